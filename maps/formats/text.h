@@ -1,0 +1,45 @@
+// The one way in for text that people save or type.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tickmarch/maps/result.h"
+
+namespace tickmarch::maps {
+
+inline constexpr std::size_t kMaxTextFileBytes = std::size_t{128} << 20;
+
+// UTF-8 with "\n" line ends and no byte-order mark, from UTF-8 or UTF-16 with any line ends.
+Result<std::string> decode_text(std::string_view bytes);
+
+// The decoded file. Errors begin with its path.
+Result<std::string> read_text_file(const std::filesystem::path& file,
+                                   std::size_t max_bytes = kMaxTextFileBytes);
+
+// Walks the lines that are not blank, each without the spaces around it.
+class LineReader {
+ public:
+  explicit LineReader(std::string_view text) : rest_(text) {}
+
+  std::optional<std::string_view> next();
+  // Of the line last returned, counting from 1 and counting blank ones.
+  int number() const { return number_; }
+
+ private:
+  std::string_view rest_;
+  int number_ = 0;
+};
+
+// At most the first 64.
+std::vector<std::string_view> split_words(std::string_view line);
+std::optional<int> parse_int(std::string_view word);
+
+// For messages: in quotes, cut short if long, with unprintable bytes escaped.
+std::string quote(std::string_view text);
+
+}  // namespace tickmarch::maps

@@ -1,0 +1,55 @@
+#include "tickmarch/maps/terrain.h"
+
+#include <algorithm>
+
+namespace tickmarch::maps {
+
+Costs land_costs() {
+  Costs costs{};
+  costs[kPlain] = costs['G'] = costs[kSwamp] = 1;
+  costs[kHill] = 2;
+  return costs;
+}
+
+Costs water_costs() {
+  Costs costs{};
+  costs[kWater] = 1;
+  return costs;
+}
+
+Costs amphibious_costs() {
+  Costs costs = land_costs();
+  costs[kWater] = 1;
+  return costs;
+}
+
+Costs air_costs() {
+  Costs costs{};
+  costs.fill(1);
+  return costs;
+}
+
+Terrain::Terrain(int width, int height, Ground fill)
+    : width_(width), height_(height), cells_(static_cast<std::size_t>(width) * height, fill) {}
+
+void Terrain::fill(CellRect rect, Ground ground) {
+  for (int y = rect.low.y; y <= rect.high.y; ++y) {
+    std::fill_n(&cells_[y * width_ + rect.low.x], rect.high.x - rect.low.x + 1, ground);
+  }
+}
+
+void Terrain::apply(const Edit& edit) {
+  const Costs land = land_costs();
+  for (int y = edit.cells.low.y; y <= edit.cells.high.y; ++y) {
+    for (int x = edit.cells.low.x; x <= edit.cells.high.x; ++x) {
+      const auto bare = static_cast<Ground>(at({x, y}) & ~kBuiltOn);
+      if (edit.kind == EditKind::Block) {
+        set({x, y}, bare | kBuiltOn);
+      } else {
+        set({x, y}, land[bare] != 0 ? bare : kPlain);
+      }
+    }
+  }
+}
+
+}  // namespace tickmarch::maps

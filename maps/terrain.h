@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "tickmarch/maps/geometry.h"
+
+namespace tickmarch::maps {
+
+inline constexpr int kMaxMapSide = 4096;
+inline constexpr int kMaxFactor = 16;
+
+// What a cell holds: the ASCII symbol of its kind, plus kBuiltOn while something stands on it.
+using Ground = std::uint8_t;
+inline constexpr Ground kPlain = '.';
+inline constexpr Ground kSwamp = 'S';
+inline constexpr Ground kHill = 'H';
+inline constexpr Ground kWater = 'W';
+inline constexpr Ground kTrees = 'T';
+inline constexpr Ground kCliff = '@';
+inline constexpr Ground kBuiltOn = 0x80;
+
+// The cost factor of entering each kind of ground, up to kMaxFactor; 0 where a unit cannot.
+using Costs = std::array<std::uint8_t, 256>;
+
+Costs land_costs();
+Costs water_costs();
+Costs amphibious_costs();
+Costs air_costs();
+
+enum class EditKind : std::uint32_t {
+  Block,  // builds on the cells
+  Clear,  // removes what was built, and levels to plain any ground that land units cannot enter
+};
+
+struct Edit {
+  EditKind kind = EditKind::Block;
+  CellRect cells;
+
+  friend bool operator==(const Edit&, const Edit&) = default;
+};
+
+class Terrain {
+ public:
+  Terrain() = default;
+  Terrain(int width, int height, Ground fill = kPlain);
+
+  int width() const { return width_; }
+  int height() const { return height_; }
+  bool contains(Cell cell) const {
+    return cell.x >= 0 && cell.y >= 0 && cell.x < width_ && cell.y < height_;
+  }
+  bool contains(CellRect rect) const {
+    return contains(rect.low) && contains(rect.high) && rect.low.x <= rect.high.x &&
+           rect.low.y <= rect.high.y;
+  }
+
+  Ground at(Cell cell) const { return cells_[cell.y * width_ + cell.x]; }
+  // 0 outside the map.
+  int factor(const Costs& costs, Cell cell) const { return contains(cell) ? costs[at(cell)] : 0; }
+  // Row by row.
+  std::span<const Ground> cells() const { return cells_; }
+  std::span<Ground> cells() { return cells_; }
+
+  void set(Cell cell, Ground ground) { cells_[cell.y * width_ + cell.x] = ground; }
+  void fill(CellRect rect, Ground ground);
+  void apply(const Edit& edit);
+
+  friend bool operator==(const Terrain&, const Terrain&) = default;
+
+ private:
+  int width_ = 0, height_ = 0;
+  std::vector<Ground> cells_;
+};
+
+}  // namespace tickmarch::maps

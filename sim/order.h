@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "tickmarch/maps/terrain.h"
+#include "tickmarch/sim/setup.h"
+
+namespace tickmarch::sim {
+
+using UnitId = std::uint32_t;
+
+inline constexpr int kMaxQueuedOrders = 64;  // a unit
+
+// Replays store these values.
+enum class OrderKind : std::uint8_t {
+  Move = 0,       // gather at `to`
+  Stop = 1,       // stand, and step aside for friends
+  Hold = 2,       // stand, and give way to nobody
+  Patrol = 3,     // walk to `to` and back, until told otherwise
+  Follow = 4,     // keep up with `target`
+  Formation = 5,  // march to `to` in ranks, and end up looking along `facing`
+};
+
+struct Order {
+  PlayerId player = 1;
+  OrderKind kind = OrderKind::Move;
+  bool queued = false;  // runs after each unit's earlier orders, instead of replacing them
+  std::vector<UnitId> units;
+  Place to;
+  UnitId target = 0;
+  Vec2 facing;  // any length up to a map's side; zero faces the way of the march
+
+  friend bool operator==(const Order&, const Order&) = default;
+};
+
+// All that enters the simulation in one tick. Edits apply before orders.
+struct TickInput {
+  std::vector<Order> orders;
+  std::vector<maps::Edit> edits;
+
+  friend bool operator==(const TickInput&, const TickInput&) = default;
+};
+
+}  // namespace tickmarch::sim

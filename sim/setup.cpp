@@ -1,0 +1,121 @@
+#include "tickmarch/sim/setup.h"
+
+#include <algorithm>
+
+#include "tickmarch/maps/formats/text.h"
+
+namespace tickmarch::sim {
+namespace {
+
+// Keeps the first value that is out of range.
+class RangeChecks {
+ public:
+  void require(bool holds, const std::string& subject, const char* complaint) {
+    if (!holds && result_) result_ = fail(subject + complaint);
+  }
+  // `unit` is how many of the value make one of what users write.
+  void range(const std::string& subject, std::int64_t value, std::int64_t low, std::int64_t high,
+             int unit = 1) {
+    if ((value >= low && value <= high) || !result_) return;
+    result_ = fail(subject + " must be from " + decimal(low, unit) + " to " + decimal(high, unit));
+  }
+  const Result<void>& result() const { return result_; }
+
+ private:
+  static std::string decimal(std::int64_t value, int unit) {
+    const std::int64_t hundredths = (value * 100 + unit / 2) / unit;
+    const std::string whole = std::to_string(hundredths / 100);
+    if (hundredths % 100 == 0) return whole;
+    return whole + "." + std::to_string(100 + hundredths % 100).substr(1);
+  }
+
+  Result<void> result_;
+};
+
+bool on_map(const maps::Terrain& terrain, Place place) {
+  return terrain.contains(cell_of(place.at)) && place.height >= -maps::kMaxMapSide * kCell &&
+         place.height <= maps::kMaxMapSide * kCell;
+}
+
+void check_map(const maps::Map& map, RangeChecks& checks) {
+  checks.range("the map's width", map.terrain.width(), 1, maps::kMaxMapSide);
+  checks.range("the map's height", map.terrain.height(), 1, maps::kMaxMapSide);
+  checks.range("the number of links", std::ssize(map.links), 0, maps::kMaxLinks);
+  for (std::size_t i = 0; i < map.links.size() && checks.result(); ++i) {
+    const maps::Link& link = map.links[i];
+    const std::string subject = "link " + std::to_string(i);
+    checks.require(on_map(map.terrain, link.from) && on_map(map.terrain, link.to), subject,
+                   " has an end outside the map");
+    checks.range(subject + ": cost", link.cost, 1, maps::kMaxLinkCost);
+  }
+}
+
+void check_types(const Setup& setup, RangeChecks& checks) {
+  checks.range("the number of movement classes", std::ssize(setup.movement_classes), 1,
+               kMaxMovementClasses);
+  for (const MovementClass& movement : setup.movement_classes) {
+    checks.range("movement class " + maps::quote(movement.name) + ": a cost",
+                 std::ranges::max(movement.costs), 0, maps::kMaxFactor);
+  }
+  checks.range("the number of unit types", std::ssize(setup.unit_types), 0, kMaxUnitTypes);
+  for (const UnitType& type : setup.unit_types) {
+    const std::string subject = "unit type " + maps::quote(type.name);
+    checks.range(subject + ": radius", type.radius, kMinRadius, kMaxRadius, kCell);
+    checks.range(subject + ": speed", type.speed, kMinSpeed, kMaxSpeed, kCell);
+    checks.range(subject + ": acceleration", type.acceleration, 0, kMaxAcceleration, kCell);
+    checks.range(subject + ": turn rate", type.turn_rate, 0, kMaxTurnRate);
+    checks.range(subject + ": mass", type.mass, 0, kMaxMass);
+    checks.require(type.movement_class < setup.movement_classes.size(), subject,
+                   " has an unknown movement class");
+  }
+  if (!checks.result()) return;
+  checks.range("the number of distinct pairs of movement class and radius",
+               std::ssize(profiles_of(setup)), 0, kMaxProfiles);
+}
+
+void check_units(const Setup& setup, RangeChecks& checks) {
+  checks.range("the number of units", std::ssize(setup.units), 0, kMaxUnits);
+  for (std::size_t i = 0; i < setup.units.size() && checks.result(); ++i) {
+    const Spawn& spawn = setup.units[i];
+    const std::string subject = "unit " + std::to_string(i);
+    checks.range(subject + ": player", spawn.player, 1, kMaxPlayers);
+    checks.require(spawn.type < setup.unit_types.size(), subject, " has an unknown type");
+    checks.require(on_map(setup.map.terrain, spawn.place), subject, " is outside the map");
+  }
+}
+
+}  // namespace
+
+std::vector<MovementClass> default_movement_classes() {
+  return {{"land", maps::land_costs()},
+          {"water", maps::water_costs()},
+          {"amphibious", maps::amphibious_costs()},
+          {"air", maps::air_costs(), true}};
+}
+
+Result<void> validate(const Setup& setup) {
+  RangeChecks checks;
+  checks.range("ticks a second", setup.ticks_per_second, kMinTicksPerSecond, kMaxTicksPerSecond);
+  checks.range("the path budget", setup.path_budget, 1, kMaxPathBudget);
+  checks.require(setup.graph == Graph::Grid || setup.graph == Graph::Navmesh, "the graph",
+                 " must be grid or navmesh");
+  check_map(setup.map, checks);
+  check_types(setup, checks);
+  check_units(setup, checks);
+  return checks.result();
+}
+
+Profile profile_of(const Setup& setup, const UnitType& type) {
+  return {setup.movement_classes[type.movement_class].costs, type.radius};
+}
+
+std::vector<Profile> profiles_of(const Setup& setup) {
+  std::vector<Profile> profiles;
+  for (const UnitType& type : setup.unit_types) {
+    const Profile profile = profile_of(setup, type);
+    if (std::ranges::find(profiles, profile) == profiles.end()) profiles.push_back(profile);
+  }
+  return profiles;
+}
+
+}  // namespace tickmarch::sim

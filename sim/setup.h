@@ -1,0 +1,88 @@
+// Everything that decides a match besides its input. A replay stores all of it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "tickmarch/maps/map.h"
+#include "tickmarch/maps/result.h"
+#include "tickmarch/sim/path/navigator.h"
+
+namespace tickmarch::sim {
+
+// Goes up whenever the same setup and input can give another state.
+inline constexpr std::uint32_t kSimulationVersion = 1;
+
+inline constexpr int kMaxPlayers = 16;
+inline constexpr int kMaxUnits = 1 << 18;
+inline constexpr int kMaxUnitTypes = 255;
+inline constexpr int kMaxMovementClasses = 16;
+inline constexpr int kMaxProfiles = 32;  // distinct pairs of movement class and radius
+inline constexpr Coord kMinRadius = kCell / 10;
+inline constexpr Coord kMaxRadius = 8 * kCell;
+inline constexpr Coord kMinSpeed = kCell / 4;
+inline constexpr Coord kMaxSpeed = 40 * kCell;
+inline constexpr Coord kMaxAcceleration = 1000 * kCell;
+inline constexpr int kMaxTurnRate = 7200;
+inline constexpr int kMaxMass = 1'000'000;
+inline constexpr int kMinTicksPerSecond = 10;
+inline constexpr int kMaxTicksPerSecond = 60;
+inline constexpr Work kDefaultPathBudget = 2'000'000;
+inline constexpr Work kMaxPathBudget = 1'000'000'000;
+
+using PlayerId = std::uint8_t;  // from 1
+
+struct MovementClass {
+  std::string name;
+  maps::Costs costs{};
+  bool flies = false;  // collides only with others that fly
+
+  friend bool operator==(const MovementClass&, const MovementClass&) = default;
+};
+
+// land, water, amphibious and air, in that order.
+std::vector<MovementClass> default_movement_classes();
+
+struct UnitType {
+  std::string name;
+  Coord radius = kCell * 2 / 5;
+  Coord speed = 4 * kCell;          // a second
+  Coord acceleration = 0;           // a second, each second; 0 changes speed at once
+  std::int32_t turn_rate = 0;       // degrees a second; 0 turns at once
+  std::int32_t mass = 0;            // 0 takes it from the radius: 100 at a radius of 1 cell
+  std::uint8_t movement_class = 0;  // index into Setup::movement_classes
+
+  friend bool operator==(const UnitType&, const UnitType&) = default;
+};
+
+struct Spawn {
+  PlayerId player = 1;
+  std::uint8_t type = 0;  // index into Setup::unit_types
+  Place place;
+
+  friend bool operator==(const Spawn&, const Spawn&) = default;
+};
+
+enum class Graph : std::uint8_t { Grid, Navmesh };
+
+struct Setup {
+  maps::Map map;
+  Graph graph = Graph::Grid;  // Navmesh needs map.navmesh baked for profiles_of(setup)
+  std::int32_t ticks_per_second = 20;
+  Work path_budget = kDefaultPathBudget;  // a tick
+  std::vector<MovementClass> movement_classes = default_movement_classes();
+  std::vector<UnitType> unit_types;
+  std::vector<Spawn> units;  // get the ids 0, 1, 2...
+
+  friend bool operator==(const Setup&, const Setup&) = default;
+};
+
+// Refuses anything past the limits above, naming it.
+Result<void> validate(const Setup& setup);
+
+Profile profile_of(const Setup& setup, const UnitType& type);
+// The distinct profiles of the unit types, in order of first use.
+std::vector<Profile> profiles_of(const Setup& setup);
+
+}  // namespace tickmarch::sim

@@ -1,0 +1,105 @@
+// The simulation: a pure function of its state and one tick's input.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "tickmarch/maps/result.h"
+#include "tickmarch/sim/order.h"
+#include "tickmarch/sim/setup.h"
+#include "tickmarch/sim/states.h"
+
+namespace tickmarch::sim {
+
+using Tick = std::uint32_t;
+
+inline constexpr int kMaxThreads = 64;
+
+// How to compute. None of it changes the result.
+struct Execution {
+  int threads = 1;
+  bool vectorised = true;
+};
+
+// Indexed by unit id. Valid until the next step.
+struct UnitsView {
+  std::span<const Coord> x, y, height;
+  std::span<const PlayerId> player;
+  std::span<const std::uint8_t> type;
+  std::span<const PathState> path_state;
+  std::span<const MoveState> move_state;
+
+  std::size_t size() const { return x.size(); }
+  Vec2 at(UnitId unit) const { return {x[unit], y[unit]}; }
+};
+
+enum class EventKind : std::uint8_t {
+  Arrived,  // finished a move at its goal, or at the nearest place that it can reach
+  GaveUp,   // found no way to make progress, and dropped the order
+};
+
+struct Event {
+  EventKind kind;
+  UnitId unit;
+};
+
+inline constexpr std::array<std::string_view, 5> kStateParts = {"terrain", "units", "orders",
+                                                                "routes", "queue"};
+
+struct StateHash {
+  std::uint64_t whole = 0;
+  std::array<std::uint64_t, kStateParts.size()> parts{};
+
+  friend bool operator==(const StateHash&, const StateHash&) = default;
+};
+
+// Observations; not part of the state.
+struct PathStats {
+  Work work_last_tick = 0;
+  std::uint32_t queue_depth = 0;
+  // waits[n] is how often a unit waited n ticks from its oldest unanswered order to its full
+  // route. 1 is the step that applied the order. Units still waiting count with their wait so far.
+  std::vector<std::uint64_t> waits;
+};
+
+class World {
+ public:
+  static Result<World> create(Setup setup, Execution execution = {});
+  // Continues from what save() wrote in a world with the same setup.
+  static Result<World> load(Setup setup, std::span<const std::uint8_t> saved,
+                            Execution execution = {});
+  World(World&&) noexcept;
+  World& operator=(World&&) noexcept;
+  ~World();
+
+  // Why step() would skip it, in words for the player: "unit 7 belongs to player 2".
+  Result<void> check(const Order& order) const;
+  Result<void> check(const maps::Edit& edit) const;
+
+  void step(const TickInput& input);
+
+  Tick tick() const;  // how many steps were taken
+  const Setup& setup() const;
+  const maps::Terrain& terrain() const;  // with the edits so far
+  UnitsView units() const;
+  std::span<const Event> events() const;  // of the last step
+  // For questions about paths. Profile ids index profiles_of(setup()).
+  const Navigator& navigator() const;
+
+  StateHash hash() const;
+  std::vector<std::uint8_t> save() const;
+  // For one player, or with 0 for all.
+  PathStats path_stats(PlayerId player = 0) const;
+
+ private:
+  struct Parts;
+  explicit World(std::unique_ptr<Parts> parts);
+
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace tickmarch::sim

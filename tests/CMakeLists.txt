@@ -1,0 +1,30 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+set(TICKMARCH_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data
+    CACHE PATH "Public maps; the tests that need them skip when it is missing")
+
+# The code under test is optimised in its own library; doing so here only slows the build.
+add_compile_options(-O1)
+
+add_library(tickmarch_test_support STATIC support/files.cpp)
+tickmarch_expose_headers(tickmarch_test_support tests)
+target_link_libraries(tickmarch_test_support PUBLIC GTest::gtest GTest::gmock)
+target_compile_definitions(tickmarch_test_support PRIVATE
+  TICKMARCH_DATA_DIR="${TICKMARCH_DATA_DIR}" TICKMARCH_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+
+# Each folder with *_test.cpp files is one program, linked to the layer that it mirrors:
+# tests/sim/path gives sim_path_tests. Other sources in the folder are its helpers.
+file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+list(TRANSFORM folders REPLACE "/[^/]*$" "")
+list(REMOVE_DUPLICATES folders)
+foreach(folder IN LISTS folders)
+  string(REGEX MATCH "^[a-z]+" layer ${folder})
+  string(REPLACE "/" "_" program ${folder}_tests)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${program} ${sources})
+  target_link_libraries(${program} PRIVATE tickmarch::${layer} tickmarch_test_support
+                                           GTest::gtest_main)
+  include(${folder}/extra.cmake OPTIONAL)
+  gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+endforeach()

@@ -1,0 +1,26 @@
+# One library a layer. Each gets an include root of its own, holding only a link to its folder, so
+# "tickmarch/sim/world.h" is found only by what links tickmarch::sim. An include that points up or
+# across the layers does not compile.
+
+get_filename_component(TICKMARCH_ROOT ${CMAKE_CURRENT_LIST_DIR}/../.. ABSOLUTE)
+
+# Lets `target`, and whatever links it, include the headers of the top-level folder `layer`.
+function(tickmarch_expose_headers target layer)
+  set(root ${PROJECT_BINARY_DIR}/include/${layer})
+  file(MAKE_DIRECTORY ${root}/tickmarch)
+  file(CREATE_LINK ${TICKMARCH_ROOT}/${layer} ${root}/tickmarch/${layer} SYMBOLIC)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${root}>)
+endfunction()
+
+# Makes tickmarch::<layer> from every source under the layer's folder, except those that match
+# the pattern given as EXCLUDE.
+function(tickmarch_layer layer)
+  cmake_parse_arguments(arg "" EXCLUDE "" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  if(arg_EXCLUDE)
+    list(FILTER sources EXCLUDE REGEX ${arg_EXCLUDE})
+  endif()
+  add_library(tickmarch_${layer} STATIC ${sources})
+  add_library(tickmarch::${layer} ALIAS tickmarch_${layer})
+  tickmarch_expose_headers(tickmarch_${layer} ${layer})
+endfunction()
