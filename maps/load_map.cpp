@@ -1,0 +1,16 @@
+#include "tickmarch/maps/load_map.h"
+
+#include "tickmarch/maps/formats/moving_ai.h"
+#include "tickmarch/maps/formats/text.h"
+
+namespace tickmarch::maps {
+
+Result<Map> load_map(const std::filesystem::path& file) {
+  const Result<std::string> text = read_text_file(file);
+  if (!text) return fail(text.error());
+  Result<Terrain> terrain = parse_moving_ai_map(*text, file.string());
+  if (!terrain) return fail(terrain.error());
+  return Map{.terrain = std::move(*terrain)};
+}
+
+}  // namespace tickmarch::maps

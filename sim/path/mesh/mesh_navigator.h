@@ -1,0 +1,22 @@
+// The navmesh as a search graph.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "tickmarch/maps/map.h"
+#include "tickmarch/maps/result.h"
+#include "tickmarch/sim/path/navigator.h"
+
+namespace tickmarch::sim {
+
+// Fills map.navmesh with a mesh for each profile, and drops map.level, which it replaces. This
+// comes before a match and is no part of the simulation: it uses floating point, so a replay stores
+// the result. The number of threads does not change it.
+Result<void> bake_navmesh(maps::Map& map, std::span<const Profile> profiles, int threads = 1);
+
+// Refuses a map.navmesh that is damaged or lacks one of the profiles. Keeps no reference to `map`.
+Result<std::unique_ptr<Navigator>> make_mesh_navigator(const maps::Map& map,
+                                                       std::span<const Profile> profiles);
+
+}  // namespace tickmarch::sim
