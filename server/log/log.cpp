@@ -1,0 +1,122 @@
+#include "tickmarch/server/log/log.h"
+
+#include <poll.h>
+#include <spdlog/async_logger.h>
+#include <spdlog/details/thread_pool.h>
+#include <spdlog/sinks/base_sink.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <mutex>
+
+namespace tickmarch::server {
+namespace {
+
+constexpr std::size_t kQueuedLines = 1024;
+constexpr std::size_t kMaxLineBytes = 1000;  // escaped, it still fits one atomic write to a pipe
+
+// Waits for a full pipe only until the log is closed, so that a stuck reader cannot hold up exit.
+class StderrSink : public spdlog::sinks::base_sink<std::mutex> {
+ public:
+  std::atomic<bool> closing = false;
+
+ private:
+  void sink_it_(const spdlog::details::log_msg& message) override {
+    spdlog::memory_buf_t line;
+    formatter_->format(message, line);
+    pollfd out{STDERR_FILENO, POLLOUT, 0};
+    while (poll(&out, 1, closing ? 0 : 100) <= 0) {
+      if (closing) return;
+    }
+    [[maybe_unused]] const auto written = write(STDERR_FILENO, line.data(), line.size());
+  }
+  void flush_() override {}
+};
+
+struct Log {
+  std::shared_ptr<StderrSink> sink = std::make_shared<StderrSink>();
+  std::shared_ptr<spdlog::details::thread_pool> writer =
+      std::make_shared<spdlog::details::thread_pool>(kQueuedLines, 1);
+  std::shared_ptr<spdlog::async_logger> logger = std::make_shared<spdlog::async_logger>(
+      "tickmarch", sink, writer, spdlog::async_overflow_policy::overrun_oldest);
+
+  ~Log() { sink->closing = true; }
+};
+
+std::unique_ptr<Log> the_log;
+
+spdlog::level::level_enum level_of(LogLevel level) {
+  constexpr std::array kLevels = {spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
+                                  spdlog::level::err};
+  return kLevels[static_cast<std::size_t>(level)];
+}
+
+// How many bytes the printable character at the front has; 0 if there is none.
+std::size_t printable_length(std::string_view text) {
+  const auto lead = static_cast<std::uint8_t>(text[0]);
+  if (lead < 0x80) return lead >= 0x20 && lead != 0x7F ? 1 : 0;
+  const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
+  if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
+  char32_t code = lead & (0x7F >> length);
+  for (std::size_t i = 1; i < length; ++i) {
+    if ((text[i] & 0xC0) != 0x80) return 0;
+    code = code << 6 | (text[i] & 0x3F);
+  }
+  constexpr std::array<char32_t, 5> kLeast = {0, 0, 0xA0, 0x800, 0x10000};
+  const bool valid = code >= kLeast[length] && code <= 0x10FFFF && (code & 0x1FF800) != 0xD800;
+  const bool breaks_or_reorders =
+      (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+  return valid && !breaks_or_reorders ? length : 0;
+}
+
+}  // namespace
+
+void start_log(LogLevel least) {
+  the_log = std::make_unique<Log>();
+  the_log->logger->set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %-7l %v", spdlog::pattern_time_type::utc);
+  the_log->logger->set_level(level_of(least));
+}
+
+void stop_log() { the_log.reset(); }
+
+void log(LogLevel level, std::string_view text) {
+  if (!the_log || !the_log->logger->should_log(level_of(level))) return;
+  const std::string line = printable(text.substr(0, kMaxLineBytes));
+  the_log->logger->log(level_of(level), spdlog::string_view_t(line));
+}
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  while (!text.empty()) {
+    const std::size_t length = printable_length(text);
+    if (length > 0) {
+      shown += text.substr(0, length);
+    } else {
+      constexpr std::string_view kHex = "0123456789abcdef";
+      shown += {'\\', 'x', kHex[(text[0] >> 4) & 15], kHex[text[0] & 15]};
+    }
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return shown;
+}
+
+bool LogLimiter::log(LogLevel level, std::string_view text, Clock::time_point now) {
+  busy_until_ = std::max(busy_until_, now);
+  if (busy_until_ - now >= kBurst * kInterval) {
+    ++dropped_;
+    return false;
+  }
+  busy_until_ += kInterval;
+  if (dropped_ == 0) {
+    server::log(level, text);
+  } else {
+    server::log(level, std::string(text) + " (and " + std::to_string(dropped_) + " more lines)");
+  }
+  dropped_ = 0;
+  return true;
+}
+
+}  // namespace tickmarch::server

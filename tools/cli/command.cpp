@@ -1,0 +1,31 @@
+#include "tickmarch/tools/cli/command.h"
+
+#include <stdexcept>
+
+namespace tickmarch::tools {
+
+const Arguments::Value& Arguments::find(std::string_view name) const {
+  const auto found = values_.find(name);
+  if (found == values_.end()) throw std::logic_error("undeclared setting " + std::string(name));
+  return found->second;
+}
+
+std::string Arguments::text(std::string_view name) const {
+  return all(name).empty() ? "" : all(name).back();
+}
+
+std::int64_t Arguments::integer(std::string_view name) const {
+  return all(name).empty() ? 0 : std::stoll(text(name));
+}
+
+double Arguments::number(std::string_view name) const {
+  return all(name).empty() ? 0 : std::stod(text(name));
+}
+
+Outcome wrong_call(std::string why) {
+  Outcome outcome = fail(std::move(why));
+  outcome.exit_code = 2;
+  return outcome;
+}
+
+}  // namespace tickmarch::tools

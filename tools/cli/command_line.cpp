@@ -1,0 +1,126 @@
+#include "tickmarch/tools/cli/command_line.h"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "tickmarch/maps/formats/suggest.h"
+#include "tickmarch/maps/formats/text.h"
+#include "tickmarch/tools/cli/settings.h"
+
+namespace tickmarch::tools {
+namespace {
+
+std::string value_name_of(const Setting& setting) {
+  if (setting.positional) return "";
+  if (!setting.value_name.empty()) return std::string(setting.value_name);
+  if (setting.kind == Kind::Choice) return fmt::format("{}", fmt::join(setting.choices, "|"));
+  if (setting.kind == Kind::Path) return "FILE";
+  return setting.kind == Kind::Text ? "TEXT" : "N";
+}
+
+std::string help_of(const Setting& setting) {
+  std::vector<std::string> notes;
+  if (setting.required && !setting.positional) notes.emplace_back("required");
+  if (setting.repeats) notes.emplace_back("may be repeated");
+  if (setting.kind == Kind::Integer || setting.kind == Kind::Number) {
+    notes.push_back(fmt::format("{} to {}", setting.low, setting.high));
+  }
+  if (!default_of(setting).empty()) notes.push_back(fmt::format("default {}", default_of(setting)));
+  if (notes.empty()) return std::string(setting.help);
+  return fmt::format("{} ({})", setting.help, fmt::join(notes, "; "));
+}
+
+void declare(CLI::App& app, const Command& command) {
+  app.allow_extras();  // reported with a suggestion below
+  app.require_subcommand(0, 1);
+  app.footer(std::string(command.details));
+  for (const Setting& setting : command.settings) {
+    if (setting.kind == Kind::Switch) {
+      app.add_flag(flag_of(setting))->description(help_of(setting));
+      continue;
+    }
+    CLI::Option* option = app.add_option(flag_of(setting))->description(help_of(setting));
+    option->type_name(value_name_of(setting));
+    if (setting.repeats) option->take_all();
+    if (setting.positional && setting.required) option->required();
+  }
+  for (const Command& child : command.subcommands) {
+    declare(*app.add_subcommand(std::string(child.name), std::string(child.summary)), child);
+  }
+}
+
+// Empty if every word was understood.
+std::string complaint_about_extras(const CLI::App& app, const Command& command) {
+  std::vector<std::string> extras = app.remaining();
+  std::erase(extras, "--");
+  if (extras.empty()) return "";
+  std::vector<std::string> names;
+  std::string word = extras.front();
+  const bool is_flag = word.starts_with('-');
+  if (is_flag) {
+    word = word.substr(0, word.find('='));
+    for (const CLI::Option* option : app.get_options()) {
+      if (option->nonpositional()) names.push_back(option->get_name());
+    }
+  } else if (command.subcommands.empty()) {
+    return "unexpected argument " + maps::quote(word);
+  } else {
+    for (const Command& child : command.subcommands) names.emplace_back(child.name);
+  }
+  return (is_flag ? "unknown flag " : "unknown command ") + maps::quote(word) +
+         maps::suggestion(word, std::vector<std::string_view>(names.begin(), names.end()));
+}
+
+Outcome dispatch(const CLI::App& app, const Command& command, const std::string& call,
+                 const std::string& parse_error, GivenSettings flags) {
+  const auto with_hint = [&](Outcome outcome) {
+    if (outcome.exit_code == 2) outcome.message += "\nTry '" + call + " --help'.";
+    return outcome;
+  };
+  if (std::string complaint = complaint_about_extras(app, command); !complaint.empty()) {
+    return with_hint(wrong_call(std::move(complaint)));
+  }
+  for (const Setting& setting : command.settings) {
+    const CLI::Option* option = app.get_option(flag_of(setting));
+    if (option->count() > 0) flags[setting.name] = {option->results(), flag_of(setting)};
+  }
+  for (const Command& child : command.subcommands) {
+    const std::string name(child.name);
+    if (const CLI::App* chosen = app.get_subcommand(name); chosen->parsed()) {
+      return dispatch(*chosen, child, fmt::format("{} {}", call, name), parse_error, flags);
+    }
+  }
+  if (!parse_error.empty()) return with_hint(wrong_call(parse_error));
+  for (const Setting& setting : command.settings) {
+    const auto given = flags.find(setting.name);
+    if (given != flags.end() && given->second.texts.size() > 1 && !setting.repeats) {
+      return with_hint(wrong_call(flag_of(setting) + " is given more than once"));
+    }
+  }
+  if (command.run == nullptr) return wrong_call("a command is required\n\n" + app.help());
+  return with_hint(run_with(command, std::move(flags)));
+}
+
+}  // namespace
+
+Outcome run_command_line(const Command& root, std::string_view version, int argc,
+                         const char* const* argv) {
+  CLI::App app(std::string(root.summary), std::string(root.name));
+  app.set_version_flag("--version", std::string(version));
+  app.get_formatter()->column_width(32);
+  declare(app, root);
+  std::string parse_error;
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return {};
+  } catch (const CLI::ParseError& error) {
+    parse_error = error.what();
+  }
+  return dispatch(app, root, std::string(root.name), parse_error, {});
+}
+
+}  // namespace tickmarch::tools

@@ -1,0 +1,37 @@
+#include "tickmarch/tools/cli/command.h"
+#include "tickmarch/tools/cli/settings.h"
+
+namespace tickmarch::tools {
+namespace {
+
+Setting quick_setting() {
+  return {.name = "quick", .help = "Small sizes, to see that it works", .kind = Kind::Switch};
+}
+
+std::vector<Command> suites() {
+  std::vector<Command> list = all_suites();
+  for (Command& suite : list) suite.settings.push_back(quick_setting());
+  return list;
+}
+
+Outcome run_every_suite(const Arguments& arguments) {
+  GivenSettings flags;
+  if (arguments.has("quick")) flags["quick"] = {{arguments.text("quick")}, "--quick"};
+  for (const Command& suite : suites()) {
+    if (Outcome outcome = run_with(suite, flags); outcome.exit_code != 0) return outcome;
+  }
+  return {};
+}
+
+}  // namespace
+
+Command bench_command() {
+  return {.name = "bench",
+          .summary = "Measure against the peers",
+          .details = "With no suite named, all of them run. Keep the machine otherwise idle.",
+          .settings = {quick_setting()},
+          .run = run_every_suite,
+          .subcommands = suites()};
+}
+
+}  // namespace tickmarch::tools
