@@ -1,0 +1,146 @@
+// The client library. One thread at a time may use a client; it starts none of its own.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tickmarch/net/datagram.h"
+#include "tickmarch/net/keys.h"
+#include "tickmarch/net/types.h"
+
+namespace tickmarch::net {
+
+class UdpSocket;
+
+inline constexpr std::size_t kMaxWaitingOrders = 4096;
+
+struct ClientOptions {
+  std::string name;
+  bool spectate = false;
+  std::string match;  // which one, on a server with several
+  std::string password;
+  std::optional<Key> server_key;    // refuse any server but the one with this public key
+  std::vector<std::uint8_t> token;  // a connect token, which brings its own addresses
+  std::string ticket;               // of an earlier client, to take its seat back
+  Duration connect_timeout = std::chrono::seconds(10);
+};
+
+enum class ClientState : std::uint8_t { Connecting, Joined, Reconnecting, Closed };
+
+// The C ABI carries these values.
+enum class EventKind : std::uint8_t {
+  Joined = 0,          // tick
+  MatchStarted = 1,    // match() is known; the terrain and the units follow
+  Synced = 2,          // the terrain and the units are all there
+  Accepted = 3,        // order, tick
+  Rejected = 4,        // order, text
+  Notice = 5,          // notice, tick, units
+  TerrainChanged = 6,  // area
+  MatchEnded = 7,      // tick, text
+  Interrupted = 8,     // the connection is lost, and the client is trying to get it back
+  Resumed = 9,         // MatchStarted and Synced follow again
+  Left = 10,           // cause, text; always the last, also when joining fails
+};
+
+struct Event {
+  EventKind kind = EventKind::Joined;
+  Tick tick = 0;
+  std::uint64_t order = 0;
+  Cause cause = Cause::Other;
+  std::string text;
+  NoticeKind notice = NoticeKind::Arrived;
+  std::vector<UnitId> units;
+  Area area;
+};
+
+// In cells, and cells a second.
+struct Unit {
+  UnitId id = 0;
+  PlayerId player = 0;
+  std::uint8_t type = 0;  // always an index into MatchInfo::unit_types
+  float x = 0, y = 0, height = 0;
+  float velocity_x = 0, velocity_y = 0;
+};
+
+// The protocol without I/O: give it datagrams and the time. Most programs want UdpClient.
+class Client {
+ public:
+  // Joins whichever of the addresses answers first. The sink must outlive the client.
+  static Result<Client> create(std::vector<Address> addresses, ClientOptions options,
+                               DatagramSink& sink, Time now);
+  Client(Client&&) noexcept;
+  Client& operator=(Client&&) noexcept;
+  ~Client();
+
+  void receive(Time now, const Address& from, Bytes datagram);
+  // Sends what is due. Call it at least twenty times a second.
+  void update(Time now);
+  bool next_event(Event& event);
+
+  // Returns the number, from 0, that its Accepted or Rejected event will have. It may be given
+  // before joining or while reconnecting; the server gets each once, in order. Fails while
+  // kMaxWaitingOrders are unanswered.
+  Result<std::uint64_t> order(Order order);
+  std::size_t waiting_orders() const;
+  // Units here come first when bandwidth is short, with the player's own.
+  void set_camera(Area area);
+  // Gives up the seat.
+  void leave();
+
+  ClientState state() const;
+  Seat seat() const;
+  // A secret that lets a restarted program take the seat back. Empty until joined.
+  std::string ticket() const;
+  LinkStats link() const;
+
+  bool synced() const;
+  const MatchInfo& match() const;
+  Bytes terrain() const;  // a byte for each cell, row by row
+
+  // The newest tick that has arrived.
+  Tick tick() const;
+  // An estimate of the tick that the server is at.
+  double server_tick() const;
+  // The time to draw: it runs evenly, and just far enough behind tick() to hide jitter.
+  double render_tick() const;
+
+  // The best knowledge of a recent tick, in order of slot.
+  void units_at(Tick tick, std::vector<Unit>& units) const;
+  // The same for any time, with corrections spread out so that nothing jumps.
+  void smooth_units_at(double tick, std::vector<Unit>& units) const;
+  // The newest values of MatchInfo::field_names; empty for an unknown unit.
+  std::span<const std::int32_t> fields(UnitId unit) const;
+
+ private:
+  class Parts;
+  explicit Client(std::unique_ptr<Parts> parts);
+
+  std::unique_ptr<Parts> parts_;
+};
+
+// A client with a socket and a clock. Destroying it gives up the seat.
+class UdpClient : public Client {
+ public:
+  // Blocks only to look the name up; joining goes on in poll(). With a token, the address may be
+  // empty.
+  static Result<std::unique_ptr<UdpClient>> connect(std::string_view host_and_port,
+                                                    ClientOptions options = {});
+  ~UdpClient();
+
+  // Takes in what has arrived and sends what is due. If nothing has, waits for it up to `wait`,
+  // or 25 ms if that is less. Leaves the rest for the next call once tick() gets to `pause_at`.
+  void poll(Duration wait = {}, Tick pause_at = std::numeric_limits<Tick>::max());
+
+ private:
+  UdpClient(Client client, std::unique_ptr<UdpSocket> socket);
+
+  std::unique_ptr<UdpSocket> socket_;
+};
+
+}  // namespace tickmarch::net

@@ -1,0 +1,166 @@
+// The server's side of the protocol. It does no I/O, reads no clock and belongs to one thread:
+//
+//   until the tick is due:  socket.wait(due); host.receive(...) for each datagram, watching the
+//   clock host.update(now); while (host.next_event(event)) ...     admit() or dismiss() joiners;
+//   accept() or reject() orders step the world;  host.edit_terrain(...);  host.notify(...);
+//   host.publish(view, frame); host.flush(now);
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tickmarch/net/datagram.h"
+#include "tickmarch/net/keyframes.h"
+#include "tickmarch/net/keys.h"
+#include "tickmarch/net/types.h"
+
+namespace tickmarch::net {
+
+// Neither is ever reused, and calls with one that is gone do nothing.
+using PeerId = std::uint64_t;  // a client, for as long as it has a seat, across reconnects
+using ViewId = std::uint64_t;  // what some clients see: a match, or one team's part of it
+
+inline constexpr int kMaxClients = 1024;
+
+struct HostTime {
+  Time steady;
+  std::uint64_t unix_s = 0;  // only for the expiry of tokens
+
+  static HostTime now();
+};
+
+struct HostSettings {
+  // Opens connect tokens, and gives the key that clients pin. Without it, each run has a new one.
+  std::optional<Key> private_key;
+  // Otherwise the address is enough, or the address and the password.
+  bool require_token = false;
+  std::string password;
+  std::uint64_t protocol_id = kDefaultProtocolId;
+  // A token must list one of these: the bound address, or those that players reach it by.
+  std::vector<Address> public_addresses;
+
+  int max_clients = 128;  // seated or dropped, spectators included
+  int max_clients_per_address = 128;
+  Duration timeout = std::chrono::seconds(10);  // of silence; a token brings its own
+  Duration grace = std::chrono::seconds(60);    // for which a dropped client keeps its seat
+
+  // For each client. Orders past these are rejected; five seconds' worth may come at once.
+  int orders_per_second = 200;
+  int ordered_units_per_second = 200'000;
+  // For each client. The budget moves between the two as datagrams are lost or arrive.
+  int min_bytes_per_second = 16'000;
+  int max_bytes_per_second = 512'000;
+  Tolerance tolerance;
+};
+
+enum class HostEventKind : std::uint8_t {
+  Joining,  // answer with admit() or dismiss()
+  Ordered,  // answer with accept() or reject()
+  Dropped,  // fell silent, and keeps its seat for the grace time
+  Resumed,
+  Left,  // the peer is gone; not sent for one that was dismissed
+};
+
+struct HostEvent {
+  HostEventKind kind = HostEventKind::Joining;
+  PeerId peer = 0;
+
+  // Joining and Resumed
+  Address address;
+  // Joining. The name is valid UTF-8 without control characters, and may be empty. Only a token
+  // can name a seat.
+  Claims claims;
+  std::optional<std::uint64_t> client_id;  // of the token
+  std::string match;                       // which one it asks for; mostly empty
+
+  // Ordered. Only sizes and rates were checked.
+  std::uint64_t order_number = 0;
+  Order order;
+
+  // Left
+  Cause cause = Cause::Other;
+};
+
+// One tick of a view, indexed by slot. It may grow from tick to tick, but not shrink.
+struct Frame {
+  Tick tick = 0;
+  std::span<const std::int32_t> x, y;
+  std::span<const std::int32_t> height;  // may be empty
+  std::span<const PlayerId> player;      // 0 where the view has no unit
+  std::span<const std::uint8_t> type;
+  std::span<const std::uint16_t> generation;              // below 4096; may be empty
+  std::span<const std::span<const std::int32_t>> fields;  // one for each of field_names
+};
+
+struct HostCounters {
+  std::uint64_t datagrams_received = 0, bytes_received = 0;
+  std::uint64_t datagrams_sent = 0, bytes_sent = 0;
+  std::uint64_t datagrams_malformed = 0;  // junk, forged, or from nobody known
+  std::uint64_t datagrams_throttled = 0;
+  std::uint64_t joins_refused = 0;     // before the Joining event
+  std::uint64_t orders_throttled = 0;  // rejected without an Ordered event
+};
+
+struct PeerStats {
+  Address address;
+  bool connected = false;
+  LinkStats link;
+  int budget_bytes_per_second = 0;
+  std::uint32_t stale_units = 0;  // waiting for room in the budget
+};
+
+class Host {
+ public:
+  // The sink must outlive the host.
+  static Result<Host> create(HostSettings settings, DatagramSink& sink);
+  Host(Host&&) noexcept;
+  Host& operator=(Host&&) noexcept;
+  ~Host();
+
+  void receive(HostTime now, const Address& from, Bytes datagram);
+  // Notices silence. Call it, and flush(), at least ten times a second while anyone is connected.
+  void update(HostTime now);
+  bool next_event(HostEvent& event);
+  // Sends what the calls below have queued.
+  void flush(HostTime now);
+
+  void admit(PeerId peer, Seat seat);
+  // Refuses a joiner or removes a client, after what was queued for it. Without a reason, the
+  // client shows describe(cause).
+  void dismiss(PeerId peer, Cause cause, std::string_view reason = {});
+  // `tick` is the one whose step applies the order.
+  void accept(PeerId peer, std::uint64_t order_number, Tick tick);
+  void reject(PeerId peer, std::uint64_t order_number, std::string_view reason);
+  void notify(PeerId peer, NoticeKind kind, Tick tick, std::span<const UnitId> units);
+
+  // `terrain` has a byte for each cell, row by row. Publish a first frame before the next flush.
+  Result<ViewId> open_view(const MatchInfo& info, Bytes terrain);
+  // Streams the view's map and units to an admitted peer, and keeps them up to date.
+  void show(PeerId peer, ViewId view);
+  // Takes the cells of `changed` from the whole terrain as it now is.
+  void edit_terrain(ViewId view, Area changed, Bytes terrain);
+  // Ticks must rise. Flush after each: a frame that is skipped costs more to make up for.
+  void publish(ViewId view, const Frame& frame);
+  // Tells its watchers that the match is over. They stay connected until they are dismissed.
+  void close_view(ViewId view, std::string_view result = {});
+
+  // False once all are gone and have been told so. To shut down, dismiss everyone and keep
+  // receiving, updating and flushing until then; that takes at most three seconds.
+  bool has_connections() const;
+  Key public_key() const;
+  const HostCounters& counters() const;
+  std::optional<PeerStats> stats(PeerId peer) const;
+
+ private:
+  class Parts;
+  explicit Host(std::unique_ptr<Parts> parts);
+
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace tickmarch::net

@@ -1,0 +1,68 @@
+// Motion as keyframes: a unit gets a new one only when carrying on from its last would be off.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "tickmarch/net/types.h"
+
+namespace tickmarch::net {
+
+// Places are multiples of 1 << kPlaceShift, and velocities of 1 << kVelocityShift.
+inline constexpr int kPlaceShift = 6;
+inline constexpr int kVelocityShift = 2;
+
+struct Keyframe {
+  Tick tick = 0;
+  Point place;
+  Point velocity;  // a tick
+
+  // Wraps instead of overflowing, whatever the numbers.
+  constexpr Point at(Tick when) const {
+    const auto along = [ticks = when - tick](std::uint32_t from, std::uint32_t step) {
+      return static_cast<std::int32_t>(from + step * ticks);
+    };
+    return {along(place.x, velocity.x), along(place.y, velocity.y),
+            along(place.height, velocity.height)};
+  }
+
+  friend bool operator==(const Keyframe&, const Keyframe&) = default;
+};
+
+// The furthest that Keyframe::at() may be from the truth; from 64 to 4096.
+struct Tolerance {
+  std::int32_t moving = 240;
+  std::int32_t standing = 100;
+};
+
+class KeyframeTracker {
+ public:
+  explicit KeyframeTracker(Tolerance tolerance = {});
+
+  // Takes every unit's place at a later tick than before; `height` may be empty. Returns the
+  // units that got a new keyframe, in rising order, until the next call. New units always do.
+  std::span<const std::uint32_t> update(Tick tick, std::span<const std::int32_t> x,
+                                        std::span<const std::int32_t> y,
+                                        std::span<const std::int32_t> height);
+  // Makes the next update treat the unit as new.
+  void forget(std::uint32_t unit);
+
+  // By unit.
+  std::span<const Keyframe> keyframes() const { return keyframes_; }
+
+ private:
+  struct Trail {
+    Point last;
+    Point drift;  // the recent velocity, smoothed, times 16
+    bool known = false;
+  };
+
+  Tolerance tolerance_;
+  Tick tick_ = 0;
+  std::vector<Keyframe> keyframes_;
+  std::vector<Trail> trails_;
+  std::vector<std::uint32_t> changed_;
+};
+
+}  // namespace tickmarch::net

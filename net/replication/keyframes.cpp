@@ -1,0 +1,75 @@
+#include "tickmarch/net/keyframes.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace tickmarch::net {
+namespace {
+
+constexpr std::int32_t kDriftScale = 16;
+// A longer step than this is a hop, which says nothing of the next one.
+constexpr std::int32_t kLongestStep = 5 * kCellSize;
+// A step that differs this much from the recent ones is a turn, not jostling.
+constexpr std::int64_t kSharpTurn = 96;
+
+constexpr std::int32_t rounded(std::int32_t value, int shift) {
+  return (value + (1 << (shift - 1))) >> shift << shift;
+}
+
+constexpr Point rounded(Point point, int shift) {
+  return {rounded(point.x, shift), rounded(point.y, shift), rounded(point.height, shift)};
+}
+
+constexpr Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y, a.height - b.height}; }
+constexpr Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y, a.height + b.height}; }
+constexpr Point operator*(Point a, int n) { return {a.x * n, a.y * n, a.height * n}; }
+constexpr Point operator/(Point a, int n) { return {a.x / n, a.y / n, a.height / n}; }
+
+constexpr bool longer(Point v, std::int64_t limit) {
+  return std::int64_t{v.x} * v.x + std::int64_t{v.y} * v.y + std::int64_t{v.height} * v.height >
+         limit * limit;
+}
+
+}  // namespace
+
+KeyframeTracker::KeyframeTracker(Tolerance tolerance) : tolerance_(tolerance) {}
+
+std::span<const std::uint32_t> KeyframeTracker::update(Tick tick, std::span<const std::int32_t> x,
+                                                       std::span<const std::int32_t> y,
+                                                       std::span<const std::int32_t> height) {
+  const auto elapsed = static_cast<int>(std::clamp<Tick>(tick - tick_, 1, 1 << 16));
+  tick_ = tick;
+  keyframes_.resize(x.size());
+  trails_.resize(x.size());
+  changed_.clear();
+  changed_.reserve(x.size());
+
+  for (std::uint32_t unit = 0; unit < x.size(); ++unit) {
+    const Point place{x[unit], y[unit], height.empty() ? 0 : height[unit]};
+    Trail& trail = trails_[unit];
+    Keyframe& keyframe = keyframes_[unit];
+
+    Point step = place - trail.last;
+    if (elapsed > 1) step = step / elapsed;
+    if (!trail.known || longer(step, kLongestStep)) step = {};
+    const bool standing = step == Point{};
+    const Point surprise = step * kDriftScale - trail.drift;
+    const bool turned = standing || longer(surprise, kSharpTurn * kDriftScale);
+    trail.drift = trail.drift + (turned ? surprise : surprise / 2);
+    trail.last = place;
+
+    const std::int32_t tolerance = standing ? tolerance_.standing : tolerance_.moving;
+    if (trail.known && !longer(keyframe.at(tick) - place, tolerance)) continue;
+    trail.known = true;
+    keyframe = {tick, rounded(place, kPlaceShift),
+                rounded(trail.drift / kDriftScale, kVelocityShift)};
+    changed_.push_back(unit);
+  }
+  return changed_;
+}
+
+void KeyframeTracker::forget(std::uint32_t unit) {
+  if (unit < trails_.size()) trails_[unit].known = false;
+}
+
+}  // namespace tickmarch::net

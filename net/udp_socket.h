@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "tickmarch/net/datagram.h"
+
+namespace tickmarch::net {
+
+struct Received {
+  Address from;
+  Bytes bytes;  // valid until the next receive()
+};
+
+// Never blocks, except in wait(). Errors that one peer causes, such as ICMP ones, are skipped.
+class UdpSocket final : public DatagramSink {
+ public:
+  // Takes what resolve() takes. ":PORT" and "[::]:PORT" serve IPv4 and IPv6 together, or IPv4
+  // alone on a machine without IPv6. Port 0 picks a free one.
+  static Result<std::unique_ptr<UdpSocket>> open(std::string_view host_and_port);
+  ~UdpSocket() override;
+
+  Address local_address() const;
+
+  void send(const Address& to, Bytes datagram) override;
+  std::optional<Received> receive();
+
+  // Returns when there is something to receive, at the deadline, or after wake().
+  void wait(Time deadline);
+  // The only call that other threads may make. Not for signal handlers.
+  void wake();
+
+ private:
+  struct Parts;
+  explicit UdpSocket(std::unique_ptr<Parts> parts);
+
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace tickmarch::net
