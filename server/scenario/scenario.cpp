@@ -1,0 +1,196 @@
+#include "tickmarch/server/scenario/scenario.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "tickmarch/maps/formats/text.h"
+#include "tickmarch/maps/generate/generate.h"
+#include "tickmarch/maps/load_map.h"
+#include "tickmarch/server/scenario/json.h"
+#include "tickmarch/server/scenario/order_json.h"
+#include "tickmarch/server/scenario/unit_types.h"
+#include "tickmarch/sim/path/mesh/mesh_navigator.h"
+
+namespace tickmarch::server {
+namespace {
+
+constexpr std::array<std::string_view, 2> kGraphNames = {"grid", "navmesh"};
+constexpr std::array<std::string_view, 2> kEditNames = {"block", "clear"};
+
+class ScenarioReader {
+ public:
+  explicit ScenarioReader(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  Scenario read(const Json& root) && {
+    root.allow_keys({"map", "ticks", "ticks_per_second", "graph", "path_budget", "costs",
+                     "movement_classes", "unit_types", "links", "units", "orders", "edits"});
+    scenario_.ticks = root["ticks"].integer(0, kMaxTicks);
+    if (const auto rate = root.find("ticks_per_second")) {
+      setup_.ticks_per_second = rate->integer(sim::kMinTicksPerSecond, sim::kMaxTicksPerSecond);
+    }
+    if (const auto budget = root.find("path_budget")) {
+      setup_.path_budget = budget->integer(1, sim::kMaxPathBudget);
+    }
+    read_unit_types(root, setup_);
+    for (const sim::UnitType& type : setup_.unit_types) type_names_.emplace_back(type.name);
+    read_map(root["map"]);
+
+    const auto list = [&](std::string_view key, std::size_t most = kMaxJsonValues) {
+      return root.find(key) ? root[key].items(most) : std::vector<Json>();
+    };
+    for (const Json& link : list("links", maps::kMaxLinks)) read_link(link);
+    for (const Json& unit : root["units"].items(sim::kMaxUnits)) read_unit(unit);
+    for (const Json& order : list("orders")) read_scripted_order(order);
+    for (const Json& edit : list("edits")) read_edit(edit);
+    return std::move(scenario_);
+  }
+
+ private:
+  void read_map(const Json& json) {
+    Result<maps::Map> map;
+    if (json.is_object()) {
+      json.allow_keys({"size", "players", "seed"});
+      maps::MapRecipe recipe;
+      if (const auto size = json.find("size")) {
+        recipe.size = size->integer(maps::kMinGeneratedSide, maps::kMaxMapSide);
+      }
+      if (const auto players = json.find("players")) {
+        recipe.players = players->integer(maps::kMinGeneratedPlayers, maps::kMaxGeneratedPlayers);
+      }
+      if (const auto seed = json.find("seed")) {
+        recipe.seed = seed->integer(0, std::numeric_limits<int>::max());
+      }
+      map = maps::generate_map(recipe);
+      scenario_.map_name = fmt::format("generated from seed {}", recipe.seed);
+    } else {
+      std::string name(json.text());
+      // As written on Windows.
+      if (std::error_code error; !std::filesystem::exists(folder_ / name, error)) {
+        std::ranges::replace(name, '\\', '/');
+      }
+      map = maps::load_map(folder_ / name);
+      scenario_.map_name = std::filesystem::path(name).filename();
+    }
+    if (!map) json.refuse(": " + map.error());
+    setup_.map = std::move(*map);
+  }
+
+  Place place_on_map(const Json& json) const {
+    const Place place = read_place(json);
+    const maps::Terrain& terrain = setup_.map.terrain;
+    if (!terrain.contains(cell_of(place.at))) {
+      json.refuse(fmt::format(" is outside the {}x{} map", terrain.width(), terrain.height()));
+    }
+    if (std::abs(place.height) > maps::kMaxMapSide * kCell) {
+      json.refuse(fmt::format(" has a height past {}", maps::kMaxMapSide));
+    }
+    return place;
+  }
+
+  Cell cell_on_map(const Json& json) const {
+    const std::vector<Json> parts = json.items();
+    if (parts.size() != 2) json.refuse(" must be a cell, [x, y]");
+    return {parts[0].integer(0, setup_.map.terrain.width() - 1),
+            parts[1].integer(0, setup_.map.terrain.height() - 1)};
+  }
+
+  static sim::PlayerId player_of(const Json& json) {
+    return static_cast<sim::PlayerId>(json["player"].integer(1, sim::kMaxPlayers));
+  }
+
+  sim::TickInput& input_for(const Json& json) {
+    return scenario_.script[json["tick"].integer(0, kMaxTicks)];
+  }
+
+  void read_link(const Json& json) {
+    json.allow_keys({"from", "to", "cost", "two_way"});
+    maps::Link link{place_on_map(json["from"]), place_on_map(json["to"])};
+    if (const auto cost = json.find("cost")) link.cost = cost->integer(1, maps::kMaxLinkCost);
+    setup_.map.links.push_back(link);
+    if (const auto two_way = json.find("two_way"); two_way && two_way->boolean()) {
+      setup_.map.links.push_back({link.to, link.from, link.cost});
+    }
+  }
+
+  void read_unit(const Json& json) {
+    json.allow_keys({"player", "type", "at"});
+    const auto type = static_cast<std::uint8_t>(json["type"].one_of(type_names_));
+    setup_.units.push_back({player_of(json), type, place_on_map(json["at"])});
+  }
+
+  void read_scripted_order(const Json& json) {
+    sim::Order order = read_order(json, true);
+    order.player = player_of(json);
+    const auto spawn_of = [&](sim::UnitId unit, std::string_view key) {
+      if (unit >= setup_.units.size()) json[key].refuse(fmt::format(": there is no unit {}", unit));
+      return setup_.units[unit];
+    };
+    for (const sim::UnitId unit : order.units) {
+      if (const int owner = spawn_of(unit, "units").player; owner != order.player) {
+        json["units"].refuse(fmt::format(": unit {} belongs to player {}", unit, owner));
+      }
+    }
+    if (order.kind == sim::OrderKind::Follow) spawn_of(order.target, "target");
+    if (const auto to = json.find("to")) place_on_map(*to);
+    input_for(json).orders.push_back(std::move(order));
+  }
+
+  void read_edit(const Json& json) {
+    json.allow_keys({"tick", "edit", "from", "to"});
+    const auto kind = static_cast<maps::EditKind>(json["edit"].one_of(kEditNames));
+    const Cell from = cell_on_map(json["from"]), to = cell_on_map(json["to"]);
+    const CellRect cells{{std::min(from.x, to.x), std::min(from.y, to.y)},
+                         {std::max(from.x, to.x), std::max(from.y, to.y)}};
+    input_for(json).edits.push_back({kind, cells});
+  }
+
+  std::filesystem::path folder_;
+  Scenario scenario_;
+  sim::Setup& setup_ = scenario_.setup;
+  std::vector<std::string_view> type_names_;
+};
+
+}  // namespace
+
+Result<Scenario> load_scenario(const std::filesystem::path& file, const Loading& loading) {
+  const Result<std::string> text = maps::read_text_file(file);
+  if (!text) return fail(text.error());
+  Scenario scenario;
+  Loading settled = loading;
+  try {
+    const JsonDocument document(*text);
+    const Json root(document);
+    scenario = ScenarioReader(file.parent_path()).read(root);
+    if (const auto graph = root.find("graph")) {
+      settled.graph = loading.graph.value_or(static_cast<sim::Graph>(graph->one_of(kGraphNames)));
+    }
+  } catch (const JsonError& error) {
+    return fail(fmt::format("{}:{}: {}", file.string(), error.line, error.what()));
+  }
+  if (auto ready = prepare(scenario.setup, settled); !ready) {
+    return fail(file.string() + ": " + ready.error());
+  }
+  return scenario;
+}
+
+Result<void> prepare(sim::Setup& setup, const Loading& loading) {
+  const bool is_level = !setup.map.level.empty();
+  setup.graph = loading.graph.value_or(is_level ? sim::Graph::Navmesh : sim::Graph::Grid);
+  if (is_level && setup.graph == sim::Graph::Grid) {
+    return fail("a 3D level needs the navmesh graph");
+  }
+  Result<void> valid = sim::validate(setup);
+  if (!valid || setup.graph == sim::Graph::Grid) return valid;
+  return sim::bake_navmesh(setup.map, sim::profiles_of(setup), loading.threads);
+}
+
+int players_of(const sim::Setup& setup) {
+  int players = 1;
+  for (const sim::Spawn& spawn : setup.units) players = std::max<int>(players, spawn.player);
+  return players;
+}
+
+}  // namespace tickmarch::server

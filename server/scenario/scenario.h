@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "tickmarch/maps/result.h"
+#include "tickmarch/sim/world.h"
+
+namespace tickmarch::server {
+
+inline constexpr int kMaxTicks = 100'000'000;
+inline constexpr std::size_t kMaxNameBytes = 64;  // of a unit type or a movement class
+
+// By the tick that each input is listed for; it applies in the step that leaves that tick.
+using Script = std::map<sim::Tick, sim::TickInput>;
+
+// A match as it is planned.
+struct Scenario {
+  std::string map_name;  // without its folder
+  sim::Setup setup;
+  sim::Tick ticks = kMaxTicks;
+  Script script;
+};
+
+struct Loading {
+  std::optional<sim::Graph> graph;  // beats the file's
+  int threads = 1;                  // for baking
+};
+
+// Errors begin with "<file>:<line>: " and the path of the key.
+Result<Scenario> load_scenario(const std::filesystem::path& file, const Loading& loading = {});
+
+// Settles the graph, which is the navmesh for a 3D level, checks the setup and bakes what it needs.
+Result<void> prepare(sim::Setup& setup, const Loading& loading);
+
+// The highest player that has a unit; at least 1.
+int players_of(const sim::Setup& setup);
+
+}  // namespace tickmarch::server
