@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace tickmarch::sim::grid {
+
+// A binary heap of keys that hold a priority above an index. Equal keys are the same entry, so the
+// order of popping does not depend on how a heap is implemented.
+class MinHeap {
+ public:
+  bool empty() const { return keys_.empty(); }
+  void clear() { keys_.clear(); }
+  std::uint64_t top() const { return keys_.front(); }
+
+  void push(std::uint64_t key) {
+    keys_.push_back(key);
+    lift(keys_.size() - 1, key);
+  }
+
+  // Sinks the hole to a leaf without comparing against the last key, which avoids a branch that
+  // cannot be predicted.
+  std::uint64_t pop() {
+    const std::uint64_t least = keys_.front(), last = keys_.back();
+    const std::size_t count = keys_.size() - 1;
+    std::size_t hole = 0;
+    for (std::size_t child = 1; child < count; child = 2 * hole + 1) {
+      child += keys_[child + 1] < keys_[child] ? 1 : 0;
+      keys_[hole] = keys_[child];
+      hole = child;
+    }
+    lift(hole, last);
+    keys_.pop_back();
+    return least;
+  }
+
+ private:
+  void lift(std::size_t hole, std::uint64_t key) {
+    for (; hole > 0 && key < keys_[(hole - 1) / 2]; hole = (hole - 1) / 2) {
+      keys_[hole] = keys_[(hole - 1) / 2];
+    }
+    keys_[hole] = key;
+  }
+
+  std::vector<std::uint64_t> keys_;
+};
+
+constexpr std::uint64_t heap_key(std::uint32_t priority, std::uint32_t index) {
+  return std::uint64_t{priority} << 32 | index;
+}
+constexpr std::uint32_t priority_of(std::uint64_t key) {
+  return static_cast<std::uint32_t>(key >> 32);
+}
+constexpr std::uint32_t index_of(std::uint64_t key) { return static_cast<std::uint32_t>(key); }
+
+}  // namespace tickmarch::sim::grid

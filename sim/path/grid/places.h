@@ -1,0 +1,28 @@
+// From arbitrary points to nodes, and the answers that need no search.
+#pragma once
+
+#include "tickmarch/sim/path/grid/hierarchy.h"
+
+namespace tickmarch::sim::grid {
+
+// A profile, resolved.
+struct Walker {
+  Body body;
+  const Hierarchy* hierarchy;
+};
+
+// The node that a point joins the graph at.
+struct Foothold {
+  Cell node;
+  Region region = 0;      // 0 if there is no such node
+  bool walkable = false;  // if not, the point is inside an obstacle
+};
+
+// For a point where the body stands, a node next to it that it can walk to.
+Foothold foothold_beside(const Walker& walker, Vec2 point, Work& work);
+// The same, or else the nearest open node.
+Foothold foothold(const Walker& walker, Vec2 point, Work& work);
+
+Vec2 nearest_reachable(const Walker& walker, Vec2 from, Vec2 goal, Work& work);
+
+}  // namespace tickmarch::sim::grid

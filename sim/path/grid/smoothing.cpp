@@ -1,0 +1,135 @@
+#include "tickmarch/sim/path/grid/smoothing.h"
+
+#include <algorithm>
+#include <span>
+
+namespace tickmarch::sim::grid {
+namespace {
+
+// These bound the work of one corner.
+constexpr int kMostPointsAhead = 64;
+constexpr Coord kLongestShortcut = 768 * kCell;
+constexpr int kTriesToPullIn = 3;
+
+// Finds the next corner of a smoothed route.
+class CornerFinder {
+ public:
+  struct Corner {
+    Vec2 at;
+    int replaces;  // how many rough points; 0 if the route is blocked
+  };
+
+  // `rough` holds the points after `anchor`, up to the next hop.
+  CornerFinder(const Body& body, Vec2 anchor, std::span<const Waypoint> rough, Work& work)
+      : body_(body), anchor_(anchor), rough_(rough), work_(work) {}
+
+  Corner find() {
+    // Strides double until a point is out of sight; then the gap is halved.
+    int seen = 0, hidden = static_cast<int>(rough_.size());
+    const int count = hidden;
+    for (int stride = 1; seen + 1 < hidden; stride *= 2) {
+      const int probe = hidden == count ? std::min(seen + stride, count - 1) : (seen + hidden) / 2;
+      (can_skip_to(probe) ? seen : hidden) = probe;
+    }
+    if (seen == 0 && !body_.squeezed().can_walk(anchor_, point(0), work_)) return {anchor_, 0};
+    return {hidden == count ? point(seen) : pulled_in(point(seen), point(hidden)), seen + 1};
+  }
+
+ private:
+  Vec2 point(int index) const { return rough_[index].place.at; }
+  std::int64_t cost(Vec2 from, Vec2 to) const {
+    return body_.walls().cost(from, to, distance(from, to), work_);
+  }
+
+  bool can_skip_to(int index) {
+    const Walls& walls = body_.walls();
+    const Vec2 to = point(index);
+    const Coord span = distance(anchor_, to);
+    const auto hit = span > kLongestShortcut
+                         ? std::nullopt
+                         : walls.obstacle(anchor_, to, span, body_.radius(), work_);
+    if (!hit && span <= kLongestShortcut) {
+      const std::int64_t direct = walls.cost(anchor_, to, span, work_);
+      if (direct == std::int64_t{span} * walls.least_factor() || direct <= rough_cost(index)) {
+        return true;
+      }
+    }
+    obstacle_ = hit;
+    return false;
+  }
+
+  // With a little to spare for rounding, so that points in a straight line are always skipped.
+  std::int64_t rough_cost(int index) {
+    for (; costed_ <= index; ++costed_) {
+      const Vec2 from = costed_ == 0 ? anchor_ : point(costed_ - 1);
+      rough_costs_[costed_] = (costed_ == 0 ? 0 : rough_costs_[costed_ - 1]) +
+                              cost(from, point(costed_)) + maps::kMaxFactor;
+    }
+    return rough_costs_[index];
+  }
+
+  // The last point in sight may lie well past the obstacle that hides the next. Turning as soon as
+  // the obstacle is passed is shorter.
+  Vec2 pulled_in(Vec2 seen, Vec2 hidden) {
+    const Vec2 way = seen - anchor_;
+    const Coord span = length(way);
+    if (span < 2 * kCell) return seen;
+    std::int64_t along = span / 2;
+    if (obstacle_) along = dot(centre_of(*obstacle_) - anchor_, way) / span + kCell;
+    along = std::max<std::int64_t>(along, kCell);
+    for (int tries = 0; tries < kTriesToPullIn && along < span - kCell; ++tries) {
+      const Vec2 turn = anchor_ + scaled(way, along, span);
+      const auto onward = body_.line_cost(turn, hidden, work_);
+      if (onward && (body_.walls().uniform() || *onward <= cost(turn, seen) + cost(seen, hidden))) {
+        // Rounding moves the turn off the line, which matters only if that was barely walkable.
+        const bool safe =
+            body_.fits(anchor_, work_) || body_.squeezed().can_walk(anchor_, turn, work_);
+        return safe ? turn : seen;
+      }
+      along += (span - along) / (kTriesToPullIn + 1 - tries);
+    }
+    return seen;
+  }
+
+  const Body& body_;
+  Vec2 anchor_;
+  std::span<const Waypoint> rough_;
+  Work& work_;
+  std::optional<Cell> obstacle_;  // what hid the nearest hidden point, unless dear ground did
+  int costed_ = 0;
+  std::array<std::int64_t, kMostPointsAhead> rough_costs_;
+};
+
+}  // namespace
+
+Work smooth(const Body& body, Route& route, std::uint32_t wanted) {
+  std::vector<Waypoint>& points = route.points;
+  if (points.empty()) return 0;
+  Work work = 1;
+  std::size_t kept = std::max<std::size_t>(route.final_count, 1), next = kept;
+  while (kept < wanted && next < points.size()) {
+    if (points[next].by_link != 0) {
+      points[kept++] = points[next++];
+      continue;
+    }
+    const std::size_t limit = std::min(points.size(), next + kMostPointsAhead);
+    std::size_t end = next + 1;
+    while (end < limit && points[end].by_link == 0) ++end;
+    work += 8;
+    const Vec2 anchor = points[kept - 1].place.at;
+    const bool pressed = kept == 1 && !body.fits(anchor, work);
+    const Body walker = pressed ? body.squeezed() : body;
+    auto corner = CornerFinder(walker, anchor, {&points[next], end - next}, work).find();
+    if (corner.replaces == 0) break;
+    next += corner.replaces;
+    // Whatever pressed the start into a wall, corners are where the whole body fits.
+    if (pressed && !body.fits(corner.at, work)) corner.at = points[next - 1].place.at;
+    points[kept++] = {{corner.at}};
+  }
+  points.erase(points.begin() + static_cast<std::ptrdiff_t>(kept),
+               points.begin() + static_cast<std::ptrdiff_t>(next));
+  route.final_count = static_cast<std::uint32_t>(kept);
+  return work + static_cast<Work>(std::min<std::size_t>(points.size() / 16, kMaxStepWork / 4));
+}
+
+}  // namespace tickmarch::sim::grid

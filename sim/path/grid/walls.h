@@ -1,0 +1,92 @@
+// The terrain as one movement class sees it, arranged for straight-line checks.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "tickmarch/maps/terrain.h"
+#include "tickmarch/sim/path/grid/bit_rows.h"
+#include "tickmarch/sim/path/navigator.h"
+
+namespace tickmarch::sim::grid {
+
+class Walls {
+ public:
+  // Keeps a reference to the terrain.
+  Walls(const maps::Terrain& terrain, const maps::Costs& costs);
+
+  // Reads the cells again, after an edit. False if nothing changed for this class.
+  bool refresh(CellRect cells);
+
+  const maps::Costs& costs() const { return costs_; }
+  int width() const { return terrain_.width(); }
+  int height() const { return terrain_.height(); }
+  int factor(Cell cell) const { return terrain_.factor(costs_, cell); }
+  // No cell is cheaper, now or after any edit.
+  int least_factor() const { return least_factor_; }
+  // Every open cell has the least factor.
+  bool uniform() const { return dear_cells_ == 0; }
+  // Cells outside the map are blocked.
+  bool any_blocked(int low_x, int high_x, int y) const {
+    return y < 0 || y >= height() || low_x < 0 || high_x >= width() ||
+           blocked_[0].first_set(low_x, high_x, y) <= high_x;
+  }
+
+  // A cell that a circle would overlap on its way, from among the first that it meets. Touching is
+  // not overlapping. `span` is the distance between the ends.
+  std::optional<Cell> obstacle(Vec2 from, Vec2 to, Coord span, Coord radius, Work& work) const;
+  // Length times the factors under the line, which must cross no blocked cell.
+  std::int64_t cost(Vec2 from, Vec2 to, Coord span, Work& work) const {
+    return std::int64_t{span} * least_factor_ + (uniform() ? 0 : surcharge(from, to, span, work));
+  }
+
+  std::size_t memory_bytes() const {
+    return 2 * (blocked_[0].memory_bytes() + blocked_[1].memory_bytes());
+  }
+
+ private:
+  std::int64_t surcharge(Vec2 from, Vec2 to, Coord span, Work& work) const;
+
+  const maps::Terrain& terrain_;
+  maps::Costs costs_;
+  int least_factor_ = maps::kMaxFactor;
+  int dear_cells_ = 0;
+  // By rows, and transposed: a line is checked along whichever way it crosses fewer of.
+  std::array<BitRows, 2> blocked_, dear_;
+};
+
+// A circle among the walls.
+class Body {
+ public:
+  Body(const Walls& walls, Coord radius)
+      : walls_(&walls), radius_(std::max(radius, kLeastRadius)) {}
+
+  const Walls& walls() const { return *walls_; }
+  Coord radius() const { return radius_; }
+  // The same body, allowed as far into a wall as a crowd may press it.
+  Body squeezed() const {
+    Body smaller = *this;
+    smaller.radius_ -= radius_ / 32 + 2;
+    return smaller;
+  }
+
+  bool fits(Vec2 at, Work& work) const { return !walls_->obstacle(at, at, 0, radius_, work); }
+  bool can_walk(Vec2 from, Vec2 to, Work& work) const {
+    return !walls_->obstacle(from, to, distance(from, to), radius_, work);
+  }
+  std::optional<std::int64_t> line_cost(Vec2 from, Vec2 to, Work& work) const {
+    const Coord span = distance(from, to);
+    if (walls_->obstacle(from, to, span, radius_, work)) return std::nullopt;
+    return walls_->cost(from, to, span, work);
+  }
+
+ private:
+  // A mere point could slip between two blocks that meet at a corner.
+  static constexpr Coord kLeastRadius = 16;
+
+  const Walls* walls_;
+  Coord radius_;
+};
+
+}  // namespace tickmarch::sim::grid
