@@ -26,10 +26,7 @@ constexpr Cell on_side(Cell origin, int side, int along) {
 }  // namespace
 
 Cell Chunk::step_toward(Cell node, int index, const Gate& gate, const Lattice& lattice) const {
-  if (even_factor != 0) {
-    return {node.x + std::clamp(gate.x - node.x, -1, 1),
-            node.y + std::clamp(gate.y - node.y, -1, 1)};
-  }
+  if (even_factor != 0) return toward(node, gate.node());
   const int at = lattice.index(node);
   const Cost here = cost_to(node, index, gate);
   for (unsigned moves = lattice.moves(at); moves != 0; moves &= moves - 1) {

@@ -5,15 +5,6 @@
 namespace tickmarch::sim::grid {
 namespace {
 
-Cell link_node(const Lattice& lattice, Vec2 end) {
-  const std::array<Cell, 4> around = lattice.around(end);
-  for (const Cell node : around) {
-    if (lattice.factor(node) != 0) return node;
-  }
-  return {std::clamp(around[0].x, 0, lattice.width() - 1),
-          std::clamp(around[0].y, 0, lattice.height() - 1)};
-}
-
 int end_of(const Gate& gate) { return gate.kind == GateKind::LinkExit ? 1 : 0; }
 
 }  // namespace
@@ -23,7 +14,7 @@ GateGraph::GateGraph(const Lattice& lattice, std::span<const maps::Link> links)
       down_((lattice.height() + kChunkSide - 1) / kChunkSide),
       chunks_(static_cast<std::size_t>(across_) * down_) {
   for (const maps::Link& link : links) {
-    const Link placed{link, {link_node(lattice, link.from.at), link_node(lattice, link.to.at)}};
+    const Link placed{link, {lattice.link_node(link.from.at), lattice.link_node(link.to.at)}};
     for (const int end : {0, 1}) {
       link_ends_.push_back({.x = static_cast<std::int16_t>(placed.nodes[end].x),
                             .y = static_cast<std::int16_t>(placed.nodes[end].y),

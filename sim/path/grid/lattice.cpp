@@ -50,4 +50,12 @@ std::array<Cell, 4> Lattice::around(Vec2 point) const {
   return {nearest, below, beside, far};
 }
 
+Cell Lattice::link_node(Vec2 end) const {
+  const std::array<Cell, 4> nodes = around(end);
+  for (const Cell node : nodes) {
+    if (factor(node) != 0) return node;
+  }
+  return {std::clamp(nodes[0].x, 0, width_ - 1), std::clamp(nodes[0].y, 0, height_ - 1)};
+}
+
 }  // namespace tickmarch::sim::grid

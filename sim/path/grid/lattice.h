@@ -23,6 +23,10 @@ inline constexpr std::array<Cell, 8> kSteps = {
 constexpr Cell stepped(Cell from, int step, int times = 1) {
   return {from.x + kSteps[step].x * times, from.y + kSteps[step].y * times};
 }
+// One step of the shortest way across open ground, diagonal steps first.
+constexpr Cell toward(Cell from, Cell to) {
+  return {from.x + std::clamp(to.x - from.x, -1, 1), from.y + std::clamp(to.y - from.y, -1, 1)};
+}
 constexpr Cost step_length(int step) { return step < 4 ? kStraight : kDiagonal; }
 // Half the step is walked on each cell, so it costs the same both ways.
 constexpr Cost mean_step_cost(int step, int factor, int other_factor) {
@@ -46,6 +50,26 @@ constexpr CellRect including(CellRect rect, Cell cell) {
 }
 // In the units of Route::cost.
 constexpr std::int64_t in_coords(Cost cost) { return std::int64_t{cost} * kCell / kStraight; }
+
+// Visits the cells from (0,0) to `last` in growing squares round `centre`, while go_on(ring).
+template <class GoOn, class Visit>
+void for_rings(Cell centre, Cell last, GoOn go_on, Visit visit) {
+  const int x = std::clamp(centre.x, 0, last.x), y = std::clamp(centre.y, 0, last.y);
+  const int rings = std::max({x, y, last.x - x, last.y - y});
+  visit(Cell{x, y});
+  for (int ring = 1; ring <= rings && go_on(ring); ++ring) {
+    for (const int row : {y - ring, y + ring}) {
+      if (row < 0 || row > last.y) continue;
+      for (int i = std::max(x - ring, 0); i <= std::min(x + ring, last.x); ++i) visit(Cell{i, row});
+    }
+    for (const int column : {x - ring, x + ring}) {
+      if (column < 0 || column > last.x) continue;
+      for (int i = std::max(y - ring + 1, 0); i <= std::min(y + ring - 1, last.y); ++i) {
+        visit(Cell{column, i});
+      }
+    }
+  }
+}
 
 // When a diagonal step may pass the two cells beside it.
 enum class Diagonals : std::uint8_t { Strict, OneSide, Always, Never };
@@ -86,6 +110,8 @@ class Lattice {
   }
   // The four nodes round a point, the nearest first. They may be outside the map.
   std::array<Cell, 4> around(Vec2 point) const;
+  // Where a link's end joins the lattice: the nearest of those that is open, if any is.
+  Cell link_node(Vec2 end) const;
 
   // Indices include a closed border, so every node has eight neighbours.
   int size() const { return static_cast<int>(factors_.size()); }

@@ -15,23 +15,11 @@ class NearestNode {
 
   Foothold find() {
     const GateGraph& graph = hierarchy_.graph();
-    const int last_x = graph.chunks_across() - 1, last_y = graph.chunks_down() - 1;
-    const Cell home{std::clamp(cell_of(point_).x >> kChunkShift, 0, last_x),
-                    std::clamp(cell_of(point_).y >> kChunkShift, 0, last_y)};
-    const int rings = std::max({home.x, home.y, last_x - home.x, last_y - home.y});
-    visit(home);
-    for (int ring = 1; ring <= rings && squared((ring - 1) * kChunkSide * kCell) < least_; ++ring) {
-      for (int y = std::max(home.y - ring, 0); y <= std::min(home.y + ring, last_y); ++y) {
-        if (std::abs(y - home.y) == ring) {
-          for (int x = std::max(home.x - ring, 0); x <= std::min(home.x + ring, last_x); ++x) {
-            visit({x, y});
-          }
-          continue;
-        }
-        if (home.x - ring >= 0) visit({home.x - ring, y});
-        if (home.x + ring <= last_x) visit({home.x + ring, y});
-      }
-    }
+    for_rings(
+        {cell_of(point_).x >> kChunkShift, cell_of(point_).y >> kChunkShift},
+        {graph.chunks_across() - 1, graph.chunks_down() - 1},
+        [&](int ring) { return squared((ring - 1) * kChunkSide * kCell) < least_; },
+        [&](Cell chunk_at) { visit(chunk_at); });
     work_ += looks_ / 2;
     return best_;
   }

@@ -108,7 +108,7 @@ Work RouteSearch::place_start(std::size_t index) {
   const Body body = walker_->body.fits(start.at, work) ? walker_->body : walker_->body.squeezed();
   const auto straight = body.line_cost(start.at, goal_, work);
   const std::int64_t least = std::int64_t{distance(start.at, goal_)} * body.walls().least_factor();
-  if (straight == least && !link_could_beat(start.at, least, work)) {
+  if (straight == least && !leave_rough_ && !link_could_beat(start.at, least, work)) {
     route.points.assign({Waypoint{{start.at}}, Waypoint{{goal_}}});
     route.final_count = 2;
     route.cost = least;
@@ -238,7 +238,7 @@ void RouteSearch::trace(Cell from, GateId via, std::vector<Waypoint>& points, Wo
     const maps::Link& link = graph.links()[beyond.link].exact;
     const auto usable = [&](Vec2 end, Cell node) {
       const Vec2 at = lattice.position(node);
-      return walker_->body.can_walk(at, end, work) ? end : at;
+      return !leave_rough_ && walker_->body.can_walk(at, end, work) ? end : at;
     };
     add(usable(link.from.at, exit));
     points.push_back({{usable(link.to.at, beyond.node())}, 1});
@@ -247,6 +247,7 @@ void RouteSearch::trace(Cell from, GateId via, std::vector<Waypoint>& points, Wo
 }
 
 bool RouteSearch::goes_straight(Cell from, Cell to, Cost limit, Work& work) const {
+  if (leave_rough_) return false;
   const Lattice& lattice = walker_->hierarchy->lattice();
   const auto cost = walker_->body.line_cost(lattice.position(from), lattice.position(to), work);
   // A diagonal step is searched as a little shorter than it is.

@@ -21,7 +21,8 @@ class RouteSearch final : public Search {
   bool done() const override { return phase_ == Phase::Done; }
   Route& route(std::size_t start_index) override { return routes_[start_index]; }
 
-  // To show how a search went: routes are left rough, and the nodes it expanded can be listed.
+  // To show how a search went: routes keep to straight and diagonal runs between nodes, and the
+  // nodes that it expanded can be listed.
   void leave_rough(bool rough) { leave_rough_ = rough; }
   std::vector<Cell> explored() const;
 

@@ -1,0 +1,65 @@
+// The answer to one whole path query.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+
+#include "tickmarch/maps/map.h"
+#include "tickmarch/sim/path/navigator.h"
+
+namespace tickmarch::sim {
+
+enum class PathStatus : std::uint8_t {
+  Found,
+  Nearest,  // the goal cannot be reached, and the route ends as near as can be
+  None,     // the body fits nowhere
+};
+
+struct Plan {
+  PathStatus status = PathStatus::None;
+  Route route;
+
+  void clear() {
+    status = PathStatus::None;
+    route.points.clear();
+    route.final_count = 0;
+    route.cost = 0;
+  }
+};
+
+// Adds the point, or moves the last one to it if it goes on in the same direction.
+inline void extend_run(std::vector<Waypoint>& points, Waypoint next) {
+  if (!points.empty() && next.by_link == 0 && points.back().place == next.place) return;
+  if (points.size() >= 2 && next.by_link == 0 && points.back().by_link == 0) {
+    const Vec2 last = points.back().place.at;
+    const Vec2 before = last - points[points.size() - 2].place.at, after = next.place.at - last;
+    if (cross(before, after) == 0 && dot(before, after) > 0) points.pop_back();
+  }
+  points.push_back(next);
+}
+
+// In the units of Route::cost.
+constexpr std::int64_t hop_cost(const maps::Link& link) {
+  return std::int64_t{link.cost} * kCell / 10;
+}
+
+// What the route costs as it stands, given leg_cost(from, to) for the legs that are walked.
+template <class LegCost>
+std::int64_t route_cost(const Route& route, std::span<const maps::Link> links, LegCost leg_cost) {
+  std::int64_t total = 0;
+  for (std::size_t i = 1; i < route.points.size(); ++i) {
+    const Place from = route.points[i - 1].place, to = route.points[i].place;
+    if (route.points[i].by_link == 0) {
+      total += leg_cost(from, to);
+      continue;
+    }
+    // A body may use a link from a little way off, if it does not fit on the very spot.
+    total += hop_cost(*std::ranges::min_element(links, {}, [&](const maps::Link& link) {
+      return std::pair(distance(link.from.at, from.at) + distance(link.to.at, to.at), link.cost);
+    }));
+  }
+  return total;
+}
+
+}  // namespace tickmarch::sim

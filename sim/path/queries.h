@@ -1,0 +1,66 @@
+// Questions about paths for game code, on either graph. None changes the navigator or the world.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "tickmarch/maps/result.h"
+#include "tickmarch/sim/path/plan.h"
+
+namespace tickmarch::sim {
+
+// Holds scratch memory, so keep one for each profile and thread. Costs are in the units of
+// Route::cost: kCell for a cell of plain ground. The work is done at once, outside the budget.
+class PathQueries {
+ public:
+  static constexpr std::size_t kMaxReachedPlaces = 1 << 20;
+
+  struct Target {
+    std::size_t index;
+    Route route;
+  };
+  struct Reached {
+    Place place;
+    std::int64_t cost;
+  };
+
+  // Keeps the navigator and the links. `radius` is the profile's.
+  PathQueries(const Navigator& navigator, ProfileId profile, Coord radius,
+              std::span<const maps::Link> links);
+
+  // These two search, so they fail while the navigator is not ready(): for a tick or a few after a
+  // very large edit.
+
+  // The whole route that a unit would be given, smoothed.
+  Result<Plan> preview(Place from, Place goal);
+  // The target that is cheapest to walk to, if the body can reach and stand on any.
+  Result<std::optional<Target>> nearest_target(Place from, std::span<const Place> targets);
+
+  // How far the body gets in a straight line: `to`, or a place just short of the first wall.
+  Place line_of_walk(Place from, Place to) const;
+  // A place for each cell that can be reached for at most `limit` by straight and diagonal steps
+  // and links, the cheapest first. Fails past kMaxReachedPlaces.
+  Result<std::vector<Reached>> within_cost(Place from, std::int64_t limit) const;
+  // The place farthest from the threat that can be reached for at most `limit` without first
+  // coming much closer to it.
+  Result<Place> flee(Place from, Vec2 threat, std::int64_t limit) const;
+
+  // What a route costs along its points, rather than as searched.
+  std::int64_t cost_of(const Route& route) const;
+
+ private:
+  class Flood;
+
+  void search(Place from, Place goal, Route& route);
+
+  const Navigator& navigator_;
+  ProfileId profile_;
+  Coord radius_;
+  std::span<const maps::Link> links_;
+  std::unique_ptr<Search> search_;
+};
+
+}  // namespace tickmarch::sim

@@ -1,0 +1,149 @@
+#include <fmt/format.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <iterator>
+
+#include "tickmarch/tools/cli/command.h"
+#include "tickmarch/tools/cli/progress.h"
+#include "tickmarch/tools/path/cpu_timer.h"
+#include "tickmarch/tools/path/path_picture.h"
+#include "tickmarch/tools/path/path_request.h"
+
+namespace tickmarch::tools {
+namespace {
+
+constexpr std::array<std::string_view, 3> kStatusNames = {"found", "nearest", "none"};
+constexpr std::size_t kQueriesPerBatch = 256;  // timed together, then printed
+constexpr std::size_t kMostQueriesDrawn = 100;
+
+// Exact, and with a decimal point, so that it can be given back to --from.
+std::string in_cells(Coord coord) {
+  const double cells = static_cast<double>(coord) / kCell;
+  return coord % kCell == 0 ? fmt::format("{:.1f}", cells) : fmt::format("{}", cells);
+}
+
+std::string json_line(std::size_t query, const sim::Plan& plan, std::int64_t cost, bool heights) {
+  std::string points, hops;
+  for (std::size_t i = 0; i < plan.route.points.size(); ++i) {
+    const auto& [place, by_link] = plan.route.points[i];
+    points += fmt::format("{}[{}, {}{}]", i == 0 ? "" : ", ", in_cells(place.at.x),
+                          in_cells(place.at.y), heights ? ", " + in_cells(place.height) : "");
+    if (by_link != 0) hops += fmt::format("{}{}", hops.empty() ? "" : ", ", i);
+  }
+  return fmt::format(R"({{"query": {}, "status": "{}", "cost": {}, "points": [{}]{}}})", query,
+                     kStatusNames[static_cast<int>(plan.status)], cost, points,
+                     hops.empty() ? "" : R"(, "by_link": [)" + hops + "]");
+}
+
+std::string text_line(std::size_t query, const sim::Plan& plan, std::int64_t cost, bool heights) {
+  if (plan.status == sim::PathStatus::None) {
+    return fmt::format("{}: none; the unit fits nowhere", query);
+  }
+  std::string line =
+      fmt::format("{}: {}, cost {}, length {:.2f}:", query,
+                  kStatusNames[static_cast<int>(plan.status)], cost, walked_length(plan.route));
+  for (const auto& [place, by_link] : plan.route.points) {
+    const auto cells = [](Coord coord) { return static_cast<double>(coord) / kCell; };
+    line += fmt::format("{} {:.2f},{:.2f}", by_link != 0 ? " =>" : "", cells(place.at.x),
+                        cells(place.at.y));
+    if (heights) line += fmt::format(",{:.2f}", cells(place.height));
+  }
+  return line;
+}
+
+// Returns the time spent searching.
+double answer_all(const PathRequest& request, Finder& finder, bool json) {
+  const std::size_t total = request.queries.size();
+  std::vector<sim::Plan> plans(std::min(total, kQueriesPerBatch));
+  double search_ms = 0;
+  for (std::size_t first = 0; first < total; first += plans.size()) {
+    const std::size_t count = std::min(plans.size(), total - first);
+    {
+      Progress progress("searching", static_cast<std::int64_t>(total));
+      const CpuTimer timer;
+      for (std::size_t i = 0; i < count; ++i) {
+        finder.find(request.queries[first + i], request.smooth, plans[i]);
+        progress.show(static_cast<std::int64_t>(first + i));
+      }
+      search_ms += timer.elapsed_ms();
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::int64_t cost = finder.cost(plans[i].route, request.smooth);
+      fmt::print("{}\n",
+                 (json ? json_line : text_line)(first + i, plans[i], cost, request.has_heights));
+    }
+  }
+  return search_ms;
+}
+
+// Searches again, so that drawing is no part of the time reported.
+Result<void> draw(const PathRequest& request, Finder& finder, const std::string& file) {
+  PathPicture picture(request.map.terrain, request.options.profile.costs);
+  const std::size_t count = std::min(request.queries.size(), kMostQueriesDrawn);
+  if (count < request.queries.size())
+    fmt::print(stderr, "note: drawing the first {} queries\n", count);
+  sim::Plan plan;
+  for (const PathQuery& query : std::span(request.queries).first(count)) {
+    if (request.options.engine != Engine::Navmesh) {
+      finder.find(query, false, plan);
+      picture.add_explored(finder.explored());
+      picture.add_route(plan.route, false);
+    }
+    if (request.smooth) {
+      finder.find(query, true, plan);
+      picture.add_route(plan.route, true);
+    }
+    picture.add_ends(query.from.at, query.to.at);
+  }
+  std::ofstream out(file, std::ios::binary);
+  out << picture.svg();
+  out.close();
+  if (!out) return fail(fmt::format("{}: cannot write: {}", file, std::strerror(errno)));
+  return {};
+}
+
+Outcome run(const Arguments& arguments) {
+  PathRequest request;
+  if (Outcome read = read_path_request(arguments, request); read.exit_code != 0) return read;
+  for (const std::string& note : request.notes) fmt::print(stderr, "note: {}\n", note);
+
+  const CpuTimer timer;
+  const auto finder = make_finder(request.map, request.options);
+  if (!finder) return fail(finder.error());
+  const double prepare_ms = timer.elapsed_ms();
+  if (arguments.has("svg")) {
+    if (auto drawn = draw(request, **finder, arguments.text("svg")); !drawn) return drawn;
+  }
+  const double search_ms = answer_all(request, **finder, arguments.on("json"));
+  const std::size_t count = request.queries.size();
+  if (arguments.on("json")) {
+    fmt::print("{{\"queries\": {}, \"prepare_ms\": {:.3f}, \"search_ms\": {:.3f}}}\n", count,
+               prepare_ms, search_ms);
+  } else {
+    fmt::print("{} {} in {:.3f} ms, after {:.1f} ms of preparation\n", count,
+               count == 1 ? "query" : "queries", search_ms, prepare_ms);
+  }
+  return {};
+}
+
+}  // namespace
+
+Command path_command() {
+  return {
+      .name = "path",
+      .summary = "Find paths on a map",
+      .details =
+          "Whole numbers name cells. A straight step costs 10 and a diagonal one 14, times the\n"
+          "factor of the terrain. If the goal cannot be reached, the path ends as near as can "
+          "be.\n\n"
+          "Examples:\n"
+          "  tickmarch path --map arena.map --from 3,4 --to 40,30 --svg path.svg\n"
+          "  tickmarch path --map arena.map --scen arena.map.scen --search exact --json",
+      .settings = path_settings(),
+      .run = run};
+}
+
+}  // namespace tickmarch::tools

@@ -1,0 +1,152 @@
+#include "tickmarch/tools/path/finder.h"
+
+#include <cmath>
+
+#include "tickmarch/sim/path/grid/grid_navigator.h"
+#include "tickmarch/sim/path/grid/route_search.h"
+#include "tickmarch/sim/path/mesh/mesh_navigator.h"
+#include "tickmarch/sim/path/queries.h"
+
+namespace tickmarch::tools {
+namespace {
+
+using sim::grid::kStraight;
+
+std::int64_t in_tenths(std::int64_t cost) { return (cost * kStraight + kCell / 2) / kCell; }
+
+// A rough path is costed step by step, by the node entered; a smooth one by what lies under it.
+std::int64_t grid_cost(const sim::grid::Walls& walls, const sim::grid::Lattice& lattice,
+                       const maps::Map& map, const sim::Route& route, bool smooth) {
+  constexpr int kScale = kStraight;  // so that no step's cost is rounded
+  std::int64_t walked = 0;
+  const std::int64_t hopped = sim::route_cost(route, map.links, [&](Place from, Place to) {
+    sim::Work work = 0;
+    const Cell end = cell_of(to.at);
+    if (smooth) {
+      walked += kScale * walls.cost(from.at, to.at, distance(from.at, to.at), work);
+    } else if (lattice.factor(cell_of(from.at)) != 0 &&
+               lattice.position(cell_of(from.at)) == from.at) {
+      for (Cell node = cell_of(from.at); node != end;) {
+        const Cell next = sim::grid::toward(node, end);
+        walked += std::int64_t{sim::grid::octile(node, next)} * lattice.factor(next) * kCell;
+        node = next;
+      }
+    }
+    return 0;
+  });
+  return in_tenths(walked / kScale + hopped);
+}
+
+class NodeFinder final : public Finder {
+ public:
+  NodeFinder(const maps::Map& map, const FinderOptions& options)
+      : map_(map), planner_(map, options.profile, options.nodes) {}
+
+  void find(const PathQuery& query, bool smooth, sim::Plan& plan) override {
+    if (smooth) {
+      planner_.find(query.from.at, query.to.at, plan);
+    } else {
+      planner_.find_rough(query.from.at, query.to.at, plan);
+    }
+  }
+  std::int64_t cost(const sim::Route& route, bool smooth) const override {
+    return smooth ? grid_cost(planner_.walls(), planner_.lattice(), map_, route, true)
+                  : in_tenths(route.cost);
+  }
+  std::vector<Cell> explored() const override { return planner_.explored(); }
+  std::size_t memory_bytes() const override { return planner_.memory_bytes(); }
+
+ private:
+  const maps::Map& map_;
+  sim::grid::Planner planner_;
+};
+
+class FastFinder final : public Finder {
+ public:
+  FastFinder(const maps::Map& map, const sim::Profile& profile)
+      : map_(map),
+        navigator_(map, {&profile, 1}),
+        queries_(navigator_, 0, profile.radius, map.links),
+        rough_search_(navigator_.walkers()) {
+    rough_search_.leave_rough(true);
+  }
+
+  void find(const PathQuery& query, bool smooth, sim::Plan& plan) override {
+    if (smooth) {
+      plan = queries_.preview(query.from, query.to).value();  // nothing is edited here
+    } else {
+      find_rough(query, plan);
+    }
+  }
+  std::int64_t cost(const sim::Route& route, bool smooth) const override {
+    return grid_cost(walker().body.walls(), walker().hierarchy->lattice(), map_, route, smooth);
+  }
+  std::vector<Cell> explored() const override { return rough_search_.explored(); }
+  std::size_t memory_bytes() const override { return navigator_.memory_bytes(); }
+
+ private:
+  const sim::grid::Walker& walker() const { return navigator_.walkers()[0]; }
+
+  void find_rough(const PathQuery& query, sim::Plan& plan) {
+    plan.clear();
+    sim::Work work = 0;
+    const sim::grid::Lattice& lattice = walker().hierarchy->lattice();
+    const sim::grid::Foothold start = foothold(walker(), query.from.at, work);
+    const Place end = navigator_.nearest_reachable(0, query.from, query.to, work);
+    const Place from{start.walkable ? lattice.position(start.node) : query.from.at};
+    rough_search_.begin(0, {&from, 1}, {lattice.position(foothold(walker(), end.at, work).node)});
+    rough_search_.advance(sim::kUnlimitedWork);
+    if (start.region == 0) return;
+    plan.status = end.at == query.to.at ? sim::PathStatus::Found : sim::PathStatus::Nearest;
+    for (const sim::Waypoint& point : rough_search_.route(0).points) {
+      sim::extend_run(plan.route.points, point);
+    }
+  }
+
+  const maps::Map& map_;
+  sim::GridNavigator navigator_;
+  sim::PathQueries queries_;
+  sim::grid::RouteSearch rough_search_;
+};
+
+class MeshFinder final : public Finder {
+ public:
+  MeshFinder(const maps::Map& map, std::unique_ptr<sim::Navigator> navigator, Coord radius)
+      : navigator_(std::move(navigator)), queries_(*navigator_, 0, radius, map.links) {}
+
+  // The funnel is part of this search, so its paths are always smooth.
+  void find(const PathQuery& query, bool /*smooth*/, sim::Plan& plan) override {
+    plan = queries_.preview(query.from, query.to).value();
+  }
+  std::int64_t cost(const sim::Route& route, bool /*smooth*/) const override {
+    return in_tenths(queries_.cost_of(route));
+  }
+
+ private:
+  std::unique_ptr<sim::Navigator> navigator_;
+  sim::PathQueries queries_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Finder>> make_finder(maps::Map& map, const FinderOptions& options) {
+  if (options.engine == Engine::Nodes) return std::make_unique<NodeFinder>(map, options);
+  if (options.engine == Engine::Fast) return std::make_unique<FastFinder>(map, options.profile);
+  const std::span profiles(&options.profile, 1);
+  if (auto baked = sim::bake_navmesh(map, profiles); !baked) return fail(baked.error());
+  auto navigator = sim::make_mesh_navigator(map, profiles);
+  if (!navigator) return fail(navigator.error());
+  return std::make_unique<MeshFinder>(map, std::move(*navigator), options.profile.radius);
+}
+
+double walked_length(const sim::Route& route) {
+  double cells = 0;
+  for (std::size_t i = 1; i < route.points.size(); ++i) {
+    if (route.points[i].by_link != 0) continue;
+    const Vec2 leg = route.points[i].place.at - route.points[i - 1].place.at;
+    cells += std::hypot(leg.x, leg.y) / kCell;
+  }
+  return cells;
+}
+
+}  // namespace tickmarch::tools

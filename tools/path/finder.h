@@ -1,0 +1,45 @@
+// Every search behind one interface, for the `path` command and the benchmarks.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "tickmarch/maps/map.h"
+#include "tickmarch/maps/result.h"
+#include "tickmarch/sim/path/classic/planner.h"
+#include "tickmarch/sim/path/plan.h"
+
+namespace tickmarch::tools {
+
+enum class Engine { Fast, Navmesh, Nodes };
+
+struct FinderOptions {
+  Engine engine = Engine::Fast;
+  sim::Profile profile{maps::land_costs(), kCell * 2 / 5};
+  sim::grid::PlannerOptions nodes;  // for Engine::Nodes
+};
+
+struct PathQuery {
+  Place from, to;
+};
+
+class Finder {
+ public:
+  virtual ~Finder() = default;
+
+  virtual void find(const PathQuery& query, bool smooth, sim::Plan& plan) = 0;
+  // In tenths of a cell of plain ground.
+  virtual std::int64_t cost(const sim::Route& route, bool smooth) const = 0;
+  // By the last search without smoothing.
+  virtual std::vector<Cell> explored() const { return {}; }
+  // 0 if unknown.
+  virtual std::size_t memory_bytes() const { return 0; }
+};
+
+// Keeps a reference to the map, into which it bakes a navmesh if it needs one.
+Result<std::unique_ptr<Finder>> make_finder(maps::Map& map, const FinderOptions& options);
+
+// In cells, without hops.
+double walked_length(const sim::Route& route);
+
+}  // namespace tickmarch::tools

@@ -1,0 +1,32 @@
+// An SVG of the map, what the searches explored, and their paths before and after smoothing.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tickmarch/maps/terrain.h"
+#include "tickmarch/sim/path/navigator.h"
+
+namespace tickmarch::tools {
+
+class PathPicture {
+ public:
+  PathPicture(const maps::Terrain& terrain, const maps::Costs& costs);
+
+  void add_polygon(std::span<const Vec2> corners);
+  void add_explored(std::span<const Cell> cells);
+  void add_route(const sim::Route& route, bool smooth);
+  void add_ends(Vec2 start, Vec2 goal);
+
+  std::string svg() const;
+
+ private:
+  const maps::Terrain& terrain_;
+  maps::Costs costs_;
+  std::vector<bool> explored_;
+  // SVG path data.
+  std::string mesh_, rough_, smooth_, hops_, starts_, goals_;
+};
+
+}  // namespace tickmarch::tools

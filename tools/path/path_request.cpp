@@ -1,0 +1,189 @@
+#include "tickmarch/tools/path/path_request.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "tickmarch/maps/load_map.h"
+#include "tickmarch/sim/setup.h"
+#include "tickmarch/tools/path/path_input.h"
+
+namespace tickmarch::tools {
+namespace {
+
+using sim::grid::Diagonals;
+using sim::grid::Heuristic;
+using sim::grid::Method;
+
+// Each in the order of its enum.
+constexpr std::array<std::string_view, 4> kMethods = {"exact", "astar", "bfs", "dfs"};
+constexpr std::array<std::string_view, 3> kHeuristics = {"octile", "manhattan", "euclidean"};
+constexpr std::array<std::string_view, 4> kDiagonalRules = {"strict", "one-side", "always",
+                                                            "never"};
+
+template <class Enum>
+Enum chosen(std::span<const std::string_view> names, std::string_view name) {
+  return static_cast<Enum>(std::ranges::find(names, name) - names.begin());
+}
+
+Setting choice(std::string_view name, std::string_view help, std::vector<std::string_view> names) {
+  return {.name = name, .help = help, .kind = Kind::Choice, .choices = std::move(names)};
+}
+
+void choose_grid_search(const Arguments& arguments, PathRequest& request) {
+  sim::grid::PlannerOptions& nodes = request.options.nodes;
+  nodes.heuristic = chosen<Heuristic>(kHeuristics, arguments.text("heuristic"));
+  nodes.diagonals = chosen<Diagonals>(kDiagonalRules, arguments.text("diagonal"));
+  std::string search = arguments.text("search");
+  if (search == "fast" && nodes.diagonals != Diagonals::Strict) {
+    search = "exact";
+    request.notes.emplace_back("fast knows only strict diagonals, so exact is used instead");
+  }
+  if (search != "astar" && arguments.has("heuristic")) {
+    request.notes.emplace_back("--heuristic applies only to --search astar");
+  }
+  if (search == "fast") {
+    request.notes.emplace_back("fast is near-optimal; --search exact gives the least cost");
+    return;
+  }
+  request.options.engine = Engine::Nodes;
+  nodes.method = chosen<Method>(kMethods, search);
+  if (nodes.method == Method::BreadthFirst) {
+    request.notes.emplace_back("bfs is not optimal: it finds the fewest steps, whatever they cost");
+  } else if (nodes.method == Method::DepthFirst) {
+    request.notes.emplace_back("dfs is not optimal: it takes the first path that it finds");
+  } else if (nodes.method == Method::AStar && nodes.heuristic == Heuristic::Manhattan &&
+             nodes.diagonals != Diagonals::Never) {
+    request.notes.emplace_back("manhattan is not optimal: it overestimates diagonal steps");
+  }
+}
+
+void choose_navmesh(const Arguments& arguments, PathRequest& request) {
+  request.options.engine = Engine::Navmesh;
+  request.smooth = true;
+  request.notes.emplace_back("the navmesh search is near-optimal");
+  for (const std::string_view flag : {"search", "heuristic", "diagonal", "no-smooth"}) {
+    if (arguments.has(flag))
+      request.notes.push_back(fmt::format("--{} applies only to the grid", flag));
+  }
+}
+
+// What can be judged without reading a file.
+Result<void> read_flags(const Arguments& arguments, PathRequest& request,
+                        std::vector<maps::Link>& links) {
+  sim::Profile& profile = request.options.profile;
+  profile.radius = static_cast<Coord>(std::lround(arguments.number("radius") * kCell));
+  for (const sim::MovementClass& movement : sim::default_movement_classes()) {
+    if (movement.name == arguments.text("class")) profile.costs = movement.costs;
+  }
+  for (const std::string& cost : arguments.all("cost")) {
+    if (auto applied = apply_cost(cost, profile.costs); !applied) return applied;
+  }
+  for (const std::string& text : arguments.all("link")) {
+    const auto link = parse_link(text);
+    if (!link) return fail(link.error());
+    links.push_back(*link);
+  }
+  request.smooth = !arguments.on("no-smooth");
+  if (arguments.has("scen")) return {};
+  if (!arguments.has("from") || !arguments.has("to"))
+    return fail("give --from and --to, or --scen");
+  const auto from = parse_place("--from", arguments.text("from"));
+  const auto to = parse_place("--to", arguments.text("to"));
+  if (!from || !to) return fail(from ? to.error() : from.error());
+  request.queries = {{*from, *to}};
+  return {};
+}
+
+Result<void> read_files(const Arguments& arguments, PathRequest& request,
+                        std::span<const maps::Link> links) {
+  auto map = maps::load_map(arguments.text("map"));
+  if (!map) return fail(map.error());
+  request.map = std::move(*map);
+  request.has_heights = !request.map.level.empty();
+  const maps::Terrain& terrain = request.map.terrain;
+  for (const maps::Link& link : links) {
+    for (const Place end : {link.from, link.to}) {
+      if (auto inside = check_on_map("--link", end, terrain); !inside) return inside;
+    }
+    request.map.links.push_back(link);
+  }
+  if (request.map.links.size() > maps::kMaxLinks) {
+    return fail(fmt::format("--link: a map may have at most {} links", maps::kMaxLinks));
+  }
+  if (!arguments.has("scen")) {
+    const auto inside = check_on_map("--from", request.queries[0].from, terrain);
+    return inside ? check_on_map("--to", request.queries[0].to, terrain) : inside;
+  }
+  auto queries = load_queries(arguments.text("scen"), terrain);
+  if (!queries) return fail(queries.error());
+  request.queries = std::move(*queries);
+  return {};
+}
+
+}  // namespace
+
+std::vector<Setting> path_settings() {
+  std::vector<std::string_view> searches{"fast"};
+  searches.insert(searches.end(), kMethods.begin(), kMethods.end());
+  return {
+      {.name = "map",
+       .help = "The map",
+       .kind = Kind::Path,
+       .value_name = "FILE",
+       .required = true},
+      {.name = "from", .help = "The start", .value_name = "X,Y[,HEIGHT]"},
+      {.name = "to", .help = "The goal", .value_name = "X,Y[,HEIGHT]"},
+      {.name = "scen",
+       .help = "Many queries, from a Moving AI .scen file",
+       .kind = Kind::Path,
+       .value_name = "FILE",
+       .excludes = {"from", "to"}},
+      choice("class", "How the unit moves", {"land", "water", "amphibious", "air"}),
+      {.name = "cost",
+       .help = "The factor of a kind of terrain, such as S=2; 0 is impassable",
+       .value_name = "SYMBOL=FACTOR",
+       .repeats = true},
+      {.name = "radius",
+       .help = "The unit's radius in cells",
+       .kind = Kind::Number,
+       .value_name = "R",
+       .fallback = "0.4",
+       .low = 0,
+       .high = static_cast<double>(sim::kMaxRadius) / kCell},
+      {.name = "link",
+       .help = "A one-way hop, such as a teleporter; it costs 10 unless told",
+       .value_name = "X,Y:X,Y[:COST]",
+       .repeats = true},
+      choice("graph", "What is searched; a 3D level has only a navmesh", {"grid", "navmesh"}),
+      choice("search", "fast is what matches use; exact gives the least cost", searches),
+      choice("heuristic", "For astar", {kHeuristics.begin(), kHeuristics.end()}),
+      choice("diagonal", "When a diagonal step may pass the cells beside it",
+             {kDiagonalRules.begin(), kDiagonalRules.end()}),
+      {.name = "no-smooth", .help = "Keep to straight and diagonal steps", .kind = Kind::Switch},
+      {.name = "json", .help = "Print JSON Lines", .kind = Kind::Switch},
+      {.name = "svg",
+       .help = "Draw the map, the explored cells and the paths",
+       .kind = Kind::Path,
+       .value_name = "FILE"}};
+}
+
+Outcome read_path_request(const Arguments& arguments, PathRequest& request) {
+  std::vector<maps::Link> links;
+  if (auto read = read_flags(arguments, request, links); !read) return wrong_call(read.error());
+  if (auto read = read_files(arguments, request, links); !read) return read;
+  const bool grid = arguments.text("graph") == "grid";
+  if (grid && request.has_heights && arguments.has("graph")) {
+    return fail(arguments.text("map") + ": a 3D level has no grid; use --graph navmesh");
+  }
+  if (grid && !request.has_heights) {
+    choose_grid_search(arguments, request);
+  } else {
+    choose_navmesh(arguments, request);
+  }
+  return {};
+}
+
+}  // namespace tickmarch::tools
