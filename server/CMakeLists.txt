@@ -2,8 +2,23 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
+# The CMake packages of these differ from release to release, or are missing.
+find_program(FLATC flatc REQUIRED)
+find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
+
+set(schema ${CMAKE_CURRENT_SOURCE_DIR}/replay/replay.fbs)
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+add_custom_command(OUTPUT ${generated}/replay_generated.h
+  COMMAND ${FLATC} --cpp -o ${generated} ${schema} DEPENDS ${schema} VERBATIM)
 
 tickmarch_layer(server)
+target_sources(tickmarch_server PRIVATE ${generated}/replay_generated.h)
+target_include_directories(tickmarch_server SYSTEM PRIVATE
+  ${generated} ${FLATBUFFERS_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR} ${ZSTD_INCLUDE_DIR})
+target_compile_definitions(tickmarch_server PRIVATE TICKMARCH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tickmarch_server
-  PUBLIC tickmarch::sim $<TARGET_NAME_IF_EXISTS:tickmarch::net> fmt::fmt
-  PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog Threads::Threads)
+  PUBLIC tickmarch::sim tickmarch::net fmt::fmt
+  PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog Threads::Threads ${ZSTD_LIBRARY})

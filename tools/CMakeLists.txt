@@ -13,7 +13,7 @@ endforeach()
 tickmarch_layer(tools EXCLUDE "^main\\.cpp$")
 target_include_directories(tickmarch_tools SYSTEM PRIVATE ${DETOUR_INCLUDE_DIR})
 target_link_libraries(tickmarch_tools
-  PUBLIC tickmarch::server tickmarch::sim $<TARGET_NAME_IF_EXISTS:tickmarch::net> tickmarch::maps
+  PUBLIC tickmarch::server tickmarch::sim tickmarch::net tickmarch::maps
          fmt::fmt
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus Threads::Threads
           ${peers})
@@ -21,6 +21,9 @@ target_link_libraries(tickmarch_tools
 # A command or a benchmark suite is registered by the name of its file.
 foreach(kind command suite)
   file(GLOB files CONFIGURE_DEPENDS commands/*_${kind}.cpp bench/*_${kind}.cpp)
+  if(NOT EXISTS ${PROJECT_SOURCE_DIR}/sim/world.cpp)
+    list(FILTER files EXCLUDE REGEX "/(run|replay)_command")
+  endif()
   foreach(file IN LISTS files)
     get_filename_component(name ${file} NAME_WE)
     string(APPEND ${kind}_declarations "Command ${name}();\n")

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <optional>
 #include <string>
 
 #include "tickmarch/maps/generate/placement.h"
@@ -69,10 +70,18 @@ class Noise {
   Coord wavelength_;
 };
 
+// Where a point lies in the wedge of the nearest start.
+Vec2 folded(Vec2 from_middle, const std::vector<Vec2>& directions) {
+  const Vec2 nearest =
+      *std::ranges::max_element(directions, {}, [&](Vec2 way) { return dot(way, from_middle); });
+  return {static_cast<Coord>(dot(nearest, from_middle) / kOne),
+          static_cast<Coord>(std::abs(cross(nearest, from_middle)) / kOne)};
+}
+
 // One player's half of a wedge: x runs from the middle of the map through the start.
 class Wedge {
  public:
-  Wedge(const MapRecipe& recipe, Random random)
+  Wedge(const MapRecipe& recipe, const std::vector<Vec2>& directions, Random random)
       : side_(recipe.size * kCell),
         fills_square_(recipe.players == 2 || recipe.players == 4),
         reach_(side_ / 100 * (fills_square_ ? 46 : 34)),
@@ -83,47 +92,60 @@ class Wedge {
         elevation_(random, wavelength_),
         ridges_(random, wavelength_ * 3 / 2),
         gaps_(random, wavelength_ * 2 / 3),
-        wobble_(random, wavelength_) {}
+        wobble_(random, wavelength_) {
+    // Levels are shares of a sample, so that every seed gives about as much of each ground.
+    std::vector<int> sample;
+    while (sample.size() < 1000) {
+      const Vec2 anywhere{random.below(side_) - side_ / 2, random.below(side_) - side_ / 2};
+      const Vec2 point = folded(anywhere, directions);
+      if (!planned_at(point)) sample.push_back(elevation_.at(point));
+    }
+    std::ranges::sort(sample);
+    water_level_ = sample[150];
+    hill_level_ = sample[730];
+    cliff_level_ = sample[950];
+  }
 
   Coord reach() const { return reach_; }  // from the middle to a start
 
   Ground at(Vec2 point) const {
+    if (const std::optional<Ground> planned = planned_at(point)) return *planned;
+    const int elevation = elevation_.at(point);
+    if (elevation < water_level_) return kWater;
+    const bool on_ridge = std::abs(ridges_.at(point) - kNoiseRange / 2) < 20;
+    if (elevation > cliff_level_ || (on_ridge && gaps_.at(point) > 540)) return kCliff;
+    return elevation > hill_level_ ? kHill : kPlain;
+  }
+
+ private:
+  // Bases, roads and shores; the rest is left to chance.
+  std::optional<Ground> planned_at(Vec2 point) const {
     const Coord from_middle = length(point), from_start = distance(point, {reach_, 0});
     if (from_start <= base_radius_) return kPlain;
     const int wobble = wobble_.at(point);
     const Coord shore = side_ / 2 - side_ / 20 / kNoiseRange * wobble;
     if (!fills_square_ && from_middle > shore) return kWater;
 
-    // A road leads from each base to the middle, and a ring road to the neighbours.
+    // A road leads from each base round a lake in the middle, and a ring road to the neighbours.
     const Coord ring = std::min(reach_, side_ / 100 * 41);
     const Coord bend = (wobble - kNoiseRange / 2) * (half_road_ / 16) / 48;
+    const Coord lake = base_radius_ / 2 + bend;
+    if (from_middle < lake) return kWater;
     const bool on_road = (point.y < half_road_ && point.x < reach_) ||
                          std::abs(from_middle - ring + bend) < half_road_ ||
-                         from_middle < base_radius_ / 2 + bend;
+                         from_middle < lake + 2 * half_road_;
     if (on_road) return kPlain;
     if (from_start < base_radius_ + wall_ + wall_ * (wobble / 8) / 128) return kCliff;
 
-    const int elevation = elevation_.at(point);
-    if (elevation < 340) return kWater;
-    const bool on_ridge = std::abs(ridges_.at(point) - kNoiseRange / 2) < 24;
-    if (elevation > 770 || (on_ridge && gaps_.at(point) > 490)) return kCliff;
-    return elevation > 610 ? kHill : kPlain;
+    return std::nullopt;
   }
 
- private:
   Coord side_;
   bool fills_square_;  // else the land is a round island, since corners would favour somebody
   Coord reach_, base_radius_, wavelength_, half_road_, wall_;
   Noise elevation_, ridges_, gaps_, wobble_;
+  int water_level_ = 0, hill_level_ = 0, cliff_level_ = 0;
 };
-
-// Where a point lies in the wedge of the nearest start.
-Vec2 folded(Vec2 from_middle, const std::vector<Vec2>& directions) {
-  const Vec2 nearest =
-      *std::ranges::max_element(directions, {}, [&](Vec2 way) { return dot(way, from_middle); });
-  return {static_cast<Coord>(dot(nearest, from_middle) / kOne),
-          static_cast<Coord>(std::abs(cross(nearest, from_middle)) / kOne)};
-}
 
 void fill_pockets(Map& map) {
   const Costs land = land_costs();
@@ -146,8 +168,8 @@ Result<Map> generate_map(const MapRecipe& recipe) {
     return fail("a generated map is for " + std::to_string(kMinGeneratedPlayers) + " to " +
                 std::to_string(kMaxGeneratedPlayers) + " players");
   }
-  const Wedge wedge(recipe, Random(recipe.seed));
   const std::vector<Vec2> directions = directions_for(recipe.players);
+  const Wedge wedge(recipe, directions, Random(recipe.seed));
   const Vec2 middle{size * kCell / 2, size * kCell / 2};
 
   Map map;

@@ -17,9 +17,6 @@
 namespace tickmarch::server {
 namespace {
 
-constexpr std::array<std::string_view, 2> kGraphNames = {"grid", "navmesh"};
-constexpr std::array<std::string_view, 2> kEditNames = {"block", "clear"};
-
 class ScenarioReader {
  public:
   explicit ScenarioReader(std::filesystem::path folder) : folder_(std::move(folder)) {}
@@ -154,6 +151,12 @@ class ScenarioReader {
 };
 
 }  // namespace
+
+const sim::TickInput& input_at(const Script& script, sim::Tick tick) {
+  static const sim::TickInput nothing;
+  const auto found = script.find(tick);
+  return found == script.end() ? nothing : found->second;
+}
 
 Result<Scenario> load_scenario(const std::filesystem::path& file, const Loading& loading) {
   const Result<std::string> text = maps::read_text_file(file);

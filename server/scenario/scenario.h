@@ -13,8 +13,15 @@ namespace tickmarch::server {
 inline constexpr int kMaxTicks = 100'000'000;
 inline constexpr std::size_t kMaxNameBytes = 64;  // of a unit type or a movement class
 
+// Indexed by sim::Graph and by maps::EditKind.
+inline constexpr std::array<std::string_view, 2> kGraphNames = {"grid", "navmesh"};
+inline constexpr std::array<std::string_view, 2> kEditNames = {"block", "clear"};
+
 // By the tick that each input is listed for; it applies in the step that leaves that tick.
 using Script = std::map<sim::Tick, sim::TickInput>;
+
+// Empty for a tick that is not listed.
+const sim::TickInput& input_at(const Script& script, sim::Tick tick);
 
 // A match as it is planned.
 struct Scenario {

@@ -1,0 +1,45 @@
+// One match: its world, its script, its players' orders and its replay. `run` and `serve` share it.
+#pragma once
+
+#include <memory>
+
+#include "tickmarch/server/replay/players.h"
+#include "tickmarch/server/replay/recorder.h"
+#include "tickmarch/server/scenario/scenario.h"
+
+namespace tickmarch::server {
+
+class Match {
+ public:
+  static Result<Match> create(std::shared_ptr<const Scenario> scenario, sim::Execution execution);
+  // Plays a replay up to `tick`, and records all of that again into `sink`.
+  static Result<Match> resume(const Replay& replay, sim::Tick tick, sim::Execution execution,
+                              std::unique_ptr<Sink> sink, SpoolSettings settings);
+
+  // Only at tick 0.
+  void record_to(std::unique_ptr<Sink> sink, SpoolSettings settings = {});
+  Recorder* recorder() { return recorder_.get(); }
+  // The recorder, if any, is still writing.
+  std::unique_ptr<Recorder> finish(std::string reason);
+
+  // For the next step. An error is the reason, in words for the player.
+  Result<void> submit(sim::Order order);
+  // Returns what went into it, until the next call of either.
+  const sim::TickInput& step();
+
+  bool over() const { return world_.tick() >= scenario_->ticks; }
+  const sim::World& world() const { return world_; }
+  const Scenario& scenario() const { return *scenario_; }
+
+ private:
+  Match(std::shared_ptr<const Scenario> scenario, sim::World world)
+      : scenario_(std::move(scenario)), world_(std::move(world)) {}
+
+  std::shared_ptr<const Scenario> scenario_;
+  sim::World world_;
+  std::vector<sim::Order> submitted_;
+  sim::TickInput merged_;
+  std::unique_ptr<Recorder> recorder_;
+};
+
+}  // namespace tickmarch::server

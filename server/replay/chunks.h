@@ -1,0 +1,63 @@
+// The container: a signature, then compressed chunks, each of which can be checked on its own.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tickmarch/maps/result.h"
+
+namespace tickmarch::server {
+
+using Buffer = std::vector<std::uint8_t>;
+using Bytes = std::span<const std::uint8_t>;
+
+inline constexpr std::uint32_t kReplayFormatVersion = 1;
+inline constexpr std::size_t kMaxChunkBytes = std::size_t{256} << 20;  // packed or unpacked
+inline constexpr std::size_t kMaxChunks = std::size_t{1} << 22;
+
+// Readers skip the kinds that they do not know.
+enum class ChunkKind : std::uint16_t { Start = 1, Stretch = 2, End = 3 };
+
+struct ChunkLabel {
+  ChunkKind kind = ChunkKind::Stretch;
+  bool full = false;  // its track needs no earlier chunk
+  std::uint32_t first_tick = 0, last_tick = 0;
+};
+
+Buffer file_signature();
+Result<Buffer> pack_chunk(const ChunkLabel& label, Bytes payload);
+
+struct Chunk : ChunkLabel {
+  std::uint64_t offset = 0;  // of its header
+  std::uint32_t packed_bytes = 0, unpacked_bytes = 0;
+  std::uint64_t checksum = 0;
+};
+
+// The whole chunks that a file had when it was opened.
+class ChunkFile {
+ public:
+  // Reads only the headers.
+  static Result<ChunkFile> open(const std::filesystem::path& file);
+
+  std::uint64_t size() const { return size_; }
+  const std::vector<Chunk>& chunks() const { return chunks_; }
+  // Stretches of the file that are no chunk. A cut at the end is not one of them.
+  const std::vector<std::string>& damage() const { return damage_; }
+  Result<Buffer> unpack(const Chunk& chunk) const;
+
+ private:
+  Buffer read(std::uint64_t offset, std::size_t most) const;
+  Result<void> index();
+  std::uint64_t next_header(std::uint64_t from, bool& only_zeros) const;
+
+  std::shared_ptr<std::FILE> file_;
+  std::uint64_t size_ = 0;
+  std::vector<Chunk> chunks_;
+  std::vector<std::string> damage_;
+};
+
+}  // namespace tickmarch::server

@@ -1,0 +1,165 @@
+#include <replay_generated.h>
+
+#include "tickmarch/server/replay/contents.h"
+
+// Each part is made in a statement of its own: the order of a call's arguments is the compiler's
+// choice, and would decide the order of the bytes.
+namespace tickmarch::server {
+namespace {
+
+using Builder = flatbuffers::FlatBufferBuilder;
+using flatbuffers::Offset;
+
+stored::Place stored_place(Place place) { return {place.at.x, place.at.y, place.height}; }
+stored::Cell stored_cell(Cell cell) { return {cell.x, cell.y}; }
+
+template <class Items, class Convert>
+auto converted(const Items& items, Convert convert) {
+  std::vector<decltype(convert(*items.begin()))> list;
+  list.reserve(items.size());
+  for (const auto& item : items) list.push_back(convert(item));
+  return list;
+}
+
+auto add_text(Builder& builder, const std::string& text) {
+  return builder.CreateString(text.data(), std::min(text.size(), kMaxStoredTextBytes));
+}
+
+auto add_texts(Builder& builder, const std::vector<std::string>& texts) {
+  return builder.CreateVector(
+      converted(texts, [&](const std::string& text) { return add_text(builder, text); }));
+}
+
+auto add_bytes(Builder& builder, Bytes bytes) {
+  using Stored = Offset<flatbuffers::Vector<std::uint8_t>>;
+  return bytes.empty() ? Stored() : Stored(builder.CreateVector(bytes.data(), bytes.size()).o);
+}
+
+template <class Root>
+Buffer finished(Builder& builder, Offset<Root> root) {
+  builder.Finish(root);
+  return {builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()};
+}
+
+Offset<stored::Inputs> add_inputs(Builder& builder, const Script& script) {
+  if (script.empty()) return {};
+  std::vector<Offset<stored::Order>> orders;
+  std::vector<Offset<stored::Edit>> edits;
+  std::vector<std::uint32_t> unit_steps;
+  sim::UnitId last_unit = 0;
+  for (const auto& [tick, input] : script) {
+    for (const sim::Order& order : input.orders) {
+      const stored::Place to = stored_place(order.to);
+      orders.push_back(stored::CreateOrder(builder, tick, order.player,
+                                           static_cast<std::uint16_t>(order.kind), order.queued,
+                                           static_cast<std::uint32_t>(order.units.size()), &to,
+                                           order.target, order.facing.x, order.facing.y));
+      for (const sim::UnitId unit : order.units) {
+        unit_steps.push_back(unit - last_unit);
+        last_unit = unit;
+      }
+    }
+    for (const maps::Edit& edit : input.edits) {
+      const stored::Cell low = stored_cell(edit.cells.low), high = stored_cell(edit.cells.high);
+      edits.push_back(
+          stored::CreateEdit(builder, tick, static_cast<std::uint16_t>(edit.kind), &low, &high));
+    }
+  }
+  return stored::CreateInputsDirect(builder, &orders, &unit_steps, &edits);
+}
+
+Offset<stored::Map> add_map(Builder& builder, const maps::Map& map, const std::string& name) {
+  const auto stored_name = add_text(builder, name);
+  const auto cells = add_bytes(builder, map.terrain.cells());
+  const auto starts = builder.CreateVectorOfStructs(converted(map.starts, stored_cell));
+  const auto links = builder.CreateVectorOfStructs(converted(map.links, [](const maps::Link& link) {
+    return stored::Link(stored_place(link.from), stored_place(link.to), link.cost);
+  }));
+  const auto navmesh = add_bytes(builder, map.navmesh);
+  return stored::CreateMap(builder, stored_name, map.terrain.width(), map.terrain.height(), cells,
+                           starts, links, navmesh);
+}
+
+Offset<stored::Track> add_track(Builder& builder, const TrackPiece& track) {
+  const auto players = add_bytes(builder, track.players);
+  const auto types = add_bytes(builder, track.types);
+  const auto channels = converted(track.channels, [&](const TrackPiece::Streams& streams) {
+    const auto frame = add_bytes(builder, streams.frame);
+    const auto gaps = add_bytes(builder, streams.gaps);
+    return stored::CreateChannel(builder, frame, gaps, add_bytes(builder, streams.changes));
+  });
+  return stored::CreateTrack(builder, track.unit_count, players, types, channels[kX], channels[kY],
+                             channels[kHeight], channels[kState]);
+}
+
+}  // namespace
+
+StateNames current_state_names() {
+  StateNames names;
+  for (int i = 0; i <= static_cast<int>(sim::PathState::Finish); ++i) {
+    names.path.emplace_back(sim::name_of(static_cast<sim::PathState>(i)));
+  }
+  for (int i = 0; i <= static_cast<int>(sim::MoveState::MoveToLastCorner); ++i) {
+    names.move.emplace_back(sim::name_of(static_cast<sim::MoveState>(i)));
+  }
+  return names;
+}
+
+Buffer encode_start(const ReplayStart& start) {
+  Builder builder;
+  const sim::Setup& setup = start.scenario->setup;
+  const auto product_version = add_text(builder, start.product_version);
+  const auto mode = add_text(builder, start.mode);
+  const auto map = add_map(builder, setup.map, start.scenario->map_name);
+  const auto classes = builder.CreateVector(
+      converted(setup.movement_classes, [&](const sim::MovementClass& movement) {
+        const auto name = add_text(builder, movement.name);
+        return stored::CreateMovementClass(builder, name, add_bytes(builder, movement.costs),
+                                           movement.flies);
+      }));
+  const auto types = builder.CreateVector(converted(setup.unit_types, [&](const auto& type) {
+    return stored::CreateUnitType(builder, add_text(builder, type.name), type.radius, type.speed,
+                                  type.acceleration, type.turn_rate, type.mass,
+                                  type.movement_class);
+  }));
+  const auto units = builder.CreateVectorOfStructs(converted(setup.units, [](const auto& spawn) {
+    return stored::Spawn(stored_place(spawn.place), spawn.player, spawn.type);
+  }));
+  const auto script = add_inputs(builder, start.scenario->script);
+  const auto parts = add_texts(builder, start.state_parts);
+  const auto path_states = add_texts(builder, start.state_names.path);
+  const auto move_states = add_texts(builder, start.state_names.move);
+  return finished(
+      builder, stored::CreateStart(builder, start.simulation_version, product_version, mode,
+                                   start.started_unix_s, map,
+                                   static_cast<std::uint8_t>(setup.graph), setup.ticks_per_second,
+                                   setup.path_budget, classes, types, units, start.scenario->ticks,
+                                   script, start.hash, parts, path_states, move_states));
+}
+
+Buffer encode_stretch(const Stretch& stretch) {
+  Builder builder;
+  const auto inputs = add_inputs(builder, stretch.inputs);
+  const auto track = add_track(builder, stretch.track);
+  const auto notes = converted(stretch.notes, [&](const Note& note) {
+    return stored::CreateNote(builder, note.tick, static_cast<std::uint16_t>(note.kind),
+                              note.player, add_text(builder, note.name));
+  });
+  Buffer steps, kinds;
+  std::vector<std::uint32_t> units;
+  for (const auto& [tick, event] : stretch.events) {
+    steps.push_back(static_cast<std::uint8_t>(tick - stretch.label.first_tick));
+    kinds.push_back(static_cast<std::uint8_t>(event.kind));
+    units.push_back(event.unit);
+  }
+  return finished(
+      builder, stored::CreateStretchDirect(builder, inputs, &stretch.hashes, &stretch.part_hashes,
+                                           track, &notes, &steps, &kinds, &units));
+}
+
+Buffer encode_end(const std::string& reason) {
+  Builder builder;
+  return finished(builder, stored::CreateEnd(builder, add_text(builder, reason)));
+}
+
+}  // namespace tickmarch::server

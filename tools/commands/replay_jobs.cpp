@@ -1,0 +1,114 @@
+#include "tickmarch/tools/commands/replay_jobs.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "tickmarch/server/replay/players.h"
+#include "tickmarch/tools/cli/progress.h"
+#include "tickmarch/tools/export/trace.h"
+
+namespace tickmarch::tools {
+namespace {
+
+using server::Replay;
+
+Result<void> check_track(const Replay& replay) {
+  server::TrackPlayer track(replay);
+  bool more = track.seek(0);
+  while (more) more = track.next();
+  if (!track.damage().empty()) return fail(track.damage());
+  return {};
+}
+
+Result<std::string> verify(const Replay& replay, sim::Execution execution) {
+  const server::ReplaySummary summary = replay.summarise();
+  if (!summary.damage.empty()) return fail(fmt::format("{}", fmt::join(summary.damage, "; ")));
+  if (!replay.start()) return std::string("verified 0 ticks; the file is cut short there");
+  Result<server::LogPlayer> log = server::LogPlayer::create(replay, execution);
+  if (!log) return fail(log.error());
+  Progress progress("verifying", summary.ticks);
+  Result<bool> more = true;
+  while ((more = log->step()).value_or(false)) progress.show(log->world().tick());
+  if (!more) return fail(more.error());
+  if (auto playable = check_track(replay); !playable) return fail(playable.error());
+  return fmt::format("verified {} ticks, to hash {}{}", log->world().tick(),
+                     server::hash_text(log->world().hash().whole),
+                     summary.end_reason ? "" : "; the file is cut short there");
+}
+
+Result<void> trace_by_simulating(const Replay& replay, const ExportJob& job, Output& output) {
+  Result<server::LogPlayer> log = server::LogPlayer::create(replay, job.execution);
+  if (!log) return fail(log.error());
+  const sim::World& world = log->world();
+  TraceWriter trace(output);
+  Progress progress("exporting", std::min(job.range.to, replay.last_tick()));
+  for (Result<bool> more = true;; more = log->step()) {
+    if (!more) return fail(more.error() + "; --track exports it without simulating");
+    if (*more && job.range.contains(world.tick())) trace.write(world);
+    if (!*more || world.tick() >= job.range.to || output.failed()) return {};
+    progress.show(world.tick());
+  }
+}
+
+Result<void> trace_from_track(const Replay& replay, TickRange range, Output& output) {
+  TraceWriter trace(output,
+                    replay.start() ? replay.start()->state_names : server::current_state_names());
+  server::TrackPlayer track(replay);
+  Progress progress("exporting", std::min(range.to, replay.last_tick()) - range.from);
+  for (bool more = track.seek(range.from); more && track.tick() <= range.to && !output.failed();
+       more = track.next()) {
+    trace.write(track.tick(), track.players(), track.sample());
+    progress.show(track.tick() - range.from);
+  }
+  if (!track.damage().empty()) return fail(track.damage() + "; the rest was exported");
+  return {};
+}
+
+}  // namespace
+
+Result<std::string> verify_replay(const std::filesystem::path& file, sim::Execution execution) {
+  const Result<Replay> replay = Replay::open(file);
+  if (!replay) return fail(replay.error());
+  Result<std::string> verdict = verify(*replay, execution);
+  if (!verdict) return fail(file.string() + ": " + verdict.error());
+  return verdict;
+}
+
+Result<void> export_replay(const ExportJob& job) {
+  const Result<Replay> replay = Replay::open(job.replay);
+  if (!replay) return fail(replay.error());
+  const auto refuse = [&](const std::string& why) {
+    return fail(job.replay.string() + ": " + why);
+  };
+  if (job.range.from > replay->last_tick()) {
+    return refuse(fmt::format("it ends at tick {}", replay->last_tick()));
+  }
+  const std::vector<std::string> damage = replay->summarise().damage;
+  const bool simulates = !job.from_track && damage.empty() && replay->start() &&
+                         replay->start()->simulation_version == sim::kSimulationVersion;
+  if (!simulates && !job.from_track && !job.trace.empty()) {
+    fmt::print(stderr, "The replay cannot be simulated, so positions come from its track.\n");
+  }
+
+  Result<void> traced;
+  for (const std::filesystem::path* file : {&job.trace, &job.orders, &job.events}) {
+    if (file->empty()) continue;
+    Result<Output> output =
+        Output::create(*file, job.format.value_or(format_of(*file)), job.replay);
+    if (!output) return fail(output.error());
+    if (file == &job.orders) {
+      write_orders(*replay, job.range, *output);
+    } else if (file == &job.events) {
+      write_events(*replay, job.range, *output);
+    } else {
+      traced = simulates ? trace_by_simulating(*replay, job, *output)
+                         : trace_from_track(*replay, job.range, *output);
+    }
+    if (auto closed = output->close(); !closed) return closed;
+  }
+  if (!damage.empty()) return refuse(damage.front() + "; the rest was exported");
+  if (!traced) return refuse(traced.error());
+  return {};
+}
+
+}  // namespace tickmarch::tools

@@ -1,0 +1,18 @@
+// Settings that several commands have.
+#pragma once
+
+#include "tickmarch/server/scenario/scenario.h"
+#include "tickmarch/tools/cli/command.h"
+
+namespace tickmarch::tools {
+
+Setting threads_setting();
+sim::Execution execution_from(const Arguments& arguments);
+
+Setting graph_setting();
+server::Loading loading_from(const Arguments& arguments);  // needs both settings
+
+// The file's text without the white space around it. Errors never repeat the text.
+Result<std::string> read_secret(const std::filesystem::path& file);
+
+}  // namespace tickmarch::tools

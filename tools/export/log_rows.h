@@ -1,0 +1,21 @@
+// The orders and the events of a replay, as rows.
+#pragma once
+
+#include "tickmarch/server/replay/replay.h"
+#include "tickmarch/tools/export/output.h"
+
+namespace tickmarch::tools {
+
+// Both ends are included.
+struct TickRange {
+  sim::Tick from = 0, to = server::kMaxTicks;
+
+  bool contains(sim::Tick tick) const { return tick >= from && tick <= to; }
+};
+
+// Both skip damaged chunks. In JSON Lines, an order has the form that a scenario takes.
+void write_orders(const server::Replay& replay, TickRange range, Output& output);
+// Players coming and going, edits of the map, and units arriving or giving up.
+void write_events(const server::Replay& replay, TickRange range, Output& output);
+
+}  // namespace tickmarch::tools

@@ -1,0 +1,99 @@
+#include "tickmarch/tools/export/output.h"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <charconv>
+#include <cstring>
+
+#include "tickmarch/server/log/log.h"
+#include "tickmarch/server/replay/chunks.h"
+
+namespace tickmarch::tools {
+namespace {
+
+constexpr auto kFractions = [] {
+  std::array<std::array<char, 5>, kCell> fractions{};
+  for (int i = 0; i < kCell; ++i) {
+    fractions[i][0] = '.';
+    for (int digit = 4, rest = (i * 10000 + kCell / 2) / kCell; digit > 0; --digit, rest /= 10) {
+      fractions[i][digit] = static_cast<char>('0' + rest % 10);
+    }
+  }
+  return fractions;
+}();
+
+std::string quoted(std::string_view text, std::string_view special, char escape) {
+  std::string value = "\"";
+  for (const char c : text) {
+    if (special.find(c) != special.npos) value += escape;
+    value += c;
+  }
+  return value + '"';
+}
+
+}  // namespace
+
+Format format_of(const std::filesystem::path& file) {
+  const std::filesystem::path ending = file.extension();
+  const bool json = ending == ".jsonl" || ending == ".ndjson" || ending == ".json";
+  return json ? Format::JsonLines : Format::Csv;
+}
+
+std::string csv_text(std::string_view text) {
+  std::string value = server::printable(text);
+  const std::size_t first = value.find_first_not_of(' ');
+  if (first != value.npos && std::strchr("=+-@", value[first]) != nullptr) value.insert(0, "'");
+  return value.find_first_of("\",;") == value.npos ? value : quoted(value, "\"", '"');
+}
+
+std::string json_text(std::string_view text) {
+  return quoted(server::printable(text), "\"\\", '\\');
+}
+
+char* put_cells(char* at, Coord length) {
+  if (length < 0) *at++ = '-';
+  const std::int64_t size = std::abs(std::int64_t{length});
+  at = std::to_chars(at, at + 7, static_cast<std::uint32_t>(size >> kCellShift)).ptr;
+  return std::ranges::copy(kFractions[size & (kCell - 1)], at).out;
+}
+
+std::string cells_text(Coord length) {
+  std::array<char, kMaxCellsChars> text{};
+  return {text.data(), put_cells(text.data(), length)};
+}
+
+Result<Output> Output::create(const std::filesystem::path& file, Format format,
+                              const std::filesystem::path& input) {
+  Output output;
+  output.file_ = file;
+  output.format_ = format;
+  if (file == "-") {
+    output.stream_ = {stdout, [](std::FILE* stream) { return std::fflush(stream); }};
+    return output;
+  }
+  if (std::error_code error; std::filesystem::equivalent(file, input, error)) {
+    return fail(file.string() + ": is the input, and would be lost");
+  }
+  if (const auto replay = server::ChunkFile::open(file); replay && replay->size() > 0) {
+    return fail(file.string() + ": is a replay, and a replay is never overwritten");
+  }
+  output.stream_ = {std::fopen(file.c_str(), "wbe"),
+                    [](std::FILE* stream) { return std::fclose(stream); }};
+  if (output.stream_) return output;
+  return fail(file.string() + ": cannot create: " + std::generic_category().message(errno));
+}
+
+void Output::write(std::string_view text) {
+  if (error_ == 0 && std::fwrite(text.data(), 1, text.size(), stream_.get()) != text.size()) {
+    error_ = errno;
+  }
+}
+
+Result<void> Output::close() {
+  if (stream_.get_deleter()(stream_.release()) != 0 && error_ == 0) error_ = errno;
+  if (error_ == 0) return {};
+  return fail(file_.string() + ": cannot write: " + std::generic_category().message(error_));
+}
+
+}  // namespace tickmarch::tools

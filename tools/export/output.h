@@ -1,0 +1,47 @@
+// Rows of CSV or JSON Lines, to a file or to stdout.
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "tickmarch/maps/geometry.h"
+#include "tickmarch/maps/result.h"
+
+namespace tickmarch::tools {
+
+enum class Format { Csv, JsonLines };
+
+// JSON Lines for the endings .jsonl, .ndjson and .json.
+Format format_of(const std::filesystem::path& file);
+
+// Each is one value, whatever the text holds. A spreadsheet takes none for a formula.
+std::string csv_text(std::string_view text);
+std::string json_text(std::string_view text);
+
+// A length in cells, with four decimals, which tell all Coords apart.
+inline constexpr std::size_t kMaxCellsChars = 13;
+char* put_cells(char* at, Coord length);
+std::string cells_text(Coord length);
+
+class Output {
+ public:
+  // "-" is stdout. Refuses to replace `input`, or any replay.
+  static Result<Output> create(const std::filesystem::path& file, Format format,
+                               const std::filesystem::path& input);
+
+  Format format() const { return format_; }
+  void write(std::string_view text);
+  bool failed() const { return error_ != 0; }
+  Result<void> close();
+
+ private:
+  std::filesystem::path file_;
+  Format format_ = Format::Csv;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_{nullptr, nullptr};
+  int error_ = 0;
+};
+
+}  // namespace tickmarch::tools
