@@ -9,6 +9,7 @@
 namespace tickmarch::sim {
 
 using UnitId = std::uint32_t;
+using Tick = std::uint32_t;
 
 inline constexpr int kMaxQueuedOrders = 64;  // a unit
 

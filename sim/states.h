@@ -22,6 +22,23 @@ enum class MoveState : std::uint8_t {
   MoveToLastCorner,    // slows down, stops, and tells the path machine
 };
 
+enum class PathEvent : std::uint8_t {
+  Ordered,       // a new destination
+  Requested,     // its request entered the queue
+  Routed,        // the search answered
+  Disturbed,     // it reached a corner or was held up, or the map changed
+  CornersTaken,  // the mover was given two fresh corners
+  RouteLost,     // no corner can be walked to, or a better route may exist
+  Ended,         // it arrived, gave up or was stopped
+  Released,      // its route and order were put away
+};
+
+enum class MoveEvent : std::uint8_t { GotCorners, GotLastCorner, ReachedCorner, Halted };
+
+// An event that means nothing in a state leaves it as it is.
+PathState transition(PathState state, PathEvent event);
+MoveState transition(MoveState state, MoveEvent event);
+
 std::string_view name_of(PathState state);
 std::string_view name_of(MoveState state);
 

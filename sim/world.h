@@ -15,8 +15,6 @@
 
 namespace tickmarch::sim {
 
-using Tick = std::uint32_t;
-
 inline constexpr int kMaxThreads = 64;
 
 // How to compute. None of it changes the result.
@@ -59,17 +57,20 @@ struct StateHash {
 
 // Observations; not part of the state.
 struct PathStats {
-  Work work_last_tick = 0;
+  Work work_last_tick = 0;  // of Setup::path_budget
   std::uint32_t queue_depth = 0;
   // waits[n] is how often a unit waited n ticks from its oldest unanswered order to its full
   // route. 1 is the step that applied the order. Units still waiting count with their wait so far.
   std::vector<std::uint64_t> waits;
 };
 
+struct State;
+
 class World {
  public:
   static Result<World> create(Setup setup, Execution execution = {});
-  // Continues from what save() wrote in a world with the same setup.
+  // Continues from what save() wrote in a world with the same setup and simulation version. Damage
+  // is detected, but forgery is not: load only what you saved. Replays are the lasting format.
   static Result<World> load(Setup setup, std::span<const std::uint8_t> saved,
                             Execution execution = {});
   World(World&&) noexcept;
@@ -96,10 +97,9 @@ class World {
   PathStats path_stats(PlayerId player = 0) const;
 
  private:
-  struct Parts;
-  explicit World(std::unique_ptr<Parts> parts);
+  explicit World(std::unique_ptr<State> state);
 
-  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace tickmarch::sim

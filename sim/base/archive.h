@@ -1,0 +1,103 @@
+// Saving, loading and hashing share one list of each part's fields:
+//
+//   static void fields(auto& self, auto& archive) { archive(self.first_, self.second_); }
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+namespace tickmarch::sim {
+
+static_assert(std::endian::native == std::endian::little);
+
+// Every byte of it is value, with no padding to differ between compilers.
+template <class T>
+concept PlainBytes = std::has_unique_object_representations_v<T>;
+
+template <class Derived>
+class Archive {
+ public:
+  template <class... Fields>
+  void operator()(Fields&... fields) {
+    (visit(fields), ...);
+  }
+
+ private:
+  Derived& derived() { return static_cast<Derived&>(*this); }
+
+  template <class T>
+  void visit(T& value) {
+    if constexpr (PlainBytes<std::remove_const_t<T>>) {
+      derived().bytes(&value, sizeof value);
+    } else if constexpr (requires { value.capacity(); }) {
+      derived().length(value);
+      if constexpr (PlainBytes<typename T::value_type>) {
+        if (!value.empty()) derived().bytes(value.data(), value.size() * sizeof value[0]);
+      } else {
+        for (auto& element : value) visit(element);
+      }
+    } else {
+      T::fields(value, derived());
+    }
+  }
+};
+
+class Writer : public Archive<Writer> {
+ public:
+  static constexpr bool kKeepsDetail = true;
+
+  void bytes(const void* data, std::size_t size) {
+    written.resize(written.size() + size);
+    std::memcpy(written.data() + written.size() - size, data, size);
+  }
+  void length(const auto& list) {
+    const std::uint64_t size = list.size();
+    bytes(&size, sizeof size);
+  }
+
+  std::vector<std::uint8_t> written;
+};
+
+class Reader : public Archive<Reader> {
+ public:
+  static constexpr bool kKeepsDetail = true;
+
+  explicit Reader(std::span<const std::uint8_t> input) : rest_(input) {}
+
+  void bytes(void* data, std::size_t size) {
+    overran_ = overran_ || size > rest_.size();
+    if (overran_) return;
+    std::memcpy(data, rest_.data(), size);
+    rest_ = rest_.subspan(size);
+  }
+  void length(auto& list) {
+    std::uint64_t size = 0;
+    bytes(&size, sizeof size);
+    overran_ = overran_ || size > rest_.size();
+    list.resize(overran_ ? 0 : size);
+  }
+  bool read_exactly() const { return !overran_ && rest_.empty(); }
+
+ private:
+  std::span<const std::uint8_t> rest_;
+  bool overran_ = false;
+};
+
+std::uint64_t hash_bytes(const void* data, std::size_t size, std::uint64_t seed);
+
+class Hasher : public Archive<Hasher> {
+ public:
+  // A hash is taken on every tick, so parts leave out bulky data that shows in the rest at once.
+  static constexpr bool kKeepsDetail = false;
+
+  void bytes(const void* data, std::size_t size) { hash = hash_bytes(data, size, hash); }
+  void length(const auto& list) { hash += list.size(); }
+
+  std::uint64_t hash = 0;
+};
+
+}  // namespace tickmarch::sim

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "tickmarch/sim/units.h"
+
+namespace tickmarch::sim {
+
+// The bins of the units of about one size. They wrap round a table sized by the number of units,
+// so the cost does not depend on the map; far units that share a bin fail the distance test.
+struct Tier {
+  Coord extent = 0;  // of its largest body
+  Coord radius = 0;  // of its smallest
+  bool flies = false;
+  // More than fit round any unit without overlap. A pile on one spot would cost its size squared.
+  std::uint32_t most_neighbours = 0;
+  // Bins are as wide as two such bodies reach and twice as high, so that one's neighbours lie in
+  // two runs of three bins.
+  std::int64_t columns_per_coord = 0;  // times 2^32
+  std::uint32_t unit_count = 0;
+  std::uint32_t first_bin = 0, bin_count = 0, bins_per_row = 0;
+
+  int column(Coord x) const { return static_cast<int>(x * columns_per_coord >> 32); }
+  int row(Coord y) const { return static_cast<int>(y * columns_per_coord >> 33); }
+  // Counted from first_bin.
+  std::uint32_t bin(int column, int row) const {
+    return (static_cast<std::uint32_t>(row) * bins_per_row + column) & (bin_count - 1);
+  }
+};
+
+// Sorts a tick's units by place. A unit's index in that order is its slot.
+class Bins {
+ public:
+  explicit Bins(const Units& units);
+
+  void sort(const Units& units, std::span<const UnitId> ids);
+
+  std::span<const Tier> tiers() const { return tiers_; }
+  const Tier& tier_of_type(std::uint8_t type) const { return tiers_[tier_of_type_[type]]; }
+  // A bin's slots run from its entry to the next one.
+  const std::uint32_t* first_slots() const { return first_slot_.data(); }
+  UnitId unit_in(std::uint32_t slot) const { return unit_in_slot_[slot]; }
+  // Of ids[index] in the last sort.
+  std::uint32_t slot_of(std::size_t index) const { return slot_[index]; }
+
+ private:
+  std::vector<Tier> tiers_;
+  std::vector<std::uint8_t> tier_of_type_;
+  std::vector<std::uint32_t> first_slot_, slot_;
+  std::vector<UnitId> unit_in_slot_;
+};
+
+}  // namespace tickmarch::sim

@@ -1,0 +1,15 @@
+#define HWY_COMPILE_ONLY_SCALAR
+
+#include "tickmarch/sim/move/kernels/kernels.h"
+#include "tickmarch/sim/move/kernels/neighbours-inl.h"
+#include "tickmarch/sim/move/kernels/separate-inl.h"
+#include "tickmarch/sim/move/kernels/steer-inl.h"
+
+namespace tickmarch::sim {
+
+Kernels scalar_kernels() {
+  using namespace HWY_NAMESPACE;
+  return {aim, find_neighbours, steer, separate, kLanes};
+}
+
+}  // namespace tickmarch::sim

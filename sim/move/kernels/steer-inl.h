@@ -1,0 +1,230 @@
+// Who gives way to whom, and where each unit wants to step.
+#if defined(TICKMARCH_STEER_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TICKMARCH_STEER_INL_H
+#undef TICKMARCH_STEER_INL_H
+#else
+#define TICKMARCH_STEER_INL_H
+#endif
+
+#include <algorithm>
+
+#include "tickmarch/sim/move/kernels/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tickmarch::sim::HWY_NAMESPACE {
+namespace {
+
+void aim(Slots& slots, std::uint32_t begin, std::uint32_t end) {
+  for (std::uint32_t at = begin; at < end; at += kLanes) {
+    const Vectors to{load(slots.to_x, at), load(slots.to_y, at)};
+    const Vectors heading = direction_of(to);
+    const Vectors nearby{clamp(to.x, -32767, 32767), clamp(to.y, -32767, 32767)};
+    store(pack(heading), slots.heading, at);
+    store(hn::Min(load(slots.pace, at), along(nearby, heading)), slots.pace, at);
+  }
+}
+
+// One side of a pair.
+struct Party {
+  Ints slot, traits, rank;
+  Vectors heading;
+  Ints velocity;  // packed
+  Mask walking;
+};
+
+struct Pair {
+  Vectors normal;  // toward the other
+  Ints gap, radii;
+  Ints approach, other_approach;  // cosines: how directly each heads for the other
+};
+
+HWY_INLINE Pair measure(const Party& self, const Party& other, Ints place, Ints other_place) {
+  Vectors apart{low_half(hn::And(other_place, all(0xFFFF)) - hn::And(place, all(0xFFFF))),
+                low_half(high_half(other_place) - high_half(place))};
+  // Two on one spot part in a direction that differs from pair to pair, so a pile spreads out.
+  const Ints mixed = hn::And(hn::Xor(self.slot, other.slot), all(0xFFF)) * all(40503);
+  const Ints sign = choose(self.slot < other.slot, all(1), all(-1));
+  const Mask same_spot = other_place == place;
+  if (HWY_UNLIKELY(any(but_not(same_spot, self.slot == other.slot)))) {
+    const Vectors random{hn::And(hn::ShiftRight<4>(mixed), all(14)) - all(7),
+                         hn::And(hn::ShiftRight<9>(mixed), all(14)) - all(7)};
+    apart = choose(same_spot, Vectors{random.x * sign, random.y * sign}, apart);
+  }
+  Pair pair;
+  pair.normal = direction_of(apart);
+  pair.radii = hn::And(self.traits, all(trait::kRadiusMask)) +
+               hn::And(other.traits, all(trait::kRadiusMask));
+  // An overlap of 1/64 is let be, so that crowds come to rest.
+  pair.gap = along(apart, pair.normal) - pair.radii + hn::ShiftRight<6>(pair.radii);
+  pair.approach = along(self.heading, pair.normal);
+  pair.other_approach = hn::Neg(along(other.heading, pair.normal));
+  return pair;
+}
+
+HWY_INLINE Mask cannot_be_pushed(const Party& party, const Party& by) {
+  const Ints heavier =
+      hn::And(party.traits, all(trait::kWeightMask)) - hn::And(by.traits, all(trait::kWeightMask));
+  const Mask enemy = hn::And(hn::Xor(party.traits, by.traits), all(trait::kPlayerMask)) > all(0);
+  return hn::Or(hn::Or(enemy, has(party.traits, trait::kHolding)),
+                heavier > all((kWeightsPerDoubling << trait::kWeightShift) - 1));
+}
+
+// Rank decides when the other stands or is coming this way; friends who walk together are equals.
+HWY_INLINE Mask outranks(const Party& party, Ints approach, const Party& other,
+                         Ints other_approach) {
+  const Mask borrowed = hn::And(party.rank, all(kChainMask)) < all(kChainMask);
+  const Mask in_the_way = hn::And(other_approach > all(kDirection / 4),
+                                  hn::Or(borrowed, approach > all(-kDirection / 4)));
+  return hn::And(party.rank > other.rank, hn::Or(hn::Not(other.walking), in_the_way));
+}
+
+// Between two that cannot push each other, the one more to blame for an overlap backs off.
+HWY_INLINE Ints blame(const Party& party, Ints approach) {
+  const Mask moving = hn::Or(party.walking, hn::Not(party.velocity == all(0)));
+  const Ints level = all(1) + only(moving, all(1)) + only(approach > all(0), all(1));
+  return only(hn::Not(has(party.traits, trait::kHolding)), level);
+}
+
+struct Terms {
+  Ints gap, share;  // as in Contacts::terms
+  Mask pushed;      // the other has the right of way
+};
+
+HWY_INLINE Terms settle_terms(const Party& self, const Party& other, const Pair& pair) {
+  // In 256ths. A unit's contacts are all corrected at once, so a pair takes less than the whole.
+  constexpr int kWhole = 192, kLeast = 24;
+  const Mask firm = cannot_be_pushed(self, other), other_firm = cannot_be_pushed(other, self);
+  const Mask yields = outranks(other, pair.other_approach, self, pair.approach);
+  const Mask prevails = outranks(self, pair.approach, other, pair.other_approach);
+  // Among equals the one behind gives more. The tie-break unlocks two who reach a gap together.
+  Ints share = all(kWhole / 2) + shift_down<8>(pair.approach - pair.other_approach) +
+               choose(self.slot > other.slot, all(8), all(-8));
+  share = choose(yields, all(kWhole), choose(prevails, all(0), share));
+  share = clamp(share, kLeast, kWhole - kLeast);
+  share = choose(other_firm, all(kWhole), only(hn::Not(firm), share));
+
+  Terms terms{pair.gap, share, but_not(hn::Or(yields, other_firm), firm)};
+  if (const Mask standoff = hn::And(firm, other_firm); any(standoff)) {
+    const Ints more = blame(self, pair.approach) - blame(other, pair.other_approach);
+    const Ints own_gap =
+        choose(more == all(0), hn::ShiftRight<1>(pair.gap), only(more > all(0), pair.gap));
+    terms.gap = choose(standoff, own_gap, terms.gap);
+    terms.share = terms.share + only(standoff, all(kStandsFirm));
+  }
+  // Sleepers have settled their overlaps, perhaps against others who are not in play.
+  const Mask both_asleep = has(hn::And(self.traits, other.traits), trait::kAsleep);
+  terms.gap = choose(both_asleep, positive(terms.gap), terms.gap);
+  return terms;
+}
+
+// What a unit has made of its neighbours so far.
+struct Intent {
+  Ints pace;  // wanted
+  Ints allowed, blocker, rank;
+  Vectors sidestep;
+};
+
+HWY_INLINE void react(const Party& self, const Party& other, const Pair& pair, const Terms& terms,
+                      Mask real, Ints longest_step, Intent& intent) {
+  const Ints retreat = along(unpack(other.velocity), pair.normal);
+  const Mask ahead = hn::And(real, pair.approach > all(kDirection / 4));
+
+  // Never press into the one ahead by more than a little, so that pressure cannot pile up.
+  const Ints slack = hn::ShiftRight<4>(pair.radii);
+  const Ints room = hn::Min(positive(pair.gap + slack + positive(retreat)), intent.pace);
+  const Ints slant = hn::ShiftRight<6>(all(kDirection) - pair.approach);  // 256ths
+  const Ints secant = all(256) + slant + hn::ShiftRight<6>(slant * slant);
+  const Ints allowed = hn::ShiftRight<8>(room * hn::Max(secant, all(256)));
+  const Mask tighter = hn::And(ahead, allowed < intent.allowed);
+  intent.allowed = choose(tighter, allowed, intent.allowed);
+  intent.blocker = choose(tighter, other.slot, intent.blocker);
+
+  // Turn the blocked part of the step sideways. Those who meet head-on both keep right.
+  const Vectors right = right_of(pair.normal);
+  const Ints closing = shift_down<kDirectionShift>(intent.pace * pair.approach) - retreat;
+  Ints sideways = only(ahead, hn::Min(positive(closing - positive(pair.gap)), intent.pace));
+  const Mask oncoming = pair.other_approach > all(kDirection / 4);
+  sideways = choose(but_not(other.walking, oncoming), hn::ShiftRight<1>(sideways), sideways);
+  const Ints bias = choose(oncoming, all(-kDirection / 4), all(-kDirection / 64));
+  sideways = choose(along(self.heading, right) < bias, hn::Neg(sideways), sideways);
+
+  // One who stands in a friend's way steps to the side that it is already on.
+  const Mask pushed = hn::And(real, terms.pushed);
+  const Mask in_the_way =
+      hn::And(pair.other_approach > all(kDirection / 2), pair.gap + retreat < slack);
+  const Ints aside = hn::ShiftRight<2>(longest_step);
+  sideways = choose(but_not(hn::And(pushed, in_the_way), self.walking),
+                    choose(along(other.heading, right) > all(0), hn::Neg(aside), aside), sideways);
+  intent.sidestep = sum(intent.sidestep, times(right, sideways));
+
+  const Mask pressed = pair.gap < only(hn::Or(self.walking, other.walking), slack);
+  const Mask lends = hn::And(other.rank, all(kChainMask)) > all(0);
+  intent.rank =
+      hn::Max(intent.rank, only(hn::And(pushed, hn::And(pressed, lends)), other.rank - all(1)));
+}
+
+HWY_INLINE void steer_lanes(Slots& slots, Contacts& contacts, std::uint32_t begin, std::uint32_t at,
+                            std::uint32_t first_row, std::uint32_t rows) {
+  const Ints traits = load(slots.traits, at);
+  const Party self{counting_from(at),        traits,
+                   load(slots.rank, at),     unpack(load(slots.heading, at)),
+                   load(slots.velocity, at), has(traits, trait::kWalking)};
+  const Ints place = load(slots.place, at), longest_step = load(slots.longest_step, at);
+  const Ints first = load(contacts.first_found, at - begin);
+  const Ints count = load(contacts.first_found, at - begin + 1) - first;
+  const Ints pace = load(slots.pace, at);
+  Intent intent{pace, pace, all(-1), all(0), {all(0), all(0)}};
+
+  for (std::uint32_t row = 0; row < rows; ++row) {
+    const std::size_t entry = (first_row + row) * kBlockSlots + at % kBlockSlots;
+    const Mask real = all(row) < count;
+    const Ints slot = choose(real, gather(contacts.found, only(real, first + all(row))), self.slot);
+    const Ints other_traits = gather(slots.traits, slot);
+    const Party other{slot,
+                      other_traits,
+                      gather(slots.rank, slot),
+                      unpack(gather(slots.heading, slot)),
+                      gather(slots.velocity, slot),
+                      has(other_traits, trait::kWalking)};
+    const Pair pair = measure(self, other, place, gather(slots.place, slot));
+    const Terms terms = settle_terms(self, other, pair);
+    react(self, other, pair, terms, real, longest_step, intent);
+    store(slot, contacts.other, entry);
+    store(pack(pair.normal), contacts.normal, entry);
+    store(only(real, pack(Vectors{terms.gap, terms.share})), contacts.terms, entry);
+  }
+
+  const Ints veer = shift_down<8>(load(slots.veer, at) * pace);
+  const Vectors wish = sum(sum(times(self.heading, intent.allowed), intent.sidestep),
+                           times(right_of(self.heading), veer));
+  const Ints limit = choose(self.walking, pace, hn::ShiftRight<1>(longest_step));
+  store(pack(no_longer_than(wish, limit)), slots.step[0], at);
+  store(intent.rank, slots.borrowed_rank, at);
+  store(intent.blocker, slots.blocker, at);
+}
+
+void steer(Slots& slots, Contacts& contacts, std::uint32_t begin, std::uint32_t end) {
+  contacts.first_row.assign(1, 0);
+  for (std::uint32_t block = begin; block < end; block += kBlockSlots) {
+    const std::int32_t* first = &contacts.first_found[block - begin];
+    std::int32_t rows = 0;
+    for (std::uint32_t i = 0; i < kBlockSlots; ++i) rows = std::max(rows, first[i + 1] - first[i]);
+    const std::uint32_t first_row = contacts.first_row.back();
+    contacts.first_row.push_back(first_row + rows);
+    if (const std::size_t entries = (first_row + rows) * std::size_t{kBlockSlots};
+        HWY_UNLIKELY(contacts.other.size() < entries)) {
+      for (auto* field : {&contacts.other, &contacts.normal, &contacts.terms}) {
+        field->resize(entries * 3 / 2);
+      }
+    }
+    for (std::uint32_t at = block; at < block + kBlockSlots; at += kLanes) {
+      steer_lanes(slots, contacts, begin, at, first_row, rows);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace tickmarch::sim::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

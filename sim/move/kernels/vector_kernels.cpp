@@ -1,0 +1,36 @@
+#include "tickmarch/sim/move/kernels/kernels.h"
+
+// Elsewhere the baseline, such as NEON, is the one to use, and nothing needs choosing at run time.
+#if !defined(__x86_64__)
+#define HWY_COMPILE_ONLY_STATIC
+#endif
+#define HWY_DISABLED_TARGETS HWY_SSSE3
+
+// Highway includes this file again for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "tickmarch/sim/move/kernels/vector_kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "tickmarch/sim/move/kernels/neighbours-inl.h"
+#include "tickmarch/sim/move/kernels/separate-inl.h"
+#include "tickmarch/sim/move/kernels/steer-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tickmarch::sim::HWY_NAMESPACE {
+namespace {
+
+Kernels kernels() { return {aim, find_neighbours, steer, separate, kLanes}; }
+
+}  // namespace
+}  // namespace tickmarch::sim::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tickmarch::sim {
+
+HWY_EXPORT(kernels);
+
+Kernels vector_kernels() { return HWY_DYNAMIC_DISPATCH(kernels)(); }
+
+}  // namespace tickmarch::sim
+#endif

@@ -1,0 +1,155 @@
+// What the rest of the simulation tells the mover. The tick itself is in mover_step.cpp.
+#include "tickmarch/sim/move/mover.h"
+
+#include <algorithm>
+
+namespace tickmarch::sim {
+
+Mover::Mover(const Setup& setup, const maps::Terrain& terrain, const Navigator& navigator,
+             Units& units, bool vectorised)
+    : setup_(setup),
+      terrain_(terrain),
+      navigator_(navigator),
+      units_(units),
+      kernels_(vectorised ? vector_kernels() : scalar_kernels()),
+      walls_(setup.movement_classes.size()),
+      class_in_use_(setup.movement_classes.size()),
+      corner_(units.size()),
+      second_corner_(units.size()),
+      reach_(units.size()),
+      pace_limit_(units.size(), kNoLimit),
+      priority_(units.size()),
+      borrowed_rank_(units.size()),
+      traits_(units.size()),
+      velocity_(units.size()),
+      veer_ticks_(units.size()),
+      still_ticks_(units.size()),
+      awake_(units.size()),
+      buried_(units.size()),
+      sleepers_(terrain, units),
+      bins_(units) {
+  slots_.has_floors = navigator.has_floors();
+  for (const Body& body : units.bodies) {
+    any_inertia_ = any_inertia_ || body.has_inertia();
+    if (class_in_use_[body.movement_class]) continue;
+    class_in_use_[body.movement_class] = true;
+    walls_[body.movement_class] = Walls(terrain, setup.movement_classes[body.movement_class].costs);
+  }
+  if (any_inertia_) momentum_.resize(units.size());
+  for (UnitId unit = 0; unit < units.size(); ++unit) {
+    const Body& body = units.body(unit);
+    traits_[unit] = body.radius | body.weight << trait::kWeightShift |
+                    (units.player[unit] - 1) << trait::kPlayerShift |
+                    (body.flies ? trait::kFlies : 0) | (body.has_inertia() ? trait::kInertia : 0);
+    awake_.set(unit);
+  }
+}
+
+void Mover::restore() {
+  terrain_changed({{0, 0}, {terrain_.width() - 1, terrain_.height() - 1}});
+  for (UnitId unit = 0; unit < units_.size(); ++unit) {
+    if (!awake_.test(unit)) sleepers_.add(unit, units_.at(unit));
+  }
+}
+
+void Mover::head_for(UnitId unit, const Corners& corners) {
+  wake(unit);
+  corner_[unit] = corners.first;
+  second_corner_[unit] = corners.second;
+  reach_[unit] = corners.reach;
+  units_.fire(unit, corners.last ? MoveEvent::GotLastCorner : MoveEvent::GotCorners);
+}
+
+void Mover::halt(UnitId unit) {
+  units_.fire(unit, MoveEvent::Halted);
+  borrowed_rank_[unit] = 0;
+  veer_ticks_[unit] = 0;
+}
+
+void Mover::set_holding(UnitId unit, bool holding) {
+  traits_[unit] = holding ? traits_[unit] | trait::kHolding : traits_[unit] & ~trait::kHolding;
+}
+
+void Mover::teleport(UnitId unit, Place place) {
+  wake(unit);
+  units_.x[unit] = place.at.x;
+  units_.y[unit] = place.at.y;
+  units_.height[unit] = place.height;
+}
+
+void Mover::wake(UnitId unit) {
+  still_ticks_[unit] = 0;
+  if (awake_.test(unit)) return;
+  awake_.set(unit);
+  sleepers_.remove(unit, units_.at(unit));
+}
+
+void Mover::fall_asleep(UnitId unit) {
+  awake_.reset(unit);
+  sleepers_.add(unit, units_.at(unit));
+}
+
+Coord Mover::free_pace(UnitId unit) const {
+  const Body& body = units_.body(unit);
+  const int factor = on_floors(body) ? navigator_.factor_at(body.profile, units_.place(unit))
+                                     : setup_.movement_classes[body.movement_class]
+                                           .costs[terrain_.at(cell_of(units_.at(unit)))];
+  // Any shorter, and rounding would decide the direction.
+  constexpr Coord kShortestStep = 3;
+  const Coord step = factor > 1 ? std::max(body.step / factor, kShortestStep) : body.step;
+  return std::min(step, pace_limit_[unit]);
+}
+
+bool Mover::can_push(UnitId unit, UnitId other) const {
+  return units_.player[unit] == units_.player[other] && (traits_[other] & trait::kHolding) == 0 &&
+         units_.body(other).weight - units_.body(unit).weight < kWeightsPerDoubling;
+}
+
+void Mover::terrain_changed(CellRect cells) {
+  for (std::size_t i = 0; i < walls_.size(); ++i) {
+    if (class_in_use_[i]) walls_[i].update(terrain_, cells);
+  }
+}
+
+void Mover::dig_out(UnitId unit) {
+  if (buried_.test(unit)) return;
+  const Body& body = units_.body(unit);
+  const Walls& walls = walls_[body.movement_class];
+  const Place place = units_.place(unit);
+  Work work = 0;
+  std::optional<Place> exit;
+  if (on_floors(body)) {
+    if (navigator_.line_cost(body.profile, place, place, work)) return;
+  } else {
+    if (walls.fits(place.at, body.radius)) return;
+    if (const auto beside = walls.push_out(place.at, body.radius)) exit = {*beside, place.height};
+  }
+  if (!exit) exit = navigator_.nearest_reachable(body.profile, place, place, work);
+  if (exit->at == place.at) return;
+  // It hurries if it must, to be out in half a second.
+  const Coord hurry = distance(place.at, exit->at) * 2 / setup_.ticks_per_second + 1;
+  wake(unit);
+  buried_.set(unit);
+  exits_.push_back({unit, *exit, std::max(body.step, hurry)});
+}
+
+void Mover::walk_out_of_obstacles() {
+  std::size_t kept = 0;
+  const std::size_t count = exits_.size();
+  for (std::size_t i = 0; i < count; ++i) {
+    const Exit exit = exits_[i];
+    const Vec2 at = units_.at(exit.unit);
+    if (!within(at, exit.place.at, exit.step)) {
+      teleport(exit.unit, {at + with_length(exit.place.at - at, exit.step), exit.place.height});
+      exits_[kept++] = exit;
+      continue;
+    }
+    teleport(exit.unit, exit.place);
+    buried_.reset(exit.unit);
+    dig_out(exit.unit);  // the exit may have been built on since
+  }
+  exits_.erase(exits_.begin() + static_cast<std::ptrdiff_t>(kept),
+               exits_.begin() + static_cast<std::ptrdiff_t>(count));
+}
+
+}  // namespace tickmarch::sim

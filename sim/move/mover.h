@@ -1,0 +1,137 @@
+// Walks units toward their corners without overlapping each other or the walls. It knows nothing
+// of routes or orders: it is given two corners, and signals when it needs more.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "tickmarch/sim/base/bit_set.h"
+#include "tickmarch/sim/base/workers.h"
+#include "tickmarch/sim/move/bins.h"
+#include "tickmarch/sim/move/inertia.h"
+#include "tickmarch/sim/move/kernels/kernels.h"
+#include "tickmarch/sim/move/sleepers.h"
+#include "tickmarch/sim/move/slots.h"
+#include "tickmarch/sim/move/walls.h"
+#include "tickmarch/sim/units.h"
+
+namespace tickmarch::sim {
+
+struct Corners {
+  Vec2 first, second;
+  Coord reach = 0;    // how near to the first counts as being there
+  bool last = false;  // stop at the first
+};
+
+struct Signal {
+  enum class Kind : std::uint8_t {
+    ReachedCorner,
+    Bumped,  // into `other`, who stands
+  };
+  Kind kind;
+  UnitId unit, other;
+};
+
+inline constexpr std::int32_t kMaxPriority = (1 << 24) - 1;
+
+class Mover {
+ public:
+  Mover(const Setup& setup, const maps::Terrain& terrain, const Navigator& navigator, Units& units,
+        bool vectorised);
+
+  void head_for(UnitId unit, const Corners& corners);
+  void halt(UnitId unit);
+  void set_holding(UnitId unit, bool holding);
+  // From 1 to kMaxPriority. When friends meet head-on, the lower gives way.
+  void set_priority(UnitId unit, std::int32_t priority) { priority_[unit] = priority; }
+  // Limits its step; kNoLimit lifts that.
+  void limit_pace(UnitId unit, Coord step) { pace_limit_[unit] = step; }
+  static constexpr Coord kNoLimit = kMaxSpeed;
+  void teleport(UnitId unit, Place place);
+
+  void terrain_changed(CellRect cells);
+  // Starts a unit that is inside an obstacle on its way out.
+  void dig_out(UnitId unit);
+
+  void step(Tick tick, Workers& workers);
+  // Of the last step, in order of unit.
+  std::span<const Signal> signals() const { return signals_; }
+
+  const BitSet& awake() const { return awake_; }
+  Vec2 corner(UnitId unit) const { return corner_[unit]; }
+  Vec2 velocity(UnitId unit) const { return unpack(velocity_[unit]); }
+  // The step that it would take with nobody in the way.
+  Coord free_pace(UnitId unit) const;
+  bool giving_way(UnitId unit) const { return borrowed_rank_[unit] > own_rank(unit); }
+  bool turning(UnitId unit) const { return any_inertia_ && momentum_[unit].turning != 0; }
+  bool buried(UnitId unit) const { return buried_.test(unit); }
+  bool can_push(UnitId unit, UnitId other) const;
+
+  static void fields(auto& self, auto& archive) {
+    archive(self.corner_, self.second_corner_, self.reach_, self.pace_limit_, self.priority_,
+            self.borrowed_rank_, self.traits_, self.velocity_, self.veer_ticks_, self.still_ticks_,
+            self.momentum_, self.awake_, self.buried_, self.exits_);
+  }
+  // Rebuilds what is derived from the fields, after they were loaded into a new Mover.
+  void restore();
+
+ private:
+  struct Exit {
+    UnitId unit;
+    Place place;
+    Coord step;
+  };
+  // What one job of the last pass leaves for the calling thread.
+  struct Outcome {
+    std::vector<Signal> signals;
+    std::vector<UnitId> woken, settled;
+  };
+
+  std::int32_t own_rank(UnitId unit) const {
+    return units_.walking(unit) ? priority_[unit] << kChainBits | kChainMask : 0;
+  }
+  bool on_floors(const Body& body) const { return slots_.has_floors && !body.flies; }
+  void wake(UnitId unit);
+  void fall_asleep(UnitId unit);
+  void walk_out_of_obstacles();
+
+  void choose_units_in_play();
+  void load_slots(Contacts& contacts, std::uint32_t begin, std::uint32_t end);
+  void form_lanes(Tick tick, std::uint32_t begin, std::uint32_t end);
+  bool sees_oncoming(std::uint32_t slot, Coord distance) const;
+  void apply_inertia(std::uint32_t begin, std::uint32_t end);
+  void keep_out_of_walls(const Contacts& contacts, Slots::Field& steps) const;
+  void commit(const Slots::Field& steps, std::uint32_t begin, std::uint32_t end, Outcome& outcome);
+
+  const Setup& setup_;
+  const maps::Terrain& terrain_;
+  const Navigator& navigator_;
+  Units& units_;
+  Kernels kernels_;
+  std::vector<Walls> walls_;  // by movement class
+  std::vector<bool> class_in_use_;
+  bool any_inertia_ = false;
+
+  // By unit.
+  std::vector<Vec2> corner_, second_corner_;
+  std::vector<Coord> reach_, pace_limit_;
+  std::vector<std::int32_t> priority_, borrowed_rank_, traits_;
+  std::vector<Packed> velocity_;
+  std::vector<std::uint8_t> veer_ticks_, still_ticks_;
+  std::vector<Momentum> momentum_;  // empty if no type has inertia
+  BitSet awake_, buried_;
+  std::vector<Exit> exits_;
+  Sleepers sleepers_;
+
+  // For one step.
+  BitSet nearby_;
+  std::vector<UnitId> in_play_;
+  Bins bins_;
+  Slots slots_;
+  std::vector<Contacts> contacts_;
+  std::vector<Outcome> outcomes_;
+  std::vector<Signal> signals_;
+};
+
+}  // namespace tickmarch::sim

@@ -1,0 +1,212 @@
+// One tick of movement. Each pass reads what the last one wrote, so its parts run on any thread.
+#include <algorithm>
+#include <cstdlib>
+
+#include "tickmarch/sim/move/mover.h"
+
+namespace tickmarch::sim {
+namespace {
+
+constexpr std::uint32_t kSlotsPerJob = 512;
+constexpr std::uint32_t kUnitsPerCommitJob = 1024;
+constexpr int kSeparationPasses = 4;
+constexpr int kStillTicksBeforeSleep = 4;
+// A standing unit ignores a push this small, as if by friction.
+constexpr Coord kFriction = 3;
+constexpr int kVeerTangent = 128;  // in 256ths
+
+}  // namespace
+
+void Mover::step(Tick tick, Workers& workers) {
+  choose_units_in_play();
+  bins_.sort(units_, in_play_);
+  slots_.resize(static_cast<std::uint32_t>(in_play_.size()));
+  contacts_.resize(std::max<std::size_t>(contacts_.size(), slots_.count / kSlotsPerJob + 1));
+  const auto pass = [&](const auto& job) {
+    workers.run_parts(slots_.count, kSlotsPerJob,
+                      [&](std::uint32_t part, std::uint32_t begin, std::uint32_t end) {
+                        job(contacts_[part], begin, end);
+                      });
+  };
+
+  pass([&](Contacts& contacts, std::uint32_t begin, std::uint32_t end) {
+    load_slots(contacts, begin, end);
+    kernels_.aim(slots_, begin, end);
+  });
+  pass([&](Contacts& contacts, std::uint32_t begin, std::uint32_t end) {
+    form_lanes(tick, begin, end);
+    kernels_.find_neighbours(slots_, bins_, contacts, begin, end);
+    kernels_.steer(slots_, contacts, begin, end);
+    if (any_inertia_) apply_inertia(begin, end);
+  });
+  for (int i = 0; i < kSeparationPasses; ++i) {
+    pass([&](Contacts& contacts, std::uint32_t begin, std::uint32_t end) {
+      kernels_.separate(slots_, contacts, i % 2, begin, end);
+      if (i % 2 == 1) keep_out_of_walls(contacts, slots_.step[1 - i % 2]);
+    });
+  }
+
+  outcomes_.resize(std::max<std::size_t>(outcomes_.size(), slots_.count / kUnitsPerCommitJob + 1));
+  workers.run_parts(slots_.count, kUnitsPerCommitJob,
+                    [&](std::uint32_t part, std::uint32_t begin, std::uint32_t end) {
+                      commit(slots_.step[kSeparationPasses % 2], begin, end, outcomes_[part]);
+                    });
+  signals_.clear();
+  for (Outcome& outcome : outcomes_) {
+    signals_.insert(signals_.end(), outcome.signals.begin(), outcome.signals.end());
+    for (const UnitId unit : outcome.woken) {
+      awake_.set(unit);
+      sleepers_.remove(unit, units_.at(unit) - velocity(unit));
+    }
+    for (const UnitId unit : outcome.settled) fall_asleep(unit);
+    outcome.signals.clear();
+    outcome.woken.clear();
+    outcome.settled.clear();
+  }
+  walk_out_of_obstacles();
+}
+
+void Mover::choose_units_in_play() {
+  nearby_ = awake_;
+  sleepers_.find_near(units_, awake_, nearby_);
+  for (const Exit& exit : exits_) nearby_.reset(exit.unit);
+  in_play_.clear();
+  nearby_.for_each([&](UnitId unit) { in_play_.push_back(unit); });
+}
+
+void Mover::load_slots(Contacts& contacts, std::uint32_t begin, std::uint32_t end) {
+  contacts.near_walls.clear();
+  for (std::uint32_t slot = begin; slot < end; ++slot) {
+    const UnitId unit = bins_.unit_in(slot);
+    const Body& body = units_.body(unit);
+    const Vec2 at = units_.at(unit);
+    const bool walking = units_.walking(unit);
+    const Vec2 to = walking ? corner_[unit] - at : Vec2{};
+    slots_.x[slot] = at.x;
+    slots_.y[slot] = at.y;
+    if (slots_.has_floors) slots_.height[slot] = body.flies ? 0 : units_.height[unit];
+    slots_.place[slot] = pack(at);
+    slots_.extent[slot] = body.extent;
+    slots_.longest_step[slot] = body.longest_step;
+    slots_.traits[slot] =
+        traits_[unit] | (walking ? trait::kWalking : 0) | (awake_.test(unit) ? 0 : trait::kAsleep);
+    slots_.rank[slot] = std::max(own_rank(unit), borrowed_rank_[unit]);
+    slots_.velocity[slot] = velocity_[unit];
+    slots_.to_x[slot] = to.x;
+    slots_.to_y[slot] = to.y;
+    slots_.pace[slot] = walking ? free_pace(unit) : 0;
+    if (on_floors(body) ||
+        walls_[body.movement_class].near(at, body.radius + body.longest_step + 2)) {
+      contacts.near_walls.push_back(slot);
+    }
+  }
+}
+
+// Crowds that meet head-on lock solid unless they sort themselves into lanes before they touch.
+void Mover::form_lanes(Tick tick, std::uint32_t begin, std::uint32_t end) {
+  constexpr Tick kLookEvery = 4;
+  constexpr Tick kDistances = 3;
+  for (std::uint32_t slot = begin; slot < end; ++slot) {
+    const UnitId unit = bins_.unit_in(slot);
+    std::uint8_t& ticks = veer_ticks_[unit];
+    if (const Tick phase = tick + slot; phase % kLookEvery == 0 && slots_.pace[slot] != 0) {
+      const auto distance =
+          static_cast<Coord>(phase / kLookEvery % kDistances + 1) * 4 * slots_.extent[slot];
+      if (sees_oncoming(slot, distance)) {
+        ticks = static_cast<std::uint8_t>(setup_.ticks_per_second * 3 / 4);
+      }
+    }
+    slots_.veer[slot] = ticks != 0 ? kVeerTangent : 0;
+    if (ticks != 0) --ticks;
+  }
+}
+
+bool Mover::sees_oncoming(std::uint32_t slot, Coord distance) const {
+  if (length_squared({slots_.to_x[slot], slots_.to_y[slot]}) < squared(distance) / 4) return false;
+  const Vec2 at{slots_.x[slot], slots_.y[slot]}, heading = unpack(slots_.heading[slot]);
+  const Vec2 spot = at + scaled(heading, distance, kDirection);
+  const Tier& tier = bins_.tier_of_type(units_.type[bins_.unit_in(slot)]);
+  const std::uint32_t* bin =
+      bins_.first_slots() + tier.first_bin + tier.bin(tier.column(spot.x), tier.row(spot.y));
+  constexpr std::uint32_t kSamples = 3;
+  for (std::uint32_t other = bin[0]; other < std::min(bin[1], bin[0] + kSamples); ++other) {
+    if (dot(heading, unpack(slots_.heading[other])) > -squared(kDirection) * 3 / 4) continue;
+    const Vec2 there{slots_.x[other], slots_.y[other]};
+    const bool passes_on_the_left =
+        cross(heading, there - at) < -std::int64_t{2} * slots_.extent[slot] * kDirection;
+    if (within(spot, there, 6 * tier.extent) && !passes_on_the_left &&
+        std::abs(slots_.height[other] - slots_.height[slot]) < kFloorGap) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void Mover::apply_inertia(std::uint32_t begin, std::uint32_t end) {
+  for (std::uint32_t slot = begin; slot < end; ++slot) {
+    if ((slots_.traits[slot] & trait::kInertia) == 0) continue;
+    const UnitId unit = bins_.unit_in(slot);
+    if (!units_.walking(unit)) {
+      momentum_[unit].fine_speed = 0;
+      continue;
+    }
+    Packed& step = slots_.step[0][slot];
+    step = pack(drive(units_.body(unit), momentum_[unit], unpack(step),
+                      {slots_.to_x[slot], slots_.to_y[slot]},
+                      units_.move_state(unit) == MoveState::MoveToLastCorner));
+  }
+}
+
+void Mover::keep_out_of_walls(const Contacts& contacts, Slots::Field& steps) const {
+  for (const std::uint32_t slot : contacts.near_walls) {
+    if (steps[slot] == 0) continue;
+    const Body& body = units_.body(bins_.unit_in(slot));
+    const Place from{{slots_.x[slot], slots_.y[slot]}, slots_.height[slot]};
+    const Vec2 wanted = unpack(steps[slot]);
+    Vec2 step = on_floors(body)
+                    ? navigator_.slide(body.profile, from, from.at + wanted).at - from.at
+                    : walls_[body.movement_class].slide(from.at, wanted, body.radius);
+    // Being squeezed out of a wedge must not fling it.
+    if (!within({}, step, body.longest_step + body.longest_step / 20 + 1)) step = {};
+    steps[slot] = pack(step);
+  }
+}
+
+void Mover::commit(const Slots::Field& steps, std::uint32_t begin, std::uint32_t end,
+                   Outcome& outcome) {
+  for (std::uint32_t i = begin; i < end; ++i) {
+    const UnitId unit = in_play_[i];
+    const std::uint32_t slot = bins_.slot_of(i);
+    const bool walking = units_.walking(unit);
+    Vec2 step = unpack(steps[slot]);
+    if (!walking && within({}, step, kFriction)) {
+      velocity_[unit] = borrowed_rank_[unit] = 0;
+      if (awake_.test(unit) && ++still_ticks_[unit] >= kStillTicksBeforeSleep) {
+        outcome.settled.push_back(unit);
+      }
+      continue;
+    }
+    const Vec2 at = units_.at(unit) + step;
+    if (slots_.has_floors && !units_.body(unit).flies) {
+      units_.height[unit] =
+          navigator_.slide(units_.body(unit).profile, units_.place(unit), at).height;
+    }
+    units_.x[unit] = at.x;
+    units_.y[unit] = at.y;
+    velocity_[unit] = pack(step);
+    borrowed_rank_[unit] = slots_.borrowed_rank[slot];
+    if (!walking) {
+      still_ticks_[unit] = 0;
+      if (!awake_.test(unit)) outcome.woken.push_back(unit);
+    } else if (within(at, corner_[unit], reach_[unit])) {
+      units_.fire(unit, MoveEvent::ReachedCorner);
+      if (units_.walking(unit)) corner_[unit] = second_corner_[unit];
+      outcome.signals.push_back({Signal::Kind::ReachedCorner, unit, unit});
+    } else if (const std::int32_t blocker = slots_.blocker[slot];
+               blocker >= 0 && (slots_.traits[blocker] & trait::kWalking) == 0) {
+      outcome.signals.push_back({Signal::Kind::Bumped, unit, bins_.unit_in(blocker)});
+    }
+  }
+}
+
+}  // namespace tickmarch::sim

@@ -1,0 +1,89 @@
+// A tick's working copy of the units in play, in order of place, as the vector kernels want it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "tickmarch/maps/geometry.h"
+
+namespace tickmarch::sim {
+
+// Kernels take slots in blocks of this many, whatever the width of the CPU's vectors.
+inline constexpr std::uint32_t kBlockSlots = 16;
+
+// A short vector in one word, so that reading a neighbour's takes one load.
+using Packed = std::int32_t;
+constexpr Packed pack(Vec2 v) {
+  return static_cast<Packed>(static_cast<std::uint32_t>(v.y) << 16 | (v.x & 0xFFFF));
+}
+constexpr Vec2 unpack(Packed packed) { return {static_cast<std::int16_t>(packed), packed >> 16}; }
+
+// What a unit's neighbours need to know of it, in one word.
+namespace trait {
+inline constexpr std::int32_t kRadiusMask = (1 << 14) - 1;
+inline constexpr int kWeightShift = 14;
+inline constexpr std::int32_t kWeightMask = 127 << kWeightShift;
+inline constexpr int kPlayerShift = 21;
+inline constexpr std::int32_t kPlayerMask = 15 << kPlayerShift;
+inline constexpr std::int32_t kWalking = 1 << 25;
+inline constexpr std::int32_t kHolding = 1 << 26;
+inline constexpr std::int32_t kAsleep = 1 << 27;
+inline constexpr std::int32_t kFlies = 1 << 28;
+inline constexpr std::int32_t kInertia = 1 << 29;
+}  // namespace trait
+
+// Right of way: a walker's priority in the high bits. A unit that it pushes borrows the rank less
+// one, and so pushes the next; the low bits count down the length of that chain.
+inline constexpr int kChainBits = 6;
+inline constexpr std::int32_t kChainMask = (1 << kChainBits) - 1;
+
+// Units further apart in height are on different floors.
+inline constexpr Coord kFloorGap = kCell * 3 / 2;
+
+struct Slots {
+  using Field = std::vector<std::int32_t>;
+
+  std::uint32_t count = 0;
+  bool has_floors = false;
+
+  Field x, y, height, extent, traits, rank;
+  Field place;       // packed: the low bits of x and y, enough between neighbours
+  Field velocity;    // packed: last tick's step
+  Field to_x, to_y;  // the offset of its corner
+  Field pace;        // how far it wants to step
+  Field longest_step;
+  Field veer;  // how far to turn right, as a tangent in 256ths
+
+  Field heading;              // packed: the direction of its corner, or zero
+  std::array<Field, 2> step;  // packed: one pass reads one and writes the other
+  Field borrowed_rank;
+  Field blocker;  // the slot that slows it most, or -1
+
+  void resize(std::uint32_t slots) {
+    count = slots;
+    // Kernels read whole vectors past the end.
+    for (Field* field :
+         {&x, &y, &height, &extent, &traits, &rank, &place, &velocity, &to_x, &to_y, &pace,
+          &longest_step, &veer, &heading, &step[0], &step[1], &borrowed_rank, &blocker}) {
+      field->resize(slots);
+      field->resize(slots + 2 * kBlockSlots, 0);
+    }
+  }
+};
+
+// The contacts of a run of slots. Each block has rows of kBlockSlots entries: row k holds the k-th
+// neighbour of each of its slots, or an entry with no effect. Both units of a pair have the
+// contact, and each moves only itself.
+struct Contacts {
+  std::vector<std::uint32_t> first_row;  // by block, and one more
+  std::vector<std::int32_t> other;       // the neighbour's slot
+  std::vector<Packed> normal;            // toward the neighbour
+  std::vector<Packed> terms;             // x: the gap; y: this unit's share of closing it too far
+
+  // Neighbours as they are found: for each slot, where its list starts, and the lists.
+  std::vector<std::int32_t> first_found, found;
+  std::vector<std::uint32_t> near_walls;  // slots
+};
+
+}  // namespace tickmarch::sim

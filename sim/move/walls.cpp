@@ -1,0 +1,85 @@
+#include "tickmarch/sim/move/walls.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+
+namespace tickmarch::sim {
+
+Walls::Walls(const maps::Terrain& terrain, const maps::Costs& costs)
+    : costs_(costs),
+      row_bytes_((terrain.width() + 2 * kBorder) / 8 + 8),
+      bytes_(static_cast<std::size_t>(row_bytes_) * (terrain.height() + 2 * kBorder), 0xFF) {
+  update(terrain, {{0, 0}, {terrain.width() - 1, terrain.height() - 1}});
+}
+
+void Walls::update(const maps::Terrain& terrain, CellRect cells) {
+  for (int y = cells.low.y; y <= cells.high.y; ++y) {
+    for (int x = cells.low.x; x <= cells.high.x; ++x) {
+      std::uint8_t& byte = bytes_[(y + kBorder) * row_bytes_ + (x + kBorder) / 8];
+      const int bit = 1 << (x + kBorder) % 8;
+      byte = static_cast<std::uint8_t>(costs_[terrain.at({x, y})] == 0 ? byte | bit : byte & ~bit);
+    }
+  }
+}
+
+std::optional<Vec2> Walls::nearest_wall(Vec2 point, Coord closer_than) const {
+  const Cell low = cell_of(point - Vec2{closer_than, closer_than});
+  const Cell high = cell_of(point + Vec2{closer_than, closer_than});
+  const std::uint64_t columns = first_bits(high.x - low.x + 1);
+  std::optional<Vec2> nearest;
+  std::int64_t least = squared(closer_than);
+  for (int y = low.y; y <= high.y; ++y) {
+    for (std::uint64_t bits = bits_from(low.x, y) & columns; bits != 0; bits &= bits - 1) {
+      const int x = low.x + std::countr_zero(bits);
+      const Vec2 wall{std::clamp(point.x, x * kCell, (x + 1) * kCell),
+                      std::clamp(point.y, y * kCell, (y + 1) * kCell)};
+      if (const std::int64_t apart = length_squared(point - wall); apart < least) {
+        least = apart;
+        nearest = wall;
+      }
+    }
+  }
+  return nearest;
+}
+
+// A little give lets a body into a gap of exactly its width. Line checks allow slightly more.
+bool Walls::fits(Vec2 centre, Coord radius) const {
+  return !nearest_wall(centre, radius - radius / 40);
+}
+
+std::optional<Vec2> Walls::push_out(Vec2 centre, Coord radius) const {
+  constexpr int kRounds = 4;
+  constexpr Coord kRounding = 2;
+  // The nearest wall goes first, so that the seams of a straight wall catch nothing.
+  for (int round = 0; round < kRounds; ++round) {
+    const std::optional<Vec2> wall = nearest_wall(centre, radius - kRounding);
+    if (!wall) return centre;
+    const Vec2 away = centre - *wall;
+    if (away == Vec2{}) return std::nullopt;
+    if (away.x == 0) {
+      centre.y = wall->y + (away.y > 0 ? radius : -radius);
+    } else if (away.y == 0) {
+      centre.x = wall->x + (away.x > 0 ? radius : -radius);
+    } else {
+      centre = *wall + with_length(away, radius);
+    }
+  }
+  if (!fits(centre, radius)) return std::nullopt;
+  return centre;
+}
+
+Vec2 Walls::slide(Vec2 from, Vec2 step, Coord radius) const {
+  // Pieces shorter than the radius cannot carry the centre into a wall, or through it.
+  const Coord span = std::abs(step.x) + std::abs(step.y);
+  if (span < radius) return push_out(from + step, radius).value_or(from) - from;
+  const int pieces = span / radius + 1;
+  Vec2 at = from;
+  for (int i = 0; i < pieces; ++i) {
+    const Vec2 piece = scaled(step, i + 1, pieces) - scaled(step, i, pieces);
+    at = push_out(at + piece, radius).value_or(at);
+  }
+  return at - from;
+}
+
+}  // namespace tickmarch::sim

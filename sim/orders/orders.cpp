@@ -1,0 +1,203 @@
+#include "tickmarch/sim/orders/orders.h"
+
+#include <algorithm>
+
+#include "tickmarch/sim/route/routing.h"
+
+namespace tickmarch::sim {
+namespace {
+
+// Fewer find their own way side by side.
+constexpr std::size_t kSmallestGroupWithLanes = 8;
+
+bool has_destination(OrderKind kind) { return kind != OrderKind::Stop && kind != OrderKind::Hold; }
+
+bool is_busy(const State& state, UnitId unit) {
+  return state.units.path_state(unit) != PathState::WaitingForDestination;
+}
+
+// Which way a walk from one place to another leads at first.
+Vec2 first_direction(const State& state, ProfileId profile, Place from, Place to) {
+  constexpr int kGuesses = 5;
+  constexpr Coord kFarEnough = 16 * kCell;
+  Place reached = from;
+  for (int i = 0; i < kGuesses && reached != to && within(from.at, reached.at, kFarEnough); ++i) {
+    reached = state.navigator().guess(profile, reached, to);
+  }
+  const Vec2 way = reached.at != from.at ? reached.at - from.at : to.at - from.at;
+  return way == Vec2{} ? Vec2{0, -kDirection} : with_length(way, kDirection);
+}
+
+// Where the unit will be when the order begins.
+Place starting_place(const State& state, const Order& order, UnitId unit) {
+  const Assignment& before = state.tasks.last(unit);
+  if (!order.queued || !is_busy(state, unit) || before.task == kNone)
+    return state.units.place(unit);
+  const Task& task = state.tasks[before.task];
+  if (task.kind == OrderKind::Formation) return {before.post, task.goal.height};
+  return task.kind == OrderKind::Move ? task.goal : state.units.place(unit);
+}
+
+// Fills scratch.group, and returns the middle of it.
+Place gather_group(State& state, const Order& order) {
+  std::vector<UnitId>& ids = state.scratch.units;
+  ids = order.units;
+  if (!std::ranges::is_sorted(ids)) std::ranges::sort(ids);
+  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+
+  std::int64_t start_x = 0, start_y = 0, now_x = 0, now_y = 0;
+  for (const UnitId unit : ids) {
+    const Vec2 start = starting_place(state, order, unit).at;
+    start_x += start.x;
+    start_y += start.y;
+    now_x += state.units.x[unit];
+    now_y += state.units.y[unit];
+  }
+  const auto mean = [&](std::int64_t sum) { return static_cast<Coord>(sum / std::ssize(ids)); };
+  const Vec2 middle{mean(start_x), mean(start_y)}, middle_now{mean(now_x), mean(now_y)};
+  state.scratch.group.clear();
+  for (const UnitId unit : ids) {
+    // Those that will start from one shared waypoint pass it in the shape that they have now.
+    const Vec2 start = starting_place(state, order, unit).at;
+    state.scratch.group.push_back(
+        {unit, start != middle ? start - middle : state.units.at(unit) - middle_now});
+  }
+  return {middle, starting_place(state, order, ids.front()).height};
+}
+
+void lay_out(State& state, const Order& order, Task& task) {
+  const std::span<Marcher> group = state.scratch.group;
+  const bool formation = order.kind == OrderKind::Formation;
+  if (!formation && group.size() < kSmallestGroupWithLanes) return;
+  std::int64_t area = 0;
+  Coord widest = 0, slowest = Mover::kNoLimit;
+  for (const Marcher& marcher : group) {
+    const Body& body = state.units.body(marcher.unit);
+    area += squared(body.radius);
+    widest = std::max(widest, body.radius);
+    slowest = std::min(slowest, body.step);
+  }
+  const ProfileId profile = state.units.body(group.front().unit).profile;
+  const Vec2 setting_out = first_direction(state, profile, task.origin, task.goal);
+  if (!formation) return assign_lanes(group, setting_out, area);
+
+  const Vec2 arriving = -first_direction(state, profile, task.goal, task.origin);
+  const Vec2 facing =
+      order.facing == Vec2{} ? arriving : with_length(scaled(order.facing, 256, 1), kDirection);
+  task.pace = slowest;
+  task.formation_radius =
+      assign_ranks(group, {setting_out, arriving, facing, task.goal.at, 3 * widest});
+}
+
+void stop_walking(State& state, UnitId unit) {
+  state.units.fire(unit, PathEvent::Ended);
+  state.mover.halt(unit);
+  state.queue.cancel(unit);
+  drop_trail(state, unit);
+  state.journeys[unit].aim = Aim::Nothing;
+  state.finished.push_back(unit);
+}
+
+void begin_current_task(State& state, UnitId unit) {
+  const OrderKind kind = state.task_of(unit).kind;
+  state.journeys[unit].returning = false;
+  state.mover.set_holding(unit, kind == OrderKind::Hold);
+  state.mover.limit_pace(unit,
+                         kind == OrderKind::Formation ? state.task_of(unit).pace : Mover::kNoLimit);
+  if (has_destination(kind)) return set_out(state, unit);
+  stop_walking(state, unit);
+}
+
+void begin_next_task(State& state, UnitId unit) {
+  state.tasks.advance(unit, state.units.body(unit).radius);
+  begin_current_task(state, unit);
+}
+
+}  // namespace
+
+void apply_order(State& state, const Order& order) {
+  const Place middle = gather_group(state, order);
+  const TaskId id = state.tasks.create(order, state.tick);
+  Task& task = state.tasks[id];
+  task.origin = middle;
+  if (order.kind == OrderKind::Follow) task.goal = state.units.place(order.target);
+  if (has_destination(order.kind)) lay_out(state, order, task);
+
+  for (Marcher& marcher : state.scratch.group) {
+    const UnitId unit = marcher.unit;
+    const Coord radius = state.units.body(unit).radius;
+    marcher.assignment.task = id;
+    state.tasks.enqueue(unit, radius, marcher.assignment);
+    if (order.queued && is_busy(state, unit)) {
+      want_corners(state, unit);  // it need not stop at its goal any more
+      continue;
+    }
+    while (state.tasks.queued_count(unit) > 1) state.tasks.advance(unit, radius);
+    begin_next_task(state, unit);
+  }
+}
+
+void set_out(State& state, UnitId unit) {
+  Journey& journey = state.journeys[unit];
+  if (journey.trail != kNone &&
+      !is_near_goal(state, unit, state.trails[journey.trail].asked_goal())) {
+    drop_trail(state, unit);
+  }
+  const Aim aim = journey.trail == kNone ? Aim::Nothing : journey.aim;
+  journey = {.trail = journey.trail,
+             .cursor = journey.cursor,
+             .rest = journey.rest,
+             .aim = aim,
+             .reached = journey.reached,
+             .returning = journey.returning,
+             .listed = journey.listed,
+             .started_tick = state.tick};
+  state.tasks.set_arrived(unit, state.units.body(unit).radius, false);
+  state.mover.set_priority(unit, state.task_of(unit).priority);
+  state.units.fire(unit, PathEvent::Ordered);
+  state.wanting_routes.push_back(unit);
+}
+
+bool passes_through(const State& state, UnitId unit) {
+  const OrderKind kind = state.task_of(unit).kind;
+  return kind == OrderKind::Patrol ||
+         (kind == OrderKind::Move && state.tasks.queued_count(unit) != 0);
+}
+
+void end_journey(State& state, UnitId unit, Ending ending) {
+  const OrderKind kind = state.task_of(unit).kind;
+  stop_walking(state, unit);
+  if (ending == Ending::GaveUp) {
+    state.events.push_back({EventKind::GaveUp, unit});
+    return;
+  }
+  state.tasks.set_arrived(unit, state.units.body(unit).radius, true);
+  state.task_of(unit).progress_tick = state.tick;
+  if (kind == OrderKind::Move || kind == OrderKind::Formation) {
+    state.events.push_back({EventKind::Arrived, unit});
+  }
+}
+
+void release_finished(State& state) {
+  // Beginning a queued stop adds to the list, and is seen to in the same pass.
+  for (std::size_t i = 0; i < state.finished.size(); ++i) {
+    const UnitId unit = state.finished[i];
+    const PathState path_state = state.units.path_state(unit);
+    if (path_state != PathState::Finish && path_state != PathState::WaitingForDestination) continue;
+    state.units.fire(unit, PathEvent::Released);
+    Journey& journey = state.journeys[unit];
+    if (state.tasks.queued_count(unit) != 0) {
+      begin_next_task(state, unit);
+    } else if (!state.tasks.arrived(unit)) {
+      state.tasks.advance(unit, state.units.body(unit).radius);
+    } else if (state.task_of(unit).kind == OrderKind::Patrol) {
+      // A return that takes no time means that both ends are one place.
+      if (journey.returning && state.tick - journey.started_tick <= 1) continue;
+      journey.returning = !journey.returning;
+      set_out(state, unit);
+    }
+  }
+  state.finished.clear();
+}
+
+}  // namespace tickmarch::sim

@@ -1,0 +1,97 @@
+// Orders as the units carry them out: a task for each order, and each unit's list of them.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "tickmarch/sim/base/pool.h"
+#include "tickmarch/sim/order.h"
+
+namespace tickmarch::sim {
+
+using TaskId = std::uint32_t;
+
+// What the units of one order share.
+struct Task {
+  // The sums of the members' squared radii, which give the size of their crowd.
+  std::int64_t area = 0, arrived_area = 0;
+  Place goal;
+  Place origin;  // the middle of the group: where it began, or for a formation where it is now
+  UnitId leader = 0;
+  std::int32_t priority = 0;
+  std::uint32_t member_count = 0;
+  Coord pace = 0;  // of a formation: its slowest unit's step
+  Coord formation_radius = 0;
+  Tick progress_tick = 0;  // when a member last got nearer, or had good reason not to
+  Tick next_detour_tick = 0;
+  Tick goal_tick = 0;  // when the goal last moved with the leader
+  std::uint32_t padding = 0;
+  OrderKind kind = OrderKind::Move;
+  PlayerId player = 0;
+  std::uint16_t more_padding = 0;
+};
+
+inline constexpr int kLaneCount = 256;
+
+// One unit's part in a task.
+struct Assignment {
+  TaskId task = kNone;
+  // A group walks abreast over this width, each unit in a lane from 0 on the left to kLaneCount.
+  Coord width = 0;
+  std::int32_t lane = kLaneCount / 2;
+  // In a formation: how far behind the middle it marches, and where it stands in the end.
+  Coord depth = 0;
+  Vec2 post;
+};
+
+// The radius of a packed crowd with that Task::area.
+inline Coord crowd_radius(std::int64_t area) { return isqrt(area * 5 / 3); }
+
+class Tasks {
+ public:
+  explicit Tasks(UnitId unit_count);
+
+  // A move to where the player has already sent others joins their task, so that all gather as one
+  // crowd and do not fight over the spot. The task lives until its last member drops it.
+  TaskId create(const Order& order, Tick now);
+  Task& operator[](TaskId task) { return tasks_[task]; }
+  const Task& operator[](TaskId task) const { return tasks_[task]; }
+  TaskId id_limit() const { return tasks_.size(); }
+
+  // Its task is kNone if the unit has none.
+  const Assignment& current(UnitId unit) const { return agendas_[unit].current; }
+  const Assignment& last(UnitId unit) const;
+  std::uint32_t queued_count(UnitId unit) const { return agendas_[unit].queued_count; }
+  bool arrived(UnitId unit) const { return agendas_[unit].arrived != 0; }
+  // Whether any task follows or keeps formation, and so needs looking after on the way.
+  bool any_escorted() const { return escorted_count_ != 0; }
+
+  void enqueue(UnitId unit, Coord radius, const Assignment& assignment);
+  // Drops the current assignment; the first queued one, if any, takes its place.
+  void advance(UnitId unit, Coord radius);
+  void set_arrived(UnitId unit, Coord radius, bool arrived);
+
+  static void fields(auto& self, auto& archive) {
+    archive(self.tasks_, self.agendas_, self.queued_, self.recent_moves_, self.created_count_,
+            self.escorted_count_);
+  }
+
+ private:
+  struct Agenda {
+    Assignment current;
+    std::uint32_t first = kNone, last = kNone;
+    std::uint16_t queued_count = 0, arrived = 0;
+  };
+  struct Queued {
+    Assignment assignment;
+    std::uint32_t next = kNone;
+  };
+
+  Pool<Task> tasks_;
+  std::vector<Agenda> agendas_;
+  Pool<Queued> queued_;
+  std::vector<TaskId> recent_moves_;  // by a hash of the goal
+  std::uint32_t created_count_ = 0, escorted_count_ = 0;
+};
+
+}  // namespace tickmarch::sim

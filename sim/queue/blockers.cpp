@@ -1,0 +1,55 @@
+#include "tickmarch/sim/queue/blockers.h"
+
+#include <algorithm>
+
+namespace tickmarch::sim {
+
+Blockers::Blockers(Cell corner, int side_cells)
+    : corner_(corner),
+      side_cells_(side_cells),
+      covered_(static_cast<std::size_t>(squared(2 * side_cells + 1))) {}
+
+bool Blockers::in_window(Vec2 point) const {
+  const Vec2 inside = point - origin();
+  return std::min(inside.x, inside.y) >= 0 && std::max(inside.x, inside.y) < side_cells_ * kCell;
+}
+
+void Blockers::add(Vec2 centre, Coord radii) {
+  // Without the margin, a line could slip between two samples where two blockers meet.
+  const Coord reach = radii + kCell / 4;
+  const Vec2 inside = centre - origin();
+  const int last = 2 * side_cells_;
+  for (int y = std::max((inside.y - reach) >> kSampleShift, 0);
+       y <= std::min((inside.y + reach) >> kSampleShift, last); ++y) {
+    for (int x = std::max((inside.x - reach) >> kSampleShift, 0);
+         x <= std::min((inside.x + reach) >> kSampleShift, last); ++x) {
+      if (within(inside, {x << kSampleShift, y << kSampleShift}, reach)) {
+        covered_.set(y * (last + 1) + x);
+      }
+    }
+  }
+}
+
+bool Blockers::covers(Vec2 point) const {
+  if (!in_window(point)) return false;
+  const Vec2 inside = point - origin() + Vec2{kCell / 4, kCell / 4};
+  return covered_.test((inside.y >> kSampleShift) * (2 * side_cells_ + 1) +
+                       (inside.x >> kSampleShift));
+}
+
+bool Blockers::allow_line(Vec2 from, Vec2 to, std::int64_t& work) const {
+  if (empty()) return true;
+  constexpr Coord kSpacing = kCell / 4;
+  constexpr int kSamplesToLeave = 3;
+  const int samples = distance(from, to) / kSpacing + 1;
+  work += samples;
+  bool left = false;
+  for (int i = 0; i <= samples; ++i) {
+    const bool covered = covers(from + scaled(to - from, i, samples));
+    if (covered && (left || i >= std::min(kSamplesToLeave, samples))) return false;
+    left = left || !covered;
+  }
+  return true;
+}
+
+}  // namespace tickmarch::sim

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "tickmarch/sim/path/navigator.h"
+#include "tickmarch/sim/queue/blockers.h"
+
+namespace tickmarch::sim {
+
+// A way round units that will not move. They are not in the navigator's graph, since they come
+// and go too often; this is A* over the cells of their window, with the navigator's line checks.
+class DetourSearch final : public Search {
+ public:
+  // Both must outlive it.
+  DetourSearch(const Navigator& navigator, const Blockers& blockers, Coord radius);
+
+  void begin(ProfileId profile, std::span<const Place> starts, Place goal) override;
+  Work advance(Work budget) override;
+  bool done() const override { return phase_ == Phase::Done; }
+  Route& route(std::size_t start_index) override { return routes_[start_index]; }
+
+ private:
+  enum class Phase : std::uint8_t { Attach, Flood, Trace, Done };
+  static constexpr std::int32_t kUnseen = INT32_MAX;
+  struct Node {
+    std::int32_t cost = kUnseen;  // to the goal, in sixteenths of a cell
+    std::int32_t toward_goal = -1;
+    Coord height = 0;
+    std::uint16_t starts_waiting = 0;
+    bool settled = false;
+  };
+
+  Place place_of(std::int32_t node) const;
+  std::optional<std::int64_t> line_cost(Place from, Place to, Work& work) const;
+  std::int32_t attach(Place place, Work& work);
+  void reach(std::int32_t node, std::int32_t cost, std::int32_t toward_goal);
+  Work attach_next();
+  Work settle_next();
+  Work trace_next();
+
+  const Navigator& navigator_;
+  const Blockers& blockers_;
+  int side_;
+  Vec2 first_node_;
+
+  Phase phase_ = Phase::Done;
+  ProfileId profile_ = 0;
+  Place goal_;
+  std::vector<Place> starts_;
+  std::vector<std::int32_t> start_nodes_;
+  CellRect start_bounds_;
+  std::size_t unsettled_starts_ = 0;
+  std::vector<Node> nodes_;
+  std::vector<std::uint64_t> open_;
+
+  std::vector<Route> routes_;
+  std::size_t traced_count_ = 0;
+  std::int32_t trace_node_ = -1;  // the furthest that the route's last point is known to see
+};
+
+}  // namespace tickmarch::sim

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "tickmarch/sim/path/navigator.h"
+
+namespace tickmarch::sim {
+
+// Owns the navigator and is all that changes it. Edits wait here while searches are under way.
+// What was done is logged, and that log is the navigator's saved form.
+class GraphKeeper {
+ public:
+  explicit GraphKeeper(std::unique_ptr<Navigator> navigator) : navigator_(std::move(navigator)) {}
+
+  const Navigator& navigator() const { return *navigator_; }
+
+  void edit(const maps::Edit& edit);
+  bool up_to_date() const { return repaired_count_ == edits_.size(); }
+  // Part of the way through a repair, when no search may run.
+  bool torn() const { return repaired_count_ != applied_count_; }
+
+  // Neither may be called while a search is under way.
+  Work repair(Work budget);
+  // Work that only makes searches faster or better.
+  Work improve(Work budget);
+
+  // The edits that searches have come to see since the last call.
+  std::span<const maps::Edit> take_repaired();
+
+  static void fields(auto& self, auto& archive) {
+    archive(self.edits_hash_, self.applied_count_, self.repaired_count_, self.reported_count_);
+    if constexpr (std::remove_cvref_t<decltype(archive)>::kKeepsDetail) {
+      archive(self.edits_, self.log_);
+    }
+  }
+  // Repeats the log on a new navigator, after the fields were loaded.
+  void restore();
+  std::span<const maps::Edit> edits() const { return edits_; }
+
+ private:
+  struct Spell {
+    std::uint64_t edit_count;  // that had been applied
+    Work work;
+  };
+
+  Work work_on_graph(Work budget);
+
+  std::unique_ptr<Navigator> navigator_;
+  std::vector<maps::Edit> edits_;
+  std::uint64_t edits_hash_ = 0;
+  std::uint64_t applied_count_ = 0, repaired_count_ = 0, reported_count_ = 0;
+  std::vector<Spell> log_;
+};
+
+}  // namespace tickmarch::sim

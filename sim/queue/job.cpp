@@ -1,0 +1,84 @@
+#include "tickmarch/sim/queue/job.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "tickmarch/sim/move/slots.h"
+#include "tickmarch/sim/queue/detour_search.h"
+
+namespace tickmarch::sim {
+
+std::unique_ptr<Search> SearchShelf::borrow() {
+  const std::lock_guard lock(mutex_);
+  if (spare_.empty()) return navigator_.make_search();
+  std::unique_ptr<Search> search = std::move(spare_.back());
+  spare_.pop_back();
+  return search;
+}
+
+void SearchShelf::give_back(std::unique_ptr<Search> search) {
+  const std::lock_guard lock(mutex_);
+  spare_.push_back(std::move(search));
+}
+
+void Job::prepare(const Units& units) {
+  done_ = false;
+  spent_ = 0;
+  radius_ = units.body(members.front().unit).radius;
+  starts_.clear();
+  if (query.sharing == Sharing::All) {
+    starts_.push_back(query.start);
+    for (Member& member : members) member.start = 0;
+    return;
+  }
+  // A cluster is the members in one tile of one floor. Its first member's place is its start.
+  constexpr int kTileShift = kCellShift + 3, kIndexBits = 24;
+  clusters_.clear();
+  for (std::uint32_t i = 0; i < members.size(); ++i) {
+    const Place place = units.place(members[i].unit);
+    const std::uint64_t tile = (place.at.x >> kTileShift) << 20 | (place.at.y >> kTileShift) << 10 |
+                               (place.height / kFloorGap & 1023);
+    clusters_.push_back((query.sharing == Sharing::None ? i : tile) << kIndexBits | i);
+  }
+  std::ranges::sort(clusters_);
+  for (std::size_t i = 0; i < clusters_.size(); ++i) {
+    Member& member = members[clusters_[i] & ((1 << kIndexBits) - 1)];
+    if (i == 0 || clusters_[i] >> kIndexBits != clusters_[i - 1] >> kIndexBits) {
+      starts_.push_back(units.place(member.unit));
+    }
+    member.start = static_cast<std::uint32_t>(starts_.size() - 1);
+  }
+}
+
+Work Job::begin(SearchShelf& shelf) {
+  Work work = 1;
+  Place goal = query.goal;
+  if (blockers.empty()) {
+    search_ = shelf.borrow();
+    goal = shelf.navigator().nearest_reachable(query.profile, starts_.front(), goal, work);
+  } else {
+    search_ = std::make_unique<DetourSearch>(shelf.navigator(), blockers, radius_);
+  }
+  search_->begin(query.profile, starts_, goal);
+  return work;
+}
+
+Work Job::advance(Work budget, SearchShelf& shelf) {
+  Work work = search_ ? 0 : begin(shelf);
+  if (work < budget) work += search_->advance(budget - work);
+  spent_ += work;
+  done_ = search_->done();
+  if (done_) {
+    routes_.resize(std::max(routes_.size(), starts_.size()));
+    for (std::size_t i = 0; i < starts_.size(); ++i) std::swap(routes_[i], search_->route(i));
+    if (blockers.empty()) shelf.give_back(std::move(search_));
+    search_.reset();
+  }
+  return work;
+}
+
+void Job::restore(SearchShelf& shelf) {
+  if (spent_ != 0) advance(std::exchange(spent_, 0), shelf);
+}
+
+}  // namespace tickmarch::sim

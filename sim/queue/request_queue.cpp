@@ -1,0 +1,171 @@
+#include "tickmarch/sim/queue/request_queue.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace tickmarch::sim {
+namespace {
+
+// Longer waits are counted as this.
+constexpr Tick kLongestCountedWait = 100'000;
+
+void count_wait(std::vector<std::uint64_t>& waits, Tick ticks, std::uint64_t times = 1) {
+  ticks = std::min(ticks, kLongestCountedWait);
+  if (waits.size() <= ticks) waits.resize(ticks + 1);
+  waits[ticks] += times;
+}
+
+}  // namespace
+
+RequestQueue::RequestQueue(const Units& units, GraphKeeper& graph)
+    : units_(units), graph_(graph), shelf_(graph.navigator()), waiting_(units.size()) {}
+
+void RequestQueue::submit(const Query& query, std::span<const UnitId> units, Tick now,
+                          Blockers blockers) {
+  waiting_.add(units_.player[units.front()], query, std::move(blockers), units, now);
+}
+
+Work RequestQueue::serve(Work budget, Tick now, Workers& workers, const Deliver& deliver) {
+  const Work available = budget - debt_;
+  Work left = available;
+  while (left > 0) {
+    // The graph cannot change under a search, so those under way finish first.
+    const bool may_start = graph_.up_to_date() || searches_turn_;
+    if (!may_start && !any_running()) {
+      left -= graph_.repair(left);
+      searches_turn_ = !graph_.torn();
+      continue;
+    }
+    plan_round(left, now, may_start);
+    searches_turn_ = false;
+    if (round_.empty() && graph_.up_to_date()) {
+      // A small share, so that quiet ticks stay quiet.
+      left -= graph_.improve(std::min(left, budget / 16 + 1));
+      break;
+    }
+    left -= run_round(now, workers, deliver);
+  }
+  debt_ = std::max<Work>(-left, 0);
+  close_accounts();
+  return available - left;
+}
+
+bool RequestQueue::any_running() const {
+  return std::ranges::any_of(accounts_, [](const Account& a) { return !a.running.empty(); });
+}
+
+bool RequestQueue::wants_work(PlayerId player, bool may_start) const {
+  return !accounts_[player].running.empty() || (may_start && !waiting_.empty(player));
+}
+
+// Raises everyone who wants work to the same total for the tick, so what one leaves, others get.
+void RequestQueue::plan_round(Work left, Tick now, bool may_start) {
+  round_.clear();
+  std::array<PlayerId, kMaxPlayers> players{};
+  std::size_t count = 0;
+  for (Tick i = 0; i < kMaxPlayers; ++i) {
+    const auto player = static_cast<PlayerId>(1 + (i + now) % kMaxPlayers);
+    if (!wants_work(player, may_start)) continue;
+    // In order of use; ties go to each player in turn.
+    std::size_t place = count++;
+    for (; place > 0 && accounts_[players[place - 1]].used > accounts_[player].used; --place) {
+      players[place] = players[place - 1];
+    }
+    players[place] = player;
+  }
+  Work pot = left, level = 0;
+  for (std::size_t i = 0; i < count && (i == 0 || accounts_[players[i]].used < level); ++i) {
+    pot += accounts_[players[i]].used;
+    level = (pot + static_cast<Work>(i)) / static_cast<Work>(i + 1);
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    const Work share = std::min(level - accounts_[players[i]].used, left);
+    if (share <= 0) break;
+    plan_slices(players[i], share, may_start);
+    left -= share;
+  }
+}
+
+void RequestQueue::plan_slices(PlayerId player, Work share, bool may_start) {
+  Account& account = accounts_[player];
+  const auto wanted =
+      static_cast<std::size_t>(std::clamp<Work>(share / (2 * kMaxStepWork), 1, kJobsPerPlayer));
+  for (std::uint32_t index = 0;
+       may_start && account.running.size() < wanted && !waiting_.empty(player); ++index) {
+    if (std::ranges::find(account.running, index) != account.running.end()) continue;
+    waiting_.pop(player, account.jobs[index]);
+    account.jobs[index].prepare(units_);
+    account.running.push_back(index);
+  }
+  // Side by side, each leaves room to overrun, so that together they keep to the share.
+  const auto jobs = static_cast<Work>(std::min(wanted, account.running.size()));
+  const Work each = jobs == 1 ? share : share / jobs - kMaxStepWork;
+  for (Work i = 0; i < jobs; ++i)
+    round_.push_back({player, &account.jobs[account.running[i]], each});
+}
+
+Work RequestQueue::run_round(Tick now, Workers& workers, const Deliver& deliver) {
+  workers.run(static_cast<std::uint32_t>(round_.size()), [&](std::uint32_t i) {
+    round_[i].work = round_[i].job->advance(round_[i].work, shelf_);
+  });
+  Work spent = 0;
+  for (const Slice& slice : round_) {
+    Account& account = accounts_[slice.player];
+    account.used += slice.work;
+    spent += slice.work;
+    if (!slice.job->done()) continue;
+    std::erase(account.running, slice.job - account.jobs.data());
+    for (const Job::Member& member : slice.job->members) {
+      count_wait(account.waits, now - member.since + 1);
+    }
+    deliver(*slice.job);
+  }
+  return spent;
+}
+
+// Whoever overran its share starts the next tick that much behind the others who still wait.
+void RequestQueue::close_accounts() {
+  Work least = kUnlimitedWork;
+  for (PlayerId player = 1; player <= kMaxPlayers; ++player) {
+    if (wants_work(player, true)) least = std::min(least, accounts_[player].used);
+  }
+  for (Account& account : accounts_) {
+    account.used = std::clamp<Work>(account.used - least, 0, kMaxStepWork);
+  }
+}
+
+std::uint32_t RequestQueue::depth() const {
+  std::size_t count = waiting_.request_count();
+  for (const Account& account : accounts_) count += account.running.size();
+  return static_cast<std::uint32_t>(count);
+}
+
+std::vector<std::uint64_t> RequestQueue::waits(PlayerId player, Tick now) const {
+  std::vector<std::uint64_t> waits;
+  for (PlayerId owner = 1; owner <= kMaxPlayers; ++owner) {
+    if (player != 0 && owner != player) continue;
+    const Account& account = accounts_[owner];
+    for (Tick ticks = 0; ticks < account.waits.size(); ++ticks) {
+      count_wait(waits, ticks, account.waits[ticks]);
+    }
+    for (const std::uint32_t job : account.running) {
+      for (const Job::Member& member : account.jobs[job].members) {
+        count_wait(waits, now - member.since);
+      }
+    }
+  }
+  for (UnitId unit = 0; waiting_.request_count() != 0 && unit < units_.size(); ++unit) {
+    if (waiting_.contains(unit) && (player == 0 || units_.player[unit] == player)) {
+      count_wait(waits, now - waiting_.since(unit));
+    }
+  }
+  return waits;
+}
+
+void RequestQueue::restore() {
+  for (Account& account : accounts_) {
+    for (const std::uint32_t job : account.running) account.jobs[job].restore(shelf_);
+  }
+}
+
+}  // namespace tickmarch::sim

@@ -1,0 +1,85 @@
+// Spends each tick's path budget: fairly among players, and oldest first within one.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "tickmarch/sim/base/workers.h"
+#include "tickmarch/sim/queue/graph_keeper.h"
+#include "tickmarch/sim/queue/job.h"
+#include "tickmarch/sim/queue/waiting_list.h"
+
+namespace tickmarch::sim {
+
+class RequestQueue {
+ public:
+  // Gets each finished job, and may take its routes.
+  using Deliver = std::function<void(Job&)>;
+
+  RequestQueue(const Units& units, GraphKeeper& graph);
+
+  // The units, all of one player, share one search. It replaces what any of them waits for, unless
+  // that search has begun: it then finishes, so that no stream of orders can block the line.
+  void submit(const Query& query, std::span<const UnitId> units, Tick now, Blockers blockers = {});
+  void cancel(UnitId unit) { waiting_.remove(unit); }
+  // False if the unit has been given another request, or none, since the job began.
+  bool still_wanted(const Job::Member& member) const {
+    return waiting_.ticket(member.unit) == member.ticket;
+  }
+
+  // Repairs the graph and searches. It can pass the budget by kMaxStepWork for each player, which
+  // the following ticks pay back.
+  Work serve(Work budget, Tick now, Workers& workers, const Deliver& deliver);
+
+  std::uint32_t depth() const;
+  // See PathStats::waits. `now` is the tick that has not been served yet.
+  std::vector<std::uint64_t> waits(PlayerId player, Tick now) const;
+
+  static void fields(auto& self, auto& archive) {
+    archive(self.waiting_, self.debt_, self.searches_turn_);
+    for (auto& account : self.accounts_) {
+      archive(account.used, account.running);
+      for (const std::uint32_t job : account.running) archive(account.jobs[job % kJobsPerPlayer]);
+    }
+  }
+  // After the fields were loaded, and the graph restored.
+  void restore();
+
+ private:
+  // How many of one player's searches run side by side. Not tied to the number of threads, since
+  // it decides which search the budget runs out on.
+  static constexpr std::uint32_t kJobsPerPlayer = 16;
+
+  struct Account {
+    Work used = 0;  // of this tick's share
+    std::array<Job, kJobsPerPlayer> jobs;
+    std::vector<std::uint32_t> running;  // indices into jobs, oldest first
+    std::vector<std::uint64_t> waits;
+  };
+  struct Slice {
+    PlayerId player;
+    Job* job;
+    Work work;  // allowed, and then spent
+  };
+
+  bool any_running() const;
+  bool wants_work(PlayerId player, bool may_start) const;
+  void plan_round(Work left, Tick now, bool may_start);
+  void plan_slices(PlayerId player, Work share, bool may_start);
+  Work run_round(Tick now, Workers& workers, const Deliver& deliver);
+  void close_accounts();
+
+  const Units& units_;
+  GraphKeeper& graph_;
+  SearchShelf shelf_;
+  WaitingList waiting_;
+  std::array<Account, kMaxPlayers + 1> accounts_;
+  Work debt_ = 0;
+  bool searches_turn_ = false;  // a repair has ended, and they go before the next
+  std::vector<Slice> round_;
+};
+
+}  // namespace tickmarch::sim

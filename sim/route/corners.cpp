@@ -1,0 +1,306 @@
+// Chooses a unit's next two corners from its trail.
+#include <algorithm>
+
+#include "tickmarch/sim/orders/orders.h"
+#include "tickmarch/sim/route/routing.h"
+
+namespace tickmarch::sim {
+namespace {
+
+// What a corner update costs besides its line checks.
+constexpr Work kUpdateWork = 20;
+// A unit may start this many corners ahead of the one whose place its cluster's route starts from.
+constexpr std::uint32_t kCornersToSkipAtFirst = 3;
+constexpr Coord kOnTheSpot = 12;
+
+class CornerPicker {
+ public:
+  CornerPicker(State& state, UnitId unit, Work& work)
+      : state_(state),
+        unit_(unit),
+        work_(work),
+        journey_(state.journeys[unit]),
+        trail_(state.trails[journey_.trail]),
+        body_(state.units.body(unit)),
+        assignment_(state.tasks.current(unit)),
+        task_(state.task_of(unit)),
+        here_(state.units.place(unit)) {}
+
+  enum class Result : std::uint8_t { Walking, Arrived, Lost };
+
+  Result pick() {
+    const bool fresh = journey_.cursor == 0;
+    if (!open(std::max(journey_.cursor, 1U))) return Result::Lost;
+    // From a point of the route itself, the next is known to be in sight.
+    const bool on_point = fresh ? here_.at == point(0).at
+                                : journey_.reached && journey_.aim == Aim::Point &&
+                                      within(here_.at, point(journey_.cursor).at, 2 * body_.step);
+    if (fresh) journey_.cursor = 1;
+    if (at_link_entry(fresh ? 0 : journey_.cursor)) return hop(fresh ? 1 : journey_.cursor + 1);
+    if (has_arrived()) return Result::Arrived;
+    if (aim_for_end()) return Result::Walking;
+
+    if (on_point && trail_.width() == 0 && (fresh || journey_.cursor < trail_.last())) {
+      const std::uint32_t next = fresh ? 1 : journey_.cursor + 1;
+      if (!open(next)) return Result::Lost;
+      head_for(next, point(next).at);
+      return Result::Walking;
+    }
+    for (std::uint32_t index = furthest_to_try(fresh); index >= journey_.cursor; --index) {
+      if (try_gate(index)) return Result::Walking;
+    }
+    if (on_point && fresh) {
+      head_for(1, point(1).at);
+      return Result::Walking;
+    }
+    return rejoin() ? Result::Walking : Result::Lost;
+  }
+
+ private:
+  Place point(std::uint32_t index) const { return trail_.point(index).place; }
+  bool open(std::uint32_t index) {
+    return trail_.open_up_to(state_.navigator(), index, work_) && index <= trail_.last();
+  }
+  bool link_follows(std::uint32_t index) const {
+    return index < trail_.last() && trail_.point(index + 1).by_link != 0;
+  }
+  bool in_formation() const { return task_.kind == OrderKind::Formation && !trail_.is_detour(); }
+  std::optional<std::int64_t> cost_to(Place place) const {
+    return trail_.line_cost(state_.navigator(), here_, place, work_);
+  }
+  Vec2 lane_at(std::uint32_t index) const {
+    const Trail::Gate& gate = trail_.gate(index);
+    return gate.left + scaled(gate.right - gate.left, assignment_.lane, kLaneCount);
+  }
+  Coord link_reach() const { return body_.radius + body_.step; }
+
+  // How near a waypoint is near enough: for a crowd, anywhere that it would stand.
+  Coord passing_distance() const {
+    Coord reach = task_.member_count > 1 ? crowd_radius(task_.area) + body_.radius : 0;
+    if (trail_.is_detour()) reach += 2 * kCell;
+    if (task_.kind == OrderKind::Patrol) {
+      reach = std::min(reach, distance(task_.origin.at, task_.goal.at) / 3);
+    }
+    return std::max(reach, body_.step);
+  }
+  bool ends_early() const {
+    return trail_.is_detour() ? trail_.asked_goal() != state_.goal_of(unit_)
+                              : passes_through(state_, unit_);
+  }
+
+  bool at_link_entry(std::uint32_t index) const {
+    return link_follows(index) && within(here_.at, point(index).at, link_reach());
+  }
+
+  Result hop(std::uint32_t exit) {
+    if (!open(exit)) return Result::Lost;
+    const auto& links = state_.setup.map.links;
+    const auto link = std::ranges::min_element(links, {}, [&](const maps::Link& candidate) {
+      return length_squared(candidate.to.at - point(exit).at);
+    });
+    work_ += std::ssize(links) / 4;
+    Tick& free_tick = state_.link_free_tick[link - links.begin()];
+    if (state_.tick < free_tick) {
+      state_.task_of(unit_).progress_tick = state_.tick;
+      journey_.cursor = exit - 1;
+      walk(Aim::Point, {point(exit - 1).at, point(exit - 1).at, link_reach()}, journey_.rest);
+      return Result::Walking;
+    }
+    free_tick = state_.tick + 2 * body_.radius / body_.step + 1;
+    state_.mover.teleport(unit_, point(exit));
+    head_for(exit, point(exit).at);
+    return Result::Walking;
+  }
+
+  bool has_arrived() {
+    if (journey_.aim == Aim::End && journey_.reached) return true;
+    if (!ends_early()) return false;
+    const Coord reach = passing_distance();
+    const Place end = point(trail_.last());
+    return within(here_.at, end.at, reach) && trail_.gate(journey_.cursor).rest <= reach &&
+           (journey_.cursor == trail_.last() || cost_to(end));
+  }
+
+  // Near the end, lanes give way to the goal itself, or to the unit's post in its formation.
+  bool aim_for_end() {
+    if (!in_formation()) return false;
+    const Coord left = distance_along_trail(state_, unit_) - assignment_.depth;
+    if (left > task_.formation_radius + 4 * kCell && journey_.cursor < trail_.last()) return false;
+    // Where the goal was moved or a wall is in the way, the post moves too.
+    const Place middle = point(trail_.last());
+    const Vec2 post =
+        trail_.probe(state_.navigator(), middle, middle.at + (assignment_.post - task_.goal.at),
+                     maps::kMaxFactor * kCell, work_);
+    if (!cost_to({post, middle.height})) return false;
+    walk(Aim::End, {post, post, kOnTheSpot, true}, 0);
+    return true;
+  }
+
+  std::uint32_t furthest_to_try(bool fresh) {
+    std::uint32_t index = journey_.cursor;
+    const auto can_pass = [&] {
+      return index < trail_.last() && !link_follows(index) && open(index + 1);
+    };
+    if (!in_formation()) {
+      for (std::uint32_t i = 0; i < (fresh ? kCornersToSkipAtFirst : 1) && can_pass(); ++i) ++index;
+      return index;
+    }
+    // A formation cuts no corners: it takes each station in turn.
+    if (journey_.reached && journey_.aim != Aim::Rejoin && can_pass()) ++index;
+    while (dot(here_.at - lane_at(index), point(index).at - point(index - 1).at) >= 0 &&
+           can_pass()) {
+      ++index;
+    }
+    return index;
+  }
+
+  // Tries its own lane, one halfway in, and the corner itself.
+  bool try_gate(std::uint32_t index) {
+    const Place corner = point(index);
+    Vec2 offset = lane_at(index) - corner.at;
+    const bool converging = index == trail_.last() &&
+                            within(here_.at, corner.at + offset, trail_.width() / 2 + 2 * kCell);
+    if (converging) offset = {};
+    for (int halves = offset == Vec2{} ? 0 : 2; halves >= 0; --halves) {
+      // Skipping a gate is not worth leaving the lane for.
+      if (halves == 0 && offset != Vec2{} && index > journey_.cursor && !journey_.reached) break;
+      const Vec2 target = corner.at + scaled(offset, halves, 2);
+      const std::optional<std::int64_t> cost = cost_to({target, corner.height});
+      if (cost &&
+          ((halves == 0 && index == journey_.cursor) || is_fair_price(index, target, *cost))) {
+        head_for(index, target);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  // A lane or a short cut must not trade the route's cheap ground for dear.
+  bool is_fair_price(std::uint32_t index, Vec2 target, std::int64_t cost) const {
+    const Coord price =
+        std::max(trail_.gate(index).leg_price, trail_.gate(journey_.cursor).leg_price);
+    const std::int64_t allowed = distance(here_.at, target) * std::int64_t{9} / 8 + kCell;
+    return cost * kCell <= allowed * price;
+  }
+
+  bool rejoin() {
+    const std::uint32_t index = journey_.cursor;
+    const Place back = point(trail_.point(index).by_link != 0 ? index : index - 1);
+    for (const Place way :
+         {Place{nearest_on_segment(here_.at, back.at, point(index).at), here_.height}, back}) {
+      if (within(here_.at, way.at, body_.step) || !cost_to(way)) continue;
+      walk(Aim::Rejoin,
+           {way.at, point(index).at, std::max(body_.step, distance(here_.at, way.at) / 2)},
+           trail_.gate(index).rest + distance(way.at, point(index).at));
+      return true;
+    }
+    return false;
+  }
+
+  void head_for(std::uint32_t index, Vec2 target) {
+    if (index != journey_.cursor) {
+      journey_.cursor = index;
+      journey_.best = journey_.last = kFarAway;
+    }
+    const Aim aim = target == point(index).at ? Aim::Point : Aim::Lane;
+    if (index == trail_.last()) return head_for_last(aim, target);
+    // In company it looks for the next corner early, and again as it gets nearer.
+    const Coord away = distance(here_.at, target);
+    const bool in_company = trail_.width() != 0 || trail_.walker_count > 1;
+    Coord reach = body_.step;
+    if (in_company) reach = std::max(reach, std::min(away * 2 / 3, 3 * body_.radius));
+    if (link_follows(index)) reach = link_reach();
+    const Vec2 second =
+        link_follows(index) ? target : point(index + 1).at + (target - point(index).at);
+    walk(aim, {target, second, reach}, trail_.gate(index).rest);
+  }
+
+  void head_for_last(Aim aim, Vec2 target) {
+    const Vec2 end = point(trail_.last()).at;
+    if (aim == Aim::Lane) return walk(aim, {target, end, trail_.width() / 2 + 2 * kCell}, 0);
+    if (ends_early()) return walk(aim, {end, end, passing_distance()}, 0);
+    Coord reach = task_.member_count > 1 && !in_formation() ? body_.radius : kOnTheSpot;
+    if (task_.kind == OrderKind::Follow) reach = following_distance(state_, unit_);
+    walk(Aim::End, {end, end, reach, true}, 0);
+  }
+
+  void walk(Aim aim, const Corners& corners, Coord rest) {
+    journey_.aim = aim;
+    journey_.rest = rest;
+    journey_.reached = false;
+    state_.mover.head_for(unit_, corners);
+  }
+
+  State& state_;
+  UnitId unit_;
+  Work& work_;
+  Journey& journey_;
+  Trail& trail_;
+  const Body& body_;
+  const Assignment& assignment_;
+  const Task& task_;
+  Place here_;
+};
+
+void update(State& state, UnitId unit, Work& work) {
+  const Journey& journey = state.journeys[unit];
+  // A unit that is waiting for a new route may still be walking its old one.
+  const bool current = state.units.path_state(unit) == PathState::NeedUpdate;
+  if (journey.trail == kNone) return current ? reroute(state, unit) : void();
+  const bool partial = state.trails[journey.trail].is_detour() &&
+                       state.trails[journey.trail].asked_goal() != state.goal_of(unit);
+  switch (CornerPicker(state, unit, work).pick()) {
+    case CornerPicker::Result::Walking:
+      return state.units.fire(unit, PathEvent::CornersTaken);
+    case CornerPicker::Result::Lost:
+      return retry(state, unit);
+    case CornerPicker::Result::Arrived:
+      if (current && !partial) return end_journey(state, unit, Ending::Arrived);
+      drop_trail(state, unit);
+      return reroute(state, unit);
+  }
+}
+
+}  // namespace
+
+void want_corners(State& state, UnitId unit) {
+  state.units.fire(unit, PathEvent::Disturbed);
+  if (!std::exchange(state.journeys[unit].listed, true)) state.wanting_corners.push_back(unit);
+}
+
+Work update_corners(State& state, Work budget) {
+  std::vector<UnitId>& list = state.wanting_corners;
+  Work work = 0;
+  std::size_t kept = 0, next = 0;
+  for (; next < list.size() && work < budget; ++next) {
+    const UnitId unit = list[next];
+    if (state.mover.buried(unit)) {
+      list[kept++] = unit;
+      continue;
+    }
+    state.journeys[unit].listed = false;
+    work += kUpdateWork;
+    update(state, unit, work);
+  }
+  list.erase(list.begin() + static_cast<std::ptrdiff_t>(kept),
+             list.begin() + static_cast<std::ptrdiff_t>(next));
+  return work;
+}
+
+Coord distance_along_trail(const State& state, UnitId unit) {
+  const Journey& journey = state.journeys[unit];
+  const Trail& trail = state.trails[journey.trail];
+  if (journey.cursor == 0) return state.distance_to_go(unit);
+  const Trail::Gate& gate = trail.gate(journey.cursor);
+  const Vec2 corner = trail.point(journey.cursor).place.at;
+  const Vec2 forward = with_length(corner - trail.point(journey.cursor - 1).place.at, kDirection);
+  return gate.rest +
+         static_cast<Coord>(dot(corner - state.units.at(unit), forward) >> kDirectionShift);
+}
+
+Coord following_distance(const State& state, UnitId unit) {
+  return state.units.body(unit).radius + state.units.body(state.task_of(unit).leader).radius +
+         kCell / 2;
+}
+
+}  // namespace tickmarch::sim

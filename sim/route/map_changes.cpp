@@ -1,0 +1,82 @@
+#include <algorithm>
+
+#include "tickmarch/sim/orders/orders.h"
+#include "tickmarch/sim/route/routing.h"
+
+namespace tickmarch::sim {
+namespace {
+
+// More edits at once than this are merged by kind, so that the cost does not grow with them.
+constexpr std::size_t kMostEditsToTellApart = 16;
+
+Coord distance_to(CellRect cells, Vec2 point) {
+  return distance(point, {std::clamp(point.x, cells.low.x * kCell, (cells.high.x + 1) * kCell),
+                          std::clamp(point.y, cells.low.y * kCell, (cells.high.y + 1) * kCell)});
+}
+
+void search_again(State& state, UnitId unit) {
+  Journey& journey = state.journeys[unit];
+  journey.best_ever = kFarAway;
+  journey.searches = 0;
+  reroute(state, unit);
+}
+
+void react_to_block(State& state, CellRect cells) {
+  std::vector<std::uint32_t>& last_blocked_leg = state.scratch.indices;
+  last_blocked_leg.assign(state.trails.size(), kNone);
+  for (UnitId unit = 0; unit < state.units.size(); ++unit) {
+    const Coord radius = state.units.body(unit).radius;
+    const Cell cell = cell_of(state.units.at(unit));
+    const int reach = radius / kCell + 1;
+    if (cell.x >= cells.low.x - reach && cell.x <= cells.high.x + reach &&
+        cell.y >= cells.low.y - reach && cell.y <= cells.high.y + reach) {
+      state.mover.dig_out(unit);
+    }
+    const Journey& journey = state.journeys[unit];
+    if (journey.trail == kNone || state.units.body(unit).flies) continue;
+    const Trail& trail = state.trails[journey.trail];
+    std::uint32_t& leg = last_blocked_leg[journey.trail];
+    if (leg == kNone) leg = trail.last_leg_near(cells, radius + trail.width());
+    if (leg == 0 || leg < journey.cursor) continue;
+    drop_trail(state, unit);
+    search_again(state, unit);
+  }
+}
+
+void react_to_clearing(State& state, CellRect cells) {
+  for (UnitId unit = 0; unit < state.units.size(); ++unit) {
+    const Journey& journey = state.journeys[unit];
+    if (journey.trail == kNone || state.units.body(unit).flies) continue;
+    const Trail& trail = state.trails[journey.trail];
+    const Vec2 goal = state.goal_of(unit).at;
+    const Coord through = distance_to(cells, state.units.at(unit)) + distance_to(cells, goal);
+    // The route's cost bounds what is left of it, on dear ground too. Links can beat any bound.
+    if (through < trail.cost() || trail.end().at != goal || !state.setup.map.links.empty()) {
+      search_again(state, unit);
+    }
+  }
+}
+
+void react(State& state, const maps::Edit& edit) {
+  (edit.kind == maps::EditKind::Block ? react_to_block : react_to_clearing)(state, edit.cells);
+}
+
+}  // namespace
+
+void react_to_edits(State& state, std::span<const maps::Edit> edits) {
+  if (edits.size() <= kMostEditsToTellApart) {
+    for (const maps::Edit& edit : edits) react(state, edit);
+    return;
+  }
+  for (const maps::EditKind kind : {maps::EditKind::Block, maps::EditKind::Clear}) {
+    CellRect all{{INT32_MAX, INT32_MAX}, {-1, -1}};
+    for (const auto& [edit_kind, cells] : edits) {
+      if (edit_kind != kind) continue;
+      all = {{std::min(all.low.x, cells.low.x), std::min(all.low.y, cells.low.y)},
+             {std::max(all.high.x, cells.high.x), std::max(all.high.y, cells.high.y)}};
+    }
+    if (all.high.x >= 0) react(state, {kind, all});
+  }
+}
+
+}  // namespace tickmarch::sim

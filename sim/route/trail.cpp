@@ -1,0 +1,144 @@
+#include "tickmarch/sim/route/trail.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "tickmarch/sim/units.h"
+
+namespace tickmarch::sim {
+namespace {
+
+// Beyond this, which only a huge maze reaches, lengths are not told apart.
+constexpr std::int64_t kLongestRest = 1 << 30;
+
+bool passes_through(Vec2 from, Vec2 to, Vec2 low, Vec2 high) {
+  if (std::max(from.x, to.x) < low.x || std::min(from.x, to.x) > high.x ||
+      std::max(from.y, to.y) < low.y || std::min(from.y, to.y) > high.y) {
+    return false;
+  }
+  bool any_left = false, any_right = false;
+  for (const Vec2 corner : {low, high, Vec2{low.x, high.y}, Vec2{high.x, low.y}}) {
+    any_left = any_left || cross(to - from, corner - from) <= 0;
+    any_right = any_right || cross(to - from, corner - from) >= 0;
+  }
+  return any_left && any_right;
+}
+
+}  // namespace
+
+void Trail::reset(const Route& route, ProfileId profile, Place asked_goal, Coord width,
+                  Blockers blockers) {
+  // A copy is as long as it needs to be; the search's vector has grown to its longest ever.
+  route_ = route;
+  if (route_.points.size() == 1) {
+    route_.points.push_back(route_.points.front());
+    route_.final_count = 2;
+  }
+  gates_.clear();
+  profile_ = profile;
+  asked_goal_ = asked_goal;
+  width_ = width;
+  station_spacing_ = 0;
+  blockers_ = std::move(blockers);
+}
+
+void Trail::add_stations(const Navigator& navigator, Coord spacing, Work& work) {
+  work += navigator.tighten(profile_, route_, UINT32_MAX);
+  if (route_.final_count <= last()) return;
+  const std::vector<Waypoint> corners = std::exchange(route_.points, {route_.points.front()});
+  for (std::size_t i = 1; i < corners.size(); ++i) {
+    const Place from = corners[i - 1].place, to = corners[i].place;
+    const int parts = corners[i].by_link != 0 ? 1 : distance(from.at, to.at) / spacing;
+    for (int part = 1; part < parts; ++part) {
+      const auto rise = static_cast<Coord>(std::int64_t{to.height - from.height} * part / parts);
+      route_.points.push_back(
+          {{from.at + scaled(to.at - from.at, part, parts), from.height + rise}});
+    }
+    route_.points.push_back(corners[i]);
+  }
+  route_.final_count = last() + 1;
+}
+
+bool Trail::open_up_to(const Navigator& navigator, std::uint32_t index, Work& work) {
+  if (is_open(index)) return true;
+  if (gates_.empty() && station_spacing_ != 0) add_stations(navigator, station_spacing_, work);
+  // A gate lies across the turn, so it needs the corner after it too.
+  if (route_.final_count < std::min(index + 1, last()) + 1) {
+    work += navigator.tighten(profile_, route_, index + 2);
+  }
+  if (route_.final_count <= index) return false;
+  while (!is_open(index)) {
+    gates_.push_back(make_gate(navigator, static_cast<std::uint32_t>(gates_.size()), work));
+  }
+  return true;
+}
+
+Trail::Gate Trail::make_gate(const Navigator& navigator, std::uint32_t index, Work& work) const {
+  const Place here = point(index).place;
+  Gate gate{here.at, here.at, 0, kCell};
+  if (index == 0) return gate;
+  std::int64_t rest = 0;
+  for (std::uint32_t i = index + 1; i <= last() && rest < kLongestRest; ++i) {
+    if (point(i).by_link == 0) rest += distance(point(i - 1).place.at, point(i).place.at);
+  }
+  work += last() - index + 1;
+  gate.rest = static_cast<Coord>(std::min(rest, kLongestRest));
+  if (point(index).by_link != 0) return gate;
+
+  const Vec2 in = here.at - point(index - 1).place.at;
+  if (const auto cost = navigator.line_cost(profile_, point(index - 1).place, here, work)) {
+    gate.leg_price =
+        static_cast<Coord>(std::max<std::int64_t>(*cost * kCell / (length(in) + 1), kCell));
+  }
+  if (width_ == 0 || (index < last() && point(index + 1).by_link != 0)) return gate;
+
+  Vec2 forward = with_length(in, kDirection);
+  if (index < last())
+    forward = forward + with_length(point(index + 1).place.at - here.at, kDirection);
+  const Vec2 across = with_length({-forward.y, forward.x}, width_);
+  const Coord free_right =
+      distance(here.at, probe(navigator, here, here.at + across, gate.leg_price, work));
+  const Coord free_left =
+      distance(here.at, probe(navigator, here, here.at - across, gate.leg_price, work));
+  // As near the middle as the walls let it be.
+  gate.right =
+      here.at +
+      scaled(across, std::min(free_right, std::max(width_ / 2, width_ - free_left)), width_);
+  gate.left =
+      here.at -
+      scaled(across, std::min(free_left, std::max(width_ / 2, width_ - free_right)), width_);
+  return gate;
+}
+
+std::optional<std::int64_t> Trail::line_cost(const Navigator& navigator, Place from, Place to,
+                                             Work& work) const {
+  const std::optional<std::int64_t> cost = navigator.line_cost(profile_, from, to, work);
+  if (cost && !blockers_.allow_line(from.at, to.at, work)) return std::nullopt;
+  return cost;
+}
+
+Vec2 Trail::probe(const Navigator& navigator, Place from, Vec2 to, Coord price, Work& work) const {
+  const auto reaches = [&](Vec2 point) {
+    const auto cost = line_cost(navigator, from, {point, from.height}, work);
+    return cost && *cost * kCell <= std::int64_t{distance(from.at, point) + kCell / 2} * price;
+  };
+  if (reaches(to)) return to;
+  Vec2 good = from.at;
+  while (!within(good, to, kCell / 4)) {
+    const Vec2 middle = good + scaled(to - good, 1, 2);
+    (reaches(middle) ? good : to) = middle;
+  }
+  return good;
+}
+
+std::uint32_t Trail::last_leg_near(CellRect cells, Coord margin) const {
+  const Vec2 low{cells.low.x * kCell - margin, cells.low.y * kCell - margin};
+  const Vec2 high{(cells.high.x + 1) * kCell + margin, (cells.high.y + 1) * kCell + margin};
+  for (std::uint32_t i = last(); i > 0; --i) {
+    const Vec2 to = point(i).place.at;
+    if (passes_through(point(i).by_link != 0 ? to : point(i - 1).place.at, to, low, high)) return i;
+  }
+  return 0;
+}
+
+}  // namespace tickmarch::sim

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "tickmarch/sim/path/navigator.h"
+#include "tickmarch/sim/queue/blockers.h"
+
+namespace tickmarch::sim {
+
+// A route as the units that share it walk it. Across each corner lies a gate, as wide as the group
+// or as the walls allow, and each unit passes through it in its own lane.
+class Trail {
+ public:
+  struct Gate {
+    Vec2 left, right;
+    Coord rest = 0;       // the route's length from here on
+    Coord leg_price = 0;  // the cost of a cell of the leg that ends here
+  };
+
+  void reset(const Route& route, ProfileId profile, Place asked_goal, Coord width,
+             Blockers blockers);
+  // Adds corners along the legs, so that a formation takes its full width wherever there is room.
+  void want_stations(Coord spacing) { station_spacing_ = spacing; }
+  // Makes the point at `index` a corner with a gate. False if the route is blocked before it.
+  bool open_up_to(const Navigator& navigator, std::uint32_t index, Work& work);
+
+  std::uint32_t last() const { return static_cast<std::uint32_t>(route_.points.size() - 1); }
+  const Waypoint& point(std::uint32_t index) const { return route_.points[index]; }
+  const Gate& gate(std::uint32_t index) const { return gates_[index]; }
+  bool is_open(std::uint32_t index) const { return index < gates_.size(); }
+  Place asked_goal() const { return asked_goal_; }
+  Place end() const { return route_.points.back().place; }
+  std::int64_t cost() const { return route_.cost; }
+  Coord width() const { return width_; }
+  // A detour ends where it rejoins the way to the goal.
+  bool is_detour() const { return !blockers_.empty(); }
+
+  // As Navigator::line_cost, and clear of the units that a detour avoids.
+  std::optional<std::int64_t> line_cost(const Navigator& navigator, Place from, Place to,
+                                        Work& work) const;
+  // How far toward `to` a body can walk on ground no dearer than `price` a cell.
+  Vec2 probe(const Navigator& navigator, Place from, Vec2 to, Coord price, Work& work) const;
+  // The last leg that passes within `margin` of the cells, by the index of its end; or 0.
+  std::uint32_t last_leg_near(CellRect cells, Coord margin) const;
+
+  static void fields(auto& self, auto& archive) {
+    archive(self.walker_count, self.route_.final_count, self.route_.cost, self.profile_,
+            self.asked_goal_, self.width_, self.station_spacing_, self.blockers_);
+    if constexpr (std::remove_cvref_t<decltype(archive)>::kKeepsDetail) {
+      archive(self.route_.points, self.gates_);
+    }
+  }
+
+  std::uint32_t walker_count = 0;
+
+ private:
+  void add_stations(const Navigator& navigator, Coord spacing, Work& work);
+  Gate make_gate(const Navigator& navigator, std::uint32_t index, Work& work) const;
+
+  Route route_;
+  std::vector<Gate> gates_;
+  ProfileId profile_ = 0;
+  Place asked_goal_;
+  Coord width_ = 0, station_spacing_ = 0;
+  Blockers blockers_;
+};
+
+}  // namespace tickmarch::sim

@@ -1,0 +1,149 @@
+#include <algorithm>
+
+#include "tickmarch/sim/orders/orders.h"
+#include "tickmarch/sim/route/routing.h"
+
+namespace tickmarch::sim {
+namespace {
+
+constexpr Tick kLookEvery = 8;
+constexpr int kGiveUpMs = 15'000;
+// How much longer it waits while its group is getting on, or while it lets another by.
+constexpr int kPatienceInAQueue = 20;
+constexpr int kRetryMs = 5'000;
+
+bool trail_ends_at_goal(const State& state, UnitId unit) {
+  return state.trails[state.journeys[unit].trail].asked_goal() == state.goal_of(unit);
+}
+
+// The distance from its goal within which a plain move promises to leave a unit.
+Coord gathering_radius(const Task& task) { return kCell * 3 / 2 + 2 * isqrt(task.area); }
+
+void reached_corner(State& state, UnitId unit) {
+  Journey& journey = state.journeys[unit];
+  if (journey.aim == Aim::Guess || journey.aim == Aim::Nothing) {
+    state.wanting_guesses.push_back(unit);
+  } else if (journey.aim == Aim::End && is_routed(state, unit) && !passes_through(state, unit)) {
+    end_journey(state, unit, Ending::Arrived);
+  } else {
+    journey.reached = true;
+    want_corners(state, unit);
+  }
+}
+
+// A crowd arrives from the middle out: each unit stops when it meets one that has, unless that
+// would leave a tail longer than the crowd is wide.
+bool joins_crowd(const State& state, UnitId unit) {
+  const Task& task = state.task_of(unit);
+  const Coord to_go = state.distance_to_go(unit);
+  const Tick stalled = state.journeys[unit].stalled_ticks;
+  const Coord near = task.kind == OrderKind::Follow ? following_distance(state, unit)
+                                                    : 2 * state.units.body(unit).radius;
+  const Vec2 end = state.trails[state.journeys[unit].trail].end().at;
+  const Coord reach = crowd_radius(task.arrived_area) + near;
+  return (within(state.units.at(unit), end, reach) && to_go <= 2 * reach) ||
+         (stalled >= state.ticks_in(1000) && to_go <= gathering_radius(task) * 7 / 8) ||
+         stalled >= state.ticks_in(4000);
+}
+
+void bumped(State& state, UnitId unit, UnitId other) {
+  if (!is_routed(state, unit)) return;
+  const Assignment& assignment = state.tasks.current(unit);
+  if (state.tasks.current(other).task == assignment.task && state.tasks.arrived(other) &&
+      state.task_of(unit).kind != OrderKind::Formation) {
+    if (joins_crowd(state, unit)) return end_journey(state, unit, Ending::Arrived);
+  }
+  if (state.mover.can_push(unit, other)) return;
+  const Coord touching = state.units.body(unit).radius + state.units.body(other).radius;
+  if (state.journeys[unit].aim == Aim::End &&
+      within(state.mover.corner(unit), state.units.at(other), touching)) {
+    return end_journey(state, unit, Ending::Arrived);  // the spot is taken
+  }
+  Task& task = state.task_of(unit);
+  if (state.journeys[unit].stalled_ticks >= state.ticks_in(400) &&
+      state.tick >= task.next_detour_tick) {
+    task.next_detour_tick = state.tick + state.ticks_in(1500);
+    state.wanting_detours.push_back(unit);
+  }
+}
+
+void made_progress(State& state, UnitId unit, Coord to_go) {
+  Journey& journey = state.journeys[unit];
+  journey.stalled_ticks = 0;
+  state.task_of(unit).progress_tick = state.tick;
+  // A unit can gain on each of many trails and get nowhere, so only a new record restores hope.
+  if (!trail_ends_at_goal(state, unit) || to_go > journey.best_ever - kCell / 2) return;
+  journey.best_ever = to_go;
+  journey.despair = 0;
+  journey.searches = journey.detours = 0;
+}
+
+void stalled(State& state, UnitId unit, Coord to_go) {
+  Journey& journey = state.journeys[unit];
+  Task& task = state.task_of(unit);
+  if (state.mover.giving_way(unit)) task.progress_tick = state.tick;
+  const bool in_a_queue =
+      task.member_count > 1 && state.tick - task.progress_tick < state.ticks_in(3000);
+  const bool excused = in_a_queue || state.mover.giving_way(unit);
+  journey.stalled_ticks =
+      static_cast<std::uint16_t>(std::min<Tick>(journey.stalled_ticks + kLookEvery, UINT16_MAX));
+  const Tick retry_every = state.ticks_in(kRetryMs) * kPatienceInAQueue;
+  const std::uint32_t retries_before = journey.despair / retry_every;
+  journey.despair += kLookEvery * (excused ? 1 : kPatienceInAQueue);
+
+  const Body& body = state.units.body(unit);
+  const Coord near_enough =
+      task.kind == OrderKind::Formation ? 3 * body.radius : gathering_radius(task) * 3 / 4;
+  if (to_go <= near_enough && trail_ends_at_goal(state, unit) &&
+      journey.stalled_ticks >= state.ticks_in(2000)) {
+    end_journey(state, unit, Ending::Arrived);
+  } else if (journey.despair >= state.ticks_in(kGiveUpMs) * kPatienceInAQueue) {
+    end_journey(state, unit, Ending::GaveUp);
+  } else if (journey.despair / retry_every != retries_before) {
+    retry(state, unit);
+  }
+}
+
+void look_at(State& state, UnitId unit) {
+  if (!state.units.walking(unit) || !is_routed(state, unit) || state.mover.buried(unit)) return;
+  Journey& journey = state.journeys[unit];
+  const Coord to_go = state.distance_to_go(unit);
+  const Coord free_walk = state.mover.free_pace(unit) * static_cast<Coord>(kLookEvery);
+  const bool held_up = journey.last - to_go < free_walk / 2;
+  journey.last = to_go;
+  // It may have been pushed past its corner, or out of sight of it.
+  if (held_up) want_corners(state, unit);
+  if (journey.best == kFarAway) {
+    journey.best = to_go;
+    if (to_go > journey.best_ever) return;
+    made_progress(state, unit, to_go);
+  } else if (to_go <= journey.best - std::min(kCell / 4, free_walk / 2)) {
+    journey.best = to_go;
+    made_progress(state, unit, to_go);
+  } else if (held_up && !state.mover.turning(unit)) {
+    stalled(state, unit, to_go);
+  }
+}
+
+}  // namespace
+
+bool is_routed(const State& state, UnitId unit) {
+  const PathState path_state = state.units.path_state(unit);
+  const Aim aim = state.journeys[unit].aim;
+  return (path_state == PathState::ReadyToMove || path_state == PathState::NeedUpdate) &&
+         aim != Aim::Nothing && aim != Aim::Guess;
+}
+
+void watch_walkers(State& state) {
+  for (const Signal& signal : state.mover.signals()) {
+    if (signal.kind == Signal::Kind::ReachedCorner) {
+      reached_corner(state, signal.unit);
+    } else {
+      bumped(state, signal.unit, signal.other);
+    }
+  }
+  state.mover.awake().for_each([&](UnitId unit) { look_at(state, unit); }, state.tick % kLookEvery,
+                               kLookEvery);
+}
+
+}  // namespace tickmarch::sim

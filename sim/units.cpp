@@ -1,0 +1,71 @@
+#include "tickmarch/sim/units.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace tickmarch::sim {
+namespace {
+
+// By Taylor series, for angles up to a half turn.
+Vec2 direction_at(int degrees, int divisor) {
+  constexpr int kShift = 24;
+  constexpr std::int64_t kPi = 52'707'179;
+  const std::int64_t angle = kPi * degrees / (180 * divisor);
+  std::int64_t term = std::int64_t{1} << kShift, cosine = 0, sine = 0;
+  for (int power = 0; power < 20; ++power) {
+    (power % 2 == 0 ? cosine : sine) += power % 4 < 2 ? term : -term;
+    term = (term * angle >> kShift) / (power + 1);
+  }
+  constexpr int kSpare = kShift - kDirectionShift;
+  return {static_cast<Coord>(cosine >> kSpare), std::max(1, static_cast<Coord>(sine >> kSpare))};
+}
+
+int weight_of(const UnitType& type) {
+  const std::int64_t mass =
+      type.mass != 0 ? type.mass : 100 * squared(type.radius) / squared(kCell);
+  // The two bits below the top one split each doubling in four.
+  const auto fine = static_cast<std::uint64_t>(std::max<std::int64_t>(mass, 1)) << 2;
+  const int doublings = static_cast<int>(std::bit_width(fine)) - 3;
+  return doublings * kWeightsPerDoubling + static_cast<int>(fine >> doublings & 3);
+}
+
+Body body_of(const Setup& setup, const UnitType& type, std::span<const Profile> profiles) {
+  const int rate = setup.ticks_per_second;
+  Body body;
+  body.radius = type.radius;
+  body.step = (type.speed + rate / 2) / rate;
+  body.longest_step = body.step + body.step / 4;
+  body.extent = body.radius + body.step;
+  if (type.acceleration != 0) {
+    body.acceleration = std::max(1, (type.acceleration << kSpeedShift) / (rate * rate));
+  }
+  if (type.turn_rate != 0 && type.turn_rate < 180 * rate) {
+    body.turn = direction_at(type.turn_rate, rate);
+  }
+  body.weight = weight_of(type);
+  body.profile = static_cast<ProfileId>(std::ranges::find(profiles, profile_of(setup, type)) -
+                                        profiles.begin());
+  body.movement_class = type.movement_class;
+  body.flies = setup.movement_classes[type.movement_class].flies;
+  return body;
+}
+
+}  // namespace
+
+Units::Units(const Setup& setup)
+    : path_state_(setup.units.size(), PathState::WaitingForDestination),
+      move_state_(setup.units.size(), MoveState::WaitingForPath) {
+  const std::vector<Profile> profiles = profiles_of(setup);
+  for (const UnitType& unit_type : setup.unit_types) {
+    bodies.push_back(body_of(setup, unit_type, profiles));
+  }
+  for (const Spawn& spawn : setup.units) {
+    x.push_back(spawn.place.at.x);
+    y.push_back(spawn.place.at.y);
+    height.push_back(spawn.place.height);
+    player.push_back(spawn.player);
+    type.push_back(spawn.type);
+  }
+}
+
+}  // namespace tickmarch::sim

@@ -1,0 +1,77 @@
+// What every part of the simulation knows about the units.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "tickmarch/sim/order.h"
+#include "tickmarch/sim/setup.h"
+#include "tickmarch/sim/states.h"
+
+namespace tickmarch::sim {
+
+// Directions are vectors of this length.
+inline constexpr int kDirectionShift = 14;
+inline constexpr Coord kDirection = 1 << kDirectionShift;
+
+// Speeds that accelerate are kept this much finer than a Coord a tick.
+inline constexpr int kSpeedShift = 8;
+
+// A unit cannot push one that is heavier by this much, which is twice the mass.
+inline constexpr int kWeightsPerDoubling = 4;
+
+// A unit type in the terms of one tick.
+struct Body {
+  Coord radius = 0;
+  Coord step = 0;          // at full speed on plain ground
+  Coord longest_step = 0;  // with the push of others
+  Coord extent = 0;        // two bodies can touch in a tick only if their extents overlap
+  Coord acceleration = 0;  // in fine speed; 0 is no limit
+  Vec2 turn;               // the direction that is one tick's turn right of +x; zero is no limit
+  int weight = 0;          // the logarithm of its mass
+  ProfileId profile = 0;
+  int movement_class = 0;
+  bool flies = false;
+
+  bool has_inertia() const { return acceleration != 0 || turn != Vec2{}; }
+};
+
+// Arrays by field, indexed by unit id.
+class Units {
+ public:
+  explicit Units(const Setup& setup);
+
+  UnitId size() const { return static_cast<UnitId>(x.size()); }
+  Vec2 at(UnitId unit) const { return {x[unit], y[unit]}; }
+  Place place(UnitId unit) const { return {at(unit), height[unit]}; }
+  const Body& body(UnitId unit) const { return bodies[type[unit]]; }
+
+  std::span<const PathState> path_states() const { return path_state_; }
+  std::span<const MoveState> move_states() const { return move_state_; }
+  PathState path_state(UnitId unit) const { return path_state_[unit]; }
+  MoveState move_state(UnitId unit) const { return move_state_[unit]; }
+  bool walking(UnitId unit) const { return move_state_[unit] != MoveState::WaitingForPath; }
+  void fire(UnitId unit, PathEvent event) {
+    path_state_[unit] = transition(path_state_[unit], event);
+  }
+  void fire(UnitId unit, MoveEvent event) {
+    move_state_[unit] = transition(move_state_[unit], event);
+  }
+
+  static void fields(auto& self, auto& archive) {
+    archive(self.x, self.y, self.height, self.player, self.type, self.path_state_,
+            self.move_state_);
+  }
+
+  std::vector<Body> bodies;  // by type
+  std::vector<Coord> x, y, height;
+  std::vector<PlayerId> player;
+  std::vector<std::uint8_t> type;
+
+ private:
+  std::vector<PathState> path_state_;
+  std::vector<MoveState> move_state_;
+};
+
+}  // namespace tickmarch::sim
