@@ -1,5 +1,6 @@
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(prometheus-cpp REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 # The CMake packages of these differ from release to release, or are missing.
@@ -8,6 +9,12 @@ find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
+find_package(httplib QUIET)
+if(NOT httplib_FOUND)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+  add_library(httplib::httplib ALIAS PkgConfig::httplib)
+endif()
 
 set(schema ${CMAKE_CURRENT_SOURCE_DIR}/replay/replay.fbs)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
@@ -21,4 +28,5 @@ target_include_directories(tickmarch_server SYSTEM PRIVATE
 target_compile_definitions(tickmarch_server PRIVATE TICKMARCH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tickmarch_server
   PUBLIC tickmarch::sim tickmarch::net fmt::fmt
-  PRIVATE nlohmann_json::nlohmann_json spdlog::spdlog Threads::Threads ${ZSTD_LIBRARY})
+  PRIVATE httplib::httplib nlohmann_json::nlohmann_json prometheus-cpp::core spdlog::spdlog
+          Threads::Threads ${ZSTD_LIBRARY})

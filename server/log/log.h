@@ -16,9 +16,6 @@ void start_log(LogLevel least);
 void stop_log();
 void log(LogLevel level, std::string_view text);
 
-// With control characters, line separators and broken UTF-8 as \xNN.
-std::string printable(std::string_view text);
-
 // For lines that outsiders can cause: passes a burst, then a few a second, and counts the rest.
 class LogLimiter {
  public:

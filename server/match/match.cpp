@@ -23,12 +23,14 @@ Result<Match> Match::resume(const Replay& replay, sim::Tick tick, sim::Execution
                             std::unique_ptr<Sink> sink, SpoolSettings settings) {
   Result<LogPlayer> log = LogPlayer::create(replay, execution);
   if (!log) return fail(log.error());
-  auto recorder =
-      std::make_unique<Recorder>(*replay.start(), log->world(), std::move(sink), settings);
+  std::unique_ptr<Recorder> recorder;
+  if (sink)
+    recorder = std::make_unique<Recorder>(*replay.start(), log->world(), std::move(sink), settings);
   while (log->world().tick() < tick) {
     const Result<bool> stepped = log->step();
     if (!stepped) return fail(stepped.error());
     if (!*stepped) return fail(fmt::format("it ends at tick {}", log->world().tick()));
+    if (!recorder) continue;
     for (const Note& note : log->stretch().notes) {
       if (note.tick + 1 == log->world().tick()) recorder->note(note);
     }

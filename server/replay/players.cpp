@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "tickmarch/server/log/log.h"
+#include "tickmarch/server/log/escape.h"
 
 namespace tickmarch::server {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "tickmarch/maps/formats/suggest.h"
 #include "tickmarch/maps/formats/text.h"
-#include "tickmarch/server/log/log.h"
+#include "tickmarch/server/log/escape.h"
 
 namespace tickmarch::server {
 

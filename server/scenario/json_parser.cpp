@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "tickmarch/server/log/log.h"
+#include "tickmarch/server/log/escape.h"
 #include "tickmarch/server/scenario/json.h"
 
 namespace tickmarch::server {

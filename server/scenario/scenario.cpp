@@ -61,7 +61,7 @@ class ScenarioReader {
         recipe.seed = seed->integer(0, std::numeric_limits<int>::max());
       }
       map = maps::generate_map(recipe);
-      scenario_.map_name = fmt::format("generated from seed {}", recipe.seed);
+      scenario_.map_name = generated_map_name(recipe.seed);
     } else {
       std::string name(json.text());
       // As written on Windows.
@@ -190,10 +190,6 @@ Result<void> prepare(sim::Setup& setup, const Loading& loading) {
   return sim::bake_navmesh(setup.map, sim::profiles_of(setup), loading.threads);
 }
 
-int players_of(const sim::Setup& setup) {
-  int players = 1;
-  for (const sim::Spawn& spawn : setup.units) players = std::max<int>(players, spawn.player);
-  return players;
-}
+std::string generated_map_name(std::uint64_t seed) { return fmt::format("generated-{}", seed); }
 
 }  // namespace tickmarch::server

@@ -42,7 +42,6 @@ Result<Scenario> load_scenario(const std::filesystem::path& file, const Loading&
 // Settles the graph, which is the navmesh for a 3D level, checks the setup and bakes what it needs.
 Result<void> prepare(sim::Setup& setup, const Loading& loading);
 
-// The highest player that has a unit; at least 1.
-int players_of(const sim::Setup& setup);
+std::string generated_map_name(std::uint64_t seed);
 
 }  // namespace tickmarch::server

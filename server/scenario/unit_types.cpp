@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tickmarch/server/log/log.h"
+#include "tickmarch/server/log/escape.h"
 #include "tickmarch/server/scenario/scenario.h"
 
 namespace tickmarch::server {

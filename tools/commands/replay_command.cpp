@@ -3,7 +3,7 @@
 
 #include <ctime>
 
-#include "tickmarch/server/log/log.h"
+#include "tickmarch/server/log/escape.h"
 #include "tickmarch/tools/commands/replay_jobs.h"
 #include "tickmarch/tools/commands/shared_settings.h"
 
@@ -126,7 +126,7 @@ Outcome export_rows(const Arguments& arguments) {
 
 Command export_command(const Setting& file) {
   const auto tick = [](std::string_view name, std::string_view help) {
-    return Setting{.name = name, .help = help, .kind = Kind::Integer, .high = server::kMaxTicks};
+    return integer_setting(name, help, "", 0, server::kMaxTicks);
   };
   return {.name = "export",
           .summary = "Write positions, orders or events as CSV or JSON Lines",

@@ -7,12 +7,18 @@
 
 namespace tickmarch::tools {
 
+Setting integer_setting(std::string_view name, std::string_view help, std::string_view fallback,
+                        double low, double high) {
+  return {name, help, Kind::Integer, "", fallback, low, high};
+}
+
+Setting seed_setting() {
+  return integer_setting("seed", "Decides all that is random", "1", 0, INT32_MAX);
+}
+
 Setting threads_setting() {
-  return {.name = "threads",
-          .help = "Threads for the simulation; 0 is one a core, up to 8",
-          .kind = Kind::Integer,
-          .fallback = "0",
-          .high = sim::kMaxThreads};
+  return integer_setting("threads", "For the simulation; 0 is one a core, up to 8", "0", 0,
+                         sim::kMaxThreads);
 }
 
 sim::Execution execution_from(const Arguments& arguments) {

@@ -6,6 +6,10 @@
 
 namespace tickmarch::tools {
 
+Setting integer_setting(std::string_view name, std::string_view help, std::string_view fallback,
+                        double low, double high);
+Setting seed_setting();
+
 Setting threads_setting();
 sim::Execution execution_from(const Arguments& arguments);
 

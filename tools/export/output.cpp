@@ -4,9 +4,7 @@
 #include <array>
 #include <cerrno>
 #include <charconv>
-#include <cstring>
 
-#include "tickmarch/server/log/log.h"
 #include "tickmarch/server/replay/chunks.h"
 
 namespace tickmarch::tools {
@@ -23,32 +21,12 @@ constexpr auto kFractions = [] {
   return fractions;
 }();
 
-std::string quoted(std::string_view text, std::string_view special, char escape) {
-  std::string value = "\"";
-  for (const char c : text) {
-    if (special.find(c) != special.npos) value += escape;
-    value += c;
-  }
-  return value + '"';
-}
-
 }  // namespace
 
 Format format_of(const std::filesystem::path& file) {
   const std::filesystem::path ending = file.extension();
   const bool json = ending == ".jsonl" || ending == ".ndjson" || ending == ".json";
   return json ? Format::JsonLines : Format::Csv;
-}
-
-std::string csv_text(std::string_view text) {
-  std::string value = server::printable(text);
-  const std::size_t first = value.find_first_not_of(' ');
-  if (first != value.npos && std::strchr("=+-@", value[first]) != nullptr) value.insert(0, "'");
-  return value.find_first_of("\",;") == value.npos ? value : quoted(value, "\"", '"');
-}
-
-std::string json_text(std::string_view text) {
-  return quoted(server::printable(text), "\"\\", '\\');
 }
 
 char* put_cells(char* at, Coord length) {

@@ -9,6 +9,7 @@
 
 #include "tickmarch/maps/geometry.h"
 #include "tickmarch/maps/result.h"
+#include "tickmarch/server/log/escape.h"
 
 namespace tickmarch::tools {
 
@@ -17,9 +18,8 @@ enum class Format { Csv, JsonLines };
 // JSON Lines for the endings .jsonl, .ndjson and .json.
 Format format_of(const std::filesystem::path& file);
 
-// Each is one value, whatever the text holds. A spreadsheet takes none for a formula.
-std::string csv_text(std::string_view text);
-std::string json_text(std::string_view text);
+using server::csv_text;
+using server::json_text;
 
 // A length in cells, with four decimals, which tell all Coords apart.
 inline constexpr std::size_t kMaxCellsChars = 13;

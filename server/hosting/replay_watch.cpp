@@ -1,0 +1,47 @@
+#include "tickmarch/server/hosting/replay_watch.h"
+
+#include "tickmarch/server/log/log.h"
+
+namespace tickmarch::server {
+namespace {
+
+constexpr std::size_t kMaxFinishing = 8;  // bounds memory while a disk is stuck
+
+}  // namespace
+
+void ReplayWatch::adopt(std::unique_ptr<Recorder> finished) {
+  if (finished) finishing_.push_back(std::move(finished));
+  if (finishing_.size() <= kMaxFinishing) return;
+  log(LogLevel::Error, "gave up on the replay of an earlier match: the disk is too far behind");
+  faults_of_closed_ += finishing_.front()->health().faults + 1;
+  finishing_.erase(finishing_.begin());
+}
+
+void ReplayWatch::check(const Recorder* current) {
+  SpoolHealth open = current != nullptr ? current->health() : SpoolHealth();
+  std::erase_if(finishing_, [&](const std::unique_ptr<Recorder>& recorder) {
+    const SpoolHealth health = recorder->health();
+    (health.closed ? faults_of_closed_ : open.faults) += health.faults;
+    if (!health.closed && open.trouble.empty()) open.trouble = health.trouble;
+    if (health.closed && health.lost) {
+      log(LogLevel::Error, "a replay is incomplete: " + health.trouble);
+    }
+    return health.closed;
+  });
+  faults_ = faults_of_closed_ + open.faults;
+  if (open.trouble == trouble_) return;
+  trouble_ = open.trouble;
+  if (trouble_.empty()) return log(LogLevel::Info, "no replay is waiting for the disk any more");
+  log(LogLevel::Error, "cannot keep up the replay, and the match goes on: " + trouble_);
+}
+
+Result<void> ReplayWatch::wait(std::chrono::milliseconds patience) {
+  Result<void> all;
+  for (const std::unique_ptr<Recorder>& recorder : finishing_) {
+    const Result<void> written = recorder->wait(all ? patience : std::chrono::milliseconds(0));
+    if (!written) all = fail("a replay is incomplete: " + written.error());
+  }
+  return all;
+}
+
+}  // namespace tickmarch::server

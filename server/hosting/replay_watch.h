@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "tickmarch/server/replay/recorder.h"
+
+namespace tickmarch::server {
+
+// Raises the alarm for replays that the disk does not take, and keeps those of finished matches
+// until they are written.
+class ReplayWatch {
+ public:
+  void adopt(std::unique_ptr<Recorder> finished);
+  // `current` may be null.
+  void check(const Recorder* current);
+  // Whether those that were still being written have reached the disk.
+  Result<void> wait(std::chrono::milliseconds patience);
+
+  std::uint64_t faults() const { return faults_; }
+  const std::string& trouble() const { return trouble_; }
+
+ private:
+  std::vector<std::unique_ptr<Recorder>> finishing_;
+  std::uint64_t faults_ = 0, faults_of_closed_ = 0;
+  std::string trouble_;
+};
+
+}  // namespace tickmarch::server

@@ -1,0 +1,92 @@
+#include "tickmarch/server/hosting/service.h"
+
+#include <algorithm>
+
+namespace tickmarch::server {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr auto kStatusInterval = 250ms;
+// A server that is behind must still hear its clients, but a flood must not hold up the tick.
+constexpr auto kLeastReceiving = 2ms;
+constexpr auto kReplayPatience = 5s;
+
+Result<std::vector<net::Address>> public_addresses(const ServiceSettings& settings,
+                                                   const net::Address& bound) {
+  std::vector<net::Address> addresses;
+  for (const std::string& name : settings.public_addresses) {
+    const Result<std::vector<net::Address>> found = net::resolve(name);
+    if (!found) return fail("the public address: " + found.error());
+    addresses.insert(addresses.end(), found->begin(), found->end());
+  }
+  if (!addresses.empty()) return addresses;
+  const net::Address any_v6{.port = bound.port};
+  if (bound != any_v6 && bound != net::Address::v4({}, bound.port)) return std::vector{bound};
+  if (settings.server.host.private_key) {
+    log(LogLevel::Warning, "without a public address, only tokens for loopback are accepted");
+  }
+  net::Address loopback_v6 = any_v6;
+  loopback_v6.ip.back() = 1;
+  return std::vector{net::Address::v4({127, 0, 0, 1}, bound.port), loopback_v6};
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Service>> Service::open(ServiceSettings settings, StageMaker make_stage) {
+  auto service = std::make_unique<Service>();
+  auto socket = net::UdpSocket::open(settings.listen);
+  if (!socket) return fail(socket.error());
+  service->socket_ = std::move(*socket);
+  if (!settings.http.empty()) {
+    auto http = HttpServer::open(settings.http, service->board_);
+    if (!http) return fail(http.error());
+    service->http_ = std::move(*http);
+  }
+  if (!settings.ban_file.empty()) {
+    auto ban_file = BanFile::watch(settings.ban_file);
+    if (!ban_file) return fail(ban_file.error());
+    service->ban_file_ = std::move(*ban_file);
+  }
+  auto addresses = public_addresses(settings, service->socket_->local_address());
+  if (!addresses) return fail(addresses.error());
+  settings.server.host.public_addresses = std::move(*addresses);
+  auto server = Server::create(settings.server, std::move(make_stage), *service->socket_);
+  if (!server) return fail(server.error());
+  service->server_ = std::move(*server);
+  service->board_->post(service->server_->status(Clock::now()));
+  return service;
+}
+
+void Service::receive_until(net::Time due) {
+  const net::Time deadline = std::max(due, Clock::now() + kLeastReceiving);
+  for (net::HostTime now = net::HostTime::now(); now.steady < deadline;
+       now = net::HostTime::now()) {
+    const std::optional<net::Received> datagram = socket_->receive();
+    if (!datagram) return;
+    server_->receive(now, datagram->from, datagram->bytes);
+  }
+}
+
+Result<void> Service::run(const std::atomic<bool>& stop) {
+  for (net::Time next_status; !server_->stopped();) {
+    if (Clock::now() < server_->due()) socket_->wait(server_->due());
+    receive_until(server_->due());
+    const net::HostTime now = net::HostTime::now();
+    if (now.steady < server_->due()) continue;
+    if (auto bans = ban_file_ ? ban_file_->take_change() : std::nullopt) {
+      server_->set_bans(std::move(*bans));
+    }
+    if (stop) server_->stop();
+    server_->update(now);
+    if (now.steady >= next_status || stop) {
+      board_->post(server_->status(now.steady));
+      next_status = now.steady + kStatusInterval;
+    }
+  }
+  board_->post(server_->status(Clock::now()));
+  return server_->wait_for_replays(kReplayPatience);
+}
+
+}  // namespace tickmarch::server
