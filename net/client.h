@@ -29,6 +29,7 @@ struct ClientOptions {
   std::vector<std::uint8_t> token;  // a connect token, which brings its own addresses
   std::string ticket;               // of an earlier client, to take its seat back
   Duration connect_timeout = std::chrono::seconds(10);
+  Duration reconnect_timeout = std::chrono::seconds(30);  // or the server's grace time, if less
 };
 
 enum class ClientState : std::uint8_t { Connecting, Joined, Reconnecting, Closed };

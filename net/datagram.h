@@ -39,6 +39,11 @@ std::string to_string(const Address& address);
 // host stands for every interface. Blocks while a name is looked up.
 Result<std::vector<Address>> resolve(std::string_view host_and_port);
 
+struct Received {
+  Address from;
+  Bytes bytes;
+};
+
 class DatagramSink {
  public:
   virtual ~DatagramSink() = default;

@@ -46,8 +46,8 @@ struct HostSettings {
 
   int max_clients = 128;  // seated or dropped, spectators included
   int max_clients_per_address = 128;
-  Duration timeout = std::chrono::seconds(10);  // of silence; a token brings its own
-  Duration grace = std::chrono::seconds(60);    // for which a dropped client keeps its seat
+  Duration timeout = std::chrono::seconds(5);  // of silence; a token brings its own
+  Duration grace = std::chrono::seconds(60);   // for which a dropped client keeps its seat
 
   // For each client. Orders past these are rejected; five seconds' worth may come at once.
   int orders_per_second = 200;

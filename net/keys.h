@@ -42,7 +42,7 @@ struct TokenRequest {
   std::uint64_t protocol_id = kDefaultProtocolId;
   std::uint64_t created_unix_s = 0;
   std::uint64_t valid_s = 60;
-  std::int32_t timeout_s = 10;
+  std::int32_t timeout_s = 5;
   Claims claims;
 };
 

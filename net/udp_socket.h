@@ -8,11 +8,6 @@
 
 namespace tickmarch::net {
 
-struct Received {
-  Address from;
-  Bytes bytes;  // valid until the next receive()
-};
-
 // Never blocks, except in wait(). Errors that one peer causes, such as ICMP ones, are skipped.
 class UdpSocket final : public DatagramSink {
  public:
@@ -24,6 +19,7 @@ class UdpSocket final : public DatagramSink {
   Address local_address() const;
 
   void send(const Address& to, Bytes datagram) override;
+  // The bytes are valid until the next call.
   std::optional<Received> receive();
 
   // Returns when there is something to receive, at the deadline, or after wake().

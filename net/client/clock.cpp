@@ -1,0 +1,68 @@
+#include "tickmarch/net/client/clock.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "tickmarch/net/transport/allowance.h"
+
+namespace tickmarch::net {
+namespace {
+
+constexpr int kSamplesAveraged = 16;
+// Past this the server was paused or the link was down, and easing over would take too long.
+constexpr double kJumpSeconds = 0.5;
+// One tick for a keyframe to come before the step that it describes is drawn, and a margin.
+constexpr double kLeastDelayTicks = 1.5;
+constexpr double kJittersHidden = 3;
+constexpr double kMostSlew = 0.1;
+constexpr double kSlewForATick = 0.1;
+
+}  // namespace
+
+Clock::Clock(Time now, Tick tick, int ticks_per_second)
+    : now_(now),
+      ticks_per_second_(ticks_per_second),
+      newest_(tick),
+      arriving_(tick),
+      drawn_(tick) {}
+
+void Clock::observe(Time now, Tick tick) {
+  if (tick <= newest_) return;
+  advance(now);
+  newest_ = tick;
+  const double error = tick - arriving_;
+  if (std::abs(error) > kJumpSeconds * ticks_per_second_) samples_ = 0;
+  samples_ = std::min(samples_ + 1, kSamplesAveraged);
+  arriving_ += error / samples_;
+  if (samples_ > 1) jitter_ticks_ += (std::abs(error) - jitter_ticks_) / kSamplesAveraged;
+}
+
+void Clock::stop_at(Tick tick) {
+  newest_ = tick;
+  stopped_ = true;
+  drawn_ = std::min<double>(drawn_, tick);
+}
+
+void Clock::advance(Time now) {
+  if (now <= now_) return;
+  const double elapsed = seconds(now - now_) * ticks_per_second_;
+  const double jump = kJumpSeconds * ticks_per_second_;
+  now_ = now;
+  arriving_ += elapsed;
+
+  // When ticks stop coming, so does the picture, before units walk far on stale courses.
+  const double limit = newest_ + (stopped_ ? 0 : jump);
+  const double wanted =
+      std::min(limit, arriving_ - kLeastDelayTicks - kJittersHidden * jitter_ticks_);
+  const double behind = wanted - (drawn_ + elapsed);
+  if (behind > jump) {
+    drawn_ = wanted;
+  } else if (behind > -jump / 2) {
+    const double slew = std::clamp(behind * kSlewForATick, -kMostSlew, kMostSlew);
+    drawn_ = std::min(limit, drawn_ + elapsed * (1 + slew));
+  } else {
+    drawn_ = std::max(drawn_, wanted);
+  }
+}
+
+}  // namespace tickmarch::net

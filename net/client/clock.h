@@ -1,0 +1,34 @@
+// Works out the server's time from when its ticks arrive.
+#pragma once
+
+#include "tickmarch/net/datagram.h"
+#include "tickmarch/net/types.h"
+
+namespace tickmarch::net {
+
+class Clock {
+ public:
+  Clock() = default;
+  Clock(Time now, Tick tick, int ticks_per_second);
+
+  // A tick has arrived in full.
+  void observe(Time now, Tick tick);
+  // The match ends with this tick.
+  void stop_at(Tick tick);
+  void advance(Time now);
+
+  Tick newest() const { return newest_; }
+  // The tick that would be arriving now, were there no jitter.
+  double arriving() const { return arriving_; }
+  double drawn() const { return drawn_; }
+
+ private:
+  Time now_;
+  double ticks_per_second_ = 0;
+  Tick newest_ = 0;
+  bool stopped_ = false;
+  int samples_ = 0;
+  double arriving_ = 0, jitter_ticks_ = 0, drawn_ = 0;
+};
+
+}  // namespace tickmarch::net

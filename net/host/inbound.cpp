@@ -1,0 +1,167 @@
+#include "tickmarch/net/host/parts.h"
+#include "tickmarch/net/session/id_list.h"
+
+namespace tickmarch::net {
+namespace {
+
+constexpr std::size_t kMaxHelloBytes = 4096;
+constexpr double kBurstSeconds = 5;
+
+Claims claims_of(const Applicant& applicant, const message::Hello& hello) {
+  Claims claims = applicant.granted ? Claims{} : read_claims(applicant.token.user_data);
+  if (claims.name.empty()) claims.name = hello.name;
+  // One who was given a seat may not watch everything instead.
+  if (claims.seat.player == 0) claims.spectator = claims.spectator || hello.spectate;
+  return claims;
+}
+
+}  // namespace
+
+void Host::Parts::on_connected(Time now, ConnectionIndex index, const Applicant& applicant) {
+  sessions_[index] =
+      std::make_unique<Session>(Session{Outbox(settings_), applicant, now + settings_.timeout});
+}
+
+void Host::Parts::on_payload(Time now, ConnectionIndex index, Bytes payload) {
+  Session& session = *sessions_[index];
+  Link& link = session.outbox.link();
+  if (!read_packet(payload, received_)) {
+    ++counters_.datagrams_malformed;
+    return;
+  }
+  link.count_received(payload.size());
+  if (session.outbox.is_leaving()) received_.fragments.clear();
+  bool is_sound = link.receive(now, received_);
+  while (is_sound && !session.outbox.is_leaving()) {
+    auto message = link.incoming().next(session.peer ? kMaxMessageBytes : kMaxHelloBytes);
+    if (message && !*message) break;
+    is_sound = message && take(index, **message);
+  }
+  if (is_sound) return;
+  ++counters_.datagrams_malformed;
+  if (session.peer) remove(*session.peer, Cause::ProtocolError);
+  turn_away(index, Cause::ProtocolError);
+}
+
+void Host::Parts::on_closed(Time now, ConnectionIndex index, Cause cause) {
+  const auto session = std::move(sessions_[index]);
+  if (!session->peer) return;
+  Peer& peer = *find(*session->peer);
+  peer.connection.reset();
+  peer.dropped_at = now;
+  if (cause == Cause::TimedOut && peer.is_welcomed && settings_.grace > Duration{}) {
+    events_.push_back({HostEventKind::Dropped, *session->peer});
+  } else {
+    remove(*session->peer, cause);
+  }
+}
+
+bool Host::Parts::take(ConnectionIndex index, Message& message) {
+  const std::optional<PeerId> peer = sessions_[index]->peer;
+  if (const auto* hello = std::get_if<message::Hello>(&message); hello != nullptr && !peer) {
+    take_hello(index, *hello);
+    return true;
+  }
+  if (auto* order = std::get_if<message::Order>(&message); order != nullptr && peer) {
+    return take_order(*peer, *order);
+  }
+  if (const auto* camera = std::get_if<message::Camera>(&message); camera != nullptr && peer) {
+    find(*peer)->camera = camera->area;
+    return true;
+  }
+  return std::holds_alternative<message::Unknown>(message);
+}
+
+bool Host::Parts::take_order(PeerId id, message::Order& numbered) {
+  Peer& peer = *find(id);
+  if (!peer.is_welcomed || !peer.orders.open(numbered.number)) return false;
+
+  const double orders_rate = settings_.orders_per_second;
+  const double units_rate = settings_.ordered_units_per_second;
+  std::string excess;
+  if (!peer.order_allowance.try_spend(now_, {orders_rate, orders_rate * kBurstSeconds})) {
+    excess = std::to_string(settings_.orders_per_second) + " orders";
+  } else if (!peer.unit_allowance.try_spend(now_, {units_rate, units_rate * kBurstSeconds},
+                                            *count_ids(numbered.packed_units))) {
+    excess = std::to_string(settings_.ordered_units_per_second) + " ordered units";
+  }
+  if (!excess.empty()) {
+    ++counters_.orders_throttled;
+    peer.orders.answer({numbered.number, false, 0, "more than " + excess + " a second"});
+    send_verdicts(peer);
+    return true;
+  }
+  numbered.order.units = unpack_ids(numbered.packed_units);
+  events_.push_back({.kind = HostEventKind::Ordered,
+                     .peer = id,
+                     .order_number = numbered.number,
+                     .order = std::move(numbered.order)});
+  return true;
+}
+
+void Host::Parts::take_hello(ConnectionIndex index, const message::Hello& hello) {
+  const Applicant& applicant = sessions_[index]->applicant;
+  Ticket ticket{};
+  if (applicant.granted) Reader(applicant.token.user_data).fill(ticket);
+  const auto returning =
+      applicant.granted ? holder_of(ticket) : std::ranges::find_if(peers_, [&](const auto& entry) {
+        return entry.second.is_welcomed && entry.second.client_id == applicant.token.client_id;
+      });
+
+  std::optional<Cause> refusal;
+  if (hello.version != kProtocolVersion) {
+    refusal = Cause::WrongVersion;
+  } else if (returning != peers_.end()) {
+    resume(index, returning, hello);
+  } else if (ticket != Ticket{}) {
+    refusal = Cause::SeatLost;
+  } else {
+    // Dropped seats count too, or one address could take them all by falling silent.
+    const Address household = household_of(listener_.address_of(index));
+    const auto neighbours = std::ranges::count_if(
+        peers_, [&](const auto& entry) { return household_of(entry.second.address) == household; });
+    if (std::ssize(peers_) >= settings_.max_clients ||
+        neighbours >= settings_.max_clients_per_address) {
+      refusal = Cause::Full;
+    } else {
+      seat_newcomer(index, hello);
+    }
+  }
+  if (!refusal) return;
+  ++counters_.joins_refused;
+  turn_away(index, *refusal);
+}
+
+void Host::Parts::seat_newcomer(ConnectionIndex index, const message::Hello& hello) {
+  Session& session = *sessions_[index];
+  session.peer = next_peer_++;
+  Peer& peer = peers_[*session.peer];
+  peer.connection = index;
+  peer.address = listener_.address_of(index);
+  if (!session.applicant.granted) peer.client_id = session.applicant.token.client_id;
+  events_.push_back({HostEventKind::Joining, *session.peer, peer.address,
+                     claims_of(session.applicant, hello), peer.client_id, hello.match});
+}
+
+void Host::Parts::resume(ConnectionIndex index, Peers::iterator found,
+                         const message::Hello& hello) {
+  auto& [id, peer] = *found;
+  if (peer.connection) {
+    turn_away(*peer.connection, Cause::Replaced);
+    events_.push_back({HostEventKind::Dropped, id});
+  }
+  sessions_[index]->peer = id;
+  peer.connection = index;
+  peer.address = listener_.address_of(index);
+  peer.orders.resend_from(hello.first_unanswered.value_or(peer.orders.next_number()));
+  welcome(peer);
+  events_.push_back({HostEventKind::Resumed, id, peer.address});
+}
+
+Host::Parts::Peers::iterator Host::Parts::holder_of(const Ticket& ticket) {
+  return std::ranges::find_if(peers_, [&](const auto& entry) {
+    return entry.second.is_welcomed && same_secret(entry.second.ticket, ticket);
+  });
+}
+
+}  // namespace tickmarch::net

@@ -1,0 +1,105 @@
+#include "tickmarch/net/host/outbox.h"
+
+#include <utility>
+
+namespace tickmarch::net {
+namespace {
+
+constexpr Duration kLongestHold = std::chrono::milliseconds(1500);
+constexpr Duration kLongestGoodbye = std::chrono::milliseconds(2800);
+constexpr std::size_t kMaxWaitingMessages = 32768;
+constexpr std::uint64_t kMaxWaitingBytes = 64 << 20;
+
+}  // namespace
+
+Outbox::Outbox(const HostSettings& settings)
+    : link_(Budget(settings.min_bytes_per_second, settings.max_bytes_per_second)) {}
+
+void Outbox::show(std::shared_ptr<View> view) {
+  stop_showing();
+  view_ = std::move(view);
+  post(encode(message::MatchStart{view_->tick(), view_->info()}));
+  start_posted_bytes_ = link_.outgoing().posted_bytes();
+  for (const EncodedMessage& piece : view_->terrain().pieces()) post(piece);
+}
+
+void Outbox::stop_showing() {
+  watcher_.reset();
+  view_.reset();
+  told_synced_ = false;
+  for (EncodedMessage& message : held_) post(std::move(message));
+  held_.clear();
+}
+
+void Outbox::end_match(Time now, EncodedMessage end) {
+  held_.push_back(std::move(end));
+  hold_until_ = now + kLongestHold;
+}
+
+void Outbox::say_goodbye(Time now, const message::Goodbye& goodbye) {
+  const bool is_holding = !held_.empty();
+  held_.push_back(encode(goodbye));
+  if (!is_holding) stop_showing();
+  leave_by_ = now + kLongestGoodbye;
+}
+
+bool Outbox::has_left(Time now) {
+  return leave_by_ && (now >= *leave_by_ || (held_.empty() && link_.outgoing().is_drained()));
+}
+
+bool Outbox::is_overflowing() {
+  const StreamSender& stream = link_.outgoing();
+  return stream.waiting_messages() > kMaxWaitingMessages ||
+         stream.posted_bytes() - stream.delivered_bytes() > kMaxWaitingBytes;
+}
+
+void Outbox::follow_view(Time now) {
+  if (watcher_) {
+    for (const auto [number, delivered] : link_.fates()) watcher_->settle(number, delivered);
+  } else if (view_ && view_->frames() > 0 &&
+             link_.outgoing().delivered_bytes() >= start_posted_bytes_) {
+    watcher_.emplace(*view_);
+  }
+  link_.fates().clear();
+
+  if (watcher_ && watcher_->is_synced() && !std::exchange(told_synced_, true)) {
+    post(encode(message::Synced{}));
+  }
+  if (!held_.empty() && (now >= hold_until_ || (watcher_ && watcher_->is_current())))
+    stop_showing();
+}
+
+void Outbox::begin_round(Time now, const Interest& interest) {
+  link_.update(now);
+  follow_view(now);
+
+  // When both have a lot to send, the stream and the units get half each.
+  stream_quota_bytes_ = link_.budget().available(now);
+  if (watcher_) {
+    const double share = link_.outgoing().has_due(now) ? 0.5 : 1;
+    stream_quota_bytes_ -= watcher_->begin_round(stream_quota_bytes_ * share, interest);
+  }
+  has_packet_ = has_fragments(now) || (watcher_ && watcher_->has_more()) ||
+                link_.owes_ack_of_fragments() || now - link_.last_sent() >= kHeartbeat;
+}
+
+bool Outbox::has_fragments(Time now) {
+  return stream_quota_bytes_ > 0 && link_.outgoing().has_due(now);
+}
+
+std::optional<Bytes> Outbox::next_packet(Time now, PacketWriter& writer) {
+  if (!has_packet_) return {};
+  const std::size_t used = link_.begin_packet(now, stream_quota_bytes_ > 0, packet_);
+  stream_quota_bytes_ -= static_cast<double>(used);
+  if (watcher_) {
+    packet_.tick = view_->tick();
+    packet_.units = watcher_->fill(link_.next_number(), kPacketRoomBytes - used);
+    packet_.more = watcher_->has_more();
+  }
+  has_packet_ = packet_.more || has_fragments(now);
+  const Bytes payload = writer.write(packet_);
+  link_.end_packet(now, packet_, payload.size());
+  return payload;
+}
+
+}  // namespace tickmarch::net

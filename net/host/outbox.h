@@ -1,0 +1,57 @@
+// Decides what goes to one connection, and when: messages, the map and the units.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "tickmarch/net/replication/watcher.h"
+#include "tickmarch/net/session/link.h"
+
+namespace tickmarch::net {
+
+class Outbox {
+ public:
+  explicit Outbox(const HostSettings& settings);
+
+  void post(EncodedMessage message) { link_.outgoing().post(std::move(message)); }
+  void show(std::shared_ptr<View> view);
+  // MatchEnd, and a Goodbye after it, wait a while for the last frame to arrive.
+  void end_match(Time now, EncodedMessage end);
+  void say_goodbye(Time now, const message::Goodbye& goodbye);
+
+  // Starts a round of packets; then take them until there are none.
+  void begin_round(Time now, const Interest& interest);
+  std::optional<Bytes> next_packet(Time now, PacketWriter& writer);
+
+  bool is_leaving() const { return leave_by_.has_value(); }
+  // The goodbye has arrived, or has had its time.
+  bool has_left(Time now);
+  // The client takes messages more slowly than they come.
+  bool is_overflowing();
+
+  Link& link() { return link_; }
+  const Link& link() const { return link_; }
+  const View* view() const { return view_.get(); }
+  std::uint32_t stale_units() const { return watcher_ ? watcher_->stale_units() : 0; }
+
+ private:
+  void follow_view(Time now);
+  void stop_showing();
+  bool has_fragments(Time now);
+
+  Link link_;
+  std::shared_ptr<View> view_;
+  std::uint64_t start_posted_bytes_ = 0;  // units follow once the stream has arrived this far
+  std::optional<Watcher> watcher_;
+  bool told_synced_ = false;
+  std::vector<EncodedMessage> held_;
+  Time hold_until_;
+  std::optional<Time> leave_by_;
+
+  bool has_packet_ = false;
+  double stream_quota_bytes_ = 0;
+  Packet packet_;
+};
+
+}  // namespace tickmarch::net

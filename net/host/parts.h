@@ -1,0 +1,91 @@
+// The inside of a Host. inbound.cpp takes what clients send, and host.cpp what the game asks.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "tickmarch/net/host.h"
+#include "tickmarch/net/host/order_book.h"
+#include "tickmarch/net/host/outbox.h"
+#include "tickmarch/net/transport/gate.h"
+#include "tickmarch/net/transport/listener.h"
+
+namespace tickmarch::net {
+
+class Host::Parts final : private Listener::Handler, private DatagramSink {
+ public:
+  Parts(HostSettings settings, DatagramSink& sink);
+
+ private:
+  friend class Host;
+
+  // Lasts as long as a connection.
+  struct Session {
+    Outbox outbox;
+    Applicant applicant;
+    Time hello_by;
+    std::optional<PeerId> peer;
+  };
+  // Lasts as long as a seat.
+  struct Peer {
+    Ticket ticket = random_bytes<16>();
+    std::optional<std::uint64_t> client_id;
+    std::optional<ConnectionIndex> connection;
+    Address address;
+    Time dropped_at;
+    std::optional<Seat> seat;  // once admitted
+    bool is_welcomed = false;  // waits for show() or the next flush, so as to name the tick
+    std::optional<ViewId> view;
+    Area camera;
+    OrderBook orders;
+    Allowance order_allowance, unit_allowance;
+  };
+  using Peers = std::map<PeerId, Peer>;
+
+  void send(const Address& to, Bytes datagram) override;
+  void on_connected(Time now, ConnectionIndex index, const Applicant& applicant) override;
+  void on_payload(Time now, ConnectionIndex index, Bytes payload) override;
+  void on_closed(Time now, ConnectionIndex index, Cause cause) override;
+
+  // These two return false for what breaks the protocol.
+  bool take(ConnectionIndex index, Message& message);
+  bool take_order(PeerId id, message::Order& numbered);
+  void take_hello(ConnectionIndex index, const message::Hello& hello);
+  void seat_newcomer(ConnectionIndex index, const message::Hello& hello);
+  void resume(ConnectionIndex index, Peers::iterator found, const message::Hello& hello);
+  Peers::iterator holder_of(const Ticket& ticket);
+
+  void welcome(Peer& peer);
+  void send_verdicts(Peer& peer);
+  // Parts the connection from its peer, if it has one, and closes it once it has been told why.
+  void turn_away(ConnectionIndex index, Cause cause, std::string_view reason = {});
+  void remove(PeerId id, Cause cause);
+  void flush(ConnectionIndex index);
+
+  Peer* find(PeerId id);
+  View* find_view(ViewId id);
+  // Null unless the peer is admitted and connected.
+  Outbox* outbox_of(const Peer* peer);
+
+  HostSettings settings_;
+  DatagramSink& sink_;
+  HostCounters counters_;
+  Gate gate_;
+  Listener listener_;
+  Time now_;
+
+  std::vector<std::unique_ptr<Session>> sessions_;  // by connection
+  Peers peers_;
+  std::map<ViewId, std::shared_ptr<View>> views_;
+  PeerId next_peer_ = 1;
+  ViewId next_view_ = 1;
+  std::deque<HostEvent> events_;
+
+  Packet received_;
+  PacketWriter writer_;
+};
+
+}  // namespace tickmarch::net

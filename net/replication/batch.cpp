@@ -1,0 +1,154 @@
+#include "tickmarch/net/replication/batch.h"
+
+#include "tickmarch/net/transport/wire.h"
+
+namespace tickmarch::net {
+namespace {
+
+constexpr std::size_t kHeadBytes = 5;  // the size of the bits, the contents, the count
+constexpr Contents kKnownContents = kWhole | kHeights | kAges;
+
+}  // namespace
+
+BatchWriter::BatchWriter(std::vector<std::uint8_t>& out, std::size_t max_size, Contents contents,
+                         Tick tick)
+    : out_(out),
+      start_(out.size()),
+      max_size_(max_size),
+      contents_(contents),
+      tick_(tick),
+      bits_(out) {
+  out.resize(start_ + kHeadBytes);
+}
+
+bool BatchWriter::add(const Record& record) {
+  const BitWriter::Mark mark = bits_.mark();
+  bits_.number(record.slot - state_.next_slot, state_.gaps);
+  state_.next_slot = record.slot + 1;
+
+  bool present = true;
+  if ((contents_ & kIdentity) != 0) {
+    const Identity identity = record.identity;
+    bits_.bits(identity != state_.identity ? 1 : 0, 1);
+    if (identity != state_.identity) {
+      bits_.bits(identity.player, 8);
+      bits_.bits(identity.type, 8);
+      bits_.bits(identity.generation, kGenerationBits);
+    }
+    state_.identity = identity;
+    present = identity.present();
+  }
+  if (present && (contents_ & kMotion) != 0) write_motion(record.keyframe);
+  if (present && (contents_ & kFields) != 0) {
+    for (std::size_t i = 0; i < record.fields.size(); ++i) {
+      write_change(record.fields[i], state_.fields[i], state_.field_contexts[i]);
+    }
+  }
+
+  if (bits_.size() > max_size_) {
+    bits_.rewind(mark);
+    return false;
+  }
+  ++count_;
+  return true;
+}
+
+void BatchWriter::write_motion(const Keyframe& keyframe) {
+  const bool heights = (contents_ & kHeights) != 0;
+  const auto& [tick, place, velocity] = keyframe;
+  write_change(place.x >> kPlaceShift, state_.place.x, state_.places);
+  write_change(place.y >> kPlaceShift, state_.place.y, state_.places);
+  if (heights) write_change(place.height >> kPlaceShift, state_.place.height, state_.heights);
+
+  const bool moving = velocity != Point{};
+  bits_.bits(moving ? 1 : 0, 1);
+  if (!moving) return;
+  write_change(velocity.x >> kVelocityShift, state_.velocity.x, state_.velocities);
+  write_change(velocity.y >> kVelocityShift, state_.velocity.y, state_.velocities);
+  if (heights)
+    write_change(velocity.height >> kVelocityShift, state_.velocity.height, state_.climbs);
+  if ((contents_ & kAges) != 0) bits_.number(tick_ - tick, state_.ages);
+}
+
+void BatchWriter::write_change(std::int32_t value, std::int32_t& previous, Context& context) {
+  bits_.number(zigzag(static_cast<std::uint32_t>(value) - previous), context);
+  previous = value;
+}
+
+void BatchWriter::finish() {
+  bits_.finish();
+  Writer(std::span(out_).subspan(start_))
+      .number(out_.size() - start_ - kHeadBytes, 2)
+      .number(contents_)
+      .number(count_);
+  if (count_ == 0) out_.resize(start_);
+}
+
+BatchReader::BatchReader(Bytes batches, Tick tick, std::size_t field_count)
+    : rest_(batches), tick_(tick), field_count_(field_count) {}
+
+const Record* BatchReader::next() {
+  while (ok_ && records_left_ == 0) {
+    if (rest_.empty()) return nullptr;
+    ok_ = open_batch();
+  }
+  if (!ok_) return nullptr;
+  --records_left_;
+  const std::uint64_t slot = std::uint64_t{state_.next_slot} + bits_.number(state_.gaps);
+  record_.slot = static_cast<std::uint32_t>(slot);
+  state_.next_slot = record_.slot + 1;
+
+  bool present = true;
+  if ((contents_ & kIdentity) != 0) {
+    if (bits_.bits(1) != 0) {
+      state_.identity.player = static_cast<PlayerId>(bits_.bits(8));
+      state_.identity.type = static_cast<std::uint8_t>(bits_.bits(8));
+      state_.identity.generation = static_cast<std::uint16_t>(bits_.bits(kGenerationBits));
+    }
+    record_.identity = state_.identity;
+    present = state_.identity.present();
+  }
+  if (present && (contents_ & kMotion) != 0) read_motion();
+  if (present && (contents_ & kFields) != 0) {
+    for (std::size_t i = 0; i < field_count_; ++i) {
+      read_change(state_.fields[i], state_.field_contexts[i]);
+    }
+  }
+  record_.fields = std::span(state_.fields).first(field_count_);
+
+  ok_ = bits_.ok() && slot < kMaxUnits;
+  return ok_ ? &record_ : nullptr;
+}
+
+bool BatchReader::open_batch() {
+  Reader in(rest_);
+  const auto size = in.number<std::uint16_t>();
+  contents_ = in.number<Contents>();
+  const auto count = in.number<std::uint16_t>();
+  bits_ = BitReader(in.bytes(size));
+  rest_ = in.rest();
+  records_left_ = (contents_ & ~kKnownContents) == 0 ? count : 0;
+  state_ = {};
+  return in.ok();
+}
+
+void BatchReader::read_motion() {
+  const bool heights = (contents_ & kHeights) != 0;
+  auto& [tick, place, velocity] = record_.keyframe = {tick_};
+  place.x = read_change(state_.place.x, state_.places) << kPlaceShift;
+  place.y = read_change(state_.place.y, state_.places) << kPlaceShift;
+  if (heights) place.height = read_change(state_.place.height, state_.heights) << kPlaceShift;
+
+  if (bits_.bits(1) == 0) return;
+  velocity.x = read_change(state_.velocity.x, state_.velocities) << kVelocityShift;
+  velocity.y = read_change(state_.velocity.y, state_.velocities) << kVelocityShift;
+  if (heights)
+    velocity.height = read_change(state_.velocity.height, state_.climbs) << kVelocityShift;
+  if ((contents_ & kAges) != 0) tick -= std::min(tick, bits_.number(state_.ages));
+}
+
+std::int32_t BatchReader::read_change(std::int32_t& previous, Context& context) {
+  return previous = static_cast<std::int32_t>(previous + unzigzag(bits_.number(context)));
+}
+
+}  // namespace tickmarch::net

@@ -1,0 +1,102 @@
+// Unit batches: bit-packed records that depend on nothing outside their own batch, so that any
+// of them can be lost, and one encoding can serve every client.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "tickmarch/net/keyframes.h"
+#include "tickmarch/net/replication/bits.h"
+
+namespace tickmarch::net {
+
+// What each record of a batch holds.
+using Contents = std::uint8_t;
+inline constexpr Contents kIdentity = 1;
+inline constexpr Contents kMotion = 2;
+inline constexpr Contents kFields = 4;
+inline constexpr Contents kHeights = 8;
+inline constexpr Contents kAges = 16;  // keyframes may be older than the packet's tick
+inline constexpr Contents kWhole = kIdentity | kMotion | kFields;
+
+struct Identity {
+  PlayerId player = 0;  // 0: the slot is empty
+  std::uint8_t type = 0;
+  std::uint16_t generation = 0;
+
+  bool present() const { return player != 0; }
+  friend bool operator==(Identity, Identity) = default;
+};
+
+inline constexpr int kGenerationBits = 32 - kSlotBits;
+
+struct Record {
+  std::uint32_t slot = 0;
+  Identity identity;
+  Keyframe keyframe;
+  std::span<const std::int32_t> fields;
+};
+
+// Each record is written as its difference from this, which the reader keeps in step.
+struct BatchState {
+  std::uint32_t next_slot = 0;
+  Identity identity;
+  Point place, velocity;  // in their own steps
+  std::array<std::int32_t, kMaxFields> fields{};
+  Context gaps{3}, places{8}, velocities{5}, heights, climbs, ages;
+  std::array<Context, kMaxFields> field_contexts{};
+};
+
+class BatchWriter {
+ public:
+  // Appends to `out`, and keeps it within `max_size`.
+  BatchWriter(std::vector<std::uint8_t>& out, std::size_t max_size, Contents contents, Tick tick);
+
+  // Slots must rise. After a record that does not fit, only finish() may be called.
+  bool add(const Record& record);
+  std::size_t size() const { return count_ == 0 ? 0 : bits_.size() - start_; }
+  // An empty batch leaves nothing behind.
+  void finish();
+
+ private:
+  void write_motion(const Keyframe& keyframe);
+  void write_change(std::int32_t value, std::int32_t& previous, Context& context);
+
+  std::vector<std::uint8_t>& out_;
+  std::size_t start_, max_size_;
+  Contents contents_;
+  Tick tick_;
+  BitWriter bits_;
+  std::uint16_t count_ = 0;
+  BatchState state_;
+};
+
+// Walks the records of every batch in a packet, skipping batches of unknown contents.
+class BatchReader {
+ public:
+  BatchReader(Bytes batches, Tick tick, std::size_t field_count);
+
+  // Null at the end, and after an error. Valid until the next call.
+  const Record* next();
+  Contents contents() const { return contents_; }  // of the last record
+  bool ok() const { return ok_; }
+
+ private:
+  bool open_batch();
+  void read_motion();
+  std::int32_t read_change(std::int32_t& previous, Context& context);
+
+  Bytes rest_;
+  Tick tick_;
+  std::size_t field_count_;
+  BitReader bits_{{}};
+  Contents contents_ = 0;
+  std::uint16_t records_left_ = 0;
+  BatchState state_;
+  Record record_;
+  bool ok_ = true;
+};
+
+}  // namespace tickmarch::net

@@ -1,0 +1,54 @@
+// The client's copy of the units: a few recent keyframes for each.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "tickmarch/net/client.h"
+#include "tickmarch/net/replication/batch.h"
+
+namespace tickmarch::net {
+
+class Replica {
+ public:
+  Replica() = default;
+  explicit Replica(const MatchInfo& info);
+
+  // Packets may come in any order. `drawn_tick` is how far the screen has got: a keyframe that
+  // comes late changes nothing there before it. False if the batches are malformed.
+  bool apply(Bytes batches, Tick tick, double drawn_tick);
+
+  void units_at(Tick tick, std::vector<Unit>& units) const;
+  void smooth_units_at(double tick, std::vector<Unit>& units) const;
+  std::span<const std::int32_t> fields(UnitId unit) const;
+
+ private:
+  static constexpr std::size_t kHistory = 8;
+
+  struct Stretch {
+    Keyframe keyframe;
+    float delay_ticks = 0;  // from the keyframe's tick to when it is drawn by
+
+    double drawn_from() const { return keyframe.tick + double{delay_ticks}; }
+  };
+  struct Slot {
+    Identity identity;
+    Tick identity_tick = 0, fields_tick = 0;
+    std::uint32_t count = 0;
+    std::array<Stretch, kHistory> history;  // oldest first
+
+    std::span<const Stretch> stretches() const { return std::span(history).first(count); }
+  };
+
+  static void replace(Slot& slot, const Record& record);
+  static void insert(Slot& slot, const Keyframe& keyframe, double drawn_tick);
+  template <class Sample>
+  void sample_all(std::vector<Unit>& units, Sample sample) const;
+
+  std::size_t type_count_ = 0, field_count_ = 0;
+  double ticks_per_second_ = 0;
+  std::vector<Slot> slots_;
+  std::vector<std::int32_t> fields_;  // slot by slot
+};
+
+}  // namespace tickmarch::net

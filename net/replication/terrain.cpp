@@ -1,0 +1,104 @@
+#include "tickmarch/net/replication/terrain.h"
+
+#include <zstd.h>
+
+#include <algorithm>
+
+namespace tickmarch::net {
+namespace {
+
+constexpr int kCompressionLevel = 3;
+
+int tiles_along(int cells) { return (cells + kPieceSide - 1) / kPieceSide; }
+
+// Empty, with no width, if they do not meet.
+Area overlap(Area a, Area b) {
+  const auto end = [](std::int64_t start, std::int64_t length) { return start + length; };
+  const int x = std::max(a.x, b.x);
+  const int y = std::max(a.y, b.y);
+  const std::int64_t width = std::min(end(a.x, a.width), end(b.x, b.width)) - x;
+  const std::int64_t height = std::min(end(a.y, a.height), end(b.y, b.height)) - y;
+  if (width <= 0 || height <= 0) return {};
+  return {x, y, static_cast<int>(width), static_cast<int>(height)};
+}
+
+template <class Cell>
+std::span<Cell> row_of(std::span<Cell> cells, int map_width, Area area, int row) {
+  return cells.subspan((area.y + row) * map_width + area.x, area.width);
+}
+
+}  // namespace
+
+TerrainSource::TerrainSource(int width, int height, Bytes cells)
+    : width_(width),
+      height_(height),
+      columns_(tiles_along(width)),
+      cells_(cells.begin(), cells.end()),
+      pieces_(columns_ * tiles_along(height)) {
+  pieces();  // now, rather than in the tick of the first join
+}
+
+const std::vector<EncodedMessage>& TerrainSource::pieces() {
+  for (std::size_t index = 0; index < pieces_.size(); ++index) {
+    if (!pieces_[index]) pieces_[index] = piece_of(tile(index));
+  }
+  return pieces_;
+}
+
+std::vector<EncodedMessage> TerrainSource::edit(Area changed, Bytes cells) {
+  std::vector<EncodedMessage> news;
+  if (cells.size() != cells_.size()) return news;
+  for (std::size_t index = 0; index < pieces_.size(); ++index) {
+    const Area part = overlap(tile(index), changed);
+    if (part.width == 0) continue;
+    for (int row = 0; row < part.height; ++row) {
+      std::ranges::copy(row_of(cells, width_, part, row),
+                        row_of(std::span(cells_), width_, part, row).begin());
+    }
+    pieces_[index] = nullptr;
+    news.push_back(piece_of(part));
+  }
+  return news;
+}
+
+Area TerrainSource::tile(std::size_t index) const {
+  const auto number = static_cast<int>(index);
+  return overlap(
+      {number % columns_ * kPieceSide, number / columns_ * kPieceSide, kPieceSide, kPieceSide},
+      {0, 0, width_, height_});
+}
+
+EncodedMessage TerrainSource::piece_of(Area area) const {
+  std::vector<std::uint8_t> plain;
+  for (int row = 0; row < area.height; ++row) {
+    const Bytes line = row_of(Bytes(cells_), width_, area, row);
+    plain.insert(plain.end(), line.begin(), line.end());
+  }
+  std::vector<std::uint8_t> compressed(ZSTD_compressBound(plain.size()));
+  const std::size_t size = ZSTD_compress(compressed.data(), compressed.size(), plain.data(),
+                                         plain.size(), kCompressionLevel);
+  if (ZSTD_isError(size) != 0) throw std::bad_alloc();  // nothing else fails with that much room
+  compressed.resize(size);
+  return encode(message::Terrain{area, std::move(compressed)});
+}
+
+bool apply_piece(const message::Terrain& piece, const MatchInfo& info,
+                 std::span<std::uint8_t> cells) {
+  const Area area = piece.area;
+  if (area.width < 1 || std::max(area.width, area.height) > kPieceSide ||
+      overlap(area, {0, 0, info.width, info.height}) != area) {
+    return false;
+  }
+  std::vector<std::uint8_t> plain(area.width * area.height);
+  if (ZSTD_decompress(plain.data(), plain.size(), piece.compressed.data(),
+                      piece.compressed.size()) != plain.size()) {
+    return false;
+  }
+  for (int row = 0; row < area.height; ++row) {
+    std::ranges::copy(Bytes(plain).subspan(row * area.width, area.width),
+                      row_of(cells, info.width, area, row).begin());
+  }
+  return true;
+}
+
+}  // namespace tickmarch::net

@@ -1,0 +1,70 @@
+// What a group of clients sees. Each tick's changes are encoded here once, for all of them.
+#pragma once
+
+#include <vector>
+
+#include "tickmarch/net/host.h"
+#include "tickmarch/net/replication/batch.h"
+#include "tickmarch/net/replication/terrain.h"
+
+namespace tickmarch::net {
+
+class View {
+ public:
+  struct Batch {
+    Contents contents = 0;
+    std::size_t first_byte = 0, end_byte = 0;
+    std::span<const std::uint32_t> slots;
+  };
+
+  View(MatchInfo info, Bytes terrain, Tolerance tolerance);
+
+  // Throws std::invalid_argument for a frame that breaks the rules of Host::publish().
+  void publish(const Frame& frame);
+
+  const MatchInfo& info() const { return info_; }
+  TerrainSource& terrain() { return terrain_; }
+  Tick tick() const { return tick_; }
+  std::uint64_t frames() const { return frames_; }
+  std::uint32_t size() const { return static_cast<std::uint32_t>(slots_.size()); }
+
+  // The changes of the last frame. Each fits in a packet.
+  std::span<const Batch> batches() const { return batches_; }
+  Bytes bytes_of(const Batch& batch) const {
+    return Bytes(bytes_).subspan(batch.first_byte, batch.end_byte - batch.first_byte);
+  }
+  std::size_t batch_bytes() const { return bytes_.size(); }
+
+  Identity identity(std::uint32_t slot) const { return slots_[slot].identity; }
+  Record record(std::uint32_t slot) const;
+  Contents extras() const { return has_heights_ ? kHeights : 0; }
+  bool changed_after(std::uint32_t slot, Tick tick) const;
+  // Whether later changes make up for all of a record of that tick.
+  bool is_superseded(std::uint32_t slot, Contents contents, Tick tick) const;
+
+ private:
+  struct Slot {
+    Identity identity;
+    Tick identity_tick = 0, fields_tick = 0;
+  };
+
+  void check(const Frame& frame) const;
+  void find_new_identities(const Frame& frame);
+  void find_new_fields(const Frame& frame);
+  void encode_batches(Contents contents, std::span<const std::uint32_t> slots);
+
+  MatchInfo info_;
+  TerrainSource terrain_;
+  KeyframeTracker tracker_;
+  Tick tick_ = 0;
+  std::uint64_t frames_ = 0;
+  bool has_heights_ = false;
+  std::vector<Slot> slots_;
+  std::vector<std::int32_t> fields_;  // slot by slot
+
+  std::vector<std::uint32_t> replaced_, moved_, altered_;
+  std::vector<Batch> batches_;
+  std::vector<std::uint8_t> bytes_;
+};
+
+}  // namespace tickmarch::net

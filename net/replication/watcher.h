@@ -1,0 +1,75 @@
+// Keeps one client up to date with a view. It passes on the view's shared batches while the budget
+// allows. A unit whose news was lost or skipped is stale, and is sent whole when there is room.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "tickmarch/net/replication/slot_set.h"
+#include "tickmarch/net/replication/view.h"
+
+namespace tickmarch::net {
+
+// Whose news comes first.
+struct Interest {
+  PlayerId player = 0;
+  Area camera;
+};
+
+class Watcher {
+ public:
+  // Every unit starts stale. The view must outlive the watcher.
+  explicit Watcher(const View& view);
+
+  // Starts a round of packets that may take about `quota_bytes`. Returns how many it expects to.
+  double begin_round(double quota_bytes, const Interest& interest);
+  bool has_more() const;
+  // The batches for the packet of this number; valid until the next call.
+  Bytes fill(std::uint64_t packet_number, std::size_t room);
+  void settle(std::uint64_t packet_number, bool delivered);
+
+  // Every unit of the start has arrived.
+  bool is_synced() const { return unconfirmed_.empty(); }
+  // All that there is has arrived.
+  bool is_current() const;
+  std::uint32_t stale_units() const { return stale_.size(); }
+
+ private:
+  struct Entry {
+    std::uint32_t slot : 24;
+    Contents contents : 8;
+  };
+  struct Cargo {
+    std::uint64_t packet_number = 0;
+    Tick tick = 0;
+    std::vector<Entry> entries;
+  };
+  // Goes round the stale units from where it last stopped, so that none starves.
+  struct Sweep {
+    std::uint32_t cursor = 0;
+    std::uint32_t slots_left = 0;  // in this round
+    double keeps_bytes = 0;        // of the quota, for the sweep after it
+  };
+
+  void take_frame(bool can_share);
+  bool has_more(const Sweep& sweep) const;
+  bool is_urgent(std::uint32_t slot) const;
+  // False when the packet is full.
+  bool run(Sweep& sweep, bool only_urgent, std::size_t room, Cargo& cargo);
+
+  const View& view_;
+  std::uint64_t frames_seen_;
+  Tick tick_seen_;
+  SlotSet stale_, unconfirmed_;
+
+  Interest interest_;
+  double quota_bytes_ = 0;
+  std::span<const View::Batch> shared_;  // still to send in this round
+  Sweep urgent_, general_;
+
+  std::vector<Cargo> cargoes_;  // those in flight, then spares that keep their memory
+  std::size_t in_flight_ = 0;
+  std::vector<std::uint8_t> bytes_;
+};
+
+}  // namespace tickmarch::net

@@ -1,0 +1,55 @@
+#include "tickmarch/net/session/budget.h"
+
+namespace tickmarch::net {
+namespace {
+
+using std::chrono::milliseconds;
+
+constexpr double kHeaderBytes = 48;  // IPv4, UDP and netcode
+constexpr double kBurstSeconds = 0.12;
+constexpr Duration kShortestPeriod = milliseconds(250);
+constexpr int kLeastSamples = 20;
+// Radio links lose a share of datagrams at any rate, and sending less would not help them. Only
+// heavier loss, or a queue, is taken for a full pipe.
+constexpr double kLightLoss = 0.05;
+constexpr double kHeavyLoss = 0.3;
+constexpr Duration kLongQueue = milliseconds(200);
+
+}  // namespace
+
+Budget::Budget(int min_bytes_per_second, int max_bytes_per_second)
+    : min_rate_(min_bytes_per_second),
+      max_rate_(max_bytes_per_second),
+      rate_(std::max(min_rate_, max_rate_ / 2)) {}
+
+double Budget::available(Time now) { return allowance_.left(now, {rate_, rate_ * kBurstSeconds}); }
+
+void Budget::spend(std::size_t payload_bytes) {
+  const double bytes = static_cast<double>(payload_bytes) + kHeaderBytes;
+  allowance_.spend(bytes);
+  spent_ += bytes;
+}
+
+void Budget::adapt(Time now, Duration round_trip, Duration queueing) {
+  if (period_start_ == Time{}) period_start_ = now;
+  const int samples = delivered_ + lost_;
+  if (samples < kLeastSamples || now - period_start_ < std::max(kShortestPeriod, round_trip))
+    return;
+
+  const double loss = static_cast<double>(lost_) / samples;
+  const double used = spent_ / seconds(now - period_start_);
+  if (loss > kHeavyLoss || queueing > kLongQueue) {
+    // Toward what got through, but never by more than half at once.
+    rate_ = std::max(rate_ / 2, std::min(rate_, used) * std::min(0.85, 1.1 * (1 - loss)));
+  } else if (loss < kLightLoss) {
+    rate_ *= 1.25;
+  } else if (used > rate_ * 0.75) {
+    rate_ *= 1.05;
+  }
+  rate_ = std::clamp(rate_, min_rate_, max_rate_);
+  period_start_ = now;
+  spent_ = 0;
+  delivered_ = lost_ = 0;
+}
+
+}  // namespace tickmarch::net

@@ -1,0 +1,30 @@
+// How many bytes may go to one peer, learnt from what becomes of them.
+#pragma once
+
+#include "tickmarch/net/transport/allowance.h"
+
+namespace tickmarch::net {
+
+class Budget {
+ public:
+  Budget(int min_bytes_per_second, int max_bytes_per_second);
+
+  // Negative after a burst.
+  double available(Time now);
+  // Counts the headers of the layers below too.
+  void spend(std::size_t payload_bytes);
+  void record(bool delivered) { ++(delivered ? delivered_ : lost_); }
+  // `queueing` is how far the round trip has grown past its least.
+  void adapt(Time now, Duration round_trip, Duration queueing);
+
+  int bytes_per_second() const { return static_cast<int>(rate_); }
+
+ private:
+  double min_rate_, max_rate_, rate_;
+  Allowance allowance_;
+  Time period_start_;
+  double spent_ = 0;
+  int delivered_ = 0, lost_ = 0;
+};
+
+}  // namespace tickmarch::net

@@ -1,0 +1,92 @@
+// One end of a connection above netcode: it numbers and acknowledges packets, learns the fate of
+// its own, and carries a reliable stream each way. Both ends use the same one.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "tickmarch/net/session/budget.h"
+#include "tickmarch/net/session/stream.h"
+
+namespace tickmarch::net {
+
+// A packet is sent at least this often.
+inline constexpr Duration kHeartbeat = std::chrono::milliseconds(90);
+
+class Link {
+ public:
+  static constexpr std::uint64_t kMaxInFlight = 1024;
+
+  struct Fate {
+    std::uint64_t number;
+    bool delivered;
+  };
+
+  explicit Link(Budget budget);
+
+  // False if the packet breaks the protocol.
+  bool receive(Time now, const Packet& packet);
+  // Gives up on the packets that are overdue.
+  void update(Time now);
+  // Each packet gets one, in no fixed order. The caller clears them.
+  std::vector<Fate>& fates() { return fates_; }
+
+  // Starts the next packet with acks and, if asked, fragments. Returns the room that they take.
+  std::size_t begin_packet(Time now, bool with_fragments, Packet& packet);
+  // Counts the packet that was begun as sent.
+  void end_packet(Time now, const Packet& packet, std::size_t payload_bytes);
+  std::uint64_t next_number() const { return next_number_; }
+
+  StreamSender& outgoing() { return outgoing_; }
+  StreamReceiver& incoming() { return incoming_; }
+  Budget& budget() { return budget_; }
+  const Budget& budget() const { return budget_; }
+
+  // Of those received since the last one was sent.
+  int unacknowledged_packets() const { return unacknowledged_packets_; }
+  bool owes_ack_of_fragments() const { return owes_ack_of_fragments_; }
+  // The number of the packet last given to receive(), and the highest so far; neither wraps.
+  std::int64_t last_received() const { return last_received_; }
+  std::int64_t newest_received() const { return newest_received_; }
+  Time last_sent() const { return last_sent_; }
+  void count_received(std::size_t payload_bytes) { stats_.bytes_received += payload_bytes; }
+  const LinkStats& stats() const { return stats_; }
+
+ private:
+  struct Sent {
+    Time time;
+    bool settled = true, acknowledged = true;
+    std::uint8_t fragment_count = 0;
+    std::array<std::uint32_t, kMaxFragmentsInPacket> fragments{};
+  };
+
+  Sent& sent(std::uint64_t number) { return sent_[number % kMaxInFlight]; }
+  void note_arrival(Time now, std::uint16_t sequence);
+  void take_acks(Time now, const Packet& packet);
+  void measure(Duration round_trip);
+  void settle(std::uint64_t number, bool delivered);
+  Duration patience() const;
+
+  StreamSender outgoing_;
+  StreamReceiver incoming_;
+  Budget budget_;
+
+  std::vector<Sent> sent_;
+  std::uint64_t next_number_ = 0, first_unsettled_ = 0;
+  Time last_sent_;
+  std::optional<Time> newest_delivered_;  // when it was sent
+  std::vector<Fate> fates_;
+
+  std::int64_t last_received_ = -1, newest_received_ = -1;
+  std::uint32_t received_bits_ = 0;
+  Time newest_arrival_;
+  int unacknowledged_packets_ = 0;
+  bool owes_ack_of_fragments_ = false;
+
+  bool measured_ = false;
+  Duration round_trip_ = std::chrono::milliseconds(200), variation_{}, least_round_trip_{};
+  LinkStats stats_;
+};
+
+}  // namespace tickmarch::net

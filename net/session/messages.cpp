@@ -1,0 +1,231 @@
+#include "tickmarch/net/session/messages.h"
+
+#include "tickmarch/net/session/id_list.h"
+#include "tickmarch/net/session/text.h"
+#include "tickmarch_generated.h"
+
+namespace tickmarch::net {
+namespace {
+
+using flatbuffers::FlatBufferBuilder;
+using flatbuffers::Offset;
+using ByteVector = flatbuffers::Vector<std::uint8_t>;
+
+Offset<ByteVector> put(FlatBufferBuilder& out, Bytes bytes) {
+  return out.CreateVector(bytes.data(), bytes.size());
+}
+
+Offset<flatbuffers::String> put(FlatBufferBuilder& out, std::string_view text, std::size_t limit) {
+  return text.empty() ? 0 : out.CreateString(clean_text(text, limit));
+}
+
+wire::Area to_wire(Area area) { return {area.x, area.y, area.width, area.height}; }
+
+auto write(FlatBufferBuilder& /*out*/, const message::Unknown& /*unknown*/) {
+  return Offset<void>();
+}
+
+auto write(FlatBufferBuilder& out, const message::Hello& hello) {
+  flatbuffers::Optional<std::uint64_t> first_unanswered = flatbuffers::nullopt;
+  if (hello.first_unanswered) first_unanswered = *hello.first_unanswered;
+  return wire::CreateHello(out, hello.version, put(out, hello.name, kMaxNameBytes), hello.spectate,
+                           put(out, hello.match, kMaxNameBytes), first_unanswered);
+}
+
+auto write(FlatBufferBuilder& out, const message::Order& numbered) {
+  const Order& order = numbered.order;
+  const wire::Point to(order.to.x, order.to.y, order.to.height);
+  return wire::CreateOrder(out, numbered.number, static_cast<std::uint16_t>(order.kind),
+                           order.queued, put(out, numbered.packed_units), &to, order.target,
+                           order.facing_x, order.facing_y,
+                           order.data.empty() ? 0 : put(out, order.data));
+}
+
+auto write(FlatBufferBuilder& out, const message::Camera& camera) {
+  const wire::Area area = to_wire(camera.area);
+  return wire::CreateCamera(out, &area);
+}
+
+auto write(FlatBufferBuilder& out, const message::Welcome& welcome) {
+  return wire::CreateWelcome(out, welcome.seat.player, welcome.seat.team, welcome.tick,
+                             welcome.next_order, put(out, welcome.ticket),
+                             put(out, welcome.server_key), welcome.grace_ms);
+}
+
+auto write(FlatBufferBuilder& out, const message::Goodbye& goodbye) {
+  return wire::CreateGoodbye(out, static_cast<std::uint8_t>(goodbye.cause),
+                             put(out, goodbye.reason, kMaxReasonBytes));
+}
+
+auto write(FlatBufferBuilder& out, const message::Verdict& verdict) {
+  return wire::CreateVerdict(out, verdict.number, verdict.accepted, verdict.tick,
+                             put(out, verdict.reason, kMaxReasonBytes));
+}
+
+auto write(FlatBufferBuilder& out, const message::MatchStart& start) {
+  const MatchInfo& info = start.info;
+  std::vector<Offset<wire::UnitType>> types;
+  types.reserve(info.unit_types.size());
+  for (const UnitType& type : info.unit_types) {
+    types.push_back(
+        wire::CreateUnitType(out, put(out, type.name, kMaxReasonBytes), type.radius, type.speed));
+  }
+  return wire::CreateMatchStart(
+      out, start.tick, put(out, info.map_name, kMaxReasonBytes), info.width, info.height,
+      info.ticks_per_second, out.CreateVector(types), out.CreateVectorOfStrings(info.field_names));
+}
+
+auto write(FlatBufferBuilder& out, const message::Terrain& terrain) {
+  const wire::Area area = to_wire(terrain.area);
+  return wire::CreateTerrain(out, &area, put(out, terrain.compressed));
+}
+
+auto write(FlatBufferBuilder& out, const message::Synced& /*synced*/) {
+  return wire::CreateSynced(out);
+}
+
+auto write(FlatBufferBuilder& out, const message::Notice& notice) {
+  return wire::CreateNotice(out, static_cast<std::uint16_t>(notice.kind), notice.tick,
+                            put(out, notice.packed_units));
+}
+
+auto write(FlatBufferBuilder& out, const message::MatchEnd& end) {
+  return wire::CreateMatchEnd(out, end.tick, put(out, end.result, kMaxResultBytes));
+}
+
+std::vector<std::uint8_t> get(const ByteVector* bytes) {
+  if (bytes == nullptr) return {};
+  return {bytes->data(), bytes->data() + bytes->size()};
+}
+
+std::string get(const flatbuffers::String* text, std::size_t limit) {
+  return text == nullptr ? "" : clean_text({text->c_str(), text->size()}, limit);
+}
+
+Area get(const wire::Area* area) { return {area->x(), area->y(), area->width(), area->height()}; }
+
+std::optional<Message> read(const wire::Hello& in) {
+  message::Hello hello{in.version(), get(in.name(), kMaxNameBytes), in.spectate(),
+                       get(in.match(), kMaxNameBytes)};
+  if (in.first_unanswered().has_value()) hello.first_unanswered = in.first_unanswered().value();
+  return hello;
+}
+
+std::optional<Message> read(const wire::Order& in) {
+  message::Order numbered;
+  numbered.number = in.number();
+  numbered.packed_units = get(in.units());
+  Order& order = numbered.order;
+  order.kind = static_cast<OrderKind>(in.kind());
+  order.queued = in.queued();
+  order.target = in.target();
+  order.facing_x = in.facing_x();
+  order.facing_y = in.facing_y();
+  order.data = get(in.data());
+  if (in.to() != nullptr) order.to = {in.to()->x(), in.to()->y(), in.to()->height()};
+  if (!count_ids(numbered.packed_units) || order.data.size() > kMaxOrderDataBytes) {
+    return {};
+  }
+  return numbered;
+}
+
+std::optional<Message> read(const wire::Welcome& in) {
+  message::Welcome welcome{{in.player(), in.team()}, in.tick(), in.next_order()};
+  if (in.ticket()->size() != welcome.ticket.size() ||
+      in.server_key()->size() != welcome.server_key.size()) {
+    return {};
+  }
+  Reader(get(in.ticket())).fill(welcome.ticket);
+  Reader(get(in.server_key())).fill(welcome.server_key);
+  welcome.grace_ms = in.grace_ms();
+  return welcome;
+}
+
+std::optional<Message> read(const wire::MatchStart& in) {
+  MatchInfo info{get(in.map_name(), kMaxReasonBytes), in.width(), in.height(),
+                 in.ticks_per_second()};
+  if (in.unit_types() != nullptr) {
+    if (in.unit_types()->size() > kMaxUnitTypes) return {};
+    for (const wire::UnitType* type : *in.unit_types()) {
+      info.unit_types.push_back(
+          {get(type->name(), kMaxReasonBytes), type->radius(), type->speed()});
+    }
+  }
+  if (in.field_names() != nullptr) {
+    if (in.field_names()->size() > kMaxFields) return {};
+    for (const flatbuffers::String* name : *in.field_names()) {
+      info.field_names.push_back(get(name, kMaxReasonBytes));
+    }
+  }
+  if (!validate(info)) return {};
+  return message::MatchStart{in.tick(), std::move(info)};
+}
+
+std::optional<Message> read(const wire::Notice& in) {
+  message::Notice notice{static_cast<NoticeKind>(in.kind()), in.tick(), get(in.units())};
+  if (!count_ids(notice.packed_units)) return {};
+  return notice;
+}
+
+std::optional<Message> read(const wire::Message& in) {
+  if (const auto* hello = in.body_as_Hello()) return read(*hello);
+  if (const auto* order = in.body_as_Order()) return read(*order);
+  if (const auto* welcome = in.body_as_Welcome()) return read(*welcome);
+  if (const auto* start = in.body_as_MatchStart()) return read(*start);
+  if (const auto* notice = in.body_as_Notice()) return read(*notice);
+  if (const auto* camera = in.body_as_Camera()) return message::Camera{get(camera->area())};
+  if (in.body_as_Synced() != nullptr) return message::Synced{};
+  if (const auto* goodbye = in.body_as_Goodbye()) {
+    return message::Goodbye{static_cast<Cause>(goodbye->cause()),
+                            get(goodbye->reason(), kMaxReasonBytes)};
+  }
+  if (const auto* verdict = in.body_as_Verdict()) {
+    return message::Verdict{verdict->number(), verdict->accepted(), verdict->tick(),
+                            get(verdict->reason(), kMaxReasonBytes)};
+  }
+  if (const auto* terrain = in.body_as_Terrain()) {
+    return message::Terrain{get(terrain->area()), get(terrain->cells())};
+  }
+  if (const auto* end = in.body_as_MatchEnd()) {
+    return message::MatchEnd{end->tick(), get(end->result(), kMaxResultBytes)};
+  }
+  if (in.body_type() > wire::Body::MAX) return message::Unknown{};
+  return {};  // the verifier lets a missing body pass
+}
+
+}  // namespace
+
+EncodedMessage encode(const Message& message) {
+  static_assert(std::variant_size_v<Message> == static_cast<std::size_t>(wire::Body::MAX) + 1,
+                "Message lists the schema's bodies, in the same order");
+  FlatBufferBuilder out(256);
+  const Offset<void> body =
+      std::visit([&](const auto& value) { return write(out, value).Union(); }, message);
+  out.FinishSizePrefixed(wire::CreateMessage(out, static_cast<wire::Body>(message.index()), body));
+  return std::make_shared<const std::vector<std::uint8_t>>(out.GetBufferPointer(),
+                                                           out.GetBufferPointer() + out.GetSize());
+}
+
+std::optional<Message> decode(Bytes bytes) {
+  constexpr flatbuffers::uoffset_t kMaxDepth = 16;
+  constexpr flatbuffers::uoffset_t kMaxTables = 4096;
+  flatbuffers::Verifier verifier(bytes.data(), bytes.size(), kMaxDepth, kMaxTables);
+  if (!verifier.VerifySizePrefixedBuffer<wire::Message>(nullptr)) return {};
+  return read(*flatbuffers::GetSizePrefixedRoot<wire::Message>(bytes.data()));
+}
+
+Result<void> validate(const MatchInfo& info) {
+  if (std::min(info.width, info.height) < 1 || std::max(info.width, info.height) > kMaxMapSide) {
+    return failure("a map has 1 to " + std::to_string(kMaxMapSide) + " cells a side");
+  }
+  if (info.ticks_per_second < 1 || info.ticks_per_second > kMaxTicksPerSecond) {
+    return failure("a match has 1 to " + std::to_string(kMaxTicksPerSecond) + " ticks a second");
+  }
+  if (info.unit_types.size() > kMaxUnitTypes || info.field_names.size() > kMaxFields) {
+    return failure("a match has at most " + std::to_string(kMaxUnitTypes) + " unit types and " +
+                   std::to_string(kMaxFields) + " fields");
+  }
+  return {};
+}
+
+}  // namespace tickmarch::net

@@ -1,0 +1,103 @@
+// The messages of the reliable stream as plain values. schema/tickmarch.fbs describes each.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "tickmarch/net/transport/handshake.h"
+#include "tickmarch/net/types.h"
+
+namespace tickmarch::net {
+
+inline constexpr std::size_t kMaxMessageBytes = 2 << 20;
+inline constexpr std::size_t kMaxResultBytes = 65536;
+inline constexpr std::size_t kMaxUnitTypes = 256;
+inline constexpr int kMaxTicksPerSecond = 1000;
+
+namespace message {
+
+// Of a later version of the protocol.
+struct Unknown {};
+
+struct Hello {
+  std::uint16_t version = kProtocolVersion;
+  std::string name;
+  bool spectate = false;
+  std::string match;
+  std::optional<std::uint64_t> first_unanswered;
+};
+
+struct Order {
+  std::uint64_t number = 0;
+  net::Order order;  // without its units
+  std::vector<std::uint8_t> packed_units;
+};
+
+struct Camera {
+  Area area;
+};
+
+struct Welcome {
+  Seat seat;
+  Tick tick = 0;
+  std::uint64_t next_order = 0;
+  Ticket ticket{};
+  Key server_key{};
+  std::uint32_t grace_ms = 0;
+};
+
+struct Goodbye {
+  Cause cause = Cause::Other;
+  std::string reason;
+};
+
+struct Verdict {
+  std::uint64_t number = 0;
+  bool accepted = false;
+  Tick tick = 0;
+  std::string reason;
+};
+
+struct MatchStart {
+  Tick tick = 0;
+  MatchInfo info;
+};
+
+struct Terrain {
+  Area area;
+  std::vector<std::uint8_t> compressed;
+};
+
+struct Synced {};
+
+struct Notice {
+  NoticeKind kind = NoticeKind::Arrived;
+  Tick tick = 0;
+  std::vector<std::uint8_t> packed_units;
+};
+
+struct MatchEnd {
+  Tick tick = 0;
+  std::string result;
+};
+
+}  // namespace message
+
+using Message =
+    std::variant<message::Unknown, message::Hello, message::Order, message::Camera,
+                 message::Welcome, message::Goodbye, message::Verdict, message::MatchStart,
+                 message::Terrain, message::Synced, message::Notice, message::MatchEnd>;
+
+// With its size in front, ready for any number of streams.
+using EncodedMessage = std::shared_ptr<const std::vector<std::uint8_t>>;
+
+EncodedMessage encode(const Message& message);
+// From the same form, aligned to 8 bytes. Text comes out clean, and sizes within their limits.
+std::optional<Message> decode(Bytes bytes);
+
+Result<void> validate(const MatchInfo& info);
+
+}  // namespace tickmarch::net

@@ -1,0 +1,65 @@
+// Messages that arrive once and in order, cut into numbered fragments.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <vector>
+
+#include "tickmarch/net/session/messages.h"
+#include "tickmarch/net/session/packet.h"
+
+namespace tickmarch::net {
+
+inline constexpr std::uint32_t kStreamWindow = 256;  // fragments
+
+class StreamSender {
+ public:
+  explicit StreamSender(std::uint32_t first_index = 0) : first_index_(first_index) {}
+
+  void post(EncodedMessage message);
+  // Adds the fragments that are due and fit, and returns the room that they take.
+  std::size_t fill(Time now, Duration resend_after, std::size_t room, std::vector<Fragment>& out);
+  void acknowledge(std::uint32_t index);
+
+  bool has_due(Time now) const;
+  bool is_drained() const { return delivered_bytes_ == posted_bytes_; }
+  // Since the start; a message has arrived once the second reaches what the first was after it.
+  std::uint64_t posted_bytes() const { return posted_bytes_; }
+  std::uint64_t delivered_bytes() const { return delivered_bytes_; }
+  std::size_t waiting_messages() const { return waiting_.size(); }
+
+ private:
+  struct Piece {
+    std::vector<std::uint8_t> bytes;
+    Time due;
+    int sends = 0;
+    bool acknowledged = false;
+  };
+
+  bool can_cut() const { return !waiting_.empty() && window_.size() < kStreamWindow; }
+  void cut(Time now);
+
+  std::deque<EncodedMessage> waiting_;
+  std::size_t cut_bytes_ = 0;  // of the first waiting message
+  std::deque<Piece> window_;
+  std::uint32_t first_index_;
+  std::uint64_t posted_bytes_ = 0, delivered_bytes_ = 0;
+};
+
+class StreamReceiver {
+ public:
+  explicit StreamReceiver(std::uint32_t first_index = 0) : next_index_(first_index) {}
+
+  // False if it lies beyond the window, where no honest sender puts one.
+  bool add(const Fragment& fragment);
+  // Call until it gives nothing, after each packet. An error is final.
+  Result<std::optional<Message>> next(std::size_t max_bytes);
+
+ private:
+  std::array<std::vector<std::uint8_t>, kStreamWindow> early_;
+  std::uint32_t next_index_;
+  std::vector<std::uint8_t> bytes_;
+  std::size_t taken_ = 0;
+};
+
+}  // namespace tickmarch::net

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "tickmarch/net/result.h"
+
+namespace tickmarch::net {
+
+// Valid UTF-8 of at most `max_bytes`, with '?' for control characters and broken bytes.
+std::string clean_text(std::string_view text, std::size_t max_bytes);
+
+// Refuses what clean_text() would change in a name. `what` starts the message.
+Result<void> check_name(std::string_view name, std::string_view what);
+
+}  // namespace tickmarch::net

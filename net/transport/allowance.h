@@ -1,0 +1,47 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+
+#include "tickmarch/net/datagram.h"
+
+namespace tickmarch::net {
+
+inline double seconds(Duration duration) { return std::chrono::duration<double>(duration).count(); }
+
+struct Rate {
+  double per_second = 0;
+  double burst = 0;
+};
+
+// A token bucket, which starts full.
+class Allowance {
+ public:
+  double left(Time now, Rate rate) {
+    if (now > updated_) {
+      if (used_ > 0) used_ = std::max(0.0, used_ - seconds(now - updated_) * rate.per_second);
+      updated_ = now;
+    }
+    return rate.burst - used_;
+  }
+  // May go into debt.
+  void spend(double amount) { used_ += amount; }
+  bool try_spend(Time now, Rate rate, double amount = 1) {
+    if (left(now, rate) < amount) return false;
+    spend(amount);
+    return true;
+  }
+
+ private:
+  double used_ = 0;
+  Time updated_;
+};
+
+// What one customer of an ISP holds: an IPv4 address, or an IPv6 /64.
+inline Address household_of(Address address) {
+  if (!address.is_v4()) std::fill(address.ip.begin() + 8, address.ip.end(), 0);
+  address.port = 0;
+  return address;
+}
+
+}  // namespace tickmarch::net

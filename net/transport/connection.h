@@ -1,0 +1,45 @@
+// The client's end of one netcode connection.
+#pragma once
+
+#include <optional>
+
+#include "tickmarch/net/transport/envelope.h"
+#include "tickmarch/net/transport/token.h"
+
+namespace tickmarch::net {
+
+class Connection {
+ public:
+  enum class State : std::uint8_t { Requesting, Responding, Connected, Closed };
+
+  Connection(ConnectToken token, DatagramSink& sink, Time now);
+
+  // The payload, if it is one; valid until the next call.
+  std::optional<Bytes> receive(Time now, const Address& from, Bytes datagram);
+  void update(Time now);
+  void send(Time now, Bytes payload);
+  void disconnect(Time now);
+
+  State state() const { return state_; }
+  Cause cause() const { return cause_; }  // once Closed
+  const Address& server() const { return token_.terms.servers[server_]; }
+
+ private:
+  void enter(Time now, State state);
+  void fail(Time now, Cause cause);
+  void send(Time now, EnvelopeType type, Bytes body);
+  void send_for_state(Time now);
+
+  ConnectToken token_;
+  DatagramSink* sink_;
+  State state_ = State::Requesting;
+  Cause cause_ = Cause::Other;
+  std::size_t server_ = 0;
+  Time started_, last_heard_, last_sent_;
+  std::uint64_t next_sequence_ = 0;
+  ReplayWindow window_;
+  ByteArray<kChallengeBytes> challenge_{};
+  PayloadBuffer buffer_{};
+};
+
+}  // namespace tickmarch::net

@@ -1,0 +1,80 @@
+// The server's netcode connections.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "tickmarch/net/transport/allowance.h"
+#include "tickmarch/net/transport/vetting.h"
+
+namespace tickmarch::net {
+
+using ConnectionIndex = std::uint32_t;
+
+class Listener final : private Vetting::Seating {
+ public:
+  // Of these, only on_payload() may call back into the listener.
+  class Handler {
+   public:
+    virtual ~Handler() = default;
+    virtual void on_connected(Time now, ConnectionIndex index, const Applicant& applicant) = 0;
+    virtual void on_payload(Time now, ConnectionIndex index, Bytes payload) = 0;
+    virtual void on_closed(Time now, ConnectionIndex index, Cause cause) = 0;
+  };
+
+  Listener(const HostSettings& settings, const Key& grant_key, DatagramSink& sink,
+           HostCounters& counters, Handler& handler);
+
+  void receive(HostTime now, const Address& from, Bytes datagram);
+  // Times out the silent, and sends keep-alives.
+  void update(Time now);
+  void send(Time now, ConnectionIndex index, Bytes payload);
+  // Without a call to on_closed().
+  void disconnect(Time now, ConnectionIndex index);
+
+  const Address& address_of(ConnectionIndex index) const { return slots_[index]->address; }
+  std::size_t capacity() const { return slots_.size(); }
+
+ private:
+  struct Move {
+    Address address;
+    ByteArray<8> probe{};
+  };
+  struct Slot {
+    Address address;
+    std::optional<std::uint64_t> client_id;  // from a token service
+    SessionKeys keys;
+    Duration timeout{};
+    Time last_heard, last_sent;
+    bool confirmed = false;
+    std::uint64_t next_sequence = 0;
+    ReplayWindow window;
+    Allowance datagrams;
+    std::optional<Move> move;  // an address that has yet to prove itself
+  };
+
+  bool is_connected(const Address& address, const Applicant& applicant) const override;
+  bool has_room_for(const Address& address) const override;
+
+  void connect(Time now, const Address& from, const Applicant& applicant);
+  bool try_slot(Time now, ConnectionIndex index, const Received& datagram,
+                const Envelope& envelope);
+  bool try_moved(Time now, const Received& datagram, const Envelope& envelope);
+  void follow_move(ConnectionIndex index, const Received& datagram, EnvelopeType type, Bytes body);
+  void send(Time now, Slot& slot, EnvelopeType type, Bytes body);
+  void send_keep_alive(Time now, ConnectionIndex index);
+  void close(Time now, ConnectionIndex index, Cause cause);
+  void release(ConnectionIndex index);
+
+  const HostSettings& settings_;
+  DatagramSink& sink_;
+  HostCounters& counters_;
+  Handler& handler_;
+  Vetting vetting_;
+  std::vector<std::optional<Slot>> slots_;
+  std::map<Address, ConnectionIndex> by_address_;
+  Allowance trials_;
+};
+
+}  // namespace tickmarch::net

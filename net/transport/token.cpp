@@ -1,0 +1,182 @@
+#include "tickmarch/net/transport/token.h"
+
+#include <string>
+
+#include "tickmarch/net/session/text.h"
+
+namespace tickmarch::net {
+namespace {
+
+constexpr std::uint8_t kIpv4 = 1;
+constexpr std::uint8_t kIpv6 = 2;
+constexpr ByteArray<4> kClaimsMark = {'T', 'M', 'C', '1'};
+constexpr std::uint8_t kSpectatorFlag = 1;
+
+using PlainToken = ByteArray<1024 - kMacBytes>;
+
+// The standard writes IPv6 addresses as eight little-endian groups.
+ByteArray<16> swap_groups(ByteArray<16> ip) {
+  for (std::size_t i = 0; i < ip.size(); i += 2) std::swap(ip[i], ip[i + 1]);
+  return ip;
+}
+
+void write_terms(Writer& out, const Terms& terms) {
+  out.number(terms.timeout_s).number(static_cast<std::uint32_t>(terms.servers.size()));
+  for (const Address& server : terms.servers) {
+    if (server.is_v4()) {
+      out.number(kIpv4).bytes(Bytes(server.ip).last(4));
+    } else {
+      out.number(kIpv6).bytes(swap_groups(server.ip));
+    }
+    out.number(server.port);
+  }
+  out.bytes(terms.keys.to_server).bytes(terms.keys.to_client);
+}
+
+bool read_terms(Reader& in, Terms& terms) {
+  terms.timeout_s = in.number<std::int32_t>();
+  const auto count = in.number<std::uint32_t>();
+  if (count == 0 || count > kMaxTokenServers) return false;
+  terms.servers.resize(count);
+  for (Address& server : terms.servers) {
+    const auto type = in.number<std::uint8_t>();
+    if (type == kIpv4) {
+      ByteArray<4> ip{};
+      in.fill(ip);
+      server = Address::v4(ip, 0);
+    } else if (type == kIpv6) {
+      in.fill(server.ip);
+      server.ip = swap_groups(server.ip);
+    } else {
+      return false;
+    }
+    server.port = in.number<std::uint16_t>();
+  }
+  in.fill(terms.keys.to_server);
+  in.fill(terms.keys.to_client);
+  return in.ok();
+}
+
+ByteArray<29> associated_data(const SealedToken& sealed) {
+  ByteArray<29> data{};
+  Writer(data).bytes(kNetcodeVersion).number(sealed.protocol_id).number(sealed.expires_unix_s);
+  return data;
+}
+
+bool read_version(Reader& in) {
+  return std::ranges::equal(in.bytes(kNetcodeVersion.size()), kNetcodeVersion);
+}
+
+}  // namespace
+
+Duration Terms::timeout() const {
+  return std::chrono::seconds(timeout_s < 0 ? std::numeric_limits<std::int32_t>::max() : timeout_s);
+}
+
+SealedToken seal_token(const PrivateToken& token, std::uint64_t protocol_id,
+                       std::uint64_t expires_unix_s, const Key& key) {
+  PlainToken plain{};
+  Writer out(plain);
+  out.number(token.client_id);
+  write_terms(out, token.terms);
+  out.bytes(token.user_data);
+
+  SealedToken sealed{protocol_id, expires_unix_s, random_bytes<24>()};
+  seal(plain, associated_data(sealed), sealed.nonce, key, sealed.secret);
+  return sealed;
+}
+
+std::optional<PrivateToken> unseal_token(const SealedToken& sealed, const Key& key) {
+  PlainToken plain{};
+  if (!unseal(sealed.secret, associated_data(sealed), sealed.nonce, key, plain)) return {};
+  Reader in(plain);
+  PrivateToken token;
+  token.client_id = in.number<std::uint64_t>();
+  if (!read_terms(in, token.terms)) return {};
+  in.fill(token.user_data);
+  return token;
+}
+
+void write_sealed_token(Writer& out, const SealedToken& sealed) {
+  out.number(sealed.protocol_id).number(sealed.expires_unix_s);
+  out.bytes(sealed.nonce).bytes(sealed.secret);
+}
+
+SealedToken read_sealed_token(Reader& in) {
+  SealedToken sealed;
+  sealed.protocol_id = in.number<std::uint64_t>();
+  sealed.expires_unix_s = in.number<std::uint64_t>();
+  in.fill(sealed.nonce);
+  in.fill(sealed.secret);
+  return sealed;
+}
+
+ByteArray<kRequestBytes> write_request(const SealedToken& sealed) {
+  ByteArray<kRequestBytes> datagram{};
+  Writer out(datagram);
+  out.number<std::uint8_t>(0).bytes(kNetcodeVersion);
+  write_sealed_token(out, sealed);
+  return datagram;
+}
+
+std::optional<SealedToken> read_request(Bytes datagram) {
+  Reader in(datagram);
+  if (datagram.size() != kRequestBytes || in.number<std::uint8_t>() != 0 || !read_version(in)) {
+    return {};
+  }
+  return read_sealed_token(in);
+}
+
+std::vector<std::uint8_t> write_connect_token(const ConnectToken& token) {
+  std::vector<std::uint8_t> bytes(kConnectTokenBytes);
+  Writer out(bytes);
+  out.bytes(kNetcodeVersion).number(token.sealed.protocol_id).number(token.created_unix_s);
+  out.number(token.sealed.expires_unix_s).bytes(token.sealed.nonce).bytes(token.sealed.secret);
+  write_terms(out, token.terms);
+  return bytes;
+}
+
+Result<ConnectToken> read_connect_token(Bytes bytes) {
+  if (bytes.size() != kConnectTokenBytes) {
+    return failure("a connect token has 2048 bytes, not " + std::to_string(bytes.size()));
+  }
+  Reader in(bytes);
+  if (!read_version(in)) return failure("this is not a netcode 1.02 connect token");
+  ConnectToken token;
+  token.sealed.protocol_id = in.number<std::uint64_t>();
+  token.created_unix_s = in.number<std::uint64_t>();
+  token.sealed.expires_unix_s = in.number<std::uint64_t>();
+  in.fill(token.sealed.nonce);
+  in.fill(token.sealed.secret);
+  if (!read_terms(in, token.terms)) return failure("the connect token's addresses are damaged");
+  if (token.created_unix_s > token.sealed.expires_unix_s) {
+    return failure("the connect token expires before it was made");
+  }
+  return token;
+}
+
+UserData write_claims(const Claims& claims) {
+  UserData data{};
+  Writer(data)
+      .bytes(kClaimsMark)
+      .number(claims.seat.player)
+      .number(claims.seat.team)
+      .number<std::uint8_t>(claims.spectator ? kSpectatorFlag : 0)
+      .number(claims.name.size(), 1)
+      .bytes(bytes_of(claims.name));
+  return data;
+}
+
+Claims read_claims(const UserData& data) {
+  Reader in(data);
+  if (!std::ranges::equal(in.bytes(kClaimsMark.size()), kClaimsMark)) return {};
+  Claims claims;
+  claims.seat.player = in.number<PlayerId>();
+  claims.seat.team = in.number<std::uint8_t>();
+  claims.spectator = (in.number<std::uint8_t>() & kSpectatorFlag) != 0;
+  const Bytes name = in.bytes(in.number<std::uint8_t>());
+  claims.name = clean_text(std::string(name.begin(), name.end()), kMaxNameBytes);
+  return claims;
+}
+
+}  // namespace tickmarch::net

@@ -1,0 +1,63 @@
+// The tokens of netcode 1.02.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "tickmarch/net/transport/crypto.h"
+
+namespace tickmarch::net {
+
+inline constexpr ByteArray<13> kNetcodeVersion = {"NETCODE 1.02"};
+inline constexpr std::size_t kMaxTokenServers = 32;
+inline constexpr std::size_t kRequestBytes = 1078;
+
+using UserData = ByteArray<256>;
+
+// What both halves of a token hold.
+struct Terms {
+  std::int32_t timeout_s = 0;  // negative: never
+  std::vector<Address> servers;
+  SessionKeys keys;
+
+  Duration timeout() const;
+};
+
+struct PrivateToken {
+  std::uint64_t client_id = 0;
+  Terms terms;
+  UserData user_data{};
+};
+
+// The part that the client cannot read, and sends as its connection request.
+struct SealedToken {
+  std::uint64_t protocol_id = 0;
+  std::uint64_t expires_unix_s = 0;
+  LongNonce nonce{};
+  ByteArray<1024> secret{};
+};
+
+struct ConnectToken {
+  std::uint64_t created_unix_s = 0;
+  SealedToken sealed;
+  Terms terms;
+};
+
+SealedToken seal_token(const PrivateToken& token, std::uint64_t protocol_id,
+                       std::uint64_t expires_unix_s, const Key& key);
+std::optional<PrivateToken> unseal_token(const SealedToken& sealed, const Key& key);
+
+void write_sealed_token(Writer& out, const SealedToken& sealed);
+SealedToken read_sealed_token(Reader& in);
+
+ByteArray<kRequestBytes> write_request(const SealedToken& sealed);
+std::optional<SealedToken> read_request(Bytes datagram);
+
+std::vector<std::uint8_t> write_connect_token(const ConnectToken& token);
+Result<ConnectToken> read_connect_token(Bytes bytes);
+
+UserData write_claims(const Claims& claims);
+// User data of any other form claims nothing.
+Claims read_claims(const UserData& data);
+
+}  // namespace tickmarch::net

@@ -1,0 +1,83 @@
+// Little-endian reading and writing of fixed layouts. Neither side ever leaves its buffer.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <concepts>
+#include <cstdint>
+#include <span>
+
+#include "tickmarch/net/datagram.h"
+
+namespace tickmarch::net {
+
+template <std::size_t N>
+using ByteArray = std::array<std::uint8_t, N>;
+
+class Writer {
+ public:
+  explicit Writer(std::span<std::uint8_t> buffer) : buffer_(buffer) {}
+
+  // What does not fit is cut off.
+  Writer& bytes(Bytes source) {
+    source = source.first(std::min(source.size(), buffer_.size() - used_));
+    std::ranges::copy(source, buffer_.begin() + used_);
+    used_ += source.size();
+    return *this;
+  }
+  template <std::integral T>
+  Writer& number(T value, std::size_t width = sizeof(T)) {
+    ByteArray<8> digits{};
+    for (std::size_t i = 0; i < width; ++i) {
+      digits[i] = static_cast<std::uint8_t>(static_cast<std::uint64_t>(value) >> (8 * i));
+    }
+    return bytes(Bytes(digits).first(width));
+  }
+
+  Bytes written() const { return buffer_.first(used_); }
+
+ private:
+  std::span<std::uint8_t> buffer_;
+  std::size_t used_ = 0;
+};
+
+// Past the end it gives zeros and empty spans, and ok() turns false.
+class Reader {
+ public:
+  explicit Reader(Bytes source) : rest_(source) {}
+
+  Bytes bytes(std::size_t count) {
+    ok_ = ok_ && count <= rest_.size();
+    if (!ok_) return {};
+    const Bytes taken = rest_.first(count);
+    rest_ = rest_.subspan(count);
+    return taken;
+  }
+  template <std::size_t N>
+  void fill(ByteArray<N>& target) {
+    std::ranges::copy(bytes(N), target.begin());
+  }
+  template <std::integral T>
+  T number(std::size_t width = sizeof(T)) {
+    std::uint64_t value = 0;
+    int shift = 0;
+    for (const std::uint8_t digit : bytes(width)) {
+      value |= std::uint64_t{digit} << shift;
+      shift += 8;
+    }
+    return static_cast<T>(value);
+  }
+
+  Bytes rest() const { return rest_; }
+  bool ok() const { return ok_; }
+
+ private:
+  Bytes rest_;
+  bool ok_ = true;
+};
+
+inline Bytes bytes_of(std::string_view text) {
+  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
+
+}  // namespace tickmarch::net
