@@ -1,0 +1,159 @@
+#include "tickmarch/tools/bench/detour_paths.h"
+
+#include <DetourNavMesh.h>
+#include <DetourNavMeshBuilder.h>
+#include <DetourNavMeshQuery.h>
+#include <Recast.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+namespace tickmarch::tools {
+namespace {
+
+// Recast advises a voxel of half the agent's radius, which is 0.2 for the usual unit.
+constexpr int kVoxelsInCell = 5;
+constexpr float kVoxel = 1.F / kVoxelsInCell;
+constexpr int kTileCells = 64;
+constexpr int kTileVoxels = kTileCells * kVoxelsInCell;
+constexpr int kMaxNodes = 65535;  // Detour's limit
+constexpr int kMaxPathLength = 16384;
+constexpr int kReferenceBits = 22;  // of a polygon reference, shared by tile and polygon
+
+using Point = std::array<float, 3>;
+
+Point point_of(Vec2 at) {
+  return {static_cast<float>(at.x) / kCell, 0, static_cast<float>(at.y) / kCell};
+}
+
+bool bake_tile(const maps::Terrain& terrain, const maps::Costs& costs, int radius_voxels, Cell tile,
+               rcPolyMesh& polygons) {
+  const int border = radius_voxels + 3, side = kTileVoxels + 2 * border;
+  const Cell first{tile.x * kTileVoxels - border, tile.y * kTileVoxels - border};
+  const auto world = [](int voxels) { return static_cast<float>(voxels) * kVoxel; };
+  const Point low = {world(first.x), -kVoxel, world(first.y)};
+  const Point high = {world(first.x + side), 4, world(first.y + side)};
+
+  rcContext context(false);
+  rcHeightfield field;
+  bool ok =
+      rcCreateHeightfield(&context, field, side, side, low.data(), high.data(), kVoxel, kVoxel);
+  for (int y = std::max(0, -first.y); y < side; ++y) {
+    for (int x = std::max(0, -first.x); x < side; ++x) {
+      const Cell cell{(first.x + x) / kVoxelsInCell, (first.y + y) / kVoxelsInCell};
+      const auto area = static_cast<unsigned char>(terrain.factor(costs, cell));
+      if (area != 0) ok = ok && rcAddSpan(&context, field, x, y, 0, 1, area, 1);
+    }
+  }
+  rcCompactHeightfield compact;
+  rcContourSet contours;
+  // The region and contour settings are those of Recast's own sample.
+  return ok && rcBuildCompactHeightfield(&context, 10, 4, field, compact) &&
+         rcErodeWalkableArea(&context, radius_voxels, compact) &&
+         rcBuildDistanceField(&context, compact) &&
+         rcBuildRegions(&context, compact, border, 8 * 8, 20 * 20) &&
+         rcBuildContours(&context, compact, 1.3F, 12 * kVoxelsInCell, contours) &&
+         rcBuildPolyMesh(&context, contours, DT_VERTS_PER_POLYGON, polygons);
+}
+
+bool add_tile(dtNavMesh& mesh, Cell tile, rcPolyMesh& polygons, float radius) {
+  std::fill_n(polygons.flags, polygons.npolys, 1);
+  dtNavMeshCreateParams source{.verts = polygons.verts,
+                               .vertCount = polygons.nverts,
+                               .polys = polygons.polys,
+                               .polyFlags = polygons.flags,
+                               .polyAreas = polygons.areas,
+                               .polyCount = polygons.npolys,
+                               .nvp = polygons.nvp,
+                               .tileX = tile.x,
+                               .tileY = tile.y,
+                               .walkableHeight = 2,
+                               .walkableRadius = radius,
+                               .walkableClimb = 1,
+                               .cs = kVoxel,
+                               .ch = kVoxel,
+                               .buildBvTree = true};
+  rcVcopy(source.bmin, polygons.bmin);
+  rcVcopy(source.bmax, polygons.bmax);
+  unsigned char* data = nullptr;
+  int size = 0;
+  if (!dtCreateNavMeshData(&source, &data, &size)) return false;
+  if (dtStatusSucceed(mesh.addTile(data, size, DT_TILE_FREE_DATA, 0, nullptr))) return true;
+  dtFree(data);
+  return false;
+}
+
+}  // namespace
+
+struct DetourPaths::Parts {
+  dtNavMesh mesh;
+  dtNavMeshQuery query;
+  dtQueryFilter filter;
+  std::vector<dtPolyRef> corridor = std::vector<dtPolyRef>(kMaxPathLength);
+  std::vector<float> straight = std::vector<float>(std::size_t{3} * kMaxPathLength);
+};
+
+DetourPaths::DetourPaths(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+DetourPaths::DetourPaths(DetourPaths&&) noexcept = default;
+DetourPaths& DetourPaths::operator=(DetourPaths&&) noexcept = default;
+DetourPaths::~DetourPaths() = default;
+
+Result<DetourPaths> DetourPaths::build(const maps::Terrain& terrain, const maps::Costs& costs,
+                                       Coord radius) {
+  const int across = (terrain.width() + kTileCells - 1) / kTileCells;
+  const int tiles = across * ((terrain.height() + kTileCells - 1) / kTileCells);
+  const auto tile_slots = static_cast<int>(std::bit_ceil(static_cast<unsigned>(tiles)));
+  const dtNavMeshParams layout{.tileWidth = kTileCells,
+                               .tileHeight = kTileCells,
+                               .maxTiles = tile_slots,
+                               .maxPolys = (1 << kReferenceBits) / tile_slots};
+  auto parts = std::make_unique<Parts>();
+  if (dtStatusFailed(parts->mesh.init(&layout))) return fail("Detour cannot hold this map");
+
+  const float cells = static_cast<float>(radius) / kCell;
+  for (int index = 0; index < tiles; ++index) {
+    const Cell tile{index % across, index / across};
+    rcPolyMesh polygons;
+    if (!bake_tile(terrain, costs, static_cast<int>(std::lround(cells / kVoxel)), tile, polygons) ||
+        polygons.npolys > layout.maxPolys ||
+        (polygons.npolys > 0 && !add_tile(parts->mesh, tile, polygons, cells))) {
+      return fail("Recast and Detour cannot build a tile of this map");
+    }
+  }
+  if (dtStatusFailed(parts->query.init(&parts->mesh, kMaxNodes))) {
+    return fail("Detour cannot make a query");
+  }
+  for (int factor = 1; factor <= maps::kMaxFactor; ++factor) {
+    parts->filter.setAreaCost(factor, static_cast<float>(factor));
+  }
+  return DetourPaths(std::move(parts));
+}
+
+bool DetourPaths::find(Vec2 from, Vec2 to, std::vector<Vec2>& corners) {
+  constexpr Point kReach = {1, 2, 1};
+  auto& [mesh, query, filter, corridor, straight] = *parts_;
+  corners.clear();
+  Point start{}, goal{};
+  dtPolyRef first = 0, last = 0;
+  query.findNearestPoly(point_of(from).data(), kReach.data(), &filter, &first, start.data());
+  query.findNearestPoly(point_of(to).data(), kReach.data(), &filter, &last, goal.data());
+  if (first == 0 || last == 0) return false;
+
+  int polygons = 0, count = 0;
+  query.findPath(first, last, start.data(), goal.data(), &filter, corridor.data(), &polygons,
+                 kMaxPathLength);
+  if (polygons == 0) return false;
+  query.findStraightPath(start.data(), goal.data(), corridor.data(), polygons, straight.data(),
+                         nullptr, nullptr, &count, kMaxPathLength);
+  for (int i = 0; i < count; ++i) {
+    corners.push_back({static_cast<Coord>(straight[3 * i] * kCell),
+                       static_cast<Coord>(straight[3 * i + 2] * kCell)});
+  }
+  return corridor[polygons - 1] == last;
+}
+
+dtNavMesh& DetourPaths::mesh() { return parts_->mesh; }
+
+}  // namespace tickmarch::tools
