@@ -1,4 +1,15 @@
+option(TICKMARCH_BAKING "Bake navmeshes, which needs Recast; searching them does not" ON)
+
 find_package(tl-expected REQUIRED)
 
-tickmarch_layer(maps)
+if(TICKMARCH_BAKING)
+  find_package(Threads REQUIRED)
+  find_path(RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
+  find_library(Recast_LIBRARY Recast REQUIRED)
+  tickmarch_layer(maps EXCLUDE "^navmesh/bake_without_recast\\.cpp$")
+  target_include_directories(tickmarch_maps SYSTEM PRIVATE ${RECAST_INCLUDE_DIR})
+  target_link_libraries(tickmarch_maps PRIVATE ${Recast_LIBRARY} Threads::Threads)
+else()
+  tickmarch_layer(maps EXCLUDE "^navmesh/recast/")
+endif()
 target_link_libraries(tickmarch_maps PUBLIC tl::expected)

@@ -1,6 +1,7 @@
 #include "tickmarch/maps/load_map.h"
 
 #include "tickmarch/maps/formats/moving_ai.h"
+#include "tickmarch/maps/formats/obj.h"
 #include "tickmarch/maps/formats/text.h"
 
 namespace tickmarch::maps {
@@ -8,6 +9,7 @@ namespace tickmarch::maps {
 Result<Map> load_map(const std::filesystem::path& file) {
   const Result<std::string> text = read_text_file(file);
   if (!text) return fail(text.error());
+  if (file.extension() == ".obj" || looks_like_obj(*text)) return parse_obj(*text, file.string());
   Result<Terrain> terrain = parse_moving_ai_map(*text, file.string());
   if (!terrain) return fail(terrain.error());
   return Map{.terrain = std::move(*terrain)};

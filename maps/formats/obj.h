@@ -1,0 +1,25 @@
+// Wavefront OBJ level geometry. y is up, and one unit is one cell. Seen from above, the file's x
+// runs right and its z runs down. docs/navmesh.md has the rest.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "tickmarch/maps/map.h"
+#include "tickmarch/maps/result.h"
+
+namespace tickmarch::maps {
+
+inline constexpr std::size_t kMaxObjVertices = 4'000'000;
+inline constexpr std::size_t kMaxObjTriangles = 4'000'000;
+inline constexpr std::size_t kMaxObjFaceCorners = 256;
+
+// Takes decoded text. Gives the level, its links, and a terrain that shows it from above.
+// Errors begin with "<file_name>:<line>: ".
+Result<Map> parse_obj(std::string_view text, const std::string& file_name);
+
+// Whether the first statement is one that begins OBJ files.
+bool looks_like_obj(std::string_view text);
+
+}  // namespace tickmarch::maps

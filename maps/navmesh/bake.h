@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+
+#include "tickmarch/maps/map.h"
+#include "tickmarch/maps/navmesh/lattice.h"
+#include "tickmarch/maps/result.h"
+
+namespace tickmarch::maps {
+
+// Fills map.navmesh with a mesh for each body, and empties map.level. A level that is already baked
+// keeps its floors and gets the new meshes. After a failure the map is as it was.
+Result<void> bake(Map& map, std::span<const Body> bodies, int threads = 1);
+
+}  // namespace tickmarch::maps

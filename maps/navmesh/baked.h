@@ -1,0 +1,38 @@
+// What Map::navmesh holds. docs/navmesh.md gives the layout of the bytes.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "tickmarch/maps/navmesh/floors.h"
+#include "tickmarch/maps/navmesh/lattice.h"
+#include "tickmarch/maps/result.h"
+
+namespace tickmarch::maps {
+
+inline constexpr std::size_t kMaxBodies = 32;
+inline constexpr std::size_t kMaxBakedShapesInTile = 512;
+inline constexpr std::size_t kMaxPolygons = 6'000'000;  // in all the meshes of a map
+
+// A tile with no shapes here is cut into rectangles when the mesh is loaded.
+struct BakedMesh {
+  Body body;
+  std::vector<TileShapes> tiles;  // with corners measured from the tile's own corner
+};
+
+struct Baked {
+  Stacks stacks;
+  std::vector<BakedMesh> meshes;
+};
+
+// The size of a level's columns: finer on smaller maps.
+int column_shift_for(const Terrain& terrain);
+
+Result<void> validate(const Body& body);
+
+std::vector<std::uint8_t> write_baked(const Baked& baked, const Terrain& terrain);
+// Checks every count, range and polygon, and that the bytes were baked for this terrain.
+Result<Baked> read_baked(std::span<const std::uint8_t> bytes, const Terrain& terrain);
+
+}  // namespace tickmarch::maps

@@ -1,0 +1,93 @@
+#include "tickmarch/maps/navmesh/floors.h"
+
+#include <array>
+#include <numeric>
+
+namespace tickmarch::maps {
+namespace {
+
+constexpr int kMaxRoom = 24;
+
+}  // namespace
+
+Floors::Floors(const Terrain& terrain, Stacks stacks)
+    : shift_(stacks.column_shift),
+      width_(terrain.width() << (kCellShift - shift_)),
+      height_(terrain.height() << (kCellShift - shift_)),
+      climb_(climb_for(shift_)),
+      heights_(std::move(stacks.heights)),
+      grounds_(std::move(stacks.grounds)) {
+  if (stacks.counts.empty()) {
+    grounds_.assign(terrain.cells().begin(), terrain.cells().end());
+  } else {
+    first_.resize(stacks.counts.size() + 1);
+    std::inclusive_scan(stacks.counts.begin(), stacks.counts.end(), first_.begin() + 1, std::plus{},
+                        FloorId{0});
+    for (int y = 0; y < height_; ++y) {
+      for (int x = 0; x < width_; ++x) {
+        const int built = terrain.at(cell_of({x << shift_, y << shift_})) & kBuiltOn;
+        for (FloorId floor = first({x, y}); built != 0 && floor < end({x, y}); ++floor) {
+          grounds_[floor] |= kBuiltOn;
+        }
+      }
+    }
+  }
+  room_.assign(grounds_.size(), kMaxRoom);
+  spread_room(1);
+  spread_room(-1);
+}
+
+// One of the two sweeps of a chessboard distance transform.
+void Floors::spread_room(int direction) {
+  const std::array<Cell, 4> swept = {
+      {{-direction, 0}, {-1, -direction}, {0, -direction}, {1, -direction}}};
+  for (int y = direction > 0 ? 0 : height_ - 1; y >= 0 && y < height_; y += direction) {
+    for (int x = direction > 0 ? 0 : width_ - 1; x >= 0 && x < width_; x += direction) {
+      for (FloorId floor = first({x, y}), last = end({x, y}); floor < last; ++floor) {
+        int room = room_[floor];
+        for (const Cell offset : swept) {
+          const FloorId next = step_to({x + offset.x, y + offset.y}, height_of(floor));
+          const bool same = next != kNoFloor && grounds_[next] == grounds_[floor];
+          room = std::min(room, same ? room_[next] + 1 : 1);
+        }
+        room_[floor] = static_cast<std::uint8_t>(room);
+      }
+    }
+  }
+}
+
+CellRect Floors::columns_of(CellRect cells) const {
+  const int across = kCell >> shift_;
+  return {{cells.low.x * across, cells.low.y * across},
+          {(cells.high.x + 1) * across - 1, (cells.high.y + 1) * across - 1}};
+}
+
+FloorId Floors::nearest(Column column, Coord height) const {
+  if (!contains(column) || first(column) == end(column)) return kNoFloor;
+  FloorId floor = first(column);
+  while (floor + 1 < end(column) && height > (heights_[floor] + heights_[floor + 1]) / 2) ++floor;
+  return floor;
+}
+
+void Floors::apply(const Edit& edit) {
+  const Costs land = land_costs();
+  const auto [low, high] = columns_of(edit.cells);
+  const int left = std::max(0, low.x - kMaxRoom), right = std::min(width_ - 1, high.x + kMaxRoom);
+  for (int y = std::max(0, low.y - kMaxRoom); y <= std::min(height_ - 1, high.y + kMaxRoom); ++y) {
+    for (int x = left; x <= right; ++x) {
+      const int away = std::max({low.x - x, x - high.x, low.y - y, y - high.y});
+      for (FloorId floor = first({x, y}), last = end({x, y}); floor < last; ++floor) {
+        // Room is only a short cut, so it is never raised again.
+        room_[floor] = static_cast<std::uint8_t>(std::min<int>(room_[floor], std::max(1, away)));
+        if (away > 0) continue;
+        const auto bare = static_cast<Ground>(grounds_[floor] & ~kBuiltOn);
+        const Ground cleared = land[bare] != 0 ? bare : kPlain;
+        grounds_[floor] = edit.kind == EditKind::Block ? bare | kBuiltOn : cleared;
+      }
+    }
+  }
+}
+
+bool flies(const Costs& costs) { return costs[kCliff] != 0 && costs[kPlain | kBuiltOn] != 0; }
+
+}  // namespace tickmarch::maps

@@ -1,0 +1,95 @@
+// The surface that bodies walk on, as a grid of square columns that each hold some floors.
+// A grid map has one column a cell and one floor a column; a 3D level has finer columns.
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+#include <vector>
+
+#include "tickmarch/maps/geometry.h"
+#include "tickmarch/maps/terrain.h"
+
+namespace tickmarch::maps {
+
+using Column = Cell;
+using FloorId = std::uint32_t;
+inline constexpr FloorId kNoFloor = ~FloorId{0};
+
+inline constexpr int kMinColumnShift = kCellShift - 2;
+inline constexpr int kMaxFloorsInColumn = 8;
+inline constexpr std::size_t kMaxFloors = std::size_t{1} << 25;
+inline constexpr Coord kMaxHeight = 250 * kCell;  // either side of 0
+// The floors of one column are more than this apart.
+inline constexpr Coord kHeadroom = 2 * kCell;
+
+// The floors of a level, column by column, row by row, and from the lowest up.
+struct Stacks {
+  int column_shift = kCellShift;     // a column's side is 1 << column_shift
+  std::vector<std::uint8_t> counts;  // one a column; empty on a grid map
+  std::vector<Coord> heights;
+  std::vector<Ground> grounds;
+};
+
+// The highest step between neighbouring columns.
+constexpr Coord climb_for(int column_shift) { return std::max(kCell / 2, 1 << column_shift); }
+
+class Floors {
+ public:
+  // With no stacks, the floors are the terrain's cells, all at height 0.
+  explicit Floors(const Terrain& terrain, Stacks stacks = {});
+
+  bool flat() const { return first_.empty(); }
+  int shift() const { return shift_; }
+  int width() const { return width_; }
+  int height() const { return height_; }
+  Coord climb() const { return climb_; }
+  bool contains(Column column) const {
+    return column.x >= 0 && column.y >= 0 && column.x < width_ && column.y < height_;
+  }
+  Column column_of(Vec2 point) const { return {point.x >> shift_, point.y >> shift_}; }
+  CellRect columns_of(CellRect cells) const;
+
+  // The floors of a column on the map are those from first() up to end().
+  FloorId first(Column column) const { return flat() ? index(column) : first_[index(column)]; }
+  FloorId end(Column column) const {
+    return flat() ? index(column) + 1 : first_[index(column) + 1];
+  }
+  // The floor of `column` that is at most a step from `height`.
+  FloorId step_to(Column column, Coord height) const {
+    if (!contains(column)) return kNoFloor;
+    if (flat()) return index(column);
+    for (FloorId floor = first(column), last = end(column); floor < last; ++floor) {
+      if (std::abs(heights_[floor] - height) <= climb_) return floor;
+    }
+    return kNoFloor;
+  }
+  FloorId nearest(Column column, Coord height) const;
+
+  Coord height_of(FloorId floor) const { return flat() ? 0 : heights_[floor]; }
+  Ground ground_of(FloorId floor) const { return grounds_[floor]; }
+  // 0 for kNoFloor.
+  int factor(const Costs& costs, FloorId floor) const {
+    return floor == kNoFloor ? 0 : costs[grounds_[floor]];
+  }
+  // Every column fewer than this many away, on both axes, continues the floor with the same ground.
+  int room(FloorId floor) const { return room_[floor]; }
+
+  // Changes every floor of the cells as Terrain::apply() would. It makes no new floors.
+  void apply(const Edit& edit);
+
+ private:
+  FloorId index(Column column) const { return column.y * width_ + column.x; }
+  void spread_room(int direction);
+
+  int shift_, width_, height_;
+  Coord climb_;
+  std::vector<FloorId> first_;
+  std::vector<Coord> heights_;
+  std::vector<Ground> grounds_;
+  std::vector<std::uint8_t> room_;
+};
+
+// A body that nothing stops flies over a level, and so moves on its terrain instead of its floors.
+bool flies(const Costs& costs);
+
+}  // namespace tickmarch::maps
