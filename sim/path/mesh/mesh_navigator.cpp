@@ -1,13 +1,169 @@
 #include "tickmarch/sim/path/mesh/mesh_navigator.h"
 
-namespace tickmarch::sim {
+#include <algorithm>
+#include <string>
 
-Result<void> bake_navmesh(maps::Map&, std::span<const Profile>, int) {
-  return fail("this build cannot bake a navmesh");
+#include "tickmarch/maps/navmesh/bake.h"
+#include "tickmarch/sim/path/mesh/builder.h"
+#include "tickmarch/sim/path/mesh/funnel.h"
+#include "tickmarch/sim/path/mesh/search.h"
+
+namespace tickmarch::sim {
+namespace {
+
+maps::Body body_of(const Profile& profile) { return {profile.costs, profile.radius}; }
+
+Result<void> validate_links(const maps::Map& map) {
+  if (map.links.size() > maps::kMaxLinks) {
+    return fail("the map has more than " + std::to_string(maps::kMaxLinks) + " links");
+  }
+  const auto on_map = [&](Place end) {
+    return map.terrain.contains(cell_of(end.at)) && end.height >= -maps::kMaxHeight &&
+           end.height <= maps::kMaxHeight;
+  };
+  for (std::size_t i = 0; i < map.links.size(); ++i) {
+    const auto& [from, to, cost] = map.links[i];
+    if (!on_map(from) || !on_map(to) || cost < 0 || cost > maps::kMaxLinkCost) {
+      return fail("link " + std::to_string(i) + " is off the map, or its cost is out of range");
+    }
+  }
+  return {};
 }
 
-Result<std::unique_ptr<Navigator>> make_mesh_navigator(const maps::Map&, std::span<const Profile>) {
-  return fail("this build cannot search a navmesh");
+class MeshNavigator final : public Navigator {
+ public:
+  MeshNavigator(const maps::Terrain& terrain, maps::Stacks stacks)
+      : floors_(terrain, std::move(stacks)) {}
+
+  Result<void> load(const maps::Map& map, std::span<const Profile> profiles,
+                    std::span<const maps::BakedMesh> meshes) {
+    graphs_.reserve(profiles.size());  // builders refer to them
+    builders_.reserve(profiles.size());
+    std::size_t polygons_left = maps::kMaxPolygons;
+    for (const Profile& profile : profiles) {
+      const auto baked = std::ranges::find(meshes, body_of(profile), &maps::BakedMesh::body);
+      if (baked == meshes.end()) {
+        return fail("the navmesh was not baked for the size and costs of profile " +
+                    std::to_string(graphs_.size()) + "; bake it again");
+      }
+      const bool in_the_air = has_floors() && maps::flies(profile.costs);
+      if (in_the_air && !air_) air_.emplace(map.terrain);
+      const maps::Floors& floors = in_the_air ? *air_ : floors_;
+      builders_.emplace_back(graphs_.emplace_back(floors, profile, map.links), floors, baked->body);
+      if (!builders_.back().load(*baked, polygons_left)) {
+        return fail("the navmesh has too many polygons or portals");
+      }
+    }
+    return {};
+  }
+
+  void edit(const maps::Edit& edit) override {
+    floors_.apply(edit);
+    if (air_) air_->apply(edit);
+    for (mesh::Builder& builder : builders_) builder.mark(edit.cells);
+    edited_ = true;
+  }
+
+  Work repair(Work budget) override {
+    Work spent = 0;
+    for (const auto finished : {&mesh::Builder::ready, &mesh::Builder::settled}) {
+      for (mesh::Builder& builder : builders_) {
+        while (spent < budget && !(builder.*finished)()) {
+          spent += std::min(builder.step(), kMaxStepWork);
+        }
+      }
+    }
+    return spent;
+  }
+
+  bool ready() const override { return std::ranges::all_of(builders_, &mesh::Builder::ready); }
+  bool settled() const override { return std::ranges::all_of(builders_, &mesh::Builder::settled); }
+
+  std::unique_ptr<Search> make_search() const override { return mesh::make_search(graphs_); }
+
+  std::uint32_t region(ProfileId profile, Place place) const override {
+    Work work = 0;
+    const mesh::PolygonId polygon = graphs_[profile].locate(place, work).polygon;
+    return polygon == mesh::kNone ? 0 : graphs_[profile].regions.labels[polygon];
+  }
+
+  Place nearest_reachable(ProfileId profile, Place from, Place goal, Work& work) const override {
+    return graphs_[profile].nearest_reachable(from, goal, work);
+  }
+
+  Place guess(ProfileId profile, Place from, Place goal) const override {
+    return graphs_[profile].guess(from, goal);
+  }
+
+  Work tighten(ProfileId profile, Route& route, std::uint32_t wanted) const override {
+    Work work = 0;
+    while (route.final_count > 0 &&
+           route.final_count < std::min<std::size_t>(wanted, route.points.size()) &&
+           mesh::finalise_next(graphs_[profile].walls, route, edited_, work)) {
+    }
+    return work;
+  }
+
+  std::optional<std::int64_t> line_cost(ProfileId profile, Place from, Place to,
+                                        Work& work) const override {
+    return graphs_[profile].walls.line_cost(from, to, work);
+  }
+
+  bool has_floors() const override { return !floors_.flat(); }
+
+  Place slide(ProfileId profile, Place from, Vec2 to) const override {
+    if (!has_floors()) return Navigator::slide(profile, from, to);
+    return graphs_[profile].walls.slide(from, to);
+  }
+
+  int factor_at(ProfileId profile, Place place) const override {
+    return graphs_[profile].walls.factor_at(place);
+  }
+
+  std::vector<std::vector<Place>> outlines(ProfileId profile) const {
+    const mesh::Mesh& mesh = graphs_[profile].mesh;
+    std::vector<std::vector<Place>> all;
+    for (int tile = 0; tile < mesh.lattice().tile_count(); ++tile) {
+      for (const mesh::PolygonId id : mesh.polygons_of(mesh.lattice().tile(tile))) {
+        std::vector<Place>& outline = all.emplace_back();
+        for (const Vec2 at : mesh.polygon(id).corners)
+          outline.push_back({at, mesh.height_at(id, at)});
+      }
+    }
+    return all;
+  }
+
+ private:
+  maps::Floors floors_;
+  std::optional<maps::Floors> air_;  // over a level, for what flies
+  std::vector<mesh::Graph> graphs_;
+  std::vector<mesh::Builder> builders_;
+  bool edited_ = false;
+};
+
+}  // namespace
+
+Result<void> bake_navmesh(maps::Map& map, std::span<const Profile> profiles, int threads) {
+  std::vector<maps::Body> bodies;
+  for (const Profile& profile : profiles) bodies.push_back(body_of(profile));
+  return maps::bake(map, bodies, threads);
+}
+
+Result<std::unique_ptr<Navigator>> make_mesh_navigator(const maps::Map& map,
+                                                       std::span<const Profile> profiles) {
+  if (const Result<void> valid = validate_links(map); !valid) return fail(valid.error());
+  Result<maps::Baked> baked = maps::read_baked(map.navmesh, map.terrain);
+  if (!baked) return fail(baked.error());
+  auto navigator = std::make_unique<MeshNavigator>(map.terrain, std::move(baked->stacks));
+  if (const Result<void> loaded = navigator->load(map, profiles, baked->meshes); !loaded) {
+    return fail(loaded.error());
+  }
+  return navigator;
+}
+
+std::vector<std::vector<Place>> mesh_outlines(const Navigator& navigator, ProfileId profile) {
+  const auto* mesh = dynamic_cast<const MeshNavigator*>(&navigator);
+  return mesh == nullptr ? std::vector<std::vector<Place>>{} : mesh->outlines(profile);
 }
 
 }  // namespace tickmarch::sim

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "tickmarch/maps/map.h"
 #include "tickmarch/maps/result.h"
@@ -18,5 +19,8 @@ Result<void> bake_navmesh(maps::Map& map, std::span<const Profile> profiles, int
 // Refuses a map.navmesh that is damaged or lacks one of the profiles. Keeps no reference to `map`.
 Result<std::unique_ptr<Navigator>> make_mesh_navigator(const maps::Map& map,
                                                        std::span<const Profile> profiles);
+
+// For drawing: the corners of each polygon as it is now. Empty for any other kind of navigator.
+std::vector<std::vector<Place>> mesh_outlines(const Navigator& navigator, ProfileId profile);
 
 }  // namespace tickmarch::sim

@@ -1,0 +1,68 @@
+// Each portal's cost from 16 far-apart landmarks. The difference between two places' costs from
+// one landmark is a lower bound on the cost between them that, unlike a straight line, knows the
+// walls (Goldberg and Harrelson's ALT). Every connected part of the mesh has landmarks of its own.
+//
+// After an edit costs are only ever lowered. That keeps the bounds true; a new wall makes them
+// looser, which costs time but not length.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+#include "tickmarch/sim/path/grid/lanes.h"
+#include "tickmarch/sim/path/mesh/mesh.h"
+
+namespace tickmarch::sim::mesh {
+
+using Marks = std::array<grid::Lanes, 2>;
+
+// The least and greatest costs from each landmark among some places.
+struct MarkRange {
+  Marks low, high;
+
+  void include(const Marks& marks);
+};
+
+class Landmarks {
+ public:
+  void place(const Mesh& mesh);
+
+  Marks at(const Polygon& polygon, Vec2 point) const;
+  // No way from the portal to one of the places costs less.
+  std::int64_t bound(PortalId portal, const MarkRange& places) const {
+    const Marks& marks = marks_[portal];
+    const auto outside = [&](int half) {
+      return grid::lane_max(marks[half] - places.high[half], places.low[half] - marks[half]);
+    };
+    return std::int64_t{grid::largest_lane(grid::lane_max(outside(0), outside(1)))} * unit_;
+  }
+
+  // Takes over new portals. They have costs once usable(); by settled(), so has every portal that
+  // they give a shorter way to.
+  Work add(const Mesh& mesh, std::span<const PortalId> portals);
+  Work step(const Mesh& mesh);
+  bool usable() const { return queues_[kUrgent].empty(); }
+  bool settled() const { return usable() && queues_[kLater].empty(); }
+
+ private:
+  static constexpr int kUrgent = 0, kLater = 1;
+  struct State {
+    std::uint32_t born = 0;  // the value of `repairs_` when it was added
+    std::array<bool, 2> queued{};
+  };
+
+  Marks plus(const Marks& marks, std::int64_t cost) const;
+  void offer(PortalId portal, const Marks& marks);
+  void enqueue(PortalId portal);
+
+  std::vector<Marks> marks_;
+  std::int64_t unit_ = 1;  // of a mark, in costs
+  int unit_shift_ = 0;
+  std::vector<State> states_;
+  std::array<std::deque<PortalId>, 2> queues_;
+  std::uint32_t repairs_ = 1;
+};
+
+}  // namespace tickmarch::sim::mesh
