@@ -65,7 +65,7 @@ Work ChunkBuilder::begin(const Lattice& lattice, Cell origin, std::span<const Ga
     if (lattice.factor(end.node()) != 0) add_gate(end);
   }
   chunk_.gate_count = static_cast<std::uint16_t>(gates_.size());
-  chunk_.between.resize(gates_.size() * gates_.size());
+  between_.resize(gates_.size() * gates_.size());
   chunk_.fields.resize(even ? 0 : gates_.size() * kChunkNodes);
   return (even ? kLayoutWork / 4 : kLayoutWork) + static_cast<Work>(link_ends.size());
 }
@@ -106,33 +106,32 @@ void ChunkBuilder::find_step_costs() {
   }
 }
 
-// The chunk across the border sees the same costs, so it puts its gates opposite these.
+// Each run of equally cheap crossings gets a gate in its middle, unless it is a narrow one beside a
+// cheaper. The chunk across the border sees the same costs, so it puts its gates opposite these.
 void ChunkBuilder::place_gates(const Lattice& lattice, Cell origin, int side) {
   std::array<Cost, kChunkSide> crossings{};
   unsigned passages = 0;
   for (int along = 0; along < kChunkSide; ++along) {
     const Cell node = on_side(origin, side, along);
     const int here = lattice.factor(node), there = lattice.factor(stepped(node, side));
-    if (here == 0 || there == 0) continue;
-    crossings[along] = mean_step_cost(side, here, there);
-    passages |= 1U << along;
+    const bool open = here != 0 && there != 0;
+    crossings[along] = open ? mean_step_cost(side, here, there) : kNoCost;
+    passages |= (open ? 1U : 0U) << along;
   }
   chunk_.passages[side] = static_cast<std::uint16_t>(passages);
-  while (passages != 0) {
-    const int low = std::countr_zero(passages), run = std::countr_one(passages >> low);
-    const int width = run > kWidestGate ? run / 2 : run;
-    const auto rank = [&](int along) {  // the cheapest crossing, and of those the most central
-      return std::pair(crossings[along], std::abs(2 * (along - low) - (width - 1)));
-    };
-    int best = low;
-    for (int along = low + 1; along < low + width; ++along) {
-      if (rank(along) < rank(best)) best = along;
+  for (int low = 0, end = 0; low < kChunkSide; low = end) {
+    const Cost crossing = crossings[low];
+    while (end < kChunkSide && crossings[end] == crossing) ++end;
+    const bool beside_cheaper = (low > 0 && crossings[low - 1] < crossing) ||
+                                (end < kChunkSide && crossings[end] < crossing);
+    if (crossing == kNoCost || (beside_cheaper && end - low < kWidestGate / 2)) continue;
+    const int count = end - low > kWidestGate ? 2 : 1;
+    for (int i = 0; i < count; ++i) {
+      const Cell node = on_side(origin, side, low + (end - low) * (2 * i + 1) / (2 * count));
+      add_gate({.x = static_cast<std::int16_t>(node.x),
+                .y = static_cast<std::int16_t>(node.y),
+                .crossing = crossing});
     }
-    const Cell node = on_side(origin, side, best);
-    add_gate({.x = static_cast<std::int16_t>(node.x),
-              .y = static_cast<std::int16_t>(node.y),
-              .crossing = crossings[best]});
-    passages &= ~0U << (low + width);
   }
 }
 
@@ -177,7 +176,7 @@ Work ChunkBuilder::measure() {
   }
   for (int from = 0; from < total; ++from) {
     for (int to = first; to < first + count; ++to) {
-      chunk_.between[from * total + to] =
+      between_[from * total + to] =
           static_cast<LocalCost>(chunk_.cost_to(gates_[from].node(), to, gates_[to]));
     }
   }

@@ -45,9 +45,9 @@ struct Chunk {
   GateId first_gate = 0;
   std::uint16_t gate_count = 0;
   std::uint8_t part_count = 0;
-  std::uint8_t even_factor = 0;    // if every node is open at one factor; then two tables are empty
-  std::vector<LocalCost> between;  // [gate][gate]
-  std::vector<LocalCost> fields;   // [node][gate]
+  std::uint8_t even_factor = 0;  // if every node is open at one factor; then two tables are empty
+  std::uint32_t first_between = 0;          // its [gate][gate] costs in the graph's table
+  std::vector<LocalCost> fields;            // [node][gate]
   std::vector<std::uint8_t> parts;          // [node], 0 where closed
   std::array<std::uint16_t, 4> passages{};  // a bit for each node of a side that can be crossed
   std::array<std::uint8_t, 5> side_starts{};
@@ -74,6 +74,7 @@ class ChunkBuilder {
 
   Chunk& chunk() { return chunk_; }
   std::span<const Gate> gates() const { return gates_; }
+  std::span<const LocalCost> between() const { return between_; }
 
  private:
   // The chunk's nodes with a closed border.
@@ -89,6 +90,7 @@ class ChunkBuilder {
 
   Chunk chunk_;
   std::vector<Gate> gates_;
+  std::vector<LocalCost> between_;
   std::size_t measured_ = 0;
   std::array<std::uint8_t, kStride * kStride> factors_{};
   // To the four neighbours that come earlier in reading order; 0 where there is no step.

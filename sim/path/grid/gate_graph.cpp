@@ -33,10 +33,12 @@ std::span<const Gate> GateGraph::link_ends(ChunkId id) const {
           std::ranges::upper_bound(link_ends_, id, {}, home)};
 }
 
-void GateGraph::replace(ChunkId id, Chunk& built, std::span<const Gate> gates) {
-  Chunk& chunk = chunks_[id];
+void GateGraph::replace(ChunkId id, ChunkBuilder& builder) {
+  Chunk &chunk = chunks_[id], &built = builder.chunk();
+  const std::span<const Gate> gates = builder.gates();
   retire_gates(chunk);
   built.first_gate = chunk.first_gate;
+  built.first_between = chunk.first_between;
   built.gate_capacity = chunk.gate_capacity;
   if (built.gate_count > built.gate_capacity) {
     // Doubling bounds the ids that a chunk can ever leave behind.
@@ -44,7 +46,10 @@ void GateGraph::replace(ChunkId id, Chunk& built, std::span<const Gate> gates) {
     built.gate_capacity =
         static_cast<std::uint16_t>(std::max<int>(built.gate_count, 2 * built.gate_capacity));
     gates_.resize(gates_.size() + built.gate_capacity);
+    built.first_between = static_cast<std::uint32_t>(between_.size());
+    between_.resize(between_.size() + squared(built.gate_capacity));
   }
+  std::ranges::copy(builder.between(), between_.begin() + built.first_between);
   std::swap(chunk, built);
   std::ranges::copy(gates, gates_.begin() + chunk.first_gate);
 
@@ -82,10 +87,10 @@ void GateGraph::retire_gates(const Chunk& chunk) {
 }
 
 std::size_t GateGraph::memory_bytes() const {
-  std::size_t bytes = chunks_.capacity() * sizeof(Chunk) + gates_.capacity() * sizeof(Gate);
+  std::size_t bytes = chunks_.capacity() * sizeof(Chunk) + gates_.capacity() * sizeof(Gate) +
+                      between_.capacity() * sizeof(LocalCost);
   for (const Chunk& chunk : chunks_) {
-    bytes += (chunk.between.capacity() + chunk.fields.capacity()) * sizeof(LocalCost) +
-             chunk.parts.capacity();
+    bytes += chunk.fields.capacity() * sizeof(LocalCost) + chunk.parts.capacity();
   }
   return bytes;
 }

@@ -57,14 +57,14 @@ class GateGraph {
   void for_gates_beside(GateId id, Visit visit) const {
     const Chunk& home = chunk_at(gates_[id].node());
     const GateId first = home.first_gate, count = home.gate_count;
-    const LocalCost* costs = &home.between[(id - first) * count];
+    const LocalCost* costs = &between_[home.first_between + (id - first) * count];
     for (GateId i = 0; i < count; ++i) {
       if (costs[i] != kNoWay) visit(first + i, static_cast<Cost>(costs[i]));
     }
   }
 
   // Swaps the built chunk with the old one, and joins its gates to their partners.
-  void replace(ChunkId id, Chunk& built, std::span<const Gate> gates);
+  void replace(ChunkId id, ChunkBuilder& builder);
 
   std::size_t memory_bytes() const;
 
@@ -75,6 +75,7 @@ class GateGraph {
   int across_, down_;
   std::vector<Chunk> chunks_;
   std::vector<Gate> gates_;
+  std::vector<LocalCost> between_;  // in one piece, since searches wait on little else
   std::vector<Link> links_;
   std::vector<Gate> link_ends_;  // by chunk
 };

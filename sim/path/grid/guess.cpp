@@ -5,14 +5,13 @@
 namespace tickmarch::sim::grid {
 namespace {
 
-constexpr Coord kPlainSight = 48 * kCell;
+constexpr Coord kPlainSight = 128 * kCell;
 constexpr int kStepsAhead = 8;
 
 class Compass {
  public:
-  Compass(const Hierarchy& hierarchy, Cell goal) : hierarchy_(hierarchy), goal_(goal) {
-    range_.low = range_.high = hierarchy.landmarks().at(goal);
-  }
+  Compass(const Hierarchy& hierarchy, Cell goal)
+      : hierarchy_(hierarchy), goal_(goal), bearings_(hierarchy.landmarks().at(goal)) {}
 
   // The most promising way out of the node's chunk, other than `entered_by`.
   GateId exit_from(Cell node, GateId entered_by) const {
@@ -21,9 +20,9 @@ class Compass {
     hierarchy_.graph().for_gates_from(node, [&](GateId id, Cost cost) {
       const Gate& gate = hierarchy_.graph().gate(id);
       if (id == entered_by || gate.partner == kNoGate || gate.kind == GateKind::LinkExit) return;
-      const Cost rest = hierarchy_.landmarks().lower_bound(id, range_);
+      const Cost rest = hierarchy_.landmarks().lead(id, bearings_);
       const Cost direct = octile(gate.node(), goal_) * hierarchy_.walls().least_factor();
-      const std::uint64_t estimate = cost + std::uint64_t{std::max(rest, direct)} * 9 / 8;
+      const std::uint64_t estimate = cost + std::uint64_t{std::max(rest, direct / 2)} * 9 / 8;
       if (estimate < least) {
         least = estimate;
         best = id;
@@ -35,7 +34,7 @@ class Compass {
  private:
   const Hierarchy& hierarchy_;
   Cell goal_;
-  BearingRange range_{};
+  Bearings bearings_;
 };
 
 }  // namespace

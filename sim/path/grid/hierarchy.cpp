@@ -53,7 +53,7 @@ Work Hierarchy::rebuild_step() {
   }
   if (!builder_.done()) return builder_.measure();
 
-  graph_.replace(id, builder_.chunk(), builder_.gates());
+  graph_.replace(id, builder_);
   const bool same_connections = regions_.carry_over(id, builder_.chunk());
   if (!same_connections) regions_.restart();
   landmarks_.forget(id, !same_connections);

@@ -53,6 +53,18 @@ class Landmarks {
     return static_cast<Cost>(largest_lane(most)) << shift_;
   }
 
+  // How much nearer the goal is than the gate to the landmark that lies most squarely beyond it.
+  // This is a weaker bound than lower_bound(), but a better guide: there is one way to go toward a
+  // landmark, and many to go away from it.
+  Cost lead(GateId gate, const Bearings& goal) const {
+    Lanes most{};
+    for (int i = 0; i < kLandmarkGroups; ++i) {
+      const Lanes ahead = bearings_[gate].groups[i] - goal.groups[i];
+      most = lane_max(most, lane_max(ahead, -ahead >> 1));
+    }
+    return static_cast<Cost>(largest_lane(most)) << shift_;
+  }
+
   // The chunk was rebuilt. Enough of this makes the bounds slack, and starts a new survey.
   void forget(ChunkId chunk, bool connections_changed);
   bool done() const { return valid() && phase_ == Phase::Done; }

@@ -33,7 +33,13 @@ Work Lattice::refresh(const Walls& walls, CellRect nodes) {
           footprint_.width > 1 && std::ranges::any_of(footprint_.rows, [&](Footprint::Row row) {
             return walls.any_blocked(x + row.low_x, x + row.high_x, y + row.y);
           });
-      factors_[index({x, y})] = static_cast<std::uint8_t>(blocked ? 0 : walls.factor({x, y}));
+      int factor = blocked ? 0 : walls.factor({x, y});
+      if (factor != 0 && footprint_.offset == 0 && !walls.uniform()) {
+        // From a corner, a step may cross any of four cells.
+        factor = std::max({factor, walls.factor({x - 1, y}), walls.factor({x, y - 1}),
+                           walls.factor({x - 1, y - 1})});
+      }
+      factors_[index({x, y})] = static_cast<std::uint8_t>(factor);
       rows_read += footprint_.width;
     }
   }

@@ -7,7 +7,8 @@
 namespace tickmarch::sim::grid {
 namespace {
 
-constexpr Cost kShortRoute = 48 * kStraight;
+// Starts with a route this short, or this near the goal, are searched node by node as well.
+constexpr Cost kShortRoute = 56 * kStraight, kCloseBy = 32 * kStraight;
 constexpr std::uint32_t kFinalPoints = 3;
 
 void append(std::vector<Waypoint>& points, Vec2 at) {
@@ -137,7 +138,9 @@ bool RouteSearch::link_could_beat(Vec2 from, std::int64_t cost, Work& work) cons
 Work RouteSearch::pick_if_near(const GateSearch::Source& source) {
   const Lattice& lattice = walker_->hierarchy->lattice();
   const int factor = std::max(lattice.factor(source.node), lattice.factor(goal_hold_.node));
-  if (source.via == kNoGate || (source.cost <= kShortRoute * factor && near_.covers(source.node))) {
+  const bool is_short =
+      source.cost <= kShortRoute * factor || octile(source.node, goal_hold_.node) <= kCloseBy;
+  if (source.via == kNoGate || (is_short && near_.covers(source.node))) {
     near_.add_source(source.node, source.cost);
   }
   return 2;

@@ -10,6 +10,7 @@ namespace {
 constexpr int kMostPointsAhead = 64;
 constexpr Coord kLongestShortcut = 768 * kCell;
 constexpr int kTriesToPullIn = 3;
+constexpr Coord kSlack = 2 * kCell;  // how far a corner may stand off from the obstacle it rounds
 
 // Finds the next corner of a smoothed route.
 class CornerFinder {
@@ -68,9 +69,31 @@ class CornerFinder {
     return rough_costs_[index];
   }
 
+  // Along the rough leg that goes out of sight.
+  Vec2 last_in_sight(Vec2 seen, Vec2 hidden) {
+    const Walls& walls = body_.walls();
+    while (obstacle_ && !within(seen, hidden, kCell) &&
+           std::abs(cross(seen - anchor_, hidden - anchor_)) >
+               std::int64_t{distance(anchor_, hidden)} * kSlack) {
+      const Vec2 middle = seen + scaled(hidden - seen, 1, 2);
+      const Coord span = distance(anchor_, middle);
+      if (const auto hit = walls.obstacle(anchor_, middle, span, body_.radius(), work_)) {
+        obstacle_ = hit;
+        hidden = middle;
+      } else if (walls.uniform() ||
+                 cost(anchor_, middle) <= cost(anchor_, seen) + cost(seen, middle)) {
+        seen = middle;
+      } else {
+        break;
+      }
+    }
+    return seen;
+  }
+
   // The last point in sight may lie well past the obstacle that hides the next. Turning as soon as
   // the obstacle is passed is shorter.
   Vec2 pulled_in(Vec2 seen, Vec2 hidden) {
+    seen = last_in_sight(seen, hidden);
     const Vec2 way = seen - anchor_;
     const Coord span = length(way);
     if (span < 2 * kCell) return seen;
