@@ -19,7 +19,9 @@ void View::publish(const Frame& frame) {
   fields_.resize(frame.x.size() * frame.fields.size());
   if (!has_heights_) {
     std::int32_t any = 0;
-    for (const std::int32_t height : frame.height) any |= height;
+    for (std::size_t slot = 0; slot < frame.height.size(); ++slot) {
+      any |= frame.player[slot] != 0 ? frame.height[slot] : 0;
+    }
     has_heights_ = any != 0;
   }
 

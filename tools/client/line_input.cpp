@@ -1,0 +1,82 @@
+#include "tickmarch/tools/client/line_input.h"
+
+#include <fmt/core.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <utility>
+
+#include "tickmarch/maps/formats/text.h"
+
+namespace tickmarch::tools {
+namespace {
+
+constexpr int kReadsInACall = 16;  // an endless line must not keep the caller from its work
+
+}  // namespace
+
+std::optional<Result<std::string>> LineInput::next() {
+  for (int reads = 0; reads < kReadsInACall; ++reads) {
+    if (width_ == 0 && (buffer_.size() >= 2 || ended_)) detect_encoding();
+    for (; width_ > 0 && scanned_ + width_ <= buffer_.size(); scanned_ += width_) {
+      const char16_t character = character_at(scanned_);
+      if (std::exchange(after_return_, character == '\r') && character == '\n') {
+        start_ += width_;
+      } else if (character == '\r' || character == '\n') {
+        return take_line(scanned_);
+      }
+    }
+    if (ended_) {
+      if (start_ == buffer_.size() && !too_long_) return std::nullopt;
+      return take_line(buffer_.size());
+    }
+    if (!read_more()) break;
+  }
+  return std::nullopt;
+}
+
+bool LineInput::read_more() {
+  if (scanned_ - start_ > kMaxLineBytes) {
+    too_long_ = true;
+    start_ = scanned_;
+  }
+  buffer_.erase(0, start_);
+  scanned_ -= std::exchange(start_, 0);
+
+  pollfd ready{descriptor_, POLLIN, 0};
+  if (::poll(&ready, 1, 0) <= 0) return false;
+  std::array<char, 1 << 16> block;
+  const ssize_t count = ::read(descriptor_, block.data(), block.size());
+  if (count < 0 && (errno == EINTR || errno == EAGAIN)) return false;
+  if (count > 0) buffer_.append(block.data(), count);
+  ended_ = count <= 0;
+  return true;
+}
+
+void LineInput::detect_encoding() {
+  const std::string_view head = std::string_view(buffer_).substr(0, 2);
+  const bool has_pair = head.size() == 2;
+  big_endian_ = head == "\xFE\xFF" || (has_pair && head[0] == 0 && head[1] != 0);
+  const bool little_endian = head == "\xFF\xFE" || (has_pair && head[0] != 0 && head[1] == 0);
+  width_ = big_endian_ || little_endian ? 2 : 1;
+}
+
+char16_t LineInput::character_at(std::size_t offset) const {
+  const auto first = static_cast<std::uint8_t>(buffer_[offset]);
+  if (width_ == 1) return first;
+  const auto second = static_cast<std::uint8_t>(buffer_[offset + 1]);
+  return static_cast<char16_t>(big_endian_ ? first << 8 | second : second << 8 | first);
+}
+
+Result<std::string> LineInput::take_line(std::size_t end) {
+  const std::string_view line = std::string_view(buffer_).substr(start_, end - start_);
+  start_ = scanned_ = std::min(end + width_, buffer_.size());
+  if (std::exchange(too_long_, false) || line.size() > kMaxLineBytes) {
+    return fail(fmt::format("the line is longer than the limit of {} bytes", kMaxLineBytes));
+  }
+  return maps::decode_text(line);
+}
+
+}  // namespace tickmarch::tools

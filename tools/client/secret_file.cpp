@@ -1,0 +1,36 @@
+#include "tickmarch/tools/client/secret_file.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <string>
+
+namespace tickmarch::tools {
+
+Result<void> create_secret(const std::filesystem::path& file, std::string_view line) {
+  const auto refuse = [&](int error) {
+    return fail("cannot write " + file.string() + ": " + std::generic_category().message(error));
+  };
+  const int descriptor = ::open(file.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+  if (descriptor < 0) return refuse(errno);
+  const std::string text = std::string(line) + '\n';
+  errno = ENOSPC;  // what a short write means
+  const bool written = ::write(descriptor, text.data(), text.size()) == std::ssize(text);
+  if (::close(descriptor) == 0 && written) return {};
+  const int error = errno;
+  ::unlink(file.c_str());
+  return refuse(error);
+}
+
+Result<void> replace_secret(const std::filesystem::path& file, std::string_view line) {
+  const std::filesystem::path draft = file.string() + "." + std::to_string(::getpid());
+  if (auto created = create_secret(draft, line); !created) return created;
+  std::error_code error;
+  std::filesystem::rename(draft, file, error);
+  if (!error) return {};
+  ::unlink(draft.c_str());
+  return fail("cannot write " + file.string() + ": " + error.message());
+}
+
+}  // namespace tickmarch::tools
