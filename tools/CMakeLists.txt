@@ -21,13 +21,6 @@ target_link_libraries(tickmarch_tools
 # A command or a benchmark suite is registered by the name of its file.
 foreach(kind command suite)
   file(GLOB files CONFIGURE_DEPENDS commands/*_${kind}.cpp bench/*_${kind}.cpp)
-  if(NOT EXISTS ${PROJECT_SOURCE_DIR}/sim/world.cpp)
-    list(FILTER files EXCLUDE REGEX "/(run|replay)_command")
-  endif()
-  file(GLOB_RECURSE socket_source ${PROJECT_SOURCE_DIR}/net/*host.cpp)
-  if(NOT EXISTS ${PROJECT_SOURCE_DIR}/sim/world.cpp OR NOT socket_source)
-    list(FILTER files EXCLUDE REGEX "/(serve|bots|demo)_command")
-  endif()
   foreach(file IN LISTS files)
     get_filename_component(name ${file} NAME_WE)
     string(APPEND ${kind}_declarations "Command ${name}();\n")
