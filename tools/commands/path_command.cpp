@@ -85,6 +85,7 @@ Result<void> draw(const PathRequest& request, Finder& finder, const std::string&
   const std::size_t count = std::min(request.queries.size(), kMostQueriesDrawn);
   if (count < request.queries.size())
     fmt::print(stderr, "note: drawing the first {} queries\n", count);
+  for (const auto& outline : finder.outlines()) picture.add_polygon(outline);
   sim::Plan plan;
   for (const PathQuery& query : std::span(request.queries).first(count)) {
     if (request.options.engine != Engine::Navmesh) {

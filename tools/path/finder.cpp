@@ -121,6 +121,9 @@ class MeshFinder final : public Finder {
   std::int64_t cost(const sim::Route& route, bool /*smooth*/) const override {
     return in_tenths(queries_.cost_of(route));
   }
+  std::vector<std::vector<Place>> outlines() const override {
+    return sim::mesh_outlines(*navigator_, 0);
+  }
 
  private:
   std::unique_ptr<sim::Navigator> navigator_;

@@ -32,6 +32,8 @@ class Finder {
   virtual std::int64_t cost(const sim::Route& route, bool smooth) const = 0;
   // By the last search without smoothing.
   virtual std::vector<Cell> explored() const { return {}; }
+  // The polygons of a navmesh.
+  virtual std::vector<std::vector<Place>> outlines() const { return {}; }
   // 0 if unknown.
   virtual std::size_t memory_bytes() const { return 0; }
 };

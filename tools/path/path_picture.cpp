@@ -35,9 +35,10 @@ std::string cells_where(const maps::Terrain& terrain, Wanted wanted) {
 PathPicture::PathPicture(const maps::Terrain& terrain, const maps::Costs& costs)
     : terrain_(terrain), costs_(costs), explored_(terrain.cells().size()) {}
 
-void PathPicture::add_polygon(std::span<const Vec2> corners) {
-  for (const Vec2& corner : corners)
-    add_point(mesh_, &corner == corners.data() ? 'M' : 'L', corner);
+void PathPicture::add_polygon(std::span<const Place> corners) {
+  for (const Place& corner : corners) {
+    add_point(mesh_, &corner == corners.data() ? 'M' : 'L', corner.at);
+  }
   mesh_ += 'z';
 }
 

@@ -14,7 +14,7 @@ class PathPicture {
  public:
   PathPicture(const maps::Terrain& terrain, const maps::Costs& costs);
 
-  void add_polygon(std::span<const Vec2> corners);
+  void add_polygon(std::span<const Place> corners);
   void add_explored(std::span<const Cell> cells);
   void add_route(const sim::Route& route, bool smooth);
   void add_ends(Vec2 start, Vec2 goal);

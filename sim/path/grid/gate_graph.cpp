@@ -87,8 +87,8 @@ void GateGraph::retire_gates(const Chunk& chunk) {
 }
 
 std::size_t GateGraph::memory_bytes() const {
-  std::size_t bytes = chunks_.capacity() * sizeof(Chunk) + gates_.capacity() * sizeof(Gate) +
-                      between_.capacity() * sizeof(LocalCost);
+  std::size_t bytes = chunks_.capacity() * sizeof(Chunk) + gates_.size() * sizeof(Gate) +
+                      between_.size() * sizeof(LocalCost);
   for (const Chunk& chunk : chunks_) {
     bytes += chunk.fields.capacity() * sizeof(LocalCost) + chunk.parts.capacity();
   }

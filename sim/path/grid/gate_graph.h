@@ -66,6 +66,12 @@ class GateGraph {
   // Swaps the built chunk with the old one, and joins its gates to their partners.
   void replace(ChunkId id, ChunkBuilder& builder);
 
+  // So that a repair seldom has to move the tables, which is a long step on a large map.
+  void leave_room() {
+    gates_.reserve(2 * gates_.size());
+    between_.reserve(2 * between_.size());
+  }
+
   std::size_t memory_bytes() const;
 
  private:

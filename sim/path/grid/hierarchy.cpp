@@ -18,6 +18,7 @@ Hierarchy::Hierarchy(const Body& body, std::span<const maps::Link> links)
       waiting_(graph_.chunk_count()) {
   invalidate({{0, 0}, {lattice_.width() - 1, lattice_.height() - 1}});
   while (!settled()) repair_step();
+  graph_.leave_room();
 }
 
 void Hierarchy::invalidate(CellRect cells) {

@@ -40,9 +40,9 @@ Bearings Landmarks::at(Cell node) const {
 }
 
 void Landmarks::forget(ChunkId chunk, bool connections_changed) {
+  if (first_survey_) return;
   bearings_.resize(graph_.gate_limit(), unknown_bearings());
   queued_.resize(graph_.gate_limit());
-  if (first_survey_) return;
   const Chunk& rebuilt = graph_.chunk(chunk);
   for (GateId gate = rebuilt.first_gate; gate < rebuilt.first_gate + rebuilt.gate_count; ++gate) {
     bearings_[gate] = unknown_bearings();
@@ -115,6 +115,10 @@ void Landmarks::begin_round() {
 
 // Each region's next landmark is its gate that is farthest from those chosen so far.
 Work Landmarks::choose() {
+  if (first_survey_ && bearings_.empty()) {
+    bearings_.reserve(2 * std::size_t{graph_.gate_limit()});  // for the gates that edits will add
+    bearings_.resize(graph_.gate_limit(), unknown_bearings());
+  }
   if (cursor_ == 0) {
     candidates_.assign(regions_.count() + 1, {});
     costs_.resize(graph_.gate_limit());
@@ -201,7 +205,7 @@ Work Landmarks::write() {
 }
 
 std::size_t Landmarks::memory_bytes() const {
-  return bearings_.capacity() * sizeof(Bearings) + costs_.capacity() * sizeof(Cost) +
+  return bearings_.size() * sizeof(Bearings) + costs_.capacity() * sizeof(Cost) +
          candidates_.capacity() * sizeof(Candidate) + to_mend_.capacity() * sizeof(GateId);
 }
 

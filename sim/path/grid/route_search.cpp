@@ -9,6 +9,7 @@ namespace {
 
 // Starts with a route this short, or this near the goal, are searched node by node as well.
 constexpr Cost kShortRoute = 56 * kStraight, kCloseBy = 32 * kStraight;
+constexpr Cost kWorthwhileGain = 16;  // that search gives up unless it can save one part in this
 constexpr std::uint32_t kFinalPoints = 3;
 
 void append(std::vector<Waypoint>& points, Vec2 at) {
@@ -140,8 +141,10 @@ Work RouteSearch::pick_if_near(const GateSearch::Source& source) {
   const int factor = std::max(lattice.factor(source.node), lattice.factor(goal_hold_.node));
   const bool is_short =
       source.cost <= kShortRoute * factor || octile(source.node, goal_hold_.node) <= kCloseBy;
-  if (source.via == kNoGate || (is_short && near_.covers(source.node))) {
+  if (source.via == kNoGate) {
     near_.add_source(source.node, source.cost);
+  } else if (is_short && near_.covers(source.node)) {
+    near_.add_source(source.node, source.cost - source.cost / kWorthwhileGain);
   }
   return 2;
 }

@@ -1,0 +1,111 @@
+#include "tickmarch/tools/bench/path_trials.h"
+
+#include "tickmarch/sim/path/classic/node_graph.h"
+#include "tickmarch/tools/bench/detour_paths.h"
+#include "tickmarch/tools/cli/progress.h"
+#include "tickmarch/tools/path/cpu_timer.h"
+
+namespace tickmarch::tools {
+namespace {
+
+constexpr int kBuildingSide = 4;
+
+// Every search is timed and judged by this same code. find(query, plan) does the work.
+template <class Find>
+void answer(const maps::Map& map, const sim::Profile& profile, std::span<const PathQuery> queries,
+            PathTrial& trial, Find find) {
+  std::vector<sim::Plan> plans(queries.size());
+  Progress progress("searching", std::ssize(queries));
+  const CpuTimer timer;
+  for (std::size_t i = 0; i < queries.size(); ++i) {
+    find(queries[i], plans[i]);
+    progress.show(static_cast<std::int64_t>(i));
+  }
+  trial.query_us = 1e3 * timer.elapsed_ms() / static_cast<double>(queries.size());
+
+  const sim::grid::Walls walls(map.terrain, profile.costs);
+  for (const sim::Plan& plan : plans) {
+    const std::int64_t cost = sim::route_cost(plan.route, map.links, [&](Place from, Place to) {
+      sim::Work work = 0;
+      return walls.cost(from.at, to.at, distance(from.at, to.at), work);
+    });
+    trial.costs.push_back(plan.status == sim::PathStatus::Found ? static_cast<double>(cost) : -1);
+  }
+}
+
+bool can_build(const maps::Terrain& terrain, const maps::Costs& costs, CellRect site) {
+  for (int y = site.low.y; y <= site.high.y; ++y) {
+    for (int x = site.low.x; x <= site.high.x; ++x) {
+      if (terrain.factor(costs, {x, y}) == 0) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+Result<std::vector<PathQuery>> random_queries(const maps::Map& map, const sim::Profile& profile,
+                                              int count, Random& random) {
+  constexpr int kMostTries = 10'000'000;
+  const sim::grid::Walls walls(map.terrain, profile.costs);
+  const sim::grid::NodeGraph graph({walls, profile.radius}, sim::grid::Diagonals::Strict, {});
+  const sim::grid::Lattice& lattice = graph.lattice();
+  std::vector<PathQuery> queries;
+  for (int tries = 0; tries < kMostTries && std::ssize(queries) < count; ++tries) {
+    const int from = random.below(lattice.size()), to = random.below(lattice.size());
+    if (from == to || graph.area(from) == 0 || graph.area(from) != graph.area(to)) continue;
+    queries.push_back(
+        {{lattice.position(lattice.node(from))}, {lattice.position(lattice.node(to))}});
+  }
+  if (queries.empty()) return fail("the map has too little open ground to search");
+  return queries;
+}
+
+Result<PathTrial> try_finder(maps::Map map, const FinderOptions& options, bool smooth,
+                             std::span<const PathQuery> queries) {
+  const CpuTimer timer;
+  const auto finder = make_finder(map, options);
+  if (!finder) return fail(finder.error());
+  PathTrial trial{timer.elapsed_ms(), (*finder)->memory_bytes()};
+  answer(map, options.profile, queries, trial,
+         [&](const PathQuery& query, sim::Plan& plan) { (*finder)->find(query, smooth, plan); });
+  return trial;
+}
+
+Result<PathTrial> try_detour(const maps::Map& map, const sim::Profile& profile,
+                             std::span<const PathQuery> queries) {
+  const CpuTimer timer;
+  auto detour = DetourPaths::build(map.terrain, profile.costs, profile.radius);
+  if (!detour) return fail(detour.error());
+  PathTrial trial{timer.elapsed_ms()};
+  std::vector<Vec2> corners;
+  const Vec2 last{map.terrain.width() * kCell - 1, map.terrain.height() * kCell - 1};
+  answer(map, profile, queries, trial, [&](const PathQuery& query, sim::Plan& plan) {
+    if (!detour->find(query.from.at, query.to.at, corners)) return;
+    plan.status = sim::PathStatus::Found;
+    plan.route.points.reserve(corners.size());
+    for (const Vec2 at : corners) {
+      plan.route.points.push_back({{{std::clamp(at.x, 0, last.x), std::clamp(at.y, 0, last.y)}}});
+    }
+  });
+  return trial;
+}
+
+double repair_us(sim::Navigator& navigator, const maps::Terrain& terrain, const maps::Costs& costs,
+                 std::span<const PathQuery> sites) {
+  int edits = 0;
+  const CpuTimer timer;
+  for (const maps::EditKind kind : {maps::EditKind::Block, maps::EditKind::Clear}) {
+    for (const PathQuery& query : sites) {
+      const Cell low = cell_of(query.from.at);
+      const CellRect site{low, {low.x + kBuildingSide - 1, low.y + kBuildingSide - 1}};
+      if (!can_build(terrain, costs, site)) continue;
+      navigator.edit({kind, site});
+      navigator.repair(sim::kUnlimitedWork);
+      ++edits;
+    }
+  }
+  return edits == 0 ? 0 : 1e3 * timer.elapsed_ms() / edits;
+}
+
+}  // namespace tickmarch::tools
