@@ -147,6 +147,46 @@ class Wedge {
   int water_level_ = 0, hill_level_ = 0, cliff_level_ = 0;
 };
 
+// The land whose four neighbours are land too.
+Terrain inland_of(const Terrain& terrain) {
+  const Costs land = land_costs();
+  Terrain inland = terrain;
+  for (int y = 0; y < terrain.height(); ++y) {
+    for (int x = 0; x < terrain.width(); ++x) {
+      for (const Cell side : {Cell{x - 1, y}, Cell{x + 1, y}, Cell{x, y - 1}, Cell{x, y + 1}}) {
+        if (terrain.factor(land, side) == 0) inland.set({x, y}, kCliff);
+      }
+    }
+  }
+  return inland;
+}
+
+// A crack may be open in one wedge and shut in another, as the grid happens to fall. So the first
+// wedge decides for all: land that no broad way leads to there is filled everywhere.
+void fill_behind_cracks(Map& map, const std::vector<Vec2>& directions, Vec2 middle) {
+  const Costs land = land_costs();
+  Terrain& terrain = map.terrain;
+  const std::vector<std::int32_t> steps = steps_from(inland_of(terrain), land, map.starts.front());
+  const auto near_a_broad_way = [&](Cell cell) {
+    for (const int dy : {0, -1, 1, -2, 2}) {
+      for (const int dx : {0, -1, 1, -2, 2}) {
+        const Cell near{cell.x + dx, cell.y + dy};
+        if (terrain.contains(near) && steps[near.y * terrain.width() + near.x] >= 0) return true;
+      }
+    }
+    return false;
+  };
+  const Vec2 along = directions.front(), across{-along.y, along.x};
+  for (int y = 0; y < terrain.height(); ++y) {
+    for (int x = 0; x < terrain.width(); ++x) {
+      if (terrain.factor(land, {x, y}) == 0) continue;
+      const Vec2 point = folded(centre_of({x, y}) - middle, directions);
+      const Vec2 twin = middle + scaled(along, point.x, kOne) + scaled(across, point.y, kOne);
+      if (!near_a_broad_way(cell_of(twin))) terrain.set({x, y}, kCliff);
+    }
+  }
+}
+
 void fill_pockets(Map& map) {
   const Costs land = land_costs();
   const std::vector<std::int32_t> steps = steps_from(map.terrain, land, map.starts.front());
@@ -186,6 +226,7 @@ Result<Map> generate_map(const MapRecipe& recipe) {
     const Vec2 offset = scaled(direction, wedge.reach(), kOne);
     map.starts.push_back({cell_at(offset.x), cell_at(offset.y)});
   }
+  fill_behind_cracks(map, directions, middle);
   fill_pockets(map);
   return map;
 }

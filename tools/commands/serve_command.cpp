@@ -1,11 +1,10 @@
 #include <fmt/core.h>
 
-#include <charconv>
-
 #include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/server/hosting/service.h"
 #include "tickmarch/server/scenario/sandbox.h"
 #include "tickmarch/tools/cli/signals.h"
+#include "tickmarch/tools/commands/key_settings.h"
 #include "tickmarch/tools/commands/shared_settings.h"
 
 namespace tickmarch::tools {
@@ -67,19 +66,9 @@ std::vector<Setting> network_settings() {
                           1e8)};
 }
 
-std::optional<std::uint64_t> parse_protocol_id(std::string_view text) {
-  const bool hex = text.starts_with("0x") || text.starts_with("0X");
-  std::uint64_t id = 0;
-  const char* last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data() + (hex ? 2 : 0), last, id, hex ? 16 : 10);
-  if (error != std::errc{} || end != last) return std::nullopt;
-  return id;
-}
-
 Result<net::HostSettings> host_settings(const Arguments& arguments) {
   net::HostSettings host{
-      .protocol_id =
-          parse_protocol_id(arguments.text("protocol-id")).value_or(net::kDefaultProtocolId),
+      .protocol_id = parse_id(arguments.text("protocol-id")).value_or(net::kDefaultProtocolId),
       .max_clients_per_address = static_cast<int>(arguments.integer("per-address")),
       .timeout = std::chrono::seconds(arguments.integer("timeout")),
       .grace = std::chrono::seconds(arguments.integer("grace")),
@@ -92,10 +81,8 @@ Result<net::HostSettings> host_settings(const Arguments& arguments) {
     host.password = *password;
   }
   if (arguments.has("key-file")) {
-    const Result<std::string> text = read_secret(arguments.text("key-file"));
-    if (!text) return fail(text.error());
-    const Result<net::Key> key = net::parse_key(*text);
-    if (!key) return fail(arguments.text("key-file") + ": " + key.error());
+    const Result<net::Key> key = read_key(arguments.text("key-file"));
+    if (!key) return fail(key.error());
     host.private_key = *key;
     host.require_token = host.password.empty() && !arguments.on("tokenless");
   }
@@ -166,7 +153,7 @@ Outcome serve(const Arguments& arguments) {
   if (arguments.has("at") && !arguments.has("resume") && !arguments.has("replay")) {
     return wrong_call("--at needs --resume or --replay");
   }
-  if (arguments.has("protocol-id") && !parse_protocol_id(arguments.text("protocol-id"))) {
+  if (arguments.has("protocol-id") && !parse_id(arguments.text("protocol-id"))) {
     return wrong_call("--protocol-id must be a 64-bit number");
   }
   using enum server::LogLevel;

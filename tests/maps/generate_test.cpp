@@ -1,0 +1,120 @@
+#include "tickmarch/maps/generate/generate.h"
+
+#include <gtest/gtest.h>
+
+#include "tickmarch/maps/generate/placement.h"
+
+namespace tickmarch::maps {
+namespace {
+
+template <class Check>
+void for_many_maps(Check check) {
+  for (int players = kMinGeneratedPlayers; players <= kMaxGeneratedPlayers; ++players) {
+    for (const int size : {48, 97, 200}) {
+      for (std::uint64_t seed = 0; seed < 3; ++seed) {
+        SCOPED_TRACE(::testing::Message()
+                     << players << " players, size " << size << ", seed " << seed);
+        const Map map = generate_map({size, players, seed}).value();
+        ASSERT_EQ(map.starts.size(), players);
+        check(map);
+      }
+    }
+  }
+}
+
+// How much of each kind of ground is nearer to a start than to any other.
+std::array<int, 256> territory(const Map& map, Cell start) {
+  std::array<int, 256> counts{};
+  for (int y = 0; y < map.terrain.height(); ++y) {
+    for (int x = 0; x < map.terrain.width(); ++x) {
+      const auto way = [&](Cell to) { return squared(to.x - x) + squared(to.y - y); };
+      const auto further = [&](Cell other) { return other == start || way(other) > way(start); };
+      if (std::ranges::all_of(map.starts, further)) ++counts[map.terrain.at({x, y})];
+    }
+  }
+  return counts;
+}
+
+TEST(Generate, AllLandIsConnectedAndThereIsSomeOfEachGround) {
+  for_many_maps([](const Map& map) {
+    const auto cells = map.terrain.cells();
+    const auto steps = steps_from(map.terrain, land_costs(), map.starts.back());
+    EXPECT_EQ(std::ssize(steps) - std::ranges::count(steps, kUnreached),
+              std::ranges::count(cells, kPlain) + std::ranges::count(cells, kHill));
+    for (const Cell start : map.starts) EXPECT_EQ(map.terrain.at(start), kPlain);
+    if (map.terrain.width() < 200) return;
+    for (const Ground ground : {kPlain, kHill, kWater, kCliff}) {
+      EXPECT_GT(std::ranges::count(cells, ground), 100) << ground;
+    }
+  });
+}
+
+TEST(Generate, EveryPlayerGetsTheSameLand) {
+  for_many_maps([](const Map& map) {
+    const bool exact = std::has_single_bit(map.starts.size());
+    const auto first = territory(map, map.starts[0]);
+    for (const Cell start : map.starts) {
+      const auto other = territory(map, start);
+      for (const Ground ground : {kPlain, kHill}) {
+        // Otherwise a wedge's edge may fall either side of a row of cells.
+        EXPECT_NEAR(other[ground], first[ground], exact ? 0 : map.terrain.width() / 2);
+      }
+    }
+  });
+}
+
+TEST(Generate, ABaseIsLeftOnlyThroughChokes) {
+  const Map map = generate_map({.size = 256}).value();
+  const Cell start = map.starts[0];
+  int ring = 0, open = 0;
+  for (int y = -30; y <= 30; ++y) {
+    for (int x = -30; x <= 30; ++x) {
+      if (isqrt(x * x + y * y) != 27) continue;
+      ++ring;
+      open += map.terrain.factor(land_costs(), {start.x + x, start.y + y}) > 0 ? 1 : 0;
+    }
+  }
+  EXPECT_GT(open, 0);
+  EXPECT_LT(open, ring / 4);
+}
+
+TEST(Generate, TheSeedDecidesTheMap) {
+  EXPECT_EQ(generate_map({64, 3, 7}).value(), generate_map({64, 3, 7}).value());
+  EXPECT_NE(generate_map({64, 3, 7}).value(), generate_map({64, 3, 8}).value());
+}
+
+TEST(Generate, RefusesWhatIsOutOfRange) {
+  EXPECT_FALSE(generate_map({.size = kMinGeneratedSide - 1}));
+  EXPECT_FALSE(generate_map({.size = kMaxMapSide + 1}));
+  EXPECT_FALSE(generate_map({.players = 1}));
+  EXPECT_FALSE(generate_map({.players = 9}));
+}
+
+TEST(Placement, StartsLieFarApartInTheLargestRegion) {
+  Terrain terrain(100, 30);
+  terrain.fill({{20, 0}, {20, 29}}, kCliff);
+  const std::vector<Cell> starts = choose_starts(terrain, 2);
+  ASSERT_EQ(starts.size(), 2);
+  EXPECT_GT(std::min(starts[0].x, starts[1].x), 22);
+  EXPECT_GT(std::abs(starts[0].x - starts[1].x), 60);
+  EXPECT_TRUE(choose_starts(Terrain(5, 5, kWater), 2).empty());
+  EXPECT_EQ(choose_starts(Terrain(1, 1), 2).size(), 1);
+}
+
+TEST(Placement, BodiesStandClearOfWallsAndOfEachOther) {
+  Terrain terrain(40, 20);
+  terrain.fill({{20, 0}, {20, 19}}, kCliff);
+  constexpr Coord kRadius = kCell * 14 / 10;
+  const std::vector<Vec2> spots = stand_around(terrain, land_costs(), {10, 10}, 1000, kRadius);
+  EXPECT_EQ(spots.size(), 36);
+  for (const Vec2& spot : spots) {
+    EXPECT_LE(spot.x + kRadius, 20 * kCell);
+    EXPECT_GE(std::min(spot.x, spot.y), kRadius);
+    const auto touches = [&](Vec2 other) { return within(spot, other, 2 * kRadius); };
+    EXPECT_EQ(std::ranges::count_if(spots, touches), 1);
+  }
+  EXPECT_EQ(stand_around(terrain, land_costs(), {10, 10}, 7).size(), 7);
+}
+
+}  // namespace
+}  // namespace tickmarch::maps

@@ -1,0 +1,263 @@
+// Whole matches between a server and real clients, in virtual time and with no sockets.
+#include "tickmarch/server/hosting/server.h"
+
+#include <gmock/gmock.h>
+
+#include <deque>
+
+#include "tickmarch/net/client.h"
+#include "tickmarch/server/scenario/sandbox.h"
+#include "tickmarch/tests/server/recording.h"
+
+namespace tickmarch::server {
+namespace {
+
+using namespace std::chrono_literals;
+using net::EventKind;
+using ::testing::HasSubstr;
+
+constexpr net::Address kServerAddress = net::Address::v4({192, 0, 2, 1}, 1000);
+
+struct Datagram {
+  net::Address from, to;
+  Buffer bytes;
+};
+
+struct Port : net::DatagramSink {
+  Port(net::Address own, std::deque<Datagram>& shared) : address(own), wire(shared) {}
+  void send(const net::Address& to, net::Bytes bytes) override {
+    if (plugged) wire.push_back({address, to, {bytes.begin(), bytes.end()}});
+  }
+
+  net::Address address;
+  std::deque<Datagram>& wire;
+  bool plugged = true;
+};
+
+struct Guest : Port {
+  using Port::Port;
+  std::vector<net::Event> all(EventKind kind) const {
+    std::vector<net::Event> found = events;
+    std::erase_if(found, [&](const net::Event& event) { return event.kind != kind; });
+    return found;
+  }
+  std::string farewell() const {
+    return all(EventKind::Left).empty() ? "still there" : events.back().text;
+  }
+  void order(net::Order given) { ASSERT_TRUE(client->order(std::move(given))); }
+
+  std::optional<net::Client> client;
+  std::vector<net::Event> events;
+};
+
+class Hosting : public ::testing::Test {
+ protected:
+  void host(StageMaker stages, int players = 2) {
+    settings.host.public_addresses = {kServerAddress};
+    settings.seating.players = players;
+    server = Server::create(settings, std::move(stages), port).value();
+  }
+  void host_sandbox() {
+    host(live_stages(make_sandbox({.map_size = 64, .players = 2, .units = 3}).value(), live));
+  }
+
+  Guest& join(net::ClientOptions options = {}) {
+    const auto number = static_cast<std::uint8_t>(guests.size() + 1);
+    Guest& guest = guests.emplace_back(net::Address::v4({198, 51, 100, number}, 2000), wire);
+    guest.client =
+        net::Client::create({kServerAddress}, std::move(options), guest, now.steady).value();
+    pass(500ms);
+    return guest;
+  }
+
+  void pass(net::Duration time) {
+    for (const net::Time end = now.steady + time; now.steady < end;) {
+      now.steady += 10ms;
+      for (const Datagram& datagram : std::exchange(wire, {})) {
+        if (datagram.to == kServerAddress) server->receive(now, datagram.from, datagram.bytes);
+        for (Guest& guest : guests) {
+          if (guest.address != datagram.to || !guest.plugged) continue;
+          guest.client->receive(now.steady, datagram.from, datagram.bytes);
+        }
+      }
+      while (server->due() <= now.steady) server->update(now);
+      for (Guest& guest : guests) {
+        guest.client->update(now.steady);
+        for (net::Event event; guest.client->next_event(event);) guest.events.push_back(event);
+      }
+    }
+  }
+
+  ServerStatus status() const { return server->status(now.steady); }
+  Replay last_replay() {
+    EXPECT_TRUE(server->wait_for_replays(10s));
+    return Replay::open(status().replay).value();
+  }
+  static net::Point start_of(const Guest& guest, net::UnitId unit) {
+    std::vector<net::Unit> units;
+    guest.client->units_at(guest.client->tick(), units);
+    return {static_cast<int>(units.at(unit).x * kCell), static_cast<int>(units.at(unit).y * kCell)};
+  }
+
+  testing::ScratchFolder folder;
+  LiveSettings live{.replay_folder = folder.path()};
+  ServerSettings settings;
+  net::HostTime now{net::Time(1h), 1'000'000};
+  std::deque<Datagram> wire;
+  Port port{kServerAddress, wire};
+  std::unique_ptr<Server> server;
+  std::deque<Guest> guests;
+};
+
+TEST_F(Hosting, TheMatchBeginsWithItsFirstPlayerAndKeepsTime) {
+  host_sandbox();
+  const Guest& spectator = join({.spectate = true});
+  pass(2s);
+  EXPECT_TRUE(spectator.client->synced());
+  EXPECT_EQ(status().phase, ServerStatus::Phase::Waiting);
+  EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+
+  EXPECT_EQ(join().client->seat().player, 1);
+  EXPECT_EQ(join().client->seat().player, 2);
+  EXPECT_EQ(join().farewell(), "the match is full");
+  const net::Tick before = status().tick;
+  pass(10s);
+  EXPECT_EQ(status().tick, before + 200);
+  EXPECT_EQ(status().totals.late_ticks, 0);
+  EXPECT_NEAR(spectator.client->tick(), status().tick, 2);
+}
+
+TEST_F(Hosting, AfterAStallOnlyAFewTicksAreMadeUp) {
+  host_sandbox();
+  const Guest& guest = join();
+  const net::Tick before = status().tick;
+  now.steady += 5s;
+  pass(1s);
+  EXPECT_NEAR(status().tick, before + 20 + TickClock::kMaxBacklogTicks, 1);
+  EXPECT_NEAR(static_cast<int>(status().totals.ticks_given_up), 95, 1);
+  EXPECT_EQ(guest.farewell(), "still there");
+}
+
+TEST_F(Hosting, BadOrdersGetAReasonAndOnlyGoodOnesAreLogged) {
+  host_sandbox();
+  Guest &player = join({.name = "Ada"}), &spectator = join({.spectate = true});
+  const net::Point near{start_of(player, 0).x + 3 * kCell, start_of(player, 0).y};
+  player.order({.units = {0, 3}, .to = near});
+  player.order({.units = {6}, .to = near});
+  player.order({.units = {0}, .to = {64 * kCell, 0}});
+  player.order({.kind = static_cast<net::OrderKind>(256), .units = {0}});
+  player.order({.units = {0}, .to = near});
+  spectator.order({.units = {0}, .to = near});
+  pass(3s);
+
+  const std::vector<net::Event> rejected = player.all(EventKind::Rejected);
+  ASSERT_EQ(rejected.size(), 4);
+  EXPECT_EQ(rejected[0].text, "unit 3 belongs to player 2");
+  EXPECT_THAT(rejected[1].text, HasSubstr("unit 6"));
+  EXPECT_THAT(rejected[2].text, HasSubstr("outside the map"));
+  EXPECT_EQ(rejected[3].text, "there is no order of kind 256");
+  EXPECT_EQ(spectator.all(EventKind::Rejected).at(0).text, "spectators cannot give orders");
+  EXPECT_EQ(player.all(EventKind::Notice).at(0).units, std::vector<net::UnitId>{0});
+  EXPECT_NEAR(start_of(spectator, 0).x, near.x, kCell / 2);
+
+  server->stop();
+  pass(1s);
+  EXPECT_TRUE(server->stopped());
+  EXPECT_EQ(player.events.back().cause, net::Cause::ServerClosed);
+  const Replay replay = last_replay();
+  EXPECT_EQ(replay.summarise().orders, 1);
+  EXPECT_EQ(replay.summarise().end_reason, "stopped");
+  EXPECT_EQ(replay.summarise().players.at(0).name, "Ada");
+  const net::Tick applied = player.all(EventKind::Accepted).at(0).tick;
+  EXPECT_TRUE(replay.read(replay.stretches()[applied / 20]).value().inputs.contains(applied));
+}
+
+TEST_F(Hosting, AScenarioPlaysOutAndAFreshMatchFollows) {
+  settings.matches = 2;
+  host(live_stages(*golden_scenario(), live));
+  const Guest& first = join();
+  pass(13s);
+  EXPECT_EQ(first.farewell(), "match ended");
+  EXPECT_EQ(first.all(EventKind::TerrainChanged).size(), 2);
+  EXPECT_EQ(last_replay().summarise().hash, golden_recording().hash);
+
+  Guest& second = join();
+  EXPECT_EQ(second.client->seat().player, 1);
+  EXPECT_LT(status().tick, 10);
+  second.client->leave();
+  pass(13s);
+  EXPECT_EQ(last_replay().summarise().hash, golden_recording().hash);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2);
+  EXPECT_TRUE(server->stopped());
+}
+
+TEST_F(Hosting, ASilentPlayerKeepsTheSeatForTheGraceTime) {
+  settings.host.timeout = 2s;
+  settings.host.grace = 10s;
+  host_sandbox();
+  Guest& first = join();
+  first.plugged = false;
+  pass(4s);
+  EXPECT_FALSE(status().clients.at(0).connected);
+  Guest& second = join();
+  EXPECT_EQ(second.client->seat().player, 2);
+  first.plugged = true;
+  pass(3s);
+  EXPECT_TRUE(status().clients.at(0).connected);
+
+  first.plugged = second.plugged = false;
+  pass(13s);
+  EXPECT_EQ(status().phase, ServerStatus::Phase::Waiting);
+  EXPECT_EQ(last_replay().summarise().end_reason, "abandoned");
+}
+
+TEST_F(Hosting, ATokenNamesTheSeatAndCanBeBanned) {
+  settings.host.private_key = net::random_key();
+  settings.host.require_token = true;
+  host_sandbox();
+  const auto token = [&] {
+    return net::make_token({.servers = {kServerAddress},
+                            .client_id = 7,
+                            .created_unix_s = now.unix_s,
+                            .claims = {{2, 5}, false, "Ada"}},
+                           *settings.host.private_key)
+        .value();
+  };
+  EXPECT_EQ(join().events.back().cause, net::Cause::TokenRequired);
+  const Guest& holder = join({.name = "forged", .token = token()});
+  EXPECT_EQ(holder.client->seat(), (net::Seat{2, 5}));
+  EXPECT_EQ(status().clients.at(0).name, "Ada");
+
+  server->set_bans(BanList::parse("client 7", "bans").value());
+  pass(1s);
+  EXPECT_EQ(holder.events.back().cause, net::Cause::Banned);
+  EXPECT_EQ(join({.token = token()}).events.back().cause, net::Cause::Banned);
+}
+
+TEST_F(Hosting, AResumedMatchGivesPlayersTheirSeatsBack) {
+  host(resumed_stages(folder.write("old.tmr", golden_recording().bytes), 200, live));
+  EXPECT_EQ(status().tick, 200);
+  EXPECT_EQ(join({.name = "Bo"}).client->seat().player, 2);
+  EXPECT_EQ(join({.name = "Ada"}).client->seat().player, 1);
+  pass(2s);
+  EXPECT_EQ(last_replay().summarise().hash, golden_recording().hash);
+  EXPECT_EQ(join({.name = "Bo"}).client->seat().player, 1);
+}
+
+TEST_F(Hosting, AReplayStreamsToOrdinaryClients) {
+  host(replay_stages(folder.write("old.tmr", golden_recording().bytes), 100), 0);
+  const Guest& guest = join();
+  EXPECT_EQ(guest.client->seat().player, 0);
+  EXPECT_EQ(guest.client->terrain()[40 * 64 + 40] & maps::kBuiltOn, maps::kBuiltOn);
+  pass(3s);
+  EXPECT_EQ(guest.all(EventKind::TerrainChanged).size(), 1);
+  const Sample& truth = golden_recording().samples.at(guest.client->tick());
+  for (net::UnitId unit = 0; unit < 7; ++unit) {
+    EXPECT_NEAR(start_of(guest, unit).x, truth[kX][unit], kCell / 2);
+  }
+  pass(5s);
+  EXPECT_EQ(guest.farewell(), "match ended");
+}
+
+}  // namespace
+}  // namespace tickmarch::server

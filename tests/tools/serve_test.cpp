@@ -1,0 +1,155 @@
+// `serve`, `bots` and `demo` as real processes, over loopback.
+#include <arpa/inet.h>
+#include <gmock/gmock.h>
+#include <unistd.h>
+
+#include <thread>
+
+#include "tickmarch/net/udp_socket.h"
+#include "tickmarch/server/replay/replay.h"
+#include "tickmarch/tests/support/process.h"
+
+namespace tickmarch::tools {
+namespace {
+
+using namespace std::chrono_literals;
+using ::testing::ContainsRegex;
+using testing::Finished;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using testing::Process;
+using testing::run_tickmarch;
+using testing::ServerProcess;
+
+std::string request(const ServerProcess& server, const std::string& method_and_path) {
+  sockaddr_in address{
+      AF_INET, htons(net::resolve(server.http)->front().port), {htonl(INADDR_LOOPBACK)}};
+  const int connection = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  const std::string text = method_and_path + " HTTP/1.1\r\nHost: localhost\r\n\r\n";
+  std::string response;
+  if (connect(connection, reinterpret_cast<sockaddr*>(&address), sizeof address) == 0 &&
+      write(connection, text.data(), text.size()) == std::ssize(text)) {
+    std::array<char, 4096> block{};
+    for (ssize_t size = 0; (size = read(connection, block.data(), block.size())) > 0;) {
+      response.append(block.data(), size);
+    }
+  }
+  close(connection);
+  return response;
+}
+
+// The page, as soon as it matches.
+std::string await(const ServerProcess& server, const std::string& path,
+                  const std::string& pattern) {
+  for (int tries = 0; tries < 1000; ++tries) {
+    std::string page = request(server, "GET " + path);
+    if (::testing::Value(page, ContainsRegex(pattern))) return page;
+    std::this_thread::sleep_for(20ms);
+  }
+  throw std::runtime_error(path + " never matched " + pattern + ": " + server.process.err());
+}
+
+std::string only_replay(const ServerProcess& server) {
+  const std::vector<std::filesystem::path> files(
+      std::filesystem::directory_iterator(server.replays.path()), {});
+  EXPECT_EQ(files.size(), 1);
+  return files.at(0);
+}
+
+TEST(Serve, BotsPlayUntilSigtermAndTheReplayVerifies) {
+  ServerProcess server({"--players", "2", "--units", "20", "--map-size", "64"});
+  EXPECT_THAT(request(server, "GET /healthz"), HasSubstr("200 OK"));
+  EXPECT_THAT(request(server, "GET /readyz"), HasSubstr("200 OK"));
+  EXPECT_THAT(request(server, "GET /other"), HasSubstr("404"));
+  EXPECT_THAT(request(server, "POST /status"), HasSubstr("405"));
+  EXPECT_THAT(request(server, "GET /status"), HasSubstr(R"("state": "waiting")"));
+
+  Process bots({"bots", server.udp, "--name", "a\"b", "--squad", "10", "--interval", "1000"});
+  const auto stranger = net::UdpSocket::open("127.0.0.1:0").value();
+  stranger->send(net::resolve(server.udp)->front(), server::Buffer(100, 0xEE));
+  await(server, "/metrics", "tickmarch_datagrams_malformed_total [1-9]");
+  EXPECT_THAT(await(server, "/metrics", "tickmarch_orders_accepted_total 4"),
+              HasSubstr("tickmarch_players 2"));
+  EXPECT_THAT(request(server, "GET /status"), HasSubstr(R"("name": "a\"b 2")"));
+
+  server.process.send_signal(SIGTERM);
+  const Finished served = server.process.finish(), played = bots.finish();
+  EXPECT_EQ(served.exit_code, 0);
+  EXPECT_THAT(served.err,
+              ContainsRegex("player 2 joined address=127.0.0.1:[0-9]+ name=\"a..b [12]\""));
+  EXPECT_EQ(played.exit_code, 0) << played.err;
+  EXPECT_THAT(played.out, HasSubstr(R"("accepted": 2, "rejected": 0)"));
+  EXPECT_EQ(run_tickmarch({"replay", "verify", only_replay(server)}).exit_code, 0);
+  const server::ReplaySummary summary = server::Replay::open(only_replay(server))->summarise();
+  EXPECT_EQ(summary.orders, 4);
+  EXPECT_EQ(summary.end_reason, "stopped");
+}
+
+TEST(Serve, AKilledServerLeavesAReplayToResume) {
+  ServerProcess killed({"--scenario", testing::fixture("server/replays/golden.json")});
+  const Process bot({"bots", killed.udp, "--count", "1"});
+  await(killed, "/status", R"("tick": [3-9][0-9],)");
+  killed.process.send_signal(SIGKILL);
+  killed.process.finish();
+  const server::ReplaySummary left = server::Replay::open(only_replay(killed))->summarise();
+  EXPECT_GE(left.ticks, 20);
+  EXPECT_FALSE(left.end_reason);
+
+  const ServerProcess resumed({"--resume", only_replay(killed)});
+  EXPECT_THAT(request(resumed, "GET /status"),
+              HasSubstr("\"tick\": " + std::to_string(left.ticks)));
+}
+
+TEST(Serve, TakesItsPasswordAndBansFromFilesAndRevealsNeither) {
+  const testing::ScratchFolder folder;
+  const std::string right = folder.write("right", "\xEF\xBB\xBFopen sesame\r\n");
+  folder.write("bans", "# nobody yet");
+  ServerProcess server(
+      {"--config",
+       folder.write("a.toml", "password_file = 'right'\nban_file = 'bans'\nunits = 1")});
+  const Finished guessed = run_tickmarch(
+      {"bots", server.udp, "--count", "1", "--password-file", folder.write("wrong", "sesame")});
+  EXPECT_EQ(guessed.exit_code, 1);
+  EXPECT_THAT(guessed.err, HasSubstr("wrong password"));
+
+  Process bot(
+      {"bots", server.udp, "--count", "1", "--password-file", folder.write("p", "open sesame")});
+  EXPECT_THAT(await(server, "/status", "playing"), Not(HasSubstr("127.0.0.1")));
+  folder.write("bans", "127.0.0.0/8");
+  EXPECT_THAT(bot.finish().err, HasSubstr("bot 1 was cut off: banned"));
+  server.process.send_signal(SIGINT);
+  EXPECT_THAT(server.process.finish().err, Not(HasSubstr("sesame")));
+}
+
+TEST(Serve, RefusesAtStartWhatWouldFailLater) {
+  const ServerProcess first({"--units", "1", "--map-size", "48"});
+  const testing::ScratchFolder folder;
+  const std::string file = folder.write("file", "not a key");
+  for (const auto& [flag, value, why] : std::vector<std::array<std::string, 3>>{
+           {"--listen", first.udp, "in use"},
+           {"--http", first.http, "in use"},
+           {"--replay-dir", file + "/replays", "cannot write replays in"},
+           {"--key-file", file, file},
+           {"--ban-file", file, file + ":1: expected"},
+           {"--map", file, file},
+           {"--resume", file, "not a Tickmarch replay"}}) {
+    const Finished refused =
+        run_tickmarch({"serve", flag, value}, {"TICKMARCH_LISTEN=127.0.0.1:0", "TICKMARCH_HTTP=off",
+                                               "TICKMARCH_REPLAY_DIR=" + folder.path().string()});
+    EXPECT_EQ(refused.exit_code, 1) << flag;
+    EXPECT_THAT(refused.err, HasSubstr(why));
+    EXPECT_EQ(refused.out, "");
+  }
+}
+
+TEST(Demo, PlaysAndVerifiesAMatch) {
+  const testing::ScratchFolder folder;
+  const Finished demo =
+      run_tickmarch({"demo", "--units", "100", "--seconds", "2", "--replay-dir", folder.path()});
+  EXPECT_EQ(demo.exit_code, 0) << demo.err;
+  EXPECT_THAT(demo.out, HasSubstr("2 accepted and 0 rejected over UDP, for 100 units"));
+  EXPECT_THAT(demo.out, HasSubstr("verified 40 ticks"));
+}
+
+}  // namespace
+}  // namespace tickmarch::tools
