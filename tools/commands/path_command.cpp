@@ -1,10 +1,11 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <array>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
-#include <iterator>
+#include <optional>
 
 #include "tickmarch/tools/cli/command.h"
 #include "tickmarch/tools/cli/progress.h"
@@ -59,17 +60,17 @@ double answer_all(const PathRequest& request, Finder& finder, bool json) {
   const std::size_t total = request.queries.size();
   std::vector<sim::Plan> plans(std::min(total, kQueriesPerBatch));
   double search_ms = 0;
+  std::optional<Progress> progress;
   for (std::size_t first = 0; first < total; first += plans.size()) {
     const std::size_t count = std::min(plans.size(), total - first);
-    {
-      Progress progress("searching", static_cast<std::int64_t>(total));
-      const CpuTimer timer;
-      for (std::size_t i = 0; i < count; ++i) {
-        finder.find(request.queries[first + i], request.smooth, plans[i]);
-        progress.show(static_cast<std::int64_t>(first + i));
-      }
-      search_ms += timer.elapsed_ms();
+    if (!progress) progress.emplace("searching", static_cast<std::int64_t>(total));
+    const CpuTimer timer;
+    for (std::size_t i = 0; i < count; ++i) {
+      finder.find(request.queries[first + i], request.smooth, plans[i]);
+      progress->show(static_cast<std::int64_t>(first + i));
     }
+    search_ms += timer.elapsed_ms();
+    if (isatty(STDOUT_FILENO) != 0) progress.reset();  // erases the bar before lines are printed
     for (std::size_t i = 0; i < count; ++i) {
       const std::int64_t cost = finder.cost(plans[i].route, request.smooth);
       fmt::print("{}\n",

@@ -58,7 +58,13 @@ void NodeLandmarks::measure(const NodeGraph& graph, const std::vector<int>& sour
     for (const int node : buckets[here % kBuckets]) {
       if (costs[node] != here) continue;
       const int factor = lattice.factor(node);
-      for (unsigned steps = graph.moves(node); steps != 0; steps &= steps - 1) {
+      // Most neighbours are too cheap already, which is quicker to find for all at once.
+      unsigned steps = 0;
+      for (int step = 0; step < 8; ++step) {
+        steps |= (costs[node + lattice.index_step(step)] > here + step_length(step) ? 1U : 0U)
+                 << step;
+      }
+      for (steps &= graph.moves(node); steps != 0; steps &= steps - 1) {
         const int step = std::countr_zero(steps), next = node + lattice.index_step(step);
         const int other = lattice.factor(next);
         const Cost cost = here + kHalfStep * (factor + other) +

@@ -6,6 +6,7 @@ namespace tickmarch::sim::grid {
 namespace {
 
 constexpr Coord kPlainSight = 128 * kCell;
+constexpr Coord kFarEnough = 3 * kCell;
 constexpr int kStepsAhead = 8;
 
 class Compass {
@@ -15,6 +16,9 @@ class Compass {
 
   // The most promising way out of the node's chunk, other than `entered_by`.
   GateId exit_from(Cell node, GateId entered_by) const {
+    if (hierarchy_.graph().chunk_of(node) == hierarchy_.graph().chunk_of(goal_)) {
+      if (const GateId beyond = gate_beyond_goal(node); beyond != kNoGate) return beyond;
+    }
     GateId best = kNoGate;
     std::uint64_t least = UINT64_MAX;
     hierarchy_.graph().for_gates_from(node, [&](GateId id, Cost cost) {
@@ -32,6 +36,22 @@ class Compass {
   }
 
  private:
+  // In the goal's own chunk, the gates serve as landmarks.
+  GateId gate_beyond_goal(Cell node) const {
+    const GateGraph& graph = hierarchy_.graph();
+    const Chunk& chunk = graph.chunk_at(node);
+    GateId best = kNoGate;
+    Cost most = 0;
+    graph.for_gates_from(node, [&](GateId id, Cost cost) {
+      const Cost rest =
+          chunk.cost_to(goal_, static_cast<int>(id - chunk.first_gate), graph.gate(id));
+      if (cost <= rest + most) return;
+      most = cost - rest;
+      best = id;
+    });
+    return best;
+  }
+
   const Hierarchy& hierarchy_;
   Cell goal_;
   Bearings bearings_;
@@ -54,7 +74,6 @@ Vec2 guess(const Walker& walker, Vec2 from, Vec2 goal) {
   std::array<Cell, kStepsAhead + 1> ahead{start.node};
   int steps = 0;
   for (GateId entered_by = kNoGate; steps < kStepsAhead;) {
-    if (graph.chunk_of(ahead[steps]) == graph.chunk_of(end.node)) break;
     const GateId exit = compass.exit_from(ahead[steps], entered_by);
     if (exit == kNoGate) break;
     const Gate& gate = graph.gate(exit);
@@ -68,16 +87,21 @@ Vec2 guess(const Walker& walker, Vec2 from, Vec2 goal) {
       ahead[steps + 1] = chunk.step_toward(ahead[steps], index, gate, lattice);
       ++steps;
     }
-    if (steps == kStepsAhead || gate.kind != GateKind::Border) break;
+    if (steps == kStepsAhead || gate.kind != GateKind::Border || gate.partner == kNoGate) break;
     entered_by = gate.partner;
     // Until a repair ends, a gate's partner may be one that has moved.
     if (octile(gate.node(), graph.gate(entered_by).node()) != kStraight) break;
     ahead[++steps] = graph.gate(entered_by).node();
   }
-  while (steps > 0 && !body.can_walk(from, lattice.position(ahead[steps]), work)) {
-    steps = steps * 3 / 4;
+  // The last in sight, unless the way doubles back and an earlier one is farther off.
+  Vec2 best = from;
+  for (; steps >= 0 && within(from, best, kFarEnough); --steps) {
+    const Vec2 at = lattice.position(ahead[steps]);
+    if (length_squared(at - from) > length_squared(best - from) && body.can_walk(from, at, work)) {
+      best = at;
+    }
   }
-  return steps == 0 ? from : lattice.position(ahead[steps]);
+  return best;
 }
 
 }  // namespace tickmarch::sim::grid

@@ -17,7 +17,7 @@ class CornerFinder {
  public:
   struct Corner {
     Vec2 at;
-    int replaces;  // how many rough points; 0 if the route is blocked
+    int replaces;  // how many rough points; 0 if even the first is out of sight
   };
 
   // `rough` holds the points after `anchor`, up to the next hop.
@@ -32,7 +32,7 @@ class CornerFinder {
       const int probe = hidden == count ? std::min(seen + stride, count - 1) : (seen + hidden) / 2;
       (can_skip_to(probe) ? seen : hidden) = probe;
     }
-    if (seen == 0 && !body_.squeezed().can_walk(anchor_, point(0), work_)) return {anchor_, 0};
+    if (seen == 0 && !body_.can_walk(anchor_, point(0), work_)) return {point(0), 0};
     return {hidden == count ? point(seen) : pulled_in(point(seen), point(hidden)), seen + 1};
   }
 
@@ -104,10 +104,7 @@ class CornerFinder {
       const Vec2 turn = anchor_ + scaled(way, along, span);
       const auto onward = body_.line_cost(turn, hidden, work_);
       if (onward && (body_.walls().uniform() || *onward <= cost(turn, seen) + cost(seen, hidden))) {
-        // Rounding moves the turn off the line, which matters only if that was barely walkable.
-        const bool safe =
-            body_.fits(anchor_, work_) || body_.squeezed().can_walk(anchor_, turn, work_);
-        return safe ? turn : seen;
+        return turn;
       }
       along += (span - along) / (kTriesToPullIn + 1 - tries);
     }
@@ -140,13 +137,20 @@ Work smooth(const Body& body, Route& route, std::uint32_t wanted) {
     while (end < limit && points[end].by_link == 0) ++end;
     work += 8;
     const Vec2 anchor = points[kept - 1].place.at;
+    const std::span<const Waypoint> rough(&points[next], end - next);
     const bool pressed = kept == 1 && !body.fits(anchor, work);
-    const Body walker = pressed ? body.squeezed() : body;
-    auto corner = CornerFinder(walker, anchor, {&points[next], end - next}, work).find();
-    if (corner.replaces == 0) break;
+    auto corner = CornerFinder(pressed ? body.squeezed() : body, anchor, rough, work).find();
+    if (corner.replaces == 0) {
+      // Rounding may have left the leg a hair inside a wall. If it is more, an edit has blocked it.
+      if (!body.squeezed().can_walk(anchor, corner.at, work)) break;
+      corner.replaces = 1;
+    }
     next += corner.replaces;
     // Whatever pressed the start into a wall, corners are where the whole body fits.
-    if (pressed && !body.fits(corner.at, work)) corner.at = points[next - 1].place.at;
+    if (pressed &&
+        !(body.fits(corner.at, work) && body.squeezed().can_walk(anchor, corner.at, work))) {
+      corner.at = points[next - 1].place.at;
+    }
     points[kept++] = {{corner.at}};
   }
   points.erase(points.begin() + static_cast<std::ptrdiff_t>(kept),
