@@ -25,3 +25,5 @@ target_link_libraries(tickmarch_net
 # It also goes into the shared library of the C ABI.
 set_target_properties(tickmarch_net PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+
+add_subdirectory(bindings)

@@ -1,5 +1,7 @@
 #include "tickmarch/net/session/budget.h"
 
+#include <cmath>
+
 namespace tickmarch::net {
 namespace {
 
@@ -10,10 +12,11 @@ constexpr double kBurstSeconds = 0.12;
 constexpr Duration kShortestPeriod = milliseconds(250);
 constexpr int kLeastSamples = 20;
 // Radio links lose a share of datagrams at any rate, and sending less would not help them. Only
-// heavier loss, or a queue, is taken for a full pipe.
+// heavier loss, loss behind a queue, or a long queue is taken for a full pipe.
 constexpr double kLightLoss = 0.05;
-constexpr double kHeavyLoss = 0.3;
-constexpr Duration kLongQueue = milliseconds(200);
+constexpr double kHeavyLoss = 0.25;
+constexpr Duration kQueue = milliseconds(50);
+constexpr Duration kLongQueue = milliseconds(250);
 
 }  // namespace
 
@@ -38,13 +41,14 @@ void Budget::adapt(Time now, Duration round_trip, Duration queueing) {
 
   const double loss = static_cast<double>(lost_) / samples;
   const double used = spent_ / seconds(now - period_start_);
-  if (loss > kHeavyLoss || queueing > kLongQueue) {
+  const double chance = 2 * std::sqrt(kHeavyLoss * (1 - kHeavyLoss) / samples);
+  if (loss > kHeavyLoss + chance || queueing > (loss > kLightLoss ? kQueue : kLongQueue)) {
     // Toward what got through, but never by more than half at once.
     rate_ = std::max(rate_ / 2, std::min(rate_, used) * std::min(0.85, 1.1 * (1 - loss)));
   } else if (loss < kLightLoss) {
     rate_ *= 1.25;
-  } else if (used > rate_ * 0.75) {
-    rate_ *= 1.05;
+  } else if (used > rate_ / 2) {
+    rate_ *= 1.1;
   }
   rate_ = std::clamp(rate_, min_rate_, max_rate_);
   period_start_ = now;

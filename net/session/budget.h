@@ -14,7 +14,7 @@ class Budget {
   // Counts the headers of the layers below too.
   void spend(std::size_t payload_bytes);
   void record(bool delivered) { ++(delivered ? delivered_ : lost_); }
-  // `queueing` is how far the round trip has grown past its least.
+  // `queueing` is how far the round trip has grown past its least, jitter aside.
   void adapt(Time now, Duration round_trip, Duration queueing);
 
   int bytes_per_second() const { return static_cast<int>(rate_); }

@@ -92,7 +92,8 @@ void Link::update(Time now) {
     if (!record.settled && record.time >= lost_before) break;
     settle(first_unsettled_, false);
   }
-  budget_.adapt(now, round_trip_, measured_ ? round_trip_ - least_round_trip_ : Duration{});
+  budget_.adapt(now, round_trip_,
+                measured_ ? round_trip_ - 2 * variation_ - least_round_trip_ : Duration{});
 }
 
 std::size_t Link::begin_packet(Time now, bool with_fragments, Packet& packet) {

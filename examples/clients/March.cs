@@ -1,0 +1,42 @@
+// Joins a match, sends one of its units three cells to the right, and leaves when it is there.
+// Usage: March.exe HOST:PORT
+using System;
+using Tickmarch;
+
+public static class March
+{
+    public static int Main(string[] arguments)
+    {
+        string address = arguments.Length > 0 ? arguments[0] : "localhost";
+        using (var client = new Client(address, new ClientOptions { Name = "C#" }))
+        {
+            for (Unit[] units = null; ;)
+            {
+                client.Poll(TimeSpan.FromMilliseconds(16));
+                Status status = client.Status;
+                int count = client.GetUnits(status.Tick, ref units);
+                int index = Array.FindIndex(units, 0, count, unit => unit.Player == status.Player);
+                for (ClientEvent news; (news = client.NextEvent()) != null;)
+                {
+                    if (news.Kind == EventKind.Rejected || news.Kind == EventKind.Left)
+                    {
+                        Console.Error.WriteLine(news.Text);
+                        return 1;
+                    }
+                    if (index < 0) continue;
+                    Unit own = units[index];
+                    if (news.Kind == EventKind.Synced)
+                    {
+                        client.Send(new Order { Units = new[] { own.Id }, X = own.X + 3, Y = own.Y });
+                    }
+                    else if (news.Kind == EventKind.Notice && news.Notice == NoticeKind.Arrived)
+                    {
+                        string name = client.GetMatch().UnitTypes[own.Type].Name;
+                        Console.WriteLine($"{name} {own.Id} arrived at {own.X:F0}, {own.Y:F0}");
+                        return 0;
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,187 @@
+using System;
+using System.Runtime.InteropServices;
+
+namespace Tickmarch
+{
+    /// <summary>
+    /// One seat on a server. One thread at a time may use it; disposing of it gives the seat up.
+    /// </summary>
+    public sealed class Client : IDisposable
+    {
+        private static readonly int UnitBytes = Marshal.SizeOf<Unit>();
+
+        private readonly Native.Handle handle;
+        private byte[] scratch = new byte[0];
+
+        /// <summary>Starts to join; Poll does the rest. With a token, the address may be null.</summary>
+        public Client(string address, ClientOptions options = null)
+        {
+            options = options ?? new ClientOptions();
+            using (var pins = new Native.Pins())
+            {
+                var native = new Native.Options
+                {
+                    Size = Marshal.SizeOf<Native.Options>(),
+                    Spectate = options.Spectate ? 1 : 0,
+                    Name = pins.Text(options.Name),
+                    Match = pins.Text(options.Match),
+                    Password = pins.Text(options.Password),
+                    ServerKey = pins.Text(options.ServerKey),
+                    Token = pins.Text(options.Token),
+                    Ticket = pins.Text(options.Ticket),
+                    ConnectTimeoutMs = Math.Max(1, Milliseconds(options.ConnectTimeout)),
+                    ReconnectTimeoutMs = Math.Max(1, Milliseconds(options.ReconnectTimeout)),
+                };
+                handle = Native.tickmarch_connect(pins.Text(address), ref native);
+            }
+            if (handle.IsInvalid) throw Native.Error();
+        }
+
+        public void Dispose() => handle.Dispose();
+
+        public Status Status => Marshal.PtrToStructure<Status>(Native.tickmarch_status(handle));
+
+        /// <summary>A secret that lets a restarted program take the seat back.</summary>
+        public string Ticket => Native.ReadText(Native.tickmarch_ticket(handle));
+
+        /// <summary>Call it each frame. It waits for news no longer than 25 ms.</summary>
+        public void Poll(TimeSpan wait = default(TimeSpan))
+        {
+            if (Native.tickmarch_poll(handle, Milliseconds(wait)) != 0) throw Native.Error();
+        }
+
+        /// <summary>Null when there are no more.</summary>
+        public ClientEvent NextEvent()
+        {
+            IntPtr pointer = Native.tickmarch_next_event(handle);
+            if (pointer == IntPtr.Zero) return null;
+            var native = Marshal.PtrToStructure<Native.Event>(pointer);
+            var units = new uint[native.UnitCount];
+            Copy(native.Units, units, units.Length * sizeof(uint));
+            return new ClientEvent
+            {
+                Kind = native.Kind,
+                Tick = native.Tick,
+                Order = native.Order,
+                Text = Native.ReadText(native.Text),
+                Units = units,
+                Notice = native.Notice,
+                Cause = native.Cause,
+                Area = native.Area,
+            };
+        }
+
+        /// <summary>Returns the number that its Accepted or Rejected event will have.</summary>
+        public long Send(Order order)
+        {
+            using (var pins = new Native.Pins())
+            {
+                var native = new Native.Order
+                {
+                    Size = Marshal.SizeOf<Native.Order>(),
+                    Kind = order.Kind,
+                    Units = pins.Array(order.Units),
+                    UnitCount = order.Units?.Length ?? 0,
+                    Data = pins.Array(order.Data),
+                    DataSize = order.Data?.Length ?? 0,
+                    Queued = order.Queued ? 1 : 0,
+                    Target = order.Target,
+                    X = order.X,
+                    Y = order.Y,
+                    Height = order.Height,
+                    FacingX = order.FacingX,
+                    FacingY = order.FacingY,
+                };
+                long number = Native.tickmarch_order(handle, ref native);
+                if (number < 0) throw Native.Error();
+                return number;
+            }
+        }
+
+        /// <summary>Units here come first when bandwidth is short, with the player's own.</summary>
+        public void SetCamera(int x, int y, int width, int height) =>
+            Native.tickmarch_set_camera(handle, x, y, width, height);
+
+        public Match GetMatch()
+        {
+            Native.Match native = NativeMatch();
+            var types = new UnitType[native.UnitTypeCount];
+            for (int i = 0; i < types.Length; i++)
+            {
+                IntPtr pointer = Native.tickmarch_unit_type(handle, i);
+                var type = Marshal.PtrToStructure<Native.UnitType>(pointer);
+                string name = Native.ReadText(type.Name);
+                types[i] = new UnitType { Name = name, Radius = type.Radius, Speed = type.Speed };
+            }
+            var names = new string[native.FieldCount];
+            for (int i = 0; i < names.Length; i++)
+            {
+                names[i] = Native.ReadText(Native.tickmarch_field_name(handle, i));
+            }
+            return new Match
+            {
+                MapName = Native.ReadText(native.MapName),
+                Width = native.Width,
+                Height = native.Height,
+                TicksPerSecond = native.TicksPerSecond,
+                UnitTypes = types,
+                FieldNames = names,
+            };
+        }
+
+        /// <summary>A byte for each cell, row by row.</summary>
+        public byte[] GetTerrain()
+        {
+            Native.Match native = NativeMatch();
+            var cells = new byte[native.Width * native.Height];
+            if (cells.Length > 0) Marshal.Copy(native.Terrain, cells, 0, cells.Length);
+            GC.KeepAlive(this);
+            return cells;
+        }
+
+        /// <summary>
+        /// The best knowledge of a recent tick. Returns the count; the array is replaced only if
+        /// it is null or too short, so that a frame makes no garbage.
+        /// </summary>
+        public int GetUnits(uint tick, ref Unit[] units) =>
+            ReadUnits(Native.tickmarch_units(handle, tick, out int count), count, ref units);
+
+        /// <summary>The same for any time, such as Status.RenderTick, with no jumps.</summary>
+        public int GetSmoothUnits(double tick, ref Unit[] units) =>
+            ReadUnits(Native.tickmarch_smooth_units(handle, tick, out int count), count, ref units);
+
+        /// <summary>The newest value of one of Match.FieldNames; null if there is none.</summary>
+        public int? GetField(uint unit, int index)
+        {
+            if (index < 0 || Native.tickmarch_field_name(handle, index) == IntPtr.Zero) return null;
+            IntPtr values = Native.tickmarch_fields(handle, unit);
+            if (values == IntPtr.Zero) return null;
+            int value = Marshal.ReadInt32(values, index * sizeof(int));
+            GC.KeepAlive(this);
+            return value;
+        }
+
+        private static uint Milliseconds(TimeSpan time) => checked((uint)time.TotalMilliseconds);
+
+        private Native.Match NativeMatch() =>
+            Marshal.PtrToStructure<Native.Match>(Native.tickmarch_match(handle));
+
+        private int ReadUnits(IntPtr source, int count, ref Unit[] units)
+        {
+            if (units == null || units.Length < count) units = new Unit[count + count / 4];
+            Copy(source, units, count * UnitBytes);
+            return count;
+        }
+
+        // Without unsafe code, which some projects forbid, native memory is copied by way of bytes.
+        private void Copy(IntPtr source, Array target, int byteCount)
+        {
+            if (byteCount == 0) return;
+            if (scratch.Length < byteCount) scratch = new byte[byteCount * 2];
+            Marshal.Copy(source, scratch, 0, byteCount);
+            GCHandle pin = GCHandle.Alloc(target, GCHandleType.Pinned);
+            Marshal.Copy(scratch, 0, pin.AddrOfPinnedObject(), byteCount);
+            pin.Free();
+        }
+    }
+}

@@ -1,0 +1,139 @@
+// The structs and functions of client_c.h.
+using System;
+using System.Collections.Generic;
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace Tickmarch
+{
+    internal static class Native
+    {
+        private const string Library = "tickmarch_client";
+        private const CallingConvention C = CallingConvention.Cdecl;
+
+        internal sealed class Handle : SafeHandle
+        {
+            public Handle() : base(IntPtr.Zero, true) { }
+
+            public override bool IsInvalid => handle == IntPtr.Zero;
+
+            protected override bool ReleaseHandle()
+            {
+                tickmarch_close(handle);
+                return true;
+            }
+        }
+
+        /// <summary>Holds arrays and UTF-8 text still for the length of a call.</summary>
+        internal sealed class Pins : IDisposable
+        {
+            private readonly List<GCHandle> pins = new List<GCHandle>();
+
+            public IntPtr Array(Array array)
+            {
+                if (array == null) return IntPtr.Zero;
+                GCHandle pin = GCHandle.Alloc(array, GCHandleType.Pinned);
+                pins.Add(pin);
+                return pin.AddrOfPinnedObject();
+            }
+
+            public IntPtr Text(string text)
+            {
+                if (text == null) return IntPtr.Zero;
+                if (text.IndexOf('\0') >= 0) throw new ArgumentException("a null character in text");
+                return Array(Encoding.UTF8.GetBytes(text + "\0"));
+            }
+
+            public void Dispose() => pins.ForEach(pin => pin.Free());
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Options
+        {
+            public int Size, Spectate;
+            public IntPtr Name, Match, Password, ServerKey, Token, Ticket;
+            public uint ConnectTimeoutMs, ReconnectTimeoutMs;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Order
+        {
+            public int Size;
+            public OrderKind Kind;
+            public IntPtr Units, Data;
+            public int UnitCount, DataSize, Queued;
+            public uint Target;
+            public double X, Y, Height, FacingX, FacingY;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Event
+        {
+            public EventKind Kind;
+            public uint Tick;
+            public long Order;
+            public IntPtr Text, Units;
+            public int UnitCount;
+            public NoticeKind Notice;
+            public Cause Cause;
+            public Area Area;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Match
+        {
+            public IntPtr MapName, Terrain;
+            public int Width, Height, TicksPerSecond, UnitTypeCount, FieldCount;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct UnitType
+        {
+            public IntPtr Name;
+            public double Radius, Speed;
+        }
+
+        internal static string ReadText(IntPtr text)
+        {
+            int length = 0;
+            while (Marshal.ReadByte(text, length) != 0) length++;
+            var bytes = new byte[length];
+            Marshal.Copy(text, bytes, 0, length);
+            return Encoding.UTF8.GetString(bytes);
+        }
+
+        internal static TickmarchException Error() =>
+            new TickmarchException(ReadText(tickmarch_error()));
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_error();
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern Handle tickmarch_connect(IntPtr address, ref Options options);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern void tickmarch_close(IntPtr client);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern int tickmarch_poll(Handle client, uint waitMs);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_next_event(Handle client);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern long tickmarch_order(Handle client, ref Order order);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern void tickmarch_set_camera(Handle client, int x, int y, int w, int h);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_status(Handle client);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_ticket(Handle client);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_match(Handle client);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_unit_type(Handle client, int index);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_field_name(Handle client, int index);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_units(Handle client, uint tick, out int count);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_smooth_units(Handle client, double at, out int count);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_fields(Handle client, uint unit);
+    }
+}

@@ -1,0 +1,109 @@
+"""The structs and functions of client_c.h."""
+
+from __future__ import annotations
+
+import os
+import struct
+from ctypes import (
+    CDLL,
+    POINTER,
+    Structure,
+    c_char_p,
+    c_double,
+    c_int32,
+    c_int64,
+    c_uint32,
+    c_uint64,
+    c_void_p,
+)
+from functools import lru_cache
+from typing import Any
+
+UNIT = struct.Struct("=IHH5f")
+
+
+def _fields(*groups: tuple[Any, str]) -> list[tuple[str, Any]]:
+    return [(name, kind) for kind, names in groups for name in names.split()]
+
+
+class Options(Structure):
+    _fields_ = _fields(
+        (c_uint32, "size spectate"),
+        (c_char_p, "name match password server_key token ticket"),
+        (c_uint32, "connect_timeout_ms reconnect_timeout_ms"),
+    )
+
+
+class Order(Structure):
+    _fields_ = _fields(
+        (c_uint32, "size kind"),
+        (c_void_p, "units"),
+        (c_char_p, "data"),
+        (c_uint32, "unit_count data_size queued target"),
+        (c_double, "x y height facing_x facing_y"),
+    )
+
+
+class Event(Structure):
+    _fields_ = _fields(
+        (c_uint32, "kind tick"),
+        (c_uint64, "order"),
+        (c_char_p, "text"),
+        (POINTER(c_uint32), "units"),
+        (c_uint32, "unit_count notice cause"),
+        (c_int32, "x y width height"),
+    )
+
+
+class Status(Structure):
+    _fields_ = _fields(
+        (c_uint32, "state synced player team tick waiting_orders"),
+        (c_double, "server_tick render_tick round_trip_ms loss"),
+        (c_uint64, "bytes_sent bytes_received"),
+    )
+
+
+class Match(Structure):
+    _fields_ = _fields(
+        (c_char_p, "map_name"),
+        (c_void_p, "terrain"),
+        (c_int32, "width height ticks_per_second"),
+        (c_uint32, "unit_type_count field_count"),
+    )
+
+
+class UnitType(Structure):
+    _fields_ = _fields((c_char_p, "name"), (c_double, "radius speed"))
+
+
+# The result, then the arguments.
+_SIGNATURES: dict[str, list[Any]] = {
+    "error": [c_char_p],
+    "connect": [c_void_p, c_char_p, POINTER(Options)],
+    "close": [None, c_void_p],
+    "poll": [c_int32, c_void_p, c_uint32],
+    "next_event": [POINTER(Event), c_void_p],
+    "order": [c_int64, c_void_p, POINTER(Order)],
+    "set_camera": [None, c_void_p, c_int32, c_int32, c_int32, c_int32],
+    "status": [POINTER(Status), c_void_p],
+    "ticket": [c_char_p, c_void_p],
+    "match": [POINTER(Match), c_void_p],
+    "unit_type": [POINTER(UnitType), c_void_p, c_uint32],
+    "field_name": [c_char_p, c_void_p, c_uint32],
+    "units": [c_void_p, c_void_p, c_uint32, POINTER(c_uint32)],
+    "smooth_units": [c_void_p, c_void_p, c_double, POINTER(c_uint32)],
+    "fields": [POINTER(c_int32), c_void_p, c_uint32],
+}
+
+
+@lru_cache(maxsize=None)
+def library() -> CDLL:
+    name = os.environ.get("LIBTICKMARCH", "libtickmarch_client.so.1")
+    try:
+        loaded = CDLL(name)
+    except OSError as error:
+        raise OSError(f"{error}; install it, or put its path in LIBTICKMARCH") from None
+    for function, (result, *arguments) in _SIGNATURES.items():
+        entry = getattr(loaded, f"tickmarch_{function}")
+        entry.restype, entry.argtypes = result, arguments
+    return loaded

@@ -1,0 +1,36 @@
+// A server that lets a client in, and then sends anything.
+#include "script.h"
+#include "tickmarch/net/client.h"
+
+using namespace tickmarch::net;
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  Network network(1);
+  RawServer server(network);
+  Network::Port& port = network.open();
+  Client client = Client::create({kServerAddress}, {}, port, network.now()).value();
+  port.receive = [&](const Address& from, Bytes bytes) {
+    client.receive(network.now(), from, bytes);
+  };
+  client.order({.units = {1}}).value();
+  network.advance(100ms);
+
+  Reader script({data, size});
+  if (script.number<std::uint8_t>() % 8 != 0) server.welcome();
+  std::vector<Unit> units;
+  while (has_steps(script)) {
+    play_step(script, server);
+    network.advance(20ms);
+    client.update(network.now());
+    for (Event event; client.next_event(event);) continue;
+    client.units_at(client.tick(), units);
+    client.smooth_units_at(client.render_tick(), units);
+    for (const Unit& unit : units) {
+      if (unit.type >= client.match().unit_types.size() ||
+          client.fields(unit.id).size() != client.match().field_names.size()) {
+        __builtin_trap();
+      }
+    }
+  }
+  return 0;
+}

@@ -1,0 +1,105 @@
+// Datagrams from strangers to either end, and what lies inside tokens and handshakes.
+#include "script.h"
+#include "tickmarch/net/client.h"
+#include "tickmarch/net/session/id_list.h"
+
+using namespace tickmarch::net;
+
+namespace {
+
+constexpr Key kKey = {1};
+constexpr SessionKeys kKeys = {{2}, {3}};
+constexpr HostTime kNow = {Time() + 1h, 1000};
+
+struct Counter final : DatagramSink {
+  void send(const Address& /*to*/, Bytes datagram) override { bytes += datagram.size(); }
+  std::size_t bytes = 0;
+};
+
+const std::vector<std::uint8_t>& sample_token() {
+  static const auto token =
+      make_token({{kServerAddress}, 1, kDefaultProtocolId, 999}, kKey).value();
+  return token;
+}
+
+void feed_both_ends(Bytes datagram) {
+  static Counter replies;
+  static Host host =
+      Host::create({.private_key = kKey, .public_addresses = {kServerAddress}}, replies).value();
+  replies.bytes = 0;
+  host.receive(kNow, kServerAddress, datagram);
+  if (replies.bytes > datagram.size()) __builtin_trap();
+
+  for (const bool with_token : {false, true}) {
+    ClientOptions options;
+    if (with_token) options.token = sample_token();
+    Client client = Client::create({kServerAddress}, options, replies, kNow.steady).value();
+    client.receive(kNow.steady, kServerAddress, datagram);
+  }
+}
+
+// As a token service with the right key, but a wrong idea of the format, would make it.
+void feed_request(Bytes patches) {
+  SealedToken sealed = read_connect_token(sample_token())->sealed;
+  ByteArray<29> associated{};
+  Writer(associated)
+      .bytes(kNetcodeVersion)
+      .number(sealed.protocol_id)
+      .number(sealed.expires_unix_s);
+  ByteArray<1008> plain{};
+  if (!unseal(sealed.secret, associated, sealed.nonce, kKey, plain)) __builtin_trap();
+  seal(patched(plain, patches), associated, sealed.nonce, kKey, sealed.secret);
+  if (const auto token = unseal_token(sealed, kKey)) read_claims(token->user_data);
+  feed_both_ends(write_request(sealed));
+}
+
+// A box that opens, with anything in it.
+std::vector<std::uint8_t> boxed(std::vector<std::uint8_t> head, Bytes plain, const Key& key) {
+  std::vector<std::uint8_t> sealed(plain.size() + kMacBytes);
+  seal(plain, head, LongNonce{}, key, sealed);
+  head.resize(head.size() + sizeof(LongNonce));
+  head.insert(head.end(), sealed.begin(), sealed.end());
+  return head;
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  if (size == 0) return 0;
+  const Bytes bytes(data + 1, size - 1);
+  switch (data[0] % 8) {
+    case 0:
+      feed_both_ends(bytes);
+      break;
+    case 1:
+      feed_request(bytes);
+      break;
+    case 2:
+      feed_both_ends(patched(write_knock({}), bytes));
+      feed_both_ends(patched(write_ask({}, {}, kKeys), bytes));
+      break;
+    case 3: {
+      constexpr std::size_t kTermsOffset = 1085;
+      std::vector<std::uint8_t> token = sample_token();
+      Writer(std::span(token).subspan(data[0] < 128 ? 0 : kTermsOffset)).bytes(bytes);
+      if (const auto read = read_connect_token(token)) write_connect_token(*read);
+      break;
+    }
+    case 4:
+      read_answer(boxed({kHandshakePrefix, 4}, bytes, kKeys.to_client), kKeys);
+      read_answer(boxed({kHandshakePrefix, 5}, bytes, kKeys.to_client), kKeys);
+      read_credentials(boxed(std::vector<std::uint8_t>(50), bytes, kKeys.to_server), kKeys);
+      break;
+    case 5:
+      if (const auto count = count_ids(bytes); count && *count != unpack_ids(bytes).size()) {
+        __builtin_trap();
+      }
+      break;
+    case 6:
+      decode(std::vector(bytes.begin(), bytes.end()));
+      break;
+    default:
+      for (BatchReader reader(bytes, 9, data[0] / 8); reader.next() != nullptr;) continue;
+  }
+  return 0;
+}

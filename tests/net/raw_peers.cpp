@@ -1,0 +1,114 @@
+#include "raw_peers.h"
+
+#include "tickmarch/net/replication/terrain.h"
+#include "tickmarch/net/session/id_list.h"
+
+namespace tickmarch::net {
+namespace {
+
+message::MatchStart sample_start() {
+  return {5, {"field", 200, 100, 20, {{"foot", 400, 4096}}, {"health"}}};
+}
+
+}  // namespace
+
+void RawPeer::send_bytes(Bytes bytes) {
+  if (bytes.empty()) return;
+  link_.outgoing().post(std::make_shared<std::vector<std::uint8_t>>(bytes.begin(), bytes.end()));
+  while (link_.outgoing().has_due(network_.now())) {
+    link_.begin_packet(network_.now(), true, packet_);
+    send_packet();
+  }
+}
+
+void RawPeer::send_units(Tick tick, Bytes batches) {
+  link_.begin_packet(network_.now(), false, packet_);
+  packet_.tick = tick;
+  packet_.units = batches.first(std::min(batches.size(), kPacketRoomBytes));
+  send_packet();
+}
+
+void RawPeer::send_packet() {
+  const Bytes payload = writer_.write(packet_);
+  link_.end_packet(network_.now(), packet_, payload.size());
+  send_payload(payload);
+}
+
+void RawPeer::take(Bytes payload) {
+  Packet packet;
+  if (!read_packet(payload, packet) || !link_.receive(network_.now(), packet)) {
+    throw std::logic_error("the real peer sent a malformed packet");
+  }
+  while (auto message = link_.incoming().next(kMaxMessageBytes).value()) {
+    messages.push_back(std::move(*message));
+  }
+}
+
+RawClient::RawClient(Network& network)
+    : RawPeer(network),
+      port_(network.open()),
+      line_({{kServerAddress}}, std::nullopt, port_, network.now()) {
+  port_.receive = [this, &network](const Address& from, Bytes datagram) {
+    if (const auto payload = line_.receive(network.now(), from, datagram)) take(*payload);
+  };
+  network.advance(100ms);
+}
+
+void RawClient::send_payload(Bytes payload) {
+  if (is_connected()) line_.send(network().now(), payload);
+}
+
+RawServer::RawServer(Network& network)
+    : RawPeer(network),
+      port_(network.open(kServerAddress)),
+      gate_(settings_, port_, counters_, [](const Ticket&) { return false; }),
+      listener_(settings_, gate_.grant_key(), port_, counters_, *this) {
+  port_.receive = [this, &network](const Address& from, Bytes datagram) {
+    if (datagram[0] == kHandshakePrefix) {
+      gate_.receive(network.host_time(), from, datagram);
+    } else {
+      listener_.receive(network.host_time(), from, datagram);
+    }
+  };
+}
+
+void RawServer::send_payload(Bytes payload) {
+  if (client_) listener_.send(network().now(), *client_, payload);
+}
+
+void RawServer::welcome() {
+  send_message(message::Welcome{{1, 0}, 5, 0, {1}, gate_.public_key(), 1000});
+  send_message(sample_start());
+}
+
+void RawServer::on_connected(Time /*now*/, ConnectionIndex index, const Applicant& /*applicant*/) {
+  client_ = index;
+}
+
+void RawServer::on_payload(Time /*now*/, ConnectionIndex /*index*/, Bytes payload) {
+  take(payload);
+}
+
+void RawServer::on_closed(Time /*now*/, ConnectionIndex /*index*/, Cause /*cause*/) {
+  client_.reset();
+}
+
+std::vector<Message> sample_messages() {
+  const std::vector<std::uint8_t> units = pack_ids(std::vector<UnitId>{7, 8, 9, 3, 1 << 20});
+  const std::vector<std::uint8_t> cells(12, 'W');
+  message::Order order{0, {}, units};
+  order.order = {OrderKind::Formation, true, {}, {1024, 2048, 512}, 6, -3, 4, {1, 2}};
+  return {message::Hello{kProtocolVersion, "Ada", true, "first", 3},
+          order,
+          message::Camera{{1, 2, 30, 20}},
+          message::Welcome{{2, 1}, 40, 9, {1, 2, 3}, {4, 5, 6}, 60'000},
+          message::Goodbye{Cause::Kicked, "idle"},
+          message::Verdict{0, true, 41, "why"},
+          sample_start(),
+          *decode(*TerrainSource(4, 3, cells).pieces().front()),
+          message::Synced{},
+          message::Notice{NoticeKind::GaveUp, 50, units},
+          message::MatchEnd{60, R"({"reason": "draw"})"}};
+}
+
+}  // namespace tickmarch::net

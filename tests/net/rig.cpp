@@ -1,0 +1,177 @@
+#include "rig.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tickmarch::net {
+namespace {
+
+constexpr int kSpeed = 200;
+constexpr double kFar = 1e6;
+
+template <class Value, class Kind>
+std::vector<Value> of_kind(const std::vector<Value>& events, Kind kind) {
+  std::vector<Value> found;
+  std::ranges::copy_if(events, std::back_inserter(found),
+                       [&](const Value& event) { return event.kind == kind; });
+  return found;
+}
+
+}  // namespace
+
+void Game::add_units(int count, Network& dice) {
+  for (int i = 0; i < count; ++i) {
+    x.push_back(dice.below(kWidth * kCellSize));
+    y.push_back(dice.below(kHeight * kCellSize));
+    player.push_back(static_cast<PlayerId>(1 + i % 2));
+    type.push_back(static_cast<std::uint8_t>(dice.below(2)));
+  }
+  for (auto* column : {&height, &step_x, &step_y}) column->resize(x.size());
+  health.resize(x.size(), 100);
+  generation.resize(x.size());
+}
+
+void Game::step(double turning, Network& dice) {
+  ++tick;
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    if (turning > 0 && dice.chance(turning)) {
+      step_x[i] = dice.below(2 * kSpeed) - kSpeed;
+      step_y[i] = dice.below(2 * kSpeed) - kSpeed;
+    }
+    x[i] += step_x[i];
+    y[i] += step_y[i];
+  }
+}
+
+void Game::halt() {
+  std::ranges::fill(step_x, 0);
+  std::ranges::fill(step_y, 0);
+}
+
+std::vector<Event> Player::events_of(EventKind kind) const { return of_kind(events, kind); }
+
+std::optional<Cause> Player::cause() const {
+  if (events.empty() || events.back().kind != EventKind::Left) return {};
+  return events.back().cause;
+}
+
+Rig::Rig(HostSettings settings, std::uint64_t seed)
+    : network(seed),
+      port(network.open(kServerAddress)),
+      host(Host::create(std::move(settings), port).value()),
+      next_tick_(network.now()) {
+  port.receive = [this](const Address& from, Bytes datagram) {
+    host.receive(network.host_time(), from, datagram);
+  };
+  open_match();
+}
+
+void Rig::open_match() {
+  const MatchInfo info{"field",   Game::kWidth, Game::kHeight, 20, {{"foot", 400, 4096}, {"cart"}},
+                       {"health"}};
+  view = host.open_view(info, game.terrain).value();
+  publish();
+}
+
+Player& Rig::join(ClientOptions options, Conditions conditions) {
+  Player& player = players.emplace_back(Player{network.open()});
+  player.port.conditions = conditions;
+  player.port.receive = [this, &player](const Address& from, Bytes datagram) {
+    if (player.client) player.client->receive(network.now(), from, datagram);
+  };
+  start(player, std::move(options));
+  return player;
+}
+
+void Rig::start(Player& player, ClientOptions options, std::vector<Address> servers) {
+  if (!options.token.empty()) servers.clear();
+  player.events.clear();
+  player.client =
+      Client::create(std::move(servers), std::move(options), player.port, network.now()).value();
+}
+
+Player& Rig::seated(ClientOptions options, Conditions conditions) {
+  Player& player = join(std::move(options), conditions);
+  if (!run_until([&] { return player.client->synced(); }, 60s)) {
+    throw std::runtime_error("the client never got the state");
+  }
+  return player;
+}
+
+void Rig::edit(Area area, std::uint8_t ground) {
+  for (int y = area.y; y < area.y + area.height; ++y) {
+    std::fill_n(game.terrain.begin() + y * Game::kWidth + area.x, area.width, ground);
+  }
+  host.edit_terrain(view, area, game.terrain);
+}
+
+void Rig::run_for(Duration duration) {
+  run_until([] { return false; }, duration);
+}
+
+bool Rig::run_until(const std::function<bool()>& done, Duration limit) {
+  for (const Time end = network.now() + limit; network.now() < end && !done();) {
+    if (network.now() >= next_tick_) tick();
+    network.advance(10ms);
+    for (Player& player : players) {
+      if (!player.client) continue;
+      player.client->update(network.now());
+      for (Event event; player.client->next_event(event);) player.events.push_back(event);
+    }
+  }
+  return done();
+}
+
+// An order with a target is rejected, and any other accepted.
+void Rig::tick() {
+  next_tick_ += kTickTime;
+  host.update(network.host_time());
+  for (HostEvent event; host.next_event(event);) {
+    events.push_back(event);
+    if (event.kind == HostEventKind::Joining && on_joining) {
+      on_joining(event);
+    } else if (event.kind == HostEventKind::Joining) {
+      host.admit(event.peer, {event.claims.spectator ? PlayerId{0} : next_player_++});
+      host.show(event.peer, view);
+    } else if (event.kind == HostEventKind::Ordered && event.order.target != 0) {
+      host.reject(event.peer, event.order_number, "no such target");
+    } else if (event.kind == HostEventKind::Ordered) {
+      host.accept(event.peer, event.order_number, game.tick);
+    }
+  }
+  game.step(turning, network);
+  if (on_tick) on_tick();
+  publish();
+  if (flushes) host.flush(network.host_time());
+}
+
+void Rig::publish() {
+  const std::array<std::span<const std::int32_t>, 1> fields = {game.health};
+  host.publish(view, {game.tick, game.x, game.y, game.height, game.player, game.type,
+                      game.generation, fields});
+}
+
+std::vector<double> Rig::errors(const Player& player) const {
+  std::vector<double> found;
+  found.reserve(game.player.size());
+  for (const PlayerId owner : game.player) found.push_back(owner == 0 ? 0 : kFar);
+  std::vector<Unit> units;
+  player.client->units_at(game.tick, units);
+  for (const Unit& unit : units) {
+    const std::size_t slot = slot_of(unit.id);
+    const bool is_right = unit.id == game.id(slot) && unit.player == game.player[slot] &&
+                          unit.type == game.type[slot] &&
+                          player.client->fields(unit.id)[0] == game.health[slot];
+    const auto off = [](double shown, double truth) { return shown - truth / kCellSize; };
+    found.at(slot) = is_right ? std::hypot(off(unit.x, game.x[slot]), off(unit.y, game.y[slot]),
+                                           off(unit.height, game.height[slot]))
+                              : kFar;
+  }
+  return found;
+}
+
+double Rig::worst_error(const Player& player) const { return std::ranges::max(errors(player)); }
+
+std::vector<HostEvent> Rig::events_of(HostEventKind kind) const { return of_kind(events, kind); }
+
+}  // namespace tickmarch::net

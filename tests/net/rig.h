@@ -1,0 +1,82 @@
+// A host with a toy game behind it and clients before it, on the virtual network.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "network.h"
+#include "tickmarch/net/client.h"
+
+namespace tickmarch::net {
+
+struct Game {
+  static constexpr int kWidth = 300, kHeight = 200;
+
+  // Spread over the map, and shared between players 1 and 2.
+  void add_units(int count, Network& dice);
+  // Each moving unit turns with this chance.
+  void step(double turning, Network& dice);
+  void halt();
+  UnitId id(std::size_t slot) const { return static_cast<UnitId>(generation[slot] << 20 | slot); }
+
+  Tick tick = 0;
+  std::vector<std::uint8_t> terrain = std::vector<std::uint8_t>(kWidth * kHeight, '.');
+  std::vector<std::int32_t> x, y, height, step_x, step_y, health;
+  std::vector<std::uint8_t> player, type;
+  std::vector<std::uint16_t> generation;
+};
+
+struct Player {
+  std::vector<Event> events_of(EventKind kind) const;
+  bool has(EventKind kind) const { return !events_of(kind).empty(); }
+  std::optional<Cause> cause() const;
+
+  Network::Port& port;
+  std::optional<Client> client;  // reset it to crash the program
+  std::vector<Event> events;
+};
+
+class Rig {
+ public:
+  static constexpr Duration kTickTime = 50ms;
+
+  explicit Rig(HostSettings settings = {}, std::uint64_t seed = 1);
+
+  Player& join(ClientOptions options = {}, Conditions conditions = {});
+  void start(Player& player, ClientOptions options,
+             std::vector<Address> servers = {kServerAddress});
+  // Joins and waits for the state.
+  Player& seated(ClientOptions options = {}, Conditions conditions = {});
+  void open_match();
+  void edit(Area area, std::uint8_t ground);
+
+  void run_for(Duration duration);
+  bool run_until(const std::function<bool()>& done, Duration limit = 20s);
+
+  // For each slot: how far off the player is at the current tick, in cells. Far if anything else
+  // about the unit is wrong.
+  std::vector<double> errors(const Player& player) const;
+  double worst_error(const Player& player) const;
+  std::vector<HostEvent> events_of(HostEventKind kind) const;
+
+  Network network;
+  Network::Port& port;
+  Host host;
+  Game game;
+  ViewId view = 0;
+  double turning = 0;
+  bool flushes = true;
+  std::function<void(const HostEvent&)> on_joining;  // if set, it admits or dismisses
+  std::function<void()> on_tick;                     // after the step, before it is published
+  std::deque<Player> players;
+  std::vector<HostEvent> events;
+
+ private:
+  void tick();
+  void publish();
+
+  Time next_tick_;
+  PlayerId next_player_ = 1;
+};
+
+}  // namespace tickmarch::net

@@ -1,0 +1,84 @@
+// Uses every part of the C# bindings. sdk_test.cpp hosts the match.
+using System;
+using System.Runtime.CompilerServices;
+using Tickmarch;
+
+public static class Tour
+{
+    private static void Check(bool holds, [CallerLineNumber] int line = 0)
+    {
+        if (!holds) throw new InvalidOperationException("line " + line);
+    }
+
+    private static bool Fails<TError>(Action call) where TError : Exception
+    {
+        try { call(); }
+        catch (TError) { return true; }
+        return false;
+    }
+
+    private static ClientEvent WaitFor(Client client, EventKind kind)
+    {
+        for (; ; client.Poll(TimeSpan.FromMilliseconds(25)))
+        {
+            for (ClientEvent news; (news = client.NextEvent()) != null;)
+            {
+                if (news.Kind == kind) return news;
+                Check(news.Kind != EventKind.Left);
+            }
+        }
+    }
+
+    private static void Look(Client client)
+    {
+        Status status = client.Status;
+        Check(status.State == ClientState.Playing && status.Synced && status.Player == 1);
+        Check(status.BytesReceived > 0 && status.RenderTick <= status.ServerTick);
+        Match match = client.GetMatch();
+        Check(match.Width == 8 && match.Height == 4 && match.FieldNames.Length == 0);
+        Check(match.UnitTypes[0].Name == "éclaireur" && (int)match.UnitTypes[0].Speed == 8);
+        Check(client.GetTerrain()[31] == 'T' && client.GetField(0, 0) == null);
+        Unit[] units = null;
+        Check(client.GetSmoothUnits(status.RenderTick, ref units) == 2);
+        Check(units[1].Id == 1 && units[1].Player == 2 && (int)units[1].Y == 1);
+    }
+
+    private static void Play(Client client)
+    {
+        uint[] own = { 0 };
+        client.SetCamera(0, 0, 4, 4);
+        Check(client.Send(new Order { Kind = OrderKind.Follow, Units = own, Target = 77 }) == 0);
+        Check(WaitFor(client, EventKind.Rejected).Text.Contains("77"));
+        client.Send(new Order { Kind = OrderKind.Formation, Units = own, X = 4, Y = 3, FacingX = 1 });
+        Check(WaitFor(client, EventKind.Notice).Units.Length == 1);
+        Unit[] units = null;
+        client.GetUnits(client.Status.Tick, ref units);
+        Check(Math.Abs(units[0].X - 4) < 0.5 && Math.Abs(units[0].Y - 3) < 0.5);
+        Check(Fails<TickmarchException>(() => client.Send(new Order { X = double.NaN })));
+    }
+
+    public static void Main(string[] arguments)
+    {
+        string address = arguments[0];
+        using (var stranger = new Client(address))
+        {
+            Check(WaitFor(stranger, EventKind.Left).Cause == Cause.WrongPassword);
+        }
+        var unfit = new ClientOptions { ServerKey = "short" };
+        Check(Fails<TickmarchException>(() => new Client(address, unfit).Dispose()));
+
+        var client = new Client(address, new ClientOptions { Name = "Zoë", Password = "sésame" });
+        Check(client.GetTerrain().Length == 0);
+        WaitFor(client, EventKind.Synced);
+        Look(client);
+        Play(client);
+        using (var heir = new Client(address, new ClientOptions { Ticket = client.Ticket }))
+        {
+            WaitFor(heir, EventKind.Joined);
+            Check(WaitFor(client, EventKind.Left).Cause == Cause.Replaced);
+        }
+        client.Dispose();
+        Check(Fails<ObjectDisposedException>(() => client.Poll()));
+        Console.WriteLine("done");
+    }
+}

@@ -1,0 +1,14 @@
+include(support/process.cmake)
+
+set(examples ${PROJECT_SOURCE_DIR}/examples/clients)
+add_executable(march_c ${examples}/march.c)
+target_link_libraries(march_c PRIVATE tickmarch::client)
+add_executable(march_cpp ${examples}/march.cpp)
+target_link_libraries(march_cpp PRIVATE tickmarch::net)
+
+target_link_libraries(${program} PRIVATE tickmarch::client)
+add_dependencies(${program} march_c march_cpp)
+target_compile_definitions(${program} PRIVATE
+  SOURCE_DIR="${PROJECT_SOURCE_DIR}" LIBRARY_DIR="$<TARGET_FILE_DIR:tickmarch_client>"
+  MARCH_C="$<TARGET_FILE:march_c>" MARCH_CPP="$<TARGET_FILE:march_cpp>"
+  SANITIZED=$<BOOL:${TICKMARCH_SANITIZE}>)

@@ -1,0 +1,180 @@
+// The examples, the bindings and the client command, against the real server.
+#include <gmock/gmock.h>
+#include <sys/wait.h>
+
+#include <cmath>
+#include <cstdio>
+
+#include "tickmarch/net/client_c.h"
+#include "tickmarch/net/keys.h"
+#include "tickmarch/tests/support/process.h"
+
+namespace tickmarch::testing {
+namespace {
+
+using ::testing::ContainsRegex;
+using ::testing::EndsWith;
+using ::testing::HasSubstr;
+using Words = std::vector<std::string>;
+
+constexpr std::string_view kMove = R"({"order": "move", "units": [0], "to": [5, 2]})";
+
+// With stderr in `out`.
+Finished shell(const std::string& command) {
+  Finished finished;
+  std::FILE* pipe = popen(("(" + command + ") 2>&1").c_str(), "r");
+  for (int byte = 0; (byte = std::fgetc(pipe)) != EOF;) finished.out += static_cast<char>(byte);
+  const int status = pclose(pipe);
+  finished.exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+  return finished;
+}
+
+std::string in_quotes(const std::string& path) { return "'" + path + "'"; }
+std::string source(const std::string& path) { return in_quotes(SOURCE_DIR "/" + path); }
+
+struct Hosted : ::testing::Test {
+  ServerProcess serve(Words flags = {}, int ticks = 2000) {
+    folder.write("field.map",
+                 "type octile\nheight 4\nwidth 8\nmap\n"
+                 "........\n........\n........\n.......T\n");
+    const auto scenario = folder.write(
+        "field.json", R"({"map": "field.map", "ticks": )" + std::to_string(ticks) + R"(,
+      "unit_types": {"éclaireur": {"radius": 0.25, "speed": 8}},
+      "units": [{"player": 1, "type": "éclaireur", "at": [2, 2]},
+                {"player": 2, "type": "éclaireur", "at": [1, 1]}]})");
+    flags.insert(flags.end(), {"--scenario", scenario});
+    return ServerProcess(flags);
+  }
+
+  void expect_march(const std::string& command) {
+    const ServerProcess server = serve();
+    const Finished march = shell(command + " " + server.udp);
+    EXPECT_EQ(march.out, "éclaireur 0 arrived at 5, 2\n");
+    EXPECT_EQ(march.exit_code, 0);
+  }
+
+  ScratchFolder folder;
+};
+
+TEST_F(Hosted, CExample) { expect_march(in_quotes(MARCH_C)); }
+
+TEST_F(Hosted, CppExample) { expect_march(in_quotes(MARCH_CPP)); }
+
+#define SKIP_WITHOUT(program)                                                          \
+  if (SANITIZED) GTEST_SKIP() << "a sanitized library cannot be loaded into " program; \
+  if (shell("command -v " program).exit_code != 0) GTEST_SKIP() << program " is not installed"
+
+TEST_F(Hosted, PythonExampleAndBindings) {
+  SKIP_WITHOUT("python3");
+  const std::string python = "LD_LIBRARY_PATH=" + in_quotes(LIBRARY_DIR) +
+                             " PYTHONIOENCODING=utf-8 PYTHONPATH=" + source("net/bindings/python") +
+                             " python3 -B ";
+  expect_march(python + source("examples/clients/march.py"));
+  const ServerProcess server = serve({"--password-file", folder.write("password", "sésame")});
+  const Finished tour = shell(python + source("tests/net/sdk/tour.py") + " " + server.udp);
+  EXPECT_EQ(tour.out, "done\n");
+}
+
+TEST_F(Hosted, CSharpExampleAndBindings) {
+  SKIP_WITHOUT("mcs");
+  const auto build = [&](const std::string& file) {
+    const std::string program = in_quotes(folder.path() / "program.exe");
+    const Finished built = shell("mcs -out:" + program + " " + source("net/bindings/csharp") +
+                                 "/*.cs " + source(file));
+    EXPECT_EQ(built.exit_code, 0) << built.out;
+    return "LC_ALL=C.UTF-8 LD_LIBRARY_PATH=" + in_quotes(LIBRARY_DIR) + " mono " + program;
+  };
+  expect_march(build("examples/clients/March.cs"));
+  const ServerProcess server = serve({"--password-file", folder.write("password", "sésame")});
+  EXPECT_EQ(shell(build("tests/net/sdk/Tour.cs") + " " + server.udp).out, "done\n");
+}
+
+TEST_F(Hosted, TheCAbiRefusesBadArgumentsAndTakesStructsOfOtherVersions) {
+  const ServerProcess server = serve();
+  TickmarchOptions options{};
+  EXPECT_EQ(tickmarch_connect(server.udp.c_str(), &options), nullptr);
+  EXPECT_THAT(tickmarch_error(), HasSubstr("size"));
+  EXPECT_EQ(tickmarch_connect(nullptr, nullptr), nullptr);
+  EXPECT_EQ(tickmarch_poll(nullptr, 0), -1);
+  tickmarch_close(nullptr);
+
+  options.size = offsetof(TickmarchOptions, token);
+  options.token = "past the end of an older struct";
+  TickmarchClient* client = tickmarch_connect(server.udp.c_str(), &options);
+  ASSERT_NE(client, nullptr) << tickmarch_error();
+  struct {
+    TickmarchOrder known{.size = sizeof known + sizeof(double)};
+    double later = 1;
+  } order;
+  EXPECT_EQ(tickmarch_order(client, &order.known), 0);
+  order.known.x = NAN;
+  EXPECT_EQ(tickmarch_order(client, &order.known), -1);
+  order.known = {.size = sizeof order.known, .unit_count = 1};
+  EXPECT_EQ(tickmarch_order(client, &order.known), -1);
+  EXPECT_EQ(tickmarch_unit_type(client, 0), nullptr);
+  tickmarch_close(client);
+}
+
+TEST_F(Hosted, TheClientAnswersEachLineInOrderAndStaysToTheEnd) {
+  const ServerProcess server = serve({}, 30);
+  Process client({"client", server.udp, "--every", "30"});
+  const std::string move(kMove);
+  client.write("\xEF\xBB\xBF" + move + " \r\nnonsense\r\n\r\n" +
+               R"({"order": "stop", "units": [1]})" + "\r" + std::string(9 << 20, ' ') + "\n" +
+               move);
+  const Finished finished = client.finish();
+  EXPECT_EQ(finished.exit_code, 0) << finished.err;
+  EXPECT_THAT(
+      finished.out,
+      ContainsRegex(R"(^."event": "joined", "player": 1, "tick": 0.*"accepted", "order": 0,)"
+                    R"(.*"rejected", "order": 1,.*"rejected", "order": 3,.*player 2)"
+                    R"(.*"rejected", "order": 4,.*limit.*"accepted", "order": 5,)"));
+  EXPECT_THAT(finished.out, HasSubstr(R"({"event": "state", "tick": 30, "units": [{"id": 0, )"
+                                      R"("player": 1, "type": "éclaireur", "x": )"));
+  EXPECT_THAT(finished.out, EndsWith(R"({"event": "left", "reason": "match ended"})"
+                                     "\n"));
+}
+
+TEST_F(Hosted, TheClientReadsUtf16AndTakesItsSeatBackAfterACrash) {
+  const ServerProcess server = serve();
+  const Words words = {"client", server.udp, "--ticket-file", folder.path() / "ticket"};
+  Process(words).line_with("joined");
+
+  Process again(words);
+  std::string wide = "\xFF\xFE";
+  for (const char letter : std::string(kMove) + "\r\n" + std::string(kMove) + "\r\n") {
+    wide += {letter, '\0'};
+  }
+  again.write(wide);
+  EXPECT_THAT(again.line_with("joined"), HasSubstr(R"("player": 1)"));
+  again.line_with(R"("accepted", "order": 1)");
+  again.send_signal(SIGTERM);
+  EXPECT_EQ(again.finish().exit_code, 0);
+  EXPECT_FALSE(std::filesystem::exists(words.back()));
+}
+
+TEST_F(Hosted, KeysAndTokensOpenAClosedServer) {
+  const std::string key_file = folder.path() / "server.key";
+  const Finished keygen = run_tickmarch({"keygen", key_file});
+  EXPECT_TRUE(net::parse_key(keygen.out));
+  using enum std::filesystem::perms;
+  EXPECT_EQ(std::filesystem::status(key_file).permissions(), owner_read | owner_write);
+  EXPECT_EQ(run_tickmarch({"keygen", key_file}).exit_code, 1);
+  EXPECT_EQ(run_tickmarch({"keygen", key_file, "--show"}).out, keygen.out);
+
+  const ServerProcess server = serve({"--key-file", key_file});
+  const Finished refused = run_tickmarch({"client", server.udp, "--server-key", keygen.out});
+  EXPECT_EQ(refused.exit_code, 1);
+  EXPECT_THAT(refused.err, HasSubstr("needs a connect token"));
+
+  const Words token = {"token", "--key-file", key_file, "--server", server.udp, "--seat"};
+  for (const Words& more : {Words{"2"}, Words{"1", "--binary"}}) {
+    Words words = token;
+    words.insert(words.end(), more.begin(), more.end());
+    Process client({"client", "--token-file", folder.write("token", run_tickmarch(words).out)});
+    EXPECT_THAT(client.line_with("joined"), HasSubstr(R"("player": )" + more[0]));
+  }
+}
+
+}  // namespace
+}  // namespace tickmarch::testing

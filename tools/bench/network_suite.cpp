@@ -1,0 +1,185 @@
+#include <algorithm>
+#include <cmath>
+
+#include "tickmarch/net/client.h"
+#include "tickmarch/net/udp_socket.h"
+#include "tickmarch/tools/bench/network_scenes.h"
+#include "tickmarch/tools/bench/table.h"
+#include "tickmarch/tools/cli/command.h"
+#include "tickmarch/tools/path/cpu_timer.h"
+
+namespace tickmarch::tools {
+namespace {
+
+constexpr double kIpAndUdpBytes = 28;
+constexpr int kMaxJoiningTicks = 400;
+
+// The real host and real clients over loopback, with a clock that does not wait.
+class Broadcast {
+ public:
+  Result<void> open(NetworkScene& scene, int client_count) {
+    auto socket = net::UdpSocket::open("127.0.0.1:0");
+    if (!socket) return fail(socket.error());
+    socket_ = std::move(*socket);
+    host_ = net::Host::create({}, *socket_).value();
+    view_ = host_->open_view(scene.info(), scene.world().terrain().cells()).value();
+    host_->publish(view_, scene.frame());
+    tick_time_ = net::Duration(std::chrono::seconds(1)) / scene.info().ticks_per_second;
+    for (int i = 0; i < client_count; ++i) {
+      auto own = net::UdpSocket::open("127.0.0.1:0");
+      if (!own) return fail(own.error());
+      auto client = net::Client::create({socket_->local_address()}, {}, **own, now_.steady);
+      seats_.push_back({std::move(*own), std::move(client.value())});
+    }
+    for (int i = 0; i < kMaxJoiningTicks; ++i) {
+      serve(nullptr);
+      listen();
+      if (std::ranges::all_of(seats_, [](const Seat& seat) { return seat.client.synced(); })) {
+        return {};
+      }
+    }
+    return fail("the clients could not join over loopback");
+  }
+
+  // All of the server's network work for one tick.
+  void serve(const net::Frame* frame) {
+    while (const auto datagram = socket_->receive()) {
+      host_->receive(now_, datagram->from, datagram->bytes);
+    }
+    now_.steady += tick_time_;
+    host_->update(now_);
+    for (net::HostEvent event; host_->next_event(event);) {
+      const bool plays = event.peer <= NetworkScene::kPlayers;
+      host_->admit(event.peer, {static_cast<net::PlayerId>(plays ? event.peer : 0)});
+      host_->show(event.peer, view_);
+    }
+    if (frame != nullptr) host_->publish(view_, *frame);
+    host_->flush(now_);
+  }
+
+  void listen() {
+    for (auto& [socket, client] : seats_) {
+      while (const auto datagram = socket->receive()) {
+        client.receive(now_.steady, datagram->from, datagram->bytes);
+      }
+      client.update(now_.steady);
+      for (net::Event event; client.next_event(event);) continue;
+    }
+  }
+
+  const net::Client& last_client() const { return seats_.back().client; }
+  double bytes_sent() const {
+    const net::HostCounters& counters = host_->counters();
+    return static_cast<double>(counters.bytes_sent) +
+           static_cast<double>(counters.datagrams_sent) * kIpAndUdpBytes;
+  }
+
+ private:
+  struct Seat {
+    std::unique_ptr<net::UdpSocket> socket;
+    net::Client client;
+  };
+
+  net::HostTime now_ = net::HostTime::now();
+  net::Duration tick_time_{};
+  std::unique_ptr<net::UdpSocket> socket_;
+  std::optional<net::Host> host_;
+  net::ViewId view_ = 0;
+  std::vector<Seat> seats_;
+};
+
+struct Figures {
+  double bytes_a_unit_a_second = 0;  // to each client
+  double error_p99 = 0, error_max = 0;
+  double simulation_ms = 0, network_ms = 0;  // a tick
+};
+
+Result<Figures> measure(Activity activity, int units, int clients, int ticks) {
+  Result<NetworkScene> scene = NetworkScene::create(activity, units);
+  if (!scene) return fail(scene.error());
+  Broadcast broadcast;
+  if (auto opened = broadcast.open(*scene, clients); !opened) return fail(opened.error());
+
+  Figures figures;
+  const double bytes_before = broadcast.bytes_sent();
+  std::vector<float> errors;
+  std::vector<net::Unit> shown;
+  for (int tick = 0; tick < ticks; ++tick) {
+    const sim::TickInput input = scene->next_input();
+    const CpuTimer simulation;
+    scene->world().step(input);
+    figures.simulation_ms += simulation.elapsed_ms() / ticks;
+    const net::Frame frame = scene->frame();
+    const CpuTimer network;
+    broadcast.serve(&frame);
+    figures.network_ms += network.elapsed_ms() / ticks;
+
+    broadcast.listen();
+    broadcast.last_client().units_at(frame.tick, shown);
+    if (shown.size() != frame.x.size()) return fail("a client lost units");
+    for (const net::Unit& unit : shown) {
+      errors.push_back(std::hypot(unit.x - static_cast<float>(frame.x[unit.id]) / kCell,
+                                  unit.y - static_cast<float>(frame.y[unit.id]) / kCell));
+    }
+  }
+  const double seconds = static_cast<double>(ticks) / scene->info().ticks_per_second;
+  figures.bytes_a_unit_a_second =
+      (broadcast.bytes_sent() - bytes_before) / clients / units / seconds;
+  const auto p99 = errors.begin() + std::ssize(errors) * 99 / 100;
+  std::ranges::nth_element(errors, p99);
+  figures.error_p99 = *p99;
+  figures.error_max = *std::max_element(p99, errors.end());
+  return figures;
+}
+
+// Id, place, owner and type in 16 bytes, in datagrams as full as they can be.
+double snapshot_bytes_a_unit_a_second(int units) {
+  constexpr int kUnitBytes = 16;
+  constexpr int kUnitsInDatagram = 72;
+  constexpr double kDatagramOverhead = kIpAndUdpBytes + 19 + 40;  // netcode; FlatBuffers
+  const int datagrams = (units + kUnitsInDatagram - 1) / kUnitsInDatagram;
+  return (kUnitBytes + datagrams * kDatagramOverhead / units) * sim::Setup().ticks_per_second;
+}
+
+Outcome run_network(const Arguments& arguments) {
+  const bool quick = arguments.on("quick");
+  const int units = quick ? 1000 : 2000;
+  const int crowd = quick ? 1000 : 10'000;
+  const int ticks = quick ? 40 : 400;
+  constexpr int kClients = 64;
+  const double snapshot = snapshot_bytes_a_unit_a_second(units);
+
+  Table bytes("Bandwidth: " + std::to_string(units) + " units to one client, headers included",
+              {"scene", "bytes a unit a second", "full snapshots (computed)", "times fewer",
+               "error p99, cells", "error max"});
+  Table cost("Replication: " + std::to_string(crowd) +
+                 " units to 8 players and 56 spectators over loopback, CPU ms a tick",
+             {"scene", "simulation", "replication", "ratio", "kB a second a client", "error p99"});
+  for (const auto& [name, activity] : {std::pair("marching", Activity::Marching),
+                                       {"mixed", Activity::Mixed},
+                                       {"scrum", Activity::Scrum}}) {
+    const Result<Figures> one = measure(activity, units, 1, ticks);
+    if (!one) return fail(one.error());
+    bytes.add({name, figure(one->bytes_a_unit_a_second), figure(snapshot),
+               figure(snapshot / one->bytes_a_unit_a_second), figure(one->error_p99),
+               figure(one->error_max)});
+    const Result<Figures> many = measure(activity, crowd, kClients, ticks);
+    if (!many) return fail(many.error());
+    cost.add({name, figure(many->simulation_ms), figure(many->network_ms),
+              figure(many->network_ms / many->simulation_ms),
+              figure(many->bytes_a_unit_a_second * crowd / 1000), figure(many->error_p99)});
+  }
+  bytes.print();
+  cost.print();
+  return {};
+}
+
+}  // namespace
+
+Command network_suite() {
+  return {.name = "network",
+          .summary = "Bytes and error beside full snapshots, and the cost of 64 clients",
+          .run = run_network};
+}
+
+}  // namespace tickmarch::tools
