@@ -5,7 +5,7 @@ using Tickmarch;
 
 public static class March
 {
-    public static int Main(string[] arguments)
+    private static int Main(string[] arguments)
     {
         string address = arguments.Length > 0 ? arguments[0] : "localhost";
         using (var client = new Client(address, new ClientOptions { Name = "C#" }))
@@ -27,7 +27,8 @@ public static class March
                     Unit own = units[index];
                     if (news.Kind == EventKind.Synced)
                     {
-                        client.Send(new Order { Units = new[] { own.Id }, X = own.X + 3, Y = own.Y });
+                        uint[] ids = { own.Id };
+                        client.Send(new Order { Units = ids, X = own.X + 3, Y = own.Y });
                     }
                     else if (news.Kind == EventKind.Notice && news.Notice == NoticeKind.Arrived)
                     {

@@ -13,10 +13,10 @@ namespace Tickmarch
         private readonly Native.Handle handle;
         private byte[] scratch = new byte[0];
 
-        /// <summary>Starts to join; Poll does the rest. With a token, the address may be null.</summary>
+        /// <summary>Starts to join; Poll does the rest. A token needs no address.</summary>
         public Client(string address, ClientOptions options = null)
         {
-            options = options ?? new ClientOptions();
+            if (options == null) options = new ClientOptions();
             using (var pins = new Native.Pins())
             {
                 var native = new Native.Options
@@ -74,6 +74,7 @@ namespace Tickmarch
         /// <summary>Returns the number that its Accepted or Rejected event will have.</summary>
         public long Send(Order order)
         {
+            if (order == null) throw new ArgumentNullException(nameof(order));
             using (var pins = new Native.Pins())
             {
                 var native = new Native.Order

@@ -2,22 +2,23 @@
 // that have no name here.
 using System;
 using System.Runtime.InteropServices;
+using System.Runtime.Serialization;
 
 namespace Tickmarch
 {
-    public enum ClientState : uint { Connecting, Playing, Reconnecting, Closed }
+    public enum ClientState { Connecting, Playing, Reconnecting, Closed }
 
-    public enum OrderKind : uint { Move, Stop, Hold, Patrol, Follow, Formation }
+    public enum OrderKind { Move, Stop, Hold, Patrol, Follow, Formation }
 
-    public enum NoticeKind : uint { Arrived, GaveUp }
+    public enum NoticeKind { Arrived, GaveUp }
 
-    public enum EventKind : uint
+    public enum EventKind
     {
         Joined, MatchStarted, Synced, Accepted, Rejected, Notice, TerrainChanged, MatchEnded,
         Interrupted, Resumed, Left,
     }
 
-    public enum Cause : uint
+    public enum Cause
     {
         Other, Quit, TimedOut, MatchEnded, ServerClosed, Kicked, Full, WrongPassword, Banned,
         WrongVersion, TokenExpired, TokenInvalid, TokenRequired, TooManyTries, WrongServerKey,
@@ -25,9 +26,14 @@ namespace Tickmarch
     }
 
     /// <summary>A call was refused. A refusal by the server comes as an event instead.</summary>
+    [Serializable]
     public sealed class TickmarchException : Exception
     {
+        public TickmarchException() { }
         public TickmarchException(string message) : base(message) { }
+        public TickmarchException(string message, Exception inner) : base(message, inner) { }
+        private TickmarchException(SerializationInfo info, StreamingContext context)
+            : base(info, context) { }
     }
 
     public sealed class ClientOptions

@@ -7,7 +7,7 @@ public static class Tour
 {
     private static void Check(bool holds, [CallerLineNumber] int line = 0)
     {
-        if (!holds) throw new InvalidOperationException("line " + line);
+        if (!holds) throw new InvalidOperationException("line " + line.ToString());
     }
 
     private static bool Fails<TError>(Action call) where TError : Exception
@@ -49,7 +49,7 @@ public static class Tour
         client.SetCamera(0, 0, 4, 4);
         Check(client.Send(new Order { Kind = OrderKind.Follow, Units = own, Target = 77 }) == 0);
         Check(WaitFor(client, EventKind.Rejected).Text.Contains("77"));
-        client.Send(new Order { Kind = OrderKind.Formation, Units = own, X = 4, Y = 3, FacingX = 1 });
+        client.Send(new Order { Kind = OrderKind.Formation, Units = own, X = 4, Y = 3 });
         Check(WaitFor(client, EventKind.Notice).Units.Length == 1);
         Unit[] units = null;
         client.GetUnits(client.Status.Tick, ref units);
@@ -57,7 +57,7 @@ public static class Tour
         Check(Fails<TickmarchException>(() => client.Send(new Order { X = double.NaN })));
     }
 
-    public static void Main(string[] arguments)
+    private static void Main(string[] arguments)
     {
         string address = arguments[0];
         using (var stranger = new Client(address))
@@ -65,7 +65,7 @@ public static class Tour
             Check(WaitFor(stranger, EventKind.Left).Cause == Cause.WrongPassword);
         }
         var unfit = new ClientOptions { ServerKey = "short" };
-        Check(Fails<TickmarchException>(() => new Client(address, unfit).Dispose()));
+        Check(Fails<TickmarchException>(() => { using (new Client(address, unfit)) { } }));
 
         var client = new Client(address, new ClientOptions { Name = "Zoë", Password = "sésame" });
         Check(client.GetTerrain().Length == 0);
