@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/maps/generate/placement.h"
 #include "tickmarch/maps/load_map.h"
@@ -44,7 +46,8 @@ Result<Scenario> make_sandbox(const SandboxRecipe& recipe, const Loading& loadin
   if (std::int64_t{recipe.players} * recipe.units > sim::kMaxUnits) {
     return fail(fmt::format("a match holds at most {} units in all", sim::kMaxUnits));
   }
-  const int starts = std::max(recipe.players, maps::kMinGeneratedPlayers);
+  const int starts =
+      std::clamp(recipe.players, maps::kMinGeneratedPlayers, maps::kMaxGeneratedPlayers);
   Result<maps::Map> map = recipe.map.empty()
                               ? maps::generate_map({recipe.map_size, starts, recipe.seed})
                               : maps::load_map(recipe.map);
