@@ -1,6 +1,7 @@
 // The whole state of a match. The functions in orders/ and route/ work on it; World is its face.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -33,7 +34,7 @@ enum class Aim : std::uint8_t {
 struct Journey {
   std::uint32_t trail = kNone;
   std::uint32_t cursor = 0;  // the point that it is walking to
-  Coord rest = 0;            // the way left beyond its first corner
+
   // Distances to go: at the last look, and the least on this leg and on any trail.
   Coord last = kFarAway, best = kFarAway, best_ever = kFarAway;
   std::uint32_t despair = 0;               // grows while it gets no nearer
@@ -43,6 +44,8 @@ struct Journey {
   bool reached = false;    // its first corner, since the last update
   bool returning = false;  // on the way back of a patrol
   bool listed = false;     // in State::wanting_corners
+  bool posted = false;     // it has been given its place in the crowd
+  std::array<std::uint8_t, 3> padding{};
   Tick started_tick = 0;
 };
 
@@ -55,10 +58,7 @@ struct State {
   Place goal_of(UnitId unit) const {
     return journeys[unit].returning ? task_of(unit).origin : task_of(unit).goal;
   }
-  // Along its trail. Not meaningful without one.
-  Coord distance_to_go(UnitId unit) const {
-    return journeys[unit].rest + distance(units.at(unit), mover.corner(unit));
-  }
+
   Tick ticks_in(int milliseconds) const { return setup.ticks_per_second * milliseconds / 1000; }
 
   const Setup setup;

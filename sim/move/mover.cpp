@@ -17,6 +17,7 @@ Mover::Mover(const Setup& setup, const maps::Terrain& terrain, const Navigator& 
       corner_(units.size()),
       second_corner_(units.size()),
       reach_(units.size()),
+      rest_(units.size()),
       pace_limit_(units.size(), kNoLimit),
       priority_(units.size()),
       borrowed_rank_(units.size()),
@@ -24,6 +25,7 @@ Mover::Mover(const Setup& setup, const maps::Terrain& terrain, const Navigator& 
       velocity_(units.size()),
       veer_ticks_(units.size()),
       still_ticks_(units.size()),
+      fidgets_(units.size()),
       awake_(units.size()),
       buried_(units.size()),
       sleepers_(terrain, units),
@@ -57,13 +59,14 @@ void Mover::head_for(UnitId unit, const Corners& corners) {
   corner_[unit] = corners.first;
   second_corner_[unit] = corners.second;
   reach_[unit] = corners.reach;
+  rest_[unit] = corners.rest;
   units_.fire(unit, corners.last ? MoveEvent::GotLastCorner : MoveEvent::GotCorners);
 }
 
 void Mover::halt(UnitId unit) {
   units_.fire(unit, MoveEvent::Halted);
   borrowed_rank_[unit] = 0;
-  veer_ticks_[unit] = 0;
+  veer_ticks_[unit] = fidgets_[unit] = 0;
 }
 
 void Mover::set_holding(UnitId unit, bool holding) {
@@ -89,11 +92,16 @@ void Mover::fall_asleep(UnitId unit) {
   sleepers_.add(unit, units_.at(unit));
 }
 
+int Mover::ground_factor(UnitId unit) const {
+  const Body& body = units_.body(unit);
+  return on_floors(body) ? navigator_.factor_at(body.profile, units_.place(unit))
+                         : setup_.movement_classes[body.movement_class]
+                               .costs[terrain_.at(cell_of(units_.at(unit)))];
+}
+
 Coord Mover::free_pace(UnitId unit) const {
   const Body& body = units_.body(unit);
-  const int factor = on_floors(body) ? navigator_.factor_at(body.profile, units_.place(unit))
-                                     : setup_.movement_classes[body.movement_class]
-                                           .costs[terrain_.at(cell_of(units_.at(unit)))];
+  const int factor = ground_factor(unit);
   // Any shorter, and rounding would decide the direction.
   constexpr Coord kShortestStep = 3;
   const Coord step = factor > 1 ? std::max(body.step / factor, kShortestStep) : body.step;

@@ -22,6 +22,7 @@ struct Corners {
   Vec2 first, second;
   Coord reach = 0;    // how near to the first counts as being there
   bool last = false;  // stop at the first
+  Coord rest = 0;     // the way left beyond the first
 };
 
 struct Signal {
@@ -33,7 +34,7 @@ struct Signal {
   UnitId unit, other;
 };
 
-inline constexpr std::int32_t kMaxPriority = (1 << 24) - 1;
+inline constexpr std::int32_t kMaxPriority = (1 << (31 - kPriorityShift)) - 1;
 
 class Mover {
  public:
@@ -48,6 +49,10 @@ class Mover {
   // Limits its step; kNoLimit lifts that.
   void limit_pace(UnitId unit, Coord step) { pace_limit_[unit] = step; }
   static constexpr Coord kNoLimit = kMaxSpeed;
+  // Bears right for a moment.
+  void veer(UnitId unit) {
+    veer_ticks_[unit] = static_cast<std::uint8_t>(setup_.ticks_per_second * 3 / 4);
+  }
   void teleport(UnitId unit, Place place);
 
   void terrain_changed(CellRect cells);
@@ -60,18 +65,25 @@ class Mover {
 
   const BitSet& awake() const { return awake_; }
   Vec2 corner(UnitId unit) const { return corner_[unit]; }
+  Coord distance_to_go(UnitId unit) const {
+    return rest_[unit] + distance(units_.at(unit), corner_[unit]);
+  }
   Vec2 velocity(UnitId unit) const { return unpack(velocity_[unit]); }
+  int ground_factor(UnitId unit) const;
   // The step that it would take with nobody in the way.
   Coord free_pace(UnitId unit) const;
-  bool giving_way(UnitId unit) const { return borrowed_rank_[unit] > own_rank(unit); }
+  bool giving_way(UnitId unit) const {
+    return borrowed_rank_[unit] >> kPriorityShift > priority_[unit];
+  }
   bool turning(UnitId unit) const { return any_inertia_ && momentum_[unit].turning != 0; }
   bool buried(UnitId unit) const { return buried_.test(unit); }
   bool can_push(UnitId unit, UnitId other) const;
 
   static void fields(auto& self, auto& archive) {
-    archive(self.corner_, self.second_corner_, self.reach_, self.pace_limit_, self.priority_,
-            self.borrowed_rank_, self.traits_, self.velocity_, self.veer_ticks_, self.still_ticks_,
-            self.momentum_, self.awake_, self.buried_, self.exits_);
+    archive(self.corner_, self.second_corner_, self.reach_, self.rest_, self.pace_limit_,
+            self.priority_, self.borrowed_rank_, self.traits_, self.velocity_, self.veer_ticks_,
+            self.still_ticks_, self.fidgets_, self.momentum_, self.awake_, self.buried_,
+            self.exits_);
   }
   // Rebuilds what is derived from the fields, after they were loaded into a new Mover.
   void restore();
@@ -88,9 +100,7 @@ class Mover {
     std::vector<UnitId> woken, settled;
   };
 
-  std::int32_t own_rank(UnitId unit) const {
-    return units_.walking(unit) ? priority_[unit] << kChainBits | kChainMask : 0;
-  }
+  std::int32_t own_rank(UnitId unit, Vec2 to_corner) const;
   bool on_floors(const Body& body) const { return slots_.has_floors && !body.flies; }
   void wake(UnitId unit);
   void fall_asleep(UnitId unit);
@@ -115,10 +125,10 @@ class Mover {
 
   // By unit.
   std::vector<Vec2> corner_, second_corner_;
-  std::vector<Coord> reach_, pace_limit_;
+  std::vector<Coord> reach_, rest_, pace_limit_;
   std::vector<std::int32_t> priority_, borrowed_rank_, traits_;
   std::vector<Packed> velocity_;
-  std::vector<std::uint8_t> veer_ticks_, still_ticks_;
+  std::vector<std::uint8_t> veer_ticks_, still_ticks_, fidgets_;
   std::vector<Momentum> momentum_;  // empty if no type has inertia
   BitSet awake_, buried_;
   std::vector<Exit> exits_;

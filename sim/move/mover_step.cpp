@@ -11,9 +11,9 @@ constexpr std::uint32_t kSlotsPerJob = 512;
 constexpr std::uint32_t kUnitsPerCommitJob = 1024;
 constexpr int kSeparationPasses = 4;
 constexpr int kStillTicksBeforeSleep = 4;
-// A standing unit ignores a push this small, as if by friction.
+// A standing unit ignores a push this small, as if by friction. That grows each time it is pushed
+// to and fro with no walker behind the push, so even a crowd with too little room comes to rest.
 constexpr Coord kFriction = 3;
-constexpr int kVeerTangent = 128;  // in 256ths
 
 }  // namespace
 
@@ -38,11 +38,13 @@ void Mover::step(Tick tick, Workers& workers) {
     kernels_.find_neighbours(slots_, bins_, contacts, begin, end);
     kernels_.steer(slots_, contacts, begin, end);
     if (any_inertia_) apply_inertia(begin, end);
+    keep_out_of_walls(contacts, slots_.step[0]);
   });
   for (int i = 0; i < kSeparationPasses; ++i) {
     pass([&](Contacts& contacts, std::uint32_t begin, std::uint32_t end) {
-      kernels_.separate(slots_, contacts, i % 2, begin, end);
-      if (i % 2 == 1) keep_out_of_walls(contacts, slots_.step[1 - i % 2]);
+      const bool last = i == kSeparationPasses - 1;
+      (last ? kernels_.restrain : kernels_.separate)(slots_, contacts, i % 2, begin, end);
+      keep_out_of_walls(contacts, slots_.step[1 - i % 2]);
     });
   }
 
@@ -74,6 +76,14 @@ void Mover::choose_units_in_play() {
   nearby_.for_each([&](UnitId unit) { in_play_.push_back(unit); });
 }
 
+std::int32_t Mover::own_rank(UnitId unit, Vec2 to_corner) const {
+  const Coord across = std::abs(to_corner.x), down = std::abs(to_corner.y);
+  const Coord to_go = rest_[unit] + std::max(across, down) + std::min(across, down) * 3 / 8;
+  // In eighths of a cell. It wraps, since only neighbours are compared.
+  const std::int32_t nearness = ~(to_go >> (kCellShift - 3)) & ((1 << kNearnessBits) - 1);
+  return priority_[unit] << kPriorityShift | nearness << kChainBits | kChainMask;
+}
+
 void Mover::load_slots(Contacts& contacts, std::uint32_t begin, std::uint32_t end) {
   contacts.near_walls.clear();
   for (std::uint32_t slot = begin; slot < end; ++slot) {
@@ -82,15 +92,17 @@ void Mover::load_slots(Contacts& contacts, std::uint32_t begin, std::uint32_t en
     const Vec2 at = units_.at(unit);
     const bool walking = units_.walking(unit);
     const Vec2 to = walking ? corner_[unit] - at : Vec2{};
+    const bool veering = veer_ticks_[unit] != 0 && !within({}, to, 4 * body.extent);
     slots_.x[slot] = at.x;
     slots_.y[slot] = at.y;
     if (slots_.has_floors) slots_.height[slot] = body.flies ? 0 : units_.height[unit];
     slots_.place[slot] = pack(at);
     slots_.extent[slot] = body.extent;
     slots_.longest_step[slot] = body.longest_step;
-    slots_.traits[slot] =
-        traits_[unit] | (walking ? trait::kWalking : 0) | (awake_.test(unit) ? 0 : trait::kAsleep);
-    slots_.rank[slot] = std::max(own_rank(unit), borrowed_rank_[unit]);
+    slots_.traits[slot] = traits_[unit] | (walking ? trait::kWalking : 0) |
+                          (awake_.test(unit) ? 0 : trait::kAsleep) |
+                          (veering ? trait::kVeering : 0);
+    slots_.rank[slot] = std::max(walking ? own_rank(unit, to) : 0, borrowed_rank_[unit]);
     slots_.velocity[slot] = velocity_[unit];
     slots_.to_x[slot] = to.x;
     slots_.to_y[slot] = to.y;
@@ -98,6 +110,7 @@ void Mover::load_slots(Contacts& contacts, std::uint32_t begin, std::uint32_t en
     if (on_floors(body) ||
         walls_[body.movement_class].near(at, body.radius + body.longest_step + 2)) {
       contacts.near_walls.push_back(slot);
+      slots_.traits[slot] |= trait::kNearWall;
     }
   }
 }
@@ -105,24 +118,22 @@ void Mover::load_slots(Contacts& contacts, std::uint32_t begin, std::uint32_t en
 // Crowds that meet head-on lock solid unless they sort themselves into lanes before they touch.
 void Mover::form_lanes(Tick tick, std::uint32_t begin, std::uint32_t end) {
   constexpr Tick kLookEvery = 4;
-  constexpr Tick kDistances = 3;
+  constexpr Tick kDistances = 4;
   for (std::uint32_t slot = begin; slot < end; ++slot) {
     const UnitId unit = bins_.unit_in(slot);
     std::uint8_t& ticks = veer_ticks_[unit];
     if (const Tick phase = tick + slot; phase % kLookEvery == 0 && slots_.pace[slot] != 0) {
       const auto distance =
           static_cast<Coord>(phase / kLookEvery % kDistances + 1) * 4 * slots_.extent[slot];
-      if (sees_oncoming(slot, distance)) {
-        ticks = static_cast<std::uint8_t>(setup_.ticks_per_second * 3 / 4);
-      }
+      if (sees_oncoming(slot, distance)) veer(unit);
     }
-    slots_.veer[slot] = ticks != 0 ? kVeerTangent : 0;
+
     if (ticks != 0) --ticks;
   }
 }
 
 bool Mover::sees_oncoming(std::uint32_t slot, Coord distance) const {
-  if (length_squared({slots_.to_x[slot], slots_.to_y[slot]}) < squared(distance) / 4) return false;
+  if (length_squared({slots_.to_x[slot], slots_.to_y[slot]}) < squared(distance) / 2) return false;
   const Vec2 at{slots_.x[slot], slots_.y[slot]}, heading = unpack(slots_.heading[slot]);
   const Vec2 spot = at + scaled(heading, distance, kDirection);
   const Tier& tier = bins_.tier_of_type(units_.type[bins_.unit_in(slot)]);
@@ -130,7 +141,13 @@ bool Mover::sees_oncoming(std::uint32_t slot, Coord distance) const {
       bins_.first_slots() + tier.first_bin + tier.bin(tier.column(spot.x), tier.row(spot.y));
   constexpr std::uint32_t kSamples = 3;
   for (std::uint32_t other = bin[0]; other < std::min(bin[1], bin[0] + kSamples); ++other) {
-    if (dot(heading, unpack(slots_.heading[other])) > -squared(kDirection) * 3 / 4) continue;
+    const Vec2 its_heading = unpack(slots_.heading[other]);
+    // Those behind a jam cannot see its cause, but they can see their own side making room.
+    const bool making_room = (slots_.traits[other] & trait::kVeering) != 0 &&
+                             dot(heading, its_heading) > squared(kDirection) * 3 / 4 &&
+                             dot(unpack(slots_.velocity[other]), its_heading) <
+                                 std::int64_t{slots_.pace[other]} * kDirection / 2;
+    if (!making_room && dot(heading, its_heading) > -squared(kDirection) * 3 / 4) continue;
     const Vec2 there{slots_.x[other], slots_.y[other]};
     const bool passes_on_the_left =
         cross(heading, there - at) < -std::int64_t{2} * slots_.extent[slot] * kDirection;
@@ -179,7 +196,7 @@ void Mover::commit(const Slots::Field& steps, std::uint32_t begin, std::uint32_t
     const std::uint32_t slot = bins_.slot_of(i);
     const bool walking = units_.walking(unit);
     Vec2 step = unpack(steps[slot]);
-    if (!walking && within({}, step, kFriction)) {
+    if (!walking && within({}, step, kFriction + fidgets_[unit] / 4)) {
       velocity_[unit] = borrowed_rank_[unit] = 0;
       if (awake_.test(unit) && ++still_ticks_[unit] >= kStillTicksBeforeSleep) {
         outcome.settled.push_back(unit);
@@ -193,7 +210,15 @@ void Mover::commit(const Slots::Field& steps, std::uint32_t begin, std::uint32_t
     }
     units_.x[unit] = at.x;
     units_.y[unit] = at.y;
+    if (!walking) {
+      const bool reversed = dot(step, velocity(unit)) <= 0;
+      fidgets_[unit] =
+          static_cast<std::uint8_t>(slots_.borrowed_rank[slot] != 0
+                                        ? 0
+                                        : std::min(fidgets_[unit] + (reversed ? 1 : 0), UINT8_MAX));
+    }
     velocity_[unit] = pack(step);
+
     borrowed_rank_[unit] = slots_.borrowed_rank[slot];
     if (!walking) {
       still_ticks_[unit] = 0;
@@ -202,8 +227,7 @@ void Mover::commit(const Slots::Field& steps, std::uint32_t begin, std::uint32_t
       units_.fire(unit, MoveEvent::ReachedCorner);
       if (units_.walking(unit)) corner_[unit] = second_corner_[unit];
       outcome.signals.push_back({Signal::Kind::ReachedCorner, unit, unit});
-    } else if (const std::int32_t blocker = slots_.blocker[slot];
-               blocker >= 0 && (slots_.traits[blocker] & trait::kWalking) == 0) {
+    } else if (const std::int32_t blocker = slots_.blocker[slot]; blocker >= 0) {
       outcome.signals.push_back({Signal::Kind::Bumped, unit, bins_.unit_in(blocker)});
     }
   }

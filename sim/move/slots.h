@@ -31,11 +31,15 @@ inline constexpr std::int32_t kHolding = 1 << 26;
 inline constexpr std::int32_t kAsleep = 1 << 27;
 inline constexpr std::int32_t kFlies = 1 << 28;
 inline constexpr std::int32_t kInertia = 1 << 29;
+inline constexpr std::int32_t kVeering = 1 << 30;
+inline constexpr std::int32_t kNearWall = INT32_MIN;
 }  // namespace trait
 
-// Right of way: a walker's priority in the high bits. A unit that it pushes borrows the rank less
-// one, and so pushes the next; the low bits count down the length of that chain.
+// Right of way. A walker's rank is its order's priority, then how near its goal it is. A unit that
+// it pushes borrows the rank less one, and so pushes the next; the low bits count down that chain.
 inline constexpr int kChainBits = 6;
+inline constexpr int kNearnessBits = 13;
+inline constexpr int kPriorityShift = kChainBits + kNearnessBits;
 inline constexpr std::int32_t kChainMask = (1 << kChainBits) - 1;
 
 // Units further apart in height are on different floors.
@@ -53,19 +57,18 @@ struct Slots {
   Field to_x, to_y;  // the offset of its corner
   Field pace;        // how far it wants to step
   Field longest_step;
-  Field veer;  // how far to turn right, as a tangent in 256ths
 
   Field heading;              // packed: the direction of its corner, or zero
   std::array<Field, 2> step;  // packed: one pass reads one and writes the other
   Field borrowed_rank;
-  Field blocker;  // the slot that slows it most, or -1
+  Field blocker;  // the nearest slot that stands in its way, or -1
 
   void resize(std::uint32_t slots) {
     count = slots;
     // Kernels read whole vectors past the end.
     for (Field* field :
          {&x, &y, &height, &extent, &traits, &rank, &place, &velocity, &to_x, &to_y, &pace,
-          &longest_step, &veer, &heading, &step[0], &step[1], &borrowed_rank, &blocker}) {
+          &longest_step, &heading, &step[0], &step[1], &borrowed_rank, &blocker}) {
       field->resize(slots);
       field->resize(slots + 2 * kBlockSlots, 0);
     }
@@ -83,6 +86,7 @@ struct Contacts {
 
   // Neighbours as they are found: for each slot, where its list starts, and the lists.
   std::vector<std::int32_t> first_found, found;
+  std::vector<std::int32_t> room;  // for the block in hand: how far each may step toward the other
   std::vector<std::uint32_t> near_walls;  // slots
 };
 

@@ -24,10 +24,10 @@ void keep_following(State& state, UnitId unit) {
   const Body& body = state.units.body(unit);
   const Coord apart = distance(state.units.at(unit), task.goal.at);
   const Coord close =
-      following_distance(state, unit) + crowd_radius(task.area) + 2 * body.step * kEscortEvery;
+      following_distance(state, unit) + 2 * body.step * static_cast<Coord>(kEscortEvery);
   const Coord leader_pace = length(state.mover.velocity(task.leader));
   // Matching its pace keeps a faster follower from stopping and starting at its heels.
-  const bool in_train = state.units.walking(task.leader) && apart < close + kCell;
+  const bool in_train = state.units.walking(task.leader) && apart < close;
   state.mover.limit_pace(unit, in_train ? std::max(leader_pace, body.step / 4) : Mover::kNoLimit);
 
   const Journey& journey = state.journeys[unit];
@@ -43,7 +43,7 @@ void keep_following(State& state, UnitId unit) {
 // How far the middle of the formation has to go, if this unit is in its place.
 Coord lag_of(const State& state, UnitId unit) {
   const Journey& journey = state.journeys[unit];
-  if (journey.aim == Aim::End) return state.distance_to_go(unit);
+  if (journey.aim == Aim::End) return state.mover.distance_to_go(unit);
   return distance_along_trail(state, unit) - state.tasks.current(unit).depth;
 }
 
@@ -51,6 +51,26 @@ bool is_marching(const State& state, UnitId unit) {
   const Aim aim = state.journeys[unit].aim;
   return state.journeys[unit].trail != kNone && aim != Aim::Nothing && aim != Aim::Guess &&
          !state.trails[state.journeys[unit].trail].is_detour();
+}
+
+// A choke shuffles a file. Rather than overtake, its units trade places in the ranks.
+void close_files(State& state, std::span<const UnitId> marchers) {
+  auto& by_progress = state.scratch.keyed_units;
+  by_progress.clear();
+  for (const UnitId unit : marchers) {
+    if (state.journeys[unit].aim == Aim::End) continue;
+    const Assignment& assignment = state.tasks.current(unit);
+    by_progress.push_back(
+        {std::uint64_t{assignment.task} << 32 | assignment.lane,
+         static_cast<std::uint32_t>(std::max(distance_along_trail(state, unit), 0)), unit});
+  }
+  std::ranges::sort(by_progress);
+  for (std::size_t i = 1; i < by_progress.size(); ++i) {
+    Assignment& ahead = state.tasks.current(by_progress[i - 1].unit);
+    Assignment& behind = state.tasks.current(by_progress[i].unit);
+    if (by_progress[i - 1].key == by_progress[i].key && ahead.depth > behind.depth)
+      std::swap(ahead, behind);
+  }
 }
 
 void keep_in_step(State& state, UnitId unit, const State::Scratch::Tally& tally) {
@@ -84,6 +104,7 @@ void escort(State& state) {
       marchers.push_back(unit);
     }
   }
+  close_files(state, marchers);
   for (const UnitId unit : marchers) {
     const auto& tally = tallies[state.tasks.current(unit).task];
     state.task_of(unit).origin = {

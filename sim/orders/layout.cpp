@@ -58,25 +58,40 @@ class Ranks {
 
 }  // namespace
 
-void assign_lanes(std::span<Marcher> group, Vec2 setting_out, std::int64_t area) {
+void assign_lanes(std::span<Marcher> group, const MarchPlan& plan, Coord radius) {
   Coord left = 0, right = 0;
   for (const Marcher& marcher : group) {
-    left = std::min(left, to_the_right(setting_out, marcher.offset));
-    right = std::max(right, to_the_right(setting_out, marcher.offset));
+    // Those who come from all sides have no left and right in common.
+    if (!within({}, marcher.offset, 5 * radius)) return;
+    left = std::min(left, to_the_right(plan.setting_out, marcher.offset));
+    right = std::max(right, to_the_right(plan.setting_out, marcher.offset));
   }
-  // A group keeps its own width, unless it is so scattered that it should close up.
-  const Coord width = std::min({right - left, 3 * crowd_radius(area), kWidestMarch});
-  if (width < kCell) return;
-  for (Marcher& marcher : group) {
-    marcher.assignment.width = width;
-    marcher.assignment.lane =
-        static_cast<std::int32_t>(std::int64_t{to_the_right(setting_out, marcher.offset) - left} *
-                                  kLaneCount / (right - left));
+  // A group keeps its own width, unless it is so loose or so thin that it should close up.
+  const Coord width = std::min(std::clamp(right - left, radius * 3 / 2, 3 * radius), kWidestMarch);
+  std::ranges::sort(group, {}, [&](const Marcher& marcher) {
+    return std::tuple(cross(plan.setting_out, marcher.offset), marcher.unit);
+  });
+  for (std::int64_t i = 0; i < std::ssize(group); ++i) {
+    Assignment& assignment = group[i].assignment;
+    assignment.width = width;
+    assignment.lane = static_cast<std::int32_t>(i * kLaneCount / (std::ssize(group) - 1));
   }
 }
 
-Coord assign_ranks(std::span<Marcher> group, const FormationPlan& plan) {
-  const Ranks ranks(group.size(), plan.spacing);
+Vec2 place_in_crowd(Coord radius, Vec2 arriving, int lane, std::int64_t area_before,
+                    std::int64_t area) {
+  // How far from the middle a chord lies that cuts off this share of a disc, nearly.
+  constexpr std::int64_t kOne = 1024;
+  const std::int64_t share = std::min(2 * kOne * area_before / area - kOne, kOne);
+  const auto behind = static_cast<Coord>(radius * share * (3 * kOne * kOne + share * share) /
+                                         (4 * kOne * kOne * kOne));
+  const std::int64_t half_chord = isqrt(squared(radius) - squared(behind));
+  return turned_to(arriving,
+                   {static_cast<Coord>(half_chord * (2 * lane - kLaneCount) / kLaneCount), behind});
+}
+
+Coord assign_ranks(std::span<Marcher> group, const MarchPlan& plan, Vec2 facing, Coord spacing) {
+  const Ranks ranks(group.size(), spacing);
   ranks.sort(group, plan.setting_out);
   for (int i = 0; i < std::ssize(group); ++i) {
     const Vec2 place = ranks.place(i);
@@ -86,9 +101,9 @@ Coord assign_ranks(std::span<Marcher> group, const FormationPlan& plan) {
     assignment.depth = place.y;
     group[i].offset = turned_to(plan.arriving, place);
   }
-  ranks.sort(group, plan.facing);
+  ranks.sort(group, facing);
   for (int i = 0; i < std::ssize(group); ++i) {
-    group[i].assignment.post = plan.goal + turned_to(plan.facing, ranks.place(i));
+    group[i].assignment.post = plan.goal + turned_to(facing, ranks.place(i));
   }
   return length({ranks.width(), ranks.depth()}) / 2;
 }

@@ -14,18 +14,22 @@ struct Marcher {
   Assignment assignment;
 };
 
-// `setting_out` is the direction in which the group leaves. Lanes keep the units side by side in
-// the order that they stand in, so that an army does not string out into a file.
-void assign_lanes(std::span<Marcher> group, Vec2 setting_out, std::int64_t area);
-
-struct FormationPlan {
-  Vec2 setting_out, arriving, facing;  // directions
+struct MarchPlan {
+  Vec2 setting_out, arriving;  // directions
   Vec2 goal;
-  Coord spacing;
 };
+
+// Lanes keep the units side by side in the order that they stand in, so that an army does not
+// string out into a file. `radius` is that of the group when packed. Reorders the group.
+void assign_lanes(std::span<Marcher> group, const MarchPlan& plan, Coord radius);
+
+// Where a unit stands, from the middle of a round crowd. The first to come go to the far side, so
+// that nobody has to push through.
+Vec2 place_in_crowd(Coord radius, Vec2 arriving, int lane, std::int64_t area_before,
+                    std::int64_t area);
 
 // Ranks about twice as wide as deep. Each unit gets the place in them, and then the final post,
 // that takes the least crossing of others. Reorders the group, and returns the formation's radius.
-Coord assign_ranks(std::span<Marcher> group, const FormationPlan& plan);
+Coord assign_ranks(std::span<Marcher> group, const MarchPlan& plan, Vec2 facing, Coord spacing);
 
 }  // namespace tickmarch::sim

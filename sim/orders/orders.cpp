@@ -78,15 +78,16 @@ void lay_out(State& state, const Order& order, Task& task) {
     slowest = std::min(slowest, body.step);
   }
   const ProfileId profile = state.units.body(group.front().unit).profile;
-  const Vec2 setting_out = first_direction(state, profile, task.origin, task.goal);
-  if (!formation) return assign_lanes(group, setting_out, area);
+  const MarchPlan plan{first_direction(state, profile, task.origin, task.goal),
+                       -first_direction(state, profile, task.goal, task.origin), task.goal.at};
+  task.arriving = plan.arriving;
+  if (!formation) return assign_lanes(group, plan, crowd_radius(area));
 
-  const Vec2 arriving = -first_direction(state, profile, task.goal, task.origin);
-  const Vec2 facing =
-      order.facing == Vec2{} ? arriving : with_length(scaled(order.facing, 256, 1), kDirection);
+  const Vec2 facing = order.facing == Vec2{}
+                          ? plan.arriving
+                          : with_length(scaled(order.facing, 256, 1), kDirection);
   task.pace = slowest;
-  task.formation_radius =
-      assign_ranks(group, {setting_out, arriving, facing, task.goal.at, 3 * widest});
+  task.formation_radius = assign_ranks(group, plan, facing, 3 * widest);
 }
 
 void stop_walking(State& state, UnitId unit) {
@@ -146,7 +147,7 @@ void set_out(State& state, UnitId unit) {
   const Aim aim = journey.trail == kNone ? Aim::Nothing : journey.aim;
   journey = {.trail = journey.trail,
              .cursor = journey.cursor,
-             .rest = journey.rest,
+
              .aim = aim,
              .reached = journey.reached,
              .returning = journey.returning,
@@ -168,6 +169,7 @@ void end_journey(State& state, UnitId unit, Ending ending) {
   const OrderKind kind = state.task_of(unit).kind;
   stop_walking(state, unit);
   if (ending == Ending::GaveUp) {
+    state.task_of(unit).gave_up_tick = state.tick;
     state.events.push_back({EventKind::GaveUp, unit});
     return;
   }

@@ -50,6 +50,7 @@ void Tasks::enqueue(UnitId unit, Coord radius, const Assignment& assignment) {
   Task& task = tasks_[assignment.task];
   ++task.member_count;
   task.area += squared(radius);
+  task.peak_area = std::max(task.peak_area, task.area);
   const std::uint32_t node = queued_.acquire();
   queued_[node] = {assignment};
   Agenda& agenda = agendas_[unit];

@@ -14,9 +14,10 @@ using TaskId = std::uint32_t;
 // What the units of one order share.
 struct Task {
   // The sums of the members' squared radii, which give the size of their crowd.
-  std::int64_t area = 0, arrived_area = 0;
+  std::int64_t area = 0, arrived_area = 0, posted_area = 0, peak_area = 0;
   Place goal;
-  Place origin;  // the middle of the group: where it began, or for a formation where it is now
+  Place origin;   // the middle of the group: where it began, or for a formation where it is now
+  Vec2 arriving;  // the direction in which the group comes to its goal
   UnitId leader = 0;
   std::int32_t priority = 0;
   std::uint32_t member_count = 0;
@@ -25,10 +26,10 @@ struct Task {
   Tick progress_tick = 0;  // when a member last got nearer, or had good reason not to
   Tick next_detour_tick = 0;
   Tick goal_tick = 0;  // when the goal last moved with the leader
-  std::uint32_t padding = 0;
+  Tick gave_up_tick = 0;
   OrderKind kind = OrderKind::Move;
   PlayerId player = 0;
-  std::uint16_t more_padding = 0;
+  std::uint16_t padding = 0;
 };
 
 inline constexpr int kLaneCount = 256;
@@ -39,9 +40,8 @@ struct Assignment {
   // A group walks abreast over this width, each unit in a lane from 0 on the left to kLaneCount.
   Coord width = 0;
   std::int32_t lane = kLaneCount / 2;
-  // In a formation: how far behind the middle it marches, and where it stands in the end.
-  Coord depth = 0;
-  Vec2 post;
+  Coord depth = 0;  // how far behind the middle of its formation it marches
+  Vec2 post;        // where it will stand; in a plain move, only known once it is near
 };
 
 // The radius of a packed crowd with that Task::area.
@@ -60,6 +60,7 @@ class Tasks {
 
   // Its task is kNone if the unit has none.
   const Assignment& current(UnitId unit) const { return agendas_[unit].current; }
+  Assignment& current(UnitId unit) { return agendas_[unit].current; }
   const Assignment& last(UnitId unit) const;
   std::uint32_t queued_count(UnitId unit) const { return agendas_[unit].queued_count; }
   bool arrived(UnitId unit) const { return agendas_[unit].arrived != 0; }

@@ -32,28 +32,30 @@ class CornerPicker {
     const bool fresh = journey_.cursor == 0;
     if (!open(std::max(journey_.cursor, 1U))) return Result::Lost;
     // From a point of the route itself, the next is known to be in sight.
-    const bool on_point = fresh ? here_.at == point(0).at
-                                : journey_.reached && journey_.aim == Aim::Point &&
-                                      within(here_.at, point(journey_.cursor).at, 2 * body_.step);
+    const bool on_point =
+        fresh ? here_.at == point(0).at
+              : journey_.reached && journey_.aim == Aim::Point &&
+                    within(here_.at, point(journey_.cursor).at,
+                           2 * body_.step + (journey_.stalled_ticks != 0 ? body_.radius : 0));
     if (fresh) journey_.cursor = 1;
     if (at_link_entry(fresh ? 0 : journey_.cursor)) return hop(fresh ? 1 : journey_.cursor + 1);
     if (has_arrived()) return Result::Arrived;
-    if (aim_for_end()) return Result::Walking;
+    if (aim_for_post()) return Result::Walking;
 
-    if (on_point && trail_.width() == 0 && (fresh || journey_.cursor < trail_.last())) {
-      const std::uint32_t next = fresh ? 1 : journey_.cursor + 1;
-      if (!open(next)) return Result::Lost;
-      head_for(next, point(next).at);
-      return Result::Walking;
+    const bool can_advance =
+        !fresh && journey_.reached && journey_.aim != Aim::Rejoin && can_pass(journey_.cursor);
+    const bool sure = on_point && (fresh || can_advance);
+    const std::uint32_t next = fresh ? 1 : journey_.cursor + 1;
+    if (!sure || trail_.width() != 0) {
+      for (std::uint32_t index = furthest_to_try(fresh); index > journey_.cursor; --index) {
+        if (try_gate(index)) return Result::Walking;
+      }
+      if (can_advance && !in_formation() && join_leg(next)) return Result::Walking;
+      if ((fresh || !sure) && try_gate(journey_.cursor)) return Result::Walking;
     }
-    for (std::uint32_t index = furthest_to_try(fresh); index >= journey_.cursor; --index) {
-      if (try_gate(index)) return Result::Walking;
-    }
-    if (on_point && fresh) {
-      head_for(1, point(1).at);
-      return Result::Walking;
-    }
-    return rejoin() ? Result::Walking : Result::Lost;
+    if (!sure) return join_leg(journey_.cursor) || go_back() ? Result::Walking : Result::Lost;
+    head_for(next, point(next).at);
+    return Result::Walking;
   }
 
  private:
@@ -63,6 +65,9 @@ class CornerPicker {
   }
   bool link_follows(std::uint32_t index) const {
     return index < trail_.last() && trail_.point(index + 1).by_link != 0;
+  }
+  bool can_pass(std::uint32_t index) {
+    return index < trail_.last() && !link_follows(index) && open(index + 1);
   }
   bool in_formation() const { return task_.kind == OrderKind::Formation && !trail_.is_detour(); }
   std::optional<std::int64_t> cost_to(Place place) const {
@@ -76,7 +81,8 @@ class CornerPicker {
 
   // How near a waypoint is near enough: for a crowd, anywhere that it would stand.
   Coord passing_distance() const {
-    Coord reach = task_.member_count > 1 ? crowd_radius(task_.area) + body_.radius : 0;
+    Coord reach =
+        task_.peak_area > squared(body_.radius) ? 2 * isqrt(task_.peak_area) + body_.radius : 0;
     if (trail_.is_detour()) reach += 2 * kCell;
     if (task_.kind == OrderKind::Patrol) {
       reach = std::min(reach, distance(task_.origin.at, task_.goal.at) / 3);
@@ -103,7 +109,8 @@ class CornerPicker {
     if (state_.tick < free_tick) {
       state_.task_of(unit_).progress_tick = state_.tick;
       journey_.cursor = exit - 1;
-      walk(Aim::Point, {point(exit - 1).at, point(exit - 1).at, link_reach()}, journey_.rest);
+      walk(Aim::Point, {point(exit - 1).at, point(exit - 1).at, link_reach()},
+           trail_.gate(exit - 1).rest);
       return Result::Walking;
     }
     free_tick = state_.tick + 2 * body_.radius / body_.step + 1;
@@ -121,34 +128,60 @@ class CornerPicker {
            (journey_.cursor == trail_.last() || cost_to(end));
   }
 
-  // Near the end, lanes give way to the goal itself, or to the unit's post in its formation.
-  bool aim_for_end() {
-    if (!in_formation()) return false;
-    const Coord left = distance_along_trail(state_, unit_) - assignment_.depth;
-    if (left > task_.formation_radius + 4 * kCell && journey_.cursor < trail_.last()) return false;
-    // Where the goal was moved or a wall is in the way, the post moves too.
-    const Place middle = point(trail_.last());
-    const Vec2 post =
-        trail_.probe(state_.navigator(), middle, middle.at + (assignment_.post - task_.goal.at),
-                     maps::kMaxFactor * kCell, work_);
-    if (!cost_to({post, middle.height})) return false;
-    walk(Aim::End, {post, post, kOnTheSpot, true}, 0);
+  bool will_take_post() const {
+    return task_.kind == OrderKind::Move && assignment_.width != 0 && !trail_.is_detour() &&
+           !ends_early();
+  }
+  Coord posting_distance() const {
+    return std::max(crowd_radius(task_.area), trail_.width() / 2) * 3 / 2 + 2 * kCell;
+  }
+
+  void take_post() {
+    // Small units among large ones keep to the middle.
+    const Coord radius =
+        crowd_radius(std::min(task_.area, task_.member_count * squared(body_.radius)));
+    task_.posted_area += squared(body_.radius);
+    assignment_.post =
+        task_.goal.at + place_in_crowd(radius, task_.arriving, assignment_.lane,
+                                       task_.posted_area - squared(body_.radius) / 2, task_.area);
+    journey_.posted = true;
+  }
+
+  // Near the end it leaves the trail for its post, which moves if the goal did or a wall is there.
+  bool aim_for_post() {
+    if (in_formation()) {
+      const Coord left = distance_along_trail(state_, unit_) - assignment_.depth;
+      if (left > task_.formation_radius + 4 * kCell && journey_.cursor < trail_.last())
+        return false;
+    } else {
+      if (!will_take_post() || distance_along_trail(state_, unit_) > posting_distance() ||
+          !within(here_.at, trail_.end().at, 2 * posting_distance()))
+        return false;
+      if (!journey_.posted) take_post();
+    }
+    const Place middle = trail_.end();
+    const Coord price = std::max(trail_.gate(journey_.cursor).leg_price,
+                                 in_formation() ? maps::kMaxFactor * kCell : 0);
+    const Vec2 post = trail_.probe(state_.navigator(), middle,
+                                   middle.at + (assignment_.post - task_.goal.at), price, work_);
+    const std::optional<std::int64_t> cost = cost_to({post, middle.height});
+    if (!cost || (!in_formation() && !is_fair_price(journey_.cursor, post, *cost))) return false;
+    walk(Aim::End, {post, post, in_formation() ? kOnTheSpot : body_.radius, true}, 0);
     return true;
   }
 
   std::uint32_t furthest_to_try(bool fresh) {
     std::uint32_t index = journey_.cursor;
-    const auto can_pass = [&] {
-      return index < trail_.last() && !link_follows(index) && open(index + 1);
-    };
+
     if (!in_formation()) {
-      for (std::uint32_t i = 0; i < (fresh ? kCornersToSkipAtFirst : 1) && can_pass(); ++i) ++index;
+      for (std::uint32_t i = 0; i < (fresh ? kCornersToSkipAtFirst : 1) && can_pass(index); ++i)
+        ++index;
       return index;
     }
     // A formation cuts no corners: it takes each station in turn.
-    if (journey_.reached && journey_.aim != Aim::Rejoin && can_pass()) ++index;
+    if (journey_.reached && journey_.aim != Aim::Rejoin && can_pass(index)) ++index;
     while (dot(here_.at - lane_at(index), point(index).at - point(index - 1).at) >= 0 &&
-           can_pass()) {
+           can_pass(index)) {
       ++index;
     }
     return index;
@@ -160,14 +193,17 @@ class CornerPicker {
     Vec2 offset = lane_at(index) - corner.at;
     const bool converging = index == trail_.last() &&
                             within(here_.at, corner.at + offset, trail_.width() / 2 + 2 * kCell);
-    if (converging) offset = {};
+    // From a lane that did not show it the way on, it closes in on the corner, which will.
+    const bool closing_in =
+        index == journey_.cursor &&
+        (journey_.aim == Aim::Point || (journey_.reached && journey_.aim == Aim::Lane));
+    if (converging || closing_in) offset = {};
     for (int halves = offset == Vec2{} ? 0 : 2; halves >= 0; --halves) {
       // Skipping a gate is not worth leaving the lane for.
       if (halves == 0 && offset != Vec2{} && index > journey_.cursor && !journey_.reached) break;
       const Vec2 target = corner.at + scaled(offset, halves, 2);
       const std::optional<std::int64_t> cost = cost_to({target, corner.height});
-      if (cost &&
-          ((halves == 0 && index == journey_.cursor) || is_fair_price(index, target, *cost))) {
+      if (cost && is_fair_price(index, target, *cost)) {
         head_for(index, target);
         return true;
       }
@@ -179,29 +215,48 @@ class CornerPicker {
   bool is_fair_price(std::uint32_t index, Vec2 target, std::int64_t cost) const {
     const Coord price =
         std::max(trail_.gate(index).leg_price, trail_.gate(journey_.cursor).leg_price);
-    const std::int64_t allowed = distance(here_.at, target) * std::int64_t{9} / 8 + kCell;
+    const std::int64_t allowed = distance(here_.at, target) * std::int64_t{17} / 16 + kCell;
     return cost * kCell <= allowed * price;
   }
 
-  bool rejoin() {
-    const std::uint32_t index = journey_.cursor;
-    const Place back = point(trail_.point(index).by_link != 0 ? index : index - 1);
-    for (const Place way :
-         {Place{nearest_on_segment(here_.at, back.at, point(index).at), here_.height}, back}) {
-      if (within(here_.at, way.at, body_.step) || !cost_to(way)) continue;
-      walk(Aim::Rejoin,
-           {way.at, point(index).at, std::max(body_.step, distance(here_.at, way.at) / 2)},
-           trail_.gate(index).rest + distance(way.at, point(index).at));
-      return true;
-    }
+  // Heads for the leg that ends at `index`, as far along it as is in sight.
+  bool join_leg(std::uint32_t index) {
+    if (trail_.point(index).by_link != 0) return false;
+    const Vec2 end = point(index).at;
+    const Vec2 beside = nearest_on_segment(here_.at, point(index - 1).at, end);
+    Vec2 onward = end - beside;
+    do {
+      onward = scaled(onward, 1, 3);
+      const std::optional<std::int64_t> cost = cost_to({beside + onward, here_.height});
+      if (cost && (within({}, onward, kCell) || is_fair_price(index, beside + onward, *cost))) {
+        return rejoin_at(index, beside + onward);
+      }
+    } while (!within({}, onward, kCell));
     return false;
   }
 
+  bool go_back() {
+    const std::uint32_t index = journey_.cursor;
+    const Place back = point(trail_.point(index).by_link != 0 ? index : index - 1);
+    const Place beside{nearest_on_segment(here_.at, back.at, point(index).at), here_.height};
+    return (cost_to(beside) && rejoin_at(index, beside.at)) ||
+           (cost_to(back) && rejoin_at(index, back.at));
+  }
+
+  bool rejoin_at(std::uint32_t index, Vec2 way) {
+    if (way == here_.at) return false;
+    move_cursor(index);
+    walk(Aim::Rejoin, {way, point(index).at, std::max(kOnTheSpot, distance(here_.at, way) / 2)},
+         trail_.gate(index).rest + distance(way, point(index).at));
+    return true;
+  }
+
+  void move_cursor(std::uint32_t index) {
+    if (std::exchange(journey_.cursor, index) != index) journey_.best = journey_.last = kFarAway;
+  }
+
   void head_for(std::uint32_t index, Vec2 target) {
-    if (index != journey_.cursor) {
-      journey_.cursor = index;
-      journey_.best = journey_.last = kFarAway;
-    }
+    move_cursor(index);
     const Aim aim = target == point(index).at ? Aim::Point : Aim::Lane;
     if (index == trail_.last()) return head_for_last(aim, target);
     // In company it looks for the next corner early, and again as it gets nearer.
@@ -217,6 +272,9 @@ class CornerPicker {
 
   void head_for_last(Aim aim, Vec2 target) {
     const Vec2 end = point(trail_.last()).at;
+    if (will_take_post() && !within(here_.at, target, posting_distance())) {
+      return walk(aim, {target, end, posting_distance() - kCell / 4}, 0);
+    }
     if (aim == Aim::Lane) return walk(aim, {target, end, trail_.width() / 2 + 2 * kCell}, 0);
     if (ends_early()) return walk(aim, {end, end, passing_distance()}, 0);
     Coord reach = task_.member_count > 1 && !in_formation() ? body_.radius : kOnTheSpot;
@@ -224,9 +282,9 @@ class CornerPicker {
     walk(Aim::End, {end, end, reach, true}, 0);
   }
 
-  void walk(Aim aim, const Corners& corners, Coord rest) {
+  void walk(Aim aim, Corners corners, Coord rest) {
     journey_.aim = aim;
-    journey_.rest = rest;
+    corners.rest = rest;
     journey_.reached = false;
     state_.mover.head_for(unit_, corners);
   }
@@ -237,8 +295,8 @@ class CornerPicker {
   Journey& journey_;
   Trail& trail_;
   const Body& body_;
-  const Assignment& assignment_;
-  const Task& task_;
+  Assignment& assignment_;
+  Task& task_;
   Place here_;
 };
 
@@ -290,7 +348,7 @@ Work update_corners(State& state, Work budget) {
 Coord distance_along_trail(const State& state, UnitId unit) {
   const Journey& journey = state.journeys[unit];
   const Trail& trail = state.trails[journey.trail];
-  if (journey.cursor == 0) return state.distance_to_go(unit);
+  if (journey.cursor == 0) return state.mover.distance_to_go(unit);
   const Trail::Gate& gate = trail.gate(journey.cursor);
   const Vec2 corner = trail.point(journey.cursor).place.at;
   const Vec2 forward = with_length(corner - trail.point(journey.cursor - 1).place.at, kDirection);

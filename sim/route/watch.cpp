@@ -17,7 +17,10 @@ bool trail_ends_at_goal(const State& state, UnitId unit) {
 }
 
 // The distance from its goal within which a plain move promises to leave a unit.
-Coord gathering_radius(const Task& task) { return kCell * 3 / 2 + 2 * isqrt(task.area); }
+Coord gathering_radius(const State& state, UnitId unit) {
+  return kCell * 3 / 2 +
+         2 * isqrt(state.task_of(unit).member_count * squared(state.units.body(unit).radius));
+}
 
 void reached_corner(State& state, UnitId unit) {
   Journey& journey = state.journeys[unit];
@@ -31,19 +34,21 @@ void reached_corner(State& state, UnitId unit) {
   }
 }
 
-// A crowd arrives from the middle out: each unit stops when it meets one that has, unless that
-// would leave a tail longer than the crowd is wide.
-bool joins_crowd(const State& state, UnitId unit) {
+// A unit stops when it meets one of its group that has arrived, unless that would leave a tail.
+bool joins_crowd(const State& state, UnitId unit, UnitId other) {
   const Task& task = state.task_of(unit);
-  const Coord to_go = state.distance_to_go(unit);
-  const Tick stalled = state.journeys[unit].stalled_ticks;
-  const Coord near = task.kind == OrderKind::Follow ? following_distance(state, unit)
-                                                    : 2 * state.units.body(unit).radius;
-  const Vec2 end = state.trails[state.journeys[unit].trail].end().at;
-  const Coord reach = crowd_radius(task.arrived_area) + near;
-  return (within(state.units.at(unit), end, reach) && to_go <= 2 * reach) ||
-         (stalled >= state.ticks_in(1000) && to_go <= gathering_radius(task) * 7 / 8) ||
-         stalled >= state.ticks_in(4000);
+  const Journey& journey = state.journeys[unit];
+  if (journey.stalled_ticks >= state.ticks_in(4000)) return true;
+  const Coord radius = state.units.body(unit).radius;
+  const Coord to_go = state.mover.distance_to_go(unit), gathered = gathering_radius(state, unit);
+  const Coord apart = distance(state.units.at(unit), state.trails[journey.trail].end().at);
+  if (!trail_ends_at_goal(state, unit) || to_go > 2 * gathered) return false;
+  const bool can_do_no_better = journey.stalled_ticks != 0 || !state.mover.can_push(other, unit);
+  if (can_do_no_better && apart <= gathered * 13 / 16) return true;
+  if (journey.posted && journey.aim == Aim::End) return to_go <= 4 * radius;
+  // With no post, it joins a crowd that grows from the middle.
+  const Coord near = task.kind == OrderKind::Follow ? following_distance(state, unit) : 2 * radius;
+  return apart <= crowd_radius(task.arrived_area) + near;
 }
 
 void bumped(State& state, UnitId unit, UnitId other) {
@@ -51,7 +56,9 @@ void bumped(State& state, UnitId unit, UnitId other) {
   const Assignment& assignment = state.tasks.current(unit);
   if (state.tasks.current(other).task == assignment.task && state.tasks.arrived(other) &&
       state.task_of(unit).kind != OrderKind::Formation) {
-    if (joins_crowd(state, unit)) return end_journey(state, unit, Ending::Arrived);
+    if (joins_crowd(state, unit, other)) return end_journey(state, unit, Ending::Arrived);
+    // Round the crowd, to where it is thinner.
+    if (!state.journeys[unit].posted) state.mover.veer(unit);
   }
   if (state.mover.can_push(unit, other)) return;
   const Coord touching = state.units.body(unit).radius + state.units.body(other).radius;
@@ -67,12 +74,14 @@ void bumped(State& state, UnitId unit, UnitId other) {
   }
 }
 
-void made_progress(State& state, UnitId unit, Coord to_go) {
+void made_progress(State& state, UnitId unit, Coord to_go, bool held_up) {
   Journey& journey = state.journeys[unit];
   journey.stalled_ticks = 0;
-  state.task_of(unit).progress_tick = state.tick;
+  const bool toward_goal = trail_ends_at_goal(state, unit);
+  if (!held_up && (!toward_goal || to_go < journey.best_ever))
+    state.task_of(unit).progress_tick = state.tick;
   // A unit can gain on each of many trails and get nowhere, so only a new record restores hope.
-  if (!trail_ends_at_goal(state, unit) || to_go > journey.best_ever - kCell / 2) return;
+  if (!toward_goal || to_go > journey.best_ever - kCell / 2) return;
   journey.best_ever = to_go;
   journey.despair = 0;
   journey.searches = journey.detours = 0;
@@ -89,11 +98,14 @@ void stalled(State& state, UnitId unit, Coord to_go) {
       static_cast<std::uint16_t>(std::min<Tick>(journey.stalled_ticks + kLookEvery, UINT16_MAX));
   const Tick retry_every = state.ticks_in(kRetryMs) * kPatienceInAQueue;
   const std::uint32_t retries_before = journey.despair / retry_every;
-  journey.despair += kLookEvery * (excused ? 1 : kPatienceInAQueue);
+  // Once one of a group has given up, the rest soon do.
+  journey.despair +=
+      kLookEvery *
+      (excused ? 1 : kPatienceInAQueue * (task.gave_up_tick > task.progress_tick ? 4 : 1));
 
   const Body& body = state.units.body(unit);
   const Coord near_enough =
-      task.kind == OrderKind::Formation ? 3 * body.radius : gathering_radius(task) * 3 / 4;
+      task.kind == OrderKind::Formation ? 3 * body.radius : gathering_radius(state, unit) * 3 / 4;
   if (to_go <= near_enough && trail_ends_at_goal(state, unit) &&
       journey.stalled_ticks >= state.ticks_in(2000)) {
     end_journey(state, unit, Ending::Arrived);
@@ -104,22 +116,31 @@ void stalled(State& state, UnitId unit, Coord to_go) {
   }
 }
 
+bool on_dear_ground(const State& state, UnitId unit) {
+  const Journey& journey = state.journeys[unit];
+  const int factor = state.mover.ground_factor(unit);
+  return factor > 1 &&
+         factor * kCell > state.trails[journey.trail].gate(journey.cursor).leg_price * 3 / 2;
+}
+
 void look_at(State& state, UnitId unit) {
   if (!state.units.walking(unit) || !is_routed(state, unit) || state.mover.buried(unit)) return;
   Journey& journey = state.journeys[unit];
-  const Coord to_go = state.distance_to_go(unit);
+  const Coord to_go = state.mover.distance_to_go(unit);
   const Coord free_walk = state.mover.free_pace(unit) * static_cast<Coord>(kLookEvery);
   const bool held_up = journey.last - to_go < free_walk / 2;
   journey.last = to_go;
   // It may have been pushed past its corner, or out of sight of it.
-  if (held_up) want_corners(state, unit);
+  if (held_up && journey.aim != Aim::End &&
+      within(state.units.at(unit), state.mover.corner(unit), state.units.body(unit).extent)) {
+    journey.reached = true;  // or as near as it can, with another on the spot
+  }
+  if (held_up || on_dear_ground(state, unit)) want_corners(state, unit);
   if (journey.best == kFarAway) {
     journey.best = to_go;
-    if (to_go > journey.best_ever) return;
-    made_progress(state, unit, to_go);
   } else if (to_go <= journey.best - std::min(kCell / 4, free_walk / 2)) {
     journey.best = to_go;
-    made_progress(state, unit, to_go);
+    made_progress(state, unit, to_go, held_up);
   } else if (held_up && !state.mover.turning(unit)) {
     stalled(state, unit, to_go);
   }

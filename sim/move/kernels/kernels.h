@@ -21,6 +21,8 @@ struct Kernels {
   // From step[from], writes to the other array steps that overlap less.
   void (*separate)(Slots& slots, const Contacts& contacts, int from, std::uint32_t begin,
                    std::uint32_t end);
+  // Like separate, but only by holding units back.
+  decltype(separate) restrain;
   std::uint32_t lanes;
 };
 

@@ -9,7 +9,7 @@ namespace tickmarch::sim {
 
 Kernels scalar_kernels() {
   using namespace HWY_NAMESPACE;
-  return {aim, find_neighbours, steer, separate, kLanes};
+  return {aim, find_neighbours, steer, separate, restrain, kLanes};
 }
 
 }  // namespace tickmarch::sim

@@ -61,15 +61,15 @@ HWY_INLINE Pair measure(const Party& self, const Party& other, Ints place, Ints 
   return pair;
 }
 
-HWY_INLINE Mask cannot_be_pushed(const Party& party, const Party& by) {
+HWY_INLINE Mask cannot_be_pushed(const Party& party, const Party& by, Mask abreast) {
   const Ints heavier =
       hn::And(party.traits, all(trait::kWeightMask)) - hn::And(by.traits, all(trait::kWeightMask));
   const Mask enemy = hn::And(hn::Xor(party.traits, by.traits), all(trait::kPlayerMask)) > all(0);
-  return hn::Or(hn::Or(enemy, has(party.traits, trait::kHolding)),
+  return hn::Or(hn::Or(but_not(enemy, abreast), has(party.traits, trait::kHolding)),
                 heavier > all((kWeightsPerDoubling << trait::kWeightShift) - 1));
 }
 
-// Rank decides when the other stands or is coming this way; friends who walk together are equals.
+// Rank decides when the other stands, or comes at this one from anywhere but behind.
 HWY_INLINE Mask outranks(const Party& party, Ints approach, const Party& other,
                          Ints other_approach) {
   const Mask borrowed = hn::And(party.rank, all(kChainMask)) < all(kChainMask);
@@ -81,7 +81,8 @@ HWY_INLINE Mask outranks(const Party& party, Ints approach, const Party& other,
 // Between two that cannot push each other, the one more to blame for an overlap backs off.
 HWY_INLINE Ints blame(const Party& party, Ints approach) {
   const Mask moving = hn::Or(party.walking, hn::Not(party.velocity == all(0)));
-  const Ints level = all(1) + only(moving, all(1)) + only(approach > all(0), all(1));
+  const Ints level = choose(has(party.traits, trait::kAsleep), all(1), all(2)) +
+                     only(moving, all(1)) + only(approach > all(0), all(1));
   return only(hn::Not(has(party.traits, trait::kHolding)), level);
 }
 
@@ -93,21 +94,29 @@ struct Terms {
 HWY_INLINE Terms settle_terms(const Party& self, const Party& other, const Pair& pair) {
   // In 256ths. A unit's contacts are all corrected at once, so a pair takes less than the whole.
   constexpr int kWhole = 192, kLeast = 24;
-  const Mask firm = cannot_be_pushed(self, other), other_firm = cannot_be_pushed(other, self);
+  // Even enemies rub shoulders when they walk the same way into one gap, or neither would get in.
+  const Mask abreast = hn::And(hn::Min(pair.approach, pair.other_approach) > all(0),
+                               dot(self.heading, other.heading) > all(0));
+  const Mask firm = cannot_be_pushed(self, other, abreast),
+             other_firm = cannot_be_pushed(other, self, abreast);
   const Mask yields = outranks(other, pair.other_approach, self, pair.approach);
   const Mask prevails = outranks(self, pair.approach, other, pair.other_approach);
   // Among equals the one behind gives more. The tie-break unlocks two who reach a gap together.
   Ints share = all(kWhole / 2) + shift_down<8>(pair.approach - pair.other_approach) +
                choose(self.slot > other.slot, all(8), all(-8));
   share = choose(yields, all(kWhole), choose(prevails, all(0), share));
+  // Right of way is no use against one that has nowhere to go.
+  share = choose(pair.gap < hn::Neg(hn::ShiftRight<3>(pair.radii)), all(kWhole / 2), share);
   share = clamp(share, kLeast, kWhole - kLeast);
   share = choose(other_firm, all(kWhole), only(hn::Not(firm), share));
 
   Terms terms{pair.gap, share, but_not(hn::Or(yields, other_firm), firm)};
   if (const Mask standoff = hn::And(firm, other_firm); any(standoff)) {
     const Ints more = blame(self, pair.approach) - blame(other, pair.other_approach);
-    const Ints own_gap =
-        choose(more == all(0), hn::ShiftRight<1>(pair.gap), only(more > all(0), pair.gap));
+    // Two who walk into each other hold their ground, whatever the crowd behind one of them.
+    const Ints tolerated = only(self.walking, hn::ShiftRight<2>(pair.radii));
+    const Ints half = hn::ShiftRight<1>(hn::Min(positive(pair.gap), pair.gap + tolerated));
+    const Ints own_gap = choose(more == all(0), half, only(more > all(0), pair.gap));
     terms.gap = choose(standoff, own_gap, terms.gap);
     terms.share = terms.share + only(standoff, all(kStandsFirm));
   }
@@ -120,30 +129,35 @@ HWY_INLINE Terms settle_terms(const Party& self, const Party& other, const Pair&
 // What a unit has made of its neighbours so far.
 struct Intent {
   Ints pace;  // wanted
-  Ints allowed, blocker, rank;
+  Ints allowed, blocker, blocker_gap, rank;
   Vectors sidestep;
 };
 
-HWY_INLINE void react(const Party& self, const Party& other, const Pair& pair, const Terms& terms,
+// Returns how far the unit may step toward the other.
+HWY_INLINE Ints react(const Party& self, const Party& other, const Pair& pair, const Terms& terms,
                       Mask real, Ints longest_step, Intent& intent) {
   const Ints retreat = along(unpack(other.velocity), pair.normal);
   const Mask ahead = hn::And(real, pair.approach > all(kDirection / 4));
 
   // Never press into the one ahead by more than a little, so that pressure cannot pile up.
   const Ints slack = hn::ShiftRight<4>(pair.radii);
-  const Ints room = hn::Min(positive(pair.gap + slack + positive(retreat)), intent.pace);
+  const Ints room = hn::Min(
+      positive(pair.gap + slack + positive(retreat - hn::ShiftRight<2>(retreat))), longest_step);
   const Ints slant = hn::ShiftRight<6>(all(kDirection) - pair.approach);  // 256ths
   const Ints secant = all(256) + slant + hn::ShiftRight<6>(slant * slant);
   const Ints allowed = hn::ShiftRight<8>(room * hn::Max(secant, all(256)));
-  const Mask tighter = hn::And(ahead, allowed < intent.allowed);
-  intent.allowed = choose(tighter, allowed, intent.allowed);
-  intent.blocker = choose(tighter, other.slot, intent.blocker);
+  intent.allowed = choose(ahead, hn::Min(allowed, intent.allowed), intent.allowed);
+  const Mask bumps = hn::And(but_not(ahead, other.walking), pair.gap < intent.blocker_gap);
+  intent.blocker = choose(bumps, other.slot, intent.blocker);
+  intent.blocker_gap = choose(bumps, pair.gap, intent.blocker_gap);
 
   // Turn the blocked part of the step sideways. Those who meet head-on both keep right.
   const Vectors right = right_of(pair.normal);
   const Ints closing = shift_down<kDirectionShift>(intent.pace * pair.approach) - retreat;
   Ints sideways = only(ahead, hn::Min(positive(closing - positive(pair.gap)), intent.pace));
-  const Mask oncoming = pair.other_approach > all(kDirection / 4);
+  const Mask together = hn::And(hn::And(self.walking, other.walking),
+                                hn::Xor(self.rank, other.rank) < all(1 << kPriorityShift));
+  const Mask oncoming = but_not(pair.other_approach > all(kDirection / 4), together);
   sideways = choose(but_not(other.walking, oncoming), hn::ShiftRight<1>(sideways), sideways);
   const Ints bias = choose(oncoming, all(-kDirection / 4), all(-kDirection / 64));
   sideways = choose(along(self.heading, right) < bias, hn::Neg(sideways), sideways);
@@ -158,9 +172,23 @@ HWY_INLINE void react(const Party& self, const Party& other, const Pair& pair, c
   intent.sidestep = sum(intent.sidestep, times(right, sideways));
 
   const Mask pressed = pair.gap < only(hn::Or(self.walking, other.walking), slack);
+  const Mask own_order = hn::And(self.rank, all(kChainMask)) == all(kChainMask);
   const Mask lends = hn::And(other.rank, all(kChainMask)) > all(0);
   intent.rank =
-      hn::Max(intent.rank, only(hn::And(pushed, hn::And(pressed, lends)), other.rank - all(1)));
+      hn::Max(intent.rank,
+              only(but_not(hn::And(pushed, hn::And(pressed, lends)), hn::And(together, own_order)),
+                   other.rank - all(1)));
+  // One who gives way backs off before it is pressed, so that a whole file can be moved at speed.
+  // A walker with open ground round it does better to stand its ground and slip past.
+  const Ints urged =
+      choose(self.walking, only(pair.other_approach > all(kDirection / 4), slack), hn::Neg(slack));
+  const Ints backing = hn::Min(pair.gap + retreat - hn::ShiftRight<2>(retreat) - urged, all(0));
+  const Mask hemmed_in = hn::Or(has(self.traits, trait::kNearWall), hn::Not(self.walking));
+  const Mask backs_off = but_not(hn::And(pushed, hemmed_in), hn::And(together, own_order));
+  intent.sidestep = sum(intent.sidestep, times(pair.normal, only(backs_off, backing)));
+  intent.allowed =
+      only(hn::Not(hn::And(hn::And(backs_off, ahead), backing < all(0))), intent.allowed);
+  return choose(real, room, longest_step);
 }
 
 HWY_INLINE void steer_lanes(Slots& slots, Contacts& contacts, std::uint32_t begin, std::uint32_t at,
@@ -173,7 +201,7 @@ HWY_INLINE void steer_lanes(Slots& slots, Contacts& contacts, std::uint32_t begi
   const Ints first = load(contacts.first_found, at - begin);
   const Ints count = load(contacts.first_found, at - begin + 1) - first;
   const Ints pace = load(slots.pace, at);
-  Intent intent{pace, pace, all(-1), all(0), {all(0), all(0)}};
+  Intent intent{pace, pace, all(-1), hn::ShiftRight<2>(pace), all(0), {all(0), all(0)}};
 
   for (std::uint32_t row = 0; row < rows; ++row) {
     const std::size_t entry = (first_row + row) * kBlockSlots + at % kBlockSlots;
@@ -188,17 +216,26 @@ HWY_INLINE void steer_lanes(Slots& slots, Contacts& contacts, std::uint32_t begi
                       has(other_traits, trait::kWalking)};
     const Pair pair = measure(self, other, place, gather(slots.place, slot));
     const Terms terms = settle_terms(self, other, pair);
-    react(self, other, pair, terms, real, longest_step, intent);
+    store(react(self, other, pair, terms, real, longest_step, intent), contacts.room, row * kLanes);
     store(slot, contacts.other, entry);
     store(pack(pair.normal), contacts.normal, entry);
     store(only(real, pack(Vectors{terms.gap, terms.share})), contacts.terms, entry);
   }
 
-  const Ints veer = shift_down<8>(load(slots.veer, at) * pace);
-  const Vectors wish = sum(sum(times(self.heading, intent.allowed), intent.sidestep),
-                           times(right_of(self.heading), veer));
-  const Ints limit = choose(self.walking, pace, hn::ShiftRight<1>(longest_step));
-  store(pack(no_longer_than(wish, limit)), slots.step[0], at);
+  const Ints limit = choose(self.walking, pace, longest_step - hn::ShiftRight<2>(longest_step));
+  const Vectors veer = times(right_of(self.heading), only(has(traits, trait::kVeering),
+                                                          pace - hn::ShiftRight<2>(pace) -
+                                                              hn::ShiftRight<2>(intent.allowed)));
+  Vectors wish =
+      no_longer_than(sum(sum(times(self.heading, intent.allowed), intent.sidestep), veer), limit);
+  // Stepping round one neighbour must not press into another.
+  for (std::uint32_t row = 0; row < rows; ++row) {
+    const Vectors normal =
+        unpack(load(contacts.normal, (first_row + row) * kBlockSlots + at % kBlockSlots));
+    const Ints excess = positive(along(wish, normal) - load(contacts.room, row * kLanes));
+    wish = sum(wish, times(normal, hn::Neg(excess)));
+  }
+  store(pack(wish), slots.step[0], at);
   store(intent.rank, slots.borrowed_rank, at);
   store(intent.blocker, slots.blocker, at);
 }
@@ -211,6 +248,7 @@ void steer(Slots& slots, Contacts& contacts, std::uint32_t begin, std::uint32_t 
     for (std::uint32_t i = 0; i < kBlockSlots; ++i) rows = std::max(rows, first[i + 1] - first[i]);
     const std::uint32_t first_row = contacts.first_row.back();
     contacts.first_row.push_back(first_row + rows);
+    contacts.room.resize(std::max<std::size_t>(contacts.room.size(), rows * kLanes));
     if (const std::size_t entries = (first_row + rows) * std::size_t{kBlockSlots};
         HWY_UNLIKELY(contacts.other.size() < entries)) {
       for (auto* field : {&contacts.other, &contacts.normal, &contacts.terms}) {
