@@ -13,7 +13,7 @@ namespace tickmarch::maps {
 
 inline constexpr std::size_t kMaxObjVertices = 4'000'000;
 inline constexpr std::size_t kMaxObjTriangles = 4'000'000;
-inline constexpr std::size_t kMaxObjFaceCorners = 256;
+inline constexpr std::size_t kMaxObjFaceCorners = 1024;
 
 // Takes decoded text. Gives the level, its links, and a terrain that shows it from above.
 // Errors begin with "<file_name>:<line>: ".

@@ -9,7 +9,6 @@ namespace {
 
 constexpr std::array<std::uint8_t, 4> kMagic = {'T', 'M', 'N', 'V'};
 constexpr int kVersion = 1;
-constexpr int kMaxBand = 256;
 
 // FNV-1a, less its top bit.
 int fingerprint(const Terrain& terrain) {
@@ -129,7 +128,7 @@ void read_tile(Reader& in, Coord side, TileShapes& tile) {
   const int count = in.get("a tile's polygon count", 0, kMaxBakedShapesInTile);
   for (int i = 0; i < count && in.ok(); ++i) {
     const int factor = in.get("a polygon's factor", 1, kMaxFactor);
-    const int band = in.get("a polygon's band", -kMaxBand, kMaxBand);
+    const int band = in.get("a polygon's band", kOpenBand, kMaxBand);
     std::array<Vec2, kMaxCorners> corners;
     const auto outline = std::span(corners).first(in.get("a corner count", 3, kMaxCorners));
     for (Vec2& corner : outline)

@@ -13,7 +13,7 @@ namespace tickmarch::maps {
 
 inline constexpr std::size_t kMaxBodies = 32;
 inline constexpr std::size_t kMaxBakedShapesInTile = 512;
-inline constexpr std::size_t kMaxPolygons = 6'000'000;  // in all the meshes of a map
+inline constexpr std::size_t kMaxPolygons = 5'000'000;  // in all the meshes of a map
 
 // A tile with no shapes here is cut into rectangles when the mesh is loaded.
 struct BakedMesh {

@@ -54,6 +54,7 @@ class Floors {
   FloorId end(Column column) const {
     return flat() ? index(column) + 1 : first_[index(column) + 1];
   }
+  bool has_one_floor(Column column) const { return end(column) - first(column) == 1; }
   // The floor of `column` that is at most a step from `height`.
   FloorId step_to(Column column, Coord height) const {
     if (!contains(column)) return kNoFloor;

@@ -17,6 +17,7 @@ inline constexpr int kTileShift = 5;
 inline constexpr int kTileColumns = 1 << kTileShift;
 inline constexpr int kTileVoxels = 2 * kTileColumns;
 inline constexpr int kMaxCorners = 12;
+inline constexpr int kOpenBand = 0, kMaxBand = 512;
 inline constexpr Coord kMinBodyRadius = kCell / 10;
 inline constexpr Coord kMaxBodyRadius = 8 * kCell;
 
@@ -59,13 +60,14 @@ class Lattice {
   Cell tile(int index) const { return {index % tiles_across_, index / tiles_across_}; }
   int index(Cell tile) const { return tile.y * tiles_across_ + tile.x; }
 
-  // Heights are cut into bands so thin that in one band no floors overlap, and floors side by side
-  // are joined. Within a band, meshing is a flat problem.
-  int band_of(Coord height) const {
-    constexpr int kLift = 1024;  // makes the division round down
-    return (height + band_height_ / 2 + kLift * band_height_) / band_height_ - kLift;
+  // Floors are sorted into bands so that in one band none overlap, and those side by side are
+  // joined: within a band, meshing is a flat problem. A floor that has its column to itself is in
+  // kOpenBand. The other bands are thin slices of height.
+  int band_at(const Floors& floors, Column column, FloorId floor) const {
+    if (floors.has_one_floor(column)) return kOpenBand;
+    return (floors.height_of(floor) + band_height_ / 2 - middle_of(0)) / band_height_;
   }
-  Coord middle_of(int band) const { return band * band_height_; }
+  Coord middle_of(int band) const { return (band - kMaxBand / 2) * band_height_; }
 
  private:
   int shift_;
@@ -105,6 +107,9 @@ struct TileShapes {
   }
 };
 
+constexpr std::array<Vec2, 4> rectangle(Vec2 low, Vec2 high) {
+  return {low, Vec2{high.x, low.y}, high, Vec2{low.x, high.y}};
+}
 // Whether the corners make one clockwise turn round some area, never bending the other way.
 bool is_convex(std::span<const Vec2> outline);
 // Twice the area, if the corners run clockwise.

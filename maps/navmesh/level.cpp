@@ -39,7 +39,8 @@ std::vector<Vec2> flattened(const Level& level, std::span<const std::uint32_t> c
 }
 
 bool is_ear(std::span<const Vec2> flat, std::size_t tip) {
-  const Vec2 a = flat[tip - 1], b = flat[tip], c = flat[(tip + 1) % flat.size()];
+  const Vec2 a = flat[(tip + flat.size() - 1) % flat.size()], b = flat[tip],
+             c = flat[(tip + 1) % flat.size()];
   return cross(b - a, c - b) >= 0 && std::ranges::none_of(flat, [&](Vec2 p) {
            return p != a && p != b && p != c && cross(b - a, p - a) >= 0 &&
                   cross(c - b, p - b) >= 0 && cross(a - c, p - c) >= 0;
@@ -106,11 +107,15 @@ bool is_walkable(const Level& level, const Triangle& triangle) {
 void add_face(Level& level, std::span<const std::uint32_t> corners, Ground ground) {
   std::vector<std::uint32_t> left(corners.begin(), corners.end());
   std::vector<Vec2> flat = left.size() > 3 ? flattened(level, corners) : std::vector<Vec2>{};
-  while (left.size() > 3) {
-    // A face that crosses itself may have no ear; then any corner will do.
-    std::size_t tip = 1;
-    while (tip + 1 < left.size() && !is_ear(flat, tip)) ++tip;
-    level.triangles.push_back({{left[tip - 1], left[tip], left[(tip + 1) % left.size()]}, ground});
+  // A face that crosses itself may run out of ears; then any corner will do.
+  bool has_ears = true;
+  for (std::size_t tip = 1; left.size() > 3; tip %= left.size()) {
+    const std::size_t count = left.size();
+    for (std::size_t tried = 1; has_ears && !is_ear(flat, tip); tip = (tip + 1) % count) {
+      has_ears = ++tried <= count;
+    }
+    level.triangles.push_back(
+        {{left[(tip + count - 1) % count], left[tip], left[(tip + 1) % count]}, ground});
     left.erase(left.begin() + static_cast<std::ptrdiff_t>(tip));
     flat.erase(flat.begin() + static_cast<std::ptrdiff_t>(tip));
   }

@@ -57,7 +57,7 @@ int TileCutter::fit_column(Cell offset) {
   for (FloorId floor = floors_.first(column); floor < floors_.end(column); ++floor) {
     const Factors factors = fit(column, floor, work);
     if (factors == Factors{}) continue;
-    const int band = floors_.flat() ? 0 : lattice_.band_of(floors_.height_of(floor));
+    const int band = lattice_.band_at(floors_, column, floor);
     auto sheet = std::ranges::find(sheets_, band, &Sheet::band);
     work += static_cast<int>(sheet - sheets_.begin()) / 4;
     if (sheet == sheets_.end()) sheet = sheets_.insert(sheet, {band});
@@ -80,6 +80,7 @@ TileCutter::Factors TileCutter::fit(Column column, FloorId floor, int& work) con
          y += direction) {
       const Need& need = needs_[y + margin];
       if (need.widest == 0) break;
+      ++work;
       const Column at{column.x, column.y + y};
       if (middle != kNoFloor) middle = floors_.step_to(at, floors_.height_of(middle));
       if (floors_.factor(costs_, middle) == 0) middle = kNoFloor;
@@ -118,7 +119,7 @@ TileCutter::Factors TileCutter::dearest_touched(Column column, FloorId floor) co
 }
 
 int TileCutter::cut_rectangles(Sheet sheet) {
-  int work = 400;
+  int work = 800;
   for (int top = 0; top < kTileVoxels; ++top) {
     for (int left = 0; left < kTileVoxels; ++left) {
       const std::uint8_t factor = sheet.at(left, top);
@@ -131,8 +132,7 @@ int TileCutter::cut_rectangles(Sheet sheet) {
       }
       const Vec2 low = lattice_.corner(tile_, {left, top});
       const Vec2 high = lattice_.corner(tile_, {right, bottom});
-      shapes_.add(std::array{low, Vec2{high.x, low.y}, high, Vec2{low.x, high.y}}, factor,
-                  sheet.band);
+      shapes_.add(rectangle(low, high), factor, sheet.band);
       work += 4;
     }
   }

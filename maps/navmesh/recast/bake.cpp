@@ -20,10 +20,11 @@ BakedMesh bake_mesh(const Floors& floors, const Body& body, int threads,
     for (int x = 0; x < lattice.tiles_across() && polygons <= kMaxPolygons; ++x) {
       cutter.cut({x, y});
       std::size_t count = cutter.shapes().shapes.size();
-      // In open ground and in scattered rubble, rectangles are as few as polygons can be.
+      // Recast gains on slanted walls. In open ground or rubble it saves little, and its slivers
+      // mislead a search more than rectangles do.
       if (count > 2 && count <= kMaxBakedShapesInTile) {
         auto shapes = polygonise(cutter.sheets(), lattice);
-        if (shapes && shapes->shapes.size() < count) {
+        if (shapes && shapes->shapes.size() * 8 <= count * 7) {
           count = shapes->shapes.size();
           mesh.tiles[lattice.index({x, y})] = std::move(*shapes);
         }

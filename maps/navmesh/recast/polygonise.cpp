@@ -17,9 +17,13 @@ struct Corner {
 };
 using Outline = std::vector<Corner>;  // clockwise on screen
 
+Vec2 in_tile(const Lattice& lattice, Cell voxel) {
+  return lattice.corner({}, voxel) - lattice.corner({}, {});
+}
+
 bool any_open(std::span<const Sheet> sheets, int x, int y) {
-  const bool in_tile = x >= 0 && y >= 0 && x < kTileVoxels && y < kTileVoxels;
-  return !in_tile || std::ranges::any_of(sheets, [&](const Sheet& s) { return s.at(x, y) != 0; });
+  const bool inside = x >= 0 && y >= 0 && x < kTileVoxels && y < kTileVoxels;
+  return !inside || std::ranges::any_of(sheets, [&](const Sheet& s) { return s.at(x, y) != 0; });
 }
 
 Outline trace(const rcContour& contour, std::span<const Sheet> sheets, const Lattice& lattice) {
@@ -37,7 +41,7 @@ Outline trace(const rcContour& contour, std::span<const Sheet> sheets, const Lat
     const Vec2 before = raw(i - 1), at = raw(i), after = raw(i + 1);
     const bool wall = is_wall(at, after);
     if (at - before != after - at || wall != is_wall(before, at)) {
-      outline.push_back({lattice.corner({}, {at.x, at.y}) - lattice.corner({}, {}), wall});
+      outline.push_back({in_tile(lattice, {at.x, at.y}), wall});
     }
   }
   return outline;
@@ -102,7 +106,7 @@ void store(std::span<const Vec2> corners, rcContour& contour) {
   }
 }
 
-bool find_contours(rcContext& context, const Sheet& sheet, rcContourSet& contours) {
+bool find_regions(rcContext& context, const Sheet& sheet, rcCompactHeightfield& compact) {
   constexpr std::array<float, 3> kLow = {0, 0, 0}, kHigh = {kTileVoxels, 8, kTileVoxels};
   rcHeightfield field;
   bool ok = rcCreateHeightfield(&context, field, kTileVoxels, kTileVoxels, kLow.data(),
@@ -112,10 +116,27 @@ bool find_contours(rcContext& context, const Sheet& sheet, rcContourSet& contour
       if (sheet.at(x, y) != 0) ok = ok && rcAddSpan(&context, field, x, y, 0, 1, sheet.at(x, y), 0);
     }
   }
-  rcCompactHeightfield compact;
   return ok && rcBuildCompactHeightfield(&context, 3, 1, field, compact) &&
-         rcBuildRegionsMonotone(&context, compact, 0, 0, 0) &&
-         rcBuildContours(&context, compact, 0, 0, contours, 0);
+         rcBuildRegionsMonotone(&context, compact, 0, 0, 0);
+}
+
+// Recast traces no region of a single voxel, but one can be a whole cell, or the only way through.
+// Returns twice their area.
+std::int64_t add_lone_voxels(const rcCompactHeightfield& compact, int band, const Lattice& lattice,
+                             TileShapes& shapes) {
+  std::vector<int> sizes(compact.maxRegions + 1);
+  for (const rcCompactSpan& span : std::span(compact.spans, compact.spanCount)) ++sizes[span.reg];
+  std::int64_t area = 0;
+  for (int i = 0; i < kTileVoxels * kTileVoxels; ++i) {
+    const rcCompactCell cell = compact.cells[i];
+    if (cell.count == 0 || sizes[compact.spans[cell.index].reg] != 1) continue;
+    const Cell voxel{i % kTileVoxels, i / kTileVoxels};
+    const auto outline =
+        rectangle(in_tile(lattice, voxel), in_tile(lattice, {voxel.x + 1, voxel.y + 1}));
+    shapes.add(outline, compact.areas[cell.index], band);
+    area += double_area(outline);
+  }
+  return area;
 }
 
 std::int64_t double_area_of(const Sheet& sheet, const Lattice& lattice) {
@@ -137,9 +158,14 @@ std::vector<Vec2> places_of(const Outline& outline) {
 bool add_polygons(const Sheet& sheet, std::span<const Sheet> sheets, const Lattice& lattice,
                   TileShapes& shapes) {
   rcContext context(false);
+  rcCompactHeightfield compact;
   rcContourSet contours;
-  if (!find_contours(context, sheet, contours)) return false;
-  std::int64_t untraced = double_area_of(sheet, lattice), unfilled = 0;
+  if (!find_regions(context, sheet, compact) ||
+      !rcBuildContours(&context, compact, 0, 0, contours, 0))
+    return false;
+  std::int64_t untraced =
+      double_area_of(sheet, lattice) - add_lone_voxels(compact, sheet.band, lattice, shapes);
+  std::int64_t unfilled = 0;
   for (rcContour& contour : std::span(contours.conts, contours.nconts)) {
     const Outline outline = trace(contour, sheets, lattice);
     const std::int64_t area = double_area(places_of(outline));

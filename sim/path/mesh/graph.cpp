@@ -46,7 +46,7 @@ Place Graph::nearest_reachable(Place from, Place goal, Work& work) const {
   const CellRect tiles = regions.links.touches(home) ? mesh.all_tiles() : regions.extents[home];
   const Place nearest = mesh.nearest(goal, tiles, reachable, work).place;
   // A body also fits in nooks that the mesh leaves out; a search must find the same way in.
-  const bool in_nook = within(nearest.at, goal.at, 2 * kCell) &&
+  const bool in_nook = within(nearest.at, goal.at, 2 * kCell) && walls.fits(goal) &&
                        walls.line_cost(nearest, goal, work) &&
                        reachable(locate(goal, work).polygon);
   return in_nook ? goal : nearest;
@@ -76,8 +76,7 @@ Place Graph::guess(Place from, Place goal) const {
   if (start.polygon == kNone) return from;
   if (!within(start.place.at, from.at, 2 * kCell)) return start.place;
 
-  Estimate estimate;
-  estimate.begin(end.place.at, landmarks.at(mesh.polygon(end.polygon), end.place.at));
+  const Marks end_marks = landmarks.at(mesh.polygon(end.polygon), end.place.at);
   std::array<Gate, kMaxPolygons + 1> gates;
   std::size_t count = 0;
   Spot at = start;
@@ -88,10 +87,12 @@ Place Graph::guess(Place from, Place goal) const {
     std::int64_t least = kUnlimitedWork;
     for (const Door& door :
          std::span(polygon.doors).first(std::min(polygon.doors.size(), kMaxDoors))) {
-      const std::int64_t cost = polygon.walk(at.place.at, door.at) * 7 / 8 +
-                                estimate.of(landmarks, walls.least_factor(), door.portal, door.at);
+      const std::int64_t rest = std::max<std::int64_t>(
+          landmarks.bound_ahead(door.portal, end_marks), rough_length(end.place.at - door.at) / 2);
+      // The discount prefers a far door to a near one that is no better.
+      const std::int64_t cost = polygon.walk(at.place.at, door.at) * 7 / 8 + rest;
       if (cost >= least || door.kind == DoorKind::LinkExit) continue;
-      const PolygonId beyond = mesh.portal(door.portal).beyond(at.polygon);
+      const PolygonId beyond = door.beyond;
       const bool dead_end = mesh.polygon(beyond).doors.size() == 1 && beyond != end.polygon;
       if (dead_end || std::ranges::count(gates, beyond, &Gate::polygon) != 0) continue;
       least = cost;
@@ -101,7 +102,7 @@ Place Graph::guess(Place from, Place goal) const {
     at.place.at = best->at;
     if (best->kind == DoorKind::LinkEntrance) break;
     gates[count++] = gate_through(mesh.portal(best->portal), at.polygon);
-    at.polygon = mesh.portal(best->portal).beyond(at.polygon);
+    at.polygon = best->beyond;
   }
   gates[count] = pin(at.polygon == end.polygon ? end.place.at : at.place.at, at.polygon);
 

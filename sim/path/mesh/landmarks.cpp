@@ -65,6 +65,7 @@ void MarkRange::include(const Marks& marks) {
 
 void Landmarks::place(const Mesh& mesh) {
   const std::size_t count = mesh.portal_slots();
+  marks_.reserve(count + count / 8);  // so that an edit does not move them all
   marks_.assign(count, Marks{});
   states_.assign(count, {});
 

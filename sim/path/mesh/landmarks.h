@@ -38,6 +38,12 @@ class Landmarks {
     };
     return std::int64_t{grid::largest_lane(grid::lane_max(outside(0), outside(1)))} * unit_;
   }
+  // The same from the landmarks that lie beyond the place. Walking toward one leads past the
+  // place, while walking away from one may lead anywhere.
+  std::int64_t bound_ahead(PortalId portal, const Marks& place) const {
+    const Marks& marks = marks_[portal];
+    return grid::largest_lane(grid::lane_max(marks[0] - place[0], marks[1] - place[1])) * unit_;
+  }
 
   // Takes over new portals. They have costs once usable(); by settled(), so has every portal that
   // they give a shorter way to.

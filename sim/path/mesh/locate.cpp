@@ -78,13 +78,13 @@ Coord Mesh::height_at(PolygonId id, Vec2 point) const {
   const int band = polygons_[id].band;
   // On the polygon's border, the voxel that is inside it may be any of four.
   for (const Vec2 nudge : {Vec2{0, 0}, Vec2{1, 0}, Vec2{0, 1}, Vec2{1, 1}}) {
-    const maps::FloorId floor =
-        floors_.nearest(lattice_.owner(point - nudge), lattice_.middle_of(band));
-    if (floor == maps::kNoFloor || lattice_.band_of(floors_.height_of(floor)) != band) continue;
+    const maps::Column owner = lattice_.owner(point - nudge);
+    const maps::FloorId floor = floors_.nearest(owner, lattice_.middle_of(band));
+    if (floor == maps::kNoFloor || lattice_.band_at(floors_, owner, floor) != band) continue;
     const maps::FloorId under = floors_.step_to(floors_.column_of(point), floors_.height_of(floor));
     if (under != maps::kNoFloor) return floors_.height_of(under);
   }
-  return lattice_.middle_of(band);
+  return 0;  // only a damaged mesh has a polygon with no floor
 }
 
 PolygonId Mesh::find(Place place) const {

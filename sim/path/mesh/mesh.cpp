@@ -57,9 +57,10 @@ Mesh::Mesh(const maps::Floors& floors, Coord radius, std::span<const maps::Link>
 
 Door Mesh::door(PortalId id, int side) const {
   const Portal& portal = portals_[id];
-  if (portal.link == kNone) return {portal.at, id};
-  if (side == 0) return {portal.at, id, 0, DoorKind::LinkEntrance};
-  return {portal.ends[1], id, portal.toll, DoorKind::LinkExit};
+  const PolygonId beyond = portal.sides[1 - side];
+  if (portal.link == kNone) return {portal.at, id, beyond};
+  if (side == 0) return {portal.at, id, beyond, 0, DoorKind::LinkEntrance};
+  return {portal.ends[1], id, beyond, portal.toll, DoorKind::LinkExit};
 }
 
 Work Mesh::part(PolygonId id) {
@@ -139,7 +140,6 @@ Work Mesh::join(PolygonId id) {
 
 void Mesh::add_portals(PolygonId id, PolygonId other) {
   const Polygon &first = polygons_[id], &second = polygons_[other];
-  if (std::abs(first.band - second.band) > 1) return;
   if (std::max(first.doors.size(), second.doors.size()) >= kMaxEdgeDoors + 2 * links_.size())
     return;
   const auto ends = shared_edge(first, second);

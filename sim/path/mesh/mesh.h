@@ -50,6 +50,7 @@ enum class DoorKind : std::uint8_t { Edge, LinkEntrance, LinkExit };
 struct Door {
   Vec2 at;
   PortalId portal = kNone;
+  PolygonId beyond = kNone;
   std::int32_t toll = 0;  // of the hop, at a link's exit
   DoorKind kind = DoorKind::Edge;
 };

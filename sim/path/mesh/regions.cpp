@@ -50,7 +50,7 @@ Work Flood::step(const Mesh& mesh) {
   open_.pop_back();
   for (const Door& door : mesh.polygon(id).doors) {
     if (door.kind != DoorKind::Edge) continue;
-    const PolygonId next = mesh.portal(door.portal).beyond(id);
+    const PolygonId next = door.beyond;
     if (parts_[next] != 0) continue;
     const Cell tile = mesh.tile_of(mesh.polygon(next).box.low);
     CellRect grown = block_;

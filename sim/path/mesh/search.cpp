@@ -42,11 +42,12 @@ class MeshSearch final : public Search {
     Place place;
     Spot spot;  // no polygon if it needs no search
   };
-  // A portal's way to the goal: across the polygon `via` to the portal `next`.
+  // A portal's way to the goal: out of the polygon `before`, and on to the portal `next`.
   struct Node {
     std::int64_t cost = 0;
+    Vec2 at;
     PortalId next = kNone;
-    PolygonId via = kNone;
+    PolygonId before = kNone;
     std::uint32_t visit = 0;
     bool closed = false;
   };
@@ -160,14 +161,13 @@ class MeshSearch final : public Search {
     Node& node = nodes_[id];
     if (node.closed) return 3;
     node.closed = true;
-    const Portal& portal = mesh().portal(id);
-    return 3 + cross_polygon(portal.beyond(node.via), portal.at, node.cost, id);
+    return 3 + cross_polygon(node.before, node.at, node.cost, id);
   }
 
   // Offers every door of a polygon the way through `from`.
   Work cross_polygon(PolygonId id, Vec2 at, std::int64_t so_far, PortalId from) {
     const Polygon& polygon = mesh().polygon(id);
-    Work work = 2 + std::ssize(polygon.doors);
+    Work work = 6 + std::ssize(polygon.doors);
     if (const Target& target = targets_[id]; target.visit == visit_) {
       const auto [low, high] = target.starts;
       const Vec2 farthest{std::max(at.x - low.x, high.x - at.x),
@@ -180,12 +180,13 @@ class MeshSearch final : public Search {
       const std::int64_t cost = so_far + polygon.walk(at, door.at) + door.toll;
       if (node.visit == visit_ && (node.closed || node.cost <= cost)) continue;
       if (door.kind == DoorKind::LinkEntrance) continue;
-      node = {cost, from, id, visit_};
+      const Vec2 entry = door.kind == DoorKind::Edge ? door.at : mesh().portal(door.portal).at;
+      node = {cost, entry, from, door.beyond, visit_};
+      __builtin_prefetch(mesh().polygon(door.beyond).doors.data());
       const std::int64_t rest =
-          estimate_.of(graph_->landmarks, graph_->walls.least_factor(), door.portal,
-                       door.kind == DoorKind::Edge ? door.at : mesh().portal(door.portal).at);
+          estimate_.of(graph_->landmarks, graph_->walls.least_factor(), door.portal, entry);
       open_.push(key_of(cost + rest + (rest >> kGreedShift), door.portal));
-      work += 2;
+      work += 3;
     }
     return work;
   }
@@ -204,9 +205,8 @@ class MeshSearch final : public Search {
     portal_ = kNone;
     for (const Door& door : polygon.doors) {
       const Node& node = nodes_[door.portal];
-      const bool leads_out = door.kind == DoorKind::Edge ? node.via != spot.polygon
-                                                         : door.kind == DoorKind::LinkEntrance;
-      if (node.visit != visit_ || !leads_out) continue;
+      if (node.visit != visit_ || node.before != spot.polygon || door.kind == DoorKind::LinkExit)
+        continue;
       if (const std::int64_t cost = node.cost + polygon.walk(spot.place.at, door.at);
           cost < least) {
         least = cost;
@@ -236,7 +236,7 @@ class MeshSearch final : public Search {
     Work work = 1;
     for (; portal_ != kNone && work < kMaxStepWork / 10; portal_ = nodes_[portal_].next, ++work) {
       const Portal& portal = mesh().portal(portal_);
-      const PolygonId entering = nodes_[portal_].via, leaving = portal.beyond(entering);
+      const PolygonId leaving = nodes_[portal_].before, entering = portal.beyond(leaving);
       if (portal.link != kNone) {
         gates_.push_back(pin(portal.at, leaving));
         gates_.push_back({portal.ends[1], portal.ends[1], entering, true, true});

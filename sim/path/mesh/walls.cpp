@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "tickmarch/maps/navmesh/lattice.h"
+
 namespace tickmarch::sim::mesh {
 namespace {
 
@@ -114,6 +116,7 @@ Walls::Walls(const maps::Floors& floors, const Profile& profile)
       costs_(profile.costs),
       radius_(profile.radius),
       hard_radius_(radius_ - radius_ / 32),
+      mesh_radius_(maps::Lattice(floors, radius_).reach()),
       round_reach_(((radius_ - 1) >> floors.shift()) + 1),
       line_reach_(((hard_radius_ * 1449 / 1024) >> floors.shift()) + 1),
       least_factor_(least_of(costs_)),
@@ -154,7 +157,7 @@ bool Walls::scan_square(Column column, FloorId floor, int reach, Hit hit) const 
 }
 
 std::optional<std::int64_t> Walls::line_cost(Place from, Place to, Work& work) const {
-  work += 8;
+  work += 12;
   FloorId floor = floors_.nearest(floors_.column_of(from.at), from.height);
   const FloorId last_floor = floors_.nearest(floors_.column_of(to.at), to.height);
   int factor = floors_.factor(costs_, floor);
@@ -170,11 +173,16 @@ std::optional<std::int64_t> Walls::line_cost(Place from, Place to, Work& work) c
 
   std::int64_t cost = 0, paid_length = 0;
   for (ColumnWalk walk(floors_, from.at, to.at); !walk.done();) {
-    ++work;
-    if (const int spare = floors_.room(floor) - line_reach_ - 1; spare > 1 && floors_.flat()) {
-      walk.leap(spare);
-      floor = floors_.first(walk.column());
-      ++work;
+    work += floors_.flat() ? 1 : 2;
+    if (const int spare = floors_.room(floor) - line_reach_ - 1; spare > 1) {
+      ColumnWalk ahead = walk;
+      ahead.leap(spare);
+      work += 3;
+      // Among several floors, only stepping can tell which is the same.
+      if (floors_.has_one_floor(ahead.column())) {
+        walk = ahead;
+        floor = floors_.first(walk.column());
+      }
       if (walk.done()) break;
     }
     walk.step();
@@ -200,15 +208,32 @@ std::optional<std::int64_t> Walls::line_cost(Place from, Place to, Work& work) c
 
 Walls::Contact Walls::nearest_wall(Vec2 point, FloorId floor) const {
   Contact nearest{{}, squared(radius_)};
-  scan_square(floors_.column_of(point), floor, round_reach_, [&](Vec2 corner) {
-    const Vec2 away = away_from_square(point, corner, 1 << floors_.shift());
-    if (length_squared(away) < nearest.distance_squared) nearest = {away, length_squared(away)};
+  if (floors_.room(floor) > round_reach_) return nearest;
+  const Coord side = 1 << floors_.shift();
+  // Steps `on` to the column's floor. False if it is a wall, or too far to matter.
+  const auto enter = [&](Column column, FloorId& on) {
+    const Vec2 away = away_from_square(point, {column.x * side, column.y * side}, side);
+    if (length_squared(away) >= nearest.distance_squared) return false;
+    on = floors_.step_to(column, floors_.height_of(on));
+    if (floors_.factor(costs_, on) != 0) return true;
+    nearest = {away, length_squared(away)};
     return false;
-  });
+  };
+  const Column centre = floors_.column_of(point);
+  for (const int down : {1, -1}) {
+    FloorId middle = floor;
+    for (int y = centre.y + std::min(down, 0); enter({centre.x, y}, middle); y += down) {
+      if (floors_.room(middle) > round_reach_) continue;
+      for (const int right : {1, -1}) {
+        FloorId on = middle;
+        for (int x = centre.x + right; enter({x, y}, on);) x += right;
+      }
+    }
+  }
   return nearest;
 }
 
-// The step is under half a column on each axis, so it cannot pass a wall.
+// The step is under a column and under the radius on each axis, so it cannot pass a wall.
 Place Walls::short_step(Place from, Vec2 to) const {
   const FloorId start = floors_.nearest(floors_.column_of(from.at), from.height);
   if (start == kNoFloor) return on_floor({to, from.height});
@@ -220,7 +245,7 @@ Place Walls::short_step(Place from, Vec2 to) const {
     const Place reached{to, floors_.height_of(floor)};
     if (walking_out) return reached;
     const Contact wall = nearest_wall(to, floor);
-    if (wall.distance_squared >= squared(radius_ - 3)) return reached;
+    if (wall.distance_squared >= squared(mesh_radius_)) return reached;
     if (pushes == kMaxPushes) {
       const std::int64_t allowed =
           std::min(squared(hard_radius_), nearest_wall(from.at, start).distance_squared);
@@ -236,11 +261,11 @@ Place Walls::slide(Place from, Vec2 to) const {
   const Coord extent = std::max(std::abs(step.x), std::abs(step.y));
   const FloorId start = floors_.nearest(floors_.column_of(from.at), from.height);
   if (floors_.factor(costs_, start) != 0 &&
-      floors_.room(start) > round_reach_ + (extent >> floors_.shift()) + 1) {
+      floors_.room(start) > ((radius_ + extent) >> floors_.shift()) + 1) {
     const FloorId floor = floors_.step_to(floors_.column_of(to), floors_.height_of(start));
     if (floor != kNoFloor) return {to, floors_.height_of(floor)};
   }
-  const int count = extent / std::min(hard_radius_, 1 << (floors_.shift() - 1)) + 1;
+  const int count = extent / std::min(hard_radius_ * 2 / 3, (1 << floors_.shift()) - 1) + 1;
   Place place = on_floor(from);
   for (int i = 0; i < count; ++i) {
     place = short_step(place, place.at + scaled(step, i + 1, count) - scaled(step, i, count));
@@ -251,6 +276,12 @@ Place Walls::slide(Place from, Vec2 to) const {
 int Walls::factor_at(Place place) const {
   const FloorId floor = floors_.nearest(floors_.column_of(place.at), place.height);
   return std::max(1, floors_.factor(costs_, floor));
+}
+
+bool Walls::fits(Place place) const {
+  const FloorId floor = floors_.nearest(floors_.column_of(place.at), place.height);
+  return floors_.factor(costs_, floor) != 0 &&
+         nearest_wall(place.at, floor).distance_squared >= squared(mesh_radius_);
 }
 
 Place Walls::on_floor(Place place) const {

@@ -19,6 +19,8 @@ class Walls {
   Place slide(Place from, Vec2 to) const;
   int factor_at(Place place) const;
 
+  // Whether a body can stand there without being pushed.
+  bool fits(Place place) const;
   // The place with the height of the nearest floor there, if there is one.
   Place on_floor(Place place) const;
   int least_factor() const { return least_factor_; }
@@ -45,6 +47,7 @@ class Walls {
   maps::Costs costs_;
   Coord radius_;
   Coord hard_radius_;  // less what a resting body may sink into a wall
+  Coord mesh_radius_;  // less what the mesh rounds off
   int round_reach_;    // in columns: how far the circle sticks out of its own
   int line_reach_;     // the same for the band that it sweeps at 45 degrees
   int least_factor_;
