@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <tuple>
 
 namespace tickmarch::sim::grid {
 
@@ -22,7 +23,8 @@ NodeGraph::NodeGraph(const Body& body, Diagonals diagonals, std::span<const maps
       hops_.push_back({from, to, static_cast<Cost>(link.cost)});
     }
   }
-  std::ranges::stable_sort(hops_, {}, &Hop::from);
+  std::ranges::sort(hops_, {},
+                    [](const Hop& hop) { return std::tuple(hop.from, hop.to, hop.cost); });
   find_areas();
 }
 

@@ -50,7 +50,7 @@ void Planner::find_rough(Vec2 from, Vec2 to, Plan& plan) {
   for (const NodePath::Stop& stop : path.stops) {
     extend_run(points, {{position(stop.node)}, stop.by_link ? 1U : 0U});
   }
-  if (!beside) points.insert(points.begin(), {{from}});
+  if (!beside) points.insert(points.begin(), Waypoint{{from}});
 }
 
 void Planner::find(Vec2 from, Vec2 to, Plan& plan) {
@@ -64,7 +64,8 @@ void Planner::find(Vec2 from, Vec2 to, Plan& plan) {
   }
   find_rough(from, to, plan);
   if (plan.status == PathStatus::None) return;
-  if (route.points.front().place.at != from) route.points.insert(route.points.begin(), {{from}});
+  if (route.points.front().place.at != from)
+    route.points.insert(route.points.begin(), Waypoint{{from}});
   if (plan.status == PathStatus::Found && route.points.back().place.at != to) {
     route.points.push_back({{to}});
   }

@@ -1,6 +1,7 @@
 #include "tickmarch/sim/path/grid/gate_graph.h"
 
 #include <algorithm>
+#include <tuple>
 
 namespace tickmarch::sim::grid {
 namespace {
@@ -24,7 +25,9 @@ GateGraph::GateGraph(const Lattice& lattice, std::span<const maps::Link> links)
     }
     links_.push_back(placed);
   }
-  std::ranges::stable_sort(link_ends_, {}, [&](const Gate& end) { return chunk_of(end.node()); });
+  std::ranges::sort(link_ends_, {}, [&](const Gate& end) {
+    return std::tuple(chunk_of(end.node()), end.link, end.kind);
+  });
 }
 
 std::span<const Gate> GateGraph::link_ends(ChunkId id) const {

@@ -134,7 +134,9 @@ Work Regions::connect(Region from) {
 
 std::size_t Regions::memory_bytes() const {
   std::size_t bytes = tables_[0].reach.memory_bytes() + tables_[1].reach.memory_bytes();
-  for (const auto& labels : labels_) bytes += sizeof labels + labels.capacity() * sizeof labels[0];
+  for (const auto& labels : labels_) {
+    bytes += sizeof(decltype(labels_)::value_type) + labels.capacity() * 2 * sizeof(Region);
+  }
   return bytes;
 }
 
