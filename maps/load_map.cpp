@@ -3,12 +3,20 @@
 #include "tickmarch/maps/formats/moving_ai.h"
 #include "tickmarch/maps/formats/obj.h"
 #include "tickmarch/maps/formats/text.h"
+#include "tickmarch/maps/import/png.h"
+#include "tickmarch/maps/import/tiled.h"
 
 namespace tickmarch::maps {
 
 Result<Map> load_map(const std::filesystem::path& file) {
+#ifndef TICKMARCH_NO_IMPORT
+  if (is_png(file)) return load_png(file);
+#endif
   const Result<std::string> text = read_text_file(file);
   if (!text) return fail(text.error());
+#ifndef TICKMARCH_NO_IMPORT
+  if (looks_like_tiled(*text)) return parse_tiled(*text, file);
+#endif
   if (file.extension() == ".obj" || looks_like_obj(*text)) return parse_obj(*text, file.string());
   Result<Terrain> terrain = parse_moving_ai_map(*text, file.string());
   if (!terrain) return fail(terrain.error());

@@ -8,6 +8,8 @@ Costs land_costs() {
   Costs costs{};
   costs[kPlain] = costs['G'] = costs[kSwamp] = 1;
   costs[kHill] = 2;
+  for (std::uint8_t factor = 2; factor <= kMaxNumberedFactor; ++factor)
+    costs['0' + factor] = factor;
   return costs;
 }
 

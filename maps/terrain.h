@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "tickmarch/maps/geometry.h"
@@ -21,6 +22,10 @@ inline constexpr Ground kWater = 'W';
 inline constexpr Ground kTrees = 'T';
 inline constexpr Ground kCliff = '@';
 inline constexpr Ground kBuiltOn = 0x80;
+// The digits from '2' are land with that factor. 'G' is plain and 'O' a cliff, as in Moving AI
+// maps.
+inline constexpr int kMaxNumberedFactor = 9;
+inline constexpr std::string_view kGroundSymbols = ".GSHWT@O23456789";
 
 // The cost factor of entering each kind of ground, up to kMaxFactor; 0 where a unit cannot.
 using Costs = std::array<std::uint8_t, 256>;

@@ -8,8 +8,6 @@
 namespace tickmarch::maps {
 namespace {
 
-constexpr std::string_view kSymbols = ".GSHWT@O";
-
 class NumberedLines : public LineReader {
  public:
   NumberedLines(std::string_view text, const std::string& file_name)
@@ -62,9 +60,9 @@ Result<Terrain> parse_moving_ai_map(std::string_view text, const std::string& fi
     if (!row) {
       return lines.refuse("the file ends after " + std::to_string(y) + " of " + height + " rows");
     }
-    if (const std::size_t x = row->find_first_not_of(kSymbols); x != row->npos) {
+    if (const std::size_t x = row->find_first_not_of(kGroundSymbols); x != row->npos) {
       return lines.refuse("unknown terrain " + quote(row->substr(x, 1)) + " in column " +
-                          std::to_string(x + 1) + "; known are " + std::string(kSymbols));
+                          std::to_string(x + 1) + "; known are " + std::string(kGroundSymbols));
     }
     if (std::ssize(*row) != terrain->width()) {
       return lines.refuse("the row has " + std::to_string(row->size()) +

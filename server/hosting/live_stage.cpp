@@ -57,8 +57,8 @@ class LiveStage : public Stage {
     const sim::TickInput& input = match_.step();
     return {input.edits, match_.world().events()};
   }
-  std::unique_ptr<Recorder> finish(std::string reason) override {
-    return match_.finish(std::move(reason));
+  std::unique_ptr<Recorder> finish(const std::string& reason) override {
+    return match_.finish(reason);
   }
 
  private:

@@ -35,7 +35,7 @@ class Stage {
   virtual Result<void> submit(sim::Order order) = 0;
   virtual Changes step() = 0;
   // The recorder, if any, is still writing.
-  virtual std::unique_ptr<Recorder> finish(std::string /*reason*/) { return nullptr; }
+  virtual std::unique_ptr<Recorder> finish(const std::string& /*reason*/) { return nullptr; }
 };
 
 // Called for each match in turn.

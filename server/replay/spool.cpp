@@ -1,6 +1,7 @@
 #include "tickmarch/server/replay/spool.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -47,6 +48,9 @@ class FileSink : public Sink {
 
   Result<void> sync() override {
     if (descriptor_ >= 0 && fdatasync(descriptor_) != 0) return failure("cannot write");
+    if (struct stat status{}; fstat(descriptor_, &status) == 0 && status.st_nlink == 0) {
+      return fail(file_.string() + ": was deleted while it was being written");
+    }
     return {};
   }
 

@@ -43,7 +43,8 @@ using Path = std::span<const std::int32_t>;
 int steps_within_tolerance(Path ahead, std::int32_t value, std::int32_t velocity) {
   int steps = 0;
   for (const std::int32_t wanted : ahead) {
-    if (std::abs((value += velocity) - wanted) > kTrackTolerance) break;
+    value += velocity;
+    if (std::abs(value - wanted) > kTrackTolerance) break;
     ++steps;
   }
   return steps;

@@ -104,8 +104,8 @@ class Builder {
 
 JsonDocument::JsonDocument(std::string_view json) {
   Builder builder(*this, json);
-  nlohmann::json::sax_parse(builder.input(json.data()), builder.input(json.data() + json.size()),
-                            &builder);
+  nlohmann::json::sax_parse(builder.input(std::to_address(json.begin())),
+                            builder.input(std::to_address(json.end())), &builder);
 }
 
 }  // namespace tickmarch::server

@@ -9,8 +9,6 @@
 namespace tickmarch::server {
 namespace {
 
-constexpr std::string_view kSymbols = ".GSHWT@O";
-
 std::string name_of(const Json& member) {
   const std::string_view name = member.key();
   if (name.empty() || name.size() > kMaxNameBytes || printable(name) != name) {
@@ -28,8 +26,9 @@ std::size_t class_named(const Json& json, const sim::Setup& setup) {
 
 void read_costs(const Json& json, maps::Costs& costs) {
   for (const Json& entry : json.members(costs.size())) {
-    if (entry.key().size() != 1 || kSymbols.find(entry.key()) == kSymbols.npos) {
-      entry.refuse(" is not a kind of terrain; known are " + std::string(kSymbols));
+    if (entry.key().size() != 1 ||
+        maps::kGroundSymbols.find(entry.key()) == maps::kGroundSymbols.npos) {
+      entry.refuse(" is not a kind of terrain; known are " + std::string(maps::kGroundSymbols));
     }
     costs[static_cast<maps::Ground>(entry.key()[0])] =
         static_cast<std::uint8_t>(entry.integer(0, maps::kMaxFactor));

@@ -199,7 +199,7 @@ TEST(GoldenReplay, OneFromAnotherSimulationStillPlays) {
   TrackPlayer track(replay);
   ASSERT_TRUE(track.seek(40));
   // The plane has flown east for two seconds, at 8 cells a second from x = 8.5.
-  EXPECT_NEAR(track.sample()[kX][3], 24.5 * kCell, kCell / 2);
+  EXPECT_NEAR(track.sample()[kX][3], 24.5 * kCell, kCell / 2.0);
   EXPECT_NEAR(track.sample()[kY][3], 8.5 * kCell, kTrackTolerance);
 }
 
@@ -209,6 +209,14 @@ TEST(Recorder, NeverOverwrites) {
   EXPECT_THAT(create_file(file).error(), HasSubstr("never overwritten"));
   EXPECT_FALSE(create_file_later(file)->write(file_signature()));
   EXPECT_EQ(testing::read_bytes(file), "mine");
+}
+
+TEST(Recorder, NoticesThatItsFileWasDeleted) {
+  const testing::ScratchFolder folder;
+  const auto sink = create_file(folder.path() / "a.tmr").value();
+  EXPECT_TRUE(sink->sync());
+  std::filesystem::remove(folder.path() / "a.tmr");
+  EXPECT_THAT(sink->sync().error(), HasSubstr("was deleted"));
 }
 
 class TroubledDisk : public ::testing::Test {

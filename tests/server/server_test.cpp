@@ -158,7 +158,7 @@ TEST_F(Hosting, BadOrdersGetAReasonAndOnlyGoodOnesAreLogged) {
   EXPECT_EQ(rejected[3].text, "there is no order of kind 256");
   EXPECT_EQ(spectator.all(EventKind::Rejected).at(0).text, "spectators cannot give orders");
   EXPECT_EQ(player.all(EventKind::Notice).at(0).units, std::vector<net::UnitId>{0});
-  EXPECT_NEAR(start_of(spectator, 0).x, near.x, kCell / 2);
+  EXPECT_NEAR(start_of(spectator, 0).x, near.x, kCell / 2.0);
 
   server->stop();
   pass(1s);
@@ -253,7 +253,7 @@ TEST_F(Hosting, AReplayStreamsToOrdinaryClients) {
   EXPECT_EQ(guest.all(EventKind::TerrainChanged).size(), 1);
   const Sample& truth = golden_recording().samples.at(guest.client->tick());
   for (net::UnitId unit = 0; unit < 7; ++unit) {
-    EXPECT_NEAR(start_of(guest, unit).x, truth[kX][unit], kCell / 2);
+    EXPECT_NEAR(start_of(guest, unit).x, truth[kX][unit], kCell / 2.0);
   }
   pass(5s);
   EXPECT_EQ(guest.farewell(), "match ended");

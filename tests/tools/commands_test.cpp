@@ -116,6 +116,26 @@ TEST(Output, FourDecimalsTellEveryCoordApart) {
   EXPECT_EQ(cells_text(INT32_MIN), "-2097152.0000");
 }
 
+TEST(MapCommand, FindsStartsThatLargeUnitsCannotTravelBetween) {
+  const testing::ScratchFolder folder;
+  const std::string map = folder.write("gap.tmx", R"(
+      <map orientation="orthogonal" width="13" height="6" tilewidth="1" tileheight="1">
+        <objectgroup><object class="wall" x="6" width="1" height="5"/>
+          <object class="start" x="2" y="2"/><object class="start" x="10" y="2"/></objectgroup></map>)");
+  const std::string picture = folder.path() / "gap.png";
+  ASSERT_EQ(run_tickmarch({"map", "render", map, picture, "--scale", "1"}).exit_code, 0);
+  for (const std::string& file : {map, picture}) {
+    EXPECT_EQ(
+        json::parse(
+            run_tickmarch({"map", "info", file, "--json", "--radius=0.4", "--radius=1.4"}).out),
+        json::parse(R"({"width": 13, "height": 6, "terrain": {"cliff": 5, "plain": 73},
+            "starts": [[2, 2], [10, 2]], "links": 0,
+            "sizes": [{"radius": 0.4, "regions": 1, "cut_off": []},
+                      {"radius": 1.4, "regions": 2, "cut_off": [[1, 2], [2, 1]]}]})"));
+  }
+  expect_refusal(run_tickmarch({"map", "render", picture, picture}), 1, "is the input");
+}
+
 class RecordedRun : public ::testing::Test {
  protected:
   std::string file(const char* name) const { return folder.path() / name; }

@@ -102,7 +102,7 @@ TEST(Serve, AKilledServerLeavesAReplayToResume) {
 
 TEST(Serve, TakesItsPasswordAndBansFromFilesAndRevealsNeither) {
   const testing::ScratchFolder folder;
-  const std::string right = folder.write("right", "\xEF\xBB\xBFopen sesame\r\n");
+  folder.write("right", "\xEF\xBB\xBFopen sesame\r\n");
   folder.write("bans", "# nobody yet");
   ServerProcess server(
       {"--config",

@@ -71,8 +71,9 @@ class Bot {
 
   void give_orders() {
     client_->units_at(client_->tick(), units_);
-    const auto enemies = std::ranges::stable_partition(
+    const auto enemies = std::ranges::partition(
         units_, [&](const net::Unit& unit) { return unit.player == client_->seat().player; });
+    std::ranges::sort(units_.begin(), enemies.begin(), {}, &net::Unit::id);
     for (auto unit = units_.begin(); unit != enemies.begin();) {
       net::Order order{.to = goal(enemies)};
       for (; unit != enemies.begin() && std::ssize(order.units) < settings_->squad_size; ++unit) {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cmath>
 #include <ctime>
 
 #include "tickmarch/server/log/escape.h"
@@ -47,7 +48,7 @@ std::vector<Fact> facts_of_start(const server::ReplayStart& start, sim::Tick tic
           plain_fact("simulation_version", start.simulation_version),
           plain_fact("verifiable", start.simulation_version == sim::kSimulationVersion),
           plain_fact("ticks_per_second", setup.ticks_per_second),
-          plain_fact("seconds", static_cast<double>(ticks * 100LL / setup.ticks_per_second) / 100)};
+          plain_fact("seconds", std::round(ticks * 100.0 / setup.ticks_per_second) / 100)};
 }
 
 Outcome info(const Arguments& arguments) {

@@ -58,7 +58,7 @@ std::vector<Setting> network_settings() {
           {"ban-file", "Addresses and clients to refuse; changes apply at once", Kind::Path},
           integer_setting("spectators", "Room for spectators", "64", 0, 960),
           integer_setting("per-address", "Clients from one IP address", "128", 1, net::kMaxClients),
-          integer_setting("timeout", "Seconds of silence that drop a client", "10", 1, 600),
+          integer_setting("timeout", "Seconds of silence that drop a client", "5", 1, 600),
           integer_setting("grace", "Seconds that a dropped client keeps its seat", "60", 0, 3600),
           integer_setting("order-rate", "Orders a second from each client", "200", 1, 100'000),
           integer_setting("unit-rate", "Units a second in a client's orders", "200000", 1000, 1e8),

@@ -45,7 +45,7 @@ server::Loading loading_from(const Arguments& arguments) {
 Result<std::string> read_secret(const std::filesystem::path& file) {
   constexpr std::size_t kMaxSecretFileBytes = 4096;
   const Result<std::string> text = maps::read_text_file(file, kMaxSecretFileBytes);
-  if (!text) return text;
+  if (!text) return fail(text.error());
   maps::LineReader lines(*text);
   const auto secret = lines.next();
   if (!secret) return fail(file.string() + ": is empty");

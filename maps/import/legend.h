@@ -1,0 +1,23 @@
+// What designers call each kind of ground.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "tickmarch/maps/terrain.h"
+
+namespace tickmarch::maps {
+
+// From a name such as "Hills" or "wall", in any case.
+std::optional<Ground> ground_named(std::string_view name);
+// Why a name is not one of them: "unknown terrain 'wter'; did you mean 'water'?".
+std::string unknown_terrain(std::string_view name);
+// "plain", "hill", "cost 3".
+std::string name_of_ground(Ground ground);
+// Land with a factor from 1 to kMaxNumberedFactor, or a cliff for 0.
+Ground ground_costing(int factor);
+
+std::string lower_case(std::string_view text);
+
+}  // namespace tickmarch::maps

@@ -1,0 +1,50 @@
+// A file of the Tiled editor (https://doc.mapeditor.org/), in one shape for its XML and its JSON.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tickmarch::maps::tiled {
+
+inline constexpr int kMaxDepth = 64;
+inline constexpr std::size_t kMaxParts = 2'000'000;  // elements and attributes in a file
+
+// Its text begins with the file and the line or element. load_tiled() turns it into a Result.
+struct Error : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+// Named as in the XML. <properties> and <data> are merged into their parent, whose "data" is the
+// encoded text, and a shape such as <ellipse> is the attribute "ellipse", with its points if any.
+struct Element {
+  std::string kind;
+  std::map<std::string, std::string, std::less<>> attributes;
+  std::vector<std::uint32_t> tiles;  // if they were not encoded
+  std::vector<Element> children;
+  std::shared_ptr<const std::filesystem::path> file;
+  int line = 0;  // 0 in JSON
+
+  bool has(std::string_view name) const { return attributes.contains(name); }
+  std::string_view text(std::string_view name) const;  // empty if absent
+  double number(std::string_view name, double fallback = 0) const;
+  int integer(std::string_view name, int low, int high) const;  // 0 if absent
+  const Element* child(std::string_view child_kind) const;
+  const Element* property(std::string_view name) const;  // in any case; its "value" is text
+  [[noreturn]] void refuse(const std::string& why) const;
+};
+
+// Both take decoded text.
+Element parse_xml(std::string_view text, const std::filesystem::path& file);
+Element parse_json(std::string_view text, const std::filesystem::path& file);
+
+// The ids of a layer or a chunk, row by row, with their flip bits. `layer` names the encoding.
+std::vector<std::uint32_t> tiles_of(const Element& part, const Element& layer, std::size_t count);
+
+}  // namespace tickmarch::maps::tiled

@@ -1,0 +1,82 @@
+#include "tickmarch/maps/import/tiled_tiles.h"
+
+#include "tickmarch/maps/formats/text.h"
+#include "tickmarch/maps/import/legend.h"
+
+namespace tickmarch::maps::tiled {
+namespace {
+
+constexpr int kIdMask = 0x0FFFFFFF;
+constexpr std::size_t kMaxReferredBytes = std::size_t{16} << 20;  // all files together
+
+}  // namespace
+
+Element parse_either(std::string_view text, const std::filesystem::path& file) {
+  const bool is_xml = LineReader(text).next().value_or("").starts_with('<');
+  return is_xml ? parse_xml(text, file) : parse_json(text, file);
+}
+
+std::string class_of(const Element& element) {
+  return lower_case(element.text(element.text("class").empty() ? "type" : "class"));
+}
+
+std::optional<Ground> ground_of(const Element& element) {
+  std::optional<Ground> ground = ground_named(class_of(element));
+  if (!ground) ground = ground_named(element.text("name"));
+  if (const Element* terrain = element.property("terrain")) {
+    ground = ground_named(terrain->text("value"));
+    if (!ground) terrain->refuse(unknown_terrain(terrain->text("value")));
+  }
+  const bool is_land = !ground || land_costs()[*ground] != 0;
+  const auto says = [&](std::string_view name, std::string_view value) {
+    return element.property(name) != nullptr && element.property(name)->text("value") == value;
+  };
+  if (is_land && (says("walkable", "false") || says("collides", "true"))) return kCliff;
+  if (const Element* cost = element.property("cost"); cost != nullptr && is_land) {
+    return ground_costing(cost->integer("value", 0, kMaxNumberedFactor));
+  }
+  return !ground && says("walkable", "true") ? kPlain : ground;
+}
+
+const Element& Library::file_named(const Element& from, std::string_view attribute) {
+  const std::filesystem::path file = from.file->parent_path() / from.text(attribute);
+  if (const auto known = files_.find(file); known != files_.end()) return known->second;
+  const Result<std::string> text = read_text_file(file, kMaxReferredBytes);
+  if (!text) from.refuse(text.error());
+  if ((bytes_read_ += text->size()) > kMaxReferredBytes) {
+    from.refuse("the map's tilesets and templates are more than 16 MB in all");
+  }
+  return files_[file] = parse_either(*text, file);
+}
+
+const Library::Numbering& Library::numbering_of(const Element& owner) {
+  const auto [entry, is_new] = numberings_.try_emplace(&owner);
+  Numbering& numbering = entry->second;
+  if (!is_new) return numbering;
+  for (const Element& listed : owner.children) {
+    if (listed.kind != "tileset") continue;
+    const std::uint32_t first = listed.integer("firstgid", 1, kIdMask);
+    const Element& tileset = listed.has("source") ? file_named(listed, "source") : listed;
+    if (tileset.kind != "tileset") listed.refuse(quote(listed.text("source")) + " is no tileset");
+    if ((tiles_numbered_ += tileset.children.size()) > kMaxParts) listed.refuse("too many tiles");
+    numbering.tilesets[first] = &tileset;
+    for (const Element& tile : tileset.children) {
+      if (tile.kind != "tile") continue;
+      numbering.tiles[first + tile.integer("id", 0, kIdMask)] = {&tileset, &tile, ground_of(tile)};
+    }
+  }
+  return numbering;
+}
+
+Library::Tile Library::tile(const Element& owner, std::uint32_t id) {
+  id &= kIdMask;
+  const Numbering& numbering = numbering_of(owner);
+  const auto after = numbering.tilesets.upper_bound(id);
+  if (after == numbering.tilesets.begin()) return {};
+  const Element* tileset = std::prev(after)->second;
+  const auto found = numbering.tiles.find(id);
+  const bool described = found != numbering.tiles.end() && found->second.tileset == tileset;
+  return described ? found->second : Tile{tileset};
+}
+
+}  // namespace tickmarch::maps::tiled

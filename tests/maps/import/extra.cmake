@@ -1,0 +1,2 @@
+find_package(PNG REQUIRED)
+target_link_libraries(${program} PRIVATE PNG::PNG)
