@@ -77,7 +77,7 @@ class Client {
                                DatagramSink& sink, Time now);
   Client(Client&&) noexcept;
   Client& operator=(Client&&) noexcept;
-  ~Client();
+  virtual ~Client();
 
   void receive(Time now, const Address& from, Bytes datagram);
   // Sends what is due. Call it at least twenty times a second.
@@ -132,7 +132,7 @@ class UdpClient : public Client {
   // empty.
   static Result<std::unique_ptr<UdpClient>> connect(std::string_view host_and_port,
                                                     ClientOptions options = {});
-  ~UdpClient();
+  ~UdpClient() override;
 
   // Takes in what has arrived and sends what is due. If nothing has, waits for it up to `wait`,
   // or 25 ms if that is less. Leaves the rest for the next call once tick() gets to `pause_at`.

@@ -10,7 +10,7 @@ constexpr std::int32_t kDriftScale = 16;
 // A longer step than this is a hop, which says nothing of the next one.
 constexpr std::int32_t kLongestStep = 5 * kCellSize;
 // A step that differs this much from the recent ones is a turn, not jostling.
-constexpr std::int64_t kSharpTurn = 96;
+constexpr std::int64_t kSharpTurn = 160;
 
 constexpr std::int32_t rounded(std::int32_t value, int shift) {
   return (value + (1 << (shift - 1))) >> shift << shift;

@@ -26,10 +26,8 @@ auto write(FlatBufferBuilder& /*out*/, const message::Unknown& /*unknown*/) {
 }
 
 auto write(FlatBufferBuilder& out, const message::Hello& hello) {
-  flatbuffers::Optional<std::uint64_t> first_unanswered = flatbuffers::nullopt;
-  if (hello.first_unanswered) first_unanswered = *hello.first_unanswered;
   return wire::CreateHello(out, hello.version, put(out, hello.name, kMaxNameBytes), hello.spectate,
-                           put(out, hello.match, kMaxNameBytes), first_unanswered);
+                           put(out, hello.match, kMaxNameBytes), hello.first_unanswered);
 }
 
 auto write(FlatBufferBuilder& out, const message::Order& numbered) {
@@ -105,10 +103,8 @@ std::string get(const flatbuffers::String* text, std::size_t limit) {
 Area get(const wire::Area* area) { return {area->x(), area->y(), area->width(), area->height()}; }
 
 std::optional<Message> read(const wire::Hello& in) {
-  message::Hello hello{in.version(), get(in.name(), kMaxNameBytes), in.spectate(),
-                       get(in.match(), kMaxNameBytes)};
-  if (in.first_unanswered().has_value()) hello.first_unanswered = in.first_unanswered().value();
-  return hello;
+  return message::Hello{in.version(), get(in.name(), kMaxNameBytes), in.spectate(),
+                        get(in.match(), kMaxNameBytes), in.first_unanswered()};
 }
 
 std::optional<Message> read(const wire::Order& in) {

@@ -14,15 +14,18 @@ bool read_packet(Bytes payload, Packet& packet) {
   packet.ack = in.acks()->ack();
   packet.ack_bits = in.acks()->ack_bits();
   packet.ack_delay_ms = in.ack_delay_ms();
-  packet.tick = in.tick().has_value() ? std::optional(in.tick().value()) : std::nullopt;
+  packet.tick = in.tick();
   packet.units = in.units() ? Bytes(in.units()->data(), in.units()->size()) : Bytes{};
   packet.more = in.more();
   packet.fragments.clear();
   if (!in.fragments()) return true;
   if (in.fragments()->size() > kMaxFragmentsInPacket) return false;
+  // Tables can share their bytes, and so name many times more than the payload holds.
+  std::size_t total = 0;
   for (const wire::Fragment* fragment : *in.fragments()) {
     const Bytes bytes(fragment->bytes()->data(), fragment->bytes()->size());
-    if (bytes.empty() || bytes.size() > kMaxFragmentBytes) return false;
+    total += bytes.size();
+    if (bytes.empty() || bytes.size() > kMaxFragmentBytes || total > payload.size()) return false;
     packet.fragments.push_back({fragment->index(), bytes});
   }
   return true;
@@ -46,10 +49,8 @@ Bytes PacketWriter::write(const Packet& packet) {
   const auto units =
       packet.units.empty() ? 0 : out.CreateVector(packet.units.data(), packet.units.size()).o;
   const wire::Acks acks(packet.sequence, packet.ack, packet.ack_bits);
-  flatbuffers::Optional<Tick> tick = flatbuffers::nullopt;
-  if (packet.tick) tick = *packet.tick;
-  out.Finish(
-      wire::CreatePacket(out, &acks, packet.ack_delay_ms, tick, units, packet.more, fragment_list));
+  out.Finish(wire::CreatePacket(out, &acks, packet.ack_delay_ms, packet.tick, units, packet.more,
+                                fragment_list));
   return {out.GetBufferPointer(), out.GetSize()};
 }
 

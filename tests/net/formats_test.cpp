@@ -138,6 +138,26 @@ TEST(Packets, TheFullestFitsInAPayload) {
   }
 }
 
+TEST(Packets, FragmentsCannotShareTheirBytes) {
+  const auto is_read = [](std::size_t copies) {
+    flatbuffers::FlatBufferBuilder out;
+    const auto slot = flatbuffers::FieldIndexToOffset;
+    const auto bytes = out.CreateVector(ByteVector(kMaxFragmentBytes));
+    auto start = out.StartTable();
+    out.AddOffset(slot(1), bytes);
+    const flatbuffers::Offset<void> fragment = out.EndTable(start);
+    const auto fragments = out.CreateVector(std::vector(copies, fragment));
+    start = out.StartTable();
+    out.AddElement<std::uint64_t>(slot(0), 1, 0);
+    out.AddOffset(slot(5), fragments);
+    out.Finish(flatbuffers::Offset<void>(out.EndTable(start)));
+    Packet packet;
+    return read_packet({out.GetBufferPointer(), out.GetSize()}, packet);
+  };
+  EXPECT_TRUE(is_read(1));
+  EXPECT_FALSE(is_read(2));
+}
+
 TEST(Links, SequencesWrapWithoutLosingCount) {
   std::array<Link, 2> ends = {Link(Budget(1, 1)), Link(Budget(1, 1))};
   ends[0].outgoing() = StreamSender(~0U - 20);

@@ -145,7 +145,7 @@ Outcome run_network(const Arguments& arguments) {
   const bool quick = arguments.on("quick");
   const int units = quick ? 1000 : 2000;
   const int crowd = quick ? 1000 : 10'000;
-  const int ticks = quick ? 40 : 400;
+  const int ticks = quick ? 40 : 300;
   constexpr int kClients = 64;
   const double snapshot = snapshot_bytes_a_unit_a_second(units);
 

@@ -1,6 +1,7 @@
 // Datagrams from strangers to either end, and what lies inside tokens and handshakes.
 #include "script.h"
 #include "tickmarch/net/client.h"
+#include "tickmarch/net/replication/terrain.h"
 #include "tickmarch/net/session/id_list.h"
 
 using namespace tickmarch::net;
@@ -62,6 +63,20 @@ std::vector<std::uint8_t> boxed(std::vector<std::uint8_t> head, Bytes plain, con
   return head;
 }
 
+// The other two targets reach these as well, but far more slowly.
+void feed_flatbuffers(Bytes bytes, std::size_t choice) {
+  static const std::vector<Message> samples = sample_messages();
+  const bool is_raw = choice >= 2 * samples.size();
+  const std::vector<std::uint8_t> raw(bytes.begin(), bytes.end());
+  const auto message = decode(is_raw ? raw : patched(*encode(samples[choice / 2]), bytes));
+  if (const auto* piece = message ? std::get_if<message::Terrain>(&*message) : nullptr) {
+    std::vector<std::uint8_t> cells(150 * 130);
+    apply_piece(*piece, {"", 150, 130}, cells);
+  }
+  Packet packet;
+  read_packet(is_raw ? raw : patched_packet(bytes), packet);
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -96,7 +111,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       }
       break;
     case 6:
-      decode(std::vector(bytes.begin(), bytes.end()));
+      feed_flatbuffers(bytes, data[0] / 8);
       break;
     default:
       for (BatchReader reader(bytes, 9, data[0] / 8); reader.next() != nullptr;) continue;

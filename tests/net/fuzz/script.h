@@ -15,6 +15,11 @@ inline std::vector<std::uint8_t> patched(Bytes original, Bytes patches) {
   return bytes;
 }
 
+inline std::vector<std::uint8_t> patched_packet(Bytes patches) {
+  const ByteArray<12> filler = {4};
+  return patched(PacketWriter().write({9, 1, 3, 4, 5, filler, true, {{2, filler}}}), patches);
+}
+
 inline void play_step(Reader& script, RawPeer& peer) {
   static const std::vector<Message> samples = sample_messages();
   const auto step = script.number<std::uint8_t>();
@@ -33,11 +38,8 @@ inline void play_step(Reader& script, RawPeer& peer) {
       Writer(batch).number(bytes.size(), 2).number(choice, 1).number(wanted / 8, 2).bytes(bytes);
       return peer.send_units(script.number<Tick>(), batch);
     }
-    case 4: {
-      const ByteArray<12> filler = {4};
-      return peer.send_payload(
-          patched(PacketWriter().write({9, 1, 3, 4, 5, filler, true, {{2, filler}}}), bytes));
-    }
+    case 4:
+      return peer.send_payload(patched_packet(bytes));
     default:
       return peer.send_bytes(patched(*encode(samples[choice % samples.size()]), bytes));
   }
