@@ -13,7 +13,6 @@ namespace tickmarch::testing {
 namespace {
 
 using ::testing::ContainsRegex;
-using ::testing::EndsWith;
 using ::testing::HasSubstr;
 using Words = std::vector<std::string>;
 
@@ -115,24 +114,32 @@ TEST_F(Hosted, TheCAbiRefusesBadArgumentsAndTakesStructsOfOtherVersions) {
   tickmarch_close(client);
 }
 
-TEST_F(Hosted, TheClientAnswersEachLineInOrderAndStaysToTheEnd) {
-  const ServerProcess server = serve({}, 30);
-  Process client({"client", server.udp, "--every", "30"});
+TEST_F(Hosted, TheClientAnswersEachLineInOrder) {
+  const ServerProcess server = serve();
+  Process client({"client", server.udp, "--every", "0"});
   const std::string move(kMove);
-  client.write("\xEF\xBB\xBF" + move + " \r\nnonsense\r\n\r\n" +
-               R"({"order": "stop", "units": [1]})" + "\r" + std::string(9 << 20, ' ') + "\n" +
-               move);
-  const Finished finished = client.finish();
+  client.write("\xEF\xBB\xBF" + move + " \r\nnonsense\r\n\r\n");
+  client.write(R"({"order": "stop", "units": [1]})" + ("\r" + std::string(9 << 20, ' ')));
+  client.write("\n" + move);
+  client.close_input();
+  EXPECT_THAT(client.line_with("order"), HasSubstr(R"("accepted", "order": 0,)"));
+  EXPECT_THAT(client.line_with("order"), HasSubstr(R"("rejected", "order": 1,)"));
+  EXPECT_THAT(client.line_with("order"), ContainsRegex(R"("rejected", "order": 3,.*player 2)"));
+  EXPECT_THAT(client.line_with("order"), ContainsRegex(R"("rejected", "order": 4,.*limit)"));
+  EXPECT_THAT(client.line_with("order"), HasSubstr(R"("accepted", "order": 5,)"));
+}
+
+TEST_F(Hosted, TheClientStaysToTheEnd) {
+  const ServerProcess server = serve({}, 20);
+  const Finished finished = run_tickmarch({"client", server.udp});
   EXPECT_EQ(finished.exit_code, 0) << finished.err;
-  EXPECT_THAT(
-      finished.out,
-      ContainsRegex(R"(^."event": "joined", "player": 1, "tick": 0.*"accepted", "order": 0,)"
-                    R"(.*"rejected", "order": 1,.*"rejected", "order": 3,.*player 2)"
-                    R"(.*"rejected", "order": 4,.*limit.*"accepted", "order": 5,)"));
-  EXPECT_THAT(finished.out, HasSubstr(R"({"event": "state", "tick": 30, "units": [{"id": 0, )"
-                                      R"("player": 1, "type": "éclaireur", "x": )"));
-  EXPECT_THAT(finished.out, EndsWith(R"({"event": "left", "reason": "match ended"})"
-                                     "\n"));
+  EXPECT_EQ(finished.out,
+            R"({"event": "joined", "player": 1, "tick": 0}
+{"event": "state", "tick": 20, "units": [)"
+            R"({"id": 0, "player": 1, "type": "éclaireur", "x": 2.000, "y": 2.000}, )"
+            R"({"id": 1, "player": 2, "type": "éclaireur", "x": 1.000, "y": 1.000}]}
+{"event": "left", "reason": "match ended"}
+)");
 }
 
 TEST_F(Hosted, TheClientReadsUtf16AndTakesItsSeatBackAfterACrash) {
