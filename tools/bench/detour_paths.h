@@ -8,7 +8,7 @@
 #include "tickmarch/maps/result.h"
 #include "tickmarch/maps/terrain.h"
 
-class dtNavMesh;
+class dtNavMesh;  // NOLINT(readability-identifier-naming): Detour's
 
 namespace tickmarch::tools {
 
