@@ -85,7 +85,7 @@ struct State {
     std::vector<Marcher> group;
     struct KeyedUnit {
       std::uint64_t key;
-      std::uint32_t turn;
+      std::uint32_t second_key;
       UnitId unit;
       auto operator<=>(const KeyedUnit&) const = default;
     };

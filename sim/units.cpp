@@ -35,7 +35,8 @@ Body body_of(const Setup& setup, const UnitType& type, std::span<const Profile> 
   body.radius = type.radius;
   body.step = (type.speed + rate / 2) / rate;
   body.longest_step = body.step + body.step / 4;
-  body.extent = body.radius + body.step;
+  // A unit that reverses can leave its extent, but not by enough to pass through another.
+  body.extent = body.radius + body.step - std::min(body.step / 2, body.radius / 4);
   if (type.acceleration != 0) {
     body.acceleration = std::max(1, (type.acceleration << kSpeedShift) / (rate * rate));
   }

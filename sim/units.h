@@ -26,7 +26,8 @@ struct Body {
   Coord radius = 0;
   Coord step = 0;          // at full speed on plain ground
   Coord longest_step = 0;  // with the push of others
-  Coord extent = 0;        // two bodies can touch in a tick only if their extents overlap
+  Coord extent =
+      0;  // the radius of the ground that it covers in a tick, about the middle of its step
   Coord acceleration = 0;  // in fine speed; 0 is no limit
   Vec2 turn;               // the direction that is one tick's turn right of +x; zero is no limit
   int weight = 0;          // the logarithm of its mass

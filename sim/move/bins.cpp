@@ -32,7 +32,8 @@ Bins::Bins(const Units& units) : tier_of_type_(units.bodies.size()) {
   }
 }
 
-void Bins::sort(const Units& units, std::span<const UnitId> ids) {
+void Bins::sort(const Units& units, std::span<const Packed> velocities,
+                std::span<const UnitId> ids) {
   for (Tier& tier : tiers_) tier.unit_count = 0;
   if (tiers_.size() == 1) {
     tiers_[0].unit_count = static_cast<std::uint32_t>(ids.size());
@@ -56,7 +57,8 @@ void Bins::sort(const Units& units, std::span<const UnitId> ids) {
   for (std::size_t i = 0; i < ids.size(); ++i) {
     const UnitId unit = ids[i];
     const Tier& tier = tier_of_type(units.type[unit]);
-    slot_[i] = tier.first_bin + tier.bin(tier.column(units.x[unit]), tier.row(units.y[unit]));
+    const Vec2 at = mid_step(units.at(unit), velocities[unit]);
+    slot_[i] = tier.first_bin + tier.bin(tier.column(at.x), tier.row(at.y));
     ++first_slot_[slot_[i]];
   }
   std::partial_sum(first_slot_.begin(), first_slot_.end(), first_slot_.begin());

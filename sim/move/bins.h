@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "tickmarch/sim/move/slots.h"
 #include "tickmarch/sim/units.h"
 
 namespace tickmarch::sim {
@@ -30,12 +31,15 @@ struct Tier {
   }
 };
 
+// The middle of a unit's next step, if that is like its last.
+constexpr Vec2 mid_step(Vec2 at, Packed velocity) { return at + scaled(unpack(velocity), 1, 2); }
+
 // Sorts a tick's units by place. A unit's index in that order is its slot.
 class Bins {
  public:
   explicit Bins(const Units& units);
 
-  void sort(const Units& units, std::span<const UnitId> ids);
+  void sort(const Units& units, std::span<const Packed> velocities, std::span<const UnitId> ids);
 
   std::span<const Tier> tiers() const { return tiers_; }
   const Tier& tier_of_type(std::uint8_t type) const { return tiers_[tier_of_type_[type]]; }

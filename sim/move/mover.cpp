@@ -92,22 +92,6 @@ void Mover::fall_asleep(UnitId unit) {
   sleepers_.add(unit, units_.at(unit));
 }
 
-int Mover::ground_factor(UnitId unit) const {
-  const Body& body = units_.body(unit);
-  return on_floors(body) ? navigator_.factor_at(body.profile, units_.place(unit))
-                         : setup_.movement_classes[body.movement_class]
-                               .costs[terrain_.at(cell_of(units_.at(unit)))];
-}
-
-Coord Mover::free_pace(UnitId unit) const {
-  const Body& body = units_.body(unit);
-  const int factor = ground_factor(unit);
-  // Any shorter, and rounding would decide the direction.
-  constexpr Coord kShortestStep = 3;
-  const Coord step = factor > 1 ? std::max(body.step / factor, kShortestStep) : body.step;
-  return std::min(step, pace_limit_[unit]);
-}
-
 bool Mover::can_push(UnitId unit, UnitId other) const {
   return units_.player[unit] == units_.player[other] && (traits_[other] & trait::kHolding) == 0 &&
          units_.body(other).weight - units_.body(unit).weight < kWeightsPerDoubling;

@@ -102,6 +102,8 @@ class Mover {
 
   std::int32_t own_rank(UnitId unit, Vec2 to_corner) const;
   bool on_floors(const Body& body) const { return slots_.has_floors && !body.flies; }
+  // Whether walls leave it no room to let another by on either side.
+  bool hemmed_in(UnitId unit) const;
   void wake(UnitId unit);
   void fall_asleep(UnitId unit);
   void walk_out_of_obstacles();

@@ -19,7 +19,7 @@ constexpr Coord kFriction = 3;
 
 void Mover::step(Tick tick, Workers& workers) {
   choose_units_in_play();
-  bins_.sort(units_, in_play_);
+  bins_.sort(units_, velocity_, in_play_);
   slots_.resize(static_cast<std::uint32_t>(in_play_.size()));
   contacts_.resize(std::max<std::size_t>(contacts_.size(), slots_.count / kSlotsPerJob + 1));
   const auto pass = [&](const auto& job) {
@@ -76,12 +76,37 @@ void Mover::choose_units_in_play() {
   nearby_.for_each([&](UnitId unit) { in_play_.push_back(unit); });
 }
 
+int Mover::ground_factor(UnitId unit) const {
+  const Body& body = units_.body(unit);
+  return on_floors(body) ? navigator_.factor_at(body.profile, units_.place(unit))
+                         : setup_.movement_classes[body.movement_class]
+                               .costs[terrain_.at(cell_of(units_.at(unit)))];
+}
+
+Coord Mover::free_pace(UnitId unit) const {
+  const Body& body = units_.body(unit);
+  const int factor = ground_factor(unit);
+  // Any shorter, and rounding would decide the direction.
+  constexpr Coord kShortestStep = 3;
+  const Coord step = factor > 1 ? std::max(body.step / factor, kShortestStep) : body.step;
+  return std::min(step, pace_limit_[unit]);
+}
+
 std::int32_t Mover::own_rank(UnitId unit, Vec2 to_corner) const {
   const Coord across = std::abs(to_corner.x), down = std::abs(to_corner.y);
   const Coord to_go = rest_[unit] + std::max(across, down) + std::min(across, down) * 3 / 8;
   // In eighths of a cell. It wraps, since only neighbours are compared.
   const std::int32_t nearness = ~(to_go >> (kCellShift - 3)) & ((1 << kNearnessBits) - 1);
   return priority_[unit] << kPriorityShift | nearness << kChainBits | kChainMask;
+}
+
+bool Mover::hemmed_in(UnitId unit) const {
+  const Body& body = units_.body(unit);
+  const Place place = units_.place(unit);
+  const Vec2 to = corner_[unit] - place.at, aside = with_length({-to.y, to.x}, 4 * body.radius);
+  Work work = 0;
+  return !navigator_.line_cost(body.profile, place, {place.at + aside, place.height}, work) &&
+         !navigator_.line_cost(body.profile, place, {place.at - aside, place.height}, work);
 }
 
 void Mover::load_slots(Contacts& contacts, std::uint32_t begin, std::uint32_t end) {
@@ -92,9 +117,9 @@ void Mover::load_slots(Contacts& contacts, std::uint32_t begin, std::uint32_t en
     const Vec2 at = units_.at(unit);
     const bool walking = units_.walking(unit);
     const Vec2 to = walking ? corner_[unit] - at : Vec2{};
-    const bool veering = veer_ticks_[unit] != 0 && !within({}, to, 4 * body.extent);
-    slots_.x[slot] = at.x;
-    slots_.y[slot] = at.y;
+    const bool veering = veer_ticks_[unit] != 0 && !within({}, to, 5 * body.extent);
+    slots_.x[slot] = mid_step(at, velocity_[unit]).x;
+    slots_.y[slot] = mid_step(at, velocity_[unit]).y;
     if (slots_.has_floors) slots_.height[slot] = body.flies ? 0 : units_.height[unit];
     slots_.place[slot] = pack(at);
     slots_.extent[slot] = body.extent;
@@ -110,7 +135,7 @@ void Mover::load_slots(Contacts& contacts, std::uint32_t begin, std::uint32_t en
     if (on_floors(body) ||
         walls_[body.movement_class].near(at, body.radius + body.longest_step + 2)) {
       contacts.near_walls.push_back(slot);
-      slots_.traits[slot] |= trait::kNearWall;
+      if (walking && giving_way(unit) && hemmed_in(unit)) slots_.traits[slot] |= trait::kHemmedIn;
     }
   }
 }
@@ -124,7 +149,7 @@ void Mover::form_lanes(Tick tick, std::uint32_t begin, std::uint32_t end) {
     std::uint8_t& ticks = veer_ticks_[unit];
     if (const Tick phase = tick + slot; phase % kLookEvery == 0 && slots_.pace[slot] != 0) {
       const auto distance =
-          static_cast<Coord>(phase / kLookEvery % kDistances + 1) * 4 * slots_.extent[slot];
+          static_cast<Coord>(phase / kLookEvery % kDistances + 1) * 5 * slots_.extent[slot];
       if (sees_oncoming(slot, distance)) veer(unit);
     }
 
@@ -178,7 +203,7 @@ void Mover::keep_out_of_walls(const Contacts& contacts, Slots::Field& steps) con
   for (const std::uint32_t slot : contacts.near_walls) {
     if (steps[slot] == 0) continue;
     const Body& body = units_.body(bins_.unit_in(slot));
-    const Place from{{slots_.x[slot], slots_.y[slot]}, slots_.height[slot]};
+    const Place from = units_.place(bins_.unit_in(slot));
     const Vec2 wanted = unpack(steps[slot]);
     Vec2 step = on_floors(body)
                     ? navigator_.slide(body.profile, from, from.at + wanted).at - from.at

@@ -32,7 +32,7 @@ inline constexpr std::int32_t kAsleep = 1 << 27;
 inline constexpr std::int32_t kFlies = 1 << 28;
 inline constexpr std::int32_t kInertia = 1 << 29;
 inline constexpr std::int32_t kVeering = 1 << 30;
-inline constexpr std::int32_t kNearWall = INT32_MIN;
+inline constexpr std::int32_t kHemmedIn = INT32_MIN;
 }  // namespace trait
 
 // Right of way. A walker's rank is its order's priority, then how near its goal it is. A unit that
@@ -51,8 +51,9 @@ struct Slots {
   std::uint32_t count = 0;
   bool has_floors = false;
 
-  Field x, y, height, extent, traits, rank;
-  Field place;       // packed: the low bits of x and y, enough between neighbours
+  Field x, y;  // of the middle of its step
+  Field height, extent, traits, rank;
+  Field place;       // packed: the low bits of where it is, enough between neighbours
   Field velocity;    // packed: last tick's step
   Field to_x, to_y;  // the offset of its corner
   Field pace;        // how far it wants to step

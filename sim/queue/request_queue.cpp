@@ -26,6 +26,7 @@ void RequestQueue::submit(const Query& query, std::span<const UnitId> units, Tic
 }
 
 Work RequestQueue::serve(Work budget, Tick now, Workers& workers, const Deliver& deliver) {
+  waiting_.sort_newcomers(now);
   const Work available = budget - debt_;
   Work left = available;
   while (left > 0) {

@@ -1,61 +1,73 @@
 #include "tickmarch/sim/queue/waiting_list.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace tickmarch::sim {
 
-// `before` is kNone for the end.
-template <class Items>
-void WaitingList::link(Items& items, Ends& ends, std::uint32_t index, std::uint32_t before) {
-  std::uint32_t& back = before == kNone ? ends.last : items[before].links.previous;
-  items[index].links = {back, before};
-  (back == kNone ? ends.first : items[back].links.next) = index;
-  back = index;
+void WaitingList::append(List& list, Links Entry::* links, UnitId unit) {
+  entries_[unit].*links = {list.last, kNone};
+  (list.last == kNone ? list.first : (entries_[list.last].*links).next) = unit;
+  list.last = unit;
 }
 
-template <class Items>
-void WaitingList::unlink(Items& items, Ends& ends, std::uint32_t index) {
-  const Links links = items[index].links;
-  (links.previous == kNone ? ends.first : items[links.previous].links.next) = links.next;
-  (links.next == kNone ? ends.last : items[links.next].links.previous) = links.previous;
+void WaitingList::unlink(List& list, Links Entry::* links, UnitId unit) {
+  const auto [previous, next] = entries_[unit].*links;
+  (previous == kNone ? list.first : (entries_[previous].*links).next) = next;
+  (next == kNone ? list.last : (entries_[next].*links).previous) = previous;
 }
 
 void WaitingList::add(PlayerId player, const Query& query, Blockers blockers,
                       std::span<const UnitId> units, Tick now) {
-  std::uint32_t oldest = kNone;
-  for (const UnitId unit : units) {
-    const std::uint32_t old = places_[unit].request;
-    if (old != kNone && (oldest == kNone || requests_[old].turn < requests_[oldest].turn)) {
-      oldest = old;
-    }
-  }
   const std::uint32_t id = requests_.acquire();
   Request& request = requests_[id];
-  request = {oldest == kNone ? next_turn_++ : requests_[oldest].turn, query, player};
+  request = {query, player};
   if (!blockers.empty()) {
     request.blockers = blockers_.acquire();
     blockers_[request.blockers] = std::move(blockers);
   }
-  link(requests_, lines_[player], id, oldest);
   for (const UnitId unit : units) {
-    if (!contains(unit)) places_[unit].since = now;
-    remove(unit);
-    places_[unit].request = id;
-    link(places_, request.members, unit, kNone);
+    Entry& entry = entries_[unit];
+    if (contains(unit)) {
+      leave_request(unit);
+    } else {
+      entry.since = now;
+      append(lines_[player], &Entry::in_line, unit);
+    }
+    ++entry.ticket;
+    entry.request = id;
+    append(request.members, &Entry::in_request, unit);
   }
 }
 
 void WaitingList::remove(UnitId unit) {
-  ++places_[unit].ticket;
+  ++entries_[unit].ticket;
   if (contains(unit)) leave(unit);
 }
 
+void WaitingList::sort_newcomers(Tick now) {
+  for (List& line : lines_) {
+    newcomers_.clear();
+    while (line.last != kNone && entries_[line.last].since == now) {
+      newcomers_.push_back(std::uint64_t{entries_[line.last].last_served} << 32 | line.last);
+      unlink(line, &Entry::in_line, line.last);
+    }
+    std::ranges::sort(newcomers_);
+    for (const std::uint64_t key : newcomers_)
+      append(line, &Entry::in_line, static_cast<UnitId>(key));
+  }
+}
+
 void WaitingList::leave(UnitId unit) {
-  const std::uint32_t id = std::exchange(places_[unit].request, kNone);
+  unlink(lines_[requests_[entries_[unit].request].player], &Entry::in_line, unit);
+  leave_request(unit);
+}
+
+void WaitingList::leave_request(UnitId unit) {
+  const std::uint32_t id = std::exchange(entries_[unit].request, kNone);
   Request& request = requests_[id];
-  unlink(places_, request.members, unit);
+  unlink(request.members, &Entry::in_request, unit);
   if (request.members.first != kNone) return;
-  unlink(requests_, lines_[request.player], id);
   if (request.blockers != kNone) {
     blockers_[request.blockers] = {};
     blockers_.release(request.blockers);
@@ -64,13 +76,15 @@ void WaitingList::leave(UnitId unit) {
 }
 
 void WaitingList::pop(PlayerId player, Job& job) {
-  const Request& request = requests_[lines_[player].first];
+  const Request& request = requests_[entries_[lines_[player].first].request];
   job.query = request.query;
   job.blockers = request.blockers == kNone ? Blockers{} : std::move(blockers_[request.blockers]);
   job.members.clear();
+  ++served_count_;
   while (request.members.first != kNone) {
     const UnitId unit = request.members.first;
-    job.members.push_back({unit, places_[unit].ticket, places_[unit].since, 0});
+    entries_[unit].last_served = served_count_;
+    job.members.push_back({unit, entries_[unit].ticket, entries_[unit].since, 0});
     leave(unit);
   }
 }

@@ -10,62 +10,63 @@
 
 namespace tickmarch::sim {
 
-// The requests that no search has begun on: a line for each player, oldest first. A unit is in at
-// most one request, so the list never outgrows the number of units, however often they are ordered.
+// The requests that no search has begun on. It is units that stand in line, one line for each
+// player: a new order changes what a unit waits for and never its place, so no way of ordering,
+// grouping or splitting moves a unit ahead of an older one.
 class WaitingList {
  public:
-  explicit WaitingList(UnitId unit_count) : places_(unit_count) {}
+  explicit WaitingList(UnitId unit_count) : entries_(unit_count) {}
 
-  // Units that were already waiting keep their age, and the request stands where the oldest stood.
   void add(PlayerId player, const Query& query, Blockers blockers, std::span<const UnitId> units,
            Tick now);
   void remove(UnitId unit);
+  // Puts those who joined at `now` in the order in which they were last served. In the order of
+  // the player's list, the first would gain a little on every round.
+  void sort_newcomers(Tick now);
 
   bool empty(PlayerId player) const { return lines_[player].first == kNone; }
   std::uint32_t request_count() const { return requests_.in_use(); }
-  // Moves the player's oldest request into the job.
+  // Moves the request of the player's oldest unit into the job, with all who share it.
   void pop(PlayerId player, Job& job);
 
-  bool contains(UnitId unit) const { return places_[unit].request != kNone; }
-  Tick since(UnitId unit) const { return places_[unit].since; }
+  bool contains(UnitId unit) const { return entries_[unit].request != kNone; }
+  Tick since(UnitId unit) const { return entries_[unit].since; }
   // Changes whenever the unit is added or removed.
-  std::uint32_t ticket(UnitId unit) const { return places_[unit].ticket; }
+  std::uint32_t ticket(UnitId unit) const { return entries_[unit].ticket; }
 
   static void fields(auto& self, auto& archive) {
-    archive(self.places_, self.requests_, self.blockers_, self.lines_, self.next_turn_);
+    archive(self.entries_, self.requests_, self.blockers_, self.lines_, self.served_count_);
   }
 
  private:
   struct Links {
-    std::uint32_t previous = kNone, next = kNone;
+    UnitId previous = kNone, next = kNone;
   };
-  struct Ends {
-    std::uint32_t first = kNone, last = kNone;
+  struct List {
+    UnitId first = kNone, last = kNone;
   };
-  struct UnitPlace {
-    std::uint32_t request = kNone, ticket = 0;
+  struct Entry {
+    std::uint32_t request = kNone, ticket = 0, last_served = 0;
     Tick since = 0;
-    Links links;
+    Links in_line, in_request;
   };
   struct Request {
-    std::uint64_t turn = 0;  // never falls along a line
     Query query;
     std::uint32_t player = 0, blockers = kNone;
-    Ends members;
-    Links links;
+    List members;
   };
 
-  template <class Items>
-  static void link(Items& items, Ends& ends, std::uint32_t index, std::uint32_t before);
-  template <class Items>
-  static void unlink(Items& items, Ends& ends, std::uint32_t index);
+  void append(List& list, Links Entry::* links, UnitId unit);
+  void unlink(List& list, Links Entry::* links, UnitId unit);
+  void leave_request(UnitId unit);
   void leave(UnitId unit);
 
-  std::vector<UnitPlace> places_;
+  std::vector<Entry> entries_;
   Pool<Request> requests_;
   Pool<Blockers> blockers_;
-  std::array<Ends, kMaxPlayers + 1> lines_{};
-  std::uint64_t next_turn_ = 0;
+  std::array<List, kMaxPlayers + 1> lines_{};
+  std::uint32_t served_count_ = 0;
+  std::vector<std::uint64_t> newcomers_;
 };
 
 }  // namespace tickmarch::sim

@@ -60,21 +60,16 @@ void request_routes(State& state) {
   for (const UnitId unit : state.wanting_routes) {
     if (state.units.path_state(unit) != PathState::NeedInitPath) continue;
     state.units.fire(unit, PathEvent::Requested);
-    keyed.push_back({request_key(state, unit), static_cast<std::uint32_t>(keyed.size()), unit});
+    keyed.push_back({request_key(state, unit), 0, unit});
     if (state.journeys[unit].trail == kNone) state.wanting_guesses.push_back(unit);
   }
   state.wanting_routes.clear();
 
-  // Groups enter the queue in the order of their first members.
   std::ranges::sort(keyed);
-  for (std::size_t i = 1; i < keyed.size(); ++i) {
-    if (keyed[i].key == keyed[i - 1].key) keyed[i].turn = keyed[i - 1].turn;
-  }
-  std::ranges::sort(keyed, {}, [](const auto& entry) { return std::pair(entry.turn, entry.unit); });
   std::vector<UnitId>& group = state.scratch.units;
   for (std::size_t i = 0; i < keyed.size();) {
     group.clear();
-    for (const std::uint32_t turn = keyed[i].turn; i < keyed.size() && keyed[i].turn == turn; ++i) {
+    for (const std::uint64_t key = keyed[i].key; i < keyed.size() && keyed[i].key == key; ++i) {
       group.push_back(keyed[i].unit);
     }
     state.queue.submit(query_for(state, group.front()), group, state.tick);

@@ -132,7 +132,8 @@ void look_at(State& state, UnitId unit) {
   journey.last = to_go;
   // It may have been pushed past its corner, or out of sight of it.
   if (held_up && journey.aim != Aim::End &&
-      within(state.units.at(unit), state.mover.corner(unit), state.units.body(unit).extent)) {
+      within(state.units.at(unit), state.mover.corner(unit),
+             state.units.body(unit).radius + state.units.body(unit).step)) {
     journey.reached = true;  // or as near as it can, with another on the spot
   }
   if (held_up || on_dear_ground(state, unit)) want_corners(state, unit);

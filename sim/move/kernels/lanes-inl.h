@@ -53,54 +53,90 @@ HWY_INLINE Ints shift_down(Ints values) {
 HWY_INLINE Ints low_half(Ints packed) { return hn::ShiftRight<16>(hn::ShiftLeft<16>(packed)); }
 HWY_INLINE Ints high_half(Ints packed) { return hn::ShiftRight<16>(packed); }
 
+// Short vectors, packed as in Slots. x86 works on both halves at once, and must round alike.
 struct Vectors {
-  Ints x, y;
+  Ints bits;
 };
 
-HWY_INLINE Vectors sum(Vectors a, Vectors b) { return {a.x + b.x, a.y + b.y}; }
+HWY_INLINE Vectors vectors(Ints x, Ints y) {
+  return {hn::Or(hn::ShiftLeft<16>(y), hn::And(x, all(0xFFFF)))};
+}
+HWY_INLINE Ints x_of(Vectors v) { return low_half(v.bits); }
+HWY_INLINE Ints y_of(Vectors v) { return high_half(v.bits); }
 HWY_INLINE Vectors choose(Mask mask, Vectors yes, Vectors no) {
-  return {choose(mask, yes.x, no.x), choose(mask, yes.y, no.y)};
+  return {choose(mask, yes.bits, no.bits)};
 }
-HWY_INLINE Vectors right_of(Vectors v) { return {hn::Neg(v.y), v.x}; }
-HWY_INLINE Ints dot(Vectors a, Vectors b) { return a.x * b.x + a.y * b.y; }
-HWY_INLINE Vectors unpack(Ints packed) { return {low_half(packed), high_half(packed)}; }
-HWY_INLINE Ints pack(Vectors v) {
-  return hn::Or(hn::ShiftLeft<16>(v.y), hn::And(v.x, all(0xFFFF)));
+HWY_INLINE Vectors right_of(Vectors v) { return vectors(hn::Neg(y_of(v)), v.bits); }
+
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR
+HWY_INLINE auto halves(Vectors v) {
+  return hn::BitCast(hn::Repartition<std::int16_t, Tag>(), v.bits);
 }
+HWY_INLINE Vectors sum(Vectors a, Vectors b) {
+  return {hn::BitCast(Tag(), hn::SaturatedAdd(halves(a), halves(b)))};
+}
+HWY_INLINE Vectors wrapped_difference(Vectors a, Vectors b) {
+  return {hn::BitCast(Tag(), halves(a) - halves(b))};
+}
+HWY_INLINE Ints dot(Vectors a, Vectors b) {
+  Ints unused = all(0);  // on x86, the first sum holds both products
+  return hn::ReorderWidenMulAccumulate(Tag(), halves(a), halves(b), all(0), unused);
+}
+HWY_INLINE Vectors times(Vectors direction, Ints length) {
+  const Ints doubled = length + length;
+  return {hn::BitCast(Tag(),
+                      hn::MulFixedPoint15(halves(direction), halves(vectors(doubled, doubled))))};
+}
+#else
+HWY_INLINE Vectors sum(Vectors a, Vectors b) {
+  return vectors(clamp(x_of(a) + x_of(b), INT16_MIN, INT16_MAX),
+                 clamp(y_of(a) + y_of(b), INT16_MIN, INT16_MAX));
+}
+HWY_INLINE Vectors wrapped_difference(Vectors a, Vectors b) {
+  return vectors(x_of(a) - x_of(b), y_of(a) - y_of(b));
+}
+HWY_INLINE Ints dot(Vectors a, Vectors b) { return x_of(a) * x_of(b) + y_of(a) * y_of(b); }
+HWY_INLINE Vectors times(Vectors direction, Ints length) {
+  const Ints doubled = low_half(length + length);
+  return vectors(shift_down<15>(x_of(direction) * doubled),
+                 shift_down<15>(y_of(direction) * doubled));
+}
+#endif
+static_assert(kDirectionShift == 14, "times() takes lengths below kDirection");
+constexpr std::int32_t kLongest = kDirection - 1;
 
 // The part of `v` along a direction.
 HWY_INLINE Ints along(Vectors v, Vectors direction) {
   return shift_down<kDirectionShift>(dot(v, direction));
 }
-HWY_INLINE Vectors times(Vectors direction, Ints length) {
-  return {shift_down<kDirectionShift>(direction.x * length),
-          shift_down<kDirectionShift>(direction.y * length)};
-}
 
 // Within 3%.
-HWY_INLINE Ints rough_length(Vectors v) {
-  const Ints larger = hn::Max(hn::Abs(v.x), hn::Abs(v.y));
-  const Ints smaller = hn::Min(hn::Abs(v.x), hn::Abs(v.y));
+HWY_INLINE Ints rough_length(Ints x, Ints y) {
+  const Ints larger = hn::Max(hn::Abs(x), hn::Abs(y)), smaller = hn::Min(hn::Abs(x), hn::Abs(y));
   return hn::Max(larger, larger - hn::ShiftRight<3>(larger) + hn::ShiftRight<1>(smaller));
 }
 
 // Vectors have no integer division or root: a table gives a first answer, and one step of Newton's
 // method makes it good to a thousandth. Zero stays zero.
-HWY_INLINE Vectors direction_of(Vectors v) {
-  Ints length = rough_length(v);
-  for (Mask large; any(large = length > all(kReciprocals.size() - 1)); length = rough_length(v)) {
-    v = choose(large, Vectors{shift_down<3>(v.x), shift_down<3>(v.y)}, v);
+HWY_INLINE Vectors direction_of(Ints x, Ints y) {
+  Ints length = rough_length(x, y);
+  for (Mask large; any(large = length > all(kReciprocals.size() - 1));
+       length = rough_length(x, y)) {
+    x = choose(large, shift_down<3>(x), x);
+    y = choose(large, shift_down<3>(y), y);
   }
   const Ints reciprocal = hn::GatherIndex(Tag(), kReciprocals.data(), length);
   constexpr int kSpare = kReciprocalShift - kDirectionShift;
-  const Vectors rough{shift_down<kSpare>(v.x * reciprocal), shift_down<kSpare>(v.y * reciprocal)};
-  return times(rough, hn::ShiftRight<1>(all(3 * kDirection) - along(rough, rough)));
+  const Vectors rough =
+      vectors(shift_down<kSpare>(x * reciprocal), shift_down<kSpare>(y * reciprocal));
+  return sum(rough, times(rough, hn::ShiftRight<1>(all(kDirection) - along(rough, rough))));
 }
 
 HWY_INLINE Vectors no_longer_than(Vectors v, Ints limit) {
-  const Vectors bounded{clamp(v.x, -32767, 32767), clamp(v.y, -32767, 32767)};
-  const Mask too_long = dot(bounded, bounded) > (limit + all(1)) * (limit + all(1));
-  return any(too_long) ? choose(too_long, times(direction_of(v), limit), v) : v;
+  // Odd halves are never -32768, whose squares would overflow.
+  const Vectors odd{hn::Or(v.bits, all(0x10001))};
+  const Mask too_long = dot(odd, odd) > (limit + all(2)) * (limit + all(2));
+  return any(too_long) ? choose(too_long, times(direction_of(x_of(v), y_of(v)), limit), v) : v;
 }
 
 // In Contacts::terms, above the share in 256ths: the neighbour's approach does not move this unit.

@@ -13,27 +13,54 @@ HWY_BEFORE_NAMESPACE();
 namespace tickmarch::sim::HWY_NAMESPACE {
 namespace {
 
+// One row of the contacts of some lanes, with the neighbours' steps.
+struct Contact {
+  Vectors normal;
+  Ints gap, share;
+  Mask firm;
+  Ints retreat;  // how far the neighbour's step takes it away, times kDirection
+};
+
+class ContactRows {
+ public:
+  HWY_INLINE ContactRows(const Contacts& contacts, const Slots::Field& steps, std::uint32_t lane)
+      : count_(contacts.first_row[lane / kBlockSlots + 1] - contacts.first_row[lane / kBlockSlots]),
+        first_(contacts.first_row[lane / kBlockSlots] * kBlockSlots + lane % kBlockSlots),
+        contacts_(contacts),
+        steps_(steps) {}
+
+  HWY_INLINE std::uint32_t count() const { return count_; }
+  HWY_INLINE Contact operator[](std::uint32_t row) const {
+    const std::size_t entry = first_ + row * kBlockSlots;
+    const Vectors normal{load(contacts_.normal, entry)};
+    const Ints terms = load(contacts_.terms, entry);
+    return {normal, low_half(terms), hn::And(high_half(terms), all(kStandsFirm - 1)),
+            has(terms, kStandsFirm << 16),
+            dot({gather(steps_, load(contacts_.other, entry))}, normal)};
+  }
+
+ private:
+  std::uint32_t count_;
+  std::size_t first_;
+  const Contacts& contacts_;
+  const Slots::Field& steps_;
+};
+
 void separate(Slots& slots, const Contacts& contacts, int from, std::uint32_t begin,
               std::uint32_t end) {
-  const Slots::Field& steps = slots.step[from];
   for (std::uint32_t at = begin; at < end; at += kLanes) {
-    const Vectors step = unpack(load(steps, at));
+    const ContactRows rows(contacts, slots.step[from], at - begin);
+    const Vectors step{load(slots.step[from], at)};
     Vectors moved = step;
-    const std::uint32_t block = (at - begin) / kBlockSlots;
-    for (std::uint32_t row = contacts.first_row[block]; row < contacts.first_row[block + 1];
-         ++row) {
-      const std::size_t entry = row * kBlockSlots + at % kBlockSlots;
-      const Vectors normal = unpack(load(contacts.normal, entry));
-      const Ints terms = load(contacts.terms, entry);
-      Ints retreat = dot(unpack(gather(steps, load(contacts.other, entry))), normal);
-      retreat = choose(has(terms, kStandsFirm << 16), positive(retreat), retreat);
-      const Ints closing = shift_down<kDirectionShift>(dot(step, normal) - retreat);
-      const Ints share = hn::And(high_half(terms), all(kStandsFirm - 1));
-      const Vectors back =
-          times(normal, shift_down<8>(positive(closing - low_half(terms)) * share));
-      moved = {moved.x - back.x, moved.y - back.y};
+    for (std::uint32_t row = 0; row < rows.count(); ++row) {
+      const Contact contact = rows[row];
+      const Ints retreat = choose(contact.firm, positive(contact.retreat), contact.retreat);
+      const Ints closing = shift_down<kDirectionShift>(dot(step, contact.normal) - retreat);
+      const Ints excess = clamp(closing - contact.gap, 0, kLongest);
+      moved =
+          sum(moved, times(contact.normal, hn::Neg(shift_down<8>(dot({excess}, {contact.share})))));
     }
-    store(pack(no_longer_than(moved, load(slots.longest_step, at))), slots.step[1 - from], at);
+    store(no_longer_than(moved, load(slots.longest_step, at)).bits, slots.step[1 - from], at);
   }
 }
 
@@ -41,36 +68,29 @@ void separate(Slots& slots, const Contacts& contacts, int from, std::uint32_t be
 // unit's own step toward a neighbour, so it cannot pass an overlap on.
 void restrain(Slots& slots, const Contacts& contacts, int from, std::uint32_t begin,
               std::uint32_t end) {
-  const Slots::Field& steps = slots.step[from];
   for (std::uint32_t at = begin; at < end; at += kLanes) {
-    Vectors step = unpack(load(steps, at));
-    bool any_firm = false;
+    const ContactRows rows(contacts, slots.step[from], at - begin);
     const Ints tolerated =
         hn::ShiftRight<3>(hn::And(load(slots.traits, at), all(trait::kRadiusMask)));
-    const std::uint32_t block = (at - begin) / kBlockSlots;
-    for (std::uint32_t row = contacts.first_row[block]; row < contacts.first_row[block + 1];
-         ++row) {
-      const std::size_t entry = row * kBlockSlots + at % kBlockSlots;
-      const Vectors normal = unpack(load(contacts.normal, entry));
-      const Ints terms = load(contacts.terms, entry);
-      const Ints retreat = along(unpack(gather(steps, load(contacts.other, entry))), normal);
-      const Ints room = positive(low_half(terms) + tolerated + positive(retreat));
-      any_firm = any_firm || any(has(terms, kStandsFirm << 16));
-      step = sum(step, times(normal, only(high_half(terms) > all(0),
-                                          hn::Min(room - along(step, normal), all(0)))));
+    Vectors step{load(slots.step[from], at)};
+    Mask any_firm = has(all(0), 1);
+    for (std::uint32_t row = 0; row < rows.count(); ++row) {
+      const Contact contact = rows[row];
+      const Ints room = positive(contact.gap + tolerated +
+                                 positive(shift_down<kDirectionShift>(contact.retreat)));
+      const Ints back = hn::Min(room - along(step, contact.normal), all(0));
+      step = sum(step, times(contact.normal, only(contact.share > all(0), back)));
+      any_firm = hn::Or(any_firm, contact.firm);
     }
     // In a wedge, sliding off one neighbour leads into another. Those that stand firm must hold.
-    for (std::uint32_t row = contacts.first_row[block];
-         any_firm && row < contacts.first_row[block + 1]; ++row) {
-      const std::size_t entry = row * kBlockSlots + at % kBlockSlots;
-      const Vectors normal = unpack(load(contacts.normal, entry));
-      const Ints terms = load(contacts.terms, entry);
-      const Ints retreat = along(unpack(gather(steps, load(contacts.other, entry))), normal);
-      const Ints room = positive(low_half(terms) + positive(retreat)) + tolerated + tolerated;
-      const Mask stopped = hn::And(has(terms, kStandsFirm << 16), along(step, normal) > room);
-      step = choose(stopped, Vectors{all(0), all(0)}, step);
+    for (std::uint32_t row = 0; any(any_firm) && row < rows.count(); ++row) {
+      const Contact contact = rows[row];
+      const Ints room =
+          positive(contact.gap + positive(shift_down<kDirectionShift>(contact.retreat)));
+      const Mask too_far = along(step, contact.normal) > room + tolerated + tolerated;
+      step = {only(hn::Not(hn::And(contact.firm, too_far)), step.bits)};
     }
-    store(pack(step), slots.step[1 - from], at);
+    store(step.bits, slots.step[1 - from], at);
   }
 }
 

@@ -16,10 +16,10 @@ namespace {
 
 void aim(Slots& slots, std::uint32_t begin, std::uint32_t end) {
   for (std::uint32_t at = begin; at < end; at += kLanes) {
-    const Vectors to{load(slots.to_x, at), load(slots.to_y, at)};
-    const Vectors heading = direction_of(to);
-    const Vectors nearby{clamp(to.x, -32767, 32767), clamp(to.y, -32767, 32767)};
-    store(pack(heading), slots.heading, at);
+    const Ints x = load(slots.to_x, at), y = load(slots.to_y, at);
+    const Vectors heading = direction_of(x, y);
+    const Vectors nearby = vectors(clamp(x, -32767, 32767), clamp(y, -32767, 32767));
+    store(heading.bits, slots.heading, at);
     store(hn::Min(load(slots.pace, at), along(nearby, heading)), slots.pace, at);
   }
 }
@@ -28,7 +28,7 @@ void aim(Slots& slots, std::uint32_t begin, std::uint32_t end) {
 struct Party {
   Ints slot, traits, rank;
   Vectors heading;
-  Ints velocity;  // packed
+  Vectors velocity;
   Mask walking;
 };
 
@@ -38,27 +38,44 @@ struct Pair {
   Ints approach, other_approach;  // cosines: how directly each heads for the other
 };
 
-HWY_INLINE Pair measure(const Party& self, const Party& other, Ints place, Ints other_place) {
-  Vectors apart{low_half(hn::And(other_place, all(0xFFFF)) - hn::And(place, all(0xFFFF))),
-                low_half(high_half(other_place) - high_half(place))};
-  // Two on one spot part in a direction that differs from pair to pair, so a pile spreads out.
-  const Ints mixed = hn::And(hn::Xor(self.slot, other.slot), all(0xFFF)) * all(40503);
-  const Ints sign = choose(self.slot < other.slot, all(1), all(-1));
-  const Mask same_spot = other_place == place;
-  if (HWY_UNLIKELY(any(but_not(same_spot, self.slot == other.slot)))) {
-    const Vectors random{hn::And(hn::ShiftRight<4>(mixed), all(14)) - all(7),
-                         hn::And(hn::ShiftRight<9>(mixed), all(14)) - all(7)};
-    apart = choose(same_spot, Vectors{random.x * sign, random.y * sign}, apart);
+// Fills in each contact's neighbour and normal, and leaves the distance in its terms. These loads
+// wait on each other, so they get short loops of their own, which the CPU can overlap.
+HWY_INLINE void measure(const Slots& slots, Contacts& contacts, std::uint32_t at,
+                        std::uint32_t begin, std::size_t first_entry, std::uint32_t rows) {
+  const Ints self = counting_from(at), place = load(slots.place, at);
+  const Ints first = load(contacts.first_found, at - begin),
+             last = load(contacts.first_found, at - begin + 1);
+  for (std::uint32_t row = 0; row < rows; ++row) {
+    const Mask real = first + all(row) < last;
+    const Ints other = choose(real, gather(contacts.found, only(real, first + all(row))), self);
+    store(other, contacts.other, first_entry + row * kBlockSlots);
+    store(gather(slots.place, other), contacts.normal, first_entry + row * kBlockSlots);
   }
-  Pair pair;
-  pair.normal = direction_of(apart);
-  pair.radii = hn::And(self.traits, all(trait::kRadiusMask)) +
-               hn::And(other.traits, all(trait::kRadiusMask));
+  for (std::uint32_t row = 0; row < rows; ++row) {
+    const std::size_t entry = first_entry + row * kBlockSlots;
+    const Ints other = load(contacts.other, entry);
+    Vectors apart = wrapped_difference({load(contacts.normal, entry)}, {place});
+    // Two on one spot part in a direction that differs from pair to pair, so a pile spreads out.
+    const Mask same_spot = but_not(apart.bits == all(0), self == other);
+    if (HWY_UNLIKELY(any(same_spot))) {
+      const Ints mixed = hn::And(hn::Xor(self, other), all(0xFFF)) * all(40503);
+      const Ints sign = choose(self < other, all(1), all(-1));
+      const Vectors random = vectors((hn::And(hn::ShiftRight<4>(mixed), all(14)) - all(7)) * sign,
+                                     (hn::And(hn::ShiftRight<9>(mixed), all(14)) - all(7)) * sign);
+      apart = choose(same_spot, random, apart);
+    }
+    const Vectors normal = direction_of(x_of(apart), y_of(apart));
+    store(normal.bits, contacts.normal, entry);
+    store(along(apart, normal), contacts.terms, entry);
+  }
+}
+
+HWY_INLINE Pair pair_of(const Party& self, const Party& other, Vectors normal, Ints distance) {
+  const Ints radii = hn::And(self.traits, all(trait::kRadiusMask)) +
+                     hn::And(other.traits, all(trait::kRadiusMask));
   // An overlap of 1/64 is let be, so that crowds come to rest.
-  pair.gap = along(apart, pair.normal) - pair.radii + hn::ShiftRight<6>(pair.radii);
-  pair.approach = along(self.heading, pair.normal);
-  pair.other_approach = hn::Neg(along(other.heading, pair.normal));
-  return pair;
+  return {normal, distance - radii + hn::ShiftRight<6>(radii), radii, along(self.heading, normal),
+          hn::Neg(along(other.heading, normal))};
 }
 
 HWY_INLINE Mask cannot_be_pushed(const Party& party, const Party& by, Mask abreast) {
@@ -80,7 +97,7 @@ HWY_INLINE Mask outranks(const Party& party, Ints approach, const Party& other,
 
 // Between two that cannot push each other, the one more to blame for an overlap backs off.
 HWY_INLINE Ints blame(const Party& party, Ints approach) {
-  const Mask moving = hn::Or(party.walking, hn::Not(party.velocity == all(0)));
+  const Mask moving = hn::Or(party.walking, hn::Not(party.velocity.bits == all(0)));
   const Ints level = choose(has(party.traits, trait::kAsleep), all(1), all(2)) +
                      only(moving, all(1)) + only(approach > all(0), all(1));
   return only(hn::Not(has(party.traits, trait::kHolding)), level);
@@ -136,16 +153,16 @@ struct Intent {
 // Returns how far the unit may step toward the other.
 HWY_INLINE Ints react(const Party& self, const Party& other, const Pair& pair, const Terms& terms,
                       Mask real, Ints longest_step, Intent& intent) {
-  const Ints retreat = along(unpack(other.velocity), pair.normal);
+  const Ints retreat = along(other.velocity, pair.normal);
   const Mask ahead = hn::And(real, pair.approach > all(kDirection / 4));
 
   // Never press into the one ahead by more than a little, so that pressure cannot pile up.
   const Ints slack = hn::ShiftRight<4>(pair.radii);
   const Ints room = hn::Min(
       positive(pair.gap + slack + positive(retreat - hn::ShiftRight<2>(retreat))), longest_step);
-  const Ints slant = hn::ShiftRight<6>(all(kDirection) - pair.approach);  // 256ths
-  const Ints secant = all(256) + slant + hn::ShiftRight<6>(slant * slant);
-  const Ints allowed = hn::ShiftRight<8>(room * hn::Max(secant, all(256)));
+  const Ints slant = positive(hn::ShiftRight<6>(all(kDirection) - pair.approach));  // 256ths
+  const Ints secant = all(256) + slant + hn::ShiftRight<6>(dot({slant}, {slant}));
+  const Ints allowed = hn::ShiftRight<8>(dot({room}, {secant}));
   intent.allowed = choose(ahead, hn::Min(allowed, intent.allowed), intent.allowed);
   const Mask bumps = hn::And(but_not(ahead, other.walking), pair.gap < intent.blocker_gap);
   intent.blocker = choose(bumps, other.slot, intent.blocker);
@@ -153,7 +170,7 @@ HWY_INLINE Ints react(const Party& self, const Party& other, const Pair& pair, c
 
   // Turn the blocked part of the step sideways. Those who meet head-on both keep right.
   const Vectors right = right_of(pair.normal);
-  const Ints closing = shift_down<kDirectionShift>(intent.pace * pair.approach) - retreat;
+  const Ints closing = along({intent.pace}, {pair.approach}) - retreat;
   Ints sideways = only(ahead, hn::Min(positive(closing - positive(pair.gap)), intent.pace));
   const Mask together = hn::And(hn::And(self.walking, other.walking),
                                 hn::Xor(self.rank, other.rank) < all(1 << kPriorityShift));
@@ -183,9 +200,11 @@ HWY_INLINE Ints react(const Party& self, const Party& other, const Pair& pair, c
   const Ints urged =
       choose(self.walking, only(pair.other_approach > all(kDirection / 4), slack), hn::Neg(slack));
   const Ints backing = hn::Min(pair.gap + retreat - hn::ShiftRight<2>(retreat) - urged, all(0));
-  const Mask hemmed_in = hn::Or(has(self.traits, trait::kNearWall), hn::Not(self.walking));
+  const Mask hemmed_in = hn::Or(has(self.traits, trait::kHemmedIn), hn::Not(self.walking));
   const Mask backs_off = but_not(hn::And(pushed, hemmed_in), hn::And(together, own_order));
-  intent.sidestep = sum(intent.sidestep, times(pair.normal, only(backs_off, backing)));
+  intent.sidestep =
+      sum(intent.sidestep,
+          times(pair.normal, only(backs_off, hn::Max(backing, hn::Neg(longest_step)))));
   intent.allowed =
       only(hn::Not(hn::And(hn::And(backs_off, ahead), backing < all(0))), intent.allowed);
   return choose(real, room, longest_step);
@@ -194,32 +213,32 @@ HWY_INLINE Ints react(const Party& self, const Party& other, const Pair& pair, c
 HWY_INLINE void steer_lanes(Slots& slots, Contacts& contacts, std::uint32_t begin, std::uint32_t at,
                             std::uint32_t first_row, std::uint32_t rows) {
   const Ints traits = load(slots.traits, at);
-  const Party self{counting_from(at),        traits,
-                   load(slots.rank, at),     unpack(load(slots.heading, at)),
-                   load(slots.velocity, at), has(traits, trait::kWalking)};
-  const Ints place = load(slots.place, at), longest_step = load(slots.longest_step, at);
-  const Ints first = load(contacts.first_found, at - begin);
-  const Ints count = load(contacts.first_found, at - begin + 1) - first;
+  const Party self{counting_from(at),          traits,
+                   load(slots.rank, at),       {load(slots.heading, at)},
+                   {load(slots.velocity, at)}, has(traits, trait::kWalking)};
+  const Ints longest_step = load(slots.longest_step, at);
+  const std::size_t first_entry = first_row * kBlockSlots + at % kBlockSlots;
+  measure(slots, contacts, at, begin, first_entry, rows);
   const Ints pace = load(slots.pace, at);
-  Intent intent{pace, pace, all(-1), hn::ShiftRight<2>(pace), all(0), {all(0), all(0)}};
+  Intent intent{pace, pace, all(-1), hn::ShiftRight<2>(pace), all(0), {all(0)}};
 
   for (std::uint32_t row = 0; row < rows; ++row) {
-    const std::size_t entry = (first_row + row) * kBlockSlots + at % kBlockSlots;
-    const Mask real = all(row) < count;
-    const Ints slot = choose(real, gather(contacts.found, only(real, first + all(row))), self.slot);
+    const std::size_t entry = first_entry + row * kBlockSlots;
+    const Ints slot = load(contacts.other, entry);
+    const Mask real = hn::Not(slot == self.slot);
     const Ints other_traits = gather(slots.traits, slot);
     const Party other{slot,
                       other_traits,
                       gather(slots.rank, slot),
-                      unpack(gather(slots.heading, slot)),
-                      gather(slots.velocity, slot),
+                      {gather(slots.heading, slot)},
+                      {gather(slots.velocity, slot)},
                       has(other_traits, trait::kWalking)};
-    const Pair pair = measure(self, other, place, gather(slots.place, slot));
+    const Pair pair =
+        pair_of(self, other, {load(contacts.normal, entry)}, load(contacts.terms, entry));
     const Terms terms = settle_terms(self, other, pair);
     store(react(self, other, pair, terms, real, longest_step, intent), contacts.room, row * kLanes);
-    store(slot, contacts.other, entry);
-    store(pack(pair.normal), contacts.normal, entry);
-    store(only(real, pack(Vectors{terms.gap, terms.share})), contacts.terms, entry);
+
+    store(only(real, vectors(terms.gap, terms.share).bits), contacts.terms, entry);
   }
 
   const Ints limit = choose(self.walking, pace, longest_step - hn::ShiftRight<2>(longest_step));
@@ -230,12 +249,11 @@ HWY_INLINE void steer_lanes(Slots& slots, Contacts& contacts, std::uint32_t begi
       no_longer_than(sum(sum(times(self.heading, intent.allowed), intent.sidestep), veer), limit);
   // Stepping round one neighbour must not press into another.
   for (std::uint32_t row = 0; row < rows; ++row) {
-    const Vectors normal =
-        unpack(load(contacts.normal, (first_row + row) * kBlockSlots + at % kBlockSlots));
+    const Vectors normal{load(contacts.normal, first_entry + row * kBlockSlots)};
     const Ints excess = positive(along(wish, normal) - load(contacts.room, row * kLanes));
     wish = sum(wish, times(normal, hn::Neg(excess)));
   }
-  store(pack(wish), slots.step[0], at);
+  store(wish.bits, slots.step[0], at);
   store(intent.rank, slots.borrowed_rank, at);
   store(intent.blocker, slots.blocker, at);
 }
