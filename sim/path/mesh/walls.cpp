@@ -103,6 +103,21 @@ class ColumnWalk {
   bool last_minor_ = false;
 };
 
+// The floor that `floor` leads to in a nearby column. It goes along x and then y, since two steps
+// that a body can climb may add up to one that it cannot.
+FloorId follow(const maps::Floors& floors, Column column, FloorId floor, Column to) {
+  while (column != to) {
+    if (column.x != to.x) {
+      column.x += column.x < to.x ? 1 : -1;
+    } else {
+      column.y += column.y < to.y ? 1 : -1;
+    }
+    const FloorId next = floors.step_to(column, floors.height_of(floor));
+    if (next != kNoFloor || column == to) floor = next;
+  }
+  return floor;
+}
+
 int least_of(const maps::Costs& costs) {
   int least = maps::kMaxFactor;
   for (const int factor : costs) least = factor == 0 ? least : std::min(least, factor);
@@ -240,7 +255,7 @@ Place Walls::short_step(Place from, Vec2 to) const {
   const bool walking_out = floors_.factor(costs_, start) == 0;
   constexpr int kMaxPushes = 3;
   for (int pushes = 0;; ++pushes) {
-    const FloorId floor = floors_.step_to(floors_.column_of(to), floors_.height_of(start));
+    const FloorId floor = follow(floors_, floors_.column_of(from.at), start, floors_.column_of(to));
     if (floor == kNoFloor || (!walking_out && floors_.factor(costs_, floor) == 0)) return from;
     const Place reached{to, floors_.height_of(floor)};
     if (walking_out) return reached;

@@ -152,7 +152,10 @@ TEST(MeshBytes, OfVersionOneAreStillRead) {
   const std::string bytes =
       testing::read_bytes(testing::fixture("sim/path/mesh/bridge-v1.navmesh"));
   map.navmesh.assign(bytes.begin(), bytes.end());
-  const auto navigator = make_mesh_navigator(map, std::array{land()});
+  Profile baked_for{.radius = cells(0.4)};
+  baked_for.costs['.'] = baked_for.costs['G'] = baked_for.costs['S'] = 1;
+  baked_for.costs['H'] = 2;
+  const auto navigator = make_mesh_navigator(map, std::array{baked_for});
   ASSERT_TRUE(navigator) << navigator.error();
   EXPECT_NEAR(length_in_cells(find_route(**navigator, at(3, 3), at(45, 29))), 56, 1);
 }

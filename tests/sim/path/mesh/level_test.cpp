@@ -70,6 +70,13 @@ TEST(MeshOnLevel, ARampUpTo45DegreesIsWalkableAndASteeperOneIsNot) {
   }
 }
 
+TEST(MeshOnLevel, ABodyClimbsAKerbAndASlopeInOneStep) {
+  LevelMaker level;
+  level.floor(at(0, 0), at(8, 4, 4)).floor(at(0, 4, 0.5), at(8, 8, 4.5));
+  const Vec2 to = at(4.05, 4.05).at;
+  EXPECT_EQ(navigator_for(level.map(), {land()})->slide(0, at(3.95, 3.95, 2), to).at, to);
+}
+
 TEST(MeshOnLevel, ADropLeadsDownACliffButNotUp) {
   LevelMaker level;
   level.floor(at(10, 0), at(30, 20)).box(0, 0, 10, 20, 3);
