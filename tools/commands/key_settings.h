@@ -20,9 +20,10 @@ inline std::optional<std::uint64_t> parse_id(std::string_view text) {
   const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
   text.remove_prefix(is_hex ? 2 : 0);
   std::uint64_t id = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, id, is_hex ? 16 : 10);
-  return error == std::errc{} && stop == end ? std::optional(id) : std::nullopt;
+  const auto [stop, error] =
+      std::from_chars(text.data(), text.data() + text.size(), id, is_hex ? 16 : 10);
+  return error == std::errc{} && stop == text.data() + text.size() ? std::optional(id)
+                                                                   : std::nullopt;
 }
 
 }  // namespace tickmarch::tools
