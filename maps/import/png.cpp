@@ -137,7 +137,8 @@ Result<Map> map_of(const Picture& picture, const Legend& legend) {
     const std::uint8_t* pixel = &picture.rgba[4 * i];
     if (pixel[3] < 128) continue;
     const Colour colour = pixel[0] << 16 | pixel[1] << 8 | pixel[2];
-    if (known->first != colour && (known = legend.find(colour)) == legend.end()) {
+    if (known->first != colour) known = legend.find(colour);
+    if (known == legend.end()) {
       std::array<char, 96> why{};
       std::snprintf(why.data(), why.size(), "pixel (%d, %d) is #%06x, which is not in the legend",
                     cell_at(i).x, cell_at(i).y, colour);

@@ -80,8 +80,8 @@ class MapReader {
   }
 
   void spend(std::int64_t steps, const Element& on) {
-    if ((steps_ += steps) > kMaxSteps)
-      on.refuse("the map's layers and shapes cover too many cells");
+    steps_ += steps;
+    if (steps_ > kMaxSteps) on.refuse("the map's layers and shapes cover too many cells");
   }
 
   void read_tiles(const Element& part, const Element& layer, const Inherited& inherited) {

@@ -43,7 +43,10 @@ Bytes from_base64(std::string_view text, const Element& layer) {
     if (is_space(c) || c == '=') continue;
     if (sextet_of(c) < 0) layer.refuse("its data is not Base64: it has " + quote({&c, 1}));
     bits = bits << 6 | sextet_of(c);
-    if ((held += 6) >= 8) bytes.push_back(static_cast<std::uint8_t>(bits >> (held -= 8)));
+    held += 6;
+    if (held < 8) continue;
+    held -= 8;
+    bytes.push_back(static_cast<std::uint8_t>(bits >> held));
   }
   return bytes;
 }
@@ -85,6 +88,8 @@ std::vector<std::uint32_t> tiles_of(const Element& part, const Element& layer, s
     }
   } else if (encoding == "csv" && tiles.empty()) {
     tiles = from_csv(part.text("data"), layer);
+  } else if (encoding.empty() && part.has("data")) {
+    layer.refuse("a tile's id must be a whole number, not " + quote(part.text("data")));
   } else if (encoding != "csv" && !encoding.empty()) {
     layer.refuse("unknown encoding " + quote(encoding));
   }

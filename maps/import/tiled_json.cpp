@@ -1,6 +1,10 @@
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "tickmarch/maps/formats/suggest.h"
+#include "tickmarch/maps/formats/text.h"
 #include "tickmarch/maps/import/tiled_document.h"
 
 namespace tickmarch::maps::tiled {
@@ -21,6 +25,12 @@ void attach(Element child, Element& parent) {
     parent.refuse("its properties are in the form of Tiled 1.1; save it with a later one");
   }
   if (child.kind == "layers") {
+    constexpr std::array<std::string_view, 4> kTypes = {"tilelayer", "objectgroup", "imagelayer",
+                                                        "group"};
+    if (std::ranges::count(kTypes, child.text("type")) == 0) {
+      child.refuse("unknown type " + quote(child.text("type")) +
+                   suggestion(child.text("type"), kTypes));
+    }
     child.kind = child.text("type") == "tilelayer" ? "layer" : child.text("type");
     child.attributes.erase("type");
   } else if (child.kind == "properties") {
@@ -46,7 +56,7 @@ class JsonReader {
     return root;
   }
 
-  static bool null() { return true; }
+  bool null() { return string(""); }
   bool boolean(bool value) {
     // Some writers say "ellipse": false of a rectangle.
     return (!value && (key_ == "ellipse" || key_ == "point")) || string(value ? "true" : "false");
@@ -57,7 +67,10 @@ class JsonReader {
     open_.back().tiles.push_back(static_cast<std::uint32_t>(value));
     return true;
   }
-  bool number_float(double, const std::string& digits) { return string(digits); }
+  bool number_float(double value, const std::string& digits) {
+    const bool whole = value >= 0 && value <= UINT32_MAX && value == std::floor(value);
+    return whole ? number_unsigned(static_cast<std::uint64_t>(value)) : string(digits);
+  }
   bool string(const std::string& value) {
     open_.back().attributes[key_] = value;
     return count_part();

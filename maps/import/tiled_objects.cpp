@@ -11,6 +11,7 @@ namespace tickmarch::maps::tiled {
 namespace {
 
 constexpr int kEllipseCorners = 128;
+constexpr std::size_t kMaxProperties = 256;
 constexpr std::size_t kMaxCorners = 10'000;
 
 std::vector<Point> points_of(const Element& object, std::string_view shape) {
@@ -76,6 +77,12 @@ Object::Object(const Element& element, const Element& map, Library& library) : s
   }
   const auto id = static_cast<std::int64_t>(holder("gid").number("gid"));
   tile_ = library.tile(*numbered_by, static_cast<std::uint32_t>(id));
+  // These are searched again for each object that shares them.
+  for (const Element* shared : {sources_.back(), tile_.element}) {
+    if (shared != nullptr && shared->children.size() > kMaxProperties) {
+      shared->refuse("it has more than " + std::to_string(kMaxProperties) + " properties");
+    }
+  }
 }
 
 const Element& Object::holder(std::string_view attribute) const {

@@ -43,7 +43,8 @@ const Element& Library::file_named(const Element& from, std::string_view attribu
   if (const auto known = files_.find(file); known != files_.end()) return known->second;
   const Result<std::string> text = read_text_file(file, kMaxReferredBytes);
   if (!text) from.refuse(text.error());
-  if ((bytes_read_ += text->size()) > kMaxReferredBytes) {
+  bytes_read_ += text->size();
+  if (bytes_read_ > kMaxReferredBytes) {
     from.refuse("the map's tilesets and templates are more than 16 MB in all");
   }
   return files_[file] = parse_either(*text, file);
@@ -58,7 +59,8 @@ const Library::Numbering& Library::numbering_of(const Element& owner) {
     const std::uint32_t first = listed.integer("firstgid", 1, kIdMask);
     const Element& tileset = listed.has("source") ? file_named(listed, "source") : listed;
     if (tileset.kind != "tileset") listed.refuse(quote(listed.text("source")) + " is no tileset");
-    if ((tiles_numbered_ += tileset.children.size()) > kMaxParts) listed.refuse("too many tiles");
+    tiles_numbered_ += tileset.children.size();
+    if (tiles_numbered_ > kMaxParts) listed.refuse("too many tiles");
     numbering.tilesets[first] = &tileset;
     for (const Element& tile : tileset.children) {
       if (tile.kind != "tile") continue;

@@ -130,6 +130,7 @@ TEST_F(Import, TiledErrorsNameTheFileTheLineAndTheElement) {
            {tmx("", "hexagonal"), "m.any:2: map: 'hexagonal' maps are not supported"},
            {tmx("\n<layer>"), "m.any:4: not valid XML"},
            {"{\n\"a\": ", "m.any:2: not valid JSON"},
+           {R"({"layers": [{"type": "Group"}]})", "unknown type 'Group'; did you mean 'group'?"},
            {std::string(kTileset), "not a map of the Tiled editor"},
            {layer("encoding='csv'>1,2"), "m.any:3: layer 'a': it has 2 tiles, not 12"},
            {layer("encoding='csv'>1,x"), "expected a tile's id at 'x'"},
