@@ -16,6 +16,9 @@ if(TICKMARCH_BAKING)
   target_include_directories(tickmarch_maps SYSTEM PRIVATE ${RECAST_INCLUDE_DIR} ${ZSTD_INCLUDE_DIR})
   target_link_libraries(tickmarch_maps PRIVATE ${Recast_LIBRARY} Threads::Threads
     nlohmann_json::nlohmann_json PNG::PNG pugixml::pugixml ZLIB::ZLIB ${ZSTD_LIBRARY})
+  # Never built here; it gives clang-tidy a compile command for the file.
+  add_library(tickmarch_maps_without_recast OBJECT EXCLUDE_FROM_ALL navmesh/bake_without_recast.cpp)
+  target_link_libraries(tickmarch_maps_without_recast PRIVATE tickmarch_maps)
 else()
   tickmarch_layer(maps EXCLUDE "^(navmesh/recast|import)/")
   set_source_files_properties(load_map.cpp PROPERTIES COMPILE_DEFINITIONS TICKMARCH_NO_IMPORT)
