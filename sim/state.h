@@ -92,10 +92,7 @@ struct State {
     std::vector<KeyedUnit> keyed_units;
     std::vector<std::uint32_t> indices;
     std::vector<Vec2> points;
-    struct Tally {
-      std::int64_t x = 0, y = 0, lag = 0, count = 0;
-    };
-    std::vector<Tally> tallies;
+
   } scratch;
 };
 

@@ -28,3 +28,5 @@ foreach(folder IN LISTS folders)
   include(${folder}/extra.cmake OPTIONAL)
   gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 endforeach()
+
+add_subdirectory(sim/portable)

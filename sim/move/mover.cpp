@@ -111,7 +111,10 @@ void Mover::dig_out(UnitId unit) {
   Work work = 0;
   std::optional<Place> exit;
   if (on_floors(body)) {
-    if (navigator_.line_cost(body.profile, place, place, work)) return;
+    if (navigator_.line_cost(body.profile, place, place, work)) {
+      units_.height[unit] = navigator_.slide(body.profile, place, place.at).height;
+      return;
+    }
   } else {
     if (walls.fits(place.at, body.radius)) return;
     if (const auto beside = walls.push_out(place.at, body.radius)) exit = {*beside, place.height};

@@ -114,6 +114,8 @@ class Mover {
   bool sees_oncoming(std::uint32_t slot, Coord distance) const;
   void apply_inertia(std::uint32_t begin, std::uint32_t end);
   void keep_out_of_walls(const Contacts& contacts, Slots::Field& steps) const;
+  // How far a standing unit moves for that push.
+  Vec2 be_jostled(UnitId unit, Vec2 push, Outcome& outcome);
   void commit(const Slots::Field& steps, std::uint32_t begin, std::uint32_t end, Outcome& outcome);
 
   const Setup& setup_;

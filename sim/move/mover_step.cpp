@@ -214,41 +214,40 @@ void Mover::keep_out_of_walls(const Contacts& contacts, Slots::Field& steps) con
   }
 }
 
+Vec2 Mover::be_jostled(UnitId unit, Vec2 push, Outcome& outcome) {
+  const bool by_a_walker = borrowed_rank_[unit] != 0;
+  std::uint8_t& fidgets = fidgets_[unit];
+  if (by_a_walker) fidgets = 0;
+  const bool moves = !within({}, push, kFriction + fidgets / 4);
+  if (moves && dot(push, velocity(unit)) <= 0 && fidgets < UINT8_MAX) ++fidgets;
+  if (moves || by_a_walker) {
+    still_ticks_[unit] = 0;
+    if (!awake_.test(unit)) outcome.woken.push_back(unit);
+  } else if (awake_.test(unit) && ++still_ticks_[unit] >= kStillTicksBeforeSleep) {
+    outcome.settled.push_back(unit);
+  }
+  return moves ? push : Vec2{};
+}
+
 void Mover::commit(const Slots::Field& steps, std::uint32_t begin, std::uint32_t end,
                    Outcome& outcome) {
   for (std::uint32_t i = begin; i < end; ++i) {
     const UnitId unit = in_play_[i];
     const std::uint32_t slot = bins_.slot_of(i);
     const bool walking = units_.walking(unit);
-    Vec2 step = unpack(steps[slot]);
-    if (!walking && within({}, step, kFriction + fidgets_[unit] / 4)) {
-      velocity_[unit] = borrowed_rank_[unit] = 0;
-      if (awake_.test(unit) && ++still_ticks_[unit] >= kStillTicksBeforeSleep) {
-        outcome.settled.push_back(unit);
-      }
-      continue;
-    }
+    borrowed_rank_[unit] = slots_.borrowed_rank[slot];
+    const Vec2 step =
+        walking ? unpack(steps[slot]) : be_jostled(unit, unpack(steps[slot]), outcome);
     const Vec2 at = units_.at(unit) + step;
-    if (slots_.has_floors && !units_.body(unit).flies) {
+    if (slots_.has_floors && step != Vec2{} && !units_.body(unit).flies) {
       units_.height[unit] =
           navigator_.slide(units_.body(unit).profile, units_.place(unit), at).height;
     }
     units_.x[unit] = at.x;
     units_.y[unit] = at.y;
-    if (!walking) {
-      const bool reversed = dot(step, velocity(unit)) <= 0;
-      fidgets_[unit] =
-          static_cast<std::uint8_t>(slots_.borrowed_rank[slot] != 0
-                                        ? 0
-                                        : std::min(fidgets_[unit] + (reversed ? 1 : 0), UINT8_MAX));
-    }
     velocity_[unit] = pack(step);
-
-    borrowed_rank_[unit] = slots_.borrowed_rank[slot];
-    if (!walking) {
-      still_ticks_[unit] = 0;
-      if (!awake_.test(unit)) outcome.woken.push_back(unit);
-    } else if (within(at, corner_[unit], reach_[unit])) {
+    if (!walking) continue;
+    if (within(at, corner_[unit], reach_[unit])) {
       units_.fire(unit, MoveEvent::ReachedCorner);
       if (units_.walking(unit)) corner_[unit] = second_corner_[unit];
       outcome.signals.push_back({Signal::Kind::ReachedCorner, unit, unit});

@@ -73,45 +73,65 @@ void close_files(State& state, std::span<const UnitId> marchers) {
   }
 }
 
-void keep_in_step(State& state, UnitId unit, const State::Scratch::Tally& tally) {
-  const Coord pace = state.task_of(unit).pace;
-  // Closing a gap takes about this many ticks. Those behind can only do so if they are faster.
-  const auto ticks = static_cast<Coord>(state.ticks_in(1000));
-  const auto behind = static_cast<Coord>(lag_of(state, unit) - tally.lag / tally.count);
-  state.mover.limit_pace(unit, std::max(pace + behind / ticks, pace / 3 + 1));
+using Lagging = std::span<const State::Scratch::KeyedUnit>;
+
+// `formation` is in order of lag, the front first.
+void keep_in_step(State& state, Lagging formation) {
+  const auto lag = [&](std::size_t i) { return static_cast<Coord>(formation[i].second_key); };
+  Task& task = state.task_of(formation.front().unit);
+  // It waits for most of those who are with it, and not at all for a straggler.
+  const Coord together = 2 * task.formation_radius + 8 * kCell, median = lag(formation.size() / 2);
+  std::size_t first = 0, last = formation.size() - 1;
+  while (lag(first) < median - together) ++first;
+  while (lag(last) > median + together) --last;
+  const Coord reference = lag(last - (last - first) / 4);
+
+  std::int64_t x = 0, y = 0;
+  for (std::size_t i = 0; i < formation.size(); ++i) {
+    const UnitId unit = formation[i].unit;
+    // A gap closes in about a second. Those behind can only close one if they are faster.
+    const Coord catching_up = i < first ? 0 : (lag(i) - reference) / state.setup.ticks_per_second;
+    state.mover.limit_pace(unit, std::max(task.pace + catching_up, task.pace / 2));
+    x += state.units.x[unit];
+    y += state.units.y[unit];
+  }
+  task.origin = {{static_cast<Coord>(x / std::ssize(formation)),
+                  static_cast<Coord>(y / std::ssize(formation))},
+                 state.units.height[formation[formation.size() / 2].unit]};
+}
+
+void keep_formations(State& state, std::span<const UnitId> marchers) {
+  close_files(state, marchers);
+  auto& by_lag = state.scratch.keyed_units;
+  by_lag.clear();
+  for (const UnitId unit : marchers) {
+    by_lag.push_back({state.tasks.current(unit).task,
+                      static_cast<std::uint32_t>(std::max(lag_of(state, unit), 0)), unit});
+  }
+  std::ranges::sort(by_lag);
+  for (std::size_t first = 0, end = 0; first < by_lag.size(); first = end) {
+    while (end < by_lag.size() && by_lag[end].key == by_lag[first].key) ++end;
+    keep_in_step(state, Lagging(by_lag).subspan(first, end - first));
+  }
 }
 
 }  // namespace
 
 void escort(State& state) {
   if (!state.tasks.any_escorted() || state.tick % kEscortEvery != 0) return;
-  auto& tallies = state.scratch.tallies;
-  tallies.assign(state.tasks.id_limit(), {});
   std::vector<UnitId>& marchers = state.scratch.units;
   marchers.clear();
   for (UnitId unit = 0; unit < state.units.size(); ++unit) {
-    const TaskId id = state.tasks.current(unit).task;
-    if (id == kNone) continue;
-    Task& task = state.tasks[id];
+    if (state.tasks.current(unit).task == kNone) continue;
+    Task& task = state.task_of(unit);
     if (task.kind == OrderKind::Follow) {
-      if (tallies[id].count++ == 0) track_leader(state, task);
+      track_leader(state, task);
       keep_following(state, unit);
     } else if (task.kind == OrderKind::Formation && is_marching(state, unit)) {
-      tallies[id].x += state.units.x[unit];
-      tallies[id].y += state.units.y[unit];
-      tallies[id].lag += lag_of(state, unit);
-      ++tallies[id].count;
       marchers.push_back(unit);
     }
   }
-  close_files(state, marchers);
-  for (const UnitId unit : marchers) {
-    const auto& tally = tallies[state.tasks.current(unit).task];
-    state.task_of(unit).origin = {
-        {static_cast<Coord>(tally.x / tally.count), static_cast<Coord>(tally.y / tally.count)},
-        state.units.height[unit]};
-    keep_in_step(state, unit, tally);
-  }
+  keep_formations(state, marchers);
 }
 
 }  // namespace tickmarch::sim

@@ -56,7 +56,6 @@ class Tasks {
   TaskId create(const Order& order, Tick now);
   Task& operator[](TaskId task) { return tasks_[task]; }
   const Task& operator[](TaskId task) const { return tasks_[task]; }
-  TaskId id_limit() const { return tasks_.size(); }
 
   // Its task is kNone if the unit has none.
   const Assignment& current(UnitId unit) const { return agendas_[unit].current; }

@@ -11,6 +11,7 @@ constexpr int kGiveUpMs = 15'000;
 // How much longer it waits while its group is getting on, or while it lets another by.
 constexpr int kPatienceInAQueue = 20;
 constexpr int kRetryMs = 5'000;
+constexpr int kMostDetoursForNoGain = 6;
 
 bool trail_ends_at_goal(const State& state, UnitId unit) {
   return state.trails[state.journeys[unit].trail].asked_goal() == state.goal_of(unit);
@@ -68,7 +69,7 @@ void bumped(State& state, UnitId unit, UnitId other) {
   }
   Task& task = state.task_of(unit);
   if (state.journeys[unit].stalled_ticks >= state.ticks_in(400) &&
-      state.tick >= task.next_detour_tick) {
+      state.tick >= task.next_detour_tick && state.journeys[unit].detours < kMostDetoursForNoGain) {
     task.next_detour_tick = state.tick + state.ticks_in(1500);
     state.wanting_detours.push_back(unit);
   }
@@ -91,11 +92,14 @@ void stalled(State& state, UnitId unit, Coord to_go) {
   Journey& journey = state.journeys[unit];
   Task& task = state.task_of(unit);
   if (state.mover.giving_way(unit)) task.progress_tick = state.tick;
-  const bool in_a_queue =
-      task.member_count > 1 && state.tick - task.progress_tick < state.ticks_in(3000);
-  const bool excused = in_a_queue || state.mover.giving_way(unit);
-  journey.stalled_ticks =
-      static_cast<std::uint16_t>(std::min<Tick>(journey.stalled_ticks + kLookEvery, UINT16_MAX));
+  const bool in_a_queue = task.member_count > 1 && journey.detours <= kMostDetoursForNoGain / 2 &&
+                          state.tick - task.progress_tick < state.ticks_in(3000);
+  const bool turning = state.mover.turning(unit);
+  const bool excused = in_a_queue || turning || state.mover.giving_way(unit);
+  if (!turning) {
+    journey.stalled_ticks =
+        static_cast<std::uint16_t>(std::min<Tick>(journey.stalled_ticks + kLookEvery, UINT16_MAX));
+  }
   const Tick retry_every = state.ticks_in(kRetryMs) * kPatienceInAQueue;
   const std::uint32_t retries_before = journey.despair / retry_every;
   // Once one of a group has given up, the rest soon do.
@@ -103,11 +107,11 @@ void stalled(State& state, UnitId unit, Coord to_go) {
       kLookEvery *
       (excused ? 1 : kPatienceInAQueue * (task.gave_up_tick > task.progress_tick ? 4 : 1));
 
-  const Body& body = state.units.body(unit);
-  const Coord near_enough =
-      task.kind == OrderKind::Formation ? 3 * body.radius : gathering_radius(state, unit) * 3 / 4;
+  const Coord near_enough = gathering_radius(state, unit) * 3 / 4;
+  // One in formation tries longer for its own post.
+  const int enough_ms = task.kind == OrderKind::Formation ? 4000 : 2000;
   if (to_go <= near_enough && trail_ends_at_goal(state, unit) &&
-      journey.stalled_ticks >= state.ticks_in(2000)) {
+      journey.stalled_ticks >= state.ticks_in(enough_ms)) {
     end_journey(state, unit, Ending::Arrived);
   } else if (journey.despair >= state.ticks_in(kGiveUpMs) * kPatienceInAQueue) {
     end_journey(state, unit, Ending::GaveUp);
@@ -142,7 +146,7 @@ void look_at(State& state, UnitId unit) {
   } else if (to_go <= journey.best - std::min(kCell / 4, free_walk / 2)) {
     journey.best = to_go;
     made_progress(state, unit, to_go, held_up);
-  } else if (held_up && !state.mover.turning(unit)) {
+  } else if (held_up) {
     stalled(state, unit, to_go);
   }
 }

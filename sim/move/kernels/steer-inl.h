@@ -183,7 +183,7 @@ HWY_INLINE Ints react(const Party& self, const Party& other, const Pair& pair, c
   const Mask pushed = hn::And(real, terms.pushed);
   const Mask in_the_way =
       hn::And(pair.other_approach > all(kDirection / 2), pair.gap + retreat < slack);
-  const Ints aside = hn::ShiftRight<2>(longest_step);
+  const Ints aside = hn::ShiftRight<1>(longest_step);
   sideways = choose(but_not(hn::And(pushed, in_the_way), self.walking),
                     choose(along(other.heading, right) > all(0), hn::Neg(aside), aside), sideways);
   intent.sidestep = sum(intent.sidestep, times(right, sideways));
@@ -197,8 +197,7 @@ HWY_INLINE Ints react(const Party& self, const Party& other, const Pair& pair, c
                    other.rank - all(1)));
   // One who gives way backs off before it is pressed, so that a whole file can be moved at speed.
   // A walker with open ground round it does better to stand its ground and slip past.
-  const Ints urged =
-      choose(self.walking, only(pair.other_approach > all(kDirection / 4), slack), hn::Neg(slack));
+  const Ints urged = only(pair.other_approach > all(kDirection / 4), slack);
   const Ints backing = hn::Min(pair.gap + retreat - hn::ShiftRight<2>(retreat) - urged, all(0));
   const Mask hemmed_in = hn::Or(has(self.traits, trait::kHemmedIn), hn::Not(self.walking));
   const Mask backs_off = but_not(hn::And(pushed, hemmed_in), hn::And(together, own_order));

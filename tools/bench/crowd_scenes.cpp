@@ -1,0 +1,132 @@
+#include "tickmarch/tools/bench/crowd_scenes.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "tickmarch/maps/generate/placement.h"
+#include "tickmarch/maps/random.h"
+
+namespace tickmarch::tools {
+namespace {
+
+constexpr int kMostTries = 2'000'000;
+constexpr sim::Tick kTicks = 200;
+
+// Picks cells of the map's largest stretch of land.
+class Mainland {
+ public:
+  Mainland(const maps::Terrain& terrain, std::uint64_t seed) : terrain_(terrain), random_(seed) {
+    for (const Cell start : maps::choose_starts(terrain, 1)) {
+      steps_ = maps::steps_from(terrain, maps::land_costs(), start);
+    }
+    for (int i = 0; i < std::ssize(steps_); ++i) {
+      if (steps_[i] != maps::kUnreached)
+        cells_.push_back({i % terrain.width(), i / terrain.width()});
+    }
+  }
+
+  // Takes a free block for good, and returns its top left cell.
+  Result<Cell> take_block(int across, int down) {
+    for (int tries = 0; tries < kMostTries && !cells_.empty(); ++tries) {
+      const Cell corner = any();
+      if (!terrain_.contains(Cell{corner.x + across - 1, corner.y + down - 1})) continue;
+      const auto row = [&](int y) {
+        return std::span(steps_).subspan((corner.y + y) * terrain_.width() + corner.x, across);
+      };
+      int y = 0;
+      while (y < down && std::ranges::count(row(y), maps::kUnreached) == 0) ++y;
+      if (y < down) continue;
+      while (y-- > 0) std::ranges::fill(row(y), maps::kUnreached);
+      return corner;
+    }
+    return fail("the map has no room for the units");
+  }
+
+  // The furthest of a few.
+  Vec2 far_from(Vec2 place) {
+    Vec2 furthest = place;
+    for (int i = 0; i < 3; ++i) {
+      const Vec2 other = centre_of(any());
+      if (distance(place, other) > distance(place, furthest)) furthest = other;
+    }
+    return furthest;
+  }
+
+ private:
+  Cell any() { return cells_[random_.below(static_cast<int>(cells_.size()))]; }
+
+  const maps::Terrain& terrain_;
+  Random random_;
+  std::vector<std::int32_t> steps_;
+  std::vector<Cell> cells_;
+};
+
+CrowdScene empty_scene(maps::Map map) {
+  return {.setup = {.map = std::move(map), .unit_types = {{.name = "soldier"}}}, .ticks = kTicks};
+}
+
+}  // namespace
+
+const sim::TickInput& CrowdScene::input(sim::Tick tick) const {
+  static const sim::TickInput kNothing;
+  const auto found = script.find(tick);
+  return found == script.end() ? kNothing : found->second;
+}
+
+Result<CrowdScene> march_scene(const maps::Map& map, int units, std::uint64_t seed) {
+  constexpr int kAcross = 20, kDown = 10, kPlayers = 4;
+  CrowdScene scene = empty_scene(map);
+  Mainland land(map.terrain, seed);
+  for (int army = 0; army < units / (kAcross * kDown); ++army) {
+    const Result<Cell> corner = land.take_block(kAcross, kDown);
+    if (!corner) return fail(corner.error());
+    sim::Order order{.player = static_cast<sim::PlayerId>(1 + army % kPlayers),
+                     .to = {land.far_from(centre_of(*corner))}};
+    for (int i = 0; i < kAcross * kDown; ++i) {
+      order.units.push_back(static_cast<sim::UnitId>(scene.setup.units.size()));
+      scene.setup.units.push_back(
+          {order.player, 0, {centre_of({corner->x + i % kAcross, corner->y + i / kAcross})}});
+    }
+    scene.script[0].orders.push_back(std::move(order));
+  }
+  return scene;
+}
+
+CrowdScene gather_scene(int units) {
+  // The ring's hole is as large as the ring.
+  const int inner = isqrt(units * 8 / 25), half = 2 * inner + 4;
+  CrowdScene scene = empty_scene({maps::Terrain(2 * half, 2 * half)});
+  const Vec2 middle = centre_of({half, half});
+  std::vector<Vec2> places;
+  for (int i = 0; i < 4 * half * half; ++i) {
+    const Vec2 place = centre_of({i % (2 * half), i / (2 * half)});
+    if (!within(place, middle, inner * kCell)) places.push_back(place);
+  }
+  std::ranges::stable_sort(places, {}, [&](Vec2 place) { return length_squared(place - middle); });
+  places.resize(units);
+  std::ranges::sort(places, {}, [](Vec2 place) { return std::pair(place.y, place.x); });
+  for (const Vec2 place : places) scene.setup.units.push_back({1, 0, {place}});
+  sim::Order order{.units = std::vector<sim::UnitId>(units), .to = {middle}};
+  std::iota(order.units.begin(), order.units.end(), 0);
+  scene.script[0].orders.push_back(std::move(order));
+  scene.ticks =
+      inner * kCell * scene.setup.ticks_per_second / scene.setup.unit_types[0].speed * 3 / 2;
+  return scene;
+}
+
+Result<CrowdScene> retarget_scene(const maps::Map& map, int units, std::uint64_t seed) {
+  CrowdScene scene = empty_scene(map);
+  Mainland land(map.terrain, seed);
+  for (sim::UnitId unit = 0; unit < static_cast<sim::UnitId>(units); ++unit) {
+    const Result<Cell> cell = land.take_block(1, 1);
+    if (!cell) return fail(cell.error());
+    scene.setup.units.push_back({1, 0, {centre_of(*cell)}});
+    for (sim::Tick tick = 0; tick < scene.ticks; tick += scene.setup.ticks_per_second) {
+      scene.script[tick].orders.push_back(
+          {.units = {unit}, .to = {land.far_from(centre_of(*cell))}});
+    }
+  }
+  return scene;
+}
+
+}  // namespace tickmarch::tools

@@ -1,0 +1,133 @@
+#include <fmt/core.h>
+#include <malloc.h>
+
+#include <chrono>
+#include <thread>
+
+#include "tickmarch/maps/generate/generate.h"
+#include "tickmarch/maps/load_map.h"
+#include "tickmarch/tools/bench/detour_crowd.h"
+#include "tickmarch/tools/bench/table.h"
+#include "tickmarch/tools/cli/progress.h"
+#include "tickmarch/tools/commands/shared_settings.h"
+
+namespace tickmarch::tools {
+namespace {
+
+constexpr int kMostForDetour = 10'000;
+
+double heap_bytes() {
+  const auto heap = mallinfo2();
+  return static_cast<double>(heap.uordblks + heap.hblkhd);
+}
+
+struct Trial {
+  double tick_ms = 0, slowest_ms = 0;
+  double walking = 0;  // units, on the mean tick
+  double heap_bytes = 0;
+};
+
+// By the wall clock, since that is what threads shorten.
+Trial play(const CrowdScene& scene, sim::Execution execution) {
+  using Clock = std::chrono::steady_clock;
+  Trial trial{.heap_bytes = -heap_bytes()};
+  sim::World world = sim::World::create(scene.setup, execution).value();
+  Progress progress(fmt::format("{} units", scene.setup.units.size()), scene.ticks);
+  for (sim::Tick tick = 0; tick < scene.ticks; ++tick) {
+    const Clock::time_point start = Clock::now();
+    world.step(scene.input(tick));
+    const double ms = std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+    trial.tick_ms += ms / scene.ticks;
+    trial.slowest_ms = std::max(trial.slowest_ms, ms);
+    const auto states = world.units().move_state;
+    const auto standing = std::ranges::count(states, sim::MoveState::WaitingForPath);
+    trial.walking += static_cast<double>(std::ssize(states) - standing) / scene.ticks;
+    progress.show(tick);
+  }
+  trial.heap_bytes += heap_bytes();
+  return trial;
+}
+
+std::string ns_each(double tick_ms, double units) { return figure(tick_ms * 1e6 / units); }
+
+Result<void> march(const maps::Map& map, const std::vector<int>& sizes, std::uint64_t seed) {
+  const int threads = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+  Table table(
+      "Armies of 200 on the march; ms a tick",
+      {"units", "DetourCrowd", "scalar", "vector", fmt::format("scalar, {} threads", threads),
+       fmt::format("vector, {} threads", threads), "ns a unit", "times DetourCrowd", "bytes a unit",
+       "standing"});
+  Result<DetourPaths> mesh =
+      DetourPaths::build(map.terrain, maps::land_costs(), sim::UnitType{}.radius);
+  if (!mesh) return fail(mesh.error());
+  const double map_bytes = play(march_scene(map, 0, seed).value(), {}).heap_bytes;
+  for (const int units : sizes) {
+    Result<CrowdScene> scene = march_scene(map, units, seed);
+    if (!scene) return fail(scene.error());
+    const Result<double> peer_ms =
+        units <= kMostForDetour ? detour_crowd_tick_ms(*scene, *mesh) : 0;
+    if (!peer_ms) return fail(peer_ms.error());
+    const Trial ours = play(*scene, {1, true});
+    std::vector<std::string> row = {std::to_string(units),
+                                    *peer_ms > 0 ? figure(*peer_ms) : "",
+                                    figure(play(*scene, {1, false}).tick_ms),
+                                    figure(ours.tick_ms),
+                                    figure(play(*scene, {threads, false}).tick_ms),
+                                    figure(play(*scene, {threads, true}).tick_ms),
+                                    ns_each(ours.tick_ms, units),
+                                    *peer_ms > 0 ? figure(*peer_ms / ours.tick_ms) : "",
+                                    figure((ours.heap_bytes - map_bytes) / units)};
+    scene->script.clear();
+    row.push_back(figure(play(*scene, {1, true}).tick_ms));
+    table.add(std::move(row));
+  }
+  table.print();
+  return {};
+}
+
+void gather(const std::vector<int>& sizes) {
+  Table table(
+      "All sent to one point; vector, one thread",
+      {"units", "ticks", "ms a tick", "slowest tick, ms", "ns a unit", "ns a walking unit"});
+  for (const int units : sizes) {
+    const CrowdScene scene = gather_scene(units);
+    const Trial trial = play(scene, {1, true});
+    table.add({std::to_string(units), std::to_string(scene.ticks), figure(trial.tick_ms),
+               figure(trial.slowest_ms), ns_each(trial.tick_ms, units),
+               ns_each(trial.tick_ms, trial.walking)});
+  }
+  table.print();
+}
+
+Outcome run(const Arguments& arguments) {
+  const bool quick = arguments.on("quick");
+  const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
+  const Result<maps::Map> map =
+      arguments.has("map")
+          ? maps::load_map(arguments.text("map"))
+          : maps::generate_map({.size = quick ? 128 : 1024, .players = 4, .seed = seed});
+  if (!map) return fail(map.error());
+  std::vector<int> sizes =
+      quick ? std::vector{400} : std::vector{1000, 5000, 10'000, 50'000, 100'000};
+  std::erase_if(sizes, [&](int units) { return units > arguments.integer("most"); });
+  if (Result<void> done = march(*map, sizes, seed); !done) return done;
+  gather(sizes);
+  return {};
+}
+
+}  // namespace
+
+Command crowd_suite() {
+  return {.name = "crowd",
+          .summary = "Moving 1,000 to 100,000 units, beside DetourCrowd",
+          .settings = {{.name = "map",
+                        .help = "March on this map instead of a generated one",
+                        .kind = Kind::Path,
+                        .value_name = "FILE"},
+                       integer_setting("most", "Leave out crowds larger than this", "100000", 1000,
+                                       100'000),
+                       seed_setting()},
+          .run = run};
+}
+
+}  // namespace tickmarch::tools

@@ -1,0 +1,143 @@
+// The same storm of orders under three ways of serving path requests.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <numeric>
+#include <optional>
+
+#include "tickmarch/maps/generate/generate.h"
+#include "tickmarch/tools/bench/crowd_scenes.h"
+#include "tickmarch/tools/bench/plot.h"
+#include "tickmarch/tools/bench/table.h"
+#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/path/cpu_timer.h"
+
+namespace tickmarch::tools {
+namespace {
+
+constexpr int kUnits = 500;
+
+// The usual cure for a stall: each tick, search for the first few units in the list that need it.
+// A unit stops when it is ordered, since its old path leads the wrong way.
+class CounterPolicy {
+ public:
+  explicit CounterPolicy(int searches_per_tick) : searches_per_tick_(searches_per_tick) {}
+
+  sim::TickInput filter(const sim::TickInput& wanted) {
+    sim::TickInput input;
+    for (const sim::Order& order : wanted.orders) {
+      held_[order.units.front()] = order;
+      input.orders.push_back({.kind = sim::OrderKind::Stop, .units = order.units});
+    }
+    for (int unit = 0, served = 0; unit < kUnits && served < searches_per_tick_; ++unit) {
+      if (!held_[unit]) continue;
+      input.orders.push_back(*std::exchange(held_[unit], std::nullopt));
+      ++served;
+    }
+    return input;
+  }
+  bool holds(sim::UnitId unit) const { return held_[unit].has_value(); }
+
+ private:
+  int searches_per_tick_;
+  std::vector<std::optional<sim::Order>> held_{kUnits};
+};
+
+struct Trial {
+  std::vector<double> tick_ms, oldest_wait, idle;  // by tick
+  sim::Work work = 0;
+};
+
+Trial play(CrowdScene scene, sim::Work budget, std::optional<CounterPolicy> counter) {
+  scene.setup.path_budget = budget;
+  sim::World world = sim::World::create(scene.setup).value();
+  Trial trial;
+  std::vector<int> waited(kUnits);
+  std::vector<Vec2> before(kUnits);
+  for (sim::Tick tick = 0; tick < scene.ticks; ++tick) {
+    for (sim::UnitId unit = 0; unit < kUnits; ++unit) before[unit] = world.units().at(unit);
+    const sim::TickInput input = counter ? counter->filter(scene.input(tick)) : scene.input(tick);
+    const CpuTimer timer;
+    world.step(input);
+    trial.tick_ms.push_back(timer.elapsed_ms());
+    trial.work += world.path_stats().work_last_tick;
+    int idle = 0;
+    for (sim::UnitId unit = 0; unit < kUnits; ++unit) {
+      const bool waits = (counter && counter->holds(unit)) ||
+                         world.units().path_state[unit] == sim::PathState::Computing;
+      waited[unit] = waits ? waited[unit] + 1 : 0;
+      idle += world.units().at(unit) == before[unit] ? 1 : 0;
+    }
+    trial.oldest_wait.push_back(std::ranges::max(waited));
+    trial.idle.push_back(idle);
+  }
+  return trial;
+}
+
+double mean(const std::vector<double>& values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+Outcome run(const Arguments& arguments) {
+  const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
+  const auto map =
+      maps::generate_map({.size = arguments.on("quick") ? 128 : 512, .players = 4, .seed = seed});
+  if (!map) return fail(map.error());
+  const Result<CrowdScene> scene = retarget_scene(*map, kUnits, seed);
+  if (!scene) return fail(scene.error());
+
+  // Both limited policies get the same work a tick.
+  const auto searches = static_cast<int>(arguments.integer("searches"));
+  const Trial unlimited = play(*scene, sim::kMaxPathBudget, {});
+  const sim::Work budget = unlimited.work * searches / (kUnits * std::ssize(scene->script));
+  const std::vector<Trial> trials = {unlimited,
+                                     play(*scene, sim::kMaxPathBudget, CounterPolicy(searches)),
+                                     play(*scene, budget, {})};
+  const std::vector<std::string> names = {"no budget", fmt::format("counter, {} a tick", searches),
+                                          "Tickmarch, at the counter's work"};
+
+  Table table(fmt::format("{} units, each given a new far target every second; one thread", kUnits),
+              {"policy", "mean tick, ms", "slowest tick, ms", "longest wait, ticks",
+               "idle units, mean", "idle units, most"});
+  std::vector<Panel> panels = {
+      {"Tick time, ms"}, {"Longest wait for a route, ticks"}, {"Units standing idle"}};
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    const Trial& trial = trials[i];
+    table.add({names[i], figure(mean(trial.tick_ms)), figure(std::ranges::max(trial.tick_ms)),
+               fmt::format("{}", static_cast<int>(std::ranges::max(trial.oldest_wait))),
+               figure(mean(trial.idle)),
+               fmt::format("{}", static_cast<int>(std::ranges::max(trial.idle)))});
+    panels[0].lines.push_back(trial.tick_ms);
+    panels[1].lines.push_back(trial.oldest_wait);
+    panels[2].lines.push_back(trial.idle);
+  }
+  table.print();
+
+  const std::string file = arguments.text("svg");
+  if (file.empty()) return {};
+  std::ofstream out(file, std::ios::binary);
+  out << plot_svg(names, panels);
+  out.close();
+  if (!out) return fail(fmt::format("{}: cannot write: {}", file, std::strerror(errno)));
+  return {};
+}
+
+}  // namespace
+
+Command queue_suite() {
+  return {.name = "queue",
+          .summary = "A storm of orders with no budget, with a counter, and with the request queue",
+          .settings = {{.name = "svg",
+                        .help = "Plot the three runs here",
+                        .kind = Kind::Path,
+                        .value_name = "FILE"},
+                       integer_setting("searches", "A tick's searches; 25 would just keep up", "20",
+                                       1, kUnits),
+                       seed_setting()},
+          .run = run};
+}
+
+}  // namespace tickmarch::tools
