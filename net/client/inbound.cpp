@@ -10,6 +10,8 @@ namespace {
 // So that no server can fill the memory of a client whose events are not being taken.
 constexpr std::size_t kMaxQueuedEvents = 1 << 17;
 constexpr std::size_t kMaxQueuedBytes = 64 << 20;
+// A start takes a few bytes to send and milliseconds to act on, so a flood would freeze the game.
+constexpr Rate kMatchStarts{4, 32};
 
 }  // namespace
 
@@ -86,6 +88,7 @@ bool Client::Parts::take(const message::Verdict& verdict) {
 }
 
 bool Client::Parts::take(const message::MatchStart& start) {
+  if (!match_starts_.try_spend(now_, kMatchStarts)) return false;
   match_ = start.info;
   terrain_.assign(match_.width * match_.height, 0);
   replica_ = Replica(match_);

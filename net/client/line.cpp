@@ -6,7 +6,7 @@ Line::Line(Dialer::Target target, std::optional<ConnectToken> token, DatagramSin
     : target_(std::move(target)), sink_(sink), needs_token_(token.has_value()) {
   if (token) {
     token->terms.servers = target_.addresses;
-    connection_.emplace(std::move(*token), sink, now);
+    connection_.emplace(std::move(*token), sink, now, unused_sequence());
   } else {
     redial(now);
   }
@@ -42,6 +42,11 @@ void Line::follow_connection(Time now) {
   if (connection_->state() == Connection::State::Connected) state_ = State::Up;
   if (connection_->state() != Connection::State::Closed) return;
   const Cause cause = connection_->cause();
+  // The server may be starting, or may still count this client's last run as connected.
+  if (needs_token_ && state_ == State::Dialling && cause == Cause::TimedOut) {
+    connection_->start_over(now);
+    return;
+  }
   connection_.reset();
   if (state_ == State::Up && !needs_token_) {
     state_ = State::Lost;

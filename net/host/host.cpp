@@ -6,6 +6,9 @@
 namespace tickmarch::net {
 namespace {
 
+// Shared by all who are still getting the map and the units, which are encoded for each apart.
+constexpr double kSyncBytesInFlush = 200'000;
+
 Result<void> validate(const HostSettings& settings) {
   using std::chrono::hours;
   if (settings.require_token && !settings.private_key) {
@@ -70,7 +73,8 @@ void Host::update(HostTime now) {
   parts_->now_ = now.steady;
   parts_->listener_.update(now.steady);
   for (auto next = parts_->peers_.begin(); next != parts_->peers_.end();) {
-    const auto& [id, peer] = *next++;
+    auto& [id, peer] = *next++;
+    parts_->release_orders(id, peer);
     if (!peer.connection && now.steady - peer.dropped_at >= parts_->settings_.grace) {
       parts_->remove(id, Cause::TimedOut);
     }
@@ -86,8 +90,12 @@ bool Host::next_event(HostEvent& event) {
 
 void Host::flush(HostTime now) {
   parts_->now_ = now.steady;
+  const auto syncing = std::ranges::count_if(parts_->sessions_, [](const auto& session) {
+    return session && session->outbox.is_syncing();
+  });
+  const double share_bytes = kSyncBytesInFlush / std::max(1.0, static_cast<double>(syncing));
   for (ConnectionIndex index = 0; index < parts_->sessions_.size(); ++index) {
-    if (parts_->sessions_[index]) parts_->flush(index);
+    if (parts_->sessions_[index]) parts_->flush(index, share_bytes);
   }
 }
 

@@ -6,6 +6,9 @@ namespace {
 
 constexpr std::size_t kMaxHelloBytes = 4096;
 constexpr double kBurstSeconds = 5;
+// Of a burst, the game gets this much at once and the rest at the steady rate, so no tick is long.
+constexpr double kPaceSeconds = 0.1;
+constexpr std::size_t kTicketSecretBytes = 12;
 
 Claims claims_of(const Applicant& applicant, const message::Hello& hello) {
   Claims claims = applicant.granted ? Claims{} : read_claims(applicant.token.user_data);
@@ -91,12 +94,23 @@ bool Host::Parts::take_order(PeerId id, message::Order& numbered) {
     send_verdicts(peer);
     return true;
   }
-  numbered.order.units = unpack_ids(numbered.packed_units);
-  events_.push_back({.kind = HostEventKind::Ordered,
-                     .peer = id,
-                     .order_number = numbered.number,
-                     .order = std::move(numbered.order)});
+  peer.paced.push_back(std::move(numbered));
+  release_orders(id, peer);
   return true;
+}
+
+void Host::Parts::release_orders(PeerId id, Peer& peer) {
+  const double rate = settings_.ordered_units_per_second;
+  for (; !peer.paced.empty() && peer.pace.left(now_, {rate, rate * kPaceSeconds}) > 0;
+       peer.paced.pop_front()) {
+    message::Order& numbered = peer.paced.front();
+    numbered.order.units = unpack_ids(numbered.packed_units);
+    peer.pace.spend(static_cast<double>(numbered.order.units.size()));
+    events_.push_back({.kind = HostEventKind::Ordered,
+                       .peer = id,
+                       .order_number = numbered.number,
+                       .order = std::move(numbered.order)});
+  }
 }
 
 void Host::Parts::take_hello(ConnectionIndex index, const message::Hello& hello) {
@@ -111,6 +125,9 @@ void Host::Parts::take_hello(ConnectionIndex index, const message::Hello& hello)
   std::optional<Cause> refusal;
   if (hello.version != kProtocolVersion) {
     refusal = Cause::WrongVersion;
+  } else if (returning != peers_.end() && applicant.granted && hello.first_unanswered &&
+             ticket != returning->second.ticket) {
+    refusal = Cause::Replaced;  // it would take the other program's verdicts for its own
   } else if (returning != peers_.end()) {
     resume(index, returning, hello);
   } else if (ticket != Ticket{}) {
@@ -153,6 +170,7 @@ void Host::Parts::resume(ConnectionIndex index, Peers::iterator found,
   sessions_[index]->peer = id;
   peer.connection = index;
   peer.address = listener_.address_of(index);
+  if (!hello.first_unanswered) fill_random(std::span(peer.ticket).subspan(kTicketSecretBytes));
   peer.orders.resend_from(hello.first_unanswered.value_or(peer.orders.next_number()));
   welcome(peer);
   events_.push_back({HostEventKind::Resumed, id, peer.address});
@@ -160,7 +178,9 @@ void Host::Parts::resume(ConnectionIndex index, Peers::iterator found,
 
 Host::Parts::Peers::iterator Host::Parts::holder_of(const Ticket& ticket) {
   return std::ranges::find_if(peers_, [&](const auto& entry) {
-    return entry.second.is_welcomed && same_secret(entry.second.ticket, ticket);
+    return entry.second.is_welcomed &&
+           same_secret(Bytes(entry.second.ticket).first(kTicketSecretBytes),
+                       Bytes(ticket).first(kTicketSecretBytes));
   });
 }
 

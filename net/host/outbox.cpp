@@ -69,12 +69,13 @@ void Outbox::follow_view(Time now) {
     stop_showing();
 }
 
-void Outbox::begin_round(Time now, const Interest& interest) {
+void Outbox::begin_round(Time now, const Interest& interest, double sync_share_bytes) {
   link_.update(now);
   follow_view(now);
 
   // When both have a lot to send, the stream and the units get half each.
   stream_quota_bytes_ = link_.budget().available(now);
+  if (is_syncing()) stream_quota_bytes_ = std::min(stream_quota_bytes_, sync_share_bytes);
   if (watcher_) {
     const double share = link_.outgoing().has_due(now) ? 0.5 : 1;
     stream_quota_bytes_ -= watcher_->begin_round(stream_quota_bytes_ * share, interest);

@@ -20,10 +20,12 @@ class Outbox {
   void end_match(Time now, EncodedMessage end);
   void say_goodbye(Time now, const message::Goodbye& goodbye);
 
-  // Starts a round of packets; then take them until there are none.
-  void begin_round(Time now, const Interest& interest);
+  // Starts a round of packets; then take them until there are none. While it is syncing, they
+  // keep to `sync_share_bytes` as well as to the budget.
+  void begin_round(Time now, const Interest& interest, double sync_share_bytes);
   std::optional<Bytes> next_packet(Time now, PacketWriter& writer);
 
+  bool is_syncing() const { return view_ && !told_synced_; }
   bool is_leaving() const { return leave_by_.has_value(); }
   // The goodbye has arrived, or has had its time.
   bool has_left(Time now);

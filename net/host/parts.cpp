@@ -49,7 +49,7 @@ void Host::Parts::remove(PeerId id, Cause cause) {
   events_.push_back({.kind = HostEventKind::Left, .peer = id, .cause = cause});
 }
 
-void Host::Parts::flush(ConnectionIndex index) {
+void Host::Parts::flush(ConnectionIndex index, double sync_share_bytes) {
   Session& session = *sessions_[index];
   Outbox& outbox = session.outbox;
   Peer* peer = session.peer ? find(*session.peer) : nullptr;
@@ -67,7 +67,7 @@ void Host::Parts::flush(ConnectionIndex index) {
     peer->address = listener_.address_of(index);
     interest = {peer->seat->player, peer->camera};
   }
-  outbox.begin_round(now_, interest);
+  outbox.begin_round(now_, interest, sync_share_bytes);
   while (const auto payload = outbox.next_packet(now_, writer_)) {
     listener_.send(now_, index, *payload);
   }

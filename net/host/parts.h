@@ -31,7 +31,7 @@ class Host::Parts final : private Listener::Handler, private DatagramSink {
   };
   // Lasts as long as a seat.
   struct Peer {
-    Ticket ticket = random_bytes<16>();
+    Ticket ticket = random_bytes<16>();  // a secret, and then which program has the seat
     std::optional<std::uint64_t> client_id;
     std::optional<ConnectionIndex> connection;
     Address address;
@@ -42,6 +42,8 @@ class Host::Parts final : private Listener::Handler, private DatagramSink {
     Area camera;
     OrderBook orders;
     Allowance order_allowance, unit_allowance;
+    std::deque<message::Order> paced;  // within the limits, but too much for one tick
+    Allowance pace;
   };
   using Peers = std::map<PeerId, Peer>;
 
@@ -53,6 +55,7 @@ class Host::Parts final : private Listener::Handler, private DatagramSink {
   // These two return false for what breaks the protocol.
   bool take(ConnectionIndex index, Message& message);
   bool take_order(PeerId id, message::Order& numbered);
+  void release_orders(PeerId id, Peer& peer);
   void take_hello(ConnectionIndex index, const message::Hello& hello);
   void seat_newcomer(ConnectionIndex index, const message::Hello& hello);
   void resume(ConnectionIndex index, Peers::iterator found, const message::Hello& hello);
@@ -63,7 +66,7 @@ class Host::Parts final : private Listener::Handler, private DatagramSink {
   // Parts the connection from its peer, if it has one, and closes it once it has been told why.
   void turn_away(ConnectionIndex index, Cause cause, std::string_view reason = {});
   void remove(PeerId id, Cause cause);
-  void flush(ConnectionIndex index);
+  void flush(ConnectionIndex index, double sync_share_bytes);
 
   Peer* find(PeerId id);
   View* find_view(ViewId id);

@@ -4,8 +4,9 @@
 
 namespace tickmarch::net {
 
-Connection::Connection(ConnectToken token, DatagramSink& sink, Time now)
-    : token_(std::move(token)), sink_(&sink), started_(now) {
+Connection::Connection(ConnectToken token, DatagramSink& sink, Time now,
+                       std::uint64_t first_sequence)
+    : token_(std::move(token)), sink_(&sink), started_(now), next_sequence_(first_sequence) {
   enter(now, State::Requesting);
 }
 
@@ -62,6 +63,12 @@ void Connection::disconnect(Time now) {
   }
   state_ = State::Closed;
   cause_ = Cause::Quit;
+}
+
+void Connection::start_over(Time now) {
+  server_ = 0;
+  window_ = {};
+  enter(now, State::Requesting);
 }
 
 void Connection::enter(Time now, State state) {

@@ -12,13 +12,15 @@ class Connection {
  public:
   enum class State : std::uint8_t { Requesting, Responding, Connected, Closed };
 
-  Connection(ConnectToken token, DatagramSink& sink, Time now);
+  Connection(ConnectToken token, DatagramSink& sink, Time now, std::uint64_t first_sequence = 0);
 
   // The payload, if it is one; valid until the next call.
   std::optional<Bytes> receive(Time now, const Address& from, Bytes datagram);
   void update(Time now);
   void send(Time now, Bytes payload);
   void disconnect(Time now);
+  // Once Closed without having connected: goes through the token's servers again.
+  void start_over(Time now);
 
   State state() const { return state_; }
   Cause cause() const { return cause_; }  // once Closed
@@ -36,7 +38,7 @@ class Connection {
   Cause cause_ = Cause::Other;
   std::size_t server_ = 0;
   Time started_, last_heard_, last_sent_;
-  std::uint64_t next_sequence_ = 0;
+  std::uint64_t next_sequence_;
   ReplayWindow window_;
   ByteArray<kChallengeBytes> challenge_{};
   PayloadBuffer buffer_{};

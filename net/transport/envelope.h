@@ -53,6 +53,10 @@ class SealedEnvelope {
   std::size_t size_;
 };
 
+// Where a sender's sequence starts under a token from a service. Such a token can meet a second
+// server, or a restarted one, and counting from 0 again would repeat nonces under its keys.
+inline std::uint64_t unused_sequence() { return random_number() >> 17; }
+
 class ReplayWindow {
  public:
   static constexpr std::uint64_t kSize = 256;

@@ -115,6 +115,7 @@ void Listener::connect(Time now, const Address& from, const Applicant& applicant
   const PrivateToken& token = applicant.token;
   *free = Slot{from, applicant.granted ? std::nullopt : std::optional(token.client_id),
                token.terms.keys, token.terms.timeout(), now};
+  if (!applicant.granted) (*free)->next_sequence = unused_sequence();
   by_address_[from] = index;
   send_keep_alive(now, index);
   handler_.on_connected(now, index, applicant);

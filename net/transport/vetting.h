@@ -38,7 +38,7 @@ class Vetting {
   using TokenMac = ByteArray<kMacBytes>;
   struct Use {
     Address address;
-    bool spent = false;  // a second connection would repeat the first one's nonces
+    bool spent = false;  // a token is good for one connection
   };
   struct Pending {
     Applicant applicant;

@@ -330,6 +330,9 @@ INSTANTIATE_TEST_SUITE_P(
         +[](RawServer& server) { server.send_message(message::Verdict{}); },
         +[](RawServer& server) { server.send_message(message::MatchStart{0, {"", 5000, 5000}}); },
         +[](RawServer& server) {
+          for (int i = 0; i < 40; ++i) server.send_message(message::MatchStart{0, {"", 9, 9}});
+        },
+        +[](RawServer& server) {
           auto piece = std::get<message::Terrain>(sample_messages()[7]);
           piece.area.x = 197;
           server.send_message(piece);

@@ -1,5 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <set>
+#include <utility>
+
 #include "raw_peers.h"
 #include "rig.h"
 
@@ -155,6 +158,21 @@ TEST(Joining, SixtyFourFromOneAddressInTheSameInstant) {
   for (const Player& player : rig.players) EXPECT_TRUE(player.client->synced());
 }
 
+TEST(Joining, ACrowdSharesABoundedPartOfEachTick) {
+  Rig rig;
+  rig.game.add_units(5000, rig.network);
+  std::uint64_t sent = 0;
+  std::uint64_t most_in_a_tick = 0;
+  rig.on_tick = [&] {
+    const std::uint64_t before = std::exchange(sent, rig.host.counters().bytes_sent);
+    most_in_a_tick = std::max(most_in_a_tick, sent - before);
+  };
+  for (int i = 0; i < 64; ++i) rig.join({.spectate = true});
+  rig.run_for(1500ms);
+  for (const Player& player : rig.players) EXPECT_TRUE(player.client->synced());
+  EXPECT_LT(most_in_a_tick, 300'000);
+}
+
 TEST(Tokens, CarrySeatTeamAndName) {
   Rig rig(token_settings());
   TokenRequest request = request_for(rig);
@@ -213,6 +231,37 @@ TEST(Tokens, ANewOneWithTheSameIdTakesTheSeatBack) {
   rig.run_for(2s);
   EXPECT_EQ(rig.seated(with_token(request_for(rig, 2))).client->seat().player, 2);
   EXPECT_THAT(rig.events_of(HostEventKind::Joining), SizeIs(2));
+}
+
+TEST(Tokens, AreTriedForTheWholeConnectTimeout) {
+  Rig rig(token_settings());
+  TokenRequest patient = request_for(rig);
+  patient.timeout_s = 8;
+  rig.seated(with_token(patient)).client.reset();
+  EXPECT_EQ(refusal_of(rig, with_token(request_for(rig))), std::nullopt);
+  EXPECT_THAT(rig.events_of(HostEventKind::Resumed), SizeIs(1));
+}
+
+TEST(Tokens, RepeatNoNonceOnARestartedServer) {
+  ClientOptions options;
+  std::set<std::pair<bool, std::uint64_t>> nonces;  // each direction has a key
+  int repeats = 0;
+  for (int run = 0; run < 2; ++run) {
+    Rig rig(token_settings());
+    if (run == 0) options = with_token(request_for(rig));
+    rig.network.tap = [&](const Datagram& sent) {
+      const auto envelope = read_envelope(sent.bytes);
+      if (envelope && !nonces.emplace(sent.to == kServerAddress, envelope->sequence).second) {
+        ++repeats;
+      }
+    };
+    Player& player = rig.seated(options);
+    player.port.address = rig.network.fresh_address();
+    rig.run_for(1s);
+    EXPECT_EQ(rig.host.stats(rig.events.at(0).peer)->address, player.port.address);
+  }
+  EXPECT_GT(nonces.size(), 40);
+  EXPECT_EQ(repeats, 0);
 }
 
 TEST(Tokens, AHolderReconnectsAfterItsTokenHasExpired) {

@@ -91,6 +91,36 @@ TEST(Orders, AFloodIsRejectedWithoutReachingTheGame) {
   EXPECT_LT(rig.events_of(HostEventKind::Ordered).size(), 80);
 }
 
+TEST(Orders, ABurstIsSpreadOverTicksAndHoldsUpNobodyElse) {
+  Rig rig;
+  Player& flooder = rig.seated();
+  Player& other = rig.seated();
+  std::size_t seen = rig.events.size();
+  std::size_t most_in_a_tick = 0;
+  rig.on_tick = [&] {
+    std::size_t units = 0;
+    for (; seen < rig.events.size(); ++seen) units += rig.events[seen].order.units.size();
+    most_in_a_tick = std::max(most_in_a_tick, units);
+  };
+  for (int i = 0; i < 200; ++i) {
+    Order order = marked(i);
+    order.units.resize(5000);
+    std::iota(order.units.begin(), order.units.end(), 0);
+    flooder.client->order(order).value();
+  }
+  rig.run_for(100ms);
+  other.client->order({}).value();
+  EXPECT_TRUE(rig.run_until([&] { return other.has(EventKind::Accepted); }, 100ms));
+
+  flooder.port.conditions.loss = 1;  // what is waiting outlasts the connection
+  rig.run_for(6s);
+  flooder.port.conditions.loss = 0;
+  ASSERT_TRUE(all_answered(rig, flooder));
+  EXPECT_EQ(marks_from(rig, 1), counting(200));
+  EXPECT_EQ(verdicts_of(flooder), counting(200));
+  EXPECT_LE(most_in_a_tick, 35'000);
+}
+
 TEST(Orders, OneOutOfTurnEndsTheSeat) {
   Rig rig;
   RawClient raw(rig.network);
@@ -188,6 +218,24 @@ TEST(Reconnecting, ATicketOpensTheSeatOnlyWithinTheGraceTime) {
   const Player& late = rig.join({.ticket = ticket});
   rig.run_for(1s);
   EXPECT_EQ(late.cause(), Cause::SeatLost);
+}
+
+TEST(Reconnecting, AClientThatWasReplacedWhileAwayStaysOut) {
+  for (const int orders_of_the_second : {0, 1, 2}) {
+    Rig rig;
+    Player& first = rig.seated();
+    first.port.conditions.loss = 1;
+    first.client->order(marked(9)).value();
+    Player& second = rig.seated({.ticket = first.client->ticket()});
+    for (int i = 0; i < orders_of_the_second; ++i) second.client->order(marked(i)).value();
+    rig.run_for(7s);
+    first.port.conditions.loss = 0;
+    rig.run_for(2s);
+    EXPECT_EQ(first.cause(), Cause::Replaced);
+    EXPECT_THAT(verdicts_of(first), IsEmpty());
+    EXPECT_EQ(second.client->state(), ClientState::Joined);
+    EXPECT_EQ(marks_from(rig, 1), counting(orders_of_the_second));
+  }
 }
 
 TEST(Reconnecting, GivesUpOnAServerThatStaysAway) {
