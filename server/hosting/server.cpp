@@ -17,6 +17,10 @@ constexpr auto kWaitingInterval = 20ms;
 constexpr auto kIdleInterval = 100ms;
 constexpr auto kOverloadWarningInterval = 10s;
 
+ServerStatus::Spread spread_of(const Durations& times) {
+  return {times.mean_ms(), times.percentile_ms(0.5), times.percentile_ms(0.99), times.max_ms()};
+}
+
 }  // namespace
 
 Result<std::unique_ptr<Server>> Server::create(ServerSettings settings, StageMaker make_stage,
@@ -93,6 +97,7 @@ void Server::begin_match(net::Time now) {
 
 void Server::step(net::Time now) {
   ++totals_.ticks;
+  lateness_.add(now - clock_->due());
   totals_.late_ticks += clock_->late(now) ? 1 : 0;
   const std::int64_t given_up = clock_->take(now);
   totals_.ticks_given_up += given_up;
@@ -157,8 +162,8 @@ ServerStatus Server::status(net::Time now) const {
                       .replay = replay_file_,
                       .replay_trouble = replays_.trouble(),
                       .seats = settings_.seating.players,
-                      .tick_ms = {tick_times_.mean_ms(), tick_times_.percentile_ms(0.5),
-                                  tick_times_.percentile_ms(0.99), tick_times_.max_ms()},
+                      .tick_ms = spread_of(tick_times_),
+                      .late_ms = spread_of(lateness_),
                       .totals = totals_,
                       .network = host_.counters()};
   status.totals.replay_faults = replays_.faults();

@@ -71,7 +71,7 @@ class Server {
 
   ReplayWatch replays_;
   Totals totals_;
-  Durations tick_times_;
+  Durations tick_times_, lateness_;
   LogLimiter client_log_, refusal_log_, order_log_;  // apart, so that no flood hides another kind
   net::Time next_overload_warning_;
 };

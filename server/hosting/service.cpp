@@ -13,21 +13,28 @@ constexpr auto kStatusInterval = 250ms;
 constexpr auto kLeastReceiving = 2ms;
 constexpr auto kReplayPatience = 5s;
 
+bool is_every_interface(const net::Address& address) {
+  return address.ip == net::Address{}.ip || address == net::Address::v4({}, address.port);
+}
+
 Result<std::vector<net::Address>> public_addresses(const ServiceSettings& settings,
                                                    const net::Address& bound) {
   std::vector<net::Address> addresses;
   for (const std::string& name : settings.public_addresses) {
     const Result<std::vector<net::Address>> found = net::resolve(name);
     if (!found) return fail("the public address: " + found.error());
+    if (found->front().port == 0 || is_every_interface(found->front())) {
+      return fail("the public address must be one that players can reach, not " +
+                  net::to_string(found->front()));
+    }
     addresses.insert(addresses.end(), found->begin(), found->end());
   }
   if (!addresses.empty()) return addresses;
-  const net::Address any_v6{.port = bound.port};
-  if (bound != any_v6 && bound != net::Address::v4({}, bound.port)) return std::vector{bound};
+  if (!is_every_interface(bound)) return std::vector{bound};
   if (settings.server.host.private_key) {
     log(LogLevel::Warning, "without a public address, only tokens for loopback are accepted");
   }
-  net::Address loopback_v6 = any_v6;
+  net::Address loopback_v6{.port = bound.port};
   loopback_v6.ip.back() = 1;
   return std::vector{net::Address::v4({127, 0, 0, 1}, bound.port), loopback_v6};
 }

@@ -42,9 +42,11 @@ struct ServerStatus {
   std::size_t units = 0;
   std::vector<ClientStatus> clients;
 
-  struct {
+  struct Spread {
     double mean = 0, p50 = 0, p99 = 0, max = 0;
-  } tick_ms;  // simulating, recording and sending
+  };
+  Spread tick_ms;  // simulating, recording and sending
+  Spread late_ms;  // from when a tick was due to its start
   std::uint32_t path_queue_depth = 0;
   std::size_t path_wait_p99_ticks = 0, path_wait_max_ticks = 0;
   Totals totals;

@@ -89,6 +89,11 @@ void add_clients(Metrics& metrics, const ServerStatus& status) {
                   network.datagrams_throttled);
 }
 
+std::string spread_json(const ServerStatus::Spread& spread) {
+  return fmt::format(R"({{"mean": {:.3f}, "p50": {:.3f}, "p99": {:.3f}, "max": {:.3f}}})",
+                     spread.mean, spread.p50, spread.p99, spread.max);
+}
+
 }  // namespace
 
 bool is_healthy(const ServerStatus& status, net::Time now) {
@@ -116,12 +121,12 @@ std::string status_json(const ServerStatus& status) {
   return fmt::format(
       R"({{"version": "{}", "state": "{}", "map": {}, "tick": {}, "units": {}, "seats": {}, )"
       R"("clients": [{}], "matches": {}, )"
-      R"("tick_ms": {{"mean": {:.3f}, "p50": {:.3f}, "p99": {:.3f}, "max": {:.3f}}}, )"
+      R"("tick_ms": {}, "late_ms": {}, )"
       R"("replay": {}, "replay_trouble": {}}})"
       "\n",
       TICKMARCH_VERSION, kPhases[static_cast<std::size_t>(status.phase)], json_text(status.map),
       status.tick, status.units, status.seats, clients, status.totals.matches_started,
-      status.tick_ms.mean, status.tick_ms.p50, status.tick_ms.p99, status.tick_ms.max,
+      spread_json(status.tick_ms), spread_json(status.late_ms),
       text_or_null(std::filesystem::path(status.replay).filename()),
       text_or_null(status.replay_trouble));
 }

@@ -6,6 +6,7 @@
 #include <deque>
 
 #include "tickmarch/net/client.h"
+#include "tickmarch/server/hosting/service.h"
 #include "tickmarch/server/scenario/sandbox.h"
 #include "tickmarch/tests/server/recording.h"
 
@@ -124,6 +125,7 @@ TEST_F(Hosting, TheMatchBeginsWithItsFirstPlayerAndKeepsTime) {
   pass(10s);
   EXPECT_EQ(status().tick, before + 200);
   EXPECT_EQ(status().totals.late_ticks, 0);
+  EXPECT_LT(status().late_ms.max, 10);
   EXPECT_NEAR(spectator.client->tick(), status().tick, 2);
 }
 
@@ -135,6 +137,7 @@ TEST_F(Hosting, AfterAStallOnlyAFewTicksAreMadeUp) {
   pass(1s);
   EXPECT_NEAR(status().tick, before + 20 + TickClock::kMaxBacklogTicks, 1);
   EXPECT_NEAR(static_cast<int>(status().totals.ticks_given_up), 95, 1);
+  EXPECT_NEAR(status().late_ms.max, 5000, 50);
   EXPECT_EQ(guest.farewell(), "still there");
 }
 
@@ -232,6 +235,15 @@ TEST_F(Hosting, ATokenNamesTheSeatAndCanBeBanned) {
   pass(1s);
   EXPECT_EQ(holder.events.back().cause, net::Cause::Banned);
   EXPECT_EQ(join({.token = token()}).events.back().cause, net::Cause::Banned);
+}
+
+TEST_F(Hosting, APublicAddressThatNoTokenCanNameIsRefused) {
+  for (const char* address : {"127.0.0.1:0", "0.0.0.0:5", ":5"}) {
+    const auto service = Service::open({.listen = "127.0.0.1:0", .public_addresses = {address}},
+                                       live_stages(*golden_scenario(), live));
+    ASSERT_FALSE(service) << address;
+    EXPECT_THAT(service.error(), HasSubstr("that players can reach"));
+  }
 }
 
 TEST_F(Hosting, AResumedMatchGivesPlayersTheirSeatsBack) {

@@ -63,7 +63,7 @@ std::vector<Setting> network_settings() {
           integer_setting("order-rate", "Orders a second from each client", "200", 1, 100'000),
           integer_setting("unit-rate", "Units a second in a client's orders", "200000", 1000, 1e8),
           integer_setting("send-rate", "Bytes a second to each client, at most", "512000", 16'000,
-                          1e8)};
+                          8e6)};
 }
 
 Result<net::HostSettings> host_settings(const Arguments& arguments) {
