@@ -24,7 +24,7 @@ class RangeChecks {
  private:
   static std::string decimal(std::int64_t value, int unit) {
     const std::int64_t hundredths = (value * 100 + unit / 2) / unit;
-    const std::string whole = std::to_string(hundredths / 100);
+    std::string whole = std::to_string(hundredths / 100);
     if (hundredths % 100 == 0) return whole;
     return whole + "." + std::to_string(100 + hundredths % 100).substr(1);
   }

@@ -1,7 +1,6 @@
 // The whole state of a match. The functions in orders/ and route/ work on it; World is its face.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -44,8 +43,7 @@ struct Journey {
   bool reached = false;    // its first corner, since the last update
   bool returning = false;  // on the way back of a patrol
   bool listed = false;     // in State::wanting_corners
-  bool posted = false;     // it has been given its place in the crowd
-  std::array<std::uint8_t, 3> padding{};
+
   Tick started_tick = 0;
 };
 

@@ -33,7 +33,8 @@ std::uint64_t checksum(const State& state, std::span<const std::uint8_t> bytes) 
          setup.map.links, setup.map.navmesh, state.units.player, state.units.type);
   for (const UnitType& type : setup.unit_types) {
     hasher(type.radius, type.speed, type.acceleration, type.turn_rate, type.mass,
-           setup.movement_classes[type.movement_class].costs);
+           setup.movement_classes[type.movement_class].costs,
+           setup.movement_classes[type.movement_class].flies);
   }
   const int width = setup.map.terrain.width();
   hasher(width);

@@ -27,6 +27,9 @@ class Archive {
   }
 
  private:
+  friend Derived;
+  Archive() = default;
+
   Derived& derived() { return static_cast<Derived&>(*this); }
 
   template <class T>
@@ -48,6 +51,8 @@ class Archive {
 
 class Writer : public Archive<Writer> {
  public:
+  Writer() = default;
+
   static constexpr bool kKeepsDetail = true;
 
   void bytes(const void* data, std::size_t size) {
@@ -91,6 +96,8 @@ std::uint64_t hash_bytes(const void* data, std::size_t size, std::uint64_t seed)
 
 class Hasher : public Archive<Hasher> {
  public:
+  Hasher() = default;
+
   // A hash is taken on every tick, so parts leave out bulky data that shows in the rest at once.
   static constexpr bool kKeepsDetail = false;
 

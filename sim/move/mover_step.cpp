@@ -172,7 +172,10 @@ bool Mover::sees_oncoming(std::uint32_t slot, Coord distance) const {
                              dot(heading, its_heading) > squared(kDirection) * 3 / 4 &&
                              dot(unpack(slots_.velocity[other]), its_heading) <
                                  std::int64_t{slots_.pace[other]} * kDirection / 2;
-    if (!making_room && dot(heading, its_heading) > -squared(kDirection) * 3 / 4) continue;
+    // The two sides of one group face each other at the mouth of a gap, and need no lanes.
+    const bool oncoming = dot(heading, its_heading) < -squared(kDirection) * 3 / 4 &&
+                          priority_[bins_.unit_in(other)] != priority_[bins_.unit_in(slot)];
+    if (!making_room && !oncoming) continue;
     const Vec2 there{slots_.x[other], slots_.y[other]};
     const bool passes_on_the_left =
         cross(heading, there - at) < -std::int64_t{2} * slots_.extent[slot] * kDirection;
@@ -218,8 +221,8 @@ Vec2 Mover::be_jostled(UnitId unit, Vec2 push, Outcome& outcome) {
   const bool by_a_walker = borrowed_rank_[unit] != 0;
   std::uint8_t& fidgets = fidgets_[unit];
   if (by_a_walker) fidgets = 0;
-  const bool moves = !within({}, push, kFriction + fidgets / 4);
-  if (moves && dot(push, velocity(unit)) <= 0 && fidgets < UINT8_MAX) ++fidgets;
+  const bool moves = fidgets < UINT8_MAX && !within({}, push, kFriction + fidgets / 4);
+  if (moves && dot(push, velocity(unit)) <= 0) ++fidgets;
   if (moves || by_a_walker) {
     still_ticks_[unit] = 0;
     if (!awake_.test(unit)) outcome.woken.push_back(unit);

@@ -61,7 +61,8 @@ void close_files(State& state, std::span<const UnitId> marchers) {
     if (state.journeys[unit].aim == Aim::End) continue;
     const Assignment& assignment = state.tasks.current(unit);
     by_progress.push_back(
-        {std::uint64_t{assignment.task} << 32 | assignment.lane,
+        {std::uint64_t{assignment.task} << 32 | state.units.body(unit).radius << 9 |
+             assignment.lane,
          static_cast<std::uint32_t>(std::max(distance_along_trail(state, unit), 0)), unit});
   }
   std::ranges::sort(by_progress);

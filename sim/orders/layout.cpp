@@ -8,7 +8,7 @@
 namespace tickmarch::sim {
 namespace {
 
-constexpr Coord kWidestMarch = 48 * kCell;
+constexpr Coord kWidestMarch = 48 * kCell, kLongestMarch = 1024 * kCell;
 
 Coord to_the_right(Vec2 direction, Vec2 offset) {
   return static_cast<Coord>(cross(direction, offset) >> kDirectionShift);
@@ -24,8 +24,9 @@ class Ranks {
  public:
   Ranks(std::size_t count, Coord spacing)
       : count_(static_cast<int>(count)),
-        files_(std::clamp(isqrt(std::int64_t{2} * count_ - 1) + 1, 1,
-                          std::min(count_, kWidestMarch / spacing + 1))),
+        files_(std::max(
+            std::min({isqrt(std::int64_t{2} * count_ - 1) + 1, count_, kWidestMarch / spacing + 1}),
+            count_ / (kLongestMarch / spacing))),
         spacing_(spacing) {}
 
   Coord width() const { return (files_ - 1) * spacing_; }
@@ -59,10 +60,11 @@ class Ranks {
 }  // namespace
 
 void assign_lanes(std::span<Marcher> group, const MarchPlan& plan, Coord radius) {
-  Coord left = 0, right = 0;
+  Coord left = 0, right = 0, furthest = radius;
   for (const Marcher& marcher : group) {
     // Those who come from all sides have no left and right in common.
     if (!within({}, marcher.offset, 5 * radius)) return;
+    furthest = std::max(furthest, length(marcher.offset));
     left = std::min(left, to_the_right(plan.setting_out, marcher.offset));
     right = std::max(right, to_the_right(plan.setting_out, marcher.offset));
   }
@@ -75,6 +77,11 @@ void assign_lanes(std::span<Marcher> group, const MarchPlan& plan, Coord radius)
     Assignment& assignment = group[i].assignment;
     assignment.width = width;
     assignment.lane = static_cast<std::int32_t>(i * kLaneCount / (std::ssize(group) - 1));
+    // On a short move there is no time to sort out who goes where: the crowd keeps its shape.
+    if (!within(plan.origin, plan.goal, 2 * radius + 2 * kCell)) continue;
+    assignment.has_post = 1;
+    assignment.post =
+        plan.goal + scaled(group[i].offset, std::min(furthest, radius * 5 / 4), furthest);
   }
 }
 
@@ -90,22 +97,36 @@ Vec2 place_in_crowd(Coord radius, Vec2 arriving, int lane, std::int64_t area_bef
                    {static_cast<Coord>(half_chord * (2 * lane - kLaneCount) / kLaneCount), behind});
 }
 
-Coord assign_ranks(std::span<Marcher> group, const MarchPlan& plan, Vec2 facing, Coord spacing) {
-  const Ranks ranks(group.size(), spacing);
-  ranks.sort(group, plan.setting_out);
-  for (int i = 0; i < std::ssize(group); ++i) {
-    const Vec2 place = ranks.place(i);
-    Assignment& assignment = group[i].assignment;
-    assignment.width = ranks.width();
-    if (ranks.width() != 0) assignment.lane += place.x * kLaneCount / ranks.width();
-    assignment.depth = place.y;
-    group[i].offset = turned_to(plan.arriving, place);
+Coord assign_ranks(std::span<Marcher> group, const MarchPlan& plan, Vec2 facing) {
+  std::ranges::sort(
+      group, {}, [](const Marcher& marcher) { return std::tuple(marcher.radius, marcher.unit); });
+  Coord radius = 0, back = 0;
+  for (std::size_t first = 0, end = 0; first < group.size(); first = end) {
+    while (end < group.size() && group[end].radius <= group[first].radius * 3 / 2) ++end;
+    const Coord spacing = 3 * group[end - 1].radius;
+    const std::span<Marcher> block = group.subspan(first, end - first);
+    const Ranks ranks(block.size(), spacing);
+    const Vec2 middle{0, first == 0 ? 0 : back + spacing / 2 + ranks.depth() / 2};
+    back = middle.y + ranks.depth() / 2 + spacing / 2;
+    radius = std::max(radius, length({ranks.width() / 2, middle.y + ranks.depth() / 2}));
+
+    ranks.sort(block, plan.setting_out);
+    for (int i = 0; i < std::ssize(block); ++i) {
+      const Vec2 place = middle + ranks.place(i);
+      Assignment& assignment = block[i].assignment;
+      assignment.width = ranks.width();
+      if (ranks.width() != 0)
+        assignment.lane +=
+            static_cast<std::int32_t>(std::int64_t{place.x} * kLaneCount / ranks.width());
+      assignment.depth = place.y;
+      block[i].offset = turned_to(plan.arriving, place);
+    }
+    ranks.sort(block, facing);
+    for (int i = 0; i < std::ssize(block); ++i) {
+      block[i].assignment.post = plan.goal + turned_to(facing, middle + ranks.place(i));
+    }
   }
-  ranks.sort(group, facing);
-  for (int i = 0; i < std::ssize(group); ++i) {
-    group[i].assignment.post = plan.goal + turned_to(facing, ranks.place(i));
-  }
-  return length({ranks.width(), ranks.depth()}) / 2;
+  return radius;
 }
 
 }  // namespace tickmarch::sim

@@ -60,7 +60,8 @@ Place gather_group(State& state, const Order& order) {
     // Those that will start from one shared waypoint pass it in the shape that they have now.
     const Vec2 start = starting_place(state, order, unit).at;
     state.scratch.group.push_back(
-        {unit, start != middle ? start - middle : state.units.at(unit) - middle_now});
+        {unit, state.units.body(unit).radius,
+         start != middle ? start - middle : state.units.at(unit) - middle_now});
   }
   return {middle, starting_place(state, order, ids.front()).height};
 }
@@ -70,16 +71,17 @@ void lay_out(State& state, const Order& order, Task& task) {
   const bool formation = order.kind == OrderKind::Formation;
   if (!formation && group.size() < kSmallestGroupWithLanes) return;
   std::int64_t area = 0;
-  Coord widest = 0, slowest = Mover::kNoLimit;
+  Coord slowest = Mover::kNoLimit;
   for (const Marcher& marcher : group) {
     const Body& body = state.units.body(marcher.unit);
     area += squared(body.radius);
-    widest = std::max(widest, body.radius);
+
     slowest = std::min(slowest, body.step);
   }
   const ProfileId profile = state.units.body(group.front().unit).profile;
   const MarchPlan plan{first_direction(state, profile, task.origin, task.goal),
-                       -first_direction(state, profile, task.goal, task.origin), task.goal.at};
+                       -first_direction(state, profile, task.goal, task.origin), task.goal.at,
+                       task.origin.at};
   task.arriving = plan.arriving;
   if (!formation) return assign_lanes(group, plan, crowd_radius(area));
 
@@ -87,7 +89,7 @@ void lay_out(State& state, const Order& order, Task& task) {
                           ? plan.arriving
                           : with_length(scaled(order.facing, 256, 1), kDirection);
   task.pace = slowest;
-  task.formation_radius = assign_ranks(group, plan, facing, 3 * widest);
+  task.formation_radius = assign_ranks(group, plan, facing);
 }
 
 void stop_walking(State& state, UnitId unit) {
@@ -120,6 +122,7 @@ void apply_order(State& state, const Order& order) {
   const Place middle = gather_group(state, order);
   const TaskId id = state.tasks.create(order, state.tick);
   Task& task = state.tasks[id];
+  ++task.member_count;  // so that it outlives those who leave it on the way to rejoining
   task.origin = middle;
   if (order.kind == OrderKind::Follow) task.goal = state.units.place(order.target);
   if (has_destination(order.kind)) lay_out(state, order, task);
@@ -127,15 +130,21 @@ void apply_order(State& state, const Order& order) {
   for (Marcher& marcher : state.scratch.group) {
     const UnitId unit = marcher.unit;
     const Coord radius = state.units.body(unit).radius;
+    const bool queues = order.queued && is_busy(state, unit);
+    // Clicking again on the same spot changes nothing for one who is still on the way there.
+    if (state.tasks.current(unit).task == id && is_busy(state, unit) &&
+        state.tasks.queued_count(unit) == 0 && state.units.path_state(unit) != PathState::Finish)
+      continue;
+    if (!queues) state.tasks.clear_queued(unit, radius);
     marcher.assignment.task = id;
     state.tasks.enqueue(unit, radius, marcher.assignment);
-    if (order.queued && is_busy(state, unit)) {
+    if (queues) {
       want_corners(state, unit);  // it need not stop at its goal any more
       continue;
     }
-    while (state.tasks.queued_count(unit) > 1) state.tasks.advance(unit, radius);
     begin_next_task(state, unit);
   }
+  --task.member_count;
 }
 
 void set_out(State& state, UnitId unit) {
@@ -154,7 +163,7 @@ void set_out(State& state, UnitId unit) {
              .listed = journey.listed,
              .started_tick = state.tick};
   state.tasks.set_arrived(unit, state.units.body(unit).radius, false);
-  state.mover.set_priority(unit, state.task_of(unit).priority);
+  state.mover.set_priority(unit, state.task_of(unit).priority - (journey.returning ? 1 : 0));
   state.units.fire(unit, PathEvent::Ordered);
   state.wanting_routes.push_back(unit);
 }
@@ -174,7 +183,7 @@ void end_journey(State& state, UnitId unit, Ending ending) {
     return;
   }
   state.tasks.set_arrived(unit, state.units.body(unit).radius, true);
-  state.task_of(unit).progress_tick = state.tick;
+
   if (kind == OrderKind::Move || kind == OrderKind::Formation) {
     state.events.push_back({EventKind::Arrived, unit});
   }

@@ -6,7 +6,7 @@
 namespace tickmarch::sim {
 namespace {
 
-constexpr int kRecentMoves = 1024;
+constexpr int kRecentTasks = 1024;
 
 bool is_escorted(OrderKind kind) {
   return kind == OrderKind::Follow || kind == OrderKind::Formation;
@@ -14,29 +14,33 @@ bool is_escorted(OrderKind kind) {
 
 }  // namespace
 
-Tasks::Tasks(UnitId unit_count) : agendas_(unit_count), recent_moves_(kRecentMoves, kNone) {}
+Tasks::Tasks(UnitId unit_count) : agendas_(unit_count), recent_(kRecentTasks, kNone) {}
 
 TaskId Tasks::create(const Order& order, Tick now) {
-  const std::uint64_t key = std::uint64_t{order.player} << 48 |
-                            static_cast<std::uint64_t>(order.to.at.x) << 24 | order.to.at.y;
-  TaskId& recent = recent_moves_[Random(key).below(kRecentMoves)];
-  if (order.kind == OrderKind::Move && recent != kNone) {
+  const bool follows = order.kind == OrderKind::Follow;
+  // Not a queued one: a unit may have the same waypoint in its list many times.
+  const bool shareable = (follows || order.kind == OrderKind::Move) && !order.queued;
+  const std::uint64_t aim =
+      follows ? order.target : static_cast<std::uint64_t>(order.to.at.x) << 24 ^ order.to.at.y;
+  TaskId& recent = recent_[Random(std::uint64_t{order.player} << 48 ^ aim).below(kRecentTasks)];
+  if (shareable && recent != kNone) {
     const Task& task = tasks_[recent];
-    if (task.member_count != 0 && task.kind == OrderKind::Move && task.player == order.player &&
-        task.goal == order.to) {
+    if (task.member_count != 0 && task.kind == order.kind && task.player == order.player &&
+        (follows ? task.leader == order.target : task.goal == order.to)) {
       return recent;
     }
   }
   const TaskId id = tasks_.acquire();
-  // Older orders have the right of way, and followers never have it over their leader.
-  const auto age = static_cast<std::int32_t>(created_count_++ % (kMaxPriority - 1));
+  // Older orders have the right of way, and followers never have it over their leader. Every other
+  // value is left for a patrol's way back.
+  const auto age = static_cast<std::int32_t>(created_count_++ % (kMaxPriority / 2 - 1) * 2);
   tasks_[id] = {.goal = order.to,
                 .leader = order.target,
-                .priority = order.kind == OrderKind::Follow ? 1 : kMaxPriority - age,
+                .priority = follows ? 1 : kMaxPriority - age,
                 .progress_tick = now,
                 .kind = order.kind,
                 .player = order.player};
-  if (order.kind == OrderKind::Move) recent = id;
+  if (shareable) recent = id;
   if (is_escorted(order.kind)) ++escorted_count_;
   return id;
 }
@@ -50,6 +54,7 @@ void Tasks::enqueue(UnitId unit, Coord radius, const Assignment& assignment) {
   Task& task = tasks_[assignment.task];
   ++task.member_count;
   task.area += squared(radius);
+  if (assignment.has_post != 0) task.posted_area += squared(radius);
   task.peak_area = std::max(task.peak_area, task.area);
   const std::uint32_t node = queued_.acquire();
   queued_[node] = {assignment};
@@ -59,16 +64,21 @@ void Tasks::enqueue(UnitId unit, Coord radius, const Assignment& assignment) {
   ++agenda.queued_count;
 }
 
+void Tasks::drop(const Assignment& assignment, Coord radius) {
+  Task& task = tasks_[assignment.task];
+  task.area -= squared(radius);
+  if (assignment.has_post != 0) task.posted_area -= squared(radius);
+  if (--task.member_count == 0) {
+    if (is_escorted(task.kind)) --escorted_count_;
+    tasks_.release(assignment.task);
+  }
+}
+
 void Tasks::advance(UnitId unit, Coord radius) {
   Agenda& agenda = agendas_[unit];
   if (agenda.current.task != kNone) {
     set_arrived(unit, radius, false);
-    Task& task = tasks_[agenda.current.task];
-    task.area -= squared(radius);
-    if (--task.member_count == 0) {
-      if (is_escorted(task.kind)) --escorted_count_;
-      tasks_.release(agenda.current.task);
-    }
+    drop(agenda.current, radius);
   }
   agenda.current = {};
   if (agenda.first == kNone) return;
@@ -76,6 +86,16 @@ void Tasks::advance(UnitId unit, Coord radius) {
   queued_.release(agenda.first);
   agenda.first = queued_[agenda.first].next;
   if (--agenda.queued_count == 0) agenda.last = kNone;
+}
+
+void Tasks::clear_queued(UnitId unit, Coord radius) {
+  Agenda& agenda = agendas_[unit];
+  for (; agenda.first != kNone; agenda.first = queued_[agenda.first].next) {
+    drop(queued_[agenda.first].assignment, radius);
+    queued_.release(agenda.first);
+  }
+  agenda.last = kNone;
+  agenda.queued_count = 0;
 }
 
 void Tasks::set_arrived(UnitId unit, Coord radius, bool arrived) {

@@ -40,8 +40,9 @@ struct Assignment {
   // A group walks abreast over this width, each unit in a lane from 0 on the left to kLaneCount.
   Coord width = 0;
   std::int32_t lane = kLaneCount / 2;
-  Coord depth = 0;  // how far behind the middle of its formation it marches
-  Vec2 post;        // where it will stand; in a plain move, only known once it is near
+  Coord depth = 0;             // how far behind the middle of its formation it marches
+  Vec2 post;                   // where it will stand
+  std::uint32_t has_post = 0;  // on a long move it is given one only when it is near
 };
 
 // The radius of a packed crowd with that Task::area.
@@ -51,8 +52,8 @@ class Tasks {
  public:
   explicit Tasks(UnitId unit_count);
 
-  // A move to where the player has already sent others joins their task, so that all gather as one
-  // crowd and do not fight over the spot. The task lives until its last member drops it.
+  // A move or follow like one that the player has given others joins their task, so that all gather
+  // as one crowd and do not fight over the spot. The task lives until its last member drops it.
   TaskId create(const Order& order, Tick now);
   Task& operator[](TaskId task) { return tasks_[task]; }
   const Task& operator[](TaskId task) const { return tasks_[task]; }
@@ -69,10 +70,11 @@ class Tasks {
   void enqueue(UnitId unit, Coord radius, const Assignment& assignment);
   // Drops the current assignment; the first queued one, if any, takes its place.
   void advance(UnitId unit, Coord radius);
+  void clear_queued(UnitId unit, Coord radius);
   void set_arrived(UnitId unit, Coord radius, bool arrived);
 
   static void fields(auto& self, auto& archive) {
-    archive(self.tasks_, self.agendas_, self.queued_, self.recent_moves_, self.created_count_,
+    archive(self.tasks_, self.agendas_, self.queued_, self.recent_, self.created_count_,
             self.escorted_count_);
   }
 
@@ -87,10 +89,12 @@ class Tasks {
     std::uint32_t next = kNone;
   };
 
+  void drop(const Assignment& assignment, Coord radius);
+
   Pool<Task> tasks_;
   std::vector<Agenda> agendas_;
   Pool<Queued> queued_;
-  std::vector<TaskId> recent_moves_;  // by a hash of the goal
+  std::vector<TaskId> recent_;  // by a hash of the goal
   std::uint32_t created_count_ = 0, escorted_count_ = 0;
 };
 

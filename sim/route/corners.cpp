@@ -1,5 +1,8 @@
 // Chooses a unit's next two corners from its trail.
 #include <algorithm>
+#include <array>
+#include <bitset>
+#include <utility>
 
 #include "tickmarch/sim/orders/orders.h"
 #include "tickmarch/sim/route/routing.h"
@@ -144,7 +147,7 @@ class CornerPicker {
     assignment_.post =
         task_.goal.at + place_in_crowd(radius, task_.arriving, assignment_.lane,
                                        task_.posted_area - squared(body_.radius) / 2, task_.area);
-    journey_.posted = true;
+    assignment_.has_post = 1;
   }
 
   // Near the end it leaves the trail for its post, which moves if the goal did or a wall is there.
@@ -157,7 +160,7 @@ class CornerPicker {
       if (!will_take_post() || distance_along_trail(state_, unit_) > posting_distance() ||
           !within(here_.at, trail_.end().at, 2 * posting_distance()))
         return false;
-      if (!journey_.posted) take_post();
+      if (assignment_.has_post == 0) take_post();
     }
     const Place middle = trail_.end();
     const Coord price = std::max(trail_.gate(journey_.cursor).leg_price,
@@ -202,6 +205,8 @@ class CornerPicker {
       // Skipping a gate is not worth leaving the lane for.
       if (halves == 0 && offset != Vec2{} && index > journey_.cursor && !journey_.reached) break;
       const Vec2 target = corner.at + scaled(offset, halves, 2);
+      // One who is already near the corner does not walk out to the far end of a wide gate.
+      if (!within(here_.at, target, distance(here_.at, corner.at) * 3 / 2 + 4 * kCell)) continue;
       const std::optional<std::int64_t> cost = cost_to({target, corner.height});
       if (cost && is_fair_price(index, target, *cost)) {
         head_for(index, target);
@@ -275,6 +280,11 @@ class CornerPicker {
     if (will_take_post() && !within(here_.at, target, posting_distance())) {
       return walk(aim, {target, end, posting_distance() - kCell / 4}, 0);
     }
+    // Its post is out of sight so far. It looks again as it gets nearer.
+    if (const Coord away = distance(here_.at, end);
+        will_take_post() && away > 2 * body_.radius + body_.step) {
+      return walk(Aim::Point, {end, end, away * 2 / 3}, 0);
+    }
     if (aim == Aim::Lane) return walk(aim, {target, end, trail_.width() / 2 + 2 * kCell}, 0);
     if (ends_early()) return walk(aim, {end, end, passing_distance()}, 0);
     Coord reach = task_.member_count > 1 && !in_formation() ? body_.radius : kOnTheSpot;
@@ -328,21 +338,28 @@ void want_corners(State& state, UnitId unit) {
 
 Work update_corners(State& state, Work budget) {
   std::vector<UnitId>& list = state.wanting_corners;
-  Work work = 0;
-  std::size_t kept = 0, next = 0;
-  for (; next < list.size() && work < budget; ++next) {
-    const UnitId unit = list[next];
-    if (state.mover.buried(unit)) {
-      list[kept++] = unit;
-      continue;
+  std::array<Work, kMaxPlayers + 1> used{};
+  std::bitset<kMaxPlayers + 1> asking;
+  for (const UnitId unit : list) asking.set(state.units.player[unit]);
+  Work total = 0;
+  // First each player's equal share, and then what is left to whoever waited longest.
+  for (const Work share : {budget / std::max<Work>(static_cast<Work>(asking.count()), 1), budget}) {
+    std::size_t kept = 0;
+    for (const UnitId unit : list) {
+      Work& work = used[state.units.player[unit]];
+      if (total >= budget || work >= share || state.mover.buried(unit)) {
+        list[kept++] = unit;
+        continue;
+      }
+      state.journeys[unit].listed = false;
+      Work spent = kUpdateWork;
+      update(state, unit, spent);
+      work += spent;
+      total += spent;
     }
-    state.journeys[unit].listed = false;
-    work += kUpdateWork;
-    update(state, unit, work);
+    list.resize(kept);
   }
-  list.erase(list.begin() + static_cast<std::ptrdiff_t>(kept),
-             list.begin() + static_cast<std::ptrdiff_t>(next));
-  return work;
+  return total;
 }
 
 Coord distance_along_trail(const State& state, UnitId unit) {

@@ -17,7 +17,9 @@ Blockers find_blockers(const State& state, UnitId unit, int side_cells) {
   Blockers blockers({middle.x - side_cells / 2, middle.y - side_cells / 2}, side_cells);
   const Body& body = state.units.body(unit);
   for (UnitId other = 0; other < state.units.size(); ++other) {
-    if (!state.units.walking(other) && blockers.in_window(state.units.at(other)) &&
+    const bool stands =
+        !state.units.walking(other) || state.journeys[other].stalled_ticks >= state.ticks_in(2000);
+    if (stands && blockers.in_window(state.units.at(other)) &&
         state.units.body(other).flies == body.flies && !state.mover.can_push(unit, other) &&
         (body.flies ||
          std::abs(state.units.height[other] - state.units.height[unit]) < kFloorGap)) {
@@ -32,6 +34,7 @@ std::optional<Place> find_rejoining_place(State& state, UnitId unit, const Block
                                           Work& work) {
   const Journey& journey = state.journeys[unit];
   Trail& trail = state.trails[journey.trail];
+  if (journey.cursor == 0) return std::nullopt;  // it waits at a link where its trail begins
   std::optional<Place> found;
   Place from = trail.point(journey.cursor - 1).place;
   const Coord near = blockers.side_cells() * kCell * 3 / 8;

@@ -14,13 +14,6 @@ Coord distance_to(CellRect cells, Vec2 point) {
                           std::clamp(point.y, cells.low.y * kCell, (cells.high.y + 1) * kCell)});
 }
 
-void search_again(State& state, UnitId unit) {
-  Journey& journey = state.journeys[unit];
-  journey.best_ever = kFarAway;
-  journey.searches = 0;
-  reroute(state, unit);
-}
-
 void react_to_block(State& state, CellRect cells) {
   std::vector<std::uint32_t>& last_blocked_leg = state.scratch.indices;
   last_blocked_leg.assign(state.trails.size(), kNone);
@@ -39,7 +32,8 @@ void react_to_block(State& state, CellRect cells) {
     if (leg == kNone) leg = trail.last_leg_near(cells, radius + trail.width());
     if (leg == 0 || leg < journey.cursor) continue;
     drop_trail(state, unit);
-    search_again(state, unit);
+    state.journeys[unit].best_ever = kFarAway;  // the new way may be longer
+    reroute(state, unit);
   }
 }
 
@@ -48,11 +42,11 @@ void react_to_clearing(State& state, CellRect cells) {
     const Journey& journey = state.journeys[unit];
     if (journey.trail == kNone || state.units.body(unit).flies) continue;
     const Trail& trail = state.trails[journey.trail];
-    const Vec2 goal = state.goal_of(unit).at;
+    const Vec2 goal = trail.asked_goal().at;
     const Coord through = distance_to(cells, state.units.at(unit)) + distance_to(cells, goal);
     // The route's cost bounds what is left of it, on dear ground too. Links can beat any bound.
     if (through < trail.cost() || trail.end().at != goal || !state.setup.map.links.empty()) {
-      search_again(state, unit);
+      reroute(state, unit);
     }
   }
 }

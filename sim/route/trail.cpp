@@ -95,18 +95,21 @@ Trail::Gate Trail::make_gate(const Navigator& navigator, std::uint32_t index, Wo
   Vec2 forward = with_length(in, kDirection);
   if (index < last())
     forward = forward + with_length(point(index + 1).place.at - here.at, kDirection);
-  const Vec2 across = with_length({-forward.y, forward.x}, width_);
+  // After a narrow gate, lanes fan out no faster than they go forward.
+  const Gate& before = gates_[index - 1];
+  const Coord width =
+      index == 1 ? width_
+                 : std::min(width_, distance(before.left, before.right) + length(in) + kCell);
+  const Vec2 across = with_length({-forward.y, forward.x}, width);
   const Coord free_right =
       distance(here.at, probe(navigator, here, here.at + across, gate.leg_price, work));
   const Coord free_left =
       distance(here.at, probe(navigator, here, here.at - across, gate.leg_price, work));
   // As near the middle as the walls let it be.
   gate.right =
-      here.at +
-      scaled(across, std::min(free_right, std::max(width_ / 2, width_ - free_left)), width_);
+      here.at + scaled(across, std::min(free_right, std::max(width / 2, width - free_left)), width);
   gate.left =
-      here.at -
-      scaled(across, std::min(free_left, std::max(width_ / 2, width_ - free_right)), width_);
+      here.at - scaled(across, std::min(free_left, std::max(width / 2, width - free_right)), width);
   return gate;
 }
 

@@ -35,31 +35,67 @@ void reached_corner(State& state, UnitId unit) {
   }
 }
 
+// Whether its group is getting on, so that it only has to wait its turn.
+bool in_a_queue(const State& state, UnitId unit) {
+  const Task& task = state.task_of(unit);
+  return task.member_count > 1 && state.journeys[unit].detours <= kMostDetoursForNoGain / 2 &&
+         state.tick - task.progress_tick < state.ticks_in(3000);
+}
+
+Coord walk_to_end(const State& state, UnitId unit) {
+  const Journey& journey = state.journeys[unit];
+  return journey.aim == Aim::End
+             ? distance(state.units.at(unit), state.trails[journey.trail].end().at)
+             : state.mover.distance_to_go(unit);
+}
+
+// Stopping further out than those who have arrived could fill would block the way for the rest.
+bool is_near_enough(const State& state, UnitId unit) {
+  const Coord filled =
+      crowd_radius(state.task_of(unit).arrived_area) * 3 / 2 + 4 * state.units.body(unit).radius;
+  const Coord promised = gathering_radius(state, unit) * 13 / 16;
+  return trail_ends_at_goal(state, unit) &&
+         walk_to_end(state, unit) <=
+             (in_a_queue(state, unit) ? std::min(filled, promised) : promised);
+}
+
 // A unit stops when it meets one of its group that has arrived, unless that would leave a tail.
 bool joins_crowd(const State& state, UnitId unit, UnitId other) {
   const Task& task = state.task_of(unit);
   const Journey& journey = state.journeys[unit];
-  if (journey.stalled_ticks >= state.ticks_in(4000)) return true;
-  const Coord radius = state.units.body(unit).radius;
-  const Coord to_go = state.mover.distance_to_go(unit), gathered = gathering_radius(state, unit);
-  const Coord apart = distance(state.units.at(unit), state.trails[journey.trail].end().at);
-  if (!trail_ends_at_goal(state, unit) || to_go > 2 * gathered) return false;
-  const bool can_do_no_better = journey.stalled_ticks != 0 || !state.mover.can_push(other, unit);
-  if (can_do_no_better && apart <= gathered * 13 / 16) return true;
-  if (journey.posted && journey.aim == Aim::End) return to_go <= 4 * radius;
+  if (journey.stalled_ticks >= state.ticks_in(4000) && !in_a_queue(state, unit)) return true;
+  if (!trail_ends_at_goal(state, unit)) return false;
+  if (journey.stalled_ticks != 0 && is_near_enough(state, unit)) return true;
+  const Coord radius = state.units.body(unit).radius, walk = walk_to_end(state, unit);
+  // A heavy unit would plough its way in.
+  if (!state.mover.can_push(other, unit)) return walk <= gathering_radius(state, unit) * 13 / 16;
+  if (state.tasks.current(unit).has_post != 0 && journey.aim == Aim::End) {
+    return state.mover.distance_to_go(unit) <= 4 * radius;
+  }
   // With no post, it joins a crowd that grows from the middle.
   const Coord near = task.kind == OrderKind::Follow ? following_distance(state, unit) : 2 * radius;
-  return apart <= crowd_radius(task.arrived_area) + near;
+  return walk <= crowd_radius(task.arrived_area) + near;
+}
+
+// Separate orders to nearly one spot cannot all be met, and need not fight over it.
+bool shares_goal_with(const State& state, UnitId unit, UnitId other) {
+  return state.units.player[other] == state.units.player[unit] &&
+         state.journeys[unit].aim == Aim::End && state.journeys[unit].stalled_ticks != 0 &&
+         state.task_of(unit).member_count == 1 &&
+         within(state.task_of(unit).goal.at, state.task_of(other).goal.at,
+                gathering_radius(state, unit));
 }
 
 void bumped(State& state, UnitId unit, UnitId other) {
   if (!is_routed(state, unit)) return;
-  const Assignment& assignment = state.tasks.current(unit);
-  if (state.tasks.current(other).task == assignment.task && state.tasks.arrived(other) &&
+  if (state.tasks.arrived(other) && !passes_through(state, unit) &&
       state.task_of(unit).kind != OrderKind::Formation) {
-    if (joins_crowd(state, unit, other)) return end_journey(state, unit, Ending::Arrived);
+    const bool of_its_group = state.tasks.current(other).task == state.tasks.current(unit).task;
+    if (of_its_group ? joins_crowd(state, unit, other) : shares_goal_with(state, unit, other)) {
+      return end_journey(state, unit, Ending::Arrived);
+    }
     // Round the crowd, to where it is thinner.
-    if (!state.journeys[unit].posted) state.mover.veer(unit);
+    if (of_its_group && state.tasks.current(unit).width == 0) state.mover.veer(unit);
   }
   if (state.mover.can_push(unit, other)) return;
   const Coord touching = state.units.body(unit).radius + state.units.body(other).radius;
@@ -88,14 +124,12 @@ void made_progress(State& state, UnitId unit, Coord to_go, bool held_up) {
   journey.searches = journey.detours = 0;
 }
 
-void stalled(State& state, UnitId unit, Coord to_go) {
+void stalled(State& state, UnitId unit) {
   Journey& journey = state.journeys[unit];
   Task& task = state.task_of(unit);
   if (state.mover.giving_way(unit)) task.progress_tick = state.tick;
-  const bool in_a_queue = task.member_count > 1 && journey.detours <= kMostDetoursForNoGain / 2 &&
-                          state.tick - task.progress_tick < state.ticks_in(3000);
   const bool turning = state.mover.turning(unit);
-  const bool excused = in_a_queue || turning || state.mover.giving_way(unit);
+  const bool excused = in_a_queue(state, unit) || turning || state.mover.giving_way(unit);
   if (!turning) {
     journey.stalled_ticks =
         static_cast<std::uint16_t>(std::min<Tick>(journey.stalled_ticks + kLookEvery, UINT16_MAX));
@@ -107,16 +141,16 @@ void stalled(State& state, UnitId unit, Coord to_go) {
       kLookEvery *
       (excused ? 1 : kPatienceInAQueue * (task.gave_up_tick > task.progress_tick ? 4 : 1));
 
-  const Coord near_enough = gathering_radius(state, unit) * 3 / 4;
   // One in formation tries longer for its own post.
   const int enough_ms = task.kind == OrderKind::Formation ? 4000 : 2000;
-  if (to_go <= near_enough && trail_ends_at_goal(state, unit) &&
-      journey.stalled_ticks >= state.ticks_in(enough_ms)) {
+  if (is_near_enough(state, unit) && journey.stalled_ticks >= state.ticks_in(enough_ms)) {
     end_journey(state, unit, Ending::Arrived);
   } else if (journey.despair >= state.ticks_in(kGiveUpMs) * kPatienceInAQueue) {
     end_journey(state, unit, Ending::GaveUp);
   } else if (journey.despair / retry_every != retries_before) {
-    retry(state, unit);
+    // What is in the way may be others who are just as stuck, such as an enemy in a narrow lane.
+    if (journey.detours >= kMostDetoursForNoGain / 2) return retry(state, unit);
+    state.wanting_detours.push_back(unit);
   }
 }
 
@@ -147,7 +181,7 @@ void look_at(State& state, UnitId unit) {
     journey.best = to_go;
     made_progress(state, unit, to_go, held_up);
   } else if (held_up) {
-    stalled(state, unit, to_go);
+    stalled(state, unit);
   }
 }
 

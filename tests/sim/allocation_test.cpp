@@ -31,7 +31,7 @@ TEST(World, ASteadyTickAllocatesNothing) {
   scene.spawn_block({4, 56}, 100, 4, 2);
   scene.move(army, point(170, 24));
   const std::size_t at_start = allocation_count;
-  scene.step(100);
+  scene.step(300);  // lists grow until the march has found its shape
   const std::size_t warmed_up = allocation_count;
   ASSERT_GT(warmed_up, at_start);
   for (int tick = 0; tick < 100; ++tick) scene.world().step({});

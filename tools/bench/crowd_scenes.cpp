@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 #include "tickmarch/maps/generate/placement.h"
 #include "tickmarch/maps/random.h"
@@ -102,7 +103,9 @@ CrowdScene gather_scene(int units) {
     const Vec2 place = centre_of({i % (2 * half), i / (2 * half)});
     if (!within(place, middle, inner * kCell)) places.push_back(place);
   }
-  std::ranges::stable_sort(places, {}, [&](Vec2 place) { return length_squared(place - middle); });
+  std::ranges::sort(places, {}, [&](Vec2 place) {
+    return std::tuple(length_squared(place - middle), place.x, place.y);
+  });
   places.resize(units);
   std::ranges::sort(places, {}, [](Vec2 place) { return std::pair(place.y, place.x); });
   for (const Vec2 place : places) scene.setup.units.push_back({1, 0, {place}});

@@ -176,6 +176,9 @@ HWY_INLINE Ints react(const Party& self, const Party& other, const Pair& pair, c
                                 hn::Xor(self.rank, other.rank) < all(1 << kPriorityShift));
   const Mask oncoming = but_not(pair.other_approach > all(kDirection / 4), together);
   sideways = choose(but_not(other.walking, oncoming), hn::ShiftRight<1>(sideways), sideways);
+  // Nothing is gained by going round one of its own group that is stuck in the same queue.
+  sideways = choose(together, hn::Min(sideways, positive(retreat) + hn::ShiftRight<2>(intent.pace)),
+                    sideways);
   const Ints bias = choose(oncoming, all(-kDirection / 4), all(-kDirection / 64));
   sideways = choose(along(self.heading, right) < bias, hn::Neg(sideways), sideways);
 

@@ -70,8 +70,8 @@ TEST(Storm, OnePlayerReorderingEverythingDelaysOthersByATickAtMost) {
 
 TEST(Storm, EveryUnitWalksAtOnceThoughNoRouteIsReady) {
   Storm storm({300}, 100);
-  std::vector<Vec2> before;
-  for (UnitId unit = 0; unit < 300; ++unit) before.push_back(storm.world->units().at(unit));
+  std::vector<Vec2> before(300);
+  for (UnitId unit = 0; unit < 300; ++unit) before[unit] = storm.world->units().at(unit);
   storm.step([](PlayerId) { return true; });
   EXPECT_GT(storm.world->path_stats().queue_depth, 290);
   for (UnitId unit = 0; unit < 300; ++unit)

@@ -1,0 +1,132 @@
+// Armies at chokes and goals, and orders that repeat.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "tickmarch/tests/sim/support/scene.h"
+
+namespace tickmarch::sim {
+namespace {
+
+// A wall at x = 60 with a gap of 4 at y = 50.
+Scene field_with_gap() {
+  Scene scene(120, 100);
+  scene.fill({60, 0}, {61, 47});
+  scene.fill({60, 52}, {61, 99});
+  return scene;
+}
+
+TEST(Crowds, AnArmyAtAChokeDoesNotSmearAlongTheWall) {
+  Scene scene = field_with_gap();
+  const Group army = scene.spawn_block({25, 35}, 30, 30);
+  scene.move(army, point(95, 50));
+  ASSERT_TRUE(scene.run_until_rest(2400));
+  for (const UnitId unit : army) {
+    const auto [top, bottom] = std::ranges::minmax(scene.track(unit), {}, &Vec2::y);
+    ASSERT_TRUE(top.y > cells(22) && bottom.y < cells(78)) << unit;
+  }
+}
+
+TEST(Crowds, AGoalJustPastAChokeIsNotPluggedByTheFirstToStop) {
+  for (const double x : {64.5, 72.5}) {
+    Scene scene = field_with_gap();
+    const Group army = scene.spawn_block({5, 40}, 20, 20);
+    scene.move(army, point(x, 50));
+    ASSERT_TRUE(scene.run_until_rest(2000)) << x;
+    EXPECT_LT(scene.furthest_from(army, point(x, 50)), 17.5) << x;
+    EXPECT_EQ(scene.event_count(EventKind::GaveUp), 0);
+  }
+}
+
+TEST(Crowds, APatrolKeepsAllItsUnits) {
+  Scene scene(100, 60);
+  const Group army = scene.spawn_block({10, 20}, 20, 20);
+  scene.order(OrderKind::Patrol, army, point(75, 30));
+  scene.step(1500);
+  EXPECT_EQ(std::ranges::count(scene.world().units().path_state, PathState::WaitingForDestination),
+            0);
+}
+
+TEST(Crowds, QueuedLapsBetweenTwoPointsAreAllWalked) {
+  Scene scene(64, 32);
+  const Group army = scene.spawn_block({8, 13}, 5, 5);
+  for (int leg = 0; leg < 20; ++leg)
+    scene.move(army, point(leg % 2 == 0 ? 50 : 10, 16)).queued = true;
+  ASSERT_TRUE(scene.run_until_rest(5000));
+  for (const UnitId unit : army) EXPECT_GT(scene.cells_walked(unit), 20 * 30);
+}
+
+TEST(Crowds, ClickingAgainOnTheSameSpotChangesLittle) {
+  Scene scene(100, 48);
+  const Group army = scene.spawn_block({5, 14}, 10, 20);
+  for (int tick = 0; tick < 400; tick += 5) {
+    scene.move(army, point(70, 24));
+    scene.step(5);
+  }
+  ASSERT_TRUE(scene.run_until_rest(100));
+  EXPECT_LT(scene.furthest_from(army, point(70, 24)), 12.8);
+  scene.move(army, point(70, 24));
+  EXPECT_TRUE(scene.run_until_rest(60));
+}
+
+TEST(Crowds, AShortMoveShiftsTheWholeCrowd) {
+  Scene scene(48, 48);
+  const Group army = scene.spawn_block({15, 15}, 10, 10);
+  scene.move(army, point(24, 20));
+  ASSERT_TRUE(scene.run_until_rest(40));
+  for (const UnitId unit : army)
+    EXPECT_LT(scene.cells_from(unit, scene.track(unit)[0] + point(4, 0)), 1);
+}
+
+TEST(Crowds, SeparateOrdersToFollowOneLeaderSettle) {
+  Scene scene(64, 64);
+  const UnitId leader = scene.spawn(point(45, 45));
+  for (const UnitId unit : scene.spawn_block({10, 10}, 8, 8))
+    scene.order(OrderKind::Follow, {unit}).target = leader;
+  ASSERT_TRUE(scene.run_until_rest(500));
+  EXPECT_LT(scene.cells_from(leader, point(45, 45)), 3);
+}
+
+TEST(Crowds, SeparateOrdersToNearlyOneSpotSettle) {
+  Scene scene(64, 64);
+  for (const UnitId unit : scene.spawn_block({10, 10}, 10, 10)) {
+    scene.move({unit}, point(45 + unit % 7 * 0.1, 45 + unit * 0.01));
+  }
+  EXPECT_TRUE(scene.run_until_rest(600));
+}
+
+TEST(Crowds, OneLargeUnitDoesNotStretchAFormation) {
+  Scene scene(100, 64);
+  Group army = scene.spawn_block({12, 22}, 10, 20);
+  army.push_back(scene.spawn(point(6, 32), 1, scene.add_type({.radius = cells(2)})));
+  scene.order(OrderKind::Formation, army, point(75, 32));
+  ASSERT_TRUE(scene.run_until_rest(600));
+  EXPECT_LT(scene.furthest_from(army, point(75, 32)), 14);
+}
+
+TEST(Crowds, EnemiesWhoBlockEachOtherInALaneTakeTheWayRound) {
+  Scene scene(64, 48);
+  scene.fill({25, 0}, {38, 14});
+  scene.fill({25, 16}, {38, 34});
+  const UnitId west = scene.spawn(point(20.5, 15.5)), east = scene.spawn(point(43.5, 15.5), 2);
+  scene.move({west}, point(50.5, 15.5));
+  scene.move({east}, point(13.5, 15.5));
+  ASSERT_TRUE(scene.run_until_rest(900));
+  EXPECT_EQ(scene.event_count(EventKind::Arrived), 2);
+}
+
+TEST(Crowds, UnitsWaitingAtABusyLinkWhereTheyStartMayBeBumped) {
+  Scene scene(64, 16);
+  scene.fill({30, 0}, {33, 15});
+  scene.setup.map.links = {{{point(20.5, 8.5)}, {point(40.5, 8.5)}}};
+  const std::uint8_t slow = scene.add_type({.speed = kMinSpeed});
+  for (int i = 0; i < 4; ++i)
+    scene.move({scene.spawn(point(20.5, 8.5), 1, slow)}, point(42.5, 5.5 + 2 * i));
+  for (const Vec2 at : {point(19.7, 8.5), point(21.3, 8.5), point(20.5, 7.7), point(20.5, 9.3)})
+    scene.spawn(at, 2);
+  ASSERT_TRUE(scene.run_until_rest(2000));
+  EXPECT_EQ(scene.event_count(EventKind::Arrived) + scene.event_count(EventKind::GaveUp), 4);
+}
+
+}  // namespace
+}  // namespace tickmarch::sim
