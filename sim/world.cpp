@@ -78,14 +78,13 @@ void World::step(const TickInput& input) {
   escort(state);
 
   const Work allowance = following_budget(state.setup);
-  Work following = request_detours(state, allowance / 2);
+  const Work detouring = request_detours(state, allowance / 2);
   request_routes(state);
-  const Work searching = state.queue.serve(state.setup.path_budget, state.tick, state.workers,
+  state.work_last_tick = state.queue.serve(state.setup.path_budget, state.tick, state.workers,
                                            [&state](Job& job) { take_routes(state, job); });
   react_to_edits(state, state.graph.take_repaired());
-  following += update_corners(state, std::max(allowance - following, allowance / 2));
+  update_corners(state, std::max(allowance - detouring, allowance / 2));
   guess_corners(state);
-  state.work_last_tick = searching;
 
   state.mover.step(state.tick, state.workers);
   watch_walkers(state);

@@ -18,9 +18,13 @@ void reroute(State& state, UnitId unit);
 // The same for a trail that has failed it. It gives up after too many of these for no gain.
 void retry(State& state, UnitId unit);
 
-// corners.cpp: NeedUpdate.
+// corner_updates.cpp: NeedUpdate.
 void want_corners(State& state, UnitId unit);
-Work update_corners(State& state, Work budget);
+void update_corners(State& state, Work budget);
+
+// corner_picker.cpp
+enum class Pick : std::uint8_t { Walking, Arrived, Lost };
+Pick pick_corners(State& state, UnitId unit, Work& work);
 // Measured along the middle of the trail, whatever the unit's lane.
 Coord distance_along_trail(const State& state, UnitId unit);
 Coord following_distance(const State& state, UnitId unit);

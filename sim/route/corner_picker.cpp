@@ -1,7 +1,5 @@
 // Chooses a unit's next two corners from its trail.
 #include <algorithm>
-#include <array>
-#include <bitset>
 #include <utility>
 
 #include "tickmarch/sim/orders/orders.h"
@@ -10,8 +8,6 @@
 namespace tickmarch::sim {
 namespace {
 
-// What a corner update costs besides its line checks.
-constexpr Work kUpdateWork = 20;
 // A unit may start this many corners ahead of the one whose place its cluster's route starts from.
 constexpr std::uint32_t kCornersToSkipAtFirst = 3;
 constexpr Coord kOnTheSpot = 12;
@@ -29,11 +25,9 @@ class CornerPicker {
         task_(state.task_of(unit)),
         here_(state.units.place(unit)) {}
 
-  enum class Result : std::uint8_t { Walking, Arrived, Lost };
-
-  Result pick() {
+  Pick pick() {
     const bool fresh = journey_.cursor == 0;
-    if (!open(std::max(journey_.cursor, 1U))) return Result::Lost;
+    if (!open(std::max(journey_.cursor, 1U))) return Pick::Lost;
     // From a point of the route itself, the next is known to be in sight.
     const bool on_point =
         fresh ? here_.at == point(0).at
@@ -42,8 +36,8 @@ class CornerPicker {
                            2 * body_.step + (journey_.stalled_ticks != 0 ? body_.radius : 0));
     if (fresh) journey_.cursor = 1;
     if (at_link_entry(fresh ? 0 : journey_.cursor)) return hop(fresh ? 1 : journey_.cursor + 1);
-    if (has_arrived()) return Result::Arrived;
-    if (aim_for_post()) return Result::Walking;
+    if (has_arrived()) return Pick::Arrived;
+    if (aim_for_post()) return Pick::Walking;
 
     const bool can_advance =
         !fresh && journey_.reached && journey_.aim != Aim::Rejoin && can_pass(journey_.cursor);
@@ -51,14 +45,14 @@ class CornerPicker {
     const std::uint32_t next = fresh ? 1 : journey_.cursor + 1;
     if (!sure || trail_.width() != 0) {
       for (std::uint32_t index = furthest_to_try(fresh); index > journey_.cursor; --index) {
-        if (try_gate(index)) return Result::Walking;
+        if (try_gate(index)) return Pick::Walking;
       }
-      if (can_advance && !in_formation() && join_leg(next)) return Result::Walking;
-      if ((fresh || !sure) && try_gate(journey_.cursor)) return Result::Walking;
+      if (can_advance && !in_formation() && join_leg(next)) return Pick::Walking;
+      if ((fresh || !sure) && try_gate(journey_.cursor)) return Pick::Walking;
     }
-    if (!sure) return join_leg(journey_.cursor) || go_back() ? Result::Walking : Result::Lost;
+    if (!sure) return join_leg(journey_.cursor) || go_back() ? Pick::Walking : Pick::Lost;
     head_for(next, point(next).at);
-    return Result::Walking;
+    return Pick::Walking;
   }
 
  private:
@@ -101,8 +95,8 @@ class CornerPicker {
     return link_follows(index) && within(here_.at, point(index).at, link_reach());
   }
 
-  Result hop(std::uint32_t exit) {
-    if (!open(exit)) return Result::Lost;
+  Pick hop(std::uint32_t exit) {
+    if (!open(exit)) return Pick::Lost;
     const auto& links = state_.setup.map.links;
     const auto link = std::ranges::min_element(links, {}, [&](const maps::Link& candidate) {
       return length_squared(candidate.to.at - point(exit).at);
@@ -114,12 +108,12 @@ class CornerPicker {
       journey_.cursor = exit - 1;
       walk(Aim::Point, {point(exit - 1).at, point(exit - 1).at, link_reach()},
            trail_.gate(exit - 1).rest);
-      return Result::Walking;
+      return Pick::Walking;
     }
     free_tick = state_.tick + 2 * body_.radius / body_.step + 1;
     state_.mover.teleport(unit_, point(exit));
     head_for(exit, point(exit).at);
-    return Result::Walking;
+    return Pick::Walking;
   }
 
   bool has_arrived() {
@@ -175,7 +169,6 @@ class CornerPicker {
 
   std::uint32_t furthest_to_try(bool fresh) {
     std::uint32_t index = journey_.cursor;
-
     if (!in_formation()) {
       for (std::uint32_t i = 0; i < (fresh ? kCornersToSkipAtFirst : 1) && can_pass(index); ++i)
         ++index;
@@ -310,56 +303,10 @@ class CornerPicker {
   Place here_;
 };
 
-void update(State& state, UnitId unit, Work& work) {
-  const Journey& journey = state.journeys[unit];
-  // A unit that is waiting for a new route may still be walking its old one.
-  const bool current = state.units.path_state(unit) == PathState::NeedUpdate;
-  if (journey.trail == kNone) return current ? reroute(state, unit) : void();
-  const bool partial = state.trails[journey.trail].is_detour() &&
-                       state.trails[journey.trail].asked_goal() != state.goal_of(unit);
-  switch (CornerPicker(state, unit, work).pick()) {
-    case CornerPicker::Result::Walking:
-      return state.units.fire(unit, PathEvent::CornersTaken);
-    case CornerPicker::Result::Lost:
-      return retry(state, unit);
-    case CornerPicker::Result::Arrived:
-      if (current && !partial) return end_journey(state, unit, Ending::Arrived);
-      drop_trail(state, unit);
-      return reroute(state, unit);
-  }
-}
-
 }  // namespace
 
-void want_corners(State& state, UnitId unit) {
-  state.units.fire(unit, PathEvent::Disturbed);
-  if (!std::exchange(state.journeys[unit].listed, true)) state.wanting_corners.push_back(unit);
-}
-
-Work update_corners(State& state, Work budget) {
-  std::vector<UnitId>& list = state.wanting_corners;
-  std::array<Work, kMaxPlayers + 1> used{};
-  std::bitset<kMaxPlayers + 1> asking;
-  for (const UnitId unit : list) asking.set(state.units.player[unit]);
-  Work total = 0;
-  // First each player's equal share, and then what is left to whoever waited longest.
-  for (const Work share : {budget / std::max<Work>(static_cast<Work>(asking.count()), 1), budget}) {
-    std::size_t kept = 0;
-    for (const UnitId unit : list) {
-      Work& work = used[state.units.player[unit]];
-      if (total >= budget || work >= share || state.mover.buried(unit)) {
-        list[kept++] = unit;
-        continue;
-      }
-      state.journeys[unit].listed = false;
-      Work spent = kUpdateWork;
-      update(state, unit, spent);
-      work += spent;
-      total += spent;
-    }
-    list.resize(kept);
-  }
-  return total;
+Pick pick_corners(State& state, UnitId unit, Work& work) {
+  return CornerPicker(state, unit, work).pick();
 }
 
 Coord distance_along_trail(const State& state, UnitId unit) {
