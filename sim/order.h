@@ -13,14 +13,15 @@ using Tick = std::uint32_t;
 
 inline constexpr int kMaxQueuedOrders = 64;  // a unit
 
-// Replays store these values.
-enum class OrderKind : std::uint8_t {
+// Replays and the wire carry these values. Those from 1024 are left to game modes.
+enum class OrderKind : std::uint16_t {
   Move = 0,       // gather at `to`
   Stop = 1,       // stand, and step aside for friends
   Hold = 2,       // stand, and give way to nobody
   Patrol = 3,     // walk to `to` and back, until told otherwise
   Follow = 4,     // keep up with `target`
   Formation = 5,  // march to `to` in ranks, and end up looking along `facing`
+  Surrender = 6,  // names no units; for the game mode, not the world
 };
 
 struct Order {
@@ -31,6 +32,7 @@ struct Order {
   Place to;
   UnitId target = 0;
   Vec2 facing;  // any length up to a map's side; zero faces the way of the march
+  std::vector<std::uint8_t> data;  // for a game mode's own kinds
 
   friend bool operator==(const Order&, const Order&) = default;
 };

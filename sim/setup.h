@@ -31,7 +31,13 @@ inline constexpr int kMaxTicksPerSecond = 60;
 inline constexpr Work kDefaultPathBudget = 2'000'000;
 inline constexpr Work kMaxPathBudget = 1'000'000'000;
 
+inline constexpr Coord kMaxSight = 31 * kCell;
+inline constexpr int kMaxStructureSize = 16;
+
 using PlayerId = std::uint8_t;  // from 1
+using TeamId = std::uint8_t;    // from 1 to kMaxPlayers
+// Owns the structures that belong to nobody, such as mines.
+inline constexpr PlayerId kNeutral = 255;
 
 struct MovementClass {
   std::string name;
@@ -52,6 +58,9 @@ struct UnitType {
   std::int32_t turn_rate = 0;       // degrees a second; 0 turns at once
   std::int32_t mass = 0;            // 0 takes it from the radius: 100 at a radius of 1 cell
   std::uint8_t movement_class = 0;  // index into Setup::movement_classes
+  Coord sight = 9 * kCell;
+  // Above 0, it is a structure: it never moves, and blocks a square of so many cells a side.
+  std::int32_t size = 0;
 
   friend bool operator==(const UnitType&, const UnitType&) = default;
 };
@@ -74,12 +83,22 @@ struct Setup {
   std::vector<MovementClass> movement_classes = default_movement_classes();
   std::vector<UnitType> unit_types;
   std::vector<Spawn> units;  // get the ids 0, 1, 2...
+  // Player 1's first. Players past its end are each the team of their own number.
+  std::vector<TeamId> teams;
+
+  TeamId team_of(PlayerId player) const {
+    if (player == 0 || player == kNeutral) return 0;
+    return player <= teams.size() ? teams[player - 1] : player;
+  }
 
   friend bool operator==(const Setup&, const Setup&) = default;
 };
 
 // Refuses anything past the limits above, naming it.
 Result<void> validate(const Setup& setup);
+
+// The cells that a structure covers, put as near to `at` as the grid allows.
+CellRect footprint_of(const UnitType& type, Vec2 at);
 
 Profile profile_of(const Setup& setup, const UnitType& type);
 // The distinct profiles of the unit types, in order of first use.

@@ -23,7 +23,7 @@ struct Execution {
   bool vectorised = true;
 };
 
-// Indexed by unit id. Valid until the next step.
+// Indexed by unit id; `player` is 0 where there is no unit. Valid until the world changes.
 struct UnitsView {
   std::span<const Coord> x, y, height;
   std::span<const PlayerId> player;
@@ -45,8 +45,8 @@ struct Event {
   UnitId unit;
 };
 
-inline constexpr std::array<std::string_view, 5> kStateParts = {"terrain", "units", "orders",
-                                                                "routes", "queue"};
+// The last is left to the game mode above the world.
+inline constexpr std::array<std::string_view, 6> kStateParts = {"terrain", "units", "orders", "routes", "queue", "game"};
 
 struct StateHash {
   std::uint64_t whole = 0;
@@ -82,6 +82,14 @@ class World {
   Result<void> check(const maps::Edit& edit) const;
 
   void step(const TickInput& input);
+
+  // Changes between steps. An order or an edit must have passed check().
+  void apply(const Order& order);
+  void apply(const maps::Edit& edit);
+  // Takes a free id below kMaxUnits, a place on the map, and for a structure a footprint on it.
+  void spawn(UnitId unit, const Spawn& spawn);
+  void remove(UnitId unit);
+  bool busy(UnitId unit) const;  // it has somewhere to go
 
   Tick tick() const;  // how many steps were taken
   const Setup& setup() const;

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "tickmarch/maps/result.h"
+#include "tickmarch/server/rules.h"
 #include "tickmarch/sim/world.h"
 
 namespace tickmarch::server {
@@ -29,12 +30,23 @@ struct Scenario {
   sim::Setup setup;
   sim::Tick ticks = kMaxTicks;
   Script script;
+
+  std::string mode = "sandbox";
+  std::shared_ptr<const game::Rules> rules;  // null takes the built-in ones
+  bool fog = false;
+  std::uint64_t seed = 1;
 };
 
 struct Loading {
   std::optional<sim::Graph> graph;  // beats the file's
   int threads = 1;                  // for baking
 };
+
+// A match of a mode with a lobby, for as many players as `teams` lists. The rules give the types,
+// and a map with too few starts or no resource sites gets fair ones.
+Result<Scenario> plan_match(maps::Map map, std::string map_name, const std::string& mode,
+                            std::shared_ptr<const game::Rules> rules, std::vector<sim::TeamId> teams,
+                            std::uint64_t seed, const Loading& loading = {});
 
 // Errors begin with "<file>:<line>: " and the path of the key.
 Result<Scenario> load_scenario(const std::filesystem::path& file, const Loading& loading = {});

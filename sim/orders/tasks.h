@@ -29,7 +29,7 @@ struct Task {
   Tick gave_up_tick = 0;
   OrderKind kind = OrderKind::Move;
   PlayerId player = 0;
-  std::uint16_t padding = 0;
+  std::uint8_t padding = 0;
 };
 
 inline constexpr int kLaneCount = 256;

@@ -1,0 +1,213 @@
+// A game mode: the rules of a match, on top of movement, fog and replays. See docs/game-modes.md.
+//
+// A mode is part of the simulation, so it must be deterministic: integers only, and no clock, I/O
+// or unordered container. All that it remembers goes into fields or into keep().
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "tickmarch/maps/result.h"
+#include "tickmarch/sim/order.h"
+
+namespace tickmarch::game {
+
+using sim::Order;
+using sim::OrderKind;
+using sim::PlayerId;
+using sim::TeamId;
+using sim::Tick;
+using sim::kNeutral;
+
+// A slot in the low 20 bits; above them a generation, which tells the slot's tenants apart.
+using UnitId = std::uint32_t;
+inline constexpr UnitId kNoUnit = UINT32_MAX;
+// For indexing a mode's own arrays. Always below Game::slot_count().
+constexpr std::uint32_t slot_of(UnitId unit) { return unit & ((1U << 20) - 1); }
+
+// Bit n stands for team n, and bit 0 for neutral units.
+using Teams = std::uint32_t;
+inline constexpr Teams kAllTeams = ~Teams{0};
+
+// The kind of the order that is ModeInfo::orders[index].
+constexpr OrderKind own_order(int index) { return static_cast<OrderKind>(1024 + index); }
+
+enum class EventKind : std::uint16_t {
+  Arrived,  // finished a move at its goal, or at the nearest place that it can reach
+  GaveUp,   // found no way to make progress, and dropped the order
+  Removed,  // told to clients and replays, but not to the mode, which did it
+};
+// The kind of the notice that is ModeInfo::notices[index].
+constexpr EventKind own_notice(int index) { return static_cast<EventKind>(1024 + index); }
+
+struct Event {
+  EventKind kind;
+  UnitId unit;
+  PlayerId player;  // its owner
+};
+
+struct Outcome {
+  std::string reason;  // "victory", "draw" or "time limit"
+  std::vector<PlayerId> winners;
+};
+
+struct Rules;  // rules.h
+
+// What a mode can ask and do. Distances are in 1/1024 of a cell.
+class Game {
+ public:
+  Tick tick() const;
+  int ticks_per_second() const;
+  const Rules& rules() const;
+  const maps::Terrain& terrain() const;  // with structures and edits
+  std::span<const Cell> starts() const;  // player 1's first
+  std::span<const Cell> resource_sites() const;
+  // From 0 to below `bound`, from the match's seed. Each player has a stream, so that what one does
+  // unseen does not change another's luck.
+  std::uint32_t random(PlayerId player, std::uint32_t bound);
+
+  int player_count() const;              // players count from 1
+  TeamId team_of(PlayerId player) const;  // 0 for kNeutral
+  Teams enemies_of(PlayerId player) const;
+  bool playing(PlayerId player) const;  // until it surrenders or is defeated
+
+  std::span<const sim::UnitType> types() const;
+  // The living, in order of slot. Valid until the next call after a spawn or a removal.
+  std::span<const UnitId> units() const;
+  std::uint32_t slot_count() const;
+  bool alive(UnitId unit) const;  // takes any number
+  // These need a living unit.
+  Place place_of(UnitId unit) const;
+  PlayerId owner_of(UnitId unit) const;
+  std::uint8_t type_of(UnitId unit) const;
+  bool busy(UnitId unit) const;  // it has somewhere to go
+  // From a point to the unit's rim or a structure's wall; 0 inside.
+  Coord distance_to(Vec2 from, UnitId unit) const;
+  // Replaces `found` with the units of those teams that are within `radius` by distance_to().
+  void units_near(Vec2 at, Coord radius, Teams teams, std::vector<UnitId>& found) const;
+  // The cells that a structure of that type would cover, put as near to `at` as the grid allows.
+  CellRect footprint(std::uint8_t type, Vec2 at) const;
+  // Whether all of those are on the map, and open to its movement class.
+  bool has_room(std::uint8_t type, Vec2 at) const;
+
+  // Always true without fog.
+  bool sees(TeamId team, UnitId unit) const;
+  bool sees(TeamId team, Cell cell) const;
+
+  // These use the true map and work outside the path budget, so ask few in a tick.
+  Place nearest_reachable(std::uint8_t type, Place from, Place goal) const;
+  // The corners of the route that a unit would take. Fails just after a very large edit.
+  Result<std::vector<Place>> path(std::uint8_t type, Place from, Place goal) const;
+
+  // Commands take effect at once. A unit that is put inside an obstacle walks out.
+  // Fails off the map, past the limit of units, and for a structure that has no room.
+  Result<UnitId> spawn(PlayerId player, std::uint8_t type, Place place);
+  void remove(UnitId unit);
+  // Carries out one of the built-in kinds from Move to Formation, or says why it cannot.
+  Result<void> command(const Order& order);
+  // The same for one unit, in place of its orders. A place off the map is moved onto it.
+  void move(UnitId unit, Place to);
+  void stop(UnitId unit);
+  void hold(UnitId unit);
+  Result<void> edit(const maps::Edit& edit);
+  // Tells the unit's owner, and the replay.
+  void notify(EventKind kind, UnitId unit);
+  void defeat(PlayerId player);
+  // The match ends after this tick. Only the first call counts.
+  void finish(Outcome outcome);
+
+  // Indexed by ModeInfo::unit_fields and player_fields. They start at 0, or at kNoUnit.
+  std::int32_t field(UnitId unit, int index) const;
+  void set_field(UnitId unit, int index, std::int32_t value);
+  std::int32_t player_field(PlayerId player, int index) const;
+  void set_player_field(PlayerId player, int index, std::int32_t value);
+
+  struct Parts;
+  explicit Game(Parts& parts) : parts_(parts) {}
+
+ private:
+  Parts& parts_;
+};
+
+// Saves, loads or hashes what it is given: integers, enums, structs of those with no padding, and
+// vectors of any of these.
+class Keeper {
+ public:
+  template <class... Values>
+  void operator()(Values&... values) {
+    (keep(values), ...);
+  }
+
+ protected:
+  ~Keeper() = default;
+  virtual void bytes(void* data, std::size_t size) = 0;
+  virtual std::size_t length(std::size_t current) = 0;
+
+ private:
+  template <class T>
+  void keep(T& value) {
+    static_assert(std::has_unique_object_representations_v<T>, "it has padding or floats");
+    bytes(&value, sizeof value);
+  }
+  template <class T>
+  void keep(std::vector<T>& list) {
+    list.resize(length(list.size()));
+    if constexpr (std::has_unique_object_representations_v<T>) {
+      if (!list.empty()) bytes(list.data(), list.size() * sizeof(T));
+    } else {
+      for (T& element : list) keep(element);
+    }
+  }
+};
+
+// A tick calls order() for each order, moves the units, calls event() for each that arrived or gave
+// up, and then tick(). An exception ends the match, and only that match.
+class Mode {
+ public:
+  virtual ~Mode() = default;
+
+  virtual void start(Game& /*game*/) {}
+  // Why the player's order is refused. Its units are the player's and alive, `to` is on the map,
+  // and its kind is built in or the mode's own. The target is kNoUnit unless the player's team sees
+  // it; for a structure that the team only remembers, `to` is where that stood. The player reads the
+  // reason, so it must name no id and depend on nothing unseen.
+  virtual Result<void> check(const Game& /*game*/, const Order& /*order*/) const { return {}; }
+  // An order that has just passed check(). For Surrender, the player has been defeated already.
+  virtual void order(Game& game, const Order& order) { (void)game.command(order); }
+  virtual void event(Game& /*game*/, const Event& /*event*/) {}
+  virtual void tick(Game& /*game*/) {}
+  // Once the match is finished or out of time, which the mode may yet decide.
+  virtual void end(Game& /*game*/, Outcome& /*outcome*/) {}
+  virtual void keep(Keeper& /*keeper*/) {}
+};
+
+// A whole number that goes to clients and into the replay.
+struct Field {
+  std::string name;
+  bool secret = false;   // under fog, only the owner's team gets it
+  bool is_unit = false;  // holds a UnitId, which a team gets only while it sees that unit
+};
+
+struct ModeInfo {
+  std::string name;
+  // Raise it whenever the same orders can give another state; replays then say so.
+  std::uint32_t version = 1;
+  std::function<std::unique_ptr<Mode>()> make;
+
+  bool fog = false;
+  // Players wait in a lobby, and start() gives them their units. Otherwise the match starts with the
+  // first to join, on the sandbox's armies.
+  bool lobby = true;
+  std::vector<std::string> orders, notices;
+  std::vector<Field> unit_fields;
+  // A player's team and the spectators get these, and the result lists them as its statistics.
+  std::vector<std::string> player_fields;
+};
+
+}  // namespace tickmarch::game
