@@ -1,0 +1,16 @@
+// All that surrounds a running server: the log, HTTP, administration, signals and Agones.
+#pragma once
+
+#include "tickmarch/server/hosting/service.h"
+#include "tickmarch/tools/cli/command.h"
+
+namespace tickmarch::tools {
+
+std::vector<Setting> operation_settings();
+
+// Loads and checks all that the settings name, and opens no socket.
+using Planner = Result<server::ServiceSettings> (*)(const Arguments&);
+
+Outcome operate(const Arguments& arguments, Planner plan);
+
+}  // namespace tickmarch::tools
