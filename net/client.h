@@ -12,6 +12,7 @@
 
 #include "tickmarch/net/datagram.h"
 #include "tickmarch/net/keys.h"
+#include "tickmarch/net/lobby.h"
 #include "tickmarch/net/types.h"
 
 namespace tickmarch::net {
@@ -19,11 +20,12 @@ namespace tickmarch::net {
 class UdpSocket;
 
 inline constexpr std::size_t kMaxWaitingOrders = 4096;
+inline constexpr std::size_t kMaxWaitingRequests = 64;
 
 struct ClientOptions {
   std::string name;
   bool spectate = false;
-  std::string match;  // which one, on a server with several
+  std::string match;  // joins or opens the one of this name; empty takes any
   std::string password;
   std::optional<Key> server_key;    // refuse any server but the one with this public key
   std::vector<std::uint8_t> token;  // a connect token, which brings its own addresses
@@ -47,6 +49,10 @@ enum class EventKind : std::uint8_t {
   Interrupted = 8,     // the connection is lost, and the client is trying to get it back
   Resumed = 9,         // MatchStarted and Synced follow again
   Left = 10,           // cause, text; always the last, also when joining fails
+  LobbyChanged = 11,   // lobby() is new, and seat() may be
+  Chat = 12,           // tick, channel, player, name, text
+  Refused = 13,        // request, text
+  Inspected = 14,      // inspection() is new
 };
 
 struct Event {
@@ -58,6 +64,10 @@ struct Event {
   NoticeKind notice = NoticeKind::Arrived;
   std::vector<UnitId> units;
   Area area;
+  Channel channel = Channel::All;
+  PlayerId player = 0;
+  std::string name;
+  RequestKind request = RequestKind::Ready;
 };
 
 // In cells, and cells a second.
@@ -89,6 +99,10 @@ class Client {
   // kMaxWaitingOrders are unanswered.
   Result<std::uint64_t> order(Order order);
   std::size_t waiting_orders() const;
+  // Its answer is a LobbyChanged, Chat, Inspected or Refused event. It may be given before joining,
+  // but unlike an order it can be lost with the connection. Fails for text past kMaxChatBytes, and
+  // while kMaxWaitingRequests have yet to be sent.
+  Result<void> request(Request request);
   // Units here come first when bandwidth is short, with the player's own.
   void set_camera(Area area);
   // Gives up the seat.
@@ -99,6 +113,10 @@ class Client {
   // A secret that lets a restarted program take the seat back. Empty until joined.
   std::string ticket() const;
   LinkStats link() const;
+
+  // It has no seats until the first LobbyChanged.
+  const Lobby& lobby() const;
+  const Inspection& inspection() const;
 
   bool synced() const;
   const MatchInfo& match() const;
@@ -117,6 +135,8 @@ class Client {
   void smooth_units_at(double tick, std::vector<Unit>& units) const;
   // The newest values of MatchInfo::field_names; empty for an unknown unit.
   std::span<const std::int32_t> fields(UnitId unit) const;
+  // The newest values of MatchInfo::player_field_names. A player gets only those of its own team.
+  std::span<const std::int32_t> player_fields(PlayerId player) const;
 
  private:
   class Parts;

@@ -1,9 +1,9 @@
 // The server's side of the protocol. It does no I/O, reads no clock and belongs to one thread:
 //
-//   until the tick is due:  socket.wait(due); host.receive(...) for each datagram, watching the
-//   clock host.update(now); while (host.next_event(event)) ...     admit() or dismiss() joiners;
-//   accept() or reject() orders step the world;  host.edit_terrain(...);  host.notify(...);
-//   host.publish(view, frame); host.flush(now);
+//   until the tick is due, host.receive() each datagram
+//   host.update(), and answer each host.next_event()
+//   step the world; host.edit_terrain(), host.notify(), host.publish()
+//   host.flush()
 #pragma once
 
 #include <cstdint>
@@ -17,6 +17,7 @@
 #include "tickmarch/net/datagram.h"
 #include "tickmarch/net/keyframes.h"
 #include "tickmarch/net/keys.h"
+#include "tickmarch/net/summary.h"
 #include "tickmarch/net/types.h"
 
 namespace tickmarch::net {
@@ -63,7 +64,8 @@ enum class HostEventKind : std::uint8_t {
   Ordered,  // answer with accept() or reject()
   Dropped,  // fell silent, and keeps its seat for the grace time
   Resumed,
-  Left,  // the peer is gone; not sent for one that was dismissed
+  Left,       // the peer is gone; not sent for one that was dismissed
+  Requested,  // carry it out, or refuse()
 };
 
 struct HostEvent {
@@ -81,6 +83,9 @@ struct HostEvent {
   // Ordered. Only sizes and rates were checked.
   std::uint64_t order_number = 0;
   Order order;
+
+  // Requested. Only the rate was checked; the text is like a name, but longer.
+  Request request;
 
   // Left
   Cause cause = Cause::Other;
@@ -129,6 +134,7 @@ class Host {
   // Sends what the calls below have queued.
   void flush(HostTime now);
 
+  // Again for an admitted peer, it changes the seat; the next tell() of the lobby says so.
   void admit(PeerId peer, Seat seat);
   // Refuses a joiner or removes a client, after what was queued for it. Without a reason, the
   // client shows describe(cause).
@@ -137,6 +143,15 @@ class Host {
   void accept(PeerId peer, std::uint64_t order_number, Tick tick);
   void reject(PeerId peer, std::uint64_t order_number, std::string_view reason);
   void notify(PeerId peer, NoticeKind kind, Tick tick, std::span<const UnitId> units);
+  // These reach only an admitted peer that is connected, so tell the lobby again after Resumed.
+  void tell(PeerId peer, const Lobby& lobby);
+  void tell(PeerId peer, Tick tick, const Chat& chat);
+  void tell(PeerId peer, const Inspection& inspection);
+  void refuse(PeerId peer, RequestKind kind, std::string_view reason);
+  // After show(). Sends nothing if the peer has these values, so it may be called each tick.
+  void tell_fields(PeerId peer, Tick tick, PlayerId player, std::span<const std::int32_t> values);
+  // What ask_summary() gets. Who may join is filled in from the settings.
+  void set_summary(ServerSummary summary);
 
   // `terrain` has a byte for each cell, row by row. Publish a first frame before the next flush.
   Result<ViewId> open_view(const MatchInfo& info, Bytes terrain);

@@ -32,6 +32,7 @@ struct Claims {
   Seat seat;  // 0 leaves the choice to the server
   bool spectator = false;
   std::string name;
+  std::string match;  // if not empty, the only one that it may join
 
   friend bool operator==(const Claims&, const Claims&) = default;
 };

@@ -17,10 +17,19 @@ inline constexpr std::int32_t kCellSize = 1024;
 inline constexpr int kSlotBits = 20;
 inline constexpr std::uint32_t kMaxUnits = 1 << 18;  // in a match, and in an order
 inline constexpr int kMaxMapSide = 4096;
-inline constexpr std::size_t kMaxFields = 32;
+inline constexpr std::size_t kMaxFields = 32;  // of a unit, and again of a player
+inline constexpr std::size_t kMaxPlayers = 16;
+inline constexpr std::size_t kMaxOwnKinds = 256;  // of a mode's orders, and again of its notices
+inline constexpr std::size_t kMaxRulesBytes = 1 << 20;
+inline constexpr int kMaxSpeed = 100;
 inline constexpr std::size_t kMaxNameBytes = 64;
 inline constexpr std::size_t kMaxReasonBytes = 512;
 inline constexpr std::size_t kMaxOrderDataBytes = 4096;
+
+inline constexpr PlayerId kNeutral = 255;  // owns what belongs to nobody, such as mines
+inline constexpr UnitId kNoUnit = UINT32_MAX;
+// The kind of MatchInfo::order_names[0], and of notice_names[0].
+inline constexpr std::uint16_t kFirstOwnKind = 1024;
 
 constexpr std::uint32_t slot_of(UnitId unit) { return unit & ((1U << kSlotBits) - 1); }
 
@@ -38,12 +47,12 @@ struct Area {
 };
 
 // Any value can arrive. Those from 1024 are left to game modes.
-enum class OrderKind : std::uint16_t { Move, Stop, Hold, Patrol, Follow, Formation };
+enum class OrderKind : std::uint16_t { Move, Stop, Hold, Patrol, Follow, Formation, Surrender };
 
 struct Order {
   OrderKind kind = OrderKind::Move;
   bool queued = false;
-  std::vector<UnitId> units;
+  std::vector<UnitId> units;  // none for Surrender, and for some of a mode's own kinds
   Point to;
   UnitId target = 0;
   std::int32_t facing_x = 0, facing_y = 0;
@@ -53,14 +62,26 @@ struct Order {
 };
 
 // Any value can arrive. Those from 1024 are left to game modes.
-enum class NoticeKind : std::uint16_t { Arrived, GaveUp };
+enum class NoticeKind : std::uint16_t { Arrived, GaveUp, Removed };
 
 struct UnitType {
   std::string name;
   std::int32_t radius = 0;
   std::int32_t speed = 0;  // a second
+  std::int32_t sight = 0;
+  std::int32_t size = 0;  // above 0, it is a structure that covers so many cells a side
+  bool flies = false;
 
   friend bool operator==(const UnitType&, const UnitType&) = default;
+};
+
+// As the match began. The lobby has who is in each seat now.
+struct Player {
+  std::string name;
+  std::uint8_t team = 0;
+  bool bot = false;
+
+  friend bool operator==(const Player&, const Player&) = default;
 };
 
 struct MatchInfo {
@@ -69,6 +90,17 @@ struct MatchInfo {
   std::int32_t ticks_per_second = 20;
   std::vector<UnitType> unit_types;
   std::vector<std::string> field_names;  // of the game's own whole numbers for each unit
+  std::uint32_t unit_id_fields = 0;      // bit n: field n holds a UnitId, or kNoUnit
+
+  std::string mode;
+  bool fog = false;   // players get only what their team sees, under ids of the team's own
+  std::string rules;  // as JSON; may be empty
+  std::vector<std::string> order_names, notice_names;  // the mode's own, from kFirstOwnKind
+  std::vector<std::string> player_field_names;
+  std::vector<Player> players;  // player 1 first
+  std::vector<Point> starts;    // the middle of each start's cell, player 1's first
+  std::int32_t speed = 1;       // seconds of the match that pass in a real one
+  bool navmesh = false;         // units find their way on one, and not on the grid
 
   friend bool operator==(const MatchInfo&, const MatchInfo&) = default;
 };

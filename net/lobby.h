@@ -1,0 +1,103 @@
+// The life of a match around its play: seats, readiness, pauses, chat and debugging.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "tickmarch/net/types.h"
+
+namespace tickmarch::net {
+
+inline constexpr std::size_t kMaxChatBytes = 256;
+inline constexpr std::size_t kMaxRoutePoints = 1024;
+
+// The wire and the C ABI carry the values of all these enums.
+enum class Phase : std::uint8_t { Lobby, Countdown, Starting, Playing, Paused, Over };
+enum class Occupant : std::uint8_t { Nobody, Client, Bot };
+
+// "lobby", "countdown", "starting", "playing", "paused" or "over".
+std::string_view name_of(Phase phase);
+
+struct LobbySeat {
+  Occupant occupant = Occupant::Nobody;
+  std::string name;
+  std::uint8_t team = 0;
+  bool ready = false;
+  bool connected = false;    // false for a client that has dropped; a bot may stand in for it
+  bool bot_playing = false;  // the occupant, or a stand-in
+  std::uint8_t pauses_left = 0;
+
+  friend bool operator==(const LobbySeat&, const LobbySeat&) = default;
+};
+
+struct Lobby {
+  std::string match;  // what others give as ClientOptions::match to join this one
+  std::string mode, map_name;
+  Phase phase = Phase::Lobby;
+  std::vector<LobbySeat> seats;  // player 1's first
+  std::uint32_t spectators = 0;
+  // Of the countdown or the pause, when this was sent; 0 for a pause with no limit.
+  std::uint32_t remaining_ms = 0;
+  // Who paused, or has dropped and is waited for; 0 for the server's operator.
+  PlayerId paused_by = 0;
+  bool may_resume = false;              // this client may end the pause
+  std::uint32_t spectator_delay_s = 0;  // of the match's time
+  bool debug = false;                   // the server answers Inspect
+
+  friend bool operator==(const Lobby&, const Lobby&) = default;
+};
+
+// Any value can arrive.
+enum class RequestKind : std::uint8_t {
+  Ready,  // before play, as are the next five
+  Unready,
+  SetTeam,    // team, for `seat`: a bot's, or with 0 the client's own
+  TakeSeat,   // seat, which is empty
+  AddBot,     // seat, or 0 for the first empty one; team, or 0 for the seat's
+  RemoveBot,  // seat
+  Pause,
+  Resume,
+  ChatToAll,   // text
+  ChatToTeam,  // text
+  Inspect,     // unit, or kNoUnit for the figures alone
+};
+
+struct Request {
+  RequestKind kind = RequestKind::Ready;
+  PlayerId seat = 0;
+  std::uint8_t team = 0;
+  std::string text;
+  UnitId unit = kNoUnit;
+
+  friend bool operator==(const Request&, const Request&) = default;
+};
+
+// A spectator's words reach only spectators. Announcements come from the server.
+enum class Channel : std::uint8_t { All, Team, Spectators, Announcement };
+
+// "all", "team", "spectators" or "server".
+std::string_view name_of(Channel channel);
+
+struct Chat {
+  Channel channel = Channel::All;
+  PlayerId player = 0;
+  std::string name, text;
+
+  friend bool operator==(const Chat&, const Chat&) = default;
+};
+
+struct Inspection {
+  Tick tick = 0;
+  std::uint32_t queue_depth = 0, oldest_wait_ticks = 0;  // of requests for paths
+  std::uint32_t tick_us = 0;                             // how long the last tick took
+
+  UnitId unit = kNoUnit;  // the rest is empty without one
+  std::string path_state, move_state;
+  std::vector<Point> corners;  // up to two
+  std::vector<Point> route;
+
+  friend bool operator==(const Inspection&, const Inspection&) = default;
+};
+
+}  // namespace tickmarch::net
