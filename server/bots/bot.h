@@ -1,0 +1,41 @@
+// A computer player. It knows only what a client is told, and can take over any position.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "tickmarch/maps/geometry.h"
+#include "tickmarch/maps/result.h"
+#include "tickmarch/net/types.h"
+
+namespace tickmarch::server {
+
+struct SeenUnit {
+  net::UnitId id = 0;
+  net::PlayerId player = 0;
+  std::uint8_t type = 0;
+  Vec2 at;
+};
+
+struct Observation {
+  net::Tick tick = 0;
+  std::span<const std::uint8_t> terrain;
+  std::vector<SeenUnit> units;
+  std::vector<std::int32_t> fields;  // unit by unit, one for each of MatchInfo::field_names
+  std::span<const std::int32_t> player_fields;
+};
+
+class Bot {
+ public:
+  virtual ~Bot() = default;
+
+  // The feeds in feeds.h call this once a second of the match.
+  virtual std::vector<net::Order> think(const Observation& seen) = 0;
+};
+
+// In a skirmish it plays to win. In any other mode it marches its units about.
+Result<std::unique_ptr<Bot>> make_bot(const net::MatchInfo& match, net::PlayerId player,
+                                      std::uint64_t seed);
+
+}  // namespace tickmarch::server

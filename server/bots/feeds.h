@@ -1,0 +1,45 @@
+// The two ways to seat a bot: beside the simulation, or behind a client.
+#pragma once
+
+#include "tickmarch/net/client.h"
+#include "tickmarch/server/bots/bot.h"
+#include "tickmarch/server/game/view.h"
+
+namespace tickmarch::server {
+
+class LocalBot {
+ public:
+  static Result<LocalBot> create(const net::MatchInfo& match, net::PlayerId player,
+                                 std::uint64_t seed);
+
+  // Once a tick, with the updated view of its team. The orders are in the simulation's ids, and
+  // are yet to be checked.
+  std::vector<sim::Order> play(const Simulation& simulation, const View& view);
+
+ private:
+  LocalBot(std::unique_ptr<Bot> bot, net::PlayerId player)
+      : bot_(std::move(bot)), player_(player) {}
+
+  std::unique_ptr<Bot> bot_;
+  net::PlayerId player_;
+  Observation seen_;
+};
+
+class RemoteBot {
+ public:
+  explicit RemoteBot(std::uint64_t seed) : seed_(seed) {}
+
+  // Give it each of the client's events. It readies up in a lobby, and starts afresh in each match.
+  void hear(const net::Event& event);
+  // After each poll.
+  Result<void> play(net::Client& client);
+
+ private:
+  std::uint64_t seed_;
+  std::unique_ptr<Bot> bot_;
+  net::Tick next_thought_ = 0;
+  std::vector<net::Unit> units_;
+  Observation seen_;
+};
+
+}  // namespace tickmarch::server

@@ -1,0 +1,26 @@
+// Reads rules. See docs/rules.md.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+#include "tickmarch/maps/result.h"
+#include "tickmarch/server/rules.h"
+
+namespace tickmarch::server {
+
+inline constexpr std::size_t kMaxRulesBytes = 256 << 10;
+
+using SharedRules = std::shared_ptr<const game::Rules>;
+
+SharedRules default_rules();
+std::string_view default_rules_text();  // TOML
+
+// Errors begin with "<file>:<line>: " and the path of the key. An empty path gives the default.
+Result<SharedRules> load_rules(const std::filesystem::path& file);
+Result<SharedRules> rules_from_toml(std::string_view text, std::string_view file_name);
+// Takes a Rules::json.
+Result<SharedRules> rules_from_json(std::string_view text);
+
+}  // namespace tickmarch::server
