@@ -228,6 +228,7 @@ Result<Map> generate_map(const MapRecipe& recipe) {
   }
   fill_behind_cracks(map, directions, middle);
   fill_pockets(map);
+  map.resources = choose_resources(map.terrain, map.starts);
   return map;
 }
 

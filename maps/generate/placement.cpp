@@ -2,22 +2,27 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <deque>
+#include <limits>
+
+#include "tickmarch/maps/generate/symmetry.h"
 
 namespace tickmarch::maps {
 namespace {
 
-constexpr int kRoomyClearance = 8;
+constexpr int kRoomyClearance = 8;  // an open square of 15 cells a side
 
 // Breadth first over open cells that `steps` has not reached, until `visit` returns false.
 template <class Visit>
-void flood(const Terrain& terrain, const Costs& costs, Cell start, std::vector<std::int32_t>& steps,
-           Visit visit) {
+void flood(const Terrain& terrain, const Costs& costs, std::span<const Cell> starts,
+           std::vector<std::int32_t>& steps, Visit visit) {
   const auto steps_at = [&](Cell cell) -> auto& {
     return steps[cell.y * terrain.width() + cell.x];
   };
-  steps_at(start) = 0;
-  for (std::deque<Cell> open{start}; !open.empty() && visit(open.front()); open.pop_front()) {
+  for (const Cell start : starts) steps_at(start) = 0;
+  for (std::deque<Cell> open(starts.begin(), starts.end()); !open.empty() && visit(open.front());
+       open.pop_front()) {
     const auto [x, y] = open.front();
     for (const Cell next : std::array<Cell, 4>{{{x + 1, y}, {x, y + 1}, {x - 1, y}, {x, y - 1}}}) {
       if (terrain.factor(costs, next) == 0 || steps_at(next) != kUnreached) continue;
@@ -39,13 +44,14 @@ std::vector<std::int32_t> largest_region(const Terrain& terrain, const Costs& co
   for (std::size_t i = 0; i < steps.size(); ++i) {
     if (steps[i] != kUnreached || costs[terrain.cells()[i]] == 0) continue;
     int size = 0;
-    flood(terrain, costs, cell_number(terrain, i), steps, [&](Cell) { return ++size > 0; });
+    flood(terrain, costs, std::array{cell_number(terrain, i)}, steps,
+          [&](Cell) { return ++size > 0; });
     if (size > best_size) best = cell_number(terrain, i), best_size = size;
   }
   return best_size == 0 ? std::vector<std::int32_t>() : steps_from(terrain, costs, best);
 }
 
-// Steps to the nearest cell outside the region, up to kRoomyClearance.
+// Steps, diagonal ones too, to the nearest cell outside the region, up to kRoomyClearance.
 std::vector<std::uint8_t> clearances(const Terrain& terrain,
                                      const std::vector<std::int32_t>& region) {
   std::vector<std::uint8_t> clearance(region.size());
@@ -55,12 +61,13 @@ std::vector<std::uint8_t> clearances(const Terrain& terrain,
   for (std::size_t i = 0; i < region.size(); ++i) {
     const auto [x, y] = cell_number(terrain, i);
     const int most = region[i] == kUnreached ? 0 : kRoomyClearance;
-    clearance[i] = static_cast<std::uint8_t>(std::min({most, at(x - 1, y) + 1, at(x, y - 1) + 1}));
+    clearance[i] = static_cast<std::uint8_t>(std::min(
+        most, 1 + std::min({at(x - 1, y), at(x - 1, y - 1), at(x, y - 1), at(x + 1, y - 1)})));
   }
   for (std::size_t i = region.size(); i-- > 0;) {
     const auto [x, y] = cell_number(terrain, i);
-    clearance[i] =
-        static_cast<std::uint8_t>(std::min({at(x, y), at(x + 1, y) + 1, at(x, y + 1) + 1}));
+    clearance[i] = static_cast<std::uint8_t>(std::min(
+        at(x, y), 1 + std::min({at(x + 1, y), at(x + 1, y + 1), at(x, y + 1), at(x - 1, y + 1)})));
   }
   return clearance;
 }
@@ -76,38 +83,92 @@ bool fits(const Terrain& terrain, const Costs& costs, Vec2 point, Coord radius) 
   return true;
 }
 
-}  // namespace
-
-std::vector<std::int32_t> steps_from(const Terrain& terrain, const Costs& costs, Cell start) {
+std::vector<std::int32_t> steps_from_any(const Terrain& terrain, const Costs& costs,
+                                         std::span<const Cell> starts) {
   std::vector<std::int32_t> steps(terrain.cells().size(), kUnreached);
-  flood(terrain, costs, start, steps, [](Cell) { return true; });
+  flood(terrain, costs, starts, steps, [](Cell) { return true; });
   return steps;
 }
 
-std::vector<Cell> choose_starts(const Terrain& terrain, int players) {
-  const Costs land = land_costs();
-  std::vector<std::int32_t> apart = largest_region(terrain, land);
+// A cramped place wins only when it is several times as far away as any roomy one.
+std::size_t farthest(const std::vector<std::int32_t>& apart,
+                     const std::vector<std::uint8_t>& clearance) {
+  std::size_t best = 0;
+  std::int64_t best_score = -1;
+  for (std::size_t i = 0; i < apart.size(); ++i) {
+    const std::int64_t score = apart[i] * squared(clearance[i]) - (apart[i] < 0 ? 1 : 0);
+    if (score > best_score) best = i, best_score = score;
+  }
+  return best;
+}
+
+std::int64_t least_gap_squared(const std::vector<Cell>& cells) {
+  std::int64_t least = std::numeric_limits<std::int64_t>::max();
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      least = std::min(least, squared(cells[i].x - cells[j].x) + squared(cells[i].y - cells[j].y));
+    }
+  }
+  return least;
+}
+
+// The images of one of the starts under a closed set of symmetries, if they are nearly as far
+// apart.
+std::vector<Cell> made_symmetric(const Terrain& terrain, const Costs& costs,
+                                 const std::vector<std::uint8_t>& clearance,
+                                 const std::vector<Cell>& starts) {
+  const std::vector<Symmetry> all = symmetries_of(terrain, costs);
+  std::vector<Cell> best = starts;
+  std::int64_t best_gap = least_gap_squared(starts) / 3;
+  for (unsigned chosen = 1; chosen < 1U << all.size(); chosen += 2) {
+    if (std::popcount(chosen) != std::ssize(starts)) continue;
+    std::vector<Symmetry> set;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if ((chosen >> i & 1) != 0) set.push_back(all[i]);
+    }
+    bool closed = true;
+    for (const Symmetry first : set) {
+      for (const Symmetry next : set) closed &= std::ranges::count(set, first.then(next)) > 0;
+    }
+    for (const Cell start : starts) {
+      std::vector<Cell> images;
+      for (const Symmetry symmetry : set) {
+        const Cell image = symmetry.image(terrain, start);
+        if (clearance[image.y * terrain.width() + image.x] > 0) images.push_back(image);
+      }
+      const std::int64_t gap = least_gap_squared(images);
+      if (closed && images.size() == set.size() && gap > best_gap) best = images, best_gap = gap;
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+std::vector<std::int32_t> steps_from(const Terrain& terrain, const Costs& costs, Cell start) {
+  return steps_from_any(terrain, costs, {&start, 1});
+}
+
+std::vector<Cell> choose_starts(const Terrain& terrain, int players, const Costs& costs) {
+  std::vector<std::int32_t> apart = largest_region(terrain, costs);
   if (apart.empty()) return {};
   const std::vector<std::uint8_t> clearance = clearances(terrain, apart);
-  const int roomy = (std::ranges::max(clearance) + 1) / 2;
 
   std::vector<Cell> starts;
   while (std::ssize(starts) < players) {
-    std::size_t best = 0;
-    std::int64_t best_score = -1;
-    for (std::size_t i = 0; i < apart.size(); ++i) {
-      // A cramped place wins only when it is several times as far away as any roomy one.
-      const std::int64_t score = std::int64_t{apart[i]} * (clearance[i] >= roomy ? 4 : 1);
-      if (score > best_score) best = i, best_score = score;
-    }
-    if (best_score == 0 && !starts.empty()) break;
+    if (!starts.empty()) apart = steps_from_any(terrain, costs, starts);
+    const std::size_t best = farthest(apart, clearance);
+    if (apart[best] == 0 && !starts.empty()) break;
     starts.push_back(cell_number(terrain, best));
-    const std::vector<std::int32_t> steps = steps_from(terrain, land, starts.back());
-    for (std::size_t i = 0; i < apart.size(); ++i) {
-      apart[i] = starts.size() == 1 ? steps[i] : std::min(apart[i], steps[i]);
-    }
   }
-  return starts;
+  if (starts.size() < 2) return starts;
+  // The early ones were placed without the late ones in mind, so each moves once more.
+  for (std::size_t i = 0; i < starts.size(); ++i) {
+    starts.erase(starts.begin());
+    apart = steps_from_any(terrain, costs, starts);
+    starts.push_back(cell_number(terrain, farthest(apart, clearance)));
+  }
+  return made_symmetric(terrain, costs, clearance, starts);
 }
 
 std::vector<Vec2> stand_around(const Terrain& terrain, const Costs& costs, Cell centre, int count,
@@ -116,7 +177,7 @@ std::vector<Vec2> stand_around(const Terrain& terrain, const Costs& costs, Cell 
   if (count <= 0 || !terrain.contains(centre)) return spots;
   const int pitch = (2 * radius + kCell - 1) / kCell;
   std::vector<std::int32_t> steps(terrain.cells().size(), kUnreached);
-  flood(terrain, costs, centre, steps, [&](Cell cell) {
+  flood(terrain, costs, {&centre, 1}, steps, [&](Cell cell) {
     const bool on_lattice = (cell.x - centre.x) % pitch == 0 && (cell.y - centre.y) % pitch == 0;
     const Vec2 spot = centre_of(cell);
     if (on_lattice && fits(terrain, costs, spot, radius)) spots.push_back(spot);

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "tickmarch/maps/generate/placement.h"
+#include "tickmarch/maps/generate/symmetry.h"
 
 namespace tickmarch::maps {
 namespace {
@@ -99,6 +100,56 @@ TEST(Placement, StartsLieFarApartInTheLargestRegion) {
   EXPECT_GT(std::abs(starts[0].x - starts[1].x), 60);
   EXPECT_TRUE(choose_starts(Terrain(5, 5, kWater), 2).empty());
   EXPECT_EQ(choose_starts(Terrain(1, 1), 2).size(), 1);
+}
+
+TEST(Placement, StartsHaveRoomForABaseAndMirrorEachOther) {
+  for (const int players : {2, 4}) {
+    const Terrain terrain = generate_map({128, players, 5}).value().terrain;
+    const std::vector<Cell> starts = choose_starts(terrain, players);
+    ASSERT_EQ(starts.size(), players);
+    EXPECT_GE(symmetries_of(terrain, land_costs(), starts).size(), players);
+    for (const Cell start : starts) {
+      for (int i = 0; i < 13 * 13; ++i) {
+        ASSERT_GT(terrain.factor(land_costs(), {start.x + i % 13 - 6, start.y + i / 13 - 6}), 0);
+      }
+    }
+  }
+}
+
+TEST(Placement, EachStartHasTwoSitesNearbyAndAsManyAsTheOthers) {
+  for_many_maps([](const Map& map) {
+    if (map.terrain.width() == 48) return;  // eight bases leave no room
+    ASSERT_EQ(map.resources.size() % map.starts.size(), 0);
+    const Coord slack = map.terrain.width() == 200 ? kCell : 2 * kCell;
+    for (const Cell start : map.starts) {
+      const auto at_home = [&](Cell site) {
+        const Coord way = distance(centre_of(start), {(site.x + 1) * kCell, (site.y + 1) * kCell});
+        return std::abs(way - 8 * kCell) <= slack;
+      };
+      EXPECT_EQ(std::ranges::count_if(map.resources, at_home), 2);
+    }
+    if (map.terrain.width() == 200 && map.starts.size() <= 4) {
+      EXPECT_GE(map.resources.size(), 4 * map.starts.size());
+    }
+  });
+}
+
+TEST(Placement, SitesBlockNoWayAndKeepTheSymmetryOfTheMap) {
+  for_many_maps([](const Map& map) {
+    const Costs land = land_costs();
+    Terrain built = map.terrain;
+    for (const Cell site : map.resources) built.fill({site, {site.x + 1, site.y + 1}}, kCliff);
+    const auto unreached = [&](const Terrain& terrain) {
+      return std::ranges::count(steps_from(terrain, land, map.starts[0]), kUnreached);
+    };
+    EXPECT_EQ(unreached(built), unreached(map.terrain) + 4 * std::ssize(map.resources));
+    const std::vector<Symmetry> symmetries = symmetries_of(map.terrain, land, map.starts);
+    EXPECT_EQ(symmetries_of(built, land, map.starts), symmetries);
+    if (std::has_single_bit(map.starts.size())) {
+      EXPECT_GE(symmetries.size(), map.starts.size());
+    }
+  });
+  EXPECT_TRUE(choose_resources(Terrain(3, 3), std::array{Cell{1, 1}}).empty());
 }
 
 TEST(Placement, BodiesStandClearOfWallsAndOfEachOther) {
