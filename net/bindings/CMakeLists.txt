@@ -1,7 +1,7 @@
 # The client SDK: the C ABI's shared library, and all that `cmake --install --component sdk` gives.
 include(GNUInstallDirs)
 
-add_library(tickmarch_client SHARED c/client_c.cpp)
+add_library(tickmarch_client SHARED c/client_c.cpp c/match_c.cpp)
 add_library(tickmarch::client ALIAS tickmarch_client)
 tickmarch_expose_headers(tickmarch_client net)
 target_link_libraries(tickmarch_client PRIVATE tickmarch::net)

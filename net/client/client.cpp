@@ -82,6 +82,19 @@ Result<std::uint64_t> Client::order(Order order) {
 
 std::size_t Client::waiting_orders() const { return parts_->unanswered_.size(); }
 
+Result<void> Client::request(Request request) {
+  if (state() == ClientState::Closed) return failure("the client has left");
+  if (request.text.size() > kMaxChatBytes) {
+    return failure("a line of chat has at most " + std::to_string(kMaxChatBytes) + " bytes");
+  }
+  if (parts_->requests_.size() == kMaxWaitingRequests) {
+    return failure(std::to_string(kMaxWaitingRequests) + " requests are already waiting");
+  }
+  parts_->requests_.push_back(std::move(request));
+  if (state() == ClientState::Joined) parts_->post_requests();
+  return {};
+}
+
 void Client::set_camera(Area area) { parts_->camera_ = area; }
 
 void Client::leave() {
@@ -94,6 +107,9 @@ Seat Client::seat() const { return parts_->seat_; }
 std::string Client::ticket() const { return parts_->ticket_; }
 LinkStats Client::link() const { return parts_->stats_; }
 
+const Lobby& Client::lobby() const { return parts_->lobby_; }
+const Inspection& Client::inspection() const { return parts_->inspection_; }
+
 bool Client::synced() const { return parts_->synced_; }
 const MatchInfo& Client::match() const { return parts_->match_; }
 Bytes Client::terrain() const { return parts_->terrain_; }
@@ -101,7 +117,8 @@ Bytes Client::terrain() const { return parts_->terrain_; }
 Tick Client::tick() const { return parts_->clock_.newest(); }
 
 double Client::server_tick() const {
-  return parts_->clock_.arriving() + link().round_trip_ms / 2000 * match().ticks_per_second;
+  return parts_->clock_.arriving() +
+         link().round_trip_ms / 2000 * match().ticks_per_second * match().speed;
 }
 
 double Client::render_tick() const { return parts_->clock_.drawn(); }
@@ -116,6 +133,11 @@ void Client::smooth_units_at(double tick, std::vector<Unit>& units) const {
 
 std::span<const std::int32_t> Client::fields(UnitId unit) const {
   return parts_->replica_.fields(unit);
+}
+
+std::span<const std::int32_t> Client::player_fields(PlayerId player) const {
+  if (player < 1 || player > kMaxPlayers) return {};
+  return parts_->player_fields_[player - 1];
 }
 
 }  // namespace tickmarch::net

@@ -43,11 +43,21 @@ void Clock::stop_at(Tick tick) {
   drawn_ = std::min<double>(drawn_, tick);
 }
 
+void Clock::pause(bool paused) {
+  if (paused_ && !paused) samples_ = 0;
+  paused_ = paused;
+}
+
 void Clock::advance(Time now) {
   if (now <= now_) return;
   const double elapsed = seconds(now - now_) * ticks_per_second_;
   const double jump = kJumpSeconds * ticks_per_second_;
   now_ = now;
+  if (paused_) {
+    arriving_ = newest_;
+    drawn_ = std::min<double>(newest_, drawn_ + elapsed);
+    return;
+  }
   arriving_ += elapsed;
 
   // When ticks stop coming, so does the picture, before units walk far on stale courses.

@@ -15,6 +15,8 @@ class Clock {
   void observe(Time now, Tick tick);
   // The match ends with this tick.
   void stop_at(Tick tick);
+  // While it is, nothing past the newest tick is drawn.
+  void pause(bool paused);
   void advance(Time now);
 
   Tick newest() const { return newest_; }
@@ -26,7 +28,7 @@ class Clock {
   Time now_;
   double ticks_per_second_ = 0;
   Tick newest_ = 0;
-  bool stopped_ = false;
+  bool stopped_ = false, paused_ = false;
   int samples_ = 0;
   double arriving_ = 0, jitter_ticks_ = 0, drawn_ = 0;
 };

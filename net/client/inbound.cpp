@@ -38,22 +38,26 @@ bool Client::Parts::take_packet() {
 }
 
 bool Client::Parts::take(const Message& message) {
-  using namespace message;
-  if (std::holds_alternative<Unknown>(message)) return true;
-  if (const auto* goodbye = std::get_if<Goodbye>(&message)) {
+  if (std::holds_alternative<message::Unknown>(message)) return true;
+  if (const auto* goodbye = std::get_if<message::Goodbye>(&message)) {
     close(goodbye->cause, goodbye->reason);
     return true;
   }
   if (state_ != ClientState::Joined) {
-    const auto* welcome = std::get_if<Welcome>(&message);
+    const auto* welcome = std::get_if<message::Welcome>(&message);
     return welcome != nullptr && take(*welcome);
   }
-  if (const auto* verdict = std::get_if<Verdict>(&message)) return take(*verdict);
-  if (const auto* start = std::get_if<MatchStart>(&message)) return take(*start);
-  if (const auto* piece = std::get_if<Terrain>(&message)) return take(*piece);
-  if (const auto* synced = std::get_if<Synced>(&message)) return take(*synced);
-  if (const auto* notice = std::get_if<Notice>(&message)) return take(*notice);
-  if (const auto* end = std::get_if<MatchEnd>(&message)) return take(*end);
+  if (const auto* verdict = std::get_if<message::Verdict>(&message)) return take(*verdict);
+  if (const auto* start = std::get_if<message::MatchStart>(&message)) return take(*start);
+  if (const auto* piece = std::get_if<message::Terrain>(&message)) return take(*piece);
+  if (const auto* synced = std::get_if<message::Synced>(&message)) return take(*synced);
+  if (const auto* notice = std::get_if<message::Notice>(&message)) return take(*notice);
+  if (const auto* end = std::get_if<message::MatchEnd>(&message)) return take(*end);
+  if (const auto* lobby = std::get_if<message::Lobby>(&message)) return take(*lobby);
+  if (const auto* chat = std::get_if<message::Chat>(&message)) return take(*chat);
+  if (const auto* refusal = std::get_if<message::Refusal>(&message)) return take(*refusal);
+  if (const auto* fields = std::get_if<message::PlayerFields>(&message)) return take(*fields);
+  if (const auto* inspection = std::get_if<Inspection>(&message)) return take(*inspection);
   return false;
 }
 
@@ -66,6 +70,7 @@ bool Client::Parts::take(const message::Welcome& welcome) {
     return true;
   }
   for (std::size_t index = already_there; index < unanswered_.size(); ++index) post_order(index);
+  post_requests();
 
   seat_ = welcome.seat;
   reconnect_timeout_ =
@@ -92,7 +97,9 @@ bool Client::Parts::take(const message::MatchStart& start) {
   match_ = start.info;
   terrain_.assign(match_.width * match_.height, 0);
   replica_ = Replica(match_);
-  clock_ = Clock(now_, start.tick, match_.ticks_per_second);
+  player_fields_ = {};
+  clock_ = Clock(now_, start.tick, match_.ticks_per_second * match_.speed);
+  clock_.pause(lobby_.phase == Phase::Paused);
   synced_ = false;
   match_starts_after_ = link_->newest_received();
   events_.push_back({EventKind::MatchStarted, start.tick});
@@ -127,6 +134,44 @@ bool Client::Parts::take(const message::MatchEnd& end) {
   clock_.stop_at(end.tick);
   events_.push_back({.kind = EventKind::MatchEnded, .tick = end.tick, .text = end.result});
   queued_bytes_ += bulk_of(events_.back());
+  return true;
+}
+
+bool Client::Parts::take(const message::Lobby& told) {
+  seat_ = told.seat;
+  lobby_ = told.lobby;
+  clock_.pause(lobby_.phase == Phase::Paused);
+  events_.push_back({EventKind::LobbyChanged, clock_.newest()});
+  return true;
+}
+
+bool Client::Parts::take(const message::Chat& told) {
+  events_.push_back({.kind = EventKind::Chat,
+                     .tick = told.tick,
+                     .text = told.chat.text,
+                     .channel = told.chat.channel,
+                     .player = told.chat.player,
+                     .name = told.chat.name});
+  return true;
+}
+
+bool Client::Parts::take(const message::Refusal& refusal) {
+  events_.push_back({.kind = EventKind::Refused,
+                     .tick = clock_.newest(),
+                     .text = refusal.reason,
+                     .request = refusal.kind});
+  return true;
+}
+
+bool Client::Parts::take(const message::PlayerFields& fields) {
+  if (fields.values.size() != match_.player_field_names.size()) return false;
+  player_fields_[fields.player - 1] = fields.values;
+  return true;
+}
+
+bool Client::Parts::take(const Inspection& inspection) {
+  inspection_ = inspection;
+  events_.push_back({EventKind::Inspected, inspection.tick});
   return true;
 }
 

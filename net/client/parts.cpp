@@ -100,6 +100,11 @@ void Client::Parts::send_packet(bool with_fragments) {
   line_.send(now_, payload);
 }
 
+void Client::Parts::post_requests() {
+  for (const Request& request : std::exchange(requests_, {}))
+    link_->outgoing().post(encode(request));
+}
+
 void Client::Parts::post_order(std::size_t index) {
   unanswered_[index].number = first_number_ + answered_ + index;
   link_->outgoing().post(encode(unanswered_[index]));

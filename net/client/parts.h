@@ -26,6 +26,7 @@ class Client::Parts {
   void follow_line();
   void send_due();
   void send_packet(bool with_fragments);
+  void post_requests();
   void post_order(std::size_t index);
   void close(Cause cause, std::string text = {});
 
@@ -38,6 +39,11 @@ class Client::Parts {
   bool take(const message::Synced& synced);
   bool take(const message::Notice& notice);
   bool take(const message::MatchEnd& end);
+  bool take(const message::Lobby& told);
+  bool take(const message::Chat& told);
+  bool take(const message::Refusal& refusal);
+  bool take(const message::PlayerFields& fields);
+  bool take(const Inspection& inspection);
   bool take(const Message& message);
 
   // The bytes of the kinds of event that can be large.
@@ -58,10 +64,14 @@ class Client::Parts {
   std::deque<message::Order> unanswered_;
   std::uint64_t answered_ = 0;
   std::uint64_t first_number_ = 0;  // the server's number for this client's order 0
+  std::vector<Request> requests_;   // still to be sent
   Area camera_, camera_sent_;
   Time camera_due_;
 
+  Lobby lobby_;
+  Inspection inspection_;
   MatchInfo match_;
+  std::array<std::vector<std::int32_t>, kMaxPlayers> player_fields_;
   std::vector<std::uint8_t> terrain_;
   Replica replica_;
   Clock clock_;

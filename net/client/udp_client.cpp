@@ -1,37 +1,76 @@
 #include <algorithm>
 
 #include "tickmarch/net/client.h"
+#include "tickmarch/net/session/query.h"
+#include "tickmarch/net/transport/crypto.h"
 #include "tickmarch/net/udp_socket.h"
 
 namespace tickmarch::net {
 namespace {
 
 constexpr Duration kLongestWait = std::chrono::milliseconds(25);
+constexpr Duration kQueryInterval = std::chrono::milliseconds(250);
 constexpr int kMaxDatagramsInPoll = 4096;  // a flood must not hold up the caller's frame
 
 Time now() { return std::chrono::steady_clock::now(); }
 
-}  // namespace
-
-Result<std::unique_ptr<UdpClient>> UdpClient::connect(std::string_view host_and_port,
-                                                      ClientOptions options) {
-  std::vector<Address> addresses;
-  if (!host_and_port.empty()) {
-    auto found = resolve(host_and_port);
-    if (!found) return failure(found.error());
-    addresses = std::move(*found);
-  }
+Result<std::vector<Address>> servers_at(std::string_view host_and_port) {
+  auto addresses = resolve(host_and_port);
+  if (!addresses) return addresses;
   // What a server prints when it listens on every interface means this machine.
-  for (Address& address : addresses) {
+  for (Address& address : *addresses) {
     const std::uint16_t port = address.port;
     if (port == 0) return failure("cannot connect to port 0");
     if (address == Address{{}, port} || address == Address::v4({}, port)) {
       address = Address::v4({127, 0, 0, 1}, port);
     }
   }
+  return addresses;
+}
+
+std::optional<SummaryPage> ask_page(UdpSocket& socket, std::span<const Address> servers,
+                                    std::uint16_t first_match, Time deadline) {
+  const Query query{random_number(), first_match};
+  for (Time next_try; now() < deadline;) {
+    if (now() >= next_try) {
+      for (const Address& server : servers) socket.send(server, write_query(query));
+      next_try = now() + kQueryInterval;
+    }
+    socket.wait(std::min(next_try, deadline));
+    const std::optional<Received> datagram = socket.receive();
+    auto page = datagram ? read_page(datagram->bytes) : std::nullopt;
+    if (page && page->query.nonce == query.nonce) return page;
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<ServerSummary> ask_summary(std::string_view host_and_port, Duration patience) {
+  const auto servers = servers_at(host_and_port);
+  if (!servers) return failure(servers.error());
+  const auto socket = UdpSocket::open(":0");
+  if (!socket) return failure(socket.error());
+  const Time deadline = now() + patience;
+  for (std::vector<MatchSummary> matches;;) {
+    auto page = ask_page(**socket, *servers, static_cast<std::uint16_t>(matches.size()), deadline);
+    if (!page) return failure("no answer from " + to_string(servers->front()));
+    std::vector<MatchSummary>& more = page->summary.matches;
+    matches.insert(matches.end(), more.begin(), more.end());
+    if (more.empty() || matches.size() >= page->match_count) {
+      more = std::move(matches);
+      return std::move(page->summary);
+    }
+  }
+}
+
+Result<std::unique_ptr<UdpClient>> UdpClient::connect(std::string_view host_and_port,
+                                                      ClientOptions options) {
+  auto addresses = host_and_port.empty() ? std::vector<Address>() : servers_at(host_and_port);
+  if (!addresses) return failure(addresses.error());
   auto socket = UdpSocket::open(":0");
   if (!socket) return failure(socket.error());
-  auto client = Client::create(std::move(addresses), std::move(options), **socket, now());
+  auto client = Client::create(std::move(*addresses), std::move(options), **socket, now());
   if (!client) return failure(client.error());
   return std::unique_ptr<UdpClient>(new UdpClient(std::move(*client), std::move(*socket)));
 }

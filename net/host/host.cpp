@@ -62,6 +62,8 @@ void Host::receive(HostTime now, const Address& from, Bytes datagram) {
   parts_->counters_.bytes_received += datagram.size();
   if (datagram.empty() || datagram.size() > kMaxDatagramBytes) {
     ++parts_->counters_.datagrams_malformed;
+  } else if (const std::optional<Query> query = read_query(datagram)) {
+    parts_->answer_query(from, *query);
   } else if (datagram[0] == kHandshakePrefix) {
     parts_->gate_.receive(now, from, datagram);
   } else {
@@ -100,7 +102,7 @@ void Host::flush(HostTime now) {
 }
 
 void Host::admit(PeerId peer, Seat seat) {
-  if (auto* found = parts_->find(peer); found != nullptr && !found->seat) found->seat = seat;
+  if (auto* found = parts_->find(peer); found != nullptr) found->seat = seat;
 }
 
 void Host::dismiss(PeerId peer, Cause cause, std::string_view reason) {
@@ -131,6 +133,41 @@ void Host::notify(PeerId peer, NoticeKind kind, Tick tick, std::span<const UnitI
   if (outbox == nullptr || !found->is_welcomed) return;
   units = units.first(std::min<std::size_t>(units.size(), kMaxUnits));
   outbox->post(encode(message::Notice{kind, tick, pack_ids(units)}));
+}
+
+void Host::tell(PeerId peer, const Lobby& lobby) {
+  if (Outbox* outbox = parts_->welcomed_outbox_of(peer)) {
+    outbox->post(encode(message::Lobby{*parts_->find(peer)->seat, lobby}));
+  }
+}
+
+void Host::tell(PeerId peer, Tick tick, const Chat& chat) {
+  if (Outbox* outbox = parts_->welcomed_outbox_of(peer)) {
+    outbox->post(encode(message::Chat{tick, chat}));
+  }
+}
+
+void Host::tell(PeerId peer, const Inspection& inspection) {
+  if (Outbox* outbox = parts_->welcomed_outbox_of(peer)) outbox->post(encode(inspection));
+}
+
+void Host::refuse(PeerId peer, RequestKind kind, std::string_view reason) {
+  if (Outbox* outbox = parts_->welcomed_outbox_of(peer)) {
+    outbox->post(encode(message::Refusal{kind, std::string(reason)}));
+  }
+}
+
+void Host::tell_fields(PeerId peer, Tick tick, PlayerId player,
+                       std::span<const std::int32_t> values) {
+  if (Outbox* outbox = parts_->outbox_of(parts_->find(peer))) {
+    outbox->post_fields(tick, player, values);
+  }
+}
+
+void Host::set_summary(ServerSummary summary) {
+  summary.needs_token = parts_->settings_.require_token;
+  summary.needs_password = !summary.needs_token && !parts_->settings_.password.empty();
+  parts_->summary_ = std::move(summary);
 }
 
 Result<ViewId> Host::open_view(const MatchInfo& info, Bytes terrain) {

@@ -9,6 +9,8 @@ constexpr double kBurstSeconds = 5;
 // Of a burst, the game gets this much at once and the rest at the steady rate, so no tick is long.
 constexpr double kPaceSeconds = 0.1;
 constexpr std::size_t kTicketSecretBytes = 12;
+constexpr Rate kRequests{20, kMaxWaitingRequests};
+constexpr Rate kQueriesFromAll{500, 500};
 
 Claims claims_of(const Applicant& applicant, const message::Hello& hello) {
   Claims claims = applicant.granted ? Claims{} : read_claims(applicant.token.user_data);
@@ -68,6 +70,11 @@ bool Host::Parts::take(ConnectionIndex index, Message& message) {
   if (auto* order = std::get_if<message::Order>(&message); order != nullptr && peer) {
     return take_order(*peer, *order);
   }
+  if (auto* request = std::get_if<Request>(&message); request != nullptr && peer) {
+    if (!find(*peer)->is_welcomed) return false;
+    take_request(*peer, *request);
+    return true;
+  }
   if (const auto* camera = std::get_if<message::Camera>(&message); camera != nullptr && peer) {
     find(*peer)->camera = camera->area;
     return true;
@@ -97,6 +104,24 @@ bool Host::Parts::take_order(PeerId id, message::Order& numbered) {
   peer.paced.push_back(std::move(numbered));
   release_orders(id, peer);
   return true;
+}
+
+void Host::Parts::take_request(PeerId id, Request& request) {
+  Peer& peer = *find(id);
+  if (peer.requests.try_spend(now_, kRequests)) {
+    events_.push_back(
+        {.kind = HostEventKind::Requested, .peer = id, .request = std::move(request)});
+  } else {
+    outbox_of(&peer)->post(encode(message::Refusal{request.kind, "too many requests"}));
+  }
+}
+
+void Host::Parts::answer_query(const Address& from, const Query& query) {
+  if (queries_.try_spend(now_, kQueriesFromAll)) {
+    send(from, write_page(query, summary_));
+  } else {
+    ++counters_.datagrams_throttled;
+  }
 }
 
 void Host::Parts::release_orders(PeerId id, Peer& peer) {
@@ -156,8 +181,9 @@ void Host::Parts::seat_newcomer(ConnectionIndex index, const message::Hello& hel
   peer.connection = index;
   peer.address = listener_.address_of(index);
   if (!session.applicant.granted) peer.client_id = session.applicant.token.client_id;
-  events_.push_back({HostEventKind::Joining, *session.peer, peer.address,
-                     claims_of(session.applicant, hello), peer.client_id, hello.match});
+  const Claims claims = claims_of(session.applicant, hello);
+  events_.push_back({HostEventKind::Joining, *session.peer, peer.address, claims, peer.client_id,
+                     claims.match.empty() ? hello.match : claims.match});
 }
 
 void Host::Parts::resume(ConnectionIndex index, Peers::iterator found,

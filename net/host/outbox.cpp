@@ -23,10 +23,22 @@ void Outbox::show(std::shared_ptr<View> view) {
   for (const EncodedMessage& piece : view_->terrain().pieces()) post(piece);
 }
 
+void Outbox::post_fields(Tick tick, PlayerId player, std::span<const std::int32_t> values) {
+  if (!view_ || player < 1 || player > kMaxPlayers ||
+      values.size() != view_->info().player_field_names.size()) {
+    return;
+  }
+  std::vector<std::int32_t>& told = told_fields_[player - 1];
+  if (std::ranges::equal(told, values)) return;
+  told.assign(values.begin(), values.end());
+  post(encode(message::PlayerFields{tick, player, told}));
+}
+
 void Outbox::stop_showing() {
   watcher_.reset();
   view_.reset();
   told_synced_ = false;
+  told_fields_ = {};
   for (EncodedMessage& message : held_) post(std::move(message));
   held_.clear();
 }

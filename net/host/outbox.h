@@ -16,6 +16,8 @@ class Outbox {
 
   void post(EncodedMessage message) { link_.outgoing().post(std::move(message)); }
   void show(std::shared_ptr<View> view);
+  // Unless they are the last that were posted since show().
+  void post_fields(Tick tick, PlayerId player, std::span<const std::int32_t> values);
   // MatchEnd, and a Goodbye after it, wait a while for the last frame to arrive.
   void end_match(Time now, EncodedMessage end);
   void say_goodbye(Time now, const message::Goodbye& goodbye);
@@ -47,6 +49,7 @@ class Outbox {
   std::uint64_t start_posted_bytes_ = 0;  // units follow once the stream has arrived this far
   std::optional<Watcher> watcher_;
   bool told_synced_ = false;
+  std::array<std::vector<std::int32_t>, kMaxPlayers> told_fields_;
   std::vector<EncodedMessage> held_;
   Time hold_until_;
   std::optional<Time> leave_by_;

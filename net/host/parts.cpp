@@ -88,4 +88,11 @@ Outbox* Host::Parts::outbox_of(const Peer* peer) {
   return &sessions_[*peer->connection]->outbox;
 }
 
+Outbox* Host::Parts::welcomed_outbox_of(PeerId id) {
+  Peer* peer = find(id);
+  Outbox* outbox = outbox_of(peer);
+  if (outbox != nullptr && !peer->is_welcomed) welcome(*peer);
+  return outbox;
+}
+
 }  // namespace tickmarch::net

@@ -10,6 +10,7 @@
 #include "tickmarch/net/host.h"
 #include "tickmarch/net/host/order_book.h"
 #include "tickmarch/net/host/outbox.h"
+#include "tickmarch/net/session/query.h"
 #include "tickmarch/net/transport/gate.h"
 #include "tickmarch/net/transport/listener.h"
 
@@ -43,7 +44,7 @@ class Host::Parts final : private Listener::Handler, private DatagramSink {
     OrderBook orders;
     Allowance order_allowance, unit_allowance;
     std::deque<message::Order> paced;  // within the limits, but too much for one tick
-    Allowance pace;
+    Allowance pace, requests;
   };
   using Peers = std::map<PeerId, Peer>;
 
@@ -55,6 +56,8 @@ class Host::Parts final : private Listener::Handler, private DatagramSink {
   // These two return false for what breaks the protocol.
   bool take(ConnectionIndex index, Message& message);
   bool take_order(PeerId id, message::Order& numbered);
+  void take_request(PeerId id, Request& request);
+  void answer_query(const Address& from, const Query& query);
   void release_orders(PeerId id, Peer& peer);
   void take_hello(ConnectionIndex index, const message::Hello& hello);
   void seat_newcomer(ConnectionIndex index, const message::Hello& hello);
@@ -72,6 +75,8 @@ class Host::Parts final : private Listener::Handler, private DatagramSink {
   View* find_view(ViewId id);
   // Null unless the peer is admitted and connected.
   Outbox* outbox_of(const Peer* peer);
+  // The same, after the welcome, which nothing may overtake.
+  Outbox* welcomed_outbox_of(PeerId id);
 
   HostSettings settings_;
   DatagramSink& sink_;
@@ -86,6 +91,8 @@ class Host::Parts final : private Listener::Handler, private DatagramSink {
   PeerId next_peer_ = 1;
   ViewId next_view_ = 1;
   std::deque<HostEvent> events_;
+  ServerSummary summary_;
+  Allowance queries_;
 
   Packet received_;
   PacketWriter writer_;

@@ -1,22 +1,18 @@
 #include "tickmarch/net/session/messages.h"
 
 #include "tickmarch/net/session/id_list.h"
-#include "tickmarch/net/session/text.h"
-#include "tickmarch_generated.h"
+#include "tickmarch/net/session/wire_text.h"
 
 namespace tickmarch::net {
 namespace {
 
-using flatbuffers::FlatBufferBuilder;
-using flatbuffers::Offset;
+using net::get;
+using net::put;
+using net::read;
 using ByteVector = flatbuffers::Vector<std::uint8_t>;
 
 Offset<ByteVector> put(FlatBufferBuilder& out, Bytes bytes) {
   return out.CreateVector(bytes.data(), bytes.size());
-}
-
-Offset<flatbuffers::String> put(FlatBufferBuilder& out, std::string_view text, std::size_t limit) {
-  return text.empty() ? 0 : out.CreateString(clean_text(text, limit));
 }
 
 wire::Area to_wire(Area area) { return {area.x, area.y, area.width, area.height}; }
@@ -60,19 +56,6 @@ auto write(FlatBufferBuilder& out, const message::Verdict& verdict) {
                              put(out, verdict.reason, kMaxReasonBytes));
 }
 
-auto write(FlatBufferBuilder& out, const message::MatchStart& start) {
-  const MatchInfo& info = start.info;
-  std::vector<Offset<wire::UnitType>> types;
-  types.reserve(info.unit_types.size());
-  for (const UnitType& type : info.unit_types) {
-    types.push_back(
-        wire::CreateUnitType(out, put(out, type.name, kMaxReasonBytes), type.radius, type.speed));
-  }
-  return wire::CreateMatchStart(
-      out, start.tick, put(out, info.map_name, kMaxReasonBytes), info.width, info.height,
-      info.ticks_per_second, out.CreateVector(types), out.CreateVectorOfStrings(info.field_names));
-}
-
 auto write(FlatBufferBuilder& out, const message::Terrain& terrain) {
   const wire::Area area = to_wire(terrain.area);
   return wire::CreateTerrain(out, &area, put(out, terrain.compressed));
@@ -88,16 +71,12 @@ auto write(FlatBufferBuilder& out, const message::Notice& notice) {
 }
 
 auto write(FlatBufferBuilder& out, const message::MatchEnd& end) {
-  return wire::CreateMatchEnd(out, end.tick, put(out, end.result, kMaxResultBytes));
+  return wire::CreateMatchEnd(out, end.tick, put(out, on_one_line(end.result), kMaxResultBytes));
 }
 
 std::vector<std::uint8_t> get(const ByteVector* bytes) {
   if (bytes == nullptr) return {};
   return {bytes->data(), bytes->data() + bytes->size()};
-}
-
-std::string get(const flatbuffers::String* text, std::size_t limit) {
-  return text == nullptr ? "" : clean_text({text->c_str(), text->size()}, limit);
 }
 
 Area get(const wire::Area* area) { return {area->x(), area->y(), area->width(), area->height()}; }
@@ -137,26 +116,6 @@ std::optional<Message> read(const wire::Welcome& in) {
   return welcome;
 }
 
-std::optional<Message> read(const wire::MatchStart& in) {
-  MatchInfo info{get(in.map_name(), kMaxReasonBytes), in.width(), in.height(),
-                 in.ticks_per_second()};
-  if (in.unit_types() != nullptr) {
-    if (in.unit_types()->size() > kMaxUnitTypes) return {};
-    for (const wire::UnitType* type : *in.unit_types()) {
-      info.unit_types.push_back(
-          {get(type->name(), kMaxReasonBytes), type->radius(), type->speed()});
-    }
-  }
-  if (in.field_names() != nullptr) {
-    if (in.field_names()->size() > kMaxFields) return {};
-    for (const flatbuffers::String* name : *in.field_names()) {
-      info.field_names.push_back(get(name, kMaxReasonBytes));
-    }
-  }
-  if (!validate(info)) return {};
-  return message::MatchStart{in.tick(), std::move(info)};
-}
-
 std::optional<Message> read(const wire::Notice& in) {
   message::Notice notice{static_cast<NoticeKind>(in.kind()), in.tick(), get(in.units())};
   if (!count_ids(notice.packed_units)) return {};
@@ -169,6 +128,12 @@ std::optional<Message> read(const wire::Message& in) {
   if (const auto* welcome = in.body_as_Welcome()) return read(*welcome);
   if (const auto* start = in.body_as_MatchStart()) return read(*start);
   if (const auto* notice = in.body_as_Notice()) return read(*notice);
+  if (const auto* request = in.body_as_Request()) return read(*request);
+  if (const auto* refusal = in.body_as_Refusal()) return read(*refusal);
+  if (const auto* lobby = in.body_as_Lobby()) return read(*lobby);
+  if (const auto* chat = in.body_as_Chat()) return read(*chat);
+  if (const auto* fields = in.body_as_PlayerFields()) return read(*fields);
+  if (const auto* inspection = in.body_as_Inspection()) return read(*inspection);
   if (const auto* camera = in.body_as_Camera()) return message::Camera{get(camera->area())};
   if (in.body_as_Synced() != nullptr) return message::Synced{};
   if (const auto* goodbye = in.body_as_Goodbye()) {
@@ -208,20 +173,6 @@ std::optional<Message> decode(Bytes bytes) {
   flatbuffers::Verifier verifier(bytes.data(), bytes.size(), kMaxDepth, kMaxTables);
   if (!verifier.VerifySizePrefixedBuffer<wire::Message>(nullptr)) return {};
   return read(*flatbuffers::GetSizePrefixedRoot<wire::Message>(bytes.data()));
-}
-
-Result<void> validate(const MatchInfo& info) {
-  if (std::min(info.width, info.height) < 1 || std::max(info.width, info.height) > kMaxMapSide) {
-    return failure("a map has 1 to " + std::to_string(kMaxMapSide) + " cells a side");
-  }
-  if (info.ticks_per_second < 1 || info.ticks_per_second > kMaxTicksPerSecond) {
-    return failure("a match has 1 to " + std::to_string(kMaxTicksPerSecond) + " ticks a second");
-  }
-  if (info.unit_types.size() > kMaxUnitTypes || info.field_names.size() > kMaxFields) {
-    return failure("a match has at most " + std::to_string(kMaxUnitTypes) + " unit types and " +
-                   std::to_string(kMaxFields) + " fields");
-  }
-  return {};
 }
 
 }  // namespace tickmarch::net

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "tickmarch/net/lobby.h"
 #include "tickmarch/net/transport/handshake.h"
 #include "tickmarch/net/types.h"
 
@@ -84,12 +85,34 @@ struct MatchEnd {
   std::string result;
 };
 
+struct Refusal {
+  RequestKind kind = RequestKind::Ready;
+  std::string reason;
+};
+
+struct Lobby {
+  Seat seat;
+  net::Lobby lobby;
+};
+
+struct Chat {
+  Tick tick = 0;
+  net::Chat chat;
+};
+
+struct PlayerFields {
+  Tick tick = 0;
+  PlayerId player = 0;
+  std::vector<std::int32_t> values;
+};
+
 }  // namespace message
 
-using Message =
-    std::variant<message::Unknown, message::Hello, message::Order, message::Camera,
-                 message::Welcome, message::Goodbye, message::Verdict, message::MatchStart,
-                 message::Terrain, message::Synced, message::Notice, message::MatchEnd>;
+using Message = std::variant<message::Unknown, message::Hello, message::Order, message::Camera,
+                             message::Welcome, message::Goodbye, message::Verdict,
+                             message::MatchStart, message::Terrain, message::Synced,
+                             message::Notice, message::MatchEnd, Request, message::Refusal,
+                             message::Lobby, message::Chat, message::PlayerFields, Inspection>;
 
 // With its size in front, ready for any number of streams.
 using EncodedMessage = std::shared_ptr<const std::vector<std::uint8_t>>;

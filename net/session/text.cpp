@@ -1,5 +1,6 @@
 #include "tickmarch/net/session/text.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -36,6 +37,11 @@ std::string clean_text(std::string_view text, std::size_t max_bytes) {
     text.remove_prefix(character.size());
   }
   return clean;
+}
+
+std::string on_one_line(std::string json) {
+  std::ranges::replace_if(json, [](char c) { return c == '\n' || c == '\r' || c == '\t'; }, ' ');
+  return json;
 }
 
 Result<void> check_name(std::string_view name, std::string_view what) {

@@ -10,6 +10,9 @@ namespace tickmarch::net {
 // Valid UTF-8 of at most `max_bytes`, with '?' for control characters and broken bytes.
 std::string clean_text(std::string_view text, std::size_t max_bytes);
 
+// For JSON, whose line breaks and tabs clean_text() would spoil.
+std::string on_one_line(std::string json);
+
 // Refuses what clean_text() would change in a name. `what` starts the message.
 Result<void> check_name(std::string_view name, std::string_view what);
 

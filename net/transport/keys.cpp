@@ -61,6 +61,9 @@ Result<std::vector<std::uint8_t>> make_token(const TokenRequest& request, const 
     return failure("a token is valid for at least a second and at most 366 days");
   }
   if (auto name = check_name(request.claims.name, "the name"); !name) return failure(name.error());
+  if (auto name = check_name(request.claims.match, "the match's name"); !name) {
+    return failure(name.error());
+  }
 
   const PrivateToken secret{request.client_id,
                             {request.timeout_s, request.servers, {random_key(), random_key()}},

@@ -11,6 +11,7 @@ constexpr std::uint8_t kIpv4 = 1;
 constexpr std::uint8_t kIpv6 = 2;
 constexpr ByteArray<4> kClaimsMark = {'T', 'M', 'C', '1'};
 constexpr std::uint8_t kSpectatorFlag = 1;
+constexpr std::size_t kMatchClaimOffset = 72;
 
 using PlainToken = ByteArray<1024 - kMacBytes>;
 
@@ -164,6 +165,9 @@ UserData write_claims(const Claims& claims) {
       .number<std::uint8_t>(claims.spectator ? kSpectatorFlag : 0)
       .number(claims.name.size(), 1)
       .bytes(bytes_of(claims.name));
+  Writer(std::span(data).subspan(kMatchClaimOffset))
+      .number(claims.match.size(), 1)
+      .bytes(bytes_of(claims.match));
   return data;
 }
 
@@ -174,8 +178,12 @@ Claims read_claims(const UserData& data) {
   claims.seat.player = in.number<PlayerId>();
   claims.seat.team = in.number<std::uint8_t>();
   claims.spectator = (in.number<std::uint8_t>() & kSpectatorFlag) != 0;
-  const Bytes name = in.bytes(in.number<std::uint8_t>());
-  claims.name = clean_text(std::string(name.begin(), name.end()), kMaxNameBytes);
+  const auto read_name = [](Reader from) {
+    const Bytes name = from.bytes(from.number<std::uint8_t>());
+    return clean_text(std::string(name.begin(), name.end()), kMaxNameBytes);
+  };
+  claims.name = read_name(in);
+  claims.match = read_name(Reader(Bytes(data).subspan(kMatchClaimOffset)));
   return claims;
 }
 

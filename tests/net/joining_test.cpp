@@ -28,7 +28,7 @@ ClientOptions with_token(const TokenRequest& request, const Key& key = kKey) {
 }
 
 // Nothing if it gets in.
-std::optional<Cause> refusal_of(Rig& rig, const Player& player) {
+std::optional<Cause> refusal_of(Rig& rig, const Guest& player) {
   EXPECT_TRUE(rig.run_until([&] { return !player.events.empty(); }));
   return player.cause();
 }
@@ -39,7 +39,7 @@ std::optional<Cause> refusal_of(Rig& rig, ClientOptions options) {
 
 TEST(Joining, NeedsOnlyTheAddress) {
   Rig rig;
-  const Player& player = rig.seated({.name = "Zoë", .match = "second"});
+  const Guest& player = rig.seated({.name = "Zoë", .match = "second"});
   EXPECT_EQ(player.client->seat(), (Seat{1, 0}));
   EXPECT_EQ(player.events.front().kind, EventKind::Joined);
   EXPECT_EQ(rig.events.at(0).claims.name, "Zoë");
@@ -50,14 +50,14 @@ TEST(Joining, NeedsOnlyTheAddress) {
 
 TEST(Joining, TakesWhicheverAddressAnswers) {
   Rig rig;
-  Player& player = rig.join();
+  Guest& player = rig.join();
   rig.start(player, {}, {rig.network.fresh_address(), kServerAddress});
   EXPECT_EQ(refusal_of(rig, player), std::nullopt);
 }
 
 TEST(Joining, SaysWhoDidNotAnswer) {
   Rig rig;
-  const Player& player = rig.join({}, {.loss = 1});
+  const Guest& player = rig.join({}, {.loss = 1});
   EXPECT_EQ(refusal_of(rig, player), Cause::TimedOut);
   EXPECT_EQ(player.events.back().text, "no answer from 192.0.2.1:4000");
 }
@@ -76,7 +76,7 @@ TEST(Joining, NeitherPasswordNorNameCrossesTheWireInTheClear) {
 
 TEST(Joining, GuessesAreLimitedForEachAddress) {
   Rig rig({.password = "right"});
-  Player& guesser = rig.join({}, {.delay = 200ms});  // so that each Ask is sent several times
+  Guest& guesser = rig.join({}, {.delay = 200ms});  // so that each Ask is sent several times
   for (int guess = 0; guess < 4; ++guess) {
     rig.start(guesser, {.password = std::to_string(guess)});
     EXPECT_EQ(refusal_of(rig, guesser), Cause::WrongPassword);
@@ -104,7 +104,7 @@ TEST(Joining, APinnedKeyMustMatch) {
 
 TEST(Joining, AFullServerSaysSoUntilSomeoneLeaves) {
   Rig rig({.max_clients = 2});
-  Player& first = rig.seated();
+  Guest& first = rig.seated();
   rig.seated();
   EXPECT_EQ(refusal_of(rig, ClientOptions{}), Cause::Full);
   first.client->leave();
@@ -115,7 +115,7 @@ TEST(Joining, AFullServerSaysSoUntilSomeoneLeaves) {
 TEST(Joining, OneAddressGetsOnlyItsShare) {
   Rig rig({.max_clients_per_address = 1});
   const Address taken = rig.seated().port.address;
-  Player& neighbour = rig.join();
+  Guest& neighbour = rig.join();
   neighbour.port.address = {taken.ip, 1};
   EXPECT_EQ(refusal_of(rig, neighbour), Cause::Full);
   EXPECT_EQ(refusal_of(rig, ClientOptions{}), std::nullopt);
@@ -126,7 +126,7 @@ TEST(Joining, TheGamesReasonGetsThroughLoss) {
   rig.on_joining = [&](const HostEvent& event) {
     rig.host.dismiss(event.peer, Cause::Banned, "until\nMonday");
   };
-  const Player& player = rig.join({}, {.loss = 0.3});
+  const Guest& player = rig.join({}, {.loss = 0.3});
   EXPECT_EQ(refusal_of(rig, player), Cause::Banned);
   EXPECT_EQ(player.events.back().text, "until?Monday");
   EXPECT_TRUE(rig.run_until([&] { return !rig.host.has_connections(); }, 3s));
@@ -150,12 +150,12 @@ TEST(Joining, AnotherVersionIsRefusedByBothEnds) {
 TEST(Joining, SixtyFourFromOneAddressInTheSameInstant) {
   Rig rig;
   for (std::uint16_t i = 0; i < 64; ++i) {
-    Player& player = rig.join();
+    Guest& player = rig.join();
     player.port.address = Address::v4({198, 51, 100, 1}, 1000 + i);
     rig.start(player, {});
   }
   rig.run_for(400ms);
-  for (const Player& player : rig.players) EXPECT_TRUE(player.client->synced());
+  for (const Guest& player : rig.players) EXPECT_TRUE(player.client->synced());
 }
 
 TEST(Joining, ACrowdSharesABoundedPartOfEachTick) {
@@ -169,7 +169,7 @@ TEST(Joining, ACrowdSharesABoundedPartOfEachTick) {
   };
   for (int i = 0; i < 64; ++i) rig.join({.spectate = true});
   rig.run_for(1500ms);
-  for (const Player& player : rig.players) EXPECT_TRUE(player.client->synced());
+  for (const Guest& player : rig.players) EXPECT_TRUE(player.client->synced());
   EXPECT_LT(most_in_a_tick, 300'000);
 }
 
@@ -216,7 +216,7 @@ TEST(Tokens, NameThePublicAddressRatherThanTheBoundOne) {
 TEST(Tokens, AreGoodForOneConnection) {
   Rig rig(token_settings());
   const ClientOptions options = with_token(request_for(rig));
-  Player& player = rig.seated(options);
+  Guest& player = rig.seated(options);
   player.client->leave();
   rig.run_for(100ms);
   EXPECT_EQ(refusal_of(rig, options), Cause::TokenInvalid);
@@ -255,7 +255,7 @@ TEST(Tokens, RepeatNoNonceOnARestartedServer) {
         ++repeats;
       }
     };
-    Player& player = rig.seated(options);
+    Guest& player = rig.seated(options);
     player.port.address = rig.network.fresh_address();
     rig.run_for(1s);
     EXPECT_EQ(rig.host.stats(rig.events.at(0).peer)->address, player.port.address);
@@ -268,7 +268,7 @@ TEST(Tokens, AHolderReconnectsAfterItsTokenHasExpired) {
   Rig rig(token_settings());
   TokenRequest request = request_for(rig);
   request.valid_s = 2;
-  Player& player = rig.seated(with_token(request));
+  Guest& player = rig.seated(with_token(request));
   player.port.conditions.loss = 1;
   rig.run_for(8s);
   player.port.conditions.loss = 0;
@@ -311,7 +311,7 @@ TEST(Strangers, GetNoMoreThanTheySentAndNoSeat) {
 
 TEST(Strangers, JunkIsCountedAndDisturbsNobody) {
   Rig rig;
-  Player& player = rig.seated();
+  Guest& player = rig.seated();
   for (int i = 0; i < 5000; ++i) {
     std::vector<std::uint8_t> junk(rig.network.below(1400));
     for (std::uint8_t& byte : junk) byte = static_cast<std::uint8_t>(rig.network.below(256));
@@ -334,7 +334,7 @@ TEST(Strangers, AFloodOfJoinsIsThrottledWhileOthersGetIn) {
   rig.on_tick = [&, ask] {
     for (int i = 0; i < 1000; ++i) rig.host.receive(rig.network.host_time(), ask.from, ask.bytes);
   };
-  const Player& honest = rig.join({.password = "secret"});
+  const Guest& honest = rig.join({.password = "secret"});
   rig.run_for(250ms);
   EXPECT_TRUE(honest.has(EventKind::Joined));
   EXPECT_GT(rig.host.counters().datagrams_throttled, 4700);

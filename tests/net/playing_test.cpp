@@ -31,7 +31,7 @@ std::vector<int> counting(int count) {
   return numbers;
 }
 
-std::vector<int> verdicts_of(const Player& player) {
+std::vector<int> verdicts_of(const Guest& player) {
   std::vector<int> numbers;
   for (const Event& event : player.events) {
     if (event.kind != EventKind::Accepted && event.kind != EventKind::Rejected) continue;
@@ -40,13 +40,13 @@ std::vector<int> verdicts_of(const Player& player) {
   return numbers;
 }
 
-bool all_answered(Rig& rig, const Player& player) {
+bool all_answered(Rig& rig, const Guest& player) {
   return rig.run_until([&] { return player.client->waiting_orders() == 0; }, 60s);
 }
 
 TEST(Orders, ArriveWholeAndGetTheirVerdicts) {
   Rig rig;
-  Player& player = rig.join();
+  Guest& player = rig.join();
   const Order order{OrderKind::Formation, true, {9, 3, 4, 5, ~0U}, {1, -2, 3}, 0, -4, 5, {6, 7}};
   EXPECT_EQ(player.client->order(order), 0);
   EXPECT_EQ(player.client->order({.kind = OrderKind::Follow, .target = 8}), 1);
@@ -60,7 +60,7 @@ TEST(Orders, TheLargestIsStillOne) {
   Rig rig;
   std::size_t largest = 0;
   rig.network.tap = [&](const Datagram& sent) { largest = std::max(largest, sent.bytes.size()); };
-  Player& player = rig.seated({}, {.loss = 0.05, .jitter = 20ms});
+  Guest& player = rig.seated({}, {.loss = 0.05, .jitter = 20ms});
   Order order;
   while (order.units.size() < kMaxUnits) order.units.push_back(rig.network.below(1 << 30) * 4U);
   player.client->order(order).value();
@@ -74,8 +74,8 @@ TEST(Orders, TheLargestIsStillOne) {
 
 TEST(Orders, AFloodIsRejectedWithoutReachingTheGame) {
   Rig rig({.orders_per_second = 10, .ordered_units_per_second = 100});
-  Player& flooder = rig.seated();
-  Player& other = rig.seated();
+  Guest& flooder = rig.seated();
+  Guest& other = rig.seated();
   for (std::size_t i = 0; i < kMaxWaitingOrders; ++i) flooder.client->order({}).value();
   EXPECT_FALSE(flooder.client->order({}));
   other.client->order({.units = std::vector<UnitId>(501)}).value();
@@ -93,8 +93,8 @@ TEST(Orders, AFloodIsRejectedWithoutReachingTheGame) {
 
 TEST(Orders, ABurstIsSpreadOverTicksAndHoldsUpNobodyElse) {
   Rig rig;
-  Player& flooder = rig.seated();
-  Player& other = rig.seated();
+  Guest& flooder = rig.seated();
+  Guest& other = rig.seated();
   std::size_t seen = rig.events.size();
   std::size_t most_in_a_tick = 0;
   rig.on_tick = [&] {
@@ -134,8 +134,8 @@ TEST(Orders, OneOutOfTurnEndsTheSeat) {
 
 TEST(Notices, ReachOnlyTheirPeer) {
   Rig rig;
-  const Player& owner = rig.seated();
-  const Player& other = rig.seated();
+  const Guest& owner = rig.seated();
+  const Guest& other = rig.seated();
   const std::vector<UnitId> units = {4, 5, 1};
   rig.host.notify(rig.events.at(0).peer, NoticeKind::GaveUp, 12, units);
   rig.run_for(100ms);
@@ -147,7 +147,7 @@ TEST(Notices, ReachOnlyTheirPeer) {
 
 TEST(Reconnecting, AChangeOfAddressGoesUnnoticed) {
   Rig rig;
-  Player& player = rig.seated();
+  Guest& player = rig.seated();
   rig.seated();
   player.port.address = rig.network.fresh_address();
   player.client->order({}).value();
@@ -160,7 +160,7 @@ TEST(Reconnecting, ACopyFromAForgedAddressMovesNobody) {
   Rig rig;
   rig.game.add_units(500, rig.network);
   rig.turning = 0.2;
-  const Player& player = rig.seated();
+  const Guest& player = rig.seated();
   const Address victim = rig.network.fresh_address();
   std::size_t forged = 0;
   std::size_t reflected = 0;
@@ -178,7 +178,7 @@ TEST(Reconnecting, ACopyFromAForgedAddressMovesNobody) {
 
 TEST(Reconnecting, NoOrderIsLostOrDoubled) {
   Rig rig({.max_clients = 1});
-  Player& player = rig.seated();
+  Guest& player = rig.seated();
   player.client->order(marked(0)).value();
   ASSERT_TRUE(rig.run_until([&] { return rig.events.back().kind == HostEventKind::Ordered; }));
   player.port.receive = [](const Address&, Bytes) {};  // the line goes before the verdict comes
@@ -204,9 +204,9 @@ TEST(Reconnecting, NoOrderIsLostOrDoubled) {
 
 TEST(Reconnecting, ATicketOpensTheSeatOnlyWithinTheGraceTime) {
   Rig rig({.password = "secret", .grace = 10s});
-  Player& first = rig.seated({.password = "secret"});
+  Guest& first = rig.seated({.password = "secret"});
   const std::string ticket = first.client->ticket();
-  Player& second = rig.seated({.ticket = ticket});
+  Guest& second = rig.seated({.ticket = ticket});
   EXPECT_EQ(second.client->seat().player, 1);
   EXPECT_EQ(first.cause(), Cause::Replaced);
 
@@ -215,7 +215,7 @@ TEST(Reconnecting, ATicketOpensTheSeatOnlyWithinTheGraceTime) {
   EXPECT_THAT(rig.events_of(HostEventKind::Left), IsEmpty());
   rig.run_for(2s);
   EXPECT_EQ(rig.events_of(HostEventKind::Left).at(0).cause, Cause::TimedOut);
-  const Player& late = rig.join({.ticket = ticket});
+  const Guest& late = rig.join({.ticket = ticket});
   rig.run_for(1s);
   EXPECT_EQ(late.cause(), Cause::SeatLost);
 }
@@ -223,10 +223,10 @@ TEST(Reconnecting, ATicketOpensTheSeatOnlyWithinTheGraceTime) {
 TEST(Reconnecting, AClientThatWasReplacedWhileAwayStaysOut) {
   for (const int orders_of_the_second : {0, 1, 2}) {
     Rig rig;
-    Player& first = rig.seated();
+    Guest& first = rig.seated();
     first.port.conditions.loss = 1;
     first.client->order(marked(9)).value();
-    Player& second = rig.seated({.ticket = first.client->ticket()});
+    Guest& second = rig.seated({.ticket = first.client->ticket()});
     for (int i = 0; i < orders_of_the_second; ++i) second.client->order(marked(i)).value();
     rig.run_for(7s);
     first.port.conditions.loss = 0;
@@ -240,7 +240,7 @@ TEST(Reconnecting, AClientThatWasReplacedWhileAwayStaysOut) {
 
 TEST(Reconnecting, GivesUpOnAServerThatStaysAway) {
   Rig rig;
-  const Player& player = rig.seated({.reconnect_timeout = 3s});
+  const Guest& player = rig.seated({.reconnect_timeout = 3s});
   rig.port.conditions.loss = 1;
   rig.run_for(9s);
   EXPECT_EQ(player.cause(), Cause::TimedOut);
@@ -262,7 +262,7 @@ class Storm {
       if (step == 300) rig_.join({.spectate = true, .connect_timeout = 60s}, kBadLine);
       rig_.run_for(100ms);
     }
-    for (Player& player : rig_.players) player.port.conditions = kBadLine;
+    for (Guest& player : rig_.players) player.port.conditions = kBadLine;
     rig_.on_tick = {};
     rig_.turning = 0;
     rig_.game.halt();
@@ -273,7 +273,7 @@ class Storm {
 
   void judge() {
     EXPECT_THAT(rig_.events_of(HostEventKind::Left), IsEmpty());
-    for (const Player& player : rig_.players) {
+    for (const Guest& player : rig_.players) {
       ASSERT_TRUE(player.has(EventKind::MatchEnded));
       EXPECT_LT(rig_.worst_error(player), 0.1);
       EXPECT_TRUE(std::ranges::equal(player.client->terrain(), rig_.game.terrain));
@@ -300,7 +300,7 @@ class Storm {
     Time cut_until, calm_until;
   };
 
-  void act(Player& player, Side& side) {
+  void act(Guest& player, Side& side) {
     const Time now = dice_.now();
     player.port.conditions.loss = now < side.cut_until ? 1 : kBadLine.loss;
     if (dice_.chance(0.3)) player.client->order(marked(side.next_mark++)).value();

@@ -41,7 +41,7 @@ TEST(Replication, ALateJoinerGetsTheMatchAsItNowIs) {
   rig.game.add_units(20'000, rig.network);
   for (int i = 0; i < 300; ++i) rig.edit({i, i % 190, 1, 10}, static_cast<std::uint8_t>(i));
   rig.game.player[5] = 0;
-  const Player& player = rig.seated({}, {.loss = 0.1});
+  const Guest& player = rig.seated({}, {.loss = 0.1});
   EXPECT_EQ(player.client->match().unit_types.at(0), (UnitType{"foot", 400, 4096}));
   EXPECT_TRUE(std::ranges::equal(player.client->terrain(), rig.game.terrain));
   EXPECT_LT(rig.worst_error(player), kStandingTolerance);
@@ -56,7 +56,7 @@ TEST(Replication, EveryTickIsWithinTheTolerance) {
   Rig rig;
   rig.game.add_units(3000, rig.network);
   rig.turning = 0.1;
-  const Player& player = rig.seated();
+  const Guest& player = rig.seated();
   rig.on_tick = [&] { rig.game.height[7] += 50; };
   for (int i = 0; i < 60; ++i) {
     finish_tick(rig);
@@ -107,7 +107,7 @@ TEST(Replication, AHiddenUnitLeavesNoTraceOnTheWire) {
 TEST(Replication, FramesThatWereNotFlushedAreMadeUpFor) {
   Rig rig;
   rig.game.add_units(200, rig.network);
-  const Player& player = rig.seated();
+  const Guest& player = rig.seated();
   rig.flushes = false;
   rig.game.x[1] += 5000;
   rig.game.health[2] = -7;
@@ -123,7 +123,7 @@ TEST(Replication, OwnUnitsAndTheCameraComeFirstAndNothingStarves) {
   rig.game.add_units(6000, rig.network);
   Game& game = rig.game;
   for (std::size_t slot = 0; slot < 6000; ++slot) game.player[slot] = slot % 60 == 0 ? 1 : 2;
-  Player& player = rig.seated();
+  Guest& player = rig.seated();
   player.client->set_camera({100, 100, 40, 40});
   rig.turning = 0.3;
   rig.run_for(2s);
@@ -146,7 +146,7 @@ TEST(Replication, OwnUnitsAndTheCameraComeFirstAndNothingStarves) {
 TEST(Replication, OthersDoNotStarveWhenOwnUnitsCouldFillTheBudget) {
   Rig rig({.min_bytes_per_second = 16'000, .max_bytes_per_second = 16'000});
   rig.game.add_units(1000, rig.network);
-  const Player& player = rig.seated();
+  const Guest& player = rig.seated();
   rig.on_tick = [&] {
     for (std::size_t slot = 0; slot < 1000; slot += 2) rig.game.x[slot] ^= 4096;
   };
@@ -159,7 +159,7 @@ TEST(Replication, TheBudgetFindsANarrowLineAndRecovers) {
   Rig rig;
   rig.game.add_units(4000, rig.network);
   rig.turning = 0.5;
-  Player& player = rig.seated({}, {.delay = 30ms, .bytes_per_second = 50'000});
+  Guest& player = rig.seated({}, {.delay = 30ms, .bytes_per_second = 50'000});
   rig.run_for(5s);
   EXPECT_NEAR(static_cast<double>(bytes_sent_in(rig, 10s)) / 10, 50'000, 15'000);
   player.port.conditions.bytes_per_second = 0;
@@ -183,7 +183,7 @@ TEST(Replication, TheEndWaitsForTheLastFrameAndAnotherMatchCanFollow) {
     Rig rig({}, seed);
     rig.game.add_units(1000, rig.network);
     rig.turning = 0.3;
-    const Player& player = rig.seated({}, {.loss = 0.2, .jitter = 60ms});
+    const Guest& player = rig.seated({}, {.loss = 0.2, .jitter = 60ms});
     rig.run_for(1s);
     const Game last = rig.game;
     rig.host.close_view(rig.view, "draw");
@@ -248,7 +248,7 @@ TEST(Drawing, NothingJumpsEvenUnderLoss) {
 
 TEST(Drawing, ThePictureWaitsWhileTheLineIsDown) {
   Rig rig;
-  Player& player = rig.seated();
+  Guest& player = rig.seated();
   player.port.conditions.loss = 1;
   rig.run_for(3s);
   EXPECT_LE(player.client->render_tick(), player.client->tick() + 10);

@@ -48,9 +48,9 @@ void Game::halt() {
   std::ranges::fill(step_y, 0);
 }
 
-std::vector<Event> Player::events_of(EventKind kind) const { return of_kind(events, kind); }
+std::vector<Event> Guest::events_of(EventKind kind) const { return of_kind(events, kind); }
 
-std::optional<Cause> Player::cause() const {
+std::optional<Cause> Guest::cause() const {
   if (events.empty() || events.back().kind != EventKind::Left) return {};
   return events.back().cause;
 }
@@ -73,8 +73,8 @@ void Rig::open_match() {
   publish();
 }
 
-Player& Rig::join(ClientOptions options, Conditions conditions) {
-  Player& player = players.emplace_back(Player{network.open()});
+Guest& Rig::join(ClientOptions options, Conditions conditions) {
+  Guest& player = players.emplace_back(Guest{network.open()});
   player.port.conditions = conditions;
   player.port.receive = [this, &player](const Address& from, Bytes datagram) {
     if (player.client) player.client->receive(network.now(), from, datagram);
@@ -83,15 +83,15 @@ Player& Rig::join(ClientOptions options, Conditions conditions) {
   return player;
 }
 
-void Rig::start(Player& player, ClientOptions options, std::vector<Address> servers) {
+void Rig::start(Guest& player, ClientOptions options, std::vector<Address> servers) {
   if (!options.token.empty()) servers.clear();
   player.events.clear();
   player.client =
       Client::create(std::move(servers), std::move(options), player.port, network.now()).value();
 }
 
-Player& Rig::seated(ClientOptions options, Conditions conditions) {
-  Player& player = join(std::move(options), conditions);
+Guest& Rig::seated(ClientOptions options, Conditions conditions) {
+  Guest& player = join(std::move(options), conditions);
   if (!run_until([&] { return player.client->synced(); }, 60s)) {
     throw std::runtime_error("the client never got the state");
   }
@@ -113,7 +113,7 @@ bool Rig::run_until(const std::function<bool()>& done, Duration limit) {
   for (const Time end = network.now() + limit; network.now() < end && !done();) {
     if (network.now() >= next_tick_) tick();
     network.advance(10ms);
-    for (Player& player : players) {
+    for (Guest& player : players) {
       if (!player.client) continue;
       player.client->update(network.now());
       for (Event event; player.client->next_event(event);) player.events.push_back(event);
@@ -151,7 +151,7 @@ void Rig::publish() {
                       game.generation, fields});
 }
 
-std::vector<double> Rig::errors(const Player& player) const {
+std::vector<double> Rig::errors(const Guest& player) const {
   std::vector<double> found;
   found.reserve(game.player.size());
   for (const PlayerId owner : game.player) found.push_back(owner == 0 ? 0 : kFar);
@@ -170,7 +170,7 @@ std::vector<double> Rig::errors(const Player& player) const {
   return found;
 }
 
-double Rig::worst_error(const Player& player) const { return std::ranges::max(errors(player)); }
+double Rig::worst_error(const Guest& player) const { return std::ranges::max(errors(player)); }
 
 std::vector<HostEvent> Rig::events_of(HostEventKind kind) const { return of_kind(events, kind); }
 

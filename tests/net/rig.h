@@ -26,7 +26,7 @@ struct Game {
   std::vector<std::uint16_t> generation;
 };
 
-struct Player {
+struct Guest {
   std::vector<Event> events_of(EventKind kind) const;
   bool has(EventKind kind) const { return !events_of(kind).empty(); }
   std::optional<Cause> cause() const;
@@ -42,11 +42,10 @@ class Rig {
 
   explicit Rig(HostSettings settings = {}, std::uint64_t seed = 1);
 
-  Player& join(ClientOptions options = {}, Conditions conditions = {});
-  void start(Player& player, ClientOptions options,
-             std::vector<Address> servers = {kServerAddress});
+  Guest& join(ClientOptions options = {}, Conditions conditions = {});
+  void start(Guest& player, ClientOptions options, std::vector<Address> servers = {kServerAddress});
   // Joins and waits for the state.
-  Player& seated(ClientOptions options = {}, Conditions conditions = {});
+  Guest& seated(ClientOptions options = {}, Conditions conditions = {});
   void open_match();
   void edit(Area area, std::uint8_t ground);
 
@@ -55,8 +54,8 @@ class Rig {
 
   // For each slot: how far off the player is at the current tick, in cells. Far if anything else
   // about the unit is wrong.
-  std::vector<double> errors(const Player& player) const;
-  double worst_error(const Player& player) const;
+  std::vector<double> errors(const Guest& player) const;
+  double worst_error(const Guest& player) const;
   std::vector<HostEvent> events_of(HostEventKind kind) const;
 
   Network network;
@@ -68,7 +67,7 @@ class Rig {
   bool flushes = true;
   std::function<void(const HostEvent&)> on_joining;  // if set, it admits or dismisses
   std::function<void()> on_tick;                     // after the step, before it is published
-  std::deque<Player> players;
+  std::deque<Guest> players;
   std::vector<HostEvent> events;
 
  private:

@@ -120,6 +120,8 @@ void Console::take(const net::Event& event) {
       return print_states();
     case Left:
       return finish(event);
+    default:
+      return;
   }
 }
 

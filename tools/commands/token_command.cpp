@@ -50,6 +50,7 @@ Outcome run_token(const Arguments& arguments) {
                          static_cast<std::uint8_t>(arguments.integer("team"))};
   request.claims.spectator = arguments.on("spectate");
   request.claims.name = arguments.text("name");
+  request.claims.match = arguments.text("match");
   const auto token = net::make_token(request, *key);
   if (!token) return fail(token.error());
   if (arguments.on("binary")) {
@@ -84,6 +85,7 @@ Command token_command() {
                    integer_setting("seat", "The player; 0 takes any", "0", 0, 255),
                    integer_setting("team", "The team; 0 takes any", "0", 0, 255),
                    {"name", "Overrides the name that the client gives", Kind::Text, "NAME"},
+                   {"match", "The only match that the holder may join", Kind::Text, "NAME"},
                    {.name = "spectate",
                     .help = "The holder may only watch",
                     .kind = Kind::Switch,

@@ -1,79 +1,18 @@
-#include "tickmarch/net/client_c.h"
-
-#include <algorithm>
 #include <cmath>
-#include <cstddef>
-#include <cstring>
-#include <stdexcept>
 
-#include "tickmarch/net/client.h"
+#include "tickmarch/net/bindings/c/handle.h"
 
-namespace net = tickmarch::net;
-
-// Holds what the returned pointers point to.
-struct TickmarchClient {
-  std::unique_ptr<net::UdpClient> client;
-  net::Event event;
-  std::string ticket;
-  std::vector<net::Unit> units;
-  std::vector<TickmarchUnit> exact_units, smooth_units;
-  TickmarchEvent flat_event{};
-  TickmarchStatus status{};
-  TickmarchMatch match{};
-  TickmarchUnitType unit_type{};
-};
+using namespace tickmarch;
+using namespace tickmarch::c;
 
 namespace {
 
 static_assert(TICKMARCH_CLOSED == static_cast<int>(net::ClientState::Closed));
-static_assert(TICKMARCH_FORMATION == static_cast<int>(net::OrderKind::Formation));
-static_assert(TICKMARCH_LEFT == static_cast<int>(net::EventKind::Left));
-static_assert(TICKMARCH_GAVE_UP == static_cast<int>(net::NoticeKind::GaveUp));
+static_assert(TICKMARCH_SURRENDER == static_cast<int>(net::OrderKind::Surrender));
+static_assert(TICKMARCH_INSPECTED == static_cast<int>(net::EventKind::Inspected));
+static_assert(TICKMARCH_REMOVED == static_cast<int>(net::NoticeKind::Removed));
 static_assert(TICKMARCH_CAUSE_PROTOCOL_ERROR == static_cast<int>(net::Cause::ProtocolError));
 static_assert(sizeof(TickmarchUnit) == 28);
-
-thread_local std::string last_error;
-
-// No exception may cross into C.
-template <class Value, class Work>
-Value guarded(Value on_failure, Work work) {
-  try {
-    return work();
-  } catch (const std::exception& error) {
-    last_error = error.what();
-    return on_failure;
-  }
-}
-
-// Gives null, or -1, on failure.
-template <class Work>
-auto with(TickmarchClient* handle, Work work) {
-  using Value = decltype(work(*handle->client));
-  Value on_failure{};
-  if constexpr (std::is_integral_v<Value>) on_failure = -1;
-  return guarded(on_failure, [&] {
-    if (handle == nullptr) throw std::invalid_argument("the client is null");
-    return work(*handle->client);
-  });
-}
-
-template <class Value>
-Value take(net::Result<Value> result, const std::string& context = "") {
-  if (!result) throw std::invalid_argument(context + result.error());
-  return std::move(*result);
-}
-
-// The caller's struct may be of an earlier or a later version.
-template <class Struct>
-Struct read_sized(const Struct* given) {
-  Struct known{};
-  if (given == nullptr) return known;
-  if (given->size < sizeof given->size) throw std::invalid_argument("the struct's size is not set");
-  std::memcpy(&known, given, std::min<std::size_t>(given->size, sizeof known));
-  return known;
-}
-
-std::string text(const char* given) { return given == nullptr ? "" : given; }
 
 net::ClientOptions options_of(const TickmarchOptions& given) {
   using std::chrono::milliseconds;
@@ -128,11 +67,6 @@ const TickmarchUnit* flatten(const std::vector<net::Unit>& units, std::vector<Ti
   return flat.data();
 }
 
-template <class Container>
-std::uint32_t count_of(const Container& container) {
-  return static_cast<std::uint32_t>(container.size());
-}
-
 }  // namespace
 
 const char* tickmarch_error() { return last_error.c_str(); }
@@ -156,7 +90,8 @@ std::int32_t tickmarch_poll(TickmarchClient* client, std::uint32_t wait_ms) {
 const TickmarchEvent* tickmarch_next_event(TickmarchClient* client) {
   return with(client, [&](net::Client& inner) -> const TickmarchEvent* {
     if (!inner.next_event(client->event)) return nullptr;
-    const auto& [kind, tick, order, cause, words, notice, units, area] = client->event;
+    const auto& [kind, tick, order, cause, words, notice, units, area, channel, player, name,
+                 request] = client->event;
     client->flat_event = {static_cast<std::uint32_t>(kind),
                           tick,
                           order,
@@ -168,7 +103,11 @@ const TickmarchEvent* tickmarch_next_event(TickmarchClient* client) {
                           area.x,
                           area.y,
                           area.width,
-                          area.height};
+                          area.height,
+                          static_cast<std::uint32_t>(channel),
+                          player,
+                          static_cast<std::uint32_t>(request),
+                          name.c_str()};
     return &client->flat_event;
   });
 }
@@ -209,37 +148,6 @@ const char* tickmarch_ticket(TickmarchClient* client) {
               [&](net::Client& inner) { return (client->ticket = inner.ticket()).c_str(); });
 }
 
-const TickmarchMatch* tickmarch_match(TickmarchClient* client) {
-  return with(client, [&](net::Client& inner) {
-    const net::MatchInfo& info = inner.match();
-    client->match = {info.map_name.c_str(),
-                     inner.terrain().data(),
-                     info.width,
-                     info.height,
-                     info.ticks_per_second,
-                     count_of(info.unit_types),
-                     count_of(info.field_names)};
-    return &client->match;
-  });
-}
-
-const TickmarchUnitType* tickmarch_unit_type(TickmarchClient* client, std::uint32_t index) {
-  return with(client, [&](net::Client& inner) -> const TickmarchUnitType* {
-    if (index >= inner.match().unit_types.size()) return nullptr;
-    const auto& [name, radius, speed] = inner.match().unit_types[index];
-    constexpr double kCell = net::kCellSize;
-    client->unit_type = {name.c_str(), radius / kCell, speed / kCell};
-    return &client->unit_type;
-  });
-}
-
-const char* tickmarch_field_name(TickmarchClient* client, std::uint32_t index) {
-  return with(client, [&](net::Client& inner) {
-    const auto& names = inner.match().field_names;
-    return index < names.size() ? names[index].c_str() : nullptr;
-  });
-}
-
 const TickmarchUnit* tickmarch_units(TickmarchClient* client, std::uint32_t tick,
                                      std::uint32_t* count) {
   if (count != nullptr) *count = 0;
@@ -261,6 +169,13 @@ const TickmarchUnit* tickmarch_smooth_units(TickmarchClient* client, double tick
 const std::int32_t* tickmarch_fields(TickmarchClient* client, std::uint32_t unit) {
   return with(client, [&](net::Client& inner) {
     const auto fields = inner.fields(unit);
+    return fields.empty() ? nullptr : fields.data();
+  });
+}
+
+const std::int32_t* tickmarch_player_fields(TickmarchClient* client, std::uint32_t player) {
+  return with(client, [&](net::Client& inner) {
+    const auto fields = inner.player_fields(static_cast<net::PlayerId>(std::min(player, 255U)));
     return fields.empty() ? nullptr : fields.data();
   });
 }

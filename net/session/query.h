@@ -1,0 +1,29 @@
+// The two datagrams of a status query, for which the server keeps nothing.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "tickmarch/net/summary.h"
+
+namespace tickmarch::net {
+
+struct Query {
+  std::uint64_t nonce = 0;
+  std::uint16_t first_match = 0;
+};
+
+// As many matches as fit, from Query::first_match on.
+struct SummaryPage {
+  Query query;
+  std::uint16_t match_count = 0;  // on all pages
+  ServerSummary summary;
+};
+
+std::vector<std::uint8_t> write_query(const Query& query);
+std::optional<Query> read_query(Bytes datagram);
+// Never longer than a query.
+std::vector<std::uint8_t> write_page(const Query& query, const ServerSummary& summary);
+std::optional<SummaryPage> read_page(Bytes datagram);
+
+}  // namespace tickmarch::net
