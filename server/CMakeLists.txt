@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(prometheus-cpp REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
 # The CMake packages of these differ from release to release, or are missing.
 find_program(FLATC flatc REQUIRED)
 find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffers.h REQUIRED)
@@ -29,4 +30,11 @@ target_compile_definitions(tickmarch_server PRIVATE TICKMARCH_VERSION="${PROJECT
 target_link_libraries(tickmarch_server
   PUBLIC tickmarch::sim tickmarch::net fmt::fmt
   PRIVATE httplib::httplib nlohmann_json::nlohmann_json prometheus-cpp::core spdlog::spdlog
-          Threads::Threads ${ZSTD_LIBRARY})
+          Threads::Threads tomlplusplus::tomlplusplus ${ZSTD_LIBRARY})
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS rules/default.toml)
+file(READ rules/default.toml default_rules)
+configure_file(rules/default_rules.cpp.in default_rules.cpp @ONLY)
+target_sources(tickmarch_server PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/default_rules.cpp)
+# It runs once at start, and optimising the library in it takes longer than it saves.
+set_source_files_properties(scenario/toml_parser.cpp PROPERTIES COMPILE_OPTIONS -O0)

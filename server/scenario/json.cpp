@@ -66,7 +66,7 @@ std::vector<Json> Json::items(std::size_t most) const {
 }
 
 std::vector<Json> Json::members(std::size_t most) const {
-  require(Kind::Object, "an object");
+  require(Kind::Object, document_->an_object);
   std::vector<Json> list = children(most);
   for (const Json& member : list) refuse_if_repeated(member);
   return list;
@@ -79,7 +79,7 @@ void Json::refuse_if_repeated(const Json& member) const {
 }
 
 void Json::allow_keys(std::initializer_list<std::string_view> known) const {
-  require(Kind::Object, "an object");
+  require(Kind::Object, document_->an_object);
   std::uint64_t seen = 0;
   for (Json member = first_child(); holds(member); member = member.sibling()) {
     const auto* found = std::ranges::find(known, member.key());
@@ -93,7 +93,7 @@ void Json::allow_keys(std::initializer_list<std::string_view> known) const {
 }
 
 std::optional<Json> Json::find(std::string_view key) const {
-  require(Kind::Object, "an object");
+  require(Kind::Object, document_->an_object);
   for (Json member = first_child(); holds(member); member = member.sibling()) {
     if (member.key() == key && member.node().kind != Kind::Null) return member;
   }

@@ -36,9 +36,18 @@ struct JsonDocument {
     double number = 0;
   };
 
+  JsonDocument() = default;
   explicit JsonDocument(std::string_view json);
+  static JsonDocument from_toml(std::string_view toml);
 
-  std::deque<Node> nodes;  // in the order of the text
+  Slice keep(std::string_view text) {
+    texts += text;
+    return {static_cast<std::uint32_t>(texts.size() - text.size()),
+            static_cast<std::uint32_t>(text.size())};
+  }
+
+  const char* an_object = "an object";  // in the words of the format
+  std::deque<Node> nodes;               // in the order of the text
   std::string texts;
 };
 
@@ -64,6 +73,9 @@ class Json {
   void allow_keys(std::initializer_list<std::string_view> known) const;
   std::optional<Json> find(std::string_view key) const;  // null counts as absent
   Json operator[](std::string_view key) const;
+
+  // As JSON on one line, with the keys in their order.
+  std::string dump() const;
 
   // `why` follows the value's path: "units[3].at" + " is outside the map".
   [[noreturn]] void refuse(const std::string& why) const;

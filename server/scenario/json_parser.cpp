@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
@@ -43,14 +45,14 @@ class Builder {
     return add(Kind::Number, static_cast<double>(value));
   }
   bool number_float(double value, const std::string&) { return add(Kind::Number, value); }
-  bool string(const std::string& text) { return add(Kind::Text, 0, keep(text)); }
+  bool string(const std::string& text) { return add(Kind::Text, 0, document_.keep(text)); }
   static bool binary(const nlohmann::json::binary_t&) { return false; }
   bool start_object(std::size_t) { return open(Kind::Object); }
   bool start_array(std::size_t) { return open(Kind::List); }
   bool end_object() { return close(); }
   bool end_array() { return close(); }
   bool key(const std::string& text) {
-    key_ = keep(text);
+    key_ = document_.keep(text);
     return true;
   }
   bool parse_error(std::size_t, const std::string&, const std::exception& error) {
@@ -66,11 +68,6 @@ class Builder {
     line_ += static_cast<int>(std::count(counted_, last_read_, '\n'));
     counted_ = last_read_;
     return line_;
-  }
-  JsonDocument::Slice keep(const std::string& text) {
-    document_.texts += text;
-    return {static_cast<std::uint32_t>(document_.texts.size() - text.size()),
-            static_cast<std::uint32_t>(text.size())};
   }
   bool add(Kind kind, double number = 0, JsonDocument::Slice text = {}) {
     if (count_ == kMaxJsonValues) {
@@ -106,6 +103,20 @@ JsonDocument::JsonDocument(std::string_view json) {
   Builder builder(*this, json);
   nlohmann::json::sax_parse(builder.input(std::to_address(json.begin())),
                             builder.input(std::to_address(json.end())), &builder);
+}
+
+std::string Json::dump() const {
+  const auto quoted = [](std::string_view text) { return nlohmann::json(text).dump(); };
+  if (node().kind == Kind::Null) return "null";
+  if (node().kind == Kind::Boolean) return boolean() ? "true" : "false";
+  if (node().kind == Kind::Number) return fmt::format("{}", node().number + 0.0);  // never -0
+  if (node().kind == Kind::Text) return quoted(text());
+  std::string inside;
+  for (const Json& child : children(kMaxJsonValues)) {
+    if (!inside.empty()) inside += ',';
+    inside += (is_object() ? quoted(child.key()) + ':' : "") + child.dump();
+  }
+  return is_object() ? '{' + inside + '}' : '[' + inside + ']';
 }
 
 }  // namespace tickmarch::server

@@ -45,8 +45,9 @@ struct Loading {
 // A match of a mode with a lobby, for as many players as `teams` lists. The rules give the types,
 // and a map with too few starts or no resource sites gets fair ones.
 Result<Scenario> plan_match(maps::Map map, std::string map_name, const std::string& mode,
-                            std::shared_ptr<const game::Rules> rules, std::vector<sim::TeamId> teams,
-                            std::uint64_t seed, const Loading& loading = {});
+                            std::shared_ptr<const game::Rules> rules,
+                            std::vector<sim::TeamId> teams, std::uint64_t seed,
+                            const Loading& loading = {});
 
 // Errors begin with "<file>:<line>: " and the path of the key.
 Result<Scenario> load_scenario(const std::filesystem::path& file, const Loading& loading = {});
