@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
+#include "tickmarch/maps/formats/text.h"
+#include "tickmarch/net/types.h"
+#include "tickmarch/server/mode.h"
 #include "tickmarch/server/scenario/json.h"
 
 namespace tickmarch::server {
@@ -12,7 +14,12 @@ namespace {
 using sim::OrderKind;
 
 constexpr double kFarthest = 1'000'000;  // fits a Coord; the map's own bounds are checked later
-constexpr int kMaxId = std::numeric_limits<int>::max();
+
+sim::UnitId read_id(const Json& json) {
+  const double id = json.number(0, game::kNoUnit - 1);
+  if (id != std::floor(id)) json.refuse(" must be a whole number");
+  return static_cast<sim::UnitId>(id);
+}
 
 Coord read_coord(const Json& json) {
   const double cells = json.number(-kFarthest, kFarthest);
@@ -33,6 +40,22 @@ Vec2 read_direction(const Json& json) {
           static_cast<Coord>(std::lround(y / size * kCell))};
 }
 
+// Only the mode knows which of these an order needs.
+void read_own_keys(const Json& json, const OrderWords& words, sim::Order& order) {
+  if (const auto to = json.find("to")) order.to = read_place(*to);
+  if (const auto facing = json.find("facing")) order.facing = read_direction(*facing);
+  order.target = json.find("target") ? read_id(json["target"]) : game::kNoUnit;
+  if (const auto type = json.find("type")) {
+    const std::vector<std::string_view> names(words.types.begin(), words.types.end());
+    order.data.push_back(static_cast<std::uint8_t>(type->one_of(names)));
+  }
+  if (const auto data = json.find("data")) {
+    for (const Json& byte : data->items(net::kMaxOrderDataBytes - order.data.size())) {
+      order.data.push_back(static_cast<std::uint8_t>(byte.integer(0, UINT8_MAX)));
+    }
+  }
+}
+
 }  // namespace
 
 Place read_place(const Json& json) {
@@ -42,31 +65,44 @@ Place read_place(const Json& json) {
           parts.size() == 3 ? read_coord(parts[2]) : 0};
 }
 
-sim::Order read_order(const Json& json, bool scripted) {
+sim::Order read_order(const Json& json, bool scripted, const OrderWords& words) {
   if (scripted) {
-    json.allow_keys({"tick", "player", "order", "units", "to", "queued", "target", "facing"});
+    json.allow_keys(
+        {"tick", "player", "order", "units", "to", "queued", "target", "facing", "type", "data"});
   } else {
-    json.allow_keys({"order", "units", "to", "queued", "target", "facing"});
+    json.allow_keys({"order", "units", "to", "queued", "target", "facing", "type", "data"});
   }
+  std::vector<std::string_view> names(kOrderNames.begin(), kOrderNames.end());
+  names.insert(names.end(), words.orders.begin(), words.orders.end());
+  const std::size_t kind = json["order"].one_of(names);
+  const bool own = kind >= kOrderNames.size();
   sim::Order order;
-  const std::size_t kind = json["order"].one_of(kOrderNames);
-  order.kind = static_cast<OrderKind>(kind);
-  const std::vector<Json> units = json["units"].items(sim::kMaxUnits);
-  order.units.reserve(units.size());
-  for (const Json& unit : units) order.units.push_back(unit.integer(0, kMaxId));
-  if (const auto queued = json.find("queued")) order.queued = queued->boolean();
-
+  order.kind = own ? game::own_order(static_cast<int>(kind - kOrderNames.size()))
+                   : static_cast<OrderKind>(kind);
   const auto takes = [&](std::string_view key, bool taken) {
     if (const auto value = json.find(key); value && !taken) {
-      value->refuse(" has no meaning for a '" + std::string(kOrderNames[kind]) + "' order");
+      value->refuse(" has no meaning for a " + maps::quote(names[kind]) + " order");
     }
     return taken;
   };
+  if (own ? json.find("units").has_value() : takes("units", order.kind != OrderKind::Surrender)) {
+    const std::vector<Json> units = json["units"].items(sim::kMaxUnits);
+    order.units.reserve(units.size());
+    for (const Json& unit : units) order.units.push_back(read_id(unit));
+  }
+  if (const auto queued = json.find("queued")) order.queued = queued->boolean();
+  if (own) {
+    read_own_keys(json, words, order);
+    return order;
+  }
+
+  takes("type", false);
+  takes("data", false);
   const bool in_formation = order.kind == OrderKind::Formation;
   const bool walks = order.kind == OrderKind::Move || order.kind == OrderKind::Patrol;
   if (takes("to", walks || in_formation)) order.to = read_place(json["to"]);
   if (takes("target", order.kind == OrderKind::Follow)) {
-    order.target = json["target"].integer(0, kMaxId);
+    order.target = read_id(json["target"]);
   }
   if (takes("facing", in_formation) && json.find("facing")) {
     order.facing = read_direction(json["facing"]);
@@ -74,10 +110,10 @@ sim::Order read_order(const Json& json, bool scripted) {
   return order;
 }
 
-Result<sim::Order> parse_order(std::string_view json) {
+Result<sim::Order> parse_order(std::string_view json, const OrderWords& words) {
   try {
     const JsonDocument document(json);
-    return read_order(Json(document), false);
+    return read_order(Json(document), false, words);
   } catch (const JsonError& error) {
     return fail(error.what());
   }

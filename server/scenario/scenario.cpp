@@ -119,7 +119,7 @@ class ScenarioReader {
   }
 
   void read_scripted_order(const Json& json) {
-    sim::Order order = read_order(json, true);
+    sim::Order order = read_order(json, true, {});
     order.player = player_of(json);
     const auto spawn_of = [&](sim::UnitId unit, std::string_view key) {
       if (unit >= setup_.units.size()) json[key].refuse(fmt::format(": there is no unit {}", unit));

@@ -36,7 +36,8 @@ void hurt(Play& play, const Shot& shot, UnitId unit, bool glancing) {
   const std::int32_t force = play.rules.weapons[shot.weapon].damage[victim.type];
   const std::int32_t health = play.game.field(unit, Health);
   if (force == 0 || health == 0) return;
-  const std::int32_t damage = std::max(1, (glancing ? force / 2 : force) - play.traits(victim).armour);
+  const std::int32_t damage =
+      std::max(1, (glancing ? force / 2 : force) - play.traits(victim).armour);
   play.game.set_field(unit, Health, std::max(0, health - damage));
   if (Side& side = play.state.sides[victim.player]; play.now >= side.quiet_until) {
     side.quiet_until = play.now + play.ticks(kAlarmEveryMs);

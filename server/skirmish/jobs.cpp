@@ -72,43 +72,61 @@ void follow(Play& play, Mind& mind) {
 
 void do_job(Play& play, Mind& mind) {
   switch (mind.job.kind) {
-    case JobKind::None: return guard(play, mind);
-    case JobKind::Walk: return walk_on(play, mind);
+    case JobKind::None:
+      return guard(play, mind);
+    case JobKind::Walk:
+      return walk_on(play, mind);
     case JobKind::Hold:
       if (has_next(play, mind)) return end_job(play, mind);
       return (void)fight(play, mind, false);
-    case JobKind::Follow: return follow(play, mind);
-    case JobKind::Attack: return attack(play, mind);
+    case JobKind::Follow:
+      return follow(play, mind);
+    case JobKind::Attack:
+      return attack(play, mind);
     case JobKind::AttackMove:
-    case JobKind::Patrol: return advance(play, mind);
-    case JobKind::Gather: return gather(play, mind);
-    case JobKind::Build: return build(play, mind.id);
-    case JobKind::Repair: return repair(play, mind);
+    case JobKind::Patrol:
+      return advance(play, mind);
+    case JobKind::Gather:
+      return gather(play, mind);
+    case JobKind::Build:
+      return build(play, mind.id);
+    case JobKind::Repair:
+      return repair(play, mind);
   }
 }
 
 Activity activity_of(const Mind& mind) {
   if (mind.foe != kNoUnit) return Attacking;
   switch (mind.job.kind) {
-    case JobKind::None: return Idle;
-    case JobKind::Hold: return Holding;
-    case JobKind::Attack: return Attacking;
-    case JobKind::Gather: return Gathering;
+    case JobKind::None:
+      return Idle;
+    case JobKind::Hold:
+      return Holding;
+    case JobKind::Attack:
+      return Attacking;
+    case JobKind::Gather:
+      return Gathering;
     case JobKind::Build:
-    case JobKind::Repair: return Building;
-    default: return Moving;
+    case JobKind::Repair:
+      return Building;
+    default:
+      return Moving;
   }
 }
 
 void set_out(Play& play, const Mind& mind) {
   const Job& job = mind.job;
   const bool unseen = job.kind == JobKind::Attack && !play.in_sight(mind.team, job.target);
-  if (unseen || job.kind == JobKind::Walk || job.kind == JobKind::AttackMove || job.kind == JobKind::Patrol) {
+  if (unseen || job.kind == JobKind::Walk || job.kind == JobKind::AttackMove ||
+      job.kind == JobKind::Patrol) {
     play.game.move(mind.id, job.to);
   } else if (job.kind == JobKind::Hold) {
     play.game.hold(mind.id);
   } else if (job.kind == JobKind::Follow && play.in_sight(mind.team, job.target)) {
-    (void)play.game.command({.player = mind.player, .kind = OrderKind::Follow, .units = {mind.id}, .target = job.target});
+    (void)play.game.command({.player = mind.player,
+                             .kind = OrderKind::Follow,
+                             .units = {mind.id},
+                             .target = job.target});
   } else if (job.kind == JobKind::None) {
     play.game.stop(mind.id);
   }
@@ -127,7 +145,8 @@ void act(Play& play, UnitId unit) {
   const Mind& mind = play.mind(unit);
   const Activity activity = activity_of(mind);
   play.game.set_field(unit, Doing, activity);
-  const bool working = (activity == Gathering || activity == Building) && mind.stance == Stance::Standing;
+  const bool working =
+      (activity == Gathering || activity == Building) && mind.stance == Stance::Standing;
   if (mind.foe == kNoUnit && !working) play.show_target(mind, kNoUnit);
 }
 
@@ -146,8 +165,8 @@ void begin_job(Play& play, Mind& mind, const Job& job, bool walking) {
 void end_job(Play& play, Mind& mind) {
   std::vector<Job>& later = play.state.later[slot_of(mind.id)];
   // One who has arrived is left as it is, so that the rest of its group can gather round it.
-  const bool at_rest = mind.stance == Stance::OnJob && !play.game.busy(mind.id) &&
-                       mind.job.kind != JobKind::Follow;
+  const bool at_rest =
+      mind.stance == Stance::OnJob && !play.game.busy(mind.id) && mind.job.kind != JobKind::Follow;
   if (later.empty()) return begin_job(play, mind, {}, at_rest);
   Job next = later.front();
   later.erase(later.begin());

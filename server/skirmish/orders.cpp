@@ -6,8 +6,11 @@
 namespace tickmarch::skirmish {
 namespace {
 
-bool is_for_buildings(OrderKind kind) { return kind == kTrain || kind == kCancel || kind == kRally; }
+bool is_for_buildings(OrderKind kind) {
+  return kind == kTrain || kind == kCancel || kind == kRally;
+}
 bool names_type(OrderKind kind) { return kind == kTrain || kind == kBuild; }
+bool names_place(OrderKind kind) { return kind == kAttackMove || kind == kBuild; }
 bool names_target(OrderKind kind) {
   return kind == kAttack || kind == kGather || kind == kRepair || kind == OrderKind::Follow;
 }
@@ -26,7 +29,8 @@ bool takes(const Game& game, const Mind& mind, const Order& order) {
     if (order.kind != kAttack || order.target == kNoUnit || mind.work > 0) return false;
   }
   if (order.kind == kAttack) {
-    return traits.weapon && (order.target == kNoUnit || rules.weapons[*traits.weapon].damage[game.type_of(order.target)] > 0);
+    return traits.weapon && (order.target == kNoUnit ||
+                             rules.weapons[*traits.weapon].damage[game.type_of(order.target)] > 0);
   }
   if (order.kind == kGather) return traits.carries > 0;
   if (order.kind == kBuild) return makes(traits, order.data[0]);
@@ -44,12 +48,14 @@ std::string nobody_can(const Game& game, const Order& order) {
   if (order.kind == kTrain) return "none of these can train the " + type;
   if (order.kind == kCancel) return "there is nothing to cancel";
   if (order.kind == kRally) return "none of these trains units";
-  return order.kind == OrderKind::Follow ? "none of these can follow that" : "buildings cannot move";
+  return order.kind == OrderKind::Follow ? "none of these can follow that"
+                                         : "buildings cannot move";
 }
 
 Result<void> check_target(const Game& game, const Order& order) {
   if (order.target == kNoUnit) {
-    const bool has_place = order.to.at != Vec2{} && (order.kind == kAttack || order.kind == kGather);
+    const bool has_place =
+        order.to.at != Vec2{} && (order.kind == kAttack || order.kind == kGather);
     return has_place ? Result<void>() : fail("the target is not in sight");
   }
   const TeamId team = game.team_of(game.owner_of(order.target));
@@ -76,7 +82,8 @@ Result<void> check_site(const Game& game, const Order& order) {
     int open = 0;
     for (Cell cell = cells.low; cell.y <= cells.high.y; ++cell.y) {
       for (cell.x = cells.low.x; cell.x <= cells.high.x; ++cell.x) {
-        if (terrain.contains(cell) && (!game.sees(team, cell) || costs[terrain.at(cell)] != 0)) ++open;
+        if (terrain.contains(cell) && (!game.sees(team, cell) || costs[terrain.at(cell)] != 0))
+          ++open;
       }
     }
     return open;
@@ -102,8 +109,10 @@ Result<void> check_means(const Game& game, const State& state, const Order& orde
     if (state.sides[order.player].finished[needed] > 0) continue;
     return fail("it needs a finished " + game.types()[needed].name);
   }
-  if (has(Gold) < traits.cost) return fail("not enough gold: it costs " + std::to_string(traits.cost));
-  if (traits.supply > 0 && has(Supply) + traits.supply > has(SupplyLimit)) return fail("not enough supply");
+  if (has(Gold) < traits.cost)
+    return fail("not enough gold: it costs " + std::to_string(traits.cost));
+  if (traits.supply > 0 && has(Supply) + traits.supply > has(SupplyLimit))
+    return fail("not enough supply");
   return order.kind == kBuild ? check_site(game, order) : Result<void>();
 }
 
@@ -114,7 +123,8 @@ Job job_for(const Order& order) {
   if (order.kind == OrderKind::Patrol) job.kind = JobKind::Patrol;
   if (order.kind == OrderKind::Follow) job.kind = JobKind::Follow;
   if (order.kind == kAttackMove) job.kind = JobKind::AttackMove;
-  if (order.kind == kAttack) job.kind = order.target == kNoUnit ? JobKind::AttackMove : JobKind::Attack;
+  if (order.kind == kAttack)
+    job.kind = order.target == kNoUnit ? JobKind::AttackMove : JobKind::Attack;
   if (order.kind == kGather) job.kind = JobKind::Gather;
   if (order.kind == kRepair) job.kind = JobKind::Repair;
   if (order.kind == kBuild) job = {.kind = JobKind::Build, .type = order.data[0], .to = order.to};
@@ -123,7 +133,8 @@ Job job_for(const Order& order) {
 
 void order_buildings(Play& play, const Order& order, std::span<const UnitId> buildings) {
   if (order.kind == kTrain) {
-    const UnitId freest = std::ranges::min(buildings, {}, [&](UnitId unit) { return queue_length(play.mind(unit)); });
+    const UnitId freest =
+        std::ranges::min(buildings, {}, [&](UnitId unit) { return queue_length(play.mind(unit)); });
     return enqueue(play, play.mind(freest), order.data[0]);
   }
   for (const UnitId unit : buildings) {
@@ -148,7 +159,8 @@ void order_units(Play& play, const Order& order, std::span<const UnitId> units) 
   }
   job.back = play.game.place_of(units.front());
   // The movement layer takes a group as one, so that it marches in lanes and passes waypoints.
-  const bool marches = job.kind == JobKind::Walk || job.kind == JobKind::AttackMove || job.kind == JobKind::Patrol;
+  const bool marches =
+      job.kind == JobKind::Walk || job.kind == JobKind::AttackMove || job.kind == JobKind::Patrol;
   Order march{.player = order.player,
               .kind = order.kind == OrderKind::Formation ? order.kind : OrderKind::Move,
               .to = order.to,
@@ -183,6 +195,7 @@ Result<void> check_order(const Game& game, const State& state, const Order& orde
   if (names_type(order.kind) && (order.data.size() != 1 || order.data[0] >= game.types().size())) {
     return fail("the order must name a type");
   }
+  if (names_place(order.kind) && order.to.at == Vec2{}) return fail("the order must name a place");
   if (names_target(order.kind)) {
     if (auto valid = check_target(game, order); !valid) return valid;
   }

@@ -10,16 +10,27 @@ namespace {
 constexpr Coord kElbowRoom = kCell / 8;
 
 // Twelve directions, 1024 long.
-constexpr std::array<Vec2, 12> kClockFace = {
-    {{1024, 0}, {887, 512}, {512, 887}, {0, 1024}, {-512, 887}, {-887, 512},
-     {-1024, 0}, {-887, -512}, {-512, -887}, {0, -1024}, {512, -887}, {887, -512}}};
+constexpr std::array<Vec2, 12> kClockFace = {{{1024, 0},
+                                              {887, 512},
+                                              {512, 887},
+                                              {0, 1024},
+                                              {-512, 887},
+                                              {-887, 512},
+                                              {-1024, 0},
+                                              {-887, -512},
+                                              {-512, -887},
+                                              {0, -1024},
+                                              {512, -887},
+                                              {887, -512}}};
 
 Vec2 corner_of(Cell cell) { return {cell.x * kCell, cell.y * kCell}; }
 Vec2 far_corner_of(Cell cell) { return corner_of({cell.x + 1, cell.y + 1}); }
 
 }  // namespace
 
-Vec2 middle_of(CellRect cells) { return scaled(corner_of(cells.low) + far_corner_of(cells.high), 1, 2); }
+Vec2 middle_of(CellRect cells) {
+  return scaled(corner_of(cells.low) + far_corner_of(cells.high), 1, 2);
+}
 
 Vec2 middle_of_map(const Game& game) {
   return {game.terrain().width() * kCell / 2, game.terrain().height() * kCell / 2};

@@ -24,7 +24,8 @@ void count_building(Play& play, const Mind& mind, int change) {
   Side& side = play.state.sides[mind.player];
   side.finished[mind.type] += change;
   side.houses += change * play.traits(mind).houses;
-  play.game.set_player_field(mind.player, SupplyLimit, std::min(side.houses, play.rules.max_supply));
+  play.game.set_player_field(mind.player, SupplyLimit,
+                             std::min(side.houses, play.rules.max_supply));
 }
 
 // Whoever sees it go drops the orders that name it. The others find out when they get there.
@@ -84,7 +85,8 @@ void discharge(Play& play, UnitId unit) {
   if (mind.player != game::kNeutral) {
     while (queue_length(mind) > 0) cancel_last(play, mind);
     count_unit(play, mind, -1);
-    if (play.body(mind).size > 0 && play.game.field(unit, Unbuilt) == 0) count_building(play, mind, -1);
+    if (play.body(mind).size > 0 && play.game.field(unit, Unbuilt) == 0)
+      count_building(play, mind, -1);
     if (play.traits(mind).depot) std::erase(play.state.depots, unit);
   }
   mind = {};

@@ -26,7 +26,8 @@ void judge(Play& play) {
   game::Teams all = 0, left = 0;
   for (PlayerId player = 1; player <= game.player_count(); ++player) {
     const Side& side = play.state.sides[player];
-    if (game.playing(player) && (side.had_vital != 0 ? side.vital : side.units) == 0) game.defeat(player);
+    if (game.playing(player) && (side.had_vital != 0 ? side.vital : side.units) == 0)
+      game.defeat(player);
     if (!game.playing(player) && side.units > 0) disband(play, player);
     all |= game::Teams{1} << game.team_of(player);
     if (game.playing(player)) left |= game::Teams{1} << game.team_of(player);
@@ -88,7 +89,8 @@ class Skirmish final : public game::Mode {
       play.add(player, Kills, state_.sides[player].unseen_kills);
       play.add(player, Score, state_.sides[player].unseen_score);
     }
-    if (outcome.reason == "time limit" && play.rules.score_decides) outcome.winners = best_scorers(game);
+    if (outcome.reason == "time limit" && play.rules.score_decides)
+      outcome.winners = best_scorers(game);
   }
 
   void keep(game::Keeper& keeper) override { state_.keep(keeper); }
@@ -102,16 +104,25 @@ class Skirmish final : public game::Mode {
 
 game::ModeInfo skirmish_mode() {
   const auto secret = [](const char* name) { return game::Field{.name = name, .secret = true}; };
-  return {.name = "skirmish",
-          .make = [] { return std::make_unique<Skirmish>(); },
-          .fog = true,
-          .orders = {"attack", "attack_move", "gather", "build", "repair", "train", "cancel", "rally"},
-          .notices = {"trained", "built", "attacked", "no_room", "no_gold", "no_mine"},
-          .unit_fields = {{"health"}, {.name = "target", .is_unit = true}, {"shots"}, {"unbuilt"}, {"gold"},
-                          secret("activity"), secret("training"), secret("progress"), secret("queue"),
-                          secret("rally_x"), secret("rally_y")},
-          .player_fields = {"gold", "supply", "supply_limit", "army", "workers", "gathered", "spent",
-                            "trained", "built", "kills", "losses", "score"}};
+  return {
+      .name = "skirmish",
+      .make = [] { return std::make_unique<Skirmish>(); },
+      .fog = true,
+      .orders = {"attack", "attack_move", "gather", "build", "repair", "train", "cancel", "rally"},
+      .notices = {"trained", "built", "attacked", "no_room", "no_gold", "no_mine"},
+      .unit_fields = {{"health"},
+                      {.name = "target", .is_unit = true},
+                      {"shots"},
+                      {"unbuilt"},
+                      {"gold"},
+                      secret("activity"),
+                      secret("training"),
+                      secret("progress"),
+                      secret("queue"),
+                      secret("rally_x"),
+                      secret("rally_y")},
+      .player_fields = {"gold", "supply", "supply_limit", "army", "workers", "gathered", "spent",
+                        "trained", "built", "kills", "losses", "score"}};
 }
 
 }  // namespace tickmarch::skirmish

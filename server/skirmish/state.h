@@ -21,7 +21,16 @@ using game::UnitId;
 inline constexpr Tick kNever = UINT32_MAX;
 
 enum class JobKind : std::uint16_t {
-  None, Walk, Hold, Follow, Attack, AttackMove, Patrol, Gather, Build, Repair,
+  None,
+  Walk,
+  Hold,
+  Follow,
+  Attack,
+  AttackMove,
+  Patrol,
+  Gather,
+  Build,
+  Repair,
 };
 
 // One unit's part in an order.
@@ -47,17 +56,17 @@ struct Mind {
   TeamId team = 0;
   std::uint8_t phase = 0;  // staggers its searches for a foe
   Stance stance = Stance::OnJob;
-  std::uint8_t tries = 0;  // walks that fell short
-  std::uint8_t named = 0;  // it has been the target of an order
+  std::uint8_t tries = 0;                          // walks that fell short
+  std::uint8_t named = 0;                          // it has been the target of an order
   std::array<std::uint8_t, kMaxTraining> queue{};  // 1 + a type, or 0
   Job job;
   Vec2 aim;
 
   UnitId foe = kNoUnit;
-  Vec2 foe_at;            // when `aim` was chosen
-  Coord least_gap = 0;    // to the foe, in this chase
-  Tick gained_at = 0;     // when the chase last got anywhere
-  Tick calm_until = 0;    // it starts no chase before then
+  Vec2 foe_at;          // when `aim` was chosen
+  Coord least_gap = 0;  // to the foe, in this chase
+  Tick gained_at = 0;   // when the chase last got anywhere
+  Tick calm_until = 0;  // it starts no chase before then
   Tick search_at = 0;
   Tick ready_at = 0;      // its weapon, or its tools
   Tick done_at = kNever;  // its digging or training
@@ -132,7 +141,8 @@ struct Play {
   }
   void add(PlayerId player, PlayerField field, std::int64_t amount) const {
     const std::int64_t sum = game.player_field(player, field) + amount;
-    game.set_player_field(player, field, static_cast<std::int32_t>(std::min<std::int64_t>(sum, INT32_MAX)));
+    game.set_player_field(player, field,
+                          static_cast<std::int32_t>(std::min<std::int64_t>(sum, INT32_MAX)));
   }
   void show_target(const Mind& who, UnitId target) const {
     game.set_field(who.id, Target, static_cast<std::int32_t>(target));

@@ -47,7 +47,9 @@ UnitId best_within(Play& play, const Mind& mind, Coord reach) {
     const std::uint8_t type = play.game.type_of(unit);
     if (weapon.damage[type] == 0) continue;
     const Vec2 there = play.game.place_of(unit).at;
-    const int rank = is_fighter(play.rules.traits[type]) ? 0 : play.rules.types[type].size == 0 ? 1 : 2;
+    const int rank = is_fighter(play.rules.traits[type]) ? 0
+                     : play.rules.types[type].size == 0  ? 1
+                                                         : 2;
     const std::tuple key(rank, length_squared(there - here), there.x, there.y);
     if (key >= least || !play.game.sees(mind.team, unit)) continue;
     if (const Coord gap = gap_to(play, mind, unit); gap < weapon.min_range || gap > reach) continue;
@@ -91,11 +93,13 @@ void fire(Play& play, Mind& mind, Coord gap) {
 // Drops from scratch.spots those where a friend fights, or is about to.
 void drop_taken_spots(Play& play, const Mind& mind, const Mind& foe) {
   const Coord radius = play.body(mind).radius;
-  const Coord around = play.body(foe).size * kCell + play.body(foe).radius + 2 * radius + kFanOutFrom;
+  const Coord around =
+      play.body(foe).size * kCell + play.body(foe).radius + 2 * radius + kFanOutFrom;
   play.game.units_near(play.at(foe), around, game::Teams{1} << mind.team, play.scratch.found);
   for (const UnitId unit : play.scratch.found) {
     const Mind& other = play.mind(unit);
-    const bool closing = other.stance == Stance::Closing && other.foe == foe.id && other.aim != other.foe_at;
+    const bool closing =
+        other.stance == Stance::Closing && other.foe == foe.id && other.aim != other.foe_at;
     if (unit == mind.id || (!closing && other.stance != Stance::Standing)) continue;
     const Vec2 held = closing ? other.aim : play.at(other);
     const Coord apart = (radius + play.body(other).radius) * 7 / 8;
@@ -117,7 +121,8 @@ void close_in(Play& play, Mind& mind, Coord gap) {
   // Chasers who name the very same point share one search.
   mind.aim = mind.foe_at = centre_of(cell_of(there.at));
   if (gap < weapon.min_range) {
-    mind.aim = play.at(mind) + with_length(play.at(mind) - there.at, weapon.min_range - gap + kCell);
+    mind.aim =
+        play.at(mind) + with_length(play.at(mind) - there.at, weapon.min_range - gap + kCell);
   } else if (fans_out) {
     find_spots(play, mind.team, mind.type, foe);
     const bool reachable = !play.scratch.spots.empty();
@@ -159,7 +164,9 @@ void engage(Play& play, Mind& mind) {
   const Coord closing_speed = play.body(mind).speed + play.body(play.mind(mind.foe)).speed;
   const auto soonest_ms = std::int64_t{gap - weapon.range} * 1000 / closing_speed;
   const bool waiting = !play.game.busy(mind.id);
-  play.wake_in(mind, waiting ? kSearchEveryMs : static_cast<int>(std::clamp<std::int64_t>(soonest_ms, 150, kSearchEveryMs)));
+  play.wake_in(
+      mind, waiting ? kSearchEveryMs
+                    : static_cast<int>(std::clamp<std::int64_t>(soonest_ms, 150, kSearchEveryMs)));
 }
 
 bool fight(Play& play, Mind& mind, bool may_chase) {

@@ -18,7 +18,8 @@ void show_queue(Play& play, Mind& building) {
 
 void begin_first(Play& play, Mind& building) {
   const std::uint8_t first = building.queue[0];
-  building.done_at = first == 0 ? kNever : play.now + play.ticks(play.rules.traits[first - 1].time_ms);
+  building.done_at =
+      first == 0 ? kNever : play.now + play.ticks(play.rules.traits[first - 1].time_ms);
   play.game.set_field(building.id, Progress, 0);
   play.wake(building, play.now + 1);
 }
@@ -37,9 +38,11 @@ Result<UnitId> let_out(Play& play, const Mind& building, std::uint8_t type) {
 
 void send_to_rally(Play& play, Mind& recruit, Vec2 rally) {
   if (rally == Vec2{}) return;
-  const UnitId mine = play.traits(recruit).carries > 0 ? mine_near(play, recruit.team, rally, kCell) : kNoUnit;
+  const UnitId mine =
+      play.traits(recruit).carries > 0 ? mine_near(play, recruit.team, rally, kCell) : kNoUnit;
   const Place to{rally, play.game.place_of(recruit.id).height};
-  begin_job(play, recruit, {.kind = mine == kNoUnit ? JobKind::Walk : JobKind::Gather, .target = mine, .to = to});
+  begin_job(play, recruit,
+            {.kind = mine == kNoUnit ? JobKind::Walk : JobKind::Gather, .target = mine, .to = to});
 }
 
 }  // namespace
@@ -75,7 +78,8 @@ void train(Play& play, UnitId building) {
   if (play.now < mind.done_at) {
     const Tick whole = play.ticks(traits.time_ms), left = std::min(whole, mind.done_at - play.now);
     const Tick steps = (whole - left) * kProgressSteps / whole;
-    play.game.set_field(building, Progress, static_cast<std::int32_t>(steps * 100 / kProgressSteps));
+    play.game.set_field(building, Progress,
+                        static_cast<std::int32_t>(steps * 100 / kProgressSteps));
     return play.wake(mind, play.now + std::min(left, whole / kProgressSteps + 1));
   }
   const Result<UnitId> recruit = let_out(play, mind, type);

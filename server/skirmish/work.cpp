@@ -46,7 +46,8 @@ Walk approach(Play& play, Mind& mind, CellRect cells, Coord height) {
 }
 
 Walk approach(Play& play, Mind& mind, UnitId structure) {
-  return approach(play, mind, cells_of(play, play.mind(structure)), play.game.place_of(structure).height);
+  return approach(play, mind, cells_of(play, play.mind(structure)),
+                  play.game.place_of(structure).height);
 }
 
 void quit(Play& play, Mind& mind, game::EventKind notice) {
@@ -193,7 +194,8 @@ void repair(Play& play, Mind& mind) {
     const std::int64_t to_add = most - (most + 9) / 10;
     gain = to_add * building.work / whole - to_add * left / whole;
     building.work = left;
-    play.game.set_field(building.id, Unbuilt, static_cast<std::int32_t>((left * 100 + whole - 1) / whole));
+    play.game.set_field(building.id, Unbuilt,
+                        static_cast<std::int32_t>((left * 100 + whole - 1) / whole));
     if (left == 0) {
       open_building(play, building);
       play.add(building.player, Built, 1);
@@ -201,7 +203,8 @@ void repair(Play& play, Mind& mind) {
       play.wake(mind, play.now + 1);
     }
   }
-  play.game.set_field(building.id, Health, static_cast<std::int32_t>(std::min(most, health + gain)));
+  play.game.set_field(building.id, Health,
+                      static_cast<std::int32_t>(std::min(most, health + gain)));
 }
 
 }  // namespace tickmarch::skirmish

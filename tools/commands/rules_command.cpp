@@ -1,0 +1,48 @@
+#include <fmt/core.h>
+
+#include "tickmarch/server/rules/rules_file.h"
+#include "tickmarch/tools/bench/table.h"
+#include "tickmarch/tools/cli/command.h"
+
+namespace tickmarch::tools {
+namespace {
+
+void list_types(const game::Rules& rules) {
+  Table table("Types", {"name", "number", "cost", "health", "armour", "weapon"});
+  for (std::size_t i = 0; i < rules.types.size(); ++i) {
+    const game::Traits& traits = rules.traits[i];
+    table.add({rules.types[i].name, std::to_string(i), std::to_string(traits.cost),
+               std::to_string(traits.health), std::to_string(traits.armour),
+               traits.weapon ? rules.weapons[*traits.weapon].name : ""});
+  }
+  table.print();
+}
+
+Outcome show_rules(const Arguments& arguments) {
+  const Result<server::SharedRules> rules = server::load_rules(arguments.text("file"));
+  if (!rules) return fail(rules.error());
+  if (arguments.on("json")) {
+    fmt::print("{}\n", (*rules)->json);
+  } else if (arguments.has("file")) {
+    list_types(**rules);
+  } else {
+    fmt::print("{}", server::default_rules_text());
+  }
+  return {};
+}
+
+}  // namespace
+
+Command rules_command() {
+  return {.name = "rules",
+          .summary = "Print the built-in rules, or check a rules file",
+          .details = "Example:\n  tickmarch rules > mine.toml\n  tickmarch rules mine.toml",
+          .settings = {{.name = "file",
+                        .help = "A rules file to check; its types are listed",
+                        .kind = Kind::Path,
+                        .positional = true},
+                       {"json", "Print the rules as clients get them", Kind::Switch}},
+          .run = show_rules};
+}
+
+}  // namespace tickmarch::tools
