@@ -48,7 +48,7 @@ void Terrain::apply(const Edit& edit) {
       if (edit.kind == EditKind::Block) {
         set({x, y}, bare | kBuiltOn);
       } else {
-        set({x, y}, land[bare] != 0 ? bare : kPlain);
+        set({x, y}, edit.kind == EditKind::Vacate || land[bare] != 0 ? bare : kPlain);
       }
     }
   }

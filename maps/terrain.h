@@ -36,8 +36,9 @@ Costs amphibious_costs();
 Costs air_costs();
 
 enum class EditKind : std::uint32_t {
-  Block,  // builds on the cells
-  Clear,  // removes what was built, and levels to plain any ground that land units cannot enter
+  Block,   // builds on the cells
+  Clear,   // removes what was built, and levels to plain any ground that land units cannot enter
+  Vacate,  // only removes what was built, as when a structure falls; no input has this kind
 };
 
 struct Edit {

@@ -11,6 +11,7 @@ namespace tickmarch::sim {
 using UnitId = std::uint32_t;
 using Tick = std::uint32_t;
 
+inline constexpr int kGenerations = 4096;
 inline constexpr int kMaxQueuedOrders = 64;  // a unit
 
 // Replays and the wire carry these values. Those from 1024 are left to game modes.
@@ -31,7 +32,7 @@ struct Order {
   std::vector<UnitId> units;
   Place to;
   UnitId target = 0;
-  Vec2 facing;  // any length up to a map's side; zero faces the way of the march
+  Vec2 facing;                     // any length up to a map's side; zero faces the way of the march
   std::vector<std::uint8_t> data;  // for a game mode's own kinds
 
   friend bool operator==(const Order&, const Order&) = default;

@@ -60,8 +60,11 @@ void check_types(const Setup& setup, RangeChecks& checks) {
   checks.range("the number of unit types", std::ssize(setup.unit_types), 0, kMaxUnitTypes);
   for (const UnitType& type : setup.unit_types) {
     const std::string subject = "unit type " + maps::quote(type.name);
-    checks.range(subject + ": radius", type.radius, kMinRadius, kMaxRadius, kCell);
-    checks.range(subject + ": speed", type.speed, kMinSpeed, kMaxSpeed, kCell);
+    checks.range(subject + ": size", type.size, 0, kMaxStructureSize);
+    checks.range(subject + ": sight", type.sight, 0, kMaxSight, kCell);
+    checks.range(subject + ": radius", type.radius, type.size == 0 ? kMinRadius : 0, kMaxRadius,
+                 kCell);
+    checks.range(subject + ": speed", type.speed, type.size == 0 ? kMinSpeed : 0, kMaxSpeed, kCell);
     checks.range(subject + ": acceleration", type.acceleration, 0, kMaxAcceleration, kCell);
     checks.range(subject + ": turn rate", type.turn_rate, 0, kMaxTurnRate);
     checks.range(subject + ": mass", type.mass, 0, kMaxMass);
@@ -78,9 +81,9 @@ void check_units(const Setup& setup, RangeChecks& checks) {
   for (std::size_t i = 0; i < setup.units.size() && checks.result(); ++i) {
     const Spawn& spawn = setup.units[i];
     const std::string subject = "unit " + std::to_string(i);
-    checks.range(subject + ": player", spawn.player, 1, kMaxPlayers);
-    checks.require(spawn.type < setup.unit_types.size(), subject, " has an unknown type");
-    checks.require(on_map(setup.map.terrain, spawn.place), subject, " is outside the map");
+    if (const Result<void> valid = validate(setup, spawn); !valid) {
+      checks.require(false, subject + " ", valid.error().c_str());
+    }
   }
 }
 
@@ -101,8 +104,31 @@ Result<void> validate(const Setup& setup) {
                  " must be grid or navmesh");
   check_map(setup.map, checks);
   check_types(setup, checks);
+  checks.range("the number of players", std::ssize(setup.teams), 0, kMaxPlayers);
+  for (const TeamId team : setup.teams) checks.range("a team", team, 1, kMaxPlayers);
   check_units(setup, checks);
   return checks.result();
+}
+
+Result<void> validate(const Setup& setup, const Spawn& spawn) {
+  if (spawn.type >= setup.unit_types.size()) return fail("has an unknown type");
+  const UnitType& type = setup.unit_types[spawn.type];
+  if (spawn.player == kNeutral) {
+    if (type.size == 0) return fail("is neutral, which only a structure can be");
+  } else if (spawn.player < 1 || spawn.player > kMaxPlayers) {
+    return fail("must have a player from 1 to " + std::to_string(kMaxPlayers));
+  }
+  if (!on_map(setup.map.terrain, spawn.place) ||
+      (type.size != 0 && !setup.map.terrain.contains(footprint_of(type, spawn.place.at)))) {
+    return fail("is outside the map");
+  }
+  return {};
+}
+
+CellRect footprint_of(const UnitType& type, Vec2 at) {
+  const Coord to_first_centre = (type.size - 1) * kCell / 2;
+  const Cell low = cell_of(at - Vec2{to_first_centre, to_first_centre});
+  return {low, {low.x + type.size - 1, low.y + type.size - 1}};
 }
 
 Profile profile_of(const Setup& setup, const UnitType& type) {
@@ -112,6 +138,7 @@ Profile profile_of(const Setup& setup, const UnitType& type) {
 std::vector<Profile> profiles_of(const Setup& setup) {
   std::vector<Profile> profiles;
   for (const UnitType& type : setup.unit_types) {
+    if (type.size != 0) continue;
     const Profile profile = profile_of(setup, type);
     if (std::ranges::find(profiles, profile) == profiles.end()) profiles.push_back(profile);
   }

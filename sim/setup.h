@@ -96,12 +96,14 @@ struct Setup {
 
 // Refuses anything past the limits above, naming it.
 Result<void> validate(const Setup& setup);
+// The error goes on from the unit's name: "is outside the map".
+Result<void> validate(const Setup& setup, const Spawn& spawn);
 
 // The cells that a structure covers, put as near to `at` as the grid allows.
 CellRect footprint_of(const UnitType& type, Vec2 at);
 
 Profile profile_of(const Setup& setup, const UnitType& type);
-// The distinct profiles of the unit types, in order of first use.
+// The distinct profiles of the types that move, in order of first use.
 std::vector<Profile> profiles_of(const Setup& setup);
 
 }  // namespace tickmarch::sim

@@ -30,6 +30,7 @@ int weight_of(const UnitType& type) {
 }
 
 Body body_of(const Setup& setup, const UnitType& type, std::span<const Profile> profiles) {
+  if (type.size != 0) return {.structure = true};
   const int rate = setup.ticks_per_second;
   Body body;
   body.radius = type.radius;
@@ -53,20 +54,30 @@ Body body_of(const Setup& setup, const UnitType& type, std::span<const Profile> 
 
 }  // namespace
 
-Units::Units(const Setup& setup)
-    : path_state_(setup.units.size(), PathState::WaitingForDestination),
-      move_state_(setup.units.size(), MoveState::WaitingForPath) {
+Units::Units(const Setup& setup) {
   const std::vector<Profile> profiles = profiles_of(setup);
   for (const UnitType& unit_type : setup.unit_types) {
     bodies.push_back(body_of(setup, unit_type, profiles));
   }
-  for (const Spawn& spawn : setup.units) {
-    x.push_back(spawn.place.at.x);
-    y.push_back(spawn.place.at.y);
-    height.push_back(spawn.place.height);
-    player.push_back(spawn.player);
-    type.push_back(spawn.type);
-  }
+}
+
+void Units::grow(UnitId count) {
+  resize_all(count, x, y, height, player, type, generation);
+  path_state_.resize(count, PathState::WaitingForDestination);
+  move_state_.resize(count, MoveState::WaitingForPath);
+}
+
+void Units::put(UnitId unit, const Spawn& spawn) {
+  x[unit] = spawn.place.at.x;
+  y[unit] = spawn.place.at.y;
+  height[unit] = spawn.place.height;
+  player[unit] = spawn.player;
+  type[unit] = spawn.type;
+}
+
+void Units::take_away(UnitId unit) {
+  player[unit] = 0;
+  generation[unit] = (generation[unit] + 1) % kGenerations;
 }
 
 }  // namespace tickmarch::sim

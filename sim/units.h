@@ -34,16 +34,26 @@ struct Body {
   ProfileId profile = 0;
   int movement_class = 0;
   bool flies = false;
+  bool structure = false;  // none of the above applies
 
   bool has_inertia() const { return acceleration != 0 || turn != Vec2{}; }
 };
 
+inline void resize_all(UnitId count, auto&... arrays) { (arrays.resize(count), ...); }
+
 // Arrays by field, indexed by unit id.
 class Units {
  public:
+  // With none yet.
   explicit Units(const Setup& setup);
 
   UnitId size() const { return static_cast<UnitId>(x.size()); }
+  void grow(UnitId count);
+  void put(UnitId unit, const Spawn& spawn);
+  void take_away(UnitId unit);
+
+  bool exists(UnitId unit) const { return unit < size() && player[unit] != 0; }
+  bool mobile(UnitId unit) const { return player[unit] != 0 && !body(unit).structure; }
   Vec2 at(UnitId unit) const { return {x[unit], y[unit]}; }
   Place place(UnitId unit) const { return {at(unit), height[unit]}; }
   const Body& body(UnitId unit) const { return bodies[type[unit]]; }
@@ -61,14 +71,15 @@ class Units {
   }
 
   static void fields(auto& self, auto& archive) {
-    archive(self.x, self.y, self.height, self.player, self.type, self.path_state_,
+    archive(self.x, self.y, self.height, self.player, self.type, self.generation, self.path_state_,
             self.move_state_);
   }
 
   std::vector<Body> bodies;  // by type
   std::vector<Coord> x, y, height;
-  std::vector<PlayerId> player;
+  std::vector<PlayerId> player;  // 0 where there is no unit
   std::vector<std::uint8_t> type;
+  std::vector<std::uint16_t> generation;
 
  private:
   std::vector<PathState> path_state_;

@@ -21,6 +21,13 @@ Result<std::unique_ptr<Navigator>> make_navigator(const Setup& setup) {
   return make_grid_navigator(setup.map, profiles);
 }
 
+void grow(State& state, UnitId count) {
+  state.units.grow(count);
+  resize_all(count, state.tasks, state.journeys);
+  state.mover.grow();
+  state.queue.grow();
+}
+
 }  // namespace
 
 State::State(Setup match, std::unique_ptr<Navigator> navigator, Execution execution)
@@ -29,8 +36,6 @@ State::State(Setup match, std::unique_ptr<Navigator> navigator, Execution execut
       units(setup),
       graph(std::move(navigator)),
       mover(setup, terrain, graph.navigator(), units, execution.vectorised),
-      tasks(units.size()),
-      journeys(units.size()),
       queue(units, graph),
       link_free_tick(setup.map.links.size()),
       workers(std::clamp(execution.threads, 1, kMaxThreads)) {}
@@ -39,9 +44,11 @@ Result<World> World::create(Setup setup, Execution execution) {
   if (Result<void> valid = validate(setup); !valid) return fail(valid.error());
   Result<std::unique_ptr<Navigator>> navigator = make_navigator(setup);
   if (!navigator) return fail(navigator.error());
-  auto state = std::make_unique<State>(std::move(setup), std::move(*navigator), execution);
-  for (UnitId unit = 0; unit < state->units.size(); ++unit) state->mover.dig_out(unit);
-  return World(std::move(state));
+  World world(std::make_unique<State>(std::move(setup), std::move(*navigator), execution));
+  const std::vector<Spawn>& units = world.setup().units;
+  grow(*world.state_, static_cast<UnitId>(units.size()));
+  for (UnitId unit = 0; unit < units.size(); ++unit) world.spawn(unit, units[unit]);
+  return world;
 }
 
 World::World(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -62,19 +69,59 @@ Result<void> World::check(const maps::Edit& edit) const {
   return {};
 }
 
+void World::apply(const Order& order) { apply_order(*state_, order); }
+
+void World::apply(const maps::Edit& edit) {
+  state_->terrain.apply(edit);
+  state_->mover.terrain_changed(edit.cells);
+  state_->graph.edit(edit);
+}
+
+void World::spawn(UnitId unit, const Spawn& spawn) {
+  State& state = *state_;
+  if (unit >= state.units.size()) grow(state, unit + 1);
+  const UnitType& type = state.setup.unit_types[spawn.type];
+  if (type.size == 0) {
+    state.units.put(unit, spawn);
+    state.journeys[unit] = {.listed = state.journeys[unit].listed};
+    state.mover.add(unit);
+    return;
+  }
+  const CellRect cells = footprint_of(type, spawn.place.at);
+  const Vec2 middle = scaled(centre_of(cells.low) + centre_of(cells.high), 1, 2);
+  state.units.put(unit, {spawn.player, spawn.type, {middle, spawn.place.height}});
+  apply({maps::EditKind::Block, cells});
+}
+
+void World::remove(UnitId unit) {
+  State& state = *state_;
+  if (state.units.mobile(unit)) {
+    drop_orders(state, unit);
+    state.mover.remove(unit);
+  } else {
+    const UnitType& type = state.setup.unit_types[state.units.type[unit]];
+    apply({maps::EditKind::Vacate, footprint_of(type, state.units.at(unit))});
+  }
+  state.units.take_away(unit);
+}
+
+bool World::busy(UnitId unit) const {
+  const PathState path_state = state_->units.path_state(unit);
+  if (path_state == PathState::WaitingForDestination) return false;
+  if (path_state != PathState::Finish || state_->tasks.queued_count(unit) != 0) return true;
+  return state_->tasks.arrived(unit) && state_->task_of(unit).kind == OrderKind::Patrol;
+}
+
 void World::step(const TickInput& input) {
   State& state = *state_;
   state.events.clear();
   for (const maps::Edit& edit : input.edits) {
-    if (!check(edit)) continue;
-    state.terrain.apply(edit);
-    state.mover.terrain_changed(edit.cells);
-    state.graph.edit(edit);
+    if (check(edit)) apply(edit);
+  }
+  for (const Order& order : input.orders) {
+    if (check(order)) apply(order);
   }
   release_finished(state);
-  for (const Order& order : input.orders) {
-    if (check(order)) apply_order(state, order);
-  }
   escort(state);
 
   const Work allowance = following_budget(state.setup);
@@ -105,11 +152,27 @@ UnitsView World::units() const {
           units.player,
           units.type,
           units.path_states(),
-          units.move_states()};
+          units.move_states(),
+          units.generation};
+}
+
+Inspection World::inspect(UnitId unit) const {
+  const State& state = *state_;
+  Inspection seen{state.units.path_state(unit), state.units.move_state(unit)};
+  if (state.units.walking(unit)) seen.corners.push_back(state.mover.corner(unit));
+  if (seen.move_state == MoveState::MoveToFirstCorner) {
+    seen.corners.push_back(state.mover.second_corner(unit));
+  }
+  if (const std::uint32_t id = state.journeys[unit].trail; id != kNone) {
+    const Trail& trail = state.trails[id];
+    for (std::uint32_t i = 0; i <= trail.last(); ++i) seen.route.push_back(trail.point(i).place);
+  }
+  return seen;
 }
 
 PathStats World::path_stats(PlayerId player) const {
-  return {state_->work_last_tick, state_->queue.depth(), state_->queue.waits(player, state_->tick)};
+  return {state_->work_last_tick, state_->queue.depth(), state_->queue.oldest_wait(state_->tick),
+          state_->queue.waits(player, state_->tick)};
 }
 
 }  // namespace tickmarch::sim

@@ -30,6 +30,7 @@ struct UnitsView {
   std::span<const std::uint8_t> type;
   std::span<const PathState> path_state;
   std::span<const MoveState> move_state;
+  std::span<const std::uint16_t> generation;  // rises when a unit is removed, modulo kGenerations
 
   std::size_t size() const { return x.size(); }
   Vec2 at(UnitId unit) const { return {x[unit], y[unit]}; }
@@ -46,7 +47,8 @@ struct Event {
 };
 
 // The last is left to the game mode above the world.
-inline constexpr std::array<std::string_view, 6> kStateParts = {"terrain", "units", "orders", "routes", "queue", "game"};
+inline constexpr std::array<std::string_view, 6> kStateParts = {"terrain", "units", "orders",
+                                                                "routes",  "queue", "game"};
 
 struct StateHash {
   std::uint64_t whole = 0;
@@ -59,9 +61,18 @@ struct StateHash {
 struct PathStats {
   Work work_last_tick = 0;  // of Setup::path_budget
   std::uint32_t queue_depth = 0;
+  Tick oldest_wait_ticks = 0;  // of those still waiting
   // waits[n] is how often a unit waited n ticks from its oldest unanswered order to its full
   // route. 1 is the step that applied the order. Units still waiting count with their wait so far.
   std::vector<std::uint64_t> waits;
+};
+
+// Where one unit is headed, for debugging views.
+struct Inspection {
+  PathState path_state;
+  MoveState move_state;
+  std::vector<Vec2> corners;  // none, one or two
+  std::vector<Place> route;   // the whole of it, which a group may share
 };
 
 struct State;
@@ -98,6 +109,8 @@ class World {
   std::span<const Event> events() const;  // of the last step
   // For questions about paths. Profile ids index profiles_of(setup()).
   const Navigator& navigator() const;
+
+  Inspection inspect(UnitId unit) const;
 
   StateHash hash() const;
   std::vector<std::uint8_t> save() const;

@@ -20,8 +20,10 @@ void visit_part(auto& state, std::size_t part, auto& archive) {
     case 3:
       return archive(state.journeys, state.trails, state.link_free_tick, state.wanting_routes,
                      state.wanting_corners, state.wanting_guesses, state.wanting_detours);
-    default:
+    case 4:
       return archive(state.queue);
+    default:
+      return;
   }
 }
 
@@ -30,9 +32,10 @@ std::uint64_t checksum(const State& state, std::span<const std::uint8_t> bytes) 
   const Setup& setup = state.setup;
   Hasher hasher;
   hasher(kSimulationVersion, setup.graph, setup.ticks_per_second, setup.path_budget,
-         setup.map.links, setup.map.navmesh, state.units.player, state.units.type);
+         setup.map.links, setup.map.navmesh, setup.teams);
+  for (const Spawn& spawn : setup.units) hasher(spawn.player, spawn.type);
   for (const UnitType& type : setup.unit_types) {
-    hasher(type.radius, type.speed, type.acceleration, type.turn_rate, type.mass,
+    hasher(type.radius, type.speed, type.acceleration, type.turn_rate, type.mass, type.size,
            setup.movement_classes[type.movement_class].costs,
            setup.movement_classes[type.movement_class].flies);
   }

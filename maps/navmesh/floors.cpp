@@ -81,7 +81,7 @@ void Floors::apply(const Edit& edit) {
         room_[floor] = static_cast<std::uint8_t>(std::min<int>(room_[floor], std::max(1, away)));
         if (away > 0) continue;
         const auto bare = static_cast<Ground>(grounds_[floor] & ~kBuiltOn);
-        const Ground cleared = land[bare] != 0 ? bare : kPlain;
+        const Ground cleared = edit.kind == EditKind::Vacate || land[bare] != 0 ? bare : kPlain;
         grounds_[floor] = edit.kind == EditKind::Block ? bare | kBuiltOn : cleared;
       }
     }

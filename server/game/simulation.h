@@ -12,7 +12,6 @@ namespace tickmarch::server {
 
 // Indexed by slot. `player` is 0 for an empty one.
 struct UnitTable : sim::UnitsView {
-  std::span<const std::uint16_t> generation;
   std::span<const std::uint16_t> seen_by;                 // bit n for team n + 1
   std::span<const std::span<const std::int32_t>> fields;  // one for each of the mode's unit_fields
 
@@ -26,7 +25,8 @@ class Simulation {
                                    sim::Execution execution = {});
   // As for sim::World::load.
   static Result<Simulation> load(std::shared_ptr<const Scenario> scenario,
-                                 std::span<const std::uint8_t> saved, sim::Execution execution = {});
+                                 std::span<const std::uint8_t> saved,
+                                 sim::Execution execution = {});
 
   Simulation(Simulation&&) noexcept;
   Simulation& operator=(Simulation&&) noexcept;

@@ -27,11 +27,14 @@ class View {
   // In this view's ids. Removed is for all who watch the view, and the others for the owner.
   std::span<const game::Event> events() const;
 
-  // From this view's ids to the simulation's. Simulation::check comes next.
+  // From this view's ids to the simulation's. Simulation::check comes next. Units that have
+  // just gone are left out.
   Result<sim::Order> translate(net::Order order, sim::PlayerId player) const;
+  // The simulation's slot, for a unit that is in sight.
+  std::optional<std::uint32_t> slot_behind(net::UnitId unit) const;
 
  private:
-  class Parts;
+  struct Parts;
   std::unique_ptr<Parts> parts_;
 };
 

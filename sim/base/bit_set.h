@@ -11,6 +11,7 @@ class BitSet {
   BitSet() = default;
   explicit BitSet(std::size_t size) : words_((size + 63) / 64) {}
 
+  void resize(std::size_t size) { words_.resize((size + 63) / 64); }
   bool empty() const { return words_.empty(); }
   bool test(std::uint32_t index) const { return (words_[index / 64] >> index % 64 & 1) != 0; }
   void set(std::uint32_t index) { words_[index / 64] |= std::uint64_t{1} << index % 64; }

@@ -16,6 +16,7 @@ Bins::Bins(const Units& units) : tier_of_type_(units.bodies.size()) {
   Coord smallest = 0, largest = 0;
   for (const std::uint32_t type : types) {
     const Body& body = units.bodies[type];
+    if (body.structure) continue;
     if (tiers_.empty() || tiers_.back().flies != body.flies || body.extent > 2 * smallest) {
       tiers_.push_back({.radius = body.radius, .flies = body.flies});
       smallest = body.extent;

@@ -14,43 +14,49 @@ Mover::Mover(const Setup& setup, const maps::Terrain& terrain, const Navigator& 
       kernels_(vectorised ? vector_kernels() : scalar_kernels()),
       walls_(setup.movement_classes.size()),
       class_in_use_(setup.movement_classes.size()),
-      corner_(units.size()),
-      second_corner_(units.size()),
-      reach_(units.size()),
-      rest_(units.size()),
-      pace_limit_(units.size(), kNoLimit),
-      priority_(units.size()),
-      borrowed_rank_(units.size()),
-      traits_(units.size()),
-      velocity_(units.size()),
-      veer_ticks_(units.size()),
-      still_ticks_(units.size()),
-      fidgets_(units.size()),
-      awake_(units.size()),
-      buried_(units.size()),
       sleepers_(terrain, units),
       bins_(units) {
   slots_.has_floors = navigator.has_floors();
   for (const Body& body : units.bodies) {
     any_inertia_ = any_inertia_ || body.has_inertia();
-    if (class_in_use_[body.movement_class]) continue;
+    if (body.structure || class_in_use_[body.movement_class]) continue;
     class_in_use_[body.movement_class] = true;
     walls_[body.movement_class] = Walls(terrain, setup.movement_classes[body.movement_class].costs);
   }
-  if (any_inertia_) momentum_.resize(units.size());
-  for (UnitId unit = 0; unit < units.size(); ++unit) {
-    const Body& body = units.body(unit);
-    traits_[unit] = body.radius | body.weight << trait::kWeightShift |
-                    (units.player[unit] - 1) << trait::kPlayerShift |
-                    (body.flies ? trait::kFlies : 0) | (body.has_inertia() ? trait::kInertia : 0);
-    awake_.set(unit);
-  }
+}
+
+void Mover::grow() {
+  resize_all(units_.size(), corner_, second_corner_, reach_, rest_, pace_limit_, priority_,
+             borrowed_rank_, traits_, velocity_, veer_ticks_, still_ticks_, fidgets_, awake_,
+             buried_, sleepers_);
+  if (any_inertia_) momentum_.resize(units_.size());
+}
+
+void Mover::add(UnitId unit) {
+  const Body& body = units_.body(unit);
+  traits_[unit] = body.radius | body.weight << trait::kWeightShift |
+                  (setup_.team_of(units_.player[unit]) - 1) << trait::kTeamShift |
+                  (body.flies ? trait::kFlies : 0) | (body.has_inertia() ? trait::kInertia : 0);
+  pace_limit_[unit] = kNoLimit;
+  if (any_inertia_) momentum_[unit] = {};
+  awake_.set(unit);
+  dig_out(unit);
+}
+
+void Mover::remove(UnitId unit) {
+  wake(unit);
+  awake_.reset(unit);
+  velocity_[unit] = priority_[unit] = 0;
+  if (!buried_.test(unit)) return;
+  buried_.reset(unit);
+  std::erase_if(exits_, [unit](const Exit& exit) { return exit.unit == unit; });
 }
 
 void Mover::restore() {
   terrain_changed({{0, 0}, {terrain_.width() - 1, terrain_.height() - 1}});
+  sleepers_.resize(units_.size());
   for (UnitId unit = 0; unit < units_.size(); ++unit) {
-    if (!awake_.test(unit)) sleepers_.add(unit, units_.at(unit));
+    if (units_.mobile(unit) && !awake_.test(unit)) sleepers_.add(unit, units_.at(unit));
   }
 }
 
@@ -93,7 +99,8 @@ void Mover::fall_asleep(UnitId unit) {
 }
 
 bool Mover::can_push(UnitId unit, UnitId other) const {
-  return units_.player[unit] == units_.player[other] && (traits_[other] & trait::kHolding) == 0 &&
+  return ((traits_[unit] ^ traits_[other]) & trait::kTeamMask) == 0 &&
+         (traits_[other] & trait::kHolding) == 0 &&
          units_.body(other).weight - units_.body(unit).weight < kWeightsPerDoubling;
 }
 

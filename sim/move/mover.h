@@ -41,6 +41,12 @@ class Mover {
   Mover(const Setup& setup, const maps::Terrain& terrain, const Navigator& navigator, Units& units,
         bool vectorised);
 
+  // After Units has grown.
+  void grow();
+  // Only units that move.
+  void add(UnitId unit);
+  void remove(UnitId unit);
+
   void head_for(UnitId unit, const Corners& corners);
   void halt(UnitId unit);
   void set_holding(UnitId unit, bool holding);
@@ -65,6 +71,7 @@ class Mover {
 
   const BitSet& awake() const { return awake_; }
   Vec2 corner(UnitId unit) const { return corner_[unit]; }
+  Vec2 second_corner(UnitId unit) const { return second_corner_[unit]; }
   Coord distance_to_go(UnitId unit) const {
     return rest_[unit] + distance(units_.at(unit), corner_[unit]);
   }

@@ -147,7 +147,7 @@ void Mover::form_lanes(Tick tick, std::uint32_t begin, std::uint32_t end) {
   for (std::uint32_t slot = begin; slot < end; ++slot) {
     const UnitId unit = bins_.unit_in(slot);
     std::uint8_t& ticks = veer_ticks_[unit];
-    if (const Tick phase = tick + slot; phase % kLookEvery == 0 && slots_.pace[slot] != 0) {
+    if (const Tick phase = tick + unit; phase % kLookEvery == 0 && slots_.pace[slot] != 0) {
       const auto distance =
           static_cast<Coord>(phase / kLookEvery % kDistances + 1) * 5 * slots_.extent[slot];
       if (sees_oncoming(slot, distance)) veer(unit);
@@ -164,8 +164,12 @@ bool Mover::sees_oncoming(std::uint32_t slot, Coord distance) const {
   const Tier& tier = bins_.tier_of_type(units_.type[bins_.unit_in(slot)]);
   const std::uint32_t* bin =
       bins_.first_slots() + tier.first_bin + tier.bin(tier.column(spot.x), tier.row(spot.y));
-  constexpr std::uint32_t kSamples = 3;
-  for (std::uint32_t other = bin[0]; other < std::min(bin[1], bin[0] + kSamples); ++other) {
+  int samples = 3;
+  for (std::uint32_t other = bin[0]; other < bin[1] && samples > 0; ++other) {
+    // Far units share the bin, and must make no difference: a player may not see them.
+    const Vec2 there{slots_.x[other], slots_.y[other]};
+    if (!within(spot, there, 6 * tier.extent)) continue;
+    --samples;
     const Vec2 its_heading = unpack(slots_.heading[other]);
     // Those behind a jam cannot see its cause, but they can see their own side making room.
     const bool making_room = (slots_.traits[other] & trait::kVeering) != 0 &&
@@ -176,11 +180,9 @@ bool Mover::sees_oncoming(std::uint32_t slot, Coord distance) const {
     const bool oncoming = dot(heading, its_heading) < -squared(kDirection) * 3 / 4 &&
                           priority_[bins_.unit_in(other)] != priority_[bins_.unit_in(slot)];
     if (!making_room && !oncoming) continue;
-    const Vec2 there{slots_.x[other], slots_.y[other]};
     const bool passes_on_the_left =
         cross(heading, there - at) < -std::int64_t{2} * slots_.extent[slot] * kDirection;
-    if (within(spot, there, 6 * tier.extent) && !passes_on_the_left &&
-        std::abs(slots_.height[other] - slots_.height[slot]) < kFloorGap) {
+    if (!passes_on_the_left && std::abs(slots_.height[other] - slots_.height[slot]) < kFloorGap) {
       return true;
     }
   }

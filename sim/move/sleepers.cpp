@@ -7,11 +7,8 @@
 
 namespace tickmarch::sim {
 
-Sleepers::Sleepers(const maps::Terrain& terrain, const Units& units)
-    : next_(units.size()), previous_(units.size()) {
-  for (UnitId unit = 0; unit < units.size(); ++unit) {
-    reach_ = std::max(reach_, 3 * units.body(unit).extent);
-  }
+Sleepers::Sleepers(const maps::Terrain& terrain, const Units& units) {
+  for (const Body& body : units.bodies) reach_ = std::max(reach_, 3 * body.extent);
   // A tile is as wide as the square searched, which then covers at most four.
   shift_ = static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(2 * reach_, 2 * kCell))));
   across_ = (terrain.width() * kCell >> shift_) + 1;

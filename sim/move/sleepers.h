@@ -14,6 +14,7 @@ class Sleepers {
  public:
   Sleepers(const maps::Terrain& terrain, const Units& units);
 
+  void resize(UnitId count) { resize_all(count, next_, previous_); }
   void add(UnitId unit, Vec2 at);
   void remove(UnitId unit, Vec2 at);
   // Adds to `found` every sleeper that an awake unit could push, or push another into.

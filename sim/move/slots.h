@@ -24,8 +24,8 @@ namespace trait {
 inline constexpr std::int32_t kRadiusMask = (1 << 14) - 1;
 inline constexpr int kWeightShift = 14;
 inline constexpr std::int32_t kWeightMask = 127 << kWeightShift;
-inline constexpr int kPlayerShift = 21;
-inline constexpr std::int32_t kPlayerMask = 15 << kPlayerShift;
+inline constexpr int kTeamShift = 21;
+inline constexpr std::int32_t kTeamMask = 15 << kTeamShift;
 inline constexpr std::int32_t kWalking = 1 << 25;
 inline constexpr std::int32_t kHolding = 1 << 26;
 inline constexpr std::int32_t kAsleep = 1 << 27;

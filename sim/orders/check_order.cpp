@@ -20,7 +20,7 @@ Result<void> check_aim(const State& state, const Order& order) {
     case OrderKind::Hold:
       return {};
     case OrderKind::Follow:
-      if (order.target >= state.units.size()) return refuse(order.target, "does not exist");
+      if (!state.units.exists(order.target)) return refuse(order.target, "does not exist");
       return {};
     case OrderKind::Formation:
       if (!in_range(order.facing.x) || !in_range(order.facing.y)) {
@@ -33,6 +33,8 @@ Result<void> check_aim(const State& state, const Order& order) {
       return fail("the target is outside the map, which is " +
                   std::to_string(state.terrain.width()) + " by " +
                   std::to_string(state.terrain.height()) + " cells");
+    case OrderKind::Surrender:
+      break;
   }
   return fail("unknown kind of order " + std::to_string(static_cast<int>(order.kind)));
 }
@@ -45,15 +47,17 @@ Result<void> check_order(const State& state, const Order& order) {
     return fail("the order names more than " + std::to_string(kMaxUnits) + " units");
   }
   for (const UnitId unit : order.units) {
-    if (unit >= state.units.size()) return refuse(unit, "does not exist");
+    if (!state.units.exists(unit)) return refuse(unit, "does not exist");
     if (state.units.player[unit] != order.player) {
       return refuse(unit, "belongs to player " + std::to_string(state.units.player[unit]));
     }
+    if (!state.units.mobile(unit)) return fail("a structure cannot move");
+    // These name no id, since a player under fog knows the unit by another.
     if (order.kind == OrderKind::Follow && unit == order.target) {
-      return refuse(unit, "cannot follow itself");
+      return fail("a unit cannot follow itself");
     }
     if (order.queued && state.tasks.queued_count(unit) >= kMaxQueuedOrders) {
-      return refuse(unit, "already has " + std::to_string(kMaxQueuedOrders) + " queued orders");
+      return fail("a unit already has " + std::to_string(kMaxQueuedOrders) + " queued orders");
     }
   }
   return check_aim(state, order);

@@ -125,7 +125,10 @@ void escort(State& state) {
   for (UnitId unit = 0; unit < state.units.size(); ++unit) {
     if (state.tasks.current(unit).task == kNone) continue;
     Task& task = state.task_of(unit);
-    if (task.kind == OrderKind::Follow) {
+    if (task.kind == OrderKind::Follow &&
+        state.units.generation[task.leader] != task.leader_generation) {
+      end_journey(state, unit, Ending::GaveUp);
+    } else if (task.kind == OrderKind::Follow) {
       track_leader(state, task);
       keep_following(state, unit);
     } else if (task.kind == OrderKind::Formation && is_marching(state, unit)) {

@@ -120,11 +120,13 @@ void begin_next_task(State& state, UnitId unit) {
 
 void apply_order(State& state, const Order& order) {
   const Place middle = gather_group(state, order);
-  const TaskId id = state.tasks.create(order, state.tick);
+  const bool follows = order.kind == OrderKind::Follow;
+  const TaskId id =
+      state.tasks.create(order, follows ? state.units.generation[order.target] : 0, state.tick);
   Task& task = state.tasks[id];
   ++task.member_count;  // so that it outlives those who leave it on the way to rejoining
   task.origin = middle;
-  if (order.kind == OrderKind::Follow) task.goal = state.units.place(order.target);
+  if (follows) task.goal = state.units.place(order.target);
   if (has_destination(order.kind)) lay_out(state, order, task);
 
   for (Marcher& marcher : state.scratch.group) {
@@ -145,6 +147,14 @@ void apply_order(State& state, const Order& order) {
     begin_next_task(state, unit);
   }
   --task.member_count;
+}
+
+void drop_orders(State& state, UnitId unit) {
+  const Coord radius = state.units.body(unit).radius;
+  state.tasks.clear_queued(unit, radius);
+  stop_walking(state, unit);
+  state.units.fire(unit, PathEvent::Released);
+  state.tasks.advance(unit, radius);
 }
 
 void set_out(State& state, UnitId unit) {
@@ -178,6 +188,7 @@ void end_journey(State& state, UnitId unit, Ending ending) {
   const OrderKind kind = state.task_of(unit).kind;
   stop_walking(state, unit);
   if (ending == Ending::GaveUp) {
+    state.tasks.set_arrived(unit, state.units.body(unit).radius, false);
     state.task_of(unit).gave_up_tick = state.tick;
     state.events.push_back({EventKind::GaveUp, unit});
     return;

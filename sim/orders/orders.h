@@ -9,6 +9,9 @@ Result<void> check_order(const State& state, const Order& order);
 // The order must have passed check_order().
 void apply_order(State& state, const Order& order);
 
+// Leaves no trace of them, as before the unit is removed.
+void drop_orders(State& state, UnitId unit);
+
 // Gives the unit a journey to the goal of its task. It walks on along its old trail meanwhile, if
 // that leads to about the same place.
 void set_out(State& state, UnitId unit);

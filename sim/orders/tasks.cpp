@@ -6,7 +6,7 @@
 namespace tickmarch::sim {
 namespace {
 
-constexpr int kRecentTasks = 1024;
+constexpr int kRecentTasks = 256;  // for each player
 
 bool is_escorted(OrderKind kind) {
   return kind == OrderKind::Follow || kind == OrderKind::Formation;
@@ -14,19 +14,20 @@ bool is_escorted(OrderKind kind) {
 
 }  // namespace
 
-Tasks::Tasks(UnitId unit_count) : agendas_(unit_count), recent_(kRecentTasks, kNone) {}
+Tasks::Tasks() : recent_(kRecentTasks * kMaxPlayers, kNone) {}
 
-TaskId Tasks::create(const Order& order, Tick now) {
+TaskId Tasks::create(const Order& order, std::uint16_t leader_generation, Tick now) {
   const bool follows = order.kind == OrderKind::Follow;
   // Not a queued one: a unit may have the same waypoint in its list many times.
   const bool shareable = (follows || order.kind == OrderKind::Move) && !order.queued;
   const std::uint64_t aim =
       follows ? order.target : static_cast<std::uint64_t>(order.to.at.x) << 24 ^ order.to.at.y;
-  TaskId& recent = recent_[Random(std::uint64_t{order.player} << 48 ^ aim).below(kRecentTasks)];
+  TaskId& recent = recent_[(order.player - 1) * kRecentTasks + Random(aim).below(kRecentTasks)];
   if (shareable && recent != kNone) {
     const Task& task = tasks_[recent];
     if (task.member_count != 0 && task.kind == order.kind && task.player == order.player &&
-        (follows ? task.leader == order.target : task.goal == order.to)) {
+        (follows ? task.leader == order.target && task.leader_generation == leader_generation
+                 : task.goal == order.to)) {
       return recent;
     }
   }
@@ -35,11 +36,12 @@ TaskId Tasks::create(const Order& order, Tick now) {
   // value is left for a patrol's way back.
   const auto age = static_cast<std::int32_t>(created_count_++ % (kMaxPriority / 2 - 1) * 2);
   tasks_[id] = {.goal = order.to,
-                .leader = order.target,
+                .leader = follows ? order.target : 0,
+                .player = order.player,
                 .priority = follows ? 1 : kMaxPriority - age,
                 .progress_tick = now,
                 .kind = order.kind,
-                .player = order.player};
+                .leader_generation = leader_generation};
   if (shareable) recent = id;
   if (is_escorted(order.kind)) ++escorted_count_;
   return id;

@@ -19,6 +19,7 @@ struct Task {
   Place origin;   // the middle of the group: where it began, or for a formation where it is now
   Vec2 arriving;  // the direction in which the group comes to its goal
   UnitId leader = 0;
+  std::uint32_t player = 0, padding = 0;
   std::int32_t priority = 0;
   std::uint32_t member_count = 0;
   Coord pace = 0;  // of a formation: its slowest unit's step
@@ -28,8 +29,7 @@ struct Task {
   Tick goal_tick = 0;  // when the goal last moved with the leader
   Tick gave_up_tick = 0;
   OrderKind kind = OrderKind::Move;
-  PlayerId player = 0;
-  std::uint8_t padding = 0;
+  std::uint16_t leader_generation = 0;
 };
 
 inline constexpr int kLaneCount = 256;
@@ -50,11 +50,12 @@ inline Coord crowd_radius(std::int64_t area) { return isqrt(area * 5 / 3); }
 
 class Tasks {
  public:
-  explicit Tasks(UnitId unit_count);
+  Tasks();
+  void resize(UnitId unit_count) { agendas_.resize(unit_count); }
 
   // A move or follow like one that the player has given others joins their task, so that all gather
   // as one crowd and do not fight over the spot. The task lives until its last member drops it.
-  TaskId create(const Order& order, Tick now);
+  TaskId create(const Order& order, std::uint16_t leader_generation, Tick now);
   Task& operator[](TaskId task) { return tasks_[task]; }
   const Task& operator[](TaskId task) const { return tasks_[task]; }
 
@@ -94,7 +95,7 @@ class Tasks {
   Pool<Task> tasks_;
   std::vector<Agenda> agendas_;
   Pool<Queued> queued_;
-  std::vector<TaskId> recent_;  // by a hash of the goal
+  std::vector<TaskId> recent_;  // by player and a hash of the goal
   std::uint32_t created_count_ = 0, escorted_count_ = 0;
 };
 

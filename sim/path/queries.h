@@ -39,6 +39,12 @@ class PathQueries {
   // The target that is cheapest to walk to, if the body can reach and stand on any.
   Result<std::optional<Target>> nearest_target(Place from, std::span<const Place> targets);
 
+  // `goal`, or the nearest place to it that the body can get to and stand on.
+  Place nearest_reachable(Place from, Place goal) const {
+    Work work = 0;
+    return navigator_.nearest_reachable(profile_, from, goal, work);
+  }
+
   // How far the body gets in a straight line: `to`, or a place just short of the first wall.
   Place line_of_walk(Place from, Place to) const;
   // A place for each cell that can be reached for at most `limit` by straight and diagonal steps

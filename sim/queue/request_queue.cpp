@@ -18,7 +18,9 @@ void count_wait(std::vector<std::uint64_t>& waits, Tick ticks, std::uint64_t tim
 }  // namespace
 
 RequestQueue::RequestQueue(const Units& units, GraphKeeper& graph)
-    : units_(units), graph_(graph), shelf_(graph.navigator()), waiting_(units.size()) {}
+    : units_(units), graph_(graph), shelf_(graph.navigator()) {
+  grow();
+}
 
 void RequestQueue::submit(const Query& query, std::span<const UnitId> units, Tick now,
                           Blockers blockers) {
@@ -139,6 +141,19 @@ std::uint32_t RequestQueue::depth() const {
   std::size_t count = waiting_.request_count();
   for (const Account& account : accounts_) count += account.running.size();
   return static_cast<std::uint32_t>(count);
+}
+
+Tick RequestQueue::oldest_wait(Tick now) const {
+  Tick since = now;
+  for (PlayerId player = 1; player <= kMaxPlayers; ++player) {
+    if (!waiting_.empty(player)) since = std::min(since, waiting_.since(waiting_.oldest(player)));
+    for (const std::uint32_t job : accounts_[player].running) {
+      for (const Job::Member& member : accounts_[player].jobs[job].members) {
+        since = std::min(since, member.since);
+      }
+    }
+  }
+  return now - since;
 }
 
 std::vector<std::uint64_t> RequestQueue::waits(PlayerId player, Tick now) const {

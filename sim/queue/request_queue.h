@@ -21,6 +21,9 @@ class RequestQueue {
 
   RequestQueue(const Units& units, GraphKeeper& graph);
 
+  // After Units has grown.
+  void grow() { waiting_.resize(units_.size()); }
+
   // The units, all of one player, share one search. It replaces what any of them waits for, unless
   // that search has begun: it then finishes, so that no stream of orders can block the line.
   void submit(const Query& query, std::span<const UnitId> units, Tick now, Blockers blockers = {});
@@ -35,6 +38,7 @@ class RequestQueue {
   Work serve(Work budget, Tick now, Workers& workers, const Deliver& deliver);
 
   std::uint32_t depth() const;
+  Tick oldest_wait(Tick now) const;
   // See PathStats::waits. `now` is the tick that has not been served yet.
   std::vector<std::uint64_t> waits(PlayerId player, Tick now) const;
 

@@ -15,7 +15,7 @@ namespace tickmarch::sim {
 // grouping or splitting moves a unit ahead of an older one.
 class WaitingList {
  public:
-  explicit WaitingList(UnitId unit_count) : entries_(unit_count) {}
+  void resize(UnitId unit_count) { entries_.resize(unit_count); }
 
   void add(PlayerId player, const Query& query, Blockers blockers, std::span<const UnitId> units,
            Tick now);
@@ -30,6 +30,7 @@ class WaitingList {
   void pop(PlayerId player, Job& job);
 
   bool contains(UnitId unit) const { return entries_[unit].request != kNone; }
+  UnitId oldest(PlayerId player) const { return lines_[player].first; }
   Tick since(UnitId unit) const { return entries_[unit].since; }
   // Changes whenever the unit is added or removed.
   std::uint32_t ticket(UnitId unit) const { return entries_[unit].ticket; }

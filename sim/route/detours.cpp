@@ -19,7 +19,7 @@ Blockers find_blockers(const State& state, UnitId unit, int side_cells) {
   for (UnitId other = 0; other < state.units.size(); ++other) {
     const bool stands =
         !state.units.walking(other) || state.journeys[other].stalled_ticks >= state.ticks_in(2000);
-    if (stands && blockers.in_window(state.units.at(other)) &&
+    if (stands && state.units.mobile(other) && blockers.in_window(state.units.at(other)) &&
         state.units.body(other).flies == body.flies && !state.mover.can_push(unit, other) &&
         (body.flies ||
          std::abs(state.units.height[other] - state.units.height[unit]) < kFloorGap)) {

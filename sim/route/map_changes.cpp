@@ -18,6 +18,7 @@ void react_to_block(State& state, CellRect cells) {
   std::vector<std::uint32_t>& last_blocked_leg = state.scratch.indices;
   last_blocked_leg.assign(state.trails.size(), kNone);
   for (UnitId unit = 0; unit < state.units.size(); ++unit) {
+    if (!state.units.mobile(unit)) continue;
     const Coord radius = state.units.body(unit).radius;
     const Cell cell = cell_of(state.units.at(unit));
     const int reach = radius / kCell + 1;
@@ -65,7 +66,7 @@ void react_to_edits(State& state, std::span<const maps::Edit> edits) {
   for (const maps::EditKind kind : {maps::EditKind::Block, maps::EditKind::Clear}) {
     CellRect all{{INT32_MAX, INT32_MAX}, {-1, -1}};
     for (const auto& [edit_kind, cells] : edits) {
-      if (edit_kind != kind) continue;
+      if ((edit_kind == maps::EditKind::Block) != (kind == maps::EditKind::Block)) continue;
       all = {{std::min(all.low.x, cells.low.x), std::min(all.low.y, cells.low.y)},
              {std::max(all.high.x, cells.high.x), std::max(all.high.y, cells.high.y)}};
     }

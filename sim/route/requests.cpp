@@ -49,6 +49,7 @@ std::uint32_t make_trail(State& state, Job& job, const Job::Member& member) {
 // A search that began before the unit's latest order is still better than a guess, if it is close.
 bool can_use_late_route(const State& state, const Job& job, UnitId unit) {
   return state.units.path_state(unit) == PathState::Computing && job.blockers.empty() &&
+         job.query.profile == state.units.body(unit).profile &&
          state.journeys[unit].trail == kNone && is_near_goal(state, unit, job.query.goal);
 }
 

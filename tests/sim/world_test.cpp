@@ -63,7 +63,7 @@ TEST(World, EachPartOfTheHashFollowsItsPart) {
   const StateHash base = idle.world().hash();
   for (std::size_t part = 0; part < kStateParts.size(); ++part) {
     EXPECT_EQ(ordered.world().hash().parts[part] == base.parts[part],
-              kStateParts[part] == "terrain");
+              kStateParts[part] == "terrain" || kStateParts[part] == "game");
   }
   EXPECT_NE(edited.world().hash().parts[0], base.parts[0]);
   EXPECT_EQ(edited.world().hash().parts[1], base.parts[1]);

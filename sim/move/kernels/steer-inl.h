@@ -81,7 +81,7 @@ HWY_INLINE Pair pair_of(const Party& self, const Party& other, Vectors normal, I
 HWY_INLINE Mask cannot_be_pushed(const Party& party, const Party& by, Mask abreast) {
   const Ints heavier =
       hn::And(party.traits, all(trait::kWeightMask)) - hn::And(by.traits, all(trait::kWeightMask));
-  const Mask enemy = hn::And(hn::Xor(party.traits, by.traits), all(trait::kPlayerMask)) > all(0);
+  const Mask enemy = hn::And(hn::Xor(party.traits, by.traits), all(trait::kTeamMask)) > all(0);
   return hn::Or(hn::Or(but_not(enemy, abreast), has(party.traits, trait::kHolding)),
                 heavier > all((kWeightsPerDoubling << trait::kWeightShift) - 1));
 }

@@ -234,13 +234,13 @@ TEST(Orders, BadOnesAreRefusedWithTheReason) {
   EXPECT_EQ(reason({.units = {2}}), "unit 2 does not exist");
   EXPECT_EQ(reason({.units = {0}, .to = {point(16, 1)}}),
             "the target is outside the map, which is 16 by 16 cells");
-  EXPECT_EQ(reason({.kind = OrderKind::Follow, .units = {0}}), "unit 0 cannot follow itself");
+  EXPECT_EQ(reason({.kind = OrderKind::Follow, .units = {0}}), "a unit cannot follow itself");
   EXPECT_EQ(reason({.kind = OrderKind::Follow, .units = {0}, .target = 9}),
             "unit 9 does not exist");
 
   for (int i = 0; i <= kMaxQueuedOrders; ++i) scene.move({0}, point(12, 2 + i % 9)).queued = true;
   scene.step();
-  EXPECT_EQ(reason({.queued = true, .units = {0}}), "unit 0 already has 64 queued orders");
+  EXPECT_EQ(reason({.queued = true, .units = {0}}), "a unit already has 64 queued orders");
 }
 
 }  // namespace

@@ -1,0 +1,122 @@
+// What a mode can do.
+#include <algorithm>
+
+#include "tickmarch/server/game/parts.h"
+
+namespace tickmarch::game {
+namespace {
+
+void order_one(Game& game, Game::Parts& parts, UnitId unit, OrderKind kind, Place to) {
+  if (!game.alive(unit) || parts.type_in(slot_of(unit)).size != 0) return;
+  Order& order = parts.world_order;
+  order.player = game.owner_of(unit);
+  order.kind = kind;
+  order.queued = false;
+  order.units.assign(1, slot_of(unit));
+  order.to = parts.onto_map(to);
+  parts.world.apply(order);
+}
+
+bool overlap(CellRect a, CellRect b) {
+  return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y;
+}
+
+// The world keeps one mark for both structures and edits, so neither may take the other's away.
+void keep_structures_blocking(const Game& game, Game::Parts& parts, CellRect cleared) {
+  for (std::uint32_t slot = 0; slot < game.slot_count(); ++slot) {
+    if (parts.table.player[slot] == 0 || parts.type_in(slot).size == 0) continue;
+    const CellRect cells = game.footprint(parts.table.type[slot], parts.table.at(slot));
+    if (overlap(cells, cleared)) parts.world.apply({maps::EditKind::Block, cells});
+  }
+}
+
+void keep_edits_blocking(Game::Parts& parts, CellRect vacated) {
+  for (int y = vacated.low.y; y <= vacated.high.y; ++y) {
+    for (int x = vacated.low.x; x <= vacated.high.x; ++x) {
+      if ((parts.ground.at({x, y}) & maps::kBuiltOn) == 0) continue;
+      parts.world.apply({maps::EditKind::Block, {{x, y}, {x, y}}});
+    }
+  }
+}
+
+}  // namespace
+
+std::uint32_t Game::random(PlayerId player, std::uint32_t bound) {
+  return static_cast<std::uint32_t>((parts_.players.at(player - 1).luck.next() >> 32) * bound >>
+                                    32);
+}
+
+Result<UnitId> Game::spawn(PlayerId player, std::uint8_t type, Place place) {
+  const sim::Spawn spawn{player, type, place};
+  if (Result<void> valid = sim::validate(parts_.setup, spawn); !valid)
+    return fail("the unit " + valid.error());
+  if (player != kNeutral && !parts_.is_player(player))
+    return fail("there is no player " + std::to_string(player));
+  if (types()[type].size != 0 && !has_room(type, place.at)) return fail("there is no room there");
+  const std::optional<std::uint32_t> slot = parts_.slots.take(player);
+  if (!slot) return fail("the player has as many units as a match can hold");
+
+  parts_.world.spawn(*slot, spawn);
+  parts_.refresh_tables();
+  parts_.clear_fields(*slot);
+  parts_.fog.spawned(parts_.world, *slot);
+  parts_.index.spawned(parts_.world, *slot);
+  return server::id_of(parts_.table, *slot);
+}
+
+void Game::remove(UnitId unit) {
+  if (!alive(unit)) return;
+  const std::uint32_t slot = slot_of(unit);
+  notify(EventKind::Removed, unit);
+  parts_.slots.give_back(owner_of(unit), slot);
+  parts_.index.removed(slot);
+  parts_.fog.removed(slot);
+  parts_.clear_fields(slot);
+  parts_.living_listed = false;
+  parts_.world.remove(slot);
+  if (parts_.type_in(slot).size != 0) {
+    keep_edits_blocking(parts_, footprint(parts_.table.type[slot], parts_.table.at(slot)));
+  }
+}
+
+Result<void> Game::command(const Order& order) {
+  const Result<const Order*> in_slots = parts_.for_world(order);
+  if (!in_slots) return fail(in_slots.error());
+  Result<void> valid = parts_.world.check(**in_slots);
+  if (valid) parts_.world.apply(**in_slots);
+  return valid;
+}
+
+void Game::move(UnitId unit, Place to) { order_one(*this, parts_, unit, OrderKind::Move, to); }
+void Game::stop(UnitId unit) { order_one(*this, parts_, unit, OrderKind::Stop, {}); }
+void Game::hold(UnitId unit) { order_one(*this, parts_, unit, OrderKind::Hold, {}); }
+
+Result<void> Game::edit(const maps::Edit& edit) {
+  if (Result<void> valid = parts_.world.check(edit); !valid) return valid;
+  parts_.world.apply(edit);
+  parts_.ground.apply(edit);
+  parts_.fog.ground_changed(parts_.ground, edit.cells);
+  parts_.edits.push_back(edit);
+  if (edit.kind == maps::EditKind::Clear) keep_structures_blocking(*this, parts_, edit.cells);
+  return {};
+}
+
+void Game::notify(EventKind kind, UnitId unit) {
+  if (alive(unit)) parts_.events.push_back({kind, unit, owner_of(unit)});
+}
+
+void Game::defeat(PlayerId player) { parts_.players.at(player - 1).playing = false; }
+
+void Game::finish(Outcome outcome) {
+  if (!parts_.outcome) parts_.outcome = std::move(outcome);
+}
+
+void Game::set_field(UnitId unit, int index, std::int32_t value) {
+  parts_.fields[index][slot_of(unit)] = value;
+}
+
+void Game::set_player_field(PlayerId player, int index, std::int32_t value) {
+  parts_.players.at(player - 1).values.at(index) = value;
+}
+
+}  // namespace tickmarch::game

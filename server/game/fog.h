@@ -1,0 +1,54 @@
+// Which teams see which units.
+#pragma once
+
+#include <optional>
+
+#include "tickmarch/server/game/sight.h"
+#include "tickmarch/sim/world.h"
+
+namespace tickmarch::server {
+
+// Teams look round five times a second at the default rate, all on the same tick.
+inline constexpr sim::Tick kLookEveryTicks = 4;
+
+constexpr std::uint16_t team_bit(sim::TeamId team) {
+  return static_cast<std::uint16_t>((1U << team) >> 1);
+}
+
+class Fog {
+ public:
+  // Without elevations there is no fog, and everyone sees everything.
+  Fog(const sim::World& world, const game::Elevations* elevations, int player_count);
+
+  void after_step(const sim::World& world);
+  void look(const sim::World& world);
+  void spawned(const sim::World& world, std::uint32_t slot);
+  void removed(std::uint32_t slot) { seen_by_[slot] = 0; }
+  void ground_changed(const maps::Terrain& ground, CellRect cells);
+
+  std::span<const std::uint16_t> seen_by() const { return seen_by_; }
+  bool sees(sim::TeamId team, Cell cell) const;
+
+  static void fields(auto& self, auto& archive) {
+    archive(self.seen_by_);
+    if constexpr (std::remove_cvref_t<decltype(archive)>::kKeepsDetail) {
+      for (auto& team : self.teams_) archive(team.sight);
+    }
+  }
+
+ private:
+  struct Team {
+    sim::TeamId id;
+    Sight sight;
+  };
+
+  std::uint16_t who_sees(const sim::Setup& setup, const sim::UnitsView& units,
+                         std::uint32_t slot) const;
+
+  std::optional<Horizons> horizons_;
+  std::vector<Team> teams_;
+  std::array<std::uint8_t, sim::kMaxPlayers + 1> index_of_team_{};  // from 1; 0 is no team
+  std::vector<std::uint16_t> seen_by_;
+};
+
+}  // namespace tickmarch::server

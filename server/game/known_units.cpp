@@ -1,0 +1,147 @@
+#include "tickmarch/server/game/known_units.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "tickmarch/server/game/fog.h"
+
+namespace tickmarch::server {
+
+using game::kNoUnit;
+using game::slot_of;
+
+KnownUnits::KnownUnits(const Simulation& simulation, sim::TeamId team)
+    : team_(team), tick_(simulation.tick()), fields_(simulation.mode().unit_fields.size()) {
+  // Slot 0 stays empty, so that an order which leaves its target at 0 names nobody.
+  take_slot();
+  // Everyone knows where the mines were at the start, as they know the map.
+  gain_sight(simulation, true);
+  copy(simulation);
+  lose_sight(simulation.game());
+}
+
+void KnownUnits::update(const Simulation& simulation) {
+  tick_ = simulation.tick();
+  events_.clear();
+  // Before and after, so that both the newly gone and the newly come have their ids.
+  take_events(simulation, true);
+  lose_sight(simulation.game());
+  gain_sight(simulation, false);
+  take_events(simulation, false);
+  copy(simulation);
+}
+
+net::Frame KnownUnits::frame() const {
+  return {tick_, x_, y_, height_, player_, type_, generation_, field_table_};
+}
+
+game::UnitId KnownUnits::id_for(game::UnitId real) const {
+  const std::uint32_t slot = slot_of(real) < slot_for_.size() ? slot_for_[slot_of(real)] : 0;
+  return slot != 0 && behind(slot) == real ? slot | game::UnitId{generation_[slot]} << 20 : kNoUnit;
+}
+
+void KnownUnits::take_events(const Simulation& simulation, bool of_the_gone) {
+  const game::Game& game = simulation.game();
+  for (const game::Event& event : simulation.events()) {
+    const game::UnitId id = id_for(event.unit);
+    if (id == kNoUnit || game.alive(event.unit) == of_the_gone) continue;
+    const bool removal = event.kind == game::EventKind::Removed;
+    if (removal || game.team_of(event.player) == team_)
+      events_.push_back({event.kind, id, event.player});
+    if (removal) forget(slot_of(id));
+  }
+}
+
+bool KnownUnits::sees_site(const game::Game& game, std::uint32_t slot) const {
+  const CellRect cells = game.footprint(type_[slot], {x_[slot], y_[slot]});
+  for (int y = cells.low.y; y <= cells.high.y; ++y) {
+    for (int x = cells.low.x; x <= cells.high.x; ++x) {
+      if (game.sees(team_, Cell{x, y})) return true;
+    }
+  }
+  return false;
+}
+
+void KnownUnits::lose_sight(const game::Game& game) {
+  for (std::uint32_t slot = 1; slot < player_.size(); ++slot) {
+    if (player_[slot] == 0) continue;
+    in_sight_[slot] = game.sees(team_, real_[slot]) ? 1 : 0;
+    if (in_sight_[slot] != 0) continue;
+    const bool structure = game.types()[type_[slot]].size != 0;
+    if (!structure || (tick_ % kLookEveryTicks == 0 && sees_site(game, slot))) forget(slot);
+  }
+}
+
+void KnownUnits::gain_sight(const Simulation& simulation, bool with_neutrals) {
+  const UnitTable units = simulation.units();
+  const game::Game& game = simulation.game();
+  slot_for_.resize(units.size());
+  newcomers_.clear();
+  for (std::uint32_t real = 0; real < units.size(); ++real) {
+    const bool shown = (units.seen_by[real] & team_bit(team_)) != 0 ||
+                       (with_neutrals && units.player[real] == sim::kNeutral);
+    if (shown && units.player[real] != 0 && real_[slot_for_[real]] != units.id(real))
+      newcomers_.push_back(real);
+  }
+  // Others come in order of place, since the order of their slots would tell their ages.
+  std::ranges::sort(newcomers_, {}, [&](std::uint32_t real) {
+    const bool others = game.team_of(units.player[real]) != team_;
+    return std::tuple(others, units.player[real], others ? units.y[real] : 0,
+                      others ? units.x[real] : 0, real);
+  });
+  for (const std::uint32_t real : newcomers_) {
+    const std::uint32_t slot = slot_for_[real] = take_slot();
+    real_[slot] = units.id(real);
+    player_[slot] = units.player[real];
+    type_[slot] = units.type[real];
+    in_sight_[slot] = 1;
+  }
+}
+
+std::uint32_t KnownUnits::take_slot() {
+  if (!free_.empty()) {
+    const std::uint32_t slot = free_.front();
+    free_.pop_front();
+    return slot;
+  }
+  const auto slot = static_cast<std::uint32_t>(player_.size());
+  const auto extend = [](auto&... arrays) { (arrays.emplace_back(), ...); };
+  extend(x_, y_, height_, player_, type_, in_sight_, generation_);
+  real_.push_back(kNoUnit);
+  field_table_.clear();
+  for (std::vector<std::int32_t>& field : fields_) {
+    extend(field);
+    field_table_.emplace_back(field);
+  }
+  return slot;
+}
+
+void KnownUnits::forget(std::uint32_t slot) {
+  player_[slot] = in_sight_[slot] = 0;
+  real_[slot] = kNoUnit;
+  generation_[slot] = (generation_[slot] + 1) % sim::kGenerations;
+  free_.push_back(slot);
+}
+
+void KnownUnits::copy(const Simulation& simulation) {
+  const UnitTable units = simulation.units();
+  const sim::Setup& setup = simulation.world().setup();
+  const std::vector<game::Field>& kinds = simulation.mode().unit_fields;
+  for (std::uint32_t slot = 1; slot < player_.size(); ++slot) {
+    if (in_sight_[slot] == 0) continue;
+    const std::uint32_t real = slot_of(real_[slot]);
+    x_[slot] = units.x[real];
+    y_[slot] = units.y[real];
+    height_[slot] = units.height[real];
+    const bool own = setup.team_of(player_[slot]) == team_;
+    for (std::size_t i = 0; i < kinds.size(); ++i) {
+      const std::int32_t value = units.fields[i][real];
+      const bool told = own || !kinds[i].secret;
+      fields_[i][slot] = kinds[i].is_unit
+                             ? static_cast<std::int32_t>(told ? id_for(value) : kNoUnit)
+                             : (told ? value : 0);
+    }
+  }
+}
+
+}  // namespace tickmarch::server

@@ -1,0 +1,52 @@
+// The units that a team under fog sees or remembers, under ids of its own. Those are given out as
+// units come into sight, so they tell nothing of what else there is.
+#pragma once
+
+#include <deque>
+
+#include "tickmarch/net/host.h"
+#include "tickmarch/server/game/simulation.h"
+
+namespace tickmarch::server {
+
+class KnownUnits {
+ public:
+  KnownUnits(const Simulation& simulation, sim::TeamId team);
+
+  void update(const Simulation& simulation);
+
+  net::Frame frame() const;
+  std::span<const game::Event> events() const { return events_; }
+  // The simulation's id for a slot of the frame; kNoUnit for what is only remembered.
+  game::UnitId behind(std::uint32_t slot) const {
+    return in_sight_[slot] != 0 ? real_[slot] : game::kNoUnit;
+  }
+
+ private:
+  // The id under which the team sees that unit, or kNoUnit.
+  game::UnitId id_for(game::UnitId real) const;
+  bool sees_site(const game::Game& game, std::uint32_t slot) const;
+  void take_events(const Simulation& simulation, bool of_the_gone);
+  void lose_sight(const game::Game& game);
+  void gain_sight(const Simulation& simulation, bool with_neutrals);
+  std::uint32_t take_slot();
+  void forget(std::uint32_t slot);
+  void copy(const Simulation& simulation);
+
+  sim::TeamId team_;
+  sim::Tick tick_ = 0;
+  // By slot of the frame.
+  std::vector<Coord> x_, y_, height_;
+  std::vector<std::uint8_t> player_, type_, in_sight_;
+  std::vector<std::uint16_t> generation_;
+  std::vector<game::UnitId> real_;
+  std::vector<std::vector<std::int32_t>> fields_;
+  std::vector<std::span<const std::int32_t>> field_table_;
+  std::deque<std::uint32_t> free_;
+
+  std::vector<std::uint32_t> slot_for_;  // by the simulation's slot; 0 for none
+  std::vector<std::uint32_t> newcomers_;
+  std::vector<game::Event> events_;
+};
+
+}  // namespace tickmarch::server

@@ -1,0 +1,39 @@
+#include <fmt/core.h>
+
+#include "tickmarch/maps/generate/placement.h"
+#include "tickmarch/server/game/modes.h"
+#include "tickmarch/server/rules/rules_file.h"
+#include "tickmarch/server/scenario/scenario.h"
+
+namespace tickmarch::server {
+
+Result<Scenario> plan_match(maps::Map map, std::string map_name, const std::string& mode,
+                            std::shared_ptr<const game::Rules> rules,
+                            std::vector<sim::TeamId> teams, std::uint64_t seed,
+                            const Loading& loading) {
+  const Result<const game::ModeInfo*> info = find_mode(mode);
+  if (!info) return fail(info.error());
+  if (map.starts.size() < teams.size()) {
+    map.starts = maps::choose_starts(map.terrain, static_cast<int>(teams.size()));
+  }
+  if (map.starts.size() < teams.size()) {
+    return fail(fmt::format("{}: there is no room for {} players", map_name, teams.size()));
+  }
+  if (map.resources.empty()) map.resources = maps::choose_resources(map.terrain, map.starts);
+
+  Scenario scenario{.map_name = std::move(map_name),
+                    .mode = mode,
+                    .rules = rules ? std::move(rules) : default_rules(),
+                    .fog = (*info)->fog,
+                    .seed = seed};
+  sim::Setup& setup = scenario.setup;
+  setup.map = std::move(map);
+  setup.movement_classes = scenario.rules->movement_classes;
+  setup.unit_types = scenario.rules->types;
+  setup.teams = std::move(teams);
+  if (const Result<void> ready = prepare(setup, loading); !ready)
+    return fail(scenario.map_name + ": " + ready.error());
+  return scenario;
+}
+
+}  // namespace tickmarch::server

@@ -1,0 +1,127 @@
+// What a mode can ask.
+#include <algorithm>
+
+#include "tickmarch/server/game/parts.h"
+
+namespace tickmarch::game {
+namespace {
+
+sim::ProfileId profile_id(const sim::Setup& setup, const sim::UnitType& type) {
+  const std::vector<sim::Profile> profiles = sim::profiles_of(setup);
+  return static_cast<sim::ProfileId>(std::ranges::find(profiles, sim::profile_of(setup, type)) -
+                                     profiles.begin());
+}
+
+sim::PathQueries& path_queries(Game::Parts& parts, std::uint8_t type) {
+  std::unique_ptr<sim::PathQueries>& queries = parts.path_queries[type];
+  if (!queries) {
+    const sim::UnitType& kind = parts.setup.unit_types[type];
+    queries = std::make_unique<sim::PathQueries>(
+        parts.world.navigator(), profile_id(parts.setup, kind), kind.radius, parts.setup.map.links);
+  }
+  return *queries;
+}
+
+}  // namespace
+
+Tick Game::tick() const { return parts_.world.tick(); }
+int Game::ticks_per_second() const { return parts_.setup.ticks_per_second; }
+const Rules& Game::rules() const { return *parts_.rules; }
+const maps::Terrain& Game::terrain() const { return parts_.world.terrain(); }
+std::span<const Cell> Game::starts() const { return parts_.setup.map.starts; }
+std::span<const Cell> Game::resource_sites() const { return parts_.setup.map.resources; }
+
+int Game::player_count() const { return static_cast<int>(parts_.players.size()); }
+TeamId Game::team_of(PlayerId player) const { return parts_.setup.team_of(player); }
+Teams Game::enemies_of(PlayerId player) const { return ~(Teams{1} | Teams{1} << team_of(player)); }
+bool Game::playing(PlayerId player) const {
+  return parts_.is_player(player) && parts_.players[player - 1].playing;
+}
+
+std::span<const sim::UnitType> Game::types() const { return parts_.setup.unit_types; }
+
+std::span<const UnitId> Game::units() const {
+  if (!parts_.living_listed) {
+    parts_.living.clear();
+    for (std::uint32_t slot = 0; slot < parts_.table.size(); ++slot) {
+      if (parts_.table.player[slot] != 0)
+        parts_.living.push_back(server::id_of(parts_.table, slot));
+    }
+    parts_.living_listed = true;
+  }
+  return parts_.living;
+}
+
+std::uint32_t Game::slot_count() const { return static_cast<std::uint32_t>(parts_.table.size()); }
+
+bool Game::alive(UnitId unit) const {
+  const std::uint32_t slot = slot_of(unit);
+  return slot < parts_.table.size() && parts_.table.player[slot] != 0 &&
+         server::id_of(parts_.table, slot) == unit;
+}
+
+Place Game::place_of(UnitId unit) const {
+  return {parts_.table.at(slot_of(unit)), parts_.table.height[slot_of(unit)]};
+}
+PlayerId Game::owner_of(UnitId unit) const { return parts_.table.player[slot_of(unit)]; }
+std::uint8_t Game::type_of(UnitId unit) const { return parts_.table.type[slot_of(unit)]; }
+bool Game::busy(UnitId unit) const { return parts_.world.busy(slot_of(unit)); }
+
+Coord Game::distance_to(Vec2 from, UnitId unit) const {
+  return server::distance_to_body(from, parts_.table.at(slot_of(unit)),
+                                  parts_.type_in(slot_of(unit)));
+}
+
+void Game::units_near(Vec2 at, Coord radius, Teams teams, std::vector<UnitId>& found) const {
+  parts_.index.find(parts_.world, at, radius, teams, found);
+}
+
+CellRect Game::footprint(std::uint8_t type, Vec2 at) const {
+  return sim::footprint_of(parts_.setup.unit_types.at(type), at);
+}
+
+bool Game::has_room(std::uint8_t type, Vec2 at) const {
+  const CellRect cells = footprint(type, at);
+  if (!terrain().contains(cells)) return false;
+  const maps::Costs& costs = parts_.setup.movement_classes[types()[type].movement_class].costs;
+  for (int y = cells.low.y; y <= cells.high.y; ++y) {
+    for (int x = cells.low.x; x <= cells.high.x; ++x) {
+      const maps::Ground ground = terrain().at({x, y});
+      if (costs[ground] == 0 || (ground & maps::kBuiltOn) != 0) return false;
+    }
+  }
+  return true;
+}
+
+bool Game::sees(TeamId team, UnitId unit) const {
+  return alive(unit) && (!parts_.scenario->fog ||
+                         (parts_.fog.seen_by()[slot_of(unit)] & server::team_bit(team)) != 0);
+}
+
+bool Game::sees(TeamId team, Cell cell) const { return parts_.fog.sees(team, cell); }
+
+Place Game::nearest_reachable(std::uint8_t type, Place from, Place goal) const {
+  if (parts_.setup.unit_types.at(type).size != 0) return from;
+  return path_queries(parts_, type).nearest_reachable(parts_.onto_map(from), parts_.onto_map(goal));
+}
+
+Result<std::vector<Place>> Game::path(std::uint8_t type, Place from, Place goal) const {
+  if (parts_.setup.unit_types.at(type).size != 0) return fail("a structure cannot move");
+  const Result<sim::Plan> plan =
+      path_queries(parts_, type).preview(parts_.onto_map(from), parts_.onto_map(goal));
+  if (!plan) return fail(plan.error());
+  std::vector<Place> corners;
+  corners.reserve(plan->route.points.size());
+  for (const sim::Waypoint& point : plan->route.points) corners.push_back(point.place);
+  return corners;
+}
+
+std::int32_t Game::field(UnitId unit, int index) const {
+  return parts_.fields[index][slot_of(unit)];
+}
+
+std::int32_t Game::player_field(PlayerId player, int index) const {
+  return parts_.players.at(player - 1).values.at(index);
+}
+
+}  // namespace tickmarch::game

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "tickmarch/server/game/parts.h"
+#include "tickmarch/server/game/simulation.h"
+
+namespace tickmarch::server {
+
+struct Simulation::Parts : game::Game::Parts {
+  using game::Game::Parts::Parts;
+
+  // The order as the mode may see it, if it passes. Valid until the next call.
+  Result<const sim::Order*> vet(const sim::Order& order);
+
+  game::Game game{*this};
+  std::unique_ptr<game::Mode> mode = info.make();
+  sim::Order vetted;
+};
+
+}  // namespace tickmarch::server

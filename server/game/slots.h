@@ -1,0 +1,59 @@
+// Hands out unit slots. Each player has blocks of its own, so the slots that one gets, and with
+// them every tie that the simulation breaks by slot, tell nothing of what the others have built.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "tickmarch/sim/setup.h"
+
+namespace tickmarch::server {
+
+class Slots {
+ public:
+  // The first `listed` slots are the scenario's.
+  Slots(std::size_t listed, int player_count)
+      : first_(static_cast<std::uint32_t>((listed + kRound - 1) / kRound * kRound)),
+        owners_(player_count + 1) {}
+
+  std::optional<std::uint32_t> take(sim::PlayerId player) {
+    Owner& owner = owners_[index_of(player)];
+    if (!owner.free.empty()) {
+      const std::uint32_t slot = owner.free.back();
+      owner.free.pop_back();
+      return slot;
+    }
+    const std::size_t block = owner.taken / kBlock * owners_.size() + index_of(player);
+    const std::size_t slot = first_ + block * kBlock + owner.taken % kBlock;
+    if (slot >= sim::kMaxUnits) return std::nullopt;
+    ++owner.taken;
+    return slot;
+  }
+  void give_back(sim::PlayerId player, std::uint32_t slot) {
+    owners_[index_of(player)].free.push_back(slot);
+  }
+
+  static void fields(auto& self, auto& archive) {
+    for (auto& owner : self.owners_) archive(owner.taken, owner.free);
+  }
+
+ private:
+  static constexpr std::uint32_t kBlock = 64;
+  // The simulation spreads its checks over eight blocks in turn.
+  static constexpr std::uint32_t kRound = 8 * kBlock;
+
+  struct Owner {
+    std::uint32_t taken = 0;
+    std::vector<std::uint32_t> free;
+  };
+
+  std::size_t index_of(sim::PlayerId player) const {
+    return player == sim::kNeutral ? owners_.size() - 1 : player - 1;
+  }
+
+  std::uint32_t first_;
+  std::vector<Owner> owners_;
+};
+
+}  // namespace tickmarch::server
