@@ -18,12 +18,12 @@
 
 namespace tickmarch::game {
 
+using sim::kNeutral;
 using sim::Order;
 using sim::OrderKind;
 using sim::PlayerId;
 using sim::TeamId;
 using sim::Tick;
-using sim::kNeutral;
 
 // A slot in the low 20 bits; above them a generation, which tells the slot's tenants apart.
 using UnitId = std::uint32_t;
@@ -72,7 +72,7 @@ class Game {
   // unseen does not change another's luck.
   std::uint32_t random(PlayerId player, std::uint32_t bound);
 
-  int player_count() const;              // players count from 1
+  int player_count() const;               // players count from 1
   TeamId team_of(PlayerId player) const;  // 0 for kNeutral
   Teams enemies_of(PlayerId player) const;
   bool playing(PlayerId player) const;  // until it surrenders or is defeated
@@ -100,10 +100,10 @@ class Game {
   bool sees(TeamId team, UnitId unit) const;
   bool sees(TeamId team, Cell cell) const;
 
-  // These use the true map and work outside the path budget, so ask few in a tick.
-  Place nearest_reachable(std::uint8_t type, Place from, Place goal) const;
+  // On the map as the player's team knows it. They work outside the path budget, so ask few a tick.
+  Place nearest_reachable(PlayerId player, std::uint8_t type, Place from, Place goal) const;
   // The corners of the route that a unit would take. Fails just after a very large edit.
-  Result<std::vector<Place>> path(std::uint8_t type, Place from, Place goal) const;
+  Result<std::vector<Place>> path(PlayerId player, std::uint8_t type, Place from, Place goal) const;
 
   // Commands take effect at once. A unit that is put inside an obstacle walks out.
   // Fails off the map, past the limit of units, and for a structure that has no room.
@@ -175,8 +175,8 @@ class Mode {
   virtual void start(Game& /*game*/) {}
   // Why the player's order is refused. Its units are the player's and alive, `to` is on the map,
   // and its kind is built in or the mode's own. The target is kNoUnit unless the player's team sees
-  // it; for a structure that the team only remembers, `to` is where that stood. The player reads the
-  // reason, so it must name no id and depend on nothing unseen.
+  // it; for a structure that the team only remembers, `to` is where that stood. The player reads
+  // the reason, so it must name no id and depend on nothing unseen.
   virtual Result<void> check(const Game& /*game*/, const Order& /*order*/) const { return {}; }
   // An order that has just passed check(). For Surrender, the player has been defeated already.
   virtual void order(Game& game, const Order& order) { (void)game.command(order); }
@@ -201,8 +201,8 @@ struct ModeInfo {
   std::function<std::unique_ptr<Mode>()> make;
 
   bool fog = false;
-  // Players wait in a lobby, and start() gives them their units. Otherwise the match starts with the
-  // first to join, on the sandbox's armies.
+  // Players wait in a lobby, and start() gives them their units. Otherwise the match starts with
+  // the first to join, on the sandbox's armies.
   bool lobby = true;
   std::vector<std::string> orders, notices;
   std::vector<Field> unit_fields;

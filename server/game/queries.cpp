@@ -100,12 +100,14 @@ bool Game::sees(TeamId team, UnitId unit) const {
 
 bool Game::sees(TeamId team, Cell cell) const { return parts_.fog.sees(team, cell); }
 
-Place Game::nearest_reachable(std::uint8_t type, Place from, Place goal) const {
+Place Game::nearest_reachable(PlayerId /*player*/, std::uint8_t type, Place from,
+                              Place goal) const {
   if (parts_.setup.unit_types.at(type).size != 0) return from;
   return path_queries(parts_, type).nearest_reachable(parts_.onto_map(from), parts_.onto_map(goal));
 }
 
-Result<std::vector<Place>> Game::path(std::uint8_t type, Place from, Place goal) const {
+Result<std::vector<Place>> Game::path(PlayerId /*player*/, std::uint8_t type, Place from,
+                                      Place goal) const {
   if (parts_.setup.unit_types.at(type).size != 0) return fail("a structure cannot move");
   const Result<sim::Plan> plan =
       path_queries(parts_, type).preview(parts_.onto_map(from), parts_.onto_map(goal));
