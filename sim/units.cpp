@@ -77,7 +77,7 @@ void Units::put(UnitId unit, const Spawn& spawn) {
 
 void Units::take_away(UnitId unit) {
   player[unit] = 0;
-  generation[unit] = (generation[unit] + 1) % kGenerations;
+  generation[unit] = static_cast<std::uint16_t>((generation[unit] + 1) % kGenerations);
 }
 
 }  // namespace tickmarch::sim

@@ -119,7 +119,7 @@ std::uint32_t KnownUnits::take_slot() {
 void KnownUnits::forget(std::uint32_t slot) {
   player_[slot] = in_sight_[slot] = 0;
   real_[slot] = kNoUnit;
-  generation_[slot] = (generation_[slot] + 1) % sim::kGenerations;
+  generation_[slot] = static_cast<std::uint16_t>((generation_[slot] + 1) % sim::kGenerations);
   free_.push_back(slot);
 }
 
