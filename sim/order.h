@@ -11,6 +11,10 @@ namespace tickmarch::sim {
 using UnitId = std::uint32_t;
 using Tick = std::uint32_t;
 
+constexpr std::uint16_t team_bit(TeamId team) {
+  return static_cast<std::uint16_t>((1U << team) >> 1);
+}
+
 inline constexpr int kGenerations = 4096;
 inline constexpr int kMaxQueuedOrders = 64;  // a unit
 

@@ -125,6 +125,14 @@ Result<void> validate(const Setup& setup, const Spawn& spawn) {
   return {};
 }
 
+int Setup::player_count() const {
+  int count = static_cast<int>(teams.size());
+  for (const Spawn& spawn : units) {
+    if (spawn.player != kNeutral) count = std::max<int>(count, spawn.player);
+  }
+  return count;
+}
+
 CellRect footprint_of(const UnitType& type, Vec2 at) {
   const Coord to_first_centre = (type.size - 1) * kCell / 2;
   const Cell low = cell_of(at - Vec2{to_first_centre, to_first_centre});

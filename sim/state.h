@@ -11,6 +11,7 @@
 #include "tickmarch/sim/orders/layout.h"
 #include "tickmarch/sim/orders/tasks.h"
 #include "tickmarch/sim/queue/request_queue.h"
+#include "tickmarch/sim/queue/uncharted.h"
 #include "tickmarch/sim/route/trail.h"
 #include "tickmarch/sim/units.h"
 #include "tickmarch/sim/world.h"
@@ -48,7 +49,7 @@ struct Journey {
 };
 
 struct State {
-  State(Setup match, std::unique_ptr<Navigator> navigator, Execution execution);
+  State(Setup match, std::vector<std::unique_ptr<Navigator>> charts, Execution execution);
 
   const Navigator& navigator() const { return graph.navigator(); }
   Task& task_of(UnitId unit) { return tasks[tasks.current(unit).task]; }
@@ -64,6 +65,7 @@ struct State {
   maps::Terrain terrain;
   Units units;
   GraphKeeper graph;
+  std::vector<Uncharted> uncharted;  // by chart, with Setup::team_charts
   Mover mover;
   Tasks tasks;
   std::vector<Journey> journeys;
@@ -76,6 +78,7 @@ struct State {
 
   // Not part of the state.
   Workers workers;
+  std::span<const std::uint16_t> seen_by;  // during a step
   std::vector<Event> events;
   Work work_last_tick = 0;
   struct Scratch {
@@ -90,6 +93,7 @@ struct State {
     std::vector<KeyedUnit> keyed_units;
     std::vector<std::uint32_t> indices;
     std::vector<Vec2> points;
+    std::vector<maps::Edit> edits;
 
   } scratch;
 };

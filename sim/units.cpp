@@ -54,7 +54,23 @@ Body body_of(const Setup& setup, const UnitType& type, std::span<const Profile> 
 
 }  // namespace
 
-Units::Units(const Setup& setup) {
+static_assert(kMaxProfiles <= kProfilesPerChart);
+
+Charts::Charts(const Setup& setup) {
+  if (!setup.team_charts) return;
+  std::vector<TeamId> teams;
+  for (int player = 1, last = setup.player_count(); player <= last; ++player) {
+    const TeamId team = setup.team_of(static_cast<PlayerId>(player));
+    if (std::ranges::find(teams, team) != teams.end()) continue;
+    of_team[team] = static_cast<std::uint8_t>(teams.size());
+    teams.push_back(team);
+  }
+  count = std::max<ChartId>(static_cast<ChartId>(teams.size()), 1);
+}
+
+Units::Units(const Setup& setup) : charts(setup) {
+  for (PlayerId owner = 1; owner <= kMaxPlayers; ++owner)
+    team_of_player_[owner] = setup.team_of(owner);
   const std::vector<Profile> profiles = profiles_of(setup);
   for (const UnitType& unit_type : setup.unit_types) {
     bodies.push_back(body_of(setup, unit_type, profiles));

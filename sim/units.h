@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "tickmarch/sim/order.h"
+#include "tickmarch/sim/path/atlas.h"
 #include "tickmarch/sim/setup.h"
 #include "tickmarch/sim/states.h"
 
@@ -39,6 +40,14 @@ struct Body {
   bool has_inertia() const { return acceleration != 0 || turn != Vec2{}; }
 };
 
+// Which chart each team finds its paths on.
+struct Charts {
+  explicit Charts(const Setup& setup);
+
+  ChartId count = 1;
+  std::array<std::uint8_t, kMaxPlayers + 1> of_team{};
+};
+
 inline void resize_all(UnitId count, auto&... arrays) { (arrays.resize(count), ...); }
 
 // Arrays by field, indexed by unit id.
@@ -57,6 +66,11 @@ class Units {
   Vec2 at(UnitId unit) const { return {x[unit], y[unit]}; }
   Place place(UnitId unit) const { return {at(unit), height[unit]}; }
   const Body& body(UnitId unit) const { return bodies[type[unit]]; }
+  ChartId chart(UnitId unit) const { return charts.of_team[team_of_player_[player[unit]]]; }
+  // For the Atlas.
+  ProfileId profile(UnitId unit) const {
+    return chart(unit) * kProfilesPerChart + body(unit).profile;
+  }
 
   std::span<const PathState> path_states() const { return path_state_; }
   std::span<const MoveState> move_states() const { return move_state_; }
@@ -75,6 +89,7 @@ class Units {
             self.move_state_);
   }
 
+  Charts charts;
   std::vector<Body> bodies;  // by type
   std::vector<Coord> x, y, height;
   std::vector<PlayerId> player;  // 0 where there is no unit
@@ -82,6 +97,7 @@ class Units {
   std::vector<std::uint16_t> generation;
 
  private:
+  std::array<TeamId, 256> team_of_player_{};
   std::vector<PathState> path_state_;
   std::vector<MoveState> move_state_;
 };

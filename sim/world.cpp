@@ -30,11 +30,12 @@ void grow(State& state, UnitId count) {
 
 }  // namespace
 
-State::State(Setup match, std::unique_ptr<Navigator> navigator, Execution execution)
+State::State(Setup match, std::vector<std::unique_ptr<Navigator>> charts, Execution execution)
     : setup(std::move(match)),
       terrain(setup.map.terrain),
       units(setup),
-      graph(std::move(navigator)),
+      graph(std::move(charts)),
+      uncharted(setup.team_charts ? units.charts.count : 0),
       mover(setup, terrain, graph.navigator(), units, execution.vectorised),
       queue(units, graph),
       link_free_tick(setup.map.links.size()),
@@ -42,9 +43,13 @@ State::State(Setup match, std::unique_ptr<Navigator> navigator, Execution execut
 
 Result<World> World::create(Setup setup, Execution execution) {
   if (Result<void> valid = validate(setup); !valid) return fail(valid.error());
-  Result<std::unique_ptr<Navigator>> navigator = make_navigator(setup);
-  if (!navigator) return fail(navigator.error());
-  World world(std::make_unique<State>(std::move(setup), std::move(*navigator), execution));
+  std::vector<std::unique_ptr<Navigator>> charts;
+  for (ChartId left = Charts(setup).count; left > 0; --left) {
+    Result<std::unique_ptr<Navigator>> navigator = make_navigator(setup);
+    if (!navigator) return fail(navigator.error());
+    charts.push_back(std::move(*navigator));
+  }
+  World world(std::make_unique<State>(std::move(setup), std::move(charts), execution));
   const std::vector<Spawn>& units = world.setup().units;
   grow(*world.state_, static_cast<UnitId>(units.size()));
   for (UnitId unit = 0; unit < units.size(); ++unit) world.spawn(unit, units[unit]);
@@ -74,7 +79,16 @@ void World::apply(const Order& order) { apply_order(*state_, order); }
 void World::apply(const maps::Edit& edit) {
   state_->terrain.apply(edit);
   state_->mover.terrain_changed(edit.cells);
-  state_->graph.edit(edit);
+  if (!state_->setup.team_charts) state_->graph.edit({0, edit});
+  for (Uncharted& unseen : state_->uncharted) unseen.add(edit);
+}
+
+void World::survey(TeamId team, const std::function<bool(CellRect)>& sees_any) {
+  State& state = *state_;
+  if (!state.setup.team_charts) return;
+  const ChartId chart = state.units.charts.of_team[team];
+  state.uncharted[chart].take_seen(sees_any, state.scratch.edits);
+  for (const maps::Edit& edit : state.scratch.edits) state.graph.edit({chart, edit});
 }
 
 void World::spawn(UnitId unit, const Spawn& spawn) {
@@ -112,8 +126,9 @@ bool World::busy(UnitId unit) const {
   return state_->tasks.arrived(unit) && state_->task_of(unit).kind == OrderKind::Patrol;
 }
 
-void World::step(const TickInput& input) {
+void World::step(const TickInput& input, std::span<const std::uint16_t> seen_by) {
   State& state = *state_;
+  state.seen_by = seen_by;
   state.events.clear();
   for (const maps::Edit& edit : input.edits) {
     if (check(edit)) apply(edit);
@@ -142,7 +157,9 @@ Tick World::tick() const { return state_->tick; }
 const Setup& World::setup() const { return state_->setup; }
 const maps::Terrain& World::terrain() const { return state_->terrain; }
 std::span<const Event> World::events() const { return state_->events; }
-const Navigator& World::navigator() const { return state_->navigator(); }
+const Navigator& World::navigator(PlayerId player) const {
+  return state_->graph.navigator().chart(state_->units.charts.of_team.at(setup().team_of(player)));
+}
 
 UnitsView World::units() const {
   const Units& units = state_->units;

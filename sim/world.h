@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -92,7 +93,8 @@ class World {
   Result<void> check(const Order& order) const;
   Result<void> check(const maps::Edit& edit) const;
 
-  void step(const TickInput& input);
+  // `seen_by` has, for each unit, bit n set if team n + 1 sees it. Empty means that all do.
+  void step(const TickInput& input, std::span<const std::uint16_t> seen_by = {});
 
   // Changes between steps. An order or an edit must have passed check().
   void apply(const Order& order);
@@ -100,6 +102,8 @@ class World {
   // Takes a free id below kMaxUnits, a place on the map, and for a structure a footprint on it.
   void spawn(UnitId unit, const Spawn& spawn);
   void remove(UnitId unit);
+  // With Setup::team_charts: puts on the team's chart each edit of which it sees some cell.
+  void survey(TeamId team, const std::function<bool(CellRect)>& sees_any);
   bool busy(UnitId unit) const;  // it has somewhere to go
 
   Tick tick() const;  // how many steps were taken
@@ -108,7 +112,7 @@ class World {
   UnitsView units() const;
   std::span<const Event> events() const;  // of the last step
   // For questions about paths. Profile ids index profiles_of(setup()).
-  const Navigator& navigator() const;
+  const Navigator& navigator(PlayerId player = 1) const;
 
   Inspection inspect(UnitId unit) const;
 

@@ -8,11 +8,14 @@
 namespace tickmarch::sim {
 namespace {
 
-// One function for each of kStateParts. The terrain follows from the setup and the edits.
+// One function for each of kStateParts. A hash sees the terrain through the edits.
 void visit_part(auto& state, std::size_t part, auto& archive) {
   switch (part) {
     case 0:
-      return archive(state.graph);
+      if constexpr (std::remove_cvref_t<decltype(archive)>::kKeepsDetail) {
+        archive.bytes(state.terrain.cells().data(), state.terrain.cells().size());
+      }
+      return archive(state.graph, state.uncharted);
     case 1:
       return archive(state.tick, state.units, state.mover);
     case 2:
@@ -32,7 +35,7 @@ std::uint64_t checksum(const State& state, std::span<const std::uint8_t> bytes) 
   const Setup& setup = state.setup;
   Hasher hasher;
   hasher(kSimulationVersion, setup.graph, setup.ticks_per_second, setup.path_budget,
-         setup.map.links, setup.map.navmesh, setup.teams);
+         setup.map.links, setup.map.navmesh, setup.teams, setup.team_charts);
   for (const Spawn& spawn : setup.units) hasher(spawn.player, spawn.type);
   for (const UnitType& type : setup.unit_types) {
     hasher(type.radius, type.speed, type.acceleration, type.turn_rate, type.mass, type.size,
@@ -84,7 +87,6 @@ Result<World> World::load(Setup setup, std::span<const std::uint8_t> saved, Exec
   for (std::size_t part = 0; part < kStateParts.size(); ++part) visit_part(state, part, reader);
   if (!reader.read_exactly()) return fail("the saved state has the wrong length");
 
-  for (const maps::Edit& edit : state.graph.edits()) state.terrain.apply(edit);
   state.graph.restore();
   state.mover.restore();
   state.queue.restore();

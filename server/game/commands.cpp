@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "tickmarch/server/game/parts.h"
+#include "tickmarch/sim/queue/uncharted.h"
 
 namespace tickmarch::game {
 namespace {
@@ -17,16 +18,12 @@ void order_one(Game& game, Game::Parts& parts, UnitId unit, OrderKind kind, Plac
   parts.world.apply(order);
 }
 
-bool overlap(CellRect a, CellRect b) {
-  return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y;
-}
-
 // The world keeps one mark for both structures and edits, so neither may take the other's away.
 void keep_structures_blocking(const Game& game, Game::Parts& parts, CellRect cleared) {
   for (std::uint32_t slot = 0; slot < game.slot_count(); ++slot) {
     if (parts.table.player[slot] == 0 || parts.type_in(slot).size == 0) continue;
     const CellRect cells = game.footprint(parts.table.type[slot], parts.table.at(slot));
-    if (overlap(cells, cleared)) parts.world.apply({maps::EditKind::Block, cells});
+    if (sim::overlap(cells, cleared)) parts.world.apply({maps::EditKind::Block, cells});
   }
 }
 

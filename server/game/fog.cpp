@@ -1,5 +1,7 @@
 #include "tickmarch/server/game/fog.h"
 
+#include <set>
+
 namespace tickmarch::server {
 namespace {
 
@@ -52,6 +54,28 @@ void Fog::look(const sim::World& world) {
   }
 }
 
+void Fog::survey(sim::World& world) const {
+  for (const Team& team : teams_) {
+    world.survey(team.id, [&team](CellRect cells) { return team.sight.sees_any(cells); });
+  }
+}
+
+void Fog::chart_neutrals(sim::World& world) const {
+  const sim::UnitsView units = world.units();
+  std::set<std::array<int, 4>> sites;
+  const auto key = [](CellRect cells) {
+    return std::array{cells.low.x, cells.low.y, cells.high.x, cells.high.y};
+  };
+  for (std::uint32_t slot = 0; slot < units.size(); ++slot) {
+    if (units.player[slot] != sim::kNeutral) continue;
+    sites.insert(
+        key(sim::footprint_of(world.setup().unit_types[units.type[slot]], units.at(slot))));
+  }
+  for (const Team& team : teams_) {
+    world.survey(team.id, [&](CellRect cells) { return sites.contains(key(cells)); });
+  }
+}
+
 void Fog::spawned(const sim::World& world, std::uint32_t slot) {
   seen_by_.resize(world.units().size());
   seen_by_[slot] = horizons_ ? who_sees(world.setup(), world.units(), slot) : kEveryone;
@@ -71,12 +95,12 @@ std::uint16_t Fog::who_sees(const sim::Setup& setup, const sim::UnitsView& units
                             std::uint32_t slot) const {
   const sim::UnitType& type = setup.unit_types[units.type[slot]];
   const sim::TeamId own = setup.team_of(units.player[slot]);
-  std::uint16_t seen = team_bit(own);
+  std::uint16_t seen = sim::team_bit(own);
   for (const Team& team : teams_) {
     if (team.id == own) continue;
     if (type.size != 0 ? team.sight.sees_any(sim::footprint_of(type, units.at(slot)))
                        : team.sight.sees(cell_of(units.at(slot)), flies(setup, type))) {
-      seen |= team_bit(team.id);
+      seen |= sim::team_bit(team.id);
     }
   }
   return seen;

@@ -11,10 +11,6 @@ namespace tickmarch::server {
 // Teams look round five times a second at the default rate, all on the same tick.
 inline constexpr sim::Tick kLookEveryTicks = 4;
 
-constexpr std::uint16_t team_bit(sim::TeamId team) {
-  return static_cast<std::uint16_t>((1U << team) >> 1);
-}
-
 class Fog {
  public:
   // Without elevations there is no fog, and everyone sees everything.
@@ -22,6 +18,10 @@ class Fog {
 
   void after_step(const sim::World& world);
   void look(const sim::World& world);
+  // Puts what each team now sees of the edits on its chart.
+  void survey(sim::World& world) const;
+  // Every team knows where the neutral structures stand at the start.
+  void chart_neutrals(sim::World& world) const;
   void spawned(const sim::World& world, std::uint32_t slot);
   void removed(std::uint32_t slot) { seen_by_[slot] = 0; }
   void ground_changed(const maps::Terrain& ground, CellRect cells);

@@ -78,7 +78,7 @@ void KnownUnits::gain_sight(const Simulation& simulation, bool with_neutrals) {
   slot_for_.resize(units.size());
   newcomers_.clear();
   for (std::uint32_t real = 0; real < units.size(); ++real) {
-    const bool shown = (units.seen_by[real] & team_bit(team_)) != 0 ||
+    const bool shown = (units.seen_by[real] & sim::team_bit(team_)) != 0 ||
                        (with_neutrals && units.player[real] == sim::kNeutral);
     if (shown && units.player[real] != 0 && real_[slot_for_[real]] != units.id(real))
       newcomers_.push_back(real);

@@ -5,17 +5,6 @@
 #include "tickmarch/server/rules/rules_file.h"
 
 namespace tickmarch::game {
-namespace {
-
-int count_players(const sim::Setup& setup) {
-  int count = static_cast<int>(setup.teams.size());
-  for (const sim::Spawn& spawn : setup.units) {
-    if (spawn.player != kNeutral) count = std::max<int>(count, spawn.player);
-  }
-  return count;
-}
-
-}  // namespace
 
 Game::Parts::Parts(std::shared_ptr<const server::Scenario> planned, const ModeInfo& mode_info,
                    sim::World made)
@@ -25,13 +14,12 @@ Game::Parts::Parts(std::shared_ptr<const server::Scenario> planned, const ModeIn
       world(std::move(made)),
       setup(world.setup()),
       ground(setup.map.terrain),
-      slots(setup.units.size(), count_players(setup)),
-      fog(world, scenario->fog ? &rules->elevations : nullptr, count_players(setup)),
-      fields(info.unit_fields.size()),
-      path_queries(setup.unit_types.size()) {
+      slots(setup.units.size(), setup.player_count()),
+      fog(world, scenario->fog ? &rules->elevations : nullptr, setup.player_count()),
+      fields(info.unit_fields.size()) {
   Random seeds(scenario->seed);
-  players.reserve(count_players(setup));
-  for (int i = count_players(setup); i > 0; --i) {
+  players.reserve(setup.player_count());
+  for (int i = setup.player_count(); i > 0; --i) {
     players.push_back(
         {Random(seeds.next()), true, std::vector<std::int32_t>(info.player_fields.size())});
   }

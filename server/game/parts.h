@@ -53,7 +53,7 @@ struct Game::Parts {
   server::UnitIndex index;
   std::vector<UnitId> living;
   bool living_listed = false;
-  std::vector<std::unique_ptr<sim::PathQueries>> path_queries;  // by type
+  std::map<std::pair<TeamId, std::uint8_t>, sim::PathQueries> path_queries;  // by team and type
   Order world_order;
 };
 

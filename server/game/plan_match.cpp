@@ -13,17 +13,19 @@ Result<Scenario> plan_match(maps::Map map, std::string map_name, const std::stri
                             const Loading& loading) {
   const Result<const game::ModeInfo*> info = find_mode(mode);
   if (!info) return fail(info.error());
+  if (!rules) rules = default_rules();
+  const maps::Costs& land = rules->movement_classes.front().costs;
   if (map.starts.size() < teams.size()) {
-    map.starts = maps::choose_starts(map.terrain, static_cast<int>(teams.size()));
+    map.starts = maps::choose_starts(map.terrain, static_cast<int>(teams.size()), land);
   }
   if (map.starts.size() < teams.size()) {
     return fail(fmt::format("{}: there is no room for {} players", map_name, teams.size()));
   }
-  if (map.resources.empty()) map.resources = maps::choose_resources(map.terrain, map.starts);
+  if (map.resources.empty()) map.resources = maps::choose_resources(map.terrain, map.starts, land);
 
   Scenario scenario{.map_name = std::move(map_name),
                     .mode = mode,
-                    .rules = rules ? std::move(rules) : default_rules(),
+                    .rules = std::move(rules),
                     .fog = (*info)->fog,
                     .seed = seed};
   sim::Setup& setup = scenario.setup;

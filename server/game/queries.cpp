@@ -12,14 +12,17 @@ sim::ProfileId profile_id(const sim::Setup& setup, const sim::UnitType& type) {
                                      profiles.begin());
 }
 
-sim::PathQueries& path_queries(Game::Parts& parts, std::uint8_t type) {
-  std::unique_ptr<sim::PathQueries>& queries = parts.path_queries[type];
-  if (!queries) {
+sim::PathQueries& path_queries(Game::Parts& parts, PlayerId player, std::uint8_t type) {
+  const std::pair key(parts.setup.team_of(player), type);
+  auto found = parts.path_queries.find(key);
+  if (found == parts.path_queries.end()) {
     const sim::UnitType& kind = parts.setup.unit_types[type];
-    queries = std::make_unique<sim::PathQueries>(
-        parts.world.navigator(), profile_id(parts.setup, kind), kind.radius, parts.setup.map.links);
+    found = parts.path_queries
+                .try_emplace(key, parts.world.navigator(player), profile_id(parts.setup, kind),
+                             kind.radius, parts.setup.map.links)
+                .first;
   }
-  return *queries;
+  return found->second;
 }
 
 }  // namespace
@@ -95,22 +98,22 @@ bool Game::has_room(std::uint8_t type, Vec2 at) const {
 
 bool Game::sees(TeamId team, UnitId unit) const {
   return alive(unit) && (!parts_.scenario->fog ||
-                         (parts_.fog.seen_by()[slot_of(unit)] & server::team_bit(team)) != 0);
+                         (parts_.fog.seen_by()[slot_of(unit)] & sim::team_bit(team)) != 0);
 }
 
 bool Game::sees(TeamId team, Cell cell) const { return parts_.fog.sees(team, cell); }
 
-Place Game::nearest_reachable(PlayerId /*player*/, std::uint8_t type, Place from,
-                              Place goal) const {
+Place Game::nearest_reachable(PlayerId player, std::uint8_t type, Place from, Place goal) const {
   if (parts_.setup.unit_types.at(type).size != 0) return from;
-  return path_queries(parts_, type).nearest_reachable(parts_.onto_map(from), parts_.onto_map(goal));
+  return path_queries(parts_, player, type)
+      .nearest_reachable(parts_.onto_map(from), parts_.onto_map(goal));
 }
 
-Result<std::vector<Place>> Game::path(PlayerId /*player*/, std::uint8_t type, Place from,
+Result<std::vector<Place>> Game::path(PlayerId player, std::uint8_t type, Place from,
                                       Place goal) const {
   if (parts_.setup.unit_types.at(type).size != 0) return fail("a structure cannot move");
   const Result<sim::Plan> plan =
-      path_queries(parts_, type).preview(parts_.onto_map(from), parts_.onto_map(goal));
+      path_queries(parts_, player, type).preview(parts_.onto_map(from), parts_.onto_map(goal));
   if (!plan) return fail(plan.error());
   std::vector<Place> corners;
   corners.reserve(plan->route.points.size());

@@ -138,9 +138,13 @@ bool Sight::sees(Cell cell, bool flies) const {
 }
 
 bool Sight::sees_any(CellRect cells) const {
-  for (int y = cells.low.y; y <= cells.high.y; ++y) {
-    for (int x = cells.low.x; x <= cells.high.x; ++x) {
-      if (sees({x, y})) return true;
+  const int left = std::max(cells.low.x, 0) + kMargin,
+            right = std::min(cells.high.x, width_ - 1) + kMargin;
+  for (int x = left; x <= right; x = x / 64 * 64 + 64) {
+    const std::uint64_t mask =
+        ~std::uint64_t{0} << x % 64 & ~std::uint64_t{0} >> (63 - std::min(right - x / 64 * 64, 63));
+    for (int y = std::max(cells.low.y, 0); y <= std::min(cells.high.y, height_ - 1); ++y) {
+      if ((ground_[y * words_across_ + x / 64] & mask) != 0) return true;
     }
   }
   return false;

@@ -35,7 +35,7 @@ Result<Simulation> Simulation::create(std::shared_ptr<const Scenario> scenario,
                                       sim::Execution execution) {
   const Result<const game::ModeInfo*> mode = find_mode(scenario->mode);
   if (!mode) return fail(mode.error());
-  Result<sim::World> world = sim::World::create(scenario->setup, execution);
+  Result<sim::World> world = sim::World::create(world_setup(*scenario), execution);
   if (!world) return fail(world.error());
   auto parts = std::make_unique<Parts>(std::move(scenario), **mode, std::move(*world));
   try {
@@ -44,6 +44,7 @@ Result<Simulation> Simulation::create(std::shared_ptr<const Scenario> scenario,
     return fail(fmt::format("the {} mode cannot start: {}", parts->info.name, error.what()));
   }
   parts->fog.look(parts->world);
+  parts->fog.chart_neutrals(parts->world);
   if (parts->scenario->ticks == 0) parts->game.finish({"time limit"});
   return Simulation(std::move(parts));
 }
@@ -68,7 +69,8 @@ void Simulation::step(const sim::TickInput& input) {
     parts.mode->order(game, **vetted);
   }
 
-  parts.world.step({});
+  parts.fog.survey(parts.world);
+  parts.world.step({}, parts.fog.seen_by());
   parts.index.units_moved();
   parts.fog.after_step(parts.world);
 

@@ -85,7 +85,7 @@ Result<Simulation> Simulation::load(std::shared_ptr<const Scenario> scenario,
   sim::Reader reader(saved);
   std::vector<std::uint8_t> saved_world;
   reader(saved_world);
-  Result<sim::World> world = sim::World::load(scenario->setup, saved_world, execution);
+  Result<sim::World> world = sim::World::load(world_setup(*scenario), saved_world, execution);
   if (!world) return fail(world.error());
   auto parts = std::make_unique<Parts>(std::move(scenario), **mode, std::move(*world));
   visit(*parts, *parts->mode, reader);

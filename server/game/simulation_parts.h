@@ -5,6 +5,12 @@
 
 namespace tickmarch::server {
 
+inline sim::Setup world_setup(const Scenario& scenario) {
+  sim::Setup setup = scenario.setup;
+  setup.team_charts = scenario.fog;
+  return setup;
+}
+
 struct Simulation::Parts : game::Game::Parts {
   using game::Game::Parts::Parts;
 

@@ -118,15 +118,15 @@ void Mover::dig_out(UnitId unit) {
   Work work = 0;
   std::optional<Place> exit;
   if (on_floors(body)) {
-    if (navigator_.line_cost(body.profile, place, place, work)) {
-      units_.height[unit] = navigator_.slide(body.profile, place, place.at).height;
+    if (navigator_.line_cost(units_.profile(unit), place, place, work)) {
+      units_.height[unit] = navigator_.slide(units_.profile(unit), place, place.at).height;
       return;
     }
   } else {
     if (walls.fits(place.at, body.radius)) return;
     if (const auto beside = walls.push_out(place.at, body.radius)) exit = {*beside, place.height};
   }
-  if (!exit) exit = navigator_.nearest_reachable(body.profile, place, place, work);
+  if (!exit) exit = navigator_.nearest_reachable(units_.profile(unit), place, place, work);
   if (exit->at == place.at) return;
   // It hurries if it must, to be out in half a second.
   const Coord hurry = distance(place.at, exit->at) * 2 / setup_.ticks_per_second + 1;

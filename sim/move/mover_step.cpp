@@ -78,7 +78,7 @@ void Mover::choose_units_in_play() {
 
 int Mover::ground_factor(UnitId unit) const {
   const Body& body = units_.body(unit);
-  return on_floors(body) ? navigator_.factor_at(body.profile, units_.place(unit))
+  return on_floors(body) ? navigator_.factor_at(units_.profile(unit), units_.place(unit))
                          : setup_.movement_classes[body.movement_class]
                                .costs[terrain_.at(cell_of(units_.at(unit)))];
 }
@@ -105,8 +105,9 @@ bool Mover::hemmed_in(UnitId unit) const {
   const Place place = units_.place(unit);
   const Vec2 to = corner_[unit] - place.at, aside = with_length({-to.y, to.x}, 4 * body.radius);
   Work work = 0;
-  return !navigator_.line_cost(body.profile, place, {place.at + aside, place.height}, work) &&
-         !navigator_.line_cost(body.profile, place, {place.at - aside, place.height}, work);
+  return !navigator_.line_cost(units_.profile(unit), place, {place.at + aside, place.height},
+                               work) &&
+         !navigator_.line_cost(units_.profile(unit), place, {place.at - aside, place.height}, work);
 }
 
 void Mover::load_slots(Contacts& contacts, std::uint32_t begin, std::uint32_t end) {
@@ -207,11 +208,12 @@ void Mover::apply_inertia(std::uint32_t begin, std::uint32_t end) {
 void Mover::keep_out_of_walls(const Contacts& contacts, Slots::Field& steps) const {
   for (const std::uint32_t slot : contacts.near_walls) {
     if (steps[slot] == 0) continue;
-    const Body& body = units_.body(bins_.unit_in(slot));
-    const Place from = units_.place(bins_.unit_in(slot));
+    const UnitId unit = bins_.unit_in(slot);
+    const Body& body = units_.body(unit);
+    const Place from = units_.place(unit);
     const Vec2 wanted = unpack(steps[slot]);
     Vec2 step = on_floors(body)
-                    ? navigator_.slide(body.profile, from, from.at + wanted).at - from.at
+                    ? navigator_.slide(units_.profile(unit), from, from.at + wanted).at - from.at
                     : walls_[body.movement_class].slide(from.at, wanted, body.radius);
     // Being squeezed out of a wedge must not fling it.
     if (!within({}, step, body.longest_step + body.longest_step / 20 + 1)) step = {};
@@ -245,8 +247,7 @@ void Mover::commit(const Slots::Field& steps, std::uint32_t begin, std::uint32_t
         walking ? unpack(steps[slot]) : be_jostled(unit, unpack(steps[slot]), outcome);
     const Vec2 at = units_.at(unit) + step;
     if (slots_.has_floors && step != Vec2{} && !units_.body(unit).flies) {
-      units_.height[unit] =
-          navigator_.slide(units_.body(unit).profile, units_.place(unit), at).height;
+      units_.height[unit] = navigator_.slide(units_.profile(unit), units_.place(unit), at).height;
     }
     units_.x[unit] = at.x;
     units_.y[unit] = at.y;

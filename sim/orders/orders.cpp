@@ -78,7 +78,7 @@ void lay_out(State& state, const Order& order, Task& task) {
 
     slowest = std::min(slowest, body.step);
   }
-  const ProfileId profile = state.units.body(group.front().unit).profile;
+  const ProfileId profile = state.units.profile(group.front().unit);
   const MarchPlan plan{first_direction(state, profile, task.origin, task.goal),
                        -first_direction(state, profile, task.goal, task.origin), task.goal.at,
                        task.origin.at};

@@ -5,19 +5,25 @@
 #include <span>
 #include <vector>
 
-#include "tickmarch/sim/path/navigator.h"
+#include "tickmarch/sim/path/atlas.h"
 
 namespace tickmarch::sim {
+
+struct ChartEdit {
+  ChartId chart = 0;
+  maps::Edit edit;
+};
 
 // Owns the navigator and is all that changes it. Edits wait here while searches are under way.
 // What was done is logged, and that log is the navigator's saved form.
 class GraphKeeper {
  public:
-  explicit GraphKeeper(std::unique_ptr<Navigator> navigator) : navigator_(std::move(navigator)) {}
+  explicit GraphKeeper(std::vector<std::unique_ptr<Navigator>> charts)
+      : atlas_(std::move(charts)) {}
 
-  const Navigator& navigator() const { return *navigator_; }
+  const Atlas& navigator() const { return atlas_; }
 
-  void edit(const maps::Edit& edit);
+  void edit(const ChartEdit& edit);
   bool up_to_date() const { return repaired_count_ == edits_.size(); }
   // Part of the way through a repair, when no search may run.
   bool torn() const { return repaired_count_ != applied_count_; }
@@ -28,7 +34,7 @@ class GraphKeeper {
   Work improve(Work budget);
 
   // The edits that searches have come to see since the last call.
-  std::span<const maps::Edit> take_repaired();
+  std::span<const ChartEdit> take_repaired();
 
   static void fields(auto& self, auto& archive) {
     archive(self.edits_hash_, self.applied_count_, self.repaired_count_, self.reported_count_);
@@ -38,7 +44,6 @@ class GraphKeeper {
   }
   // Repeats the log on a new navigator, after the fields were loaded.
   void restore();
-  std::span<const maps::Edit> edits() const { return edits_; }
 
  private:
   struct Spell {
@@ -48,8 +53,8 @@ class GraphKeeper {
 
   Work work_on_graph(Work budget);
 
-  std::unique_ptr<Navigator> navigator_;
-  std::vector<maps::Edit> edits_;
+  Atlas atlas_;
+  std::vector<ChartEdit> edits_;
   std::uint64_t edits_hash_ = 0;
   std::uint64_t applied_count_ = 0, repaired_count_ = 0, reported_count_ = 0;
   std::vector<Spell> log_;

@@ -16,10 +16,12 @@ Blockers find_blockers(const State& state, UnitId unit, int side_cells) {
   const Cell middle = cell_of(state.units.at(unit));
   Blockers blockers({middle.x - side_cells / 2, middle.y - side_cells / 2}, side_cells);
   const Body& body = state.units.body(unit);
+  const std::uint16_t own_team = team_bit(state.setup.team_of(state.units.player[unit]));
   for (UnitId other = 0; other < state.units.size(); ++other) {
     const bool stands =
         !state.units.walking(other) || state.journeys[other].stalled_ticks >= state.ticks_in(2000);
-    if (stands && state.units.mobile(other) && blockers.in_window(state.units.at(other)) &&
+    const bool seen = state.seen_by.empty() || (state.seen_by[other] & own_team) != 0;
+    if (stands && seen && state.units.mobile(other) && blockers.in_window(state.units.at(other)) &&
         state.units.body(other).flies == body.flies && !state.mover.can_push(unit, other) &&
         (body.flies ||
          std::abs(state.units.height[other] - state.units.height[unit]) < kFloorGap)) {
@@ -66,7 +68,7 @@ void request_detour(State& state, UnitId unit, Work& work) {
   const Blockers blockers = find_blockers(state, unit, side_cells);
   work += state.units.size() + squared(side_cells) / 64;
   const std::optional<Place> rejoin = find_rejoining_place(state, unit, blockers, work);
-  const ProfileId profile = state.units.body(unit).profile;
+  const ProfileId profile = state.units.profile(unit);
   journey.detours = static_cast<std::uint8_t>(std::min(journey.detours + 1, UINT8_MAX));
   if (!rejoin) return;
 
@@ -74,7 +76,7 @@ void request_detour(State& state, UnitId unit, Work& work) {
   group.clear();
   for (UnitId other = 0; other < state.units.size(); ++other) {
     if (state.tasks.current(other).task != state.tasks.current(unit).task ||
-        !is_routed(state, other) || state.units.body(other).profile != profile ||
+        !is_routed(state, other) || state.units.profile(other) != profile ||
         state.journeys[other].returning != journey.returning ||
         !within(state.units.at(unit), state.units.at(other), side_cells * kCell * 3 / 8)) {
       continue;

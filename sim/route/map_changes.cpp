@@ -7,18 +7,18 @@ namespace tickmarch::sim {
 namespace {
 
 // More edits at once than this are merged by kind, so that the cost does not grow with them.
-constexpr std::size_t kMostEditsToTellApart = 16;
+constexpr int kMostEditsToTellApart = 16;
 
 Coord distance_to(CellRect cells, Vec2 point) {
   return distance(point, {std::clamp(point.x, cells.low.x * kCell, (cells.high.x + 1) * kCell),
                           std::clamp(point.y, cells.low.y * kCell, (cells.high.y + 1) * kCell)});
 }
 
-void react_to_block(State& state, CellRect cells) {
+void react_to_block(State& state, ChartId chart, CellRect cells) {
   std::vector<std::uint32_t>& last_blocked_leg = state.scratch.indices;
   last_blocked_leg.assign(state.trails.size(), kNone);
   for (UnitId unit = 0; unit < state.units.size(); ++unit) {
-    if (!state.units.mobile(unit)) continue;
+    if (!state.units.mobile(unit) || state.units.chart(unit) != chart) continue;
     const Coord radius = state.units.body(unit).radius;
     const Cell cell = cell_of(state.units.at(unit));
     const int reach = radius / kCell + 1;
@@ -38,10 +38,11 @@ void react_to_block(State& state, CellRect cells) {
   }
 }
 
-void react_to_clearing(State& state, CellRect cells) {
+void react_to_clearing(State& state, ChartId chart, CellRect cells) {
   for (UnitId unit = 0; unit < state.units.size(); ++unit) {
     const Journey& journey = state.journeys[unit];
-    if (journey.trail == kNone || state.units.body(unit).flies) continue;
+    if (journey.trail == kNone || state.units.body(unit).flies || state.units.chart(unit) != chart)
+      continue;
     const Trail& trail = state.trails[journey.trail];
     const Vec2 goal = trail.asked_goal().at;
     const Coord through = distance_to(cells, state.units.at(unit)) + distance_to(cells, goal);
@@ -52,26 +53,36 @@ void react_to_clearing(State& state, CellRect cells) {
   }
 }
 
-void react(State& state, const maps::Edit& edit) {
-  (edit.kind == maps::EditKind::Block ? react_to_block : react_to_clearing)(state, edit.cells);
+void react(State& state, ChartId chart, const maps::Edit& edit) {
+  (edit.kind == maps::EditKind::Block ? react_to_block : react_to_clearing)(state, chart,
+                                                                            edit.cells);
 }
 
-}  // namespace
-
-void react_to_edits(State& state, std::span<const maps::Edit> edits) {
-  if (edits.size() <= kMostEditsToTellApart) {
-    for (const maps::Edit& edit : edits) react(state, edit);
+void react_on_chart(State& state, ChartId chart, std::span<const ChartEdit> edits) {
+  if (std::ranges::count(edits, chart, &ChartEdit::chart) <= kMostEditsToTellApart) {
+    for (const auto& [on, edit] : edits) {
+      if (on == chart) react(state, chart, edit);
+    }
     return;
   }
   for (const maps::EditKind kind : {maps::EditKind::Block, maps::EditKind::Clear}) {
     CellRect all{{INT32_MAX, INT32_MAX}, {-1, -1}};
-    for (const auto& [edit_kind, cells] : edits) {
-      if ((edit_kind == maps::EditKind::Block) != (kind == maps::EditKind::Block)) continue;
+    for (const auto& [on, edit] : edits) {
+      if (on != chart || (edit.kind == maps::EditKind::Block) != (kind == maps::EditKind::Block))
+        continue;
+      const CellRect cells = edit.cells;
       all = {{std::min(all.low.x, cells.low.x), std::min(all.low.y, cells.low.y)},
              {std::max(all.high.x, cells.high.x), std::max(all.high.y, cells.high.y)}};
     }
-    if (all.high.x >= 0) react(state, {kind, all});
+    if (all.high.x >= 0) react(state, chart, {kind, all});
   }
+}
+
+}  // namespace
+
+void react_to_edits(State& state, std::span<const ChartEdit> edits) {
+  for (ChartId chart = 0; chart < state.units.charts.count; ++chart)
+    react_on_chart(state, chart, edits);
 }
 
 }  // namespace tickmarch::sim

@@ -12,18 +12,18 @@ constexpr Coord kShortestStationGap = 5 * kCell;
 // Units with the same key share a search. The region keeps apart those who reach different places.
 std::uint64_t request_key(const State& state, UnitId unit) {
   const Journey& journey = state.journeys[unit];
-  const ProfileId profile = state.units.body(unit).profile;
+  const ProfileId profile = state.units.profile(unit);
   const bool alone = state.task_of(unit).member_count == 1;
   const std::uint32_t region =
       alone ? 0 : state.navigator().region(profile, state.units.place(unit));
-  return std::uint64_t{state.tasks.current(unit).task} << 39 | std::uint64_t{profile} << 34 |
-         std::uint64_t{journey.returning} << 33 | std::uint64_t{journey.searches != 0} << 32 |
-         region;
+  return std::uint64_t{state.tasks.current(unit).task} << 39 |
+         std::uint64_t{profile % kProfilesPerChart} << 34 | std::uint64_t{journey.returning} << 33 |
+         std::uint64_t{journey.searches != 0} << 32 | region;
 }
 
 Query query_for(const State& state, UnitId unit) {
   const Task& task = state.task_of(unit);
-  const ProfileId profile = state.units.body(unit).profile;
+  const ProfileId profile = state.units.profile(unit);
   Query query{profile, Sharing::Nearby, task.origin, state.goal_of(unit)};
   if (state.journeys[unit].searches != 0) {
     query.sharing = Sharing::None;  // a shared route may be what failed it
@@ -49,8 +49,8 @@ std::uint32_t make_trail(State& state, Job& job, const Job::Member& member) {
 // A search that began before the unit's latest order is still better than a guess, if it is close.
 bool can_use_late_route(const State& state, const Job& job, UnitId unit) {
   return state.units.path_state(unit) == PathState::Computing && job.blockers.empty() &&
-         job.query.profile == state.units.body(unit).profile &&
-         state.journeys[unit].trail == kNone && is_near_goal(state, unit, job.query.goal);
+         job.query.profile == state.units.profile(unit) && state.journeys[unit].trail == kNone &&
+         is_near_goal(state, unit, job.query.goal);
 }
 
 }  // namespace
@@ -120,7 +120,7 @@ void guess_corners(State& state) {
       waiting.size(), kGuessesPerJob, [&](std::uint32_t, std::uint32_t begin, std::uint32_t end) {
         for (std::uint32_t i = begin; i < end; ++i) {
           const UnitId unit = waiting[i];
-          const ProfileId profile = state.units.body(unit).profile;
+          const ProfileId profile = state.units.profile(unit);
           guesses[i] =
               state.navigator().guess(profile, state.units.place(unit), state.goal_of(unit)).at;
         }

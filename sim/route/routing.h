@@ -38,6 +38,6 @@ bool is_routed(const State& state, UnitId unit);
 Work request_detours(State& state, Work budget);
 
 // map_changes.cpp: once the navigator has seen the edits.
-void react_to_edits(State& state, std::span<const maps::Edit> edits);
+void react_to_edits(State& state, std::span<const ChartEdit> edits);
 
 }  // namespace tickmarch::sim

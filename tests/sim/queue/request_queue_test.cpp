@@ -87,7 +87,11 @@ struct Rig {
   Work longest_wait(PlayerId player) const { return std::ssize(queue.waits(player, now)) - 1; }
 
   Units units;
-  GraphKeeper graph{std::make_unique<PricedNavigator>()};
+  GraphKeeper graph{[] {
+    std::vector<std::unique_ptr<Navigator>> charts;
+    charts.push_back(std::make_unique<PricedNavigator>());
+    return charts;
+  }()};
   RequestQueue queue{units, graph};
   Workers workers{1};
   Tick now = 0;
