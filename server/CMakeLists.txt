@@ -13,7 +13,7 @@ find_library(ZSTD_LIBRARY zstd REQUIRED)
 find_package(httplib QUIET)
 if(NOT httplib_FOUND)
   find_package(PkgConfig REQUIRED)
-  pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+  pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
   add_library(httplib::httplib ALIAS PkgConfig::httplib)
 endif()
 
@@ -30,7 +30,7 @@ target_compile_definitions(tickmarch_server PRIVATE TICKMARCH_VERSION="${PROJECT
 target_link_libraries(tickmarch_server
   PUBLIC tickmarch::sim tickmarch::net fmt::fmt
   PRIVATE httplib::httplib nlohmann_json::nlohmann_json prometheus-cpp::core spdlog::spdlog
-          Threads::Threads tomlplusplus::tomlplusplus ${ZSTD_LIBRARY})
+          PkgConfig::sodium Threads::Threads tomlplusplus::tomlplusplus ${ZSTD_LIBRARY})
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS rules/default.toml)
 file(READ rules/default.toml default_rules)

@@ -33,7 +33,12 @@ target_sources(tickmarch_tools PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/registry.cpp)
 # These run once at start, and optimising the libraries in them takes longer than it saves.
 set_source_files_properties(cli/command_line.cpp cli/config.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
+set_source_files_properties(cli/program.cpp PROPERTIES
+  COMPILE_DEFINITIONS TICKMARCH_VERSION="${PROJECT_VERSION}")
+
+# What a studio's own server links.
+add_library(tickmarch::tickmarch ALIAS tickmarch_tools)
+
 add_executable(tickmarch main.cpp)
-target_link_libraries(tickmarch PRIVATE tickmarch::tools)
-target_compile_definitions(tickmarch PRIVATE TICKMARCH_VERSION="${PROJECT_VERSION}")
+target_link_libraries(tickmarch PRIVATE tickmarch::tickmarch)
 set_target_properties(tickmarch PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

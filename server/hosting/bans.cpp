@@ -101,6 +101,7 @@ BanFile::~BanFile() {
 }
 
 Result<void> BanFile::reload() {
+  if (std::error_code error; !text_ && !std::filesystem::exists(file_, error)) return {};
   Result<std::string> text = maps::read_text_file(file_, kMaxBanFileBytes);
   if (!text) return fail(text.error());
   if (text_ == *text) return {};

@@ -32,6 +32,7 @@ class BanList {
 };
 
 // Reads the file again each second, on a thread of its own. A broken edit is logged and ignored.
+// The file need not exist yet.
 class BanFile {
  public:
   static Result<std::unique_ptr<BanFile>> watch(std::filesystem::path file);

@@ -18,7 +18,7 @@ namespace tickmarch::server {
 namespace {
 
 constexpr std::size_t kQueuedLines = 1024;
-constexpr std::size_t kMaxLineBytes = 1000;  // escaped, it still fits one atomic write to a pipe
+constexpr std::size_t kMaxLineBytes = 800;  // escaped, it still fits one atomic write to a pipe
 
 // Waits for a full pipe only until the log is closed, so that a stuck reader cannot hold up exit.
 class StderrSink : public spdlog::sinks::base_sink<std::mutex> {
@@ -44,6 +44,7 @@ struct Log {
       std::make_shared<spdlog::details::thread_pool>(kQueuedLines, 1);
   std::shared_ptr<spdlog::async_logger> logger = std::make_shared<spdlog::async_logger>(
       "tickmarch", sink, writer, spdlog::async_overflow_policy::overrun_oldest);
+  LogFormat format = LogFormat::Text;
 
   ~Log() { sink->closing = true; }
 };
@@ -58,9 +59,14 @@ spdlog::level::level_enum level_of(LogLevel level) {
 
 }  // namespace
 
-void start_log(LogLevel least) {
+void start_log(LogLevel least, LogFormat format) {
   the_log = std::make_unique<Log>();
-  the_log->logger->set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %-7l %v", spdlog::pattern_time_type::utc);
+  the_log->format = format;
+  const char* const pattern =
+      format == LogFormat::Json
+          ? R"({"time": "%Y-%m-%dT%H:%M:%S.%eZ", "level": "%l", "message": %v})"
+          : "%Y-%m-%dT%H:%M:%S.%eZ %-7l %v";
+  the_log->logger->set_pattern(pattern, spdlog::pattern_time_type::utc);
   the_log->logger->set_level(level_of(least));
 }
 
@@ -68,7 +74,8 @@ void stop_log() { the_log.reset(); }
 
 void log(LogLevel level, std::string_view text) {
   if (!the_log || !the_log->logger->should_log(level_of(level))) return;
-  const std::string line = printable(text.substr(0, kMaxLineBytes));
+  text = text.substr(0, kMaxLineBytes);
+  const std::string line = the_log->format == LogFormat::Json ? json_text(text) : printable(text);
   the_log->logger->log(level_of(level), spdlog::string_view_t(line));
 }
 

@@ -8,10 +8,11 @@
 namespace tickmarch::server {
 
 enum class LogLevel { Debug, Info, Warning, Error };
+enum class LogFormat { Text, Json };
 
 // From here on, lines are written by a thread of their own, and the oldest are dropped if stderr
 // cannot keep up. Before, nothing is logged.
-void start_log(LogLevel least);
+void start_log(LogLevel least, LogFormat format = LogFormat::Text);
 // Writes the queued lines, unless stderr is stuck. Call it once other threads have ended.
 void stop_log();
 void log(LogLevel level, std::string_view text);

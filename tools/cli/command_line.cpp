@@ -1,6 +1,6 @@
 #include "tickmarch/tools/cli/command_line.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -12,26 +12,6 @@
 namespace tickmarch::tools {
 namespace {
 
-std::string value_name_of(const Setting& setting) {
-  if (setting.positional) return "";
-  if (!setting.value_name.empty()) return std::string(setting.value_name);
-  if (setting.kind == Kind::Choice) return fmt::format("{}", fmt::join(setting.choices, "|"));
-  if (setting.kind == Kind::Path) return "FILE";
-  return setting.kind == Kind::Text ? "TEXT" : "N";
-}
-
-std::string help_of(const Setting& setting) {
-  std::vector<std::string> notes;
-  if (setting.required && !setting.positional) notes.emplace_back("required");
-  if (setting.repeats) notes.emplace_back("may be repeated");
-  if (setting.kind == Kind::Integer || setting.kind == Kind::Number) {
-    notes.push_back(fmt::format("{} to {}", setting.low, setting.high));
-  }
-  if (!default_of(setting).empty()) notes.push_back(fmt::format("default {}", default_of(setting)));
-  if (notes.empty()) return std::string(setting.help);
-  return fmt::format("{} ({})", setting.help, fmt::join(notes, "; "));
-}
-
 void declare(CLI::App& app, const Command& command) {
   app.allow_extras();  // reported with a suggestion below
   app.require_subcommand(0, 1);
@@ -42,8 +22,9 @@ void declare(CLI::App& app, const Command& command) {
       continue;
     }
     CLI::Option* option = app.add_option(flag_of(setting))->description(help_of(setting));
-    option->type_name(value_name_of(setting));
+    option->type_name(setting.positional ? "" : value_name_of(setting));
     if (setting.repeats) option->take_all();
+    if (setting.repeats && setting.positional) option->expected(0, -1)->allow_extra_args();
     if (setting.positional && setting.required) option->required();
   }
   for (const Command& child : command.subcommands) {

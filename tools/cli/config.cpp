@@ -2,9 +2,11 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "tickmarch/maps/formats/suggest.h"
 #include "tickmarch/maps/formats/text.h"
+#include "tickmarch/server/log/escape.h"
 #include "tickmarch/tools/cli/settings.h"
 
 namespace tickmarch::tools {
@@ -49,14 +51,53 @@ Result<toml::table> parse_file(const std::filesystem::path& file) {
   }
 }
 
+std::string toml_value(const Setting& setting, const std::string& text) {
+  if (setting.kind == Kind::Switch) return text;
+  if (setting.kind == Kind::Integer) return std::to_string(std::stoll(text));
+  if (setting.kind == Kind::Number) return fmt::format("{}", std::stod(text));
+  // The file that is printed may be saved in any folder.
+  const toml::value<std::string> value(
+      setting.kind == Kind::Path ? std::filesystem::absolute(text).string() : text);
+  std::ostringstream quoted;
+  quoted << toml::toml_formatter(value, toml::format_flags::allow_unicode_strings);
+  return quoted.str();
+}
+
+std::string toml_line(const Setting& setting, const std::vector<std::string>& texts) {
+  std::string values;
+  for (const std::string& text : texts) {
+    values += (values.empty() ? "" : ", ") + toml_value(setting, text);
+  }
+  return key_of(setting) + " = " + (setting.repeats ? "[" + values + "]" : values);
+}
+
 }  // namespace
+
+std::string config_text(const Command& command, const GivenSettings& chosen) {
+  std::string text;
+  for (const Setting& setting : command.settings) {
+    if (!is_in_config(setting)) continue;
+    text += fmt::format("{}# {}\n", text.empty() ? "" : "\n", help_of(setting));
+    if (const auto given = chosen.find(setting.name); given != chosen.end()) {
+      text += fmt::format("{}  # from {}\n", toml_line(setting, given->second.texts),
+                          server::printable(given->second.origin));
+      continue;
+    }
+    // A default stays a comment, since a value that is given may exclude another setting.
+    std::vector<std::string> fallback;
+    if (!default_of(setting).empty()) fallback.emplace_back(default_of(setting));
+    if (fallback.empty() && setting.kind == Kind::Switch) fallback.emplace_back("false");
+    text += "# " + toml_line(setting, fallback) + "\n";
+  }
+  return text;
+}
 
 Result<GivenSettings> read_config(const Command& command, const std::filesystem::path& file) {
   const Result<toml::table> table = parse_file(file);
   if (!table) return fail(table.error());
   std::map<std::string, const Setting*, std::less<>> by_key;
   for (const Setting& setting : command.settings) {
-    if (!setting.positional && setting.name != "config") by_key[key_of(setting)] = &setting;
+    if (is_in_config(setting)) by_key[key_of(setting)] = &setting;
   }
 
   GivenSettings settings;

@@ -1,6 +1,7 @@
 #include "tickmarch/tools/cli/settings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
@@ -95,6 +96,21 @@ Result<void> add_weaker(const Command& command, GivenSettings weaker, GivenSetti
   return {};
 }
 
+Result<Arguments> arguments_from(const Command& command, GivenSettings chosen) {
+  Arguments::Values values;
+  for (const Setting& setting : command.settings) {
+    Arguments::Value& value = values[std::string(setting.name)];
+    if (const auto found = chosen.find(setting.name); found != chosen.end()) {
+      value = {std::move(found->second.texts), true};
+    } else if (setting.required) {
+      return fail(flag_of(setting) + " is required");
+    } else if (!default_of(setting).empty()) {
+      value.texts.emplace_back(default_of(setting));
+    }
+  }
+  return Arguments(std::move(values));
+}
+
 }  // namespace
 
 std::string flag_of(const Setting& setting) {
@@ -112,8 +128,55 @@ std::string key_of(const Setting& setting) {
 }
 
 std::string_view default_of(const Setting& setting) {
-  const bool first_choice = setting.fallback.empty() && !setting.choices.empty();
+  const bool first_choice =
+      setting.fallback.empty() && !setting.choices.empty() && !setting.required;
   return first_choice ? setting.choices.front() : setting.fallback;
+}
+
+std::string value_name_of(const Setting& setting) {
+  if (setting.kind == Kind::Switch) return "";
+  if (!setting.value_name.empty()) return std::string(setting.value_name);
+  if (setting.kind == Kind::Choice) return fmt::format("{}", fmt::join(setting.choices, "|"));
+  if (setting.kind == Kind::Path) return "FILE";
+  return setting.kind == Kind::Text ? "TEXT" : "N";
+}
+
+std::string range_of(const Setting& setting) {
+  const bool is_number = setting.kind == Kind::Integer || setting.kind == Kind::Number;
+  return is_number ? fmt::format("{} to {}", setting.low, setting.high) : "";
+}
+
+std::string help_of(const Setting& setting) {
+  std::vector<std::string> notes;
+  if (setting.required && !setting.positional) notes.emplace_back("required");
+  if (setting.repeats) notes.emplace_back("may be repeated");
+  if (setting.positional && !setting.choices.empty()) notes.push_back(value_name_of(setting));
+  if (!range_of(setting).empty()) notes.push_back(range_of(setting));
+  if (!default_of(setting).empty()) notes.push_back(fmt::format("default {}", default_of(setting)));
+  if (notes.empty()) return std::string(setting.help);
+  return fmt::format("{} ({})", setting.help, fmt::join(notes, "; "));
+}
+
+bool is_in_config(const Setting& setting) {
+  return !setting.positional && setting.name != "config" && !setting.name.ends_with("-config");
+}
+
+Result<Arguments> override_settings(const Command& command, const Arguments& arguments,
+                                    GivenSettings stronger) {
+  GivenSettings chosen, before;
+  for (const Setting& setting : command.settings) {
+    if (arguments.has(setting.name)) {
+      before[setting.name] = {arguments.all(setting.name), flag_of(setting)};
+    }
+  }
+  return add_weaker(command, std::move(stronger), chosen)
+      .and_then([&] { return add_weaker(command, std::move(before), chosen); })
+      .and_then([&] { return arguments_from(command, std::move(chosen)); });
+}
+
+Command serve_declaration() {
+  const std::vector<Command> commands = all_commands();
+  return *std::ranges::find(commands, "serve", &Command::name);
 }
 
 Outcome run_with(const Command& command, GivenSettings flags) {
@@ -125,23 +188,19 @@ Outcome run_with(const Command& command, GivenSettings flags) {
     return wrong_call(added.error());
   }
   if (const auto config = chosen.find("config"); config != chosen.end()) {
-    Result<GivenSettings> file = read_config(command, config->second.texts.back());
+    // `admin` finds a server by that server's own file.
+    const Command owner = command.name == "admin" ? serve_declaration() : command;
+    Result<GivenSettings> file = read_config(owner, config->second.texts.back());
     if (!file) return fail(file.error());
     if (auto added = add_weaker(command, std::move(*file), chosen); !added) return added;
   }
-
-  Arguments::Values values;
-  for (const Setting& setting : command.settings) {
-    Arguments::Value& value = values[std::string(setting.name)];
-    if (const auto found = chosen.find(setting.name); found != chosen.end()) {
-      value = {std::move(found->second.texts), true};
-    } else if (setting.required) {
-      return wrong_call(flag_of(setting) + " is required");
-    } else if (!default_of(setting).empty()) {
-      value.texts.emplace_back(default_of(setting));
-    }
+  if (const auto print = chosen.find("print-config");
+      print != chosen.end() && print->second.texts.back() == "true") {
+    std::fputs(config_text(command, chosen).c_str(), stdout);
+    return {};
   }
-  return command.run(Arguments(std::move(values)));
+  const Result<Arguments> arguments = arguments_from(command, std::move(chosen));
+  return arguments ? command.run(*arguments) : wrong_call(arguments.error());
 }
 
 }  // namespace tickmarch::tools

@@ -20,10 +20,23 @@ std::string flag_of(const Setting& setting);
 std::string variable_of(const Setting& setting);
 std::string key_of(const Setting& setting);
 std::string_view default_of(const Setting& setting);
+std::string value_name_of(const Setting& setting);  // empty for a switch
+std::string range_of(const Setting& setting);       // empty unless it is a number
+std::string help_of(const Setting& setting);        // with its range and default
+bool is_in_config(const Setting& setting);
+
+Command serve_declaration();
 
 Result<GivenSettings> read_config(const Command& command, const std::filesystem::path& file);
+// A TOML file that gives the same settings. Comments say where each came from.
+std::string config_text(const Command& command, const GivenSettings& chosen);
 
-// Fills in what `flags` leaves open, checks every value and runs the command.
+// `arguments` with settings from a still stronger source.
+Result<Arguments> override_settings(const Command& command, const Arguments& arguments,
+                                    GivenSettings stronger);
+
+// Fills in what `flags` leaves open, checks every value and runs the command. With the switch
+// "print-config" on, it prints the settings instead.
 Outcome run_with(const Command& command, GivenSettings flags);
 
 }  // namespace tickmarch::tools

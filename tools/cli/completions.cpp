@@ -1,0 +1,157 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "tickmarch/tools/cli/reference.h"
+#include "tickmarch/tools/cli/settings.h"
+
+namespace tickmarch::tools {
+namespace {
+
+std::string function_of(const Command& root, const std::string& words = "") {
+  std::string name = fmt::format("_{}{}", root.name, words);
+  std::ranges::replace(name, ' ', '_');
+  return name;
+}
+
+std::string choices_of(const Setting& setting) {
+  return fmt::format("{}", fmt::join(setting.choices, " "));
+}
+
+bool takes_value(const Setting& setting) {
+  return !setting.positional && setting.kind != Kind::Switch;
+}
+
+// What can follow the command, other than flags and files.
+std::string words_after(const Command& command) {
+  std::vector<std::string_view> words;
+  words.reserve(command.subcommands.size());
+  for (const Command& child : command.subcommands) words.push_back(child.name);
+  for (const Setting& setting : command.settings) {
+    if (setting.positional)
+      words.insert(words.end(), setting.choices.begin(), setting.choices.end());
+  }
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
+bool takes_file(const Command& command) {
+  return std::ranges::any_of(command.settings, [](const Setting& setting) {
+    return setting.positional && setting.kind == Kind::Path;
+  });
+}
+
+std::string zsh_quoted(std::string_view text) {
+  std::string word = "'";
+  for (const char c : text) word += c == '\'' ? "'\\''" : std::string{c};
+  return word + "'";
+}
+
+std::string zsh_argument(const Setting& setting) {
+  const std::string action = setting.kind == Kind::Path ? "_files"
+                             : setting.choices.empty()  ? " "
+                                                        : "(" + choices_of(setting) + ")";
+  std::string spec = setting.repeats ? "*" : "";
+  if (setting.positional) return zsh_quoted(spec + ":" + flag_of(setting) + ":" + action);
+  spec += fmt::format("{}{}[{}]", flag_of(setting), takes_value(setting) ? "=" : "",
+                      escaped(setting.help, "[]:\\"));
+  if (takes_value(setting)) spec += ":" + escaped(value_name_of(setting), ":") + ":" + action;
+  return zsh_quoted(spec);
+}
+
+}  // namespace
+
+std::string bash_completions(const Command& root) {
+  std::string calls = "''", values, flags;
+  for (const auto& [words, command] : calls_of(root)) {
+    if (!words.empty()) calls += " | '" + words + "'";
+    std::string names = "--help";
+    for (const Setting& setting : command->settings) {
+      if (!setting.positional) names += " " + flag_of(setting);
+      if (!takes_value(setting)) continue;
+      values += fmt::format("    '{} {}') {} ;;\n", words, flag_of(setting),
+                            setting.kind == Kind::Path ? "compopt -o default"
+                                                       : "words='" + choices_of(setting) + "'");
+    }
+    flags += fmt::format("      '{}') flags='{}' words='{}' files={} ;;\n", words, names,
+                         words_after(*command), takes_file(*command));
+  }
+  return fmt::format(R"({0}() {{
+  local typed=${{COMP_WORDS[COMP_CWORD]}} call='' word words='' flags='' files=false
+  for word in "${{COMP_WORDS[@]:1:COMP_CWORD-1}}"; do
+    case "$call $word" in {1}) call+=" $word" ;; esac
+  done
+  case "$call ${{COMP_WORDS[COMP_CWORD-1]}}" in
+{2}    *) case $call in
+{3}      esac
+      if [[ $typed == -* ]] || {{ [[ -z $words ]] && ! $files; }}; then
+        words=$flags
+      elif $files; then
+        compopt -o default
+      fi ;;
+  esac
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$typed")
+}}
+complete -F {0} {4}
+)",
+                     function_of(root), calls, values, flags, root.name);
+}
+
+std::string zsh_completions(const Command& root) {
+  std::string script = fmt::format("#compdef {}\n", root.name);
+  for (const auto& [words, command] : calls_of(root)) {
+    std::string arguments = "'--help[Print the help]'", children;
+    for (const Setting& setting : command->settings)
+      arguments += " \\\n    " + zsh_argument(setting);
+    for (const Command& child : command->subcommands) {
+      children += "\n    " + zsh_quoted(fmt::format("{}:{}", child.name, child.summary));
+    }
+    const char* const leaf = "\n{0}() {{\n  _arguments -S {1}\n}}\n";
+    const char* const branch = R"(
+{0}() {{
+  local curcontext=$curcontext state line children=({2})
+  _arguments -C {1} '1: :->command' '*:: :->rest' && return
+  case $state in
+    command) _describe command children ;;
+    rest) (($+functions[{0}_$line[1]])) && {0}_$line[1] ;;
+  esac
+}}
+)";
+    script += fmt::format(fmt::runtime(children.empty() ? leaf : branch), function_of(root, words),
+                          arguments, children);
+  }
+  return script + fmt::format("\n{} \"$@\"\n", function_of(root));
+}
+
+std::string fish_completions(const Command& root) {
+  std::string calls, rules;
+  for (const auto& [words, command] : calls_of(root)) {
+    calls += " '" + words + "'";
+    const std::string rule =
+        fmt::format("complete -c {} -n '{} \"{}\"'", root.name, function_of(root), words);
+    rules += rule + (takes_file(*command) ? " -F\n" : "\n");
+    for (const Command& child : command->subcommands) {
+      rules += fmt::format("{} -a {} -d '{}'\n", rule, child.name, escaped(child.summary, "'\\"));
+    }
+    for (const Setting& setting : command->settings) {
+      std::string options = setting.positional ? "" : fmt::format(" -l {}", setting.name);
+      if (takes_value(setting)) options += setting.kind == Kind::Path ? " -r -F" : " -x";
+      if (!setting.choices.empty()) options += " -a '" + choices_of(setting) + "'";
+      if (options.empty()) continue;
+      rules += fmt::format("{}{} -d '{}'\n", rule, options, escaped(setting.help, "'\\"));
+    }
+  }
+  return fmt::format(R"(function {0}
+    set -l call ''
+    for word in (commandline -opc)[2..-1]
+        contains -- "$call $word"{1}; and set call "$call $word"
+    end
+    test "$call" = "$argv[1]"
+end
+complete -c {2} -f -l help -d 'Print the help'
+complete -c {2} -f
+{3})",
+                     function_of(root), calls, root.name, rules);
+}
+
+}  // namespace tickmarch::tools

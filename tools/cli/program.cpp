@@ -1,0 +1,71 @@
+#include "tickmarch/tools/cli/program.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <exception>
+#include <new>
+
+#include "tickmarch/server/game/modes.h"
+#include "tickmarch/tools/cli/command_line.h"
+#include "tickmarch/tools/main.h"
+
+namespace tickmarch {
+namespace {
+
+using tools::Outcome;
+
+std::string_view program_name = "tickmarch";
+
+// Otherwise the first socket or replay to be opened would take the place of a closed stream. Each
+// is opened the wrong way round, so using it still fails.
+void reserve_standard_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
+Outcome run(int argc, const char* const* argv, std::vector<game::ModeInfo> modes) {
+  try {
+    for (game::ModeInfo& mode : modes) {
+      if (auto added = server::add_mode(std::move(mode)); !added) return added;
+    }
+    Outcome outcome =
+        tools::run_command_line(tools::program(), "tickmarch " TICKMARCH_VERSION, argc, argv);
+    const bool written = std::fflush(stdout) == 0 && std::ferror(stdout) == 0;
+    if (!written && outcome.exit_code == 0) return fail("cannot write to standard output");
+    return outcome;
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory");
+  } catch (const std::exception& error) {
+    return fail(error.what());
+  }
+}
+
+}  // namespace
+
+tools::Command tools::program() {
+  return {
+      .name = program_name,
+      .summary = "An authoritative RTS game server.",
+      .details =
+          "Each flag can also be set in the environment: --replay-dir is TICKMARCH_REPLAY_DIR.\n"
+          "Exit status: 0 for success, 1 for a failure or bad input, 2 for a wrong call.",
+      .subcommands = all_commands()};
+}
+
+std::string_view tools::program_version() { return TICKMARCH_VERSION; }
+
+int main(int argc, char** argv, std::vector<game::ModeInfo> modes) {
+  reserve_standard_streams();
+  const std::string_view path = argc > 0 ? argv[0] : "";
+  if (const auto name = path.substr(path.rfind('/') + 1); !name.empty()) program_name = name;
+  const Outcome outcome = run(argc, argv, std::move(modes));
+  if (!outcome.message.empty()) {
+    std::fprintf(stderr, "%s: %s\n", std::string(program_name).c_str(), outcome.message.c_str());
+  }
+  return outcome.exit_code;
+}
+
+}  // namespace tickmarch

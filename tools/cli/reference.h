@@ -1,0 +1,26 @@
+// What is written from the declarations of the commands, besides --help.
+#pragma once
+
+#include "tickmarch/tools/cli/command.h"
+
+namespace tickmarch::tools {
+
+struct Call {
+  std::string words;  // after the program's name, each with a space before it: " replay info"
+  const Command* command;
+};
+// The root first, and each command before its subcommands.
+std::vector<Call> calls_of(const Command& root);
+
+std::string man_page(const Command& root, std::string_view version);
+std::string markdown_reference(const Command& root);
+
+std::string bash_completions(const Command& root);
+std::string zsh_completions(const Command& root);
+std::string fish_completions(const Command& root);
+
+// `text` with `escape` before each character that is in `special`.
+std::string escaped(std::string_view text, std::string_view special,
+                    std::string_view escape = "\\");
+
+}  // namespace tickmarch::tools

@@ -1,0 +1,30 @@
+#include <cstdio>
+
+#include "tickmarch/tools/cli/program.h"
+#include "tickmarch/tools/cli/reference.h"
+
+namespace tickmarch::tools {
+namespace {
+
+Outcome print_manual(const Arguments& arguments) {
+  const std::string page = arguments.text("format") == "man"
+                               ? man_page(program(), program_version())
+                               : markdown_reference(program());
+  std::fputs(page.c_str(), stdout);
+  return {};
+}
+
+}  // namespace
+
+Command manual_command() {
+  return {.name = "manual",
+          .summary = "Print the reference of every command",
+          .details = "Example:\n  tickmarch manual | man -l -",
+          .settings = {{.name = "format",
+                        .help = "A man page, or tables in Markdown",
+                        .kind = Kind::Choice,
+                        .choices = {"man", "markdown"}}},
+          .run = print_manual};
+}
+
+}  // namespace tickmarch::tools
