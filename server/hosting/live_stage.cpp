@@ -28,9 +28,9 @@ class LiveStage : public Stage {
       : match_(std::move(match)), folder_(std::move(folder)) {}
 
   // For a match that is already being recorded.
-  void resume(std::filesystem::path file, const std::vector<Note>& players) {
+  void resume(std::filesystem::path file, const std::vector<ReplaySeat>& players) {
     file_ = std::move(file);
-    for (const Note& player : players) reserved_[player.player] = player.name;
+    for (const ReplaySeat& player : players) reserved_[player.player] = player.name;
   }
 
   const Scenario& scenario() const override { return match_.scenario(); }
@@ -55,7 +55,7 @@ class LiveStage : public Stage {
   Result<void> submit(sim::Order order) override { return match_.submit(std::move(order)); }
   Changes step() override {
     const sim::TickInput& input = match_.step();
-    return {input.edits, match_.world().events()};
+    return {input.edits, match_.simulation().events()};
   }
   std::unique_ptr<Recorder> finish(const std::string& reason) override {
     return match_.finish(reason);
@@ -121,7 +121,7 @@ StageMaker resumed_stages(std::filesystem::path replay, std::optional<sim::Tick>
         if (!opened) return fail(opened.error());
         auto stage = resumed_stage(*opened, tick.value_or(opened->last_tick()), settings);
         if (!stage) return fail(file.string() + ": " + stage.error());
-        scenario = opened->start()->scenario;
+        scenario = std::make_shared<Scenario>((*stage)->scenario());
         return stage;
       };
 }

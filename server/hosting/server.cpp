@@ -117,12 +117,12 @@ void Server::step(net::Time now) {
   host_.publish(view_, frame);
 }
 
-void Server::notify_owners(std::span<const sim::Event> events, const net::Frame& frame) {
+void Server::notify_owners(std::span<const game::Event> events, const net::Frame& frame) {
   for (const auto& [peer, member] : roster_.members()) {
     if (member.seat.player == 0) continue;
-    for (const sim::EventKind kind : {sim::EventKind::Arrived, sim::EventKind::GaveUp}) {
+    for (const game::EventKind kind : {game::EventKind::Arrived, game::EventKind::GaveUp}) {
       noticed_.clear();
-      for (const sim::Event& event : events) {
+      for (const game::Event& event : events) {
         const bool own = frame.player[event.unit] == member.seat.player;
         if (own && event.kind == kind) noticed_.push_back(event.unit);
       }

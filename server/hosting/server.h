@@ -45,7 +45,7 @@ class Server {
   Result<void> set_stage();
   void begin_match(net::Time now);
   void step(net::Time now);
-  void notify_owners(std::span<const sim::Event> events, const net::Frame& frame);
+  void notify_owners(std::span<const game::Event> events, const net::Frame& frame);
   void end_match(const char* reason, net::Cause cause);
 
   void handle(net::HostEvent& event, net::Time now);

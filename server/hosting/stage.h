@@ -15,7 +15,7 @@ class Stage {
   // Valid until the next step.
   struct Changes {
     std::span<const maps::Edit> edits;
-    std::span<const sim::Event> events;
+    std::span<const game::Event> events;
   };
 
   virtual ~Stage() = default;

@@ -8,41 +8,47 @@
 namespace tickmarch::server {
 
 Result<Match> Match::create(std::shared_ptr<const Scenario> scenario, sim::Execution execution) {
-  Result<sim::World> world = sim::World::create(scenario->setup, execution);
-  if (!world) return fail(world.error());
+  Result<Simulation> simulation = Simulation::create(scenario, execution);
+  if (!simulation) return fail(simulation.error());
+  // In other modes, an order that makes no sense yet may do so by its tick.
+  const bool timeless = scenario->mode == "sandbox" && !scenario->fog;
   for (const auto& [tick, input] : scenario->script) {
     Result<void> valid;
-    for (const sim::Order& order : input.orders) valid = valid ? world->check(order) : valid;
-    for (const maps::Edit& edit : input.edits) valid = valid ? world->check(edit) : valid;
+    for (const sim::Order& order : input.orders) {
+      if (valid && timeless) valid = simulation->check(order);
+    }
+    for (const maps::Edit& edit : input.edits) {
+      if (valid) valid = simulation->world().check(edit);
+    }
     if (!valid) return fail(fmt::format("what is listed for tick {}: {}", tick, valid.error()));
   }
-  return Match(std::move(scenario), std::move(*world));
+  return Match(std::move(*simulation));
 }
 
 Result<Match> Match::resume(const Replay& replay, sim::Tick tick, sim::Execution execution,
                             std::unique_ptr<Sink> sink, SpoolSettings settings) {
   Result<LogPlayer> log = LogPlayer::create(replay, execution);
   if (!log) return fail(log.error());
+  const Simulation& simulation = log->simulation();
   std::unique_ptr<Recorder> recorder;
-  if (sink)
-    recorder = std::make_unique<Recorder>(*replay.start(), log->world(), std::move(sink), settings);
-  while (log->world().tick() < tick) {
-    const Result<bool> stepped = log->step();
-    if (!stepped) return fail(stepped.error());
-    if (!*stepped) return fail(fmt::format("it ends at tick {}", log->world().tick()));
-    if (!recorder) continue;
-    for (const Note& note : log->stretch().notes) {
-      if (note.tick + 1 == log->world().tick()) recorder->note(note);
-    }
-    recorder->record(log->input(), log->world());
+  if (sink) {
+    recorder =
+        std::make_unique<Recorder>(start_of(simulation), simulation, std::move(sink), settings);
   }
-  Match match(replay.start()->scenario, std::move(*log).take_world());
+  while (simulation.tick() < tick) {
+    if (auto stepped = log->seek(simulation.tick() + 1); !stepped) return fail(stepped.error());
+    if (!recorder) continue;
+    for (const Note& note : log->notes()) recorder->note(note);
+    recorder->record(log->input(), simulation);
+  }
+  Match match(std::move(*log).take_simulation());
   match.recorder_ = std::move(recorder);
   return match;
 }
 
 void Match::record_to(std::unique_ptr<Sink> sink, SpoolSettings settings) {
-  recorder_ = std::make_unique<Recorder>(ReplayStart{scenario_}, world_, std::move(sink), settings);
+  recorder_ =
+      std::make_unique<Recorder>(start_of(simulation_), simulation_, std::move(sink), settings);
 }
 
 std::unique_ptr<Recorder> Match::finish(std::string reason) {
@@ -52,13 +58,13 @@ std::unique_ptr<Recorder> Match::finish(std::string reason) {
 
 Result<void> Match::submit(sim::Order order) {
   if (over()) return fail("the match is over");
-  Result<void> valid = world_.check(order);
+  Result<void> valid = simulation_.check(order);
   if (valid) submitted_.push_back(std::move(order));
   return valid;
 }
 
 const sim::TickInput& Match::step() {
-  const sim::TickInput* input = &input_at(scenario_->script, world_.tick());
+  const sim::TickInput* input = &input_at(scenario().script, simulation_.tick());
   if (!submitted_.empty()) {
     // After the script's orders, so that a player has the last word.
     merged_ = *input;
@@ -66,8 +72,8 @@ const sim::TickInput& Match::step() {
     submitted_.clear();
     input = &merged_;
   }
-  world_.step(*input);
-  if (recorder_) recorder_->record(*input, world_);
+  simulation_.step(*input);
+  if (recorder_) recorder_->record(*input, simulation_);
   return *input;
 }
 

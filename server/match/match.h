@@ -1,4 +1,5 @@
-// One match: its world, its script, its players' orders and its replay. `run` and `serve` share it.
+// One match: its simulation, its script, its players' orders and its replay. `run` and `serve`
+// share it.
 #pragma once
 
 #include <memory>
@@ -27,16 +28,15 @@ class Match {
   // Returns what went into it, until the next call of either.
   const sim::TickInput& step();
 
-  bool over() const { return world_.tick() >= scenario_->ticks; }
-  const sim::World& world() const { return world_; }
-  const Scenario& scenario() const { return *scenario_; }
+  bool over() const { return simulation_.outcome().has_value(); }
+  const Simulation& simulation() const { return simulation_; }
+  const sim::World& world() const { return simulation_.world(); }
+  const Scenario& scenario() const { return simulation_.scenario(); }
 
  private:
-  Match(std::shared_ptr<const Scenario> scenario, sim::World world)
-      : scenario_(std::move(scenario)), world_(std::move(world)) {}
+  explicit Match(Simulation simulation) : simulation_(std::move(simulation)) {}
 
-  std::shared_ptr<const Scenario> scenario_;
-  sim::World world_;
+  Simulation simulation_;
   std::vector<sim::Order> submitted_;
   sim::TickInput merged_;
   std::unique_ptr<Recorder> recorder_;

@@ -1,5 +1,6 @@
 #include <replay_generated.h>
 
+#include <algorithm>
 #include <cstring>
 #include <stdexcept>
 
@@ -56,44 +57,49 @@ std::vector<Number> numbers(const flatbuffers::Vector<Number>* list) {
   return values;
 }
 
-std::string text_of(const flatbuffers::String* text) {
-  require(text == nullptr || text->size() <= kMaxStoredTextBytes, "a name in it is too long");
+std::string text_of(const flatbuffers::String* text, std::size_t most = kMaxStoredTextBytes) {
+  require(text == nullptr || text->size() <= most, "a text in it is too long");
   return text == nullptr ? "" : text->str();
 }
 
 template <class List>
-std::vector<std::string> texts_of(const List* list) {
+std::vector<std::string> texts_of(const List* list, std::size_t most = kMaxListed) {
   std::vector<std::string> texts;
-  for_each(list, kMaxListed, [&](const auto& text) { texts.push_back(text_of(&text)); });
+  for_each(list, most, [&](const auto& text) { texts.push_back(text_of(&text)); });
   return texts;
 }
 
 Place place_of(const stored::Place& place) { return {{place.x(), place.y()}, place.height()}; }
 Cell cell_from(const stored::Cell& cell) { return {cell.x(), cell.y()}; }
+maps::Edit edit_of(const stored::Edit& edit) {
+  return {static_cast<maps::EditKind>(edit.kind()),
+          {cell_from(edit.low()), cell_from(edit.high())}};
+}
 
 Script read_inputs(const stored::Inputs* inputs) {
   Script script;
   if (inputs == nullptr) return script;
   const auto& unit_steps = present(inputs->unit_steps());
+  Bytes data(present(inputs->data()).data(), inputs->data()->size());
   std::uint32_t used = 0;
   sim::UnitId unit = 0;
   for_each(inputs->orders(), kMaxInputsInChunk, [&](const stored::Order& from) {
     require(from.unit_count() <= unit_steps.size() - used, "an order in it lacks its units");
+    require(from.data_size() <= data.size(), "an order in it lacks its data");
     sim::Order& order = script[from.tick()].orders.emplace_back();
     order = {.player = from.player(),
-             .kind = static_cast<sim::OrderKind>(std::min<int>(from.kind(), 255)),
+             .kind = static_cast<sim::OrderKind>(from.kind()),
              .queued = from.queued(),
              .units = std::vector<sim::UnitId>(from.unit_count()),
              .to = place_of(present(from.to())),
              .target = from.target(),
-             .facing = {from.facing_x(), from.facing_y()}};
+             .facing = {from.facing_x(), from.facing_y()},
+             .data = {data.begin(), data.begin() + from.data_size()}};
+    data = data.subspan(from.data_size());
     for (sim::UnitId& id : order.units) id = unit += unit_steps.Get(used++);
   });
-  for_each(inputs->edits(), kMaxInputsInChunk, [&](const stored::Edit& from) {
-    script[from.tick()].edits.push_back(
-        {static_cast<maps::EditKind>(from.kind()),
-         {cell_from(present(from.low())), cell_from(present(from.high()))}});
-  });
+  for_each(inputs->edits(), kMaxInputsInChunk,
+           [&](const stored::Edit& from) { script[from.tick()].edits.push_back(edit_of(from)); });
   return script;
 }
 
@@ -106,6 +112,8 @@ maps::Map read_map(const stored::Map& from) {
   map.terrain = maps::Terrain(from.width(), from.height());
   std::copy_n(cells.data(), cells.size(), map.terrain.cells().begin());
   for_each(from.starts(), kMaxListed, [&](auto& start) { map.starts.push_back(cell_from(start)); });
+  for_each(from.resources(), kMaxSpawns,
+           [&](auto& site) { map.resources.push_back(cell_from(site)); });
   for_each(from.links(), kMaxSpawns, [&](const stored::Link& link) {
     map.links.push_back({place_of(link.from()), place_of(link.to()), link.cost()});
   });
@@ -129,44 +137,111 @@ sim::Setup read_setup(const stored::Start& start) {
   for_each(start.unit_types(), kMaxListed, [&](const stored::UnitType& from) {
     setup.unit_types.push_back({text_of(from.name()), from.radius(), from.speed(),
                                 from.acceleration(), from.turn_rate(), from.mass(),
-                                from.movement_class()});
+                                from.movement_class(), from.sight(), from.size()});
+    require(from.movement_class() < setup.movement_classes.size(), "a type in it has no class");
   });
   for_each(start.units(), kMaxSpawns, [&](const stored::Spawn& from) {
     setup.units.push_back({from.player(), from.type(), place_of(from.place())});
   });
+  setup.teams = numbers(start.teams());
+  const auto is_team = [](sim::TeamId team) { return team >= 1 && team <= sim::kMaxPlayers; };
+  require(setup.teams.size() <= sim::kMaxPlayers && std::ranges::all_of(setup.teams, is_team) &&
+              start.player_count() <= sim::kMaxPlayers,
+          "it has too many players or teams");
   return setup;
 }
 
-TrackPiece read_track(const stored::Track& from, bool full, std::size_t payload_bytes) {
-  require(from.unit_count() <= sim::kMaxUnits, "it has too many units");
+game::ModeInfo read_mode(const stored::Mode& from) {
+  game::ModeInfo mode{.name = text_of(from.name()),
+                      .version = from.version(),
+                      .orders = texts_of(from.orders()),
+                      .notices = texts_of(from.notices()),
+                      .player_fields = texts_of(from.player_fields(), kMaxTrackFields)};
+  for_each(from.unit_fields(), kMaxTrackFields, [&](const stored::Field& field) {
+    mode.unit_fields.push_back({text_of(field.name()), field.secret(), field.is_unit()});
+  });
+  return mode;
+}
+
+std::shared_ptr<const game::Rules> read_rules(const stored::Start& start) {
+  auto rules = std::make_shared<game::Rules>();
+  rules->json = text_of(start.rules(), kMaxStoredJsonBytes);
+  require(present(start.elevations()).size() == rules->elevations.size(), "it lacks elevations");
+  std::copy_n(start.elevations()->data(), rules->elevations.size(), rules->elevations.begin());
+  return rules;
+}
+
+TrackPiece read_track(const stored::Track& from, std::size_t payload_bytes) {
+  require(from.slot_count() <= sim::kMaxUnits, "it has too many units");
   std::size_t copied = 0;
   const auto bytes = [&](const flatbuffers::Vector<std::uint8_t>* list) {
     copied += list == nullptr ? 0 : list->size();
     require(copied <= payload_bytes, "its track repeats itself");
     return numbers(list);
   };
-  TrackPiece track{from.unit_count(), bytes(from.players()), bytes(from.types())};
-  const std::size_t framed = full ? track.unit_count : 0;
-  require(track.players.size() == framed && track.types.size() == framed,
-          "its track lacks players or types");
-  const std::array channels = {from.x(), from.y(), from.height(), from.state()};
-  for (std::size_t i = 0; i < channels.size(); ++i) {
-    const stored::Channel& channel = present(channels[i]);
-    track.channels[i] = {bytes(channel.frame()), bytes(channel.gaps()), bytes(channel.changes())};
-  }
+  TrackPiece track{from.slot_count()};
+  for_each(from.channels(), kFirstField + kMaxTrackFields, [&](const stored::Channel& channel) {
+    track.channels.push_back(
+        {bytes(channel.frame()), bytes(channel.gaps()), bytes(channel.changes())});
+  });
+  require(track.channels.size() >= kFirstField, "its track lacks a channel");
   return track;
+}
+
+std::vector<UnitEvent> read_events(const stored::Stretch& from, sim::Tick first_tick) {
+  const flatbuffers::uoffset_t count = present(from.event_units()).size();
+  require(present(from.event_steps()).size() == count &&
+              present(from.event_kinds()).size() == count &&
+              present(from.event_players()).size() == count &&
+              count <= std::size_t{kMaxStretchSteps} * sim::kMaxUnits,
+          "its events do not add up");
+  std::vector<UnitEvent> events(count);
+  for (flatbuffers::uoffset_t i = 0; i < count; ++i) {
+    events[i] = {first_tick + from.event_steps()->Get(i),
+                 {static_cast<game::EventKind>(from.event_kinds()->Get(i)),
+                  from.event_units()->Get(i), from.event_players()->Get(i)}};
+  }
+  return events;
+}
+
+std::vector<std::int32_t> read_player_fields(const stored::Stretch& from, std::size_t rows) {
+  std::vector<std::int32_t> fields;
+  VarintReader packed({present(from.player_fields()).data(), from.player_fields()->size()});
+  while (packed.more() && fields.size() < rows * sim::kMaxPlayers * kMaxTrackFields) {
+    fields.push_back(packed.next_signed());
+  }
+  require(packed.read_exactly() && fields.size() % rows == 0, "its players' fields do not add up");
+  const std::size_t row = fields.size() / rows;
+  for (std::size_t i = row; i < fields.size(); ++i) fields[i] = plus(fields[i], fields[i - row]);
+  return fields;
+}
+
+template <class Timed>
+bool in_order(const std::vector<Timed>& list, const ChunkLabel& label) {
+  return list.empty() ||
+         (list.front().tick >= label.first_tick && list.back().tick <= label.last_tick &&
+          std::ranges::is_sorted(list, {}, &Timed::tick));
 }
 
 }  // namespace
 
 Result<ReplayStart> decode_start(Bytes payload) {
   return decode<stored::Start>(payload, [](const stored::Start& from) {
-    Scenario scenario{text_of(present(from.map()).name()), read_setup(from), from.planned_ticks(),
-                      read_inputs(from.script())};
+    game::ModeInfo mode = read_mode(present(from.mode()));
+    mode.fog = from.fog();
+    Scenario scenario{.map_name = text_of(present(from.map()).name()),
+                      .setup = read_setup(from),
+                      .ticks = from.planned_ticks(),
+                      .script = read_inputs(from.script()),
+                      .mode = mode.name,
+                      .rules = read_rules(from),
+                      .fog = from.fog(),
+                      .seed = from.seed()};
     return ReplayStart{.scenario = std::make_shared<const Scenario>(std::move(scenario)),
+                       .mode = std::move(mode),
+                       .player_count = from.player_count(),
                        .simulation_version = from.simulation_version(),
                        .product_version = text_of(from.product_version()),
-                       .mode = text_of(from.mode()),
                        .started_unix_s = from.started_unix_s(),
                        .hash = from.hash(),
                        .state_parts = texts_of(from.state_parts()),
@@ -185,31 +260,31 @@ Result<Stretch> decode_stretch(const ChunkLabel& label, Bytes payload) {
                     .inputs = read_inputs(from.inputs()),
                     .hashes = numbers(from.hashes()),
                     .part_hashes = numbers(from.part_hashes()),
-                    .track = read_track(present(from.track()), label.full, payload.size())};
+                    .events = read_events(from, label.first_tick),
+                    .player_fields = read_player_fields(from, steps + 1),
+                    .ground = numbers(from.ground()),
+                    .track = read_track(present(from.track()), payload.size())};
+    for_each(from.notes(), kMaxNotesInStretch, [&](const stored::Note& note) {
+      stretch.notes.push_back({std::clamp(note.tick(), label.first_tick, label.last_tick),
+                               static_cast<NoteKind>(note.kind()), note.player(),
+                               text_of(note.name()), text_of(note.text())});
+    });
+    for_each(from.edits(), kMaxInputsInChunk, [&](const stored::Edit& edit) {
+      stretch.edits.push_back({edit.tick(), edit_of(edit)});
+    });
     require(stretch.inputs.empty() || (stretch.inputs.begin()->first >= label.first_tick &&
                                        stretch.inputs.rbegin()->first < label.last_tick),
             "it has input for another tick");
-    for_each(from.notes(), kMaxNotesInStretch, [&](const stored::Note& note) {
-      stretch.notes.push_back(
-          {note.tick(), static_cast<NoteKind>(note.kind()), note.player(), text_of(note.name())});
-    });
-    const auto& units = present(from.event_units());
-    require(present(from.event_steps()).size() == units.size() &&
-                present(from.event_kinds()).size() == units.size() &&
-                units.size() <= std::size_t{kMaxStretchSteps} * sim::kMaxUnits,
-            "its events do not add up");
-    stretch.events.reserve(units.size());
-    for (flatbuffers::uoffset_t i = 0; i < units.size(); ++i) {
-      const auto kind = static_cast<sim::EventKind>(from.event_kinds()->Get(i));
-      stretch.events.push_back(
-          {label.first_tick + from.event_steps()->Get(i), {kind, units.Get(i)}});
-    }
+    require(in_order(stretch.events, label) && in_order(stretch.edits, label),
+            "its events are out of order");
     return stretch;
   });
 }
 
-Result<std::string> decode_end(Bytes payload) {
-  return decode<stored::End>(payload, [](const stored::End& end) { return text_of(end.reason()); });
+Result<ReplayEnd> decode_end(Bytes payload) {
+  return decode<stored::End>(payload, [](const stored::End& end) {
+    return ReplayEnd{text_of(end.reason()), text_of(end.result(), kMaxStoredJsonBytes)};
+  });
 }
 
 }  // namespace tickmarch::server

@@ -25,6 +25,12 @@ auto add_text(Builder& builder, const std::string& text) {
   return builder.CreateString(text.data(), std::min(text.size(), kMaxStoredTextBytes));
 }
 
+stored::Edit stored_edit(const GroundEdit& made) {
+  const auto [kind, cells] = made.edit;
+  return {made.tick, stored_cell(cells.low), stored_cell(cells.high),
+          static_cast<std::uint32_t>(kind)};
+}
+
 auto add_texts(Builder& builder, const std::vector<std::string>& texts) {
   return builder.CreateVector(
       converted(texts, [&](const std::string& text) { return add_text(builder, text); }));
@@ -44,28 +50,26 @@ Buffer finished(Builder& builder, Offset<Root> root) {
 Offset<stored::Inputs> add_inputs(Builder& builder, const Script& script) {
   if (script.empty()) return {};
   std::vector<Offset<stored::Order>> orders;
-  std::vector<Offset<stored::Edit>> edits;
+  std::vector<stored::Edit> edits;
+  Buffer data;
   std::vector<std::uint32_t> unit_steps;
   sim::UnitId last_unit = 0;
   for (const auto& [tick, input] : script) {
     for (const sim::Order& order : input.orders) {
       const stored::Place to = stored_place(order.to);
-      orders.push_back(stored::CreateOrder(builder, tick, order.player,
-                                           static_cast<std::uint16_t>(order.kind), order.queued,
-                                           static_cast<std::uint32_t>(order.units.size()), &to,
-                                           order.target, order.facing.x, order.facing.y));
+      orders.push_back(stored::CreateOrder(
+          builder, tick, order.player, static_cast<std::uint16_t>(order.kind), order.queued,
+          static_cast<std::uint32_t>(order.units.size()), &to, order.target, order.facing.x,
+          order.facing.y, static_cast<std::uint32_t>(order.data.size())));
+      data.insert(data.end(), order.data.begin(), order.data.end());
       for (const sim::UnitId unit : order.units) {
         unit_steps.push_back(unit - last_unit);
         last_unit = unit;
       }
     }
-    for (const maps::Edit& edit : input.edits) {
-      const stored::Cell low = stored_cell(edit.cells.low), high = stored_cell(edit.cells.high);
-      edits.push_back(
-          stored::CreateEdit(builder, tick, static_cast<std::uint16_t>(edit.kind), &low, &high));
-    }
+    for (const maps::Edit& edit : input.edits) edits.push_back(stored_edit({tick, edit}));
   }
-  return stored::CreateInputsDirect(builder, &orders, &unit_steps, &edits);
+  return stored::CreateInputsDirect(builder, &orders, &unit_steps, &edits, &data);
 }
 
 Offset<stored::Map> add_map(Builder& builder, const maps::Map& map, const std::string& name) {
@@ -76,41 +80,50 @@ Offset<stored::Map> add_map(Builder& builder, const maps::Map& map, const std::s
     return stored::Link(stored_place(link.from), stored_place(link.to), link.cost);
   }));
   const auto navmesh = add_bytes(builder, map.navmesh);
+  const auto resources = builder.CreateVectorOfStructs(converted(map.resources, stored_cell));
   return stored::CreateMap(builder, stored_name, map.terrain.width(), map.terrain.height(), cells,
-                           starts, links, navmesh);
+                           starts, links, navmesh, resources);
+}
+
+Offset<stored::Mode> add_mode(Builder& builder, const game::ModeInfo& mode) {
+  const auto name = add_text(builder, mode.name);
+  const auto orders = add_texts(builder, mode.orders);
+  const auto notices = add_texts(builder, mode.notices);
+  const auto fields = builder.CreateVector(converted(mode.unit_fields, [&](const auto& field) {
+    return stored::CreateField(builder, add_text(builder, field.name), field.secret, field.is_unit);
+  }));
+  return stored::CreateMode(builder, name, mode.version, orders, notices, fields,
+                            add_texts(builder, mode.player_fields));
 }
 
 Offset<stored::Track> add_track(Builder& builder, const TrackPiece& track) {
-  const auto players = add_bytes(builder, track.players);
-  const auto types = add_bytes(builder, track.types);
   const auto channels = converted(track.channels, [&](const TrackPiece::Streams& streams) {
     const auto frame = add_bytes(builder, streams.frame);
     const auto gaps = add_bytes(builder, streams.gaps);
     return stored::CreateChannel(builder, frame, gaps, add_bytes(builder, streams.changes));
   });
-  return stored::CreateTrack(builder, track.unit_count, players, types, channels[kX], channels[kY],
-                             channels[kHeight], channels[kState]);
+  return stored::CreateTrackDirect(builder, track.slot_count, &channels);
+}
+
+Buffer packed_player_fields(const Stretch& stretch) {
+  const std::vector<std::int32_t>& fields = stretch.player_fields;
+  const std::size_t row = fields.size() / (stretch.hashes.size() + 1);
+  Buffer packed;
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    put_signed(packed, minus(fields[i], i < row ? 0 : fields[i - row]));
+  }
+  return packed;
 }
 
 }  // namespace
 
-StateNames current_state_names() {
-  StateNames names;
-  for (int i = 0; i <= static_cast<int>(sim::PathState::Finish); ++i) {
-    names.path.emplace_back(sim::name_of(static_cast<sim::PathState>(i)));
-  }
-  for (int i = 0; i <= static_cast<int>(sim::MoveState::MoveToLastCorner); ++i) {
-    names.move.emplace_back(sim::name_of(static_cast<sim::MoveState>(i)));
-  }
-  return names;
-}
-
 Buffer encode_start(const ReplayStart& start) {
   Builder builder;
-  const sim::Setup& setup = start.scenario->setup;
+  const Scenario& scenario = *start.scenario;
+  const sim::Setup& setup = scenario.setup;
   const auto product_version = add_text(builder, start.product_version);
-  const auto mode = add_text(builder, start.mode);
-  const auto map = add_map(builder, setup.map, start.scenario->map_name);
+  const auto mode = add_mode(builder, start.mode);
+  const auto map = add_map(builder, setup.map, scenario.map_name);
   const auto classes = builder.CreateVector(
       converted(setup.movement_classes, [&](const sim::MovementClass& movement) {
         const auto name = add_text(builder, movement.name);
@@ -119,22 +132,26 @@ Buffer encode_start(const ReplayStart& start) {
       }));
   const auto types = builder.CreateVector(converted(setup.unit_types, [&](const auto& type) {
     return stored::CreateUnitType(builder, add_text(builder, type.name), type.radius, type.speed,
-                                  type.acceleration, type.turn_rate, type.mass,
-                                  type.movement_class);
+                                  type.acceleration, type.turn_rate, type.mass, type.movement_class,
+                                  type.sight, type.size);
   }));
   const auto units = builder.CreateVectorOfStructs(converted(setup.units, [](const auto& spawn) {
     return stored::Spawn(stored_place(spawn.place), spawn.player, spawn.type);
   }));
-  const auto script = add_inputs(builder, start.scenario->script);
+  const auto script = add_inputs(builder, scenario.script);
   const auto parts = add_texts(builder, start.state_parts);
   const auto path_states = add_texts(builder, start.state_names.path);
   const auto move_states = add_texts(builder, start.state_names.move);
+  const auto teams = add_bytes(builder, setup.teams);
+  const auto rules = builder.CreateString(scenario.rules->json);
+  const auto elevations = add_bytes(builder, scenario.rules->elevations);
   return finished(
-      builder, stored::CreateStart(builder, start.simulation_version, product_version, mode,
-                                   start.started_unix_s, map,
-                                   static_cast<std::uint8_t>(setup.graph), setup.ticks_per_second,
-                                   setup.path_budget, classes, types, units, start.scenario->ticks,
-                                   script, start.hash, parts, path_states, move_states));
+      builder, stored::CreateStart(
+                   builder, start.simulation_version, product_version, mode, start.started_unix_s,
+                   map, static_cast<std::uint8_t>(setup.graph), setup.ticks_per_second,
+                   setup.path_budget, classes, types, units, scenario.ticks, script, start.hash,
+                   parts, path_states, move_states, static_cast<std::uint8_t>(start.player_count),
+                   teams, scenario.fog, scenario.seed, rules, elevations));
 }
 
 Buffer encode_stretch(const Stretch& stretch) {
@@ -142,24 +159,32 @@ Buffer encode_stretch(const Stretch& stretch) {
   const auto inputs = add_inputs(builder, stretch.inputs);
   const auto track = add_track(builder, stretch.track);
   const auto notes = converted(stretch.notes, [&](const Note& note) {
+    const auto name = add_text(builder, note.name);
     return stored::CreateNote(builder, note.tick, static_cast<std::uint16_t>(note.kind),
-                              note.player, add_text(builder, note.name));
+                              note.player, name, add_text(builder, note.text));
   });
-  Buffer steps, kinds;
+  Buffer steps, players;
+  std::vector<std::uint16_t> kinds;
   std::vector<std::uint32_t> units;
   for (const auto& [tick, event] : stretch.events) {
     steps.push_back(static_cast<std::uint8_t>(tick - stretch.label.first_tick));
-    kinds.push_back(static_cast<std::uint8_t>(event.kind));
+    kinds.push_back(static_cast<std::uint16_t>(event.kind));
     units.push_back(event.unit);
+    players.push_back(event.player);
   }
+  const std::vector<stored::Edit> edits = converted(stretch.edits, stored_edit);
+  const Buffer fields = packed_player_fields(stretch);
   return finished(
       builder, stored::CreateStretchDirect(builder, inputs, &stretch.hashes, &stretch.part_hashes,
-                                           track, &notes, &steps, &kinds, &units));
+                                           track, &notes, &steps, &kinds, &units, &players, &edits,
+                                           &fields, &stretch.ground));
 }
 
-Buffer encode_end(const std::string& reason) {
+Buffer encode_end(const ReplayEnd& end) {
   Builder builder;
-  return finished(builder, stored::CreateEnd(builder, add_text(builder, reason)));
+  const auto reason = add_text(builder, end.reason);
+  return finished(builder,
+                  stored::CreateEnd(builder, reason, builder.CreateString(end.result_json)));
 }
 
 }  // namespace tickmarch::server

@@ -8,18 +8,65 @@ namespace {
 // A storm of orders ends a stretch early, which keeps chunks far below their limits.
 constexpr std::size_t kMaxInputBytes = std::size_t{8} << 20;
 
+// What the encoding thread remembers from one stretch to the next.
+class StretchEncoder {
+ public:
+  StretchEncoder(const sim::Setup& setup, Sample first, sim::Tick steps_per_frame)
+      : map_(setup.map.terrain), track_(std::move(first)), steps_per_frame_(steps_per_frame) {}
+
+  Buffer encode(Stretch& stretch, Footage& footage) {
+    const sim::Tick tick = stretch.label.first_tick;
+    stretch.label.full = tick >= next_frame_;
+    stretch.ground.clear();
+    if (stretch.label.full) {
+      next_frame_ = tick + steps_per_frame_;
+      if (std::exchange(edited_, false)) difference_ = ground_difference(map_, *ground_);
+      stretch.ground = difference_;
+    }
+    for (const GroundEdit& edit : stretch.edits) {
+      if (!ground_) ground_ = map_;
+      ground_->apply(edit.edit);
+      edited_ = true;
+    }
+    track_.encode(footage, stretch.label.full, stretch.track);
+    return encode_stretch(stretch);
+  }
+
+  void begin_anew() { next_frame_ = 0; }
+
+ private:
+  const maps::Terrain& map_;
+  std::optional<maps::Terrain> ground_;
+  bool edited_ = false;
+  Buffer difference_;
+  TrackEncoder track_;
+  sim::Tick steps_per_frame_, next_frame_ = 0;
+};
+
 }  // namespace
 
-Recorder::Recorder(ReplayStart start, const sim::World& world, std::unique_ptr<Sink> sink,
+ReplayStart start_of(const Simulation& simulation) {
+  auto scenario = std::make_shared<Scenario>(simulation.scenario());
+  // The built-in rules may change, so they are stored like any others.
+  if (!scenario->rules) scenario->rules = std::make_shared<game::Rules>(simulation.game().rules());
+  return {.scenario = std::move(scenario),
+          .mode = simulation.mode(),
+          .player_count = simulation.game().player_count(),
+          .product_version = TICKMARCH_VERSION,
+          .started_unix_s = std::chrono::system_clock::to_time_t(std::chrono::system_clock::now()),
+          .hash = simulation.hash().whole};
+}
+
+Recorder::Recorder(ReplayStart start, const Simulation& simulation, std::unique_ptr<Sink> sink,
                    SpoolSettings settings)
-    : steps_per_stretch_(std::min(world.setup().ticks_per_second, kMaxStretchSteps)),
+    : steps_per_stretch_(std::min(start.scenario->setup.ticks_per_second, kMaxStretchSteps)),
+      player_count_(start.player_count),
+      camera_(simulation.units(), start.scenario->fog),
       spool_(std::move(sink), settings) {
-  start.hash = world.hash().whole;
-  start.product_version = TICKMARCH_VERSION;
-  start.started_unix_s = std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
-  for (Batch& batch : batches_) batch.samples.resize(steps_per_stretch_ + 1);
-  begin_batch(world);
-  encoder_ = std::thread([this, start = std::move(start)] { encode_until_finished(start); });
+  capture_tick(simulation);
+  encoder_ = std::thread([this, start = std::move(start), first = camera_.last()]() mutable {
+    encode_until_finished(start, std::move(first));
+  });
 }
 
 Recorder::~Recorder() {
@@ -31,58 +78,74 @@ Recorder::~Recorder() {
   encoder_.join();
 }
 
-void Recorder::begin_batch(const sim::World& world) {
+void Recorder::capture_tick(const Simulation& simulation) {
   Batch& batch = filling();
   Stretch& stretch = batch.stretch;
-  stretch.label = {.first_tick = world.tick(), .last_tick = world.tick()};
-  stretch.inputs.clear();
-  stretch.hashes.clear();
-  stretch.part_hashes.clear();
-  stretch.notes.clear();
-  stretch.events.clear();
-  const sim::UnitsView units = world.units();
-  stretch.track.players.assign(units.player.begin(), units.player.end());
-  stretch.track.types.assign(units.type.begin(), units.type.end());
-  capture(units, batch.samples[0]);
-  batch.input_bytes = 0;
+  const sim::Tick tick = stretch.label.last_tick = simulation.tick();
+  for (const game::Event& event : simulation.events()) stretch.events.push_back({tick, event});
+  for (const maps::Edit& edit : simulation.edits()) stretch.edits.push_back({tick, edit});
+  batch.input_bytes += simulation.edits().size() * sizeof(GroundEdit);
+  for (int player = 1; player <= player_count_; ++player) {
+    const auto fields = simulation.player_fields(static_cast<sim::PlayerId>(player));
+    stretch.player_fields.insert(stretch.player_fields.end(), fields.begin(), fields.end());
+  }
+  if (simulation.outcome()) result_json_ = simulation.result_json();
 }
 
-void Recorder::record(const sim::TickInput& input, const sim::World& world) {
+void Recorder::record(const sim::TickInput& input, const Simulation& simulation) {
+  paused_ = false;
   Batch& batch = filling();
   Stretch& stretch = batch.stretch;
   if (!input.orders.empty() || !input.edits.empty()) {
     stretch.inputs[stretch.label.last_tick] = input;
     batch.input_bytes += input.edits.size() * sizeof(maps::Edit);
     for (const sim::Order& order : input.orders) {
-      batch.input_bytes += sizeof order + order.units.size() * sizeof(sim::UnitId);
+      batch.input_bytes +=
+          sizeof order + order.units.size() * sizeof(sim::UnitId) + order.data.size();
     }
   }
-  stretch.label.last_tick = world.tick();
-  const sim::StateHash hash = world.hash();
+  const sim::StateHash hash = simulation.hash();
   stretch.hashes.push_back(hash.whole);
   for (const std::uint64_t part : hash.parts) {
     stretch.part_hashes.push_back(static_cast<std::uint16_t>(part));
   }
-  for (const sim::Event& event : world.events()) stretch.events.push_back({world.tick(), event});
-  capture(world.units(), batch.samples[stretch.hashes.size()]);
-
+  capture_tick(simulation);
+  camera_.film(simulation.units(), batch.footage);
   if (stretch.hashes.size() == steps_per_stretch_ || batch.input_bytes > kMaxInputBytes) {
     hand_over();
-    begin_batch(world);
   }
 }
 
 void Recorder::note(Note note) {
+  paused_ |= note.kind == NoteKind::Paused;
   std::vector<Note>& notes = filling().stretch.notes;
-  if (notes.size() < kMaxNotesInStretch) notes.push_back(std::move(note));
+  notes.push_back(std::move(note));
+  if (paused_ || notes.size() == kMaxNotesInStretch) hand_over();
 }
 
 // Waits only if the encoder gets no CPU for seconds; a live one never waits for the disk.
 void Recorder::hand_over() {
-  std::unique_lock lock(mutex_);
-  ++filled_;
-  changed_.notify_all();
-  changed_.wait(lock, [&] { return filled_ - encoded_ < batches_.size(); });
+  const Stretch& done = filling().stretch;
+  const sim::Tick tick = done.label.last_tick;
+  const std::span<const std::int32_t> fields = done.player_fields_at(tick);
+  {
+    std::unique_lock lock(mutex_);
+    ++filled_;
+    changed_.notify_all();
+    changed_.wait(lock, [&] { return filled_ - encoded_ < batches_.size(); });
+  }
+  Batch& batch = filling();
+  Stretch& stretch = batch.stretch;
+  stretch.label = {.first_tick = tick, .last_tick = tick};
+  stretch.inputs.clear();
+  stretch.hashes.clear();
+  stretch.part_hashes.clear();
+  stretch.notes.clear();
+  stretch.events.clear();
+  stretch.edits.clear();
+  stretch.player_fields.assign(fields.begin(), fields.end());
+  batch.footage.clear();
+  batch.input_bytes = 0;
 }
 
 void Recorder::finish(std::string reason) {
@@ -90,7 +153,7 @@ void Recorder::finish(std::string reason) {
   if (finished_) return;
   const Stretch& last = filling().stretch;
   if (filled_ == 0 || !last.hashes.empty() || !last.notes.empty()) ++filled_;
-  end_reason_ = std::move(reason);
+  end_ = {std::move(reason), std::move(result_json_)};
   finished_ = true;
   changed_.notify_all();
 }
@@ -108,12 +171,12 @@ bool Recorder::append(const ChunkLabel& label, const Buffer& payload) {
   return chunk && spool_.append(std::move(*chunk));
 }
 
-void Recorder::encode_until_finished(const ReplayStart& start) {
+void Recorder::encode_until_finished(const ReplayStart& start, Sample first) {
   spool_.append(file_signature());
   append({.kind = ChunkKind::Start}, encode_start(start));
-  TrackCodec track;
+  StretchEncoder encoder(start.scenario->setup, std::move(first),
+                         kStretchesPerFullFrame * steps_per_stretch_);
   sim::Tick last_tick = 0;
-  int until_full = 0;
   std::unique_lock lock(mutex_);
   for (;;) {
     changed_.wait(lock, [&] { return finished_ || encoded_ < filled_; });
@@ -121,25 +184,20 @@ void Recorder::encode_until_finished(const ReplayStart& start) {
     Batch& batch = batches_[encoded_ % batches_.size()];
     lock.unlock();
 
-    Stretch& stretch = batch.stretch;
-    stretch.label.full = until_full == 0;
-    if (!stretch.label.full) {
-      stretch.track.players.clear();
-      stretch.track.types.clear();
-    }
-    track.encode(std::span(batch.samples).first(stretch.hashes.size() + 1), stretch.label.full,
-                 stretch.track);
-    const bool kept = append(stretch.label, encode_stretch(stretch));
-    // After a gap, the track must begin anew.
-    until_full = !kept ? 0 : (stretch.label.full ? kStretchesPerFullFrame : until_full) - 1;
-    last_tick = stretch.label.last_tick;
+    const Buffer payload = encoder.encode(batch.stretch, batch.footage);
+    if (!append(batch.stretch.label, payload)) encoder.begin_anew();
+    last_tick = batch.stretch.label.last_tick;
 
     lock.lock();
     ++encoded_;
     changed_.notify_all();
   }
   lock.unlock();
-  if (end_reason_) append({ChunkKind::End, false, last_tick, last_tick}, encode_end(*end_reason_));
+  if (end_) {
+    // Nothing can be shown without the start, so there is a spare.
+    append({.kind = ChunkKind::Start}, encode_start(start));
+    append({ChunkKind::End, false, last_tick, last_tick}, encode_end(*end_));
+  }
   spool_.close();
 }
 

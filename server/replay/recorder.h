@@ -7,23 +7,28 @@
 
 #include "tickmarch/server/replay/contents.h"
 #include "tickmarch/server/replay/spool.h"
+#include "tickmarch/server/replay/track_encoder.h"
 
 namespace tickmarch::server {
 
 inline constexpr int kStretchesPerFullFrame = 10;
 
+// Of a simulation at tick 0, with this release and the time.
+ReplayStart start_of(const Simulation& simulation);
+
 class Recorder {
  public:
-  // `world` is at tick 0 of start.scenario. The start's hash, time and release are filled in here.
-  Recorder(ReplayStart start, const sim::World& world, std::unique_ptr<Sink> sink,
+  // `simulation` is at tick 0.
+  Recorder(ReplayStart start, const Simulation& simulation, std::unique_ptr<Sink> sink,
            SpoolSettings settings = {});
   // Without finish(), the file ends as it would after a crash.
   ~Recorder();
 
   // After each step, with the input that it took.
-  void record(const sim::TickInput& input, const sim::World& world);
+  void record(const sim::TickInput& input, const Simulation& simulation);
+  // From a note of a pause until the next step, each goes to the disk at once.
   void note(Note note);
-  // Does not wait.
+  // Does not wait. The result is that of the last step, if it had an outcome.
   void finish(std::string reason);
   // After finish(): whether all of the replay is on the disk.
   Result<void> wait(std::chrono::milliseconds patience = std::chrono::hours(24)) const;
@@ -33,24 +38,28 @@ class Recorder {
  private:
   struct Batch {
     Stretch stretch;
-    std::vector<Sample> samples;
+    Footage footage;
     std::size_t input_bytes = 0;
   };
 
   Batch& filling() { return batches_[filled_ % batches_.size()]; }
-  void begin_batch(const sim::World& world);
+  void capture_tick(const Simulation& simulation);
   void hand_over();
-  void encode_until_finished(const ReplayStart& start);
+  void encode_until_finished(const ReplayStart& start, Sample first);
   bool append(const ChunkLabel& label, const Buffer& payload);
 
   sim::Tick steps_per_stretch_;
+  int player_count_;
+  bool paused_ = false;
+  std::string result_json_;
+  Camera camera_;
   Spool spool_;
   std::array<Batch, 3> batches_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::uint64_t filled_ = 0, encoded_ = 0;
   bool finished_ = false;
-  std::optional<std::string> end_reason_;
+  std::optional<ReplayEnd> end_;
   std::thread encoder_;
 };
 

@@ -1,6 +1,7 @@
 #include "tickmarch/server/replay/spool.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -29,7 +30,10 @@ class FileSink : public Sink {
 
   Result<void> create() {
     descriptor_ = ::open(file_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor_ >= 0) return {};
+    if (descriptor_ >= 0) {
+      flock(descriptor_, LOCK_EX);  // tells prune_replays() that it is being written
+      return {};
+    }
     if (errno == EEXIST)
       return fail(file_.string() + ": exists, and a replay is never overwritten");
     return failure("cannot create");
@@ -141,6 +145,7 @@ struct Spool::Shared {
       synced = Clock::now();
     }
     sync(lock);
+    sink.reset();
     queue.clear();
     health.closed = true;
     changed.notify_all();

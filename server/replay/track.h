@@ -1,48 +1,58 @@
-// What happened, apart from why: each unit's motion as keyframes, and its states. Playing it needs
-// no simulation. The encoder sees a second ahead, so it needs fewer keyframes than the network.
+// What happened, apart from why: each unit's motion as keyframes, and the changes to its other
+// numbers. replay.fbs describes the coding.
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <span>
 #include <vector>
 
-#include "tickmarch/server/replay/chunks.h"
-#include "tickmarch/sim/world.h"
+#include "tickmarch/maps/geometry.h"
+#include "tickmarch/maps/terrain.h"
+#include "tickmarch/server/replay/varints.h"
 
 namespace tickmarch::server {
 
 inline constexpr Coord kTrackTolerance = kCell / 8;  // along each axis
+inline constexpr int kVelocityStep = 4;
 inline constexpr int kMaxStretchSteps = 32;
+inline constexpr std::size_t kMaxTrackFields = 64;  // of a unit, and again of a player
 
-enum Channel : std::uint8_t { kX, kY, kHeight, kState, kChannelCount };
+// Those before kState are motion, and the others exact.
+enum Channel : std::uint8_t { kX, kY, kHeight, kState, kTenant, kSeenBy, kFirstField };
 
-// Every unit at one tick, by channel. A state is 16 * move state + path state.
-using Sample = std::array<std::vector<std::int32_t>, kChannelCount>;
+// Every slot at one tick, by channel.
+using Sample = std::vector<std::vector<std::int32_t>>;
 
-void capture(const sim::UnitsView& units, Sample& sample);
-
-// As replay.fbs describes it.
 struct TrackPiece {
   struct Streams {
     Buffer frame, gaps, changes;
   };
 
-  std::uint32_t unit_count = 0;
-  Buffer players, types;
-  std::array<Streams, kChannelCount> channels;
+  std::uint32_t slot_count = 0;
+  std::vector<Streams> channels;
 };
 
-// Both directions keep what a reader knows at the end of the last piece.
-class TrackCodec {
+class TrackDecoder {
  public:
-  // samples[0] is the piece's first tick, and each of the others follows a step. The caller adds
-  // the players and the types.
-  void encode(std::span<const Sample> samples, bool full, TrackPiece& piece);
-  Result<void> decode(const TrackPiece& piece, bool full, std::span<Sample> samples);
+  // Checks a piece and goes to its first tick. Unless it is full, it must follow the last step of
+  // the one before. The piece must outlive the steps.
+  Result<void> enter(const TrackPiece& piece, bool full, std::uint32_t steps);
+  void step();
+  const Sample& sample() const { return values_; }
 
  private:
+  struct Cursor {
+    VarintReader gaps, changes;
+    std::uint64_t slot = 0;  // of the next keyframe, plus the slot count for each step until then
+
+    void skip() { slot = gaps.more() ? slot + gaps.next() : UINT64_MAX; }
+  };
+
   Sample values_, velocities_;
+  std::vector<Cursor> cursors_;
 };
+
+// How `now` differs from `before`, which has the same size.
+Buffer ground_difference(const maps::Terrain& before, const maps::Terrain& now);
+Result<void> apply_difference(Bytes difference, maps::Terrain& ground);
 
 }  // namespace tickmarch::server

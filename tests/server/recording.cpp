@@ -35,23 +35,41 @@ std::shared_ptr<const Scenario> golden_scenario() {
   return scenario;
 }
 
-const Recording& golden_recording() {
-  static const Recording recording = [] {
-    const auto disk = std::make_shared<Disk>();
-    Match match = Match::create(golden_scenario(), {}).value();
-    match.record_to(Disk::sink(disk));
-    match.recorder()->note({0, NoteKind::Joined, 1, "Ada"});
-    Recording made;
-    capture(match.world().units(), made.samples.emplace_back());
-    while (!match.over()) {
-      match.step();
-      capture(match.world().units(), made.samples.emplace_back());
+void Moment::add(const UnitTable& units, std::span<const game::Event> events) {
+  for (std::uint32_t slot = 0; slot < units.size(); ++slot) {
+    if (units.player[slot] == 0) continue;
+    places.push_back({units.at(slot), units.height.empty() ? 0 : units.height[slot]});
+    others.push_back({static_cast<int>(units.id(slot)), units.player[slot], units.type[slot],
+                      static_cast<int>(units.path_state[slot]),
+                      static_cast<int>(units.move_state[slot]), units.seen_by[slot]});
+    for (const auto field : units.fields) others.back().push_back(field[slot]);
+  }
+  for (const auto [kind, unit, player] : events) {
+    others.push_back({static_cast<int>(kind), static_cast<int>(unit), player});
+  }
+}
+
+Recording record(std::shared_ptr<const Scenario> scenario, const std::vector<Note>& notes) {
+  const auto disk = std::make_shared<Disk>();
+  Match match = Match::create(std::move(scenario), {}).value();
+  const Simulation& simulation = match.simulation();
+  match.record_to(Disk::sink(disk));
+  Recording made{.moments = {Moment::of(simulation)}};
+  while (!match.over()) {
+    for (const Note& note : notes) {
+      if (note.tick == simulation.tick()) match.recorder()->note(note);
     }
-    if (!match.finish("time limit")->wait()) throw std::runtime_error("cannot record");
-    made.bytes = disk->bytes;
-    made.hash = match.world().hash().whole;
-    return made;
-  }();
+    match.step();
+    made.moments.push_back(Moment::of(simulation));
+  }
+  match.finish(simulation.outcome()->reason)->wait().value();
+  made.bytes = disk->bytes;
+  made.hash = simulation.hash().whole;
+  return made;
+}
+
+const Recording& golden_recording() {
+  static const Recording recording = record(golden_scenario(), {{0, NoteKind::Joined, 1, "Ada"}});
   return recording;
 }
 

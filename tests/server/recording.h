@@ -22,13 +22,33 @@ struct Disk {
   static std::unique_ptr<Sink> sink(std::shared_ptr<Disk> disk);
 };
 
+// All that a viewer is shown at one tick.
+struct Moment {
+  std::vector<Place> places;             // of the living
+  std::vector<std::vector<int>> others;  // a row for each of those, each event and each player
+  maps::Terrain ground;
+
+  template <class Source>
+  static Moment of(const Source& source) {
+    Moment moment{.ground = source.ground()};
+    moment.add(source.units(), source.events());
+    for (const sim::PlayerId player : {1, 2}) {
+      const auto fields = source.player_fields(player);
+      moment.others.emplace_back(fields.begin(), fields.end());
+    }
+    return moment;
+  }
+  void add(const UnitTable& units, std::span<const game::Event> events);
+};
+
 struct Recording {
   std::string bytes;
-  std::vector<Sample> samples;  // by tick
+  std::vector<Moment> moments;  // by tick
   std::uint64_t hash = 0;
 };
 
-// Of the golden scenario.
+// Notes are made when their tick has come.
+Recording record(std::shared_ptr<const Scenario> scenario, const std::vector<Note>& notes);
 const Recording& golden_recording();
 
 // The file with each chunk passed through `change`, and good checksums.

@@ -1,12 +1,15 @@
 #include <gmock/gmock.h>
 
 #include "tickmarch/maps/random.h"
+#include "tickmarch/server/replay/prune.h"
+#include "tickmarch/tests/server/churn.h"
 #include "tickmarch/tests/server/recording.h"
 
 namespace tickmarch::server {
 namespace {
 
 using namespace std::chrono_literals;
+using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
@@ -16,7 +19,7 @@ std::string simulate(const Replay& replay) {
   if (!log) return log.error();
   Result<bool> more = true;
   while (more.value_or(false)) more = log->step();
-  return more ? std::to_string(log->world().tick()) : more.error();
+  return more ? std::to_string(log->simulation().tick()) : more.error();
 }
 
 std::vector<sim::Tick> shown_ticks(const Replay& replay) {
@@ -26,13 +29,40 @@ std::vector<sim::Tick> shown_ticks(const Replay& replay) {
   return ticks;
 }
 
-void expect_close(const Sample& shown, const Sample& truth) {
-  ASSERT_EQ(shown[kState], truth[kState]);
-  for (const Channel channel : {kX, kY, kHeight}) {
-    for (std::size_t unit = 0; unit < truth[channel].size(); ++unit) {
-      ASSERT_NEAR(shown[channel][unit], truth[channel][unit], kTrackTolerance) << "unit " << unit;
-    }
+void expect_shows(const TrackPlayer& track, const Recording& recording) {
+  const Moment shown = Moment::of(track);
+  const Moment& truth = recording.moments.at(track.tick());
+  ASSERT_EQ(shown.others, truth.others) << "tick " << track.tick();
+  ASSERT_TRUE(shown.ground == truth.ground) << "tick " << track.tick();
+  for (std::size_t unit = 0; unit < truth.places.size(); ++unit) {
+    const Vec2 off = shown.places[unit].at - truth.places[unit].at;
+    ASSERT_LE(std::max(std::abs(off.x), std::abs(off.y)), kTrackTolerance) << track.tick();
   }
+}
+
+std::vector<Note> churn_notes() {
+  return {{0, NoteKind::Joined, 1, "Ada"},
+          {0, NoteKind::Bot, 2, "Bot 2"},
+          {20, NoteKind::Chat, 1, "Ada", "=1+1"},
+          {47, NoteKind::Paused, 1, "Ada"},
+          {47, NoteKind::TeamChat, 1, "Ada", "back soon"},
+          {47, NoteKind::Unpaused, 1, "Ada"},
+          {90, NoteKind::Bot, 1, "Bot 1"}};
+}
+
+const Recording& churn_recording() {
+  static const Recording recording = record(churn_scenario(), churn_notes());
+  return recording;
+}
+
+Replay with_start(const std::string& bytes, const std::function<void(ReplayStart&)>& change) {
+  const auto in_start = [&](ChunkLabel& label, Buffer& payload) {
+    if (label.kind != ChunkKind::Start) return;
+    ReplayStart start = decode_start(payload).value();
+    change(start);
+    payload = encode_start(start);
+  };
+  return open_bytes(rewritten(bytes, in_start)).value();
 }
 
 template <class Condition>
@@ -50,46 +80,108 @@ TEST(Replay, HoldsTheWholeMatch) {
   EXPECT_EQ(summary.hash, golden_recording().hash);
   EXPECT_EQ(summary.orders, 7);
   EXPECT_EQ(summary.edits, 2);
-  EXPECT_EQ(summary.players, (std::vector<Note>{{0, NoteKind::Joined, 1, "Ada"}}));
-  EXPECT_EQ(summary.end_reason, "time limit");
+  EXPECT_EQ(summary.players, (std::vector<ReplaySeat>{{1, "Ada"}}));
+  EXPECT_EQ(summary.end->reason, "time limit");
   EXPECT_THAT(summary.damage, IsEmpty());
   EXPECT_EQ(simulate(replay), "250");
 }
 
-TEST(Replay, TheTrackSeeksToAnyTickInAnyOrder) {
-  const Replay replay = open_bytes(golden_recording().bytes).value();
-  TrackPlayer track(replay);
-  Random random(1);
-  for (int i = 0; i < 600; ++i) {
-    const sim::Tick tick = i <= 250 ? i : random.between(0, 250);
-    ASSERT_TRUE(track.seek(tick));
-    ASSERT_EQ(track.tick(), tick);
-    expect_close(track.sample(), golden_recording().samples[tick]);
-    EXPECT_EQ(track.players()[4], 2);
+TEST(Replay, HoldsAllOfAGameMode) {
+  const Replay replay = open_bytes(churn_recording().bytes).value();
+  const ReplayStart& start = *replay.start();
+  EXPECT_EQ(start.scenario->setup, churn_scenario()->setup);
+  EXPECT_EQ(start.scenario->script, churn_scenario()->script);
+  EXPECT_TRUE(start.scenario->fog && start.mode.unit_fields[0].secret &&
+              start.mode.unit_fields[1].is_unit);
+  const ReplaySummary summary = replay.summarise();
+  EXPECT_EQ(summary.players, (std::vector<ReplaySeat>{{1, "Ada", false}, {2, "Bot 2", true}}));
+  EXPECT_THAT(summary.end->result_json, HasSubstr("victory"));
+  EXPECT_EQ(simulate(replay), std::to_string(churn_recording().moments.size() - 1));
+
+  const Timeline timeline = replay.timeline();
+  EXPECT_EQ(timeline.notes, churn_notes());
+  EXPECT_EQ(timeline.notices.size(), 5);
+  EXPECT_EQ(timeline.points.back().tick, summary.ticks);
+  std::uint32_t removed = 0;
+  for (const Timeline::Point& point : timeline.points) {
+    EXPECT_EQ(point.player_fields[2], churn_recording().moments[point.tick].others.back()[0]);
+    EXPECT_EQ(point.player_fields[3], point.tick > 12 ? 99 : 0);
+    removed += point.removed[0] + point.removed[1];
   }
-  EXPECT_FALSE(track.seek(251));
+  EXPECT_EQ(removed, 46);
+}
+
+TEST(Replay, TheTrackSeeksToAnyTickInAnyOrder) {
+  for (const Recording* recording : {&golden_recording(), &churn_recording()}) {
+    const Replay replay = open_bytes(recording->bytes).value();
+    const auto last = static_cast<int>(replay.last_tick());
+    TrackPlayer track(replay);
+    maps::Terrain told = replay.start()->scenario->setup.map.terrain;
+    std::vector<Note> notes;
+    Random random(1);
+    for (int i = 0; i < 600; ++i) {
+      const sim::Tick tick = i <= last ? i : random.between(0, last);
+      ASSERT_TRUE(track.seek(tick));
+      ASSERT_EQ(track.tick(), tick);
+      ASSERT_NO_FATAL_FAILURE(expect_shows(track, *recording));
+      if (i <= last) notes.insert(notes.end(), track.notes().begin(), track.notes().end());
+      for (const auto [low, high] : track.ground_changes()) {
+        for (int y = low.y; y <= high.y; ++y) {
+          for (int x = low.x; x <= high.x; ++x) told.set({x, y}, track.ground().at({x, y}));
+        }
+      }
+      ASSERT_TRUE(told == track.ground()) << tick;
+    }
+    EXPECT_FALSE(track.seek(last + 1));
+    EXPECT_EQ(notes, replay.timeline().notes);
+  }
+}
+
+TEST(Replay, TheLogSeeksBothWays) {
+  const Replay replay = open_bytes(churn_recording().bytes).value();
+  LogPlayer log = LogPlayer::create(replay).value();
+  for (const sim::Tick tick : {100, 47, 48}) {
+    ASSERT_TRUE(log.seek(tick));
+    EXPECT_EQ(Moment::of(log.simulation()).places, churn_recording().moments[tick].places);
+  }
+  EXPECT_EQ(log.notes().size(), 3);
+  EXPECT_THAT(log.seek(1000).error(), HasSubstr("it ends at tick 23"));
+}
+
+TEST(Replay, SaysWhichVersionOfItsModeItNeeds) {
+  const Replay newer =
+      with_start(churn_recording().bytes, [](ReplayStart& start) { ++start.mode.version; });
+  EXPECT_THAT(simulate(newer), HasSubstr("needs version 4 of the game mode 'churn'"));
+  EXPECT_THAT(simulate(newer), HasSubstr("this is version 3"));
 }
 
 TEST(Track, FollowsJitterAndJumpsAndIsSilentAtRest) {
+  constexpr int kSlots = 50;
   Random random(2);
-  TrackCodec encoder, decoder;
+  Sample truth(kFirstField, std::vector<std::int32_t>(kSlots));
+  TrackEncoder encoder(truth);
+  TrackDecoder decoder;
   TrackPiece piece;
-  std::vector<Sample> truth(kMaxStretchSteps + 1), shown(truth.size());
-  truth.back().fill(std::vector<std::int32_t>(50));
   for (int round = 0; round < 40; ++round) {
-    truth.front() = truth.back();
-    for (std::size_t step = 1; step < truth.size(); ++step) {
-      truth[step] = truth[step - 1];
-      for (int unit = 0; unit < 50 && round < 37; ++unit) {
-        truth[step][kX][unit] += random.between(-unit * 9, unit * 10);
-        truth[step][kY][unit] += unit * 7;
-        if (random.below(20) == 0) truth[step][kHeight][unit] = random.between(-(1 << 22), 1 << 22);
-        if (random.below(9) == 0) truth[step][kState][unit] = random.below(64);
+    Footage footage{.steps = kMaxStretchSteps};
+    for (int step = 0; step < kMaxStretchSteps; ++step) {
+      for (int slot = 0; slot < kSlots && round < 37; ++slot) {
+        truth[kX][slot] += random.between(-slot * 9, slot * 10);
+        truth[kY][slot] += slot * 7;
+        if (random.below(20) == 0) truth[kHeight][slot] = random.between(-(1 << 22), 1 << 22);
+      }
+      for (const Channel channel : {kX, kY, kHeight})
+        footage.motion[channel][step] = truth[channel];
+    }
+    encoder.encode(footage, round % 25 == 0, piece);
+    ASSERT_TRUE(decoder.enter(piece, round % 25 == 0, kMaxStretchSteps));
+    for (int step = 0; step < kMaxStretchSteps; ++step) {
+      decoder.step();
+      for (int i = 0; i < kState * kSlots; ++i) {
+        ASSERT_NEAR(decoder.sample()[i / kSlots][i % kSlots],
+                    footage.motion[i / kSlots][step][i % kSlots], kTrackTolerance);
       }
     }
-    encoder.encode(truth, round % 25 == 0, piece);
-    ASSERT_TRUE(decoder.decode(piece, round % 25 == 0, shown));
-    for (std::size_t step = 0; step < truth.size(); ++step) expect_close(shown[step], truth[step]);
   }
   for (const auto& channel : piece.channels) EXPECT_THAT(channel.changes, IsEmpty());
 }
@@ -103,7 +195,7 @@ TEST(Replay, CutAtAnyByteItOpensUpToTheCut) {
     const Replay replay = Replay::open(file).value();
     const ReplaySummary summary = replay.summarise();
     ASSERT_THAT(summary.damage, IsEmpty()) << size;
-    ASSERT_FALSE(summary.end_reason) << size;
+    ASSERT_FALSE(summary.end) << size;
     if (lengths.insert(summary.ticks).second) {
       EXPECT_EQ(simulate(replay), std::to_string(summary.ticks));
     }
@@ -138,6 +230,26 @@ TEST(Replay, AfterDamageTheTrackGoesOnAtTheNextFullFrame) {
     const std::vector<sim::Tick> ticks = shown_ticks(replay);
     ASSERT_EQ(ticks.size(), 41 + 51);
     EXPECT_EQ(ticks[41], 200);
+  }
+}
+
+TEST(Replay, AfterDamageTheGroundAndTheFieldsAreRightAgain) {
+  std::string bytes = churn_recording().bytes;
+  bytes[open_bytes(bytes)->stretches()[1].offset + 50] ^= 1;
+  const Replay replay = open_bytes(bytes).value();
+  TrackPlayer track(replay);
+  ASSERT_TRUE(track.seek(30));
+  EXPECT_GE(track.tick(), 200);
+  expect_shows(track, churn_recording());
+}
+
+TEST(Replay, ADamagedStartIsReportedAndItsCopyUsed) {
+  for (const int at : {20, 100}) {  // its header, and its payload
+    std::string bytes = golden_recording().bytes;
+    bytes[at] ^= 1;
+    const Replay replay = open_bytes(bytes).value();
+    EXPECT_EQ(replay.summarise().damage.size(), 1);
+    EXPECT_EQ(simulate(replay), "250");
   }
 }
 
@@ -182,25 +294,79 @@ TEST(Replay, HostileChunksWithGoodChecksumsAreRefusedOrPlayed) {
   EXPECT_GT(refused, 30);
 }
 
+Replay kept(const std::string& name) {
+  return Replay::open(testing::fixture("server/replays/" + name)).value();
+}
+
 // If this fails, behaviour has changed: docs/contributing.md says what to do.
 TEST(GoldenReplay, VerifiesWithThisSimulation) {
-  const std::string name = "simulation-" + std::to_string(sim::kSimulationVersion) + ".tmr";
-  const Result<Replay> replay = Replay::open(testing::fixture("server/replays/" + name));
-  ASSERT_TRUE(replay) << replay.error();
-  EXPECT_EQ(simulate(*replay), "250");
+  std::set<std::string> modes;
+  for (const auto& entry :
+       std::filesystem::directory_iterator(testing::fixture("server/replays"))) {
+    if (entry.path().extension() != ".tmr") continue;
+    SCOPED_TRACE(entry.path());
+    const Replay replay = kept(entry.path().filename());
+    ASSERT_THAT(replay.summarise().damage, IsEmpty());
+    EXPECT_EQ(shown_ticks(replay).size(), replay.last_tick() + 1);
+    if (!can_simulate(replay)) continue;
+    EXPECT_EQ(simulate(replay), std::to_string(replay.last_tick()));
+    modes.insert(replay.start()->mode.name);
+  }
+  EXPECT_THAT(modes, ElementsAre("sandbox", "skirmish"));
 }
 
 TEST(GoldenReplay, OneFromAnotherSimulationStillPlays) {
-  const Replay replay = Replay::open(testing::fixture("server/replays/simulation-0.tmr")).value();
+  const Replay replay = kept("sandbox-1-simulation-0.tmr");
   EXPECT_THAT(simulate(replay), HasSubstr("needs simulation version 0"));
   EXPECT_EQ(replay.summarise().orders, 7);
   EXPECT_EQ(replay.start()->scenario->setup.unit_types[1].turn_rate, 120);
-  EXPECT_EQ(shown_ticks(replay).size(), 251);
   TrackPlayer track(replay);
   ASSERT_TRUE(track.seek(40));
   // The plane has flown east for two seconds, at 8 cells a second from x = 8.5.
-  EXPECT_NEAR(track.sample()[kX][3], 24.5 * kCell, kCell / 2.0);
-  EXPECT_NEAR(track.sample()[kY][3], 8.5 * kCell, kTrackTolerance);
+  EXPECT_NEAR(track.units().x[3], 24.5 * kCell, kCell / 2.0);
+  EXPECT_NEAR(track.units().y[3], 8.5 * kCell, kTrackTolerance);
+}
+
+TEST(GoldenReplay, OneOfAModeThatIsGoneStillPlays) {
+  const Replay replay = kept("bygone-3-simulation-1.tmr");
+  EXPECT_THAT(simulate(replay), HasSubstr("it needs"));
+  EXPECT_EQ(name_of(replay.timeline().notices.at(0).event.kind, replay.start()->mode), "blessed");
+  TrackPlayer track(replay);
+  ASSERT_TRUE(track.seek(215));
+  EXPECT_EQ(track.player_fields(2)[1], 99);
+  EXPECT_EQ(Moment::of(track).places.size(), 2 + 215 - 43);
+  EXPECT_EQ(track.ground().at({13, 3}), maps::kPlain | maps::kBuiltOn);
+  const Replay current =
+      with_start(testing::read_bytes(testing::fixture("server/replays/bygone-3-simulation-1.tmr")),
+                 [](ReplayStart& start) { start.simulation_version = sim::kSimulationVersion; });
+  EXPECT_THAT(simulate(current), HasSubstr("this program has no such mode"));
+}
+
+TEST(Prune, DeletesTheOldestButNothingThatIsBeingWrittenOrIsNoReplay) {
+  const testing::ScratchFolder folder;
+  const std::string& bytes = golden_recording().bytes;
+  const auto open = create_file(folder.path() / "open.tmr").value();
+  ASSERT_TRUE(open->write(file_signature()));
+  folder.write("notes.tmr", "these are not a replay");
+  std::filesystem::create_symlink(folder.write("copy.bak", bytes), folder.path() / "link.tmr");
+  for (const char* name : {"a.tmr", "b.tmr", "c.tmr", "d.tmr", "e.tmr"}) folder.write(name, bytes);
+  auto time = std::filesystem::file_time_type::clock::now() - 100h;
+  for (const char* name :
+       {"copy.bak", "notes.tmr", "open.tmr", "e.tmr", "d.tmr", "c.tmr", "b.tmr", "a.tmr"}) {
+    std::filesystem::last_write_time(folder.path() / name, time += 10h);
+  }
+  EXPECT_EQ(prune_replays(folder.path(), {}), 0);
+  EXPECT_EQ(prune_replays(folder.path(), {.age = 55h}), 1);
+  EXPECT_EQ(prune_replays(folder.path(), {.count = 4}), 1);
+  EXPECT_EQ(prune_replays(folder.path(), {.bytes = 3 * bytes.size()}), 1);
+  EXPECT_TRUE(std::filesystem::exists(folder.path() / "b.tmr"));
+  EXPECT_EQ(prune_replays(folder.path(), {.bytes = 1}), 1);
+  std::set<std::string> left;
+  for (const auto& entry : std::filesystem::directory_iterator(folder.path()))
+    left.insert(entry.path().filename());
+  EXPECT_THAT(left, ElementsAre("a.tmr", "copy.bak", "link.tmr", "notes.tmr", "open.tmr"));
+  EXPECT_THAT(prune_replays(folder.path() / "gone", {.count = 1}).error(),
+              HasSubstr("cannot list"));
 }
 
 TEST(Recorder, NeverOverwrites) {
@@ -256,7 +422,18 @@ TEST_F(TroubledDisk, AStuckOneStallsNothingAndCostsOnlyWhatOverflowsTheQueue) {
   TrackPlayer track(replay);
   ASSERT_TRUE(track.seek(220));
   ASSERT_EQ(track.tick(), 220);
-  expect_close(track.sample(), golden_recording().samples[220]);
+  expect_shows(track, golden_recording());
+}
+
+TEST_F(TroubledDisk, WhatIsSaidInAPauseDoesNotWaitForTheNextStep) {
+  const testing::ScratchFolder folder;
+  const auto file = folder.path() / "paused.tmr";
+  match.record_to(create_file(file).value(), {.live = true});
+  play_to(5);
+  match.recorder()->note({5, NoteKind::Paused, 1});
+  match.recorder()->note({5, NoteKind::Chat, 1, "Ada", "tea"});
+  ASSERT_TRUE(eventually([&] { return Replay::open(file)->timeline().notes.size() == 2; }));
+  EXPECT_EQ(simulate(Replay::open(file).value()), "5");
 }
 
 TEST_F(TroubledDisk, OfflineTheFirstFailureIsFinal) {
@@ -267,16 +444,18 @@ TEST_F(TroubledDisk, OfflineTheFirstFailureIsFinal) {
 }
 
 TEST(Match, ResumedFromAReplayItEndsAsTheOriginalDid) {
-  const auto disk = std::make_shared<Disk>();
-  const Replay replay = open_bytes(golden_recording().bytes).value();
-  Match match = Match::resume(replay, 111, {}, Disk::sink(disk), {}).value();
-  EXPECT_EQ(match.world().tick(), 111);
-  while (!match.over()) match.step();
-  EXPECT_EQ(match.world().hash().whole, golden_recording().hash);
-  ASSERT_TRUE(match.finish("time limit")->wait());
-  const Replay again = open_bytes(disk->bytes).value();
-  EXPECT_EQ(simulate(again), "250");
-  EXPECT_EQ(again.summarise().players, replay.summarise().players);
+  for (const Recording* recording : {&golden_recording(), &churn_recording()}) {
+    const auto disk = std::make_shared<Disk>();
+    const Replay replay = open_bytes(recording->bytes).value();
+    Match match = Match::resume(replay, 111, {}, Disk::sink(disk), {}).value();
+    EXPECT_EQ(match.world().tick(), 111);
+    while (!match.over()) match.step();
+    EXPECT_EQ(match.simulation().hash().whole, recording->hash);
+    ASSERT_TRUE(match.finish("time limit")->wait());
+    const Replay again = open_bytes(disk->bytes).value();
+    EXPECT_EQ(simulate(again), std::to_string(replay.last_tick()));
+    EXPECT_EQ(again.timeline().notes, replay.timeline().notes);
+  }
 }
 
 }  // namespace

@@ -169,7 +169,7 @@ TEST_F(Hosting, BadOrdersGetAReasonAndOnlyGoodOnesAreLogged) {
   EXPECT_EQ(player.events.back().cause, net::Cause::ServerClosed);
   const Replay replay = last_replay();
   EXPECT_EQ(replay.summarise().orders, 1);
-  EXPECT_EQ(replay.summarise().end_reason, "stopped");
+  EXPECT_EQ(replay.summarise().end->reason, "stopped");
   EXPECT_EQ(replay.summarise().players.at(0).name, "Ada");
   const net::Tick applied = player.all(EventKind::Accepted).at(0).tick;
   EXPECT_TRUE(replay.read(replay.stretches()[applied / 20]).value().inputs.contains(applied));
@@ -211,7 +211,7 @@ TEST_F(Hosting, ASilentPlayerKeepsTheSeatForTheGraceTime) {
   first.plugged = second.plugged = false;
   pass(13s);
   EXPECT_EQ(status().phase, ServerStatus::Phase::Waiting);
-  EXPECT_EQ(last_replay().summarise().end_reason, "abandoned");
+  EXPECT_EQ(last_replay().summarise().end->reason, "abandoned");
 }
 
 TEST_F(Hosting, ATokenNamesTheSeatAndCanBeBanned) {
@@ -263,9 +263,9 @@ TEST_F(Hosting, AReplayStreamsToOrdinaryClients) {
   EXPECT_EQ(guest.client->terrain()[40 * 64 + 40] & maps::kBuiltOn, maps::kBuiltOn);
   pass(3s);
   EXPECT_EQ(guest.all(EventKind::TerrainChanged).size(), 1);
-  const Sample& truth = golden_recording().samples.at(guest.client->tick());
+  const Moment& truth = golden_recording().moments.at(guest.client->tick());
   for (net::UnitId unit = 0; unit < 7; ++unit) {
-    EXPECT_NEAR(start_of(guest, unit).x, truth[kX][unit], kCell / 2.0);
+    EXPECT_NEAR(start_of(guest, unit).x, truth.places[unit].at.x, kCell / 2.0);
   }
   pass(5s);
   EXPECT_EQ(guest.farewell(), "match ended");

@@ -175,15 +175,15 @@ TEST_F(RecordedRun, ExportsARangeOfTicks) {
         .out;
   };
   EXPECT_EQ(exported("--orders", "csv", "5", "6"),
-            "tick,player,order,queued,x,y,height,target,facing_x,facing_y,units\n"
-            "5,2,move,false,11.5000,11.5000,0.0000,,,,4\n5,2,follow,false,,,,4,,,5\n"
-            "6,2,hold,false,,,,,,,6\n");
+            "tick,player,order,queued,x,y,height,target,facing_x,facing_y,units,data\n"
+            "5,2,move,false,11.5000,11.5000,0.0000,,,,4,\n5,2,follow,false,,,,4,,,5,\n"
+            "6,2,hold,false,,,,,,,6,\n");
   EXPECT_EQ(json::parse(exported("--orders", "jsonl", "10", "10")),
             json::parse(R"({"tick": 10, "player": 1, "order": "formation", "units": [2, 1, 0],
                             "to": [44.5, 44.5, 0], "facing": [0, 1], "queued": true})"));
-  EXPECT_THAT(exported("--events", "csv", "30", "30"), HasSubstr("\n30,block,,,,40,40,41,41\n"));
+  EXPECT_THAT(exported("--events", "csv", "31", "31"), HasSubstr("\n31,block,,,,40,40,41,41,\n"));
   EXPECT_THAT(exported("--events", "jsonl", "0", "250"),
-              HasSubstr(R"("event":"arrived","unit":0})"));
+              HasSubstr(R"("event":"arrived","player":1,"unit":0})"));
   const std::string rows = exported("--trace", "jsonl", "210", "211");
   EXPECT_EQ(std::ranges::count(rows, '\n'), 14);
   EXPECT_EQ(json::parse(rows.substr(0, rows.find('\n')))["tick"], 210);
@@ -215,11 +215,36 @@ TEST_F(RecordedRun, NothingOverwritesAReplayOrTheInput) {
 }
 
 TEST(OldReplay, ExportsFromItsTrackAndSaysWhatVerifyingNeeds) {
-  const std::string replay = testing::fixture("server/replays/simulation-0.tmr");
+  const std::string replay = testing::fixture("server/replays/sandbox-1-simulation-0.tmr");
   expect_refusal(run_tickmarch({"replay", "verify", replay}), 1, "needs simulation version 0");
   const Finished exported = run_tickmarch({"replay", "export", replay, "--trace", "-"});
   EXPECT_EQ(exported.exit_code, 0);
   EXPECT_EQ(std::ranges::count(exported.out, '\n'), 1 + 251 * 7);
+}
+
+TEST(OldReplay, OfAModeThatIsGoneStillHasItsNamesItsChatAndItsResult) {
+  const std::string replay = testing::fixture("server/replays/bygone-3-simulation-1.tmr");
+  const json info = json::parse(run_tickmarch({"replay", "info", replay, "--json"}).out);
+  EXPECT_EQ(info["verifiable"], false);
+  EXPECT_EQ(info["players"][1],
+            json::parse(R"({"player": 2, "name": "Bot 2", "team": 1, "bot": true})"));
+  EXPECT_EQ(info["result"]["winners"], json::parse("[2]"));
+  EXPECT_EQ(info["result"]["players"][1]["bid"], 99);
+  const auto exported = [&](const char* what, const char* format = "csv") {
+    return run_tickmarch({"replay", "export", replay, what, "-", "--format", format, "--from-tick",
+                          "12", "--to-tick", "47"})
+        .out;
+  };
+  EXPECT_EQ(exported("--chat"),
+            "tick,player,name,to,text\n20,1,Ada,all,'=1+1\n47,1,Ada,team,back soon\n");
+  EXPECT_THAT(exported("--chat", "jsonl"), HasSubstr(R"("text":"=1+1"})"));
+  EXPECT_THAT(exported("--orders"), HasSubstr("\n12,2,bid,false,0.0000,0.0000,0.0000,,,,,0 99\n"));
+  EXPECT_THAT(exported("--events"), HasSubstr(",blessed,"));
+  EXPECT_THAT(exported("--events"), HasSubstr("\n47,paused,1,Ada,,,,,,\n"));
+  const std::string rows = exported("--trace", "jsonl");
+  const json last = json::parse(rows.substr(rows.rfind("\n{")));
+  EXPECT_EQ(last["fields"].size(), 2);
+  EXPECT_THAT(last["type"], ::testing::AnyOf("ant", "bee"));
 }
 
 }  // namespace

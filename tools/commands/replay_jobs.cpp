@@ -28,36 +28,35 @@ Result<std::string> verify(const Replay& replay, sim::Execution execution) {
   if (!log) return fail(log.error());
   Progress progress("verifying", summary.ticks);
   Result<bool> more = true;
-  while ((more = log->step()).value_or(false)) progress.show(log->world().tick());
+  while ((more = log->step()).value_or(false)) progress.show(log->simulation().tick());
   if (!more) return fail(more.error());
   if (auto playable = check_track(replay); !playable) return fail(playable.error());
-  return fmt::format("verified {} ticks, to hash {}{}", log->world().tick(),
-                     server::hash_text(log->world().hash().whole),
-                     summary.end_reason ? "" : "; the file is cut short there");
+  return fmt::format("verified {} ticks, to hash {}{}", log->simulation().tick(),
+                     server::hash_text(log->simulation().hash().whole),
+                     summary.end ? "" : "; the file is cut short there");
 }
 
 Result<void> trace_by_simulating(const Replay& replay, const ExportJob& job, Output& output) {
   Result<server::LogPlayer> log = server::LogPlayer::create(replay, job.execution);
   if (!log) return fail(log.error());
-  const sim::World& world = log->world();
-  TraceWriter trace(output);
+  const server::Simulation& simulation = log->simulation();
+  TraceWriter trace(output, simulation);
   Progress progress("exporting", std::min(job.range.to, replay.last_tick()));
   for (Result<bool> more = true;; more = log->step()) {
     if (!more) return fail(more.error() + "; --track exports it without simulating");
-    if (*more && job.range.contains(world.tick())) trace.write(world);
-    if (!*more || world.tick() >= job.range.to || output.failed()) return {};
-    progress.show(world.tick());
+    if (*more && job.range.contains(simulation.tick())) trace.write(simulation);
+    if (!*more || simulation.tick() >= job.range.to || output.failed()) return {};
+    progress.show(simulation.tick());
   }
 }
 
 Result<void> trace_from_track(const Replay& replay, TickRange range, Output& output) {
-  TraceWriter trace(output,
-                    replay.start() ? replay.start()->state_names : server::current_state_names());
+  TraceWriter trace(output, replay.start());
   server::TrackPlayer track(replay);
   Progress progress("exporting", std::min(range.to, replay.last_tick()) - range.from);
   for (bool more = track.seek(range.from); more && track.tick() <= range.to && !output.failed();
        more = track.next()) {
-    trace.write(track.tick(), track.players(), track.sample());
+    trace.write(track.tick(), track.units());
     progress.show(track.tick() - range.from);
   }
   if (!track.damage().empty()) return fail(track.damage() + "; the rest was exported");
@@ -84,20 +83,21 @@ Result<void> export_replay(const ExportJob& job) {
     return refuse(fmt::format("it ends at tick {}", replay->last_tick()));
   }
   const std::vector<std::string> damage = replay->summarise().damage;
-  const bool simulates = !job.from_track && damage.empty() && replay->start() &&
-                         replay->start()->simulation_version == sim::kSimulationVersion;
+  const bool simulates = !job.from_track && damage.empty() && server::can_simulate(*replay);
   if (!simulates && !job.from_track && !job.trace.empty()) {
     fmt::print(stderr, "The replay cannot be simulated, so positions come from its track.\n");
   }
 
   Result<void> traced;
-  for (const std::filesystem::path* file : {&job.trace, &job.orders, &job.events}) {
+  for (const std::filesystem::path* file : {&job.trace, &job.orders, &job.chat, &job.events}) {
     if (file->empty()) continue;
     Result<Output> output =
         Output::create(*file, job.format.value_or(format_of(*file)), job.replay);
     if (!output) return fail(output.error());
     if (file == &job.orders) {
       write_orders(*replay, job.range, *output);
+    } else if (file == &job.chat) {
+      write_chat(*replay, job.range, *output);
     } else if (file == &job.events) {
       write_events(*replay, job.range, *output);
     } else {

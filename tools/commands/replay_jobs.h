@@ -13,7 +13,7 @@ Result<std::string> verify_replay(const std::filesystem::path& file, sim::Execut
 
 struct ExportJob {
   std::filesystem::path replay;
-  std::filesystem::path trace, orders, events;  // each may be empty
+  std::filesystem::path trace, orders, chat, events;  // each may be empty
   TickRange range;
   std::optional<Format> format;  // else by the ending of each file
   bool from_track = false;       // even if the replay could be simulated

@@ -14,14 +14,14 @@ namespace {
 server::Durations play(server::Match& match, std::optional<Output>& output) {
   using Clock = std::chrono::steady_clock;
   std::optional<TraceWriter> trace;
-  if (output) trace.emplace(*output).write(match.world());
+  if (output) trace.emplace(*output, match.simulation()).write(match.simulation());
   server::Durations times;
   Progress progress("running", match.scenario().ticks);
   while (!match.over() && !(output && output->failed())) {
     const Clock::time_point start = Clock::now();
     match.step();
     times.add(Clock::now() - start);
-    if (trace) trace->write(match.world());
+    if (trace) trace->write(match.simulation());
     progress.show(match.world().tick());
   }
   return times;
@@ -66,7 +66,7 @@ Outcome run(const Arguments& arguments) {
   if (*sink) match->record_to(std::move(*sink));
 
   const server::Durations times = play(*match, output);
-  if (const auto recorder = match->finish(match->over() ? "time limit" : "stopped")) {
+  if (const auto recorder = match->finish(match->over() ? match->simulation().outcome()->reason : "stopped")) {
     if (auto written = recorder->wait(); !written) return written;
   }
   if (auto closed = output ? output->close() : Result<void>(); !closed) return closed;

@@ -5,109 +5,166 @@
 
 #include <algorithm>
 
-#include "tickmarch/server/scenario/order_json.h"
-
 namespace tickmarch::tools {
 namespace {
 
-constexpr std::array<std::string_view, 4> kNoteNames = {"joined", "left", "dropped", "resumed"};
-constexpr std::array<std::string_view, 2> kUnitEventNames = {"arrived", "gave_up"};
+using server::NoteKind;
 
-// A later release may have more kinds.
-template <class Kind>
-std::string name_of(Kind kind, std::span<const std::string_view> names) {
-  const auto index = static_cast<std::size_t>(kind);
-  return index < names.size() ? std::string(names[index]) : fmt::format("kind_{}", index);
+// One row. What is left out is an empty cell in CSV, and no key in JSON Lines.
+class Row {
+ public:
+  Row(Output& output, sim::Tick tick)
+      : output_(output), line_(fmt::format("{}{}", csv() ? "" : R"({"tick":)", tick)) {}
+
+  template <class Plain>
+  Row& plain(std::string_view key, const Plain& value, bool present = true) {
+    return add(key, present ? fmt::format("{}", value) : "", present, 1);
+  }
+  Row& text(std::string_view key, std::string_view value) {
+    return add(key, csv() ? csv_text(value) : json_text(value), !value.empty(), 1);
+  }
+  // In CSV, a column for each part.
+  template <class... Parts>
+  Row& point(std::string_view key, bool present, const Parts&... parts) {
+    return add(key, bracketed(std::array{parts...}, ","), present, sizeof...(parts));
+  }
+  // In CSV, one column.
+  template <class Numbers>
+  Row& list(std::string_view key, const Numbers& numbers, bool present = true) {
+    return add(key, bracketed(numbers, csv() ? " " : ","), present, 1);
+  }
+  Row& skip(std::size_t columns) { return add("", "", false, columns); }
+  void write() { output_.write(line_ + (csv() ? "\n" : "}\n")); }
+
+ private:
+  bool csv() const { return output_.format() == Format::Csv; }
+
+  template <class Parts>
+  std::string bracketed(const Parts& parts, std::string_view between) const {
+    return fmt::format("{}{}{}", csv() ? "" : "[", fmt::join(parts, between), csv() ? "" : "]");
+  }
+
+  Row& add(std::string_view key, const std::string& value, bool present, std::size_t columns) {
+    if (csv()) line_ += present ? "," + value : std::string(columns, ',');
+    if (!csv() && present) line_ += fmt::format(",\"{}\":{}", key, value);
+    return *this;
+  }
+
+  Output& output_;
+  std::string line_;
+};
+
+const game::ModeInfo& mode_of(const server::Replay& replay) {
+  static const game::ModeInfo unknown;
+  return replay.start() ? replay.start()->mode : unknown;
 }
 
+// Calls `visit` with each stretch and each of its ticks that is in the range.
 template <class Visit>
-void for_each_stretch(const server::Replay& replay, TickRange range, Visit visit) {
+void write_rows(const server::Replay& replay, TickRange range, Output& output,
+                std::string_view header, Visit visit) {
+  if (output.format() == Format::Csv) output.write(fmt::format("{}\n", header));
   for (const server::Chunk& chunk : replay.stretches()) {
-    if (chunk.last_tick < range.from || chunk.first_tick > range.to) continue;
-    if (const Result<server::Stretch> stretch = replay.read(chunk)) visit(*stretch);
+    if (chunk.last_tick < range.from || chunk.first_tick > range.to || output.failed()) continue;
+    const Result<server::Stretch> stretch = replay.read(chunk);
+    if (!stretch) continue;
+    const sim::Tick last = std::min(range.to, chunk.last_tick);
+    for (sim::Tick tick = std::max(range.from, chunk.first_tick); tick <= last; ++tick) {
+      visit(*stretch, tick);
+    }
   }
 }
 
-std::string order_row(sim::Tick tick, const sim::Order& order, Format format) {
+void write_order(Row row, const sim::Order& order, const game::ModeInfo& mode) {
   using sim::OrderKind;
-  const bool follows = order.kind == OrderKind::Follow, faces = order.kind == OrderKind::Formation;
-  const bool goes = !follows && order.kind != OrderKind::Stop && order.kind != OrderKind::Hold;
-  const std::string kind = name_of(order.kind, server::kOrderNames);
-  const std::string to = fmt::format("{},{},{}", cells_text(order.to.at.x),
-                                     cells_text(order.to.at.y), cells_text(order.to.height));
-  const std::string facing = cells_text(order.facing.x) + "," + cells_text(order.facing.y);
-  const std::string target = std::to_string(order.target);
-  if (format == Format::Csv) {
-    return fmt::format("{},{},{},{},{},{},{},{}\n", tick, order.player, kind, order.queued,
-                       goes ? to : ",,", follows ? target : "", faces ? facing : ",",
-                       fmt::join(order.units, " "));
-  }
-  return fmt::format(R"({{"tick":{},"player":{},"order":"{}","queued":{}{}{}{},"units":[{}]}}{})",
-                     tick, order.player, kind, order.queued, goes ? ",\"to\":[" + to + "]" : "",
-                     follows ? ",\"target\":" + target : "",
-                     faces ? ",\"facing\":[" + facing + "]" : "", fmt::join(order.units, ","),
-                     '\n');
+  const bool own = order.kind >= game::own_order(0), faces = order.kind == OrderKind::Formation;
+  const bool goes =
+      own || faces || order.kind == OrderKind::Move || order.kind == OrderKind::Patrol;
+  const bool aims = order.kind == OrderKind::Follow || (own && order.target != game::kNoUnit);
+  row.plain("player", order.player)
+      .text("order", server::name_of(order.kind, mode))
+      .plain("queued", order.queued)
+      .point("to", goes, cells_text(order.to.at.x), cells_text(order.to.at.y),
+             cells_text(order.to.height))
+      .plain("target", order.target, aims)
+      .point("facing", faces, cells_text(order.facing.x), cells_text(order.facing.y))
+      .list("units", order.units, order.kind != OrderKind::Surrender)
+      .list("data", order.data, !order.data.empty())
+      .write();
 }
 
-std::string note_row(const server::Note& note, Format format) {
-  const std::string kind = name_of(note.kind, kNoteNames);
-  if (format == Format::Csv) {
-    return fmt::format("{},{},{},{},,,,,\n", note.tick, kind, note.player, csv_text(note.name));
-  }
-  return fmt::format(R"({{"tick":{},"event":"{}","player":{},"name":{}}}{})", note.tick, kind,
-                     note.player, json_text(note.name), '\n');
-}
-
-std::string unit_event_row(const server::UnitEvent& happened, Format format) {
-  const auto& [tick, event] = happened;
-  const std::string kind = name_of(event.kind, kUnitEventNames);
-  if (format == Format::Csv) return fmt::format("{},{},,,{},,,,\n", tick, kind, event.unit);
-  return fmt::format(R"({{"tick":{},"event":"{}","unit":{}}}{})", tick, kind, event.unit, '\n');
-}
-
-std::string edit_row(sim::Tick tick, const maps::Edit& edit, Format format) {
-  const std::string kind = name_of(edit.kind, server::kEditNames);
+void write_edit(Row row, const maps::Edit& edit) {
+  const auto kind = static_cast<std::size_t>(edit.kind);
   const auto [low, high] = edit.cells;
-  if (format == Format::Csv) {
-    return fmt::format("{},{},,,,{},{},{},{}\n", tick, kind, low.x, low.y, high.x, high.y);
-  }
-  return fmt::format(R"({{"tick":{},"event":"{}","from":[{},{}],"to":[{},{}]}}{})", tick, kind,
-                     low.x, low.y, high.x, high.y, '\n');
+  row.text("event", kind < server::kEditNames.size() ? server::kEditNames[kind] : "unknown")
+      .skip(3)
+      .point("from", true, low.x, low.y)
+      .point("to", true, high.x, high.y)
+      .skip(1)
+      .write();
+}
+
+bool is_chat(const server::Note& note) {
+  return note.kind == NoteKind::Chat || note.kind == NoteKind::TeamChat;
 }
 
 }  // namespace
 
 void write_orders(const server::Replay& replay, TickRange range, Output& output) {
-  if (output.format() == Format::Csv) {
-    output.write("tick,player,order,queued,x,y,height,target,facing_x,facing_y,units\n");
-  }
-  for_each_stretch(replay, range, [&](const server::Stretch& stretch) {
-    for (const auto& [tick, input] : stretch.inputs) {
-      if (!range.contains(tick)) continue;
-      for (const sim::Order& order : input.orders) {
-        output.write(order_row(tick, order, output.format()));
-      }
+  const auto visit = [&](const server::Stretch& stretch, sim::Tick tick) {
+    for (const sim::Order& order : server::input_at(stretch.inputs, tick).orders) {
+      write_order(Row(output, tick), order, mode_of(replay));
     }
-  });
+  };
+  write_rows(replay, range, output,
+             "tick,player,order,queued,x,y,height,target,facing_x,facing_y,units,data", visit);
+}
+
+void write_chat(const server::Replay& replay, TickRange range, Output& output) {
+  const auto visit = [&](const server::Stretch& stretch, sim::Tick tick) {
+    for (const server::Note& note : stretch.notes) {
+      if (note.tick != tick || !is_chat(note)) continue;
+      const char* team = note.player == 0 ? "spectators" : "team";
+      Row(output, tick)
+          .plain("player", note.player)
+          .text("name", note.name)
+          .text("to", note.kind == NoteKind::Chat ? "all" : team)
+          .text("text", note.text)
+          .write();
+    }
+  };
+  write_rows(replay, range, output, "tick,player,name,to,text", visit);
 }
 
 void write_events(const server::Replay& replay, TickRange range, Output& output) {
-  const Format format = output.format();
-  if (format == Format::Csv) output.write("tick,event,player,name,unit,from_x,from_y,to_x,to_y\n");
-  for_each_stretch(replay, range, [&](const server::Stretch& stretch) {
-    const sim::Tick last = std::min(range.to, stretch.label.last_tick);
-    for (sim::Tick tick = std::max(range.from, stretch.label.first_tick); tick <= last; ++tick) {
-      for (const server::UnitEvent& event : stretch.events) {
-        if (event.tick == tick) output.write(unit_event_row(event, format));
-      }
-      for (const server::Note& note : stretch.notes) {
-        if (note.tick == tick) output.write(note_row(note, format));
-      }
-      for (const maps::Edit& edit : server::input_at(stretch.inputs, tick).edits) {
-        output.write(edit_row(tick, edit, format));
-      }
+  const auto visit = [&](const server::Stretch& stretch, sim::Tick tick) {
+    for (const auto& made :
+         std::ranges::equal_range(stretch.edits, tick, {}, &server::GroundEdit::tick)) {
+      write_edit(Row(output, tick), made.edit);
     }
-  });
+    for (const auto& happened :
+         std::ranges::equal_range(stretch.events, tick, {}, &server::UnitEvent::tick)) {
+      Row(output, tick)
+          .text("event", server::name_of(happened.event.kind, mode_of(replay)))
+          .plain("player", happened.event.player)
+          .skip(1)
+          .plain("unit", happened.event.unit)
+          .skip(5)
+          .write();
+    }
+    for (const server::Note& note : stretch.notes) {
+      if (note.tick != tick || is_chat(note)) continue;
+      Row(output, tick)
+          .text("event", server::name_of(note.kind))
+          .plain("player", note.player)
+          .text("name", note.name)
+          .skip(5)
+          .text("text", note.text)
+          .write();
+    }
+  };
+  write_rows(replay, range, output, "tick,event,player,name,unit,from_x,from_y,to_x,to_y,text",
+             visit);
 }
 
 }  // namespace tickmarch::tools

@@ -1,4 +1,4 @@
-// The orders and the events of a replay, as rows.
+// The orders, the chat and the events of a replay, as rows.
 #pragma once
 
 #include "tickmarch/server/replay/replay.h"
@@ -13,9 +13,10 @@ struct TickRange {
   bool contains(sim::Tick tick) const { return tick >= from && tick <= to; }
 };
 
-// Both skip damaged chunks. In JSON Lines, an order has the form that a scenario takes.
+// These skip damaged chunks. In JSON Lines, an order has the form that a scenario takes.
 void write_orders(const server::Replay& replay, TickRange range, Output& output);
-// Players coming and going, edits of the map, and units arriving or giving up.
+void write_chat(const server::Replay& replay, TickRange range, Output& output);
+// Players coming and going, pauses, edits of the map, and what befell units.
 void write_events(const server::Replay& replay, TickRange range, Output& output);
 
 }  // namespace tickmarch::tools

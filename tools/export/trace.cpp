@@ -9,39 +9,65 @@ namespace tickmarch::tools {
 namespace {
 
 constexpr std::size_t kBlockBytes = 1 << 18;
-constexpr std::size_t kMaxRowStartBytes = 160;
+constexpr std::size_t kMaxNumbersBytes = 200;  // with their keys
+constexpr std::size_t kMaxDigits = 11;
 
 std::string name_at(const std::vector<std::string>& names, std::size_t index) {
   return index < names.size() ? names[index] : std::to_string(index);
 }
 
 char* put(char* at, std::string_view text) { return std::ranges::copy(text, at).out; }
-char* put(char* at, std::uint32_t number) { return std::to_chars(at, at + 10, number).ptr; }
+char* put(char* at, std::integral auto number) {
+  return std::to_chars(at, at + kMaxDigits, number).ptr;
+}
 
 }  // namespace
 
-TraceWriter::TraceWriter(Output& output, const server::StateNames& names) : output_(output) {
-  const bool csv = output.format() == Format::Csv;
-  std::size_t longest = 0;
-  for (std::size_t state = 0; state < row_ends_.size(); ++state) {
-    const std::string path = name_at(names.path, state % 16),
-                      move = name_at(names.move, state / 16);
-    row_ends_[state] = csv ? fmt::format(",{},{}\n", csv_text(path), csv_text(move))
-                           : fmt::format(",\"path_state\":{},\"move_state\":{}}}\n",
-                                         json_text(path), json_text(move));
-    longest = std::max(longest, row_ends_[state].size());
+TraceWriter::TraceWriter(Output& output, const server::Simulation& simulation) : output_(output) {
+  prepare(server::current_state_names(), simulation.scenario().setup.unit_types,
+          simulation.mode().unit_fields);
+}
+
+TraceWriter::TraceWriter(Output& output, const std::optional<server::ReplayStart>& start)
+    : output_(output) {
+  if (start)
+    prepare(start->state_names, start->scenario->setup.unit_types, start->mode.unit_fields);
+  if (!start) prepare(server::current_state_names(), {}, {});
+}
+
+void TraceWriter::prepare(const server::StateNames& states, std::span<const sim::UnitType> types,
+                          std::span<const game::Field> fields) {
+  const bool csv = output_.format() == Format::Csv;
+  for (std::size_t state = 0; state < states_.size(); ++state) {
+    const std::string path = name_at(states.path, state % 16);
+    const std::string move = name_at(states.move, state / 16);
+    states_[state] = csv ? fmt::format(",{},{}\n", csv_text(path), csv_text(move))
+                         : fmt::format(",\"path_state\":{},\"move_state\":{}}}\n", json_text(path),
+                                       json_text(move));
   }
-  rows_.resize(kBlockBytes + kMaxRowStartBytes + longest);
-  if (csv) output.write("tick,unit,player,x,y,path_state,move_state\n");
+  std::size_t row_bytes =
+      kMaxNumbersBytes + std::ranges::max(states_, {}, &std::string::size).size();
+  for (const sim::UnitType& type : types) {
+    row_bytes += types_.emplace_back(",\"type\":" + json_text(type.name)).size();
+  }
+  for (const game::Field& field : fields) {
+    const char* before = field_keys_.empty() ? ",\"fields\":{" : ",";
+    row_bytes += field_keys_.emplace_back(before + json_text(field.name) + ":").size() + kMaxDigits;
+  }
+  rows_.resize(kBlockBytes + row_bytes);
+  if (csv) output_.write("tick,unit,player,x,y,path_state,move_state\n");
 }
 
-void TraceWriter::write(const sim::World& world) {
-  const sim::UnitsView units = world.units();
-  server::capture(units, sample_);
-  write(world.tick(), units.player, sample_);
+char* TraceWriter::put_details(char* at, const server::UnitTable& units, std::uint32_t slot) const {
+  at = put_cells(put(at, ",\"height\":"), units.height.empty() ? 0 : units.height[slot]);
+  if (units.type[slot] < types_.size()) at = put(at, types_[units.type[slot]]);
+  for (std::size_t field = 0; field < field_keys_.size(); ++field) {
+    at = put(put(at, field_keys_[field]), units.fields[field][slot]);
+  }
+  return field_keys_.empty() ? at : put(at, "}");
 }
 
-void TraceWriter::write(sim::Tick tick, server::Bytes players, const server::Sample& sample) {
+void TraceWriter::write(sim::Tick tick, const server::UnitTable& units) {
   const bool csv = output_.format() == Format::Csv;
   const std::string start =
       csv ? fmt::format("{},", tick) : fmt::format(R"({{"tick":{},"unit":)", tick);
@@ -50,18 +76,20 @@ void TraceWriter::write(sim::Tick tick, server::Bytes players, const server::Sam
     at = csv ? put(at, ",") : put(at, json_key);
     return at;
   };
-  for (std::uint32_t unit = 0; unit < players.size(); ++unit) {
-    at = put(put(at, start), unit);
-    at = put(separate(",\"player\":"), players[unit]);
-    at = put_cells(separate(",\"x\":"), sample[server::kX][unit]);
-    at = put_cells(separate(",\"y\":"), sample[server::kY][unit]);
-    if (!csv) at = put_cells(separate(",\"height\":"), sample[server::kHeight][unit]);
-    at = put(at, row_ends_[sample[server::kState][unit] & 255]);
-    if (at >= rows_.data() + kBlockBytes || unit + 1 == players.size()) {
-      output_.write({rows_.data(), at});
-      at = rows_.data();
-    }
+  for (std::uint32_t slot = 0; slot < units.size(); ++slot) {
+    if (units.player[slot] == 0) continue;
+    at = put(put(at, start), units.id(slot));
+    at = put(separate(",\"player\":"), int{units.player[slot]});
+    at = put_cells(separate(",\"x\":"), units.x[slot]);
+    at = put_cells(separate(",\"y\":"), units.y[slot]);
+    if (!csv) at = put_details(at, units, slot);
+    at = put(at, states_[16 * static_cast<int>(units.move_state[slot]) +
+                         static_cast<int>(units.path_state[slot])]);
+    if (at < rows_.data() + kBlockBytes) continue;
+    output_.write({rows_.data(), at});
+    at = rows_.data();
   }
+  output_.write({rows_.data(), at});
 }
 
 }  // namespace tickmarch::tools

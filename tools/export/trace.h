@@ -1,10 +1,11 @@
-// A row for each unit at each tick.
+// A row for each living unit at each tick.
 #pragma once
 
 #include <array>
 #include <string>
 #include <vector>
 
+#include "tickmarch/server/game/simulation.h"
 #include "tickmarch/server/replay/contents.h"
 #include "tickmarch/tools/export/output.h"
 
@@ -12,18 +13,22 @@ namespace tickmarch::tools {
 
 class TraceWriter {
  public:
-  // Writes the header. The output must outlive this.
-  explicit TraceWriter(Output& output,
-                       const server::StateNames& names = server::current_state_names());
+  // Both write the header. The output must outlive this.
+  TraceWriter(Output& output, const server::Simulation& simulation);
+  TraceWriter(Output& output, const std::optional<server::ReplayStart>& start);
 
-  void write(const sim::World& world);
-  void write(sim::Tick tick, server::Bytes players, const server::Sample& sample);
+  void write(const server::Simulation& simulation) { write(simulation.tick(), simulation.units()); }
+  void write(sim::Tick tick, const server::UnitTable& units);
 
  private:
+  void prepare(const server::StateNames& states, std::span<const sim::UnitType> types,
+               std::span<const game::Field> fields);
+  char* put_details(char* at, const server::UnitTable& units, std::uint32_t slot) const;
+
   Output& output_;
-  std::array<std::string, 256> row_ends_;  // by state
+  std::array<std::string, 256> states_;  // by 16 * move state + path state
+  std::vector<std::string> types_, field_keys_;
   std::vector<char> rows_;
-  server::Sample sample_;
 };
 
 }  // namespace tickmarch::tools

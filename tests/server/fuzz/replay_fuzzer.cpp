@@ -20,6 +20,21 @@ std::string as_file(const std::uint8_t* data, std::size_t size) {
   return "/proc/self/fd/" + std::to_string(file);
 }
 
+// What TrackPlayer promises to viewers.
+bool fits(const TrackPlayer& track, const ReplayStart& start) {
+  const UnitTable units = track.units();
+  bool good = units.fields.size() == start.mode.unit_fields.size() &&
+              track.player_fields(1).size() == start.mode.player_fields.size();
+  for (const auto field : units.fields) good &= field.size() == units.size();
+  for (std::uint32_t slot = 0; slot < units.size(); ++slot) {
+    good &=
+        units.player[slot] == 0 || (track.ground().contains(tickmarch::cell_of(units.at(slot))) &&
+                                    units.type[slot] < start.scenario->setup.unit_types.size());
+  }
+  for (const auto cells : track.ground_changes()) good &= track.ground().contains(cells);
+  return good;
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -28,10 +43,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const ReplaySummary summary = replay->summarise();
   TrackPlayer track(*replay);
   for (bool more = track.seek(0); more; more = track.next()) {
-    const bool whole = track.sample()[kState].size() == track.players().size();
-    if (!whole || track.tick() > summary.ticks) std::abort();
+    if (track.tick() > summary.ticks || (replay->start() && !fits(track, *replay->start())))
+      std::abort();
   }
   track.seek(summary.ticks / 2);
+  if (replay->timeline().points.size() > kMaxTimelinePoints) std::abort();
   return 0;
 }
 

@@ -1,0 +1,54 @@
+// Makes the track. The encoder sees a second ahead, so it needs fewer keyframes than the network.
+#pragma once
+
+#include <array>
+
+#include "tickmarch/server/game/simulation.h"
+#include "tickmarch/server/replay/track.h"
+
+namespace tickmarch::server {
+
+// The units after each of up to kMaxStretchSteps steps.
+struct Footage {
+  struct Change {
+    std::uint32_t step : 8, slot : 24;
+    std::int32_t value;
+  };
+
+  std::uint32_t steps = 0;
+  std::array<std::array<std::vector<Coord>, kMaxStretchSteps>, kState> motion;  // by channel
+  std::vector<std::vector<Change>> changes;  // of the other channels
+
+  void clear();
+};
+
+// The half that runs on the tick's thread.
+class Camera {
+ public:
+  Camera(const UnitTable& units, bool fog);
+
+  void film(const UnitTable& units, Footage& footage);
+  const Sample& last() const { return last_; }
+
+ private:
+  void compare(std::size_t channel, std::span<const std::int32_t> now, Footage& footage);
+
+  bool fog_;
+  Sample last_;
+  std::vector<std::int32_t> packed_;
+};
+
+class TrackEncoder {
+ public:
+  explicit TrackEncoder(Sample first) : values_(std::move(first)), velocities_(kState) {}
+
+  void encode(Footage& footage, bool full, TrackPiece& piece);
+
+ private:
+  void find_keyframes(Footage& footage, std::size_t channel);
+
+  Sample values_, velocities_;  // what a reader knows at the end of the last piece
+  std::array<std::vector<Footage::Change>, kMaxStretchSteps> keyframes_;
+};
+
+}  // namespace tickmarch::server

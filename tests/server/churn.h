@@ -1,0 +1,12 @@
+// A game mode that uses all that a replay has to hold.
+#pragma once
+
+#include "tickmarch/server/scenario/scenario.h"
+
+namespace tickmarch::server {
+
+// Under fog, units come and go, fields change and the ground is edited, until player 2 wins at
+// tick 230. The first call adds the mode, "churn".
+std::shared_ptr<const Scenario> churn_scenario();
+
+}  // namespace tickmarch::server

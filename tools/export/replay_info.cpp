@@ -1,0 +1,145 @@
+#include "tickmarch/tools/export/replay_info.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+#include <ctime>
+
+#include "tickmarch/server/log/escape.h"
+#include "tickmarch/server/replay/players.h"
+#include "tickmarch/server/scenario/json.h"
+
+namespace tickmarch::tools {
+namespace {
+
+using server::json_text;
+using server::JsonDocument;
+
+// One fact, for people and for programs.
+struct Fact {
+  std::string_view key;
+  std::string text, json;
+};
+
+Fact text_fact(std::string_view key, std::string_view text) {
+  return {key, server::printable(text), json_text(text)};
+}
+
+template <class Plain>
+Fact plain_fact(std::string_view key, Plain value) {
+  return {key, fmt::format("{}", value), fmt::format("{}", value)};
+}
+
+std::string utc_text(std::time_t unix_s) {
+  std::tm parts{};
+  std::array<char, 64> text{};
+  if (gmtime_r(&unix_s, &parts) == nullptr) return "";
+  return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", &parts)};
+}
+
+std::string joined(const std::vector<std::string>& list, std::string_view between = ", ") {
+  return fmt::format("{}", fmt::join(list, between));
+}
+
+std::vector<Fact> facts_of_start(const server::Replay& replay, sim::Tick ticks) {
+  const server::ReplayStart& start = *replay.start();
+  const sim::Setup& setup = start.scenario->setup;
+  return {text_fact("map", start.scenario->map_name),
+          plain_fact("width", setup.map.terrain.width()),
+          plain_fact("height", setup.map.terrain.height()),
+          text_fact("graph", setup.graph == sim::Graph::Grid ? "grid" : "navmesh"),
+          text_fact("mode", start.mode.name),
+          plain_fact("mode_version", start.mode.version),
+          plain_fact("fog", start.scenario->fog),
+          plain_fact("seed", start.scenario->seed),
+          plain_fact("units", setup.units.size()),
+          text_fact("started", utc_text(start.started_unix_s)),
+          text_fact("release", start.product_version),
+          plain_fact("simulation_version", start.simulation_version),
+          plain_fact("verifiable", server::can_simulate(replay).has_value()),
+          plain_fact("ticks_per_second", setup.ticks_per_second),
+          plain_fact("seconds", std::round(ticks * 100.0 / setup.ticks_per_second) / 100)};
+}
+
+Fact players_fact(const server::Replay& replay, const std::vector<server::ReplaySeat>& seats) {
+  std::vector<std::string> texts, objects;
+  for (const auto& [player, name, bot] : seats) {
+    const int team = replay.start() ? replay.start()->scenario->setup.team_of(player) : player;
+    texts.push_back(
+        fmt::format("{} {} (team {}{})", player, json_text(name), team, bot ? ", bot" : ""));
+    objects.push_back(fmt::format(R"({{"player": {}, "name": {}, "team": {}, "bot": {}}})", player,
+                                  json_text(name), team, bot));
+  }
+  return {"players", joined(texts), "[" + joined(objects) + "]"};
+}
+
+// The file's JSON is written anew, so that nothing in it can pass for a part of ours.
+std::string rewritten(const JsonDocument& document, std::uint32_t index) {
+  using Kind = JsonDocument::Kind;
+  const auto text_of = [&](JsonDocument::Slice slice) {
+    return json_text(std::string_view(document.texts).substr(slice.start, slice.size));
+  };
+  const JsonDocument::Node& node = document.nodes[index];
+  if (node.kind == Kind::Null) return "null";
+  if (node.kind == Kind::Boolean) return node.number != 0 ? "true" : "false";
+  if (node.kind == Kind::Number) return fmt::format("{}", node.number);
+  if (node.kind == Kind::Text) return text_of(node.text);
+  std::vector<std::string> parts;
+  for (std::uint32_t child = index + 1; child < node.end; child = document.nodes[child].end) {
+    const std::string key = text_of(document.nodes[child].key) + ": ";
+    parts.push_back((node.kind == Kind::Object ? key : "") + rewritten(document, child));
+  }
+  return node.kind == Kind::Object ? "{" + joined(parts) + "}" : "[" + joined(parts) + "]";
+}
+
+Fact result_fact(const std::optional<server::ReplayEnd>& end) {
+  if (!end) return {"result", "", "null"};
+  try {
+    const JsonDocument document(end->result_json);
+    const server::Json result(document);
+    std::vector<std::string> winners;
+    for (const server::Json& winner : result["winners"].items()) {
+      winners.push_back(std::to_string(winner.integer(1, sim::kMaxPlayers)));
+    }
+    const char* label = winners.empty()       ? ""
+                        : winners.size() == 1 ? " for player "
+                                              : " for players ";
+    return {"result", server::printable(result["reason"].text()) + label + joined(winners),
+            rewritten(document, 0)};
+  } catch (const server::JsonError&) {
+    // The match was stopped, and has no outcome.
+    return {"result", server::printable(end->reason),
+            "{\"reason\": " + json_text(end->reason) + "}"};
+  }
+}
+
+}  // namespace
+
+std::string describe(const server::Replay& replay, bool as_json) {
+  const server::ReplaySummary summary = replay.summarise();
+  std::vector<Fact> facts;
+  if (replay.start()) facts = facts_of_start(replay, summary.ticks);
+  std::vector<std::string> damage = summary.damage;
+  for (std::string& text : damage) text = json_text(text);
+  facts.insert(facts.end(), {plain_fact("ticks", summary.ticks),
+                             summary.hash ? text_fact("hash", server::hash_text(*summary.hash))
+                                          : Fact{"hash", "", "null"},
+                             plain_fact("orders", summary.orders),
+                             plain_fact("edits", summary.edits),
+                             players_fact(replay, summary.players),
+                             plain_fact("complete", summary.end.has_value()),
+                             result_fact(summary.end),
+                             plain_fact("bytes", replay.size()),
+                             {"damage", joined(summary.damage, "; "), "[" + joined(damage) + "]"}});
+
+  std::vector<std::string> parts;
+  for (const Fact& fact : facts) {
+    if (as_json) parts.push_back(fmt::format("\"{}\": {}", fact.key, fact.json));
+    if (!as_json && !fact.text.empty())
+      parts.push_back(fmt::format("{:<19} {}", fact.key, fact.text));
+  }
+  return as_json ? "{" + joined(parts) + "}\n" : joined(parts, "\n") + "\n";
+}
+
+}  // namespace tickmarch::tools

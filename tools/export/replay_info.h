@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "tickmarch/server/replay/replay.h"
+
+namespace tickmarch::tools {
+
+// The map, the players, the length and the result: a line for each fact, or one JSON object.
+std::string describe(const server::Replay& replay, bool as_json);
+
+}  // namespace tickmarch::tools
