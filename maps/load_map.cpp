@@ -3,6 +3,7 @@
 #include "tickmarch/maps/formats/moving_ai.h"
 #include "tickmarch/maps/formats/obj.h"
 #include "tickmarch/maps/formats/text.h"
+#include "tickmarch/maps/import/native.h"
 #include "tickmarch/maps/import/png.h"
 #include "tickmarch/maps/import/tiled.h"
 
@@ -10,6 +11,7 @@ namespace tickmarch::maps {
 
 Result<Map> load_map(const std::filesystem::path& file) {
 #ifndef TICKMARCH_NO_IMPORT
+  if (is_native_map(file)) return load_native_map(file);
   if (is_png(file)) return load_png(file);
 #endif
   const Result<std::string> text = read_text_file(file);

@@ -171,6 +171,15 @@ std::vector<Cell> choose_starts(const Terrain& terrain, int players, const Costs
   return made_symmetric(terrain, costs, clearance, starts);
 }
 
+Result<void> settle(Map& map, int players, const Costs& costs) {
+  if (std::ssize(map.starts) < players) map.starts = choose_starts(map.terrain, players, costs);
+  if (std::ssize(map.starts) < players) {
+    return fail("the map has no room for " + std::to_string(players) + " players");
+  }
+  if (map.resources.empty()) map.resources = choose_resources(map.terrain, map.starts, costs);
+  return {};
+}
+
 std::vector<Vec2> stand_around(const Terrain& terrain, const Costs& costs, Cell centre, int count,
                                Coord radius) {
   std::vector<Vec2> spots;

@@ -5,11 +5,13 @@
 #include <span>
 #include <vector>
 
-#include "tickmarch/maps/terrain.h"
+#include "tickmarch/maps/map.h"
+#include "tickmarch/maps/result.h"
 
 namespace tickmarch::maps {
 
 inline constexpr std::int32_t kUnreached = -1;
+inline constexpr std::size_t kMaxStarts = 256, kMaxResources = 1024;
 // A resource site is a square, named by the cell above and left of its centre.
 inline constexpr int kResourceSide = 2;
 
@@ -26,6 +28,9 @@ std::vector<Cell> choose_starts(const Terrain& terrain, int players,
 // to four more, equally far for all. They have every symmetry of the terrain and the starts.
 std::vector<Cell> choose_resources(const Terrain& terrain, std::span<const Cell> starts,
                                    const Costs& costs = land_costs());
+
+// Gives a map with too few starts new ones, and a map with no resources some.
+Result<void> settle(Map& map, int players, const Costs& costs = land_costs());
 
 // Places for bodies to stand clear of walls and of each other, the nearest on foot to `centre`
 // first. Fewer than `count` if there is no room.

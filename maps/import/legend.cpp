@@ -43,6 +43,12 @@ std::optional<Ground> ground_named(std::string_view name) {
   return found == kNames.end() ? std::nullopt : std::optional(found->second);
 }
 
+std::optional<Ground> ground_spelt(std::string_view name) {
+  const std::string_view word = LineReader(name).next().value_or("");
+  if (word.size() == 1 && kGroundSymbols.find(word) != std::string_view::npos) return word[0];
+  return ground_named(word);
+}
+
 std::string unknown_terrain(std::string_view name) {
   std::array<std::string_view, kNames.size()> names;
   std::ranges::transform(kNames, names.begin(), &Name::first);

@@ -11,6 +11,8 @@ namespace tickmarch::maps {
 
 // From a name such as "Hills" or "wall", in any case.
 std::optional<Ground> ground_named(std::string_view name);
+// The same, or from one of kGroundSymbols.
+std::optional<Ground> ground_spelt(std::string_view name);
 // Why a name is not one of them: "unknown terrain 'wter'; did you mean 'water'?".
 std::string unknown_terrain(std::string_view name);
 // "plain", "hill", "cost 3".

@@ -11,6 +11,7 @@
 #include <memory>
 
 #include "tickmarch/maps/formats/text.h"
+#include "tickmarch/maps/generate/placement.h"
 #include "tickmarch/maps/import/legend.h"
 
 namespace tickmarch::maps {
@@ -20,18 +21,17 @@ using Colour = std::uint32_t;  // 0xRRGGBB
 using Legend = std::map<Colour, Ground>;
 using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
-constexpr Ground kStart = '!';  // only until the starts are taken out
+constexpr Ground kStart = '!', kResource = '$';  // only until they are taken out
 constexpr std::size_t kMaxLegendBytes = 1 << 20;
-constexpr std::size_t kMaxStarts = 256;
 
 // The first for each ground is the one that is drawn.
 constexpr auto kColours = std::to_array<std::pair<Colour, Ground>>(
-    {{0xD8E4BC, kPlain}, {0x8FB8A0, kSwamp}, {0xC0A060, kHill},  {0x4A7FC0, kWater},
-     {0x2F6B3A, kTrees}, {0x403830, kCliff}, {0xFF0000, kStart}, {0xE0D0A0, '2'},
-     {0xD8C090, '3'},    {0xD0B080, '4'},    {0xC8A070, '5'},    {0xC09060, '6'},
-     {0xB88050, '7'},    {0xB07040, '8'},    {0xA86030, '9'},    {0xFFFFFF, kPlain},
-     {0x000000, kCliff}, {0x808080, kHill},  {0x0000FF, kWater}, {0x00FF00, kTrees},
-     {0xFFFF00, kSwamp}});
+    {{0xD8E4BC, kPlain}, {0x8FB8A0, kSwamp},   {0xC0A060, kHill},  {0x4A7FC0, kWater},
+     {0x2F6B3A, kTrees}, {0x403830, kCliff},   {0xFF0000, kStart}, {0xE0D0A0, '2'},
+     {0xD8C090, '3'},    {0xD0B080, '4'},      {0xC8A070, '5'},    {0xC09060, '6'},
+     {0xB88050, '7'},    {0xB07040, '8'},      {0xA86030, '9'},    {0xFFFFFF, kPlain},
+     {0x000000, kCliff}, {0x808080, kHill},    {0x0000FF, kWater}, {0x00FF00, kTrees},
+     {0xFFFF00, kSwamp}, {0xFF8000, kResource}});
 
 File open(const std::filesystem::path& file) {
   return {std::fopen(file.c_str(), "rbe"), [](std::FILE* done) { return std::fclose(done); }};
@@ -51,8 +51,9 @@ Result<Legend> legend_for(std::filesystem::path file) {
     if (words.size() != 2 || digits.size() != 6 || end != digits.data() + 6) {
       return fail(place + "expected a colour and its meaning, such as '#3366cc water'");
     }
-    std::optional<Ground> ground =
-        lower_case(words[1]) == "start" ? kStart : ground_named(words[1]);
+    std::optional<Ground> ground = ground_spelt(words[1]);
+    if (lower_case(words[1]) == "start") ground = kStart;
+    if (lower_case(words[1]) == "resource") ground = kResource;
     if (const auto factor = parse_int(words[1])) {
       if (*factor < 0 || *factor > kMaxNumberedFactor) return fail(place + "a cost is 0 to 9");
       ground = ground_costing(*factor);
@@ -107,8 +108,9 @@ bool decode(std::FILE* file, Picture& picture) {
   return true;
 }
 
-// Levels the patch of start pixels that `first` is in, and returns its middle.
-Cell take_start(Terrain& terrain, Cell first) {
+// Levels the patch of like pixels that `first` is in, and returns its middle.
+Cell take_patch(Terrain& terrain, Cell first) {
+  const Ground kind = terrain.at(first);
   std::int64_t count = 0, sum_x = 0, sum_y = 0;
   terrain.set(first, kPlain);
   for (std::vector<Cell> patch{first}; !patch.empty(); ++count) {
@@ -118,7 +120,7 @@ Cell take_start(Terrain& terrain, Cell first) {
     sum_y += cell.y;
     for (int i = 0; i < 9; ++i) {
       const Cell next{cell.x + i % 3 - 1, cell.y + i / 3 - 1};
-      if (!terrain.contains(next) || terrain.at(next) != kStart) continue;
+      if (!terrain.contains(next) || terrain.at(next) != kind) continue;
       terrain.set(next, kPlain);
       patch.push_back(next);
     }
@@ -147,9 +149,16 @@ Result<Map> map_of(const Picture& picture, const Legend& legend) {
     cells[i] = known->second;
   }
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (cells[i] != kStart) continue;
-    if (map.starts.size() == kMaxStarts) return fail("it has more than 256 starts");
-    map.starts.push_back(take_start(map.terrain, cell_at(i)));
+    if (cells[i] != kStart && cells[i] != kResource) continue;
+    const bool is_start = cells[i] == kStart;
+    const Cell middle = take_patch(map.terrain, cell_at(i));
+    (is_start ? map.starts : map.resources).push_back(middle);
+    if (map.starts.size() > kMaxStarts) return fail("it has more than 256 starts");
+    if (map.resources.size() > kMaxResources) return fail("it has more than 1024 resources");
+    if (!is_start && !map.terrain.contains(Cell{middle.x + 1, middle.y + 1})) {
+      return fail("the resource at pixel (" + std::to_string(middle.x) + ", " +
+                  std::to_string(middle.y) + ") needs 2x2 cells, and is at the edge");
+    }
   }
   return map;
 }
@@ -199,6 +208,7 @@ Result<std::vector<std::uint8_t>> render_png(const Map& map, int scale) {
   }
 
   Terrain shown = map.terrain;
+  for (const Cell site : map.resources) shown.fill({site, {site.x + 1, site.y + 1}}, kResource);
   for (const Cell start : map.starts) {
     const int reach = scale == 1 ? 0 : 1;
     for (int y = start.y - reach; y <= start.y + reach; ++y) {

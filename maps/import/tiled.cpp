@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "tickmarch/maps/formats/text.h"
+#include "tickmarch/maps/generate/placement.h"
 #include "tickmarch/maps/import/tiled_objects.h"
 
 namespace tickmarch::maps {
@@ -14,11 +15,11 @@ namespace {
 constexpr int kFarthest = 1 << 24;
 // Eight full layers of the largest map. Compression lets a small file ask for far more.
 constexpr std::int64_t kMaxSteps = std::int64_t{8} * kMaxMapSide * kMaxMapSide;
-constexpr int kMaxStarts = 256;
 
 // What a layer hands down to all that is in it.
 struct Inherited {
   std::optional<Ground> ground;
+  Role::Kind role = Role::None;
   Point offset;  // in cells
 };
 
@@ -62,7 +63,11 @@ class MapReader {
     for (const Element& layer : group.children) {
       if (layer.kind != "layer" && layer.kind != "objectgroup" && layer.kind != "group") continue;
       Inherited own = above;
-      if (const std::optional<Ground> ground = ground_of(layer)) own.ground = ground;
+      if (const std::optional<Ground> ground = ground_of(layer))
+        own.ground = ground, own.role = Role::None;
+      for (const Role role : {role_named(layer.text("name")), role_named(class_of(layer))}) {
+        if (role.kind != Role::None) own.role = role.kind;
+      }
       // On an isometric map an offset only lifts the picture, to show height.
       if (!projection_.isometric()) {
         own.offset =
@@ -111,8 +116,12 @@ class MapReader {
       spend(16 * std::ssize(points), object.element());
       return points;
     };
-    if (object.is("start")) return add_start(object, outline());
-    if (object.is("link")) return add_link(object, outline());
+    Role role = object.role();
+    if (role.kind == Role::None && !object.ground() && !object.is_text())
+      role.kind = inherited.role;
+    if (role.kind == Role::Start) return add_start(object, outline(), role.number);
+    if (role.kind == Role::Resource) return add_resource(object, outline());
+    if (role.kind == Role::Link) return add_link(object, outline());
     const std::optional<Ground> ground = object.ground() ? object.ground() : inherited.ground;
     if (!ground || object.is_text()) return;
     const std::vector<Point> points = outline();
@@ -133,15 +142,31 @@ class MapReader {
     return {static_cast<Coord>(point.x * kCell), static_cast<Coord>(point.y * kCell)};
   }
 
-  void add_start(const Object& object, const std::vector<Point>& points) {
+  Vec2 middle_of(const Object& object, const std::vector<Point>& points) const {
     const auto [left, right] = std::ranges::minmax(points, {}, &Point::x);
     const auto [top, bottom] = std::ranges::minmax(points, {}, &Point::y);
-    const Vec2 middle = on_map({(left.x + right.x) / 2, (top.y + bottom.y) / 2}, object);
+    return on_map({(left.x + right.x) / 2, (top.y + bottom.y) / 2}, object);
+  }
+
+  void add_start(const Object& object, const std::vector<Point>& points,
+                 std::optional<int> number) {
     if (starts_.size() == kMaxStarts) object.element().refuse("the map has more than 256 starts");
-    const Element* player = object.property("player");
-    starts_.emplace(player == nullptr ? std::numeric_limits<int>::max()
-                                      : player->integer("value", 0, kMaxStarts),
-                    cell_of(middle));
+    if (const Element* player = object.property("player"))
+      number = player->integer("value", 0, kMaxStarts);
+    starts_.emplace(number.value_or(std::numeric_limits<int>::max()),
+                    cell_of(middle_of(object, points)));
+  }
+
+  void add_resource(const Object& object, const std::vector<Point>& points) {
+    if (map_.resources.size() == kMaxResources) {
+      object.element().refuse("the map has more than " + std::to_string(kMaxResources) +
+                              " resources");
+    }
+    const Cell site = cell_of(middle_of(object, points) - Vec2{kCell / 2, kCell / 2});
+    if (!map_.terrain.contains(CellRect{site, {site.x + 1, site.y + 1}})) {
+      object.element().refuse("its 2x2 cells reach past the edge of the map");
+    }
+    map_.resources.push_back(site);
   }
 
   void add_link(const Object& object, const std::vector<Point>& points) {

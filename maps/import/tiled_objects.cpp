@@ -5,7 +5,6 @@
 #include <numbers>
 
 #include "tickmarch/maps/formats/text.h"
-#include "tickmarch/maps/import/legend.h"
 
 namespace tickmarch::maps::tiled {
 namespace {
@@ -89,12 +88,15 @@ const Element& Object::holder(std::string_view attribute) const {
   return element().has(attribute) ? element() : *sources_.back();
 }
 
-bool Object::is(std::string_view role) const {
-  for (const Element* source : sources_) {
-    if (!class_of(*source).empty()) return class_of(*source) == role;
+Role Object::role() const {
+  const Role named = role_named(holder("name").text("name"));
+  for (const Element* source : {sources_.front(), sources_.back(), tile_.element}) {
+    const Role classed = source == nullptr ? Role() : role_named(class_of(*source));
+    if (classed.kind != Role::None)
+      return {classed.kind, classed.number ? classed.number : named.number};
+    if (source != nullptr && source != tile_.element && !class_of(*source).empty()) return {};
   }
-  return (tile_.element != nullptr && class_of(*tile_.element) == role) ||
-         lower_case(holder("name").text("name")) == role;
+  return named;
 }
 
 const Element* Object::property(std::string_view name) const {

@@ -27,7 +27,7 @@ class Object {
   Object(const Element& element, const Element& map, Library& library);
 
   const Element& element() const { return *sources_.front(); }
-  bool is(std::string_view role) const;  // by class or by name
+  Role role() const;  // by class, else by name
   const Element* property(std::string_view name) const;
   std::optional<Ground> ground() const;
 

@@ -20,11 +20,22 @@ std::string class_of(const Element& element) {
   return lower_case(element.text(element.text("class").empty() ? "type" : "class"));
 }
 
+Role role_named(std::string_view name) {
+  std::string word = lower_case(LineReader(name).next().value_or(""));
+  const std::size_t digits = word.find_last_not_of("0123456789") + 1;
+  const std::optional<int> number = parse_int(std::string_view(word).substr(digits));
+  word.resize(std::string_view(word).substr(0, digits).find_last_not_of(" _-#") + 1);
+  if (word.ends_with('s')) word.pop_back();
+  if (word == "start") return {Role::Start, number};
+  if (word == "resource" || word == "mine") return {Role::Resource};
+  return {word == "link" ? Role::Link : Role::None};
+}
+
 std::optional<Ground> ground_of(const Element& element) {
   std::optional<Ground> ground = ground_named(class_of(element));
   if (!ground) ground = ground_named(element.text("name"));
   if (const Element* terrain = element.property("terrain")) {
-    ground = ground_named(terrain->text("value"));
+    ground = ground_spelt(terrain->text("value"));
     if (!ground) terrain->refuse(unknown_terrain(terrain->text("value")));
   }
   const bool is_land = !ground || land_costs()[*ground] != 0;

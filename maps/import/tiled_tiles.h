@@ -8,6 +8,13 @@
 
 namespace tickmarch::maps::tiled {
 
+struct Role {
+  enum Kind : std::uint8_t { None, Start, Resource, Link } kind = None;
+  std::optional<int> number;
+};
+
+// From a name such as "Start 2" or "mines".
+Role role_named(std::string_view name);
 // Tiled has called it both "type" and "class". In lower case.
 std::string class_of(const Element& element);
 // From its properties, else its class, else its name.

@@ -8,8 +8,8 @@
 
 namespace tickmarch::maps {
 
-// Fills map.navmesh with a mesh for each body, and empties map.level. A level that is already baked
-// keeps its floors and gets the new meshes. After a failure the map is as it was.
+// Fills map.navmesh with a mesh for each body, and empties map.level. A map that is already baked
+// keeps its floors and the meshes that are still wanted. After a failure the map is as it was.
 Result<void> bake(Map& map, std::span<const Body> bodies, int threads = 1);
 
 }  // namespace tickmarch::maps

@@ -215,4 +215,10 @@ Result<Baked> read_baked(std::span<const std::uint8_t> bytes, const Terrain& ter
   return baked;
 }
 
+bool is_level(const Map& map) {
+  if (map.navmesh.empty()) return !map.level.empty();
+  const Result<Baked> baked = read_baked(map.navmesh, map.terrain);
+  return baked && !baked->stacks.counts.empty();
+}
+
 }  // namespace tickmarch::maps

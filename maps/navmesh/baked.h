@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "tickmarch/maps/map.h"
 #include "tickmarch/maps/navmesh/floors.h"
 #include "tickmarch/maps/navmesh/lattice.h"
 #include "tickmarch/maps/result.h"
@@ -34,5 +35,8 @@ Result<void> validate(const Body& body);
 std::vector<std::uint8_t> write_baked(const Baked& baked, const Terrain& terrain);
 // Checks every count, range and polygon, and that the bytes were baked for this terrain.
 Result<Baked> read_baked(std::span<const std::uint8_t> bytes, const Terrain& terrain);
+
+// Whether it is a 3D level, baked or not.
+bool is_level(const Map& map);
 
 }  // namespace tickmarch::maps

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include "tickmarch/maps/generate/placement.h"
 #include "tickmarch/server/game/modes.h"
 #include "tickmarch/server/rules/rules_file.h"
@@ -15,13 +13,9 @@ Result<Scenario> plan_match(maps::Map map, std::string map_name, const std::stri
   if (!info) return fail(info.error());
   if (!rules) rules = default_rules();
   const maps::Costs& land = rules->movement_classes.front().costs;
-  if (map.starts.size() < teams.size()) {
-    map.starts = maps::choose_starts(map.terrain, static_cast<int>(teams.size()), land);
+  if (auto settled = maps::settle(map, static_cast<int>(teams.size()), land); !settled) {
+    return fail(map_name + ": " + settled.error());
   }
-  if (map.starts.size() < teams.size()) {
-    return fail(fmt::format("{}: there is no room for {} players", map_name, teams.size()));
-  }
-  if (map.resources.empty()) map.resources = maps::choose_resources(map.terrain, map.starts, land);
 
   Scenario scenario{.map_name = std::move(map_name),
                     .mode = mode,

@@ -8,8 +8,6 @@
 namespace tickmarch::server {
 namespace {
 
-static_assert(sim::kMaxUnits <= 1 << 24, "a Change holds a slot");
-
 // One unit's values in one channel, from some tick to the end of the piece.
 using Path = std::span<const std::int32_t>;
 

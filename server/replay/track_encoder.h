@@ -11,7 +11,7 @@ namespace tickmarch::server {
 // The units after each of up to kMaxStretchSteps steps.
 struct Footage {
   struct Change {
-    std::uint32_t step : 8, slot : 24;
+    std::uint32_t step, slot;
     std::int32_t value;
   };
 

@@ -142,8 +142,7 @@ void TrackPlayer::show_units() {
 }
 
 UnitTable TrackPlayer::units() const {
-  return {{x_, y_, height_, players_, types_, path_states_, move_states_},
-          generations_,
+  return {{x_, y_, height_, players_, types_, path_states_, move_states_, generations_},
           seen_by_,
           fields_};
 }

@@ -9,6 +9,7 @@
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/maps/load_map.h"
+#include "tickmarch/maps/navmesh/baked.h"
 #include "tickmarch/server/scenario/json.h"
 #include "tickmarch/server/scenario/order_json.h"
 #include "tickmarch/server/scenario/unit_types.h"
@@ -180,11 +181,12 @@ Result<Scenario> load_scenario(const std::filesystem::path& file, const Loading&
 }
 
 Result<void> prepare(sim::Setup& setup, const Loading& loading) {
-  const bool is_level = !setup.map.level.empty();
+  const bool is_level = maps::is_level(setup.map);
   setup.graph = loading.graph.value_or(is_level ? sim::Graph::Navmesh : sim::Graph::Grid);
   if (is_level && setup.graph == sim::Graph::Grid) {
     return fail("a 3D level needs the navmesh graph");
   }
+  if (setup.graph == sim::Graph::Grid) setup.map.navmesh.clear();
   Result<void> valid = sim::validate(setup);
   if (!valid || setup.graph == sim::Graph::Grid) return valid;
   return sim::bake_navmesh(setup.map, sim::profiles_of(setup), loading.threads);

@@ -124,16 +124,34 @@ TEST(MapCommand, FindsStartsThatLargeUnitsCannotTravelBetween) {
           <object class="start" x="2" y="2"/><object class="start" x="10" y="2"/></objectgroup></map>)");
   const std::string picture = folder.path() / "gap.png";
   ASSERT_EQ(run_tickmarch({"map", "render", map, picture, "--scale", "1"}).exit_code, 0);
-  for (const std::string& file : {map, picture}) {
+  const std::string native = folder.path() / "gap.tmap";
+  ASSERT_EQ(run_tickmarch({"map", "convert", map, native, "--no-bake"}).exit_code, 0);
+  for (const std::string& file : {map, picture, native}) {
     EXPECT_EQ(
         json::parse(
             run_tickmarch({"map", "info", file, "--json", "--radius=0.4", "--radius=1.4"}).out),
         json::parse(R"({"width": 13, "height": 6, "terrain": {"cliff": 5, "plain": 73},
-            "starts": [[2, 2], [10, 2]], "links": 0,
-            "sizes": [{"radius": 0.4, "regions": 1, "cut_off": []},
-                      {"radius": 1.4, "regions": 2, "cut_off": [[1, 2], [2, 1]]}]})"));
+            "starts": [[2, 2], [10, 2]], "resources": [], "blocked_resources": [], "links": 0,
+            "baked": false,
+            "sizes": [{"radius": 0.4, "types": [], "regions": 1, "cut_off": []},
+                      {"radius": 1.4, "types": [], "regions": 2, "cut_off": [[1, 2], [2, 1]]}]})"));
   }
   expect_refusal(run_tickmarch({"map", "render", picture, picture}), 1, "is the input");
+}
+
+TEST(MapCommand, AConvertedLevelKeepsItsFloors) {
+  const testing::ScratchFolder folder;
+  const std::string level = testing::fixture("../examples/bridge/bridge.obj");
+  const std::string native = folder.path() / "bridge.tmap";
+  ASSERT_EQ(run_tickmarch({"map", "convert", level, native}).exit_code, 0);
+  std::string scenario = read_bytes(testing::fixture("../examples/bridge/bridge.json"));
+  scenario.replace(scenario.find("bridge.obj"), 10, "bridge.tmap");
+  const auto hash_of = [](const std::string& file) {
+    return json::parse(run_tickmarch({"run", file}).out)["hash"];
+  };
+  EXPECT_EQ(hash_of(folder.write("bridge.json", scenario)),
+            hash_of(testing::fixture("../examples/bridge/bridge.json")));
+  expect_refusal(run_tickmarch({"map", "convert", level, folder.path() / "a.png"}), 2, ".tmap");
 }
 
 class RecordedRun : public ::testing::Test {

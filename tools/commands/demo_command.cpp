@@ -80,7 +80,7 @@ double median_cells_covered(const server::Replay& replay) {
   std::vector<Coord> covered;
   for (const sim::Spawn& spawn : replay.start()->scenario->setup.units) {
     const std::size_t unit = covered.size();
-    const Vec2 end{track.sample()[server::kX][unit], track.sample()[server::kY][unit]};
+    const Vec2 end = track.units().at(static_cast<sim::UnitId>(unit));
     covered.push_back(distance(spawn.place.at, end));
   }
   std::ranges::sort(covered);

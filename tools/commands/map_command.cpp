@@ -1,114 +1,93 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
+#include <cmath>
 #include <map>
-#include <set>
 
-#include "tickmarch/maps/import/legend.h"
+#include "tickmarch/maps/formats/moving_ai.h"
+#include "tickmarch/maps/generate/placement.h"
+#include "tickmarch/maps/import/native.h"
 #include "tickmarch/maps/import/png.h"
 #include "tickmarch/maps/load_map.h"
+#include "tickmarch/server/rules/rules_file.h"
 #include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/export/map_info.h"
 #include "tickmarch/tools/export/output.h"
 
 namespace tickmarch::tools {
 namespace {
 
-// For land units of one radius.
-struct Reach {
-  std::size_t regions = 0;
-  std::vector<std::string> cut_off;  // "[1, 2]" if start 2 cannot be reached from start 1
-};
-
-Result<Reach> reach_of(const maps::Map& map, double radius, const server::Loading& loading) {
-  sim::Setup setup{.map = map, .unit_types = {{.radius = static_cast<Coord>(radius * kCell)}}};
-  if (auto ready = server::prepare(setup, loading); !ready) return fail(ready.error());
-  const Result<sim::World> world = sim::World::create(std::move(setup));
-  if (!world) return fail(world.error());
-  const sim::Navigator& navigator = world->navigator();
-  const auto region_at = [&](Cell cell) { return navigator.region(0, {centre_of(cell)}); };
-
-  const maps::Costs land = maps::land_costs();
-  std::set<std::uint32_t> regions;
-  for (int y = 0; y < map.terrain.height(); ++y) {
-    for (int x = 0; x < map.terrain.width(); ++x) {
-      if (map.terrain.factor(land, {x, y}) != 0) regions.insert(region_at({x, y}));
-    }
+// The map, with the rules' classes and types. The first class is land.
+Result<sim::Setup> load(const Arguments& arguments) {
+  const Result<server::SharedRules> rules = server::load_rules(arguments.text("rules"));
+  if (!rules) return fail(rules.error());
+  Result<maps::Map> map = maps::load_map(arguments.text("file"));
+  if (!map) return fail(map.error());
+  if (arguments.has("players")) {
+    const Result<void> settled = maps::settle(*map, static_cast<int>(arguments.integer("players")),
+                                              (*rules)->movement_classes[0].costs);
+    if (!settled) return fail(arguments.text("file") + ": " + settled.error());
   }
-  regions.erase(0);
-  Reach reach{regions.size()};
-  for (std::size_t from = 0; from < map.starts.size(); ++from) {
-    for (std::size_t to = 0; to < map.starts.size(); ++to) {
-      sim::Work work = 0;
-      const Place nearest = navigator.nearest_reachable(0, {centre_of(map.starts[from])},
-                                                        {centre_of(map.starts[to])}, work);
-      if (from != to &&
-          (regions.empty() || navigator.region(0, nearest) != region_at(map.starts[to]))) {
-        reach.cut_off.push_back(fmt::format("[{}, {}]", from + 1, to + 1));
-      }
-    }
+  return sim::Setup{.map = std::move(*map),
+                    .movement_classes = (*rules)->movement_classes,
+                    .unit_types = (*rules)->types};
+}
+
+std::vector<UnitSize> sizes_to_check(const Arguments& arguments, const sim::Setup& setup) {
+  std::vector<UnitSize> sizes;
+  for (const std::string& radius : arguments.all("radius")) sizes.push_back({std::stod(radius)});
+  if (!sizes.empty()) return sizes;
+  std::map<Coord, std::vector<std::string>> by_radius;
+  for (const sim::UnitType& type : setup.unit_types) {
+    if (type.size == 0 && type.movement_class == 0) by_radius[type.radius].push_back(type.name);
   }
-  return reach;
+  for (const auto& [radius, types] : by_radius) {
+    sizes.push_back({std::round(radius * 100.0 / kCell) / 100, types});
+  }
+  return sizes;
 }
 
 Outcome info(const Arguments& arguments) {
-  const std::string file = arguments.text("file");
-  const Result<maps::Map> map = maps::load_map(file);
-  if (!map) return fail(map.error());
-  const bool json = arguments.on("json");
-
-  std::array<std::size_t, 256> counts{};
-  for (const maps::Ground ground : map->terrain.cells()) ++counts[ground];
-  std::map<std::string, std::size_t> by_name;
-  for (std::size_t ground = 0; ground < counts.size(); ++ground) {
-    if (counts[ground] == 0) continue;
-    by_name[maps::name_of_ground(static_cast<maps::Ground>(ground))] += counts[ground];
-  }
-  std::vector<std::string> terrain, starts, sizes;
-  terrain.reserve(by_name.size());
-  for (const auto& [name, count] : by_name) {
-    terrain.push_back(json ? fmt::format("\"{}\": {}", name, count)
-                           : fmt::format("{}: {}", name, count));
-  }
-  for (const Cell start : map->starts) starts.push_back(fmt::format("[{}, {}]", start.x, start.y));
-  for (const std::string& text : arguments.all("radius")) {
-    const double radius = std::stod(text);
-    const Result<Reach> reach = reach_of(*map, radius, loading_from(arguments));
-    if (!reach) return fail(file + ": " + reach.error());
-    const std::string pairs = fmt::format("{}", fmt::join(reach->cut_off, ", "));
-    sizes.push_back(json ? fmt::format(R"({{"radius": {}, "regions": {}, "cut_off": [{}]}})",
-                                       radius, reach->regions, pairs)
-                         : fmt::format("regions  {} at radius {}{}{}\n", reach->regions, radius,
-                                       pairs.empty() ? "" : "; no way [from, to] the starts ",
-                                       pairs));
-  }
-
-  const int width = map->terrain.width(), height = map->terrain.height();
-  if (json) {
-    fmt::print(R"({{"width": {}, "height": {}, "terrain": {{{}}}, "starts": [{}], "links": {}, )"
-               "\"sizes\": [{}]}}\n",
-               width, height, fmt::join(terrain, ", "), fmt::join(starts, ", "), map->links.size(),
-               fmt::join(sizes, ", "));
-  } else {
-    fmt::print("size     {}x{}\nterrain  {}\nstarts   {}{}\nlinks    {}\n{}", width, height,
-               fmt::join(terrain, ", "), starts.empty() ? "none" : "", fmt::join(starts, ", "),
-               map->links.size(), fmt::join(sizes, ""));
-  }
+  const Result<sim::Setup> setup = load(arguments);
+  if (!setup) return fail(setup.error());
+  const Result<std::string> text =
+      describe(setup->map, setup->movement_classes[0], sizes_to_check(arguments, *setup),
+               loading_from(arguments), arguments.on("json"));
+  if (!text) return fail(arguments.text("file") + ": " + text.error());
+  fmt::print("{}", *text);
   return {};
+}
+
+template <class Bytes>
+Outcome write(const Arguments& arguments, const Result<Bytes>& bytes) {
+  if (!bytes) return fail(arguments.text("file") + ": " + bytes.error());
+  Result<Output> output = Output::create(arguments.text("out"), {}, arguments.text("file"));
+  if (!output) return fail(output.error());
+  output->write({reinterpret_cast<const char*>(bytes->data()), bytes->size()});
+  return output->close();
+}
+
+Outcome convert(const Arguments& arguments) {
+  const std::filesystem::path ending = std::filesystem::path(arguments.text("out")).extension();
+  if (ending != ".tmap" && ending != ".map" && arguments.text("out") != "-") {
+    return wrong_call("the file to write must end in .tmap, or in .map for the terrain alone");
+  }
+  Result<sim::Setup> setup = load(arguments);
+  if (!setup) return fail(setup.error());
+  if (ending == ".map")
+    return write(arguments, Result<std::string>(maps::to_moving_ai_map(setup->map.terrain)));
+  const sim::Graph graph = arguments.on("no-bake") ? sim::Graph::Grid : sim::Graph::Navmesh;
+  const Result<void> baked = server::prepare(*setup, {graph, execution_from(arguments).threads});
+  return write(arguments, baked.and_then([&] { return maps::to_native_map(setup->map); }));
 }
 
 Outcome render(const Arguments& arguments) {
   constexpr int kComfortableSide = 1024;
-  const Result<maps::Map> map = maps::load_map(arguments.text("file"));
-  if (!map) return fail(map.error());
-  const int side = std::max(map->terrain.width(), map->terrain.height());
+  const Result<sim::Setup> setup = load(arguments);
+  if (!setup) return fail(setup.error());
+  const int side = std::max(setup->map.terrain.width(), setup->map.terrain.height());
   const int scale = arguments.has("scale") ? static_cast<int>(arguments.integer("scale"))
                                            : std::clamp(kComfortableSide / side, 1, 16);
-  const Result<std::vector<std::uint8_t>> png = maps::render_png(*map, scale);
-  if (!png) return fail(png.error());
-  Result<Output> output = Output::create(arguments.text("out"), {}, arguments.text("file"));
-  if (!output) return fail(output.error());
-  output->write({reinterpret_cast<const char*>(png->data()), png->size()});
-  return output->close();
+  return write(arguments, maps::render_png(setup->map, scale));
 }
 
 }  // namespace
@@ -118,24 +97,44 @@ Command map_command() {
     return Setting{
         .name = name, .help = help, .kind = Kind::Path, .positional = true, .required = true};
   };
-  const Setting file = path("file", "A map: Tiled, PNG, Moving AI or OBJ");
-  Setting radius{"radius", "Of the land units to check", Kind::Number, "R", "0.4", 0.1, 8};
+  const Setting file = path("file", "A map: Tiled, PNG, Moving AI, OBJ or native");
+  const Setting rules{"rules", "A rules file, for its terrain and its units", Kind::Path};
+  const Setting players =
+      integer_setting("players", "Add the starts and resources that a match of so many would get",
+                      "", 1, sim::kMaxPlayers);
+  Setting radius{
+      "radius", "Of the land units to check, in place of the rules'", Kind::Number, "R", "", 0.1,
+      8};
   radius.repeats = true;
   return {.name = "map",
-          .summary = "Inspect and draw maps",
+          .summary = "Inspect, convert and draw maps",
           .subcommands = {
               {.name = "info",
                .summary = "Show size, terrain, regions, and starts that cannot reach each other",
                .settings = {file,
                             radius,
+                            rules,
+                            players,
                             {"json", "Print one JSON object", Kind::Switch},
                             graph_setting(),
                             threads_setting()},
                .run = info},
+              {.name = "convert",
+               .summary = "Write a native map, with a navmesh for each of the rules' units",
+               .details = "Example:\n  tickmarch map convert arena.tmx arena.tmap --players 4",
+               .settings = {file,
+                            path("out", "The .tmap to write, or a Moving AI .map"),
+                            rules,
+                            players,
+                            {"no-bake", "Leave the navmesh out; matches on the grid need none",
+                             Kind::Switch},
+                            threads_setting()},
+               .run = convert},
               {.name = "render",
                .summary = "Draw a map as a PNG",
                .settings = {file, path("out", "The picture to write"),
-                            integer_setting("scale", "Pixels for the side of a cell", "", 1, 64)},
+                            integer_setting("scale", "Pixels for the side of a cell", "", 1, 64),
+                            rules, players},
                .run = render}}};
 }
 

@@ -66,7 +66,8 @@ Outcome run(const Arguments& arguments) {
   if (*sink) match->record_to(std::move(*sink));
 
   const server::Durations times = play(*match, output);
-  if (const auto recorder = match->finish(match->over() ? match->simulation().outcome()->reason : "stopped")) {
+  if (const auto recorder =
+          match->finish(match->over() ? match->simulation().outcome()->reason : "stopped")) {
     if (auto written = recorder->wait(); !written) return written;
   }
   if (auto closed = output ? output->close() : Result<void>(); !closed) return closed;

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "tickmarch/maps/load_map.h"
+#include "tickmarch/maps/navmesh/baked.h"
 #include "tickmarch/sim/setup.h"
 #include "tickmarch/tools/path/path_input.h"
 
@@ -102,7 +103,7 @@ Result<void> read_files(const Arguments& arguments, PathRequest& request,
   auto map = maps::load_map(arguments.text("map"));
   if (!map) return fail(map.error());
   request.map = std::move(*map);
-  request.has_heights = !request.map.level.empty();
+  request.has_heights = maps::is_level(request.map);
   const maps::Terrain& terrain = request.map.terrain;
   for (const maps::Link& link : links) {
     for (const Place end : {link.from, link.to}) {

@@ -1,5 +1,6 @@
 #include "tickmarch/maps/navmesh/bake.h"
 
+#include <algorithm>
 #include <atomic>
 #include <thread>
 
@@ -35,12 +36,11 @@ BakedMesh bake_mesh(const Floors& floors, const Body& body, int threads,
   return mesh;
 }
 
-Result<Stacks> stacks_of(const Map& map, int threads) {
-  if (!map.level.empty()) return voxelise(map.level, map.terrain, threads);
-  if (Result<Baked> earlier = read_baked(map.navmesh, map.terrain)) {
-    return std::move(earlier->stacks);
-  }
-  return Stacks{};
+Result<Baked> baked_so_far(const Map& map, int threads) {
+  if (map.level.empty()) return read_baked(map.navmesh, map.terrain).value_or(Baked{});
+  return voxelise(map.level, map.terrain, threads).map([](Stacks&& stacks) {
+    return Baked{std::move(stacks)};
+  });
 }
 
 }  // namespace
@@ -62,13 +62,18 @@ Result<void> bake(Map& map, std::span<const Body> bodies, int threads) {
   for (const Body& body : bodies) {
     if (Result<void> valid = validate(body); !valid) return valid;
   }
-  Result<Stacks> stacks = stacks_of(map, threads);
-  if (!stacks) return fail(stacks.error());
+  Result<Baked> earlier = baked_so_far(map, threads);
+  if (!earlier) return fail(earlier.error());
 
-  const Floors floors(map.terrain, *stacks);
-  Baked baked{.stacks = std::move(*stacks)};
+  const Floors floors(map.terrain, earlier->stacks);
+  Baked baked{.stacks = std::move(earlier->stacks)};
   std::atomic<std::size_t> polygons = 0;
   for (const Body& body : bodies) {
+    const auto ready = std::ranges::find(earlier->meshes, body, &BakedMesh::body);
+    if (ready != earlier->meshes.end()) {
+      baked.meshes.push_back(*ready);
+      continue;
+    }
     baked.meshes.push_back(flies(body.costs) && !floors.flat()
                                ? bake_mesh(Floors(map.terrain), body, threads, polygons)
                                : bake_mesh(floors, body, threads, polygons));

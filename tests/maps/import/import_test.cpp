@@ -3,10 +3,13 @@
 
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/maps/generate/generate.h"
+#include "tickmarch/maps/import/native.h"
 #include "tickmarch/maps/import/png.h"
 #include "tickmarch/maps/import/tiled.h"
 #include "tickmarch/maps/import/tiled_tiles.h"
 #include "tickmarch/maps/load_map.h"
+#include "tickmarch/maps/navmesh/bake.h"
+#include "tickmarch/maps/navmesh/baked.h"
 #include "tickmarch/maps/random.h"
 #include "tickmarch/tests/support/files.h"
 
@@ -107,6 +110,20 @@ TEST_F(Import, TiledShapesPaintCells) {
   EXPECT_EQ(walls("<object x='10' y='0' width='20' height='10'/><object gid='1' x='40' y='30'/>",
                   "isometric"),
             ".@@./..../...W");
+}
+
+TEST_F(Import, TiledNamesOfObjectsAndOfLayersGiveStartsAndResources) {
+  const Result<Map> map = load(tmx(R"(<objectgroup>
+      <object name="Start 2" x="10" y="5"/><object name="start_1" class="start" x="70" y="25"/>
+      <object class="Mine" x="20" y="10" width="40" height="20"/><object name="restart" x="1" y="1"/></objectgroup>
+    <objectgroup name="Resources"><object x="59" y="11"/><object class="forest" x="1" y="25"/>
+      <object x="30" y="1"><properties><property name="terrain" value="G"/></properties></object>
+      <object><text>a note</text></object></objectgroup>)"));
+  ASSERT_EQ(rows_of(map), ".G../..../T...");
+  EXPECT_EQ(map->starts, (std::vector<Cell>{{3, 2}, {0, 0}}));
+  EXPECT_EQ(map->resources, (std::vector<Cell>{{1, 1}, {2, 0}}));
+  EXPECT_THAT(walls("<object id='4' class='resource' x='79' y='10'/>"),
+              HasSubstr("object '4': its 2x2 cells reach past"));
 }
 
 TEST_F(Import, AnInfiniteTiledMapBeginsAtItsFirstChunk) {
@@ -247,9 +264,51 @@ TEST_F(Import, AnUnknownColourNamesItsPixelUntilALegendHasIt) {
 }
 
 TEST_F(Import, ARenderedMapLoadsAsItself) {
-  const Map map = generate_map({.size = 64}).value();
+  const Map map = generate_map({.size = 128}).value();
   const std::vector<std::uint8_t> png = render_png(map, 1).value();
-  EXPECT_EQ(load({png.begin(), png.end()}).value(), map);
+  const Map again = load({png.begin(), png.end()}).value();
+  Terrain levelled = map.terrain;
+  for (const Cell site : map.resources) levelled.fill({site, {site.x + 1, site.y + 1}}, kPlain);
+  EXPECT_EQ(again.terrain, levelled);
+  EXPECT_EQ(again.starts, map.starts);
+  EXPECT_THAT(again.resources, ::testing::UnorderedElementsAreArray(map.resources));
+}
+
+TEST_F(Import, ANativeMapKeepsEverythingAndNoticesAnyDamage) {
+  Map map = generate_map({.size = 48}).value();
+  map.links = {{{centre_of({1, 2}), -3}, {centre_of({4, 5}), 6}, 7}};
+  ASSERT_TRUE(bake(map, std::array{Body{land_costs(), kCell / 2}}));
+  const auto file_of = [](const Map& source) {
+    const std::vector<std::uint8_t> bytes = to_native_map(source).value();
+    return std::string(bytes.begin(), bytes.end());
+  };
+  const std::string bytes = file_of(map);
+  EXPECT_EQ(load(bytes).value(), map);
+  for (std::size_t at = 0; at < bytes.size(); at += 1 + at / 40) {
+    ASSERT_FALSE(load(bytes.substr(0, at))) << at;
+    std::string flipped = bytes;
+    flipped[at] = static_cast<char>(flipped[at] ^ 1);
+    ASSERT_EQ(load(flipped).value_or(map), map) << at;  // a few bits of a frame mean nothing
+  }
+  EXPECT_THAT(rows_of(load(std::string(bytes).replace(8, 1, "\2"))), HasSubstr("format version 2"));
+  map.resources.push_back({47, 0});
+  EXPECT_THAT(rows_of(load(file_of(map))), HasSubstr("section 3 is malformed"));
+}
+
+TEST(NativeMap, OneOfTheFirstVersionStillLoads) {
+  Map map = load_map(testing::fixture("maps/import/ford-1.tmap")).value();
+  EXPECT_EQ(map.terrain.at({15, 1}), kWater);
+  EXPECT_EQ(map.starts, (std::vector<Cell>{{4, 8}, {27, 8}}));
+  EXPECT_EQ(map.resources, (std::vector<Cell>{{2, 2}, {28, 12}}));
+  EXPECT_EQ(map.links.size(), 1);
+  EXPECT_FALSE(is_level(map));
+  // Baking again takes the meshes from the file.
+  const std::vector<std::uint8_t> stored = map.navmesh;
+  const Baked baked = read_baked(stored, map.terrain).value();
+  std::vector<Body> bodies(baked.meshes.size());
+  std::ranges::transform(baked.meshes, bodies.begin(), &BakedMesh::body);
+  ASSERT_TRUE(bake(map, bodies));
+  EXPECT_EQ(map.navmesh, stored);
 }
 
 }  // namespace
