@@ -58,7 +58,7 @@ HWY_INLINE void measure(const Slots& slots, Contacts& contacts, std::uint32_t at
     // Two on one spot part in a direction that differs from pair to pair, so a pile spreads out.
     const Mask same_spot = but_not(apart.bits == all(0), self == other);
     if (HWY_UNLIKELY(any(same_spot))) {
-      const Ints mixed = hn::And(hn::Xor(self, other), all(0xFFF)) * all(40503);
+      const Ints mixed = hn::And(hn::Abs(self - other) + x_of({place}), all(0xFFF)) * all(40503);
       const Ints sign = choose(self < other, all(1), all(-1));
       const Vectors random = vectors((hn::And(hn::ShiftRight<4>(mixed), all(14)) - all(7)) * sign,
                                      (hn::And(hn::ShiftRight<9>(mixed), all(14)) - all(7)) * sign);
@@ -119,8 +119,10 @@ HWY_INLINE Terms settle_terms(const Party& self, const Party& other, const Pair&
   const Mask yields = outranks(other, pair.other_approach, self, pair.approach);
   const Mask prevails = outranks(self, pair.approach, other, pair.other_approach);
   // Among equals the one behind gives more. The tie-break unlocks two who reach a gap together.
+  // It goes by place, since slots depend on far units, which a player may not see.
+  const Mask later = hn::ShiftLeft<15>(y_of(pair.normal)) + x_of(pair.normal) < all(0);
   Ints share = all(kWhole / 2) + shift_down<8>(pair.approach - pair.other_approach) +
-               choose(self.slot > other.slot, all(8), all(-8));
+               choose(later, all(8), all(-8));
   share = choose(yields, all(kWhole), choose(prevails, all(0), share));
   // Right of way is no use against one that has nowhere to go.
   share = choose(pair.gap < hn::Neg(hn::ShiftRight<3>(pair.radii)), all(kWhole / 2), share);
