@@ -85,7 +85,10 @@ void keep_in_step(State& state, Lagging formation) {
   std::size_t first = 0, last = formation.size() - 1;
   while (lag(first) < median - together) ++first;
   while (lag(last) > median + together) --last;
-  const Coord reference = lag(last - (last - first) / 4);
+  const Coord most = lag(last - (last - first) / 4);
+  // The last may be of the slowest kind, and close up only if the rest ease off a little.
+  const Coord reference = most + std::clamp(lag(last) - most - kCell / 4, 0,
+                                            task.pace * state.setup.ticks_per_second / 8);
 
   std::int64_t x = 0, y = 0;
   for (std::size_t i = 0; i < formation.size(); ++i) {

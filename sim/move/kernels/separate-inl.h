@@ -76,7 +76,7 @@ void restrain(Slots& slots, const Contacts& contacts, int from, std::uint32_t be
     Mask any_firm = has(all(0), 1);
     for (std::uint32_t row = 0; row < rows.count(); ++row) {
       const Contact contact = rows[row];
-      const Ints room = positive(contact.gap + tolerated +
+      const Ints room = positive(contact.gap + only(hn::Not(contact.firm), tolerated) +
                                  positive(shift_down<kDirectionShift>(contact.retreat)));
       const Ints back = hn::Min(room - along(step, contact.normal), all(0));
       step = sum(step, times(contact.normal, only(contact.share > all(0), back)));

@@ -121,7 +121,7 @@ TEST(Fog, AnUnseenWallBendsNoRoute) {
 
 // Team 1's crowds mill about in the west, and meet some enemies. The east is out of their sight.
 std::vector<std::string> play_in_the_west(std::uint64_t west_seed, std::uint64_t east_seed) {
-  Table table(160, 64, true);
+  Table table(160, 64, true, {1, 2, 2});
   Random west(west_seed), east(east_seed);
   const auto spot = [](Random& random, int left) {
     return place(left + random.below(50), 4 + random.below(56));
@@ -144,8 +144,9 @@ std::vector<std::string> play_in_the_west(std::uint64_t west_seed, std::uint64_t
     table.act([&](Game& game) {
       for (int i = east.below(3); i > 0; --i) stir_the_east(game);
       if (tick < 150) (void)game.spawn(1, Table::kSoldier, spot(west, 4));
-      if (tick % 40 == 0)
-        (void)game.spawn(2, tick % 80 == 0 ? Table::kHouse : Table::kSoldier, spot(west, 4));
+      if (tick % 80 == 0) (void)game.spawn(2, Table::kHouse, spot(west, 4));
+      if (tick % 20 == 0)
+        game.move(game.spawn(3, Table::kSoldier, spot(west, 4)).value(), spot(west, 4));
     });
     if (tick % 50 != 49) continue;
     const std::vector<net::UnitId> army = table.ids_of(1);
@@ -164,7 +165,7 @@ std::vector<std::string> play_in_the_west(std::uint64_t west_seed, std::uint64_t
 }
 
 TEST(Fog, MatchesThatDifferOnlyOutOfSightTellATeamTheSame) {
-  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
     const std::vector<std::string> one = play_in_the_west(seed, 100),
                                    other = play_in_the_west(seed, 200 + seed);
     for (std::size_t i = 0; i < one.size(); ++i)
