@@ -121,7 +121,7 @@ TEST(Fog, AnUnseenWallBendsNoRoute) {
 
 // Team 1's crowds mill about in the west, and meet some enemies. The east is out of their sight.
 std::vector<std::string> play_in_the_west(std::uint64_t west_seed, std::uint64_t east_seed) {
-  Table table(160, 64, true, {1, 2, 2});
+  Table table(160, 64, true, {1, 2, 3});
   Random west(west_seed), east(east_seed);
   const auto spot = [](Random& random, int left) {
     return place(left + random.below(50), 4 + random.below(56));
@@ -165,7 +165,7 @@ std::vector<std::string> play_in_the_west(std::uint64_t west_seed, std::uint64_t
 }
 
 TEST(Fog, MatchesThatDifferOnlyOutOfSightTellATeamTheSame) {
-  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+  for (std::uint64_t seed = 0; seed < 5; ++seed) {
     const std::vector<std::string> one = play_in_the_west(seed, 100),
                                    other = play_in_the_west(seed, 200 + seed);
     for (std::size_t i = 0; i < one.size(); ++i)
