@@ -1,5 +1,7 @@
 #include "tickmarch/tests/server/churn.h"
 
+#include <stdexcept>
+
 #include "tickmarch/server/game/modes.h"
 
 namespace tickmarch::server {
@@ -40,15 +42,15 @@ class Churn : public game::Mode {
 };
 
 Scenario plan() {
-  add_mode({.name = "churn",
-            .version = 3,
-            .make = [] { return std::make_unique<Churn>(); },
-            .lobby = false,
-            .orders = {"bid"},
-            .notices = {"blessed"},
-            .unit_fields = {{"luck", true}, {"rival", false, true}},
-            .player_fields = {"clock", "bid"}})
-      .value();
+  const Result<void> added = add_mode({.name = "churn",
+                                       .version = 3,
+                                       .make = [] { return std::make_unique<Churn>(); },
+                                       .lobby = false,
+                                       .orders = {"bid"},
+                                       .notices = {"blessed"},
+                                       .unit_fields = {{"luck", true}, {"rival", false, true}},
+                                       .player_fields = {"clock", "bid"}});
+  if (!added) throw std::runtime_error(added.error());
   Scenario scenario{.map_name = "=field", .mode = "churn", .fog = true, .seed = 7};
   scenario.setup.map = {.terrain = {48, 48}, .starts = {{5, 5}, {40, 40}}, .resources = {{9, 9}}};
   scenario.setup.unit_types = {{"ant"}, {.name = "bee", .movement_class = 3, .sight = 3 * kCell}};

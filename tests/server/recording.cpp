@@ -62,7 +62,7 @@ Recording record(std::shared_ptr<const Scenario> scenario, const std::vector<Not
     match.step();
     made.moments.push_back(Moment::of(simulation));
   }
-  match.finish(simulation.outcome()->reason)->wait().value();
+  if (!match.finish(simulation.outcome()->reason)->wait()) throw std::runtime_error("not written");
   made.bytes = disk->bytes;
   made.hash = simulation.hash().whole;
   return made;

@@ -32,7 +32,7 @@ struct Moment {
   static Moment of(const Source& source) {
     Moment moment{.ground = source.ground()};
     moment.add(source.units(), source.events());
-    for (const sim::PlayerId player : {1, 2}) {
+    for (sim::PlayerId player = 1; player <= 2; ++player) {
       const auto fields = source.player_fields(player);
       moment.others.emplace_back(fields.begin(), fields.end());
     }

@@ -238,7 +238,7 @@ TEST(Replay, AfterDamageTheGroundAndTheFieldsAreRightAgain) {
   bytes[open_bytes(bytes)->stretches()[1].offset + 50] ^= 1;
   const Replay replay = open_bytes(bytes).value();
   TrackPlayer track(replay);
-  ASSERT_TRUE(track.seek(30));
+  ASSERT_TRUE(track.seek(30) && track.next());
   EXPECT_GE(track.tick(), 200);
   expect_shows(track, churn_recording());
 }
