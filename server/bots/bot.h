@@ -16,6 +16,7 @@ struct SeenUnit {
   net::PlayerId player = 0;
   std::uint8_t type = 0;
   Vec2 at;
+  Coord height = 0;
 };
 
 struct Observation {
@@ -30,12 +31,17 @@ class Bot {
  public:
   virtual ~Bot() = default;
 
-  // The feeds in feeds.h call this once a second of the match.
+  virtual net::Tick ticks_between_thoughts() const = 0;
   virtual std::vector<net::Order> think(const Observation& seen) = 0;
+};
+
+struct Marching {
+  int squad_size = 250;  // units in an order
+  double seconds_between_orders = 10;
 };
 
 // In a skirmish it plays to win. In any other mode it marches its units about.
 Result<std::unique_ptr<Bot>> make_bot(const net::MatchInfo& match, net::PlayerId player,
-                                      std::uint64_t seed);
+                                      std::uint64_t seed, Marching marching = {});
 
 }  // namespace tickmarch::server

@@ -22,20 +22,24 @@ class LocalBot {
 
   std::unique_ptr<Bot> bot_;
   net::PlayerId player_;
+  net::Tick next_thought_ = 0;
   Observation seen_;
 };
 
 class RemoteBot {
  public:
-  explicit RemoteBot(std::uint64_t seed) : seed_(seed) {}
+  explicit RemoteBot(std::uint64_t seed, Marching marching = {})
+      : seed_(seed), marching_(marching) {}
 
   // Give it each of the client's events. It readies up in a lobby, and starts afresh in each match.
   void hear(const net::Event& event);
-  // After each poll.
-  Result<void> play(net::Client& client);
+  // After each poll. Returns how many units it gave orders to.
+  Result<std::size_t> play(net::Client& client);
 
  private:
   std::uint64_t seed_;
+  Marching marching_;
+  bool in_play_ = false, lobby_changed_ = false;
   std::unique_ptr<Bot> bot_;
   net::Tick next_thought_ = 0;
   std::vector<net::Unit> units_;

@@ -8,11 +8,11 @@
 
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/maps/generate/generate.h"
+#include "tickmarch/maps/generate/placement.h"
 #include "tickmarch/maps/load_map.h"
 #include "tickmarch/maps/navmesh/baked.h"
-#include "tickmarch/server/scenario/json.h"
+#include "tickmarch/server/scenario/game_keys.h"
 #include "tickmarch/server/scenario/order_json.h"
-#include "tickmarch/server/scenario/unit_types.h"
 #include "tickmarch/sim/path/mesh/mesh_navigator.h"
 
 namespace tickmarch::server {
@@ -24,7 +24,8 @@ class ScenarioReader {
 
   Scenario read(const Json& root) && {
     root.allow_keys({"map", "ticks", "ticks_per_second", "graph", "path_budget", "costs",
-                     "movement_classes", "unit_types", "links", "units", "orders", "edits"});
+                     "movement_classes", "unit_types", "links", "units", "orders", "edits", "mode",
+                     "rules", "fog", "teams", "seed"});
     scenario_.ticks = root["ticks"].integer(0, kMaxTicks);
     if (const auto rate = root.find("ticks_per_second")) {
       setup_.ticks_per_second = rate->integer(sim::kMinTicksPerSecond, sim::kMaxTicksPerSecond);
@@ -32,15 +33,26 @@ class ScenarioReader {
     if (const auto budget = root.find("path_budget")) {
       setup_.path_budget = budget->integer(1, sim::kMaxPathBudget);
     }
-    read_unit_types(root, setup_);
-    for (const sim::UnitType& type : setup_.unit_types) type_names_.emplace_back(type.name);
+    const game::ModeInfo& mode = read_game(root, folder_, scenario_);
+    words_.orders = mode.orders;
+    for (const sim::UnitType& type : setup_.unit_types) {
+      type_names_.emplace_back(type.name);
+      words_.types.push_back(type.name);
+    }
     read_map(root["map"]);
 
     const auto list = [&](std::string_view key, std::size_t most = kMaxJsonValues) {
       return root.find(key) ? root[key].items(most) : std::vector<Json>();
     };
     for (const Json& link : list("links", maps::kMaxLinks)) read_link(link);
-    for (const Json& unit : root["units"].items(sim::kMaxUnits)) read_unit(unit);
+    if (root.find("units") || !mode.lobby) {
+      for (const Json& unit : root["units"].items(sim::kMaxUnits)) read_unit(unit);
+    } else {
+      if (setup_.teams.empty()) setup_.teams = {1, 2};
+      const Result<void> found = maps::settle(setup_.map, static_cast<int>(setup_.teams.size()),
+                                              setup_.movement_classes.front().costs);
+      if (!found) root["map"].refuse(": " + found.error());
+    }
     for (const Json& order : list("orders")) read_scripted_order(order);
     for (const Json& edit : list("edits")) read_edit(edit);
     return std::move(scenario_);
@@ -64,13 +76,9 @@ class ScenarioReader {
       map = maps::generate_map(recipe);
       scenario_.map_name = generated_map_name(recipe.seed);
     } else {
-      std::string name(json.text());
-      // As written on Windows.
-      if (std::error_code error; !std::filesystem::exists(folder_ / name, error)) {
-        std::ranges::replace(name, '\\', '/');
-      }
-      map = maps::load_map(folder_ / name);
-      scenario_.map_name = std::filesystem::path(name).filename();
+      const std::filesystem::path file = file_named(json, folder_);
+      map = maps::load_map(file);
+      scenario_.map_name = file.filename();
     }
     if (!map) json.refuse(": " + map.error());
     setup_.map = std::move(*map);
@@ -116,22 +124,31 @@ class ScenarioReader {
   void read_unit(const Json& json) {
     json.allow_keys({"player", "type", "at"});
     const auto type = static_cast<std::uint8_t>(json["type"].one_of(type_names_));
-    setup_.units.push_back({player_of(json), type, place_on_map(json["at"])});
+    const bool neutral = scenario_.rules && scenario_.rules->traits[type].gold > 0;
+    if (neutral && json.find("player")) {
+      json["player"].refuse(" must be left out, since a mine belongs to nobody");
+    }
+    setup_.units.push_back(
+        {neutral ? sim::kNeutral : player_of(json), type, place_on_map(json["at"])});
   }
 
   void read_scripted_order(const Json& json) {
-    sim::Order order = read_order(json, true, {});
+    sim::Order order = read_order(json, true, words_);
     order.player = player_of(json);
-    const auto spawn_of = [&](sim::UnitId unit, std::string_view key) {
-      if (unit >= setup_.units.size()) json[key].refuse(fmt::format(": there is no unit {}", unit));
-      return setup_.units[unit];
+    // Other modes make units of their own.
+    const auto is_listed = [&](sim::UnitId unit, std::string_view key) {
+      if (unit >= setup_.units.size() && scenario_.mode == "sandbox") {
+        json[key].refuse(fmt::format(": there is no unit {}", unit));
+      }
+      return unit < setup_.units.size();
     };
     for (const sim::UnitId unit : order.units) {
-      if (const int owner = spawn_of(unit, "units").player; owner != order.player) {
+      if (!is_listed(unit, "units")) continue;
+      if (const int owner = setup_.units[unit].player; owner != order.player) {
         json["units"].refuse(fmt::format(": unit {} belongs to player {}", unit, owner));
       }
     }
-    if (order.kind == sim::OrderKind::Follow) spawn_of(order.target, "target");
+    if (order.kind == sim::OrderKind::Follow) is_listed(order.target, "target");
     if (const auto to = json.find("to")) place_on_map(*to);
     input_for(json).orders.push_back(std::move(order));
   }
@@ -149,6 +166,7 @@ class ScenarioReader {
   Scenario scenario_;
   sim::Setup& setup_ = scenario_.setup;
   std::vector<std::string_view> type_names_;
+  OrderWords words_;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Clients that march their armies about, over real sockets. They know only what any client does.
+// Bots behind clients, over real sockets. They know only what any client does.
 #pragma once
 
 #include <functional>
@@ -26,6 +26,7 @@ struct BotReport {
   net::LinkStats link;
   net::Cause cause = net::Cause::Quit;
   std::string farewell;  // why it left, in words
+  std::string result;    // of the last match that it saw end
 };
 
 // Until all have left, or `go_on`, which gets the newest tick, returns false.

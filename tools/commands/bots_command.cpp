@@ -4,23 +4,24 @@
 #include "tickmarch/tools/bots/bots.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/cli/signals.h"
+#include "tickmarch/tools/client/joining.h"
 #include "tickmarch/tools/commands/shared_settings.h"
 
 namespace tickmarch::tools {
 namespace {
 
 Outcome run_bots(const Arguments& arguments) {
-  BotSettings settings{
-      .count = static_cast<int>(arguments.integer("count")),
-      .client = {.name = arguments.text("name"), .spectate = arguments.on("spectate")},
-      .seed = static_cast<std::uint64_t>(arguments.integer("seed")),
-      .squad_size = static_cast<int>(arguments.integer("squad")),
-      .seconds_between_orders = arguments.number("interval")};
-  if (arguments.has("password-file")) {
-    const Result<std::string> password = read_secret(arguments.text("password-file"));
-    if (!password) return fail(password.error());
-    settings.client.password = *password;
+  Result<net::ClientOptions> client = client_options_from(arguments);
+  if (!client) return fail(client.error());
+  if (!client->token.empty() && arguments.integer("count") > 1) {
+    return wrong_call("a token admits one client, so --token-file needs --count 1");
   }
+  if (client->name.empty()) client->name = "bot";
+  const BotSettings settings{.count = static_cast<int>(arguments.integer("count")),
+                             .client = std::move(*client),
+                             .seed = static_cast<std::uint64_t>(arguments.integer("seed")),
+                             .squad_size = static_cast<int>(arguments.integer("squad")),
+                             .seconds_between_orders = arguments.number("interval")};
 
   const std::atomic<bool>& stop = stop_on_signals();
   const auto start = std::chrono::steady_clock::now();
@@ -50,23 +51,23 @@ Outcome run_bots(const Arguments& arguments) {
 }  // namespace
 
 Command bots_command() {
+  std::vector<Setting> settings = joining_settings();
+  settings.front() = {.name = "address", .help = "HOST:PORT", .positional = true, .required = true};
+  settings.insert(
+      settings.end(),
+      {integer_setting("count", "How many bots join", "2", 1, 960),
+       {"seconds", "Leave after so long; 0 stays to the end", Kind::Number, "", "0", 0, 1e7},
+       {"interval", "Seconds between a marching squad's orders", Kind::Number, "", "10", 0.01, 1e5},
+       integer_setting("squad", "Units in a marching squad", "250", 1, net::kMaxUnits),
+       seed_setting()});
   return {
       .name = "bots",
       .summary = "Fill a match, or load a server",
       .details =
-          "Prints a line of JSON for each bot at the end.\n\n"
-          "Example:\n  tickmarch bots 127.0.0.1:24680 --count 4 --interval 2 --seconds 60",
-      .settings = {{.name = "address", .help = "HOST:PORT", .positional = true, .required = true},
-                   integer_setting("count", "How many", "2", 1, 960),
-                   {"seconds", "Leave after so long; 0 stays to the end", Kind::Number, "", "0", 0,
-                    1e7},
-                   {"interval", "Seconds between a squad's orders", Kind::Number, "", "10", 0.01,
-                    1e5},
-                   integer_setting("squad", "Units in an order", "250", 1, net::kMaxUnits),
-                   {"spectate", "Only watch", Kind::Switch},
-                   {"name", "Each gets this, and a number", Kind::Text, "NAME", "bot"},
-                   {"password-file", "A file with the server's password", Kind::Path},
-                   seed_setting()},
+          "They play a skirmish to win, and march about in any other mode. Prints a line of JSON\n"
+          "for each bot at the end.\n\n"
+          "Example:\n  tickmarch bots 127.0.0.1:24680 --count 4",
+      .settings = std::move(settings),
       .run = run_bots};
 }
 

@@ -2,8 +2,10 @@
 
 #include <optional>
 
+#include "tickmarch/server/bots/unpaced.h"
 #include "tickmarch/server/match/durations.h"
 #include "tickmarch/server/match/match.h"
+#include "tickmarch/tools/bots/bot_match.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/commands/shared_settings.h"
 #include "tickmarch/tools/export/trace.h"
@@ -11,68 +13,122 @@
 namespace tickmarch::tools {
 namespace {
 
-server::Durations play(server::Match& match, std::optional<Output>& output) {
+// A mode can refuse what the scenario's reader could not know to be wrong.
+void warn_of_refused_orders(const server::Match& match, int& warnings) {
+  constexpr int kMostWarnings = 20;
+  const sim::Tick tick = match.simulation().tick();
+  for (const sim::Order& order : server::input_at(match.scenario().script, tick).orders) {
+    if (warnings == kMostWarnings) return;
+    const Result<void> valid = match.simulation().check(order);
+    if (valid) continue;
+    fmt::print(stderr, "tickmarch: tick {}: an order of player {} is refused: {}{}\n", tick,
+               order.player, valid.error(),
+               ++warnings == kMostWarnings ? " (no more are shown)" : "");
+  }
+}
+
+server::Durations play(server::Match& match, server::BotSeats& bots,
+                       std::optional<Output>& output) {
   using Clock = std::chrono::steady_clock;
+  const server::Simulation& simulation = match.simulation();
   std::optional<TraceWriter> trace;
-  if (output) trace.emplace(*output, match.simulation()).write(match.simulation());
+  if (output) trace.emplace(*output, simulation).write(simulation);
   server::Durations times;
   Progress progress("running", match.scenario().ticks);
-  while (!match.over() && !(output && output->failed())) {
+  for (int warnings = 0; !match.over() && !(output && output->failed());) {
+    if (simulation.mode().lobby) warn_of_refused_orders(match, warnings);
+    for (sim::Order& order : bots.play(simulation)) (void)match.submit(std::move(order));
     const Clock::time_point start = Clock::now();
     match.step();
     times.add(Clock::now() - start);
-    if (trace) trace->write(match.simulation());
-    progress.show(match.world().tick());
+    if (trace) trace->write(simulation);
+    progress.show(simulation.tick());
   }
   return times;
 }
 
-void report(std::FILE* stream, const sim::World& world, const server::Durations& times) {
-  const std::vector<std::uint64_t> waits = world.path_stats().waits;
-  fmt::print(stream,
-             R"({{"ticks": {}, "units": {}, "hash": "{}", )"
-             R"("tick_ms": {{"mean": {:.6f}, "p50": {:.6f}, "p99": {:.6f}, "max": {:.6f}}}, )"
-             R"("path_wait_ticks": {{"p50": {}, "p99": {}, "max": {}}}}})"
-             "\n",
-             world.tick(), world.units().size(), server::hash_text(world.hash().whole),
-             times.mean_ms(), times.percentile_ms(0.5), times.percentile_ms(0.99), times.max_ms(),
-             server::percentile(waits, 0.5), server::percentile(waits, 0.99),
-             server::percentile(waits, 1));
+void report(std::FILE* stream, const server::Simulation& simulation,
+            const server::Durations& times) {
+  const std::vector<std::uint64_t> waits = simulation.world().path_stats().waits;
+  fmt::print(
+      stream,
+      R"({{"ticks": {}, "units": {}, "hash": "{}", )"
+      R"("tick_ms": {{"mean": {:.6f}, "p50": {:.6f}, "p99": {:.6f}, "max": {:.6f}}}, )"
+      R"("path_wait_ticks": {{"p50": {}, "p99": {}, "max": {}}}{}}})"
+      "\n",
+      simulation.tick(), simulation.game().units().size(),
+      server::hash_text(simulation.hash().whole), times.mean_ms(), times.percentile_ms(0.5),
+      times.percentile_ms(0.99), times.max_ms(), server::percentile(waits, 0.5),
+      server::percentile(waits, 0.99), server::percentile(waits, 1),
+      simulation.mode().name == "sandbox" ? "" : R"(, "result": )" + simulation.result_json());
 }
 
-Outcome run(const Arguments& arguments) {
-  const std::string file = arguments.text("scenario"), trace = arguments.text("trace");
+Outcome play_out(const Arguments& arguments, server::Scenario scenario, int bot_count) {
+  const std::string trace = arguments.text("trace");
+  const std::string source = arguments.text(arguments.has("scenario") ? "scenario" : "map");
   const std::filesystem::path replay = arguments.text("record");
-  if (!trace.empty() &&
-      std::filesystem::path(trace).lexically_normal() == replay.lexically_normal()) {
-    return wrong_call("--trace and --record name the same file");
-  }
-  Result<server::Scenario> scenario = server::load_scenario(file, loading_from(arguments));
-  if (!scenario) return fail(scenario.error());
+  const std::string name = source.empty() ? scenario.map_name : source;
   Result<server::Match> match = server::Match::create(
-      std::make_shared<const server::Scenario>(std::move(*scenario)), execution_from(arguments));
-  if (!match) return fail(file + ": " + match.error());
+      std::make_shared<const server::Scenario>(std::move(scenario)), execution_from(arguments));
+  if (!match) return fail(name + ": " + match.error());
+  Result<server::BotSeats> bots = server::BotSeats::create(match->simulation(), bot_count);
+  if (!bots) return fail(name + ": " + bots.error());
 
   Result<std::unique_ptr<server::Sink>> sink = nullptr;
   if (!replay.empty()) sink = server::create_file(replay);
   if (!sink) return fail(sink.error());
   std::optional<Output> output;
   if (!trace.empty()) {
-    Result<Output> created = Output::create(trace, format_of(trace), file);
+    Result<Output> created = Output::create(trace, format_of(trace), source);
     if (std::error_code ignored; !created && *sink) std::filesystem::remove(replay, ignored);
     if (!created) return fail(created.error());
     output = std::move(*created);
   }
   if (*sink) match->record_to(std::move(*sink));
+  for (sim::PlayerId player = 1; player <= bot_count && match->recorder() != nullptr; ++player) {
+    match->recorder()->note({0, server::NoteKind::Bot, player, fmt::format("bot {}", player)});
+  }
 
-  const server::Durations times = play(*match, output);
-  if (const auto recorder =
-          match->finish(match->over() ? match->simulation().outcome()->reason : "stopped")) {
+  const server::Durations times = play(*match, *bots, output);
+  const std::optional<game::Outcome>& outcome = match->simulation().outcome();
+  if (const auto recorder = match->finish(outcome ? outcome->reason : "stopped")) {
     if (auto written = recorder->wait(); !written) return written;
   }
   if (auto closed = output ? output->close() : Result<void>(); !closed) return closed;
-  report(trace == "-" ? stderr : stdout, match->world(), times);
+  report(trace == "-" ? stderr : stdout, match->simulation(), times);
   return {};
+}
+
+Outcome run(const Arguments& arguments) {
+  const std::filesystem::path trace = arguments.text("trace"), replay = arguments.text("record");
+  if (!trace.empty() && trace.lexically_normal() == replay.lexically_normal()) {
+    return wrong_call("--trace and --record name the same file");
+  }
+  auto bots = static_cast<int>(arguments.integer("bots"));
+  const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
+  Result<server::Scenario> scenario;
+  if (arguments.has("scenario")) {
+    scenario = server::load_scenario(arguments.text("scenario"), loading_from(arguments));
+    if (scenario && arguments.has("seed")) scenario->seed = seed;
+  } else {
+    if (bots == 0 && !arguments.has("teams"))
+      return wrong_call("name a scenario, or a match with --bots");
+    const Result<std::vector<sim::TeamId>> teams = parse_teams(arguments.text("teams"), bots);
+    if (!teams) return wrong_call("--teams " + teams.error());
+    bots = static_cast<int>(teams->size());
+    const Result<server::SharedRules> rules = server::load_rules(arguments.text("rules"));
+    if (!rules) return fail(rules.error());
+    scenario = plan_bot_match({.mode = arguments.text("mode"),
+                               .map = arguments.text("map"),
+                               .map_size = static_cast<int>(arguments.integer("map-size")),
+                               .rules = *rules,
+                               .teams = *teams,
+                               .seed = seed},
+                              loading_from(arguments));
+  }
+  if (!scenario) return fail(scenario.error());
+  if (arguments.has("ticks")) scenario->ticks = static_cast<sim::Tick>(arguments.integer("ticks"));
+  return play_out(arguments, std::move(*scenario), bots);
 }
 
 }  // namespace
@@ -80,15 +136,28 @@ Outcome run(const Arguments& arguments) {
 Command run_command() {
   return {
       .name = "run",
-      .summary = "Step a scenario as fast as possible, with no network",
+      .summary = "Step a scenario or a match of bots as fast as possible, with no network",
       .details =
-          "Prints the final hash, the tick times and the waits for paths as JSON.\n\n"
-          "Example:\n  tickmarch run gap.json --trace gap.csv --record gap.tmr",
+          "Prints the final hash, the tick times, the waits for paths and any result as JSON.\n\n"
+          "Examples:\n  tickmarch run gap.json --trace gap.csv --record gap.tmr\n"
+          "  tickmarch run --mode skirmish --bots 4 --teams 1,1,2,2 --seed 7",
       .settings = {{.name = "scenario",
                     .help = "A scenario in JSON",
                     .kind = Kind::Path,
                     .positional = true,
-                    .required = true},
+                    .excludes = {"mode", "map", "map-size", "rules", "teams"}},
+                   integer_setting("bots", "Bots play this many seats, from player 1", "0", 0,
+                                   sim::kMaxPlayers),
+                   {"mode", "The game that the bots play", Kind::Text, "NAME", "skirmish"},
+                   {"map", "The bots' map; without it, one is generated from the seed", Kind::Path},
+                   integer_setting("map-size", "The side of a generated map", "192",
+                                   maps::kMinGeneratedSide, maps::kMaxMapSide),
+                   {"rules", "A rules file, in place of the built-in rules", Kind::Path},
+                   {"teams", "Each bot's team, such as 1,1,2,2; without it, each is alone",
+                    Kind::Text, "LIST"},
+                   seed_setting(),
+                   integer_setting("ticks", "End the match after so many ticks", "", 0,
+                                   server::kMaxTicks),
                    {.name = "trace",
                     .help = "Write every unit at every tick, as .csv or .jsonl",
                     .kind = Kind::Path},

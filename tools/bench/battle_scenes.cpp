@@ -1,0 +1,142 @@
+#include "tickmarch/tools/bench/battle_scenes.h"
+
+#include <fmt/core.h>
+
+#include "tickmarch/server/skirmish/skirmish.h"
+#include "tickmarch/tools/bots/bot_match.h"
+
+namespace tickmarch::tools {
+namespace {
+
+constexpr int kRanks = 10;
+constexpr int kNoMansLand = 8, kRear = 16;  // cells
+constexpr int kBarracksEach = 4;
+
+// The built-in rules, with `value` for each `key` whose value is a whole number.
+std::string with_every(std::string json, const std::string& key, int value) {
+  const std::string label = '"' + key + "\":";
+  for (std::size_t at = 0; (at = json.find(label, at)) != std::string::npos;) {
+    at += label.size();
+    const std::size_t digits = json.find_first_not_of("0123456789", at) - at;
+    if (digits > 0) json.replace(at, digits, std::to_string(value));
+  }
+  return json;
+}
+
+class Battlefield {
+ public:
+  Battlefield(server::SharedRules rules, int units, int fronts)
+      : files_((units / fronts / 2 + kRanks - 1) / kRanks),
+        across_(isqrt(fronts - 1) + 1),
+        scenario_{
+            .map_name = "battle", .mode = "skirmish", .rules = std::move(rules), .fog = true} {
+    sim::Setup& setup = scenario_.setup;
+    setup.map.terrain =
+        maps::Terrain(across_ * width(), (fronts + across_ - 1) / across_ * height());
+    setup.movement_classes = scenario_.rules->movement_classes;
+    setup.unit_types = scenario_.rules->types;
+    for (int front = 0; front < fronts; ++front) {
+      for (sim::PlayerId player = 1; player <= 2; ++player)
+        draw_up(front, player, units / fronts / 2);
+    }
+  }
+
+  void reinforce(int front, sim::PlayerId player, sim::Tick ticks) {
+    sim::Order order{
+        .player = player, .kind = skirmish::kRally, .to = {place(front, player, 0, files_ / 2)}};
+    for (int i = 0; i < kBarracksEach; ++i) {
+      order.units.push_back(
+          add(player, "barracks", place(front, player, kNoMansLand / 2 + kRanks + 8, i * 5 - 3)));
+    }
+    scenario_.script[0].orders.push_back(order);
+    order.kind = skirmish::kTrain;
+    // Those past the limit of supply are refused.
+    for (sim::Tick tick = front % 5, turn = 0; tick < ticks; tick += 5, ++turn) {
+      order.data = {type(turn % 2 == 0 ? "infantry" : "ranger")};
+      scenario_.script[tick].orders.push_back(order);
+    }
+    scenario_.ticks = ticks;
+  }
+
+  server::Scenario take() { return std::move(scenario_); }
+
+ private:
+  static int width() { return kNoMansLand + 2 * (kRanks + kRear); }
+  int height() const { return files_ + 2 * kRear; }
+  std::uint8_t type(std::string_view name) const {
+    return scenario_.rules->type_named(name).value_or(0);
+  }
+
+  // `depth` is in cells from the middle of the field, toward the player's side.
+  Vec2 place(int front, sim::PlayerId player, int depth, int file) const {
+    return centre_of({front % across_ * width() + width() / 2 + (player == 1 ? -1 - depth : depth),
+                      front / across_ * height() + kRear + file});
+  }
+
+  sim::UnitId add(sim::PlayerId player, std::string_view name, Vec2 at) {
+    scenario_.setup.units.push_back({player, type(name), {at}});
+    return static_cast<sim::UnitId>(scenario_.setup.units.size() - 1);
+  }
+
+  // Infantry in front and rangers behind. Half of the last rank is vehicles and aircraft, further
+  // back.
+  void draw_up(int front, sim::PlayerId player, int count) {
+    constexpr std::array<std::string_view, 3> kHeavy = {"tank", "siege", "aircraft"};
+    constexpr int kFilesInAnOrder = 20;
+    sim::Order order{.player = player, .kind = skirmish::kAttackMove};
+    for (int i = 0; i < count; ++i) {
+      const int rank = i % kRanks, file = i / kRanks;
+      const bool heavy = rank == kRanks - 1 && file % 2 == 0;
+      const std::string_view name = heavy               ? kHeavy[file / 2 % kHeavy.size()]
+                                    : rank < kRanks / 2 ? "infantry"
+                                                        : "ranger";
+      order.units.push_back(
+          add(player, name, place(front, player, kNoMansLand / 2 + rank + (heavy ? 2 : 0), file)));
+      if (order.units.size() < std::size_t{kFilesInAnOrder} * kRanks && i < count - 1) continue;
+      order.to = {
+          place(front, 3 - player, kNoMansLand / 2 + kRanks, file - file % kFilesInAnOrder / 2)};
+      scenario_.script[0].orders.push_back(order);
+      order.units.clear();
+    }
+  }
+
+  int files_, across_;
+  server::Scenario scenario_;
+};
+
+}  // namespace
+
+server::Scenario battle_scene(int units, int fronts) {
+  return Battlefield(server::default_rules(), units, fronts).take();
+}
+
+server::Scenario endless_battle_scene(int units, int minutes) {
+  std::string json = with_every(server::default_rules()->json, "cost", 0);
+  json = with_every(with_every(json, "time", 1), "max_supply", units / 2 + units / 20);
+  json = with_every(json, "time_limit", 0);
+  const std::string barracks = R"("health":900,)";
+  json.replace(json.find(barracks), barracks.size(), R"("health":1000000,"houses":1000,)");
+  const int fronts = std::max(1, units / 200);
+  Battlefield field(server::rules_from_json(json).value(), units, fronts);
+  const sim::Tick ticks = minutes * 60 * sim::Setup().ticks_per_second;
+  for (int front = 0; front < fronts; ++front) {
+    for (sim::PlayerId player = 1; player <= 2; ++player) field.reinforce(front, player, ticks);
+  }
+  return field.take();
+}
+
+Result<server::Scenario> crowded_skirmish(int players, int units, std::uint64_t seed) {
+  const int each = units / players, workers = each / 10;
+  std::string json = with_every(server::default_rules()->json, "max_supply", each);
+  json = with_every(json, "houses", each);
+  const std::string start = R"("worker":6)";
+  json.replace(json.find(start), start.size(),
+               fmt::format(R"("worker":{},"infantry":{},"ranger":{})", workers, each / 2,
+                           each - each / 2 - workers));
+  return plan_bot_match({.map_size = 256,
+                         .rules = server::rules_from_json(json).value(),
+                         .teams = two_teams(players),
+                         .seed = seed});
+}
+
+}  // namespace tickmarch::tools

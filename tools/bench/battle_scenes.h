@@ -1,0 +1,18 @@
+// The skirmishes that benchmarks play. All have fog.
+#pragma once
+
+#include "tickmarch/server/scenario/scenario.h"
+
+namespace tickmarch::tools {
+
+// Two players' mixed armies, a few cells apart, attack each other on `fronts` fields of an open
+// plain. The rules are the built-in ones, so most of the units fall within a minute.
+server::Scenario battle_scene(int units, int fronts);
+
+// The same on fronts of 200, with barracks that replace the fallen at once and for nothing.
+server::Scenario endless_battle_scene(int units, int minutes);
+
+// For bots to play: two teams on a generated map, with `units` in all from the start.
+Result<server::Scenario> crowded_skirmish(int players, int units, std::uint64_t seed);
+
+}  // namespace tickmarch::tools

@@ -1,0 +1,91 @@
+#include <fmt/core.h>
+
+#include "tickmarch/maps/generate/generate.h"
+#include "tickmarch/server/game/simulation.h"
+#include "tickmarch/server/skirmish/skirmish.h"
+#include "tickmarch/tools/bench/battle_scenes.h"
+#include "tickmarch/tools/bench/crowd_scenes.h"
+#include "tickmarch/tools/bench/table.h"
+#include "tickmarch/tools/cli/progress.h"
+#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/path/cpu_timer.h"
+
+namespace tickmarch::tools {
+namespace {
+
+struct Cost {
+  double tick_ms = 0, slowest_ms = 0;
+  double alive = 0, fighting = 0;  // units, on the mean tick
+
+  void add(double ms, sim::Tick ticks) {
+    tick_ms += ms / ticks;
+    slowest_ms = std::max(slowest_ms, ms);
+  }
+};
+
+Cost march(const CrowdScene& scene) {
+  sim::World world = sim::World::create(scene.setup).value();
+  Cost cost{.alive = static_cast<double>(scene.setup.units.size())};
+  for (sim::Tick tick = 0; tick < scene.ticks; ++tick) {
+    const CpuTimer timer;
+    world.step(scene.input(tick));
+    cost.add(timer.elapsed_ms(), scene.ticks);
+  }
+  return cost;
+}
+
+Cost fight(server::Scenario planned, sim::Tick ticks) {
+  const auto scenario = std::make_shared<const server::Scenario>(std::move(planned));
+  server::Simulation simulation = server::Simulation::create(scenario).value();
+  Cost cost;
+  Progress progress("battle", ticks);
+  for (sim::Tick tick = 0; tick < ticks; ++tick) {
+    const CpuTimer timer;
+    simulation.step(server::input_at(scenario->script, tick));
+    cost.add(timer.elapsed_ms(), ticks);
+    const auto doing = simulation.units().fields[skirmish::Doing];
+    cost.alive += static_cast<double>(simulation.game().units().size()) / ticks;
+    cost.fighting += static_cast<double>(std::ranges::count(doing, skirmish::Attacking)) / ticks;
+    progress.show(tick);
+  }
+  return cost;
+}
+
+Outcome run(const Arguments& arguments) {
+  const bool quick = arguments.on("quick");
+  const int units = quick ? 400 : static_cast<int>(arguments.integer("units")) / 400 * 400;
+  const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
+  const Result<maps::Map> map =
+      maps::generate_map({.size = quick ? 128 : 1024, .players = 4, .seed = seed});
+  const Result<CrowdScene> scene = map ? march_scene(*map, units, seed) : fail(map.error());
+  if (!scene) return fail(scene.error());
+
+  Table table(
+      fmt::format("The first {} ticks of {} units; CPU time on one thread", scene->ticks, units),
+      {"scene", "alive", "fighting", "ms a tick", "slowest tick, ms", "times the march",
+       "for each unit alive"});
+  const Cost base = march(*scene);
+  const auto add = [&](const char* name, const Cost& cost) {
+    const double ratio = cost.tick_ms / base.tick_ms;
+    table.add({name, figure(cost.alive), figure(cost.fighting), figure(cost.tick_ms),
+               figure(cost.slowest_ms), figure(ratio), figure(ratio * units / cost.alive)});
+  };
+  add("march", base);
+  add("battles of 400, with fog", fight(battle_scene(units, units / 400), scene->ticks));
+  add("one front, with fog", fight(battle_scene(units, 1), scene->ticks));
+  table.print();
+  return {};
+}
+
+}  // namespace
+
+Command battle_suite() {
+  return {.name = "battle",
+          .summary = "A skirmish's battle with fog, beside a march of the same size",
+          .settings = {integer_setting("units", "Units in the battle and in the march", "10000",
+                                       400, 40'000),
+                       seed_setting()},
+          .run = run};
+}
+
+}  // namespace tickmarch::tools

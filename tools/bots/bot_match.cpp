@@ -1,0 +1,68 @@
+#include "tickmarch/tools/bots/bot_match.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "tickmarch/maps/formats/text.h"
+#include "tickmarch/maps/load_map.h"
+#include "tickmarch/server/game/modes.h"
+
+namespace tickmarch::tools {
+
+Result<server::Scenario> plan_bot_match(const BotMatchRecipe& recipe,
+                                        const server::Loading& loading) {
+  constexpr std::int64_t kLongestS = std::int64_t{3} * 3600;
+  const Result<const game::ModeInfo*> mode = server::find_mode(recipe.mode);
+  if (!mode) return fail(mode.error());
+  if (!(*mode)->lobby)
+    return fail("the " + recipe.mode + " mode gives no units, so it needs a scenario");
+  const int starts = std::clamp(static_cast<int>(recipe.teams.size()), maps::kMinGeneratedPlayers,
+                                maps::kMaxGeneratedPlayers);
+  Result<maps::Map> map = recipe.map.empty()
+                              ? maps::generate_map({recipe.map_size, starts, recipe.seed})
+                              : maps::load_map(recipe.map);
+  if (!map) return fail(map.error());
+  // Its resources suit the starts that it has, which are about to be replaced.
+  if (recipe.map.empty() && map->starts.size() < recipe.teams.size()) map->resources.clear();
+  Result<server::Scenario> scenario = server::plan_match(
+      std::move(*map),
+      recipe.map.empty() ? server::generated_map_name(recipe.seed) : recipe.map.filename().string(),
+      recipe.mode, recipe.rules, recipe.teams, recipe.seed, loading);
+  if (!scenario) return scenario;
+  const std::int64_t seconds =
+      recipe.rules->time_limit_s > 0 ? recipe.rules->time_limit_s : kLongestS;
+  scenario->ticks = static_cast<sim::Tick>(seconds * scenario->setup.ticks_per_second);
+  return scenario;
+}
+
+Result<std::vector<sim::TeamId>> parse_teams(std::string_view list, int bots) {
+  std::string spaced(list);
+  std::ranges::replace(spaced, ',', ' ');
+  std::vector<sim::TeamId> teams;
+  for (const std::string_view word : maps::split_words(spaced)) {
+    const int team = maps::parse_int(word).value_or(0);
+    if (team < 1 || team > sim::kMaxPlayers || teams.size() == sim::kMaxPlayers) {
+      return fail(fmt::format("must list up to {0} teams from 1 to {0}, such as 1,1,2,2",
+                              sim::kMaxPlayers));
+    }
+    teams.push_back(static_cast<sim::TeamId>(team));
+  }
+  if (teams.empty()) {
+    if (bots == 0) return fail("is empty");
+    teams.resize(bots);
+    std::iota(teams.begin(), teams.end(), 1);
+  }
+  if (bots != 0 && bots != std::ssize(teams))
+    return fail(fmt::format("lists {} players, for {} bots", teams.size(), bots));
+  return teams;
+}
+
+std::vector<sim::TeamId> two_teams(int players) {
+  std::vector<sim::TeamId> teams(players / 2, 1);
+  teams.resize(players, 2);
+  return teams;
+}
+
+}  // namespace tickmarch::tools
