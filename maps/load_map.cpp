@@ -20,6 +20,12 @@ Result<Map> load_map(const std::filesystem::path& file) {
   if (looks_like_tiled(*text)) return parse_tiled(*text, file);
 #endif
   if (file.extension() == ".obj" || looks_like_obj(*text)) return parse_obj(*text, file.string());
+  const std::string_view first = LineReader(*text).next().value_or("");
+  if (first.empty()) return fail(file.string() + ": the file is empty");
+  if (!looks_like_moving_ai_map(first)) {
+    return fail(file.string() + ": not a Tiled, PNG, Moving AI, OBJ or native map; it begins " +
+                quote(first));
+  }
   Result<Terrain> terrain = parse_moving_ai_map(*text, file.string());
   if (!terrain) return fail(terrain.error());
   return Map{.terrain = std::move(*terrain)};

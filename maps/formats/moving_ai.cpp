@@ -50,6 +50,12 @@ Result<Terrain> parse_header(NumberedLines& lines) {
 
 }  // namespace
 
+bool looks_like_moving_ai_map(std::string_view text) {
+  const auto words = split_words(LineReader(text).next().value_or(""));
+  return !words.empty() &&
+         (words[0] == "type" || words[0] == "width" || words[0] == "height" || words[0] == "map");
+}
+
 Result<Terrain> parse_moving_ai_map(std::string_view text, const std::string& file_name) {
   NumberedLines lines(text, file_name);
   Result<Terrain> terrain = parse_header(lines);

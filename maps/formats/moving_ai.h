@@ -14,6 +14,8 @@ struct BenchmarkQuery {
   Cell from, to;
 };
 
+bool looks_like_moving_ai_map(std::string_view text);
+
 // Both take decoded text. Errors begin with "<file_name>:<line>: ".
 Result<Terrain> parse_moving_ai_map(std::string_view text, const std::string& file_name);
 Result<std::vector<BenchmarkQuery>> parse_moving_ai_queries(std::string_view text,

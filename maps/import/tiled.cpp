@@ -203,7 +203,10 @@ bool looks_like_tiled(std::string_view text) {
 Result<Map> parse_tiled(std::string_view text, const std::filesystem::path& file) {
   try {
     const tiled::Element root = tiled::parse_either(text, file);
-    if (root.kind != "map") return fail(file.string() + ": not a map of the Tiled editor");
+    if (root.kind != "map") {
+      return fail(file.string() + ": not a map of the Tiled editor; its type is " +
+                  quote(root.kind));
+    }
     return tiled::MapReader(root).read();
   } catch (const tiled::Error& error) {
     return fail(error.what());

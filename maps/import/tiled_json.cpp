@@ -94,9 +94,13 @@ class JsonReader {
   }
   bool start_array(std::size_t) { return descend(); }
   bool end_array() { return --depth_ >= 0; }
-  bool parse_error(std::size_t position, const std::string&, const std::exception&) {
+  bool parse_error(std::size_t position, const std::string&, const std::exception& error) {
     const auto line = 1 + std::ranges::count(text_.substr(0, position - 1), '\n');
-    throw Error(file_->string() + ":" + std::to_string(line) + ": not valid JSON");
+    std::string_view why = error.what();
+    why.remove_prefix(why.find(" - ") != why.npos ? why.find(" - ") + 3 : why.find("] ") + 2);
+    // What follows a semicolon repeats the file's own bytes.
+    throw Error(file_->string() + ":" + std::to_string(line) + ": not valid JSON: " +
+                std::string(why.substr(0, std::min<std::size_t>(why.find(';'), 80))));
   }
 
  private:

@@ -2,11 +2,10 @@
 #include <unistd.h>
 
 #include <ctime>
-#include <numeric>
 
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/match/match.h"
-#include "tickmarch/server/scenario/sandbox.h"
+#include "tickmarch/tools/bench/battle_scenes.h"
 #include "tickmarch/tools/bench/table.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/commands/shared_settings.h"
@@ -14,8 +13,6 @@
 namespace tickmarch::tools {
 namespace {
 
-constexpr int kSquad = 100;
-constexpr int kSecondsBetweenOrders = 20;
 constexpr int kSeeks = 200;
 
 double cpu_ms(clockid_t clock = CLOCK_THREAD_CPUTIME_ID) {
@@ -24,33 +21,10 @@ double cpu_ms(clockid_t clock = CLOCK_THREAD_CPUTIME_ID) {
   return static_cast<double>(now.tv_sec) * 1e3 + static_cast<double>(now.tv_nsec) / 1e6;
 }
 
-// Two armies whose squads are sent, in turn, to places within `reach` cells of the map's middle.
-Result<server::Scenario> busy_armies(int units, int seconds, int reach) {
-  constexpr int kSide = 256;
-  Result<server::Scenario> scenario =
-      server::make_sandbox({.map_size = kSide, .players = 2, .units = units / 2});
-  if (!scenario) return scenario;
-  const int rate = scenario->setup.ticks_per_second;
-  scenario->ticks = seconds * rate;
-  Random random(1);
-  for (int first = 0; first < units; first += kSquad) {
-    sim::Order order{.player = scenario->setup.units[first].player,
-                     .units = std::vector<sim::UnitId>(kSquad)};
-    std::iota(order.units.begin(), order.units.end(), first);
-    for (sim::Tick tick = random.below(rate); tick < scenario->ticks;
-         tick +=
-         random.between(kSecondsBetweenOrders / 2 * rate, kSecondsBetweenOrders * 3 / 2 * rate)) {
-      order.to.at = centre_of(
-          {kSide / 2 + random.between(-reach, reach), kSide / 2 + random.between(-reach, reach)});
-      scenario->script[tick].orders.push_back(order);
-    }
-  }
-  return scenario;
-}
-
 struct Costs {
   double plain_ms = 0, recorded_ms = 0;  // of the tick's thread, for the whole match
   double background_ms = 0;
+  double unit_ticks = 0, deaths = 0;
 };
 
 // The same match twice, a tick of each in turn, so that both meet the same noise.
@@ -70,6 +44,10 @@ Result<Costs> record(const std::shared_ptr<const server::Scenario>& scenario,
       (records ? recorded : plain)->step();
       (records ? costs.recorded_ms : costs.plain_ms) += cpu_ms() - start;
     }
+    const server::Simulation& simulation = plain->simulation();
+    costs.unit_ticks += static_cast<double>(simulation.game().units().size());
+    costs.deaths += static_cast<double>(
+        std::ranges::count(simulation.events(), game::EventKind::Removed, &game::Event::kind));
     progress.show(plain->world().tick());
   }
   if (auto written = recorded->finish("time limit")->wait(); !written) return fail(written.error());
@@ -92,33 +70,28 @@ Result<double> slowest_seek_ms(const server::Replay& replay) {
 
 Outcome run(const Arguments& arguments) {
   const bool quick = arguments.on("quick");
-  const int units = quick ? 400 : 2000;
-  const int seconds = quick ? 20 : static_cast<int>(arguments.integer("minutes")) * 60;
-  Table table(
-      fmt::format("Replays of {} units for {} s, in CPU time on one thread", units, seconds),
-      {"scene", "file, MB", "MB for 30 min", "tick, ms", "recording adds", "other threads add",
-       "slowest seek, ms", "simulating all / seek"});
-  for (const auto& [scene, reach] : {std::pair("roaming", 100), std::pair("scrum", 30)}) {
-    Result<server::Scenario> scenario = busy_armies(units, seconds, reach);
-    if (!scenario) return fail(scenario.error());
-    const sim::Tick ticks = scenario->ticks;
-    const auto file =
-        std::filesystem::temp_directory_path() / fmt::format("tickmarch-bench-{}.tmr", getpid());
-    const Result<Costs> costs =
-        record(std::make_shared<server::Scenario>(std::move(*scenario)), file);
-    const Result<server::Replay> replay = server::Replay::open(file);
-    std::filesystem::remove(file);
-    if (!costs || !replay) return fail(costs ? replay.error() : costs.error());
-    const Result<double> seek_ms = slowest_seek_ms(*replay);
-    if (!seek_ms) return fail(seek_ms.error());
-    const double megabytes = static_cast<double>(replay->size()) / 1e6;
-    const auto share = [&](double ms) {
-      return fmt::format("{:.1f}%", ms / costs->plain_ms * 100);
-    };
-    table.add({scene, figure(megabytes), figure(megabytes * 1800 / seconds),
-               figure(costs->plain_ms / ticks), share(costs->recorded_ms - costs->plain_ms),
-               share(costs->background_ms), figure(*seek_ms), figure(costs->plain_ms / *seek_ms)});
-  }
+  const int minutes = quick ? 1 : static_cast<int>(arguments.integer("minutes"));
+  const auto scenario =
+      std::make_shared<server::Scenario>(endless_battle_scene(quick ? 200 : 2000, minutes));
+  std::filesystem::path file = arguments.text("record");
+  if (file.empty())
+    file = std::filesystem::temp_directory_path() / fmt::format("tickmarch-bench-{}.tmr", getpid());
+  const Result<Costs> costs = record(scenario, file);
+  const Result<server::Replay> replay = server::Replay::open(file);
+  if (!arguments.has("record")) std::filesystem::remove(file);
+  if (!costs || !replay) return fail(costs ? replay.error() : costs.error());
+  const Result<double> seek_ms = slowest_seek_ms(*replay);
+  if (!seek_ms) return fail(seek_ms.error());
+
+  const double ticks = replay->last_tick();
+  const auto share = [&](double ms) { return fmt::format("{:.1f}%", ms / costs->plain_ms * 100); };
+  Table table(fmt::format("The replay of a {}-minute battle with fog, in CPU time", minutes),
+              {"units alive", "deaths", "file, MB", "tick, ms", "recording adds",
+               "other threads add", "slowest seek, ms", "simulating all / seek"});
+  table.add({figure(costs->unit_ticks / ticks), figure(costs->deaths),
+             figure(static_cast<double>(replay->size()) / 1e6), figure(costs->plain_ms / ticks),
+             share(costs->recorded_ms - costs->plain_ms), share(costs->background_ms),
+             figure(*seek_ms), figure(costs->plain_ms / *seek_ms)});
   table.print();
   return {};
 }
@@ -128,7 +101,8 @@ Outcome run(const Arguments& arguments) {
 Command replay_suite() {
   return {.name = "replay",
           .summary = "The size of replays, and the cost of recording and of seeking",
-          .settings = {integer_setting("minutes", "The length of each match", "5", 1, 120)},
+          .settings = {integer_setting("minutes", "The length of the battle", "30", 1, 120),
+                       {"record", "Keep the replay, in a new file", Kind::Path}},
           .run = run};
 }
 

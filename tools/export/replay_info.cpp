@@ -14,7 +14,6 @@ namespace tickmarch::tools {
 namespace {
 
 using server::json_text;
-using server::JsonDocument;
 
 // One fact, for people and for programs.
 struct Fact {
@@ -74,29 +73,10 @@ Fact players_fact(const server::Replay& replay, const std::vector<server::Replay
   return {"players", joined(texts), "[" + joined(objects) + "]"};
 }
 
-// The file's JSON is written anew, so that nothing in it can pass for a part of ours.
-std::string rewritten(const JsonDocument& document, std::uint32_t index) {
-  using Kind = JsonDocument::Kind;
-  const auto text_of = [&](JsonDocument::Slice slice) {
-    return json_text(std::string_view(document.texts).substr(slice.start, slice.size));
-  };
-  const JsonDocument::Node& node = document.nodes[index];
-  if (node.kind == Kind::Null) return "null";
-  if (node.kind == Kind::Boolean) return node.number != 0 ? "true" : "false";
-  if (node.kind == Kind::Number) return fmt::format("{}", node.number);
-  if (node.kind == Kind::Text) return text_of(node.text);
-  std::vector<std::string> parts;
-  for (std::uint32_t child = index + 1; child < node.end; child = document.nodes[child].end) {
-    const std::string key = text_of(document.nodes[child].key) + ": ";
-    parts.push_back((node.kind == Kind::Object ? key : "") + rewritten(document, child));
-  }
-  return node.kind == Kind::Object ? "{" + joined(parts) + "}" : "[" + joined(parts) + "]";
-}
-
 Fact result_fact(const std::optional<server::ReplayEnd>& end) {
   if (!end) return {"result", "", "null"};
   try {
-    const JsonDocument document(end->result_json);
+    const server::JsonDocument document(end->result_json);
     const server::Json result(document);
     std::vector<std::string> winners;
     for (const server::Json& winner : result["winners"].items()) {
@@ -106,7 +86,7 @@ Fact result_fact(const std::optional<server::ReplayEnd>& end) {
                         : winners.size() == 1 ? " for player "
                                               : " for players ";
     return {"result", server::printable(result["reason"].text()) + label + joined(winners),
-            rewritten(document, 0)};
+            result.dump()};
   } catch (const server::JsonError&) {
     // The match was stopped, and has no outcome.
     return {"result", server::printable(end->reason),

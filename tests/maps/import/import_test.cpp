@@ -146,7 +146,9 @@ TEST_F(Import, TiledErrorsNameTheFileTheLineAndTheElement) {
   for (const auto& [text, error] : std::vector<std::pair<std::string, std::string>>{
            {tmx("", "hexagonal"), "m.any:2: map: 'hexagonal' maps are not supported"},
            {tmx("\n<layer>"), "m.any:4: not valid XML"},
-           {"{\n\"a\": ", "m.any:2: not valid JSON"},
+           {"{\n\"a\": ", "m.any:2: not valid JSON: unexpected end of input"},
+           {" \r\n", "m.any: the file is empty"},
+           {"GIF89a", "not a Tiled, PNG, Moving AI, OBJ or native map; it begins 'GIF89a'"},
            {R"({"layers": [{"type": "Group"}]})", "unknown type 'Group'; did you mean 'group'?"},
            {std::string(kTileset), "not a map of the Tiled editor"},
            {layer("encoding='csv'>1,2"), "m.any:3: layer 'a': it has 2 tiles, not 12"},
