@@ -4,23 +4,6 @@
 #include "tickmarch/server/hosting/wire.h"
 
 namespace tickmarch::server {
-namespace {
-
-net::MatchInfo brief(const Simulation& simulation) {
-  const game::Game& game = simulation.game();
-  net::MatchInfo info = match_info(simulation.scenario());
-  info.mode = simulation.mode().name;
-  info.rules = game.rules().json;
-  for (const game::Field& field : simulation.mode().unit_fields)
-    info.field_names.push_back(field.name);
-  for (sim::PlayerId player = 1; player <= game.player_count(); ++player)
-    info.players.push_back({.team = game.team_of(player)});
-  for (const Cell start : game.starts())
-    info.starts.push_back({centre_of(start).x, centre_of(start).y});
-  return info;
-}
-
-}  // namespace
 
 Result<BotSeats> BotSeats::create(const Simulation& simulation, int count) {
   const game::Game& game = simulation.game();
@@ -29,7 +12,7 @@ Result<BotSeats> BotSeats::create(const Simulation& simulation, int count) {
   }
   BotSeats seats;
   if (count == 0) return seats;
-  const net::MatchInfo info = brief(simulation);
+  const net::MatchInfo info = match_info(simulation.scenario(), simulation.mode(), game.player_count());
   for (sim::PlayerId player = 1; player <= count; ++player) {
     Result<LocalBot> bot = LocalBot::create(info, player, simulation.scenario().seed);
     if (!bot) return fail(bot.error());

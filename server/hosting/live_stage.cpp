@@ -1,11 +1,16 @@
+#include "tickmarch/server/hosting/live_stage.h"
+
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <ctime>
+#include <mutex>
 #include <random>
 
-#include "tickmarch/server/hosting/stage.h"
+#include "tickmarch/server/bots/feeds.h"
+#include "tickmarch/server/hosting/wire.h"
+#include "tickmarch/server/log/log.h"
 #include "tickmarch/server/match/match.h"
 
 namespace tickmarch::server {
@@ -25,24 +30,50 @@ std::filesystem::path new_replay_in(const std::filesystem::path& folder) {
 class LiveStage : public Stage {
  public:
   LiveStage(Match match, std::filesystem::path folder)
-      : match_(std::move(match)), folder_(std::move(folder)) {}
+      : match_(std::move(match)), folder_(std::move(folder)) {
+    views_.try_emplace(0, simulation(), 0);
+    for (int player = 1; player <= simulation().game().player_count(); ++player) {
+      const sim::TeamId team = view_of(static_cast<sim::PlayerId>(player));
+      views_.try_emplace(team, simulation(), team);
+    }
+  }
 
+  const Simulation& simulation() const { return match_.simulation(); }
   // For a match that is already being recorded.
-  void resume(std::filesystem::path file, const std::vector<ReplaySeat>& players) {
+  void resume(std::filesystem::path file, std::vector<ReplaySeat> seats) {
     file_ = std::move(file);
-    for (const ReplaySeat& player : players) reserved_[player.player] = player.name;
+    earlier_seats_ = std::move(seats);
   }
 
-  const Scenario& scenario() const override { return match_.scenario(); }
-  const maps::Terrain& terrain() const override { return match_.world().terrain(); }
-  net::Frame frame() const override {
-    const sim::UnitsView units = match_.world().units();
-    return {match_.world().tick(), units.x, units.y, units.height, units.player, units.type};
+  Picture picture(sim::TeamId team) const override {
+    const View& view = views_.at(team);
+    return {view.frame(), view.terrain().cells(), view.terrain_changes(), view.events()};
   }
-  bool over() const override { return match_.over(); }
-  bool plays_out() const override { return scenario().ticks < kMaxTicks; }
-  std::map<net::PlayerId, std::string> reserved_seats() const override { return reserved_; }
-  sim::PathStats path_stats() const override { return match_.world().path_stats(); }
+  std::span<const std::int32_t> player_fields(sim::PlayerId player) const override {
+    return simulation().player_fields(player);
+  }
+  net::MatchInfo info() const override {
+    return match_info(simulation().scenario(), simulation().mode(),
+                      simulation().game().player_count());
+  }
+
+  void step() override {
+    for (auto& [player, bot] : bots_) {
+      for (sim::Order& order : bot.play(simulation(), views_.at(view_of(player)))) {
+        (void)match_.submit(std::move(order));
+      }
+    }
+    match_.step();
+    for (auto& [team, view] : views_) view.update(simulation());
+  }
+  std::optional<ReplayEnd> ending() const override {
+    if (!simulation().outcome()) return std::nullopt;
+    return ReplayEnd{simulation().outcome()->reason, simulation().result_json()};
+  }
+
+  bool plays_out() const override { return simulation().scenario().ticks < kMaxTicks; }
+  std::vector<ReplaySeat> earlier_seats() const override { return earlier_seats_; }
+  sim::PathStats path_stats() const override { return simulation().world().path_stats(); }
 
   std::filesystem::path begin() override {
     if (file_.empty() && !folder_.empty()) {
@@ -52,33 +83,73 @@ class LiveStage : public Stage {
     return file_;
   }
   Recorder* recorder() override { return match_.recorder(); }
-  Result<void> submit(sim::Order order) override { return match_.submit(std::move(order)); }
-  Changes step() override {
-    const sim::TickInput& input = match_.step();
-    return {input.edits, match_.simulation().events()};
-  }
   std::unique_ptr<Recorder> finish(const std::string& reason) override {
     return match_.finish(reason);
   }
 
+  Result<void> submit(net::Order order, sim::PlayerId player) override {
+    Result<sim::Order> real = views_.at(view_of(player)).translate(std::move(order), player);
+    return real ? match_.submit(std::move(*real)) : fail(real.error());
+  }
+  Result<net::Inspection> inspect(net::UnitId unit, sim::PlayerId player) const override {
+    const sim::World& world = simulation().world();
+    const sim::PathStats paths = world.path_stats();
+    net::Inspection found{world.tick(), paths.queue_depth, paths.oldest_wait_ticks};
+    if (unit == net::kNoUnit) return found;
+    const std::optional<std::uint32_t> slot = views_.at(view_of(player)).slot_behind(unit);
+    if (!slot || (player != 0 && world.units().player[*slot] != player)) {
+      return fail(fmt::format("unit {} {}", unit, player == 0 ? "does not exist" : "is not yours"));
+    }
+    const sim::Inspection way = world.inspect(*slot);
+    found.unit = unit;
+    found.path_state = sim::name_of(way.path_state);
+    found.move_state = sim::name_of(way.move_state);
+    for (const Vec2 corner : way.corners) found.corners.push_back({corner.x, corner.y});
+    for (const Place place : way.route)
+      found.route.push_back({place.at.x, place.at.y, place.height});
+    return found;
+  }
+  bool playing(sim::PlayerId player) const override {
+    return player <= simulation().game().player_count() && simulation().game().playing(player);
+  }
+  void set_bot(sim::PlayerId player, bool plays) override {
+    bots_.erase(player);
+    if (!plays || !playing(player)) return;
+    Result<LocalBot> bot = LocalBot::create(info(), player, simulation().scenario().seed);
+    if (!bot) throw std::runtime_error(bot.error());
+    bots_.emplace(player, std::move(*bot));
+  }
+
  private:
+  sim::TeamId view_of(sim::PlayerId player) const {
+    return simulation().scenario().fog ? simulation().scenario().setup.team_of(player) : 0;
+  }
+
   Match match_;
   std::filesystem::path folder_, file_;
-  std::map<net::PlayerId, std::string> reserved_;
+  std::vector<ReplaySeat> earlier_seats_;
+  std::map<sim::TeamId, View> views_;
+  std::map<sim::PlayerId, LocalBot> bots_;
 };
 
 Result<std::unique_ptr<Stage>> fresh_stage(std::shared_ptr<const Scenario> scenario,
                                            const LiveSettings& settings) {
+  if (settings.keep.any()) {
+    const Result<int> pruned = prune_replays(settings.replay_folder, settings.keep);
+    if (!pruned) log(LogLevel::Warning, "cannot prune the replays: " + pruned.error());
+    if (pruned.value_or(0) > 0) log(LogLevel::Info, fmt::format("pruned {} old replays", *pruned));
+  }
   Result<Match> match = Match::create(std::move(scenario), settings.execution);
   if (!match) return fail(match.error());
   return std::unique_ptr<Stage>(
       std::make_unique<LiveStage>(std::move(*match), settings.replay_folder));
 }
 
-Result<std::unique_ptr<Stage>> resumed_stage(const Replay& replay, sim::Tick tick,
-                                             const LiveSettings& settings) {
+Result<std::unique_ptr<LiveStage>> resumed_stage(const Replay& replay, sim::Tick tick,
+                                                 const LiveSettings& settings) {
   if (tick > replay.last_tick()) return fail(fmt::format("it ends at tick {}", replay.last_tick()));
-  if (replay.start() && tick >= replay.start()->scenario->ticks) {
+  const ReplaySummary summary = replay.summarise();
+  if (tick == replay.last_tick() && summary.end && !summary.end->result_json.empty()) {
     return fail(fmt::format("the match is over at tick {}; resume it from an earlier one", tick));
   }
   std::filesystem::path file;
@@ -87,8 +158,8 @@ Result<std::unique_ptr<Stage>> resumed_stage(const Replay& replay, sim::Tick tic
                                       file.empty() ? nullptr : create_file_later(file), kLive);
   if (!match) return fail(match.error());
   auto stage = std::make_unique<LiveStage>(std::move(*match), settings.replay_folder);
-  stage->resume(file, replay.summarise().players);
-  return std::unique_ptr<Stage>(std::move(stage));
+  stage->resume(file, summary.players);
+  return stage;
 }
 
 }  // namespace
@@ -106,24 +177,35 @@ Result<void> check_replay_folder(const std::filesystem::path& folder) {
   return {};
 }
 
-StageMaker live_stages(Scenario scenario, LiveSettings settings) {
-  return [shared = std::make_shared<const Scenario>(std::move(scenario)),
-          settings = std::move(settings)] { return fresh_stage(shared, settings); };
+Venue scenario_venue(Scenario scenario, LiveSettings settings) {
+  const auto planned = std::make_shared<const Scenario>(std::move(scenario));
+  return {planned->map_name, [planned, settings = std::move(settings)](const Lineup& lineup) {
+            if (lineup.teams.empty()) return fresh_stage(planned, settings);
+            auto own = std::make_shared<Scenario>(*planned);
+            own->setup.teams = lineup.teams;
+            own->seed += lineup.match - 1;
+            return fresh_stage(std::move(own), settings);
+          }};
 }
 
-StageMaker resumed_stages(std::filesystem::path replay, std::optional<sim::Tick> tick,
-                          LiveSettings settings) {
-  return
-      [file = std::move(replay), tick, settings = std::move(settings),
-       scenario = std::shared_ptr<const Scenario>()]() mutable -> Result<std::unique_ptr<Stage>> {
-        if (scenario) return fresh_stage(scenario, settings);
-        const Result<Replay> opened = Replay::open(file);
-        if (!opened) return fail(opened.error());
-        auto stage = resumed_stage(*opened, tick.value_or(opened->last_tick()), settings);
-        if (!stage) return fail(file.string() + ": " + stage.error());
-        scenario = std::make_shared<Scenario>((*stage)->scenario());
-        return stage;
-      };
+Venue resumed_venue(std::filesystem::path replay, std::optional<sim::Tick> tick,
+                    LiveSettings settings) {
+  struct Resumed {
+    std::mutex mutex;
+    std::shared_ptr<const Scenario> scenario;  // once the first has been made
+  };
+  return {"",
+          [file = std::move(replay), tick, settings = std::move(settings),
+           first = std::make_shared<Resumed>()](const Lineup&) -> Result<std::unique_ptr<Stage>> {
+            const std::lock_guard lock(first->mutex);
+            if (first->scenario) return fresh_stage(first->scenario, settings);
+            const Result<Replay> opened = Replay::open(file);
+            if (!opened) return fail(opened.error());
+            auto stage = resumed_stage(*opened, tick.value_or(opened->last_tick()), settings);
+            if (!stage) return fail(file.string() + ": " + stage.error());
+            first->scenario = std::make_shared<const Scenario>((*stage)->simulation().scenario());
+            return std::unique_ptr<Stage>(std::move(*stage));
+          }};
 }
 
 }  // namespace tickmarch::server

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "tickmarch/server/hosting/stage.h"
+#include "tickmarch/server/hosting/wire.h"
 #include "tickmarch/server/replay/players.h"
 
 namespace tickmarch::server {
@@ -8,37 +9,52 @@ namespace {
 
 class ReplayStage : public Stage {
  public:
-  explicit ReplayStage(Replay replay) : replay_(std::move(replay)) {}
+  explicit ReplayStage(Replay replay) : replay_(std::move(replay)), summary_(replay_.summarise()) {}
 
   bool seek(sim::Tick tick) { return track_.seek(tick); }
 
-  const Scenario& scenario() const override { return *replay_.start()->scenario; }
-  const maps::Terrain& terrain() const override { return track_.ground(); }
-  net::Frame frame() const override {
-    const UnitTable units = track_.units();
-    return {track_.tick(), units.x, units.y, units.height, units.player, units.type};
+  net::MatchInfo info() const override {
+    const ReplayStart& start = *replay_.start();
+    net::MatchInfo info = match_info(*start.scenario, start.mode, start.player_count);
+    for (const ReplaySeat& seat : summary_.players) {
+      if (seat.player > info.players.size()) continue;
+      info.players[seat.player - 1].name = seat.name;
+      info.players[seat.player - 1].bot = seat.bot;
+    }
+    return info;
   }
-  bool over() const override { return damaged_ || track_.tick() >= replay_.last_tick(); }
 
-  Result<void> submit(sim::Order) override { return fail("this is a replay"); }
-  Changes step() override {
-    damaged_ = !track_.next();
-    edits_.clear();
-    for (const CellRect cells : track_.ground_changes()) edits_.push_back({.cells = cells});
-    return {edits_, track_.events()};
+  // Everyone is a spectator.
+  Picture picture(sim::TeamId /*team*/) const override {
+    const UnitTable units = track_.units();
+    return {{track_.tick(), units.x, units.y, units.height, units.player, units.type,
+             units.generation, units.fields},
+            track_.ground().cells(),
+            track_.ground_changes(),
+            track_.events()};
+  }
+  std::span<const std::int32_t> player_fields(sim::PlayerId player) const override {
+    return track_.player_fields(player);
+  }
+  std::span<const Note> notes() const override { return track_.notes(); }
+
+  void step() override { damaged_ = !track_.next(); }
+  std::optional<ReplayEnd> ending() const override {
+    if (!damaged_ && track_.tick() < replay_.last_tick()) return std::nullopt;
+    return summary_.end.value_or(ReplayEnd{"the replay is cut short"});
   }
 
  private:
   Replay replay_;
+  ReplaySummary summary_;
   TrackPlayer track_{replay_};
   bool damaged_ = false;
-  std::vector<maps::Edit> edits_;
 };
 
 }  // namespace
 
 StageMaker replay_stages(std::filesystem::path replay, sim::Tick tick) {
-  return [file = std::move(replay), tick]() -> Result<std::unique_ptr<Stage>> {
+  return [file = std::move(replay), tick](const Lineup&) -> Result<std::unique_ptr<Stage>> {
     Result<Replay> opened = Replay::open(file);
     if (!opened) return fail(opened.error());
     if (!opened->start()) return fail(file.string() + ": the map and the units are missing");

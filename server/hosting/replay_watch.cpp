@@ -1,5 +1,7 @@
 #include "tickmarch/server/hosting/replay_watch.h"
 
+#include <algorithm>
+
 #include "tickmarch/server/log/log.h"
 
 namespace tickmarch::server {
@@ -11,14 +13,20 @@ constexpr std::size_t kMaxFinishing = 8;  // bounds memory while a disk is stuck
 
 void ReplayWatch::adopt(std::unique_ptr<Recorder> finished) {
   if (finished) finishing_.push_back(std::move(finished));
-  if (finishing_.size() <= kMaxFinishing) return;
+  if (finishing_.size() <= kMaxFinishing + most_running_) return;
   log(LogLevel::Error, "gave up on the replay of an earlier match: the disk is too far behind");
   faults_of_closed_ += finishing_.front()->health().faults + 1;
   finishing_.erase(finishing_.begin());
 }
 
-void ReplayWatch::check(const Recorder* current) {
-  SpoolHealth open = current != nullptr ? current->health() : SpoolHealth();
+void ReplayWatch::check(std::span<const Recorder* const> running) {
+  most_running_ = std::max(most_running_, running.size());
+  SpoolHealth open;
+  for (const Recorder* recorder : running) {
+    const SpoolHealth health = recorder->health();
+    open.faults += health.faults;
+    if (open.trouble.empty()) open.trouble = health.trouble;
+  }
   std::erase_if(finishing_, [&](const std::unique_ptr<Recorder>& recorder) {
     const SpoolHealth health = recorder->health();
     (health.closed ? faults_of_closed_ : open.faults) += health.faults;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -13,8 +14,7 @@ namespace tickmarch::server {
 class ReplayWatch {
  public:
   void adopt(std::unique_ptr<Recorder> finished);
-  // `current` may be null.
-  void check(const Recorder* current);
+  void check(std::span<const Recorder* const> running);
   // Whether those that were still being written have reached the disk.
   Result<void> wait(std::chrono::milliseconds patience);
 
@@ -23,6 +23,7 @@ class ReplayWatch {
 
  private:
   std::vector<std::unique_ptr<Recorder>> finishing_;
+  std::size_t most_running_ = 0;  // so many may end together
   std::uint64_t faults_ = 0, faults_of_closed_ = 0;
   std::string trouble_;
 };

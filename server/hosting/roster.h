@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "tickmarch/maps/result.h"
-#include "tickmarch/net/host.h"
+#include "tickmarch/net/transport/allowance.h"
+#include "tickmarch/server/hosting/plan.h"
 
 namespace tickmarch::server {
 
@@ -15,33 +15,53 @@ struct Member {
   std::string name;
   net::Address address;
   std::optional<std::uint64_t> client_id;
+  net::Seat claimed;  // what its token fixes
+  net::Allowance chat;
+  bool awaited = false;  // has dropped, and the match has yet to pause for it
 };
 
-struct Seating {
-  int players = 0;  // with none, everyone watches
-  int spectators = 64;
-  // Seats that only the same name, or a token for the seat, can take.
-  std::map<net::PlayerId, std::string> reserved;
-};
+using Members = std::map<net::PeerId, Member>;
 
 class Roster {
  public:
-  explicit Roster(Seating seating = {}) : seating_(std::move(seating)) {}
+  explicit Roster(Seating seating = {}, int pauses = 0);
 
-  // The seat that the claims name, else the one reserved for the name, else the lowest free one.
-  // An error says why there is none.
+  // For a match with no lobby: its teams, and the seats that are kept for names or bots.
+  void fit(const net::MatchInfo& match, const std::vector<ReplaySeat>& earlier);
+
+  // The seat that the claims name, else the one kept for the name, else the lowest free one.
   Result<net::Seat> seat_for(const net::Claims& claims) const;
+  void add(net::PeerId peer, Member member);
+  void remove(net::PeerId peer);
+  // For the kinds from Ready to RemoveBot, from a player.
+  Result<void> rearrange(Member& member, const net::Request& request);
 
-  int seats() const { return seating_.players; }
-  std::map<net::PeerId, Member>& members() { return members_; }
-  const std::map<net::PeerId, Member>& members() const { return members_; }
+  // False too while nobody is there to play or watch.
+  bool all_ready() const;
+  Result<void> can_start(EmptySeats empty_seats) const;
+  // Fills the empty seats or takes them away. From here on, only a token can claim a seat.
+  void lock(EmptySeats empty_seats);
+
+  int spectators() const;
+  net::LobbySeat& seat(int player) { return seats_[player - 1]; }
+  const std::vector<net::LobbySeat>& seats() const { return seats_; }
+  Members& members() { return members_; }
+  const Members& members() const { return members_; }
 
  private:
-  int count(int player) const;
-  int free_seat(const std::string& reserved_for) const;
+  net::LobbySeat empty_seat(int player) const;
+  void put_bot(int player);
+  int free_seat(const std::string& kept_for) const;
+  Result<void> check_seat(int player, net::Occupant occupant) const;
+  Result<void> set_team(Member& member, const net::Request& request);
+  Result<void> take_seat(Member& member, int player);
 
   Seating seating_;
-  std::map<net::PeerId, Member> members_;
+  std::uint8_t pauses_;
+  std::vector<net::LobbySeat> seats_;
+  std::map<int, std::string> kept_;
+  Members members_;
+  bool teams_fixed_ = false, locked_ = false, renumbered_ = false;
 };
 
 }  // namespace tickmarch::server

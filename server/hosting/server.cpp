@@ -1,21 +1,23 @@
-// The life of a match. server_clients.cpp has what clients ask of it.
-#include "tickmarch/server/hosting/server.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "tickmarch/server/hosting/wire.h"
+#include "tickmarch/server/hosting/server_parts.h"
 
 namespace tickmarch::server {
 namespace {
 
 using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
 
 constexpr int kSpareConnections = 16;  // so that a joiner too many can be told why
 constexpr auto kWaitingInterval = 20ms;
-constexpr auto kIdleInterval = 100ms;
-constexpr auto kOverloadWarningInterval = 10s;
+constexpr auto kIdleInterval = 250ms;
+constexpr auto kSummaryInterval = 100ms;
+constexpr auto kSlowWarningInterval = 10s;
+// It is overloaded after a window in which its matches lost this much of their time.
+constexpr auto kLoadWindow = 5s;
+constexpr double kOverloadShare = 0.1;
 
 ServerStatus::Spread spread_of(const Durations& times) {
   return {times.mean_ms(), times.percentile_ms(0.5), times.percentile_ms(0.99), times.max_ms()};
@@ -23,162 +25,183 @@ ServerStatus::Spread spread_of(const Durations& times) {
 
 }  // namespace
 
-Result<std::unique_ptr<Server>> Server::create(ServerSettings settings, StageMaker make_stage,
-                                               net::DatagramSink& sink) {
+Result<std::unique_ptr<Server>> Server::create(ServerSettings settings, net::DatagramSink& sink) {
+  if (settings.plan.rotation.empty()) return fail("there is no match to host");
+  // Twice the seats, since those who read a result stay while the next match fills.
+  const int for_match = 2 * sim::kMaxPlayers + settings.plan.seating.spectators;
   settings.host.max_clients =
-      settings.seating.players + settings.seating.spectators + kSpareConnections;
+      std::min(net::kMaxClients, settings.max_matches * for_match + kSpareConnections);
   Result<net::Host> host = net::Host::create(settings.host, sink);
   if (!host) return fail(host.error());
-  auto server =
-      std::make_unique<Server>(std::move(settings), std::move(make_stage), std::move(*host));
-  if (auto ready = server->set_stage(); !ready) return fail(ready.error());
-  return server;
+  auto parts = std::make_unique<Parts>(std::move(settings), std::move(*host));
+  Room* first = parts->vacant_room();
+  if (first == nullptr) return fail("there is no room for a match");
+  if (const Result<bool> ready = first->takes_joiners(true); !ready) return fail(ready.error());
+  return std::make_unique<Server>(std::move(parts));
 }
 
-Server::Server(ServerSettings settings, StageMaker make_stage, net::Host host)
-    : settings_(std::move(settings)), make_stage_(std::move(make_stage)), host_(std::move(host)) {}
+Server::Parts::Parts(ServerSettings settings, net::Host host)
+    : settings_(std::move(settings)),
+      plan_(std::make_shared<const MatchPlan>(std::move(settings_.plan))),
+      house_{std::move(host), settings_.prepares_in_background},
+      workers_(std::min(settings_.threads, settings_.max_matches)) {}
+
+Server::Server(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+Server::~Server() = default;
 
 void Server::receive(net::HostTime now, const net::Address& from, net::Bytes datagram) {
-  host_.receive(now, from, datagram);
-  if (!clock_) due_ = std::min(due_, now.steady + kWaitingInterval);
+  parts_->house_.host.receive(now, from, datagram);
+  if (!parts_->is_playing()) parts_->due_ = std::min(parts_->due_, now.steady + kWaitingInterval);
 }
 
-void Server::update(net::HostTime now) {
-  const auto started = std::chrono::steady_clock::now();
-  host_.update(now);
-  for (net::HostEvent event; host_.next_event(event);) handle(event, now.steady);
-  const bool steps = clock_ && now.steady >= clock_->due() && !stage_->over();
-  if (steps) step(now.steady);
-  host_.flush(now);
-  if (steps) {
-    const std::chrono::nanoseconds taken = std::chrono::steady_clock::now() - started;
-    tick_times_.add(taken);
-    const double taken_ms = std::chrono::duration<double, std::milli>(taken).count();
-    ++totals_.ticks_by_bucket[std::ranges::lower_bound(kTickBucketsMs, taken_ms) -
-                              kTickBucketsMs.begin()];
+net::Time Server::due() const { return parts_->due_; }
+void Server::update(net::HostTime now) { parts_->update(now); }
+
+void Server::Parts::guard(Room& room, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const std::exception& error) {
+    room.crash(error.what());
+  } catch (...) {
+    room.crash("an exception of unknown type");
   }
+}
 
-  if (clock_ && stage_->over()) {
-    end_match("time limit", net::Cause::MatchEnded);
-  } else if (clock_ && roster_.members().empty() && !stage_->plays_out()) {
-    end_match("abandoned", net::Cause::MatchEnded);
+void Server::Parts::update(net::HostTime now) {
+  const net::Time started = Clock::now();
+  house_.now = now.steady;
+  house_.host.update(now);
+  std::erase_if(joiners_, [&](const net::HostEvent& event) { return answer_joiner(event); });
+  for (net::HostEvent event; house_.host.next_event(event);) handle(event);
+  for (const auto& room : rooms_) guard(*room, [&] { room->update(); });
+  step_due_rooms(now, Clock::now() - started);
+  judge_load();
+  tidy();
+
+  const bool is_idle = !house_.host.has_connections() && !stopping_;
+  std::optional<net::Time> next_tick;
+  for (const auto& room : rooms_) {
+    const TickClock* clock = room->clock();
+    if (clock != nullptr) next_tick = std::min(clock->due(), next_tick.value_or(clock->due()));
   }
-  replays_.check(stage_ ? stage_->recorder() : nullptr);
-  const auto interval = host_.has_connections() ? kWaitingInterval : kIdleInterval;
-  due_ = clock_ ? clock_->due() : now.steady + interval;
+  due_ = next_tick.value_or(now.steady + (is_idle ? kIdleInterval : kWaitingInterval));
 }
 
-// Made when the first client comes, so that a large map never delays the last match's goodbyes.
-Result<void> Server::set_stage() {
-  Result<std::unique_ptr<Stage>> made = make_stage_();
-  if (!made) return fail(made.error());
-  const Stage& stage = **made;
-  const Result<net::ViewId> view =
-      host_.open_view(match_info(stage.scenario()), stage.terrain().cells());
-  if (!view) return fail(view.error());
-  view_ = *view;
-  host_.publish(view_, stage.frame());
-  Seating seating = settings_.seating;
-  seating.reserved = stage.reserved_seats();
-  roster_ = Roster(std::move(seating));
-  map_name_ = stage.scenario().map_name;
-  stage_ = std::move(*made);
-  return {};
-}
-
-void Server::begin_match(net::Time now) {
-  clock_.emplace(stage_->scenario().setup.ticks_per_second, now);
-  replay_file_ = stage_->begin();
-  log(LogLevel::Info,
-      fmt::format("match {} begins on {} with {} units{}", ++totals_.matches_started,
-                  stage_->scenario().map_name, stage_->frame().x.size(),
-                  replay_file_.empty() ? "" : ", recorded to " + replay_file_.string()));
-}
-
-void Server::step(net::Time now) {
-  ++totals_.ticks;
-  lateness_.add(now - clock_->due());
-  totals_.late_ticks += clock_->late(now) ? 1 : 0;
-  const std::int64_t given_up = clock_->take(now);
-  totals_.ticks_given_up += given_up;
-  if (given_up > 0 && now >= next_overload_warning_) {
-    next_overload_warning_ = now + kOverloadWarningInterval;
-    log(LogLevel::Warning,
-        fmt::format("the server cannot keep up, so the match runs slow: {} ticks' time given up",
-                    totals_.ticks_given_up));
-  }
-
-  const Stage::Changes changes = stage_->step();
-  for (const maps::Edit& edit : changes.edits) {
-    host_.edit_terrain(view_, to_wire(edit.cells), stage_->terrain().cells());
-  }
-  const net::Frame frame = stage_->frame();
-  notify_owners(changes.events, frame);
-  host_.publish(view_, frame);
-}
-
-void Server::notify_owners(std::span<const game::Event> events, const net::Frame& frame) {
-  for (const auto& [peer, member] : roster_.members()) {
-    if (member.seat.player == 0) continue;
-    for (const game::EventKind kind : {game::EventKind::Arrived, game::EventKind::GaveUp}) {
-      noticed_.clear();
-      for (const game::Event& event : events) {
-        const bool own = frame.player[event.unit] == member.seat.player;
-        if (own && event.kind == kind) noticed_.push_back(event.unit);
-      }
-      if (noticed_.empty()) continue;
-      host_.notify(peer, static_cast<net::NoticeKind>(kind), frame.tick, noticed_);
+void Server::Parts::step_due_rooms(net::HostTime now, net::Duration shared_time) {
+  Totals& totals = house_.totals;
+  stepping_.clear();
+  std::vector<bool> is_live;
+  for (const auto& room : rooms_) {
+    TickClock* clock = room->clock();
+    if (clock == nullptr || now.steady < clock->due()) continue;
+    stepping_.push_back(room.get());
+    is_live.push_back(!room->is_over());
+    if (room->is_over()) {
+      clock->take(now.steady);  // only its delayed spectators are left
+      continue;
     }
+    ++totals.ticks;
+    lateness_.add(now.steady - clock->due());
+    totals.late_ticks += clock->late(now.steady) ? 1 : 0;
+    totals.ticks_given_up += clock->take(now.steady);
+  }
+  const auto count = static_cast<std::uint32_t>(stepping_.size());
+  workers_.run(count, [&](std::uint32_t i) { stepping_[i]->step(); });
+  std::vector<net::Duration> times(count);
+  for (std::uint32_t i = 0; i < count; ++i) {
+    guard(*stepping_[i], [&] { times[i] = stepping_[i]->publish(); });
+  }
+  const net::Time flushing = Clock::now();
+  house_.host.flush(now);
+  shared_time += Clock::now() - flushing;
+
+  for (std::uint32_t i = 0; i < count; ++i) {
+    if (!is_live[i]) continue;
+    const net::Duration taken = times[i] + shared_time / count;
+    tick_times_.add(taken);
+    ++totals.ticks_by_bucket[std::ranges::lower_bound(kTickBucketsMs, net::seconds(taken) * 1000) -
+                             kTickBucketsMs.begin()];
   }
 }
 
-void Server::end_match(const char* reason, net::Cause cause) {
-  if (clock_) {
-    log(LogLevel::Info, fmt::format("match {} ends at tick {}: {}", ++totals_.matches_ended,
-                                    stage_->frame().tick, reason));
-    stopping_ |= totals_.matches_ended == settings_.matches;
+void Server::Parts::judge_load() {
+  const Totals& totals = house_.totals;
+  const std::uint64_t given_up = totals.ticks_given_up - before_window_.ticks_given_up;
+  if (given_up > 0 && house_.now >= next_slow_warning_) {
+    next_slow_warning_ = house_.now + kSlowWarningInterval;
+    log(LogLevel::Warning,
+        fmt::format("the server cannot keep up, so its matches run slow: {} ticks' time given up",
+                    totals.ticks_given_up));
   }
-  host_.close_view(view_, fmt::format(R"({{"reason": "{}"}})", reason));
-  for (const auto& [peer, member] : roster_.members()) host_.dismiss(peer, cause);
-  roster_.members().clear();
-  replays_.adopt(stage_->finish(reason));
-  stage_.reset();
-  clock_.reset();
+  if (house_.now < window_ends_) return;
+  const std::uint64_t owed = totals.ticks - before_window_.ticks + given_up;
+  const bool overloaded =
+      static_cast<double>(given_up) > kOverloadShare * static_cast<double>(owed);
+  if (std::exchange(overloaded_, overloaded) != overloaded) {
+    log(overloaded ? LogLevel::Warning : LogLevel::Info,
+        overloaded ? "the server is overloaded, and opens no match beside those that are running"
+                   : "the server is no longer overloaded");
+  }
+  before_window_ = totals;
+  window_ends_ = house_.now + kLoadWindow;
 }
 
-void Server::stop() {
-  stopping_ = true;
-  if (stage_) end_match("stopped", net::Cause::ServerClosed);
+void Server::Parts::tidy() {
+  std::erase_if(rooms_, [](const auto& room) { return room->is_closed(); });
+  vacant_room();  // so that it is prepared by the time that someone comes
+  if (house_.now < next_summary_ && house_.host.has_connections()) return;
+  next_summary_ = house_.now + kSummaryInterval;
+  std::vector<const Recorder*> recorders;
+  net::ServerSummary summary{.version = TICKMARCH_VERSION,
+                             .draining = draining_,
+                             .max_matches = static_cast<std::uint16_t>(settings_.max_matches)};
+  for (const auto& room : rooms_) {
+    if (const Recorder* recorder = room->recorder()) recorders.push_back(recorder);
+    if (!room->is_over()) summary.matches.push_back(room->summary());
+  }
+  house_.replays.check(recorders);
+  house_.host.set_summary(std::move(summary));
+}
+
+bool Server::Parts::is_playing() const {
+  return std::ranges::any_of(
+      rooms_, [](const auto& room) { return room->has_begun() && !room->is_over(); });
+}
+
+bool Server::Parts::is_done() const {
+  const bool has_had_all =
+      settings_.matches > 0 && house_.totals.matches_ended >= settings_.matches;
+  return (draining_ || has_had_all) && !is_playing();
+}
+
+bool Server::stopped() const {
+  return parts_->is_done() && parts_->rooms_.empty() && !parts_->house_.host.has_connections();
 }
 
 Result<void> Server::wait_for_replays(std::chrono::milliseconds patience) {
-  return replays_.wait(patience);
+  return parts_->house_.replays.wait(patience);
 }
+
+net::Key Server::public_key() const { return parts_->house_.host.public_key(); }
 
 ServerStatus Server::status(net::Time now) const {
   using enum ServerStatus::Phase;
+  const House& house = parts_->house_;
+  const ServerStatus::Phase serving = parts_->is_playing() ? Playing : Waiting;
   ServerStatus status{.taken = now,
-                      .phase = stopping_ ? Stopping : (clock_ ? Playing : Waiting),
-                      .replay = replay_file_,
-                      .replay_trouble = replays_.trouble(),
-                      .seats = settings_.seating.players,
-                      .tick_ms = spread_of(tick_times_),
-                      .late_ms = spread_of(lateness_),
-                      .totals = totals_,
-                      .network = host_.counters()};
-  status.totals.replay_faults = replays_.faults();
-  status.map = map_name_;
-  if (!stage_) return status;
-  status.tick = stage_->frame().tick;
-  status.units = stage_->frame().x.size();
-  const sim::PathStats paths = stage_->path_stats();
-  status.path_queue_depth = paths.queue_depth;
-  status.path_wait_p99_ticks = percentile(paths.waits, 0.99);
-  status.path_wait_max_ticks = percentile(paths.waits, 1);
-  for (const auto& [peer, member] : roster_.members()) {
-    const net::PeerStats stats = host_.stats(peer).value_or(net::PeerStats());
-    status.clients.push_back({member.seat, member.name, stats.connected, stats.link});
-  }
+                      .phase = parts_->is_done() ? Stopping : serving,
+                      .draining = parts_->draining_,
+                      .overloaded = parts_->overloaded_,
+                      .max_matches = parts_->settings_.max_matches,
+                      .replay = house.last_replay,
+                      .result = house.last_result,
+                      .replay_trouble = house.replays.trouble(),
+                      .tick_ms = spread_of(parts_->tick_times_),
+                      .late_ms = spread_of(parts_->lateness_),
+                      .totals = house.totals,
+                      .network = house.host.counters()};
+  status.totals.replay_faults = house.replays.faults();
+  for (const auto& room : parts_->rooms_) status.matches.push_back(room->status());
   return status;
 }
 

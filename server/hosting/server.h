@@ -1,79 +1,64 @@
-// Hosts one match after another. It owns no socket and is told the time, so tests can run it in
-// virtual time: give it each datagram, and call update() when that is due.
+// Hosts matches, several at once, on one port. It owns no socket and is told the time, so tests can
+// run it in virtual time: give it each datagram, and call update() when that is due.
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "tickmarch/server/hosting/bans.h"
-#include "tickmarch/server/hosting/replay_watch.h"
-#include "tickmarch/server/hosting/stage.h"
+#include "tickmarch/server/hosting/plan.h"
 #include "tickmarch/server/hosting/status.h"
-#include "tickmarch/server/hosting/tick_clock.h"
-#include "tickmarch/server/log/log.h"
-#include "tickmarch/server/match/durations.h"
 
 namespace tickmarch::server {
 
+inline constexpr int kMaxMatches = 256;  // at once
+
 struct ServerSettings {
-  net::HostSettings host;  // max_clients follows from the seating
-  Seating seating;
+  net::HostSettings host;  // max_clients follows from the rest
+  MatchPlan plan;
+  int max_matches = 1;        // at once
   std::uint64_t matches = 0;  // stops after so many; 0 never does
+  int threads = 1;            // step matches that are due together
+  // Otherwise they are prepared inside update(), which suits only virtual time.
+  bool prepares_in_background = true;
 };
 
 class Server {
  public:
   // The sink must outlive the server.
-  static Result<std::unique_ptr<Server>> create(ServerSettings settings, StageMaker make_stage,
-                                                net::DatagramSink& sink);
-  Server(ServerSettings settings, StageMaker make_stage, net::Host host);
+  static Result<std::unique_ptr<Server>> create(ServerSettings settings, net::DatagramSink& sink);
+  class Parts;
+  explicit Server(std::unique_ptr<Parts> parts);
+  ~Server();
 
   void receive(net::HostTime now, const net::Address& from, net::Bytes datagram);
-  net::Time due() const { return due_; }
-  // Answers joins and orders, and takes a step if one is due.
+  net::Time due() const;
+  // Answers clients, and steps each match that is due.
   void update(net::HostTime now);
 
+  // Administration. `match` is a MatchStatus::name, or empty for all to which the call applies.
+  // Errors are in words for the operator.
   void set_bans(BanList bans);
-  // Ends the match and tells the clients; go on updating until stopped().
+  Result<void> kick(net::PeerId client, std::string_view reason = {});
+  Result<void> say(std::string_view match, std::string_view text);
+  Result<void> pause(std::string_view match);  // with no limit, and only resume() ends it
+  Result<void> resume(std::string_view match);
+  Result<void> end(std::string_view match);
+  // For the matches that follow. A lobby that has clients takes it too, if its seats stay the same.
+  void set_plan(MatchPlan plan);
+  // Closes the lobbies, lets the running matches finish, and then stops.
+  void drain();
+  // Ends the matches and tells the clients; go on updating until stopped().
   void stop();
-  bool stopped() const { return stopping_ && !host_.has_connections(); }
+
+  bool stopped() const;
   Result<void> wait_for_replays(std::chrono::milliseconds patience);
 
-  net::Key public_key() const { return host_.public_key(); }
+  net::Key public_key() const;
   ServerStatus status(net::Time now) const;
 
  private:
-  Result<void> set_stage();
-  void begin_match(net::Time now);
-  void step(net::Time now);
-  void notify_owners(std::span<const game::Event> events, const net::Frame& frame);
-  void end_match(const char* reason, net::Cause cause);
-
-  void handle(net::HostEvent& event, net::Time now);
-  void join(const net::HostEvent& event, net::Time now);
-  void order(net::HostEvent& event, const Member& member);
-  void report(const Member& member, NoteKind kind, const std::string& what);
-  void remove_banned();
-
-  ServerSettings settings_;
-  StageMaker make_stage_;
-  net::Host host_;
-  BanList bans_;
-  net::Time due_;
-  bool stopping_ = false;
-
-  std::unique_ptr<Stage> stage_;  // null between matches
-  net::ViewId view_ = 0;
-  Roster roster_;
-  std::optional<TickClock> clock_;  // set once the match has begun
-  std::string map_name_;
-  std::filesystem::path replay_file_;
-  std::vector<net::UnitId> noticed_;
-
-  ReplayWatch replays_;
-  Totals totals_;
-  Durations tick_times_, lateness_;
-  LogLimiter client_log_, refusal_log_, order_log_;  // apart, so that no flood hides another kind
-  net::Time next_overload_warning_;
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace tickmarch::server

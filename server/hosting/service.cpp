@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tickmarch/server/log/log.h"
+
 namespace tickmarch::server {
 namespace {
 
@@ -41,16 +43,11 @@ Result<std::vector<net::Address>> public_addresses(const ServiceSettings& settin
 
 }  // namespace
 
-Result<std::unique_ptr<Service>> Service::open(ServiceSettings settings, StageMaker make_stage) {
+Result<std::unique_ptr<Service>> Service::open(ServiceSettings settings) {
   auto service = std::make_unique<Service>();
   auto socket = net::UdpSocket::open(settings.listen);
   if (!socket) return fail(socket.error());
   service->socket_ = std::move(*socket);
-  if (!settings.http.empty()) {
-    auto http = HttpServer::open(settings.http, service->board_);
-    if (!http) return fail(http.error());
-    service->http_ = std::move(*http);
-  }
   if (!settings.ban_file.empty()) {
     auto ban_file = BanFile::watch(settings.ban_file);
     if (!ban_file) return fail(ban_file.error());
@@ -59,10 +56,10 @@ Result<std::unique_ptr<Service>> Service::open(ServiceSettings settings, StageMa
   auto addresses = public_addresses(settings, service->socket_->local_address());
   if (!addresses) return fail(addresses.error());
   settings.server.host.public_addresses = std::move(*addresses);
-  auto server = Server::create(settings.server, std::move(make_stage), *service->socket_);
+  auto server = Server::create(std::move(settings.server), *service->socket_);
   if (!server) return fail(server.error());
   service->server_ = std::move(*server);
-  service->board_->post(service->server_->status(Clock::now()));
+  service->post_status();
   return service;
 }
 
@@ -80,6 +77,7 @@ Result<void> Service::run(const std::atomic<bool>& stop) {
   for (net::Time next_status; !server_->stopped();) {
     if (Clock::now() < server_->due()) socket_->wait(server_->due());
     receive_until(server_->due());
+    answer_calls(false);
     const net::HostTime now = net::HostTime::now();
     if (now.steady < server_->due()) continue;
     if (auto bans = ban_file_ ? ban_file_->take_change() : std::nullopt) {
@@ -88,12 +86,49 @@ Result<void> Service::run(const std::atomic<bool>& stop) {
     if (stop) server_->stop();
     server_->update(now);
     if (now.steady >= next_status || stop) {
-      board_->post(server_->status(now.steady));
+      post_status();
       next_status = now.steady + kStatusInterval;
     }
   }
-  board_->post(server_->status(Clock::now()));
+  post_status();
+  answer_calls(true);
   return server_->wait_for_replays(kReplayPatience);
+}
+
+void Service::post_status() {
+  ServerStatus status = server_->status(Clock::now());
+  const std::lock_guard lock(mutex_);
+  std::swap(status_, status);
+}
+
+ServerStatus Service::status() const {
+  const std::lock_guard lock(mutex_);
+  return status_;
+}
+
+Result<void> Service::call(std::function<Result<void>(Server&)> task) {
+  std::future<Result<void>> answer;
+  {
+    const std::lock_guard lock(mutex_);
+    if (ended_) return fail("the server has stopped");
+    answer = calls_.emplace_back(Call{std::move(task)}).answer.get_future();
+  }
+  socket_->wake();
+  return answer.get();
+}
+
+void Service::answer_calls(bool last) {
+  std::vector<Call> calls;
+  {
+    const std::lock_guard lock(mutex_);
+    calls.swap(calls_);
+    ended_ = last;
+  }
+  for (Call& call : calls) {
+    Result<void> answer = last ? fail("the server has stopped") : call.task(*server_);
+    post_status();
+    call.answer.set_value(std::move(answer));
+  }
 }
 
 }  // namespace tickmarch::server

@@ -2,19 +2,20 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
+#include <future>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
 #include "tickmarch/net/udp_socket.h"
 #include "tickmarch/server/hosting/server.h"
-#include "tickmarch/server/http/http.h"
 
 namespace tickmarch::server {
 
 struct ServiceSettings {
   std::string listen;
-  std::string http;  // empty for none
   std::vector<std::string> public_addresses;
   std::filesystem::path ban_file;  // empty for none
   ServerSettings server;
@@ -23,25 +24,38 @@ struct ServiceSettings {
 class Service {
  public:
   // Once this returns, clients can join.
-  static Result<std::unique_ptr<Service>> open(ServiceSettings settings, StageMaker make_stage);
+  static Result<std::unique_ptr<Service>> open(ServiceSettings settings);
 
   std::string udp_address() const { return net::to_string(socket_->local_address()); }
-  std::string http_address() const { return http_ ? http_->address() : "off"; }
   net::Key public_key() const { return server_->public_key(); }
 
   // Until `stop` is set or the last match has ended. Fails if a replay could not be finished.
   Result<void> run(const std::atomic<bool>& stop);
-  // For any thread. It is renewed four times a second.
-  ServerStatus status() const { return board_->read(); }
+
+  // For any thread. It is renewed four times a second, and after each call().
+  ServerStatus status() const;
+  // For other threads: has run() carry it out between two ticks, and waits for that. It holds up
+  // every match, so it must not touch the disk. Fails once run() has returned.
+  Result<void> call(std::function<Result<void>(Server&)> task);
 
  private:
+  struct Call {
+    std::function<Result<void>(Server&)> task;
+    std::promise<Result<void>> answer;
+  };
+
   void receive_until(net::Time due);
+  void answer_calls(bool last);
+  void post_status();
 
   std::unique_ptr<net::UdpSocket> socket_;
   std::unique_ptr<BanFile> ban_file_;
   std::unique_ptr<Server> server_;
-  std::shared_ptr<StatusBoard> board_ = std::make_shared<StatusBoard>();
-  std::unique_ptr<HttpServer> http_;
+
+  mutable std::mutex mutex_;  // for the rest
+  ServerStatus status_;
+  std::vector<Call> calls_;
+  bool ended_ = false;
 };
 
 }  // namespace tickmarch::server

@@ -4,55 +4,75 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 
-#include "tickmarch/server/hosting/roster.h"
+#include "tickmarch/net/host.h"
 #include "tickmarch/server/replay/recorder.h"
+#include "tickmarch/server/replay/replay.h"
 
 namespace tickmarch::server {
 
-class Stage {
+// One tick as some clients may know it.
+struct Picture {
+  net::Frame frame;
+  net::Bytes terrain;
+  std::span<const CellRect> terrain_changes;
+  std::span<const game::Event> events;
+};
+
+// What these return is valid until the next step.
+class Scene {
  public:
-  // Valid until the next step.
-  struct Changes {
-    std::span<const maps::Edit> edits;
-    std::span<const game::Event> events;
-  };
+  virtual ~Scene() = default;
 
-  virtual ~Stage() = default;
+  // Team 0 sees everything. Others are asked for only under fog.
+  virtual Picture picture(sim::TeamId team) const = 0;
+  virtual std::span<const std::int32_t> player_fields(sim::PlayerId /*player*/) const { return {}; }
+};
 
-  virtual const Scenario& scenario() const = 0;
-  virtual const maps::Terrain& terrain() const = 0;
-  virtual net::Frame frame() const = 0;
-  virtual bool over() const = 0;
+// One thread at a time uses a stage, but not always the same one. An exception ends its match.
+class Stage : public Scene {
+ public:
+  // The server fills in the players' names and the speed.
+  virtual net::MatchInfo info() const = 0;
+  virtual void step() = 0;
+  // Set once it is over.
+  virtual std::optional<ReplayEnd> ending() const = 0;
+  // Of the last step, for a stage that brings its own chat.
+  virtual std::span<const Note> notes() const { return {}; }
+
   // Whether it goes on to its end when everyone has left.
   virtual bool plays_out() const { return false; }
-  virtual std::map<net::PlayerId, std::string> reserved_seats() const { return {}; }
+  // Who had the seats of a match that began earlier.
+  virtual std::vector<ReplaySeat> earlier_seats() const { return {}; }
   virtual sim::PathStats path_stats() const { return {}; }
 
   // Before the first step. Returns the file that it is recorded to, if any.
   virtual std::filesystem::path begin() { return {}; }
   virtual Recorder* recorder() { return nullptr; }
-  virtual Result<void> submit(sim::Order order) = 0;
-  virtual Changes step() = 0;
   // The recorder, if any, is still writing.
   virtual std::unique_ptr<Recorder> finish(const std::string& /*reason*/) { return nullptr; }
+
+  // Ids are those of the player's picture. Errors are in words for the player.
+  virtual Result<void> submit(net::Order /*order*/, sim::PlayerId /*player*/) {
+    return fail("this is a replay");
+  }
+  virtual Result<net::Inspection> inspect(net::UnitId /*unit*/, sim::PlayerId /*player*/) const {
+    return fail("this is a replay");
+  }
+  // Until the player surrenders or is defeated.
+  virtual bool playing(sim::PlayerId /*player*/) const { return false; }
+  virtual void set_bot(sim::PlayerId /*player*/, bool /*plays*/) {}
 };
 
-// Called for each match in turn.
-using StageMaker = std::function<Result<std::unique_ptr<Stage>>()>;
-
-struct LiveSettings {
-  sim::Execution execution;
-  std::filesystem::path replay_folder;  // empty records nothing
+struct Lineup {
+  std::uint64_t match = 1;         // counts a server's matches
+  std::vector<sim::TeamId> teams;  // player 1's first; empty without a lobby
 };
 
-// Creates the folder if need be, and tries writing a file in it.
-Result<void> check_replay_folder(const std::filesystem::path& folder);
+// Called for each match, on a thread of its own, and perhaps for several at once.
+using StageMaker = std::function<Result<std::unique_ptr<Stage>>(const Lineup&)>;
 
-StageMaker live_stages(Scenario scenario, LiveSettings settings);
-// The first goes on from a tick of the replay, by default its last; the others start afresh.
-StageMaker resumed_stages(std::filesystem::path replay, std::optional<sim::Tick> tick,
-                          LiveSettings settings);
 // Each shows the replay's track from a tick on.
 StageMaker replay_stages(std::filesystem::path replay, sim::Tick tick);
 

@@ -15,6 +15,7 @@ inline constexpr std::array kTickBucketsMs = {0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 25
 // Since the server started.
 struct Totals {
   std::uint64_t matches_started = 0, matches_ended = 0;
+  std::uint64_t matches_failed = 0;  // ended by a fault, or could not be prepared
   std::uint64_t ticks = 0, late_ticks = 0, ticks_given_up = 0;
   std::uint64_t orders_accepted = 0, orders_rejected = 0;
   std::uint64_t joins = 0, joins_refused = 0;
@@ -23,32 +24,50 @@ struct Totals {
 };
 
 struct ClientStatus {
+  net::PeerId id = 0;  // for Server::kick
   net::Seat seat;
   std::string name;
   bool connected = false;
   net::LinkStats link;
+  // Not for the public.
+  net::Address address;
+  std::optional<std::uint64_t> client_id;  // of its token
+};
+
+struct MatchStatus {
+  std::string name;  // its number, unless its first client named it
+  std::string mode, map;
+  net::Phase phase = net::Phase::Lobby;
+  std::string replay;  // the file, once it has begun
+  net::Tick tick = 0;
+  std::size_t units = 0;
+  std::vector<net::LobbySeat> seats;
+  std::vector<ClientStatus> clients;
+  double last_tick_ms = 0;
+  std::uint32_t path_queue_depth = 0;
+  std::size_t path_wait_p99_ticks = 0, path_wait_max_ticks = 0;
 };
 
 struct ServerStatus {
+  // Playing while any match is, paused or not.
   enum class Phase { Waiting, Playing, Stopping };
 
   net::Time taken;
   Phase phase = Phase::Waiting;
-  std::string map;
-  std::string replay;  // the file of this match, or of the last one
+  bool draining = false;
+  bool overloaded = false;  // its matches have run slow lately, and it begins no more beside them
+  int max_matches = 1;
+  // The oldest first. While there is room, the last is an empty one that waits for a client.
+  std::vector<MatchStatus> matches;
+  std::string replay;  // the file of the match that began last
+  std::string result;  // of the match that ended last, as JSON
   std::string replay_trouble;
-  net::Tick tick = 0;
-  int seats = 0;
-  std::size_t units = 0;
-  std::vector<ClientStatus> clients;
 
   struct Spread {
     double mean = 0, p50 = 0, p99 = 0, max = 0;
   };
-  Spread tick_ms;  // simulating, recording and sending
+  Spread tick_ms;  // simulating, recording and sending one match's tick
   Spread late_ms;  // from when a tick was due to its start
-  std::uint32_t path_queue_depth = 0;
-  std::size_t path_wait_p99_ticks = 0, path_wait_max_ticks = 0;
   Totals totals;
   net::HostCounters network;
 };

@@ -11,9 +11,10 @@ class TickClock {
  public:
   using Time = std::chrono::steady_clock::time_point;
 
-  static constexpr int kMaxBacklogTicks = 5;
+  static constexpr int kMaxBacklogTicks = 5;  // times the speed
 
-  TickClock(int ticks_per_second, Time start) : rate_(ticks_per_second), start_(start) {}
+  TickClock(int ticks_per_second, Time start, int speed = 1)
+      : rate_(ticks_per_second * speed), max_backlog_(kMaxBacklogTicks * speed), start_(start) {}
 
   Time due() const { return time_of(slot_); }
   // Whether the tick after the due one is due as well.
@@ -23,7 +24,7 @@ class TickClock {
   std::int64_t take(Time now) {
     const auto behind = std::chrono::duration_cast<std::chrono::microseconds>(now - due());
     const std::int64_t backlog = behind.count() * rate_ / 1'000'000;
-    const std::int64_t given_up = backlog > kMaxBacklogTicks ? backlog - kMaxBacklogTicks : 0;
+    const std::int64_t given_up = backlog > max_backlog_ ? backlog - max_backlog_ : 0;
     slot_ += given_up + 1;
     return given_up;
   }
@@ -34,7 +35,7 @@ class TickClock {
     return start_ + std::chrono::microseconds(slot * 1'000'000 / rate_);
   }
 
-  int rate_;
+  int rate_, max_backlog_;
   Time start_;
   std::int64_t slot_ = 1;
 };

@@ -1,42 +1,19 @@
-// /healthz, /readyz, /metrics and /status. They read a copy of the status, never the match.
+// /healthz, /readyz, /metrics and /status, which read a copy of the status; and POST /admin.
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <string>
 
-#include "tickmarch/maps/result.h"
-#include "tickmarch/server/hosting/status.h"
+#include "tickmarch/server/admin/admin.h"
 
 namespace tickmarch::server {
 
-class StatusBoard {
- public:
-  void post(ServerStatus status) {
-    const std::lock_guard lock(mutex_);
-    status_ = std::move(status);
-  }
-  ServerStatus read() const {
-    const std::lock_guard lock(mutex_);
-    return status_;
-  }
-
- private:
-  mutable std::mutex mutex_;
-  ServerStatus status_;
-};
-
-// Whether the tick loop has shown life lately, or is yet to start; and whether it can be joined.
-bool is_healthy(const ServerStatus& status, net::Time now);
-bool is_ready(const ServerStatus& status, net::Time now);
-std::string status_json(const ServerStatus& status);
-std::string metrics_text(const ServerStatus& status);
-
 class HttpServer {
  public:
-  // Port 0 picks a free one.
+  // Port 0 picks a free one. With an empty token, nothing can be changed.
   static Result<std::unique_ptr<HttpServer>> open(const std::string& host_and_port,
-                                                  const std::shared_ptr<const StatusBoard>& board);
+                                                  const std::shared_ptr<Admin>& admin,
+                                                  const std::string& admin_token);
   ~HttpServer();
 
   const std::string& address() const { return address_; }

@@ -11,6 +11,7 @@
 #include "tickmarch/net/replication/batch.h"
 #include "tickmarch/net/replication/terrain.h"
 #include "tickmarch/net/session/id_list.h"
+#include "tickmarch/net/session/query.h"
 #include "tickmarch/net/session/text.h"
 #include "tickmarch/net/udp_socket.h"
 #include "tickmarch/tests/support/files.h"
@@ -64,6 +65,50 @@ TEST(Version1, MessagesStillMeanTheSame) {
     } else {
       EXPECT_EQ(*encode(message), *encode(samples[i])) << i;
     }
+  }
+}
+
+TEST(Messages, KeepEveryField) {
+  for (const Message& sample : sample_messages()) {
+    const Message back = decode(*encode(sample)).value();
+    if (const auto* start = std::get_if<message::MatchStart>(&sample)) {
+      EXPECT_EQ(std::get<message::MatchStart>(back).info, start->info);
+    } else if (const auto* told = std::get_if<message::Lobby>(&sample)) {
+      EXPECT_EQ(std::get<message::Lobby>(back).lobby, told->lobby);
+    } else if (const auto* request = std::get_if<Request>(&sample)) {
+      EXPECT_EQ(std::get<Request>(back), *request);
+    } else if (const auto* inspection = std::get_if<Inspection>(&sample)) {
+      EXPECT_EQ(std::get<Inspection>(back), *inspection);
+    }
+  }
+  const auto start =
+      decode(*encode(message::MatchStart{0, {.width = 1, .height = 1, .rules = "{\n}"}}));
+  EXPECT_EQ(std::get<message::MatchStart>(start.value()).info.rules, "{ }");
+  EXPECT_FALSE(decode(*encode(message::Lobby{{1, 1}, {}})));
+  EXPECT_FALSE(decode(*encode(message::PlayerFields{0, 17, {1}})));
+}
+
+TEST(Queries, NoPageIsLongerThanItsQueryAndTogetherTheyHoldEveryMatch) {
+  for (std::size_t length = 0; length <= kMaxNameBytes; ++length) {
+    ServerSummary summary{std::string(kMaxNameBytes, 'v'), true, true, true, 256};
+    for (std::uint8_t i = 0; i < 64; ++i) {
+      // Each mix of absent fields gets a vtable of its own.
+      const auto part = [&](int bit) { return static_cast<std::uint8_t>(i >> bit & 1); };
+      const std::string name(length, 'n');
+      summary.matches.push_back(
+          {name, name, name, Phase{part(0)}, part(1), part(2), part(3), part(4), 9});
+    }
+    std::vector<MatchSummary> matches;
+    while (matches.size() < summary.matches.size()) {
+      const ByteVector query = write_query({5, static_cast<std::uint16_t>(matches.size())});
+      ASSERT_FALSE(read_query(Bytes(query).first(query.size() - 1)));
+      const ByteVector reply = write_page(read_query(query).value(), summary);
+      ASSERT_LE(reply.size(), query.size());
+      const SummaryPage page = read_page(reply).value();
+      ASSERT_FALSE(page.summary.matches.empty());
+      matches.insert(matches.end(), page.summary.matches.begin(), page.summary.matches.end());
+    }
+    ASSERT_EQ(matches, summary.matches);
   }
 }
 

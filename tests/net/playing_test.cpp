@@ -132,6 +132,22 @@ TEST(Orders, OneOutOfTurnEndsTheSeat) {
   EXPECT_EQ(std::get<message::Goodbye>(raw.messages.back()).cause, Cause::ProtocolError);
 }
 
+TEST(Requests, WaitForTheSeatComeOutCleanAndAreLimited) {
+  Rig rig;
+  Guest& guest = rig.join();
+  const Request chat{.kind = RequestKind::ChatToAll, .text = "a\nb"};
+  for (std::size_t i = 0; i < kMaxWaitingRequests; ++i) ASSERT_TRUE(guest.client->request(chat));
+  EXPECT_FALSE(guest.client->request(chat));
+  ASSERT_TRUE(rig.run_until([&] { return guest.has(EventKind::Joined); }));
+  EXPECT_FALSE(guest.client->request({.text = std::string(kMaxChatBytes + 1, 'a')}));
+  for (int i = 0; i < 100; ++i) ASSERT_TRUE(guest.client->request(chat));
+  rig.run_for(2s);
+  const std::vector<Event> heard = guest.events_of(EventKind::Chat);
+  EXPECT_EQ(heard.at(0).text, "a?b");
+  EXPECT_NEAR(static_cast<int>(heard.size()), kMaxWaitingRequests + 4, 4);
+  EXPECT_EQ(heard.size() + guest.events_of(EventKind::Refused).size(), kMaxWaitingRequests + 100);
+}
+
 TEST(Notices, ReachOnlyTheirPeer) {
   Rig rig;
   const Guest& owner = rig.seated();

@@ -10,6 +10,27 @@ message::MatchStart sample_start() {
   return {5, {"field", 200, 100, 20, {{"foot", 400, 4096}}, {"health"}}};
 }
 
+message::MatchStart whole_start() {
+  return {5,
+          {"field",
+           200,
+           100,
+           20,
+           {{"keep", 400, 0, 9000, 3, true}},
+           {"target"},
+           1,
+           "skirmish",
+           true,
+           R"({"gold": 5})",
+           {"attack"},
+           {"built"},
+           {"gold"},
+           {{"Ada", 2, true}},
+           {{512, 1536}},
+           4,
+           true}};
+}
+
 }  // namespace
 
 void RawPeer::send_bytes(Bytes bytes) {
@@ -108,7 +129,26 @@ std::vector<Message> sample_messages() {
           *decode(*TerrainSource(4, 3, cells).pieces().front()),
           message::Synced{},
           message::Notice{NoticeKind::GaveUp, 50, units},
-          message::MatchEnd{60, R"({"reason": "draw"})"}};
+          message::MatchEnd{60, R"({"reason": "draw"})"},
+          Request{RequestKind::ChatToTeam, 2, 3, "hello", 7},
+          message::Refusal{RequestKind::Pause, "not now"},
+          message::Lobby{{1, 2},
+                         {"first",
+                          "skirmish",
+                          "field",
+                          Phase::Paused,
+                          {{Occupant::Client, "Ada", 2, true, true, true, 3}},
+                          4,
+                          5000,
+                          1,
+                          true,
+                          6,
+                          true}},
+          message::Chat{70, {Channel::Team, 2, "Ada", "hello"}},
+          message::PlayerFields{80, 2, {-50}},
+          Inspection{
+              90, 3, 4, 500, 7, "Computing", "WaitingForPath", {{1, 2, 3}}, {{4, 5, 6}, {7, 8, 9}}},
+          whole_start()};
 }
 
 }  // namespace tickmarch::net

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "rig.h"
+#include "tickmarch/net/client/clock.h"
 
 namespace tickmarch::net {
 namespace {
@@ -244,6 +245,16 @@ TEST(Drawing, NothingJumpsEvenUnderLoss) {
   rig.run_for(2s);
   client.smooth_units_at(client.render_tick(), after);
   EXPECT_NEAR(after[9].x, rig.game.x[9] / 1024.0, kStandingTolerance);
+}
+
+TEST(Drawing, ThePictureHoldsAtTheNewestTickWhilePaused) {
+  Clock clock(Time(), 100, 20);
+  clock.pause(true);
+  clock.advance(Time(10s));
+  EXPECT_EQ(clock.drawn(), 100);
+  clock.pause(false);
+  for (Tick tick = 1; tick <= 20; ++tick) clock.observe(Time(10s + tick * 50ms), 100 + tick);
+  EXPECT_NEAR(clock.drawn(), 118.5, 1);
 }
 
 TEST(Drawing, ThePictureWaitsWhileTheLineIsDown) {

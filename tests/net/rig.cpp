@@ -122,7 +122,7 @@ bool Rig::run_until(const std::function<bool()>& done, Duration limit) {
   return done();
 }
 
-// An order with a target is rejected, and any other accepted.
+// An order with a target is rejected, and any other accepted. A request comes back as chat.
 void Rig::tick() {
   next_tick_ += kTickTime;
   host.update(network.host_time());
@@ -133,6 +133,8 @@ void Rig::tick() {
     } else if (event.kind == HostEventKind::Joining) {
       host.admit(event.peer, {event.claims.spectator ? PlayerId{0} : next_player_++});
       host.show(event.peer, view);
+    } else if (event.kind == HostEventKind::Requested) {
+      host.tell(event.peer, game.tick, {.text = event.request.text});
     } else if (event.kind == HostEventKind::Ordered && event.order.target != 0) {
       host.reject(event.peer, event.order_number, "no such target");
     } else if (event.kind == HostEventKind::Ordered) {

@@ -3,7 +3,7 @@
 #include "tickmarch/server/hosting/bans.h"
 #include "tickmarch/server/hosting/roster.h"
 #include "tickmarch/server/hosting/tick_clock.h"
-#include "tickmarch/server/http/http.h"
+#include "tickmarch/server/http/pages.h"
 #include "tickmarch/server/log/escape.h"
 #include "tickmarch/server/log/log.h"
 #include "tickmarch/server/match/durations.h"
@@ -38,11 +38,12 @@ TEST(TickClock, CatchesUpAShortStallAndGivesUpALongOne) {
 }
 
 TEST(Roster, GivesTheLowestFreeSeatUnlessOneIsNamedOrReserved) {
-  Roster roster({.players = 3, .spectators = 1, .reserved = {{1, "Ada"}}});
+  Roster roster({.players = 3, .spectators = 1});
+  roster.fit({}, {{1, "Ada"}});
   const auto join = [&](const net::Claims& claims) {
     const Result<net::Seat> seat = roster.seat_for(claims);
     if (!seat) return seat.error();
-    roster.members()[roster.members().size()] = {*seat};
+    roster.add(roster.members().size(), {*seat});
     return std::to_string(seat->player) + " in team " + std::to_string(seat->team);
   };
   EXPECT_EQ(join({.seat = {4}}), "the match has no seat 4");

@@ -1,114 +1,16 @@
 // Whole matches between a server and real clients, in virtual time and with no sockets.
-#include "tickmarch/server/hosting/server.h"
-
 #include <gmock/gmock.h>
 
-#include <deque>
-
-#include "tickmarch/net/client.h"
 #include "tickmarch/server/hosting/service.h"
-#include "tickmarch/server/scenario/sandbox.h"
+#include "tickmarch/tests/server/hosted.h"
 #include "tickmarch/tests/server/recording.h"
 
 namespace tickmarch::server {
 namespace {
 
-using namespace std::chrono_literals;
-using net::EventKind;
 using ::testing::HasSubstr;
 
-constexpr net::Address kServerAddress = net::Address::v4({192, 0, 2, 1}, 1000);
-
-struct Datagram {
-  net::Address from, to;
-  Buffer bytes;
-};
-
-struct Port : net::DatagramSink {
-  Port(net::Address own, std::deque<Datagram>& shared) : address(own), wire(shared) {}
-  void send(const net::Address& to, net::Bytes bytes) override {
-    if (plugged) wire.push_back({address, to, {bytes.begin(), bytes.end()}});
-  }
-
-  net::Address address;
-  std::deque<Datagram>& wire;
-  bool plugged = true;
-};
-
-struct Guest : Port {
-  using Port::Port;
-  std::vector<net::Event> all(EventKind kind) const {
-    std::vector<net::Event> found = events;
-    std::erase_if(found, [&](const net::Event& event) { return event.kind != kind; });
-    return found;
-  }
-  std::string farewell() const {
-    return all(EventKind::Left).empty() ? "still there" : events.back().text;
-  }
-  void order(net::Order given) { ASSERT_TRUE(client->order(std::move(given))); }
-
-  std::optional<net::Client> client;
-  std::vector<net::Event> events;
-};
-
-class Hosting : public ::testing::Test {
- protected:
-  void host(StageMaker stages, int players = 2) {
-    settings.host.public_addresses = {kServerAddress};
-    settings.seating.players = players;
-    server = Server::create(settings, std::move(stages), port).value();
-  }
-  void host_sandbox() {
-    host(live_stages(make_sandbox({.map_size = 64, .players = 2, .units = 3}).value(), live));
-  }
-
-  Guest& join(net::ClientOptions options = {}) {
-    const auto number = static_cast<std::uint8_t>(guests.size() + 1);
-    Guest& guest = guests.emplace_back(net::Address::v4({198, 51, 100, number}, 2000), wire);
-    guest.client =
-        net::Client::create({kServerAddress}, std::move(options), guest, now.steady).value();
-    pass(500ms);
-    return guest;
-  }
-
-  void pass(net::Duration time) {
-    for (const net::Time end = now.steady + time; now.steady < end;) {
-      now.steady += 10ms;
-      for (const Datagram& datagram : std::exchange(wire, {})) {
-        if (datagram.to == kServerAddress) server->receive(now, datagram.from, datagram.bytes);
-        for (Guest& guest : guests) {
-          if (guest.address != datagram.to || !guest.plugged) continue;
-          guest.client->receive(now.steady, datagram.from, datagram.bytes);
-        }
-      }
-      while (server->due() <= now.steady) server->update(now);
-      for (Guest& guest : guests) {
-        guest.client->update(now.steady);
-        for (net::Event event; guest.client->next_event(event);) guest.events.push_back(event);
-      }
-    }
-  }
-
-  ServerStatus status() const { return server->status(now.steady); }
-  Replay last_replay() {
-    EXPECT_TRUE(server->wait_for_replays(10s));
-    return Replay::open(status().replay).value();
-  }
-  static net::Point start_of(const Guest& guest, net::UnitId unit) {
-    std::vector<net::Unit> units;
-    guest.client->units_at(guest.client->tick(), units);
-    return {static_cast<int>(units.at(unit).x * kCell), static_cast<int>(units.at(unit).y * kCell)};
-  }
-
-  testing::ScratchFolder folder;
-  LiveSettings live{.replay_folder = folder.path()};
-  ServerSettings settings;
-  net::HostTime now{net::Time(1h), 1'000'000};
-  std::deque<Datagram> wire;
-  Port port{kServerAddress, wire};
-  std::unique_ptr<Server> server;
-  std::deque<Guest> guests;
-};
+struct Hosting : ::testing::Test, Hosted {};
 
 TEST_F(Hosting, TheMatchBeginsWithItsFirstPlayerAndKeepsTime) {
   host_sandbox();
@@ -121,21 +23,21 @@ TEST_F(Hosting, TheMatchBeginsWithItsFirstPlayerAndKeepsTime) {
   EXPECT_EQ(join().client->seat().player, 1);
   EXPECT_EQ(join().client->seat().player, 2);
   EXPECT_EQ(join().farewell(), "the match is full");
-  const net::Tick before = status().tick;
+  const net::Tick before = match().tick;
   pass(10s);
-  EXPECT_EQ(status().tick, before + 200);
+  EXPECT_EQ(match().tick, before + 200);
   EXPECT_EQ(status().totals.late_ticks, 0);
   EXPECT_LT(status().late_ms.max, 10);
-  EXPECT_NEAR(spectator.client->tick(), status().tick, 2);
+  EXPECT_NEAR(spectator.client->tick(), match().tick, 2);
 }
 
 TEST_F(Hosting, AfterAStallOnlyAFewTicksAreMadeUp) {
   host_sandbox();
   const Guest& guest = join();
-  const net::Tick before = status().tick;
+  const net::Tick before = match().tick;
   now.steady += 5s;
   pass(1s);
-  EXPECT_NEAR(status().tick, before + 20 + TickClock::kMaxBacklogTicks, 1);
+  EXPECT_NEAR(match().tick, before + 20 + TickClock::kMaxBacklogTicks, 1);
   EXPECT_NEAR(static_cast<int>(status().totals.ticks_given_up), 95, 1);
   EXPECT_NEAR(status().late_ms.max, 5000, 50);
   EXPECT_EQ(guest.farewell(), "still there");
@@ -177,7 +79,7 @@ TEST_F(Hosting, BadOrdersGetAReasonAndOnlyGoodOnesAreLogged) {
 
 TEST_F(Hosting, AScenarioPlaysOutAndAFreshMatchFollows) {
   settings.matches = 2;
-  host(live_stages(*golden_scenario(), live));
+  host(scenario_venue(*golden_scenario(), live));
   const Guest& first = join();
   pass(13s);
   EXPECT_EQ(first.farewell(), "match ended");
@@ -186,7 +88,7 @@ TEST_F(Hosting, AScenarioPlaysOutAndAFreshMatchFollows) {
 
   Guest& second = join();
   EXPECT_EQ(second.client->seat().player, 1);
-  EXPECT_LT(status().tick, 10);
+  EXPECT_LT(match().tick, 10);
   second.client->leave();
   pass(13s);
   EXPECT_EQ(last_replay().summarise().hash, golden_recording().hash);
@@ -201,12 +103,12 @@ TEST_F(Hosting, ASilentPlayerKeepsTheSeatForTheGraceTime) {
   Guest& first = join();
   first.plugged = false;
   pass(4s);
-  EXPECT_FALSE(status().clients.at(0).connected);
+  EXPECT_FALSE(match().clients.at(0).connected);
   Guest& second = join();
   EXPECT_EQ(second.client->seat().player, 2);
   first.plugged = true;
   pass(3s);
-  EXPECT_TRUE(status().clients.at(0).connected);
+  EXPECT_TRUE(match().clients.at(0).connected);
 
   first.plugged = second.plugged = false;
   pass(13s);
@@ -229,7 +131,7 @@ TEST_F(Hosting, ATokenNamesTheSeatAndCanBeBanned) {
   EXPECT_EQ(join().events.back().cause, net::Cause::TokenRequired);
   const Guest& holder = join({.name = "forged", .token = token()});
   EXPECT_EQ(holder.client->seat(), (net::Seat{2, 5}));
-  EXPECT_EQ(status().clients.at(0).name, "Ada");
+  EXPECT_EQ(match().clients.at(0).name, "Ada");
 
   server->set_bans(BanList::parse("client 7", "bans").value());
   pass(1s);
@@ -239,16 +141,15 @@ TEST_F(Hosting, ATokenNamesTheSeatAndCanBeBanned) {
 
 TEST_F(Hosting, APublicAddressThatNoTokenCanNameIsRefused) {
   for (const char* address : {"127.0.0.1:0", "0.0.0.0:5", ":5"}) {
-    const auto service = Service::open({.listen = "127.0.0.1:0", .public_addresses = {address}},
-                                       live_stages(*golden_scenario(), live));
+    const auto service = Service::open({.listen = "127.0.0.1:0", .public_addresses = {address}});
     ASSERT_FALSE(service) << address;
     EXPECT_THAT(service.error(), HasSubstr("that players can reach"));
   }
 }
 
 TEST_F(Hosting, AResumedMatchGivesPlayersTheirSeatsBack) {
-  host(resumed_stages(folder.write("old.tmr", golden_recording().bytes), 200, live));
-  EXPECT_EQ(status().tick, 200);
+  host(resumed_venue(folder.write("old.tmr", golden_recording().bytes), 200, live));
+  EXPECT_EQ(match().tick, 200);
   EXPECT_EQ(join({.name = "Bo"}).client->seat().player, 2);
   EXPECT_EQ(join({.name = "Ada"}).client->seat().player, 1);
   pass(2s);
@@ -257,7 +158,7 @@ TEST_F(Hosting, AResumedMatchGivesPlayersTheirSeatsBack) {
 }
 
 TEST_F(Hosting, AReplayStreamsToOrdinaryClients) {
-  host(replay_stages(folder.write("old.tmr", golden_recording().bytes), 100), 0);
+  host({"", replay_stages(folder.write("old.tmr", golden_recording().bytes), 100)}, 0);
   const Guest& guest = join();
   EXPECT_EQ(guest.client->seat().player, 0);
   EXPECT_EQ(guest.client->terrain()[40 * 64 + 40] & maps::kBuiltOn, maps::kBuiltOn);

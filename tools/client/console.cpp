@@ -1,14 +1,14 @@
 #include "tickmarch/tools/client/console.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <cstdio>
 
 #include "tickmarch/server/hosting/wire.h"
 #include "tickmarch/server/log/escape.h"
-#include "tickmarch/server/scenario/order_json.h"
+#include "tickmarch/tools/client/event_json.h"
+#include "tickmarch/tools/client/request_json.h"
 #include "tickmarch/tools/client/secret_file.h"
 
 namespace tickmarch::tools {
@@ -20,11 +20,17 @@ using server::json_text;
 constexpr int kLinesAtOnce = 256;
 // After a longer gap, the client no longer knows where units were.
 constexpr std::uint64_t kMaxStateAgeTicks = 40;
+// It has no rules to tell of, and no result.
+constexpr std::string_view kPlainMode = "sandbox";
 
 template <class... Values>
 void print_line(fmt::format_string<Values...> format, Values&&... values) {
   const std::string line = fmt::format(format, std::forward<Values>(values)...) + '\n';
   std::fwrite(line.data(), 1, line.size(), stdout);
+}
+
+void print_json(const std::string& line) {
+  if (!line.empty()) print_line("{}", line);
 }
 
 void print_rejected(std::uint64_t line, std::string_view reason) {
@@ -49,32 +55,55 @@ Result<void> Console::run(const std::atomic<bool>& stop) {
     for (net::Event event; !outcome_ && client_.next_event(event);) take(event);
     if (!outcome_) {
       print_states();
-      if (client_.state() == net::ClientState::Joined) take_orders();
+      if (client_.state() == net::ClientState::Joined) take_lines();
     }
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) return fail("cannot write to stdout");
   }
   return *outcome_;
 }
 
-void Console::take_orders() {
-  for (int i = 0; i < kLinesAtOnce && unanswered_.size() < net::kMaxWaitingOrders; ++i) {
+void Console::take_lines() {
+  if (held_ && words_) take_line(lines_read_ - 1, *std::exchange(held_, {}));
+  for (int i = 0; i < kLinesAtOnce && !held_ && unanswered_.size() < net::kMaxWaitingOrders; ++i) {
     const auto line = input_.next();
     if (!line) break;
     const std::uint64_t number = lines_read_++;
-    if (*line && (*line)->find_first_not_of(" \t") == std::string::npos) continue;
-    const Result<void> sent = send(*line);
-    unanswered_.push_back({number, sent ? std::nullopt : std::optional(sent.error())});
+    if (!*line || (*line)->find_first_not_of(" \t") != std::string::npos) take_line(number, *line);
   }
   print_faults();
+
+  // Nothing that it could still read would get it out of the lobby.
+  const bool is_stuck = held_ || input_.ended();
+  const net::Lobby& lobby = client_.lobby();
+  if (!said_ready_ && (is_stuck || !settings_.waits_in_lobby) && client_.seat().player != 0 &&
+      !lobby.seats.empty() && lobby.phase == net::Phase::Lobby) {
+    said_ready_ = client_.request({net::RequestKind::Ready}).has_value();
+  }
 }
 
-Result<void> Console::send(const Result<std::string>& line) {
-  if (!line) return fail(line.error());
-  Result<sim::Order> order = server::parse_order(*line);
-  if (!order) return fail(order.error());
-  const auto number = client_.order(server::to_wire(std::move(*order)));
-  if (!number) return fail(number.error());
+void Console::take_line(std::uint64_t number, const Result<std::string>& line) {
+  const Result<void> sent = line ? send(number, *line) : fail(line.error());
+  if (!sent) unanswered_.push_back({number, sent.error()});
+}
+
+Result<void> Console::send(std::uint64_t number, const std::string& line) try {
+  const server::JsonDocument document(line);
+  const server::Json json(document);
+  if (json.is_object() && json.find("request")) {
+    const net::Request request = read_request(json);
+    said_ready_ |= request.kind == net::RequestKind::Ready;
+    return client_.request(request);
+  }
+  if (!words_) {
+    held_ = line;
+    return {};
+  }
+  const auto sent = client_.order(server::to_wire(server::read_order(json, false, *words_)));
+  if (!sent) return fail(sent.error());
+  unanswered_.push_back({number});
   return {};
+} catch (const server::JsonError& error) {
+  return fail(error.what());
 }
 
 void Console::take(const net::Event& event) {
@@ -99,10 +128,7 @@ void Console::take(const net::Event& event) {
       unanswered_.pop_front();
       return print_faults();
     case Notice:
-      if (event.notice > net::NoticeKind::GaveUp) return;
-      return print_line(R"({{"event": "{}", "tick": {}, "units": [{}]}})",
-                        event.notice == net::NoticeKind::Arrived ? "arrived" : "gave_up",
-                        event.tick, fmt::join(event.units, ", "));
+      return print_json(notice_json(client_.match(), event));
     case TerrainChanged:
       return print_line(R"({{"event": "terrain", "from": [{}, {}], "to": [{}, {}]}})", area.x,
                         area.y, area.x + area.width - 1, area.y + area.height - 1);
@@ -113,15 +139,48 @@ void Console::take(const net::Event& event) {
       next_state_.reset();
       return print_line(R"({{"event": "interrupted", "tick": {}}})", event.tick);
     case Resumed:
+      said_ready_ = said_ready_ && settings_.waits_in_lobby;  // it may have been lost
       return print_line(R"({{"event": "resumed", "tick": {}}})", event.tick);
     case MatchStarted:
+      start_match();
       return next_state_.reset();
     case MatchEnded:
-      return print_states();
+      print_states();
+      if (client_.match().mode != kPlainMode) print_json(result_json(event));
+      return;
+    case LobbyChanged:
+      return take_lobby();
+    case Chat:
+      return print_line(
+          R"({{"event": "chat", "tick": {}, "to": "{}", "player": {}, "name": {}, "text": {}}})",
+          event.tick, net::name_of(event.channel), event.player, json_text(event.name),
+          json_text(event.text));
+    case Refused:
+      if (event.request > net::RequestKind::Inspect) return;
+      return print_line(R"({{"event": "refused", "request": "{}", "reason": {}}})",
+                        kRequestNames[static_cast<std::size_t>(event.request)],
+                        json_text(event.text));
+    case Inspected:
+      return print_json(inspection_json(client_.inspection()));
     case Left:
       return finish(event);
-    default:
-      return;
+  }
+}
+
+void Console::start_match() {
+  const net::MatchInfo& match = client_.match();
+  words_ = {match.order_names};
+  for (const net::UnitType& type : match.unit_types) words_->types.push_back(type.name);
+  if (match.mode != kPlainMode) print_json(match_json(match));
+}
+
+void Console::take_lobby() {
+  const net::Phase phase = client_.lobby().phase;
+  const bool plays_on = phase == net::Phase::Playing && last_phase_ == phase;
+  last_phase_ = phase;
+  if (phase == net::Phase::Over || (plays_on && client_.lobby().mode == kPlainMode)) return;
+  if (std::string line = lobby_json(client_); line != last_lobby_) {
+    print_json(last_lobby_ = std::move(line));
   }
 }
 
@@ -156,25 +215,8 @@ void Console::print_states() {
     next_state_ = rounded_up(newest, settings_.every_ticks);
   }
   for (; *next_state_ <= newest; *next_state_ += settings_.every_ticks) {
-    print_state(static_cast<net::Tick>(*next_state_));
+    print_json(state_json(client_, static_cast<net::Tick>(*next_state_)));
   }
-}
-
-void Console::print_state(net::Tick tick) {
-  std::vector<std::string> types;
-  for (const net::UnitType& type : client_.match().unit_types)
-    types.push_back(json_text(type.name));
-  client_.units_at(tick, units_);
-  std::string list;
-  for (const net::Unit& unit : units_) {
-    fmt::format_to(std::back_inserter(list),
-                   R"({}{{"id": {}, "player": {}, "type": {}, "x": {:.3f}, "y": {:.3f})",
-                   list.empty() ? "" : ", ", unit.id, unit.player, types[unit.type], unit.x,
-                   unit.y);
-    if (unit.height != 0) list += fmt::format(R"(, "height": {:.3f})", unit.height);
-    list += '}';
-  }
-  print_line(R"({{"event": "state", "tick": {}, "units": [{}]}})", tick, list);
 }
 
 }  // namespace tickmarch::tools

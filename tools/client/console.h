@@ -1,4 +1,4 @@
-// Plays through JSON Lines: orders from stdin, events and states to stdout.
+// Plays through JSON Lines: orders and requests from stdin, events and states to stdout.
 #pragma once
 
 #include <atomic>
@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "tickmarch/net/client.h"
+#include "tickmarch/server/scenario/order_json.h"
 #include "tickmarch/tools/client/line_input.h"
 
 namespace tickmarch::tools {
@@ -16,6 +17,7 @@ namespace tickmarch::tools {
 struct ConsoleSettings {
   net::Tick every_ticks = 20;  // 0 prints no states
   std::filesystem::path ticket_file;
+  bool waits_in_lobby = false;  // otherwise it is ready at once
 };
 
 class Console {
@@ -32,13 +34,15 @@ class Console {
     std::optional<std::string> fault;
   };
 
-  void take_orders();
-  Result<void> send(const Result<std::string>& line);
+  void take_lines();
+  void take_line(std::uint64_t number, const Result<std::string>& line);
+  Result<void> send(std::uint64_t number, const std::string& line);
   void take(const net::Event& event);
+  void start_match();
+  void take_lobby();
   void finish(const net::Event& left);
   void print_faults();
   void print_states();
-  void print_state(net::Tick tick);
 
   net::UdpClient& client_;
   ConsoleSettings settings_;
@@ -46,7 +50,11 @@ class Console {
   std::uint64_t lines_read_ = 0;
   std::deque<Line> unanswered_;
   std::optional<std::uint64_t> next_state_;
-  std::vector<net::Unit> units_;
+  std::optional<server::OrderWords> words_;  // once the match has started
+  std::optional<std::string> held_;          // an order that waits for that
+  bool said_ready_ = false;
+  net::Phase last_phase_ = net::Phase::Playing;
+  std::string last_lobby_;
   std::optional<Result<void>> outcome_;
 };
 

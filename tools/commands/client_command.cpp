@@ -20,7 +20,7 @@ Outcome run_client(const Arguments& arguments) {
   const auto client = net::UdpClient::connect(arguments.text("address"), std::move(*options));
   if (!client) return fail(client.error());
   return Console(**client, {static_cast<net::Tick>(arguments.integer("every")),
-                            arguments.text("ticket-file")})
+                            arguments.text("ticket-file"), arguments.on("unready")})
       .run(stop_on_signals());
 }
 
@@ -31,12 +31,13 @@ Command client_command() {
   settings.insert(
       settings.end(),
       {integer_setting("every", "Ticks between states; 0 prints none", "20", 0, 1e9),
+       {"unready", "In a lobby, wait for a ready line, an order or the end of stdin", Kind::Switch},
        {"ticket-file", "Keeps what a later run needs to take the seat back", Kind::Path}});
   return {.name = "client",
           .summary = "Play from a script or a terminal",
           .details =
-              "Reads an order from each line of stdin, and prints events as JSON Lines. It stays\n"
-              "until the match ends, or Ctrl-C.\n\n"
+              "Reads an order or a request from each line of stdin, and prints events as JSON\n"
+              "Lines. It stays until the match ends, or Ctrl-C.\n\n"
               "Example:\n"
               R"(  echo '{"order": "move", "units": [0, 1], "to": [40.5, 20.5]}' |)"
               " tickmarch client localhost:24680",

@@ -6,6 +6,8 @@
 
 namespace tickmarch::tools {
 
+inline constexpr std::string_view kDefaultHttpAddress = "127.0.0.1:24681";
+
 std::vector<Setting> operation_settings();
 
 // Loads and checks all that the settings name, and opens no socket.

@@ -6,7 +6,7 @@ namespace Tickmarch
     /// <summary>
     /// One seat on a server. One thread at a time may use it; disposing of it gives the seat up.
     /// </summary>
-    public sealed class Client : IDisposable
+    public sealed partial class Client : IDisposable
     {
         private static readonly int UnitBytes = Marshal.SizeOf<Unit>();
 
@@ -68,6 +68,10 @@ namespace Tickmarch
                 Notice = native.Notice,
                 Cause = native.Cause,
                 Area = native.Area,
+                Channel = native.Channel,
+                Player = native.Player,
+                Request = native.Request,
+                Name = Native.ReadText(native.Name),
             };
         }
 
@@ -103,33 +107,6 @@ namespace Tickmarch
         public void SetCamera(int x, int y, int width, int height) =>
             Native.tickmarch_set_camera(handle, x, y, width, height);
 
-        public Match GetMatch()
-        {
-            Native.Match native = NativeMatch();
-            var types = new UnitType[native.UnitTypeCount];
-            for (int i = 0; i < types.Length; i++)
-            {
-                IntPtr pointer = Native.tickmarch_unit_type(handle, i);
-                var type = Marshal.PtrToStructure<Native.UnitType>(pointer);
-                string name = Native.ReadText(type.Name);
-                types[i] = new UnitType { Name = name, Radius = type.Radius, Speed = type.Speed };
-            }
-            var names = new string[native.FieldCount];
-            for (int i = 0; i < names.Length; i++)
-            {
-                names[i] = Native.ReadText(Native.tickmarch_field_name(handle, i));
-            }
-            return new Match
-            {
-                MapName = Native.ReadText(native.MapName),
-                Width = native.Width,
-                Height = native.Height,
-                TicksPerSecond = native.TicksPerSecond,
-                UnitTypes = types,
-                FieldNames = names,
-            };
-        }
-
         /// <summary>A byte for each cell, row by row.</summary>
         public byte[] GetTerrain()
         {
@@ -155,7 +132,18 @@ namespace Tickmarch
         public int? GetField(uint unit, int index)
         {
             if (index < 0 || Native.tickmarch_field_name(handle, index) == IntPtr.Zero) return null;
-            IntPtr values = Native.tickmarch_fields(handle, unit);
+            return ReadField(Native.tickmarch_fields(handle, unit), index);
+        }
+
+        /// <summary>The same for Match.PlayerFieldNames; null for another team's player.</summary>
+        public int? GetPlayerField(int player, int index)
+        {
+            if (index < 0 || index >= NativeMatch().PlayerFieldCount) return null;
+            return ReadField(Native.tickmarch_player_fields(handle, player), index);
+        }
+
+        private int? ReadField(IntPtr values, int index)
+        {
             if (values == IntPtr.Zero) return null;
             int value = Marshal.ReadInt32(values, index * sizeof(int));
             GC.KeepAlive(this);

@@ -77,6 +77,10 @@ namespace Tickmarch
             public NoticeKind Notice;
             public Cause Cause;
             public Area Area;
+            public Channel Channel;
+            public int Player;
+            public RequestKind Request;
+            public IntPtr Name;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -84,14 +88,90 @@ namespace Tickmarch
         {
             public IntPtr MapName, Terrain;
             public int Width, Height, TicksPerSecond, UnitTypeCount, FieldCount;
+            public uint UnitIdFields;
+            public IntPtr Mode, Rules, Starts;
+            public int StartCount, PlayerCount, OrderCount, NoticeCount, PlayerFieldCount;
+            public int Fog, Navmesh, Speed;
         }
 
         [StructLayout(LayoutKind.Sequential)]
         internal struct UnitType
         {
             public IntPtr Name;
-            public double Radius, Speed;
+            public double Radius, Speed, Sight;
+            public int Size, Flies;
         }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Player
+        {
+            public IntPtr Name;
+            public int Team, Bot;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Request
+        {
+            public int Size;
+            public RequestKind Kind;
+            public IntPtr Text;
+            public int Seat, Team;
+            public uint Unit;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Lobby
+        {
+            public IntPtr Match, Mode, MapName;
+            public Phase Phase;
+            public int SeatCount, Spectators;
+            public uint RemainingMs;
+            public int PausedBy, MayResume;
+            public uint SpectatorDelayS;
+            public int Debug;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Seat
+        {
+            public IntPtr Name;
+            public Occupant Occupant;
+            public int Team, Ready, Connected, BotPlaying, PausesLeft;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Inspection
+        {
+            public IntPtr PathState, MoveState, Corners, Route;
+            public int CornerCount, RouteCount;
+            public uint Tick, QueueDepth, OldestWaitTicks, TickUs, Unit;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Summary
+        {
+            public IntPtr Version;
+            public int NeedsPassword, NeedsToken, Draining, MaxMatches, MatchCount;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct MatchSummary
+        {
+            public IntPtr Name, Mode, MapName;
+            public Phase Phase;
+            public int Seats, Players, Bots, Spectators;
+            public uint Tick;
+        }
+
+        internal static T[] ReadEach<T>(int count, Func<int, T> read)
+        {
+            var values = new T[count];
+            for (int i = 0; i < count; i++) values[i] = read(i);
+            return values;
+        }
+
+        internal static Point[] ReadPoints(IntPtr start, int count) =>
+            ReadEach(count, i => Marshal.PtrToStructure<Point>(start + i * Marshal.SizeOf<Point>()));
 
         internal static string ReadText(IntPtr text)
         {
@@ -135,5 +215,27 @@ namespace Tickmarch
         internal static extern IntPtr tickmarch_smooth_units(Handle client, double at, out int count);
         [DllImport(Library, CallingConvention = C)]
         internal static extern IntPtr tickmarch_fields(Handle client, uint unit);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_player_fields(Handle client, int player);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_player(Handle client, int index);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_order_name(Handle client, int index);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_notice_name(Handle client, int index);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_player_field_name(Handle client, int index);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_seat(Handle client, int index);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern int tickmarch_request(Handle client, ref Request request);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_lobby(Handle client);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_inspection(Handle client);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_ask_summary(IntPtr address, uint patienceMs);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_summary_match(int index);
     }
 }

@@ -8,14 +8,14 @@ namespace Tickmarch
 {
     public enum ClientState { Connecting, Playing, Reconnecting, Closed }
 
-    public enum OrderKind { Move, Stop, Hold, Patrol, Follow, Formation }
+    public enum OrderKind { Move, Stop, Hold, Patrol, Follow, Formation, Surrender }
 
-    public enum NoticeKind { Arrived, GaveUp }
+    public enum NoticeKind { Arrived, GaveUp, Removed }
 
     public enum EventKind
     {
         Joined, MatchStarted, Synced, Accepted, Rejected, Notice, TerrainChanged, MatchEnded,
-        Interrupted, Resumed, Left,
+        Interrupted, Resumed, Left, LobbyChanged, Chat, Refused, Inspected,
     }
 
     public enum Cause
@@ -83,6 +83,10 @@ namespace Tickmarch
         public NoticeKind Notice { get; internal set; }
         public Cause Cause { get; internal set; }
         public Area Area { get; internal set; }
+        public Channel Channel { get; internal set; }
+        public int Player { get; internal set; }
+        public RequestKind Request { get; internal set; }
+        public string Name { get; internal set; }
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -105,21 +109,61 @@ namespace Tickmarch
         public string Name { get; internal set; }
         public double Radius { get; internal set; }
         public double Speed { get; internal set; }
+        public double Sight { get; internal set; }
+        /// <summary>Above 0, it is a structure that covers so many cells a side.</summary>
+        public int Size { get; internal set; }
+        public bool Flies { get; internal set; }
+    }
+
+    /// <summary>As the match began.</summary>
+    public sealed class Player
+    {
+        public string Name { get; internal set; }
+        public int Team { get; internal set; }
+        public bool Bot { get; internal set; }
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Point
+    {
+        public double X, Y, Height;
     }
 
     public sealed class Match
     {
+        /// <summary>The kind of OrderNames[0], and of NoticeNames[0].</summary>
+        public const int FirstOwnKind = 1024;
+
         public string MapName { get; internal set; }
         public int Width { get; internal set; }
         public int Height { get; internal set; }
         public int TicksPerSecond { get; internal set; }
         public UnitType[] UnitTypes { get; internal set; }
         public string[] FieldNames { get; internal set; }
+        /// <summary>Bit n: field n holds a unit's id, or -1.</summary>
+        public uint UnitIdFields { get; internal set; }
+        public string Mode { get; internal set; }
+        /// <summary>As JSON; may be empty.</summary>
+        public string Rules { get; internal set; }
+        public bool Fog { get; internal set; }
+        public bool Navmesh { get; internal set; }
+        /// <summary>Seconds of the match that pass in a real one.</summary>
+        public int Speed { get; internal set; }
+        public string[] OrderNames { get; internal set; }
+        public string[] NoticeNames { get; internal set; }
+        public string[] PlayerFieldNames { get; internal set; }
+        /// <summary>Player 1 first.</summary>
+        public Player[] Players { get; internal set; }
+        public Point[] Starts { get; internal set; }
     }
 
     [StructLayout(LayoutKind.Sequential)]
     public struct Unit
     {
+        public const uint None = uint.MaxValue;
+        /// <summary>The owner of what belongs to nobody.</summary>
+        public const ushort Neutral = 255;
+
         public uint Id;
         public ushort Player;
         /// <summary>An index into Match.UnitTypes.</summary>

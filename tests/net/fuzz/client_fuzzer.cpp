@@ -23,6 +23,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     network.advance(20ms);
     client.update(network.now());
     for (Event event; client.next_event(event);) continue;
+    if (client.lobby().paused_by > client.lobby().seats.size()) __builtin_trap();
+    const std::size_t told = client.player_fields(2).size();
+    if (told != 0 && told != client.match().player_field_names.size()) __builtin_trap();
     client.units_at(client.tick(), units);
     client.smooth_units_at(client.render_tick(), units);
     for (const Unit& unit : units) {

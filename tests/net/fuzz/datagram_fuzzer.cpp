@@ -3,6 +3,7 @@
 #include "tickmarch/net/client.h"
 #include "tickmarch/net/replication/terrain.h"
 #include "tickmarch/net/session/id_list.h"
+#include "tickmarch/net/session/query.h"
 
 using namespace tickmarch::net;
 
@@ -23,10 +24,17 @@ const std::vector<std::uint8_t>& sample_token() {
   return token;
 }
 
+const ServerSummary& sample_summary() {
+  static const ServerSummary summary{"1",  true, true,
+                                     true, 9,    {9, {std::string(64, 'a'), "b", "c"}}};
+  return summary;
+}
+
 void feed_both_ends(Bytes datagram) {
   static Counter replies;
   static Host host =
       Host::create({.private_key = kKey, .public_addresses = {kServerAddress}}, replies).value();
+  host.set_summary(sample_summary());
   replies.bytes = 0;
   host.receive(kNow, kServerAddress, datagram);
   if (replies.bytes > datagram.size()) __builtin_trap();
@@ -66,9 +74,9 @@ std::vector<std::uint8_t> boxed(std::vector<std::uint8_t> head, Bytes plain, con
 // The other two targets reach these as well, but far more slowly.
 void feed_flatbuffers(Bytes bytes, std::size_t choice) {
   static const std::vector<Message> samples = sample_messages();
-  const bool is_raw = choice >= 2 * samples.size();
+  const bool is_raw = choice >= samples.size();
   const std::vector<std::uint8_t> raw(bytes.begin(), bytes.end());
-  const auto message = decode(is_raw ? raw : patched(*encode(samples[choice / 2]), bytes));
+  const auto message = decode(is_raw ? raw : patched(*encode(samples[choice]), bytes));
   if (const auto* piece = message ? std::get_if<message::Terrain>(&*message) : nullptr) {
     std::vector<std::uint8_t> cells(150 * 130);
     apply_piece(*piece, {"", 150, 130}, cells);
@@ -92,6 +100,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     case 2:
       feed_both_ends(patched(write_knock({}), bytes));
       feed_both_ends(patched(write_ask({}, {}, kKeys), bytes));
+      feed_both_ends(patched(write_query({}), bytes));
+      read_page(patched(write_page({1, 8}, sample_summary()), bytes));
       break;
     case 3: {
       constexpr std::size_t kTermsOffset = 1085;

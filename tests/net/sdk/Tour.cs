@@ -1,4 +1,4 @@
-// Uses every part of the C# bindings. sdk_test.cpp hosts the match.
+// Uses every part of the C# bindings. sdk_test.cpp hosts the matches.
 using System;
 using System.Runtime.CompilerServices;
 using Tickmarch;
@@ -57,6 +57,47 @@ public static class Tour
         Check(Fails<TickmarchException>(() => client.Send(new Order { X = double.NaN })));
     }
 
+    private static void Gather(Client client)
+    {
+        client.Send(new Request { Kind = RequestKind.AddBot, Team = 7 });
+        client.Send(new Request { Kind = RequestKind.ChatToTeam, Text = "héllo" });
+        ClientEvent said = WaitFor(client, EventKind.Chat);
+        Check(said.Channel == Channel.Team && said.Name == "Zoë" && said.Text == "héllo");
+        client.Send(new Request { Kind = RequestKind.TakeSeat, Seat = 2 });
+        Check(WaitFor(client, EventKind.Refused).Request == RequestKind.TakeSeat);
+        Lobby lobby = client.GetLobby();
+        Check(lobby.Match == "ours" && lobby.Phase == Phase.Lobby && lobby.Debug);
+        Seat bot = lobby.Seats[1];
+        Check(bot.Occupant == Occupant.Bot && bot.Team == 7 && bot.PausesLeft == 3);
+        client.Send(new Request { Kind = RequestKind.Ready });
+        WaitFor(client, EventKind.Synced);
+    }
+
+    private static void Skirmish(Client client)
+    {
+        Match match = client.GetMatch();
+        Check(match.Mode == "skirmish" && match.Fog && match.Speed == 1 && match.Rules[0] == '{');
+        Check(match.Players[1].Bot && match.Players[1].Team == 7 && match.Starts.Length == 2);
+        Check(Array.IndexOf(match.OrderNames, "train") >= 0 && match.NoticeNames.Length > 0);
+        int gold = Array.IndexOf(match.PlayerFieldNames, "gold");
+        Check(client.GetPlayerField(1, gold) > 0 && client.GetPlayerField(2, gold) == null);
+
+        Unit[] units = null;
+        client.GetUnits(client.Status.Tick, ref units);
+        uint own = Array.Find(units, u => u.Player == 1 && match.UnitTypes[u.Type].Size == 0).Id;
+        Point goal = match.Starts[1];
+        client.Send(new Order { Units = new[] { own }, X = goal.X, Y = goal.Y });
+        while (client.GetInspection().Route.Length == 0)
+        {
+            client.Send(new Request { Kind = RequestKind.Inspect, Unit = own });
+            WaitFor(client, EventKind.Inspected);
+        }
+        Inspection seen = client.GetInspection();
+        Check(seen.Unit == own && Math.Abs(seen.Route[seen.Route.Length - 1].Y - goal.Y) < 8);
+        client.Send(new Order { Kind = OrderKind.Surrender });
+        Check(WaitFor(client, EventKind.MatchEnded).Text.Contains("victory"));
+    }
+
     private static void Main(string[] arguments)
     {
         string address = arguments[0];
@@ -79,6 +120,15 @@ public static class Tour
         }
         client.Dispose();
         Check(Fails<ObjectDisposedException>(() => client.Poll()));
+
+        Summary summary = Client.AskSummary(arguments[1], TimeSpan.FromSeconds(30));
+        Check(summary.MaxMatches == 1 && summary.Matches[0].Seats == 2);
+        var options = new ClientOptions { Name = "Zoë", Match = "ours" };
+        using (var player = new Client(arguments[1], options))
+        {
+            Gather(player);
+            Skirmish(player);
+        }
         Console.WriteLine("done");
     }
 }

@@ -45,6 +45,11 @@ struct Hosted : ::testing::Test {
     return ServerProcess(flags);
   }
 
+  static ServerProcess serve_skirmish() {
+    return ServerProcess({"--mode", "skirmish", "--players", "2", "--map-size", "64", "--countdown",
+                          "0", "--result-time", "0", "--debug"});
+  }
+
   void expect_march(const std::string& command) {
     const ServerProcess server = serve();
     const Finished march = shell(command + " " + server.udp);
@@ -70,7 +75,9 @@ TEST_F(Hosted, PythonExampleAndBindings) {
                              " python3 -B ";
   expect_march(python + source("examples/clients/march.py"));
   const ServerProcess server = serve({"--password-file", folder.write("password", "sésame")});
-  const Finished tour = shell(python + source("tests/net/sdk/tour.py") + " " + server.udp);
+  const ServerProcess skirmish = serve_skirmish();
+  const Finished tour =
+      shell(python + source("tests/net/sdk/tour.py") + " " + server.udp + " " + skirmish.udp);
   EXPECT_EQ(tour.out, "done\n");
 }
 
@@ -85,7 +92,9 @@ TEST_F(Hosted, CSharpExampleAndBindings) {
   };
   expect_march(build("examples/clients/March.cs"));
   const ServerProcess server = serve({"--password-file", folder.write("password", "sésame")});
-  EXPECT_EQ(shell(build("tests/net/sdk/Tour.cs") + " " + server.udp).out, "done\n");
+  const ServerProcess skirmish = serve_skirmish();
+  EXPECT_EQ(shell(build("tests/net/sdk/Tour.cs") + " " + server.udp + " " + skirmish.udp).out,
+            "done\n");
 }
 
 TEST_F(Hosted, TheCAbiRefusesBadArgumentsAndTakesStructsOfOtherVersions) {
@@ -111,6 +120,10 @@ TEST_F(Hosted, TheCAbiRefusesBadArgumentsAndTakesStructsOfOtherVersions) {
   order.known = {.size = sizeof order.known, .unit_count = 1};
   EXPECT_EQ(tickmarch_order(client, &order.known), -1);
   EXPECT_EQ(tickmarch_unit_type(client, 0), nullptr);
+  EXPECT_EQ(tickmarch_seat(client, 0), nullptr);
+  EXPECT_EQ(tickmarch_player_fields(client, 257), nullptr);
+  const TickmarchRequest request{.size = sizeof request, .kind = TICKMARCH_TAKE_SEAT, .seat = 257};
+  EXPECT_EQ(tickmarch_request(client, &request), -1);
   tickmarch_close(client);
 }
 
@@ -140,6 +153,29 @@ TEST_F(Hosted, TheClientStaysToTheEnd) {
             R"({"id": 1, "player": 2, "type": "éclaireur", "x": 1.000, "y": 1.000}]}
 {"event": "left", "reason": "match ended"}
 )");
+}
+
+TEST_F(Hosted, TheClientMakesRequestsInALobbyAndItsOrdersWaitForTheMatch) {
+  const ServerProcess server = serve_skirmish();
+  Process client({"client", server.udp, "--unready", "--name", "Ada", "--match", "ours"});
+  client.write(R"({"request": "seat", "seat": 2}
+{"request": "chat", "text": "say \"hi\""}
+{"request": "pause"}
+{"request": "team"}
+)");
+  EXPECT_THAT(client.line_with("rejected"), ContainsRegex(R"("order": 3,.*team)"));
+  EXPECT_THAT(client.line_with(R"("chat")"),
+              HasSubstr(R"("to": "all", "player": 2, "name": "Ada", "text": "say \"hi\"")"));
+  EXPECT_THAT(client.line_with("refused"), HasSubstr("the match is not running"));
+  client.write(R"({"order": "train", "type": "castle"})"
+               "\n");
+  EXPECT_THAT(client.line_with(R"("event": "match")"), HasSubstr(R"("name": "Ada", "bot": false)"));
+  EXPECT_THAT(client.line_with("rejected"), ContainsRegex(R"("order": 4,.*castle)"));
+  EXPECT_THAT(client.line_with(R"("state")"), HasSubstr(R"([{"player": 2, "fields": {"gold": )"));
+  client.write(R"({"order": "surrender"})"
+               "\n");
+  EXPECT_THAT(client.line_with(R"("result")"), ContainsRegex(R"("winners": ?\[1\])"));
+  EXPECT_EQ(client.finish().exit_code, 0);
 }
 
 TEST_F(Hosted, TheClientReadsUtf16AndTakesItsSeatBackAfterACrash) {

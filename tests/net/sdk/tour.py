@@ -1,9 +1,11 @@
-"""Uses every part of the Python bindings. sdk_test.cpp hosts the match."""
+"""Uses every part of the Python bindings. sdk_test.cpp hosts the matches."""
 
+import json
 import sys
 
 import tickmarch
 from tickmarch import Cause, Client, EventKind, OrderKind, State, TickmarchError, UnitType
+from tickmarch import Channel, Occupant, Phase, Player, RequestKind, Seat
 
 
 def wait_for(client, kind):
@@ -32,9 +34,9 @@ with Client(address, name="Zoë", password="sésame") as client:
     status = client.status
     assert (status.state, status.synced, status.player) == (State.PLAYING, True, 1)
     assert status.bytes_received > 0 and status.render_tick <= status.server_tick
-    assert client.match == tickmarch.Match(
-        client.match.map_name, 8, 4, 20, [UnitType("éclaireur", 0.25, 8)], []
-    )
+    match = client.match
+    assert (match.width, match.height, match.ticks_per_second, match.field_names) == (8, 4, 20, [])
+    assert match.unit_types == [UnitType("éclaireur", 0.25, 8, 9, 0, False)]
     assert client.terrain() == b"." * 31 + b"T"
     assert client.smooth_units()[1] == (1, 2, 0, 1, 1, 0, 0, 0)
     assert client.fields(0) == []
@@ -52,4 +54,42 @@ with Client(address, name="Zoë", password="sésame") as client:
         wait_for(heir, EventKind.JOINED)
         assert wait_for(client, EventKind.LEFT).cause == Cause.REPLACED
 assert fails(TickmarchError, client.poll)
+
+address = sys.argv[2]
+with Client(address, name="Zoë", match="ours") as client:
+    client.request(RequestKind.ADD_BOT, team=7)
+    client.chat("héllo", to_team=True)
+    said = wait_for(client, EventKind.CHAT)
+    assert (said.channel, said.player, said.name, said.text) == (Channel.TEAM, 1, "Zoë", "héllo")
+    client.request(RequestKind.TAKE_SEAT, seat=2)
+    refused = wait_for(client, EventKind.REFUSED)
+    assert (refused.request, refused.text) == (RequestKind.TAKE_SEAT, "seat 2 is taken")
+    assert (client.lobby.match, client.lobby.phase, client.lobby.debug) == ("ours", 0, True)
+    assert client.lobby.seats[1] == Seat("bot", Occupant.BOT, 7, True, False, True, 3)
+    assert fails(TickmarchError, lambda: client.chat("x" * 257))
+
+    client.request(RequestKind.READY)
+    wait_for(client, EventKind.SYNCED)
+    match = client.match
+    assert (match.mode, match.fog, match.navmesh, match.speed) == ("skirmish", True, False, 1)
+    assert match.players == [Player("Zoë", 1, False), Player("bot", 7, True)]
+    assert "train" in match.order_names and match.notice_names and json.loads(match.rules)
+    assert match.unit_id_fields == 1 << match.field_names.index("target")
+    assert len(match.starts) == 2 and match.starts[1][0] % 1 == 0.5
+    assert client.player_fields(1)[match.player_field_names.index("gold")] > 0
+    assert client.player_fields(2) == []
+
+    own = next(u for u in client.units() if u.player == 1 and match.unit_types[u.type].size == 0)
+    client.move([own.id], match.starts[1][:2])
+    while not client.inspection.route or not client.inspection.corners:
+        client.request(RequestKind.INSPECT, unit=own.id)
+        wait_for(client, EventKind.INSPECTED)
+    assert client.inspection.unit == own.id and client.inspection.move_state
+    assert abs(client.inspection.route[-1][0] - match.starts[1][0]) < 8
+
+    while (summary := tickmarch.ask_summary(address, 30)).matches[0].phase != Phase.PLAYING:
+        client.poll(0.025)
+    assert (summary.max_matches, summary.matches[0].name, summary.matches[0].bots) == (1, "ours", 1)
+    client.order(OrderKind.SURRENDER)
+    assert json.loads(wait_for(client, EventKind.MATCH_ENDED).text)["winners"] == [2]
 print("done")

@@ -44,6 +44,14 @@ class Order(Structure):
     )
 
 
+class Request(Structure):
+    _fields_ = _fields((c_uint32, "size kind"), (c_char_p, "text"), (c_uint32, "seat team unit"))
+
+
+class Point(Structure):
+    _fields_ = _fields((c_double, "x y height"))
+
+
 class Event(Structure):
     _fields_ = _fields(
         (c_uint32, "kind tick"),
@@ -52,6 +60,8 @@ class Event(Structure):
         (POINTER(c_uint32), "units"),
         (c_uint32, "unit_count notice cause"),
         (c_int32, "x y width height"),
+        (c_uint32, "channel player request"),
+        (c_char_p, "name"),
     )
 
 
@@ -68,12 +78,55 @@ class Match(Structure):
         (c_char_p, "map_name"),
         (c_void_p, "terrain"),
         (c_int32, "width height ticks_per_second"),
-        (c_uint32, "unit_type_count field_count"),
+        (c_uint32, "unit_type_count field_count unit_id_fields"),
+        (c_char_p, "mode rules"),
+        (POINTER(Point), "starts"),
+        (c_uint32, "start_count player_count order_count notice_count player_field_count"),
+        (c_uint32, "fog navmesh speed"),
     )
 
 
 class UnitType(Structure):
-    _fields_ = _fields((c_char_p, "name"), (c_double, "radius speed"))
+    _fields_ = _fields((c_char_p, "name"), (c_double, "radius speed sight"), (c_uint32, "size flies"))
+
+
+class Player(Structure):
+    _fields_ = _fields((c_char_p, "name"), (c_uint32, "team bot"))
+
+
+class Lobby(Structure):
+    _fields_ = _fields(
+        (c_char_p, "match mode map_name"),
+        (c_uint32, "phase seat_count spectators remaining_ms paused_by may_resume"),
+        (c_uint32, "spectator_delay_s debug"),
+    )
+
+
+class Seat(Structure):
+    _fields_ = _fields(
+        (c_char_p, "name"), (c_uint32, "occupant team ready connected bot_playing pauses_left")
+    )
+
+
+class Inspection(Structure):
+    _fields_ = _fields(
+        (c_char_p, "path_state move_state"),
+        (POINTER(Point), "corners route"),
+        (c_uint32, "corner_count route_count tick queue_depth oldest_wait_ticks tick_us unit"),
+    )
+
+
+class Summary(Structure):
+    _fields_ = _fields(
+        (c_char_p, "version"),
+        (c_uint32, "needs_password needs_token draining max_matches match_count"),
+    )
+
+
+class MatchSummary(Structure):
+    _fields_ = _fields(
+        (c_char_p, "name mode map_name"), (c_uint32, "phase seats players bots spectators tick")
+    )
 
 
 # The result, then the arguments.
@@ -93,6 +146,17 @@ _SIGNATURES: dict[str, list[Any]] = {
     "units": [c_void_p, c_void_p, c_uint32, POINTER(c_uint32)],
     "smooth_units": [c_void_p, c_void_p, c_double, POINTER(c_uint32)],
     "fields": [POINTER(c_int32), c_void_p, c_uint32],
+    "player_fields": [POINTER(c_int32), c_void_p, c_uint32],
+    "player": [POINTER(Player), c_void_p, c_uint32],
+    "order_name": [c_char_p, c_void_p, c_uint32],
+    "notice_name": [c_char_p, c_void_p, c_uint32],
+    "player_field_name": [c_char_p, c_void_p, c_uint32],
+    "request": [c_int32, c_void_p, POINTER(Request)],
+    "lobby": [POINTER(Lobby), c_void_p],
+    "seat": [POINTER(Seat), c_void_p, c_uint32],
+    "inspection": [POINTER(Inspection), c_void_p],
+    "ask_summary": [POINTER(Summary), c_char_p, c_uint32],
+    "summary_match": [POINTER(MatchSummary), c_uint32],
 }
 
 

@@ -1,12 +1,32 @@
 from __future__ import annotations
 
 import ctypes
+import dataclasses
 import weakref
 from array import array
 from collections.abc import Iterable
+from typing import Any, TypeVar
 
 from tickmarch import _abi
-from tickmarch.values import Event, Match, OrderKind, Status, Unit, UnitType
+from tickmarch.values import (
+    NO_UNIT,
+    Event,
+    Inspection,
+    Lobby,
+    Match,
+    MatchSummary,
+    OrderKind,
+    Player,
+    Point,
+    RequestKind,
+    Seat,
+    Status,
+    Summary,
+    Unit,
+    UnitType,
+)
+
+Value = TypeVar("Value")
 
 
 class TickmarchError(Exception):
@@ -23,6 +43,38 @@ def _unsigned(value: float) -> int:
     if not 0 <= value < 2**32:  # ctypes would wrap it without a word
         raise ValueError(f"{value} is out of range")
     return round(value)
+
+
+def _error() -> TickmarchError:
+    return TickmarchError(_abi.library().tickmarch_error().decode(errors="replace"))
+
+
+def _copy(kind: type[Value], raw: Any, **values: object) -> Value:
+    """Takes each field that is not given from the struct's field of the same name."""
+    for field in dataclasses.fields(kind):
+        if field.name not in values:
+            value = getattr(raw, field.name)
+            if field.type == "bool":
+                value = bool(value)
+            values[field.name] = value.decode() if isinstance(value, bytes) else value
+    return kind(**values)
+
+
+def _points(start: Any, count: int) -> list[Point]:
+    return [(point.x, point.y, point.height) for point in start[:count]]
+
+
+def ask_summary(address: str, patience_s: float = 3) -> Summary:
+    """What a server is hosting, without joining it. Blocks until it answers."""
+    library = _abi.library()
+    pointer = library.tickmarch_ask_summary(_text(address), _unsigned(patience_s * 1000))
+    if not pointer:
+        raise _error()
+    matches = [
+        _copy(MatchSummary, library.tickmarch_summary_match(index).contents)
+        for index in range(pointer.contents.match_count)
+    ]
+    return _copy(Summary, pointer.contents, matches=matches)
 
 
 class Client:
@@ -53,7 +105,7 @@ class Client:
         )
         self._address: int = self._library.tickmarch_connect(_text(address), options)
         if not self._address:
-            raise self._error()
+            raise _error()
         self._close = weakref.finalize(self, self._library.tickmarch_close, self._address)
 
     def __enter__(self) -> Client:
@@ -68,22 +120,19 @@ class Client:
     def poll(self, wait_s: float = 0) -> list[Event]:
         """Call it at least twenty times a second. It waits for news no longer than 25 ms."""
         if self._library.tickmarch_poll(self._handle, _unsigned(wait_s * 1000)) != 0:
-            raise self._error()
+            raise _error()
         events = []
         while pointer := self._library.tickmarch_next_event(self._handle):
             raw = pointer.contents
             units = raw.units[: raw.unit_count]
             area = (raw.x, raw.y, raw.width, raw.height)
-            text = raw.text.decode()
-            events.append(
-                Event(raw.kind, raw.tick, raw.order, text, units, raw.notice, raw.cause, area)
-            )
+            events.append(_copy(Event, raw, units=units, area=area))
         return events
 
     def order(
         self,
         kind: int,
-        units: Iterable[int],
+        units: Iterable[int] = (),
         to: tuple[float, float] = (0, 0),
         *,
         height: float = 0,
@@ -102,11 +151,23 @@ class Client:
         order.facing_x, order.facing_y = facing
         number: int = self._library.tickmarch_order(self._handle, order)
         if number < 0:
-            raise self._error()
+            raise _error()
         return number
 
     def move(self, units: Iterable[int], to: tuple[float, float], *, queued: bool = False) -> int:
         return self.order(OrderKind.MOVE, units, to, queued=queued)
+
+    def request(
+        self, kind: int, *, seat: int = 0, team: int = 0, text: str = "", unit: int = NO_UNIT
+    ) -> None:
+        """Its answer is a LOBBY_CHANGED, CHAT, INSPECTED or REFUSED event."""
+        request = _abi.Request(ctypes.sizeof(_abi.Request), _unsigned(kind), _text(text))
+        request.seat, request.team, request.unit = map(_unsigned, (seat, team, unit))
+        if self._library.tickmarch_request(self._handle, request) != 0:
+            raise _error()
+
+    def chat(self, text: str, *, to_team: bool = False) -> None:
+        self.request(RequestKind.CHAT_TO_TEAM if to_team else RequestKind.CHAT_TO_ALL, text=text)
 
     def set_camera(self, x: int, y: int, width: int, height: int) -> None:
         """Units here come first when bandwidth is short, with the player's own."""
@@ -114,9 +175,7 @@ class Client:
 
     @property
     def status(self) -> Status:
-        raw = self._library.tickmarch_status(self._handle).contents
-        values = {field[0]: getattr(raw, field[0]) for field in _abi.Status._fields_}
-        return Status(**{**values, "synced": bool(raw.synced)})
+        return _copy(Status, self._library.tickmarch_status(self._handle).contents)
 
     @property
     def ticket(self) -> str:
@@ -125,15 +184,33 @@ class Client:
 
     @property
     def match(self) -> Match:
-        library, handle = self._library, self._handle
-        raw = library.tickmarch_match(handle).contents
-        types = []
-        for index in range(raw.unit_type_count):
-            kind = library.tickmarch_unit_type(handle, index).contents
-            types.append(UnitType(kind.name.decode(), kind.radius, kind.speed))
-        names = [library.tickmarch_field_name(handle, i).decode() for i in range(raw.field_count)]
-        map_name = raw.map_name.decode()
-        return Match(map_name, raw.width, raw.height, raw.ticks_per_second, types, names)
+        library = self._library
+        raw = library.tickmarch_match(self._handle).contents
+        return _copy(
+            Match,
+            raw,
+            unit_types=self._list(UnitType, library.tickmarch_unit_type, raw.unit_type_count),
+            players=self._list(Player, library.tickmarch_player, raw.player_count),
+            starts=_points(raw.starts, raw.start_count),
+            field_names=self._names(library.tickmarch_field_name, raw.field_count),
+            order_names=self._names(library.tickmarch_order_name, raw.order_count),
+            notice_names=self._names(library.tickmarch_notice_name, raw.notice_count),
+            player_field_names=self._names(
+                library.tickmarch_player_field_name, raw.player_field_count
+            ),
+        )
+
+    @property
+    def lobby(self) -> Lobby:
+        raw = self._library.tickmarch_lobby(self._handle).contents
+        seats = self._list(Seat, self._library.tickmarch_seat, raw.seat_count)
+        return _copy(Lobby, raw, seats=seats)
+
+    @property
+    def inspection(self) -> Inspection:
+        raw = self._library.tickmarch_inspection(self._handle).contents
+        corners = _points(raw.corners, raw.corner_count)
+        return _copy(Inspection, raw, corners=corners, route=_points(raw.route, raw.route_count))
 
     def terrain(self) -> bytes:
         """A byte for each cell, row by row."""
@@ -159,6 +236,18 @@ class Client:
         values = self._library.tickmarch_fields(self._handle, _unsigned(unit))
         return list(values[:count]) if values else []
 
+    def player_fields(self, player: int) -> list[int]:
+        """The newest values of Match.player_field_names; empty for a player of another team."""
+        count = self._library.tickmarch_match(self._handle).contents.player_field_count
+        values = self._library.tickmarch_player_fields(self._handle, _unsigned(player))
+        return list(values[:count]) if values else []
+
+    def _names(self, entry: Any, count: int) -> list[str]:
+        return [entry(self._handle, index).decode() for index in range(count)]
+
+    def _list(self, kind: type[Value], entry: Any, count: int) -> list[Value]:
+        return [_copy(kind, entry(self._handle, index).contents) for index in range(count)]
+
     @staticmethod
     def _read(start: int, count: int) -> list[Unit]:
         records = ctypes.string_at(start, count * _abi.UNIT.size)
@@ -169,6 +258,3 @@ class Client:
         if not self._close.alive:
             raise TickmarchError("the client is closed")
         return self._address
-
-    def _error(self) -> TickmarchError:
-        return TickmarchError(self._library.tickmarch_error().decode(errors="replace"))

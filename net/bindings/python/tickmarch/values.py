@@ -6,6 +6,12 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
+NEUTRAL = 255  # the owner of what belongs to nobody
+NO_UNIT = 2**32 - 1
+FIRST_OWN_KIND = 1024  # of Match.order_names[0], and of notice_names[0]
+
+Point = tuple[float, float, float]  # x, y, height
+
 
 class State(IntEnum):
     CONNECTING = 0
@@ -21,6 +27,7 @@ class OrderKind(IntEnum):
     PATROL = 3
     FOLLOW = 4
     FORMATION = 5
+    SURRENDER = 6
 
 
 class EventKind(IntEnum):
@@ -35,11 +42,52 @@ class EventKind(IntEnum):
     INTERRUPTED = 8
     RESUMED = 9
     LEFT = 10
+    LOBBY_CHANGED = 11
+    CHAT = 12
+    REFUSED = 13
+    INSPECTED = 14
 
 
 class NoticeKind(IntEnum):
     ARRIVED = 0
     GAVE_UP = 1
+    REMOVED = 2
+
+
+class Phase(IntEnum):
+    LOBBY = 0
+    COUNTDOWN = 1
+    STARTING = 2
+    PLAYING = 3
+    PAUSED = 4
+    OVER = 5
+
+
+class Occupant(IntEnum):
+    NOBODY = 0
+    CLIENT = 1
+    BOT = 2
+
+
+class Channel(IntEnum):
+    ALL = 0
+    TEAM = 1
+    SPECTATORS = 2
+    ANNOUNCEMENT = 3
+
+
+class RequestKind(IntEnum):
+    READY = 0
+    UNREADY = 1
+    SET_TEAM = 2
+    TAKE_SEAT = 3
+    ADD_BOT = 4
+    REMOVE_BOT = 5
+    PAUSE = 6
+    RESUME = 7
+    CHAT_TO_ALL = 8
+    CHAT_TO_TEAM = 9
+    INSPECT = 10
 
 
 class Cause(IntEnum):
@@ -73,6 +121,10 @@ class Event:
     notice: int  # a NoticeKind
     cause: int  # a Cause
     area: tuple[int, int, int, int]  # x, y, width, height
+    channel: int  # a Channel
+    player: int
+    request: int  # a RequestKind
+    name: str
 
 
 @dataclass(frozen=True)
@@ -96,6 +148,16 @@ class UnitType:
     name: str
     radius: float
     speed: float
+    sight: float
+    size: int  # above 0, it is a structure that covers so many cells a side
+    flies: bool
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    team: int
+    bot: bool
 
 
 @dataclass(frozen=True)
@@ -106,6 +168,79 @@ class Match:
     ticks_per_second: int
     unit_types: list[UnitType]
     field_names: list[str]
+    unit_id_fields: int  # bit n: field n holds a unit's id, or -1
+    mode: str
+    rules: str  # as JSON; may be empty
+    fog: bool
+    navmesh: bool
+    speed: int  # seconds of the match that pass in a real one
+    order_names: list[str]
+    notice_names: list[str]
+    player_field_names: list[str]
+    players: list[Player]  # player 1 first
+    starts: list[Point]
+
+
+@dataclass(frozen=True)
+class Seat:
+    name: str
+    occupant: int  # an Occupant
+    team: int
+    ready: bool
+    connected: bool
+    bot_playing: bool
+    pauses_left: int
+
+
+@dataclass(frozen=True)
+class Lobby:
+    match: str
+    mode: str
+    map_name: str
+    phase: int  # a Phase
+    seats: list[Seat]  # player 1's first
+    spectators: int
+    remaining_ms: int  # of the countdown or the pause
+    paused_by: int
+    may_resume: bool
+    spectator_delay_s: int
+    debug: bool
+
+
+@dataclass(frozen=True)
+class Inspection:
+    tick: int
+    queue_depth: int
+    oldest_wait_ticks: int
+    tick_us: int
+    unit: int
+    path_state: str
+    move_state: str
+    corners: list[Point]
+    route: list[Point]
+
+
+@dataclass(frozen=True)
+class MatchSummary:
+    name: str
+    mode: str
+    map_name: str
+    phase: int  # a Phase
+    seats: int
+    players: int  # without the bots
+    bots: int
+    spectators: int
+    tick: int
+
+
+@dataclass(frozen=True)
+class Summary:
+    version: str
+    needs_password: bool
+    needs_token: bool
+    draining: bool
+    max_matches: int
+    matches: list[MatchSummary]
 
 
 class Unit(NamedTuple):

@@ -1,0 +1,175 @@
+// What a match is, and its life around the play.
+using System;
+using System.Runtime.InteropServices;
+
+namespace Tickmarch
+{
+    public sealed partial class Client
+    {
+        /// <summary>Asks a server without joining it. Blocks until it answers.</summary>
+        public static Summary AskSummary(string address, TimeSpan patience)
+        {
+            IntPtr pointer;
+            using (var pins = new Native.Pins())
+            {
+                pointer = Native.tickmarch_ask_summary(pins.Text(address), Milliseconds(patience));
+            }
+            if (pointer == IntPtr.Zero) throw Native.Error();
+            var native = Marshal.PtrToStructure<Native.Summary>(pointer);
+            return new Summary
+            {
+                Version = Native.ReadText(native.Version),
+                NeedsPassword = native.NeedsPassword != 0,
+                NeedsToken = native.NeedsToken != 0,
+                Draining = native.Draining != 0,
+                MaxMatches = native.MaxMatches,
+                Matches = Native.ReadEach(native.MatchCount, ReadMatchSummary),
+            };
+        }
+
+        /// <summary>Its answer is a LobbyChanged, Chat, Inspected or Refused event.</summary>
+        public void Send(Request request)
+        {
+            if (request == null) throw new ArgumentNullException(nameof(request));
+            using (var pins = new Native.Pins())
+            {
+                var native = new Native.Request
+                {
+                    Size = Marshal.SizeOf<Native.Request>(),
+                    Kind = request.Kind,
+                    Text = pins.Text(request.Text),
+                    Seat = request.Seat,
+                    Team = request.Team,
+                    Unit = request.Unit,
+                };
+                if (Native.tickmarch_request(handle, ref native) != 0) throw Native.Error();
+            }
+        }
+
+        public Match GetMatch()
+        {
+            var native = Marshal.PtrToStructure<Native.Match>(Native.tickmarch_match(handle));
+            return new Match
+            {
+                MapName = Native.ReadText(native.MapName),
+                Width = native.Width,
+                Height = native.Height,
+                TicksPerSecond = native.TicksPerSecond,
+                UnitIdFields = native.UnitIdFields,
+                Mode = Native.ReadText(native.Mode),
+                Rules = Native.ReadText(native.Rules),
+                Fog = native.Fog != 0,
+                Navmesh = native.Navmesh != 0,
+                Speed = native.Speed,
+                Starts = Native.ReadPoints(native.Starts, native.StartCount),
+                UnitTypes = Native.ReadEach(native.UnitTypeCount, ReadUnitType),
+                Players = Native.ReadEach(native.PlayerCount, ReadPlayer),
+                FieldNames = ReadNames(native.FieldCount, Native.tickmarch_field_name),
+                OrderNames = ReadNames(native.OrderCount, Native.tickmarch_order_name),
+                NoticeNames = ReadNames(native.NoticeCount, Native.tickmarch_notice_name),
+                PlayerFieldNames =
+                    ReadNames(native.PlayerFieldCount, Native.tickmarch_player_field_name),
+            };
+        }
+
+        public Lobby GetLobby()
+        {
+            var native = Marshal.PtrToStructure<Native.Lobby>(Native.tickmarch_lobby(handle));
+            return new Lobby
+            {
+                Match = Native.ReadText(native.Match),
+                Mode = Native.ReadText(native.Mode),
+                MapName = Native.ReadText(native.MapName),
+                Phase = native.Phase,
+                Spectators = native.Spectators,
+                RemainingMs = native.RemainingMs,
+                PausedBy = native.PausedBy,
+                MayResume = native.MayResume != 0,
+                SpectatorDelayS = native.SpectatorDelayS,
+                Debug = native.Debug != 0,
+                Seats = Native.ReadEach(native.SeatCount, ReadSeat),
+            };
+        }
+
+        public Inspection GetInspection()
+        {
+            var native = Marshal.PtrToStructure<Native.Inspection>(
+                Native.tickmarch_inspection(handle));
+            return new Inspection
+            {
+                Tick = native.Tick,
+                QueueDepth = native.QueueDepth,
+                OldestWaitTicks = native.OldestWaitTicks,
+                TickUs = native.TickUs,
+                Unit = native.Unit,
+                PathState = Native.ReadText(native.PathState),
+                MoveState = Native.ReadText(native.MoveState),
+                Corners = Native.ReadPoints(native.Corners, native.CornerCount),
+                Route = Native.ReadPoints(native.Route, native.RouteCount),
+            };
+        }
+
+        private string[] ReadNames(int count, Func<Native.Handle, int, IntPtr> name) =>
+            Native.ReadEach(count, index => Native.ReadText(name(handle, index)));
+
+        private UnitType ReadUnitType(int index)
+        {
+            var native = Marshal.PtrToStructure<Native.UnitType>(
+                Native.tickmarch_unit_type(handle, index));
+            return new UnitType
+            {
+                Name = Native.ReadText(native.Name),
+                Radius = native.Radius,
+                Speed = native.Speed,
+                Sight = native.Sight,
+                Size = native.Size,
+                Flies = native.Flies != 0,
+            };
+        }
+
+        private Player ReadPlayer(int index)
+        {
+            var native = Marshal.PtrToStructure<Native.Player>(
+                Native.tickmarch_player(handle, index));
+            return new Player
+            {
+                Name = Native.ReadText(native.Name),
+                Team = native.Team,
+                Bot = native.Bot != 0,
+            };
+        }
+
+        private Seat ReadSeat(int index)
+        {
+            var native = Marshal.PtrToStructure<Native.Seat>(Native.tickmarch_seat(handle, index));
+            return new Seat
+            {
+                Name = Native.ReadText(native.Name),
+                Occupant = native.Occupant,
+                Team = native.Team,
+                Ready = native.Ready != 0,
+                Connected = native.Connected != 0,
+                BotPlaying = native.BotPlaying != 0,
+                PausesLeft = native.PausesLeft,
+            };
+        }
+
+        private static MatchSummary ReadMatchSummary(int index)
+        {
+            var native = Marshal.PtrToStructure<Native.MatchSummary>(
+                Native.tickmarch_summary_match(index));
+            return new MatchSummary
+            {
+                Name = Native.ReadText(native.Name),
+                Mode = Native.ReadText(native.Mode),
+                MapName = Native.ReadText(native.MapName),
+                Phase = native.Phase,
+                Seats = native.Seats,
+                Players = native.Players,
+                Bots = native.Bots,
+                Spectators = native.Spectators,
+                Tick = native.Tick,
+            };
+        }
+    }
+}

@@ -1,0 +1,90 @@
+// The life of a match around its play.
+namespace Tickmarch
+{
+    public enum Phase { Lobby, Countdown, Starting, Playing, Paused, Over }
+
+    public enum Occupant { Nobody, Client, Bot }
+
+    public enum Channel { All, Team, Spectators, Announcement }
+
+    public enum RequestKind
+    {
+        Ready, Unready, SetTeam, TakeSeat, AddBot, RemoveBot, Pause, Resume, ChatToAll, ChatToTeam,
+        Inspect,
+    }
+
+    public sealed class Request
+    {
+        public RequestKind Kind { get; set; }
+        public int Seat { get; set; }
+        public int Team { get; set; }
+        public string Text { get; set; }
+        public uint Unit { get; set; } = Tickmarch.Unit.None;
+    }
+
+    public sealed class Seat
+    {
+        public string Name { get; internal set; }
+        public Occupant Occupant { get; internal set; }
+        public int Team { get; internal set; }
+        public bool Ready { get; internal set; }
+        public bool Connected { get; internal set; }
+        public bool BotPlaying { get; internal set; }
+        public int PausesLeft { get; internal set; }
+    }
+
+    public sealed class Lobby
+    {
+        public string Match { get; internal set; }
+        public string Mode { get; internal set; }
+        public string MapName { get; internal set; }
+        public Phase Phase { get; internal set; }
+        /// <summary>Player 1's first.</summary>
+        public Seat[] Seats { get; internal set; }
+        public int Spectators { get; internal set; }
+        /// <summary>Of the countdown or the pause.</summary>
+        public uint RemainingMs { get; internal set; }
+        public int PausedBy { get; internal set; }
+        public bool MayResume { get; internal set; }
+        public uint SpectatorDelayS { get; internal set; }
+        public bool Debug { get; internal set; }
+    }
+
+    public sealed class Inspection
+    {
+        public uint Tick { get; internal set; }
+        public uint QueueDepth { get; internal set; }
+        public uint OldestWaitTicks { get; internal set; }
+        public uint TickUs { get; internal set; }
+        public uint Unit { get; internal set; }
+        public string PathState { get; internal set; }
+        public string MoveState { get; internal set; }
+        public Point[] Corners { get; internal set; }
+        public Point[] Route { get; internal set; }
+    }
+
+    public sealed class MatchSummary
+    {
+        public string Name { get; internal set; }
+        public string Mode { get; internal set; }
+        public string MapName { get; internal set; }
+        public Phase Phase { get; internal set; }
+        public int Seats { get; internal set; }
+        /// <summary>Without the bots.</summary>
+        public int Players { get; internal set; }
+        public int Bots { get; internal set; }
+        public int Spectators { get; internal set; }
+        public uint Tick { get; internal set; }
+    }
+
+    /// <summary>What a server is hosting.</summary>
+    public sealed class Summary
+    {
+        public string Version { get; internal set; }
+        public bool NeedsPassword { get; internal set; }
+        public bool NeedsToken { get; internal set; }
+        public bool Draining { get; internal set; }
+        public int MaxMatches { get; internal set; }
+        public MatchSummary[] Matches { get; internal set; }
+    }
+}

@@ -1,0 +1,12 @@
+// A server's status, for an operator to read.
+#pragma once
+
+#include "tickmarch/server/hosting/status.h"
+
+namespace tickmarch::server {
+
+std::string_view state_of(const ServerStatus& status);  // "waiting", "playing" or "stopping"
+std::string status_report(const ServerStatus& status);
+std::string players_report(const ServerStatus& status, bool with_addresses);
+
+}  // namespace tickmarch::server

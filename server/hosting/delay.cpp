@@ -1,0 +1,108 @@
+#include "tickmarch/server/hosting/delay.h"
+
+#include <utility>
+
+namespace tickmarch::server {
+namespace {
+
+using Changes = std::vector<std::uint8_t>;
+
+// Seven bits a byte, the lowest first.
+void put(Changes& out, std::size_t number) {
+  for (; number >= 0x80; number >>= 7) out.push_back(static_cast<std::uint8_t>(number | 0x80));
+  out.push_back(static_cast<std::uint8_t>(number));
+}
+
+std::size_t take(const std::uint8_t*& in) {
+  std::size_t number = 0;
+  for (int shift = 0;; shift += 7) {
+    number |= std::size_t{*in & 0x7FU} << shift;
+    if (*in++ < 0x80) return number;
+  }
+}
+
+// The length; for each value that differs, the step to it and the bits that flip; and then 0.
+template <class T>
+void put_changes(Changes& out, std::vector<T>& known, std::span<const T> now) {
+  put(out, now.size());
+  known.resize(now.size());
+  std::size_t next = 0;
+  for (std::size_t i = 0; i < now.size(); ++i) {
+    if (known[i] == now[i]) continue;
+    put(out, i + 1 - std::exchange(next, i + 1));
+    put(out, static_cast<std::uint32_t>(std::exchange(known[i], now[i]) ^ now[i]));
+  }
+  put(out, 0);
+}
+
+template <class T>
+void take_changes(const std::uint8_t*& in, std::vector<T>& known) {
+  known.resize(take(in));
+  for (std::size_t next = 0; const std::size_t step = take(in);) {
+    next += step;
+    known[next - 1] ^= static_cast<T>(take(in));
+  }
+}
+
+}  // namespace
+
+void Delay::record(const Scene& live) {
+  const Picture picture = live.picture(0);
+  const net::Frame& frame = picture.frame;
+  recorded_.fields.resize(frame.fields.size());
+  recorded_.player_fields.resize(player_count_);
+  scratch_.clear();
+  put_changes(scratch_, recorded_.x, frame.x);
+  put_changes(scratch_, recorded_.y, frame.y);
+  put_changes(scratch_, recorded_.height, frame.height);
+  put_changes(scratch_, recorded_.player, frame.player);
+  put_changes(scratch_, recorded_.type, frame.type);
+  put_changes(scratch_, recorded_.generation, frame.generation);
+  for (std::size_t i = 0; i < frame.fields.size(); ++i) {
+    put_changes(scratch_, recorded_.fields[i], frame.fields[i]);
+  }
+  for (std::size_t i = 0; i < player_count_; ++i) {
+    put_changes(scratch_, recorded_.player_fields[i],
+                live.player_fields(static_cast<sim::PlayerId>(i + 1)));
+  }
+  if (!recorded_.tick || !picture.terrain_changes.empty()) {
+    put_changes(scratch_, recorded_.terrain, picture.terrain);
+  }
+  recorded_.tick = frame.tick;
+  waiting_.push_back({frame.tick,
+                      scratch_,
+                      {picture.terrain_changes.begin(), picture.terrain_changes.end()},
+                      {picture.events.begin(), picture.events.end()}});
+}
+
+bool Delay::advance() {
+  if (++waited_ticks_ < ticks_ || waiting_.empty()) return false;
+  last_ = std::move(waiting_.front());
+  waiting_.pop_front();
+  shown_.fields.resize(recorded_.fields.size());
+  shown_.player_fields.resize(player_count_);
+  const std::uint8_t* in = last_.changes.data();
+  for (auto* column : {&shown_.x, &shown_.y, &shown_.height}) take_changes(in, *column);
+  for (auto* column : {&shown_.player, &shown_.type}) take_changes(in, *column);
+  take_changes(in, shown_.generation);
+  for (auto& column : shown_.fields) take_changes(in, column);
+  for (auto& column : shown_.player_fields) take_changes(in, column);
+  if (!shown_.tick || !last_.terrain_changes.empty()) take_changes(in, shown_.terrain);
+  shown_.tick = last_.tick;
+  shown_fields_.assign(shown_.fields.begin(), shown_.fields.end());
+  return true;
+}
+
+Picture Delay::picture(sim::TeamId /*team*/) const {
+  return {{last_.tick, shown_.x, shown_.y, shown_.height, shown_.player, shown_.type,
+           shown_.generation, shown_fields_},
+          shown_.terrain,
+          last_.terrain_changes,
+          last_.events};
+}
+
+std::span<const std::int32_t> Delay::player_fields(sim::PlayerId player) const {
+  return shown_.player_fields.at(player - 1);
+}
+
+}  // namespace tickmarch::server

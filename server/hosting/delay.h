@@ -1,0 +1,57 @@
+// A match as it was some ticks ago, so that a spectator has nothing fresh to tell a player.
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "tickmarch/server/hosting/stage.h"
+
+namespace tickmarch::server {
+
+class Delay final : public Scene {
+ public:
+  Delay(net::Tick ticks, std::size_t player_count) : ticks_(ticks), player_count_(player_count) {}
+
+  // At the start, and after each step.
+  void record(const Scene& live);
+  // These go with the tick that was last recorded, which must still be waiting.
+  void record(net::Chat chat) { waiting_.back().chat.push_back(std::move(chat)); }
+  void record(std::vector<net::LobbySeat> seats) { waiting_.back().seats = std::move(seats); }
+
+  // Once for each tick of time, also after the last step. False if it shows nothing new.
+  bool advance();
+  bool has_begun() const { return shown_.tick.has_value(); }
+  bool has_ended() const { return waiting_.empty(); }
+
+  Picture picture(sim::TeamId team) const override;
+  std::span<const std::int32_t> player_fields(sim::PlayerId player) const override;
+  std::span<const net::Chat> chat() const { return last_.chat; }
+  const std::optional<std::vector<net::LobbySeat>>& new_seats() const { return last_.seats; }
+
+ private:
+  struct Columns {
+    std::optional<net::Tick> tick;
+    std::vector<std::int32_t> x, y, height;
+    std::vector<std::uint8_t> player, type, terrain;
+    std::vector<std::uint16_t> generation;
+    std::vector<std::vector<std::int32_t>> fields, player_fields;
+  };
+  struct Step {
+    net::Tick tick = 0;
+    std::vector<std::uint8_t> changes;  // of the columns
+    std::vector<CellRect> terrain_changes;
+    std::vector<game::Event> events;
+    std::vector<net::Chat> chat;
+    std::optional<std::vector<net::LobbySeat>> seats;
+  };
+
+  net::Tick ticks_, waited_ticks_ = 0;
+  std::size_t player_count_;
+  Columns recorded_, shown_;
+  std::vector<std::span<const std::int32_t>> shown_fields_;
+  std::vector<std::uint8_t> scratch_;
+  std::deque<Step> waiting_;
+  Step last_;
+};
+
+}  // namespace tickmarch::server

@@ -1,0 +1,24 @@
+// Stages on which a match is simulated, for clients and bots to play.
+#pragma once
+
+#include "tickmarch/server/hosting/plan.h"
+#include "tickmarch/server/replay/prune.h"
+
+namespace tickmarch::server {
+
+struct LiveSettings {
+  sim::Execution execution;
+  std::filesystem::path replay_folder;  // empty records nothing
+  ReplayLimits keep;                    // the folder is pruned as each match is prepared
+};
+
+// Creates the folder if need be, and tries writing a file in it.
+Result<void> check_replay_folder(const std::filesystem::path& folder);
+
+// Each match plays the scenario. One from a lobby has that lobby's teams, and a seed of its own.
+Venue scenario_venue(Scenario scenario, LiveSettings settings);
+// The first goes on from a tick of the replay, by default its last; the others start afresh.
+Venue resumed_venue(std::filesystem::path replay, std::optional<sim::Tick> tick,
+                    LiveSettings settings);
+
+}  // namespace tickmarch::server

@@ -1,0 +1,49 @@
+// What a server is to host, and under which rules of conduct.
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+#include "tickmarch/server/hosting/stage.h"
+
+namespace tickmarch::server {
+
+// What becomes of a lobby's empty seats once its players are ready.
+enum class EmptySeats : std::uint8_t { Bots, Closed, Wait };
+// What becomes of a match while one of its players has dropped.
+enum class DropPolicy : std::uint8_t { Idle, Wait, Bot };
+
+struct Seating {
+  int players = 0;  // with none, everyone watches
+  int spectators = 64;
+  int teams = 0;  // the seats are dealt into so many, neighbours together; 0 gives each its own
+  int bots = 0;   // have the last seats from the start
+};
+
+struct Conduct {
+  EmptySeats empty_seats = EmptySeats::Closed;
+  DropPolicy on_drop = DropPolicy::Idle;
+  std::chrono::seconds countdown{5};
+  int pauses = 3;  // for each player
+  std::chrono::seconds pause_time{60};
+  std::chrono::seconds result_time{0};      // for which clients stay after the end
+  std::chrono::seconds spectator_delay{0};  // of the match's time
+  int speed = 1;
+  bool debug = false;  // answers Inspect
+};
+
+struct Venue {
+  std::string map_name;
+  StageMaker make_stage;
+};
+
+struct MatchPlan {
+  std::vector<Venue> rotation;  // matches take these in turn
+  Seating seating;
+  std::string mode = "sandbox";
+  bool lobby = false;  // otherwise a match begins with its first player
+  Conduct conduct;
+};
+
+}  // namespace tickmarch::server

@@ -1,0 +1,143 @@
+// One match, from its lobby until its last client has gone. room.cpp has its phases,
+// room_clients.cpp its clients' comings and goings, and room_requests.cpp what they ask.
+#pragma once
+
+#include <bitset>
+#include <future>
+#include <optional>
+
+#include "tickmarch/server/hosting/broadcast.h"
+#include "tickmarch/server/hosting/delay.h"
+#include "tickmarch/server/hosting/replay_watch.h"
+#include "tickmarch/server/hosting/status.h"
+#include "tickmarch/server/hosting/tick_clock.h"
+#include "tickmarch/server/log/log.h"
+
+namespace tickmarch::server {
+
+// What all the rooms of a server share.
+struct House {
+  net::Host host;
+  bool prepares_in_background = true;
+  net::Time now;
+  Totals totals;
+  ReplayWatch replays;
+  std::string last_replay, last_result;
+  LogLimiter client_log, refusal_log, order_log, match_log;  // so that no flood hides another kind
+};
+
+// The name comes last and in quotes, so that it cannot pass for more of the line.
+std::string describe(const Member& member, const std::string& what);
+
+// Any call may throw what the stage throws; crash() then ends this match alone.
+class Room {
+ public:
+  // `turn` picks the map from the plan's rotation.
+  Room(House& house, std::uint64_t number, std::shared_ptr<const MatchPlan> plan, std::size_t turn);
+
+  const std::string& name() const { return name_; }
+  bool is_named() const { return name_ != std::to_string(number_); }
+  net::Phase phase() const { return phase_; }
+  bool has_begun() const { return phase_ > net::Phase::Countdown; }
+  bool is_vacant() const { return !has_begun() && roster_.members().empty(); }
+  bool is_over() const { return phase_ == net::Phase::Over; }
+  // It can be destroyed without waiting.
+  bool is_closed() const;
+  const Roster& roster() const { return roster_; }
+  Recorder* recorder() const { return stage_ ? stage_->recorder() : nullptr; }
+
+  // Without a lobby, joiners wait until its stage is made. The error is why that failed.
+  Result<bool> takes_joiners(bool waits = false);
+  void join(net::PeerId peer, Member member, const std::string& match_name);
+  void handle(net::HostEvent& event);
+  void dismiss(net::PeerId peer, net::Cause cause, std::string_view reason = {});
+
+  // Does all that is due but stepping.
+  void update();
+  TickClock* clock() { return clock_ ? &*clock_ : nullptr; }
+  // Touches nothing outside this room, so rooms can step side by side. Does not throw.
+  void step();
+  // After step(). Returns how long the two took.
+  net::Duration publish();
+
+  void announce(const std::string& text);
+  void pause(net::PlayerId player, bool for_drop = false);
+  void resume(net::PlayerId player);
+  // False if it has begun, or its seats would change.
+  bool replan(std::shared_ptr<const MatchPlan> plan, std::size_t turn);
+  void end(const ReplayEnd& ending);
+  // Also sends everyone away at once.
+  void close(const std::string& reason, net::Cause cause, std::string_view why = {});
+  void crash(const std::string& error);
+
+  MatchStatus status() const;
+  net::MatchSummary summary() const;
+
+ private:
+  const Conduct& conduct() const { return plan_->conduct; }
+  const Venue& venue() const { return plan_->rotation[turn_ % plan_->rotation.size()]; }
+  // A replay's are known only once it is open.
+  const std::string& mode() const { return info_.mode.empty() ? plan_->mode : info_.mode; }
+  const std::string& map_name() const {
+    return info_.mode.empty() ? venue().map_name : info_.map_name;
+  }
+  bool is_delayed(const Member& member) const { return delay_ && member.seat.player == 0; }
+  bool is_running() const { return phase_ == net::Phase::Playing || phase_ == net::Phase::Paused; }
+  void enter(net::Phase phase, std::optional<net::Duration> lasts = {});
+  void run_lobby();
+  void prepare();
+  Result<bool> take_stage(bool waits);
+  void open_broadcasts();
+  void begin();
+  void publish_delayed();
+  void see_off();
+
+  void show(net::PeerId peer, const Member& member);
+  void leave(net::PeerId peer, std::string_view why);
+  void forfeit(net::PlayerId player);
+  void cover_absences();
+  void order(net::HostEvent& event, const Member& member);
+  void report(const Member& member, NoteKind kind, const std::string& what);
+  void note(NoteKind kind, net::PlayerId player, std::string name, std::string text = {});
+
+  Result<void> request(net::PeerId peer, Member& member, const net::Request& request);
+  Result<void> request_pause(const Member& member);
+  Result<void> chat(Member& member, const net::Request& request);
+  void deliver(const net::Chat& chat, sim::TeamId team = 0);
+  bool may_resume(const Member& member) const;
+  void tell_lobby();
+
+  House& house_;
+  std::uint64_t number_;
+  std::string name_;
+  std::shared_ptr<const MatchPlan> plan_;
+  std::size_t turn_;
+  Roster roster_;
+
+  net::Phase phase_ = net::Phase::Lobby;
+  std::optional<net::Time> phase_ends_;
+  net::PlayerId paused_by_ = 0;
+  bool paused_for_drop_ = false;
+  bool lobby_changed_ = false;
+  std::string obstacle_;  // to starting, as last announced
+
+  std::future<Result<std::unique_ptr<Stage>>> preparing_;
+  std::string failure_;  // of preparing, or of the last step
+  std::unique_ptr<Stage> stage_;
+  net::MatchInfo info_;
+  std::bitset<sim::kMaxPlayers> bots_;  // that the stage has
+  std::optional<TickClock> clock_;      // while ticks are due
+  net::Tick tick_ = 0;
+  net::Duration step_time_{};
+  std::filesystem::path replay_file_;
+  std::string result_;
+  bool counted_ = false;  // among the matches started
+
+  std::optional<Broadcast> live_;
+  // For spectators, if the plan has a delay, until they have seen the end.
+  std::optional<Delay> delay_;
+  std::optional<Broadcast> delayed_;
+  std::vector<net::LobbySeat> delayed_seats_;
+};
+
+}  // namespace tickmarch::server

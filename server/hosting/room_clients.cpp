@@ -1,0 +1,190 @@
+// Clients join, order, drop and leave.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tickmarch/server/hosting/room.h"
+#include "tickmarch/server/log/escape.h"
+#include "tickmarch/server/match/durations.h"
+
+namespace tickmarch::server {
+
+using net::Occupant;
+using net::Phase;
+
+std::string describe(const Member& member, const std::string& what) {
+  const std::string id = member.client_id ? fmt::format(" client={}", *member.client_id) : "";
+  return fmt::format("{} address={}{} name={}", what, net::to_string(member.address), id,
+                     json_text(member.name));
+}
+
+void Room::join(net::PeerId peer, Member member, const std::string& match_name) {
+  if (is_vacant() && !match_name.empty()) name_ = match_name;
+  roster_.add(peer, member);
+  ++house_.totals.joins;
+  house_.host.admit(peer, member.seat);
+  lobby_changed_ = true;
+  if (phase_ == Phase::Countdown && member.seat.player != 0) enter(Phase::Lobby);
+  if (!plan_->lobby) open_broadcasts();
+  if (live_) show(peer, member);
+  const bool has_empty_seat =
+      std::ranges::count(roster_.seats(), Occupant::Nobody, &net::LobbySeat::occupant) > 0;
+  if (!plan_->lobby && !has_begun() && (member.seat.player != 0 || !has_empty_seat)) begin();
+  report(member, NoteKind::Joined, "joined");
+}
+
+void Room::show(net::PeerId peer, const Member& member) {
+  if (!is_delayed(member)) return live_->add(peer, member.seat);
+  if (delay_->has_begun()) delayed_->add(peer, member.seat);
+}
+
+void Room::handle(net::HostEvent& event) {
+  using enum net::HostEventKind;
+  Member& member = roster_.members().at(event.peer);
+  if (event.kind == Ordered) return order(event, member);
+  if (event.kind == Left) return leave(event.peer, net::describe(event.cause));
+  if (event.kind == Requested) {
+    const Result<void> done = request(event.peer, member, event.request);
+    if (!done) house_.host.refuse(event.peer, event.request.kind, done.error());
+    return;
+  }
+  const bool is_back = event.kind == Resumed;
+  lobby_changed_ = true;
+  member.awaited = !is_back;
+  if (member.seat.player != 0) roster_.seat(member.seat.player).connected = is_back;
+  if (!is_back) return report(member, NoteKind::Dropped, "fell silent");
+  member.address = event.address;
+  report(member, NoteKind::Resumed, "is back");
+  if (live_) live_->resume(event.peer);
+  if (delayed_) delayed_->resume(event.peer);
+  if (phase_ == Phase::Paused && paused_for_drop_ && paused_by_ == member.seat.player) resume(0);
+}
+
+void Room::dismiss(net::PeerId peer, net::Cause cause, std::string_view reason) {
+  house_.host.dismiss(peer, cause, reason);
+  leave(peer, net::describe(cause));
+}
+
+void Room::leave(net::PeerId peer, std::string_view why) {
+  const Member member = roster_.members().at(peer);
+  report(member, NoteKind::Left, fmt::format("left ({})", why));
+  roster_.remove(peer);
+  if (live_) live_->remove(peer);
+  if (delayed_) delayed_->remove(peer);
+  lobby_changed_ = true;
+  if (is_vacant()) {
+    // The next to come should find nothing of those who were here.
+    name_ = std::to_string(number_);
+    if (plan_->lobby) roster_ = Roster(plan_->seating, conduct().pauses);
+  }
+  if (member.seat.player == 0) return;
+  if (phase_ == Phase::Countdown) enter(Phase::Lobby);
+  if (phase_ == Phase::Paused && paused_by_ == member.seat.player) resume(0);
+  if (is_running()) forfeit(member.seat.player);
+}
+
+// Without a lobby, the army waits for the next joiner instead.
+void Room::forfeit(net::PlayerId player) {
+  if (conduct().on_drop == DropPolicy::Bot) {
+    roster_.seat(player).bot_playing = true;
+  } else if (plan_->lobby) {
+    (void)stage_->submit({.kind = net::OrderKind::Surrender}, player);
+  }
+}
+
+void Room::cover_absences() {
+  for (auto& [peer, member] : roster_.members()) {
+    const net::PlayerId player = member.seat.player;
+    if (player == 0) continue;
+    net::LobbySeat& seat = roster_.seat(player);
+    seat.bot_playing = !seat.connected && conduct().on_drop == DropPolicy::Bot;
+    if (conduct().on_drop == DropPolicy::Wait && phase_ == Phase::Playing &&
+        std::exchange(member.awaited, false) && seat.pauses_left > 0 && stage_->playing(player)) {
+      pause(player, true);
+    }
+  }
+  for (net::PlayerId player = 1; player <= roster_.seats().size(); ++player) {
+    const bool plays = roster_.seat(player).bot_playing;
+    if (bots_[player - 1] == plays) continue;
+    bots_[player - 1] = plays;
+    stage_->set_bot(player, plays);
+    if (plays) note(NoteKind::Bot, player, "bot");
+  }
+}
+
+void Room::order(net::HostEvent& event, const Member& member) {
+  const auto submit = [&]() -> Result<void> {
+    if (member.seat.player == 0) return fail("spectators cannot give orders");
+    // A pause would let orders pile up without bound, all for one tick.
+    if (phase_ == Phase::Paused) return fail("the match is paused");
+    if (phase_ != Phase::Playing) {
+      return fail(is_over() ? "the match is over" : "the match has not begun");
+    }
+    return stage_->submit(std::move(event.order), member.seat.player);
+  };
+  const Result<void> taken = submit();
+  if (taken) {
+    ++house_.totals.orders_accepted;
+    return house_.host.accept(event.peer, event.order_number, tick_);
+  }
+  ++house_.totals.orders_rejected;
+  house_.host.reject(event.peer, event.order_number, taken.error());
+  house_.order_log.log(LogLevel::Debug,
+                       describe(member, "rejected an order (" + taken.error() + ")"));
+}
+
+void Room::report(const Member& member, NoteKind kind, const std::string& what) {
+  const net::PlayerId player = member.seat.player;
+  const std::string who = player == 0 ? "a spectator" : fmt::format("player {}", player);
+  house_.client_log.log(LogLevel::Info,
+                        describe(member, fmt::format("match {}: {} {}", number_, who, what)));
+  if (player != 0) note(kind, player, member.name);
+}
+
+void Room::note(NoteKind kind, net::PlayerId player, std::string name, std::string text) {
+  if (Recorder* replay = is_running() ? recorder() : nullptr) {
+    replay->note({tick_, kind, player, std::move(name), std::move(text)});
+  }
+}
+
+MatchStatus Room::status() const {
+  MatchStatus status{.name = name_,
+                     .mode = mode(),
+                     .map = map_name(),
+                     .phase = phase_,
+                     .replay = replay_file_,
+                     .tick = tick_,
+                     .seats = roster_.seats(),
+                     .last_tick_ms = net::seconds(step_time_) * 1000};
+  for (const auto& [peer, member] : roster_.members()) {
+    const net::PeerStats stats = house_.host.stats(peer).value_or(net::PeerStats{member.address});
+    status.clients.push_back({peer, member.seat, member.name, stats.connected, stats.link,
+                              stats.address, member.client_id});
+  }
+  if (!stage_) return status;
+  const std::span<const net::PlayerId> owners = stage_->picture(0).frame.player;
+  status.units = owners.size() - std::ranges::count(owners, 0);
+  const sim::PathStats paths = stage_->path_stats();
+  status.path_queue_depth = paths.queue_depth;
+  status.path_wait_p99_ticks = percentile(paths.waits, 0.99);
+  status.path_wait_max_ticks = percentile(paths.waits, 1);
+  return status;
+}
+
+net::MatchSummary Room::summary() const {
+  const auto count = [&](Occupant occupant) {
+    return static_cast<std::uint8_t>(
+        std::ranges::count(roster_.seats(), occupant, &net::LobbySeat::occupant));
+  };
+  return {.name = name_,
+          .mode = mode(),
+          .map_name = map_name(),
+          .phase = phase_,
+          .seats = static_cast<std::uint8_t>(roster_.seats().size()),
+          .players = count(Occupant::Client),
+          .bots = count(Occupant::Bot),
+          .spectators = static_cast<std::uint16_t>(roster_.spectators()),
+          .tick = tick_};
+}
+
+}  // namespace tickmarch::server

@@ -1,0 +1,449 @@
+// Lobbies, pauses, chat, spectators, fog and several matches at once, in virtual time.
+#include <gmock/gmock.h>
+
+#include <future>
+#include <thread>
+
+#include "tickmarch/server/rules/rules_file.h"
+#include "tickmarch/tests/server/hosted.h"
+
+namespace tickmarch::server {
+namespace {
+
+using net::Occupant;
+using net::Phase;
+using ::testing::ContainsRegex;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using enum net::RequestKind;
+
+struct Life : ::testing::Test, Hosted {
+  std::vector<NoteKind> noted(sim::PlayerId player) {
+    server->stop();
+    std::vector<NoteKind> kinds;
+    for (const Note& note : last_replay().timeline().notes) {
+      if (note.player == player) kinds.push_back(note.kind);
+    }
+    return kinds;
+  }
+
+  Conduct& conduct = settings.plan.conduct;
+};
+
+net::Request saying(net::RequestKind kind, std::string text) {
+  return {.kind = kind, .text = std::move(text)};
+}
+
+std::vector<net::UnitId> own(const Guest& guest, const std::string& type) {
+  std::vector<net::UnitId> ids;
+  for (const net::Unit& unit : guest.units()) {
+    const bool fits = guest.client->match().unit_types[unit.type].name == type;
+    if (fits && unit.player == guest.client->seat().player) ids.push_back(unit.id);
+  }
+  return ids;
+}
+
+net::OrderKind order_named(const Guest& guest, const std::string& name) {
+  const std::vector<std::string>& names = guest.client->match().order_names;
+  return static_cast<net::OrderKind>(net::kFirstOwnKind +
+                                     (std::ranges::find(names, name) - names.begin()));
+}
+
+TEST_F(Life, ALobbyIsArrangedCountsDownAndFillsItsEmptySeats) {
+  settings.plan.seating.teams = 2;
+  conduct.empty_seats = EmptySeats::Bots;
+  host_skirmish(4);
+  Guest &ada = join({.name = "Ada"}), &bo = join({.name = "Bo"}), &eve = join({.spectate = true});
+  EXPECT_EQ(bo.client->seat(), (net::Seat{2, 1}));
+  EXPECT_EQ(ask(bo, {TakeSeat, 1}), "seat 1 is taken");
+  EXPECT_EQ(ask(bo, {TakeSeat, 5}), "the match has no seat 5");
+  EXPECT_EQ(ask(bo, {SetTeam, 1, 2}), "seat 1 has no bot");
+  EXPECT_EQ(ask(bo, {SetTeam, 0, 17}), "a team is from 1 to 16, not 17");
+  EXPECT_EQ(ask(bo, {static_cast<net::RequestKind>(99)}), "there is no request of kind 99");
+  EXPECT_EQ(ask(eve, {AddBot}), "spectators can only watch and chat");
+  EXPECT_EQ(ask(bo, {TakeSeat, 4}) + ask(ada, {AddBot, 3, 9}) + ask(ada, {RemoveBot, 3}), "");
+  EXPECT_EQ(bo.client->seat(), (net::Seat{4, 2}));
+  ada.order({.kind = net::OrderKind::Surrender});
+
+  ask(ada, {Ready});
+  EXPECT_EQ(ada.all(EventKind::Rejected).at(0).text, "the match has not begun");
+  EXPECT_EQ(eve.lobby().phase, Phase::Lobby);
+  ask(bo, {Ready});
+  EXPECT_EQ(std::pair(eve.lobby().phase, eve.lobby().remaining_ms),
+            std::pair(Phase::Countdown, 5000U));
+  pass(4s);
+  ask(bo, {Unready});
+  pass(5s);
+  EXPECT_EQ(eve.lobby().phase, Phase::Lobby);
+  EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+
+  start();
+  EXPECT_THAT(bo.client->match().players,
+              ElementsAre(net::Player{"Ada", 1}, net::Player{"bot", 1, true},
+                          net::Player{"bot", 2, true}, net::Player{"Bo", 2}));
+  EXPECT_EQ(ask(bo, {TakeSeat, 2}), "the match has begun");
+  EXPECT_EQ(join().farewell(), "the match has begun");
+  EXPECT_EQ(ask(bo, {Inspect}), "the server does not allow debugging");
+  for (const net::PlayerId player : {1, 2, 3, 4}) {
+    EXPECT_EQ(bo.client->player_fields(player).empty(), player < 3);
+    EXPECT_FALSE(eve.client->player_fields(player).empty());
+  }
+  EXPECT_THAT(noted(2), ElementsAre(NoteKind::Bot));
+  EXPECT_GT(last_replay().summarise().orders, 0);
+}
+
+TEST_F(Life, ClosedSeatsAreTakenAwayAndAResultIsFollowedByTheNextMap) {
+  conduct.result_time = 5s;
+  settings.plan.rotation = {skirmish(3, "second")};
+  host_skirmish(3);
+  Guest &ada = join(), &bo = join();
+  ask(bo, {TakeSeat, 3});
+  ask(bo, {SetTeam, 0, 1});
+  start();
+  EXPECT_THAT(ada.chat(), ElementsAre("waiting for a second team"));
+  ask(bo, {SetTeam, 0, 5});
+  pass(6s);
+  EXPECT_EQ(bo.client->seat(), (net::Seat{2, 5}));
+  EXPECT_THAT(own(bo, "base"), ::testing::SizeIs(1));
+
+  ada.client->leave();
+  pass(1s);
+  EXPECT_THAT(bo.all(EventKind::MatchEnded).at(0).text,
+              ContainsRegex(R"(victory.*"winners": \[2\])"));
+  EXPECT_EQ(ask(bo, saying(ChatToAll, "gg")), "");
+  EXPECT_EQ(join().lobby().map_name, "second");
+  pass(5s);
+  EXPECT_EQ(bo.farewell(), "match ended");
+  EXPECT_EQ(last_replay().summarise().end->result_json, status().result);
+}
+
+TEST_F(Life, ChatReachesOnlyItsAudienceAndIsLimited) {
+  settings.plan.seating.teams = 2;
+  host_skirmish(3);
+  Guest &ada = join(), &ally = join(), &foe = join();
+  Guest &eve = join({.spectate = true}), &fay = join({.spectate = true});
+  start();
+  ask(ada, saying(ChatToAll, "all"));
+  ask(ada, saying(ChatToTeam, "team"));
+  ask(eve, saying(ChatToAll, "look out"));
+  ask(eve, saying(ChatToTeam, "behind you"));
+  ASSERT_TRUE(server->say("", "closing soon"));
+  EXPECT_EQ(ask(ada, saying(ChatToAll, "  ")), "the line is empty");
+  EXPECT_THAT(ally.chat(), ElementsAre("all", "team", "closing soon"));
+  EXPECT_THAT(foe.chat(), ElementsAre("all", "closing soon"));
+  EXPECT_THAT(fay.chat(), ElementsAre("all", "look out", "behind you", "closing soon"));
+
+  for (int i = 0; i < 20; ++i) ASSERT_TRUE(foe.client->request(saying(ChatToTeam, "spam")));
+  pass(1s);
+  EXPECT_EQ(foe.all(EventKind::Refused).size(), 12);
+  EXPECT_THAT(noted(1), ElementsAre(NoteKind::Joined, NoteKind::Chat, NoteKind::TeamChat));
+}
+
+TEST_F(Life, PausesAreLimitedInNumberAndLength) {
+  conduct.pauses = 2;
+  conduct.pause_time = 10s;
+  host_sandbox();
+  Guest &ada = join(), &bo = join();
+  ask(ada, {Pause});
+  const net::Tick paused_at = match().tick;
+  bo.order({.kind = net::OrderKind::Stop, .units = {3}});
+  EXPECT_EQ(ask(bo, {Resume}), "only the one who paused may resume");
+  EXPECT_EQ(bo.all(EventKind::Rejected).at(0).text, "the match is paused");
+  EXPECT_TRUE(ada.lobby().may_resume && !bo.lobby().may_resume);
+  pass(9s);
+  EXPECT_EQ(match().tick, paused_at);
+  EXPECT_EQ(bo.client->render_tick(), paused_at);
+  pass(2600ms);
+  EXPECT_NEAR(match().tick, paused_at + 40, 2);
+  EXPECT_EQ(status().totals.late_ticks, 0);
+
+  EXPECT_EQ(ask(ada, {Pause}), "");
+  EXPECT_EQ(ask(ada, {Resume}), "");
+  EXPECT_EQ(ask(ada, {Pause}), "there are no pauses left");
+  ASSERT_TRUE(server->pause("1"));
+  pass(1min);
+  EXPECT_EQ(ask(bo, {Resume}), "only the one who paused may resume");
+  ASSERT_TRUE(server->resume(""));
+  EXPECT_EQ(server->resume("").error(), "no match is paused");
+  using enum NoteKind;
+  EXPECT_THAT(noted(1), ElementsAre(Joined, Paused, Paused, Unpaused));
+}
+
+TEST_F(Life, AMatchCanWaitForADroppedPlayer) {
+  conduct.on_drop = DropPolicy::Wait;
+  conduct.pauses = 1;
+  host_skirmish();
+  Guest &ada = join(), &bo = join();
+  start();
+  for (const Phase expected : {Phase::Paused, Phase::Playing}) {
+    ada.plugged = false;
+    pass(8s);
+    EXPECT_EQ(bo.lobby().phase, expected);
+    EXPECT_FALSE(bo.lobby().seats[0].connected);
+    ada.plugged = true;
+    pass(3s);
+    EXPECT_EQ(ada.lobby().phase, Phase::Playing);
+    EXPECT_FALSE(ada.client->player_fields(1).empty());
+  }
+}
+
+TEST_F(Life, ABotStandsInUntilThePlayerIsBack) {
+  conduct.on_drop = DropPolicy::Bot;
+  host_skirmish();
+  Guest &ada = join(), &bo = join();
+  start();
+  const std::size_t workers = own(ada, "worker").size();
+  ada.plugged = false;
+  pass(30s);
+  EXPECT_TRUE(bo.lobby().seats[0].bot_playing);
+  ada.plugged = true;
+  pass(3s);
+  EXPECT_FALSE(bo.lobby().seats[0].bot_playing);
+  EXPECT_GT(own(ada, "worker").size(), workers);
+  EXPECT_EQ(own(bo, "worker").size(), workers);
+  using enum NoteKind;
+  EXPECT_THAT(noted(1), ElementsAre(Joined, Dropped, Bot, Resumed));
+}
+
+TEST_F(Life, ASpectatorGetsEverythingLate) {
+  conduct.spectator_delay = 10s;
+  conduct.debug = true;
+  host_skirmish();
+  Guest &ada = join(), &bo = join(), &early = join({.spectate = true});
+  start();
+  pass(8s);
+  EXPECT_THAT(early.all(EventKind::MatchStarted), IsEmpty());
+  EXPECT_EQ(early.lobby().phase, Phase::Starting);
+
+  const auto gold = [](const Guest& guest) { return guest.client->player_fields(1)[0]; };
+  const int before = gold(ada);
+  ada.order({.kind = order_named(ada, "train"),
+             .units = own(ada, "base"),
+             .data = {*default_rules()->type_named("worker")}});
+  ada.order({.units = own(ada, "worker"), .to = ada.client->match().starts[1]});
+  ask(ada, saying(ChatToAll, "here I come"));
+  pass(1s);
+  const net::Tick then = ada.client->tick();
+  const net::Unit walker = *std::ranges::find(ada.units(), own(ada, "worker")[0], &net::Unit::id);
+  Guest& late = join({.spectate = true});
+  bo.client->leave();
+  pass(7s);
+  EXPECT_EQ(ada.farewell(), "match ended");
+  EXPECT_LT(gold(ada), before);
+  EXPECT_EQ(gold(late), before);
+  EXPECT_THAT(late.chat(), IsEmpty());
+  EXPECT_EQ(late.lobby().phase, Phase::Playing);
+  EXPECT_TRUE(late.lobby().seats[1].connected);
+  EXPECT_EQ(ask(late, {Inspect}), "the server does not allow debugging");
+
+  while (late.client->tick() < then) pass(10ms);
+  EXPECT_EQ(gold(late), gold(ada));
+  EXPECT_THAT(late.chat(), ElementsAre("here I come"));
+  EXPECT_TRUE(std::ranges::any_of(late.units(), [&](const net::Unit& unit) {
+    return unit.type == walker.type && std::hypot(unit.x - walker.x, unit.y - walker.y) < 0.5;
+  }));
+  EXPECT_THAT(late.all(EventKind::MatchEnded), IsEmpty());
+  pass(2s);
+  for (const Guest* spectator : {&early, &late}) {
+    EXPECT_EQ(spectator->all(EventKind::MatchEnded).at(0).text, status().result);
+    EXPECT_EQ(spectator->farewell(), "match ended");
+  }
+}
+
+TEST_F(Life, APlayerInspectsOnlyItsOwnUnits) {
+  conduct.debug = true;
+  host_sandbox();
+  Guest &ada = join(), &eve = join({.spectate = true});
+  ada.order({.units = {0}, .to = start_of(ada, 3)});
+  pass(1s);
+  EXPECT_EQ(ask(ada, {.kind = Inspect, .unit = 3}), "unit 3 is not yours");
+  EXPECT_EQ(ask(eve, {.kind = Inspect, .unit = 0}), "");
+  EXPECT_EQ(eve.client->inspection().corners.size(), 2);
+  EXPECT_NEAR(eve.client->inspection().route.back().x, start_of(ada, 3).x, kCell);
+}
+
+// All that player 1 gets, to the size and the time of each datagram, while it probes every id.
+std::string heard_by_the_first(const std::function<void(Hosted&, Guest&)>& second_plays) {
+  Hosted hosted;
+  hosted.host_skirmish();
+  Guest &first = hosted.join(), &second = hosted.join();
+  hosted.start();
+  second_plays(hosted, second);
+  std::ostringstream heard;
+  first.order({.kind = order_named(first, "train"),
+               .units = own(first, "base"),
+               .data = {*default_rules()->type_named("worker")}});
+  for (net::UnitId id = 0; id < 900; ++id) {
+    first.order({.kind = net::OrderKind::Stop, .units = {id}});
+    first.order({.kind = order_named(first, "attack"),
+                 .units = own(first, "worker"),
+                 .to = first.client->match().starts[0],
+                 .target = id});
+    hosted.pass(50ms);
+    for (const net::Unit& unit : first.units()) {
+      heard << unit.id << ' ' << +unit.player << ' ' << +unit.type << ' ' << unit.x << ' '
+            << unit.y;
+      for (const std::int32_t value : first.client->fields(unit.id)) heard << ' ' << value;
+    }
+    for (const net::PlayerId player : {1, 2}) {
+      for (const std::int32_t value : first.client->player_fields(player)) heard << ' ' << value;
+    }
+  }
+  for (const net::Event& event : first.events) {
+    heard << static_cast<int>(event.kind) << ' ' << event.tick << ' ' << event.text;
+    for (const net::UnitId unit : event.units) heard << ' ' << unit;
+  }
+  for (const auto& [time, size] : first.arrivals) {
+    heard << time.time_since_epoch().count() << ' ' << size;
+  }
+  for (const std::uint8_t cell : first.client->terrain()) heard << cell;
+  EXPECT_THAT(second.all(EventKind::Rejected), IsEmpty());
+  return heard.str();
+}
+
+TEST(Fog, MatchesThatDifferOnlyOutOfSightSendATeamTheSame) {
+  const std::string idle = heard_by_the_first([](Hosted&, Guest&) {});
+  const std::string busy = heard_by_the_first([](Hosted&, Guest& second) {
+    const net::Point home = second.client->match().starts[1];
+    const std::vector<net::UnitId> workers = own(second, "worker");
+    second.order({.kind = order_named(second, "build"),
+                  .units = {workers[0]},
+                  .to = {home.x, home.y + 5 * kCell},
+                  .data = {*default_rules()->type_named("house")}});
+    second.order({.kind = order_named(second, "train"),
+                  .units = own(second, "base"),
+                  .data = {*default_rules()->type_named("worker")}});
+    second.order({.kind = net::OrderKind::Patrol,
+                  .units = {workers[1]},
+                  .to = {home.x, home.y - 6 * kCell}});
+    ASSERT_TRUE(second.client->request(saying(ChatToTeam, "quietly")));
+  });
+  const std::string seen = heard_by_the_first([](Hosted&, Guest& second) {
+    second.order({.units = own(second, "worker"), .to = second.client->match().starts[0]});
+  });
+  EXPECT_TRUE(idle == busy);
+  EXPECT_FALSE(idle == seen);
+}
+
+TEST_F(Life, OnePortHoldsSeveralMatchesByNameOrByToken) {
+  settings.max_matches = 3;
+  settings.threads = 2;
+  settings.host.private_key = net::random_key();
+  host_sandbox();
+  EXPECT_EQ(join({.match = "ours"}).lobby().match, "ours");
+  for (const char* expected : {"2", "2", "3"}) EXPECT_EQ(join().lobby().match, expected);
+  EXPECT_EQ(join({.match = "theirs"}).farewell(), "the server has no room for another match");
+  EXPECT_EQ(join({.match = "2"}).farewell(), "the match is full");
+  EXPECT_EQ(join({.match = "9"}).farewell(), "there is no match 9");
+  const auto token = net::make_token(
+      {.servers = {kServerAddress}, .created_unix_s = now.unix_s, .claims = {.match = "ours"}},
+      *settings.host.private_key);
+  EXPECT_EQ(join({.match = "3", .token = token.value()}).lobby().match, "ours");
+
+  ASSERT_TRUE(server->kick(match(1).clients.at(0).id, "idle"));
+  ASSERT_TRUE(server->end("ours"));
+  server->drain();
+  pass(1s);
+  EXPECT_EQ(guests[0].farewell(), "match ended");
+  EXPECT_EQ(guests[1].farewell(), "idle");
+  EXPECT_EQ(guests[2].farewell(), "still there");
+  EXPECT_THAT(join({.match = "new"}).farewell(), HasSubstr("no room"));
+  for (Guest& guest : guests) guest.client->leave();
+  pass(4s);
+  EXPECT_TRUE(server->stopped());
+}
+
+// Throws in its hundredth step, or for any order.
+struct Brittle : Stage {
+  Picture picture(sim::TeamId) const override { return {{tick}, ground}; }
+  net::MatchInfo info() const override { return {.width = 1, .height = 1}; }
+  std::optional<ReplayEnd> ending() const override { return std::nullopt; }
+  void step() override {
+    if (++tick == 100) throw std::runtime_error("a secret");
+  }
+  Result<void> submit(net::Order, sim::PlayerId) override { throw 1; }
+
+  net::Tick tick = 0;
+  Buffer ground = {'.'};
+};
+
+TEST_F(Life, AMatchThatFailsEndsAlone) {
+  settings.max_matches = 4;
+  settings.threads = 2;
+  const Venue brittle{"", [](const Lineup&) { return std::unique_ptr<Stage>(new Brittle); }};
+  const Venue broken{"", [](const Lineup&) -> std::unique_ptr<Stage> { throw std::bad_alloc(); }};
+  settings.plan.rotation = {brittle, brittle, broken};
+  host(sandbox(), 1);
+  Guest &sound = join(), &stepping = join(), &ordering = join();
+  EXPECT_EQ(join().farewell(), "the server cannot start a match");
+  ordering.order({});
+  pass(1s);
+  EXPECT_EQ(ordering.farewell(), "the match failed on the server");
+  pass(5s);
+  EXPECT_EQ(stepping.farewell(), "the match failed on the server");
+  EXPECT_EQ(stepping.all(EventKind::MatchEnded).at(0).text, R"({"reason": "error"})");
+  EXPECT_NEAR(sound.client->tick(), 8 * 20, 5);
+  EXPECT_EQ(status().totals.matches_failed, 3);
+}
+
+TEST_F(Life, PreparingAMatchHoldsUpNoOther) {
+  std::promise<void> done;
+  settings.max_matches = 2;
+  settings.prepares_in_background = true;
+  settings.plan.rotation = {{"slow", [make = sandbox().make_stage,
+                                      waited = done.get_future().share()](const Lineup& lineup) {
+                               waited.wait();
+                               return make(lineup);
+                             }}};
+  host(sandbox(), 1);
+  Guest &first = join(), &second = join({.connect_timeout = 24h});
+  pass(4s);
+  EXPECT_NEAR(first.client->tick(), 5 * 20, 5);
+  EXPECT_EQ(second.client->state(), net::ClientState::Connecting);
+  done.set_value();
+  while (!second.client->synced() && second.farewell() == "still there") {
+    std::this_thread::sleep_for(1ms);
+    pass(50ms);
+  }
+  EXPECT_EQ(second.lobby().match, "2");
+}
+
+TEST_F(Life, ANewPlanReachesOpenLobbiesAndLaterMatches) {
+  settings.max_matches = 2;
+  host_skirmish();
+  const Guest& waiting = join({.match = "ours"});
+  settings.plan.rotation = {skirmish(2, "changed")};
+  server->set_plan(settings.plan);
+  EXPECT_EQ(join().lobby().map_name, "changed");
+  EXPECT_EQ(waiting.lobby().map_name, "changed");
+}
+
+TEST_F(Life, ASpedUpMatchKeepsItsClientsClocksInStep) {
+  conduct.speed = 5;
+  host_sandbox();
+  const Guest& guest = join();
+  const net::Tick before = match().tick;
+  pass(4s);
+  EXPECT_EQ(match().tick, before + 400);
+  EXPECT_NEAR(guest.client->render_tick(), match().tick, 5);
+}
+
+TEST_F(Life, AnOverloadedServerSlowsItsMatchesAndOpensNoMore) {
+  settings.max_matches = 2;
+  host(sandbox(), 1);
+  const Guest& playing = join();
+  for (int stall = 0; stall < 10; ++stall) {
+    now.steady += 1s;
+    pass(100ms);
+  }
+  EXPECT_TRUE(status().overloaded);
+  EXPECT_EQ(join().farewell(), "the server is overloaded");
+  EXPECT_EQ(join({.spectate = true}).farewell(), "still there");
+  pass(10s);
+  EXPECT_EQ(join().lobby().match, "2");
+  EXPECT_EQ(playing.farewell(), "still there");
+}
+
+}  // namespace
+}  // namespace tickmarch::server

@@ -1,0 +1,154 @@
+#include "tickmarch/tools/client/event_json.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "tickmarch/server/log/escape.h"
+#include "tickmarch/server/scenario/json.h"
+
+namespace tickmarch::tools {
+namespace {
+
+using server::json_text;
+
+double in_cells(std::int32_t distance) { return distance / double{net::kCellSize}; }
+
+// `write` gets each item and its index, and may give nothing for it.
+template <class Items, class Write>
+std::string list_of(const Items& items, Write write) {
+  std::string list;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    const std::string item = write(items[i], i);
+    if (!list.empty() && !item.empty()) list += ", ";
+    list += item;
+  }
+  return list;
+}
+
+std::string points_json(const std::vector<net::Point>& points) {
+  return list_of(points, [](net::Point point, std::size_t) {
+    return fmt::format("[{:.3f}, {:.3f}]", in_cells(point.x), in_cells(point.y));
+  });
+}
+
+std::vector<std::string> quoted(std::vector<std::string> names) {
+  for (std::string& name : names) name = json_text(name);
+  return names;
+}
+
+std::string fields_json(const std::vector<std::string>& keys, std::span<const std::int32_t> values,
+                        std::uint32_t unit_ids = 0) {
+  return list_of(values, [&](std::int32_t value, std::size_t i) {
+    if ((unit_ids >> i & 1) == 0) return fmt::format("{}: {}", keys[i], value);
+    const auto unit = static_cast<net::UnitId>(value);
+    return keys[i] + ": " + (unit == net::kNoUnit ? "null" : std::to_string(unit));
+  });
+}
+
+// What a server sends as JSON may be anything.
+std::string checked(const std::string& json) {
+  try {
+    const server::JsonDocument document(json);
+    return server::Json(document).dump();
+  } catch (const server::JsonError&) {
+    return "null";
+  }
+}
+
+}  // namespace
+
+std::string lobby_json(const net::Client& client) {
+  const net::Lobby& lobby = client.lobby();
+  const std::string seats = list_of(lobby.seats, [](const net::LobbySeat& seat, std::size_t i) {
+    const char* taken_by = seat.occupant == net::Occupant::Bot ? "bot" : "client";
+    return fmt::format(
+        R"({{"player": {}, "team": {}, "occupant": "{}", "name": {}, "ready": {}, )"
+        R"("connected": {}, "bot_playing": {}, "pauses_left": {}}})",
+        i + 1, seat.team, seat.occupant == net::Occupant::Nobody ? "nobody" : taken_by,
+        json_text(seat.name), seat.ready, seat.connected, seat.bot_playing, seat.pauses_left);
+  });
+  return fmt::format(
+      R"({{"event": "lobby", "phase": "{}", "player": {}, "match": {}, "mode": {}, "map": {}, )"
+      R"("remaining_ms": {}, "paused_by": {}, "may_resume": {}, "spectators": {}, "seats": [{}]}})",
+      net::name_of(lobby.phase), client.seat().player, json_text(lobby.match),
+      json_text(lobby.mode), json_text(lobby.map_name), lobby.remaining_ms, lobby.paused_by,
+      lobby.may_resume, lobby.spectators, seats);
+}
+
+std::string match_json(const net::MatchInfo& match) {
+  const std::string players = list_of(match.players, [](const net::Player& player, std::size_t i) {
+    return fmt::format(R"({{"player": {}, "team": {}, "name": {}, "bot": {}}})", i + 1, player.team,
+                       json_text(player.name), player.bot);
+  });
+  return fmt::format(
+      R"({{"event": "match", "mode": {}, "map": {}, "width": {}, "height": {}, "fog": {}, )"
+      R"("ticks_per_second": {}, "speed": {}, "players": [{}], "starts": [{}], "orders": [{}], )"
+      R"("rules": {}}})",
+      json_text(match.mode), json_text(match.map_name), match.width, match.height, match.fog,
+      match.ticks_per_second, match.speed, players, points_json(match.starts),
+      fmt::join(quoted(match.order_names), ", "), checked(match.rules));
+}
+
+std::string state_json(const net::Client& client, net::Tick tick) {
+  const net::MatchInfo& match = client.match();
+  std::vector<std::string> types;
+  for (const net::UnitType& type : match.unit_types) types.push_back(json_text(type.name));
+  const std::vector<std::string> keys = quoted(match.field_names);
+  std::vector<net::Unit> units;
+  client.units_at(tick, units);
+  const std::string list = list_of(units, [&](const net::Unit& unit, std::size_t) {
+    std::string item =
+        fmt::format(R"({{"id": {}, "player": {}, "type": {}, "x": {:.3f}, "y": {:.3f})", unit.id,
+                    unit.player, types[unit.type], unit.x, unit.y);
+    if (unit.height != 0) item += fmt::format(R"(, "height": {:.3f})", unit.height);
+    if (!keys.empty()) {
+      item += fmt::format(R"(, "fields": {{{}}})",
+                          fields_json(keys, client.fields(unit.id), match.unit_id_fields));
+    }
+    return item + '}';
+  });
+  const std::string players = list_of(match.players, [&](const net::Player&, std::size_t i) {
+    const auto values = client.player_fields(static_cast<net::PlayerId>(i + 1));
+    if (values.empty()) return std::string();
+    return fmt::format(R"({{"player": {}, "fields": {{{}}}}})", i + 1,
+                       fields_json(quoted(match.player_field_names), values));
+  });
+  return fmt::format(R"({{"event": "state", "tick": {}, {}"units": [{}]}})", tick,
+                     players.empty() ? "" : R"("players": [)" + players + "], ", list);
+}
+
+std::string notice_json(const net::MatchInfo& match, const net::Event& notice) {
+  constexpr std::array kBuiltIn = {R"("arrived")", R"("gave_up")", R"("removed")"};
+  const auto kind = static_cast<std::size_t>(notice.notice);
+  std::string name;
+  if (kind < kBuiltIn.size()) {
+    name = kBuiltIn[kind];
+  } else if (kind - net::kFirstOwnKind < match.notice_names.size()) {
+    name = R"("notice", "notice": )" + json_text(match.notice_names[kind - net::kFirstOwnKind]);
+  } else {
+    return "";
+  }
+  return fmt::format(R"({{"event": {}, "tick": {}, "units": [{}]}})", name, notice.tick,
+                     fmt::join(notice.units, ", "));
+}
+
+std::string result_json(const net::Event& end) {
+  return fmt::format(R"({{"event": "result", "tick": {}, "result": {}}})", end.tick,
+                     checked(end.text));
+}
+
+std::string inspection_json(const net::Inspection& inspection) {
+  std::string line = fmt::format(
+      R"({{"event": "inspection", "tick": {}, "queue_depth": {}, "oldest_wait_ticks": {}, )"
+      R"("tick_ms": {:.3f})",
+      inspection.tick, inspection.queue_depth, inspection.oldest_wait_ticks,
+      inspection.tick_us / 1000.0);
+  if (inspection.unit == net::kNoUnit) return line + '}';
+  return line +
+         fmt::format(
+             R"(, "unit": {}, "path_state": {}, "move_state": {}, "corners": [{}], "route": [{}]}})",
+             inspection.unit, json_text(inspection.path_state), json_text(inspection.move_state),
+             points_json(inspection.corners), points_json(inspection.route));
+}
+
+}  // namespace tickmarch::tools

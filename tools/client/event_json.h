@@ -1,0 +1,18 @@
+// The longer lines that `tickmarch client` prints, each one JSON object.
+#pragma once
+
+#include <string>
+
+#include "tickmarch/net/client.h"
+
+namespace tickmarch::tools {
+
+std::string lobby_json(const net::Client& client);
+std::string match_json(const net::MatchInfo& match);
+std::string state_json(const net::Client& client, net::Tick tick);
+// Empty for a kind that has no name.
+std::string notice_json(const net::MatchInfo& match, const net::Event& notice);
+std::string result_json(const net::Event& end);
+std::string inspection_json(const net::Inspection& inspection);
+
+}  // namespace tickmarch::tools

@@ -1,0 +1,79 @@
+#include <cstdio>
+
+#include "tickmarch/maps/formats/text.h"
+#include "tickmarch/server/admin/admin.h"
+#include "tickmarch/server/http/request.h"
+#include "tickmarch/server/log/escape.h"
+#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/operate/operate.h"
+
+namespace tickmarch::tools {
+namespace {
+
+constexpr std::chrono::seconds kPatience{120};  // a large map takes a while to load
+
+// A server's own setting may say every interface, of which loopback is one.
+Result<net::Address> address_of(const std::string& http) {
+  if (http == "off") return fail("the server's HTTP is off");
+  return net::resolve(http).map([](const std::vector<net::Address>& found) {
+    const net::Address& first = found.front();
+    const bool every = first.ip == net::Address{}.ip || first == net::Address::v4({}, first.port);
+    return every ? net::Address::v4({127, 0, 0, 1}, first.port) : first;
+  });
+}
+
+Outcome administer(const Arguments& arguments) {
+  std::string line = arguments.text("action");
+  for (const std::string& word : arguments.all("words")) line += " " + word;
+  server::HttpRequest request{"/admin", line, "text/plain", "", kPatience};
+  if (arguments.has("admin-token-file")) {
+    const Result<std::string> token = read_secret(arguments.text("admin-token-file"));
+    if (!token) return fail(token.error());
+    request.bearer_token = *token;
+  } else if (server::needs_trust(line)) {
+    return wrong_call(arguments.text("action") + " needs the server's --admin-token-file");
+  }
+  const Result<server::HttpReply> reply =
+      address_of(arguments.text("http")).and_then([&](const net::Address& address) {
+        return send_request(address, request);
+      });
+  if (!reply) return fail(reply.error());
+
+  std::string_view rest = reply->body;
+  const auto take_line = [&] {
+    const std::string_view taken = rest.substr(0, rest.find('\n'));
+    rest.remove_prefix(std::min(rest.size(), taken.size() + 1));
+    return server::printable(taken);
+  };
+  if (reply->status != 200) {
+    return fail(rest.empty() ? "HTTP status " + std::to_string(reply->status) : take_line());
+  }
+  while (!rest.empty()) std::puts(take_line().c_str());
+  return {};
+}
+
+}  // namespace
+
+Command admin_command() {
+  static const std::string details =
+      "The server takes the same lines on its stdin:\n" + server::admin_help() +
+      "\nExamples:\n  tickmarch admin players\n"
+      "  tickmarch admin --config server.toml say Back in five minutes";
+  return {.name = "admin",
+          .summary = "Administer a running server over HTTP",
+          .details = details,
+          .settings =
+              {{.name = "action",
+                .help = "What to do",
+                .kind = Kind::Choice,
+                .choices = server::admin_actions(),
+                .positional = true,
+                .required = true},
+               {.name = "words", .help = "What it takes", .positional = true, .repeats = true},
+               {"config", "The server's TOML file, for the next two settings", Kind::Path},
+               {"http", "The server's HTTP address", Kind::Text, "HOST:PORT", kDefaultHttpAddress},
+               {"admin-token-file", "The server's admin token, which changes need", Kind::Path}},
+          .run = administer};
+}
+
+}  // namespace tickmarch::tools

@@ -1,0 +1,34 @@
+// One match on a free loopback port, and what came of it.
+#pragma once
+
+#include <functional>
+
+#include "tickmarch/server/hosting/service.h"
+#include "tickmarch/tools/bots/bots.h"
+#include "tickmarch/tools/cli/command.h"
+
+namespace tickmarch::tools {
+
+inline constexpr int kDemoPlayers = 2;
+
+// Hosts until `play`, which gets the address, returns. The plan gets the scenario as its rotation.
+Result<server::ServerStatus> host_while(
+    const server::Scenario& scenario, server::MatchPlan plan, std::uint64_t matches,
+    const Arguments& arguments, const std::function<Result<void>(const std::string&)>& play);
+
+struct Played {
+  server::ServerStatus status;
+  std::vector<BotReport> bots;
+};
+
+// With a client for each seat.
+Result<Played> play_with_bots(const server::Scenario& scenario, server::MatchPlan plan,
+                              BotSettings bots, const Arguments& arguments);
+// Verifies the replay, and prints the lines on ticks, bandwidth and the replay.
+Result<void> print_figures(const Played& played, const server::Scenario& scenario,
+                           const Arguments& arguments);
+
+Result<void> demo_march(const Arguments& arguments);
+Result<void> demo_match(const Arguments& arguments);
+
+}  // namespace tickmarch::tools

@@ -1,0 +1,103 @@
+#include "tickmarch/tools/operate/fleet.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "tickmarch/maps/formats/suggest.h"
+#include "tickmarch/maps/formats/text.h"
+#include "tickmarch/server/agones/sidecar.h"
+#include "tickmarch/tools/cli/settings.h"
+#include "tickmarch/tools/operate/operate.h"
+#include "tickmarch/tools/operate/repeater.h"
+
+namespace tickmarch::tools {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+using server::LogLevel;
+
+constexpr auto kInterval = 200ms;
+constexpr std::string_view kPrefix = "tickmarch/";
+
+// What belongs to the process, and where it writes, is not for an allocation to choose.
+bool can_be_annotated(const Setting& setting) {
+  const std::string_view name = setting.name;
+  return std::ranges::count(operation_settings(), name, &Setting::name) == 0 && name != "listen" &&
+         name != "key-file" && name != "replay-dir";
+}
+
+Result<Arguments> with_allocation(const Arguments& arguments, const server::GameServer& allocated) {
+  const Command serve = serve_declaration();
+  std::vector<std::string_view> names;
+  for (const Setting& setting : serve.settings) {
+    if (can_be_annotated(setting)) names.push_back(setting.name);
+  }
+  GivenSettings given;
+  if (!arguments.has("matches")) given["matches"] = {{"1"}};
+  if (arguments.has("key-file") && !arguments.has("public-address") && !allocated.address.empty()) {
+    given["public-address"] = {{allocated.address}};
+  }
+  for (const auto& [key, value] : allocated.annotations) {
+    if (!key.starts_with(kPrefix)) continue;
+    const std::string name = key.substr(kPrefix.size()), origin = "the annotation " + key;
+    const auto setting = std::ranges::find(serve.settings, name, &Setting::name);
+    if (setting == serve.settings.end()) {
+      return fail(origin + " names no setting" + maps::suggestion(name, names));
+    }
+    if (!can_be_annotated(*setting)) return fail(origin + " is not a setting of the match");
+    std::vector<std::string> texts;
+    for (maps::LineReader lines(value); const auto line = lines.next();) texts.emplace_back(*line);
+    if (texts.size() > 1 && !setting->repeats) return fail(origin + " has more than one line");
+    if (!texts.empty()) given[setting->name] = {std::move(texts), origin};
+  }
+  return override_settings(serve, arguments, std::move(given));
+}
+
+bool is_empty(const server::ServerStatus& status) {
+  return status.taken != net::Time() && status.phase == server::ServerStatus::Phase::Waiting &&
+         std::ranges::all_of(status.matches,
+                             [](const auto& match) { return match.clients.empty(); });
+}
+
+}  // namespace
+
+Result<std::optional<std::uint16_t>> sidecar_port(const Arguments& arguments) {
+  const char* text = std::getenv("AGONES_SDK_HTTP_PORT");
+  if (text == nullptr || *text == '\0' || arguments.text("agones") == "off") return std::nullopt;
+  const int port = maps::parse_int(text).value_or(0);
+  if (port < 1 || port > UINT16_MAX) {
+    return fail("AGONES_SDK_HTTP_PORT must be from 1 to 65535, not " + maps::quote(text));
+  }
+  return static_cast<std::uint16_t>(port);
+}
+
+Result<void> serve_in_fleet(std::uint16_t port, const Arguments& arguments,
+                            const server::Admin& admin, std::atomic<bool>& stop,
+                            const std::function<Result<void>(const Arguments&)>& host) {
+  server::Sidecar sidecar(port);
+  std::optional<server::GameServer> allocated;
+  while (!stop && !(allocated = sidecar.offer())) {
+    sidecar.report({}, Clock::now());
+    std::this_thread::sleep_for(kInterval);
+  }
+
+  Result<void> hosted;
+  if (allocated) {
+    log(LogLevel::Info, "Agones: allocated at " + allocated->address);
+    const std::chrono::seconds patience(arguments.integer("agones-idle"));
+    const Repeater reports(kInterval, [&, in_use = Clock::now()]() mutable {
+      const server::ServerStatus status = admin.status();
+      sidecar.report(status, Clock::now());
+      if (!is_empty(status)) in_use = Clock::now();
+      if (patience > 0s && Clock::now() - in_use > patience && !stop.exchange(true)) {
+        log(LogLevel::Info, "Agones: nobody is here, so the server is given back");
+      }
+    });
+    hosted = with_allocation(arguments, *allocated).and_then(host);
+  }
+  sidecar.shut_down();
+  return hosted;
+}
+
+}  // namespace tickmarch::tools

@@ -1,0 +1,200 @@
+#include "tickmarch/tools/operate/operate.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tickmarch/server/admin/ban_edits.h"
+#include "tickmarch/server/http/http.h"
+#include "tickmarch/server/log/log.h"
+#include "tickmarch/tools/cli/settings.h"
+#include "tickmarch/tools/cli/signals.h"
+#include "tickmarch/tools/client/secret_file.h"
+#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/operate/console.h"
+#include "tickmarch/tools/operate/fleet.h"
+
+namespace tickmarch::tools {
+namespace {
+
+namespace fs = std::filesystem;
+using server::LogLevel;
+
+constexpr std::size_t kMinTokenBytes = 16;
+const std::array<std::string_view, 4> kLevels = {"debug", "info", "warning", "error"};
+
+bool is_missing(const fs::path& file) {
+  std::error_code error;
+  return !fs::exists(file, error);
+}
+
+// For a file that the server makes when it first needs it.
+Result<void> check_folder_of(const fs::path& file) {
+  if (!file.has_parent_path() || !is_missing(file.parent_path())) return {};
+  return fail(file.string() + ": its folder does not exist");
+}
+
+// Empty if there is none.
+Result<std::string> admin_token(const Arguments& arguments) {
+  const std::string file = arguments.text("admin-token-file");
+  if (file.empty()) return "";
+  if (is_missing(file)) {
+    if (arguments.on("check-config"))
+      return check_folder_of(file).map([] { return std::string(); });
+    if (auto made = create_secret(file, net::to_base64(net::random_key())); !made) {
+      return fail(made.error());
+    }
+    log(LogLevel::Info, "wrote a new admin token to " + file);
+  }
+  Result<std::string> token = read_secret(file);
+  const auto visible = [](char c) { return c > ' ' && c <= '~'; };
+  if (token && (token->size() < kMinTokenBytes || !std::ranges::all_of(*token, visible))) {
+    return fail(fmt::format("{}: an admin token is at least {} ASCII characters, with no spaces",
+                            file, kMinTokenBytes));
+  }
+  return token;
+}
+
+Result<void> check_bans(const Arguments& arguments) {
+  const std::string file = arguments.text("ban-file");
+  if (arguments.has("ban-file") && is_missing(file)) {
+    if (auto usable = check_folder_of(file); !usable) return usable;
+    log(LogLevel::Warning, file + " does not exist yet, so nobody is banned");
+  }
+  return server::read_bans(file)
+      .and_then([&](const std::string& text) { return server::BanList::parse(text, file); })
+      .map([](const auto&) {});
+}
+
+// All that starting would refuse, but for a port in use: the server to be replaced may hold it.
+Result<void> rehearse(const Arguments& arguments, Planner plan) {
+  for (const char* name : {"listen", "http", "public-address"}) {
+    for (const std::string& address : arguments.all(name)) {
+      if (address == "off" && name == std::string_view("http")) continue;
+      if (const auto found = net::resolve(address); !found) {
+        return fail(fmt::format("--{}: {}", name, found.error()));
+      }
+    }
+  }
+  struct Nowhere : net::DatagramSink {
+    void send(const net::Address&, net::Bytes) override {}
+  } nowhere;
+  Result<server::ServiceSettings> settings = plan(arguments);
+  if (!settings) return fail(settings.error());
+  settings->server.host.public_addresses = {net::Address::v4({127, 0, 0, 1}, 1)};
+  return server::Server::create(std::move(settings->server), nowhere).map([](const auto&) {});
+}
+
+const char* audience_of(const net::HostSettings& host) {
+  if (host.require_token) return "clients with a token";
+  return host.password.empty() ? "anyone" : "clients with the password or a token";
+}
+
+Result<void> host_matches(const Arguments& arguments, Planner plan, server::Admin& admin,
+                          const std::string& http_address, const std::atomic<bool>& stop) {
+  Result<server::ServiceSettings> settings = plan(arguments);
+  if (!settings) return fail(settings.error());
+  settings->ban_file = arguments.text("ban-file");
+  const char* audience = audience_of(settings->server.host);
+  auto opened = server::Service::open(std::move(*settings));
+  if (!opened) return fail(opened.error());
+  server::Service& service = **opened;
+
+  const auto plan_with_map = [arguments, plan](const std::string& map) {
+    return override_settings(serve_declaration(), arguments, {{"map", {{map}, "the map"}}})
+        .and_then(plan)
+        .map([](server::ServiceSettings changed) { return std::move(changed.server.plan); });
+  };
+  const auto charge = std::make_shared<const server::Admin::Charge>(
+      server::Admin::Charge{std::move(*opened), arguments.text("ban-file"), plan_with_map});
+  admin.take_charge(charge);
+
+  const std::string udp = service.udp_address();
+  log(LogLevel::Info, fmt::format("open to {} on {}; the public key is {}", audience, udp,
+                                  net::to_base64(service.public_key())));
+  std::printf("ready udp=%s http=%s\n", udp.c_str(), http_address.c_str());
+  std::fflush(stdout);
+  std::clearerr(stdout);  // a server needs no reader
+
+  std::optional<AdminConsole> console;
+  if (!arguments.on("no-console")) console.emplace(admin);
+  Result<void> hosted = service.run(stop);
+  admin.take_charge(nullptr);
+  return hosted;
+}
+
+Result<void> serve(const Arguments& arguments, Planner plan) {
+  const Result<std::optional<std::uint16_t>> sidecar = sidecar_port(arguments);
+  if (!sidecar) return fail(sidecar.error());
+  if (auto bans = check_bans(arguments); !bans) return bans;
+  const Result<std::string> token = admin_token(arguments);
+  if (!token) return fail(token.error());
+  // In a fleet, a server that cannot host must fail before it calls itself ready.
+  if (arguments.on("check-config") || *sidecar) {
+    if (auto rehearsed = rehearse(arguments, plan); !rehearsed) return rehearsed;
+  }
+  if (arguments.on("check-config")) {
+    std::puts("The settings are usable.");
+    return {};
+  }
+
+  std::atomic<bool>& stop = stop_on_signals();
+  const auto admin = std::make_shared<server::Admin>();
+  std::unique_ptr<server::HttpServer> http;
+  if (arguments.text("http") != "off") {
+    auto opened = server::HttpServer::open(arguments.text("http"), admin, *token);
+    if (!opened) return fail(opened.error());
+    http = std::move(*opened);
+  }
+  const auto host = [&](const Arguments& settled) {
+    return host_matches(settled, plan, *admin, http ? http->address() : "off", stop);
+  };
+  return *sidecar ? serve_in_fleet(**sidecar, arguments, *admin, stop, host) : host(arguments);
+}
+
+}  // namespace
+
+std::vector<Setting> operation_settings() {
+  return {{"config", "A TOML file of these settings", Kind::Path},
+          {.name = "check-config",
+           .help = "Load all that the settings name, and exit without opening a port",
+           .kind = Kind::Switch,
+           .excludes = {"print-config"}},
+          {"print-config", "Print the settings as TOML, with where each came from, and exit",
+           Kind::Switch},
+          {"http", "For health, metrics, status and admin, or off", Kind::Text, "HOST:PORT",
+           kDefaultHttpAddress},
+          {"admin-token-file",
+           "Allow changes over HTTP with the token in this file, made if missing", Kind::Path},
+          {"no-console", "Read no admin commands from stdin", Kind::Switch},
+          {"ban-file", "Addresses and clients to refuse; edits apply at once", Kind::Path, "",
+           "bans.txt"},
+          {.name = "log-level",
+           .help = "The least that is logged",
+           .kind = Kind::Choice,
+           .fallback = "info",
+           .choices = {kLevels.begin(), kLevels.end()}},
+          {.name = "log-format",
+           .help = "Lines of text, or a JSON object a line",
+           .kind = Kind::Choice,
+           .choices = {"text", "json"}},
+          {.name = "agones",
+           .help = "Whether to use the sidecar that AGONES_SDK_HTTP_PORT announces",
+           .kind = Kind::Choice,
+           .choices = {"auto", "off"}},
+          integer_setting("agones-idle",
+                          "Seconds that an allocated server may stay empty; 0 is for ever", "300",
+                          0, 86'400)};
+}
+
+Outcome operate(const Arguments& arguments, Planner plan) {
+  const auto level = std::ranges::find(kLevels, arguments.text("log-level")) - kLevels.begin();
+  const bool json = arguments.text("log-format") == "json";
+  start_log(static_cast<LogLevel>(level), json ? server::LogFormat::Json : server::LogFormat::Text);
+  Outcome outcome = serve(arguments, plan);
+  if (json && outcome.exit_code != 0) log(LogLevel::Error, std::exchange(outcome.message, ""));
+  server::stop_log();
+  return outcome;
+}
+
+}  // namespace tickmarch::tools

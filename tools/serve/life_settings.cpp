@@ -1,0 +1,61 @@
+// The lobby, pauses, dropped players and spectators.
+#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/serve/settings.h"
+
+namespace tickmarch::tools {
+namespace {
+
+constexpr std::chrono::seconds kResultTime{5};
+
+}  // namespace
+
+std::vector<Setting> life_settings() {
+  return {
+      integer_setting("teams", "Deal a lobby's seats into so many teams; 0 gives each its own", "0",
+                      0, sim::kMaxPlayers),
+      integer_setting("bots", "Bots that have the last seats from the start", "0", 0,
+                      sim::kMaxPlayers),
+      {.name = "empty-seats",
+       .help = "What a ready lobby does with them; auto is bots in a skirmish, else closed",
+       .kind = Kind::Choice,
+       .choices = {"auto", "bots", "closed", "wait"}},
+      integer_setting("countdown", "Seconds from when all are ready to the start", "5", 0, 600),
+      integer_setting("pauses", "Pauses that each player may call in a match", "3", 0, 255),
+      integer_setting("pause-time", "Seconds that a player's pause lasts at most", "60", 1, 3600),
+      {.name = "on-drop",
+       .help = "While a player has dropped, its army idles, the match waits, or a bot stands in",
+       .kind = Kind::Choice,
+       .choices = {"idle", "wait", "bot"}},
+      integer_setting("result-time",
+                      "Seconds that clients stay after the end: 5 with a lobby, else 0", "", 0,
+                      600),
+      integer_setting("spectators", "Room for spectators in each match", "64", 0, 960),
+      integer_setting("spectator-delay", "Seconds of play by which spectators lag", "0", 0, 600),
+      integer_setting("speed", "Run matches so many times faster than real time", "1", 1,
+                      net::kMaxSpeed),
+      {"debug", "Let clients inspect routes and the path queue, which fog does not hide",
+       Kind::Switch}};
+}
+
+server::Conduct conduct_from(const Arguments& arguments, const server::MatchPlan& plan) {
+  using std::chrono::seconds;
+  server::Conduct conduct{.countdown = seconds(arguments.integer("countdown")),
+                          .pauses = static_cast<int>(arguments.integer("pauses")),
+                          .pause_time = seconds(arguments.integer("pause-time")),
+                          .result_time = plan.lobby ? kResultTime : seconds(0),
+                          .spectator_delay = seconds(arguments.integer("spectator-delay")),
+                          .speed = static_cast<int>(arguments.integer("speed")),
+                          .debug = arguments.on("debug")};
+  if (arguments.has("result-time")) conduct.result_time = seconds(arguments.integer("result-time"));
+
+  const std::string empty = arguments.text("empty-seats"), drop = arguments.text("on-drop");
+  if (empty == "bots" || (empty == "auto" && plan.mode == "skirmish")) {
+    conduct.empty_seats = server::EmptySeats::Bots;
+  }
+  if (empty == "wait") conduct.empty_seats = server::EmptySeats::Wait;
+  if (drop == "wait") conduct.on_drop = server::DropPolicy::Wait;
+  if (drop == "bot") conduct.on_drop = server::DropPolicy::Bot;
+  return conduct;
+}
+
+}  // namespace tickmarch::tools

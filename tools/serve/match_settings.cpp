@@ -1,0 +1,179 @@
+// What is played, where, and where it is recorded.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tickmarch/maps/generate/generate.h"
+#include "tickmarch/maps/load_map.h"
+#include "tickmarch/server/game/modes.h"
+#include "tickmarch/server/hosting/server.h"
+#include "tickmarch/server/rules/rules_file.h"
+#include "tickmarch/server/scenario/sandbox.h"
+#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/serve/settings.h"
+
+namespace tickmarch::tools {
+namespace {
+
+constexpr std::size_t kMaxRotation = 64;
+
+int seats_for(const Arguments& arguments) {
+  if (arguments.has("replay")) return 0;
+  if (arguments.has("players")) return static_cast<int>(arguments.integer("players"));
+  const bool planned = arguments.has("scenario") || arguments.has("resume");
+  return planned ? sim::kMaxPlayers : MatchRecipe().players;
+}
+
+Result<server::LiveSettings> live_settings_from(const Arguments& arguments) {
+  server::LiveSettings live{execution_from(arguments), arguments.text("replay-dir")};
+  // Several matches share the threads a match at a time.
+  if (arguments.integer("max-matches") > 1) live.execution.threads = 1;
+  if (!arguments.on("check-config")) {
+    live.keep = {static_cast<std::uint64_t>(arguments.integer("keep-replays")),
+                 static_cast<std::uint64_t>(arguments.integer("keep-replays-mb")) * 1'000'000,
+                 std::chrono::days(arguments.integer("keep-replays-days"))};
+  }
+  return server::check_replay_folder(live.replay_folder).map([&] { return live; });
+}
+
+Result<void> add_maps(const Arguments& arguments, const server::LiveSettings& live,
+                      server::MatchPlan& plan) {
+  std::vector<std::string> maps = arguments.all("map");
+  if (maps.size() > kMaxRotation) return fail(fmt::format("at most {} maps rotate", kMaxRotation));
+  if (maps.empty()) maps.emplace_back();
+  for (const std::string& map : maps) {
+    Result<server::Scenario> scenario =
+        scenario_from({.mode = plan.mode,
+                       .rules = arguments.text("rules"),
+                       .map = map,
+                       .map_size = static_cast<int>(arguments.integer("map-size")),
+                       .seed = static_cast<std::uint64_t>(arguments.integer("seed")),
+                       .players = plan.seating.players,
+                       .units = static_cast<int>(arguments.integer("units"))},
+                      loading_from(arguments));
+    if (!scenario) return fail(scenario.error());
+    plan.rotation.push_back(server::scenario_venue(std::move(*scenario), live));
+  }
+  plan.lobby = (*server::find_mode(plan.mode))->lobby;
+  return {};
+}
+
+Result<void> add_venues(const Arguments& arguments, server::MatchPlan& plan) {
+  std::optional<sim::Tick> at;
+  if (arguments.has("at")) at = static_cast<sim::Tick>(arguments.integer("at"));
+  if (arguments.has("replay")) {
+    plan.rotation = {{"", server::replay_stages(arguments.text("replay"), at.value_or(0))}};
+    return {};
+  }
+  const Result<server::LiveSettings> live = live_settings_from(arguments);
+  if (!live) return fail(live.error());
+  if (arguments.has("resume")) {
+    plan.rotation = {server::resumed_venue(arguments.text("resume"), at, *live)};
+    return {};
+  }
+  if (!arguments.has("scenario")) return add_maps(arguments, *live, plan);
+
+  const std::string file = arguments.text("scenario");
+  Result<server::Scenario> scenario = server::load_scenario(file, loading_from(arguments));
+  if (!scenario) return fail(scenario.error());
+  if (arguments.has("mode") && scenario->mode != plan.mode) {
+    return fail(fmt::format("{}: its mode is {}, not {}", file, scenario->mode, plan.mode));
+  }
+  plan.mode = scenario->mode;
+  plan.rotation = {server::scenario_venue(std::move(*scenario), *live)};
+  return {};
+}
+
+}  // namespace
+
+std::vector<Setting> match_settings() {
+  const std::vector<std::string_view> planned = {"scenario", "resume", "replay"};
+  const std::vector<std::string_view> mapped = {"map", "scenario", "resume", "replay"};
+  const auto unless = [](Setting setting, std::vector<std::string_view> others) {
+    setting.excludes = std::move(others);
+    return setting;
+  };
+  Setting mode{"mode", "The game that is played", Kind::Choice};
+  for (const std::string& name : server::mode_names()) {
+    mode.choices.emplace_back((*server::find_mode(name))->name);
+  }
+  return {
+      unless(mode, {"resume", "replay"}),
+      unless({"rules", "A TOML file of rules, in place of the built-in ones", Kind::Path}, planned),
+      unless({.name = "map",
+              .help = "Host this map, and not a generated one; several are played in turn",
+              .kind = Kind::Path,
+              .repeats = true},
+             planned),
+      unless({"scenario", "Host this scenario", Kind::Path}, {"resume", "replay"}),
+      unless({"resume", "Go on with the match in a replay", Kind::Path}, {"replay"}),
+      {"replay", "Show a replay to whoever joins", Kind::Path},
+      integer_setting("at", "The tick to resume or to show from", "", 0, server::kMaxTicks),
+      unless(graph_setting(), {"resume", "replay"}),
+      integer_setting("players", "Seats: 4 on a map, 16 for a scenario", "", 1, sim::kMaxPlayers),
+      unless(
+          integer_setting("units", "Units for each player of a sandbox", "200", 1, sim::kMaxUnits),
+          planned),
+      unless(integer_setting("map-size", "The side of the generated map", "256",
+                             maps::kMinGeneratedSide, maps::kMaxMapSide),
+             mapped),
+      unless(seed_setting(), planned),
+      integer_setting("max-matches", "Matches at once", "1", 1, server::kMaxMatches),
+      integer_setting("matches", "Exit after so many matches; 0 never does", "0", 0, 1e9),
+      {"replay-dir", "Where matches are logged", Kind::Path, "DIR", "replays"},
+      integer_setting("keep-replays", "Delete the oldest replays past so many; 0 never does", "0",
+                      0, 1e9),
+      integer_setting("keep-replays-mb", "Delete the oldest replays past so many MB; 0 never does",
+                      "0", 0, 1e9),
+      integer_setting("keep-replays-days", "Delete replays older than so many days; 0 never does",
+                      "0", 0, 36'500),
+      threads_setting()};
+}
+
+Result<server::Scenario> scenario_from(const MatchRecipe& recipe, const server::Loading& loading) {
+  const Result<const game::ModeInfo*> mode = server::find_mode(recipe.mode);
+  if (!mode) return fail(mode.error());
+  const Result<server::SharedRules> rules = server::load_rules(recipe.rules);
+  if (!rules) return fail(rules.error());
+  if (!(*mode)->lobby) {
+    Result<server::Scenario> scenario = server::make_sandbox(
+        {recipe.map, recipe.map_size, recipe.seed, recipe.players, recipe.units}, loading);
+    if (!scenario) return scenario;
+    scenario->mode = recipe.mode;
+    scenario->fog = (*mode)->fog;
+    scenario->seed = recipe.seed;
+    if (!recipe.rules.empty()) scenario->rules = *rules;
+    return scenario;
+  }
+  const int starts =
+      std::clamp(recipe.players, maps::kMinGeneratedPlayers, maps::kMaxGeneratedPlayers);
+  const bool generated = recipe.map.empty();
+  Result<maps::Map> map = generated ? maps::generate_map({recipe.map_size, starts, recipe.seed})
+                                    : maps::load_map(recipe.map);
+  if (!map) return fail(map.error());
+  std::vector<sim::TeamId> teams;
+  for (sim::TeamId team = 1; team <= recipe.players; ++team) teams.push_back(team);
+  return server::plan_match(
+      std::move(*map),
+      generated ? server::generated_map_name(recipe.seed) : recipe.map.filename().string(),
+      recipe.mode, *rules, std::move(teams), recipe.seed, loading);
+}
+
+Result<server::MatchPlan> match_plan_from(const Arguments& arguments) {
+  server::MatchPlan plan{
+      .seating = {.players = seats_for(arguments),
+                  .spectators = static_cast<int>(arguments.integer("spectators")),
+                  .teams = static_cast<int>(arguments.integer("teams")),
+                  .bots = static_cast<int>(arguments.integer("bots"))},
+      .mode = arguments.text("mode")};
+  if (std::max(plan.seating.teams, plan.seating.bots) > plan.seating.players) {
+    return fail(
+        fmt::format("--teams and --bots cannot be more than the {} seats", plan.seating.players));
+  }
+  if (auto added = add_venues(arguments, plan); !added) return fail(added.error());
+  if (!plan.lobby && arguments.has("teams")) return fail("--teams needs a mode with a lobby");
+  plan.conduct = conduct_from(arguments, plan);
+  return plan;
+}
+
+}  // namespace tickmarch::tools

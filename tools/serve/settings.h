@@ -1,0 +1,31 @@
+// The settings of `serve`, by job, each with what it comes to.
+#pragma once
+
+#include "tickmarch/server/hosting/live_stage.h"
+#include "tickmarch/tools/cli/command.h"
+
+namespace tickmarch::tools {
+
+std::vector<Setting> match_settings();
+// Loads and checks the maps and the rules. It needs the settings of life too.
+Result<server::MatchPlan> match_plan_from(const Arguments& arguments);
+
+std::vector<Setting> life_settings();
+server::Conduct conduct_from(const Arguments& arguments, const server::MatchPlan& plan);
+
+std::vector<Setting> network_settings();
+Result<net::HostSettings> host_settings_from(const Arguments& arguments);
+
+struct MatchRecipe {
+  std::string mode = "sandbox";
+  std::filesystem::path rules;  // empty takes the built-in ones
+  std::filesystem::path map;    // if empty, one is generated from the next two
+  int map_size = 256;
+  std::uint64_t seed = 1;
+  int players = 4;
+  int units = 200;  // for each player, in a mode with no lobby
+};
+
+Result<server::Scenario> scenario_from(const MatchRecipe& recipe, const server::Loading& loading);
+
+}  // namespace tickmarch::tools
