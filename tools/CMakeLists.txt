@@ -18,6 +18,8 @@ target_link_libraries(tickmarch_tools
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus Threads::Threads
           ${peers})
 
+include(bridge/page.cmake)
+
 # A command or a benchmark suite is registered by the name of its file.
 foreach(kind command suite)
   file(GLOB files CONFIGURE_DEPENDS commands/*_${kind}.cpp bench/*_${kind}.cpp)

@@ -1,0 +1,186 @@
+#include "tickmarch/tools/bridge/page_server.h"
+
+#include <arpa/inet.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <array>
+#include <mutex>
+
+#include "tickmarch/tools/bridge/assets.h"
+
+namespace tickmarch::tools {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::EndsWith;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
+
+class Guards : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    auto opened = PageServer::open(0, [this](auto name, auto body) -> Result<std::string> {
+      const std::lock_guard lock(mutex_);
+      calls_.push_back(std::string(name) + " " + std::string(body.substr(0, 20)));
+      if (name == "bad") return fail("<b>no</b>");
+      return "done";
+    });
+    ASSERT_TRUE(opened) << opened.error();
+    server = std::move(*opened);
+    port = std::to_string(server->port());
+    host = "Host: 127.0.0.1:" + port + "\r\n";
+    origin = "Origin: http://127.0.0.1:" + port + "\r\n";
+  }
+
+  // All that comes back until the server closes. The parts are sent a moment apart.
+  std::string exchange(const std::vector<std::string>& parts) const {
+    const int line = socket(AF_INET, SOCK_STREAM, 0);
+    const sockaddr_in address{
+        AF_INET, htons(static_cast<std::uint16_t>(server->port())), {htonl(INADDR_LOOPBACK)}};
+    EXPECT_EQ(connect(line, reinterpret_cast<const sockaddr*>(&address), sizeof address), 0);
+    for (const std::string& part : parts) {
+      if (&part != parts.data()) usleep(50'000);
+      send(line, part.data(), part.size(), MSG_NOSIGNAL);
+    }
+    std::string answer;
+    std::array<char, 4096> buffer{};
+    for (ssize_t got = 0; (got = read(line, buffer.data(), buffer.size())) > 0;) {
+      answer.append(buffer.data(), got);
+    }
+    close(line);
+    return answer;
+  }
+
+  static std::string post(const std::string& headers, const std::string& body = "{}",
+                          const std::string& name = "order") {
+    return "POST /api/" + name + " HTTP/1.1\r\n" + headers +
+           "Content-Length: " + std::to_string(body.size()) + "\r\n\r\n" + body;
+  }
+  static std::string get(const std::string& headers, const std::string& path = "/") {
+    return "GET " + path + " HTTP/1.1\r\n" + headers + "\r\n";
+  }
+  std::string status_of(const std::string& request) const {
+    return exchange({request}).substr(9, 3);
+  }
+  std::vector<std::string> calls() {
+    const std::lock_guard lock(mutex_);
+    return calls_;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::string> calls_;
+
+ protected:
+  std::unique_ptr<PageServer> server;
+  std::string port, host, origin;
+  const std::string json = "Content-Type: application/json\r\n";
+};
+
+TEST_F(Guards, ThePageItselfIsServedUnderBothNames) {
+  EXPECT_EQ(server->url(), "http://127.0.0.1:" + port + "/");
+  for (const Asset& asset : page_assets()) {
+    EXPECT_THAT(exchange({get(host, std::string(asset.path))}), EndsWith(std::string(asset.bytes)));
+  }
+  EXPECT_THAT(exchange({post(host + origin + json)}), EndsWith("\r\n\r\ndone"));
+  const std::string named = "Host: localhost:" + port + "\r\nOrigin: http://localhost:" + port;
+  EXPECT_EQ(status_of(post(named + "\r\n" + json, "[]")), "200");
+  EXPECT_THAT(calls(), ElementsAre("order {}", "order []"));
+}
+
+TEST_F(Guards, OtherHostsAreRefused) {
+  for (const std::string& name :
+       std::vector<std::string>{"other.invalid:" + port, "localhost.other.invalid:" + port,
+                                "otherlocalhost:" + port, "127.0.0.1", "127.0.0.1:1" + port}) {
+    const std::string headers = "Host: " + name + "\r\n";
+    EXPECT_EQ(status_of(get(headers)), "403") << name;
+    EXPECT_EQ(status_of(post(headers + "Origin: http://" + name + "\r\n" + json)), "403") << name;
+  }
+  EXPECT_EQ(status_of(get("")), "403");
+  EXPECT_EQ(status_of(get(host + "Host: other.invalid\r\n")), "403");
+  EXPECT_THAT(calls(), IsEmpty());
+}
+
+TEST_F(Guards, OtherOriginsAreRefused) {
+  for (const std::string& name : std::vector<std::string>{
+           "http://other.invalid", "null", "http://127.0.0.1", "https://127.0.0.1:" + port,
+           "http://127.0.0.1:" + port + ".other.invalid"}) {
+    const std::string headers = host + "Origin: " + name + "\r\n";
+    EXPECT_EQ(status_of(get(headers, "/main.js")), "403") << name;
+    EXPECT_EQ(status_of(post(headers + json)), "403") << name;
+    EXPECT_THAT(exchange({"OPTIONS /api/order HTTP/1.1\r\n" + headers + "\r\n"}),
+                Not(HasSubstr("Access-Control")));
+  }
+  EXPECT_EQ(status_of(post(host + json)), "403");
+  EXPECT_EQ(status_of(get(host + origin, "/api/order")), "404");
+  EXPECT_THAT(calls(), IsEmpty());
+}
+
+TEST_F(Guards, TheBodyOfARefusedRequestIsNotTakenForAnother) {
+  const std::string inner = post(host + origin + json);
+  for (const std::string& name : {std::string("order"), std::string(9000, 'x')}) {
+    const std::string outer = post(host + "Origin: http://other.invalid\r\n", inner, name);
+    const std::string answer = exchange({outer.substr(0, outer.size() - inner.size()), inner});
+    EXPECT_THAT(answer, Not(HasSubstr("200 OK")));
+  }
+  EXPECT_THAT(calls(), IsEmpty());
+}
+
+TEST_F(Guards, OnlyPlainJsonWithinTheLimitIsRead) {
+  const std::string own = host + origin, start = "POST /api/order HTTP/1.1\r\n" + own + json;
+  EXPECT_EQ(status_of(post(own + "Content-Type: text/plain\r\n")), "415");
+  EXPECT_EQ(status_of(post(own + json + "Content-Encoding: gzip\r\n")), "415");
+  EXPECT_EQ(status_of(post(own + json + "Transfer-Encoding: chunked\r\n")), "411");
+  EXPECT_EQ(status_of(start + "\r\n"), "411");
+  EXPECT_EQ(status_of(start + "Content-Length: -1\r\n\r\n"), "411");
+  EXPECT_EQ(status_of(start + "Content-Length: " + std::to_string(kMaxPostBytes + 1) + "\r\n\r\n"),
+            "413");
+  EXPECT_EQ(status_of("PUT /api/order HTTP/1.1\r\n" + own + "\r\n"), "405");
+  EXPECT_THAT(calls(), IsEmpty());
+  EXPECT_EQ(status_of(post(own + json, std::string(kMaxPostBytes, ' '))), "200");
+}
+
+TEST_F(Guards, NothingButTheEmbeddedFilesIsServed) {
+  for (const char* path : {"/../CMakeLists.txt", "/%2e%2e/CMakeLists.txt", "/main.ts"}) {
+    EXPECT_EQ(status_of(get(host, path)), "404") << path;
+  }
+  EXPECT_THAT(exchange({get(host + "Range: bytes=99999999-\r\n")}), Not(HasSubstr("HTTP/1.1 2")));
+}
+
+TEST_F(Guards, EveryAnswerHasThePolicyAndErrorsArePlainText) {
+  const std::string refusal = exchange({post(host + origin + json, "{}", "bad")});
+  EXPECT_THAT(refusal, EndsWith("<b>no</b>"));
+  EXPECT_THAT(refusal, HasSubstr("Content-Type: text/plain"));
+  for (const std::string& answer : {refusal, exchange({get(host)}), exchange({get("")})}) {
+    EXPECT_THAT(answer,
+                HasSubstr("Content-Security-Policy: default-src 'none'; script-src 'self';"));
+    EXPECT_THAT(answer, HasSubstr("frame-ancestors 'none'"));
+    EXPECT_THAT(answer, HasSubstr("X-Content-Type-Options: nosniff"));
+  }
+}
+
+TEST_F(Guards, ItListensOnLoopbackOnly) {
+  std::vector<std::uint32_t> bound;
+  for (int file = 0; file < 256; ++file) {
+    sockaddr_in address{};
+    socklen_t size = sizeof address;
+    if (getsockname(file, reinterpret_cast<sockaddr*>(&address), &size) == 0 &&
+        ntohs(address.sin_port) == server->port()) {
+      bound.push_back(ntohl(address.sin_addr.s_addr));
+    }
+  }
+  EXPECT_THAT(bound, ElementsAre(INADDR_LOOPBACK));
+}
+
+TEST_F(Guards, APortInUseIsAnErrorThatNamesIt) {
+  const auto second = PageServer::open(server->port(), nullptr);
+  ASSERT_FALSE(second);
+  EXPECT_EQ(second.error(),
+            "cannot serve the page on 127.0.0.1:" + port + ": Address already in use");
+}
+
+}  // namespace
+}  // namespace tickmarch::tools

@@ -1,0 +1,15 @@
+// The files of the page, which page.cmake embeds.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace tickmarch::tools {
+
+struct Asset {
+  std::string_view path, type, bytes;
+};
+
+std::span<const Asset> page_assets();
+
+}  // namespace tickmarch::tools

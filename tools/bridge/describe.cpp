@@ -1,0 +1,117 @@
+#include "tickmarch/tools/bridge/describe.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tickmarch/server/log/escape.h"
+#include "tickmarch/tools/bridge/fog.h"
+
+namespace tickmarch::tools {
+namespace {
+
+using server::json_text;
+
+double cells(Coord length) { return static_cast<double>(length) / kCell; }
+std::string number(std::int64_t value) { return std::to_string(value); }
+
+std::string describe_point(net::Point point) {
+  return fmt::format(R"({{"x":{},"y":{}}})", cells(point.x), cells(point.y));
+}
+
+std::string describe_weapon(const game::Rules& rules, const game::Weapon& weapon) {
+  std::string damage;
+  for (std::size_t type = 0; type < weapon.damage.size(); ++type) {
+    damage += fmt::format("{}[{},{}]", type == 0 ? "" : ",", json_text(rules.types[type].name),
+                          weapon.damage[type]);
+  }
+  return fmt::format(R"({{"range":{},"splash":{},"speed":{},"seconds":{},"damage":[{}]}})",
+                     cells(weapon.range), cells(weapon.splash), cells(weapon.projectile_speed),
+                     weapon.cooldown_ms / 1000.0, damage);
+}
+
+std::string describe_traits(const game::Rules& rules, std::string_view name) {
+  const std::optional<std::uint8_t> type = rules.type_named(name);
+  if (!type) return "null";
+  const game::Traits& traits = rules.traits[*type];
+  const auto name_of = [&](std::uint8_t other) { return json_text(rules.types[other].name); };
+  const maps::Costs& costs = rules.movement_classes[rules.types[*type].movement_class].costs;
+  std::string ground(maps::kGroundSymbols);
+  std::erase_if(ground, [&](char symbol) { return costs[symbol] == 0; });
+  return fmt::format(
+      R"({{"health":{},"armour":{},"cost":{},"seconds":{},"supply":{},"houses":{},"makes":{},)"
+      R"("needs":{},"carries":{},"depot":{},"gold":{},"ground":{},"weapon":{}}})",
+      traits.health, traits.armour, traits.cost, traits.time_ms / 1000.0, traits.supply,
+      traits.houses, json_list(traits.makes, name_of), json_list(traits.needs, name_of),
+      traits.carries, traits.depot, traits.gold, json_text(ground),
+      traits.weapon ? describe_weapon(rules, rules.weapons[*traits.weapon]) : "null");
+}
+
+}  // namespace
+
+std::string describe_numbers(std::span<const std::int32_t> numbers) {
+  return json_list(numbers, number);
+}
+
+std::string describe_match(const net::MatchInfo& match, const game::Rules& rules, int serial) {
+  const auto type = [&](const net::UnitType& one) {
+    return fmt::format(R"({{"name":{},"radius":{},"speed":{},"size":{},"flies":{},"traits":{}}})",
+                       json_text(one.name), cells(one.radius), cells(one.speed), one.size,
+                       one.flies, describe_traits(rules, one.name));
+  };
+  const auto player = [](const net::Player& one) {
+    return fmt::format(R"({{"name":{},"team":{},"bot":{}}})", json_text(one.name), one.team,
+                       one.bot);
+  };
+  return fmt::format(
+      R"({{"serial":{},"map":{},"width":{},"height":{},"ticksPerSecond":{},"speed":{},"mode":{},)"
+      R"("fog":{},"fogStride":{},"navmesh":{},"types":{},"fields":{},"playerFields":{},)"
+      R"("orders":{},"players":{},"starts":{}}})",
+      serial, json_text(match.map_name), match.width, match.height, match.ticks_per_second,
+      match.speed, json_text(match.mode), match.fog, Fog::stride_for(match), match.navmesh,
+      json_list(match.unit_types, type), json_list(match.field_names, json_text),
+      json_list(match.player_field_names, json_text), json_list(match.order_names, json_text),
+      json_list(match.players, player), json_list(match.starts, describe_point));
+}
+
+std::string describe_lobby(const net::Lobby& lobby) {
+  const auto seat = [](const net::LobbySeat& one) {
+    return fmt::format(
+        R"({{"taken":{},"bot":{},"name":{},"team":{},"ready":{},"connected":{},"pausesLeft":{}}})",
+        one.occupant != net::Occupant::Nobody, one.occupant == net::Occupant::Bot,
+        json_text(one.name), one.team, one.ready, one.connected, one.pauses_left);
+  };
+  return fmt::format(
+      R"({{"match":{},"mode":{},"map":{},"phase":{},"seats":{},"spectators":{},"remainingMs":{},)"
+      R"("pausedBy":{},"mayResume":{},"delaySeconds":{},"debug":{}}})",
+      json_text(lobby.match), json_text(lobby.mode), json_text(lobby.map_name),
+      json_text(name_of(lobby.phase)), json_list(lobby.seats, seat), lobby.spectators,
+      lobby.remaining_ms, lobby.paused_by, lobby.may_resume, lobby.spectator_delay_s, lobby.debug);
+}
+
+std::string describe_chat(net::Tick tick, const net::Chat& chat) {
+  return fmt::format(R"({{"kind":"chat","tick":{},"channel":{},"player":{},"name":{},"text":{}}})",
+                     tick, json_text(name_of(chat.channel)), chat.player, json_text(chat.name),
+                     json_text(chat.text));
+}
+
+std::string describe_notice(net::NoticeKind kind, const net::MatchInfo& match,
+                            std::span<const net::UnitId> units) {
+  constexpr std::array<std::string_view, 3> kBuiltIn = {"arrived", "gave_up", "removed"};
+  const auto value = static_cast<std::size_t>(kind), own = value - net::kFirstOwnKind;
+  std::string_view name = value < kBuiltIn.size() ? kBuiltIn[value] : "unknown";
+  if (own < match.notice_names.size()) name = match.notice_names[own];
+  return fmt::format(R"({{"kind":"notice","name":{},"own":{},"units":{}}})", json_text(name),
+                     value >= net::kFirstOwnKind, json_list(units, number));
+}
+
+std::string describe_inspection(const net::Inspection& inspection) {
+  return fmt::format(
+      R"({{"tick":{},"queueDepth":{},"oldestWait":{},"tickMicroseconds":{},"unit":{},)"
+      R"("pathState":{},"moveState":{},"corners":{},"route":{}}})",
+      inspection.tick, inspection.queue_depth, inspection.oldest_wait_ticks, inspection.tick_us,
+      inspection.unit, json_text(inspection.path_state), json_text(inspection.move_state),
+      json_list(inspection.corners, describe_point), json_list(inspection.route, describe_point));
+}
+
+}  // namespace tickmarch::tools

@@ -1,0 +1,65 @@
+#include "tickmarch/tools/bridge/fog.h"
+
+namespace tickmarch::tools {
+namespace {
+
+constexpr int kMaxSide = 512;
+
+}  // namespace
+
+std::uint8_t team_of(const net::MatchInfo& match, net::PlayerId player) {
+  if (player == 0 || player == net::kNeutral) return 0;
+  return player <= match.players.size() ? match.players[player - 1].team : player;
+}
+
+CellRect footprint_of(const net::UnitType& type, const UnitRows::Row& unit) {
+  const int size = std::clamp(type.size, 1, sim::kMaxStructureSize);
+  return sim::footprint_of({.size = size}, {unit.x, unit.y});
+}
+
+int Fog::stride_for(const net::MatchInfo& match) {
+  return std::max(1, (std::max(match.width, match.height) + kMaxSide - 1) / kMaxSide);
+}
+
+Fog::Fog(const net::MatchInfo& match, const maps::Terrain& terrain,
+         const game::Elevations& elevations)
+    : match_(match), horizons_(terrain, elevations), sight_(match.width, match.height) {}
+
+void Fog::look(const UnitRows& units, std::uint8_t team) {
+  sight_.clear();
+  for (std::size_t index = 0; index < units.size(); ++index) {
+    const UnitRows::Row unit = units[index];
+    if (team_of(match_, unit.player) != team) continue;
+    const net::UnitType& type = match_.unit_types[unit.type];
+    const Vec2 at{std::clamp(unit.x, 0, match_.width * kCell - 1),
+                  std::clamp(unit.y, 0, match_.height * kCell - 1)};
+    sight_.add(horizons_, at, std::clamp(type.sight, 0, sim::kMaxSight), type.flies);
+  }
+}
+
+bool Fog::sees(const UnitRows::Row& unit) const {
+  const net::UnitType& type = match_.unit_types[unit.type];
+  if (type.size <= 0) return sight_.sees(cell_of({unit.x, unit.y}), type.flies);
+  const CellRect cells = footprint_of(type, unit);
+  for (int y = cells.low.y; y <= cells.high.y; ++y) {
+    for (int x = cells.low.x; x <= cells.high.x; ++x) {
+      if (sight_.sees({x, y})) return true;
+    }
+  }
+  return false;
+}
+
+Section Fog::section() const {
+  const int stride = stride_for(match_);
+  std::string bits;
+  std::size_t count = 0;
+  for (int y = 0; y < match_.height; y += stride) {
+    for (int x = 0; x < match_.width; x += stride, ++count) {
+      if (count % 8 == 0) bits += '\0';
+      if (sight_.sees({x, y})) bits.back() = static_cast<char>(bits.back() | 1 << count % 8);
+    }
+  }
+  return Section(std::move(bits));
+}
+
+}  // namespace tickmarch::tools

@@ -1,0 +1,33 @@
+// What a team sees, worked out again from where its units stand. It is only for drawing: the
+// server decides which units a player gets.
+#pragma once
+
+#include "tickmarch/server/game/sight.h"
+#include "tickmarch/tools/bridge/packet.h"
+
+namespace tickmarch::tools {
+
+std::uint8_t team_of(const net::MatchInfo& match, net::PlayerId player);
+CellRect footprint_of(const net::UnitType& type, const UnitRows::Row& unit);
+
+class Fog {
+ public:
+  // On a large map, only every so many cells are drawn.
+  static int stride_for(const net::MatchInfo& match);
+
+  // Keeps a reference to the match. Make a new one when the terrain changes.
+  Fog(const net::MatchInfo& match, const maps::Terrain& terrain,
+      const game::Elevations& elevations);
+
+  void look(const UnitRows& units, std::uint8_t team);
+  bool sees(const UnitRows::Row& unit) const;
+  // A bit for each cell that is drawn, row by row and from the lowest.
+  Section section() const;
+
+ private:
+  const net::MatchInfo& match_;
+  server::Horizons horizons_;
+  server::Sight sight_;
+};
+
+}  // namespace tickmarch::tools

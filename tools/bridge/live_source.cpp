@@ -1,0 +1,260 @@
+// A match on a server, joined like any other client.
+#include <fmt/core.h>
+
+#include <cmath>
+#include <deque>
+
+#include "tickmarch/server/log/escape.h"
+#include "tickmarch/server/scenario/json.h"
+#include "tickmarch/server/scenario/order_json.h"
+#include "tickmarch/tools/bridge/board.h"
+#include "tickmarch/tools/bridge/describe.h"
+#include "tickmarch/tools/bridge/source.h"
+
+namespace tickmarch::tools {
+namespace {
+
+using namespace std::chrono_literals;
+using server::Json;
+using server::json_text;
+
+constexpr std::size_t kMaxNews = 1024, kMaxChatKept = 100;
+constexpr auto kInspectEvery = 200ms;
+
+// Indexed by net::RequestKind and by net::ClientState.
+constexpr std::array<std::string_view, 10> kRequestNames = {
+    "ready",     "unready", "setTeam", "takeSeat",  "addBot",
+    "removeBot", "pause",   "resume",  "chatToAll", "chatToTeam"};
+constexpr std::array<std::string_view, 4> kStateNames = {"connecting", "joined", "reconnecting",
+                                                         "closed"};
+
+std::uint8_t read_byte(const Json& json) {
+  return static_cast<std::uint8_t>(json.integer(0, UINT8_MAX));
+}
+
+net::Order read_order(const Json& json) {
+  json.allow_keys({"kind", "units", "to", "target", "queued", "type"});
+  net::Order order{.kind = static_cast<net::OrderKind>(json["kind"].integer(0, UINT16_MAX))};
+  for (const Json& unit : json["units"].items(net::kMaxUnits)) {
+    order.units.push_back(read_unsigned(unit));
+  }
+  if (const auto to = json.find("to")) {
+    const Place place = server::read_place(*to);
+    order.to = {place.at.x, place.at.y, place.height};
+  }
+  const auto target = json.find("target");
+  order.target = target ? read_unsigned(*target) : net::kNoUnit;
+  if (const auto queued = json.find("queued")) order.queued = queued->boolean();
+  if (const auto type = json.find("type")) order.data = {read_byte(*type)};
+  return order;
+}
+
+net::Request read_request(const Json& json) {
+  json.allow_keys({"kind", "seat", "team", "text"});
+  net::Request request{.kind = static_cast<net::RequestKind>(json["kind"].one_of(kRequestNames))};
+  if (const auto seat = json.find("seat")) request.seat = read_byte(*seat);
+  if (const auto team = json.find("team")) request.team = read_byte(*team);
+  if (const auto text = json.find("text")) request.text = text->text();
+  return request;
+}
+
+class LiveSource final : public Source {
+ public:
+  LiveSource(std::string address, net::ClientOptions options)
+      : address_(std::move(address)), options_(std::move(options)) {}
+
+  Result<void> connect() {
+    auto client = net::UdpClient::connect(address_, options_);
+    if (!client) return fail(client.error());
+    client_ = std::move(*client);
+    options_.ticket.clear();
+    left_.clear();
+    forget_match();
+    return {};
+  }
+
+  Result<void> wait_to_join(const std::atomic<bool>& stop) {
+    while (!stop && client_->state() == net::ClientState::Connecting) client_->poll(25ms);
+    pump();
+    if (client_->state() == net::ClientState::Closed) return fail("cannot join: " + left_);
+    return {};
+  }
+
+  void pump() override {
+    client_->poll();
+    for (net::Event event; client_->next_event(event);) take(event);
+  }
+
+  void write(Packet& packet, const Ask& ask) override {
+    pump();
+    const net::Seat seat = client_->seat();
+    packet.add("status", Section(fmt::format(
+                             R"({{"state":"{}","player":{},"team":{},"left":{},"result":{}}})",
+                             kStateNames[static_cast<int>(client_->state())], seat.player,
+                             seat.team, json_text(left_), result_ ? json_text(*result_) : "null")));
+    packet.add("lobby", Section(describe_lobby(client_->lobby())));
+    packet.add("chat", Section(json_list(chat_, std::identity())));
+    if (board_) {
+      write_match(packet, ask);
+    } else {
+      packet.add("match", Section("null"));
+    }
+  }
+
+  Result<void> command(std::string_view name, const Json& json) override {
+    if (name == "rejoin") {
+      return client_->state() == net::ClientState::Closed ? connect() : fail("already joined");
+    }
+    if (name != "order" && name != "request") return Source::command(name, json);
+    const Result<void> sent = name == "request" ? client_->request(read_request(json))
+                                                : client_->order(read_order(json)).map([](auto) {});
+    pump();
+    return sent;
+  }
+
+ private:
+  void forget_match() {
+    board_.reset();
+    result_.reset();
+    secret_unit_ = net::kNoUnit;
+    units_ = UnitRows();
+    player_fields_ = "[]";
+  }
+
+  void take(const net::Event& event) {
+    using enum net::EventKind;
+    switch (event.kind) {
+      case LobbyChanged:
+        if (client_->lobby().phase == net::Phase::Lobby) forget_match();
+        return;
+      case Synced:
+        return show_match();
+      case TerrainChanged:
+        terrain_changed_ = true;
+        return;
+      case Refused:
+        if (event.request == net::RequestKind::Inspect) {
+          secret_unit_ = inspected_unit_;
+          return;
+        }
+        [[fallthrough]];
+      case Rejected:
+        return tell(fmt::format(R"({{"kind":"rejected","text":{}}})", json_text(event.text)));
+      case Notice:
+        return tell(describe_notice(event.notice, client_->match(), event.units));
+      case Chat:
+        if (chat_.size() == kMaxChatKept) chat_.pop_front();
+        return chat_.push_back(
+            describe_chat(event.tick, {event.channel, event.player, event.name, event.text}));
+      case MatchEnded:
+        result_ = event.text;
+        return;
+      case Left:
+        left_ = event.text;
+        return;
+      default:
+        return;
+    }
+  }
+
+  void show_match() {
+    const net::MatchInfo& match = client_->match();
+    terrain_changed_ = true;
+    if (board_ && !result_ && board_->match() == match) return;  // after a lost connection
+    forget_match();
+    maps::Map map{.terrain = maps::Terrain(match.width, match.height)};
+    if (client_->terrain().size() != map.terrain.cells().size()) return;
+    std::ranges::copy(client_->terrain(), map.terrain.cells().begin());
+    board_.emplace(match, std::move(map), ++matches_);
+  }
+
+  void tell(std::string news) {
+    if (news_.size() == kMaxNews) news_.pop_front();
+    news_.push_back(std::move(news));
+    ++news_end_;
+  }
+
+  // While the connection is lost, and after the end, the page keeps the last that was known.
+  void catch_up() {
+    const net::MatchInfo& match = board_->match();
+    if (!client_->synced() || client_->match() != match) return;
+    if (std::exchange(terrain_changed_, false)) board_->set_terrain(client_->terrain());
+    tick_ = client_->render_tick();
+    client_->smooth_units_at(tick_, smooth_);
+    units_ = UnitRows(match.field_names.size());
+    const auto fixed = [](float cells) { return static_cast<Coord>(std::lround(cells * kCell)); };
+    for (const net::Unit& unit : smooth_) {
+      const auto row = units_.add({unit.id, fixed(unit.x), fixed(unit.y), unit.player, unit.type});
+      const auto fields = client_->fields(unit.id);
+      if (fields.size() == row.size()) std::ranges::copy(fields, row.begin());
+    }
+    net::PlayerId player = 0;
+    player_fields_ = json_list(match.players, [&](const net::Player&) {
+      return describe_numbers(client_->player_fields(++player));
+    });
+  }
+
+  void write_match(Packet& packet, const Ask& ask) {
+    catch_up();
+    client_->set_camera(ask.camera);
+    const bool watches = client_->seat().player == 0;
+    UnitRows shown = units_;
+    board_->look(shown, watches ? ask.team : client_->seat().team, static_cast<net::Tick>(tick_));
+    if (watches) shown.keep([&](const UnitRows::Row& unit) { return board_->shows(unit); });
+    board_->write(packet, ask, shown);
+
+    const bool inspects = ask.debug && client_->lobby().debug;
+    if (const auto now = std::chrono::steady_clock::now(); inspects && now >= next_inspection_) {
+      next_inspection_ = now + kInspectEvery;
+      inspected_unit_ = ask.unit == secret_unit_ ? net::kNoUnit : ask.unit;
+      (void)client_->request({.kind = net::RequestKind::Inspect, .unit = inspected_unit_});
+    }
+    // A page that has just opened has no use for old news.
+    const std::size_t fresh =
+        ask.news_from == 0 ? 0 : std::min<std::size_t>(news_end_ - ask.news_from, news_.size());
+    const net::LinkStats link = client_->link();
+    packet.add("frame",
+               Section(fmt::format(
+                   R"({{"tick":{},"playerFields":{},"news":{},"newsEnd":{},"inspection":{},)"
+                   R"("link":{{"roundTripMs":{},"loss":{},"sent":{},"received":{}}}}})",
+                   tick_, player_fields_,
+                   json_list(std::ranges::subrange(news_.end() - static_cast<std::ptrdiff_t>(fresh),
+                                                   news_.end()),
+                             std::identity()),
+                   news_end_, inspects ? describe_inspection(client_->inspection()) : "null",
+                   link.round_trip_ms, link.loss, link.bytes_sent, link.bytes_received)));
+  }
+
+  std::string address_;
+  net::ClientOptions options_;
+  std::unique_ptr<net::UdpClient> client_;
+  std::string left_;
+  std::deque<std::string> news_, chat_;
+  std::uint32_t news_end_ = 1;
+  std::chrono::steady_clock::time_point next_inspection_;
+  net::UnitId inspected_unit_ = net::kNoUnit;
+  net::UnitId secret_unit_ = net::kNoUnit;  // the last that the server would not tell of
+
+  int matches_ = 0;
+  std::optional<Board> board_;
+  std::optional<std::string> result_;
+  bool terrain_changed_ = false;
+  double tick_ = 0;
+  std::vector<net::Unit> smooth_;
+  UnitRows units_;
+  std::string player_fields_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Source>> live_source(const std::string& address,
+                                            const net::ClientOptions& options,
+                                            const std::atomic<bool>& stop) {
+  auto source = std::make_unique<LiveSource>(address, options);
+  const Result<void> joined =
+      source->connect().and_then([&] { return source->wait_to_join(stop); });
+  if (!joined) return fail(joined.error());
+  return source;
+}
+
+}  // namespace tickmarch::tools

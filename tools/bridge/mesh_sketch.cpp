@@ -1,0 +1,43 @@
+#include "tickmarch/tools/bridge/mesh_sketch.h"
+
+#include "tickmarch/sim/path/mesh/mesh_navigator.h"
+
+namespace tickmarch::tools {
+namespace {
+
+Section draw(maps::Map& map, const sim::Profile& profile, const std::vector<maps::Edit>& edits) {
+  const std::span profiles(&profile, 1);
+  auto navigator = sim::make_mesh_navigator(map, profiles);
+  if (!navigator && sim::bake_navmesh(map, profiles)) {
+    navigator = sim::make_mesh_navigator(map, profiles);
+  }
+  if (!navigator) return {};
+  for (const maps::Edit& edit : edits) {
+    if (map.terrain.contains(edit.cells)) (*navigator)->edit(edit);
+  }
+  while (!(*navigator)->ready()) (*navigator)->repair(sim::kDefaultPathBudget);
+
+  std::vector<std::int32_t> words;
+  for (const std::vector<Place>& polygon : sim::mesh_outlines(**navigator, 0)) {
+    words.push_back(static_cast<std::int32_t>(polygon.size()));
+    for (const Place& corner : polygon) words.insert(words.end(), {corner.at.x, corner.at.y});
+  }
+  return Section::of<std::int32_t>(words);
+}
+
+}  // namespace
+
+const Section& MeshSketch::section(const sim::Profile& profile, std::vector<maps::Edit> edits) {
+  if (drawing_.valid() && drawing_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+    section_ = drawing_.get();
+  }
+  if (!drawing_.valid() && (profile != profile_ || edits != edits_)) {
+    profile_ = profile;
+    edits_ = std::move(edits);
+    drawing_ = std::async(std::launch::async,
+                          [map = map_, profile, all = edits_] { return draw(*map, profile, all); });
+  }
+  return section_;
+}
+
+}  // namespace tickmarch::tools

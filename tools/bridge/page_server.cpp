@@ -1,0 +1,192 @@
+#include "tickmarch/tools/bridge/page_server.h"
+
+#include <fmt/core.h>
+#include <httplib.h>
+
+#include <charconv>
+#include <future>
+#include <optional>
+#include <thread>
+
+#include "tickmarch/tools/bridge/assets.h"
+
+namespace tickmarch::tools {
+namespace {
+
+using namespace std::chrono_literals;
+using httplib::Request;
+using httplib::Response;
+
+constexpr const char* kLoopback = "127.0.0.1";
+constexpr std::size_t kThreads = 12;  // a browser opens up to six connections, some in advance
+constexpr std::time_t kTimeoutSeconds = 5;
+constexpr int kDefaultHttpPort = 80;
+constexpr const char* kPolicy =
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'";
+
+struct Refusal {
+  int status;
+  std::string why;
+};
+
+// Any other name may be a stranger's, made to point here.
+bool is_own_host(std::string_view host, int port) {
+  const std::string suffix = fmt::format(":{}", port);
+  if (host.ends_with(suffix)) {
+    host.remove_suffix(suffix.size());
+  } else if (port != kDefaultHttpPort) {
+    return false;
+  }
+  return host == kLoopback || host == "localhost";
+}
+
+std::optional<Refusal> vet_body(const Request& request) {
+  // No form can send this type, and no script of another origin without asking first.
+  if (request.get_header_value("Content-Type") != "application/json") {
+    return Refusal{415, "the body must be application/json"};
+  }
+  // The library's own limit covers neither chunks nor what it inflates.
+  if (request.has_header("Content-Encoding")) return Refusal{415, "the body must not be encoded"};
+  const std::string length = request.get_header_value("Content-Length");
+  std::uint64_t bytes = 0;
+  const auto [end, error] = std::from_chars(length.data(), length.data() + length.size(), bytes);
+  if (request.has_header("Transfer-Encoding") || error != std::errc() ||
+      end != length.data() + length.size()) {
+    return Refusal{411, "the body must have a Content-Length"};
+  }
+  if (bytes <= kMaxPostBytes) return std::nullopt;
+  return Refusal{413, fmt::format("the body is longer than {} bytes", kMaxPostBytes)};
+}
+
+std::optional<Refusal> vet(const Request& request, int port) {
+  const std::string host = request.get_header_value("Host");
+  if (request.get_header_value_count("Host") != 1 || !is_own_host(host, port)) {
+    return Refusal{403, fmt::format("this page is only at http://{}:{}/", kLoopback, port)};
+  }
+  const bool posts = request.method == "POST";
+  if ((posts || request.has_header("Origin")) &&
+      request.get_header_value("Origin") != "http://" + host) {
+    return Refusal{403, "requests from other origins are refused"};
+  }
+  if (request.has_header("Range")) return Refusal{400, "ranges are not served"};
+  if (posts) return vet_body(request);
+  if (request.method != "GET" && request.method != "HEAD") {
+    return Refusal{405, "only GET, HEAD and POST are served"};
+  }
+  if (request.has_header("Content-Length") || request.has_header("Transfer-Encoding")) {
+    return Refusal{400, "only a POST may have a body"};
+  }
+  return std::nullopt;
+}
+
+void refuse(Response& response, const Refusal& refusal) {
+  response.status = refusal.status;
+  response.set_content(refusal.why, "text/plain; charset=utf-8");
+}
+
+void serve_asset(const Request& request, Response& response) {
+  for (const Asset& asset : page_assets()) {
+    if (asset.path != request.path) continue;
+    // Given as a string, it would be compressed, which takes far longer than sending it.
+    return response.set_content_provider(
+        asset.bytes.size(), std::string(asset.type),
+        [bytes = asset.bytes](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
+          const std::string_view part = bytes.substr(offset, length);
+          return sink.write(part.data(), part.size());
+        });
+  }
+  refuse(response, {404, "there is no such file"});
+}
+
+}  // namespace
+
+struct PageServer::Parts {
+  void call(const Request& request, Response& response) {
+    const std::lock_guard lock(mutex);
+    if (!api) return refuse(response, {503, "the program is ending"});
+    const Result<std::string> answer = api(request.matches[1].str(), request.body);
+    if (!answer) return refuse(response, {400, answer.error()});
+    response.set_content(*answer, "application/octet-stream");
+  }
+
+  httplib::Server server;
+  int port = 0;
+  std::mutex mutex;
+  Api api;
+  std::thread thread;
+  std::promise<void> ending;
+  std::future<void> ended = ending.get_future();
+};
+
+Result<std::unique_ptr<PageServer>> PageServer::open(int port, Api api) {
+  auto parts = std::make_shared<Parts>();
+  parts->api = std::move(api);
+  httplib::Server& server = parts->server;
+  server.set_pre_routing_handler([self = parts.get()](const Request& request, Response& response) {
+    using enum httplib::Server::HandlerResponse;
+    if (const auto refusal = vet(request, self->port)) {
+      refuse(response, *refusal);
+    } else if (request.method != "POST") {
+      serve_asset(request, response);
+    } else {
+      return Unhandled;
+    }
+    return Handled;
+  });
+  server.Post("/api/([a-z]{1,16})",
+              [self = parts.get()](const Request& request, Response& response) {
+                self->call(request, response);
+              });
+  server.set_default_headers({{"Content-Security-Policy", kPolicy},
+                              {"Cross-Origin-Opener-Policy", "same-origin"},
+                              {"Cross-Origin-Resource-Policy", "same-origin"},
+                              {"X-Content-Type-Options", "nosniff"},
+                              {"Cache-Control", "no-store"}});
+  server.new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
+  // On a kept connection, the unread body of a refused request would be taken for the next one.
+  server.set_keep_alive_max_count(1);
+  server.set_keep_alive_timeout(kTimeoutSeconds);
+  server.set_read_timeout(kTimeoutSeconds);
+  server.set_write_timeout(kTimeoutSeconds);
+  server.set_tcp_nodelay(true);
+  // The library's own choice, SO_REUSEPORT, would share a port that is in use.
+  server.set_socket_options([](auto socket) {
+    const int yes = 1;
+    setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+  });
+
+  parts->port = port == 0 ? server.bind_to_any_port(kLoopback) : port;
+  if (parts->port < 0 || (port != 0 && !server.bind_to_port(kLoopback, port))) {
+    return fail(fmt::format("cannot serve the page on {}:{}: {}", kLoopback, port,
+                            std::generic_category().message(errno)));
+  }
+  parts->thread = std::thread([parts] {
+    parts->server.listen_after_bind();
+    parts->ending.set_value();
+  });
+  // stop() does nothing to a server that is not yet running.
+  while (!server.is_running() && parts->ended.wait_for(1ms) != std::future_status::ready) {
+  }
+  auto opened = std::make_unique<PageServer>();
+  opened->parts_ = std::move(parts);
+  return opened;
+}
+
+PageServer::~PageServer() {
+  {
+    const std::lock_guard lock(parts_->mutex);
+    parts_->api = nullptr;
+  }
+  parts_->server.stop();
+  // A connection that the browser opened in advance must not hold up exit.
+  const bool ended = parts_->ended.wait_for(500ms) == std::future_status::ready;
+  ended ? parts_->thread.join() : parts_->thread.detach();
+}
+
+int PageServer::port() const { return parts_->port; }
+
+std::string PageServer::url() const { return fmt::format("http://{}:{}/", kLoopback, port()); }
+
+}  // namespace tickmarch::tools

@@ -1,0 +1,212 @@
+// A replay. The page keeps the playhead, and names the tick that it wants.
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "tickmarch/server/hosting/wire.h"
+#include "tickmarch/server/log/escape.h"
+#include "tickmarch/server/replay/players.h"
+#include "tickmarch/tools/bridge/board.h"
+#include "tickmarch/tools/bridge/describe.h"
+#include "tickmarch/tools/bridge/rerun.h"
+#include "tickmarch/tools/bridge/source.h"
+
+namespace tickmarch::tools {
+namespace {
+
+using server::json_text;
+using server::NoteKind;
+
+// A longer way is a seek, and what happened on it is not shown.
+constexpr net::Tick kMaxPlayedTicks = 64;
+
+net::MatchInfo match_of(const server::ReplayStart& start, const server::ReplaySummary& summary) {
+  net::MatchInfo match = server::match_info(*start.scenario, start.mode, start.player_count);
+  for (const server::ReplaySeat& seat : summary.players) {
+    if (seat.player == 0 || seat.player > match.players.size()) continue;
+    match.players[seat.player - 1].name = seat.name;
+    match.players[seat.player - 1].bot = seat.bot;
+  }
+  return match;
+}
+
+bool is_chat(const server::Note& note) {
+  return note.kind == NoteKind::Chat || note.kind == NoteKind::TeamChat;
+}
+
+std::string describe_chats(std::vector<server::Note> notes) {
+  std::erase_if(notes, std::not_fn(is_chat));
+  return json_list(notes, [](const server::Note& note) {
+    using enum net::Channel;
+    net::Channel channel = note.name.empty() && note.player == 0 ? Announcement : All;
+    if (note.kind == NoteKind::TeamChat) channel = note.player == 0 ? Spectators : Team;
+    return describe_chat(note.tick, {channel, note.player, note.name, note.text});
+  });
+}
+
+std::string describe_replay(const server::Replay& replay, const server::ReplaySummary& summary,
+                            const server::Timeline& timeline) {
+  const game::ModeInfo& mode = replay.start()->mode;
+  const auto moment = [&](const server::Timeline::Point& point) {
+    std::vector<std::span<const std::int32_t>> rows;
+    const std::size_t width = mode.player_fields.size();
+    for (std::size_t at = 0; width > 0 && at + width <= point.player_fields.size(); at += width) {
+      rows.push_back(std::span(point.player_fields).subspan(at, width));
+    }
+    return fmt::format(R"({{"tick":{},"playerFields":{},"removed":{}}})", point.tick,
+                       json_list(rows, describe_numbers),
+                       std::reduce(point.removed.begin(), point.removed.end()));
+  };
+  std::vector<std::string> marks;
+  const auto mark = [&](net::Tick tick, std::string_view kind, int player) {
+    marks.push_back(
+        fmt::format(R"({{"tick":{},"kind":{},"player":{}}})", tick, json_text(kind), player));
+  };
+  for (const server::Note& note : timeline.notes) {
+    if (note.tick == 0 && !is_chat(note)) continue;  // the seats
+    mark(note.tick, is_chat(note) ? "chat" : name_of(note.kind), note.player);
+  }
+  for (const auto& [tick, event] : timeline.notices) {
+    mark(tick, server::name_of(event.kind, mode), event.player);
+  }
+  const server::ReplayEnd end = summary.end.value_or(server::ReplayEnd{"the replay is cut short"});
+  return fmt::format(R"({{"lastTick":{},"result":{},"damage":{},"moments":{},"marks":{}}})",
+                     replay.last_tick(),
+                     json_text(end.result_json.empty() ? end.reason : end.result_json),
+                     json_list(summary.damage, json_text), json_list(timeline.points, moment),
+                     json_list(marks, std::identity()));
+}
+
+class ReplaySource final : public Source {
+ public:
+  ReplaySource(std::filesystem::path file, server::Replay replay,
+               const server::ReplaySummary& summary)
+      : file_(std::move(file)),
+        replay_(std::move(replay)),
+        board_(match_of(start(), summary), start().scenario->setup.map, 1) {
+    const server::Timeline timeline = replay_.timeline();
+    overview_ = Section(describe_replay(replay_, summary, timeline));
+    chat_ = Section(describe_chats(timeline.notes));
+    board_.set_elevations(start().scenario->rules->elevations);
+  }
+
+  // Past damage at the end, it stays on the last tick that could be shown.
+  bool seek(net::Tick tick) {
+    const net::Tick shown = track_.tick();
+    if (!track_.seek(tick)) {
+      ground_changed_ = true;
+      track_.seek(shown);
+      return false;
+    }
+    ground_changed_ = ground_changed_ || !track_.ground_changes().empty();
+    return true;
+  }
+
+  void write(Packet& packet, const Ask& ask) override {
+    const std::vector<net::UnitId> removed = play_to(ask);
+    if (std::exchange(ground_changed_, false)) board_.set_terrain(track_.ground().cells());
+    const UnitRows units = units_seen_by(board_.match().fog ? ask.team : 0);
+    board_.look(units, ask.team, track_.tick());
+    packet.add("replay", overview_);
+    packet.add("chat", chat_);
+    board_.write(packet, ask, units);
+
+    sim::PlayerId player = 0;
+    const std::string fields = json_list(board_.match().players, [&](const net::Player&) {
+      return describe_numbers(track_.player_fields(++player));
+    });
+    packet.add("frame",
+               Section(fmt::format(
+                   R"({{"tick":{},"playerFields":{},"news":[{}],"newsEnd":{},{}}})", track_.tick(),
+                   fields, describe_notice(net::NoticeKind::Removed, board_.match(), removed),
+                   track_.tick() + 1, ask.debug ? inspect(ask.unit) : kNoInspection)));
+  }
+
+ private:
+  static constexpr const char* kNoInspection = R"("inspection":null)";
+
+  const server::ReplayStart& start() const { return *replay_.start(); }
+
+  // Returns the units that were removed on the way.
+  std::vector<net::UnitId> play_to(const Ask& ask) {
+    const net::Tick wanted = std::min(ask.tick, replay_.last_tick());
+    std::vector<net::UnitId> removed;
+    if (ask.news_from != track_.tick() + 1 || wanted - track_.tick() > kMaxPlayedTicks) {
+      seek(wanted);
+      return removed;
+    }
+    while (track_.tick() < wanted && seek(track_.tick() + 1)) {
+      for (const game::Event& event : track_.events()) {
+        if (event.kind == game::EventKind::Removed) removed.push_back(event.unit);
+      }
+    }
+    return removed;
+  }
+
+  UnitRows units_seen_by(std::uint8_t team) const {
+    const server::UnitTable units = track_.units();
+    UnitRows rows(units.fields.size());
+    for (std::uint32_t slot = 0; slot < units.size(); ++slot) {
+      const sim::PlayerId player = units.player[slot];
+      const bool seen =
+          team == 0 || player == sim::kNeutral || (units.seen_by[slot] >> (team - 1) & 1) != 0;
+      if (player == 0 || !seen) continue;
+      const auto row =
+          rows.add({units.id(slot), units.x[slot], units.y[slot], player, units.type[slot]});
+      for (std::size_t field = 0; field < row.size(); ++field)
+        row[field] = units.fields[field][slot];
+    }
+    return rows;
+  }
+
+  std::string inspect(net::UnitId unit) {
+    const Result<net::Inspection> simulated = rerun(unit);
+    if (simulated) return R"("inspection":)" + describe_inspection(*simulated);
+
+    // The track has the states, whichever simulation wrote it.
+    net::Inspection states{.tick = track_.tick()};
+    const server::UnitTable units = track_.units();
+    const auto name = [](const std::vector<std::string>& names, auto state) {
+      const auto index = static_cast<std::size_t>(state);
+      return index < names.size() ? names[index] : "unknown";
+    };
+    if (const std::uint32_t slot = game::slot_of(unit); slot < units.size()) {
+      states.unit = units.id(slot);
+      states.path_state = name(start().state_names.path, units.path_state[slot]);
+      states.move_state = name(start().state_names.move, units.move_state[slot]);
+    }
+    return fmt::format(R"("inspection":{},"shortfall":{})", describe_inspection(states),
+                       json_text(simulated.error()));
+  }
+
+  Result<net::Inspection> rerun(net::UnitId unit) {
+    if (!rerun_) {
+      Result<server::Replay> again = server::Replay::open(file_);
+      if (!again) return fail(again.error());
+      rerun_.emplace(std::move(*again));
+    }
+    return rerun_->inspect(track_.tick(), unit);
+  }
+
+  std::filesystem::path file_;
+  server::Replay replay_;
+  server::TrackPlayer track_{replay_};
+  Board board_;
+  Section overview_, chat_;
+  bool ground_changed_ = true;
+  std::optional<Rerun> rerun_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Source>> replay_source(const std::filesystem::path& file) {
+  Result<server::Replay> replay = server::Replay::open(file);
+  if (!replay) return fail(replay.error());
+  if (!replay->start()) return fail(file.string() + ": the map and the units are missing");
+  const server::ReplaySummary summary = replay->summarise();
+  auto source = std::make_unique<ReplaySource>(file, std::move(*replay), summary);
+  if (!source->seek(0)) return fail(file.string() + ": it has no tick that can be shown");
+  return source;
+}
+
+}  // namespace tickmarch::tools

@@ -1,0 +1,89 @@
+#include "tickmarch/tools/bridge/rerun.h"
+
+#include <fmt/core.h>
+
+#include "tickmarch/server/replay/players.h"
+
+namespace tickmarch::tools {
+namespace {
+
+constexpr net::Tick kTicksKept = 1200;
+constexpr net::Tick kMaxLagTicks = 40;
+
+net::Inspection inspection_of(const server::Simulation& simulation, net::UnitId unit) {
+  const sim::PathStats stats = simulation.world().path_stats();
+  net::Inspection inspection{.tick = simulation.tick(),
+                             .queue_depth = stats.queue_depth,
+                             .oldest_wait_ticks = stats.oldest_wait_ticks};
+  if (!simulation.game().alive(unit)) return inspection;
+  const auto found = simulation.world().inspect(game::slot_of(unit));
+  inspection.unit = unit;
+  inspection.path_state = name_of(found.path_state);
+  inspection.move_state = name_of(found.move_state);
+  for (const Vec2 corner : found.corners) inspection.corners.push_back({corner.x, corner.y});
+  for (const Place& place : found.route) inspection.route.push_back({place.at.x, place.at.y});
+  return inspection;
+}
+
+}  // namespace
+
+Rerun::Rerun(server::Replay replay) : replay_(std::move(replay)) {
+  thread_ = std::thread([this] {
+    const Result<void> ended = simulate();
+    const std::lock_guard lock(mutex_);
+    if (!ended) fault_ = ended.error();
+  });
+}
+
+Rerun::~Rerun() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  wanted_changed_.notify_one();
+  thread_.join();
+}
+
+Result<net::Inspection> Rerun::inspect(net::Tick tick, net::UnitId unit) {
+  const std::lock_guard lock(mutex_);
+  if (unit != wanted_unit_) recent_.clear();
+  wanted_tick_ = tick;
+  wanted_unit_ = unit;
+  wanted_changed_.notify_one();
+  if (auto found = recent_.upper_bound(tick);
+      found != recent_.begin() && (--found)->first + kMaxLagTicks >= tick) {
+    return found->second;
+  }
+  if (!fault_.empty()) return fail("No routes: " + fault_);
+  return fail(fmt::format("Simulating: tick {} of {}", std::min(reached_, tick), tick));
+}
+
+Result<void> Rerun::simulate() {
+  using Clock = std::chrono::steady_clock;
+  Result<server::LogPlayer> player = server::LogPlayer::create(replay_);
+  if (!player) return fail(player.error());
+  Clock::duration took{};
+  for (std::unique_lock lock(mutex_); !stopping_;) {
+    reached_ = player->simulation().tick();
+    if (reached_ + kTicksKept >= wanted_tick_ && !recent_.contains(reached_)) {
+      recent_.erase(recent_.begin(),
+                    recent_.lower_bound(reached_ - std::min(reached_, kTicksKept)));
+      net::Inspection& kept = recent_[reached_] = inspection_of(player->simulation(), wanted_unit_);
+      kept.tick_us = static_cast<std::uint32_t>(took / std::chrono::microseconds(1));
+    }
+    if (recent_.contains(wanted_tick_)) {
+      wanted_changed_.wait(lock);
+      continue;
+    }
+    const net::Tick next = wanted_tick_ < reached_ ? 0 : reached_ + 1;
+    if (next == 0) recent_.clear();
+    lock.unlock();
+    const Clock::time_point started = Clock::now();
+    if (Result<void> sought = player->seek(next); !sought) return sought;
+    took = next == 0 ? Clock::duration() : Clock::now() - started;
+    lock.lock();
+  }
+  return {};
+}
+
+}  // namespace tickmarch::tools

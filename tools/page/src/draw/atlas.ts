@@ -1,0 +1,56 @@
+// Packs art into a few large pictures. Each piece is drawn afresh for each size that it is shown
+// at, so that it stays sharp and its outline stays visible.
+import { type Pen, Picture, type Sprite } from "./painter.ts";
+
+const SIDE = 1024;
+const GAP = 2;
+const SIZES = [6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256];
+
+/** Draws within -1 to 1. `pixel` is the size of one there. */
+export type Art = (pen: Pen, pixel: number) => void;
+
+export function drawArt(pen: Pen, art: Art, x: number, y: number, size: number): void {
+  pen.save();
+  pen.translate(x + size / 2, y + size / 2);
+  pen.scale(size / 2, size / 2);
+  pen.beginPath();
+  pen.rect(-1, -1, 2, 2);
+  pen.clip();
+  pen.lineJoin = pen.lineCap = "round";
+  art(pen, 2 / size);
+  pen.restore();
+}
+
+export class Atlas {
+  private readonly sprites = new WeakMap<Art, (Sprite | undefined)[]>();
+  private picture = new Picture(SIDE, SIDE);
+  private shelves = new Map<number, { x: number; y: number }>();
+  private bottom = GAP;
+
+  /** The art at no fewer than `pixels` a side, if there is a size so large. */
+  sprite(art: Art, pixels: number): Sprite {
+    let sizes = this.sprites.get(art);
+    if (!sizes) this.sprites.set(art, (sizes = []));
+    let level = 0;
+    while (level < SIZES.length - 1 && SIZES[level] < pixels) ++level;
+    return (sizes[level] ??= this.add(art, SIZES[level]));
+  }
+
+  private add(art: Art, size: number): Sprite {
+    let shelf = this.shelves.get(size);
+    if (!shelf || shelf.x + size + GAP > SIDE) {
+      if (this.bottom + size + GAP > SIDE) {
+        this.picture = new Picture(SIDE, SIDE);
+        this.shelves = new Map();
+        this.bottom = GAP;
+      }
+      this.shelves.set(size, (shelf = { x: GAP, y: this.bottom }));
+      this.bottom += size + GAP;
+    }
+    const sprite = { picture: this.picture, ...shelf, width: size, height: size };
+    shelf.x += size + GAP;
+    drawArt(this.picture.pen, art, sprite.x, sprite.y, size);
+    ++this.picture.version;
+    return sprite;
+  }
+}

@@ -1,0 +1,49 @@
+import type { Camera } from "../input/camera.ts";
+import type { Point } from "../model/geometry.ts";
+import { type Art, Atlas } from "./atlas.ts";
+import type { Painter, Sprite } from "./painter.ts";
+
+/** Draws art at places on the map. */
+export class Brush {
+  ratio = 1;
+  private readonly atlas = new Atlas();
+  private readonly swatches = new Map<Art, Sprite>();
+
+  constructor(
+    readonly painter: Painter,
+    readonly camera: Camera,
+  ) {}
+
+  /** `pixels` is its side on the screen. */
+  stamp(art: Art, at: Point, pixels: number, angle = 0, alpha = 1): void {
+    const { camera } = this;
+    this.painter.draw(
+      this.atlas.sprite(art, pixels * this.ratio),
+      camera.screenX(at.x),
+      camera.screenY(at.y),
+      pixels,
+      pixels,
+      angle,
+      alpha,
+    );
+  }
+
+  /** Fills a rectangle of the screen with a swatch. */
+  fill(
+    swatch: Art,
+    left: number,
+    top: number,
+    width: number,
+    height: number,
+    angle = 0,
+    alpha = 1,
+  ): void {
+    let sprite = this.swatches.get(swatch);
+    if (!sprite) {
+      const { picture, x, y } = this.atlas.sprite(swatch, 0);
+      // Its rim would blend with what lies beside it.
+      this.swatches.set(swatch, (sprite = { picture, x: x + 2, y: y + 2, width: 2, height: 2 }));
+    }
+    this.painter.draw(sprite, left + width / 2, top + height / 2, width, height, angle, alpha);
+  }
+}

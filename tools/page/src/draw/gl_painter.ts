@@ -1,0 +1,179 @@
+// Instanced quads: one draw call for each run of sprites from the same picture.
+import { fit, type Painter, type Pen, penOf, type Picture, type Sprite } from "./painter.ts";
+
+const FLOATS = 10;
+const CAPACITY = 16384;
+
+const VERTEX = `#version 300 es
+layout(location = 0) in vec4 place;
+layout(location = 1) in vec4 source;
+layout(location = 2) in vec2 look;
+uniform vec2 screen;
+uniform vec2 texels;
+out vec2 uv;
+out float alpha;
+void main() {
+  vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1);
+  vec2 arm = (corner - 0.5) * place.zw;
+  vec2 at = place.xy + mat2(cos(look.x), sin(look.x), -sin(look.x), cos(look.x)) * arm;
+  gl_Position = vec4((at / screen * 2.0 - 1.0) * vec2(1, -1), 0, 1);
+  uv = (source.xy + corner * source.zw) / texels;
+  alpha = look.y;
+}`;
+
+const FRAGMENT = `#version 300 es
+precision highp float;
+uniform sampler2D picture;
+in vec2 uv;
+in float alpha;
+out vec4 colour;
+void main() { colour = texture(picture, uv) * alpha; }`;
+
+export class GlPainter implements Painter {
+  readonly name = "WebGL2";
+  readonly pen: Pen;
+  private readonly quads = new Float32Array(CAPACITY * FLOATS);
+  private readonly textures = new Map<Picture, { texture: WebGLTexture; version: number }>();
+  private count = 0;
+  private picture: Picture | undefined;
+  private screen: WebGLUniformLocation | null = null;
+  private texels: WebGLUniformLocation | null = null;
+
+  constructor(
+    private readonly gl: WebGL2RenderingContext,
+    private readonly canvas: HTMLCanvasElement,
+    overlay: HTMLCanvasElement,
+  ) {
+    this.prepare();
+    this.pen = penOf(overlay);
+    // Without this, a lost context is never restored.
+    canvas.addEventListener("webglcontextlost", (event) => {
+      event.preventDefault();
+    });
+    canvas.addEventListener("webglcontextrestored", () => {
+      this.prepare();
+    });
+  }
+
+  begin(width: number, height: number, ratio: number): void {
+    const { gl, pen, canvas } = this;
+    fit(canvas, width, height, ratio);
+    fit(pen.canvas, width, height, ratio);
+    pen.setTransform(ratio, 0, 0, ratio, 0, 0);
+    pen.clearRect(0, 0, width, height);
+    gl.viewport(0, 0, canvas.width, canvas.height);
+    gl.uniform2f(this.screen, canvas.width / ratio, canvas.height / ratio);
+    gl.clear(gl.COLOR_BUFFER_BIT);
+  }
+
+  draw(
+    sprite: Sprite,
+    x: number,
+    y: number,
+    width: number,
+    height: number,
+    angle = 0,
+    alpha = 1,
+  ): void {
+    if (sprite.picture !== this.picture || this.count === CAPACITY) this.finish();
+    this.picture = sprite.picture;
+    const { quads } = this;
+    const at = this.count++ * FLOATS;
+    quads[at] = x;
+    quads[at + 1] = y;
+    quads[at + 2] = width;
+    quads[at + 3] = height;
+    quads[at + 4] = sprite.x;
+    quads[at + 5] = sprite.y;
+    quads[at + 6] = sprite.width;
+    quads[at + 7] = sprite.height;
+    quads[at + 8] = angle;
+    quads[at + 9] = alpha;
+  }
+
+  finish(): void {
+    const { gl, picture } = this;
+    if (!picture || this.count === 0) return;
+    this.bind(picture);
+    gl.uniform2f(this.texels, picture.canvas.width, picture.canvas.height);
+    gl.bufferData(gl.ARRAY_BUFFER, this.quads, gl.STREAM_DRAW, 0, this.count * FLOATS);
+    gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, this.count);
+    this.count = 0;
+  }
+
+  forget(picture: Picture): void {
+    if (picture === this.picture) this.finish();
+    this.gl.deleteTexture(this.textures.get(picture)?.texture ?? null);
+    this.textures.delete(picture);
+  }
+
+  private prepare(): void {
+    const { gl } = this;
+    this.textures.clear();
+    const program = gl.createProgram();
+    for (const [kind, text] of [
+      [gl.VERTEX_SHADER, VERTEX],
+      [gl.FRAGMENT_SHADER, FRAGMENT],
+    ] as const) {
+      const shader = gl.createShader(kind);
+      if (!shader) throw new Error("WebGL made no shader");
+      gl.shaderSource(shader, text);
+      gl.compileShader(shader);
+      gl.attachShader(program, shader);
+    }
+    gl.linkProgram(program);
+    if (!gl.getProgramParameter(program, gl.LINK_STATUS)) {
+      throw new Error(`WebGL refused the shaders: ${gl.getProgramInfoLog(program) ?? ""}`);
+    }
+    gl.useProgram(program);
+    this.screen = gl.getUniformLocation(program, "screen");
+    this.texels = gl.getUniformLocation(program, "texels");
+    gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
+    [4, 4, 2].forEach((size, index) => {
+      gl.enableVertexAttribArray(index);
+      gl.vertexAttribPointer(index, size, gl.FLOAT, false, FLOATS * 4, index * 16);
+      gl.vertexAttribDivisor(index, 1);
+    });
+    gl.enable(gl.BLEND);
+    gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+    gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, true);
+    gl.clearColor(10 / 255, 13 / 255, 18 / 255, 1);
+  }
+
+  private bind(picture: Picture): void {
+    const { gl } = this;
+    const copy = this.textures.get(picture) ?? { texture: gl.createTexture(), version: -1 };
+    gl.bindTexture(gl.TEXTURE_2D, copy.texture);
+    if (copy.version === picture.version) return;
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, picture.canvas);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);
+    copy.version = picture.version;
+    this.textures.set(picture, copy);
+  }
+}
+
+/** Nothing if WebGL2 is missing or, unless `evenIfSlow`, would run in software. */
+export function makeGlPainter(
+  canvas: HTMLCanvasElement,
+  overlay: HTMLCanvasElement,
+  evenIfSlow: boolean,
+): GlPainter | undefined {
+  const gl = canvas.getContext("webgl2", {
+    alpha: false,
+    antialias: false,
+    depth: false,
+    failIfMajorPerformanceCaveat: !evenIfSlow,
+  });
+  if (!gl) return undefined;
+  const about = gl.getExtension("WEBGL_debug_renderer_info");
+  const renderer = String(gl.getParameter(about?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER));
+  if (!evenIfSlow && /swiftshader|llvmpipe/i.test(renderer)) return undefined;
+  try {
+    return new GlPainter(gl, canvas, overlay);
+  } catch (error) {
+    console.warn(error);
+    return undefined;
+  }
+}

@@ -1,0 +1,104 @@
+// Colour tells players apart, and a pattern tells teams apart, so that hue is never the only clue.
+import type { Pen } from "./painter.ts";
+
+export const VOID = "#0a0d12";
+export const INK = "#10141a";
+export const STEEL = "#d5dbe0";
+export const IRON = "#39414c";
+export const GOLD = "#ffd84d";
+export const GOOD = "#8dffc8";
+export const BAD = "#ff6a4d";
+
+// For dark ground. The first of each follow Okabe and Ito's set for colour-blind viewers.
+const COOL = [
+  "#5cc2ff",
+  "#1fd6a0",
+  "#5f82ff",
+  "#f2f2f2",
+  "#b58cff",
+  "#7df0e8",
+  "#9fb3c8",
+  "#4fb34f",
+];
+const WARM = [
+  "#ff9a1f",
+  "#f08cc6",
+  "#f7ea48",
+  "#ff5c33",
+  "#c98f5e",
+  "#ff4f8b",
+  "#ffc9a3",
+  "#b8f05a",
+];
+
+const PATTERNS = ["solid", "hollow", "striped", "halved", "dotted", "checked"] as const;
+
+export interface Livery {
+  colour: string;
+  pattern: (typeof PATTERNS)[number];
+}
+
+export const NEUTRAL_LIVERY: Livery = { colour: "#b9b2a3", pattern: "solid" };
+
+/** With two teams, one is cool and the other warm. */
+function colourOf(player: number, teams: number[]): string {
+  const team = teams[player - 1],
+    allies = (among: number[]) => among.filter((other) => other === team).length;
+  if (new Set(teams).size === 2 && allies(teams) > 0 && allies(teams) <= COOL.length) {
+    return (team === teams[0] ? COOL : WARM)[allies(teams.slice(0, player - 1))];
+  }
+  return (player % 2 === 1 ? COOL : WARM)[((player - 1) >> 1) % COOL.length];
+}
+
+/** `teams` has player 1's first. The viewer's, or else player 1's, is the only solid one. */
+export function liveryOf(player: number, teams: number[], viewer: number): Livery {
+  const teamOf = (someone: number) => teams.at(someone - 1) ?? someone;
+  const team = teamOf(player),
+    home = teamOf(viewer || 1);
+  const rank = team < home ? team - 1 : team - 2;
+  return {
+    colour: colourOf(player, teams),
+    pattern: team === home ? "solid" : PATTERNS[1 + (Math.max(0, rank) % (PATTERNS.length - 1))],
+  };
+}
+
+/** Fills and outlines a shape that lies within -1 to 1. */
+export function paintLivery(
+  pen: Pen,
+  shape: Path2D,
+  livery: Livery,
+  pixel: number,
+  rim = 0.24,
+): void {
+  pen.strokeStyle = INK;
+  pen.lineWidth = Math.max(rim * 0.8, pixel * 2.2);
+  pen.stroke(shape);
+  pen.fillStyle = livery.pattern === "hollow" ? "#1c1512" : livery.colour;
+  pen.fill(shape);
+  pen.save();
+  pen.clip(shape);
+  pen.fillStyle = INK;
+  if (livery.pattern === "striped") {
+    for (const x of [-0.7, -0.1, 0.5]) pen.fillRect(x - 0.04, -2, 0.28, 4);
+  } else if (livery.pattern === "halved") {
+    pen.fillRect(-2, 0, 4, 2);
+  } else if (livery.pattern === "checked") {
+    pen.fillRect(-2, -2, 2, 2);
+    pen.fillRect(0, 0, 2, 2);
+  } else if (livery.pattern === "dotted") {
+    for (const x of [-0.3, 0.3]) for (const y of [-0.3, 0.3]) pen.fill(circle(x, y, 0.2));
+  }
+  const solid = livery.pattern === "solid";
+  pen.strokeStyle = solid ? "#ffffff70" : livery.colour;
+  pen.lineWidth = solid
+    ? rim * 0.8
+    : Math.max(rim * (livery.pattern === "hollow" ? 2 : 1), pixel * 2);
+  pen.stroke(shape);
+  pen.restore();
+}
+
+export function circle(x: number, y: number, radius: number): Path2D {
+  const path = new Path2D();
+  path.arc(x, y, radius, 0, 2 * Math.PI);
+  return path;
+}

@@ -1,0 +1,144 @@
+// Turns what the player means into orders, and remembers them so that they can be drawn.
+import {
+  ACTIVITIES,
+  isMine,
+  isStructure,
+  isWorker,
+  type Kind,
+  type OrderName,
+  orderNumber,
+} from "../model/catalog.ts";
+import type { Game } from "../model/game.ts";
+import { clamp, distance, type Point } from "../model/geometry.ts";
+import type { Link } from "../model/link.ts";
+import type { Unit } from "../model/units.ts";
+
+// By then the fields show what came of an order.
+const SETTLING_MS = 1200;
+
+export interface Details {
+  to?: Point;
+  target?: Unit | undefined;
+  type?: Kind;
+  queued?: boolean;
+}
+
+export interface Step extends Details {
+  order: OrderName | number;
+  to: Point;
+  givenAt: number;
+}
+
+export class Commander {
+  /** What each unit has yet to do, as far as the page can tell. */
+  readonly plans = new Map<Unit, Step[]>();
+  /** The last few, for the marks that flash where they point. */
+  recent: Step[] = [];
+  /** The kinds of order that were ever given. */
+  readonly given = new Set<OrderName | number>();
+
+  constructor(
+    private readonly game: Game,
+    private readonly link: Link,
+  ) {}
+
+  give(order: OrderName | number, units: Unit[], details: Details = {}): void {
+    const { target, type, queued = false } = details;
+    const { width, height } = this.game.match,
+      aim = target ?? details.to;
+    const to = aim && { x: clamp(aim.x, 0, width - 0.01), y: clamp(aim.y, 0, height - 0.01) };
+    this.link.send("order", {
+      kind: typeof order === "number" ? order : orderNumber(order),
+      units: units.map((unit) => unit.id),
+      to: to && [to.x, to.y],
+      target: target?.id,
+      type: type?.index,
+      queued,
+    });
+    this.given.add(order);
+
+    const steps = to ? [{ ...details, order, to, givenAt: performance.now() }] : [];
+    this.recent = [...this.recent.slice(-7), ...steps];
+    for (const unit of units) {
+      if (isStructure(unit.kind) || typeof order === "number") continue;
+      this.plans.set(unit, queued ? [...(this.plans.get(unit) ?? []), ...steps] : steps);
+    }
+  }
+
+  /** What a right click there would have the unit do. */
+  meaning(unit: Unit, target: Unit | undefined): OrderName | undefined {
+    const { game } = this,
+      { traits } = unit.kind;
+    if (!game.catalog.skirmish) return isStructure(unit.kind) ? undefined : "move";
+    if (
+      target &&
+      game.isEnemy(target) &&
+      traits.weapon?.damage.some(([name, amount]) => name === target.kind.name && amount > 0)
+    ) {
+      return "attack";
+    }
+    if (isStructure(unit.kind)) return traits.makes.length > 0 ? "rally" : undefined;
+    if (!target || !isStructure(target.kind) || game.isEnemy(target)) return "move";
+    if (isMine(target.kind)) return isWorker(unit.kind) ? "gather" : "move";
+    const needsWork = !game.isFinished(target) || game.healthOf(target) !== 1;
+    return needsWork && traits.makes.includes(target.kind.name) ? "repair" : "move";
+  }
+
+  rightClick(units: Unit[], to: Point, target: Unit | undefined, queued: boolean): void {
+    const meanings = units.map((unit) => this.meaning(unit, target));
+    for (const order of new Set(meanings)) {
+      if (!order) continue;
+      const doers = units.filter((_, index) => meanings[index] === order);
+      if (order === "move") this.give(order, doers, { to, queued });
+      else if (order === "rally") this.give(order, doers, { to: target ?? to });
+      else this.give(order, doers, { target, queued });
+    }
+  }
+
+  /** Sends one: the nearest that is not building, or to queue it, one that is. */
+  build(units: Unit[], type: Kind, to: Point, queued: boolean): void {
+    const builds = (unit: Unit) =>
+      (this.plans.get(unit) ?? []).some((step) => step.order === "build") ||
+      ACTIVITIES[unit.field(this.game.catalog.field.activity)] === "building";
+    const remoteness = (unit: Unit) => distance(unit, to) + (builds(unit) === queued ? 0 : 10_000);
+    const builder = units
+      .filter((unit) => unit.kind.traits.makes.includes(type.name))
+      .sort((a, b) => remoteness(a) - remoteness(b))
+      .at(0);
+    // Behind gathering, which never ends, it would wait for ever.
+    if (builder) this.give("build", [builder], { to, type, queued: queued && builds(builder) });
+  }
+
+  arrived(unit: Unit): void {
+    const plan = this.plans.get(unit),
+      order = plan?.at(0)?.order;
+    if (plan && (order === "move" || order === "formation")) this.plans.set(unit, plan.slice(1));
+  }
+
+  /** Forgets what seems to be done. */
+  review(now: number): void {
+    const { units, catalog } = this.game;
+    for (const [unit, plan] of this.plans) {
+      const step = plan.at(0);
+      const idle =
+        catalog.skirmish &&
+        unit.field(catalog.field.activity) === 0 &&
+        now - (plan.at(-1)?.givenAt ?? 0) > SETTLING_MS;
+      if (!step || idle || !units.has(unit)) {
+        this.plans.delete(unit);
+      } else if (this.isDone(unit, step)) {
+        this.plans.set(unit, plan.slice(1));
+      }
+    }
+  }
+
+  private isDone(unit: Unit, { order, target, to, type }: Step): boolean {
+    if (order === "build") return this.game.units.at(to, 0)?.kind === type;
+    if (order === "attack_move") return distance(unit, to) < 3;
+    if (!target) return false;
+    const works = order === "gather" || order === "repair";
+    return (
+      !this.game.units.has(target) || (works && distance(unit, target) < target.kind.reach + 2)
+    );
+  }
+}

@@ -1,0 +1,92 @@
+// The state of the player's hands in one match: what is selected, aimed and dragged.
+import { isFighter, isWorker } from "../model/catalog.ts";
+import type { Game } from "../model/game.ts";
+import { type Box, middleOf, type Point } from "../model/geometry.ts";
+import type { Link } from "../model/link.ts";
+import type { Unit } from "../model/units.ts";
+import { type Action, actionsFor } from "./actions.ts";
+import type { Camera } from "./camera.ts";
+import { Commander } from "./commander.ts";
+import { Selection } from "./selection.ts";
+
+const CLICK_SLACK_PIXELS = 6;
+
+export class Controls {
+  readonly selection: Selection;
+  readonly commander: Commander;
+  /** Waits for a click. */
+  aiming: Action | undefined;
+  /** On the screen, while it is over the map. */
+  pointer: Point | undefined;
+  /** On the map. */
+  dragged: Box | undefined;
+  /** Where something last called for the player. */
+  alert: (Point & { at: number }) | undefined;
+
+  constructor(
+    private readonly game: Game,
+    private readonly camera: Camera,
+    link: Link,
+    private readonly complain: (why: string) => void,
+  ) {
+    this.selection = new Selection(game);
+    this.commander = new Commander(game, link);
+  }
+
+  actions(): Action[] {
+    return actionsFor(this.game, this.commander, this.selection.own());
+  }
+
+  unitAt(point: Point): Unit | undefined {
+    return this.game.units.at(point, CLICK_SLACK_PIXELS / this.camera.zoom);
+  }
+
+  /** Finds it afresh, since the selection may have changed since its button was made. */
+  start(title: string, shifted: boolean): void {
+    const action = this.actions().find((other) => other.title === title);
+    if (action?.obstacle) return this.complain(action.obstacle);
+    action?.run?.(shifted);
+    this.aiming = action?.aim && action;
+  }
+
+  /** Ends the aiming, unless Shift keeps it up or the place is no good. */
+  fire(to: Point, target: Unit | undefined, shifted: boolean): void {
+    const action = this.actions().find((other) => other.title === this.aiming?.title);
+    const fault = action?.vet?.(to, target);
+    if (fault !== undefined) return this.complain(fault);
+    action?.aim?.(to, target, shifted);
+    if (!shifted || !action) this.aiming = undefined;
+  }
+
+  rightClick(to: Point, target: Unit | undefined, shifted: boolean): void {
+    if (this.aiming) this.aiming = undefined;
+    else this.commander.rightClick(this.selection.own(), to, target, shifted);
+  }
+
+  army(): Unit[] {
+    return this.game.own().filter((unit) => isFighter(unit.kind));
+  }
+
+  idleWorkers(): Unit[] {
+    const { skirmish, field } = this.game.catalog;
+    return this.game
+      .own()
+      .filter((unit) => skirmish && isWorker(unit.kind) && unit.field(field.activity) === 0);
+  }
+
+  /** Asked for what is selected already, it looks there. */
+  recall(units: Unit[], looks = false): void {
+    if (units.length === 0) return;
+    const again =
+      units.length === this.selection.units.length && units.every((unit) => unit.selected);
+    if (again || looks) this.camera.lookAt(middleOf(units));
+    this.aiming = undefined;
+    this.selection.set(units);
+  }
+
+  lookHome(): void {
+    const own = this.game.own();
+    const home = own.find((unit) => unit.kind.traits.depot) ?? own.at(0);
+    if (home) this.camera.lookAt(home);
+  }
+}

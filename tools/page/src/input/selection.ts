@@ -1,0 +1,69 @@
+import { isStructure } from "../model/catalog.ts";
+import type { Game } from "../model/game.ts";
+import { type Box, touches } from "../model/geometry.ts";
+import type { Unit } from "../model/units.ts";
+
+export class Selection {
+  units: Unit[] = [];
+  /** By digit. */
+  readonly groups: Unit[][] = Array.from({ length: 10 }, () => []);
+
+  constructor(private readonly game: Game) {}
+
+  /** Those that take the player's orders. */
+  own(): Unit[] {
+    return this.units.filter((unit) => unit.player === this.game.player);
+  }
+
+  set(units: Unit[]): void {
+    for (const unit of this.units) unit.selected = false;
+    this.units = [...new Set(units)];
+    for (const unit of this.units) unit.selected = true;
+  }
+
+  pick(units: Unit[], adds: boolean): void {
+    const mixes = adds && units.every((unit) => this.canGroup(unit));
+    this.set(mixes ? [...this.units.filter((unit) => this.canGroup(unit)), ...units] : units);
+  }
+
+  toggle(unit: Unit): void {
+    if (unit.selected) this.set(this.units.filter((other) => other !== unit));
+    else this.pick([unit], true);
+  }
+
+  /** Takes the player's units; failing those its structures, and then anything at all. */
+  box(box: Box, adds: boolean): void {
+    const inside = this.game.units.list.filter((unit) => touches(box, unit, unit.kind.reach));
+    const own = inside.filter((unit) => this.canGroup(unit));
+    const moving = own.filter((unit) => !isStructure(unit.kind));
+    if (own.length > 0) this.pick(moving.length > 0 ? moving : own, adds);
+    else if (!adds) this.set(inside.slice(0, 1));
+  }
+
+  alike(model: Unit, within: Box, adds: boolean): void {
+    if (!this.canGroup(model)) return this.set([model]);
+    this.pick(
+      this.game.units.list.filter(
+        (unit) => unit.kind === model.kind && unit.player === model.player && touches(within, unit),
+      ),
+      adds,
+    );
+  }
+
+  saveGroup(digit: number, adds: boolean): void {
+    const members = this.units.filter((unit) => this.canGroup(unit));
+    this.groups[digit] = [...new Set([...(adds ? this.groups[digit] : []), ...members])];
+  }
+
+  dropGone(): void {
+    const living = (list: Unit[]) => list.filter((unit) => this.game.units.has(unit));
+    this.units = living(this.units);
+    this.groups.forEach((group, digit) => {
+      this.groups[digit] = living(group);
+    });
+  }
+
+  private canGroup(unit: Unit): boolean {
+    return this.game.player === 0 || unit.player === this.game.player;
+  }
+}

@@ -1,0 +1,156 @@
+// Starts the three loops: syncing with the bridge, drawing the map, and updating the panels.
+import { Brush } from "./draw/brush.ts";
+import { CanvasPainter } from "./draw/canvas_painter.ts";
+import { makeGlPainter } from "./draw/gl_painter.ts";
+import { Overlay } from "./draw/overlay.ts";
+import type { Painter } from "./draw/painter.ts";
+import { drawScene } from "./draw/scene.ts";
+import { TerrainLayer } from "./draw/terrain_layer.ts";
+import { Keys } from "./input/keys.ts";
+import { listenOnMap, listenOnMinimap } from "./input/pointer.ts";
+import { clamp } from "./model/geometry.ts";
+import type { Unit } from "./model/units.ts";
+import { Session, type Table } from "./session.ts";
+import { commandCard, quickSelections } from "./ui/card.ts";
+import { chatBox } from "./ui/chat.ts";
+import { debugPanel } from "./ui/debug.ts";
+import { dialogs } from "./ui/dialogs.ts";
+import { labelled, make, part } from "./ui/dom.ts";
+import { graphs } from "./ui/graphs.ts";
+import { hints } from "./ui/hints.ts";
+import { lobbyScreen } from "./ui/lobby.ts";
+import { banner, toast } from "./ui/messages.ts";
+import { playerList } from "./ui/players.ts";
+import { selectionPanel } from "./ui/selection_panel.ts";
+import { timeline } from "./ui/timeline.ts";
+import { topBar } from "./ui/top_bar.ts";
+
+const SYNC_MS = 45,
+  FASTEST_SYNC_MS = 30,
+  IDLE_SYNC_MS = 500,
+  PANELS_MS = 100;
+
+declare global {
+  /** For the browser's console, and for tests. */
+  var tickmarch: Session;
+}
+
+function choosePainter(surface: HTMLElement): Painter {
+  const wanted = new URLSearchParams(location.search).get("painter");
+  const gl = make("canvas", ""),
+    flat = make("canvas", "");
+  const painter = wanted === "canvas" ? undefined : makeGlPainter(gl, flat, wanted === "webgl");
+  surface.append(...(painter ? [gl, flat] : [flat]));
+  return painter ?? new CanvasPainter(flat);
+}
+
+const session = (globalThis.tickmarch = new Session(toast));
+const { camera } = session;
+const surface = part("map"),
+  minimap = labelled("Minimap", make("canvas", ""));
+const painter = choosePainter(surface);
+const brush = new Brush(painter, camera),
+  ground = new TerrainLayer(painter);
+const overlay = new Overlay(painter.pen, camera);
+const drawing = { painter: painter.name, framesASecond: 0, frameMs: 0 };
+const chat = chatBox(session),
+  keys = new Keys(session, chat.open);
+const panels = [
+  chat.panel,
+  debugPanel(session, drawing),
+  ...[
+    banner,
+    commandCard,
+    dialogs,
+    graphs,
+    hints,
+    lobbyScreen,
+    playerList,
+    quickSelections,
+    selectionPanel,
+    timeline,
+    topBar,
+  ].map((panel) => panel(session)),
+];
+let lastFrameAt = 0,
+  lastPanelsAt = 0,
+  meanGapMs = 16;
+
+function cursorFor({ controls }: Table, hovered: Unit | undefined): string {
+  if (controls.aiming) return "crosshair";
+  if (!hovered || controls.dragged) return "default";
+  const leader = controls.selection.own().at(0);
+  return leader && controls.commander.meaning(leader, hovered) === "attack"
+    ? "crosshair"
+    : "pointer";
+}
+
+function drawMap(table: Table, now: number): void {
+  const { game, controls } = table;
+  if (!session.view.dialog) keys.pan(now - lastFrameAt);
+  game.units.glide(now);
+  const hovered = controls.pointer && controls.unitAt(camera.toMap(controls.pointer));
+  surface.style.cursor = cursorFor(table, hovered);
+  painter.begin(camera.width, camera.height, (brush.ratio = devicePixelRatio));
+  drawScene(brush, ground, table, hovered, now);
+  painter.finish();
+  if (session.view.debug && session.view.graph) overlay.drawGraph(game);
+  overlay.drawControls(table, hovered, now);
+  if (session.view.debug) overlay.drawInspection(game);
+}
+
+function measureScreen(): void {
+  [camera.width, camera.height] = [innerWidth, innerHeight];
+}
+
+function frame(): void {
+  requestAnimationFrame(frame);
+  const now = performance.now(),
+    { table } = session;
+  if (table && session.bridge !== "gone") drawMap(table, now);
+  if (now - lastPanelsAt >= PANELS_MS) {
+    lastPanelsAt = now;
+    document.body.className = table
+      ? table.game.player === 0
+        ? "watching"
+        : "playing"
+      : "waiting";
+    for (const panel of panels) panel();
+    table?.minimap.draw(minimap, table, ground.overview, camera, now);
+  }
+  meanGapMs += (Math.min(now - lastFrameAt, 1000) - meanGapMs) * 0.05;
+  drawing.framesASecond = 1000 / meanGapMs;
+  drawing.frameMs += (performance.now() - now - drawing.frameMs) * 0.05;
+  lastFrameAt = now;
+}
+
+async function keepInSync(): Promise<never> {
+  for (;;) {
+    const started = performance.now();
+    try {
+      await session.sync();
+      session.bridge = "there";
+    } catch (error) {
+      if (session.bridge === "there") console.warn(error);
+      session.bridge = "gone";
+    }
+    // In a replay, asking just as each tick is due keeps the motion even.
+    const spent = performance.now() - started,
+      tickDue = session.playhead?.msToNextTick() ?? Infinity;
+    const wait =
+      tickDue < 2 * SYNC_MS
+        ? clamp(tickDue + 1, FASTEST_SYNC_MS - spent, Infinity)
+        : SYNC_MS - spent;
+    await new Promise((done) =>
+      setTimeout(done, session.bridge === "gone" || document.hidden ? IDLE_SYNC_MS : wait),
+    );
+  }
+}
+
+part("radar").append(minimap);
+listenOnMap(surface, session);
+listenOnMinimap(minimap, session);
+addEventListener("resize", measureScreen);
+measureScreen();
+requestAnimationFrame(frame);
+void keepInSync();

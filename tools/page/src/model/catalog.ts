@@ -1,0 +1,104 @@
+// What a match's types, fields and orders mean to the page.
+import type { Match, Traits, UnitType } from "./wire.ts";
+
+// In the order of their numbers on the wire.
+const BUILT_IN = ["move", "stop", "hold", "patrol", "follow", "formation", "surrender"] as const;
+const SKIRMISH = [
+  "attack",
+  "attack_move",
+  "gather",
+  "build",
+  "repair",
+  "train",
+  "cancel",
+  "rally",
+] as const;
+const FIRST_OWN_ORDER = 1024;
+
+export type OrderName = (typeof BUILT_IN)[number] | (typeof SKIRMISH)[number];
+
+/** The values of the skirmish's field `activity`. */
+export const ACTIVITIES = ["idle", "moving", "attacking", "gathering", "building", "holding"];
+
+const NO_TRAITS: Traits = {
+  health: 0,
+  armour: 0,
+  cost: 0,
+  seconds: 0,
+  supply: 0,
+  houses: 0,
+  makes: [],
+  needs: [],
+  carries: 0,
+  depot: false,
+  gold: 0,
+  ground: "",
+  weapon: null,
+};
+
+export interface Kind extends UnitType {
+  index: number;
+  title: string;
+  traits: Traits;
+  /** The rules name it. */
+  ruled: boolean;
+  /** From its middle to its rim or wall. */
+  reach: number;
+}
+
+export function titleOf(name: string): string {
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+}
+
+export class Catalog {
+  readonly kinds: Kind[];
+  /** The mode has the skirmish's orders, and so is taken to have its meaning too. */
+  readonly skirmish: boolean;
+  /** The mode's other orders, of which only the names are known. */
+  readonly strangeOrders: { name: string; kind: number }[];
+  /** The places of the fields that the page draws; -1 for one that is missing. */
+  readonly field;
+
+  constructor(match: Match) {
+    this.kinds = match.types.map((type, index) => ({
+      ...type,
+      index,
+      title: titleOf(type.name),
+      traits: type.traits ?? NO_TRAITS,
+      ruled: type.traits !== null,
+      reach: type.size > 0 ? type.size / 2 : type.radius,
+    }));
+    this.skirmish = SKIRMISH.every((name, index) => match.orders[index] === name);
+    this.strangeOrders = match.orders
+      .map((name, index) => ({ name, kind: FIRST_OWN_ORDER + index }))
+      .slice(this.skirmish ? SKIRMISH.length : 0);
+    const find = (name: string) => (this.skirmish ? match.fields.indexOf(name) : -1);
+    this.field = {
+      health: match.fields.indexOf("health"),
+      target: find("target"),
+      shots: find("shots"),
+      unbuilt: find("unbuilt"),
+      gold: find("gold"),
+      activity: find("activity"),
+      training: find("training"),
+      progress: find("progress"),
+      queue: find("queue"),
+      rallyX: find("rally_x"),
+      rallyY: find("rally_y"),
+    };
+  }
+
+  named(names: readonly string[]): Kind[] {
+    return names.flatMap((name) => this.kinds.find((kind) => kind.name === name) ?? []);
+  }
+}
+
+export function orderNumber(name: OrderName): number {
+  const builtIn = BUILT_IN.findIndex((other) => other === name);
+  return builtIn >= 0 ? builtIn : FIRST_OWN_ORDER + SKIRMISH.findIndex((other) => other === name);
+}
+
+export const isStructure = (kind: Kind): boolean => kind.size > 0;
+export const isWorker = (kind: Kind): boolean => kind.traits.carries > 0;
+export const isMine = (kind: Kind): boolean => kind.traits.gold > 0;
+export const isFighter = (kind: Kind): boolean => !isStructure(kind) && !isWorker(kind);

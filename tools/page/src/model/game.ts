@@ -1,0 +1,95 @@
+// One match, as the viewer knows it.
+import { Catalog, type Kind } from "./catalog.ts";
+import type { Point } from "./geometry.ts";
+import type { Terrain } from "./terrain.ts";
+import { type Unit, Units } from "./units.ts";
+import { CELL, type Frame, type Match, type Moment, NEUTRAL } from "./wire.ts";
+
+const MOST_MOMENTS = 2048;
+
+export class Game {
+  readonly catalog: Catalog;
+  readonly units: Units;
+  frame: Frame = { tick: 0, playerFields: [], news: [], newsEnd: 0, inspection: null };
+  mesh: Int32Array = new Int32Array();
+  /** From the replay, or since the page was opened. */
+  moments: Moment[] = [];
+  /** Its first units have come. */
+  started = false;
+  private momentTicks: number;
+
+  /** A watcher is player 0. */
+  constructor(
+    readonly match: Match,
+    readonly player: number,
+    public terrain: Terrain,
+  ) {
+    this.catalog = new Catalog(match);
+    this.units = new Units(match, this.catalog);
+    this.momentTicks = match.ticksPerSecond;
+  }
+
+  teamOf(player: number): number {
+    if (player === 0 || player === NEUTRAL) return 0;
+    return this.match.players.at(player - 1)?.team ?? player;
+  }
+
+  isEnemy(unit: Unit): boolean {
+    return unit.player !== NEUTRAL && this.teamOf(unit.player) !== this.teamOf(this.player);
+  }
+
+  own(): Unit[] {
+    return this.units.list.filter((unit) => unit.player === this.player);
+  }
+
+  playerField(name: string, player = this.player): number | undefined {
+    const index = this.match.playerFields.indexOf(name);
+    return index < 0 || player === 0
+      ? undefined
+      : this.frame.playerFields.at(player - 1)?.at(index);
+  }
+
+  isFinished(unit: Unit): boolean {
+    return unit.field(this.catalog.field.unbuilt) === 0;
+  }
+
+  /** From 0 to 1, for a unit that can be hurt. */
+  healthOf(unit: Unit): number | undefined {
+    const { health } = this.catalog.field,
+      most = unit.kind.traits.health;
+    return health < 0 || most === 0
+      ? undefined
+      : Math.min(1, Math.max(0, unit.field(health) / most));
+  }
+
+  /** What a building is training, and then what waits. */
+  queueOf(unit: Unit): Kind[] {
+    const { field, kinds } = this.catalog,
+      waiting = unit.field(field.queue);
+    return [
+      unit.field(field.training),
+      ...[0, 8, 16, 24].map((shift) => (waiting >>> shift) & 255),
+    ].flatMap((number) => (number > 0 ? (kinds.at(number - 1) ?? []) : []));
+  }
+
+  rallyOf(unit: Unit): Point | undefined {
+    const x = unit.field(this.catalog.field.rallyX),
+      y = unit.field(this.catalog.field.rallyY);
+    return x === 0 && y === 0 ? undefined : { x: x / CELL, y: y / CELL };
+  }
+
+  clockText(tick = this.frame.tick): string {
+    const seconds = Math.floor(tick / this.match.ticksPerSecond);
+    return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  }
+
+  /** Keeps the graphs of a live match growing. */
+  remember(): void {
+    const { tick, playerFields } = this.frame;
+    if (tick < (this.moments.at(-1)?.tick ?? -Infinity) + this.momentTicks) return;
+    this.moments.push({ tick, playerFields, removed: 0 });
+    if (this.moments.length < MOST_MOMENTS) return;
+    this.moments = this.moments.filter((_, index) => index % 2 === 0);
+    this.momentTicks *= 2;
+  }
+}

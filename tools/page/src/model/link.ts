@@ -1,0 +1,57 @@
+import type { Ask, Sections } from "./wire.ts";
+
+const HEAD_BYTES = 16;
+const text = new TextDecoder();
+
+async function post(name: string, body: object): Promise<ArrayBuffer> {
+  const response = await fetch(`/api/${name}`, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response.arrayBuffer();
+}
+
+function decode(name: string, packet: ArrayBuffer, start: number, size: number): unknown {
+  if (name === "units" || name === "mesh") return new Int32Array(packet, start, size / 4);
+  const bytes = new Uint8Array(packet, start, size);
+  return name === "terrain" || name === "fog" ? bytes : JSON.parse(text.decode(bytes));
+}
+
+/** The way to the bridge. */
+export class Link {
+  private have: Record<string, number> = {};
+  private sending = Promise.resolve();
+
+  constructor(private readonly onRefusal: (why: string) => void) {}
+
+  async sync(ask: Ask): Promise<Sections> {
+    const packet = await post("sync", { ...ask, have: this.have });
+    const sections: Record<string, unknown> = {};
+    for (let at = 0; at < packet.byteLength;) {
+      const name = text.decode(new Uint8Array(packet, at, 8)).trim();
+      const [stamp, size] = new Uint32Array(packet, at + 8, 2);
+      sections[name] = decode(name, packet, at + HEAD_BYTES, size);
+      this.have[name] = stamp;
+      at += HEAD_BYTES + Math.ceil(size / 4) * 4;
+    }
+    return sections;
+  }
+
+  /** Makes the next sync bring everything again, but for the match. */
+  refresh(): void {
+    this.have = { match: this.have.match };
+  }
+
+  /** One at a time, so that they arrive in order. */
+  send(name: "order" | "request" | "rejoin" | "quit", body: object = {}): void {
+    this.sending = this.sending.then(async () => {
+      try {
+        await post(name, body);
+      } catch (error) {
+        this.onRefusal(error instanceof Error ? error.message : String(error));
+      }
+    });
+  }
+}

@@ -1,0 +1,223 @@
+// All that the page knows, and how each answer of the bridge changes it.
+import { Effects } from "./draw/effects.ts";
+import { Fog } from "./draw/fog.ts";
+import { Minimap } from "./draw/minimap.ts";
+import { Wardrobe } from "./draw/wardrobe.ts";
+import { Camera } from "./input/camera.ts";
+import { Controls } from "./input/controls.ts";
+import { isStructure, titleOf } from "./model/catalog.ts";
+import { Game } from "./model/game.ts";
+import { clamp } from "./model/geometry.ts";
+import { Link } from "./model/link.ts";
+import { Playhead } from "./model/playhead.ts";
+import { Terrain } from "./model/terrain.ts";
+import type {
+  Ask,
+  Chat,
+  Lobby,
+  LobbyRequest,
+  Match,
+  Notice,
+  Replay,
+  Sections,
+  Status,
+} from "./model/wire.ts";
+
+/** All that lasts for one match. */
+export interface Table {
+  game: Game;
+  controls: Controls;
+  wardrobe: Wardrobe;
+  effects: Effects;
+  fog: Fog;
+  minimap: Minimap;
+}
+
+export type Announce = (text: string, tone: "news" | "fault") => void;
+
+// After the name of the unit.
+const SKIRMISH_FAULTS = new Map([
+  ["attacked", "is under attack! Press Space to look."],
+  ["no_room", "has no room"],
+  ["no_gold", "has no gold to build with"],
+  ["no_mine", "has no mine or depot in reach"],
+]);
+
+export class Session {
+  readonly camera = new Camera();
+  readonly link: Link;
+  /** What the viewer has chosen to see. */
+  readonly view = {
+    dialog: undefined as "help" | "menu" | "result" | undefined,
+    /** Whose sight a watcher has; 0 for everyone's. */
+    player: 0,
+    debug: false,
+    graph: false,
+  };
+  bridge: "awaited" | "there" | "gone" = "awaited";
+  table: Table | undefined;
+  chat: Chat[] = [];
+  /** Of a live match. */
+  status: Status | undefined;
+  lobby: Lobby | undefined;
+  private lobbyAt = 0;
+  /** Of a replay. */
+  replay: Replay | undefined;
+  playhead: Playhead | undefined;
+
+  constructor(readonly announce: Announce) {
+    this.link = new Link((why) => {
+      announce(titleOf(why), "fault");
+    });
+  }
+
+  request(request: LobbyRequest): void {
+    this.link.send("request", request);
+  }
+
+  nameOf(player: number): string {
+    const names = [
+      this.lobby?.seats.at(player - 1)?.name,
+      this.table?.game.match.players.at(player - 1)?.name,
+    ];
+    return names.find(Boolean) ?? `Player ${player}`;
+  }
+
+  /** Of the countdown or the pause. */
+  secondsLeft(): number {
+    const ms = (this.lobby?.remainingMs ?? 0) - (performance.now() - this.lobbyAt);
+    return Math.max(0, Math.ceil(ms / 1000));
+  }
+
+  async sync(): Promise<void> {
+    const jumps = this.playhead?.takeJump() ?? false;
+    this.take(await this.link.sync(this.ask(jumps)), jumps, performance.now());
+  }
+
+  private ask(jumps: boolean): Ask {
+    if (!this.table) return {};
+    const { game, controls } = this.table,
+      { view, playhead } = this;
+    const { left, top, right, bottom } = this.camera.view(),
+      { width, height } = game.match;
+    const x = clamp(Math.floor(left), 0, width),
+      y = clamp(Math.floor(top), 0, height);
+    const unit = view.debug ? controls.selection.units.at(0) : undefined;
+    const walker = [unit?.kind, ...game.catalog.kinds].find((kind) => kind && !isStructure(kind));
+    return {
+      newsFrom: jumps ? 0 : game.frame.newsEnd,
+      tick: playhead?.now() ?? 0,
+      team: game.teamOf(view.player),
+      camera: {
+        x,
+        y,
+        width: clamp(Math.ceil(right), x, width) - x,
+        height: clamp(Math.ceil(bottom), y, height) - y,
+      },
+      debug: view.debug,
+      unit: unit?.id,
+      meshType: view.debug && view.graph ? walker?.index : undefined,
+    };
+  }
+
+  private take(sections: Sections, jumps: boolean, now: number): void {
+    const { status, lobby, chat, replay, match } = sections;
+    if (status && status.result !== (this.status?.result ?? null)) {
+      this.view.dialog = status.result === null ? undefined : "result";
+    }
+    this.status = status ?? this.status;
+    this.chat = chat ?? this.chat;
+    this.replay = replay ?? this.replay;
+    if (lobby) [this.lobby, this.lobbyAt] = [lobby, now];
+    if (match !== undefined) {
+      this.table = match ? this.lay(match) : undefined;
+      // The last match may have had some of the same sections.
+      this.link.refresh();
+    } else if (this.table) {
+      this.update(this.table, sections, jumps, now);
+    }
+  }
+
+  private lay(match: Match): Table {
+    const { width, height } = match;
+    const game = new Game(
+      match,
+      this.status?.player ?? 0,
+      new Terrain(width, height, new Uint8Array(width * height)),
+    );
+    this.camera.setMap(width, height);
+    this.view.player = 0;
+    this.playhead = this.replay && new Playhead(this.replay.lastTick, match.ticksPerSecond);
+    game.moments = this.replay?.moments ?? [];
+    return {
+      game,
+      controls: new Controls(game, this.camera, this.link, (why) => {
+        this.announce(why, "fault");
+      }),
+      wardrobe: new Wardrobe(game),
+      effects: new Effects(game),
+      fog: new Fog(match, game.player !== 0),
+      minimap: new Minimap(match),
+    };
+  }
+
+  private update(table: Table, sections: Sections, jumps: boolean, now: number): void {
+    const { game, controls, effects } = table,
+      { terrain, fog, mesh, frame, units } = sections;
+    if (terrain) game.terrain = new Terrain(game.match.width, game.match.height, terrain);
+    if (fog) table.fog.take(fog);
+    game.mesh = mesh ?? game.mesh;
+    game.frame = frame ?? game.frame;
+    if (!this.replay) game.remember();
+
+    const changes = units ? game.units.take(units, now, jumps) : { fired: [], gone: [] };
+    if (units && !game.started && units.length > 0) this.lookAtStart(game);
+    if (changes.gone.length > 0) controls.selection.dropGone();
+    const removed = [];
+    for (const news of frame?.news ?? []) {
+      if (news.kind === "rejected") this.announce(titleOf(news.text), "fault");
+      else if (!news.own && news.name === "removed") removed.push(news.units);
+      else if (game.player !== 0) this.notice(table, news, now);
+    }
+    if (jumps) effects.clear();
+    else
+      effects.take(
+        changes,
+        removed.flat(),
+        this.camera.view(),
+        this.playhead?.speed ?? game.match.speed,
+        now,
+      );
+    controls.commander.review(now);
+  }
+
+  private lookAtStart(game: Game): void {
+    game.started = true;
+    const own = game.own();
+    if (own.length === 0) return;
+    const extreme = (pick: (a: number, b: number) => number, axis: "x" | "y") =>
+      own.reduce((best, unit) => pick(best, unit[axis]), own[0][axis]);
+    this.camera.frame({
+      left: extreme(Math.min, "x") - 2,
+      top: extreme(Math.min, "y") - 2,
+      right: extreme(Math.max, "x") + 2,
+      bottom: extreme(Math.max, "y") + 2,
+    });
+  }
+
+  private notice({ game, controls }: Table, { name, own, units: ids }: Notice, now: number): void {
+    const units = ids.flatMap((id) => game.units.byId.get(id) ?? []),
+      first = units.at(0);
+    const title = first?.kind.title ?? "A unit";
+    const fault = game.catalog.skirmish ? SKIRMISH_FAULTS.get(name) : undefined;
+    if (!own) {
+      for (const unit of units) controls.commander.arrived(unit);
+      if (name === "gave_up") this.announce(`${title} cannot get there`, "fault");
+    } else if (fault !== undefined) {
+      this.announce(`${title} ${fault}`, "fault");
+      if (first) controls.alert = { x: first.x, y: first.y, at: now };
+    } else if (!game.catalog.skirmish || name !== "trained") {
+      this.announce(`${title}: ${name.replaceAll("_", " ")}`, "news");
+    }
+  }
+}

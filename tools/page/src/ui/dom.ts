@@ -1,0 +1,136 @@
+// Strings only ever become text nodes here, and the bridge's policy forbids the other ways.
+import { type Art, drawArt } from "../draw/atlas.ts";
+import { fit, penOf } from "../draw/painter.ts";
+
+export type Child = Node | string | false | undefined;
+
+function present(children: Child[]): (Node | string)[] {
+  return children.filter((child) => child !== false && child !== undefined);
+}
+
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  classes: string,
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag);
+  if (classes) element.className = classes;
+  element.append(...present(children));
+  return element;
+}
+
+export function part(id: string): HTMLElement {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`index.html has no #${id}`);
+  return element;
+}
+
+export function button(
+  classes: string,
+  act: (event: MouseEvent) => void,
+  ...children: Child[]
+): HTMLButtonElement {
+  const element = make("button", classes, ...children);
+  element.addEventListener("click", act);
+  // With the focus, it would swallow Space and Enter.
+  element.addEventListener("mousedown", (event) => {
+    event.preventDefault();
+  });
+  return element;
+}
+
+export function labelled<Element extends HTMLElement>(label: string, element: Element): Element {
+  element.title = label;
+  element.setAttribute("aria-label", label);
+  return element;
+}
+
+export function choice(
+  label: string,
+  options: string[],
+  chosen: number,
+  choose: (index: number) => void,
+): HTMLSelectElement {
+  const element = labelled(
+    label,
+    make("select", "", ...options.map((text) => make("option", "", text))),
+  );
+  element.selectedIndex = chosen;
+  element.addEventListener("change", () => {
+    choose(element.selectedIndex);
+    element.blur();
+  });
+  return element;
+}
+
+export const keyCap = (key: string): HTMLElement => make("kbd", "", key);
+
+/** Isolated, so that one in right-to-left script cannot reorder its neighbours. */
+export const nameTag = (name: string): HTMLElement => make("bdi", "name", name);
+
+export function picture(art: Art, pixels: number): HTMLCanvasElement {
+  const canvas = make("canvas", "art");
+  fit(canvas, pixels, pixels, devicePixelRatio);
+  canvas.style.width = canvas.style.height = `${pixels}px`;
+  drawArt(penOf(canvas, { willReadFrequently: true }), art, 0, 0, canvas.width);
+  return canvas;
+}
+
+/** An outline on a grid of 24. */
+export function icon(
+  path: string,
+  pixels: number,
+  colour = "#dfe7ef",
+  filled = false,
+): HTMLCanvasElement {
+  return picture((pen) => {
+    pen.translate(-1, -1);
+    pen.scale(1 / 12, 1 / 12);
+    pen.lineWidth = 2;
+    pen.strokeStyle = pen.fillStyle = colour;
+    pen.stroke(new Path2D(path));
+    if (filled) pen.fill(new Path2D(path));
+  }, pixels);
+}
+
+export function facts(...rows: ([string, Child] | false | undefined)[]): HTMLElement {
+  return make(
+    "dl",
+    "",
+    ...rows.flatMap((row) => (row ? [make("dt", "", row[0]), make("dd", "", row[1])] : [])),
+  );
+}
+
+/** An element that is built again only when what it shows has changed. */
+export class Slot {
+  private key: string | undefined;
+  private pressed = false;
+
+  constructor(readonly element: HTMLElement) {
+    // A button that is replaced between press and release gets no click.
+    element.addEventListener("pointerdown", (event) => {
+      this.pressed = event.target instanceof Element && event.target.closest("button") !== null;
+    });
+    for (const end of ["pointerup", "pointercancel", "blur"]) {
+      addEventListener(end, () =>
+        setTimeout(() => {
+          this.pressed = false;
+        }),
+      );
+    }
+  }
+
+  show(shows: unknown, build: () => Child[]): void {
+    const key = JSON.stringify(shows);
+    if (key === this.key || this.pressed) return;
+    this.key = key;
+    this.element.replaceChildren(...present(build()));
+  }
+
+  hide(): void {
+    this.show(null, () => []);
+  }
+}
+
+/** Called some ten times a second. */
+export type Panel = () => void;

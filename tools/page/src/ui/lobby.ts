@@ -1,0 +1,130 @@
+import { badgeArt } from "../draw/figures.ts";
+import { liveryOf } from "../draw/palette.ts";
+import { titleOf } from "../model/catalog.ts";
+import type { Lobby, LobbyRequest, Seat } from "../model/wire.ts";
+import type { Session } from "../session.ts";
+import {
+  button,
+  type Child,
+  choice,
+  make,
+  nameTag,
+  type Panel,
+  part,
+  picture,
+  Slot,
+} from "./dom.ts";
+
+function seatRow(session: Session, lobby: Lobby, seat: Seat, number: number): HTMLElement {
+  const player = session.status?.player ?? 0;
+  const open = lobby.phase === "lobby" && player > 0,
+    own = number === player;
+  const ask = (title: string, request: LobbyRequest) =>
+    open &&
+    button(
+      "",
+      () => {
+        session.request(request);
+      },
+      title,
+    );
+  const teams = Array.from(
+    { length: Math.max(lobby.seats.length, seat.team) },
+    (_, index) => `Team ${index + 1}`,
+  );
+  const teamCell =
+    open && (own || seat.bot)
+      ? choice(`Team of seat ${number}`, teams, seat.team - 1, (index) => {
+          session.request({ kind: "setTeam", seat: own ? 0 : number, team: index + 1 });
+        })
+      : `Team ${seat.team}`;
+  const ready = seat.ready || seat.bot;
+  const cells: Child[][] = [
+    [
+      picture(
+        badgeArt(
+          liveryOf(
+            number,
+            lobby.seats.map(({ team }) => team),
+            player,
+          ),
+        ),
+        24,
+      ),
+    ],
+    seat.taken
+      ? [
+          nameTag(session.nameOf(number)),
+          own && make("small", "", " you"),
+          seat.bot && make("small", "", " bot"),
+        ]
+      : [make("small", "", "Empty")],
+    [teamCell],
+    [seat.taken && make("span", ready ? "good" : "dim", ready ? "✓ Ready" : "Not ready")],
+    [
+      seat.bot && ask("Remove", { kind: "removeBot", seat: number }),
+      !seat.taken && ask("Sit here", { kind: "takeSeat", seat: number }),
+      !seat.taken && ask("Add bot", { kind: "addBot", seat: number }),
+    ],
+  ];
+  return make("tr", own ? "own" : "", ...cells.map((cell) => make("td", "", ...cell)));
+}
+
+function progress(session: Session, lobby: Lobby, seat: Seat | undefined): string {
+  if (lobby.phase === "countdown") return `Starting in ${session.secondsLeft()}…`;
+  if (lobby.phase !== "lobby") {
+    return !seat && lobby.delaySeconds > 0
+      ? `Spectators are ${lobby.delaySeconds} s behind…`
+      : "Loading the match…";
+  }
+  if (!seat) return "You are watching. Waiting for the players…";
+  return seat.ready ? "Waiting for the others…" : "The match starts when everyone is ready.";
+}
+
+function room(session: Session, lobby: Lobby): Child[] {
+  const player = session.status?.player ?? 0,
+    seat = player > 0 ? lobby.seats.at(player - 1) : undefined;
+  const waits = lobby.phase === "lobby" || lobby.phase === "countdown";
+  return [
+    make("h2", "", titleOf(lobby.mode), make("small", "", ` on ${lobby.map}`)),
+    make(
+      "table",
+      "",
+      ...lobby.seats.map((other, index) => seatRow(session, lobby, other, index + 1)),
+    ),
+    lobby.spectators > 0 && make("small", "", `${lobby.spectators} watching`),
+    make(
+      "div",
+      "choices",
+      make("span", "progress", progress(session, lobby, seat)),
+      button(
+        "",
+        () => {
+          session.link.send("quit");
+        },
+        "Quit",
+      ),
+      seat &&
+        waits &&
+        button(
+          seat.ready ? "" : "primary",
+          () => {
+            session.request({ kind: seat.ready ? "unready" : "ready" });
+          },
+          seat.ready ? "Not ready" : "Ready",
+        ),
+    ),
+  ];
+}
+
+export function lobbyScreen(session: Session): Panel {
+  const slot = new Slot(part("lobby"));
+  return () => {
+    const { lobby, status, table } = session;
+    if (table) return slot.hide();
+    slot.show([lobby, status, session.secondsLeft()], () => [
+      make("h1", "", "Tickmarch"),
+      make("section", "panel", ...(lobby?.seats.length ? room(session, lobby) : ["Loading…"])),
+    ]);
+  };
+}

@@ -1,0 +1,57 @@
+// Words over the map: passing news, and what holds the match up.
+import type { Announce, Session } from "../session.ts";
+import { button, type Child, make, nameTag, type Panel, part, Slot } from "./dom.ts";
+
+const TOAST_MS = 3500;
+const MOST_TOASTS = 4;
+
+export const toast: Announce = (text, tone) => {
+  const list = part("toasts"),
+    element = make("div", `toast ${tone}`, text);
+  for (const other of [...list.children]) if (other.textContent === text) other.remove();
+  if (list.children.length === MOST_TOASTS) list.firstChild?.remove();
+  list.append(element);
+  setTimeout(() => {
+    element.remove();
+  }, TOAST_MS);
+};
+
+export function banner(session: Session): Panel {
+  const slot = new Slot(part("banner"));
+  const say = (text: string) => {
+    slot.show(text, () => [text]);
+  };
+  return () => {
+    const { status, lobby, table, replay } = session,
+      aiming = table?.controls.aiming;
+    if (status?.state === "reconnecting")
+      return say("The connection is lost. Trying to get it back…");
+    if (lobby?.phase === "paused") {
+      const { pausedBy, mayResume, remainingMs } = lobby,
+        seconds = session.secondsLeft();
+      const dropped = pausedBy > 0 && lobby.seats.at(pausedBy - 1)?.connected === false;
+      return slot.show([pausedBy, mayResume, seconds, dropped], (): Child[] => [
+        make(
+          "span",
+          "",
+          dropped ? "Waiting for " : "Paused by ",
+          nameTag(pausedBy === 0 ? "the server" : session.nameOf(pausedBy)),
+          remainingMs > 0 && ` for ${seconds} s more`,
+        ),
+        mayResume &&
+          button(
+            "primary",
+            () => {
+              session.request({ kind: "resume" });
+            },
+            "Resume",
+          ),
+      ]);
+    }
+    if (aiming)
+      return say(`${aiming.title}: click on the map. Shift adds more; a right click cancels.`);
+    const damage = replay?.damage.at(0);
+    if (damage !== undefined) return say(`Part of this replay is lost: ${damage}`);
+    slot.hide();
+  };
+}

@@ -1,0 +1,52 @@
+// Who is playing, for those who watch. Under fog, a click takes that player's view.
+import { badgeArt } from "../draw/figures.ts";
+import { titleOf } from "../model/catalog.ts";
+import type { Session } from "../session.ts";
+import { button, labelled, make, nameTag, type Panel, part, picture, Slot } from "./dom.ts";
+
+export function playerList(session: Session): Panel {
+  const slot = new Slot(part("players")),
+    { view } = session;
+  return () => {
+    if (session.table?.game.player !== 0) return slot.hide();
+    const { game, wardrobe } = session.table,
+      { match } = game;
+    const columns = game.catalog.skirmish
+      ? ["gold", "supply", "army"]
+      : match.playerFields.slice(0, 3);
+    const rows = match.players.map((_, index) => ({
+      player: index + 1,
+      name: session.nameOf(index + 1),
+      values: columns.map((name) => game.playerField(name, index + 1) ?? 0),
+    }));
+    const row = (player: number, ...cells: (HTMLElement | string)[]) => {
+      const element = button(
+        view.player === player && match.fog ? "on" : "",
+        () => {
+          view.player = player;
+        },
+        ...cells,
+      );
+      element.disabled = !match.fog;
+      return element;
+    };
+    slot.show([match.serial, rows, view.player], () => [
+      row(
+        0,
+        make("span", "name", match.fog ? "Everyone's view" : "Players"),
+        ...columns.map((name) => make("small", "number", titleOf(name))),
+      ),
+      ...rows.map(({ player, name, values }) =>
+        labelled(
+          `View of ${name}`,
+          row(
+            player,
+            picture(badgeArt(wardrobe.livery(player)), 16),
+            nameTag(name),
+            ...values.map((value) => make("span", "number", String(value))),
+          ),
+        ),
+      ),
+    ]);
+  };
+}

@@ -1,0 +1,299 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { after, before, test } from "node:test";
+import type { Browser } from "playwright-core";
+
+import { distance, type Point } from "../src/model/geometry.ts";
+import { launchBrowser, Rig, type Shown, type Tab } from "./rig.ts";
+
+const MARKUP = "<img src=x onerror=alert(1)><b>x</b>";
+
+let browser: Browser;
+before(async () => (browser = await launchBrowser()));
+after(() => browser.close());
+
+function inBrowser(name: string, body: (rig: Rig) => Promise<void>): void {
+  void test(name, async () => {
+    const rig = new Rig(browser);
+    try {
+      await body(rig);
+    } finally {
+      await rig.close();
+    }
+    assert.deepEqual(rig.faults, []);
+  });
+}
+
+/** 32 by 16 cells, with a wall down from the top in the middle. */
+function walledField(rig: Rig): string {
+  const row = (y: number) => `${".".repeat(16)}${y < 10 ? "@" : "."}${".".repeat(15)}\n`;
+  const rows = Array.from({ length: 16 }, (_, y) => row(y)).join("");
+  return rig.write("field.map", `type octile\nheight 16\nwidth 32\nmap\n${rows}`);
+}
+
+function march(rig: Rig, more: object = {}): string {
+  const unit = (player: number, x: number, y: number) => ({ player, type: "soldier", at: [x, y] });
+  return rig.write("march.json", {
+    map: walledField(rig),
+    ticks: 20_000,
+    unit_types: { soldier: { speed: 12 } },
+    units: [unit(1, 10.5, 4.5), unit(1, 11.5, 4.5), unit(1, 10.5, 9.5), unit(2, 11.5, 6.5)],
+    ...more,
+  });
+}
+
+const near = (place: Point, ids: number[]) => (units: Shown[]) =>
+  ids.every((id) => units.some((unit) => unit.id === id && distance(unit, place) < 2));
+
+async function first(tab: Tab, type: string): Promise<Shown> {
+  const found = (await tab.until(type, (units) => units.some((unit) => unit.type === type))).find(
+    (unit) => unit.type === type,
+  );
+  assert(found);
+  return found;
+}
+
+for (const [painter, name] of [
+  ["canvas", "Canvas 2D"],
+  ["webgl", "WebGL2"],
+]) {
+  inBrowser(`units are boxed, ordered round a wall, and drawn there by ${name}`, async (rig) => {
+    const address = await rig.serve("--scenario", march(rig));
+    const tab = await rig.open(["play", address], `?painter=${painter}`);
+    await tab.sees("#hint", "Drag a box");
+    await tab.box({ x: 9, y: 3 }, { x: 13, y: 7.5 });
+    assert.deepEqual(await tab.selected(), [0, 1], "only the player's own");
+
+    const goal = { x: 21.5, y: 4.5 };
+    await tab.click(goal, "right");
+    await tab.sees("#card", "Patrol");
+    await tab.page.waitForFunction(() => tickmarch.table?.controls.commander.plans.size === 0);
+    const units = await tab.until("their arrival", near(goal, [0, 1]));
+    assert(near({ x: 10.5, y: 9.5 }, [2])(units));
+
+    await tab.click({ x: 5, y: 5 });
+    const [red, , blue] = await tab.colourAt(units[2]);
+    assert(blue > 220 && red < 130, "a solid blue unit");
+    assert(Math.max(...(await tab.colourAt(units[3]))) < 60, "a hollow enemy");
+    const [, green, bare] = await tab.colourAt({ x: 10.5, y: 4.5 });
+    assert(green > 90 && bare < 110, "grass where they stood");
+    await tab.page.keyboard.press("F3");
+    await tab.sees("#debug", name);
+  });
+}
+
+inBrowser("Shift queues, groups recall, and the debug view follows a unit", async (rig) => {
+  const tab = await rig.open(["play", await rig.serve("--scenario", march(rig), "--debug")]);
+  const { keyboard } = tab.page;
+  await tab.click((await tab.until("units", (units) => units.length === 4))[2]);
+  await keyboard.press("Control+1");
+  await tab.click({ x: 5, y: 5 });
+  assert.deepEqual(await tab.selected(), []);
+  await keyboard.press("1");
+  assert.deepEqual(await tab.selected(), [2]);
+
+  // The patrol then runs between the two places, which it could not if it replaced the move.
+  await tab.click({ x: 2.5, y: 2.5 }, "right");
+  await keyboard.press("p");
+  await keyboard.down("Shift");
+  await tab.click({ x: 20.5, y: 2.5 });
+  await keyboard.up("Shift");
+  await keyboard.press("Escape");
+  await tab.until("the far end", near({ x: 20.5, y: 2.5 }, [2]));
+  await tab.until("the near end", near({ x: 2.5, y: 2.5 }, [2]));
+
+  await keyboard.press("F3");
+  await tab.sees("#debug", /Path queue.*Oldest wait.*ReadyToMove.*Corner 2/);
+  await keyboard.press("Escape");
+  const exit = once(tab.bridge, "exit");
+  await tab.press("Quit");
+  assert.deepEqual(await exit, [0, null]);
+  await tab.sees("#dialog", "Tickmarch has stopped");
+});
+
+inBrowser("a skirmish is played from the lobby to its result, and names stay text", async (rig) => {
+  const address = await rig.serve(
+    "--mode",
+    "skirmish",
+    "--players",
+    "2",
+    "--map-size",
+    "96",
+    "--countdown",
+    "0",
+    "--speed",
+    "4",
+  );
+  const tab = await rig.open(["play", address, "--name", MARKUP]);
+  const { page } = tab;
+  await tab.sees("#lobby", MARKUP);
+  await page.getByLabel("Chat").fill(`<script>alert(2)</script>${MARKUP}`);
+  await page.keyboard.press("Enter");
+  await tab.sees("#chat", `${MARKUP}: <script>alert(2)</script>${MARKUP}`);
+  await tab.press("Add bot");
+  await tab.sees("#lobby", "Remove");
+  assert.equal(await page.locator("body :is(img, script), bdi *").count(), 0);
+  await tab.press("Ready");
+
+  const base = await first(tab, "base"),
+    mine = await first(tab, "mine");
+  assert(!(await tab.units()).some((unit) => unit.player === 2), "the enemy is in the fog");
+  await tab.sees("#top", MARKUP);
+  await tab.box({ x: base.x - 6, y: base.y - 5 }, { x: base.x + 6, y: base.y + 5 });
+  await tab.sees("#selection", /6Worker/);
+  await page.getByRole("button", { name: "Factory" }).click();
+  await tab.sees("#toasts", "Needs a finished barracks");
+  await page.keyboard.press("w");
+  await tab.click(base);
+  await tab.sees("#toasts", "There is no room there");
+  const site = { x: base.x - Math.sign(mine.x - base.x || 1) * 5, y: base.y };
+  await tab.click(site);
+  assert.deepEqual(await first(tab, "house").then(({ x, y }) => ({ x, y })), site);
+  await tab.click(mine, "right");
+  await page.waitForFunction(() => (tickmarch.table?.game.playerField("gathered") ?? 0) > 0);
+
+  await tab.click(base);
+  await page.keyboard.press("q");
+  await tab.until(
+    "a seventh worker",
+    (units) => units.filter(({ type }) => type === "worker").length === 7,
+  );
+
+  await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: /^Pause/ }).click();
+  await tab.sees("#banner", `Paused by ${MARKUP}`);
+  await tab.press("Resume");
+  await page.keyboard.press("Escape");
+  await tab.press("Surrender");
+  await tab.sees("#dialog", "Defeat");
+  await tab.sees("#dialog td", MARKUP);
+  assert.equal(await page.locator("body :is(img, script), bdi *").count(), 0);
+});
+
+inBrowser("an attack-move fights its way to victory", async (rig) => {
+  const unit = (player: number, type: string, x: number, y: number) => ({
+    player,
+    type,
+    at: [x, y],
+  });
+  const scenario = rig.write("fight.json", {
+    map: walledField(rig),
+    ticks: 20_000,
+    mode: "skirmish",
+    fog: true,
+    units: [unit(1, "tank", 6, 5), unit(1, "tank", 6, 8), unit(2, "house", 22, 4)],
+  });
+  const tab = await rig.open(["play", await rig.serve("--scenario", scenario, "--speed", "4")]);
+  await first(tab, "tank");
+  await tab.page.keyboard.press("z");
+  await tab.page.keyboard.press("a");
+  await tab.page.getByLabel("Minimap").click({ position: { x: 125, y: 58 } });
+  await tab.sees("#dialog", "Victory");
+});
+
+inBrowser("a replay seeks, steps, plays and shows a route", async (rig) => {
+  const goal = { x: 22.5, y: 2.5 };
+  const orders = [{ tick: 2000, player: 1, order: "move", units: [0], to: [goal.x, goal.y] }];
+  rig.run("run", march(rig, { ticks: 4000, orders, graph: "navmesh" }), "--record", "march.tmr");
+  const tab = await rig.open(["replay", "view", "march.tmr"]);
+  const { page } = tab,
+    start = { x: 10.5, y: 4.5 },
+    timeline = page.getByLabel("Timeline");
+  await tab.press("Pause");
+  const width = await timeline.evaluate((element) => element.clientWidth);
+  await timeline.click({ position: { x: width * 0.75, y: 10 } });
+  await tab.sees("#timeline", /tick (29|30)\d\d$|tick (29|30)\d\d\D/);
+  await tab.until("the unit at its goal", near(goal, [0]));
+  await timeline.fill("1990");
+  await tab.until("the unit at its start", near(start, [0]));
+  await tab.click(start);
+
+  await timeline.fill("2003");
+  await tab.press("Step on");
+  await tab.sees("#timeline", "tick 2004");
+  await page.keyboard.press(",");
+  await tab.sees("#timeline", "tick 2003");
+  await page.keyboard.press("F3");
+  await tab.sees("#debug", /ReadyToMove.*MoveToFirstCorner.*Corner 2/);
+  const route = await page.evaluate(() => tickmarch.table?.game.frame.inspection?.route ?? []);
+  assert(
+    route.some(({ x, y }) => Math.abs(x - 16.5) < 2 && y > 10),
+    "it passes below the wall",
+  );
+  await tab.press("Show the navmesh");
+  await page.waitForFunction(() => tickmarch.table?.game.mesh.length);
+
+  await page.getByLabel("Speed").selectOption("32×");
+  await page.keyboard.press(" ");
+  await tab.sees("#timeline", "tick 4000");
+});
+
+inBrowser("a skirmish's replay has graphs, and each player's view", async (rig) => {
+  const rules = rig.write(
+    "short.toml",
+    rig.run("rules").replace(/time_limit = \d+/, "time_limit = 30"),
+  );
+  rig.run("run", "--mode", "skirmish", "--bots", "2", "--rules", rules, "--record", "bots.tmr");
+  const tab = await rig.open(["replay", "view", "bots.tmr"]);
+  const owners = (wanted: string) => (units: Shown[]) =>
+    units
+      .filter(({ type }) => type === "base")
+      .map(({ player }) => player)
+      .join() === wanted;
+  await tab.until("both bases", owners("1,2"));
+  await tab.page.keyboard.press("End");
+  await tab.sees("#timeline", "tick 600");
+  await tab.sees("#graphs", /Army.*Gold a minute/);
+  const gathered = await tab.page.evaluate(() =>
+    tickmarch.table?.game.moments.map(({ playerFields }) => playerFields[1][5]),
+  );
+  assert(gathered?.at(0) === 0 && Number(gathered.at(-1)) > 0);
+
+  await tab.page.keyboard.press("Home");
+  const base = await first(tab, "base"),
+    open = { x: base.x + 8, y: base.y };
+  const lit = await tab.colourAt(open);
+  await tab.page
+    .getByRole("button", { name: /^View of/ })
+    .last()
+    .click();
+  await tab.until("one base", owners("2"));
+  assert((await tab.colourAt(open))[1] < lit[1] * 0.75, "the other's ground is in the fog");
+});
+
+inBrowser(
+  "a replay from an older simulation shows states, and says why not routes",
+  async (rig) => {
+    const tab = await rig.open([
+      "replay",
+      "view",
+      `${process.cwd()}/../../tests/server/replays/simulation-0.tmr`,
+    ]);
+    await tab.press("Pause");
+    await tab.page.keyboard.press("Home");
+    await tab.sees("#timeline", /tick 0\D/);
+    await tab.click((await tab.units())[0]);
+    await tab.page.keyboard.press("F3");
+    await tab.sees("#debug", /Path stateWaitingForDestination.*No routes: .*simulation version 0/);
+  },
+);
+
+inBrowser("a crowd of 10,000 is drawn to its last unit", async (rig) => {
+  const map = `type octile\nheight 110\nwidth 110\nmap\n${`${".".repeat(110)}\n`.repeat(110)}`;
+  const units = Array.from({ length: 10_000 }, (_, id) => ({
+    player: 1,
+    type: "soldier",
+    at: [5.5 + (id % 100), 5.5 + Math.floor(id / 100)],
+  }));
+  rig.run(
+    "run",
+    march(rig, { map: rig.write("open.map", map), ticks: 1, units }),
+    "--record",
+    "crowd.tmr",
+  );
+  const tab = await rig.open(["replay", "view", "crowd.tmr"]);
+  const shown = await tab.until("all of them", ({ length }) => length === 10_000);
+  await tab.sees("#timeline", "tick 1");
+  for (const unit of [shown[0], shown[9999]]) assert((await tab.colourAt(unit))[2] > 130);
+  assert((await tab.colourAt({ x: 107, y: 107 }))[2] < 90);
+});

@@ -1,0 +1,177 @@
+// The real binary and a real browser, and ways to act in it as a user does.
+import assert from "node:assert/strict";
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { type Browser, chromium, type Page } from "playwright-core";
+
+import type { Point } from "../src/model/geometry.ts";
+
+const BINARY = resolve(process.env.TEST_BINARY ?? "../../build/tickmarch");
+const PATIENCE_MS = 60_000;
+
+export function launchBrowser(): Promise<Browser> {
+  const onPath = (process.env.PATH ?? "")
+    .split(delimiter)
+    .map((folder) => join(folder, "chromium"));
+  const executablePath = process.env.CHROMIUM ?? onPath.find((file) => existsSync(file));
+  assert(executablePath, "chromium is not on PATH; name it in CHROMIUM");
+  return chromium.launch({ executablePath, args: ["--disable-quic"] });
+}
+
+export interface Shown extends Point {
+  id: number;
+  player: number;
+  type: string;
+  selected: boolean;
+}
+
+export class Tab {
+  constructor(
+    readonly page: Page,
+    readonly bridge: ChildProcess,
+  ) {}
+
+  /** Where they are drawn. */
+  units(): Promise<Shown[]> {
+    return this.page.evaluate(() =>
+      (tickmarch.table?.game.units.list ?? []).map(({ id, player, kind, x, y, selected }) => ({
+        id,
+        player,
+        type: kind.name,
+        x,
+        y,
+        selected,
+      })),
+    );
+  }
+
+  async selected(): Promise<number[]> {
+    return (await this.units()).filter((unit) => unit.selected).map((unit) => unit.id);
+  }
+
+  async until(what: string, holds: (units: Shown[]) => boolean): Promise<Shown[]> {
+    for (const deadline = Date.now() + PATIENCE_MS; ;) {
+      const units = await this.units();
+      if (holds(units)) return units;
+      assert(
+        Date.now() < deadline,
+        `waited in vain for ${what}: ${JSON.stringify(units.slice(0, 20))}`,
+      );
+      await this.page.waitForTimeout(50);
+    }
+  }
+
+  onScreen(place: Point): Promise<[number, number]> {
+    return this.page.evaluate(
+      ({ x, y }): [number, number] => [tickmarch.camera.screenX(x), tickmarch.camera.screenY(y)],
+      { x: place.x, y: place.y },
+    );
+  }
+
+  async click(place: Point, button: "left" | "right" = "left"): Promise<void> {
+    await this.page.mouse.click(...(await this.onScreen(place)), { button });
+  }
+
+  async box(from: Point, to: Point): Promise<void> {
+    await this.page.mouse.move(...(await this.onScreen(from)));
+    await this.page.mouse.down();
+    await this.page.mouse.move(...(await this.onScreen(to)), { steps: 2 });
+    await this.page.mouse.up();
+  }
+
+  async press(name: string): Promise<void> {
+    await this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  async sees(part: string, text: string | RegExp): Promise<void> {
+    await this.page.locator(part).filter({ hasText: text }).first().waitFor();
+  }
+
+  /** Red, green and blue, from a screenshot. */
+  async colourAt(place: Point): Promise<number[]> {
+    const [x, y] = await this.onScreen(place);
+    const png = await this.page.screenshot({ clip: { x, y, width: 1, height: 1 } });
+    return this.page.evaluate(
+      async (bytes) => {
+        const pen = new OffscreenCanvas(1, 1).getContext("2d");
+        pen?.drawImage(await createImageBitmap(new Blob([new Uint8Array(bytes)])), 0, 0);
+        return [...(pen?.getImageData(0, 0, 1, 1).data ?? [])].slice(0, 3);
+      },
+      [...png],
+    );
+  }
+}
+
+export class Rig {
+  readonly folder = mkdtempSync(join(tmpdir(), "tickmarch-page-"));
+  /** Script errors, broken rules of the policy, and requests to anywhere else. */
+  readonly faults: string[] = [];
+  private readonly children: ChildProcess[] = [];
+  private readonly pages: Page[] = [];
+
+  constructor(private readonly browser: Browser) {}
+
+  write(name: string, content: string | object): string {
+    const file = join(this.folder, name);
+    writeFileSync(file, typeof content === "string" ? content : JSON.stringify(content));
+    return file;
+  }
+
+  run(...words: string[]): string {
+    return execFileSync(BINARY, words, { cwd: this.folder, encoding: "utf8", stdio: "pipe" });
+  }
+
+  /** Returns its address. */
+  async serve(...flags: string[]): Promise<string> {
+    const words = ["serve", "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0", ...flags];
+    return (await this.start(words, /udp=(\S+)/)).found;
+  }
+
+  async open(words: string[], query = ""): Promise<Tab> {
+    const { child, found: url } = await this.start([...words, "--no-browser"], /^(http:\S+)$/);
+    const page = await this.browser.newPage({ viewport: { width: 960, height: 600 } });
+    this.pages.push(page);
+    page.setDefaultTimeout(PATIENCE_MS);
+    page.on("pageerror", (error) => this.faults.push(error.stack ?? error.message));
+    page.on("dialog", (dialog) => this.faults.push(`a dialog: ${dialog.message()}`));
+    page.on("console", (message) => {
+      const text = message.text();
+      if (
+        ["error", "warning"].includes(message.type()) &&
+        /Error|Policy|Trusted/.test(text) &&
+        !text.includes("Failed to fetch")
+      ) {
+        this.faults.push(text);
+      }
+    });
+    page.on("request", (request) => {
+      if (!request.url().startsWith(url)) this.faults.push(`a request for ${request.url()}`);
+    });
+    await page.goto(url + query);
+    return new Tab(page, child);
+  }
+
+  async close(): Promise<void> {
+    for (const page of this.pages) await page.close();
+    for (const child of this.children) {
+      if (child.kill("SIGKILL")) await once(child, "exit");
+    }
+    rmSync(this.folder, { recursive: true });
+  }
+
+  private async start(words: string[], wanted: RegExp) {
+    const child = spawn(BINARY, words, { cwd: this.folder });
+    this.children.push(child);
+    let log = "";
+    child.stderr.on("data", (chunk) => (log += String(chunk)));
+    for await (const line of createInterface(child.stdout)) {
+      const found = wanted.exec(line)?.[1];
+      if (found) return { child, found };
+    }
+    throw new Error(`tickmarch ${words.join(" ")} ended: ${log}`);
+  }
+}
