@@ -4,9 +4,8 @@
 namespace tickmarch::skirmish {
 namespace {
 
-constexpr int kLookEveryMs = 500;
 constexpr Coord kLeash = 12 * kCell;  // for an idle unit's chase
-constexpr int kMostTries = 6;
+constexpr int kMostTries = 12;
 
 bool has_next(const Play& play, const Mind& mind) {
   return !play.state.later[slot_of(mind.id)].empty();

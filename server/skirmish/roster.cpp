@@ -60,7 +60,7 @@ Mind& enlist(Play& play, UnitId unit, bool finished) {
   play.game.set_field(unit, Load, traits.gold);
   if (player == game::kNeutral) return mind;
 
-  // Not by slot, which depends on what other players have trained.
+  // Not by slot, so that every player's units take the same turns.
   mind.phase = static_cast<std::uint8_t>(state.sides[player].births++ % 120);
   count_unit(play, mind, 1);
   play.wake(mind, play.now + 1);

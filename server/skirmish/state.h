@@ -19,6 +19,7 @@ using game::Tick;
 using game::UnitId;
 
 inline constexpr Tick kNever = UINT32_MAX;
+inline constexpr int kLookEveryMs = 500;  // at how a walk is going
 
 enum class JobKind : std::uint16_t {
   None,
@@ -69,7 +70,7 @@ struct Mind {
   Tick calm_until = 0;  // it starts no chase before then
   Tick search_at = 0;
   Tick ready_at = 0;      // its weapon, or its tools
-  Tick done_at = kNever;  // its digging or training
+  Tick done_at = kNever;  // its digging, its training, or its step round a foe
   // A building's ticks of construction still to do. In a mine, the diggers' ticks that are booked
   // beyond `ready_at`.
   std::int32_t work = 0;

@@ -9,6 +9,8 @@ namespace {
 
 constexpr int kSearchEveryMs = 500;
 constexpr int kPatienceMs = 3000;  // with a chase that gains nothing
+constexpr int kJammedAfterMs = 1000;
+constexpr int kStepsRound = 6;  // to the far side of a foe
 constexpr Coord kLongestMelee = kCell;
 constexpr Coord kLeastLookout = 6 * kCell;
 constexpr Coord kFanOutFrom = 3 * kCell;
@@ -107,36 +109,53 @@ void drop_taken_spots(Play& play, const Mind& mind, const Mind& foe) {
   }
 }
 
+// The next place to make for on the way to `spot`, outside the ring of those who are fighting.
+Vec2 way_round(const Play& play, const Mind& mind, const Mind& foe, Vec2 spot) {
+  const Vec2 middle = play.at(foe), from = play.at(mind) - middle, to = spot - middle;
+  const bool in_front = dot(from, to) * 2 >= std::int64_t{length(from)} * length(to);
+  if (in_front || play.body(foe).size > 0) return spot;
+  const Vec2 sideways = cross(from, to) >= 0 ? Vec2{-from.y, from.x} : Vec2{from.y, -from.x};
+  return middle + with_length(from + sideways, length(to) + 2 * play.body(mind).radius + kCell / 2);
+}
+
+void fan_out(Play& play, Mind& mind, const Mind& foe, Vec2 old_aim) {
+  find_spots(play, mind.team, mind.type, foe);
+  if (play.scratch.spots.empty()) return play.game.stop(mind.id);
+  drop_taken_spots(play, mind, foe);
+  if (play.scratch.spots.empty()) {
+    mind.gained_at = play.now;  // it is only waiting its turn
+    return play.game.stop(mind.id);
+  }
+  // It keeps to its choice for a while, or it would turn back at every step round.
+  const bool keeps = mind.tries % kStepsRound != 0;
+  mind.aim =
+      nearest_spot(play, keeps ? old_aim : play.at(mind), keeps ? 0 : mind.tries / kStepsRound);
+  mind.done_at = play.now + play.ticks(kJammedAfterMs);
+  play.game.move(mind.id,
+                 {way_round(play, mind, foe, mind.aim), play.game.place_of(foe.id).height});
+}
+
 void close_in(Play& play, Mind& mind, Coord gap) {
   const game::Weapon& weapon = weapon_of(play, mind);
-  const Mind& foe = play.mind(mind.foe);
   const Place there = play.game.place_of(mind.foe);
   const bool fans_out = weapon.range <= kLongestMelee && gap <= kFanOutFrom;
   const bool has_spot = mind.aim != mind.foe_at;
   const bool on_course = mind.stance == Stance::Closing && (has_spot || !fans_out) &&
                          within(mind.foe_at, there.at, std::max(kCell, gap / 2));
-  if (on_course && play.game.busy(mind.id)) return;
+  const bool round_a_unit = fans_out && play.body(play.mind(mind.foe)).size == 0;
+  if (on_course && play.game.busy(mind.id) && (!round_a_unit || play.now < mind.done_at)) return;
   mind.tries = on_course ? mind.tries + 1 : 0;
+  mind.stance = Stance::Closing;
 
+  const Vec2 old_aim = mind.aim;
   // Chasers who name the very same point share one search.
   mind.aim = mind.foe_at = centre_of(cell_of(there.at));
   if (gap < weapon.min_range) {
     mind.aim =
         play.at(mind) + with_length(play.at(mind) - there.at, weapon.min_range - gap + kCell);
   } else if (fans_out) {
-    find_spots(play, mind.team, mind.type, foe);
-    const bool reachable = !play.scratch.spots.empty();
-    if (reachable) drop_taken_spots(play, mind, foe);
-    if (play.scratch.spots.empty()) {
-      if (reachable) mind.gained_at = play.now;  // it is only waiting its turn
-      if (!reachable) ++mind.tries;
-      mind.stance = Stance::Closing;
-      play.game.stop(mind.id);
-      return;
-    }
-    mind.aim = nearest_spot(play, play.at(mind), mind.tries);
+    return fan_out(play, mind, play.mind(mind.foe), old_aim);
   }
-  mind.stance = Stance::Closing;
   play.game.move(mind.id, {mind.aim, there.height});
 }
 

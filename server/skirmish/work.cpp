@@ -9,8 +9,7 @@ namespace {
 
 constexpr Coord kArmsReach = kCell * 3 / 4;
 constexpr Coord kNextMineWithin = 16 * kCell;
-constexpr int kMostTries = 8;
-constexpr int kLookEveryMs = 500;
+constexpr int kMostWalks = 8;
 constexpr int kStrokeMs = 500;  // of a builder's hammer
 
 enum class Walk : std::uint8_t { There, OnTheWay, Failed };
@@ -22,7 +21,7 @@ Walk walk_to(Play& play, Mind& mind, Place what, ChooseAim choose_aim) {
   play.wake_in(mind, kLookEveryMs);
   if (on_course && play.game.busy(mind.id)) return Walk::OnTheWay;
   mind.tries = on_course ? mind.tries + 1 : 0;
-  if (mind.tries > kMostTries) return Walk::Failed;
+  if (mind.tries > kMostWalks) return Walk::Failed;
   mind.stance = Stance::Closing;
   mind.foe_at = what.at;
   mind.aim = choose_aim();
