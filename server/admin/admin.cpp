@@ -231,7 +231,8 @@ Result<std::string> Admin::run(std::string_view line, const Caller& caller) {
   if (action->kind != Action::Change) return action->run(call);
 
   const std::lock_guard lock(changing_);
-  log(LogLevel::Info, fmt::format("admin from {}: {} {}", caller.name, name, rest));
+  log(LogLevel::Info,
+      fmt::format("admin from {}: {}{}{}", caller.name, name, rest.empty() ? "" : " ", rest));
   try {
     return action->run(call);
   } catch (const std::exception& error) {

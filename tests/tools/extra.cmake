@@ -1,2 +1,11 @@
 include(support/process.cmake)
 add_test(NAME Dev.InstallsOrListsWhatIsMissing COMMAND bash ${CMAKE_CURRENT_LIST_DIR}/dev_test.sh)
+
+# These are in Python, for its HTTP, terminals and sockets. A CI step runs monitoring_test.
+foreach(part Admin Fleet Settings)
+  string(TOLOWER ${part}_test module)
+  add_test(NAME Operate.${part} COMMAND python3 -B -m unittest ${module}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_LIST_DIR}/operate)
+  set_tests_properties(Operate.${part} PROPERTIES
+    ENVIRONMENT TICKMARCH=$<TARGET_FILE:tickmarch> TIMEOUT 300)
+endforeach()

@@ -24,7 +24,7 @@ constexpr std::string_view kPrefix = "tickmarch/";
 bool can_be_annotated(const Setting& setting) {
   const std::string_view name = setting.name;
   return std::ranges::count(operation_settings(), name, &Setting::name) == 0 && name != "listen" &&
-         name != "key-file" && name != "replay-dir";
+         name != "key-file" && name != "replay-dir" && !name.starts_with("keep-replays");
 }
 
 Result<Arguments> with_allocation(const Arguments& arguments, const server::GameServer& allocated) {
@@ -34,7 +34,6 @@ Result<Arguments> with_allocation(const Arguments& arguments, const server::Game
     if (can_be_annotated(setting)) names.push_back(setting.name);
   }
   GivenSettings given;
-  if (!arguments.has("matches")) given["matches"] = {{"1"}};
   if (arguments.has("key-file") && !arguments.has("public-address") && !allocated.address.empty()) {
     given["public-address"] = {{allocated.address}};
   }
@@ -51,7 +50,10 @@ Result<Arguments> with_allocation(const Arguments& arguments, const server::Game
     if (texts.size() > 1 && !setting->repeats) return fail(origin + " has more than one line");
     if (!texts.empty()) given[setting->name] = {std::move(texts), origin};
   }
-  return override_settings(serve, arguments, std::move(given));
+  Result<Arguments> settled = override_settings(serve, arguments, std::move(given));
+  if (!settled || settled->has("matches")) return settled;
+  // An allocation is for one round of matches, after which the fleet gets a fresh server.
+  return override_settings(serve, *settled, {{"matches", {settled->all("max-matches")}}});
 }
 
 bool is_empty(const server::ServerStatus& status) {

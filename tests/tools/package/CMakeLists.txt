@@ -11,7 +11,7 @@ if(GIT_URL)
 
   include(FetchContent)
   FetchContent_Declare(tickmarch GIT_REPOSITORY ${GIT_URL} GIT_TAG ${GIT_COMMIT}
-                       SOURCE_DIR ${tree} BINARY_DIR ${tree}/build OVERRIDE_FIND_PACKAGE)
+    SOURCE_DIR ${tree} BINARY_DIR ${tree}/build PATCH_COMMAND mkdir -p build OVERRIDE_FIND_PACKAGE)
   FetchContent_MakeAvailable(tickmarch)
   unset(CMAKE_CXX_COMPILER_LAUNCHER)
 else()

@@ -1,0 +1,123 @@
+"""Runs the program that TICKMARCH names in a scratch folder, on free loopback ports."""
+
+import json
+import os
+import subprocess
+import tempfile
+import time
+import unittest
+from http.client import HTTPConnection
+from pathlib import Path
+from typing import Any, Callable, Optional, TypeVar
+
+T = TypeVar("T")
+
+ROOT = Path(__file__).resolve().parents[3]
+PROGRAM = os.path.abspath(os.environ["TICKMARCH"])
+PATIENCE_S = 60
+SMALL = {
+    "TICKMARCH_LISTEN": "127.0.0.1:0",
+    "TICKMARCH_HTTP": "127.0.0.1:0",
+    "TICKMARCH_MAP_SIZE": "48",
+    "TICKMARCH_UNITS": "2",
+}
+
+
+def until(look: Callable[[], Optional[T]], explain: Callable[[], str] = str) -> T:
+    """The first true value of `look`."""
+    deadline = time.monotonic() + PATIENCE_S
+    while not (seen := look()):
+        if time.monotonic() > deadline:
+            raise AssertionError("waited in vain\n" + explain())
+        time.sleep(0.02)
+    return seen
+
+
+def request(
+    address: str, path: str, body: Optional[str] = None, **headers: str
+) -> tuple[int, str]:
+    connection = HTTPConnection(address, timeout=PATIENCE_S)
+    try:
+        named = {name.replace("_", "-"): value for name, value in headers.items()}
+        connection.request("GET" if body is None else "POST", path, body, named)
+        reply = connection.getresponse()
+        return reply.status, reply.read().decode()
+    finally:
+        connection.close()
+
+
+class Process:
+    def __init__(self, command: list[str], folder: Path, environment: dict[str, str]) -> None:
+        self._logs = Path(tempfile.mkdtemp(dir=folder))
+        with (self._logs / "out").open("w") as out, (self._logs / "err").open("w") as err:
+            self.child = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=out, stderr=err, cwd=folder,
+                env={"PATH": os.environ["PATH"], **environment}, bufsize=0,
+            )
+
+    def out(self) -> str:
+        return (self._logs / "out").read_text()
+
+    def err(self) -> str:
+        return (self._logs / "err").read_text()
+
+    def send(self, line: str) -> None:
+        assert self.child.stdin
+        self.child.stdin.write(line.encode() + b"\n")
+
+    def line_with(self, text: str) -> str:
+        def look() -> Optional[str]:
+            ended = self.child.poll() is not None
+            found = next((line for line in self.out().split("\n")[:-1] if text in line), None)
+            assert found or not ended, f"ended without {text}:\n{self.out()}{self.err()}"
+            return found
+
+        return until(look, lambda: self.out() + self.err())
+
+    def address(self, kind: str) -> str:
+        """Of a server: "udp" or "http"."""
+        return dict(word.split("=") for word in self.line_with("ready ").split()[1:])[kind]
+
+    def status(self) -> Any:
+        return json.loads(request(self.address("http"), "/status")[1])
+
+    def finish(self) -> int:
+        assert self.child.stdin
+        self.child.stdin.close()
+        return self.child.wait(PATIENCE_S)
+
+    def kill(self) -> None:
+        self.child.kill()
+        self.finish()
+
+
+class Case(unittest.TestCase):
+    def setUp(self) -> None:
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+
+    def write(self, name: str, text: str) -> str:
+        (self.folder / name).write_text(text)
+        return name
+
+    def spawn(self, command: list[str], **environment: str) -> Process:
+        process = Process(command, self.folder, environment)
+        self.addCleanup(process.kill)
+        return process
+
+    def start(self, *words: str, **environment: str) -> Process:
+        return self.spawn([PROGRAM, *words], **environment)
+
+    def serve(self, *flags: str, **environment: str) -> Process:
+        return self.start("serve", *flags, **{**SMALL, **environment})
+
+    def join(self, server: Process, *flags: str) -> Process:
+        client = self.start("client", server.address("udp"), *flags)
+        client.line_with('"joined"')
+        return client
+
+    def ends(self, process: Process, code: int) -> str:
+        """Checks the exit status, and returns all that was printed."""
+        self.assertEqual(process.finish(), code, process.out() + process.err())
+        return process.out() + process.err()
