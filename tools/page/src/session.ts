@@ -197,11 +197,13 @@ export class Session {
     if (own.length === 0) return;
     const extreme = (pick: (a: number, b: number) => number, axis: "x" | "y") =>
       own.reduce((best, unit) => pick(best, unit[axis]), own[0][axis]);
+    // A base should show its mines.
+    const margin = own.some((unit) => isStructure(unit.kind)) ? 6 : 2;
     this.camera.frame({
-      left: extreme(Math.min, "x") - 2,
-      top: extreme(Math.min, "y") - 2,
-      right: extreme(Math.max, "x") + 2,
-      bottom: extreme(Math.max, "y") + 2,
+      left: extreme(Math.min, "x") - margin,
+      top: extreme(Math.min, "y") - margin,
+      right: extreme(Math.max, "x") + margin,
+      bottom: extreme(Math.max, "y") + margin,
     });
   }
 

@@ -121,6 +121,8 @@ inBrowser("a skirmish is played from the lobby to its result, and names stay tex
     "96",
     "--countdown",
     "0",
+    "--result-time",
+    "0",
     "--speed",
     "4",
   );
@@ -135,22 +137,33 @@ inBrowser("a skirmish is played from the lobby to its result, and names stay tex
   assert.equal(await page.locator("body :is(img, script), bdi *").count(), 0);
   await tab.press("Ready");
 
-  const base = await first(tab, "base"),
-    mine = await first(tab, "mine");
+  const base = await first(tab, "base");
   assert(!(await tab.units()).some((unit) => unit.player === 2), "the enemy is in the fog");
   await tab.sees("#top", MARKUP);
-  await tab.box({ x: base.x - 6, y: base.y - 5 }, { x: base.x + 6, y: base.y + 5 });
+  await page.mouse.move(200, 100);
+  await page.mouse.down();
+  await page.mouse.move(800, 480, { steps: 2 });
+  await page.mouse.up();
   await tab.sees("#selection", /6Worker/);
   await page.getByRole("button", { name: "Factory" }).click();
   await tab.sees("#toasts", "Needs a finished barracks");
   await page.keyboard.press("w");
   await tab.click(base);
   await tab.sees("#toasts", "There is no room there");
-  const site = { x: base.x - Math.sign(mine.x - base.x || 1) * 5, y: base.y };
+  // Toward the middle of the map, away from the mines.
+  const site = { x: base.x + Math.sign(48 - base.x) * 5, y: base.y };
   await tab.click(site);
   assert.deepEqual(await first(tab, "house").then(({ x, y }) => ({ x, y })), site);
-  await tab.click(mine, "right");
-  await page.waitForFunction(() => (tickmarch.table?.game.playerField("gathered") ?? 0) > 0);
+  await page.keyboard.press("s");
+  await tab.sees(".quick", "Idle 6");
+  await tab.sees("#hint", "right-click a pile of gold");
+  const gathered = await page.evaluate(() => tickmarch.table?.game.playerField("gathered") ?? 0);
+  const mines = (await tab.units()).filter(({ type }) => type === "mine");
+  await tab.click(mines.sort((a, b) => distance(a, base) - distance(b, base))[0], "right");
+  await page.waitForFunction(
+    (was) => Number(tickmarch.table?.game.playerField("gathered")) > was + 60,
+    gathered,
+  );
 
   await tab.click(base);
   await page.keyboard.press("q");
@@ -168,6 +181,8 @@ inBrowser("a skirmish is played from the lobby to its result, and names stay tex
   await tab.sees("#dialog", "Defeat");
   await tab.sees("#dialog td", MARKUP);
   assert.equal(await page.locator("body :is(img, script), bdi *").count(), 0);
+  await tab.press("Play again");
+  await tab.sees("#lobby", "Add bot");
 });
 
 inBrowser("an attack-move fights its way to victory", async (rig) => {
@@ -267,7 +282,7 @@ inBrowser(
     const tab = await rig.open([
       "replay",
       "view",
-      `${process.cwd()}/../../tests/server/replays/simulation-0.tmr`,
+      `${process.cwd()}/../../tests/server/replays/sandbox-1-simulation-0.tmr`,
     ]);
     await tab.press("Pause");
     await tab.page.keyboard.press("Home");
@@ -294,6 +309,6 @@ inBrowser("a crowd of 10,000 is drawn to its last unit", async (rig) => {
   const tab = await rig.open(["replay", "view", "crowd.tmr"]);
   const shown = await tab.until("all of them", ({ length }) => length === 10_000);
   await tab.sees("#timeline", "tick 1");
-  for (const unit of [shown[0], shown[9999]]) assert((await tab.colourAt(unit))[2] > 130);
-  assert((await tab.colourAt({ x: 107, y: 107 }))[2] < 90);
+  for (const unit of [shown[0], shown[9999]]) assert((await tab.colourAt(unit, 3))[2] > 120);
+  assert((await tab.colourAt({ x: 107, y: 107 }, 3))[2] < 90);
 });

@@ -11,7 +11,7 @@ import { type Browser, chromium, type Page } from "playwright-core";
 import type { Point } from "../src/model/geometry.ts";
 
 const BINARY = resolve(process.env.TEST_BINARY ?? "../../build/tickmarch");
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 10_000;
 
 export function launchBrowser(): Promise<Browser> {
   const onPath = (process.env.PATH ?? "")
@@ -91,17 +91,23 @@ export class Tab {
     await this.page.locator(part).filter({ hasText: text }).first().waitFor();
   }
 
-  /** Red, green and blue, from a screenshot. */
-  async colourAt(place: Point): Promise<number[]> {
-    const [x, y] = await this.onScreen(place);
-    const png = await this.page.screenshot({ clip: { x, y, width: 1, height: 1 } });
-    return this.page.evaluate(
+  /** The mean red, green and blue of a square of pixels, from a screenshot. */
+  async colourAt(place: Point, side = 1): Promise<number[]> {
+    const [x, y] = (await this.onScreen(place)).map((value) => Math.round(value - side / 2));
+    const png = await this.page.screenshot({ clip: { x, y, width: side, height: side } });
+    const pixels = await this.page.evaluate(
       async (bytes) => {
-        const pen = new OffscreenCanvas(1, 1).getContext("2d");
-        pen?.drawImage(await createImageBitmap(new Blob([new Uint8Array(bytes)])), 0, 0);
-        return [...(pen?.getImageData(0, 0, 1, 1).data ?? [])].slice(0, 3);
+        const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+        const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
+        pen?.drawImage(image, 0, 0);
+        return [...(pen?.getImageData(0, 0, image.width, image.height).data ?? [])];
       },
       [...png],
+    );
+    return [0, 1, 2].map(
+      (channel) =>
+        pixels.reduce((sum, value, index) => (index % 4 === channel ? sum + value : sum), 0) /
+        side ** 2,
     );
   }
 }

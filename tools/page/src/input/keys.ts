@@ -110,6 +110,8 @@ export class Keys {
   }
 
   private isForAControl({ target, key, altKey }: KeyboardEvent): boolean {
+    if (target instanceof HTMLInputElement && target.type === "range")
+      return key.startsWith("Arrow");
     return (
       altKey ||
       target instanceof HTMLInputElement ||

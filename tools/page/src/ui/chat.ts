@@ -23,7 +23,8 @@ export function chatBox(session: Session): { panel: Panel; open: (toTeam: boolea
     input = labelled("Chat", make("input", ""));
   let toTeam = false,
     heard = session.chat,
-    heardAt = 0;
+    heardAt = 0,
+    table = session.table;
   const aim = (team: boolean) => {
     toTeam = team;
     input.placeholder = team
@@ -50,7 +51,7 @@ export function chatBox(session: Session): { panel: Panel; open: (toTeam: boolea
   part("chat").append(slot.element, input);
 
   const lines = (): Chat[] => {
-    const { chat, replay, table } = session,
+    const { chat, replay } = session,
       now = performance.now();
     if (chat !== heard) [heard, heardAt] = [chat, now];
     if (replay && table) {
@@ -66,6 +67,9 @@ export function chatBox(session: Session): { panel: Panel; open: (toTeam: boolea
     panel: () => {
       const shown = lines().slice(-LINES);
       input.hidden = session.status === undefined;
+      // After the lobby, the keys are for the match.
+      if (session.table !== table && input.value === "") input.blur();
+      table = session.table;
       slot.show(shown, () => shown.map(line));
     },
     open: (team) => {

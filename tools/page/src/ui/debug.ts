@@ -22,7 +22,8 @@ function simulationRows({ game, controls }: Table): Rows {
         ["Path queue", `${inspection.queueDepth} requests`],
         ["Oldest wait", `${inspection.oldestWait} ticks`],
       ];
-  if (unit?.id !== inspection.unit) return [...rows, ["Unit", game.player === 0 ? "select one" : "select one of yours"]];
+  if (unit?.id !== inspection.unit)
+    return [...rows, ["Unit", game.player === 0 ? "select one" : "select one of yours"]];
   rows.push(
     ["Unit", `${unit.kind.name} ${unit.id}`],
     ["Path state", inspection.pathState],

@@ -56,7 +56,7 @@ function seatRow(session: Session, lobby: Lobby, seat: Seat, number: number): HT
       ? [
           nameTag(session.nameOf(number)),
           own && make("small", "", " you"),
-          seat.bot && make("small", "", " bot"),
+          seat.bot && !seat.name.startsWith("bot") && make("small", "", " bot"),
         ]
       : [make("small", "", "Empty")],
     [teamCell],
