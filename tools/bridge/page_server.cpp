@@ -4,9 +4,7 @@
 #include <httplib.h>
 
 #include <charconv>
-#include <future>
 #include <optional>
-#include <thread>
 
 #include "tickmarch/tools/bridge/assets.h"
 
@@ -19,7 +17,7 @@ using httplib::Response;
 
 constexpr const char* kLoopback = "127.0.0.1";
 constexpr std::size_t kThreads = 12;  // a browser opens up to six connections, some in advance
-constexpr std::time_t kTimeoutSeconds = 5;
+constexpr auto kTimeout = 5s;
 constexpr int kDefaultHttpPort = 80;
 constexpr const char* kPolicy =
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -111,22 +109,19 @@ struct PageServer::Parts {
     response.set_content(*answer, "application/octet-stream");
   }
 
-  httplib::Server server;
-  int port = 0;
+  std::atomic<int> port = 0;
   std::mutex mutex;
   Api api;
-  std::thread thread;
-  std::promise<void> ending;
-  std::future<void> ended = ending.get_future();
 };
 
 Result<std::unique_ptr<PageServer>> PageServer::open(int port, Api api) {
   auto parts = std::make_shared<Parts>();
   parts->api = std::move(api);
-  httplib::Server& server = parts->server;
-  server.set_pre_routing_handler([self = parts.get()](const Request& request, Response& response) {
+  const auto owned = std::make_shared<httplib::Server>();
+  httplib::Server& server = *owned;
+  server.set_pre_routing_handler([parts](const Request& request, Response& response) {
     using enum httplib::Server::HandlerResponse;
-    if (const auto refusal = vet(request, self->port)) {
+    if (const auto refusal = vet(request, parts->port)) {
       refuse(response, *refusal);
     } else if (request.method != "POST") {
       serve_asset(request, response);
@@ -135,54 +130,31 @@ Result<std::unique_ptr<PageServer>> PageServer::open(int port, Api api) {
     }
     return Handled;
   });
-  server.Post("/api/([a-z]{1,16})",
-              [self = parts.get()](const Request& request, Response& response) {
-                self->call(request, response);
-              });
+  server.Post("/api/([a-z]{1,16})", [parts](const Request& request, Response& response) {
+    parts->call(request, response);
+  });
   server.set_default_headers({{"Content-Security-Policy", kPolicy},
                               {"Cross-Origin-Opener-Policy", "same-origin"},
                               {"Cross-Origin-Resource-Policy", "same-origin"},
                               {"X-Content-Type-Options", "nosniff"},
                               {"Cache-Control", "no-store"}});
-  server.new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
-  // On a kept connection, the unread body of a refused request would be taken for the next one.
-  server.set_keep_alive_max_count(1);
-  server.set_keep_alive_timeout(kTimeoutSeconds);
-  server.set_read_timeout(kTimeoutSeconds);
-  server.set_write_timeout(kTimeoutSeconds);
-  server.set_tcp_nodelay(true);
-  // The library's own choice, SO_REUSEPORT, would share a port that is in use.
-  server.set_socket_options([](auto socket) {
-    const int yes = 1;
-    setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
-  });
 
-  parts->port = port == 0 ? server.bind_to_any_port(kLoopback) : port;
-  if (parts->port < 0 || (port != 0 && !server.bind_to_port(kLoopback, port))) {
-    return fail(fmt::format("cannot serve the page on {}:{}: {}", kLoopback, port,
-                            std::generic_category().message(errno)));
+  const net::Address address = net::resolve(fmt::format("{}:{}", kLoopback, port)).value().front();
+  auto listener = server::HttpListener::open(owned, address, kThreads, kTimeout);
+  if (!listener) {
+    return fail(
+        fmt::format("cannot serve the page on {}:{}: {}", kLoopback, port, listener.error()));
   }
-  parts->thread = std::thread([parts] {
-    parts->server.listen_after_bind();
-    parts->ending.set_value();
-  });
-  // stop() does nothing to a server that is not yet running.
-  while (!server.is_running() && parts->ended.wait_for(1ms) != std::future_status::ready) {
-  }
+  parts->port = (*listener)->address().port;
   auto opened = std::make_unique<PageServer>();
+  opened->listener_ = std::move(*listener);
   opened->parts_ = std::move(parts);
   return opened;
 }
 
 PageServer::~PageServer() {
-  {
-    const std::lock_guard lock(parts_->mutex);
-    parts_->api = nullptr;
-  }
-  parts_->server.stop();
-  // A connection that the browser opened in advance must not hold up exit.
-  const bool ended = parts_->ended.wait_for(500ms) == std::future_status::ready;
-  ended ? parts_->thread.join() : parts_->thread.detach();
+  const std::lock_guard lock(parts_->mutex);
+  parts_->api = nullptr;
 }
 
 int PageServer::port() const { return parts_->port; }

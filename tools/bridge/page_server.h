@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "tickmarch/maps/result.h"
+#include "tickmarch/server/http/listener.h"
 
 namespace tickmarch::tools {
 
@@ -29,6 +29,7 @@ class PageServer {
   struct Parts;
 
   std::shared_ptr<Parts> parts_;
+  std::unique_ptr<server::HttpListener> listener_;
 };
 
 }  // namespace tickmarch::tools
