@@ -25,6 +25,8 @@ struct Conduct {
   EmptySeats empty_seats = EmptySeats::Closed;
   DropPolicy on_drop = DropPolicy::Idle;
   std::chrono::seconds countdown{5};
+  // From its first player's coming, a lobby waits no longer for anyone; 0 is no limit.
+  std::chrono::seconds lobby_time{0};
   int pauses = 3;  // for each player
   std::chrono::seconds pause_time{60};
   std::chrono::seconds result_time{0};      // for which clients stay after the end

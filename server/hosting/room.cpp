@@ -62,10 +62,18 @@ void Room::update() {
 }
 
 void Room::run_lobby() {
-  const Result<void> possible = roster_.can_start(conduct().empty_seats);
-  const std::string obstacle = roster_.all_ready() && !possible ? possible.error() : "";
+  if (std::ssize(roster_.members()) == roster_.spectators()) {
+    lobby_ends_.reset();
+  } else if (!lobby_ends_ && conduct().lobby_time > 0s) {
+    lobby_ends_ = house_.now + conduct().lobby_time;
+  }
+  const bool waits = conduct().empty_seats == EmptySeats::Wait;
+  const Result<void> possible =
+      roster_.can_start(waits && is_out_of_time() ? EmptySeats::Closed : conduct().empty_seats);
+  const bool ready = roster_.all_ready() || is_out_of_time();
+  const std::string obstacle = ready && !possible ? possible.error() : "";
   if (std::exchange(obstacle_, obstacle) != obstacle && !obstacle.empty()) announce(obstacle);
-  if (!roster_.all_ready() || !possible) {
+  if (!ready || !possible) {
     if (phase_ == Phase::Countdown) enter(Phase::Lobby);
     return;
   }

@@ -84,6 +84,7 @@ class Room {
   bool is_delayed(const Member& member) const { return delay_ && member.seat.player == 0; }
   bool is_running() const { return phase_ == net::Phase::Playing || phase_ == net::Phase::Paused; }
   void enter(net::Phase phase, std::optional<net::Duration> lasts = {});
+  bool is_out_of_time() const { return lobby_ends_ && house_.now >= *lobby_ends_; }
   void run_lobby();
   void prepare();
   Result<bool> take_stage(bool waits);
@@ -115,7 +116,7 @@ class Room {
   Roster roster_;
 
   net::Phase phase_ = net::Phase::Lobby;
-  std::optional<net::Time> phase_ends_;
+  std::optional<net::Time> phase_ends_, lobby_ends_;
   net::PlayerId paused_by_ = 0;
   bool paused_for_drop_ = false;
   bool lobby_changed_ = false;

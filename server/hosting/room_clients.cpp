@@ -24,7 +24,6 @@ void Room::join(net::PeerId peer, Member member, const std::string& match_name) 
   ++house_.totals.joins;
   house_.host.admit(peer, member.seat);
   lobby_changed_ = true;
-  if (phase_ == Phase::Countdown && member.seat.player != 0) enter(Phase::Lobby);
   if (!plan_->lobby) open_broadcasts();
   if (live_) show(peer, member);
   const bool has_empty_seat =
@@ -78,7 +77,7 @@ void Room::leave(net::PeerId peer, std::string_view why) {
     if (plan_->lobby) roster_ = Roster(plan_->seating, conduct().pauses);
   }
   if (member.seat.player == 0) return;
-  if (phase_ == Phase::Countdown) enter(Phase::Lobby);
+  if (phase_ == Phase::Countdown && !is_out_of_time()) enter(Phase::Lobby);
   if (phase_ == Phase::Paused && paused_by_ == member.seat.player) resume(0);
   if (is_running()) forfeit(member.seat.player);
 }

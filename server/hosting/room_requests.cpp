@@ -38,6 +38,9 @@ Result<void> Room::request(net::PeerId peer, Member& member, const net::Request&
     return {};
   }
   if (has_begun()) return fail("the match has begun");
+  if (is_out_of_time() && phase_ == Phase::Countdown && request.kind != Ready) {
+    return fail("the lobby's time is up");
+  }
   if (auto done = roster_.rearrange(member, request); !done) return done;
   // Nobody should be sent into a match that changed in its last second.
   if (request.kind != Ready) enter(Phase::Lobby);

@@ -62,7 +62,10 @@ TEST_F(Life, ALobbyIsArrangedCountsDownAndFillsItsEmptySeats) {
   EXPECT_EQ(ask(bo, {SetTeam, 0, 17}), "a team is from 1 to 16, not 17");
   EXPECT_EQ(ask(bo, {static_cast<net::RequestKind>(99)}), "there is no request of kind 99");
   EXPECT_EQ(ask(eve, {AddBot}), "spectators can only watch and chat");
-  EXPECT_EQ(ask(bo, {TakeSeat, 4}) + ask(ada, {AddBot, 3, 9}) + ask(ada, {RemoveBot, 3}), "");
+  EXPECT_EQ(ask(bo, {TakeSeat, 4}), "");
+  EXPECT_EQ(ask(ada, {AddBot, 3, 9}), "");
+  EXPECT_EQ(eve.lobby().seats[2].team, 9);
+  EXPECT_EQ(ask(ada, {RemoveBot, 3}), "");
   EXPECT_EQ(bo.client->seat(), (net::Seat{4, 2}));
   ada.order({.kind = net::OrderKind::Surrender});
 
@@ -85,7 +88,7 @@ TEST_F(Life, ALobbyIsArrangedCountsDownAndFillsItsEmptySeats) {
   EXPECT_EQ(ask(bo, {TakeSeat, 2}), "the match has begun");
   EXPECT_EQ(join().farewell(), "the match has begun");
   EXPECT_EQ(ask(bo, {Inspect}), "the server does not allow debugging");
-  for (const net::PlayerId player : {1, 2, 3, 4}) {
+  for (net::PlayerId player = 1; player <= 4; ++player) {
     EXPECT_EQ(bo.client->player_fields(player).empty(), player < 3);
     EXPECT_FALSE(eve.client->player_fields(player).empty());
   }
@@ -116,6 +119,20 @@ TEST_F(Life, ClosedSeatsAreTakenAwayAndAResultIsFollowedByTheNextMap) {
   pass(5s);
   EXPECT_EQ(bo.farewell(), "match ended");
   EXPECT_EQ(last_replay().summarise().end->result_json, status().result);
+}
+
+TEST_F(Life, NobodyHoldsALobbyUpPastItsTime) {
+  conduct.lobby_time = 60s;
+  conduct.empty_seats = EmptySeats::Wait;
+  host_skirmish(3);
+  Guest &ada = join(), &idler = join();
+  ask(ada, {Ready});
+  pass(58s);
+  EXPECT_EQ(ada.lobby().phase, Phase::Lobby);
+  pass(2s);
+  EXPECT_EQ(ask(idler, {Unready}), "the lobby's time is up");
+  pass(5s);
+  EXPECT_EQ(ada.client->match().players.size(), 2);
 }
 
 TEST_F(Life, ChatReachesOnlyItsAudienceAndIsLimited) {
@@ -216,8 +233,10 @@ TEST_F(Life, ASpectatorGetsEverythingLate) {
   EXPECT_THAT(early.all(EventKind::MatchStarted), IsEmpty());
   EXPECT_EQ(early.lobby().phase, Phase::Starting);
 
-  const auto gold = [](const Guest& guest) { return guest.client->player_fields(1)[0]; };
-  const int before = gold(ada);
+  const std::vector<std::string> names = ada.client->match().player_field_names;
+  const auto spent = [&](const Guest& guest) {
+    return guest.client->player_fields(1)[std::ranges::find(names, "spent") - names.begin()];
+  };
   ada.order({.kind = order_named(ada, "train"),
              .units = own(ada, "base"),
              .data = {*default_rules()->type_named("worker")}});
@@ -225,20 +244,21 @@ TEST_F(Life, ASpectatorGetsEverythingLate) {
   ask(ada, saying(ChatToAll, "here I come"));
   pass(1s);
   const net::Tick then = ada.client->tick();
-  const net::Unit walker = *std::ranges::find(ada.units(), own(ada, "worker")[0], &net::Unit::id);
+  const std::vector<net::Unit> known = ada.units();
+  const net::Unit walker = *std::ranges::find(known, own(ada, "worker")[0], &net::Unit::id);
   Guest& late = join({.spectate = true});
   bo.client->leave();
   pass(7s);
   EXPECT_EQ(ada.farewell(), "match ended");
-  EXPECT_LT(gold(ada), before);
-  EXPECT_EQ(gold(late), before);
+  EXPECT_GT(spent(ada), 0);
+  EXPECT_EQ(spent(late), 0);
   EXPECT_THAT(late.chat(), IsEmpty());
   EXPECT_EQ(late.lobby().phase, Phase::Playing);
   EXPECT_TRUE(late.lobby().seats[1].connected);
   EXPECT_EQ(ask(late, {Inspect}), "the server does not allow debugging");
 
   while (late.client->tick() < then) pass(10ms);
-  EXPECT_EQ(gold(late), gold(ada));
+  EXPECT_EQ(spent(late), spent(ada));
   EXPECT_THAT(late.chat(), ElementsAre("here I come"));
   EXPECT_TRUE(std::ranges::any_of(late.units(), [&](const net::Unit& unit) {
     return unit.type == walker.type && std::hypot(unit.x - walker.x, unit.y - walker.y) < 0.5;
@@ -286,7 +306,7 @@ std::string heard_by_the_first(const std::function<void(Hosted&, Guest&)>& secon
             << unit.y;
       for (const std::int32_t value : first.client->fields(unit.id)) heard << ' ' << value;
     }
-    for (const net::PlayerId player : {1, 2}) {
+    for (net::PlayerId player = 1; player <= 2; ++player) {
       for (const std::int32_t value : first.client->player_fields(player)) heard << ' ' << value;
     }
   }

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "tickmarch/server/hosting/service.h"
+#include "tickmarch/server/hosting/tick_clock.h"
 #include "tickmarch/tests/server/hosted.h"
 #include "tickmarch/tests/server/recording.h"
 

@@ -7,6 +7,7 @@
 
 #include "tickmarch/net/udp_socket.h"
 #include "tickmarch/server/replay/replay.h"
+#include "tickmarch/server/rules/rules_file.h"
 #include "tickmarch/tests/support/process.h"
 
 namespace tickmarch::tools {
@@ -82,7 +83,66 @@ TEST(Serve, BotsPlayUntilSigtermAndTheReplayVerifies) {
   EXPECT_EQ(run_tickmarch({"replay", "verify", only_replay(server)}).exit_code, 0);
   const server::ReplaySummary summary = server::Replay::open(only_replay(server))->summarise();
   EXPECT_EQ(summary.orders, 4);
-  EXPECT_EQ(summary.end_reason, "stopped");
+  EXPECT_EQ(summary.end->reason, "stopped");
+}
+
+TEST(Serve, ATwoOnTwoOfBotsGoesFromLobbyToVictoryThroughADropAndALateSpectator) {
+  const testing::ScratchFolder folder;
+  std::string rules(server::default_rules_text());
+  const std::string goal = R"(destroy = ["building"])";
+  rules.replace(rules.find(goal), goal.size(), R"(destroy = ["base"])");
+  ServerProcess server({"--mode",
+                        "skirmish",
+                        "--rules",
+                        folder.write("short.toml", rules),
+                        "--players",
+                        "4",
+                        "--teams",
+                        "2",
+                        "--empty-seats",
+                        "wait",
+                        "--map-size",
+                        "96",
+                        "--speed",
+                        "50",
+                        "--countdown",
+                        "0",
+                        "--result-time",
+                        "0",
+                        "--timeout",
+                        "2",
+                        "--on-drop",
+                        "wait",
+                        "--pauses",
+                        "255",
+                        "--spectator-delay",
+                        "20",
+                        "--matches",
+                        "1",
+                        "--threads",
+                        "1"});
+  Process three({"bots", server.udp, "--count", "3"});
+  Process fourth({"bots", server.udp, "--count", "1", "--name", "unlucky"});
+  await(server, "/status", R"("tick": [1-9])");
+  fourth.send_signal(SIGSTOP);
+  await(server, "/status", R"("phase": "paused")");
+  Process spectator({"client", server.udp, "--spectate", "--every", "2000"});
+  spectator.line_with("joined");
+  fourth.send_signal(SIGCONT);
+
+  // Each wait is for a part of the match, so that a slow machine has time.
+  std::string line;
+  while (!(line = spectator.line_with("event")).starts_with(R"({"event": "result")")) continue;
+  EXPECT_THAT(line, ContainsRegex(R"("reason":"victory","winners":\[(1,2|3,4)\])"));
+  EXPECT_THAT(spectator.out(), ContainsRegex(R"("state".*"player": 4, "type": "worker")"));
+  for (Process* process : {&spectator, &three, &fourth, &server.process}) {
+    const Finished finished = process->finish();
+    EXPECT_EQ(finished.exit_code, 0) << finished.err;
+  }
+  EXPECT_THAT(server.process.err(), ContainsRegex("is back address=[^ ]+ name=.unlucky"));
+  EXPECT_THAT(server.process.err(), ContainsRegex("match 1 ends at tick [0-9]+: victory"));
+  const Finished verified = run_tickmarch({"replay", "verify", only_replay(server)});
+  EXPECT_EQ(verified.exit_code, 0) << verified.err;
 }
 
 TEST(Serve, AKilledServerLeavesAReplayToResume) {
@@ -93,7 +153,7 @@ TEST(Serve, AKilledServerLeavesAReplayToResume) {
   killed.process.finish();
   const server::ReplaySummary left = server::Replay::open(only_replay(killed))->summarise();
   EXPECT_GE(left.ticks, 20);
-  EXPECT_FALSE(left.end_reason);
+  EXPECT_FALSE(left.end);
 
   const ServerProcess resumed({"--resume", only_replay(killed)});
   EXPECT_THAT(request(resumed, "GET /status"),
@@ -142,10 +202,22 @@ TEST(Serve, RefusesAtStartWhatWouldFailLater) {
   }
 }
 
-TEST(Demo, PlaysAndVerifiesAMatch) {
+TEST(Demo, PlaysASkirmishToItsResult) {
   const testing::ScratchFolder folder;
-  const Finished demo =
-      run_tickmarch({"demo", "--units", "100", "--seconds", "2", "--replay-dir", folder.path()});
+  std::string rules(server::default_rules_text());
+  const std::string limit = "time_limit = 3600";
+  rules.replace(rules.find(limit), limit.size(), "time_limit = 30");
+  const Finished demo = run_tickmarch(
+      {"demo", "--rules", folder.write("brief.toml", rules), "--replay-dir", folder.path()});
+  EXPECT_EQ(demo.exit_code, 0) << demo.err;
+  EXPECT_THAT(demo.out, ContainsRegex("Result +time limit.*player 2, team 2, gold"));
+  EXPECT_THAT(demo.out, HasSubstr("verified 600 ticks"));
+}
+
+TEST(Demo, PlaysAndVerifiesAMarch) {
+  const testing::ScratchFolder folder;
+  const Finished demo = run_tickmarch({"demo", "--mode", "sandbox", "--units", "100", "--seconds",
+                                       "2", "--replay-dir", folder.path()});
   EXPECT_EQ(demo.exit_code, 0) << demo.err;
   EXPECT_THAT(demo.out, HasSubstr("2 accepted and 0 rejected over UDP, for 100 units"));
   EXPECT_THAT(demo.out, HasSubstr("verified 40 ticks"));

@@ -20,6 +20,8 @@ std::vector<Setting> life_settings() {
        .kind = Kind::Choice,
        .choices = {"auto", "bots", "closed", "wait"}},
       integer_setting("countdown", "Seconds from when all are ready to the start", "5", 0, 600),
+      integer_setting("lobby-time", "Seconds after which a lobby waits for nobody; 0 is no limit",
+                      "0", 0, 86'400),
       integer_setting("pauses", "Pauses that each player may call in a match", "3", 0, 255),
       integer_setting("pause-time", "Seconds that a player's pause lasts at most", "60", 1, 3600),
       {.name = "on-drop",
@@ -40,6 +42,7 @@ std::vector<Setting> life_settings() {
 server::Conduct conduct_from(const Arguments& arguments, const server::MatchPlan& plan) {
   using std::chrono::seconds;
   server::Conduct conduct{.countdown = seconds(arguments.integer("countdown")),
+                          .lobby_time = seconds(arguments.integer("lobby-time")),
                           .pauses = static_cast<int>(arguments.integer("pauses")),
                           .pause_time = seconds(arguments.integer("pause-time")),
                           .result_time = plan.lobby ? kResultTime : seconds(0),

@@ -67,7 +67,7 @@ namespace Tickmarch
         }
 
         [StructLayout(LayoutKind.Sequential)]
-        internal struct Event
+        internal sealed class Event
         {
             public EventKind Kind;
             public uint Tick;
@@ -84,7 +84,7 @@ namespace Tickmarch
         }
 
         [StructLayout(LayoutKind.Sequential)]
-        internal struct Match
+        internal sealed class Match
         {
             public IntPtr MapName, Terrain;
             public int Width, Height, TicksPerSecond, UnitTypeCount, FieldCount;

@@ -132,7 +132,7 @@ namespace Tickmarch
     public sealed class Match
     {
         /// <summary>The kind of OrderNames[0], and of NoticeNames[0].</summary>
-        public const int FirstOwnKind = 1024;
+        public static readonly int FirstOwnKind = 1024;
 
         public string MapName { get; internal set; }
         public int Width { get; internal set; }
@@ -160,9 +160,9 @@ namespace Tickmarch
     [StructLayout(LayoutKind.Sequential)]
     public struct Unit
     {
-        public const uint None = uint.MaxValue;
+        public static readonly uint None = uint.MaxValue;
         /// <summary>The owner of what belongs to nobody.</summary>
-        public const ushort Neutral = 255;
+        public static readonly ushort Neutral = 255;
 
         public uint Id;
         public ushort Player;

@@ -87,13 +87,13 @@ public static class Tour
         uint own = Array.Find(units, u => u.Player == 1 && match.UnitTypes[u.Type].Size == 0).Id;
         Point goal = match.Starts[1];
         client.Send(new Order { Units = new[] { own }, X = goal.X, Y = goal.Y });
-        while (client.GetInspection().Route.Length == 0)
+        Predicate<Point> isGoal = at => Math.Abs(at.X - goal.X) + Math.Abs(at.Y - goal.Y) < 6;
+        for (int tries = 0; !Array.Exists(client.GetInspection().Route, isGoal); tries++)
         {
             client.Send(new Request { Kind = RequestKind.Inspect, Unit = own });
             WaitFor(client, EventKind.Inspected);
+            Check(tries < 200 && client.GetInspection().Unit == own);
         }
-        Inspection seen = client.GetInspection();
-        Check(seen.Unit == own && Math.Abs(seen.Route[seen.Route.Length - 1].Y - goal.Y) < 8);
         client.Send(new Order { Kind = OrderKind.Surrender });
         Check(WaitFor(client, EventKind.MatchEnded).Text.Contains("victory"));
     }

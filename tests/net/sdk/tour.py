@@ -1,6 +1,7 @@
 """Uses every part of the Python bindings. sdk_test.cpp hosts the matches."""
 
 import json
+import math
 import sys
 
 import tickmarch
@@ -81,11 +82,14 @@ with Client(address, name="Zoë", match="ours") as client:
 
     own = next(u for u in client.units() if u.player == 1 and match.unit_types[u.type].size == 0)
     client.move([own.id], match.starts[1][:2])
-    while not client.inspection.route or not client.inspection.corners:
+    for _ in range(200):  # until it has the new route
         client.request(RequestKind.INSPECT, unit=own.id)
         wait_for(client, EventKind.INSPECTED)
-    assert client.inspection.unit == own.id and client.inspection.move_state
-    assert abs(client.inspection.route[-1][0] - match.starts[1][0]) < 8
+        seen = client.inspection
+        if seen.corners and seen.route and math.dist(seen.route[-1], match.starts[1]) < 4:
+            break
+    assert seen.unit == own.id and seen.move_state
+    assert math.dist(seen.route[-1], match.starts[1]) < 4
 
     while (summary := tickmarch.ask_summary(address, 30)).matches[0].phase != Phase.PLAYING:
         client.poll(0.025)

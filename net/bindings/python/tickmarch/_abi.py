@@ -87,7 +87,9 @@ class Match(Structure):
 
 
 class UnitType(Structure):
-    _fields_ = _fields((c_char_p, "name"), (c_double, "radius speed sight"), (c_uint32, "size flies"))
+    _fields_ = _fields(
+        (c_char_p, "name"), (c_double, "radius speed sight"), (c_uint32, "size flies")
+    )
 
 
 class Player(Structure):

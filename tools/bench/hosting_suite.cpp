@@ -1,0 +1,238 @@
+// What a machine can host, measured on a real server with its clients over loopback.
+#include <fmt/core.h>
+#include <malloc.h>
+#include <unistd.h>
+
+#include <ctime>
+#include <fstream>
+#include <numeric>
+#include <thread>
+
+#include "tickmarch/server/bots/unpaced.h"
+#include "tickmarch/server/hosting/live_stage.h"
+#include "tickmarch/server/hosting/service.h"
+#include "tickmarch/server/scenario/sandbox.h"
+#include "tickmarch/tools/bench/battle_scenes.h"
+#include "tickmarch/tools/bench/table.h"
+#include "tickmarch/tools/bots/bots.h"
+#include "tickmarch/tools/commands/shared_settings.h"
+
+namespace tickmarch::tools {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr int kClientsInMatch = 4;
+
+double seconds_on(clockid_t clock) {
+  timespec now{};
+  clock_gettime(clock, &now);
+  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9;
+}
+
+double resident_mb() {
+  malloc_trim(0);
+  double size = 0, pages = 0;
+  std::ifstream("/proc/self/statm") >> size >> pages;
+  return pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6;
+}
+
+// The clients run on the thread that takes these, so all other threads are the server's.
+struct Reading {
+  server::ServerStatus status;
+  double wall_s = seconds_on(CLOCK_MONOTONIC);
+  double cpu_s = seconds_on(CLOCK_PROCESS_CPUTIME_ID) - seconds_on(CLOCK_THREAD_CPUTIME_ID);
+};
+
+struct Load {
+  Reading first, last;
+  double memory_mb = 0;
+
+  double seconds() const { return last.wall_s - first.wall_s; }
+  double cores() const { return (last.cpu_s - first.cpu_s) / seconds(); }
+  double ticks() const { return count(&server::Totals::ticks); }
+  std::string late() const {
+    return fmt::format("{:.2f}%",
+                       100 * count(&server::Totals::late_ticks) / std::max(1.0, ticks()));
+  }
+  double count(std::uint64_t server::Totals::* total) const {
+    return static_cast<double>(last.status.totals.*total - first.status.totals.*total);
+  }
+  double sent_bytes() const {
+    constexpr int kIpAndUdpHeaderBytes = 28;
+    const net::HostCounters &from = first.status.network, &to = last.status.network;
+    return static_cast<double>(to.bytes_sent - from.bytes_sent +
+                               (to.datagrams_sent - from.datagrams_sent) * kIpAndUdpHeaderBytes);
+  }
+  // Of a match, at the end.
+  double units() const {
+    std::size_t sum = 0;
+    for (const server::MatchStatus& match : last.status.matches) sum += match.units;
+    return static_cast<double>(sum) / static_cast<double>(last.status.matches.size());
+  }
+};
+
+// Plays at the address for as long as the function that it is given returns true.
+using Clients = std::function<Result<void>(const std::string&, const std::function<bool()>&)>;
+
+// From when `matches` have begun.
+Result<Load> measure(server::Scenario scenario, int matches, const Arguments& arguments,
+                     const Clients& clients) {
+  const double seconds = arguments.on("quick") ? 0.5 : arguments.number("seconds");
+  const std::filesystem::path folder =
+      std::filesystem::temp_directory_path() / fmt::format("tickmarch-bench-{}", getpid());
+  if (auto usable = server::check_replay_folder(folder); !usable) return fail(usable.error());
+  scenario.ticks = server::kMaxTicks - 1;  // so that it plays on while its memory is read
+  const double memory_before_mb = resident_mb();
+  const auto opened = server::Service::open(
+      {.listen = "127.0.0.1:0",
+       .server = {.host = {.max_clients_per_address = net::kMaxClients},
+                  .plan = {{server::scenario_venue(scenario, {.replay_folder = folder})},
+                           {.players = kClientsInMatch}},
+                  .max_matches = std::max(matches, 1),
+                  .threads = execution_from(arguments).threads}});
+  if (!opened) return fail(opened.error());
+  server::Service& service = **opened;
+  std::atomic<bool> stop = false;
+  auto hosted = std::async(std::launch::async, [&] { return service.run(stop); });
+
+  const auto read = [&] {
+    (void)service.call([](server::Server&) { return Result<void>(); });  // renews the status
+    return Reading{service.status()};
+  };
+  std::optional<Reading> first, last;
+  const Result<void> played = clients(service.udp_address(), [&] {
+    if (!first && std::cmp_greater_equal(service.status().totals.matches_started, matches)) {
+      first = read();
+    }
+    if (first && seconds_on(CLOCK_MONOTONIC) - first->wall_s >= seconds) last = read();
+    return !last;
+  });
+  const double memory_mb = resident_mb() - memory_before_mb;
+  stop = true;
+  const Result<void> ended = hosted.get();
+  std::filesystem::remove_all(folder);
+  if (!played || !ended) return fail(played ? ended.error() : played.error());
+  if (!last) return fail("the clients left before the time was up");
+  return Load{std::move(*first), std::move(*last), memory_mb};
+}
+
+Result<Load> measure_skirmishes(const server::Scenario& scenario, int matches,
+                                const Arguments& arguments) {
+  return measure(scenario, matches, arguments, [&](const auto& address, const auto& go_on) {
+    const BotSettings bots{matches * kClientsInMatch, {.name = "bot", .connect_timeout = 10min}};
+    return play_bots(address, bots, [&](net::Tick) { return go_on(); }).and_then(check_bots);
+  });
+}
+
+// The peer: the same match with its bots beside it, and no server, clients or replay.
+Result<double> bare_seconds_a_tick(const server::Scenario& scenario, double ticks) {
+  auto simulation = server::Simulation::create(std::make_shared<server::Scenario>(scenario));
+  if (!simulation) return fail(simulation.error());
+  auto seats = server::BotSeats::create(*simulation, kClientsInMatch);
+  if (!seats) return fail(seats.error());
+  const double start = seconds_on(CLOCK_THREAD_CPUTIME_ID);
+  while (simulation->tick() < ticks && !simulation->outcome()) {
+    simulation->step({seats->play(*simulation)});
+  }
+  return (seconds_on(CLOCK_THREAD_CPUTIME_ID) - start) / std::max(1U, simulation->tick());
+}
+
+Result<void> sizing(const Arguments& arguments) {
+  Table table("Skirmishes of 4 bots over UDP, with fog and replays",
+              {"matches", "units", "at the end", "cores", "× bare", "matches a core", "MB a match",
+               "kB/s a client", "tick p99 ms", "late"});
+  const auto together = static_cast<int>(arguments.integer("matches"));
+  std::vector<std::pair<int, int>> rows = {{1, 200}, {1, 1000}, {1, 4000}, {together, 1000}};
+  if (arguments.on("quick")) rows = {{2, 200}};
+  for (const auto& [matches, units] : rows) {
+    const Result<server::Scenario> scenario = crowded_skirmish(kClientsInMatch, units, 1);
+    if (!scenario) return fail(scenario.error());
+    const Result<Load> load = measure_skirmishes(*scenario, matches, arguments);
+    if (!load) return fail(load.error());
+    const Result<double> bare = bare_seconds_a_tick(*scenario, load->ticks() / matches);
+    if (!bare) return fail(bare.error());
+    table.add({std::to_string(matches), std::to_string(units), figure(load->units()),
+               figure(load->cores()),
+               figure(load->cores() * load->seconds() / load->ticks() / *bare),
+               figure(matches / load->cores()), figure(load->memory_mb / matches),
+               figure(load->sent_bytes() / load->seconds() / (matches * kClientsInMatch) / 1000),
+               figure(load->last.status.tick_ms.p99), load->late()});
+  }
+  table.print();
+  return {};
+}
+
+// Orders all its units from corner to corner, as often as it is told.
+Clients marshal(int units, net::Duration interval) {
+  return [=](const std::string& address, const std::function<bool()>& go_on) -> Result<void> {
+    const auto client = net::UdpClient::connect(address);
+    if (!client) return fail(client.error());
+    net::Order order{.units = std::vector<net::UnitId>(units)};
+    std::iota(order.units.begin(), order.units.end(), 0);
+    net::Time next;
+    for (std::size_t sent = 0; (*client)->state() != net::ClientState::Closed && go_on();) {
+      (*client)->poll(5ms);
+      for (net::Event event; (*client)->next_event(event);) continue;
+      if (!(*client)->synced() || std::chrono::steady_clock::now() < next) continue;
+      next = std::chrono::steady_clock::now() + interval;
+      order.to = (*client)->match().starts[++sent % 2];
+      (void)(*client)->order(order);
+    }
+    return {};
+  };
+}
+
+Result<void> extremes(const Arguments& arguments) {
+  const int units = arguments.on("quick") ? 100 : 5000;
+  const auto scenario = server::make_sandbox({.map_size = 512, .players = 2, .units = units});
+  if (!scenario) return fail(scenario.error());
+  const Clients nobody = [](const std::string&, const std::function<bool()>& go_on) {
+    while (go_on()) std::this_thread::sleep_for(100ms);
+    return Result<void>();
+  };
+  Table table(fmt::format("One client with {} units, at the default limits", units),
+              {"it orders them all", "cores", "orders taken", "tick mean ms", "max ms", "late"});
+  for (const auto& [name, matches, clients] :
+       {std::tuple("never, and does not join", 0, nobody),
+        std::tuple("every 5 s", 1, marshal(units, 5s)),
+        std::tuple("100 times a second", 1, marshal(units, 10ms))}) {
+    const Result<Load> load = measure(*scenario, matches, arguments, clients);
+    if (!load) return fail(load.error());
+    const server::ServerStatus::Spread& tick_ms = load->last.status.tick_ms;
+    table.add({name, figure(load->cores()),
+               std::to_string(load->last.status.totals.orders_accepted), figure(tick_ms.mean),
+               figure(tick_ms.max), load->late()});
+  }
+  table.print();
+  return {};
+}
+
+Outcome run_hosting(const Arguments& arguments) {
+  const std::string part = arguments.text("part");
+  Result<void> done = part == "extremes" ? Result<void>() : sizing(arguments);
+  if (done && part != "sizing") done = extremes(arguments);
+  return done;
+}
+
+}  // namespace
+
+Command hosting_suite() {
+  return {
+      .name = "hosting",
+      .summary = "Matches a core, memory and bandwidth; an idle server, and a flooded one",
+      .details =
+          "It runs in real time, with the clients in this process. Their CPU time is left out,\n"
+          "but they share the cores. A tick is late if the next is due before it begins.",
+      .settings = {{"seconds", "For which each row is measured", Kind::Number, "", "30", 0.1, 600},
+                   integer_setting("matches", "At once, in the last row of the sizing", "20", 1,
+                                   100),
+                   {.name = "part",
+                    .help = "Which tables",
+                    .kind = Kind::Choice,
+                    .choices = {"all", "sizing", "extremes"}},
+                   threads_setting()},
+      .run = run_hosting};
+}
+
+}  // namespace tickmarch::tools
