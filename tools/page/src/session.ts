@@ -66,9 +66,7 @@ export class Session {
   playhead: Playhead | undefined;
 
   constructor(readonly announce: Announce) {
-    this.link = new Link((why) => {
-      announce(titleOf(why), "fault");
-    });
+    this.link = new Link((why) => announce(titleOf(why), "fault"));
   }
 
   request(request: LobbyRequest): void {
@@ -151,9 +149,7 @@ export class Session {
     game.moments = this.replay?.moments ?? [];
     return {
       game,
-      controls: new Controls(game, this.camera, this.link, (why) => {
-        this.announce(why, "fault");
-      }),
+      controls: new Controls(game, this.camera, this.link, (why) => this.announce(why, "fault")),
       wardrobe: new Wardrobe(game),
       effects: new Effects(game),
       fog: new Fog(match, game.player !== 0),

@@ -45,6 +45,12 @@ function march(rig: Rig, more: object = {}): string {
 const near = (place: Point, ids: number[]) => (units: Shown[]) =>
   ids.every((id) => units.some((unit) => unit.id === id && distance(unit, place) < 2));
 
+const basesOf = (wanted: string) => (units: Shown[]) =>
+  units
+    .filter(({ type }) => type === "base")
+    .map(({ player }) => player)
+    .join() === wanted;
+
 async function first(tab: Tab, type: string): Promise<Shown> {
   const found = (await tab.until(type, (units) => units.some((unit) => unit.type === type))).find(
     (unit) => unit.type === type,
@@ -91,6 +97,10 @@ inBrowser("Shift queues, groups recall, and the debug view follows a unit", asyn
   assert.deepEqual(await tab.selected(), []);
   await keyboard.press("1");
   assert.deepEqual(await tab.selected(), [2]);
+
+  await keyboard.press("o");
+  await tab.click({ x: 10.5, y: 9.5 });
+  await tab.sees("#toasts", "A unit cannot follow itself");
 
   // The patrol then runs between the two places, which it could not if it replaced the move.
   await tab.click({ x: 2.5, y: 2.5 }, "right");
@@ -209,7 +219,13 @@ inBrowser("an attack-move fights its way to victory", async (rig) => {
 inBrowser("a replay seeks, steps, plays and shows a route", async (rig) => {
   const goal = { x: 22.5, y: 2.5 };
   const orders = [{ tick: 2000, player: 1, order: "move", units: [0], to: [goal.x, goal.y] }];
-  rig.run("run", march(rig, { ticks: 4000, orders, graph: "navmesh" }), "--record", "march.tmr");
+  const edits = [{ tick: 2500, edit: "block", from: [4, 4], to: [6, 6] }];
+  rig.run(
+    "run",
+    march(rig, { ticks: 4000, orders, edits, graph: "navmesh" }),
+    "--record",
+    "march.tmr",
+  );
   const tab = await rig.open(["replay", "view", "march.tmr"]);
   const { page } = tab,
     start = { x: 10.5, y: 4.5 },
@@ -219,8 +235,10 @@ inBrowser("a replay seeks, steps, plays and shows a route", async (rig) => {
   await timeline.click({ position: { x: width * 0.75, y: 10 } });
   await tab.sees("#timeline", /tick (29|30)\d\d$|tick (29|30)\d\d\D/);
   await tab.until("the unit at its goal", near(goal, [0]));
+  assert((await tab.colourAt({ x: 5.5, y: 5.5 }))[0] > 120, "the block is there");
   await timeline.fill("1990");
   await tab.until("the unit at its start", near(start, [0]));
+  assert((await tab.colourAt({ x: 5.5, y: 5.5 }))[0] < 120, "and then it is not");
   await tab.click(start);
 
   await timeline.fill("2003");
@@ -250,12 +268,7 @@ inBrowser("a skirmish's replay has graphs, and each player's view", async (rig) 
   );
   rig.run("run", "--mode", "skirmish", "--bots", "2", "--rules", rules, "--record", "bots.tmr");
   const tab = await rig.open(["replay", "view", "bots.tmr"]);
-  const owners = (wanted: string) => (units: Shown[]) =>
-    units
-      .filter(({ type }) => type === "base")
-      .map(({ player }) => player)
-      .join() === wanted;
-  await tab.until("both bases", owners("1,2"));
+  await tab.until("both bases", basesOf("1,2"));
   await tab.page.keyboard.press("End");
   await tab.sees("#timeline", "tick 600");
   await tab.sees("#graphs", /Army.*Gold a minute/);
@@ -272,7 +285,7 @@ inBrowser("a skirmish's replay has graphs, and each player's view", async (rig) 
     .getByRole("button", { name: /^View of/ })
     .last()
     .click();
-  await tab.until("one base", owners("2"));
+  await tab.until("one base", basesOf("2"));
   assert((await tab.colourAt(open))[1] < lit[1] * 0.75, "the other's ground is in the fog");
 });
 
@@ -311,4 +324,29 @@ inBrowser("a crowd of 10,000 is drawn to its last unit", async (rig) => {
   await tab.sees("#timeline", "tick 1");
   for (const unit of [shown[0], shown[9999]]) assert((await tab.colourAt(unit, 3))[2] > 120);
   assert((await tab.colourAt({ x: 107, y: 107 }, 3))[2] < 90);
+});
+
+inBrowser("a spectator takes a player's view, and a reload keeps a player's seat", async (rig) => {
+  const address = await rig.serve(
+    "--mode",
+    "skirmish",
+    "--players",
+    "2",
+    "--map-size",
+    "96",
+    "--countdown",
+    "0",
+  );
+  const player = await rig.open(["play", address, "--name", "Blue"]);
+  await player.press("Ready");
+  await first(player, "base");
+  await player.page.reload();
+  await player.sees("#top", /Blue.*Gold/);
+  await player.page.close();
+
+  const tab = await rig.open(["play", address, "--spectate"]);
+  await tab.until("both bases", basesOf("1,2"));
+  await tab.press("View of Blue");
+  await tab.until("one base", basesOf("1"));
+  await tab.sees("#graphs", "Army");
 });

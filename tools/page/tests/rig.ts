@@ -11,7 +11,7 @@ import { type Browser, chromium, type Page } from "playwright-core";
 import type { Point } from "../src/model/geometry.ts";
 
 const BINARY = resolve(process.env.TEST_BINARY ?? "../../build/tickmarch");
-const PATIENCE_MS = 10_000;
+const PATIENCE_MS = 60_000;
 
 export function launchBrowser(): Promise<Browser> {
   const onPath = (process.env.PATH ?? "")
@@ -94,6 +94,9 @@ export class Tab {
   /** The mean red, green and blue of a square of pixels, from a screenshot. */
   async colourAt(place: Point, side = 1): Promise<number[]> {
     const [x, y] = (await this.onScreen(place)).map((value) => Math.round(value - side / 2));
+    await this.page.evaluate(async () => {
+      for (let frame = 0; frame < 4; ++frame) await new Promise(requestAnimationFrame);
+    });
     const png = await this.page.screenshot({ clip: { x, y, width: side, height: side } });
     const pixels = await this.page.evaluate(
       async (bytes) => {

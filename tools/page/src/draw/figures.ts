@@ -180,7 +180,5 @@ export function structureArt(look: Look, livery: Livery): Art {
 }
 
 export function badgeArt(livery: Livery): Art {
-  return (pen, pixel) => {
-    paintLivery(pen, circle(0, 0, 0.85), livery, pixel, 0.2);
-  };
+  return (pen, pixel) => paintLivery(pen, circle(0, 0, 0.85), livery, pixel, 0.2);
 }

@@ -47,12 +47,8 @@ export class GlPainter implements Painter {
     this.prepare();
     this.pen = penOf(overlay);
     // Without this, a lost context is never restored.
-    canvas.addEventListener("webglcontextlost", (event) => {
-      event.preventDefault();
-    });
-    canvas.addEventListener("webglcontextrestored", () => {
-      this.prepare();
-    });
+    canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
+    canvas.addEventListener("webglcontextrestored", () => this.prepare());
   }
 
   begin(width: number, height: number, ratio: number): void {

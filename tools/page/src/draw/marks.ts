@@ -25,9 +25,7 @@ function ring(colour: string, dash: number[]): Art {
 function glow(...stops: string[]): Art {
   return (pen) => {
     const gradient = pen.createRadialGradient(0, 0, 0, 0, 0, 1);
-    stops.forEach((colour, index) => {
-      gradient.addColorStop(index / (stops.length - 1), colour);
-    });
+    stops.forEach((colour, index) => gradient.addColorStop(index / (stops.length - 1), colour));
     pen.fillStyle = gradient;
     pen.fillRect(-1, -1, 2, 2);
   };

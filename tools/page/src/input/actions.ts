@@ -72,9 +72,7 @@ function marching(game: Game, commander: Commander, units: Unit[]): Action[] {
     key,
     help,
     order,
-    run: (queued) => {
-      commander.give(order, units, { queued });
-    },
+    run: (queued) => commander.give(order, units, { queued }),
   });
   const attack: Action = {
     title: "Attack",
@@ -117,9 +115,7 @@ function making(game: Game, commander: Commander, units: Unit[], type: Kind): Ac
     const makers = units.filter((unit) => unit.kind.traits.makes.includes(type.name));
     return {
       ...action,
-      run: () => {
-        commander.give("train", makers, { type });
-      },
+      run: () => commander.give("train", makers, { type }),
     };
   }
   return {
@@ -159,9 +155,7 @@ export function actionsFor(game: Game, commander: Commander, units: Unit[]): Act
         key: "X",
         order: "cancel",
         help: "Drop the last of the queue, or tear down what is unfinished.",
-        run: () => {
-          commander.give("cancel", busy);
-        },
+        run: () => commander.give("cancel", busy),
       });
     }
   }

@@ -22,9 +22,7 @@ function actionButton({ game, controls, wardrobe }: Table, action: Action): HTML
   const classes = `action ${obstacle ? "barred" : ""} ${controls.aiming?.title === title ? "on" : ""}`;
   const element = button(
     classes,
-    (event) => {
-      controls.start(title, event.shiftKey);
-    },
+    (event) => controls.start(title, event.shiftKey),
     makes
       ? picture(wardrobe.art(makes, game.player), 34)
       : icon((order && ICONS[order]) ?? OTHER_ICON, 24),

@@ -53,14 +53,8 @@ function menu(session: Session, close: () => void): Child[] {
       "div",
       "stack",
       button("primary", close, "Back"),
-      plays &&
-        closing(`Pause (${pauses} left)`, () => {
-          session.request({ kind: "pause" });
-        }),
-      plays &&
-        closing("Surrender", () => {
-          table.controls.commander.give("surrender", []);
-        }),
+      plays && closing(`Pause (${pauses} left)`, () => session.request({ kind: "pause" })),
+      plays && closing("Surrender", () => table.controls.commander.give("surrender", [])),
       resultOf(session) !== null &&
         button(
           "",
@@ -69,9 +63,7 @@ function menu(session: Session, close: () => void): Child[] {
           },
           "Result",
         ),
-      closing("Quit", () => {
-        session.link.send("quit");
-      }),
+      closing("Quit", () => session.link.send("quit")),
     ),
   ];
 }
@@ -86,22 +78,13 @@ function contents(session: Session): Child[] | undefined {
   const close = () => {
     view.dialog = undefined;
   };
-  const quit = button(
-    "",
-    () => {
-      link.send("quit");
-    },
-    "Quit",
-  );
-  const rejoin = (title: string) =>
-    status?.state === "closed" &&
-    button(
-      "primary",
-      () => {
-        link.send("rejoin");
-      },
-      title,
-    );
+  const quit = button("", () => link.send("quit"), "Quit");
+  const rejoin = (title: string) => {
+    const element = button("primary", () => link.send("rejoin"), title);
+    // The server keeps its clients for a few seconds after the end.
+    element.disabled = status?.state !== "closed";
+    return status && element;
+  };
   if (session.bridge === "gone") {
     return [make("h2", "", "Tickmarch has stopped"), make("p", "dim", "You can close this tab.")];
   }

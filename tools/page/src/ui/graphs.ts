@@ -109,8 +109,8 @@ export function graphs(session: Session): Panel {
     const state = JSON.stringify([chosen, game.clockText(), innerWidth]);
     if (state === drawn) return;
     drawn = state;
-    shown.forEach((canvas, graph) => {
-      plot(canvas, table, measures.at(chosen[graph]) ?? measures[0]);
-    });
+    shown.forEach((canvas, graph) =>
+      plot(canvas, table, measures.at(chosen[graph]) ?? measures[0]),
+    );
   };
 }

@@ -1,63 +1,69 @@
 // First steps: the one thing that a newcomer should do next.
 import { isFighter, isMine, isStructure, isWorker, type Kind } from "../model/catalog.ts";
+import type { Unit } from "../model/units.ts";
 import type { Session, Table } from "../session.ts";
 import { button, labelled, make, type Panel, part, Slot } from "./dom.ts";
 
-const ENOUGH_WORKERS = 12;
-const ENOUGH_FIGHTERS = 15;
+const ENOUGH_WORKERS = 10;
+const ENOUGH_FIGHTERS = 20;
+const ENOUGH_BARRACKS = 3;
+const SPARE_SUPPLY = 3;
+// By this size a player has no more need of them.
+const MOST_UNITS = 100;
 
 function skirmishHint({ game, controls }: Table): string | undefined {
   const { catalog } = game,
-    own = game.own(),
-    { given } = controls.commander;
+    { given, plans } = controls.commander,
+    own = game.own();
+  const worker = catalog.kinds.find(isWorker);
+  if (!worker || own.length > MOST_UNITS) return undefined;
   const field = (name: string) => game.playerField(name) ?? 0;
   const trains = (wanted: (kind: Kind) => boolean) => (kind: Kind) =>
     isStructure(kind) && catalog.named(kind.traits.makes).some(wanted);
   const owned = (wanted: (kind: Kind) => boolean) => own.filter((unit) => wanted(unit.kind));
-  const planned = [...controls.commander.plans.values()].flat().map((step) => step.type);
-  const worker = catalog.kinds.find(isWorker),
-    workers = owned(isWorker);
-  const canBuild = catalog
-    .named(worker?.traits.makes ?? [])
+  const idle = (unit: Unit) => game.isFinished(unit) && game.queueOf(unit).length === 0;
+  const coming = (kind: Kind) =>
+    own.some((unit) => unit.kind === kind && !game.isFinished(unit)) ||
+    [...plans.values()].flat().some((step) => step.type === kind);
+  const basics = catalog
+    .named(worker.traits.makes)
     .filter((kind) => kind.traits.needs.length === 0);
   const build = (kind: Kind) =>
-    `select a ${worker?.name ?? "worker"}, choose ${kind.title}, and click on open ground.`;
+    `select a ${worker.name}, choose ${kind.title}, and click on open ground.`;
 
-  if (
-    workers.length > 0 &&
-    controls.idleWorkers().length === workers.length &&
-    catalog.kinds.some(isMine)
-  ) {
-    return "Select your workers, and right-click a pile of gold to gather it.";
+  const workers = owned(isWorker).length,
+    base = owned(trains(isWorker)).at(0);
+  if (controls.idleWorkers().length > workers / 3 && catalog.kinds.some(isMine)) {
+    return "Press I to select your idle workers, and right-click a pile of gold.";
   }
-  const base = owned(trains(isWorker)).at(0);
   if (base && !given.has("train")) {
-    return `Click your ${base.kind.name}, the building with the star, and press Q to train a worker.`;
+    return `Your workers gather gold. Click your ${base.kind.name}, and press Q to train one more.`;
   }
-  const house = canBuild.find((kind) => kind.traits.houses > 0 && !kind.traits.depot);
-  const housing =
-    own.some((unit) => unit.kind === house && !game.isFinished(unit)) || planned.includes(house);
-  if (house && !housing && field("supply") + 2 > field("supply_limit") && own.length < 100) {
+  const house = basics.find((kind) => kind.traits.houses > 0 && !kind.traits.depot);
+  if (house && !coming(house) && field("supply") + SPARE_SUPPLY > field("supply_limit")) {
     return `You are short of supply: ${build(house)}`;
   }
-  const barracks = canBuild.find(trains(isFighter)),
+  const barracks = basics.find(trains(isFighter)),
     schools = owned(trains(isFighter));
-  if (barracks && schools.length === 0 && !planned.includes(barracks)) {
+  if (barracks && schools.length === 0 && !coming(barracks))
     return `Prepare an army: ${build(barracks)}`;
+  const waiting = controls.army().filter((unit) => unit.field(catalog.field.activity) === 0);
+  if (waiting.length >= ENOUGH_FIGHTERS) {
+    return "Press Z to select your army, then A, and click the enemy on the minimap. Destroy all their buildings to win.";
   }
-  const army = controls.army().length,
-    school = schools.find((unit) => game.isFinished(unit));
-  if (army >= ENOUGH_FIGHTERS && !given.has("attack_move")) {
-    return (
-      "Press Z to select your army, then A, and click the enemy's mark on the minimap. " +
-      "Destroy all their buildings to win."
-    );
-  }
-  if (school && army < ENOUGH_FIGHTERS && game.queueOf(school).length === 0) {
-    return `Click your ${school.kind.name} and train fighters. Gather about ${ENOUGH_FIGHTERS} before you attack.`;
-  }
-  if (base && workers.length < ENOUGH_WORKERS && game.queueOf(base).length === 0) {
+  const school = schools.find(idle);
+  if (school)
+    return `Click your ${school.kind.name} and train fighters. Gather ${ENOUGH_FIGHTERS} before you attack.`;
+  if (base && workers < ENOUGH_WORKERS && idle(base)) {
     return `More workers bring more gold: train about ${ENOUGH_WORKERS} at your ${base.kind.name}.`;
+  }
+  if (
+    barracks &&
+    schools.length < ENOUGH_BARRACKS &&
+    !coming(barracks) &&
+    field("gold") >= 2 * barracks.traits.cost
+  ) {
+    return `With gold to spare, train in more places: ${build(barracks)}`;
   }
   return undefined;
 }

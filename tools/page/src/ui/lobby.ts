@@ -20,23 +20,16 @@ function seatRow(session: Session, lobby: Lobby, seat: Seat, number: number): HT
   const open = lobby.phase === "lobby" && player > 0,
     own = number === player;
   const ask = (title: string, request: LobbyRequest) =>
-    open &&
-    button(
-      "",
-      () => {
-        session.request(request);
-      },
-      title,
-    );
+    open && button("", () => session.request(request), title);
   const teams = Array.from(
     { length: Math.max(lobby.seats.length, seat.team) },
     (_, index) => `Team ${index + 1}`,
   );
   const teamCell =
     open && (own || seat.bot)
-      ? choice(`Team of seat ${number}`, teams, seat.team - 1, (index) => {
-          session.request({ kind: "setTeam", seat: own ? 0 : number, team: index + 1 });
-        })
+      ? choice(`Team of seat ${number}`, teams, seat.team - 1, (index) =>
+          session.request({ kind: "setTeam", seat: own ? 0 : number, team: index + 1 }),
+        )
       : `Team ${seat.team}`;
   const ready = seat.ready || seat.bot;
   const cells: Child[][] = [
@@ -97,20 +90,12 @@ function room(session: Session, lobby: Lobby): Child[] {
       "div",
       "choices",
       make("span", "progress", progress(session, lobby, seat)),
-      button(
-        "",
-        () => {
-          session.link.send("quit");
-        },
-        "Quit",
-      ),
+      button("", () => session.link.send("quit"), "Quit"),
       seat &&
         waits &&
         button(
           seat.ready ? "" : "primary",
-          () => {
-            session.request({ kind: seat.ready ? "unready" : "ready" });
-          },
+          () => session.request({ kind: seat.ready ? "unready" : "ready" }),
           seat.ready ? "Not ready" : "Ready",
         ),
     ),

@@ -11,9 +11,7 @@ export const toast: Announce = (text, tone) => {
   for (const other of [...list.children]) if (other.textContent === text) other.remove();
   if (list.children.length === MOST_TOASTS) list.firstChild?.remove();
   list.append(element);
-  setTimeout(() => {
-    element.remove();
-  }, TOAST_MS);
+  setTimeout(() => element.remove(), TOAST_MS);
 };
 
 export function banner(session: Session): Panel {
@@ -38,18 +36,19 @@ export function banner(session: Session): Panel {
           nameTag(pausedBy === 0 ? "the server" : session.nameOf(pausedBy)),
           remainingMs > 0 && ` for ${seconds} s more`,
         ),
-        mayResume &&
-          button(
-            "primary",
-            () => {
-              session.request({ kind: "resume" });
-            },
-            "Resume",
-          ),
+        mayResume && button("primary", () => session.request({ kind: "resume" }), "Resume"),
       ]);
     }
     if (aiming)
       return say(`${aiming.title}: click on the map. Shift adds more; a right click cancels.`);
+    if (
+      table?.game.started &&
+      table.game.player > 0 &&
+      status?.result === null &&
+      table.game.own().length === 0
+    ) {
+      return say("You have no units left. The match goes on without you.");
+    }
     const damage = replay?.damage.at(0);
     if (damage !== undefined) return say(`Part of this replay is lost: ${damage}`);
     slot.hide();

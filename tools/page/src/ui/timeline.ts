@@ -36,9 +36,9 @@ function paint(canvas: HTMLCanvasElement, replay: Replay, { wardrobe }: Table): 
   for (const { tick, removed } of replay.moments) losses[Math.floor(xOf(tick) / 3)] += removed;
   const most = Math.max(4, ...losses);
   pen.fillStyle = "#ff6a4d99";
-  losses.forEach((count, index) => {
-    pen.fillRect(index * 3, HEIGHT, 2, -HEIGHT * Math.sqrt(count / most));
-  });
+  losses.forEach((count, index) =>
+    pen.fillRect(index * 3, HEIGHT, 2, -HEIGHT * Math.sqrt(count / most)),
+  );
   const lastX = new Map<string, number>();
   for (const { tick, kind, player } of shownMarks(replay)) {
     if (xOf(tick) - (lastX.get(kind) ?? -Infinity) < MARK_PIXELS) continue;
@@ -60,26 +60,16 @@ function controlsOf({ game }: Table, playhead: Playhead): HTMLElement[] {
   const control = (label: string, path: string, act: () => void) =>
     labelled(label, button("", act, icon(path, 14, undefined, true)));
   return [
-    control("Step back", ICONS.back, () => {
-      playhead.step(game.frame.tick, -1);
-    }),
-    control(
-      playhead.playing ? "Pause" : "Play",
-      playhead.playing ? ICONS.pause : ICONS.play,
-      () => {
-        playhead.toggle();
-      },
+    control("Step back", ICONS.back, () => playhead.step(game.frame.tick, -1)),
+    control(playhead.playing ? "Pause" : "Play", playhead.playing ? ICONS.pause : ICONS.play, () =>
+      playhead.toggle(),
     ),
-    control("Step on", ICONS.on, () => {
-      playhead.step(game.frame.tick, 1);
-    }),
+    control("Step on", ICONS.on, () => playhead.step(game.frame.tick, 1)),
     choice(
       "Speed",
       SPEEDS.map((speed) => `${speed}×`),
       SPEEDS.indexOf(playhead.speed),
-      (index) => {
-        playhead.setSpeed(SPEEDS[index]);
-      },
+      (index) => playhead.setSpeed(SPEEDS[index]),
     ),
   ];
 }
@@ -103,10 +93,7 @@ export function timeline(session: Session): Panel {
     dragging = true;
   });
   addEventListener("pointerup", () => {
-    if (dragging)
-      setTimeout(() => {
-        slider.blur();
-      });
+    if (dragging) setTimeout(() => slider.blur());
     dragging = false;
   });
   slider.addEventListener("pointermove", ({ offsetX }) => {
