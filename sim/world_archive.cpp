@@ -46,7 +46,7 @@ std::uint64_t checksum(const State& state, std::span<const std::uint8_t> bytes) 
   hasher(width);
   hasher.bytes(setup.map.terrain.cells().data(), setup.map.terrain.cells().size());
   hasher.bytes(bytes.data(), bytes.size());
-  return hasher.hash;
+  return hasher.hash();
 }
 
 }  // namespace
@@ -56,7 +56,7 @@ StateHash World::hash() const {
   for (std::size_t part = 0; part < kStateParts.size(); ++part) {
     Hasher hasher;
     visit_part(std::as_const(*state_), part, hasher);
-    hash.parts[part] = hasher.hash;
+    hash.parts[part] = hasher.hash();
   }
   hash.whole = hash_bytes(hash.parts.data(), sizeof hash.parts, 0);
   return hash;

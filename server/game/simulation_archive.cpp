@@ -46,7 +46,7 @@ std::uint64_t checksum(const Scenario& scenario, const game::ModeInfo& mode,
   sim::Hasher hasher;
   hasher(mode.name, mode.version, scenario.fog, scenario.seed);
   hasher.bytes(bytes.data(), bytes.size());
-  return hasher.hash;
+  return hasher.hash();
 }
 
 }  // namespace
@@ -55,7 +55,7 @@ sim::StateHash Simulation::hash() const {
   sim::StateHash hash = parts_->world.hash();
   sim::Hasher hasher;
   visit(*parts_, *parts_->mode, hasher);
-  hash.parts.back() = hasher.hash;
+  hash.parts.back() = hasher.hash();
   hash.whole = sim::hash_bytes(hash.parts.data(), sizeof hash.parts, 0);
   return hash;
 }

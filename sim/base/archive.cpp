@@ -9,4 +9,9 @@ std::uint64_t hash_bytes(const void* data, std::size_t size, std::uint64_t seed)
   return XXH3_64bits_withSeed(data, size, seed);
 }
 
+void Hasher::hash_now(const void* data, std::size_t size) {
+  hash_ = hash_bytes(data, size, hash());
+  pending_size_ = 0;
+}
+
 }  // namespace tickmarch::sim

@@ -3,6 +3,7 @@
 //   static void fields(auto& self, auto& archive) { archive(self.first_, self.second_); }
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -101,10 +102,24 @@ class Hasher : public Archive<Hasher> {
   // A hash is taken on every tick, so parts leave out bulky data that shows in the rest at once.
   static constexpr bool kKeepsDetail = false;
 
-  void bytes(const void* data, std::size_t size) { hash = hash_bytes(data, size, hash); }
-  void length(const auto& list) { hash += list.size(); }
+  // Most fields are a few bytes, and are far cheaper to hash in bulk.
+  void bytes(const void* data, std::size_t size) {
+    if (size > pending_.size() - pending_size_) return hash_now(data, size);
+    if (size > 0) std::memcpy(pending_.data() + pending_size_, data, size);
+    pending_size_ += size;
+  }
+  void length(const auto& list) {
+    const auto size = static_cast<std::uint32_t>(list.size());
+    bytes(&size, sizeof size);
+  }
+  std::uint64_t hash() const { return hash_bytes(pending_.data(), pending_size_, hash_); }
 
-  std::uint64_t hash = 0;
+ private:
+  void hash_now(const void* data, std::size_t size);
+
+  std::uint64_t hash_ = 0;
+  std::size_t pending_size_ = 0;
+  std::array<std::uint8_t, 4096> pending_{};
 };
 
 }  // namespace tickmarch::sim
