@@ -36,7 +36,7 @@ function skirmishHint({ game, controls }: Table): string | undefined {
   if (controls.idleWorkers().length > workers / 3 && catalog.kinds.some(isMine)) {
     return "Press I to select your idle workers, and right-click a pile of gold.";
   }
-  if (base && !given.has("train")) {
+  if (base && !given.has("train") && field("trained") === 0) {
     return `Your workers gather gold. Click your ${base.kind.name}, and press Q to train one more.`;
   }
   const house = basics.find((kind) => kind.traits.houses > 0 && !kind.traits.depot);
