@@ -233,11 +233,14 @@ Result<std::string> Admin::run(std::string_view line, const Caller& caller) {
   const std::lock_guard lock(changing_);
   log(LogLevel::Info,
       fmt::format("admin from {}: {}{}{}", caller.name, name, rest.empty() ? "" : " ", rest));
+  Answer answer;
   try {
-    return action->run(call);
+    answer = action->run(call);
   } catch (const std::exception& error) {
-    return fail(error.what());
+    answer = fail(error.what());
   }
+  if (!answer) log(LogLevel::Info, fmt::format("admin: {} failed: {}", name, answer.error()));
+  return answer;
 }
 
 }  // namespace tickmarch::server

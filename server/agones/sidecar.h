@@ -1,8 +1,6 @@
 // The Agones SDK server that runs beside this process, over its HTTP API.
 #pragma once
 
-#include <atomic>
-#include <functional>
 #include <map>
 #include <optional>
 #include <set>

@@ -63,6 +63,16 @@ Result<std::unique_ptr<Service>> Service::open(ServiceSettings settings) {
   return service;
 }
 
+Result<void> Service::check(ServiceSettings settings) {
+  struct Nowhere : net::DatagramSink {
+    void send(const net::Address& /*to*/, net::Bytes /*datagram*/) override {}
+  } nowhere;
+  auto addresses = public_addresses(settings, net::Address::v4({127, 0, 0, 1}, 1));
+  if (!addresses) return fail(addresses.error());
+  settings.server.host.public_addresses = std::move(*addresses);
+  return Server::create(std::move(settings.server), nowhere).map([](const auto&) {});
+}
+
 void Service::receive_until(net::Time due) {
   const net::Time deadline = std::max(due, Clock::now() + kLeastReceiving);
   for (net::HostTime now = net::HostTime::now(); now.steady < deadline;

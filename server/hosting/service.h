@@ -25,6 +25,8 @@ class Service {
  public:
   // Once this returns, clients can join.
   static Result<std::unique_ptr<Service>> open(ServiceSettings settings);
+  // Refuses what open() would, but for the address to listen on and the ban file.
+  static Result<void> check(ServiceSettings settings);
 
   std::string udp_address() const { return net::to_string(socket_->local_address()); }
   net::Key public_key() const { return server_->public_key(); }

@@ -18,7 +18,7 @@ namespace tickmarch::server {
 namespace {
 
 constexpr std::size_t kQueuedLines = 1024;
-constexpr std::size_t kMaxLineBytes = 800;  // escaped, it still fits one atomic write to a pipe
+constexpr std::size_t kMaxMessageBytes = 4000;  // so that a line is one atomic write to a pipe
 
 // Waits for a full pipe only until the log is closed, so that a stuck reader cannot hold up exit.
 class StderrSink : public spdlog::sinks::base_sink<std::mutex> {
@@ -74,8 +74,11 @@ void stop_log() { the_log.reset(); }
 
 void log(LogLevel level, std::string_view text) {
   if (!the_log || !the_log->logger->should_log(level_of(level))) return;
-  text = text.substr(0, kMaxLineBytes);
-  const std::string line = the_log->format == LogFormat::Json ? json_text(text) : printable(text);
+  const auto escape = the_log->format == LogFormat::Json ? json_text : printable;
+  std::string line = escape(text);
+  for (std::size_t kept = kMaxMessageBytes; line.size() > kMaxMessageBytes; kept /= 2) {
+    line = escape(std::string(text.substr(0, kept - 8)) + "...");
+  }
   the_log->logger->log(level_of(level), spdlog::string_view_t(line));
 }
 

@@ -24,7 +24,7 @@ void declare(CLI::App& app, const Command& command) {
     CLI::Option* option = app.add_option(flag_of(setting))->description(help_of(setting));
     option->type_name(setting.positional ? "" : value_name_of(setting));
     if (setting.repeats) option->take_all();
-    if (setting.repeats && setting.positional) option->expected(0, -1)->allow_extra_args();
+    if (setting.repeats && setting.positional) option->expected(1, -1)->allow_extra_args();
     if (setting.positional && setting.required) option->required();
   }
   for (const Command& child : command.subcommands) {

@@ -68,21 +68,13 @@ Result<void> check_bans(const Arguments& arguments) {
 
 // All that starting would refuse, but for a port in use: the server to be replaced may hold it.
 Result<void> rehearse(const Arguments& arguments, Planner plan) {
-  for (const char* name : {"listen", "http", "public-address"}) {
-    for (const std::string& address : arguments.all(name)) {
-      if (address == "off" && name == std::string_view("http")) continue;
-      if (const auto found = net::resolve(address); !found) {
-        return fail(fmt::format("--{}: {}", name, found.error()));
-      }
+  for (const std::string_view name : {"listen", "http"}) {
+    if (name == "http" && arguments.text(name) == "off") continue;
+    if (const auto found = net::resolve(arguments.text(name)); !found) {
+      return fail(fmt::format("--{}: {}", name, found.error()));
     }
   }
-  struct Nowhere : net::DatagramSink {
-    void send(const net::Address&, net::Bytes) override {}
-  } nowhere;
-  Result<server::ServiceSettings> settings = plan(arguments);
-  if (!settings) return fail(settings.error());
-  settings->server.host.public_addresses = {net::Address::v4({127, 0, 0, 1}, 1)};
-  return server::Server::create(std::move(settings->server), nowhere).map([](const auto&) {});
+  return plan(arguments).and_then(server::Service::check);
 }
 
 const char* audience_of(const net::HostSettings& host) {

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import socket
 import sys
 import time
@@ -101,7 +102,7 @@ class Http(Case):
                 if row.endswith(f'"{action}"')
             ])
             self.assertNotIn("127.0.0.1", rows[0])
-            words = [action, rows[0].split()[0], "too", "loud"]
+            words = [action, "--", rows[0].split()[0], "too", "loud"]
             self.ends(self.admin(server, "--config", config, *words), 0)
             self.assertIn(told, client.line_with('"left"'))
         self.assertEqual(
@@ -176,7 +177,8 @@ class Log(Case):
         self.assertEqual({tuple(line) for line in lines}, {("time", "level", "message")})
         self.assertEqual({line["level"] for line in lines}, {"info", "warning"})
         self.assertTrue(any("level" in line["message"] for line in lines))
-        self.assertTrue(any("say \\x1b[2J" in line["message"] for line in lines))
+        cut = r"say \\x1b\[2J(\\x01){300,800}\.\.\.$"
+        self.assertTrue(any(re.search(cut, line["message"]) for line in lines))
         self.assertIn(sum("refused admin" in line["message"] for line in lines), range(200, 400))
 
     def test_a_failure_to_start_is_json_too(self) -> None:

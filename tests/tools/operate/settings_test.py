@@ -63,6 +63,7 @@ class Config(Case):
         for flag, value, why in (
             ("--map", "lost.map", "lost.map"),
             ("--listen", "127.0.0.1:99999", "--listen"),
+            ("--public-address", "0.0.0.0:5", "one that players can reach"),
             ("--ban-file", "lost/bans", "its folder does not exist"),
             ("--ban-file", self.write("bans", "\neveryone"), "bans:2: expected"),
             ("--key-file", junk, "junk: "),
