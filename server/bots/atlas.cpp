@@ -116,7 +116,7 @@ std::optional<Vec2> Atlas::find_site(const Situation& now, std::uint8_t type, Ve
     const Cell cell = cell_of(anchor + with_length(way, cells * kCell) +
                               Vec2{kCell / 2 - to_middle, kCell / 2 - to_middle});
     const Vec2 site{cell.x * kCell + to_middle, cell.y * kCell + to_middle};
-    const bool same_side = std::abs(steps_to(site) - steps_to(anchor)) <= 2 * cells;
+    const bool same_side = std::abs(steps_to(site) - steps_to(anchor)) <= cells + most_cells;
     if (same_side && is_clear(now, type, site, margin)) return site;
   }
   return std::nullopt;
