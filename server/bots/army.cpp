@@ -13,27 +13,6 @@ constexpr int kMusterSteps = 24;
 constexpr int kStalledAfterS = 75;  // with no new recruit
 constexpr std::size_t kSearchParty = 3, kPartiesAtOnce = 6;
 
-// The thousandths of a victim that it kills in a second.
-std::int64_t kill_rate(const game::Rules& rules, std::size_t type, std::size_t victim) {
-  const game::Traits &own = rules.traits[type], &other = rules.traits[victim];
-  if (!own.weapon || rules.weapons[*own.weapon].damage[victim] == 0) return 0;
-  const game::Weapon& weapon = rules.weapons[*own.weapon];
-  const std::int64_t hit =
-      std::max(1, weapon.damage[victim] - other.armour) * (weapon.splash > 0 ? 2 : 1);
-  // Reach counts, since more can fire at once.
-  return std::min<std::int64_t>(hit, other.health) * 1'000'000 / other.health / weapon.cooldown_ms *
-         (8 + weapon.range / kCell) / 8;
-}
-
-// Its share, out of 100, of the strength on both sides when equal gold meets.
-int odds(const game::Rules& rules, std::size_t type, std::size_t enemy) {
-  const auto strength = [&](std::size_t of, std::size_t against) {
-    return std::int64_t{isqrt(kill_rate(rules, of, against))} * (rules.traits[against].cost + 1);
-  };
-  const std::int64_t own = strength(type, enemy);
-  return static_cast<int>(own * 100 / (own + strength(enemy, type) + 1));
-}
-
 int worth_of(const Pieces& pieces) {
   std::int64_t worth = 0;
   for (const Piece& piece : pieces) worth += piece.traits->cost;
@@ -61,58 +40,6 @@ std::optional<Vec2> unseen_start(const Situation& now, const Atlas& atlas) {
 
 }  // namespace
 
-std::optional<std::uint8_t> Army::pick_recruit(Situation& now, const Piece& building) const {
-  std::optional<std::uint8_t> pick;
-  int all_weights = 0;
-  for (const std::uint8_t type : building.traits->makes) {
-    const game::Traits& traits = now.rules.traits[type];
-    if (!traits.weapon || traits.carries > 0 || !now.unlocked(type) ||
-        now.costs(type)[maps::kPlain] == 0)
-      continue;
-    std::int64_t sum = 0, seen = 1;
-    for (std::size_t enemy = 0; enemy < enemy_mix_.size(); ++enemy) {
-      const bool fights = now.rules.traits[enemy].weapon && now.rules.types[enemy].size == 0;
-      const std::int64_t share = fights ? enemy_mix_[enemy] + 50 : 0;
-      if (share > 0) sum += share * odds(now.rules, type, enemy), seen += share;
-    }
-    const int weight = static_cast<int>(squared(squared(sum / seen) / 100)) + 1;
-    all_weights += weight;
-    if (now.random.below(all_weights) < weight) pick = type;
-  }
-  return pick;
-}
-
-void Army::train(Situation& now) {
-  std::vector<std::int64_t> seen(now.rules.types.size());
-  for (const Piece& enemy : now.enemy_units)
-    seen[enemy.type] += enemy.traits->carries > 0 ? 0 : enemy.traits->cost;
-  enemy_mix_.resize(seen.size());
-  for (std::size_t type = 0; type < seen.size(); ++type) {
-    enemy_mix_[type] = static_cast<int>(
-        std::clamp<std::int64_t>(seen[type], enemy_mix_[type] - enemy_mix_[type] / 200, 1'000'000));
-  }
-  // Each building has its turn to be first, or the cheapest would take all the gold.
-  for (std::size_t i = 0; i < now.buildings.size(); ++i) {
-    const Piece& building = now.buildings[(i + now.seconds / 8) % now.buildings.size()];
-    const bool nearly_free = building.fields[Training] == 0 ||
-                             (building.fields[Progress] >= 85 && building.fields[Queue] == 0);
-    if (!building.finished() || !nearly_free) continue;
-    if (!next_recruit_.contains(building.id)) {
-      const std::optional<std::uint8_t> pick = pick_recruit(now, building);
-      if (!pick) continue;
-      next_recruit_[building.id] = *pick;
-    }
-    const std::uint8_t type = next_recruit_[building.id];
-    const game::Traits& traits = now.rules.traits[type];
-    if (now.supply + traits.supply > now.supply_limit) continue;
-    if (now.gold < traits.cost) return;
-    now.gold -= traits.cost;
-    now.supply += traits.supply;
-    if (now.unlocked(type)) now.order(kTrain, {building.id}).data = {type};
-    next_recruit_.erase(building.id);
-  }
-}
-
 void Army::scout(Situation& now, Atlas& atlas) {
   const auto found = std::ranges::find(now.fighters, scout_, &Piece::id);
   if (found != now.fighters.end() && now.fighters.size() + now.buildings.size() > 1) {
@@ -123,7 +50,7 @@ void Army::scout(Situation& now, Atlas& atlas) {
     if (!now.workers.empty()) return (void)now.fighters.erase(found);
   }
   scout_ = net::kNoUnit;
-  if (now.seconds < next_scout_s_ || now.workers.empty()) return;
+  if (now.seconds < std::max(next_scout_s_, now.ambition.peace_s) || now.workers.empty()) return;
   const Piece* fastest = least(now.fighters, [&](const Piece& fighter) {
     return duties_[fighter.id].in_wave ? Key()
                                        : Key(fighter.traits->cost - fighter.body->speed / 16);
@@ -191,8 +118,9 @@ void Army::command(Situation& now, Atlas& atlas) {
   if (worth > last_reserve_worth_ && now.seconds > 0) grew_s_ = now.seconds;
   if (threat == nullptr) last_reserve_worth_ = worth;
   const bool full = now.supply + 4 >= now.rules.max_supply;
-  if (!reserve.empty() && (worth >= wave_worth_ || full || now.seconds > grew_s_ + kStalledAfterS ||
-                           now.buildings.empty())) {
+  if (!reserve.empty() && now.seconds >= now.ambition.peace_s &&
+      (worth >= wave_worth_ || full || now.seconds > grew_s_ + kStalledAfterS ||
+       now.buildings.empty())) {
     for (const Piece& fighter : reserve) duties_[fighter.id].in_wave = true;
     wave.insert(wave.end(), reserve.begin(), reserve.end());
     if (worth >= wave_worth_) wave_worth_ += now.random.between(500, 2500);

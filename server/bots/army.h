@@ -1,4 +1,4 @@
-// A bot's fighters: what to train, and where to send them.
+// A bot's fighters: who scouts, who defends and who attacks.
 #pragma once
 
 #include <map>
@@ -9,7 +9,6 @@ namespace tickmarch::server::bots {
 
 class Army {
  public:
-  void train(Situation& now);
   void command(Situation& now, Atlas& atlas);
 
  private:
@@ -19,15 +18,12 @@ class Army {
     int ordered_s = -1000;
   };
 
-  std::optional<std::uint8_t> pick_recruit(Situation& now, const Piece& building) const;
   void scout(Situation& now, Atlas& atlas);
 
   void attack(Situation& now, Atlas& atlas, const Pieces& wave);
   // Leaves alone those who are fighting, or on their way there.
   void send(Situation& now, std::span<const Piece> pieces, Vec2 goal, Coord near_enough);
 
-  std::vector<int> enemy_mix_;  // by type: the most gold's worth seen at once, slowly forgotten
-  std::map<net::UnitId, std::uint8_t> next_recruit_;  // by building
   std::map<net::UnitId, Duty> duties_;
   net::UnitId scout_ = net::kNoUnit;
   int next_scout_s_ = 0;

@@ -35,13 +35,19 @@ class Bot {
   virtual std::vector<net::Order> think(const Observation& seen) = 0;
 };
 
-struct Marching {
+// An easy bot keeps a small base and army, and leaves a newcomer in peace for the first minutes.
+enum class BotLevel : std::uint8_t { Hard, Easy };
+inline constexpr std::array<std::string_view, 2> kBotLevelNames = {"hard", "easy"};
+
+struct BotStyle {
+  BotLevel level = BotLevel::Hard;
+  // For marching.
   int squad_size = 250;  // units in an order
   double seconds_between_orders = 10;
 };
 
 // In a skirmish it plays to win. In any other mode it marches its units about.
 Result<std::unique_ptr<Bot>> make_bot(const net::MatchInfo& match, net::PlayerId player,
-                                      std::uint64_t seed, Marching marching = {});
+                                      std::uint64_t seed, BotStyle style = {});
 
 }  // namespace tickmarch::server

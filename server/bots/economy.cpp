@@ -9,8 +9,6 @@ using namespace skirmish;
 
 constexpr Coord kMineReach = 14 * kCell;  // from its depot
 constexpr int kWorkersPerDigger = 2;      // the other is carrying
-constexpr int kMostWorkers = 40;
-constexpr int kMostProducers = 12;
 
 bool can_make(const Piece& maker, std::uint8_t type) {
   return std::ranges::count(maker.traits->makes, type) > 0;
@@ -42,7 +40,7 @@ void Economy::think(Situation& now, const Atlas& atlas) {
   finish_abandoned(now);
   house(now, atlas);
   train_workers(now);
-  expand(now, atlas);
+  if (now.ambition.expands) expand(now, atlas);
   grow(now, atlas);
 }
 
@@ -96,7 +94,7 @@ void Economy::assign_workers(Situation& now) {
 void Economy::train_workers(Situation& now) const {
   int wanted = now.mines.empty() ? 0 : 2;
   for (const Piece& mine : own_mines_) wanted += mine.traits->diggers * kWorkersPerDigger;
-  wanted = std::min({wanted, kMostWorkers, now.rules.max_supply / 4 + 1}) -
+  wanted = std::min({wanted, now.ambition.workers, now.rules.max_supply / 4 + 1}) -
            static_cast<int>(now.workers.size());
   for (const Piece& building : now.buildings) {
     for (const std::uint8_t type : building.traits->makes) {
@@ -182,7 +180,7 @@ void Economy::grow(Situation& now, const Atlas& atlas) {
     const bool wanted = fortify ? traits.weapon.has_value() : is_producer(now, each);
     return wanted ? Key((2 * count(now, each) + 1) * traits.cost) : Key();
   });
-  if (!type || producers >= kMostProducers || now.supply >= now.rules.max_supply) return;
+  if (!type || producers >= now.ambition.producers || now.supply >= now.rules.max_supply) return;
   // Gold that piles up means that there are too few places to spend it.
   const bool overdue = producers <= static_cast<int>(now.workers.size()) / 8 - 1;
   const bool rich = projects_.empty() && now.gold >= now.rules.traits[*type].cost + 60 * producers;

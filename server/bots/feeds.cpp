@@ -48,8 +48,8 @@ void observe(const net::Client& client, std::vector<net::Unit>& units, Observati
 }  // namespace
 
 Result<LocalBot> LocalBot::create(const net::MatchInfo& match, net::PlayerId player,
-                                  std::uint64_t seed) {
-  Result<std::unique_ptr<Bot>> bot = make_bot(match, player, seed);
+                                  std::uint64_t seed, BotLevel level) {
+  Result<std::unique_ptr<Bot>> bot = make_bot(match, player, seed, {level});
   if (!bot) return fail(bot.error());
   return LocalBot(std::move(*bot), player);
 }
@@ -88,7 +88,7 @@ Result<std::size_t> RemoteBot::play(net::Client& client) {
   if (!in_play_ || !client.synced() || client.tick() < next_thought_ || client.waiting_orders() > 0)
     return 0;
   if (!bot_) {
-    Result<std::unique_ptr<Bot>> made = make_bot(client.match(), player, seed_++, marching_);
+    Result<std::unique_ptr<Bot>> made = make_bot(client.match(), player, seed_++, style_);
     if (!made) return fail(made.error());
     bot_ = std::move(*made);
   }

@@ -10,7 +10,7 @@ namespace tickmarch::server {
 class LocalBot {
  public:
   static Result<LocalBot> create(const net::MatchInfo& match, net::PlayerId player,
-                                 std::uint64_t seed);
+                                 std::uint64_t seed, BotLevel level = BotLevel::Hard);
 
   // Once a tick, with the updated view of its team. The orders are in the simulation's ids, and
   // are yet to be checked.
@@ -28,8 +28,7 @@ class LocalBot {
 
 class RemoteBot {
  public:
-  explicit RemoteBot(std::uint64_t seed, Marching marching = {})
-      : seed_(seed), marching_(marching) {}
+  explicit RemoteBot(std::uint64_t seed, BotStyle style = {}) : seed_(seed), style_(style) {}
 
   // Give it each of the client's events. It readies up in a lobby, and starts afresh in each match.
   void hear(const net::Event& event);
@@ -38,7 +37,7 @@ class RemoteBot {
 
  private:
   std::uint64_t seed_;
-  Marching marching_;
+  BotStyle style_;
   bool in_play_ = false, lobby_changed_ = false;
   std::unique_ptr<Bot> bot_;
   net::Tick next_thought_ = 0;

@@ -10,11 +10,11 @@ namespace {
 
 class Marcher final : public Bot {
  public:
-  Marcher(net::MatchInfo match, net::PlayerId player, std::uint64_t seed, Marching marching)
-      : match_(std::move(match)), player_(player), random_(seed), marching_(marching) {}
+  Marcher(net::MatchInfo match, net::PlayerId player, std::uint64_t seed, BotStyle style)
+      : match_(std::move(match)), player_(player), random_(seed), style_(style) {}
 
   net::Tick ticks_between_thoughts() const override {
-    const double ticks = marching_.seconds_between_orders * match_.ticks_per_second;
+    const double ticks = style_.seconds_between_orders * match_.ticks_per_second;
     return std::max<net::Tick>(1, static_cast<net::Tick>(ticks));
   }
 
@@ -30,7 +30,7 @@ class Marcher final : public Bot {
     }
     std::vector<net::Order> orders;
     for (const net::UnitId unit : own) {
-      if (orders.empty() || std::ssize(orders.back().units) == marching_.squad_size) {
+      if (orders.empty() || std::ssize(orders.back().units) == style_.squad_size) {
         orders.push_back({.to = goal(seen, others)});
       }
       orders.back().units.push_back(unit);
@@ -58,15 +58,15 @@ class Marcher final : public Bot {
   net::MatchInfo match_;
   net::PlayerId player_;
   Random random_;
-  Marching marching_;
+  BotStyle style_;
   bool has_marched_ = false;
 };
 
 }  // namespace
 
 std::unique_ptr<Bot> make_marcher(const net::MatchInfo& match, net::PlayerId player,
-                                  std::uint64_t seed, Marching marching) {
-  return std::make_unique<Marcher>(match, player, seed, marching);
+                                  std::uint64_t seed, BotStyle style) {
+  return std::make_unique<Marcher>(match, player, seed, style);
 }
 
 }  // namespace tickmarch::server::bots

@@ -20,11 +20,20 @@ struct Piece : SeenUnit {
 };
 using Pieces = std::vector<Piece>;
 
+// How far it goes.
+struct Ambition {
+  int workers = 40, producers = 12;
+  int army_supply = INT32_MAX;
+  int peace_s = 0;  // before it first leaves home
+  bool expands = true;
+};
+
 struct Situation {
   const net::MatchInfo& match;
   const game::Rules& rules;
   net::PlayerId player;
   Random& random;
+  Ambition ambition;
 
   int seconds = 0;
   std::span<const std::uint8_t> terrain;

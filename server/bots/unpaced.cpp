@@ -5,16 +5,17 @@
 
 namespace tickmarch::server {
 
-Result<BotSeats> BotSeats::create(const Simulation& simulation, int count) {
+Result<BotSeats> BotSeats::create(const Simulation& simulation, int count, BotLevel level) {
   const game::Game& game = simulation.game();
   if (count > game.player_count()) {
     return fail("there are more bots than the " + std::to_string(game.player_count()) + " players");
   }
   BotSeats seats;
   if (count == 0) return seats;
-  const net::MatchInfo info = match_info(simulation.scenario(), simulation.mode(), game.player_count());
+  const net::MatchInfo info =
+      match_info(simulation.scenario(), simulation.mode(), game.player_count());
   for (sim::PlayerId player = 1; player <= count; ++player) {
-    Result<LocalBot> bot = LocalBot::create(info, player, simulation.scenario().seed);
+    Result<LocalBot> bot = LocalBot::create(info, player, simulation.scenario().seed, level);
     if (!bot) return fail(bot.error());
     seats.bots_.push_back(std::move(*bot));
     seats.views_.try_emplace(game.team_of(player), simulation, game.team_of(player));

@@ -10,7 +10,8 @@ namespace tickmarch::server {
 class BotSeats {
  public:
   // Bots for players 1 to `count`, seeded from the match.
-  static Result<BotSeats> create(const Simulation& simulation, int count);
+  static Result<BotSeats> create(const Simulation& simulation, int count,
+                                 BotLevel level = BotLevel::Hard);
 
   // Once before each step. The orders are yet to be checked.
   std::vector<sim::Order> play(const Simulation& simulation);

@@ -9,8 +9,14 @@ namespace tickmarch::skirmish {
 // start.cpp
 void set_up(Play& play);
 
-// orders.cpp
+// order_checks.cpp
+bool is_for_buildings(OrderKind kind);
+bool names_target(OrderKind kind);
+// Whether this unit has a part in the order.
+bool takes(const Game& game, const Mind& mind, const Order& order);
 Result<void> check_order(const Game& game, const State& state, const Order& order);
+
+// orders.cpp
 void take_order(Play& play, const Order& order);
 
 // jobs.cpp

@@ -43,8 +43,8 @@ struct Tally {
 
 // Every other match is on a generated map, which is symmetric. The rest take the named maps by
 // turns.
-Result<server::Scenario> plan(const Arguments& arguments, const server::SharedRules& rules,
-                              int match) {
+Result<server::Scenario> plan_trial(const Arguments& arguments, const server::SharedRules& rules,
+                                    int match) {
   const std::vector<std::string>& files = arguments.all("map");
   const auto seed = static_cast<std::uint64_t>(arguments.integer("seed") + match);
   const auto players = 2 * static_cast<int>(arguments.integer("team-size"));
@@ -57,7 +57,7 @@ Result<server::Scenario> plan(const Arguments& arguments, const server::SharedRu
   return scenario;
 }
 
-Outcome run(const Arguments& arguments) {
+Outcome run_trials(const Arguments& arguments) {
   const Result<server::SharedRules> rules = server::load_rules(arguments.text("rules"));
   if (!rules) return fail(rules.error());
   const int matches = arguments.on("quick") ? 1 : static_cast<int>(arguments.integer("matches"));
@@ -65,7 +65,7 @@ Outcome run(const Arguments& arguments) {
   Tally all;
   std::string faults;
   for (Progress progress("matches", matches); all.matches < matches; progress.show(all.matches)) {
-    Result<server::Scenario> planned = plan(arguments, *rules, all.matches);
+    Result<server::Scenario> planned = plan_trial(arguments, *rules, all.matches);
     if (!planned) return fail(planned.error());
     const auto scenario = std::make_shared<const server::Scenario>(std::move(*planned));
     const CpuTimer timer;
@@ -103,7 +103,7 @@ Command balance_suite() {
                        integer_setting("map-size", "The side of the generated maps", "192",
                                        maps::kMinGeneratedSide, maps::kMaxMapSide),
                        seed_setting()},
-          .run = run};
+          .run = run_trials};
 }
 
 }  // namespace tickmarch::tools

@@ -23,7 +23,7 @@ struct Cost {
   }
 };
 
-Cost march(const CrowdScene& scene) {
+Cost cost_of_march(const CrowdScene& scene) {
   sim::World world = sim::World::create(scene.setup).value();
   Cost cost{.alive = static_cast<double>(scene.setup.units.size())};
   for (sim::Tick tick = 0; tick < scene.ticks; ++tick) {
@@ -34,7 +34,7 @@ Cost march(const CrowdScene& scene) {
   return cost;
 }
 
-Cost fight(server::Scenario planned, sim::Tick ticks) {
+Cost cost_of_battle(server::Scenario planned, sim::Tick ticks) {
   const auto scenario = std::make_shared<const server::Scenario>(std::move(planned));
   server::Simulation simulation = server::Simulation::create(scenario).value();
   Cost cost;
@@ -51,7 +51,7 @@ Cost fight(server::Scenario planned, sim::Tick ticks) {
   return cost;
 }
 
-Outcome run(const Arguments& arguments) {
+Outcome run_battles(const Arguments& arguments) {
   const bool quick = arguments.on("quick");
   const int units = quick ? 400 : static_cast<int>(arguments.integer("units")) / 400 * 400;
   const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
@@ -64,15 +64,15 @@ Outcome run(const Arguments& arguments) {
       fmt::format("The first {} ticks of {} units; CPU time on one thread", scene->ticks, units),
       {"scene", "alive", "fighting", "ms a tick", "slowest tick, ms", "times the march",
        "for each unit alive"});
-  const Cost base = march(*scene);
+  const Cost base = cost_of_march(*scene);
   const auto add = [&](const char* name, const Cost& cost) {
     const double ratio = cost.tick_ms / base.tick_ms;
     table.add({name, figure(cost.alive), figure(cost.fighting), figure(cost.tick_ms),
                figure(cost.slowest_ms), figure(ratio), figure(ratio * units / cost.alive)});
   };
   add("march", base);
-  add("battles of 400, with fog", fight(battle_scene(units, units / 400), scene->ticks));
-  add("one front, with fog", fight(battle_scene(units, 1), scene->ticks));
+  add("battles of 400, with fog", cost_of_battle(battle_scene(units, units / 400), scene->ticks));
+  add("one front, with fog", cost_of_battle(battle_scene(units, 1), scene->ticks));
   table.print();
   return {};
 }
@@ -85,7 +85,7 @@ Command battle_suite() {
           .settings = {integer_setting("units", "Units in the battle and in the march", "10000",
                                        400, 40'000),
                        seed_setting()},
-          .run = run};
+          .run = run_battles};
 }
 
 }  // namespace tickmarch::tools

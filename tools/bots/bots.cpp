@@ -16,7 +16,7 @@ class Bot {
  public:
   Bot(std::unique_ptr<net::UdpClient> client, const BotSettings& settings, std::uint64_t seed)
       : client_(std::move(client)),
-        brain_(seed, {settings.squad_size, settings.seconds_between_orders}) {}
+        brain_(seed, {settings.level, settings.squad_size, settings.seconds_between_orders}) {}
 
   bool playing() const { return playing_; }
   const BotReport& report() const { return report_; }
@@ -38,7 +38,6 @@ class Bot {
     using enum net::EventKind;
     brain_.hear(event);
     if (event.kind == MatchStarted) report_.seat = client_->seat();
-    if (event.kind == MatchEnded) report_.result = event.text;
     report_.accepted += event.kind == Accepted ? 1 : 0;
     report_.rejected += event.kind == Rejected ? 1 : 0;
     if (event.kind == Notice && event.notice == net::NoticeKind::Arrived) {

@@ -7,6 +7,7 @@
 
 #include "tickmarch/maps/result.h"
 #include "tickmarch/net/client.h"
+#include "tickmarch/server/bots/bot.h"
 
 namespace tickmarch::tools {
 
@@ -16,6 +17,7 @@ struct BotSettings {
   std::uint64_t seed = 1;
   int squad_size = 250;  // units in an order
   double seconds_between_orders = 10;
+  server::BotLevel level = server::BotLevel::Hard;
 };
 
 struct BotReport {
@@ -26,7 +28,6 @@ struct BotReport {
   net::LinkStats link;
   net::Cause cause = net::Cause::Quit;
   std::string farewell;  // why it left, in words
-  std::string result;    // of the last match that it saw end
 };
 
 // Until all have left, or `go_on`, which gets the newest tick, returns false.

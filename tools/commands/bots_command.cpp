@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "tickmarch/server/log/escape.h"
+#include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/bots/bots.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/cli/signals.h"
@@ -21,7 +22,8 @@ Outcome run_bots(const Arguments& arguments) {
                              .client = std::move(*client),
                              .seed = static_cast<std::uint64_t>(arguments.integer("seed")),
                              .squad_size = static_cast<int>(arguments.integer("squad")),
-                             .seconds_between_orders = arguments.number("interval")};
+                             .seconds_between_orders = arguments.number("interval"),
+                             .level = bot_level_from(arguments)};
 
   const std::atomic<bool>& stop = stop_on_signals();
   const auto start = std::chrono::steady_clock::now();
@@ -59,6 +61,7 @@ Command bots_command() {
        {"seconds", "Leave after so long; 0 stays to the end", Kind::Number, "", "0", 0, 1e7},
        {"interval", "Seconds between a marching squad's orders", Kind::Number, "", "10", 0.01, 1e5},
        integer_setting("squad", "Units in a marching squad", "250", 1, net::kMaxUnits),
+       bot_level_setting(),
        seed_setting()});
   return {
       .name = "bots",

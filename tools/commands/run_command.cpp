@@ -5,6 +5,7 @@
 #include "tickmarch/server/bots/unpaced.h"
 #include "tickmarch/server/match/durations.h"
 #include "tickmarch/server/match/match.h"
+#include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/bots/bot_match.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/commands/shared_settings.h"
@@ -71,7 +72,8 @@ Outcome play_out(const Arguments& arguments, server::Scenario scenario, int bot_
   Result<server::Match> match = server::Match::create(
       std::make_shared<const server::Scenario>(std::move(scenario)), execution_from(arguments));
   if (!match) return fail(name + ": " + match.error());
-  Result<server::BotSeats> bots = server::BotSeats::create(match->simulation(), bot_count);
+  Result<server::BotSeats> bots =
+      server::BotSeats::create(match->simulation(), bot_count, bot_level_from(arguments));
   if (!bots) return fail(name + ": " + bots.error());
 
   Result<std::unique_ptr<server::Sink>> sink = nullptr;
@@ -155,6 +157,7 @@ Command run_command() {
                    {"rules", "A rules file, in place of the built-in rules", Kind::Path},
                    {"teams", "Each bot's team, such as 1,1,2,2; without it, each is alone",
                     Kind::Text, "LIST"},
+                   bot_level_setting(),
                    seed_setting(),
                    integer_setting("ticks", "End the match after so many ticks", "", 0,
                                    server::kMaxTicks),

@@ -181,6 +181,55 @@ TEST(Bots, TakeOverAnyPositionAndASavedMatchGoesOnTheSame) {
   EXPECT_THAT(match.result_json(), HasSubstr(R"("reason": "victory")"));
 }
 
+TEST(Bots, AnEasyOneStaysHomeAtFirstButStillBeatsAPlayerWhoDoesNothing) {
+  server::Simulation match = server::Simulation::create(small_match(1)).value();
+  server::BotSeats bots = server::BotSeats::create(match, 1, server::BotLevel::Easy).value();
+  while (!match.outcome()) {
+    match.step({bots.play(match)});
+    ASSERT_LE(match.player_fields(1)[Supply], 9 + 15);
+    ASSERT_TRUE(match.tick() > 360 * 20 || match.player_fields(2)[Losses] == 0);
+  }
+  EXPECT_THAT(match.result_json(), HasSubstr(R"("victory", "winners": [1])"));
+}
+
+// All that player 1 is told of one tick; nothing once it sees an enemy.
+std::vector<std::int64_t> news_for_player_1(const server::Simulation& match,
+                                            const server::View& view) {
+  const net::Frame frame = view.frame();
+  if (std::ranges::count(frame.player, 2) > 0) return {};
+  std::vector<std::int64_t> news(match.player_fields(1).begin(), match.player_fields(1).end());
+  for (std::size_t slot = 0; slot < frame.player.size(); ++slot) {
+    news.insert(news.end(), {frame.player[slot], frame.type[slot], frame.x[slot], frame.y[slot]});
+    for (const auto& field : frame.fields) news.push_back(field[slot]);
+  }
+  for (const game::Event& event : view.events()) {
+    if (event.player == 1) news.insert(news.end(), {static_cast<int>(event.kind), event.unit});
+  }
+  return news;
+}
+
+TEST(Fog, ABotIsToldTheSameWhateverItsUnseenEnemyBuilds) {
+  const auto story = [](int bot_count) {
+    server::Simulation match =
+        server::Simulation::create(plan(maps::generate_map({192, 2, 1}).value(), {1, 2}, 1))
+            .value();
+    server::BotSeats bots = server::BotSeats::create(match, bot_count).value();
+    server::View view(match, 1);
+    std::vector<std::vector<std::int64_t>> ticks;
+    while (ticks.size() < 6000 && (ticks.empty() || !ticks.back().empty())) {
+      match.step({bots.play(match)});
+      view.update(match);
+      ticks.push_back(news_for_player_1(match, view));
+    }
+    EXPECT_EQ(match.player_fields(2)[Built] > 0, bot_count == 2);
+    return ticks;
+  };
+  const auto idle_enemy = story(1), busy_enemy = story(2);
+  const auto alike = std::ranges::mismatch(idle_enemy, busy_enemy).in1 - idle_enemy.begin();
+  EXPECT_GE(alike, std::min(std::ssize(idle_enemy), std::ssize(busy_enemy)) - 1);
+  EXPECT_GT(alike, 2000);
+}
+
 TEST(Skirmish, SurvivesRandomOrdersWithItsInvariants) {
   for (std::uint64_t seed = 1; seed <= 4; ++seed) {
     Arena arena(rules_with("gold = 200", "gold = 9000"));

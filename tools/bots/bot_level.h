@@ -1,0 +1,20 @@
+// The setting of every command that seats bots.
+#pragma once
+
+#include "tickmarch/server/bots/bot.h"
+#include "tickmarch/tools/cli/command.h"
+
+namespace tickmarch::tools {
+
+inline Setting bot_level_setting() {
+  return {.name = "bot-level",
+          .help = "How well bots play a skirmish; easy suits a newcomer",
+          .kind = Kind::Choice,
+          .choices = {server::kBotLevelNames.begin(), server::kBotLevelNames.end()}};
+}
+
+inline server::BotLevel bot_level_from(const Arguments& arguments) {
+  return arguments.text("bot-level") == "easy" ? server::BotLevel::Easy : server::BotLevel::Hard;
+}
+
+}  // namespace tickmarch::tools
