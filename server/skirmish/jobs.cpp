@@ -7,10 +7,6 @@ namespace {
 constexpr Coord kLeash = 12 * kCell;  // for an idle unit's chase
 constexpr int kMostTries = 12;
 
-bool has_next(const Play& play, const Mind& mind) {
-  return !play.state.later[slot_of(mind.id)].empty();
-}
-
 void walk_on(Play& play, Mind& mind) {
   if (!play.game.busy(mind.id)) return end_job(play, mind);
   play.wake_in(mind, kLookEveryMs);
@@ -132,6 +128,10 @@ void set_out(Play& play, const Mind& mind) {
 }
 
 }  // namespace
+
+bool has_next(const Play& play, const Mind& mind) {
+  return !play.state.later[slot_of(mind.id)].empty();
+}
 
 void act(Play& play, UnitId unit) {
   play.state.wake_at[slot_of(unit)] = kNever;

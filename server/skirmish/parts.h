@@ -23,6 +23,7 @@ void take_order(Play& play, const Order& order);
 void act(Play& play, UnitId unit);
 // `walking` says that its group has been sent on the way.
 void begin_job(Play& play, Mind& mind, const Job& job, bool walking = false);
+bool has_next(const Play& play, const Mind& mind);
 void end_job(Play& play, Mind& mind);
 
 // targeting.cpp
@@ -39,6 +40,8 @@ void land_shots(Play& play);
 void gather(Play& play, Mind& mind);
 void build(Play& play, UnitId worker);
 void repair(Play& play, Mind& mind);
+// Sends one who has nothing else to do to a mine nearby, if it can gather and sees one.
+void find_work(Play& play, Mind& mind);
 // The nearest in sight within `radius`, or kNoUnit.
 UnitId mine_near(Play& play, TeamId team, Vec2 at, Coord radius);
 

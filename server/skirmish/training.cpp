@@ -37,7 +37,7 @@ Result<UnitId> let_out(Play& play, const Mind& building, std::uint8_t type) {
 }
 
 void send_to_rally(Play& play, Mind& recruit, Vec2 rally) {
-  if (rally == Vec2{}) return;
+  if (rally == Vec2{}) return find_work(play, recruit);
   const UnitId mine =
       play.traits(recruit).carries > 0 ? mine_near(play, recruit.team, rally, kCell) : kNoUnit;
   const Place to{rally, play.game.place_of(recruit.id).height};

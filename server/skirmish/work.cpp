@@ -76,6 +76,7 @@ void deliver(Play& play, Mind& mind) {
   const std::int32_t load = play.game.field(mind.id, Load);
   for (const PlayerField field : {Gold, Gathered, Score}) play.add(mind.player, field, load);
   play.game.set_field(mind.id, Load, 0);
+  if (has_next(play, mind)) return end_job(play, mind);
   play.wake(mind, play.now + 1);
 }
 
@@ -121,6 +122,13 @@ UnitId mine_near(Play& play, TeamId team, Vec2 at, Coord radius) {
   return nearest_of(play, play.scratch.found, at, [&](const Mind& other) {
     return play.traits(other).gold > 0 && play.game.sees(team, other.id);
   });
+}
+
+void find_work(Play& play, Mind& mind) {
+  if (play.traits(mind).carries == 0 || mind.job.kind != JobKind::None) return;
+  const UnitId mine = mine_near(play, mind.team, play.at(mind), kNextMineWithin);
+  if (mine == kNoUnit) return;
+  begin_job(play, mind, {.kind = JobKind::Gather, .target = mine, .to = play.game.place_of(mine)});
 }
 
 void gather(Play& play, Mind& mind) {
@@ -174,7 +182,10 @@ void repair(Play& play, Mind& mind) {
   Mind& building = play.mind(mind.job.target);
   const std::int64_t most = play.traits(building).health;
   const std::int32_t health = play.game.field(building.id, Health);
-  if (building.work == 0 && health == most) return end_job(play, mind);
+  if (building.work == 0 && health == most) {
+    end_job(play, mind);
+    return find_work(play, mind);
+  }
   const bool was_there = mind.stance == Stance::Standing;
   const Walk walk = approach(play, mind, building.id);
   if (walk == Walk::Failed) return quit(play, mind, game::EventKind::GaveUp);

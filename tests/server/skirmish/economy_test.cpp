@@ -36,6 +36,20 @@ TEST(Gathering, AMineYieldsNoMoreThanItsDiggersCanDig) {
   EXPECT_GE(arena.has(1, Gathered), kMost * 3 / 4);
 }
 
+TEST(Gathering, GivesWayToAQueuedOrderAndIsTakenUpAgainUnasked) {
+  Arena arena;
+  const UnitId base = arena.add(1, "base", 10, 10), worker = arena.add(1, "worker", 13, 10);
+  arena.aim(kGather, {worker}, arena.add(sim::kNeutral, "mine", 18, 10));
+  arena.make(kBuild, {worker}, "house", cells(14, 16), true);
+  arena.make(kTrain, {base}, "worker");
+  arena.run_until([&] { return arena.field(worker, Doing) == Building; }, 8);
+  EXPECT_EQ(arena.has(1, Gathered), 10);
+  arena.run(20);
+  EXPECT_EQ(arena.has(1, Built), 1);
+  EXPECT_EQ(arena.field(worker, Doing), Gathering);
+  EXPECT_EQ(arena.field(arena.all(1, "worker").at(1), Doing), Gathering);
+}
+
 TEST(Building, IsPaidOnArrivalBlocksAtOnceAndGoesFasterWithHelp) {
   for (const int builders : {1, 2}) {
     Arena arena;
