@@ -122,7 +122,8 @@ void apply_order(State& state, const Order& order) {
   const Place middle = gather_group(state, order);
   const bool follows = order.kind == OrderKind::Follow;
   const TaskId id =
-      state.tasks.create(order, follows ? state.units.generation[order.target] : 0, state.tick);
+      state.tasks.create(order, state.setup.team_of(order.player),
+                         follows ? state.units.generation[order.target] : 0, state.tick);
   Task& task = state.tasks[id];
   ++task.member_count;  // so that it outlives those who leave it on the way to rejoining
   task.origin = middle;

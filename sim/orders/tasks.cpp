@@ -16,7 +16,7 @@ bool is_escorted(OrderKind kind) {
 
 Tasks::Tasks() : recent_(kRecentTasks * kMaxPlayers, kNone) {}
 
-TaskId Tasks::create(const Order& order, std::uint16_t leader_generation, Tick now) {
+TaskId Tasks::create(const Order& order, TeamId team, std::uint16_t leader_generation, Tick now) {
   const bool follows = order.kind == OrderKind::Follow;
   // Not a queued one: a unit may have the same waypoint in its list many times.
   const bool shareable = (follows || order.kind == OrderKind::Move) && !order.queued;
@@ -34,7 +34,10 @@ TaskId Tasks::create(const Order& order, std::uint16_t leader_generation, Tick n
   const TaskId id = tasks_.acquire();
   // Older orders have the right of way, and followers never have it over their leader. Every other
   // value is left for a patrol's way back.
-  const auto age = static_cast<std::int32_t>(created_count_++ % (kMaxPriority / 2 - 1) * 2);
+  constexpr std::uint32_t kAges = kMaxPriority / 2 - 1;
+  // Teams start apart, since units with one priority are taken for one group.
+  const std::uint32_t count = created_counts_[team]++ + team * (kAges / 4 / kMaxPlayers);
+  const auto age = static_cast<std::int32_t>(count % kAges * 2);
   tasks_[id] = {.goal = order.to,
                 .leader = follows ? order.target : 0,
                 .player = order.player,

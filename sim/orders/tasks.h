@@ -55,7 +55,7 @@ class Tasks {
 
   // A move or follow like one that the player has given others joins their task, so that all gather
   // as one crowd and do not fight over the spot. The task lives until its last member drops it.
-  TaskId create(const Order& order, std::uint16_t leader_generation, Tick now);
+  TaskId create(const Order& order, TeamId team, std::uint16_t leader_generation, Tick now);
   Task& operator[](TaskId task) { return tasks_[task]; }
   const Task& operator[](TaskId task) const { return tasks_[task]; }
 
@@ -75,7 +75,7 @@ class Tasks {
   void set_arrived(UnitId unit, Coord radius, bool arrived);
 
   static void fields(auto& self, auto& archive) {
-    archive(self.tasks_, self.agendas_, self.queued_, self.recent_, self.created_count_,
+    archive(self.tasks_, self.agendas_, self.queued_, self.recent_, self.created_counts_,
             self.escorted_count_);
   }
 
@@ -96,7 +96,9 @@ class Tasks {
   std::vector<Agenda> agendas_;
   Pool<Queued> queued_;
   std::vector<TaskId> recent_;  // by player and a hash of the goal
-  std::uint32_t created_count_ = 0, escorted_count_ = 0;
+  // By team, so that when a count wraps tells nothing of the others.
+  std::array<std::uint32_t, kMaxPlayers + 1> created_counts_{};
+  std::uint32_t escorted_count_ = 0;
 };
 
 }  // namespace tickmarch::sim
