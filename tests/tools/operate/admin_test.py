@@ -7,6 +7,7 @@ import re
 import socket
 import sys
 import time
+from typing import Optional
 
 from harness import PROGRAM, SMALL, Case, Process, request, until
 
@@ -57,6 +58,16 @@ class Console(Case):
         for redirection in ("</dev/null", "<&-"):
             server = self.spawn(["sh", "-c", f'exec "$0" serve {redirection}', PROGRAM], **SMALL)
             self.join(server).line_with('"state"')
+            server.child.terminate()
+            self.ends(server, 0)
+
+    def test_an_output_that_nobody_reads_holds_up_neither_play_nor_exit(self) -> None:
+        os.mkfifo(self.folder / "pipe")
+        with open(os.open(self.folder / "pipe", os.O_RDWR)) as pipe:
+            server = self.spawn(["sh", "-c", 'exec "$0" serve >pipe', PROGRAM], **SMALL)
+            udp = pipe.readline().split()[1].removeprefix("udp=")
+            server.send("help\n" * 1000)
+            self.start("client", udp).line_with('"tick": 20')
             server.child.terminate()
             self.ends(server, 0)
 
@@ -120,7 +131,7 @@ class Http(Case):
     def test_a_change_needs_the_token_and_cannot_come_from_a_page(self) -> None:
         server = self.serve("--admin-token-file", self.write("token", TOKEN))
         http, right = server.address("http"), "Bearer " + TOKEN
-        for status, path, body, headers in (
+        cases: list[tuple[int, str, Optional[str], dict[str, str]]] = [
             (401, "/admin", "drain", {}),
             (401, "/admin", "bans", {}),
             (401, "/admin", "drain", {"Authorization": right[:-1] + "0"}),
@@ -132,7 +143,8 @@ class Http(Case):
             (400, "/admin", "ban 192.0.2.1 a\n::/0", {"Authorization": right}),
             (413, "/admin", "", {"Authorization": right, "Content_Length": "4097"}),
             (411, "/admin", "", {"Authorization": right, "Content_Encoding": "gzip"}),
-        ):
+        ]
+        for status, path, body, headers in cases:
             self.assertEqual(request(http, path, body, **headers)[0], status, (body, headers))
         self.assertFalse(server.status()["draining"])
         self.assertIn("needs the server's", self.ends(self.admin(server, "drain"), 2))

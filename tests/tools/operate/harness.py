@@ -8,9 +8,7 @@ import time
 import unittest
 from http.client import HTTPConnection
 from pathlib import Path
-from typing import Any, Callable, Optional, TypeVar
-
-T = TypeVar("T")
+from typing import Any, Callable, Optional
 
 ROOT = Path(__file__).resolve().parents[3]
 PROGRAM = os.path.abspath(os.environ["TICKMARCH"])
@@ -23,7 +21,7 @@ SMALL = {
 }
 
 
-def until(look: Callable[[], Optional[T]], explain: Callable[[], str] = str) -> T:
+def until(look: Callable[[], Any], explain: Callable[[], str] = str) -> Any:
     """The first true value of `look`."""
     deadline = time.monotonic() + PATIENCE_S
     while not (seen := look()):
@@ -72,7 +70,7 @@ class Process:
             assert found or not ended, f"ended without {text}:\n{self.out()}{self.err()}"
             return found
 
-        return until(look, lambda: self.out() + self.err())
+        return str(until(look, lambda: self.out() + self.err()))
 
     def address(self, kind: str) -> str:
         """Of a server: "udp" or "http"."""
