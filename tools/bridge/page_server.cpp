@@ -133,6 +133,7 @@ Result<std::unique_ptr<PageServer>> PageServer::open(int port, Api api) {
   server.Post("/api/([a-z]{1,16})", [parts](const Request& request, Response& response) {
     parts->call(request, response);
   });
+  server.set_payload_max_length(kMaxPostBytes);
   server.set_default_headers({{"Content-Security-Policy", kPolicy},
                               {"Cross-Origin-Opener-Policy", "same-origin"},
                               {"Cross-Origin-Resource-Policy", "same-origin"},

@@ -50,9 +50,9 @@ Result<net::Inspection> Rerun::inspect(net::Tick tick, net::UnitId unit) {
   wanted_tick_ = tick;
   wanted_unit_ = unit;
   wanted_changed_.notify_one();
-  if (auto found = recent_.upper_bound(tick);
-      found != recent_.begin() && (--found)->first + kMaxLagTicks >= tick) {
-    return found->second;
+  const auto later = recent_.upper_bound(tick);
+  if (later != recent_.begin() && std::prev(later)->first + kMaxLagTicks >= tick) {
+    return std::prev(later)->second;
   }
   if (!fault_.empty()) return fail("No routes: " + fault_);
   return fail(fmt::format("Simulating: tick {} of {}", std::min(reached_, tick), tick));

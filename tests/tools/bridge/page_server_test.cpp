@@ -1,6 +1,7 @@
 #include "tickmarch/tools/bridge/page_server.h"
 
 #include <arpa/inet.h>
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <unistd.h>
@@ -13,6 +14,7 @@
 namespace tickmarch::tools {
 namespace {
 
+using ::testing::AnyOf;
 using ::testing::ElementsAre;
 using ::testing::EndsWith;
 using ::testing::HasSubstr;
@@ -35,8 +37,8 @@ class Guards : public ::testing::Test {
     origin = "Origin: http://127.0.0.1:" + port + "\r\n";
   }
 
-  // All that comes back until the server closes. The parts are sent a moment apart.
-  std::string exchange(const std::vector<std::string>& parts) const {
+  // What comes back until the server closes, or `enough` bytes. The parts are sent a moment apart.
+  std::string exchange(const std::vector<std::string>& parts, std::size_t enough = SIZE_MAX) const {
     const int line = socket(AF_INET, SOCK_STREAM, 0);
     const sockaddr_in address{
         AF_INET, htons(static_cast<std::uint16_t>(server->port())), {htonl(INADDR_LOOPBACK)}};
@@ -48,7 +50,7 @@ class Guards : public ::testing::Test {
     std::string answer;
     std::array<char, 4096> buffer{};
     for (ssize_t got = 0; (got = read(line, buffer.data(), buffer.size())) > 0;) {
-      answer.append(buffer.data(), got);
+      if (answer.append(buffer.data(), got).size() >= enough) break;
     }
     close(line);
     return answer;
@@ -63,7 +65,7 @@ class Guards : public ::testing::Test {
     return "GET " + path + " HTTP/1.1\r\n" + headers + "\r\n";
   }
   std::string status_of(const std::string& request) const {
-    return exchange({request}).substr(9, 3);
+    return exchange({request}, 12).substr(9, 3);
   }
   std::vector<std::string> calls() {
     const std::lock_guard lock(mutex_);
@@ -97,7 +99,8 @@ TEST_F(Guards, OtherHostsAreRefused) {
                                 "otherlocalhost:" + port, "127.0.0.1", "127.0.0.1:1" + port}) {
     const std::string headers = "Host: " + name + "\r\n";
     EXPECT_EQ(status_of(get(headers)), "403") << name;
-    EXPECT_EQ(status_of(post(headers + "Origin: http://" + name + "\r\n" + json)), "403") << name;
+    EXPECT_EQ(status_of(post(fmt::format("{}Origin: http://{}\r\n{}", headers, name, json))), "403")
+        << name;
   }
   EXPECT_EQ(status_of(get("")), "403");
   EXPECT_EQ(status_of(get(host + "Host: other.invalid\r\n")), "403");
@@ -133,7 +136,9 @@ TEST_F(Guards, OnlyPlainJsonWithinTheLimitIsRead) {
   const std::string own = host + origin, start = "POST /api/order HTTP/1.1\r\n" + own + json;
   EXPECT_EQ(status_of(post(own + "Content-Type: text/plain\r\n")), "415");
   EXPECT_EQ(status_of(post(own + json + "Content-Encoding: gzip\r\n")), "415");
-  EXPECT_EQ(status_of(post(own + json + "Transfer-Encoding: chunked\r\n")), "411");
+  EXPECT_EQ(status_of(start + "Transfer-Encoding: chunked\r\n\r\n2\r\n{}\r\n0\r\n\r\n"), "411");
+  // With a length as well, newer releases of the library refuse it first.
+  EXPECT_THAT(status_of(post(own + json + "Transfer-Encoding: chunked\r\n")), AnyOf("411", "400"));
   EXPECT_EQ(status_of(start + "\r\n"), "411");
   EXPECT_EQ(status_of(start + "Content-Length: -1\r\n\r\n"), "411");
   EXPECT_EQ(status_of(start + "Content-Length: " + std::to_string(kMaxPostBytes + 1) + "\r\n\r\n"),

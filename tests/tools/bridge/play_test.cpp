@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <unistd.h>
@@ -52,7 +53,7 @@ TEST(Play, ServesNoPageIfItCannotJoin) {
 TEST(Ask, WhatIsOutOfRangeIsRefusedByName) {
   for (const std::string key : {"team", "tick", "unit", "meshType", "newsFrom"}) {
     for (const std::string value : {"-1", "4294967296", "\"1\""}) {
-      const server::JsonDocument document("{\"" + key + "\": " + value + "}");
+      const server::JsonDocument document(fmt::format(R"({{"{}": {}}})", key, value));
       EXPECT_THAT([&] { tools::read_ask(server::Json(document)); },
                   ::testing::ThrowsMessage<server::JsonError>(HasSubstr(key)));
     }
