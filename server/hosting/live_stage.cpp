@@ -29,8 +29,8 @@ std::filesystem::path new_replay_in(const std::filesystem::path& folder) {
 
 class LiveStage : public Stage {
  public:
-  LiveStage(Match match, std::filesystem::path folder)
-      : match_(std::move(match)), folder_(std::move(folder)) {
+  LiveStage(Match match, const LiveSettings& settings)
+      : match_(std::move(match)), folder_(settings.replay_folder), bot_level_(settings.bot_level) {
     views_.try_emplace(0, simulation(), 0);
     for (int player = 1; player <= simulation().game().player_count(); ++player) {
       const sim::TeamId team = view_of(static_cast<sim::PlayerId>(player));
@@ -115,7 +115,8 @@ class LiveStage : public Stage {
   void set_bot(sim::PlayerId player, bool plays) override {
     bots_.erase(player);
     if (!plays || !playing(player)) return;
-    Result<LocalBot> bot = LocalBot::create(info(), player, simulation().scenario().seed);
+    Result<LocalBot> bot =
+        LocalBot::create(info(), player, simulation().scenario().seed, bot_level_);
     if (!bot) throw std::runtime_error(bot.error());
     bots_.emplace(player, std::move(*bot));
   }
@@ -127,6 +128,7 @@ class LiveStage : public Stage {
 
   Match match_;
   std::filesystem::path folder_, file_;
+  BotLevel bot_level_;
   std::vector<ReplaySeat> earlier_seats_;
   std::map<sim::TeamId, View> views_;
   std::map<sim::PlayerId, LocalBot> bots_;
@@ -141,8 +143,7 @@ Result<std::unique_ptr<Stage>> fresh_stage(std::shared_ptr<const Scenario> scena
   }
   Result<Match> match = Match::create(std::move(scenario), settings.execution);
   if (!match) return fail(match.error());
-  return std::unique_ptr<Stage>(
-      std::make_unique<LiveStage>(std::move(*match), settings.replay_folder));
+  return std::unique_ptr<Stage>(std::make_unique<LiveStage>(std::move(*match), settings));
 }
 
 Result<std::unique_ptr<LiveStage>> resumed_stage(const Replay& replay, sim::Tick tick,
@@ -157,7 +158,7 @@ Result<std::unique_ptr<LiveStage>> resumed_stage(const Replay& replay, sim::Tick
   Result<Match> match = Match::resume(replay, tick, settings.execution,
                                       file.empty() ? nullptr : create_file_later(file), kLive);
   if (!match) return fail(match.error());
-  auto stage = std::make_unique<LiveStage>(std::move(*match), settings.replay_folder);
+  auto stage = std::make_unique<LiveStage>(std::move(*match), settings);
   stage->resume(file, summary.players);
   return stage;
 }

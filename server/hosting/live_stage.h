@@ -1,6 +1,7 @@
 // Stages on which a match is simulated, for clients and bots to play.
 #pragma once
 
+#include "tickmarch/server/bots/bot.h"
 #include "tickmarch/server/hosting/plan.h"
 #include "tickmarch/server/replay/prune.h"
 
@@ -10,6 +11,7 @@ struct LiveSettings {
   sim::Execution execution;
   std::filesystem::path replay_folder;  // empty records nothing
   ReplayLimits keep;                    // the folder is pruned as each match is prepared
+  BotLevel bot_level = BotLevel::Hard;
 };
 
 // Creates the folder if need be, and tries writing a file in it.

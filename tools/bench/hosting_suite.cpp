@@ -64,18 +64,20 @@ struct Load {
     return static_cast<double>(to.bytes_sent - from.bytes_sent +
                                (to.datagrams_sent - from.datagrams_sent) * kIpAndUdpHeaderBytes);
   }
+  double matches() const { return static_cast<double>(last.status.totals.matches_started); }
   // Of a match, at the end.
   double units() const {
     std::size_t sum = 0;
-    for (const server::MatchStatus& match : last.status.matches) sum += match.units;
-    return static_cast<double>(sum) / static_cast<double>(last.status.matches.size());
+    for (const server::MatchStatus& match : last.status.matches)
+      sum += match.tick > 0 ? match.units : 0;
+    return static_cast<double>(sum) / matches();
   }
 };
 
 // Plays at the address for as long as the function that it is given returns true.
 using Clients = std::function<Result<void>(const std::string&, const std::function<bool()>&)>;
 
-// From when `matches` have begun.
+// From when `matches` have begun, or the server is too overloaded to begin more.
 Result<Load> measure(server::Scenario scenario, int matches, const Arguments& arguments,
                      const Clients& clients) {
   const double seconds = arguments.on("quick") ? 0.5 : arguments.number("seconds");
@@ -102,7 +104,9 @@ Result<Load> measure(server::Scenario scenario, int matches, const Arguments& ar
   };
   std::optional<Reading> first, last;
   const Result<void> played = clients(service.udp_address(), [&] {
-    if (!first && std::cmp_greater_equal(service.status().totals.matches_started, matches)) {
+    const server::Totals totals = service.status().totals;
+    if (!first &&
+        (std::cmp_greater_equal(totals.matches_started, matches) || totals.joins_refused > 0)) {
       first = read();
     }
     if (first && seconds_on(CLOCK_MONOTONIC) - first->wall_s >= seconds) last = read();
@@ -121,7 +125,12 @@ Result<Load> measure_skirmishes(const server::Scenario& scenario, int matches,
                                 const Arguments& arguments) {
   return measure(scenario, matches, arguments, [&](const auto& address, const auto& go_on) {
     const BotSettings bots{matches * kClientsInMatch, {.name = "bot", .connect_timeout = 10min}};
-    return play_bots(address, bots, [&](net::Tick) { return go_on(); }).and_then(check_bots);
+    return play_bots(address, bots, [&](net::Tick) { return go_on(); })
+        .and_then([](std::vector<BotReport> reports) {
+          std::erase_if(reports,
+                        [](const BotReport& bot) { return bot.cause == net::Cause::Full; });
+          return check_bots(reports);
+        });
   });
 }
 
@@ -145,15 +154,16 @@ Result<void> sizing(const Arguments& arguments) {
   const auto together = static_cast<int>(arguments.integer("matches"));
   std::vector<std::pair<int, int>> rows = {{1, 200}, {1, 1000}, {1, 4000}, {together, 1000}};
   if (arguments.on("quick")) rows = {{2, 200}};
-  for (const auto& [matches, units] : rows) {
+  for (const auto& [wanted, units] : rows) {
     const Result<server::Scenario> scenario = crowded_skirmish(kClientsInMatch, units, 1);
     if (!scenario) return fail(scenario.error());
-    const Result<Load> load = measure_skirmishes(*scenario, matches, arguments);
+    const Result<Load> load = measure_skirmishes(*scenario, wanted, arguments);
     if (!load) return fail(load.error());
+    const double matches = load->matches();
     const Result<double> bare = bare_seconds_a_tick(*scenario, load->ticks() / matches);
     if (!bare) return fail(bare.error());
-    table.add({std::to_string(matches), std::to_string(units), figure(load->units()),
-               figure(load->cores()),
+    table.add({matches < wanted ? fmt::format("{} of {}", matches, wanted) : std::to_string(wanted),
+               std::to_string(units), figure(load->units()), figure(load->cores()),
                figure(load->cores() * load->seconds() / load->ticks() / *bare),
                figure(matches / load->cores()), figure(load->memory_mb / matches),
                figure(load->sent_bytes() / load->seconds() / (matches * kClientsInMatch) / 1000),

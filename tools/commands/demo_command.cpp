@@ -1,4 +1,5 @@
 #include "tickmarch/server/game/modes.h"
+#include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/bridge/bridge.h"
 #include "tickmarch/tools/commands/shared_settings.h"
 #include "tickmarch/tools/demo/hosted.h"
@@ -22,9 +23,13 @@ Command demo_command() {
   for (const std::string& name : server::mode_names()) {
     mode.choices.emplace_back((*server::find_mode(name))->name);
   }
+  Setting level = bot_level_setting();
+  level.help = "How well the bot of --play plays";
+  level.fallback = "easy";
   std::vector<Setting> settings = {
       mode,
       {"play", "Play against a bot yourself, in a browser", Kind::Switch},
+      level,
       integer_setting("speed", "Times real time: 50 for a skirmish of bots, else 1", "", 1,
                       net::kMaxSpeed),
       {"rules", "A TOML file of rules, in place of the built-in ones", Kind::Path},

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "tickmarch/server/hosting/live_stage.h"
+#include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/cli/signals.h"
 #include "tickmarch/tools/commands/replay_jobs.h"
@@ -13,7 +14,8 @@ namespace tickmarch::tools {
 Result<server::ServerStatus> host_while(
     const server::Scenario& scenario, server::MatchPlan plan, std::uint64_t matches,
     const Arguments& arguments, const std::function<Result<void>(const std::string&)>& play) {
-  const server::LiveSettings live{execution_from(arguments), arguments.text("replay-dir")};
+  const server::LiveSettings live{
+      execution_from(arguments), arguments.text("replay-dir"), {}, bot_level_from(arguments)};
   if (auto usable = server::check_replay_folder(live.replay_folder); !usable) {
     return fail(usable.error());
   }
@@ -44,12 +46,15 @@ Result<Played> play_with_bots(const server::Scenario& scenario, server::MatchPla
     fmt::print(stderr, "Hosting on {} for {} clients, at {} times real time.\n", address,
                bots.count, plan.conduct.speed);
     const int rate = scenario.setup.ticks_per_second;
+    constexpr net::Tick kMinutesBetweenNews = 3;
+    net::Tick minutes = 0;
     std::optional<Progress> progress;
     if (scenario.ticks < server::kMaxTicks) progress.emplace("playing", scenario.ticks);
-    net::Tick minutes = 0;
     auto finished = play_bots(address, bots, [&](net::Tick tick) {
       if (progress) progress->show(tick);
-      if (!progress && tick / (60 * rate) > minutes) fmt::print(stderr, "Minute {}\n", ++minutes);
+      if (!progress && tick / rate / 60 >= minutes + kMinutesBetweenNews) {
+        fmt::print(stderr, "{} minutes played\n", minutes += kMinutesBetweenNews);
+      }
       return true;
     });
     if (!finished) return fail(finished.error());

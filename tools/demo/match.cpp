@@ -14,7 +14,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr int kMapSize = 128;
+constexpr int kMapSize = 96;
 constexpr int kSpeed = 50;
 
 void print_result(const std::string& text) {

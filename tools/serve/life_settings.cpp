@@ -1,4 +1,5 @@
 // The lobby, pauses, dropped players and spectators.
+#include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/commands/shared_settings.h"
 #include "tickmarch/tools/serve/settings.h"
 
@@ -15,8 +16,10 @@ std::vector<Setting> life_settings() {
                       0, sim::kMaxPlayers),
       integer_setting("bots", "Bots that have the last seats from the start", "0", 0,
                       sim::kMaxPlayers),
+      bot_level_setting(),
       {.name = "empty-seats",
-       .help = "What a ready lobby does with them; auto is bots in a skirmish, else closed",
+       .help =
+           "What a ready lobby does with its empty seats; auto is bots in a skirmish, else closed",
        .kind = Kind::Choice,
        .choices = {"auto", "bots", "closed", "wait"}},
       integer_setting("countdown", "Seconds from when all are ready to the start", "5", 0, 600),

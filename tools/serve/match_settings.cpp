@@ -9,6 +9,7 @@
 #include "tickmarch/server/hosting/server.h"
 #include "tickmarch/server/rules/rules_file.h"
 #include "tickmarch/server/scenario/sandbox.h"
+#include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/commands/shared_settings.h"
 #include "tickmarch/tools/serve/settings.h"
 
@@ -26,6 +27,7 @@ int seats_for(const Arguments& arguments) {
 
 Result<server::LiveSettings> live_settings_from(const Arguments& arguments) {
   server::LiveSettings live{execution_from(arguments), arguments.text("replay-dir")};
+  live.bot_level = bot_level_from(arguments);
   // Several matches share the threads a match at a time.
   if (arguments.integer("max-matches") > 1) live.execution.threads = 1;
   if (!arguments.on("check-config")) {

@@ -54,7 +54,7 @@ def _copy(kind: type[Value], raw: Any, **values: object) -> Value:
     for field in dataclasses.fields(kind):
         if field.name not in values:
             value = getattr(raw, field.name)
-            if field.type == "bool":
+            if str(field.type) == "bool":
                 value = bool(value)
             values[field.name] = value.decode() if isinstance(value, bytes) else value
     return kind(**values)
