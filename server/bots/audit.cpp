@@ -93,7 +93,8 @@ Result<void> Audit::check(const Simulation& simulation) {
                 record.id == table.id(slot) ? record.buried_ticks : 0};
     }
   }
-  for (sim::PlayerId player = 1; player <= game.player_count(); ++player) {
+  const auto last = static_cast<sim::PlayerId>(game.player_count());
+  for (sim::PlayerId player = 1; player <= last; ++player) {
     if (game.player_field(player, Gold) >= 0 && game.tick() % game.ticks_per_second() != 0)
       continue;
     if (auto sound = check_books(game, player); !sound) return sound;

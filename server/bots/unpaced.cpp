@@ -14,7 +14,7 @@ Result<BotSeats> BotSeats::create(const Simulation& simulation, int count, BotLe
   if (count == 0) return seats;
   const net::MatchInfo info =
       match_info(simulation.scenario(), simulation.mode(), game.player_count());
-  for (sim::PlayerId player = 1; player <= count; ++player) {
+  for (sim::PlayerId player = 1; player <= static_cast<sim::PlayerId>(count); ++player) {
     Result<LocalBot> bot = LocalBot::create(info, player, simulation.scenario().seed, level);
     if (!bot) return fail(bot.error());
     seats.bots_.push_back(std::move(*bot));
@@ -28,9 +28,10 @@ std::vector<sim::Order> BotSeats::play(const Simulation& simulation) {
     if (view.frame().tick != simulation.tick()) view.update(simulation);
   }
   std::vector<sim::Order> orders;
-  for (sim::PlayerId player = 1; player <= bots_.size(); ++player) {
-    const View& view = views_.at(simulation.game().team_of(player));
-    std::ranges::move(bots_[player - 1].play(simulation, view), std::back_inserter(orders));
+  sim::PlayerId player = 0;
+  for (LocalBot& bot : bots_) {
+    const View& view = views_.at(simulation.game().team_of(++player));
+    std::ranges::move(bot.play(simulation, view), std::back_inserter(orders));
   }
   return orders;
 }

@@ -7,9 +7,11 @@
 namespace tickmarch::skirmish {
 namespace {
 
+PlayerId last_player(const Game& game) { return static_cast<PlayerId>(game.player_count()); }
+
 std::vector<PlayerId> players_of(const Game& game, game::Teams teams) {
   std::vector<PlayerId> players;
-  for (PlayerId player = 1; player <= game.player_count(); ++player) {
+  for (PlayerId player = 1; player <= last_player(game); ++player) {
     if ((teams >> game.team_of(player) & 1) != 0) players.push_back(player);
   }
   return players;
@@ -24,7 +26,7 @@ void disband(Play& play, PlayerId player) {
 void judge(Play& play) {
   Game& game = play.game;
   game::Teams all = 0, left = 0;
-  for (PlayerId player = 1; player <= game.player_count(); ++player) {
+  for (PlayerId player = 1; player <= last_player(game); ++player) {
     const Side& side = play.state.sides[player];
     if (game.playing(player) && (side.had_vital != 0 ? side.vital : side.units) == 0)
       game.defeat(player);
@@ -45,7 +47,7 @@ void judge(Play& play) {
 // Nobody, if the best teams are level.
 std::vector<PlayerId> best_scorers(const Game& game) {
   std::array<std::int64_t, sim::kMaxPlayers + 1> scores{};
-  for (PlayerId player = 1; player <= game.player_count(); ++player) {
+  for (PlayerId player = 1; player <= last_player(game); ++player) {
     if (game.playing(player)) scores[game.team_of(player)] += game.player_field(player, Score);
   }
   const auto* best = std::ranges::max_element(scores);
@@ -85,7 +87,7 @@ class Skirmish final : public game::Mode {
 
   void end(Game& game, game::Outcome& outcome) override {
     const Play play{game, state_, scratch_};
-    for (PlayerId player = 1; player <= game.player_count(); ++player) {
+    for (PlayerId player = 1; player <= last_player(game); ++player) {
       play.add(player, Kills, state_.sides[player].unseen_kills);
       play.add(player, Score, state_.sides[player].unseen_score);
     }
