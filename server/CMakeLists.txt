@@ -31,6 +31,10 @@ target_link_libraries(tickmarch_server
   PUBLIC tickmarch::sim tickmarch::net fmt::fmt
   PRIVATE httplib::httplib nlohmann_json::nlohmann_json prometheus-cpp::core spdlog::spdlog
           PkgConfig::sodium Threads::Threads tomlplusplus::tomlplusplus ${ZSTD_LIBRARY})
+if(fmt_VERSION VERSION_GREATER_EQUAL 12.2)
+  # From this release on, fmt/core.h has fmt::format only when asked.
+  target_compile_definitions(tickmarch_server PUBLIC FMT_DEPRECATED_HEAVY_CORE)
+endif()
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS rules/default.toml)
 file(READ rules/default.toml default_rules)

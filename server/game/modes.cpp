@@ -1,6 +1,7 @@
 #include "tickmarch/server/game/modes.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <deque>

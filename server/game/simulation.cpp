@@ -1,6 +1,7 @@
 #include "tickmarch/server/game/simulation.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 

@@ -1,6 +1,7 @@
 #include "tickmarch/tests/server/game/table.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
 #include "tickmarch/server/game/modes.h"
