@@ -20,8 +20,10 @@ constexpr std::array<std::uint8_t, 8> kMagic = {0x89, 'T', 'M', 'R', '\r', '\n',
 constexpr std::size_t kSignatureBytes = 12;
 constexpr std::uint32_t kSync = 0x4B434D54;  // "TMCK"
 constexpr std::size_t kHeaderBytes = 40;
+constexpr std::size_t kLeastBlockBytes = 512;
 constexpr std::size_t kMaxDamageListed = 100;
-constexpr int kCompressionLevel = 3;
+constexpr int kCompressionLevel = 5;
+constexpr int kLeastMatch = 5;  // in a track, shorter ones are chance, and cost more than they save
 
 template <class Number>
 void put(std::uint8_t*& at, Number value) {
@@ -36,6 +38,25 @@ Number take(const std::uint8_t*& at) {
 }
 
 std::uint64_t checksum_of(Bytes bytes) { return XXH64(bytes.data(), bytes.size(), 0); }
+
+// Returns the size, or 0. Each seam starts a block, which has an entropy code of its own.
+std::size_t compress(Bytes payload, std::span<const std::size_t> seams,
+                     std::span<std::uint8_t> into) {
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> packer(ZSTD_createCCtx(),
+                                                                    ZSTD_freeCCtx);
+  ZSTD_CCtx_setParameter(packer.get(), ZSTD_c_compressionLevel, kCompressionLevel);
+  ZSTD_CCtx_setParameter(packer.get(), ZSTD_c_minMatch, kLeastMatch);
+  ZSTD_CCtx_setPledgedSrcSize(packer.get(), payload.size());
+  ZSTD_inBuffer in{payload.data(), 0, 0};
+  ZSTD_outBuffer out{into.data(), into.size(), 0};
+  for (const std::size_t seam : seams) {
+    if (seam < in.pos + kLeastBlockBytes) continue;
+    in.size = seam;
+    if (ZSTD_compressStream2(packer.get(), &out, &in, ZSTD_e_flush) != 0) return 0;
+  }
+  in.size = payload.size();
+  return ZSTD_compressStream2(packer.get(), &out, &in, ZSTD_e_end) == 0 ? out.pos : 0;
+}
 
 // The header has a checksum of its own, so that a damaged size is never taken for a cut.
 std::optional<Chunk> parse_header(Bytes bytes) {
@@ -75,15 +96,15 @@ Buffer file_signature() {
   return bytes;
 }
 
-Result<Buffer> pack_chunk(const ChunkLabel& label, Bytes payload) {
-  const std::size_t bound = ZSTD_compressBound(payload.size());
+Result<Buffer> pack_chunk(const ChunkLabel& label, Bytes payload,
+                          std::span<const std::size_t> seams) {
+  const std::size_t bound = ZSTD_compressBound(payload.size()) + 16 * seams.size();
   if (bound > kMaxChunkBytes) {
     return fail(fmt::format("a chunk is larger than the limit of {} bytes", kMaxChunkBytes));
   }
   Buffer bytes(kHeaderBytes + bound);
-  const std::size_t packed =
-      ZSTD_compress(&bytes[kHeaderBytes], bound, payload.data(), payload.size(), kCompressionLevel);
-  if (ZSTD_isError(packed) != 0) return fail(ZSTD_getErrorName(packed));
+  const std::size_t packed = compress(payload, seams, std::span(bytes).subspan(kHeaderBytes));
+  if (packed == 0) return fail("a chunk cannot be compressed");
   bytes.resize(kHeaderBytes + packed);
   bytes.shrink_to_fit();
 

@@ -29,7 +29,10 @@ struct ChunkLabel {
 };
 
 Buffer file_signature();
-Result<Buffer> pack_chunk(const ChunkLabel& label, Bytes payload);
+// `seams` are rising offsets at which the payload's bytes change in kind. They only make it
+// smaller.
+Result<Buffer> pack_chunk(const ChunkLabel& label, Bytes payload,
+                          std::span<const std::size_t> seams = {});
 
 struct Chunk : ChunkLabel {
   std::uint64_t offset = 0;  // of its header

@@ -96,7 +96,8 @@ struct ReplayEnd {
 };
 
 Buffer encode_start(const ReplayStart& start);
-Buffer encode_stretch(const Stretch& stretch);
+// `seams` gets those for pack_chunk().
+Buffer encode_stretch(const Stretch& stretch, std::vector<std::size_t>* seams = nullptr);
 Buffer encode_end(const ReplayEnd& end);
 
 // These take any bytes, and use memory in proportion to them. They check only what reading needs,

@@ -13,6 +13,7 @@ namespace {
 // limit, and only single lists of plain numbers may be as long as the payload.
 constexpr std::size_t kMaxListed = 1024;
 constexpr std::size_t kMaxSpawns = 1 << 20;
+constexpr std::size_t kMaxOrderedUnits = 1 << 25;
 
 struct Malformed : std::runtime_error {
   using runtime_error::runtime_error;
@@ -30,7 +31,7 @@ const Table& present(const Table* table) {
 
 template <class Root, class Read>
 auto decode(Bytes payload, Read read) -> Result<decltype(read(std::declval<const Root&>()))> {
-  constexpr flatbuffers::uoffset_t kMaxDepth = 16, kMaxTables = 3 * kMaxInputsInChunk;
+  constexpr flatbuffers::uoffset_t kMaxDepth = 16, kMaxTables = 1 << 16;
   flatbuffers::Verifier verifier(payload.data(), payload.size(), kMaxDepth, kMaxTables);
   if (payload.size() < 8 || !verifier.VerifyBuffer<Root>(nullptr)) return fail("it is malformed");
   try {
@@ -57,6 +58,10 @@ std::vector<Number> numbers(const flatbuffers::Vector<Number>* list) {
   return values;
 }
 
+Bytes bytes_of(const flatbuffers::Vector<std::uint8_t>* list) {
+  return list == nullptr ? Bytes() : Bytes(list->data(), list->size());
+}
+
 std::string text_of(const flatbuffers::String* text, std::size_t most = kMaxStoredTextBytes) {
   require(text == nullptr || text->size() <= most, "a text in it is too long");
   return text == nullptr ? "" : text->str();
@@ -79,25 +84,29 @@ maps::Edit edit_of(const stored::Edit& edit) {
 Script read_inputs(const stored::Inputs* inputs) {
   Script script;
   if (inputs == nullptr) return script;
-  const auto& unit_steps = present(inputs->unit_steps());
-  Bytes data(present(inputs->data()).data(), inputs->data()->size());
-  std::uint32_t used = 0;
+  VarintReader orders(bytes_of(inputs->orders())), units(bytes_of(inputs->units()));
+  Bytes data = bytes_of(inputs->data());
+  std::size_t units_left = std::min(bytes_of(inputs->units()).size(), kMaxOrderedUnits);
+  sim::Tick tick = 0;
   sim::UnitId unit = 0;
-  for_each(inputs->orders(), kMaxInputsInChunk, [&](const stored::Order& from) {
-    require(from.unit_count() <= unit_steps.size() - used, "an order in it lacks its units");
-    require(from.data_size() <= data.size(), "an order in it lacks its data");
-    sim::Order& order = script[from.tick()].orders.emplace_back();
-    order = {.player = from.player(),
-             .kind = static_cast<sim::OrderKind>(from.kind()),
-             .queued = from.queued(),
-             .units = std::vector<sim::UnitId>(from.unit_count()),
-             .to = place_of(present(from.to())),
-             .target = from.target(),
-             .facing = {from.facing_x(), from.facing_y()},
-             .data = {data.begin(), data.begin() + from.data_size()}};
-    data = data.subspan(from.data_size());
-    for (sim::UnitId& id : order.units) id = unit += unit_steps.Get(used++);
-  });
+  for (std::size_t count = 0; orders.more() && count < kMaxInputsInChunk; ++count) {
+    const auto next = [&] { return orders.next_signed(); };
+    sim::Order& order = script[tick += next()].orders.emplace_back();
+    order.player = static_cast<sim::PlayerId>(next());
+    order.kind = static_cast<sim::OrderKind>(next());
+    order.queued = next() != 0;
+    const std::uint32_t unit_count = next(), data_size = next();
+    require(unit_count <= units_left && data_size <= data.size(), "an order in it is incomplete");
+    order.to = {{next(), next()}, next()};
+    order.target = next();
+    order.facing = {next(), next()};
+    order.units.resize(unit_count);
+    for (sim::UnitId& id : order.units) id = unit += units.next_signed();
+    order.data.assign(data.begin(), data.begin() + data_size);
+    units_left -= unit_count;
+    data = data.subspan(data_size);
+  }
+  require(orders.read_exactly() && units.read_exactly(), "its orders do not add up");
   for_each(inputs->edits(), kMaxInputsInChunk,
            [&](const stored::Edit& from) { script[from.tick()].edits.push_back(edit_of(from)); });
   return script;
@@ -181,32 +190,33 @@ TrackPiece read_track(const stored::Track& from, std::size_t payload_bytes) {
   };
   TrackPiece track{from.slot_count()};
   for_each(from.channels(), kFirstField + kMaxTrackFields, [&](const stored::Channel& channel) {
-    track.channels.push_back(
-        {bytes(channel.frame()), bytes(channel.gaps()), bytes(channel.changes())});
+    track.channels.push_back({bytes(channel.frame()), bytes(channel.gaps()),
+                              bytes(channel.changes()), channel.replaces()});
   });
   require(track.channels.size() >= kFirstField, "its track lacks a channel");
   return track;
 }
 
-std::vector<UnitEvent> read_events(const stored::Stretch& from, sim::Tick first_tick) {
-  const flatbuffers::uoffset_t count = present(from.event_units()).size();
-  require(present(from.event_steps()).size() == count &&
-              present(from.event_kinds()).size() == count &&
-              present(from.event_players()).size() == count &&
-              count <= std::size_t{kMaxStretchSteps} * sim::kMaxUnits,
-          "its events do not add up");
-  std::vector<UnitEvent> events(count);
-  for (flatbuffers::uoffset_t i = 0; i < count; ++i) {
-    events[i] = {first_tick + from.event_steps()->Get(i),
-                 {static_cast<game::EventKind>(from.event_kinds()->Get(i)),
-                  from.event_units()->Get(i), from.event_players()->Get(i)}};
+std::vector<UnitEvent> read_events(const stored::Stretch& from, sim::Tick tick) {
+  VarintReader steps(bytes_of(from.event_steps())), kinds(bytes_of(from.event_kinds()));
+  VarintReader slots(bytes_of(from.event_slots())), generations(bytes_of(from.event_generations()));
+  std::vector<UnitEvent> events;
+  while (steps.more() && events.size() < std::size_t{kMaxStretchSteps} * sim::kMaxUnits) {
+    const std::uint32_t kind = kinds.next();
+    events.push_back({tick += steps.next(),
+                      {static_cast<game::EventKind>(kind >> 8),
+                       slots.next() | generations.next() << kGenerationShift,
+                       static_cast<sim::PlayerId>(kind)}});
   }
+  require(steps.read_exactly() && kinds.read_exactly() && slots.read_exactly() &&
+              generations.read_exactly(),
+          "its events do not add up");
   return events;
 }
 
 std::vector<std::int32_t> read_player_fields(const stored::Stretch& from, std::size_t rows) {
   std::vector<std::int32_t> fields;
-  VarintReader packed({present(from.player_fields()).data(), from.player_fields()->size()});
+  VarintReader packed(bytes_of(from.player_fields()));
   while (packed.more() && fields.size() < rows * sim::kMaxPlayers * kMaxTrackFields) {
     fields.push_back(packed.next_signed());
   }

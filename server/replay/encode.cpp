@@ -1,5 +1,8 @@
 #include <replay_generated.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "tickmarch/server/replay/contents.h"
 
 // Each part is made in a statement of its own: the order of a call's arguments is the compiler's
@@ -49,27 +52,33 @@ Buffer finished(Builder& builder, Offset<Root> root) {
 
 Offset<stored::Inputs> add_inputs(Builder& builder, const Script& script) {
   if (script.empty()) return {};
-  std::vector<Offset<stored::Order>> orders;
+  Buffer orders, units, data;
   std::vector<stored::Edit> edits;
-  Buffer data;
-  std::vector<std::uint32_t> unit_steps;
+  sim::Tick last_tick = 0;
   sim::UnitId last_unit = 0;
   for (const auto& [tick, input] : script) {
     for (const sim::Order& order : input.orders) {
-      const stored::Place to = stored_place(order.to);
-      orders.push_back(stored::CreateOrder(
-          builder, tick, order.player, static_cast<std::uint16_t>(order.kind), order.queued,
-          static_cast<std::uint32_t>(order.units.size()), &to, order.target, order.facing.x,
-          order.facing.y, static_cast<std::uint32_t>(order.data.size())));
+      const std::array<std::int64_t, 12> numbers = {tick - std::exchange(last_tick, tick),
+                                                    order.player,
+                                                    static_cast<int>(order.kind),
+                                                    order.queued,
+                                                    std::ssize(order.units),
+                                                    std::ssize(order.data),
+                                                    order.to.at.x,
+                                                    order.to.at.y,
+                                                    order.to.height,
+                                                    order.target,
+                                                    order.facing.x,
+                                                    order.facing.y};
+      for (const std::int64_t number : numbers)
+        put_signed(orders, static_cast<std::int32_t>(number));
+      for (const sim::UnitId unit : order.units)
+        put_signed(units, minus(unit, std::exchange(last_unit, unit)));
       data.insert(data.end(), order.data.begin(), order.data.end());
-      for (const sim::UnitId unit : order.units) {
-        unit_steps.push_back(unit - last_unit);
-        last_unit = unit;
-      }
     }
     for (const maps::Edit& edit : input.edits) edits.push_back(stored_edit({tick, edit}));
   }
-  return stored::CreateInputsDirect(builder, &orders, &unit_steps, &edits, &data);
+  return stored::CreateInputsDirect(builder, &orders, &units, &data, &edits);
 }
 
 Offset<stored::Map> add_map(Builder& builder, const maps::Map& map, const std::string& name) {
@@ -96,12 +105,27 @@ Offset<stored::Mode> add_mode(Builder& builder, const game::ModeInfo& mode) {
                             add_texts(builder, mode.player_fields));
 }
 
-Offset<stored::Track> add_track(Builder& builder, const TrackPiece& track) {
-  const auto channels = converted(track.channels, [&](const TrackPiece::Streams& streams) {
-    const auto frame = add_bytes(builder, streams.frame);
-    const auto gaps = add_bytes(builder, streams.gaps);
-    return stored::CreateChannel(builder, frame, gaps, add_bytes(builder, streams.changes));
-  });
+// Like is stored beside like, which compresses better. `sizes` gets the builder's at each seam.
+Offset<stored::Track> add_track(Builder& builder, const TrackPiece& track,
+                                std::vector<std::size_t>& sizes) {
+  const auto add_all = [&](Buffer TrackPiece::Streams::* stream, bool motion_differs) {
+    std::size_t channel = 0;
+    return converted(track.channels, [&](const TrackPiece::Streams& streams) {
+      if (channel == kX || (channel == kState && motion_differs))
+        sizes.push_back(builder.GetSize());
+      ++channel;
+      return add_bytes(builder, streams.*stream);
+    });
+  };
+  const auto frames = add_all(&TrackPiece::Streams::frame, true);
+  const auto changes = add_all(&TrackPiece::Streams::changes, true);
+  const auto gaps = add_all(&TrackPiece::Streams::gaps, false);
+  sizes.push_back(builder.GetSize());
+  std::vector<Offset<stored::Channel>> channels(track.channels.size());
+  for (std::size_t i = 0; i < channels.size(); ++i) {
+    channels[i] =
+        stored::CreateChannel(builder, frames[i], gaps[i], changes[i], track.channels[i].replaces);
+  }
   return stored::CreateTrackDirect(builder, track.slot_count, &channels);
 }
 
@@ -154,30 +178,35 @@ Buffer encode_start(const ReplayStart& start) {
                    teams, scenario.fog, scenario.seed, rules, elevations));
 }
 
-Buffer encode_stretch(const Stretch& stretch) {
+Buffer encode_stretch(const Stretch& stretch, std::vector<std::size_t>* seams) {
   Builder builder;
+  std::vector<std::size_t> sizes;
+  const auto track = add_track(builder, stretch.track, sizes);
   const auto inputs = add_inputs(builder, stretch.inputs);
-  const auto track = add_track(builder, stretch.track);
   const auto notes = converted(stretch.notes, [&](const Note& note) {
     const auto name = add_text(builder, note.name);
     return stored::CreateNote(builder, note.tick, static_cast<std::uint16_t>(note.kind),
                               note.player, name, add_text(builder, note.text));
   });
-  Buffer steps, players;
-  std::vector<std::uint16_t> kinds;
-  std::vector<std::uint32_t> units;
+  Buffer steps, kinds, slots, generations;
+  sim::Tick last_tick = stretch.label.first_tick;
   for (const auto& [tick, event] : stretch.events) {
-    steps.push_back(static_cast<std::uint8_t>(tick - stretch.label.first_tick));
-    kinds.push_back(static_cast<std::uint16_t>(event.kind));
-    units.push_back(event.unit);
-    players.push_back(event.player);
+    put_varint(steps, tick - std::exchange(last_tick, tick));
+    put_varint(kinds, static_cast<std::uint32_t>(event.kind) << 8 | event.player);
+    put_varint(slots, game::slot_of(event.unit));
+    put_varint(generations, event.unit >> kGenerationShift);
   }
   const std::vector<stored::Edit> edits = converted(stretch.edits, stored_edit);
   const Buffer fields = packed_player_fields(stretch);
-  return finished(
+  Buffer payload = finished(
       builder, stored::CreateStretchDirect(builder, inputs, &stretch.hashes, &stretch.part_hashes,
-                                           track, &notes, &steps, &kinds, &units, &players, &edits,
-                                           &fields, &stretch.ground));
+                                           track, &notes, &steps, &kinds, &slots, &generations,
+                                           &edits, &fields, &stretch.ground));
+  // A FlatBuffer is built from its end.
+  std::ranges::reverse(sizes);
+  if (seams != nullptr)
+    *seams = converted(sizes, [&](std::size_t size) { return payload.size() - size; });
+  return payload;
 }
 
 Buffer encode_end(const ReplayEnd& end) {

@@ -7,21 +7,28 @@ namespace {
 
 // A storm of orders ends a stretch early, which keeps chunks far below their limits.
 constexpr std::size_t kMaxInputBytes = std::size_t{8} << 20;
+// Damage costs the track up to the next frame, so they come as often as this allows.
+constexpr std::size_t kFrameBytesPerSecond = 800, kFrameBytesPerUnit = 8;
 
 // What the encoding thread remembers from one stretch to the next.
 class StretchEncoder {
  public:
-  StretchEncoder(const sim::Setup& setup, Sample first, sim::Tick steps_per_frame)
-      : map_(setup.map.terrain), track_(std::move(first)), steps_per_frame_(steps_per_frame) {}
+  StretchEncoder(const ReplayStart& start, Sample first)
+      : map_(start.scenario->setup.map.terrain),
+        track_(std::move(first), start.mode.unit_fields),
+        ticks_per_second_(start.scenario->setup.ticks_per_second) {}
 
-  Buffer encode(Stretch& stretch, Footage& footage) {
+  Result<Buffer> encode(Stretch& stretch, Footage& footage) {
     const sim::Tick tick = stretch.label.first_tick;
     stretch.label.full = tick >= next_frame_;
     stretch.ground.clear();
     if (stretch.label.full) {
-      next_frame_ = tick + steps_per_frame_;
       if (std::exchange(edited_, false)) difference_ = ground_difference(map_, *ground_);
       stretch.ground = difference_;
+      const std::size_t bytes = kFrameBytesPerUnit * track_.living() + difference_.size();
+      const std::size_t seconds =
+          std::min<std::size_t>(1 + bytes / kFrameBytesPerSecond, kMaxSecondsBetweenFrames);
+      next_frame_ = tick + static_cast<sim::Tick>(seconds) * ticks_per_second_;
     }
     for (const GroundEdit& edit : stretch.edits) {
       if (!ground_) ground_ = map_;
@@ -29,7 +36,9 @@ class StretchEncoder {
       edited_ = true;
     }
     track_.encode(footage, stretch.label.full, stretch.track);
-    return encode_stretch(stretch);
+    std::vector<std::size_t> seams;
+    const Buffer payload = encode_stretch(stretch, &seams);
+    return pack_chunk(stretch.label, payload, seams);
   }
 
   void begin_anew() { next_frame_ = 0; }
@@ -40,7 +49,7 @@ class StretchEncoder {
   bool edited_ = false;
   Buffer difference_;
   TrackEncoder track_;
-  sim::Tick steps_per_frame_, next_frame_ = 0;
+  sim::Tick ticks_per_second_, next_frame_ = 0;
 };
 
 }  // namespace
@@ -165,17 +174,16 @@ Result<void> Recorder::wait(std::chrono::milliseconds patience) const {
   return fail(state.trouble.empty() ? "the disk is slow" : state.trouble);
 }
 
-bool Recorder::append(const ChunkLabel& label, const Buffer& payload) {
-  Result<Buffer> chunk = pack_chunk(label, payload);
+bool Recorder::append(Result<Buffer> chunk) {
   if (!chunk) spool_.report_loss(chunk.error());
   return chunk && spool_.append(std::move(*chunk));
 }
 
 void Recorder::encode_until_finished(const ReplayStart& start, Sample first) {
   spool_.append(file_signature());
-  append({.kind = ChunkKind::Start}, encode_start(start));
-  StretchEncoder encoder(start.scenario->setup, std::move(first),
-                         kStretchesPerFullFrame * steps_per_stretch_);
+  const Result<Buffer> start_chunk = pack_chunk({.kind = ChunkKind::Start}, encode_start(start));
+  append(start_chunk);
+  StretchEncoder encoder(start, std::move(first));
   sim::Tick last_tick = 0;
   std::unique_lock lock(mutex_);
   for (;;) {
@@ -184,8 +192,7 @@ void Recorder::encode_until_finished(const ReplayStart& start, Sample first) {
     Batch& batch = batches_[encoded_ % batches_.size()];
     lock.unlock();
 
-    const Buffer payload = encoder.encode(batch.stretch, batch.footage);
-    if (!append(batch.stretch.label, payload)) encoder.begin_anew();
+    if (!append(encoder.encode(batch.stretch, batch.footage))) encoder.begin_anew();
     last_tick = batch.stretch.label.last_tick;
 
     lock.lock();
@@ -195,8 +202,8 @@ void Recorder::encode_until_finished(const ReplayStart& start, Sample first) {
   lock.unlock();
   if (end_) {
     // Nothing can be shown without the start, so there is a spare.
-    append({.kind = ChunkKind::Start}, encode_start(start));
-    append({ChunkKind::End, false, last_tick, last_tick}, encode_end(*end_));
+    append(start_chunk);
+    append(pack_chunk({ChunkKind::End, false, last_tick, last_tick}, encode_end(*end_)));
   }
   spool_.close();
 }

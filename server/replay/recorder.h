@@ -11,7 +11,7 @@
 
 namespace tickmarch::server {
 
-inline constexpr int kStretchesPerFullFrame = 10;
+inline constexpr int kMaxSecondsBetweenFrames = 20;
 
 // Of a simulation at tick 0, with this release and the time.
 ReplayStart start_of(const Simulation& simulation);
@@ -46,7 +46,7 @@ class Recorder {
   void capture_tick(const Simulation& simulation);
   void hand_over();
   void encode_until_finished(const ReplayStart& start, Sample first);
-  bool append(const ChunkLabel& label, const Buffer& payload);
+  bool append(Result<Buffer> chunk);
 
   sim::Tick steps_per_stretch_;
   int player_count_;

@@ -36,7 +36,8 @@ Result<void> TrackDecoder::enter(const TrackPiece& piece, bool full, std::uint32
       std::int32_t last = 0;
       for (std::int32_t& value : values_[channel]) value = last = plus(last, frame.next_signed());
     }
-    cursors_[channel] = {VarintReader(streams.gaps), VarintReader(streams.changes)};
+    cursors_[channel] = {VarintReader(streams.gaps), VarintReader(streams.changes),
+                         streams.replaces};
     cursors_[channel].skip();
   }
   return {};
@@ -50,7 +51,7 @@ void TrackDecoder::step() {
     Cursor& cursor = cursors_[channel];
     for (; cursor.slot < values.size(); cursor.skip()) {
       std::int32_t& value = changed[cursor.slot++];
-      value = plus(value, scale * cursor.changes.next_signed());
+      value = plus(cursor.replaces ? 0 : value, scale * cursor.changes.next_signed());
     }
     cursor.slot -= values.size();
     if (channel < kState) std::ranges::transform(values, changed, values.begin(), plus);

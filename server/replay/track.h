@@ -12,7 +12,8 @@
 namespace tickmarch::server {
 
 inline constexpr Coord kTrackTolerance = kCell / 8;  // along each axis
-inline constexpr int kVelocityStep = 4;
+inline constexpr int kVelocityStep = 8;
+inline constexpr int kGenerationShift = 20;  // in a unit's id
 inline constexpr int kMaxStretchSteps = 32;
 inline constexpr std::size_t kMaxTrackFields = 64;  // of a unit, and again of a player
 
@@ -25,6 +26,7 @@ using Sample = std::vector<std::vector<std::int32_t>>;
 struct TrackPiece {
   struct Streams {
     Buffer frame, gaps, changes;
+    bool replaces = false;  // a change is the new value, and not the difference
   };
 
   std::uint32_t slot_count = 0;
@@ -42,6 +44,7 @@ class TrackDecoder {
  private:
   struct Cursor {
     VarintReader gaps, changes;
+    bool replaces = false;
     std::uint64_t slot = 0;  // of the next keyframe, plus the slot count for each step until then
 
     void skip() { slot = gaps.more() ? slot + gaps.next() : UINT64_MAX; }

@@ -35,8 +35,8 @@ Line longest_line(Path ahead, std::int32_t value) {
     const float each = 1.0F / static_cast<float>(steps);
     const auto way = static_cast<float>(ahead[steps - 1] - value);
     // The margin covers rounding, so that floating point decides only the file's size.
-    slowest = std::max(slowest, (way - (kTrackTolerance - 4)) * each);
-    fastest = std::min(fastest, (way + (kTrackTolerance - 4)) * each);
+    slowest = std::max(slowest, (way - (kTrackTolerance - kVelocityStep)) * each);
+    fastest = std::min(fastest, (way + (kTrackTolerance - kVelocityStep)) * each);
     const float aim = way * each / kVelocityStep;
     const int velocity = static_cast<int>(aim + (aim < 0 ? -0.5F : 0.5F)) * kVelocityStep;
     const auto rounded = static_cast<float>(velocity);
@@ -105,7 +105,7 @@ void Camera::film(const UnitTable& units, Footage& footage) {
   const auto pack = [&](Channel channel, auto value_of) {
     std::int32_t* const packed = packed_.data();
     for (std::size_t slot = 0; slot < slots; ++slot) packed[slot] = value_of(slot);
-    compare(channel, packed_, footage);
+    compare(channel, packed_, units, footage);
   };
   pack(kState, [units](std::size_t slot) {
     return static_cast<int>(units.move_state[slot]) << 4 | static_cast<int>(units.path_state[slot]);
@@ -115,12 +115,13 @@ void Camera::film(const UnitTable& units, Footage& footage) {
   });
   if (fog_) pack(kSeenBy, [units](std::size_t slot) { return units.seen_by[slot]; });
   for (std::size_t field = 0; field < units.fields.size(); ++field) {
-    compare(kFirstField + field, units.fields[field].first(slots), footage);
+    compare(kFirstField + field, units.fields[field].first(slots), units, footage);
   }
   ++footage.steps;
 }
 
-void Camera::compare(std::size_t channel, std::span<const std::int32_t> now, Footage& footage) {
+void Camera::compare(std::size_t channel, std::span<const std::int32_t> now, const UnitTable& units,
+                     Footage& footage) {
   std::int32_t* const last = last_[channel].data();
   if (now.empty() || std::memcmp(now.data(), last, now.size_bytes()) == 0) return;
   constexpr std::size_t kBlock = 8;
@@ -131,12 +132,19 @@ void Camera::compare(std::size_t channel, std::span<const std::int32_t> now, Foo
       for (std::size_t i = 0; i < kBlock; ++i) differs |= now[first + i] ^ last[first + i];
     }
     for (std::size_t slot = first; differs != 0 && slot < end; ++slot) {
-      if (now[slot] == last[slot]) continue;
+      if (now[slot] == last[slot] || (units.player[slot] == 0 && channel != kTenant)) continue;
       last[slot] = now[slot];
       footage.changes[channel].push_back(
           {footage.steps, static_cast<std::uint32_t>(slot), now[slot]});
     }
   }
+}
+
+TrackEncoder::TrackEncoder(Sample first, std::span<const game::Field> fields)
+    : values_(std::move(first)), velocities_(kState), replaces_(kFirstField) {
+  // Velocities and targets come again more often than their differences do.
+  replaces_[kX] = replaces_[kY] = replaces_[kHeight] = true;
+  for (const game::Field& field : fields) replaces_.push_back(field.is_unit);
 }
 
 void TrackEncoder::encode(Footage& footage, bool full, TrackPiece& piece) {
@@ -148,6 +156,7 @@ void TrackEncoder::encode(Footage& footage, bool full, TrackPiece& piece) {
   for (std::size_t channel = 0; channel < values_.size(); ++channel) {
     TrackPiece::Streams& out = piece.channels[channel];
     for (Buffer* stream : {&out.frame, &out.gaps, &out.changes}) stream->clear();
+    out.replaces = replaces_[channel];
     std::vector<std::int32_t>& values = values_[channel];
     values.resize(slots);
     for (std::size_t slot = 0; full && slot < slots; ++slot) {
@@ -155,7 +164,7 @@ void TrackEncoder::encode(Footage& footage, bool full, TrackPiece& piece) {
     }
     KeyframeWriter writer(out, piece.slot_count);
     for (const Footage::Change change : footage.changes[channel]) {
-      writer.put(change, minus(change.value, values[change.slot]));
+      writer.put(change, minus(change.value, out.replaces ? 0 : values[change.slot]));
       values[change.slot] = change.value;
     }
     if (channel >= kState) continue;
@@ -167,6 +176,10 @@ void TrackEncoder::encode(Footage& footage, bool full, TrackPiece& piece) {
       step.clear();
     }
   }
+}
+
+std::size_t TrackEncoder::living() const {
+  return std::ranges::count_if(values_[kTenant], [](int tenant) { return (tenant & 255) != 0; });
 }
 
 void TrackEncoder::find_keyframes(Footage& footage, std::size_t channel) {
@@ -187,7 +200,7 @@ void TrackEncoder::find_keyframes(Footage& footage, std::size_t channel) {
     for (std::uint32_t done = 0; differs != 0 && done < footage.steps;) {
       const Line line = next_line(Path(path).subspan(done, footage.steps - done), value, velocity);
       if (line.velocity != velocity) {
-        keyframes_[done].push_back({done, slot, (line.velocity - velocity) / kVelocityStep});
+        keyframes_[done].push_back({done, slot, line.velocity / kVelocityStep});
       }
       velocity = line.velocity;
       value += velocity * line.steps;

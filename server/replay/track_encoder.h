@@ -31,7 +31,8 @@ class Camera {
   const Sample& last() const { return last_; }
 
  private:
-  void compare(std::size_t channel, std::span<const std::int32_t> now, Footage& footage);
+  void compare(std::size_t channel, std::span<const std::int32_t> now, const UnitTable& units,
+               Footage& footage);
 
   bool fog_;
   Sample last_;
@@ -40,14 +41,16 @@ class Camera {
 
 class TrackEncoder {
  public:
-  explicit TrackEncoder(Sample first) : values_(std::move(first)), velocities_(kState) {}
+  TrackEncoder(Sample first, std::span<const game::Field> fields);
 
   void encode(Footage& footage, bool full, TrackPiece& piece);
+  std::size_t living() const;
 
  private:
   void find_keyframes(Footage& footage, std::size_t channel);
 
   Sample values_, velocities_;  // what a reader knows at the end of the last piece
+  std::vector<bool> replaces_;  // by channel
   std::array<std::vector<Footage::Change>, kMaxStretchSteps> keyframes_;
 };
 

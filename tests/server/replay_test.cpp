@@ -159,7 +159,7 @@ TEST(Track, FollowsJitterAndJumpsAndIsSilentAtRest) {
   constexpr int kSlots = 50;
   Random random(2);
   Sample truth(kFirstField, std::vector<std::int32_t>(kSlots));
-  TrackEncoder encoder(truth);
+  TrackEncoder encoder(truth, {});
   TrackDecoder decoder;
   TrackPiece piece;
   for (int round = 0; round < 40; ++round) {
@@ -221,25 +221,32 @@ TEST(Replay, ZerosAtTheEndAreACutAndJunkIsDamage) {
   EXPECT_EQ(open_bytes(bytes + "x")->summarise().damage.size(), 1);
 }
 
-TEST(Replay, AfterDamageTheTrackGoesOnAtTheNextFullFrame) {
+TEST(Replay, InASmallMatchDamageCostsOnlyItsChunk) {
   for (const int into_chunk : {5, 50}) {  // its header, and its payload
     std::string bytes = golden_recording().bytes;
     bytes[open_bytes(bytes)->stretches()[2].offset + into_chunk] ^= 1;
     const Replay replay = open_bytes(bytes).value();
     EXPECT_THAT(simulate(replay), HasSubstr("ticks 40 to 60"));
     const std::vector<sim::Tick> ticks = shown_ticks(replay);
-    ASSERT_EQ(ticks.size(), 41 + 51);
-    EXPECT_EQ(ticks[41], 200);
+    EXPECT_EQ(ticks.at(40), 40);
+    EXPECT_EQ(ticks.at(41), 60);
+    EXPECT_EQ(ticks.size(), 41 + 191);
   }
 }
 
 TEST(Replay, AfterDamageTheGroundAndTheFieldsAreRightAgain) {
   std::string bytes = churn_recording().bytes;
-  bytes[open_bytes(bytes)->stretches()[1].offset + 50] ^= 1;
+  // By then there are so many units that not every stretch has a frame.
+  const std::vector<Chunk> chunks = open_bytes(bytes)->stretches();
+  const auto partial = std::ranges::find_if(
+      chunks, [](const Chunk& chunk) { return !chunk.full && chunk.first_tick > 100; });
+  ASSERT_NE(partial, chunks.end());
+  bytes[partial[-1].offset + 50] ^= 1;
   const Replay replay = open_bytes(bytes).value();
   TrackPlayer track(replay);
-  ASSERT_TRUE(track.seek(30) && track.next());
-  EXPECT_GE(track.tick(), 200);
+  ASSERT_TRUE(track.seek(partial->first_tick) && track.next());
+  EXPECT_EQ(track.tick(), partial->last_tick + 1);
+  EXPECT_FALSE(track.damage().empty());
   expect_shows(track, churn_recording());
 }
 
@@ -420,8 +427,8 @@ TEST_F(TroubledDisk, AStuckOneStallsNothingAndCostsOnlyWhatOverflowsTheQueue) {
   const Replay replay = open_bytes(disk->bytes).value();
   EXPECT_THAT(replay.summarise().damage, ::testing::Contains(HasSubstr("are missing")));
   TrackPlayer track(replay);
-  ASSERT_TRUE(track.seek(220));
-  ASSERT_EQ(track.tick(), 220);
+  ASSERT_TRUE(track.seek(221));
+  ASSERT_EQ(track.tick(), 221);
   expect_shows(track, golden_recording());
 }
 

@@ -25,8 +25,9 @@ std::string with_every(std::string json, const std::string& key, int value) {
 
 class Battlefield {
  public:
-  Battlefield(server::SharedRules rules, int units, int fronts)
-      : files_((units / fronts / 2 + kRanks - 1) / kRanks),
+  Battlefield(server::SharedRules rules, int units, int fronts, int rear = kRear)
+      : rear_(rear),
+        files_((units / fronts / 2 + kRanks - 1) / kRanks),
         across_(isqrt(fronts - 1) + 1),
         scenario_{
             .map_name = "battle", .mode = "skirmish", .rules = std::move(rules), .fog = true} {
@@ -41,17 +42,23 @@ class Battlefield {
     }
   }
 
-  void reinforce(int front, sim::PlayerId player, sim::Tick ticks) {
+  // A block of barracks behind each 10 files of the first front.
+  void reinforce(sim::PlayerId player, sim::Tick ticks) {
+    for (int file = 0; file < files_; file += 10) reinforce(file, player, ticks);
+  }
+
+  void reinforce(int file, sim::PlayerId player, sim::Tick ticks) {
+    const int depth = width() / 2 - 12;
     sim::Order order{
-        .player = player, .kind = skirmish::kRally, .to = {place(front, player, 0, files_ / 2)}};
+        .player = player, .kind = skirmish::kRally, .to = {place(0, player, depth - 8, file + 2)}};
     for (int i = 0; i < kBarracksEach; ++i) {
       order.units.push_back(
-          add(player, "barracks", place(front, player, kNoMansLand / 2 + kRanks + 8, i * 5 - 3)));
+          add(player, "barracks", place(0, player, depth + i / 2 * 6, file + i % 2 * 5)));
     }
     scenario_.script[0].orders.push_back(order);
     order.kind = skirmish::kTrain;
     // Those past the limit of supply are refused.
-    for (sim::Tick tick = front % 5, turn = 0; tick < ticks; tick += 5, ++turn) {
+    for (sim::Tick tick = file / 10 % 5, turn = 0; tick < ticks; tick += 5, ++turn) {
       order.data = {type(turn % 2 == 0 ? "infantry" : "ranger")};
       scenario_.script[tick].orders.push_back(order);
     }
@@ -61,7 +68,7 @@ class Battlefield {
   server::Scenario take() { return std::move(scenario_); }
 
  private:
-  static int width() { return kNoMansLand + 2 * (kRanks + kRear); }
+  int width() const { return kNoMansLand + 2 * (kRanks + rear_); }
   int height() const { return files_ + 2 * kRear; }
   std::uint8_t type(std::string_view name) const {
     return scenario_.rules->type_named(name).value_or(0);
@@ -100,7 +107,7 @@ class Battlefield {
     }
   }
 
-  int files_, across_;
+  int rear_, files_, across_;
   server::Scenario scenario_;
 };
 
@@ -112,16 +119,13 @@ server::Scenario battle_scene(int units, int fronts) {
 
 server::Scenario endless_battle_scene(int units, int minutes) {
   std::string json = with_every(server::default_rules()->json, "cost", 0);
-  json = with_every(with_every(json, "time", 1), "max_supply", units / 2 + units / 20);
+  json = with_every(with_every(json, "time", 1), "max_supply", units / 2 + units / 50);
   json = with_every(json, "time_limit", 0);
   const std::string barracks = R"("health":900,)";
   json.replace(json.find(barracks), barracks.size(), R"("health":1000000,"houses":1000,)");
-  const int fronts = std::max(1, units / 200);
-  Battlefield field(server::rules_from_json(json).value(), units, fronts);
+  Battlefield field(server::rules_from_json(json).value(), units, 1, 60);
   const sim::Tick ticks = minutes * 60 * sim::Setup().ticks_per_second;
-  for (int front = 0; front < fronts; ++front) {
-    for (sim::PlayerId player = 1; player <= 2; ++player) field.reinforce(front, player, ticks);
-  }
+  for (sim::PlayerId player = 1; player <= 2; ++player) field.reinforce(player, ticks);
   return field.take();
 }
 

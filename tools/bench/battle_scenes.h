@@ -9,7 +9,7 @@ namespace tickmarch::tools {
 // plain. The rules are the built-in ones, so most of the units fall within a minute.
 server::Scenario battle_scene(int units, int fronts);
 
-// The same on fronts of 200, with barracks that replace the fallen at once and for nothing.
+// The same on one front, with barracks far behind that replace the fallen at once and for nothing.
 server::Scenario endless_battle_scene(int units, int minutes);
 
 // For bots to play: two teams on a generated map, with `units` in all from the start.

@@ -5,6 +5,7 @@
 
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/match/match.h"
+#include "tickmarch/server/skirmish/skirmish.h"
 #include "tickmarch/tools/bench/battle_scenes.h"
 #include "tickmarch/tools/bench/table.h"
 #include "tickmarch/tools/cli/progress.h"
@@ -21,6 +22,42 @@ double cpu_ms(clockid_t clock = CLOCK_THREAD_CPUTIME_ID) {
   return static_cast<double>(now.tv_sec) * 1e3 + static_cast<double>(now.tv_nsec) / 1e6;
 }
 
+// Recruits gather by their barracks. Every ten seconds, each crowd is
+// sent against the nearest crowd of the enemy.
+std::vector<sim::Order> charges(const game::Game& game) {
+  constexpr int kSide = 24, kTicksApart = 200;
+  constexpr std::size_t kLeastCrowd = 30;
+  if (game.tick() % 20 != 19) return {};
+  std::map<std::tuple<int, int, sim::PlayerId>, std::vector<game::UnitId>> crowds;
+  for (const game::UnitId unit : game.units()) {
+    if (game.types()[game.type_of(unit)].size > 0) continue;
+    const Cell cell = cell_of(game.place_of(unit).at);
+    crowds[{cell.x / kSide, cell.y / kSide, game.owner_of(unit)}].push_back(unit);
+  }
+  std::vector<sim::Order> orders;
+  for (const auto& [where, units] : crowds) {
+    const auto [x, y, player] = where;
+    if ((x + 3 * y) % (kTicksApart / 20) != static_cast<int>(game.tick() % kTicksApart / 20))
+      continue;
+    std::optional<Place> nearest;
+    const auto way = [from = game.place_of(units.front()).at](Place to) {
+      return distance(from, to.at);
+    };
+    for (const auto& [there, others] : crowds) {
+      if (game.owner_of(others.front()) == player || others.size() < kLeastCrowd) continue;
+      const Place place = game.place_of(others.front());
+      if (!nearest || way(place) < way(*nearest)) nearest = place;
+    }
+    if (!nearest) continue;
+    orders.push_back({.player = player,
+                      .kind = skirmish::kAttackMove,
+                      .units = units,
+                      .to = *nearest,
+                      .target = game::kNoUnit});
+  }
+  return orders;
+}
+
 struct Costs {
   double plain_ms = 0, recorded_ms = 0;  // of the tick's thread, for the whole match
   double background_ms = 0;
@@ -28,8 +65,10 @@ struct Costs {
 };
 
 // The same match twice, a tick of each in turn, so that both meet the same noise.
-Result<Costs> record(const std::shared_ptr<const server::Scenario>& scenario,
-                     const std::filesystem::path& file) {
+Result<Costs> record(server::Scenario scene, const std::filesystem::path& file) {
+  // All orders come as players' would, so those that are refused are not recorded.
+  const server::Script script = std::exchange(scene.script, {});
+  const auto scenario = std::make_shared<const server::Scenario>(std::move(scene));
   Result<server::Match> plain = server::Match::create(scenario, {});
   Result<server::Match> recorded = server::Match::create(scenario, {});
   auto sink = server::create_file(file);
@@ -38,6 +77,12 @@ Result<Costs> record(const std::shared_ptr<const server::Scenario>& scenario,
   recorded->record_to(std::move(*sink));
   Progress progress("recording", scenario->ticks);
   while (!plain->over()) {
+    std::vector<sim::Order> orders = charges(plain->simulation().game());
+    std::ranges::copy(server::input_at(script, plain->world().tick()).orders,
+                      std::back_inserter(orders));
+    for (const sim::Order& order : orders) {
+      if (plain->submit(order) && !recorded->submit(order)) return fail("the two matches differ");
+    }
     // Whichever goes second finds the branches learnt, so they take turns.
     for (const bool records : {plain->world().tick() % 2 == 0, plain->world().tick() % 2 != 0}) {
       const double start = cpu_ms();
@@ -71,12 +116,10 @@ Result<double> slowest_seek_ms(const server::Replay& replay) {
 Outcome run(const Arguments& arguments) {
   const bool quick = arguments.on("quick");
   const int minutes = quick ? 1 : static_cast<int>(arguments.integer("minutes"));
-  const auto scenario =
-      std::make_shared<server::Scenario>(endless_battle_scene(quick ? 200 : 2000, minutes));
   std::filesystem::path file = arguments.text("record");
   if (file.empty())
     file = std::filesystem::temp_directory_path() / fmt::format("tickmarch-bench-{}.tmr", getpid());
-  const Result<Costs> costs = record(scenario, file);
+  const Result<Costs> costs = record(endless_battle_scene(quick ? 200 : 2000, minutes), file);
   const Result<server::Replay> replay = server::Replay::open(file);
   if (!arguments.has("record")) std::filesystem::remove(file);
   if (!costs || !replay) return fail(costs ? replay.error() : costs.error());

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 #include <ctime>
 
@@ -61,12 +62,19 @@ std::vector<Fact> facts_of_start(const server::Replay& replay, sim::Tick ticks) 
           plain_fact("seconds", std::round(ticks * 100.0 / setup.ticks_per_second) / 100)};
 }
 
-Fact players_fact(const server::Replay& replay, const std::vector<server::ReplaySeat>& seats) {
+Fact players_fact(const server::Replay& replay, std::vector<server::ReplaySeat> seats) {
+  // A scenario's players have no names unless someone joined.
+  for (sim::PlayerId player = 1; replay.start() && player <= replay.start()->player_count;
+       ++player) {
+    const auto next = std::ranges::lower_bound(seats, player, {}, &server::ReplaySeat::player);
+    if (next == seats.end() || next->player != player) seats.insert(next, {player});
+  }
   std::vector<std::string> texts, objects;
   for (const auto& [player, name, bot] : seats) {
     const int team = replay.start() ? replay.start()->scenario->setup.team_of(player) : player;
-    texts.push_back(
-        fmt::format("{} {} (team {}{})", player, json_text(name), team, bot ? ", bot" : ""));
+    texts.push_back(fmt::format("{}{} (team {}{})", player,
+                                name.empty() ? "" : " " + json_text(name), team,
+                                bot ? ", bot" : ""));
     objects.push_back(fmt::format(R"({{"player": {}, "name": {}, "team": {}, "bot": {}}})", player,
                                   json_text(name), team, bot));
   }
