@@ -87,7 +87,7 @@ class LiveStage : public Stage {
     return match_.finish(reason);
   }
 
-  Result<void> submit(net::Order order, sim::PlayerId player) override {
+  Result<void> submit(net::Order&& order, sim::PlayerId player) override {
     Result<sim::Order> real = views_.at(view_of(player)).translate(std::move(order), player);
     return real ? match_.submit(std::move(*real)) : fail(real.error());
   }

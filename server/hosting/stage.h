@@ -54,7 +54,7 @@ class Stage : public Scene {
   virtual std::unique_ptr<Recorder> finish(const std::string& /*reason*/) { return nullptr; }
 
   // Ids are those of the player's picture. Errors are in words for the player.
-  virtual Result<void> submit(net::Order /*order*/, sim::PlayerId /*player*/) {
+  virtual Result<void> submit(net::Order&& /*order*/, sim::PlayerId /*player*/) {
     return fail("this is a replay");
   }
   virtual Result<net::Inspection> inspect(net::UnitId /*unit*/, sim::PlayerId /*player*/) const {

@@ -382,7 +382,7 @@ struct Brittle : Stage {
   void step() override {
     if (++tick == 100) throw std::runtime_error("a secret");
   }
-  Result<void> submit(net::Order, sim::PlayerId) override { throw 1; }
+  Result<void> submit(net::Order&&, sim::PlayerId) override { throw 1; }
 
   net::Tick tick = 0;
   Buffer ground = {'.'};
