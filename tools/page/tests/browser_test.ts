@@ -7,6 +7,7 @@ import { distance, type Point } from "../src/model/geometry.ts";
 import { launchBrowser, Rig, type Shown, type Tab } from "./rig.ts";
 
 const MARKUP = "<img src=x onerror=alert(1)><b>x</b>";
+const DUEL = "--mode skirmish --players 2 --map-size 96 --countdown 0 --bot-level easy".split(" ");
 
 let browser: Browser;
 before(async () => (browser = await launchBrowser()));
@@ -122,20 +123,7 @@ inBrowser("Shift queues, groups recall, and the debug view follows a unit", asyn
 });
 
 inBrowser("a skirmish is played from the lobby to its result, and names stay text", async (rig) => {
-  const address = await rig.serve(
-    "--mode",
-    "skirmish",
-    "--players",
-    "2",
-    "--map-size",
-    "96",
-    "--countdown",
-    "0",
-    "--result-time",
-    "0",
-    "--speed",
-    "4",
-  );
+  const address = await rig.serve(...DUEL, "--result-time", "0", "--speed", "4");
   const tab = await rig.open(["play", address, "--name", MARKUP]);
   const { page } = tab;
   await tab.sees("#lobby", MARKUP);
@@ -297,7 +285,9 @@ inBrowser(
       "view",
       `${process.cwd()}/../../tests/server/replays/sandbox-1-simulation-0.tmr`,
     ]);
-    await tab.press("Pause");
+    await tab.sees("#timeline", "tick");
+    await tab.page.keyboard.press("End");
+    await tab.page.getByRole("button", { name: "Play", exact: true }).waitFor();
     await tab.page.keyboard.press("Home");
     await tab.sees("#timeline", /tick 0\D/);
     await tab.click((await tab.units())[0]);
@@ -327,16 +317,7 @@ inBrowser("a crowd of 10,000 is drawn to its last unit", async (rig) => {
 });
 
 inBrowser("a spectator takes a player's view, and a reload keeps a player's seat", async (rig) => {
-  const address = await rig.serve(
-    "--mode",
-    "skirmish",
-    "--players",
-    "2",
-    "--map-size",
-    "96",
-    "--countdown",
-    "0",
-  );
+  const address = await rig.serve(...DUEL);
   const player = await rig.open(["play", address, "--name", "Blue"]);
   await player.press("Ready");
   await first(player, "base");
