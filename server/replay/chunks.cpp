@@ -37,6 +37,10 @@ Number take(const std::uint8_t*& at) {
   return static_cast<Number>(value);
 }
 
+std::size_t limit_for(const ChunkLabel& label) {
+  return label.kind == ChunkKind::Start ? kMaxStartBytes : kMaxChunkBytes;
+}
+
 std::uint64_t checksum_of(Bytes bytes) { return XXH64(bytes.data(), bytes.size(), 0); }
 
 // Returns the size, or 0. Each seam starts a block, which has an entropy code of its own.
@@ -98,9 +102,10 @@ Buffer file_signature() {
 
 Result<Buffer> pack_chunk(const ChunkLabel& label, Bytes payload,
                           std::span<const std::size_t> seams) {
+  const std::size_t most = limit_for(label);
   const std::size_t bound = ZSTD_compressBound(payload.size()) + 16 * seams.size();
-  if (bound > kMaxChunkBytes) {
-    return fail(fmt::format("a chunk is larger than the limit of {} bytes", kMaxChunkBytes));
+  if (bound > most) {
+    return fail(fmt::format("a chunk is larger than the limit of {} bytes", most));
   }
   Buffer bytes(kHeaderBytes + bound);
   const std::size_t packed = compress(payload, seams, std::span(bytes).subspan(kHeaderBytes));
@@ -190,8 +195,9 @@ std::uint64_t ChunkFile::next_header(std::uint64_t from, bool& only_zeros) const
 }
 
 Result<Buffer> ChunkFile::unpack(const Chunk& chunk) const {
-  if (std::max(chunk.packed_bytes, chunk.unpacked_bytes) > kMaxChunkBytes) {
-    return fail(fmt::format("it is larger than the limit of {} bytes", kMaxChunkBytes));
+  const std::size_t most = limit_for(chunk);
+  if (std::max(chunk.packed_bytes, chunk.unpacked_bytes) > most) {
+    return fail(fmt::format("it is larger than the limit of {} bytes", most));
   }
   const Buffer packed = read(chunk.offset + kHeaderBytes, chunk.packed_bytes);
   if (checksum_of(packed) != chunk.checksum) return fail("its checksum is wrong");

@@ -16,7 +16,9 @@ using Buffer = std::vector<std::uint8_t>;
 using Bytes = std::span<const std::uint8_t>;
 
 inline constexpr std::uint32_t kReplayFormatVersion = 1;
-inline constexpr std::size_t kMaxChunkBytes = std::size_t{256} << 20;  // packed or unpacked
+// Packed or unpacked.
+inline constexpr std::size_t kMaxStartBytes = std::size_t{256} << 20;
+inline constexpr std::size_t kMaxChunkBytes = std::size_t{64} << 20;
 inline constexpr std::size_t kMaxChunks = std::size_t{1} << 22;
 
 // Readers skip the kinds that they do not know.

@@ -13,7 +13,7 @@ namespace {
 // limit, and only single lists of plain numbers may be as long as the payload.
 constexpr std::size_t kMaxListed = 1024;
 constexpr std::size_t kMaxSpawns = 1 << 20;
-constexpr std::size_t kMaxOrderedUnits = 1 << 25;
+constexpr std::size_t kMaxOrderedUnits = 1 << 23, kMaxOrderData = 1 << 25, kMaxEvents = 1 << 21;
 
 struct Malformed : std::runtime_error {
   using runtime_error::runtime_error;
@@ -86,6 +86,7 @@ Script read_inputs(const stored::Inputs* inputs) {
   if (inputs == nullptr) return script;
   VarintReader orders(bytes_of(inputs->orders())), units(bytes_of(inputs->units()));
   Bytes data = bytes_of(inputs->data());
+  require(data.size() <= kMaxOrderData, "its orders have too much data");
   std::size_t units_left = std::min(bytes_of(inputs->units()).size(), kMaxOrderedUnits);
   sim::Tick tick = 0;
   sim::UnitId unit = 0;
@@ -117,6 +118,7 @@ maps::Map read_map(const stored::Map& from) {
   require(from.width() > 0 && from.height() > 0 &&
               std::int64_t{from.width()} * from.height() == std::int64_t{cells.size()},
           "its map has the wrong number of cells");
+  require(std::max(from.width(), from.height()) <= maps::kMaxMapSide, "its map is too large");
   maps::Map map;
   map.terrain = maps::Terrain(from.width(), from.height());
   std::copy_n(cells.data(), cells.size(), map.terrain.cells().begin());
@@ -201,7 +203,7 @@ std::vector<UnitEvent> read_events(const stored::Stretch& from, sim::Tick tick) 
   VarintReader steps(bytes_of(from.event_steps())), kinds(bytes_of(from.event_kinds()));
   VarintReader slots(bytes_of(from.event_slots())), generations(bytes_of(from.event_generations()));
   std::vector<UnitEvent> events;
-  while (steps.more() && events.size() < std::size_t{kMaxStretchSteps} * sim::kMaxUnits) {
+  while (steps.more() && events.size() < kMaxEvents) {
     const std::uint32_t kind = kinds.next();
     events.push_back({tick += steps.next(),
                       {static_cast<game::EventKind>(kind >> 8),

@@ -5,7 +5,7 @@
 namespace tickmarch::server {
 namespace {
 
-// A storm of orders ends a stretch early, which keeps chunks far below their limits.
+// A storm of orders or events ends a stretch early, which keeps chunks far below their limits.
 constexpr std::size_t kMaxInputBytes = std::size_t{8} << 20;
 // Damage costs the track up to the next frame, so they come as often as this allows.
 constexpr std::size_t kFrameBytesPerSecond = 800, kFrameBytesPerUnit = 8;
@@ -93,7 +93,8 @@ void Recorder::capture_tick(const Simulation& simulation) {
   const sim::Tick tick = stretch.label.last_tick = simulation.tick();
   for (const game::Event& event : simulation.events()) stretch.events.push_back({tick, event});
   for (const maps::Edit& edit : simulation.edits()) stretch.edits.push_back({tick, edit});
-  batch.input_bytes += simulation.edits().size() * sizeof(GroundEdit);
+  batch.input_bytes += simulation.edits().size() * sizeof(GroundEdit) +
+                       simulation.events().size() * sizeof(UnitEvent);
   for (int player = 1; player <= player_count_; ++player) {
     const auto fields = simulation.player_fields(static_cast<sim::PlayerId>(player));
     stretch.player_fields.insert(stretch.player_fields.end(), fields.begin(), fields.end());

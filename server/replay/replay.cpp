@@ -49,12 +49,14 @@ Result<Replay> Replay::open(const std::filesystem::path& file) {
 
 Replay::Replay(ChunkFile file) : file_(std::move(file)), damage_(file_.damage()) {
   const std::vector<Chunk>& chunks = file_.chunks();
+  std::string why;
   for (const Chunk& chunk : chunks) {
     if (chunk.kind != ChunkKind::Start || start_) continue;
     Result<ReplayStart> start = file_.unpack(chunk).and_then(decode_start);
     if (start) start_ = std::move(*start), start_offset_ = chunk.offset;
+    if (!start) why = ": " + start.error();
   }
-  if (!chunks.empty() && !start_) report(damage_, "the map and the units are missing");
+  if (!chunks.empty() && !start_) report(damage_, "the map and the units are missing" + why);
   for (const Chunk& chunk : chunks) {
     if (chunk.kind != ChunkKind::Stretch && chunk.kind != ChunkKind::End) continue;
     if (chunk.first_tick < last_tick() || chunk.last_tick < chunk.first_tick ||

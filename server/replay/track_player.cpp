@@ -67,6 +67,7 @@ Result<void> TrackPlayer::load(const Chunk& chunk) {
   if (!chunk.full && !follows) {
     return fail(fmt::format("the track before tick {} is missing", chunk.first_tick));
   }
+  stretch_ = {};  // never two in memory
   Result<Stretch> stretch = replay_->read(chunk);
   if (!stretch) return fail(stretch.error());
   stretch_ = std::move(*stretch);
@@ -120,9 +121,7 @@ void TrackPlayer::show_units() {
   const auto clamped = [](Coord low, Coord end) {
     return [=](Coord value) { return std::clamp(value, low, end - 1); };
   };
-  const auto side = [&](int cells) {
-    return start ? std::min(cells, maps::kMaxMapSide) * kCell : kFarthest;
-  };
+  const auto side = [&](int cells) { return start ? cells * kCell : kFarthest; };
   unpack(kX, x_, clamped(0, side(ground_.width())));
   unpack(kY, y_, clamped(0, side(ground_.height())));
   unpack(kHeight, height_, clamped(-kFarthest, kFarthest));

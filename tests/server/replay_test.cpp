@@ -282,6 +282,22 @@ TEST(Replay, ChunksOfALaterReleaseAreSkipped) {
   EXPECT_EQ(simulate(replay), "250");
 }
 
+TEST(Replay, WhatIsPastALimitIsRefused) {
+  const Replay wide = with_start(golden_recording().bytes, [](ReplayStart& start) {
+    auto scenario = std::make_shared<Scenario>(*start.scenario);
+    scenario->setup.map.terrain = {maps::kMaxMapSide + 1, 1};
+    start.scenario = scenario;
+  });
+  EXPECT_FALSE(wide.start());
+  EXPECT_THAT(wide.summarise().damage, ::testing::Contains(HasSubstr("its map is too large")));
+
+  const testing::ScratchFolder folder;
+  const ChunkFile file = ChunkFile::open(folder.write("a.tmr", golden_recording().bytes)).value();
+  Chunk swollen = file.chunks()[1];
+  swollen.unpacked_bytes = kMaxChunkBytes + 1;
+  EXPECT_THAT(file.unpack(swollen).error(), HasSubstr("larger than the limit"));
+}
+
 TEST(Replay, HostileChunksWithGoodChecksumsAreRefusedOrPlayed) {
   Random random(3);
   int refused = 0;
