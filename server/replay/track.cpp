@@ -18,6 +18,8 @@ bool is_whole(const TrackPiece::Streams& streams, std::uint64_t framed, std::uin
 Result<void> TrackDecoder::enter(const TrackPiece& piece, bool full, std::uint32_t steps) {
   const std::size_t slots = piece.slot_count, channels = piece.channels.size();
   if (!full && channels != values_.size()) return fail("its track has other channels");
+  steps_ = steps;
+  step_ = 0;
   values_.resize(channels);
   velocities_.resize(kState);
   cursors_.resize(channels);
@@ -44,18 +46,25 @@ Result<void> TrackDecoder::enter(const TrackPiece& piece, bool full, std::uint32
 }
 
 void TrackDecoder::step() {
-  for (std::size_t channel = 0; channel < values_.size(); ++channel) {
-    std::vector<std::int32_t>& values = values_[channel];
-    std::vector<std::int32_t>& changed = channel < kState ? velocities_[channel] : values;
-    const std::uint32_t scale = channel < kState ? kVelocityStep : 1;
+  for (std::size_t channel = 0; channel < kState; ++channel) {
+    std::vector<std::int32_t>&values = values_[channel], &velocities = velocities_[channel];
     Cursor& cursor = cursors_[channel];
-    for (; cursor.slot < values.size(); cursor.skip()) {
-      std::int32_t& value = changed[cursor.slot++];
-      value = plus(cursor.replaces ? 0 : value, scale * cursor.changes.next_signed());
+    for (; cursor.place < values.size(); cursor.skip()) {
+      const std::uint32_t change = cursor.changes.next_signed();
+      cursor.change(velocities[cursor.place++], change * kVelocityStep);
     }
-    cursor.slot -= values.size();
-    if (channel < kState) std::ranges::transform(values, changed, values.begin(), plus);
+    cursor.place -= values.size();
+    std::ranges::transform(values, velocities, values.begin(), plus);
   }
+  // These are listed by slot, so each step looks through them all.
+  for (std::size_t channel = kState; channel < values_.size(); ++channel) {
+    for (Cursor cursor = cursors_[channel]; cursor.place != UINT64_MAX; cursor.skip()) {
+      const auto place = static_cast<std::uint32_t>(cursor.place++);
+      const std::int32_t change = cursor.changes.next_signed();
+      if (place % steps_ == step_) cursor.change(values_[channel][place / steps_], change);
+    }
+  }
+  ++step_;
 }
 
 Buffer ground_difference(const maps::Terrain& before, const maps::Terrain& now) {

@@ -45,11 +45,15 @@ class TrackDecoder {
   struct Cursor {
     VarintReader gaps, changes;
     bool replaces = false;
-    std::uint64_t slot = 0;  // of the next keyframe, plus the slot count for each step until then
+    std::uint64_t place = 0;  // of the next keyframe
 
-    void skip() { slot = gaps.more() ? slot + gaps.next() : UINT64_MAX; }
+    void skip() { place = gaps.more() ? place + gaps.next() : UINT64_MAX; }
+    void change(std::int32_t& value, std::uint32_t by) const {
+      value = plus(replaces ? 0 : value, by);
+    }
   };
 
+  std::uint32_t steps_ = 0, step_ = 0;
   Sample values_, velocities_;
   std::vector<Cursor> cursors_;
 };

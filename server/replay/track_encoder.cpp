@@ -54,11 +54,9 @@ Line next_line(Path ahead, std::int32_t value, std::int32_t velocity) {
 
 class KeyframeWriter {
  public:
-  KeyframeWriter(TrackPiece::Streams& out, std::uint32_t slots) : out_(out), slots_(slots) {}
+  explicit KeyframeWriter(TrackPiece::Streams& out) : out_(out) {}
 
-  // In order of step, and then of slot.
-  void put(Footage::Change where, std::int32_t change) {
-    const std::uint32_t place = where.step * slots_ + where.slot;
+  void put(std::uint32_t place, std::int32_t change) {
     put_varint(out_.gaps, place - next_);
     put_signed(out_.changes, change);
     next_ = place + 1;
@@ -66,7 +64,7 @@ class KeyframeWriter {
 
  private:
   TrackPiece::Streams& out_;
-  std::uint32_t slots_, next_ = 0;
+  std::uint32_t next_ = 0;
 };
 
 }  // namespace
@@ -142,8 +140,8 @@ void Camera::compare(std::size_t channel, std::span<const std::int32_t> now, con
 
 TrackEncoder::TrackEncoder(Sample first, std::span<const game::Field> fields)
     : values_(std::move(first)), velocities_(kState), replaces_(kFirstField) {
-  // Velocities and targets come again more often than their differences do.
-  replaces_[kX] = replaces_[kY] = replaces_[kHeight] = true;
+  // Velocities, states and targets come again more often than their differences do.
+  replaces_[kX] = replaces_[kY] = replaces_[kHeight] = replaces_[kState] = true;
   for (const game::Field& field : fields) replaces_.push_back(field.is_unit);
 }
 
@@ -162,9 +160,12 @@ void TrackEncoder::encode(Footage& footage, bool full, TrackPiece& piece) {
     for (std::size_t slot = 0; full && slot < slots; ++slot) {
       put_signed(out.frame, minus(values[slot], slot == 0 ? 0 : values[slot - 1]));
     }
-    KeyframeWriter writer(out, piece.slot_count);
+    KeyframeWriter writer(out);
+    // One unit's changes come in patterns, such as a state that lasts a single step.
+    std::ranges::stable_sort(footage.changes[channel], {}, &Footage::Change::slot);
     for (const Footage::Change change : footage.changes[channel]) {
-      writer.put(change, minus(change.value, out.replaces ? 0 : values[change.slot]));
+      writer.put(change.slot * footage.steps + change.step,
+                 minus(change.value, out.replaces ? 0 : values[change.slot]));
       values[change.slot] = change.value;
     }
     if (channel >= kState) continue;
@@ -172,7 +173,9 @@ void TrackEncoder::encode(Footage& footage, bool full, TrackPiece& piece) {
     velocities_[channel].resize(slots);
     find_keyframes(footage, channel);
     for (std::vector<Footage::Change>& step : keyframes_) {
-      for (const Footage::Change keyframe : step) writer.put(keyframe, keyframe.value);
+      for (const Footage::Change keyframe : step) {
+        writer.put(keyframe.step * piece.slot_count + keyframe.slot, keyframe.value);
+      }
       step.clear();
     }
   }

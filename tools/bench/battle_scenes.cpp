@@ -119,7 +119,7 @@ server::Scenario battle_scene(int units, int fronts) {
 
 server::Scenario endless_battle_scene(int units, int minutes) {
   std::string json = with_every(server::default_rules()->json, "cost", 0);
-  json = with_every(with_every(json, "time", 1), "max_supply", units / 2 + units / 50);
+  json = with_every(with_every(json, "time", 1), "max_supply", units / 2);
   json = with_every(json, "time_limit", 0);
   const std::string barracks = R"("health":900,)";
   json.replace(json.find(barracks), barracks.size(), R"("health":1000000,"houses":1000,)");
