@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "tickmarch/maps/result.h"
-#include "tickmarch/sim/order.h"
+#include "tickmarch/sim/types.h"
 
 namespace tickmarch::game {
 

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tickmarch/sim/setup.h"
+#include "tickmarch/sim/types.h"
 
 namespace tickmarch::game {
 

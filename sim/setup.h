@@ -8,15 +8,14 @@
 #include "tickmarch/maps/map.h"
 #include "tickmarch/maps/result.h"
 #include "tickmarch/sim/path/navigator.h"
+#include "tickmarch/sim/types.h"
 
 namespace tickmarch::sim {
 
 // Goes up whenever the same setup and input can give another state.
 inline constexpr std::uint32_t kSimulationVersion = 1;
 
-inline constexpr int kMaxPlayers = 16;
 inline constexpr int kMaxUnits = 1 << 18;
-inline constexpr int kMaxUnitTypes = 255;
 inline constexpr int kMaxMovementClasses = 16;
 inline constexpr int kMaxProfiles = 32;  // distinct pairs of movement class and radius
 inline constexpr Coord kMinRadius = kCell / 10;
@@ -34,36 +33,8 @@ inline constexpr Work kMaxPathBudget = 1'000'000'000;
 inline constexpr Coord kMaxSight = 31 * kCell;
 inline constexpr int kMaxStructureSize = 16;
 
-using PlayerId = std::uint8_t;  // from 1
-using TeamId = std::uint8_t;    // from 1 to kMaxPlayers
-// Owns the structures that belong to nobody, such as mines.
-inline constexpr PlayerId kNeutral = 255;
-
-struct MovementClass {
-  std::string name;
-  maps::Costs costs{};
-  bool flies = false;  // collides only with others that fly
-
-  friend bool operator==(const MovementClass&, const MovementClass&) = default;
-};
-
 // land, water, amphibious and air, in that order.
 std::vector<MovementClass> default_movement_classes();
-
-struct UnitType {
-  std::string name;
-  Coord radius = kCell * 2 / 5;
-  Coord speed = 4 * kCell;          // a second
-  Coord acceleration = 0;           // a second, each second; 0 changes speed at once
-  std::int32_t turn_rate = 0;       // degrees a second; 0 turns at once
-  std::int32_t mass = 0;            // 0 takes it from the radius: 100 at a radius of 1 cell
-  std::uint8_t movement_class = 0;  // index into Setup::movement_classes
-  Coord sight = 9 * kCell;
-  // Above 0, it is a structure: it never moves, and blocks a square of so many cells a side.
-  std::int32_t size = 0;
-
-  friend bool operator==(const UnitType&, const UnitType&) = default;
-};
 
 struct Spawn {
   PlayerId player = 1;

@@ -25,6 +25,7 @@ foreach(folder IN LISTS folders)
   add_executable(${program} ${sources})
   target_link_libraries(${program} PRIVATE tickmarch::${layer} tickmarch_test_support
                                            GTest::gtest_main)
+  tickmarch_unite(${program})
   include(${folder}/extra.cmake OPTIONAL)
   gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 endforeach()

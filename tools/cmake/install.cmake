@@ -93,8 +93,7 @@ if(TICKMARCH_SERVER)
   install(TARGETS tickmarch ${server_layers} COMPONENT server)
   install_headers(server tools/main.h server/mode.h server/rules.h
     # What those include.
-    maps/geometry.h maps/map.h maps/result.h maps/terrain.h
-    sim/order.h sim/path/navigator.h sim/setup.h)
+    maps/geometry.h maps/result.h maps/terrain.h sim/types.h)
   install_pkg_config(server tickmarch "Tickmarch server, for programs that add game modes"
     LIBRARIES ${server_layers} tickmarch_net ${server_libraries} FOLDERS ${server_folders})
   install(FILES server/replay/replay.fbs DESTINATION ${share}/tickmarch/schema COMPONENT server)

@@ -2,6 +2,7 @@
 # "tickmarch/sim/world.h" is found only by what links tickmarch::sim. An include that points up or
 # across the layers does not compile.
 
+option(TICKMARCH_UNITY "Compile each folder as one file" ON)
 get_filename_component(TICKMARCH_ROOT ${CMAKE_CURRENT_LIST_DIR}/../.. ABSOLUTE)
 
 # Lets `target`, and whatever links it, include the headers of the top-level folder `layer`.
@@ -10,6 +11,21 @@ function(tickmarch_expose_headers target layer)
   file(MAKE_DIRECTORY ${root}/tickmarch)
   file(CREATE_LINK ${TICKMARCH_ROOT}/${layer} ${root}/tickmarch/${layer} SYMBOLIC)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${root}>)
+endfunction()
+
+# Compiles the sources of each folder as one, since parsing headers is most of the build.
+function(tickmarch_unite target)
+  get_target_property(sources ${target} SOURCES)
+  # Highway includes these again for each instruction set.
+  list(FILTER sources EXCLUDE REGEX "/kernels/")
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${TICKMARCH_ROOT})
+    string(MAKE_C_IDENTIFIER "${folder}" group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${TICKMARCH_UNITY} UNITY_BUILD_MODE GROUP)
 endfunction()
 
 # Makes tickmarch::<layer> from every source under the layer's folder, except those that match
@@ -24,4 +40,5 @@ function(tickmarch_layer layer)
   add_library(tickmarch::${layer} ALIAS tickmarch_${layer})
   target_compile_features(tickmarch_${layer} PUBLIC cxx_std_20)
   tickmarch_expose_headers(tickmarch_${layer} ${layer})
+  tickmarch_unite(tickmarch_${layer})
 endfunction()

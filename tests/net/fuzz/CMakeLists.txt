@@ -8,12 +8,9 @@ include(../../../tools/cmake/compiler.cmake)
 include(../../../tools/cmake/layers.cmake)
 add_compile_options(-fsanitize=fuzzer-no-link)
 add_subdirectory(../../../net net EXCLUDE_FROM_ALL)
-# Parsing the standard headers would be most of the build.
-target_precompile_headers(tickmarch_net PRIVATE
-  <algorithm> <chrono> <deque> <functional> <map> <memory> <optional> <span> <string> <variant>
-  <vector> <tl/expected.hpp>)
 
 add_library(peers STATIC ../network.cpp ../raw_peers.cpp ../rig.cpp)
+set_target_properties(peers PROPERTIES UNITY_BUILD ON)
 target_link_libraries(peers PUBLIC tickmarch::net)
 foreach(target client datagram host)
   add_executable(${target}_fuzzer ${target}_fuzzer.cpp)
