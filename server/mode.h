@@ -109,9 +109,11 @@ class Game {
   // Fails off the map, past the limit of units, and for a structure that has no room.
   Result<UnitId> spawn(PlayerId player, std::uint8_t type, Place place);
   void remove(UnitId unit);
-  // Carries out one of the built-in kinds from Move to Formation, or says why it cannot.
+  // Carries out one of the built-in kinds from Move to Formation, or says why it cannot. The owner
+  // hears when each unit arrives or gives up.
   Result<void> command(const Order& order);
-  // The same for one unit, in place of its orders. A place off the map is moved onto it.
+  // The same for one unit, in place of its orders, and only the mode hears how it ends. A place
+  // off the map is moved onto it.
   void move(UnitId unit, Place to);
   void stop(UnitId unit);
   void hold(UnitId unit);

@@ -13,7 +13,6 @@ constexpr std::uint16_t team_bit(TeamId team) {
 }
 
 inline constexpr int kGenerations = 4096;
-inline constexpr int kMaxQueuedOrders = 64;  // a unit
 
 // All that enters the simulation in one tick. Edits apply before orders.
 struct TickInput {

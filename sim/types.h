@@ -11,6 +11,7 @@ namespace tickmarch::sim {
 
 inline constexpr int kMaxPlayers = 16;
 inline constexpr int kMaxUnitTypes = 255;
+inline constexpr int kMaxQueuedOrders = 64;  // a unit
 
 using Tick = std::uint32_t;
 using UnitId = std::uint32_t;

@@ -16,6 +16,7 @@ void order_one(Game& game, Game::Parts& parts, UnitId unit, OrderKind kind, Plac
   order.units.assign(1, slot_of(unit));
   order.to = parts.onto_map(to);
   parts.world.apply(order);
+  parts.reports[slot_of(unit)] = 0;
 }
 
 // The world keeps one mark for both structures and edits, so neither may take the other's away.
@@ -79,9 +80,10 @@ void Game::remove(UnitId unit) {
 Result<void> Game::command(const Order& order) {
   const Result<const Order*> in_slots = parts_.for_world(order);
   if (!in_slots) return fail(in_slots.error());
-  Result<void> valid = parts_.world.check(**in_slots);
-  if (valid) parts_.world.apply(**in_slots);
-  return valid;
+  if (Result<void> valid = parts_.world.check(**in_slots); !valid) return valid;
+  parts_.world.apply(**in_slots);
+  for (const std::uint32_t slot : (*in_slots)->units) parts_.reports[slot] = 1;
+  return {};
 }
 
 void Game::move(UnitId unit, Place to) { order_one(*this, parts_, unit, OrderKind::Move, to); }

@@ -36,6 +36,7 @@ Place Game::Parts::onto_map(Place place) const {
 
 void Game::Parts::refresh_tables() {
   table = world.units();
+  reports.resize(table.size());
   field_table.clear();
   for (std::vector<std::int32_t>& field : fields) {
     field.resize(table.size());

@@ -43,13 +43,15 @@ struct Game::Parts {
   server::Slots slots;
   server::Fog fog;
   std::vector<std::vector<std::int32_t>> fields;  // by field, and then by slot
+  // By slot: 1 if its last order came through command(), so that its owner hears how that ends.
+  std::vector<std::uint8_t> reports;
   std::optional<Outcome> outcome;
 
   // Not part of the state.
   sim::UnitsView table;
   std::vector<std::span<const std::int32_t>> field_table;
   std::vector<maps::Edit> edits;
-  std::vector<Event> events;
+  std::vector<Event> events, events_for_mode;
   server::UnitIndex index;
   std::vector<UnitId> living;
   bool living_listed = false;

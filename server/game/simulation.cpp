@@ -76,14 +76,16 @@ void Simulation::step(const sim::TickInput& input) {
   parts.fog.after_step(parts.world);
 
   // All get their ids first, since the mode may put a new unit in the slot of one that is to come.
-  const std::size_t first = parts.events.size();
-  for (const sim::Event& event : parts.world.events()) {
-    game.notify(static_cast<game::EventKind>(event.kind), id_of(parts.table, event.unit));
+  parts.events_for_mode.clear();
+  for (const auto [kind, slot] : parts.world.events()) {
+    const game::Event event{static_cast<game::EventKind>(kind), id_of(parts.table, slot),
+                            parts.table.player[slot]};
+    parts.events_for_mode.push_back(event);
+    if (parts.reports[slot] != 0) parts.events.push_back(event);
   }
   if (was_over) return;
-  for (std::size_t i = first, end = parts.events.size(); i < end; ++i) {
-    if (const game::Event event = parts.events[i]; game.alive(event.unit))
-      parts.mode->event(game, event);
+  for (const game::Event& event : parts.events_for_mode) {
+    if (game.alive(event.unit)) parts.mode->event(game, event);
   }
   parts.mode->tick(game);
 

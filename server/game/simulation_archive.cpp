@@ -29,7 +29,7 @@ template <class Archive>
 void visit(game::Game::Parts& parts, game::Mode& mode, Archive& archive) {
   for (auto& player : parts.players) archive(player);
   bool over = parts.outcome.has_value();
-  archive(parts.slots, parts.fog, parts.fields, over);
+  archive(parts.slots, parts.fog, parts.fields, parts.reports, over);
   if (over) {
     game::Outcome& outcome = parts.outcome ? *parts.outcome : parts.outcome.emplace();
     archive(outcome.reason, outcome.winners);

@@ -21,7 +21,6 @@ constexpr std::size_t kSignatureBytes = 12;
 constexpr std::uint32_t kSync = 0x4B434D54;  // "TMCK"
 constexpr std::size_t kHeaderBytes = 40;
 constexpr std::size_t kLeastBlockBytes = 512;
-constexpr std::size_t kMaxDamageListed = 100;
 constexpr int kCompressionLevel = 5;
 constexpr int kLeastMatch = 5;  // in a track, shorter ones are chance, and cost more than they save
 

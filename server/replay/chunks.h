@@ -12,6 +12,8 @@
 
 namespace tickmarch::server {
 
+inline constexpr std::size_t kMaxDamageListed = 100;
+
 using Buffer = std::vector<std::uint8_t>;
 using Bytes = std::span<const std::uint8_t>;
 

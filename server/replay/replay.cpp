@@ -7,8 +7,6 @@
 namespace tickmarch::server {
 namespace {
 
-constexpr std::size_t kMaxDamageListed = 100;
-
 void report(std::vector<std::string>& damage, std::string what) {
   if (damage.size() < kMaxDamageListed) damage.push_back(std::move(what));
 }

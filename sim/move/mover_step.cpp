@@ -179,7 +179,8 @@ bool Mover::sees_oncoming(std::uint32_t slot, Coord distance) const {
                                  std::int64_t{slots_.pace[other]} * kDirection / 2;
     // The two sides of one group face each other at the mouth of a gap, and need no lanes.
     const bool oncoming = dot(heading, its_heading) < -squared(kDirection) * 3 / 4 &&
-                          priority_[bins_.unit_in(other)] != priority_[bins_.unit_in(slot)];
+                          (priority_[bins_.unit_in(other)] != priority_[bins_.unit_in(slot)] ||
+                           ((slots_.traits[other] ^ slots_.traits[slot]) & trait::kTeamMask) != 0);
     if (!making_room && !oncoming) continue;
     const bool passes_on_the_left =
         cross(heading, there - at) < -std::int64_t{2} * slots_.extent[slot] * kDirection;

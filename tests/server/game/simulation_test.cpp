@@ -61,6 +61,21 @@ TEST(Game, AStructureBlocksItsCellsUntilItFalls) {
   EXPECT_GT(table.game().place_of(walker).at.x, 29 * kCell);
 }
 
+TEST(Game, OnlyTheModeHearsOfItsOwnErrands) {
+  Table table(16, 16, false);
+  const UnitId ordered = table.spawn(1, Table::kSoldier, place(2, 2));
+  const UnitId sent = table.spawn(1, Table::kSoldier, place(2, 9));
+  table.send({.units = {ordered}, .to = {5 * kCell, 2 * kCell}});
+  table.act([&](Game& game) { game.move(sent, place(5, 9)); });
+  std::vector<UnitId> told;
+  for (int tick = 0; tick < 40; ++tick) {
+    table.step();
+    for (const game::Event& event : table.view().events()) told.push_back(event.unit);
+  }
+  EXPECT_THAT(told, ElementsAre(ordered));
+  EXPECT_EQ(table.events.size(), 2);
+}
+
 TEST(Game, AlliesStepAside) {
   for (const sim::TeamId team : std::array<sim::TeamId, 2>{1, 2}) {
     Table table(32, 3, false, {1, team});
