@@ -177,8 +177,9 @@ game::ModeInfo read_mode(const stored::Mode& from) {
 std::shared_ptr<const game::Rules> read_rules(const stored::Start& start) {
   auto rules = std::make_shared<game::Rules>();
   rules->json = text_of(start.rules(), kMaxStoredJsonBytes);
-  require(present(start.elevations()).size() == rules->elevations.size(), "it lacks elevations");
-  std::copy_n(start.elevations()->data(), rules->elevations.size(), rules->elevations.begin());
+  const Bytes elevations = bytes_of(start.elevations());
+  require(elevations.size() == rules->elevations.size(), "it lacks elevations");
+  std::ranges::copy(elevations, rules->elevations.begin());
   return rules;
 }
 
