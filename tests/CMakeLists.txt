@@ -30,4 +30,4 @@ foreach(folder IN LISTS folders)
   gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 endforeach()
 
-add_subdirectory(sim/portable)
+add_subdirectory(portable)

@@ -99,7 +99,7 @@ void gather(const std::vector<int>& sizes) {
   table.print();
 }
 
-Outcome run(const Arguments& arguments) {
+Outcome bench_crowd(const Arguments& arguments) {
   const bool quick = arguments.on("quick");
   const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
   const Result<maps::Map> map =
@@ -127,7 +127,7 @@ Command crowd_suite() {
                        integer_setting("most", "Leave out crowds larger than this", "100000", 1000,
                                        100'000),
                        seed_setting()},
-          .run = run};
+          .run = bench_crowd};
 }
 
 }  // namespace tickmarch::tools

@@ -140,7 +140,7 @@ Result<void> show_growth(int largest, int query_count, std::uint64_t seed) {
   return {};
 }
 
-Outcome run(const Arguments& arguments) {
+Outcome bench_paths(const Arguments& arguments) {
   const bool quick = arguments.on("quick");
   const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
   const int count =
@@ -189,7 +189,7 @@ Command paths_suite() {
                         .fallback = "1",
                         .low = 0,
                         .high = UINT32_MAX}},
-          .run = run};
+          .run = bench_paths};
 }
 
 }  // namespace tickmarch::tools

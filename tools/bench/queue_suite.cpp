@@ -46,15 +46,15 @@ class CounterPolicy {
   std::vector<std::optional<sim::Order>> held_{kUnits};
 };
 
-struct Trial {
+struct PolicyTrial {
   std::vector<double> tick_ms, oldest_wait, idle;  // by tick
   sim::Work work = 0;
 };
 
-Trial play(CrowdScene scene, sim::Work budget, std::optional<CounterPolicy> counter) {
+PolicyTrial play(CrowdScene scene, sim::Work budget, std::optional<CounterPolicy> counter) {
   scene.setup.path_budget = budget;
   sim::World world = sim::World::create(scene.setup).value();
-  Trial trial;
+  PolicyTrial trial;
   std::vector<int> waited(kUnits);
   std::vector<Vec2> before(kUnits);
   for (sim::Tick tick = 0; tick < scene.ticks; ++tick) {
@@ -81,7 +81,7 @@ double mean(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
-Outcome run(const Arguments& arguments) {
+Outcome bench_queue(const Arguments& arguments) {
   const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
   const auto map =
       maps::generate_map({.size = arguments.on("quick") ? 128 : 512, .players = 4, .seed = seed});
@@ -91,9 +91,9 @@ Outcome run(const Arguments& arguments) {
 
   // Both limited policies get the same work a tick.
   const auto searches = static_cast<int>(arguments.integer("searches"));
-  const Trial unlimited = play(*scene, sim::kMaxPathBudget, {});
+  const PolicyTrial unlimited = play(*scene, sim::kMaxPathBudget, {});
   const sim::Work budget = unlimited.work * searches / (kUnits * std::ssize(scene->script));
-  const std::vector<Trial> trials = {unlimited,
+  const std::vector<PolicyTrial> trials = {unlimited,
                                      play(*scene, sim::kMaxPathBudget, CounterPolicy(searches)),
                                      play(*scene, budget, {})};
   const std::vector<std::string> names = {"no budget", fmt::format("counter, {} a tick", searches),
@@ -105,7 +105,7 @@ Outcome run(const Arguments& arguments) {
   std::vector<Panel> panels = {
       {"Tick time, ms"}, {"Longest wait for a route, ticks"}, {"Units standing idle"}};
   for (std::size_t i = 0; i < trials.size(); ++i) {
-    const Trial& trial = trials[i];
+    const PolicyTrial& trial = trials[i];
     table.add({names[i], figure(mean(trial.tick_ms)), figure(std::ranges::max(trial.tick_ms)),
                fmt::format("{}", static_cast<int>(std::ranges::max(trial.oldest_wait))),
                figure(mean(trial.idle)),
@@ -137,7 +137,7 @@ Command queue_suite() {
                        integer_setting("searches", "A tick's searches; 25 would just keep up", "20",
                                        1, kUnits),
                        seed_setting()},
-          .run = run};
+          .run = bench_queue};
 }
 
 }  // namespace tickmarch::tools

@@ -113,7 +113,7 @@ Result<double> slowest_seek_ms(const server::Replay& replay) {
   return slowest;
 }
 
-Outcome run(const Arguments& arguments) {
+Outcome bench_replay(const Arguments& arguments) {
   const bool quick = arguments.on("quick");
   const int minutes = quick ? 1 : static_cast<int>(arguments.integer("minutes"));
   std::filesystem::path file = arguments.text("record");
@@ -146,7 +146,7 @@ Command replay_suite() {
           .summary = "The size of replays, and the cost of recording and of seeking",
           .settings = {integer_setting("minutes", "The length of the battle", "30", 1, 120),
                        {"record", "Keep the replay, in a new file", Kind::Path}},
-          .run = run};
+          .run = bench_replay};
 }
 
 }  // namespace tickmarch::tools

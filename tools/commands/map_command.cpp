@@ -46,7 +46,7 @@ std::vector<UnitSize> sizes_to_check(const Arguments& arguments, const sim::Setu
   return sizes;
 }
 
-Outcome info(const Arguments& arguments) {
+Outcome map_info(const Arguments& arguments) {
   const Result<sim::Setup> setup = load(arguments);
   if (!setup) return fail(setup.error());
   const Result<std::string> text =
@@ -118,7 +118,7 @@ Command map_command() {
                             {"json", "Print one JSON object", Kind::Switch},
                             graph_setting(),
                             threads_setting()},
-               .run = info},
+               .run = map_info},
               {.name = "convert",
                .summary = "Write a native map, with a navmesh for each of the rules' units",
                .details = "Example:\n  tickmarch map convert arena.tmx arena.tmap --players 4",

@@ -107,7 +107,7 @@ Result<void> draw(const PathRequest& request, Finder& finder, const std::string&
   return {};
 }
 
-Outcome run(const Arguments& arguments) {
+Outcome find_paths(const Arguments& arguments) {
   PathRequest request;
   if (Outcome read = read_path_request(arguments, request); read.exit_code != 0) return read;
   for (const std::string& note : request.notes) fmt::print(stderr, "note: {}\n", note);
@@ -145,7 +145,7 @@ Command path_command() {
           "  tickmarch path --map arena.map --from 3,4 --to 40,30 --svg path.svg\n"
           "  tickmarch path --map arena.map --scen arena.map.scen --search exact --json",
       .settings = path_settings(),
-      .run = run};
+      .run = find_paths};
 }
 
 }  // namespace tickmarch::tools

@@ -10,6 +10,7 @@
 #include <iterator>
 
 #include "tickmarch/sim/path/mesh/mesh_navigator.h"
+#include "tickmarch/tests/portable/melee.h"
 #include "tickmarch/tests/sim/support/chaos.h"
 
 namespace tickmarch::sim {
@@ -18,7 +19,7 @@ namespace {
 constexpr std::uint64_t kSeed = 7;
 constexpr Tick kTicks = 120;
 
-std::uint64_t play(const Setup& setup, Execution execution, bool reload) {
+std::uint64_t play_chaos(const Setup& setup, Execution execution, bool reload) {
   World world = World::create(setup, execution).value();
   Random random(kSeed);
   for (Tick tick = 0; tick < kTicks; ++tick) {
@@ -29,13 +30,17 @@ std::uint64_t play(const Setup& setup, Execution execution, bool reload) {
   return world.hash().whole;
 }
 
-bool compare(const char* name, const Setup& setup) {
-  const std::uint64_t hash = play(setup, {.threads = 1}, false);
+bool compare(const char* name, const std::function<std::uint64_t(Execution, bool)>& play) {
+  const std::uint64_t hash = play({.threads = 1}, false);
   std::printf("%s %016" PRIx64 "\n", name, hash);
-  const bool same = play(setup, {.threads = 2, .vectorised = false}, false) == hash &&
-                    play(setup, {.threads = 7}, true) == hash;
+  const bool same = play({.threads = 2, .vectorised = false}, false) == hash &&
+                    play({.threads = 7}, true) == hash;
   if (!same) std::fprintf(stderr, "%s: threads, vectors or reloading changed the hash\n", name);
-  return same;
+  return same && hash != 0;
+}
+
+bool compare(const char* name, const Setup& setup) {
+  return compare(name, std::bind_front(play_chaos, setup));
 }
 
 Setup on_navmesh(Setup setup, const char* mesh_file) {
@@ -57,6 +62,7 @@ int main(int argc, char** argv) {
   if (argc != 2) return 2;
   const bool same = compare("grid", chaos_setup(kSeed, 1100, kDefaultPathBudget)) &&
                     compare("sliver", chaos_setup(kSeed, 200, 1500)) &&
-                    compare("navmesh", on_navmesh(chaos_setup(kSeed, 200, 20'000), argv[1]));
+                    compare("navmesh", on_navmesh(chaos_setup(kSeed, 200, 20'000), argv[1])) &&
+                    compare("skirmish", tickmarch::server::play_melee);
   return same ? 0 : 1;
 }

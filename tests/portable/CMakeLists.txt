@@ -1,0 +1,26 @@
+# print_hashes. As a project of its own it builds only maps, sim and the game modes, which a
+# cross-compiler can do with nothing but header-only libraries.
+cmake_minimum_required(VERSION 3.25)
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  project(tickmarch_portable LANGUAGES CXX)
+  set(TICKMARCH_BAKING OFF CACHE BOOL "")
+  set(TICKMARCH_WERROR ON)
+  include(../../tools/cmake/compiler.cmake)
+  include(../../tools/cmake/layers.cmake)
+  add_subdirectory(${TICKMARCH_ROOT}/maps maps)
+  add_subdirectory(${TICKMARCH_ROOT}/sim sim)
+
+  file(GLOB sources ${TICKMARCH_ROOT}/server/game/*.cpp ${TICKMARCH_ROOT}/server/skirmish/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/(known_.*|view|plan_match)\\.cpp$")
+  add_library(game STATIC ${sources} ${TICKMARCH_ROOT}/server/log/escape.cpp no_rules_file.cpp)
+  add_library(tickmarch::server ALIAS game)
+  tickmarch_expose_headers(game server)
+  tickmarch_expose_headers(game net)
+  tickmarch_unite(game)
+  target_compile_definitions(game PRIVATE FMT_HEADER_ONLY)
+  target_link_libraries(game PUBLIC tickmarch::sim)
+endif()
+
+add_executable(print_hashes print_hashes.cpp melee.cpp ../sim/support/chaos.cpp)
+tickmarch_expose_headers(print_hashes tests)
+target_link_libraries(print_hashes PRIVATE tickmarch::server)
