@@ -63,11 +63,12 @@ class PricedNavigator final : public Navigator {
   Work repair_left_ = 0;
 };
 
-Setup with_units(int players, int each) {
-  Setup setup{.unit_types = {{"soldier"}}};
-  for (int i = 0; i < players * each; ++i)
-    setup.units.push_back({static_cast<PlayerId>(1 + i / each)});
-  return setup;
+Units with_units(int players, int each) {
+  Units units(Setup{.unit_types = {{}}});
+  units.grow(players * each);
+  for (UnitId unit = 0; unit < units.size(); ++unit)
+    units.put(unit, {static_cast<PlayerId>(1 + unit / each)});
+  return units;
 }
 
 struct Rig {
