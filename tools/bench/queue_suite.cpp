@@ -93,9 +93,9 @@ Outcome bench_queue(const Arguments& arguments) {
   const auto searches = static_cast<int>(arguments.integer("searches"));
   const PolicyTrial unlimited = play(*scene, sim::kMaxPathBudget, {});
   const sim::Work budget = unlimited.work * searches / (kUnits * std::ssize(scene->script));
-  const std::vector<PolicyTrial> trials = {unlimited,
-                                     play(*scene, sim::kMaxPathBudget, CounterPolicy(searches)),
-                                     play(*scene, budget, {})};
+  const std::vector<PolicyTrial> trials = {
+      unlimited, play(*scene, sim::kMaxPathBudget, CounterPolicy(searches)),
+      play(*scene, budget, {})};
   const std::vector<std::string> names = {"no budget", fmt::format("counter, {} a tick", searches),
                                           "Tickmarch, at the counter's work"};
 
