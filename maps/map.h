@@ -38,7 +38,7 @@ struct Level {
 
 struct Map {
   Terrain terrain;
-  std::vector<Cell> starts;  // one a player, if the map has any
+  std::vector<Cell> starts;     // one a player, if the map has any
   std::vector<Cell> resources;  // where a game mode puts its mines, if the map says
   std::vector<Link> links;
   // The quantised navmeshes, in the form that maps/navmesh writes; empty until they are baked.
