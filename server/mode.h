@@ -72,7 +72,7 @@ class Game {
   // unseen does not change another's luck.
   std::uint32_t random(PlayerId player, std::uint32_t bound);
 
-  int player_count() const;               // players count from 1
+  PlayerId player_count() const;          // players count from 1
   TeamId team_of(PlayerId player) const;  // 0 for kNeutral
   Teams enemies_of(PlayerId player) const;
   bool playing(PlayerId player) const;  // until it surrenders or is defeated

@@ -148,7 +148,7 @@ void World::step(const TickInput& input, std::span<const std::uint16_t> seen_by)
   update_corners(state, std::max(allowance - detouring, allowance / 2));
   guess_corners(state);
 
-  state.mover.step(state.tick, state.workers);
+  state.mover.step(state.tick, state.workers, seen_by);
   watch_walkers(state);
   ++state.tick;
 }

@@ -34,7 +34,7 @@ const maps::Terrain& Game::terrain() const { return parts_.world.terrain(); }
 std::span<const Cell> Game::starts() const { return parts_.setup.map.starts; }
 std::span<const Cell> Game::resource_sites() const { return parts_.setup.map.resources; }
 
-int Game::player_count() const { return static_cast<int>(parts_.players.size()); }
+PlayerId Game::player_count() const { return static_cast<PlayerId>(parts_.players.size()); }
 TeamId Game::team_of(PlayerId player) const { return parts_.setup.team_of(player); }
 Teams Game::enemies_of(PlayerId player) const { return ~(Teams{1} | Teams{1} << team_of(player)); }
 bool Game::playing(PlayerId player) const {

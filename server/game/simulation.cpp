@@ -97,8 +97,9 @@ void Simulation::step(const sim::TickInput& input) {
 sim::Tick Simulation::tick() const { return parts_->world.tick(); }
 const std::optional<game::Outcome>& Simulation::outcome() const { return parts_->outcome; }
 
-std::string Simulation::result_json() const {
-  const game::Outcome outcome = parts_->outcome.value_or(game::Outcome{"unfinished"});
+std::string Simulation::result_json(std::string_view unfinished_reason) const {
+  const game::Outcome outcome =
+      parts_->outcome.value_or(game::Outcome{std::string(unfinished_reason)});
   std::string json = fmt::format(R"({{"reason": {}, "winners": [{}], "players": [)",
                                  json_text(outcome.reason), fmt::join(outcome.winners, ", "));
   for (sim::PlayerId player = 1; player <= game().player_count(); ++player) {

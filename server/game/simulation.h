@@ -41,7 +41,7 @@ class Simulation {
   // Set once the mode has finished the match, or the scenario's ticks are up.
   const std::optional<game::Outcome>& outcome() const;
   // {"reason": ..., "winners": [...], "players": [{"player": 1, "team": 1, FIELD: ...}]}
-  std::string result_json() const;
+  std::string result_json(std::string_view unfinished_reason = "unfinished") const;
 
   const Scenario& scenario() const;
   const game::ModeInfo& mode() const;

@@ -67,7 +67,8 @@ void Broadcast::notify(net::PeerId peer, net::PlayerId player, net::Tick tick) {
 
 void Broadcast::tell_fields(net::PeerId peer, net::Seat seat, net::Tick tick) {
   if (info_.player_field_names.empty()) return;
-  for (net::PlayerId player = 1; player <= info_.players.size(); ++player) {
+  for (net::PlayerId player = 1; player <= static_cast<net::PlayerId>(info_.players.size());
+       ++player) {
     if (seat.player == 0 || seat.player == player || info_.players[player - 1].team == seat.team) {
       host_.tell_fields(peer, tick, player, scene_.player_fields(player));
     }

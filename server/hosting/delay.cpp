@@ -38,7 +38,7 @@ void put_changes(Changes& out, std::vector<T>& known, std::span<const T> now) {
 template <class T>
 void take_changes(const std::uint8_t*& in, std::vector<T>& known) {
   known.resize(take(in));
-  for (std::size_t next = 0; const std::size_t step = take(in);) {
+  for (std::size_t next = 0, step = take(in); step != 0; step = take(in)) {
     next += step;
     known[next - 1] ^= static_cast<T>(take(in));
   }

@@ -153,7 +153,8 @@ void Room::begin() {
     show(peer, member);
     if (member.seat.player != 0) note(NoteKind::Joined, member.seat.player, member.name);
   }
-  for (net::PlayerId player = 1; player <= roster_.seats().size(); ++player) {
+  for (net::PlayerId player = 1; player <= static_cast<net::PlayerId>(roster_.seats().size());
+       ++player) {
     if (roster_.seat(player).occupant == net::Occupant::Nobody) forfeit(player);
   }
 }

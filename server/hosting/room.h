@@ -48,7 +48,7 @@ class Room {
 
   // Without a lobby, joiners wait until its stage is made. The error is why that failed.
   Result<bool> takes_joiners(bool waits = false);
-  void join(net::PeerId peer, Member member, const std::string& match_name);
+  void join(net::PeerId peer, const Member& member, const std::string& match_name);
   void handle(net::HostEvent& event);
   void dismiss(net::PeerId peer, net::Cause cause, std::string_view reason = {});
 

@@ -18,7 +18,7 @@ std::string describe(const Member& member, const std::string& what) {
                      json_text(member.name));
 }
 
-void Room::join(net::PeerId peer, Member member, const std::string& match_name) {
+void Room::join(net::PeerId peer, const Member& member, const std::string& match_name) {
   if (is_vacant() && !match_name.empty()) name_ = match_name;
   roster_.add(peer, member);
   ++house_.totals.joins;
@@ -102,7 +102,8 @@ void Room::cover_absences() {
       pause(player, true);
     }
   }
-  for (net::PlayerId player = 1; player <= roster_.seats().size(); ++player) {
+  for (net::PlayerId player = 1; player <= static_cast<net::PlayerId>(roster_.seats().size());
+       ++player) {
     const bool plays = roster_.seat(player).bot_playing;
     if (bots_[player - 1] == plays) continue;
     bots_[player - 1] = plays;

@@ -7,7 +7,8 @@
 
 namespace tickmarch::server {
 
-Result<Match> Match::create(std::shared_ptr<const Scenario> scenario, sim::Execution execution) {
+Result<Match> Match::create(const std::shared_ptr<const Scenario>& scenario,
+                            sim::Execution execution) {
   Result<Simulation> simulation = Simulation::create(scenario, execution);
   if (!simulation) return fail(simulation.error());
   // In other modes, an order that makes no sense yet may do so by its tick.

@@ -12,7 +12,8 @@ namespace tickmarch::server {
 
 class Match {
  public:
-  static Result<Match> create(std::shared_ptr<const Scenario> scenario, sim::Execution execution);
+  static Result<Match> create(const std::shared_ptr<const Scenario>& scenario,
+                              sim::Execution execution);
   // Plays a replay up to `tick`, and records all of that again into `sink`, if there is one.
   static Result<Match> resume(const Replay& replay, sim::Tick tick, sim::Execution execution,
                               std::unique_ptr<Sink> sink, SpoolSettings settings);

@@ -12,11 +12,21 @@ void walk_on(Play& play, Mind& mind) {
   play.wake_in(mind, kLookEveryMs);
 }
 
+// Unlike an errand of the unit's own, its owner hears how this ends.
+void march(Play& play, const Mind& mind) {
+  Order& order = play.scratch.march;
+  order.player = mind.player;
+  order.units.assign(1, mind.id);
+  order.to = mind.job.to;
+  (void)play.game.command(order);
+}
+
 void guard(Play& play, Mind& mind) {
   if (has_next(play, mind)) return end_job(play, mind);
   if (mind.stance == Stance::OnJob) mind.job.to = play.game.place_of(mind.id);
   if (mind.stance == Stance::Closing && !within(play.at(mind), mind.job.to.at, kLeash)) {
-    return begin_job(play, mind, {.kind = JobKind::Walk, .to = mind.job.to});
+    play.game.move(mind.id, mind.job.to);
+    return begin_job(play, mind, {.kind = JobKind::Walk, .to = mind.job.to}, true);
   }
   if (fight(play, mind, true) || mind.stance == Stance::OnJob) return;
   mind.stance = Stance::OnJob;
@@ -30,7 +40,7 @@ void advance(Play& play, Mind& mind) {
     const Tick period = play.ticks(kLookEveryMs);
     if (play.now % period != 0) return play.wake(mind, play.now + period - play.now % period);
     mind.stance = Stance::OnJob;
-    play.game.move(mind.id, mind.job.to);
+    march(play, mind);
   } else if (play.game.busy(mind.id)) {
     return;  // arriving wakes it
   } else if (mind.job.kind == JobKind::Patrol && !has_next(play, mind) &&
@@ -114,7 +124,7 @@ void set_out(Play& play, const Mind& mind) {
   const bool unseen = job.kind == JobKind::Attack && !play.in_sight(mind.team, job.target);
   if (unseen || job.kind == JobKind::Walk || job.kind == JobKind::AttackMove ||
       job.kind == JobKind::Patrol) {
-    play.game.move(mind.id, job.to);
+    march(play, mind);
   } else if (job.kind == JobKind::Hold) {
     play.game.hold(mind.id);
   } else if (job.kind == JobKind::Follow && play.in_sight(mind.team, job.target)) {

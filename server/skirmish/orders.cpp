@@ -61,7 +61,7 @@ void order_units(Play& play, const Order& order, std::span<const UnitId> units) 
     Mind& mind = play.mind(unit);
     std::vector<Job>& later = play.state.later[slot_of(unit)];
     if (play.body(mind).size > 0) {
-      mind.foe = job.target;  // a tower keeps it for as long as it is in range
+      mind.foe = mind.job.target = job.target;  // a tower keeps it for as long as it is in range
     } else if (!order.queued || (mind.job.kind == JobKind::None && later.empty())) {
       later.clear();
       begin_job(play, mind, job, marches);

@@ -110,6 +110,7 @@ struct State {
 struct Scratch {
   std::vector<UnitId> found, fallen;
   std::vector<Vec2> spots;
+  Order march;
 };
 
 // What one call of the mode works on.

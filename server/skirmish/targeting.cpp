@@ -201,7 +201,8 @@ bool fight(Play& play, Mind& mind, bool may_chase) {
       mind.foe = kNoUnit;
       mind.search_at = play.now;
     } else {
-      settled = gap <= weapon.range && is_fighter(play.traits(play.mind(mind.foe)));
+      const bool ordered = play.body(mind).size > 0 && mind.foe == mind.job.target;
+      settled = gap <= weapon.range && (ordered || is_fighter(play.traits(play.mind(mind.foe))));
     }
   }
   if (!settled && play.now >= mind.search_at) {

@@ -65,7 +65,8 @@ class Mover {
   // Starts a unit that is inside an obstacle on its way out.
   void dig_out(UnitId unit);
 
-  void step(Tick tick, Workers& workers);
+  // `seen_by` is as for World::step.
+  void step(Tick tick, Workers& workers, std::span<const std::uint16_t> seen_by);
   // Of the last step, in order of unit.
   std::span<const Signal> signals() const { return signals_; }
 
@@ -146,6 +147,7 @@ class Mover {
   Sleepers sleepers_;
 
   // For one step.
+  std::span<const std::uint16_t> seen_by_;
   BitSet nearby_;
   std::vector<UnitId> in_play_;
   Bins bins_;

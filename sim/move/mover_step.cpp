@@ -17,7 +17,8 @@ constexpr Coord kFriction = 3;
 
 }  // namespace
 
-void Mover::step(Tick tick, Workers& workers) {
+void Mover::step(Tick tick, Workers& workers, std::span<const std::uint16_t> seen_by) {
+  seen_by_ = seen_by;
   choose_units_in_play();
   bins_.sort(units_, velocity_, in_play_);
   slots_.resize(static_cast<std::uint32_t>(in_play_.size()));
@@ -165,11 +166,13 @@ bool Mover::sees_oncoming(std::uint32_t slot, Coord distance) const {
   const Tier& tier = bins_.tier_of_type(units_.type[bins_.unit_in(slot)]);
   const std::uint32_t* bin =
       bins_.first_slots() + tier.first_bin + tier.bin(tier.column(spot.x), tier.row(spot.y));
+  const int own_team = 1 << ((slots_.traits[slot] & trait::kTeamMask) >> trait::kTeamShift);
   int samples = 3;
   for (std::uint32_t other = bin[0]; other < bin[1] && samples > 0; ++other) {
-    // Far units share the bin, and must make no difference: a player may not see them.
+    // Far units share the bin. They must make no difference, and nor must any that are unseen.
     const Vec2 there{slots_.x[other], slots_.y[other]};
     if (!within(spot, there, 6 * tier.extent)) continue;
+    if (!seen_by_.empty() && (seen_by_[bins_.unit_in(other)] & own_team) == 0) continue;
     --samples;
     const Vec2 its_heading = unpack(slots_.heading[other]);
     // Those behind a jam cannot see its cause, but they can see their own side making room.

@@ -317,7 +317,7 @@ std::string heard_by_the_first(const std::function<void(Hosted&, Guest&)>& secon
   for (const auto& [time, size] : first.arrivals) {
     heard << time.time_since_epoch().count() << ' ' << size;
   }
-  for (const std::uint8_t cell : first.client->terrain()) heard << cell;
+  for (const std::uint8_t cell : first.client->terrain()) heard << static_cast<char>(cell);
   EXPECT_THAT(second.all(EventKind::Rejected), IsEmpty());
   return heard.str();
 }

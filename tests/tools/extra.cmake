@@ -9,3 +9,8 @@ foreach(part Admin Fleet Settings)
   set_tests_properties(Operate.${part} PROPERTIES
     ENVIRONMENT TICKMARCH=$<TARGET_FILE:tickmarch> TIMEOUT 300)
 endforeach()
+
+# Never built here: .ci/steps/packages does that. This only lets the linter see it.
+add_library(king_of_the_hill OBJECT EXCLUDE_FROM_ALL
+            ${PROJECT_SOURCE_DIR}/examples/king-of-the-hill/king_of_the_hill.cpp)
+target_link_libraries(king_of_the_hill PRIVATE tickmarch::tools)

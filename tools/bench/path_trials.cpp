@@ -46,12 +46,12 @@ bool can_build(const maps::Terrain& terrain, const maps::Costs& costs, CellRect 
 
 Result<std::vector<PathQuery>> random_queries(const maps::Map& map, const sim::Profile& profile,
                                               int count, Random& random) {
-  constexpr int kMostTries = 10'000'000;
+  constexpr int kMostDraws = 10'000'000;
   const sim::grid::Walls walls(map.terrain, profile.costs);
   const sim::grid::NodeGraph graph({walls, profile.radius}, sim::grid::Diagonals::Strict, {});
   const sim::grid::Lattice& lattice = graph.lattice();
   std::vector<PathQuery> queries;
-  for (int tries = 0; tries < kMostTries && std::ssize(queries) < count; ++tries) {
+  for (int tries = 0; tries < kMostDraws && std::ssize(queries) < count; ++tries) {
     const int from = random.below(lattice.size()), to = random.below(lattice.size());
     if (from == to || graph.area(from) == 0 || graph.area(from) != graph.area(to)) continue;
     queries.push_back(

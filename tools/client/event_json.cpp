@@ -92,6 +92,7 @@ std::string match_json(const net::MatchInfo& match) {
 std::string state_json(const net::Client& client, net::Tick tick) {
   const net::MatchInfo& match = client.match();
   std::vector<std::string> types;
+  types.reserve(match.unit_types.size());
   for (const net::UnitType& type : match.unit_types) types.push_back(json_text(type.name));
   const std::vector<std::string> keys = quoted(match.field_names);
   std::vector<net::Unit> units;

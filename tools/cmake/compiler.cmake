@@ -21,6 +21,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   # g++ 12 warns falsely inside std::string's operator+ (GCC bug 105329).
   add_compile_options(-Wno-restrict)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # It finds a deprecated call inside libstdc++ 12's stable_sort.
+  add_compile_options(-Wno-deprecated-declarations)
+endif()
 if(TICKMARCH_WERROR)
   add_compile_options(-Werror)
 endif()

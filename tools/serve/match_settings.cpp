@@ -154,7 +154,9 @@ Result<server::Scenario> scenario_from(const MatchRecipe& recipe, const server::
                                     : maps::load_map(recipe.map);
   if (!map) return fail(map.error());
   std::vector<sim::TeamId> teams;
-  for (sim::TeamId team = 1; team <= recipe.players; ++team) teams.push_back(team);
+  teams.reserve(recipe.players);
+  for (int team = 1; team <= recipe.players; ++team)
+    teams.push_back(static_cast<sim::TeamId>(team));
   return server::plan_match(
       std::move(*map),
       generated ? server::generated_map_name(recipe.seed) : recipe.map.filename().string(),

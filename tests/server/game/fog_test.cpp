@@ -119,6 +119,23 @@ TEST(Fog, AnUnseenWallBendsNoRoute) {
   EXPECT_EQ(tables[1].view().terrain().at({70, 47}), maps::kPlain);
 }
 
+TEST(Fog, AUnitDoesNotMakeRoomForAnEnemyThatItCannotSee) {
+  std::array tables{Table(64, 16, true), Table(64, 16, true)};
+  for (Table& table : tables) {
+    table.scenario.setup.unit_types[Table::kSoldier].sight = 3 * kCell;
+    table.spawn(1, Table::kSoldier, place(4.5, 8.5));
+    const UnitId enemy = table.spawn(2, Table::kSoldier, place(60.5, 8.5));
+    table.send(move_to(table.ids_of(1), place(60.5, 8.5)));
+    table.act([&](Game& game) {
+      if (&table == &tables[1]) game.move(enemy, place(4.5, 8.5));
+    });
+    table.step(128);
+  }
+  EXPECT_EQ(tables[0].told, tables[1].told);
+  tables[1].step(10);
+  EXPECT_THAT(tables[1].ids_of(2), SizeIs(1));
+}
+
 // Team 1's crowds mill about in the west, and meet some enemies. The east is out of their sight.
 std::vector<std::string> play_in_the_west(std::uint64_t west_seed, std::uint64_t east_seed) {
   Table table(160, 64, true, {1, 2, 3});
