@@ -162,8 +162,9 @@ void build(Play& play, UnitId worker) {
     const Mind& other = play.mind(unit);
     if (other.type == type && cells_of(play, other) == cells) return help_with(play, mind, unit);
   }
-  // Until it has seen the whole site, it must not learn whether that is free.
-  const Walk walk = sees_all(play, mind.team, cells)
+  // Until it has seen the whole site, it must not learn whether that is free. A site that is wider
+  // than its sight, it tries from the middle.
+  const Walk walk = sees_all(play, mind.team, cells) || within(play.at(mind), site.at, kCell)
                         ? approach(play, mind, cells, site.height)
                         : walk_to(play, mind, site, [&] { return site.at; });
   if (walk == Walk::OnTheWay) return;

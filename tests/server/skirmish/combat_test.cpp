@@ -152,6 +152,35 @@ TEST(Combat, ATowerFiresAndADestroyedBuildingOpensTheWay) {
   arena.run_until([&] { return arena.at(worker).x > 40 * kCell; }, 20);
 }
 
+TEST(Combat, ATowerKeepsToTheTargetThatItWasGiven) {
+  Arena arena;
+  arena.add_homes();
+  const UnitId tower = arena.add(1, "tower", 30, 30), house = arena.add(2, "house", 36, 30);
+  const UnitId worker = arena.add(2, "worker", 30, 38);
+  arena.aim(kAttack, {tower}, house);
+  arena.run_until([&] { return !arena.alive(house); }, 30);
+  EXPECT_EQ(arena.field(worker, Health), 50);
+}
+
+TEST(Combat, AMoveThatWaitedItsTurnStillReportsItsArrival) {
+  Arena arena;
+  arena.add_homes();
+  const UnitId ranger = arena.add(1, "ranger", 20, 30);
+  arena.send(kAttackMove, {ranger}, cells(25, 30));
+  arena.send(Move, {ranger}, cells(25, 35), true);
+  arena.run(6);
+  EXPECT_EQ(arena.notices(game::EventKind::Arrived), 2);
+}
+
+TEST(Fog, AWorkerBuildsWhatIsWiderThanItsSight) {
+  Arena arena(rules_with("size = 2", "size = 14"));
+  arena.scenario.fog = true;
+  const UnitId worker = arena.add(1, "worker", 10, 32);
+  arena.add(2, "worker", 60, 60);
+  EXPECT_EQ(arena.make(kBuild, {worker}, "house", cells(30, 32)), "");
+  arena.run_until([&] { return arena.notices(kBuilt) == 1; }, 60);
+}
+
 TEST(Fog, NobodyFiresAtWhatItsTeamCannotSee) {
   Arena arena;
   arena.scenario.fog = true;
