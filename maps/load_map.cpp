@@ -23,8 +23,9 @@ Result<Map> load_map(const std::filesystem::path& file) {
   const std::string_view first = LineReader(*text).next().value_or("");
   if (first.empty()) return fail(file.string() + ": the file is empty");
   if (!looks_like_moving_ai_map(first)) {
+    constexpr std::size_t kMaxShown = 8;  // it may be a secret, named by mistake
     return fail(file.string() + ": not a Tiled, PNG, Moving AI, OBJ or native map; it begins " +
-                quote(first));
+                quote(first.substr(0, kMaxShown)));
   }
   Result<Terrain> terrain = parse_moving_ai_map(*text, file.string());
   if (!terrain) return fail(terrain.error());

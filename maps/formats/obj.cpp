@@ -89,7 +89,8 @@ class ObjParser {
     } else if (keyword == "cstype") {
       return fail("curves and free-form surfaces are not read; export them as a mesh");
     } else if (!keyword.empty() && std::ranges::find(kIgnored, keyword) == kIgnored.end()) {
-      return fail("unknown OBJ statement " + quote(keyword));
+      constexpr std::size_t kMaxShown = 8;  // the file may be a secret, named by mistake
+      return fail("unknown OBJ statement " + quote(keyword.substr(0, kMaxShown)));
     }
     return {};
   }

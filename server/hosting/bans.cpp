@@ -56,8 +56,10 @@ Result<BanList> BanList::parse(std::string_view text, const std::string& file_na
     } else if (words.size() == 2 && words[0] == "client" && parse_id(words[1])) {
       list.client_ids_.insert(*parse_id(words[1]));
     } else {
-      return fail(fmt::format("{}:{}: expected an IP address, ADDRESS/BITS or 'client ID', not {}",
-                              file_name, lines.number(), maps::quote(*line)));
+      constexpr std::size_t kMaxShown = 8;  // the file may be a secret, named by mistake
+      return fail(fmt::format(
+          "{}:{}: expected an IP address, ADDRESS/BITS or 'client ID'; the line begins {}",
+          file_name, lines.number(), maps::quote(line->substr(0, kMaxShown))));
     }
   }
   return list;

@@ -4,21 +4,17 @@
 #include <sodium/utils.h>
 #include <strings.h>
 
-#include <future>
-#include <thread>
+#include <mutex>
 
 #include "tickmarch/maps/formats/text.h"
-#include "tickmarch/server/http/endpoint.h"
 #include "tickmarch/server/http/pages.h"
 #include "tickmarch/server/log/log.h"
 
 namespace tickmarch::server {
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr std::size_t kThreads = 4;
-constexpr std::time_t kTimeoutSeconds = 2;
+constexpr std::chrono::seconds kTimeout{2};
 
 using Request = httplib::Request;
 using Response = httplib::Response;
@@ -111,71 +107,29 @@ httplib::Server::HandlerResponse screen(const Request& request, Response& respon
 
 }  // namespace
 
-struct HttpServer::Parts {
-  httplib::Server server;
-  std::thread thread;
-  std::promise<void> ending;
-  std::future<void> ended = ending.get_future();
-};
-
 Result<std::unique_ptr<HttpServer>> HttpServer::open(const std::string& host_and_port,
                                                      const std::shared_ptr<Admin>& admin,
                                                      const std::string& admin_token) {
   const Result<std::vector<net::Address>> found = net::resolve(host_and_port);
   if (!found) return fail("the HTTP address: " + found.error());
 
-  auto parts = std::make_shared<Parts>();
-  httplib::Server& server = parts->server;
-  add_pages(server, admin);
-  server.Post("/admin",
-              [route = std::make_shared<AdminRoute>(admin, admin_token)](
-                  const Request& request, Response& response) { route->serve(request, response); });
-  server.set_pre_routing_handler(screen);
-  server.set_default_headers(
+  const auto server = std::make_shared<httplib::Server>();
+  add_pages(*server, admin);
+  server->Post("/admin", [route = std::make_shared<AdminRoute>(admin, admin_token)](
+                             const Request& request, Response& response) {
+    route->serve(request, response);
+  });
+  server->set_pre_routing_handler(screen);
+  server->set_default_headers(
       {{"X-Content-Type-Options", "nosniff"}, {"Cache-Control", "no-store"}});
-  server.new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
-  server.set_keep_alive_max_count(1);
-  server.set_keep_alive_timeout(kTimeoutSeconds);
-  server.set_read_timeout(kTimeoutSeconds);
-  server.set_write_timeout(kTimeoutSeconds);
-  // The library's own choice, SO_REUSEPORT, would share a port that is in use.
-  server.set_socket_options([](auto socket) {
-    const int yes = 1;
-    setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
-  });
 
-  net::Address address = found->front();
-  const std::string host = host_of(address);
-  int port = address.port;
-  if (port == 0) {
-    port = server.bind_to_any_port(host);
-  } else if (!server.bind_to_port(host, port)) {
-    port = -1;
-  }
-  if (port < 0) {
-    const std::string cause = std::generic_category().message(errno);
-    return fail("cannot serve HTTP on " + net::to_string(address) + ": " + cause);
-  }
-  address.port = static_cast<std::uint16_t>(port);
-
-  parts->thread = std::thread([parts] {
-    parts->server.listen_after_bind();
-    parts->ending.set_value();
-  });
-  // stop() does nothing to a server that is not yet running.
-  while (!server.is_running() && parts->ended.wait_for(1ms) != std::future_status::ready) {
+  auto listener = HttpListener::open(server, found->front(), kThreads, kTimeout);
+  if (!listener) {
+    return fail("cannot serve HTTP on " + net::to_string(found->front()) + ": " + listener.error());
   }
   auto opened = std::make_unique<HttpServer>();
-  opened->address_ = net::to_string(address);
-  opened->parts_ = std::move(parts);
+  opened->listener_ = std::move(*listener);
   return opened;
-}
-
-HttpServer::~HttpServer() {
-  parts_->server.stop();
-  // A client that sends its request a byte at a time must not hold up exit.
-  const bool ended = parts_->ended.wait_for(1s) == std::future_status::ready;
-  ended ? parts_->thread.join() : parts_->thread.detach();
 }
 
 }  // namespace tickmarch::server

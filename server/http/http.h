@@ -5,6 +5,7 @@
 #include <string>
 
 #include "tickmarch/server/admin/admin.h"
+#include "tickmarch/server/http/listener.h"
 
 namespace tickmarch::server {
 
@@ -14,15 +15,11 @@ class HttpServer {
   static Result<std::unique_ptr<HttpServer>> open(const std::string& host_and_port,
                                                   const std::shared_ptr<Admin>& admin,
                                                   const std::string& admin_token);
-  ~HttpServer();
 
-  const std::string& address() const { return address_; }
+  std::string address() const { return net::to_string(listener_->address()); }
 
  private:
-  struct Parts;
-
-  std::string address_;
-  std::shared_ptr<Parts> parts_;
+  std::unique_ptr<HttpListener> listener_;
 };
 
 }  // namespace tickmarch::server

@@ -20,6 +20,8 @@ constexpr std::array<std::uint8_t, 8> kMagic = {0x89, 'T', 'M', 'R', '\r', '\n',
 constexpr std::size_t kSignatureBytes = 12;
 constexpr std::uint32_t kSync = 0x4B434D54;  // "TMCK"
 constexpr std::size_t kHeaderBytes = 40;
+// Without its signature, a file is a replay only if it has a header this early.
+constexpr std::size_t kMaxSearchedBytes = std::size_t{16} << 20;
 constexpr std::size_t kLeastBlockBytes = 512;
 constexpr int kCompressionLevel = 5;
 constexpr int kLeastMatch = 5;  // in a track, shorter ones are chance, and cost more than they save
@@ -77,11 +79,20 @@ std::optional<Chunk> parse_header(Bytes bytes) {
   return chunk;
 }
 
-Result<void> check_signature(const Buffer& found) {
-  const std::size_t compared = std::min(found.size(), kMagic.size());
-  if (!std::equal(kMagic.begin(), kMagic.begin() + compared, found.begin())) {
-    return fail("not a Tickmarch replay");
+bool has_chunk_header(Bytes bytes) {
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    if (bytes[i] == (kSync & 0xFF) && parse_header(bytes.subspan(i))) return true;
   }
+  return false;
+}
+
+// A file that is cut within the magic bytes has them too.
+bool has_magic(const Buffer& found) {
+  const std::size_t compared = std::min(found.size(), kMagic.size());
+  return std::equal(kMagic.begin(), kMagic.begin() + compared, found.begin());
+}
+
+Result<void> check_format_version(const Buffer& found) {
   if (found.size() < kSignatureBytes) return {};
   const std::uint8_t* at = found.data() + kMagic.size();
   const auto version = take<std::uint32_t>(at);
@@ -135,8 +146,12 @@ Result<ChunkFile> ChunkFile::open(const std::filesystem::path& file) {
   if (stream == nullptr) return fail("cannot open: " + std::generic_category().message(errno));
   opened.file_.reset(stream, [](std::FILE* done) { std::fclose(done); });
   opened.size_ = std::max<off_t>(0, lseek(fileno(stream), 0, SEEK_END));
-  if (auto known = check_signature(opened.read(0, kSignatureBytes)); !known) {
-    return fail(known.error());
+  if (const Buffer signature = opened.read(0, kSignatureBytes); has_magic(signature)) {
+    if (auto known = check_format_version(signature); !known) return fail(known.error());
+  } else if (has_chunk_header(opened.read(0, kMaxSearchedBytes))) {
+    opened.damage_.emplace_back("the signature at byte 0 is damaged");
+  } else {
+    return fail("not a Tickmarch replay");
   }
   if (auto indexed = opened.index(); !indexed) return fail(indexed.error());
   return opened;

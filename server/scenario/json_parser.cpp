@@ -55,9 +55,15 @@ class Builder {
     key_ = document_.keep(text);
     return true;
   }
-  bool parse_error(std::size_t, const std::string&, const std::exception& error) {
+  bool parse_error(std::size_t, const std::string& token, const std::exception& error) {
     constexpr std::size_t kMaxShown = 200;
-    std::string_view why = error.what();
+    constexpr std::size_t kMaxTokenShown = 8;  // the file may be a secret, named by mistake
+    std::string message = error.what();
+    const std::size_t at = message.find('\'' + token + '\'');
+    if (at != message.npos && token.size() > kMaxTokenShown) {
+      message.replace(at + 1, token.size() - kMaxTokenShown, "...");
+    }
+    std::string_view why = message;
     const std::size_t dash = why.find(" - ");
     why.remove_prefix(dash != why.npos ? dash + 3 : why.find("] ") + 2);
     throw JsonError(line(), "not valid JSON: " + printable(why.substr(0, kMaxShown)));

@@ -260,6 +260,21 @@ TEST(Replay, ADamagedStartIsReportedAndItsCopyUsed) {
   }
 }
 
+TEST(Replay, WithoutItsSignatureItIsKnownByAnEarlyChunk) {
+  const std::string& bytes = golden_recording().bytes;
+  for (const std::uint64_t lost :
+       {std::uint64_t{1}, std::uint64_t{12}, open_bytes(bytes)->stretches()[0].offset}) {
+    const Replay replay = open_bytes(std::string(lost, '\0') + bytes.substr(lost)).value();
+    EXPECT_THAT(replay.summarise().damage.at(0), HasSubstr("signature"));
+    EXPECT_EQ(simulate(replay), "250");
+  }
+  EXPECT_TRUE(open_bytes(std::string(15 << 20, 'T') + bytes));
+  for (const std::string& other : {std::string(16 << 20, 'T') + bytes, std::string(512, '\0'),
+                                   "TMCK" + std::string(100, 'x')}) {
+    EXPECT_THAT(open_bytes(other).error(), HasSubstr("not a Tickmarch replay"));
+  }
+}
+
 TEST(Replay, VerifyingNamesTheFirstTickAndThePartThatDiffer) {
   const std::string bytes =
       rewritten(golden_recording().bytes, [](ChunkLabel& label, Buffer& payload) {

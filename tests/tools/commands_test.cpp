@@ -232,6 +232,20 @@ TEST_F(RecordedRun, NothingOverwritesAReplayOrTheInput) {
   expect_refusal(run_tickmarch({"run", scenario, "--trace", "/dev/full"}), 1, "No space left");
 }
 
+TEST_F(RecordedRun, NorOneOfALaterFormatOrWithItsFirstSectorLost) {
+  std::string later = read_bytes(replay), zeroed = later;
+  later[8] = 2;
+  zeroed.replace(0, 512, 512, '\0');
+  for (const std::string& bytes : {later, zeroed}) {
+    const std::string kept = folder.write("kept.tmr", bytes);
+    expect_refusal(run_tickmarch({"replay", "export", replay, "--chat", kept}), 1,
+                   "never overwritten");
+    EXPECT_EQ(read_bytes(kept), bytes);
+  }
+  const std::string old = folder.write("chat.csv", "an earlier export\n");
+  EXPECT_EQ(run_tickmarch({"replay", "export", replay, "--chat", old}).exit_code, 0);
+}
+
 TEST(OldReplay, ExportsFromItsTrackAndSaysWhatVerifyingNeeds) {
   const std::string replay = testing::fixture("server/replays/sandbox-1-simulation-0.tmr");
   expect_refusal(run_tickmarch({"replay", "verify", replay}), 1, "needs simulation version 0");

@@ -4,6 +4,8 @@
 #include <array>
 #include <cerrno>
 #include <charconv>
+#include <cstring>
+#include <fstream>
 
 #include "tickmarch/server/replay/chunks.h"
 
@@ -20,6 +22,16 @@ constexpr auto kFractions = [] {
   }
   return fractions;
 }();
+
+// Of any format version, or damaged.
+bool holds_replay(const std::filesystem::path& file) {
+  if (std::error_code error; !std::filesystem::is_regular_file(file, error)) return false;
+  std::array<char, 8> magic{};
+  std::ifstream(file, std::ios::binary).read(magic.data(), magic.size());
+  if (std::memcmp(magic.data(), server::file_signature().data(), magic.size()) == 0) return true;
+  const Result<server::ChunkFile> damaged = server::ChunkFile::open(file);
+  return damaged && damaged->size() > 0;
+}
 
 }  // namespace
 
@@ -53,7 +65,7 @@ Result<Output> Output::create(const std::filesystem::path& file, Format format,
   if (std::error_code error; std::filesystem::equivalent(file, input, error)) {
     return fail(file.string() + ": is the input, and would be lost");
   }
-  if (const auto replay = server::ChunkFile::open(file); replay && replay->size() > 0) {
+  if (holds_replay(file)) {
     return fail(file.string() + ": is a replay, and a replay is never overwritten");
   }
   output.stream_ = {std::fopen(file.c_str(), "wbe"),

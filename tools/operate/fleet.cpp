@@ -1,13 +1,13 @@
 #include "tickmarch/tools/operate/fleet.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 
 #include "tickmarch/maps/formats/suggest.h"
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/server/agones/sidecar.h"
 #include "tickmarch/tools/cli/settings.h"
-#include "tickmarch/tools/operate/operate.h"
 #include "tickmarch/tools/operate/repeater.h"
 
 namespace tickmarch::tools {
@@ -20,19 +20,23 @@ using server::LogLevel;
 constexpr auto kInterval = 200ms;
 constexpr std::string_view kPrefix = "tickmarch/";
 
-// What belongs to the process, and where it writes, is not for an allocation to choose.
-bool can_be_annotated(const Setting& setting) {
-  const std::string_view name = setting.name;
-  return std::ranges::count(operation_settings(), name, &Setting::name) == 0 && name != "listen" &&
-         name != "key-file" && name != "replay-dir" && !name.starts_with("keep-replays");
-}
+// An allocation chooses the match. Who may join, what they may see and send, and where the process
+// listens and writes are for the fleet's owner, as is any setting until it is added here.
+constexpr auto kAnnotatable =
+    std::to_array<std::string_view>({"mode",        "rules",      "map",
+                                     "scenario",    "resume",     "replay",
+                                     "at",          "graph",      "players",
+                                     "units",       "map-size",   "seed",
+                                     "max-matches", "matches",    "teams",
+                                     "bots",        "bot-level",  "empty-seats",
+                                     "countdown",   "lobby-time", "pauses",
+                                     "pause-time",  "on-drop",    "grace",
+                                     "result-time", "spectators", "spectator-delay",
+                                     "speed"});
 
 Result<Arguments> with_allocation(const Arguments& arguments, const server::GameServer& allocated) {
   const Command serve = serve_declaration();
-  std::vector<std::string_view> names;
-  for (const Setting& setting : serve.settings) {
-    if (can_be_annotated(setting)) names.push_back(setting.name);
-  }
+  const std::vector<std::string_view> names(kAnnotatable.begin(), kAnnotatable.end());
   GivenSettings given;
   if (arguments.has("key-file") && !arguments.has("public-address") && !allocated.address.empty()) {
     given["public-address"] = {{allocated.address}};
@@ -44,7 +48,9 @@ Result<Arguments> with_allocation(const Arguments& arguments, const server::Game
     if (setting == serve.settings.end()) {
       return fail(origin + " names no setting" + maps::suggestion(name, names));
     }
-    if (!can_be_annotated(*setting)) return fail(origin + " is not a setting of the match");
+    if (std::ranges::count(names, name) == 0) {
+      return fail(origin + " is not a setting of the match");
+    }
     std::vector<std::string> texts;
     for (maps::LineReader lines(value); const auto line = lines.next();) texts.emplace_back(*line);
     if (texts.size() > 1 && !setting->repeats) return fail(origin + " has more than one line");

@@ -92,7 +92,13 @@ Result<void> host_matches(const Arguments& arguments, Planner plan, server::Admi
   if (!opened) return fail(opened.error());
   server::Service& service = **opened;
 
-  const auto plan_with_map = [arguments, plan](const std::string& map) {
+  const auto plan_with_map = [arguments,
+                              plan](const std::string& map) -> Result<server::MatchPlan> {
+    for (const std::string_view name : {"resume", "replay"}) {
+      if (!arguments.has(name)) continue;
+      return fail(
+          fmt::format("this server was started with --{}, so the replay decides the map", name));
+    }
     return override_settings(serve_declaration(), arguments, {{"map", {{map}, "the map"}}})
         .and_then(plan)
         .map([](server::ServiceSettings changed) { return std::move(changed.server.plan); });

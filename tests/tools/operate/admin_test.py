@@ -9,7 +9,7 @@ import sys
 import time
 from typing import Optional
 
-from harness import PROGRAM, SMALL, Case, Process, request, until
+from harness import KEY, PROGRAM, ROOT, SMALL, Case, Process, request, until
 
 TOKEN = "0123456789abcdef"
 MAP = "type octile\nheight 48\nwidth 48\nmap\n" + ("." * 48 + "\n") * 48
@@ -43,6 +43,21 @@ class Console(Case):
         server.send("status\nplayers")
         server.line_with("sandbox on open field")
         self.assertRegex(server.line_with('"Ada"'), r" 127\.0\.0\.1:\d+ ")
+
+    def test_a_secret_named_as_a_map_is_not_printed(self) -> None:
+        server = self.serve()
+        server.send("map " + self.write("key", KEY))
+        self.keeps_secret(KEY, server.line_with("error: key: not a") + server.err())
+
+    def test_no_map_replaces_a_replay(self) -> None:
+        replay = str(max((ROOT / "tests/server/replays").glob("sandbox-*.tmr")))
+        ports = ["--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"]
+        for flag in ("--resume", "--replay"):
+            server = self.start("serve", *ports, flag, replay, "--at", "20")
+            waiting = until(lambda: server.status()["matches"])[0]
+            server.send("map " + self.write("field.map", MAP))
+            server.line_with(f"error: this server was started with {flag}")
+            self.assertEqual(server.status()["matches"][0]["map"], waiting["map"])
 
     def test_a_drained_server_exits_after_its_match(self) -> None:
         server = self.serve()

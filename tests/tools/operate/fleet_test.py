@@ -2,13 +2,14 @@
 
 import json
 import os
+import re
 import socket
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from typing import Any
 
-from harness import PATIENCE_S, Case, Process, until
+from harness import KEY, PATIENCE_S, ROOT, Case, Process, until
 
 
 class Sidecar(HTTPServer):
@@ -160,6 +161,28 @@ class Fleet(Case):
             self.assertEqual(self.sidecar.state, "Shutdown")
         self.assertNotIn("/ready", self.sidecar.calls)
         self.assertNotIn("elsewhere", os.listdir(self.folder))
+
+    def test_annotations_set_only_what_the_manual_lists(self) -> None:
+        rows = (ROOT / "docs/fleets.md").read_text().split("can set only these:")[1].split("\n\n")[1]
+        listed = set(re.findall(r"`([a-z-]+)`", rows))
+        reference = (ROOT / "docs/settings.md").read_text().split("## serve\n")[1].split("\n## ")[0]
+        names = set(re.findall(r"^\| `--([a-z-]+)`", reference, re.MULTILINE))
+        self.assertLess(listed, names)
+        self.assertLess({"tokenless", "public-address", "password-file", "debug"}, names - listed)
+        self.begin()
+        for name in names:
+            # Annotations are read in order, so one that is let through leads on to the last.
+            self.sidecar.annotations = {}
+            self.sidecar.allocate(**{name: "true", "zzz": "1"})
+            why = "zzz names no setting" if name in listed else f"{name} is not a setting of the"
+            self.assertIn("tickmarch/" + why, self.ends(self.in_fleet(), 1))
+
+    def test_a_secret_named_as_a_map_is_not_printed(self) -> None:
+        self.begin()
+        self.sidecar.allocate(map=self.write("key", KEY))
+        printed = self.ends(self.in_fleet(), 1)
+        self.assertIn("key: not a", printed)
+        self.keeps_secret(KEY, printed)
 
     def test_a_server_that_cannot_host_is_never_ready(self) -> None:
         self.begin()

@@ -13,6 +13,7 @@ from typing import Any, Callable, Optional
 ROOT = Path(__file__).resolve().parents[3]
 PROGRAM = os.path.abspath(os.environ["TICKMARCH"])
 PATIENCE_S = 60
+KEY = "QWErtyuiopASDFGHjklzxcvbnm1234567890poiuytA="
 SMALL = {
     "TICKMARCH_LISTEN": "127.0.0.1:0",
     "TICKMARCH_HTTP": "127.0.0.1:0",
@@ -119,3 +120,8 @@ class Case(unittest.TestCase):
         """Checks the exit status, and returns all that was printed."""
         self.assertEqual(process.finish(), code, process.out() + process.err())
         return process.out() + process.err()
+
+    def keeps_secret(self, secret: str, printed: str) -> None:
+        """At most 8 bytes in a row may show."""
+        for at in range(len(secret) - 8):
+            self.assertNotIn(secret[at : at + 9], printed)

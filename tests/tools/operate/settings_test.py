@@ -3,7 +3,7 @@
 import os
 import socket
 
-from harness import PROGRAM, ROOT, Case
+from harness import KEY, PROGRAM, ROOT, Case
 
 
 class Reference(Case):
@@ -72,3 +72,16 @@ class Config(Case):
             printed = self.ends(self.serve("--check-config", flag, value), 1)
             self.assertIn(why, printed)
             self.assertNotIn("hunter2", printed)
+
+    def test_a_secret_named_by_mistake_is_not_printed(self) -> None:
+        for secret in (KEY, "31415926535897932384626433832abc"):
+            for flag, name in (
+                ("--map", "key"), ("--map", "key.obj"), ("--ban-file", "key"), ("--rules", "key"),
+                ("--scenario", "key"), ("--config", "key"),
+            ):
+                file = self.write(name, secret + "\n")
+                words = ["serve", "--check-config", flag, file]
+                check = self.start(*words, *(["--mode", "skirmish"] if flag == "--rules" else []))
+                printed = self.ends(check, 1)
+                self.assertIn(file + ":", printed)
+                self.keeps_secret(secret, printed)
