@@ -9,6 +9,7 @@
 #include <random>
 
 #include "tickmarch/server/bots/feeds.h"
+#include "tickmarch/server/hosting/held_sink.h"
 #include "tickmarch/server/hosting/wire.h"
 #include "tickmarch/server/log/log.h"
 #include "tickmarch/server/match/match.h"
@@ -27,23 +28,45 @@ std::filesystem::path new_replay_in(const std::filesystem::path& folder) {
   return folder / fmt::format("{}-{:08x}.tmr", when.data(), std::random_device()());
 }
 
+using TeamViews = std::map<sim::TeamId, View>;
+
+sim::TeamId team_viewed_by(const Simulation& simulation, sim::PlayerId player) {
+  return simulation.scenario().fog ? simulation.scenario().setup.team_of(player) : 0;
+}
+
+// At tick 0 and after every step, since a team knows only what it has seen on the way.
+void update_views(TeamViews& views, const Simulation& simulation) {
+  for (auto& [team, view] : views) view.update(simulation);
+  if (!views.empty()) return;
+  views.try_emplace(0, simulation, 0);
+  for (int player = 1; player <= simulation.game().player_count(); ++player) {
+    const sim::TeamId team = team_viewed_by(simulation, static_cast<sim::PlayerId>(player));
+    views.try_emplace(team, simulation, team);
+  }
+}
+
+// What a match that began earlier brings with it.
+struct Past {
+  TeamViews views;
+  std::vector<ReplaySeat> seats;
+  std::filesystem::path file;  // that it is being recorded to, once the hold is released
+  HeldSink::Release release = std::make_shared<std::atomic<bool>>(false);
+};
+
 class LiveStage : public Stage {
  public:
-  LiveStage(Match match, const LiveSettings& settings)
-      : match_(std::move(match)), folder_(settings.replay_folder), bot_level_(settings.bot_level) {
-    views_.try_emplace(0, simulation(), 0);
-    for (int player = 1; player <= simulation().game().player_count(); ++player) {
-      const sim::TeamId team = view_of(static_cast<sim::PlayerId>(player));
-      views_.try_emplace(team, simulation(), team);
-    }
+  LiveStage(Match match, const LiveSettings& settings, Past past = {})
+      : match_(std::move(match)),
+        folder_(settings.replay_folder),
+        file_(std::move(past.file)),
+        release_(std::move(past.release)),
+        bot_level_(settings.bot_level),
+        earlier_seats_(std::move(past.seats)),
+        views_(std::move(past.views)) {
+    if (views_.empty()) update_views(views_, simulation());
   }
 
   const Simulation& simulation() const { return match_.simulation(); }
-  // For a match that is already being recorded.
-  void resume(std::filesystem::path file, std::vector<ReplaySeat> seats) {
-    file_ = std::move(file);
-    earlier_seats_ = std::move(seats);
-  }
 
   Picture picture(sim::TeamId team) const override {
     const View& view = views_.at(team);
@@ -64,11 +87,14 @@ class LiveStage : public Stage {
       }
     }
     match_.step();
-    for (auto& [team, view] : views_) view.update(simulation());
+    update_views(views_, simulation());
   }
   std::optional<ReplayEnd> ending() const override {
     if (!simulation().outcome()) return std::nullopt;
     return ReplayEnd{simulation().outcome()->reason, simulation().result_json()};
+  }
+  std::string standing(const std::string& reason) const override {
+    return simulation().result_json(reason);
   }
 
   bool plays_out() const override { return simulation().scenario().ticks < kMaxTicks; }
@@ -76,6 +102,7 @@ class LiveStage : public Stage {
   sim::PathStats path_stats() const override { return simulation().world().path_stats(); }
 
   std::filesystem::path begin() override {
+    *release_ = true;
     if (file_.empty() && !folder_.empty()) {
       file_ = new_replay_in(folder_);
       match_.record_to(create_file_later(file_), kLive);
@@ -83,8 +110,8 @@ class LiveStage : public Stage {
     return file_;
   }
   Recorder* recorder() override { return match_.recorder(); }
-  std::unique_ptr<Recorder> finish(const std::string& reason) override {
-    return match_.finish(reason);
+  std::unique_ptr<Recorder> finish(const ReplayEnd& ending) override {
+    return match_.finish(ending.reason, ending.result_json);
   }
 
   Result<void> submit(net::Order&& order, sim::PlayerId player) override {
@@ -122,15 +149,14 @@ class LiveStage : public Stage {
   }
 
  private:
-  sim::TeamId view_of(sim::PlayerId player) const {
-    return simulation().scenario().fog ? simulation().scenario().setup.team_of(player) : 0;
-  }
+  sim::TeamId view_of(sim::PlayerId player) const { return team_viewed_by(simulation(), player); }
 
   Match match_;
   std::filesystem::path folder_, file_;
+  HeldSink::Release release_;
   BotLevel bot_level_;
   std::vector<ReplaySeat> earlier_seats_;
-  std::map<sim::TeamId, View> views_;
+  TeamViews views_;
   std::map<sim::PlayerId, LocalBot> bots_;
 };
 
@@ -149,18 +175,20 @@ Result<std::unique_ptr<Stage>> fresh_stage(std::shared_ptr<const Scenario> scena
 Result<std::unique_ptr<LiveStage>> resumed_stage(const Replay& replay, sim::Tick tick,
                                                  const LiveSettings& settings) {
   if (tick > replay.last_tick()) return fail(fmt::format("it ends at tick {}", replay.last_tick()));
-  const ReplaySummary summary = replay.summarise();
-  if (tick == replay.last_tick() && summary.end && !summary.end->result_json.empty()) {
+  Past past{.seats = replay.summarise().players};
+  std::unique_ptr<Sink> sink;
+  if (!settings.replay_folder.empty()) {
+    past.file = new_replay_in(settings.replay_folder);
+    sink = std::make_unique<HeldSink>(create_file_later(past.file), past.release);
+  }
+  Result<Match> match =
+      Match::resume(replay, tick, settings.execution, std::move(sink), kLive,
+                    [&](const Simulation& simulation) { update_views(past.views, simulation); });
+  if (!match) return fail(match.error());
+  if (match->over()) {
     return fail(fmt::format("the match is over at tick {}; resume it from an earlier one", tick));
   }
-  std::filesystem::path file;
-  if (!settings.replay_folder.empty()) file = new_replay_in(settings.replay_folder);
-  Result<Match> match = Match::resume(replay, tick, settings.execution,
-                                      file.empty() ? nullptr : create_file_later(file), kLive);
-  if (!match) return fail(match.error());
-  auto stage = std::make_unique<LiveStage>(std::move(*match), settings);
-  stage->resume(file, summary.players);
-  return stage;
+  return std::make_unique<LiveStage>(std::move(*match), settings, std::move(past));
 }
 
 }  // namespace
@@ -195,6 +223,7 @@ Venue resumed_venue(std::filesystem::path replay, std::optional<sim::Tick> tick,
     std::mutex mutex;
     std::shared_ptr<const Scenario> scenario;  // once the first has been made
   };
+  settings.keep.spared = replay;
   return {"",
           [file = std::move(replay), tick, settings = std::move(settings),
            first = std::make_shared<Resumed>()](const Lineup&) -> Result<std::unique_ptr<Stage>> {

@@ -48,6 +48,7 @@ void Room::update() {
     if (!ready) return crash(ready.error());
     if (*ready) begin();
   }
+  if (returns_due_ && is_running()) end_wait_for_returns();
   if (phase_ == Phase::Paused && phase_ends_ && house_.now >= *phase_ends_) resume(0);
   if (is_running()) cover_absences();
   if (const auto ending = is_running() ? stage_->ending() : std::nullopt) end(*ending);
@@ -61,15 +62,27 @@ void Room::update() {
   if (is_over()) see_off();
 }
 
+Result<void> Room::can_start() const {
+  const bool gives_up = conduct().empty_seats == EmptySeats::Wait && is_out_of_time();
+  return roster_.can_start(gives_up ? EmptySeats::Closed : conduct().empty_seats);
+}
+
 void Room::run_lobby() {
-  if (std::ssize(roster_.members()) == roster_.spectators()) {
+  if (!roster_.has_players()) {
     lobby_ends_.reset();
   } else if (!lobby_ends_ && conduct().lobby_time > 0s) {
     lobby_ends_ = house_.now + conduct().lobby_time;
   }
-  const bool waits = conduct().empty_seats == EmptySeats::Wait;
-  const Result<void> possible =
-      roster_.can_start(waits && is_out_of_time() ? EmptySeats::Closed : conduct().empty_seats);
+  if (is_out_of_time() && !can_start()) {
+    roster_.restore_teams();
+    if (!can_start()) {
+      return close("stopped", net::Cause::MatchEnded,
+                   "the lobby's time is up, and there is no second team");
+    }
+    announce("the lobby's time is up, so the teams are as the server dealt them");
+    enter(Phase::Lobby);
+  }
+  const Result<void> possible = can_start();
   const bool ready = roster_.all_ready() || is_out_of_time();
   const std::string obstacle = ready && !possible ? possible.error() : "";
   if (std::exchange(obstacle_, obstacle) != obstacle && !obstacle.empty()) announce(obstacle);
@@ -146,7 +159,7 @@ void Room::begin() {
       fmt::format("match {} begins on {}{}{}", number_, map_name(),
                   replay_file_.empty() ? "" : ", recorded to " + replay_file_.string(),
                   is_named() ? " name=" + json_text(name_) : ""));
-  if (!plan_->lobby) return;
+  if (!plan_->lobby) return await_returns();
   open_broadcasts();
   tell_lobby();  // a client learns its final seat before the match
   for (const auto& [peer, member] : roster_.members()) {
@@ -215,9 +228,13 @@ void Room::publish_delayed() {
 void Room::end(const ReplayEnd& ending) {
   if (is_over()) return;
   enter(Phase::Over, conduct().result_time);
-  result_ = ending.result_json.empty()
-                ? fmt::format(R"({{"reason": {}}})", json_text(ending.reason))
-                : ending.result_json;
+  ReplayEnd whole = ending;
+  // A stage that has failed is asked for nothing more.
+  if (whole.result_json.empty() && counted_ && stage_ && failure_.empty()) {
+    whole.result_json = stage_->standing(ending.reason);
+  }
+  result_ = whole.result_json.empty() ? fmt::format(R"({{"reason": {}}})", json_text(ending.reason))
+                                      : whole.result_json;
   if (live_) live_->close(result_);
   live_.reset();
   if (counted_) {
@@ -227,7 +244,7 @@ void Room::end(const ReplayEnd& ending) {
                                                      number_, tick_, ending.reason, result_));
   }
   if (const std::unique_ptr<Stage> stage = std::move(stage_)) {
-    house_.replays.adopt(stage->finish(ending.reason));
+    house_.replays.adopt(stage->finish(whole));
   }
 }
 
@@ -255,7 +272,8 @@ void Room::close(const std::string& reason, net::Cause cause, std::string_view w
 void Room::crash(const std::string& error) {
   ++house_.totals.matches_failed;
   house_.match_log.log(LogLevel::Error, fmt::format("match {} failed: {}", number_, error));
-  close("error", net::Cause::Other, "the match failed on the server");
+  failure_ = "the match failed on the server";
+  close("error", net::Cause::Other, failure_);
 }
 
 bool Room::replan(std::shared_ptr<const MatchPlan> plan, std::size_t turn) {

@@ -19,6 +19,7 @@ namespace tickmarch::server {
 struct House {
   net::Host host;
   bool prepares_in_background = true;
+  net::Duration grace{};  // for which a seat waits for its player
   net::Time now;
   Totals totals;
   ReplayWatch replays;
@@ -40,6 +41,8 @@ class Room {
   net::Phase phase() const { return phase_; }
   bool has_begun() const { return phase_ > net::Phase::Countdown; }
   bool is_vacant() const { return !has_begun() && roster_.members().empty(); }
+  // At most spectators are waiting in it.
+  bool is_unclaimed() const { return !has_begun() && !roster_.has_players(); }
   bool is_over() const { return phase_ == net::Phase::Over; }
   // It can be destroyed without waiting.
   bool is_closed() const;
@@ -86,6 +89,7 @@ class Room {
   void enter(net::Phase phase, std::optional<net::Duration> lasts = {});
   bool is_out_of_time() const { return lobby_ends_ && house_.now >= *lobby_ends_; }
   void run_lobby();
+  Result<void> can_start() const;
   void prepare();
   Result<bool> take_stage(bool waits);
   void open_broadcasts();
@@ -95,13 +99,18 @@ class Room {
 
   void show(net::PeerId peer, const Member& member);
   void leave(net::PeerId peer, std::string_view why);
+  void forget_players();
   void forfeit(net::PlayerId player);
+  std::vector<net::PlayerId> yet_to_return() const;
+  void await_returns();
+  void end_wait_for_returns();
   void cover_absences();
   void order(net::HostEvent& event, const Member& member);
   void report(const Member& member, NoteKind kind, const std::string& what);
   void note(NoteKind kind, net::PlayerId player, std::string name, std::string text = {});
 
   Result<void> request(net::PeerId peer, Member& member, const net::Request& request);
+  Result<void> may_arrange_bots(const Member& member) const;
   Result<void> request_pause(const Member& member);
   Result<void> chat(Member& member, const net::Request& request);
   void deliver(const net::Chat& chat, sim::TeamId team = 0);
@@ -118,12 +127,15 @@ class Room {
   net::Phase phase_ = net::Phase::Lobby;
   std::optional<net::Time> phase_ends_, lobby_ends_;
   net::PlayerId paused_by_ = 0;
-  bool paused_for_drop_ = false;
+  bool paused_for_drop_ = false, paused_for_returns_ = false;
+  // A resumed match waits until then for its players. Those who miss that count as dropped.
+  std::optional<net::Time> returns_due_;
+  std::vector<net::PlayerId> overdue_;  // that the match has yet to pause for
   bool lobby_changed_ = false;
   std::string obstacle_;  // to starting, as last announced
 
   std::future<Result<std::unique_ptr<Stage>>> preparing_;
-  std::string failure_;  // of preparing, or of the last step
+  std::string failure_;  // of preparing, of the last step, or of any call
   std::unique_ptr<Stage> stage_;
   net::MatchInfo info_;
   std::bitset<sim::kMaxPlayers> bots_;  // that the stage has

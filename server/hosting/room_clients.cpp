@@ -19,7 +19,7 @@ std::string describe(const Member& member, const std::string& what) {
 }
 
 void Room::join(net::PeerId peer, const Member& member, const std::string& match_name) {
-  if (is_vacant() && !match_name.empty()) name_ = match_name;
+  if (is_unclaimed() && !is_named() && !match_name.empty()) name_ = match_name;
   roster_.add(peer, member);
   ++house_.totals.joins;
   house_.host.admit(peer, member.seat);
@@ -30,6 +30,8 @@ void Room::join(net::PeerId peer, const Member& member, const std::string& match
       std::ranges::count(roster_.seats(), Occupant::Nobody, &net::LobbySeat::occupant) > 0;
   if (!plan_->lobby && !has_begun() && (member.seat.player != 0 || !has_empty_seat)) begin();
   report(member, NoteKind::Joined, "joined");
+  std::erase(overdue_, member.seat.player);
+  if (phase_ == Phase::Paused && paused_for_drop_ && paused_by_ == member.seat.player) resume(0);
 }
 
 void Room::show(net::PeerId peer, const Member& member) {
@@ -71,15 +73,22 @@ void Room::leave(net::PeerId peer, std::string_view why) {
   if (live_) live_->remove(peer);
   if (delayed_) delayed_->remove(peer);
   lobby_changed_ = true;
-  if (is_vacant()) {
-    // The next to come should find nothing of those who were here.
-    name_ = std::to_string(number_);
-    if (plan_->lobby) roster_ = Roster(plan_->seating, conduct().pauses);
-  }
+  const bool is_held_by_token = std::ranges::any_of(
+      roster_.members(), [](const auto& entry) { return entry.second.client_id.has_value(); });
+  if (is_unclaimed() && (member.seat.player != 0 || !is_held_by_token)) forget_players();
   if (member.seat.player == 0) return;
   if (phase_ == Phase::Countdown && !is_out_of_time()) enter(Phase::Lobby);
   if (phase_ == Phase::Paused && paused_by_ == member.seat.player) resume(0);
   if (is_running()) forfeit(member.seat.player);
+}
+
+// The next to come should find nothing of those who were here.
+void Room::forget_players() {
+  name_ = std::to_string(number_);
+  if (!plan_->lobby) return;
+  Members spectators = std::move(roster_.members());
+  roster_ = Roster(plan_->seating, conduct().pauses);
+  roster_.members() = std::move(spectators);
 }
 
 // Without a lobby, the army waits for the next joiner instead.
@@ -91,7 +100,34 @@ void Room::forfeit(net::PlayerId player) {
   }
 }
 
+std::vector<net::PlayerId> Room::yet_to_return() const {
+  std::vector<net::PlayerId> players = roster_.empty_kept_seats();
+  std::erase_if(players, [&](net::PlayerId player) { return !stage_->playing(player); });
+  return players;
+}
+
+void Room::await_returns() {
+  if (yet_to_return().empty()) return;
+  pause(0);
+  paused_for_returns_ = true;
+  phase_ends_ = returns_due_ = house_.now + house_.grace;
+}
+
+void Room::end_wait_for_returns() {
+  const std::vector<net::PlayerId> absent = yet_to_return();
+  if (!absent.empty() && house_.now < returns_due_) return;
+  returns_due_.reset();
+  if (paused_for_returns_) resume(0);
+  if (conduct().on_drop == DropPolicy::Wait) overdue_ = absent;
+  for (const net::PlayerId player : absent) forfeit(player);
+}
+
 void Room::cover_absences() {
+  while (phase_ == Phase::Playing && !overdue_.empty()) {
+    const net::PlayerId player = overdue_.back();
+    overdue_.pop_back();
+    if (roster_.seat(player).pauses_left > 0 && stage_->playing(player)) pause(player, true);
+  }
   for (auto& [peer, member] : roster_.members()) {
     const net::PlayerId player = member.seat.player;
     if (player == 0) continue;

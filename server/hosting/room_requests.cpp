@@ -41,10 +41,24 @@ Result<void> Room::request(net::PeerId peer, Member& member, const net::Request&
   if (is_out_of_time() && phase_ == Phase::Countdown && request.kind != Ready) {
     return fail("the lobby's time is up");
   }
+  const bool is_for_another = request.seat != 0 && request.seat != player;
+  if (request.kind == AddBot || request.kind == RemoveBot ||
+      (request.kind == SetTeam && is_for_another)) {
+    if (auto allowed = may_arrange_bots(member); !allowed) return allowed;
+  }
   if (auto done = roster_.rearrange(member, request); !done) return done;
   // Nobody should be sent into a match that changed in its last second.
   if (request.kind != Ready) enter(Phase::Lobby);
   lobby_changed_ = true;
+  return {};
+}
+
+// The empty seats may be meant for others who are on their way.
+Result<void> Room::may_arrange_bots(const Member& member) const {
+  if (conduct().empty_seats == EmptySeats::Wait) {
+    return fail("this lobby waits for players, so its bots cannot be changed");
+  }
+  if (member.claimed.player != 0) return fail("a token that fixes the seat cannot change bots");
   return {};
 }
 
@@ -61,6 +75,7 @@ Result<void> Room::request_pause(const Member& member) {
 void Room::pause(net::PlayerId player, bool for_drop) {
   paused_by_ = player;
   paused_for_drop_ = for_drop;
+  paused_for_returns_ = false;
   if (player == 0) {
     enter(Phase::Paused);
   } else {
@@ -73,6 +88,7 @@ void Room::pause(net::PlayerId player, bool for_drop) {
 
 void Room::resume(net::PlayerId player) {
   paused_by_ = 0;
+  paused_for_returns_ = false;
   enter(Phase::Playing);
   note(NoteKind::Unpaused, player, player == 0 ? "" : roster_.seat(player).name);
 }

@@ -62,6 +62,15 @@ int Roster::spectators() const {
       members_, [](const auto& entry) { return entry.second.seat.player == 0; }));
 }
 
+std::vector<net::PlayerId> Roster::empty_kept_seats() const {
+  std::vector<net::PlayerId> players;
+  for (const auto& [player, name] : kept_) {
+    if (seats_[player - 1].occupant != Occupant::Nobody) continue;
+    players.push_back(static_cast<net::PlayerId>(player));
+  }
+  return players;
+}
+
 // 0 if there is none.
 int Roster::free_seat(const std::string& kept_for) const {
   for (int player = 1; player <= std::ssize(seats_); ++player) {
@@ -163,6 +172,17 @@ Result<void> Roster::rearrange(Member& member, const net::Request& request) {
     seat(member.seat.player).ready = request.kind == Ready;
   }
   return {};
+}
+
+void Roster::restore_teams() {
+  for (int player = 1; player <= std::ssize(seats_); ++player) {
+    seat(player).team = empty_seat(player).team;
+  }
+  for (auto& [peer, member] : members_) {
+    if (member.seat.player == 0) continue;
+    if (member.claimed.team == 0) member.seat.team = seat(member.seat.player).team;
+    seat(member.seat.player).team = member.seat.team;
+  }
 }
 
 bool Roster::all_ready() const {

@@ -36,6 +36,9 @@ class Roster {
   // For the kinds from Ready to RemoveBot, from a player.
   Result<void> rearrange(Member& member, const net::Request& request);
 
+  // As they were dealt, but for those that tokens fix.
+  void restore_teams();
+
   // False too while nobody is there to play or watch.
   bool all_ready() const;
   Result<void> can_start(EmptySeats empty_seats) const;
@@ -43,6 +46,8 @@ class Roster {
   void lock(EmptySeats empty_seats);
 
   int spectators() const;
+  bool has_players() const { return std::ssize(members_) > spectators(); }
+  std::vector<net::PlayerId> empty_kept_seats() const;
   net::LobbySeat& seat(int player) { return seats_[player - 1]; }
   const std::vector<net::LobbySeat>& seats() const { return seats_; }
   Members& members() { return members_; }

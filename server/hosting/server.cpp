@@ -43,7 +43,7 @@ Result<std::unique_ptr<Server>> Server::create(ServerSettings settings, net::Dat
 Server::Parts::Parts(ServerSettings settings, net::Host host)
     : settings_(std::move(settings)),
       plan_(std::make_shared<const MatchPlan>(std::move(settings_.plan))),
-      house_{std::move(host), settings_.prepares_in_background},
+      house_{std::move(host), settings_.prepares_in_background, settings_.host.grace},
       workers_(std::min(settings_.threads, settings_.max_matches)) {}
 
 Server::Server(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}

@@ -55,11 +55,12 @@ bool Server::Parts::answer_joiner(const net::HostEvent& event) {
 
 Result<Room*> Server::Parts::room_for(const net::HostEvent& event) {
   const std::string& name = event.match;
+  const bool watches = event.claims.spectator || plan_->seating.players == 0;
   std::string trouble;
   for (const auto& room : rooms_) {
     if (room->is_over() || room->is_vacant()) continue;
     if (name == room->name()) return room.get();
-    if (!name.empty() || (room->is_named() && !event.claims.spectator)) continue;
+    if (!name.empty() || (room->is_named() && !watches)) continue;
     const Result<net::Seat> seat = room->roster().seat_for(event.claims);
     if (seat) return room.get();
     trouble = seat.error();
@@ -72,6 +73,13 @@ Result<Room*> Server::Parts::room_for(const net::HostEvent& event) {
         rooms_, [&](const auto& room) { return room->is_vacant() && room->name() == name; });
     if (found == rooms_.end()) return fail("there is no match " + name);
     vacant = found->get();
+  } else if (!name.empty() && watches && !event.client_id) {
+    return fail("there is no match " + name);
+  } else if (!name.empty() && vacant == nullptr) {
+    // Spectators alone do not keep players out of a lobby.
+    const auto found = std::ranges::find_if(
+        rooms_, [](const auto& room) { return room->is_unclaimed() && !room->is_named(); });
+    if (found != rooms_.end()) vacant = found->get();
   }
   if (vacant == nullptr) {
     return fail(trouble.empty() ? "the server has no room for another match" : trouble);

@@ -38,6 +38,8 @@ class Stage : public Scene {
   virtual void step() = 0;
   // Set once it is over.
   virtual std::optional<ReplayEnd> ending() const = 0;
+  // The result of a match that is cut short, as JSON; empty if it has nothing to tell.
+  virtual std::string standing(const std::string& /*reason*/) const { return {}; }
   // Of the last step, for a stage that brings its own chat.
   virtual std::span<const Note> notes() const { return {}; }
 
@@ -51,7 +53,7 @@ class Stage : public Scene {
   virtual std::filesystem::path begin() { return {}; }
   virtual Recorder* recorder() { return nullptr; }
   // The recorder, if any, is still writing.
-  virtual std::unique_ptr<Recorder> finish(const std::string& /*reason*/) { return nullptr; }
+  virtual std::unique_ptr<Recorder> finish(const ReplayEnd& /*ending*/) { return nullptr; }
 
   // Ids are those of the player's picture. Errors are in words for the player.
   virtual Result<void> submit(net::Order&& /*order*/, sim::PlayerId /*player*/) {

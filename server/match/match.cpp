@@ -27,7 +27,8 @@ Result<Match> Match::create(const std::shared_ptr<const Scenario>& scenario,
 }
 
 Result<Match> Match::resume(const Replay& replay, sim::Tick tick, sim::Execution execution,
-                            std::unique_ptr<Sink> sink, SpoolSettings settings) {
+                            std::unique_ptr<Sink> sink, SpoolSettings settings,
+                            const std::function<void(const Simulation&)>& watch) {
   Result<LogPlayer> log = LogPlayer::create(replay, execution);
   if (!log) return fail(log.error());
   const Simulation& simulation = log->simulation();
@@ -36,8 +37,10 @@ Result<Match> Match::resume(const Replay& replay, sim::Tick tick, sim::Execution
     recorder =
         std::make_unique<Recorder>(start_of(simulation), simulation, std::move(sink), settings);
   }
+  if (watch) watch(simulation);
   while (simulation.tick() < tick) {
     if (auto stepped = log->seek(simulation.tick() + 1); !stepped) return fail(stepped.error());
+    if (watch) watch(simulation);
     if (!recorder) continue;
     for (const Note& note : log->notes()) recorder->note(note);
     recorder->record(log->input(), simulation);
@@ -52,8 +55,8 @@ void Match::record_to(std::unique_ptr<Sink> sink, SpoolSettings settings) {
       std::make_unique<Recorder>(start_of(simulation_), simulation_, std::move(sink), settings);
 }
 
-std::unique_ptr<Recorder> Match::finish(std::string reason) {
-  if (recorder_) recorder_->finish(std::move(reason));
+std::unique_ptr<Recorder> Match::finish(std::string reason, std::string standing) {
+  if (recorder_) recorder_->finish(std::move(reason), std::move(standing));
   return std::move(recorder_);
 }
 

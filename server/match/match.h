@@ -2,6 +2,7 @@
 // share it.
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "tickmarch/server/replay/players.h"
@@ -15,14 +16,16 @@ class Match {
   static Result<Match> create(const std::shared_ptr<const Scenario>& scenario,
                               sim::Execution execution);
   // Plays a replay up to `tick`, and records all of that again into `sink`, if there is one.
+  // `watch` is called at tick 0 and after each step.
   static Result<Match> resume(const Replay& replay, sim::Tick tick, sim::Execution execution,
-                              std::unique_ptr<Sink> sink, SpoolSettings settings);
+                              std::unique_ptr<Sink> sink, SpoolSettings settings,
+                              const std::function<void(const Simulation&)>& watch = {});
 
   // Only at tick 0.
   void record_to(std::unique_ptr<Sink> sink, SpoolSettings settings = {});
   Recorder* recorder() { return recorder_.get(); }
   // The recorder, if any, is still writing.
-  std::unique_ptr<Recorder> finish(std::string reason);
+  std::unique_ptr<Recorder> finish(std::string reason, std::string standing = {});
 
   // For the next step. An error is the reason, in words for the player.
   Result<void> submit(sim::Order order);

@@ -158,12 +158,12 @@ void Recorder::hand_over() {
   batch.input_bytes = 0;
 }
 
-void Recorder::finish(std::string reason) {
+void Recorder::finish(std::string reason, std::string standing) {
   const std::lock_guard lock(mutex_);
   if (finished_) return;
   const Stretch& last = filling().stretch;
   if (filled_ == 0 || !last.hashes.empty() || !last.notes.empty()) ++filled_;
-  end_ = {std::move(reason), std::move(result_json_)};
+  end_ = {std::move(reason), std::move(result_json_.empty() ? standing : result_json_)};
   finished_ = true;
   changed_.notify_all();
 }

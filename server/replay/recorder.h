@@ -28,8 +28,8 @@ class Recorder {
   void record(const sim::TickInput& input, const Simulation& simulation);
   // From a note of a pause until the next step, each goes to the disk at once.
   void note(Note note);
-  // Does not wait. The result is that of the last step, if it had an outcome.
-  void finish(std::string reason);
+  // Does not wait. The result is that of the last step, if it had an outcome, and else `standing`.
+  void finish(std::string reason, std::string standing = {});
   // After finish(): whether all of the replay is on the disk.
   Result<void> wait(std::chrono::milliseconds patience = std::chrono::hours(24)) const;
 

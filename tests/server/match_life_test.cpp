@@ -28,6 +28,28 @@ struct Life : ::testing::Test, Hosted {
     return kinds;
   }
 
+  // Ada and Bo play a skirmish, and the server stops.
+  std::filesystem::path interrupted(const std::function<void(Guest&)>& ada_plays = {}) {
+    Hosted earlier;
+    earlier.host_skirmish();
+    Guest& ada = earlier.join({.name = "Ada"});
+    earlier.join({.name = "Bo"});
+    earlier.start();
+    if (ada_plays) ada_plays(ada);
+    earlier.pass(ada_plays ? 90s : 1s);
+    known_before = ada.units();
+    earlier.server->stop();
+    EXPECT_TRUE(earlier.server->wait_for_replays(10s));
+    const std::filesystem::path file = folder.path() / "earlier.tmr";
+    std::filesystem::copy_file(earlier.status().replay, file);
+    return file;
+  }
+  void resume(const std::filesystem::path& file) {
+    settings.host.grace = 20s;
+    host(resumed_venue(file, {}, live));
+  }
+
+  std::vector<net::Unit> known_before;
   Conduct& conduct = settings.plan.conduct;
 };
 
@@ -133,6 +155,151 @@ TEST_F(Life, NobodyHoldsALobbyUpPastItsTime) {
   EXPECT_EQ(ask(idler, {Unready}), "the lobby's time is up");
   pass(5s);
   EXPECT_EQ(ada.client->match().players.size(), 2);
+}
+
+TEST_F(Life, ALobbyOfOneTeamGetsItsTeamsBackWhenTimeIsUp) {
+  conduct.lobby_time = 2s;
+  host_skirmish();
+  Guest& ada = join();
+  EXPECT_EQ(ask(ada, {AddBot, 2, 1}), "");
+  pass(8s);
+  EXPECT_EQ(ada.lobby().phase, Phase::Playing);
+  EXPECT_EQ(ada.lobby().seats[1].team, 2);
+}
+
+TEST_F(Life, ALobbyThatCannotStartClosesWhenTimeIsUp) {
+  conduct.lobby_time = 2s;
+  host_skirmish();
+  const Guest& alone = join();
+  pass(3s);
+  EXPECT_THAT(alone.farewell(), HasSubstr("no second team"));
+  EXPECT_EQ(join().lobby().match, "2");
+}
+
+TEST_F(Life, NoBotTakesASeatThatIsWaitedFor) {
+  conduct.empty_seats = EmptySeats::Wait;
+  settings.plan.seating.bots = 1;
+  host_skirmish(3);
+  Guest& ada = join();
+  for (const net::Request& request : {net::Request{AddBot}, {RemoveBot, 3}, {SetTeam, 3, 1}}) {
+    EXPECT_THAT(ask(ada, request), HasSubstr("waits for players"));
+  }
+  EXPECT_EQ(ask(ada, {SetTeam, 1, 2}), "");
+}
+
+TEST_F(Life, APlayerSeatedByATokenCannotChangeBots) {
+  settings.host.private_key = net::random_key();
+  host_skirmish();
+  const auto token = net::make_token(
+      {.servers = {kServerAddress}, .created_unix_s = now.unix_s, .claims = {.seat = {1, 1}}},
+      *settings.host.private_key);
+  EXPECT_THAT(ask(join({.token = token.value()}), {AddBot}), HasSubstr("fixes the seat"));
+}
+
+TEST_F(Life, ASpectatorNeitherNamesNorHoldsALobby) {
+  host_skirmish();
+  net::ClientOptions watching{.spectate = true};
+  const Guest& eve = join(watching);
+  watching.match = "x";
+  EXPECT_EQ(join(watching).farewell(), "there is no match x");
+  Guest& ada = join({.match = "x"});
+  EXPECT_EQ(join(watching).lobby().match, "x");
+  EXPECT_EQ(ask(ada, {AddBot}), "");
+  ada.client->leave();
+  pass(1s);
+  EXPECT_EQ(eve.lobby().seats[1].occupant, Occupant::Nobody);
+  EXPECT_EQ(join().lobby().match, "1");
+}
+
+TEST_F(Life, AnAbandonedMatchHasItsPlayersStatistics) {
+  conduct.on_drop = DropPolicy::Bot;
+  host_skirmish();
+  Guest &ada = join(), &bo = join();
+  start();
+  ada.client->leave();
+  bo.client->leave();
+  pass(1s);
+  EXPECT_THAT(status().result, ContainsRegex(R"("abandoned", "winners": \[\].*"player": 2.*gold)"));
+  EXPECT_EQ(last_replay().summarise().end->result_json, status().result);
+}
+
+TEST_F(Life, AResumedMatchStandsStillUntilItsPlayersAreBack) {
+  resume(interrupted());
+  const net::Tick from = match().tick;
+  Guest& bo = join({.name = "Bo"});
+  pass(15s);
+  EXPECT_EQ(ask(bo, {Resume}), "only the one who paused may resume");
+  EXPECT_EQ(match().tick, from);
+  join({.name = "Ada"});
+  EXPECT_GT(match().tick, from);
+  server->stop();
+  EXPECT_THAT(last_replay().summarise().damage, IsEmpty());
+  EXPECT_GT(last_replay().last_tick(), from);
+}
+
+TEST_F(Life, ABotStandsInForWhoeverMissesAResumedMatch) {
+  conduct.on_drop = DropPolicy::Bot;
+  resume(interrupted());
+  const Guest& bo = join({.name = "Bo"});
+  EXPECT_FALSE(bo.lobby().seats[0].bot_playing);
+  pass(21s);
+  EXPECT_EQ(bo.lobby().phase, Phase::Playing);
+  EXPECT_TRUE(bo.lobby().seats[0].bot_playing);
+  join({.name = "Ada"});
+  EXPECT_FALSE(bo.lobby().seats[0].bot_playing);
+}
+
+TEST_F(Life, AResumedMatchCanWaitPastItsGrace) {
+  conduct.on_drop = DropPolicy::Wait;
+  resume(interrupted());
+  const net::Tick from = match().tick;
+  const Guest& bo = join({.name = "Bo"});
+  pass(30s);
+  EXPECT_EQ(match().tick, from);
+  EXPECT_TRUE(bo.lobby().may_resume);
+  join({.name = "Ada"});
+  EXPECT_EQ(bo.lobby().phase, Phase::Playing);
+}
+
+TEST_F(Life, AResumedTeamKnowsWhatItKnew) {
+  resume(interrupted([](Guest& ada) {
+    const std::vector<net::UnitId> scouts = own(ada, "worker");
+    ada.order({.units = scouts, .to = ada.client->match().starts[1]});
+    net::Order back{.units = scouts, .to = ada.client->match().starts[0]};
+    back.queued = true;
+    ada.order(back);
+  }));
+  const auto owners = [](const std::vector<net::Unit>& units) {
+    std::map<net::UnitId, int> found;
+    for (const net::Unit& unit : units) found[unit.id] = unit.player;
+    return found;
+  };
+  ASSERT_GT(std::ranges::count(known_before, 2, &net::Unit::player), 0);
+  const Guest& ada = join({.name = "Ada"});
+  join({.name = "Bo"});
+  EXPECT_EQ(owners(ada.units()), owners(known_before));
+}
+
+TEST_F(Life, AResumeThatNobodyJoinsLeavesNoReplay) {
+  resume(interrupted());
+  pass(1s);
+  server->stop();
+  EXPECT_TRUE(server->wait_for_replays(10s));
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+}
+
+TEST_F(Life, PruningSparesTheReplayThatIsResumed) {
+  const std::filesystem::path file = interrupted();
+  for (const char* copy : {"b.tmr", "c.tmr"})
+    std::filesystem::copy_file(file, folder.path() / copy);
+  std::filesystem::last_write_time(file, std::filesystem::last_write_time(file) - 1h);
+  live.keep.count = 1;
+  settings.max_matches = 2;
+  resume(folder.path() / "." / file.filename());
+  join({.name = "Ada"});
+  pass(1s);
+  EXPECT_TRUE(std::filesystem::exists(file));
+  EXPECT_FALSE(std::filesystem::exists(folder.path() / "b.tmr"));
 }
 
 TEST_F(Life, ChatReachesOnlyItsAudienceAndIsLimited) {

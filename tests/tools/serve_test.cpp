@@ -155,9 +155,12 @@ TEST(Serve, AKilledServerLeavesAReplayToResume) {
   EXPECT_GE(left.ticks, 20);
   EXPECT_FALSE(left.end);
 
-  const ServerProcess resumed({"--resume", only_replay(killed)});
+  ServerProcess resumed({"--resume", only_replay(killed), "--grace", "0", "--speed", "20"});
   EXPECT_THAT(request(resumed, "GET /status"),
               HasSubstr("\"tick\": " + std::to_string(left.ticks)));
+  const Process back({"bots", resumed.udp, "--count", "1"});
+  EXPECT_EQ(resumed.process.finish().exit_code, 0);
+  EXPECT_EQ(run_tickmarch({"replay", "verify", only_replay(resumed)}).exit_code, 0);
 }
 
 TEST(Serve, TakesItsPasswordAndBansFromFilesAndRevealsNeither) {

@@ -6,7 +6,20 @@
 namespace tickmarch::tools {
 namespace {
 
+Result<void> check_serve_call(const Arguments& arguments) {
+  if (arguments.has("at") && !arguments.has("resume") && !arguments.has("replay")) {
+    return fail("--at needs --resume or --replay");
+  }
+  if (arguments.has("protocol-id") && !parse_id(arguments.text("protocol-id"))) {
+    return fail("--protocol-id must be a 64-bit number");
+  }
+  return {};
+}
+
+// A fleet's annotations change the settings after the call, so every check belongs here.
 Result<server::ServiceSettings> plan(const Arguments& arguments) {
+  if (auto valid = check_serve_call(arguments); !valid) return fail(valid.error());
+  const bool only_resumes = arguments.has("resume") && !arguments.has("matches");
   Result<net::HostSettings> host = host_settings_from(arguments);
   if (!host) return fail(host.error());
   Result<server::MatchPlan> matches = match_plan_from(arguments);
@@ -14,20 +27,16 @@ Result<server::ServiceSettings> plan(const Arguments& arguments) {
   return server::ServiceSettings{
       .listen = arguments.text("listen"),
       .public_addresses = arguments.all("public-address"),
-      .server = {.host = std::move(*host),
-                 .plan = std::move(*matches),
-                 .max_matches = static_cast<int>(arguments.integer("max-matches")),
-                 .matches = static_cast<std::uint64_t>(arguments.integer("matches")),
-                 .threads = execution_from(arguments).threads}};
+      .server = {
+          .host = std::move(*host),
+          .plan = std::move(*matches),
+          .max_matches = static_cast<int>(arguments.integer("max-matches")),
+          .matches = only_resumes ? 1 : static_cast<std::uint64_t>(arguments.integer("matches")),
+          .threads = execution_from(arguments).threads}};
 }
 
 Outcome serve(const Arguments& arguments) {
-  if (arguments.has("at") && !arguments.has("resume") && !arguments.has("replay")) {
-    return wrong_call("--at needs --resume or --replay");
-  }
-  if (arguments.has("protocol-id") && !parse_id(arguments.text("protocol-id"))) {
-    return wrong_call("--protocol-id must be a 64-bit number");
-  }
+  if (auto valid = check_serve_call(arguments); !valid) return wrong_call(valid.error());
   return operate(arguments, plan);
 }
 
