@@ -152,8 +152,9 @@ TEST_F(Hosting, AResumedMatchGivesPlayersTheirSeatsBack) {
   host(resumed_venue(folder.write("old.tmr", golden_recording().bytes), 200, live));
   EXPECT_EQ(match().tick, 200);
   EXPECT_EQ(join({.name = "Bo"}).client->seat().player, 2);
+  EXPECT_EQ(match().tick, 200);
   EXPECT_EQ(join({.name = "Ada"}).client->seat().player, 1);
-  pass(2s);
+  pass(3s);
   EXPECT_EQ(last_replay().summarise().hash, golden_recording().hash);
   EXPECT_EQ(join({.name = "Bo"}).client->seat().player, 1);
 }
