@@ -154,7 +154,8 @@ class Fleet(Case):
             ({"players": "99"}, "tickmarch/players must be a whole number from 1 to 16"),
             ({"replay_dir": "elsewhere"}, "tickmarch/replay-dir is not a setting of the match"),
             ({"map": "lost.map"}, "lost.map"),
-            ({"protocol_id": "junk"}, "protocol-id must be a 64-bit number"),
+            ({"protocol_id": "junk"}, "tickmarch/protocol-id is not a setting of the match"),
+            ({"at": "5"}, "--at needs --resume or --replay"),
         ):
             self.sidecar.annotations = {}
             self.sidecar.allocate(**settings)
