@@ -7,6 +7,7 @@
 #endif
 
 #include <algorithm>
+#include <array>
 
 #include "tickmarch/sim/move/kernels/lanes-inl.h"
 
@@ -19,6 +20,30 @@ struct Candidates {
   const std::int32_t *x, *y, *height, *extent;
   const std::uint32_t* first_slots;
 };
+
+// For each set of eight lanes, its members in order.
+constexpr auto kLanesOfSet = [] {
+  std::array<std::array<std::int32_t, 8>, 256> table{};
+  for (int set = 0; set < 256; ++set) {
+    for (int lane = 0, count = 0; lane < 8; ++lane) {
+      if ((set >> lane & 1) != 0) table[set][count++] = lane;
+    }
+  }
+  return table;
+}();
+
+// Appends `first` plus each chosen lane. Below AVX-512, Highway's Compress is a table lookup that
+// g++ 12 makes very slow, by copying the table on every call.
+HWY_INLINE std::int32_t* append_chosen(std::uint32_t first, Mask chosen, std::int32_t* out) {
+  if constexpr (kLanes > 8) {
+    hn::StoreU(hn::Compress(counting_from(first), chosen), Tag(), out);
+  } else {
+    std::array<std::uint8_t, 8> set{};
+    hn::StoreMaskBits(Tag(), chosen, set.data());
+    hn::StoreU(hn::LoadU(Tag(), kLanesOfSet[set[0]].data()) + all(first), Tag(), out);
+  }
+  return out + hn::CountTrue(Tag(), chosen);
+}
 
 // Appends to `out` those of the slots from `first` to `last` that `slot` reaches.
 template <bool kFloors>
@@ -37,8 +62,7 @@ HWY_INLINE std::int32_t* scan(const Candidates& in, std::uint32_t slot, std::uin
       const Ints rise = hn::Abs(hn::LoadU(Tag(), in.height + at) - all(in.height[slot]));
       near = hn::And(near, rise < all(kFloorGap));
     }
-    hn::StoreU(hn::Compress(others, near), Tag(), out);
-    out += hn::CountTrue(Tag(), near);
+    out = append_chosen(at, near, out);
     at += kLanes;
   } while (at < last && out < full);
   return std::min(out, full);
