@@ -160,14 +160,14 @@ class LiveStage : public Stage {
   std::map<sim::PlayerId, LocalBot> bots_;
 };
 
-Result<std::unique_ptr<Stage>> fresh_stage(std::shared_ptr<const Scenario> scenario,
+Result<std::unique_ptr<Stage>> fresh_stage(const std::shared_ptr<const Scenario>& scenario,
                                            const LiveSettings& settings) {
   if (settings.keep.any()) {
     const Result<int> pruned = prune_replays(settings.replay_folder, settings.keep);
     if (!pruned) log(LogLevel::Warning, "cannot prune the replays: " + pruned.error());
     if (pruned.value_or(0) > 0) log(LogLevel::Info, fmt::format("pruned {} old replays", *pruned));
   }
-  Result<Match> match = Match::create(std::move(scenario), settings.execution);
+  Result<Match> match = Match::create(scenario, settings.execution);
   if (!match) return fail(match.error());
   return std::unique_ptr<Stage>(std::make_unique<LiveStage>(std::move(*match), settings));
 }

@@ -19,6 +19,10 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   tickmarch_unite(game)
   target_compile_definitions(game PRIVATE FMT_HEADER_ONLY)
   target_link_libraries(game PUBLIC tickmarch::sim)
+else()
+  # Never built here; it gives clang-tidy a compile command for the file.
+  add_library(no_rules_file OBJECT EXCLUDE_FROM_ALL no_rules_file.cpp)
+  target_link_libraries(no_rules_file PRIVATE tickmarch::server)
 endif()
 
 add_executable(print_hashes print_hashes.cpp melee.cpp ../sim/support/chaos.cpp)

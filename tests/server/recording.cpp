@@ -49,9 +49,9 @@ void Moment::add(const UnitTable& units, std::span<const game::Event> events) {
   }
 }
 
-Recording record(std::shared_ptr<const Scenario> scenario, const std::vector<Note>& notes) {
+Recording record(const std::shared_ptr<const Scenario>& scenario, const std::vector<Note>& notes) {
   const auto disk = std::make_shared<Disk>();
-  Match match = Match::create(std::move(scenario), {}).value();
+  Match match = Match::create(scenario, {}).value();
   const Simulation& simulation = match.simulation();
   match.record_to(Disk::sink(disk));
   Recording made{.moments = {Moment::of(simulation)}};

@@ -48,7 +48,7 @@ struct Recording {
 };
 
 // Notes are made when their tick has come.
-Recording record(std::shared_ptr<const Scenario> scenario, const std::vector<Note>& notes);
+Recording record(const std::shared_ptr<const Scenario>& scenario, const std::vector<Note>& notes);
 const Recording& golden_recording();
 
 // The file with each chunk passed through `change`, and good checksums.
