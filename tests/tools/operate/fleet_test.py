@@ -165,7 +165,8 @@ class Fleet(Case):
         self.assertNotIn("elsewhere", os.listdir(self.folder))
 
     def test_annotations_set_only_what_the_manual_lists(self) -> None:
-        rows = (ROOT / "docs/fleets.md").read_text().split("can set only these:")[1].split("\n\n")[1]
+        manual = (ROOT / "docs/fleets.md").read_text()
+        rows = manual.split("can set only these:")[1].split("\n\n")[1]
         listed = set(re.findall(r"`([a-z-]+)`", rows))
         reference = (ROOT / "docs/settings.md").read_text().split("## serve\n")[1].split("\n## ")[0]
         names = set(re.findall(r"^\| `--([a-z-]+)`", reference, re.MULTILINE))

@@ -124,4 +124,4 @@ class Case(unittest.TestCase):
     def keeps_secret(self, secret: str, printed: str) -> None:
         """At most 8 bytes in a row may show."""
         for at in range(len(secret) - 8):
-            self.assertNotIn(secret[at : at + 9], printed)
+            self.assertNotIn(secret[at:][:9], printed)
