@@ -27,7 +27,7 @@ inline constexpr int kMaxTurnRate = 7200;
 inline constexpr int kMaxMass = 1'000'000;
 inline constexpr int kMinTicksPerSecond = 10;
 inline constexpr int kMaxTicksPerSecond = 60;
-inline constexpr Work kDefaultPathBudget = 2'000'000;
+inline constexpr Work kDefaultPathBudget = 1'250'000;
 inline constexpr Work kMaxPathBudget = 1'000'000'000;
 
 inline constexpr Coord kMaxSight = 31 * kCell;
