@@ -59,6 +59,10 @@ struct State {
   }
 
   Tick ticks_in(int milliseconds) const { return setup.ticks_per_second * milliseconds / 1000; }
+  // The new entry, to be filled in; null for any unit but the diarist.
+  DiaryEntry* note(UnitId unit, Happening happening) {
+    return unit == diarist ? &diary.emplace_back(DiaryEntry{happening, units.at(unit)}) : nullptr;
+  }
 
   const Setup setup;
   Tick tick = 0;
@@ -78,6 +82,8 @@ struct State {
 
   // Not part of the state.
   Workers workers;
+  UnitId diarist;
+  std::vector<DiaryEntry> diary;
   std::span<const std::uint16_t> seen_by;  // during a step
   std::vector<Event> events;
   Work work_last_tick = 0;

@@ -39,7 +39,8 @@ State::State(Setup match, std::vector<std::unique_ptr<Navigator>> charts, Execut
       mover(setup, terrain, graph.navigator(), units, execution.vectorised),
       queue(units, graph),
       link_free_tick(setup.map.links.size()),
-      workers(std::clamp(execution.threads, 1, kMaxThreads)) {}
+      workers(std::clamp(execution.threads, 1, kMaxThreads)),
+      diarist(execution.diarist) {}
 
 Result<World> World::create(Setup setup, Execution execution) {
   if (Result<void> valid = validate(setup); !valid) return fail(valid.error());
@@ -157,6 +158,7 @@ Tick World::tick() const { return state_->tick; }
 const Setup& World::setup() const { return state_->setup; }
 const maps::Terrain& World::terrain() const { return state_->terrain; }
 std::span<const Event> World::events() const { return state_->events; }
+std::span<const DiaryEntry> World::diary() const { return state_->diary; }
 const Navigator& World::navigator(PlayerId player) const {
   return state_->graph.navigator().chart(state_->units.charts.of_team.at(setup().team_of(player)));
 }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "tickmarch/maps/result.h"
+#include "tickmarch/sim/diary.h"
 #include "tickmarch/sim/order.h"
 #include "tickmarch/sim/setup.h"
 #include "tickmarch/sim/states.h"
@@ -22,6 +23,7 @@ inline constexpr int kMaxThreads = 64;
 struct Execution {
   int threads = 1;
   bool vectorised = true;
+  UnitId diarist = kNobody;  // the unit whose World::diary() is kept
 };
 
 // Indexed by unit id; `player` is 0 where there is no unit. Valid until the world changes.
@@ -115,6 +117,7 @@ class World {
   const Navigator& navigator(PlayerId player = 1) const;
 
   Inspection inspect(UnitId unit) const;
+  std::span<const DiaryEntry> diary() const;  // since the world was made or loaded
 
   StateHash hash() const;
   std::vector<std::uint8_t> save() const;

@@ -108,6 +108,7 @@ void begin_current_task(State& state, UnitId unit) {
   state.mover.limit_pace(unit,
                          kind == OrderKind::Formation ? state.task_of(unit).pace : Mover::kNoLimit);
   if (has_destination(kind)) return set_out(state, unit);
+  state.note(unit, Happening::Stood);
   stop_walking(state, unit);
 }
 
@@ -175,6 +176,7 @@ void set_out(State& state, UnitId unit) {
              .started_tick = state.tick};
   state.tasks.set_arrived(unit, state.units.body(unit).radius, false);
   state.mover.set_priority(unit, state.task_of(unit).priority - (journey.returning ? 1 : 0));
+  if (DiaryEntry* entry = state.note(unit, Happening::SetOut)) entry->goal = state.goal_of(unit).at;
   state.units.fire(unit, PathEvent::Ordered);
   state.wanting_routes.push_back(unit);
 }
@@ -187,6 +189,7 @@ bool passes_through(const State& state, UnitId unit) {
 
 void end_journey(State& state, UnitId unit, Ending ending) {
   const OrderKind kind = state.task_of(unit).kind;
+  state.note(unit, ending == Ending::GaveUp ? Happening::GaveUp : Happening::Arrived);
   stop_walking(state, unit);
   if (ending == Ending::GaveUp) {
     state.tasks.set_arrived(unit, state.units.body(unit).radius, false);

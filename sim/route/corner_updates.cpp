@@ -24,9 +24,11 @@ void update(State& state, UnitId unit, Work& work) {
     case Pick::Walking:
       return state.units.fire(unit, PathEvent::CornersTaken);
     case Pick::Lost:
+      state.note(unit, Happening::LostRoute);
       return retry(state, unit);
     case Pick::Arrived:
       if (current && !partial) return end_journey(state, unit, Ending::Arrived);
+      if (partial) state.note(unit, Happening::DetourEnded);
       drop_trail(state, unit);
       return reroute(state, unit);
   }

@@ -81,6 +81,9 @@ void request_detour(State& state, UnitId unit, Work& work) {
         !within(state.units.at(unit), state.units.at(other), side_cells * kCell * 3 / 8)) {
       continue;
     }
+    if (other != unit) {
+      if (DiaryEntry* entry = state.note(other, Happening::JoinedDetour)) entry->other = unit;
+    }
     state.journeys[other].detours = journey.detours;
     for (const PathEvent event :
          {PathEvent::Disturbed, PathEvent::RouteLost, PathEvent::Requested}) {

@@ -32,6 +32,7 @@ void react_to_block(State& state, ChartId chart, CellRect cells) {
     std::uint32_t& leg = last_blocked_leg[journey.trail];
     if (leg == kNone) leg = trail.last_leg_near(cells, radius + trail.width());
     if (leg == 0 || leg < journey.cursor) continue;
+    if (DiaryEntry* entry = state.note(unit, Happening::RouteBlocked)) entry->cells = cells;
     drop_trail(state, unit);
     state.journeys[unit].best_ever = kFarAway;  // the new way may be longer
     reroute(state, unit);
@@ -48,6 +49,7 @@ void react_to_clearing(State& state, ChartId chart, CellRect cells) {
     const Coord through = distance_to(cells, state.units.at(unit)) + distance_to(cells, goal);
     // The route's cost bounds what is left of it, on dear ground too. Links can beat any bound.
     if (through < trail.cost() || trail.end().at != goal || !state.setup.map.links.empty()) {
+      if (DiaryEntry* entry = state.note(unit, Happening::ShortcutOpened)) entry->cells = cells;
       reroute(state, unit);
     }
   }

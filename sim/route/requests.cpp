@@ -53,6 +53,17 @@ bool can_use_late_route(const State& state, const Job& job, UnitId unit) {
          is_near_goal(state, unit, job.query.goal);
 }
 
+void note_route(State& state, Job& job, const Job::Member& member) {
+  const std::vector<Waypoint>& points = job.route(member.start).points;
+  const Happening found = job.blockers.empty() ? Happening::Routed : Happening::Detoured;
+  const Happening missed = job.blockers.empty() ? Happening::NoRoute : Happening::NoDetour;
+  DiaryEntry* entry = state.note(member.unit, points.empty() ? missed : found);
+  if (entry == nullptr) return;
+  entry->goal = state.goal_of(member.unit).at;
+  entry->group_size = state.task_of(member.unit).member_count;
+  for (const Waypoint& point : points) entry->route.push_back(point.place.at);
+}
+
 }  // namespace
 
 void request_routes(State& state) {
@@ -88,6 +99,7 @@ void take_routes(State& state, Job& job) {
     } else if (!can_use_late_route(state, job, unit)) {
       continue;
     }
+    note_route(state, job, member);
     if (job.route(member.start).points.empty()) {
       // No way round the blockers leaves it the trail that it had, in case they move.
       if (wanted && job.blockers.empty()) {

@@ -107,6 +107,7 @@ void bumped(State& state, UnitId unit, UnitId other) {
   if (state.journeys[unit].stalled_ticks >= state.ticks_in(400) &&
       state.tick >= task.next_detour_tick && state.journeys[unit].detours < kMostDetoursForNoGain) {
     task.next_detour_tick = state.tick + state.ticks_in(1500);
+    if (DiaryEntry* entry = state.note(unit, Happening::HeldUp)) entry->other = other;
     state.wanting_detours.push_back(unit);
   }
 }
@@ -127,7 +128,10 @@ void made_progress(State& state, UnitId unit, Coord to_go, bool held_up) {
 void stalled(State& state, UnitId unit) {
   Journey& journey = state.journeys[unit];
   Task& task = state.task_of(unit);
-  if (state.mover.giving_way(unit)) task.progress_tick = state.tick;
+  if (state.mover.giving_way(unit)) {
+    task.progress_tick = state.tick;
+    state.note(unit, Happening::GaveWay);
+  }
   const bool turning = state.mover.turning(unit);
   const bool excused = in_a_queue(state, unit) || turning || state.mover.giving_way(unit);
   if (!turning) {
@@ -148,6 +152,7 @@ void stalled(State& state, UnitId unit) {
   } else if (journey.despair >= state.ticks_in(kGiveUpMs) * kPatienceInAQueue) {
     end_journey(state, unit, Ending::GaveUp);
   } else if (journey.despair / retry_every != retries_before) {
+    state.note(unit, Happening::Stalled);
     // What is in the way may be others who are just as stuck, such as an enemy in a narrow lane.
     if (journey.detours >= kMostDetoursForNoGain / 2) return retry(state, unit);
     state.wanting_detours.push_back(unit);
