@@ -8,7 +8,8 @@ target_link_libraries(march_cpp PRIVATE tickmarch::net)
 
 target_link_libraries(${program} PRIVATE tickmarch::client)
 add_dependencies(${program} march_c march_cpp)
+string(REPLACE "," "+" sanitizers "${TICKMARCH_SANITIZE}") # a comma would split the expression
 target_compile_definitions(${program} PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" LIBRARY_DIR="$<TARGET_FILE_DIR:tickmarch_client>"
   MARCH_C="$<TARGET_FILE:march_c>" MARCH_CPP="$<TARGET_FILE:march_cpp>"
-  SANITIZED=$<BOOL:${TICKMARCH_SANITIZE}>)
+  SANITIZED=$<BOOL:${sanitizers}>)
