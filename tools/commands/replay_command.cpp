@@ -6,6 +6,7 @@
 #include "tickmarch/tools/cli/signals.h"
 #include "tickmarch/tools/commands/replay_jobs.h"
 #include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/export/explain.h"
 #include "tickmarch/tools/export/replay_info.h"
 
 namespace tickmarch::tools {
@@ -30,16 +31,37 @@ Outcome verify(const Arguments& arguments) {
   return {};
 }
 
+Setting tick_setting(std::string_view name, std::string_view help) {
+  return integer_setting(name, help, "", 0, server::kMaxTicks);
+}
+
+TickRange range_from(const Arguments& arguments) {
+  TickRange range{.from = static_cast<sim::Tick>(arguments.integer("from-tick"))};
+  if (arguments.has("to-tick")) range.to = static_cast<sim::Tick>(arguments.integer("to-tick"));
+  return range;
+}
+
+Outcome explain(const Arguments& arguments) {
+  if (!arguments.has("unit")) return wrong_call("name a unit with --unit");
+  const TickRange range = range_from(arguments);
+  if (range.from > range.to) return wrong_call("--from-tick is after --to-tick");
+  const Result<server::Replay> replay = server::Replay::open(arguments.text("file"));
+  if (!replay) return fail(replay.error());
+  const auto unit = static_cast<game::UnitId>(arguments.integer("unit"));
+  const Result<void> told = explain_unit(*replay, unit, range, execution_from(arguments));
+  if (!told) return fail(arguments.text("file") + ": " + told.error());
+  return {};
+}
+
 Outcome export_rows(const Arguments& arguments) {
   ExportJob job{.replay = arguments.text("file"),
                 .trace = arguments.text("trace"),
                 .orders = arguments.text("orders"),
                 .chat = arguments.text("chat"),
                 .events = arguments.text("events"),
+                .range = range_from(arguments),
                 .from_track = arguments.on("track"),
                 .execution = execution_from(arguments)};
-  job.range.from = static_cast<sim::Tick>(arguments.integer("from-tick"));
-  if (arguments.has("to-tick")) job.range.to = static_cast<sim::Tick>(arguments.integer("to-tick"));
   if (job.range.from > job.range.to) return wrong_call("--from-tick is after --to-tick");
   if (const std::string format = arguments.text("format"); format != "auto") {
     job.format = format == "csv" ? Format::Csv : Format::JsonLines;
@@ -56,10 +78,21 @@ Outcome export_rows(const Arguments& arguments) {
   return export_replay(job);
 }
 
+Command explain_command(const Setting& file) {
+  return {.name = "explain",
+          .summary = "Tell why a unit went the way that it did",
+          .details =
+              "The words are for people, and may change.\n\nExample:\n"
+              "  tickmarch replay explain match.tmr --unit 7 --from-tick 600",
+          .settings = {file,
+                       integer_setting("unit", "Its id, as in exports and on the page", "", 0,
+                                       game::kNoUnit - 1),
+                       tick_setting("from-tick", "The first tick to tell of"),
+                       tick_setting("to-tick", "The last tick to tell of"), threads_setting()},
+          .run = explain};
+}
+
 Command export_command(const Setting& file) {
-  const auto tick = [](std::string_view name, std::string_view help) {
-    return integer_setting(name, help, "", 0, server::kMaxTicks);
-  };
   return {.name = "export",
           .summary = "Write positions, orders, chat or events as CSV or JSON Lines",
           .details =
@@ -71,8 +104,8 @@ Command export_command(const Setting& file) {
                        {"chat", "What the players and the spectators said", Kind::Path},
                        {"events", "Joins, pauses, edits, arrivals, deaths and the mode's notices",
                         Kind::Path},
-                       tick("from-tick", "The first tick to write"),
-                       tick("to-tick", "The last tick to write"),
+                       tick_setting("from-tick", "The first tick to write"),
+                       tick_setting("to-tick", "The last tick to write"),
                        {.name = "format",
                         .help = "With auto, JSON Lines for .jsonl files and else CSV",
                         .kind = Kind::Choice,
@@ -102,6 +135,7 @@ Command replay_command() {
            .details = "A file that is cut short passes up to the cut. A damaged one fails.",
            .settings = {file, threads_setting()},
            .run = verify},
+          explain_command(file),
           export_command(file),
           {.name = "view", .summary = "Watch it in a browser", .settings = viewing, .run = view}}};
 }

@@ -1,0 +1,196 @@
+#include "tickmarch/tools/export/explain.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tickmarch/server/replay/players.h"
+
+namespace tickmarch::tools {
+namespace {
+
+using sim::Happening;
+
+double in_cells(std::int64_t length) { return static_cast<double>(length) / kCell; }
+
+std::string place_words(Vec2 at) {
+  return fmt::format("({:.1f}, {:.1f})", in_cells(at.x), in_cells(at.y));
+}
+
+std::string area_words(CellRect cells) {
+  return fmt::format("cells ({}, {}) to ({}, {})", cells.low.x, cells.low.y, cells.high.x,
+                     cells.high.y);
+}
+
+std::string ground_words(maps::Ground ground, int factor) {
+  if ((ground & maps::kBuiltOn) != 0) return "something built";
+  if (factor != 0) return fmt::format("ground of factor {}", factor);
+  if (ground == maps::kWater) return "water";
+  if (ground == maps::kTrees) return "trees";
+  return ground == maps::kCliff || ground == 'O' ? "a cliff" : "ground that it cannot enter";
+}
+
+// Prints the story of one unit, as the simulation is stepped.
+class Narrator {
+ public:
+  Narrator(const server::Simulation& simulation, game::UnitId unit, TickRange range)
+      : simulation_(simulation), game_(simulation.game()), unit_(unit), range_(range) {}
+
+  bool met() const { return met_; }
+  bool gone() const { return met_ && !game_.alive(unit_); }
+
+  void tell(std::span<const sim::Order> orders) {
+    const std::span<const sim::DiaryEntry> diary = simulation_.world().diary();
+    const auto news = diary.subspan(std::exchange(entries_told_, diary.size()));
+    if (gone()) return say(at_, "is removed");
+    if (!game_.alive(unit_)) return;
+    if (!std::exchange(met_, true)) {
+      at_ = game_.place_of(unit_).at;
+      say(at_, "appears: " + unit_words(unit_));
+    }
+    for (const sim::Order& order : orders) {
+      if (std::ranges::find(order.units, unit_) != order.units.end()) say(at_, order_words(order));
+    }
+    for (const sim::DiaryEntry& entry : news) say(entry.at, entry_words(entry));
+    at_ = game_.place_of(unit_).at;
+  }
+
+ private:
+  void say(Vec2 at, const std::string& words) {
+    const bool repeats = words == last_words_;
+    last_words_ = words;
+    if (repeats || !range_.contains(simulation_.tick())) return;
+    fmt::print("{:>6}  {:<16}  {}\n", simulation_.tick(), place_words(at), words);
+  }
+
+  const sim::UnitType& type_of(game::UnitId unit) const {
+    return game_.types()[game_.type_of(unit)];
+  }
+
+  std::string unit_words(game::UnitId unit) const {
+    if (!game_.alive(unit)) return fmt::format("unit {}", unit);
+    return fmt::format("unit {} ({} of player {})", unit, server::printable(type_of(unit).name),
+                       game_.owner_of(unit));
+  }
+
+  std::string order_words(const sim::Order& order) const {
+    std::string words =
+        fmt::format("player {} {} {}", order.player, order.queued ? "queues" : "orders",
+                    server::name_of(order.kind, simulation_.mode()));
+    if (order.units.size() > 1) words += fmt::format(" for {} units", order.units.size());
+    return words;
+  }
+
+  std::string blocker_words(game::UnitId other) const {
+    if (!game_.alive(other)) return unit_words(other);
+    const bool friendly =
+        game_.team_of(game_.owner_of(other)) == game_.team_of(game_.owner_of(unit_));
+    return unit_words(other) + (friendly ? ", which holds or is too heavy" : ", an enemy");
+  }
+
+  // The first cell on the line that is closed to the unit, or else the first that slows it.
+  std::string obstacle_words(Vec2 from, Vec2 to) const {
+    const maps::Costs& costs =
+        simulation_.scenario().setup.movement_classes[type_of(unit_).movement_class].costs;
+    const int samples = 4 * distance(from, to) / kCell + 1;
+    std::string words;
+    for (int i = 1; i <= samples; ++i) {
+      const Cell cell = cell_of(from + scaled(to - from, i, samples));
+      const int factor = game_.terrain().factor(costs, cell);
+      if (factor == 1 || (factor > 1 && !words.empty()) || !game_.terrain().contains(cell))
+        continue;
+      words = fmt::format("; the straight line meets {} at cell ({}, {})",
+                          ground_words(game_.terrain().at(cell), factor), cell.x, cell.y);
+      if (factor == 0) break;
+    }
+    return words;
+  }
+
+  static std::string shape_words(const std::vector<Vec2>& route) {
+    std::int64_t length = 0;
+    for (std::size_t i = 1; i < route.size(); ++i) length += distance(route[i - 1], route[i]);
+    const auto off_line = [&](Vec2 point) {
+      return distance(point, nearest_on_segment(point, route.front(), route.back()));
+    };
+    const Vec2 widest = std::ranges::max(route, {}, off_line);
+    return fmt::format("about {:.0f} cells to {}{}", in_cells(length), place_words(route.back()),
+                       off_line(widest) > kCell ? " by way of " + place_words(widest) : "");
+  }
+
+  std::string route_words(const sim::DiaryEntry& entry) const {
+    std::string words = "gets a route of " + shape_words(entry.route);
+    if (entry.group_size > 1) words += fmt::format(", in a group of {}", entry.group_size);
+    if (!within(entry.route.back(), entry.goal, kCell)) words += ", short of its goal";
+    return words + obstacle_words(entry.at, entry.goal);
+  }
+
+  std::string entry_words(const sim::DiaryEntry& entry) const {
+    const auto other = [&] { return simulation_.units().id(entry.other); };
+    switch (entry.happening) {
+      case Happening::SetOut:
+        return "sets out for " + place_words(entry.goal);
+      case Happening::Stood:
+        return "stands";
+      case Happening::Routed:
+        return route_words(entry);
+      case Happening::Detoured:
+        return "gets a detour round standing units, of " + shape_words(entry.route);
+      case Happening::NoRoute:
+        return "finds no route";
+      case Happening::NoDetour:
+        return "finds no way round the standing units";
+      case Happening::HeldUp:
+        return "is held up by " + blocker_words(other());
+      case Happening::JoinedDetour:
+        return fmt::format("searches again with its group, as unit {} is held up", other());
+      case Happening::DetourEnded:
+        return "ends its detour, and searches for the rest of the way";
+      case Happening::GaveWay:
+        return "gives way to a friend";
+      case Happening::Stalled:
+        return "searches again, as it gets no nearer";
+      case Happening::LostRoute:
+        return "searches again, as it cannot get back to its route";
+      case Happening::RouteBlocked:
+        return "searches again, as its route was built on at " + area_words(entry.cells);
+      case Happening::ShortcutOpened:
+        return "searches again, as there may be a short cut through " + area_words(entry.cells);
+      case Happening::Arrived:
+        return "arrives";
+      case Happening::GaveUp:
+        return "gives up";
+    }
+    return {};
+  }
+
+  const server::Simulation& simulation_;
+  const game::Game& game_;
+  game::UnitId unit_;
+  TickRange range_;
+  bool met_ = false;
+  Vec2 at_;  // before the last step
+  std::size_t entries_told_ = 0;
+  std::string last_words_;
+};
+
+}  // namespace
+
+Result<void> explain_unit(const server::Replay& replay, game::UnitId unit, TickRange range,
+                          sim::Execution execution) {
+  execution.diarist = game::slot_of(unit);
+  Result<server::LogPlayer> log = server::LogPlayer::create(replay, execution);
+  if (!log) return fail(log.error());
+  const server::Simulation& simulation = log->simulation();
+  Narrator narrator(simulation, unit, range);
+  narrator.tell({});
+  while (!narrator.gone() && simulation.tick() < range.to) {
+    const Result<bool> more = log->step();
+    if (!more) return fail(more.error());
+    if (!*more) break;
+    narrator.tell(log->input().orders);
+  }
+  if (narrator.met()) return {};
+  return fail(fmt::format("there is no unit {} up to tick {}", unit, simulation.tick()));
+}
+
+}  // namespace tickmarch::tools
