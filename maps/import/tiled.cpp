@@ -117,7 +117,9 @@ class MapReader {
       return points;
     };
     Role role = object.role();
-    if (role.kind == Role::None && !object.ground() && !object.is_text())
+    // A link's `cost` is its own, and names no ground.
+    const bool is_link = inherited.role == Role::Link && object.is_line();
+    if (role.kind == Role::None && (is_link || !object.ground()) && !object.is_text())
       role.kind = inherited.role;
     if (role.kind == Role::Start) return add_start(object, outline(), role.number);
     if (role.kind == Role::Resource) return add_resource(object, outline());
