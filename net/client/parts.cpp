@@ -73,7 +73,9 @@ void Client::Parts::follow_line() {
       line_.redial(now_);
       break;
     case Line::State::Failed:
-      close(line_.cause());
+      close(line_.cause(), line_.cause() == Cause::WrongPassword && line_.target().password.empty()
+                               ? "the server needs a password"
+                               : "");
       break;
   }
 }

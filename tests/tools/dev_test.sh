@@ -38,7 +38,7 @@ stand_in sudo 'exit 1'
 expect 1 'equivalents:.  libzstd-dev$' install libzstd-dev # sudo refuses
 
 stand_in sudo 'echo -n "sudo "; exec "$@"'
-expect 0 'sudo apt-get.* update.sudo apt-get.*recommends libzstd-dev.cmake.*target tickmarch$' build
+expect 0 'sudo apt-get.* update.sudo apt-get.*recommends libzstd-dev.cmake.*_installable$' build
 
 stand_in id 'echo 0'
 expect 0 'libzstd-dev.apt-get.* update.apt-get.*recommends libzstd-dev.cmake' build

@@ -97,7 +97,8 @@ if(TICKMARCH_SERVER)
   install_pkg_config(server tickmarch "Tickmarch server, for programs that add game modes"
     LIBRARIES ${server_layers} tickmarch_net ${server_libraries} FOLDERS ${server_folders})
   install(FILES server/replay/replay.fbs DESTINATION ${share}/tickmarch/schema COMPONENT server)
-  install(DIRECTORY tools/deploy DESTINATION ${share}/tickmarch COMPONENT server)
+  install(DIRECTORY tools/deploy DESTINATION ${share}/tickmarch COMPONENT server
+          PATTERN Dockerfile* EXCLUDE PATTERN *.service EXCLUDE)
   install(FILES tools/deploy/tickmarch.service DESTINATION lib/systemd/system COMPONENT server)
   install(DIRECTORY docs examples TYPE DOC COMPONENT server)
   install(FILES README.md TYPE DOC COMPONENT server)
@@ -116,6 +117,6 @@ configure_package_config_file(tools/cmake/tickmarch-config.cmake.in ${staged}/ti
   INSTALL_DESTINATION ${package_folder} PATH_VARS CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_LIBDIR
   NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)
 write_basic_package_version_file(${staged}/tickmarch-config-version.cmake
-                                 COMPATIBILITY SameMajorVersion)
+                                 COMPATIBILITY AnyNewerVersion)
 install(FILES ${staged}/tickmarch-config.cmake ${staged}/tickmarch-config-version.cmake
         DESTINATION ${package_folder} COMPONENT sdk)

@@ -44,7 +44,7 @@ Result<void> play_in_person(const server::Scenario& scenario, server::MatchPlan 
   plan.conduct.pause_time = 1h;
   plan.conduct.debug = true;
   const auto status = host_while(scenario, plan, 0, arguments, [&](const std::string& address) {
-    return play_in_browser(address, {.name = "you"}, page_options_from(arguments),
+    return play_in_browser(address, {.name = "player"}, page_options_from(arguments),
                            stop_on_signals());
   });
   if (!status) return fail(status.error());

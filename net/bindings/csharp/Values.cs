@@ -155,6 +155,14 @@ namespace Tickmarch
         /// <summary>Player 1 first.</summary>
         public Player[] Players { get; internal set; }
         public Point[] Starts { get; internal set; }
+
+        /// <summary>The kind of one of the mode's own orders, such as "train".</summary>
+        public OrderKind OrderNamed(string name)
+        {
+            int index = Array.IndexOf(OrderNames, name);
+            if (index < 0) throw new TickmarchException("the mode has no order named " + name);
+            return (OrderKind)(FirstOwnKind + index);
+        }
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -180,6 +180,10 @@ class Match:
     players: list[Player]  # player 1 first
     starts: list[Point]
 
+    def order_named(self, name: str) -> int:
+        """The kind of one of the mode's own orders, such as "train"."""
+        return FIRST_OWN_KIND + self.order_names.index(name)
+
 
 @dataclass(frozen=True)
 class Seat:
