@@ -27,8 +27,8 @@ Mover::Mover(const Setup& setup, const maps::Terrain& terrain, const Navigator& 
 
 void Mover::grow() {
   resize_all(units_.size(), corner_, second_corner_, reach_, rest_, pace_limit_, priority_,
-             borrowed_rank_, traits_, velocity_, veer_ticks_, still_ticks_, fidgets_, awake_,
-             buried_, sleepers_);
+             borrowed_rank_, traits_, velocity_, veer_ticks_, still_ticks_, fidgets_, escape_,
+             awake_, buried_, sleepers_);
   if (any_inertia_) momentum_.resize(units_.size());
 }
 
@@ -62,6 +62,8 @@ void Mover::restore() {
 
 void Mover::head_for(UnitId unit, const Corners& corners) {
   wake(unit);
+  // Neighbours are sought round where its last step would take it, which misleads if it turns back.
+  if (dot(velocity(unit), corners.first - units_.at(unit)) < 0) velocity_[unit] = 0;
   corner_[unit] = corners.first;
   second_corner_[unit] = corners.second;
   reach_[unit] = corners.reach;
@@ -72,7 +74,7 @@ void Mover::head_for(UnitId unit, const Corners& corners) {
 void Mover::halt(UnitId unit) {
   units_.fire(unit, MoveEvent::Halted);
   borrowed_rank_[unit] = 0;
-  veer_ticks_[unit] = fidgets_[unit] = 0;
+  veer_ticks_[unit] = fidgets_[unit] = escape_[unit].ticks_left = 0;
 }
 
 void Mover::set_holding(UnitId unit, bool holding) {

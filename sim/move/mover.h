@@ -9,6 +9,7 @@
 #include "tickmarch/sim/base/bit_set.h"
 #include "tickmarch/sim/base/workers.h"
 #include "tickmarch/sim/move/bins.h"
+#include "tickmarch/sim/move/crush.h"
 #include "tickmarch/sim/move/inertia.h"
 #include "tickmarch/sim/move/kernels/kernels.h"
 #include "tickmarch/sim/move/sleepers.h"
@@ -59,6 +60,8 @@ class Mover {
   void veer(UnitId unit) {
     veer_ticks_[unit] = static_cast<std::uint8_t>(setup_.ticks_per_second * 3 / 4);
   }
+  // The next time that it is wedged against one that it cannot push, it backs out.
+  void allow_escape(UnitId unit) { escape_[unit].allowed = 1; }
   void teleport(UnitId unit, Place place);
 
   void terrain_changed(CellRect cells);
@@ -80,8 +83,9 @@ class Mover {
   int ground_factor(UnitId unit) const;
   // The step that it would take with nobody in the way.
   Coord free_pace(UnitId unit) const;
+  // To a friend with an older order, or to a heavier one.
   bool giving_way(UnitId unit) const {
-    return borrowed_rank_[unit] >> kPriorityShift > priority_[unit];
+    return borrowed_rank_[unit] != 0 && borrowed_rank_[unit] >> kPriorityShift != priority_[unit];
   }
   bool turning(UnitId unit) const { return any_inertia_ && momentum_[unit].turning != 0; }
   bool buried(UnitId unit) const { return buried_.test(unit); }
@@ -90,8 +94,8 @@ class Mover {
   static void fields(auto& self, auto& archive) {
     archive(self.corner_, self.second_corner_, self.reach_, self.rest_, self.pace_limit_,
             self.priority_, self.borrowed_rank_, self.traits_, self.velocity_, self.veer_ticks_,
-            self.still_ticks_, self.fidgets_, self.momentum_, self.awake_, self.buried_,
-            self.exits_);
+            self.still_ticks_, self.fidgets_, self.escape_, self.momentum_, self.awake_,
+            self.buried_, self.exits_);
   }
   // Rebuilds what is derived from the fields, after they were loaded into a new Mover.
   void restore();
@@ -121,7 +125,11 @@ class Mover {
   void form_lanes(Tick tick, std::uint32_t begin, std::uint32_t end);
   bool sees_oncoming(std::uint32_t slot, Coord distance) const;
   void apply_inertia(std::uint32_t begin, std::uint32_t end);
+  // What the walls leave of a step.
+  Vec2 slide(UnitId unit, Vec2 step) const;
   void keep_out_of_walls(const Contacts& contacts, Slots::Field& steps) const;
+  // The first step of a way out for a unit that gets nowhere; or its own step, if it has none.
+  Vec2 start_escape(UnitId unit, std::uint32_t slot, const Slots::Field& steps);
   // How far a standing unit moves for that push.
   Vec2 be_jostled(UnitId unit, Vec2 push, Outcome& outcome);
   void commit(const Slots::Field& steps, std::uint32_t begin, std::uint32_t end, Outcome& outcome);
@@ -141,6 +149,7 @@ class Mover {
   std::vector<std::int32_t> priority_, borrowed_rank_, traits_;
   std::vector<Packed> velocity_;
   std::vector<std::uint8_t> veer_ticks_, still_ticks_, fidgets_;
+  std::vector<Escape> escape_;
   std::vector<Momentum> momentum_;  // empty if no type has inertia
   BitSet awake_, buried_;
   std::vector<Exit> exits_;
@@ -153,6 +162,7 @@ class Mover {
   Bins bins_;
   Slots slots_;
   std::vector<Contacts> contacts_;
+  CrushGuard crush_guard_;
   std::vector<Outcome> outcomes_;
   std::vector<Signal> signals_;
 };

@@ -7,7 +7,6 @@
 namespace tickmarch::sim {
 namespace {
 
-constexpr std::uint32_t kSlotsPerJob = 512;
 constexpr std::uint32_t kUnitsPerCommitJob = 1024;
 constexpr int kSeparationPasses = 4;
 constexpr int kStillTicksBeforeSleep = 4;
@@ -22,9 +21,9 @@ void Mover::step(Tick tick, Workers& workers, std::span<const std::uint16_t> see
   choose_units_in_play();
   bins_.sort(units_, velocity_, in_play_);
   slots_.resize(static_cast<std::uint32_t>(in_play_.size()));
-  contacts_.resize(std::max<std::size_t>(contacts_.size(), slots_.count / kSlotsPerJob + 1));
+  contacts_.resize(std::max<std::size_t>(contacts_.size(), slots_.count / kRunSlots + 1));
   const auto pass = [&](const auto& job) {
-    workers.run_parts(slots_.count, kSlotsPerJob,
+    workers.run_parts(slots_.count, kRunSlots,
                       [&](std::uint32_t part, std::uint32_t begin, std::uint32_t end) {
                         job(contacts_[part], begin, end);
                       });
@@ -49,10 +48,16 @@ void Mover::step(Tick tick, Workers& workers, std::span<const std::uint16_t> see
     });
   }
 
+  Slots::Field& steps = slots_.step[kSeparationPasses % 2];
+  pass([&](Contacts& contacts, std::uint32_t begin, std::uint32_t end) {
+    CrushGuard::find(kernels_, steps, contacts, begin, end);
+  });
+  crush_guard_.stop(kernels_, steps, contacts_);
+
   outcomes_.resize(std::max<std::size_t>(outcomes_.size(), slots_.count / kUnitsPerCommitJob + 1));
   workers.run_parts(slots_.count, kUnitsPerCommitJob,
                     [&](std::uint32_t part, std::uint32_t begin, std::uint32_t end) {
-                      commit(slots_.step[kSeparationPasses % 2], begin, end, outcomes_[part]);
+                      commit(steps, begin, end, outcomes_[part]);
                     });
   signals_.clear();
   for (Outcome& outcome : outcomes_) {
@@ -118,7 +123,11 @@ void Mover::load_slots(Contacts& contacts, std::uint32_t begin, std::uint32_t en
     const Body& body = units_.body(unit);
     const Vec2 at = units_.at(unit);
     const bool walking = units_.walking(unit);
-    const Vec2 to = walking ? corner_[unit] - at : Vec2{};
+    Vec2 to = walking ? corner_[unit] - at : Vec2{};
+    if (Escape& escape = escape_[unit]; escape.ticks_left != 0) {
+      --escape.ticks_left;
+      to = {escape.x, escape.y};
+    }
     const bool veering = veer_ticks_[unit] != 0 && !within({}, to, 5 * body.extent);
     slots_.x[slot] = mid_step(at, velocity_[unit]).x;
     slots_.y[slot] = mid_step(at, velocity_[unit]).y;
@@ -209,20 +218,53 @@ void Mover::apply_inertia(std::uint32_t begin, std::uint32_t end) {
   }
 }
 
+Vec2 Mover::slide(UnitId unit, Vec2 step) const {
+  const Body& body = units_.body(unit);
+  const Place from = units_.place(unit);
+  const Vec2 left = on_floors(body)
+                        ? navigator_.slide(units_.profile(unit), from, from.at + step).at - from.at
+                        : walls_[body.movement_class].slide(from.at, step, body.radius);
+  // Being squeezed out of a wedge must not fling it.
+  return within({}, left, body.longest_step + body.longest_step / 20 + 1) ? left : Vec2{};
+}
+
 void Mover::keep_out_of_walls(const Contacts& contacts, Slots::Field& steps) const {
   for (const std::uint32_t slot : contacts.near_walls) {
-    if (steps[slot] == 0) continue;
-    const UnitId unit = bins_.unit_in(slot);
-    const Body& body = units_.body(unit);
-    const Place from = units_.place(unit);
-    const Vec2 wanted = unpack(steps[slot]);
-    Vec2 step = on_floors(body)
-                    ? navigator_.slide(units_.profile(unit), from, from.at + wanted).at - from.at
-                    : walls_[body.movement_class].slide(from.at, wanted, body.radius);
-    // Being squeezed out of a wedge must not fling it.
-    if (!within({}, step, body.longest_step + body.longest_step / 20 + 1)) step = {};
-    steps[slot] = pack(step);
+    if (steps[slot] != 0) steps[slot] = pack(slide(bins_.unit_in(slot), unpack(steps[slot])));
   }
+}
+
+// Steering slides a unit into the corner between two bodies, or a body and a wall, and leaves it
+// there. It takes the open direction that is nearest to its heading, for about its own radius.
+Vec2 Mover::start_escape(UnitId unit, std::uint32_t slot, const Slots::Field& steps) {
+  Escape& escape = escape_[unit];
+  escape.allowed = 0;
+  const Contacts& contacts = contacts_[slot / kRunSlots];
+  bool wedged = false;
+  contacts.for_each(slot % kRunSlots, [&](std::uint32_t entry) {
+    wedged = wedged || !can_push(unit, bins_.unit_in(contacts.other[entry]));
+  });
+  Vec2 best = unpack(steps[slot]);
+  if (!wedged || units_.body(unit).has_inertia()) return best;
+
+  constexpr Vec2 kTwelfthOfATurn{kDirection * 866 / 1000, kDirection / 2};
+  const Coord pace = slots_.pace[slot];
+  std::array<Vec2, 2> ways;
+  ways.fill(unpack(slots_.heading[slot]));
+  for (int turn = 0; turn < 12 && within({}, best, pace / 2); ++turn) {
+    Vec2& way = ways[turn % 2];
+    const Coord sine = turn % 2 == 0 ? kTwelfthOfATurn.y : -kTwelfthOfATurn.y;
+    way = scaled(way, kTwelfthOfATurn.x, kDirection) + scaled({-way.y, way.x}, sine, kDirection);
+    const Vec2 free = with_length(slide(unit, scaled(way, pace, kDirection)), kDirection);
+    const Vec2 step =
+        slide(unit, scaled(free, room_toward(contacts, steps, slot, free, pace), kDirection));
+    if (length_squared(step) <= length_squared(best)) continue;
+    best = step;
+    const Coord ticks = std::clamp(units_.body(unit).radius / pace, 1, setup_.ticks_per_second / 2);
+    escape = {static_cast<std::int16_t>(free.x), static_cast<std::int16_t>(free.y),
+              static_cast<std::uint8_t>(ticks)};
+  }
+  return best;
 }
 
 Vec2 Mover::be_jostled(UnitId unit, Vec2 push, Outcome& outcome) {
@@ -247,8 +289,13 @@ void Mover::commit(const Slots::Field& steps, std::uint32_t begin, std::uint32_t
     const std::uint32_t slot = bins_.slot_of(i);
     const bool walking = units_.walking(unit);
     borrowed_rank_[unit] = slots_.borrowed_rank[slot];
-    const Vec2 step =
-        walking ? unpack(steps[slot]) : be_jostled(unit, unpack(steps[slot]), outcome);
+    Vec2 step = unpack(steps[slot]);
+    if (!walking) {
+      step = be_jostled(unit, step, outcome);
+    } else if (length_squared(step) * 256 < squared(slots_.pace[slot]) &&
+               escape_[unit].allowed != 0) {
+      step = start_escape(unit, slot, steps);
+    }
     const Vec2 at = units_.at(unit) + step;
     if (slots_.has_floors && step != Vec2{} && !units_.body(unit).flies) {
       units_.height[unit] = navigator_.slide(units_.profile(unit), units_.place(unit), at).height;
@@ -257,6 +304,7 @@ void Mover::commit(const Slots::Field& steps, std::uint32_t begin, std::uint32_t
     units_.y[unit] = at.y;
     velocity_[unit] = pack(step);
     if (!walking) continue;
+
     if (within(at, corner_[unit], reach_[unit])) {
       units_.fire(unit, MoveEvent::ReachedCorner);
       if (units_.walking(unit)) corner_[unit] = second_corner_[unit];

@@ -11,6 +11,8 @@ namespace tickmarch::sim {
 
 // Kernels take slots in blocks of this many, whatever the width of the CPU's vectors.
 inline constexpr std::uint32_t kBlockSlots = 16;
+// Threads take them in runs of this many, each with its own Contacts.
+inline constexpr std::uint32_t kRunSlots = 512;
 
 // A short vector in one word, so that reading a neighbour's takes one load.
 using Packed = std::int32_t;
@@ -84,11 +86,20 @@ struct Contacts {
   std::vector<std::int32_t> other;       // the neighbour's slot
   std::vector<Packed> normal;            // toward the neighbour
   std::vector<Packed> terms;             // x: the gap; y: this unit's share of closing it too far
+  std::vector<Packed> bodies;  // x: the whole gap, whoever may use it; y: the sum of the radii
 
   // Neighbours as they are found: for each slot, where its list starts, and the lists.
   std::vector<std::int32_t> first_found, found;
   std::vector<std::int32_t> room;  // for the block in hand: how far each may step toward the other
-  std::vector<std::uint32_t> near_walls;  // slots
+  std::vector<std::uint32_t> near_walls, crushing;  // slots
+
+  // Calls `visit` with each entry of the run's `index`-th slot that has a neighbour.
+  void for_each(std::uint32_t index, auto visit) const {
+    const std::uint32_t first = first_row[index / kBlockSlots] * kBlockSlots + index % kBlockSlots;
+    for (std::int32_t row = 0; row < first_found[index + 1] - first_found[index]; ++row) {
+      visit(first + row * kBlockSlots);
+    }
+  }
 };
 
 }  // namespace tickmarch::sim

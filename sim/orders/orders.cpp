@@ -177,6 +177,7 @@ void set_out(State& state, UnitId unit) {
   state.tasks.set_arrived(unit, state.units.body(unit).radius, false);
   state.mover.set_priority(unit, state.task_of(unit).priority - (journey.returning ? 1 : 0));
   if (DiaryEntry* entry = state.note(unit, Happening::SetOut)) entry->goal = state.goal_of(unit).at;
+  state.mover.allow_escape(unit);
   state.units.fire(unit, PathEvent::Ordered);
   state.wanting_routes.push_back(unit);
 }

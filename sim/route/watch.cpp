@@ -122,6 +122,7 @@ void made_progress(State& state, UnitId unit, Coord to_go, bool held_up) {
   if (!toward_goal || to_go > journey.best_ever - kCell / 2) return;
   journey.best_ever = to_go;
   journey.despair = 0;
+  state.mover.allow_escape(unit);
   journey.searches = journey.detours = 0;
 }
 

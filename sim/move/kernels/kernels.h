@@ -23,6 +23,9 @@ struct Kernels {
                    std::uint32_t end);
   // Like separate, but only by holding units back.
   decltype(separate) restrain;
+  // A bit for each slot of one block whose step would take it too deep into a neighbour.
+  std::uint32_t (*crushing)(const Slots::Field& steps, const Contacts& contacts,
+                            std::uint32_t block);
   std::uint32_t lanes;
 };
 

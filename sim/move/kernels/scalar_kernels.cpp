@@ -9,7 +9,7 @@ namespace tickmarch::sim {
 
 Kernels scalar_kernels() {
   using namespace HWY_NAMESPACE;
-  return {aim, find_neighbours, steer, separate, restrain, kLanes};
+  return {aim, find_neighbours, steer, separate, restrain, crushing, kLanes};
 }
 
 }  // namespace tickmarch::sim

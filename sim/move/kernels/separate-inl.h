@@ -30,6 +30,9 @@ class ContactRows {
         steps_(steps) {}
 
   HWY_INLINE std::uint32_t count() const { return count_; }
+  HWY_INLINE Ints bodies(std::uint32_t row) const {
+    return load(contacts_.bodies, first_ + row * kBlockSlots);
+  }
   HWY_INLINE Contact operator[](std::uint32_t row) const {
     const std::size_t entry = first_ + row * kBlockSlots;
     const Vectors normal{load(contacts_.normal, entry)};
@@ -79,7 +82,7 @@ void restrain(Slots& slots, const Contacts& contacts, int from, std::uint32_t be
       const Ints room = positive(contact.gap + only(hn::Not(contact.firm), tolerated) +
                                  positive(shift_down<kDirectionShift>(contact.retreat)));
       const Ints back = hn::Min(room - along(step, contact.normal), all(0));
-      step = sum(step, times(contact.normal, only(contact.share > all(0), back)));
+      step = sum(step, times(contact.normal, back));
       any_firm = hn::Or(any_firm, contact.firm);
     }
     // In a wedge, sliding off one neighbour leads into another. Those that stand firm must hold.
@@ -92,6 +95,29 @@ void restrain(Slots& slots, const Contacts& contacts, int from, std::uint32_t be
     }
     store(step.bits, slots.step[1 - from], at);
   }
+}
+
+// Too deep is a quarter of the radii. Those who are already well past that were put on top of each
+// other, and must be free to push their way out.
+std::uint32_t crushing(const Slots::Field& steps, const Contacts& contacts, std::uint32_t block) {
+  std::uint32_t found = 0;
+  for (std::uint32_t at = block; at < block + kBlockSlots; at += kLanes) {
+    const ContactRows rows(contacts, steps, at % kRunSlots);
+    const Vectors step{load(steps, at)};
+    Mask crushes = has(all(0), 1), piled = crushes;
+    for (std::uint32_t row = 0; row < rows.count(); ++row) {
+      const Contact contact = rows[row];
+      const Ints radii = high_half(rows.bodies(row));
+      const Ints room = low_half(rows.bodies(row)) + hn::ShiftRight<2>(radii);
+      const Ints allowed = hn::ShiftLeft<kDirectionShift>(positive(room)) + contact.retreat;
+      crushes = hn::Or(crushes, dot(step, contact.normal) > positive(allowed));
+      piled = hn::Or(piled, room + hn::ShiftRight<4>(radii) < all(0));
+    }
+    std::array<std::uint8_t, 8> bits{};
+    hn::StoreMaskBits(Tag(), but_not(crushes, piled), bits.data());
+    found |= static_cast<std::uint32_t>(bits[0] | bits[1] << 8) << (at - block);
+  }
+  return found;
 }
 
 }  // namespace

@@ -243,6 +243,7 @@ HWY_INLINE void steer_lanes(Slots& slots, Contacts& contacts, std::uint32_t begi
     store(react(self, other, pair, terms, real, longest_step, intent), contacts.room, row * kLanes);
 
     store(only(real, vectors(terms.gap, terms.share).bits), contacts.terms, entry);
+    store(only(real, vectors(pair.gap, pair.radii).bits), contacts.bodies, entry);
   }
 
   const Ints limit = choose(self.walking, pace, longest_step - hn::ShiftRight<2>(longest_step));
@@ -273,7 +274,7 @@ void steer(Slots& slots, Contacts& contacts, std::uint32_t begin, std::uint32_t 
     contacts.room.resize(std::max<std::size_t>(contacts.room.size(), rows * kLanes));
     if (const std::size_t entries = (first_row + rows) * std::size_t{kBlockSlots};
         HWY_UNLIKELY(contacts.other.size() < entries)) {
-      for (auto* field : {&contacts.other, &contacts.normal, &contacts.terms}) {
+      for (auto* field : {&contacts.other, &contacts.normal, &contacts.terms, &contacts.bodies}) {
         field->resize(entries * 3 / 2);
       }
     }

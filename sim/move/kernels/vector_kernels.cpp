@@ -19,7 +19,7 @@ HWY_BEFORE_NAMESPACE();
 namespace tickmarch::sim::HWY_NAMESPACE {
 namespace {
 
-Kernels kernels() { return {aim, find_neighbours, steer, separate, restrain, kLanes}; }
+Kernels kernels() { return {aim, find_neighbours, steer, separate, restrain, crushing, kLanes}; }
 
 }  // namespace
 }  // namespace tickmarch::sim::HWY_NAMESPACE

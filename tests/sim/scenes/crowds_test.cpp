@@ -115,6 +115,45 @@ TEST(Crowds, EnemiesWhoBlockEachOtherInALaneTakeTheWayRound) {
   EXPECT_EQ(scene.event_count(EventKind::Arrived), 2);
 }
 
+TEST(Crowds, ACrushOfEnemyArmiesOverlapsByLittleMoreThanAQuarter) {
+  for (int shift = 0; shift < 3; ++shift) {
+    Scene scene(80, 80);
+    for (const Cell corner : {Cell{0, 0}, Cell{45, 0}, Cell{0, 45}, Cell{45, 45}})
+      scene.fill(corner, {corner.x + 34, corner.y + 34});
+    scene.move(scene.spawn_block({8 + shift, 35}, 20, 10, 1), point(72, 40));
+    scene.move(scene.spawn_block({52, 35}, 20, 10, 2), point(8, 40));
+    scene.move(scene.spawn_block({35, 8}, 10, 20, 3), point(40, 72));
+    scene.move(scene.spawn_block({35, 52}, 10, 20, 4), point(40, 8));
+    scene.step(300);
+    EXPECT_LT(scene.worst_overlap, 0.28) << shift;
+  }
+}
+
+TEST(Crowds, AUnitWedgedBetweenAWallAndEnemiesObeysInTheSameTick) {
+  Scene scene(40, 20);
+  scene.fill({0, 0}, {39, 9});
+  const UnitId unit = scene.spawn(point(20, 10.4));
+  for (const Vec2 at : {point(19.25, 10.62), point(19.85, 11.18)})
+    scene.order(OrderKind::Hold, {scene.spawn(at, 2)}).player = 2;
+  scene.move({unit}, point(5, 10.4));
+  scene.step();
+  EXPECT_GT(scene.cells_walked(unit), 0.05);
+  ASSERT_TRUE(scene.run_until_rest(300));
+  EXPECT_LT(scene.cells_from(unit, point(5, 10.4)), 0.1);
+}
+
+TEST(Crowds, TwoWhoTurnBackAtFullSpeedDoNotRunIntoEachOther) {
+  Scene scene(40, 20);
+  const UnitId west = scene.spawn(point(19.79, 10)), east = scene.spawn(point(20.21, 10), 2);
+  scene.move({west}, point(5, 10));
+  scene.move({east}, point(35, 10));
+  while (scene.overlap_now() > 0) scene.step();
+  scene.move({west}, point(35, 10));
+  scene.move({east}, point(5, 10));
+  scene.step();
+  EXPECT_LT(scene.overlap_now(), 0.28);
+}
+
 TEST(Crowds, UnitsWaitingAtABusyLinkWhereTheyStartMayBeBumped) {
   Scene scene(64, 16);
   scene.fill({30, 0}, {33, 15});
