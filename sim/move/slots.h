@@ -61,7 +61,9 @@ struct Slots {
   Field pace;        // how far it wants to step
   Field longest_step;
 
-  Field heading;              // packed: the direction of its corner, or zero
+  Field heading;  // packed: the direction of its corner, or zero
+  Field outlook;  // four words a slot, for its neighbours to load at once: traits, rank, heading,
+                  // velocity
   std::array<Field, 2> step;  // packed: one pass reads one and writes the other
   Field borrowed_rank;
   Field blocker;  // the nearest slot that stands in its way, or -1
@@ -75,6 +77,7 @@ struct Slots {
       field->resize(slots);
       field->resize(slots + 2 * kBlockSlots, 0);
     }
+    outlook.resize(4 * heading.size());
   }
 };
 
@@ -83,10 +86,12 @@ struct Slots {
 // contact, and each moves only itself.
 struct Contacts {
   std::vector<std::uint32_t> first_row;  // by block, and one more
-  std::vector<std::int32_t> other;       // the neighbour's slot
-  std::vector<Packed> normal;            // toward the neighbour
-  std::vector<Packed> terms;             // x: the gap; y: this unit's share of closing it too far
-  std::vector<Packed> bodies;  // x: the whole gap, whoever may use it; y: the sum of the radii
+  std::vector<std::uint32_t>
+      row_count;                    // by vector of lanes: the rest of its rows are not filled in
+  std::vector<std::int32_t> other;  // the neighbour's slot
+  std::vector<Packed> normal;       // toward the neighbour
+  std::vector<Packed> terms;        // x: the gap; y: this unit's share of closing it too far
+  std::vector<Packed> bodies;       // x: the whole gap, whoever may use it; y: the sum of the radii
 
   // Neighbours as they are found: for each slot, where its list starts, and the lists.
   std::vector<std::int32_t> first_found, found;

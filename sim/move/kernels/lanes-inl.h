@@ -9,6 +9,8 @@
 
 #include <hwy/highway.h>
 
+#include <array>
+
 #include "tickmarch/sim/move/kernels/kernels.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -29,9 +31,42 @@ HWY_INLINE Ints load(const Slots::Field& field, std::size_t index) {
 HWY_INLINE void store(Ints values, Slots::Field& field, std::size_t index) {
   hn::StoreU(values, Tag(), field.data() + index);
 }
-HWY_INLINE Ints gather(const Slots::Field& field, Ints indices) {
-  return hn::GatherIndex(Tag(), field.data(), indices);
+// AVX2's gather instruction is slower than plain loads, on AMD's CPUs and on Intel's patched ones.
+#if HWY_TARGET == HWY_AVX2
+HWY_INLINE Ints gather(const Slots::Field& field, const std::int32_t* indices) {
+  const auto at = [&](int lane) { return _mm256_set1_epi32(field[indices[lane]]); };
+  const __m256i low = _mm256_blend_epi32(_mm256_blend_epi32(at(0), at(1), 0x02),
+                                         _mm256_blend_epi32(at(2), at(3), 0x08), 0x0C);
+  const __m256i high = _mm256_blend_epi32(_mm256_blend_epi32(at(4), at(5), 0x20),
+                                          _mm256_blend_epi32(at(6), at(7), 0x80), 0xC0);
+  return {_mm256_blend_epi32(low, high, 0xF0)};
 }
+// Four words in a row, from kStride times each index.
+template <std::size_t kStride>
+HWY_INLINE std::array<Ints, 4> gather_four(const std::int32_t* words, const std::int32_t* indices) {
+  const auto pair = [&](int lane) {
+    const hn::Half<Tag> half;
+    return hn::Combine(Tag(), hn::LoadU(half, words + kStride * indices[lane + 4]),
+                       hn::LoadU(half, words + kStride * indices[lane]));
+  };
+  const Ints a = pair(0), b = pair(1), c = pair(2), d = pair(3);
+  const Ints ac_low = hn::InterleaveLower(Tag(), a, c), ac_high = hn::InterleaveUpper(Tag(), a, c);
+  const Ints bd_low = hn::InterleaveLower(Tag(), b, d), bd_high = hn::InterleaveUpper(Tag(), b, d);
+  return {hn::InterleaveLower(Tag(), ac_low, bd_low), hn::InterleaveUpper(Tag(), ac_low, bd_low),
+          hn::InterleaveLower(Tag(), ac_high, bd_high),
+          hn::InterleaveUpper(Tag(), ac_high, bd_high)};
+}
+#else
+HWY_INLINE Ints gather(const Slots::Field& field, const std::int32_t* indices) {
+  return hn::GatherIndex(Tag(), field.data(), hn::LoadU(Tag(), indices));
+}
+template <std::size_t kStride>
+HWY_INLINE std::array<Ints, 4> gather_four(const std::int32_t* words, const std::int32_t* indices) {
+  const Ints first = hn::LoadU(Tag(), indices) * all(kStride);
+  const auto word = [&](int index) { return hn::GatherIndex(Tag(), words + index, first); };
+  return {word(0), word(1), word(2), word(3)};
+}
+#endif
 HWY_INLINE Ints counting_from(std::uint32_t first) {
   return hn::Iota(Tag(), static_cast<std::int32_t>(first));
 }

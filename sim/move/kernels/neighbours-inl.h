@@ -108,7 +108,8 @@ void find_all(const Slots& slots, const Bins& bins, Contacts& contacts, std::uin
   std::size_t count = 0, capacity = contacts.found.size();
   for (std::uint32_t slot = begin; slot < end; ++slot) {
     *first_found++ = static_cast<std::int32_t>(count);
-    if (HWY_UNLIKELY(capacity < count + room)) {
+    // Twice: steering reads every list as far as the longest beside it.
+    if (HWY_UNLIKELY(capacity < count + 2 * room)) {
       contacts.found.resize(capacity = 2 * (count + room));
       found = contacts.found.data();
     }

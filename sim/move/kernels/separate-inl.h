@@ -24,7 +24,7 @@ struct Contact {
 class ContactRows {
  public:
   HWY_INLINE ContactRows(const Contacts& contacts, const Slots::Field& steps, std::uint32_t lane)
-      : count_(contacts.first_row[lane / kBlockSlots + 1] - contacts.first_row[lane / kBlockSlots]),
+      : count_(contacts.row_count[lane / kLanes]),
         first_(contacts.first_row[lane / kBlockSlots] * kBlockSlots + lane % kBlockSlots),
         contacts_(contacts),
         steps_(steps) {}
@@ -38,8 +38,7 @@ class ContactRows {
     const Vectors normal{load(contacts_.normal, entry)};
     const Ints terms = load(contacts_.terms, entry);
     return {normal, low_half(terms), hn::And(high_half(terms), all(kStandsFirm - 1)),
-            has(terms, kStandsFirm << 16),
-            dot({gather(steps_, load(contacts_.other, entry))}, normal)};
+            has(terms, kStandsFirm << 16), dot({gather(steps_, &contacts_.other[entry])}, normal)};
   }
 
  private:

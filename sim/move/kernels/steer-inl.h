@@ -20,6 +20,8 @@ void aim(Slots& slots, std::uint32_t begin, std::uint32_t end) {
     const Vectors heading = direction_of(x, y);
     const Vectors nearby = vectors(clamp(x, -32767, 32767), clamp(y, -32767, 32767));
     store(heading.bits, slots.heading, at);
+    hn::StoreInterleaved4(load(slots.traits, at), load(slots.rank, at), heading.bits,
+                          load(slots.velocity, at), Tag(), &slots.outlook[std::size_t{4} * at]);
     store(hn::Min(load(slots.pace, at), along(nearby, heading)), slots.pace, at);
   }
 }
@@ -45,16 +47,18 @@ HWY_INLINE void measure(const Slots& slots, Contacts& contacts, std::uint32_t at
   const Ints self = counting_from(at), place = load(slots.place, at);
   const Ints first = load(contacts.first_found, at - begin),
              last = load(contacts.first_found, at - begin + 1);
-  for (std::uint32_t row = 0; row < rows; ++row) {
-    const Mask real = first + all(row) < last;
-    const Ints other = choose(real, gather(contacts.found, only(real, first + all(row))), self);
-    store(other, contacts.other, first_entry + row * kBlockSlots);
-    store(gather(slots.place, other), contacts.normal, first_entry + row * kBlockSlots);
+  for (std::uint32_t row = 0; row < rows;) {
+    for (const Ints other :
+         gather_four<1>(&contacts.found[row], &contacts.first_found[at - begin])) {
+      store(choose(first + all(row) < last, other, self), contacts.other,
+            first_entry + row * kBlockSlots);
+      ++row;
+    }
   }
   for (std::uint32_t row = 0; row < rows; ++row) {
     const std::size_t entry = first_entry + row * kBlockSlots;
     const Ints other = load(contacts.other, entry);
-    Vectors apart = wrapped_difference({load(contacts.normal, entry)}, {place});
+    Vectors apart = wrapped_difference({gather(slots.place, &contacts.other[entry])}, {place});
     // Two on one spot part in a direction that differs from pair to pair, so a pile spreads out.
     const Mask same_spot = but_not(apart.bits == all(0), self == other);
     if (HWY_UNLIKELY(any(same_spot))) {
@@ -230,13 +234,10 @@ HWY_INLINE void steer_lanes(Slots& slots, Contacts& contacts, std::uint32_t begi
     const std::size_t entry = first_entry + row * kBlockSlots;
     const Ints slot = load(contacts.other, entry);
     const Mask real = hn::Not(slot == self.slot);
-    const Ints other_traits = gather(slots.traits, slot);
-    const Party other{slot,
-                      other_traits,
-                      gather(slots.rank, slot),
-                      {gather(slots.heading, slot)},
-                      {gather(slots.velocity, slot)},
-                      has(other_traits, trait::kWalking)};
+    const auto [its_traits, rank, heading, velocity] =
+        gather_four<4>(slots.outlook.data(), &contacts.other[entry]);
+    const Party other{slot,      its_traits, rank,
+                      {heading}, {velocity}, has(its_traits, trait::kWalking)};
     const Pair pair =
         pair_of(self, other, {load(contacts.normal, entry)}, load(contacts.terms, entry));
     const Terms terms = settle_terms(self, other, pair);
@@ -265,22 +266,27 @@ HWY_INLINE void steer_lanes(Slots& slots, Contacts& contacts, std::uint32_t begi
 
 void steer(Slots& slots, Contacts& contacts, std::uint32_t begin, std::uint32_t end) {
   contacts.first_row.assign(1, 0);
+  contacts.row_count.clear();
   for (std::uint32_t block = begin; block < end; block += kBlockSlots) {
-    const std::int32_t* first = &contacts.first_found[block - begin];
-    std::int32_t rows = 0;
-    for (std::uint32_t i = 0; i < kBlockSlots; ++i) rows = std::max(rows, first[i + 1] - first[i]);
     const std::uint32_t first_row = contacts.first_row.back();
-    contacts.first_row.push_back(first_row + rows);
-    contacts.room.resize(std::max<std::size_t>(contacts.room.size(), rows * kLanes));
-    if (const std::size_t entries = (first_row + rows) * std::size_t{kBlockSlots};
-        HWY_UNLIKELY(contacts.other.size() < entries)) {
-      for (auto* field : {&contacts.other, &contacts.normal, &contacts.terms, &contacts.bodies}) {
-        field->resize(entries * 3 / 2);
-      }
-    }
+    std::uint32_t most_rows = 0;
     for (std::uint32_t at = block; at < block + kBlockSlots; at += kLanes) {
+      const Ints counts =
+          load(contacts.first_found, at - begin + 1) - load(contacts.first_found, at - begin);
+      const auto rows = static_cast<std::uint32_t>(hn::GetLane(hn::MaxOfLanes(Tag(), counts)));
+      contacts.row_count.push_back(rows);
+      most_rows = std::max(most_rows, rows);
+      contacts.room.resize(std::max<std::size_t>(contacts.room.size(), rows * kLanes));
+      // Neighbours are filled in four rows at a time.
+      if (const std::size_t entries = (first_row + rows + 3) * std::size_t{kBlockSlots};
+          HWY_UNLIKELY(contacts.other.size() < entries)) {
+        for (auto* field : {&contacts.other, &contacts.normal, &contacts.terms, &contacts.bodies}) {
+          field->resize(entries * 3 / 2);
+        }
+      }
       steer_lanes(slots, contacts, begin, at, first_row, rows);
     }
+    contacts.first_row.push_back(first_row + most_rows);
   }
 }
 
