@@ -33,8 +33,7 @@ Bins::Bins(const Units& units) : tier_of_type_(units.bodies.size()) {
   }
 }
 
-void Bins::sort(const Units& units, std::span<const Packed> velocities,
-                std::span<const UnitId> ids) {
+void Bins::prepare(const Units& units, std::span<const UnitId> ids) {
   for (Tier& tier : tiers_) tier.unit_count = 0;
   if (tiers_.size() == 1) {
     tiers_[0].unit_count = static_cast<std::uint32_t>(ids.size());
@@ -50,18 +49,14 @@ void Bins::sort(const Units& units, std::span<const Packed> velocities,
     tier.bins_per_row = isqrt(std::int64_t{2} * tier.bin_count) | 1;
     bins += tier.bin_count;
   }
-
-  // A counting sort that fills each bin from its end, leaving the counts as the bins' starts.
   first_slot_.assign(bins + 1, 0);
   slot_.resize(ids.size());
-  unit_in_slot_.resize(ids.size());
-  for (std::size_t i = 0; i < ids.size(); ++i) {
-    const UnitId unit = ids[i];
-    const Tier& tier = tier_of_type(units.type[unit]);
-    const Vec2 at = mid_step(units.at(unit), velocities[unit]);
-    slot_[i] = tier.first_bin + tier.bin(tier.column(at.x), tier.row(at.y));
-    ++first_slot_[slot_[i]];
-  }
+  unit_in_slot_.resize(ids.size() + kBlockSlots);
+}
+
+// A counting sort that fills each bin from its end, leaving the counts as the bins' starts.
+void Bins::sort(std::span<const UnitId> ids) {
+  for (const std::uint32_t bin : slot_) ++first_slot_[bin];
   std::partial_sum(first_slot_.begin(), first_slot_.end(), first_slot_.begin());
   for (std::size_t i = ids.size(); i-- > 0;) {
     slot_[i] = --first_slot_[slot_[i]];

@@ -39,13 +39,21 @@ class Bins {
  public:
   explicit Bins(const Units& units);
 
-  void sort(const Units& units, std::span<const Packed> velocities, std::span<const UnitId> ids);
+  // In this order. put() may run on any thread, once for each of the ids.
+  void prepare(const Units& units, std::span<const UnitId> ids);
+  void put(std::size_t index, std::uint8_t type, Vec2 at) {
+    const Tier& tier = tier_of_type(type);
+    slot_[index] = tier.first_bin + tier.bin(tier.column(at.x), tier.row(at.y));
+  }
+  void sort(std::span<const UnitId> ids);
 
   std::span<const Tier> tiers() const { return tiers_; }
   const Tier& tier_of_type(std::uint8_t type) const { return tiers_[tier_of_type_[type]]; }
   // A bin's slots run from its entry to the next one.
   const std::uint32_t* first_slots() const { return first_slot_.data(); }
   UnitId unit_in(std::uint32_t slot) const { return unit_in_slot_[slot]; }
+  // With a block of valid ids past the last slot.
+  const UnitId* units_in_slots() const { return unit_in_slot_.data(); }
   // Of ids[index] in the last sort.
   std::uint32_t slot_of(std::size_t index) const { return slot_[index]; }
 

@@ -28,7 +28,7 @@ Mover::Mover(const Setup& setup, const maps::Terrain& terrain, const Navigator& 
 void Mover::grow() {
   resize_all(units_.size(), corner_, second_corner_, reach_, rest_, pace_limit_, priority_,
              borrowed_rank_, traits_, velocity_, veer_ticks_, still_ticks_, fidgets_, escape_,
-             awake_, buried_, sleepers_);
+             awake_, buried_, sleepers_, briefings_);
   if (any_inertia_) momentum_.resize(units_.size());
 }
 
@@ -54,7 +54,7 @@ void Mover::remove(UnitId unit) {
 
 void Mover::restore() {
   terrain_changed({{0, 0}, {terrain_.width() - 1, terrain_.height() - 1}});
-  sleepers_.resize(units_.size());
+  resize_all(units_.size(), sleepers_, briefings_);
   for (UnitId unit = 0; unit < units_.size(); ++unit) {
     if (units_.mobile(unit) && !awake_.test(unit)) sleepers_.add(unit, units_.at(unit));
   }

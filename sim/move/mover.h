@@ -58,7 +58,7 @@ class Mover {
   static constexpr Coord kNoLimit = kMaxSpeed;
   // Bears right for a moment.
   void veer(UnitId unit) {
-    veer_ticks_[unit] = static_cast<std::uint8_t>(setup_.ticks_per_second * 3 / 4);
+    veer_ticks_[unit] = static_cast<std::uint8_t>(setup_.ticks_per_second * 3 / 4 - 1);
   }
   // The next time that it is wedged against one that it cannot push, it backs out.
   void allow_escape(UnitId unit) { escape_[unit].allowed = 1; }
@@ -101,6 +101,8 @@ class Mover {
   void restore();
 
  private:
+  static constexpr Tick kLookAheadEvery = 4;
+
   struct Exit {
     UnitId unit;
     Place place;
@@ -112,7 +114,6 @@ class Mover {
     std::vector<UnitId> woken, settled;
   };
 
-  std::int32_t own_rank(UnitId unit, Vec2 to_corner) const;
   bool on_floors(const Body& body) const { return slots_.has_floors && !body.flies; }
   // Whether walls leave it no room to let another by on either side.
   bool hemmed_in(UnitId unit) const;
@@ -121,8 +122,9 @@ class Mover {
   void walk_out_of_obstacles();
 
   void choose_units_in_play();
-  void load_slots(Contacts& contacts, std::uint32_t begin, std::uint32_t end);
-  void form_lanes(Tick tick, std::uint32_t begin, std::uint32_t end);
+  void brief(Tick tick, std::uint32_t begin, std::uint32_t end);
+  void load_heights(std::uint32_t begin, std::uint32_t end);
+  void form_lanes(Tick tick, std::span<const std::uint32_t> looking);
   bool sees_oncoming(std::uint32_t slot, Coord distance) const;
   void apply_inertia(std::uint32_t begin, std::uint32_t end);
   // What the walls leave of a step.
@@ -159,6 +161,7 @@ class Mover {
   std::span<const std::uint16_t> seen_by_;
   BitSet nearby_;
   std::vector<UnitId> in_play_;
+  std::vector<Briefing> briefings_;  // by unit
   Bins bins_;
   Slots slots_;
   std::vector<Contacts> contacts_;

@@ -47,6 +47,19 @@ inline constexpr std::int32_t kChainMask = (1 << kChainBits) - 1;
 // Units further apart in height are on different floors.
 inline constexpr Coord kFloorGap = kCell * 3 / 2;
 
+// What the kernels need of one unit. It is written in order of unit, where the arrays that it comes
+// from are read straight through, and loaded into a slot four words at a time.
+struct Briefing {
+  static constexpr std::int32_t kNearWalls = 1 << 30, kLooksAhead = 1 << 29;
+
+  Vec2 at, to;  // `to` is the offset of its corner
+  std::int32_t traits, borrowed_rank, priority;
+  Coord rest;
+  Packed velocity;
+  Coord pace, extent;
+  std::int32_t longest_step;  // and the flags above
+};
+
 struct Slots {
   using Field = std::vector<std::int32_t>;
 
@@ -55,10 +68,10 @@ struct Slots {
 
   Field x, y;  // of the middle of its step
   Field height, extent, traits, rank;
-  Field place;       // packed: the low bits of where it is, enough between neighbours
-  Field velocity;    // packed: last tick's step
-  Field to_x, to_y;  // the offset of its corner
-  Field pace;        // how far it wants to step
+  Field place;     // packed: the low bits of where it is, enough between neighbours
+  Field velocity;  // packed: last tick's step
+
+  Field pace;  // how far it wants to step
   Field longest_step;
 
   Field heading;  // packed: the direction of its corner, or zero
@@ -71,9 +84,8 @@ struct Slots {
   void resize(std::uint32_t slots) {
     count = slots;
     // Kernels read whole vectors past the end.
-    for (Field* field :
-         {&x, &y, &height, &extent, &traits, &rank, &place, &velocity, &to_x, &to_y, &pace,
-          &longest_step, &heading, &step[0], &step[1], &borrowed_rank, &blocker}) {
+    for (Field* field : {&x, &y, &height, &extent, &traits, &rank, &place, &velocity, &pace,
+                         &longest_step, &heading, &step[0], &step[1], &borrowed_rank, &blocker}) {
       field->resize(slots);
       field->resize(slots + 2 * kBlockSlots, 0);
     }
@@ -96,7 +108,7 @@ struct Contacts {
   // Neighbours as they are found: for each slot, where its list starts, and the lists.
   std::vector<std::int32_t> first_found, found;
   std::vector<std::int32_t> room;  // for the block in hand: how far each may step toward the other
-  std::vector<std::uint32_t> near_walls, crushing;  // slots
+  std::vector<std::uint32_t> near_walls, looking_ahead, crushing;  // slots
 
   // Calls `visit` with each entry of the run's `index`-th slot that has a neighbour.
   void for_each(std::uint32_t index, auto visit) const {

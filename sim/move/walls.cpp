@@ -7,18 +7,16 @@
 namespace tickmarch::sim {
 
 Walls::Walls(const maps::Terrain& terrain, const maps::Costs& costs)
-    : costs_(costs),
-      row_bytes_((terrain.width() + 2 * kBorder) / 8 + 8),
-      bytes_(static_cast<std::size_t>(row_bytes_) * (terrain.height() + 2 * kBorder), 0xFF) {
+    : costs_(costs), solid_(terrain.width(), terrain.height()), rough_(solid_) {
   update(terrain, {{0, 0}, {terrain.width() - 1, terrain.height() - 1}});
 }
 
 void Walls::update(const maps::Terrain& terrain, CellRect cells) {
   for (int y = cells.low.y; y <= cells.high.y; ++y) {
     for (int x = cells.low.x; x <= cells.high.x; ++x) {
-      std::uint8_t& byte = bytes_[(y + kBorder) * row_bytes_ + (x + kBorder) / 8];
-      const int bit = 1 << (x + kBorder) % 8;
-      byte = static_cast<std::uint8_t>(costs_[terrain.at({x, y})] == 0 ? byte | bit : byte & ~bit);
+      const int factor = costs_[terrain.at({x, y})];
+      solid_.set({x, y}, factor == 0);
+      rough_.set({x, y}, factor != 1);
     }
   }
 }
@@ -26,11 +24,11 @@ void Walls::update(const maps::Terrain& terrain, CellRect cells) {
 std::optional<Vec2> Walls::nearest_wall(Vec2 point, Coord closer_than) const {
   const Cell low = cell_of(point - Vec2{closer_than, closer_than});
   const Cell high = cell_of(point + Vec2{closer_than, closer_than});
-  const std::uint64_t columns = first_bits(high.x - low.x + 1);
+
   std::optional<Vec2> nearest;
   std::int64_t least = squared(closer_than);
   for (int y = low.y; y <= high.y; ++y) {
-    for (std::uint64_t bits = bits_from(low.x, y) & columns; bits != 0; bits &= bits - 1) {
+    for (std::uint64_t bits = solid_.span(low.x, high.x, y); bits != 0; bits &= bits - 1) {
       const int x = low.x + std::countr_zero(bits);
       const Vec2 wall{std::clamp(point.x, x * kCell, (x + 1) * kCell),
                       std::clamp(point.y, y * kCell, (y + 1) * kCell)};

@@ -11,8 +11,9 @@ namespace tickmarch::sim {
 // The hot loops of movement, each over the slots from `begin`, a multiple of kBlockSlots, to `end`.
 // They are written once and compiled for each instruction set. All give the same bits.
 struct Kernels {
-  // From the corner's offset, sets the heading, and shortens the pace so as not to overshoot.
-  void (*aim)(Slots& slots, std::uint32_t begin, std::uint32_t end);
+  // Fills the slots from their units' briefings, and lists those that are flagged.
+  void (*fill)(const Briefing* briefings, const Bins& bins, Slots& slots, Contacts& contacts,
+               std::uint32_t begin, std::uint32_t end);
   // Lists the neighbours that each could touch in this tick.
   void (*find_neighbours)(const Slots& slots, const Bins& bins, Contacts& contacts,
                           std::uint32_t begin, std::uint32_t end);

@@ -72,6 +72,11 @@ HWY_INLINE Ints counting_from(std::uint32_t first) {
 }
 
 HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(Tag(), mask); }
+HWY_INLINE std::uint32_t bits_of(Mask mask) {
+  std::array<std::uint8_t, 8> bytes{};
+  hn::StoreMaskBits(Tag(), mask, bytes.data());
+  return static_cast<std::uint32_t>(bytes[0] | (kLanes > 8 ? bytes[1] << 8 : 0));
+}
 HWY_INLINE Mask has(Ints bits, std::int32_t bit) { return hn::TestBit(bits, all(bit)); }
 HWY_INLINE Mask but_not(Mask mask, Mask excluded) { return hn::AndNot(excluded, mask); }
 HWY_INLINE Ints choose(Mask mask, Ints yes, Ints no) { return hn::IfThenElse(mask, yes, no); }

@@ -38,9 +38,7 @@ HWY_INLINE std::int32_t* append_chosen(std::uint32_t first, Mask chosen, std::in
   if constexpr (kLanes > 8) {
     hn::StoreU(hn::Compress(counting_from(first), chosen), Tag(), out);
   } else {
-    std::array<std::uint8_t, 8> set{};
-    hn::StoreMaskBits(Tag(), chosen, set.data());
-    hn::StoreU(hn::LoadU(Tag(), kLanesOfSet[set[0]].data()) + all(first), Tag(), out);
+    hn::StoreU(hn::LoadU(Tag(), kLanesOfSet[bits_of(chosen)].data()) + all(first), Tag(), out);
   }
   return out + hn::CountTrue(Tag(), chosen);
 }

@@ -1,5 +1,6 @@
 #define HWY_COMPILE_ONLY_SCALAR
 
+#include "tickmarch/sim/move/kernels/fill-inl.h"
 #include "tickmarch/sim/move/kernels/kernels.h"
 #include "tickmarch/sim/move/kernels/neighbours-inl.h"
 #include "tickmarch/sim/move/kernels/separate-inl.h"
@@ -9,7 +10,7 @@ namespace tickmarch::sim {
 
 Kernels scalar_kernels() {
   using namespace HWY_NAMESPACE;
-  return {aim, find_neighbours, steer, separate, restrain, crushing, kLanes};
+  return {fill, find_neighbours, steer, separate, restrain, crushing, kLanes};
 }
 
 }  // namespace tickmarch::sim

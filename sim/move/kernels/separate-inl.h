@@ -112,9 +112,7 @@ std::uint32_t crushing(const Slots::Field& steps, const Contacts& contacts, std:
       crushes = hn::Or(crushes, dot(step, contact.normal) > positive(allowed));
       piled = hn::Or(piled, room + hn::ShiftRight<4>(radii) < all(0));
     }
-    std::array<std::uint8_t, 8> bits{};
-    hn::StoreMaskBits(Tag(), but_not(crushes, piled), bits.data());
-    found |= static_cast<std::uint32_t>(bits[0] | bits[1] << 8) << (at - block);
+    found |= bits_of(but_not(crushes, piled)) << (at - block);
   }
   return found;
 }

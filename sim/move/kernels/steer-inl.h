@@ -14,18 +14,6 @@ HWY_BEFORE_NAMESPACE();
 namespace tickmarch::sim::HWY_NAMESPACE {
 namespace {
 
-void aim(Slots& slots, std::uint32_t begin, std::uint32_t end) {
-  for (std::uint32_t at = begin; at < end; at += kLanes) {
-    const Ints x = load(slots.to_x, at), y = load(slots.to_y, at);
-    const Vectors heading = direction_of(x, y);
-    const Vectors nearby = vectors(clamp(x, -32767, 32767), clamp(y, -32767, 32767));
-    store(heading.bits, slots.heading, at);
-    hn::StoreInterleaved4(load(slots.traits, at), load(slots.rank, at), heading.bits,
-                          load(slots.velocity, at), Tag(), &slots.outlook[std::size_t{4} * at]);
-    store(hn::Min(load(slots.pace, at), along(nearby, heading)), slots.pace, at);
-  }
-}
-
 // One side of a pair.
 struct Party {
   Ints slot, traits, rank;

@@ -1,0 +1,78 @@
+// Turns the units' briefings into slots.
+#if defined(TICKMARCH_FILL_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TICKMARCH_FILL_INL_H
+#undef TICKMARCH_FILL_INL_H
+#else
+#define TICKMARCH_FILL_INL_H
+#endif
+
+#include <bit>
+
+#include "tickmarch/sim/move/kernels/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tickmarch::sim::HWY_NAMESPACE {
+namespace {
+
+HWY_INLINE Ints walkers_rank(Ints priority, Ints rest, Ints to_x, Ints to_y) {
+  const Ints shorter = hn::Min(hn::Abs(to_x), hn::Abs(to_y));
+  const Ints to_go =
+      rest + hn::Max(hn::Abs(to_x), hn::Abs(to_y)) + hn::ShiftRight<3>(shorter + shorter + shorter);
+  // In eighths of a cell. It wraps, since only neighbours are compared.
+  const Ints nearness =
+      hn::AndNot(hn::ShiftRight<kCellShift - 3>(to_go), all((1 << kNearnessBits) - 1));
+  return hn::ShiftLeft<kPriorityShift>(priority) + hn::ShiftLeft<kChainBits>(nearness) +
+         all(kChainMask);
+}
+
+// Toward zero, as in mid_step().
+HWY_INLINE Ints halved(Ints values) {
+  return hn::ShiftRight<1>(values - hn::ShiftRight<31>(values));
+}
+
+HWY_INLINE void list_chosen(std::uint32_t first, Mask chosen, std::vector<std::uint32_t>& slots) {
+  for (std::uint32_t bits = bits_of(chosen); bits != 0; bits &= bits - 1) {
+    slots.push_back(first + std::countr_zero(bits));
+  }
+}
+
+void fill(const Briefing* briefings, const Bins& bins, Slots& slots, Contacts& contacts,
+          std::uint32_t begin, std::uint32_t end) {
+  constexpr std::size_t kWords = sizeof(Briefing) / sizeof(std::int32_t);
+  const auto* words = reinterpret_cast<const std::int32_t*>(briefings);
+  contacts.near_walls.clear();
+  contacts.looking_ahead.clear();
+  for (std::uint32_t at = begin; at < end; at += kLanes) {
+    const auto* units = reinterpret_cast<const std::int32_t*>(bins.units_in_slots() + at);
+    const auto [x, y, to_x, to_y] = gather_four<kWords>(words, units);
+    const auto [traits, borrowed_rank, priority, rest] = gather_four<kWords>(words + 4, units);
+    const auto [velocity, pace, extent, flags] = gather_four<kWords>(words + 8, units);
+    const Ints rank =
+        hn::Max(only(has(traits, trait::kWalking), walkers_rank(priority, rest, to_x, to_y)),
+                borrowed_rank);
+    const Vectors heading = direction_of(to_x, to_y);
+    const Vectors nearby = vectors(clamp(to_x, -32767, 32767), clamp(to_y, -32767, 32767));
+    store(x + halved(x_of({velocity})), slots.x, at);
+    store(y + halved(y_of({velocity})), slots.y, at);
+    store(vectors(x, y).bits, slots.place, at);
+    store(extent, slots.extent, at);
+    store(low_half(flags), slots.longest_step, at);
+    store(traits, slots.traits, at);
+    store(rank, slots.rank, at);
+    store(velocity, slots.velocity, at);
+    store(heading.bits, slots.heading, at);
+    store(hn::Min(pace, along(nearby, heading)), slots.pace, at);  // so as not to overshoot
+    hn::StoreInterleaved4(traits, rank, heading.bits, velocity, Tag(),
+                          &slots.outlook[std::size_t{4} * at]);
+
+    const Mask real = counting_from(0) + all(at) < all(end);
+    list_chosen(at, hn::And(real, has(flags, Briefing::kNearWalls)), contacts.near_walls);
+    list_chosen(at, hn::And(real, has(flags, Briefing::kLooksAhead)), contacts.looking_ahead);
+  }
+}
+
+}  // namespace
+}  // namespace tickmarch::sim::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
