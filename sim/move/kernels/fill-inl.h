@@ -6,8 +6,6 @@
 #define TICKMARCH_FILL_INL_H
 #endif
 
-#include <bit>
-
 #include "tickmarch/sim/move/kernels/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -30,18 +28,12 @@ HWY_INLINE Ints halved(Ints values) {
   return hn::ShiftRight<1>(values - hn::ShiftRight<31>(values));
 }
 
-HWY_INLINE void list_chosen(std::uint32_t first, Mask chosen, std::vector<std::uint32_t>& slots) {
-  for (std::uint32_t bits = bits_of(chosen); bits != 0; bits &= bits - 1) {
-    slots.push_back(first + std::countr_zero(bits));
-  }
-}
-
 void fill(const Briefing* briefings, const Bins& bins, Slots& slots, Contacts& contacts,
           std::uint32_t begin, std::uint32_t end) {
   constexpr std::size_t kWords = sizeof(Briefing) / sizeof(std::int32_t);
   const auto* words = reinterpret_cast<const std::int32_t*>(briefings);
-  contacts.near_walls.clear();
-  contacts.looking_ahead.clear();
+  std::array<std::int32_t, kRunSlots + kLanes> near_walls, looking_ahead;
+  std::int32_t *near_walls_end = near_walls.data(), *looking_ahead_end = looking_ahead.data();
   for (std::uint32_t at = begin; at < end; at += kLanes) {
     const auto* units = reinterpret_cast<const std::int32_t*>(bins.units_in_slots() + at);
     const auto [x, y, to_x, to_y] = gather_four<kWords>(words, units);
@@ -66,9 +58,13 @@ void fill(const Briefing* briefings, const Bins& bins, Slots& slots, Contacts& c
                           &slots.outlook[std::size_t{4} * at]);
 
     const Mask real = counting_from(0) + all(at) < all(end);
-    list_chosen(at, hn::And(real, has(flags, Briefing::kNearWalls)), contacts.near_walls);
-    list_chosen(at, hn::And(real, has(flags, Briefing::kLooksAhead)), contacts.looking_ahead);
+    near_walls_end =
+        append_chosen(at, hn::And(real, has(flags, Briefing::kNearWalls)), near_walls_end);
+    looking_ahead_end =
+        append_chosen(at, hn::And(real, has(flags, Briefing::kLooksAhead)), looking_ahead_end);
   }
+  contacts.near_walls.assign(near_walls.data(), near_walls_end);
+  contacts.looking_ahead.assign(looking_ahead.data(), looking_ahead_end);
 }
 
 }  // namespace

@@ -93,6 +93,28 @@ HWY_INLINE Ints shift_down(Ints values) {
 HWY_INLINE Ints low_half(Ints packed) { return hn::ShiftRight<16>(hn::ShiftLeft<16>(packed)); }
 HWY_INLINE Ints high_half(Ints packed) { return hn::ShiftRight<16>(packed); }
 
+// For each set of eight lanes, its members in order.
+constexpr auto kLanesOfSet = [] {
+  std::array<std::array<std::int32_t, 8>, 256> table{};
+  for (int set = 0; set < 256; ++set) {
+    for (int lane = 0, count = 0; lane < 8; ++lane) {
+      if ((set >> lane & 1) != 0) table[set][count++] = lane;
+    }
+  }
+  return table;
+}();
+
+// Appends `first` plus each chosen lane. Below AVX-512, Highway's Compress is a table lookup that
+// g++ 12 makes very slow, by copying the table on every call.
+HWY_INLINE std::int32_t* append_chosen(std::uint32_t first, Mask chosen, std::int32_t* out) {
+  if constexpr (kLanes > 8) {
+    hn::StoreU(hn::Compress(counting_from(first), chosen), Tag(), out);
+  } else {
+    hn::StoreU(hn::LoadU(Tag(), kLanesOfSet[bits_of(chosen)].data()) + all(first), Tag(), out);
+  }
+  return out + hn::CountTrue(Tag(), chosen);
+}
+
 // Short vectors, packed as in Slots. x86 works on both halves at once, and must round alike.
 struct Vectors {
   Ints bits;

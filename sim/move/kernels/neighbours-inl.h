@@ -7,7 +7,6 @@
 #endif
 
 #include <algorithm>
-#include <array>
 
 #include "tickmarch/sim/move/kernels/lanes-inl.h"
 
@@ -21,28 +20,6 @@ struct Candidates {
   const std::uint32_t* first_slots;
 };
 
-// For each set of eight lanes, its members in order.
-constexpr auto kLanesOfSet = [] {
-  std::array<std::array<std::int32_t, 8>, 256> table{};
-  for (int set = 0; set < 256; ++set) {
-    for (int lane = 0, count = 0; lane < 8; ++lane) {
-      if ((set >> lane & 1) != 0) table[set][count++] = lane;
-    }
-  }
-  return table;
-}();
-
-// Appends `first` plus each chosen lane. Below AVX-512, Highway's Compress is a table lookup that
-// g++ 12 makes very slow, by copying the table on every call.
-HWY_INLINE std::int32_t* append_chosen(std::uint32_t first, Mask chosen, std::int32_t* out) {
-  if constexpr (kLanes > 8) {
-    hn::StoreU(hn::Compress(counting_from(first), chosen), Tag(), out);
-  } else {
-    hn::StoreU(hn::LoadU(Tag(), kLanesOfSet[bits_of(chosen)].data()) + all(first), Tag(), out);
-  }
-  return out + hn::CountTrue(Tag(), chosen);
-}
-
 // Appends to `out` those of the slots from `first` to `last` that `slot` reaches.
 template <bool kFloors>
 HWY_INLINE std::int32_t* scan(const Candidates& in, std::uint32_t slot, std::uint32_t first,
@@ -50,8 +27,9 @@ HWY_INLINE std::int32_t* scan(const Candidates& in, std::uint32_t slot, std::uin
   const Ints x = all(in.x[slot]), y = all(in.y[slot]), extent = all(in.extent[slot]);
   std::uint32_t at = first;
   do {
-    const Vectors apart = vectors(hn::Min(hn::Abs(hn::LoadU(Tag(), in.x + at) - x), all(32767)),
-                                  hn::Min(hn::Abs(hn::LoadU(Tag(), in.y + at) - y), all(32767)));
+    const Vectors apart{
+        hn::Min(hn::Abs(hn::LoadU(Tag(), in.x + at) - x), all(32767)) +
+        hn::ShiftLeft<16>(hn::Min(hn::Abs(hn::LoadU(Tag(), in.y + at) - y), all(32767)))};
     const Vectors reach{hn::LoadU(Tag(), in.extent + at) + extent};
     const Ints others = counting_from(0) + all(at);
     Mask near = but_not(hn::And(dot(apart, apart) < dot(reach, reach), others < all(last)),
