@@ -47,7 +47,9 @@ class CornerPicker {
       for (std::uint32_t index = furthest_to_try(fresh); index > journey_.cursor; --index) {
         if (try_gate(index)) return Pick::Walking;
       }
-      if (can_advance && !in_formation() && join_leg(next)) return Pick::Walking;
+      // A shared route starts where one of its units stands, and others may be round its corner.
+      const bool beyond = can_advance || (fresh && !on_point && can_pass(1) && is_past(1));
+      if (beyond && !in_formation() && join_leg(journey_.cursor + 1)) return Pick::Walking;
       if ((fresh || !sure) && try_gate(journey_.cursor)) return Pick::Walking;
     }
     if (!sure) return join_leg(journey_.cursor) || go_back() ? Pick::Walking : Pick::Lost;
@@ -183,6 +185,10 @@ class CornerPicker {
     return index;
   }
 
+  bool is_past(std::uint32_t index) const {
+    return dot(here_.at - point(index).at, point(index + 1).at - point(index).at) > 0;
+  }
+
   // Tries its own lane, one halfway in, and the corner itself.
   bool try_gate(std::uint32_t index) {
     const Place corner = point(index);
@@ -195,8 +201,10 @@ class CornerPicker {
         (journey_.aim == Aim::Point || (journey_.reached && journey_.aim == Aim::Lane));
     if (converging || closing_in) offset = {};
     for (int halves = offset == Vec2{} ? 0 : 2; halves >= 0; --halves) {
-      // Skipping a gate is not worth leaving the lane for.
-      if (halves == 0 && offset != Vec2{} && index > journey_.cursor && !journey_.reached) break;
+      // Skipping a gate is not worth leaving the lane for, unless that gate is behind it.
+      if (halves == 0 && offset != Vec2{} && index > journey_.cursor && !journey_.reached &&
+          !is_past(index - 1))
+        break;
       const Vec2 target = corner.at + scaled(offset, halves, 2);
       // One who is already near the corner does not walk out to the far end of a wide gate.
       if (!within(here_.at, target, distance(here_.at, corner.at) * 3 / 2 + 4 * kCell)) continue;

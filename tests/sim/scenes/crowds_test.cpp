@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "tickmarch/maps/random.h"
 #include "tickmarch/tests/sim/support/scene.h"
 
 namespace tickmarch::sim {
@@ -67,6 +68,20 @@ TEST(Crowds, ClickingAgainOnTheSameSpotChangesLittle) {
   EXPECT_LT(scene.furthest_from(army, point(70, 24)), 12.8);
   scene.move(army, point(70, 24));
   EXPECT_TRUE(scene.run_until_rest(60));
+}
+
+TEST(Crowds, ANewOrderOnEveryTickLeavesNobodyStuckAtACorner) {
+  for (int seed = 0; seed < 40; ++seed) {
+    Scene scene(64, 64);
+    scene.fill({31, 0}, {33, 30});
+    const Group squad = scene.spawn_block({45, 8}, 5, 4);
+    Random random(seed);
+    for (int tick = 0; tick < 340; ++tick) {
+      scene.move(squad, point(17, 9) + Vec2{random.below(2 * kCell), random.below(2 * kCell)});
+      scene.step();
+    }
+    EXPECT_LT(scene.furthest_from(squad, point(18, 10)), 6) << seed;
+  }
 }
 
 TEST(Crowds, AShortMoveShiftsTheWholeCrowd) {
