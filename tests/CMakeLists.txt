@@ -31,3 +31,4 @@ foreach(folder IN LISTS folders)
 endforeach()
 
 add_subdirectory(portable)
+add_subdirectory(release)

@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.25)
+project(studio LANGUAGES C CXX)
+
+find_package(tickmarch 0.1 REQUIRED)
+add_executable(relics relics.cpp)
+target_link_libraries(relics PRIVATE tickmarch::tickmarch)
+add_executable(listener listener.cpp)
+target_link_libraries(listener PRIVATE tickmarch::net)
+add_executable(visitor visitor.c)
+target_link_libraries(visitor PRIVATE tickmarch::client)
