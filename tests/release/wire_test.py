@@ -142,7 +142,8 @@ class Wire(ReleaseCase):
         self.replay_to_client(line, lobby, keys_in(grant))
         client.line_with('"chat"')
         client.line_with('"player": 2, "team": 3')
-        self.as_released("lobby.tape", json_lines(client.out()))
+        # How many lobbies it prints on the way depends on how the datagrams bunch.
+        self.as_released("lobby.tape", {line["event"]: line for line in json_lines(client.out())})
 
     def test_status_reads_the_old_server(self):
         line, page = self.line(), tape("status").first("server", PAGE)
