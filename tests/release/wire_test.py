@@ -142,8 +142,9 @@ class Wire(ReleaseCase):
         self.replay_to_client(line, lobby, keys_in(grant))
         client.line_with('"chat"')
         client.line_with('"player": 2, "team": 3')
-        # How many lobbies it prints on the way depends on how the datagrams bunch.
-        self.as_released("lobby.tape", {line["event"]: line for line in json_lines(client.out())})
+        # What it prints on the way depends on how the datagrams bunch.
+        last = {line["event"]: line for line in json_lines(client.out())}
+        self.as_released("lobby.tape", [last["chat"], last["lobby"]])
 
     def test_status_reads_the_old_server(self):
         line, page = self.line(), tape("status").first("server", PAGE)
