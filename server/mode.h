@@ -2,6 +2,9 @@
 //
 // A mode is part of the simulation, so it must be deterministic: integers only, and no clock, I/O
 // or unordered container. All that it remembers goes into fields or into keep().
+//
+// Later releases only add: calls, hooks that do nothing by default, values of enums, and members at
+// the end of structs. So give each switch a default, and do not unpack a struct with auto [a, b].
 #pragma once
 
 #include <cstdint>
@@ -121,24 +124,29 @@ class Game {
   // Tells the unit's owner, and the replay.
   void notify(EventKind kind, UnitId unit);
   void defeat(PlayerId player);
-  // The match ends after this tick. Only the first call counts.
+  // The match ends after this tick. Only the first call counts, and a "time limit" gives way if
+  // one team is left standing on the same tick.
   void finish(Outcome outcome);
 
-  // Indexed by ModeInfo::unit_fields and player_fields. They start at 0, or at kNoUnit.
+  // Of a living unit or a player, indexed by ModeInfo::unit_fields and player_fields. They start at
+  // 0, or at kNoUnit.
   std::int32_t field(UnitId unit, int index) const;
   void set_field(UnitId unit, int index, std::int32_t value);
   std::int32_t player_field(PlayerId player, int index) const;
   void set_player_field(PlayerId player, int index, std::int32_t value);
 
+  // Only the engine makes one.
   struct Parts;
   explicit Game(Parts& parts) : parts_(parts) {}
+  Game(const Game&) = delete;
+  Game& operator=(const Game&) = delete;
 
  private:
   Parts& parts_;
 };
 
 // Saves, loads or hashes what it is given: integers, enums, structs of those with no padding, and
-// vectors of any of these.
+// vectors of any of these. No pointers, also inside a struct. Only the engine derives from it.
 class Keeper {
  public:
   template <class... Values>
@@ -155,12 +163,13 @@ class Keeper {
   template <class T>
   void keep(T& value) {
     static_assert(std::has_unique_object_representations_v<T>, "it has padding or floats");
+    static_assert(!std::is_pointer_v<T>, "an address differs from run to run");
     bytes(&value, sizeof value);
   }
   template <class T>
   void keep(std::vector<T>& list) {
     list.resize(length(list.size()));
-    if constexpr (std::has_unique_object_representations_v<T>) {
+    if constexpr (std::has_unique_object_representations_v<T> && !std::is_pointer_v<T>) {
       if (!list.empty()) bytes(list.data(), list.size() * sizeof(T));
     } else {
       for (T& element : list) keep(element);
@@ -178,13 +187,15 @@ class Mode {
   // Why the player's order is refused. Its units are the player's and alive, `to` is on the map,
   // and its kind is built in or the mode's own. The target is kNoUnit unless the player's team sees
   // it; for a structure that the team only remembers, `to` is where that stood. The player reads
-  // the reason, so it must name no id and depend on nothing unseen.
+  // the reason, so it must name no id and depend on nothing unseen. It is asked when the
+  // order comes and again on its tick, but in a replay only then, so it must change nothing.
   virtual Result<void> check(const Game& /*game*/, const Order& /*order*/) const { return {}; }
   // An order that has just passed check(). For Surrender, the player has been defeated already.
   virtual void order(Game& game, const Order& order) { (void)game.command(order); }
   virtual void event(Game& /*game*/, const Event& /*event*/) {}
   virtual void tick(Game& /*game*/) {}
-  // Once the match is finished or out of time, which the mode may yet decide.
+  // Once the match is finished or out of time, which the mode may yet decide. Not for one that the
+  // server cuts short.
   virtual void end(Game& /*game*/, Outcome& /*outcome*/) {}
   virtual void keep(Keeper& /*keeper*/) {}
 };

@@ -1,4 +1,4 @@
-// What a rules file defines. See docs/rules.md.
+// What a rules file defines. See docs/rules.md. Later releases only add members, at the end.
 #pragma once
 
 #include <array>

@@ -1,21 +1,10 @@
 // The mode's hooks, and who has won.
 #include <algorithm>
-#include <bit>
 
 #include "tickmarch/server/skirmish/parts.h"
 
 namespace tickmarch::skirmish {
 namespace {
-
-PlayerId last_player(const Game& game) { return static_cast<PlayerId>(game.player_count()); }
-
-std::vector<PlayerId> players_of(const Game& game, game::Teams teams) {
-  std::vector<PlayerId> players;
-  for (PlayerId player = 1; player <= last_player(game); ++player) {
-    if ((teams >> game.team_of(player) & 1) != 0) players.push_back(player);
-  }
-  return players;
-}
 
 void disband(Play& play, PlayerId player) {
   for (const Mind& mind : play.state.minds) {
@@ -23,36 +12,32 @@ void disband(Play& play, PlayerId player) {
   }
 }
 
+// The engine then sees whether one team is left.
 void judge(Play& play) {
   Game& game = play.game;
-  game::Teams all = 0, left = 0;
-  for (PlayerId player = 1; player <= last_player(game); ++player) {
+  for (PlayerId player = 1; player <= game.player_count(); ++player) {
     const Side& side = play.state.sides[player];
     if (game.playing(player) && (side.had_vital != 0 ? side.vital : side.units) == 0)
       game.defeat(player);
     if (!game.playing(player) && side.units > 0) disband(play, player);
-    all |= game::Teams{1} << game.team_of(player);
-    if (game.playing(player)) left |= game::Teams{1} << game.team_of(player);
   }
   const auto limit = static_cast<Tick>(play.rules.time_limit_s * play.ticks_per_second);
-  if (left == 0) {
-    game.finish({"draw"});
-  } else if (std::has_single_bit(left) && left != all) {
-    game.finish({"victory", players_of(game, left)});
-  } else if (limit != 0 && play.now >= limit) {
-    game.finish({"time limit"});
-  }
+  if (limit != 0 && play.now >= limit) game.finish({"time limit"});
 }
 
 // Nobody, if the best teams are level.
 std::vector<PlayerId> best_scorers(const Game& game) {
   std::array<std::int64_t, sim::kMaxPlayers + 1> scores{};
-  for (PlayerId player = 1; player <= last_player(game); ++player) {
+  for (PlayerId player = 1; player <= game.player_count(); ++player) {
     if (game.playing(player)) scores[game.team_of(player)] += game.player_field(player, Score);
   }
   const auto* best = std::ranges::max_element(scores);
   if (std::ranges::count(scores, *best) > 1) return {};
-  return players_of(game, game::Teams{1} << (best - scores.data()));
+  std::vector<PlayerId> players;
+  for (PlayerId player = 1; player <= game.player_count(); ++player) {
+    if (game.team_of(player) == best - scores.data()) players.push_back(player);
+  }
+  return players;
 }
 
 class Skirmish final : public game::Mode {
@@ -87,7 +72,7 @@ class Skirmish final : public game::Mode {
 
   void end(Game& game, game::Outcome& outcome) override {
     const Play play{game, state_, scratch_};
-    for (PlayerId player = 1; player <= last_player(game); ++player) {
+    for (PlayerId player = 1; player <= game.player_count(); ++player) {
       play.add(player, Kills, state_.sides[player].unseen_kills);
       play.add(player, Score, state_.sides[player].unseen_score);
     }
