@@ -11,8 +11,8 @@ void observe(const net::Frame& frame, Observation& seen) {
   seen.fields.clear();
   for (std::uint32_t slot = 0; slot < frame.player.size(); ++slot) {
     if (frame.player[slot] == 0) continue;
-    const net::UnitId generation = frame.generation.empty() ? 0 : frame.generation[slot];
-    seen.units.push_back({slot | generation << net::kSlotBits,
+    const std::uint16_t generation = frame.generation.empty() ? 0 : frame.generation[slot];
+    seen.units.push_back({id_of(slot, generation),
                           frame.player[slot],
                           frame.type[slot],
                           {frame.x[slot], frame.y[slot]},

@@ -37,7 +37,7 @@ net::Frame KnownUnits::frame() const {
 
 game::UnitId KnownUnits::id_for(game::UnitId real) const {
   const std::uint32_t slot = slot_of(real) < slot_for_.size() ? slot_for_[slot_of(real)] : 0;
-  return slot != 0 && behind(slot) == real ? slot | game::UnitId{generation_[slot]} << 20 : kNoUnit;
+  return slot != 0 && behind(slot) == real ? id_of(slot, generation_[slot]) : kNoUnit;
 }
 
 void KnownUnits::take_events(const Simulation& simulation, bool of_the_gone) {

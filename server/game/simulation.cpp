@@ -55,7 +55,7 @@ Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
-void Simulation::step(const sim::TickInput& input) {
+void Simulation::step(const sim::TickInput& input, const TickWatch& watch) {
   Parts& parts = *parts_;
   game::Game& game = parts.game;
   parts.edits.clear();
@@ -70,11 +70,14 @@ void Simulation::step(const sim::TickInput& input) {
     parts.mode->order(game, **vetted);
   }
 
+  begin_part(watch, TickPart::World);
   parts.fog.survey(parts.world);
   parts.world.step({}, parts.fog.seen_by());
   parts.index.units_moved();
+  begin_part(watch, TickPart::Fog);
   parts.fog.after_step(parts.world);
 
+  begin_part(watch, TickPart::Mode);
   // All get their ids first, since the mode may put a new unit in the slot of one that is to come.
   parts.events_for_mode.clear();
   for (const auto [kind, slot] : parts.world.events()) {
@@ -89,7 +92,9 @@ void Simulation::step(const sim::TickInput& input) {
   }
   parts.mode->tick(game);
 
-  if (!parts.outcome && parts.info.lobby) parts.outcome = last_team_standing(game);
+  if (parts.info.lobby && (!parts.outcome || parts.outcome->reason == "time limit")) {
+    if (auto decided = last_team_standing(game)) parts.outcome = std::move(decided);
+  }
   if (!parts.outcome && tick() >= parts.scenario->ticks) game.finish({"time limit"});
   if (parts.outcome) parts.mode->end(game, *parts.outcome);
 }

@@ -4,6 +4,8 @@
 #include <memory>
 #include <optional>
 
+#include "tickmarch/server/game/ids.h"
+#include "tickmarch/server/game/tick_part.h"
 #include "tickmarch/server/mode.h"
 #include "tickmarch/server/scenario/scenario.h"
 #include "tickmarch/sim/world.h"
@@ -15,7 +17,7 @@ struct UnitTable : sim::UnitsView {
   std::span<const std::uint16_t> seen_by;                 // bit n for team n + 1
   std::span<const std::span<const std::int32_t>> fields;  // one for each of the mode's unit_fields
 
-  game::UnitId id(std::uint32_t slot) const { return slot | game::UnitId{generation[slot]} << 20; }
+  game::UnitId id(std::uint32_t slot) const { return id_of(*this, slot); }
 };
 
 class Simulation {
@@ -35,7 +37,7 @@ class Simulation {
   // Why step() would skip it, in words for the player. Ids here are game::UnitId.
   Result<void> check(const sim::Order& order) const;
   // Lets the mode's exceptions through.
-  void step(const sim::TickInput& input);
+  void step(const sim::TickInput& input, const TickWatch& watch = {});
 
   sim::Tick tick() const;
   // Set once the mode has finished the match, or the scenario's ticks are up.

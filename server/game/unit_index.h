@@ -2,17 +2,12 @@
 // answers do not depend on when that was.
 #pragma once
 
-#include "tickmarch/server/mode.h"
-#include "tickmarch/sim/world.h"
+#include "tickmarch/server/game/ids.h"
 
 namespace tickmarch::server {
 
 // From a point to the rim of a unit of that type, or to a structure's wall; 0 inside.
 Coord distance_to_body(Vec2 from, Vec2 middle, const sim::UnitType& type);
-
-constexpr game::UnitId id_of(const sim::UnitsView& units, std::uint32_t slot) {
-  return slot | game::UnitId{units.generation[slot]} << 20;
-}
 
 class UnitIndex {
  public:

@@ -61,6 +61,7 @@ class LiveStage : public Stage {
         file_(std::move(past.file)),
         release_(std::move(past.release)),
         bot_level_(settings.bot_level),
+        watch_(settings.watch),
         earlier_seats_(std::move(past.seats)),
         views_(std::move(past.views)) {
     if (views_.empty()) update_views(views_, simulation());
@@ -86,8 +87,10 @@ class LiveStage : public Stage {
         (void)match_.submit(std::move(order));
       }
     }
-    match_.step();
+    match_.step(watch_);
+    begin_part(watch_, TickPart::Views);
     update_views(views_, simulation());
+    begin_part(watch_, TickPart::Replication);
   }
   std::optional<ReplayEnd> ending() const override {
     if (!simulation().outcome()) return std::nullopt;
@@ -155,6 +158,7 @@ class LiveStage : public Stage {
   std::filesystem::path folder_, file_;
   HeldSink::Release release_;
   BotLevel bot_level_;
+  TickWatch watch_;
   std::vector<ReplaySeat> earlier_seats_;
   TeamViews views_;
   std::map<sim::PlayerId, LocalBot> bots_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tickmarch/server/bots/bot.h"
+#include "tickmarch/server/game/tick_part.h"
 #include "tickmarch/server/hosting/plan.h"
 #include "tickmarch/server/replay/prune.h"
 
@@ -12,6 +13,7 @@ struct LiveSettings {
   std::filesystem::path replay_folder;  // empty records nothing
   ReplayLimits keep;                    // the folder is pruned as each match is prepared
   BotLevel bot_level = BotLevel::Hard;
+  TickWatch watch;
 };
 
 // Creates the folder if need be, and tries writing a file in it.

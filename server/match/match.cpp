@@ -67,7 +67,7 @@ Result<void> Match::submit(sim::Order order) {
   return valid;
 }
 
-const sim::TickInput& Match::step() {
+const sim::TickInput& Match::step(const TickWatch& watch) {
   const sim::TickInput* input = &input_at(scenario().script, simulation_.tick());
   if (!submitted_.empty()) {
     // After the script's orders, so that a player has the last word.
@@ -76,7 +76,8 @@ const sim::TickInput& Match::step() {
     submitted_.clear();
     input = &merged_;
   }
-  simulation_.step(*input);
+  simulation_.step(*input, watch);
+  begin_part(watch, TickPart::Recording);
   if (recorder_) recorder_->record(*input, simulation_);
   return *input;
 }

@@ -63,7 +63,7 @@ Outcome run_trials(const Arguments& arguments) {
   const int matches = arguments.on("quick") ? 1 : static_cast<int>(arguments.integer("matches"));
   std::map<std::string, Tally> by_map;
   Tally all;
-  std::string faults;
+  std::string faults, undecided;
   for (Progress progress("matches", matches); all.matches < matches; progress.show(all.matches)) {
     Result<server::Scenario> planned = plan_trial(arguments, *rules, all.matches);
     if (!planned) return fail(planned.error());
@@ -73,6 +73,10 @@ Outcome run_trials(const Arguments& arguments) {
     if (!trial) return fail(scenario->map_name + ": " + trial.error());
     for (Tally* tally : {&by_map[scenario->map_name], &all})
       tally->add(*scenario, *trial, timer.elapsed_ms());
+    if (trial->outcome.reason != "victory") {
+      undecided += fmt::format("No victory on {} with seed {}: {}\n", scenario->map_name,
+                               scenario->seed, trial->outcome.reason);
+    }
     if (!trial->broken.empty())
       faults +=
           fmt::format("\n  {}, seed {}, {}", scenario->map_name, scenario->seed, trial->broken);
@@ -83,6 +87,7 @@ Outcome run_trials(const Arguments& arguments) {
   for (const auto& [name, tally] : by_map) table.add(tally.row(name));
   table.add(all.row("all"));
   table.print();
+  fmt::print("{}", undecided);
   if (!faults.empty()) return fail("an invariant was broken:" + faults);
   return {};
 }

@@ -23,6 +23,19 @@ std::string with_every(std::string json, const std::string& key, int value) {
   return json;
 }
 
+// With `keys` in place of the barracks' health.
+std::string with_barracks(std::string json, const std::string& keys) {
+  const std::string health = R"("health":900,)";
+  return json.replace(json.find(health), health.size(), keys);
+}
+
+// With `units` for each player to start with, in place of the workers.
+server::SharedRules starting_with(std::string json, const std::string& units) {
+  const std::string start = R"("worker":6)";
+  json.replace(json.find(start), start.size(), units);
+  return server::rules_from_json(json).value();
+}
+
 class Battlefield {
  public:
   Battlefield(server::SharedRules rules, int units, int fronts, int rear = kRear)
@@ -121,8 +134,7 @@ server::Scenario endless_battle_scene(int units, int minutes) {
   std::string json = with_every(server::default_rules()->json, "cost", 0);
   json = with_every(with_every(json, "time", 1), "max_supply", units / 2);
   json = with_every(json, "time_limit", 0);
-  const std::string barracks = R"("health":900,)";
-  json.replace(json.find(barracks), barracks.size(), R"("health":1000000,"houses":1000,)");
+  json = with_barracks(json, R"("health":1000000,"houses":1000,)");
   Battlefield field(server::rules_from_json(json).value(), units, 1, 60);
   const sim::Tick ticks = minutes * 60 * sim::Setup().ticks_per_second;
   for (sim::PlayerId player = 1; player <= 2; ++player) field.reinforce(player, ticks);
@@ -133,14 +145,26 @@ Result<server::Scenario> crowded_skirmish(int players, int units, std::uint64_t 
   const int each = units / players, workers = each / 10;
   std::string json = with_every(server::default_rules()->json, "max_supply", each);
   json = with_every(json, "houses", each);
-  const std::string start = R"("worker":6)";
-  json.replace(json.find(start), start.size(),
-               fmt::format(R"("worker":{},"infantry":{},"ranger":{})", workers, each / 2,
-                           each - each / 2 - workers));
+  const std::string army = fmt::format(R"("worker":{},"infantry":{},"ranger":{})", workers,
+                                       each / 2, each - each / 2 - workers);
   return plan_bot_match({.map_size = 256,
-                         .rules = server::rules_from_json(json).value(),
+                         .rules = starting_with(json, army),
                          .teams = two_teams(players),
                          .seed = seed});
+}
+
+Result<server::Scenario> war_scene(int players, int teams, int units, std::uint64_t seed) {
+  const int each = units / players, few = each / 50, barracks = 1 + each / 400;
+  std::string json = with_every(with_every(server::default_rules()->json, "cost", 0), "time", 1);
+  json = with_barracks(with_every(json, "max_supply", each), R"("health":900,"houses":1000,)");
+  const std::string army = fmt::format(
+      R"("barracks":{0},"worker":{1},"tank":{1},"siege":{1},"aircraft":{1},"infantry":{2},"ranger":{3})",
+      barracks, few, each / 2, each - each / 2 - 4 * few - barracks - 1);
+  BotMatchRecipe recipe{.map_size = std::max(96, isqrt(units * 5) / 32 * 32 + 32),
+                        .rules = starting_with(with_every(json, "supply", 1), army),
+                        .seed = seed};
+  for (int i = 0; i < players; ++i) recipe.teams.push_back(static_cast<sim::TeamId>(1 + i % teams));
+  return plan_bot_match(recipe);
 }
 
 }  // namespace tickmarch::tools

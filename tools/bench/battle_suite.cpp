@@ -1,10 +1,9 @@
 #include <fmt/core.h>
 
-#include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/server/game/simulation.h"
 #include "tickmarch/server/skirmish/skirmish.h"
 #include "tickmarch/tools/bench/battle_scenes.h"
-#include "tickmarch/tools/bench/crowd_scenes.h"
+#include "tickmarch/tools/bench/march_peer.h"
 #include "tickmarch/tools/bench/table.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/commands/shared_settings.h"
@@ -13,26 +12,9 @@
 namespace tickmarch::tools {
 namespace {
 
-struct Cost {
-  double tick_ms = 0, slowest_ms = 0;
+struct Cost : TickCost {
   double alive = 0, fighting = 0;  // units, on the mean tick
-
-  void add(double ms, sim::Tick ticks) {
-    tick_ms += ms / ticks;
-    slowest_ms = std::max(slowest_ms, ms);
-  }
 };
-
-Cost cost_of_march(const CrowdScene& scene) {
-  sim::World world = sim::World::create(scene.setup).value();
-  Cost cost{.alive = static_cast<double>(scene.setup.units.size())};
-  for (sim::Tick tick = 0; tick < scene.ticks; ++tick) {
-    const CpuTimer timer;
-    world.step(scene.input(tick));
-    cost.add(timer.elapsed_ms(), scene.ticks);
-  }
-  return cost;
-}
 
 Cost cost_of_battle(server::Scenario planned, sim::Tick ticks) {
   const auto scenario = std::make_shared<const server::Scenario>(std::move(planned));
@@ -55,16 +37,14 @@ Outcome run_battles(const Arguments& arguments) {
   const bool quick = arguments.on("quick");
   const int units = quick ? 400 : static_cast<int>(arguments.integer("units")) / 400 * 400;
   const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
-  const Result<maps::Map> map =
-      maps::generate_map({.size = quick ? 128 : 1024, .players = 4, .seed = seed});
-  const Result<CrowdScene> scene = map ? march_scene(*map, units, seed) : fail(map.error());
+  const Result<CrowdScene> scene = march_of(units, quick ? 128 : 1024, seed);
   if (!scene) return fail(scene.error());
 
   Table table(
       fmt::format("The first {} ticks of {} units; CPU time on one thread", scene->ticks, units),
       {"scene", "alive", "fighting", "ms a tick", "slowest tick, ms", "times the march",
        "for each unit alive"});
-  const Cost base = cost_of_march(*scene);
+  const Cost base{cost_of_march(*scene), static_cast<double>(units)};
   const auto add = [&](const char* name, const Cost& cost) {
     const double ratio = cost.tick_ms / base.tick_ms;
     table.add({name, figure(cost.alive), figure(cost.fighting), figure(cost.tick_ms),

@@ -3,7 +3,6 @@
 #include <malloc.h>
 #include <unistd.h>
 
-#include <ctime>
 #include <fstream>
 #include <numeric>
 #include <thread>
@@ -13,6 +12,8 @@
 #include "tickmarch/server/hosting/service.h"
 #include "tickmarch/server/scenario/sandbox.h"
 #include "tickmarch/tools/bench/battle_scenes.h"
+#include "tickmarch/tools/bench/clocks.h"
+#include "tickmarch/tools/bench/loopback.h"
 #include "tickmarch/tools/bench/table.h"
 #include "tickmarch/tools/bots/bots.h"
 #include "tickmarch/tools/commands/shared_settings.h"
@@ -24,11 +25,7 @@ using namespace std::chrono_literals;
 
 constexpr int kClientsInMatch = 4;
 
-double seconds_on(clockid_t clock) {
-  timespec now{};
-  clock_gettime(clock, &now);
-  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9;
-}
+double wall_seconds() { return ms_on(CLOCK_MONOTONIC) / 1000; }
 
 double resident_mb() {
   malloc_trim(0);
@@ -40,8 +37,8 @@ double resident_mb() {
 // The clients run on the thread that takes these, so all other threads are the server's.
 struct Reading {
   server::ServerStatus status;
-  double wall_s = seconds_on(CLOCK_MONOTONIC);
-  double cpu_s = seconds_on(CLOCK_PROCESS_CPUTIME_ID) - seconds_on(CLOCK_THREAD_CPUTIME_ID);
+  double wall_s = wall_seconds();
+  double cpu_s = other_threads_ms() / 1000;
 };
 
 struct Load {
@@ -59,10 +56,7 @@ struct Load {
     return static_cast<double>(last.status.totals.*total - first.status.totals.*total);
   }
   double sent_bytes() const {
-    constexpr int kIpAndUdpHeaderBytes = 28;
-    const net::HostCounters &from = first.status.network, &to = last.status.network;
-    return static_cast<double>(to.bytes_sent - from.bytes_sent +
-                               (to.datagrams_sent - from.datagrams_sent) * kIpAndUdpHeaderBytes);
+    return bytes_on_the_wire(last.status.network) - bytes_on_the_wire(first.status.network);
   }
   double matches() const { return static_cast<double>(last.status.totals.matches_started); }
   // Of a match, at the end.
@@ -109,7 +103,7 @@ Result<Load> measure(server::Scenario scenario, int matches, const Arguments& ar
         (std::cmp_greater_equal(totals.matches_started, matches) || totals.joins_refused > 0)) {
       first = read();
     }
-    if (first && seconds_on(CLOCK_MONOTONIC) - first->wall_s >= seconds) last = read();
+    if (first && wall_seconds() - first->wall_s >= seconds) last = read();
     return !last;
   });
   const double memory_mb = resident_mb() - memory_before_mb;
@@ -140,11 +134,11 @@ Result<double> bare_seconds_a_tick(const server::Scenario& scenario, double tick
   if (!simulation) return fail(simulation.error());
   auto seats = server::BotSeats::create(*simulation, kClientsInMatch);
   if (!seats) return fail(seats.error());
-  const double start = seconds_on(CLOCK_THREAD_CPUTIME_ID);
+  const double start_ms = thread_ms();
   while (simulation->tick() < ticks && !simulation->outcome()) {
     simulation->step({seats->play(*simulation)});
   }
-  return (seconds_on(CLOCK_THREAD_CPUTIME_ID) - start) / std::max(1U, simulation->tick());
+  return (thread_ms() - start_ms) / 1000 / std::max(1U, simulation->tick());
 }
 
 Result<void> sizing(const Arguments& arguments) {

@@ -1,8 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tickmarch/net/client.h"
-#include "tickmarch/net/udp_socket.h"
+#include "tickmarch/tools/bench/loopback.h"
 #include "tickmarch/tools/bench/network_scenes.h"
 #include "tickmarch/tools/bench/table.h"
 #include "tickmarch/tools/cli/command.h"
@@ -11,81 +10,36 @@
 namespace tickmarch::tools {
 namespace {
 
-constexpr double kIpAndUdpBytes = 28;
-constexpr int kMaxJoiningTicks = 400;
-
-// The real host and real clients over loopback, with a clock that does not wait.
+// The real host, showing one view to all its clients.
 class Broadcast {
  public:
-  Result<void> open(NetworkScene& scene, int client_count) {
-    auto socket = net::UdpSocket::open("127.0.0.1:0");
-    if (!socket) return fail(socket.error());
-    socket_ = std::move(*socket);
-    host_ = net::Host::create({}, *socket_).value();
-    view_ = host_->open_view(scene.info(), scene.world().terrain().cells()).value();
-    host_->publish(view_, scene.frame());
-    tick_time_ = net::Duration(std::chrono::seconds(1)) / scene.info().ticks_per_second;
-    for (int i = 0; i < client_count; ++i) {
-      auto own = net::UdpSocket::open("127.0.0.1:0");
-      if (!own) return fail(own.error());
-      auto client = net::Client::create({socket_->local_address()}, {}, **own, now_.steady);
-      seats_.push_back({std::move(*own), std::move(client.value())});
-    }
-    for (int i = 0; i < kMaxJoiningTicks; ++i) {
-      serve(nullptr);
-      listen();
-      if (std::ranges::all_of(seats_, [](const Seat& seat) { return seat.client.synced(); })) {
-        return {};
-      }
-    }
-    return fail("the clients could not join over loopback");
+  Broadcast(Loopback& loopback, NetworkScene& scene)
+      : loopback_(loopback),
+        host_(net::Host::create({}, loopback.server_socket()).value()),
+        view_(host_.open_view(scene.info(), scene.world().terrain().cells()).value()),
+        ticks_per_second_(scene.info().ticks_per_second) {
+    host_.publish(view_, scene.frame());
   }
 
   // All of the server's network work for one tick.
   void serve(const net::Frame* frame) {
-    while (const auto datagram = socket_->receive()) {
-      host_->receive(now_, datagram->from, datagram->bytes);
-    }
-    now_.steady += tick_time_;
-    host_->update(now_);
-    for (net::HostEvent event; host_->next_event(event);) {
+    loopback_.tick(host_, ticks_per_second_);
+    for (net::HostEvent event; host_.next_event(event);) {
       const bool plays = event.peer <= NetworkScene::kPlayers;
-      host_->admit(event.peer, {static_cast<net::PlayerId>(plays ? event.peer : 0)});
-      host_->show(event.peer, view_);
+      host_.admit(event.peer, {static_cast<net::PlayerId>(plays ? event.peer : 0)});
+      host_.show(event.peer, view_);
     }
-    if (frame != nullptr) host_->publish(view_, *frame);
-    host_->flush(now_);
+    if (frame != nullptr) host_.publish(view_, *frame);
+    host_.flush(loopback_.now());
   }
 
-  void listen() {
-    for (auto& [socket, client] : seats_) {
-      while (const auto datagram = socket->receive()) {
-        client.receive(now_.steady, datagram->from, datagram->bytes);
-      }
-      client.update(now_.steady);
-      for (net::Event event; client.next_event(event);) continue;
-    }
-  }
-
-  const net::Client& last_client() const { return seats_.back().client; }
-  double bytes_sent() const {
-    const net::HostCounters& counters = host_->counters();
-    return static_cast<double>(counters.bytes_sent) +
-           static_cast<double>(counters.datagrams_sent) * kIpAndUdpBytes;
-  }
+  double bytes_sent() const { return bytes_on_the_wire(host_.counters()); }
 
  private:
-  struct Seat {
-    std::unique_ptr<net::UdpSocket> socket;
-    net::Client client;
-  };
-
-  net::HostTime now_ = net::HostTime::now();
-  net::Duration tick_time_{};
-  std::unique_ptr<net::UdpSocket> socket_;
-  std::optional<net::Host> host_;
-  net::ViewId view_ = 0;
-  std::vector<Seat> seats_;
+  Loopback& loopback_;
+  net::Host host_;
+  net::ViewId view_;
+  int ticks_per_second_;
 };
 
 struct Figures {
@@ -97,8 +51,14 @@ struct Figures {
 Result<Figures> measure(Activity activity, int units, int clients, int ticks) {
   Result<NetworkScene> scene = NetworkScene::create(activity, units);
   if (!scene) return fail(scene.error());
-  Broadcast broadcast;
-  if (auto opened = broadcast.open(*scene, clients); !opened) return fail(opened.error());
+  Result<Loopback> loopback = Loopback::open(clients);
+  if (!loopback) return fail(loopback.error());
+  Broadcast broadcast(*loopback, *scene);
+  for (int tick = 0; !loopback->synced(); ++tick) {
+    if (tick == Loopback::kMaxJoiningTicks) return fail("the clients could not join");
+    broadcast.serve(nullptr);
+    loopback->listen();
+  }
 
   Figures figures;
   const double bytes_before = broadcast.bytes_sent();
@@ -114,8 +74,8 @@ Result<Figures> measure(Activity activity, int units, int clients, int ticks) {
     broadcast.serve(&frame);
     figures.network_ms += network.elapsed_ms() / ticks;
 
-    broadcast.listen();
-    broadcast.last_client().units_at(frame.tick, shown);
+    loopback->listen();
+    loopback->clients().back().units_at(frame.tick, shown);
     if (shown.size() != frame.x.size()) return fail("a client lost units");
     for (const net::Unit& unit : shown) {
       errors.push_back(std::hypot(unit.x - static_cast<float>(frame.x[unit.id]) / kCell,

@@ -1,12 +1,11 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <ctime>
-
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/match/match.h"
 #include "tickmarch/server/skirmish/skirmish.h"
 #include "tickmarch/tools/bench/battle_scenes.h"
+#include "tickmarch/tools/bench/clocks.h"
 #include "tickmarch/tools/bench/table.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/commands/shared_settings.h"
@@ -15,12 +14,6 @@ namespace tickmarch::tools {
 namespace {
 
 constexpr int kSeeks = 200;
-
-double cpu_ms(clockid_t clock = CLOCK_THREAD_CPUTIME_ID) {
-  timespec now{};
-  clock_gettime(clock, &now);
-  return static_cast<double>(now.tv_sec) * 1e3 + static_cast<double>(now.tv_nsec) / 1e6;
-}
 
 // Recruits gather by their barracks. Every ten seconds, each crowd is
 // sent against the nearest crowd of the enemy.
@@ -73,7 +66,7 @@ Result<Costs> record(server::Scenario scene, const std::filesystem::path& file) 
   Result<server::Match> recorded = server::Match::create(scenario, {});
   auto sink = server::create_file(file);
   if (!plain || !sink) return fail(plain ? sink.error() : plain.error());
-  Costs costs{.background_ms = cpu_ms() - cpu_ms(CLOCK_PROCESS_CPUTIME_ID)};
+  Costs costs{.background_ms = -other_threads_ms()};
   recorded->record_to(std::move(*sink));
   Progress progress("recording", scenario->ticks);
   while (!plain->over()) {
@@ -85,9 +78,9 @@ Result<Costs> record(server::Scenario scene, const std::filesystem::path& file) 
     }
     // Whichever goes second finds the branches learnt, so they take turns.
     for (const bool records : {plain->world().tick() % 2 == 0, plain->world().tick() % 2 != 0}) {
-      const double start = cpu_ms();
+      const double start = thread_ms();
       (records ? recorded : plain)->step();
-      (records ? costs.recorded_ms : costs.plain_ms) += cpu_ms() - start;
+      (records ? costs.recorded_ms : costs.plain_ms) += thread_ms() - start;
     }
     const server::Simulation& simulation = plain->simulation();
     costs.unit_ticks += static_cast<double>(simulation.game().units().size());
@@ -96,7 +89,7 @@ Result<Costs> record(server::Scenario scene, const std::filesystem::path& file) 
     progress.show(plain->world().tick());
   }
   if (auto written = recorded->finish("time limit")->wait(); !written) return fail(written.error());
-  costs.background_ms += cpu_ms(CLOCK_PROCESS_CPUTIME_ID) - cpu_ms();
+  costs.background_ms += other_threads_ms();
   return costs;
 }
 
@@ -104,11 +97,11 @@ Result<double> slowest_seek_ms(const server::Replay& replay) {
   Random random(2);
   double slowest = 0;
   for (int i = 0; i < kSeeks; ++i) {
-    const double start = cpu_ms();
+    const double start = thread_ms();
     if (!server::TrackPlayer(replay).seek(random.below(static_cast<int>(replay.last_tick())))) {
       return fail("a seek failed");
     }
-    slowest = std::max(slowest, cpu_ms() - start);
+    slowest = std::max(slowest, thread_ms() - start);
   }
   return slowest;
 }

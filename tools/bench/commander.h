@@ -1,0 +1,27 @@
+// A restless player of a skirmish, behind a client, who keeps a very large army at war.
+#pragma once
+
+#include "tickmarch/maps/random.h"
+#include "tickmarch/net/client.h"
+#include "tickmarch/server/rules.h"
+
+namespace tickmarch::tools {
+
+class Commander {
+ public:
+  Commander(const game::Rules& rules, std::uint64_t seed) : rules_(rules), random_(seed) {}
+
+  // Once a tick. Twice a second it sends a squad into battle, and keeps its barracks busy.
+  void play(net::Client& client);
+
+ private:
+  void send_squad(net::Client& client);
+  net::Point goal_from(const net::Client& client, const net::Unit& leader);
+  void recruit(net::Client& client);
+
+  const game::Rules& rules_;
+  Random random_;
+  std::vector<net::Unit> seen_, fighters_, enemies_, barracks_;
+};
+
+}  // namespace tickmarch::tools

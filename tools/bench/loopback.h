@@ -1,0 +1,48 @@
+// A server's socket and its real clients, over loopback, with a clock that does not wait.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "tickmarch/maps/result.h"
+#include "tickmarch/net/client.h"
+#include "tickmarch/net/host.h"
+#include "tickmarch/net/udp_socket.h"
+
+namespace tickmarch::tools {
+
+inline constexpr int kIpAndUdpBytes = 28;
+
+class Loopback {
+ public:
+  static constexpr int kMaxJoiningTicks = 400;
+
+  static Result<Loopback> open(int client_count);
+
+  net::DatagramSink& server_socket() { return *socket_; }
+  net::HostTime now() const { return now_; }
+  std::span<net::Client> clients() { return clients_; }
+
+  // Gives the server what the clients have sent, lets a tick's time pass, and updates it.
+  void tick(auto& server, int ticks_per_second) {
+    while (const auto datagram = socket_->receive()) {
+      server.receive(now_, datagram->from, datagram->bytes);
+    }
+    now_.steady += net::Duration(std::chrono::seconds(1)) / ticks_per_second;
+    server.update(now_);
+  }
+  // The clients take in what has arrived, and send what is due.
+  void listen();
+  bool synced() const;
+
+ private:
+  net::HostTime now_ = net::HostTime::now();
+  std::unique_ptr<net::UdpSocket> socket_;
+  std::vector<std::unique_ptr<net::UdpSocket>> client_sockets_;
+  std::vector<net::Client> clients_;
+};
+
+// With IP's and UDP's headers.
+double bytes_on_the_wire(const net::HostCounters& counters);
+
+}  // namespace tickmarch::tools

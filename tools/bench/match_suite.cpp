@@ -1,0 +1,225 @@
+// A whole match on the real server, and where its ticks go.
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "tickmarch/server/hosting/live_stage.h"
+#include "tickmarch/server/hosting/server.h"
+#include "tickmarch/server/match/durations.h"
+#include "tickmarch/server/skirmish/skirmish.h"
+#include "tickmarch/tools/bench/battle_scenes.h"
+#include "tickmarch/tools/bench/clocks.h"
+#include "tickmarch/tools/bench/commander.h"
+#include "tickmarch/tools/bench/detour_crowd.h"
+#include "tickmarch/tools/bench/loopback.h"
+#include "tickmarch/tools/bench/march_peer.h"
+#include "tickmarch/tools/bench/table.h"
+#include "tickmarch/tools/cli/progress.h"
+#include "tickmarch/tools/commands/shared_settings.h"
+
+namespace tickmarch::tools {
+namespace {
+
+using server::TickPart;
+
+constexpr int kWarPlayers = 8;
+// By TickPart.
+constexpr std::array kPartNames = {"receiving and applying orders",
+                                   "world: paths and movement",
+                                   "fog",
+                                   "mode: fighting, gathering, training",
+                                   "recording",
+                                   "teams' views",
+                                   "replication, encrypted and sent"};
+
+// Splits each tick's CPU time among its parts.
+class Stopwatch {
+ public:
+  void start_tick() {
+    laps_ms_ = {};
+    part_ = TickPart::Orders;
+    since_ms_ = thread_ms();
+  }
+  void begin(TickPart next) {
+    const double now_ms = thread_ms();
+    laps_ms_[static_cast<std::size_t>(std::exchange(part_, next))] +=
+        now_ms - std::exchange(since_ms_, now_ms);
+  }
+  void end_tick() {
+    begin(TickPart::Orders);
+    double sum_ms = 0;
+    for (std::size_t part = 0; part < laps_ms_.size(); ++part) {
+      parts_[part].add(nanoseconds(laps_ms_[part]));
+      sum_ms += laps_ms_[part];
+    }
+    if (sum_ms > whole_.max_ms()) slowest_ms_ = laps_ms_;
+    whole_.add(nanoseconds(sum_ms));
+  }
+
+  const server::Durations& whole() const { return whole_; }
+
+  void print(std::string title) const {
+    Table table(std::move(title), {"part", "mean", "share", "p99", "max", "in the slowest tick"});
+    const auto add = [&](const char* name, const server::Durations& times, double slowest_ms) {
+      table.add({name, figure(times.mean_ms()),
+                 fmt::format("{:.0f}%", 100 * times.mean_ms() / whole_.mean_ms()),
+                 figure(times.percentile_ms(0.99)), figure(times.max_ms()), figure(slowest_ms)});
+    };
+    for (std::size_t part = 0; part < parts_.size(); ++part) {
+      add(kPartNames[part], parts_[part], slowest_ms_[part]);
+    }
+    add("the whole tick", whole_, whole_.max_ms());
+    table.print();
+  }
+
+ private:
+  static std::chrono::nanoseconds nanoseconds(double ms) {
+    return std::chrono::nanoseconds(static_cast<std::int64_t>(ms * 1e6));
+  }
+
+  TickPart part_ = TickPart::Orders;
+  double since_ms_ = 0;
+  std::array<double, kPartNames.size()> laps_ms_{}, slowest_ms_{};
+  std::vector<server::Durations> parts_{kPartNames.size()};
+  server::Durations whole_;
+};
+
+// On the mean tick.
+struct War {
+  Stopwatch stopwatch;
+  double alive = 0, moving = 0, fighting = 0;  // as their owners are told
+  double orders = 0, sent_bytes = 0, other_threads_ms = 0;
+
+  void count_units(const net::Client& client, double weight) {
+    std::vector<net::Unit> units;
+    client.units_at(client.tick(), units);
+    for (const net::Unit& unit : units) {
+      if (unit.player != client.seat().player) continue;
+      const std::int32_t doing = client.fields(unit.id)[skirmish::Doing];
+      alive += weight;
+      moving += doing == skirmish::Moving ? weight : 0;
+      fighting += doing == skirmish::Attacking ? weight : 0;
+    }
+  }
+};
+
+Result<void> wage(War& war, const server::Scenario& scenario, int seconds,
+                  const std::filesystem::path& folder) {
+  Result<Loopback> loopback = Loopback::open(kWarPlayers);
+  if (!loopback) return fail(loopback.error());
+  const server::LiveSettings live{.replay_folder = folder,
+                                  .watch = [&](TickPart part) { war.stopwatch.begin(part); }};
+  const auto made = server::Server::create(
+      {.plan = {{server::scenario_venue(scenario, live)}, {.players = kWarPlayers}},
+       .prepares_in_background = false},
+      loopback->server_socket());
+  if (!made) return fail(made.error());
+  server::Server& server = **made;
+  const int rate = scenario.setup.ticks_per_second, ticks = seconds * rate;
+  for (int tick = 0; !loopback->synced(); ++tick) {
+    if (tick == Loopback::kMaxJoiningTicks) return fail("the clients could not join");
+    loopback->tick(server, rate);
+    loopback->listen();
+  }
+
+  std::vector<Commander> commanders;
+  commanders.reserve(kWarPlayers);
+  for (int i = 0; i < kWarPlayers; ++i) commanders.emplace_back(*scenario.rules, scenario.seed + i);
+  const server::ServerStatus before = server.status(loopback->now().steady);
+  const double others_before_ms = other_threads_ms();
+  Progress progress("match", ticks);
+  for (int tick = 0; tick < ticks; progress.show(tick++)) {
+    war.stopwatch.start_tick();
+    loopback->tick(server, rate);
+    war.stopwatch.end_tick();
+    loopback->listen();
+    for (int i = 0; i < kWarPlayers; ++i) {
+      commanders[i].play(loopback->clients()[i]);
+      if (tick % rate == rate / 2) war.count_units(loopback->clients()[i], 1.0 / seconds);
+    }
+  }
+  const server::ServerStatus after = server.status(loopback->now().steady);
+  if (after.totals.matches_ended > 0 || !loopback->synced() ||
+      std::cmp_not_equal(after.totals.ticks - before.totals.ticks, ticks)) {
+    return fail("the match did not last");
+  }
+  war.orders =
+      static_cast<double>(after.totals.orders_accepted - before.totals.orders_accepted) / ticks;
+  war.sent_bytes = (bytes_on_the_wire(after.network) - bytes_on_the_wire(before.network)) / ticks;
+  server.stop();
+  Result<void> written = server.wait_for_replays(std::chrono::minutes(1));
+  war.other_threads_ms = (other_threads_ms() - others_before_ms) / ticks;
+  return written;
+}
+
+Result<void> print_peers(const War& war, int units, bool quick, std::uint64_t seed) {
+  Table table("Beside its peers", {"", "units", "ms a tick", "ns a unit", "the match, times that"});
+  const double match_ms = war.stopwatch.whole().mean_ms();
+  const auto add = [&](const char* name, double count, double ms) {
+    table.add({name, figure(count), figure(ms), figure(ms / count * 1e6),
+               figure(match_ms / war.alive / (ms / count))});
+  };
+  add("the match", war.alive, match_ms);
+  const Result<CrowdScene> march = march_of(units, quick ? 128 : 1024, seed);
+  if (!march) return fail(march.error());
+  add("a bare march", units, cost_of_march(*march).tick_ms);
+
+  // DetourCrowd would take minutes over them all, and its cost for each unit hardly changes.
+  const int few = quick ? 200 : 1000;
+  const Result<CrowdScene> small = march_of(few, quick ? 128 : 256, seed);
+  if (!small) return fail(small.error());
+  Result<DetourPaths> mesh =
+      DetourPaths::build(small->setup.map.terrain, maps::land_costs(), sim::UnitType{}.radius);
+  const Result<double> peer_ms = mesh ? detour_crowd_tick_ms(*small, *mesh) : fail(mesh.error());
+  if (!peer_ms) return fail(peer_ms.error());
+  add("DetourCrowd, marching only", few, *peer_ms);
+  table.print();
+  return {};
+}
+
+Outcome run_match(const Arguments& arguments) {
+  const bool quick = arguments.on("quick");
+  const int units = quick ? 800 : static_cast<int>(arguments.integer("units")) / 200 * 200;
+  const int seconds = quick ? 10 : static_cast<int>(arguments.integer("seconds"));
+  const auto teams = static_cast<int>(arguments.integer("teams"));
+  const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
+  const Result<server::Scenario> scenario = war_scene(kWarPlayers, teams, units, seed);
+  if (!scenario) return fail(scenario.error());
+
+  const bool keeps = arguments.has("replay-dir");
+  const std::filesystem::path folder =
+      keeps ? std::filesystem::path(arguments.text("replay-dir"))
+            : std::filesystem::temp_directory_path() / fmt::format("tickmarch-bench-{}", getpid());
+  War war;
+  Result<void> waged = server::check_replay_folder(folder);
+  if (waged) waged = wage(war, *scenario, seconds, folder);
+  if (!keeps) std::filesystem::remove_all(folder);
+  if (!waged) return waged;
+
+  const int rate = scenario->setup.ticks_per_second;
+  Table scene(fmt::format("{} s of a skirmish of {} players in {} teams, with fog and a replay",
+                          seconds, kWarPlayers, teams),
+              {"units alive", "moving", "fighting", "orders a second", "kB/s a client",
+               "other threads, ms a tick"});
+  scene.add({figure(war.alive), figure(war.moving), figure(war.fighting), figure(war.orders * rate),
+             figure(war.sent_bytes * rate / kWarPlayers / 1000), figure(war.other_threads_ms)});
+  scene.print();
+  war.stopwatch.print("The server's thread, CPU ms a tick");
+  return print_peers(war, units, quick, seed);
+}
+
+}  // namespace
+
+Command match_suite() {
+  return {
+      .name = "match",
+      .summary = "A whole match of 8 players on the real server, and where its ticks go",
+      .details = "The clients play over loopback, in this process; their time is left out.",
+      .settings = {integer_setting("units", "Of all players, at the start", "20000", 800, 40'000),
+                   integer_setting("teams", "Into which the players are dealt", "8", 2, 8),
+                   integer_setting("seconds", "Of play, once all have joined", "40", 1, 600),
+                   {"replay-dir", "Keep the replay in this folder", Kind::Path},
+                   seed_setting()},
+      .run = run_match};
+}
+
+}  // namespace tickmarch::tools
