@@ -72,18 +72,27 @@ void View::find_new_identities(const Frame& frame) {
 }
 
 void View::find_new_fields(const Frame& frame) {
+  constexpr std::uint32_t kBlock = 64;
   altered_.clear();
   const std::size_t count = frame.fields.size();
-  for (std::uint32_t slot = 0; count > 0 && slot < slots_.size(); ++slot) {
-    if (!slots_[slot].identity.present()) continue;
-    bool changed = false;
-    for (std::size_t field = 0; field < count; ++field) {
-      const std::int32_t value = frame.fields[field][slot];
-      changed |= std::exchange(fields_[slot * count + field], value) != value;
+  columns_.resize(count);
+  for (std::size_t field = 0; field < count; ++field) {
+    columns_[field].resize(size());
+    const std::int32_t* const now = frame.fields[field].data();
+    std::int32_t* const last = columns_[field].data();
+    for (std::uint32_t first = 0; first < size(); first += kBlock) {
+      const std::uint32_t end = std::min(first + kBlock, size());
+      if (std::equal(now + first, now + end, last + first)) continue;
+      for (std::uint32_t slot = first; slot < end; ++slot) {
+        if (now[slot] == last[slot]) continue;
+        fields_[slot * count + field] = last[slot] = now[slot];
+        Slot& state = slots_[slot];
+        if (state.identity.present() && std::exchange(state.fields_tick, tick_) != tick_)
+          altered_.push_back(slot);
+      }
     }
-    if (changed && std::exchange(slots_[slot].fields_tick, tick_) != tick_)
-      altered_.push_back(slot);
   }
+  std::ranges::sort(altered_);
 }
 
 void View::encode_batches(Contents contents, std::span<const std::uint32_t> slots) {

@@ -60,7 +60,9 @@ class View {
   std::uint64_t frames_ = 0;
   bool has_heights_ = false;
   std::vector<Slot> slots_;
-  std::vector<std::int32_t> fields_;  // slot by slot
+  // The same values twice: slot by slot for records, and as a frame has them for comparing.
+  std::vector<std::int32_t> fields_;
+  std::vector<std::vector<std::int32_t>> columns_;
 
   std::vector<std::uint32_t> replaced_, moved_, altered_;
   std::vector<Batch> batches_;

@@ -1,5 +1,6 @@
 // What a mode can do.
 #include <algorithm>
+#include <utility>
 
 #include "tickmarch/server/game/parts.h"
 #include "tickmarch/sim/queue/uncharted.h"
@@ -55,8 +56,8 @@ Result<UnitId> Game::spawn(PlayerId player, std::uint8_t type, Place place) {
   if (!slot) return fail("the player has as many units as a match can hold");
 
   parts_.world.spawn(*slot, spawn);
-  parts_.refresh_tables();
-  parts_.clear_fields(*slot);
+  if (*slot >= parts_.table.size()) parts_.refresh_tables();
+  parts_.reset_slot(*slot);
   parts_.fog.spawned(parts_.world, *slot);
   parts_.index.spawned(parts_.world, *slot);
   return server::id_of(parts_.table, *slot);
@@ -69,8 +70,7 @@ void Game::remove(UnitId unit) {
   parts_.slots.give_back(owner_of(unit), slot);
   parts_.index.removed(slot);
   parts_.fog.removed(slot);
-  parts_.clear_fields(slot);
-  parts_.living_listed = false;
+  parts_.reset_slot(slot);
   parts_.world.remove(slot);
   if (parts_.type_in(slot).size != 0) {
     keep_edits_blocking(parts_, footprint(parts_.table.type[slot], parts_.table.at(slot)));
@@ -111,7 +111,8 @@ void Game::finish(Outcome outcome) {
 }
 
 void Game::set_field(UnitId unit, int index, std::int32_t value) {
-  parts_.fields[index][slot_of(unit)] = value;
+  std::int32_t& field = parts_.fields.at(index).at(slot_of(unit));
+  if (std::exchange(field, value) != value) parts_.changed.mark(slot_of(unit));
 }
 
 void Game::set_player_field(PlayerId player, int index, std::int32_t value) {

@@ -1,6 +1,7 @@
 #include "tickmarch/server/game/fog.h"
 
 #include <set>
+#include <utility>
 
 namespace tickmarch::server {
 namespace {
@@ -26,18 +27,14 @@ Fog::Fog(const sim::World& world, const game::Elevations* elevations, int player
   }
 }
 
-void Fog::after_step(const sim::World& world) {
+void Fog::after_step(const sim::World& world, ChangedSlots& changed) {
   if (!horizons_) return;
-  if (world.tick() % kLookEveryTicks == 0) return look(world);
-  if (world.setup().map.links.empty()) return;
+  if (world.tick() % kLookEveryTicks == 0) return look(world, changed);
   // Or a unit would be seen for a moment at the far end of a teleporter.
-  const sim::UnitsView units = world.units();
-  for (std::uint32_t slot = 0; slot < units.size(); ++slot) {
-    if (units.player[slot] != 0) seen_by_[slot] = who_sees(world.setup(), units, slot);
-  }
+  if (!world.setup().map.links.empty()) see_units(world, changed);
 }
 
-void Fog::look(const sim::World& world) {
+void Fog::look(const sim::World& world, ChangedSlots& changed) {
   if (!horizons_) return;
   const sim::Setup& setup = world.setup();
   const sim::UnitsView units = world.units();
@@ -49,8 +46,16 @@ void Fog::look(const sim::World& world) {
     teams_[index_of_team_[team] - 1].sight.add(*horizons_, units.at(slot), type.sight,
                                                flies(setup, type));
   }
+  see_units(world, changed);
+}
+
+void Fog::see_units(const sim::World& world, ChangedSlots& changed) {
+  const sim::Setup& setup = world.setup();
+  const sim::UnitsView units = world.units();
   for (std::uint32_t slot = 0; slot < units.size(); ++slot) {
-    if (units.player[slot] != 0) seen_by_[slot] = who_sees(setup, units, slot);
+    if (units.player[slot] == 0) continue;
+    const std::uint16_t seen = who_sees(setup, units, slot);
+    if (std::exchange(seen_by_[slot], seen) != seen) changed.mark(slot);
   }
 }
 
@@ -85,23 +90,38 @@ void Fog::ground_changed(const maps::Terrain& ground, CellRect cells) {
   if (horizons_) horizons_->terrain_changed(ground, cells);
 }
 
+const Sight* Fog::sight_of(sim::TeamId team) const {
+  if (team >= index_of_team_.size() || index_of_team_[team] == 0) return nullptr;
+  return &teams_[index_of_team_[team] - 1].sight;
+}
+
 bool Fog::sees(sim::TeamId team, Cell cell) const {
-  if (!horizons_) return true;
-  return team < index_of_team_.size() && index_of_team_[team] != 0 &&
-         teams_[index_of_team_[team] - 1].sight.sees(cell);
+  const Sight* sight = sight_of(team);
+  return sight != nullptr ? sight->sees(cell) : !horizons_;
+}
+
+bool Fog::sees_any(sim::TeamId team, CellRect cells) const {
+  const Sight* sight = sight_of(team);
+  return sight != nullptr ? sight->sees_any(cells) : !horizons_;
 }
 
 std::uint16_t Fog::who_sees(const sim::Setup& setup, const sim::UnitsView& units,
                             std::uint32_t slot) const {
   const sim::UnitType& type = setup.unit_types[units.type[slot]];
-  const sim::TeamId own = setup.team_of(units.player[slot]);
-  std::uint16_t seen = sim::team_bit(own);
-  for (const Team& team : teams_) {
-    if (team.id == own) continue;
-    if (type.size != 0 ? team.sight.sees_any(sim::footprint_of(type, units.at(slot)))
-                       : team.sight.sees(cell_of(units.at(slot)), flies(setup, type))) {
-      seen |= sim::team_bit(team.id);
+  std::uint16_t seen = sim::team_bit(setup.team_of(units.player[slot]));
+  const auto add_teams = [&](auto sees_it) {
+    for (const Team& team : teams_) {
+      if (sees_it(team.sight)) seen |= sim::team_bit(team.id);
     }
+  };
+  if (type.size != 0) {
+    add_teams([cells = sim::footprint_of(type, units.at(slot))](const Sight& sight) {
+      return sight.sees_any(cells);
+    });
+  } else {
+    add_teams([cell = cell_of(units.at(slot)), flying = flies(setup, type)](const Sight& sight) {
+      return sight.sees(cell, flying);
+    });
   }
   return seen;
 }

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "tickmarch/server/game/changed_slots.h"
 #include "tickmarch/server/game/sight.h"
 #include "tickmarch/sim/world.h"
 
@@ -16,8 +17,8 @@ class Fog {
   // Without elevations there is no fog, and everyone sees everything.
   Fog(const sim::World& world, const game::Elevations* elevations, int player_count);
 
-  void after_step(const sim::World& world);
-  void look(const sim::World& world);
+  void after_step(const sim::World& world, ChangedSlots& changed);
+  void look(const sim::World& world, ChangedSlots& changed);
   // Puts what each team now sees of the edits on its chart.
   void survey(sim::World& world) const;
   // Every team knows where the neutral structures stand at the start.
@@ -28,6 +29,7 @@ class Fog {
 
   std::span<const std::uint16_t> seen_by() const { return seen_by_; }
   bool sees(sim::TeamId team, Cell cell) const;
+  bool sees_any(sim::TeamId team, CellRect cells) const;
 
   static void fields(auto& self, auto& archive) {
     archive(self.seen_by_);
@@ -42,6 +44,8 @@ class Fog {
     Sight sight;
   };
 
+  const Sight* sight_of(sim::TeamId team) const;
+  void see_units(const sim::World& world, ChangedSlots& changed);
   std::uint16_t who_sees(const sim::Setup& setup, const sim::UnitsView& units,
                          std::uint32_t slot) const;
 

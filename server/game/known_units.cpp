@@ -1,6 +1,7 @@
 #include "tickmarch/server/game/known_units.h"
 
 #include <algorithm>
+#include <numeric>
 #include <tuple>
 
 #include "tickmarch/server/game/fog.h"
@@ -15,9 +16,11 @@ KnownUnits::KnownUnits(const Simulation& simulation, sim::TeamId team)
   // Slot 0 stays empty, so that an order which leaves its target at 0 names nobody.
   take_slot();
   // Everyone knows where the mines were at the start, as they know the map.
-  gain_sight(simulation, true);
-  copy(simulation);
-  lose_sight(simulation.game());
+  std::vector<std::uint32_t> all(simulation.units().size());
+  std::iota(all.begin(), all.end(), 0);
+  gain_sight(simulation, all, true);
+  copy(simulation, all);
+  lose_sight(simulation);
 }
 
 void KnownUnits::update(const Simulation& simulation) {
@@ -25,10 +28,10 @@ void KnownUnits::update(const Simulation& simulation) {
   events_.clear();
   // Before and after, so that both the newly gone and the newly come have their ids.
   take_events(simulation, true);
-  lose_sight(simulation.game());
-  gain_sight(simulation, false);
+  lose_sight(simulation);
+  gain_sight(simulation, simulation.units().changed, false);
   take_events(simulation, false);
-  copy(simulation);
+  copy(simulation, simulation.units().changed);
 }
 
 net::Frame KnownUnits::frame() const {
@@ -48,36 +51,34 @@ void KnownUnits::take_events(const Simulation& simulation, bool of_the_gone) {
     const bool removal = event.kind == game::EventKind::Removed;
     if (removal || game.team_of(event.player) == team_)
       events_.push_back({event.kind, id, event.player});
-    if (removal) forget(slot_of(id));
+    if (removal && of_the_gone) forget(slot_of(id));
   }
 }
 
-bool KnownUnits::sees_site(const game::Game& game, std::uint32_t slot) const {
-  const CellRect cells = game.footprint(type_[slot], {x_[slot], y_[slot]});
-  for (int y = cells.low.y; y <= cells.high.y; ++y) {
-    for (int x = cells.low.x; x <= cells.high.x; ++x) {
-      if (game.sees(team_, Cell{x, y})) return true;
-    }
-  }
-  return false;
-}
-
-void KnownUnits::lose_sight(const game::Game& game) {
+void KnownUnits::lose_sight(const Simulation& simulation) {
+  const UnitTable units = simulation.units();
+  const game::Game& game = simulation.game();
+  const std::uint16_t own = sim::team_bit(team_);
   for (std::uint32_t slot = 1; slot < player_.size(); ++slot) {
     if (player_[slot] == 0) continue;
-    in_sight_[slot] = game.sees(team_, real_[slot]) ? 1 : 0;
+    const std::uint32_t real = slot_of(real_[slot]);
+    in_sight_[slot] = (units.seen_by[real] & own) != 0 && units.id(real) == real_[slot] ? 1 : 0;
     if (in_sight_[slot] != 0) continue;
-    const bool structure = game.types()[type_[slot]].size != 0;
-    if (!structure || (tick_ % kLookEveryTicks == 0 && sees_site(game, slot))) forget(slot);
+    const bool remembered =
+        game.types()[type_[slot]].size != 0 &&
+        (tick_ % kLookEveryTicks != 0 ||
+         !simulation.sees_any(team_, game.footprint(type_[slot], {x_[slot], y_[slot]})));
+    if (!remembered) forget(slot);
   }
 }
 
-void KnownUnits::gain_sight(const Simulation& simulation, bool with_neutrals) {
+void KnownUnits::gain_sight(const Simulation& simulation, std::span<const std::uint32_t> changed,
+                            bool with_neutrals) {
   const UnitTable units = simulation.units();
   const game::Game& game = simulation.game();
   slot_for_.resize(units.size());
   newcomers_.clear();
-  for (std::uint32_t real = 0; real < units.size(); ++real) {
+  for (const std::uint32_t real : changed) {
     const bool shown = (units.seen_by[real] & sim::team_bit(team_)) != 0 ||
                        (with_neutrals && units.player[real] == sim::kNeutral);
     if (shown && units.player[real] != 0 && real_[slot_for_[real]] != units.id(real))
@@ -123,23 +124,34 @@ void KnownUnits::forget(std::uint32_t slot) {
   free_.push_back(slot);
 }
 
-void KnownUnits::copy(const Simulation& simulation) {
+void KnownUnits::copy(const Simulation& simulation, std::span<const std::uint32_t> changed) {
   const UnitTable units = simulation.units();
   const sim::Setup& setup = simulation.world().setup();
   const std::vector<game::Field>& kinds = simulation.mode().unit_fields;
+  const auto is_told = [&](std::size_t field, std::uint32_t slot) {
+    return !kinds[field].secret || setup.team_of(player_[slot]) == team_;
+  };
   for (std::uint32_t slot = 1; slot < player_.size(); ++slot) {
     if (in_sight_[slot] == 0) continue;
     const std::uint32_t real = slot_of(real_[slot]);
     x_[slot] = units.x[real];
     y_[slot] = units.y[real];
     height_[slot] = units.height[real];
-    const bool own = setup.team_of(player_[slot]) == team_;
+  }
+  for (const std::uint32_t real : changed) {
+    const std::uint32_t slot = slot_for_[real];
+    if (slot == 0 || behind(slot) != units.id(real)) continue;
     for (std::size_t i = 0; i < kinds.size(); ++i) {
-      const std::int32_t value = units.fields[i][real];
-      const bool told = own || !kinds[i].secret;
-      fields_[i][slot] = kinds[i].is_unit
-                             ? static_cast<std::int32_t>(told ? id_for(value) : kNoUnit)
-                             : (told ? value : 0);
+      fields_[i][slot] = is_told(i, slot) ? units.fields[i][real] : 0;
+    }
+  }
+  // These change also as the units that they name come into sight or leave it.
+  for (std::size_t i = 0; i < kinds.size(); ++i) {
+    for (std::uint32_t slot = 1; kinds[i].is_unit && slot < player_.size(); ++slot) {
+      if (in_sight_[slot] == 0) continue;
+      const game::UnitId named = units.fields[i][slot_of(real_[slot])];
+      fields_[i][slot] =
+          static_cast<std::int32_t>(named != kNoUnit && is_told(i, slot) ? id_for(named) : kNoUnit);
     }
   }
 }

@@ -13,6 +13,7 @@ class KnownUnits {
  public:
   KnownUnits(const Simulation& simulation, sim::TeamId team);
 
+  // After every step.
   void update(const Simulation& simulation);
 
   net::Frame frame() const;
@@ -25,13 +26,13 @@ class KnownUnits {
  private:
   // The id under which the team sees that unit, or kNoUnit.
   game::UnitId id_for(game::UnitId real) const;
-  bool sees_site(const game::Game& game, std::uint32_t slot) const;
   void take_events(const Simulation& simulation, bool of_the_gone);
-  void lose_sight(const game::Game& game);
-  void gain_sight(const Simulation& simulation, bool with_neutrals);
+  void lose_sight(const Simulation& simulation);
+  void gain_sight(const Simulation& simulation, std::span<const std::uint32_t> changed,
+                  bool with_neutrals);
   std::uint32_t take_slot();
   void forget(std::uint32_t slot);
-  void copy(const Simulation& simulation);
+  void copy(const Simulation& simulation, std::span<const std::uint32_t> changed);
 
   sim::TeamId team_;
   sim::Tick tick_ = 0;

@@ -5,6 +5,20 @@
 #include "tickmarch/server/rules/rules_file.h"
 
 namespace tickmarch::game {
+namespace {
+
+std::vector<Game::Parts::Player> players_of(const server::Scenario& scenario,
+                                            const ModeInfo& mode) {
+  std::vector<Game::Parts::Player> players;
+  Random seeds(scenario.seed);
+  for (int left = scenario.setup.player_count(); left > 0; --left) {
+    players.push_back(
+        {Random(seeds.next()), true, std::vector<std::int32_t>(mode.player_fields.size())});
+  }
+  return players;
+}
+
+}  // namespace
 
 Game::Parts::Parts(std::shared_ptr<const server::Scenario> planned, const ModeInfo& mode_info,
                    sim::World made)
@@ -14,17 +28,12 @@ Game::Parts::Parts(std::shared_ptr<const server::Scenario> planned, const ModeIn
       world(std::move(made)),
       setup(world.setup()),
       ground(setup.map.terrain),
-      slots(setup.units.size(), setup.player_count()),
-      fog(world, scenario->fog ? &rules->elevations : nullptr, setup.player_count()),
+      players(players_of(*scenario, info)),
+      slots(setup.units.size(), static_cast<int>(players.size())),
+      fog(world, scenario->fog ? &rules->elevations : nullptr, static_cast<int>(players.size())),
       fields(info.unit_fields.size()) {
-  Random seeds(scenario->seed);
-  players.reserve(setup.player_count());
-  for (int i = setup.player_count(); i > 0; --i) {
-    players.push_back(
-        {Random(seeds.next()), true, std::vector<std::int32_t>(info.player_fields.size())});
-  }
   refresh_tables();
-  for (std::uint32_t slot = 0; slot < table.size(); ++slot) clear_fields(slot);
+  for (std::uint32_t slot = 0; slot < table.size(); ++slot) reset_slot(slot);
 }
 
 Place Game::Parts::onto_map(Place place) const {
@@ -42,10 +51,11 @@ void Game::Parts::refresh_tables() {
     field.resize(table.size());
     field_table.emplace_back(field);
   }
-  living_listed = false;
 }
 
-void Game::Parts::clear_fields(std::uint32_t slot) {
+void Game::Parts::reset_slot(std::uint32_t slot) {
+  living_listed = false;
+  changed.mark(slot);
   for (std::size_t i = 0; i < fields.size(); ++i) {
     fields[i][slot] = info.unit_fields[i].is_unit ? static_cast<std::int32_t>(kNoUnit) : 0;
   }

@@ -29,7 +29,8 @@ struct Game::Parts {
   Place onto_map(Place place) const;
   // After the world has grown or was loaded.
   void refresh_tables();
-  void clear_fields(std::uint32_t slot);
+  // For a slot whose tenant has come or gone.
+  void reset_slot(std::uint32_t slot);
   // The order as the world takes it: by slot, and without structures. Valid until the next call.
   Result<const Order*> for_world(const Order& order);
 
@@ -50,6 +51,7 @@ struct Game::Parts {
   // Not part of the state.
   sim::UnitsView table;
   std::vector<std::span<const std::int32_t>> field_table;
+  server::ChangedSlots changed;
   std::vector<maps::Edit> edits;
   std::vector<Event> events, events_for_mode;
   server::UnitIndex index;

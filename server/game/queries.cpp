@@ -122,7 +122,7 @@ Result<std::vector<Place>> Game::path(PlayerId player, std::uint8_t type, Place 
 }
 
 std::int32_t Game::field(UnitId unit, int index) const {
-  return parts_.fields[index][slot_of(unit)];
+  return parts_.fields.at(index).at(slot_of(unit));
 }
 
 std::int32_t Game::player_field(PlayerId player, int index) const {

@@ -44,7 +44,7 @@ Result<Simulation> Simulation::create(std::shared_ptr<const Scenario> scenario,
   } catch (const std::exception& error) {
     return fail(fmt::format("the {} mode cannot start: {}", parts->info.name, error.what()));
   }
-  parts->fog.look(parts->world);
+  parts->fog.look(parts->world, parts->changed);
   parts->fog.chart_neutrals(parts->world);
   if (parts->scenario->ticks == 0) parts->game.finish({"time limit"});
   return Simulation(std::move(parts));
@@ -60,6 +60,7 @@ void Simulation::step(const sim::TickInput& input, const TickWatch& watch) {
   game::Game& game = parts.game;
   parts.edits.clear();
   parts.events.clear();
+  parts.changed.clear();
   const bool was_over = parts.outcome.has_value();
 
   for (const maps::Edit& edit : input.edits) (void)game.edit(edit);
@@ -75,7 +76,7 @@ void Simulation::step(const sim::TickInput& input, const TickWatch& watch) {
   parts.world.step({}, parts.fog.seen_by());
   parts.index.units_moved();
   begin_part(watch, TickPart::Fog);
-  parts.fog.after_step(parts.world);
+  parts.fog.after_step(parts.world, parts.changed);
 
   begin_part(watch, TickPart::Mode);
   // All get their ids first, since the mode may put a new unit in the slot of one that is to come.
@@ -123,12 +124,16 @@ const game::ModeInfo& Simulation::mode() const { return parts_->info; }
 const game::Game& Simulation::game() const { return parts_->game; }
 const sim::World& Simulation::world() const { return parts_->world; }
 UnitTable Simulation::units() const {
-  return {parts_->table, parts_->fog.seen_by(), parts_->field_table};
+  return {parts_->table, parts_->fog.seen_by(), parts_->field_table, parts_->changed.list()};
 }
 
 std::span<const std::int32_t> Simulation::player_fields(sim::PlayerId player) const {
   if (!parts_->is_player(player)) return {};
   return parts_->players[player - 1].values;
+}
+
+bool Simulation::sees_any(sim::TeamId team, CellRect cells) const {
+  return parts_->fog.sees_any(team, cells);
 }
 
 const maps::Terrain& Simulation::ground() const { return parts_->ground; }

@@ -16,6 +16,8 @@ namespace tickmarch::server {
 struct UnitTable : sim::UnitsView {
   std::span<const std::uint16_t> seen_by;                 // bit n for team n + 1
   std::span<const std::span<const std::int32_t>> fields;  // one for each of the mode's unit_fields
+  // In no order: each slot whose tenant, fields or seen_by changed in the last step.
+  std::span<const std::uint32_t> changed;
 
   game::UnitId id(std::uint32_t slot) const { return id_of(*this, slot); }
 };
@@ -53,6 +55,7 @@ class Simulation {
   // All valid until the next step.
   UnitTable units() const;
   std::span<const std::int32_t> player_fields(sim::PlayerId player) const;
+  bool sees_any(sim::TeamId team, CellRect cells) const;
   // The map with the edits so far. Structures are units, and leave no mark here.
   const maps::Terrain& ground() const;
   // Of the last step, or of start(): the script's and the mode's.

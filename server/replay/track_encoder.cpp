@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <cstring>
 #include <limits>
+#include <numeric>
+#include <utility>
 
 namespace tickmarch::server {
 namespace {
@@ -76,8 +77,12 @@ void Footage::clear() {
 
 Camera::Camera(const UnitTable& units, bool fog)
     : fog_(fog), last_(kFirstField + units.fields.size()) {
+  std::vector<std::uint32_t> all(units.size());
+  std::iota(all.begin(), all.end(), 0);
+  UnitTable whole = units;
+  whole.changed = all;
   Footage unused;
-  film(units, unused);
+  film(whole, unused);
 }
 
 void Camera::film(const UnitTable& units, Footage& footage) {
@@ -99,43 +104,45 @@ void Camera::film(const UnitTable& units, Footage& footage) {
   }
 
   footage.changes.resize(last_.size());
-  packed_.resize(slots);
-  const auto pack = [&](Channel channel, auto value_of) {
-    std::int32_t* const packed = packed_.data();
-    for (std::size_t slot = 0; slot < slots; ++slot) packed[slot] = value_of(slot);
-    compare(channel, packed_, units, footage);
-  };
-  pack(kState, [units](std::size_t slot) {
-    return static_cast<int>(units.move_state[slot]) << 4 | static_cast<int>(units.path_state[slot]);
-  });
-  pack(kTenant, [units](std::size_t slot) {
-    return units.generation[slot] << 16 | units.type[slot] << 8 | units.player[slot];
-  });
-  if (fog_) pack(kSeenBy, [units](std::size_t slot) { return units.seen_by[slot]; });
-  for (std::size_t field = 0; field < units.fields.size(); ++field) {
-    compare(kFirstField + field, units.fields[field].first(slots), units, footage);
+  film_states(units, footage);
+  for (const std::uint32_t slot : units.changed) {
+    take(kTenant, slot, units.generation[slot] << 16 | units.type[slot] << 8 | players[slot],
+         footage);
+    if (players[slot] == 0) continue;
+    if (fog_) take(kSeenBy, slot, units.seen_by[slot], footage);
+    for (std::size_t field = 0; field < units.fields.size(); ++field) {
+      take(kFirstField + field, slot, units.fields[field][slot], footage);
+    }
   }
   ++footage.steps;
 }
 
-void Camera::compare(std::size_t channel, std::span<const std::int32_t> now, const UnitTable& units,
-                     Footage& footage) {
-  std::int32_t* const last = last_[channel].data();
-  if (now.empty() || std::memcmp(now.data(), last, now.size_bytes()) == 0) return;
-  constexpr std::size_t kBlock = 8;
-  for (std::size_t first = 0; first < now.size(); first += kBlock) {
-    const std::size_t end = std::min(first + kBlock, now.size());
+void Camera::film_states(const UnitTable& units, Footage& footage) {
+  constexpr std::uint32_t kBlock = 8;
+  const auto slots = static_cast<std::uint32_t>(units.size());
+  states_.resize(slots);
+  std::int32_t* const now = states_.data();
+  const sim::MoveState* const moves = units.move_state.data();
+  const sim::PathState* const paths = units.path_state.data();
+  for (std::size_t slot = 0; slot < slots; ++slot) {
+    now[slot] = static_cast<int>(moves[slot]) << 4 | static_cast<int>(paths[slot]);
+  }
+  const std::int32_t* const last = last_[kState].data();
+  for (std::uint32_t first = 0; first < slots; first += kBlock) {
+    const std::uint32_t end = std::min(first + kBlock, slots);
     std::int32_t differs = end - first < kBlock ? 1 : 0;
     if (differs == 0) {
       for (std::size_t i = 0; i < kBlock; ++i) differs |= now[first + i] ^ last[first + i];
     }
-    for (std::size_t slot = first; differs != 0 && slot < end; ++slot) {
-      if (now[slot] == last[slot] || (units.player[slot] == 0 && channel != kTenant)) continue;
-      last[slot] = now[slot];
-      footage.changes[channel].push_back(
-          {footage.steps, static_cast<std::uint32_t>(slot), now[slot]});
+    for (std::uint32_t slot = first; differs != 0 && slot < end; ++slot) {
+      if (units.player[slot] != 0) take(kState, slot, now[slot], footage);
     }
   }
+}
+
+void Camera::take(std::size_t channel, std::uint32_t slot, std::int32_t value, Footage& footage) {
+  if (std::exchange(last_[channel][slot], value) == value) return;
+  footage.changes[channel].push_back({footage.steps, slot, value});
 }
 
 TrackEncoder::TrackEncoder(Sample first, std::span<const game::Field> fields)

@@ -27,16 +27,17 @@ class Camera {
  public:
   Camera(const UnitTable& units, bool fog);
 
+  // After every step.
   void film(const UnitTable& units, Footage& footage);
   const Sample& last() const { return last_; }
 
  private:
-  void compare(std::size_t channel, std::span<const std::int32_t> now, const UnitTable& units,
-               Footage& footage);
+  void film_states(const UnitTable& units, Footage& footage);
+  void take(std::size_t channel, std::uint32_t slot, std::int32_t value, Footage& footage);
 
   bool fog_;
   Sample last_;
-  std::vector<std::int32_t> packed_;
+  std::vector<std::int32_t> states_;
 };
 
 class TrackEncoder {

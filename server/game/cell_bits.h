@@ -1,0 +1,82 @@
+// A bit for each cell, read and written a square at a time. Words run down the map, so the rows of
+// a square lie side by side, and a margin all round spares it any clipping.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "tickmarch/sim/setup.h"
+
+namespace tickmarch::server {
+
+inline constexpr int kLongestSight = sim::kMaxSight / kCell;
+
+// The cells round a middle one: 2 * radius + 1 rows from the top, each with bit 0 at the left.
+using Square = std::array<std::uint64_t, 2 * kLongestSight + 1>;
+
+class CellBits {
+ public:
+  CellBits(int width, int height)
+      : down_(height + 2 * kLongestSight),
+        words_(static_cast<std::size_t>((width + 2 * kLongestSight) / 64 + 2) * down_) {}
+
+  void clear() { std::ranges::fill(words_, 0); }
+
+  // Cells must be on the map.
+  bool has(Cell cell) const { return (words_[word_of(cell)] >> bit_of(cell) & 1) != 0; }
+  void set(Cell cell, bool value) {
+    const std::uint64_t bit = std::uint64_t{1} << bit_of(cell);
+    std::uint64_t& word = words_[word_of(cell)];
+    word = value ? word | bit : word & ~bit;
+  }
+
+  bool has_any(CellRect cells) const {
+    for (Cell from = cells.low; from.x <= cells.high.x; from.x += 64 - bit_of(from)) {
+      const int last = std::min(bit_of(from) + cells.high.x - from.x, 63);
+      const std::uint64_t mask = kAll << bit_of(from) & kAll >> (63 - last);
+      for (int y = 0; y <= cells.high.y - from.y; ++y) {
+        if ((words_[word_of(from) + y] & mask) != 0) return true;
+      }
+    }
+    return false;
+  }
+
+  // Returns whether any bit is set.
+  bool read(Cell middle, int radius, Square& square) const {
+    const Cell corner{middle.x - radius, middle.y - radius};
+    const std::uint64_t *left = &words_[word_of(corner)], *right = left + down_;
+    const std::uint64_t mask = kAll >> (63 - 2 * radius);
+    const int shift = bit_of(corner);
+    std::uint64_t any = 0;
+    for (int y = 0; y <= 2 * radius; ++y) {
+      any |= square[y] = (left[y] >> shift | right[y] << 1 << (63 - shift)) & mask;
+    }
+    return any != 0;
+  }
+
+  void paint(Cell middle, int radius, const Square& square) {
+    const Cell corner{middle.x - radius, middle.y - radius};
+    std::uint64_t *left = &words_[word_of(corner)], *right = left + down_;
+    const int shift = bit_of(corner);
+    for (int y = 0; y <= 2 * radius; ++y) left[y] |= square[y] << shift;
+    if (shift + 2 * radius < 64) return;
+    for (int y = 0; y <= 2 * radius; ++y) right[y] |= square[y] >> (64 - shift);
+  }
+
+  static void fields(auto& self, auto& archive) { archive(self.words_); }
+
+ private:
+  static constexpr std::uint64_t kAll = ~std::uint64_t{0};
+
+  static int bit_of(Cell cell) { return (cell.x + kLongestSight) & 63; }
+  std::size_t word_of(Cell cell) const {
+    return static_cast<std::size_t>((cell.x + kLongestSight) >> 6) * down_ + cell.y + kLongestSight;
+  }
+
+  int down_;
+  std::vector<std::uint64_t> words_;
+};
+
+}  // namespace tickmarch::server

@@ -1,0 +1,116 @@
+#include "tickmarch/server/game/horizons.h"
+
+#include <bit>
+#include <cstdlib>
+#include <memory>
+#include <set>
+#include <utility>
+
+namespace tickmarch::server {
+namespace {
+
+// So near, the ground hides nothing: a unit sees whoever can strike it from the slope above.
+constexpr int kAlwaysSeen = 2;
+
+// The line to a cell crosses each row on its way in one run of cells. So a wall along a row hides
+// the cells whose run there neither ends before the wall nor begins after it. Rows count from the
+// viewer's, up or down; columns and bits from kLongestSight to its left.
+struct Shadows {
+  static constexpr int kColumns = 2 * kLongestSight + 1;
+  using Rows = std::array<std::uint64_t, kLongestSight + 1>;
+
+  Shadows() {
+    for (int y = 0; y <= kLongestSight; ++y) {
+      for (int x = -kLongestSight; x <= kLongestSight; ++x) add_line_to(x, y);
+    }
+    for (int row = 0; row <= kLongestSight; ++row) {
+      for (int i = 1; i < kColumns; ++i) {
+        for (int y = row; y <= kLongestSight; ++y) {
+          up_to[row][i][y] |= up_to[row][i - 1][y];
+          from[row][kColumns - 1 - i][y] |= from[row][kColumns - i][y];
+        }
+      }
+    }
+  }
+
+  void add_line_to(int x, int y) {
+    const int steps = std::max(std::abs(x), y);
+    if (steps <= kAlwaysSeen) return;
+    // Mirrored lines round alike, so that neither side of a symmetric map sees more.
+    constexpr int kShift = 16, kHalf = 1 << (kShift - 1);
+    const int dx = (std::abs(x) << kShift) / steps + 1, dy = (y << kShift) / steps + 1;
+    const std::uint64_t bit = std::uint64_t{1} << (x + kLongestSight);
+    for (int i = 1; i <= steps; ++i) {
+      const int row = (dy * i + kHalf) >> kShift;
+      const int column = kLongestSight + ((dx * i + kHalf) >> kShift) * (x < 0 ? -1 : 1);
+      from[row][column][y] |= bit;
+      up_to[row][column][y] |= bit;
+    }
+  }
+
+  // By row and column: the cells whose line touches that row from that column on, or up to it.
+  std::array<std::array<Rows, kColumns>, kLongestSight + 1> from{}, up_to{};
+};
+
+}  // namespace
+
+Horizons::Horizons(const maps::Terrain& terrain, const game::Elevations& elevations)
+    : width_(terrain.width()), levels_(terrain.cells().size()) {
+  const std::set<std::uint8_t> distinct(elevations.begin(), elevations.end());
+  for (std::size_t ground = 0; ground < elevations.size(); ++ground) {
+    const auto own = distinct.find(elevations[ground & ~std::size_t{maps::kBuiltOn}]);
+    level_of_[ground] = static_cast<std::uint8_t>(std::distance(distinct.begin(), own));
+  }
+  above_.assign(distinct.size() - 1, CellBits(terrain.width(), terrain.height()));
+  terrain_changed(terrain, {{0, 0}, {terrain.width() - 1, terrain.height() - 1}});
+}
+
+void Horizons::terrain_changed(const maps::Terrain& terrain, CellRect cells) {
+  for (int y = cells.low.y; y <= cells.high.y; ++y) {
+    for (int x = cells.low.x; x <= cells.high.x; ++x) {
+      const std::uint8_t level = level_of_[terrain.at({x, y})];
+      if (std::exchange(levels_[y * width_ + x], level) == level) continue;
+      for (std::size_t i = 0; i < above_.size(); ++i) above_[i].set({x, y}, level > i);
+    }
+  }
+}
+
+const Square& Horizons::disc(int radius) {
+  static constexpr auto kDiscs = [] {
+    std::array<Square, kLongestSight + 1> discs{};
+    for (int r = 0; r <= kLongestSight; ++r) {
+      for (int y = -r; y <= r; ++y) {
+        const int half = isqrt(r * r + r - y * y);
+        discs[r][y + r] = ((std::uint64_t{1} << (2 * half + 1)) - 1) << (r - half);
+      }
+    }
+    return discs;
+  }();
+  return kDiscs[radius];
+}
+
+const Square& Horizons::over_ground(Cell from, int radius) {
+  const std::size_t level = levels_[from.y * width_ + from.x];
+  const Square& whole = disc(radius);
+  if (level == above_.size() || !above_[level].read(from, radius, higher_)) return whole;
+
+  static const auto kShadows = std::make_unique<const Shadows>();
+  const int left = kLongestSight - radius;
+  for (const int way : {-1, 1}) {
+    Shadows::Rows hidden;
+    std::fill_n(hidden.begin(), radius + 1, 0);
+    for (int row = 0; row <= radius; ++row) {
+      for (std::uint64_t walls = higher_[radius + way * row] << left; walls != 0;) {
+        const std::uint64_t carried = walls + (walls & (0 - walls));  // to just past the first wall
+        const Shadows::Rows& after = kShadows->from[row][std::countr_zero(walls)];
+        const Shadows::Rows& before = kShadows->up_to[row][std::countr_zero(carried) - 1];
+        for (int y = row; y <= radius; ++y) hidden[y] |= after[y] & before[y];
+        walls &= carried;
+      }
+      seen_[radius + way * row] = whole[radius + row] & ~(hidden[row] >> left);
+    }
+  }
+  return seen_;
+}
+
+}  // namespace tickmarch::server
