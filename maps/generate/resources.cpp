@@ -85,7 +85,11 @@ class Prospector {
         symmetries_(symmetries_of(terrain, costs, starts)) {}
 
   std::vector<Cell> choose() && {
-    add({.walk = 8, .slack = 8, .spacing = 4, .least_margin = 1});
+    // A mine that narrows a way is better than a start with none.
+    for (const int margin : {1, 0}) {
+      sites_.clear();
+      if (add({.walk = 8, .slack = 8, .spacing = 4, .least_margin = margin})) break;
+    }
     const int radius = territories_.radius();
     for (const int percent : {45, 80}) {
       const Ring ring{radius * percent / 100, 2 + radius / 50, 10, kWideMargin};

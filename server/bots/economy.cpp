@@ -206,7 +206,8 @@ void Economy::build_at_home(Situation& now, const Atlas& atlas, std::uint8_t typ
     return;
   }
   const int reach = 16 + static_cast<int>(now.buildings.size()) / 2 + 2 * std::min(crowding_, 20);
-  const auto site = atlas.find_site(now, type, atlas.home(), 7, reach, crowding_ < 5 ? 2 : 1);
+  const int margin = crowding_ < 5 ? 2 : crowding_ < 20 ? 1 : 0;
+  const auto site = atlas.find_site(now, type, atlas.home(), 7, reach, margin);
   crowding_ = site ? crowding_ / 2 : crowding_ + 1;
   if (site) build(now, type, *site);
 }
