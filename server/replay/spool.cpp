@@ -1,11 +1,5 @@
 #include "tickmarch/server/replay/spool.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <cerrno>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
@@ -17,68 +11,8 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::seconds kSyncInterval{1};
-constexpr int kRetriesWhenClosing = 30;
-
-class FileSink : public Sink {
- public:
-  explicit FileSink(std::filesystem::path file) : file_(std::move(file)) {}
-  FileSink(const FileSink&) = delete;
-  FileSink& operator=(const FileSink&) = delete;
-  ~FileSink() override {
-    if (descriptor_ >= 0) ::close(descriptor_);
-  }
-
-  Result<void> create() {
-    descriptor_ = ::open(file_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor_ >= 0) {
-      flock(descriptor_, LOCK_EX);  // tells prune_replays() that it is being written
-      return {};
-    }
-    if (errno == EEXIST)
-      return fail(file_.string() + ": exists, and a replay is never overwritten");
-    return failure("cannot create");
-  }
-
-  Result<std::size_t> write(Bytes bytes) override {
-    if (descriptor_ < 0) {
-      std::error_code reported_by_create;
-      std::filesystem::create_directories(file_.parent_path(), reported_by_create);
-      if (auto created = create(); !created) return fail(created.error());
-    }
-    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) return failure("cannot write");
-    return static_cast<std::size_t>(std::max<ssize_t>(written, 0));
-  }
-
-  Result<void> sync() override {
-    if (descriptor_ >= 0 && fdatasync(descriptor_) != 0) return failure("cannot write");
-    if (struct stat status{}; fstat(descriptor_, &status) == 0 && status.st_nlink == 0) {
-      return fail(file_.string() + ": was deleted while it was being written");
-    }
-    return {};
-  }
-
- private:
-  tl::unexpected<std::string> failure(const char* what) const {
-    const std::string cause = std::generic_category().message(errno);
-    return fail(file_.string() + ": " + what + ": " + cause);
-  }
-
-  std::filesystem::path file_;
-  int descriptor_ = -1;
-};
 
 }  // namespace
-
-Result<std::unique_ptr<Sink>> create_file(const std::filesystem::path& file) {
-  auto sink = std::make_unique<FileSink>(file);
-  if (auto created = sink->create(); !created) return fail(created.error());
-  return std::unique_ptr<Sink>(std::move(sink));
-}
-
-std::unique_ptr<Sink> create_file_later(std::filesystem::path file) {
-  return std::make_unique<FileSink>(std::move(file));
-}
 
 struct Spool::Shared {
   using Lock = std::unique_lock<std::mutex>;
@@ -110,14 +44,13 @@ struct Spool::Shared {
   }
 
   bool write_all(Lock& lock, Bytes bytes) {
-    for (int retries = 0; !bytes.empty();) {
+    while (!bytes.empty()) {
       const Result<std::size_t> written = unlocked(lock, [&] { return sink->write(bytes); });
       if (written) {
         bytes = bytes.subspan(*written);
         continue;
       }
-      retries += closing ? 1 : 0;
-      const bool final = !settings.live || abandoned || retries > kRetriesWhenClosing;
+      const bool final = !settings.live || abandoned;
       fault(written.error(), final);
       if (final) return false;
       changed.wait_for(lock, settings.retry_interval, [&] { return abandoned; });

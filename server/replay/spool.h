@@ -19,7 +19,7 @@ class Sink {
   virtual Result<void> sync() = 0;
 };
 
-// A file that must not exist yet.
+// A file that must not exist yet. If it is deleted, the next write or sync puts it back.
 Result<std::unique_ptr<Sink>> create_file(const std::filesystem::path& file);
 // The same, but it is created, with its folder, by the first write.
 std::unique_ptr<Sink> create_file_later(std::filesystem::path file);

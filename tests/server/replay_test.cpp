@@ -415,12 +415,19 @@ TEST(Recorder, NeverOverwrites) {
   EXPECT_EQ(testing::read_bytes(file), "mine");
 }
 
-TEST(Recorder, NoticesThatItsFileWasDeleted) {
+TEST(Recorder, PutsBackAFileThatWasDeletedAsSoonAsItCan) {
   const testing::ScratchFolder folder;
-  const auto sink = create_file(folder.path() / "a.tmr").value();
-  EXPECT_TRUE(sink->sync());
-  std::filesystem::remove(folder.path() / "a.tmr");
-  EXPECT_THAT(sink->sync().error(), HasSubstr("was deleted"));
+  const std::filesystem::path file = folder.path() / "replays" / "a.tmr";
+  const auto sink = create_file_later(file);
+  ASSERT_EQ(sink->write(Buffer{'a', 'b'}), 2);
+  std::filesystem::remove_all(file.parent_path());
+  folder.write("replays", "in the way");
+  EXPECT_THAT(sink->write(Buffer{'c'}).error(), HasSubstr("a.tmr: cannot create"));
+  std::filesystem::remove(file.parent_path());
+  ASSERT_EQ(sink->write(Buffer{'c'}), 1);
+  std::filesystem::remove(file);
+  ASSERT_TRUE(sink->sync());
+  EXPECT_EQ(testing::read_bytes(file), "abc");
 }
 
 class TroubledDisk : public ::testing::Test {
