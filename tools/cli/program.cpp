@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdio>
 #include <exception>
 #include <new>
@@ -59,6 +60,7 @@ std::string_view tools::program_version() { return TICKMARCH_VERSION; }
 
 int main(int argc, char** argv, std::vector<game::ModeInfo> modes) {
   reserve_standard_streams();
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then an error, like a full disk
   const std::string_view path = argc > 0 ? argv[0] : "";
   if (const auto name = path.substr(path.rfind('/') + 1); !name.empty()) program_name = name;
   const Outcome outcome = run(argc, argv, std::move(modes));

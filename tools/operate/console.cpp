@@ -23,12 +23,15 @@ bool in_background() {
 
 }  // namespace
 
-AdminConsole::AdminConsole(server::Admin& admin) {
+AdminConsole::AdminConsole(std::string greeting, server::Admin* admin) {
   // By default, touching the terminal from the background stops the whole process.
   std::signal(SIGTTIN, SIG_IGN);
   std::signal(SIGTTOU, SIG_IGN);
   if (pipe2(closing_.data(), O_CLOEXEC) != 0) return;
-  thread_ = std::thread([this, &admin] { serve(admin); });
+  thread_ = std::thread([this, admin, greeting = std::move(greeting)] {
+    print(greeting);
+    if (admin != nullptr) serve(*admin);
+  });
 }
 
 AdminConsole::~AdminConsole() {

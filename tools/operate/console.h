@@ -1,17 +1,19 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <thread>
 
 #include "tickmarch/server/admin/admin.h"
 
 namespace tickmarch::tools {
 
-// Takes admin commands from stdin, and answers on stdout, for as long as this object lives. The end
-// of stdin ends only the console. A job in the background leaves the terminal alone.
+// A server's stdin and stdout, on a thread of their own, since a server needs no reader. It prints
+// the greeting. Given an `admin`, it then answers commands for as long as this object lives. The
+// end of stdin ends only the console. A job in the background leaves the terminal alone.
 class AdminConsole {
  public:
-  explicit AdminConsole(server::Admin& admin);
+  AdminConsole(std::string greeting, server::Admin* admin);
   ~AdminConsole();
 
  private:

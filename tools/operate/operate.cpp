@@ -110,12 +110,8 @@ Result<void> host_matches(const Arguments& arguments, Planner plan, server::Admi
   const std::string udp = service.udp_address();
   log(LogLevel::Info, fmt::format("open to {} on {}; the public key is {}", audience, udp,
                                   net::to_base64(service.public_key())));
-  std::printf("ready udp=%s http=%s\n", udp.c_str(), http_address.c_str());
-  std::fflush(stdout);
-  std::clearerr(stdout);  // a server needs no reader
-
-  std::optional<AdminConsole> console;
-  if (!arguments.on("no-console")) console.emplace(admin);
+  const AdminConsole console(fmt::format("ready udp={} http={}\n", udp, http_address),
+                             arguments.on("no-console") ? nullptr : &admin);
   Result<void> hosted = service.run(stop);
   admin.take_charge(nullptr);
   return hosted;
