@@ -17,6 +17,8 @@ class UdpSocket final : public DatagramSink {
   ~UdpSocket() override;
 
   Address local_address() const;
+  // For a server on every interface: each peer is sent to from the address that it last sent to.
+  void answer_from_asked_address();
 
   void send(const Address& to, Bytes datagram) override;
   // The bytes are valid until the next call.

@@ -77,6 +77,10 @@ void Host::update(HostTime now) {
   for (auto next = parts_->peers_.begin(); next != parts_->peers_.end();) {
     auto& [id, peer] = *next++;
     parts_->release_orders(id, peer);
+    if (peer.is_redialling && now.steady - peer.dropped_at >= parts_->settings_.timeout) {
+      peer.is_redialling = false;
+      parts_->events_.push_back({HostEventKind::Dropped, id});
+    }
     if (!peer.connection && now.steady - peer.dropped_at >= parts_->settings_.grace) {
       parts_->remove(id, Cause::TimedOut);
     }

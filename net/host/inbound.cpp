@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "tickmarch/net/host/parts.h"
 #include "tickmarch/net/session/id_list.h"
 
@@ -54,11 +56,12 @@ void Host::Parts::on_closed(Time now, ConnectionIndex index, Cause cause) {
   Peer& peer = *find(*session->peer);
   peer.connection.reset();
   peer.dropped_at = now;
-  if (cause == Cause::TimedOut && peer.is_welcomed && settings_.grace > Duration{}) {
-    events_.push_back({HostEventKind::Dropped, *session->peer});
-  } else {
-    remove(*session->peer, cause);
+  if (cause == Cause::Quit) return remove(*session->peer, cause);
+  if (!peer.is_welcomed || settings_.grace == Duration{}) {
+    return remove(*session->peer, Cause::TimedOut);
   }
+  peer.is_redialling = cause == Cause::Replaced;
+  if (!peer.is_redialling) events_.push_back({HostEventKind::Dropped, *session->peer});
 }
 
 bool Host::Parts::take(ConnectionIndex index, Message& message) {
@@ -189,8 +192,8 @@ void Host::Parts::seat_newcomer(ConnectionIndex index, const message::Hello& hel
 void Host::Parts::resume(ConnectionIndex index, Peers::iterator found,
                          const message::Hello& hello) {
   auto& [id, peer] = *found;
-  if (peer.connection) {
-    turn_away(*peer.connection, Cause::Replaced);
+  if (peer.connection) turn_away(*peer.connection, Cause::Replaced);
+  if (std::exchange(peer.is_redialling, false) || peer.connection) {
     events_.push_back({HostEventKind::Dropped, id});
   }
   sessions_[index]->peer = id;

@@ -37,6 +37,9 @@ class Host::Parts final : private Listener::Handler, private DatagramSink {
     std::optional<ConnectionIndex> connection;
     Address address;
     Time dropped_at;
+    // A new connection has taken the place of its own, and is most likely itself. The game hears of
+    // the drop only with the return, so that it neither pauses nor hands the army to a bot.
+    bool is_redialling = false;
     std::optional<Seat> seat;  // once admitted
     bool is_welcomed = false;  // waits for show() or the next flush, so as to name the tick
     std::optional<ViewId> view;

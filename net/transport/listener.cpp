@@ -108,7 +108,7 @@ bool Listener::has_room_for(const Address& address) const {
 
 void Listener::connect(Time now, const Address& from, const Applicant& applicant) {
   if (const auto old = by_address_.find(from); old != by_address_.end()) {
-    close(now, old->second, Cause::TimedOut);
+    close(now, old->second, Cause::Replaced);
   }
   const auto free = std::ranges::find_if(slots_, [](const auto& slot) { return !slot; });
   const auto index = static_cast<ConnectionIndex>(free - slots_.begin());

@@ -7,9 +7,11 @@
 #include <asio/ip/v6_only.hpp>
 #include <asio/post.hpp>
 #include <asio/steady_timer.hpp>
+#include <cerrno>
 #include <charconv>
 
 #include "tickmarch/net/session/text.h"
+#include "tickmarch/net/transport/return_path.h"
 
 namespace tickmarch::net {
 namespace {
@@ -107,6 +109,7 @@ struct UdpSocket::Parts {
   udp::socket socket{context};
   asio::steady_timer timer{context};
   Address local;
+  std::optional<ReturnPath> return_path;
   // Longer than any valid datagram, so that one that was cut to fit is never taken for valid.
   std::array<std::uint8_t, 2048> buffer{};
 };
@@ -135,7 +138,12 @@ Result<std::unique_ptr<UdpSocket>> UdpSocket::open(std::string_view host_and_por
 
 Address UdpSocket::local_address() const { return parts_->local; }
 
+void UdpSocket::answer_from_asked_address() {
+  parts_->return_path.emplace(parts_->socket.native_handle(), !parts_->local.is_v4());
+}
+
 void UdpSocket::send(const Address& to, Bytes datagram) {
+  if (parts_->return_path && parts_->return_path->send(to, datagram)) return;
   std::error_code ignored;
   parts_->socket.send_to(asio::buffer(datagram.data(), datagram.size()),
                          endpoint_of(to, !parts_->local.is_v4()), 0, ignored);
@@ -143,6 +151,11 @@ void UdpSocket::send(const Address& to, Bytes datagram) {
 
 std::optional<Received> UdpSocket::receive() {
   for (int attempt = 0; attempt < kErrorsSkippedAtOnce; ++attempt) {
+    if (parts_->return_path) {
+      const std::optional<Received> received = parts_->return_path->receive(parts_->buffer);
+      if (received || errno == EAGAIN) return received;
+      continue;
+    }
     udp::endpoint from;
     std::error_code error;
     const std::size_t size =

@@ -8,7 +8,7 @@
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/server/admin/ban_edits.h"
 #include "tickmarch/server/admin/reports.h"
-#include "tickmarch/server/http/endpoint.h"
+#include "tickmarch/server/hosting/addresses.h"
 #include "tickmarch/server/log/escape.h"
 #include "tickmarch/server/log/log.h"
 

@@ -1,11 +1,11 @@
 #include "tickmarch/server/hosting/live_stage.h"
 
 #include <fmt/core.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <ctime>
-#include <mutex>
 #include <random>
 
 #include "tickmarch/server/bots/feeds.h"
@@ -166,6 +166,11 @@ class LiveStage : public Stage {
 
 Result<std::unique_ptr<Stage>> fresh_stage(const std::shared_ptr<const Scenario>& scenario,
                                            const LiveSettings& settings) {
+#ifdef __GLIBC__
+  // Each match has threads of its own, and so in time each thread's arena would keep a match's
+  // worth.
+  malloc_trim(0);
+#endif
   if (settings.keep.any()) {
     const Result<int> pruned = prune_replays(settings.replay_folder, settings.keep);
     if (!pruned) log(LogLevel::Warning, "cannot prune the replays: " + pruned.error());
@@ -176,8 +181,8 @@ Result<std::unique_ptr<Stage>> fresh_stage(const std::shared_ptr<const Scenario>
   return std::unique_ptr<Stage>(std::make_unique<LiveStage>(std::move(*match), settings));
 }
 
-Result<std::unique_ptr<LiveStage>> resumed_stage(const Replay& replay, sim::Tick tick,
-                                                 const LiveSettings& settings) {
+Result<std::unique_ptr<Stage>> resumed_stage(const Replay& replay, sim::Tick tick,
+                                             const LiveSettings& settings) {
   if (tick > replay.last_tick()) return fail(fmt::format("it ends at tick {}", replay.last_tick()));
   Past past{.seats = replay.summarise().players};
   std::unique_ptr<Sink> sink;
@@ -192,7 +197,8 @@ Result<std::unique_ptr<LiveStage>> resumed_stage(const Replay& replay, sim::Tick
   if (match->over()) {
     return fail(fmt::format("the match is over at tick {}; resume it from an earlier one", tick));
   }
-  return std::make_unique<LiveStage>(std::move(*match), settings, std::move(past));
+  return std::unique_ptr<Stage>(
+      std::make_unique<LiveStage>(std::move(*match), settings, std::move(past)));
 }
 
 }  // namespace
@@ -212,34 +218,27 @@ Result<void> check_replay_folder(const std::filesystem::path& folder) {
 
 Venue scenario_venue(Scenario scenario, LiveSettings settings) {
   const auto planned = std::make_shared<const Scenario>(std::move(scenario));
-  return {planned->map_name, [planned, settings = std::move(settings)](const Lineup& lineup) {
-            if (lineup.teams.empty()) return fresh_stage(planned, settings);
-            auto own = std::make_shared<Scenario>(*planned);
-            own->setup.teams = lineup.teams;
-            own->seed += lineup.match - 1;
-            return fresh_stage(std::move(own), settings);
-          }};
+  StageMaker make = [planned, settings = std::move(settings)](const Lineup& lineup) {
+    if (lineup.teams.empty()) return fresh_stage(planned, settings);
+    auto own = std::make_shared<Scenario>(*planned);
+    own->setup.teams = lineup.teams;
+    own->seed += lineup.match - 1;
+    return fresh_stage(std::move(own), settings);
+  };
+  return {planned->map_name, std::move(make), planned->fog};
 }
 
 Venue resumed_venue(std::filesystem::path replay, std::optional<sim::Tick> tick,
                     LiveSettings settings) {
-  struct Resumed {
-    std::mutex mutex;
-    std::shared_ptr<const Scenario> scenario;  // once the first has been made
+  StageMaker make = [file = std::move(replay), tick, settings = std::move(settings)](
+                        const Lineup&) -> Result<std::unique_ptr<Stage>> {
+    const Result<Replay> opened = Replay::open(file);
+    if (!opened) return fail(opened.error());
+    auto stage = resumed_stage(*opened, tick.value_or(opened->last_tick()), settings);
+    if (!stage) return fail(file.string() + ": " + stage.error());
+    return stage;
   };
-  settings.keep.spared = replay;
-  return {"",
-          [file = std::move(replay), tick, settings = std::move(settings),
-           first = std::make_shared<Resumed>()](const Lineup&) -> Result<std::unique_ptr<Stage>> {
-            const std::lock_guard lock(first->mutex);
-            if (first->scenario) return fresh_stage(first->scenario, settings);
-            const Result<Replay> opened = Replay::open(file);
-            if (!opened) return fail(opened.error());
-            auto stage = resumed_stage(*opened, tick.value_or(opened->last_tick()), settings);
-            if (!stage) return fail(file.string() + ": " + stage.error());
-            first->scenario = std::make_shared<const Scenario>((*stage)->simulation().scenario());
-            return std::unique_ptr<Stage>(std::move(*stage));
-          }};
+  return {"", std::move(make)};
 }
 
 }  // namespace tickmarch::server

@@ -31,6 +31,8 @@ struct Conduct {
   std::chrono::seconds pause_time{60};
   std::chrono::seconds result_time{0};      // for which clients stay after the end
   std::chrono::seconds spectator_delay{0};  // of the match's time
+  // Under fog, a spectator needs a token or the server's own machine, since it may be a player.
+  bool guards_fog = false;
   int speed = 1;
   bool debug = false;  // answers Inspect
 };
@@ -38,6 +40,7 @@ struct Conduct {
 struct Venue {
   std::string map_name;
   StageMaker make_stage;
+  bool fog = false;  // a lobby needs to know before there is a stage
 };
 
 struct MatchPlan {

@@ -57,7 +57,7 @@ void Room::update() {
 
   const bool ticks = phase_ == Phase::Playing || (is_over() && delay_);
   if (!ticks) clock_.reset();
-  if (ticks && !clock_) clock_.emplace(info_.ticks_per_second, house_.now, conduct().speed);
+  if (ticks && !clock_) clock_.emplace(info_.ticks_per_second, house_.steady, conduct().speed);
   if (lobby_changed_) tell_lobby();
   if (is_over()) see_off();
 }

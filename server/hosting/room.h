@@ -20,7 +20,8 @@ struct House {
   net::Host host;
   bool prepares_in_background = true;
   net::Duration grace{};  // for which a seat waits for its player
-  net::Time now;
+  net::Time now;          // by the AwakeClock, for all that waits for a client
+  net::Time steady;       // for ticks
   Totals totals;
   ReplayWatch replays;
   std::string last_replay, last_result;
@@ -43,7 +44,9 @@ class Room {
   bool is_vacant() const { return !has_begun() && roster_.members().empty(); }
   // At most spectators are waiting in it.
   bool is_unclaimed() const { return !has_begun() && !roster_.has_players(); }
+  bool is_running() const { return phase_ == net::Phase::Playing || phase_ == net::Phase::Paused; }
   bool is_over() const { return phase_ == net::Phase::Over; }
+  bool lets_watch(const Member& member) const;
   // It can be destroyed without waiting.
   bool is_closed() const;
   const Roster& roster() const { return roster_; }
@@ -85,7 +88,6 @@ class Room {
     return info_.mode.empty() ? venue().map_name : info_.map_name;
   }
   bool is_delayed(const Member& member) const { return delay_ && member.seat.player == 0; }
-  bool is_running() const { return phase_ == net::Phase::Playing || phase_ == net::Phase::Paused; }
   void enter(net::Phase phase, std::optional<net::Duration> lasts = {});
   bool is_out_of_time() const { return lobby_ends_ && house_.now >= *lobby_ends_; }
   void run_lobby();

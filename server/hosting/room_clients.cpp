@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "tickmarch/server/hosting/addresses.h"
 #include "tickmarch/server/hosting/room.h"
 #include "tickmarch/server/log/escape.h"
 #include "tickmarch/server/match/durations.h"
@@ -16,6 +17,11 @@ std::string describe(const Member& member, const std::string& what) {
   const std::string id = member.client_id ? fmt::format(" client={}", *member.client_id) : "";
   return fmt::format("{} address={}{} name={}", what, net::to_string(member.address), id,
                      json_text(member.name));
+}
+
+bool Room::lets_watch(const Member& member) const {
+  const bool has_secrets = plan_->seating.players > 0 && (venue().fog || info_.fog);
+  return !conduct().guards_fog || !has_secrets || member.client_id || is_loopback(member.address);
 }
 
 void Room::join(net::PeerId peer, const Member& member, const std::string& match_name) {

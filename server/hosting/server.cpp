@@ -50,7 +50,7 @@ Server::Server(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 Server::~Server() = default;
 
 void Server::receive(net::HostTime now, const net::Address& from, net::Bytes datagram) {
-  parts_->house_.host.receive(now, from, datagram);
+  parts_->house_.host.receive(parts_->awake(now), from, datagram);
   if (!parts_->is_playing()) parts_->due_ = std::min(parts_->due_, now.steady + kWaitingInterval);
 }
 
@@ -69,12 +69,14 @@ void Server::Parts::guard(Room& room, const std::function<void()>& work) {
 
 void Server::Parts::update(net::HostTime now) {
   const net::Time started = Clock::now();
-  house_.now = now.steady;
-  house_.host.update(now);
+  const net::HostTime awake_now = awake(now);
+  house_.steady = now.steady;
+  house_.now = awake_now.steady;
+  house_.host.update(awake_now);
   std::erase_if(joiners_, [&](const net::HostEvent& event) { return answer_joiner(event); });
   for (net::HostEvent event; house_.host.next_event(event);) handle(event);
   for (const auto& room : rooms_) guard(*room, [&] { room->update(); });
-  step_due_rooms(now, Clock::now() - started);
+  step_due_rooms(awake_now, Clock::now() - started);
   judge_load();
   tidy();
 
@@ -87,23 +89,24 @@ void Server::Parts::update(net::HostTime now) {
   due_ = next_tick.value_or(now.steady + (is_idle ? kIdleInterval : kWaitingInterval));
 }
 
-void Server::Parts::step_due_rooms(net::HostTime now, net::Duration shared_time) {
+void Server::Parts::step_due_rooms(net::HostTime awake_now, net::Duration shared_time) {
+  const net::Time now = house_.steady;
   Totals& totals = house_.totals;
   stepping_.clear();
   std::vector<bool> is_live;
   for (const auto& room : rooms_) {
     TickClock* clock = room->clock();
-    if (clock == nullptr || now.steady < clock->due()) continue;
+    if (clock == nullptr || now < clock->due()) continue;
     stepping_.push_back(room.get());
     is_live.push_back(!room->is_over());
     if (room->is_over()) {
-      clock->take(now.steady);  // only its delayed spectators are left
+      clock->take(now);  // only its delayed spectators are left
       continue;
     }
     ++totals.ticks;
-    lateness_.add(now.steady - clock->due());
-    totals.late_ticks += clock->late(now.steady) ? 1 : 0;
-    totals.ticks_given_up += clock->take(now.steady);
+    lateness_.add(now - clock->due());
+    totals.late_ticks += clock->late(now) ? 1 : 0;
+    totals.ticks_given_up += clock->take(now);
   }
   const auto count = static_cast<std::uint32_t>(stepping_.size());
   workers_.run(count, [&](std::uint32_t i) { stepping_[i]->step(); });
@@ -112,7 +115,7 @@ void Server::Parts::step_due_rooms(net::HostTime now, net::Duration shared_time)
     guard(*stepping_[i], [&] { times[i] = stepping_[i]->publish(); });
   }
   const net::Time flushing = Clock::now();
-  house_.host.flush(now);
+  house_.host.flush(awake_now);
   shared_time += Clock::now() - flushing;
 
   for (std::uint32_t i = 0; i < count; ++i) {
@@ -127,13 +130,13 @@ void Server::Parts::step_due_rooms(net::HostTime now, net::Duration shared_time)
 void Server::Parts::judge_load() {
   const Totals& totals = house_.totals;
   const std::uint64_t given_up = totals.ticks_given_up - before_window_.ticks_given_up;
-  if (given_up > 0 && house_.now >= next_slow_warning_) {
-    next_slow_warning_ = house_.now + kSlowWarningInterval;
+  if (given_up > 0 && house_.steady >= next_slow_warning_) {
+    next_slow_warning_ = house_.steady + kSlowWarningInterval;
     log(LogLevel::Warning,
         fmt::format("the server cannot keep up, so its matches run slow: {} ticks' time given up",
                     totals.ticks_given_up));
   }
-  if (house_.now < window_ends_) return;
+  if (house_.steady < window_ends_) return;
   const std::uint64_t owed = totals.ticks - before_window_.ticks + given_up;
   const bool overloaded =
       static_cast<double>(given_up) > kOverloadShare * static_cast<double>(owed);
@@ -143,7 +146,7 @@ void Server::Parts::judge_load() {
                    : "the server is no longer overloaded");
   }
   before_window_ = totals;
-  window_ends_ = house_.now + kLoadWindow;
+  window_ends_ = house_.steady + kLoadWindow;
 }
 
 void Server::Parts::tidy() {

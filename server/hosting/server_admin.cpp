@@ -48,10 +48,7 @@ Result<void> Server::say(std::string_view match, std::string_view text) {
 
 Result<void> Server::pause(std::string_view match) {
   return parts_->for_rooms(
-      match, "is running",
-      [](const Room& room) {
-        return room.phase() == Phase::Playing || room.phase() == Phase::Paused;
-      },
+      match, "is running", [](const Room& room) { return room.is_running(); },
       [](Room& room) { room.pause(0); });
 }
 

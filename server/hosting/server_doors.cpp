@@ -48,6 +48,10 @@ bool Server::Parts::answer_joiner(const net::HostEvent& event) {
   if (!*is_open) return false;
   const Result<net::Seat> seat = room.roster().seat_for(event.claims);
   if (!seat) return refuse(net::Cause::Full, seat.error());
+  if (seat->player == 0 && !room.lets_watch(member)) {
+    return refuse(net::Cause::Other,
+                  "spectators would see through the fog; the server needs --spectator-delay");
+  }
   member.seat = *seat;
   guard(room, [&] { room.join(event.peer, member, event.match); });
   return true;

@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "tickmarch/server/hosting/awake_clock.h"
 #include "tickmarch/server/hosting/room.h"
 #include "tickmarch/server/hosting/server.h"
 #include "tickmarch/server/match/durations.h"
@@ -18,9 +19,10 @@ class Server::Parts {
  private:
   friend class Server;
 
+  net::HostTime awake(net::HostTime now) { return {awake_.at(now.steady), now.unix_s}; }
   void update(net::HostTime now);
   // The time that the update has taken so far is shared among their ticks.
-  void step_due_rooms(net::HostTime now, net::Duration shared_time);
+  void step_due_rooms(net::HostTime awake_now, net::Duration shared_time);
   void judge_load();
   void tidy();
   // An exception ends that room's match, and no other.
@@ -42,6 +44,7 @@ class Server::Parts {
 
   ServerSettings settings_;
   std::shared_ptr<const MatchPlan> plan_;
+  AwakeClock awake_;
   House house_;
   BanList bans_;
   sim::Workers workers_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tickmarch/server/hosting/addresses.h"
 #include "tickmarch/server/log/log.h"
 
 namespace tickmarch::server {
@@ -14,10 +15,6 @@ constexpr auto kStatusInterval = 250ms;
 // A server that is behind must still hear its clients, but a flood must not hold up the tick.
 constexpr auto kLeastReceiving = 2ms;
 constexpr auto kReplayPatience = 5s;
-
-bool is_every_interface(const net::Address& address) {
-  return address.ip == net::Address{}.ip || address == net::Address::v4({}, address.port);
-}
 
 Result<std::vector<net::Address>> public_addresses(const ServiceSettings& settings,
                                                    const net::Address& bound) {
@@ -36,9 +33,7 @@ Result<std::vector<net::Address>> public_addresses(const ServiceSettings& settin
   if (settings.server.host.private_key) {
     log(LogLevel::Warning, "without a public address, only tokens for loopback are accepted");
   }
-  net::Address loopback_v6{.port = bound.port};
-  loopback_v6.ip.back() = 1;
-  return std::vector{net::Address::v4({127, 0, 0, 1}, bound.port), loopback_v6};
+  return std::vector{loopback_v4(bound.port), loopback_v6(bound.port)};
 }
 
 }  // namespace
@@ -47,6 +42,7 @@ Result<std::unique_ptr<Service>> Service::open(ServiceSettings settings) {
   auto service = std::make_unique<Service>();
   auto socket = net::UdpSocket::open(settings.listen);
   if (!socket) return fail(socket.error());
+  if (is_every_interface((*socket)->local_address())) (*socket)->answer_from_asked_address();
   service->socket_ = std::move(*socket);
   if (!settings.ban_file.empty()) {
     auto ban_file = BanFile::watch(settings.ban_file);
@@ -67,7 +63,7 @@ Result<void> Service::check(ServiceSettings settings) {
   struct Nowhere : net::DatagramSink {
     void send(const net::Address& /*to*/, net::Bytes /*datagram*/) override {}
   } nowhere;
-  auto addresses = public_addresses(settings, net::Address::v4({127, 0, 0, 1}, 1));
+  auto addresses = public_addresses(settings, loopback_v4(1));
   if (!addresses) return fail(addresses.error());
   settings.server.host.public_addresses = std::move(*addresses);
   return Server::create(std::move(settings.server), nowhere).map([](const auto&) {});

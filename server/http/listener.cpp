@@ -2,7 +2,7 @@
 
 #include <httplib.h>
 
-#include "tickmarch/server/http/endpoint.h"
+#include "tickmarch/server/hosting/addresses.h"
 
 namespace tickmarch::server {
 

@@ -65,8 +65,7 @@ Result<int> prune_replays(const fs::path& folder, const ReplayLimits& limits) {
     const bool too_much = (limits.count > 0 && replays.size() - deleted > limits.count) ||
                           (limits.bytes > 0 && bytes > limits.bytes) ||
                           (limits.age.count() > 0 && now - kept.changed > limits.age);
-    if (!too_much || kept.being_written || fs::equivalent(kept.file, limits.spared, error))
-      continue;
+    if (!too_much || kept.being_written) continue;
     // One that stays counts as gone, or newer ones would be deleted in its place.
     fs::remove(kept.file, error);
     if (error) trouble = kept.file.string() + ": cannot delete: " + error.message();

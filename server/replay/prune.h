@@ -13,7 +13,6 @@ namespace tickmarch::server {
 struct ReplayLimits {
   std::uint64_t count = 0, bytes = 0;
   std::chrono::seconds age{0};
-  std::filesystem::path spared;  // is never deleted
 
   bool any() const { return count > 0 || bytes > 0 || age.count() > 0; }
 };

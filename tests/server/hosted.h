@@ -101,9 +101,10 @@ struct Hosted {
     return refusals.size() > before ? refusals.back().text : "";
   }
 
-  Guest& join(net::ClientOptions options = {}) {
+  Guest& join(net::ClientOptions options = {}, std::optional<net::Address> from = {}) {
     const auto number = static_cast<std::uint8_t>(guests.size() + 1);
-    Guest& guest = guests.emplace_back(net::Address::v4({198, 51, 100, number}, 2000), wire);
+    Guest& guest =
+        guests.emplace_back(from.value_or(net::Address::v4({198, 51, 100, number}, 2000)), wire);
     guest.client =
         net::Client::create({kServerAddress}, std::move(options), guest, now.steady).value();
     pass(500ms);

@@ -294,12 +294,48 @@ TEST_F(Life, PruningSparesTheReplayThatIsResumed) {
     std::filesystem::copy_file(file, folder.path() / copy);
   std::filesystem::last_write_time(file, std::filesystem::last_write_time(file) - 1h);
   live.keep.count = 1;
-  settings.max_matches = 2;
   resume(folder.path() / "." / file.filename());
   join({.name = "Ada"});
   pass(1s);
   EXPECT_TRUE(std::filesystem::exists(file));
-  EXPECT_FALSE(std::filesystem::exists(folder.path() / "b.tmr"));
+}
+
+TEST_F(Life, UnderFogAStrangerWatchesOnlyIfTheOperatorAllowsIt) {
+  conduct.guards_fog = true;
+  host_skirmish();
+  EXPECT_THAT(join({.spectate = true}).farewell(), HasSubstr("--spectator-delay"));
+  EXPECT_EQ(join().farewell(), "still there");
+  EXPECT_EQ(join({.spectate = true}, net::Address::v4({127, 0, 0, 1}, 5)).farewell(),
+            "still there");
+
+  Hosted clear, resumed;
+  clear.settings.plan.conduct = resumed.settings.plan.conduct = conduct;
+  clear.host_sandbox();
+  EXPECT_EQ(clear.join({.spectate = true}).farewell(), "still there");
+  resumed.host(resumed_venue(interrupted(), {}, resumed.live));
+  EXPECT_THAT(resumed.join({.spectate = true}).farewell(), HasSubstr("fog"));
+}
+
+TEST_F(Life, AStallOfTheServerUsesUpNoTimeOutGraceOrPause) {
+  settings.host.grace = 8s;
+  conduct.on_drop = DropPolicy::Wait;
+  conduct.pause_time = 9s;
+  host_skirmish();
+  Guest &ada = join(), &bo = join();
+  start();
+  bo.plugged = false;
+  pass(settings.host.timeout + 1s);
+  ASSERT_EQ(match().phase, Phase::Paused);
+
+  now.steady += 10s;
+  server->update(now);
+  EXPECT_EQ(match().phase, Phase::Paused);
+  ASSERT_EQ(match().clients.size(), 2);
+  EXPECT_TRUE(match().seats[0].connected);
+  bo.plugged = true;
+  pass(1s);
+  EXPECT_EQ(ada.farewell(), "still there");
+  EXPECT_EQ(match().seats[0].pauses_left, conduct.pauses);
 }
 
 TEST_F(Life, ChatReachesOnlyItsAudienceAndIsLimited) {

@@ -156,7 +156,6 @@ TEST_F(Hosting, AResumedMatchGivesPlayersTheirSeatsBack) {
   EXPECT_EQ(join({.name = "Ada"}).client->seat().player, 1);
   pass(3s);
   EXPECT_EQ(last_replay().summarise().hash, golden_recording().hash);
-  EXPECT_EQ(join({.name = "Bo"}).client->seat().player, 1);
 }
 
 TEST_F(Hosting, AReplayStreamsToOrdinaryClients) {

@@ -2,6 +2,7 @@
 
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/server/admin/admin.h"
+#include "tickmarch/server/hosting/addresses.h"
 #include "tickmarch/server/http/request.h"
 #include "tickmarch/server/log/escape.h"
 #include "tickmarch/tools/commands/shared_settings.h"
@@ -17,8 +18,7 @@ Result<net::Address> address_of(const std::string& http) {
   if (http == "off") return fail("the server's HTTP is off");
   return net::resolve(http).map([](const std::vector<net::Address>& found) {
     const net::Address& first = found.front();
-    const bool every = first.ip == net::Address{}.ip || first == net::Address::v4({}, first.port);
-    return every ? net::Address::v4({127, 0, 0, 1}, first.port) : first;
+    return server::is_every_interface(first) ? server::loopback_v4(first.port) : first;
   });
 }
 

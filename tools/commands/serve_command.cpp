@@ -19,7 +19,7 @@ Result<void> check_serve_call(const Arguments& arguments) {
 // A fleet's annotations change the settings after the call, so every check belongs here.
 Result<server::ServiceSettings> plan(const Arguments& arguments) {
   if (auto valid = check_serve_call(arguments); !valid) return fail(valid.error());
-  const bool only_resumes = arguments.has("resume") && !arguments.has("matches");
+  const std::int64_t count = arguments.has("resume") ? 1 : arguments.integer("matches");
   Result<net::HostSettings> host = host_settings_from(arguments);
   if (!host) return fail(host.error());
   Result<server::MatchPlan> matches = match_plan_from(arguments);
@@ -27,12 +27,11 @@ Result<server::ServiceSettings> plan(const Arguments& arguments) {
   return server::ServiceSettings{
       .listen = arguments.text("listen"),
       .public_addresses = arguments.all("public-address"),
-      .server = {
-          .host = std::move(*host),
-          .plan = std::move(*matches),
-          .max_matches = static_cast<int>(arguments.integer("max-matches")),
-          .matches = only_resumes ? 1 : static_cast<std::uint64_t>(arguments.integer("matches")),
-          .threads = execution_from(arguments).threads}};
+      .server = {.host = std::move(*host),
+                 .plan = std::move(*matches),
+                 .max_matches = static_cast<int>(arguments.integer("max-matches")),
+                 .matches = static_cast<std::uint64_t>(count),
+                 .threads = execution_from(arguments).threads}};
 }
 
 Outcome serve(const Arguments& arguments) {

@@ -57,7 +57,7 @@ Result<Arguments> with_allocation(const Arguments& arguments, const server::Game
     if (!texts.empty()) given[setting->name] = {std::move(texts), origin};
   }
   Result<Arguments> settled = override_settings(serve, arguments, std::move(given));
-  if (!settled || settled->has("matches")) return settled;
+  if (!settled || settled->has("matches") || settled->has("resume")) return settled;
   // An allocation is for one round of matches, after which the fleet gets a fresh server.
   return override_settings(serve, *settled, {{"matches", {settled->all("max-matches")}}});
 }

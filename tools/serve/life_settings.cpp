@@ -35,7 +35,10 @@ std::vector<Setting> life_settings() {
                       "Seconds that clients stay after the end: 5 with a lobby, else 0", "", 0,
                       600),
       integer_setting("spectators", "Room for spectators in each match", "64", 0, 960),
-      integer_setting("spectator-delay", "Seconds of play by which spectators lag", "0", 0, 600),
+      integer_setting("spectator-delay",
+                      "Seconds of play by which spectators lag; unset, only loopback and token "
+                      "holders may watch under fog",
+                      "", 0, 600),
       integer_setting("speed", "Run matches so many times faster than real time", "1", 1,
                       net::kMaxSpeed),
       {"debug", "Let clients inspect routes and the path queue, which fog does not hide",
@@ -49,10 +52,11 @@ server::Conduct conduct_from(const Arguments& arguments, const server::MatchPlan
                           .pauses = static_cast<int>(arguments.integer("pauses")),
                           .pause_time = seconds(arguments.integer("pause-time")),
                           .result_time = plan.lobby ? kResultTime : seconds(0),
-                          .spectator_delay = seconds(arguments.integer("spectator-delay")),
+                          .guards_fog = !arguments.has("spectator-delay"),
                           .speed = static_cast<int>(arguments.integer("speed")),
                           .debug = arguments.on("debug")};
   if (arguments.has("result-time")) conduct.result_time = seconds(arguments.integer("result-time"));
+  if (!conduct.guards_fog) conduct.spectator_delay = seconds(arguments.integer("spectator-delay"));
 
   const std::string empty = arguments.text("empty-seats"), drop = arguments.text("on-drop");
   if (empty == "bots" || (empty == "auto" && plan.mode == "skirmish")) {
