@@ -1,14 +1,17 @@
 include(support/process.cmake)
 add_test(NAME Dev.InstallsOrListsWhatIsMissing COMMAND bash ${CMAKE_CURRENT_LIST_DIR}/dev_test.sh)
 
-# These are in Python, for its HTTP, terminals and sockets. A CI step runs monitoring_test.
-foreach(part Admin Fleet Settings)
+# These are in Python, for its HTTP, terminals and sockets. CI steps run the others.
+foreach(part Admin Faults Fleet Settings)
   string(TOLOWER ${part}_test module)
   add_test(NAME Operate.${part} COMMAND python3 -B -m unittest ${module}
            WORKING_DIRECTORY ${CMAKE_CURRENT_LIST_DIR}/operate)
   set_tests_properties(Operate.${part} PROPERTIES
     ENVIRONMENT TICKMARCH=$<TARGET_FILE:tickmarch> TIMEOUT 300)
 endforeach()
+
+add_test(NAME Soak.TellsGrowthFromNoise COMMAND python3 -B -m unittest usage_test
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests/soak)
 
 # Never built here: .ci/steps/packages does that. This only lets the linter see it.
 add_library(king_of_the_hill OBJECT EXCLUDE_FROM_ALL

@@ -80,6 +80,18 @@ class Process:
     def status(self) -> Any:
         return json.loads(request(self.address("http"), "/status")[1])
 
+    def match(self) -> Any:
+        return self.status()["matches"][0]
+
+    def bound_udp_address(self) -> Optional[str]:
+        """Of a server on IPv4 loopback that cannot print it."""
+        process = Path(f"/proc/{self.child.pid}")
+        held = {os.path.basename(os.path.realpath(link)) for link in (process / "fd").iterdir()}
+        for row in map(str.split, (process / "net/udp").read_text().splitlines()):
+            if f"socket:[{row[9]}]" in held:
+                return f"127.0.0.1:{int(row[1].split(':')[1], 16)}"
+        return None
+
     def finish(self) -> int:
         assert self.child.stdin
         self.child.stdin.close()
@@ -120,6 +132,20 @@ class Case(unittest.TestCase):
         """Checks the exit status, and returns all that was printed."""
         self.assertEqual(process.finish(), code, process.out() + process.err())
         return process.out() + process.err()
+
+    def replays(self) -> list[Path]:
+        return sorted((self.folder / "replays").glob("*.tmr"))
+
+    def stop_and_verify(self, server: Process) -> Any:
+        """Checks that its replays are whole, and returns the `info` of the last."""
+        server.child.terminate()
+        self.ends(server, 0)
+        self.assertTrue(self.replays())
+        for file in map(str, self.replays()):
+            self.ends(self.start("replay", "verify", file), 0)
+            info = json.loads(self.ends(self.start("replay", "info", file, "--json"), 0))
+            self.assertTrue(info["complete"])
+        return info
 
     def keeps_secret(self, secret: str, printed: str) -> None:
         """At most 8 bytes in a row may show."""
