@@ -356,6 +356,11 @@ TEST(GoldenReplay, VerifiesWithThisSimulation) {
 TEST(GoldenReplay, OneFromAnotherSimulationStillPlays) {
   const Replay replay = kept("sandbox-1-simulation-0.tmr");
   EXPECT_THAT(simulate(replay), HasSubstr("needs simulation version 0"));
+  // It is more than a label: that simulation did behave otherwise.
+  const Replay relabelled =
+      with_start(testing::read_bytes(testing::fixture("server/replays/sandbox-1-simulation-0.tmr")),
+                 [](ReplayStart& start) { start.simulation_version = sim::kSimulationVersion; });
+  EXPECT_THAT(simulate(relabelled), HasSubstr("the state differs"));
   EXPECT_EQ(replay.summarise().orders, 7);
   EXPECT_EQ(replay.start()->scenario->setup.unit_types[1].turn_rate, 120);
   TrackPlayer track(replay);
