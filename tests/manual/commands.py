@@ -66,7 +66,9 @@ class Command:
 
 def furnish(folder: Path) -> None:
     """The checkout, and the files that the manual supposes a reader to have."""
-    for name in (".ci", "build", "examples", "net", "tests", "tools"):
+    Path("build").mkdir()
+    built = ("build/tickmarch", "build/cmake_install.cmake", "build/tests")
+    for name in (".ci", "examples", "net", "tests", "tools", *built):
         (folder / name).symlink_to(ROOT / name)
     for name in ("arena.tmx", "delta.tmx"):
         shutil.copy(ROOT / "examples/maps/arena.tmx", name)

@@ -174,6 +174,7 @@ TEST(Serve, TakesItsPasswordAndBansFromFilesAndRevealsNeither) {
       {"bots", server.udp, "--count", "1", "--password-file", folder.write("wrong", "sesame")});
   EXPECT_EQ(guessed.exit_code, 1);
   EXPECT_THAT(guessed.err, HasSubstr("wrong password"));
+  EXPECT_THAT(run_tickmarch({"client", server.udp}).out, HasSubstr("the server needs a password"));
 
   Process bot(
       {"bots", server.udp, "--count", "1", "--password-file", folder.write("p", "open sesame")});

@@ -78,7 +78,7 @@ public static class Tour
         Match match = client.GetMatch();
         Check(match.Mode == "skirmish" && match.Fog && match.Speed == 1 && match.Rules[0] == '{');
         Check(match.Players[1].Bot && match.Players[1].Team == 7 && match.Starts.Length == 2);
-        Check(Array.IndexOf(match.OrderNames, "train") >= 0 && match.NoticeNames.Length > 0);
+        Check((int)match.OrderNamed("train") == 1029 && match.NoticeNames.Length > 0);
         int gold = Array.IndexOf(match.PlayerFieldNames, "gold");
         Check(client.GetPlayerField(1, gold) > 0 && client.GetPlayerField(2, gold) == null);
 

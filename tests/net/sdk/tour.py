@@ -74,7 +74,7 @@ with Client(address, name="Zoë", match="ours") as client:
     match = client.match
     assert (match.mode, match.fog, match.navmesh, match.speed) == ("skirmish", True, False, 1)
     assert match.players == [Player("Zoë", 1, False), Player("bot", 7, True)]
-    assert "train" in match.order_names and match.notice_names and json.loads(match.rules)
+    assert match.order_named("train") == 1029 and match.notice_names and json.loads(match.rules)
     assert match.unit_id_fields == 1 << match.field_names.index("target")
     assert len(match.starts) == 2 and match.starts[1][0] % 1 == 0.5
     assert client.player_fields(1)[match.player_field_names.index("gold")] > 0
