@@ -12,6 +12,9 @@ class Broadcast {
   // The host and the scene must outlive it.
   Broadcast(net::Host& host, const Scene& scene, net::MatchInfo info)
       : host_(host), scene_(scene), info_(std::move(info)) {}
+  Broadcast(const Broadcast&) = delete;
+  Broadcast& operator=(const Broadcast&) = delete;
+  ~Broadcast() { close({}); }  // or the host would keep its views for ever
 
   void add(net::PeerId peer, net::Seat seat);
   void remove(net::PeerId peer);

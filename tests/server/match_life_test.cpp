@@ -1,5 +1,6 @@
 // Lobbies, pauses, chat, spectators, fog and several matches at once, in virtual time.
 #include <gmock/gmock.h>
+#include <malloc.h>
 
 #include <future>
 #include <thread>
@@ -472,6 +473,27 @@ TEST_F(Life, ASpectatorGetsEverythingLate) {
     EXPECT_EQ(spectator->all(EventKind::MatchEnded).at(0).text, status().result);
     EXPECT_EQ(spectator->farewell(), "match ended");
   }
+}
+
+TEST_F(Life, MatchesThatDelayedSpectatorsLeaveEarlyKeepNoMemory) {
+  conduct.spectator_delay = 1s;
+  live.replay_folder.clear();
+  host_sandbox();
+  const auto bytes_held_after = [&](int matches) {
+    for (int match = 0; match < matches; ++match) {
+      join();
+      const Guest& spectator = join({.spectate = true});
+      pass(1s);
+      EXPECT_TRUE(spectator.client->synced());
+      for (Guest& guest : guests) guest.client->leave();
+      pass(1s);
+      guests.clear();
+    }
+    return mallinfo2().uordblks;
+  };
+  const std::size_t warm = bytes_held_after(5);
+  // Each token that was used is remembered, up to a limit. The map alone has 4,096 cells.
+  EXPECT_LT(bytes_held_after(20), warm + std::size_t{20} * 2048);
 }
 
 TEST_F(Life, APlayerInspectsOnlyItsOwnUnits) {
