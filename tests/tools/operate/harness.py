@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import time
@@ -40,7 +41,7 @@ def request(
         named = {name.replace("_", "-"): value for name, value in headers.items()}
         connection.request("GET" if body is None else "POST", path, body, named)
         reply = connection.getresponse()
-        return reply.status, reply.read().decode()
+        return reply.status, reply.read().decode(errors="replace")
     finally:
         connection.close()
 
@@ -100,6 +101,7 @@ class Process:
     def kill(self) -> None:
         self.child.kill()
         self.finish()
+        assert not re.search("Sanitizer|runtime error", self.err()), self.err()
 
 
 class Case(unittest.TestCase):
