@@ -57,11 +57,11 @@ def faults_of_call(call: str, flags: Flags) -> Iterator[str]:
 
 
 def faults_of_span(span: str, flags: Flags) -> Iterator[str]:
-    if call := re.search(r"(?:^|build/|sudo |\| )tickmarch (.*)", span):
+    if call := re.search(r"(?:^|sudo |\| )(?:build/)?tickmarch (.*)", span):
         yield from faults_of_call(call[1], flags)
     elif (span.split(" ")[0],) in flags and " --" in span:
         yield from faults_of_call(span, flags)
-    elif FLAG.match(span) and span not in FLAGS_OF_OTHER_PROGRAMS:
+    elif FLAG.match(span) and span.split()[0] not in FLAGS_OF_OTHER_PROGRAMS:
         yield from faults_of_call(span, flags)
     elif SOURCE_PATH.fullmatch(span) and not (ROOT / span).exists():
         yield f"there is no {span}"
