@@ -18,12 +18,26 @@ class Uncharted {
   // Moves to `found`, oldest first, each edit that is seen and each older one that lies under it.
   void take_seen(const std::function<bool(CellRect)>& sees_any, std::vector<maps::Edit>& found);
 
-  static void fields(auto& self, auto& archive) { archive(self.edits_); }
+  static void fields(auto& self, auto& archive) {
+    if constexpr (!std::is_const_v<std::remove_reference_t<decltype(self)>>) {
+      self.older_.clear();
+    } else if (self.has_undone_) {
+      const std::vector<maps::Edit> edits = self.without_undone();
+      return archive(edits);
+    }
+    archive(self.edits_);
+  }
 
  private:
   void add_piece(const maps::Edit& piece);
+  void complete_index();
+  void undo(maps::Edit& edit);
+  std::vector<maps::Edit> without_undone() const;
 
-  std::vector<maps::Edit> edits_;
+  std::vector<maps::Edit> edits_;  // one that is undone stays, with no cells, until take_seen()
+  bool has_undone_ = false;
+  // Chains the edits by the square of the map that they begin in. Numbers count from 1.
+  std::vector<std::uint32_t> newest_, older_;
 };
 
 }  // namespace tickmarch::sim
