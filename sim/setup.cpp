@@ -1,6 +1,7 @@
 #include "tickmarch/sim/setup.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "tickmarch/maps/formats/text.h"
 
@@ -76,6 +77,20 @@ void check_types(const Setup& setup, RangeChecks& checks) {
                std::ssize(profiles_of(setup)), 0, kMaxProfiles);
 }
 
+// Each profile has a graph of the whole map on each chart, so a few lines could ask for 100 GB.
+void check_graphs(const Setup& setup, RangeChecks& checks) {
+  constexpr std::int64_t kMaxGraphCells = std::int64_t{1} << 30;
+  if (!checks.result()) return;
+  std::uint32_t teams = 0;
+  for (int player = setup.team_charts ? setup.player_count() : 0; player > 0; --player) {
+    teams |= 1U << setup.team_of(static_cast<PlayerId>(player));
+  }
+  checks.range("the map's cells, times the pairs of class and radius, times the teams under fog,",
+               std::ssize(setup.map.terrain.cells()) * std::ssize(profiles_of(setup)) *
+                   std::max(1, std::popcount(teams)),
+               0, kMaxGraphCells);
+}
+
 void check_units(const Setup& setup, RangeChecks& checks) {
   checks.range("the number of units", std::ssize(setup.units), 0, kMaxUnits);
   for (std::size_t i = 0; i < setup.units.size() && checks.result(); ++i) {
@@ -107,6 +122,7 @@ Result<void> validate(const Setup& setup) {
   checks.range("the number of players", std::ssize(setup.teams), 0, kMaxPlayers);
   for (const TeamId team : setup.teams) checks.range("a team", team, 1, kMaxPlayers);
   check_units(setup, checks);
+  check_graphs(setup, checks);
   return checks.result();
 }
 

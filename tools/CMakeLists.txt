@@ -2,7 +2,6 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
-find_package(tomlplusplus REQUIRED)
 # Debian's Recast has no CMake package.
 find_path(DETOUR_INCLUDE_DIR DetourCrowd.h PATH_SUFFIXES recastnavigation REQUIRED)
 foreach(part DetourCrowd Detour Recast)
@@ -15,8 +14,7 @@ target_include_directories(tickmarch_tools SYSTEM PRIVATE ${DETOUR_INCLUDE_DIR})
 target_link_libraries(tickmarch_tools
   PUBLIC tickmarch::server tickmarch::sim tickmarch::net tickmarch::maps
          fmt::fmt
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus Threads::Threads
-          ${peers})
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads ${peers})
 
 include(bridge/page.cmake)
 
@@ -32,8 +30,8 @@ endforeach()
 configure_file(cli/registry.cpp.in registry.cpp @ONLY)
 target_sources(tickmarch_tools PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/registry.cpp)
 
-# These run once at start, and optimising the libraries in them takes longer than it saves.
-set_source_files_properties(cli/command_line.cpp cli/config.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# It runs once at start, and optimising the library in it takes longer than it saves.
+set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 set_source_files_properties(cli/program.cpp PROPERTIES
   COMPILE_DEFINITIONS TICKMARCH_VERSION="${PROJECT_VERSION}")

@@ -30,8 +30,9 @@ constexpr auto kGroundWords =
                                                         {"blocked", kCliff}});
 
 std::string_view take_word(std::string_view& rest) {
-  rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
-  const std::string_view word = rest.substr(0, rest.find_first_of(" \t"));
+  const auto is_space = [](char c) { return c == ' ' || c == '\t'; };
+  rest.remove_prefix(std::ranges::find_if_not(rest, is_space) - rest.begin());
+  const std::string_view word = rest.substr(0, std::ranges::find_if(rest, is_space) - rest.begin());
   rest.remove_prefix(word.size());
   return word;
 }

@@ -44,8 +44,9 @@ Result<std::string> from_utf16(std::string_view bytes, bool big_endian) {
 }
 
 std::string tidied(std::string text) {
-  std::size_t kept = 0;
-  for (std::size_t i = text.starts_with("\xEF\xBB\xBF") ? 3 : 0; i < text.size(); ++i) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  std::size_t kept = std::min(text.find('\r'), text.size());
+  for (std::size_t i = kept; i < text.size(); ++i) {
     if (text[i] == '\r' && text[i + 1] == '\n') continue;
     text[kept++] = text[i] == '\r' ? '\n' : text[i];
   }
@@ -53,9 +54,7 @@ std::string tidied(std::string text) {
   return text;
 }
 
-}  // namespace
-
-Result<std::string> decode_text(std::string_view bytes) {
+Result<std::string> decoded(std::string bytes) {
   // Every format starts with an ASCII character, which gives away UTF-16 that has no mark.
   const bool has_pair = bytes.size() >= 2;
   if (bytes.starts_with("\xFF\xFE") || (has_pair && bytes[0] != 0 && bytes[1] == 0)) {
@@ -64,29 +63,33 @@ Result<std::string> decode_text(std::string_view bytes) {
   if (bytes.starts_with("\xFE\xFF") || (has_pair && bytes[0] == 0 && bytes[1] != 0)) {
     return from_utf16(bytes, true).map(tidied);
   }
-  return tidied(std::string(bytes));
+  return tidied(std::move(bytes));
 }
+
+}  // namespace
+
+Result<std::string> decode_text(std::string_view bytes) { return decoded(std::string(bytes)); }
 
 Result<std::string> read_text_file(const std::filesystem::path& file, std::size_t max_bytes) {
   const auto refuse = [&](const std::string& why) { return fail(file.string() + ": " + why); };
   const std::string too_large = "larger than the limit of " + std::to_string(max_bytes) + " bytes";
   std::error_code error;
   if (std::filesystem::is_directory(file, error)) return refuse("is a folder, not a file");
-  if (const auto size = std::filesystem::file_size(file, error); !error && size > max_bytes) {
-    return refuse(too_large);
-  }
+  const std::uintmax_t size = std::filesystem::file_size(file, error);
+  if (!error && size > max_bytes) return refuse(too_large);
   std::ifstream in(file, std::ios::binary);
   if (!in) return refuse("cannot open: " + std::generic_category().message(errno));
 
   // Read in blocks, since a pipe has no size.
   std::string bytes;
+  if (!error) bytes.reserve(size);
   std::array<char, 1 << 16> block{};
   while (in.read(block.data(), block.size()) || in.gcount() > 0) {
+    if (bytes.size() + in.gcount() > max_bytes) return refuse(too_large);
     bytes.append(block.data(), in.gcount());
-    if (bytes.size() > max_bytes) return refuse(too_large);
   }
   if (in.bad()) return refuse("cannot read: " + std::generic_category().message(errno));
-  Result<std::string> text = decode_text(bytes);
+  Result<std::string> text = decoded(std::move(bytes));
   if (!text) return refuse(text.error());
   return text;
 }

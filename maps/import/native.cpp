@@ -99,6 +99,16 @@ bool read_links(Bytes bytes, Map& map) {
   return bytes.empty();
 }
 
+std::string limit_of(std::int32_t section) {
+  const auto past = [](std::size_t limit, const char* what) {
+    return ", or has more than " + std::to_string(limit) + what;
+  };
+  if (section == kTerrain) return past(kMaxMapSide, " cells on a side");
+  if (section == kStarts) return past(kMaxStarts, " starts");
+  if (section == kResources) return past(kMaxResources, " resources");
+  return section == kLinks ? past(kMaxLinks, " links") : "";
+}
+
 Result<Map> read_sections(Bytes bytes) {
   Map map;
   for (std::int32_t last = 0; last == 0 || !bytes.empty();) {
@@ -112,7 +122,9 @@ Result<Map> read_sections(Bytes bytes) {
       good &= read_cells(own, map.terrain, kResourceSide, kMaxResources, map.resources);
     if (section == kLinks) good &= read_links(own, map);
     if (section == kNavmesh) map.navmesh.assign(own.begin(), own.end());
-    if (!good) return fail("its section " + std::to_string(section) + " is malformed");
+    if (!good) {
+      return fail("its section " + std::to_string(section) + " is malformed" + limit_of(section));
+    }
     bytes = bytes.subspan(size);
     last = section;
   }

@@ -22,6 +22,7 @@ using Legend = std::map<Colour, Ground>;
 using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 constexpr Ground kStart = '!', kResource = '$';  // only until they are taken out
+constexpr std::size_t kMaxPngBytes = std::size_t{256} << 20;
 constexpr std::size_t kMaxLegendBytes = 1 << 20;
 
 // The first for each ground is the one that is drawn.
@@ -65,15 +66,30 @@ Result<Legend> legend_for(std::filesystem::path file) {
 }
 
 struct Picture {
+  std::FILE* file = nullptr;
+  std::size_t bytes_allowed = kMaxPngBytes;  // until the next row
   int width = 0, height = 0;
   std::vector<std::uint8_t> rgba;
   std::vector<png_bytep> rows;
   std::string error;
 };
 
+// libpng would inflate all that follows the last row, to a thousand times its size.
+void allow_a_row(png_structp png, png_uint_32 /*row*/ = 0, int /*pass*/ = 0) {
+  constexpr std::size_t kTwiceTheLongestRow = 2 * 8 * kMaxMapSide;
+  static_cast<Picture*>(png_get_io_ptr(png))->bytes_allowed = kTwiceTheLongestRow;
+}
+
+void read_bytes(png_structp png, png_bytep into, std::size_t count) {
+  Picture& picture = *static_cast<Picture*>(png_get_io_ptr(png));
+  if (count > picture.bytes_allowed) png_error(png, "it has far more data than pixels");
+  picture.bytes_allowed -= count;
+  if (std::fread(into, 1, count, picture.file) != count) png_error(png, "it is cut short");
+}
+
 // libpng leaves by longjmp, so nothing here may need a destructor. Its simpler API is not used
 // because that corrects gamma, which would move colours off the legend.
-bool decode(std::FILE* file, Picture& picture) {
+bool decode(Picture& picture) {
   const auto on_error = [](png_structp failed, png_const_charp why) {
     static_cast<Picture*>(png_get_error_ptr(failed))->error = why;
     png_longjmp(failed, 1);
@@ -85,7 +101,7 @@ bool decode(std::FILE* file, Picture& picture) {
     png_destroy_read_struct(&png, &info, nullptr);
     return false;
   }
-  png_init_io(png, file);
+  png_set_read_fn(png, &picture, read_bytes);
   png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);  // all but the picture
   png_read_info(png, info);
   picture.width = static_cast<int>(png_get_image_width(png, info));
@@ -103,6 +119,8 @@ bool decode(std::FILE* file, Picture& picture) {
   picture.rgba.resize(std::size_t{4} * picture.width * picture.height);
   for (int y = 0; y < picture.height; ++y)
     picture.rows.push_back(&picture.rgba[4 * picture.width * y]);
+  allow_a_row(png);
+  png_set_read_status_fn(png, allow_a_row);
   png_read_image(png, picture.rows.data());
   png_destroy_read_struct(&png, &info, nullptr);
   return true;
@@ -175,11 +193,15 @@ bool is_png(const std::filesystem::path& file) {
 }
 
 Result<Map> load_png(const std::filesystem::path& file) {
+  if (std::error_code error; file_size(file, error) > kMaxPngBytes && !error) {
+    return fail(file.string() + ": larger than the limit of " + std::to_string(kMaxPngBytes) +
+                " bytes");
+  }
   const Result<Legend> legend = legend_for(file);
   if (!legend) return fail(legend.error());
   const File stream = open(file);
-  Picture picture;
-  if (!stream || !decode(stream.get(), picture)) {
+  Picture picture{stream.get()};
+  if (!stream || !decode(picture)) {
     return fail(file.string() + ": cannot read the PNG: " + picture.error);
   }
   return map_of(picture, *legend).map_error([&](const std::string& why) {

@@ -31,6 +31,10 @@ CellRect cells_of(const Element& part) {
            low.y + part.integer("height", 1, kMaxMapSide) - 1}};
 }
 
+bool holds_tiles(const Element& layer) {
+  return layer.kind == "layer" && (layer.has("data") || !layer.tiles.empty());
+}
+
 void widen_to_chunks(const Element& element, std::optional<CellRect>& extent) {
   for (const Element& child : element.children) widen_to_chunks(child, extent);
   if (element.kind != "chunk") return;
@@ -50,6 +54,7 @@ class MapReader {
     if (std::max(high.x - low.x, high.y - low.y) >= kMaxMapSide) {
       root_.refuse("its chunks span more than " + std::to_string(kMaxMapSide) + " cells");
     }
+    spend_on_tiles(root_);
     const Element* fill = root_.property("terrain");
     map_.terrain = Terrain(high.x - low.x + 1, high.y - low.y + 1,
                            fill == nullptr ? kPlain : ground_of(root_).value_or(kPlain));
@@ -78,21 +83,29 @@ class MapReader {
         if (child.kind == "chunk") read_tiles(child, layer, own);
         if (child.kind == "object") read_object(Object(child, root_, library_), own);
       }
-      if (layer.kind == "layer" && (layer.has("data") || !layer.tiles.empty())) {
-        read_tiles(layer, layer, own);
-      }
+      if (holds_tiles(layer)) read_tiles(layer, layer, own);
     }
   }
 
   void spend(std::int64_t steps, const Element& on) {
     steps_ += steps;
-    if (steps_ > kMaxSteps) on.refuse("the map's layers and shapes cover too many cells");
+    if (steps_ > kMaxSteps) {
+      on.refuse("the map's layers and shapes cover too many cells: more than " +
+                std::to_string(kMaxSteps));
+    }
+  }
+
+  // All at once, so that too many are refused before any is unpacked.
+  void spend_on_tiles(const Element& element) {
+    for (const Element& child : element.children) spend_on_tiles(child);
+    if (element.kind != "chunk" && !holds_tiles(element)) return;
+    const auto [low, high] = cells_of(element);
+    spend(std::int64_t{high.x - low.x + 1} * (high.y - low.y + 1), element);
   }
 
   void read_tiles(const Element& part, const Element& layer, const Inherited& inherited) {
     const auto [low, high] = cells_of(part);
     const int width = high.x - low.x + 1, count = width * (high.y - low.y + 1);
-    spend(count, layer);
     const std::vector<std::uint32_t> tiles = tiles_of(part, layer, count);
     const auto shifted = [](int cell, double offset) {
       return cell + static_cast<int>(
@@ -177,8 +190,7 @@ class MapReader {
     if (const Element* cost = object.property("cost"))
       link.cost = cost->integer("value", 1, kMaxLinkCost);
     map_.links.push_back(link);
-    if (const Element* both = object.property("two_way");
-        both != nullptr && both->text("value") == "true") {
+    if (const Element* both = object.property("two_way"); both != nullptr && both->flag() == true) {
       map_.links.push_back({link.to, link.from, link.cost});
     }
     if (map_.links.size() > kMaxLinks) {

@@ -6,6 +6,7 @@
 
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/maps/import/tiled_document.h"
+#include "tickmarch/maps/terrain.h"
 
 namespace tickmarch::maps::tiled {
 namespace {
@@ -21,8 +22,10 @@ std::vector<std::uint32_t> from_csv(std::string_view text, const Element& layer)
       ++at;
       continue;
     }
-    const auto parsed = std::from_chars(at, end, tiles.emplace_back());
+    std::uint32_t id = 0;
+    const auto parsed = std::from_chars(at, end, id);
     if (parsed.ec != std::errc{}) layer.refuse("expected a tile's id at " + quote({at, end}));
+    add_tile(tiles, id, layer);
     at = parsed.ptr;
   }
   return tiles;
@@ -76,6 +79,13 @@ Bytes unpacked(Bytes packed, std::size_t size, const Element& layer) {
 }
 
 }  // namespace
+
+void add_tile(std::vector<std::uint32_t>& tiles, std::uint32_t id, const Element& layer) {
+  if (tiles.size() == std::size_t{kMaxMapSide} * kMaxMapSide) {
+    layer.refuse("it has more than " + std::to_string(tiles.size()) + " tiles");
+  }
+  tiles.push_back(id);
+}
 
 std::vector<std::uint32_t> tiles_of(const Element& part, const Element& layer, std::size_t count) {
   std::vector<std::uint32_t> tiles = part.tiles;

@@ -17,11 +17,6 @@ class XmlReader {
       : text_(text), file_(std::make_shared<std::filesystem::path>(file)) {}
 
   Element read() {
-    const auto begins_part = [](char c) { return c == '<' || c == '='; };
-    if (std::ranges::count_if(text_, begins_part) > static_cast<std::ptrdiff_t>(kMaxParts)) {
-      throw Error(file_->string() + ": more than " + std::to_string(kMaxParts) +
-                  " elements and attributes; save the layers as CSV or Base64");
-    }
     pugi::xml_document document;
     const pugi::xml_parse_result parsed =
         document.load_buffer(text_.data(), text_.size(), pugi::parse_default, pugi::encoding_utf8);
@@ -118,6 +113,22 @@ const Element* Element::property(std::string_view name) const {
     return candidate.kind == "property" && lower_case(candidate.text("name")) == name;
   });
   return found == children.end() ? nullptr : &*found;
+}
+
+std::optional<bool> Element::flag() const {
+  // One whose type was left as text holds whatever was typed.
+  const std::string word = lower_case(LineReader(text("value")).next().value_or(""));
+  if (word.empty()) return std::nullopt;
+  if (word == "true" || word == "yes" || word == "1") return true;
+  if (word == "false" || word == "no" || word == "0") return false;
+  refuse("it must be true or false, not " + quote(word));
+}
+
+std::size_t Element::bytes() const {
+  std::size_t sum = 1 + kind.size();
+  for (const auto& [name, value] : attributes) sum += name.size() + value.size();
+  for (const Element& own : children) sum += own.bytes();
+  return sum;
 }
 
 void Element::refuse(const std::string& why) const {

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -14,9 +15,8 @@
 namespace tickmarch::maps::tiled {
 
 inline constexpr int kMaxDepth = 64;
-inline constexpr std::size_t kMaxParts = 2'000'000;  // elements and attributes in a file
 
-// Its text begins with the file and the line or element. load_tiled() turns it into a Result.
+// Its text begins with the file and the line or element. parse_tiled() turns it into a Result.
 struct Error : std::runtime_error {
   using runtime_error::runtime_error;
 };
@@ -37,6 +37,8 @@ struct Element {
   int integer(std::string_view name, int low, int high) const;  // 0 if absent
   const Element* child(std::string_view child_kind) const;
   const Element* property(std::string_view name) const;  // in any case; its "value" is text
+  std::optional<bool> flag() const;                      // of a property; nothing if it is empty
+  std::size_t bytes() const;  // of all its names and values, and its children's
   [[noreturn]] void refuse(const std::string& why) const;
 };
 
@@ -44,6 +46,8 @@ struct Element {
 Element parse_xml(std::string_view text, const std::filesystem::path& file);
 Element parse_json(std::string_view text, const std::filesystem::path& file);
 
+// Refuses more than the largest map has.
+void add_tile(std::vector<std::uint32_t>& tiles, std::uint32_t id, const Element& layer);
 // The ids of a layer or a chunk, row by row, with their flip bits. `layer` names the encoding.
 std::vector<std::uint32_t> tiles_of(const Element& part, const Element& layer, std::size_t count);
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "tickmarch/maps/formats/json_size.h"
 #include "tickmarch/maps/formats/suggest.h"
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/maps/import/tiled_document.h"
@@ -64,7 +65,7 @@ class JsonReader {
   bool number_integer(std::int64_t value) { return string(std::to_string(value)); }
   bool number_unsigned(std::uint64_t value) {
     if (key_ != "data" || value > UINT32_MAX) return string(std::to_string(value));
-    open_.back().tiles.push_back(static_cast<std::uint32_t>(value));
+    add_tile(open_.back().tiles, static_cast<std::uint32_t>(value), open_.back());
     return true;
   }
   bool number_float(double value, const std::string& digits) {
@@ -73,7 +74,7 @@ class JsonReader {
   }
   bool string(const std::string& value) {
     open_.back().attributes[key_] = value;
-    return count_part();
+    return true;
   }
   static bool binary(const nlohmann::json::binary_t&) { return false; }
   bool key(const std::string& name) {
@@ -83,7 +84,7 @@ class JsonReader {
   bool start_object(std::size_t) {
     if (key_.size() > kMaxKindBytes) key_.resize(kMaxKindBytes);
     open_.push_back({.kind = key_, .file = file_});
-    return descend() && count_part();
+    return descend();
   }
   bool end_object() {
     Element done = std::move(open_.back());
@@ -110,23 +111,20 @@ class JsonReader {
     if (++depth_ <= 2 * kMaxDepth) return true;
     throw Error(file_->string() + ": nested more than " + std::to_string(kMaxDepth) + " deep");
   }
-  bool count_part() {
-    if (++parts_ <= kMaxParts) return true;
-    throw Error(file_->string() + ": more than " + std::to_string(kMaxParts) +
-                " values besides tiles");
-  }
 
   std::string_view text_;
   std::shared_ptr<const std::filesystem::path> file_;
   std::vector<Element> open_;
   std::string key_;
   int depth_ = 0;
-  std::size_t parts_ = 0;
 };
 
 }  // namespace
 
 Element parse_json(std::string_view text, const std::filesystem::path& file) {
+  if (const auto excess = json_excess(text, SIZE_MAX, SIZE_MAX)) {
+    throw Error(file.string() + ":" + std::to_string(excess->line) + ": " + excess->why);
+  }
   JsonReader reader(text, file);
   nlohmann::json::sax_parse(text.begin(), text.end(), &reader);
   return reader.take();

@@ -10,8 +10,7 @@ namespace tickmarch::maps::tiled {
 namespace {
 
 constexpr int kEllipseCorners = 128;
-constexpr std::size_t kMaxProperties = 256;
-constexpr std::size_t kMaxCorners = 10'000;
+constexpr std::size_t kMaxPoints = 10'000;
 
 std::vector<Point> points_of(const Element& object, std::string_view shape) {
   std::vector<Point> points;
@@ -20,7 +19,9 @@ std::vector<Point> points_of(const Element& object, std::string_view shape) {
     const std::string_view pair = rest.substr(0, rest.find(' '));
     rest.remove_prefix(std::min(rest.size(), pair.size() + 1));
     if (pair.empty()) continue;
-    if (points.size() == kMaxCorners) object.refuse("it has more than 10000 points");
+    if (points.size() == kMaxPoints) {
+      object.refuse("it has more than " + std::to_string(kMaxPoints) + " points");
+    }
     const std::size_t comma = pair.find(',');
     point.attributes["x"] = pair.substr(0, comma);
     point.attributes["y"] = comma == pair.npos ? "" : pair.substr(comma + 1);
@@ -70,18 +71,14 @@ Object::Object(const Element& element, const Element& map, Library& library) : s
   const Element* numbered_by = &map;
   if (element.has("template")) {
     const Element& pattern = library.file_named(element, "template");
+    library.use(pattern, element);
     if (pattern.child("object") == nullptr) element.refuse("its template has no object");
     sources_.push_back(pattern.child("object"));
     if (!element.has("gid")) numbered_by = &pattern;
   }
   const auto id = static_cast<std::int64_t>(holder("gid").number("gid"));
   tile_ = library.tile(*numbered_by, static_cast<std::uint32_t>(id));
-  // These are searched again for each object that shares them.
-  for (const Element* shared : {sources_.back(), tile_.element}) {
-    if (shared != nullptr && shared->children.size() > kMaxProperties) {
-      shared->refuse("it has more than " + std::to_string(kMaxProperties) + " properties");
-    }
-  }
+  if (tile_.element != nullptr) library.use(*tile_.element, element);
 }
 
 const Element& Object::holder(std::string_view attribute) const {

@@ -1,5 +1,7 @@
 #include "tickmarch/maps/import/tiled_tiles.h"
 
+#include <algorithm>
+
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/maps/import/legend.h"
 
@@ -7,12 +9,19 @@ namespace tickmarch::maps::tiled {
 namespace {
 
 constexpr int kIdMask = 0x0FFFFFFF;
+constexpr std::ptrdiff_t kMaxParts = 2'000'000;  // elements and attributes in a file
 constexpr std::size_t kMaxReferredBytes = std::size_t{16} << 20;  // all files together
+constexpr std::size_t kMaxUsedBytes = std::size_t{128} << 20;
 
 }  // namespace
 
 Element parse_either(std::string_view text, const std::filesystem::path& file) {
   const bool is_xml = LineReader(text).next().value_or("").starts_with('<');
+  const char element = is_xml ? '<' : '{', attribute = is_xml ? '=' : ':';
+  if (std::ranges::count(text, element) + std::ranges::count(text, attribute) > kMaxParts) {
+    throw Error(file.string() + ": more than " + std::to_string(kMaxParts) +
+                " elements and attributes" + (is_xml ? "; save the layers as CSV or Base64" : ""));
+  }
   return is_xml ? parse_xml(text, file) : parse_json(text, file);
 }
 
@@ -39,26 +48,39 @@ std::optional<Ground> ground_of(const Element& element) {
     if (!ground) terrain->refuse(unknown_terrain(terrain->text("value")));
   }
   const bool is_land = !ground || land_costs()[*ground] != 0;
-  const auto says = [&](std::string_view name, std::string_view value) {
-    return element.property(name) != nullptr && element.property(name)->text("value") == value;
+  const auto says = [&](std::string_view name, bool value) {
+    return element.property(name) != nullptr && element.property(name)->flag() == value;
   };
-  if (is_land && (says("walkable", "false") || says("collides", "true"))) return kCliff;
+  if (is_land && (says("walkable", false) || says("collides", true))) return kCliff;
   if (const Element* cost = element.property("cost"); cost != nullptr && is_land) {
     return ground_costing(cost->integer("value", 0, kMaxNumberedFactor));
   }
-  return !ground && says("walkable", "true") ? kPlain : ground;
+  return !ground && says("walkable", true) ? kPlain : ground;
 }
 
 const Element& Library::file_named(const Element& from, std::string_view attribute) {
   const std::filesystem::path file = from.file->parent_path() / from.text(attribute);
   if (const auto known = files_.find(file); known != files_.end()) return known->second;
+  // A map may come from anyone, and could otherwise have the server wait on a pipe for ever.
+  if (std::error_code error; is_other(file, error)) {
+    from.refuse(quote(from.text(attribute)) + " is not a plain file");
+  }
   const Result<std::string> text = read_text_file(file, kMaxReferredBytes);
   if (!text) from.refuse(text.error());
   bytes_read_ += text->size();
   if (bytes_read_ > kMaxReferredBytes) {
-    from.refuse("the map's tilesets and templates are more than 16 MB in all");
+    from.refuse("the map's tilesets and templates are more than " +
+                std::to_string(kMaxReferredBytes) + " bytes in all");
   }
   return files_[file] = parse_either(*text, file);
+}
+
+void Library::use(const Element& shared, const Element& user) {
+  bytes_used_ += shared.bytes();
+  if (bytes_used_ > kMaxUsedBytes) {
+    user.refuse("the map's tilesets, tiles and templates, counted at each use, are more than " +
+                std::to_string(kMaxUsedBytes) + " bytes");
+  }
 }
 
 const Library::Numbering& Library::numbering_of(const Element& owner) {
@@ -70,8 +92,7 @@ const Library::Numbering& Library::numbering_of(const Element& owner) {
     const std::uint32_t first = listed.integer("firstgid", 1, kIdMask);
     const Element& tileset = listed.has("source") ? file_named(listed, "source") : listed;
     if (tileset.kind != "tileset") listed.refuse(quote(listed.text("source")) + " is no tileset");
-    tiles_numbered_ += tileset.children.size();
-    if (tiles_numbered_ > kMaxParts) listed.refuse("too many tiles");
+    use(tileset, listed);
     numbering.tilesets[first] = &tileset;
     for (const Element& tile : tileset.children) {
       if (tile.kind != "tile") continue;

@@ -33,6 +33,8 @@ class Library {
   const Element& file_named(const Element& from, std::string_view attribute);
   // `owner` is the map or template whose tilesets number it. Flip bits are ignored.
   Tile tile(const Element& owner, std::uint32_t id);
+  // What is shared is searched again for each user, so two small files could ask for endless work.
+  void use(const Element& shared, const Element& user);
 
  private:
   struct Numbering {
@@ -43,7 +45,7 @@ class Library {
   const Numbering& numbering_of(const Element& owner);
 
   std::map<std::filesystem::path, Element> files_;
-  std::size_t bytes_read_ = 0, tiles_numbered_ = 0;
+  std::size_t bytes_read_ = 0, bytes_used_ = 0;
   std::map<const Element*, Numbering> numberings_;
 };
 

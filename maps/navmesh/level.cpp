@@ -105,8 +105,11 @@ bool is_walkable(const Level& level, const Triangle& triangle) {
 }
 
 void add_face(Level& level, std::span<const std::uint32_t> corners, Ground ground) {
+  if (corners.size() == 3) {
+    return level.triangles.push_back({{corners[0], corners[1], corners[2]}, ground});
+  }
   std::vector<std::uint32_t> left(corners.begin(), corners.end());
-  std::vector<Vec2> flat = left.size() > 3 ? flattened(level, corners) : std::vector<Vec2>{};
+  std::vector<Vec2> flat = flattened(level, corners);
   // A face that crosses itself may run out of ears; then any corner will do.
   bool has_ears = true;
   for (std::size_t tip = 1; left.size() > 3; tip %= left.size()) {

@@ -171,9 +171,16 @@ Buffer ChunkFile::read(std::uint64_t offset, std::size_t most) const {
 }
 
 Result<void> ChunkFile::index() {
+  constexpr std::size_t kReadAhead = 4096;  // a quiet match has many chunks in that
+  Buffer window;
+  std::uint64_t window_start = 0;
   for (std::uint64_t offset = kSignatureBytes; offset < size_;) {
+    if (offset + kHeaderBytes > window_start + window.size()) {
+      window = read(offset, kReadAhead);
+      window_start = offset;
+    }
     const bool ended = !chunks_.empty() && chunks_.back().kind == ChunkKind::End;
-    if (std::optional<Chunk> chunk = parse_header(read(offset, kHeaderBytes))) {
+    if (std::optional<Chunk> chunk = parse_header(Bytes(window).subspan(offset - window_start))) {
       chunk->offset = offset;
       offset += kHeaderBytes + chunk->packed_bytes;
       if (offset > size_) break;

@@ -14,7 +14,7 @@ namespace tickmarch::server {
 inline constexpr std::size_t kMaxStoredTextBytes = 1024;     // a name, a reason or a line of chat
 inline constexpr std::size_t kMaxStoredJsonBytes = 4 << 20;  // the rules, or the result
 inline constexpr std::size_t kMaxNotesInStretch = 4096;
-inline constexpr std::size_t kMaxInputsInChunk = 1'000'000;  // orders, and again edits
+inline constexpr std::size_t kMaxInputsInChunk = 2'000'000;  // orders, and again edits
 
 // Indexed by the values of sim::PathState and sim::MoveState in the track.
 struct StateNames {

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "tickmarch/server/replay/contents.h"
+#include "tickmarch/server/scenario/json.h"
 
 namespace tickmarch::server {
 namespace {
@@ -14,6 +15,9 @@ namespace {
 constexpr std::size_t kMaxListed = 1024;
 constexpr std::size_t kMaxSpawns = 1 << 20;
 constexpr std::size_t kMaxOrderedUnits = 1 << 23, kMaxOrderData = 1 << 25, kMaxEvents = 1 << 21;
+
+// Any scenario's script fits the first chunk. An order is at least four values.
+static_assert(kMaxInputsInChunk >= kMaxJsonValues / 4 && kMaxOrderedUnits >= kMaxJsonValues);
 
 struct Malformed : std::runtime_error {
   using runtime_error::runtime_error;

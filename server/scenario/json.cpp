@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "tickmarch/maps/formats/suggest.h"
 #include "tickmarch/maps/formats/text.h"
@@ -13,8 +14,8 @@ namespace tickmarch::server {
 
 using Kind = JsonDocument::Kind;
 
-void Json::require(Kind kind, const char* what) const {
-  if (node().kind != kind) refuse(std::string(" must be ") + what);
+void Json::require(Kind wanted, const char* what) const {
+  if (kind() != wanted) refuse(std::string(" must be ") + what);
 }
 
 bool Json::boolean() const {
@@ -68,14 +69,11 @@ std::vector<Json> Json::items(std::size_t most) const {
 std::vector<Json> Json::members(std::size_t most) const {
   require(Kind::Object, document_->an_object);
   std::vector<Json> list = children(most);
-  for (const Json& member : list) refuse_if_repeated(member);
-  return list;
-}
-
-void Json::refuse_if_repeated(const Json& member) const {
-  for (Json other = first_child(); other.index_ != member.index_; other = other.sibling()) {
-    if (other.key() == member.key()) member.refuse(" is given twice");
+  std::set<std::string_view> keys;
+  for (const Json& member : list) {
+    if (!keys.insert(member.key()).second) member.refuse(" is given twice");
   }
+  return list;
 }
 
 void Json::allow_keys(std::initializer_list<std::string_view> known) const {
@@ -87,7 +85,7 @@ void Json::allow_keys(std::initializer_list<std::string_view> known) const {
       member.refuse(" is not a known key" + maps::suggestion(member.key(), known));
     }
     const std::uint64_t bit = std::uint64_t{1} << (found - known.begin());
-    if ((seen & bit) != 0) refuse_if_repeated(member);
+    if ((seen & bit) != 0) member.refuse(" is given twice");
     seen |= bit;
   }
 }

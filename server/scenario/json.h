@@ -58,7 +58,9 @@ class Json {
   explicit Json(const JsonDocument& document, std::uint32_t index = 0)
       : document_(&document), index_(index) {}
 
-  bool is_object() const { return node().kind == JsonDocument::Kind::Object; }
+  JsonDocument::Kind kind() const { return node().kind; }
+  bool is_object() const { return kind() == JsonDocument::Kind::Object; }
+  int line() const { return node().line; }
   std::string_view key() const { return view(node().key); }
 
   bool boolean() const;
@@ -88,9 +90,8 @@ class Json {
   Json first_child() const { return Json(*document_, index_ + 1); }
   Json sibling() const { return Json(*document_, node().end); }
   bool holds(const Json& other) const { return other.index_ < node().end; }
-  void require(JsonDocument::Kind kind, const char* what) const;
+  void require(JsonDocument::Kind wanted, const char* what) const;
   std::vector<Json> children(std::size_t most) const;
-  void refuse_if_repeated(const Json& member) const;
   std::string path() const;
 
   const JsonDocument* document_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "tickmarch/maps/formats/json_size.h"
 #include "tickmarch/server/log/escape.h"
 #include "tickmarch/server/scenario/json.h"
 
@@ -10,6 +11,8 @@ namespace tickmarch::server {
 namespace {
 
 using Kind = JsonDocument::Kind;
+
+constexpr std::size_t kMaxJsonTextBytes = 1 << 20;
 
 // Tells how far the parser has read, which it does not say itself.
 struct TracedInput {
@@ -76,9 +79,6 @@ class Builder {
     return line_;
   }
   bool add(Kind kind, double number = 0, JsonDocument::Slice text = {}) {
-    if (count_ == kMaxJsonValues) {
-      throw JsonError(line(), "more than " + std::to_string(kMaxJsonValues) + " values");
-    }
     document_.nodes.push_back({kind, line(), ++count_, std::exchange(key_, {}), text, number});
     return true;
   }
@@ -106,6 +106,9 @@ class Builder {
 }  // namespace
 
 JsonDocument::JsonDocument(std::string_view json) {
+  if (const auto excess = maps::json_excess(json, kMaxJsonValues, kMaxJsonTextBytes)) {
+    throw JsonError(excess->line, excess->why);
+  }
   Builder builder(*this, json);
   nlohmann::json::sax_parse(builder.input(std::to_address(json.begin())),
                             builder.input(std::to_address(json.end())), &builder);

@@ -15,6 +15,8 @@ using Kind = JsonDocument::Kind;
 
 // toml++ bounds the nesting of values, but recurses once for each part of a dotted key.
 constexpr std::ptrdiff_t kMaxDotsInLine = 256;
+// It also searches a list of all the tables that such keys made, for each part.
+constexpr std::ptrdiff_t kMaxDotsInFile = 16'384;
 
 int line_of(const toml::source_region& source) { return static_cast<int>(source.begin.line); }
 
@@ -60,9 +62,14 @@ void add(JsonDocument& document, const toml::node& value, std::string_view key, 
 }  // namespace
 
 JsonDocument JsonDocument::from_toml(std::string_view toml) {
+  std::ptrdiff_t all_dots = 0;
   for (maps::LineReader lines(toml); const auto line = lines.next();) {
-    if (std::ranges::count(*line, '.') > kMaxDotsInLine) {
+    const std::ptrdiff_t dots = std::ranges::count(*line, '.');
+    if (dots > kMaxDotsInLine) {
       throw JsonError(lines.number(), fmt::format("more than {} dots in one line", kMaxDotsInLine));
+    }
+    if (all_dots += dots; all_dots > kMaxDotsInFile) {
+      throw JsonError(lines.number(), fmt::format("more than {} dots in all", kMaxDotsInFile));
     }
   }
   JsonDocument document;

@@ -15,6 +15,11 @@ namespace {
 
 constexpr int kReadsInACall = 16;  // an endless line must not keep the caller from its work
 
+Result<std::string> line_too_long() {
+  return fail(
+      fmt::format("the line is longer than the limit of {} bytes", LineInput::kMaxLineBytes));
+}
+
 }  // namespace
 
 std::optional<Result<std::string>> LineInput::next() {
@@ -25,11 +30,20 @@ std::optional<Result<std::string>> LineInput::next() {
       if (std::exchange(after_return_, character == '\r') && character == '\n') {
         start_ += width_;
       } else if (character == '\r' || character == '\n') {
-        return take_line(scanned_);
+        if (!std::exchange(skipping_, false)) return take_line(scanned_);
+        start_ = scanned_ + width_;
       }
     }
+    if (skipping_ && ended_) scanned_ = buffer_.size();
+    if (skipping_) start_ = scanned_;
+    // It is refused now, since its end may never come.
+    if (scanned_ - start_ > kMaxLineBytes) {
+      skipping_ = true;
+      start_ = scanned_;
+      return line_too_long();
+    }
     if (ended_) {
-      if (start_ == buffer_.size() && !too_long_) return std::nullopt;
+      if (start_ == buffer_.size()) return std::nullopt;
       return take_line(buffer_.size());
     }
     if (!read_more()) break;
@@ -38,10 +52,6 @@ std::optional<Result<std::string>> LineInput::next() {
 }
 
 bool LineInput::read_more() {
-  if (scanned_ - start_ > kMaxLineBytes) {
-    too_long_ = true;
-    start_ = scanned_;
-  }
   buffer_.erase(0, start_);
   scanned_ -= std::exchange(start_, 0);
 
@@ -73,9 +83,7 @@ char16_t LineInput::character_at(std::size_t offset) const {
 Result<std::string> LineInput::take_line(std::size_t end) {
   const std::string_view line = std::string_view(buffer_).substr(start_, end - start_);
   start_ = scanned_ = std::min(end + width_, buffer_.size());
-  if (std::exchange(too_long_, false) || line.size() > kMaxLineBytes) {
-    return fail(fmt::format("the line is longer than the limit of {} bytes", kMaxLineBytes));
-  }
+  if (line.size() > kMaxLineBytes) return line_too_long();
   return maps::decode_text(line);
 }
 

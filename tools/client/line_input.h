@@ -31,7 +31,7 @@ class LineInput {
   std::size_t width_ = 0;  // of a code unit; 0 until known
   bool big_endian_ = false;
   bool after_return_ = false;
-  bool too_long_ = false;
+  bool skipping_ = false;  // the rest of a line that was too long
 };
 
 }  // namespace tickmarch::tools

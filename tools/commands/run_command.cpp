@@ -14,7 +14,7 @@
 namespace tickmarch::tools {
 namespace {
 
-// A mode can refuse what the scenario's reader could not know to be wrong.
+// A match can refuse what the scenario's reader could not know to be wrong.
 void warn_of_refused_orders(const server::Match& match, int& warnings) {
   constexpr int kMostWarnings = 20;
   const sim::Tick tick = match.simulation().tick();
@@ -37,7 +37,7 @@ server::Durations play(server::Match& match, server::BotSeats& bots,
   server::Durations times;
   Progress progress("running", match.scenario().ticks);
   for (int warnings = 0; !match.over() && !(output && output->failed());) {
-    if (simulation.mode().lobby) warn_of_refused_orders(match, warnings);
+    warn_of_refused_orders(match, warnings);
     for (sim::Order& order : bots.play(simulation)) (void)match.submit(std::move(order));
     const Clock::time_point start = Clock::now();
     match.step();

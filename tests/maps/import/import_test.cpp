@@ -126,6 +126,17 @@ TEST_F(Import, TiledNamesOfObjectsAndOfLayersGiveStartsAndResources) {
               HasSubstr("object '4': its 2x2 cells reach past"));
 }
 
+TEST_F(Import, ATiledFlagMayBeTypedAsText) {
+  const auto with = [&](const std::string& name, const std::string& value) {
+    return rows_of(load(tmx("<objectgroup><object x='1' y='1'><properties><property name='" + name +
+                            "' value='" + value + "'/></properties></object></objectgroup>")));
+  };
+  EXPECT_EQ(with("collides", " True"), "@.../..../....");
+  EXPECT_EQ(with("walkable", "0"), "@.../..../....");
+  EXPECT_EQ(with("collides", "No"), "..../..../....");
+  EXPECT_THAT(with("walkable", "flase"), HasSubstr("it must be true or false, not 'flase'"));
+}
+
 TEST_F(Import, AnInfiniteTiledMapBeginsAtItsFirstChunk) {
   const Result<Map> map = load(tmx(R"(
       <properties><property name="terrain" value="water"/></properties>
