@@ -32,3 +32,4 @@ endforeach()
 
 add_subdirectory(portable)
 add_subdirectory(release)
+add_subdirectory(fuzz)

@@ -1,8 +1,9 @@
 // Reads a fuzzer's input as a series of things for a connected peer to send.
 #pragma once
 
-#include "../raw_peers.h"
 #include "tickmarch/net/replication/batch.h"
+#include "tickmarch/tests/fuzz/targets.h"
+#include "tickmarch/tests/net/raw_peers.h"
 
 namespace tickmarch::net {
 

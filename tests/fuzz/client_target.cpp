@@ -1,10 +1,9 @@
 // A server that lets a client in, and then sends anything.
-#include "script.h"
 #include "tickmarch/net/client.h"
+#include "tickmarch/tests/fuzz/peer_script.h"
 
-using namespace tickmarch::net;
-
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+void tickmarch::fuzz::client(Input input) {
+  using namespace net;
   Network network(1);
   RawServer server(network);
   Network::Port& port = network.open();
@@ -15,7 +14,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   client.order({.units = {1}}).value();
   network.advance(100ms);
 
-  Reader script({data, size});
+  Reader script(input);
   if (script.number<std::uint8_t>() % 8 != 0) server.welcome();
   std::vector<Unit> units;
   while (has_steps(script)) {
@@ -35,5 +34,4 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       }
     }
   }
-  return 0;
 }

@@ -1,24 +1,11 @@
 // Inputs are replay files. Most changes are made inside a chunk, which is then packed again, or
 // none would get past the checksums.
-#include <sys/mman.h>
-#include <unistd.h>
-
-#include <cstdlib>
-
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/replay/players.h"
+#include "tickmarch/tests/fuzz/targets.h"
 
-extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t most);
-
+namespace tickmarch::server {
 namespace {
-
-using namespace tickmarch::server;
-
-std::string as_file(const std::uint8_t* data, std::size_t size) {
-  static const int file = memfd_create("replay", 0);
-  if (ftruncate(file, 0) != 0 || pwrite(file, data, size, 0) < 0) std::abort();
-  return "/proc/self/fd/" + std::to_string(file);
-}
 
 // What TrackPlayer promises to viewers.
 bool fits(const TrackPlayer& track, const ReplayStart& start) {
@@ -27,34 +14,44 @@ bool fits(const TrackPlayer& track, const ReplayStart& start) {
               track.player_fields(1).size() == start.mode.player_fields.size();
   for (const auto field : units.fields) good &= field.size() == units.size();
   for (std::uint32_t slot = 0; slot < units.size(); ++slot) {
-    good &=
-        units.player[slot] == 0 || (track.ground().contains(tickmarch::cell_of(units.at(slot))) &&
-                                    units.type[slot] < start.scenario->setup.unit_types.size());
+    good &= units.player[slot] == 0 || (track.ground().contains(cell_of(units.at(slot))) &&
+                                        units.type[slot] < start.scenario->setup.unit_types.size());
   }
   for (const auto cells : track.ground_changes()) good &= track.ground().contains(cells);
   return good;
 }
 
 }  // namespace
+}  // namespace tickmarch::server
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const auto replay = Replay::open(as_file(data, size));
-  if (!replay) return 0;
-  const ReplaySummary summary = replay->summarise();
-  TrackPlayer track(*replay);
+namespace tickmarch::fuzz {
+
+void replay(Input input) {
+  using namespace server;
+  const auto read = Replay::open(scratch_file("replay", as_text(input)));
+  if (!read) return;
+  const ReplaySummary summary = read->summarise();
+  TrackPlayer track(*read);
   for (bool more = track.seek(0); more; more = track.next()) {
-    if (track.tick() > summary.ticks || (replay->start() && !fits(track, *replay->start())))
-      std::abort();
+    require(track.tick() <= summary.ticks && (!read->start() || fits(track, *read->start())));
   }
   track.seek(summary.ticks / 2);
-  if (replay->timeline().points.size() > kMaxTimelinePoints) std::abort();
-  return 0;
+  require(read->timeline().points.size() <= kMaxTimelinePoints);
 }
 
-extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
-                                               std::size_t most, unsigned seed) {
-  tickmarch::Random random(seed);
-  const auto file = ChunkFile::open(as_file(data, size));
+// Simulates whatever setup and orders the file holds, until a hash differs.
+void verify(Input input) {
+  const auto read = server::Replay::open(scratch_file("replay", as_text(input)));
+  if (!read) return;
+  if (auto player = server::LogPlayer::create(*read)) std::ignore = player->seek(60);
+}
+
+std::size_t mutate_replay(std::span<std::uint8_t> room, std::size_t size, unsigned seed) {
+  using namespace server;
+  std::uint8_t* const data = room.data();
+  const std::size_t most = room.size();
+  Random random(seed);
+  const auto file = ChunkFile::open(scratch_file("replay", as_text(room.first(size))));
   if (!file || file->chunks().empty() || random.below(10) == 0) {
     return LLVMFuzzerMutate(data, size, most);
   }
@@ -78,3 +75,5 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
   if (changed.size() > most) return size;
   return std::ranges::copy(changed, data).out - data;
 }
+
+}  // namespace tickmarch::fuzz

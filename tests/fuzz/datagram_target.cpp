@@ -1,12 +1,11 @@
 // Datagrams from strangers to either end, and what lies inside tokens and handshakes.
-#include "script.h"
 #include "tickmarch/net/client.h"
 #include "tickmarch/net/replication/terrain.h"
 #include "tickmarch/net/session/id_list.h"
 #include "tickmarch/net/session/query.h"
+#include "tickmarch/tests/fuzz/peer_script.h"
 
-using namespace tickmarch::net;
-
+namespace tickmarch::net {
 namespace {
 
 constexpr Key kKey = {1};
@@ -86,11 +85,13 @@ void feed_flatbuffers(Bytes bytes, std::size_t choice) {
 }
 
 }  // namespace
+}  // namespace tickmarch::net
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  if (size == 0) return 0;
-  const Bytes bytes(data + 1, size - 1);
-  switch (data[0] % 8) {
+void tickmarch::fuzz::datagram(Input input) {
+  using namespace net;
+  if (input.empty()) return;
+  const Bytes bytes = input.subspan(1);
+  switch (input[0] % 8) {
     case 0:
       feed_both_ends(bytes);
       break;
@@ -106,7 +107,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     case 3: {
       constexpr std::size_t kTermsOffset = 1085;
       std::vector<std::uint8_t> token = sample_token();
-      Writer(std::span(token).subspan(data[0] < 128 ? 0 : kTermsOffset)).bytes(bytes);
+      Writer(std::span(token).subspan(input[0] < 128 ? 0 : kTermsOffset)).bytes(bytes);
       if (const auto read = read_connect_token(token)) write_connect_token(*read);
       break;
     }
@@ -121,10 +122,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       }
       break;
     case 6:
-      feed_flatbuffers(bytes, data[0] / 8);
+      feed_flatbuffers(bytes, input[0] / 8);
       break;
     default:
-      for (BatchReader reader(bytes, 9, data[0] / 8); reader.next() != nullptr;) continue;
+      for (BatchReader reader(bytes, 9, input[0] / 8); reader.next() != nullptr;) continue;
   }
-  return 0;
 }

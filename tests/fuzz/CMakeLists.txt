@@ -1,0 +1,52 @@
+# The program `fuzz`, as a project of its own, since it needs clang. Only the parsers are compiled
+# again, under libFuzzer and the sanitizers; the rest comes from the release build in build/.
+cmake_minimum_required(VERSION 3.25)
+file(GLOB targets CONFIGURE_DEPENDS *.cpp)
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  # Never built here; it gives clang-tidy a compile command for the files.
+  add_library(fuzz_targets OBJECT EXCLUDE_FROM_ALL ${targets})
+  target_link_libraries(fuzz_targets PRIVATE tickmarch::tools tickmarch_test_support)
+  target_include_directories(fuzz_targets SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR})
+  tickmarch_unite(fuzz_targets)
+  return()
+endif()
+
+project(tickmarch_fuzz LANGUAGES C CXX)
+set(TICKMARCH_WERROR ON)
+set(TICKMARCH_SANITIZE address,undefined)
+include(../../tools/cmake/compiler.cmake)
+include(../../tools/cmake/layers.cmake)
+set(release ${TICKMARCH_ROOT}/build)
+
+set(patterns
+  maps/formats/* maps/import/* maps/load_map maps/navmesh/[fl]* maps/navmesh/baked
+  maps/navmesh/tile_cutter maps/navmesh/recast/* sim/path/mesh/*
+  net/client/* net/host/* net/replication/* net/session/* net/transport/*
+  server/admin/* server/hosting/bans server/log/escape server/rules/* server/scenario/*
+  server/replay/chunks server/replay/contents server/replay/decode server/replay/replay
+  server/replay/track server/replay/*_player
+  tools/bridge/packet tools/cli/config tools/cli/settings tools/client/line_input
+  tools/client/request_json tools/path/path_input
+  tests/net/network tests/net/raw_peers tests/net/rig)
+list(TRANSFORM patterns PREPEND ${TICKMARCH_ROOT}/)
+list(TRANSFORM patterns APPEND .cpp)
+file(GLOB parsers CONFIGURE_DEPENDS ${patterns})
+
+find_package(fmt REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_path(RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
+
+add_executable(fuzz ${targets} ${parsers})
+tickmarch_unite(fuzz)
+tickmarch_expose_headers(fuzz tests)
+foreach(layer tools server sim net maps)
+  tickmarch_expose_headers(fuzz ${layer})
+  target_link_libraries(fuzz PRIVATE ${release}/${layer}/libtickmarch_${layer}.a)
+endforeach()
+target_include_directories(fuzz SYSTEM PRIVATE
+  ${release}/net/generated ${release}/server/generated ${RECAST_INCLUDE_DIR})
+target_compile_options(fuzz PRIVATE -fsanitize=fuzzer)
+# Where a library has a parser too, the linker takes the first, which is the one compiled here.
+target_link_options(fuzz PRIVATE -fsanitize=fuzzer LINKER:--allow-multiple-definition)
+target_link_libraries(fuzz PRIVATE fmt::fmt tomlplusplus::tomlplusplus cpp-httplib DetourCrowd
+  Detour hwy png prometheus-cpp-core pugixml Recast sodium spdlog z zstd)
