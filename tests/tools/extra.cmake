@@ -17,3 +17,10 @@ add_test(NAME Soak.TellsGrowthFromNoise COMMAND python3 -B -m unittest usage_tes
 add_library(king_of_the_hill OBJECT EXCLUDE_FROM_ALL
             ${PROJECT_SOURCE_DIR}/examples/king-of-the-hill/king_of_the_hill.cpp)
 target_link_libraries(king_of_the_hill PRIVATE tickmarch::tools)
+
+foreach(part Page Live FarPast)
+  add_test(NAME Limits.${part} COMMAND python3 -B -m unittest limits_test.${part}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_LIST_DIR}/limits)
+  set_tests_properties(Limits.${part} PROPERTIES TIMEOUT 300 ENVIRONMENT
+    "TICKMARCH=$<TARGET_FILE:tickmarch>;TICKMARCH_SANITIZE=${TICKMARCH_SANITIZE};PYTHONPATH=../operate")
+endforeach()

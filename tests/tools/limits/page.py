@@ -1,0 +1,81 @@
+"""The rows of docs/limits.md, and the numbers in the source that they must equal."""
+
+import re
+from typing import NamedTuple
+
+from harness import ROOT
+
+UNITS = {"": 1, " KiB": 1 << 10, " MiB": 1 << 20}
+
+
+class Row(NamedTuple):
+    numbers: list[float]
+    quoted: list[str]
+
+
+def read_rows() -> dict[str, Row]:
+    rows = {}
+    for line in (ROOT / "docs/limits.md").read_text().splitlines():
+        if not line.startswith("| ") or line.startswith("| What |"):
+            continue
+        what, limit, past = (cell.strip() for cell in line.strip("|").split("|"))
+        assert what not in rows, what
+        found = re.findall(r"(\d[\d,.]*)( KiB| MiB|)", limit)
+        numbers = [float(digits.replace(",", "")) * UNITS[unit] for digits, unit in found]
+        rows[what] = Row(numbers, re.findall("`([^`]*)`", past))
+    return rows
+
+
+def numbers_in_source(folder: str, name: str) -> list[float]:
+    """Of `name = 1 << 20`, `name{20, kOther}` or `integer_setting("name", "help", "200"`."""
+    source = "".join(file.read_text() for file in sorted((ROOT / folder).rglob("*.[hc]*")))
+    forms = rf'\b{name} = ([^;,]+)|\b{name}\{{([^}}]+)|_setting\("{name}",\s+"[^"]*",\s+"(\d+)"'
+    found = re.search(forms, source)
+    assert found, f"{name} is not in {folder}"
+    numbers = []
+    for part in re.sub(r"std::\w+|[{}' ]", "", found[found.lastindex or 0]).split(","):
+        if part.startswith("k"):
+            numbers += numbers_in_source(folder, part)
+        else:
+            value, _, shift = part.partition("<<")
+            numbers.append(float(value) * 2 ** int(shift or 0))
+    return numbers
+
+
+# The rows that no single call of the program shows: a folder, and names in it.
+DECLARED = {
+    "Units that a building has in training": "server/skirmish kMaxTraining",
+    "A mode's kinds of order, and of notice": "net kMaxOwnKinds",
+    "A mode's fields of a unit, and of a player": "net kMaxFields",
+    "The rules that clients are sent": "net kMaxRulesBytes",
+    "A result": "net kMaxResultBytes",
+    "Cells that `within_cost` or `flee` may reach": "sim/path kMaxReachedPlaces",
+    "Orders that wait for a verdict": "net kMaxWaitingOrders",
+    "Orders from a client": "tools/serve order-rate",
+    "Units in a client's orders": "tools/serve unit-rate",
+    "A burst of orders, or of ordered units": "net/host kBurstSeconds",
+    "Requests from a client": "net kRequests",
+    "Lines of chat from a client": "server/hosting kChatLines",
+    "Datagrams from a client": "net kDatagramsFromOne",
+    "Bytes to a client": "tools/serve send-rate",
+    "Messages that a client has not taken": "net/host kMaxWaitingMessages kMaxWaitingBytes",
+    "Points of an inspected route": "net kMaxRoutePoints",
+    "Match starts that the SDK takes": "net/client kMatchStarts",
+    "A command from the page": "tools/bridge kMaxPostBytes",
+    "Clients": "net kMaxClients",
+    "Spectators of a match": "tools/serve spectators",
+    "Clients from an address": "tools/serve per-address",
+    "Handshakes from an address": "net kAsksFromOne",
+    "Handshakes in all": "net kAsksFromAll",
+    "Wrong passwords from an address": "net kGuessesFromOne",
+    "Status queries in all": "net kQueriesFromAll",
+    "The map and first units, to all joiners together": "net kSyncBytesInFlush",
+    "Replay data that waits for the disk": "server/replay max_queued_bytes",
+    "Floors of all columns": "maps kMaxFloors",
+    "Polygons of all a map's navmeshes": "maps kMaxPolygons",
+    "Steps in a chunk": "server/replay kMaxStretchSteps",
+    "Orders in a chunk, and again edits": "server/replay kMaxInputsInChunk",
+    "Events in a chunk": "server/replay kMaxEvents",
+    "Notes in a chunk": "server/replay kMaxNotesInStretch",
+    "Fields in a chunk, of a unit and of a player": "server/replay kMaxTrackFields",
+}
