@@ -1,0 +1,142 @@
+// Whatever valid orders and edits a match gets, these hold after every tick.
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+
+#include "tickmarch/server/game/view.h"
+#include "tickmarch/server/skirmish/skirmish.h"
+#include "tickmarch/tests/server/random/random_match.h"
+
+namespace tickmarch::server {
+namespace {
+
+constexpr sim::Tick kTicks = 250;
+
+class Inspector {
+ public:
+  explicit Inspector(const Simulation& match) : match_(match), view_(match, 1) {}
+
+  void check() {
+    for (const game::UnitId unit : game_.units()) check_unit(unit);
+    before_.clear();
+    for (const game::UnitId unit : game_.units()) before_[unit] = game_.place_of(unit).at;
+    terrain_before_ = game_.terrain();
+    check_view();
+    if (setup_.path_budget > sim::kMaxStepWork) {
+      EXPECT_LE(match_.world().path_stats().work_last_tick, 2 * setup_.path_budget);
+    }
+    if (match_.scenario().mode == "skirmish") check_books();
+  }
+
+ private:
+  bool fits(const sim::UnitType& type, Vec2 at, const maps::Terrain& terrain) const {
+    const Vec2 reach{type.radius, type.radius};
+    for (int y = cell_of(at - reach).y; y <= cell_of(at + reach).y; ++y) {
+      for (int x = cell_of(at - reach).x; x <= cell_of(at + reach).x; ++x) {
+        if (terrain.factor(costs_of(type), {x, y}) == 0) return false;
+      }
+    }
+    return true;
+  }
+
+  const maps::Costs& costs_of(const sim::UnitType& type) const {
+    return setup_.movement_classes[type.movement_class].costs;
+  }
+
+  void check_unit(game::UnitId unit) const {
+    const sim::UnitType& type = setup_.unit_types[game_.type_of(unit)];
+    const Vec2 at = game_.place_of(unit).at;
+    ASSERT_TRUE(game_.terrain().contains(cell_of(at))) << "unit " << unit << " left the map";
+    if (game_.owner_of(unit) != sim::kNeutral) {
+      EXPECT_TRUE(game_.sees(game_.team_of(game_.owner_of(unit)), unit)) << "unit " << unit;
+    }
+    const auto before = before_.find(unit);
+    if (before == before_.end()) return;
+    if (type.size != 0) {
+      EXPECT_TRUE(at == before->second) << "structure " << unit << " moved";
+    } else if (terrain_before_.factor(costs_of(type), cell_of(at)) == 0 &&
+               game_.terrain().factor(costs_of(type), cell_of(at)) == 0) {
+      // Only a unit that was already up against a wall, or inside one, may be in one now.
+      EXPECT_FALSE(fits(type, before->second, terrain_before_) &&
+                   fits(type, before->second, game_.terrain()))
+          << "unit " << unit << " of radius " << type.radius << " went from " << before->second.x
+          << "," << before->second.y << " into a wall at " << at.x << "," << at.y;
+    }
+  }
+
+  // Structures are left out, since a team remembers them.
+  void check_view() {
+    view_.update(match_);
+    const net::Frame frame = view_.frame();
+    int shown = 0, seen = 0;
+    for (std::size_t slot = 0; slot < frame.player.size(); ++slot) {
+      if (frame.player[slot] != 0 && setup_.unit_types[frame.type[slot]].size == 0) ++shown;
+    }
+    for (const game::UnitId unit : game_.units()) {
+      if (game_.sees(1, unit) && setup_.unit_types[game_.type_of(unit)].size == 0) ++seen;
+    }
+    EXPECT_EQ(shown, seen);
+  }
+
+  void check_books() const {
+    using namespace skirmish;
+    for (sim::PlayerId player = 1; player <= game_.player_count(); ++player) {
+      const auto has = [&](int field) { return std::int64_t{game_.player_field(player, field)}; };
+      for (int field = 0; field < kPlayerFields; ++field) EXPECT_GE(has(field), 0) << field;
+      EXPECT_EQ(has(Gold), game_.rules().start_gold + has(Gathered) - has(Spent));
+    }
+    for (const game::UnitId unit : game_.units()) {
+      const int most = game_.rules().traits[game_.type_of(unit)].health;
+      if (most == 0) continue;
+      EXPECT_GT(game_.field(unit, Health), 0) << "unit " << unit;
+      EXPECT_LE(game_.field(unit, Health), most) << "unit " << unit;
+    }
+  }
+
+  const Simulation& match_;
+  const game::Game& game_ = match_.game();
+  const sim::Setup& setup_ = match_.scenario().setup;
+  View view_;
+  std::map<game::UnitId, Vec2> before_;
+  maps::Terrain terrain_before_;
+};
+
+// Beside it runs a twin that computes in another way, and is saved and loaded now and then.
+std::size_t play(std::uint64_t seed) {
+  constexpr sim::Execution kOtherWay{.threads = 2, .vectorised = false};
+  const std::shared_ptr<const Scenario> scenario = random_scenario(seed);
+  Simulation match = Simulation::create(scenario).value();
+  Simulation twin = Simulation::create(scenario, kOtherWay).value();
+  Inspector inspector(match);
+  Random random(~seed);
+  std::size_t orders = 0;
+  while (match.tick() < kTicks && !match.outcome() && !::testing::Test::HasFailure()) {
+    SCOPED_TRACE("tick " + std::to_string(match.tick()));
+    if (random.below(120) == 0) twin = Simulation::load(scenario, twin.save(), kOtherWay).value();
+    const sim::TickInput input = random_input(match, random);
+    orders += input.orders.size();
+    match.step(input);
+    twin.step(input);
+    EXPECT_EQ(match.hash().parts, twin.hash().parts);
+    inspector.check();
+  }
+  return orders;
+}
+
+std::uint64_t setting(const char* variable, std::uint64_t fallback) {
+  const char* text = std::getenv(variable);
+  return text == nullptr ? fallback : std::stoull(text);
+}
+
+TEST(RandomMatches, KeepTheirInvariants) {
+  const std::uint64_t first = setting("MATCH_SEED", 0), count = setting("MATCH_COUNT", 16);
+  std::size_t orders = 0;
+  for (std::uint64_t seed = first; seed < first + count && !HasFailure(); ++seed) {
+    SCOPED_TRACE("again: MATCH_SEED=" + std::to_string(seed) + " MATCH_COUNT=1");
+    ASSERT_NO_THROW(orders += play(seed));
+  }
+  EXPECT_GT(orders, 20 * (count - 1)) << "too few orders were accepted to mean anything";
+}
+
+}  // namespace
+}  // namespace tickmarch::server
