@@ -13,9 +13,10 @@ constexpr int kMusterSteps = 24;
 constexpr int kStalledAfterS = 75;  // with no new recruit
 constexpr std::size_t kSearchParty = 3, kPartiesAtOnce = 6;
 
+// Workers count for nothing, or their taking up arms would pass for an army that still grows.
 int worth_of(const Pieces& pieces) {
   std::int64_t worth = 0;
-  for (const Piece& piece : pieces) worth += piece.traits->cost;
+  for (const Piece& piece : pieces) worth += piece.traits->carries > 0 ? 0 : piece.traits->cost;
   return static_cast<int>(std::min<std::int64_t>(worth, INT32_MAX / 2));
 }
 

@@ -63,6 +63,14 @@ void Atlas::look_round(const Situation& now) {
   for (const Pieces* own : {&now.workers, &now.fighters, &now.buildings}) {
     for (const Piece& piece : *own) sectors_[sector_of(piece.at)].seen_s = now.seconds;
   }
+  for (const Pieces* clues : {&now.mines, &now.enemy_buildings}) {
+    for (const Piece& clue : *clues) {
+      for (int i = 0; i < 9; ++i) {
+        const Vec2 way = scaled({i % 3 - 1, i / 3 - 1}, std::int64_t{kSectorCells} * kCell, 1);
+        sectors_[sector_of(clue.at + way)].likely = true;
+      }
+    }
+  }
 }
 
 bool Atlas::has_seen(Vec2 at) const { return sectors_[sector_of(at)].seen_s != kNeverSeen; }
@@ -77,7 +85,7 @@ Vec2 Atlas::next_to_explore(const Situation& now, Vec2 from) {
     // Steps from home stand in for the walk, which may be far longer than the line.
     const int walk = std::max((std::abs(way.x) + std::abs(way.y)) / kCell,
                               std::abs(steps_to(sector.spot) - steps_to(from)));
-    return Key(walk - age_s);
+    return Key(walk - (sector.likely ? 2 : 1) * age_s);
   });
   if (best == nullptr) return home_;
   best->sent_s = now.seconds;

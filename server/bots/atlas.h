@@ -17,7 +17,7 @@ class Atlas {
 
   void look_round(const Situation& now);
   bool has_seen(Vec2 at) const;
-  // Somewhere near that it has not seen for long. Nobody else is sent there for a while.
+  // Somewhere near or likely that it has not seen for long. Nobody else is sent there for a while.
   Vec2 next_to_explore(const Situation& now, Vec2 from);
 
   // A free site between those distances from `anchor`, with room to walk round it.
@@ -29,6 +29,7 @@ class Atlas {
   struct Sector {
     Vec2 spot;  // its reachable cell nearest the middle; zero if it has none
     int seen_s = kNeverSeen, sent_s = kNeverSeen;
+    bool likely = false;  // to hold a building: a mine or an enemy's has stood in it or beside it
   };
 
   std::size_t sector_of(Vec2 at) const;

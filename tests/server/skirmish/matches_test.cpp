@@ -160,6 +160,48 @@ TEST(Bots, PlayByAStudiosOwnRules) {
                                     .value()));
 }
 
+// Player 1's bot has no gold and no mine, and player 2 does nothing.
+std::string endgame(Arena& arena, sim::Tick ticks) {
+  arena.scenario.fog = true;
+  arena.scenario.ticks = ticks;
+  arena.add(1, "house", 6, 6);
+  arena.add_army(1, "infantry", 5, 12);
+  server::Simulation& match = arena.simulation();
+  server::BotSeats bots = server::BotSeats::create(match, 1).value();
+  while (!match.outcome()) match.step({bots.play(match)});
+  return match.outcome()->reason;
+}
+
+TEST(Bots, AttackWithWhatTheyHaveOnceTheirWorkersAreOutOfWork) {
+  Arena arena(rules_with("gold = 200", "gold = 0"));
+  arena.add_army(1, "worker", 5, 16);
+  arena.add(2, "base", 56, 56);
+  EXPECT_EQ(endgame(arena, 300 * 20), "victory");
+}
+
+TEST(Bots, LookForTheLastBuildingBesideTheMinesFirst) {
+  Arena arena(rules_with("gold = 200", "gold = 0"));
+  arena.scenario.setup.map.terrain = maps::Terrain(400, 400);
+  arena.add(sim::kNeutral, "mine", 370, 370);
+  arena.add(2, "house", 378, 366);
+  EXPECT_EQ(endgame(arena, 400 * 20), "victory");
+}
+
+TEST(Bots, GatherAndBuildOnDenseNoise) {
+  maps::Map map{maps::Terrain(96, 96)};
+  Random random(1);
+  for (maps::Ground& ground : map.terrain.cells())
+    ground = random.below(100) < 33 ? maps::kCliff : maps::kPlain;
+  for (const int at : {12, 80}) map.terrain.fill({{at, at}, {at + 6, at + 6}}, maps::kPlain);
+  server::Simulation match = server::Simulation::create(plan(std::move(map), {1, 2}, 1)).value();
+  server::BotSeats bots = server::BotSeats::create(match, 2).value();
+  while (match.tick() < 300 * 20 && !match.outcome()) match.step({bots.play(match)});
+  for (const sim::PlayerId player : {sim::PlayerId{1}, sim::PlayerId{2}}) {
+    EXPECT_GT(match.player_fields(player)[Gathered], 500);
+    EXPECT_GT(match.player_fields(player)[Built], 1);
+  }
+}
+
 // Fresh bots take over in mid-match, beside a copy that is saved and loaded again and again.
 TEST(Bots, TakeOverAnyPositionAndASavedMatchGoesOnTheSame) {
   const Planned scenario = small_match(3);
