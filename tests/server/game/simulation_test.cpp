@@ -115,6 +115,28 @@ TEST(Game, ADrawAndATimeLimitHaveNoWinners) {
   EXPECT_THAT(late.simulation().result_json(), HasSubstr(R"("time limit", "winners": [])"));
 }
 
+TEST(Game, AModesTimeLimitGivesWayToAVictoryOnTheSameTickButItsOtherEndsDoNot) {
+  for (const auto& [reason, result] : {std::pair("time limit", R"("victory", "winners": [1])"),
+                                       std::pair("draw", R"("draw", "winners": [])")}) {
+    Table table(8, 8, false);
+    table.act([ending = reason](Game& game) {
+      game.finish({ending});
+      game.defeat(2);
+    });
+    EXPECT_THAT(table.simulation().result_json(), HasSubstr(result));
+  }
+}
+
+// Or check() could change the match through a copy.
+static_assert(!std::is_copy_constructible_v<Game>);
+
+TEST(Game, AFieldOfNoUnitOrOfNoSuchIndexThrows) {
+  Table table(8, 8, false);
+  const UnitId unit = table.spawn(1, Table::kSoldier, place(4, 4));
+  EXPECT_THROW((void)table.game().field(game::kNoUnit, 0), std::out_of_range);
+  EXPECT_THROW(table.act([&](Game& game) { game.set_field(unit, 3, 1); }), std::out_of_range);
+}
+
 TEST(Game, BadCommandsAndModesAreRefused) {
   Table table(8, 8, false);
   table.act([](Game& game) {
