@@ -11,4 +11,5 @@ target_link_libraries(tickmarch_sim PUBLIC tickmarch::maps PRIVATE Threads::Thre
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   find_library(HWY_LIBRARY hwy REQUIRED)
   target_link_libraries(tickmarch_sim PRIVATE ${HWY_LIBRARY})
+  set_source_files_properties(base/kernels/avx2_hash.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
 endif()

@@ -96,15 +96,17 @@ const Square& Horizons::over_ground(Cell from, int radius) {
 
   static const auto kShadows = std::make_unique<const Shadows>();
   const int left = kLongestSight - radius;
+  // Always the same whole vectors, which is quicker than only the rows behind each wall.
+  const int rows = (radius | 1) + 1;
   for (const int way : {-1, 1}) {
     Shadows::Rows hidden;
-    std::fill_n(hidden.begin(), radius + 1, 0);
+    std::fill_n(hidden.begin(), rows, 0);
     for (int row = 0; row <= radius; ++row) {
       for (std::uint64_t walls = higher_[radius + way * row] << left; walls != 0;) {
         const std::uint64_t carried = walls + (walls & (0 - walls));  // to just past the first wall
         const Shadows::Rows& after = kShadows->from[row][std::countr_zero(walls)];
         const Shadows::Rows& before = kShadows->up_to[row][std::countr_zero(carried) - 1];
-        for (int y = row; y <= radius; ++y) hidden[y] |= after[y] & before[y];
+        for (int y = 0; y < rows; ++y) hidden[y] |= after[y] & before[y];
         walls &= carried;
       }
       seen_[radius + way * row] = whole[radius + row] & ~(hidden[row] >> left);

@@ -46,6 +46,7 @@ void UnitIndex::insert(const sim::Setup& setup, const sim::UnitsView& units, std
   Tile& tile = tiles_[tile_of(units.at(slot))];
   if (tile.teams == 0) used_tiles_.push_back(tile_of(units.at(slot)));
   tile.teams |= team;
+  tile.widest = std::max(tile.widest, rim_of(type) + half_side_of(type));
   std::uint32_t* link = &tile.first;
   while (*link != kEnd && *link > slot) link = &entries_[*link].next;
   entries_[slot] = {units.at(slot),
@@ -73,9 +74,15 @@ void UnitIndex::removed(std::uint32_t slot) {
 void UnitIndex::find(const sim::World& world, Vec2 at, Coord radius, game::Teams teams,
                      std::vector<game::UnitId>& found) {
   if (!built_) build(world);
-  found.clear();
-  const auto tile_at = [](std::int64_t coord, int count) {
-    return static_cast<int>(std::clamp<std::int64_t>(coord >> kTileShift, 0, count - 1));
+  near_.resize(entries_.size());
+  std::size_t count = 0;
+  const auto tile_at = [](std::int64_t coord, int tiles) {
+    return static_cast<int>(std::clamp<std::int64_t>(coord >> kTileShift, 0, tiles - 1));
+  };
+  // Distances round down, so this agrees with distance_to_body().
+  const auto is_within = [=](Vec2 middle, Coord half_side, Coord rim) {
+    return length_squared(gap_to_square(at, middle, half_side)) <
+           squared(std::int64_t{radius} + rim + 1);
   };
   const std::int64_t reach = std::int64_t{radius} + widest_ + 1;
   const int left = tile_at(at.x - reach, across_), right = tile_at(at.x + reach, across_);
@@ -84,17 +91,20 @@ void UnitIndex::find(const sim::World& world, Vec2 at, Coord radius, game::Teams
     for (int x = left; x <= right; ++x) {
       const Tile& tile = tiles_[y * across_ + x];
       if ((tile.teams & teams) == 0) continue;
+      constexpr Coord kHalf = 1 << (kTileShift - 1);
+      const Vec2 middle{(x << kTileShift) + kHalf, (y << kTileShift) + kHalf};
+      if (!is_within(middle, kHalf + tile.widest, 0)) continue;
+      // Without branches, which would be guessed wrong about as often as right.
       for (std::uint32_t slot = tile.first; slot != kEnd; slot = entries_[slot].next) {
         const Entry& entry = entries_[slot];
-        // Distances round down, so this agrees with distance_to_body().
-        if ((entry.team & teams) != 0 &&
-            length_squared(gap_to_square(at, entry.at, entry.half_side)) <
-                squared(std::int64_t{radius} + entry.radius + 1)) {
-          found.push_back(entry.id);
-        }
+        const bool near = is_within(entry.at, entry.half_side, entry.radius);
+        near_[count] = entry.id;
+        count +=
+            static_cast<std::size_t>(near) & static_cast<std::size_t>((entry.team & teams) != 0);
       }
     }
   }
+  found.assign(near_.begin(), near_.begin() + static_cast<std::ptrdiff_t>(count));
 }
 
 }  // namespace tickmarch::server

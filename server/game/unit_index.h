@@ -25,6 +25,7 @@ class UnitIndex {
   struct Tile {
     std::uint32_t first = kEnd;  // the list is in falling order of slot
     game::Teams teams = 0;
+    Coord widest = 0;  // from a middle to its rim or wall
   };
   struct Entry {
     Vec2 at;
@@ -45,7 +46,8 @@ class UnitIndex {
   Coord widest_ = 0;
   std::vector<Tile> tiles_;
   std::vector<std::uint32_t> used_tiles_;
-  std::vector<Entry> entries_;  // by slot
+  std::vector<Entry> entries_;      // by slot
+  std::vector<game::UnitId> near_;  // with room for all
 };
 
 }  // namespace tickmarch::server

@@ -95,12 +95,14 @@ void Camera::film(const UnitTable& units, Footage& footage) {
   for (std::size_t channel = 0; channel < kState; ++channel) {
     Coord* const last = last_[channel].data();
     const std::span<const Coord> now = motion[channel];
+    std::vector<Coord>& row = footage.motion[channel][footage.steps];
+    row.resize(slots);
+    Coord* const copy = row.data();
     // An empty slot stays where it was, which costs nothing.
     for (std::size_t slot = 0; slot < now.size(); ++slot) {
       const Coord place = now[slot], kept = last[slot];
-      last[slot] = players[slot] != 0 ? place : kept;
+      copy[slot] = last[slot] = players[slot] != 0 ? place : kept;
     }
-    footage.motion[channel][footage.steps] = last_[channel];
   }
 
   footage.changes.resize(last_.size());

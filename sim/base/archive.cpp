@@ -1,11 +1,16 @@
 #include "tickmarch/sim/base/archive.h"
 
+#include "tickmarch/sim/base/kernels/avx2_hash.h"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
 namespace tickmarch::sim {
 
 std::uint64_t hash_bytes(const void* data, std::size_t size, std::uint64_t seed) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2")) return avx2_hash_bytes(data, size, seed);
+#endif
   return XXH3_64bits_withSeed(data, size, seed);
 }
 

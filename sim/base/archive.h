@@ -102,8 +102,8 @@ class Hasher : public Archive<Hasher> {
   // A hash is taken on every tick, so parts leave out bulky data that shows in the rest at once.
   static constexpr bool kKeepsDetail = false;
 
-  // Most fields are a few bytes, and are far cheaper to hash in bulk.
-  void bytes(const void* data, std::size_t size) {
+  // Most fields are a few bytes, and are far cheaper to hash in bulk. Inlined, each is a store.
+  [[gnu::always_inline]] void bytes(const void* data, std::size_t size) {
     if (size > pending_.size() - pending_size_) return hash_now(data, size);
     if (size > 0) std::memcpy(pending_.data() + pending_size_, data, size);
     pending_size_ += size;
