@@ -42,14 +42,19 @@ bool Blockers::allow_line(Vec2 from, Vec2 to, std::int64_t& work) const {
   constexpr Coord kSpacing = kCell / 4;
   constexpr int kSamplesToLeave = 3;
   const int samples = distance(from, to) / kSpacing + 1;
-  work += samples;
+  constexpr int kFineShift = 16;
+  const std::int64_t step_x = (std::int64_t{to.x - from.x} << kFineShift) / samples;
+  const std::int64_t step_y = (std::int64_t{to.y - from.y} << kFineShift) / samples;
   bool left = false;
-  for (int i = 0; i <= samples; ++i) {
-    const bool covered = covers(from + scaled(to - from, i, samples));
-    if (covered && (left || i >= std::min(kSamplesToLeave, samples))) return false;
+  int i = 0;
+  for (; i <= samples; ++i) {
+    const bool covered = covers(from + Vec2{static_cast<Coord>(step_x * i >> kFineShift),
+                                            static_cast<Coord>(step_y * i >> kFineShift)});
+    if (covered && (left || i >= std::min(kSamplesToLeave, samples))) break;
     left = left || !covered;
   }
-  return true;
+  work += 2 + i / 2;
+  return i > samples;
 }
 
 }  // namespace tickmarch::sim

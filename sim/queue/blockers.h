@@ -21,7 +21,7 @@ class Blockers {
   // `radii` is the sum of the blocker's and the walker's.
   void add(Vec2 centre, Coord radii);
   bool covers(Vec2 point) const;
-  // A body that is pressed against a blocker may still leave it. Adds the samples taken to `work`.
+  // A body that is pressed against a blocker may still leave it.
   bool allow_line(Vec2 from, Vec2 to, std::int64_t& work) const;
 
   static void fields(auto& self, auto& archive) {

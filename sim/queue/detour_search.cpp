@@ -7,6 +7,7 @@ namespace tickmarch::sim {
 namespace {
 
 constexpr int kCostShift = kCellShift - 4;
+constexpr int kStraightCost = 16, kDiagonalCost = 22;
 
 }  // namespace
 
@@ -73,7 +74,8 @@ void DetourSearch::reach(std::int32_t node, std::int32_t cost, std::int32_t towa
   const Cell cell{node % side_, node / side_};
   const int across = std::max({start_bounds_.low.x - cell.x, cell.x - start_bounds_.high.x, 0});
   const int down = std::max({start_bounds_.low.y - cell.y, cell.y - start_bounds_.high.y, 0});
-  const int estimate = cost + 16 * std::max(across, down) + 6 * std::min(across, down);
+  const int estimate = cost + kStraightCost * std::max(across, down) +
+                       (kDiagonalCost - kStraightCost) * std::min(across, down);
   open_.push_back(static_cast<std::uint64_t>(estimate) << 32 | static_cast<std::uint32_t>(node));
   std::ranges::push_heap(open_, std::greater());
 }
@@ -105,7 +107,7 @@ Work DetourSearch::attach_next() {
 }
 
 Work DetourSearch::settle_next() {
-  Work work = 4;
+  Work work = 10;
   if (open_.empty() || unsettled_starts_ == 0) {
     phase_ = Phase::Trace;
     return work;
@@ -121,7 +123,9 @@ Work DetourSearch::settle_next() {
   for (int y = std::max(node / side_ - 1, 0); y <= std::min(node / side_ + 1, side_ - 1); ++y) {
     for (int x = std::max(node % side_ - 1, 0); x <= std::min(node % side_ + 1, side_ - 1); ++x) {
       const std::int32_t next = y * side_ + x;
-      if (nodes_[next].settled) continue;
+      // Most neighbours cannot gain even on plain ground, and need no line check.
+      const int least_step = x == node % side_ || y == node / side_ ? kStraightCost : kDiagonalCost;
+      if (nodes_[next].settled || nodes_[node].cost + least_step >= nodes_[next].cost) continue;
       Place there{place_of(next).at, here.height};
       if (navigator_.has_floors()) there.height = navigator_.slide(profile_, here, there.at).height;
       const std::optional<std::int64_t> step = line_cost(here, there, work);
@@ -135,7 +139,24 @@ Work DetourSearch::settle_next() {
   return work;
 }
 
-// One line check a step: a corner goes wherever the last one loses sight of the path.
+Work DetourSearch::begin_trace() {
+  std::int32_t node = start_nodes_[traced_count_];
+  if (node < 0 || !nodes_[node].settled) {
+    ++traced_count_;
+    return 1;
+  }
+  Route& route = routes_[traced_count_];
+  route.points.push_back({starts_[traced_count_]});
+  route.cost = std::int64_t{nodes_[node].cost} << kCostShift;
+  way_.clear();
+  for (; node >= 0; node = nodes_[node].toward_goal) way_.push_back(place_of(node));
+  way_.push_back(goal_);
+  seen_ = 0;
+  hidden_ = way_.size();
+  return 1 + std::min<Work>(std::ssize(way_), kMaxStepWork / 2);
+}
+
+// One line check a step. Halving finds where the last corner loses sight of the way.
 Work DetourSearch::trace_next() {
   Work work = 1;
   if (traced_count_ == starts_.size()) {
@@ -143,22 +164,15 @@ Work DetourSearch::trace_next() {
     return work;
   }
   Route& route = routes_[traced_count_];
-  if (route.points.empty()) {
-    trace_node_ = start_nodes_[traced_count_];
-    if (trace_node_ < 0 || !nodes_[trace_node_].settled) {
-      ++traced_count_;
-      return work;
-    }
-    route.points.push_back({starts_[traced_count_]});
-    route.cost = std::int64_t{nodes_[trace_node_].cost} << kCostShift;
+  if (route.points.empty()) return begin_trace();
+  if (seen_ + 1 < hidden_) {
+    const std::size_t middle = (seen_ + hidden_) / 2;
+    (line_cost(route.points.back().place, way_[middle], work) ? seen_ : hidden_) = middle;
+    return work;
   }
-  const std::int32_t next = nodes_[trace_node_].toward_goal;
-  if (!line_cost(route.points.back().place, next < 0 ? goal_ : place_of(next), work)) {
-    route.points.push_back({place_of(trace_node_)});
-  }
-  trace_node_ = next;
-  if (next < 0) {
-    route.points.push_back({goal_});
+  route.points.push_back({way_[seen_]});
+  hidden_ = way_.size();
+  if (++seen_ == way_.size()) {
     route.final_count = static_cast<std::uint32_t>(route.points.size());
     ++traced_count_;
   }

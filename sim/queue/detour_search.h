@@ -38,6 +38,7 @@ class DetourSearch final : public Search {
   void reach(std::int32_t node, std::int32_t cost, std::int32_t toward_goal);
   Work attach_next();
   Work settle_next();
+  Work begin_trace();
   Work trace_next();
 
   const Navigator& navigator_;
@@ -57,7 +58,9 @@ class DetourSearch final : public Search {
 
   std::vector<Route> routes_;
   std::size_t traced_count_ = 0;
-  std::int32_t trace_node_ = -1;  // the furthest that the route's last point is known to see
+  // The way of the start in hand. The route's last point sees way_[seen_], and not way_[hidden_].
+  std::vector<Place> way_;
+  std::size_t seen_ = 0, hidden_ = 0;
 };
 
 }  // namespace tickmarch::sim
