@@ -7,7 +7,7 @@ namespace tickmarch::sim {
 Blockers::Blockers(Cell corner, int side_cells)
     : corner_(corner),
       side_cells_(side_cells),
-      covered_(static_cast<std::size_t>(squared(2 * side_cells + 1))) {}
+      covered_(std::make_shared<BitSet>(static_cast<std::size_t>(squared(2 * side_cells + 1)))) {}
 
 bool Blockers::in_window(Vec2 point) const {
   const Vec2 inside = point - origin();
@@ -24,7 +24,7 @@ void Blockers::add(Vec2 centre, Coord radii) {
     for (int x = std::max((inside.x - reach) >> kSampleShift, 0);
          x <= std::min((inside.x + reach) >> kSampleShift, last); ++x) {
       if (within(inside, {x << kSampleShift, y << kSampleShift}, reach)) {
-        covered_.set(y * (last + 1) + x);
+        covered_->set(y * (last + 1) + x);
       }
     }
   }
@@ -33,8 +33,8 @@ void Blockers::add(Vec2 centre, Coord radii) {
 bool Blockers::covers(Vec2 point) const {
   if (!in_window(point)) return false;
   const Vec2 inside = point - origin() + Vec2{kCell / 4, kCell / 4};
-  return covered_.test((inside.y >> kSampleShift) * (2 * side_cells_ + 1) +
-                       (inside.x >> kSampleShift));
+  return covered_->test((inside.y >> kSampleShift) * (2 * side_cells_ + 1) +
+                        (inside.x >> kSampleShift));
 }
 
 bool Blockers::allow_line(Vec2 from, Vec2 to, std::int64_t& work) const {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <type_traits>
 
 #include "tickmarch/maps/geometry.h"
 #include "tickmarch/sim/base/bit_set.h"
@@ -18,7 +20,7 @@ class Blockers {
   int side_cells() const { return side_cells_; }
   bool in_window(Vec2 point) const;
 
-  // `radii` is the sum of the blocker's and the walker's.
+  // Before it is copied. `radii` is the sum of the blocker's and the walker's.
   void add(Vec2 centre, Coord radii);
   bool covers(Vec2 point) const;
   // A body that is pressed against a blocker may still leave it.
@@ -26,7 +28,12 @@ class Blockers {
 
   static void fields(auto& self, auto& archive) {
     archive(self.corner_, self.side_cells_);
-    if constexpr (std::remove_cvref_t<decltype(archive)>::kKeepsDetail) archive(self.covered_);
+    if constexpr (std::remove_cvref_t<decltype(archive)>::kKeepsDetail) {
+      if (self.empty()) return;
+      if constexpr (!std::is_const_v<std::remove_reference_t<decltype(self)>>)
+        self.covered_ = std::make_shared<BitSet>();
+      archive(*self.covered_);
+    }
   }
 
  private:
@@ -36,7 +43,7 @@ class Blockers {
 
   Cell corner_;
   std::int32_t side_cells_ = 0;
-  BitSet covered_;
+  std::shared_ptr<BitSet> covered_;  // each unit of a detour holds a copy
 };
 
 }  // namespace tickmarch::sim

@@ -269,6 +269,7 @@ void steer(Slots& slots, Contacts& contacts, std::uint32_t begin, std::uint32_t 
       if (const std::size_t entries = (first_row + rows + 3) * std::size_t{kBlockSlots};
           HWY_UNLIKELY(contacts.other.size() < entries)) {
         for (auto* field : {&contacts.other, &contacts.normal, &contacts.terms, &contacts.bodies}) {
+          field->reserve(entries * 3 / 2);  // or it would double
           field->resize(entries * 3 / 2);
         }
       }
