@@ -1,6 +1,7 @@
 // A tick's working copy of the units in play, in order of place, as the vector kernels want it.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -86,8 +87,8 @@ struct Slots {
     // Kernels read whole vectors past the end.
     for (Field* field : {&x, &y, &height, &extent, &traits, &rank, &place, &velocity, &pace,
                          &longest_step, &heading, &step[0], &step[1], &borrowed_rank, &blocker}) {
-      field->resize(slots);
-      field->resize(slots + 2 * kBlockSlots, 0);
+      field->resize(slots + 2 * kBlockSlots);
+      std::fill(field->begin() + slots, field->end(), 0);
     }
     outlook.resize(4 * heading.size());
   }

@@ -69,6 +69,7 @@ void note_route(State& state, Job& job, const Job::Member& member) {
 void request_routes(State& state) {
   auto& keyed = state.scratch.keyed_units;
   keyed.clear();
+  keyed.reserve(state.wanting_routes.size());
   for (const UnitId unit : state.wanting_routes) {
     if (state.units.path_state(unit) != PathState::NeedInitPath) continue;
     state.units.fire(unit, PathEvent::Requested);
