@@ -15,14 +15,14 @@ constexpr Work kExpandWork = 8, kPushWork = 2;
 void GateSearch::begin(const Hierarchy& hierarchy, Cell goal) {
   hierarchy_ = &hierarchy;
   goal_ = goal;
-  if (visit_ > UINT32_MAX - 4) {
+  if (visit_ == UINT32_MAX) {
     visit_ = 0;
-    states_.clear();
     chunks_.clear();
   }
-  visit_ += 2;
+  ++visit_;
+  states_.clear();
   const GateGraph& graph = hierarchy.graph();
-  if (states_.size() < graph.gate_limit()) states_.resize(graph.gate_limit());
+
   if (chunks_.size() < graph.chunk_count()) chunks_.resize(graph.chunk_count());
   open_.clear();
   sources_.clear();
@@ -31,10 +31,24 @@ void GateSearch::begin(const Hierarchy& hierarchy, Cell goal) {
   use_landmarks_ = hierarchy.landmarks().valid();
 }
 
+inline GateSearch::ChunkState& GateSearch::enter(ChunkId chunk) {
+  ChunkState& state = chunks_[chunk];
+  if (state.visit == visit_) return state;
+  const Chunk& gates = hierarchy_->graph().chunk(chunk);
+  state = {visit_, kNone, static_cast<std::uint32_t>(states_.size()) - gates.first_gate};
+  states_.resize(states_.size() + gates.gate_count);
+  return state;
+}
+
+bool GateSearch::expanded(GateId gate) const {
+  const GateGraph& graph = hierarchy_->graph();
+  return graph.in_use(gate) && chunks_[graph.chunk_of(graph.gate(gate).node())].visit == visit_ &&
+         states_[state_index(gate)].status == Status::Closed;
+}
+
 std::uint32_t GateSearch::add_source(Cell node, Work& work) {
   const GateGraph& graph = hierarchy_->graph();
-  ChunkState& chunk = chunks_[graph.chunk_of(node)];
-  if (chunk.visit != visit_) chunk = {visit_, kNone};
+  ChunkState& chunk = enter(graph.chunk_of(node));
   int looks = 0;
   for (auto i = chunk.first_source; i != kNone; i = sources_[i].next_in_chunk, ++looks) {
     if (sources_[i].node != node) continue;
@@ -73,7 +87,9 @@ Work GateSearch::launch() {
     const Cost walk = octile(link.nodes[0], bounds_) * hierarchy_->walls().least_factor();
     to_first_link_ = std::min(to_first_link_, walk + link.exact.cost);
   }
-  graph.for_gates_from(goal_, [&](GateId gate, Cost cost) { relax(gate, cost, kNoGate); });
+  const std::uint32_t offset = enter(graph.chunk_of(goal_)).state_offset;
+  graph.for_gates_from(
+      goal_, [&](GateId gate, Cost cost) { relax(gate, states_[gate + offset], cost, kNoGate); });
   return work_;
 }
 
@@ -85,12 +101,11 @@ inline Cost GateSearch::estimate(GateId gate) const {
   return least + least / kGreed;
 }
 
-inline void GateSearch::relax(GateId gate, Cost cost, GateId parent) {
-  State& state = states_[gate];
-  if (state.visit < visit_) {
-    state.visit = visit_;
+inline void GateSearch::relax(GateId gate, State& state, Cost cost, GateId parent) {
+  if (state.status == Status::Unseen) {
+    state.status = Status::Open;
     state.estimate_or_note = estimate(gate);
-  } else if (state.visit != visit_ || state.cost <= cost) {
+  } else if (state.status == Status::Closed || state.cost <= cost) {
     return;
   }
   state.cost = cost;
@@ -110,9 +125,9 @@ void GateSearch::offer(Source& source, Cost cost, GateId via) {
 // A gate is expanded by crossing it, and going on to every gate of the chunk beyond.
 Work GateSearch::step() {
   const GateId id = index_of(open_.pop());
-  State& state = states_[id];
-  if (state.visit != visit_) return kPushWork;
-  state.visit = visit_ + 1;
+  State& state = states_[state_index(id)];
+  if (state.status != Status::Open) return kPushWork;
+  state.status = Status::Closed;
   state.estimate_or_note = kNone;
   const GateGraph& graph = hierarchy_->graph();
   const Gate& gate = graph.gate(id);
@@ -120,20 +135,20 @@ Work GateSearch::step() {
 
   work_ = kExpandWork;
   const Cost entered = state.cost + gate.crossing;
-  states_[gate.partner].visit = visit_ + 1;  // crossing straight back gains nothing
-  graph.for_gates_beside(gate.partner,
-                         [&](GateId next, Cost cost) { relax(next, entered + cost, id); });
-
   const Gate& entry = graph.gate(gate.partner);
   const ChunkId beyond = graph.chunk_of(entry.node());
+  const std::uint32_t offset = enter(beyond).state_offset;
+  states_[gate.partner + offset].status = Status::Closed;  // crossing straight back gains nothing
+  graph.for_gates_beside(gate.partner, [&](GateId next, Cost cost) {
+    relax(next, states_[next + offset], entered + cost, id);
+  });
+
   const Chunk& chunk = graph.chunk(beyond);
-  if (chunks_[beyond].visit == visit_) {
-    const auto index = static_cast<int>(gate.partner - chunk.first_gate);
-    for (auto i = chunks_[beyond].first_source; i != kNone; i = sources_[i].next_in_chunk) {
-      const Cost cost = chunk.cost_to(sources_[i].node, index, entry);
-      if (cost != kNoWay) offer(sources_[i], entered + cost, id);
-      ++work_;
-    }
+  const auto index = static_cast<int>(gate.partner - chunk.first_gate);
+  for (auto i = chunks_[beyond].first_source; i != kNone; i = sources_[i].next_in_chunk) {
+    const Cost cost = chunk.cost_to(sources_[i].node, index, entry);
+    if (cost != kNoWay) offer(sources_[i], entered + cost, id);
+    ++work_;
   }
   return work_ + chunk.gate_count / 2;
 }

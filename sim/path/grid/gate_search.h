@@ -33,14 +33,15 @@ class GateSearch {
 
   const std::vector<Source>& sources() const { return sources_; }
   // A route that has just come through `gate` comes through this one next; none in the last chunk.
-  GateId after(GateId gate) const { return states_[gate].parent; }
+  GateId after(GateId gate) const { return states_[state_index(gate)].parent; }
   // A word for the caller on each gate of a route, kNone at first.
-  std::uint32_t& note(GateId gate) { return states_[gate].estimate_or_note; }
-  bool expanded(GateId gate) const { return states_[gate].visit == visit_ + 1; }
+  std::uint32_t& note(GateId gate) { return states_[state_index(gate)].estimate_or_note; }
+  bool expanded(GateId gate) const;
 
  private:
+  enum class Status : std::uint32_t { Unseen, Open, Closed };
   struct State {
-    std::uint32_t visit = 0;  // visit_ while open, one more once closed
+    Status status = Status::Unseen;
     Cost cost = 0;
     GateId parent = kNoGate;
     std::uint32_t estimate_or_note = 0;
@@ -48,15 +49,25 @@ class GateSearch {
   struct ChunkState {
     std::uint32_t visit = 0;
     std::uint32_t first_source = kNone;
+    std::uint32_t state_offset = 0;  // from the id of one of its gates to the index of its state
   };
 
+  // Gives the chunk's gates their states, if this search has not yet been there.
+  ChunkState& enter(ChunkId chunk);
+  // Of a gate whose chunk was entered.
+  std::uint32_t state_index(GateId gate) const {
+    const GateGraph& graph = hierarchy_->graph();
+    return gate + chunks_[graph.chunk_of(graph.gate(gate).node())].state_offset;
+  }
+
   Cost estimate(GateId gate) const;
-  void relax(GateId gate, Cost cost, GateId parent);
+  void relax(GateId gate, State& state, Cost cost, GateId parent);
   void offer(Source& source, Cost cost, GateId via);
 
   const Hierarchy* hierarchy_ = nullptr;
   Cell goal_;
   std::uint32_t visit_ = 0;
+  // Only for the chunks that it enters, so that they stay in the cache however large the map.
   std::vector<State> states_;
   std::vector<ChunkState> chunks_;
   MinHeap open_;

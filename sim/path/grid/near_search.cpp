@@ -22,15 +22,18 @@ void NearSearch::begin(const Lattice& lattice, int least_factor, Cell goal) {
     states_.clear();
   }
   visit_ += 2;
-  states_.resize(static_cast<std::size_t>(kSide) * kSide);
   unreached_ = 0;
   limit_ = 0;
   open_.clear();
-  states_[slot(goal)] = {.visit = visit_};
-  open_.push(heap_key(0, slot(goal)));
 }
 
 void NearSearch::add_source(Cell node, Cost limit) {
+  // Not before: a search for far starts alone needs none of this.
+  if (unreached_ == 0) {
+    states_.resize(static_cast<std::size_t>(kSide) * kSide);
+    states_[slot(goal_)] = {.visit = visit_};
+    open_.push(heap_key(0, slot(goal_)));
+  }
   bounds_ = unreached_++ == 0 ? CellRect{node, node} : including(bounds_, node);
   limit_ = std::max(limit_, limit);
   states_[slot(node)] = {.visit = visit_, .is_source = true, .cost = node == goal_ ? 0 : kNoCost};

@@ -23,7 +23,9 @@ class NearSearch {
   bool done() const { return unreached_ == 0 || open_.empty(); }
   Work step();
 
-  bool expanded(Cell node) const { return covers(node) && state(node).visit == visit_ + kClosed; }
+  bool expanded(Cell node) const {
+    return !states_.empty() && covers(node) && state(node).visit == visit_ + kClosed;
+  }
   // For an expanded node: its cost to the goal, and the step toward it.
   Cost cost(Cell node) const { return state(node).cost; }
   int step_from(Cell node) const { return state(node).step; }
