@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 namespace tickmarch::sim {
 namespace {
@@ -26,6 +27,7 @@ void DetourSearch::begin(ProfileId profile, std::span<const Place> starts, Place
   start_nodes_.clear();
   start_bounds_ = {{side_, side_}, {0, 0}};
   unsettled_starts_ = traced_count_ = 0;
+  dearest_estimate_ = INT32_MAX;
   nodes_.clear();
   open_.clear();
   routes_.assign(starts.size(), {});
@@ -107,33 +109,45 @@ Work DetourSearch::attach_next() {
 }
 
 Work DetourSearch::settle_next() {
-  Work work = 10;
-  if (open_.empty() || unsettled_starts_ == 0) {
+  Work work = 6;
+  if (open_.empty() || unsettled_starts_ == 0 ||
+      std::cmp_greater(open_.front() >> 32, dearest_estimate_)) {
     phase_ = Phase::Trace;
     return work;
   }
   std::ranges::pop_heap(open_, std::greater());
   const auto node = static_cast<std::int32_t>(open_.back());
+  const auto estimate = static_cast<std::int64_t>(open_.back() >> 32);
   open_.pop_back();
   if (nodes_[node].settled) return work;
   nodes_[node].settled = true;
   unsettled_starts_ -= nodes_[node].starts_waiting;
+  // One that is shut in must not cost its group a flood of the whole window. It can ask again.
+  if (nodes_[node].starts_waiting != 0 && 4 * unsettled_starts_ < starts_.size()) {
+    dearest_estimate_ =
+        std::min(dearest_estimate_, estimate + estimate / 4 + 16 * std::int64_t{kStraightCost});
+  }
 
   const Place here = place_of(node);
-  for (int y = std::max(node / side_ - 1, 0); y <= std::min(node / side_ + 1, side_ - 1); ++y) {
-    for (int x = std::max(node % side_ - 1, 0); x <= std::min(node % side_ + 1, side_ - 1); ++x) {
+  const Cell cell{node % side_, node / side_};
+  for (int y = std::max(cell.y - 1, 0); y <= std::min(cell.y + 1, side_ - 1); ++y) {
+    for (int x = std::max(cell.x - 1, 0); x <= std::min(cell.x + 1, side_ - 1); ++x, ++work) {
       const std::int32_t next = y * side_ + x;
       // Most neighbours cannot gain even on plain ground, and need no line check.
-      const int least_step = x == node % side_ || y == node / side_ ? kStraightCost : kDiagonalCost;
+      const int least_step = x == cell.x || y == cell.y ? kStraightCost : kDiagonalCost;
       if (nodes_[next].settled || nodes_[node].cost + least_step >= nodes_[next].cost) continue;
-      Place there{place_of(next).at, here.height};
+      Place there{first_node_ + Vec2{x * kCell, y * kCell}, here.height};
+      if (blockers_.covers(there.at) ||
+          blockers_.covers(here.at + scaled(there.at - here.at, 1, 2)))
+        continue;
       if (navigator_.has_floors()) there.height = navigator_.slide(profile_, here, there.at).height;
-      const std::optional<std::int64_t> step = line_cost(here, there, work);
+      const std::optional<std::int64_t> step = navigator_.line_cost(profile_, here, there, work);
       if (!step) continue;
       const auto cost = static_cast<std::int32_t>(nodes_[node].cost + (*step >> kCostShift));
       if (cost >= nodes_[next].cost) continue;
       nodes_[next].height = there.height;
       reach(next, cost, node);
+      work += 4;
     }
   }
   return work;

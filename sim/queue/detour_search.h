@@ -53,6 +53,7 @@ class DetourSearch final : public Search {
   std::vector<std::int32_t> start_nodes_;
   CellRect start_bounds_;
   std::size_t unsettled_starts_ = 0;
+  std::int64_t dearest_estimate_ = 0;  // the flood goes no further
   std::vector<Node> nodes_;
   std::vector<std::uint64_t> open_;
 

@@ -63,6 +63,8 @@ void fill(const Briefing* briefings, const Bins& bins, Slots& slots, Contacts& c
     looking_ahead_end =
         append_chosen(at, hn::And(real, has(flags, Briefing::kLooksAhead)), looking_ahead_end);
   }
+  contacts.near_walls.reserve(kRunSlots);
+  contacts.looking_ahead.reserve(kRunSlots);
   contacts.near_walls.assign(near_walls.data(), near_walls_end);
   contacts.looking_ahead.assign(looking_ahead.data(), looking_ahead_end);
 }
