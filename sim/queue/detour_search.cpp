@@ -60,6 +60,7 @@ std::int32_t DetourSearch::attach(Place place, Work& work) {
   for (int y = std::max(near.y - 1, 0); y <= std::min(near.y + 2, side_ - 1); ++y) {
     for (int x = std::max(near.x - 1, 0); x <= std::min(near.x + 2, side_ - 1); ++x) {
       const Place there{place_of(y * side_ + x).at, place.height};
+      if (best >= 0 && !within(place.at, there.at, static_cast<Coord>(least))) continue;
       if (const auto cost = line_cost(place, there, work); cost && *cost < least) {
         least = *cost;
         best = y * side_ + x;
@@ -109,7 +110,7 @@ Work DetourSearch::attach_next() {
 }
 
 Work DetourSearch::settle_next() {
-  Work work = 6;
+  Work work = 16;
   if (open_.empty() || unsettled_starts_ == 0 ||
       std::cmp_greater(open_.front() >> 32, dearest_estimate_)) {
     phase_ = Phase::Trace;
@@ -147,7 +148,7 @@ Work DetourSearch::settle_next() {
       if (cost >= nodes_[next].cost) continue;
       nodes_[next].height = there.height;
       reach(next, cost, node);
-      work += 4;
+      work += 8;
     }
   }
   return work;

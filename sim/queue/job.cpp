@@ -33,12 +33,17 @@ void Job::prepare(const Units& units) {
   }
   // A cluster is the members in one tile of one floor. Its first member's place is its start.
   constexpr int kTileShift = kCellShift + 3, kIndexBits = 24;
+  constexpr std::uint64_t kAlone = std::uint64_t{1} << 32;
+  constexpr Coord kNearStart = 3 * kCell;
   clusters_.clear();
   for (std::uint32_t i = 0; i < members.size(); ++i) {
     const Place place = units.place(members[i].unit);
     const std::uint64_t tile = (place.at.x >> kTileShift) << 20 | (place.at.y >> kTileShift) << 10 |
                                (place.height / kFloorGap & 1023);
-    clusters_.push_back((query.sharing == Sharing::None ? i : tile) << kIndexBits | i);
+    const bool alone =
+        query.sharing == Sharing::None ||
+        (query.sharing == Sharing::Outlying && within(place.at, query.start.at, kNearStart));
+    clusters_.push_back((alone ? kAlone | i : tile) << kIndexBits | i);
   }
   std::ranges::sort(clusters_);
   for (std::size_t i = 0; i < clusters_.size(); ++i) {

@@ -91,7 +91,9 @@ void request_detour(State& state, UnitId unit, Work& work) {
     }
     group.push_back(other);
   }
-  state.queue.submit({profile, Sharing::None, {}, *rejoin}, group, state.tick, blockers);
+  // Among the blockers, a route from two cells away may be on their other side.
+  state.queue.submit({profile, Sharing::Outlying, state.units.place(unit), *rejoin}, group,
+                     state.tick, blockers);
 }
 
 }  // namespace
