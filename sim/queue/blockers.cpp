@@ -17,6 +17,7 @@ bool Blockers::in_window(Vec2 point) const {
 void Blockers::add(Vec2 centre, Coord radii) {
   // Without the margin, a line could slip between two samples where two blockers meet.
   const Coord reach = radii + kCell / 4;
+  least_reach_ = std::min(least_reach_, reach);
   const Vec2 inside = centre - origin();
   const int last = 2 * side_cells_;
   for (int y = std::max((inside.y - reach) >> kSampleShift, 0);
@@ -40,7 +41,7 @@ bool Blockers::covers(Vec2 point) const {
 bool Blockers::allow_line(Vec2 from, Vec2 to, std::int64_t& work) const {
   if (empty()) return true;
   constexpr Coord kSpacing = kCell / 4;
-  constexpr int kSamplesToLeave = 3;
+  const int samples_to_leave = std::max(least_reach_ / kSpacing + 1, 3);
   const int samples = distance(from, to) / kSpacing + 1;
   constexpr int kFineShift = 16;
   const std::int64_t step_x = (std::int64_t{to.x - from.x} << kFineShift) / samples;
@@ -50,7 +51,7 @@ bool Blockers::allow_line(Vec2 from, Vec2 to, std::int64_t& work) const {
   for (; i <= samples; ++i) {
     const bool covered = covers(from + Vec2{static_cast<Coord>(step_x * i >> kFineShift),
                                             static_cast<Coord>(step_y * i >> kFineShift)});
-    if (covered && (left || i >= std::min(kSamplesToLeave, samples))) break;
+    if (covered && (left || i >= std::min(samples_to_leave, samples))) break;
     left = left || !covered;
   }
   work += 2 + i / 2;

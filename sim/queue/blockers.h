@@ -27,7 +27,7 @@ class Blockers {
   bool allow_line(Vec2 from, Vec2 to, std::int64_t& work) const;
 
   static void fields(auto& self, auto& archive) {
-    archive(self.corner_, self.side_cells_);
+    archive(self.corner_, self.side_cells_, self.least_reach_);
     if constexpr (std::remove_cvref_t<decltype(archive)>::kKeepsDetail) {
       if (self.empty()) return;
       if constexpr (!std::is_const_v<std::remove_reference_t<decltype(self)>>)
@@ -43,6 +43,8 @@ class Blockers {
 
   Cell corner_;
   std::int32_t side_cells_ = 0;
+  Coord least_reach_ =
+      INT32_MAX;  // of any blocker: enough to leave one, and too little to cross it
   std::shared_ptr<BitSet> covered_;  // each unit of a detour holds a copy
 };
 

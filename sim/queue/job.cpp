@@ -31,25 +31,24 @@ void Job::prepare(const Units& units) {
     for (Member& member : members) member.start = 0;
     return;
   }
-  // A cluster is the members in one tile of one floor. Its first member's place is its start.
+  // A cluster is the members in one tile of one floor, with no blocker between. Its first member's
+  // place is its start.
   constexpr int kTileShift = kCellShift + 3, kIndexBits = 24;
-  constexpr std::uint64_t kAlone = std::uint64_t{1} << 32;
-  constexpr Coord kNearStart = 3 * kCell;
   clusters_.clear();
   for (std::uint32_t i = 0; i < members.size(); ++i) {
     const Place place = units.place(members[i].unit);
     const std::uint64_t tile = (place.at.x >> kTileShift) << 20 | (place.at.y >> kTileShift) << 10 |
                                (place.height / kFloorGap & 1023);
-    const bool alone =
-        query.sharing == Sharing::None ||
-        (query.sharing == Sharing::Outlying && within(place.at, query.start.at, kNearStart));
-    clusters_.push_back((alone ? kAlone | i : tile) << kIndexBits | i);
+    clusters_.push_back((query.sharing == Sharing::None ? i : tile) << kIndexBits | i);
   }
   std::ranges::sort(clusters_);
   for (std::size_t i = 0; i < clusters_.size(); ++i) {
     Member& member = members[clusters_[i] & ((1 << kIndexBits) - 1)];
-    if (i == 0 || clusters_[i] >> kIndexBits != clusters_[i - 1] >> kIndexBits) {
-      starts_.push_back(units.place(member.unit));
+    const Place place = units.place(member.unit);
+    Work work = 0;
+    if (i == 0 || clusters_[i] >> kIndexBits != clusters_[i - 1] >> kIndexBits ||
+        blockers.covers(place.at) || !blockers.allow_line(place.at, starts_.back().at, work)) {
+      starts_.push_back(place);
     }
     member.start = static_cast<std::uint32_t>(starts_.size() - 1);
   }

@@ -13,10 +13,9 @@ namespace tickmarch::sim {
 
 // How many routes the units of one request get from its one search.
 enum class Sharing : std::uint32_t {
-  Nearby,    // one for each cluster
-  None,      // one each
-  All,       // one, from Query::start
-  Outlying,  // one each near Query::start, and one for each cluster of the rest
+  Nearby,  // one for each cluster
+  None,    // one each
+  All,     // one, from Query::start
 };
 
 struct Query {

@@ -82,18 +82,20 @@ void request_detour(State& state, UnitId unit, Work& work) {
       continue;
     }
     if (other != unit) {
+      Journey& its = state.journeys[other];
+      if (state.trails[its.trail].is_detour() && its.stalled_ticks == 0) continue;
+      // It learns how wide to search, but keeps its own tries.
+      its.detours =
+          std::max(its.detours, std::min<std::uint8_t>(journey.detours, kWindowCells.size() - 1));
       if (DiaryEntry* entry = state.note(other, Happening::JoinedDetour)) entry->other = unit;
     }
-    state.journeys[other].detours = journey.detours;
     for (const PathEvent event :
          {PathEvent::Disturbed, PathEvent::RouteLost, PathEvent::Requested}) {
       state.units.fire(other, event);
     }
     group.push_back(other);
   }
-  // Among the blockers, a route from two cells away may be on their other side.
-  state.queue.submit({profile, Sharing::Outlying, state.units.place(unit), *rejoin}, group,
-                     state.tick, blockers);
+  state.queue.submit({profile, Sharing::Nearby, {}, *rejoin}, group, state.tick, blockers);
 }
 
 }  // namespace

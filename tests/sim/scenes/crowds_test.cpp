@@ -130,6 +130,21 @@ TEST(Crowds, EnemiesWhoBlockEachOtherInALaneTakeTheWayRound) {
   EXPECT_EQ(scene.event_count(EventKind::Arrived), 2);
 }
 
+TEST(Crowds, AWholeArmyFindsItsWayRoundALineOfEnemiesOrOutOfTheirPocket) {
+  for (const auto& [half, pocket_depth] : {std::pair(20, 0), {35, 0}, {10, 12}, {35, 12}}) {
+    Scene scene(160, 160);
+    Group line = scene.spawn_block({80, 80 - half}, 1, 2 * half, 2);
+    for (const int y : {80 - half, 79 + half}) {
+      for (const UnitId unit : scene.spawn_block({80 - pocket_depth, y}, pocket_depth, 1, 2))
+        line.push_back(unit);
+    }
+    scene.order(OrderKind::Hold, line);
+    scene.move(scene.spawn_block({45, 73}, 14, 14), point(115, 80));
+    ASSERT_TRUE(scene.run_until_rest(1500)) << half << ' ' << pocket_depth;
+    EXPECT_EQ(scene.event_count(EventKind::Arrived), 196) << half << ' ' << pocket_depth;
+  }
+}
+
 TEST(Crowds, ACrushOfEnemyArmiesOverlapsByLittleMoreThanAQuarter) {
   for (int shift = 0; shift < 3; ++shift) {
     Scene scene(80, 80);
