@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parents[3]
 PROGRAM = os.path.abspath(os.environ["TICKMARCH"])
 PATIENCE_S = 60
 KEY = "QWErtyuiopASDFGHjklzxcvbnm1234567890poiuytA="
+INHERITED = {name: os.environ[name] for name in ("PATH", "TSAN_OPTIONS") if name in os.environ}
 SMALL = {
     "TICKMARCH_LISTEN": "127.0.0.1:0",
     "TICKMARCH_HTTP": "127.0.0.1:0",
@@ -52,7 +53,7 @@ class Process:
         with (self._logs / "out").open("w") as out, (self._logs / "err").open("w") as err:
             self.child = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=out, stderr=err, cwd=folder,
-                env={"PATH": os.environ["PATH"], **environment}, bufsize=0,
+                env={**INHERITED, **environment}, bufsize=0,
             )
 
     def out(self) -> str:
