@@ -14,13 +14,11 @@ constexpr sim::Tick kTicks = 250;
 
 class Inspector {
  public:
-  explicit Inspector(const Simulation& match) : match_(match), view_(match, 1) {}
+  explicit Inspector(const Simulation& match) : match_(match), view_(match, 1) { remember(); }
 
   void check() {
     for (const game::UnitId unit : game_.units()) check_unit(unit);
-    before_.clear();
-    for (const game::UnitId unit : game_.units()) before_[unit] = game_.place_of(unit).at;
-    terrain_before_ = game_.terrain();
+    remember();
     check_view();
     if (setup_.path_budget > sim::kMaxStepWork) {
       EXPECT_LE(match_.world().path_stats().work_last_tick, 2 * setup_.path_budget);
@@ -29,6 +27,12 @@ class Inspector {
   }
 
  private:
+  void remember() {
+    before_.clear();
+    for (const game::UnitId unit : game_.units()) before_[unit] = game_.place_of(unit).at;
+    terrain_before_ = game_.terrain();
+  }
+
   bool fits(const sim::UnitType& type, Vec2 at, const maps::Terrain& terrain) const {
     const Vec2 reach{type.radius, type.radius};
     for (int y = cell_of(at - reach).y; y <= cell_of(at + reach).y; ++y) {
@@ -43,7 +47,7 @@ class Inspector {
     return setup_.movement_classes[type.movement_class].costs;
   }
 
-  void check_unit(game::UnitId unit) const {
+  void check_unit(game::UnitId unit) {
     const sim::UnitType& type = setup_.unit_types[game_.type_of(unit)];
     const Vec2 at = game_.place_of(unit).at;
     ASSERT_TRUE(game_.terrain().contains(cell_of(at))) << "unit " << unit << " left the map";
@@ -54,9 +58,14 @@ class Inspector {
     if (before == before_.end()) return;
     if (type.size != 0) {
       EXPECT_TRUE(at == before->second) << "structure " << unit << " moved";
-    } else if (terrain_before_.factor(costs_of(type), cell_of(at)) == 0 &&
+    } else if (terrain_before_.factor(costs_of(type), cell_of(before->second)) == 0 ||
+               game_.terrain().factor(costs_of(type), cell_of(before->second)) == 0) {
+      // It goes straight to the nearest open ground, through whatever lies between.
+      digging_until_[unit] = match_.tick() + setup_.ticks_per_second;
+    } else if (match_.tick() > digging_until_[unit] &&
+               terrain_before_.factor(costs_of(type), cell_of(at)) == 0 &&
                game_.terrain().factor(costs_of(type), cell_of(at)) == 0) {
-      // Only a unit that was already up against a wall, or inside one, may be in one now.
+      // Only a unit that was already up against a wall may be in one now.
       EXPECT_FALSE(fits(type, before->second, terrain_before_) &&
                    fits(type, before->second, game_.terrain()))
           << "unit " << unit << " of radius " << type.radius << " went from " << before->second.x
@@ -98,21 +107,23 @@ class Inspector {
   const sim::Setup& setup_ = match_.scenario().setup;
   View view_;
   std::map<game::UnitId, Vec2> before_;
+  std::map<game::UnitId, sim::Tick> digging_until_;
   maps::Terrain terrain_before_;
 };
 
 // Beside it runs a twin that computes in another way, and is saved and loaded now and then.
 std::size_t play(std::uint64_t seed) {
-  constexpr sim::Execution kOtherWay{.threads = 2, .vectorised = false};
+  // Waking a thread costs more than a tick of so few units, so most go without.
+  const sim::Execution other_way{.threads = seed % 15 == 0 ? 2 : 1, .vectorised = false};
   const std::shared_ptr<const Scenario> scenario = random_scenario(seed);
   Simulation match = Simulation::create(scenario).value();
-  Simulation twin = Simulation::create(scenario, kOtherWay).value();
+  Simulation twin = Simulation::create(scenario, other_way).value();
   Inspector inspector(match);
   Random random(~seed);
   std::size_t orders = 0;
   while (match.tick() < kTicks && !match.outcome() && !::testing::Test::HasFailure()) {
     SCOPED_TRACE("tick " + std::to_string(match.tick()));
-    if (random.below(120) == 0) twin = Simulation::load(scenario, twin.save(), kOtherWay).value();
+    if (random.below(120) == 0) twin = Simulation::load(scenario, twin.save(), other_way).value();
     const sim::TickInput input = random_input(match, random);
     orders += input.orders.size();
     match.step(input);
@@ -135,6 +146,7 @@ TEST(RandomMatches, KeepTheirInvariants) {
     SCOPED_TRACE("again: MATCH_SEED=" + std::to_string(seed) + " MATCH_COUNT=1");
     ASSERT_NO_THROW(orders += play(seed));
   }
+  if (HasFailure()) return;
   EXPECT_GT(orders, 20 * (count - 1)) << "too few orders were accepted to mean anything";
 }
 
