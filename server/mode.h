@@ -107,6 +107,18 @@ class Game {
   Place nearest_reachable(PlayerId player, std::uint8_t type, Place from, Place goal) const;
   // The corners of the route that a unit would take. Fails just after a very large edit.
   Result<std::vector<Place>> path(PlayerId player, std::uint8_t type, Place from, Place goal) const;
+  // The index of the target that is cheapest to walk to, if it can stand on any. Fails as path().
+  Result<std::optional<std::size_t>> nearest_target(PlayerId player, std::uint8_t type, Place from,
+                                                    std::span<const Place> targets) const;
+  // How far it gets in a straight line: `to`, or a place just short of the first wall.
+  Place line_of_walk(PlayerId player, std::uint8_t type, Place from, Place to) const;
+  // A place in each cell that it can reach for `cost`, the cheapest first. A cell of plain ground
+  // costs kCell.
+  Result<std::vector<Place>> within_cost(PlayerId player, std::uint8_t type, Place from,
+                                         std::int64_t cost) const;
+  // The one of those that is furthest from the threat, by a way that does not pass it.
+  Result<Place> flee(PlayerId player, std::uint8_t type, Place from, Vec2 threat,
+                     std::int64_t cost) const;
 
   // Commands take effect at once. A unit that is put inside an obstacle walks out.
   // Fails off the map, past the limit of units, and for a structure that has no room.

@@ -4,29 +4,6 @@
 #include "tickmarch/server/game/parts.h"
 
 namespace tickmarch::game {
-namespace {
-
-sim::ProfileId profile_id(const sim::Setup& setup, const sim::UnitType& type) {
-  const std::vector<sim::Profile> profiles = sim::profiles_of(setup);
-  return static_cast<sim::ProfileId>(std::ranges::find(profiles, sim::profile_of(setup, type)) -
-                                     profiles.begin());
-}
-
-sim::PathQueries& path_queries(Game::Parts& parts, PlayerId player, std::uint8_t type) {
-  const std::pair key(parts.setup.team_of(player), type);
-  auto found = parts.path_queries.find(key);
-  if (found == parts.path_queries.end()) {
-    const sim::UnitType& kind = parts.setup.unit_types[type];
-    found = parts.path_queries
-                .try_emplace(key, parts.world.navigator(player), profile_id(parts.setup, kind),
-                             kind.radius, parts.setup.map.links)
-                .first;
-  }
-  return found->second;
-}
-
-}  // namespace
-
 Tick Game::tick() const { return parts_.world.tick(); }
 int Game::ticks_per_second() const { return parts_.setup.ticks_per_second; }
 const Rules& Game::rules() const { return *parts_.rules; }
@@ -102,24 +79,6 @@ bool Game::sees(TeamId team, UnitId unit) const {
 }
 
 bool Game::sees(TeamId team, Cell cell) const { return parts_.fog.sees(team, cell); }
-
-Place Game::nearest_reachable(PlayerId player, std::uint8_t type, Place from, Place goal) const {
-  if (parts_.setup.unit_types.at(type).size != 0) return from;
-  return path_queries(parts_, player, type)
-      .nearest_reachable(parts_.onto_map(from), parts_.onto_map(goal));
-}
-
-Result<std::vector<Place>> Game::path(PlayerId player, std::uint8_t type, Place from,
-                                      Place goal) const {
-  if (parts_.setup.unit_types.at(type).size != 0) return fail("a structure cannot move");
-  const Result<sim::Plan> plan =
-      path_queries(parts_, player, type).preview(parts_.onto_map(from), parts_.onto_map(goal));
-  if (!plan) return fail(plan.error());
-  std::vector<Place> corners;
-  corners.reserve(plan->route.points.size());
-  for (const sim::Waypoint& point : plan->route.points) corners.push_back(point.place);
-  return corners;
-}
 
 std::int32_t Game::field(UnitId unit, int index) const {
   return parts_.fields.at(index).at(slot_of(unit));

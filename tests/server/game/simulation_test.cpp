@@ -39,6 +39,30 @@ TEST(Game, ASlotsNextTenantHasAnotherIdAndNoneOfItsPast) {
   EXPECT_EQ(table.send({.units = {follower, 900}}), "unit 900 does not exist");
 }
 
+TEST(Game, AModeAsksAboutPathsWithoutChangingAnything) {
+  Table table(32, 32, false);
+  table.scenario.setup.map.terrain.fill({{10, 0}, {10, 27}}, maps::kCliff);
+  const Game& game = table.game();
+  const sim::StateHash before = table.simulation().hash();
+  const Place from = place(8.5, 2.5);
+
+  const std::array targets{place(12.5, 2.5), place(10.5, 2.5), place(2.5, 20.5)};
+  EXPECT_EQ(game.nearest_target(1, Table::kSoldier, from, targets).value(), 2U);
+  EXPECT_EQ(game.nearest_target(1, Table::kBird, from, targets).value(), 1U);
+  EXPECT_EQ(game.nearest_target(1, Table::kSoldier, from, std::span(targets).subspan(1, 1)).value(),
+            std::nullopt);
+  EXPECT_NEAR(game.line_of_walk(1, Table::kSoldier, from, targets[0]).at.x, 9.6 * kCell,
+              kCell / 16.0);
+  EXPECT_THAT(game.within_cost(1, Table::kSoldier, from, kCell).value(),
+              testing::UnorderedElementsAre(from, place(7.5, 2.5), place(9.5, 2.5), place(8.5, 1.5),
+                                            place(8.5, 3.5)));
+  EXPECT_EQ(
+      game.flee(1, Table::kSoldier, from, place(8.5, 0.5).at, std::int64_t{6} * kCell).value(),
+      place(8.5, 8.5));
+  EXPECT_EQ(game.flee(1, Table::kHouse, from, {}, kCell).error(), "a structure cannot move");
+  EXPECT_EQ(table.simulation().hash(), before);
+}
+
 TEST(Game, AStructureBlocksItsCellsUntilItFalls) {
   Table table(32, 4, false);
   const UnitId house = table.spawn(2, Table::kHouse, place(16.2, 1.9));
