@@ -7,6 +7,7 @@
 #include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/maps/load_map.h"
 #include "tickmarch/tools/bench/detour_crowd.h"
+#include "tickmarch/tools/bench/plot.h"
 #include "tickmarch/tools/bench/table.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/commands/shared_settings.h"
@@ -50,7 +51,8 @@ Trial play(const CrowdScene& scene, sim::Execution execution) {
 
 std::string ns_each(double tick_ms, double units) { return figure(tick_ms * 1e6 / units); }
 
-Result<void> march(const maps::Map& map, const std::vector<int>& sizes, std::uint64_t seed) {
+Result<void> march(const maps::Map& map, const std::vector<int>& sizes, std::uint64_t seed,
+                   const std::string& svg_file) {
   const int threads = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
   Table table(
       "Armies of 200 on the march; ms a tick",
@@ -60,6 +62,7 @@ Result<void> march(const maps::Map& map, const std::vector<int>& sizes, std::uin
   Result<DetourPaths> mesh =
       DetourPaths::build(map.terrain, maps::land_costs(), sim::UnitType{}.radius);
   if (!mesh) return fail(mesh.error());
+  Panel panel{"ms a tick, by the number of marching units", {{}, {}, {}}};
   const double map_bytes = play(march_scene(map, 0, seed).value(), {}).heap_bytes;
   for (const int units : sizes) {
     Result<CrowdScene> scene = march_scene(map, units, seed);
@@ -67,10 +70,13 @@ Result<void> march(const maps::Map& map, const std::vector<int>& sizes, std::uin
     const Result<double> peer_ms =
         units <= kMostForDetour ? detour_crowd_tick_ms(*scene, *mesh) : 0;
     if (!peer_ms) return fail(peer_ms.error());
-    const Trial ours = play(*scene, {1, true});
+    const Trial ours = play(*scene, {1, true}), scalar = play(*scene, {1, false});
+    if (*peer_ms > 0) panel.lines[0].push_back(*peer_ms);
+    panel.lines[1].push_back(scalar.tick_ms);
+    panel.lines[2].push_back(ours.tick_ms);
     std::vector<std::string> row = {std::to_string(units),
                                     *peer_ms > 0 ? figure(*peer_ms) : "",
-                                    figure(play(*scene, {1, false}).tick_ms),
+                                    figure(scalar.tick_ms),
                                     figure(ours.tick_ms),
                                     figure(play(*scene, {threads, false}).tick_ms),
                                     figure(play(*scene, {threads, true}).tick_ms),
@@ -82,7 +88,8 @@ Result<void> march(const maps::Map& map, const std::vector<int>& sizes, std::uin
     table.add(std::move(row));
   }
   table.print();
-  return {};
+  return save_svg(svg_file,
+                  growth_svg({"DetourCrowd", "Tickmarch, scalar", "Tickmarch"}, sizes, panel));
 }
 
 void gather(const std::vector<int>& sizes) {
@@ -110,7 +117,7 @@ Outcome bench_crowd(const Arguments& arguments) {
   std::vector<int> sizes =
       quick ? std::vector{400} : std::vector{1000, 5000, 10'000, 50'000, 100'000};
   std::erase_if(sizes, [&](int units) { return units > arguments.integer("most"); });
-  if (Result<void> done = march(*map, sizes, seed); !done) return done;
+  if (Result<void> done = march(*map, sizes, seed, arguments.text("svg")); !done) return done;
   gather(sizes);
   return {};
 }
@@ -118,16 +125,18 @@ Outcome bench_crowd(const Arguments& arguments) {
 }  // namespace
 
 Command crowd_suite() {
-  return {.name = "crowd",
-          .summary = "Moving 1,000 to 100,000 units, beside DetourCrowd",
-          .settings = {{.name = "map",
-                        .help = "March on this map instead of a generated one",
-                        .kind = Kind::Path,
-                        .value_name = "FILE"},
-                       integer_setting("most", "Leave out crowds larger than this", "100000", 1000,
-                                       100'000),
-                       seed_setting()},
-          .run = bench_crowd};
+  return {
+      .name = "crowd",
+      .summary = "Moving 1,000 to 100,000 units, beside DetourCrowd",
+      .settings =
+          {{.name = "map",
+            .help = "March on this map instead of a generated one",
+            .kind = Kind::Path,
+            .value_name = "FILE"},
+           integer_setting("most", "Leave out crowds larger than this", "100000", 1000, 100'000),
+           {.name = "svg", .help = "Plot the march here", .kind = Kind::Path, .value_name = "FILE"},
+           seed_setting()},
+      .run = bench_crowd};
 }
 
 }  // namespace tickmarch::tools

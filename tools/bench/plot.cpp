@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <cmath>
+#include <cstring>
+#include <fstream>
 #include <string_view>
 
 namespace tickmarch::tools {
@@ -29,6 +32,20 @@ std::string text(double x, double y, std::string_view anchor, std::string_view w
                      words);
 }
 
+std::string rule(double left, double right, double y, double value) {
+  return fmt::format("<path d='M{:.0f} {:.0f}H{:.0f}' stroke='#ccc'/>\n", left, y, right) +
+         text(left - 6, y + 4, "end", fmt::format("{:g}", value));
+}
+
+std::string polyline(std::size_t colour, const std::vector<double>& values, const auto& x_of,
+                     const auto& y_of) {
+  std::string svg = fmt::format("<polyline fill='none' stroke-width='1.5' stroke='{}' points='",
+                                kColours.at(colour));
+  for (std::size_t i = 0; i < values.size(); ++i)
+    svg += fmt::format("{:.1f},{:.1f} ", x_of(i), y_of(values[i]));
+  return svg + "'/>\n";
+}
+
 std::string draw(const Panel& panel, int left) {
   double highest = 0;
   for (const auto& line : panel.lines) highest = std::max(highest, std::ranges::max(line));
@@ -42,40 +59,71 @@ std::string draw(const Panel& panel, int left) {
   };
   std::string svg = text(x_of(0), kTop - 14, "start", panel.title);
   for (const double share : {0.0, 0.5, 1.0}) {
-    svg += fmt::format("<path d='M{:.0f} {:.0f}H{:.0f}' stroke='#ccc'/>\n", x_of(0),
-                       y_of(share * highest), x_of(ticks));
-    svg +=
-        text(x_of(0) - 6, y_of(share * highest) + 4, "end", fmt::format("{:g}", share * highest));
+    svg += rule(x_of(0), x_of(ticks), y_of(share * highest), share * highest);
     svg += text(x_of(share * ticks), y_of(0) + 18, "middle",
                 fmt::format("{}{:g}", share == 0 ? "tick " : "", share * ticks));
   }
   for (std::size_t i = 0; i < panel.lines.size(); ++i) {
-    svg += fmt::format("<polyline fill='none' stroke-width='1.5' stroke='{}' points='",
-                       kColours.at(i));
-    for (std::size_t tick = 0; tick < panel.lines[i].size(); ++tick) {
-      svg += fmt::format("{:.1f},{:.1f} ", x_of(static_cast<double>(tick)),
-                         y_of(panel.lines[i][tick]));
-    }
-    svg += "'/>\n";
+    svg += polyline(
+        i, panel.lines[i], [&](std::size_t tick) { return x_of(static_cast<double>(tick)); }, y_of);
   }
   return svg;
 }
 
-}  // namespace
-
-std::string plot_svg(const std::vector<std::string>& names, const std::vector<Panel>& panels) {
+std::string document(int width, const std::string& charts, const std::vector<std::string>& names) {
   std::string svg = fmt::format(
       "<svg xmlns='http://www.w3.org/2000/svg' width='{}' height='{}' font-family='sans-serif' "
-      "font-size='13'>\n<rect width='100%' height='100%' fill='white'/>\n",
-      kPanelWidth * panels.size(), kHeight);
-  for (int i = 0; i < std::ssize(panels); ++i) svg += draw(panels[i], i * kPanelWidth);
+      "font-size='13'>\n<rect width='100%' height='100%' fill='white'/>\n{}",
+      width, kHeight, charts);
   for (int i = 0; i < std::ssize(names); ++i) {
-    const int x = kLeft + i * kPanelWidth, y = kHeight - 16;
+    const int x = kLeft + i * width / static_cast<int>(names.size()), y = kHeight - 16;
     svg += fmt::format("<path d='M{} {}h24' stroke-width='3' stroke='{}'/>\n", x, y - 4,
                        kColours.at(i));
     svg += text(x + 30, y, "start", names[i]);
   }
   return svg + "</svg>\n";
+}
+
+}  // namespace
+
+std::string plot_svg(const std::vector<std::string>& names, const std::vector<Panel>& panels) {
+  std::string charts;
+  for (int i = 0; i < std::ssize(panels); ++i) charts += draw(panels[i], i * kPanelWidth);
+  return document(kPanelWidth * static_cast<int>(panels.size()), charts, names);
+}
+
+std::string growth_svg(const std::vector<std::string>& names, const std::vector<int>& sizes,
+                       const Panel& panel) {
+  constexpr int kWidth = 2 * kPanelWidth, kLowestDecade = -1, kHighestDecade = 2;
+  const double span = std::log(std::max(sizes.back(), 2 * sizes.front()) / (1.0 * sizes.front()));
+  const auto x_of = [&](double size) {
+    return kLeft + std::log(size / sizes.front()) / span * (kWidth - 2 * kLeft);
+  };
+  const auto y_of = [&](double value) {
+    return kHeight - kBottom -
+           (std::log10(value) - kLowestDecade) / (kHighestDecade - kLowestDecade) *
+               (kHeight - kTop - kBottom);
+  };
+  std::string svg = text(kLeft, kTop - 14, "start", panel.title);
+  for (int decade = kLowestDecade; decade <= kHighestDecade; ++decade) {
+    const double value = std::pow(10, decade);
+    svg += rule(kLeft, kWidth - kLeft, y_of(value), value);
+  }
+  for (const int size : sizes)
+    svg += text(x_of(size), kHeight - kBottom + 18, "middle", std::to_string(size));
+  for (std::size_t i = 0; i < panel.lines.size(); ++i) {
+    svg += polyline(i, panel.lines[i], [&](std::size_t index) { return x_of(sizes[index]); }, y_of);
+  }
+  return document(kWidth, svg, names);
+}
+
+Result<void> save_svg(const std::string& file, const std::string& svg) {
+  if (file.empty()) return {};
+  std::ofstream out(file, std::ios::binary);
+  out << svg;
+  out.close();
+  if (!out) return fail(fmt::format("{}: cannot write: {}", file, std::strerror(errno)));
+  return {};
 }
 
 }  // namespace tickmarch::tools

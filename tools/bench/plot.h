@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "tickmarch/maps/result.h"
+
 namespace tickmarch::tools {
 
 struct Panel {
@@ -12,5 +14,12 @@ struct Panel {
 
 // Line charts side by side, with one legend. Names and titles must need no escaping.
 std::string plot_svg(const std::vector<std::string>& names, const std::vector<Panel>& panels);
+
+// One chart on logarithmic axes. A line has a value for each size, or for the first few.
+std::string growth_svg(const std::vector<std::string>& names, const std::vector<int>& sizes,
+                       const Panel& panel);
+
+// Does nothing if no file is named.
+Result<void> save_svg(const std::string& file, const std::string& svg);
 
 }  // namespace tickmarch::tools

@@ -2,9 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 #include <numeric>
 #include <optional>
 
@@ -116,13 +113,7 @@ Outcome bench_queue(const Arguments& arguments) {
   }
   table.print();
 
-  const std::string file = arguments.text("svg");
-  if (file.empty()) return {};
-  std::ofstream out(file, std::ios::binary);
-  out << plot_svg(names, panels);
-  out.close();
-  if (!out) return fail(fmt::format("{}: cannot write: {}", file, std::strerror(errno)));
-  return {};
+  return save_svg(arguments.text("svg"), plot_svg(names, panels));
 }
 
 }  // namespace
