@@ -1,59 +1,86 @@
 #include "tickmarch/sim/queue/blockers.h"
 
 #include <algorithm>
+#include <tuple>
+#include <utility>
 
 namespace tickmarch::sim {
+namespace {
 
-Blockers::Blockers(Cell corner, int side_cells)
+// Without it, a line could slip between two samples where two blockers meet.
+constexpr Coord kBlockerMargin = kCell / 4;
+
+}  // namespace
+
+Blockers::Blockers(Cell corner, int side_cells, std::vector<Disc> discs)
     : corner_(corner),
       side_cells_(side_cells),
-      covered_(std::make_shared<BitSet>(static_cast<std::size_t>(squared(2 * side_cells + 1)))) {}
-
-bool Blockers::in_window(Vec2 point) const {
-  const Vec2 inside = point - origin();
-  return std::min(inside.x, inside.y) >= 0 && std::max(inside.x, inside.y) < side_cells_ * kCell;
+      shape_(std::make_shared<Shape>(
+          Shape{std::move(discs), BitSet(static_cast<std::size_t>(squared(2 * side_cells + 1)))})) {
+  std::ranges::sort(shape_->discs, {}, [](const Disc& disc) {
+    return std::tuple(disc.centre.x, disc.centre.y, disc.radii);
+  });
+  for (const Disc& disc : shape_->discs) cover(disc);
 }
 
-void Blockers::add(Vec2 centre, Coord radii) {
-  // Without the margin, a line could slip between two samples where two blockers meet.
-  const Coord reach = radii + kCell / 4;
-  least_reach_ = std::min(least_reach_, reach);
-  const Vec2 inside = centre - origin();
+void Blockers::cover(const Disc& disc) {
+  widest_ = std::max(widest_, disc.radii);
+  const Coord reach = disc.radii + kBlockerMargin;
+  const Vec2 inside = disc.centre - origin();
   const int last = 2 * side_cells_;
   for (int y = std::max((inside.y - reach) >> kSampleShift, 0);
        y <= std::min((inside.y + reach) >> kSampleShift, last); ++y) {
     for (int x = std::max((inside.x - reach) >> kSampleShift, 0);
          x <= std::min((inside.x + reach) >> kSampleShift, last); ++x) {
       if (within(inside, {x << kSampleShift, y << kSampleShift}, reach)) {
-        covered_->set(y * (last + 1) + x);
+        shape_->covered.set(y * (last + 1) + x);
       }
     }
   }
 }
 
 bool Blockers::covers(Vec2 point) const {
-  if (!in_window(point)) return false;
-  const Vec2 inside = point - origin() + Vec2{kCell / 4, kCell / 4};
-  return covered_->test((inside.y >> kSampleShift) * (2 * side_cells_ + 1) +
-                        (inside.x >> kSampleShift));
+  const Vec2 inside = point - origin();
+  if (std::min(inside.x, inside.y) < 0 || std::max(inside.x, inside.y) >= side_cells_ * kCell)
+    return false;
+  const Vec2 rounded = inside + Vec2{kCell / 4, kCell / 4};
+  return shape_->covered.test((rounded.y >> kSampleShift) * (2 * side_cells_ + 1) +
+                              (rounded.x >> kSampleShift));
+}
+
+bool Blockers::presses_into_any(Vec2 from, Vec2 to, std::int64_t& work) const {
+  const auto x_of = [](const Disc& disc) { return disc.centre.x; };
+  const auto first =
+      std::ranges::lower_bound(shape_->discs, std::min(from.x, to.x) - widest_, {}, x_of);
+  const auto end =
+      std::ranges::upper_bound(shape_->discs, std::max(from.x, to.x) + widest_, {}, x_of);
+  work += 10 + std::min<std::int64_t>((end - first) / 4, 500);
+  const Coord span = distance(from, to);
+  return std::any_of(first, end, [&](const Disc& disc) {
+    if (!within(from, disc.centre, span + disc.radii) || dot(to - from, disc.centre - from) <= 0)
+      return false;
+    return within(nearest_on_segment(disc.centre, from, to), disc.centre,
+                  disc.radii - disc.radii / 32);
+  });
 }
 
 bool Blockers::allow_line(Vec2 from, Vec2 to, std::int64_t& work) const {
   if (empty()) return true;
   constexpr Coord kSpacing = kCell / 4;
-  const int samples_to_leave = std::max(least_reach_ / kSpacing + 1, 3);
-  const int samples = distance(from, to) / kSpacing + 1;
   constexpr int kFineShift = 16;
+  const int samples = distance(from, to) / kSpacing + 1;
   const std::int64_t step_x = (std::int64_t{to.x - from.x} << kFineShift) / samples;
   const std::int64_t step_y = (std::int64_t{to.y - from.y} << kFineShift) / samples;
-  bool left = false;
+  const auto sample = [&](int i) {
+    return from + Vec2{static_cast<Coord>(step_x * i >> kFineShift),
+                       static_cast<Coord>(step_y * i >> kFineShift)};
+  };
+  // The samples are too coarse for the way out of the margin, so that is held to the discs.
+  const int most_to_leave = std::min(2 * (widest_ + kBlockerMargin) / kSpacing, samples);
   int i = 0;
-  for (; i <= samples; ++i) {
-    const bool covered = covers(from + Vec2{static_cast<Coord>(step_x * i >> kFineShift),
-                                            static_cast<Coord>(step_y * i >> kFineShift)});
-    if (covered && (left || i >= std::min(samples_to_leave, samples))) break;
-    left = left || !covered;
-  }
+  while (i < most_to_leave && covers(sample(i))) ++i;
+  const bool leaves = i == 0 || (!covers(sample(i)) && !presses_into_any(from, sample(i), work));
+  while (leaves && i <= samples && !covers(sample(i))) ++i;
   work += 2 + i / 2;
   return i > samples;
 }

@@ -3,6 +3,7 @@
 // a queue, not a wall.
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "tickmarch/sim/route/routing.h"
 
@@ -14,21 +15,27 @@ constexpr std::array kWindowCells = {48, 144, 432};
 
 Blockers find_blockers(const State& state, UnitId unit, int side_cells) {
   const Cell middle = cell_of(state.units.at(unit));
-  Blockers blockers({middle.x - side_cells / 2, middle.y - side_cells / 2}, side_cells);
+  const Cell corner{middle.x - side_cells / 2, middle.y - side_cells / 2};
+  std::vector<Blockers::Disc> discs;
   const Body& body = state.units.body(unit);
   const std::uint16_t own_team = team_bit(state.setup.team_of(state.units.player[unit]));
   for (UnitId other = 0; other < state.units.size(); ++other) {
+    const Cell cell = cell_of(state.units.at(other));
+    if (std::min(cell.x - corner.x, cell.y - corner.y) < 0 ||
+        std::max(cell.x - corner.x, cell.y - corner.y) >= side_cells ||
+        !state.units.mobile(other) || state.mover.can_push(unit, other)) {
+      continue;
+    }
     const bool stands =
         !state.units.walking(other) || state.journeys[other].stalled_ticks >= state.ticks_in(2000);
     const bool seen = state.seen_by.empty() || (state.seen_by[other] & own_team) != 0;
-    if (stands && seen && state.units.mobile(other) && blockers.in_window(state.units.at(other)) &&
-        state.units.body(other).flies == body.flies && !state.mover.can_push(unit, other) &&
+    if (stands && seen && state.units.body(other).flies == body.flies &&
         (body.flies ||
          std::abs(state.units.height[other] - state.units.height[unit]) < kFloorGap)) {
-      blockers.add(state.units.at(other), body.radius + state.units.body(other).radius);
+      discs.push_back({state.units.at(other), body.radius + state.units.body(other).radius});
     }
   }
-  return blockers;
+  return {corner, side_cells, std::move(discs)};
 }
 
 // The last free place on the unit's trail before that leaves the window, takes a link or ends.

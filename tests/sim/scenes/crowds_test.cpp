@@ -145,6 +145,23 @@ TEST(Crowds, AWholeArmyFindsItsWayRoundALineOfEnemiesOrOutOfTheirPocket) {
   }
 }
 
+TEST(Crowds, AWalkerGetsRoundTwoEnemiesWithTooLittleRoomBetweenThem) {
+  for (int seed = 0; seed < 300; ++seed) {
+    Random random(seed);
+    const auto near = [&](double x, double y) {
+      return point(x, y) + Vec2{random.below(kCell), random.below(kCell)};
+    };
+    Scene scene(30, 30);
+    const Vec2 middle = near(15, 15), way = with_length(near(-0.5, -0.5), 5 * kCell);
+    const Vec2 aside = with_length({-way.y, way.x}, cells(0.55) + random.below(cells(0.25)));
+    scene.order(OrderKind::Hold, {scene.spawn(middle + aside, 2), scene.spawn(middle - aside, 2)});
+    const UnitId walker = scene.spawn(middle - way + near(-0.5, -0.5));
+    scene.move({walker}, middle + way);
+    ASSERT_TRUE(scene.run_until_rest(300)) << seed;
+    EXPECT_LT(scene.cells_from(walker, middle + way), 0.1) << seed;
+  }
+}
+
 TEST(Crowds, ACrushOfEnemyArmiesOverlapsByLittleMoreThanAQuarter) {
   for (int shift = 0; shift < 3; ++shift) {
     Scene scene(80, 80);
