@@ -12,8 +12,9 @@ constexpr int kStraightCost = 16, kDiagonalCost = 22;
 
 }  // namespace
 
-DetourSearch::DetourSearch(const Navigator& navigator, const Blockers& blockers, Coord radius)
-    : navigator_(navigator), blockers_(blockers), side_(blockers.side_cells()) {
+DetourSearch::DetourSearch(const Navigator& navigator, const Blockers& blockers, Coord radius,
+                           Vec2 held_up)
+    : navigator_(navigator), blockers_(blockers), side_(blockers.side_cells()), held_up_(held_up) {
   // A body an even number of cells wide fits its narrowest gap on a cell's edge, not its centre.
   const Coord inset = (2 * radius + kCell - 1) / kCell % 2 == 0 ? 0 : kCell / 2;
   first_node_ = {blockers.corner().x * kCell + inset, blockers.corner().y * kCell + inset};
@@ -24,6 +25,10 @@ void DetourSearch::begin(ProfileId profile, std::span<const Place> starts, Place
   profile_ = profile;
   goal_ = goal;
   starts_.assign(starts.begin(), starts.end());
+  held_up_start_ =
+      std::ranges::min_element(starts, {},
+                               [&](Place start) { return length_squared(start.at - held_up_); }) -
+      starts.begin();
   start_nodes_.clear();
   start_bounds_ = {{side_, side_}, {0, 0}};
   unsettled_starts_ = traced_count_ = 0;
@@ -124,7 +129,9 @@ Work DetourSearch::settle_next() {
   nodes_[node].settled = true;
   unsettled_starts_ -= nodes_[node].starts_waiting;
   // One that is shut in must not cost its group a flood of the whole window. It can ask again.
-  if (nodes_[node].starts_waiting != 0 && 4 * unsettled_starts_ < starts_.size()) {
+  const std::int32_t held_up = start_nodes_[held_up_start_];
+  if (nodes_[node].starts_waiting != 0 && 4 * unsettled_starts_ < starts_.size() &&
+      (held_up < 0 || nodes_[held_up].settled)) {
     dearest_estimate_ =
         std::min(dearest_estimate_, estimate + estimate / 4 + 16 * std::int64_t{kStraightCost});
   }

@@ -13,8 +13,8 @@ namespace tickmarch::sim {
 // and go too often; this is A* over the cells of their window, with the navigator's line checks.
 class DetourSearch final : public Search {
  public:
-  // Both must outlive it.
-  DetourSearch(const Navigator& navigator, const Blockers& blockers, Coord radius);
+  // Both must outlive it. The start nearest to `held_up` gets a route if it has any.
+  DetourSearch(const Navigator& navigator, const Blockers& blockers, Coord radius, Vec2 held_up);
 
   void begin(ProfileId profile, std::span<const Place> starts, Place goal) override;
   Work advance(Work budget) override;
@@ -44,7 +44,7 @@ class DetourSearch final : public Search {
   const Navigator& navigator_;
   const Blockers& blockers_;
   int side_;
-  Vec2 first_node_;
+  Vec2 first_node_, held_up_;
 
   Phase phase_ = Phase::Done;
   ProfileId profile_ = 0;
@@ -52,7 +52,7 @@ class DetourSearch final : public Search {
   std::vector<Place> starts_;
   std::vector<std::int32_t> start_nodes_;
   CellRect start_bounds_;
-  std::size_t unsettled_starts_ = 0;
+  std::size_t unsettled_starts_ = 0, held_up_start_ = 0;
   std::int64_t dearest_estimate_ = 0;  // the flood goes no further
   std::vector<Node> nodes_;
   std::vector<std::uint64_t> open_;

@@ -61,7 +61,7 @@ Work Job::begin(SearchShelf& shelf) {
     search_ = shelf.borrow();
     goal = shelf.navigator().nearest_reachable(query.profile, starts_.front(), goal, work);
   } else {
-    search_ = std::make_unique<DetourSearch>(shelf.navigator(), blockers, radius_);
+    search_ = std::make_unique<DetourSearch>(shelf.navigator(), blockers, radius_, query.start.at);
   }
   search_->begin(query.profile, starts_, goal);
   return work;

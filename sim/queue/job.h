@@ -21,7 +21,7 @@ enum class Sharing : std::uint32_t {
 struct Query {
   ProfileId profile = 0;
   Sharing sharing = Sharing::Nearby;
-  Place start, goal;
+  Place start, goal;  // of a detour, the start is where a unit was held up
 };
 
 // Lends out searches. The last returned is the first lent, so its memory is still in the cache.

@@ -102,7 +102,8 @@ void request_detour(State& state, UnitId unit, Work& work) {
     }
     group.push_back(other);
   }
-  state.queue.submit({profile, Sharing::Nearby, {}, *rejoin}, group, state.tick, blockers);
+  state.queue.submit({profile, Sharing::Nearby, state.units.place(unit), *rejoin}, group,
+                     state.tick, blockers);
 }
 
 }  // namespace

@@ -145,6 +145,17 @@ TEST(Crowds, AWholeArmyFindsItsWayRoundALineOfEnemiesOrOutOfTheirPocket) {
   }
 }
 
+TEST(Crowds, AStragglerGetsItsDetourThoughTheRestOfItsGroupNeedsNone) {
+  Scene scene(160, 160);
+  const std::uint8_t slow = scene.add_type({.speed = kCell / 2});
+  scene.order(OrderKind::Hold, scene.spawn_block({80, 40}, 1, 80, 2));
+  Group group = scene.spawn_block({90, 40}, 1, 8, 1, slow, 9);
+  group.push_back(scene.spawn(point(75, 80)));
+  scene.move(group, point(130, 80));
+  scene.step(700);
+  EXPECT_GT(scene.at(group.back()).x, cells(82));
+}
+
 TEST(Crowds, AWalkerGetsRoundTwoEnemiesWithTooLittleRoomBetweenThem) {
   for (int seed = 0; seed < 300; ++seed) {
     Random random(seed);
