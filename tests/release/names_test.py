@@ -9,6 +9,7 @@ from kept import KEPT, RECORDING, ReleaseCase, json_lines
 
 # Its suites and their flags follow the work of the day.
 UNPROMISED = "bench"
+TUNING = ("--threads", "--path-budget", "--send-rate")
 COMMANDS = KEPT / "expected" / "commands.json"
 
 
@@ -55,6 +56,13 @@ class Names(ReleaseCase):
                     self.assertGreaterEqual(float(takes[1]), float(then[1]), (command, flag))
                 elif then:
                     self.assertLessEqual(set(then), set(takes), (command, flag))
+
+    def test_a_server_has_its_defaults(self):
+        text = self.tickmarch("serve", "--help")
+        defaults = re.findall(r"^  (--[\w-]+) .*[( ]default ([^()]*)\)$", text, re.M)
+        self.assertIn(("--replay-dir", "replays"), defaults)
+        kept = {flag: value for flag, value in defaults if flag not in TUNING}
+        self.as_released("defaults", kept)
 
     def test_offline_commands_print_the_same_keys(self):
         path = ("path", "--map", "ford.tmx", "--from", "4,8", "--to", "27,8", "--json")

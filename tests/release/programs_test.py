@@ -57,8 +57,9 @@ class Programs(ReleaseCase):
         self.call("cmake", "--build", "built")
 
         ran = self.call("built/relics", "run", PROGRAMS / "relics.json", "--record", "relics.tmr")
-        self.assertEqual(json.loads(ran)["result"]["players"][0],
-                         {"player": 1, "team": 1, "relics": 2, "arrivals": 1})
+        first = json.loads(ran)["result"]["players"][0]
+        self.assertEqual([first[key] for key in ("player", "team", "relics", "arrivals")],
+                         [1, 1, 2, 1])
         self.assertIn("verified", self.call("built/relics", "replay", "verify", "relics.tmr"))
         events = self.tickmarch("replay", "export", "relics.tmr", "--events", "-")
         self.assertEqual(events.count(",found,"), 2)

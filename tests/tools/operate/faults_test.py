@@ -49,7 +49,7 @@ class Disk(Case):
         server = self.serve("--speed", "10")
         self.join(server).line_with('"tick": 100')
         until(lambda: self.replays() and self.replays()[0].stat().st_size)
-        shutil.rmtree(self.folder / "replays")
+        shutil.rmtree((self.folder / "replays").rename(self.folder / "removed"))
         until(self.replays)
         self.assertGreaterEqual(self.stop_and_verify(server)["ticks"], 100)
 

@@ -88,7 +88,10 @@ class Process:
     def bound_udp_address(self) -> Optional[str]:
         """Of a server on IPv4 loopback that cannot print it."""
         process = Path(f"/proc/{self.child.pid}")
-        held = {os.path.basename(os.path.realpath(link)) for link in (process / "fd").iterdir()}
+        try:
+            held = {os.readlink(link) for link in (process / "fd").iterdir()}
+        except FileNotFoundError:  # it closed one meanwhile
+            return None
         for row in map(str.split, (process / "net/udp").read_text().splitlines()):
             if f"socket:[{row[9]}]" in held:
                 return f"127.0.0.1:{int(row[1].split(':')[1], 16)}"

@@ -110,9 +110,9 @@ void say_event(const Client& client, const Event& event) {
       return say("inspected", seen.tick, seen.queue_depth, seen.oldest_wait_ticks, seen.tick_us,
                  seen.unit, seen.path_state, seen.move_state, seen.corners, seen.route);
     case EventKind::Left:
-      return say("left", event.cause, describe(event.cause));
+      return say("left", event.cause, !describe(event.cause).empty());
     default:
-      return say("other", event.kind);
+      return;  // of a later release
   }
 }
 
