@@ -142,7 +142,7 @@ class Prospector {
             std::abs(walks / 2 - 2 * ring.walk * kStraight) / kStraight;
         if (shared || half_cells_off > 2 * ring.slack || in_a_base({x, y})) continue;
         const int margin = margin_of({x, y});
-        if (margin < ring.least_margin) continue;
+        if (margin < ring.least_margin || (margin == 0 && cuts_a_way({x, y}))) continue;
         const Vec2 from_middle{2 * x + kResourceSide - terrain_.width(),
                                2 * y + kResourceSide - terrain_.height()};
         const auto off = static_cast<int>(half_cells_off);
@@ -160,6 +160,20 @@ class Prospector {
     };
     return std::ranges::any_of(
         starts_, [&](Cell start) { return near(site.x, start.x) && near(site.y, start.y); });
+  }
+
+  // Whether the open cells round it are in more than one stretch.
+  bool cuts_a_way(Cell site) const {
+    Cell cell{site.x - 1, site.y - 1};
+    int stretches = 0;
+    for (const Cell way : {Cell{1, 0}, Cell{0, 1}, Cell{-1, 0}, Cell{0, -1}}) {
+      for (int step = 0; step <= kResourceSide; ++step) {
+        const bool was_open = terrain_.factor(costs_, cell) != 0;
+        cell = {cell.x + way.x, cell.y + way.y};
+        if (!was_open && terrain_.factor(costs_, cell) != 0) ++stretches;
+      }
+    }
+    return stretches > 1;
   }
 
   int margin_of(Cell site) const {
