@@ -1,6 +1,7 @@
 // Whatever valid orders and edits a match gets, these hold after every tick.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "tickmarch/server/game/view.h"
@@ -47,6 +48,14 @@ class Inspector {
     return setup_.movement_classes[type.movement_class].costs;
   }
 
+  // One that lands on a building which it did not know of is as good as built on.
+  bool hopped(Vec2 from, Vec2 to, const sim::UnitType& type) const {
+    const Coord near = 2 * kCell + type.radius + type.speed / setup_.ticks_per_second;
+    return std::ranges::any_of(setup_.map.links, [&](const maps::Link& link) {
+      return within(from, link.from.at, near) && within(to, link.to.at, near);
+    });
+  }
+
   void check_unit(game::UnitId unit) {
     const sim::UnitType& type = setup_.unit_types[game_.type_of(unit)];
     const Vec2 at = game_.place_of(unit).at;
@@ -59,7 +68,8 @@ class Inspector {
     if (type.size != 0) {
       EXPECT_TRUE(at == before->second) << "structure " << unit << " moved";
     } else if (terrain_before_.factor(costs_of(type), cell_of(before->second)) == 0 ||
-               game_.terrain().factor(costs_of(type), cell_of(before->second)) == 0) {
+               game_.terrain().factor(costs_of(type), cell_of(before->second)) == 0 ||
+               hopped(before->second, at, type)) {
       // It goes straight to the nearest open ground, through whatever lies between.
       digging_until_[unit] = match_.tick() + setup_.ticks_per_second;
     } else if (match_.tick() > digging_until_[unit] &&

@@ -117,6 +117,22 @@ TEST(Ground, AUnitPushedBehindAWallFindsItsWayAgain) {
   EXPECT_LT(scene.cells_from(tank, point(21.5, 44.5)), 0.05);
 }
 
+TEST(Ground, AUnitThatLandsOnAnUnseenBuildingWalksOutOnceItIsSeen) {
+  Scene scene(64, 16);
+  scene.fill({30, 0}, {33, 15});
+  scene.setup.team_charts = true;
+  scene.setup.map.links = {{{point(20.5, 8.5)}, {point(40.5, 8.5)}}};
+  const UnitId unit = scene.spawn(point(15.5, 8.5));
+  scene.edit(maps::EditKind::Block, {40, 8}, {40, 8});
+  scene.move({unit}, point(50.5, 8.5));
+  scene.step(30);
+  ASSERT_EQ(cell_of(scene.at(unit)), (Cell{40, 8}));
+  scene.world().survey(1, [](CellRect) { return true; });
+  ASSERT_TRUE(scene.run_until_rest(200));
+  EXPECT_LT(scene.cells_from(unit, point(50.5, 8.5)), 0.1);
+  EXPECT_EQ(scene.wall_depth_now(), 0);
+}
+
 TEST(Ground, AGroupTakesAOneWayLinkOneByOne) {
   Scene scene(64, 16);
   scene.fill({30, 0}, {33, 15});
