@@ -27,9 +27,8 @@ HWY_INLINE std::int32_t* scan(const Candidates& in, std::uint32_t slot, std::uin
   const Ints x = all(in.x[slot]), y = all(in.y[slot]), extent = all(in.extent[slot]);
   std::uint32_t at = first;
   do {
-    const Vectors apart{
-        hn::Min(hn::Abs(hn::LoadU(Tag(), in.x + at) - x), all(32767)) +
-        hn::ShiftLeft<16>(hn::Min(hn::Abs(hn::LoadU(Tag(), in.y + at) - y), all(32767)))};
+    const Vectors apart = vectors(hn::Min(hn::Abs(hn::LoadU(Tag(), in.x + at) - x), all(32767)),
+                                  hn::Min(hn::Abs(hn::LoadU(Tag(), in.y + at) - y), all(32767)));
     const Vectors reach{hn::LoadU(Tag(), in.extent + at) + extent};
     const Ints others = counting_from(0) + all(at);
     Mask near = but_not(hn::And(dot(apart, apart) < dot(reach, reach), others < all(last)),
