@@ -5,7 +5,7 @@
 
 #include "tickmarch/server/game/changed_slots.h"
 #include "tickmarch/server/game/sight.h"
-#include "tickmarch/sim/world.h"
+#include "tickmarch/sim/world/world.h"
 
 namespace tickmarch::server {
 

@@ -3,7 +3,7 @@
 
 #include "tickmarch/net/types.h"
 #include "tickmarch/server/mode.h"
-#include "tickmarch/sim/world.h"
+#include "tickmarch/sim/world/world.h"
 
 namespace tickmarch::server {
 

@@ -9,7 +9,7 @@
 
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/net/types.h"
-#include "tickmarch/server/skirmish/skirmish.h"
+#include "tickmarch/server/modes/skirmish/skirmish.h"
 
 namespace tickmarch::server {
 namespace {

@@ -3,10 +3,10 @@
 
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/game/fog.h"
+#include "tickmarch/server/game/scenario/scenario.h"
 #include "tickmarch/server/game/slots.h"
 #include "tickmarch/server/game/unit_index.h"
-#include "tickmarch/server/scenario/scenario.h"
-#include "tickmarch/sim/path/queries.h"
+#include "tickmarch/sim/path/queries/path_queries.h"
 
 namespace tickmarch::game {
 

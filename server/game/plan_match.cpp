@@ -1,7 +1,7 @@
 #include "tickmarch/maps/generate/placement.h"
 #include "tickmarch/server/game/modes.h"
-#include "tickmarch/server/rules/rules_file.h"
-#include "tickmarch/server/scenario/scenario.h"
+#include "tickmarch/server/game/rules/rules_file.h"
+#include "tickmarch/server/game/scenario/scenario.h"
 
 namespace tickmarch::server {
 

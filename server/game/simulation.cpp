@@ -7,7 +7,7 @@
 
 #include "tickmarch/server/game/modes.h"
 #include "tickmarch/server/game/simulation_parts.h"
-#include "tickmarch/server/log/escape.h"
+#include "tickmarch/server/game/text/escape.h"
 
 namespace tickmarch::server {
 namespace {

@@ -5,10 +5,10 @@
 #include <optional>
 
 #include "tickmarch/server/game/ids.h"
+#include "tickmarch/server/game/scenario/scenario.h"
 #include "tickmarch/server/game/tick_part.h"
 #include "tickmarch/server/mode.h"
-#include "tickmarch/server/scenario/scenario.h"
-#include "tickmarch/sim/world.h"
+#include "tickmarch/sim/world/world.h"
 
 namespace tickmarch::server {
 

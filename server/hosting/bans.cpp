@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "tickmarch/maps/formats/text.h"
-#include "tickmarch/server/log/log.h"
+#include "tickmarch/server/hosting/log/log.h"
 
 namespace tickmarch::server {
 namespace {

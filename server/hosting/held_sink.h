@@ -4,7 +4,7 @@
 
 #include <atomic>
 
-#include "tickmarch/server/replay/spool.h"
+#include "tickmarch/server/game/replay/spool.h"
 
 namespace tickmarch::server {
 

@@ -8,11 +8,11 @@
 #include <ctime>
 #include <random>
 
-#include "tickmarch/server/bots/feeds.h"
+#include "tickmarch/server/game/match/match.h"
 #include "tickmarch/server/hosting/held_sink.h"
+#include "tickmarch/server/hosting/log/log.h"
 #include "tickmarch/server/hosting/wire.h"
-#include "tickmarch/server/log/log.h"
-#include "tickmarch/server/match/match.h"
+#include "tickmarch/server/modes/bots/feeds.h"
 
 namespace tickmarch::server {
 namespace {

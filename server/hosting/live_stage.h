@@ -1,10 +1,10 @@
 // Stages on which a match is simulated, for clients and bots to play.
 #pragma once
 
-#include "tickmarch/server/bots/bot.h"
+#include "tickmarch/server/game/replay/prune.h"
 #include "tickmarch/server/game/tick_part.h"
 #include "tickmarch/server/hosting/plan.h"
-#include "tickmarch/server/replay/prune.h"
+#include "tickmarch/server/modes/bots/bot.h"
 
 namespace tickmarch::server {
 

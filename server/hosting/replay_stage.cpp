@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "tickmarch/server/game/replay/players.h"
 #include "tickmarch/server/hosting/stage.h"
 #include "tickmarch/server/hosting/wire.h"
-#include "tickmarch/server/replay/players.h"
 
 namespace tickmarch::server {
 namespace {

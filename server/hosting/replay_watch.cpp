@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tickmarch/server/log/log.h"
+#include "tickmarch/server/hosting/log/log.h"
 
 namespace tickmarch::server {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "tickmarch/server/replay/recorder.h"
+#include "tickmarch/server/game/replay/recorder.h"
 
 namespace tickmarch::server {
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "tickmarch/net/session/messages.h"
-#include "tickmarch/server/log/escape.h"
+#include "tickmarch/server/game/text/escape.h"
 
 namespace tickmarch::server {
 namespace {

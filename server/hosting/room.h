@@ -8,10 +8,10 @@
 
 #include "tickmarch/server/hosting/broadcast.h"
 #include "tickmarch/server/hosting/delay.h"
+#include "tickmarch/server/hosting/log/log.h"
 #include "tickmarch/server/hosting/replay_watch.h"
 #include "tickmarch/server/hosting/status.h"
 #include "tickmarch/server/hosting/tick_clock.h"
-#include "tickmarch/server/log/log.h"
 
 namespace tickmarch::server {
 

@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
+#include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/server/hosting/addresses.h"
 #include "tickmarch/server/hosting/room.h"
-#include "tickmarch/server/log/escape.h"
-#include "tickmarch/server/match/durations.h"
+#include "tickmarch/server/hosting/stats/durations.h"
 
 namespace tickmarch::server {
 

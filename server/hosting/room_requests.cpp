@@ -1,8 +1,8 @@
 // What clients ask for besides orders, and what they are told of the lobby.
 #include <fmt/core.h>
 
+#include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/server/hosting/room.h"
-#include "tickmarch/server/log/escape.h"
 
 namespace tickmarch::server {
 namespace {

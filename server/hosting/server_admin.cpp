@@ -1,8 +1,8 @@
 // What an operator can ask of a server.
 #include <fmt/core.h>
 
+#include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/server/hosting/server_parts.h"
-#include "tickmarch/server/log/escape.h"
 
 namespace tickmarch::server {
 

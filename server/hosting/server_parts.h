@@ -7,7 +7,7 @@
 #include "tickmarch/server/hosting/awake_clock.h"
 #include "tickmarch/server/hosting/room.h"
 #include "tickmarch/server/hosting/server.h"
-#include "tickmarch/server/match/durations.h"
+#include "tickmarch/server/hosting/stats/durations.h"
 #include "tickmarch/sim/base/workers.h"
 
 namespace tickmarch::server {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "tickmarch/server/hosting/addresses.h"
-#include "tickmarch/server/log/log.h"
+#include "tickmarch/server/hosting/log/log.h"
 
 namespace tickmarch::server {
 namespace {

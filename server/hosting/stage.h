@@ -7,8 +7,8 @@
 #include <optional>
 
 #include "tickmarch/net/host.h"
-#include "tickmarch/server/replay/recorder.h"
-#include "tickmarch/server/replay/replay.h"
+#include "tickmarch/server/game/replay/recorder.h"
+#include "tickmarch/server/game/replay/replay.h"
 
 namespace tickmarch::server {
 

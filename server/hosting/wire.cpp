@@ -1,7 +1,7 @@
 #include "tickmarch/server/hosting/wire.h"
 
-#include "tickmarch/server/log/escape.h"
-#include "tickmarch/server/rules/rules_file.h"
+#include "tickmarch/server/game/rules/rules_file.h"
+#include "tickmarch/server/game/text/escape.h"
 
 namespace tickmarch::server {
 namespace {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "tickmarch/net/types.h"
+#include "tickmarch/server/game/scenario/scenario.h"
 #include "tickmarch/server/mode.h"
-#include "tickmarch/server/scenario/scenario.h"
 
 namespace tickmarch::server {
 

@@ -1,7 +1,7 @@
 // From a player's order to each unit's destination, and on to its next when it is done.
 #pragma once
 
-#include "tickmarch/sim/state.h"
+#include "tickmarch/sim/world/state.h"
 
 namespace tickmarch::sim {
 

@@ -1,7 +1,7 @@
 // The work of the path machine: asking for routes, and handing their corners to the mover.
 #pragma once
 
-#include "tickmarch/sim/state.h"
+#include "tickmarch/sim/world/state.h"
 
 namespace tickmarch::sim {
 

@@ -19,12 +19,12 @@ include(../../tools/cmake/layers.cmake)
 set(release ${TICKMARCH_ROOT}/build)
 
 set(patterns
-  maps/formats/* maps/import/* maps/load_map maps/navmesh/[fl]* maps/navmesh/baked
+  maps/formats/* maps/import/* maps/load/load_map maps/navmesh/[fl]* maps/navmesh/baked
   maps/navmesh/tile_cutter maps/navmesh/recast/* sim/path/mesh/*
   net/client/* net/host/* net/replication/* net/session/* net/transport/*
-  server/admin/* server/hosting/bans server/log/escape server/rules/* server/scenario/*
-  server/replay/chunks server/replay/contents server/replay/decode server/replay/replay
-  server/replay/track server/replay/*_player
+  server/hosting/admin/* server/hosting/bans server/game/text/escape server/game/rules/* server/game/scenario/*
+  server/game/replay/chunks server/game/replay/contents server/game/replay/decode server/game/replay/replay
+  server/game/replay/track server/game/replay/*_player
   tools/bridge/packet tools/cli/config tools/cli/settings tools/client/line_input
   tools/client/request_json tools/path/path_input
   tests/net/network tests/net/raw_peers tests/net/rig)

@@ -5,7 +5,7 @@
 #include "tickmarch/maps/formats/moving_ai.h"
 #include "tickmarch/maps/formats/obj.h"
 #include "tickmarch/maps/import/native.h"
-#include "tickmarch/maps/load_map.h"
+#include "tickmarch/maps/load/load_map.h"
 #include "tickmarch/maps/navmesh/baked.h"
 #include "tickmarch/maps/random.h"
 #include "tickmarch/sim/path/mesh/mesh_navigator.h"

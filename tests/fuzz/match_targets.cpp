@@ -2,8 +2,8 @@
 #include <numeric>
 
 #include "tickmarch/maps/formats/moving_ai.h"
+#include "tickmarch/server/game/rules/rules_file.h"
 #include "tickmarch/server/game/simulation.h"
-#include "tickmarch/server/rules/rules_file.h"
 #include "tickmarch/tests/fuzz/targets.h"
 
 namespace tickmarch::fuzz {

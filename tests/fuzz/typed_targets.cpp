@@ -4,10 +4,10 @@
 
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/net/keys.h"
-#include "tickmarch/server/admin/admin.h"
+#include "tickmarch/server/game/scenario/order_json.h"
+#include "tickmarch/server/game/scenario/sandbox.h"
+#include "tickmarch/server/hosting/admin/admin.h"
 #include "tickmarch/server/hosting/live_stage.h"
-#include "tickmarch/server/scenario/order_json.h"
-#include "tickmarch/server/scenario/sandbox.h"
 #include "tickmarch/tests/fuzz/targets.h"
 #include "tickmarch/tools/bridge/packet.h"
 #include "tickmarch/tools/cli/settings.h"

@@ -2,7 +2,7 @@
 
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/game/simulation.h"
-#include "tickmarch/server/skirmish/skirmish.h"
+#include "tickmarch/server/modes/skirmish/skirmish.h"
 
 namespace tickmarch::server {
 namespace {

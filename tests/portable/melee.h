@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "tickmarch/sim/world.h"
+#include "tickmarch/sim/world/world.h"
 
 namespace tickmarch::server {
 

@@ -1,4 +1,4 @@
 // Stands in for the reader of rules files, which the melee does not call.
-#include "tickmarch/server/rules/rules_file.h"
+#include "tickmarch/server/game/rules/rules_file.h"
 
 tickmarch::server::SharedRules tickmarch::server::default_rules() { return nullptr; }

@@ -101,7 +101,7 @@ def sit_in_lobby(client: Client) -> None:
 
 class Recorder(ReleaseCase):
     def test_record(self):
-        for name in ("net/schema/tickmarch.fbs", "server/replay/replay.fbs"):
+        for name in ("net/schema/tickmarch.fbs", "server/game/replay/replay.fbs"):
             shutil.copy(ROOT / name, KEPT / "schema")
         shutil.copy(ROOT / "net/client_c.h", KEPT / "programs")
         made = "ford.tmap bridge.tmap skirmish.tmr hosted.tmr ada.token admin.token".split()

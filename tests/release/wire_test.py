@@ -61,7 +61,7 @@ class Wire(ReleaseCase):
         ]
 
     def test_the_schemas_only_grew(self):
-        for schema in ("net/schema/tickmarch.fbs", "server/replay/replay.fbs"):
+        for schema in ("net/schema/tickmarch.fbs", "server/game/replay/replay.fbs"):
             self.call("flatc", "--conform", KEPT / "schema" / schema.split("/")[-1], ROOT / schema)
 
     def test_the_server_plays_a_match_with_the_old_client(self):

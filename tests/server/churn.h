@@ -1,7 +1,7 @@
 // A game mode that uses all that a replay has to hold.
 #pragma once
 
-#include "tickmarch/server/scenario/scenario.h"
+#include "tickmarch/server/game/scenario/scenario.h"
 
 namespace tickmarch::server {
 

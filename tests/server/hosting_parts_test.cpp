@@ -1,12 +1,12 @@
 #include <gmock/gmock.h>
 
+#include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/server/hosting/bans.h"
+#include "tickmarch/server/hosting/http/pages.h"
+#include "tickmarch/server/hosting/log/log.h"
 #include "tickmarch/server/hosting/roster.h"
+#include "tickmarch/server/hosting/stats/durations.h"
 #include "tickmarch/server/hosting/tick_clock.h"
-#include "tickmarch/server/http/pages.h"
-#include "tickmarch/server/log/escape.h"
-#include "tickmarch/server/log/log.h"
-#include "tickmarch/server/match/durations.h"
 
 namespace tickmarch::server {
 namespace {

@@ -5,7 +5,7 @@
 #include <future>
 #include <thread>
 
-#include "tickmarch/server/rules/rules_file.h"
+#include "tickmarch/server/game/rules/rules_file.h"
 #include "tickmarch/tests/server/hosted.h"
 
 namespace tickmarch::server {

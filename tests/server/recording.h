@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "tickmarch/server/match/match.h"
+#include "tickmarch/server/game/match/match.h"
 #include "tickmarch/tests/support/files.h"
 
 namespace tickmarch::server {

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "tickmarch/maps/random.h"
-#include "tickmarch/server/replay/prune.h"
+#include "tickmarch/server/game/replay/prune.h"
 #include "tickmarch/tests/server/churn.h"
 #include "tickmarch/tests/server/recording.h"
 

@@ -1,9 +1,9 @@
-#include "tickmarch/server/scenario/scenario.h"
+#include "tickmarch/server/game/scenario/scenario.h"
 
 #include <gmock/gmock.h>
 
-#include "tickmarch/server/scenario/order_json.h"
-#include "tickmarch/server/scenario/sandbox.h"
+#include "tickmarch/server/game/scenario/order_json.h"
+#include "tickmarch/server/game/scenario/sandbox.h"
 #include "tickmarch/tests/support/files.h"
 
 namespace tickmarch::server {

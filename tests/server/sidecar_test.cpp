@@ -1,5 +1,5 @@
 // tests/tools/operate/fleet_test.py has a fleet's whole life, but cannot make the tick loop hang.
-#include "tickmarch/server/agones/sidecar.h"
+#include "tickmarch/server/hosting/agones/sidecar.h"
 
 #include <arpa/inet.h>
 #include <gtest/gtest.h>

@@ -1,4 +1,4 @@
-#include "tickmarch/sim/world.h"
+#include "tickmarch/sim/world/world.h"
 
 #include <gtest/gtest.h>
 

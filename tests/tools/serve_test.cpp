@@ -6,8 +6,8 @@
 #include <thread>
 
 #include "tickmarch/net/udp_socket.h"
-#include "tickmarch/server/replay/replay.h"
-#include "tickmarch/server/rules/rules_file.h"
+#include "tickmarch/server/game/replay/replay.h"
+#include "tickmarch/server/game/rules/rules_file.h"
 #include "tickmarch/tests/support/process.h"
 
 namespace tickmarch::tools {

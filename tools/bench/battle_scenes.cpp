@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "tickmarch/server/skirmish/skirmish.h"
+#include "tickmarch/server/modes/skirmish/skirmish.h"
 #include "tickmarch/tools/bots/bot_match.h"
 
 namespace tickmarch::tools {

@@ -1,7 +1,7 @@
 // The skirmishes that benchmarks play. All have fog.
 #pragma once
 
-#include "tickmarch/server/scenario/scenario.h"
+#include "tickmarch/server/game/scenario/scenario.h"
 
 namespace tickmarch::tools {
 

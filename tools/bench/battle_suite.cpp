@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "tickmarch/server/game/simulation.h"
-#include "tickmarch/server/skirmish/skirmish.h"
+#include "tickmarch/server/modes/skirmish/skirmish.h"
 #include "tickmarch/tools/bench/battle_scenes.h"
 #include "tickmarch/tools/bench/march_peer.h"
 #include "tickmarch/tools/bench/table.h"

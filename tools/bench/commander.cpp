@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tickmarch/server/skirmish/skirmish.h"
+#include "tickmarch/server/modes/skirmish/skirmish.h"
 
 namespace tickmarch::tools {
 namespace {

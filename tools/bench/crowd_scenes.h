@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <map>
 
-#include "tickmarch/sim/world.h"
+#include "tickmarch/sim/world/world.h"
 
 namespace tickmarch::tools {
 

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "tickmarch/maps/generate/generate.h"
-#include "tickmarch/maps/load_map.h"
+#include "tickmarch/maps/load/load_map.h"
 #include "tickmarch/tools/bench/detour_crowd.h"
 #include "tickmarch/tools/bench/plot.h"
 #include "tickmarch/tools/bench/table.h"

@@ -7,10 +7,10 @@
 #include <numeric>
 #include <thread>
 
-#include "tickmarch/server/bots/unpaced.h"
+#include "tickmarch/server/game/scenario/sandbox.h"
 #include "tickmarch/server/hosting/live_stage.h"
 #include "tickmarch/server/hosting/service.h"
-#include "tickmarch/server/scenario/sandbox.h"
+#include "tickmarch/server/modes/bots/unpaced.h"
 #include "tickmarch/tools/bench/battle_scenes.h"
 #include "tickmarch/tools/bench/clocks.h"
 #include "tickmarch/tools/bench/loopback.h"

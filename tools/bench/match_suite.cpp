@@ -4,8 +4,8 @@
 
 #include "tickmarch/server/hosting/live_stage.h"
 #include "tickmarch/server/hosting/server.h"
-#include "tickmarch/server/match/durations.h"
-#include "tickmarch/server/skirmish/skirmish.h"
+#include "tickmarch/server/hosting/stats/durations.h"
+#include "tickmarch/server/modes/skirmish/skirmish.h"
 #include "tickmarch/tools/bench/battle_scenes.h"
 #include "tickmarch/tools/bench/clocks.h"
 #include "tickmarch/tools/bench/commander.h"

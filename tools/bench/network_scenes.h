@@ -6,7 +6,7 @@
 
 #include "tickmarch/maps/random.h"
 #include "tickmarch/net/host.h"
-#include "tickmarch/sim/world.h"
+#include "tickmarch/sim/world/world.h"
 
 namespace tickmarch::tools {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "tickmarch/maps/generate/generate.h"
-#include "tickmarch/maps/load_map.h"
+#include "tickmarch/maps/load/load_map.h"
 #include "tickmarch/sim/path/grid/grid_navigator.h"
 #include "tickmarch/sim/path/mesh/mesh_navigator.h"
 #include "tickmarch/tools/bench/path_trials.h"

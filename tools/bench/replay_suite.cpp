@@ -2,8 +2,8 @@
 #include <unistd.h>
 
 #include "tickmarch/maps/random.h"
-#include "tickmarch/server/match/match.h"
-#include "tickmarch/server/skirmish/skirmish.h"
+#include "tickmarch/server/game/match/match.h"
+#include "tickmarch/server/modes/skirmish/skirmish.h"
 #include "tickmarch/tools/bench/battle_scenes.h"
 #include "tickmarch/tools/bench/clocks.h"
 #include "tickmarch/tools/bench/table.h"

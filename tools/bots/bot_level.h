@@ -1,7 +1,7 @@
 // The setting of every command that seats bots.
 #pragma once
 
-#include "tickmarch/server/bots/bot.h"
+#include "tickmarch/server/modes/bots/bot.h"
 #include "tickmarch/tools/cli/command.h"
 
 namespace tickmarch::tools {

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "tickmarch/maps/formats/text.h"
-#include "tickmarch/maps/load_map.h"
+#include "tickmarch/maps/load/load_map.h"
 #include "tickmarch/server/game/modes.h"
 
 namespace tickmarch::tools {

@@ -6,8 +6,8 @@
 #include <thread>
 
 #include "tickmarch/maps/random.h"
-#include "tickmarch/server/bots/feeds.h"
-#include "tickmarch/server/log/escape.h"
+#include "tickmarch/server/game/text/escape.h"
+#include "tickmarch/server/modes/bots/feeds.h"
 
 namespace tickmarch::tools {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "tickmarch/maps/result.h"
 #include "tickmarch/net/client.h"
-#include "tickmarch/server/bots/bot.h"
+#include "tickmarch/server/modes/bots/bot.h"
 
 namespace tickmarch::tools {
 

@@ -1,7 +1,7 @@
 // The sections that show a match, whether it is live or from a replay.
 #pragma once
 
-#include "tickmarch/server/rules/rules_file.h"
+#include "tickmarch/server/game/rules/rules_file.h"
 #include "tickmarch/tools/bridge/fog.h"
 #include "tickmarch/tools/bridge/mesh_sketch.h"
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "tickmarch/server/log/escape.h"
+#include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/tools/bridge/fog.h"
 
 namespace tickmarch::tools {

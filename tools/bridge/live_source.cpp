@@ -4,9 +4,9 @@
 #include <cmath>
 #include <deque>
 
-#include "tickmarch/server/log/escape.h"
-#include "tickmarch/server/scenario/json.h"
-#include "tickmarch/server/scenario/order_json.h"
+#include "tickmarch/server/game/scenario/json.h"
+#include "tickmarch/server/game/scenario/order_json.h"
+#include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/tools/bridge/board.h"
 #include "tickmarch/tools/bridge/describe.h"
 #include "tickmarch/tools/bridge/source.h"

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "tickmarch/server/http/listener.h"
+#include "tickmarch/server/hosting/http/listener.h"
 
 namespace tickmarch::tools {
 

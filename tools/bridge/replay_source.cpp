@@ -3,9 +3,9 @@
 
 #include <numeric>
 
+#include "tickmarch/server/game/replay/players.h"
+#include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/server/hosting/wire.h"
-#include "tickmarch/server/log/escape.h"
-#include "tickmarch/server/replay/players.h"
 #include "tickmarch/tools/bridge/board.h"
 #include "tickmarch/tools/bridge/describe.h"
 #include "tickmarch/tools/bridge/rerun.h"

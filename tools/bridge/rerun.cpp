@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "tickmarch/server/replay/players.h"
+#include "tickmarch/server/game/replay/players.h"
 
 namespace tickmarch::tools {
 namespace {

@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "tickmarch/net/lobby.h"
-#include "tickmarch/server/replay/replay.h"
+#include "tickmarch/server/game/replay/replay.h"
 
 namespace tickmarch::tools {
 

@@ -5,8 +5,8 @@
 
 #include <cstdio>
 
+#include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/server/hosting/wire.h"
-#include "tickmarch/server/log/escape.h"
 #include "tickmarch/tools/client/event_json.h"
 #include "tickmarch/tools/client/request_json.h"
 #include "tickmarch/tools/client/secret_file.h"

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "tickmarch/net/client.h"
-#include "tickmarch/server/scenario/order_json.h"
+#include "tickmarch/server/game/scenario/order_json.h"
 #include "tickmarch/tools/client/line_input.h"
 
 namespace tickmarch::tools {

@@ -96,7 +96,7 @@ if(TICKMARCH_SERVER)
     maps/geometry.h maps/result.h maps/terrain.h sim/types.h)
   install_pkg_config(server tickmarch "Tickmarch server, for programs that add game modes"
     LIBRARIES ${server_layers} tickmarch_net ${server_libraries} FOLDERS ${server_folders})
-  install(FILES server/replay/replay.fbs DESTINATION ${share}/tickmarch/schema COMPONENT server)
+  install(FILES server/game/replay/replay.fbs DESTINATION ${share}/tickmarch/schema COMPONENT server)
   install(DIRECTORY tools/deploy DESTINATION ${share}/tickmarch COMPONENT server
           PATTERN Dockerfile* EXCLUDE PATTERN *.service EXCLUDE)
   install(FILES tools/deploy/tickmarch.service DESTINATION lib/systemd/system COMPONENT server)

@@ -1,5 +1,5 @@
 # One library a layer. Each gets an include root of its own, holding only a link to its folder, so
-# "tickmarch/sim/world.h" is found only by what links tickmarch::sim. An include that points up or
+# "tickmarch/sim/world/world.h" is found only by what links tickmarch::sim. An include that points up or
 # across the layers does not compile.
 
 option(TICKMARCH_UNITY "Compile each folder as one file" ON)

@@ -1,10 +1,10 @@
 #include <cstdio>
 
 #include "tickmarch/maps/formats/text.h"
-#include "tickmarch/server/admin/admin.h"
+#include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/server/hosting/addresses.h"
-#include "tickmarch/server/http/request.h"
-#include "tickmarch/server/log/escape.h"
+#include "tickmarch/server/hosting/admin/admin.h"
+#include "tickmarch/server/hosting/http/request.h"
 #include "tickmarch/tools/commands/shared_settings.h"
 #include "tickmarch/tools/operate/operate.h"
 

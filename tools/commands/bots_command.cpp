@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "tickmarch/server/log/escape.h"
+#include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/bots/bots.h"
 #include "tickmarch/tools/cli/progress.h"

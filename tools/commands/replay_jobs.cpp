@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "tickmarch/server/replay/players.h"
+#include "tickmarch/server/game/replay/players.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/export/trace.h"
 

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "tickmarch/server/rules/rules_file.h"
+#include "tickmarch/server/game/rules/rules_file.h"
 #include "tickmarch/tools/bench/table.h"
 #include "tickmarch/tools/cli/command.h"
 

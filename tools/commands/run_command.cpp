@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "tickmarch/server/bots/unpaced.h"
-#include "tickmarch/server/match/durations.h"
-#include "tickmarch/server/match/match.h"
+#include "tickmarch/server/game/match/match.h"
+#include "tickmarch/server/hosting/stats/durations.h"
+#include "tickmarch/server/modes/bots/unpaced.h"
 #include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/bots/bot_match.h"
 #include "tickmarch/tools/cli/progress.h"

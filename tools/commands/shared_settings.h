@@ -1,7 +1,7 @@
 // Settings that several commands have.
 #pragma once
 
-#include "tickmarch/server/scenario/scenario.h"
+#include "tickmarch/server/game/scenario/scenario.h"
 #include "tickmarch/tools/cli/command.h"
 
 namespace tickmarch::tools {

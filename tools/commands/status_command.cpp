@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "tickmarch/net/summary.h"
-#include "tickmarch/server/log/escape.h"
+#include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/tools/commands/shared_settings.h"
 
 namespace tickmarch::tools {

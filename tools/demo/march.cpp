@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "tickmarch/server/replay/players.h"
-#include "tickmarch/server/scenario/sandbox.h"
+#include "tickmarch/server/game/replay/players.h"
+#include "tickmarch/server/game/scenario/sandbox.h"
 #include "tickmarch/tools/commands/shared_settings.h"
 #include "tickmarch/tools/demo/hosted.h"
 

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "tickmarch/server/game/modes.h"
-#include "tickmarch/server/scenario/json.h"
+#include "tickmarch/server/game/scenario/json.h"
 #include "tickmarch/tools/bridge/bridge.h"
 #include "tickmarch/tools/cli/signals.h"
 #include "tickmarch/tools/commands/shared_settings.h"

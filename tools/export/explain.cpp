@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "tickmarch/server/replay/players.h"
+#include "tickmarch/server/game/replay/players.h"
 
 namespace tickmarch::tools {
 namespace {

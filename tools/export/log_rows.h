@@ -1,7 +1,7 @@
 // The orders, the chat and the events of a replay, as rows.
 #pragma once
 
-#include "tickmarch/server/replay/replay.h"
+#include "tickmarch/server/game/replay/replay.h"
 #include "tickmarch/tools/export/output.h"
 
 namespace tickmarch::tools {

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "tickmarch/maps/import/legend.h"
-#include "tickmarch/server/log/escape.h"
+#include "tickmarch/server/game/text/escape.h"
 
 namespace tickmarch::tools {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "tickmarch/server/scenario/scenario.h"
+#include "tickmarch/server/game/scenario/scenario.h"
 
 namespace tickmarch::tools {
 

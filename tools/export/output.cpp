@@ -7,7 +7,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "tickmarch/server/replay/chunks.h"
+#include "tickmarch/server/game/replay/chunks.h"
 
 namespace tickmarch::tools {
 namespace {

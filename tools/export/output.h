@@ -9,7 +9,7 @@
 
 #include "tickmarch/maps/geometry.h"
 #include "tickmarch/maps/result.h"
-#include "tickmarch/server/log/escape.h"
+#include "tickmarch/server/game/text/escape.h"
 
 namespace tickmarch::tools {
 

@@ -7,9 +7,9 @@
 #include <cmath>
 #include <ctime>
 
-#include "tickmarch/server/log/escape.h"
-#include "tickmarch/server/replay/players.h"
-#include "tickmarch/server/scenario/json.h"
+#include "tickmarch/server/game/replay/players.h"
+#include "tickmarch/server/game/scenario/json.h"
+#include "tickmarch/server/game/text/escape.h"
 
 namespace tickmarch::tools {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "tickmarch/server/replay/replay.h"
+#include "tickmarch/server/game/replay/replay.h"
 
 namespace tickmarch::tools {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "tickmarch/server/game/replay/contents.h"
 #include "tickmarch/server/game/simulation.h"
-#include "tickmarch/server/replay/contents.h"
 #include "tickmarch/tools/export/output.h"
 
 namespace tickmarch::tools {

@@ -7,8 +7,8 @@
 #include <climits>
 #include <csignal>
 
-#include "tickmarch/server/log/escape.h"
-#include "tickmarch/server/log/log.h"
+#include "tickmarch/server/game/text/escape.h"
+#include "tickmarch/server/hosting/log/log.h"
 #include "tickmarch/tools/client/line_input.h"
 
 namespace tickmarch::tools {

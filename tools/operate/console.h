@@ -4,7 +4,7 @@
 #include <string>
 #include <thread>
 
-#include "tickmarch/server/admin/admin.h"
+#include "tickmarch/server/hosting/admin/admin.h"
 
 namespace tickmarch::tools {
 

@@ -6,7 +6,7 @@
 
 #include "tickmarch/maps/formats/suggest.h"
 #include "tickmarch/maps/formats/text.h"
-#include "tickmarch/server/agones/sidecar.h"
+#include "tickmarch/server/hosting/agones/sidecar.h"
 #include "tickmarch/tools/cli/settings.h"
 #include "tickmarch/tools/operate/repeater.h"
 

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <optional>
 
-#include "tickmarch/server/admin/admin.h"
+#include "tickmarch/server/hosting/admin/admin.h"
 #include "tickmarch/tools/cli/command.h"
 
 namespace tickmarch::tools {

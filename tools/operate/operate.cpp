@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "tickmarch/server/admin/ban_edits.h"
-#include "tickmarch/server/http/http.h"
-#include "tickmarch/server/log/log.h"
+#include "tickmarch/server/hosting/admin/ban_edits.h"
+#include "tickmarch/server/hosting/http/http.h"
+#include "tickmarch/server/hosting/log/log.h"
 #include "tickmarch/tools/cli/settings.h"
 #include "tickmarch/tools/cli/signals.h"
 #include "tickmarch/tools/client/secret_file.h"

@@ -5,7 +5,7 @@
 #include "tickmarch/sim/path/grid/grid_navigator.h"
 #include "tickmarch/sim/path/grid/route_search.h"
 #include "tickmarch/sim/path/mesh/mesh_navigator.h"
-#include "tickmarch/sim/path/queries.h"
+#include "tickmarch/sim/path/queries/path_queries.h"
 
 namespace tickmarch::tools {
 namespace {

@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "tickmarch/maps/load_map.h"
+#include "tickmarch/maps/load/load_map.h"
 #include "tickmarch/maps/navmesh/baked.h"
 #include "tickmarch/sim/setup.h"
 #include "tickmarch/tools/path/path_input.h"

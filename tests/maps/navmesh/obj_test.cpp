@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "tickmarch/maps/formats/moving_ai.h"
-#include "tickmarch/maps/load_map.h"
+#include "tickmarch/maps/load/load_map.h"
 #include "tickmarch/maps/navmesh/bake.h"
 #include "tickmarch/tests/support/files.h"
 

@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "tickmarch/maps/random.h"
-#include "tickmarch/server/rules/rules_file.h"
+#include "tickmarch/server/game/rules/rules_file.h"
 #include "tickmarch/tests/server/game/table.h"
 
 namespace tickmarch::server {

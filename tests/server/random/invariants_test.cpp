@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "tickmarch/server/game/view.h"
-#include "tickmarch/server/skirmish/skirmish.h"
+#include "tickmarch/server/modes/skirmish/skirmish.h"
 #include "tickmarch/tests/server/random/random_match.h"
 
 namespace tickmarch::server {

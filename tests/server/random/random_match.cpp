@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "tickmarch/server/rules/rules_file.h"
+#include "tickmarch/server/game/rules/rules_file.h"
 
 namespace tickmarch::server {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <functional>
 
-#include "tickmarch/server/bots/audit.h"
-#include "tickmarch/server/rules/rules_file.h"
-#include "tickmarch/server/skirmish/skirmish.h"
+#include "tickmarch/server/game/rules/rules_file.h"
+#include "tickmarch/server/modes/bots/audit.h"
+#include "tickmarch/server/modes/skirmish/skirmish.h"
 
 namespace tickmarch::testing {
 

@@ -2,10 +2,10 @@
 #include <gmock/gmock.h>
 
 #include "tickmarch/maps/generate/generate.h"
-#include "tickmarch/maps/load_map.h"
+#include "tickmarch/maps/load/load_map.h"
 #include "tickmarch/maps/random.h"
-#include "tickmarch/server/bots/unpaced.h"
-#include "tickmarch/server/scenario/order_json.h"
+#include "tickmarch/server/game/scenario/order_json.h"
+#include "tickmarch/server/modes/bots/unpaced.h"
 #include "tickmarch/tests/server/skirmish/arena.h"
 #include "tickmarch/tests/support/files.h"
 

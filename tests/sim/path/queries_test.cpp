@@ -1,10 +1,9 @@
-#include "tickmarch/sim/path/queries.h"
-
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
 #include "tickmarch/sim/path/grid/grid_navigator.h"
+#include "tickmarch/sim/path/queries/path_queries.h"
 #include "tickmarch/tests/sim/path/reference.h"
 
 namespace tickmarch::sim {

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "tickmarch/maps/random.h"
-#include "tickmarch/sim/world.h"
+#include "tickmarch/sim/world/world.h"
 
 namespace tickmarch::sim {
 

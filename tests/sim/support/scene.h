@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "tickmarch/sim/world.h"
+#include "tickmarch/sim/world/world.h"
 
 namespace tickmarch::sim {
 

@@ -44,7 +44,7 @@ def numbers_in_source(folder: str, name: str) -> list[float]:
 
 # The rows that no single call of the program shows: a folder, and names in it.
 DECLARED = {
-    "Units that a building has in training": "server/skirmish kMaxTraining",
+    "Units that a building has in training": "server/modes/skirmish kMaxTraining",
     "A mode's kinds of order, and of notice": "net kMaxOwnKinds",
     "A mode's fields of a unit, and of a player": "net kMaxFields",
     "The rules that clients are sent": "net kMaxRulesBytes",
@@ -70,12 +70,12 @@ DECLARED = {
     "Wrong passwords from an address": "net kGuessesFromOne",
     "Status queries in all": "net kQueriesFromAll",
     "The map and first units, to all joiners together": "net kSyncBytesInFlush",
-    "Replay data that waits for the disk": "server/replay max_queued_bytes",
+    "Replay data that waits for the disk": "server/game/replay max_queued_bytes",
     "Floors of all columns": "maps kMaxFloors",
     "Polygons of all a map's navmeshes": "maps kMaxPolygons",
-    "Steps in a chunk": "server/replay kMaxStretchSteps",
-    "Orders in a chunk, and again edits": "server/replay kMaxInputsInChunk",
-    "Events in a chunk": "server/replay kMaxEvents",
-    "Notes in a chunk": "server/replay kMaxNotesInStretch",
-    "Fields in a chunk, of a unit and of a player": "server/replay kMaxTrackFields",
+    "Steps in a chunk": "server/game/replay kMaxStretchSteps",
+    "Orders in a chunk, and again edits": "server/game/replay kMaxInputsInChunk",
+    "Events in a chunk": "server/game/replay kMaxEvents",
+    "Notes in a chunk": "server/game/replay kMaxNotesInStretch",
+    "Fields in a chunk, of a unit and of a player": "server/game/replay kMaxTrackFields",
 }

@@ -5,7 +5,7 @@
 #include <limits>
 #include <queue>
 
-#include "tickmarch/maps/load_map.h"
+#include "tickmarch/maps/load/load_map.h"
 #include "tickmarch/tests/sim/path/mesh/harness.h"
 #include "tickmarch/tests/support/files.h"
 

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "tickmarch/sim/world.h"
+#include "tickmarch/sim/world/world.h"
 #include "tickmarch/tests/sim/path/mesh/harness.h"
 
 namespace tickmarch::sim {

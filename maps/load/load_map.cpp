@@ -1,0 +1,35 @@
+#include "tickmarch/maps/load/load_map.h"
+
+#include "tickmarch/maps/formats/moving_ai.h"
+#include "tickmarch/maps/formats/obj.h"
+#include "tickmarch/maps/formats/text.h"
+#include "tickmarch/maps/import/native.h"
+#include "tickmarch/maps/import/png.h"
+#include "tickmarch/maps/import/tiled.h"
+
+namespace tickmarch::maps {
+
+Result<Map> load_map(const std::filesystem::path& file) {
+#ifndef TICKMARCH_NO_IMPORT
+  if (is_native_map(file)) return load_native_map(file);
+  if (is_png(file)) return load_png(file);
+#endif
+  const Result<std::string> text = read_text_file(file);
+  if (!text) return fail(text.error());
+#ifndef TICKMARCH_NO_IMPORT
+  if (looks_like_tiled(*text)) return parse_tiled(*text, file);
+#endif
+  if (file.extension() == ".obj" || looks_like_obj(*text)) return parse_obj(*text, file.string());
+  const std::string_view first = LineReader(*text).next().value_or("");
+  if (first.empty()) return fail(file.string() + ": the file is empty");
+  if (!looks_like_moving_ai_map(first)) {
+    constexpr std::size_t kMaxShown = 8;  // it may be a secret, named by mistake
+    return fail(file.string() + ": not a Tiled, PNG, Moving AI, OBJ or native map; it begins " +
+                quote(first.substr(0, kMaxShown)));
+  }
+  Result<Terrain> terrain = parse_moving_ai_map(*text, file.string());
+  if (!terrain) return fail(terrain.error());
+  return Map{.terrain = std::move(*terrain)};
+}
+
+}  // namespace tickmarch::maps

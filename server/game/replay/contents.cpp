@@ -1,0 +1,56 @@
+#include "tickmarch/server/game/replay/contents.h"
+
+#include <array>
+
+namespace tickmarch::server {
+namespace {
+
+template <class Names>
+std::string_view name_at(const Names& names, std::size_t index) {
+  return index < names.size() ? std::string_view(names[index]) : "unknown";
+}
+
+template <class Kind, class Names>
+std::string_view name_among(Kind kind, const Names& built_in, Kind first_own,
+                            const std::vector<std::string>& own) {
+  const auto index = static_cast<std::size_t>(kind);
+  return kind < first_own ? name_at(built_in, index)
+                          : name_at(own, index - static_cast<std::size_t>(first_own));
+}
+
+}  // namespace
+
+StateNames current_state_names() {
+  StateNames names;
+  for (int i = 0; i <= static_cast<int>(sim::PathState::Finish); ++i) {
+    names.path.emplace_back(sim::name_of(static_cast<sim::PathState>(i)));
+  }
+  for (int i = 0; i <= static_cast<int>(sim::MoveState::MoveToLastCorner); ++i) {
+    names.move.emplace_back(sim::name_of(static_cast<sim::MoveState>(i)));
+  }
+  return names;
+}
+
+std::string_view name_of(NoteKind kind) {
+  constexpr std::array kNames = {"joined", "left",      "dropped", "resumed", "bot",
+                                 "chat",   "team_chat", "paused",  "unpaused"};
+  return name_at(kNames, static_cast<std::size_t>(kind));
+}
+
+std::string_view name_of(sim::OrderKind kind, const game::ModeInfo& mode) {
+  constexpr std::array kNames = {"move",   "stop",      "hold",     "patrol",
+                                 "follow", "formation", "surrender"};
+  return name_among(kind, kNames, game::own_order(0), mode.orders);
+}
+
+std::string_view name_of(game::EventKind kind, const game::ModeInfo& mode) {
+  constexpr std::array kNames = {"arrived", "gave_up", "removed"};
+  return name_among(kind, kNames, game::own_notice(0), mode.notices);
+}
+
+std::span<const std::int32_t> Stretch::player_fields_at(sim::Tick tick) const {
+  const std::size_t row = player_fields.size() / (hashes.size() + 1);
+  return std::span(player_fields).subspan((tick - label.first_tick) * row, row);
+}
+
+}  // namespace tickmarch::server

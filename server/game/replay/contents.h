@@ -1,0 +1,109 @@
+// What a replay's chunks hold, and the way to and from their bytes.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "tickmarch/server/game/replay/track.h"
+#include "tickmarch/server/game/scenario/scenario.h"
+#include "tickmarch/server/mode.h"
+
+namespace tickmarch::server {
+
+inline constexpr std::size_t kMaxStoredTextBytes = 1024;     // a name, a reason or a line of chat
+inline constexpr std::size_t kMaxStoredJsonBytes = 4 << 20;  // the rules, or the result
+inline constexpr std::size_t kMaxNotesInStretch = 4096;
+inline constexpr std::size_t kMaxInputsInChunk = 2'000'000;  // orders, and again edits
+
+// Indexed by the values of sim::PathState and sim::MoveState in the track.
+struct StateNames {
+  std::vector<std::string> path, move;
+};
+StateNames current_state_names();
+
+// All that a viewer needs to know of a match before its first tick.
+struct ReplayStart {
+  // Read from a file, its rules are never null, and have only `json` and `elevations`.
+  std::shared_ptr<const Scenario> scenario;
+  game::ModeInfo mode;  // its version and its names; `make` and `lobby` are not stored
+  int player_count = 0;
+  std::uint32_t simulation_version = sim::kSimulationVersion;
+  std::string product_version;
+  std::int64_t started_unix_s = 0;
+  std::uint64_t hash = 0;
+  std::vector<std::string> state_parts{sim::kStateParts.begin(), sim::kStateParts.end()};
+  StateNames state_names = current_state_names();
+};
+
+enum class NoteKind : std::uint16_t {
+  Joined,    // a person takes the seat; those who come from the lobby do so at tick 0
+  Left,      // for good
+  Dropped,   // the connection is lost
+  Resumed,   // and is back
+  Bot,       // a bot takes the seat, from the start or for a person who has gone
+  Chat,      // to all
+  TeamChat,  // to the player's team; with player 0, among the spectators
+  Paused,    // `text` may say why
+  Unpaused,
+};
+
+// Something that a player did besides ordering. Player 0 is a spectator, or the server.
+struct Note {
+  sim::Tick tick = 0;
+  NoteKind kind = NoteKind::Joined;
+  sim::PlayerId player = 0;
+  std::string name, text;
+
+  friend bool operator==(const Note&, const Note&) = default;
+};
+
+// These two have the first tick at which they show.
+struct UnitEvent {
+  sim::Tick tick = 0;
+  game::Event event;
+};
+struct GroundEdit {
+  sim::Tick tick = 0;
+  maps::Edit edit;
+};
+
+// "unknown" for what a later release or a damaged file has.
+std::string_view name_of(NoteKind kind);
+std::string_view name_of(sim::OrderKind kind, const game::ModeInfo& mode);
+std::string_view name_of(game::EventKind kind, const game::ModeInfo& mode);
+
+// About a second of play; while the match is paused, no time at all.
+struct Stretch {
+  ChunkLabel label;
+  Script inputs;
+  std::vector<std::uint64_t> hashes;  // after each step
+  std::vector<std::uint16_t> part_hashes;
+  std::vector<Note> notes;
+  std::vector<UnitEvent> events;
+  std::vector<GroundEdit> edits;  // the script's and the mode's
+  // A row for each tick from the first to the last, with player 1's fields, then player 2's...
+  std::vector<std::int32_t> player_fields;
+  Buffer ground;  // if the label is full: how it differs from the map's, at the first tick
+  TrackPiece track;
+
+  std::span<const std::int32_t> player_fields_at(sim::Tick tick) const;  // one row
+};
+
+struct ReplayEnd {
+  std::string reason;
+  std::string result_json;  // empty if the match was stopped before it had an outcome
+};
+
+Buffer encode_start(const ReplayStart& start);
+// `seams` gets those for pack_chunk().
+Buffer encode_stretch(const Stretch& stretch, std::vector<std::size_t>* seams = nullptr);
+Buffer encode_end(const ReplayEnd& end);
+
+// These take any bytes, and use memory in proportion to them. They check only what reading needs,
+// since the limits of a simulation change with its version.
+Result<ReplayStart> decode_start(Bytes payload);
+Result<Stretch> decode_stretch(const ChunkLabel& label, Bytes payload);
+Result<ReplayEnd> decode_end(Bytes payload);
+
+}  // namespace tickmarch::server

@@ -1,0 +1,307 @@
+#include <replay_generated.h>
+
+#include <algorithm>
+#include <cstring>
+#include <stdexcept>
+
+#include "tickmarch/server/game/replay/contents.h"
+#include "tickmarch/server/game/scenario/json.h"
+
+namespace tickmarch::server {
+namespace {
+
+// Tables can share their parts, so a small payload could stand for a huge value. Every list has a
+// limit, and only single lists of plain numbers may be as long as the payload.
+constexpr std::size_t kMaxListed = 1024;
+constexpr std::size_t kMaxSpawns = 1 << 20;
+constexpr std::size_t kMaxOrderedUnits = 1 << 23, kMaxOrderData = 1 << 25, kMaxEvents = 1 << 21;
+
+// Any scenario's script fits the first chunk. An order is at least four values.
+static_assert(kMaxInputsInChunk >= kMaxJsonValues / 4 && kMaxOrderedUnits >= kMaxJsonValues);
+
+struct Malformed : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
+void require(bool holds, const char* complaint) {
+  if (!holds) throw Malformed(complaint);
+}
+
+template <class Table>
+const Table& present(const Table* table) {
+  require(table != nullptr, "a part of it is missing");
+  return *table;
+}
+
+template <class Root, class Read>
+auto decode(Bytes payload, Read read) -> Result<decltype(read(std::declval<const Root&>()))> {
+  constexpr flatbuffers::uoffset_t kMaxDepth = 16, kMaxTables = 1 << 16;
+  flatbuffers::Verifier verifier(payload.data(), payload.size(), kMaxDepth, kMaxTables);
+  if (payload.size() < 8 || !verifier.VerifyBuffer<Root>(nullptr)) return fail("it is malformed");
+  try {
+    return read(*flatbuffers::GetRoot<Root>(payload.data()));
+  } catch (const Malformed& error) {
+    return fail(error.what());
+  }
+}
+
+template <class List, class Visit>
+void for_each(const List* list, std::size_t most, Visit visit) {
+  if (list == nullptr) return;
+  require(list->size() <= most, "a list in it is too long");
+  for (const auto* item : *list) visit(*item);
+}
+
+template <class Number>
+std::vector<Number> numbers(const flatbuffers::Vector<Number>* list) {
+  if (list == nullptr || list->size() == 0) return {};
+  // Copied as bytes, since the verifier lets 8-byte numbers be misaligned.
+  std::vector<Number> values(list->size());
+  std::memcpy(values.data(), list->Data(), values.size() * sizeof(Number));
+  for (Number& value : values) value = flatbuffers::EndianScalar(value);
+  return values;
+}
+
+Bytes bytes_of(const flatbuffers::Vector<std::uint8_t>* list) {
+  return list == nullptr ? Bytes() : Bytes(list->data(), list->size());
+}
+
+std::string text_of(const flatbuffers::String* text, std::size_t most = kMaxStoredTextBytes) {
+  require(text == nullptr || text->size() <= most, "a text in it is too long");
+  return text == nullptr ? "" : text->str();
+}
+
+template <class List>
+std::vector<std::string> texts_of(const List* list, std::size_t most = kMaxListed) {
+  std::vector<std::string> texts;
+  for_each(list, most, [&](const auto& text) { texts.push_back(text_of(&text)); });
+  return texts;
+}
+
+Place place_of(const stored::Place& place) { return {{place.x(), place.y()}, place.height()}; }
+Cell cell_from(const stored::Cell& cell) { return {cell.x(), cell.y()}; }
+maps::Edit edit_of(const stored::Edit& edit) {
+  return {static_cast<maps::EditKind>(edit.kind()),
+          {cell_from(edit.low()), cell_from(edit.high())}};
+}
+
+Script read_inputs(const stored::Inputs* inputs) {
+  Script script;
+  if (inputs == nullptr) return script;
+  VarintReader orders(bytes_of(inputs->orders())), units(bytes_of(inputs->units()));
+  Bytes data = bytes_of(inputs->data());
+  require(data.size() <= kMaxOrderData, "its orders have too much data");
+  std::size_t units_left = std::min(bytes_of(inputs->units()).size(), kMaxOrderedUnits);
+  sim::Tick tick = 0;
+  sim::UnitId unit = 0;
+  for (std::size_t count = 0; orders.more() && count < kMaxInputsInChunk; ++count) {
+    const auto next = [&] { return orders.next_signed(); };
+    sim::Order& order = script[tick += next()].orders.emplace_back();
+    order.player = static_cast<sim::PlayerId>(next());
+    order.kind = static_cast<sim::OrderKind>(next());
+    order.queued = next() != 0;
+    const std::uint32_t unit_count = next(), data_size = next();
+    require(unit_count <= units_left && data_size <= data.size(), "an order in it is incomplete");
+    order.to = {{next(), next()}, next()};
+    order.target = next();
+    order.facing = {next(), next()};
+    order.units.resize(unit_count);
+    for (sim::UnitId& id : order.units) id = unit += units.next_signed();
+    order.data.assign(data.begin(), data.begin() + data_size);
+    units_left -= unit_count;
+    data = data.subspan(data_size);
+  }
+  require(orders.read_exactly() && units.read_exactly(), "its orders do not add up");
+  for_each(inputs->edits(), kMaxInputsInChunk,
+           [&](const stored::Edit& from) { script[from.tick()].edits.push_back(edit_of(from)); });
+  return script;
+}
+
+maps::Map read_map(const stored::Map& from) {
+  const auto& cells = present(from.cells());
+  require(from.width() > 0 && from.height() > 0 &&
+              std::int64_t{from.width()} * from.height() == std::int64_t{cells.size()},
+          "its map has the wrong number of cells");
+  require(std::max(from.width(), from.height()) <= maps::kMaxMapSide, "its map is too large");
+  maps::Map map;
+  map.terrain = maps::Terrain(from.width(), from.height());
+  std::copy_n(cells.data(), cells.size(), map.terrain.cells().begin());
+  for_each(from.starts(), kMaxListed, [&](auto& start) { map.starts.push_back(cell_from(start)); });
+  for_each(from.resources(), kMaxSpawns,
+           [&](auto& site) { map.resources.push_back(cell_from(site)); });
+  for_each(from.links(), kMaxSpawns, [&](const stored::Link& link) {
+    map.links.push_back({place_of(link.from()), place_of(link.to()), link.cost()});
+  });
+  map.navmesh = numbers(from.navmesh());
+  return map;
+}
+
+sim::Setup read_setup(const stored::Start& start) {
+  sim::Setup setup{.map = read_map(present(start.map())),
+                   .graph = static_cast<sim::Graph>(start.graph()),
+                   .ticks_per_second = start.ticks_per_second(),
+                   .path_budget = start.path_budget(),
+                   .movement_classes = {}};
+  require(setup.ticks_per_second > 0 && setup.ticks_per_second <= 1000, "it has no tick rate");
+  for_each(start.movement_classes(), kMaxListed, [&](const stored::MovementClass& from) {
+    sim::MovementClass movement{.name = text_of(from.name()), .flies = from.flies()};
+    require(present(from.costs()).size() == movement.costs.size(), "its costs are incomplete");
+    std::copy_n(from.costs()->data(), movement.costs.size(), movement.costs.begin());
+    setup.movement_classes.push_back(std::move(movement));
+  });
+  for_each(start.unit_types(), kMaxListed, [&](const stored::UnitType& from) {
+    setup.unit_types.push_back({text_of(from.name()), from.radius(), from.speed(),
+                                from.acceleration(), from.turn_rate(), from.mass(),
+                                from.movement_class(), from.sight(), from.size()});
+    require(from.movement_class() < setup.movement_classes.size(), "a type in it has no class");
+  });
+  for_each(start.units(), kMaxSpawns, [&](const stored::Spawn& from) {
+    setup.units.push_back({from.player(), from.type(), place_of(from.place())});
+  });
+  setup.teams = numbers(start.teams());
+  const auto is_team = [](sim::TeamId team) { return team >= 1 && team <= sim::kMaxPlayers; };
+  require(setup.teams.size() <= sim::kMaxPlayers && std::ranges::all_of(setup.teams, is_team) &&
+              start.player_count() <= sim::kMaxPlayers,
+          "it has too many players or teams");
+  return setup;
+}
+
+game::ModeInfo read_mode(const stored::Mode& from) {
+  game::ModeInfo mode{.name = text_of(from.name()),
+                      .version = from.version(),
+                      .orders = texts_of(from.orders()),
+                      .notices = texts_of(from.notices()),
+                      .player_fields = texts_of(from.player_fields(), kMaxTrackFields)};
+  for_each(from.unit_fields(), kMaxTrackFields, [&](const stored::Field& field) {
+    mode.unit_fields.push_back({text_of(field.name()), field.secret(), field.is_unit()});
+  });
+  return mode;
+}
+
+std::shared_ptr<const game::Rules> read_rules(const stored::Start& start) {
+  auto rules = std::make_shared<game::Rules>();
+  rules->json = text_of(start.rules(), kMaxStoredJsonBytes);
+  const Bytes elevations = bytes_of(start.elevations());
+  require(elevations.size() == rules->elevations.size(), "it lacks elevations");
+  std::ranges::copy(elevations, rules->elevations.begin());
+  return rules;
+}
+
+TrackPiece read_track(const stored::Track& from, std::size_t payload_bytes) {
+  require(from.slot_count() <= sim::kMaxUnits, "it has too many units");
+  std::size_t copied = 0;
+  const auto bytes = [&](const flatbuffers::Vector<std::uint8_t>* list) {
+    copied += list == nullptr ? 0 : list->size();
+    require(copied <= payload_bytes, "its track repeats itself");
+    return numbers(list);
+  };
+  TrackPiece track{from.slot_count()};
+  for_each(from.channels(), kFirstField + kMaxTrackFields, [&](const stored::Channel& channel) {
+    track.channels.push_back({bytes(channel.frame()), bytes(channel.gaps()),
+                              bytes(channel.changes()), channel.replaces()});
+  });
+  require(track.channels.size() >= kFirstField, "its track lacks a channel");
+  return track;
+}
+
+std::vector<UnitEvent> read_events(const stored::Stretch& from, sim::Tick tick) {
+  VarintReader steps(bytes_of(from.event_steps())), kinds(bytes_of(from.event_kinds()));
+  VarintReader slots(bytes_of(from.event_slots())), generations(bytes_of(from.event_generations()));
+  std::vector<UnitEvent> events;
+  while (steps.more() && events.size() < kMaxEvents) {
+    const std::uint32_t kind = kinds.next();
+    events.push_back({tick += steps.next(),
+                      {static_cast<game::EventKind>(kind >> 8),
+                       slots.next() | generations.next() << kGenerationShift,
+                       static_cast<sim::PlayerId>(kind)}});
+  }
+  require(steps.read_exactly() && kinds.read_exactly() && slots.read_exactly() &&
+              generations.read_exactly(),
+          "its events do not add up");
+  return events;
+}
+
+std::vector<std::int32_t> read_player_fields(const stored::Stretch& from, std::size_t rows) {
+  std::vector<std::int32_t> fields;
+  VarintReader packed(bytes_of(from.player_fields()));
+  while (packed.more() && fields.size() < rows * sim::kMaxPlayers * kMaxTrackFields) {
+    fields.push_back(packed.next_signed());
+  }
+  require(packed.read_exactly() && fields.size() % rows == 0, "its players' fields do not add up");
+  const std::size_t row = fields.size() / rows;
+  for (std::size_t i = row; i < fields.size(); ++i) fields[i] = plus(fields[i], fields[i - row]);
+  return fields;
+}
+
+template <class Timed>
+bool in_order(const std::vector<Timed>& list, const ChunkLabel& label) {
+  return list.empty() ||
+         (list.front().tick >= label.first_tick && list.back().tick <= label.last_tick &&
+          std::ranges::is_sorted(list, {}, &Timed::tick));
+}
+
+}  // namespace
+
+Result<ReplayStart> decode_start(Bytes payload) {
+  return decode<stored::Start>(payload, [](const stored::Start& from) {
+    game::ModeInfo mode = read_mode(present(from.mode()));
+    mode.fog = from.fog();
+    Scenario scenario{.map_name = text_of(present(from.map()).name()),
+                      .setup = read_setup(from),
+                      .ticks = from.planned_ticks(),
+                      .script = read_inputs(from.script()),
+                      .mode = mode.name,
+                      .rules = read_rules(from),
+                      .fog = from.fog(),
+                      .seed = from.seed()};
+    return ReplayStart{.scenario = std::make_shared<const Scenario>(std::move(scenario)),
+                       .mode = std::move(mode),
+                       .player_count = from.player_count(),
+                       .simulation_version = from.simulation_version(),
+                       .product_version = text_of(from.product_version()),
+                       .started_unix_s = from.started_unix_s(),
+                       .hash = from.hash(),
+                       .state_parts = texts_of(from.state_parts()),
+                       .state_names = {texts_of(from.path_states()), texts_of(from.move_states())}};
+  });
+}
+
+Result<Stretch> decode_stretch(const ChunkLabel& label, Bytes payload) {
+  return decode<stored::Stretch>(payload, [&](const stored::Stretch& from) {
+    const sim::Tick steps = label.last_tick - label.first_tick;
+    require(label.last_tick >= label.first_tick && steps <= kMaxStretchSteps &&
+                present(from.hashes()).size() == steps,
+            "its ticks do not add up");
+    require(present(from.part_hashes()).size() <= steps * kMaxListed, "it has too many hashes");
+    Stretch stretch{.label = label,
+                    .inputs = read_inputs(from.inputs()),
+                    .hashes = numbers(from.hashes()),
+                    .part_hashes = numbers(from.part_hashes()),
+                    .events = read_events(from, label.first_tick),
+                    .player_fields = read_player_fields(from, steps + 1),
+                    .ground = numbers(from.ground()),
+                    .track = read_track(present(from.track()), payload.size())};
+    for_each(from.notes(), kMaxNotesInStretch, [&](const stored::Note& note) {
+      stretch.notes.push_back({std::clamp(note.tick(), label.first_tick, label.last_tick),
+                               static_cast<NoteKind>(note.kind()), note.player(),
+                               text_of(note.name()), text_of(note.text())});
+    });
+    for_each(from.edits(), kMaxInputsInChunk, [&](const stored::Edit& edit) {
+      stretch.edits.push_back({edit.tick(), edit_of(edit)});
+    });
+    require(stretch.inputs.empty() || (stretch.inputs.begin()->first >= label.first_tick &&
+                                       stretch.inputs.rbegin()->first < label.last_tick),
+            "it has input for another tick");
+    require(in_order(stretch.events, label) && in_order(stretch.edits, label),
+            "its events are out of order");
+    return stretch;
+  });
+}
+
+Result<ReplayEnd> decode_end(Bytes payload) {
+  return decode<stored::End>(payload, [](const stored::End& end) {
+    return ReplayEnd{text_of(end.reason()), text_of(end.result(), kMaxStoredJsonBytes)};
+  });
+}
+
+}  // namespace tickmarch::server

@@ -1,0 +1,219 @@
+#include <replay_generated.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "tickmarch/server/game/replay/contents.h"
+
+// Each part is made in a statement of its own: the order of a call's arguments is the compiler's
+// choice, and would decide the order of the bytes.
+namespace tickmarch::server {
+namespace {
+
+using Builder = flatbuffers::FlatBufferBuilder;
+using flatbuffers::Offset;
+
+stored::Place stored_place(Place place) { return {place.at.x, place.at.y, place.height}; }
+stored::Cell stored_cell(Cell cell) { return {cell.x, cell.y}; }
+
+template <class Items, class Convert>
+auto converted(const Items& items, Convert convert) {
+  std::vector<decltype(convert(*items.begin()))> list;
+  list.reserve(items.size());
+  for (const auto& item : items) list.push_back(convert(item));
+  return list;
+}
+
+auto add_text(Builder& builder, const std::string& text) {
+  return builder.CreateString(text.data(), std::min(text.size(), kMaxStoredTextBytes));
+}
+
+stored::Edit stored_edit(const GroundEdit& made) {
+  const auto [kind, cells] = made.edit;
+  return {made.tick, stored_cell(cells.low), stored_cell(cells.high),
+          static_cast<std::uint32_t>(kind)};
+}
+
+auto add_texts(Builder& builder, const std::vector<std::string>& texts) {
+  return builder.CreateVector(
+      converted(texts, [&](const std::string& text) { return add_text(builder, text); }));
+}
+
+auto add_bytes(Builder& builder, Bytes bytes) {
+  using Stored = Offset<flatbuffers::Vector<std::uint8_t>>;
+  return bytes.empty() ? Stored() : Stored(builder.CreateVector(bytes.data(), bytes.size()).o);
+}
+
+template <class Root>
+Buffer finished(Builder& builder, Offset<Root> root) {
+  builder.Finish(root);
+  return {builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()};
+}
+
+Offset<stored::Inputs> add_inputs(Builder& builder, const Script& script) {
+  if (script.empty()) return {};
+  Buffer orders, units, data;
+  std::vector<stored::Edit> edits;
+  sim::Tick last_tick = 0;
+  sim::UnitId last_unit = 0;
+  for (const auto& [tick, input] : script) {
+    for (const sim::Order& order : input.orders) {
+      const std::array<std::int64_t, 12> numbers = {tick - std::exchange(last_tick, tick),
+                                                    order.player,
+                                                    static_cast<int>(order.kind),
+                                                    order.queued,
+                                                    std::ssize(order.units),
+                                                    std::ssize(order.data),
+                                                    order.to.at.x,
+                                                    order.to.at.y,
+                                                    order.to.height,
+                                                    order.target,
+                                                    order.facing.x,
+                                                    order.facing.y};
+      for (const std::int64_t number : numbers)
+        put_signed(orders, static_cast<std::int32_t>(number));
+      for (const sim::UnitId unit : order.units)
+        put_signed(units, minus(unit, std::exchange(last_unit, unit)));
+      data.insert(data.end(), order.data.begin(), order.data.end());
+    }
+    for (const maps::Edit& edit : input.edits) edits.push_back(stored_edit({tick, edit}));
+  }
+  return stored::CreateInputsDirect(builder, &orders, &units, &data, &edits);
+}
+
+Offset<stored::Map> add_map(Builder& builder, const maps::Map& map, const std::string& name) {
+  const auto stored_name = add_text(builder, name);
+  const auto cells = add_bytes(builder, map.terrain.cells());
+  const auto starts = builder.CreateVectorOfStructs(converted(map.starts, stored_cell));
+  const auto links = builder.CreateVectorOfStructs(converted(map.links, [](const maps::Link& link) {
+    return stored::Link(stored_place(link.from), stored_place(link.to), link.cost);
+  }));
+  const auto navmesh = add_bytes(builder, map.navmesh);
+  const auto resources = builder.CreateVectorOfStructs(converted(map.resources, stored_cell));
+  return stored::CreateMap(builder, stored_name, map.terrain.width(), map.terrain.height(), cells,
+                           starts, links, navmesh, resources);
+}
+
+Offset<stored::Mode> add_mode(Builder& builder, const game::ModeInfo& mode) {
+  const auto name = add_text(builder, mode.name);
+  const auto orders = add_texts(builder, mode.orders);
+  const auto notices = add_texts(builder, mode.notices);
+  const auto fields = builder.CreateVector(converted(mode.unit_fields, [&](const auto& field) {
+    return stored::CreateField(builder, add_text(builder, field.name), field.secret, field.is_unit);
+  }));
+  return stored::CreateMode(builder, name, mode.version, orders, notices, fields,
+                            add_texts(builder, mode.player_fields));
+}
+
+// Like is stored beside like, which compresses better. `sizes` gets the builder's at each seam.
+Offset<stored::Track> add_track(Builder& builder, const TrackPiece& track,
+                                std::vector<std::size_t>& sizes) {
+  const auto add_all = [&](Buffer TrackPiece::Streams::* stream, bool motion_differs) {
+    std::size_t channel = 0;
+    return converted(track.channels, [&](const TrackPiece::Streams& streams) {
+      if (channel == kX || (channel == kState && motion_differs))
+        sizes.push_back(builder.GetSize());
+      ++channel;
+      return add_bytes(builder, streams.*stream);
+    });
+  };
+  const auto frames = add_all(&TrackPiece::Streams::frame, true);
+  const auto changes = add_all(&TrackPiece::Streams::changes, true);
+  const auto gaps = add_all(&TrackPiece::Streams::gaps, false);
+  sizes.push_back(builder.GetSize());
+  std::vector<Offset<stored::Channel>> channels(track.channels.size());
+  for (std::size_t i = 0; i < channels.size(); ++i) {
+    channels[i] =
+        stored::CreateChannel(builder, frames[i], gaps[i], changes[i], track.channels[i].replaces);
+  }
+  return stored::CreateTrackDirect(builder, track.slot_count, &channels);
+}
+
+Buffer packed_player_fields(const Stretch& stretch) {
+  const std::vector<std::int32_t>& fields = stretch.player_fields;
+  const std::size_t row = fields.size() / (stretch.hashes.size() + 1);
+  Buffer packed;
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    put_signed(packed, minus(fields[i], i < row ? 0 : fields[i - row]));
+  }
+  return packed;
+}
+
+}  // namespace
+
+Buffer encode_start(const ReplayStart& start) {
+  Builder builder;
+  const Scenario& scenario = *start.scenario;
+  const sim::Setup& setup = scenario.setup;
+  const auto product_version = add_text(builder, start.product_version);
+  const auto mode = add_mode(builder, start.mode);
+  const auto map = add_map(builder, setup.map, scenario.map_name);
+  const auto classes = builder.CreateVector(
+      converted(setup.movement_classes, [&](const sim::MovementClass& movement) {
+        const auto name = add_text(builder, movement.name);
+        return stored::CreateMovementClass(builder, name, add_bytes(builder, movement.costs),
+                                           movement.flies);
+      }));
+  const auto types = builder.CreateVector(converted(setup.unit_types, [&](const auto& type) {
+    return stored::CreateUnitType(builder, add_text(builder, type.name), type.radius, type.speed,
+                                  type.acceleration, type.turn_rate, type.mass, type.movement_class,
+                                  type.sight, type.size);
+  }));
+  const auto units = builder.CreateVectorOfStructs(converted(setup.units, [](const auto& spawn) {
+    return stored::Spawn(stored_place(spawn.place), spawn.player, spawn.type);
+  }));
+  const auto script = add_inputs(builder, scenario.script);
+  const auto parts = add_texts(builder, start.state_parts);
+  const auto path_states = add_texts(builder, start.state_names.path);
+  const auto move_states = add_texts(builder, start.state_names.move);
+  const auto teams = add_bytes(builder, setup.teams);
+  const auto rules = builder.CreateString(scenario.rules->json);
+  const auto elevations = add_bytes(builder, scenario.rules->elevations);
+  return finished(
+      builder, stored::CreateStart(
+                   builder, start.simulation_version, product_version, mode, start.started_unix_s,
+                   map, static_cast<std::uint8_t>(setup.graph), setup.ticks_per_second,
+                   setup.path_budget, classes, types, units, scenario.ticks, script, start.hash,
+                   parts, path_states, move_states, static_cast<std::uint8_t>(start.player_count),
+                   teams, scenario.fog, scenario.seed, rules, elevations));
+}
+
+Buffer encode_stretch(const Stretch& stretch, std::vector<std::size_t>* seams) {
+  Builder builder;
+  std::vector<std::size_t> sizes;
+  const auto track = add_track(builder, stretch.track, sizes);
+  const auto inputs = add_inputs(builder, stretch.inputs);
+  const auto notes = converted(stretch.notes, [&](const Note& note) {
+    const auto name = add_text(builder, note.name);
+    return stored::CreateNote(builder, note.tick, static_cast<std::uint16_t>(note.kind),
+                              note.player, name, add_text(builder, note.text));
+  });
+  Buffer steps, kinds, slots, generations;
+  sim::Tick last_tick = stretch.label.first_tick;
+  for (const auto& [tick, event] : stretch.events) {
+    put_varint(steps, tick - std::exchange(last_tick, tick));
+    put_varint(kinds, static_cast<std::uint32_t>(event.kind) << 8 | event.player);
+    put_varint(slots, game::slot_of(event.unit));
+    put_varint(generations, event.unit >> kGenerationShift);
+  }
+  const std::vector<stored::Edit> edits = converted(stretch.edits, stored_edit);
+  const Buffer fields = packed_player_fields(stretch);
+  Buffer payload = finished(
+      builder, stored::CreateStretchDirect(builder, inputs, &stretch.hashes, &stretch.part_hashes,
+                                           track, &notes, &steps, &kinds, &slots, &generations,
+                                           &edits, &fields, &stretch.ground));
+  // A FlatBuffer is built from its end.
+  std::ranges::reverse(sizes);
+  if (seams != nullptr)
+    *seams = converted(sizes, [&](std::size_t size) { return payload.size() - size; });
+  return payload;
+}
+
+Buffer encode_end(const ReplayEnd& end) {
+  Builder builder;
+  const auto reason = add_text(builder, end.reason);
+  return finished(builder,
+                  stored::CreateEnd(builder, reason, builder.CreateString(end.result_json)));
+}
+
+}  // namespace tickmarch::server

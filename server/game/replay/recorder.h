@@ -1,0 +1,66 @@
+// Writes a replay. The tick's thread only copies; one thread encodes, and another writes.
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+
+#include "tickmarch/server/game/replay/contents.h"
+#include "tickmarch/server/game/replay/spool.h"
+#include "tickmarch/server/game/replay/track_encoder.h"
+
+namespace tickmarch::server {
+
+inline constexpr int kMaxSecondsBetweenFrames = 20;
+
+// Of a simulation at tick 0, with this release and the time.
+ReplayStart start_of(const Simulation& simulation);
+
+class Recorder {
+ public:
+  // `simulation` is at tick 0.
+  Recorder(ReplayStart start, const Simulation& simulation, std::unique_ptr<Sink> sink,
+           SpoolSettings settings = {});
+  // Without finish(), the file ends as it would after a crash.
+  ~Recorder();
+
+  // After each step, with the input that it took.
+  void record(const sim::TickInput& input, const Simulation& simulation);
+  // From a note of a pause until the next step, each goes to the disk at once.
+  void note(Note note);
+  // Does not wait. The result is that of the last step, if it had an outcome, and else `standing`.
+  void finish(std::string reason, std::string standing = {});
+  // After finish(): whether all of the replay is on the disk.
+  Result<void> wait(std::chrono::milliseconds patience = std::chrono::hours(24)) const;
+
+  SpoolHealth health() const { return spool_.health(); }
+
+ private:
+  struct Batch {
+    Stretch stretch;
+    Footage footage;
+    std::size_t input_bytes = 0;
+  };
+
+  Batch& filling() { return batches_[filled_ % batches_.size()]; }
+  void capture_tick(const Simulation& simulation);
+  void hand_over();
+  void encode_until_finished(const ReplayStart& start, Sample first);
+  bool append(Result<Buffer> chunk);
+
+  sim::Tick steps_per_stretch_;
+  int player_count_;
+  bool paused_ = false;
+  std::string result_json_;
+  Camera camera_;
+  Spool spool_;
+  std::array<Batch, 3> batches_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::uint64_t filled_ = 0, encoded_ = 0;
+  bool finished_ = false;
+  std::optional<ReplayEnd> end_;
+  std::thread encoder_;
+};
+
+}  // namespace tickmarch::server

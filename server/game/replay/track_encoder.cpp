@@ -1,0 +1,224 @@
+#include "tickmarch/server/game/replay/track_encoder.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <limits>
+#include <numeric>
+#include <utility>
+
+namespace tickmarch::server {
+namespace {
+
+// One unit's values in one channel, from some tick to the end of the piece.
+using Path = std::span<const std::int32_t>;
+
+int steps_within_tolerance(Path ahead, std::int32_t value, std::int32_t velocity) {
+  int steps = 0;
+  for (const std::int32_t wanted : ahead) {
+    value += velocity;
+    if (std::abs(value - wanted) > kTrackTolerance) break;
+    ++steps;
+  }
+  return steps;
+}
+
+struct Line {
+  std::int32_t velocity = 0;
+  int steps = 0;
+};
+
+// The longest line that stays within tolerance and ends on the path, not at the tolerance's edge:
+// from there the next line would have to swing back.
+Line longest_line(Path ahead, std::int32_t value) {
+  Line best;
+  float slowest = std::numeric_limits<float>::lowest(), fastest = std::numeric_limits<float>::max();
+  for (int steps = 1; steps <= std::ssize(ahead) && slowest <= fastest; ++steps) {
+    const float each = 1.0F / static_cast<float>(steps);
+    const auto way = static_cast<float>(ahead[steps - 1] - value);
+    // The margin covers rounding, so that floating point decides only the file's size.
+    slowest = std::max(slowest, (way - (kTrackTolerance - kVelocityStep)) * each);
+    fastest = std::min(fastest, (way + (kTrackTolerance - kVelocityStep)) * each);
+    const float aim = way * each / kVelocityStep;
+    const int velocity = static_cast<int>(aim + (aim < 0 ? -0.5F : 0.5F)) * kVelocityStep;
+    const auto rounded = static_cast<float>(velocity);
+    if (steps == 1 || (rounded >= slowest && rounded <= fastest)) best = {velocity, steps};
+  }
+  return best;
+}
+
+Line next_line(Path ahead, std::int32_t value, std::int32_t velocity) {
+  const int all = static_cast<int>(ahead.size());
+  if (steps_within_tolerance(ahead, value, 0) == all) return {0, all};
+  if (steps_within_tolerance(ahead, value, velocity) == all) return {velocity, all};
+  return longest_line(ahead, value);
+}
+
+class KeyframeWriter {
+ public:
+  explicit KeyframeWriter(TrackPiece::Streams& out) : out_(out) {}
+
+  void put(std::uint32_t place, std::int32_t change) {
+    put_varint(out_.gaps, place - next_);
+    put_signed(out_.changes, change);
+    next_ = place + 1;
+  }
+
+ private:
+  TrackPiece::Streams& out_;
+  std::uint32_t next_ = 0;
+};
+
+}  // namespace
+
+void Footage::clear() {
+  steps = 0;
+  for (std::vector<Change>& list : changes) list.clear();
+}
+
+Camera::Camera(const UnitTable& units, bool fog)
+    : fog_(fog), last_(kFirstField + units.fields.size()) {
+  std::vector<std::uint32_t> all(units.size());
+  std::iota(all.begin(), all.end(), 0);
+  UnitTable whole = units;
+  whole.changed = all;
+  Footage unused;
+  film(whole, unused);
+}
+
+void Camera::film(const UnitTable& units, Footage& footage) {
+  const std::size_t slots = units.size();
+  if (slots > last_[kX].size()) {
+    for (std::vector<std::int32_t>& values : last_) values.resize(slots);
+  }
+  const std::array<std::span<const Coord>, kState> motion = {units.x, units.y, units.height};
+  const sim::PlayerId* const players = units.player.data();
+  for (std::size_t channel = 0; channel < kState; ++channel) {
+    Coord* const last = last_[channel].data();
+    const std::span<const Coord> now = motion[channel];
+    std::vector<Coord>& row = footage.motion[channel][footage.steps];
+    row.resize(slots);
+    Coord* const copy = row.data();
+    // An empty slot stays where it was, which costs nothing.
+    for (std::size_t slot = 0; slot < now.size(); ++slot) {
+      const Coord place = now[slot], kept = last[slot];
+      copy[slot] = last[slot] = players[slot] != 0 ? place : kept;
+    }
+  }
+
+  footage.changes.resize(last_.size());
+  film_states(units, footage);
+  for (const std::uint32_t slot : units.changed) {
+    take(kTenant, slot, units.generation[slot] << 16 | units.type[slot] << 8 | players[slot],
+         footage);
+    if (players[slot] == 0) continue;
+    if (fog_) take(kSeenBy, slot, units.seen_by[slot], footage);
+    for (std::size_t field = 0; field < units.fields.size(); ++field) {
+      take(kFirstField + field, slot, units.fields[field][slot], footage);
+    }
+  }
+  ++footage.steps;
+}
+
+void Camera::film_states(const UnitTable& units, Footage& footage) {
+  constexpr std::uint32_t kBlock = 8;
+  const auto slots = static_cast<std::uint32_t>(units.size());
+  states_.resize(slots);
+  std::int32_t* const now = states_.data();
+  const sim::MoveState* const moves = units.move_state.data();
+  const sim::PathState* const paths = units.path_state.data();
+  for (std::size_t slot = 0; slot < slots; ++slot) {
+    now[slot] = static_cast<int>(moves[slot]) << 4 | static_cast<int>(paths[slot]);
+  }
+  const std::int32_t* const last = last_[kState].data();
+  for (std::uint32_t first = 0; first < slots; first += kBlock) {
+    const std::uint32_t end = std::min(first + kBlock, slots);
+    std::int32_t differs = end - first < kBlock ? 1 : 0;
+    if (differs == 0) {
+      for (std::size_t i = 0; i < kBlock; ++i) differs |= now[first + i] ^ last[first + i];
+    }
+    for (std::uint32_t slot = first; differs != 0 && slot < end; ++slot) {
+      if (units.player[slot] != 0) take(kState, slot, now[slot], footage);
+    }
+  }
+}
+
+void Camera::take(std::size_t channel, std::uint32_t slot, std::int32_t value, Footage& footage) {
+  if (std::exchange(last_[channel][slot], value) == value) return;
+  footage.changes[channel].push_back({footage.steps, slot, value});
+}
+
+TrackEncoder::TrackEncoder(Sample first, std::span<const game::Field> fields)
+    : values_(std::move(first)), velocities_(kState), replaces_(kFirstField) {
+  // Velocities, states and targets come again more often than their differences do.
+  replaces_[kX] = replaces_[kY] = replaces_[kHeight] = replaces_[kState] = true;
+  for (const game::Field& field : fields) replaces_.push_back(field.is_unit);
+}
+
+void TrackEncoder::encode(Footage& footage, bool full, TrackPiece& piece) {
+  const std::size_t slots =
+      footage.steps == 0 ? values_[kX].size() : footage.motion[kX][footage.steps - 1].size();
+  piece.slot_count = static_cast<std::uint32_t>(slots);
+  piece.channels.resize(values_.size());
+  footage.changes.resize(values_.size());
+  for (std::size_t channel = 0; channel < values_.size(); ++channel) {
+    TrackPiece::Streams& out = piece.channels[channel];
+    for (Buffer* stream : {&out.frame, &out.gaps, &out.changes}) stream->clear();
+    out.replaces = replaces_[channel];
+    std::vector<std::int32_t>& values = values_[channel];
+    values.resize(slots);
+    for (std::size_t slot = 0; full && slot < slots; ++slot) {
+      put_signed(out.frame, minus(values[slot], slot == 0 ? 0 : values[slot - 1]));
+    }
+    KeyframeWriter writer(out);
+    // One unit's changes come in patterns, such as a state that lasts a single step.
+    std::ranges::stable_sort(footage.changes[channel], {}, &Footage::Change::slot);
+    for (const Footage::Change change : footage.changes[channel]) {
+      writer.put(change.slot * footage.steps + change.step,
+                 minus(change.value, out.replaces ? 0 : values[change.slot]));
+      values[change.slot] = change.value;
+    }
+    if (channel >= kState) continue;
+    if (full) velocities_[channel].clear();
+    velocities_[channel].resize(slots);
+    find_keyframes(footage, channel);
+    for (std::vector<Footage::Change>& step : keyframes_) {
+      for (const Footage::Change keyframe : step) {
+        writer.put(keyframe.step * piece.slot_count + keyframe.slot, keyframe.value);
+      }
+      step.clear();
+    }
+  }
+}
+
+std::size_t TrackEncoder::living() const {
+  return std::ranges::count_if(values_[kTenant], [](int tenant) { return (tenant & 255) != 0; });
+}
+
+void TrackEncoder::find_keyframes(Footage& footage, std::size_t channel) {
+  const std::size_t slots = values_[channel].size();
+  std::array<const Coord*, kMaxStretchSteps> rows{};
+  for (std::size_t step = 0; step < footage.steps; ++step) {
+    footage.motion[channel][step].resize(slots);
+    rows[step] = footage.motion[channel][step].data();
+  }
+  std::array<std::int32_t, kMaxStretchSteps> path{};
+  for (std::uint32_t slot = 0; slot < slots; ++slot) {
+    std::int32_t &value = values_[channel][slot], &velocity = velocities_[channel][slot];
+    std::int32_t differs = velocity;
+    for (std::size_t step = 0; step < footage.steps; ++step) {
+      path[step] = rows[step][slot];
+      differs |= path[step] ^ value;
+    }
+    for (std::uint32_t done = 0; differs != 0 && done < footage.steps;) {
+      const Line line = next_line(Path(path).subspan(done, footage.steps - done), value, velocity);
+      if (line.velocity != velocity) {
+        keyframes_[done].push_back({done, slot, line.velocity / kVelocityStep});
+      }
+      velocity = line.velocity;
+      value += velocity * line.steps;
+      done += line.steps;
+    }
+  }
+}
+
+}  // namespace tickmarch::server

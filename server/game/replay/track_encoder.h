@@ -1,0 +1,58 @@
+// Makes the track. The encoder sees a second ahead, so it needs fewer keyframes than the network.
+#pragma once
+
+#include <array>
+
+#include "tickmarch/server/game/replay/track.h"
+#include "tickmarch/server/game/simulation.h"
+
+namespace tickmarch::server {
+
+// The units after each of up to kMaxStretchSteps steps.
+struct Footage {
+  struct Change {
+    std::uint32_t step, slot;
+    std::int32_t value;
+  };
+
+  std::uint32_t steps = 0;
+  std::array<std::array<std::vector<Coord>, kMaxStretchSteps>, kState> motion;  // by channel
+  std::vector<std::vector<Change>> changes;  // of the other channels
+
+  void clear();
+};
+
+// The half that runs on the tick's thread.
+class Camera {
+ public:
+  Camera(const UnitTable& units, bool fog);
+
+  // After every step.
+  void film(const UnitTable& units, Footage& footage);
+  const Sample& last() const { return last_; }
+
+ private:
+  void film_states(const UnitTable& units, Footage& footage);
+  void take(std::size_t channel, std::uint32_t slot, std::int32_t value, Footage& footage);
+
+  bool fog_;
+  Sample last_;
+  std::vector<std::int32_t> states_;
+};
+
+class TrackEncoder {
+ public:
+  TrackEncoder(Sample first, std::span<const game::Field> fields);
+
+  void encode(Footage& footage, bool full, TrackPiece& piece);
+  std::size_t living() const;
+
+ private:
+  void find_keyframes(Footage& footage, std::size_t channel);
+
+  Sample values_, velocities_;  // what a reader knows at the end of the last piece
+  std::vector<bool> replaces_;  // by channel
+  std::array<std::vector<Footage::Change>, kMaxStretchSteps> keyframes_;
+};
+
+}  // namespace tickmarch::server

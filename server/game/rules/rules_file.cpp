@@ -1,0 +1,48 @@
+#include "tickmarch/server/game/rules/rules_file.h"
+
+#include <fmt/core.h>
+
+#include "tickmarch/maps/formats/text.h"
+#include "tickmarch/server/game/rules/rules_reader.h"
+
+namespace tickmarch::server {
+namespace {
+
+Result<SharedRules> parse(std::string_view text, std::string_view source, bool is_toml) {
+  const auto too_large = [&] {
+    return fail(fmt::format("{}: larger than {} bytes", source, kMaxRulesBytes));
+  };
+  if (text.size() > kMaxRulesBytes) return too_large();
+  try {
+    const JsonDocument document = is_toml ? JsonDocument::from_toml(text) : JsonDocument(text);
+    game::Rules rules = read_rules(Json(document));
+    if (rules.json.size() > kMaxRulesBytes) return too_large();
+    return std::make_shared<const game::Rules>(std::move(rules));
+  } catch (const JsonError& error) {
+    return fail(fmt::format("{}:{}: {}", source, error.line, error.what()));
+  }
+}
+
+}  // namespace
+
+SharedRules default_rules() {
+  static const SharedRules rules = rules_from_toml(default_rules_text(), "default.toml").value();
+  return rules;
+}
+
+Result<SharedRules> load_rules(const std::filesystem::path& file) {
+  if (file.empty()) return default_rules();
+  const Result<std::string> text = maps::read_text_file(file, 2 * kMaxRulesBytes);  // in UTF-16
+  if (!text) return fail(text.error());
+  return rules_from_toml(*text, file.string());
+}
+
+Result<SharedRules> rules_from_toml(std::string_view text, std::string_view file_name) {
+  return parse(text, file_name, true);
+}
+
+Result<SharedRules> rules_from_json(std::string_view text) {
+  return parse(text, "the match's rules", false);
+}
+
+}  // namespace tickmarch::server

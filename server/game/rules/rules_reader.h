@@ -1,0 +1,11 @@
+#pragma once
+
+#include "tickmarch/server/game/scenario/json.h"
+#include "tickmarch/server/rules.h"
+
+namespace tickmarch::server {
+
+// Throws JsonError.
+game::Rules read_rules(const Json& root);
+
+}  // namespace tickmarch::server

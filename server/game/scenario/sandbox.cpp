@@ -1,0 +1,65 @@
+#include "tickmarch/server/game/scenario/sandbox.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tickmarch/maps/generate/generate.h"
+#include "tickmarch/maps/generate/placement.h"
+#include "tickmarch/maps/load/load_map.h"
+
+namespace tickmarch::server {
+namespace {
+
+Result<void> add_armies(const SandboxRecipe& recipe, sim::Setup& setup) {
+  maps::Map& map = setup.map;
+  if (std::ssize(map.starts) < recipe.players) {
+    map.starts = maps::choose_starts(map.terrain, recipe.players);
+  }
+  const maps::Costs& costs = setup.movement_classes[recipe.type.movement_class].costs;
+  std::vector<bool> taken(map.terrain.cells().size());
+  for (int player = 1; player <= recipe.players; ++player) {
+    const std::size_t wanted = setup.units.size() + recipe.units;
+    // Enough places to skip those of the earlier armies.
+    const std::vector<Vec2> spots =
+        player > std::ssize(map.starts)
+            ? std::vector<Vec2>()
+            : maps::stand_around(map.terrain, costs, map.starts[player - 1],
+                                 static_cast<int>(wanted), recipe.type.radius);
+    for (std::size_t i = 0; i < spots.size() && setup.units.size() < wanted; ++i) {
+      const Cell cell = cell_of(spots[i]);
+      auto is_taken = taken[cell.y * map.terrain.width() + cell.x];
+      if (!is_taken) setup.units.push_back({static_cast<sim::PlayerId>(player), 0, {spots[i]}});
+      is_taken = true;
+    }
+    if (setup.units.size() < wanted) {
+      return fail(
+          fmt::format("there is no room for {} armies of {} units", recipe.players, recipe.units));
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<Scenario> make_sandbox(const SandboxRecipe& recipe, const Loading& loading) {
+  if (std::int64_t{recipe.players} * recipe.units > sim::kMaxUnits) {
+    return fail(fmt::format("a match holds at most {} units in all", sim::kMaxUnits));
+  }
+  const int starts =
+      std::clamp(recipe.players, maps::kMinGeneratedPlayers, maps::kMaxGeneratedPlayers);
+  Result<maps::Map> map = recipe.map.empty()
+                              ? maps::generate_map({recipe.map_size, starts, recipe.seed})
+                              : maps::load_map(recipe.map);
+  if (!map) return fail(map.error());
+  Scenario scenario{.map_name = recipe.map.empty() ? generated_map_name(recipe.seed)
+                                                   : recipe.map.filename().string()};
+  scenario.setup.map = std::move(*map);
+  scenario.setup.unit_types = {recipe.type};
+  Result<void> ready = add_armies(recipe, scenario.setup);
+  if (ready) ready = prepare(scenario.setup, loading);
+  if (!ready) return fail(scenario.map_name + ": " + ready.error());
+  return scenario;
+}
+
+}  // namespace tickmarch::server

@@ -1,0 +1,215 @@
+#include "tickmarch/server/game/scenario/scenario.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "tickmarch/maps/formats/text.h"
+#include "tickmarch/maps/generate/generate.h"
+#include "tickmarch/maps/generate/placement.h"
+#include "tickmarch/maps/load/load_map.h"
+#include "tickmarch/maps/navmesh/baked.h"
+#include "tickmarch/server/game/scenario/game_keys.h"
+#include "tickmarch/server/game/scenario/order_json.h"
+#include "tickmarch/sim/path/mesh/mesh_navigator.h"
+
+namespace tickmarch::server {
+namespace {
+
+class ScenarioReader {
+ public:
+  explicit ScenarioReader(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  Scenario read(const Json& root) && {
+    root.allow_keys({"map", "ticks", "ticks_per_second", "graph", "path_budget", "costs",
+                     "movement_classes", "unit_types", "links", "units", "orders", "edits", "mode",
+                     "rules", "fog", "teams", "seed"});
+    scenario_.ticks = root["ticks"].integer(0, kMaxTicks);
+    if (const auto rate = root.find("ticks_per_second")) {
+      setup_.ticks_per_second = rate->integer(sim::kMinTicksPerSecond, sim::kMaxTicksPerSecond);
+    }
+    if (const auto budget = root.find("path_budget")) {
+      setup_.path_budget = budget->integer(1, sim::kMaxPathBudget);
+    }
+    const game::ModeInfo& mode = read_game(root, folder_, scenario_);
+    words_.orders = mode.orders;
+    for (const sim::UnitType& type : setup_.unit_types) {
+      type_names_.emplace_back(type.name);
+      words_.types.push_back(type.name);
+    }
+    read_map(root["map"]);
+
+    const auto list = [&](std::string_view key, std::size_t most = kMaxJsonValues) {
+      return root.find(key) ? root[key].items(most) : std::vector<Json>();
+    };
+    for (const Json& link : list("links", maps::kMaxLinks)) read_link(link);
+    if (root.find("units") || !mode.lobby) {
+      for (const Json& unit : root["units"].items(sim::kMaxUnits)) read_unit(unit);
+    } else {
+      if (setup_.teams.empty()) setup_.teams = {1, 2};
+      const Result<void> found = maps::settle(setup_.map, static_cast<int>(setup_.teams.size()),
+                                              setup_.movement_classes.front().costs);
+      if (!found) root["map"].refuse(": " + found.error());
+    }
+    for (const Json& order : list("orders")) read_scripted_order(order);
+    for (const Json& edit : list("edits")) read_edit(edit);
+    return std::move(scenario_);
+  }
+
+ private:
+  void read_map(const Json& json) {
+    Result<maps::Map> map;
+    if (json.is_object()) {
+      json.allow_keys({"size", "players", "seed"});
+      maps::MapRecipe recipe;
+      if (const auto size = json.find("size")) {
+        recipe.size = size->integer(maps::kMinGeneratedSide, maps::kMaxMapSide);
+      }
+      if (const auto players = json.find("players")) {
+        recipe.players = players->integer(maps::kMinGeneratedPlayers, maps::kMaxGeneratedPlayers);
+      }
+      if (const auto seed = json.find("seed")) {
+        recipe.seed = seed->integer(0, std::numeric_limits<int>::max());
+      }
+      map = maps::generate_map(recipe);
+      scenario_.map_name = generated_map_name(recipe.seed);
+    } else {
+      const std::filesystem::path file = file_named(json, folder_);
+      map = maps::load_map(file);
+      scenario_.map_name = file.filename();
+    }
+    if (!map) json.refuse(": " + map.error());
+    setup_.map = std::move(*map);
+  }
+
+  Place place_on_map(const Json& json) const {
+    const Place place = read_place(json);
+    const maps::Terrain& terrain = setup_.map.terrain;
+    if (!terrain.contains(cell_of(place.at))) {
+      json.refuse(fmt::format(" is outside the {}x{} map", terrain.width(), terrain.height()));
+    }
+    if (std::abs(place.height) > maps::kMaxMapSide * kCell) {
+      json.refuse(fmt::format(" has a height past {}", maps::kMaxMapSide));
+    }
+    return place;
+  }
+
+  Cell cell_on_map(const Json& json) const {
+    const std::vector<Json> parts = json.items();
+    if (parts.size() != 2) json.refuse(" must be a cell, [x, y]");
+    return {parts[0].integer(0, setup_.map.terrain.width() - 1),
+            parts[1].integer(0, setup_.map.terrain.height() - 1)};
+  }
+
+  static sim::PlayerId player_of(const Json& json) {
+    return static_cast<sim::PlayerId>(json["player"].integer(1, sim::kMaxPlayers));
+  }
+
+  sim::TickInput& input_for(const Json& json) {
+    return scenario_.script[json["tick"].integer(0, kMaxTicks)];
+  }
+
+  void read_link(const Json& json) {
+    json.allow_keys({"from", "to", "cost", "two_way"});
+    maps::Link link{place_on_map(json["from"]), place_on_map(json["to"])};
+    if (const auto cost = json.find("cost")) link.cost = cost->integer(1, maps::kMaxLinkCost);
+    setup_.map.links.push_back(link);
+    if (const auto two_way = json.find("two_way"); two_way && two_way->boolean()) {
+      setup_.map.links.push_back({link.to, link.from, link.cost});
+    }
+  }
+
+  void read_unit(const Json& json) {
+    json.allow_keys({"player", "type", "at"});
+    const auto type = static_cast<std::uint8_t>(json["type"].one_of(type_names_));
+    const bool neutral = scenario_.rules && scenario_.rules->traits[type].gold > 0;
+    if (neutral && json.find("player")) {
+      json["player"].refuse(" must be left out, since a mine belongs to nobody");
+    }
+    setup_.units.push_back(
+        {neutral ? sim::kNeutral : player_of(json), type, place_on_map(json["at"])});
+  }
+
+  void read_scripted_order(const Json& json) {
+    sim::Order order = read_order(json, true, words_);
+    order.player = player_of(json);
+    // Other modes make units of their own.
+    const auto is_listed = [&](sim::UnitId unit, std::string_view key) {
+      if (unit >= setup_.units.size() && scenario_.mode == "sandbox") {
+        json[key].refuse(fmt::format(": there is no unit {}", unit));
+      }
+      return unit < setup_.units.size();
+    };
+    for (const sim::UnitId unit : order.units) {
+      if (!is_listed(unit, "units")) continue;
+      if (const int owner = setup_.units[unit].player; owner != order.player) {
+        json["units"].refuse(fmt::format(": unit {} belongs to player {}", unit, owner));
+      }
+    }
+    if (order.kind == sim::OrderKind::Follow) is_listed(order.target, "target");
+    if (const auto to = json.find("to")) place_on_map(*to);
+    input_for(json).orders.push_back(std::move(order));
+  }
+
+  void read_edit(const Json& json) {
+    json.allow_keys({"tick", "edit", "from", "to"});
+    const auto kind = static_cast<maps::EditKind>(json["edit"].one_of(kEditNames));
+    const Cell from = cell_on_map(json["from"]), to = cell_on_map(json["to"]);
+    const CellRect cells{{std::min(from.x, to.x), std::min(from.y, to.y)},
+                         {std::max(from.x, to.x), std::max(from.y, to.y)}};
+    input_for(json).edits.push_back({kind, cells});
+  }
+
+  std::filesystem::path folder_;
+  Scenario scenario_;
+  sim::Setup& setup_ = scenario_.setup;
+  std::vector<std::string_view> type_names_;
+  OrderWords words_;
+};
+
+}  // namespace
+
+const sim::TickInput& input_at(const Script& script, sim::Tick tick) {
+  static const sim::TickInput nothing;
+  const auto found = script.find(tick);
+  return found == script.end() ? nothing : found->second;
+}
+
+Result<Scenario> load_scenario(const std::filesystem::path& file, const Loading& loading) {
+  const Result<std::string> text = maps::read_text_file(file);
+  if (!text) return fail(text.error());
+  Scenario scenario;
+  Loading settled = loading;
+  try {
+    const JsonDocument document(*text);
+    const Json root(document);
+    scenario = ScenarioReader(file.parent_path()).read(root);
+    if (const auto graph = root.find("graph")) {
+      settled.graph = loading.graph.value_or(static_cast<sim::Graph>(graph->one_of(kGraphNames)));
+    }
+  } catch (const JsonError& error) {
+    return fail(fmt::format("{}:{}: {}", file.string(), error.line, error.what()));
+  }
+  if (auto ready = prepare(scenario.setup, settled); !ready) {
+    return fail(file.string() + ": " + ready.error());
+  }
+  return scenario;
+}
+
+Result<void> prepare(sim::Setup& setup, const Loading& loading) {
+  const bool is_level = maps::is_level(setup.map);
+  setup.graph = loading.graph.value_or(is_level ? sim::Graph::Navmesh : sim::Graph::Grid);
+  if (is_level && setup.graph == sim::Graph::Grid) {
+    return fail("a 3D level needs the navmesh graph");
+  }
+  if (setup.graph == sim::Graph::Grid) setup.map.navmesh.clear();
+  Result<void> valid = sim::validate(setup);
+  if (!valid || setup.graph == sim::Graph::Grid) return valid;
+  return sim::bake_navmesh(setup.map, sim::profiles_of(setup), loading.threads);
+}
+
+std::string generated_map_name(std::uint64_t seed) { return fmt::format("generated-{}", seed); }
+
+}  // namespace tickmarch::server

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "tickmarch/maps/result.h"
+#include "tickmarch/server/rules.h"
+#include "tickmarch/sim/world/world.h"
+
+namespace tickmarch::server {
+
+inline constexpr int kMaxTicks = 100'000'000;
+inline constexpr std::size_t kMaxNameBytes = 64;  // of a unit type or a movement class
+
+// Indexed by sim::Graph and by maps::EditKind.
+inline constexpr std::array<std::string_view, 2> kGraphNames = {"grid", "navmesh"};
+inline constexpr std::array<std::string_view, 2> kEditNames = {"block", "clear"};
+
+// By the tick that each input is listed for; it applies in the step that leaves that tick.
+using Script = std::map<sim::Tick, sim::TickInput>;
+
+// Empty for a tick that is not listed.
+const sim::TickInput& input_at(const Script& script, sim::Tick tick);
+
+// A match as it is planned.
+struct Scenario {
+  std::string map_name;  // without its folder
+  sim::Setup setup;
+  sim::Tick ticks = kMaxTicks;
+  Script script;
+
+  std::string mode = "sandbox";
+  std::shared_ptr<const game::Rules> rules;  // null takes the built-in ones
+  bool fog = false;
+  std::uint64_t seed = 1;
+};
+
+struct Loading {
+  std::optional<sim::Graph> graph;  // beats the file's
+  int threads = 1;                  // for baking
+};
+
+// A match of a mode with a lobby, for as many players as `teams` lists. The rules give the types,
+// and a map with too few starts or no resource sites gets fair ones.
+Result<Scenario> plan_match(maps::Map map, std::string map_name, const std::string& mode,
+                            std::shared_ptr<const game::Rules> rules,
+                            std::vector<sim::TeamId> teams, std::uint64_t seed,
+                            const Loading& loading = {});
+
+// Errors begin with "<file>:<line>: " and the path of the key.
+Result<Scenario> load_scenario(const std::filesystem::path& file, const Loading& loading = {});
+
+// Settles the graph, which is the navmesh for a 3D level, checks the setup and bakes what it needs.
+Result<void> prepare(sim::Setup& setup, const Loading& loading);
+
+std::string generated_map_name(std::uint64_t seed);
+
+}  // namespace tickmarch::server

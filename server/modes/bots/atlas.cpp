@@ -1,0 +1,133 @@
+#include "tickmarch/server/modes/bots/atlas.h"
+
+#include <algorithm>
+
+#include "tickmarch/maps/generate/placement.h"
+
+namespace tickmarch::server::bots {
+namespace {
+
+constexpr int kSectorCells = 12;
+constexpr int kSitesTried = 60;
+
+}  // namespace
+
+Atlas::Atlas(const Situation& now, Vec2 home, const maps::Costs& costs)
+    : width_(now.match.width),
+      height_(now.match.height),
+      sectors_across_(width_ / kSectorCells + 1),
+      home_(home),
+      sectors_(static_cast<std::size_t>(sectors_across_) * (height_ / kSectorCells + 1)) {
+  maps::Terrain terrain(width_, height_);
+  std::ranges::transform(now.terrain, terrain.cells().begin(),
+                         [](maps::Ground ground) { return ground & ~maps::kBuiltOn; });
+  steps_ = maps::steps_from(terrain, costs, cell_of(home));
+  for (Cell cell; cell.y < height_; ++cell.y) {
+    for (cell.x = 0; cell.x < width_; ++cell.x) {
+      if (steps_[cell.y * width_ + cell.x] < 0) continue;
+      const auto middle_of = [](int along) {
+        return (along - along % kSectorCells + kSectorCells / 2) * kCell;
+      };
+      const Vec2 middle{middle_of(cell.x), middle_of(cell.y)}, here = centre_of(cell);
+      Vec2& spot = sectors_[sector_of(here)].spot;
+      if (spot == Vec2{} || length_squared(here - middle) < length_squared(spot - middle))
+        spot = here;
+    }
+  }
+}
+
+std::size_t Atlas::sector_of(Vec2 at) const {
+  const Cell cell = cell_of(at);
+  return std::clamp(cell.y, 0, height_ - 1) / kSectorCells * sectors_across_ +
+         std::clamp(cell.x, 0, width_ - 1) / kSectorCells;
+}
+
+int Atlas::steps_to(Vec2 at) const {
+  const auto [x, y] = cell_of(at);
+  return x < 0 || y < 0 || x >= width_ || y >= height_ ? maps::kUnreached : steps_[y * width_ + x];
+}
+
+Vec2 Atlas::toward(Vec2 goal, int steps) const {
+  if (steps_to(goal) < 0) return home_;
+  constexpr std::array<Vec2, 4> kWays = {{{kCell, 0}, {0, kCell}, {-kCell, 0}, {0, -kCell}}};
+  for (int left = steps_to(goal); left > steps; --left) {
+    goal =
+        goal + *least(kWays, [&](Vec2 way) {
+          return steps_to(goal + way) == left - 1 ? Key(length_squared(goal + way - home_)) : Key();
+        });
+  }
+  return goal;
+}
+
+void Atlas::look_round(const Situation& now) {
+  for (const Pieces* own : {&now.workers, &now.fighters, &now.buildings}) {
+    for (const Piece& piece : *own) sectors_[sector_of(piece.at)].seen_s = now.seconds;
+  }
+  for (const Pieces* clues : {&now.mines, &now.enemy_buildings}) {
+    for (const Piece& clue : *clues) {
+      for (int i = 0; i < 9; ++i) {
+        const Vec2 way = scaled({i % 3 - 1, i / 3 - 1}, std::int64_t{kSectorCells} * kCell, 1);
+        sectors_[sector_of(clue.at + way)].likely = true;
+      }
+    }
+  }
+}
+
+bool Atlas::has_seen(Vec2 at) const { return sectors_[sector_of(at)].seen_s != kNeverSeen; }
+
+Vec2 Atlas::next_to_explore(const Situation& now, Vec2 from) {
+  constexpr int kForgottenAfterS = 900;
+  Sector* best = least(sectors_, [&](const Sector& sector) {
+    if (sector.spot == Vec2{}) return Key();
+    const int age_s =
+        std::min(now.seconds - std::max(sector.seen_s, sector.sent_s), kForgottenAfterS);
+    const Vec2 way = sector.spot - from;
+    // Steps from home stand in for the walk, which may be far longer than the line.
+    const int walk = std::max((std::abs(way.x) + std::abs(way.y)) / kCell,
+                              std::abs(steps_to(sector.spot) - steps_to(from)));
+    return Key(walk - (sector.likely ? 2 : 1) * age_s);
+  });
+  if (best == nullptr) return home_;
+  best->sent_s = now.seconds;
+  return best->spot;
+}
+
+bool Atlas::is_clear(const Situation& now, std::uint8_t type, Vec2 site, int margin) const {
+  const int size = now.rules.types[type].size;
+  const Cell low = cell_of(site - Vec2{size * kCell / 2, size * kCell / 2});
+  for (int y = low.y - margin; y < low.y + size + margin; ++y) {
+    for (int x = low.x - margin; x < low.x + size + margin; ++x) {
+      if (steps_to(centre_of({x, y})) < 0 || now.costs(type)[now.terrain[y * width_ + x]] == 0)
+        return false;
+    }
+  }
+  const bool depot = now.rules.traits[type].depot;
+  for (const Pieces* standing :
+       {&now.buildings, &now.mines, &now.allied_buildings, &now.enemy_buildings}) {
+    for (const Piece& other : *standing) {
+      // Workers need the ground between mines and depots.
+      const int lane = !depot && (other.traits->gold > 0 || other.traits->depot) ? 2 + margin : 2;
+      const Coord apart = (size + other.body->size + 2 * lane) * kCell / 2;
+      if (std::abs(other.at.x - site.x) < apart && std::abs(other.at.y - site.y) < apart)
+        return false;
+    }
+  }
+  return true;
+}
+
+std::optional<Vec2> Atlas::find_site(const Situation& now, std::uint8_t type, Vec2 anchor,
+                                     int least_cells, int most_cells, int margin) const {
+  const Coord to_middle = now.rules.types[type].size % 2 * kCell / 2;
+  for (int tried = 0; tried < kSitesTried; ++tried) {
+    const int cells = least_cells + (most_cells - least_cells) * tried / kSitesTried;
+    const Vec2 way{now.random.between(-kCell, kCell), now.random.between(-kCell, kCell)};
+    const Cell cell = cell_of(anchor + with_length(way, cells * kCell) +
+                              Vec2{kCell / 2 - to_middle, kCell / 2 - to_middle});
+    const Vec2 site{cell.x * kCell + to_middle, cell.y * kCell + to_middle};
+    const bool same_side = std::abs(steps_to(site) - steps_to(anchor)) <= cells + most_cells;
+    if (same_side && is_clear(now, type, site, margin)) return site;
+  }
+  return std::nullopt;
+}
+
+}  // namespace tickmarch::server::bots

@@ -1,0 +1,44 @@
+// What a bot knows of the land: how far things are on foot, and where it has looked.
+#pragma once
+
+#include "tickmarch/server/modes/bots/situation.h"
+
+namespace tickmarch::server::bots {
+
+class Atlas {
+ public:
+  Atlas(const Situation& now, Vec2 home, const maps::Costs& costs);
+
+  Vec2 home() const { return home_; }
+  // Steps from home; negative where there is no way.
+  int steps_to(Vec2 at) const;
+  // The place so many steps from home, on the way to `goal`.
+  Vec2 toward(Vec2 goal, int steps) const;
+
+  void look_round(const Situation& now);
+  bool has_seen(Vec2 at) const;
+  // Somewhere near or likely that it has not seen for long. Nobody else is sent there for a while.
+  Vec2 next_to_explore(const Situation& now, Vec2 from);
+
+  // A free site between those distances from `anchor`, with room to walk round it.
+  std::optional<Vec2> find_site(const Situation& now, std::uint8_t type, Vec2 anchor,
+                                int least_cells, int most_cells, int margin) const;
+
+ private:
+  static constexpr int kNeverSeen = -1'000'000;
+  struct Sector {
+    Vec2 spot;  // its reachable cell nearest the middle; zero if it has none
+    int seen_s = kNeverSeen, sent_s = kNeverSeen;
+    bool likely = false;  // to hold a building: a mine or an enemy's has stood in it or beside it
+  };
+
+  std::size_t sector_of(Vec2 at) const;
+  bool is_clear(const Situation& now, std::uint8_t type, Vec2 site, int margin) const;
+
+  int width_, height_, sectors_across_;
+  Vec2 home_;
+  std::vector<std::int32_t> steps_;
+  std::vector<Sector> sectors_;
+};
+
+}  // namespace tickmarch::server::bots

@@ -1,0 +1,77 @@
+#include "tickmarch/server/modes/bots/bot.h"
+
+#include "tickmarch/server/game/rules/rules_file.h"
+#include "tickmarch/server/modes/bots/army.h"
+#include "tickmarch/server/modes/bots/economy.h"
+#include "tickmarch/server/modes/bots/marcher.h"
+#include "tickmarch/server/modes/bots/recruiter.h"
+
+namespace tickmarch::server {
+namespace {
+
+constexpr bots::Ambition kModest{
+    .workers = 9, .producers = 1, .army_supply = 12, .peace_s = 360, .expands = false};
+
+// It picks types by what the rules say of them, never by name, so it plays a studio's rules too.
+class Skirmisher final : public Bot {
+ public:
+  Skirmisher(net::MatchInfo match, SharedRules rules, net::PlayerId player, std::uint64_t seed,
+             BotLevel level)
+      : match_(std::move(match)),
+        rules_(std::move(rules)),
+        random_(seed),
+        now_{match_, *rules_, player, random_,
+             level == BotLevel::Easy ? kModest : bots::Ambition{}} {}
+
+  net::Tick ticks_between_thoughts() const override { return match_.ticks_per_second; }
+
+  std::vector<net::Order> think(const Observation& seen) override {
+    if (seen.player_fields.size() < skirmish::kPlayerFields) return {};  // yet to arrive
+    now_.take_in(seen);
+    if (!atlas_) settle();
+    if (!atlas_) return {};
+    atlas_->look_round(now_);
+    economy_.think(now_, *atlas_);
+    recruiter_.train(now_);
+    army_.command(now_, *atlas_);
+    return std::exchange(now_.orders, {});
+  }
+
+ private:
+  void settle() {
+    const bots::Piece* home = nullptr;
+    for (const bots::Pieces* own : {&now_.fighters, &now_.workers, &now_.buildings}) {
+      const bots::Piece* best =
+          bots::least(*own, [](const bots::Piece& piece) { return piece.traits->depot ? 0 : 1; });
+      if (best != nullptr) home = best;
+    }
+    if (home != nullptr) atlas_.emplace(now_, home->at, now_.costs(home->type));
+  }
+
+  net::MatchInfo match_;
+  SharedRules rules_;
+  Random random_;
+  bots::Situation now_;
+  std::optional<bots::Atlas> atlas_;
+  bots::Economy economy_;
+  bots::Recruiter recruiter_;
+  bots::Army army_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Bot>> make_bot(const net::MatchInfo& match, net::PlayerId player,
+                                      std::uint64_t seed, BotStyle style) {
+  seed = Random(seed).next() + player;
+  if (match.mode != "skirmish") return bots::make_marcher(match, player, seed, style);
+  Result<SharedRules> rules = rules_from_json(match.rules);
+  if (!rules) return fail(rules.error());
+  if ((*rules)->types.size() != match.unit_types.size() ||
+      match.field_names.size() < skirmish::kUnitFields) {
+    return fail("the match's types or fields are not those of a skirmish by its rules");
+  }
+  return std::make_unique<Skirmisher>(match, std::move(*rules), player, Random(seed).next(),
+                                      style.level);
+}
+
+}  // namespace tickmarch::server

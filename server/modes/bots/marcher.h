@@ -1,0 +1,11 @@
+#pragma once
+
+#include "tickmarch/server/modes/bots/bot.h"
+
+namespace tickmarch::server::bots {
+
+// Sends squads to enemies and to random places.
+std::unique_ptr<Bot> make_marcher(const net::MatchInfo& match, net::PlayerId player,
+                                  std::uint64_t seed, BotStyle style);
+
+}  // namespace tickmarch::server::bots

@@ -1,0 +1,87 @@
+#include "tickmarch/server/modes/bots/recruiter.h"
+
+#include <algorithm>
+
+namespace tickmarch::server::bots {
+namespace {
+
+using namespace skirmish;
+
+// The thousandths of a victim that it kills in a second.
+std::int64_t kill_rate(const game::Rules& rules, std::size_t type, std::size_t victim) {
+  const game::Traits &own = rules.traits[type], &other = rules.traits[victim];
+  if (!own.weapon || rules.weapons[*own.weapon].damage[victim] == 0) return 0;
+  const game::Weapon& weapon = rules.weapons[*own.weapon];
+  const std::int64_t hit =
+      std::max(1, weapon.damage[victim] - other.armour) * (weapon.splash > 0 ? 2 : 1);
+  // Reach counts, since more can fire at once.
+  return std::min<std::int64_t>(hit, other.health) * 1'000'000 / other.health / weapon.cooldown_ms *
+         (8 + weapon.range / kCell) / 8;
+}
+
+// Its share, out of 100, of the strength on both sides when equal gold meets.
+int odds(const game::Rules& rules, std::size_t type, std::size_t enemy) {
+  const auto strength = [&](std::size_t of, std::size_t against) {
+    return std::int64_t{isqrt(kill_rate(rules, of, against))} * (rules.traits[against].cost + 1);
+  };
+  const std::int64_t own = strength(type, enemy);
+  return static_cast<int>(own * 100 / (own + strength(enemy, type) + 1));
+}
+
+}  // namespace
+
+std::optional<std::uint8_t> Recruiter::pick_recruit(Situation& now, const Piece& building) const {
+  std::optional<std::uint8_t> pick;
+  int all_weights = 0;
+  for (const std::uint8_t type : building.traits->makes) {
+    const game::Traits& traits = now.rules.traits[type];
+    if (!traits.weapon || traits.carries > 0 || !now.unlocked(type) ||
+        now.costs(type)[maps::kPlain] == 0)
+      continue;
+    std::int64_t sum = 0, seen = 1;
+    for (std::size_t enemy = 0; enemy < enemy_mix_.size(); ++enemy) {
+      const bool fights = now.rules.traits[enemy].weapon && now.rules.types[enemy].size == 0;
+      const std::int64_t share = fights ? enemy_mix_[enemy] + 50 : 0;
+      if (share > 0) sum += share * odds(now.rules, type, enemy), seen += share;
+    }
+    const int weight = static_cast<int>(squared(squared(sum / seen) / 100)) + 1;
+    all_weights += weight;
+    if (now.random.below(all_weights) < weight) pick = type;
+  }
+  return pick;
+}
+
+void Recruiter::train(Situation& now) {
+  std::vector<std::int64_t> seen(now.rules.types.size());
+  for (const Piece& enemy : now.enemy_units)
+    seen[enemy.type] += enemy.traits->carries > 0 ? 0 : enemy.traits->cost;
+  enemy_mix_.resize(seen.size());
+  for (std::size_t type = 0; type < seen.size(); ++type) {
+    enemy_mix_[type] = static_cast<int>(
+        std::clamp<std::int64_t>(seen[type], enemy_mix_[type] - enemy_mix_[type] / 200, 1'000'000));
+  }
+  std::int64_t room = now.ambition.army_supply;
+  for (const Piece& fighter : now.fighters) room -= std::max(1, fighter.traits->supply);
+  // Each building has its turn to be first, or the cheapest would take all the gold.
+  for (std::size_t i = 0; i < now.buildings.size() && room > 0; ++i) {
+    const Piece& building = now.buildings[(i + now.seconds / 8) % now.buildings.size()];
+    const bool nearly_free = building.fields[Training] == 0 ||
+                             (building.fields[Progress] >= 85 && building.fields[Queue] == 0);
+    if (!building.finished() || !nearly_free) continue;
+    if (!next_recruit_.contains(building.id)) {
+      const std::optional<std::uint8_t> pick = pick_recruit(now, building);
+      if (!pick) continue;
+      next_recruit_[building.id] = *pick;
+    }
+    const std::uint8_t type = next_recruit_[building.id];
+    const game::Traits& traits = now.rules.traits[type];
+    if (now.supply + traits.supply > now.supply_limit) continue;
+    if (now.gold < traits.cost) return;
+    now.gold -= traits.cost;
+    now.supply += traits.supply;
+    if (now.unlocked(type)) now.order(kTrain, {building.id}).data = {type};
+    next_recruit_.erase(building.id);
+  }
+}
+
+}  // namespace tickmarch::server::bots

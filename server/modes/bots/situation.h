@@ -1,0 +1,78 @@
+// An observation of a skirmish, sorted for thinking about.
+#pragma once
+
+#include <optional>
+
+#include "tickmarch/maps/random.h"
+#include "tickmarch/server/modes/bots/bot.h"
+#include "tickmarch/server/modes/skirmish/skirmish.h"
+#include "tickmarch/server/rules.h"
+
+namespace tickmarch::server::bots {
+
+struct Piece : SeenUnit {
+  const sim::UnitType* body = nullptr;
+  const game::Traits* traits = nullptr;
+  std::span<const std::int32_t> fields;
+
+  bool idle() const { return fields[skirmish::Doing] == skirmish::Idle; }
+  bool finished() const { return fields[skirmish::Unbuilt] == 0; }
+};
+using Pieces = std::vector<Piece>;
+
+// How far it goes.
+struct Ambition {
+  int workers = 40, producers = 12;
+  int army_supply = INT32_MAX;
+  int peace_s = 0;  // before it first leaves home
+  bool expands = true;
+};
+
+struct Situation {
+  const net::MatchInfo& match;
+  const game::Rules& rules;
+  net::PlayerId player;
+  Random& random;
+  Ambition ambition;
+
+  int seconds = 0;
+  std::span<const std::uint8_t> terrain;
+  Pieces workers, fighters, buildings;  // its own
+  Pieces mines, allied_buildings, enemy_units, enemy_buildings;
+  // What is left after the orders so far.
+  std::int32_t gold = 0, supply = 0, supply_limit = 0;
+  std::vector<net::Order> orders;
+
+  void take_in(const Observation& seen);
+  bool is_enemy(std::size_t other) const;
+  const maps::Costs& costs(std::uint8_t type) const {
+    return rules.movement_classes[rules.types[type].movement_class].costs;
+  }
+  // Whether the buildings that it needs are finished.
+  bool unlocked(std::uint8_t type) const;
+  net::Order& order(game::OrderKind kind, std::vector<net::UnitId> units, Vec2 to = {});
+};
+
+// The one with the least key, or null. A key of nullopt leaves one out.
+template <class Range, class Key>
+auto least(Range& range, Key key) -> decltype(&*range.begin()) {
+  decltype(&*range.begin()) best = nullptr;
+  std::int64_t best_key = 0;
+  for (auto& element : range) {
+    const std::optional<std::int64_t> value = key(element);
+    if (value && (best == nullptr || *value < best_key)) best = &element, best_key = *value;
+  }
+  return best;
+}
+using Key = std::optional<std::int64_t>;
+
+inline const Piece* nearest(const Pieces& pieces, Vec2 to) {
+  return least(pieces, [&](const Piece& piece) { return length_squared(piece.at - to); });
+}
+
+inline bool any_within(const Pieces& pieces, Vec2 of, Coord reach) {
+  const Piece* piece = nearest(pieces, of);
+  return piece != nullptr && within(piece->at, of, reach);
+}
+
+}  // namespace tickmarch::server::bots

@@ -1,0 +1,34 @@
+// Matches among bots with no network and no clock.
+#pragma once
+
+#include <map>
+
+#include "tickmarch/server/modes/bots/feeds.h"
+
+namespace tickmarch::server {
+
+class BotSeats {
+ public:
+  // Bots for players 1 to `count`, seeded from the match.
+  static Result<BotSeats> create(const Simulation& simulation, int count,
+                                 BotLevel level = BotLevel::Hard);
+
+  // Once before each step. The orders are yet to be checked.
+  std::vector<sim::Order> play(const Simulation& simulation);
+
+ private:
+  std::map<sim::TeamId, View> views_;
+  std::vector<LocalBot> bots_;
+};
+
+struct Trial {
+  game::Outcome outcome;
+  sim::Tick ticks = 0;
+  int accepted = 0, rejected = 0;  // orders
+  std::string broken;              // the first invariant that failed, which ends the trial
+};
+
+// Bots play every seat of a skirmish, under audit.
+Result<Trial> play_trial(std::shared_ptr<const Scenario> scenario);
+
+}  // namespace tickmarch::server

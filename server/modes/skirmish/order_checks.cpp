@@ -1,0 +1,147 @@
+// Why an order is refused.
+#include <algorithm>
+
+#include "tickmarch/server/modes/skirmish/parts.h"
+
+namespace tickmarch::skirmish {
+namespace {
+
+bool names_type(OrderKind kind) { return kind == kTrain || kind == kBuild; }
+bool names_place(OrderKind kind) { return kind == kAttackMove || kind == kBuild; }
+bool makes(const game::Traits& traits, std::uint8_t type) {
+  return std::ranges::count(traits.makes, type) > 0;
+}
+
+std::string nobody_can(const Game& game, const Order& order) {
+  const std::string type = names_type(order.kind) ? game.types()[order.data[0]].name : "";
+  if (order.kind == kAttack) return "none of these can hit that";
+  if (order.kind == kGather) return "none of these can gather";
+  if (order.kind == kBuild) return "none of these can build the " + type;
+  if (order.kind == kRepair) return "none of these can repair that";
+  if (order.kind == kTrain) return "none of these can train the " + type;
+  if (order.kind == kCancel) return "there is nothing to cancel";
+  if (order.kind == kRally) return "none of these trains units";
+  return order.kind == OrderKind::Follow ? "none of these can follow that"
+                                         : "buildings cannot move";
+}
+
+Result<void> check_target(const Game& game, const Order& order) {
+  if (order.target == kNoUnit) {
+    const bool has_place =
+        order.to.at != Vec2{} && (order.kind == kAttack || order.kind == kGather);
+    return has_place ? Result<void>() : fail("the target is not in sight");
+  }
+  const TeamId team = game.team_of(game.owner_of(order.target));
+  if (order.kind == kAttack && (game.enemies_of(order.player) >> team & 1) == 0) {
+    return fail("the target is not an enemy");
+  }
+  if (order.kind == kGather && game.rules().traits[game.type_of(order.target)].gold == 0) {
+    return fail("the target is not a mine");
+  }
+  const bool is_building = game.types()[game.type_of(order.target)].size > 0;
+  if (order.kind == kRepair && (team != game.team_of(order.player) || !is_building)) {
+    return fail("the target is not a building of your team");
+  }
+  return {};
+}
+
+// Cells out of sight pass, and the builder finds out.
+Result<void> check_site(const Game& game, const Order& order) {
+  const game::Rules& rules = game.rules();
+  const maps::Terrain& terrain = game.terrain();
+  const TeamId team = game.team_of(order.player);
+  const auto count_open = [&](std::uint8_t type, CellRect cells) {
+    const maps::Costs& costs = rules.movement_classes[rules.types[type].movement_class].costs;
+    int open = 0;
+    for (Cell cell = cells.low; cell.y <= cells.high.y; ++cell.y) {
+      for (cell.x = cells.low.x; cell.x <= cells.high.x; ++cell.x) {
+        if (terrain.contains(cell) && (!game.sees(team, cell) || costs[terrain.at(cell)] != 0))
+          ++open;
+      }
+    }
+    return open;
+  };
+  const std::uint8_t type = order.data[0];
+  const auto [low, high] = game.footprint(type, order.to.at);
+  if (count_open(type, {low, high}) < squared(rules.types[type].size)) {
+    return fail("there is no room for the " + rules.types[type].name + " there");
+  }
+  for (const std::uint8_t made : rules.traits[type].makes) {
+    const int doors = count_open(made, {{low.x - 1, low.y}, {high.x + 1, high.y}}) +
+                      count_open(made, {{low.x, low.y - 1}, {high.x, high.y + 1}}) -
+                      2 * count_open(made, {low, high});
+    if (doors == 0) return fail("no " + rules.types[made].name + " could come out of it there");
+  }
+  return {};
+}
+
+Result<void> check_means(const Game& game, const State& state, const Order& order) {
+  const game::Traits& traits = game.rules().traits[order.data[0]];
+  const auto has = [&](PlayerField field) { return game.player_field(order.player, field); };
+  for (const std::uint8_t needed : traits.needs) {
+    if (state.sides[order.player].finished[needed] > 0) continue;
+    return fail("it needs a finished " + game.types()[needed].name);
+  }
+  if (has(Gold) < traits.cost)
+    return fail("not enough gold: it costs " + std::to_string(traits.cost));
+  if (traits.supply > 0 && has(Supply) + traits.supply > has(SupplyLimit))
+    return fail("not enough supply");
+  return order.kind == kBuild ? check_site(game, order) : Result<void>();
+}
+
+}  // namespace
+
+bool is_for_buildings(OrderKind kind) {
+  return kind == kTrain || kind == kCancel || kind == kRally;
+}
+
+bool names_target(OrderKind kind) {
+  return kind == kAttack || kind == kGather || kind == kRepair || kind == OrderKind::Follow;
+}
+
+bool takes(const Game& game, const Mind& mind, const Order& order) {
+  const game::Rules& rules = game.rules();
+  const game::Traits& traits = rules.traits[mind.type];
+  if (rules.types[mind.type].size > 0) {
+    if (order.kind == kTrain) return mind.work == 0 && makes(traits, order.data[0]);
+    if (order.kind == kCancel) return mind.work > 0 || queue_length(mind) > 0;
+    if (order.kind == kRally) return !traits.makes.empty();
+    if (order.kind != kAttack || order.target == kNoUnit || mind.work > 0) return false;
+  }
+  if (order.kind == kAttack) {
+    return traits.weapon && (order.target == kNoUnit ||
+                             rules.weapons[*traits.weapon].damage[game.type_of(order.target)] > 0);
+  }
+  if (order.kind == kGather) return traits.carries > 0;
+  if (order.kind == kBuild) return makes(traits, order.data[0]);
+  if (order.kind == kRepair) return makes(traits, game.type_of(order.target));
+  if (order.kind == OrderKind::Follow) return mind.id != order.target;
+  return !is_for_buildings(order.kind);
+}
+
+Result<void> check_order(const Game& game, const State& state, const Order& order) {
+  if (order.kind == OrderKind::Surrender) return {};
+  if (order.units.empty()) return fail("the order names no units");
+  if (names_type(order.kind) && (order.data.size() != 1 || order.data[0] >= game.types().size())) {
+    return fail("the order must name a type");
+  }
+  if (names_place(order.kind) && order.to.at == Vec2{}) return fail("the order must name a place");
+  if (names_target(order.kind)) {
+    if (auto valid = check_target(game, order); !valid) return valid;
+  }
+  bool anyone = false, room = false;
+  for (const UnitId unit : order.units) {
+    const Mind& mind = state.minds[slot_of(unit)];
+    if (!takes(game, mind, order)) continue;
+    anyone = true;
+    room = room || queue_length(mind) < kMaxTraining;
+    if (order.queued && state.later[slot_of(unit)].size() >= sim::kMaxQueuedOrders) {
+      return fail("a unit already has " + std::to_string(sim::kMaxQueuedOrders) + " queued orders");
+    }
+  }
+  if (!anyone) return fail(nobody_can(game, order));
+  if (order.kind == kTrain && !room) return fail("the queue is full");
+  return names_type(order.kind) ? check_means(game, state, order) : Result<void>();
+}
+
+}  // namespace tickmarch::skirmish

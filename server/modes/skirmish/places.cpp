@@ -1,0 +1,100 @@
+// Where units can stand beside things.
+#include <algorithm>
+#include <tuple>
+
+#include "tickmarch/server/modes/skirmish/parts.h"
+
+namespace tickmarch::skirmish {
+namespace {
+
+constexpr Coord kElbowRoom = kCell / 8;
+
+// Twelve directions, 1024 long.
+constexpr std::array<Vec2, 12> kClockFace = {{{1024, 0},
+                                              {887, 512},
+                                              {512, 887},
+                                              {0, 1024},
+                                              {-512, 887},
+                                              {-887, 512},
+                                              {-1024, 0},
+                                              {-887, -512},
+                                              {-512, -887},
+                                              {0, -1024},
+                                              {512, -887},
+                                              {887, -512}}};
+
+Vec2 corner_of(Cell cell) { return {cell.x * kCell, cell.y * kCell}; }
+Vec2 far_corner_of(Cell cell) { return corner_of({cell.x + 1, cell.y + 1}); }
+
+}  // namespace
+
+Vec2 middle_of(CellRect cells) {
+  return scaled(corner_of(cells.low) + far_corner_of(cells.high), 1, 2);
+}
+
+Vec2 middle_of_map(const Game& game) {
+  return {game.terrain().width() * kCell / 2, game.terrain().height() * kCell / 2};
+}
+
+Coord distance_to(Vec2 from, CellRect cells) {
+  const Vec2 low = corner_of(cells.low), high = far_corner_of(cells.high);
+  return distance(from, {std::clamp(from.x, low.x, high.x), std::clamp(from.y, low.y, high.y)});
+}
+
+CellRect cells_of(const Play& play, const Mind& structure) {
+  return play.game.footprint(structure.type, play.at(structure));
+}
+
+bool seems_open(const Game& game, TeamId team, std::uint8_t type, Vec2 at) {
+  const game::Rules& rules = game.rules();
+  const maps::Terrain& terrain = game.terrain();
+  const maps::Costs& costs = rules.movement_classes[rules.types[type].movement_class].costs;
+  const Vec2 reach{rules.types[type].radius / 2, rules.types[type].radius / 2};
+  const CellRect cells{cell_of(at - reach), cell_of(at + reach)};
+  if (!terrain.contains(cells)) return false;
+  for (int y = cells.low.y; y <= cells.high.y; ++y) {
+    for (int x = cells.low.x; x <= cells.high.x; ++x) {
+      const maps::Ground ground = terrain.at({x, y});
+      if (costs[ground] != 0) continue;
+      if (costs[ground & ~maps::kBuiltOn] == 0 || game.sees(team, Cell{x, y})) return false;
+    }
+  }
+  return true;
+}
+
+void find_spots(Play& play, TeamId team, std::uint8_t type, CellRect cells) {
+  const Coord out = play.rules.types[type].radius + kElbowRoom;
+  const Vec2 low = corner_of(cells.low), high = far_corner_of(cells.high);
+  play.scratch.spots.clear();
+  for (Coord along = kCell / 2; along < high.x - low.x; along += kCell) {
+    for (const Vec2 spot : {Vec2{low.x + along, low.y - out}, Vec2{low.x + along, high.y + out},
+                            Vec2{low.x - out, low.y + along}, Vec2{high.x + out, low.y + along}}) {
+      if (seems_open(play.game, team, type, spot)) play.scratch.spots.push_back(spot);
+    }
+  }
+}
+
+void find_spots(Play& play, TeamId team, std::uint8_t type, const Mind& round) {
+  if (play.body(round).size > 0) return find_spots(play, team, type, cells_of(play, round));
+  const Coord out = play.body(round).radius + play.rules.types[type].radius + kElbowRoom;
+  const Vec2 middle = play.at(round);
+  play.scratch.spots.clear();
+  for (const Vec2 way : kClockFace) {
+    const Vec2 spot = middle + scaled(way, out, kCell);
+    if (seems_open(play.game, team, type, spot)) play.scratch.spots.push_back(spot);
+  }
+}
+
+Vec2 nearest_spot(Play& play, Vec2 from, int rank) {
+  std::vector<Vec2>& spots = play.scratch.spots;
+  const Vec2 middle = middle_of_map(play.game);
+  // Ties go toward the middle of the map, which favours no side of it.
+  const auto key = [&](Vec2 spot) {
+    return std::tuple(length_squared(spot - from), length_squared(spot - middle), spot.x, spot.y);
+  };
+  if (rank == 0) return std::ranges::min(spots, {}, key);
+  std::ranges::sort(spots, {}, key);
+  return spots[rank % spots.size()];
+}
+
+}  // namespace tickmarch::skirmish

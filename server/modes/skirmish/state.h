@@ -1,0 +1,154 @@
+// All that a skirmish remembers besides its fields.
+#pragma once
+
+#include <array>
+
+#include "tickmarch/server/modes/skirmish/skirmish.h"
+#include "tickmarch/server/rules.h"
+
+namespace tickmarch::skirmish {
+
+using game::Game;
+using game::kNoUnit;
+using game::Order;
+using game::OrderKind;
+using game::PlayerId;
+using game::slot_of;
+using game::TeamId;
+using game::Tick;
+using game::UnitId;
+
+inline constexpr Tick kNever = UINT32_MAX;
+inline constexpr int kLookEveryMs = 500;  // at how a walk is going
+
+enum class JobKind : std::uint16_t {
+  None,
+  Walk,
+  Hold,
+  Follow,
+  Attack,
+  AttackMove,
+  Patrol,
+  Gather,
+  Build,
+  Repair,
+};
+
+// One unit's part in an order.
+struct Job {
+  JobKind kind = JobKind::None;
+  std::uint16_t type = 0;  // to build
+  UnitId target = kNoUnit;
+  Place to;    // the goal, where the target was last seen, or an idle unit's post
+  Place back;  // the other end of a patrol
+};
+
+// What the unit's legs are doing.
+enum class Stance : std::uint8_t {
+  OnJob,     // what the job told them when it began
+  Closing,   // taking it to `aim`, beside something
+  Standing,  // stopped, to fight or work
+};
+
+struct Mind {
+  UnitId id = kNoUnit;
+  std::uint8_t type = 0;
+  PlayerId player = 0;
+  TeamId team = 0;
+  std::uint8_t phase = 0;  // staggers its searches for a foe
+  Stance stance = Stance::OnJob;
+  std::uint8_t tries = 0;                          // walks that fell short
+  std::uint8_t named = 0;                          // it has been the target of an order
+  std::array<std::uint8_t, kMaxTraining> queue{};  // 1 + a type, or 0
+  Job job;
+  Vec2 aim;
+
+  UnitId foe = kNoUnit;
+  Vec2 foe_at;          // when `aim` was chosen
+  Coord least_gap = 0;  // to the foe, in this chase
+  Tick gained_at = 0;   // when the chase last got anywhere
+  Tick calm_until = 0;  // it starts no chase before then
+  Tick search_at = 0;
+  Tick ready_at = 0;      // its weapon, or its tools
+  Tick done_at = kNever;  // its digging, its training, or its step round a foe
+  // A building's ticks of construction still to do. In a mine, the diggers' ticks that are booked
+  // beyond `ready_at`.
+  std::int32_t work = 0;
+};
+
+// A hit that has yet to land.
+struct Shot {
+  Tick lands_at = 0;
+  UnitId shooter = kNoUnit, target = kNoUnit;
+  Vec2 at;
+  std::uint16_t weapon = 0, player = 0;
+};
+
+struct Side {
+  std::int32_t units = 0, vital = 0, had_vital = 0;
+  std::int32_t houses = 0;
+  std::int32_t unseen_kills = 0, unseen_score = 0;
+  std::uint32_t births = 0;
+  Tick quiet_until = 0;                                     // it was just told of an attack
+  std::array<std::int32_t, sim::kMaxUnitTypes> finished{};  // buildings, by type
+};
+
+struct State {
+  // By slot.
+  std::vector<Mind> minds;
+  std::vector<Tick> wake_at;
+  std::vector<std::vector<Job>> later;
+
+  std::vector<Shot> shots;
+  std::vector<UnitId> depots;
+  std::array<Side, sim::kMaxPlayers + 1> sides{};
+
+  void keep(game::Keeper& keeper) { keeper(minds, wake_at, later, shots, depots, sides); }
+};
+
+// Reused, so that a steady tick allocates nothing.
+struct Scratch {
+  std::vector<UnitId> found, fallen;
+  std::vector<Vec2> spots;
+  Order march;
+};
+
+// What one call of the mode works on.
+struct Play {
+  Game& game;
+  State& state;
+  Scratch& scratch;
+  const game::Rules& rules = game.rules();
+  Tick now = game.tick();
+  int ticks_per_second = game.ticks_per_second();
+
+  // Spawning a unit moves them all.
+  Mind& mind(UnitId unit) const { return state.minds[slot_of(unit)]; }
+  const sim::UnitType& body(const Mind& of) const { return rules.types[of.type]; }
+  const game::Traits& traits(const Mind& of) const { return rules.traits[of.type]; }
+  Vec2 at(const Mind& of) const { return game.place_of(of.id).at; }
+
+  // At least 1.
+  Tick ticks(std::int32_t ms) const { return std::max(1, (ms * ticks_per_second + 500) / 1000); }
+  // A unit acts only on the ticks that it asks for, and when something happens to it.
+  void wake(const Mind& who, Tick when) const {
+    Tick& due = state.wake_at[slot_of(who.id)];
+    due = std::min(due, when);
+  }
+  void wake_in(const Mind& who, std::int32_t ms) const { wake(who, now + ticks(ms)); }
+
+  // To a team, a unit that has died and one that is out of sight are the same.
+  bool in_sight(TeamId team, UnitId unit) const {
+    return game.alive(unit) && game.sees(team, unit);
+  }
+  void add(PlayerId player, PlayerField field, std::int64_t amount) const {
+    const std::int64_t sum = game.player_field(player, field) + amount;
+    game.set_player_field(player, field,
+                          static_cast<std::int32_t>(std::min<std::int64_t>(sum, INT32_MAX)));
+  }
+  void show_target(const Mind& who, UnitId target) const {
+    game.set_field(who.id, Target, static_cast<std::int32_t>(target));
+  }
+};
+
+}  // namespace tickmarch::skirmish
