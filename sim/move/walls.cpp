@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstdlib>
 
+#include "tickmarch/sim/path/wall_tolerance.h"
+
 namespace tickmarch::sim {
 
 Walls::Walls(const maps::Terrain& terrain, const maps::Costs& costs)
@@ -41,9 +43,8 @@ std::optional<Vec2> Walls::nearest_wall(Vec2 point, Coord closer_than) const {
   return nearest;
 }
 
-// A little give lets a body into a gap of exactly its width. Line checks allow slightly more.
 bool Walls::fits(Vec2 centre, Coord radius) const {
-  return !nearest_wall(centre, radius - radius / 40);
+  return !nearest_wall(centre, radius - movement_tolerance(radius));
 }
 
 std::optional<Vec2> Walls::push_out(Vec2 centre, Coord radius) const {

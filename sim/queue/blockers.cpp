@@ -4,6 +4,8 @@
 #include <tuple>
 #include <utility>
 
+#include "tickmarch/sim/path/wall_tolerance.h"
+
 namespace tickmarch::sim {
 namespace {
 
@@ -60,7 +62,7 @@ bool Blockers::presses_into_any(Vec2 from, Vec2 to, std::int64_t& work) const {
     if (!within(from, disc.centre, span + disc.radii) || dot(to - from, disc.centre - from) <= 0)
       return false;
     return within(nearest_on_segment(disc.centre, from, to), disc.centre,
-                  disc.radii - disc.radii / 32);
+                  disc.radii - line_check_tolerance(disc.radii));
   });
 }
 

@@ -8,6 +8,7 @@
 #include "tickmarch/maps/terrain.h"
 #include "tickmarch/sim/path/grid/bit_rows.h"
 #include "tickmarch/sim/path/navigator.h"
+#include "tickmarch/sim/path/wall_tolerance.h"
 
 namespace tickmarch::sim::grid {
 
@@ -67,7 +68,7 @@ class Body {
   // The same body, allowed as far into a wall as a crowd may press it.
   Body squeezed() const {
     Body smaller = *this;
-    smaller.radius_ -= radius_ / 32 + 2;
+    smaller.radius_ -= grid_line_check_tolerance(radius_);
     return smaller;
   }
 

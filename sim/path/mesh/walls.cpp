@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "tickmarch/maps/navmesh/lattice.h"
+#include "tickmarch/sim/path/wall_tolerance.h"
 
 namespace tickmarch::sim::mesh {
 namespace {
@@ -130,7 +131,7 @@ Walls::Walls(const maps::Floors& floors, const Profile& profile)
     : floors_(floors),
       costs_(profile.costs),
       radius_(profile.radius),
-      hard_radius_(radius_ - radius_ / 32),
+      hard_radius_(radius_ - line_check_tolerance(radius_)),
       mesh_radius_(maps::Lattice(floors, radius_).reach()),
       round_reach_(((radius_ - 1) >> floors.shift()) + 1),
       line_reach_(((hard_radius_ * 1449 / 1024) >> floors.shift()) + 1),
