@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "tickmarch/tests/support/process.h"
-#include "tickmarch/tools/bench/table.h"
 #include "tickmarch/tools/cli/settings.h"
+#include "tickmarch/tools/cli/table.h"
 #include "tickmarch/tools/export/output.h"
 
 namespace tickmarch::tools {

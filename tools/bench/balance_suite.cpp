@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
 #include "tickmarch/server/modes/bots/unpaced.h"
-#include "tickmarch/tools/bench/table.h"
 #include "tickmarch/tools/bots/bot_match.h"
 #include "tickmarch/tools/cli/progress.h"
-#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/cli/shared_settings.h"
+#include "tickmarch/tools/cli/table.h"
 #include "tickmarch/tools/path/cpu_timer.h"
 
 namespace tickmarch::tools {

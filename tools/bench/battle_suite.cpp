@@ -4,9 +4,9 @@
 #include "tickmarch/server/modes/skirmish/skirmish.h"
 #include "tickmarch/tools/bench/battle_scenes.h"
 #include "tickmarch/tools/bench/march_peer.h"
-#include "tickmarch/tools/bench/table.h"
 #include "tickmarch/tools/cli/progress.h"
-#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/cli/shared_settings.h"
+#include "tickmarch/tools/cli/table.h"
 #include "tickmarch/tools/path/cpu_timer.h"
 
 namespace tickmarch::tools {

@@ -8,9 +8,9 @@
 #include "tickmarch/maps/load/load_map.h"
 #include "tickmarch/tools/bench/detour_crowd.h"
 #include "tickmarch/tools/bench/plot.h"
-#include "tickmarch/tools/bench/table.h"
 #include "tickmarch/tools/cli/progress.h"
-#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/cli/shared_settings.h"
+#include "tickmarch/tools/cli/table.h"
 
 namespace tickmarch::tools {
 namespace {

@@ -14,9 +14,9 @@
 #include "tickmarch/tools/bench/battle_scenes.h"
 #include "tickmarch/tools/bench/clocks.h"
 #include "tickmarch/tools/bench/loopback.h"
-#include "tickmarch/tools/bench/table.h"
 #include "tickmarch/tools/bots/bots.h"
-#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/cli/shared_settings.h"
+#include "tickmarch/tools/cli/table.h"
 
 namespace tickmarch::tools {
 namespace {

@@ -12,9 +12,9 @@
 #include "tickmarch/tools/bench/detour_crowd.h"
 #include "tickmarch/tools/bench/loopback.h"
 #include "tickmarch/tools/bench/march_peer.h"
-#include "tickmarch/tools/bench/table.h"
 #include "tickmarch/tools/cli/progress.h"
-#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/cli/shared_settings.h"
+#include "tickmarch/tools/cli/table.h"
 
 namespace tickmarch::tools {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "tickmarch/tools/bench/loopback.h"
 #include "tickmarch/tools/bench/network_scenes.h"
-#include "tickmarch/tools/bench/table.h"
 #include "tickmarch/tools/cli/command.h"
+#include "tickmarch/tools/cli/table.h"
 #include "tickmarch/tools/path/cpu_timer.h"
 
 namespace tickmarch::tools {

@@ -7,8 +7,8 @@
 #include "tickmarch/sim/path/grid/grid_navigator.h"
 #include "tickmarch/sim/path/mesh/mesh_navigator.h"
 #include "tickmarch/tools/bench/path_trials.h"
-#include "tickmarch/tools/bench/table.h"
 #include "tickmarch/tools/cli/command.h"
+#include "tickmarch/tools/cli/table.h"
 
 namespace tickmarch::tools {
 namespace {

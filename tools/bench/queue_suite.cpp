@@ -8,8 +8,8 @@
 #include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/tools/bench/crowd_scenes.h"
 #include "tickmarch/tools/bench/plot.h"
-#include "tickmarch/tools/bench/table.h"
-#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/cli/shared_settings.h"
+#include "tickmarch/tools/cli/table.h"
 #include "tickmarch/tools/path/cpu_timer.h"
 
 namespace tickmarch::tools {

@@ -8,7 +8,7 @@
 #include "tickmarch/tools/bridge/browser.h"
 #include "tickmarch/tools/bridge/page_server.h"
 #include "tickmarch/tools/bridge/source.h"
-#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 
 namespace tickmarch::tools {
 namespace {

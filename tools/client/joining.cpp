@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 
 namespace tickmarch::tools {
 namespace {

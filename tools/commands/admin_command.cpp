@@ -5,7 +5,7 @@
 #include "tickmarch/server/hosting/addresses.h"
 #include "tickmarch/server/hosting/admin/admin.h"
 #include "tickmarch/server/hosting/http/request.h"
-#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/operate/operate.h"
 
 namespace tickmarch::tools {

@@ -4,9 +4,9 @@
 #include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/bots/bots.h"
 #include "tickmarch/tools/cli/progress.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/signals.h"
 #include "tickmarch/tools/client/joining.h"
-#include "tickmarch/tools/commands/shared_settings.h"
 
 namespace tickmarch::tools {
 namespace {

@@ -1,7 +1,7 @@
+#include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/signals.h"
 #include "tickmarch/tools/client/console.h"
 #include "tickmarch/tools/client/joining.h"
-#include "tickmarch/tools/commands/shared_settings.h"
 
 namespace tickmarch::tools {
 namespace {

@@ -1,7 +1,7 @@
 #include "tickmarch/server/game/modes.h"
 #include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/bridge/bridge.h"
-#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/demo/hosted.h"
 
 namespace tickmarch::tools {

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "tickmarch/net/keys.h"
+#include "tickmarch/tools/cli/key_settings.h"
 #include "tickmarch/tools/client/secret_file.h"
-#include "tickmarch/tools/commands/key_settings.h"
 
 namespace tickmarch::tools {
 namespace {

@@ -9,7 +9,7 @@
 #include "tickmarch/maps/import/png.h"
 #include "tickmarch/maps/load/load_map.h"
 #include "tickmarch/server/game/rules/rules_file.h"
-#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/export/map_info.h"
 #include "tickmarch/tools/export/output.h"
 

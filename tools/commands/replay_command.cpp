@@ -3,11 +3,11 @@
 #include <set>
 
 #include "tickmarch/tools/bridge/bridge.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/signals.h"
-#include "tickmarch/tools/commands/replay_jobs.h"
-#include "tickmarch/tools/commands/shared_settings.h"
 #include "tickmarch/tools/export/explain.h"
 #include "tickmarch/tools/export/replay_info.h"
+#include "tickmarch/tools/export/replay_jobs.h"
 
 namespace tickmarch::tools {
 namespace {

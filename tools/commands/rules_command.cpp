@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "tickmarch/server/game/rules/rules_file.h"
-#include "tickmarch/tools/bench/table.h"
 #include "tickmarch/tools/cli/command.h"
+#include "tickmarch/tools/cli/table.h"
 
 namespace tickmarch::tools {
 namespace {

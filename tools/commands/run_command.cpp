@@ -8,7 +8,7 @@
 #include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/bots/bot_match.h"
 #include "tickmarch/tools/cli/progress.h"
-#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/export/trace.h"
 
 namespace tickmarch::tools {

@@ -1,5 +1,5 @@
-#include "tickmarch/tools/commands/key_settings.h"
-#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/cli/key_settings.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/operate/operate.h"
 #include "tickmarch/tools/serve/settings.h"
 

@@ -2,7 +2,7 @@
 
 #include "tickmarch/net/summary.h"
 #include "tickmarch/server/game/text/escape.h"
-#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 
 namespace tickmarch::tools {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "tickmarch/net/host.h"
-#include "tickmarch/tools/commands/key_settings.h"
+#include "tickmarch/tools/cli/key_settings.h"
 
 namespace tickmarch::tools {
 namespace {

@@ -5,9 +5,9 @@
 #include "tickmarch/server/hosting/live_stage.h"
 #include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/cli/progress.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/signals.h"
-#include "tickmarch/tools/commands/replay_jobs.h"
-#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/export/replay_jobs.h"
 
 namespace tickmarch::tools {
 

@@ -5,7 +5,7 @@
 
 #include "tickmarch/server/game/replay/players.h"
 #include "tickmarch/server/game/scenario/sandbox.h"
-#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/demo/hosted.h"
 
 namespace tickmarch::tools {

@@ -4,8 +4,8 @@
 #include "tickmarch/server/game/modes.h"
 #include "tickmarch/server/game/scenario/json.h"
 #include "tickmarch/tools/bridge/bridge.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/signals.h"
-#include "tickmarch/tools/commands/shared_settings.h"
 #include "tickmarch/tools/demo/hosted.h"
 #include "tickmarch/tools/serve/settings.h"
 

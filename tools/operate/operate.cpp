@@ -9,9 +9,9 @@
 #include "tickmarch/server/hosting/http/http.h"
 #include "tickmarch/server/hosting/log/log.h"
 #include "tickmarch/tools/cli/settings.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/signals.h"
 #include "tickmarch/tools/client/secret_file.h"
-#include "tickmarch/tools/commands/shared_settings.h"
 #include "tickmarch/tools/operate/console.h"
 #include "tickmarch/tools/operate/fleet.h"
 

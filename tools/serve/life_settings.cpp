@@ -1,6 +1,6 @@
 // The lobby, pauses, dropped players and spectators.
 #include "tickmarch/tools/bots/bot_level.h"
-#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/serve/settings.h"
 
 namespace tickmarch::tools {

@@ -10,7 +10,7 @@
 #include "tickmarch/server/game/scenario/sandbox.h"
 #include "tickmarch/server/hosting/server.h"
 #include "tickmarch/tools/bots/bot_level.h"
-#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/serve/settings.h"
 
 namespace tickmarch::tools {

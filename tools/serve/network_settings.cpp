@@ -1,6 +1,6 @@
 // Who may join, and how much each client may send and get.
-#include "tickmarch/tools/commands/key_settings.h"
-#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/cli/key_settings.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/serve/settings.h"
 
 namespace tickmarch::tools {

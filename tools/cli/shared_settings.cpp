@@ -1,4 +1,4 @@
-#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 
 #include <algorithm>
 #include <thread>

@@ -1,4 +1,4 @@
-#include "tickmarch/tools/commands/replay_jobs.h"
+#include "tickmarch/tools/export/replay_jobs.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

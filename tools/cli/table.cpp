@@ -1,4 +1,4 @@
-#include "tickmarch/tools/bench/table.h"
+#include "tickmarch/tools/cli/table.h"
 
 #include <fmt/core.h>
 

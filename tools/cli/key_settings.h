@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "tickmarch/net/keys.h"
-#include "tickmarch/tools/commands/shared_settings.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 
 namespace tickmarch::tools {
 
