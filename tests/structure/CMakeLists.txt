@@ -1,0 +1,4 @@
+add_test(NAME Structure.FoldersIncludeOneWay
+         COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/includes.py)
+add_test(NAME Structure.TheCheckFindsFaults COMMAND python3 -B -m unittest includes_test
+         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
