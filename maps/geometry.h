@@ -1,4 +1,6 @@
-// Integer geometry. x runs right and y down; cell (3,4) has its centre at (3.5,4.5).
+// Fixed-point 2D geometry. It uses integers only, so every CPU gets the same results.
+//
+// x runs right and y down from the map's top left corner. Cell (3,4) has its centre at (3.5,4.5).
 #pragma once
 
 #include <algorithm>
@@ -8,7 +10,8 @@
 
 namespace tickmarch {
 
-using Coord = std::int32_t;  // 1/1024 of a cell
+// A position or a length in 1/1024 of a cell: kCell is one cell.
+using Coord = std::int32_t;
 inline constexpr int kCellShift = 10;
 inline constexpr Coord kCell = 1 << kCellShift;
 
@@ -21,7 +24,7 @@ struct Vec2 {
   friend constexpr Vec2 operator-(Vec2 a) { return {-a.x, -a.y}; }
 };
 
-// A point on some floor. Height tells a bridge from the road under it, and is 0 on grid maps.
+// A point on a floor. The height tells a bridge from the road under it, and is 0 on grid maps.
 struct Place {
   Vec2 at;
   Coord height = 0;
@@ -29,13 +32,14 @@ struct Place {
   friend constexpr bool operator==(Place, Place) = default;
 };
 
+// The column and row of a square of the map.
 struct Cell {
   std::int32_t x = 0, y = 0;
 
   friend constexpr bool operator==(Cell, Cell) = default;
 };
 
-// Both corners are included.
+// A rectangle of cells. Both corners are included.
 struct CellRect {
   Cell low, high;
 
@@ -58,7 +62,7 @@ constexpr std::int64_t squared(std::int64_t value) { return value * value; }
 constexpr std::int64_t length_squared(Vec2 v) { return dot(v, v); }
 
 namespace detail {
-// 16 times the root of (index + 1), rounded up.
+// First guesses for isqrt(): 16 times the square root of (index + 1), rounded up.
 inline constexpr auto kRootSeeds = [] {
   std::array<std::uint16_t, 256> seeds{};
   std::uint16_t root = 0;
@@ -83,6 +87,7 @@ constexpr std::int32_t isqrt(std::int64_t value) {
 
 constexpr Coord length(Vec2 v) { return isqrt(length_squared(v)); }
 constexpr Coord distance(Vec2 a, Vec2 b) { return length(b - a); }
+// Whether the points are at most `reach` apart. Cheaper than distance().
 constexpr bool within(Vec2 a, Vec2 b, Coord reach) {
   return length_squared(b - a) <= squared(reach);
 }
@@ -93,11 +98,13 @@ constexpr Vec2 scaled(Vec2 v, std::int64_t numerator, std::int64_t denominator) 
           static_cast<Coord>(v.y * numerator / denominator)};
 }
 
+// The vector of length `wanted` in the direction of `v`. A zero vector stays zero.
 constexpr Vec2 with_length(Vec2 v, Coord wanted) {
   const Coord now = length(v);
   return now == 0 ? Vec2{} : scaled(v, wanted, now);
 }
 
+// The point between `a` and `b` that is nearest to `point`.
 constexpr Vec2 nearest_on_segment(Vec2 point, Vec2 a, Vec2 b) {
   const Coord span = distance(a, b);
   if (span == 0) return a;

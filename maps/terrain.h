@@ -1,3 +1,5 @@
+// The map as a grid of cells, what each kind of ground costs to cross, and the edits that change
+// cells during a match.
 #pragma once
 
 #include <array>
@@ -10,10 +12,11 @@
 
 namespace tickmarch::maps {
 
-inline constexpr int kMaxMapSide = 4096;
-inline constexpr int kMaxFactor = 16;
+inline constexpr int kMaxMapSide = 4096;  // in cells
+inline constexpr int kMaxFactor = 16;     // the highest cost factor
 
-// What a cell holds: the ASCII symbol of its kind, plus kBuiltOn while something stands on it.
+// What a cell holds: the ASCII symbol of its kind of ground, with the kBuiltOn bit set while
+// something is built on the cell.
 using Ground = std::uint8_t;
 inline constexpr Ground kPlain = '.';
 inline constexpr Ground kSwamp = 'S';
@@ -22,14 +25,16 @@ inline constexpr Ground kWater = 'W';
 inline constexpr Ground kTrees = 'T';
 inline constexpr Ground kCliff = '@';
 inline constexpr Ground kBuiltOn = 0x80;
-// The digits from '2' are land with that factor. 'G' is plain and 'O' a cliff, as in Moving AI
-// maps.
+// The symbols '2' to '9' are land with that cost factor.
 inline constexpr int kMaxNumberedFactor = 9;
+// Every symbol that a map may hold. As in Moving AI maps, 'G' is plain and 'O' is a cliff.
 inline constexpr std::string_view kGroundSymbols = ".GSHWT@O23456789";
 
-// The cost factor of entering each kind of ground, up to kMaxFactor; 0 where a unit cannot.
+// One movement class's cost factor for each Ground value, from 1 to kMaxFactor, or 0 for ground
+// that the class cannot enter. A factor multiplies the cost of a path and divides a unit's speed.
 using Costs = std::array<std::uint8_t, 256>;
 
+// The built-in movement classes.
 Costs land_costs();
 Costs water_costs();
 Costs amphibious_costs();
@@ -38,9 +43,10 @@ Costs air_costs();
 enum class EditKind : std::uint32_t {
   Block,   // builds on the cells
   Clear,   // removes what was built, and levels to plain any ground that land units cannot enter
-  Vacate,  // only removes what was built, as when a structure falls; no input has this kind
+  Vacate,  // only removes what was built, as when a structure falls; never sent by a player
 };
 
+// A change to a rectangle of cells.
 struct Edit {
   EditKind kind = EditKind::Block;
   CellRect cells;
@@ -48,6 +54,8 @@ struct Edit {
   friend bool operator==(const Edit&, const Edit&) = default;
 };
 
+// The ground of every cell. Except for contains() and factor(), members do not check that the cells
+// they are given are on the map.
 class Terrain {
  public:
   Terrain() = default;
@@ -64,7 +72,7 @@ class Terrain {
   }
 
   Ground at(Cell cell) const { return cells_[cell.y * width_ + cell.x]; }
-  // 0 outside the map.
+  // The cell's cost factor: 0 if it is impassable or outside the map.
   int factor(const Costs& costs, Cell cell) const { return contains(cell) ? costs[at(cell)] : 0; }
   // Row by row.
   std::span<const Ground> cells() const { return cells_; }
