@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tickmarch/net/transport/allowance.h"
+#include "tickmarch/net/common/token_bucket.h"
 
 namespace tickmarch::net {
 namespace {

@@ -76,7 +76,7 @@ class Client::Parts {
   Replica replica_;
   Clock clock_;
   bool synced_ = false;
-  Allowance match_starts_;
+  TokenBucket match_starts_;
   // Packets up to this number may hold the units of another match.
   std::optional<std::int64_t> match_starts_after_;
 

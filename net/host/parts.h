@@ -45,9 +45,9 @@ class Host::Parts final : private Listener::Handler, private DatagramSink {
     std::optional<ViewId> view;
     Area camera;
     OrderBook orders;
-    Allowance order_allowance, unit_allowance;
+    TokenBucket order_allowance, unit_allowance;
     std::deque<message::Order> paced;  // within the limits, but too much for one tick
-    Allowance pace, requests;
+    TokenBucket pace, requests;
   };
   using Peers = std::map<PeerId, Peer>;
 
@@ -95,7 +95,7 @@ class Host::Parts final : private Listener::Handler, private DatagramSink {
   ViewId next_view_ = 1;
   std::deque<HostEvent> events_;
   ServerSummary summary_;
-  Allowance queries_;
+  TokenBucket queries_;
 
   Packet received_;
   PacketWriter writer_;

@@ -1,7 +1,7 @@
 // How many bytes may go to one peer, learnt from what becomes of them.
 #pragma once
 
-#include "tickmarch/net/transport/allowance.h"
+#include "tickmarch/net/common/token_bucket.h"
 
 namespace tickmarch::net {
 
@@ -21,7 +21,7 @@ class Budget {
 
  private:
   double min_rate_, max_rate_, rate_;
-  Allowance allowance_;
+  TokenBucket allowance_;
   Time period_start_;
   double spent_ = 0;
   int delivered_ = 0, lost_ = 0;

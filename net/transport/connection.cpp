@@ -1,6 +1,6 @@
 #include "tickmarch/net/transport/connection.h"
 
-#include "tickmarch/net/transport/allowance.h"
+#include "tickmarch/net/common/token_bucket.h"
 
 namespace tickmarch::net {
 

@@ -4,8 +4,8 @@
 #include <functional>
 #include <vector>
 
+#include "tickmarch/net/common/token_bucket.h"
 #include "tickmarch/net/host.h"
-#include "tickmarch/net/transport/allowance.h"
 #include "tickmarch/net/transport/handshake.h"
 
 namespace tickmarch::net {
@@ -25,7 +25,7 @@ class Gate {
 
  private:
   struct Record {
-    Allowance asks, guesses;
+    TokenBucket asks, guesses;
     Key last_wrong_attempt{};
   };
 
@@ -41,7 +41,7 @@ class Gate {
   TicketCheck holds_seat_;
   KeyPair identity_;
   Key grant_key_ = random_key(), cookie_key_ = random_key(), record_key_ = random_key();
-  Allowance asks_;
+  TokenBucket asks_;
   std::vector<Record> records_;  // by a secret hash of the household; a few may share one
 };
 

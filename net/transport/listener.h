@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "tickmarch/net/transport/allowance.h"
+#include "tickmarch/net/common/token_bucket.h"
 #include "tickmarch/net/transport/vetting.h"
 
 namespace tickmarch::net {
@@ -50,7 +50,7 @@ class Listener final : private Vetting::Seating {
     bool confirmed = false;
     std::uint64_t next_sequence = 0;
     ReplayWindow window;
-    Allowance datagrams;
+    TokenBucket datagrams;
     std::optional<Move> move;  // an address that has yet to prove itself
   };
 
@@ -74,7 +74,7 @@ class Listener final : private Vetting::Seating {
   Vetting vetting_;
   std::vector<std::optional<Slot>> slots_;
   std::map<Address, ConnectionIndex> by_address_;
-  Allowance trials_;
+  TokenBucket trials_;
 };
 
 }  // namespace tickmarch::net

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "tickmarch/net/transport/allowance.h"
+#include "tickmarch/net/common/token_bucket.h"
 #include "tickmarch/server/hosting/plan.h"
 
 namespace tickmarch::server {
@@ -16,7 +16,7 @@ struct Member {
   net::Address address;
   std::optional<std::uint64_t> client_id;
   net::Seat claimed;  // what its token fixes
-  net::Allowance chat;
+  net::TokenBucket chat;
   bool awaited = false;  // has dropped, and the match has yet to pause for it
 };
 

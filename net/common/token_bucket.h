@@ -15,7 +15,7 @@ struct Rate {
 };
 
 // A token bucket, which starts full.
-class Allowance {
+class TokenBucket {
  public:
   double left(Time now, Rate rate) {
     if (now > updated_) {
