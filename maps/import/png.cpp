@@ -12,7 +12,7 @@
 
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/maps/generate/placement.h"
-#include "tickmarch/maps/import/legend.h"
+#include "tickmarch/maps/import/ground_names.h"
 
 namespace tickmarch::maps {
 namespace {

@@ -6,7 +6,7 @@
 #include <pugixml.hpp>
 
 #include "tickmarch/maps/formats/text.h"
-#include "tickmarch/maps/import/legend.h"
+#include "tickmarch/maps/import/ground_names.h"
 
 namespace tickmarch::maps::tiled {
 namespace {

@@ -1,8 +1,8 @@
 // The objects of a Tiled map, and where they lie.
 #pragma once
 
-#include "tickmarch/maps/import/shapes.h"
-#include "tickmarch/maps/import/tiled_tiles.h"
+#include "tickmarch/maps/import/rasterise.h"
+#include "tickmarch/maps/import/tiled_tilesets.h"
 
 namespace tickmarch::maps::tiled {
 

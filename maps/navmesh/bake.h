@@ -3,7 +3,7 @@
 #include <span>
 
 #include "tickmarch/maps/map.h"
-#include "tickmarch/maps/navmesh/lattice.h"
+#include "tickmarch/maps/navmesh/voxel_grid.h"
 #include "tickmarch/maps/result.h"
 
 namespace tickmarch::maps {

@@ -6,7 +6,7 @@
 #include <limits>
 #include <string>
 
-#include "tickmarch/maps/navmesh/lattice.h"
+#include "tickmarch/maps/navmesh/voxel_grid.h"
 
 namespace tickmarch::maps {
 namespace {

@@ -19,8 +19,8 @@ include(../../tools/cmake/layers.cmake)
 set(release ${TICKMARCH_ROOT}/build)
 
 set(patterns
-  maps/formats/* maps/import/* maps/load/load_map maps/navmesh/[fl]* maps/navmesh/baked
-  maps/navmesh/tile_cutter maps/navmesh/recast/* sim/path/mesh/*
+  maps/formats/* maps/import/* maps/load/load_map maps/navmesh/[flv]* maps/navmesh/baked
+  maps/navmesh/tile_* maps/navmesh/recast/* sim/path/mesh/*
   net/client/* net/host/* net/replication/* net/session/* net/transport/*
   server/hosting/admin/* server/hosting/bans server/game/text/escape server/game/rules/* server/game/scenario/*
   server/game/replay/chunks server/game/replay/contents server/game/replay/decode server/game/replay/replay

@@ -1,6 +1,6 @@
 #include "tickmarch/tools/bench/path_trials.h"
 
-#include "tickmarch/sim/path/classic/node_graph.h"
+#include "tickmarch/sim/path/classic/static_graph.h"
 #include "tickmarch/tools/bench/detour_paths.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/path/cpu_timer.h"

@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "tickmarch/maps/import/legend.h"
+#include "tickmarch/maps/import/ground_names.h"
 #include "tickmarch/server/game/text/escape.h"
 
 namespace tickmarch::tools {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "tickmarch/sim/path/grid/grid_navigator.h"
-#include "tickmarch/sim/path/grid/route_search.h"
+#include "tickmarch/sim/path/grid/grid_search.h"
 #include "tickmarch/sim/path/mesh/mesh_navigator.h"
 #include "tickmarch/sim/path/queries/path_queries.h"
 

@@ -6,8 +6,8 @@
 
 #include "tickmarch/maps/map.h"
 #include "tickmarch/maps/result.h"
-#include "tickmarch/sim/path/classic/planner.h"
-#include "tickmarch/sim/path/plan.h"
+#include "tickmarch/sim/path/classic/classic_planner.h"
+#include "tickmarch/sim/path/path_result.h"
 
 namespace tickmarch::tools {
 

@@ -6,7 +6,7 @@
 
 #include "tickmarch/maps/navmesh/baked.h"
 #include "tickmarch/maps/navmesh/recast/stages.h"
-#include "tickmarch/maps/navmesh/tile_cutter.h"
+#include "tickmarch/maps/navmesh/tile_builder.h"
 
 namespace tickmarch::maps {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "tickmarch/sim/path/classic/node_graph.h"
-#include "tickmarch/sim/path/grid/lanes.h"
+#include "tickmarch/sim/path/classic/static_graph.h"
+#include "tickmarch/sim/path/common/simd.h"
 
 namespace tickmarch::sim::grid {
 

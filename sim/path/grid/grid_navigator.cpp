@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "tickmarch/sim/path/grid/grid_search.h"
 #include "tickmarch/sim/path/grid/guess.h"
-#include "tickmarch/sim/path/grid/route_search.h"
 #include "tickmarch/sim/path/grid/smoothing.h"
 
 namespace tickmarch::sim {

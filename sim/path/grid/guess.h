@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tickmarch/sim/path/grid/places.h"
+#include "tickmarch/sim/path/grid/nearest_node.h"
 
 namespace tickmarch::sim::grid {
 

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "tickmarch/sim/path/grid/gate_graph.h"
 #include "tickmarch/sim/path/grid/landmarks.h"
+#include "tickmarch/sim/path/grid/portal_graph.h"
 #include "tickmarch/sim/path/grid/regions.h"
 
 namespace tickmarch::sim::grid {

@@ -9,9 +9,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "tickmarch/sim/path/grid/gate_graph.h"
-#include "tickmarch/sim/path/grid/lanes.h"
-#include "tickmarch/sim/path/grid/min_heap.h"
+#include "tickmarch/sim/path/common/min_heap.h"
+#include "tickmarch/sim/path/common/simd.h"
+#include "tickmarch/sim/path/grid/portal_graph.h"
 #include "tickmarch/sim/path/grid/regions.h"
 
 namespace tickmarch::sim::grid {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "tickmarch/sim/path/grid/gate_graph.h"
+#include "tickmarch/sim/path/grid/portal_graph.h"
 
 namespace tickmarch::sim::grid {
 

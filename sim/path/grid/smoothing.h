@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "tickmarch/sim/path/grid/walls.h"
+#include "tickmarch/sim/path/grid/obstacle_map.h"
 
 namespace tickmarch::sim::grid {
 

@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "tickmarch/sim/path/mesh/mesh.h"
-#include "tickmarch/sim/path/mesh/walls.h"
+#include "tickmarch/sim/path/mesh/floor_collider.h"
+#include "tickmarch/sim/path/mesh/nav_mesh.h"
 
 namespace tickmarch::sim::mesh {
 

@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-#include "tickmarch/sim/path/grid/min_heap.h"
+#include "tickmarch/sim/path/common/min_heap.h"
 
 namespace tickmarch::sim::mesh {
 namespace {

@@ -11,8 +11,8 @@
 #include <deque>
 #include <vector>
 
-#include "tickmarch/sim/path/grid/lanes.h"
-#include "tickmarch/sim/path/mesh/mesh.h"
+#include "tickmarch/sim/path/common/simd.h"
+#include "tickmarch/sim/path/mesh/nav_mesh.h"
 
 namespace tickmarch::sim::mesh {
 

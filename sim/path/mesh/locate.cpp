@@ -1,5 +1,5 @@
 // The questions that a Mesh answers about places.
-#include "tickmarch/sim/path/mesh/mesh.h"
+#include "tickmarch/sim/path/mesh/nav_mesh.h"
 
 namespace tickmarch::sim::mesh {
 namespace {

@@ -4,9 +4,9 @@
 #include <string>
 
 #include "tickmarch/maps/navmesh/bake.h"
-#include "tickmarch/sim/path/mesh/builder.h"
 #include "tickmarch/sim/path/mesh/funnel.h"
-#include "tickmarch/sim/path/mesh/search.h"
+#include "tickmarch/sim/path/mesh/mesh_builder.h"
+#include "tickmarch/sim/path/mesh/mesh_search.h"
 
 namespace tickmarch::sim {
 namespace {

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "tickmarch/sim/path/mesh/mesh.h"
+#include "tickmarch/sim/path/mesh/nav_mesh.h"
 
 namespace tickmarch::sim::mesh {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "tickmarch/sim/path/grid/lattice.h"
+#include "tickmarch/sim/path/grid/node_grid.h"
 
 namespace tickmarch::sim {
 namespace {

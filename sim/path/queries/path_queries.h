@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "tickmarch/maps/result.h"
-#include "tickmarch/sim/path/plan.h"
+#include "tickmarch/sim/path/path_result.h"
 
 namespace tickmarch::sim {
 

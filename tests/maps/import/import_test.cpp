@@ -6,7 +6,7 @@
 #include "tickmarch/maps/import/native.h"
 #include "tickmarch/maps/import/png.h"
 #include "tickmarch/maps/import/tiled.h"
-#include "tickmarch/maps/import/tiled_tiles.h"
+#include "tickmarch/maps/import/tiled_tilesets.h"
 #include "tickmarch/maps/load/load_map.h"
 #include "tickmarch/maps/navmesh/bake.h"
 #include "tickmarch/maps/navmesh/baked.h"

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "tickmarch/maps/generate/generate.h"
-#include "tickmarch/sim/path/plan.h"
+#include "tickmarch/sim/path/path_result.h"
 #include "tickmarch/tests/sim/path/reference.h"
 
 namespace tickmarch::sim {

@@ -7,7 +7,7 @@
 
 #include "tickmarch/maps/map.h"
 #include "tickmarch/maps/random.h"
-#include "tickmarch/sim/path/grid/lattice.h"
+#include "tickmarch/sim/path/grid/node_grid.h"
 #include "tickmarch/sim/path/navigator.h"
 
 namespace tickmarch::testing {

@@ -7,7 +7,7 @@
 #include "tickmarch/maps/formats/moving_ai.h"
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/maps/load/load_map.h"
-#include "tickmarch/sim/path/classic/planner.h"
+#include "tickmarch/sim/path/classic/classic_planner.h"
 #include "tickmarch/sim/path/grid/grid_navigator.h"
 #include "tickmarch/sim/path/queries/path_queries.h"
 #include "tickmarch/tests/sim/path/reference.h"

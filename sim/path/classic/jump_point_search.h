@@ -1,0 +1,48 @@
+// The least cost on any weights, quickly: A* over jump points, guided by landmarks.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "tickmarch/sim/path/classic/jump_table.h"
+#include "tickmarch/sim/path/classic/node_landmarks.h"
+#include "tickmarch/sim/path/common/min_heap.h"
+
+namespace tickmarch::sim::grid {
+
+// It does not take links.
+class ExactSearch {
+ public:
+  explicit ExactSearch(const NodeGraph& graph);
+
+  NodePath find(int start, int goal);
+
+  // By the last search.
+  bool expanded(int node) const { return states_[node].expanded; }
+  std::size_t memory_bytes() const {
+    return states_.size() * sizeof(State) + jumps_.memory_bytes() + landmarks_.memory_bytes();
+  }
+
+ private:
+  struct State {
+    Cost cost = kNoCost;
+    std::uint8_t step = 0;    // of the jump that led here
+    std::uint8_t length = 0;  // 0 at the start
+    std::uint8_t onward = 0;  // the steps that are worth taking
+    bool expanded = false;
+  };
+
+  void expand(int node);
+  void reach(int node, Cell at, Cost cost, int step, int length);
+
+  const NodeGraph& graph_;
+  Jumps jumps_;
+  NodeLandmarks landmarks_;
+  std::vector<State> states_;
+  std::vector<int> touched_;
+  MinHeap open_;
+  int goal_ = 0;
+  Cell target_;
+};
+
+}  // namespace tickmarch::sim::grid

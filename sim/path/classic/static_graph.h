@@ -1,0 +1,67 @@
+// A fixed grid for the searches that step from node to node, with what can reach what.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "tickmarch/maps/map.h"
+#include "tickmarch/sim/path/grid/node_grid.h"
+
+namespace tickmarch::sim::grid {
+
+// Nodes are named by their index in the lattice.
+struct NodePath {
+  struct Stop {
+    int node;
+    bool by_link = false;
+  };
+
+  std::vector<Stop> stops;  // joined by straight or diagonal runs; empty if there is no path
+  Cost cost = 0;
+};
+
+class NodeGraph {
+ public:
+  struct Hop {
+    int from, to;
+    Cost cost;
+  };
+
+  NodeGraph(const Body& body, Diagonals diagonals, std::span<const maps::Link> links);
+
+  const Lattice& lattice() const { return lattice_; }
+  Diagonals diagonals() const { return diagonals_; }
+  int least_factor() const { return least_factor_; }
+  // Bit i is set if kSteps[i] is allowed.
+  unsigned moves(int node) const { return moves_[node]; }
+  // A step costs its length times the factor of the node that it enters.
+  Cost step_cost(int step, int entered) const {
+    return step_length(step) * lattice_.factor(entered);
+  }
+  std::span<const Hop> hops() const { return hops_; }
+  std::span<const Hop> hops_from(int node) const;
+
+  // Nodes that can walk to each other share an area. They count from 1; closed nodes have 0.
+  std::uint32_t area(int node) const { return areas_[node]; }
+  std::uint32_t area_count() const { return area_count_; }
+  // The open node nearest to a point; with `from`, the nearest that it can reach.
+  std::optional<int> nearest(Vec2 point, std::optional<int> from = {}) const;
+
+  std::size_t memory_bytes() const { return moves_.size() * (2 + sizeof areas_[0]); }
+
+ private:
+  void find_areas();
+  std::vector<std::uint32_t> areas_reached_from(int node) const;
+
+  Lattice lattice_;
+  Diagonals diagonals_;
+  int least_factor_;
+  std::vector<std::uint8_t> moves_;
+  std::vector<Hop> hops_;  // by entrance
+  std::vector<std::uint32_t> areas_;
+  std::uint32_t area_count_ = 0;
+};
+
+}  // namespace tickmarch::sim::grid

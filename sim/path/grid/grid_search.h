@@ -1,0 +1,72 @@
+// The resumable search that matches use: a line check, then gates, then single nodes for starts
+// near the goal, and last the routes themselves.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "tickmarch/sim/path/grid/nearest_node.h"
+#include "tickmarch/sim/path/grid/portal_search.h"
+#include "tickmarch/sim/path/grid/short_range_search.h"
+
+namespace tickmarch::sim::grid {
+
+class RouteSearch final : public Search {
+ public:
+  // Keeps the span, which is indexed by profile.
+  explicit RouteSearch(std::span<const Walker> walkers) : walkers_(walkers) {}
+
+  void begin(ProfileId profile, std::span<const Place> starts, Place goal) override;
+  Work advance(Work budget) override;
+  bool done() const override { return phase_ == Phase::Done; }
+  Route& route(std::size_t start_index) override { return routes_[start_index]; }
+
+  // To show how a search went: routes keep to straight and diagonal runs between nodes, and the
+  // nodes that it expanded can be listed.
+  void leave_rough(bool rough) { leave_rough_ = rough; }
+  std::vector<Cell> explored() const;
+
+ private:
+  enum class Phase : std::uint8_t { Goal, Starts, Gates, PickNear, Near, Routes, Done };
+  static constexpr std::uint32_t kNone = GateSearch::kNone;
+
+  struct Start {
+    Vec2 at;
+    std::uint32_t source = kNone;  // none if it needs no search
+    bool walks_out = false;
+  };
+  // The rough way on from a gate, as a range of trail_. All routes through the gate share it.
+  struct Stretch {
+    std::uint32_t begin, end;
+  };
+
+  void enter(Phase phase);
+  Work step();
+  Work place_goal();
+  Work place_start(std::size_t index);
+  bool link_could_beat(Vec2 from, std::int64_t cost, Work& work) const;
+  Work pick_if_near(const GateSearch::Source& source);
+  Work begin_route(const Start& start, Route& route);
+  Work extend_route(Route& route);
+  Work finish_route(const Start& start, Route& route);
+  void trace(Cell from, GateId via, std::vector<Waypoint>& points, Work& work) const;
+  bool goes_straight(Cell from, Cell to, Cost limit, Work& work) const;
+
+  std::span<const Walker> walkers_;
+  const Walker* walker_ = nullptr;
+  bool leave_rough_ = false;
+  Vec2 goal_;
+  Foothold goal_hold_;
+  std::vector<Start> starts_;
+  std::vector<Route> routes_;
+
+  Phase phase_ = Phase::Done;
+  std::size_t cursor_ = 0;
+  GateSearch gates_;
+  NearSearch near_;
+  GateId tracing_ = kNoGate;  // how far the route of starts_[cursor_] has got
+  std::vector<Stretch> stretches_;
+  std::vector<Waypoint> trail_;
+};
+
+}  // namespace tickmarch::sim::grid

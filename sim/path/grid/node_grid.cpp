@@ -1,0 +1,67 @@
+#include "tickmarch/sim/path/grid/node_grid.h"
+
+#include <algorithm>
+
+namespace tickmarch::sim::grid {
+
+Footprint::Footprint(Coord radius)
+    : width((2 * radius + kCell - 1) / kCell), offset(width % 2 == 1 ? kCell / 2 : 0) {
+  const auto gap_to = [&](int cell) {
+    return std::max({cell * kCell - offset, offset - (cell + 1) * kCell, 0});
+  };
+  for (int y = -width / 2; y <= (width - 1) / 2; ++y) {
+    int low_x = 0;
+    while (squared(gap_to(low_x - 1)) + squared(gap_to(y)) < squared(radius)) --low_x;
+    rows.push_back({y, low_x, offset == 0 ? -low_x - 1 : -low_x});
+  }
+}
+
+Lattice::Lattice(const Body& body)
+    : width_(body.walls().width()),
+      height_(body.walls().height()),
+      footprint_(body.radius()),
+      factors_(static_cast<std::size_t>(width_ + 2) * (height_ + 2)) {
+  for (int step = 0; step < 8; ++step) index_steps_[step] = index(kSteps[step]) - index({0, 0});
+  refresh(body.walls(), {{0, 0}, {width_ - 1, height_ - 1}});
+}
+
+Work Lattice::refresh(const Walls& walls, CellRect nodes) {
+  Work rows_read = 0;
+  for (int y = std::max(nodes.low.y, 0); y <= std::min(nodes.high.y, height_ - 1); ++y) {
+    for (int x = std::max(nodes.low.x, 0); x <= std::min(nodes.high.x, width_ - 1); ++x) {
+      const bool blocked =
+          footprint_.width > 1 && std::ranges::any_of(footprint_.rows, [&](Footprint::Row row) {
+            return walls.any_blocked(x + row.low_x, x + row.high_x, y + row.y);
+          });
+      int factor = blocked ? 0 : walls.factor({x, y});
+      if (factor != 0 && footprint_.offset == 0 && !walls.uniform()) {
+        // From a corner, a step may cross any of four cells.
+        factor = std::max({factor, walls.factor({x - 1, y}), walls.factor({x, y - 1}),
+                           walls.factor({x - 1, y - 1})});
+      }
+      factors_[index({x, y})] = static_cast<std::uint8_t>(factor);
+      rows_read += footprint_.width;
+    }
+  }
+  return rows_read / 3;
+}
+
+std::array<Cell, 4> Lattice::around(Vec2 point) const {
+  const Coord shift = kCell / 2 - footprint_.offset;
+  const Cell nearest = cell_of(point + Vec2{shift, shift});
+  const Vec2 off = point - position(nearest);
+  const Cell far{nearest.x + (off.x < 0 ? -1 : 1), nearest.y + (off.y < 0 ? -1 : 1)};
+  const Cell beside{far.x, nearest.y}, below{nearest.x, far.y};
+  if (std::abs(off.x) >= std::abs(off.y)) return {nearest, beside, below, far};
+  return {nearest, below, beside, far};
+}
+
+Cell Lattice::link_node(Vec2 end) const {
+  const std::array<Cell, 4> nodes = around(end);
+  for (const Cell node : nodes) {
+    if (factor(node) != 0) return node;
+  }
+  return {std::clamp(nodes[0].x, 0, width_ - 1), std::clamp(nodes[0].y, 0, height_ - 1)};
+}
+
+}  // namespace tickmarch::sim::grid

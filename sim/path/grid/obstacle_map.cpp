@@ -1,0 +1,160 @@
+#include "tickmarch/sim/path/grid/obstacle_map.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace tickmarch::sim::grid {
+namespace {
+
+constexpr int kFineShift = 16;  // extra bits for following a slope across the largest map
+constexpr Work kLineWork = 5;
+constexpr int kRowsPerWork = 2;
+
+constexpr Vec2 transposed(Vec2 v) { return {v.y, v.x}; }
+constexpr bool is_steep(Vec2 v) { return squared(v.y) > squared(v.x); }
+
+bool overlaps(Cell cell, Vec2 centre, Coord radius) {
+  const Vec2 low{cell.x * kCell, cell.y * kCell};
+  const Vec2 nearest{std::clamp(centre.x, low.x, low.x + kCell),
+                     std::clamp(centre.y, low.y, low.y + kCell)};
+  return length_squared(nearest - centre) < squared(radius);
+}
+
+bool sweeps(Cell cell, Vec2 a, Vec2 b, Coord span, Coord radius) {
+  const Vec2 low{cell.x * kCell, cell.y * kCell};
+  const Vec2 way = b - a;
+  int corners_to_the_right = 0;
+  for (const Vec2 offset : {Vec2{0, 0}, Vec2{kCell, 0}, Vec2{0, kCell}, Vec2{kCell, kCell}}) {
+    const Vec2 corner = low + offset - a;
+    const std::int64_t aside = cross(way, corner), along = dot(way, corner);
+    if (std::abs(aside) < std::int64_t{radius} * span && along > 0 && along < length_squared(way)) {
+      return true;
+    }
+    corners_to_the_right += aside > 0 ? 1 : 0;
+  }
+  const bool cuts_through = corners_to_the_right % 4 != 0 && std::max(a.x, b.x) > low.x &&
+                            std::min(a.x, b.x) < low.x + kCell && std::max(a.y, b.y) > low.y &&
+                            std::min(a.y, b.y) < low.y + kCell;
+  return cuts_through || overlaps(cell, a, radius) || overlaps(cell, b, radius);
+}
+
+// Takes the rows in turn. In each, the cells under the band that the circle sweeps are one span of
+// bits, and only those that are set need a closer look.
+std::optional<Cell> first_swept(const BitRows& blocked, Vec2 a, Vec2 b, Coord span, Coord radius,
+                                Work& work) {
+  const Vec2 way = b - a;
+  const int step = way.y < 0 ? -1 : 1;
+  const int top = (std::min(a.y, b.y) - radius) >> kCellShift;
+  const int bottom = (std::max(a.y, b.y) + radius - 1) >> kCellShift;
+  const std::int64_t left = (std::min(a.x, b.x) - radius) >> kCellShift;
+  const std::int64_t right = (std::max(a.x, b.x) + radius - 1) >> kCellShift;
+  const int first_row = step > 0 ? top : bottom;
+
+  std::int64_t middle = 0, slope = 0, half = std::int64_t{1} << 50;
+  if (way.y != 0) {
+    const std::int64_t rise = std::abs(way.y);
+    slope = (std::int64_t{way.x} << (kFineShift + kCellShift)) / rise;
+    const std::int64_t lead = (first_row * kCell + kCell / 2 - a.y) * step;
+    middle = (std::int64_t{a.x} << kFineShift) + lead * (slope >> kCellShift);
+    half = ((std::int64_t{radius} * (span + 1) / rise + 2) << kFineShift) + std::abs(slope) / 2;
+  }
+  const int rows = bottom - top + 1;
+  for (int done = 0, y = first_row; done < rows; ++done, y += step, middle += slope) {
+    const auto low =
+        static_cast<int>(std::clamp((middle - half) >> (kFineShift + kCellShift), left, right));
+    const auto high =
+        static_cast<int>(std::min((middle + half) >> (kFineShift + kCellShift), right));
+    for (int x = blocked.first_set(low, high, y); x <= high;
+         x = blocked.first_set(x + 1, high, y)) {
+      work += 2;
+      if (sweeps({x, y}, a, b, span, radius)) {
+        work += done / kRowsPerWork;
+        return Cell{x, y};
+      }
+    }
+  }
+  work += rows / kRowsPerWork;
+  return std::nullopt;
+}
+
+}  // namespace
+
+Walls::Walls(const maps::Terrain& terrain, const maps::Costs& costs)
+    : terrain_(terrain),
+      costs_(costs),
+      blocked_{BitRows(width(), height()), BitRows(height(), width())},
+      dear_(blocked_) {
+  std::array<bool, 256> present{};
+  for (const maps::Ground ground : terrain.cells()) present[ground & ~maps::kBuiltOn] = true;
+  present[maps::kPlain] = true;
+  for (int ground = 0; ground < 256; ++ground) {
+    if (present[ground & ~maps::kBuiltOn] && costs[ground] != 0) {
+      least_factor_ = std::min<int>(least_factor_, costs[ground]);
+    }
+  }
+  refresh({{0, 0}, {width() - 1, height() - 1}});
+}
+
+bool Walls::refresh(CellRect cells) {
+  bool changed = false;
+  for (int y = cells.low.y; y <= cells.high.y; ++y) {
+    for (int x = cells.low.x; x <= cells.high.x; ++x) {
+      const int now = costs_[terrain_.at({x, y})];
+      const bool blocked = now == 0, dear = now > least_factor_, was_dear = dear_[0].at(x, y);
+      if (!dear && !was_dear && blocked == blocked_[0].at(x, y)) continue;
+      changed = true;
+      dear_cells_ += int{dear} - int{was_dear};
+      blocked_[0].set(x, y, blocked);
+      blocked_[1].set(y, x, blocked);
+      dear_[0].set(x, y, dear);
+      dear_[1].set(y, x, dear);
+    }
+  }
+  return changed;
+}
+
+std::optional<Cell> Walls::obstacle(Vec2 from, Vec2 to, Coord span, Coord radius,
+                                    Work& work) const {
+  work += kLineWork;
+  for (const Vec2 end : {from, to}) {
+    if (end.x < radius || end.y < radius || end.x > width() * kCell - radius ||
+        end.y > height() * kCell - radius) {
+      return cell_of(end);
+    }
+  }
+  if (!is_steep(to - from)) return first_swept(blocked_[0], from, to, span, radius, work);
+  const auto hit = first_swept(blocked_[1], transposed(from), transposed(to), span, radius, work);
+  return hit ? std::optional(Cell{hit->y, hit->x}) : std::nullopt;
+}
+
+std::int64_t Walls::surcharge(Vec2 from, Vec2 to, Coord span, Work& work) const {
+  const bool steep = is_steep(to - from);
+  Vec2 a = steep ? transposed(from) : from, b = steep ? transposed(to) : to;
+  if (a.x == b.x) return 0;
+  if (a.x > b.x) std::swap(a, b);
+  const BitRows& dear = dear_[steep ? 1 : 0];
+  const int step = b.y < a.y ? -1 : 1, last_row = b.y >> kCellShift;
+  const std::int64_t slope =
+      a.y == b.y ? 0 : (std::int64_t{b.x - a.x} << kFineShift) / std::abs(b.y - a.y);
+  const Coord into_row = a.y & (kCell - 1);
+  std::int64_t row_end =
+      (std::int64_t{a.x} << kFineShift) + slope * (step > 0 ? kCell - into_row : into_row);
+
+  std::int64_t extra = 0;
+  int visited = 0;
+  Coord enter = a.x;
+  for (int y = a.y >> kCellShift; enter < b.x; y += step, row_end += slope * kCell, ++visited) {
+    const Coord leave = y == last_row ? b.x : static_cast<Coord>(row_end >> kFineShift);
+    const int high = (leave - 1) >> kCellShift;
+    for (int x = dear.first_set(enter >> kCellShift, high, y); x <= high; ++x, ++visited) {
+      const int here = costs_[terrain_.at(steep ? Cell{y, x} : Cell{x, y})];
+      const Coord inside = std::min(leave, (x + 1) * kCell) - std::max(enter, x * kCell);
+      extra += std::max(0, here - least_factor_) * inside;
+    }
+    enter = leave;
+  }
+  work += 2 + visited / kRowsPerWork;
+  return extra == 0 ? 0 : extra * span / (b.x - a.x);
+}
+
+}  // namespace tickmarch::sim::grid

@@ -1,0 +1,60 @@
+// A* over single nodes, backwards from the goal and only near it. Going by way of gates adds a few
+// cells to any route, which is too much of a short one.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "tickmarch/sim/path/common/min_heap.h"
+#include "tickmarch/sim/path/grid/node_grid.h"
+
+namespace tickmarch::sim::grid {
+
+class NearSearch {
+ public:
+  static constexpr int kReach = 63;  // nodes from the goal, along either axis
+
+  void begin(const Lattice& lattice, int least_factor, Cell goal);
+  bool covers(Cell node) const {
+    return std::abs(node.x - goal_.x) <= kReach && std::abs(node.y - goal_.y) <= kReach;
+  }
+  // Once for each node, before the first step. A route that costs more than `limit` is of no use.
+  void add_source(Cell node, Cost limit);
+  bool done() const { return unreached_ == 0 || open_.empty(); }
+  Work step();
+
+  bool expanded(Cell node) const {
+    return !states_.empty() && covers(node) && state(node).visit == visit_ + kClosed;
+  }
+  // For an expanded node: its cost to the goal, and the step toward it.
+  Cost cost(Cell node) const { return state(node).cost; }
+  int step_from(Cell node) const { return state(node).step; }
+
+ private:
+  static constexpr int kSide = 2 * (kReach + 1);
+  static constexpr std::uint16_t kClosed = 1;
+
+  struct State {
+    std::uint16_t visit = 0;
+    std::uint8_t step = 0;
+    bool is_source = false;
+    Cost cost = 0;
+  };
+
+  int slot(Cell node) const {
+    return (node.y - goal_.y + kReach) * kSide + node.x - goal_.x + kReach;
+  }
+  const State& state(Cell node) const { return states_[slot(node)]; }
+
+  const Lattice* lattice_ = nullptr;
+  int least_factor_ = 1;
+  Cell goal_;
+  std::uint16_t visit_ = 0;
+  std::vector<State> states_;
+  MinHeap open_;
+  int unreached_ = 0;
+  CellRect bounds_;
+  Cost limit_ = 0;
+};
+
+}  // namespace tickmarch::sim::grid

@@ -1,0 +1,192 @@
+#include "tickmarch/sim/path/mesh/nav_mesh.h"
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+
+namespace tickmarch::sim::mesh {
+namespace {
+
+// Portals on an edge are at most this many columns apart, which bounds how far a searched cost is
+// from the true one.
+constexpr int kPortalPitch = 11;
+// A real polygon has far fewer. This stops overlapping ones, from damaged bytes, taking all memory.
+constexpr std::size_t kMaxEdgeDoors = 4 * maps::kTileVoxels + 32;
+
+template <class T>
+std::uint32_t take_slot(std::vector<T>& slots, std::vector<std::uint32_t>& free) {
+  if (free.empty()) {
+    slots.emplace_back();
+    return static_cast<std::uint32_t>(slots.size() - 1);
+  }
+  const std::uint32_t id = free.back();
+  free.pop_back();
+  return id;
+}
+
+// In the direction of the first one's outline.
+std::optional<std::array<Vec2, 2>> shared_edge(const Polygon& first, const Polygon& second) {
+  Vec2 a = first.corners.back();
+  for (const Vec2 b : first.corners) {
+    const Vec2 edge = b - a;
+    Vec2 c = second.corners.back();
+    for (const Vec2 d : second.corners) {
+      if (cross(edge, c - a) == 0 && cross(edge, d - a) == 0 && dot(edge, d - c) < 0) {
+        const Vec2 from = dot(edge, d - a) > 0 ? d : a, to = dot(edge, c - b) < 0 ? c : b;
+        if (dot(edge, to - from) > 0) return std::array{from, to};
+      }
+      c = d;
+    }
+    a = b;
+  }
+  return std::nullopt;
+}
+
+bool touch(const Box& a, const Box& b) {
+  return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y;
+}
+
+}  // namespace
+
+Mesh::Mesh(const maps::Floors& floors, Coord radius, std::span<const maps::Link> links)
+    : floors_(floors),
+      lattice_(floors, radius),
+      links_(links.begin(), links.end()),
+      link_portals_(links.size(), kNone),
+      tiles_(lattice_.tile_count()) {}
+
+Door Mesh::door(PortalId id, int side) const {
+  const Portal& portal = portals_[id];
+  const PolygonId beyond = portal.sides[1 - side];
+  if (portal.link == kNone) return {portal.at, id, beyond};
+  if (side == 0) return {portal.at, id, beyond, 0, DoorKind::LinkEntrance};
+  return {portal.ends[1], id, beyond, portal.toll, DoorKind::LinkExit};
+}
+
+Work Mesh::part(PolygonId id) {
+  Work work = 2;
+  while (!polygons_[id].doors.empty()) {
+    const PortalId gone = polygons_[id].doors.back().portal;
+    for (const PolygonId side : portals_[gone].sides) {
+      work += 2 + std::ssize(polygons_[side].doors) / 8;
+      std::erase_if(polygons_[side].doors, [&](const Door& door) { return door.portal == gone; });
+    }
+    if (portals_[gone].link != kNone) link_portals_[portals_[gone].link] = kNone;
+    portals_[gone] = {};
+    free_portals_.push_back(gone);
+  }
+  polygons_[id].joined = false;
+  return work;
+}
+
+Work Mesh::replace(Cell tile_index, maps::TileShapes shapes) {
+  Tile& tile = tiles_[lattice_.index(tile_index)];
+  free_polygons_.insert(free_polygons_.end(), tile.polygons.rbegin(), tile.polygons.rend());
+  tile.polygons.clear();
+  tile.shapes = std::move(shapes);
+  for (const maps::Shape& shape : tile.shapes.shapes) {
+    Polygon& polygon = polygons_[tile.polygons.emplace_back(take_slot(polygons_, free_polygons_))];
+    polygon.corners = tile.shapes.outline(shape);
+    polygon.box = {polygon.corners[0], polygon.corners[0]};
+    for (const Vec2 corner : polygon.corners) polygon.box.include(corner);
+    polygon.band = shape.band;
+    polygon.factor = shape.factor;
+  }
+  fill_buckets(tile);
+  return 30 + 6 * std::ssize(tile.polygons);
+}
+
+void Mesh::fill_buckets(Tile& tile) const {
+  const auto for_each_entry = [&](auto visit) {
+    for (const PolygonId id : tile.polygons) {
+      const Box& box = polygons_[id].box;
+      const Cell low = bucket_of(box.low), high = bucket_of(box.high - Vec2{1, 1});
+      for (int y = low.y; y <= high.y; ++y) {
+        for (int x = low.x; x <= high.x; ++x) {
+          visit(id, tile.bucket_starts[y % kBucketsAcross * kBucketsAcross + x % kBucketsAcross]);
+        }
+      }
+    }
+  };
+  tile.bucket_starts.fill(0);
+  for_each_entry([](PolygonId, std::uint32_t& count) { ++count; });
+  std::partial_sum(tile.bucket_starts.begin(), tile.bucket_starts.end(),
+                   tile.bucket_starts.begin());
+  tile.by_bucket.resize(tile.bucket_starts.back());
+  for_each_entry([&](PolygonId id, std::uint32_t& end) { tile.by_bucket[--end] = id; });
+}
+
+Work Mesh::join(PolygonId id) {
+  const Box box = polygons_[id].box;
+  const Cell low = bucket_of(box.low - Vec2{1, 1}), high = bucket_of(box.high);
+  Work work = 5;
+  neighbours_.clear();
+  for (int y = low.y; y <= high.y; ++y) {
+    for (int x = low.x; x <= high.x; ++x) {
+      const std::span<const PolygonId> near = bucket({x, y});
+      work += 1 + std::ssize(near) / 2;
+      for (const PolygonId other : near) {
+        if (polygons_[other].joined && touch(box, polygons_[other].box))
+          neighbours_.push_back(other);
+      }
+    }
+  }
+  std::ranges::sort(neighbours_);
+  neighbours_.erase(std::unique(neighbours_.begin(), neighbours_.end()), neighbours_.end());
+  for (const PolygonId other : neighbours_) add_portals(id, other);
+  polygons_[id].joined = true;
+  return work + 8 * std::ssize(neighbours_) + 8 * std::ssize(polygons_[id].doors);
+}
+
+void Mesh::add_portals(PolygonId id, PolygonId other) {
+  const Polygon &first = polygons_[id], &second = polygons_[other];
+  if (std::max(first.doors.size(), second.doors.size()) >= kMaxEdgeDoors + 2 * links_.size())
+    return;
+  const auto ends = shared_edge(first, second);
+  if (!ends) return;
+  const auto [from, to] = *ends;
+  const Vec2 middle = from + scaled(to - from, 1, 2);
+  if (first.band != second.band && height_at(id, middle) != height_at(other, middle)) return;
+  const int count = rough_length(to - from) / (kPortalPitch << floors_.shift()) + 1;
+  for (int i = 0; i < count; ++i) {
+    add_portal({from + scaled(to - from, 2 * i + 1, 2 * count), {id, other}, *ends});
+  }
+}
+
+PortalId Mesh::add_portal(const Portal& portal) {
+  const PortalId id = take_slot(portals_, free_portals_);
+  portals_[id] = portal;
+  for (const int side : {0, 1}) polygons_[portal.sides[side]].doors.push_back(door(id, side));
+  new_portals_.push_back(id);
+  return id;
+}
+
+// A drop begins at the very edge of its cliff, which no body's centre can reach.
+Spot Mesh::link_end(Place end, Work& work) const {
+  const maps::FloorId floor = floors_.nearest(floors_.column_of(end.at), end.height);
+  const bool on_floor = floor != maps::kNoFloor &&
+                        std::abs(std::int64_t{floors_.height_of(floor)} - end.height) < kCell;
+  if (floors_.flat() || on_floor) end.height = floors_.height_of(floor);
+  if (floor != maps::kNoFloor && (floors_.ground_of(floor) & maps::kBuiltOn) != 0) return {};
+  const Spot spot =
+      nearest(end, tiles_round(tile_of(end.at)), [](PolygonId) { return true; }, work);
+  const Coord slack = lattice_.reach() + kCell / 2;
+  const bool near = within(spot.place.at, end.at, slack) &&
+                    std::abs(std::int64_t{spot.place.height} - end.height) <= slack + kCell / 2;
+  return near ? spot : Spot{};
+}
+
+Work Mesh::attach_link(std::uint32_t index) {
+  Work work = 1;
+  if (link_portals_[index] != kNone) return work;
+  const Spot from = link_end(links_[index].from, work), to = link_end(links_[index].to, work);
+  if (from.polygon == kNone || to.polygon == kNone) return work;
+  link_portals_[index] = add_portal({.at = from.place.at,
+                                     .sides = {from.polygon, to.polygon},
+                                     .ends = {from.place.at, to.place.at},
+                                     .toll = links_[index].cost * kCell / 10,
+                                     .link = index});
+  return work;
+}
+
+}  // namespace tickmarch::sim::mesh

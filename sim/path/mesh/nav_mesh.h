@@ -1,0 +1,199 @@
+// The convex polygons where one body's centre may be, and the portals between them. Searches run
+// from portal to portal. Tiles are replaced one at a time, and what is left is always a valid mesh.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstdlib>
+#include <span>
+#include <vector>
+
+#include "tickmarch/maps/map.h"
+#include "tickmarch/maps/navmesh/voxel_grid.h"
+#include "tickmarch/sim/path/navigator.h"
+
+namespace tickmarch::sim::mesh {
+
+using PolygonId = std::uint32_t;
+using PortalId = std::uint32_t;
+inline constexpr std::uint32_t kNone = ~std::uint32_t{0};
+
+// A heap key holds a cost above an id.
+inline constexpr int kIdBits = 26;
+constexpr std::uint64_t key_of(std::int64_t cost, std::uint32_t id) {
+  return static_cast<std::uint64_t>(cost) << kIdBits | id;
+}
+constexpr std::uint32_t id_of(std::uint64_t key) { return key & ((1U << kIdBits) - 1); }
+
+// Within 0.5% of the length, with no root. Rounded up, so that a detour is never free.
+inline Coord rough_length(Vec2 v) {
+  const Coord x = std::abs(v.x), y = std::abs(v.y), high = std::max(x, y), low = std::min(x, y);
+  return (std::max({255 * high + 34 * low, 238 * high + 98 * low, 204 * high + 156 * low}) >> 8) +
+         1;
+}
+
+struct Box {
+  Vec2 low, high;
+
+  void include(Vec2 point) {
+    low = {std::min(low.x, point.x), std::min(low.y, point.y)};
+    high = {std::max(high.x, point.x), std::max(high.y, point.y)};
+  }
+  Vec2 nearest(Vec2 point) const {
+    return {std::clamp(point.x, low.x, high.x), std::clamp(point.y, low.y, high.y)};
+  }
+};
+
+enum class DoorKind : std::uint8_t { Edge, LinkEntrance, LinkExit };
+
+// A portal as one of its two polygons sees it.
+struct Door {
+  Vec2 at;
+  PortalId portal = kNone;
+  PolygonId beyond = kNone;
+  std::int32_t toll = 0;  // of the hop, at a link's exit
+  DoorKind kind = DoorKind::Edge;
+};
+
+// A point on a shared edge, of which a long edge has several; or the entrance of a link.
+struct Portal {
+  Vec2 at;
+  std::array<PolygonId, 2> sides{kNone, kNone};
+  // The whole edge, left end first for one who leaves sides[0]; or the link's entrance and exit.
+  std::array<Vec2, 2> ends;
+  std::int32_t toll = 0;
+  std::uint32_t link = kNone;
+
+  PolygonId beyond(PolygonId side) const { return sides[0] ^ sides[1] ^ side; }
+};
+
+struct Polygon {
+  std::vector<Door> doors;
+  std::span<const Vec2> corners;  // clockwise on screen
+  Box box;
+  std::int16_t band = 0;
+  std::uint8_t factor = 1;
+  bool joined = false;
+
+  bool contains(Vec2 point) const;
+  Vec2 nearest(Vec2 point) const;
+  std::int64_t walk(Vec2 from, Vec2 to) const {
+    return std::int64_t{rough_length(to - from)} * factor;
+  }
+};
+
+struct Spot {
+  PolygonId polygon = kNone;
+  Place place;
+};
+
+class Mesh {
+ public:
+  Mesh(const maps::Floors& floors, Coord radius, std::span<const maps::Link> links);
+
+  const maps::Lattice& lattice() const { return lattice_; }
+  const Polygon& polygon(PolygonId id) const { return polygons_[id]; }
+  const Portal& portal(PortalId id) const { return portals_[id]; }
+  Door door(PortalId id, int side) const;
+  // Ids are below these. Some are not in use.
+  std::size_t polygon_slots() const { return polygons_.size(); }
+  std::size_t portal_slots() const { return portals_.size(); }
+  std::span<const PolygonId> polygons_of(Cell tile) const {
+    return tiles_[lattice_.index(tile)].polygons;
+  }
+  // One a link of the map; kNone where the body cannot use it.
+  std::span<const PortalId> link_portals() const { return link_portals_; }
+  CellRect all_tiles() const;
+  CellRect tiles_round(Cell tile) const;
+  Cell tile_of(Vec2 point) const;
+
+  // The height of the polygon's floor at a point in it.
+  Coord height_at(PolygonId id, Vec2 point) const;
+  // These take a place that is on its floor.
+  PolygonId find(Place place) const;
+  // The nearest point of the polygons in `tiles` that `accept` returns true for.
+  template <class Accept>
+  Spot nearest(Place place, CellRect tiles, Accept accept, Work& work) const;
+
+  // To replace a tile: part() each of its polygons, then replace(), then join() each new one.
+  Work part(PolygonId id);
+  Work replace(Cell tile, maps::TileShapes shapes);
+  Work join(PolygonId id);
+  // Gives a link its portal, if it has none and the body can stand at or near both ends.
+  Work attach_link(std::uint32_t index);
+  // The portals made since the caller last emptied this.
+  std::vector<PortalId>& new_portals() { return new_portals_; }
+
+ private:
+  static constexpr int kBucketShift = 3;  // of columns
+  static constexpr int kBucketsAcross = maps::kTileColumns >> kBucketShift;
+
+  struct Tile {
+    maps::TileShapes shapes;
+    std::vector<PolygonId> polygons;
+    std::vector<PolygonId> by_bucket;  // those whose box overlaps each bucket, bucket by bucket
+    std::array<std::uint32_t, kBucketsAcross * kBucketsAcross + 1> bucket_starts{};
+  };
+  struct Nearest {
+    Spot spot;
+    std::int64_t distance_squared = kUnlimitedWork;
+  };
+
+  Cell bucket_of(Vec2 point) const;
+  std::span<const PolygonId> bucket(Cell index) const;
+  void fill_buckets(Tile& tile) const;
+  PortalId add_portal(const Portal& portal);
+  void add_portals(PolygonId id, PolygonId other);
+  Spot link_end(Place end, Work& work) const;
+  void consider(PolygonId id, Place place, Nearest& best) const;
+
+  const maps::Floors& floors_;
+  maps::Lattice lattice_;
+  std::vector<maps::Link> links_;
+  std::vector<PortalId> link_portals_;
+  std::vector<Tile> tiles_;
+  std::vector<Polygon> polygons_;
+  std::vector<Portal> portals_;
+  std::vector<PolygonId> free_polygons_, neighbours_;
+  std::vector<PortalId> free_portals_, new_portals_;
+};
+
+template <class Accept>
+Spot Mesh::nearest(Place place, CellRect tiles, Accept accept, Work& work) const {
+  const auto box_of = [&](CellRect rect) {
+    return Box{lattice_.corner(rect.low, {}),
+               lattice_.corner({rect.high.x + 1, rect.high.y + 1}, {})};
+  };
+  Nearest best{{kNone, place}};
+  const auto may_be_nearer = [&](const Box& box) {
+    return length_squared(box.nearest(place.at) - place.at) < best.distance_squared;
+  };
+  const Cell own = tile_of(place.at);
+  const Cell centre{std::clamp(own.x, tiles.low.x, tiles.high.x),
+                    std::clamp(own.y, tiles.low.y, tiles.high.y)};
+  const std::int64_t outside = length_squared(box_of(tiles).nearest(place.at) - place.at);
+  const int rings = std::max({centre.x - tiles.low.x, tiles.high.x - centre.x,
+                              centre.y - tiles.low.y, tiles.high.y - centre.y});
+  for (int ring = 0; ring <= rings; ++ring) {
+    if (outside + squared(std::max(0, ring - 1) * lattice_.tile_side()) >= best.distance_squared) {
+      break;
+    }
+    for (int y = std::max(centre.y - ring, tiles.low.y);
+         y <= std::min(centre.y + ring, tiles.high.y); ++y) {
+      const int stride = std::abs(y - centre.y) == ring ? 1 : 2 * ring;
+      for (int x = centre.x - ring; x <= centre.x + ring; x += stride) {
+        if (x < tiles.low.x || x > tiles.high.x || !may_be_nearer(box_of({{x, y}, {x, y}})))
+          continue;
+        work += 1 + std::ssize(polygons_of({x, y})) / 2;
+        for (const PolygonId id : polygons_of({x, y})) {
+          if (!may_be_nearer(polygons_[id].box) || !accept(id)) continue;
+          consider(id, place, best);
+          work += 6;
+        }
+      }
+    }
+  }
+  return best.spot;
+}
+
+}  // namespace tickmarch::sim::mesh
