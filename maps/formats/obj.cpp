@@ -52,7 +52,7 @@ bool mentions(std::string_view name, std::string_view wanted) {
   return words.find(stem + " ") != words.npos || words.find(stem + "s ") != words.npos;
 }
 
-std::optional<Ground> ground_named(std::string_view name) {
+std::optional<Ground> ground_mentioned(std::string_view name) {
   for (const auto& [word, ground] : kGroundWords) {
     if (mentions(name, word)) return ground;
   }
@@ -67,7 +67,7 @@ struct Name {
   Hop hop = Hop::None;
 
   Name() = default;
-  explicit Name(std::string_view text) : ground(ground_named(text)) {
+  explicit Name(std::string_view text) : ground(ground_mentioned(text)) {
     if (mentions(text, "link") || mentions(text, "drop")) hop = Hop::Walked;
     if (mentions(text, "teleport") || mentions(text, "teleporter")) hop = Hop::Teleported;
   }

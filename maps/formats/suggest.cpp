@@ -20,7 +20,7 @@ bool alike(char a, char b) {
 }
 
 // Insertions, deletions, replacements and swaps of neighbours.
-std::size_t edits_between(std::string_view a, std::string_view b) {
+std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::vector<std::size_t>> edits(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
   for (std::size_t i = 0; i <= a.size(); ++i) {
     for (std::size_t j = 0; j <= b.size(); ++j) {
@@ -44,7 +44,7 @@ std::string suggestion(std::string_view unknown, std::span<const std::string_vie
   if (known.empty()) return "";
   unknown = unknown.substr(0, kMaxCompared);
   const auto distance = [&](std::string_view name) {
-    const std::size_t edits = edits_between(unknown, name.substr(0, kMaxCompared));
+    const std::size_t edits = edit_distance(unknown, name.substr(0, kMaxCompared));
     const bool abbreviates = unknown.size() >= 4 && name.starts_with(unknown);
     return abbreviates ? std::min<std::size_t>(edits, 2) : edits;
   };

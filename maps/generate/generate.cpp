@@ -166,7 +166,8 @@ Terrain inland_of(const Terrain& terrain) {
 void fill_behind_cracks(Map& map, const std::vector<Vec2>& directions, Vec2 middle) {
   const Costs land = land_costs();
   Terrain& terrain = map.terrain;
-  const std::vector<std::int32_t> steps = steps_from(inland_of(terrain), land, map.starts.front());
+  const std::vector<std::int32_t> steps =
+      bfs_distances(inland_of(terrain), land, map.starts.front());
   const auto near_a_broad_way = [&](Cell cell) {
     for (const int dy : {0, -1, 1, -2, 2}) {
       for (const int dx : {0, -1, 1, -2, 2}) {
@@ -189,7 +190,7 @@ void fill_behind_cracks(Map& map, const std::vector<Vec2>& directions, Vec2 midd
 
 void fill_pockets(Map& map) {
   const Costs land = land_costs();
-  const std::vector<std::int32_t> steps = steps_from(map.terrain, land, map.starts.front());
+  const std::vector<std::int32_t> steps = bfs_distances(map.terrain, land, map.starts.front());
   const std::span<Ground> cells = map.terrain.cells();
   for (std::size_t i = 0; i < cells.size(); ++i) {
     if (land[cells[i]] != 0 && steps[i] == kUnreached) cells[i] = kCliff;

@@ -32,7 +32,7 @@ void flood(const Terrain& terrain, const Costs& costs, std::span<const Cell> sta
   }
 }
 
-Cell cell_number(const Terrain& terrain, std::size_t index) {
+Cell cell_at_index(const Terrain& terrain, std::size_t index) {
   return {static_cast<int>(index) % terrain.width(), static_cast<int>(index) / terrain.width()};
 }
 
@@ -44,11 +44,11 @@ std::vector<std::int32_t> largest_region(const Terrain& terrain, const Costs& co
   for (std::size_t i = 0; i < steps.size(); ++i) {
     if (steps[i] != kUnreached || costs[terrain.cells()[i]] == 0) continue;
     int size = 0;
-    flood(terrain, costs, std::array{cell_number(terrain, i)}, steps,
+    flood(terrain, costs, std::array{cell_at_index(terrain, i)}, steps,
           [&](Cell) { return ++size > 0; });
-    if (size > best_size) best = cell_number(terrain, i), best_size = size;
+    if (size > best_size) best = cell_at_index(terrain, i), best_size = size;
   }
-  return best_size == 0 ? std::vector<std::int32_t>() : steps_from(terrain, costs, best);
+  return best_size == 0 ? std::vector<std::int32_t>() : bfs_distances(terrain, costs, best);
 }
 
 // Steps, diagonal ones too, to the nearest cell outside the region, up to kRoomyClearance.
@@ -59,13 +59,13 @@ std::vector<std::uint8_t> clearances(const Terrain& terrain,
     return terrain.contains(Cell{x, y}) ? clearance[y * terrain.width() + x] : 0;
   };
   for (std::size_t i = 0; i < region.size(); ++i) {
-    const auto [x, y] = cell_number(terrain, i);
+    const auto [x, y] = cell_at_index(terrain, i);
     const int most = region[i] == kUnreached ? 0 : kRoomyClearance;
     clearance[i] = static_cast<std::uint8_t>(std::min(
         most, 1 + std::min({at(x - 1, y), at(x - 1, y - 1), at(x, y - 1), at(x + 1, y - 1)})));
   }
   for (std::size_t i = region.size(); i-- > 0;) {
-    const auto [x, y] = cell_number(terrain, i);
+    const auto [x, y] = cell_at_index(terrain, i);
     clearance[i] = static_cast<std::uint8_t>(std::min(
         at(x, y), 1 + std::min({at(x + 1, y), at(x + 1, y + 1), at(x, y + 1), at(x - 1, y + 1)})));
   }
@@ -83,8 +83,8 @@ bool fits(const Terrain& terrain, const Costs& costs, Vec2 point, Coord radius) 
   return true;
 }
 
-std::vector<std::int32_t> steps_from_any(const Terrain& terrain, const Costs& costs,
-                                         std::span<const Cell> starts) {
+std::vector<std::int32_t> bfs_from_any(const Terrain& terrain, const Costs& costs,
+                                       std::span<const Cell> starts) {
   std::vector<std::int32_t> steps(terrain.cells().size(), kUnreached);
   flood(terrain, costs, starts, steps, [](Cell) { return true; });
   return steps;
@@ -145,8 +145,8 @@ std::vector<Cell> made_symmetric(const Terrain& terrain, const Costs& costs,
 
 }  // namespace
 
-std::vector<std::int32_t> steps_from(const Terrain& terrain, const Costs& costs, Cell start) {
-  return steps_from_any(terrain, costs, {&start, 1});
+std::vector<std::int32_t> bfs_distances(const Terrain& terrain, const Costs& costs, Cell start) {
+  return bfs_from_any(terrain, costs, {&start, 1});
 }
 
 std::vector<Cell> choose_starts(const Terrain& terrain, int players, const Costs& costs) {
@@ -156,22 +156,22 @@ std::vector<Cell> choose_starts(const Terrain& terrain, int players, const Costs
 
   std::vector<Cell> starts;
   while (std::ssize(starts) < players) {
-    if (!starts.empty()) apart = steps_from_any(terrain, costs, starts);
+    if (!starts.empty()) apart = bfs_from_any(terrain, costs, starts);
     const std::size_t best = farthest(apart, clearance);
     if (apart[best] == 0 && !starts.empty()) break;
-    starts.push_back(cell_number(terrain, best));
+    starts.push_back(cell_at_index(terrain, best));
   }
   if (starts.size() < 2) return starts;
   // The early ones were placed without the late ones in mind, so each moves once more.
   for (std::size_t i = 0; i < starts.size(); ++i) {
     starts.erase(starts.begin());
-    apart = steps_from_any(terrain, costs, starts);
-    starts.push_back(cell_number(terrain, farthest(apart, clearance)));
+    apart = bfs_from_any(terrain, costs, starts);
+    starts.push_back(cell_at_index(terrain, farthest(apart, clearance)));
   }
   return made_symmetric(terrain, costs, clearance, starts);
 }
 
-Result<void> settle(Map& map, int players, const Costs& costs) {
+Result<void> place_starts_and_resources(Map& map, int players, const Costs& costs) {
   if (std::ssize(map.starts) < players) map.starts = choose_starts(map.terrain, players, costs);
   if (std::ssize(map.starts) < players) {
     return fail("the map has no room for " + std::to_string(players) + " players");
@@ -180,16 +180,16 @@ Result<void> settle(Map& map, int players, const Costs& costs) {
   return {};
 }
 
-std::vector<Vec2> stand_around(const Terrain& terrain, const Costs& costs, Cell centre, int count,
-                               Coord radius) {
+std::vector<Vec2> spawn_positions(const Terrain& terrain, const Costs& costs, Cell centre,
+                                  int count, Coord radius) {
   std::vector<Vec2> spots;
   if (count <= 0 || !terrain.contains(centre)) return spots;
   const int pitch = (2 * radius + kCell - 1) / kCell;
   std::vector<std::int32_t> steps(terrain.cells().size(), kUnreached);
   flood(terrain, costs, {&centre, 1}, steps, [&](Cell cell) {
-    const bool on_lattice = (cell.x - centre.x) % pitch == 0 && (cell.y - centre.y) % pitch == 0;
+    const bool on_grid = (cell.x - centre.x) % pitch == 0 && (cell.y - centre.y) % pitch == 0;
     const Vec2 spot = centre_of(cell);
-    if (on_lattice && fits(terrain, costs, spot, radius)) spots.push_back(spot);
+    if (on_grid && fits(terrain, costs, spot, radius)) spots.push_back(spot);
     return std::ssize(spots) < count;
   });
   return spots;

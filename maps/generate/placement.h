@@ -16,7 +16,7 @@ inline constexpr std::size_t kMaxStarts = 256, kMaxResources = 1024;
 inline constexpr int kResourceSide = 2;
 
 // For each cell, row by row: the straight steps that lead to it.
-std::vector<std::int32_t> steps_from(const Terrain& terrain, const Costs& costs, Cell start);
+std::vector<std::int32_t> bfs_distances(const Terrain& terrain, const Costs& costs, Cell start);
 
 // Places with room for a base in the largest stretch of land, each as far from the others on foot
 // as can be, and on a symmetric map each other's images. Fewer than `players` if the land is that
@@ -30,11 +30,11 @@ std::vector<Cell> choose_resources(const Terrain& terrain, std::span<const Cell>
                                    const Costs& costs = land_costs());
 
 // Gives a map with too few starts new ones, and a map with no resources some.
-Result<void> settle(Map& map, int players, const Costs& costs = land_costs());
+Result<void> place_starts_and_resources(Map& map, int players, const Costs& costs = land_costs());
 
 // Places for bodies to stand clear of walls and of each other, the nearest on foot to `centre`
 // first. Fewer than `count` if there is no room.
-std::vector<Vec2> stand_around(const Terrain& terrain, const Costs& costs, Cell centre, int count,
-                               Coord radius = kCell * 2 / 5);
+std::vector<Vec2> spawn_positions(const Terrain& terrain, const Costs& costs, Cell centre,
+                                  int count, Coord radius = kCell * 2 / 5);
 
 }  // namespace tickmarch::maps

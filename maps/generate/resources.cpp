@@ -75,9 +75,9 @@ struct Ring {
   int least_margin;
 };
 
-class Prospector {
+class ResourcePlacer {
  public:
-  Prospector(const Terrain& terrain, const Costs& costs, std::span<const Cell> starts)
+  ResourcePlacer(const Terrain& terrain, const Costs& costs, std::span<const Cell> starts)
       : terrain_(terrain),
         costs_(costs),
         starts_(starts),
@@ -201,7 +201,7 @@ class Prospector {
 std::vector<Cell> choose_resources(const Terrain& terrain, std::span<const Cell> starts,
                                    const Costs& costs) {
   if (starts.empty()) return {};
-  return Prospector(terrain, costs, starts).choose();
+  return ResourcePlacer(terrain, costs, starts).choose();
 }
 
 }  // namespace tickmarch::maps

@@ -43,7 +43,7 @@ std::optional<Ground> ground_named(std::string_view name) {
   return found == kNames.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::optional<Ground> ground_spelt(std::string_view name) {
+std::optional<Ground> parse_ground(std::string_view name) {
   const std::string_view word = LineReader(name).next().value_or("");
   if (word.size() == 1 && kGroundSymbols.find(word) != std::string_view::npos) return word[0];
   return ground_named(word);
@@ -63,7 +63,7 @@ std::string name_of_ground(Ground ground) {
   return factor == 0 ? "cliff" : "cost " + std::to_string(factor);
 }
 
-Ground ground_costing(int factor) {
+Ground ground_with_factor(int factor) {
   return factor == 0 ? kCliff : factor == 1 ? kPlain : static_cast<Ground>('0' + factor);
 }
 

@@ -12,13 +12,13 @@ namespace tickmarch::maps {
 // From a name such as "Hills" or "wall", in any case.
 std::optional<Ground> ground_named(std::string_view name);
 // The same, or from one of kGroundSymbols.
-std::optional<Ground> ground_spelt(std::string_view name);
+std::optional<Ground> parse_ground(std::string_view name);
 // Why a name is not one of them: "unknown terrain 'wter'; did you mean 'water'?".
 std::string unknown_terrain(std::string_view name);
 // "plain", "hill", "cost 3".
 std::string name_of_ground(Ground ground);
 // Land with a factor from 1 to kMaxNumberedFactor, or a cliff for 0.
-Ground ground_costing(int factor);
+Ground ground_with_factor(int factor);
 
 std::string lower_case(std::string_view text);
 

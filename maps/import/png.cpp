@@ -52,12 +52,12 @@ Result<Legend> legend_for(std::filesystem::path file) {
     if (words.size() != 2 || digits.size() != 6 || end != digits.data() + 6) {
       return fail(place + "expected a colour and its meaning, such as '#3366cc water'");
     }
-    std::optional<Ground> ground = ground_spelt(words[1]);
+    std::optional<Ground> ground = parse_ground(words[1]);
     if (lower_case(words[1]) == "start") ground = kStart;
     if (lower_case(words[1]) == "resource") ground = kResource;
     if (const auto factor = parse_int(words[1])) {
       if (*factor < 0 || *factor > kMaxNumberedFactor) return fail(place + "a cost is 0 to 9");
-      ground = ground_costing(*factor);
+      ground = ground_with_factor(*factor);
     }
     if (!ground) return fail(place + unknown_terrain(words[1]));
     legend[colour] = *ground;
@@ -65,7 +65,7 @@ Result<Legend> legend_for(std::filesystem::path file) {
   return legend;
 }
 
-struct Picture {
+struct Image {
   std::FILE* file = nullptr;
   std::size_t bytes_allowed = kMaxPngBytes;  // until the next row
   int width = 0, height = 0;
@@ -77,37 +77,37 @@ struct Picture {
 // libpng would inflate all that follows the last row, to a thousand times its size.
 void allow_a_row(png_structp png, png_uint_32 /*row*/ = 0, int /*pass*/ = 0) {
   constexpr std::size_t kTwiceTheLongestRow = 2 * 8 * kMaxMapSide;
-  static_cast<Picture*>(png_get_io_ptr(png))->bytes_allowed = kTwiceTheLongestRow;
+  static_cast<Image*>(png_get_io_ptr(png))->bytes_allowed = kTwiceTheLongestRow;
 }
 
 void read_bytes(png_structp png, png_bytep into, std::size_t count) {
-  Picture& picture = *static_cast<Picture*>(png_get_io_ptr(png));
-  if (count > picture.bytes_allowed) png_error(png, "it has far more data than pixels");
-  picture.bytes_allowed -= count;
-  if (std::fread(into, 1, count, picture.file) != count) png_error(png, "it is cut short");
+  Image& image = *static_cast<Image*>(png_get_io_ptr(png));
+  if (count > image.bytes_allowed) png_error(png, "it has far more data than pixels");
+  image.bytes_allowed -= count;
+  if (std::fread(into, 1, count, image.file) != count) png_error(png, "it is cut short");
 }
 
 // libpng leaves by longjmp, so nothing here may need a destructor. Its simpler API is not used
 // because that corrects gamma, which would move colours off the legend.
-bool decode(Picture& picture) {
+bool decode(Image& image) {
   const auto on_error = [](png_structp failed, png_const_charp why) {
-    static_cast<Picture*>(png_get_error_ptr(failed))->error = why;
+    static_cast<Image*>(png_get_error_ptr(failed))->error = why;
     png_longjmp(failed, 1);
   };
-  png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &picture, on_error,
+  png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &image, on_error,
                                            [](png_structp, png_const_charp) {});
   png_infop info = png_create_info_struct(png);
   if (info == nullptr || setjmp(png_jmpbuf(png)) != 0) {
     png_destroy_read_struct(&png, &info, nullptr);
     return false;
   }
-  png_set_read_fn(png, &picture, read_bytes);
+  png_set_read_fn(png, &image, read_bytes);
   png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);  // all but the picture
   png_read_info(png, info);
-  picture.width = static_cast<int>(png_get_image_width(png, info));
-  picture.height = static_cast<int>(png_get_image_height(png, info));
+  image.width = static_cast<int>(png_get_image_width(png, info));
+  image.height = static_cast<int>(png_get_image_height(png, info));
   static_assert(kMaxMapSide == 4096);
-  if (std::max(picture.width, picture.height) > kMaxMapSide) {
+  if (std::max(image.width, image.height) > kMaxMapSide) {
     png_error(png, "it is more than 4096 pixels wide or high");
   }
   png_set_expand(png);
@@ -116,12 +116,11 @@ bool decode(Picture& picture) {
   png_set_add_alpha(png, 0xFF, PNG_FILLER_AFTER);
   png_set_interlace_handling(png);
   png_read_update_info(png, info);
-  picture.rgba.resize(std::size_t{4} * picture.width * picture.height);
-  for (int y = 0; y < picture.height; ++y)
-    picture.rows.push_back(&picture.rgba[4 * picture.width * y]);
+  image.rgba.resize(std::size_t{4} * image.width * image.height);
+  for (int y = 0; y < image.height; ++y) image.rows.push_back(&image.rgba[4 * image.width * y]);
   allow_a_row(png);
   png_set_read_status_fn(png, allow_a_row);
-  png_read_image(png, picture.rows.data());
+  png_read_image(png, image.rows.data());
   png_destroy_read_struct(&png, &info, nullptr);
   return true;
 }
@@ -146,15 +145,15 @@ Cell take_patch(Terrain& terrain, Cell first) {
   return {static_cast<int>(sum_x / count), static_cast<int>(sum_y / count)};
 }
 
-Result<Map> map_of(const Picture& picture, const Legend& legend) {
-  Map map{.terrain = Terrain(picture.width, picture.height)};
+Result<Map> map_of(const Image& image, const Legend& legend) {
+  Map map{.terrain = Terrain(image.width, image.height)};
   const auto cell_at = [&](std::size_t index) {
-    return Cell{static_cast<int>(index) % picture.width, static_cast<int>(index) / picture.width};
+    return Cell{static_cast<int>(index) % image.width, static_cast<int>(index) / image.width};
   };
   const std::span<Ground> cells = map.terrain.cells();
   auto known = legend.begin();
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    const std::uint8_t* pixel = &picture.rgba[4 * i];
+    const std::uint8_t* pixel = &image.rgba[4 * i];
     if (pixel[3] < 128) continue;
     const Colour colour = pixel[0] << 16 | pixel[1] << 8 | pixel[2];
     if (known->first != colour) known = legend.find(colour);
@@ -200,19 +199,19 @@ Result<Map> load_png(const std::filesystem::path& file) {
   const Result<Legend> legend = legend_for(file);
   if (!legend) return fail(legend.error());
   const File stream = open(file);
-  Picture picture{stream.get()};
-  if (!stream || !decode(picture)) {
-    return fail(file.string() + ": cannot read the PNG: " + picture.error);
+  Image image{stream.get()};
+  if (!stream || !decode(image)) {
+    return fail(file.string() + ": cannot read the PNG: " + image.error);
   }
-  return map_of(picture, *legend).map_error([&](const std::string& why) {
+  return map_of(image, *legend).map_error([&](const std::string& why) {
     return file.string() + ": " + why;
   });
 }
 
 Result<std::vector<std::uint8_t>> render_png(const Map& map, int scale) {
   const int width = map.terrain.width() * scale, height = map.terrain.height() * scale;
-  if (std::max(width, height) > kMaxPictureSide) {
-    return fail("the picture would be over " + std::to_string(kMaxPictureSide) + " pixels across");
+  if (std::max(width, height) > kMaxImageSide) {
+    return fail("the picture would be over " + std::to_string(kMaxImageSide) + " pixels across");
   }
   std::vector<std::uint8_t> palette;
   for (const auto& [colour, ground] : kColours) {
@@ -245,16 +244,16 @@ Result<std::vector<std::uint8_t>> render_png(const Map& map, int scale) {
       pixels[y * width + x] = index_of[shown.at({x / scale, y / scale})];
   }
 
-  png_image image{.version = PNG_IMAGE_VERSION,
-                  .width = static_cast<png_uint_32>(width),
-                  .height = static_cast<png_uint_32>(height),
-                  .format = PNG_FORMAT_RGB_COLORMAP,
-                  .colormap_entries = kColours.size()};
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  png_image png{.version = PNG_IMAGE_VERSION,
+                .width = static_cast<png_uint_32>(width),
+                .height = static_cast<png_uint_32>(height),
+                .format = PNG_FORMAT_RGB_COLORMAP,
+                .colormap_entries = kColours.size()};
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
   std::vector<std::uint8_t> bytes(size);
-  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels.data(), 0, palette.data()) ==
+  if (png_image_write_to_memory(&png, bytes.data(), &size, 0, pixels.data(), 0, palette.data()) ==
       0) {
-    return fail(std::string("cannot draw the PNG: ") + image.message);
+    return fail(std::string("cannot draw the PNG: ") + png.message);
   }
   bytes.resize(size);
   return bytes;

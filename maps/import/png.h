@@ -10,7 +10,7 @@
 
 namespace tickmarch::maps {
 
-inline constexpr int kMaxPictureSide = 8192;
+inline constexpr int kMaxImageSide = 8192;
 
 bool is_png(const std::filesystem::path& file);
 

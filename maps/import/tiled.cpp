@@ -81,7 +81,7 @@ class MapReader {
       if (layer.kind == "group") read_layers(layer, own);
       for (const Element& child : layer.children) {
         if (child.kind == "chunk") read_tiles(child, layer, own);
-        if (child.kind == "object") read_object(Object(child, root_, library_), own);
+        if (child.kind == "object") read_object(Object(child, root_, cache_), own);
       }
       if (holds_tiles(layer)) read_tiles(layer, layer, own);
     }
@@ -115,7 +115,7 @@ class MapReader {
     std::optional<Ground> ground;
     for (int i = 0; i < count; ++i) {
       if (tiles[i] == 0) continue;
-      if (i == 0 || tiles[i] != tiles[i - 1]) ground = library_.tile(root_, tiles[i]).ground;
+      if (i == 0 || tiles[i] != tiles[i - 1]) ground = cache_.tile(root_, tiles[i]).ground;
       if (!ground) ground = inherited.ground;
       const Cell cell{corner.x + i % width, corner.y + i / width};
       if (ground && map_.terrain.contains(cell)) map_.terrain.set(cell, *ground);
@@ -200,7 +200,7 @@ class MapReader {
 
   const Element& root_;
   Projection projection_;
-  Library library_;
+  TilesetCache cache_;
   Map map_;
   std::multimap<int, Cell> starts_;  // by player, then as listed
   std::int64_t steps_ = 0;
@@ -216,7 +216,7 @@ bool looks_like_tiled(std::string_view text) {
 
 Result<Map> parse_tiled(std::string_view text, const std::filesystem::path& file) {
   try {
-    const tiled::Element root = tiled::parse_either(text, file);
+    const tiled::Element root = tiled::parse_document(text, file);
     if (root.kind != "map") {
       return fail(file.string() + ": not a map of the Tiled editor; its type is " +
                   quote(root.kind));

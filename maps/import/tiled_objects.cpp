@@ -67,18 +67,19 @@ Point Projection::turned(Point offset, double degrees) const {
   return {(seen.y + seen.x / aspect) / 2, (seen.y - seen.x / aspect) / 2};
 }
 
-Object::Object(const Element& element, const Element& map, Library& library) : sources_{&element} {
+Object::Object(const Element& element, const Element& map, TilesetCache& cache)
+    : sources_{&element} {
   const Element* numbered_by = &map;
   if (element.has("template")) {
-    const Element& pattern = library.file_named(element, "template");
-    library.use(pattern, element);
+    const Element& pattern = cache.file_named(element, "template");
+    cache.use(pattern, element);
     if (pattern.child("object") == nullptr) element.refuse("its template has no object");
     sources_.push_back(pattern.child("object"));
     if (!element.has("gid")) numbered_by = &pattern;
   }
   const auto id = static_cast<std::int64_t>(holder("gid").number("gid"));
-  tile_ = library.tile(*numbered_by, static_cast<std::uint32_t>(id));
-  if (tile_.element != nullptr) library.use(*tile_.element, element);
+  tile_ = cache.tile(*numbered_by, static_cast<std::uint32_t>(id));
+  if (tile_.element != nullptr) cache.use(*tile_.element, element);
 }
 
 const Element& Object::holder(std::string_view attribute) const {

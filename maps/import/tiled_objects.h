@@ -24,7 +24,7 @@ class Projection {
 // An object with what it takes from its template and its tile.
 class Object {
  public:
-  Object(const Element& element, const Element& map, Library& library);
+  Object(const Element& element, const Element& map, TilesetCache& cache);
 
   const Element& element() const { return *sources_.front(); }
   Role role() const;  // by class, else by name
@@ -41,7 +41,7 @@ class Object {
   std::vector<Point> pixels_from_origin() const;
 
   std::vector<const Element*> sources_;  // the object, then its template's
-  Library::Tile tile_;
+  TilesetCache::Tile tile_;
 };
 
 }  // namespace tickmarch::maps::tiled

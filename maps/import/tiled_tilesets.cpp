@@ -15,7 +15,7 @@ constexpr std::size_t kMaxUsedBytes = std::size_t{128} << 20;
 
 }  // namespace
 
-Element parse_either(std::string_view text, const std::filesystem::path& file) {
+Element parse_document(std::string_view text, const std::filesystem::path& file) {
   const bool is_xml = LineReader(text).next().value_or("").starts_with('<');
   const char element = is_xml ? '<' : '{', attribute = is_xml ? '=' : ':';
   if (std::ranges::count(text, element) + std::ranges::count(text, attribute) > kMaxParts) {
@@ -44,7 +44,7 @@ std::optional<Ground> ground_of(const Element& element) {
   std::optional<Ground> ground = ground_named(class_of(element));
   if (!ground) ground = ground_named(element.text("name"));
   if (const Element* terrain = element.property("terrain")) {
-    ground = ground_spelt(terrain->text("value"));
+    ground = parse_ground(terrain->text("value"));
     if (!ground) terrain->refuse(unknown_terrain(terrain->text("value")));
   }
   const bool is_land = !ground || land_costs()[*ground] != 0;
@@ -53,12 +53,12 @@ std::optional<Ground> ground_of(const Element& element) {
   };
   if (is_land && (says("walkable", false) || says("collides", true))) return kCliff;
   if (const Element* cost = element.property("cost"); cost != nullptr && is_land) {
-    return ground_costing(cost->integer("value", 0, kMaxNumberedFactor));
+    return ground_with_factor(cost->integer("value", 0, kMaxNumberedFactor));
   }
   return !ground && says("walkable", true) ? kPlain : ground;
 }
 
-const Element& Library::file_named(const Element& from, std::string_view attribute) {
+const Element& TilesetCache::file_named(const Element& from, std::string_view attribute) {
   const std::filesystem::path file = from.file->parent_path() / from.text(attribute);
   if (const auto known = files_.find(file); known != files_.end()) return known->second;
   // A map may come from anyone, and could otherwise have the server wait on a pipe for ever.
@@ -72,10 +72,10 @@ const Element& Library::file_named(const Element& from, std::string_view attribu
     from.refuse("the map's tilesets and templates are more than " +
                 std::to_string(kMaxReferredBytes) + " bytes in all");
   }
-  return files_[file] = parse_either(*text, file);
+  return files_[file] = parse_document(*text, file);
 }
 
-void Library::use(const Element& shared, const Element& user) {
+void TilesetCache::use(const Element& shared, const Element& user) {
   bytes_used_ += shared.bytes();
   if (bytes_used_ > kMaxUsedBytes) {
     user.refuse("the map's tilesets, tiles and templates, counted at each use, are more than " +
@@ -83,7 +83,7 @@ void Library::use(const Element& shared, const Element& user) {
   }
 }
 
-const Library::Numbering& Library::numbering_of(const Element& owner) {
+const TilesetCache::Numbering& TilesetCache::numbering_of(const Element& owner) {
   const auto [entry, is_new] = numberings_.try_emplace(&owner);
   Numbering& numbering = entry->second;
   if (!is_new) return numbering;
@@ -102,7 +102,7 @@ const Library::Numbering& Library::numbering_of(const Element& owner) {
   return numbering;
 }
 
-Library::Tile Library::tile(const Element& owner, std::uint32_t id) {
+TilesetCache::Tile TilesetCache::tile(const Element& owner, std::uint32_t id) {
   id &= kIdMask;
   const Numbering& numbering = numbering_of(owner);
   const auto after = numbering.tilesets.upper_bound(id);

@@ -21,7 +21,7 @@ std::string class_of(const Element& element);
 std::optional<Ground> ground_of(const Element& element);
 
 // Reads each tileset and template once.
-class Library {
+class TilesetCache {
  public:
   struct Tile {
     const Element* tileset = nullptr;
@@ -49,6 +49,6 @@ class Library {
   std::map<const Element*, Numbering> numberings_;
 };
 
-Element parse_either(std::string_view text, const std::filesystem::path& file);
+Element parse_document(std::string_view text, const std::filesystem::path& file);
 
 }  // namespace tickmarch::maps::tiled

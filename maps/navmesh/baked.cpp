@@ -71,30 +71,30 @@ class Reader {
 };
 
 // As runs of equal columns.
-void write_stacks(Writer& out, const Stacks& stacks) {
+void write_floors(Writer& out, const FloorData& floor_data) {
   std::size_t first = 0;
-  for (std::size_t column = 0; column < stacks.counts.size();) {
-    const std::size_t count = stacks.counts[column];
+  for (std::size_t column = 0; column < floor_data.counts.size();) {
+    const std::size_t count = floor_data.counts[column];
     const auto repeats = [&](const auto& field, std::size_t run) {
       return std::ranges::equal(std::span(field).subspan(first, count),
                                 std::span(field).subspan(first + run * count, count));
     };
     std::size_t run = 1;
-    while (column + run < stacks.counts.size() && stacks.counts[column + run] == count &&
-           repeats(stacks.heights, run) && repeats(stacks.grounds, run)) {
+    while (column + run < floor_data.counts.size() && floor_data.counts[column + run] == count &&
+           repeats(floor_data.heights, run) && repeats(floor_data.grounds, run)) {
       ++run;
     }
     out.put(run, count);
     for (std::size_t i = first; i < first + count; ++i)
-      out.put(stacks.heights[i], stacks.grounds[i]);
+      out.put(floor_data.heights[i], floor_data.grounds[i]);
     column += run;
     first += run * count;
   }
 }
 
-void read_stacks(Reader& in, std::size_t columns, Stacks& stacks) {
-  while (in.ok() && stacks.counts.size() < columns) {
-    const std::size_t run = in.get("a run of columns", 1, columns - stacks.counts.size());
+void read_floors(Reader& in, std::size_t columns, FloorData& floor_data) {
+  while (in.ok() && floor_data.counts.size() < columns) {
+    const std::size_t run = in.get("a run of columns", 1, columns - floor_data.counts.size());
     const std::size_t count = in.get("a column's floor count", 0, kMaxFloorsInColumn);
     std::array<Coord, kMaxFloorsInColumn> heights{};
     std::array<Ground, kMaxFloorsInColumn> grounds{};
@@ -103,29 +103,29 @@ void read_stacks(Reader& in, std::size_t columns, Stacks& stacks) {
       heights[i] = in.get("a floor's height", lowest, kMaxHeight);
       grounds[i] = static_cast<Ground>(in.get("a floor's ground", 0, 255));
     }
-    if (stacks.heights.size() + run * count > kMaxFloors) return in.refuse("too many floors");
-    stacks.counts.insert(stacks.counts.end(), run, static_cast<std::uint8_t>(count));
+    if (floor_data.heights.size() + run * count > kMaxFloors) return in.refuse("too many floors");
+    floor_data.counts.insert(floor_data.counts.end(), run, static_cast<std::uint8_t>(count));
     for (std::size_t i = 0; i < run * count; ++i) {
-      stacks.heights.push_back(heights[i % count]);
-      stacks.grounds.push_back(grounds[i % count]);
+      floor_data.heights.push_back(heights[i % count]);
+      floor_data.grounds.push_back(grounds[i % count]);
     }
   }
 }
 
 void write_mesh(Writer& out, const BakedMesh& mesh) {
-  out.put(mesh.body.radius);
-  for (const std::uint8_t factor : mesh.body.costs) out.put(factor);
-  for (const TileShapes& tile : mesh.tiles) {
-    out.put(tile.shapes.size());
-    for (const Shape& shape : tile.shapes) {
-      out.put(shape.factor, shape.band, shape.corner_count);
-      for (const Vec2 corner : tile.outline(shape)) out.put(corner.x, corner.y);
+  out.put(mesh.profile.radius);
+  for (const std::uint8_t factor : mesh.profile.costs) out.put(factor);
+  for (const TilePolygons& tile : mesh.tiles) {
+    out.put(tile.polygons.size());
+    for (const TilePolygon& polygon : tile.polygons) {
+      out.put(polygon.factor, polygon.band, polygon.corner_count);
+      for (const Vec2 corner : tile.outline(polygon)) out.put(corner.x, corner.y);
     }
   }
 }
 
-void read_tile(Reader& in, Coord side, TileShapes& tile) {
-  const int count = in.get("a tile's polygon count", 0, kMaxBakedShapesInTile);
+void read_tile(Reader& in, Coord side, TilePolygons& tile) {
+  const int count = in.get("a tile's polygon count", 0, kMaxBakedPolygonsInTile);
   for (int i = 0; i < count && in.ok(); ++i) {
     const int factor = in.get("a polygon's factor", 1, kMaxFactor);
     const int band = in.get("a polygon's band", kOpenBand, kMaxBand);
@@ -140,16 +140,16 @@ void read_tile(Reader& in, Coord side, TileShapes& tile) {
 
 BakedMesh read_mesh(Reader& in, const Terrain& terrain, int level_shift, std::size_t& polygons) {
   BakedMesh mesh;
-  mesh.body.radius = in.get("a radius", kMinBodyRadius, kMaxBodyRadius);
-  for (std::uint8_t& factor : mesh.body.costs) {
+  mesh.profile.radius = in.get("a radius", kMinBakeRadius, kMaxBakeRadius);
+  for (std::uint8_t& factor : mesh.profile.costs) {
     factor = static_cast<std::uint8_t>(in.get("a cost factor", 0, kMaxFactor));
   }
-  const Coord side = kTileColumns << (flies(mesh.body.costs) ? kCellShift : level_shift);
+  const Coord side = kTileColumns << (flies(mesh.profile.costs) ? kCellShift : level_shift);
   const auto tiles_in = [&](int cells) { return (cells * kCell + side - 1) / side; };
   mesh.tiles.resize(tiles_in(terrain.width()) * tiles_in(terrain.height()));
-  for (TileShapes& tile : mesh.tiles) {
+  for (TilePolygons& tile : mesh.tiles) {
     read_tile(in, side, tile);
-    polygons += tile.shapes.size();
+    polygons += tile.polygons.size();
     if (polygons > kMaxPolygons) in.refuse("too many polygons");
   }
   return mesh;
@@ -164,27 +164,27 @@ int column_shift_for(const Terrain& terrain) {
   return shift;
 }
 
-Result<void> validate(const Body& body) {
-  if (body.radius < kMinBodyRadius || body.radius > kMaxBodyRadius) {
+Result<void> validate(const BakeProfile& profile) {
+  if (profile.radius < kMinBakeRadius || profile.radius > kMaxBakeRadius) {
     return fail("a navmesh needs a radius from 0.1 to 8 cells");
   }
-  if (std::ranges::max(body.costs) > kMaxFactor) {
+  if (std::ranges::max(profile.costs) > kMaxFactor) {
     return fail("a cost factor is over the limit of " + std::to_string(kMaxFactor));
   }
   return {};
 }
 
-std::vector<std::uint8_t> write_baked(const Baked& baked, const Terrain& terrain) {
+std::vector<std::uint8_t> write_baked(const BakedNavmesh& baked, const Terrain& terrain) {
   Writer out;
   out.put(kVersion, terrain.width(), terrain.height(), fingerprint(terrain));
-  out.put(!baked.stacks.counts.empty(), baked.stacks.column_shift);
-  write_stacks(out, baked.stacks);
+  out.put(!baked.floor_data.counts.empty(), baked.floor_data.column_shift);
+  write_floors(out, baked.floor_data);
   out.put(baked.meshes.size());
   for (const BakedMesh& mesh : baked.meshes) write_mesh(out, mesh);
   return std::move(out.bytes);
 }
 
-Result<Baked> read_baked(std::span<const std::uint8_t> bytes, const Terrain& terrain) {
+Result<BakedNavmesh> read_baked(std::span<const std::uint8_t> bytes, const Terrain& terrain) {
   constexpr int kMaxField = 0x7FFFFFFF;
   if (bytes.empty()) return fail("the map has no navmesh; bake one first");
   if (!std::ranges::equal(bytes.first(std::min(bytes.size(), kMagic.size())), kMagic)) {
@@ -200,14 +200,14 @@ Result<Baked> read_baked(std::span<const std::uint8_t> bytes, const Terrain& ter
       return fail("the navmesh was baked for another terrain; bake it again");
     }
   }
-  Baked baked;
+  BakedNavmesh baked;
   const bool has_floors = in.get("the floors flag", 0, 1) != 0;
   const int shift =
       in.get("the column size", has_floors ? column_shift_for(terrain) : kCellShift, kCellShift);
-  baked.stacks.column_shift = shift;
-  if (has_floors) read_stacks(in, column_count(terrain, shift), baked.stacks);
+  baked.floor_data.column_shift = shift;
+  if (has_floors) read_floors(in, column_count(terrain, shift), baked.floor_data);
   std::size_t polygons = 0;
-  for (int left = in.get("the mesh count", 0, kMaxBodies); left > 0 && in.ok(); --left) {
+  for (int left = in.get("the mesh count", 0, kMaxBakeProfiles); left > 0 && in.ok(); --left) {
     baked.meshes.push_back(read_mesh(in, terrain, shift, polygons));
   }
   if (!in.at_end()) in.refuse("bytes follow its end");
@@ -217,8 +217,8 @@ Result<Baked> read_baked(std::span<const std::uint8_t> bytes, const Terrain& ter
 
 bool is_level(const Map& map) {
   if (map.navmesh.empty()) return !map.level.empty();
-  const Result<Baked> baked = read_baked(map.navmesh, map.terrain);
-  return baked && !baked->stacks.counts.empty();
+  const Result<BakedNavmesh> baked = read_baked(map.navmesh, map.terrain);
+  return baked && !baked->floor_data.counts.empty();
 }
 
 }  // namespace tickmarch::maps

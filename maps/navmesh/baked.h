@@ -12,29 +12,29 @@
 
 namespace tickmarch::maps {
 
-inline constexpr std::size_t kMaxBodies = 32;
-inline constexpr std::size_t kMaxBakedShapesInTile = 512;
+inline constexpr std::size_t kMaxBakeProfiles = 32;
+inline constexpr std::size_t kMaxBakedPolygonsInTile = 512;
 inline constexpr std::size_t kMaxPolygons = 5'000'000;  // in all the meshes of a map
 
 // A tile with no shapes here is cut into rectangles when the mesh is loaded.
 struct BakedMesh {
-  Body body;
-  std::vector<TileShapes> tiles;  // with corners measured from the tile's own corner
+  BakeProfile profile;
+  std::vector<TilePolygons> tiles;  // with corners measured from the tile's own corner
 };
 
-struct Baked {
-  Stacks stacks;
+struct BakedNavmesh {
+  FloorData floor_data;
   std::vector<BakedMesh> meshes;
 };
 
 // The size of a level's columns: finer on smaller maps.
 int column_shift_for(const Terrain& terrain);
 
-Result<void> validate(const Body& body);
+Result<void> validate(const BakeProfile& profile);
 
-std::vector<std::uint8_t> write_baked(const Baked& baked, const Terrain& terrain);
+std::vector<std::uint8_t> write_baked(const BakedNavmesh& baked, const Terrain& terrain);
 // Checks every count, range and polygon, and that the bytes were baked for this terrain.
-Result<Baked> read_baked(std::span<const std::uint8_t> bytes, const Terrain& terrain);
+Result<BakedNavmesh> read_baked(std::span<const std::uint8_t> bytes, const Terrain& terrain);
 
 // Whether it is a 3D level, baked or not.
 bool is_level(const Map& map);

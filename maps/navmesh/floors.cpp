@@ -6,23 +6,23 @@
 namespace tickmarch::maps {
 namespace {
 
-constexpr int kMaxRoom = 24;
+constexpr int kMaxUniformRadius = 24;
 
 }  // namespace
 
-Floors::Floors(const Terrain& terrain, Stacks stacks)
-    : shift_(stacks.column_shift),
+Floors::Floors(const Terrain& terrain, FloorData floor_data)
+    : shift_(floor_data.column_shift),
       width_(terrain.width() << (kCellShift - shift_)),
       height_(terrain.height() << (kCellShift - shift_)),
       climb_(climb_for(shift_)),
-      heights_(std::move(stacks.heights)),
-      grounds_(std::move(stacks.grounds)) {
-  if (stacks.counts.empty()) {
+      heights_(std::move(floor_data.heights)),
+      grounds_(std::move(floor_data.grounds)) {
+  if (floor_data.counts.empty()) {
     grounds_.assign(terrain.cells().begin(), terrain.cells().end());
   } else {
-    first_.resize(stacks.counts.size() + 1);
-    std::inclusive_scan(stacks.counts.begin(), stacks.counts.end(), first_.begin() + 1, std::plus{},
-                        FloorId{0});
+    first_.resize(floor_data.counts.size() + 1);
+    std::inclusive_scan(floor_data.counts.begin(), floor_data.counts.end(), first_.begin() + 1,
+                        std::plus{}, FloorId{0});
     for (int y = 0; y < height_; ++y) {
       for (int x = 0; x < width_; ++x) {
         const int built = terrain.at(cell_of({x << shift_, y << shift_})) & kBuiltOn;
@@ -32,25 +32,25 @@ Floors::Floors(const Terrain& terrain, Stacks stacks)
       }
     }
   }
-  room_.assign(grounds_.size(), kMaxRoom);
-  spread_room(1);
-  spread_room(-1);
+  uniform_radius_.assign(grounds_.size(), kMaxUniformRadius);
+  sweep_uniform_radius(1);
+  sweep_uniform_radius(-1);
 }
 
 // One of the two sweeps of a chessboard distance transform.
-void Floors::spread_room(int direction) {
+void Floors::sweep_uniform_radius(int direction) {
   const std::array<Cell, 4> swept = {
       {{-direction, 0}, {-1, -direction}, {0, -direction}, {1, -direction}}};
   for (int y = direction > 0 ? 0 : height_ - 1; y >= 0 && y < height_; y += direction) {
     for (int x = direction > 0 ? 0 : width_ - 1; x >= 0 && x < width_; x += direction) {
       for (FloorId floor = first({x, y}), last = end({x, y}); floor < last; ++floor) {
-        int room = room_[floor];
+        int uniform_radius = uniform_radius_[floor];
         for (const Cell offset : swept) {
           const FloorId next = step_to({x + offset.x, y + offset.y}, height_of(floor));
           const bool same = next != kNoFloor && grounds_[next] == grounds_[floor];
-          room = std::min(room, same ? room_[next] + 1 : 1);
+          uniform_radius = std::min(uniform_radius, same ? uniform_radius_[next] + 1 : 1);
         }
-        room_[floor] = static_cast<std::uint8_t>(room);
+        uniform_radius_[floor] = static_cast<std::uint8_t>(uniform_radius);
       }
     }
   }
@@ -72,13 +72,16 @@ FloorId Floors::nearest(Column column, Coord height) const {
 void Floors::apply(const Edit& edit) {
   const Costs land = land_costs();
   const auto [low, high] = columns_of(edit.cells);
-  const int left = std::max(0, low.x - kMaxRoom), right = std::min(width_ - 1, high.x + kMaxRoom);
-  for (int y = std::max(0, low.y - kMaxRoom); y <= std::min(height_ - 1, high.y + kMaxRoom); ++y) {
+  const int left = std::max(0, low.x - kMaxUniformRadius),
+            right = std::min(width_ - 1, high.x + kMaxUniformRadius);
+  for (int y = std::max(0, low.y - kMaxUniformRadius);
+       y <= std::min(height_ - 1, high.y + kMaxUniformRadius); ++y) {
     for (int x = left; x <= right; ++x) {
       const int away = std::max({low.x - x, x - high.x, low.y - y, y - high.y});
       for (FloorId floor = first({x, y}), last = end({x, y}); floor < last; ++floor) {
         // Room is only a short cut, so it is never raised again.
-        room_[floor] = static_cast<std::uint8_t>(std::min<int>(room_[floor], std::max(1, away)));
+        uniform_radius_[floor] =
+            static_cast<std::uint8_t>(std::min<int>(uniform_radius_[floor], std::max(1, away)));
         if (away > 0) continue;
         const auto bare = static_cast<Ground>(grounds_[floor] & ~kBuiltOn);
         const Ground cleared = edit.kind == EditKind::Vacate || land[bare] != 0 ? bare : kPlain;

@@ -23,7 +23,7 @@ inline constexpr Coord kMaxHeight = 250 * kCell;  // either side of 0
 inline constexpr Coord kHeadroom = 2 * kCell;
 
 // The floors of a level, column by column, row by row, and from the lowest up.
-struct Stacks {
+struct FloorData {
   int column_shift = kCellShift;     // a column's side is 1 << column_shift
   std::vector<std::uint8_t> counts;  // one a column; empty on a grid map
   std::vector<Coord> heights;
@@ -36,7 +36,7 @@ constexpr Coord climb_for(int column_shift) { return std::max(kCell / 2, 1 << co
 class Floors {
  public:
   // With no stacks, the floors are the terrain's cells, all at height 0.
-  explicit Floors(const Terrain& terrain, Stacks stacks = {});
+  explicit Floors(const Terrain& terrain, FloorData floor_data = {});
 
   bool flat() const { return first_.empty(); }
   int shift() const { return shift_; }
@@ -73,21 +73,21 @@ class Floors {
     return floor == kNoFloor ? 0 : costs[grounds_[floor]];
   }
   // Every column fewer than this many away, on both axes, continues the floor with the same ground.
-  int room(FloorId floor) const { return room_[floor]; }
+  int uniform_radius(FloorId floor) const { return uniform_radius_[floor]; }
 
   // Changes every floor of the cells as Terrain::apply() would. It makes no new floors.
   void apply(const Edit& edit);
 
  private:
   FloorId index(Column column) const { return column.y * width_ + column.x; }
-  void spread_room(int direction);
+  void sweep_uniform_radius(int direction);
 
   int shift_, width_, height_;
   Coord climb_;
   std::vector<FloorId> first_;
   std::vector<Coord> heights_;
   std::vector<Ground> grounds_;
-  std::vector<std::uint8_t> room_;
+  std::vector<std::uint8_t> uniform_radius_;
 };
 
 // A body that nothing stops flies over a level, and so moves on its terrain instead of its floors.

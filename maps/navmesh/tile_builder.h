@@ -12,19 +12,19 @@
 
 namespace tickmarch::maps {
 
-class TileCutter {
+class TileBuilder {
  public:
-  TileCutter(const Floors& floors, const Body& body);
+  TileBuilder(const Floors& floors, const BakeProfile& profile);
 
   void begin(Cell tile);
-  bool done() const { return column_ == kColumnCount && cut_count_ == sheets_.size(); }
+  bool done() const { return column_ == kColumnCount && merged_count_ == layers_.size(); }
   // Returns the work spent, in the units of a path budget.
   int step();
   // All the steps of one tile.
-  void cut(Cell tile);
+  void build(Cell tile);
 
-  std::span<const Sheet> sheets() const { return sheets_; }
-  TileShapes& shapes() { return shapes_; }
+  std::span<const VoxelLayer> layers() const { return layers_; }
+  TilePolygons& result() { return result_; }
 
  private:
   static constexpr int kColumnCount = kTileColumns * kTileColumns;
@@ -33,7 +33,7 @@ class TileCutter {
   using Factors = std::array<std::uint8_t, 4>;
   // What one row of columns must offer to each voxel: how many open columns to the left and to the
   // right, each counting the middle one. 0 if the row is out of reach.
-  struct Need {
+  struct RowClearance {
     std::array<int, 4> left{}, right{};
     int widest = 0;
   };
@@ -41,19 +41,19 @@ class TileCutter {
   int fit_column(Cell offset);
   Factors fit(Column column, FloorId floor, int& work) const;
   int open_run(Column column, FloorId floor, int direction, int wanted, int& work) const;
-  Factors dearest_touched(Column column, FloorId floor) const;
-  int cut_rectangles(Sheet sheet);
+  Factors highest_factors(Column column, FloorId floor) const;
+  int merge_rectangles(VoxelLayer layer);
 
   const Floors& floors_;
   Costs costs_;
-  Lattice lattice_;
-  std::vector<Need> needs_;  // for the rows from -margin to margin
+  VoxelGrid voxel_grid_;
+  std::vector<RowClearance> rows_;  // for the rows from -margin to margin
 
   Cell tile_;
   int column_ = kColumnCount;
-  std::size_t cut_count_ = 0;
-  std::vector<Sheet> sheets_;
-  TileShapes shapes_;
+  std::size_t merged_count_ = 0;
+  std::vector<VoxelLayer> layers_;
+  TilePolygons result_;
 };
 
 }  // namespace tickmarch::maps

@@ -18,31 +18,31 @@ inline constexpr int kTileColumns = 1 << kTileShift;
 inline constexpr int kTileVoxels = 2 * kTileColumns;
 inline constexpr int kMaxCorners = 12;
 inline constexpr int kOpenBand = 0, kMaxBand = 512;
-inline constexpr Coord kMinBodyRadius = kCell / 10;
-inline constexpr Coord kMaxBodyRadius = 8 * kCell;
+inline constexpr Coord kMinBakeRadius = kCell / 10;
+inline constexpr Coord kMaxBakeRadius = 8 * kCell;
 
-struct Body {
+struct BakeProfile {
   Costs costs{};
   Coord radius = 0;
 
-  friend bool operator==(const Body&, const Body&) = default;
+  friend bool operator==(const BakeProfile&, const BakeProfile&) = default;
 };
 
-class Lattice {
+class VoxelGrid {
  public:
-  Lattice(const Floors& floors, Coord radius)
+  VoxelGrid(const Floors& floors, Coord radius)
       : shift_(floors.shift()),
         // Up to 3 less than the radius, which keeps every voxel wider than 0 and its edges even.
-        reach_(((radius - 2) & ~3) + 2),
-        inset_(std::min(reach_ % (1 << shift_), (1 << shift_) - reach_ % (1 << shift_))),
+        clearance_(((radius - 2) & ~3) + 2),
+        inset_(std::min(clearance_ % (1 << shift_), (1 << shift_) - clearance_ % (1 << shift_))),
         band_height_(kHeadroom - floors.climb()),
         tiles_across_((floors.width() + kTileColumns - 1) >> kTileShift),
         tiles_down_((floors.height() + kTileColumns - 1) >> kTileShift) {}
 
   // How far the mesh keeps from walls.
-  Coord reach() const { return reach_; }
+  Coord clearance() const { return clearance_; }
   // How many columns away a wall can still cut a column's voxels.
-  int margin() const { return ((reach_ + inset_ - 1) >> shift_) + 1; }
+  int margin() const { return ((clearance_ + inset_ - 1) >> shift_) + 1; }
   // Where a voxel begins.
   Coord edge(int voxel) const { return (voxel >> 1 << shift_) + (voxel & 1 ? inset_ : -inset_); }
   Vec2 corner(Cell tile, Cell voxel) const {
@@ -71,12 +71,12 @@ class Lattice {
 
  private:
   int shift_;
-  Coord reach_, inset_, band_height_;
+  Coord clearance_, inset_, band_height_;
   int tiles_across_, tiles_down_;
 };
 
 // One band of one tile: the cost factor of each voxel, row by row; 0 where the body does not fit.
-struct Sheet {
+struct VoxelLayer {
   int band = 0;
   std::array<std::uint8_t, std::size_t{kTileVoxels} * kTileVoxels> factors{};
 
@@ -85,24 +85,24 @@ struct Sheet {
 };
 
 // A convex polygon whose corners run clockwise on screen.
-struct Shape {
+struct TilePolygon {
   std::uint32_t first_corner = 0;
   std::uint8_t corner_count = 0;
   std::uint8_t factor = 1;
   std::int16_t band = 0;
 };
 
-struct TileShapes {
-  std::vector<Shape> shapes;
+struct TilePolygons {
+  std::vector<TilePolygon> polygons;
   std::vector<Vec2> corners;
 
-  std::span<const Vec2> outline(const Shape& shape) const {
-    return std::span(corners).subspan(shape.first_corner, shape.corner_count);
+  std::span<const Vec2> outline(const TilePolygon& polygon) const {
+    return std::span(corners).subspan(polygon.first_corner, polygon.corner_count);
   }
   void add(std::span<const Vec2> outline, int factor, int band) {
-    shapes.push_back({static_cast<std::uint32_t>(corners.size()),
-                      static_cast<std::uint8_t>(outline.size()), static_cast<std::uint8_t>(factor),
-                      static_cast<std::int16_t>(band)});
+    polygons.push_back({static_cast<std::uint32_t>(corners.size()),
+                        static_cast<std::uint8_t>(outline.size()),
+                        static_cast<std::uint8_t>(factor), static_cast<std::int16_t>(band)});
     corners.insert(corners.end(), outline.begin(), outline.end());
   }
 };

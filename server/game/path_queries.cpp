@@ -42,7 +42,7 @@ Place Game::nearest_reachable(PlayerId player, std::uint8_t type, Place from, Pl
 Result<std::vector<Place>> Game::path(PlayerId player, std::uint8_t type, Place from,
                                       Place goal) const {
   if (is_structure(parts_, type)) return immobile();
-  const Result<sim::Plan> plan =
+  const Result<sim::PathResult> plan =
       path_queries(parts_, player, type).preview(parts_.onto_map(from), parts_.onto_map(goal));
   if (!plan) return fail(plan.error());
   std::vector<Place> corners;

@@ -13,7 +13,8 @@ Result<Scenario> plan_match(maps::Map map, std::string map_name, const std::stri
   if (!info) return fail(info.error());
   if (!rules) rules = default_rules();
   const maps::Costs& land = rules->movement_classes.front().costs;
-  if (auto settled = maps::settle(map, static_cast<int>(teams.size()), land); !settled) {
+  if (auto settled = maps::place_starts_and_resources(map, static_cast<int>(teams.size()), land);
+      !settled) {
     return fail(map_name + ": " + settled.error());
   }
 

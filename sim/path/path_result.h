@@ -16,7 +16,7 @@ enum class PathStatus : std::uint8_t {
   None,     // the body fits nowhere
 };
 
-struct Plan {
+struct PathResult {
   PathStatus status = PathStatus::None;
   Route route;
 

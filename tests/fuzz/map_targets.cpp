@@ -141,7 +141,7 @@ void level(Input input) {
 void navmesh(Input input) {
   maps::Map map = baked_bridge();
   map.navmesh.assign(input.begin(), input.end());
-  const Result<maps::Baked> baked = maps::read_baked(input, map.terrain);
+  const Result<maps::BakedNavmesh> baked = maps::read_baked(input, map.terrain);
   if (!baked) return;
   std::vector<sim::Profile> profiles;
   for (const auto& mesh : baked->meshes) profiles.push_back({mesh.body.costs, mesh.body.radius});

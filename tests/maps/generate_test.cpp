@@ -39,7 +39,7 @@ std::array<int, 256> territory(const Map& map, Cell start) {
 TEST(Generate, AllLandIsConnectedAndThereIsSomeOfEachGround) {
   for_many_maps([](const Map& map) {
     const auto cells = map.terrain.cells();
-    const auto steps = steps_from(map.terrain, land_costs(), map.starts.back());
+    const auto steps = bfs_distances(map.terrain, land_costs(), map.starts.back());
     EXPECT_EQ(std::ssize(steps) - std::ranges::count(steps, kUnreached),
               std::ranges::count(cells, kPlain) + std::ranges::count(cells, kHill));
     for (const Cell start : map.starts) EXPECT_EQ(map.terrain.at(start), kPlain);
@@ -140,7 +140,7 @@ TEST(Placement, SitesBlockNoWayAndKeepTheSymmetryOfTheMap) {
     Terrain built = map.terrain;
     for (const Cell site : map.resources) built.fill({site, {site.x + 1, site.y + 1}}, kCliff);
     const auto unreached = [&](const Terrain& terrain) {
-      return std::ranges::count(steps_from(terrain, land, map.starts[0]), kUnreached);
+      return std::ranges::count(bfs_distances(terrain, land, map.starts[0]), kUnreached);
     };
     EXPECT_EQ(unreached(built), unreached(map.terrain) + 4 * std::ssize(map.resources));
     const std::vector<Symmetry> symmetries = symmetries_of(map.terrain, land, map.starts);
@@ -152,11 +152,11 @@ TEST(Placement, SitesBlockNoWayAndKeepTheSymmetryOfTheMap) {
   EXPECT_TRUE(choose_resources(Terrain(3, 3), std::array{Cell{1, 1}}).empty());
 }
 
-TEST(Placement, BodiesStandClearOfWallsAndOfEachOther) {
+TEST(Placement, UnitsStandClearOfWallsAndOfEachOther) {
   Terrain terrain(40, 20);
   terrain.fill({{20, 0}, {20, 19}}, kCliff);
   constexpr Coord kRadius = kCell * 14 / 10;
-  const std::vector<Vec2> spots = stand_around(terrain, land_costs(), {10, 10}, 1000, kRadius);
+  const std::vector<Vec2> spots = spawn_positions(terrain, land_costs(), {10, 10}, 1000, kRadius);
   EXPECT_EQ(spots.size(), 36);
   for (const Vec2& spot : spots) {
     EXPECT_LE(spot.x + kRadius, 20 * kCell);
@@ -164,7 +164,7 @@ TEST(Placement, BodiesStandClearOfWallsAndOfEachOther) {
     const auto touches = [&](Vec2 other) { return within(spot, other, 2 * kRadius); };
     EXPECT_EQ(std::ranges::count_if(spots, touches), 1);
   }
-  EXPECT_EQ(stand_around(terrain, land_costs(), {10, 10}, 7).size(), 7);
+  EXPECT_EQ(spawn_positions(terrain, land_costs(), {10, 10}, 7).size(), 7);
 }
 
 }  // namespace

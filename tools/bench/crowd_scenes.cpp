@@ -18,7 +18,7 @@ class Mainland {
  public:
   Mainland(const maps::Terrain& terrain, std::uint64_t seed) : terrain_(terrain), random_(seed) {
     for (const Cell start : maps::choose_starts(terrain, 1)) {
-      steps_ = maps::steps_from(terrain, maps::land_costs(), start);
+      steps_ = maps::bfs_distances(terrain, maps::land_costs(), start);
     }
     for (int i = 0; i < std::ssize(steps_); ++i) {
       if (steps_[i] != maps::kUnreached)

@@ -23,7 +23,7 @@ Result<NetworkScene> NetworkScene::create(Activity activity, int units) {
   const int camps = activity == Activity::Scrum ? 1 : kPlayers;
   for (int camp = 0; camp < camps; ++camp) {
     std::vector<Vec2> places =
-        maps::stand_around(setup.map.terrain, maps::land_costs(), starts[camp], units / camps);
+        maps::spawn_positions(setup.map.terrain, maps::land_costs(), starts[camp], units / camps);
     if (std::ssize(places) < units / camps) return fail("the map has no room for the units");
     std::ranges::sort(places, {}, [](Vec2 at) { return std::pair(at.y, at.x); });
     for (const Vec2 at : places) {

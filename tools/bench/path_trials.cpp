@@ -14,7 +14,7 @@ constexpr int kBuildingSide = 4;
 template <class Find>
 void answer(const maps::Map& map, const sim::Profile& profile, std::span<const PathQuery> queries,
             PathTrial& trial, Find find) {
-  std::vector<sim::Plan> plans(queries.size());
+  std::vector<sim::PathResult> plans(queries.size());
   Progress progress("searching", std::ssize(queries));
   const CpuTimer timer;
   for (std::size_t i = 0; i < queries.size(); ++i) {
@@ -23,11 +23,11 @@ void answer(const maps::Map& map, const sim::Profile& profile, std::span<const P
   }
   trial.query_us = 1e3 * timer.elapsed_ms() / static_cast<double>(queries.size());
 
-  const sim::grid::Walls walls(map.terrain, profile.costs);
-  for (const sim::Plan& plan : plans) {
+  const sim::grid::ObstacleMap obstacles(map.terrain, profile.costs);
+  for (const sim::PathResult& plan : plans) {
     const std::int64_t cost = sim::route_cost(plan.route, map.links, [&](Place from, Place to) {
       sim::Work work = 0;
-      return walls.cost(from.at, to.at, distance(from.at, to.at), work);
+      return obstacles.cost(from.at, to.at, distance(from.at, to.at), work);
     });
     trial.costs.push_back(plan.status == sim::PathStatus::Found ? static_cast<double>(cost) : -1);
   }
@@ -47,15 +47,15 @@ bool can_build(const maps::Terrain& terrain, const maps::Costs& costs, CellRect 
 Result<std::vector<PathQuery>> random_queries(const maps::Map& map, const sim::Profile& profile,
                                               int count, Random& random) {
   constexpr int kMostDraws = 10'000'000;
-  const sim::grid::Walls walls(map.terrain, profile.costs);
-  const sim::grid::NodeGraph graph({walls, profile.radius}, sim::grid::Diagonals::Strict, {});
-  const sim::grid::Lattice& lattice = graph.lattice();
+  const sim::grid::ObstacleMap obstacles(map.terrain, profile.costs);
+  const sim::grid::StaticGraph graph({obstacles, profile.radius}, sim::grid::Diagonals::Strict, {});
+  const sim::grid::NodeGrid& node_grid = graph.node_grid();
   std::vector<PathQuery> queries;
   for (int tries = 0; tries < kMostDraws && std::ssize(queries) < count; ++tries) {
-    const int from = random.below(lattice.size()), to = random.below(lattice.size());
-    if (from == to || graph.area(from) == 0 || graph.area(from) != graph.area(to)) continue;
+    const int from = random.below(node_grid.size()), to = random.below(node_grid.size());
+    if (from == to || graph.region(from) == 0 || graph.region(from) != graph.region(to)) continue;
     queries.push_back(
-        {{lattice.position(lattice.node(from))}, {lattice.position(lattice.node(to))}});
+        {{node_grid.position(node_grid.node(from))}, {node_grid.position(node_grid.node(to))}});
   }
   if (queries.empty()) return fail("the map has too little open ground to search");
   return queries;
@@ -67,8 +67,9 @@ Result<PathTrial> try_finder(maps::Map map, const FinderOptions& options, bool s
   const auto finder = make_finder(map, options);
   if (!finder) return fail(finder.error());
   PathTrial trial{timer.elapsed_ms(), (*finder)->memory_bytes()};
-  answer(map, options.profile, queries, trial,
-         [&](const PathQuery& query, sim::Plan& plan) { (*finder)->find(query, smooth, plan); });
+  answer(map, options.profile, queries, trial, [&](const PathQuery& query, sim::PathResult& plan) {
+    (*finder)->find(query, smooth, plan);
+  });
   return trial;
 }
 
@@ -80,7 +81,7 @@ Result<PathTrial> try_detour(const maps::Map& map, const sim::Profile& profile,
   PathTrial trial{timer.elapsed_ms()};
   std::vector<Vec2> corners;
   const Vec2 last{map.terrain.width() * kCell - 1, map.terrain.height() * kCell - 1};
-  answer(map, profile, queries, trial, [&](const PathQuery& query, sim::Plan& plan) {
+  answer(map, profile, queries, trial, [&](const PathQuery& query, sim::PathResult& plan) {
     if (!detour->find(query.from.at, query.to.at, corners)) return;
     plan.status = sim::PathStatus::Found;
     plan.route.points.reserve(corners.size());

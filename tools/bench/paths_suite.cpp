@@ -13,8 +13,8 @@
 namespace tickmarch::tools {
 namespace {
 
+using sim::grid::Algorithm;
 using sim::grid::Heuristic;
-using sim::grid::Method;
 
 constexpr int kPlayers = 4;
 constexpr std::size_t kTextbookQueriesOnLargeMaps = 20;
@@ -28,12 +28,12 @@ struct Contender {
 
 // The first is the baseline.
 constexpr std::array<Contender, 8> kContenders = {{
-    {"textbook A*", Engine::Nodes, {Method::AStar}},
-    {"A*, Euclidean", Engine::Nodes, {Method::AStar, Heuristic::Euclidean}, true},
-    {"A*, Manhattan", Engine::Nodes, {Method::AStar, Heuristic::Manhattan}, true},
-    {"breadth-first", Engine::Nodes, {Method::BreadthFirst}, true},
-    {"depth-first", Engine::Nodes, {Method::DepthFirst}, true},
-    {"exact", Engine::Nodes, {Method::Exact}},
+    {"textbook A*", Engine::Nodes, {Algorithm::AStar}},
+    {"A*, Euclidean", Engine::Nodes, {Algorithm::AStar, Heuristic::Euclidean}, true},
+    {"A*, Manhattan", Engine::Nodes, {Algorithm::AStar, Heuristic::Manhattan}, true},
+    {"breadth-first", Engine::Nodes, {Algorithm::BreadthFirst}, true},
+    {"depth-first", Engine::Nodes, {Algorithm::DepthFirst}, true},
+    {"exact", Engine::Nodes, {Algorithm::Exact}},
     {"fast, smoothed", Engine::Fast},
     {"navmesh", Engine::Navmesh},
 }};
@@ -45,7 +45,7 @@ sim::Profile walker(bool weighted) {
 }
 
 Result<PathTrial> try_textbook(const maps::Map& map, std::span<const PathQuery> queries) {
-  return try_finder(map, {Engine::Nodes, walker(true), {Method::AStar}}, false, queries);
+  return try_finder(map, {Engine::Nodes, walker(true), {Algorithm::AStar}}, false, queries);
 }
 
 std::string megabytes(std::size_t bytes) {

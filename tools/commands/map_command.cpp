@@ -23,8 +23,8 @@ Result<sim::Setup> load(const Arguments& arguments) {
   Result<maps::Map> map = maps::load_map(arguments.text("file"));
   if (!map) return fail(map.error());
   if (arguments.has("players")) {
-    const Result<void> settled = maps::settle(*map, static_cast<int>(arguments.integer("players")),
-                                              (*rules)->movement_classes[0].costs);
+    const Result<void> settled = maps::place_starts_and_resources(
+        *map, static_cast<int>(arguments.integer("players")), (*rules)->movement_classes[0].costs);
     if (!settled) return fail(arguments.text("file") + ": " + settled.error());
   }
   return sim::Setup{.map = std::move(*map),

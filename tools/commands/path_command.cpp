@@ -26,7 +26,8 @@ std::string in_cells(Coord coord) {
   return coord % kCell == 0 ? fmt::format("{:.1f}", cells) : fmt::format("{}", cells);
 }
 
-std::string json_line(std::size_t query, const sim::Plan& plan, std::int64_t cost, bool heights) {
+std::string json_line(std::size_t query, const sim::PathResult& plan, std::int64_t cost,
+                      bool heights) {
   std::string points, hops;
   for (std::size_t i = 0; i < plan.route.points.size(); ++i) {
     const auto& [place, by_link] = plan.route.points[i];
@@ -39,7 +40,8 @@ std::string json_line(std::size_t query, const sim::Plan& plan, std::int64_t cos
                      hops.empty() ? "" : R"(, "by_link": [)" + hops + "]");
 }
 
-std::string text_line(std::size_t query, const sim::Plan& plan, std::int64_t cost, bool heights) {
+std::string text_line(std::size_t query, const sim::PathResult& plan, std::int64_t cost,
+                      bool heights) {
   if (plan.status == sim::PathStatus::None) {
     return fmt::format("{}: none; the unit fits nowhere", query);
   }
@@ -58,7 +60,7 @@ std::string text_line(std::size_t query, const sim::Plan& plan, std::int64_t cos
 // Returns the time spent searching.
 double answer_all(const PathRequest& request, Finder& finder, bool json) {
   const std::size_t total = request.queries.size();
-  std::vector<sim::Plan> plans(std::min(total, kQueriesPerBatch));
+  std::vector<sim::PathResult> plans(std::min(total, kQueriesPerBatch));
   double search_ms = 0;
   std::optional<Progress> progress;
   for (std::size_t first = 0; first < total; first += plans.size()) {
@@ -87,7 +89,7 @@ Result<void> draw(const PathRequest& request, Finder& finder, const std::string&
   if (count < request.queries.size())
     fmt::print(stderr, "note: drawing the first {} queries\n", count);
   for (const auto& outline : finder.outlines()) picture.add_polygon(outline);
-  sim::Plan plan;
+  sim::PathResult plan;
   for (const PathQuery& query : std::span(request.queries).first(count)) {
     if (request.options.engine != Engine::Navmesh) {
       finder.find(query, false, plan);

@@ -15,20 +15,21 @@ using sim::grid::kStraight;
 std::int64_t in_tenths(std::int64_t cost) { return (cost * kStraight + kCell / 2) / kCell; }
 
 // A rough path is costed step by step, by the node entered; a smooth one by what lies under it.
-std::int64_t grid_cost(const sim::grid::Walls& walls, const sim::grid::Lattice& lattice,
-                       const maps::Map& map, const sim::Route& route, bool smooth) {
+std::int64_t grid_cost(const sim::grid::ObstacleMap& obstacles,
+                       const sim::grid::NodeGrid& node_grid, const maps::Map& map,
+                       const sim::Route& route, bool smooth) {
   constexpr int kScale = kStraight;  // so that no step's cost is rounded
   std::int64_t walked = 0;
   const std::int64_t hopped = sim::route_cost(route, map.links, [&](Place from, Place to) {
     sim::Work work = 0;
     const Cell end = cell_of(to.at);
     if (smooth) {
-      walked += kScale * walls.cost(from.at, to.at, distance(from.at, to.at), work);
-    } else if (lattice.factor(cell_of(from.at)) != 0 &&
-               lattice.position(cell_of(from.at)) == from.at) {
+      walked += kScale * obstacles.cost(from.at, to.at, distance(from.at, to.at), work);
+    } else if (node_grid.factor(cell_of(from.at)) != 0 &&
+               node_grid.position(cell_of(from.at)) == from.at) {
       for (Cell node = cell_of(from.at); node != end;) {
         const Cell next = sim::grid::toward(node, end);
-        walked += std::int64_t{sim::grid::octile(node, next)} * lattice.factor(next) * kCell;
+        walked += std::int64_t{sim::grid::octile(node, next)} * node_grid.factor(next) * kCell;
         node = next;
       }
     }
@@ -42,7 +43,7 @@ class NodeFinder final : public Finder {
   NodeFinder(const maps::Map& map, const FinderOptions& options)
       : map_(map), planner_(map, options.profile, options.nodes) {}
 
-  void find(const PathQuery& query, bool smooth, sim::Plan& plan) override {
+  void find(const PathQuery& query, bool smooth, sim::PathResult& plan) override {
     if (smooth) {
       planner_.find(query.from.at, query.to.at, plan);
     } else {
@@ -50,7 +51,7 @@ class NodeFinder final : public Finder {
     }
   }
   std::int64_t cost(const sim::Route& route, bool smooth) const override {
-    return smooth ? grid_cost(planner_.walls(), planner_.lattice(), map_, route, true)
+    return smooth ? grid_cost(planner_.obstacles(), planner_.node_grid(), map_, route, true)
                   : in_tenths(route.cost);
   }
   std::vector<Cell> explored() const override { return planner_.explored(); }
@@ -58,7 +59,7 @@ class NodeFinder final : public Finder {
 
  private:
   const maps::Map& map_;
-  sim::grid::Planner planner_;
+  sim::grid::ClassicPlanner planner_;
 };
 
 class FastFinder final : public Finder {
@@ -67,11 +68,11 @@ class FastFinder final : public Finder {
       : map_(map),
         navigator_(map, {&profile, 1}),
         queries_(navigator_, 0, profile.radius, map.links),
-        rough_search_(navigator_.walkers()) {
-    rough_search_.leave_rough(true);
+        rough_search_(navigator_.profiles()) {
+    rough_search_.skip_smoothing(true);
   }
 
-  void find(const PathQuery& query, bool smooth, sim::Plan& plan) override {
+  void find(const PathQuery& query, bool smooth, sim::PathResult& plan) override {
     if (smooth) {
       plan = queries_.preview(query.from, query.to).value();  // nothing is edited here
     } else {
@@ -79,22 +80,24 @@ class FastFinder final : public Finder {
     }
   }
   std::int64_t cost(const sim::Route& route, bool smooth) const override {
-    return grid_cost(walker().body.walls(), walker().hierarchy->lattice(), map_, route, smooth);
+    return grid_cost(grid_profile().collider.obstacles(), grid_profile().hierarchy->node_grid(),
+                     map_, route, smooth);
   }
   std::vector<Cell> explored() const override { return rough_search_.explored(); }
   std::size_t memory_bytes() const override { return navigator_.memory_bytes(); }
 
  private:
-  const sim::grid::Walker& walker() const { return navigator_.walkers()[0]; }
+  const sim::grid::GridProfile& grid_profile() const { return navigator_.profiles()[0]; }
 
-  void find_rough(const PathQuery& query, sim::Plan& plan) {
+  void find_rough(const PathQuery& query, sim::PathResult& plan) {
     plan.clear();
     sim::Work work = 0;
-    const sim::grid::Lattice& lattice = walker().hierarchy->lattice();
-    const sim::grid::Foothold start = foothold(walker(), query.from.at, work);
+    const sim::grid::NodeGrid& node_grid = grid_profile().hierarchy->node_grid();
+    const sim::grid::EntryNode start = entry_node(grid_profile(), query.from.at, work);
     const Place end = navigator_.nearest_reachable(0, query.from, query.to, work);
-    const Place from{start.walkable ? lattice.position(start.node) : query.from.at};
-    rough_search_.begin(0, {&from, 1}, {lattice.position(foothold(walker(), end.at, work).node)});
+    const Place from{start.walkable ? node_grid.position(start.node) : query.from.at};
+    rough_search_.begin(0, {&from, 1},
+                        {node_grid.position(entry_node(grid_profile(), end.at, work).node)});
     rough_search_.advance(sim::kUnlimitedWork);
     if (start.region == 0) return;
     plan.status = end.at == query.to.at ? sim::PathStatus::Found : sim::PathStatus::Nearest;
@@ -106,7 +109,7 @@ class FastFinder final : public Finder {
   const maps::Map& map_;
   sim::GridNavigator navigator_;
   sim::PathQueries queries_;
-  sim::grid::RouteSearch rough_search_;
+  sim::grid::GridSearch rough_search_;
 };
 
 class MeshFinder final : public Finder {
@@ -115,7 +118,7 @@ class MeshFinder final : public Finder {
       : navigator_(std::move(navigator)), queries_(*navigator_, 0, radius, map.links) {}
 
   // The funnel is part of this search, so its paths are always smooth.
-  void find(const PathQuery& query, bool /*smooth*/, sim::Plan& plan) override {
+  void find(const PathQuery& query, bool /*smooth*/, sim::PathResult& plan) override {
     plan = queries_.preview(query.from, query.to).value();
   }
   std::int64_t cost(const sim::Route& route, bool /*smooth*/) const override {

@@ -27,7 +27,7 @@ class Finder {
  public:
   virtual ~Finder() = default;
 
-  virtual void find(const PathQuery& query, bool smooth, sim::Plan& plan) = 0;
+  virtual void find(const PathQuery& query, bool smooth, sim::PathResult& plan) = 0;
   // In tenths of a cell of plain ground.
   virtual std::int64_t cost(const sim::Route& route, bool smooth) const = 0;
   // By the last search without smoothing.

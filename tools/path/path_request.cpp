@@ -14,9 +14,9 @@
 namespace tickmarch::tools {
 namespace {
 
+using sim::grid::Algorithm;
 using sim::grid::Diagonals;
 using sim::grid::Heuristic;
-using sim::grid::Method;
 
 // Each in the order of its enum.
 constexpr std::array<std::string_view, 4> kMethods = {"exact", "astar", "bfs", "dfs"};
@@ -50,12 +50,12 @@ void choose_grid_search(const Arguments& arguments, PathRequest& request) {
     return;
   }
   request.options.engine = Engine::Nodes;
-  nodes.method = chosen<Method>(kMethods, search);
-  if (nodes.method == Method::BreadthFirst) {
+  nodes.algorithm = chosen<Algorithm>(kMethods, search);
+  if (nodes.algorithm == Algorithm::BreadthFirst) {
     request.notes.emplace_back("bfs is not optimal: it finds the fewest steps, whatever they cost");
-  } else if (nodes.method == Method::DepthFirst) {
+  } else if (nodes.algorithm == Algorithm::DepthFirst) {
     request.notes.emplace_back("dfs is not optimal: it takes the first path that it finds");
-  } else if (nodes.method == Method::AStar && nodes.heuristic == Heuristic::Manhattan &&
+  } else if (nodes.algorithm == Algorithm::AStar && nodes.heuristic == Heuristic::Manhattan &&
              nodes.diagonals != Diagonals::Never) {
     request.notes.emplace_back("manhattan is not optimal: it overestimates diagonal steps");
   }

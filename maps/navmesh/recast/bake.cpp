@@ -12,22 +12,22 @@ namespace tickmarch::maps {
 namespace {
 
 // Adds the number of its polygons, stored or not, to `polygons`.
-BakedMesh bake_mesh(const Floors& floors, const Body& body, int threads,
+BakedMesh bake_mesh(const Floors& floors, const BakeProfile& profile, int threads,
                     std::atomic<std::size_t>& polygons) {
-  const Lattice lattice(floors, body.radius);
-  BakedMesh mesh{body, std::vector<TileShapes>(lattice.tile_count())};
-  in_parallel(lattice.tiles_down(), threads, [&](int y) {
-    TileCutter cutter(floors, body);
-    for (int x = 0; x < lattice.tiles_across() && polygons <= kMaxPolygons; ++x) {
-      cutter.cut({x, y});
-      std::size_t count = cutter.shapes().shapes.size();
+  const VoxelGrid voxel_grid(floors, profile.radius);
+  BakedMesh mesh{profile, std::vector<TilePolygons>(voxel_grid.tile_count())};
+  in_parallel(voxel_grid.tiles_down(), threads, [&](int y) {
+    TileBuilder builder(floors, profile);
+    for (int x = 0; x < voxel_grid.tiles_across() && polygons <= kMaxPolygons; ++x) {
+      builder.build({x, y});
+      std::size_t count = builder.result().polygons.size();
       // Recast gains on slanted walls. In open ground or rubble it saves little, and its slivers
       // mislead a search more than rectangles do.
-      if (count > 2 && count <= kMaxBakedShapesInTile) {
-        auto shapes = polygonise(cutter.sheets(), lattice);
-        if (shapes && shapes->shapes.size() * 8 <= count * 7) {
-          count = shapes->shapes.size();
-          mesh.tiles[lattice.index({x, y})] = std::move(*shapes);
+      if (count > 2 && count <= kMaxBakedPolygonsInTile) {
+        auto geometry = polygonise(builder.layers(), voxel_grid);
+        if (geometry && geometry->polygons.size() * 8 <= count * 7) {
+          count = geometry->polygons.size();
+          mesh.tiles[voxel_grid.index({x, y})] = std::move(*geometry);
         }
       }
       polygons += count;
@@ -36,10 +36,10 @@ BakedMesh bake_mesh(const Floors& floors, const Body& body, int threads,
   return mesh;
 }
 
-Result<Baked> baked_so_far(const Map& map, int threads) {
-  if (map.level.empty()) return read_baked(map.navmesh, map.terrain).value_or(Baked{});
-  return voxelise(map.level, map.terrain, threads).map([](Stacks&& stacks) {
-    return Baked{std::move(stacks)};
+Result<BakedNavmesh> baked_so_far(const Map& map, int threads) {
+  if (map.level.empty()) return read_baked(map.navmesh, map.terrain).value_or(BakedNavmesh{});
+  return voxelise(map.level, map.terrain, threads).map([](FloorData&& floor_data) {
+    return BakedNavmesh{std::move(floor_data)};
   });
 }
 
@@ -55,28 +55,28 @@ void in_parallel(int count, int threads, const std::function<void(int)>& job) {
   work();
 }
 
-Result<void> bake(Map& map, std::span<const Body> bodies, int threads) {
-  if (bodies.size() > kMaxBodies) {
-    return fail("a navmesh serves at most " + std::to_string(kMaxBodies) + " profiles");
+Result<void> bake(Map& map, std::span<const BakeProfile> bake_profiles, int threads) {
+  if (bake_profiles.size() > kMaxBakeProfiles) {
+    return fail("a navmesh serves at most " + std::to_string(kMaxBakeProfiles) + " profiles");
   }
-  for (const Body& body : bodies) {
-    if (Result<void> valid = validate(body); !valid) return valid;
+  for (const BakeProfile& profile : bake_profiles) {
+    if (Result<void> valid = validate(profile); !valid) return valid;
   }
-  Result<Baked> earlier = baked_so_far(map, threads);
+  Result<BakedNavmesh> earlier = baked_so_far(map, threads);
   if (!earlier) return fail(earlier.error());
 
-  const Floors floors(map.terrain, earlier->stacks);
-  Baked baked{.stacks = std::move(earlier->stacks)};
+  const Floors floors(map.terrain, earlier->floor_data);
+  BakedNavmesh baked{.floor_data = std::move(earlier->floor_data)};
   std::atomic<std::size_t> polygons = 0;
-  for (const Body& body : bodies) {
-    const auto ready = std::ranges::find(earlier->meshes, body, &BakedMesh::body);
+  for (const BakeProfile& profile : bake_profiles) {
+    const auto ready = std::ranges::find(earlier->meshes, profile, &BakedMesh::profile);
     if (ready != earlier->meshes.end()) {
       baked.meshes.push_back(*ready);
       continue;
     }
-    baked.meshes.push_back(flies(body.costs) && !floors.flat()
-                               ? bake_mesh(Floors(map.terrain), body, threads, polygons)
-                               : bake_mesh(floors, body, threads, polygons));
+    baked.meshes.push_back(flies(profile.costs) && !floors.flat()
+                               ? bake_mesh(Floors(map.terrain), profile, threads, polygons)
+                               : bake_mesh(floors, profile, threads, polygons));
     if (polygons > kMaxPolygons) {
       return fail("the map needs more than " + std::to_string(kMaxPolygons) +
                   " navmesh polygons; use the grid, or fewer unit sizes");

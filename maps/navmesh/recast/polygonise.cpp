@@ -17,16 +17,18 @@ struct Corner {
 };
 using Outline = std::vector<Corner>;  // clockwise on screen
 
-Vec2 in_tile(const Lattice& lattice, Cell voxel) {
-  return lattice.corner({}, voxel) - lattice.corner({}, {});
+Vec2 in_tile(const VoxelGrid& voxel_grid, Cell voxel) {
+  return voxel_grid.corner({}, voxel) - voxel_grid.corner({}, {});
 }
 
-bool any_open(std::span<const Sheet> sheets, int x, int y) {
+bool any_open(std::span<const VoxelLayer> layers, int x, int y) {
   const bool inside = x >= 0 && y >= 0 && x < kTileVoxels && y < kTileVoxels;
-  return !inside || std::ranges::any_of(sheets, [&](const Sheet& s) { return s.at(x, y) != 0; });
+  return !inside ||
+         std::ranges::any_of(layers, [&](const VoxelLayer& s) { return s.at(x, y) != 0; });
 }
 
-Outline trace(const rcContour& contour, std::span<const Sheet> sheets, const Lattice& lattice) {
+Outline trace(const rcContour& contour, std::span<const VoxelLayer> layers,
+              const VoxelGrid& voxel_grid) {
   const int count = contour.nrverts;
   // Recast lists a corner at every voxel, and runs the other way round.
   const auto raw = [&](int i) {
@@ -34,14 +36,14 @@ Outline trace(const rcContour& contour, std::span<const Sheet> sheets, const Lat
     return Vec2{vertex[0], vertex[2]};
   };
   const auto is_wall = [&](Vec2 a, Vec2 b) {
-    return !any_open(sheets, std::min(a.x, b.x) - (b.y < a.y), std::min(a.y, b.y) - (b.x > a.x));
+    return !any_open(layers, std::min(a.x, b.x) - (b.y < a.y), std::min(a.y, b.y) - (b.x > a.x));
   };
   Outline outline;
   for (int i = 1; i <= count; ++i) {
     const Vec2 before = raw(i - 1), at = raw(i), after = raw(i + 1);
     const bool wall = is_wall(at, after);
     if (at - before != after - at || wall != is_wall(before, at)) {
-      outline.push_back({in_tile(lattice, {at.x, at.y}), wall});
+      outline.push_back({in_tile(voxel_grid, {at.x, at.y}), wall});
     }
   }
   return outline;
@@ -106,14 +108,14 @@ void store(std::span<const Vec2> corners, rcContour& contour) {
   }
 }
 
-bool find_regions(rcContext& context, const Sheet& sheet, rcCompactHeightfield& compact) {
+bool find_regions(rcContext& context, const VoxelLayer& layer, rcCompactHeightfield& compact) {
   constexpr std::array<float, 3> kLow = {0, 0, 0}, kHigh = {kTileVoxels, 8, kTileVoxels};
   rcHeightfield field;
   bool ok = rcCreateHeightfield(&context, field, kTileVoxels, kTileVoxels, kLow.data(),
                                 kHigh.data(), 1, 1);
   for (int y = 0; y < kTileVoxels; ++y) {
     for (int x = 0; x < kTileVoxels; ++x) {
-      if (sheet.at(x, y) != 0) ok = ok && rcAddSpan(&context, field, x, y, 0, 1, sheet.at(x, y), 0);
+      if (layer.at(x, y) != 0) ok = ok && rcAddSpan(&context, field, x, y, 0, 1, layer.at(x, y), 0);
     }
   }
   return ok && rcBuildCompactHeightfield(&context, 3, 1, field, compact) &&
@@ -122,8 +124,8 @@ bool find_regions(rcContext& context, const Sheet& sheet, rcCompactHeightfield& 
 
 // Recast traces no region of a single voxel, but one can be a whole cell, or the only way through.
 // Returns twice their area.
-std::int64_t add_lone_voxels(const rcCompactHeightfield& compact, int band, const Lattice& lattice,
-                             TileShapes& shapes) {
+std::int64_t add_lone_voxels(const rcCompactHeightfield& compact, int band,
+                             const VoxelGrid& voxel_grid, TilePolygons& geometry) {
   std::vector<int> sizes(compact.maxRegions + 1);
   for (const rcCompactSpan& span : std::span(compact.spans, compact.spanCount)) ++sizes[span.reg];
   std::int64_t area = 0;
@@ -132,18 +134,20 @@ std::int64_t add_lone_voxels(const rcCompactHeightfield& compact, int band, cons
     if (cell.count == 0 || sizes[compact.spans[cell.index].reg] != 1) continue;
     const Cell voxel{i % kTileVoxels, i / kTileVoxels};
     const auto outline =
-        rectangle(in_tile(lattice, voxel), in_tile(lattice, {voxel.x + 1, voxel.y + 1}));
-    shapes.add(outline, compact.areas[cell.index], band);
+        rectangle(in_tile(voxel_grid, voxel), in_tile(voxel_grid, {voxel.x + 1, voxel.y + 1}));
+    geometry.add(outline, compact.areas[cell.index], band);
     area += double_area(outline);
   }
   return area;
 }
 
-std::int64_t double_area_of(const Sheet& sheet, const Lattice& lattice) {
-  const auto width = [&](int v) { return std::int64_t{lattice.edge(v + 1) - lattice.edge(v)}; };
+std::int64_t double_area_of(const VoxelLayer& layer, const VoxelGrid& voxel_grid) {
+  const auto width = [&](int v) {
+    return std::int64_t{voxel_grid.edge(v + 1) - voxel_grid.edge(v)};
+  };
   std::int64_t area = 0;
   for (int y = 0; y < kTileVoxels; ++y) {
-    for (int x = 0; x < kTileVoxels; ++x) area += sheet.at(x, y) != 0 ? 2 * width(x) * width(y) : 0;
+    for (int x = 0; x < kTileVoxels; ++x) area += layer.at(x, y) != 0 ? 2 * width(x) * width(y) : 0;
   }
   return area;
 }
@@ -155,21 +159,21 @@ std::vector<Vec2> places_of(const Outline& outline) {
 }
 
 // Recast drops what it cannot handle, so the area is accounted for at each stage.
-bool add_polygons(const Sheet& sheet, std::span<const Sheet> sheets, const Lattice& lattice,
-                  TileShapes& shapes) {
+bool add_polygons(const VoxelLayer& layer, std::span<const VoxelLayer> layers,
+                  const VoxelGrid& voxel_grid, TilePolygons& geometry) {
   rcContext context(false);
   rcCompactHeightfield compact;
   rcContourSet contours;
-  if (!find_regions(context, sheet, compact) ||
+  if (!find_regions(context, layer, compact) ||
       !rcBuildContours(&context, compact, 0, 0, contours, 0))
     return false;
-  std::int64_t untraced =
-      double_area_of(sheet, lattice) - add_lone_voxels(compact, sheet.band, lattice, shapes);
+  std::int64_t untraced = double_area_of(layer, voxel_grid) -
+                          add_lone_voxels(compact, layer.band, voxel_grid, geometry);
   std::int64_t unfilled = 0;
   for (rcContour& contour : std::span(contours.conts, contours.nconts)) {
-    const Outline outline = trace(contour, sheets, lattice);
+    const Outline outline = trace(contour, layers, voxel_grid);
     const std::int64_t area = double_area(places_of(outline));
-    const auto corners = places_of(without_nooks(outline, lattice.tile_side() / kTileColumns));
+    const auto corners = places_of(without_nooks(outline, voxel_grid.tile_side() / kTileColumns));
     if (area <= 0 || double_area(corners) <= 0) return false;
     untraced -= area;
     unfilled += double_area(corners);
@@ -187,19 +191,20 @@ bool add_polygons(const Sheet& sheet, std::span<const Sheet> sheets, const Latti
     corners = turns_of(corners);
     if (!is_convex(corners)) return false;
     unfilled -= double_area(corners);
-    shapes.add(corners, mesh.areas[i], sheet.band);
+    geometry.add(corners, mesh.areas[i], layer.band);
   }
   return unfilled == 0;
 }
 
 }  // namespace
 
-std::optional<TileShapes> polygonise(std::span<const Sheet> sheets, const Lattice& lattice) {
-  TileShapes shapes;
-  for (const Sheet& sheet : sheets) {
-    if (!add_polygons(sheet, sheets, lattice, shapes)) return std::nullopt;
+std::optional<TilePolygons> polygonise(std::span<const VoxelLayer> layers,
+                                       const VoxelGrid& voxel_grid) {
+  TilePolygons geometry;
+  for (const VoxelLayer& layer : layers) {
+    if (!add_polygons(layer, layers, voxel_grid, geometry)) return std::nullopt;
   }
-  return shapes;
+  return geometry;
 }
 
 }  // namespace tickmarch::maps

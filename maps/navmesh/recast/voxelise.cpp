@@ -46,8 +46,8 @@ unsigned char area_of(const Level& level, const Triangle& triangle) {
   return static_cast<unsigned char>(rank_of(triangle.ground) + 1);
 }
 
-Result<Stacks> voxelise_strip(const Level& level, std::span<const std::uint32_t> triangles,
-                              int shift, CellRect columns) {
+Result<FloorData> voxelise_strip(const Level& level, std::span<const std::uint32_t> triangles,
+                                 int shift, CellRect columns) {
   const float side = static_cast<float>(1 << shift) / kCell;
   const int width = columns.high.x + 1, rows = columns.high.y - columns.low.y + 1;
   const Point low = {0, float{kBase} / kCell, static_cast<float>(columns.low.y) * side};
@@ -68,12 +68,12 @@ Result<Stacks> voxelise_strip(const Level& level, std::span<const std::uint32_t>
   rcFilterLowHangingWalkableObstacles(&context, climb, field);
   rcFilterWalkableLowHeightSpans(&context, kHeadroom / kHeightStep, field);
 
-  Stacks stacks;
+  FloorData floor_data;
   for (int column = 0; column < width * rows; ++column) {
-    std::uint8_t& count = stacks.counts.emplace_back();
+    std::uint8_t& count = floor_data.counts.emplace_back();
     for (const rcSpan* span = field.spans[column]; span != nullptr; span = span->next) {
       const Coord height = std::min(kBase + (span->smax - 1) * kHeightStep, kMaxHeight);
-      const bool too_close = count > 0 && height - stacks.heights.back() <= kHeadroom;
+      const bool too_close = count > 0 && height - floor_data.heights.back() <= kHeadroom;
       if (span->area == RC_NULL_AREA || too_close) continue;
       if (++count > kMaxFloorsInColumn) {
         const Cell cell =
@@ -82,11 +82,11 @@ Result<Stacks> voxelise_strip(const Level& level, std::span<const std::uint32_t>
                     " floors above each other at cell " + std::to_string(cell.x) + "," +
                     std::to_string(cell.y));
       }
-      stacks.heights.push_back(height);
-      stacks.grounds.push_back(kRankedGrounds[span->area - 1]);
+      floor_data.heights.push_back(height);
+      floor_data.grounds.push_back(kRankedGrounds[span->area - 1]);
     }
   }
-  return stacks;
+  return floor_data;
 }
 
 // Where a ramp's side grows from a step into a wall, two ways round a corner of a column end on
@@ -104,8 +104,8 @@ bool ends_a_crack(const Floors& floors, Column column, FloorId floor) {
   return false;
 }
 
-Stacks without_crack_ends(const Floors& floors) {
-  Stacks kept{.column_shift = floors.shift()};
+FloorData without_crack_ends(const Floors& floors) {
+  FloorData kept{.column_shift = floors.shift()};
   for (int y = 0; y < floors.height(); ++y) {
     for (int x = 0; x < floors.width(); ++x) {
       std::uint8_t& count = kept.counts.emplace_back();
@@ -135,7 +135,7 @@ bool is_within_limits(const Level& level, const Terrain& terrain) {
 
 }  // namespace
 
-Result<Stacks> voxelise(const Level& level, const Terrain& terrain, int threads) {
+Result<FloorData> voxelise(const Level& level, const Terrain& terrain, int threads) {
   if (!is_within_limits(level, terrain)) return fail("a triangle of the level is off its terrain");
   const int shift = column_shift_for(terrain);
   const int width = terrain.width() << (kCellShift - shift);
@@ -151,17 +151,17 @@ Result<Stacks> voxelise(const Level& level, const Terrain& terrain, int threads)
       triangles[strip].push_back(index);
     }
   }
-  std::vector<Result<Stacks>> strips(strip_count);
+  std::vector<Result<FloorData>> strips(strip_count);
   in_parallel(strip_count, threads, [&](int strip) {
     const int top = strip * kStripRows, bottom = std::min(top + kStripRows, rows) - 1;
     strips[strip] = voxelise_strip(level, triangles[strip], shift, {{0, top}, {width - 1, bottom}});
   });
 
-  Stacks all{.column_shift = shift};
+  FloorData all{.column_shift = shift};
   const auto append = [](auto& to, const auto& from) {
     to.insert(to.end(), from.begin(), from.end());
   };
-  for (const Result<Stacks>& strip : strips) {
+  for (const Result<FloorData>& strip : strips) {
     if (!strip) return strip;
     append(all.counts, strip->counts);
     append(all.heights, strip->heights);

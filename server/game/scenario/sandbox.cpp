@@ -24,8 +24,8 @@ Result<void> add_armies(const SandboxRecipe& recipe, sim::Setup& setup) {
     const std::vector<Vec2> spots =
         player > std::ssize(map.starts)
             ? std::vector<Vec2>()
-            : maps::stand_around(map.terrain, costs, map.starts[player - 1],
-                                 static_cast<int>(wanted), recipe.type.radius);
+            : maps::spawn_positions(map.terrain, costs, map.starts[player - 1],
+                                    static_cast<int>(wanted), recipe.type.radius);
     for (std::size_t i = 0; i < spots.size() && setup.units.size() < wanted; ++i) {
       const Cell cell = cell_of(spots[i]);
       auto is_taken = taken[cell.y * map.terrain.width() + cell.x];

@@ -49,8 +49,8 @@ class ScenarioReader {
       for (const Json& unit : root["units"].items(sim::kMaxUnits)) read_unit(unit);
     } else {
       if (setup_.teams.empty()) setup_.teams = {1, 2};
-      const Result<void> found = maps::settle(setup_.map, static_cast<int>(setup_.teams.size()),
-                                              setup_.movement_classes.front().costs);
+      const Result<void> found = maps::place_starts_and_resources(
+          setup_.map, static_cast<int>(setup_.teams.size()), setup_.movement_classes.front().costs);
       if (!found) root["map"].refuse(": " + found.error());
     }
     for (const Json& order : list("orders")) read_scripted_order(order);

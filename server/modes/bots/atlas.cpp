@@ -21,7 +21,7 @@ Atlas::Atlas(const Situation& now, Vec2 home, const maps::Costs& costs)
   maps::Terrain terrain(width_, height_);
   std::ranges::transform(now.terrain, terrain.cells().begin(),
                          [](maps::Ground ground) { return ground & ~maps::kBuiltOn; });
-  steps_ = maps::steps_from(terrain, costs, cell_of(home));
+  steps_ = maps::bfs_distances(terrain, costs, cell_of(home));
   for (Cell cell; cell.y < height_; ++cell.y) {
     for (cell.x = 0; cell.x < width_; ++cell.x) {
       if (steps_[cell.y * width_ + cell.x] < 0) continue;

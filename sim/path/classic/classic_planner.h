@@ -11,41 +11,41 @@
 
 namespace tickmarch::sim::grid {
 
-enum class Method : std::uint8_t { Exact, AStar, BreadthFirst, DepthFirst };
+enum class Algorithm : std::uint8_t { Exact, AStar, BreadthFirst, DepthFirst };
 
 struct PlannerOptions {
-  Method method = Method::Exact;
+  Algorithm algorithm = Algorithm::Exact;
   Heuristic heuristic = Heuristic::Octile;  // for AStar
   Diagonals diagonals = Diagonals::Strict;
 };
 
 // For a map that does not change; it keeps a reference to it.
-class Planner {
+class ClassicPlanner {
  public:
-  Planner(const maps::Map& map, const Profile& profile, PlannerOptions options);
-  Planner(const Planner&) = delete;
-  Planner& operator=(const Planner&) = delete;
+  ClassicPlanner(const maps::Map& map, const Profile& profile, PlannerOptions options);
+  ClassicPlanner(const ClassicPlanner&) = delete;
+  ClassicPlanner& operator=(const ClassicPlanner&) = delete;
 
   // Nodes joined by straight and diagonal runs. Only a start inside an obstacle is not a node.
-  void find_rough(Vec2 from, Vec2 to, Plan& plan);
+  void find_rough(Vec2 from, Vec2 to, PathResult& result);
   // From exactly `from` to exactly `to`, at any angles.
-  void find(Vec2 from, Vec2 to, Plan& plan);
+  void find(Vec2 from, Vec2 to, PathResult& result);
 
-  const Walls& walls() const { return walls_; }
-  const Lattice& lattice() const { return graph_.lattice(); }
+  const ObstacleMap& obstacles() const { return obstacles_; }
+  const NodeGrid& node_grid() const { return graph_.node_grid(); }
   // The nodes that the last search expanded.
   std::vector<Cell> explored() const;
   std::size_t memory_bytes() const;
 
  private:
-  std::optional<int> node_beside(Vec2 point) const;
+  std::optional<int> adjacent_node(Vec2 point) const;
   NodePath search(int start, int goal);
 
-  Walls walls_;
-  Body body_;
+  ObstacleMap obstacles_;
+  GridCollider collider_;
   PlannerOptions options_;
-  NodeGraph graph_;
-  std::optional<ExactSearch> exact_;
+  StaticGraph graph_;
+  std::optional<JumpPointSearch> exact_;
   std::optional<TextbookSearch> textbook_;
 };
 

@@ -20,15 +20,15 @@ int steps_to_line_up(Cell to_goal, int step) {
 
 }  // namespace
 
-ExactSearch::ExactSearch(const NodeGraph& graph)
-    : graph_(graph), jumps_(graph), landmarks_(graph), states_(graph.lattice().size()) {}
+JumpPointSearch::JumpPointSearch(const StaticGraph& graph)
+    : graph_(graph), jumps_(graph), landmarks_(graph), states_(graph.node_grid().size()) {}
 
-NodePath ExactSearch::find(int start, int goal) {
+NodePath JumpPointSearch::find(int start, int goal) {
   for (const int node : touched_) states_[node] = {};
   touched_.assign(1, start);
   goal_ = goal;
-  target_ = graph_.lattice().node(goal);
-  states_[start] = {.cost = 0, .onward = static_cast<std::uint8_t>(graph_.moves(start))};
+  target_ = graph_.node_grid().node(goal);
+  states_[start] = {.cost = 0, .successors = static_cast<std::uint8_t>(graph_.moves(start))};
   open_.clear();
   open_.push(heap_key(0, start));
   while (!open_.empty() && priority_of(open_.top()) < states_[goal].cost) {
@@ -39,30 +39,30 @@ NodePath ExactSearch::find(int start, int goal) {
 
   NodePath path{{{goal}}, states_[goal].cost};
   for (int node = goal; node != start;) {
-    node -= graph_.lattice().index_step(states_[node].step) * states_[node].length;
+    node -= graph_.node_grid().index_step(states_[node].step) * states_[node].length;
     path.stops.push_back({node});
   }
   std::ranges::reverse(path.stops);
   return path;
 }
 
-void ExactSearch::expand(int node) {
-  const Lattice& lattice = graph_.lattice();
+void JumpPointSearch::expand(int node) {
+  const NodeGrid& node_grid = graph_.node_grid();
   states_[node].expanded = true;
   const State state = states_[node];
-  const Cell at = lattice.node(node), to_goal{target_.x - at.x, target_.y - at.y};
+  const Cell at = node_grid.node(node), to_goal{target_.x - at.x, target_.y - at.y};
   struct Jump {
     int node, step, length;
   };
   // Listed first, so that the memory of all the ends is fetched at once.
   std::array<Jump, 8> found;
   int count = 0;
-  for (unsigned steps = state.onward; steps != 0; steps &= steps - 1) {
+  for (unsigned steps = state.successors; steps != 0; steps &= steps - 1) {
     const int step = std::countr_zero(steps), lined_up = steps_to_line_up(to_goal, step);
     int length = jumps_.length(node, step);
     if (lined_up > 0 && lined_up <= std::abs(length)) length = lined_up;
     if (length <= 0) continue;
-    const int end = node + lattice.index_step(step) * length;
+    const int end = node + node_grid.index_step(step) * length;
     __builtin_prefetch(&states_[end]);
     landmarks_.prefetch(end);
     found[count++] = {end, step, length};
@@ -75,22 +75,22 @@ void ExactSearch::expand(int node) {
   }
 }
 
-void ExactSearch::reach(int node, Cell at, Cost cost, int step, int length) {
+void JumpPointSearch::reach(int node, Cell at, Cost cost, int step, int length) {
   State& state = states_[node];
   if (cost > state.cost) return;
-  unsigned onward = jumps_.onward(node, step);
+  unsigned successors = jumps_.successors(node, step);
   if (cost == state.cost) {
     // An equally cheap way in may have other ways on.
-    if ((onward & ~state.onward) == 0) return;
-    onward |= state.onward;
+    if ((successors & ~state.successors) == 0) return;
+    successors |= state.successors;
     if (!state.expanded) {
-      state.onward = static_cast<std::uint8_t>(onward);
+      state.successors = static_cast<std::uint8_t>(successors);
       return;
     }
   }
   if (state.cost == kNoCost) touched_.push_back(node);
   state = {cost, static_cast<std::uint8_t>(step), static_cast<std::uint8_t>(length),
-           static_cast<std::uint8_t>(onward)};
+           static_cast<std::uint8_t>(successors)};
   const auto walk = static_cast<int>(octile(at, target_)) * graph_.least_factor();
   const Cost rest = std::max(walk, landmarks_.lower_bound(node, goal_));
   open_.push(

@@ -11,9 +11,9 @@
 namespace tickmarch::sim::grid {
 
 // It does not take links.
-class ExactSearch {
+class JumpPointSearch {
  public:
-  explicit ExactSearch(const NodeGraph& graph);
+  explicit JumpPointSearch(const StaticGraph& graph);
 
   NodePath find(int start, int goal);
 
@@ -26,17 +26,17 @@ class ExactSearch {
  private:
   struct State {
     Cost cost = kNoCost;
-    std::uint8_t step = 0;    // of the jump that led here
-    std::uint8_t length = 0;  // 0 at the start
-    std::uint8_t onward = 0;  // the steps that are worth taking
+    std::uint8_t step = 0;        // of the jump that led here
+    std::uint8_t length = 0;      // 0 at the start
+    std::uint8_t successors = 0;  // the steps that are worth taking
     bool expanded = false;
   };
 
   void expand(int node);
   void reach(int node, Cell at, Cost cost, int step, int length);
 
-  const NodeGraph& graph_;
-  Jumps jumps_;
+  const StaticGraph& graph_;
+  JumpTable jumps_;
   NodeLandmarks landmarks_;
   std::vector<State> states_;
   std::vector<int> touched_;

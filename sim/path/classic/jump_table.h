@@ -13,23 +13,23 @@
 
 namespace tickmarch::sim::grid {
 
-class Jumps {
+class JumpTable {
  public:
-  explicit Jumps(const NodeGraph& graph);
+  explicit JumpTable(const StaticGraph& graph);
 
   // The steps to the next node where a path may turn; or, negated, those that are free before a
   // wall with no such node.
   int length(int node, int step) const { return lengths_[node][step]; }
   // A bit for each step that is worth taking from a node that was entered by `step`.
-  unsigned onward(int node, int step) const;
+  unsigned successors(int node, int step) const;
 
   std::size_t memory_bytes() const { return lengths_.size() * (sizeof lengths_[0] + 1); }
 
  private:
   bool stops_at(int node, int step) const;
 
-  const NodeGraph& graph_;
-  std::vector<std::uint8_t> even_;  // the open nodes round it all have its factor
+  const StaticGraph& graph_;
+  std::vector<std::uint8_t> uniform_;  // the open nodes round it all have its factor
   std::vector<std::array<std::int8_t, 8>> lengths_;
 };
 

@@ -22,46 +22,46 @@ struct NodePath {
   Cost cost = 0;
 };
 
-class NodeGraph {
+class StaticGraph {
  public:
   struct Hop {
     int from, to;
     Cost cost;
   };
 
-  NodeGraph(const Body& body, Diagonals diagonals, std::span<const maps::Link> links);
+  StaticGraph(const GridCollider& collider, Diagonals diagonals, std::span<const maps::Link> links);
 
-  const Lattice& lattice() const { return lattice_; }
+  const NodeGrid& node_grid() const { return node_grid_; }
   Diagonals diagonals() const { return diagonals_; }
   int least_factor() const { return least_factor_; }
   // Bit i is set if kSteps[i] is allowed.
   unsigned moves(int node) const { return moves_[node]; }
   // A step costs its length times the factor of the node that it enters.
   Cost step_cost(int step, int entered) const {
-    return step_length(step) * lattice_.factor(entered);
+    return step_length(step) * node_grid_.factor(entered);
   }
   std::span<const Hop> hops() const { return hops_; }
   std::span<const Hop> hops_from(int node) const;
 
   // Nodes that can walk to each other share an area. They count from 1; closed nodes have 0.
-  std::uint32_t area(int node) const { return areas_[node]; }
-  std::uint32_t area_count() const { return area_count_; }
+  std::uint32_t region(int node) const { return regions_[node]; }
+  std::uint32_t region_count() const { return region_count_; }
   // The open node nearest to a point; with `from`, the nearest that it can reach.
   std::optional<int> nearest(Vec2 point, std::optional<int> from = {}) const;
 
-  std::size_t memory_bytes() const { return moves_.size() * (2 + sizeof areas_[0]); }
+  std::size_t memory_bytes() const { return moves_.size() * (2 + sizeof regions_[0]); }
 
  private:
-  void find_areas();
-  std::vector<std::uint32_t> areas_reached_from(int node) const;
+  void find_regions();
+  std::vector<std::uint32_t> regions_reached_from(int node) const;
 
-  Lattice lattice_;
+  NodeGrid node_grid_;
   Diagonals diagonals_;
   int least_factor_;
   std::vector<std::uint8_t> moves_;
   std::vector<Hop> hops_;  // by entrance
-  std::vector<std::uint32_t> areas_;
-  std::uint32_t area_count_ = 0;
+  std::vector<std::uint32_t> regions_;
+  std::uint32_t region_count_ = 0;
 };
 
 }  // namespace tickmarch::sim::grid

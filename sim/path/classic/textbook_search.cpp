@@ -38,24 +38,24 @@ void TextbookSearch::for_neighbours(int node, Visit visit) const {
   const Cost so_far = states_[node].cost;
   for (int step = 0; step < 8; ++step) {
     if ((graph_.moves(node) >> step & 1) == 0) continue;
-    const int next = node + graph_.lattice().index_step(step);
+    const int next = node + graph_.node_grid().index_step(step);
     visit(next, State{search_, so_far + graph_.step_cost(step, next), node});
   }
   if (graph_.hops().empty()) return;
-  for (const NodeGraph::Hop& hop : graph_.hops_from(node)) {
+  for (const StaticGraph::Hop& hop : graph_.hops_from(node)) {
     visit(hop.to, State{search_, so_far + hop.cost, node, true});
   }
 }
 
 NodePath TextbookSearch::a_star(int start, int goal, Heuristic heuristic) {
-  const Lattice& lattice = graph_.lattice();
-  const Cell target = lattice.node(goal);
+  const NodeGrid& node_grid = graph_.node_grid();
+  const Cell target = node_grid.node(goal);
   const auto walk_from = [&](int node) {
-    return distance_by(heuristic, lattice.node(node), target) * graph_.least_factor();
+    return distance_by(heuristic, node_grid.node(node), target) * graph_.least_factor();
   };
   // Any node might be next to a link, so no estimate may pass the cost by way of one.
   Cost by_link = kNoCost;
-  for (const NodeGraph::Hop& hop : graph_.hops()) {
+  for (const StaticGraph::Hop& hop : graph_.hops()) {
     by_link = std::min(by_link, hop.cost + walk_from(hop.to));
   }
 

@@ -15,8 +15,8 @@ enum class Heuristic : std::uint8_t { Octile, Manhattan, Euclidean };
 
 class TextbookSearch {
  public:
-  explicit TextbookSearch(const NodeGraph& graph)
-      : graph_(graph), states_(graph.lattice().size()) {}
+  explicit TextbookSearch(const StaticGraph& graph)
+      : graph_(graph), states_(graph.node_grid().size()) {}
 
   NodePath a_star(int start, int goal, Heuristic heuristic);
   // The fewest steps, whatever they cost.
@@ -44,7 +44,7 @@ class TextbookSearch {
   NodePath uninformed(int start, int goal, bool newest_first);
   NodePath path_to(int goal) const;
 
-  const NodeGraph& graph_;
+  const StaticGraph& graph_;
   std::vector<State> states_;
   std::uint32_t search_ = 0;
 };

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace tickmarch::sim::grid {
+namespace tickmarch::sim {
 
 // A binary heap of keys that hold a priority above an index. Equal keys are the same entry, so the
 // order of popping does not depend on how a heap is implemented.
@@ -15,7 +15,7 @@ class MinHeap {
 
   void push(std::uint64_t key) {
     keys_.push_back(key);
-    lift(keys_.size() - 1, key);
+    sift_up(keys_.size() - 1, key);
   }
 
   // Sinks the hole to a leaf without comparing against the last key, which avoids a branch that
@@ -29,13 +29,13 @@ class MinHeap {
       keys_[hole] = keys_[child];
       hole = child;
     }
-    lift(hole, last);
+    sift_up(hole, last);
     keys_.pop_back();
     return least;
   }
 
  private:
-  void lift(std::size_t hole, std::uint64_t key) {
+  void sift_up(std::size_t hole, std::uint64_t key) {
     for (; hole > 0 && key < keys_[(hole - 1) / 2]; hole = (hole - 1) / 2) {
       keys_[hole] = keys_[(hole - 1) / 2];
     }
@@ -53,4 +53,4 @@ constexpr std::uint32_t priority_of(std::uint64_t key) {
 }
 constexpr std::uint32_t index_of(std::uint64_t key) { return static_cast<std::uint32_t>(key); }
 
-}  // namespace tickmarch::sim::grid
+}  // namespace tickmarch::sim

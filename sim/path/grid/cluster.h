@@ -10,87 +10,91 @@
 
 namespace tickmarch::sim::grid {
 
-inline constexpr int kChunkShift = 4;
-inline constexpr int kChunkSide = 1 << kChunkShift;
-inline constexpr int kChunkNodes = kChunkSide * kChunkSide;
+inline constexpr int kClusterShift = 4;
+inline constexpr int kClusterSide = 1 << kClusterShift;
+inline constexpr int kClusterNodes = kClusterSide * kClusterSide;
 
 // A cost within one chunk. The longest way through one, at the highest factor, is less than this.
 using LocalCost = std::int16_t;
-inline constexpr LocalCost kNoWay = 32'000;
+inline constexpr LocalCost kNoLocalCost = 32'000;
 
 constexpr int local_index(Cell node) {
-  return (node.y & (kChunkSide - 1)) * kChunkSide + (node.x & (kChunkSide - 1));
+  return (node.y & (kClusterSide - 1)) * kClusterSide + (node.x & (kClusterSide - 1));
 }
 
-using GateId = std::uint32_t;
-inline constexpr GateId kNoGate = UINT32_MAX;
+using PortalId = std::uint32_t;
+inline constexpr PortalId kNoPortal = UINT32_MAX;
 
-enum class GateKind : std::uint8_t { Border, LinkEntrance, LinkExit };
+enum class PortalKind : std::uint8_t { Border, LinkEntrance, LinkExit };
 
 // A node where a route may leave or enter its chunk.
-struct Gate {
+struct ClusterPortal {
   std::int16_t x = 0, y = 0;
-  GateKind kind = GateKind::Border;
-  std::uint8_t part = 0;
+  PortalKind kind = PortalKind::Border;
+  std::uint8_t component = 0;
   std::uint16_t link = 0;
-  GateId partner = kNoGate;  // across the border, or at the link's other end
-  Cost crossing = 0;         // to the partner
+  PortalId partner = kNoPortal;  // across the border, or at the link's other end
+  Cost crossing_cost = 0;        // to the partner
 
   Cell node() const { return {x, y}; }
 };
 
 // A part is a set of nodes that are connected within the chunk. They count from 1.
-struct Chunk {
+struct Cluster {
   // A chunk's gates have consecutive ids: each side's, in the order of kSteps, then link ends.
-  GateId first_gate = 0;
-  std::uint16_t gate_count = 0;
-  std::uint8_t part_count = 0;
-  std::uint8_t even_factor = 0;  // if every node is open at one factor; then two tables are empty
-  std::uint32_t first_between = 0;          // its [gate][gate] costs in the graph's table
-  std::vector<LocalCost> fields;            // [node][gate]
-  std::vector<std::uint8_t> parts;          // [node], 0 where closed
-  std::array<std::uint16_t, 4> passages{};  // a bit for each node of a side that can be crossed
+  PortalId first_portal = 0;
+  std::uint16_t portal_count = 0;
+  std::uint8_t component_count = 0;
+  std::uint8_t uniform_factor =
+      0;  // if every node is open at one factor; then two tables are empty
+  std::uint32_t first_portal_cost = 0;       // its [gate][gate] costs in the graph's table
+  std::vector<LocalCost> node_costs;         // [node][gate]
+  std::vector<std::uint8_t> components;      // [node], 0 where closed
+  std::array<std::uint16_t, 4> crossable{};  // a bit for each node of a side that can be crossed
   std::array<std::uint8_t, 5> side_starts{};
-  std::uint16_t gate_capacity = 0;
+  std::uint16_t portal_capacity = 0;
 
-  int part_at(int local) const { return parts.empty() ? part_count : parts[local]; }
-  // From a node of the chunk to its gate number `index`, which is `gate`.
-  Cost cost_to(Cell node, int index, const Gate& gate) const {
-    if (even_factor != 0) return even_factor * octile(node, gate.node());
-    return fields[local_index(node) * gate_count + index];
+  int component_at(int local) const {
+    return components.empty() ? component_count : components[local];
+  }
+  // From a node of the chunk to its gate number `index`, which is `portal`.
+  Cost cost_to(Cell node, int index, const ClusterPortal& portal) const {
+    if (uniform_factor != 0) return uniform_factor * octile(node, portal.node());
+    return node_costs[local_index(node) * portal_count + index];
   }
   // The next node on the cheapest way to the gate, or `node` if there is none.
-  Cell step_toward(Cell node, int index, const Gate& gate, const Lattice& lattice) const;
+  Cell step_toward(Cell node, int index, const ClusterPortal& portal,
+                   const NodeGrid& node_grid) const;
 };
 
 // Builds a chunk in steps of bounded work.
-class ChunkBuilder {
+class ClusterBuilder {
  public:
   // Finds the parts and the gates. `link_ends` may include closed nodes, which are left out.
-  Work begin(const Lattice& lattice, Cell origin, std::span<const Gate> link_ends);
-  bool done() const { return measured_ >= gates_.size(); }
+  Work begin(const NodeGrid& node_grid, Cell origin, std::span<const ClusterPortal> link_ends);
+  bool done() const { return measured_ >= portals_.size(); }
   // Finds the costs to the next few gates.
   Work measure();
 
-  Chunk& chunk() { return chunk_; }
-  std::span<const Gate> gates() const { return gates_; }
-  std::span<const LocalCost> between() const { return between_; }
+  Cluster& cluster() { return cluster_; }
+  std::span<const ClusterPortal> portals() const { return portals_; }
+  std::span<const LocalCost> portal_costs() const { return portal_costs_; }
 
  private:
   // The chunk's nodes with a closed border.
-  static constexpr int kStride = kChunkSide + 2;
+  static constexpr int kStride = kClusterSide + 2;
   static constexpr int padded(int local) {
-    return (local / kChunkSide + 1) * kStride + local % kChunkSide + 1;
+    return (local / kClusterSide + 1) * kStride + local % kClusterSide + 1;
   }
 
-  void find_parts();
+  void find_components();
   void find_step_costs();
-  void place_gates(const Lattice& lattice, Cell origin, int side);
-  void add_gate(Gate gate);
+  void place_portals(const NodeGrid& node_grid, Cell origin, int side);
+  void add_portal(ClusterPortal portal);
 
-  Chunk chunk_;
-  std::vector<Gate> gates_;
-  std::vector<LocalCost> between_;
+  Cluster cluster_;
+  std::vector<ClusterPortal> portals_;
+  std::vector<LocalCost> portal_costs_;
   std::size_t measured_ = 0;
   std::array<std::uint8_t, kStride * kStride> factors_{};
   // To the four neighbours that come earlier in reading order; 0 where there is no step.

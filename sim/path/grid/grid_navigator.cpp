@@ -16,26 +16,28 @@ std::unique_ptr<Navigator> make_grid_navigator(const maps::Map& map,
 GridNavigator::GridNavigator(const maps::Map& map, std::span<const Profile> profiles)
     : terrain_(map.terrain) {
   for (const Profile& profile : profiles) {
-    const auto walls = std::ranges::find(walls_, profile.costs, &grid::Walls::costs);
-    const grid::Body body(
-        walls != walls_.end() ? *walls : walls_.emplace_back(terrain_, profile.costs),
-        profile.radius);
-    const grid::Footprint footprint(body.radius());
+    const auto obstacles = std::ranges::find(obstacles_, profile.costs, &grid::ObstacleMap::costs);
+    const grid::GridCollider collider(obstacles != obstacles_.end()
+                                          ? *obstacles
+                                          : obstacles_.emplace_back(terrain_, profile.costs),
+                                      profile.radius);
+    const grid::Footprint footprint(collider.radius());
     const auto shared = std::ranges::find_if(hierarchies_, [&](const grid::Hierarchy& other) {
-      return &other.walls() == &body.walls() && other.lattice().footprint() == footprint;
+      return &other.obstacles() == &collider.obstacles() &&
+             other.node_grid().footprint() == footprint;
     });
-    walkers_.push_back({body, shared != hierarchies_.end()
-                                  ? &*shared
-                                  : &hierarchies_.emplace_back(body, map.links)});
+    profiles_.push_back({collider, shared != hierarchies_.end()
+                                       ? &*shared
+                                       : &hierarchies_.emplace_back(collider, map.links)});
   }
 }
 
 void GridNavigator::edit(const maps::Edit& edit) {
   terrain_.apply(edit);
-  for (grid::Walls& walls : walls_) {
-    if (!walls.refresh(edit.cells)) continue;
+  for (grid::ObstacleMap& obstacles : obstacles_) {
+    if (!obstacles.refresh(edit.cells)) continue;
     for (grid::Hierarchy& hierarchy : hierarchies_) {
-      if (&hierarchy.walls() == &walls) hierarchy.invalidate(edit.cells);
+      if (&hierarchy.obstacles() == &obstacles) hierarchy.invalidate(edit.cells);
     }
   }
 }
@@ -77,39 +79,39 @@ bool GridNavigator::settled() const {
 }
 
 std::unique_ptr<Search> GridNavigator::make_search() const {
-  return std::make_unique<grid::RouteSearch>(walkers_);
+  return std::make_unique<grid::GridSearch>(profiles_);
 }
 
 std::uint32_t GridNavigator::region(ProfileId profile, Place place) const {
   Work work = 0;
-  return grid::foothold(walkers_[profile], place.at, work).region;
+  return grid::entry_node(profiles_[profile], place.at, work).region;
 }
 
 Place GridNavigator::nearest_reachable(ProfileId profile, Place from, Place goal,
                                        Work& work) const {
-  return {grid::nearest_reachable(walkers_[profile], from.at, goal.at, work)};
+  return {grid::nearest_reachable(profiles_[profile], from.at, goal.at, work)};
 }
 
 Place GridNavigator::guess(ProfileId profile, Place from, Place goal) const {
-  return {grid::guess(walkers_[profile], from.at, goal.at)};
+  return {grid::guess(profiles_[profile], from.at, goal.at)};
 }
 
 Work GridNavigator::tighten(ProfileId profile, Route& route, std::uint32_t wanted) const {
-  return grid::smooth(walkers_[profile].body, route, wanted);
+  return grid::smooth(profiles_[profile].collider, route, wanted);
 }
 
 std::optional<std::int64_t> GridNavigator::line_cost(ProfileId profile, Place from, Place to,
                                                      Work& work) const {
-  return walkers_[profile].body.squeezed().line_cost(from.at, to.at, work);
+  return profiles_[profile].collider.with_tolerance().line_cost(from.at, to.at, work);
 }
 
 int GridNavigator::factor_at(ProfileId profile, Place place) const {
-  return std::max(1, walkers_[profile].body.walls().factor(cell_of(place.at)));
+  return std::max(1, profiles_[profile].collider.obstacles().factor(cell_of(place.at)));
 }
 
 std::size_t GridNavigator::memory_bytes() const {
   std::size_t bytes = terrain_.cells().size();
-  for (const grid::Walls& walls : walls_) bytes += walls.memory_bytes();
+  for (const grid::ObstacleMap& obstacles : obstacles_) bytes += obstacles.memory_bytes();
   for (const grid::Hierarchy& hierarchy : hierarchies_) bytes += hierarchy.memory_bytes();
   return bytes;
 }

@@ -36,7 +36,7 @@ class GridNavigator final : public Navigator {
                                         Work& work) const override;
   int factor_at(ProfileId profile, Place place) const override;
 
-  std::span<const grid::Walker> walkers() const { return walkers_; }
+  std::span<const grid::GridProfile> profiles() const { return profiles_; }
   std::size_t memory_bytes() const;
 
  private:
@@ -44,9 +44,9 @@ class GridNavigator final : public Navigator {
 
   maps::Terrain terrain_;
   // Profiles share these where they can. Deques, because each is pointed to by the next.
-  std::deque<grid::Walls> walls_;
+  std::deque<grid::ObstacleMap> obstacles_;
   std::deque<grid::Hierarchy> hierarchies_;
-  std::vector<grid::Walker> walkers_;
+  std::vector<grid::GridProfile> profiles_;
 };
 
 }  // namespace tickmarch::sim

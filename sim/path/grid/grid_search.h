@@ -11,10 +11,10 @@
 
 namespace tickmarch::sim::grid {
 
-class RouteSearch final : public Search {
+class GridSearch final : public Search {
  public:
   // Keeps the span, which is indexed by profile.
-  explicit RouteSearch(std::span<const Walker> walkers) : walkers_(walkers) {}
+  explicit GridSearch(std::span<const GridProfile> profiles) : profiles_(profiles) {}
 
   void begin(ProfileId profile, std::span<const Place> starts, Place goal) override;
   Work advance(Work budget) override;
@@ -23,20 +23,29 @@ class RouteSearch final : public Search {
 
   // To show how a search went: routes keep to straight and diagonal runs between nodes, and the
   // nodes that it expanded can be listed.
-  void leave_rough(bool rough) { leave_rough_ = rough; }
+  void skip_smoothing(bool skip) { skip_smoothing_ = skip; }
   std::vector<Cell> explored() const;
 
  private:
-  enum class Phase : std::uint8_t { Goal, Starts, Gates, PickNear, Near, Routes, Done };
-  static constexpr std::uint32_t kNone = GateSearch::kNone;
+  enum class Phase : std::uint8_t {
+    Goal,
+    Starts,
+    Portals,
+    PickShortRange,
+    ShortRange,
+    Routes,
+    Done
+  };
+  static constexpr std::uint32_t kNone = PortalSearch::kNone;
 
   struct Start {
     Vec2 at;
     std::uint32_t source = kNone;  // none if it needs no search
     bool walks_out = false;
   };
-  // The rough way on from a gate, as a range of trail_. All routes through the gate share it.
-  struct Stretch {
+  // The rough way on from a gate, as a range of segment_points_. All routes through the gate share
+  // it.
+  struct Segment {
     std::uint32_t begin, end;
   };
 
@@ -45,28 +54,28 @@ class RouteSearch final : public Search {
   Work place_goal();
   Work place_start(std::size_t index);
   bool link_could_beat(Vec2 from, std::int64_t cost, Work& work) const;
-  Work pick_if_near(const GateSearch::Source& source);
+  Work pick_if_short_range(const PortalSearch::Source& source);
   Work begin_route(const Start& start, Route& route);
   Work extend_route(Route& route);
   Work finish_route(const Start& start, Route& route);
-  void trace(Cell from, GateId via, std::vector<Waypoint>& points, Work& work) const;
+  void trace(Cell from, PortalId via, std::vector<Waypoint>& points, Work& work) const;
   bool goes_straight(Cell from, Cell to, Cost limit, Work& work) const;
 
-  std::span<const Walker> walkers_;
-  const Walker* walker_ = nullptr;
-  bool leave_rough_ = false;
+  std::span<const GridProfile> profiles_;
+  const GridProfile* profile_ = nullptr;
+  bool skip_smoothing_ = false;
   Vec2 goal_;
-  Foothold goal_hold_;
+  EntryNode goal_entry_;
   std::vector<Start> starts_;
   std::vector<Route> routes_;
 
   Phase phase_ = Phase::Done;
   std::size_t cursor_ = 0;
-  GateSearch gates_;
-  NearSearch near_;
-  GateId tracing_ = kNoGate;  // how far the route of starts_[cursor_] has got
-  std::vector<Stretch> stretches_;
-  std::vector<Waypoint> trail_;
+  PortalSearch portal_search_;
+  ShortRangeSearch short_range_;
+  PortalId tracing_ = kNoPortal;  // how far the route of starts_[cursor_] has got
+  std::vector<Segment> segments_;
+  std::vector<Waypoint> segment_points_;
 };
 
 }  // namespace tickmarch::sim::grid

@@ -13,19 +13,19 @@ namespace tickmarch::sim::grid {
 class Hierarchy {
  public:
   // Serves every body with the same walls and footprint.
-  Hierarchy(const Body& body, std::span<const maps::Link> links);
+  Hierarchy(const GridCollider& collider, std::span<const maps::Link> links);
   Hierarchy(const Hierarchy&) = delete;
   Hierarchy& operator=(const Hierarchy&) = delete;
 
-  const Walls& walls() const { return walls_; }
-  const Lattice& lattice() const { return lattice_; }
-  const GateGraph& graph() const { return graph_; }
-  const Regions& regions() const { return regions_; }
-  const Landmarks& landmarks() const { return landmarks_; }
+  const ObstacleMap& obstacles() const { return obstacles_; }
+  const NodeGrid& node_grid() const { return node_grid_; }
+  const PortalGraph& graph() const { return graph_; }
+  const GridRegions& regions() const { return regions_; }
+  const GridLandmarks& landmarks() const { return landmarks_; }
 
   // The walls have changed in these cells.
   void invalidate(CellRect cells);
-  bool ready() const { return stale_.empty() && regions_.done(); }
+  bool ready() const { return dirty_.empty() && regions_.done(); }
   bool settled() const { return ready() && landmarks_.done(); }
   // Only until settled.
   Work repair_step();
@@ -35,17 +35,17 @@ class Hierarchy {
  private:
   Work rebuild_step();
 
-  const Walls& walls_;
-  Lattice lattice_;
-  GateGraph graph_;
-  Regions regions_;
-  Landmarks landmarks_;
+  const ObstacleMap& obstacles_;
+  NodeGrid node_grid_;
+  PortalGraph graph_;
+  GridRegions regions_;
+  GridLandmarks landmarks_;
 
-  std::vector<ChunkId> stale_;
-  std::vector<bool> waiting_;  // in stale_, and not yet begun
-  std::size_t rebuilt_ = 0;    // how many of stale_
+  std::vector<ClusterId> dirty_;
+  std::vector<bool> queued_;  // in dirty_, and not yet begun
+  std::size_t rebuilt_ = 0;   // how many of dirty_
   bool building_ = false;
-  ChunkBuilder builder_;
+  ClusterBuilder builder_;
 };
 
 }  // namespace tickmarch::sim::grid

@@ -8,149 +8,153 @@ namespace {
 constexpr int kFar = INT16_MAX;
 // A gate that moves along its border shortens many routes by a hair. That is not worth spreading.
 constexpr int kNegligible = 15;
-constexpr std::uint32_t kGatesPerStep = 64;
-constexpr std::uint32_t kWearOfNewConnections = 8;
-constexpr std::uint32_t kLeastWearForSurvey = 32;
+constexpr std::uint32_t kPortalsPerStep = 64;
+constexpr std::uint32_t kStalenessOfNewConnections = 8;
+constexpr std::uint32_t kMinStalenessToRebuild = 32;
 
-Bearings unknown_bearings() {
-  Bearings bearings{};
-  bearings.groups.fill(all_lanes(kFar));
-  return bearings;
+LandmarkDistances unknown_distances() {
+  LandmarkDistances distances{};
+  distances.groups.fill(splat(kFar));
+  return distances;
 }
 
 }  // namespace
 
-Bearings Landmarks::farther(const Bearings& bearings, Cost by) const {
+LandmarkDistances GridLandmarks::farther(const LandmarkDistances& distances, Cost by) const {
   const Cost scaled = std::min<Cost>((by + (1U << shift_) - 1) >> shift_, kFar);
-  const Lanes added = all_lanes(static_cast<int>(scaled));
-  Bearings result = bearings;
-  for (Lanes& group : result.groups) group = lane_min(group, all_lanes(kFar) - added) + added;
+  const Int16x8 added = splat(static_cast<int>(scaled));
+  LandmarkDistances result = distances;
+  for (Int16x8& group : result.groups) group = simd_min(group, splat(kFar) - added) + added;
   return result;
 }
 
-Bearings Landmarks::at(Cell node) const {
-  Bearings least = unknown_bearings();
-  graph_.for_gates_from(node, [&](GateId gate, Cost cost) {
-    const Bearings through = farther(bearings_[gate], cost);
+LandmarkDistances GridLandmarks::at(Cell node) const {
+  LandmarkDistances least = unknown_distances();
+  graph_.for_portals_from(node, [&](PortalId portal, Cost cost) {
+    const LandmarkDistances through = farther(distances_[portal], cost);
     for (int i = 0; i < kLandmarkGroups; ++i) {
-      least.groups[i] = lane_min(least.groups[i], through.groups[i]);
+      least.groups[i] = simd_min(least.groups[i], through.groups[i]);
     }
   });
   return least;
 }
 
-void Landmarks::forget(ChunkId chunk, bool connections_changed) {
-  if (first_survey_) return;
-  bearings_.resize(graph_.gate_limit(), unknown_bearings());
-  queued_.resize(graph_.gate_limit());
-  const Chunk& rebuilt = graph_.chunk(chunk);
-  for (GateId gate = rebuilt.first_gate; gate < rebuilt.first_gate + rebuilt.gate_count; ++gate) {
-    bearings_[gate] = unknown_bearings();
-    queue_for_mending(gate);
+void GridLandmarks::on_cluster_rebuilt(ClusterId cluster, bool connections_changed) {
+  if (first_build_) return;
+  distances_.resize(graph_.portal_limit(), unknown_distances());
+  queued_.resize(graph_.portal_limit());
+  const Cluster& rebuilt = graph_.cluster(cluster);
+  for (PortalId portal = rebuilt.first_portal; portal < rebuilt.first_portal + rebuilt.portal_count;
+       ++portal) {
+    distances_[portal] = unknown_distances();
+    queue_for_repair(portal);
   }
-  wear_ += connections_changed ? kWearOfNewConnections : 1;
+  staleness_ += connections_changed ? kStalenessOfNewConnections : 1;
   if (phase_ != Phase::Done) {
     begin_round();
-  } else if (wear_ >= std::max(kLeastWearForSurvey, graph_.chunk_count() / 4)) {
-    wear_ = 0;
+  } else if (staleness_ >= std::max(kMinStalenessToRebuild, graph_.cluster_count() / 4)) {
+    staleness_ = 0;
     round_ = -1;
     begin_round();
   }
 }
 
-Work Landmarks::step() {
-  if (next_to_mend_ < to_mend_.size()) return mend();
+Work GridLandmarks::step() {
+  if (next_to_repair_ < to_repair_.size()) return repair();
   if (phase_ == Phase::Choose) return choose();
   if (phase_ == Phase::Seed) return seed();
   return phase_ == Phase::Measure ? measure() : write();
 }
 
-void Landmarks::queue_for_mending(GateId gate) {
-  if (queued_[gate]) return;
-  queued_[gate] = true;
-  to_mend_.push_back(gate);
+void GridLandmarks::queue_for_repair(PortalId portal) {
+  if (queued_[portal]) return;
+  queued_[portal] = true;
+  to_repair_.push_back(portal);
 }
 
-void Landmarks::lower(GateId gate, const Bearings& limit) {
-  Bearings& bearings = bearings_[gate];
-  Lanes excess{};
+void GridLandmarks::lower(PortalId portal, const LandmarkDistances& limit) {
+  LandmarkDistances& distances = distances_[portal];
+  Int16x8 excess{};
   for (int i = 0; i < kLandmarkGroups; ++i) {
-    excess = lane_max(excess, bearings.groups[i] - limit.groups[i]);
+    excess = simd_max(excess, distances.groups[i] - limit.groups[i]);
   }
-  if (largest_lane(excess) <= kNegligible >> shift_) return;
+  if (horizontal_max(excess) <= kNegligible >> shift_) return;
   for (int i = 0; i < kLandmarkGroups; ++i) {
-    bearings.groups[i] = lane_min(bearings.groups[i], limit.groups[i]);
+    distances.groups[i] = simd_min(distances.groups[i], limit.groups[i]);
   }
-  queue_for_mending(gate);
+  queue_for_repair(portal);
 }
 
 // Links count as two-way here and in the survey, which can only lower a bound.
-Work Landmarks::mend() {
-  const GateId id = to_mend_[next_to_mend_++];
+Work GridLandmarks::repair() {
+  const PortalId id = to_repair_[next_to_repair_++];
   Work work = 3;
   if (graph_.in_use(id)) {
-    const Gate& gate = graph_.gate(id);
-    if (gate.partner != kNoGate) {
-      lower(id, farther(bearings_[gate.partner], gate.crossing));
-      lower(gate.partner, farther(bearings_[id], gate.crossing));
+    const ClusterPortal& portal = graph_.portal(id);
+    if (portal.partner != kNoPortal) {
+      lower(id, farther(distances_[portal.partner], portal.crossing_cost));
+      lower(portal.partner, farther(distances_[id], portal.crossing_cost));
     }
-    graph_.for_gates_beside(id, [&](GateId other, Cost cost) {
-      lower(other, farther(bearings_[id], cost));
+    graph_.for_sibling_portals(id, [&](PortalId other, Cost cost) {
+      lower(other, farther(distances_[id], cost));
       ++work;
     });
   }
   queued_[id] = false;
-  if (2 * next_to_mend_ >= to_mend_.size()) {
-    to_mend_.erase(to_mend_.begin(), to_mend_.begin() + static_cast<std::ptrdiff_t>(next_to_mend_));
-    next_to_mend_ = 0;
+  if (2 * next_to_repair_ >= to_repair_.size()) {
+    to_repair_.erase(to_repair_.begin(),
+                     to_repair_.begin() + static_cast<std::ptrdiff_t>(next_to_repair_));
+    next_to_repair_ = 0;
   }
   return work;
 }
 
-void Landmarks::begin_round() {
+void GridLandmarks::begin_round() {
   phase_ = Phase::Choose;
   cursor_ = 0;
   open_.clear();
 }
 
 // Each region's next landmark is its gate that is farthest from those chosen so far.
-Work Landmarks::choose() {
-  if (first_survey_ && bearings_.empty()) {
-    bearings_.reserve(2 * std::size_t{graph_.gate_limit()});  // for the gates that edits will add
-    bearings_.resize(graph_.gate_limit(), unknown_bearings());
+Work GridLandmarks::choose() {
+  if (first_build_ && distances_.empty()) {
+    distances_.reserve(2 *
+                       std::size_t{graph_.portal_limit()});  // for the gates that edits will add
+    distances_.resize(graph_.portal_limit(), unknown_distances());
   }
   if (cursor_ == 0) {
     candidates_.assign(regions_.count() + 1, {});
-    costs_.resize(graph_.gate_limit());
+    costs_.resize(graph_.portal_limit());
   }
-  std::array<Lanes, kLandmarkGroups> ignored{};
+  std::array<Int16x8, kLandmarkGroups> ignored{};
   for (int i = std::max(round_, 1); i < kLandmarks; ++i) {
-    ignored[i / kLaneCount][i % kLaneCount] = kFar;
+    ignored[i / kSimdWidth][i % kSimdWidth] = kFar;
   }
-  for (const GateId end = std::min(cursor_ + kGatesPerStep, graph_.gate_limit()); cursor_ < end;
-       ++cursor_) {
+  for (const PortalId end = std::min(cursor_ + kPortalsPerStep, graph_.portal_limit());
+       cursor_ < end; ++cursor_) {
     costs_[cursor_] = kNoCost;
     if (!graph_.in_use(cursor_)) continue;
-    Lanes nearest = all_lanes(kFar);
+    Int16x8 nearest = splat(kFar);
     for (int i = 0; i < kLandmarkGroups; ++i) {
-      nearest = lane_min(nearest, bearings_[cursor_].groups[i] | ignored[i]);
+      nearest = simd_min(nearest, distances_[cursor_].groups[i] | ignored[i]);
     }
-    const int remoteness = -largest_lane(-nearest);
-    const Gate& gate = graph_.gate(cursor_);
-    Candidate& best = candidates_[regions_.of_part(graph_.chunk_of(gate.node()), gate.part)];
+    const int remoteness = -horizontal_max(-nearest);
+    const ClusterPortal& portal = graph_.portal(cursor_);
+    Candidate& best =
+        candidates_[regions_.of_component(graph_.cluster_of(portal.node()), portal.component)];
     if (remoteness > best.remoteness) best = {remoteness, cursor_};
   }
-  if (cursor_ == graph_.gate_limit()) {
+  if (cursor_ == graph_.portal_limit()) {
     phase_ = Phase::Seed;
     cursor_ = 0;
   }
-  return kGatesPerStep;
+  return kPortalsPerStep;
 }
 
-Work Landmarks::seed() {
-  if (const GateId gate = candidates_[cursor_].gate; gate != kNoGate) {
-    costs_[gate] = 0;
-    open_.push(heap_key(0, gate));
+Work GridLandmarks::seed() {
+  if (const PortalId portal = candidates_[cursor_].portal; portal != kNoPortal) {
+    costs_[portal] = 0;
+    open_.push(heap_key(0, portal));
   }
   if (++cursor_ == candidates_.size()) {
     phase_ = Phase::Measure;
@@ -159,10 +163,10 @@ Work Landmarks::seed() {
   return 1;
 }
 
-Work Landmarks::measure() {
+Work GridLandmarks::measure() {
   if (open_.empty()) {
     phase_ = Phase::Write;
-    if (first_survey_ && round_ < 0) {
+    if (first_build_ && round_ < 0) {
       Cost farthest = 0;
       for (const Cost cost : costs_) farthest = std::max(farthest, cost == kNoCost ? 0 : cost);
       while (farthest >> shift_ > kFar / 2) ++shift_;  // no two gates are over twice as far apart
@@ -170,43 +174,43 @@ Work Landmarks::measure() {
     return 1;
   }
   const std::uint64_t key = open_.pop();
-  const GateId id = index_of(key);
+  const PortalId id = index_of(key);
   const Cost here = priority_of(key);
   Work work = 4;
   if (here != costs_[id]) return work;
-  const auto relax = [&](GateId next, Cost cost) {
+  const auto relax = [&](PortalId next, Cost cost) {
     if (here + cost >= costs_[next]) return;
     costs_[next] = here + cost;
     open_.push(heap_key(here + cost, next));
     work += 2;
   };
-  const Gate& gate = graph_.gate(id);
-  if (gate.partner != kNoGate) relax(gate.partner, gate.crossing);
-  graph_.for_gates_beside(id, relax);
-  return work + graph_.chunk_at(gate.node()).gate_count / 2;
+  const ClusterPortal& portal = graph_.portal(id);
+  if (portal.partner != kNoPortal) relax(portal.partner, portal.crossing_cost);
+  graph_.for_sibling_portals(id, relax);
+  return work + graph_.cluster_at(portal.node()).portal_count / 2;
 }
 
-Work Landmarks::write() {
+Work GridLandmarks::write() {
   const int landmark = std::max(round_, 0);
-  for (const GateId end = std::min(cursor_ + kGatesPerStep, graph_.gate_limit()); cursor_ < end;
-       ++cursor_) {
-    bearings_[cursor_].groups[landmark / kLaneCount][landmark % kLaneCount] =
+  for (const PortalId end = std::min(cursor_ + kPortalsPerStep, graph_.portal_limit());
+       cursor_ < end; ++cursor_) {
+    distances_[cursor_].groups[landmark / kSimdWidth][landmark % kSimdWidth] =
         static_cast<std::int16_t>(std::min<Cost>(costs_[cursor_] >> shift_, kFar));
   }
-  half_written_ = cursor_ < graph_.gate_limit();
+  half_written_ = cursor_ < graph_.portal_limit();
   if (!half_written_) {
     begin_round();
     if (++round_ == kLandmarks) {
       phase_ = Phase::Done;
-      first_survey_ = false;
+      first_build_ = false;
     }
   }
-  return kGatesPerStep / 2;
+  return kPortalsPerStep / 2;
 }
 
-std::size_t Landmarks::memory_bytes() const {
-  return bearings_.size() * sizeof(Bearings) + costs_.capacity() * sizeof(Cost) +
-         candidates_.capacity() * sizeof(Candidate) + to_mend_.capacity() * sizeof(GateId);
+std::size_t GridLandmarks::memory_bytes() const {
+  return distances_.size() * sizeof(LandmarkDistances) + costs_.capacity() * sizeof(Cost) +
+         candidates_.capacity() * sizeof(Candidate) + to_repair_.capacity() * sizeof(PortalId);
 }
 
 }  // namespace tickmarch::sim::grid

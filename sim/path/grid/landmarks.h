@@ -17,56 +17,57 @@
 namespace tickmarch::sim::grid {
 
 inline constexpr int kLandmarkGroups = 4;
-inline constexpr int kLandmarks = kLandmarkGroups * kLaneCount;  // in each region
+inline constexpr int kLandmarks = kLandmarkGroups * kSimdWidth;  // in each region
 
 // One place's cost to every landmark, scaled to fit.
-struct alignas(64) Bearings {
-  std::array<Lanes, kLandmarkGroups> groups;
+struct alignas(64) LandmarkDistances {
+  std::array<Int16x8, kLandmarkGroups> groups;
 };
 
 // The range of the bearings of several places.
-struct BearingRange {
-  Bearings low, high;
+struct LandmarkRange {
+  LandmarkDistances low, high;
 
-  void include(const Bearings& bearings) {
+  void include(const LandmarkDistances& distances) {
     for (int i = 0; i < kLandmarkGroups; ++i) {
-      low.groups[i] = lane_min(low.groups[i], bearings.groups[i]);
-      high.groups[i] = lane_max(high.groups[i], bearings.groups[i]);
+      low.groups[i] = simd_min(low.groups[i], distances.groups[i]);
+      high.groups[i] = simd_max(high.groups[i], distances.groups[i]);
     }
   }
 };
 
-class Landmarks {
+class GridLandmarks {
  public:
-  Landmarks(const GateGraph& graph, const Regions& regions) : graph_(graph), regions_(regions) {}
+  GridLandmarks(const PortalGraph& graph, const GridRegions& regions)
+      : graph_(graph), regions_(regions) {}
 
   // False while bounds may be too high, after an edit.
-  bool valid() const { return next_to_mend_ == to_mend_.size() && !half_written_; }
-  Bearings at(Cell node) const;
+  bool valid() const { return next_to_repair_ == to_repair_.size() && !half_written_; }
+  LandmarkDistances at(Cell node) const;
   // On the cost between the gate and any place in the range.
-  Cost lower_bound(GateId gate, const BearingRange& range) const {
-    Lanes most{};
+  Cost lower_bound(PortalId portal, const LandmarkRange& range) const {
+    Int16x8 most{};
     for (int i = 0; i < kLandmarkGroups; ++i) {
-      const Lanes here = bearings_[gate].groups[i];
-      most = lane_max(most, lane_max(here - range.high.groups[i], range.low.groups[i] - here));
+      const Int16x8 here = distances_[portal].groups[i];
+      most = simd_max(most, simd_max(here - range.high.groups[i], range.low.groups[i] - here));
     }
-    return static_cast<Cost>(largest_lane(most)) << shift_;
+    return static_cast<Cost>(horizontal_max(most)) << shift_;
   }
 
   // How much nearer the goal is than the gate to the landmark that lies most squarely beyond it.
   // This is a weaker bound than lower_bound(), but a better guide: there is one way to go toward a
   // landmark, and many to go away from it.
-  Cost lead(GateId gate, const Bearings& goal) const {
-    Lanes most{};
+  Cost progress_estimate(PortalId portal, const LandmarkDistances& goal) const {
+    Int16x8 most{};
     for (int i = 0; i < kLandmarkGroups; ++i) {
-      const Lanes ahead = bearings_[gate].groups[i] - goal.groups[i];
-      most = lane_max(most, lane_max(ahead, -ahead >> 1));
+      const Int16x8 ahead = distances_[portal].groups[i] - goal.groups[i];
+      most = simd_max(most, simd_max(ahead, -ahead >> 1));
     }
-    return static_cast<Cost>(largest_lane(most)) << shift_;
+    return static_cast<Cost>(horizontal_max(most)) << shift_;
   }
 
   // The chunk was rebuilt. Enough of this makes the bounds slack, and starts a new survey.
-  void forget(ChunkId chunk, bool connections_changed);
+  void on_cluster_rebuilt(ClusterId cluster, bool connections_changed);
   bool done() const { return valid() && phase_ == Phase::Done; }
   // Only while the graph and the regions are up to date.
   Work step();
@@ -77,13 +78,13 @@ class Landmarks {
   enum class Phase : std::uint8_t { Choose, Seed, Measure, Write, Done };
   struct Candidate {
     int remoteness = -1;
-    GateId gate = kNoGate;
+    PortalId portal = kNoPortal;
   };
 
-  Bearings farther(const Bearings& bearings, Cost by) const;
-  void queue_for_mending(GateId gate);
-  void lower(GateId gate, const Bearings& limit);
-  Work mend();
+  LandmarkDistances farther(const LandmarkDistances& distances, Cost by) const;
+  void queue_for_repair(PortalId portal);
+  void lower(PortalId portal, const LandmarkDistances& limit);
+  Work repair();
 
   void begin_round();
   Work choose();
@@ -91,20 +92,20 @@ class Landmarks {
   Work measure();
   Work write();
 
-  const GateGraph& graph_;
-  const Regions& regions_;
-  std::vector<Bearings> bearings_;
+  const PortalGraph& graph_;
+  const GridRegions& regions_;
+  std::vector<LandmarkDistances> distances_;
   int shift_ = 0;
 
-  std::vector<GateId> to_mend_;
-  std::size_t next_to_mend_ = 0;
+  std::vector<PortalId> to_repair_;
+  std::size_t next_to_repair_ = 0;
   std::vector<bool> queued_;
-  std::uint32_t wear_ = 0;
+  std::uint32_t staleness_ = 0;
 
   // A survey has one round a landmark, after round -1 has found where the map's far ends are.
   Phase phase_ = Phase::Choose;
   int round_ = -1;
-  bool first_survey_ = true;
+  bool first_build_ = true;
   bool half_written_ = false;
   std::uint32_t cursor_ = 0;
   std::vector<Candidate> candidates_;  // by region

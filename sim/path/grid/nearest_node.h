@@ -6,23 +6,23 @@
 namespace tickmarch::sim::grid {
 
 // A profile, resolved.
-struct Walker {
-  Body body;
+struct GridProfile {
+  GridCollider collider;
   const Hierarchy* hierarchy;
 };
 
 // The node that a point joins the graph at.
-struct Foothold {
+struct EntryNode {
   Cell node;
-  Region region = 0;      // 0 if there is no such node
+  RegionId region = 0;    // 0 if there is no such node
   bool walkable = false;  // if not, the point is inside an obstacle
 };
 
 // For a point where the body stands, a node next to it that it can walk to.
-Foothold foothold_beside(const Walker& walker, Vec2 point, Work& work);
+EntryNode adjacent_entry_node(const GridProfile& profile, Vec2 point, Work& work);
 // The same, or else the nearest open node.
-Foothold foothold(const Walker& walker, Vec2 point, Work& work);
+EntryNode entry_node(const GridProfile& profile, Vec2 point, Work& work);
 
-Vec2 nearest_reachable(const Walker& walker, Vec2 from, Vec2 goal, Work& work);
+Vec2 nearest_reachable(const GridProfile& profile, Vec2 from, Vec2 goal, Work& work);
 
 }  // namespace tickmarch::sim::grid

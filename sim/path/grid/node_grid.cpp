@@ -16,28 +16,28 @@ Footprint::Footprint(Coord radius)
   }
 }
 
-Lattice::Lattice(const Body& body)
-    : width_(body.walls().width()),
-      height_(body.walls().height()),
-      footprint_(body.radius()),
+NodeGrid::NodeGrid(const GridCollider& collider)
+    : width_(collider.obstacles().width()),
+      height_(collider.obstacles().height()),
+      footprint_(collider.radius()),
       factors_(static_cast<std::size_t>(width_ + 2) * (height_ + 2)) {
   for (int step = 0; step < 8; ++step) index_steps_[step] = index(kSteps[step]) - index({0, 0});
-  refresh(body.walls(), {{0, 0}, {width_ - 1, height_ - 1}});
+  refresh(collider.obstacles(), {{0, 0}, {width_ - 1, height_ - 1}});
 }
 
-Work Lattice::refresh(const Walls& walls, CellRect nodes) {
+Work NodeGrid::refresh(const ObstacleMap& obstacles, CellRect nodes) {
   Work rows_read = 0;
   for (int y = std::max(nodes.low.y, 0); y <= std::min(nodes.high.y, height_ - 1); ++y) {
     for (int x = std::max(nodes.low.x, 0); x <= std::min(nodes.high.x, width_ - 1); ++x) {
       const bool blocked =
           footprint_.width > 1 && std::ranges::any_of(footprint_.rows, [&](Footprint::Row row) {
-            return walls.any_blocked(x + row.low_x, x + row.high_x, y + row.y);
+            return obstacles.any_blocked(x + row.low_x, x + row.high_x, y + row.y);
           });
-      int factor = blocked ? 0 : walls.factor({x, y});
-      if (factor != 0 && footprint_.offset == 0 && !walls.uniform()) {
+      int factor = blocked ? 0 : obstacles.factor({x, y});
+      if (factor != 0 && footprint_.offset == 0 && !obstacles.uniform()) {
         // From a corner, a step may cross any of four cells.
-        factor = std::max({factor, walls.factor({x - 1, y}), walls.factor({x, y - 1}),
-                           walls.factor({x - 1, y - 1})});
+        factor = std::max({factor, obstacles.factor({x - 1, y}), obstacles.factor({x, y - 1}),
+                           obstacles.factor({x - 1, y - 1})});
       }
       factors_[index({x, y})] = static_cast<std::uint8_t>(factor);
       rows_read += footprint_.width;
@@ -46,7 +46,7 @@ Work Lattice::refresh(const Walls& walls, CellRect nodes) {
   return rows_read / 3;
 }
 
-std::array<Cell, 4> Lattice::around(Vec2 point) const {
+std::array<Cell, 4> NodeGrid::nodes_around(Vec2 point) const {
   const Coord shift = kCell / 2 - footprint_.offset;
   const Cell nearest = cell_of(point + Vec2{shift, shift});
   const Vec2 off = point - position(nearest);
@@ -56,8 +56,8 @@ std::array<Cell, 4> Lattice::around(Vec2 point) const {
   return {nearest, below, beside, far};
 }
 
-Cell Lattice::link_node(Vec2 end) const {
-  const std::array<Cell, 4> nodes = around(end);
+Cell NodeGrid::link_node(Vec2 end) const {
+  const std::array<Cell, 4> nodes = nodes_around(end);
   for (const Cell node : nodes) {
     if (factor(node) != 0) return node;
   }

@@ -49,7 +49,7 @@ constexpr CellRect including(CellRect rect, Cell cell) {
           {std::max(rect.high.x, cell.x), std::max(rect.high.y, cell.y)}};
 }
 // In the units of Route::cost.
-constexpr std::int64_t in_coords(Cost cost) { return std::int64_t{cost} * kCell / kStraight; }
+constexpr std::int64_t to_route_cost(Cost cost) { return std::int64_t{cost} * kCell / kStraight; }
 
 // Visits the cells from (0,0) to `last` in growing squares round `centre`, while go_on(ring).
 template <class GoOn, class Visit>
@@ -92,12 +92,12 @@ struct Footprint {
   friend bool operator==(const Footprint&, const Footprint&) = default;
 };
 
-class Lattice {
+class NodeGrid {
  public:
-  explicit Lattice(const Body& body);
+  explicit NodeGrid(const GridCollider& collider);
 
   // Reads the walls again for these nodes, which may reach past the map.
-  Work refresh(const Walls& walls, CellRect nodes);
+  Work refresh(const ObstacleMap& obstacles, CellRect nodes);
 
   int width() const { return width_; }
   int height() const { return height_; }
@@ -109,7 +109,7 @@ class Lattice {
     return {node.x * kCell + footprint_.offset, node.y * kCell + footprint_.offset};
   }
   // The four nodes round a point, the nearest first. They may be outside the map.
-  std::array<Cell, 4> around(Vec2 point) const;
+  std::array<Cell, 4> nodes_around(Vec2 point) const;
   // Where a link's end joins the lattice: the nearest of those that is open, if any is.
   Cell link_node(Vec2 end) const;
 

@@ -20,7 +20,7 @@ bool overlaps(Cell cell, Vec2 centre, Coord radius) {
   return length_squared(nearest - centre) < squared(radius);
 }
 
-bool sweeps(Cell cell, Vec2 a, Vec2 b, Coord span, Coord radius) {
+bool capsule_overlaps(Cell cell, Vec2 a, Vec2 b, Coord span, Coord radius) {
   const Vec2 low{cell.x * kCell, cell.y * kCell};
   const Vec2 way = b - a;
   int corners_to_the_right = 0;
@@ -40,8 +40,8 @@ bool sweeps(Cell cell, Vec2 a, Vec2 b, Coord span, Coord radius) {
 
 // Takes the rows in turn. In each, the cells under the band that the circle sweeps are one span of
 // bits, and only those that are set need a closer look.
-std::optional<Cell> first_swept(const BitRows& blocked, Vec2 a, Vec2 b, Coord span, Coord radius,
-                                Work& work) {
+std::optional<Cell> first_hit(const BitRows& blocked, Vec2 a, Vec2 b, Coord span, Coord radius,
+                              Work& work) {
   const Vec2 way = b - a;
   const int step = way.y < 0 ? -1 : 1;
   const int top = (std::min(a.y, b.y) - radius) >> kCellShift;
@@ -54,8 +54,8 @@ std::optional<Cell> first_swept(const BitRows& blocked, Vec2 a, Vec2 b, Coord sp
   if (way.y != 0) {
     const std::int64_t rise = std::abs(way.y);
     slope = (std::int64_t{way.x} << (kFineShift + kCellShift)) / rise;
-    const std::int64_t lead = (first_row * kCell + kCell / 2 - a.y) * step;
-    middle = (std::int64_t{a.x} << kFineShift) + lead * (slope >> kCellShift);
+    const std::int64_t progress_estimate = (first_row * kCell + kCell / 2 - a.y) * step;
+    middle = (std::int64_t{a.x} << kFineShift) + progress_estimate * (slope >> kCellShift);
     half = ((std::int64_t{radius} * (span + 1) / rise + 2) << kFineShift) + std::abs(slope) / 2;
   }
   const int rows = bottom - top + 1;
@@ -67,7 +67,7 @@ std::optional<Cell> first_swept(const BitRows& blocked, Vec2 a, Vec2 b, Coord sp
     for (int x = blocked.first_set(low, high, y); x <= high;
          x = blocked.first_set(x + 1, high, y)) {
       work += 2;
-      if (sweeps({x, y}, a, b, span, radius)) {
+      if (capsule_overlaps({x, y}, a, b, span, radius)) {
         work += done / kRowsPerWork;
         return Cell{x, y};
       }
@@ -79,11 +79,11 @@ std::optional<Cell> first_swept(const BitRows& blocked, Vec2 a, Vec2 b, Coord sp
 
 }  // namespace
 
-Walls::Walls(const maps::Terrain& terrain, const maps::Costs& costs)
+ObstacleMap::ObstacleMap(const maps::Terrain& terrain, const maps::Costs& costs)
     : terrain_(terrain),
       costs_(costs),
       blocked_{BitRows(width(), height()), BitRows(height(), width())},
-      dear_(blocked_) {
+      costly_(blocked_) {
   std::array<bool, 256> present{};
   for (const maps::Ground ground : terrain.cells()) present[ground & ~maps::kBuiltOn] = true;
   present[maps::kPlain] = true;
@@ -95,26 +95,26 @@ Walls::Walls(const maps::Terrain& terrain, const maps::Costs& costs)
   refresh({{0, 0}, {width() - 1, height() - 1}});
 }
 
-bool Walls::refresh(CellRect cells) {
+bool ObstacleMap::refresh(CellRect cells) {
   bool changed = false;
   for (int y = cells.low.y; y <= cells.high.y; ++y) {
     for (int x = cells.low.x; x <= cells.high.x; ++x) {
       const int now = costs_[terrain_.at({x, y})];
-      const bool blocked = now == 0, dear = now > least_factor_, was_dear = dear_[0].at(x, y);
-      if (!dear && !was_dear && blocked == blocked_[0].at(x, y)) continue;
+      const bool blocked = now == 0, costly = now > least_factor_, was_costly = costly_[0].at(x, y);
+      if (!costly && !was_costly && blocked == blocked_[0].at(x, y)) continue;
       changed = true;
-      dear_cells_ += int{dear} - int{was_dear};
+      costly_cells_ += int{costly} - int{was_costly};
       blocked_[0].set(x, y, blocked);
       blocked_[1].set(y, x, blocked);
-      dear_[0].set(x, y, dear);
-      dear_[1].set(y, x, dear);
+      costly_[0].set(x, y, costly);
+      costly_[1].set(y, x, costly);
     }
   }
   return changed;
 }
 
-std::optional<Cell> Walls::obstacle(Vec2 from, Vec2 to, Coord span, Coord radius,
-                                    Work& work) const {
+std::optional<Cell> ObstacleMap::cast_circle(Vec2 from, Vec2 to, Coord span, Coord radius,
+                                             Work& work) const {
   work += kLineWork;
   for (const Vec2 end : {from, to}) {
     if (end.x < radius || end.y < radius || end.x > width() * kCell - radius ||
@@ -122,17 +122,17 @@ std::optional<Cell> Walls::obstacle(Vec2 from, Vec2 to, Coord span, Coord radius
       return cell_of(end);
     }
   }
-  if (!is_steep(to - from)) return first_swept(blocked_[0], from, to, span, radius, work);
-  const auto hit = first_swept(blocked_[1], transposed(from), transposed(to), span, radius, work);
+  if (!is_steep(to - from)) return first_hit(blocked_[0], from, to, span, radius, work);
+  const auto hit = first_hit(blocked_[1], transposed(from), transposed(to), span, radius, work);
   return hit ? std::optional(Cell{hit->y, hit->x}) : std::nullopt;
 }
 
-std::int64_t Walls::surcharge(Vec2 from, Vec2 to, Coord span, Work& work) const {
+std::int64_t ObstacleMap::extra_cost(Vec2 from, Vec2 to, Coord span, Work& work) const {
   const bool steep = is_steep(to - from);
   Vec2 a = steep ? transposed(from) : from, b = steep ? transposed(to) : to;
   if (a.x == b.x) return 0;
   if (a.x > b.x) std::swap(a, b);
-  const BitRows& dear = dear_[steep ? 1 : 0];
+  const BitRows& costly = costly_[steep ? 1 : 0];
   const int step = b.y < a.y ? -1 : 1, last_row = b.y >> kCellShift;
   const std::int64_t slope =
       a.y == b.y ? 0 : (std::int64_t{b.x - a.x} << kFineShift) / std::abs(b.y - a.y);
@@ -146,7 +146,7 @@ std::int64_t Walls::surcharge(Vec2 from, Vec2 to, Coord span, Work& work) const 
   for (int y = a.y >> kCellShift; enter < b.x; y += step, row_end += slope * kCell, ++visited) {
     const Coord leave = y == last_row ? b.x : static_cast<Coord>(row_end >> kFineShift);
     const int high = (leave - 1) >> kCellShift;
-    for (int x = dear.first_set(enter >> kCellShift, high, y); x <= high; ++x, ++visited) {
+    for (int x = costly.first_set(enter >> kCellShift, high, y); x <= high; ++x, ++visited) {
       const int here = costs_[terrain_.at(steep ? Cell{y, x} : Cell{x, y})];
       const Coord inside = std::min(leave, (x + 1) * kCell) - std::max(enter, x * kCell);
       extra += std::max(0, here - least_factor_) * inside;

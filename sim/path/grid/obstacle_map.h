@@ -12,10 +12,10 @@
 
 namespace tickmarch::sim::grid {
 
-class Walls {
+class ObstacleMap {
  public:
   // Keeps a reference to the terrain.
-  Walls(const maps::Terrain& terrain, const maps::Costs& costs);
+  ObstacleMap(const maps::Terrain& terrain, const maps::Costs& costs);
 
   // Reads the cells again, after an edit. False if nothing changed for this class.
   bool refresh(CellRect cells);
@@ -27,7 +27,7 @@ class Walls {
   // No cell is cheaper, now or after any edit.
   int least_factor() const { return least_factor_; }
   // Every open cell has the least factor.
-  bool uniform() const { return dear_cells_ == 0; }
+  bool uniform() const { return costly_cells_ == 0; }
   // Cells outside the map are blocked.
   bool any_blocked(int low_x, int high_x, int y) const {
     return y < 0 || y >= height() || low_x < 0 || high_x >= width() ||
@@ -36,10 +36,10 @@ class Walls {
 
   // A cell that a circle would overlap on its way, from among the first that it meets. Touching is
   // not overlapping. `span` is the distance between the ends.
-  std::optional<Cell> obstacle(Vec2 from, Vec2 to, Coord span, Coord radius, Work& work) const;
+  std::optional<Cell> cast_circle(Vec2 from, Vec2 to, Coord span, Coord radius, Work& work) const;
   // Length times the factors under the line, which must cross no blocked cell.
   std::int64_t cost(Vec2 from, Vec2 to, Coord span, Work& work) const {
-    return std::int64_t{span} * least_factor_ + (uniform() ? 0 : surcharge(from, to, span, work));
+    return std::int64_t{span} * least_factor_ + (uniform() ? 0 : extra_cost(from, to, span, work));
   }
 
   std::size_t memory_bytes() const {
@@ -47,46 +47,48 @@ class Walls {
   }
 
  private:
-  std::int64_t surcharge(Vec2 from, Vec2 to, Coord span, Work& work) const;
+  std::int64_t extra_cost(Vec2 from, Vec2 to, Coord span, Work& work) const;
 
   const maps::Terrain& terrain_;
   maps::Costs costs_;
   int least_factor_ = maps::kMaxFactor;
-  int dear_cells_ = 0;
+  int costly_cells_ = 0;
   // By rows, and transposed: a line is checked along whichever way it crosses fewer of.
-  std::array<BitRows, 2> blocked_, dear_;
+  std::array<BitRows, 2> blocked_, costly_;
 };
 
 // A circle among the walls.
-class Body {
+class GridCollider {
  public:
-  Body(const Walls& walls, Coord radius)
-      : walls_(&walls), radius_(std::max(radius, kLeastRadius)) {}
+  GridCollider(const ObstacleMap& obstacles, Coord radius)
+      : obstacles_(&obstacles), radius_(std::max(radius, kMinColliderRadius)) {}
 
-  const Walls& walls() const { return *walls_; }
+  const ObstacleMap& obstacles() const { return *obstacles_; }
   Coord radius() const { return radius_; }
   // The same body, allowed as far into a wall as a crowd may press it.
-  Body squeezed() const {
-    Body smaller = *this;
+  GridCollider with_tolerance() const {
+    GridCollider smaller = *this;
     smaller.radius_ -= grid_line_check_tolerance(radius_);
     return smaller;
   }
 
-  bool fits(Vec2 at, Work& work) const { return !walls_->obstacle(at, at, 0, radius_, work); }
+  bool fits(Vec2 at, Work& work) const {
+    return !obstacles_->cast_circle(at, at, 0, radius_, work);
+  }
   bool can_walk(Vec2 from, Vec2 to, Work& work) const {
-    return !walls_->obstacle(from, to, distance(from, to), radius_, work);
+    return !obstacles_->cast_circle(from, to, distance(from, to), radius_, work);
   }
   std::optional<std::int64_t> line_cost(Vec2 from, Vec2 to, Work& work) const {
     const Coord span = distance(from, to);
-    if (walls_->obstacle(from, to, span, radius_, work)) return std::nullopt;
-    return walls_->cost(from, to, span, work);
+    if (obstacles_->cast_circle(from, to, span, radius_, work)) return std::nullopt;
+    return obstacles_->cost(from, to, span, work);
   }
 
  private:
   // A mere point could slip between two blocks that meet at a corner.
-  static constexpr Coord kLeastRadius = 16;
+  static constexpr Coord kMinColliderRadius = 16;
 
-  const Walls* walls_;
+  const ObstacleMap* obstacles_;
   Coord radius_;
 };
 

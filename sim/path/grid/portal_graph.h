@@ -10,80 +10,80 @@
 
 namespace tickmarch::sim::grid {
 
-using ChunkId = std::uint32_t;
+using ClusterId = std::uint32_t;
 
-class GateGraph {
+class PortalGraph {
  public:
   struct Link {
     maps::Link exact;
-    std::array<Cell, 2> nodes;                      // entrance and exit
-    std::array<GateId, 2> gates{kNoGate, kNoGate};  // none while an end is closed
+    std::array<Cell, 2> nodes;                              // entrance and exit
+    std::array<PortalId, 2> portals{kNoPortal, kNoPortal};  // none while an end is closed
   };
 
   // Starts with every chunk closed; replace() fills them in.
-  GateGraph(const Lattice& lattice, std::span<const maps::Link> links);
+  PortalGraph(const NodeGrid& node_grid, std::span<const maps::Link> links);
 
-  int chunks_across() const { return across_; }
-  int chunks_down() const { return down_; }
-  ChunkId chunk_count() const { return static_cast<ChunkId>(chunks_.size()); }
-  ChunkId chunk_of(Cell node) const {
-    return (node.y >> kChunkShift) * across_ + (node.x >> kChunkShift);
+  int clusters_across() const { return across_; }
+  int clusters_down() const { return down_; }
+  ClusterId cluster_count() const { return static_cast<ClusterId>(clusters_.size()); }
+  ClusterId cluster_of(Cell node) const {
+    return (node.y >> kClusterShift) * across_ + (node.x >> kClusterShift);
   }
-  Cell origin(ChunkId id) const {
-    return {static_cast<int>(id) % across_ * kChunkSide,
-            static_cast<int>(id) / across_ * kChunkSide};
+  Cell origin(ClusterId id) const {
+    return {static_cast<int>(id) % across_ * kClusterSide,
+            static_cast<int>(id) / across_ * kClusterSide};
   }
-  const Chunk& chunk(ChunkId id) const { return chunks_[id]; }
-  const Chunk& chunk_at(Cell node) const { return chunks_[chunk_of(node)]; }
+  const Cluster& cluster(ClusterId id) const { return clusters_[id]; }
+  const Cluster& cluster_at(Cell node) const { return clusters_[cluster_of(node)]; }
 
   // All ids are below this, though not all are in use.
-  GateId gate_limit() const { return static_cast<GateId>(gates_.size()); }
-  const Gate& gate(GateId id) const { return gates_[id]; }
-  bool in_use(GateId id) const { return gates_[id].part != 0; }
+  PortalId portal_limit() const { return static_cast<PortalId>(portals_.size()); }
+  const ClusterPortal& portal(PortalId id) const { return portals_[id]; }
+  bool in_use(PortalId id) const { return portals_[id].component != 0; }
   std::span<const Link> links() const { return links_; }
-  std::span<const Gate> link_ends(ChunkId id) const;
+  std::span<const ClusterPortal> link_ends(ClusterId id) const;
 
   // Calls visit(id, cost) for each gate that an open node can walk to within its chunk.
   template <class Visit>
-  void for_gates_from(Cell node, Visit visit) const {
-    const Chunk& home = chunk_at(node);
-    for (int i = 0; i < home.gate_count; ++i) {
-      const Cost cost = home.cost_to(node, i, gates_[home.first_gate + i]);
-      if (cost != kNoWay) visit(home.first_gate + i, cost);
+  void for_portals_from(Cell node, Visit visit) const {
+    const Cluster& home = cluster_at(node);
+    for (int i = 0; i < home.portal_count; ++i) {
+      const Cost cost = home.cost_to(node, i, portals_[home.first_portal + i]);
+      if (cost != kNoLocalCost) visit(home.first_portal + i, cost);
     }
   }
   // The same from a gate, which is itself among those visited.
   template <class Visit>
-  void for_gates_beside(GateId id, Visit visit) const {
-    const Chunk& home = chunk_at(gates_[id].node());
-    const GateId first = home.first_gate, count = home.gate_count;
-    const LocalCost* costs = &between_[home.first_between + (id - first) * count];
-    for (GateId i = 0; i < count; ++i) {
-      if (costs[i] != kNoWay) visit(first + i, static_cast<Cost>(costs[i]));
+  void for_sibling_portals(PortalId id, Visit visit) const {
+    const Cluster& home = cluster_at(portals_[id].node());
+    const PortalId first = home.first_portal, count = home.portal_count;
+    const LocalCost* costs = &portal_costs_[home.first_portal_cost + (id - first) * count];
+    for (PortalId i = 0; i < count; ++i) {
+      if (costs[i] != kNoLocalCost) visit(first + i, static_cast<Cost>(costs[i]));
     }
   }
 
   // Swaps the built chunk with the old one, and joins its gates to their partners.
-  void replace(ChunkId id, ChunkBuilder& builder);
+  void replace(ClusterId id, ClusterBuilder& builder);
 
   // So that a repair seldom has to move the tables, which is a long step on a large map.
-  void leave_room() {
-    gates_.reserve(2 * gates_.size());
-    between_.reserve(2 * between_.size());
+  void reserve_for_edits() {
+    portals_.reserve(2 * portals_.size());
+    portal_costs_.reserve(2 * portal_costs_.size());
   }
 
   std::size_t memory_bytes() const;
 
  private:
-  void join(GateId a, GateId b);
-  void retire_gates(const Chunk& chunk);
+  void join(PortalId a, PortalId b);
+  void retire_portals(const Cluster& cluster);
 
   int across_, down_;
-  std::vector<Chunk> chunks_;
-  std::vector<Gate> gates_;
-  std::vector<LocalCost> between_;  // in one piece, since searches wait on little else
+  std::vector<Cluster> clusters_;
+  std::vector<ClusterPortal> portals_;
+  std::vector<LocalCost> portal_costs_;  // in one piece, since searches wait on little else
   std::vector<Link> links_;
-  std::vector<Gate> link_ends_;  // by chunk
+  std::vector<ClusterPortal> link_ends_;  // by chunk
 };
 
 }  // namespace tickmarch::sim::grid

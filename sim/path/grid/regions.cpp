@@ -5,7 +5,7 @@
 namespace tickmarch::sim::grid {
 namespace {
 
-constexpr int kMaxParts = kChunkNodes / 2;
+constexpr int kMaxComponents = kClusterNodes / 2;
 
 bool every_run_meets(unsigned runs, unsigned other) {
   while (runs != 0) {
@@ -18,32 +18,32 @@ bool every_run_meets(unsigned runs, unsigned other) {
 
 }  // namespace
 
-bool Regions::carry_over(ChunkId id, const Chunk& old) {
-  const Chunk& now = graph_.chunk(id);
-  bool same = now.part_count == old.part_count && graph_.link_ends(id).empty();
+bool GridRegions::inherit_labels(ClusterId id, const Cluster& old) {
+  const Cluster& now = graph_.cluster(id);
+  bool same = now.component_count == old.component_count && graph_.link_ends(id).empty();
   for (int side = 0; side < 4; ++side) {
-    same = same && every_run_meets(old.passages[side], now.passages[side]) &&
-           every_run_meets(now.passages[side], old.passages[side]);
+    same = same && every_run_meets(old.crossable[side], now.crossable[side]) &&
+           every_run_meets(now.crossable[side], old.crossable[side]);
   }
-  std::array<int, kMaxParts + 1> was{}, becomes{};
-  std::array<Region, kMaxParts + 1> inherited{};
-  for (int local = 0; local < kChunkNodes; ++local) {
-    const int before = old.part_at(local), after = now.part_at(local);
+  std::array<int, kMaxComponents + 1> was{}, becomes{};
+  std::array<RegionId, kMaxComponents + 1> inherited{};
+  for (int local = 0; local < kClusterNodes; ++local) {
+    const int before = old.component_at(local), after = now.component_at(local);
     if (before == 0 || after == 0 || was[after] == before) continue;
     same = same && was[after] == 0 && becomes[before] == 0;
     was[after] = before;
     becomes[before] = after;
-    inherited[after] = of_part(id, before);
+    inherited[after] = of_component(id, before);
   }
-  labels_[id].resize(now.part_count);
-  for (int part = 1; part <= now.part_count; ++part) {
-    same = same && was[part] != 0;
-    labels_[id][part - 1][live_] = inherited[part];
+  labels_[id].resize(now.component_count);
+  for (int component = 1; component <= now.component_count; ++component) {
+    same = same && was[component] != 0;
+    labels_[id][component - 1][live_] = inherited[component];
   }
   return same;
 }
 
-void Regions::restart() {
+void GridRegions::restart() {
   phase_ = Phase::Erase;
   cursor_ = 0;
   frontier_.clear();
@@ -51,7 +51,7 @@ void Regions::restart() {
   tables_[1 - live_].count = 0;
 }
 
-Work Regions::step() {
+Work GridRegions::step() {
   if (!frontier_.empty()) return flood();
   Table& table = tables_[1 - live_];
   const auto next_phase = [&](Phase phase) {
@@ -60,22 +60,24 @@ Work Regions::step() {
   };
   if (phase_ == Phase::Erase) {
     for (auto& labels : labels_[cursor_]) labels[1 - live_] = 0;
-    if (++cursor_ == graph_.chunk_count()) next_phase(Phase::FloodLinks);
+    if (++cursor_ == graph_.cluster_count()) next_phase(Phase::FloodLinks);
   } else if (phase_ == Phase::FloodLinks && cursor_ < 2 * graph_.links().size()) {
-    const std::array<GateId, 2> ends = graph_.links()[cursor_ / 2].gates;
+    const std::array<PortalId, 2> ends = graph_.links()[cursor_ / 2].portals;
     const std::uint32_t end = cursor_++ % 2;
-    if (ends[0] == kNoGate || ends[1] == kNoGate) return 1;
-    seed(part_of(ends[end]));
-    if (end == 1) hops_.emplace_back(draft(part_of(ends[0])), draft(part_of(ends[1])));
+    if (ends[0] == kNoPortal || ends[1] == kNoPortal) return 1;
+    seed(component_of(ends[end]));
+    if (end == 1)
+      hops_.emplace_back(new_label(component_of(ends[0])), new_label(component_of(ends[1])));
   } else if (phase_ == Phase::FloodLinks) {
     std::ranges::sort(hops_);
     table.linked = table.count;
     table.reach = BitRows(static_cast<int>(table.linked), static_cast<int>(table.linked));
     next_phase(Phase::FloodRest);
     return 1 + 8 * static_cast<Work>(hops_.size());
-  } else if (phase_ == Phase::FloodRest && cursor_ < graph_.chunk_count()) {
-    const int parts = graph_.chunk(cursor_).part_count;
-    for (int part = 1; part <= parts && frontier_.empty(); ++part) seed({cursor_, part});
+  } else if (phase_ == Phase::FloodRest && cursor_ < graph_.cluster_count()) {
+    const int components = graph_.cluster(cursor_).component_count;
+    for (int component = 1; component <= components && frontier_.empty(); ++component)
+      seed({cursor_, component});
     if (frontier_.empty()) ++cursor_;
   } else if (phase_ == Phase::FloodRest) {
     next_phase(Phase::Connect);
@@ -88,40 +90,40 @@ Work Regions::step() {
   return 1;
 }
 
-Regions::Part Regions::part_of(GateId gate) const {
-  return {graph_.chunk_of(graph_.gate(gate).node()), graph_.gate(gate).part};
+GridRegions::Component GridRegions::component_of(PortalId portal) const {
+  return {graph_.cluster_of(graph_.portal(portal).node()), graph_.portal(portal).component};
 }
 
-void Regions::seed(Part part) {
-  if (draft(part) != 0) return;
-  draft(part) = ++tables_[1 - live_].count;
-  frontier_.push_back(part);
+void GridRegions::seed(Component component) {
+  if (new_label(component) != 0) return;
+  new_label(component) = ++tables_[1 - live_].count;
+  frontier_.push_back(component);
 }
 
-Work Regions::flood() {
-  const Part part = frontier_.back();
+Work GridRegions::flood() {
+  const Component component = frontier_.back();
   frontier_.pop_back();
-  const Chunk& chunk = graph_.chunk(part.chunk);
-  for (int i = 0; i < chunk.side_starts[4]; ++i) {
-    const Gate& gate = graph_.gate(chunk.first_gate + i);
-    if (gate.part != part.number) continue;
-    const Part beyond = part_of(gate.partner);
-    if (draft(beyond) != 0) continue;
-    draft(beyond) = draft(part);
+  const Cluster& cluster = graph_.cluster(component.cluster);
+  for (int i = 0; i < cluster.side_starts[4]; ++i) {
+    const ClusterPortal& portal = graph_.portal(cluster.first_portal + i);
+    if (portal.component != component.number) continue;
+    const Component beyond = component_of(portal.partner);
+    if (new_label(beyond) != 0) continue;
+    new_label(beyond) = new_label(component);
     frontier_.push_back(beyond);
   }
-  return 2 + chunk.side_starts[4];
+  return 2 + cluster.side_starts[4];
 }
 
-Work Regions::connect(Region from) {
+Work GridRegions::connect(RegionId from) {
   BitRows& reach = tables_[1 - live_].reach;
   const int row = static_cast<int>(from - 1);
   Work work = 0;
   reached_.assign(1, from);
   reach.set(row, row, true);
   for (std::size_t i = 0; i < reached_.size(); ++i, work += 4) {
-    const Region here = reached_[i];
-    for (auto hop = std::ranges::lower_bound(hops_, std::pair(here, Region{0}));
+    const RegionId here = reached_[i];
+    for (auto hop = std::ranges::lower_bound(hops_, std::pair(here, RegionId{0}));
          hop != hops_.end() && hop->first == here; ++hop, ++work) {
       const int column = static_cast<int>(hop->second - 1);
       if (reach.at(column, row)) continue;
@@ -132,10 +134,10 @@ Work Regions::connect(Region from) {
   return work;
 }
 
-std::size_t Regions::memory_bytes() const {
+std::size_t GridRegions::memory_bytes() const {
   std::size_t bytes = tables_[0].reach.memory_bytes() + tables_[1].reach.memory_bytes();
   for (const auto& labels : labels_) {
-    bytes += sizeof(decltype(labels_)::value_type) + labels.capacity() * 2 * sizeof(Region);
+    bytes += sizeof(decltype(labels_)::value_type) + labels.capacity() * 2 * sizeof(RegionId);
   }
   return bytes;
 }

@@ -10,11 +10,11 @@
 
 namespace tickmarch::sim::grid {
 
-class NearSearch {
+class ShortRangeSearch {
  public:
   static constexpr int kReach = 63;  // nodes from the goal, along either axis
 
-  void begin(const Lattice& lattice, int least_factor, Cell goal);
+  void begin(const NodeGrid& node_grid, int least_factor, Cell goal);
   bool covers(Cell node) const {
     return std::abs(node.x - goal_.x) <= kReach && std::abs(node.y - goal_.y) <= kReach;
   }
@@ -24,7 +24,7 @@ class NearSearch {
   Work step();
 
   bool expanded(Cell node) const {
-    return !states_.empty() && covers(node) && state(node).visit == visit_ + kClosed;
+    return !states_.empty() && covers(node) && state(node).generation == generation_ + kClosed;
   }
   // For an expanded node: its cost to the goal, and the step toward it.
   Cost cost(Cell node) const { return state(node).cost; }
@@ -35,21 +35,21 @@ class NearSearch {
   static constexpr std::uint16_t kClosed = 1;
 
   struct State {
-    std::uint16_t visit = 0;
+    std::uint16_t generation = 0;
     std::uint8_t step = 0;
     bool is_source = false;
     Cost cost = 0;
   };
 
-  int slot(Cell node) const {
+  int state_index(Cell node) const {
     return (node.y - goal_.y + kReach) * kSide + node.x - goal_.x + kReach;
   }
-  const State& state(Cell node) const { return states_[slot(node)]; }
+  const State& state(Cell node) const { return states_[state_index(node)]; }
 
-  const Lattice* lattice_ = nullptr;
+  const NodeGrid* node_grid_ = nullptr;
   int least_factor_ = 1;
   Cell goal_;
-  std::uint16_t visit_ = 0;
+  std::uint16_t generation_ = 0;
   std::vector<State> states_;
   MinHeap open_;
   int unreached_ = 0;

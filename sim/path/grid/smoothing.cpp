@@ -7,8 +7,8 @@ namespace tickmarch::sim::grid {
 namespace {
 
 // These bound the work of one corner.
-constexpr int kMostPointsAhead = 64;
-constexpr Coord kLongestShortcut = 768 * kCell;
+constexpr int kMaxPointsAhead = 64;
+constexpr Coord kMaxShortcut = 768 * kCell;
 constexpr int kTriesToPullIn = 3;
 constexpr Coord kSlack = 2 * kCell;  // how far a corner may stand off from the obstacle it rounds
 
@@ -21,8 +21,9 @@ class CornerFinder {
   };
 
   // `rough` holds the points after `anchor`, up to the next hop.
-  CornerFinder(const Body& body, Vec2 anchor, std::span<const Waypoint> rough, Work& work)
-      : body_(body), anchor_(anchor), rough_(rough), work_(work) {}
+  CornerFinder(const GridCollider& collider, Vec2 anchor, std::span<const Waypoint> rough,
+               Work& work)
+      : collider_(collider), anchor_(anchor), rough_(rough), work_(work) {}
 
   Corner find() {
     // Strides double until a point is out of sight; then the gap is halved.
@@ -32,26 +33,26 @@ class CornerFinder {
       const int probe = hidden == count ? std::min(seen + stride, count - 1) : (seen + hidden) / 2;
       (can_skip_to(probe) ? seen : hidden) = probe;
     }
-    if (seen == 0 && !body_.can_walk(anchor_, point(0), work_)) return {point(0), 0};
+    if (seen == 0 && !collider_.can_walk(anchor_, point(0), work_)) return {point(0), 0};
     return {hidden == count ? point(seen) : pulled_in(point(seen), point(hidden)), seen + 1};
   }
 
  private:
   Vec2 point(int index) const { return rough_[index].place.at; }
   std::int64_t cost(Vec2 from, Vec2 to) const {
-    return body_.walls().cost(from, to, distance(from, to), work_);
+    return collider_.obstacles().cost(from, to, distance(from, to), work_);
   }
 
   bool can_skip_to(int index) {
-    const Walls& walls = body_.walls();
+    const ObstacleMap& obstacles = collider_.obstacles();
     const Vec2 to = point(index);
     const Coord span = distance(anchor_, to);
-    const auto hit = span > kLongestShortcut
+    const auto hit = span > kMaxShortcut
                          ? std::nullopt
-                         : walls.obstacle(anchor_, to, span, body_.radius(), work_);
-    if (!hit && span <= kLongestShortcut) {
-      const std::int64_t direct = walls.cost(anchor_, to, span, work_);
-      if (direct == std::int64_t{span} * walls.least_factor() || direct <= rough_cost(index)) {
+                         : obstacles.cast_circle(anchor_, to, span, collider_.radius(), work_);
+    if (!hit && span <= kMaxShortcut) {
+      const std::int64_t direct = obstacles.cost(anchor_, to, span, work_);
+      if (direct == std::int64_t{span} * obstacles.least_factor() || direct <= rough_cost(index)) {
         return true;
       }
     }
@@ -71,16 +72,17 @@ class CornerFinder {
 
   // Along the rough leg that goes out of sight.
   Vec2 last_in_sight(Vec2 seen, Vec2 hidden) {
-    const Walls& walls = body_.walls();
+    const ObstacleMap& obstacles = collider_.obstacles();
     while (obstacle_ && !within(seen, hidden, kCell) &&
            std::abs(cross(seen - anchor_, hidden - anchor_)) >
                std::int64_t{distance(anchor_, hidden)} * kSlack) {
       const Vec2 middle = seen + scaled(hidden - seen, 1, 2);
       const Coord span = distance(anchor_, middle);
-      if (const auto hit = walls.obstacle(anchor_, middle, span, body_.radius(), work_)) {
+      if (const auto hit =
+              obstacles.cast_circle(anchor_, middle, span, collider_.radius(), work_)) {
         obstacle_ = hit;
         hidden = middle;
-      } else if (walls.uniform() ||
+      } else if (obstacles.uniform() ||
                  cost(anchor_, middle) <= cost(anchor_, seen) + cost(seen, middle)) {
         seen = middle;
       } else {
@@ -102,8 +104,9 @@ class CornerFinder {
     along = std::max<std::int64_t>(along, kCell);
     for (int tries = 0; tries < kTriesToPullIn && along < span - kCell; ++tries) {
       const Vec2 turn = anchor_ + scaled(way, along, span);
-      const auto onward = body_.line_cost(turn, hidden, work_);
-      if (onward && (body_.walls().uniform() || *onward <= cost(turn, seen) + cost(seen, hidden))) {
+      const auto onward = collider_.line_cost(turn, hidden, work_);
+      if (onward &&
+          (collider_.obstacles().uniform() || *onward <= cost(turn, seen) + cost(seen, hidden))) {
         return turn;
       }
       along += (span - along) / (kTriesToPullIn + 1 - tries);
@@ -111,18 +114,18 @@ class CornerFinder {
     return seen;
   }
 
-  const Body& body_;
+  const GridCollider& collider_;
   Vec2 anchor_;
   std::span<const Waypoint> rough_;
   Work& work_;
   std::optional<Cell> obstacle_;  // what hid the nearest hidden point, unless dear ground did
   int costed_ = 0;
-  std::array<std::int64_t, kMostPointsAhead> rough_costs_;
+  std::array<std::int64_t, kMaxPointsAhead> rough_costs_;
 };
 
 }  // namespace
 
-Work smooth(const Body& body, Route& route, std::uint32_t wanted) {
+Work smooth(const GridCollider& collider, Route& route, std::uint32_t wanted) {
   std::vector<Waypoint>& points = route.points;
   if (points.empty()) return 0;
   Work work = 1;
@@ -132,23 +135,25 @@ Work smooth(const Body& body, Route& route, std::uint32_t wanted) {
       points[kept++] = points[next++];
       continue;
     }
-    const std::size_t limit = std::min(points.size(), next + kMostPointsAhead);
+    const std::size_t limit = std::min(points.size(), next + kMaxPointsAhead);
     std::size_t end = next + 1;
     while (end < limit && points[end].by_link == 0) ++end;
     work += 8;
     const Vec2 anchor = points[kept - 1].place.at;
     const std::span<const Waypoint> rough(&points[next], end - next);
-    const bool pressed = kept == 1 && !body.fits(anchor, work);
-    auto corner = CornerFinder(pressed ? body.squeezed() : body, anchor, rough, work).find();
+    const bool overlapping = kept == 1 && !collider.fits(anchor, work);
+    auto corner =
+        CornerFinder(overlapping ? collider.with_tolerance() : collider, anchor, rough, work)
+            .find();
     if (corner.replaces == 0) {
       // Rounding may have left the leg a hair inside a wall. If it is more, an edit has blocked it.
-      if (!body.squeezed().can_walk(anchor, corner.at, work)) break;
+      if (!collider.with_tolerance().can_walk(anchor, corner.at, work)) break;
       corner.replaces = 1;
     }
     next += corner.replaces;
     // Whatever pressed the start into a wall, corners are where the whole body fits.
-    if (pressed &&
-        !(body.fits(corner.at, work) && body.squeezed().can_walk(anchor, corner.at, work))) {
+    if (overlapping && !(collider.fits(corner.at, work) &&
+                         collider.with_tolerance().can_walk(anchor, corner.at, work))) {
       corner.at = points[next - 1].place.at;
     }
     points[kept++] = {{corner.at}};

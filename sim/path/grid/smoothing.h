@@ -10,6 +10,6 @@ namespace tickmarch::sim::grid {
 // Makes points final until there are `wanted`, as Navigator::tighten() describes. A shortcut is
 // taken only if the body clears every wall and it costs no more than what it replaces. Each leg of
 // the rough route must be walkable; smoothing stops at one that is not.
-Work smooth(const Body& body, Route& route, std::uint32_t wanted);
+Work smooth(const GridCollider& collider, Route& route, std::uint32_t wanted);
 
 }  // namespace tickmarch::sim::grid

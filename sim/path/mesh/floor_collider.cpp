@@ -27,8 +27,8 @@ struct Capsule {
   bool operator()(Vec2 corner) const {
     const Vec2 offset = corner - from;
     const std::int64_t half_width = std::int64_t{radius} * span;
-    const std::int64_t spread = std::int64_t{std::abs(along.x) + std::abs(along.y)} * (side / 2);
-    if (std::abs(cross(along, offset + Vec2{side / 2, side / 2})) - spread > half_width) {
+    const std::int64_t dijkstra = std::int64_t{std::abs(along.x) + std::abs(along.y)} * (side / 2);
+    if (std::abs(cross(along, offset + Vec2{side / 2, side / 2})) - dijkstra > half_width) {
       return false;
     }
     for (const Vec2 step : {Vec2{0, 0}, Vec2{side, 0}, Vec2{0, side}, Vec2{side, side}}) {
@@ -127,19 +127,19 @@ int least_of(const maps::Costs& costs) {
 
 }  // namespace
 
-Walls::Walls(const maps::Floors& floors, const Profile& profile)
+FloorCollider::FloorCollider(const maps::Floors& floors, const Profile& profile)
     : floors_(floors),
       costs_(profile.costs),
       radius_(profile.radius),
-      hard_radius_(radius_ - line_check_tolerance(radius_)),
-      mesh_radius_(maps::Lattice(floors, radius_).reach()),
-      round_reach_(((radius_ - 1) >> floors.shift()) + 1),
-      line_reach_(((hard_radius_ * 1449 / 1024) >> floors.shift()) + 1),
+      line_radius_(radius_ - line_check_tolerance(radius_)),
+      mesh_radius_(maps::VoxelGrid(floors, radius_).clearance()),
+      circle_reach_(((radius_ - 1) >> floors.shift()) + 1),
+      line_reach_(((line_radius_ * 1449 / 1024) >> floors.shift()) + 1),
       least_factor_(least_of(costs_)),
       cheap_length_(std::min(1024, 2400 / (line_reach_ + 1)) << floors.shift()) {}
 
 template <class Hit>
-bool Walls::scan(Column column, FloorId floor, Cell direction, int count, Hit hit) const {
+bool FloorCollider::scan(Column column, FloorId floor, Cell direction, int count, Hit hit) const {
   Coord height = floors_.height_of(floor);
   for (; count > 0; --count) {
     column = {column.x + direction.x, column.y + direction.y};
@@ -154,8 +154,8 @@ bool Walls::scan(Column column, FloorId floor, Cell direction, int count, Hit hi
 }
 
 template <class Hit>
-bool Walls::scan_square(Column column, FloorId floor, int reach, Hit hit) const {
-  if (floors_.room(floor) > reach) return false;
+bool FloorCollider::scan_square(Column column, FloorId floor, int reach, Hit hit) const {
+  if (floors_.uniform_radius(floor) > reach) return false;
   for (const int direction : {1, -1}) {
     if (scan(column, floor, {0, direction}, reach, hit)) return true;
     FloorId middle = floor;
@@ -163,7 +163,7 @@ bool Walls::scan_square(Column column, FloorId floor, int reach, Hit hit) const 
       const Column row{column.x, column.y + y};
       const FloorId next = floors_.step_to(row, floors_.height_of(middle));
       if (next != kNoFloor) middle = next;
-      if (floors_.factor(costs_, next) != 0 && floors_.room(next) > reach) continue;
+      if (floors_.factor(costs_, next) != 0 && floors_.uniform_radius(next) > reach) continue;
       if (scan(row, middle, {1, 0}, reach, hit) || scan(row, middle, {-1, 0}, reach, hit)) {
         return true;
       }
@@ -172,25 +172,25 @@ bool Walls::scan_square(Column column, FloorId floor, int reach, Hit hit) const 
   return false;
 }
 
-std::optional<std::int64_t> Walls::line_cost(Place from, Place to, Work& work) const {
+std::optional<std::int64_t> FloorCollider::line_cost(Place from, Place to, Work& work) const {
   work += 12;
   FloorId floor = floors_.nearest(floors_.column_of(from.at), from.height);
   const FloorId last_floor = floors_.nearest(floors_.column_of(to.at), to.height);
   int factor = floors_.factor(costs_, floor);
   if (factor == 0 || floors_.factor(costs_, last_floor) == 0) return std::nullopt;
 
-  const Capsule body{from.at, to.at - from.at, distance(from.at, to.at), hard_radius_,
-                     1 << floors_.shift()};
+  const Capsule capsule{from.at, to.at - from.at, distance(from.at, to.at), line_radius_,
+                        1 << floors_.shift()};
   const auto end_hits = [&](Place end, FloorId end_floor) {
-    if (floors_.room(end_floor) <= line_reach_) work += squared(2 * line_reach_ + 1) / 2;
-    return scan_square(floors_.column_of(end.at), end_floor, line_reach_, body);
+    if (floors_.uniform_radius(end_floor) <= line_reach_) work += squared(2 * line_reach_ + 1) / 2;
+    return scan_square(floors_.column_of(end.at), end_floor, line_reach_, capsule);
   };
   if (end_hits(from, floor)) return std::nullopt;
 
   std::int64_t cost = 0, paid_length = 0;
   for (ColumnWalk walk(floors_, from.at, to.at); !walk.done();) {
     work += floors_.flat() ? 1 : 2;
-    if (const int spare = floors_.room(floor) - line_reach_ - 1; spare > 1) {
+    if (const int spare = floors_.uniform_radius(floor) - line_reach_ - 1; spare > 1) {
       ColumnWalk ahead = walk;
       ahead.leap(spare);
       work += 3;
@@ -205,26 +205,26 @@ std::optional<std::int64_t> Walls::line_cost(Place from, Place to, Work& work) c
     floor = floors_.step_to(walk.column(), floors_.height_of(floor));
     if (const int next = floors_.factor(costs_, floor); next != factor) {
       if (next == 0) return std::nullopt;
-      const std::int64_t walked = walk.walked(body.span);
+      const std::int64_t walked = walk.walked(capsule.span);
       cost += (walked - paid_length) * factor;
       paid_length = walked;
       factor = next;
     }
-    if (floors_.room(floor) > line_reach_) continue;
+    if (floors_.uniform_radius(floor) > line_reach_) continue;
     work += line_reach_;
     const Cell aside = walk.sideways();
-    if (scan(walk.column(), floor, aside, line_reach_, body) ||
-        scan(walk.column(), floor, {-aside.x, -aside.y}, line_reach_, body)) {
+    if (scan(walk.column(), floor, aside, line_reach_, capsule) ||
+        scan(walk.column(), floor, {-aside.x, -aside.y}, line_reach_, capsule)) {
       return std::nullopt;
     }
   }
   if (floor != last_floor || end_hits(to, floor)) return std::nullopt;
-  return cost + (body.span - paid_length) * factor;
+  return cost + (capsule.span - paid_length) * factor;
 }
 
-Walls::Contact Walls::nearest_wall(Vec2 point, FloorId floor) const {
+FloorCollider::Contact FloorCollider::nearest_wall(Vec2 point, FloorId floor) const {
   Contact nearest{{}, squared(radius_)};
-  if (floors_.room(floor) > round_reach_) return nearest;
+  if (floors_.uniform_radius(floor) > circle_reach_) return nearest;
   const Coord side = 1 << floors_.shift();
   // Steps `on` to the column's floor. False if it is a wall, or too far to matter.
   const auto enter = [&](Column column, FloorId& on) {
@@ -239,7 +239,7 @@ Walls::Contact Walls::nearest_wall(Vec2 point, FloorId floor) const {
   for (const int down : {1, -1}) {
     FloorId middle = floor;
     for (int y = centre.y + std::min(down, 0); enter({centre.x, y}, middle); y += down) {
-      if (floors_.room(middle) > round_reach_) continue;
+      if (floors_.uniform_radius(middle) > circle_reach_) continue;
       for (const int right : {1, -1}) {
         FloorId on = middle;
         for (int x = centre.x + right; enter({x, y}, on);) x += right;
@@ -250,7 +250,7 @@ Walls::Contact Walls::nearest_wall(Vec2 point, FloorId floor) const {
 }
 
 // The step is under a column and under the radius on each axis, so it cannot pass a wall.
-Place Walls::short_step(Place from, Vec2 to) const {
+Place FloorCollider::short_step(Place from, Vec2 to) const {
   const FloorId start = floors_.nearest(floors_.column_of(from.at), from.height);
   if (start == kNoFloor) return on_floor({to, from.height});
   const bool walking_out = floors_.factor(costs_, start) == 0;
@@ -264,7 +264,7 @@ Place Walls::short_step(Place from, Vec2 to) const {
     if (wall.distance_squared >= squared(mesh_radius_)) return reached;
     if (pushes == kMaxPushes) {
       const std::int64_t allowed =
-          std::min(squared(hard_radius_), nearest_wall(from.at, start).distance_squared);
+          std::min(squared(line_radius_), nearest_wall(from.at, start).distance_squared);
       return wall.distance_squared >= allowed ? reached : from;
     }
     const Coord depth = radius_ - isqrt(wall.distance_squared);
@@ -272,16 +272,16 @@ Place Walls::short_step(Place from, Vec2 to) const {
   }
 }
 
-Place Walls::slide(Place from, Vec2 to) const {
+Place FloorCollider::slide(Place from, Vec2 to) const {
   const Vec2 step = to - from.at;
   const Coord extent = std::max(std::abs(step.x), std::abs(step.y));
   const FloorId start = floors_.nearest(floors_.column_of(from.at), from.height);
   if (floors_.factor(costs_, start) != 0 &&
-      floors_.room(start) > ((radius_ + extent) >> floors_.shift()) + 1) {
+      floors_.uniform_radius(start) > ((radius_ + extent) >> floors_.shift()) + 1) {
     const FloorId floor = floors_.step_to(floors_.column_of(to), floors_.height_of(start));
     if (floor != kNoFloor) return {to, floors_.height_of(floor)};
   }
-  const int count = extent / std::min(hard_radius_ * 2 / 3, (1 << floors_.shift()) - 1) + 1;
+  const int count = extent / std::min(line_radius_ * 2 / 3, (1 << floors_.shift()) - 1) + 1;
   Place place = on_floor(from);
   for (int i = 0; i < count; ++i) {
     place = short_step(place, place.at + scaled(step, i + 1, count) - scaled(step, i, count));
@@ -289,18 +289,18 @@ Place Walls::slide(Place from, Vec2 to) const {
   return place;
 }
 
-int Walls::factor_at(Place place) const {
+int FloorCollider::factor_at(Place place) const {
   const FloorId floor = floors_.nearest(floors_.column_of(place.at), place.height);
   return std::max(1, floors_.factor(costs_, floor));
 }
 
-bool Walls::fits(Place place) const {
+bool FloorCollider::fits(Place place) const {
   const FloorId floor = floors_.nearest(floors_.column_of(place.at), place.height);
   return floors_.factor(costs_, floor) != 0 &&
          nearest_wall(place.at, floor).distance_squared >= squared(mesh_radius_);
 }
 
-Place Walls::on_floor(Place place) const {
+Place FloorCollider::on_floor(Place place) const {
   const FloorId floor = floors_.nearest(floors_.column_of(place.at), place.height);
   return floor == kNoFloor && !floors_.flat() ? place : Place{place.at, floors_.height_of(floor)};
 }

@@ -10,9 +10,9 @@
 
 namespace tickmarch::sim::mesh {
 
-class Walls {
+class FloorCollider {
  public:
-  Walls(const maps::Floors& floors, const Profile& profile);
+  FloorCollider(const maps::Floors& floors, const Profile& profile);
 
   // As in Navigator.
   std::optional<std::int64_t> line_cost(Place from, Place to, Work& work) const;
@@ -46,9 +46,9 @@ class Walls {
   const maps::Floors& floors_;
   maps::Costs costs_;
   Coord radius_;
-  Coord hard_radius_;  // less what a resting body may sink into a wall
+  Coord line_radius_;  // less what a resting body may sink into a wall
   Coord mesh_radius_;  // less what the mesh rounds off
-  int round_reach_;    // in columns: how far the circle sticks out of its own
+  int circle_reach_;   // in columns: how far the circle sticks out of its own
   int line_reach_;     // the same for the band that it sweeps at 45 degrees
   int least_factor_;
   Coord cheap_length_;

@@ -9,28 +9,29 @@
 namespace tickmarch::sim::mesh {
 
 // An edge that a route must cross, or a point that it must pass.
-struct Gate {
+struct FunnelPortal {
   Vec2 left, right;
   PolygonId polygon = kNone;  // the one before it; for a hop, the one that it lands in
   bool pinned = false;
   bool hop = false;
 };
 
-Gate gate_through(const Portal& portal, PolygonId leaving);
-inline Gate pin(Vec2 point, PolygonId polygon) { return {point, point, polygon, true}; }
+FunnelPortal funnel_portal(const Portal& portal, PolygonId leaving);
+inline FunnelPortal pin(Vec2 point, PolygonId polygon) { return {point, point, polygon, true}; }
 
 struct Corner {
   Vec2 at;
-  std::size_t gate = 0;
+  std::size_t portal = 0;
 };
 
 // The first bend of a string pulled tight from `apex` through gates[first] and those after it. One
 // of them must be pinned, and the string ends there at the latest.
-Corner next_corner(std::span<const Gate> gates, std::size_t first, Vec2 apex, Work& work);
+Corner next_corner(std::span<const FunnelPortal> corridor, std::size_t first, Vec2 apex,
+                   Work& work);
 
 // Makes one more point of the route final. The funnel is only as good as its corridor, so this
 // first drops the corners that a straight line, no dearer, can skip. With `may_be_blocked`, it
 // returns false and changes nothing if the next leg cannot be walked.
-bool finalise_next(const Walls& walls, Route& route, bool may_be_blocked, Work& work);
+bool finalise_next(const FloorCollider& collider, Route& route, bool may_be_blocked, Work& work);
 
 }  // namespace tickmarch::sim::mesh

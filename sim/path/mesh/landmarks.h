@@ -16,54 +16,54 @@
 
 namespace tickmarch::sim::mesh {
 
-using Marks = std::array<grid::Lanes, 2>;
+using LandmarkDistances = std::array<Int16x8, 2>;
 
 // The least and greatest costs from each landmark among some places.
-struct MarkRange {
-  Marks low, high;
+struct LandmarkRange {
+  LandmarkDistances low, high;
 
-  void include(const Marks& marks);
+  void include(const LandmarkDistances& distances);
 };
 
-class Landmarks {
+class MeshLandmarks {
  public:
-  void place(const Mesh& mesh);
+  void place(const NavMesh& mesh);
 
-  Marks at(const Polygon& polygon, Vec2 point) const;
+  LandmarkDistances at(const Polygon& polygon, Vec2 point) const;
   // No way from the portal to one of the places costs less.
-  std::int64_t bound(PortalId portal, const MarkRange& places) const {
-    const Marks& marks = marks_[portal];
+  std::int64_t lower_bound(PortalId portal, const LandmarkRange& places) const {
+    const LandmarkDistances& distances = distances_[portal];
     const auto outside = [&](int half) {
-      return grid::lane_max(marks[half] - places.high[half], places.low[half] - marks[half]);
+      return simd_max(distances[half] - places.high[half], places.low[half] - distances[half]);
     };
-    return std::int64_t{grid::largest_lane(grid::lane_max(outside(0), outside(1)))} * unit_;
+    return std::int64_t{horizontal_max(simd_max(outside(0), outside(1)))} * unit_;
   }
   // The same from the landmarks that lie beyond the place. Walking toward one leads past the
   // place, while walking away from one may lead anywhere.
-  std::int64_t bound_ahead(PortalId portal, const Marks& place) const {
-    const Marks& marks = marks_[portal];
-    return grid::largest_lane(grid::lane_max(marks[0] - place[0], marks[1] - place[1])) * unit_;
+  std::int64_t progress_estimate(PortalId portal, const LandmarkDistances& place) const {
+    const LandmarkDistances& distances = distances_[portal];
+    return horizontal_max(simd_max(distances[0] - place[0], distances[1] - place[1])) * unit_;
   }
 
   // Takes over new portals. They have costs once usable(); by settled(), so has every portal that
   // they give a shorter way to.
-  Work add(const Mesh& mesh, std::span<const PortalId> portals);
-  Work step(const Mesh& mesh);
+  Work add(const NavMesh& mesh, std::span<const PortalId> portals);
+  Work step(const NavMesh& mesh);
   bool usable() const { return queues_[kUrgent].empty(); }
   bool settled() const { return usable() && queues_[kLater].empty(); }
 
  private:
   static constexpr int kUrgent = 0, kLater = 1;
   struct State {
-    std::uint32_t born = 0;  // the value of `repairs_` when it was added
+    std::uint32_t added_in = 0;  // the value of `repairs_` when it was added
     std::array<bool, 2> queued{};
   };
 
-  Marks plus(const Marks& marks, std::int64_t cost) const;
-  void offer(PortalId portal, const Marks& marks);
+  LandmarkDistances plus(const LandmarkDistances& distances, std::int64_t cost) const;
+  void offer(PortalId portal, const LandmarkDistances& distances);
   void enqueue(PortalId portal);
 
-  std::vector<Marks> marks_;
+  std::vector<LandmarkDistances> distances_;
   std::int64_t unit_ = 1;  // of a mark, in costs
   int unit_shift_ = 0;
   std::vector<State> states_;

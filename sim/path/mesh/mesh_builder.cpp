@@ -4,29 +4,30 @@
 
 namespace tickmarch::sim::mesh {
 
-Builder::Builder(Graph& graph, const maps::Floors& floors, const maps::Body& body)
+MeshBuilder::MeshBuilder(MeshGraph& graph, const maps::Floors& floors,
+                         const maps::BakeProfile& profile)
     : graph_(graph),
       floors_(floors),
-      cutter_(floors, body),
-      is_marked_(graph.mesh.lattice().tile_count()) {}
+      tile_builder_(floors, profile),
+      is_dirty_(graph.mesh.voxel_grid().tile_count()) {}
 
-bool Builder::load(maps::BakedMesh baked, std::size_t& polygons_left) {
+bool MeshBuilder::load(maps::BakedMesh baked, std::size_t& polygons_left) {
   constexpr std::size_t kMaxPortalsAPolygon = 4, kSparePortals = 1 << 18;
-  Mesh& mesh = graph_.mesh;
-  const maps::Lattice& lattice = mesh.lattice();
-  for (int index = 0; index < lattice.tile_count(); ++index) {
-    const Cell tile = lattice.tile(index);
-    maps::TileShapes& shapes = baked.tiles[index];
-    for (Vec2& corner : shapes.corners) corner = corner + lattice.corner(tile, {});
-    if (shapes.shapes.empty()) {
-      cutter_.cut(tile);
-      shapes = cutter_.shapes();
+  NavMesh& mesh = graph_.mesh;
+  const maps::VoxelGrid& voxel_grid = mesh.voxel_grid();
+  for (int index = 0; index < voxel_grid.tile_count(); ++index) {
+    const Cell tile = voxel_grid.tile(index);
+    maps::TilePolygons& geometry = baked.tiles[index];
+    for (Vec2& corner : geometry.corners) corner = corner + voxel_grid.corner(tile, {});
+    if (geometry.polygons.empty()) {
+      tile_builder_.build(tile);
+      geometry = tile_builder_.result();
     }
-    if (shapes.shapes.size() > polygons_left) return false;
-    polygons_left -= shapes.shapes.size();
-    mesh.replace(tile, std::move(shapes));
-    for (const PolygonId id : mesh.polygons_of(tile)) mesh.join(id);
-    if (mesh.portal_slots() > kMaxPortalsAPolygon * mesh.polygon_slots() + kSparePortals) {
+    if (geometry.polygons.size() > polygons_left) return false;
+    polygons_left -= geometry.polygons.size();
+    mesh.replace(tile, std::move(geometry));
+    for (const PolygonId id : mesh.polygons_of(tile)) mesh.connect(id);
+    if (mesh.portal_limit() > kMaxPortalsAPolygon * mesh.polygon_limit() + kSparePortals) {
       return false;
     }
   }
@@ -34,117 +35,118 @@ bool Builder::load(maps::BakedMesh baked, std::size_t& polygons_left) {
   mesh.new_portals() = std::vector<PortalId>();
   graph_.landmarks.place(mesh);
   labels_stale_ = true;
-  enter(Stage::AttachLinks);
+  enter(Phase::AttachLinks);
   while (!settled()) step();
   return true;
 }
 
-void Builder::mark(CellRect cells) {
-  const maps::Lattice& lattice = graph_.mesh.lattice();
+void MeshBuilder::invalidate(CellRect cells) {
+  const maps::VoxelGrid& voxel_grid = graph_.mesh.voxel_grid();
   const auto [low, high] = floors_.columns_of(cells);
   const auto tile_near = [&](Cell column, int offset) {
     return graph_.mesh.tile_of(
-        lattice.corner({}, {2 * (column.x + offset), 2 * (column.y + offset)}));
+        voxel_grid.corner({}, {2 * (column.x + offset), 2 * (column.y + offset)}));
   };
-  const Cell first = tile_near(low, -lattice.margin()), last = tile_near(high, lattice.margin());
+  const Cell first = tile_near(low, -voxel_grid.margin()),
+             last = tile_near(high, voxel_grid.margin());
   for (int y = first.y; y <= last.y; ++y) {
     for (int x = first.x; x <= last.x; ++x) {
-      const int index = lattice.index({x, y});
-      if (!is_marked_[index]) marked_.push_back(index);
-      is_marked_[index] = true;
+      const int index = voxel_grid.index({x, y});
+      if (!is_dirty_[index]) dirty_.push_back(index);
+      is_dirty_[index] = true;
     }
   }
-  if (stage_ == Stage::Idle) enter(Stage::NextTile);
+  if (phase_ == Phase::Idle) enter(Phase::NextTile);
 }
 
-void Builder::enter(Stage stage) {
-  stage_ = stage;
+void MeshBuilder::enter(Phase phase) {
+  phase_ = phase;
   index_ = 0;
 }
 
-Work Builder::step() {
-  switch (stage_) {
-    case Stage::Idle:
+Work MeshBuilder::step() {
+  switch (phase_) {
+    case Phase::Idle:
       break;
-    case Stage::NextTile:
+    case Phase::NextTile:
       return next_tile();
-    case Stage::Cut:
-      return cut();
-    case Stage::FloodBefore:
+    case Phase::BuildTile:
+      return build_tile();
+    case Phase::FloodBefore:
       return flood_before();
-    case Stage::Inherit:
+    case Phase::Inherit:
       return inherit();
-    case Stage::Part:
-      return part();
-    case Stage::Join:
-      return join();
-    case Stage::FloodAfter:
+    case Phase::Disconnect:
+      return disconnect();
+    case Phase::Connect:
+      return connect();
+    case Phase::FloodAfter:
       return flood_after();
-    case Stage::AttachLinks:
+    case Phase::AttachLinks:
       return attach_links();
-    case Stage::FloodAll:
+    case Phase::FloodAll:
       return flood_all();
-    case Stage::FollowLinks:
+    case Phase::FollowLinks:
       return follow_links();
   }
   return graph_.landmarks.step(graph_.mesh);
 }
 
-Work Builder::next_tile() {
-  if (marked_.empty()) {
-    enter(Stage::AttachLinks);
+Work MeshBuilder::next_tile() {
+  if (dirty_.empty()) {
+    enter(Phase::AttachLinks);
     return 1;
   }
-  tile_ = graph_.mesh.lattice().tile(marked_.front());
-  is_marked_[marked_.front()] = false;
-  marked_.pop_front();
-  cutter_.begin(tile_);
-  enter(Stage::Cut);
+  tile_ = graph_.mesh.voxel_grid().tile(dirty_.front());
+  is_dirty_[dirty_.front()] = false;
+  dirty_.pop_front();
+  tile_builder_.begin(tile_);
+  enter(Phase::BuildTile);
   return 5;
 }
 
-Work Builder::cut() {
-  if (!cutter_.done()) return cutter_.step();
-  flood_.begin(graph_.mesh, graph_.mesh.tiles_round(tile_), tile_);
-  enter(Stage::FloodBefore);
+Work MeshBuilder::build_tile() {
+  if (!tile_builder_.done()) return tile_builder_.step();
+  flood_.begin(graph_.mesh, graph_.mesh.tiles_around(tile_), tile_);
+  enter(Phase::FloodBefore);
   return 10;
 }
 
 // If the polygons round the tile are connected in the same way before and after, so is the whole
 // map, and no other label changes.
-void Builder::list_parts_round_tile(std::vector<Label>& parts) {
-  parts.clear();
-  const auto [low, high] = graph_.mesh.tiles_round(tile_);
+void MeshBuilder::list_components_around_tile(std::vector<RegionId>& components) {
+  components.clear();
+  const auto [low, high] = graph_.mesh.tiles_around(tile_);
   for (int y = low.y; y <= high.y; ++y) {
     for (int x = low.x; x <= high.x; ++x) {
       if (Cell{x, y} == tile_) continue;
       for (const PolygonId id : graph_.mesh.polygons_of({x, y}))
-        parts.push_back(flood_.parts()[id]);
+        components.push_back(flood_.components()[id]);
     }
   }
 }
 
-Work Builder::flood_before() {
+Work MeshBuilder::flood_before() {
   if (!flood_.done()) return flood_.step(graph_.mesh);
-  list_parts_round_tile(parts_before_);
+  list_components_around_tile(components_before_);
   inherited_.clear();
-  enter(Stage::Inherit);
-  return 5 + std::ssize(parts_before_) / 4;
+  enter(Phase::Inherit);
+  return 5 + std::ssize(components_before_) / 4;
 }
 
 // Until the repair is over, a new polygon answers with the label of what was there before.
-Work Builder::inherit() {
-  const Mesh& mesh = graph_.mesh;
-  const maps::TileShapes& shapes = cutter_.shapes();
+Work MeshBuilder::inherit() {
+  const NavMesh& mesh = graph_.mesh;
+  const maps::TilePolygons& geometry = tile_builder_.result();
   Work work = 8;
-  if (index_ == shapes.shapes.size()) {
-    enter(Stage::Part);
+  if (index_ == geometry.polygons.size()) {
+    enter(Phase::Disconnect);
     return work;
   }
-  const maps::Shape& shape = shapes.shapes[index_++];
-  const std::span<const Vec2> rectangle = shapes.outline(shape);
-  const Place middle = graph_.walls.on_floor(
-      {scaled(rectangle[0] + rectangle[2], 1, 2), mesh.lattice().middle_of(shape.band)});
+  const maps::TilePolygon& source = geometry.polygons[index_++];
+  const std::span<const Vec2> rectangle = geometry.outline(source);
+  const Place middle = graph_.collider.on_floor(
+      {scaled(rectangle[0] + rectangle[2], 1, 2), mesh.voxel_grid().middle_of(source.band)});
   PolygonId old = mesh.find(middle);
   if (old == kNone)
     old = mesh.nearest(middle, {tile_, tile_}, [](PolygonId) { return true; }, work).polygon;
@@ -152,87 +154,88 @@ Work Builder::inherit() {
   return work;
 }
 
-Work Builder::part() {
-  Mesh& mesh = graph_.mesh;
-  if (index_ < mesh.polygons_of(tile_).size()) return mesh.part(mesh.polygons_of(tile_)[index_++]);
-  const Work work = mesh.replace(tile_, cutter_.shapes());
-  graph_.regions.labels.resize(mesh.polygon_slots());
+Work MeshBuilder::disconnect() {
+  NavMesh& mesh = graph_.mesh;
+  if (index_ < mesh.polygons_of(tile_).size())
+    return mesh.disconnect(mesh.polygons_of(tile_)[index_++]);
+  const Work work = mesh.replace(tile_, tile_builder_.result());
+  graph_.regions.labels.resize(mesh.polygon_limit());
   for (std::size_t i = 0; i < inherited_.size(); ++i) {
     graph_.regions.labels[mesh.polygons_of(tile_)[i]] = inherited_[i];
   }
-  enter(Stage::Join);
+  enter(Phase::Connect);
   return work;
 }
 
-Work Builder::adopt_portals() {
+Work MeshBuilder::adopt_portals() {
   const Work work = graph_.landmarks.add(graph_.mesh, graph_.mesh.new_portals());
   graph_.mesh.new_portals().clear();
   return work;
 }
 
-Work Builder::join() {
-  Mesh& mesh = graph_.mesh;
+Work MeshBuilder::connect() {
+  NavMesh& mesh = graph_.mesh;
   if (index_ < mesh.polygons_of(tile_).size()) {
-    const Work work = mesh.join(mesh.polygons_of(tile_)[index_++]);
+    const Work work = mesh.connect(mesh.polygons_of(tile_)[index_++]);
     return work + adopt_portals();
   }
-  flood_.begin(mesh, mesh.tiles_round(tile_), tile_);
-  enter(Stage::FloodAfter);
+  flood_.begin(mesh, mesh.tiles_around(tile_), tile_);
+  enter(Phase::FloodAfter);
   return 10;
 }
 
-Work Builder::flood_after() {
-  const Mesh& mesh = graph_.mesh;
+Work MeshBuilder::flood_after() {
+  const NavMesh& mesh = graph_.mesh;
   if (!flood_.done()) return flood_.step(mesh);
-  list_parts_round_tile(parts_after_);
-  labels_stale_ = labels_stale_ || parts_after_ != parts_before_;
-  Regions& regions = graph_.regions;
+  list_components_around_tile(components_after_);
+  labels_stale_ = labels_stale_ || components_after_ != components_before_;
+  MeshRegions& regions = graph_.regions;
   for (const PolygonId id :
        labels_stale_ ? std::span<const PolygonId>{} : mesh.polygons_of(tile_)) {
     // A part's seed comes before its other polygons, and is in this tile only if all of them are.
-    const PolygonId seed = flood_.seeds()[flood_.parts()[id]];
+    const PolygonId seed = flood_.seeds()[flood_.components()[id]];
     if (seed == id) {
-      regions.labels[id] = static_cast<Label>(regions.extents.size());
+      regions.labels[id] = static_cast<RegionId>(regions.extents.size());
       regions.extents.push_back({tile_, tile_});
     }
     regions.labels[id] = regions.labels[seed];
     include(regions.extents[regions.labels[id]], tile_);
   }
   // Labels that are out of use pile up; numbering afresh drops them.
-  labels_stale_ = labels_stale_ || regions.extents.size() > 2 * mesh.polygon_slots() + 64;
-  enter(Stage::NextTile);
-  return 5 + std::ssize(parts_after_) / 4 + std::ssize(inherited_);
+  labels_stale_ = labels_stale_ || regions.extents.size() > 2 * mesh.polygon_limit() + 64;
+  enter(Phase::NextTile);
+  return 5 + std::ssize(components_after_) / 4 + std::ssize(inherited_);
 }
 
-Work Builder::attach_links() {
-  Mesh& mesh = graph_.mesh;
+Work MeshBuilder::attach_links() {
+  NavMesh& mesh = graph_.mesh;
   if (index_ < mesh.link_portals().size()) {
     const Work work = mesh.attach_link(static_cast<std::uint32_t>(index_++));
     return work + adopt_portals();
   }
   if (labels_stale_) flood_.begin(mesh, mesh.all_tiles(), {});
-  enter(Stage::FloodAll);
-  return 1 + (labels_stale_ ? mesh.lattice().tile_count() / 4 : 0);
+  enter(Phase::FloodAll);
+  return 1 + (labels_stale_ ? mesh.voxel_grid().tile_count() / 4 : 0);
 }
 
-Work Builder::flood_all() {
+Work MeshBuilder::flood_all() {
   if (!flood_.done()) return flood_.step(graph_.mesh);
-  links_.begin(graph_.mesh, labels_stale_ ? flood_.parts() : graph_.regions.labels);
-  enter(Stage::FollowLinks);
+  links_.begin(graph_.mesh, labels_stale_ ? flood_.components() : graph_.regions.labels);
+  enter(Phase::FollowLinks);
   return 1 + 12 * std::ssize(graph_.mesh.link_portals());
 }
 
-Work Builder::follow_links() {
-  Regions& regions = graph_.regions;
+Work MeshBuilder::follow_links() {
+  MeshRegions& regions = graph_.regions;
   if (!links_.same_hops(regions.links)) {
     if (!links_.done()) return links_.step();
     std::swap(regions.links, links_);
   }
   if (std::exchange(labels_stale_, false)) {
-    regions.labels.swap(flood_.parts());
+    regions.labels.swap(flood_.components());
     regions.extents.swap(flood_.extents());
   }
-  enter(marked_.empty() ? Stage::Idle : Stage::NextTile);
+  enter(dirty_.empty() ? Phase::Idle : Phase::NextTile);
   return 1;
 }
 

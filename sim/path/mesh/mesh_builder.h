@@ -10,29 +10,29 @@
 
 namespace tickmarch::sim::mesh {
 
-class Builder {
+class MeshBuilder {
  public:
-  Builder(Graph& graph, const maps::Floors& floors, const maps::Body& body);
+  MeshBuilder(MeshGraph& graph, const maps::Floors& floors, const maps::BakeProfile& profile);
 
   // Counts `polygons_left` down. False if that is not enough.
   bool load(maps::BakedMesh baked, std::size_t& polygons_left);
 
   // After the floors have changed there.
-  void mark(CellRect cells);
+  void invalidate(CellRect cells);
   Work step();
-  bool ready() const { return stage_ == Stage::Idle && graph_.landmarks.usable(); }
-  bool settled() const { return stage_ == Stage::Idle && graph_.landmarks.settled(); }
+  bool ready() const { return phase_ == Phase::Idle && graph_.landmarks.usable(); }
+  bool settled() const { return phase_ == Phase::Idle && graph_.landmarks.settled(); }
 
  private:
-  enum class Stage {
+  enum class Phase {
     Idle,
     // For each marked tile:
     NextTile,
-    Cut,
+    BuildTile,
     FloodBefore,
     Inherit,
-    Part,
-    Join,
+    Disconnect,
+    Connect,
     FloodAfter,
     // Then once:
     AttachLinks,
@@ -40,33 +40,33 @@ class Builder {
     FollowLinks,
   };
 
-  void enter(Stage stage);
+  void enter(Phase phase);
   Work next_tile();
-  Work cut();
+  Work build_tile();
   Work flood_before();
   Work inherit();
-  Work part();
-  Work join();
+  Work disconnect();
+  Work connect();
   Work flood_after();
   Work attach_links();
   Work flood_all();
   Work follow_links();
-  void list_parts_round_tile(std::vector<Label>& parts);
+  void list_components_around_tile(std::vector<RegionId>& components);
   Work adopt_portals();
 
-  Graph& graph_;
+  MeshGraph& graph_;
   const maps::Floors& floors_;
-  maps::TileCutter cutter_;
-  std::deque<int> marked_;
-  std::vector<bool> is_marked_;
+  maps::TileBuilder tile_builder_;
+  std::deque<int> dirty_;
+  std::vector<bool> is_dirty_;
 
-  Stage stage_ = Stage::Idle;
+  Phase phase_ = Phase::Idle;
   std::size_t index_ = 0;  // how far the stage has got
   Cell tile_;
-  Flood flood_;
-  std::vector<Label> parts_before_, parts_after_, inherited_;
+  ComponentFlood flood_;
+  std::vector<RegionId> components_before_, components_after_, inherited_;
   bool labels_stale_ = false;
-  LinkReach links_;
+  LinkReachability links_;
 };
 
 }  // namespace tickmarch::sim::mesh

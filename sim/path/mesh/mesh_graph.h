@@ -9,41 +9,43 @@
 namespace tickmarch::sim::mesh {
 
 // A lower bound on the cost between a portal and the nearest of some places.
-class Estimate {
+class MeshHeuristic {
  public:
-  void begin(Vec2 point, const Marks& marks);
-  void include(Vec2 point, const Marks& marks);
+  void begin(Vec2 point, const LandmarkDistances& distances);
+  void include(Vec2 point, const LandmarkDistances& distances);
   // A way out of the places that takes a link costs at least this.
   void cap_at(std::int64_t cost) { cap_ = cost; }
   const Box& box() const { return box_; }
 
-  std::int64_t of(const Landmarks& landmarks, int least_factor, PortalId portal, Vec2 at) const {
-    const std::int64_t straight = std::int64_t{rough_length(box_.nearest(at) - at)} * least_factor;
-    return std::max(std::min(straight, cap_), landmarks.bound(portal, marks_));
+  std::int64_t of(const MeshLandmarks& landmarks, int least_factor, PortalId portal,
+                  Vec2 at) const {
+    const std::int64_t straight =
+        std::int64_t{approximate_length(box_.nearest(at) - at)} * least_factor;
+    return std::max(std::min(straight, cap_), landmarks.lower_bound(portal, distances_));
   }
 
  private:
   Box box_;
-  MarkRange marks_{};
+  LandmarkRange distances_{};
   std::int64_t cap_ = kUnlimitedWork;
 };
 
-struct Graph {
-  Graph(const maps::Floors& floors, const Profile& profile, std::span<const maps::Link> links)
-      : walls(floors, profile), mesh(floors, profile.radius, links) {}
+struct MeshGraph {
+  MeshGraph(const maps::Floors& floors, const Profile& profile, std::span<const maps::Link> links)
+      : collider(floors, profile), mesh(floors, profile.radius, links) {}
 
   // The place itself if it is on the mesh, else the nearest that is. No polygon if there is none.
-  Spot locate(Place place, Work& work) const;
+  MeshPoint locate(Place place, Work& work) const;
   // As in Navigator.
   Place nearest_reachable(Place from, Place goal, Work& work) const;
   Place guess(Place from, Place goal) const;
   // The least that a route from within `starts` can cost if it takes a link that beats walking.
   std::int64_t cheapest_hop(const Box& starts, Work& work) const;
 
-  Walls walls;
-  Mesh mesh;
-  Regions regions;
-  Landmarks landmarks;
+  FloorCollider collider;
+  NavMesh mesh;
+  MeshRegions regions;
+  MeshLandmarks landmarks;
 };
 
 }  // namespace tickmarch::sim::mesh

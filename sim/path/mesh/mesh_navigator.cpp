@@ -11,7 +11,9 @@
 namespace tickmarch::sim {
 namespace {
 
-maps::Body body_of(const Profile& profile) { return {profile.costs, profile.radius}; }
+maps::BakeProfile bake_profile_of(const Profile& profile) {
+  return {profile.costs, profile.radius};
+}
 
 Result<void> validate_links(const maps::Map& map) {
   if (map.links.size() > maps::kMaxLinks) {
@@ -32,8 +34,8 @@ Result<void> validate_links(const maps::Map& map) {
 
 class MeshNavigator final : public Navigator {
  public:
-  MeshNavigator(const maps::Terrain& terrain, maps::Stacks stacks)
-      : floors_(terrain, std::move(stacks)) {}
+  MeshNavigator(const maps::Terrain& terrain, maps::FloorData floor_data)
+      : floors_(terrain, std::move(floor_data)) {}
 
   Result<void> load(const maps::Map& map, std::span<const Profile> profiles,
                     std::span<const maps::BakedMesh> meshes) {
@@ -41,7 +43,8 @@ class MeshNavigator final : public Navigator {
     builders_.reserve(profiles.size());
     std::size_t polygons_left = maps::kMaxPolygons;
     for (const Profile& profile : profiles) {
-      const auto baked = std::ranges::find(meshes, body_of(profile), &maps::BakedMesh::body);
+      const auto baked =
+          std::ranges::find(meshes, bake_profile_of(profile), &maps::BakedMesh::profile);
       if (baked == meshes.end()) {
         return fail("the navmesh was not baked for the size and costs of profile " +
                     std::to_string(graphs_.size()) + "; bake it again");
@@ -49,7 +52,8 @@ class MeshNavigator final : public Navigator {
       const bool in_the_air = has_floors() && maps::flies(profile.costs);
       if (in_the_air && !air_) air_.emplace(map.terrain);
       const maps::Floors& floors = in_the_air ? *air_ : floors_;
-      builders_.emplace_back(graphs_.emplace_back(floors, profile, map.links), floors, baked->body);
+      builders_.emplace_back(graphs_.emplace_back(floors, profile, map.links), floors,
+                             baked->profile);
       if (!builders_.back().load(*baked, polygons_left)) {
         return fail("the navmesh has too many polygons or portals");
       }
@@ -60,14 +64,14 @@ class MeshNavigator final : public Navigator {
   void edit(const maps::Edit& edit) override {
     floors_.apply(edit);
     if (air_) air_->apply(edit);
-    for (mesh::Builder& builder : builders_) builder.mark(edit.cells);
+    for (mesh::MeshBuilder& builder : builders_) builder.invalidate(edit.cells);
     edited_ = true;
   }
 
   Work repair(Work budget) override {
     Work spent = 0;
-    for (const auto finished : {&mesh::Builder::ready, &mesh::Builder::settled}) {
-      for (mesh::Builder& builder : builders_) {
+    for (const auto finished : {&mesh::MeshBuilder::ready, &mesh::MeshBuilder::settled}) {
+      for (mesh::MeshBuilder& builder : builders_) {
         while (spent < budget && !(builder.*finished)()) {
           spent += std::min(builder.step(), kMaxStepWork);
         }
@@ -76,8 +80,10 @@ class MeshNavigator final : public Navigator {
     return spent;
   }
 
-  bool ready() const override { return std::ranges::all_of(builders_, &mesh::Builder::ready); }
-  bool settled() const override { return std::ranges::all_of(builders_, &mesh::Builder::settled); }
+  bool ready() const override { return std::ranges::all_of(builders_, &mesh::MeshBuilder::ready); }
+  bool settled() const override {
+    return std::ranges::all_of(builders_, &mesh::MeshBuilder::settled);
+  }
 
   std::unique_ptr<Search> make_search() const override { return mesh::make_search(graphs_); }
 
@@ -99,32 +105,32 @@ class MeshNavigator final : public Navigator {
     Work work = 0;
     while (route.final_count > 0 &&
            route.final_count < std::min<std::size_t>(wanted, route.points.size()) &&
-           mesh::finalise_next(graphs_[profile].walls, route, edited_, work)) {
+           mesh::finalise_next(graphs_[profile].collider, route, edited_, work)) {
     }
     return work;
   }
 
   std::optional<std::int64_t> line_cost(ProfileId profile, Place from, Place to,
                                         Work& work) const override {
-    return graphs_[profile].walls.line_cost(from, to, work);
+    return graphs_[profile].collider.line_cost(from, to, work);
   }
 
   bool has_floors() const override { return !floors_.flat(); }
 
   Place slide(ProfileId profile, Place from, Vec2 to) const override {
     if (!has_floors()) return Navigator::slide(profile, from, to);
-    return graphs_[profile].walls.slide(from, to);
+    return graphs_[profile].collider.slide(from, to);
   }
 
   int factor_at(ProfileId profile, Place place) const override {
-    return graphs_[profile].walls.factor_at(place);
+    return graphs_[profile].collider.factor_at(place);
   }
 
   std::vector<std::vector<Place>> outlines(ProfileId profile) const {
-    const mesh::Mesh& mesh = graphs_[profile].mesh;
+    const mesh::NavMesh& mesh = graphs_[profile].mesh;
     std::vector<std::vector<Place>> all;
-    for (int tile = 0; tile < mesh.lattice().tile_count(); ++tile) {
-      for (const mesh::PolygonId id : mesh.polygons_of(mesh.lattice().tile(tile))) {
+    for (int tile = 0; tile < mesh.voxel_grid().tile_count(); ++tile) {
+      for (const mesh::PolygonId id : mesh.polygons_of(mesh.voxel_grid().tile(tile))) {
         std::vector<Place>& outline = all.emplace_back();
         for (const Vec2 at : mesh.polygon(id).corners)
           outline.push_back({at, mesh.height_at(id, at)});
@@ -136,25 +142,25 @@ class MeshNavigator final : public Navigator {
  private:
   maps::Floors floors_;
   std::optional<maps::Floors> air_;  // over a level, for what flies
-  std::vector<mesh::Graph> graphs_;
-  std::vector<mesh::Builder> builders_;
+  std::vector<mesh::MeshGraph> graphs_;
+  std::vector<mesh::MeshBuilder> builders_;
   bool edited_ = false;
 };
 
 }  // namespace
 
 Result<void> bake_navmesh(maps::Map& map, std::span<const Profile> profiles, int threads) {
-  std::vector<maps::Body> bodies;
-  for (const Profile& profile : profiles) bodies.push_back(body_of(profile));
-  return maps::bake(map, bodies, threads);
+  std::vector<maps::BakeProfile> bake_profiles;
+  for (const Profile& profile : profiles) bake_profiles.push_back(bake_profile_of(profile));
+  return maps::bake(map, bake_profiles, threads);
 }
 
 Result<std::unique_ptr<Navigator>> make_mesh_navigator(const maps::Map& map,
                                                        std::span<const Profile> profiles) {
   if (const Result<void> valid = validate_links(map); !valid) return fail(valid.error());
-  Result<maps::Baked> baked = maps::read_baked(map.navmesh, map.terrain);
+  Result<maps::BakedNavmesh> baked = maps::read_baked(map.navmesh, map.terrain);
   if (!baked) return fail(baked.error());
-  auto navigator = std::make_unique<MeshNavigator>(map.terrain, std::move(baked->stacks));
+  auto navigator = std::make_unique<MeshNavigator>(map.terrain, std::move(baked->floor_data));
   if (const Result<void> loaded = navigator->load(map, profiles, baked->meshes); !loaded) {
     return fail(loaded.error());
   }

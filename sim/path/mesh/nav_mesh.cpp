@@ -11,13 +11,13 @@ namespace {
 // from the true one.
 constexpr int kPortalPitch = 11;
 // A real polygon has far fewer. This stops overlapping ones, from damaged bytes, taking all memory.
-constexpr std::size_t kMaxEdgeDoors = 4 * maps::kTileVoxels + 32;
+constexpr std::size_t kMaxEdgePortals = 4 * maps::kTileVoxels + 32;
 
 template <class T>
-std::uint32_t take_slot(std::vector<T>& slots, std::vector<std::uint32_t>& free) {
+std::uint32_t allocate_id(std::vector<T>& items, std::vector<std::uint32_t>& free) {
   if (free.empty()) {
-    slots.emplace_back();
-    return static_cast<std::uint32_t>(slots.size() - 1);
+    items.emplace_back();
+    return static_cast<std::uint32_t>(items.size() - 1);
   }
   const std::uint32_t id = free.back();
   free.pop_back();
@@ -48,55 +48,57 @@ bool touch(const Box& a, const Box& b) {
 
 }  // namespace
 
-Mesh::Mesh(const maps::Floors& floors, Coord radius, std::span<const maps::Link> links)
+NavMesh::NavMesh(const maps::Floors& floors, Coord radius, std::span<const maps::Link> links)
     : floors_(floors),
-      lattice_(floors, radius),
+      voxel_grid_(floors, radius),
       links_(links.begin(), links.end()),
       link_portals_(links.size(), kNone),
-      tiles_(lattice_.tile_count()) {}
+      tiles_(voxel_grid_.tile_count()) {}
 
-Door Mesh::door(PortalId id, int side) const {
+PortalSide NavMesh::portal_side(PortalId id, int side) const {
   const Portal& portal = portals_[id];
   const PolygonId beyond = portal.sides[1 - side];
   if (portal.link == kNone) return {portal.at, id, beyond};
-  if (side == 0) return {portal.at, id, beyond, 0, DoorKind::LinkEntrance};
-  return {portal.ends[1], id, beyond, portal.toll, DoorKind::LinkExit};
+  if (side == 0) return {portal.at, id, beyond, 0, PortalKind::LinkEntrance};
+  return {portal.ends[1], id, beyond, portal.link_cost, PortalKind::LinkExit};
 }
 
-Work Mesh::part(PolygonId id) {
+Work NavMesh::disconnect(PolygonId id) {
   Work work = 2;
-  while (!polygons_[id].doors.empty()) {
-    const PortalId gone = polygons_[id].doors.back().portal;
+  while (!polygons_[id].portals.empty()) {
+    const PortalId gone = polygons_[id].portals.back().portal;
     for (const PolygonId side : portals_[gone].sides) {
-      work += 2 + std::ssize(polygons_[side].doors) / 8;
-      std::erase_if(polygons_[side].doors, [&](const Door& door) { return door.portal == gone; });
+      work += 2 + std::ssize(polygons_[side].portals) / 8;
+      std::erase_if(polygons_[side].portals,
+                    [&](const PortalSide& entry) { return entry.portal == gone; });
     }
     if (portals_[gone].link != kNone) link_portals_[portals_[gone].link] = kNone;
     portals_[gone] = {};
     free_portals_.push_back(gone);
   }
-  polygons_[id].joined = false;
+  polygons_[id].connected = false;
   return work;
 }
 
-Work Mesh::replace(Cell tile_index, maps::TileShapes shapes) {
-  Tile& tile = tiles_[lattice_.index(tile_index)];
+Work NavMesh::replace(Cell tile_index, maps::TilePolygons geometry) {
+  Tile& tile = tiles_[voxel_grid_.index(tile_index)];
   free_polygons_.insert(free_polygons_.end(), tile.polygons.rbegin(), tile.polygons.rend());
   tile.polygons.clear();
-  tile.shapes = std::move(shapes);
-  for (const maps::Shape& shape : tile.shapes.shapes) {
-    Polygon& polygon = polygons_[tile.polygons.emplace_back(take_slot(polygons_, free_polygons_))];
-    polygon.corners = tile.shapes.outline(shape);
+  tile.geometry = std::move(geometry);
+  for (const maps::TilePolygon& source : tile.geometry.polygons) {
+    Polygon& polygon =
+        polygons_[tile.polygons.emplace_back(allocate_id(polygons_, free_polygons_))];
+    polygon.corners = tile.geometry.outline(source);
     polygon.box = {polygon.corners[0], polygon.corners[0]};
     for (const Vec2 corner : polygon.corners) polygon.box.include(corner);
-    polygon.band = shape.band;
-    polygon.factor = shape.factor;
+    polygon.band = source.band;
+    polygon.factor = source.factor;
   }
   fill_buckets(tile);
   return 30 + 6 * std::ssize(tile.polygons);
 }
 
-void Mesh::fill_buckets(Tile& tile) const {
+void NavMesh::fill_buckets(Tile& tile) const {
   const auto for_each_entry = [&](auto visit) {
     for (const PolygonId id : tile.polygons) {
       const Box& box = polygons_[id].box;
@@ -116,7 +118,7 @@ void Mesh::fill_buckets(Tile& tile) const {
   for_each_entry([&](PolygonId id, std::uint32_t& end) { tile.by_bucket[--end] = id; });
 }
 
-Work Mesh::join(PolygonId id) {
+Work NavMesh::connect(PolygonId id) {
   const Box box = polygons_[id].box;
   const Cell low = bucket_of(box.low - Vec2{1, 1}), high = bucket_of(box.high);
   Work work = 5;
@@ -126,7 +128,7 @@ Work Mesh::join(PolygonId id) {
       const std::span<const PolygonId> near = bucket({x, y});
       work += 1 + std::ssize(near) / 2;
       for (const PolygonId other : near) {
-        if (polygons_[other].joined && touch(box, polygons_[other].box))
+        if (polygons_[other].connected && touch(box, polygons_[other].box))
           neighbours_.push_back(other);
       }
     }
@@ -134,57 +136,58 @@ Work Mesh::join(PolygonId id) {
   std::ranges::sort(neighbours_);
   neighbours_.erase(std::unique(neighbours_.begin(), neighbours_.end()), neighbours_.end());
   for (const PolygonId other : neighbours_) add_portals(id, other);
-  polygons_[id].joined = true;
-  return work + 8 * std::ssize(neighbours_) + 8 * std::ssize(polygons_[id].doors);
+  polygons_[id].connected = true;
+  return work + 8 * std::ssize(neighbours_) + 8 * std::ssize(polygons_[id].portals);
 }
 
-void Mesh::add_portals(PolygonId id, PolygonId other) {
+void NavMesh::add_portals(PolygonId id, PolygonId other) {
   const Polygon &first = polygons_[id], &second = polygons_[other];
-  if (std::max(first.doors.size(), second.doors.size()) >= kMaxEdgeDoors + 2 * links_.size())
+  if (std::max(first.portals.size(), second.portals.size()) >= kMaxEdgePortals + 2 * links_.size())
     return;
   const auto ends = shared_edge(first, second);
   if (!ends) return;
   const auto [from, to] = *ends;
   const Vec2 middle = from + scaled(to - from, 1, 2);
   if (first.band != second.band && height_at(id, middle) != height_at(other, middle)) return;
-  const int count = rough_length(to - from) / (kPortalPitch << floors_.shift()) + 1;
+  const int count = approximate_length(to - from) / (kPortalPitch << floors_.shift()) + 1;
   for (int i = 0; i < count; ++i) {
     add_portal({from + scaled(to - from, 2 * i + 1, 2 * count), {id, other}, *ends});
   }
 }
 
-PortalId Mesh::add_portal(const Portal& portal) {
-  const PortalId id = take_slot(portals_, free_portals_);
+PortalId NavMesh::add_portal(const Portal& portal) {
+  const PortalId id = allocate_id(portals_, free_portals_);
   portals_[id] = portal;
-  for (const int side : {0, 1}) polygons_[portal.sides[side]].doors.push_back(door(id, side));
+  for (const int side : {0, 1})
+    polygons_[portal.sides[side]].portals.push_back(portal_side(id, side));
   new_portals_.push_back(id);
   return id;
 }
 
 // A drop begins at the very edge of its cliff, which no body's centre can reach.
-Spot Mesh::link_end(Place end, Work& work) const {
+MeshPoint NavMesh::link_end(Place end, Work& work) const {
   const maps::FloorId floor = floors_.nearest(floors_.column_of(end.at), end.height);
   const bool on_floor = floor != maps::kNoFloor &&
                         std::abs(std::int64_t{floors_.height_of(floor)} - end.height) < kCell;
   if (floors_.flat() || on_floor) end.height = floors_.height_of(floor);
   if (floor != maps::kNoFloor && (floors_.ground_of(floor) & maps::kBuiltOn) != 0) return {};
-  const Spot spot =
-      nearest(end, tiles_round(tile_of(end.at)), [](PolygonId) { return true; }, work);
-  const Coord slack = lattice_.reach() + kCell / 2;
+  const MeshPoint spot =
+      nearest(end, tiles_around(tile_of(end.at)), [](PolygonId) { return true; }, work);
+  const Coord slack = voxel_grid_.clearance() + kCell / 2;
   const bool near = within(spot.place.at, end.at, slack) &&
                     std::abs(std::int64_t{spot.place.height} - end.height) <= slack + kCell / 2;
-  return near ? spot : Spot{};
+  return near ? spot : MeshPoint{};
 }
 
-Work Mesh::attach_link(std::uint32_t index) {
+Work NavMesh::attach_link(std::uint32_t index) {
   Work work = 1;
   if (link_portals_[index] != kNone) return work;
-  const Spot from = link_end(links_[index].from, work), to = link_end(links_[index].to, work);
+  const MeshPoint from = link_end(links_[index].from, work), to = link_end(links_[index].to, work);
   if (from.polygon == kNone || to.polygon == kNone) return work;
   link_portals_[index] = add_portal({.at = from.place.at,
                                      .sides = {from.polygon, to.polygon},
                                      .ends = {from.place.at, to.place.at},
-                                     .toll = links_[index].cost * kCell / 10,
+                                     .link_cost = links_[index].cost * kCell / 10,
                                      .link = index});
   return work;
 }

@@ -19,14 +19,16 @@ using PortalId = std::uint32_t;
 inline constexpr std::uint32_t kNone = ~std::uint32_t{0};
 
 // A heap key holds a cost above an id.
-inline constexpr int kIdBits = 26;
-constexpr std::uint64_t key_of(std::int64_t cost, std::uint32_t id) {
-  return static_cast<std::uint64_t>(cost) << kIdBits | id;
+inline constexpr int kWideIndexBits = 26;
+constexpr std::uint64_t wide_heap_key(std::int64_t cost, std::uint32_t id) {
+  return static_cast<std::uint64_t>(cost) << kWideIndexBits | id;
 }
-constexpr std::uint32_t id_of(std::uint64_t key) { return key & ((1U << kIdBits) - 1); }
+constexpr std::uint32_t wide_index_of(std::uint64_t key) {
+  return key & ((1U << kWideIndexBits) - 1);
+}
 
 // Within 0.5% of the length, with no root. Rounded up, so that a detour is never free.
-inline Coord rough_length(Vec2 v) {
+inline Coord approximate_length(Vec2 v) {
   const Coord x = std::abs(v.x), y = std::abs(v.y), high = std::max(x, y), low = std::min(x, y);
   return (std::max({255 * high + 34 * low, 238 * high + 98 * low, 204 * high + 156 * low}) >> 8) +
          1;
@@ -44,15 +46,15 @@ struct Box {
   }
 };
 
-enum class DoorKind : std::uint8_t { Edge, LinkEntrance, LinkExit };
+enum class PortalKind : std::uint8_t { Edge, LinkEntrance, LinkExit };
 
 // A portal as one of its two polygons sees it.
-struct Door {
+struct PortalSide {
   Vec2 at;
   PortalId portal = kNone;
   PolygonId beyond = kNone;
-  std::int32_t toll = 0;  // of the hop, at a link's exit
-  DoorKind kind = DoorKind::Edge;
+  std::int32_t link_cost = 0;  // of the hop, at a link's exit
+  PortalKind kind = PortalKind::Edge;
 };
 
 // A point on a shared edge, of which a long edge has several; or the entrance of a link.
@@ -61,50 +63,50 @@ struct Portal {
   std::array<PolygonId, 2> sides{kNone, kNone};
   // The whole edge, left end first for one who leaves sides[0]; or the link's entrance and exit.
   std::array<Vec2, 2> ends;
-  std::int32_t toll = 0;
+  std::int32_t link_cost = 0;
   std::uint32_t link = kNone;
 
   PolygonId beyond(PolygonId side) const { return sides[0] ^ sides[1] ^ side; }
 };
 
 struct Polygon {
-  std::vector<Door> doors;
+  std::vector<PortalSide> portals;
   std::span<const Vec2> corners;  // clockwise on screen
   Box box;
   std::int16_t band = 0;
   std::uint8_t factor = 1;
-  bool joined = false;
+  bool connected = false;
 
   bool contains(Vec2 point) const;
   Vec2 nearest(Vec2 point) const;
   std::int64_t walk(Vec2 from, Vec2 to) const {
-    return std::int64_t{rough_length(to - from)} * factor;
+    return std::int64_t{approximate_length(to - from)} * factor;
   }
 };
 
-struct Spot {
+struct MeshPoint {
   PolygonId polygon = kNone;
   Place place;
 };
 
-class Mesh {
+class NavMesh {
  public:
-  Mesh(const maps::Floors& floors, Coord radius, std::span<const maps::Link> links);
+  NavMesh(const maps::Floors& floors, Coord radius, std::span<const maps::Link> links);
 
-  const maps::Lattice& lattice() const { return lattice_; }
+  const maps::VoxelGrid& voxel_grid() const { return voxel_grid_; }
   const Polygon& polygon(PolygonId id) const { return polygons_[id]; }
   const Portal& portal(PortalId id) const { return portals_[id]; }
-  Door door(PortalId id, int side) const;
+  PortalSide portal_side(PortalId id, int side) const;
   // Ids are below these. Some are not in use.
-  std::size_t polygon_slots() const { return polygons_.size(); }
-  std::size_t portal_slots() const { return portals_.size(); }
+  std::size_t polygon_limit() const { return polygons_.size(); }
+  std::size_t portal_limit() const { return portals_.size(); }
   std::span<const PolygonId> polygons_of(Cell tile) const {
-    return tiles_[lattice_.index(tile)].polygons;
+    return tiles_[voxel_grid_.index(tile)].polygons;
   }
   // One a link of the map; kNone where the body cannot use it.
   std::span<const PortalId> link_portals() const { return link_portals_; }
   CellRect all_tiles() const;
-  CellRect tiles_round(Cell tile) const;
+  CellRect tiles_around(Cell tile) const;
   Cell tile_of(Vec2 point) const;
 
   // The height of the polygon's floor at a point in it.
@@ -113,12 +115,13 @@ class Mesh {
   PolygonId find(Place place) const;
   // The nearest point of the polygons in `tiles` that `accept` returns true for.
   template <class Accept>
-  Spot nearest(Place place, CellRect tiles, Accept accept, Work& work) const;
+  MeshPoint nearest(Place place, CellRect tiles, Accept accept, Work& work) const;
 
-  // To replace a tile: part() each of its polygons, then replace(), then join() each new one.
-  Work part(PolygonId id);
-  Work replace(Cell tile, maps::TileShapes shapes);
-  Work join(PolygonId id);
+  // To replace a tile: disconnect() each of its polygons, then replace(), then connect() each new
+  // one.
+  Work disconnect(PolygonId id);
+  Work replace(Cell tile, maps::TilePolygons geometry);
+  Work connect(PolygonId id);
   // Gives a link its portal, if it has none and the body can stand at or near both ends.
   Work attach_link(std::uint32_t index);
   // The portals made since the caller last emptied this.
@@ -129,13 +132,13 @@ class Mesh {
   static constexpr int kBucketsAcross = maps::kTileColumns >> kBucketShift;
 
   struct Tile {
-    maps::TileShapes shapes;
+    maps::TilePolygons geometry;
     std::vector<PolygonId> polygons;
     std::vector<PolygonId> by_bucket;  // those whose box overlaps each bucket, bucket by bucket
     std::array<std::uint32_t, kBucketsAcross * kBucketsAcross + 1> bucket_starts{};
   };
   struct Nearest {
-    Spot spot;
+    MeshPoint spot;
     std::int64_t distance_squared = kUnlimitedWork;
   };
 
@@ -144,11 +147,11 @@ class Mesh {
   void fill_buckets(Tile& tile) const;
   PortalId add_portal(const Portal& portal);
   void add_portals(PolygonId id, PolygonId other);
-  Spot link_end(Place end, Work& work) const;
+  MeshPoint link_end(Place end, Work& work) const;
   void consider(PolygonId id, Place place, Nearest& best) const;
 
   const maps::Floors& floors_;
-  maps::Lattice lattice_;
+  maps::VoxelGrid voxel_grid_;
   std::vector<maps::Link> links_;
   std::vector<PortalId> link_portals_;
   std::vector<Tile> tiles_;
@@ -159,10 +162,10 @@ class Mesh {
 };
 
 template <class Accept>
-Spot Mesh::nearest(Place place, CellRect tiles, Accept accept, Work& work) const {
+MeshPoint NavMesh::nearest(Place place, CellRect tiles, Accept accept, Work& work) const {
   const auto box_of = [&](CellRect rect) {
-    return Box{lattice_.corner(rect.low, {}),
-               lattice_.corner({rect.high.x + 1, rect.high.y + 1}, {})};
+    return Box{voxel_grid_.corner(rect.low, {}),
+               voxel_grid_.corner({rect.high.x + 1, rect.high.y + 1}, {})};
   };
   Nearest best{{kNone, place}};
   const auto may_be_nearer = [&](const Box& box) {
@@ -175,7 +178,8 @@ Spot Mesh::nearest(Place place, CellRect tiles, Accept accept, Work& work) const
   const int rings = std::max({centre.x - tiles.low.x, tiles.high.x - centre.x,
                               centre.y - tiles.low.y, tiles.high.y - centre.y});
   for (int ring = 0; ring <= rings; ++ring) {
-    if (outside + squared(std::max(0, ring - 1) * lattice_.tile_side()) >= best.distance_squared) {
+    if (outside + squared(std::max(0, ring - 1) * voxel_grid_.tile_side()) >=
+        best.distance_squared) {
       break;
     }
     for (int y = std::max(centre.y - ring, tiles.low.y);

@@ -9,7 +9,7 @@ void include(CellRect& extent, Cell tile) {
             {std::max(extent.high.x, tile.x), std::max(extent.high.y, tile.y)}};
 }
 
-void Flood::begin(const Mesh& mesh, CellRect block, Cell last) {
+void ComponentFlood::begin(const NavMesh& mesh, CellRect block, Cell last) {
   block_ = block;
   tiles_.clear();
   for (int y = block.low.y; y <= block.high.y; ++y) {
@@ -19,27 +19,28 @@ void Flood::begin(const Mesh& mesh, CellRect block, Cell last) {
   }
   tiles_.push_back(last);
   cleared_tiles_ = seed_tile_ = seed_index_ = 0;
-  parts_.resize(mesh.polygon_slots());
+  components_.resize(mesh.polygon_limit());
   extents_.assign(1, {});
   seeds_.assign(1, kNone);
 }
 
-Work Flood::step(const Mesh& mesh) {
+Work ComponentFlood::step(const NavMesh& mesh) {
   if (cleared_tiles_ < tiles_.size()) {
     const std::span<const PolygonId> polygons = mesh.polygons_of(tiles_[cleared_tiles_++]);
-    for (const PolygonId id : polygons) parts_[id] = 0;
+    for (const PolygonId id : polygons) components_[id] = 0;
     return 1 + std::ssize(polygons) / 8;
   }
   if (open_.empty()) {
     const Cell tile = tiles_[seed_tile_];
     const std::span<const PolygonId> rest = mesh.polygons_of(tile).subspan(seed_index_);
-    const auto seed = std::ranges::find_if(rest, [&](PolygonId id) { return parts_[id] == 0; });
+    const auto seed =
+        std::ranges::find_if(rest, [&](PolygonId id) { return components_[id] == 0; });
     if (seed == rest.end()) {
       ++seed_tile_;
       seed_index_ = 0;
     } else {
       seed_index_ += seed - rest.begin();
-      parts_[*seed] = static_cast<Label>(seeds_.size());
+      components_[*seed] = static_cast<RegionId>(seeds_.size());
       seeds_.push_back(*seed);
       extents_.push_back({tile, tile});
       open_.push_back(*seed);
@@ -48,28 +49,28 @@ Work Flood::step(const Mesh& mesh) {
   }
   const PolygonId id = open_.back();
   open_.pop_back();
-  for (const Door& door : mesh.polygon(id).doors) {
-    if (door.kind != DoorKind::Edge) continue;
-    const PolygonId next = door.beyond;
-    if (parts_[next] != 0) continue;
+  for (const PortalSide& side : mesh.polygon(id).portals) {
+    if (side.kind != PortalKind::Edge) continue;
+    const PolygonId next = side.beyond;
+    if (components_[next] != 0) continue;
     const Cell tile = mesh.tile_of(mesh.polygon(next).box.low);
     CellRect grown = block_;
     include(grown, tile);
     if (grown != block_) continue;
     include(extents_.back(), tile);
-    parts_[next] = parts_[id];
+    components_[next] = components_[id];
     open_.push_back(next);
   }
-  return 2 + std::ssize(mesh.polygon(id).doors);
+  return 2 + std::ssize(mesh.polygon(id).portals);
 }
 
-void LinkReach::begin(const Mesh& mesh, std::span<const Label> labels) {
+void LinkReachability::begin(const NavMesh& mesh, std::span<const RegionId> labels) {
   hops_.clear();
   labels_.clear();
   reached_.clear();
   for (const PortalId id : mesh.link_portals()) {
     if (id == kNone) continue;
-    const Label from = labels[mesh.portal(id).sides[0]], to = labels[mesh.portal(id).sides[1]];
+    const RegionId from = labels[mesh.portal(id).sides[0]], to = labels[mesh.portal(id).sides[1]];
     if (from == to) continue;
     hops_.emplace_back(from, to);
     labels_.insert(labels_.end(), {from, to});
@@ -79,14 +80,14 @@ void LinkReach::begin(const Mesh& mesh, std::span<const Label> labels) {
   labels_.erase(std::unique(labels_.begin(), labels_.end()), labels_.end());
 }
 
-Work LinkReach::step() {
+Work LinkReachability::step() {
   open_.assign(1, labels_[reached_.size()]);
   auto& reached = reached_.emplace_back();
   Work work = 5;
   while (!open_.empty()) {
-    const Label from = open_.back();
+    const RegionId from = open_.back();
     open_.pop_back();
-    for (auto hop = std::ranges::lower_bound(hops_, std::pair{from, Label{0}});
+    for (auto hop = std::ranges::lower_bound(hops_, std::pair{from, RegionId{0}});
          hop != hops_.end() && hop->first == from; ++hop, work += 8) {
       const std::size_t index = index_of(hop->second);
       if (!reached[index]) open_.push_back(hop->second);
@@ -96,12 +97,12 @@ Work LinkReach::step() {
   return work;
 }
 
-std::size_t LinkReach::index_of(Label label) const {
+std::size_t LinkReachability::index_of(RegionId label) const {
   const auto found = std::ranges::lower_bound(labels_, label);
   return found != labels_.end() && *found == label ? found - labels_.begin() : labels_.size();
 }
 
-bool LinkReach::leads(Label from, Label to) const {
+bool LinkReachability::leads(RegionId from, RegionId to) const {
   const std::size_t source = index_of(from), target = index_of(to);
   return source < labels_.size() && target < labels_.size() && reached_[source][target];
 }

@@ -22,15 +22,15 @@ tl::unexpected<std::string> not_ready() {
 
 // Dijkstra's algorithm over one place a cell. It asks the navigator only about straight lines, so
 // it works on any graph, and on each floor of a level.
-class PathQueries::Flood {
+class PathQueries::DijkstraFlood {
  public:
-  Flood(const PathQueries& queries, std::int64_t limit, Vec2 shunned, Coord berth)
+  DijkstraFlood(const PathQueries& queries, std::int64_t limit, Vec2 avoid, Coord avoid_radius)
       : navigator_(queries.navigator_),
         profile_(queries.profile_),
         offset_(grid::Footprint(std::max(queries.radius_, 1)).offset),
         limit_(limit),
-        shunned_(shunned),
-        berth_(berth) {
+        avoid_(avoid),
+        avoid_radius_(avoid_radius) {
     for (const maps::Link& link : queries.links_) {
       links_by_cell_[key(cell_of(link.from.at))].push_back(&link);
     }
@@ -81,7 +81,7 @@ class PathQueries::Flood {
 
   void walk(Place from, Cell cell, std::int64_t so_far) {
     const Vec2 at{cell.x * kCell + offset_, cell.y * kCell + offset_};
-    if (length_squared(at - shunned_) < squared(berth_)) return;
+    if (length_squared(at - avoid_) < squared(avoid_radius_)) return;
     const Place to = navigator_.slide(profile_, from, at);
     if (to.at != at) return;
     std::uint32_t& first = first_by_cell_.try_emplace(key(cell), kNone).first->second;
@@ -105,8 +105,8 @@ class PathQueries::Flood {
   ProfileId profile_;
   Coord offset_;
   std::int64_t limit_;
-  Vec2 shunned_;
-  Coord berth_;
+  Vec2 avoid_;
+  Coord avoid_radius_;
   Work work_ = 0;
   std::vector<Node> nodes_;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open_;
@@ -130,16 +130,16 @@ void PathQueries::search(Place from, Place goal, Route& route) {
   route = search_->route(0);
 }
 
-Result<Plan> PathQueries::preview(Place from, Place goal) {
+Result<PathResult> PathQueries::preview(Place from, Place goal) {
   if (!navigator_.ready()) return not_ready();
-  Plan plan;
+  PathResult result;
   Work work = 0;
   const Place end = navigator_.nearest_reachable(profile_, from, goal, work);
-  search(from, end, plan.route);
-  if (!plan.route.points.empty()) {
-    plan.status = end.at == goal.at ? PathStatus::Found : PathStatus::Nearest;
+  search(from, end, result.route);
+  if (!result.route.points.empty()) {
+    result.status = end.at == goal.at ? PathStatus::Found : PathStatus::Nearest;
   }
-  return plan;
+  return result;
 }
 
 Result<std::optional<PathQueries::Target>> PathQueries::nearest_target(
@@ -193,13 +193,13 @@ Place PathQueries::line_of_walk(Place from, Place to) const {
 
 Result<std::vector<PathQueries::Reached>> PathQueries::within_cost(Place from,
                                                                    std::int64_t limit) const {
-  return Flood(*this, limit, {}, 0).run(from);
+  return DijkstraFlood(*this, limit, {}, 0).run(from);
 }
 
 Result<Place> PathQueries::flee(Place from, Vec2 threat, std::int64_t limit) const {
   const Coord now = distance(from.at, threat);
   const auto reached =
-      Flood(*this, limit, threat, std::max(now / 2, now - kFleeingSlack)).run(from);
+      DijkstraFlood(*this, limit, threat, std::max(now / 2, now - kFleeingSlack)).run(from);
   if (!reached) return fail(reached.error());
   Place best = from;
   for (const Reached& option : *reached) {

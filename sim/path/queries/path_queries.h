@@ -35,7 +35,7 @@ class PathQueries {
   // very large edit.
 
   // The whole route that a unit would be given, smoothed.
-  Result<Plan> preview(Place from, Place goal);
+  Result<PathResult> preview(Place from, Place goal);
   // The target that is cheapest to walk to, if the body can reach and stand on any.
   Result<std::optional<Target>> nearest_target(Place from, std::span<const Place> targets);
 
@@ -58,7 +58,7 @@ class PathQueries {
   std::int64_t cost_of(const Route& route) const;
 
  private:
-  class Flood;
+  class DijkstraFlood;
 
   void search(Place from, Place goal, Route& route);
 

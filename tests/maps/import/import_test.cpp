@@ -212,7 +212,7 @@ TEST(TiledSamples, AllLoadAndEveryEncodingGivesTheSameTiles) {
     const Result<Map> map = load_map(file);
     ASSERT_TRUE(map) << map.error();
     ++loaded;
-    const tiled::Element root = tiled::parse_either(read_text_file(file).value(), file);
+    const tiled::Element root = tiled::parse_document(read_text_file(file).value(), file);
     const tiled::Element* layer = root.child("layer");
     if (layer == nullptr || layer->child("chunk") != nullptr) continue;
     const std::string name =
@@ -290,7 +290,7 @@ TEST_F(Import, ARenderedMapLoadsAsItself) {
 TEST_F(Import, ANativeMapKeepsEverythingAndNoticesAnyDamage) {
   Map map = generate_map({.size = 48}).value();
   map.links = {{{centre_of({1, 2}), -3}, {centre_of({4, 5}), 6}, 7}};
-  ASSERT_TRUE(bake(map, std::array{Body{land_costs(), kCell / 2}}));
+  ASSERT_TRUE(bake(map, std::array{BakeProfile{land_costs(), kCell / 2}}));
   const auto file_of = [](const Map& source) {
     const std::vector<std::uint8_t> bytes = to_native_map(source).value();
     return std::string(bytes.begin(), bytes.end());
@@ -317,10 +317,10 @@ TEST(NativeMap, OneOfTheFirstVersionStillLoads) {
   EXPECT_FALSE(is_level(map));
   // Baking again takes the meshes from the file.
   const std::vector<std::uint8_t> stored = map.navmesh;
-  const Baked baked = read_baked(stored, map.terrain).value();
-  std::vector<Body> bodies(baked.meshes.size());
-  std::ranges::transform(baked.meshes, bodies.begin(), &BakedMesh::body);
-  ASSERT_TRUE(bake(map, bodies));
+  const BakedNavmesh baked = read_baked(stored, map.terrain).value();
+  std::vector<BakeProfile> profiles(baked.meshes.size());
+  std::ranges::transform(baked.meshes, profiles.begin(), &BakedMesh::profile);
+  ASSERT_TRUE(bake(map, profiles));
   EXPECT_EQ(map.navmesh, stored);
 }
 

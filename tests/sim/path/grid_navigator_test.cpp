@@ -106,7 +106,8 @@ void compare_with_dijkstra(Rig& rig, Random& random, Totals& totals) {
     const double best = static_cast<double>(reference.cost_to(goal)) * kCell / 10;
     EXPECT_EQ(route.points.front().place, from);
     EXPECT_EQ(route.points.back().place, to);
-    EXPECT_LE(cost, best * (rig.navigator.walkers()[0].body.walls().uniform() ? 1.10 : 1.25));
+    EXPECT_LE(cost,
+              best * (rig.navigator.profiles()[0].collider.obstacles().uniform() ? 1.10 : 1.25));
     totals.found += cost;
     totals.best += best;
   }
@@ -195,7 +196,7 @@ TEST(GridNavigator, LineCostMatchesSampling) {
   EXPECT_GT(std::min(clear, blocked), 2000);
 }
 
-TEST(GridNavigator, ABodyPressedIntoAWallMayWalkAlongIt) {
+TEST(GridNavigator, AUnitPressedIntoAWallMayWalkAlongIt) {
   const Rig rig(drawn_map({"@@@@@@", "......", "......"}), land(0.5));
   EXPECT_TRUE(rig.line_cost(at(0.5, 1.5 - 0.5 / 32), at(5.5, 1.5 - 0.5 / 32)));
   EXPECT_FALSE(rig.line_cost(at(0.5, 1.45), at(5.5, 1.45)));

@@ -27,9 +27,9 @@ std::int64_t nearest_squared(const Reference& reference, Vec2 goal) {
   return least;
 }
 
-void expect_agreement(Planner& planner, bool optimal, const Reference& reference, Cell start,
+void expect_agreement(ClassicPlanner& planner, bool optimal, const Reference& reference, Cell start,
                       Cell goal) {
-  Plan plan;
+  PathResult plan;
   planner.find_rough(reference.position(start), reference.position(goal), plan);
   ASSERT_EQ(plan.status == PathStatus::Found, reference.cost_to(goal) != kUnreachable);
   const Vec2 end = plan.route.points.back().place.at;
@@ -60,18 +60,18 @@ TEST(NodeSearches, AgreeWithDijkstraOnRandomMaps) {
     }
     const Cell start = reference.any_open_node(random);
     reference.flood_from(start);
-    const auto check = [&](Method method, Heuristic heuristic, bool optimal, int queries) {
-      Planner planner(map, profile, {method, heuristic, rule});
+    const auto check = [&](Algorithm method, Heuristic heuristic, bool optimal, int queries) {
+      ClassicPlanner planner(map, profile, {method, heuristic, rule});
       for (int i = 0; i < queries; ++i) {
         expect_agreement(planner, optimal, reference, start, reference.any_open_node(random));
       }
     };
-    check(Method::Exact, Heuristic::Manhattan, true, 40);
-    check(Method::AStar, Heuristic::Octile, true, 3);
-    check(Method::AStar, Heuristic::Euclidean, true, 3);
-    check(Method::AStar, Heuristic::Manhattan, rule == Diagonals::Never, 3);
-    check(Method::BreadthFirst, Heuristic::Octile, false, 2);
-    check(Method::DepthFirst, Heuristic::Octile, false, 2);
+    check(Algorithm::Exact, Heuristic::Manhattan, true, 40);
+    check(Algorithm::AStar, Heuristic::Octile, true, 3);
+    check(Algorithm::AStar, Heuristic::Euclidean, true, 3);
+    check(Algorithm::AStar, Heuristic::Manhattan, rule == Diagonals::Never, 3);
+    check(Algorithm::BreadthFirst, Heuristic::Octile, false, 2);
+    check(Algorithm::DepthFirst, Heuristic::Octile, false, 2);
   }
 }
 
@@ -79,10 +79,12 @@ TEST(NodeSearches, BreadthFirstTakesTheFewestStepsWhateverTheyCost) {
   const maps::Map map = drawn_map({".HHH.", ".@@@.", "....."});
   Profile profile = land();
   profile.costs[maps::kHill] = 9;
-  Plan plan;
-  Planner(map, profile, {Method::BreadthFirst}).find_rough(at(0.5, 0.5).at, at(4.5, 0.5).at, plan);
+  PathResult plan;
+  ClassicPlanner(map, profile, {Algorithm::BreadthFirst})
+      .find_rough(at(0.5, 0.5).at, at(4.5, 0.5).at, plan);
   EXPECT_EQ(plan.route.cost, in_coords(280));
-  Planner(map, profile, {Method::AStar}).find_rough(at(0.5, 0.5).at, at(4.5, 0.5).at, plan);
+  ClassicPlanner(map, profile, {Algorithm::AStar})
+      .find_rough(at(0.5, 0.5).at, at(4.5, 0.5).at, plan);
   EXPECT_EQ(plan.route.cost, in_coords(80));
 }
 
@@ -94,7 +96,8 @@ TEST(Smoothing, NeverClipsAWallOrCostsMore) {
     const Profile profile = random_profile(random);
     const Reference reference(map, profile);
     if (reference.open_nodes().empty()) continue;
-    Planner planner(map, profile, {seed % 4 == 3 ? Method::DepthFirst : Method::AStar});
+    ClassicPlanner planner(map, profile,
+                           {seed % 4 == 3 ? Algorithm::DepthFirst : Algorithm::AStar});
     const auto cost_of = [&](const Route& route) {
       return route_cost(route, {}, [&](Place from, Place to) {
         EXPECT_LE(reference.depth(from.at, to.at), 0.02);
@@ -104,7 +107,7 @@ TEST(Smoothing, NeverClipsAWallOrCostsMore) {
     for (int i = 0; i < 5; ++i) {
       const Vec2 from = reference.position(reference.any_open_node(random));
       const Vec2 to = reference.position(reference.any_open_node(random));
-      Plan rough, smooth;
+      PathResult rough, smooth;
       planner.find_rough(from, to, rough);
       planner.find(from, to, smooth);
       if (rough.status != PathStatus::Found) continue;
@@ -115,27 +118,27 @@ TEST(Smoothing, NeverClipsAWallOrCostsMore) {
 }
 
 // "fast" and each node search, smoothed.
-class EverySearch : public ::testing::TestWithParam<std::optional<Method>> {
+class EverySearch : public ::testing::TestWithParam<std::optional<Algorithm>> {
  protected:
-  static Plan find(const maps::Map& map, const Profile& profile, Place from, Place to) {
+  static PathResult find(const maps::Map& map, const Profile& profile, Place from, Place to) {
     if (!GetParam()) {
       const GridNavigator navigator(map, {&profile, 1});
       return PathQueries(navigator, 0, profile.radius, map.links).preview(from, to).value();
     }
-    Plan plan;
-    Planner(map, profile, {*GetParam()}).find(from.at, to.at, plan);
+    PathResult plan;
+    ClassicPlanner(map, profile, {*GetParam()}).find(from.at, to.at, plan);
     return plan;
   }
 };
 constexpr std::array kSearchNames = {"Fast", "Exact", "AStar", "Bfs", "Dfs"};
 INSTANTIATE_TEST_SUITE_P(Grid, EverySearch,
-                         ::testing::Values(std::nullopt, Method::Exact, Method::AStar,
-                                           Method::BreadthFirst, Method::DepthFirst),
+                         ::testing::Values(std::nullopt, Algorithm::Exact, Algorithm::AStar,
+                                           Algorithm::BreadthFirst, Algorithm::DepthFirst),
                          [](const auto& test) { return kSearchNames[test.index]; });
 
 TEST_P(EverySearch, DoesNotSlipBetweenTwoDiagonalBlocks) {
   for (const double radius : {0.0, 0.1, 0.4}) {
-    const Plan plan = find(drawn_map({".@", "@."}), land(radius), at(0.5, 0.5), at(1.5, 1.5));
+    const PathResult plan = find(drawn_map({".@", "@."}), land(radius), at(0.5, 0.5), at(1.5, 1.5));
     EXPECT_EQ(plan.status, PathStatus::Nearest);
     EXPECT_EQ(cell_of(plan.route.points.back().place.at), (Cell{0, 0}));
   }
@@ -146,7 +149,7 @@ TEST_P(EverySearch, DoesNotLeakThroughASlantedWall) {
     maps::Map map = plain_map(40 * run, 40);
     for (int x = 0; x < 40 * run; ++x) map.terrain.set({x, x / run}, maps::kCliff);
     for (int y = 1; y < 40; y += 6) {
-      const Plan plan = find(map, land(0.1), at(0.5, y + 0.5), at(y * run + 0.5, 0.5));
+      const PathResult plan = find(map, land(0.1), at(0.5, y + 0.5), at(y * run + 0.5, 0.5));
       EXPECT_EQ(plan.status, PathStatus::Nearest) << run << " " << y;
     }
   }
@@ -171,27 +174,27 @@ TEST_P(EverySearch, TakesAGapThatJustFitsAndNoNarrowerOne) {
 TEST_P(EverySearch, DoesNotGiveUpOnALongDetour) {
   maps::Map map = plain_map(600, 3);
   map.terrain.fill({{0, 1}, {598, 1}}, maps::kCliff);
-  const Plan plan = find(map, land(), at(0.5, 0.5), at(0.5, 2.5));
+  const PathResult plan = find(map, land(), at(0.5, 0.5), at(0.5, 2.5));
   EXPECT_EQ(plan.status, PathStatus::Found);
   EXPECT_NEAR(length_of(plan.route), 1200, 2);
 }
 
 TEST_P(EverySearch, WalksOutOfAnObstacle) {
   const maps::Map map = drawn_map({".@@@@..", ".@@@@..", ".@@@@..", "......."});
-  const Plan plan = find(map, land(), at(4.2, 0.5), at(0.5, 0.5));
+  const PathResult plan = find(map, land(), at(4.2, 0.5), at(0.5, 0.5));
   EXPECT_EQ(plan.status, PathStatus::Found);
   EXPECT_EQ(plan.route.points[0].place, at(4.2, 0.5));
   EXPECT_EQ(plan.route.points[1].place, at(5.5, 0.5));
 }
 
-TEST_P(EverySearch, FindsNoneWhereTheBodyFitsNowhere) {
+TEST_P(EverySearch, FindsNoneWhereTheUnitFitsNowhere) {
   EXPECT_EQ(find(plain_map(2, 9), land(1.4), at(1, 2), at(1, 7)).status, PathStatus::None);
 }
 
 TEST_P(EverySearch, KeepsEachMovementClassToItsGround) {
   const maps::Map map = drawn_map({"..WW..@..", "..WW..@.."});
   const auto farthest = [&](const maps::Costs& costs, double from) {
-    const Plan plan = find(map, {costs, cells(0.4)}, at(from, 0.5), at(8.5, 0.5));
+    const PathResult plan = find(map, {costs, cells(0.4)}, at(from, 0.5), at(8.5, 0.5));
     return cell_of(plan.route.points.back().place.at).x;
   };
   EXPECT_EQ(farthest(maps::land_costs(), 0.5), 1);
@@ -203,7 +206,7 @@ TEST_P(EverySearch, KeepsEachMovementClassToItsGround) {
 TEST_P(EverySearch, TakesALinkOneWayOnly) {
   maps::Map map = drawn_map({"...@...", "...@..."});
   map.links = {{at(1.5, 1.5), at(5.5, 1.5), 30}};
-  const Plan there = find(map, land(), at(0.5, 0.5), at(6.5, 0.5));
+  const PathResult there = find(map, land(), at(0.5, 0.5), at(6.5, 0.5));
   ASSERT_EQ(there.route.points.size(), 4U);
   EXPECT_EQ(there.route.points[1], (Waypoint{at(1.5, 1.5), 0}));
   EXPECT_EQ(there.route.points[2], (Waypoint{at(5.5, 1.5), 1}));
@@ -220,17 +223,22 @@ maps::Map serpent(int side) {
   return map;
 }
 
-void expect_serpent_cost(int side, Method method) {
+void expect_serpent_cost(int side, Algorithm method) {
   Profile profile = land();
   profile.costs[maps::kPlain] = maps::kMaxFactor;
   const maps::Map map = serpent(side);
-  Plan plan;
-  Planner(map, profile, {method}).find_rough(at(0.5, 0.5).at, centre_of({0, side - 1}), plan);
+  PathResult plan;
+  ClassicPlanner(map, profile, {method})
+      .find_rough(at(0.5, 0.5).at, centre_of({0, side - 1}), plan);
   EXPECT_EQ(plan.route.cost, (std::int64_t{side} / 2 * (side + 1) - 1) * maps::kMaxFactor * kCell);
 }
 
-TEST(LargestCosts, AStarOnTheLargestMap) { expect_serpent_cost(maps::kMaxMapSide, Method::AStar); }
-TEST(LargestCosts, ExactPastWhatLandmarksHoldUnscaled) { expect_serpent_cost(512, Method::Exact); }
+TEST(LargestCosts, AStarOnTheLargestMap) {
+  expect_serpent_cost(maps::kMaxMapSide, Algorithm::AStar);
+}
+TEST(LargestCosts, ExactPastWhatLandmarksHoldUnscaled) {
+  expect_serpent_cost(512, Algorithm::Exact);
+}
 
 class PublicMap : public ::testing::TestWithParam<const char*> {};
 INSTANTIATE_TEST_SUITE_P(MovingAi, PublicMap,
@@ -246,8 +254,8 @@ TEST_P(PublicMap, ExactIsOptimalAndFastIsNearly) {
   const Profile profile = land();
   const GridNavigator navigator(map, {&profile, 1});
   PathQueries fast(navigator, 0, profile.radius, {});
-  Planner exact(map, profile, {}), textbook(map, profile, {Method::AStar});
-  Plan best, checked;
+  ClassicPlanner exact(map, profile, {}), textbook(map, profile, {Algorithm::AStar});
+  PathResult best, checked;
   for (std::size_t i = 0; i < queries.size(); i += i < 400 ? 1 : 31) {  // the short ones come first
     SCOPED_TRACE(i);
     const Vec2 from = centre_of(queries[i].from), to = centre_of(queries[i].to);
@@ -256,7 +264,7 @@ TEST_P(PublicMap, ExactIsOptimalAndFastIsNearly) {
       textbook.find_rough(from, to, checked);
       EXPECT_EQ(best.route.cost, checked.route.cost);
     }
-    const Plan plan = fast.preview({from}, {to}).value();
+    const PathResult plan = fast.preview({from}, {to}).value();
     EXPECT_EQ(plan.status, best.status);
     EXPECT_LE(length_of(plan.route), 1.10 * length_of(best.route));
   }

@@ -319,7 +319,7 @@ TEST(MeshOnGrid, ACostAlongALongDearSerpentineDoesNotOverflow) {
   EXPECT_NEAR(static_cast<double>(route.cost) / kCell / 16, 128 * 4095.0, 3000);
 }
 
-TEST(MeshOnGrid, ABodyThatFitsNowhereHasNoRegionAndNoRoute) {
+TEST(MeshOnGrid, AUnitThatFitsNowhereHasNoRegionAndNoRoute) {
   const auto navigator = navigator_for({Terrain(3, 1)}, {land(2)});
   Work work = 0;
   EXPECT_EQ(navigator->region(0, at(1, 0.5)), 0U);

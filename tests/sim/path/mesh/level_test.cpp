@@ -51,7 +51,7 @@ TEST(MeshOnLevel, HeightPicksTheNearestFloor) {
   EXPECT_EQ(navigator->line_cost(0, at(4, 16), at(24, 16, 4), work), cells(20));
 }
 
-TEST(MeshOnLevel, ABodySlidesAlongTheEdgeOfTheBridgeWithoutFalling) {
+TEST(MeshOnLevel, AUnitSlidesAlongTheEdgeOfTheBridgeWithoutFalling) {
   const auto navigator = navigator_for(bridge_level().map(), {land()});
   Place place = at(18, 16, 4);
   for (int i = 0; i < 10; ++i) place = navigator->slide(0, place, place.at + Vec2{kCell, kCell});
@@ -70,7 +70,7 @@ TEST(MeshOnLevel, ARampUpTo45DegreesIsWalkableAndASteeperOneIsNot) {
   }
 }
 
-TEST(MeshOnLevel, ABodyClimbsAKerbAndASlopeInOneStep) {
+TEST(MeshOnLevel, AUnitClimbsAKerbAndASlopeInOneStep) {
   LevelMaker level;
   level.floor(at(0, 0), at(8, 4, 4)).floor(at(0, 4, 0.5), at(8, 8, 4.5));
   const Vec2 to = at(4.05, 4.05).at;
@@ -90,7 +90,7 @@ TEST(MeshOnLevel, ADropLeadsDownACliffButNotUp) {
   EXPECT_TRUE(find_route(*navigator, at(25, 2), at(2, 2, 3)).points.empty());
 }
 
-TEST(MeshOnLevel, ADoorBetweenWallsFitsABodyOfItsOwnWidth) {
+TEST(MeshOnLevel, ADoorBetweenWallsFitsAUnitOfItsOwnWidth) {
   LevelMaker level;
   level.floor(at(0, 0), at(20, 20)).box(9, 0, 10, 12, 1.5).box(9, 13, 10, 20, 1.5);
   const auto navigator = navigator_for(level.map(), {land(0.5), land(0.55)});
