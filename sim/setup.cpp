@@ -82,7 +82,7 @@ void check_graphs(const Setup& setup, RangeChecks& checks) {
   constexpr std::int64_t kMaxGraphCells = std::int64_t{1} << 30;
   if (!checks.result()) return;
   std::uint32_t teams = 0;
-  for (int player = setup.team_charts ? setup.player_count() : 0; player > 0; --player) {
+  for (int player = setup.team_graphs ? setup.player_count() : 0; player > 0; --player) {
     teams |= 1U << setup.team_of(static_cast<PlayerId>(player));
   }
   checks.range("the map's cells, times the pairs of class and radius, times the teams under fog,",

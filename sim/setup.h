@@ -56,9 +56,10 @@ struct Setup {
   std::vector<Spawn> units;  // get the ids 0, 1, 2...
   // Player 1's first. Players past its end are each the team of their own number.
   std::vector<TeamId> teams;
-  // Each team finds paths on a chart of its own, which shows an edit only once World::survey() has
-  // found it. Otherwise a route would give away what the team has not seen.
-  bool team_charts = false;
+  // Each team finds paths on a chart of its own, which shows an edit only once
+  // World::reveal_edits() has found it. Otherwise a route would give away what the team has not
+  // seen.
+  bool team_graphs = false;
 
   int player_count() const;
   TeamId team_of(PlayerId player) const {

@@ -57,7 +57,7 @@ Body body_of(const Setup& setup, const UnitType& type, std::span<const Profile> 
 static_assert(kMaxProfiles <= kProfilesPerChart);
 
 Charts::Charts(const Setup& setup) {
-  if (!setup.team_charts) return;
+  if (!setup.team_graphs) return;
   std::vector<TeamId> teams;
   for (int player = 1, last = setup.player_count(); player <= last; ++player) {
     const TeamId team = setup.team_of(static_cast<PlayerId>(player));
@@ -65,7 +65,7 @@ Charts::Charts(const Setup& setup) {
     of_team[team] = static_cast<std::uint8_t>(teams.size());
     teams.push_back(team);
   }
-  count = std::max<ChartId>(static_cast<ChartId>(teams.size()), 1);
+  count = std::max<NavGraphId>(static_cast<NavGraphId>(teams.size()), 1);
 }
 
 Units::Units(const Setup& setup) : charts(setup) {

@@ -44,7 +44,7 @@ struct Body {
 struct Charts {
   explicit Charts(const Setup& setup);
 
-  ChartId count = 1;
+  NavGraphId count = 1;
   std::array<std::uint8_t, kMaxPlayers + 1> of_team{};
 };
 
@@ -66,7 +66,7 @@ class Units {
   Vec2 at(UnitId unit) const { return {x[unit], y[unit]}; }
   Place place(UnitId unit) const { return {at(unit), height[unit]}; }
   const Body& body(UnitId unit) const { return bodies[type[unit]]; }
-  ChartId chart(UnitId unit) const { return charts.of_team[team_of_player_[player[unit]]]; }
+  NavGraphId chart(UnitId unit) const { return charts.of_team[team_of_player_[player[unit]]]; }
   // For the Atlas.
   ProfileId profile(UnitId unit) const {
     return chart(unit) * kProfilesPerChart + body(unit).profile;

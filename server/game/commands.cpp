@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "tickmarch/server/game/parts.h"
-#include "tickmarch/sim/queue/uncharted.h"
+#include "tickmarch/sim/queue/unseen_edits.h"
 
 namespace tickmarch::game {
 namespace {

@@ -61,7 +61,7 @@ void Fog::see_units(const sim::World& world, ChangedSlots& changed) {
 
 void Fog::survey(sim::World& world) const {
   for (const Team& team : teams_) {
-    world.survey(team.id, [&team](CellRect cells) { return team.sight.sees_any(cells); });
+    world.reveal_edits(team.id, [&team](CellRect cells) { return team.sight.sees_any(cells); });
   }
 }
 
@@ -77,7 +77,7 @@ void Fog::chart_neutrals(sim::World& world) const {
         key(sim::footprint_of(world.setup().unit_types[units.type[slot]], units.at(slot))));
   }
   for (const Team& team : teams_) {
-    world.survey(team.id, [&](CellRect cells) { return sites.contains(key(cells)); });
+    world.reveal_edits(team.id, [&](CellRect cells) { return sites.contains(key(cells)); });
   }
 }
 

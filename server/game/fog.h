@@ -33,7 +33,7 @@ class Fog {
 
   static void fields(auto& self, auto& archive) {
     archive(self.seen_by_);
-    if constexpr (std::remove_cvref_t<decltype(archive)>::kKeepsDetail) {
+    if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) {
       for (auto& team : self.teams_) archive(team.sight);
     }
   }

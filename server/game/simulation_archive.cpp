@@ -34,7 +34,7 @@ void visit(game::Game::Parts& parts, game::Mode& mode, Archive& archive) {
     game::Outcome& outcome = parts.outcome ? *parts.outcome : parts.outcome.emplace();
     archive(outcome.reason, outcome.winners);
   }
-  if constexpr (Archive::kKeepsDetail) {
+  if constexpr (Archive::kWholeState) {
     archive.bytes(parts.ground.cells().data(), parts.ground.cells().size());
   }
   ArchiveKeeper keeper(archive);

@@ -7,7 +7,7 @@ namespace tickmarch::server {
 
 inline sim::Setup world_setup(const Scenario& scenario) {
   sim::Setup setup = scenario.setup;
-  setup.team_charts = scenario.fog;
+  setup.team_graphs = scenario.fog;
   return setup;
 }
 

@@ -8,7 +8,7 @@
 #include "tickmarch/server/hosting/room.h"
 #include "tickmarch/server/hosting/server.h"
 #include "tickmarch/server/hosting/stats/durations.h"
-#include "tickmarch/sim/base/workers.h"
+#include "tickmarch/sim/base/thread_pool.h"
 
 namespace tickmarch::server {
 
@@ -47,7 +47,7 @@ class Server::Parts {
   AwakeClock awake_;
   House house_;
   BanList bans_;
-  sim::Workers workers_;
+  sim::ThreadPool workers_;
   std::vector<std::unique_ptr<Room>> rooms_;  // the oldest first
   std::vector<Room*> stepping_;
   std::vector<net::HostEvent> joiners_;

@@ -54,7 +54,7 @@ class Writer : public Archive<Writer> {
  public:
   Writer() = default;
 
-  static constexpr bool kKeepsDetail = true;
+  static constexpr bool kWholeState = true;
 
   void bytes(const void* data, std::size_t size) {
     written.resize(written.size() + size);
@@ -70,7 +70,7 @@ class Writer : public Archive<Writer> {
 
 class Reader : public Archive<Reader> {
  public:
-  static constexpr bool kKeepsDetail = true;
+  static constexpr bool kWholeState = true;
 
   explicit Reader(std::span<const std::uint8_t> input) : rest_(input) {}
 
@@ -100,7 +100,7 @@ class Hasher : public Archive<Hasher> {
   Hasher() = default;
 
   // A hash is taken on every tick, so parts leave out bulky data that shows in the rest at once.
-  static constexpr bool kKeepsDetail = false;
+  static constexpr bool kWholeState = false;
 
   // Most fields are a few bytes, and are far cheaper to hash in bulk. Inlined, each is a store.
   [[gnu::always_inline]] void bytes(const void* data, std::size_t size) {

@@ -15,20 +15,21 @@ Mover::Mover(const Setup& setup, const maps::Terrain& terrain, const Navigator& 
       walls_(setup.movement_classes.size()),
       class_in_use_(setup.movement_classes.size()),
       sleepers_(terrain, units),
-      bins_(units) {
-  slots_.has_floors = navigator.has_floors();
+      hash_(units) {
+  agents_.has_floors = navigator.has_floors();
   for (const Body& body : units.bodies) {
     any_inertia_ = any_inertia_ || body.has_inertia();
     if (body.structure || class_in_use_[body.movement_class]) continue;
     class_in_use_[body.movement_class] = true;
-    walls_[body.movement_class] = Walls(terrain, setup.movement_classes[body.movement_class].costs);
+    walls_[body.movement_class] =
+        ObstacleMap(terrain, setup.movement_classes[body.movement_class].costs);
   }
 }
 
 void Mover::grow() {
   resize_all(units_.size(), corner_, second_corner_, reach_, rest_, pace_limit_, priority_,
              borrowed_rank_, traits_, velocity_, veer_ticks_, still_ticks_, fidgets_, escape_,
-             awake_, buried_, sleepers_, briefings_);
+             awake_, buried_, sleepers_, inputs_);
   if (any_inertia_) momentum_.resize(units_.size());
 }
 
@@ -54,7 +55,7 @@ void Mover::remove(UnitId unit) {
 
 void Mover::restore() {
   terrain_changed({{0, 0}, {terrain_.width() - 1, terrain_.height() - 1}});
-  resize_all(units_.size(), sleepers_, briefings_);
+  resize_all(units_.size(), sleepers_, inputs_);
   for (UnitId unit = 0; unit < units_.size(); ++unit) {
     if (units_.mobile(unit) && !awake_.test(unit)) sleepers_.add(unit, units_.at(unit));
   }
@@ -115,7 +116,7 @@ void Mover::terrain_changed(CellRect cells) {
 void Mover::dig_out(UnitId unit) {
   if (buried_.test(unit)) return;
   const Body& body = units_.body(unit);
-  const Walls& walls = walls_[body.movement_class];
+  const ObstacleMap& walls = walls_[body.movement_class];
   const Place place = units_.place(unit);
   Work work = 0;
   std::optional<Place> exit;

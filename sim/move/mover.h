@@ -7,14 +7,14 @@
 #include <vector>
 
 #include "tickmarch/sim/base/bit_set.h"
-#include "tickmarch/sim/base/workers.h"
-#include "tickmarch/sim/move/bins.h"
-#include "tickmarch/sim/move/crush.h"
+#include "tickmarch/sim/base/thread_pool.h"
+#include "tickmarch/sim/move/agents/agents.h"
+#include "tickmarch/sim/move/agents/spatial_hash.h"
 #include "tickmarch/sim/move/inertia.h"
 #include "tickmarch/sim/move/kernels/kernels.h"
+#include "tickmarch/sim/move/obstacle_map.h"
+#include "tickmarch/sim/move/penetration_limit.h"
 #include "tickmarch/sim/move/sleepers.h"
-#include "tickmarch/sim/move/slots.h"
-#include "tickmarch/sim/move/walls.h"
 #include "tickmarch/sim/units.h"
 
 namespace tickmarch::sim {
@@ -69,7 +69,7 @@ class Mover {
   void dig_out(UnitId unit);
 
   // `seen_by` is as for World::step.
-  void step(Tick tick, Workers& workers, std::span<const std::uint16_t> seen_by);
+  void step(Tick tick, ThreadPool& threads, std::span<const std::uint16_t> seen_by);
   // Of the last step, in order of unit.
   std::span<const Signal> signals() const { return signals_; }
 
@@ -114,7 +114,7 @@ class Mover {
     std::vector<UnitId> woken, settled;
   };
 
-  bool on_floors(const Body& body) const { return slots_.has_floors && !body.flies; }
+  bool on_floors(const Body& body) const { return agents_.has_floors && !body.flies; }
   // Whether walls leave it no room to let another by on either side.
   bool hemmed_in(UnitId unit) const;
   void wake(UnitId unit);
@@ -125,23 +125,23 @@ class Mover {
   void brief(Tick tick, std::uint32_t begin, std::uint32_t end);
   void load_heights(std::uint32_t begin, std::uint32_t end);
   void form_lanes(Tick tick, std::span<const std::uint32_t> looking);
-  bool sees_oncoming(std::uint32_t slot, Coord distance) const;
+  bool sees_oncoming(std::uint32_t agent, Coord distance) const;
   void apply_inertia(std::uint32_t begin, std::uint32_t end);
   // What the walls leave of a step.
   Vec2 slide(UnitId unit, Vec2 step) const;
-  void keep_out_of_walls(const Contacts& contacts, Slots::Field& steps) const;
+  void keep_out_of_walls(const Contacts& contacts, Agents::Field& steps) const;
   // The first step of a way out for a unit that gets nowhere; or its own step, if it has none.
-  Vec2 start_escape(UnitId unit, std::uint32_t slot, const Slots::Field& steps);
+  Vec2 start_escape(UnitId unit, std::uint32_t agent, const Agents::Field& steps);
   // How far a standing unit moves for that push.
   Vec2 be_jostled(UnitId unit, Vec2 push, Outcome& outcome);
-  void commit(const Slots::Field& steps, std::uint32_t begin, std::uint32_t end, Outcome& outcome);
+  void commit(const Agents::Field& steps, std::uint32_t begin, std::uint32_t end, Outcome& outcome);
 
   const Setup& setup_;
   const maps::Terrain& terrain_;
   const Navigator& navigator_;
   Units& units_;
   Kernels kernels_;
-  std::vector<Walls> walls_;  // by movement class
+  std::vector<ObstacleMap> walls_;  // by movement class
   std::vector<bool> class_in_use_;
   bool any_inertia_ = false;
 
@@ -161,11 +161,11 @@ class Mover {
   std::span<const std::uint16_t> seen_by_;
   BitSet nearby_;
   std::vector<UnitId> in_play_;
-  std::vector<Briefing> briefings_;  // by unit
-  Bins bins_;
-  Slots slots_;
+  std::vector<SolverInput> inputs_;  // by unit
+  SpatialHash hash_;
+  Agents agents_;
   std::vector<Contacts> contacts_;
-  CrushGuard crush_guard_;
+  PenetrationLimit penetration_limit_;
   std::vector<Outcome> outcomes_;
   std::vector<Signal> signals_;
 };

@@ -16,50 +16,50 @@ constexpr Coord kFriction = 3;
 
 }  // namespace
 
-void Mover::step(Tick tick, Workers& workers, std::span<const std::uint16_t> seen_by) {
+void Mover::step(Tick tick, ThreadPool& threads, std::span<const std::uint16_t> seen_by) {
   seen_by_ = seen_by;
   choose_units_in_play();
-  bins_.prepare(units_, in_play_);
-  workers.run_parts(
+  hash_.prepare(units_, in_play_);
+  threads.run_parts(
       in_play_.size(), kUnitsPerJob,
       [&](std::uint32_t, std::uint32_t begin, std::uint32_t end) { brief(tick, begin, end); });
-  bins_.sort(in_play_);
-  slots_.resize(static_cast<std::uint32_t>(in_play_.size()));
-  contacts_.resize(std::max<std::size_t>(contacts_.size(), slots_.count / kRunSlots + 1));
+  hash_.sort(in_play_);
+  agents_.resize(static_cast<std::uint32_t>(in_play_.size()));
+  contacts_.resize(std::max<std::size_t>(contacts_.size(), agents_.count / kRunAgents + 1));
   const auto pass = [&](const auto& job) {
-    workers.run_parts(slots_.count, kRunSlots,
+    threads.run_parts(agents_.count, kRunAgents,
                       [&](std::uint32_t part, std::uint32_t begin, std::uint32_t end) {
                         job(contacts_[part], begin, end);
                       });
   };
 
   pass([&](Contacts& contacts, std::uint32_t begin, std::uint32_t end) {
-    kernels_.fill(briefings_.data(), bins_, slots_, contacts, begin, end);
-    if (slots_.has_floors) load_heights(begin, end);
+    kernels_.load_agents(inputs_.data(), hash_, agents_, contacts, begin, end);
+    if (agents_.has_floors) load_heights(begin, end);
   });
   pass([&](Contacts& contacts, std::uint32_t begin, std::uint32_t end) {
     form_lanes(tick, contacts.looking_ahead);
-    kernels_.find_neighbours(slots_, bins_, contacts, begin, end);
-    kernels_.steer(slots_, contacts, begin, end);
+    kernels_.find_neighbours(agents_, hash_, contacts, begin, end);
+    kernels_.steer(agents_, contacts, begin, end);
     if (any_inertia_) apply_inertia(begin, end);
-    keep_out_of_walls(contacts, slots_.step[0]);
+    keep_out_of_walls(contacts, agents_.step[0]);
   });
   for (int i = 0; i < kSeparationPasses; ++i) {
     pass([&](Contacts& contacts, std::uint32_t begin, std::uint32_t end) {
       const bool last = i == kSeparationPasses - 1;
-      (last ? kernels_.restrain : kernels_.separate)(slots_, contacts, i % 2, begin, end);
-      keep_out_of_walls(contacts, slots_.step[1 - i % 2]);
+      (last ? kernels_.restrain : kernels_.separate)(agents_, contacts, i % 2, begin, end);
+      keep_out_of_walls(contacts, agents_.step[1 - i % 2]);
     });
   }
 
-  Slots::Field& steps = slots_.step[kSeparationPasses % 2];
+  Agents::Field& steps = agents_.step[kSeparationPasses % 2];
   pass([&](Contacts& contacts, std::uint32_t begin, std::uint32_t end) {
-    CrushGuard::find(kernels_, steps, contacts, begin, end);
+    PenetrationLimit::find(kernels_, steps, contacts, begin, end);
   });
-  crush_guard_.stop(kernels_, steps, contacts_);
+  penetration_limit_.stop(kernels_, steps, contacts_);
 
-  outcomes_.resize(std::max<std::size_t>(outcomes_.size(), slots_.count / kUnitsPerJob + 1));
-  workers.run_parts(slots_.count, kUnitsPerJob,
+  outcomes_.resize(std::max<std::size_t>(outcomes_.size(), agents_.count / kUnitsPerJob + 1));
+  threads.run_parts(agents_.count, kUnitsPerJob,
                     [&](std::uint32_t part, std::uint32_t begin, std::uint32_t end) {
                       commit(steps, begin, end, outcomes_[part]);
                     });
@@ -106,67 +106,67 @@ void Mover::brief(Tick tick, std::uint32_t begin, std::uint32_t end) {
   // Copied, since the compiler must assume that each store below changes the members.
   const std::span<const UnitId> in_play = in_play_;
   const std::span<const Body> bodies = units_.bodies;
-  const std::span<Briefing> briefings = briefings_;
+  const std::span<SolverInput> inputs = inputs_;
   for (std::uint32_t i = begin; i < end; ++i) {
     const UnitId unit = in_play[i];
     const Body& body = bodies[units_.type[unit]];
     const Vec2 at = units_.at(unit);
     const bool walking = units_.walking(unit);
-    const Walls& walls = walls_[body.movement_class];
+    const ObstacleMap& walls = walls_[body.movement_class];
     const Coord reach = body.radius + body.longest_step + 2;
     const bool plain = !on_floors(body) && !walls.rough_near(at, reach);
-    Briefing& briefing = briefings[unit];
-    briefing = {at,
-                {},
-                traits_[unit],
-                borrowed_rank_[unit],
-                priority_[unit],
-                rest_[unit],
-                velocity_[unit],
-                0,
-                body.extent,
-                body.longest_step};
-    bins_.put(i, units_.type[unit], mid_step(at, velocity_[unit]));
+    SolverInput& input = inputs[unit];
+    input = {at,
+             {},
+             traits_[unit],
+             borrowed_rank_[unit],
+             priority_[unit],
+             rest_[unit],
+             velocity_[unit],
+             0,
+             body.extent,
+             body.longest_step};
+    hash_.put(i, units_.type[unit], mid_step(at, velocity_[unit]));
     if (!plain && (on_floors(body) || walls.near(at, reach))) {
-      briefing.longest_step |= Briefing::kNearWalls;
-      if (walking && giving_way(unit) && hemmed_in(unit)) briefing.traits |= trait::kHemmedIn;
+      input.longest_step |= SolverInput::kNearWalls;
+      if (walking && giving_way(unit) && hemmed_in(unit)) input.traits |= trait::kHemmedIn;
     }
     if (!walking) {
-      if (!awake_.test(unit)) briefing.traits |= trait::kAsleep;
+      if (!awake_.test(unit)) input.traits |= trait::kAsleep;
       continue;
     }
-    briefing.traits |= trait::kWalking;
-    briefing.to = corner_[unit] - at;
-    briefing.pace = plain ? std::min(body.step, pace_limit_[unit]) : free_pace(unit);
-    if ((tick + unit) % kLookAheadEvery == 0) briefing.longest_step |= Briefing::kLooksAhead;
+    input.traits |= trait::kWalking;
+    input.to = corner_[unit] - at;
+    input.pace = plain ? std::min(body.step, pace_limit_[unit]) : free_pace(unit);
+    if ((tick + unit) % kLookAheadEvery == 0) input.longest_step |= SolverInput::kLooksAhead;
     if (Escape& escape = escape_[unit]; escape.ticks_left != 0) {
       --escape.ticks_left;
-      briefing.to = {escape.x, escape.y};
+      input.to = {escape.x, escape.y};
     }
     if (veer_ticks_[unit] != 0) {
       --veer_ticks_[unit];
-      if (!within({}, briefing.to, 5 * body.extent)) briefing.traits |= trait::kVeering;
+      if (!within({}, input.to, 5 * body.extent)) input.traits |= trait::kVeering;
     }
   }
 }
 
 void Mover::load_heights(std::uint32_t begin, std::uint32_t end) {
-  for (std::uint32_t slot = begin; slot < end; ++slot) {
-    const UnitId unit = bins_.unit_in(slot);
-    slots_.height[slot] = units_.body(unit).flies ? 0 : units_.height[unit];
+  for (std::uint32_t agent = begin; agent < end; ++agent) {
+    const UnitId unit = hash_.unit_of(agent);
+    agents_.height[agent] = units_.body(unit).flies ? 0 : units_.height[unit];
   }
 }
 
 void Mover::apply_inertia(std::uint32_t begin, std::uint32_t end) {
-  for (std::uint32_t slot = begin; slot < end; ++slot) {
-    if ((slots_.traits[slot] & trait::kInertia) == 0) continue;
-    const UnitId unit = bins_.unit_in(slot);
+  for (std::uint32_t agent = begin; agent < end; ++agent) {
+    if ((agents_.traits[agent] & trait::kInertia) == 0) continue;
+    const UnitId unit = hash_.unit_of(agent);
     if (!units_.walking(unit)) {
       momentum_[unit].fine_speed = 0;
       continue;
     }
-    Packed& step = slots_.step[0][slot];
-    step = pack(drive(units_.body(unit), momentum_[unit], unpack(step), briefings_[unit].to,
+    Packed& step = agents_.step[0][agent];
+    step = pack(drive(units_.body(unit), momentum_[unit], unpack(step), inputs_[unit].to,
                       units_.move_state(unit) == MoveState::MoveToLastCorner));
   }
 }
@@ -181,9 +181,9 @@ Vec2 Mover::slide(UnitId unit, Vec2 step) const {
   return within({}, left, body.longest_step + body.longest_step / 20 + 1) ? left : Vec2{};
 }
 
-void Mover::keep_out_of_walls(const Contacts& contacts, Slots::Field& steps) const {
-  for (const std::uint32_t slot : contacts.near_walls) {
-    if (steps[slot] != 0) steps[slot] = pack(slide(bins_.unit_in(slot), unpack(steps[slot])));
+void Mover::keep_out_of_walls(const Contacts& contacts, Agents::Field& steps) const {
+  for (const std::uint32_t agent : contacts.near_walls) {
+    if (steps[agent] != 0) steps[agent] = pack(slide(hash_.unit_of(agent), unpack(steps[agent])));
   }
 }
 
@@ -202,22 +202,22 @@ Vec2 Mover::be_jostled(UnitId unit, Vec2 push, Outcome& outcome) {
   return moves ? push : Vec2{};
 }
 
-void Mover::commit(const Slots::Field& steps, std::uint32_t begin, std::uint32_t end,
+void Mover::commit(const Agents::Field& steps, std::uint32_t begin, std::uint32_t end,
                    Outcome& outcome) {
   for (std::uint32_t i = begin; i < end; ++i) {
     const UnitId unit = in_play_[i];
-    const std::uint32_t slot = bins_.slot_of(i);
+    const std::uint32_t agent = hash_.agent_of(i);
     const bool walking = units_.walking(unit);
-    borrowed_rank_[unit] = slots_.borrowed_rank[slot];
-    Vec2 step = unpack(steps[slot]);
+    borrowed_rank_[unit] = agents_.borrowed_rank[agent];
+    Vec2 step = unpack(steps[agent]);
     if (!walking) {
       step = be_jostled(unit, step, outcome);
-    } else if (length_squared(step) * 256 < squared(slots_.pace[slot]) &&
+    } else if (length_squared(step) * 256 < squared(agents_.pace[agent]) &&
                escape_[unit].allowed != 0) {
-      step = start_escape(unit, slot, steps);
+      step = start_escape(unit, agent, steps);
     }
     const Vec2 at = units_.at(unit) + step;
-    if (slots_.has_floors && step != Vec2{} && !units_.body(unit).flies) {
+    if (agents_.has_floors && step != Vec2{} && !units_.body(unit).flies) {
       units_.height[unit] = navigator_.slide(units_.profile(unit), units_.place(unit), at).height;
     }
     units_.x[unit] = at.x;
@@ -229,8 +229,8 @@ void Mover::commit(const Slots::Field& steps, std::uint32_t begin, std::uint32_t
       units_.fire(unit, MoveEvent::ReachedCorner);
       if (units_.walking(unit)) corner_[unit] = second_corner_[unit];
       outcome.signals.push_back({Signal::Kind::ReachedCorner, unit, unit});
-    } else if (const std::int32_t blocker = slots_.blocker[slot]; blocker >= 0) {
-      outcome.signals.push_back({Signal::Kind::Bumped, unit, bins_.unit_in(blocker)});
+    } else if (const std::int32_t blocker = agents_.blocker[agent]; blocker >= 0) {
+      outcome.signals.push_back({Signal::Kind::Bumped, unit, hash_.unit_of(blocker)});
     }
   }
 }

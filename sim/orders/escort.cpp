@@ -9,7 +9,7 @@ namespace {
 
 constexpr Tick kEscortEvery = 4;
 
-void track_leader(State& state, Task& task) {
+void track_leader(State& state, OrderGroup& task) {
   const bool walking = state.units.walking(task.leader);
   const Place leader = state.units.place(task.leader);
   // A standing leader is jostled by its followers, which must not set them off again.
@@ -20,7 +20,7 @@ void track_leader(State& state, Task& task) {
 }
 
 void keep_following(State& state, UnitId unit) {
-  const Task& task = state.task_of(unit);
+  const OrderGroup& task = state.task_of(unit);
   const Body& body = state.units.body(unit);
   const Coord apart = distance(state.units.at(unit), task.goal.at);
   const Coord close =
@@ -33,9 +33,9 @@ void keep_following(State& state, UnitId unit) {
   const Journey& journey = state.journeys[unit];
   if (state.units.path_state(unit) == PathState::WaitingForDestination) {
     if (task.goal_tick == state.tick) set_out(state, unit);
-  } else if (journey.trail != kNone && state.units.path_state(unit) != PathState::Computing &&
-             !state.trails[journey.trail].is_detour() &&
-             !within(state.trails[journey.trail].asked_goal().at, task.goal.at, apart / 8)) {
+  } else if (journey.corridor != kNone && state.units.path_state(unit) != PathState::Computing &&
+             !state.corridors[journey.corridor].is_detour() &&
+             !within(state.corridors[journey.corridor].asked_goal().at, task.goal.at, apart / 8)) {
     set_out(state, unit);
   }
 }
@@ -49,8 +49,8 @@ Coord lag_of(const State& state, UnitId unit) {
 
 bool is_marching(const State& state, UnitId unit) {
   const Aim aim = state.journeys[unit].aim;
-  return state.journeys[unit].trail != kNone && aim != Aim::Nothing && aim != Aim::Guess &&
-         !state.trails[state.journeys[unit].trail].is_detour();
+  return state.journeys[unit].corridor != kNone && aim != Aim::Nothing && aim != Aim::Guess &&
+         !state.corridors[state.journeys[unit].corridor].is_detour();
 }
 
 // A choke shuffles a file. Rather than overtake, its units trade places in the ranks.
@@ -59,7 +59,7 @@ void close_files(State& state, std::span<const UnitId> marchers) {
   by_progress.clear();
   for (const UnitId unit : marchers) {
     if (state.journeys[unit].aim == Aim::End) continue;
-    const Assignment& assignment = state.tasks.current(unit);
+    const UnitOrder& assignment = state.tasks.current(unit);
     by_progress.push_back(
         {std::uint64_t{assignment.task} << 32 | state.units.body(unit).radius << 9 |
              assignment.lane,
@@ -67,8 +67,8 @@ void close_files(State& state, std::span<const UnitId> marchers) {
   }
   std::ranges::sort(by_progress);
   for (std::size_t i = 1; i < by_progress.size(); ++i) {
-    Assignment& ahead = state.tasks.current(by_progress[i - 1].unit);
-    Assignment& behind = state.tasks.current(by_progress[i].unit);
+    UnitOrder& ahead = state.tasks.current(by_progress[i - 1].unit);
+    UnitOrder& behind = state.tasks.current(by_progress[i].unit);
     if (by_progress[i - 1].key == by_progress[i].key && ahead.depth > behind.depth)
       std::swap(ahead, behind);
   }
@@ -79,7 +79,7 @@ using Lagging = std::span<const State::Scratch::KeyedUnit>;
 // `formation` is in order of lag, the front first.
 void keep_in_step(State& state, Lagging formation) {
   const auto lag = [&](std::size_t i) { return static_cast<Coord>(formation[i].second_key); };
-  Task& task = state.task_of(formation.front().unit);
+  OrderGroup& task = state.task_of(formation.front().unit);
   // It waits for most of those who are with it, and not at all for a straggler.
   const Coord together = 2 * task.formation_radius + 8 * kCell, median = lag(formation.size() / 2);
   std::size_t first = 0, last = formation.size() - 1;
@@ -127,7 +127,7 @@ void escort(State& state) {
   marchers.clear();
   for (UnitId unit = 0; unit < state.units.size(); ++unit) {
     if (state.tasks.current(unit).task == kNone) continue;
-    Task& task = state.task_of(unit);
+    OrderGroup& task = state.task_of(unit);
     if (task.kind == OrderKind::Follow &&
         state.units.generation[task.leader] != task.leader_generation) {
       end_journey(state, unit, Ending::GaveUp);

@@ -74,7 +74,7 @@ void assign_lanes(std::span<Marcher> group, const MarchPlan& plan, Coord radius)
     return std::tuple(cross(plan.setting_out, marcher.offset), marcher.unit);
   });
   for (std::int64_t i = 0; i < std::ssize(group); ++i) {
-    Assignment& assignment = group[i].assignment;
+    UnitOrder& assignment = group[i].assignment;
     assignment.width = width;
     assignment.lane = static_cast<std::int32_t>(i * kLaneCount / (std::ssize(group) - 1));
     // On a short move there is no time to sort out who goes where: the crowd keeps its shape.
@@ -113,7 +113,7 @@ Coord assign_ranks(std::span<Marcher> group, const MarchPlan& plan, Vec2 facing)
     ranks.sort(block, plan.setting_out);
     for (int i = 0; i < std::ssize(block); ++i) {
       const Vec2 place = middle + ranks.place(i);
-      Assignment& assignment = block[i].assignment;
+      UnitOrder& assignment = block[i].assignment;
       assignment.width = ranks.width();
       if (ranks.width() != 0)
         assignment.lane +=

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "tickmarch/sim/orders/tasks.h"
+#include "tickmarch/sim/orders/order_queues.h"
 
 namespace tickmarch::sim {
 
@@ -12,7 +12,7 @@ struct Marcher {
   UnitId unit;
   Coord radius;
   Vec2 offset;  // from the middle of the group, when the order begins
-  Assignment assignment;
+  UnitOrder assignment;
 };
 
 struct MarchPlan {

@@ -30,10 +30,10 @@ Vec2 first_direction(const State& state, ProfileId profile, Place from, Place to
 
 // Where the unit will be when the order begins.
 Place starting_place(const State& state, const Order& order, UnitId unit) {
-  const Assignment& before = state.tasks.last(unit);
+  const UnitOrder& before = state.tasks.last(unit);
   if (!order.queued || !is_busy(state, unit) || before.task == kNone)
     return state.units.place(unit);
-  const Task& task = state.tasks[before.task];
+  const OrderGroup& task = state.tasks[before.task];
   if (task.kind == OrderKind::Formation) return {before.post, task.goal.height};
   return task.kind == OrderKind::Move ? task.goal : state.units.place(unit);
 }
@@ -66,7 +66,7 @@ Place gather_group(State& state, const Order& order) {
   return {middle, starting_place(state, order, ids.front()).height};
 }
 
-void lay_out(State& state, const Order& order, Task& task) {
+void lay_out(State& state, const Order& order, OrderGroup& task) {
   const std::span<Marcher> group = state.scratch.group;
   const bool formation = order.kind == OrderKind::Formation;
   if (!formation && group.size() < kSmallestGroupWithLanes) return;
@@ -108,7 +108,7 @@ void begin_current_task(State& state, UnitId unit) {
   state.mover.limit_pace(unit,
                          kind == OrderKind::Formation ? state.task_of(unit).pace : Mover::kNoLimit);
   if (has_destination(kind)) return set_out(state, unit);
-  state.note(unit, Happening::Stood);
+  state.note(unit, TraceKind::Stood);
   stop_walking(state, unit);
 }
 
@@ -122,10 +122,10 @@ void begin_next_task(State& state, UnitId unit) {
 void apply_order(State& state, const Order& order) {
   const Place middle = gather_group(state, order);
   const bool follows = order.kind == OrderKind::Follow;
-  const TaskId id =
+  const GroupId id =
       state.tasks.create(order, state.setup.team_of(order.player),
                          follows ? state.units.generation[order.target] : 0, state.tick);
-  Task& task = state.tasks[id];
+  OrderGroup& task = state.tasks[id];
   ++task.member_count;  // so that it outlives those who leave it on the way to rejoining
   task.origin = middle;
   if (follows) task.goal = state.units.place(order.target);
@@ -161,12 +161,12 @@ void drop_orders(State& state, UnitId unit) {
 
 void set_out(State& state, UnitId unit) {
   Journey& journey = state.journeys[unit];
-  if (journey.trail != kNone &&
-      !is_near_goal(state, unit, state.trails[journey.trail].asked_goal())) {
+  if (journey.corridor != kNone &&
+      !is_near_goal(state, unit, state.corridors[journey.corridor].asked_goal())) {
     drop_trail(state, unit);
   }
-  const Aim aim = journey.trail == kNone ? Aim::Nothing : journey.aim;
-  journey = {.trail = journey.trail,
+  const Aim aim = journey.corridor == kNone ? Aim::Nothing : journey.aim;
+  journey = {.corridor = journey.corridor,
              .cursor = journey.cursor,
 
              .aim = aim,
@@ -176,7 +176,7 @@ void set_out(State& state, UnitId unit) {
              .started_tick = state.tick};
   state.tasks.set_arrived(unit, state.units.body(unit).radius, false);
   state.mover.set_priority(unit, state.task_of(unit).priority - (journey.returning ? 1 : 0));
-  if (DiaryEntry* entry = state.note(unit, Happening::SetOut)) entry->goal = state.goal_of(unit).at;
+  if (TraceEvent* entry = state.note(unit, TraceKind::SetOut)) entry->goal = state.goal_of(unit).at;
   state.mover.allow_escape(unit);
   state.units.fire(unit, PathEvent::Ordered);
   state.wanting_routes.push_back(unit);
@@ -190,7 +190,7 @@ bool passes_through(const State& state, UnitId unit) {
 
 void end_journey(State& state, UnitId unit, Ending ending) {
   const OrderKind kind = state.task_of(unit).kind;
-  state.note(unit, ending == Ending::GaveUp ? Happening::GaveUp : Happening::Arrived);
+  state.note(unit, ending == Ending::GaveUp ? TraceKind::GaveUp : TraceKind::Arrived);
   stop_walking(state, unit);
   if (ending == Ending::GaveUp) {
     state.tasks.set_arrived(unit, state.units.body(unit).radius, false);

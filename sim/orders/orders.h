@@ -12,8 +12,8 @@ void apply_order(State& state, const Order& order);
 // Leaves no trace of them, as before the unit is removed.
 void drop_orders(State& state, UnitId unit);
 
-// Gives the unit a journey to the goal of its task. It walks on along its old trail meanwhile, if
-// that leads to about the same place.
+// Gives the unit a journey to the goal of its task. It walks on along its old corridor meanwhile,
+// if that leads to about the same place.
 void set_out(State& state, UnitId unit);
 
 enum class Ending : std::uint8_t { Arrived, GaveUp };

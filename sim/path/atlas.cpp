@@ -11,7 +11,7 @@ class AtlasSearch final : public Search {
       : atlas_(atlas), searches_(chart_count) {}
 
   void begin(ProfileId profile, std::span<const Place> starts, Place goal) override {
-    const ChartId chart = profile / kProfilesPerChart;
+    const NavGraphId chart = profile / kProfilesPerChart;
     if (!searches_[chart]) searches_[chart] = atlas_.chart(chart).make_search();
     current_ = searches_[chart].get();
     current_->begin(profile % kProfilesPerChart, starts, goal);

@@ -6,15 +6,15 @@
 
 namespace tickmarch::sim {
 
-using ChartId = std::uint32_t;
+using NavGraphId = std::uint32_t;
 inline constexpr ProfileId kProfilesPerChart = 32;
 
 class Atlas final : public Navigator {
  public:
   explicit Atlas(std::vector<std::unique_ptr<Navigator>> charts) : charts_(std::move(charts)) {}
 
-  const Navigator& chart(ChartId id) const { return *charts_[id]; }
-  void edit(ChartId id, const maps::Edit& edit) { charts_[id]->edit(edit); }
+  const Navigator& chart(NavGraphId id) const { return *charts_[id]; }
+  void edit(NavGraphId id, const maps::Edit& edit) { charts_[id]->edit(edit); }
 
   void edit(const maps::Edit& edit) override;
   Work repair(Work budget) override;

@@ -31,7 +31,7 @@ class Blockers {
 
   static void fields(auto& self, auto& archive) {
     archive(self.corner_, self.side_cells_, self.widest_);
-    if constexpr (std::remove_cvref_t<decltype(archive)>::kKeepsDetail) {
+    if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) {
       if (self.empty()) return;
       if constexpr (!std::is_const_v<std::remove_reference_t<decltype(self)>>) {
         self.shape_ = std::make_shared<Shape>();

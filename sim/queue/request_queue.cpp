@@ -17,18 +17,18 @@ void count_wait(std::vector<std::uint64_t>& waits, Tick ticks, std::uint64_t tim
 
 }  // namespace
 
-RequestQueue::RequestQueue(const Units& units, GraphKeeper& graph)
-    : units_(units), graph_(graph), shelf_(graph.navigator()) {
+RequestQueue::RequestQueue(const Units& units, NavGraphs& graph)
+    : units_(units), graph_(graph), pool_(graph.navigator()) {
   grow();
 }
 
 void RequestQueue::submit(const Query& query, std::span<const UnitId> units, Tick now,
                           Blockers blockers) {
-  waiting_.add(units_.player[units.front()], query, std::move(blockers), units, now);
+  pending_.add(units_.player[units.front()], query, std::move(blockers), units, now);
 }
 
-Work RequestQueue::serve(Work budget, Tick now, Workers& workers, const Deliver& deliver) {
-  waiting_.sort_newcomers(now);
+Work RequestQueue::serve(Work budget, Tick now, ThreadPool& threads, const Deliver& deliver) {
+  pending_.sort_newcomers(now);
   const Work available = budget - debt_;
   Work left = available;
   while (left > 0) {
@@ -46,7 +46,7 @@ Work RequestQueue::serve(Work budget, Tick now, Workers& workers, const Deliver&
       left -= graph_.improve(std::min(left, budget / 16 + 1));
       break;
     }
-    left -= run_round(now, workers, deliver);
+    left -= run_round(now, threads, deliver);
   }
   debt_ = std::max<Work>(-left, 0);
   close_accounts();
@@ -58,7 +58,7 @@ bool RequestQueue::any_running() const {
 }
 
 bool RequestQueue::wants_work(PlayerId player, bool may_start) const {
-  return !accounts_[player].running.empty() || (may_start && !waiting_.empty(player));
+  return !accounts_[player].running.empty() || (may_start && !pending_.empty(player));
 }
 
 // Raises everyone who wants work to the same total for the tick, so what one leaves, others get.
@@ -94,9 +94,9 @@ void RequestQueue::plan_slices(PlayerId player, Work share, bool may_start) {
   const auto wanted =
       static_cast<std::size_t>(std::clamp<Work>(share / (2 * kMaxStepWork), 1, kJobsPerPlayer));
   for (std::uint32_t index = 0;
-       may_start && account.running.size() < wanted && !waiting_.empty(player); ++index) {
+       may_start && account.running.size() < wanted && !pending_.empty(player); ++index) {
     if (std::ranges::find(account.running, index) != account.running.end()) continue;
-    waiting_.pop(player, account.jobs[index]);
+    pending_.pop(player, account.jobs[index]);
     account.jobs[index].prepare(units_);
     account.running.push_back(index);
   }
@@ -107,9 +107,9 @@ void RequestQueue::plan_slices(PlayerId player, Work share, bool may_start) {
     round_.push_back({player, &account.jobs[account.running[i]], each});
 }
 
-Work RequestQueue::run_round(Tick now, Workers& workers, const Deliver& deliver) {
-  workers.run(static_cast<std::uint32_t>(round_.size()), [&](std::uint32_t i) {
-    round_[i].work = round_[i].job->advance(round_[i].work, shelf_);
+Work RequestQueue::run_round(Tick now, ThreadPool& threads, const Deliver& deliver) {
+  threads.run(static_cast<std::uint32_t>(round_.size()), [&](std::uint32_t i) {
+    round_[i].work = round_[i].job->advance(round_[i].work, pool_);
   });
   Work spent = 0;
   for (const Slice& slice : round_) {
@@ -118,7 +118,7 @@ Work RequestQueue::run_round(Tick now, Workers& workers, const Deliver& deliver)
     spent += slice.work;
     if (!slice.job->done()) continue;
     std::erase(account.running, slice.job - account.jobs.data());
-    for (const Job::Member& member : slice.job->members) {
+    for (const SearchJob::Member& member : slice.job->members) {
       count_wait(account.waits, now - member.since + 1);
     }
     deliver(*slice.job);
@@ -138,7 +138,7 @@ void RequestQueue::close_accounts() {
 }
 
 std::uint32_t RequestQueue::depth() const {
-  std::size_t count = waiting_.request_count();
+  std::size_t count = pending_.request_count();
   for (const Account& account : accounts_) count += account.running.size();
   return static_cast<std::uint32_t>(count);
 }
@@ -146,9 +146,9 @@ std::uint32_t RequestQueue::depth() const {
 Tick RequestQueue::oldest_wait(Tick now) const {
   Tick since = now;
   for (PlayerId player = 1; player <= kMaxPlayers; ++player) {
-    if (!waiting_.empty(player)) since = std::min(since, waiting_.since(waiting_.oldest(player)));
+    if (!pending_.empty(player)) since = std::min(since, pending_.since(pending_.oldest(player)));
     for (const std::uint32_t job : accounts_[player].running) {
-      for (const Job::Member& member : accounts_[player].jobs[job].members) {
+      for (const SearchJob::Member& member : accounts_[player].jobs[job].members) {
         since = std::min(since, member.since);
       }
     }
@@ -165,14 +165,14 @@ std::vector<std::uint64_t> RequestQueue::waits(PlayerId player, Tick now) const 
       count_wait(waits, ticks, account.waits[ticks]);
     }
     for (const std::uint32_t job : account.running) {
-      for (const Job::Member& member : account.jobs[job].members) {
+      for (const SearchJob::Member& member : account.jobs[job].members) {
         count_wait(waits, now - member.since);
       }
     }
   }
-  for (UnitId unit = 0; waiting_.request_count() != 0 && unit < units_.size(); ++unit) {
-    if (waiting_.contains(unit) && (player == 0 || units_.player[unit] == player)) {
-      count_wait(waits, now - waiting_.since(unit));
+  for (UnitId unit = 0; pending_.request_count() != 0 && unit < units_.size(); ++unit) {
+    if (pending_.contains(unit) && (player == 0 || units_.player[unit] == player)) {
+      count_wait(waits, now - pending_.since(unit));
     }
   }
   return waits;
@@ -180,7 +180,7 @@ std::vector<std::uint64_t> RequestQueue::waits(PlayerId player, Tick now) const 
 
 void RequestQueue::restore() {
   for (Account& account : accounts_) {
-    for (const std::uint32_t job : account.running) account.jobs[job].restore(shelf_);
+    for (const std::uint32_t job : account.running) account.jobs[job].restore(pool_);
   }
 }
 

@@ -7,35 +7,35 @@
 #include <span>
 #include <vector>
 
-#include "tickmarch/sim/base/workers.h"
-#include "tickmarch/sim/queue/graph_keeper.h"
-#include "tickmarch/sim/queue/job.h"
-#include "tickmarch/sim/queue/waiting_list.h"
+#include "tickmarch/sim/base/thread_pool.h"
+#include "tickmarch/sim/queue/nav_graphs.h"
+#include "tickmarch/sim/queue/pending_requests.h"
+#include "tickmarch/sim/queue/search_job.h"
 
 namespace tickmarch::sim {
 
 class RequestQueue {
  public:
   // Gets each finished job, and may take its routes.
-  using Deliver = std::function<void(Job&)>;
+  using Deliver = std::function<void(SearchJob&)>;
 
-  RequestQueue(const Units& units, GraphKeeper& graph);
+  RequestQueue(const Units& units, NavGraphs& graph);
 
   // After Units has grown.
-  void grow() { waiting_.resize(units_.size()); }
+  void grow() { pending_.resize(units_.size()); }
 
   // The units, all of one player, share one search. It replaces what any of them waits for, unless
   // that search has begun: it then finishes, so that no stream of orders can block the line.
   void submit(const Query& query, std::span<const UnitId> units, Tick now, Blockers blockers = {});
-  void cancel(UnitId unit) { waiting_.remove(unit); }
+  void cancel(UnitId unit) { pending_.remove(unit); }
   // False if the unit has been given another request, or none, since the job began.
-  bool still_wanted(const Job::Member& member) const {
-    return waiting_.ticket(member.unit) == member.ticket;
+  bool still_wanted(const SearchJob::Member& member) const {
+    return pending_.ticket(member.unit) == member.ticket;
   }
 
   // Repairs the graph and searches. It can pass the budget by kMaxStepWork for each player, which
   // the following ticks pay back.
-  Work serve(Work budget, Tick now, Workers& workers, const Deliver& deliver);
+  Work serve(Work budget, Tick now, ThreadPool& threads, const Deliver& deliver);
 
   std::uint32_t depth() const;
   Tick oldest_wait(Tick now) const;
@@ -43,7 +43,7 @@ class RequestQueue {
   std::vector<std::uint64_t> waits(PlayerId player, Tick now) const;
 
   static void fields(auto& self, auto& archive) {
-    archive(self.waiting_, self.debt_, self.searches_turn_);
+    archive(self.pending_, self.debt_, self.searches_turn_);
     for (auto& account : self.accounts_) {
       archive(account.used, account.running);
       for (const std::uint32_t job : account.running) archive(account.jobs[job % kJobsPerPlayer]);
@@ -59,13 +59,13 @@ class RequestQueue {
 
   struct Account {
     Work used = 0;  // of this tick's share
-    std::array<Job, kJobsPerPlayer> jobs;
+    std::array<SearchJob, kJobsPerPlayer> jobs;
     std::vector<std::uint32_t> running;  // indices into jobs, oldest first
     std::vector<std::uint64_t> waits;
   };
   struct Slice {
     PlayerId player;
-    Job* job;
+    SearchJob* job;
     Work work;  // allowed, and then spent
   };
 
@@ -73,13 +73,13 @@ class RequestQueue {
   bool wants_work(PlayerId player, bool may_start) const;
   void plan_round(Work left, Tick now, bool may_start);
   void plan_slices(PlayerId player, Work share, bool may_start);
-  Work run_round(Tick now, Workers& workers, const Deliver& deliver);
+  Work run_round(Tick now, ThreadPool& threads, const Deliver& deliver);
   void close_accounts();
 
   const Units& units_;
-  GraphKeeper& graph_;
-  SearchShelf shelf_;
-  WaitingList waiting_;
+  NavGraphs& graph_;
+  SearchPool pool_;
+  PendingRequests pending_;
   std::array<Account, kMaxPlayers + 1> accounts_;
   Work debt_ = 0;
   bool searches_turn_ = false;  // a repair has ended, and they go before the next

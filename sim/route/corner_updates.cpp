@@ -17,18 +17,18 @@ void update(State& state, UnitId unit, Work& work) {
   const Journey& journey = state.journeys[unit];
   // A unit that is waiting for a new route may still be walking its old one.
   const bool current = state.units.path_state(unit) == PathState::NeedUpdate;
-  if (journey.trail == kNone) return current ? reroute(state, unit) : void();
-  const bool partial = state.trails[journey.trail].is_detour() &&
-                       state.trails[journey.trail].asked_goal() != state.goal_of(unit);
+  if (journey.corridor == kNone) return current ? reroute(state, unit) : void();
+  const bool partial = state.corridors[journey.corridor].is_detour() &&
+                       state.corridors[journey.corridor].asked_goal() != state.goal_of(unit);
   switch (pick_corners(state, unit, work)) {
     case Pick::Walking:
       return state.units.fire(unit, PathEvent::CornersTaken);
     case Pick::Lost:
-      state.note(unit, Happening::LostRoute);
+      state.note(unit, TraceKind::LostRoute);
       return retry(state, unit);
     case Pick::Arrived:
       if (current && !partial) return end_journey(state, unit, Ending::Arrived);
-      if (partial) state.note(unit, Happening::DetourEnded);
+      if (partial) state.note(unit, TraceKind::DetourEnded);
       drop_trail(state, unit);
       return reroute(state, unit);
   }

@@ -38,21 +38,21 @@ Blockers find_blockers(const State& state, UnitId unit, int side_cells) {
   return {corner, side_cells, std::move(discs)};
 }
 
-// The last free place on the unit's trail before that leaves the window, takes a link or ends.
+// The last free place on the unit's corridor before that leaves the window, takes a link or ends.
 std::optional<Place> find_rejoining_place(State& state, UnitId unit, const Blockers& blockers,
                                           Work& work) {
   const Journey& journey = state.journeys[unit];
-  Trail& trail = state.trails[journey.trail];
-  if (journey.cursor == 0) return std::nullopt;  // it waits at a link where its trail begins
+  Corridor& corridor = state.corridors[journey.corridor];
+  if (journey.cursor == 0) return std::nullopt;  // it waits at a link where its corridor begins
   std::optional<Place> found;
-  Place from = trail.point(journey.cursor - 1).place;
+  Place from = corridor.point(journey.cursor - 1).place;
   const Coord near = blockers.side_cells() * kCell * 3 / 8;
   bool entered = false;
   for (std::uint32_t index = journey.cursor;
-       index <= trail.last() && trail.open_up_to(state.navigator(), index, work) &&
-       index <= trail.last() && trail.point(index).by_link == 0;
+       index <= corridor.last() && corridor.open_up_to(state.navigator(), index, work) &&
+       index <= corridor.last() && corridor.point(index).by_link == 0;
        ++index) {
-    const Place to = trail.point(index).place;
+    const Place to = corridor.point(index).place;
     if (index == journey.cursor) from.at = nearest_on_segment(state.units.at(unit), from.at, to.at);
     const int samples = distance(from.at, to.at) / kCell + 1;
     for (int i = 1; i <= samples; ++i, ++work) {
@@ -90,11 +90,11 @@ void request_detour(State& state, UnitId unit, Work& work) {
     }
     if (other != unit) {
       Journey& its = state.journeys[other];
-      if (state.trails[its.trail].is_detour() && its.stalled_ticks == 0) continue;
+      if (state.corridors[its.corridor].is_detour() && its.stalled_ticks == 0) continue;
       // It learns how wide to search, but keeps its own tries.
       its.detours =
           std::max(its.detours, std::min<std::uint8_t>(journey.detours, kWindowCells.size() - 1));
-      if (DiaryEntry* entry = state.note(other, Happening::JoinedDetour)) entry->other = unit;
+      if (TraceEvent* entry = state.note(other, TraceKind::JoinedDetour)) entry->other = unit;
     }
     for (const PathEvent event :
          {PathEvent::Disturbed, PathEvent::RouteLost, PathEvent::Requested}) {

@@ -14,9 +14,9 @@ Coord distance_to(CellRect cells, Vec2 point) {
                           std::clamp(point.y, cells.low.y * kCell, (cells.high.y + 1) * kCell)});
 }
 
-void react_to_block(State& state, ChartId chart, CellRect cells) {
+void react_to_block(State& state, NavGraphId chart, CellRect cells) {
   std::vector<std::uint32_t>& last_blocked_leg = state.scratch.indices;
-  last_blocked_leg.assign(state.trails.size(), kNone);
+  last_blocked_leg.assign(state.corridors.size(), kNone);
   for (UnitId unit = 0; unit < state.units.size(); ++unit) {
     if (!state.units.mobile(unit) || state.units.chart(unit) != chart) continue;
     const Coord radius = state.units.body(unit).radius;
@@ -27,41 +27,42 @@ void react_to_block(State& state, ChartId chart, CellRect cells) {
       state.mover.dig_out(unit);
     }
     const Journey& journey = state.journeys[unit];
-    if (journey.trail == kNone || state.units.body(unit).flies) continue;
-    const Trail& trail = state.trails[journey.trail];
-    std::uint32_t& leg = last_blocked_leg[journey.trail];
-    if (leg == kNone) leg = trail.last_leg_near(cells, radius + trail.width());
+    if (journey.corridor == kNone || state.units.body(unit).flies) continue;
+    const Corridor& corridor = state.corridors[journey.corridor];
+    std::uint32_t& leg = last_blocked_leg[journey.corridor];
+    if (leg == kNone) leg = corridor.last_leg_near(cells, radius + corridor.width());
     if (leg == 0 || leg < journey.cursor) continue;
-    if (DiaryEntry* entry = state.note(unit, Happening::RouteBlocked)) entry->cells = cells;
+    if (TraceEvent* entry = state.note(unit, TraceKind::RouteBlocked)) entry->cells = cells;
     drop_trail(state, unit);
     state.journeys[unit].best_ever = kFarAway;  // the new way may be longer
     reroute(state, unit);
   }
 }
 
-void react_to_clearing(State& state, ChartId chart, CellRect cells) {
+void react_to_clearing(State& state, NavGraphId chart, CellRect cells) {
   for (UnitId unit = 0; unit < state.units.size(); ++unit) {
     const Journey& journey = state.journeys[unit];
-    if (journey.trail == kNone || state.units.body(unit).flies || state.units.chart(unit) != chart)
+    if (journey.corridor == kNone || state.units.body(unit).flies ||
+        state.units.chart(unit) != chart)
       continue;
-    const Trail& trail = state.trails[journey.trail];
-    const Vec2 goal = trail.asked_goal().at;
+    const Corridor& corridor = state.corridors[journey.corridor];
+    const Vec2 goal = corridor.asked_goal().at;
     const Coord through = distance_to(cells, state.units.at(unit)) + distance_to(cells, goal);
     // The route's cost bounds what is left of it, on dear ground too. Links can beat any bound.
-    if (through < trail.cost() || trail.end().at != goal || !state.setup.map.links.empty()) {
-      if (DiaryEntry* entry = state.note(unit, Happening::ShortcutOpened)) entry->cells = cells;
+    if (through < corridor.cost() || corridor.end().at != goal || !state.setup.map.links.empty()) {
+      if (TraceEvent* entry = state.note(unit, TraceKind::ShortcutOpened)) entry->cells = cells;
       reroute(state, unit);
     }
   }
 }
 
-void react(State& state, ChartId chart, const maps::Edit& edit) {
+void react(State& state, NavGraphId chart, const maps::Edit& edit) {
   (edit.kind == maps::EditKind::Block ? react_to_block : react_to_clearing)(state, chart,
                                                                             edit.cells);
 }
 
-void react_on_chart(State& state, ChartId chart, std::span<const ChartEdit> edits) {
-  if (std::ranges::count(edits, chart, &ChartEdit::chart) <= kMostEditsToTellApart) {
+void react_on_chart(State& state, NavGraphId chart, std::span<const GraphEdit> edits) {
+  if (std::ranges::count(edits, chart, &GraphEdit::chart) <= kMostEditsToTellApart) {
     for (const auto& [on, edit] : edits) {
       if (on == chart) react(state, chart, edit);
     }
@@ -82,8 +83,8 @@ void react_on_chart(State& state, ChartId chart, std::span<const ChartEdit> edit
 
 }  // namespace
 
-void react_to_edits(State& state, std::span<const ChartEdit> edits) {
-  for (ChartId chart = 0; chart < state.units.charts.count; ++chart)
+void react_to_edits(State& state, std::span<const GraphEdit> edits) {
+  for (NavGraphId chart = 0; chart < state.units.charts.count; ++chart)
     react_on_chart(state, chart, edits);
 }
 

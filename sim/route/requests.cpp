@@ -22,7 +22,7 @@ std::uint64_t request_key(const State& state, UnitId unit) {
 }
 
 Query query_for(const State& state, UnitId unit) {
-  const Task& task = state.task_of(unit);
+  const OrderGroup& task = state.task_of(unit);
   const ProfileId profile = state.units.profile(unit);
   Query query{profile, Sharing::Nearby, task.origin, state.goal_of(unit)};
   if (state.journeys[unit].searches != 0) {
@@ -35,29 +35,29 @@ Query query_for(const State& state, UnitId unit) {
   return query;
 }
 
-std::uint32_t make_trail(State& state, Job& job, const Job::Member& member) {
+std::uint32_t make_trail(State& state, SearchJob& job, const SearchJob::Member& member) {
   const Coord width = state.tasks.current(member.unit).width;
-  const std::uint32_t id = state.trails.acquire();
-  Trail& trail = state.trails[id];
-  trail.reset(job.route(member.start), job.query.profile, job.query.goal, width, job.blockers);
+  const std::uint32_t id = state.corridors.acquire();
+  Corridor& corridor = state.corridors[id];
+  corridor.reset(job.route(member.start), job.query.profile, job.query.goal, width, job.blockers);
   if (state.task_of(member.unit).kind == OrderKind::Formation && job.blockers.empty()) {
-    trail.want_stations(std::max(kShortestStationGap, width / 2));
+    corridor.want_stations(std::max(kShortestStationGap, width / 2));
   }
   return id;
 }
 
 // A search that began before the unit's latest order is still better than a guess, if it is close.
-bool can_use_late_route(const State& state, const Job& job, UnitId unit) {
+bool can_use_late_route(const State& state, const SearchJob& job, UnitId unit) {
   return state.units.path_state(unit) == PathState::Computing && job.blockers.empty() &&
-         job.query.profile == state.units.profile(unit) && state.journeys[unit].trail == kNone &&
+         job.query.profile == state.units.profile(unit) && state.journeys[unit].corridor == kNone &&
          is_near_goal(state, unit, job.query.goal);
 }
 
-void note_route(State& state, Job& job, const Job::Member& member) {
+void note_route(State& state, SearchJob& job, const SearchJob::Member& member) {
   const std::vector<Waypoint>& points = job.route(member.start).points;
-  const Happening found = job.blockers.empty() ? Happening::Routed : Happening::Detoured;
-  const Happening missed = job.blockers.empty() ? Happening::NoRoute : Happening::NoDetour;
-  DiaryEntry* entry = state.note(member.unit, points.empty() ? missed : found);
+  const TraceKind found = job.blockers.empty() ? TraceKind::Routed : TraceKind::Detoured;
+  const TraceKind missed = job.blockers.empty() ? TraceKind::NoRoute : TraceKind::NoDetour;
+  TraceEvent* entry = state.note(member.unit, points.empty() ? missed : found);
   if (entry == nullptr) return;
   entry->goal = state.goal_of(member.unit).at;
   entry->group_size = state.task_of(member.unit).member_count;
@@ -74,7 +74,7 @@ void request_routes(State& state) {
     if (state.units.path_state(unit) != PathState::NeedInitPath) continue;
     state.units.fire(unit, PathEvent::Requested);
     keyed.push_back({request_key(state, unit), 0, unit});
-    if (state.journeys[unit].trail == kNone) state.wanting_guesses.push_back(unit);
+    if (state.journeys[unit].corridor == kNone) state.wanting_guesses.push_back(unit);
   }
   state.wanting_routes.clear();
 
@@ -89,10 +89,10 @@ void request_routes(State& state) {
   }
 }
 
-void take_routes(State& state, Job& job) {
-  std::vector<std::uint32_t>& trails = state.scratch.indices;
-  trails.assign(job.route_count(), kNone);
-  for (const Job::Member& member : job.members) {
+void take_routes(State& state, SearchJob& job) {
+  std::vector<std::uint32_t>& corridors = state.scratch.indices;
+  corridors.assign(job.route_count(), kNone);
+  for (const SearchJob::Member& member : job.members) {
     const UnitId unit = member.unit;
     const bool wanted = state.queue.still_wanted(member);
     if (wanted) {
@@ -102,7 +102,7 @@ void take_routes(State& state, Job& job) {
     }
     note_route(state, job, member);
     if (job.route(member.start).points.empty()) {
-      // No way round the blockers leaves it the trail that it had, in case they move.
+      // No way round the blockers leaves it the corridor that it had, in case they move.
       if (wanted && job.blockers.empty()) {
         retry(state, unit);
       } else {
@@ -110,11 +110,11 @@ void take_routes(State& state, Job& job) {
       }
       continue;
     }
-    if (trails[member.start] == kNone) trails[member.start] = make_trail(state, job, member);
+    if (corridors[member.start] == kNone) corridors[member.start] = make_trail(state, job, member);
     drop_trail(state, unit);
     Journey& journey = state.journeys[unit];
-    journey.trail = trails[member.start];
-    ++state.trails[journey.trail].walker_count;
+    journey.corridor = corridors[member.start];
+    ++state.corridors[journey.corridor].walker_count;
     want_corners(state, unit);
   }
 }
@@ -129,7 +129,7 @@ void guess_corners(State& state) {
   std::vector<Vec2>& guesses = state.scratch.points;
   guesses.resize(waiting.size());
   constexpr std::uint32_t kGuessesPerJob = 128;
-  state.workers.run_parts(
+  state.threads.run_parts(
       waiting.size(), kGuessesPerJob, [&](std::uint32_t, std::uint32_t begin, std::uint32_t end) {
         for (std::uint32_t i = begin; i < end; ++i) {
           const UnitId unit = waiting[i];
@@ -152,9 +152,10 @@ void guess_corners(State& state) {
 
 void drop_trail(State& state, UnitId unit) {
   Journey& journey = state.journeys[unit];
-  if (journey.trail == kNone) return;
-  if (--state.trails[journey.trail].walker_count == 0) state.trails.release(journey.trail);
-  journey.trail = kNone;
+  if (journey.corridor == kNone) return;
+  if (--state.corridors[journey.corridor].walker_count == 0)
+    state.corridors.release(journey.corridor);
+  journey.corridor = kNone;
   journey.cursor = 0;
   journey.aim = Aim::Nothing;
   journey.reached = false;
@@ -170,7 +171,7 @@ void reroute(State& state, UnitId unit) {
   state.units.fire(unit, PathEvent::Disturbed);
   state.units.fire(unit, PathEvent::RouteLost);
   if (state.units.path_state(unit) == PathState::NeedInitPath) state.wanting_routes.push_back(unit);
-  if (state.journeys[unit].trail == kNone) state.wanting_guesses.push_back(unit);
+  if (state.journeys[unit].corridor == kNone) state.wanting_guesses.push_back(unit);
 }
 
 void retry(State& state, UnitId unit) {

@@ -7,15 +7,15 @@ namespace tickmarch::sim {
 
 // requests.cpp: NeedInitPath and Computing.
 void request_routes(State& state);
-void take_routes(State& state, Job& job);
+void take_routes(State& state, SearchJob& job);
 // Gives each unit that has nothing better a coarse answer to walk on.
 void guess_corners(State& state);
 void drop_trail(State& state, UnitId unit);
 // Whether a route to that place will do for now.
 bool is_near_goal(const State& state, UnitId unit, Place place);
-// Searches again. The unit walks on along its trail meanwhile, unless the caller dropped it.
+// Searches again. The unit walks on along its corridor meanwhile, unless the caller dropped it.
 void reroute(State& state, UnitId unit);
-// The same for a trail that has failed it. It gives up after too many of these for no gain.
+// The same for a corridor that has failed it. It gives up after too many of these for no gain.
 void retry(State& state, UnitId unit);
 
 // corner_updates.cpp: NeedUpdate.
@@ -25,7 +25,7 @@ void update_corners(State& state, Work budget);
 // corner_picker.cpp
 enum class Pick : std::uint8_t { Walking, Arrived, Lost };
 Pick pick_corners(State& state, UnitId unit, Work& work);
-// Measured along the middle of the trail, whatever the unit's lane.
+// Measured along the middle of the corridor, whatever the unit's lane.
 Coord distance_along_trail(const State& state, UnitId unit);
 Coord following_distance(const State& state, UnitId unit);
 
@@ -38,6 +38,6 @@ bool is_routed(const State& state, UnitId unit);
 Work request_detours(State& state, Work budget);
 
 // map_changes.cpp: once the navigator has seen the edits.
-void react_to_edits(State& state, std::span<const ChartEdit> edits);
+void react_to_edits(State& state, std::span<const GraphEdit> edits);
 
 }  // namespace tickmarch::sim

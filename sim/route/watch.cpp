@@ -14,7 +14,7 @@ constexpr int kRetryMs = 5'000;
 constexpr int kMostDetoursForNoGain = 6;
 
 bool trail_ends_at_goal(const State& state, UnitId unit) {
-  return state.trails[state.journeys[unit].trail].asked_goal() == state.goal_of(unit);
+  return state.corridors[state.journeys[unit].corridor].asked_goal() == state.goal_of(unit);
 }
 
 // The distance from its goal within which a plain move promises to leave a unit.
@@ -37,7 +37,7 @@ void reached_corner(State& state, UnitId unit) {
 
 // Whether its group is getting on, so that it only has to wait its turn.
 bool in_a_queue(const State& state, UnitId unit) {
-  const Task& task = state.task_of(unit);
+  const OrderGroup& task = state.task_of(unit);
   return task.member_count > 1 && state.journeys[unit].detours <= kMostDetoursForNoGain / 2 &&
          state.tick - task.progress_tick < state.ticks_in(3000);
 }
@@ -45,7 +45,7 @@ bool in_a_queue(const State& state, UnitId unit) {
 Coord walk_to_end(const State& state, UnitId unit) {
   const Journey& journey = state.journeys[unit];
   return journey.aim == Aim::End
-             ? distance(state.units.at(unit), state.trails[journey.trail].end().at)
+             ? distance(state.units.at(unit), state.corridors[journey.corridor].end().at)
              : state.mover.distance_to_go(unit);
 }
 
@@ -61,7 +61,7 @@ bool is_near_enough(const State& state, UnitId unit) {
 
 // A unit stops when it meets one of its group that has arrived, unless that would leave a tail.
 bool joins_crowd(const State& state, UnitId unit, UnitId other) {
-  const Task& task = state.task_of(unit);
+  const OrderGroup& task = state.task_of(unit);
   const Journey& journey = state.journeys[unit];
   if (journey.stalled_ticks >= state.ticks_in(4000) && !in_a_queue(state, unit)) return true;
   if (!trail_ends_at_goal(state, unit)) return false;
@@ -103,11 +103,11 @@ void bumped(State& state, UnitId unit, UnitId other) {
       within(state.mover.corner(unit), state.units.at(other), touching)) {
     return end_journey(state, unit, Ending::Arrived);  // the spot is taken
   }
-  Task& task = state.task_of(unit);
+  OrderGroup& task = state.task_of(unit);
   if (state.journeys[unit].stalled_ticks >= state.ticks_in(400) &&
       state.tick >= task.next_detour_tick && state.journeys[unit].detours < kMostDetoursForNoGain) {
     task.next_detour_tick = state.tick + state.ticks_in(1500);
-    if (DiaryEntry* entry = state.note(unit, Happening::HeldUp)) entry->other = other;
+    if (TraceEvent* entry = state.note(unit, TraceKind::HeldUp)) entry->other = other;
     state.wanting_detours.push_back(unit);
   }
 }
@@ -118,7 +118,7 @@ void made_progress(State& state, UnitId unit, Coord to_go, bool held_up) {
   const bool toward_goal = trail_ends_at_goal(state, unit);
   if (!held_up && (!toward_goal || to_go < journey.best_ever))
     state.task_of(unit).progress_tick = state.tick;
-  // A unit can gain on each of many trails and get nowhere, so only a new record restores hope.
+  // A unit can gain on each of many corridors and get nowhere, so only a new record restores hope.
   if (!toward_goal || to_go > journey.best_ever - kCell / 2) return;
   journey.best_ever = to_go;
   journey.despair = 0;
@@ -128,10 +128,10 @@ void made_progress(State& state, UnitId unit, Coord to_go, bool held_up) {
 
 void stalled(State& state, UnitId unit) {
   Journey& journey = state.journeys[unit];
-  Task& task = state.task_of(unit);
+  OrderGroup& task = state.task_of(unit);
   if (state.mover.giving_way(unit)) {
     task.progress_tick = state.tick;
-    state.note(unit, Happening::GaveWay);
+    state.note(unit, TraceKind::GaveWay);
   }
   const bool turning = state.mover.turning(unit);
   const bool excused = in_a_queue(state, unit) || turning || state.mover.giving_way(unit);
@@ -153,7 +153,7 @@ void stalled(State& state, UnitId unit) {
   } else if (journey.despair >= state.ticks_in(kGiveUpMs) * kPatienceInAQueue) {
     end_journey(state, unit, Ending::GaveUp);
   } else if (journey.despair / retry_every != retries_before) {
-    state.note(unit, Happening::Stalled);
+    state.note(unit, TraceKind::Stalled);
     // What is in the way may be others who are just as stuck, such as an enemy in a narrow lane.
     if (journey.detours >= kMostDetoursForNoGain / 2) return retry(state, unit);
     state.wanting_detours.push_back(unit);
@@ -164,7 +164,8 @@ bool on_dear_ground(const State& state, UnitId unit) {
   const Journey& journey = state.journeys[unit];
   const int factor = state.mover.ground_factor(unit);
   return factor > 1 &&
-         factor * kCell > state.trails[journey.trail].gate(journey.cursor).leg_price * 3 / 2;
+         factor * kCell >
+             state.corridors[journey.corridor].portal(journey.cursor).leg_price * 3 / 2;
 }
 
 void look_at(State& state, UnitId unit) {

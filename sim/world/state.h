@@ -6,13 +6,13 @@
 #include <vector>
 
 #include "tickmarch/sim/base/pool.h"
-#include "tickmarch/sim/base/workers.h"
+#include "tickmarch/sim/base/thread_pool.h"
 #include "tickmarch/sim/move/mover.h"
 #include "tickmarch/sim/orders/layout.h"
-#include "tickmarch/sim/orders/tasks.h"
+#include "tickmarch/sim/orders/order_queues.h"
 #include "tickmarch/sim/queue/request_queue.h"
-#include "tickmarch/sim/queue/uncharted.h"
-#include "tickmarch/sim/route/trail.h"
+#include "tickmarch/sim/queue/unseen_edits.h"
+#include "tickmarch/sim/route/corridor.h"
 #include "tickmarch/sim/units.h"
 #include "tickmarch/sim/world/world.h"
 
@@ -24,18 +24,18 @@ inline constexpr Coord kFarAway = INT32_MAX;
 enum class Aim : std::uint8_t {
   Nothing,  // it has none, or one from an earlier order
   Guess,    // a coarse answer, until its search is done
-  Rejoin,   // a way back to its trail
-  Lane,     // its lane in the gate at the cursor
+  Rejoin,   // a way back to its corridor
+  Lane,     // its lane in the portal at the cursor
   Point,    // the very point at the cursor
   End,      // where it stops
 };
 
 // How far a unit has got with its current order.
 struct Journey {
-  std::uint32_t trail = kNone;
+  std::uint32_t corridor = kNone;
   std::uint32_t cursor = 0;  // the point that it is walking to
 
-  // Distances to go: at the last look, and the least on this leg and on any trail.
+  // Distances to go: at the last look, and the least on this leg and on any corridor.
   Coord last = kFarAway, best = kFarAway, best_ever = kFarAway;
   std::uint32_t despair = 0;               // grows while it gets no nearer
   std::uint16_t stalled_ticks = 0;         // since it last did
@@ -52,28 +52,29 @@ struct State {
   State(Setup match, std::vector<std::unique_ptr<Navigator>> charts, Execution execution);
 
   const Navigator& navigator() const { return graph.navigator(); }
-  Task& task_of(UnitId unit) { return tasks[tasks.current(unit).task]; }
-  const Task& task_of(UnitId unit) const { return tasks[tasks.current(unit).task]; }
+  OrderGroup& task_of(UnitId unit) { return tasks[tasks.current(unit).task]; }
+  const OrderGroup& task_of(UnitId unit) const { return tasks[tasks.current(unit).task]; }
   Place goal_of(UnitId unit) const {
     return journeys[unit].returning ? task_of(unit).origin : task_of(unit).goal;
   }
 
   Tick ticks_in(int milliseconds) const { return setup.ticks_per_second * milliseconds / 1000; }
-  // The new entry, to be filled in; null for any unit but the diarist.
-  DiaryEntry* note(UnitId unit, Happening happening) {
-    return unit == diarist ? &diary.emplace_back(DiaryEntry{happening, units.at(unit)}) : nullptr;
+  // The new entry, to be filled in; null for any unit but the traced_unit.
+  TraceEvent* note(UnitId unit, TraceKind kind) {
+    return unit == traced_unit ? &unit_trace.emplace_back(TraceEvent{kind, units.at(unit)})
+                               : nullptr;
   }
 
   const Setup setup;
   Tick tick = 0;
   maps::Terrain terrain;
   Units units;
-  GraphKeeper graph;
-  std::vector<Uncharted> uncharted;  // by chart, with Setup::team_charts
+  NavGraphs graph;
+  std::vector<UnseenEdits> unseen_edits;  // by chart, with Setup::team_graphs
   Mover mover;
-  Tasks tasks;
+  OrderQueues tasks;
   std::vector<Journey> journeys;
-  Pool<Trail> trails;
+  Pool<Corridor> corridors;
   RequestQueue queue;
   std::vector<Tick> link_free_tick;  // units hop one at a time, so as not to land on each other
 
@@ -81,9 +82,9 @@ struct State {
   std::vector<UnitId> wanting_routes, wanting_corners, wanting_guesses, wanting_detours, finished;
 
   // Not part of the state.
-  Workers workers;
-  UnitId diarist;
-  std::vector<DiaryEntry> diary;
+  ThreadPool threads;
+  UnitId traced_unit;
+  std::vector<TraceEvent> unit_trace;
   std::span<const std::uint16_t> seen_by;  // during a step
   std::vector<Event> events;
   Work work_last_tick = 0;

@@ -35,17 +35,17 @@ State::State(Setup match, std::vector<std::unique_ptr<Navigator>> charts, Execut
       terrain(setup.map.terrain),
       units(setup),
       graph(std::move(charts)),
-      uncharted(setup.team_charts ? units.charts.count : 0),
+      unseen_edits(setup.team_graphs ? units.charts.count : 0),
       mover(setup, terrain, graph.navigator(), units, execution.vectorised),
       queue(units, graph),
       link_free_tick(setup.map.links.size()),
-      workers(std::clamp(execution.threads, 1, kMaxThreads)),
-      diarist(execution.diarist) {}
+      threads(std::clamp(execution.threads, 1, kMaxThreads)),
+      traced_unit(execution.traced_unit) {}
 
 Result<World> World::create(Setup setup, Execution execution) {
   if (Result<void> valid = validate(setup); !valid) return fail(valid.error());
   std::vector<std::unique_ptr<Navigator>> charts;
-  for (ChartId left = Charts(setup).count; left > 0; --left) {
+  for (NavGraphId left = Charts(setup).count; left > 0; --left) {
     Result<std::unique_ptr<Navigator>> navigator = make_navigator(setup);
     if (!navigator) return fail(navigator.error());
     charts.push_back(std::move(*navigator));
@@ -80,15 +80,15 @@ void World::apply(const Order& order) { apply_order(*state_, order); }
 void World::apply(const maps::Edit& edit) {
   state_->terrain.apply(edit);
   state_->mover.terrain_changed(edit.cells);
-  if (!state_->setup.team_charts) state_->graph.edit({0, edit});
-  for (Uncharted& unseen : state_->uncharted) unseen.add(edit);
+  if (!state_->setup.team_graphs) state_->graph.edit({0, edit});
+  for (UnseenEdits& unseen : state_->unseen_edits) unseen.add(edit);
 }
 
-void World::survey(TeamId team, const std::function<bool(CellRect)>& sees_any) {
+void World::reveal_edits(TeamId team, const std::function<bool(CellRect)>& sees_any) {
   State& state = *state_;
-  if (!state.setup.team_charts) return;
-  const ChartId chart = state.units.charts.of_team[team];
-  state.uncharted[chart].take_seen(sees_any, state.scratch.edits);
+  if (!state.setup.team_graphs) return;
+  const NavGraphId chart = state.units.charts.of_team[team];
+  state.unseen_edits[chart].take_seen(sees_any, state.scratch.edits);
   for (const maps::Edit& edit : state.scratch.edits) state.graph.edit({chart, edit});
 }
 
@@ -143,13 +143,13 @@ void World::step(const TickInput& input, std::span<const std::uint16_t> seen_by)
   const Work allowance = following_budget(state.setup);
   const Work detouring = request_detours(state, allowance / 2);
   request_routes(state);
-  state.work_last_tick = state.queue.serve(state.setup.path_budget, state.tick, state.workers,
-                                           [&state](Job& job) { take_routes(state, job); });
+  state.work_last_tick = state.queue.serve(state.setup.path_budget, state.tick, state.threads,
+                                           [&state](SearchJob& job) { take_routes(state, job); });
   react_to_edits(state, state.graph.take_repaired());
   update_corners(state, std::max(allowance - detouring, allowance / 2));
   guess_corners(state);
 
-  state.mover.step(state.tick, state.workers, seen_by);
+  state.mover.step(state.tick, state.threads, seen_by);
   watch_walkers(state);
   ++state.tick;
 }
@@ -158,7 +158,7 @@ Tick World::tick() const { return state_->tick; }
 const Setup& World::setup() const { return state_->setup; }
 const maps::Terrain& World::terrain() const { return state_->terrain; }
 std::span<const Event> World::events() const { return state_->events; }
-std::span<const DiaryEntry> World::diary() const { return state_->diary; }
+std::span<const TraceEvent> World::unit_trace() const { return state_->unit_trace; }
 const Navigator& World::navigator(PlayerId player) const {
   return state_->graph.navigator().chart(state_->units.charts.of_team.at(setup().team_of(player)));
 }
@@ -182,9 +182,10 @@ Inspection World::inspect(UnitId unit) const {
   if (seen.move_state == MoveState::MoveToFirstCorner) {
     seen.corners.push_back(state.mover.second_corner(unit));
   }
-  if (const std::uint32_t id = state.journeys[unit].trail; id != kNone) {
-    const Trail& trail = state.trails[id];
-    for (std::uint32_t i = 0; i <= trail.last(); ++i) seen.route.push_back(trail.point(i).place);
+  if (const std::uint32_t id = state.journeys[unit].corridor; id != kNone) {
+    const Corridor& corridor = state.corridors[id];
+    for (std::uint32_t i = 0; i <= corridor.last(); ++i)
+      seen.route.push_back(corridor.point(i).place);
   }
   return seen;
 }

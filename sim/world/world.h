@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "tickmarch/maps/result.h"
-#include "tickmarch/sim/diary.h"
 #include "tickmarch/sim/order.h"
 #include "tickmarch/sim/setup.h"
 #include "tickmarch/sim/states.h"
+#include "tickmarch/sim/unit_trace.h"
 
 namespace tickmarch::sim {
 
@@ -23,7 +23,7 @@ inline constexpr int kMaxThreads = 64;
 struct Execution {
   int threads = 1;
   bool vectorised = true;
-  UnitId diarist = kNobody;  // the unit whose World::diary() is kept
+  UnitId traced_unit = kUntraced;  // the unit whose World::unit_trace() is kept
 };
 
 // Indexed by unit id; `player` is 0 where there is no unit. Valid until the world changes.
@@ -104,8 +104,8 @@ class World {
   // Takes a free id below kMaxUnits, a place on the map, and for a structure a footprint on it.
   void spawn(UnitId unit, const Spawn& spawn);
   void remove(UnitId unit);
-  // With Setup::team_charts: puts on the team's chart each edit of which it sees some cell.
-  void survey(TeamId team, const std::function<bool(CellRect)>& sees_any);
+  // With Setup::team_graphs: puts on the team's chart each edit of which it sees some cell.
+  void reveal_edits(TeamId team, const std::function<bool(CellRect)>& sees_any);
   bool busy(UnitId unit) const;  // it has somewhere to go
 
   Tick tick() const;  // how many steps were taken
@@ -117,7 +117,7 @@ class World {
   const Navigator& navigator(PlayerId player = 1) const;
 
   Inspection inspect(UnitId unit) const;
-  std::span<const DiaryEntry> diary() const;  // since the world was made or loaded
+  std::span<const TraceEvent> unit_trace() const;  // since the world was made or loaded
 
   StateHash hash() const;
   std::vector<std::uint8_t> save() const;

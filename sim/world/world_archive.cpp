@@ -12,16 +12,16 @@ namespace {
 void visit_part(auto& state, std::size_t part, auto& archive) {
   switch (part) {
     case 0:
-      if constexpr (std::remove_cvref_t<decltype(archive)>::kKeepsDetail) {
+      if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) {
         archive.bytes(state.terrain.cells().data(), state.terrain.cells().size());
       }
-      return archive(state.graph, state.uncharted);
+      return archive(state.graph, state.unseen_edits);
     case 1:
       return archive(state.tick, state.units, state.mover);
     case 2:
       return archive(state.tasks, state.finished);
     case 3:
-      return archive(state.journeys, state.trails, state.link_free_tick, state.wanting_routes,
+      return archive(state.journeys, state.corridors, state.link_free_tick, state.wanting_routes,
                      state.wanting_corners, state.wanting_guesses, state.wanting_detours);
     case 4:
       return archive(state.queue);
@@ -35,7 +35,7 @@ std::uint64_t checksum(const State& state, std::span<const std::uint8_t> bytes) 
   const Setup& setup = state.setup;
   Hasher hasher;
   hasher(kSimulationVersion, setup.graph, setup.ticks_per_second, setup.path_budget,
-         setup.map.links, setup.map.navmesh, setup.teams, setup.team_charts);
+         setup.map.links, setup.map.navmesh, setup.teams, setup.team_graphs);
   for (const Spawn& spawn : setup.units) hasher(spawn.player, spawn.type);
   for (const UnitType& type : setup.unit_types) {
     hasher(type.radius, type.speed, type.acceleration, type.turn_rate, type.mass, type.size,

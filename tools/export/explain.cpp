@@ -9,7 +9,7 @@
 namespace tickmarch::tools {
 namespace {
 
-using sim::Happening;
+using sim::TraceKind;
 
 double in_cells(std::int64_t length) { return static_cast<double>(length) / kCell; }
 
@@ -40,8 +40,8 @@ class Narrator {
   bool gone() const { return met_ && !game_.alive(unit_); }
 
   void tell(std::span<const sim::Order> orders) {
-    const std::span<const sim::DiaryEntry> diary = simulation_.world().diary();
-    const auto news = diary.subspan(std::exchange(entries_told_, diary.size()));
+    const std::span<const sim::TraceEvent> unit_trace = simulation_.world().unit_trace();
+    const auto news = unit_trace.subspan(std::exchange(entries_told_, unit_trace.size()));
     if (gone()) return say(at_, "is removed");
     if (!game_.alive(unit_)) return;
     if (!std::exchange(met_, true)) {
@@ -51,7 +51,7 @@ class Narrator {
     for (const sim::Order& order : orders) {
       if (std::ranges::find(order.units, unit_) != order.units.end()) say(at_, order_words(order));
     }
-    for (const sim::DiaryEntry& entry : news) say(entry.at, entry_words(entry));
+    for (const sim::TraceEvent& entry : news) say(entry.at, entry_words(entry));
     at_ = game_.place_of(unit_).at;
   }
 
@@ -117,47 +117,47 @@ class Narrator {
                        off_line(widest) > kCell ? " by way of " + place_words(widest) : "");
   }
 
-  std::string route_words(const sim::DiaryEntry& entry) const {
+  std::string route_words(const sim::TraceEvent& entry) const {
     std::string words = "gets a route of " + shape_words(entry.route);
     if (entry.group_size > 1) words += fmt::format(", in a group of {}", entry.group_size);
     if (!within(entry.route.back(), entry.goal, kCell)) words += ", short of its goal";
     return words + obstacle_words(entry.at, entry.goal);
   }
 
-  std::string entry_words(const sim::DiaryEntry& entry) const {
+  std::string entry_words(const sim::TraceEvent& entry) const {
     const auto other = [&] { return simulation_.units().id(entry.other); };
-    switch (entry.happening) {
-      case Happening::SetOut:
+    switch (entry.kind) {
+      case TraceKind::SetOut:
         return "sets out for " + place_words(entry.goal);
-      case Happening::Stood:
+      case TraceKind::Stood:
         return "stands";
-      case Happening::Routed:
+      case TraceKind::Routed:
         return route_words(entry);
-      case Happening::Detoured:
+      case TraceKind::Detoured:
         return "gets a detour round standing units, of " + shape_words(entry.route);
-      case Happening::NoRoute:
+      case TraceKind::NoRoute:
         return "finds no route";
-      case Happening::NoDetour:
+      case TraceKind::NoDetour:
         return "finds no way round the standing units";
-      case Happening::HeldUp:
+      case TraceKind::HeldUp:
         return "is held up by " + blocker_words(other());
-      case Happening::JoinedDetour:
+      case TraceKind::JoinedDetour:
         return fmt::format("searches again with its group, as unit {} is held up", other());
-      case Happening::DetourEnded:
+      case TraceKind::DetourEnded:
         return "ends its detour, and searches for the rest of the way";
-      case Happening::GaveWay:
+      case TraceKind::GaveWay:
         return "gives way to a friend";
-      case Happening::Stalled:
+      case TraceKind::Stalled:
         return "searches again, as it gets no nearer";
-      case Happening::LostRoute:
+      case TraceKind::LostRoute:
         return "searches again, as it cannot get back to its route";
-      case Happening::RouteBlocked:
+      case TraceKind::RouteBlocked:
         return "searches again, as its route was built on at " + area_words(entry.cells);
-      case Happening::ShortcutOpened:
+      case TraceKind::ShortcutOpened:
         return "searches again, as there may be a short cut through " + area_words(entry.cells);
-      case Happening::Arrived:
+      case TraceKind::Arrived:
         return "arrives";
-      case Happening::GaveUp:
+      case TraceKind::GaveUp:
         return "gives up";
     }
     return {};
@@ -177,7 +177,7 @@ class Narrator {
 
 Result<void> explain_unit(const server::Replay& replay, game::UnitId unit, TickRange range,
                           sim::Execution execution) {
-  execution.diarist = game::slot_of(unit);
+  execution.traced_unit = game::slot_of(unit);
   Result<server::LogPlayer> log = server::LogPlayer::create(replay, execution);
   if (!log) return fail(log.error());
   const server::Simulation& simulation = log->simulation();

@@ -3,31 +3,30 @@
 #include <array>
 #include <cstdint>
 
-#include "tickmarch/sim/move/bins.h"
-#include "tickmarch/sim/move/slots.h"
+#include "tickmarch/sim/move/agents/agents.h"
+#include "tickmarch/sim/move/agents/spatial_hash.h"
 
 namespace tickmarch::sim {
 
-// The hot loops of movement, each over the slots from `begin`, a multiple of kBlockSlots, to `end`.
-// They are written once and compiled for each instruction set. All give the same bits.
+// The hot loops of movement, each over the agents from `begin`, a multiple of kBlockAgents, to
+// `end`. They are written once and compiled for each instruction set. All give the same bits.
 struct Kernels {
-  // Fills the slots from their units' briefings, and lists those that are flagged.
-  void (*fill)(const Briefing* briefings, const Bins& bins, Slots& slots, Contacts& contacts,
-               std::uint32_t begin, std::uint32_t end);
+  // Fills the agents from their units' inputs, and lists those that are flagged.
+  void (*load_agents)(const SolverInput* inputs, const SpatialHash& hash, Agents& agents,
+                      Contacts& contacts, std::uint32_t begin, std::uint32_t end);
   // Lists the neighbours that each could touch in this tick.
-  void (*find_neighbours)(const Slots& slots, const Bins& bins, Contacts& contacts,
+  void (*find_neighbours)(const Agents& agents, const SpatialHash& hash, Contacts& contacts,
                           std::uint32_t begin, std::uint32_t end);
   // Makes the contacts, and sets step[0] to where each wants to go, given its neighbours.
-  void (*steer)(Slots& slots, Contacts& contacts, std::uint32_t begin, std::uint32_t end);
+  void (*steer)(Agents& agents, Contacts& contacts, std::uint32_t begin, std::uint32_t end);
   // From step[from], writes to the other array steps that overlap less.
-  void (*separate)(Slots& slots, const Contacts& contacts, int from, std::uint32_t begin,
+  void (*separate)(Agents& agents, const Contacts& contacts, int from, std::uint32_t begin,
                    std::uint32_t end);
   // Like separate, but only by holding units back.
   decltype(separate) restrain;
-  // A bit for each slot of one block whose step would take it too deep into a neighbour.
-  std::uint32_t (*crushing)(const Slots::Field& steps, const Contacts& contacts,
+  // A bit for each agent of one block whose step would take it too deep into a neighbour.
+  std::uint32_t (*too_deep)(const Agents::Field& steps, const Contacts& contacts,
                             std::uint32_t block);
-  std::uint32_t lanes;
 };
 
 Kernels scalar_kernels();

@@ -8,23 +8,23 @@
 
 #include <algorithm>
 
-#include "tickmarch/sim/move/kernels/lanes-inl.h"
+#include "tickmarch/sim/move/kernels/simd-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tickmarch::sim::HWY_NAMESPACE {
 namespace {
 
-// Plain pointers: a vector store may alias anything, so each would reload the Slots' own.
+// Plain pointers: a vector store may alias anything, so each would reload the Agents' own.
 struct Candidates {
   const std::int32_t *x, *y, *height, *extent;
-  const std::uint32_t* first_slots;
+  const std::uint32_t* first_agents;
 };
 
-// Appends to `out` those of the slots from `first` to `last` that `slot` reaches.
+// Appends to `out` those of the agents from `first` to `last` that `agent` reaches.
 template <bool kFloors>
-HWY_INLINE std::int32_t* scan(const Candidates& in, std::uint32_t slot, std::uint32_t first,
+HWY_INLINE std::int32_t* scan(const Candidates& in, std::uint32_t agent, std::uint32_t first,
                               std::uint32_t last, std::int32_t* out, std::int32_t* full) {
-  const Ints x = all(in.x[slot]), y = all(in.y[slot]), extent = all(in.extent[slot]);
+  const Ints x = all(in.x[agent]), y = all(in.y[agent]), extent = all(in.extent[agent]);
   std::uint32_t at = first;
   do {
     const Vectors apart = vectors(hn::Min(hn::Abs(hn::LoadU(Tag(), in.x + at) - x), all(32767)),
@@ -32,74 +32,74 @@ HWY_INLINE std::int32_t* scan(const Candidates& in, std::uint32_t slot, std::uin
     const Vectors reach{hn::LoadU(Tag(), in.extent + at) + extent};
     const Ints others = counting_from(0) + all(at);
     Mask near = but_not(hn::And(dot(apart, apart) < dot(reach, reach), others < all(last)),
-                        others == all(slot));
+                        others == all(agent));
     if constexpr (kFloors) {
-      const Ints rise = hn::Abs(hn::LoadU(Tag(), in.height + at) - all(in.height[slot]));
+      const Ints rise = hn::Abs(hn::LoadU(Tag(), in.height + at) - all(in.height[agent]));
       near = hn::And(near, rise < all(kFloorGap));
     }
     out = append_chosen(at, near, out);
-    at += kLanes;
+    at += kSimdWidth;
   } while (at < last && out < full);
   return std::min(out, full);
 }
 
-// `out` needs room for a vector more than the tier's most.
+// `out` needs room for a vector more than the size_class's most.
 template <bool kFloors>
-HWY_INLINE std::int32_t* find_in_tier(const Candidates& in, const Tier& tier, std::uint32_t slot,
-                                      std::int32_t* out) {
-  const Coord reach = in.extent[slot] + tier.extent - 1;
-  const int left = tier.column(in.x[slot] - reach);
-  const std::uint32_t columns = tier.column(in.x[slot] + reach) - left + 1;
-  const int top = tier.row(in.y[slot] - reach), bottom = tier.row(in.y[slot] + reach);
-  const std::uint32_t* starts = in.first_slots + tier.first_bin;
-  std::int32_t* full = out + tier.most_neighbours;
-  const std::uint32_t longest_run = 16 * tier.most_neighbours;
+HWY_INLINE std::int32_t* find_in_class(const Candidates& in, const SizeClass& size_class,
+                                       std::uint32_t agent, std::int32_t* out) {
+  const Coord reach = in.extent[agent] + size_class.extent - 1;
+  const int left = size_class.column(in.x[agent] - reach);
+  const std::uint32_t columns = size_class.column(in.x[agent] + reach) - left + 1;
+  const int top = size_class.row(in.y[agent] - reach), bottom = size_class.row(in.y[agent] + reach);
+  const std::uint32_t* starts = in.first_agents + size_class.first_bin;
+  std::int32_t* full = out + size_class.most_neighbours;
+  const std::uint32_t longest_run = 16 * size_class.most_neighbours;
   for (int row = top; row <= bottom; ++row) {
-    const std::uint32_t bin = tier.bin(left, row);
-    const std::uint32_t stop = std::min(bin + columns, tier.bin_count);
-    out = scan<kFloors>(in, slot, starts[bin], std::min(starts[stop], starts[bin] + longest_run),
+    const std::uint32_t bin = size_class.bin(left, row);
+    const std::uint32_t stop = std::min(bin + columns, size_class.bin_count);
+    out = scan<kFloors>(in, agent, starts[bin], std::min(starts[stop], starts[bin] + longest_run),
                         out, full);
     if (HWY_UNLIKELY(stop < bin + columns)) {
       const std::uint32_t wrapped = starts[bin + columns - stop];
-      out =
-          scan<kFloors>(in, slot, starts[0], std::min(wrapped, starts[0] + longest_run), out, full);
+      out = scan<kFloors>(in, agent, starts[0], std::min(wrapped, starts[0] + longest_run), out,
+                          full);
     }
   }
   return out;
 }
 
 template <bool kFloors>
-void find_all(const Slots& slots, const Bins& bins, Contacts& contacts, std::uint32_t begin,
-              std::uint32_t end) {
-  const Candidates in{slots.x.data(), slots.y.data(), slots.height.data(), slots.extent.data(),
-                      bins.first_slots()};
-  std::size_t room = kBlockSlots;
-  for (const Tier& tier : bins.tiers()) room += tier.most_neighbours;
-  contacts.first_found.resize(end - begin + 2 * kBlockSlots);
+void find_all(const Agents& agents, const SpatialHash& hash, Contacts& contacts,
+              std::uint32_t begin, std::uint32_t end) {
+  const Candidates in{agents.x.data(), agents.y.data(), agents.height.data(), agents.extent.data(),
+                      hash.first_agents()};
+  std::size_t room = kBlockAgents;
+  for (const SizeClass& size_class : hash.size_classes()) room += size_class.most_neighbours;
+  contacts.first_found.resize(end - begin + 2 * kBlockAgents);
   std::int32_t* first_found = contacts.first_found.data();
-  const std::int32_t* traits = slots.traits.data();
-  const std::span<const Tier> tiers = bins.tiers();
+  const std::int32_t* traits = agents.traits.data();
+  const std::span<const SizeClass> size_classes = hash.size_classes();
   std::int32_t* found = contacts.found.data();
   std::size_t count = 0, capacity = contacts.found.size();
-  for (std::uint32_t slot = begin; slot < end; ++slot) {
+  for (std::uint32_t agent = begin; agent < end; ++agent) {
     *first_found++ = static_cast<std::int32_t>(count);
     // Twice: steering reads every list as far as the longest beside it.
     if (HWY_UNLIKELY(capacity < count + 2 * room)) {
       contacts.found.resize(capacity = 2 * (count + room));
       found = contacts.found.data();
     }
-    const bool flies = (traits[slot] & trait::kFlies) != 0;
-    for (const Tier& tier : tiers) {
-      if (tier.flies != flies || tier.unit_count == 0) continue;
-      count = find_in_tier<kFloors>(in, tier, slot, found + count) - found;
+    const bool flies = (traits[agent] & trait::kFlies) != 0;
+    for (const SizeClass& size_class : size_classes) {
+      if (size_class.flies != flies || size_class.unit_count == 0) continue;
+      count = find_in_class<kFloors>(in, size_class, agent, found + count) - found;
     }
   }
-  std::fill_n(first_found, 2 * kBlockSlots, count);
+  std::fill_n(first_found, 2 * kBlockAgents, count);
 }
 
-void find_neighbours(const Slots& slots, const Bins& bins, Contacts& contacts, std::uint32_t begin,
-                     std::uint32_t end) {
-  (slots.has_floors ? find_all<true> : find_all<false>)(slots, bins, contacts, begin, end);
+void find_neighbours(const Agents& agents, const SpatialHash& hash, Contacts& contacts,
+                     std::uint32_t begin, std::uint32_t end) {
+  (agents.has_floors ? find_all<true> : find_all<false>)(agents, hash, contacts, begin, end);
 }
 
 }  // namespace

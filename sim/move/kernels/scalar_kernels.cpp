@@ -1,7 +1,7 @@
 #define HWY_COMPILE_ONLY_SCALAR
 
-#include "tickmarch/sim/move/kernels/fill-inl.h"
 #include "tickmarch/sim/move/kernels/kernels.h"
+#include "tickmarch/sim/move/kernels/load-inl.h"
 #include "tickmarch/sim/move/kernels/neighbours-inl.h"
 #include "tickmarch/sim/move/kernels/separate-inl.h"
 #include "tickmarch/sim/move/kernels/steer-inl.h"
@@ -10,7 +10,7 @@ namespace tickmarch::sim {
 
 Kernels scalar_kernels() {
   using namespace HWY_NAMESPACE;
-  return {fill, find_neighbours, steer, separate, restrain, crushing, kLanes};
+  return {load_agents, find_neighbours, steer, separate, restrain, too_deep};
 }
 
 }  // namespace tickmarch::sim

@@ -7,13 +7,13 @@
 #define TICKMARCH_SEPARATE_INL_H
 #endif
 
-#include "tickmarch/sim/move/kernels/lanes-inl.h"
+#include "tickmarch/sim/move/kernels/simd-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tickmarch::sim::HWY_NAMESPACE {
 namespace {
 
-// One row of the contacts of some lanes, with the neighbours' steps.
+// One row of the contacts of some elements, with the neighbours' steps.
 struct Contact {
   Vectors normal;
   Ints gap, share;
@@ -23,36 +23,38 @@ struct Contact {
 
 class ContactRows {
  public:
-  HWY_INLINE ContactRows(const Contacts& contacts, const Slots::Field& steps, std::uint32_t lane)
-      : count_(contacts.row_count[lane / kLanes]),
-        first_(contacts.first_row[lane / kBlockSlots] * kBlockSlots + lane % kBlockSlots),
+  HWY_INLINE ContactRows(const Contacts& contacts, const Agents::Field& steps,
+                         std::uint32_t element)
+      : count_(contacts.row_count[element / kSimdWidth]),
+        first_(contacts.first_row[element / kBlockAgents] * kBlockAgents + element % kBlockAgents),
         contacts_(contacts),
         steps_(steps) {}
 
   HWY_INLINE std::uint32_t count() const { return count_; }
   HWY_INLINE Ints bodies(std::uint32_t row) const {
-    return load(contacts_.bodies, first_ + row * kBlockSlots);
+    return load(contacts_.bodies, first_ + row * kBlockAgents);
   }
   HWY_INLINE Contact operator[](std::uint32_t row) const {
-    const std::size_t entry = first_ + row * kBlockSlots;
+    const std::size_t entry = first_ + row * kBlockAgents;
     const Vectors normal{load(contacts_.normal, entry)};
-    const Ints terms = load(contacts_.terms, entry);
-    return {normal, low_half(terms), hn::And(high_half(terms), all(kStandsFirm - 1)),
-            has(terms, kStandsFirm << 16), dot({gather(steps_, &contacts_.other[entry])}, normal)};
+    const Ints constraint = load(contacts_.constraint, entry);
+    return {normal, low_half(constraint), hn::And(high_half(constraint), all(kStandsFirm - 1)),
+            has(constraint, kStandsFirm << 16),
+            dot({gather(steps_, &contacts_.other[entry])}, normal)};
   }
 
  private:
   std::uint32_t count_;
   std::size_t first_;
   const Contacts& contacts_;
-  const Slots::Field& steps_;
+  const Agents::Field& steps_;
 };
 
-void separate(Slots& slots, const Contacts& contacts, int from, std::uint32_t begin,
+void separate(Agents& agents, const Contacts& contacts, int from, std::uint32_t begin,
               std::uint32_t end) {
-  for (std::uint32_t at = begin; at < end; at += kLanes) {
-    const ContactRows rows(contacts, slots.step[from], at - begin);
-    const Vectors step{load(slots.step[from], at)};
+  for (std::uint32_t at = begin; at < end; at += kSimdWidth) {
+    const ContactRows rows(contacts, agents.step[from], at - begin);
+    const Vectors step{load(agents.step[from], at)};
     Vectors moved = step;
     for (std::uint32_t row = 0; row < rows.count(); ++row) {
       const Contact contact = rows[row];
@@ -62,19 +64,19 @@ void separate(Slots& slots, const Contacts& contacts, int from, std::uint32_t be
       moved =
           sum(moved, times(contact.normal, hn::Neg(shift_down<8>(dot({excess}, {contact.share})))));
     }
-    store(no_longer_than(moved, load(slots.longest_step, at)).bits, slots.step[1 - from], at);
+    store(no_longer_than(moved, load(agents.longest_step, at)).bits, agents.step[1 - from], at);
   }
 }
 
 // Sharing a correction fails when the other has nowhere to go. This last pass only ever shortens a
 // unit's own step toward a neighbour, so it cannot pass an overlap on.
-void restrain(Slots& slots, const Contacts& contacts, int from, std::uint32_t begin,
+void restrain(Agents& agents, const Contacts& contacts, int from, std::uint32_t begin,
               std::uint32_t end) {
-  for (std::uint32_t at = begin; at < end; at += kLanes) {
-    const ContactRows rows(contacts, slots.step[from], at - begin);
+  for (std::uint32_t at = begin; at < end; at += kSimdWidth) {
+    const ContactRows rows(contacts, agents.step[from], at - begin);
     const Ints tolerated =
-        hn::ShiftRight<3>(hn::And(load(slots.traits, at), all(trait::kRadiusMask)));
-    Vectors step{load(slots.step[from], at)};
+        hn::ShiftRight<3>(hn::And(load(agents.traits, at), all(trait::kRadiusMask)));
+    Vectors step{load(agents.step[from], at)};
     Mask any_firm = has(all(0), 1);
     for (std::uint32_t row = 0; row < rows.count(); ++row) {
       const Contact contact = rows[row];
@@ -92,27 +94,27 @@ void restrain(Slots& slots, const Contacts& contacts, int from, std::uint32_t be
       const Mask too_far = along(step, contact.normal) > room + tolerated + tolerated;
       step = {only(hn::Not(hn::And(contact.firm, too_far)), step.bits)};
     }
-    store(step.bits, slots.step[1 - from], at);
+    store(step.bits, agents.step[1 - from], at);
   }
 }
 
 // Too deep is a quarter of the radii. Those who are already well past that were put on top of each
 // other, and must be free to push their way out.
-std::uint32_t crushing(const Slots::Field& steps, const Contacts& contacts, std::uint32_t block) {
+std::uint32_t too_deep(const Agents::Field& steps, const Contacts& contacts, std::uint32_t block) {
   std::uint32_t found = 0;
-  for (std::uint32_t at = block; at < block + kBlockSlots; at += kLanes) {
-    const ContactRows rows(contacts, steps, at % kRunSlots);
+  for (std::uint32_t at = block; at < block + kBlockAgents; at += kSimdWidth) {
+    const ContactRows rows(contacts, steps, at % kRunAgents);
     const Vectors step{load(steps, at)};
-    Mask crushes = has(all(0), 1), piled = crushes;
+    Mask penetrates = has(all(0), 1), piled = penetrates;
     for (std::uint32_t row = 0; row < rows.count(); ++row) {
       const Contact contact = rows[row];
       const Ints radii = high_half(rows.bodies(row));
       const Ints room = low_half(rows.bodies(row)) + hn::ShiftRight<2>(radii);
       const Ints allowed = hn::ShiftLeft<kDirectionShift>(positive(room)) + contact.retreat;
-      crushes = hn::Or(crushes, dot(step, contact.normal) > positive(allowed));
+      penetrates = hn::Or(penetrates, dot(step, contact.normal) > positive(allowed));
       piled = hn::Or(piled, room + hn::ShiftRight<4>(radii) < all(0));
     }
-    found |= bits_of(but_not(crushes, piled)) << (at - block);
+    found |= bits_of(but_not(penetrates, piled)) << (at - block);
   }
   return found;
 }

@@ -8,15 +8,15 @@
 
 #include <algorithm>
 
-#include "tickmarch/sim/move/kernels/lanes-inl.h"
+#include "tickmarch/sim/move/kernels/simd-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tickmarch::sim::HWY_NAMESPACE {
 namespace {
 
 // One side of a pair.
-struct Party {
-  Ints slot, traits, rank;
+struct Side {
+  Ints agent, traits, rank;
   Vectors heading;
   Vectors velocity;
   Mask walking;
@@ -28,25 +28,25 @@ struct Pair {
   Ints approach, other_approach;  // cosines: how directly each heads for the other
 };
 
-// Fills in each contact's neighbour and normal, and leaves the distance in its terms. These loads
-// wait on each other, so they get short loops of their own, which the CPU can overlap.
-HWY_INLINE void measure(const Slots& slots, Contacts& contacts, std::uint32_t at,
+// Fills in each contact's neighbour and normal, and leaves the distance in its constraint. These
+// loads wait on each other, so they get short loops of their own, which the CPU can overlap.
+HWY_INLINE void measure(const Agents& agents, Contacts& contacts, std::uint32_t at,
                         std::uint32_t begin, std::size_t first_entry, std::uint32_t rows) {
-  const Ints self = counting_from(at), place = load(slots.place, at);
+  const Ints self = counting_from(at), place = load(agents.place, at);
   const Ints first = load(contacts.first_found, at - begin),
              last = load(contacts.first_found, at - begin + 1);
   for (std::uint32_t row = 0; row < rows;) {
     for (const Ints other :
          gather_four<1>(&contacts.found[row], &contacts.first_found[at - begin])) {
       store(choose(first + all(row) < last, other, self), contacts.other,
-            first_entry + row * kBlockSlots);
+            first_entry + row * kBlockAgents);
       ++row;
     }
   }
   for (std::uint32_t row = 0; row < rows; ++row) {
-    const std::size_t entry = first_entry + row * kBlockSlots;
+    const std::size_t entry = first_entry + row * kBlockAgents;
     const Ints other = load(contacts.other, entry);
-    Vectors apart = wrapped_difference({gather(slots.place, &contacts.other[entry])}, {place});
+    Vectors apart = wrapped_difference({gather(agents.place, &contacts.other[entry])}, {place});
     // Two on one spot part in a direction that differs from pair to pair, so a pile spreads out.
     const Mask same_spot = but_not(apart.bits == all(0), self == other);
     if (HWY_UNLIKELY(any(same_spot))) {
@@ -58,11 +58,11 @@ HWY_INLINE void measure(const Slots& slots, Contacts& contacts, std::uint32_t at
     }
     const Vectors normal = direction_of(x_of(apart), y_of(apart));
     store(normal.bits, contacts.normal, entry);
-    store(along(apart, normal), contacts.terms, entry);
+    store(along(apart, normal), contacts.constraint, entry);
   }
 }
 
-HWY_INLINE Pair pair_of(const Party& self, const Party& other, Vectors normal, Ints distance) {
+HWY_INLINE Pair pair_of(const Side& self, const Side& other, Vectors normal, Ints distance) {
   const Ints radii = hn::And(self.traits, all(trait::kRadiusMask)) +
                      hn::And(other.traits, all(trait::kRadiusMask));
   // An overlap of 1/64 is let be, so that crowds come to rest.
@@ -70,7 +70,7 @@ HWY_INLINE Pair pair_of(const Party& self, const Party& other, Vectors normal, I
           hn::Neg(along(other.heading, normal))};
 }
 
-HWY_INLINE Mask cannot_be_pushed(const Party& party, const Party& by, Mask abreast) {
+HWY_INLINE Mask cannot_be_pushed(const Side& party, const Side& by, Mask abreast) {
   const Ints heavier =
       hn::And(party.traits, all(trait::kWeightMask)) - hn::And(by.traits, all(trait::kWeightMask));
   const Mask enemy = hn::And(hn::Xor(party.traits, by.traits), all(trait::kTeamMask)) > all(0);
@@ -79,8 +79,7 @@ HWY_INLINE Mask cannot_be_pushed(const Party& party, const Party& by, Mask abrea
 }
 
 // Rank decides when the other stands, or comes at this one from anywhere but behind.
-HWY_INLINE Mask outranks(const Party& party, Ints approach, const Party& other,
-                         Ints other_approach) {
+HWY_INLINE Mask outranks(const Side& party, Ints approach, const Side& other, Ints other_approach) {
   const Mask borrowed = hn::And(party.rank, all(kChainMask)) < all(kChainMask);
   const Mask in_the_way = hn::And(other_approach > all(kDirection / 4),
                                   hn::Or(borrowed, approach > all(-kDirection / 4)));
@@ -88,19 +87,19 @@ HWY_INLINE Mask outranks(const Party& party, Ints approach, const Party& other,
 }
 
 // Between two that cannot push each other, the one more to blame for an overlap backs off.
-HWY_INLINE Ints blame(const Party& party, Ints approach) {
+HWY_INLINE Ints blame(const Side& party, Ints approach) {
   const Mask moving = hn::Or(party.walking, hn::Not(party.velocity.bits == all(0)));
   const Ints level = choose(has(party.traits, trait::kAsleep), all(1), all(2)) +
                      only(moving, all(1)) + only(approach > all(0), all(1));
   return only(hn::Not(has(party.traits, trait::kHolding)), level);
 }
 
-struct Terms {
-  Ints gap, share;  // as in Contacts::terms
+struct Constraint {
+  Ints gap, share;  // as in Contacts::constraint
   Mask pushed;      // the other has the right of way
 };
 
-HWY_INLINE Terms settle_terms(const Party& self, const Party& other, const Pair& pair) {
+HWY_INLINE Constraint constraint_for(const Side& self, const Side& other, const Pair& pair) {
   // In 256ths. A unit's contacts are all corrected at once, so a pair takes less than the whole.
   constexpr int kWhole = 192, kLeast = 24;
   // Even enemies rub shoulders when they walk the same way into one gap, or neither would get in.
@@ -111,7 +110,7 @@ HWY_INLINE Terms settle_terms(const Party& self, const Party& other, const Pair&
   const Mask yields = outranks(other, pair.other_approach, self, pair.approach);
   const Mask prevails = outranks(self, pair.approach, other, pair.other_approach);
   // Among equals the one behind gives more. The tie-break unlocks two who reach a gap together.
-  // It goes by place, since slots depend on far units, which a player may not see.
+  // It goes by place, since agents depend on far units, which a player may not see.
   const Mask later = hn::ShiftLeft<15>(y_of(pair.normal)) + x_of(pair.normal) < all(0);
   Ints share = all(kWhole / 2) + shift_down<8>(pair.approach - pair.other_approach) +
                choose(later, all(8), all(-8));
@@ -121,32 +120,33 @@ HWY_INLINE Terms settle_terms(const Party& self, const Party& other, const Pair&
   share = clamp(share, kLeast, kWhole - kLeast);
   share = choose(other_firm, all(kWhole), only(hn::Not(firm), share));
 
-  Terms terms{pair.gap, share, but_not(hn::Or(yields, other_firm), firm)};
+  Constraint constraint{pair.gap, share, but_not(hn::Or(yields, other_firm), firm)};
   if (const Mask standoff = hn::And(firm, other_firm); any(standoff)) {
     const Ints more = blame(self, pair.approach) - blame(other, pair.other_approach);
     // Two who walk into each other hold their ground, whatever the crowd behind one of them.
     const Ints tolerated = only(self.walking, hn::ShiftRight<2>(pair.radii));
     const Ints half = hn::ShiftRight<1>(hn::Min(positive(pair.gap), pair.gap + tolerated));
     const Ints own_gap = choose(more == all(0), half, only(more > all(0), pair.gap));
-    terms.gap = choose(standoff, own_gap, terms.gap);
-    terms.share = terms.share + only(standoff, all(kStandsFirm));
+    constraint.gap = choose(standoff, own_gap, constraint.gap);
+    constraint.share = constraint.share + only(standoff, all(kStandsFirm));
   }
   // Sleepers have settled their overlaps, perhaps against others who are not in play.
   const Mask both_asleep = has(hn::And(self.traits, other.traits), trait::kAsleep);
-  terms.gap = choose(both_asleep, positive(terms.gap), terms.gap);
-  return terms;
+  constraint.gap = choose(both_asleep, positive(constraint.gap), constraint.gap);
+  return constraint;
 }
 
 // What a unit has made of its neighbours so far.
-struct Intent {
+struct Steering {
   Ints pace;  // wanted
   Ints allowed, blocker, blocker_gap, rank;
   Vectors sidestep;
 };
 
 // Returns how far the unit may step toward the other.
-HWY_INLINE Ints react(const Party& self, const Party& other, const Pair& pair, const Terms& terms,
-                      Mask real, Ints longest_step, Intent& intent) {
+HWY_INLINE Ints react(const Side& self, const Side& other, const Pair& pair,
+                      const Constraint& constraint, Mask real, Ints longest_step,
+                      Steering& steering) {
   const Ints retreat = along(other.velocity, pair.normal);
   const Mask ahead = hn::And(real, pair.approach > all(kDirection / 4));
 
@@ -157,39 +157,39 @@ HWY_INLINE Ints react(const Party& self, const Party& other, const Pair& pair, c
   const Ints slant = positive(hn::ShiftRight<6>(all(kDirection) - pair.approach));  // 256ths
   const Ints secant = all(256) + slant + hn::ShiftRight<6>(dot({slant}, {slant}));
   const Ints allowed = hn::ShiftRight<8>(dot({room}, {secant}));
-  intent.allowed = choose(ahead, hn::Min(allowed, intent.allowed), intent.allowed);
-  const Mask bumps = hn::And(but_not(ahead, other.walking), pair.gap < intent.blocker_gap);
-  intent.blocker = choose(bumps, other.slot, intent.blocker);
-  intent.blocker_gap = choose(bumps, pair.gap, intent.blocker_gap);
+  steering.allowed = choose(ahead, hn::Min(allowed, steering.allowed), steering.allowed);
+  const Mask bumps = hn::And(but_not(ahead, other.walking), pair.gap < steering.blocker_gap);
+  steering.blocker = choose(bumps, other.agent, steering.blocker);
+  steering.blocker_gap = choose(bumps, pair.gap, steering.blocker_gap);
 
   // Turn the blocked part of the step sideways. Those who meet head-on both keep right.
   const Vectors right = right_of(pair.normal);
-  const Ints closing = along({intent.pace}, {pair.approach}) - retreat;
-  Ints sideways = only(ahead, hn::Min(positive(closing - positive(pair.gap)), intent.pace));
+  const Ints closing = along({steering.pace}, {pair.approach}) - retreat;
+  Ints sideways = only(ahead, hn::Min(positive(closing - positive(pair.gap)), steering.pace));
   const Mask together = hn::And(hn::And(self.walking, other.walking),
                                 hn::Xor(self.rank, other.rank) < all(1 << kPriorityShift));
   const Mask oncoming = but_not(pair.other_approach > all(kDirection / 4), together);
   sideways = choose(but_not(other.walking, oncoming), hn::ShiftRight<1>(sideways), sideways);
   // Nothing is gained by going round one of its own group that is stuck in the same queue.
-  sideways = choose(together, hn::Min(sideways, positive(retreat) + hn::ShiftRight<2>(intent.pace)),
-                    sideways);
+  sideways = choose(
+      together, hn::Min(sideways, positive(retreat) + hn::ShiftRight<2>(steering.pace)), sideways);
   const Ints bias = choose(oncoming, all(-kDirection / 4), all(-kDirection / 64));
   sideways = choose(along(self.heading, right) < bias, hn::Neg(sideways), sideways);
 
   // One who stands in a friend's way steps to the side that it is already on.
-  const Mask pushed = hn::And(real, terms.pushed);
+  const Mask pushed = hn::And(real, constraint.pushed);
   const Mask in_the_way =
       hn::And(pair.other_approach > all(kDirection / 2), pair.gap + retreat < slack);
   const Ints aside = hn::ShiftRight<1>(longest_step);
   sideways = choose(but_not(hn::And(pushed, in_the_way), self.walking),
                     choose(along(other.heading, right) > all(0), hn::Neg(aside), aside), sideways);
-  intent.sidestep = sum(intent.sidestep, times(right, sideways));
+  steering.sidestep = sum(steering.sidestep, times(right, sideways));
 
   const Mask pressed = pair.gap < only(hn::Or(self.walking, other.walking), slack);
   const Mask own_order = hn::And(self.rank, all(kChainMask)) == all(kChainMask);
   const Mask lends = hn::And(other.rank, all(kChainMask)) > all(0);
-  intent.rank =
-      hn::Max(intent.rank,
+  steering.rank =
+      hn::Max(steering.rank,
               only(but_not(hn::And(pushed, hn::And(pressed, lends)), hn::And(together, own_order)),
                    other.rank - all(1)));
   // One who gives way backs off before it is pressed, so that a whole file can be moved at speed.
@@ -198,82 +198,84 @@ HWY_INLINE Ints react(const Party& self, const Party& other, const Pair& pair, c
   const Ints backing = hn::Min(pair.gap + retreat - hn::ShiftRight<2>(retreat) - urged, all(0));
   const Mask hemmed_in = hn::Or(has(self.traits, trait::kHemmedIn), hn::Not(self.walking));
   const Mask backs_off = but_not(hn::And(pushed, hemmed_in), hn::And(together, own_order));
-  intent.sidestep =
-      sum(intent.sidestep,
+  steering.sidestep =
+      sum(steering.sidestep,
           times(pair.normal, only(backs_off, hn::Max(backing, hn::Neg(longest_step)))));
-  intent.allowed =
-      only(hn::Not(hn::And(hn::And(backs_off, ahead), backing < all(0))), intent.allowed);
+  steering.allowed =
+      only(hn::Not(hn::And(hn::And(backs_off, ahead), backing < all(0))), steering.allowed);
   return choose(real, room, longest_step);
 }
 
-HWY_INLINE void steer_lanes(Slots& slots, Contacts& contacts, std::uint32_t begin, std::uint32_t at,
-                            std::uint32_t first_row, std::uint32_t rows) {
-  const Ints traits = load(slots.traits, at);
-  const Party self{counting_from(at),          traits,
-                   load(slots.rank, at),       {load(slots.heading, at)},
-                   {load(slots.velocity, at)}, has(traits, trait::kWalking)};
-  const Ints longest_step = load(slots.longest_step, at);
-  const std::size_t first_entry = first_row * kBlockSlots + at % kBlockSlots;
-  measure(slots, contacts, at, begin, first_entry, rows);
-  const Ints pace = load(slots.pace, at);
-  Intent intent{pace, pace, all(-1), hn::ShiftRight<2>(pace), all(0), {all(0)}};
+HWY_INLINE void steer_vector(Agents& agents, Contacts& contacts, std::uint32_t begin,
+                             std::uint32_t at, std::uint32_t first_row, std::uint32_t rows) {
+  const Ints traits = load(agents.traits, at);
+  const Side self{counting_from(at),           traits,
+                  load(agents.rank, at),       {load(agents.heading, at)},
+                  {load(agents.velocity, at)}, has(traits, trait::kWalking)};
+  const Ints longest_step = load(agents.longest_step, at);
+  const std::size_t first_entry = first_row * kBlockAgents + at % kBlockAgents;
+  measure(agents, contacts, at, begin, first_entry, rows);
+  const Ints pace = load(agents.pace, at);
+  Steering steering{pace, pace, all(-1), hn::ShiftRight<2>(pace), all(0), {all(0)}};
 
   for (std::uint32_t row = 0; row < rows; ++row) {
-    const std::size_t entry = first_entry + row * kBlockSlots;
-    const Ints slot = load(contacts.other, entry);
-    const Mask real = hn::Not(slot == self.slot);
+    const std::size_t entry = first_entry + row * kBlockAgents;
+    const Ints agent = load(contacts.other, entry);
+    const Mask real = hn::Not(agent == self.agent);
     const auto [its_traits, rank, heading, velocity] =
-        gather_four<4>(slots.outlook.data(), &contacts.other[entry]);
-    const Party other{slot,      its_traits, rank,
-                      {heading}, {velocity}, has(its_traits, trait::kWalking)};
+        gather_four<4>(agents.summary.data(), &contacts.other[entry]);
+    const Side other{agent,     its_traits, rank,
+                     {heading}, {velocity}, has(its_traits, trait::kWalking)};
     const Pair pair =
-        pair_of(self, other, {load(contacts.normal, entry)}, load(contacts.terms, entry));
-    const Terms terms = settle_terms(self, other, pair);
-    store(react(self, other, pair, terms, real, longest_step, intent), contacts.room, row * kLanes);
+        pair_of(self, other, {load(contacts.normal, entry)}, load(contacts.constraint, entry));
+    const Constraint constraint = constraint_for(self, other, pair);
+    store(react(self, other, pair, constraint, real, longest_step, steering), contacts.room,
+          row * kSimdWidth);
 
-    store(only(real, vectors(terms.gap, terms.share).bits), contacts.terms, entry);
+    store(only(real, vectors(constraint.gap, constraint.share).bits), contacts.constraint, entry);
     store(only(real, vectors(pair.gap, pair.radii).bits), contacts.bodies, entry);
   }
 
   const Ints limit = choose(self.walking, pace, longest_step - hn::ShiftRight<2>(longest_step));
   const Vectors veer = times(right_of(self.heading), only(has(traits, trait::kVeering),
                                                           pace - hn::ShiftRight<2>(pace) -
-                                                              hn::ShiftRight<2>(intent.allowed)));
-  Vectors wish =
-      no_longer_than(sum(sum(times(self.heading, intent.allowed), intent.sidestep), veer), limit);
+                                                              hn::ShiftRight<2>(steering.allowed)));
+  Vectors wish = no_longer_than(
+      sum(sum(times(self.heading, steering.allowed), steering.sidestep), veer), limit);
   // Stepping round one neighbour must not press into another.
   for (std::uint32_t row = 0; row < rows; ++row) {
-    const Vectors normal{load(contacts.normal, first_entry + row * kBlockSlots)};
-    const Ints excess = positive(along(wish, normal) - load(contacts.room, row * kLanes));
+    const Vectors normal{load(contacts.normal, first_entry + row * kBlockAgents)};
+    const Ints excess = positive(along(wish, normal) - load(contacts.room, row * kSimdWidth));
     wish = sum(wish, times(normal, hn::Neg(excess)));
   }
-  store(wish.bits, slots.step[0], at);
-  store(intent.rank, slots.borrowed_rank, at);
-  store(intent.blocker, slots.blocker, at);
+  store(wish.bits, agents.step[0], at);
+  store(steering.rank, agents.borrowed_rank, at);
+  store(steering.blocker, agents.blocker, at);
 }
 
-void steer(Slots& slots, Contacts& contacts, std::uint32_t begin, std::uint32_t end) {
+void steer(Agents& agents, Contacts& contacts, std::uint32_t begin, std::uint32_t end) {
   contacts.first_row.assign(1, 0);
   contacts.row_count.clear();
-  for (std::uint32_t block = begin; block < end; block += kBlockSlots) {
+  for (std::uint32_t block = begin; block < end; block += kBlockAgents) {
     const std::uint32_t first_row = contacts.first_row.back();
     std::uint32_t most_rows = 0;
-    for (std::uint32_t at = block; at < block + kBlockSlots; at += kLanes) {
+    for (std::uint32_t at = block; at < block + kBlockAgents; at += kSimdWidth) {
       const Ints counts =
           load(contacts.first_found, at - begin + 1) - load(contacts.first_found, at - begin);
       const auto rows = static_cast<std::uint32_t>(hn::GetLane(hn::MaxOfLanes(Tag(), counts)));
       contacts.row_count.push_back(rows);
       most_rows = std::max(most_rows, rows);
-      contacts.room.resize(std::max<std::size_t>(contacts.room.size(), rows * kLanes));
+      contacts.room.resize(std::max<std::size_t>(contacts.room.size(), rows * kSimdWidth));
       // Neighbours are filled in four rows at a time.
-      if (const std::size_t entries = (first_row + rows + 3) * std::size_t{kBlockSlots};
+      if (const std::size_t entries = (first_row + rows + 3) * std::size_t{kBlockAgents};
           HWY_UNLIKELY(contacts.other.size() < entries)) {
-        for (auto* field : {&contacts.other, &contacts.normal, &contacts.terms, &contacts.bodies}) {
+        for (auto* field :
+             {&contacts.other, &contacts.normal, &contacts.constraint, &contacts.bodies}) {
           field->reserve(entries * 3 / 2);  // or it would double
           field->resize(entries * 3 / 2);
         }
       }
-      steer_lanes(slots, contacts, begin, at, first_row, rows);
+      steer_vector(agents, contacts, begin, at, first_row, rows);
     }
     contacts.first_row.push_back(first_row + most_rows);
   }

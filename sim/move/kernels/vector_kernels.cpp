@@ -11,7 +11,7 @@
 #define HWY_TARGET_INCLUDE "tickmarch/sim/move/kernels/vector_kernels.cpp"
 #include <hwy/foreach_target.h>
 
-#include "tickmarch/sim/move/kernels/fill-inl.h"
+#include "tickmarch/sim/move/kernels/load-inl.h"
 #include "tickmarch/sim/move/kernels/neighbours-inl.h"
 #include "tickmarch/sim/move/kernels/separate-inl.h"
 #include "tickmarch/sim/move/kernels/steer-inl.h"
@@ -20,7 +20,7 @@ HWY_BEFORE_NAMESPACE();
 namespace tickmarch::sim::HWY_NAMESPACE {
 namespace {
 
-Kernels kernels() { return {fill, find_neighbours, steer, separate, restrain, crushing, kLanes}; }
+Kernels kernels() { return {load_agents, find_neighbours, steer, separate, restrain, too_deep}; }
 
 }  // namespace
 }  // namespace tickmarch::sim::HWY_NAMESPACE

@@ -78,8 +78,8 @@ struct Rig {
     queue.submit({.goal = {{cost, 0}}}, group, now);
   }
   Work serve(Work budget) {
-    return queue.serve(budget, now++, workers, [&](Job& job) {
-      for (const Job::Member& member : job.members) {
+    return queue.serve(budget, now++, threads, [&](SearchJob& job) {
+      for (const SearchJob::Member& member : job.members) {
         ++served[member.unit];
         order.push_back(member.unit);
       }
@@ -88,13 +88,13 @@ struct Rig {
   Work longest_wait(PlayerId player) const { return std::ssize(queue.waits(player, now)) - 1; }
 
   Units units;
-  GraphKeeper graph{[] {
+  NavGraphs graph{[] {
     std::vector<std::unique_ptr<Navigator>> charts;
     charts.push_back(std::make_unique<PricedNavigator>());
     return charts;
   }()};
   RequestQueue queue{units, graph};
-  Workers workers{1};
+  ThreadPool threads{1};
   Tick now = 0;
   std::vector<int> served;
   std::vector<UnitId> order;

@@ -120,7 +120,7 @@ TEST(Ground, AUnitPushedBehindAWallFindsItsWayAgain) {
 TEST(Ground, AUnitThatLandsOnAnUnseenBuildingWalksOutOnceItIsSeen) {
   Scene scene(64, 16);
   scene.fill({30, 0}, {33, 15});
-  scene.setup.team_charts = true;
+  scene.setup.team_graphs = true;
   scene.setup.map.links = {{{point(20.5, 8.5)}, {point(40.5, 8.5)}}};
   const UnitId unit = scene.spawn(point(15.5, 8.5));
   scene.edit(maps::EditKind::Block, {40, 8}, {40, 8});

@@ -12,7 +12,7 @@ constexpr bool overlap(CellRect a, CellRect b) {
   return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y;
 }
 
-class Uncharted {
+class UnseenEdits {
  public:
   void add(const maps::Edit& edit);
   // Moves to `found`, oldest first, each edit that is seen and each older one that lies under it.

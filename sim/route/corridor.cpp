@@ -1,4 +1,4 @@
-#include "tickmarch/sim/route/trail.h"
+#include "tickmarch/sim/route/corridor.h"
 
 #include <algorithm>
 #include <utility>
@@ -26,15 +26,15 @@ bool passes_through(Vec2 from, Vec2 to, Vec2 low, Vec2 high) {
 
 }  // namespace
 
-void Trail::reset(const Route& route, ProfileId profile, Place asked_goal, Coord width,
-                  Blockers blockers) {
+void Corridor::reset(const Route& route, ProfileId profile, Place asked_goal, Coord width,
+                     Blockers blockers) {
   // A copy is as long as it needs to be; the search's vector has grown to its longest ever.
   route_ = route;
   if (route_.points.size() == 1) {
     route_.points.push_back(route_.points.front());
     route_.final_count = 2;
   }
-  gates_.clear();
+  portals_.clear();
   profile_ = profile;
   asked_goal_ = asked_goal;
   width_ = width;
@@ -42,7 +42,7 @@ void Trail::reset(const Route& route, ProfileId profile, Place asked_goal, Coord
   blockers_ = std::move(blockers);
 }
 
-void Trail::add_stations(const Navigator& navigator, Coord spacing, Work& work) {
+void Corridor::add_stations(const Navigator& navigator, Coord spacing, Work& work) {
   work += navigator.tighten(profile_, route_, UINT32_MAX);
   if (route_.final_count <= last()) return;
   const std::vector<Waypoint> corners = std::exchange(route_.points, {route_.points.front()});
@@ -59,68 +59,70 @@ void Trail::add_stations(const Navigator& navigator, Coord spacing, Work& work) 
   route_.final_count = last() + 1;
 }
 
-bool Trail::open_up_to(const Navigator& navigator, std::uint32_t index, Work& work) {
+bool Corridor::open_up_to(const Navigator& navigator, std::uint32_t index, Work& work) {
   if (is_open(index)) return true;
-  if (gates_.empty() && station_spacing_ != 0) add_stations(navigator, station_spacing_, work);
-  // A gate lies across the turn, so it needs the corner after it too.
+  if (portals_.empty() && station_spacing_ != 0) add_stations(navigator, station_spacing_, work);
+  // A portal lies across the turn, so it needs the corner after it too.
   if (route_.final_count < std::min(index + 1, last()) + 1) {
     work += navigator.tighten(profile_, route_, index + 2);
   }
   if (route_.final_count <= index) return false;
   while (!is_open(index)) {
-    gates_.push_back(make_gate(navigator, static_cast<std::uint32_t>(gates_.size()), work));
+    portals_.push_back(make_portal(navigator, static_cast<std::uint32_t>(portals_.size()), work));
   }
   return true;
 }
 
-Trail::Gate Trail::make_gate(const Navigator& navigator, std::uint32_t index, Work& work) const {
+Corridor::Portal Corridor::make_portal(const Navigator& navigator, std::uint32_t index,
+                                       Work& work) const {
   const Place here = point(index).place;
-  Gate gate{here.at, here.at, 0, kCell};
-  if (index == 0) return gate;
+  Portal portal{here.at, here.at, 0, kCell};
+  if (index == 0) return portal;
   std::int64_t rest = 0;
   for (std::uint32_t i = index + 1; i <= last() && rest < kLongestRest; ++i) {
     if (point(i).by_link == 0) rest += distance(point(i - 1).place.at, point(i).place.at);
   }
   work += last() - index + 1;
-  gate.rest = static_cast<Coord>(std::min(rest, kLongestRest));
-  if (point(index).by_link != 0) return gate;
+  portal.rest = static_cast<Coord>(std::min(rest, kLongestRest));
+  if (point(index).by_link != 0) return portal;
 
   const Vec2 in = here.at - point(index - 1).place.at;
   if (const auto cost = navigator.line_cost(profile_, point(index - 1).place, here, work)) {
-    gate.leg_price =
+    portal.leg_price =
         static_cast<Coord>(std::max<std::int64_t>(*cost * kCell / (length(in) + 1), kCell));
   }
-  if (width_ == 0 || (index < last() && point(index + 1).by_link != 0)) return gate;
+  if (width_ == 0 || (index < last() && point(index + 1).by_link != 0)) return portal;
 
   Vec2 forward = with_length(in, kDirection);
   if (index < last())
     forward = forward + with_length(point(index + 1).place.at - here.at, kDirection);
-  // After a narrow gate, lanes fan out no faster than they go forward.
-  const Gate& before = gates_[index - 1];
+  // After a narrow portal, lanes fan out no faster than they go forward.
+  const Portal& before = portals_[index - 1];
   const Coord width =
       index == 1 ? width_
                  : std::min(width_, distance(before.left, before.right) + length(in) + kCell);
   const Vec2 across = with_length({-forward.y, forward.x}, width);
   const Coord free_right =
-      distance(here.at, probe(navigator, here, here.at + across, gate.leg_price, work));
+      distance(here.at, probe(navigator, here, here.at + across, portal.leg_price, work));
   const Coord free_left =
-      distance(here.at, probe(navigator, here, here.at - across, gate.leg_price, work));
+      distance(here.at, probe(navigator, here, here.at - across, portal.leg_price, work));
   // As near the middle as the walls let it be.
-  gate.right =
+  portal.right =
       here.at + scaled(across, std::min(free_right, std::max(width / 2, width - free_left)), width);
-  gate.left =
+  portal.left =
       here.at - scaled(across, std::min(free_left, std::max(width / 2, width - free_right)), width);
-  return gate;
+  return portal;
 }
 
-std::optional<std::int64_t> Trail::line_cost(const Navigator& navigator, Place from, Place to,
-                                             Work& work) const {
+std::optional<std::int64_t> Corridor::line_cost(const Navigator& navigator, Place from, Place to,
+                                                Work& work) const {
   const std::optional<std::int64_t> cost = navigator.line_cost(profile_, from, to, work);
   if (cost && !blockers_.allow_line(from.at, to.at, work)) return std::nullopt;
   return cost;
 }
 
-Vec2 Trail::probe(const Navigator& navigator, Place from, Vec2 to, Coord price, Work& work) const {
+Vec2 Corridor::probe(const Navigator& navigator, Place from, Vec2 to, Coord price,
+                     Work& work) const {
   const auto reaches = [&](Vec2 point) {
     const auto cost = line_cost(navigator, from, {point, from.height}, work);
     return cost && *cost * kCell <= std::int64_t{distance(from.at, point) + kCell / 2} * price;
@@ -134,7 +136,7 @@ Vec2 Trail::probe(const Navigator& navigator, Place from, Vec2 to, Coord price, 
   return good;
 }
 
-std::uint32_t Trail::last_leg_near(CellRect cells, Coord margin) const {
+std::uint32_t Corridor::last_leg_near(CellRect cells, Coord margin) const {
   const Vec2 low{cells.low.x * kCell - margin, cells.low.y * kCell - margin};
   const Vec2 high{(cells.high.x + 1) * kCell + margin, (cells.high.y + 1) * kCell + margin};
   for (std::uint32_t i = last(); i > 0; --i) {

@@ -9,10 +9,10 @@
 namespace tickmarch::sim {
 
 // A bit for each cell. They are set all round the map, deeper than any body reaches in a tick.
-class CellBits {
+class ObstacleBits {
  public:
-  CellBits() = default;
-  CellBits(int width, int height)
+  ObstacleBits() = default;
+  ObstacleBits(int width, int height)
       : row_bytes_((width + 2 * kBorder) / 8 + 8),
         bytes_(static_cast<std::size_t>(row_bytes_) * (height + 2 * kBorder), 0xFF) {}
 

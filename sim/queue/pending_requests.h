@@ -6,14 +6,14 @@
 #include <vector>
 
 #include "tickmarch/sim/base/pool.h"
-#include "tickmarch/sim/queue/job.h"
+#include "tickmarch/sim/queue/search_job.h"
 
 namespace tickmarch::sim {
 
 // The requests that no search has begun on. It is units that stand in line, one line for each
 // player: a new order changes what a unit waits for and never its place, so no way of ordering,
 // grouping or splitting moves a unit ahead of an older one.
-class WaitingList {
+class PendingRequests {
  public:
   void resize(UnitId unit_count) { entries_.resize(unit_count); }
 
@@ -27,7 +27,7 @@ class WaitingList {
   bool empty(PlayerId player) const { return lines_[player].first == kNone; }
   std::uint32_t request_count() const { return requests_.in_use(); }
   // Moves the request of the player's oldest unit into the job, with all who share it.
-  void pop(PlayerId player, Job& job);
+  void pop(PlayerId player, SearchJob& job);
 
   bool contains(UnitId unit) const { return entries_[unit].request != kNone; }
   UnitId oldest(PlayerId player) const { return lines_[player].first; }

@@ -9,11 +9,11 @@
 
 namespace tickmarch::sim {
 
-// A route as the units that share it walk it. Across each corner lies a gate, as wide as the group
-// or as the walls allow, and each unit passes through it in its own lane.
-class Trail {
+// A route as the units that share it walk it. Across each corner lies a portal, as wide as the
+// group or as the walls allow, and each unit passes through it in its own lane.
+class Corridor {
  public:
-  struct Gate {
+  struct Portal {
     Vec2 left, right;
     Coord rest = 0;       // the route's length from here on
     Coord leg_price = 0;  // the cost of a cell of the leg that ends here
@@ -23,13 +23,13 @@ class Trail {
              Blockers blockers);
   // Adds corners along the legs, so that a formation takes its full width wherever there is room.
   void want_stations(Coord spacing) { station_spacing_ = spacing; }
-  // Makes the point at `index` a corner with a gate. False if the route is blocked before it.
+  // Makes the point at `index` a corner with a portal. False if the route is blocked before it.
   bool open_up_to(const Navigator& navigator, std::uint32_t index, Work& work);
 
   std::uint32_t last() const { return static_cast<std::uint32_t>(route_.points.size() - 1); }
   const Waypoint& point(std::uint32_t index) const { return route_.points[index]; }
-  const Gate& gate(std::uint32_t index) const { return gates_[index]; }
-  bool is_open(std::uint32_t index) const { return index < gates_.size(); }
+  const Portal& portal(std::uint32_t index) const { return portals_[index]; }
+  bool is_open(std::uint32_t index) const { return index < portals_.size(); }
   Place asked_goal() const { return asked_goal_; }
   Place end() const { return route_.points.back().place; }
   std::int64_t cost() const { return route_.cost; }
@@ -48,8 +48,8 @@ class Trail {
   static void fields(auto& self, auto& archive) {
     archive(self.walker_count, self.route_.final_count, self.route_.cost, self.profile_,
             self.asked_goal_, self.width_, self.station_spacing_, self.blockers_);
-    if constexpr (std::remove_cvref_t<decltype(archive)>::kKeepsDetail) {
-      archive(self.route_.points, self.gates_);
+    if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) {
+      archive(self.route_.points, self.portals_);
     }
   }
 
@@ -57,10 +57,10 @@ class Trail {
 
  private:
   void add_stations(const Navigator& navigator, Coord spacing, Work& work);
-  Gate make_gate(const Navigator& navigator, std::uint32_t index, Work& work) const;
+  Portal make_portal(const Navigator& navigator, std::uint32_t index, Work& work) const;
 
   Route route_;
-  std::vector<Gate> gates_;
+  std::vector<Portal> portals_;
   ProfileId profile_ = 0;
   Place asked_goal_;
   Coord width_ = 0, station_spacing_ = 0;

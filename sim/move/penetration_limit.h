@@ -5,24 +5,24 @@
 #include <span>
 #include <vector>
 
+#include "tickmarch/sim/move/agents/agents.h"
 #include "tickmarch/sim/move/kernels/kernels.h"
-#include "tickmarch/sim/move/slots.h"
 
 namespace tickmarch::sim {
 
 // Stops the units whose steps would take them too deep into others, then those who counted on them
 // to move on, and so on. That puts a hard limit on overlaps.
-class CrushGuard {
+class PenetrationLimit {
  public:
-  // On any thread, for one run of slots.
-  static void find(const Kernels& kernels, const Slots::Field& steps, Contacts& contacts,
+  // On any thread, for one run of agents.
+  static void find(const Kernels& kernels, const Agents::Field& steps, Contacts& contacts,
                    std::uint32_t begin, std::uint32_t end);
   // After find() on every run. Each round stops all that it found at once, so their order is no
   // matter.
-  void stop(const Kernels& kernels, Slots::Field& steps, std::span<Contacts> runs);
+  void stop(const Kernels& kernels, Agents::Field& steps, std::span<Contacts> runs);
 
  private:
-  std::vector<std::uint32_t> slots_, blocks_;
+  std::vector<std::uint32_t> agents_, blocks_;
 };
 
 // How a unit that is wedged between others backs out.
@@ -32,9 +32,9 @@ struct Escape {
   std::uint8_t allowed = 0;  // once for each order, and again after any progress
 };
 
-// How far the slot can squeeze in a direction, up to `most`, given its neighbours' steps. It takes
+// How far the agent can squeeze in a direction, up to `most`, given its neighbours' steps. It takes
 // half of each gap, since the neighbour may be doing the same.
-Coord room_toward(const Contacts& contacts, const Slots::Field& steps, std::uint32_t slot,
+Coord room_toward(const Contacts& contacts, const Agents::Field& steps, std::uint32_t agent,
                   Vec2 direction, Coord most);
 
 }  // namespace tickmarch::sim

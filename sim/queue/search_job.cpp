@@ -1,14 +1,14 @@
-#include "tickmarch/sim/queue/job.h"
+#include "tickmarch/sim/queue/search_job.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "tickmarch/sim/move/slots.h"
+#include "tickmarch/sim/move/agents/agents.h"
 #include "tickmarch/sim/queue/detour_search.h"
 
 namespace tickmarch::sim {
 
-std::unique_ptr<Search> SearchShelf::borrow() {
+std::unique_ptr<Search> SearchPool::borrow() {
   const std::lock_guard lock(mutex_);
   if (spare_.empty()) return navigator_.make_search();
   std::unique_ptr<Search> search = std::move(spare_.back());
@@ -16,12 +16,12 @@ std::unique_ptr<Search> SearchShelf::borrow() {
   return search;
 }
 
-void SearchShelf::give_back(std::unique_ptr<Search> search) {
+void SearchPool::give_back(std::unique_ptr<Search> search) {
   const std::lock_guard lock(mutex_);
   spare_.push_back(std::move(search));
 }
 
-void Job::prepare(const Units& units) {
+void SearchJob::prepare(const Units& units) {
   done_ = false;
   spent_ = 0;
   radius_ = units.body(members.front().unit).radius;
@@ -54,35 +54,35 @@ void Job::prepare(const Units& units) {
   }
 }
 
-Work Job::begin(SearchShelf& shelf) {
+Work SearchJob::begin(SearchPool& pool) {
   Work work = 1;
   Place goal = query.goal;
   if (blockers.empty()) {
-    search_ = shelf.borrow();
-    goal = shelf.navigator().nearest_reachable(query.profile, starts_.front(), goal, work);
+    search_ = pool.borrow();
+    goal = pool.navigator().nearest_reachable(query.profile, starts_.front(), goal, work);
   } else {
-    search_ = std::make_unique<DetourSearch>(shelf.navigator(), blockers, radius_, query.start.at);
+    search_ = std::make_unique<DetourSearch>(pool.navigator(), blockers, radius_, query.start.at);
   }
   search_->begin(query.profile, starts_, goal);
   return work;
 }
 
-Work Job::advance(Work budget, SearchShelf& shelf) {
-  Work work = search_ ? 0 : begin(shelf);
+Work SearchJob::advance(Work budget, SearchPool& pool) {
+  Work work = search_ ? 0 : begin(pool);
   if (work < budget) work += search_->advance(budget - work);
   spent_ += work;
   done_ = search_->done();
   if (done_) {
     routes_.resize(std::max(routes_.size(), starts_.size()));
     for (std::size_t i = 0; i < starts_.size(); ++i) std::swap(routes_[i], search_->route(i));
-    if (blockers.empty()) shelf.give_back(std::move(search_));
+    if (blockers.empty()) pool.give_back(std::move(search_));
     search_.reset();
   }
   return work;
 }
 
-void Job::restore(SearchShelf& shelf) {
-  if (spent_ != 0) advance(std::exchange(spent_, 0), shelf);
+void SearchJob::restore(SearchPool& pool) {
+  if (spent_ != 0) advance(std::exchange(spent_, 0), pool);
 }
 
 }  // namespace tickmarch::sim

@@ -1,10 +1,10 @@
-// Plane geometry on vectors of integers, one unit a lane. Like every -inl.h file here it is
+// Plane geometry on vectors of integers, one unit a element. Like every -inl.h file here it is
 // included once for each instruction set, which is what the unusual guard is for.
-#if defined(TICKMARCH_LANES_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef TICKMARCH_LANES_INL_H
-#undef TICKMARCH_LANES_INL_H
+#if defined(TICKMARCH_SIMD_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TICKMARCH_SIMD_INL_H
+#undef TICKMARCH_SIMD_INL_H
 #else
-#define TICKMARCH_LANES_INL_H
+#define TICKMARCH_SIMD_INL_H
 #endif
 
 #include <hwy/highway.h>
@@ -19,22 +19,22 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-using Tag = hn::CappedTag<std::int32_t, kBlockSlots>;
+using Tag = hn::CappedTag<std::int32_t, kBlockAgents>;
 using Ints = hn::Vec<Tag>;
 using Mask = hn::Mask<Tag>;
-constexpr auto kLanes = static_cast<std::uint32_t>(hn::MaxLanes(Tag()));
+constexpr auto kSimdWidth = static_cast<std::uint32_t>(hn::MaxLanes(Tag()));
 
 HWY_INLINE Ints all(std::int32_t value) { return hn::Set(Tag(), value); }
-HWY_INLINE Ints load(const Slots::Field& field, std::size_t index) {
+HWY_INLINE Ints load(const Agents::Field& field, std::size_t index) {
   return hn::LoadU(Tag(), field.data() + index);
 }
-HWY_INLINE void store(Ints values, Slots::Field& field, std::size_t index) {
+HWY_INLINE void store(Ints values, Agents::Field& field, std::size_t index) {
   hn::StoreU(values, Tag(), field.data() + index);
 }
 // AVX2's gather instruction is slower than plain loads, on AMD's CPUs and on Intel's patched ones.
 #if HWY_TARGET == HWY_AVX2
-HWY_INLINE Ints gather(const Slots::Field& field, const std::int32_t* indices) {
-  const auto at = [&](int lane) { return _mm256_set1_epi32(field[indices[lane]]); };
+HWY_INLINE Ints gather(const Agents::Field& field, const std::int32_t* indices) {
+  const auto at = [&](int element) { return _mm256_set1_epi32(field[indices[element]]); };
   const __m256i low = _mm256_blend_epi32(_mm256_blend_epi32(at(0), at(1), 0x02),
                                          _mm256_blend_epi32(at(2), at(3), 0x08), 0x0C);
   const __m256i high = _mm256_blend_epi32(_mm256_blend_epi32(at(4), at(5), 0x20),
@@ -44,10 +44,10 @@ HWY_INLINE Ints gather(const Slots::Field& field, const std::int32_t* indices) {
 // Four words in a row, from kStride times each index.
 template <std::size_t kStride>
 HWY_INLINE std::array<Ints, 4> gather_four(const std::int32_t* words, const std::int32_t* indices) {
-  const auto pair = [&](int lane) {
+  const auto pair = [&](int element) {
     const hn::Half<Tag> half;
-    return hn::Combine(Tag(), hn::LoadU(half, words + kStride * indices[lane + 4]),
-                       hn::LoadU(half, words + kStride * indices[lane]));
+    return hn::Combine(Tag(), hn::LoadU(half, words + kStride * indices[element + 4]),
+                       hn::LoadU(half, words + kStride * indices[element]));
   };
   const Ints a = pair(0), b = pair(1), c = pair(2), d = pair(3);
   const Ints ac_low = hn::InterleaveLower(Tag(), a, c), ac_high = hn::InterleaveUpper(Tag(), a, c);
@@ -57,7 +57,7 @@ HWY_INLINE std::array<Ints, 4> gather_four(const std::int32_t* words, const std:
           hn::InterleaveUpper(Tag(), ac_high, bd_high)};
 }
 #else
-HWY_INLINE Ints gather(const Slots::Field& field, const std::int32_t* indices) {
+HWY_INLINE Ints gather(const Agents::Field& field, const std::int32_t* indices) {
   return hn::GatherIndex(Tag(), field.data(), hn::LoadU(Tag(), indices));
 }
 template <std::size_t kStride>
@@ -75,7 +75,7 @@ HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(Tag(), mask); }
 HWY_INLINE std::uint32_t bits_of(Mask mask) {
   std::array<std::uint8_t, 8> bytes{};
   hn::StoreMaskBits(Tag(), mask, bytes.data());
-  return static_cast<std::uint32_t>(bytes[0] | (kLanes > 8 ? bytes[1] << 8 : 0));
+  return static_cast<std::uint32_t>(bytes[0] | (kSimdWidth > 8 ? bytes[1] << 8 : 0));
 }
 HWY_INLINE Mask has(Ints bits, std::int32_t bit) { return hn::TestBit(bits, all(bit)); }
 HWY_INLINE Mask but_not(Mask mask, Mask excluded) { return hn::AndNot(excluded, mask); }
@@ -93,29 +93,29 @@ HWY_INLINE Ints shift_down(Ints values) {
 HWY_INLINE Ints low_half(Ints packed) { return hn::ShiftRight<16>(hn::ShiftLeft<16>(packed)); }
 HWY_INLINE Ints high_half(Ints packed) { return hn::ShiftRight<16>(packed); }
 
-// For each set of eight lanes, its members in order.
-constexpr auto kLanesOfSet = [] {
+// For each set of eight elements, its members in order.
+constexpr auto kElementsOfSet = [] {
   std::array<std::array<std::int32_t, 8>, 256> table{};
   for (int set = 0; set < 256; ++set) {
-    for (int lane = 0, count = 0; lane < 8; ++lane) {
-      if ((set >> lane & 1) != 0) table[set][count++] = lane;
+    for (int element = 0, count = 0; element < 8; ++element) {
+      if ((set >> element & 1) != 0) table[set][count++] = element;
     }
   }
   return table;
 }();
 
-// Appends `first` plus each chosen lane. Below AVX-512, Highway's Compress is a table lookup that
-// g++ 12 makes very slow, by copying the table on every call.
+// Appends `first` plus each chosen element. Below AVX-512, Highway's Compress is a table lookup
+// that g++ 12 makes very slow, by copying the table on every call.
 HWY_INLINE std::int32_t* append_chosen(std::uint32_t first, Mask chosen, std::int32_t* out) {
-  if constexpr (kLanes > 8) {
+  if constexpr (kSimdWidth > 8) {
     hn::StoreU(hn::Compress(counting_from(first), chosen), Tag(), out);
   } else {
-    hn::StoreU(hn::LoadU(Tag(), kLanesOfSet[bits_of(chosen)].data()) + all(first), Tag(), out);
+    hn::StoreU(hn::LoadU(Tag(), kElementsOfSet[bits_of(chosen)].data()) + all(first), Tag(), out);
   }
   return out + hn::CountTrue(Tag(), chosen);
 }
 
-// Short vectors, packed as in Slots. x86 works on both halves at once, and must round alike.
+// Short vectors, packed as in Agents. x86 works on both halves at once, and must round alike.
 struct Vectors {
   Ints bits;
 };
@@ -201,7 +201,8 @@ HWY_INLINE Vectors no_longer_than(Vectors v, Ints limit) {
   return any(too_long) ? choose(too_long, times(direction_of(x_of(v), y_of(v)), limit), v) : v;
 }
 
-// In Contacts::terms, above the share in 256ths: the neighbour's approach does not move this unit.
+// In Contacts::constraint, above the share in 256ths: the neighbour's approach does not move this
+// unit.
 constexpr std::int32_t kStandsFirm = 1 << 9;
 
 }  // namespace

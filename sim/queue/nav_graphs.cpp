@@ -1,4 +1,4 @@
-#include "tickmarch/sim/queue/graph_keeper.h"
+#include "tickmarch/sim/queue/nav_graphs.h"
 
 #include <algorithm>
 #include <utility>
@@ -7,19 +7,19 @@
 
 namespace tickmarch::sim {
 
-void GraphKeeper::edit(const ChartEdit& edit) {
+void NavGraphs::edit(const GraphEdit& edit) {
   edits_.push_back(edit);
   edits_hash_ = hash_bytes(&edit, sizeof edit, edits_hash_);
 }
 
-Work GraphKeeper::work_on_graph(Work budget) {
+Work NavGraphs::work_on_graph(Work budget) {
   const Work spent = atlas_.repair(budget);
   if (log_.empty() || log_.back().edit_count != applied_count_) log_.push_back({applied_count_, 0});
   log_.back().work += spent;
   return spent;
 }
 
-Work GraphKeeper::repair(Work budget) {
+Work NavGraphs::repair(Work budget) {
   Work spent = 0;
   // Later edits wait for the next repair, so that a stream of them cannot put this one off.
   if (!torn()) {
@@ -39,19 +39,19 @@ Work GraphKeeper::repair(Work budget) {
   return spent;
 }
 
-Work GraphKeeper::improve(Work budget) { return atlas_.settled() ? 0 : work_on_graph(budget); }
+Work NavGraphs::improve(Work budget) { return atlas_.settled() ? 0 : work_on_graph(budget); }
 
-std::span<const ChartEdit> GraphKeeper::take_repaired() {
+std::span<const GraphEdit> NavGraphs::take_repaired() {
   const std::uint64_t first = std::exchange(reported_count_, repaired_count_);
   return std::span(edits_).subspan(first, repaired_count_ - first);
 }
 
-void GraphKeeper::restore() {
+void NavGraphs::restore() {
   std::uint64_t applied = 0;
   const auto apply_up_to = [&](std::uint64_t count) {
     for (; applied < count; ++applied) atlas_.edit(edits_[applied].chart, edits_[applied].edit);
   };
-  for (const Spell& spell : log_) {
+  for (const RepairLogEntry& spell : log_) {
     apply_up_to(spell.edit_count);
     atlas_.repair(std::max<Work>(spell.work, 1));
   }

@@ -1,4 +1,4 @@
-#include "tickmarch/sim/queue/uncharted.h"
+#include "tickmarch/sim/queue/unseen_edits.h"
 
 #include <gtest/gtest.h>
 
@@ -9,16 +9,16 @@ namespace {
 
 using maps::EditKind;
 
-std::vector<maps::Edit> take_all(Uncharted& unseen) {
+std::vector<maps::Edit> take_all(UnseenEdits& unseen) {
   std::vector<maps::Edit> found;
   unseen.take_seen([](CellRect) { return true; }, found);
   return found;
 }
 
-TEST(Uncharted, WhatIsUndoneOrRepeatedUnseenNeverShows) {
+TEST(UnseenEdits, WhatIsUndoneOrRepeatedUnseenNeverShows) {
   constexpr CellRect kHouse{{14, 30}, {17, 33}}, kFarHouse{{1038, 30}, {1041, 33}};
   constexpr CellRect kPost{{17, 33}, {17, 33}};
-  Uncharted unseen;
+  UnseenEdits unseen;
   unseen.add({EditKind::Block, kHouse});
   unseen.add({EditKind::Block, kFarHouse});
   unseen.add({EditKind::Block, kFarHouse});
@@ -31,10 +31,10 @@ TEST(Uncharted, WhatIsUndoneOrRepeatedUnseenNeverShows) {
   EXPECT_EQ(take_all(unseen), layered);
 }
 
-TEST(Uncharted, AChartEndsUpAsTheMapInWhateverOrderItIsSeen) {
+TEST(UnseenEdits, AChartEndsUpAsTheMapInWhateverOrderItIsSeen) {
   Random random(1);
   maps::Terrain map(64, 64, maps::kTrees), chart = map;
-  Uncharted unseen;
+  UnseenEdits unseen;
   std::vector<maps::Edit> found;
   for (int round = 1; round <= 2000; ++round) {
     const Cell low{7 * random.below(6), 7 * random.below(6)};

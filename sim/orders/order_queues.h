@@ -9,10 +9,10 @@
 
 namespace tickmarch::sim {
 
-using TaskId = std::uint32_t;
+using GroupId = std::uint32_t;
 
 // What the units of one order share.
-struct Task {
+struct OrderGroup {
   // The sums of the members' squared radii, which give the size of their crowd.
   std::int64_t area = 0, arrived_area = 0, posted_area = 0, peak_area = 0;
   Place goal;
@@ -35,8 +35,8 @@ struct Task {
 inline constexpr int kLaneCount = 256;
 
 // One unit's part in a task.
-struct Assignment {
-  TaskId task = kNone;
+struct UnitOrder {
+  GroupId task = kNone;
   // A group walks abreast over this width, each unit in a lane from 0 on the left to kLaneCount.
   Coord width = 0;
   std::int32_t lane = kLaneCount / 2;
@@ -45,30 +45,30 @@ struct Assignment {
   std::uint32_t has_post = 0;  // on a long move it is given one only when it is near
 };
 
-// The radius of a packed crowd with that Task::area.
+// The radius of a packed crowd with that OrderGroup::area.
 inline Coord crowd_radius(std::int64_t area) { return isqrt(area * 5 / 3); }
 
-class Tasks {
+class OrderQueues {
  public:
-  Tasks();
+  OrderQueues();
   void resize(UnitId unit_count) { agendas_.resize(unit_count); }
 
   // A move or follow like one that the player has given others joins their task, so that all gather
   // as one crowd and do not fight over the spot. The task lives until its last member drops it.
-  TaskId create(const Order& order, TeamId team, std::uint16_t leader_generation, Tick now);
-  Task& operator[](TaskId task) { return tasks_[task]; }
-  const Task& operator[](TaskId task) const { return tasks_[task]; }
+  GroupId create(const Order& order, TeamId team, std::uint16_t leader_generation, Tick now);
+  OrderGroup& operator[](GroupId task) { return tasks_[task]; }
+  const OrderGroup& operator[](GroupId task) const { return tasks_[task]; }
 
   // Its task is kNone if the unit has none.
-  const Assignment& current(UnitId unit) const { return agendas_[unit].current; }
-  Assignment& current(UnitId unit) { return agendas_[unit].current; }
-  const Assignment& last(UnitId unit) const;
+  const UnitOrder& current(UnitId unit) const { return agendas_[unit].current; }
+  UnitOrder& current(UnitId unit) { return agendas_[unit].current; }
+  const UnitOrder& last(UnitId unit) const;
   std::uint32_t queued_count(UnitId unit) const { return agendas_[unit].queued_count; }
   bool arrived(UnitId unit) const { return agendas_[unit].arrived != 0; }
   // Whether any task follows or keeps formation, and so needs looking after on the way.
   bool any_escorted() const { return escorted_count_ != 0; }
 
-  void enqueue(UnitId unit, Coord radius, const Assignment& assignment);
+  void enqueue(UnitId unit, Coord radius, const UnitOrder& assignment);
   // Drops the current assignment; the first queued one, if any, takes its place.
   void advance(UnitId unit, Coord radius);
   void clear_queued(UnitId unit, Coord radius);
@@ -81,21 +81,21 @@ class Tasks {
 
  private:
   struct Agenda {
-    Assignment current;
+    UnitOrder current;
     std::uint32_t first = kNone, last = kNone;
     std::uint16_t queued_count = 0, arrived = 0;
   };
   struct Queued {
-    Assignment assignment;
+    UnitOrder assignment;
     std::uint32_t next = kNone;
   };
 
-  void drop(const Assignment& assignment, Coord radius);
+  void drop(const UnitOrder& assignment, Coord radius);
 
-  Pool<Task> tasks_;
+  Pool<OrderGroup> tasks_;
   std::vector<Agenda> agendas_;
   Pool<Queued> queued_;
-  std::vector<TaskId> recent_;  // by player and a hash of the goal
+  std::vector<GroupId> recent_;  // by player and a hash of the goal
   // By team, so that when a count wraps tells nothing of the others.
   std::array<std::uint32_t, kMaxPlayers + 1> created_counts_{};
   std::uint32_t escorted_count_ = 0;

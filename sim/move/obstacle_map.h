@@ -3,15 +3,15 @@
 #include <optional>
 
 #include "tickmarch/maps/terrain.h"
-#include "tickmarch/sim/move/cell_bits.h"
+#include "tickmarch/sim/move/obstacle_bits.h"
 
 namespace tickmarch::sim {
 
 // The cells that one movement class cannot enter, and circles against them.
-class Walls {
+class ObstacleMap {
  public:
-  Walls() = default;
-  Walls(const maps::Terrain& terrain, const maps::Costs& costs);
+  ObstacleMap() = default;
+  ObstacleMap(const maps::Terrain& terrain, const maps::Costs& costs);
 
   void update(const maps::Terrain& terrain, CellRect cells);
 
@@ -29,7 +29,7 @@ class Walls {
   std::optional<Vec2> nearest_wall(Vec2 point, Coord closer_than) const;
 
   maps::Costs costs_{};
-  CellBits solid_, rough_;
+  ObstacleBits solid_, rough_;
 };
 
 }  // namespace tickmarch::sim

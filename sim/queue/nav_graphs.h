@@ -9,21 +9,20 @@
 
 namespace tickmarch::sim {
 
-struct ChartEdit {
-  ChartId chart = 0;
+struct GraphEdit {
+  NavGraphId chart = 0;
   maps::Edit edit;
 };
 
 // Owns the navigator and is all that changes it. Edits wait here while searches are under way.
 // What was done is logged, and that log is the navigator's saved form.
-class GraphKeeper {
+class NavGraphs {
  public:
-  explicit GraphKeeper(std::vector<std::unique_ptr<Navigator>> charts)
-      : atlas_(std::move(charts)) {}
+  explicit NavGraphs(std::vector<std::unique_ptr<Navigator>> charts) : atlas_(std::move(charts)) {}
 
   const Atlas& navigator() const { return atlas_; }
 
-  void edit(const ChartEdit& edit);
+  void edit(const GraphEdit& edit);
   bool up_to_date() const { return repaired_count_ == edits_.size(); }
   // Part of the way through a repair, when no search may run.
   bool torn() const { return repaired_count_ != applied_count_; }
@@ -34,11 +33,11 @@ class GraphKeeper {
   Work improve(Work budget);
 
   // The edits that searches have come to see since the last call.
-  std::span<const ChartEdit> take_repaired();
+  std::span<const GraphEdit> take_repaired();
 
   static void fields(auto& self, auto& archive) {
     archive(self.edits_hash_, self.applied_count_, self.repaired_count_, self.reported_count_);
-    if constexpr (std::remove_cvref_t<decltype(archive)>::kKeepsDetail) {
+    if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) {
       archive(self.edits_, self.log_);
     }
   }
@@ -46,7 +45,7 @@ class GraphKeeper {
   void restore();
 
  private:
-  struct Spell {
+  struct RepairLogEntry {
     std::uint64_t edit_count;  // that had been applied
     Work work;
   };
@@ -54,10 +53,10 @@ class GraphKeeper {
   Work work_on_graph(Work budget);
 
   Atlas atlas_;
-  std::vector<ChartEdit> edits_;
+  std::vector<GraphEdit> edits_;
   std::uint64_t edits_hash_ = 0;
   std::uint64_t applied_count_ = 0, repaired_count_ = 0, reported_count_ = 0;
-  std::vector<Spell> log_;
+  std::vector<RepairLogEntry> log_;
 };
 
 }  // namespace tickmarch::sim

@@ -1,4 +1,4 @@
-#include "tickmarch/sim/orders/tasks.h"
+#include "tickmarch/sim/orders/order_queues.h"
 
 #include "tickmarch/maps/random.h"
 #include "tickmarch/sim/move/mover.h"
@@ -14,24 +14,25 @@ bool is_escorted(OrderKind kind) {
 
 }  // namespace
 
-Tasks::Tasks() : recent_(kRecentTasks * kMaxPlayers, kNone) {}
+OrderQueues::OrderQueues() : recent_(kRecentTasks * kMaxPlayers, kNone) {}
 
-TaskId Tasks::create(const Order& order, TeamId team, std::uint16_t leader_generation, Tick now) {
+GroupId OrderQueues::create(const Order& order, TeamId team, std::uint16_t leader_generation,
+                            Tick now) {
   const bool follows = order.kind == OrderKind::Follow;
   // Not a queued one: a unit may have the same waypoint in its list many times.
   const bool shareable = (follows || order.kind == OrderKind::Move) && !order.queued;
   const std::uint64_t aim =
       follows ? order.target : static_cast<std::uint64_t>(order.to.at.x) << 24 ^ order.to.at.y;
-  TaskId& recent = recent_[(order.player - 1) * kRecentTasks + Random(aim).below(kRecentTasks)];
+  GroupId& recent = recent_[(order.player - 1) * kRecentTasks + Random(aim).below(kRecentTasks)];
   if (shareable && recent != kNone) {
-    const Task& task = tasks_[recent];
+    const OrderGroup& task = tasks_[recent];
     if (task.member_count != 0 && task.kind == order.kind && task.player == order.player &&
         (follows ? task.leader == order.target && task.leader_generation == leader_generation
                  : task.goal == order.to)) {
       return recent;
     }
   }
-  const TaskId id = tasks_.acquire();
+  const GroupId id = tasks_.acquire();
   // Older orders have the right of way, and followers never have it over their leader. Every other
   // value is left for a patrol's way back.
   constexpr std::uint32_t kAges = kMaxPriority / 2 - 1;
@@ -50,13 +51,13 @@ TaskId Tasks::create(const Order& order, TeamId team, std::uint16_t leader_gener
   return id;
 }
 
-const Assignment& Tasks::last(UnitId unit) const {
+const UnitOrder& OrderQueues::last(UnitId unit) const {
   const Agenda& agenda = agendas_[unit];
   return agenda.last == kNone ? agenda.current : queued_[agenda.last].assignment;
 }
 
-void Tasks::enqueue(UnitId unit, Coord radius, const Assignment& assignment) {
-  Task& task = tasks_[assignment.task];
+void OrderQueues::enqueue(UnitId unit, Coord radius, const UnitOrder& assignment) {
+  OrderGroup& task = tasks_[assignment.task];
   ++task.member_count;
   task.area += squared(radius);
   if (assignment.has_post != 0) task.posted_area += squared(radius);
@@ -69,8 +70,8 @@ void Tasks::enqueue(UnitId unit, Coord radius, const Assignment& assignment) {
   ++agenda.queued_count;
 }
 
-void Tasks::drop(const Assignment& assignment, Coord radius) {
-  Task& task = tasks_[assignment.task];
+void OrderQueues::drop(const UnitOrder& assignment, Coord radius) {
+  OrderGroup& task = tasks_[assignment.task];
   task.area -= squared(radius);
   if (assignment.has_post != 0) task.posted_area -= squared(radius);
   if (--task.member_count == 0) {
@@ -79,7 +80,7 @@ void Tasks::drop(const Assignment& assignment, Coord radius) {
   }
 }
 
-void Tasks::advance(UnitId unit, Coord radius) {
+void OrderQueues::advance(UnitId unit, Coord radius) {
   Agenda& agenda = agendas_[unit];
   if (agenda.current.task != kNone) {
     set_arrived(unit, radius, false);
@@ -93,7 +94,7 @@ void Tasks::advance(UnitId unit, Coord radius) {
   if (--agenda.queued_count == 0) agenda.last = kNone;
 }
 
-void Tasks::clear_queued(UnitId unit, Coord radius) {
+void OrderQueues::clear_queued(UnitId unit, Coord radius) {
   Agenda& agenda = agendas_[unit];
   for (; agenda.first != kNone; agenda.first = queued_[agenda.first].next) {
     drop(queued_[agenda.first].assignment, radius);
@@ -103,7 +104,7 @@ void Tasks::clear_queued(UnitId unit, Coord radius) {
   agenda.queued_count = 0;
 }
 
-void Tasks::set_arrived(UnitId unit, Coord radius, bool arrived) {
+void OrderQueues::set_arrived(UnitId unit, Coord radius, bool arrived) {
   Agenda& agenda = agendas_[unit];
   if ((agenda.arrived != 0) == arrived) return;
   agenda.arrived = arrived ? 1 : 0;

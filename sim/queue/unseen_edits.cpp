@@ -1,4 +1,4 @@
-#include "tickmarch/sim/queue/uncharted.h"
+#include "tickmarch/sim/queue/unseen_edits.h"
 
 #include <algorithm>
 
@@ -18,7 +18,7 @@ int chain_of(int square_x, int square_y) {
 }  // namespace
 
 // A long wall comes to light piece by piece, and a structure as a whole.
-void Uncharted::add(const maps::Edit& edit) {
+void UnseenEdits::add(const maps::Edit& edit) {
   const auto [low, high] = edit.cells;
   for (int y = low.y; y <= high.y; y += kPieceSide) {
     for (int x = low.x; x <= high.x; x += kPieceSide) {
@@ -29,7 +29,7 @@ void Uncharted::add(const maps::Edit& edit) {
   }
 }
 
-void Uncharted::complete_index() {
+void UnseenEdits::complete_index() {
   if (older_.empty()) newest_.assign(kChainsAcross * kChainsAcross, 0);
   while (older_.size() < edits_.size()) {
     const Cell low = edits_[older_.size()].cells.low;
@@ -39,18 +39,18 @@ void Uncharted::complete_index() {
   }
 }
 
-void Uncharted::undo(maps::Edit& edit) {
+void UnseenEdits::undo(maps::Edit& edit) {
   edit.cells = kUndone;
   has_undone_ = true;
 }
 
-std::vector<maps::Edit> Uncharted::without_undone() const {
+std::vector<maps::Edit> UnseenEdits::without_undone() const {
   std::vector<maps::Edit> edits = edits_;
   std::erase_if(edits, [](const maps::Edit& edit) { return edit.cells == kUndone; });
   return edits;
 }
 
-void Uncharted::add_piece(const maps::Edit& piece) {
+void UnseenEdits::add_piece(const maps::Edit& piece) {
   complete_index();
   const bool clears = piece.kind == maps::EditKind::Clear;
   const auto [low, high] = piece.cells;
@@ -73,8 +73,8 @@ void Uncharted::add_piece(const maps::Edit& piece) {
   edits_.push_back(piece);
 }
 
-void Uncharted::take_seen(const std::function<bool(CellRect)>& sees_any,
-                          std::vector<maps::Edit>& found) {
+void UnseenEdits::take_seen(const std::function<bool(CellRect)>& sees_any,
+                            std::vector<maps::Edit>& found) {
   found.clear();
   std::size_t first_kept = edits_.size();
   for (std::size_t i = edits_.size(); i-- > 0;) {

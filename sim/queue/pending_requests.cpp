@@ -1,24 +1,24 @@
-#include "tickmarch/sim/queue/waiting_list.h"
+#include "tickmarch/sim/queue/pending_requests.h"
 
 #include <algorithm>
 #include <utility>
 
 namespace tickmarch::sim {
 
-void WaitingList::append(List& list, Links Entry::* links, UnitId unit) {
+void PendingRequests::append(List& list, Links Entry::* links, UnitId unit) {
   entries_[unit].*links = {list.last, kNone};
   (list.last == kNone ? list.first : (entries_[list.last].*links).next) = unit;
   list.last = unit;
 }
 
-void WaitingList::unlink(List& list, Links Entry::* links, UnitId unit) {
+void PendingRequests::unlink(List& list, Links Entry::* links, UnitId unit) {
   const auto [previous, next] = entries_[unit].*links;
   (previous == kNone ? list.first : (entries_[previous].*links).next) = next;
   (next == kNone ? list.last : (entries_[next].*links).previous) = previous;
 }
 
-void WaitingList::add(PlayerId player, const Query& query, Blockers blockers,
-                      std::span<const UnitId> units, Tick now) {
+void PendingRequests::add(PlayerId player, const Query& query, Blockers blockers,
+                          std::span<const UnitId> units, Tick now) {
   const std::uint32_t id = requests_.acquire();
   Request& request = requests_[id];
   request = {query, player};
@@ -40,12 +40,12 @@ void WaitingList::add(PlayerId player, const Query& query, Blockers blockers,
   }
 }
 
-void WaitingList::remove(UnitId unit) {
+void PendingRequests::remove(UnitId unit) {
   ++entries_[unit].ticket;
   if (contains(unit)) leave(unit);
 }
 
-void WaitingList::sort_newcomers(Tick now) {
+void PendingRequests::sort_newcomers(Tick now) {
   for (List& line : lines_) {
     newcomers_.clear();
     while (line.last != kNone && entries_[line.last].since == now) {
@@ -58,12 +58,12 @@ void WaitingList::sort_newcomers(Tick now) {
   }
 }
 
-void WaitingList::leave(UnitId unit) {
+void PendingRequests::leave(UnitId unit) {
   unlink(lines_[requests_[entries_[unit].request].player], &Entry::in_line, unit);
   leave_request(unit);
 }
 
-void WaitingList::leave_request(UnitId unit) {
+void PendingRequests::leave_request(UnitId unit) {
   const std::uint32_t id = std::exchange(entries_[unit].request, kNone);
   Request& request = requests_[id];
   unlink(request.members, &Entry::in_request, unit);
@@ -75,7 +75,7 @@ void WaitingList::leave_request(UnitId unit) {
   requests_.release(id);
 }
 
-void WaitingList::pop(PlayerId player, Job& job) {
+void PendingRequests::pop(PlayerId player, SearchJob& job) {
   const Request& request = requests_[entries_[lines_[player].first].request];
   job.query = request.query;
   job.blockers = request.blockers == kNone ? Blockers{} : std::move(blockers_[request.blockers]);

@@ -25,9 +25,9 @@ struct Query {
 };
 
 // Lends out searches. The last returned is the first lent, so its memory is still in the cache.
-class SearchShelf {
+class SearchPool {
  public:
-  explicit SearchShelf(const Navigator& navigator) : navigator_(navigator) {}
+  explicit SearchPool(const Navigator& navigator) : navigator_(navigator) {}
 
   const Navigator& navigator() const { return navigator_; }
   std::unique_ptr<Search> borrow();
@@ -40,7 +40,7 @@ class SearchShelf {
 };
 
 // A request that has left the queue and is being searched.
-class Job {
+class SearchJob {
  public:
   struct Member {
     UnitId unit;
@@ -51,9 +51,9 @@ class Job {
 
   // Once the query, blockers and members are set: decides which members share a route.
   void prepare(const Units& units);
-  Work advance(Work budget, SearchShelf& shelf);
+  Work advance(Work budget, SearchPool& pool);
   // After loading, searches again as far as it had got.
-  void restore(SearchShelf& shelf);
+  void restore(SearchPool& pool);
 
   bool done() const { return done_; }
   std::size_t route_count() const { return starts_.size(); }
@@ -68,7 +68,7 @@ class Job {
   std::vector<Member> members;
 
  private:
-  Work begin(SearchShelf& shelf);
+  Work begin(SearchPool& pool);
 
   std::vector<Place> starts_;
   Coord radius_ = 0;

@@ -8,9 +8,9 @@
 
 namespace tickmarch::sim {
 
-inline constexpr UnitId kNobody = UINT32_MAX;
+inline constexpr UnitId kUntraced = UINT32_MAX;
 
-enum class Happening : std::uint8_t {
+enum class TraceKind : std::uint8_t {
   SetOut,          // for `goal`
   Stood,           // on a stop or a hold
   Routed,          // got `route` toward `goal`, in a group of `group_size`
@@ -29,12 +29,12 @@ enum class Happening : std::uint8_t {
   GaveUp,
 };
 
-struct DiaryEntry {
-  Happening happening;
+struct TraceEvent {
+  TraceKind kind;
   Vec2 at;
   Vec2 goal;
   std::uint32_t group_size = 0;
-  UnitId other = kNobody;
+  UnitId other = kUntraced;
   CellRect cells;
   std::vector<Vec2> route;  // before smoothing
 };

@@ -10,10 +10,10 @@
 
 namespace tickmarch::sim {
 
-// Kernels take slots in blocks of this many, whatever the width of the CPU's vectors.
-inline constexpr std::uint32_t kBlockSlots = 16;
+// Kernels take agents in blocks of this many, whatever the width of the CPU's vectors.
+inline constexpr std::uint32_t kBlockAgents = 16;
 // Threads take them in runs of this many, each with its own Contacts.
-inline constexpr std::uint32_t kRunSlots = 512;
+inline constexpr std::uint32_t kRunAgents = 512;
 
 // A short vector in one word, so that reading a neighbour's takes one load.
 using Packed = std::int32_t;
@@ -49,8 +49,8 @@ inline constexpr std::int32_t kChainMask = (1 << kChainBits) - 1;
 inline constexpr Coord kFloorGap = kCell * 3 / 2;
 
 // What the kernels need of one unit. It is written in order of unit, where the arrays that it comes
-// from are read straight through, and loaded into a slot four words at a time.
-struct Briefing {
+// from are read straight through, and loaded into a agent four words at a time.
+struct SolverInput {
   static constexpr std::int32_t kNearWalls = 1 << 30, kLooksAhead = 1 << 29;
 
   Vec2 at, to;  // `to` is the offset of its corner
@@ -61,7 +61,7 @@ struct Briefing {
   std::int32_t longest_step;  // and the flags above
 };
 
-struct Slots {
+struct Agents {
   using Field = std::vector<std::int32_t>;
 
   std::uint32_t count = 0;
@@ -76,46 +76,47 @@ struct Slots {
   Field longest_step;
 
   Field heading;  // packed: the direction of its corner, or zero
-  Field outlook;  // four words a slot, for its neighbours to load at once: traits, rank, heading,
+  Field summary;  // four words a agent, for its neighbours to load at once: traits, rank, heading,
                   // velocity
   std::array<Field, 2> step;  // packed: one pass reads one and writes the other
   Field borrowed_rank;
-  Field blocker;  // the nearest slot that stands in its way, or -1
+  Field blocker;  // the nearest agent that stands in its way, or -1
 
-  void resize(std::uint32_t slots) {
-    count = slots;
+  void resize(std::uint32_t agents) {
+    count = agents;
     // Kernels read whole vectors past the end.
     for (Field* field : {&x, &y, &height, &extent, &traits, &rank, &place, &velocity, &pace,
                          &longest_step, &heading, &step[0], &step[1], &borrowed_rank, &blocker}) {
-      field->resize(slots + 2 * kBlockSlots);
-      std::fill(field->begin() + slots, field->end(), 0);
+      field->resize(agents + 2 * kBlockAgents);
+      std::fill(field->begin() + agents, field->end(), 0);
     }
-    outlook.resize(4 * heading.size());
+    summary.resize(4 * heading.size());
   }
 };
 
-// The contacts of a run of slots. Each block has rows of kBlockSlots entries: row k holds the k-th
-// neighbour of each of its slots, or an entry with no effect. Both units of a pair have the
+// The contacts of a run of agents. Each block has rows of kBlockAgents entries: row k holds the
+// k-th neighbour of each of its agents, or an entry with no effect. Both units of a pair have the
 // contact, and each moves only itself.
 struct Contacts {
   std::vector<std::uint32_t> first_row;  // by block, and one more
   std::vector<std::uint32_t>
       row_count;                    // by vector of lanes: the rest of its rows are not filled in
-  std::vector<std::int32_t> other;  // the neighbour's slot
+  std::vector<std::int32_t> other;  // the neighbour's agent
   std::vector<Packed> normal;       // toward the neighbour
-  std::vector<Packed> terms;        // x: the gap; y: this unit's share of closing it too far
+  std::vector<Packed> constraint;   // x: the gap; y: this unit's share of closing it too far
   std::vector<Packed> bodies;       // x: the whole gap, whoever may use it; y: the sum of the radii
 
-  // Neighbours as they are found: for each slot, where its list starts, and the lists.
+  // Neighbours as they are found: for each agent, where its list starts, and the lists.
   std::vector<std::int32_t> first_found, found;
   std::vector<std::int32_t> room;  // for the block in hand: how far each may step toward the other
-  std::vector<std::uint32_t> near_walls, looking_ahead, crushing;  // slots
+  std::vector<std::uint32_t> near_walls, looking_ahead, too_deep;  // agents
 
-  // Calls `visit` with each entry of the run's `index`-th slot that has a neighbour.
+  // Calls `visit` with each entry of the run's `index`-th agent that has a neighbour.
   void for_each(std::uint32_t index, auto visit) const {
-    const std::uint32_t first = first_row[index / kBlockSlots] * kBlockSlots + index % kBlockSlots;
+    const std::uint32_t first =
+        first_row[index / kBlockAgents] * kBlockAgents + index % kBlockAgents;
     for (std::int32_t row = 0; row < first_found[index + 1] - first_found[index]; ++row) {
-      visit(first + row * kBlockSlots);
+      visit(first + row * kBlockAgents);
     }
   }
 };

@@ -1,12 +1,12 @@
-#include "tickmarch/sim/base/workers.h"
+#include "tickmarch/sim/base/thread_pool.h"
 
 namespace tickmarch::sim {
 
-Workers::Workers(int threads) {
+ThreadPool::ThreadPool(int threads) {
   for (int i = 1; i < threads; ++i) threads_.emplace_back([this] { serve(); });
 }
 
-Workers::~Workers() {
+ThreadPool::~ThreadPool() {
   {
     const std::lock_guard lock(mutex_);
     closing_ = true;
@@ -15,7 +15,7 @@ Workers::~Workers() {
   for (std::thread& thread : threads_) thread.join();
 }
 
-void Workers::share(std::uint32_t count, const void* job, Call call) {
+void ThreadPool::share(std::uint32_t count, const void* job, Call call) {
   job_ = job;
   call_ = call;
   count_ = count;
@@ -30,7 +30,7 @@ void Workers::share(std::uint32_t count, const void* job, Call call) {
   while (unfinished_ != 0) std::this_thread::yield();
 }
 
-void Workers::take_jobs() {
+void ThreadPool::take_jobs() {
   std::uint32_t left = unclaimed_;
   while (left != 0) {
     if (!unclaimed_.compare_exchange_weak(left, left - 1)) continue;
@@ -40,7 +40,7 @@ void Workers::take_jobs() {
   }
 }
 
-void Workers::serve() {
+void ThreadPool::serve() {
   // The passes of a tick follow each other sooner than a sleeping thread wakes.
   constexpr int kPollsBeforeSleep = 200;
   for (;;) {

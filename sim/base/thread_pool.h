@@ -12,12 +12,12 @@ namespace tickmarch::sim {
 
 // Runs independent jobs on the calling thread and `threads - 1` others. The data fixes the jobs,
 // and none reads what another writes, so the result does not depend on who ran which.
-class Workers {
+class ThreadPool {
  public:
-  explicit Workers(int threads);
-  Workers(const Workers&) = delete;
-  Workers& operator=(const Workers&) = delete;
-  ~Workers();
+  explicit ThreadPool(int threads);
+  ThreadPool(const ThreadPool&) = delete;
+  ThreadPool& operator=(const ThreadPool&) = delete;
+  ~ThreadPool();
 
   // Calls job(0) to job(count - 1), and returns when all have.
   template <class Job>

@@ -1,12 +1,12 @@
-// Turns the units' briefings into slots.
-#if defined(TICKMARCH_FILL_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef TICKMARCH_FILL_INL_H
-#undef TICKMARCH_FILL_INL_H
+// Turns the units' inputs into agents.
+#if defined(TICKMARCH_LOAD_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TICKMARCH_LOAD_INL_H
+#undef TICKMARCH_LOAD_INL_H
 #else
-#define TICKMARCH_FILL_INL_H
+#define TICKMARCH_LOAD_INL_H
 #endif
 
-#include "tickmarch/sim/move/kernels/lanes-inl.h"
+#include "tickmarch/sim/move/kernels/simd-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tickmarch::sim::HWY_NAMESPACE {
@@ -28,14 +28,14 @@ HWY_INLINE Ints halved(Ints values) {
   return hn::ShiftRight<1>(values - hn::ShiftRight<31>(values));
 }
 
-void fill(const Briefing* briefings, const Bins& bins, Slots& slots, Contacts& contacts,
-          std::uint32_t begin, std::uint32_t end) {
-  constexpr std::size_t kWords = sizeof(Briefing) / sizeof(std::int32_t);
-  const auto* words = reinterpret_cast<const std::int32_t*>(briefings);
-  std::array<std::int32_t, kRunSlots + kLanes> near_walls, looking_ahead;
+void load_agents(const SolverInput* inputs, const SpatialHash& hash, Agents& agents,
+                 Contacts& contacts, std::uint32_t begin, std::uint32_t end) {
+  constexpr std::size_t kWords = sizeof(SolverInput) / sizeof(std::int32_t);
+  const auto* words = reinterpret_cast<const std::int32_t*>(inputs);
+  std::array<std::int32_t, kRunAgents + kSimdWidth> near_walls, looking_ahead;
   std::int32_t *near_walls_end = near_walls.data(), *looking_ahead_end = looking_ahead.data();
-  for (std::uint32_t at = begin; at < end; at += kLanes) {
-    const auto* units = reinterpret_cast<const std::int32_t*>(bins.units_in_slots() + at);
+  for (std::uint32_t at = begin; at < end; at += kSimdWidth) {
+    const auto* units = reinterpret_cast<const std::int32_t*>(hash.agent_units() + at);
     const auto [x, y, to_x, to_y] = gather_four<kWords>(words, units);
     const auto [traits, borrowed_rank, priority, rest] = gather_four<kWords>(words + 4, units);
     const auto [velocity, pace, extent, flags] = gather_four<kWords>(words + 8, units);
@@ -44,27 +44,27 @@ void fill(const Briefing* briefings, const Bins& bins, Slots& slots, Contacts& c
                 borrowed_rank);
     const Vectors heading = direction_of(to_x, to_y);
     const Vectors nearby = vectors(clamp(to_x, -32767, 32767), clamp(to_y, -32767, 32767));
-    store(x + halved(x_of({velocity})), slots.x, at);
-    store(y + halved(y_of({velocity})), slots.y, at);
-    store(vectors(x, y).bits, slots.place, at);
-    store(extent, slots.extent, at);
-    store(low_half(flags), slots.longest_step, at);
-    store(traits, slots.traits, at);
-    store(rank, slots.rank, at);
-    store(velocity, slots.velocity, at);
-    store(heading.bits, slots.heading, at);
-    store(hn::Min(pace, along(nearby, heading)), slots.pace, at);  // so as not to overshoot
+    store(x + halved(x_of({velocity})), agents.x, at);
+    store(y + halved(y_of({velocity})), agents.y, at);
+    store(vectors(x, y).bits, agents.place, at);
+    store(extent, agents.extent, at);
+    store(low_half(flags), agents.longest_step, at);
+    store(traits, agents.traits, at);
+    store(rank, agents.rank, at);
+    store(velocity, agents.velocity, at);
+    store(heading.bits, agents.heading, at);
+    store(hn::Min(pace, along(nearby, heading)), agents.pace, at);  // so as not to overshoot
     hn::StoreInterleaved4(traits, rank, heading.bits, velocity, Tag(),
-                          &slots.outlook[std::size_t{4} * at]);
+                          &agents.summary[std::size_t{4} * at]);
 
     const Mask real = counting_from(0) + all(at) < all(end);
     near_walls_end =
-        append_chosen(at, hn::And(real, has(flags, Briefing::kNearWalls)), near_walls_end);
+        append_chosen(at, hn::And(real, has(flags, SolverInput::kNearWalls)), near_walls_end);
     looking_ahead_end =
-        append_chosen(at, hn::And(real, has(flags, Briefing::kLooksAhead)), looking_ahead_end);
+        append_chosen(at, hn::And(real, has(flags, SolverInput::kLooksAhead)), looking_ahead_end);
   }
-  contacts.near_walls.reserve(kRunSlots);
-  contacts.looking_ahead.reserve(kRunSlots);
+  contacts.near_walls.reserve(kRunAgents);
+  contacts.looking_ahead.reserve(kRunAgents);
   contacts.near_walls.assign(near_walls.data(), near_walls_end);
   contacts.looking_ahead.assign(looking_ahead.data(), looking_ahead_end);
 }

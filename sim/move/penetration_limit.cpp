@@ -1,0 +1,62 @@
+#include "tickmarch/sim/move/penetration_limit.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace tickmarch::sim {
+namespace {
+
+void append_agents(std::uint32_t block, std::uint32_t bits, std::vector<std::uint32_t>& agents) {
+  for (; bits != 0; bits &= bits - 1) agents.push_back(block + std::countr_zero(bits));
+}
+
+}  // namespace
+
+void PenetrationLimit::find(const Kernels& kernels, const Agents::Field& steps, Contacts& contacts,
+                            std::uint32_t begin, std::uint32_t end) {
+  for (std::uint32_t block = begin; block < end; block += kBlockAgents) {
+    append_agents(block, kernels.too_deep(steps, contacts, block), contacts.too_deep);
+  }
+}
+
+void PenetrationLimit::stop(const Kernels& kernels, Agents::Field& steps,
+                            std::span<Contacts> runs) {
+  for (Contacts& run : runs) {
+    agents_.insert(agents_.end(), run.too_deep.begin(), run.too_deep.end());
+    run.too_deep.clear();
+  }
+  // A unit that has stopped penetrates nobody, so this ends.
+  while (!agents_.empty()) {
+    blocks_.clear();
+    for (const std::uint32_t agent : agents_) {
+      steps[agent] = 0;
+      const Contacts& run = runs[agent / kRunAgents];
+      run.for_each(agent % kRunAgents, [&](std::uint32_t entry) {
+        blocks_.push_back(run.other[entry] / kBlockAgents * kBlockAgents);
+      });
+    }
+    std::ranges::sort(blocks_);
+    blocks_.erase(std::unique(blocks_.begin(), blocks_.end()), blocks_.end());
+    agents_.clear();
+    for (const std::uint32_t block : blocks_) {
+      append_agents(block, kernels.too_deep(steps, runs[block / kRunAgents], block), agents_);
+    }
+  }
+}
+
+Coord room_toward(const Contacts& contacts, const Agents::Field& steps, std::uint32_t agent,
+                  Vec2 direction, Coord most) {
+  std::int64_t room = most;
+  contacts.for_each(agent % kRunAgents, [&](std::uint32_t entry) {
+    const Vec2 normal = unpack(contacts.normal[entry]);
+    const std::int64_t cosine = dot(direction, normal) / kDirection;
+    if (cosine <= 0) return;
+    const auto [gap, radii] = unpack(contacts.bodies[entry]);
+    const std::int64_t retreat = dot(unpack(steps[contacts.other[entry]]), normal) / kDirection;
+    const std::int64_t free = gap + radii / 8 + std::min<std::int64_t>(retreat, 0);
+    room = std::min(room, std::max<std::int64_t>(free, 0) * kDirection / 2 / cosine);
+  });
+  return static_cast<Coord>(room);
+}
+
+}  // namespace tickmarch::sim
