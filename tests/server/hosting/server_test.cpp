@@ -3,7 +3,7 @@
 
 #include "tickmarch/server/hosting/service.h"
 #include "tickmarch/server/hosting/tick_clock.h"
-#include "tickmarch/tests/server/hosted.h"
+#include "tickmarch/tests/server/hosting/hosted.h"
 #include "tickmarch/tests/server/recording.h"
 
 namespace tickmarch::server {

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "tickmarch/server/game/rules/rules_file.h"
-#include "tickmarch/tests/server/hosted.h"
+#include "tickmarch/tests/server/hosting/hosted.h"
 
 namespace tickmarch::server {
 namespace {
