@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "tickmarch/server/hosting/bans.h"
-#include "tickmarch/server/hosting/plan.h"
-#include "tickmarch/server/hosting/status.h"
+#include "tickmarch/server/hosting/room/plan.h"
+#include "tickmarch/server/hosting/stats/status.h"
 
 namespace tickmarch::server {
 

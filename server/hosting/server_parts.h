@@ -4,8 +4,8 @@
 
 #include <functional>
 
-#include "tickmarch/server/hosting/awake_clock.h"
-#include "tickmarch/server/hosting/room.h"
+#include "tickmarch/server/hosting/base/awake_clock.h"
+#include "tickmarch/server/hosting/room/room.h"
 #include "tickmarch/server/hosting/server.h"
 #include "tickmarch/server/hosting/stats/durations.h"
 #include "tickmarch/sim/base/thread_pool.h"

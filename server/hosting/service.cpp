@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tickmarch/server/hosting/addresses.h"
+#include "tickmarch/server/hosting/base/addresses.h"
 #include "tickmarch/server/hosting/log/log.h"
 
 namespace tickmarch::server {

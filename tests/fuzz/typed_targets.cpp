@@ -7,7 +7,7 @@
 #include "tickmarch/server/game/scenario/order_json.h"
 #include "tickmarch/server/game/scenario/sandbox.h"
 #include "tickmarch/server/hosting/admin/admin.h"
-#include "tickmarch/server/hosting/live_stage.h"
+#include "tickmarch/server/hosting/source/live_match.h"
 #include "tickmarch/tests/fuzz/targets.h"
 #include "tickmarch/tools/bridge/packet.h"
 #include "tickmarch/tools/cli/settings.h"

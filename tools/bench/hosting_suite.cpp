@@ -8,8 +8,8 @@
 #include <thread>
 
 #include "tickmarch/server/game/scenario/sandbox.h"
-#include "tickmarch/server/hosting/live_stage.h"
 #include "tickmarch/server/hosting/service.h"
+#include "tickmarch/server/hosting/source/live_match.h"
 #include "tickmarch/server/modes/bots/unpaced.h"
 #include "tickmarch/tools/bench/battle_scenes.h"
 #include "tickmarch/tools/bench/clocks.h"

@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "tickmarch/server/hosting/live_stage.h"
 #include "tickmarch/server/hosting/server.h"
+#include "tickmarch/server/hosting/source/live_match.h"
 #include "tickmarch/server/hosting/stats/durations.h"
 #include "tickmarch/server/modes/skirmish/skirmish.h"
 #include "tickmarch/tools/bench/battle_scenes.h"

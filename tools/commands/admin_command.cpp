@@ -2,8 +2,8 @@
 
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/server/game/text/escape.h"
-#include "tickmarch/server/hosting/addresses.h"
 #include "tickmarch/server/hosting/admin/admin.h"
+#include "tickmarch/server/hosting/base/addresses.h"
 #include "tickmarch/server/hosting/http/request.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/operate/operate.h"

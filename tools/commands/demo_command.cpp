@@ -2,7 +2,7 @@
 #include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/bridge/bridge.h"
 #include "tickmarch/tools/cli/shared_settings.h"
-#include "tickmarch/tools/demo/hosted.h"
+#include "tickmarch/tools/demo/local_server.h"
 
 namespace tickmarch::tools {
 namespace {

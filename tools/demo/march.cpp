@@ -6,7 +6,7 @@
 #include "tickmarch/server/game/replay/players.h"
 #include "tickmarch/server/game/scenario/sandbox.h"
 #include "tickmarch/tools/cli/shared_settings.h"
-#include "tickmarch/tools/demo/hosted.h"
+#include "tickmarch/tools/demo/local_server.h"
 
 namespace tickmarch::tools {
 namespace {

@@ -6,7 +6,7 @@
 #include "tickmarch/tools/bridge/bridge.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/signals.h"
-#include "tickmarch/tools/demo/hosted.h"
+#include "tickmarch/tools/demo/local_server.h"
 #include "tickmarch/tools/serve/settings.h"
 
 namespace tickmarch::tools {

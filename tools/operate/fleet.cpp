@@ -7,8 +7,8 @@
 #include "tickmarch/maps/formats/suggest.h"
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/server/hosting/agones/sidecar.h"
+#include "tickmarch/server/hosting/base/repeater.h"
 #include "tickmarch/tools/cli/settings.h"
-#include "tickmarch/tools/operate/repeater.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -94,7 +94,7 @@ Result<void> serve_in_fleet(std::uint16_t port, const Arguments& arguments,
   if (allocated) {
     log(LogLevel::Info, "Agones: allocated at " + allocated->address);
     const std::chrono::seconds patience(arguments.integer("agones-idle"));
-    const Repeater reports(kInterval, [&, in_use = Clock::now()]() mutable {
+    const server::Repeater reports(kInterval, [&, in_use = Clock::now()]() mutable {
       const server::ServerStatus status = admin.status();
       sidecar.report(status, Clock::now());
       if (!is_empty(status)) in_use = Clock::now();

@@ -1,7 +1,8 @@
 // The settings of `serve`, by job, each with what it comes to.
 #pragma once
 
-#include "tickmarch/server/hosting/live_stage.h"
+#include "tickmarch/server/hosting/room/plan.h"
+#include "tickmarch/server/hosting/source/live_match.h"
 #include "tickmarch/tools/cli/command.h"
 
 namespace tickmarch::tools {

@@ -7,9 +7,9 @@
 #include "tickmarch/maps/formats/suggest.h"
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/server/game/text/escape.h"
-#include "tickmarch/server/hosting/addresses.h"
 #include "tickmarch/server/hosting/admin/ban_edits.h"
 #include "tickmarch/server/hosting/admin/reports.h"
+#include "tickmarch/server/hosting/base/addresses.h"
 #include "tickmarch/server/hosting/log/log.h"
 
 namespace tickmarch::server {

@@ -1,7 +1,7 @@
 // A server's status, for an operator to read.
 #pragma once
 
-#include "tickmarch/server/hosting/status.h"
+#include "tickmarch/server/hosting/stats/status.h"
 
 namespace tickmarch::server {
 

@@ -8,7 +8,7 @@
 
 #include "tickmarch/server/hosting/http/request.h"
 #include "tickmarch/server/hosting/log/log.h"
-#include "tickmarch/server/hosting/status.h"
+#include "tickmarch/server/hosting/stats/status.h"
 
 namespace tickmarch::server {
 

@@ -2,7 +2,7 @@
 
 #include <httplib.h>
 
-#include "tickmarch/server/hosting/addresses.h"
+#include "tickmarch/server/hosting/base/addresses.h"
 
 namespace tickmarch::server {
 

@@ -1,7 +1,7 @@
 // What the read-only HTTP routes say of a status. None has a client's address.
 #pragma once
 
-#include "tickmarch/server/hosting/status.h"
+#include "tickmarch/server/hosting/stats/status.h"
 
 namespace tickmarch::server {
 

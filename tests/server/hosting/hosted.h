@@ -8,8 +8,8 @@
 #include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/net/client.h"
 #include "tickmarch/server/game/scenario/sandbox.h"
-#include "tickmarch/server/hosting/live_stage.h"
 #include "tickmarch/server/hosting/server.h"
+#include "tickmarch/server/hosting/source/live_match.h"
 #include "tickmarch/tests/support/files.h"
 
 namespace tickmarch::server {

@@ -2,11 +2,11 @@
 
 #include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/server/hosting/bans.h"
+#include "tickmarch/server/hosting/base/tick_clock.h"
 #include "tickmarch/server/hosting/http/pages.h"
 #include "tickmarch/server/hosting/log/log.h"
-#include "tickmarch/server/hosting/roster.h"
+#include "tickmarch/server/hosting/room/seat_table.h"
 #include "tickmarch/server/hosting/stats/durations.h"
-#include "tickmarch/server/hosting/tick_clock.h"
 
 namespace tickmarch::server {
 namespace {

@@ -1,8 +1,8 @@
 // Whole matches between a server and real clients, in virtual time and with no sockets.
 #include <gmock/gmock.h>
 
+#include "tickmarch/server/hosting/base/tick_clock.h"
 #include "tickmarch/server/hosting/service.h"
-#include "tickmarch/server/hosting/tick_clock.h"
 #include "tickmarch/tests/server/hosting/hosted.h"
 #include "tickmarch/tests/server/recording.h"
 

@@ -1,4 +1,4 @@
-#include "tickmarch/server/hosting/delay.h"
+#include "tickmarch/server/hosting/room/delay_buffer.h"
 
 #include <utility>
 

@@ -5,7 +5,7 @@
 #include <future>
 #include <thread>
 
-namespace tickmarch::tools {
+namespace tickmarch::server {
 
 // Does a job again and again on a thread of its own, for as long as this object lives.
 class Repeater {
@@ -26,4 +26,4 @@ class Repeater {
   std::thread thread_;
 };
 
-}  // namespace tickmarch::tools
+}  // namespace tickmarch::server

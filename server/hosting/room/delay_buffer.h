@@ -4,7 +4,7 @@
 #include <deque>
 #include <optional>
 
-#include "tickmarch/server/hosting/stage.h"
+#include "tickmarch/server/hosting/source/match_source.h"
 
 namespace tickmarch::server {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "tickmarch/server/hosting/stage.h"
+#include "tickmarch/server/hosting/source/match_source.h"
 
 namespace tickmarch::server {
 
@@ -35,12 +35,6 @@ struct Conduct {
   bool guards_fog = false;
   int speed = 1;
   bool debug = false;  // answers Inspect
-};
-
-struct Venue {
-  std::string map_name;
-  StageMaker make_stage;
-  bool fog = false;  // a lobby needs to know before there is a stage
 };
 
 struct MatchPlan {

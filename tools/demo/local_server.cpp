@@ -1,8 +1,8 @@
-#include "tickmarch/tools/demo/hosted.h"
+#include "tickmarch/tools/demo/local_server.h"
 
 #include <fmt/core.h>
 
-#include "tickmarch/server/hosting/live_stage.h"
+#include "tickmarch/server/hosting/source/live_match.h"
 #include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/cli/shared_settings.h"

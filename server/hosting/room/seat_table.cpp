@@ -1,4 +1,4 @@
-#include "tickmarch/server/hosting/roster.h"
+#include "tickmarch/server/hosting/room/seat_table.h"
 
 #include <fmt/core.h>
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "tickmarch/net/common/token_bucket.h"
-#include "tickmarch/server/hosting/plan.h"
+#include "tickmarch/server/hosting/room/plan.h"
 
 namespace tickmarch::server {
 

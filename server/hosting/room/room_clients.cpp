@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "tickmarch/server/game/text/escape.h"
-#include "tickmarch/server/hosting/addresses.h"
-#include "tickmarch/server/hosting/room.h"
+#include "tickmarch/server/hosting/base/addresses.h"
+#include "tickmarch/server/hosting/room/room.h"
 #include "tickmarch/server/hosting/stats/durations.h"
 
 namespace tickmarch::server {

@@ -6,12 +6,12 @@
 #include <future>
 #include <optional>
 
-#include "tickmarch/server/hosting/broadcast.h"
-#include "tickmarch/server/hosting/delay.h"
+#include "tickmarch/server/hosting/base/tick_clock.h"
 #include "tickmarch/server/hosting/log/log.h"
-#include "tickmarch/server/hosting/replay_watch.h"
-#include "tickmarch/server/hosting/status.h"
-#include "tickmarch/server/hosting/tick_clock.h"
+#include "tickmarch/server/hosting/room/broadcast.h"
+#include "tickmarch/server/hosting/room/delay_buffer.h"
+#include "tickmarch/server/hosting/room/replay_monitor.h"
+#include "tickmarch/server/hosting/stats/status.h"
 
 namespace tickmarch::server {
 

@@ -75,6 +75,12 @@ struct Lineup {
 // Called for each match, on a thread of its own, and perhaps for several at once.
 using StageMaker = std::function<Result<std::unique_ptr<Stage>>(const Lineup&)>;
 
+struct Venue {
+  std::string map_name;
+  StageMaker make_stage;
+  bool fog = false;  // a lobby needs to know before there is a stage
+};
+
 // Each shows the replay's track from a tick on.
 StageMaker replay_stages(std::filesystem::path replay, sim::Tick tick);
 

@@ -1,4 +1,4 @@
-#include "tickmarch/server/hosting/replay_watch.h"
+#include "tickmarch/server/hosting/room/replay_monitor.h"
 
 #include <algorithm>
 

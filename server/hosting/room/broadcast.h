@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "tickmarch/server/hosting/roster.h"
+#include "tickmarch/server/hosting/room/seat_table.h"
 
 namespace tickmarch::server {
 

@@ -1,4 +1,4 @@
-#include "tickmarch/server/hosting/live_stage.h"
+#include "tickmarch/server/hosting/source/live_match.h"
 
 #include <fmt/core.h>
 #include <malloc.h>
@@ -9,8 +9,8 @@
 #include <random>
 
 #include "tickmarch/server/game/match/match.h"
-#include "tickmarch/server/hosting/held_sink.h"
 #include "tickmarch/server/hosting/log/log.h"
+#include "tickmarch/server/hosting/source/deferred_sink.h"
 #include "tickmarch/server/hosting/wire.h"
 #include "tickmarch/server/modes/bots/feeds.h"
 

@@ -1,4 +1,4 @@
-#include "tickmarch/server/hosting/room.h"
+#include "tickmarch/server/hosting/room/room.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "tickmarch/server/hosting/broadcast.h"
+#include "tickmarch/server/hosting/room/broadcast.h"
 
 #include <algorithm>
 #include <stdexcept>

@@ -3,7 +3,7 @@
 
 #include "tickmarch/server/game/replay/prune.h"
 #include "tickmarch/server/game/tick_part.h"
-#include "tickmarch/server/hosting/plan.h"
+#include "tickmarch/server/hosting/source/match_source.h"
 #include "tickmarch/server/modes/bots/bot.h"
 
 namespace tickmarch::server {

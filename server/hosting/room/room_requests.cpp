@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "tickmarch/server/game/text/escape.h"
-#include "tickmarch/server/hosting/room.h"
+#include "tickmarch/server/hosting/room/room.h"
 
 namespace tickmarch::server {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "tickmarch/server/game/replay/players.h"
-#include "tickmarch/server/hosting/stage.h"
+#include "tickmarch/server/hosting/source/match_source.h"
 #include "tickmarch/server/hosting/wire.h"
 
 namespace tickmarch::server {
