@@ -19,7 +19,7 @@ constexpr auto kSlowWarningInterval = 10s;
 constexpr auto kLoadWindow = 5s;
 constexpr double kOverloadShare = 0.1;
 
-ServerStatus::Spread spread_of(const Durations& times) {
+ServerStatus::TimeStats time_stats(const DurationHistogram& times) {
   return {times.mean_ms(), times.percentile_ms(0.5), times.percentile_ms(0.99), times.max_ms()};
 }
 
@@ -43,14 +43,14 @@ Result<std::unique_ptr<Server>> Server::create(ServerSettings settings, net::Dat
 Server::Parts::Parts(ServerSettings settings, net::Host host)
     : settings_(std::move(settings)),
       plan_(std::make_shared<const MatchPlan>(std::move(settings_.plan))),
-      house_{std::move(host), settings_.prepares_in_background, settings_.host.grace},
+      context_{std::move(host), settings_.prepares_in_background, settings_.host.grace},
       workers_(std::min(settings_.threads, settings_.max_matches)) {}
 
 Server::Server(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 Server::~Server() = default;
 
 void Server::receive(net::HostTime now, const net::Address& from, net::Bytes datagram) {
-  parts_->house_.host.receive(parts_->awake(now), from, datagram);
+  parts_->context_.host.receive(parts_->awake(now), from, datagram);
   if (!parts_->is_playing()) parts_->due_ = std::min(parts_->due_, now.steady + kWaitingInterval);
 }
 
@@ -70,17 +70,17 @@ void Server::Parts::guard(Room& room, const std::function<void()>& work) {
 void Server::Parts::update(net::HostTime now) {
   const net::Time started = Clock::now();
   const net::HostTime awake_now = awake(now);
-  house_.steady = now.steady;
-  house_.now = awake_now.steady;
-  house_.host.update(awake_now);
+  context_.steady = now.steady;
+  context_.now = awake_now.steady;
+  context_.host.update(awake_now);
   std::erase_if(joiners_, [&](const net::HostEvent& event) { return answer_joiner(event); });
-  for (net::HostEvent event; house_.host.next_event(event);) handle(event);
+  for (net::HostEvent event; context_.host.next_event(event);) handle(event);
   for (const auto& room : rooms_) guard(*room, [&] { room->update(); });
   step_due_rooms(awake_now, Clock::now() - started);
   judge_load();
   tidy();
 
-  const bool is_idle = !house_.host.has_connections() && !stopping_;
+  const bool is_idle = !context_.host.has_connections() && !stopping_;
   std::optional<net::Time> next_tick;
   for (const auto& room : rooms_) {
     const TickClock* clock = room->clock();
@@ -90,8 +90,8 @@ void Server::Parts::update(net::HostTime now) {
 }
 
 void Server::Parts::step_due_rooms(net::HostTime awake_now, net::Duration shared_time) {
-  const net::Time now = house_.steady;
-  Totals& totals = house_.totals;
+  const net::Time now = context_.steady;
+  Totals& totals = context_.totals;
   stepping_.clear();
   std::vector<bool> is_live;
   for (const auto& room : rooms_) {
@@ -115,7 +115,7 @@ void Server::Parts::step_due_rooms(net::HostTime awake_now, net::Duration shared
     guard(*stepping_[i], [&] { times[i] = stepping_[i]->publish(); });
   }
   const net::Time flushing = Clock::now();
-  house_.host.flush(awake_now);
+  context_.host.flush(awake_now);
   shared_time += Clock::now() - flushing;
 
   for (std::uint32_t i = 0; i < count; ++i) {
@@ -128,15 +128,15 @@ void Server::Parts::step_due_rooms(net::HostTime awake_now, net::Duration shared
 }
 
 void Server::Parts::judge_load() {
-  const Totals& totals = house_.totals;
+  const Totals& totals = context_.totals;
   const std::uint64_t given_up = totals.ticks_given_up - before_window_.ticks_given_up;
-  if (given_up > 0 && house_.steady >= next_slow_warning_) {
-    next_slow_warning_ = house_.steady + kSlowWarningInterval;
+  if (given_up > 0 && context_.steady >= next_slow_warning_) {
+    next_slow_warning_ = context_.steady + kSlowWarningInterval;
     log(LogLevel::Warning,
         fmt::format("the server cannot keep up, so its matches run slow: {} ticks' time given up",
                     totals.ticks_given_up));
   }
-  if (house_.steady < window_ends_) return;
+  if (context_.steady < window_ends_) return;
   const std::uint64_t owed = totals.ticks - before_window_.ticks + given_up;
   const bool overloaded =
       static_cast<double>(given_up) > kOverloadShare * static_cast<double>(owed);
@@ -146,14 +146,14 @@ void Server::Parts::judge_load() {
                    : "the server is no longer overloaded");
   }
   before_window_ = totals;
-  window_ends_ = house_.steady + kLoadWindow;
+  window_ends_ = context_.steady + kLoadWindow;
 }
 
 void Server::Parts::tidy() {
   std::erase_if(rooms_, [](const auto& room) { return room->is_closed(); });
   vacant_room();  // so that it is prepared by the time that someone comes
-  if (house_.now < next_summary_ && house_.host.has_connections()) return;
-  next_summary_ = house_.now + kSummaryInterval;
+  if (context_.now < next_summary_ && context_.host.has_connections()) return;
+  next_summary_ = context_.now + kSummaryInterval;
   std::vector<const Recorder*> recorders;
   net::ServerSummary summary{.version = TICKMARCH_VERSION,
                              .draining = draining_,
@@ -162,8 +162,8 @@ void Server::Parts::tidy() {
     if (const Recorder* recorder = room->recorder()) recorders.push_back(recorder);
     if (!room->is_over()) summary.matches.push_back(room->summary());
   }
-  house_.replays.check(recorders);
-  house_.host.set_summary(std::move(summary));
+  context_.replays.check(recorders);
+  context_.host.set_summary(std::move(summary));
 }
 
 bool Server::Parts::is_playing() const {
@@ -173,37 +173,37 @@ bool Server::Parts::is_playing() const {
 
 bool Server::Parts::is_done() const {
   const bool has_had_all =
-      settings_.matches > 0 && house_.totals.matches_ended >= settings_.matches;
+      settings_.matches > 0 && context_.totals.matches_ended >= settings_.matches;
   return (draining_ || has_had_all) && !is_playing();
 }
 
 bool Server::stopped() const {
-  return parts_->is_done() && parts_->rooms_.empty() && !parts_->house_.host.has_connections();
+  return parts_->is_done() && parts_->rooms_.empty() && !parts_->context_.host.has_connections();
 }
 
-Result<void> Server::wait_for_replays(std::chrono::milliseconds patience) {
-  return parts_->house_.replays.wait(patience);
+Result<void> Server::wait_for_replays(std::chrono::milliseconds timeout) {
+  return parts_->context_.replays.wait(timeout);
 }
 
-net::Key Server::public_key() const { return parts_->house_.host.public_key(); }
+net::Key Server::public_key() const { return parts_->context_.host.public_key(); }
 
 ServerStatus Server::status(net::Time now) const {
   using enum ServerStatus::Phase;
-  const House& house = parts_->house_;
+  const ServerContext& context = parts_->context_;
   const ServerStatus::Phase serving = parts_->is_playing() ? Playing : Waiting;
   ServerStatus status{.taken = now,
                       .phase = parts_->is_done() ? Stopping : serving,
                       .draining = parts_->draining_,
                       .overloaded = parts_->overloaded_,
                       .max_matches = parts_->settings_.max_matches,
-                      .replay = house.last_replay,
-                      .result = house.last_result,
-                      .replay_trouble = house.replays.trouble(),
-                      .tick_ms = spread_of(parts_->tick_times_),
-                      .late_ms = spread_of(parts_->lateness_),
-                      .totals = house.totals,
-                      .network = house.host.counters()};
-  status.totals.replay_faults = house.replays.faults();
+                      .replay = context.last_replay,
+                      .result = context.last_result,
+                      .replay_trouble = context.replays.trouble(),
+                      .tick_ms = time_stats(parts_->tick_times_),
+                      .late_ms = time_stats(parts_->lateness_),
+                      .totals = context.totals,
+                      .network = context.host.counters()};
+  status.totals.replay_faults = context.replays.faults();
   for (const auto& room : parts_->rooms_) status.matches.push_back(room->status());
   return status;
 }

@@ -52,7 +52,7 @@ class Server {
   void stop();
 
   bool stopped() const;
-  Result<void> wait_for_replays(std::chrono::milliseconds patience);
+  Result<void> wait_for_replays(std::chrono::milliseconds timeout);
 
   net::Key public_key() const;
   ServerStatus status(net::Time now) const;

@@ -28,11 +28,11 @@ bool Server::Parts::answer_joiner(const net::HostEvent& event) {
                 .client_id = event.client_id,
                 .claimed = event.claims.seat};
   const auto refuse = [&](net::Cause cause, std::string_view why = {}) {
-    house_.host.dismiss(event.peer, cause, why);
-    ++house_.totals.joins_refused;
-    house_.refusal_log.log(LogLevel::Info,
-                           describe(member, fmt::format("refused a client ({})",
-                                                        why.empty() ? describe(cause) : why)));
+    context_.host.dismiss(event.peer, cause, why);
+    ++context_.totals.joins_refused;
+    context_.refusal_log.log(LogLevel::Info,
+                             describe(member, fmt::format("refused a client ({})",
+                                                          why.empty() ? describe(cause) : why)));
     return true;
   };
   if (is_done()) return refuse(net::Cause::ServerClosed);
@@ -102,10 +102,11 @@ Room* Server::Parts::vacant_room() {
     to_come += room->phase() <= net::Phase::Starting ? 1 : 0;
   }
   if (draining_ || open >= settings_.max_matches ||
-      (settings_.matches > 0 && house_.totals.matches_started + to_come >= settings_.matches)) {
+      (settings_.matches > 0 && context_.totals.matches_started + to_come >= settings_.matches)) {
     return nullptr;
   }
-  return rooms_.emplace_back(std::make_unique<Room>(house_, ++rooms_opened_, plan_, turn_++)).get();
+  return rooms_.emplace_back(std::make_unique<Room>(context_, ++rooms_opened_, plan_, turn_++))
+      .get();
 }
 
 Room* Server::Parts::room_of(net::PeerId peer) {
@@ -117,7 +118,7 @@ Room* Server::Parts::room_of(net::PeerId peer) {
 void Server::Parts::remove_banned() {
   for (const auto& room : rooms_) {
     for (const auto& [peer, member] : Members(room->roster().members())) {
-      const std::optional<net::PeerStats> stats = house_.host.stats(peer);
+      const std::optional<net::PeerStats> stats = context_.host.stats(peer);
       if (!stats || !bans_.bans(stats->address, member.client_id)) continue;
       guard(*room, [&, id = peer] { room->dismiss(id, net::Cause::Banned); });
     }

@@ -45,7 +45,7 @@ class Server::Parts {
   ServerSettings settings_;
   std::shared_ptr<const MatchPlan> plan_;
   AwakeClock awake_;
-  House house_;
+  ServerContext context_;
   BanList bans_;
   sim::ThreadPool workers_;
   std::vector<std::unique_ptr<Room>> rooms_;  // the oldest first
@@ -56,7 +56,7 @@ class Server::Parts {
   bool draining_ = false, stopping_ = false;
   net::Time due_, next_summary_;
 
-  Durations tick_times_, lateness_;
+  DurationHistogram tick_times_, lateness_;
   net::Time window_ends_, next_slow_warning_;
   Totals before_window_;
   bool overloaded_ = false;

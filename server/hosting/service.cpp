@@ -14,7 +14,7 @@ using Clock = std::chrono::steady_clock;
 constexpr auto kStatusInterval = 250ms;
 // A server that is behind must still hear its clients, but a flood must not hold up the tick.
 constexpr auto kLeastReceiving = 2ms;
-constexpr auto kReplayPatience = 5s;
+constexpr auto kReplayTimeout = 5s;
 
 Result<std::vector<net::Address>> public_addresses(const ServiceSettings& settings,
                                                    const net::Address& bound) {
@@ -98,7 +98,7 @@ Result<void> Service::run(const std::atomic<bool>& stop) {
   }
   post_status();
   answer_calls(true);
-  return server_->wait_for_replays(kReplayPatience);
+  return server_->wait_for_replays(kReplayTimeout);
 }
 
 void Service::post_status() {

@@ -55,11 +55,11 @@ server::Admin& idle_admin() {
   [[maybe_unused]] static const bool ready = [] {
     server::ServiceSettings settings{.listen = "127.0.0.1:0"};
     settings.server.plan.rotation = {
-        server::scenario_venue(server::make_sandbox({.map_size = 48, .units = 1}).value(), {})};
+        server::scenario_entry(server::make_sandbox({.map_size = 48, .units = 1}).value(), {})};
     auto service = server::Service::open(std::move(settings)).value();
     require(service->run(std::atomic(true)).has_value());
-    admin.take_charge(std::make_shared<server::Admin::Charge>(
-        server::Admin::Charge{std::move(service), scratch_file("bans", ""),
+    admin.attach(std::make_shared<server::Admin::Target>(
+        server::Admin::Target{std::move(service), scratch_file("bans", ""),
                               [](const std::string&) { return fail("no such map"); }}));
     return true;
   }();

@@ -83,7 +83,7 @@ Result<Load> measure(server::Scenario scenario, int matches, const Arguments& ar
   const auto opened = server::Service::open(
       {.listen = "127.0.0.1:0",
        .server = {.host = {.max_clients_per_address = net::kMaxClients},
-                  .plan = {{server::scenario_venue(scenario, {.replay_folder = folder})},
+                  .plan = {{server::scenario_entry(scenario, {.replay_folder = folder})},
                            {.players = kClientsInMatch}},
                   .max_matches = std::max(matches, 1),
                   .threads = execution_from(arguments).threads}});
@@ -203,7 +203,7 @@ Result<void> extremes(const Arguments& arguments) {
         std::tuple("100 times a second", 1, marshal(units, 10ms))}) {
     const Result<Load> load = measure(*scenario, matches, arguments, clients);
     if (!load) return fail(load.error());
-    const server::ServerStatus::Spread& tick_ms = load->last.status.tick_ms;
+    const server::ServerStatus::TimeStats& tick_ms = load->last.status.tick_ms;
     table.add({name, figure(load->cores()),
                std::to_string(load->last.status.totals.orders_accepted), figure(tick_ms.mean),
                figure(tick_ms.max), load->late()});

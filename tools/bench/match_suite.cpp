@@ -55,11 +55,12 @@ class Stopwatch {
     whole_.add(nanoseconds(sum_ms));
   }
 
-  const server::Durations& whole() const { return whole_; }
+  const server::DurationHistogram& whole() const { return whole_; }
 
   void print(std::string title) const {
     Table table(std::move(title), {"part", "mean", "share", "p99", "max", "in the slowest tick"});
-    const auto add = [&](const char* name, const server::Durations& times, double slowest_ms) {
+    const auto add = [&](const char* name, const server::DurationHistogram& times,
+                         double slowest_ms) {
       table.add({name, figure(times.mean_ms()),
                  fmt::format("{:.0f}%", 100 * times.mean_ms() / whole_.mean_ms()),
                  figure(times.percentile_ms(0.99)), figure(times.max_ms()), figure(slowest_ms)});
@@ -79,8 +80,8 @@ class Stopwatch {
   TickPart part_ = TickPart::Orders;
   double since_ms_ = 0;
   std::array<double, kPartNames.size()> laps_ms_{}, slowest_ms_{};
-  std::vector<server::Durations> parts_{kPartNames.size()};
-  server::Durations whole_;
+  std::vector<server::DurationHistogram> parts_{kPartNames.size()};
+  server::DurationHistogram whole_;
 };
 
 // On the mean tick.
@@ -109,7 +110,7 @@ Result<void> wage(War& war, const server::Scenario& scenario, int seconds,
   const server::LiveSettings live{.replay_folder = folder,
                                   .watch = [&](TickPart part) { war.stopwatch.begin(part); }};
   const auto made = server::Server::create(
-      {.plan = {{server::scenario_venue(scenario, live)}, {.players = kWarPlayers}},
+      {.plan = {{server::scenario_entry(scenario, live)}, {.players = kWarPlayers}},
        .prepares_in_background = false},
       loopback->server_socket());
   if (!made) return fail(made.error());

@@ -28,13 +28,13 @@ void warn_of_refused_orders(const server::Match& match, int& warnings) {
   }
 }
 
-server::Durations play(server::Match& match, server::BotSeats& bots,
-                       std::optional<Output>& output) {
+server::DurationHistogram play(server::Match& match, server::BotSeats& bots,
+                               std::optional<Output>& output) {
   using Clock = std::chrono::steady_clock;
   const server::Simulation& simulation = match.simulation();
   std::optional<TraceWriter> trace;
   if (output) trace.emplace(*output, simulation).write(simulation);
-  server::Durations times;
+  server::DurationHistogram times;
   Progress progress("running", match.scenario().ticks);
   for (int warnings = 0; !match.over() && !(output && output->failed());) {
     warn_of_refused_orders(match, warnings);
@@ -49,7 +49,7 @@ server::Durations play(server::Match& match, server::BotSeats& bots,
 }
 
 void report(std::FILE* stream, const server::Simulation& simulation,
-            const server::Durations& times) {
+            const server::DurationHistogram& times) {
   const std::vector<std::uint64_t> waits = simulation.world().path_stats().waits;
   fmt::print(
       stream,
@@ -91,7 +91,7 @@ Outcome play_out(const Arguments& arguments, server::Scenario scenario, int bot_
     match->recorder()->note({0, server::NoteKind::Bot, player, fmt::format("bot {}", player)});
   }
 
-  const server::Durations times = play(*match, *bots, output);
+  const server::DurationHistogram times = play(*match, *bots, output);
   const std::optional<game::Outcome>& outcome = match->simulation().outcome();
   if (const auto recorder = match->finish(outcome ? outcome->reason : "stopped")) {
     if (auto written = recorder->wait(); !written) return written;

@@ -43,7 +43,8 @@ Outcome serve(const Arguments& arguments) {
 
 Command serve_command() {
   std::vector<Setting> settings;
-  for (const auto declare : {match_settings, life_settings, network_settings, operation_settings}) {
+  for (const auto declare :
+       {match_settings, policy_settings, network_settings, operation_settings}) {
     for (Setting& setting : declare()) settings.push_back(std::move(setting));
   }
   return {.name = "serve",

@@ -20,7 +20,7 @@ Result<server::ServerStatus> host_while(
     return fail(usable.error());
   }
   plan.mode = scenario.mode;
-  plan.rotation = {server::scenario_venue(scenario, live)};
+  plan.rotation = {server::scenario_entry(scenario, live)};
   const auto opened = server::Service::open(
       {.listen = "127.0.0.1:0", .server = {.plan = std::move(plan), .matches = matches}});
   if (!opened) return fail(opened.error());
@@ -44,7 +44,7 @@ Result<Played> play_with_bots(const server::Scenario& scenario, server::MatchPla
   std::vector<BotReport> reports;
   const auto play = [&](const std::string& address) -> Result<void> {
     fmt::print(stderr, "Hosting on {} for {} clients, at {} times real time.\n", address,
-               bots.count, plan.conduct.speed);
+               bots.count, plan.policy.speed);
     const int rate = scenario.setup.ticks_per_second;
     constexpr net::Tick kMinutesBetweenNews = 3;
     net::Tick minutes = 0;

@@ -48,7 +48,7 @@ Result<void> demo_march(const Arguments& arguments) {
   const Result<server::Scenario> scenario = demo_scenario(arguments);
   if (!scenario) return fail(scenario.error());
   server::MatchPlan plan{.seating = {.players = kDemoPlayers}};
-  if (arguments.has("speed")) plan.conduct.speed = static_cast<int>(arguments.integer("speed"));
+  if (arguments.has("speed")) plan.policy.speed = static_cast<int>(arguments.integer("speed"));
   const Result<Played> played = play_with_bots(
       *scenario, plan, {.seconds_between_orders = arguments.number("seconds")}, arguments);
   if (!played) return fail(played.error());

@@ -38,11 +38,11 @@ void print_result(const std::string& text) {
 Result<void> play_in_person(const server::Scenario& scenario, server::MatchPlan plan,
                             const Arguments& arguments) {
   plan.seating.bots = 1;
-  plan.conduct.empty_seats = server::EmptySeats::Bots;
-  plan.conduct.countdown = 3s;
-  plan.conduct.pauses = UINT8_MAX;
-  plan.conduct.pause_time = 1h;
-  plan.conduct.debug = true;
+  plan.policy.empty_seats = server::EmptySeats::Bots;
+  plan.policy.countdown = 3s;
+  plan.policy.pauses = UINT8_MAX;
+  plan.policy.pause_time = 1h;
+  plan.policy.debug = true;
   const auto status = host_while(scenario, plan, 0, arguments, [&](const std::string& address) {
     return play_in_browser(address, {.name = "player"}, page_options_from(arguments),
                            stop_on_signals());
@@ -66,10 +66,10 @@ Result<void> demo_match(const Arguments& arguments) {
   if (!scenario) return fail(scenario.error());
   server::MatchPlan plan{.seating = {.players = kDemoPlayers},
                          .lobby = (*server::find_mode(scenario->mode))->lobby,
-                         .conduct = {.empty_seats = server::EmptySeats::Wait,
-                                     .countdown = 0s,
-                                     .speed = arguments.on("play") ? 1 : kSpeed}};
-  if (arguments.has("speed")) plan.conduct.speed = static_cast<int>(arguments.integer("speed"));
+                         .policy = {.empty_seats = server::EmptySeats::Wait,
+                                    .countdown = 0s,
+                                    .speed = arguments.on("play") ? 1 : kSpeed}};
+  if (arguments.has("speed")) plan.policy.speed = static_cast<int>(arguments.integer("speed"));
   if (arguments.on("play")) return play_in_person(*scenario, plan, arguments);
 
   const Result<Played> played = play_with_bots(*scenario, plan, {}, arguments);

@@ -93,12 +93,12 @@ Result<void> serve_in_fleet(std::uint16_t port, const Arguments& arguments,
   Result<void> hosted;
   if (allocated) {
     log(LogLevel::Info, "Agones: allocated at " + allocated->address);
-    const std::chrono::seconds patience(arguments.integer("agones-idle"));
+    const std::chrono::seconds timeout(arguments.integer("agones-idle"));
     const server::Repeater reports(kInterval, [&, in_use = Clock::now()]() mutable {
       const server::ServerStatus status = admin.status();
       sidecar.report(status, Clock::now());
       if (!is_empty(status)) in_use = Clock::now();
-      if (patience > 0s && Clock::now() - in_use > patience && !stop.exchange(true)) {
+      if (timeout > 0s && Clock::now() - in_use > timeout && !stop.exchange(true)) {
         log(LogLevel::Info, "Agones: nobody is here, so the server is given back");
       }
     });

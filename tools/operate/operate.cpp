@@ -79,7 +79,7 @@ Result<void> check_bans(const Arguments& arguments) {
 }
 
 // All that starting would refuse, but for a port in use: the server to be replaced may hold it.
-Result<void> rehearse(const Arguments& arguments, Planner plan) {
+Result<void> dry_run(const Arguments& arguments, Planner plan) {
   for (const std::string_view name : {"listen", "http"}) {
     if (name == "http" && arguments.text(name) == "off") continue;
     if (const auto found = net::resolve(arguments.text(name)); !found) {
@@ -115,9 +115,9 @@ Result<void> host_matches(const Arguments& arguments, Planner plan, server::Admi
         .and_then(plan)
         .map([](server::ServiceSettings changed) { return std::move(changed.server.plan); });
   };
-  const auto charge = std::make_shared<const server::Admin::Charge>(
-      server::Admin::Charge{std::move(*opened), arguments.text("ban-file"), plan_with_map});
-  admin.take_charge(charge);
+  const auto target = std::make_shared<const server::Admin::Target>(
+      server::Admin::Target{std::move(*opened), arguments.text("ban-file"), plan_with_map});
+  admin.attach(target);
 
   const std::string udp = service.udp_address();
   log(LogLevel::Info, fmt::format("open to {} on {}; the public key is {}", audience, udp,
@@ -125,7 +125,7 @@ Result<void> host_matches(const Arguments& arguments, Planner plan, server::Admi
   const AdminConsole console(fmt::format("ready udp={} http={}\n", udp, http_address),
                              arguments.on("no-console") ? nullptr : &admin);
   Result<void> hosted = service.run(stop);
-  admin.take_charge(nullptr);
+  admin.attach(nullptr);
   return hosted;
 }
 
@@ -137,7 +137,7 @@ Result<void> serve(const Arguments& arguments, Planner plan) {
   if (!token) return fail(token.error());
   // In a fleet, a server that cannot host must fail before it calls itself ready.
   if (arguments.on("check-config") || *sidecar) {
-    if (auto rehearsed = rehearse(arguments, plan); !rehearsed) return rehearsed;
+    if (auto checked = dry_run(arguments, plan); !checked) return checked;
   }
   if (arguments.on("check-config")) {
     std::puts("The settings are usable.");

@@ -54,13 +54,13 @@ Result<void> add_maps(const Arguments& arguments, const server::LiveSettings& li
                        .units = static_cast<int>(arguments.integer("units"))},
                       loading_from(arguments));
     if (!scenario) return fail(scenario.error());
-    plan.rotation.push_back(server::scenario_venue(std::move(*scenario), live));
+    plan.rotation.push_back(server::scenario_entry(std::move(*scenario), live));
   }
   plan.lobby = (*server::find_mode(plan.mode))->lobby;
   return {};
 }
 
-Result<void> add_venues(const Arguments& arguments, server::MatchPlan& plan) {
+Result<void> add_rotation(const Arguments& arguments, server::MatchPlan& plan) {
   std::optional<sim::Tick> at;
   if (arguments.has("at")) at = static_cast<sim::Tick>(arguments.integer("at"));
   if (arguments.has("replay")) {
@@ -70,7 +70,7 @@ Result<void> add_venues(const Arguments& arguments, server::MatchPlan& plan) {
   const Result<server::LiveSettings> live = live_settings_from(arguments);
   if (!live) return fail(live.error());
   if (arguments.has("resume")) {
-    plan.rotation = {server::resumed_venue(arguments.text("resume"), at, *live)};
+    plan.rotation = {server::resumed_entry(arguments.text("resume"), at, *live)};
     return {};
   }
   if (!arguments.has("scenario")) return add_maps(arguments, *live, plan);
@@ -82,7 +82,7 @@ Result<void> add_venues(const Arguments& arguments, server::MatchPlan& plan) {
     return fail(fmt::format("{}: its mode is {}, not {}", file, scenario->mode, plan.mode));
   }
   plan.mode = scenario->mode;
-  plan.rotation = {server::scenario_venue(std::move(*scenario), *live)};
+  plan.rotation = {server::scenario_entry(std::move(*scenario), *live)};
   return {};
 }
 
@@ -175,9 +175,9 @@ Result<server::MatchPlan> match_plan_from(const Arguments& arguments) {
     return fail(
         fmt::format("--teams and --bots cannot be more than the {} seats", plan.seating.players));
   }
-  if (auto added = add_venues(arguments, plan); !added) return fail(added.error());
+  if (auto added = add_rotation(arguments, plan); !added) return fail(added.error());
   if (!plan.lobby && arguments.has("teams")) return fail("--teams needs a mode with a lobby");
-  plan.conduct = conduct_from(arguments, plan);
+  plan.policy = policy_from(arguments, plan);
   return plan;
 }
 

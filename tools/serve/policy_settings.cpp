@@ -10,7 +10,7 @@ constexpr std::chrono::seconds kResultTime{5};
 
 }  // namespace
 
-std::vector<Setting> life_settings() {
+std::vector<Setting> policy_settings() {
   return {
       integer_setting("teams", "Deal a lobby's seats into so many teams; 0 gives each its own", "0",
                       0, sim::kMaxPlayers),
@@ -45,27 +45,27 @@ std::vector<Setting> life_settings() {
        Kind::Switch}};
 }
 
-server::Conduct conduct_from(const Arguments& arguments, const server::MatchPlan& plan) {
+server::MatchPolicy policy_from(const Arguments& arguments, const server::MatchPlan& plan) {
   using std::chrono::seconds;
-  server::Conduct conduct{.countdown = seconds(arguments.integer("countdown")),
-                          .lobby_time = seconds(arguments.integer("lobby-time")),
-                          .pauses = static_cast<int>(arguments.integer("pauses")),
-                          .pause_time = seconds(arguments.integer("pause-time")),
-                          .result_time = plan.lobby ? kResultTime : seconds(0),
-                          .guards_fog = !arguments.has("spectator-delay"),
-                          .speed = static_cast<int>(arguments.integer("speed")),
-                          .debug = arguments.on("debug")};
-  if (arguments.has("result-time")) conduct.result_time = seconds(arguments.integer("result-time"));
-  if (!conduct.guards_fog) conduct.spectator_delay = seconds(arguments.integer("spectator-delay"));
+  server::MatchPolicy policy{.countdown = seconds(arguments.integer("countdown")),
+                             .lobby_time = seconds(arguments.integer("lobby-time")),
+                             .pauses = static_cast<int>(arguments.integer("pauses")),
+                             .pause_time = seconds(arguments.integer("pause-time")),
+                             .result_time = plan.lobby ? kResultTime : seconds(0),
+                             .guards_fog = !arguments.has("spectator-delay"),
+                             .speed = static_cast<int>(arguments.integer("speed")),
+                             .debug = arguments.on("debug")};
+  if (arguments.has("result-time")) policy.result_time = seconds(arguments.integer("result-time"));
+  if (!policy.guards_fog) policy.spectator_delay = seconds(arguments.integer("spectator-delay"));
 
   const std::string empty = arguments.text("empty-seats"), drop = arguments.text("on-drop");
   if (empty == "bots" || (empty == "auto" && plan.mode == "skirmish")) {
-    conduct.empty_seats = server::EmptySeats::Bots;
+    policy.empty_seats = server::EmptySeats::Bots;
   }
-  if (empty == "wait") conduct.empty_seats = server::EmptySeats::Wait;
-  if (drop == "wait") conduct.on_drop = server::DropPolicy::Wait;
-  if (drop == "bot") conduct.on_drop = server::DropPolicy::Bot;
-  return conduct;
+  if (empty == "wait") policy.empty_seats = server::EmptySeats::Wait;
+  if (drop == "wait") policy.on_drop = server::DropPolicy::Wait;
+  if (drop == "bot") policy.on_drop = server::DropPolicy::Bot;
+  return policy;
 }
 
 }  // namespace tickmarch::tools

@@ -11,8 +11,8 @@ std::vector<Setting> match_settings();
 // Loads and checks the maps and the rules. It needs the settings of life too.
 Result<server::MatchPlan> match_plan_from(const Arguments& arguments);
 
-std::vector<Setting> life_settings();
-server::Conduct conduct_from(const Arguments& arguments, const server::MatchPlan& plan);
+std::vector<Setting> policy_settings();
+server::MatchPolicy policy_from(const Arguments& arguments, const server::MatchPlan& plan);
 
 std::vector<Setting> network_settings();
 Result<net::HostSettings> host_settings_from(const Arguments& arguments);

@@ -28,13 +28,13 @@ std::pair<std::string, std::string> split(std::string_view text) {
 }
 
 struct Call {
-  const Admin::Charge& charge;
+  const Admin::Target& target;
   std::string rest;
   bool trusted;
 
-  ServerStatus status() const { return charge.service->status(); }
+  ServerStatus status() const { return target.service->status(); }
   Answer on_server(std::function<Result<void>(Server&)> task, std::string done = "ok") const {
-    return charge.service->call(std::move(task)).map([&] { return done + "\n"; });
+    return target.service->call(std::move(task)).map([&] { return done + "\n"; });
   }
   Answer on_match(Result<void> (Server::*method)(std::string_view)) const {
     return on_server([&](Server& server) { return (server.*method)(rest); });
@@ -90,15 +90,15 @@ Answer ban(const Call& call) {
     return fail("expected an id from 'players', an IP address, ADDRESS/BITS or 'client ID', not " +
                 maps::quote(entry));
   }
-  return call.with_bans(add_ban(call.charge.ban_file, entry, note), "banned " + entry);
+  return call.with_bans(add_ban(call.target.ban_file, entry, note), "banned " + entry);
 }
 
 Answer unban(const Call& call) {
-  return call.with_bans(remove_ban(call.charge.ban_file, call.rest), "ok");
+  return call.with_bans(remove_ban(call.target.ban_file, call.rest), "ok");
 }
 
 Answer list_bans(const Call& call) {
-  return read_bans(call.charge.ban_file).map([](const std::string& text) {
+  return read_bans(call.target.ban_file).map([](const std::string& text) {
     std::string shown;
     for (maps::LineReader lines(text); const auto line = lines.next();) {
       shown += printable(*line) + "\n";
@@ -121,7 +121,7 @@ Answer change_map(const Call& call) {
   const std::string& path = call.rest;
   const bool in_quotes = path.size() > 2 && path.front() == '"' && path.back() == '"';
   Result<MatchPlan> plan =
-      call.charge.plan_with_map(in_quotes ? path.substr(1, path.size() - 2) : path);
+      call.target.plan_with_map(in_quotes ? path.substr(1, path.size() - 2) : path);
   if (!plan) return fail(plan.error());
   const auto task = [&](Server& server) -> Result<void> {
     server.set_plan(std::move(*plan));
@@ -195,18 +195,18 @@ bool needs_trust(std::string_view line) {
   return action != nullptr && action->kind != Action::Public;
 }
 
-void Admin::take_charge(std::shared_ptr<const Charge> charge) {
+void Admin::attach(std::shared_ptr<const Target> target) {
   const std::lock_guard lock(mutex_);
-  charge_.swap(charge);
+  target_.swap(target);
 }
 
-std::shared_ptr<const Admin::Charge> Admin::charge() const {
+std::shared_ptr<const Admin::Target> Admin::target() const {
   const std::lock_guard lock(mutex_);
-  return charge_;
+  return target_;
 }
 
 ServerStatus Admin::status() const {
-  const auto held = charge();
+  const auto held = target();
   return held ? held->service->status() : ServerStatus();
 }
 
@@ -225,7 +225,7 @@ Result<std::string> Admin::run(std::string_view line, const Caller& caller) {
   if (!optional && rest.empty() != action->arguments.empty()) {
     return fail("usage: " + usage_of(*action));
   }
-  const auto held = charge();
+  const auto held = target();
   if (!held) return fail("the server is not hosting yet, or no longer");
   const Call call{*held, rest, caller.trusted};
   if (action->kind != Action::Change) return action->run(call);

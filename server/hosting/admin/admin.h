@@ -22,7 +22,7 @@ bool needs_trust(std::string_view line);
 // For any thread. Until it has a service, its status is empty and its commands fail.
 class Admin {
  public:
-  struct Charge {
+  struct Target {
     std::unique_ptr<Service> service;
     std::filesystem::path ban_file;
     std::function<Result<MatchPlan>(const std::string& map)> plan_with_map;
@@ -32,17 +32,17 @@ class Admin {
     bool trusted = false;
   };
 
-  void take_charge(std::shared_ptr<const Charge> charge);
+  void attach(std::shared_ptr<const Target> target);
 
   ServerStatus status() const;
   // The answer, in whole lines.
   Result<std::string> run(std::string_view line, const Caller& caller);
 
  private:
-  std::shared_ptr<const Charge> charge() const;
+  std::shared_ptr<const Target> target() const;
 
   mutable std::mutex mutex_;
-  std::shared_ptr<const Charge> charge_;
+  std::shared_ptr<const Target> target_;
   std::mutex changing_;
 };
 

@@ -16,9 +16,9 @@ std::string text_or_null(const std::string& text) {
   return text.empty() ? "null" : json_text(text);
 }
 
-std::string spread_json(const ServerStatus::Spread& spread) {
+std::string times_json(const ServerStatus::TimeStats& times) {
   return fmt::format(R"({{"mean": {:.3f}, "p50": {:.3f}, "p99": {:.3f}, "max": {:.3f}}})",
-                     spread.mean, spread.p50, spread.p99, spread.max);
+                     times.mean, times.p50, times.p99, times.max);
 }
 
 template <class Item>
@@ -64,7 +64,7 @@ std::string status_json(const ServerStatus& status) {
       "\n",
       TICKMARCH_VERSION, state_of(status), status.draining, status.overloaded, status.max_matches,
       status.totals.matches_started, list_json(status.matches, match_json),
-      spread_json(status.tick_ms), spread_json(status.late_ms), result.empty() ? "null" : result,
+      times_json(status.tick_ms), times_json(status.late_ms), result.empty() ? "null" : result,
       text_or_null(status.replay_trouble));
 }
 

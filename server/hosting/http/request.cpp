@@ -8,9 +8,9 @@ namespace tickmarch::server {
 
 Result<HttpReply> send_request(const net::Address& to, const HttpRequest& request) {
   httplib::Client client(host_of(to), to.port);
-  client.set_connection_timeout(request.patience);
-  client.set_read_timeout(request.patience);
-  client.set_write_timeout(request.patience);
+  client.set_connection_timeout(request.timeout);
+  client.set_read_timeout(request.timeout);
+  client.set_write_timeout(request.timeout);
   if (!request.bearer_token.empty()) client.set_bearer_token_auth(request.bearer_token);
 
   HttpReply reply;

@@ -17,7 +17,7 @@ struct HttpRequest {
   std::optional<std::string> body;  // makes it a POST
   std::string content_type = "application/json";
   std::string bearer_token;
-  std::chrono::seconds patience{2};
+  std::chrono::seconds timeout{2};
 };
 
 struct HttpReply {

@@ -9,16 +9,16 @@ namespace tickmarch::server {
 
 void Broadcast::add(net::PeerId peer, net::Seat seat) {
   const sim::TeamId team = info_.fog ? seat.team : 0;
-  const Picture picture = scene_.picture(team);
+  const Snapshot snapshot = scene_.snapshot(team);
   const bool is_new = !feeds_.contains(team);
   if (is_new) {
-    const Result<net::ViewId> view = host_.open_view(info_, picture.terrain);
+    const Result<net::ViewId> view = host_.open_view(info_, snapshot.terrain);
     if (!view) throw std::runtime_error(view.error());
     feeds_[team].view = *view;
   }
   Feed& feed = feeds_[team];
-  if (is_new || feed.tick != picture.frame.tick) host_.publish(feed.view, picture.frame);
-  feed.tick = picture.frame.tick;
+  if (is_new || feed.tick != snapshot.frame.tick) host_.publish(feed.view, snapshot.frame);
+  feed.tick = snapshot.frame.tick;
   feed.clients[peer] = seat;
   host_.show(peer, feed.view);
   tell_fields(peer, seat, feed.tick);
@@ -37,19 +37,19 @@ void Broadcast::resume(net::PeerId peer) {
 
 void Broadcast::publish() {
   for (auto& [team, feed] : feeds_) {
-    const Picture picture = scene_.picture(team);
-    for (const CellRect cells : picture.terrain_changes) {
-      host_.edit_terrain(feed.view, to_wire(cells), picture.terrain);
+    const Snapshot snapshot = scene_.snapshot(team);
+    for (const CellRect cells : snapshot.terrain_changes) {
+      host_.edit_terrain(feed.view, to_wire(cells), snapshot.terrain);
     }
-    if (feed.clients.empty() || feed.tick == picture.frame.tick) continue;
-    feed.tick = picture.frame.tick;
-    events_.assign(picture.events.begin(), picture.events.end());
+    if (feed.clients.empty() || feed.tick == snapshot.frame.tick) continue;
+    feed.tick = snapshot.frame.tick;
+    events_.assign(snapshot.events.begin(), snapshot.events.end());
     std::ranges::stable_sort(events_, {}, &game::Event::kind);
     for (const auto& [peer, seat] : feed.clients) {
       notify(peer, seat.player, feed.tick);
       tell_fields(peer, seat, feed.tick);
     }
-    host_.publish(feed.view, picture.frame);
+    host_.publish(feed.view, snapshot.frame);
   }
 }
 

@@ -10,7 +10,7 @@ namespace tickmarch::server {
 class Broadcast {
  public:
   // The host and the scene must outlive it.
-  Broadcast(net::Host& host, const Scene& scene, net::MatchInfo info)
+  Broadcast(net::Host& host, const SnapshotSource& scene, net::MatchInfo info)
       : host_(host), scene_(scene), info_(std::move(info)) {}
   Broadcast(const Broadcast&) = delete;
   Broadcast& operator=(const Broadcast&) = delete;
@@ -37,7 +37,7 @@ class Broadcast {
   void tell_fields(net::PeerId peer, net::Seat seat, net::Tick tick);
 
   net::Host& host_;
-  const Scene& scene_;
+  const SnapshotSource& scene_;
   net::MatchInfo info_;
   std::map<sim::TeamId, Feed> feeds_;
   std::vector<game::Event> events_;  // sorted by kind

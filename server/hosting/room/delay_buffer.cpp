@@ -46,9 +46,9 @@ void take_changes(const std::uint8_t*& in, std::vector<T>& known) {
 
 }  // namespace
 
-void Delay::record(const Scene& live) {
-  const Picture picture = live.picture(0);
-  const net::Frame& frame = picture.frame;
+void DelayBuffer::record(const SnapshotSource& live) {
+  const Snapshot snapshot = live.snapshot(0);
+  const net::Frame& frame = snapshot.frame;
   recorded_.fields.resize(frame.fields.size());
   recorded_.player_fields.resize(player_count_);
   scratch_.clear();
@@ -65,17 +65,17 @@ void Delay::record(const Scene& live) {
     put_changes(scratch_, recorded_.player_fields[i],
                 live.player_fields(static_cast<sim::PlayerId>(i + 1)));
   }
-  if (!recorded_.tick || !picture.terrain_changes.empty()) {
-    put_changes(scratch_, recorded_.terrain, picture.terrain);
+  if (!recorded_.tick || !snapshot.terrain_changes.empty()) {
+    put_changes(scratch_, recorded_.terrain, snapshot.terrain);
   }
   recorded_.tick = frame.tick;
   waiting_.push_back({frame.tick,
                       scratch_,
-                      {picture.terrain_changes.begin(), picture.terrain_changes.end()},
-                      {picture.events.begin(), picture.events.end()}});
+                      {snapshot.terrain_changes.begin(), snapshot.terrain_changes.end()},
+                      {snapshot.events.begin(), snapshot.events.end()}});
 }
 
-bool Delay::advance() {
+bool DelayBuffer::advance() {
   if (++waited_ticks_ < ticks_ || waiting_.empty()) return false;
   last_ = std::move(waiting_.front());
   waiting_.pop_front();
@@ -93,7 +93,7 @@ bool Delay::advance() {
   return true;
 }
 
-Picture Delay::picture(sim::TeamId /*team*/) const {
+Snapshot DelayBuffer::snapshot(sim::TeamId /*team*/) const {
   return {{last_.tick, shown_.x, shown_.y, shown_.height, shown_.player, shown_.type,
            shown_.generation, shown_fields_},
           shown_.terrain,
@@ -101,7 +101,7 @@ Picture Delay::picture(sim::TeamId /*team*/) const {
           last_.events};
 }
 
-std::span<const std::int32_t> Delay::player_fields(sim::PlayerId player) const {
+std::span<const std::int32_t> DelayBuffer::player_fields(sim::PlayerId player) const {
   return shown_.player_fields.at(player - 1);
 }
 

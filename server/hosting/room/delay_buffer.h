@@ -8,12 +8,13 @@
 
 namespace tickmarch::server {
 
-class Delay final : public Scene {
+class DelayBuffer final : public SnapshotSource {
  public:
-  Delay(net::Tick ticks, std::size_t player_count) : ticks_(ticks), player_count_(player_count) {}
+  DelayBuffer(net::Tick ticks, std::size_t player_count)
+      : ticks_(ticks), player_count_(player_count) {}
 
   // At the start, and after each step.
-  void record(const Scene& live);
+  void record(const SnapshotSource& live);
   // These go with the tick that was last recorded, which must still be waiting.
   void record(net::Chat chat) { waiting_.back().chat.push_back(std::move(chat)); }
   void record(std::vector<net::LobbySeat> seats) { waiting_.back().seats = std::move(seats); }
@@ -23,7 +24,7 @@ class Delay final : public Scene {
   bool has_begun() const { return shown_.tick.has_value(); }
   bool has_ended() const { return waiting_.empty(); }
 
-  Picture picture(sim::TeamId team) const override;
+  Snapshot snapshot(sim::TeamId team) const override;
   std::span<const std::int32_t> player_fields(sim::PlayerId player) const override;
   std::span<const net::Chat> chat() const { return last_.chat; }
   const std::optional<std::vector<net::LobbySeat>>& new_seats() const { return last_.seats; }

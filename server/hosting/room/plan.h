@@ -1,4 +1,4 @@
-// What a server is to host, and under which rules of conduct.
+// What a server is to host, and under which rules of policy.
 #pragma once
 
 #include <chrono>
@@ -14,14 +14,14 @@ enum class EmptySeats : std::uint8_t { Bots, Closed, Wait };
 // What becomes of a match while one of its players has dropped.
 enum class DropPolicy : std::uint8_t { Idle, Wait, Bot };
 
-struct Seating {
+struct SeatLayout {
   int players = 0;  // with none, everyone watches
   int spectators = 64;
   int teams = 0;  // the seats are dealt into so many, neighbours together; 0 gives each its own
   int bots = 0;   // have the last seats from the start
 };
 
-struct Conduct {
+struct MatchPolicy {
   EmptySeats empty_seats = EmptySeats::Closed;
   DropPolicy on_drop = DropPolicy::Idle;
   std::chrono::seconds countdown{5};
@@ -38,11 +38,11 @@ struct Conduct {
 };
 
 struct MatchPlan {
-  std::vector<Venue> rotation;  // matches take these in turn
-  Seating seating;
+  std::vector<RotationEntry> rotation;  // matches take these in turn
+  SeatLayout seating;
   std::string mode = "sandbox";
   bool lobby = false;  // otherwise a match begins with its first player
-  Conduct conduct;
+  MatchPolicy policy;
 };
 
 }  // namespace tickmarch::server

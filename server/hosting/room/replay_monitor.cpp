@@ -11,7 +11,7 @@ constexpr std::size_t kMaxFinishing = 8;  // bounds memory while a disk is stuck
 
 }  // namespace
 
-void ReplayWatch::adopt(std::unique_ptr<Recorder> finished) {
+void ReplayMonitor::adopt(std::unique_ptr<Recorder> finished) {
   if (finished) finishing_.push_back(std::move(finished));
   if (finishing_.size() <= kMaxFinishing + most_running_) return;
   log(LogLevel::Error, "gave up on the replay of an earlier match: the disk is too far behind");
@@ -19,7 +19,7 @@ void ReplayWatch::adopt(std::unique_ptr<Recorder> finished) {
   finishing_.erase(finishing_.begin());
 }
 
-void ReplayWatch::check(std::span<const Recorder* const> running) {
+void ReplayMonitor::check(std::span<const Recorder* const> running) {
   most_running_ = std::max(most_running_, running.size());
   SpoolHealth open;
   for (const Recorder* recorder : running) {
@@ -43,10 +43,10 @@ void ReplayWatch::check(std::span<const Recorder* const> running) {
   log(LogLevel::Error, "cannot keep up the replay, and the match goes on: " + trouble_);
 }
 
-Result<void> ReplayWatch::wait(std::chrono::milliseconds patience) {
+Result<void> ReplayMonitor::wait(std::chrono::milliseconds timeout) {
   Result<void> all;
   for (const std::unique_ptr<Recorder>& recorder : finishing_) {
-    const Result<void> written = recorder->wait(all ? patience : std::chrono::milliseconds(0));
+    const Result<void> written = recorder->wait(all ? timeout : std::chrono::milliseconds(0));
     if (!written) all = fail("a replay is incomplete: " + written.error());
   }
   return all;

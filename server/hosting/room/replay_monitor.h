@@ -11,12 +11,12 @@ namespace tickmarch::server {
 
 // Raises the alarm for replays that the disk does not take, and keeps those of finished matches
 // until they are written.
-class ReplayWatch {
+class ReplayMonitor {
  public:
   void adopt(std::unique_ptr<Recorder> finished);
   void check(std::span<const Recorder* const> running);
   // Whether those that were still being written have reached the disk.
-  Result<void> wait(std::chrono::milliseconds patience);
+  Result<void> wait(std::chrono::milliseconds timeout);
 
   std::uint64_t faults() const { return faults_; }
   const std::string& trouble() const { return trouble_; }

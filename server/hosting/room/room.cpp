@@ -14,26 +14,26 @@ using Clock = std::chrono::steady_clock;
 
 }  // namespace
 
-Room::Room(House& house, std::uint64_t number, std::shared_ptr<const MatchPlan> plan,
+Room::Room(ServerContext& context, std::uint64_t number, std::shared_ptr<const MatchPlan> plan,
            std::size_t turn)
-    : house_(house),
+    : context_(context),
       number_(number),
       name_(std::to_string(number)),
       plan_(std::move(plan)),
       turn_(turn),
-      roster_(plan_->seating, conduct().pauses) {
+      seats_(plan_->seating, policy().pauses) {
   if (!plan_->lobby) prepare();
 }
 
 bool Room::is_closed() const {
-  return is_over() && roster_.members().empty() &&
+  return is_over() && seats_.members().empty() &&
          (!preparing_.valid() || preparing_.wait_for(0s) != std::future_status::timeout);
 }
 
 void Room::enter(Phase phase, std::optional<net::Duration> lasts) {
   phase_ = phase;
   phase_ends_.reset();
-  if (lasts) phase_ends_ = house_.now + *lasts;
+  if (lasts) phase_ends_ = context_.now + *lasts;
   lobby_changed_ = true;
 }
 
@@ -49,32 +49,32 @@ void Room::update() {
     if (*ready) begin();
   }
   if (returns_due_ && is_running()) end_wait_for_returns();
-  if (phase_ == Phase::Paused && phase_ends_ && house_.now >= *phase_ends_) resume(0);
+  if (phase_ == Phase::Paused && phase_ends_ && context_.now >= *phase_ends_) resume(0);
   if (is_running()) cover_absences();
   if (const auto ending = is_running() ? stage_->ending() : std::nullopt) end(*ending);
   const bool plays_out = stage_ && !plan_->lobby && stage_->plays_out();
-  if (has_begun() && roster_.members().empty() && !plays_out) end({"abandoned"});
+  if (has_begun() && seats_.members().empty() && !plays_out) end({"abandoned"});
 
   const bool ticks = phase_ == Phase::Playing || (is_over() && delay_);
   if (!ticks) clock_.reset();
-  if (ticks && !clock_) clock_.emplace(info_.ticks_per_second, house_.steady, conduct().speed);
+  if (ticks && !clock_) clock_.emplace(info_.ticks_per_second, context_.steady, policy().speed);
   if (lobby_changed_) tell_lobby();
   if (is_over()) see_off();
 }
 
 Result<void> Room::can_start() const {
-  const bool gives_up = conduct().empty_seats == EmptySeats::Wait && is_out_of_time();
-  return roster_.can_start(gives_up ? EmptySeats::Closed : conduct().empty_seats);
+  const bool gives_up = policy().empty_seats == EmptySeats::Wait && is_out_of_time();
+  return seats_.can_start(gives_up ? EmptySeats::Closed : policy().empty_seats);
 }
 
 void Room::run_lobby() {
-  if (!roster_.has_players()) {
+  if (!seats_.has_players()) {
     lobby_ends_.reset();
-  } else if (!lobby_ends_ && conduct().lobby_time > 0s) {
-    lobby_ends_ = house_.now + conduct().lobby_time;
+  } else if (!lobby_ends_ && policy().lobby_time > 0s) {
+    lobby_ends_ = context_.now + policy().lobby_time;
   }
   if (is_out_of_time() && !can_start()) {
-    roster_.restore_teams();
+    seats_.restore_teams();
     if (!can_start()) {
       return close("stopped", net::Cause::MatchEnded,
                    "the lobby's time is up, and there is no second team");
@@ -83,28 +83,28 @@ void Room::run_lobby() {
     enter(Phase::Lobby);
   }
   const Result<void> possible = can_start();
-  const bool ready = roster_.all_ready() || is_out_of_time();
+  const bool ready = seats_.all_ready() || is_out_of_time();
   const std::string obstacle = ready && !possible ? possible.error() : "";
   if (std::exchange(obstacle_, obstacle) != obstacle && !obstacle.empty()) announce(obstacle);
   if (!ready || !possible) {
     if (phase_ == Phase::Countdown) enter(Phase::Lobby);
     return;
   }
-  if (phase_ == Phase::Lobby) enter(Phase::Countdown, conduct().countdown);
-  if (house_.now < phase_ends_) return;
-  roster_.lock(conduct().empty_seats);
+  if (phase_ == Phase::Lobby) enter(Phase::Countdown, policy().countdown);
+  if (context_.now < phase_ends_) return;
+  seats_.lock(policy().empty_seats);
   enter(Phase::Starting);
   prepare();
 }
 
 void Room::prepare() {
   Lineup lineup{.match = number_};
-  for (const net::LobbySeat& seat : roster_.seats()) {
+  for (const net::LobbySeat& seat : seats_.seats()) {
     if (plan_->lobby) lineup.teams.push_back(seat.team);
   }
   preparing_ =
-      std::async(house_.prepares_in_background ? std::launch::async : std::launch::deferred,
-                 venue().make_stage, std::move(lineup));
+      std::async(context_.prepares_in_background ? std::launch::async : std::launch::deferred,
+                 venue().make_source, std::move(lineup));
 }
 
 // Whether the stage is there.
@@ -113,16 +113,16 @@ Result<bool> Room::take_stage(bool waits) {
   if (stage_) return true;
   if (!waits && preparing_.wait_for(0s) == std::future_status::timeout) return false;
   try {
-    Result<std::unique_ptr<Stage>> made = preparing_.get();
+    Result<std::unique_ptr<MatchSource>> made = preparing_.get();
     if (!made) return fail(failure_ = made.error());
     info_ = (*made)->info();
     if (auto valid = net::validate(info_); !valid) return fail(failure_ = valid.error());
-    tick_ = (*made)->picture(0).frame.tick;
+    tick_ = (*made)->snapshot(0).frame.tick;
     stage_ = std::move(*made);
   } catch (const std::exception& error) {
     return fail(failure_ = error.what());
   }
-  if (!plan_->lobby) roster_.fit(info_, stage_->earlier_seats());
+  if (!plan_->lobby) seats_.fit(info_, stage_->earlier_seats());
   return true;
 }
 
@@ -133,28 +133,28 @@ Result<bool> Room::takes_joiners(bool waits) {
 
 void Room::open_broadcasts() {
   if (live_) return;
-  info_.speed = conduct().speed;
-  for (std::size_t i = 0; i < std::min(info_.players.size(), roster_.seats().size()); ++i) {
-    const net::LobbySeat& seat = roster_.seats()[i];
+  info_.speed = policy().speed;
+  for (std::size_t i = 0; i < std::min(info_.players.size(), seats_.seats().size()); ++i) {
+    const net::LobbySeat& seat = seats_.seats()[i];
     if (seat.occupant == net::Occupant::Nobody) continue;
     info_.players[i].name = seat.name;
     info_.players[i].bot = seat.occupant == net::Occupant::Bot;
   }
-  live_.emplace(house_.host, *stage_, info_);
-  const auto delay_ticks = conduct().spectator_delay.count() * info_.ticks_per_second;
+  live_.emplace(context_.host, *stage_, info_);
+  const auto delay_ticks = policy().spectator_delay.count() * info_.ticks_per_second;
   if (delay_ticks == 0) return;
   delay_.emplace(static_cast<net::Tick>(delay_ticks), info_.players.size()).record(*stage_);
-  delayed_.emplace(house_.host, *delay_, info_);
-  delayed_seats_ = roster_.seats();
+  delayed_.emplace(context_.host, *delay_, info_);
+  delayed_seats_ = seats_.seats();
 }
 
 void Room::begin() {
   enter(Phase::Playing);
   replay_file_ = stage_->begin();
-  house_.last_replay = replay_file_;
+  context_.last_replay = replay_file_;
   counted_ = true;
-  ++house_.totals.matches_started;
-  house_.match_log.log(
+  ++context_.totals.matches_started;
+  context_.match_log.log(
       LogLevel::Info,
       fmt::format("match {} begins on {}{}{}", number_, map_name(),
                   replay_file_.empty() ? "" : ", recorded to " + replay_file_.string(),
@@ -162,13 +162,13 @@ void Room::begin() {
   if (!plan_->lobby) return await_returns();
   open_broadcasts();
   tell_lobby();  // a client learns its final seat before the match
-  for (const auto& [peer, member] : roster_.members()) {
+  for (const auto& [peer, member] : seats_.members()) {
     show(peer, member);
     if (member.seat.player != 0) note(NoteKind::Joined, member.seat.player, member.name);
   }
-  for (net::PlayerId player = 1; player <= static_cast<net::PlayerId>(roster_.seats().size());
+  for (net::PlayerId player = 1; player <= static_cast<net::PlayerId>(seats_.seats().size());
        ++player) {
-    if (roster_.seat(player).occupant == net::Occupant::Nobody) forfeit(player);
+    if (seats_.seat(player).occupant == net::Occupant::Nobody) forfeit(player);
   }
 }
 
@@ -190,7 +190,7 @@ net::Duration Room::publish() {
   if (!failure_.empty()) {
     crash(failure_);
   } else if (stage_) {
-    tick_ = stage_->picture(0).frame.tick;
+    tick_ = stage_->snapshot(0).frame.tick;
     live_->publish();
     for (const Note& said : stage_->notes()) {
       using enum net::Channel;
@@ -210,11 +210,11 @@ void Room::publish_delayed() {
   const bool had_begun = delay_->has_begun();
   if (!delay_->advance()) return;
   delayed_->publish();
-  const net::Tick tick = delay_->picture(0).frame.tick;
-  for (const auto& [peer, member] : roster_.members()) {
+  const net::Tick tick = delay_->snapshot(0).frame.tick;
+  for (const auto& [peer, member] : seats_.members()) {
     if (!is_delayed(member)) continue;
     if (!had_begun) show(peer, member);
-    for (const net::Chat& said : delay_->chat()) house_.host.tell(peer, tick, said);
+    for (const net::Chat& said : delay_->chat()) context_.host.tell(peer, tick, said);
   }
   const std::vector<net::LobbySeat> seats = delay_->new_seats().value_or(delayed_seats_);
   lobby_changed_ |= std::exchange(delayed_seats_, seats) != seats || !had_begun;
@@ -222,12 +222,12 @@ void Room::publish_delayed() {
   delayed_->close(result_);
   delayed_.reset();
   delay_.reset();
-  enter(Phase::Over, conduct().result_time);
+  enter(Phase::Over, policy().result_time);
 }
 
 void Room::end(const ReplayEnd& ending) {
   if (is_over()) return;
-  enter(Phase::Over, conduct().result_time);
+  enter(Phase::Over, policy().result_time);
   ReplayEnd whole = ending;
   // A stage that has failed is asked for nothing more.
   if (whole.result_json.empty() && counted_ && stage_ && failure_.empty()) {
@@ -238,21 +238,21 @@ void Room::end(const ReplayEnd& ending) {
   if (live_) live_->close(result_);
   live_.reset();
   if (counted_) {
-    ++house_.totals.matches_ended;
-    house_.last_result = result_;
-    house_.match_log.log(LogLevel::Info, fmt::format("match {} ends at tick {}: {} result={}",
-                                                     number_, tick_, ending.reason, result_));
+    ++context_.totals.matches_ended;
+    context_.last_result = result_;
+    context_.match_log.log(LogLevel::Info, fmt::format("match {} ends at tick {}: {} result={}",
+                                                       number_, tick_, ending.reason, result_));
   }
-  if (const std::unique_ptr<Stage> stage = std::move(stage_)) {
-    house_.replays.adopt(stage->finish(whole));
+  if (const std::unique_ptr<MatchSource> stage = std::move(stage_)) {
+    context_.replays.adopt(stage->finish(whole));
   }
 }
 
 void Room::see_off() {
-  if (house_.now < phase_ends_) return;
-  std::erase_if(roster_.members(), [&](const auto& entry) {
+  if (context_.now < phase_ends_) return;
+  std::erase_if(seats_.members(), [&](const auto& entry) {
     if (is_delayed(entry.second)) return false;
-    house_.host.dismiss(entry.first, net::Cause::MatchEnded);
+    context_.host.dismiss(entry.first, net::Cause::MatchEnded);
     return true;
   });
 }
@@ -263,15 +263,15 @@ void Room::close(const std::string& reason, net::Cause cause, std::string_view w
   delayed_.reset();
   delay_.reset();
   clock_.reset();
-  for (const auto& [peer, member] : std::exchange(roster_.members(), {})) {
-    house_.host.dismiss(peer, cause, why);
+  for (const auto& [peer, member] : std::exchange(seats_.members(), {})) {
+    context_.host.dismiss(peer, cause, why);
   }
 }
 
 // What went wrong stays in the log, since it may tell of the server's files or of fogged units.
 void Room::crash(const std::string& error) {
-  ++house_.totals.matches_failed;
-  house_.match_log.log(LogLevel::Error, fmt::format("match {} failed: {}", number_, error));
+  ++context_.totals.matches_failed;
+  context_.match_log.log(LogLevel::Error, fmt::format("match {} failed: {}", number_, error));
   failure_ = "the match failed on the server";
   close("error", net::Cause::Other, failure_);
 }

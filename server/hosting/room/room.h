@@ -16,14 +16,14 @@
 namespace tickmarch::server {
 
 // What all the rooms of a server share.
-struct House {
+struct ServerContext {
   net::Host host;
   bool prepares_in_background = true;
   net::Duration grace{};  // for which a seat waits for its player
   net::Time now;          // by the AwakeClock, for all that waits for a client
   net::Time steady;       // for ticks
   Totals totals;
-  ReplayWatch replays;
+  ReplayMonitor replays;
   std::string last_replay, last_result;
   LogLimiter client_log, refusal_log, order_log, match_log;  // so that no flood hides another kind
 };
@@ -35,21 +35,22 @@ std::string describe(const Member& member, const std::string& what);
 class Room {
  public:
   // `turn` picks the map from the plan's rotation.
-  Room(House& house, std::uint64_t number, std::shared_ptr<const MatchPlan> plan, std::size_t turn);
+  Room(ServerContext& context, std::uint64_t number, std::shared_ptr<const MatchPlan> plan,
+       std::size_t turn);
 
   const std::string& name() const { return name_; }
   bool is_named() const { return name_ != std::to_string(number_); }
   net::Phase phase() const { return phase_; }
   bool has_begun() const { return phase_ > net::Phase::Countdown; }
-  bool is_vacant() const { return !has_begun() && roster_.members().empty(); }
+  bool is_vacant() const { return !has_begun() && seats_.members().empty(); }
   // At most spectators are waiting in it.
-  bool is_unclaimed() const { return !has_begun() && !roster_.has_players(); }
+  bool is_unclaimed() const { return !has_begun() && !seats_.has_players(); }
   bool is_running() const { return phase_ == net::Phase::Playing || phase_ == net::Phase::Paused; }
   bool is_over() const { return phase_ == net::Phase::Over; }
   bool lets_watch(const Member& member) const;
   // It can be destroyed without waiting.
   bool is_closed() const;
-  const Roster& roster() const { return roster_; }
+  const SeatTable& roster() const { return seats_; }
   Recorder* recorder() const { return stage_ ? stage_->recorder() : nullptr; }
 
   // Without a lobby, joiners wait until its stage is made. The error is why that failed.
@@ -80,8 +81,8 @@ class Room {
   net::MatchSummary summary() const;
 
  private:
-  const Conduct& conduct() const { return plan_->conduct; }
-  const Venue& venue() const { return plan_->rotation[turn_ % plan_->rotation.size()]; }
+  const MatchPolicy& policy() const { return plan_->policy; }
+  const RotationEntry& venue() const { return plan_->rotation[turn_ % plan_->rotation.size()]; }
   // A replay's are known only once it is open.
   const std::string& mode() const { return info_.mode.empty() ? plan_->mode : info_.mode; }
   const std::string& map_name() const {
@@ -89,7 +90,7 @@ class Room {
   }
   bool is_delayed(const Member& member) const { return delay_ && member.seat.player == 0; }
   void enter(net::Phase phase, std::optional<net::Duration> lasts = {});
-  bool is_out_of_time() const { return lobby_ends_ && house_.now >= *lobby_ends_; }
+  bool is_out_of_time() const { return lobby_ends_ && context_.now >= *lobby_ends_; }
   void run_lobby();
   Result<void> can_start() const;
   void prepare();
@@ -119,12 +120,12 @@ class Room {
   bool may_resume(const Member& member) const;
   void tell_lobby();
 
-  House& house_;
+  ServerContext& context_;
   std::uint64_t number_;
   std::string name_;
   std::shared_ptr<const MatchPlan> plan_;
   std::size_t turn_;
-  Roster roster_;
+  SeatTable seats_;
 
   net::Phase phase_ = net::Phase::Lobby;
   std::optional<net::Time> phase_ends_, lobby_ends_;
@@ -136,9 +137,9 @@ class Room {
   bool lobby_changed_ = false;
   std::string obstacle_;  // to starting, as last announced
 
-  std::future<Result<std::unique_ptr<Stage>>> preparing_;
+  std::future<Result<std::unique_ptr<MatchSource>>> preparing_;
   std::string failure_;  // of preparing, of the last step, or of any call
-  std::unique_ptr<Stage> stage_;
+  std::unique_ptr<MatchSource> stage_;
   net::MatchInfo info_;
   std::bitset<sim::kMaxPlayers> bots_;  // that the stage has
   std::optional<TickClock> clock_;      // while ticks are due
@@ -150,7 +151,7 @@ class Room {
 
   std::optional<Broadcast> live_;
   // For spectators, if the plan has a delay, until they have seen the end.
-  std::optional<Delay> delay_;
+  std::optional<DelayBuffer> delay_;
   std::optional<Broadcast> delayed_;
   std::vector<net::LobbySeat> delayed_seats_;
 };

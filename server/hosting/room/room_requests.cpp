@@ -21,12 +21,12 @@ Result<void> Room::request(net::PeerId peer, Member& member, const net::Request&
   }
   if (request.kind == ChatToAll || request.kind == ChatToTeam) return chat(member, request);
   if (request.kind == Inspect) {
-    if (!conduct().debug || is_delayed(member)) return fail("the server does not allow debugging");
+    if (!policy().debug || is_delayed(member)) return fail("the server does not allow debugging");
     if (!is_running()) return fail("the match is not running");
     Result<net::Inspection> inspection = stage_->inspect(request.unit, player);
     if (!inspection) return fail(inspection.error());
     inspection->tick_us = static_cast<std::uint32_t>(step_time_ / std::chrono::microseconds(1));
-    house_.host.tell(peer, *inspection);
+    context_.host.tell(peer, *inspection);
     return {};
   }
   if (player == 0) return fail("spectators can only watch and chat");
@@ -46,7 +46,7 @@ Result<void> Room::request(net::PeerId peer, Member& member, const net::Request&
       (request.kind == SetTeam && is_for_another)) {
     if (auto allowed = may_arrange_bots(member); !allowed) return allowed;
   }
-  if (auto done = roster_.rearrange(member, request); !done) return done;
+  if (auto done = seats_.rearrange(member, request); !done) return done;
   // Nobody should be sent into a match that changed in its last second.
   if (request.kind != Ready) enter(Phase::Lobby);
   lobby_changed_ = true;
@@ -55,7 +55,7 @@ Result<void> Room::request(net::PeerId peer, Member& member, const net::Request&
 
 // The empty seats may be meant for others who are on their way.
 Result<void> Room::may_arrange_bots(const Member& member) const {
-  if (conduct().empty_seats == EmptySeats::Wait) {
+  if (policy().empty_seats == EmptySeats::Wait) {
     return fail("this lobby waits for players, so its bots cannot be changed");
   }
   if (member.claimed.player != 0) return fail("a token that fixes the seat cannot change bots");
@@ -67,7 +67,7 @@ Result<void> Room::request_pause(const Member& member) {
   if (phase_ == Phase::Paused) return fail("the match is paused");
   if (phase_ != Phase::Playing) return fail("the match is not running");
   if (!stage_->playing(player)) return fail("only those who are still playing may pause");
-  if (roster_.seat(player).pauses_left == 0) return fail("there are no pauses left");
+  if (seats_.seat(player).pauses_left == 0) return fail("there are no pauses left");
   pause(player);
   return {};
 }
@@ -79,10 +79,10 @@ void Room::pause(net::PlayerId player, bool for_drop) {
   if (player == 0) {
     enter(Phase::Paused);
   } else {
-    --roster_.seat(player).pauses_left;
-    enter(Phase::Paused, conduct().pause_time);
+    --seats_.seat(player).pauses_left;
+    enter(Phase::Paused, policy().pause_time);
   }
-  note(NoteKind::Paused, player, player == 0 ? "" : roster_.seat(player).name,
+  note(NoteKind::Paused, player, player == 0 ? "" : seats_.seat(player).name,
        for_drop ? "dropped" : "");
 }
 
@@ -90,7 +90,7 @@ void Room::resume(net::PlayerId player) {
   paused_by_ = 0;
   paused_for_returns_ = false;
   enter(Phase::Playing);
-  note(NoteKind::Unpaused, player, player == 0 ? "" : roster_.seat(player).name);
+  note(NoteKind::Unpaused, player, player == 0 ? "" : seats_.seat(player).name);
 }
 
 // Those who wait for a dropped player may choose to go on.
@@ -101,16 +101,17 @@ bool Room::may_resume(const Member& member) const {
 
 Result<void> Room::chat(Member& member, const net::Request& request) {
   if (request.text.find_first_not_of(' ') == std::string::npos) return fail("the line is empty");
-  if (!member.chat.try_spend(house_.now, kChatLines)) return fail("too much chat; wait a second");
+  if (!member.chat.try_spend(context_.now, kChatLines)) return fail("too much chat; wait a second");
   net::Channel channel =
       request.kind == net::RequestKind::ChatToAll ? net::Channel::All : net::Channel::Team;
   if (member.seat.player == 0) channel = net::Channel::Spectators;
   deliver({channel, member.seat.player, member.name, request.text}, member.seat.team);
   note(channel == net::Channel::All ? NoteKind::Chat : NoteKind::TeamChat, member.seat.player,
        member.name, request.text);
-  house_.order_log.log(LogLevel::Debug, describe(member, fmt::format("chat match={} to={} text={}",
-                                                                     number_, net::name_of(channel),
-                                                                     json_text(request.text))));
+  context_.order_log.log(
+      LogLevel::Debug,
+      describe(member, fmt::format("chat match={} to={} text={}", number_, net::name_of(channel),
+                                   json_text(request.text))));
   return {};
 }
 
@@ -125,11 +126,11 @@ void Room::deliver(const net::Chat& chat, sim::TeamId team) {
       chat.channel == net::Channel::All || (chat.channel == net::Channel::Team && team == 0);
   const bool waits = delay_ && is_of_play && !delay_->has_ended();
   if (waits) delay_->record(chat);
-  for (const auto& [peer, member] : roster_.members()) {
+  for (const auto& [peer, member] : seats_.members()) {
     const bool is_private =
         chat.channel == net::Channel::Team || chat.channel == net::Channel::Spectators;
     if ((is_private && member.seat.team != team) || (waits && is_delayed(member))) continue;
-    house_.host.tell(peer, is_delayed(member) ? delay_->picture(0).frame.tick : tick_, chat);
+    context_.host.tell(peer, is_delayed(member) ? delay_->snapshot(0).frame.tick : tick_, chat);
   }
 }
 
@@ -138,19 +139,18 @@ void Room::tell_lobby() {
   lobby_changed_ = false;
   const bool counts_down = phase_ends_ && !is_over();
   const auto remaining =
-      std::chrono::ceil<milliseconds>(phase_ends_.value_or(house_.now) - house_.now);
-  net::Lobby live{
-      .match = name_,
-      .mode = mode(),
-      .map_name = map_name(),
-      .phase = phase_,
-      .seats = roster_.seats(),
-      .spectators = static_cast<std::uint32_t>(roster_.spectators()),
-      .remaining_ms = counts_down ? static_cast<std::uint32_t>(remaining.count()) : 0,
-      .paused_by = phase_ == Phase::Paused ? paused_by_ : net::PlayerId{0},
-      .spectator_delay_s = static_cast<std::uint32_t>(conduct().spectator_delay.count()),
-      .debug = conduct().debug};
-  // A pause is told at once, since it stops the delayed picture too.
+      std::chrono::ceil<milliseconds>(phase_ends_.value_or(context_.now) - context_.now);
+  net::Lobby live{.match = name_,
+                  .mode = mode(),
+                  .map_name = map_name(),
+                  .phase = phase_,
+                  .seats = seats_.seats(),
+                  .spectators = static_cast<std::uint32_t>(seats_.spectators()),
+                  .remaining_ms = counts_down ? static_cast<std::uint32_t>(remaining.count()) : 0,
+                  .paused_by = phase_ == Phase::Paused ? paused_by_ : net::PlayerId{0},
+                  .spectator_delay_s = static_cast<std::uint32_t>(policy().spectator_delay.count()),
+                  .debug = policy().debug};
+  // A pause is told at once, since it stops the delayed snapshot too.
   net::Lobby delayed = live;
   if (delay_) {
     if (!delay_->has_ended()) delay_->record(live.seats);
@@ -160,10 +160,10 @@ void Room::tell_lobby() {
       delayed.phase = delay_->has_begun() ? Phase::Playing : Phase::Starting;
     }
   }
-  for (const auto& [peer, member] : roster_.members()) {
+  for (const auto& [peer, member] : seats_.members()) {
     live.may_resume = may_resume(member);
-    house_.host.admit(peer, member.seat);
-    house_.host.tell(peer, is_delayed(member) ? delayed : live);
+    context_.host.admit(peer, member.seat);
+    context_.host.tell(peer, is_delayed(member) ? delayed : live);
   }
 }
 

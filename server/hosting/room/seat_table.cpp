@@ -17,21 +17,21 @@ Result<void> check_team(int team) {
 
 }  // namespace
 
-Roster::Roster(Seating seating, int pauses)
-    : seating_(seating), pauses_(static_cast<std::uint8_t>(pauses)) {
-  for (int player = 1; player <= seating_.players; ++player) {
+SeatTable::SeatTable(SeatLayout seating, int pauses)
+    : layout_(seating), pauses_(static_cast<std::uint8_t>(pauses)) {
+  for (int player = 1; player <= layout_.players; ++player) {
     seats_.push_back(empty_seat(player));
-    if (player > seating_.players - seating_.bots) put_bot(player);
+    if (player > layout_.players - layout_.bots) put_bot(player);
   }
 }
 
-net::LobbySeat Roster::empty_seat(int player) const {
-  const int teams = seating_.teams > 0 ? seating_.teams : seating_.players;
-  const auto team = static_cast<std::uint8_t>((player - 1) * teams / seating_.players + 1);
+net::LobbySeat SeatTable::empty_seat(int player) const {
+  const int teams = layout_.teams > 0 ? layout_.teams : layout_.players;
+  const auto team = static_cast<std::uint8_t>((player - 1) * teams / layout_.players + 1);
   return {.team = team, .pauses_left = pauses_};
 }
 
-void Roster::put_bot(int player) {
+void SeatTable::put_bot(int player) {
   seat(player) = {.occupant = Occupant::Bot,
                   .name = "bot",
                   .team = seat(player).team,
@@ -40,7 +40,7 @@ void Roster::put_bot(int player) {
                   .pauses_left = pauses_};
 }
 
-void Roster::fit(const net::MatchInfo& match, const std::vector<ReplaySeat>& earlier) {
+void SeatTable::fit(const net::MatchInfo& match, const std::vector<ReplaySeat>& earlier) {
   teams_fixed_ = match.fog;
   // Under fog, a seat with no team in the match would have nothing to be shown.
   if (match.fog) seats_.resize(std::min(seats_.size(), match.players.size()));
@@ -57,12 +57,12 @@ void Roster::fit(const net::MatchInfo& match, const std::vector<ReplaySeat>& ear
   }
 }
 
-int Roster::spectators() const {
+int SeatTable::spectators() const {
   return static_cast<int>(std::ranges::count_if(
       members_, [](const auto& entry) { return entry.second.seat.player == 0; }));
 }
 
-std::vector<net::PlayerId> Roster::empty_kept_seats() const {
+std::vector<net::PlayerId> SeatTable::empty_kept_seats() const {
   std::vector<net::PlayerId> players;
   for (const auto& [player, name] : kept_) {
     if (seats_[player - 1].occupant != Occupant::Nobody) continue;
@@ -72,7 +72,7 @@ std::vector<net::PlayerId> Roster::empty_kept_seats() const {
 }
 
 // 0 if there is none.
-int Roster::free_seat(const std::string& kept_for) const {
+int SeatTable::free_seat(const std::string& kept_for) const {
   for (int player = 1; player <= std::ssize(seats_); ++player) {
     const auto found = kept_.find(player);
     const std::string holder = found == kept_.end() ? "" : found->second;
@@ -81,9 +81,9 @@ int Roster::free_seat(const std::string& kept_for) const {
   return 0;
 }
 
-Result<net::Seat> Roster::seat_for(const net::Claims& claims) const {
+Result<net::Seat> SeatTable::seat_for(const net::Claims& claims) const {
   if (claims.spectator || seats_.empty()) {
-    if (spectators() >= seating_.spectators) return fail("there is no room for another spectator");
+    if (spectators() >= layout_.spectators) return fail("there is no room for another spectator");
     return net::Seat{};
   }
   int player = claims.seat.player;
@@ -101,7 +101,7 @@ Result<net::Seat> Roster::seat_for(const net::Claims& claims) const {
   return net::Seat{static_cast<net::PlayerId>(player), team};
 }
 
-void Roster::add(net::PeerId peer, Member member) {
+void SeatTable::add(net::PeerId peer, Member member) {
   if (const int player = member.seat.player; player != 0) {
     seat(player) = {.occupant = Occupant::Client,
                     .name = member.name,
@@ -112,7 +112,7 @@ void Roster::add(net::PeerId peer, Member member) {
   members_[peer] = std::move(member);
 }
 
-void Roster::remove(net::PeerId peer) {
+void SeatTable::remove(net::PeerId peer) {
   const int player = members_.at(peer).seat.player;
   members_.erase(peer);
   if (player == 0) return;
@@ -122,7 +122,7 @@ void Roster::remove(net::PeerId peer) {
           .pauses_left = left.pauses_left};
 }
 
-Result<void> Roster::check_seat(int player, Occupant occupant) const {
+Result<void> SeatTable::check_seat(int player, Occupant occupant) const {
   if (player < 1 || player > std::ssize(seats_)) {
     return fail(fmt::format("the match has no seat {}", player));
   }
@@ -131,7 +131,7 @@ Result<void> Roster::check_seat(int player, Occupant occupant) const {
       fmt::format("seat {} {}", player, occupant == Occupant::Bot ? "has no bot" : "is taken"));
 }
 
-Result<void> Roster::set_team(Member& member, const net::Request& request) {
+Result<void> SeatTable::set_team(Member& member, const net::Request& request) {
   if (auto valid = check_team(request.team); !valid) return valid;
   if (request.seat != 0 && request.seat != member.seat.player) {
     if (auto valid = check_seat(request.seat, Occupant::Bot); !valid) return valid;
@@ -143,7 +143,7 @@ Result<void> Roster::set_team(Member& member, const net::Request& request) {
   return {};
 }
 
-Result<void> Roster::take_seat(Member& member, int player) {
+Result<void> SeatTable::take_seat(Member& member, int player) {
   if (member.claimed.player != 0) return fail("the token fixes the seat");
   if (auto valid = check_seat(player, Occupant::Nobody); !valid) return valid;
   const std::uint8_t team = member.claimed.team != 0 ? member.seat.team : seat(player).team;
@@ -153,7 +153,7 @@ Result<void> Roster::take_seat(Member& member, int player) {
   return {};
 }
 
-Result<void> Roster::rearrange(Member& member, const net::Request& request) {
+Result<void> SeatTable::rearrange(Member& member, const net::Request& request) {
   using enum net::RequestKind;
   if (request.kind == SetTeam) return set_team(member, request);
   if (request.kind == TakeSeat) return take_seat(member, request.seat);
@@ -174,7 +174,7 @@ Result<void> Roster::rearrange(Member& member, const net::Request& request) {
   return {};
 }
 
-void Roster::restore_teams() {
+void SeatTable::restore_teams() {
   for (int player = 1; player <= std::ssize(seats_); ++player) {
     seat(player).team = empty_seat(player).team;
   }
@@ -185,7 +185,7 @@ void Roster::restore_teams() {
   }
 }
 
-bool Roster::all_ready() const {
+bool SeatTable::all_ready() const {
   const auto count = [&](Occupant occupant) {
     return std::ranges::count(seats_, occupant, &net::LobbySeat::occupant);
   };
@@ -197,7 +197,7 @@ bool Roster::all_ready() const {
   });
 }
 
-Result<void> Roster::can_start(EmptySeats empty_seats) const {
+Result<void> SeatTable::can_start(EmptySeats empty_seats) const {
   std::set<std::uint8_t> teams;
   for (const net::LobbySeat& each : seats_) {
     const bool empty = each.occupant == Occupant::Nobody;
@@ -208,7 +208,7 @@ Result<void> Roster::can_start(EmptySeats empty_seats) const {
   return {};
 }
 
-void Roster::lock(EmptySeats empty_seats) {
+void SeatTable::lock(EmptySeats empty_seats) {
   locked_ = teams_fixed_ = true;
   for (int player = static_cast<int>(seats_.size()); player >= 1; --player) {
     if (seat(player).occupant != Occupant::Nobody) continue;

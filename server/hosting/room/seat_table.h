@@ -22,9 +22,9 @@ struct Member {
 
 using Members = std::map<net::PeerId, Member>;
 
-class Roster {
+class SeatTable {
  public:
-  explicit Roster(Seating seating = {}, int pauses = 0);
+  explicit SeatTable(SeatLayout seating = {}, int pauses = 0);
 
   // For a match with no lobby: its teams, and the seats that are kept for names or bots.
   void fit(const net::MatchInfo& match, const std::vector<ReplaySeat>& earlier);
@@ -61,7 +61,7 @@ class Roster {
   Result<void> set_team(Member& member, const net::Request& request);
   Result<void> take_seat(Member& member, int player);
 
-  Seating seating_;
+  SeatLayout layout_;
   std::uint8_t pauses_;
   std::vector<net::LobbySeat> seats_;
   std::map<int, std::string> kept_;

@@ -8,12 +8,12 @@
 
 namespace tickmarch::server {
 
-class HeldSink : public Sink {
+class DeferredSink : public Sink {
  public:
   // Any thread may set it. The next write or sync then passes everything on.
   using Release = std::shared_ptr<std::atomic<bool>>;
 
-  HeldSink(std::unique_ptr<Sink> sink, Release released)
+  DeferredSink(std::unique_ptr<Sink> sink, Release released)
       : sink_(std::move(sink)), released_(std::move(released)) {}
 
   Result<std::size_t> write(Bytes bytes) override {

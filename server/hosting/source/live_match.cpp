@@ -50,12 +50,12 @@ struct Past {
   TeamViews views;
   std::vector<ReplaySeat> seats;
   std::filesystem::path file;  // that it is being recorded to, once the hold is released
-  HeldSink::Release release = std::make_shared<std::atomic<bool>>(false);
+  DeferredSink::Release release = std::make_shared<std::atomic<bool>>(false);
 };
 
-class LiveStage : public Stage {
+class LiveMatch : public MatchSource {
  public:
-  LiveStage(Match match, const LiveSettings& settings, Past past = {})
+  LiveMatch(Match match, const LiveSettings& settings, Past past = {})
       : match_(std::move(match)),
         folder_(settings.replay_folder),
         file_(std::move(past.file)),
@@ -69,7 +69,7 @@ class LiveStage : public Stage {
 
   const Simulation& simulation() const { return match_.simulation(); }
 
-  Picture picture(sim::TeamId team) const override {
+  Snapshot snapshot(sim::TeamId team) const override {
     const View& view = views_.at(team);
     return {view.frame(), view.terrain().cells(), view.terrain_changes(), view.events()};
   }
@@ -156,7 +156,7 @@ class LiveStage : public Stage {
 
   Match match_;
   std::filesystem::path folder_, file_;
-  HeldSink::Release release_;
+  DeferredSink::Release release_;
   BotLevel bot_level_;
   TickWatch watch_;
   std::vector<ReplaySeat> earlier_seats_;
@@ -164,8 +164,8 @@ class LiveStage : public Stage {
   std::map<sim::PlayerId, LocalBot> bots_;
 };
 
-Result<std::unique_ptr<Stage>> fresh_stage(const std::shared_ptr<const Scenario>& scenario,
-                                           const LiveSettings& settings) {
+Result<std::unique_ptr<MatchSource>> fresh_stage(const std::shared_ptr<const Scenario>& scenario,
+                                                 const LiveSettings& settings) {
 #ifdef __GLIBC__
   // Each match has threads of its own, and so in time each thread's arena would keep a match's
   // worth.
@@ -178,17 +178,17 @@ Result<std::unique_ptr<Stage>> fresh_stage(const std::shared_ptr<const Scenario>
   }
   Result<Match> match = Match::create(scenario, settings.execution);
   if (!match) return fail(match.error());
-  return std::unique_ptr<Stage>(std::make_unique<LiveStage>(std::move(*match), settings));
+  return std::unique_ptr<MatchSource>(std::make_unique<LiveMatch>(std::move(*match), settings));
 }
 
-Result<std::unique_ptr<Stage>> resumed_stage(const Replay& replay, sim::Tick tick,
-                                             const LiveSettings& settings) {
+Result<std::unique_ptr<MatchSource>> resumed_stage(const Replay& replay, sim::Tick tick,
+                                                   const LiveSettings& settings) {
   if (tick > replay.last_tick()) return fail(fmt::format("it ends at tick {}", replay.last_tick()));
   Past past{.seats = replay.summarise().players};
   std::unique_ptr<Sink> sink;
   if (!settings.replay_folder.empty()) {
     past.file = new_replay_in(settings.replay_folder);
-    sink = std::make_unique<HeldSink>(create_file_later(past.file), past.release);
+    sink = std::make_unique<DeferredSink>(create_file_later(past.file), past.release);
   }
   Result<Match> match =
       Match::resume(replay, tick, settings.execution, std::move(sink), kLive,
@@ -197,8 +197,8 @@ Result<std::unique_ptr<Stage>> resumed_stage(const Replay& replay, sim::Tick tic
   if (match->over()) {
     return fail(fmt::format("the match is over at tick {}; resume it from an earlier one", tick));
   }
-  return std::unique_ptr<Stage>(
-      std::make_unique<LiveStage>(std::move(*match), settings, std::move(past)));
+  return std::unique_ptr<MatchSource>(
+      std::make_unique<LiveMatch>(std::move(*match), settings, std::move(past)));
 }
 
 }  // namespace
@@ -216,9 +216,9 @@ Result<void> check_replay_folder(const std::filesystem::path& folder) {
   return {};
 }
 
-Venue scenario_venue(Scenario scenario, LiveSettings settings) {
+RotationEntry scenario_entry(Scenario scenario, LiveSettings settings) {
   const auto planned = std::make_shared<const Scenario>(std::move(scenario));
-  StageMaker make = [planned, settings = std::move(settings)](const Lineup& lineup) {
+  SourceFactory make = [planned, settings = std::move(settings)](const Lineup& lineup) {
     if (lineup.teams.empty()) return fresh_stage(planned, settings);
     auto own = std::make_shared<Scenario>(*planned);
     own->setup.teams = lineup.teams;
@@ -228,10 +228,10 @@ Venue scenario_venue(Scenario scenario, LiveSettings settings) {
   return {planned->map_name, std::move(make), planned->fog};
 }
 
-Venue resumed_venue(std::filesystem::path replay, std::optional<sim::Tick> tick,
-                    LiveSettings settings) {
-  StageMaker make = [file = std::move(replay), tick, settings = std::move(settings)](
-                        const Lineup&) -> Result<std::unique_ptr<Stage>> {
+RotationEntry resumed_entry(std::filesystem::path replay, std::optional<sim::Tick> tick,
+                            LiveSettings settings) {
+  SourceFactory make = [file = std::move(replay), tick, settings = std::move(settings)](
+                           const Lineup&) -> Result<std::unique_ptr<MatchSource>> {
     const Result<Replay> opened = Replay::open(file);
     if (!opened) return fail(opened.error());
     auto stage = resumed_stage(*opened, tick.value_or(opened->last_tick()), settings);

@@ -20,9 +20,9 @@ struct LiveSettings {
 Result<void> check_replay_folder(const std::filesystem::path& folder);
 
 // Each match plays the scenario. One from a lobby has that lobby's teams, and a seed of its own.
-Venue scenario_venue(Scenario scenario, LiveSettings settings);
+RotationEntry scenario_entry(Scenario scenario, LiveSettings settings);
 // Goes on from a tick of the replay, by default its last. It prunes nothing.
-Venue resumed_venue(std::filesystem::path replay, std::optional<sim::Tick> tick,
-                    LiveSettings settings);
+RotationEntry resumed_entry(std::filesystem::path replay, std::optional<sim::Tick> tick,
+                            LiveSettings settings);
 
 }  // namespace tickmarch::server

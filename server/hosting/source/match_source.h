@@ -13,7 +13,7 @@
 namespace tickmarch::server {
 
 // One tick as some clients may know it.
-struct Picture {
+struct Snapshot {
   net::Frame frame;
   net::Bytes terrain;
   std::span<const CellRect> terrain_changes;
@@ -21,17 +21,17 @@ struct Picture {
 };
 
 // What these return is valid until the next step.
-class Scene {
+class SnapshotSource {
  public:
-  virtual ~Scene() = default;
+  virtual ~SnapshotSource() = default;
 
   // Team 0 sees everything. Others are asked for only under fog.
-  virtual Picture picture(sim::TeamId team) const = 0;
+  virtual Snapshot snapshot(sim::TeamId team) const = 0;
   virtual std::span<const std::int32_t> player_fields(sim::PlayerId /*player*/) const { return {}; }
 };
 
 // One thread at a time uses a stage, but not always the same one. An exception ends its match.
-class Stage : public Scene {
+class MatchSource : public SnapshotSource {
  public:
   // The server fills in the players' names and the speed.
   virtual net::MatchInfo info() const = 0;
@@ -55,7 +55,7 @@ class Stage : public Scene {
   // The recorder, if any, is still writing.
   virtual std::unique_ptr<Recorder> finish(const ReplayEnd& /*ending*/) { return nullptr; }
 
-  // Ids are those of the player's picture. Errors are in words for the player.
+  // Ids are those of the player's snapshot. Errors are in words for the player.
   virtual Result<void> submit(net::Order&& /*order*/, sim::PlayerId /*player*/) {
     return fail("this is a replay");
   }
@@ -73,15 +73,15 @@ struct Lineup {
 };
 
 // Called for each match, on a thread of its own, and perhaps for several at once.
-using StageMaker = std::function<Result<std::unique_ptr<Stage>>(const Lineup&)>;
+using SourceFactory = std::function<Result<std::unique_ptr<MatchSource>>(const Lineup&)>;
 
-struct Venue {
+struct RotationEntry {
   std::string map_name;
-  StageMaker make_stage;
+  SourceFactory make_source;
   bool fog = false;  // a lobby needs to know before there is a stage
 };
 
 // Each shows the replay's track from a tick on.
-StageMaker replay_stages(std::filesystem::path replay, sim::Tick tick);
+SourceFactory replay_stages(std::filesystem::path replay, sim::Tick tick);
 
 }  // namespace tickmarch::server

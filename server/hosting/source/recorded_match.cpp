@@ -7,9 +7,10 @@
 namespace tickmarch::server {
 namespace {
 
-class ReplayStage : public Stage {
+class RecordedMatch : public MatchSource {
  public:
-  explicit ReplayStage(Replay replay) : replay_(std::move(replay)), summary_(replay_.summarise()) {}
+  explicit RecordedMatch(Replay replay)
+      : replay_(std::move(replay)), summary_(replay_.summarise()) {}
 
   bool seek(sim::Tick tick) { return track_.seek(tick); }
 
@@ -25,7 +26,7 @@ class ReplayStage : public Stage {
   }
 
   // Everyone is a spectator.
-  Picture picture(sim::TeamId /*team*/) const override {
+  Snapshot snapshot(sim::TeamId /*team*/) const override {
     const UnitTable units = track_.units();
     return {{track_.tick(), units.x, units.y, units.height, units.player, units.type,
              units.generation, units.fields},
@@ -53,16 +54,16 @@ class ReplayStage : public Stage {
 
 }  // namespace
 
-StageMaker replay_stages(std::filesystem::path replay, sim::Tick tick) {
-  return [file = std::move(replay), tick](const Lineup&) -> Result<std::unique_ptr<Stage>> {
+SourceFactory replay_stages(std::filesystem::path replay, sim::Tick tick) {
+  return [file = std::move(replay), tick](const Lineup&) -> Result<std::unique_ptr<MatchSource>> {
     Result<Replay> opened = Replay::open(file);
     if (!opened) return fail(opened.error());
     if (!opened->start()) return fail(file.string() + ": the map and the units are missing");
-    auto stage = std::make_unique<ReplayStage>(std::move(*opened));
+    auto stage = std::make_unique<RecordedMatch>(std::move(*opened));
     if (!stage->seek(tick)) {
       return fail(fmt::format("{}: there is nothing to show from tick {} on", file.string(), tick));
     }
-    return std::unique_ptr<Stage>(std::move(stage));
+    return std::unique_ptr<MatchSource>(std::move(stage));
   };
 }
 

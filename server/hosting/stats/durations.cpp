@@ -21,7 +21,7 @@ std::size_t percentile(std::span<const std::uint64_t> counts, double share) {
   return 0;
 }
 
-void Durations::add(std::chrono::nanoseconds duration) {
+void DurationHistogram::add(std::chrono::nanoseconds duration) {
   const double nanoseconds = std::max(1.0, static_cast<double>(duration.count()));
   const auto bucket = static_cast<std::size_t>(std::log(nanoseconds) / std::log(kGrowth));
   ++counts_[std::min(bucket, counts_.size() - 1)];
@@ -30,7 +30,7 @@ void Durations::add(std::chrono::nanoseconds duration) {
   max_ms_ = std::max(max_ms_, nanoseconds / 1e6);
 }
 
-double Durations::percentile_ms(double share) const {
+double DurationHistogram::percentile_ms(double share) const {
   const auto bucket = static_cast<double>(percentile(counts_, share));
   return std::min(max_ms_, std::pow(kGrowth, bucket + 0.5) / 1e6);
 }

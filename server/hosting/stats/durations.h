@@ -11,7 +11,7 @@ namespace tickmarch::server {
 std::size_t percentile(std::span<const std::uint64_t> counts, double share);
 
 // Any number of durations in a fixed space. Percentiles are within 1%; the rest is exact.
-class Durations {
+class DurationHistogram {
  public:
   void add(std::chrono::nanoseconds duration);
 

@@ -63,11 +63,11 @@ struct ServerStatus {
   std::string result;  // of the match that ended last, as JSON
   std::string replay_trouble;
 
-  struct Spread {
+  struct TimeStats {
     double mean = 0, p50 = 0, p99 = 0, max = 0;
   };
-  Spread tick_ms;  // simulating, recording and sending one match's tick
-  Spread late_ms;  // from when a tick was due to its start
+  TimeStats tick_ms;  // simulating, recording and sending one match's tick
+  TimeStats late_ms;  // from when a tick was due to its start
   Totals totals;
   net::HostCounters network;
 };

@@ -64,17 +64,17 @@ struct Guest : Port {
 };
 
 struct Hosted {
-  void host(Venue venue, int players = 2) {
+  void host(RotationEntry entry, int players = 2) {
     settings.host.public_addresses = {kServerAddress};
-    settings.plan.rotation.insert(settings.plan.rotation.begin(), std::move(venue));
+    settings.plan.rotation.insert(settings.plan.rotation.begin(), std::move(entry));
     settings.plan.seating.players = players;
     server = Server::create(settings, port).value();
   }
-  Venue sandbox() const {
-    return scenario_venue(make_sandbox({.map_size = 64, .players = 2, .units = 3}).value(), live);
+  RotationEntry sandbox() const {
+    return scenario_entry(make_sandbox({.map_size = 64, .players = 2, .units = 3}).value(), live);
   }
-  Venue skirmish(int players = 2, const std::string& map_name = "plain") const {
-    return scenario_venue(plan_match(maps::generate_map({96, players}).value(), map_name,
+  RotationEntry skirmish(int players = 2, const std::string& map_name = "plain") const {
+    return scenario_entry(plan_match(maps::generate_map({96, players}).value(), map_name,
                                      "skirmish", nullptr, std::vector<sim::TeamId>(players, 1), 1)
                               .value(),
                           live);
@@ -90,7 +90,7 @@ struct Hosted {
     for (Guest& guest : guests) {
       if (guest.client->seat().player != 0) (void)guest.client->request({net::RequestKind::Ready});
     }
-    pass(settings.plan.conduct.countdown + 1s);
+    pass(settings.plan.policy.countdown + 1s);
   }
   // The reason for which it is refused, if it is.
   std::string ask(Guest& guest, net::Request request) {

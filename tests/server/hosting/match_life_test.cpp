@@ -19,7 +19,7 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using enum net::RequestKind;
 
-struct Life : ::testing::Test, Hosted {
+struct MatchLife : ::testing::Test, Hosted {
   std::vector<NoteKind> noted(sim::PlayerId player) {
     server->stop();
     std::vector<NoteKind> kinds;
@@ -47,11 +47,11 @@ struct Life : ::testing::Test, Hosted {
   }
   void resume(const std::filesystem::path& file) {
     settings.host.grace = 20s;
-    host(resumed_venue(file, {}, live));
+    host(resumed_entry(file, {}, live));
   }
 
   std::vector<net::Unit> known_before;
-  Conduct& conduct = settings.plan.conduct;
+  MatchPolicy& policy = settings.plan.policy;
 };
 
 net::Request saying(net::RequestKind kind, std::string text) {
@@ -73,9 +73,9 @@ net::OrderKind order_named(const Guest& guest, const std::string& name) {
                                      (std::ranges::find(names, name) - names.begin()));
 }
 
-TEST_F(Life, ALobbyIsArrangedCountsDownAndFillsItsEmptySeats) {
+TEST_F(MatchLife, ALobbyIsArrangedCountsDownAndFillsItsEmptySeats) {
   settings.plan.seating.teams = 2;
-  conduct.empty_seats = EmptySeats::Bots;
+  policy.empty_seats = EmptySeats::Bots;
   host_skirmish(4);
   Guest &ada = join({.name = "Ada"}), &bo = join({.name = "Bo"}), &eve = join({.spectate = true});
   EXPECT_EQ(bo.client->seat(), (net::Seat{2, 1}));
@@ -119,8 +119,8 @@ TEST_F(Life, ALobbyIsArrangedCountsDownAndFillsItsEmptySeats) {
   EXPECT_GT(last_replay().summarise().orders, 0);
 }
 
-TEST_F(Life, ClosedSeatsAreTakenAwayAndAResultIsFollowedByTheNextMap) {
-  conduct.result_time = 5s;
+TEST_F(MatchLife, ClosedSeatsAreTakenAwayAndAResultIsFollowedByTheNextMap) {
+  policy.result_time = 5s;
   settings.plan.rotation = {skirmish(3, "second")};
   host_skirmish(3);
   Guest &ada = join(), &bo = join();
@@ -144,9 +144,9 @@ TEST_F(Life, ClosedSeatsAreTakenAwayAndAResultIsFollowedByTheNextMap) {
   EXPECT_EQ(last_replay().summarise().end->result_json, status().result);
 }
 
-TEST_F(Life, NobodyHoldsALobbyUpPastItsTime) {
-  conduct.lobby_time = 60s;
-  conduct.empty_seats = EmptySeats::Wait;
+TEST_F(MatchLife, NobodyHoldsALobbyUpPastItsTime) {
+  policy.lobby_time = 60s;
+  policy.empty_seats = EmptySeats::Wait;
   host_skirmish(3);
   Guest &ada = join(), &idler = join();
   ask(ada, {Ready});
@@ -158,8 +158,8 @@ TEST_F(Life, NobodyHoldsALobbyUpPastItsTime) {
   EXPECT_EQ(ada.client->match().players.size(), 2);
 }
 
-TEST_F(Life, ALobbyOfOneTeamGetsItsTeamsBackWhenTimeIsUp) {
-  conduct.lobby_time = 2s;
+TEST_F(MatchLife, ALobbyOfOneTeamGetsItsTeamsBackWhenTimeIsUp) {
+  policy.lobby_time = 2s;
   host_skirmish();
   Guest& ada = join();
   EXPECT_EQ(ask(ada, {AddBot, 2, 1}), "");
@@ -168,8 +168,8 @@ TEST_F(Life, ALobbyOfOneTeamGetsItsTeamsBackWhenTimeIsUp) {
   EXPECT_EQ(ada.lobby().seats[1].team, 2);
 }
 
-TEST_F(Life, ALobbyThatCannotStartClosesWhenTimeIsUp) {
-  conduct.lobby_time = 2s;
+TEST_F(MatchLife, ALobbyThatCannotStartClosesWhenTimeIsUp) {
+  policy.lobby_time = 2s;
   host_skirmish();
   const Guest& alone = join();
   pass(3s);
@@ -177,8 +177,8 @@ TEST_F(Life, ALobbyThatCannotStartClosesWhenTimeIsUp) {
   EXPECT_EQ(join().lobby().match, "2");
 }
 
-TEST_F(Life, NoBotTakesASeatThatIsWaitedFor) {
-  conduct.empty_seats = EmptySeats::Wait;
+TEST_F(MatchLife, NoBotTakesASeatThatIsWaitedFor) {
+  policy.empty_seats = EmptySeats::Wait;
   settings.plan.seating.bots = 1;
   host_skirmish(3);
   Guest& ada = join();
@@ -188,7 +188,7 @@ TEST_F(Life, NoBotTakesASeatThatIsWaitedFor) {
   EXPECT_EQ(ask(ada, {SetTeam, 1, 2}), "");
 }
 
-TEST_F(Life, APlayerSeatedByATokenCannotChangeBots) {
+TEST_F(MatchLife, APlayerSeatedByATokenCannotChangeBots) {
   settings.host.private_key = net::random_key();
   host_skirmish();
   const auto token = net::make_token(
@@ -197,7 +197,7 @@ TEST_F(Life, APlayerSeatedByATokenCannotChangeBots) {
   EXPECT_THAT(ask(join({.token = token.value()}), {AddBot}), HasSubstr("fixes the seat"));
 }
 
-TEST_F(Life, ASpectatorNeitherNamesNorHoldsALobby) {
+TEST_F(MatchLife, ASpectatorNeitherNamesNorHoldsALobby) {
   host_skirmish();
   net::ClientOptions watching{.spectate = true};
   const Guest& eve = join(watching);
@@ -212,8 +212,8 @@ TEST_F(Life, ASpectatorNeitherNamesNorHoldsALobby) {
   EXPECT_EQ(join().lobby().match, "1");
 }
 
-TEST_F(Life, AnAbandonedMatchHasItsPlayersStatistics) {
-  conduct.on_drop = DropPolicy::Bot;
+TEST_F(MatchLife, AnAbandonedMatchHasItsPlayersStatistics) {
+  policy.on_drop = DropPolicy::Bot;
   host_skirmish();
   Guest &ada = join(), &bo = join();
   start();
@@ -224,7 +224,7 @@ TEST_F(Life, AnAbandonedMatchHasItsPlayersStatistics) {
   EXPECT_EQ(last_replay().summarise().end->result_json, status().result);
 }
 
-TEST_F(Life, AResumedMatchStandsStillUntilItsPlayersAreBack) {
+TEST_F(MatchLife, AResumedMatchStandsStillUntilItsPlayersAreBack) {
   resume(interrupted());
   const net::Tick from = match().tick;
   Guest& bo = join({.name = "Bo"});
@@ -238,8 +238,8 @@ TEST_F(Life, AResumedMatchStandsStillUntilItsPlayersAreBack) {
   EXPECT_GT(last_replay().last_tick(), from);
 }
 
-TEST_F(Life, ABotStandsInForWhoeverMissesAResumedMatch) {
-  conduct.on_drop = DropPolicy::Bot;
+TEST_F(MatchLife, ABotStandsInForWhoeverMissesAResumedMatch) {
+  policy.on_drop = DropPolicy::Bot;
   resume(interrupted());
   const Guest& bo = join({.name = "Bo"});
   EXPECT_FALSE(bo.lobby().seats[0].bot_playing);
@@ -250,8 +250,8 @@ TEST_F(Life, ABotStandsInForWhoeverMissesAResumedMatch) {
   EXPECT_FALSE(bo.lobby().seats[0].bot_playing);
 }
 
-TEST_F(Life, AResumedMatchCanWaitPastItsGrace) {
-  conduct.on_drop = DropPolicy::Wait;
+TEST_F(MatchLife, AResumedMatchCanWaitPastItsGrace) {
+  policy.on_drop = DropPolicy::Wait;
   resume(interrupted());
   const net::Tick from = match().tick;
   const Guest& bo = join({.name = "Bo"});
@@ -262,7 +262,7 @@ TEST_F(Life, AResumedMatchCanWaitPastItsGrace) {
   EXPECT_EQ(bo.lobby().phase, Phase::Playing);
 }
 
-TEST_F(Life, AResumedTeamKnowsWhatItKnew) {
+TEST_F(MatchLife, AResumedTeamKnowsWhatItKnew) {
   resume(interrupted([](Guest& ada) {
     const std::vector<net::UnitId> scouts = own(ada, "worker");
     ada.order({.units = scouts, .to = ada.client->match().starts[1]});
@@ -281,7 +281,7 @@ TEST_F(Life, AResumedTeamKnowsWhatItKnew) {
   EXPECT_EQ(owners(ada.units()), owners(known_before));
 }
 
-TEST_F(Life, AResumeThatNobodyJoinsLeavesNoReplay) {
+TEST_F(MatchLife, AResumeThatNobodyJoinsLeavesNoReplay) {
   resume(interrupted());
   pass(1s);
   server->stop();
@@ -289,7 +289,7 @@ TEST_F(Life, AResumeThatNobodyJoinsLeavesNoReplay) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
 }
 
-TEST_F(Life, PruningSparesTheReplayThatIsResumed) {
+TEST_F(MatchLife, PruningSparesTheReplayThatIsResumed) {
   const std::filesystem::path file = interrupted();
   for (const char* copy : {"b.tmr", "c.tmr"})
     std::filesystem::copy_file(file, folder.path() / copy);
@@ -301,8 +301,8 @@ TEST_F(Life, PruningSparesTheReplayThatIsResumed) {
   EXPECT_TRUE(std::filesystem::exists(file));
 }
 
-TEST_F(Life, UnderFogAStrangerWatchesOnlyIfTheOperatorAllowsIt) {
-  conduct.guards_fog = true;
+TEST_F(MatchLife, UnderFogAStrangerWatchesOnlyIfTheOperatorAllowsIt) {
+  policy.guards_fog = true;
   host_skirmish();
   EXPECT_THAT(join({.spectate = true}).farewell(), HasSubstr("--spectator-delay"));
   EXPECT_EQ(join().farewell(), "still there");
@@ -310,17 +310,17 @@ TEST_F(Life, UnderFogAStrangerWatchesOnlyIfTheOperatorAllowsIt) {
             "still there");
 
   Hosted clear, resumed;
-  clear.settings.plan.conduct = resumed.settings.plan.conduct = conduct;
+  clear.settings.plan.policy = resumed.settings.plan.policy = policy;
   clear.host_sandbox();
   EXPECT_EQ(clear.join({.spectate = true}).farewell(), "still there");
-  resumed.host(resumed_venue(interrupted(), {}, resumed.live));
+  resumed.host(resumed_entry(interrupted(), {}, resumed.live));
   EXPECT_THAT(resumed.join({.spectate = true}).farewell(), HasSubstr("fog"));
 }
 
-TEST_F(Life, AStallOfTheServerUsesUpNoTimeOutGraceOrPause) {
+TEST_F(MatchLife, AStallOfTheServerUsesUpNoTimeOutGraceOrPause) {
   settings.host.grace = 8s;
-  conduct.on_drop = DropPolicy::Wait;
-  conduct.pause_time = 9s;
+  policy.on_drop = DropPolicy::Wait;
+  policy.pause_time = 9s;
   host_skirmish();
   Guest &ada = join(), &bo = join();
   start();
@@ -336,10 +336,10 @@ TEST_F(Life, AStallOfTheServerUsesUpNoTimeOutGraceOrPause) {
   bo.plugged = true;
   pass(1s);
   EXPECT_EQ(ada.farewell(), "still there");
-  EXPECT_EQ(match().seats[0].pauses_left, conduct.pauses);
+  EXPECT_EQ(match().seats[0].pauses_left, policy.pauses);
 }
 
-TEST_F(Life, ChatReachesOnlyItsAudienceAndIsLimited) {
+TEST_F(MatchLife, ChatReachesOnlyItsAudienceAndIsLimited) {
   settings.plan.seating.teams = 2;
   host_skirmish(3);
   Guest &ada = join(), &ally = join(), &foe = join();
@@ -361,9 +361,9 @@ TEST_F(Life, ChatReachesOnlyItsAudienceAndIsLimited) {
   EXPECT_THAT(noted(1), ElementsAre(NoteKind::Joined, NoteKind::Chat, NoteKind::TeamChat));
 }
 
-TEST_F(Life, PausesAreLimitedInNumberAndLength) {
-  conduct.pauses = 2;
-  conduct.pause_time = 10s;
+TEST_F(MatchLife, PausesAreLimitedInNumberAndLength) {
+  policy.pauses = 2;
+  policy.pause_time = 10s;
   host_sandbox();
   Guest &ada = join(), &bo = join();
   ask(ada, {Pause});
@@ -391,9 +391,9 @@ TEST_F(Life, PausesAreLimitedInNumberAndLength) {
   EXPECT_THAT(noted(1), ElementsAre(Joined, Paused, Paused, Unpaused));
 }
 
-TEST_F(Life, AMatchCanWaitForADroppedPlayer) {
-  conduct.on_drop = DropPolicy::Wait;
-  conduct.pauses = 1;
+TEST_F(MatchLife, AMatchCanWaitForADroppedPlayer) {
+  policy.on_drop = DropPolicy::Wait;
+  policy.pauses = 1;
   host_skirmish();
   Guest &ada = join(), &bo = join();
   start();
@@ -409,8 +409,8 @@ TEST_F(Life, AMatchCanWaitForADroppedPlayer) {
   }
 }
 
-TEST_F(Life, ABotStandsInUntilThePlayerIsBack) {
-  conduct.on_drop = DropPolicy::Bot;
+TEST_F(MatchLife, ABotStandsInUntilThePlayerIsBack) {
+  policy.on_drop = DropPolicy::Bot;
   host_skirmish();
   Guest &ada = join(), &bo = join();
   start();
@@ -427,9 +427,9 @@ TEST_F(Life, ABotStandsInUntilThePlayerIsBack) {
   EXPECT_THAT(noted(1), ElementsAre(Joined, Dropped, Bot, Resumed));
 }
 
-TEST_F(Life, ASpectatorGetsEverythingLate) {
-  conduct.spectator_delay = 10s;
-  conduct.debug = true;
+TEST_F(MatchLife, ASpectatorGetsEverythingLate) {
+  policy.spectator_delay = 10s;
+  policy.debug = true;
   host_skirmish();
   Guest &ada = join(), &bo = join(), &early = join({.spectate = true});
   start();
@@ -475,8 +475,8 @@ TEST_F(Life, ASpectatorGetsEverythingLate) {
   }
 }
 
-TEST_F(Life, MatchesThatDelayedSpectatorsLeaveEarlyKeepNoMemory) {
-  conduct.spectator_delay = 1s;
+TEST_F(MatchLife, MatchesThatDelayedSpectatorsLeaveEarlyKeepNoMemory) {
+  policy.spectator_delay = 1s;
   live.replay_folder.clear();
   host_sandbox();
   const auto bytes_held_after = [&](int matches) {
@@ -496,8 +496,8 @@ TEST_F(Life, MatchesThatDelayedSpectatorsLeaveEarlyKeepNoMemory) {
   EXPECT_LT(bytes_held_after(20), warm + std::size_t{20} * 2048);
 }
 
-TEST_F(Life, APlayerInspectsOnlyItsOwnUnits) {
-  conduct.debug = true;
+TEST_F(MatchLife, APlayerInspectsOnlyItsOwnUnits) {
+  policy.debug = true;
   host_sandbox();
   Guest &ada = join(), &eve = join({.spectate = true});
   ada.order({.units = {0}, .to = start_of(ada, 3)});
@@ -571,7 +571,7 @@ TEST(Fog, MatchesThatDifferOnlyOutOfSightSendATeamTheSame) {
   EXPECT_FALSE(idle == seen);
 }
 
-TEST_F(Life, OnePortHoldsSeveralMatchesByNameOrByToken) {
+TEST_F(MatchLife, OnePortHoldsSeveralMatchesByNameOrByToken) {
   settings.max_matches = 3;
   settings.threads = 2;
   settings.host.private_key = net::random_key();
@@ -600,8 +600,8 @@ TEST_F(Life, OnePortHoldsSeveralMatchesByNameOrByToken) {
 }
 
 // Throws in its hundredth step, or for any order.
-struct Brittle : Stage {
-  Picture picture(sim::TeamId) const override { return {{tick}, ground}; }
+struct Brittle : MatchSource {
+  Snapshot snapshot(sim::TeamId) const override { return {{tick}, ground}; }
   net::MatchInfo info() const override { return {.width = 1, .height = 1}; }
   std::optional<ReplayEnd> ending() const override { return std::nullopt; }
   void step() override {
@@ -613,11 +613,13 @@ struct Brittle : Stage {
   Buffer ground = {'.'};
 };
 
-TEST_F(Life, AMatchThatFailsEndsAlone) {
+TEST_F(MatchLife, AMatchThatFailsEndsAlone) {
   settings.max_matches = 4;
   settings.threads = 2;
-  const Venue brittle{"", [](const Lineup&) { return std::unique_ptr<Stage>(new Brittle); }};
-  const Venue broken{"", [](const Lineup&) -> std::unique_ptr<Stage> { throw std::bad_alloc(); }};
+  const RotationEntry brittle{
+      "", [](const Lineup&) { return std::unique_ptr<MatchSource>(new Brittle); }};
+  const RotationEntry broken{
+      "", [](const Lineup&) -> std::unique_ptr<MatchSource> { throw std::bad_alloc(); }};
   settings.plan.rotation = {brittle, brittle, broken};
   host(sandbox(), 1);
   Guest &sound = join(), &stepping = join(), &ordering = join();
@@ -632,11 +634,11 @@ TEST_F(Life, AMatchThatFailsEndsAlone) {
   EXPECT_EQ(status().totals.matches_failed, 3);
 }
 
-TEST_F(Life, PreparingAMatchHoldsUpNoOther) {
+TEST_F(MatchLife, PreparingAMatchHoldsUpNoOther) {
   std::promise<void> done;
   settings.max_matches = 2;
   settings.prepares_in_background = true;
-  settings.plan.rotation = {{"slow", [make = sandbox().make_stage,
+  settings.plan.rotation = {{"slow", [make = sandbox().make_source,
                                       waited = done.get_future().share()](const Lineup& lineup) {
                                waited.wait();
                                return make(lineup);
@@ -654,7 +656,7 @@ TEST_F(Life, PreparingAMatchHoldsUpNoOther) {
   EXPECT_EQ(second.lobby().match, "2");
 }
 
-TEST_F(Life, ANewPlanReachesOpenLobbiesAndLaterMatches) {
+TEST_F(MatchLife, ANewPlanReachesOpenLobbiesAndLaterMatches) {
   settings.max_matches = 2;
   host_skirmish();
   const Guest& waiting = join({.match = "ours"});
@@ -664,8 +666,8 @@ TEST_F(Life, ANewPlanReachesOpenLobbiesAndLaterMatches) {
   EXPECT_EQ(waiting.lobby().map_name, "changed");
 }
 
-TEST_F(Life, ASpedUpMatchKeepsItsClientsClocksInStep) {
-  conduct.speed = 5;
+TEST_F(MatchLife, ASpedUpMatchKeepsItsClientsClocksInStep) {
+  policy.speed = 5;
   host_sandbox();
   const Guest& guest = join();
   const net::Tick before = match().tick;
@@ -674,7 +676,7 @@ TEST_F(Life, ASpedUpMatchKeepsItsClientsClocksInStep) {
   EXPECT_NEAR(guest.client->render_tick(), match().tick, 5);
 }
 
-TEST_F(Life, AnOverloadedServerSlowsItsMatchesAndOpensNoMore) {
+TEST_F(MatchLife, AnOverloadedServerSlowsItsMatchesAndOpensNoMore) {
   settings.max_matches = 2;
   host(sandbox(), 1);
   const Guest& playing = join();

@@ -37,13 +37,13 @@ TEST(TickClock, CatchesUpAShortStallAndGivesUpALongOne) {
   EXPECT_EQ(clock.due(), kStart + 10s + 50ms);
 }
 
-TEST(Roster, GivesTheLowestFreeSeatUnlessOneIsNamedOrReserved) {
-  Roster roster({.players = 3, .spectators = 1});
-  roster.fit({}, {{1, "Ada"}});
+TEST(SeatTable, GivesTheLowestFreeSeatUnlessOneIsNamedOrReserved) {
+  SeatTable seats({.players = 3, .spectators = 1});
+  seats.fit({}, {{1, "Ada"}});
   const auto join = [&](const net::Claims& claims) {
-    const Result<net::Seat> seat = roster.seat_for(claims);
+    const Result<net::Seat> seat = seats.seat_for(claims);
     if (!seat) return seat.error();
-    roster.add(roster.members().size(), {*seat});
+    seats.add(seats.members().size(), {*seat});
     return std::to_string(seat->player) + " in team " + std::to_string(seat->team);
   };
   EXPECT_EQ(join({.seat = {4}}), "the match has no seat 4");
@@ -95,8 +95,8 @@ TEST(LogLimiter, PassesABurstAndThenTwoLinesASecond) {
   EXPECT_EQ(flood(kStart + 3s), 6);
 }
 
-TEST(Durations, PercentilesAreWithinOnePercent) {
-  Durations times;
+TEST(DurationHistogram, PercentilesAreWithinOnePercent) {
+  DurationHistogram times;
   EXPECT_EQ(times.percentile_ms(0.5), 0);
   for (int ms = 1; ms <= 1000; ++ms) times.add(std::chrono::milliseconds(ms));
   EXPECT_NEAR(times.percentile_ms(0.5), 500, 5);

@@ -80,7 +80,7 @@ TEST_F(Hosting, BadOrdersGetAReasonAndOnlyGoodOnesAreLogged) {
 
 TEST_F(Hosting, AScenarioPlaysOutAndAFreshMatchFollows) {
   settings.matches = 2;
-  host(scenario_venue(*golden_scenario(), live));
+  host(scenario_entry(*golden_scenario(), live));
   const Guest& first = join();
   pass(13s);
   EXPECT_EQ(first.farewell(), "match ended");
@@ -149,7 +149,7 @@ TEST_F(Hosting, APublicAddressThatNoTokenCanNameIsRefused) {
 }
 
 TEST_F(Hosting, AResumedMatchGivesPlayersTheirSeatsBack) {
-  host(resumed_venue(folder.write("old.tmr", golden_recording().bytes), 200, live));
+  host(resumed_entry(folder.write("old.tmr", golden_recording().bytes), 200, live));
   EXPECT_EQ(match().tick, 200);
   EXPECT_EQ(join({.name = "Bo"}).client->seat().player, 2);
   EXPECT_EQ(match().tick, 200);
