@@ -25,7 +25,7 @@ set(patterns
   server/hosting/admin/* server/hosting/bans server/game/text/escape server/game/rules/* server/game/scenario/*
   server/game/replay/chunks server/game/replay/contents server/game/replay/decode server/game/replay/replay
   server/game/replay/track server/game/replay/*_player
-  tools/bridge/packet tools/cli/config tools/cli/settings tools/client/line_input
+  tools/bridge/sync tools/cli/config tools/cli/settings tools/client/line_input
   tools/client/request_json tools/path/path_input
   tests/net/network tests/net/raw_peers tests/net/rig)
 list(TRANSFORM patterns PREPEND ${TICKMARCH_ROOT}/)

@@ -9,7 +9,7 @@
 #include "tickmarch/server/hosting/admin/admin.h"
 #include "tickmarch/server/hosting/source/live_match.h"
 #include "tickmarch/tests/fuzz/targets.h"
-#include "tickmarch/tools/bridge/packet.h"
+#include "tickmarch/tools/bridge/sync.h"
 #include "tickmarch/tools/cli/settings.h"
 #include "tickmarch/tools/client/line_input.h"
 #include "tickmarch/tools/client/request_json.h"
@@ -28,7 +28,7 @@ void read_line(const std::string& line) {
     } else if (json.find("order")) {
       server::read_order(json, false, words);
     } else {
-      tools::read_ask(json);
+      tools::read_sync_request(json);
     }
   } catch (const server::JsonError& error) {
     require(*error.what() != '\0');
@@ -38,11 +38,11 @@ void read_line(const std::string& line) {
 void read_config(std::string_view text) {
   static const tools::Command serve = [] {
     tools::Command command = tools::serve_declaration();
-    command.run = [](const tools::Arguments&) { return tools::Outcome(); };
+    command.run = [](const tools::Arguments&) { return tools::ExitStatus(); };
     return command;
   }();
   const std::filesystem::path file = scratch_file("config", text);
-  if (tools::run_with(serve, {{"config", {{file}}}}).exit_code != 0) return;
+  if (tools::resolve_and_run(serve, {{"config", {{file}}}}).exit_code != 0) return;
   // What --print-config writes must read again.
   const std::string printed = tools::config_text(serve, tools::read_config(serve, file).value());
   const auto again = tools::read_config(serve, scratch_file("printed", printed));

@@ -6,7 +6,7 @@
 #include "tickmarch/tests/support/process.h"
 #include "tickmarch/tools/cli/settings.h"
 #include "tickmarch/tools/cli/table.h"
-#include "tickmarch/tools/export/output.h"
+#include "tickmarch/tools/export/output_file.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -63,13 +63,13 @@ std::string resolve(const std::filesystem::path& config, GivenSettings flags = {
                    {.name = "test-map", .kind = Kind::Path, .excludes = {"test-flat"}},
                    {"test-flat", "", Kind::Switch},
                    {.name = "test-tags", .repeats = true}},
-      .run = [](const Arguments& given) -> Outcome {
+      .run = [](const Arguments& given) -> ExitStatus {
         return fail(given.text("test-size") + " " + given.text("test-map") + " " +
                     (given.on("test-flat") ? "flat " : "") +
                     std::to_string(given.all("test-tags").size()));
       }};
   flags["config"] = {{config}, "--config"};
-  return run_with(command, flags).message;
+  return resolve_and_run(command, flags).message;
 }
 
 TEST(Settings, AFlagBeatsTheEnvironmentWhichBeatsTheFile) {
@@ -109,7 +109,7 @@ TEST(Table, AlignsItsColumns) {
             "12346 |\n\n");
 }
 
-TEST(Output, FourDecimalsTellEveryCoordApart) {
+TEST(OutputFile, FourDecimalsTellEveryCoordApart) {
   for (Coord length = -2 * kCell; length <= 2 * kCell; ++length) {
     ASSERT_EQ(std::lround(std::stod(cells_text(length)) * kCell), length);
   }

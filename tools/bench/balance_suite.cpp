@@ -2,15 +2,15 @@
 
 #include "tickmarch/server/modes/bots/unpaced.h"
 #include "tickmarch/tools/bots/bot_match.h"
+#include "tickmarch/tools/cli/cpu_time.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/table.h"
-#include "tickmarch/tools/path/cpu_timer.h"
 
 namespace tickmarch::tools {
 namespace {
 
-struct Tally {
+struct BalanceStats {
   int matches = 0, victories = 0, broken = 0;
   std::array<int, 2> wins{};  // by team
   double minutes = 0, orders = 0, rejected = 0, cpu_s = 0;
@@ -43,8 +43,8 @@ struct Tally {
 
 // Every other match is on a generated map, which is symmetric. The rest take the named maps by
 // turns.
-Result<server::Scenario> plan_trial(const Arguments& arguments, const server::SharedRules& rules,
-                                    int match) {
+Result<server::Scenario> plan_balance_match(const Arguments& arguments,
+                                            const server::SharedRules& rules, int match) {
   const std::vector<std::string>& files = arguments.all("map");
   const auto seed = static_cast<std::uint64_t>(arguments.integer("seed") + match);
   const auto players = 2 * static_cast<int>(arguments.integer("team-size"));
@@ -57,22 +57,22 @@ Result<server::Scenario> plan_trial(const Arguments& arguments, const server::Sh
   return scenario;
 }
 
-Outcome run_trials(const Arguments& arguments) {
+ExitStatus run_balance(const Arguments& arguments) {
   const Result<server::SharedRules> rules = server::load_rules(arguments.text("rules"));
   if (!rules) return fail(rules.error());
   const int matches = arguments.on("quick") ? 1 : static_cast<int>(arguments.integer("matches"));
-  std::map<std::string, Tally> by_map;
-  Tally all;
+  std::map<std::string, BalanceStats> by_map;
+  BalanceStats all;
   std::string faults, undecided;
   for (Progress progress("matches", matches); all.matches < matches; progress.show(all.matches)) {
-    Result<server::Scenario> planned = plan_trial(arguments, *rules, all.matches);
+    Result<server::Scenario> planned = plan_balance_match(arguments, *rules, all.matches);
     if (!planned) return fail(planned.error());
     const auto scenario = std::make_shared<const server::Scenario>(std::move(*planned));
     const CpuTimer timer;
     const Result<server::Trial> trial = server::play_trial(scenario);
     if (!trial) return fail(scenario->map_name + ": " + trial.error());
-    for (Tally* tally : {&by_map[scenario->map_name], &all})
-      tally->add(*scenario, *trial, timer.elapsed_ms());
+    for (BalanceStats* stats : {&by_map[scenario->map_name], &all})
+      stats->add(*scenario, *trial, timer.elapsed_ms());
     if (trial->outcome.reason != "victory") {
       undecided += fmt::format("No victory on {} with seed {}: {}\n", scenario->map_name,
                                scenario->seed, trial->outcome.reason);
@@ -84,7 +84,7 @@ Outcome run_trials(const Arguments& arguments) {
   Table table("Skirmishes among bots, with the invariants checked on every tick",
               {"map", "matches", "victories", "team 1", "team 2", "broken", "minutes",
                "orders rejected, %", "CPU s"});
-  for (const auto& [name, tally] : by_map) table.add(tally.row(name));
+  for (const auto& [name, stats] : by_map) table.add(stats.row(name));
   table.add(all.row("all"));
   table.print();
   fmt::print("{}", undecided);
@@ -108,7 +108,7 @@ Command balance_suite() {
                        integer_setting("map-size", "The side of the generated maps", "192",
                                        maps::kMinGeneratedSide, maps::kMaxMapSide),
                        seed_setting()},
-          .run = run_trials};
+          .run = run_balance};
 }
 
 }  // namespace tickmarch::tools

@@ -9,11 +9,11 @@ namespace tickmarch::tools {
 namespace {
 
 constexpr int kRanks = 10;
-constexpr int kNoMansLand = 8, kRear = 16;  // cells
+constexpr int kArmyGap = 8, kMargin = 16;  // cells
 constexpr int kBarracksEach = 4;
 
 // The built-in rules, with `value` for each `key` whose value is a whole number.
-std::string with_every(std::string json, const std::string& key, int value) {
+std::string set_every_key(std::string json, const std::string& key, int value) {
   const std::string label = '"' + key + "\":";
   for (std::size_t at = 0; (at = json.find(label, at)) != std::string::npos;) {
     at += label.size();
@@ -30,15 +30,15 @@ std::string with_barracks(std::string json, const std::string& keys) {
 }
 
 // With `units` for each player to start with, in place of the workers.
-server::SharedRules starting_with(std::string json, const std::string& units) {
+server::SharedRules with_starting_units(std::string json, const std::string& units) {
   const std::string start = R"("worker":6)";
   json.replace(json.find(start), start.size(), units);
   return server::rules_from_json(json).value();
 }
 
-class Battlefield {
+class BattleBuilder {
  public:
-  Battlefield(server::SharedRules rules, int units, int fronts, int rear = kRear)
+  BattleBuilder(server::SharedRules rules, int units, int fronts, int rear = kMargin)
       : rear_(rear),
         files_((units / fronts / 2 + kRanks - 1) / kRanks),
         across_(isqrt(fronts - 1) + 1),
@@ -51,7 +51,7 @@ class Battlefield {
     setup.unit_types = scenario_.rules->types;
     for (int front = 0; front < fronts; ++front) {
       for (sim::PlayerId player = 1; player <= 2; ++player)
-        draw_up(front, player, units / fronts / 2);
+        add_army(front, player, units / fronts / 2);
     }
   }
 
@@ -81,8 +81,8 @@ class Battlefield {
   server::Scenario take() { return std::move(scenario_); }
 
  private:
-  int width() const { return kNoMansLand + 2 * (kRanks + rear_); }
-  int height() const { return files_ + 2 * kRear; }
+  int width() const { return kArmyGap + 2 * (kRanks + rear_); }
+  int height() const { return files_ + 2 * kMargin; }
   std::uint8_t type(std::string_view name) const {
     return scenario_.rules->type_named(name).value_or(0);
   }
@@ -90,7 +90,7 @@ class Battlefield {
   // `depth` is in cells from the middle of the field, toward the player's side.
   Vec2 place(int front, sim::PlayerId player, int depth, int file) const {
     return centre_of({front % across_ * width() + width() / 2 + (player == 1 ? -1 - depth : depth),
-                      front / across_ * height() + kRear + file});
+                      front / across_ * height() + kMargin + file});
   }
 
   sim::UnitId add(sim::PlayerId player, std::string_view name, Vec2 at) {
@@ -100,7 +100,7 @@ class Battlefield {
 
   // Infantry in front and rangers behind. Half of the last rank is vehicles and aircraft, further
   // back.
-  void draw_up(int front, sim::PlayerId player, int count) {
+  void add_army(int front, sim::PlayerId player, int count) {
     constexpr std::array<std::string_view, 3> kHeavy = {"tank", "siege", "aircraft"};
     constexpr int kFilesInAnOrder = 20;
     sim::Order order{.player = player, .kind = skirmish::kAttackMove};
@@ -111,10 +111,10 @@ class Battlefield {
                                     : rank < kRanks / 2 ? "infantry"
                                                         : "ranger";
       order.units.push_back(
-          add(player, name, place(front, player, kNoMansLand / 2 + rank + (heavy ? 2 : 0), file)));
+          add(player, name, place(front, player, kArmyGap / 2 + rank + (heavy ? 2 : 0), file)));
       if (order.units.size() < std::size_t{kFilesInAnOrder} * kRanks && i < count - 1) continue;
       order.to = {
-          place(front, 3 - player, kNoMansLand / 2 + kRanks, file - file % kFilesInAnOrder / 2)};
+          place(front, 3 - player, kArmyGap / 2 + kRanks, file - file % kFilesInAnOrder / 2)};
       scenario_.script[0].orders.push_back(order);
       order.units.clear();
     }
@@ -127,44 +127,46 @@ class Battlefield {
 }  // namespace
 
 server::Scenario battle_scene(int units, int fronts) {
-  return Battlefield(server::default_rules(), units, fronts).take();
+  return BattleBuilder(server::default_rules(), units, fronts).take();
 }
 
 server::Scenario endless_battle_scene(int units, int minutes) {
-  std::string json = with_every(server::default_rules()->json, "cost", 0);
-  json = with_every(with_every(json, "time", 1), "max_supply", units / 2);
-  json = with_every(json, "time_limit", 0);
+  std::string json = set_every_key(server::default_rules()->json, "cost", 0);
+  json = set_every_key(set_every_key(json, "time", 1), "max_supply", units / 2);
+  json = set_every_key(json, "time_limit", 0);
   json = with_barracks(json, R"("health":1000000,"houses":1000,)");
-  Battlefield field(server::rules_from_json(json).value(), units, 1, 60);
+  BattleBuilder field(server::rules_from_json(json).value(), units, 1, 60);
   const sim::Tick ticks = minutes * 60 * sim::Setup().ticks_per_second;
   for (sim::PlayerId player = 1; player <= 2; ++player) field.reinforce(player, ticks);
   return field.take();
 }
 
-Result<server::Scenario> crowded_skirmish(int players, int units, std::uint64_t seed) {
+Result<server::Scenario> skirmish_scene(int players, int units, std::uint64_t seed) {
   const int each = units / players, workers = each / 10;
-  std::string json = with_every(server::default_rules()->json, "max_supply", each);
-  json = with_every(json, "houses", each);
+  std::string json = set_every_key(server::default_rules()->json, "max_supply", each);
+  json = set_every_key(json, "houses", each);
   const std::string army = fmt::format(R"("worker":{},"infantry":{},"ranger":{})", workers,
                                        each / 2, each - each / 2 - workers);
   return plan_bot_match({.map_size = 256,
-                         .rules = starting_with(json, army),
+                         .rules = with_starting_units(json, army),
                          .teams = two_teams(players),
                          .seed = seed});
 }
 
-Result<server::Scenario> war_scene(int players, int teams, int units, std::uint64_t seed) {
+Result<server::Scenario> large_match_scene(int players, int teams, int units, std::uint64_t seed) {
   const int each = units / players, few = each / 50, barracks = 1 + each / 400;
-  std::string json = with_every(with_every(server::default_rules()->json, "cost", 0), "time", 1);
-  json = with_barracks(with_every(json, "max_supply", each), R"("health":900,"houses":1000,)");
+  std::string json =
+      set_every_key(set_every_key(server::default_rules()->json, "cost", 0), "time", 1);
+  json = with_barracks(set_every_key(json, "max_supply", each), R"("health":900,"houses":1000,)");
   const std::string army = fmt::format(
       R"("barracks":{0},"worker":{1},"tank":{1},"siege":{1},"aircraft":{1},"infantry":{2},"ranger":{3})",
       barracks, few, each / 2, each - each / 2 - 4 * few - barracks - 1);
-  BotMatchRecipe recipe{.map_size = std::max(96, isqrt(units * 5) / 32 * 32 + 32),
-                        .rules = starting_with(with_every(json, "supply", 1), army),
-                        .seed = seed};
-  for (int i = 0; i < players; ++i) recipe.teams.push_back(static_cast<sim::TeamId>(1 + i % teams));
-  return plan_bot_match(recipe);
+  BotMatchOptions options{.map_size = std::max(96, isqrt(units * 5) / 32 * 32 + 32),
+                          .rules = with_starting_units(set_every_key(json, "supply", 1), army),
+                          .seed = seed};
+  for (int i = 0; i < players; ++i)
+    options.teams.push_back(static_cast<sim::TeamId>(1 + i % teams));
+  return plan_bot_match(options);
 }
 
 }  // namespace tickmarch::tools

@@ -13,10 +13,10 @@ server::Scenario battle_scene(int units, int fronts);
 server::Scenario endless_battle_scene(int units, int minutes);
 
 // For bots to play: two teams on a generated map, with `units` in all from the start.
-Result<server::Scenario> crowded_skirmish(int players, int units, std::uint64_t seed);
+Result<server::Scenario> skirmish_scene(int players, int units, std::uint64_t seed);
 
 // For commanders to play: mixed armies, `units` in all, on a generated map that grows with them.
 // Their workers gather, and their barracks train at once and for nothing.
-Result<server::Scenario> war_scene(int players, int teams, int units, std::uint64_t seed);
+Result<server::Scenario> large_match_scene(int players, int teams, int units, std::uint64_t seed);
 
 }  // namespace tickmarch::tools

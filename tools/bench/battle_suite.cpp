@@ -4,22 +4,22 @@
 #include "tickmarch/server/modes/skirmish/skirmish.h"
 #include "tickmarch/tools/bench/battle_scenes.h"
 #include "tickmarch/tools/bench/march_peer.h"
+#include "tickmarch/tools/cli/cpu_time.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/table.h"
-#include "tickmarch/tools/path/cpu_timer.h"
 
 namespace tickmarch::tools {
 namespace {
 
-struct Cost : TickCost {
+struct BattleCost : TickCost {
   double alive = 0, fighting = 0;  // units, on the mean tick
 };
 
-Cost cost_of_battle(server::Scenario planned, sim::Tick ticks) {
+BattleCost cost_of_battle(server::Scenario planned, sim::Tick ticks) {
   const auto scenario = std::make_shared<const server::Scenario>(std::move(planned));
   server::Simulation simulation = server::Simulation::create(scenario).value();
-  Cost cost;
+  BattleCost cost;
   Progress progress("battle", ticks);
   for (sim::Tick tick = 0; tick < ticks; ++tick) {
     const CpuTimer timer;
@@ -33,7 +33,7 @@ Cost cost_of_battle(server::Scenario planned, sim::Tick ticks) {
   return cost;
 }
 
-Outcome run_battles(const Arguments& arguments) {
+ExitStatus run_battles(const Arguments& arguments) {
   const bool quick = arguments.on("quick");
   const int units = quick ? 400 : static_cast<int>(arguments.integer("units")) / 400 * 400;
   const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
@@ -44,8 +44,8 @@ Outcome run_battles(const Arguments& arguments) {
       fmt::format("The first {} ticks of {} units; CPU time on one thread", scene->ticks, units),
       {"scene", "alive", "fighting", "ms a tick", "slowest tick, ms", "times the march",
        "for each unit alive"});
-  const Cost base{cost_of_march(*scene), static_cast<double>(units)};
-  const auto add = [&](const char* name, const Cost& cost) {
+  const BattleCost base{cost_of_march(*scene), static_cast<double>(units)};
+  const auto add = [&](const char* name, const BattleCost& cost) {
     const double ratio = cost.tick_ms / base.tick_ms;
     table.add({name, figure(cost.alive), figure(cost.fighting), figure(cost.tick_ms),
                figure(cost.slowest_ms), figure(ratio), figure(ratio * units / cost.alive)});

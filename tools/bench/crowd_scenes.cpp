@@ -10,13 +10,13 @@
 namespace tickmarch::tools {
 namespace {
 
-constexpr int kMostTries = 2'000'000;
+constexpr int kMaxTries = 2'000'000;
 constexpr sim::Tick kTicks = 200;
 
 // Picks cells of the map's largest stretch of land.
-class Mainland {
+class SpawnPicker {
  public:
-  Mainland(const maps::Terrain& terrain, std::uint64_t seed) : terrain_(terrain), random_(seed) {
+  SpawnPicker(const maps::Terrain& terrain, std::uint64_t seed) : terrain_(terrain), random_(seed) {
     for (const Cell start : maps::choose_starts(terrain, 1)) {
       steps_ = maps::bfs_distances(terrain, maps::land_costs(), start);
     }
@@ -28,7 +28,7 @@ class Mainland {
 
   // Takes a free block for good, and returns its top left cell.
   Result<Cell> take_block(int across, int down) {
-    for (int tries = 0; tries < kMostTries && !cells_.empty(); ++tries) {
+    for (int tries = 0; tries < kMaxTries && !cells_.empty(); ++tries) {
       const Cell corner = any();
       if (!terrain_.contains(Cell{corner.x + across - 1, corner.y + down - 1})) continue;
       const auto row = [&](int y) {
@@ -77,7 +77,7 @@ const sim::TickInput& CrowdScene::input(sim::Tick tick) const {
 Result<CrowdScene> march_scene(const maps::Map& map, int units, std::uint64_t seed) {
   constexpr int kAcross = 20, kDown = 10, kPlayers = 4;
   CrowdScene scene = empty_scene(map);
-  Mainland land(map.terrain, seed);
+  SpawnPicker land(map.terrain, seed);
   for (int army = 0; army < units / (kAcross * kDown); ++army) {
     const Result<Cell> corner = land.take_block(kAcross, kDown);
     if (!corner) return fail(corner.error());
@@ -119,7 +119,7 @@ CrowdScene gather_scene(int units) {
 
 Result<CrowdScene> retarget_scene(const maps::Map& map, int units, std::uint64_t seed) {
   CrowdScene scene = empty_scene(map);
-  Mainland land(map.terrain, seed);
+  SpawnPicker land(map.terrain, seed);
   for (sim::UnitId unit = 0; unit < static_cast<sim::UnitId>(units); ++unit) {
     const Result<Cell> cell = land.take_block(1, 1);
     if (!cell) return fail(cell.error());

@@ -15,41 +15,41 @@
 namespace tickmarch::tools {
 namespace {
 
-constexpr int kMostForDetour = 10'000;
+constexpr int kMaxDetourUnits = 10'000;
 
 double heap_bytes() {
   const auto heap = mallinfo2();
   return static_cast<double>(heap.uordblks + heap.hblkhd);
 }
 
-struct Trial {
+struct CrowdCost {
   double tick_ms = 0, slowest_ms = 0;
   double walking = 0;  // units, on the mean tick
   double heap_bytes = 0;
 };
 
 // By the wall clock, since that is what threads shorten.
-Trial play(const CrowdScene& scene, sim::Execution execution) {
+CrowdCost play(const CrowdScene& scene, sim::Execution execution) {
   using Clock = std::chrono::steady_clock;
-  Trial trial{.heap_bytes = -heap_bytes()};
+  CrowdCost cost{.heap_bytes = -heap_bytes()};
   sim::World world = sim::World::create(scene.setup, execution).value();
   Progress progress(fmt::format("{} units", scene.setup.units.size()), scene.ticks);
   for (sim::Tick tick = 0; tick < scene.ticks; ++tick) {
     const Clock::time_point start = Clock::now();
     world.step(scene.input(tick));
     const double ms = std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-    trial.tick_ms += ms / scene.ticks;
-    trial.slowest_ms = std::max(trial.slowest_ms, ms);
+    cost.tick_ms += ms / scene.ticks;
+    cost.slowest_ms = std::max(cost.slowest_ms, ms);
     const auto states = world.units().move_state;
     const auto standing = std::ranges::count(states, sim::MoveState::WaitingForPath);
-    trial.walking += static_cast<double>(std::ssize(states) - standing) / scene.ticks;
+    cost.walking += static_cast<double>(std::ssize(states) - standing) / scene.ticks;
     progress.show(tick);
   }
-  trial.heap_bytes += heap_bytes();
-  return trial;
+  cost.heap_bytes += heap_bytes();
+  return cost;
 }
 
-std::string ns_each(double tick_ms, double units) { return figure(tick_ms * 1e6 / units); }
+std::string ns_per_unit(double tick_ms, double units) { return figure(tick_ms * 1e6 / units); }
 
 Result<void> march(const maps::Map& map, const std::vector<int>& sizes, std::uint64_t seed,
                    const std::string& svg_file) {
@@ -62,34 +62,34 @@ Result<void> march(const maps::Map& map, const std::vector<int>& sizes, std::uin
   Result<DetourPaths> mesh =
       DetourPaths::build(map.terrain, maps::land_costs(), sim::UnitType{}.radius);
   if (!mesh) return fail(mesh.error());
-  Panel panel{"ms a tick, by the number of marching units", {{}, {}, {}}};
+  Plot plot{"ms a tick, by the number of marching units", {{}, {}, {}}};
   const double map_bytes = play(march_scene(map, 0, seed).value(), {}).heap_bytes;
   for (const int units : sizes) {
     Result<CrowdScene> scene = march_scene(map, units, seed);
     if (!scene) return fail(scene.error());
-    const Result<double> peer_ms =
-        units <= kMostForDetour ? detour_crowd_tick_ms(*scene, *mesh) : 0;
-    if (!peer_ms) return fail(peer_ms.error());
-    const Trial ours = play(*scene, {1, true}), scalar = play(*scene, {1, false});
-    if (*peer_ms > 0) panel.lines[0].push_back(*peer_ms);
-    panel.lines[1].push_back(scalar.tick_ms);
-    panel.lines[2].push_back(ours.tick_ms);
+    const Result<double> detour_ms =
+        units <= kMaxDetourUnits ? detour_crowd_tick_ms(*scene, *mesh) : 0;
+    if (!detour_ms) return fail(detour_ms.error());
+    const CrowdCost simd = play(*scene, {1, true}), scalar = play(*scene, {1, false});
+    if (*detour_ms > 0) plot.lines[0].push_back(*detour_ms);
+    plot.lines[1].push_back(scalar.tick_ms);
+    plot.lines[2].push_back(simd.tick_ms);
     std::vector<std::string> row = {std::to_string(units),
-                                    *peer_ms > 0 ? figure(*peer_ms) : "",
+                                    *detour_ms > 0 ? figure(*detour_ms) : "",
                                     figure(scalar.tick_ms),
-                                    figure(ours.tick_ms),
+                                    figure(simd.tick_ms),
                                     figure(play(*scene, {threads, false}).tick_ms),
                                     figure(play(*scene, {threads, true}).tick_ms),
-                                    ns_each(ours.tick_ms, units),
-                                    *peer_ms > 0 ? figure(*peer_ms / ours.tick_ms) : "",
-                                    figure((ours.heap_bytes - map_bytes) / units)};
+                                    ns_per_unit(simd.tick_ms, units),
+                                    *detour_ms > 0 ? figure(*detour_ms / simd.tick_ms) : "",
+                                    figure((simd.heap_bytes - map_bytes) / units)};
     scene->script.clear();
     row.push_back(figure(play(*scene, {1, true}).tick_ms));
     table.add(std::move(row));
   }
   table.print();
   return save_svg(svg_file,
-                  growth_svg({"DetourCrowd", "Tickmarch, scalar", "Tickmarch"}, sizes, panel));
+                  growth_svg({"DetourCrowd", "Tickmarch, scalar", "Tickmarch"}, sizes, plot));
 }
 
 void gather(const std::vector<int>& sizes) {
@@ -98,15 +98,15 @@ void gather(const std::vector<int>& sizes) {
       {"units", "ticks", "ms a tick", "slowest tick, ms", "ns a unit", "ns a walking unit"});
   for (const int units : sizes) {
     const CrowdScene scene = gather_scene(units);
-    const Trial trial = play(scene, {1, true});
-    table.add({std::to_string(units), std::to_string(scene.ticks), figure(trial.tick_ms),
-               figure(trial.slowest_ms), ns_each(trial.tick_ms, units),
-               ns_each(trial.tick_ms, trial.walking)});
+    const CrowdCost cost = play(scene, {1, true});
+    table.add({std::to_string(units), std::to_string(scene.ticks), figure(cost.tick_ms),
+               figure(cost.slowest_ms), ns_per_unit(cost.tick_ms, units),
+               ns_per_unit(cost.tick_ms, cost.walking)});
   }
   table.print();
 }
 
-Outcome bench_crowd(const Arguments& arguments) {
+ExitStatus bench_crowd(const Arguments& arguments) {
   const bool quick = arguments.on("quick");
   const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
   const Result<maps::Map> map =

@@ -87,7 +87,7 @@ bool add_tile(dtNavMesh& mesh, Cell tile, rcPolyMesh& polygons, float radius) {
 
 }  // namespace
 
-struct DetourPaths::Parts {
+struct DetourPaths::Impl {
   dtNavMesh mesh;
   dtNavMeshQuery query;
   dtQueryFilter filter;
@@ -95,7 +95,7 @@ struct DetourPaths::Parts {
   std::vector<float> straight = std::vector<float>(std::size_t{3} * kMaxPathLength);
 };
 
-DetourPaths::DetourPaths(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+DetourPaths::DetourPaths(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
 DetourPaths::DetourPaths(DetourPaths&&) noexcept = default;
 DetourPaths& DetourPaths::operator=(DetourPaths&&) noexcept = default;
 DetourPaths::~DetourPaths() = default;
@@ -109,8 +109,8 @@ Result<DetourPaths> DetourPaths::build(const maps::Terrain& terrain, const maps:
                                .tileHeight = kTileCells,
                                .maxTiles = tile_slots,
                                .maxPolys = (1 << kReferenceBits) / tile_slots};
-  auto parts = std::make_unique<Parts>();
-  if (dtStatusFailed(parts->mesh.init(&layout))) return fail("Detour cannot hold this map");
+  auto impl = std::make_unique<Impl>();
+  if (dtStatusFailed(impl->mesh.init(&layout))) return fail("Detour cannot hold this map");
 
   const float cells = static_cast<float>(radius) / kCell;
   for (int index = 0; index < tiles; ++index) {
@@ -118,22 +118,22 @@ Result<DetourPaths> DetourPaths::build(const maps::Terrain& terrain, const maps:
     rcPolyMesh polygons;
     if (!bake_tile(terrain, costs, static_cast<int>(std::lround(cells / kVoxel)), tile, polygons) ||
         polygons.npolys > layout.maxPolys ||
-        (polygons.npolys > 0 && !add_tile(parts->mesh, tile, polygons, cells))) {
+        (polygons.npolys > 0 && !add_tile(impl->mesh, tile, polygons, cells))) {
       return fail("Recast and Detour cannot build a tile of this map");
     }
   }
-  if (dtStatusFailed(parts->query.init(&parts->mesh, kMaxNodes))) {
+  if (dtStatusFailed(impl->query.init(&impl->mesh, kMaxNodes))) {
     return fail("Detour cannot make a query");
   }
   for (int factor = 1; factor <= maps::kMaxFactor; ++factor) {
-    parts->filter.setAreaCost(factor, static_cast<float>(factor));
+    impl->filter.setAreaCost(factor, static_cast<float>(factor));
   }
-  return DetourPaths(std::move(parts));
+  return DetourPaths(std::move(impl));
 }
 
 bool DetourPaths::find(Vec2 from, Vec2 to, std::vector<Vec2>& corners) {
   constexpr Point kReach = {1, 2, 1};
-  auto& [mesh, query, filter, corridor, straight] = *parts_;
+  auto& [mesh, query, filter, corridor, straight] = *impl_;
   corners.clear();
   Point start{}, goal{};
   dtPolyRef first = 0, last = 0;
@@ -154,6 +154,6 @@ bool DetourPaths::find(Vec2 from, Vec2 to, std::vector<Vec2>& corners) {
   return corridor[polygons - 1] == last;
 }
 
-dtNavMesh& DetourPaths::mesh() { return parts_->mesh; }
+dtNavMesh& DetourPaths::mesh() { return impl_->mesh; }
 
 }  // namespace tickmarch::tools

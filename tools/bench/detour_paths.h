@@ -28,10 +28,10 @@ class DetourPaths {
   dtNavMesh& mesh();
 
  private:
-  struct Parts;
-  explicit DetourPaths(std::unique_ptr<Parts> parts);
+  struct Impl;
+  explicit DetourPaths(std::unique_ptr<Impl> impl);
 
-  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace tickmarch::tools

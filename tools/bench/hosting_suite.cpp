@@ -35,14 +35,14 @@ double resident_mb() {
 }
 
 // The clients run on the thread that takes these, so all other threads are the server's.
-struct Reading {
+struct ServerSample {
   server::ServerStatus status;
   double wall_s = wall_seconds();
   double cpu_s = other_threads_ms() / 1000;
 };
 
-struct Load {
-  Reading first, last;
+struct ServerLoad {
+  ServerSample first, last;
   double memory_mb = 0;
 
   double seconds() const { return last.wall_s - first.wall_s; }
@@ -72,8 +72,8 @@ struct Load {
 using Clients = std::function<Result<void>(const std::string&, const std::function<bool()>&)>;
 
 // From when `matches` have begun, or the server is too overloaded to begin more.
-Result<Load> measure(server::Scenario scenario, int matches, const Arguments& arguments,
-                     const Clients& clients) {
+Result<ServerLoad> measure(server::Scenario scenario, int matches, const Arguments& arguments,
+                           const Clients& clients) {
   const double seconds = arguments.on("quick") ? 0.5 : arguments.number("seconds");
   const std::filesystem::path folder =
       std::filesystem::temp_directory_path() / fmt::format("tickmarch-bench-{}", getpid());
@@ -94,9 +94,9 @@ Result<Load> measure(server::Scenario scenario, int matches, const Arguments& ar
 
   const auto read = [&] {
     (void)service.call([](server::Server&) { return Result<void>(); });  // renews the status
-    return Reading{service.status()};
+    return ServerSample{service.status()};
   };
-  std::optional<Reading> first, last;
+  std::optional<ServerSample> first, last;
   const Result<void> played = clients(service.udp_address(), [&] {
     const server::Totals totals = service.status().totals;
     if (!first &&
@@ -112,14 +112,14 @@ Result<Load> measure(server::Scenario scenario, int matches, const Arguments& ar
   std::filesystem::remove_all(folder);
   if (!played || !ended) return fail(played ? ended.error() : played.error());
   if (!last) return fail("the clients left before the time was up");
-  return Load{std::move(*first), std::move(*last), memory_mb};
+  return ServerLoad{std::move(*first), std::move(*last), memory_mb};
 }
 
-Result<Load> measure_skirmishes(const server::Scenario& scenario, int matches,
-                                const Arguments& arguments) {
-  return measure(scenario, matches, arguments, [&](const auto& address, const auto& go_on) {
+Result<ServerLoad> measure_skirmishes(const server::Scenario& scenario, int matches,
+                                      const Arguments& arguments) {
+  return measure(scenario, matches, arguments, [&](const auto& address, const auto& keep_running) {
     const BotSettings bots{matches * kClientsInMatch, {.name = "bot", .connect_timeout = 10min}};
-    return play_bots(address, bots, [&](net::Tick) { return go_on(); })
+    return play_bots(address, bots, [&](net::Tick) { return keep_running(); })
         .and_then([](std::vector<BotReport> reports) {
           std::erase_if(reports,
                         [](const BotReport& bot) { return bot.cause == net::Cause::Full; });
@@ -129,7 +129,7 @@ Result<Load> measure_skirmishes(const server::Scenario& scenario, int matches,
 }
 
 // The peer: the same match with its bots beside it, and no server, clients or replay.
-Result<double> bare_seconds_a_tick(const server::Scenario& scenario, double ticks) {
+Result<double> bare_seconds_per_tick(const server::Scenario& scenario, double ticks) {
   auto simulation = server::Simulation::create(std::make_shared<server::Scenario>(scenario));
   if (!simulation) return fail(simulation.error());
   auto seats = server::BotSeats::create(*simulation, kClientsInMatch);
@@ -149,12 +149,12 @@ Result<void> sizing(const Arguments& arguments) {
   std::vector<std::pair<int, int>> rows = {{1, 200}, {1, 1000}, {1, 4000}, {together, 1000}};
   if (arguments.on("quick")) rows = {{2, 200}};
   for (const auto& [wanted, units] : rows) {
-    const Result<server::Scenario> scenario = crowded_skirmish(kClientsInMatch, units, 1);
+    const Result<server::Scenario> scenario = skirmish_scene(kClientsInMatch, units, 1);
     if (!scenario) return fail(scenario.error());
-    const Result<Load> load = measure_skirmishes(*scenario, wanted, arguments);
+    const Result<ServerLoad> load = measure_skirmishes(*scenario, wanted, arguments);
     if (!load) return fail(load.error());
     const double matches = load->matches();
-    const Result<double> bare = bare_seconds_a_tick(*scenario, load->ticks() / matches);
+    const Result<double> bare = bare_seconds_per_tick(*scenario, load->ticks() / matches);
     if (!bare) return fail(bare.error());
     table.add({matches < wanted ? fmt::format("{} of {}", matches, wanted) : std::to_string(wanted),
                std::to_string(units), figure(load->units()), figure(load->cores()),
@@ -168,14 +168,15 @@ Result<void> sizing(const Arguments& arguments) {
 }
 
 // Orders all its units from corner to corner, as often as it is told.
-Clients marshal(int units, net::Duration interval) {
-  return [=](const std::string& address, const std::function<bool()>& go_on) -> Result<void> {
+Clients mass_order_client(int units, net::Duration interval) {
+  return [=](const std::string& address,
+             const std::function<bool()>& keep_running) -> Result<void> {
     const auto client = net::UdpClient::connect(address);
     if (!client) return fail(client.error());
     net::Order order{.units = std::vector<net::UnitId>(units)};
     std::iota(order.units.begin(), order.units.end(), 0);
     net::Time next;
-    for (std::size_t sent = 0; (*client)->state() != net::ClientState::Closed && go_on();) {
+    for (std::size_t sent = 0; (*client)->state() != net::ClientState::Closed && keep_running();) {
       (*client)->poll(5ms);
       for (net::Event event; (*client)->next_event(event);) continue;
       if (!(*client)->synced() || std::chrono::steady_clock::now() < next) continue;
@@ -191,17 +192,17 @@ Result<void> extremes(const Arguments& arguments) {
   const int units = arguments.on("quick") ? 100 : 5000;
   const auto scenario = server::make_sandbox({.map_size = 512, .players = 2, .units = units});
   if (!scenario) return fail(scenario.error());
-  const Clients nobody = [](const std::string&, const std::function<bool()>& go_on) {
-    while (go_on()) std::this_thread::sleep_for(100ms);
+  const Clients nobody = [](const std::string&, const std::function<bool()>& keep_running) {
+    while (keep_running()) std::this_thread::sleep_for(100ms);
     return Result<void>();
   };
   Table table(fmt::format("One client with {} units, at the default limits", units),
               {"it orders them all", "cores", "orders taken", "tick mean ms", "max ms", "late"});
   for (const auto& [name, matches, clients] :
        {std::tuple("never, and does not join", 0, nobody),
-        std::tuple("every 5 s", 1, marshal(units, 5s)),
-        std::tuple("100 times a second", 1, marshal(units, 10ms))}) {
-    const Result<Load> load = measure(*scenario, matches, arguments, clients);
+        std::tuple("every 5 s", 1, mass_order_client(units, 5s)),
+        std::tuple("100 times a second", 1, mass_order_client(units, 10ms))}) {
+    const Result<ServerLoad> load = measure(*scenario, matches, arguments, clients);
     if (!load) return fail(load.error());
     const server::ServerStatus::TimeStats& tick_ms = load->last.status.tick_ms;
     table.add({name, figure(load->cores()),
@@ -212,7 +213,7 @@ Result<void> extremes(const Arguments& arguments) {
   return {};
 }
 
-Outcome run_hosting(const Arguments& arguments) {
+ExitStatus run_hosting(const Arguments& arguments) {
   const std::string part = arguments.text("part");
   Result<void> done = part == "extremes" ? Result<void>() : sizing(arguments);
   if (done && part != "sizing") done = extremes(arguments);

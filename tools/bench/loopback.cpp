@@ -21,7 +21,7 @@ Result<Loopback> Loopback::open(int client_count) {
   return loopback;
 }
 
-void Loopback::listen() {
+void Loopback::update_clients() {
   for (std::size_t i = 0; i < clients_.size(); ++i) {
     while (const auto datagram = client_sockets_[i]->receive()) {
       clients_[i].receive(now_.steady, datagram->from, datagram->bytes);

@@ -32,7 +32,7 @@ class Loopback {
     server.update(now_);
   }
   // The clients take in what has arrived, and send what is due.
-  void listen();
+  void update_clients();
   bool synced() const;
 
  private:

@@ -1,7 +1,7 @@
 #include "tickmarch/tools/bench/march_peer.h"
 
 #include "tickmarch/maps/generate/generate.h"
-#include "tickmarch/tools/path/cpu_timer.h"
+#include "tickmarch/tools/cli/cpu_time.h"
 
 namespace tickmarch::tools {
 

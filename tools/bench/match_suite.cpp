@@ -8,8 +8,8 @@
 #include "tickmarch/server/modes/skirmish/skirmish.h"
 #include "tickmarch/tools/bench/battle_scenes.h"
 #include "tickmarch/tools/bench/clocks.h"
-#include "tickmarch/tools/bench/commander.h"
 #include "tickmarch/tools/bench/detour_crowd.h"
+#include "tickmarch/tools/bench/load_bot.h"
 #include "tickmarch/tools/bench/loopback.h"
 #include "tickmarch/tools/bench/march_peer.h"
 #include "tickmarch/tools/cli/progress.h"
@@ -21,7 +21,7 @@ namespace {
 
 using server::TickPart;
 
-constexpr int kWarPlayers = 8;
+constexpr int kMatchPlayers = 8;
 // By TickPart.
 constexpr std::array kPartNames = {"receiving and applying orders",
                                    "world: paths and movement",
@@ -32,7 +32,7 @@ constexpr std::array kPartNames = {"receiving and applying orders",
                                    "replication, encrypted and sent"};
 
 // Splits each tick's CPU time among its parts.
-class Stopwatch {
+class TickProfiler {
  public:
   void start_tick() {
     laps_ms_ = {};
@@ -85,8 +85,8 @@ class Stopwatch {
 };
 
 // On the mean tick.
-struct War {
-  Stopwatch stopwatch;
+struct MatchStats {
+  TickProfiler profiler;
   double alive = 0, moving = 0, fighting = 0;  // as their owners are told
   double orders = 0, sent_bytes = 0, other_threads_ms = 0;
 
@@ -103,14 +103,14 @@ struct War {
   }
 };
 
-Result<void> wage(War& war, const server::Scenario& scenario, int seconds,
-                  const std::filesystem::path& folder) {
-  Result<Loopback> loopback = Loopback::open(kWarPlayers);
+Result<void> play_match(MatchStats& stats, const server::Scenario& scenario, int seconds,
+                        const std::filesystem::path& folder) {
+  Result<Loopback> loopback = Loopback::open(kMatchPlayers);
   if (!loopback) return fail(loopback.error());
   const server::LiveSettings live{.replay_folder = folder,
-                                  .watch = [&](TickPart part) { war.stopwatch.begin(part); }};
+                                  .watch = [&](TickPart part) { stats.profiler.begin(part); }};
   const auto made = server::Server::create(
-      {.plan = {{server::scenario_entry(scenario, live)}, {.players = kWarPlayers}},
+      {.plan = {{server::scenario_entry(scenario, live)}, {.players = kMatchPlayers}},
        .prepares_in_background = false},
       loopback->server_socket());
   if (!made) return fail(made.error());
@@ -119,23 +119,23 @@ Result<void> wage(War& war, const server::Scenario& scenario, int seconds,
   for (int tick = 0; !loopback->synced(); ++tick) {
     if (tick == Loopback::kMaxJoiningTicks) return fail("the clients could not join");
     loopback->tick(server, rate);
-    loopback->listen();
+    loopback->update_clients();
   }
 
-  std::vector<Commander> commanders;
-  commanders.reserve(kWarPlayers);
-  for (int i = 0; i < kWarPlayers; ++i) commanders.emplace_back(*scenario.rules, scenario.seed + i);
+  std::vector<LoadBot> bots;
+  bots.reserve(kMatchPlayers);
+  for (int i = 0; i < kMatchPlayers; ++i) bots.emplace_back(*scenario.rules, scenario.seed + i);
   const server::ServerStatus before = server.status(loopback->now().steady);
   const double others_before_ms = other_threads_ms();
   Progress progress("match", ticks);
   for (int tick = 0; tick < ticks; progress.show(tick++)) {
-    war.stopwatch.start_tick();
+    stats.profiler.start_tick();
     loopback->tick(server, rate);
-    war.stopwatch.end_tick();
-    loopback->listen();
-    for (int i = 0; i < kWarPlayers; ++i) {
-      commanders[i].play(loopback->clients()[i]);
-      if (tick % rate == rate / 2) war.count_units(loopback->clients()[i], 1.0 / seconds);
+    stats.profiler.end_tick();
+    loopback->update_clients();
+    for (int i = 0; i < kMatchPlayers; ++i) {
+      bots[i].play(loopback->clients()[i]);
+      if (tick % rate == rate / 2) stats.count_units(loopback->clients()[i], 1.0 / seconds);
     }
   }
   const server::ServerStatus after = server.status(loopback->now().steady);
@@ -143,23 +143,23 @@ Result<void> wage(War& war, const server::Scenario& scenario, int seconds,
       std::cmp_not_equal(after.totals.ticks - before.totals.ticks, ticks)) {
     return fail("the match did not last");
   }
-  war.orders =
+  stats.orders =
       static_cast<double>(after.totals.orders_accepted - before.totals.orders_accepted) / ticks;
-  war.sent_bytes = (bytes_on_the_wire(after.network) - bytes_on_the_wire(before.network)) / ticks;
+  stats.sent_bytes = (bytes_on_the_wire(after.network) - bytes_on_the_wire(before.network)) / ticks;
   server.stop();
   Result<void> written = server.wait_for_replays(std::chrono::minutes(1));
-  war.other_threads_ms = (other_threads_ms() - others_before_ms) / ticks;
+  stats.other_threads_ms = (other_threads_ms() - others_before_ms) / ticks;
   return written;
 }
 
-Result<void> print_peers(const War& war, int units, bool quick, std::uint64_t seed) {
+Result<void> print_baselines(const MatchStats& stats, int units, bool quick, std::uint64_t seed) {
   Table table("Beside its peers", {"", "units", "ms a tick", "ns a unit", "the match, times that"});
-  const double match_ms = war.stopwatch.whole().mean_ms();
+  const double match_ms = stats.profiler.whole().mean_ms();
   const auto add = [&](const char* name, double count, double ms) {
     table.add({name, figure(count), figure(ms), figure(ms / count * 1e6),
-               figure(match_ms / war.alive / (ms / count))});
+               figure(match_ms / stats.alive / (ms / count))});
   };
-  add("the match", war.alive, match_ms);
+  add("the match", stats.alive, match_ms);
   const Result<CrowdScene> march = march_of(units, quick ? 128 : 1024, seed);
   if (!march) return fail(march.error());
   add("a bare march", units, cost_of_march(*march).tick_ms);
@@ -170,42 +170,43 @@ Result<void> print_peers(const War& war, int units, bool quick, std::uint64_t se
   if (!small) return fail(small.error());
   Result<DetourPaths> mesh =
       DetourPaths::build(small->setup.map.terrain, maps::land_costs(), sim::UnitType{}.radius);
-  const Result<double> peer_ms = mesh ? detour_crowd_tick_ms(*small, *mesh) : fail(mesh.error());
-  if (!peer_ms) return fail(peer_ms.error());
-  add("DetourCrowd, marching only", few, *peer_ms);
+  const Result<double> detour_ms = mesh ? detour_crowd_tick_ms(*small, *mesh) : fail(mesh.error());
+  if (!detour_ms) return fail(detour_ms.error());
+  add("DetourCrowd, marching only", few, *detour_ms);
   table.print();
   return {};
 }
 
-Outcome run_match(const Arguments& arguments) {
+ExitStatus run_match(const Arguments& arguments) {
   const bool quick = arguments.on("quick");
   const int units = quick ? 800 : static_cast<int>(arguments.integer("units")) / 200 * 200;
   const int seconds = quick ? 10 : static_cast<int>(arguments.integer("seconds"));
   const auto teams = static_cast<int>(arguments.integer("teams"));
   const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
-  const Result<server::Scenario> scenario = war_scene(kWarPlayers, teams, units, seed);
+  const Result<server::Scenario> scenario = large_match_scene(kMatchPlayers, teams, units, seed);
   if (!scenario) return fail(scenario.error());
 
   const bool keeps = arguments.has("replay-dir");
   const std::filesystem::path folder =
       keeps ? std::filesystem::path(arguments.text("replay-dir"))
             : std::filesystem::temp_directory_path() / fmt::format("tickmarch-bench-{}", getpid());
-  War war;
-  Result<void> waged = server::check_replay_folder(folder);
-  if (waged) waged = wage(war, *scenario, seconds, folder);
+  MatchStats stats;
+  Result<void> played = server::check_replay_folder(folder);
+  if (played) played = play_match(stats, *scenario, seconds, folder);
   if (!keeps) std::filesystem::remove_all(folder);
-  if (!waged) return waged;
+  if (!played) return played;
 
   const int rate = scenario->setup.ticks_per_second;
   Table scene(fmt::format("{} s of a skirmish of {} players in {} teams, with fog and a replay",
-                          seconds, kWarPlayers, teams),
+                          seconds, kMatchPlayers, teams),
               {"units alive", "moving", "fighting", "orders a second", "kB/s a client",
                "other threads, ms a tick"});
-  scene.add({figure(war.alive), figure(war.moving), figure(war.fighting), figure(war.orders * rate),
-             figure(war.sent_bytes * rate / kWarPlayers / 1000), figure(war.other_threads_ms)});
+  scene.add({figure(stats.alive), figure(stats.moving), figure(stats.fighting),
+             figure(stats.orders * rate), figure(stats.sent_bytes * rate / kMatchPlayers / 1000),
+             figure(stats.other_threads_ms)});
   scene.print();
-  war.stopwatch.print("The server's thread, CPU ms a tick");
-  return print_peers(war, units, quick, seed);
+  stats.profiler.print("The server's thread, CPU ms a tick");
+  return print_baselines(stats, units, quick, seed);
 }
 
 }  // namespace

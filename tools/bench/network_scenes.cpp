@@ -20,11 +20,11 @@ Result<NetworkScene> NetworkScene::create(Activity activity, int units) {
   if (!map) return fail(map.error());
   sim::Setup setup{.map = std::move(*map), .unit_types = {{.name = "soldier"}}};
   const std::vector<Cell> starts = setup.map.starts;
-  const int camps = activity == Activity::Scrum ? 1 : kPlayers;
-  for (int camp = 0; camp < camps; ++camp) {
-    std::vector<Vec2> places =
-        maps::spawn_positions(setup.map.terrain, maps::land_costs(), starts[camp], units / camps);
-    if (std::ssize(places) < units / camps) return fail("the map has no room for the units");
+  const int clusters = activity == Activity::Congested ? 1 : kPlayers;
+  for (int cluster = 0; cluster < clusters; ++cluster) {
+    std::vector<Vec2> places = maps::spawn_positions(setup.map.terrain, maps::land_costs(),
+                                                     starts[cluster], units / clusters);
+    if (std::ssize(places) < units / clusters) return fail("the map has no room for the units");
     std::ranges::sort(places, {}, [](Vec2 at) { return std::pair(at.y, at.x); });
     for (const Vec2 at : places) {
       const auto army = setup.units.size() / kArmySize;

@@ -11,9 +11,9 @@
 namespace tickmarch::tools {
 
 enum class Activity {
-  Marching,  // every army is on a long walk
-  Mixed,     // a third march, a third get a new short move every two seconds, a third stand
-  Scrum,     // armies stand in one mass, and are sent through each other every two seconds
+  Marching,   // every army is on a long walk
+  Mixed,      // a third march, a third get a new short move every two seconds, a third stand
+  Congested,  // armies stand in one mass, and are sent through each other every two seconds
 };
 
 class NetworkScene {

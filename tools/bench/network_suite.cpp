@@ -4,8 +4,8 @@
 #include "tickmarch/tools/bench/loopback.h"
 #include "tickmarch/tools/bench/network_scenes.h"
 #include "tickmarch/tools/cli/command.h"
+#include "tickmarch/tools/cli/cpu_time.h"
 #include "tickmarch/tools/cli/table.h"
-#include "tickmarch/tools/path/cpu_timer.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -42,13 +42,13 @@ class Broadcast {
   int ticks_per_second_;
 };
 
-struct Figures {
-  double bytes_a_unit_a_second = 0;  // to each client
+struct NetworkStats {
+  double bytes_per_unit_second = 0;  // to each client
   double error_p99 = 0, error_max = 0;
   double simulation_ms = 0, network_ms = 0;  // a tick
 };
 
-Result<Figures> measure(Activity activity, int units, int clients, int ticks) {
+Result<NetworkStats> measure(Activity activity, int units, int clients, int ticks) {
   Result<NetworkScene> scene = NetworkScene::create(activity, units);
   if (!scene) return fail(scene.error());
   Result<Loopback> loopback = Loopback::open(clients);
@@ -57,10 +57,10 @@ Result<Figures> measure(Activity activity, int units, int clients, int ticks) {
   for (int tick = 0; !loopback->synced(); ++tick) {
     if (tick == Loopback::kMaxJoiningTicks) return fail("the clients could not join");
     broadcast.serve(nullptr);
-    loopback->listen();
+    loopback->update_clients();
   }
 
-  Figures figures;
+  NetworkStats stats;
   const double bytes_before = broadcast.bytes_sent();
   std::vector<float> errors;
   std::vector<net::Unit> shown;
@@ -68,13 +68,13 @@ Result<Figures> measure(Activity activity, int units, int clients, int ticks) {
     const sim::TickInput input = scene->next_input();
     const CpuTimer simulation;
     scene->world().step(input);
-    figures.simulation_ms += simulation.elapsed_ms() / ticks;
+    stats.simulation_ms += simulation.elapsed_ms() / ticks;
     const net::Frame frame = scene->frame();
     const CpuTimer network;
     broadcast.serve(&frame);
-    figures.network_ms += network.elapsed_ms() / ticks;
+    stats.network_ms += network.elapsed_ms() / ticks;
 
-    loopback->listen();
+    loopback->update_clients();
     loopback->clients().back().units_at(frame.tick, shown);
     if (shown.size() != frame.x.size()) return fail("a client lost units");
     for (const net::Unit& unit : shown) {
@@ -83,17 +83,16 @@ Result<Figures> measure(Activity activity, int units, int clients, int ticks) {
     }
   }
   const double seconds = static_cast<double>(ticks) / scene->info().ticks_per_second;
-  figures.bytes_a_unit_a_second =
-      (broadcast.bytes_sent() - bytes_before) / clients / units / seconds;
+  stats.bytes_per_unit_second = (broadcast.bytes_sent() - bytes_before) / clients / units / seconds;
   const auto p99 = errors.begin() + std::ssize(errors) * 99 / 100;
   std::ranges::nth_element(errors, p99);
-  figures.error_p99 = *p99;
-  figures.error_max = *std::max_element(p99, errors.end());
-  return figures;
+  stats.error_p99 = *p99;
+  stats.error_max = *std::max_element(p99, errors.end());
+  return stats;
 }
 
 // Id, place, owner and type in 16 bytes, in datagrams as full as they can be.
-double snapshot_bytes_a_unit_a_second(int units) {
+double snapshot_bytes_per_unit_second(int units) {
   constexpr int kUnitBytes = 16;
   constexpr int kUnitsInDatagram = 72;
   constexpr double kDatagramOverhead = kIpAndUdpBytes + 19 + 40;  // netcode; FlatBuffers
@@ -101,13 +100,13 @@ double snapshot_bytes_a_unit_a_second(int units) {
   return (kUnitBytes + datagrams * kDatagramOverhead / units) * sim::Setup().ticks_per_second;
 }
 
-Outcome run_network(const Arguments& arguments) {
+ExitStatus run_network(const Arguments& arguments) {
   const bool quick = arguments.on("quick");
   const int units = quick ? 1000 : 2000;
   const int crowd = quick ? 1000 : 10'000;
   const int ticks = quick ? 40 : 300;
   constexpr int kClients = 64;
-  const double snapshot = snapshot_bytes_a_unit_a_second(units);
+  const double snapshot = snapshot_bytes_per_unit_second(units);
 
   Table bytes("Bandwidth: " + std::to_string(units) + " units to one client, headers included",
               {"scene", "bytes a unit a second", "full snapshots (computed)", "times fewer",
@@ -117,17 +116,17 @@ Outcome run_network(const Arguments& arguments) {
              {"scene", "simulation", "replication", "ratio", "kB a second a client", "error p99"});
   for (const auto& [name, activity] : {std::pair("marching", Activity::Marching),
                                        {"mixed", Activity::Mixed},
-                                       {"scrum", Activity::Scrum}}) {
-    const Result<Figures> one = measure(activity, units, 1, ticks);
+                                       {"scrum", Activity::Congested}}) {
+    const Result<NetworkStats> one = measure(activity, units, 1, ticks);
     if (!one) return fail(one.error());
-    bytes.add({name, figure(one->bytes_a_unit_a_second), figure(snapshot),
-               figure(snapshot / one->bytes_a_unit_a_second), figure(one->error_p99),
+    bytes.add({name, figure(one->bytes_per_unit_second), figure(snapshot),
+               figure(snapshot / one->bytes_per_unit_second), figure(one->error_p99),
                figure(one->error_max)});
-    const Result<Figures> many = measure(activity, crowd, kClients, ticks);
+    const Result<NetworkStats> many = measure(activity, crowd, kClients, ticks);
     if (!many) return fail(many.error());
     cost.add({name, figure(many->simulation_ms), figure(many->network_ms),
               figure(many->network_ms / many->simulation_ms),
-              figure(many->bytes_a_unit_a_second * crowd / 1000), figure(many->error_p99)});
+              figure(many->bytes_per_unit_second * crowd / 1000), figure(many->error_p99)});
   }
   bytes.print();
   cost.print();

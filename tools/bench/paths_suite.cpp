@@ -6,7 +6,7 @@
 #include "tickmarch/maps/load/load_map.h"
 #include "tickmarch/sim/path/grid/grid_navigator.h"
 #include "tickmarch/sim/path/mesh/mesh_navigator.h"
-#include "tickmarch/tools/bench/path_trials.h"
+#include "tickmarch/tools/bench/path_measurements.h"
 #include "tickmarch/tools/cli/command.h"
 #include "tickmarch/tools/cli/table.h"
 
@@ -19,57 +19,58 @@ using sim::grid::Heuristic;
 constexpr int kPlayers = 4;
 constexpr std::size_t kTextbookQueriesOnLargeMaps = 20;
 
-struct Contender {
+struct SearchVariant {
   std::string_view name;
-  Engine engine;
-  sim::grid::PlannerOptions nodes{};
+  SearchKind engine;
+  sim::grid::PlannerOptions classic{};
   bool only_on_even_ground = false;
 };
 
 // The first is the baseline.
-constexpr std::array<Contender, 8> kContenders = {{
-    {"textbook A*", Engine::Nodes, {Algorithm::AStar}},
-    {"A*, Euclidean", Engine::Nodes, {Algorithm::AStar, Heuristic::Euclidean}, true},
-    {"A*, Manhattan", Engine::Nodes, {Algorithm::AStar, Heuristic::Manhattan}, true},
-    {"breadth-first", Engine::Nodes, {Algorithm::BreadthFirst}, true},
-    {"depth-first", Engine::Nodes, {Algorithm::DepthFirst}, true},
-    {"exact", Engine::Nodes, {Algorithm::Exact}},
-    {"fast, smoothed", Engine::Fast},
-    {"navmesh", Engine::Navmesh},
+constexpr std::array<SearchVariant, 8> kSearchVariants = {{
+    {"textbook A*", SearchKind::Classic, {Algorithm::AStar}},
+    {"A*, Euclidean", SearchKind::Classic, {Algorithm::AStar, Heuristic::Euclidean}, true},
+    {"A*, Manhattan", SearchKind::Classic, {Algorithm::AStar, Heuristic::Manhattan}, true},
+    {"breadth-first", SearchKind::Classic, {Algorithm::BreadthFirst}, true},
+    {"depth-first", SearchKind::Classic, {Algorithm::DepthFirst}, true},
+    {"exact", SearchKind::Classic, {Algorithm::Exact}},
+    {"fast, smoothed", SearchKind::Fast},
+    {"navmesh", SearchKind::Navmesh},
 }};
 
-sim::Profile walker(bool weighted) {
-  sim::Profile profile = FinderOptions{}.profile;
+sim::Profile land_profile(bool weighted) {
+  sim::Profile profile = PathfinderOptions{}.profile;
   profile.costs[maps::kHill] = profile.costs[maps::kSwamp] = weighted ? 2 : 1;
   return profile;
 }
 
-Result<PathTrial> try_textbook(const maps::Map& map, std::span<const PathQuery> queries) {
-  return try_finder(map, {Engine::Nodes, walker(true), {Algorithm::AStar}}, false, queries);
+Result<SearchResults> measure_textbook(const maps::Map& map, std::span<const PathQuery> queries) {
+  return measure_pathfinder(map, {SearchKind::Classic, land_profile(true), {Algorithm::AStar}},
+                            false, queries);
 }
 
 std::string megabytes(std::size_t bytes) {
   return bytes == 0 ? "-" : figure(static_cast<double>(bytes) / 1e6);
 }
 
-std::vector<std::string> row_of(std::string_view name, const PathTrial& trial,
-                                const PathTrial& baseline) {
+std::vector<std::string> row_of(std::string_view name, const SearchResults& results,
+                                const SearchResults& baseline) {
   double total = 0, worst = 0;
   std::size_t arrived = 0;
-  for (std::size_t i = 0; i < trial.costs.size(); ++i) {
-    if (trial.costs[i] < 0) continue;
-    total += trial.costs[i] / baseline.costs[i];
-    worst = std::max(worst, trial.costs[i] / baseline.costs[i]);
+  for (std::size_t i = 0; i < results.costs.size(); ++i) {
+    if (results.costs[i] < 0) continue;
+    total += results.costs[i] / baseline.costs[i];
+    worst = std::max(worst, results.costs[i] / baseline.costs[i]);
     ++arrived;
   }
   return {std::string(name),
-          figure(trial.prepare_ms),
-          megabytes(trial.memory_bytes),
-          figure(trial.query_us),
-          figure(baseline.query_us / trial.query_us),
+          figure(results.prepare_ms),
+          megabytes(results.memory_bytes),
+          figure(results.query_us),
+          figure(baseline.query_us / results.query_us),
           fmt::format("{:.3f}", total / static_cast<double>(std::max<std::size_t>(arrived, 1))),
           fmt::format("{:.3f}", worst),
-          std::to_string(trial.costs.size() - arrived)};
+          std::to_string(results.costs.size() - arrived)};
 }
 
 // Returns the time of a textbook query.
@@ -80,16 +81,17 @@ Result<double> compare_searches(const maps::Map& map, std::span<const PathQuery>
                   queries.size(), map.terrain.width(), map.terrain.height(),
                   weighted ? "hills and swamps at factor 2" : "all ground at factor 1"),
       {"search", "prepare ms", "MB", "query us", "speed-up", "mean cost", "worst", "missed"});
-  PathTrial baseline;
-  for (const Contender& contender : kContenders) {
-    if (weighted && contender.only_on_even_ground) continue;
-    const auto trial = try_finder(map, {contender.engine, walker(weighted), contender.nodes},
-                                  contender.engine != Engine::Nodes, queries);
-    if (!trial) return fail(trial.error());
-    if (baseline.costs.empty()) baseline = *trial;
-    table.add(row_of(contender.name, *trial, baseline));
+  SearchResults baseline;
+  for (const SearchVariant& variant : kSearchVariants) {
+    if (weighted && variant.only_on_even_ground) continue;
+    const auto results =
+        measure_pathfinder(map, {variant.engine, land_profile(weighted), variant.classic},
+                           variant.engine != SearchKind::Classic, queries);
+    if (!results) return fail(results.error());
+    if (baseline.costs.empty()) baseline = *results;
+    table.add(row_of(variant.name, *results, baseline));
   }
-  const auto detour = try_detour(map, walker(weighted), queries);
+  const auto detour = measure_detour(map, land_profile(weighted), queries);
   if (!detour) return fail(detour.error());
   table.add(row_of("Detour", *detour, baseline));
   table.print();
@@ -97,7 +99,7 @@ Result<double> compare_searches(const maps::Map& map, std::span<const PathQuery>
 }
 
 Result<void> compare_repairs(maps::Map map, std::span<const PathQuery> sites, double textbook_us) {
-  const sim::Profile profile = walker(true);
+  const sim::Profile profile = land_profile(true);
   if (auto baked = sim::bake_navmesh(map, {&profile, 1}); !baked) return baked;
   const auto mesh = sim::make_mesh_navigator(map, {&profile, 1});
   if (!mesh) return fail(mesh.error());
@@ -118,7 +120,7 @@ Result<void> compare_repairs(maps::Map map, std::span<const PathQuery> sites, do
 Result<void> show_growth(int largest, int query_count, std::uint64_t seed) {
   Table table("The fast search on generated maps of growing size",
               {"side", "prepare ms", "MB", "query us", "textbook us", "speed-up", "repair us"});
-  const sim::Profile profile = walker(true);
+  const sim::Profile profile = land_profile(true);
   Random random(seed);
   for (int side = 128; side <= largest; side *= 2) {
     const auto map = maps::generate_map({side, kPlayers, seed});
@@ -127,8 +129,8 @@ Result<void> show_growth(int largest, int query_count, std::uint64_t seed) {
     if (!queries) return fail(queries.error());
     const std::size_t count = side > 1024 ? kTextbookQueriesOnLargeMaps : queries->size();
     const auto timed = std::span(*queries).first(std::min(count, queries->size()));
-    const auto fast = try_finder(*map, {Engine::Fast, profile}, true, timed);
-    const auto textbook = try_textbook(*map, timed);
+    const auto fast = measure_pathfinder(*map, {SearchKind::Fast, profile}, true, timed);
+    const auto textbook = measure_textbook(*map, timed);
     if (!fast || !textbook) return fail(fast ? textbook.error() : fast.error());
     sim::GridNavigator navigator(*map, {&profile, 1});
     table.add({std::to_string(side), figure(fast->prepare_ms), megabytes(fast->memory_bytes),
@@ -140,7 +142,7 @@ Result<void> show_growth(int largest, int query_count, std::uint64_t seed) {
   return {};
 }
 
-Outcome bench_paths(const Arguments& arguments) {
+ExitStatus bench_paths(const Arguments& arguments) {
   const bool quick = arguments.on("quick");
   const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
   const int count =
@@ -152,11 +154,13 @@ Outcome bench_paths(const Arguments& arguments) {
     return fail(arguments.text("map") + ": a 3D level has no grid to search");
   map->links.clear();  // the peer is given none
   Random random(seed);
-  const auto queries = random_queries(*map, walker(true), count, random);
+  const auto queries = random_queries(*map, land_profile(true), count, random);
   if (!queries) return fail(queries.error());
 
   auto textbook_us = compare_searches(*map, *queries, false);
-  const auto is_slow = [costs = walker(true).costs](maps::Ground at) { return costs[at] > 1; };
+  const auto is_slow = [costs = land_profile(true).costs](maps::Ground at) {
+    return costs[at] > 1;
+  };
   if (textbook_us && std::ranges::any_of(map->terrain.cells(), is_slow)) {
     textbook_us = compare_searches(*map, *queries, true);
   }

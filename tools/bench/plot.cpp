@@ -13,7 +13,7 @@
 namespace tickmarch::tools {
 namespace {
 
-constexpr int kPanelWidth = 340, kHeight = 280;
+constexpr int kPlotWidth = 340, kHeight = 280;
 constexpr int kLeft = 44, kRight = 16, kTop = 34, kBottom = 66;
 // Told apart by colour-blind readers too.
 constexpr std::array<std::string_view, 3> kColours = {"#e69f00", "#cc79a7", "#0072b2"};
@@ -32,7 +32,7 @@ std::string text(double x, double y, std::string_view anchor, std::string_view w
                      words);
 }
 
-std::string rule(double left, double right, double y, double value) {
+std::string grid_line(double left, double right, double y, double value) {
   return fmt::format("<path d='M{:.0f} {:.0f}H{:.0f}' stroke='#ccc'/>\n", left, y, right) +
          text(left - 6, y + 4, "end", fmt::format("{:g}", value));
 }
@@ -46,26 +46,26 @@ std::string polyline(std::size_t colour, const std::vector<double>& values, cons
   return svg + "'/>\n";
 }
 
-std::string draw(const Panel& panel, int left) {
+std::string draw(const Plot& plot, int left) {
   double highest = 0;
-  for (const auto& line : panel.lines) highest = std::max(highest, std::ranges::max(line));
+  for (const auto& line : plot.lines) highest = std::max(highest, std::ranges::max(line));
   highest = round_up(highest);
-  const auto ticks = static_cast<double>(panel.lines.front().size());
+  const auto ticks = static_cast<double>(plot.lines.front().size());
   const auto x_of = [&](double tick) {
-    return left + kLeft + tick / ticks * (kPanelWidth - kLeft - kRight);
+    return left + kLeft + tick / ticks * (kPlotWidth - kLeft - kRight);
   };
   const auto y_of = [&](double value) {
     return kHeight - kBottom - value / highest * (kHeight - kTop - kBottom);
   };
-  std::string svg = text(x_of(0), kTop - 14, "start", panel.title);
+  std::string svg = text(x_of(0), kTop - 14, "start", plot.title);
   for (const double share : {0.0, 0.5, 1.0}) {
-    svg += rule(x_of(0), x_of(ticks), y_of(share * highest), share * highest);
+    svg += grid_line(x_of(0), x_of(ticks), y_of(share * highest), share * highest);
     svg += text(x_of(share * ticks), y_of(0) + 18, "middle",
                 fmt::format("{}{:g}", share == 0 ? "tick " : "", share * ticks));
   }
-  for (std::size_t i = 0; i < panel.lines.size(); ++i) {
+  for (std::size_t i = 0; i < plot.lines.size(); ++i) {
     svg += polyline(
-        i, panel.lines[i], [&](std::size_t tick) { return x_of(static_cast<double>(tick)); }, y_of);
+        i, plot.lines[i], [&](std::size_t tick) { return x_of(static_cast<double>(tick)); }, y_of);
   }
   return svg;
 }
@@ -86,15 +86,15 @@ std::string document(int width, const std::string& charts, const std::vector<std
 
 }  // namespace
 
-std::string plot_svg(const std::vector<std::string>& names, const std::vector<Panel>& panels) {
+std::string plot_svg(const std::vector<std::string>& names, const std::vector<Plot>& plots) {
   std::string charts;
-  for (int i = 0; i < std::ssize(panels); ++i) charts += draw(panels[i], i * kPanelWidth);
-  return document(kPanelWidth * static_cast<int>(panels.size()), charts, names);
+  for (int i = 0; i < std::ssize(plots); ++i) charts += draw(plots[i], i * kPlotWidth);
+  return document(kPlotWidth * static_cast<int>(plots.size()), charts, names);
 }
 
 std::string growth_svg(const std::vector<std::string>& names, const std::vector<int>& sizes,
-                       const Panel& panel) {
-  constexpr int kWidth = 2 * kPanelWidth, kLowestDecade = -1, kHighestDecade = 2;
+                       const Plot& plot) {
+  constexpr int kWidth = 2 * kPlotWidth, kLowestDecade = -1, kHighestDecade = 2;
   const double span = std::log(std::max(sizes.back(), 2 * sizes.front()) / (1.0 * sizes.front()));
   const auto x_of = [&](double size) {
     return kLeft + std::log(size / sizes.front()) / span * (kWidth - 2 * kLeft);
@@ -104,15 +104,15 @@ std::string growth_svg(const std::vector<std::string>& names, const std::vector<
            (std::log10(value) - kLowestDecade) / (kHighestDecade - kLowestDecade) *
                (kHeight - kTop - kBottom);
   };
-  std::string svg = text(kLeft, kTop - 14, "start", panel.title);
+  std::string svg = text(kLeft, kTop - 14, "start", plot.title);
   for (int decade = kLowestDecade; decade <= kHighestDecade; ++decade) {
     const double value = std::pow(10, decade);
-    svg += rule(kLeft, kWidth - kLeft, y_of(value), value);
+    svg += grid_line(kLeft, kWidth - kLeft, y_of(value), value);
   }
   for (const int size : sizes)
     svg += text(x_of(size), kHeight - kBottom + 18, "middle", std::to_string(size));
-  for (std::size_t i = 0; i < panel.lines.size(); ++i) {
-    svg += polyline(i, panel.lines[i], [&](std::size_t index) { return x_of(sizes[index]); }, y_of);
+  for (std::size_t i = 0; i < plot.lines.size(); ++i) {
+    svg += polyline(i, plot.lines[i], [&](std::size_t index) { return x_of(sizes[index]); }, y_of);
   }
   return document(kWidth, svg, names);
 }

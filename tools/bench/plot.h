@@ -7,17 +7,17 @@
 
 namespace tickmarch::tools {
 
-struct Panel {
+struct Plot {
   std::string title;
   std::vector<std::vector<double>> lines;  // one for each name, with a value for each tick
 };
 
 // Line charts side by side, with one legend. Names and titles must need no escaping.
-std::string plot_svg(const std::vector<std::string>& names, const std::vector<Panel>& panels);
+std::string plot_svg(const std::vector<std::string>& names, const std::vector<Plot>& plots);
 
 // One chart on logarithmic axes. A line has a value for each size, or for the first few.
 std::string growth_svg(const std::vector<std::string>& names, const std::vector<int>& sizes,
-                       const Panel& panel);
+                       const Plot& plot);
 
 // Does nothing if no file is named.
 Result<void> save_svg(const std::string& file, const std::string& svg);

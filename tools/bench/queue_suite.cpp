@@ -8,9 +8,9 @@
 #include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/tools/bench/crowd_scenes.h"
 #include "tickmarch/tools/bench/plot.h"
+#include "tickmarch/tools/cli/cpu_time.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/table.h"
-#include "tickmarch/tools/path/cpu_timer.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -43,15 +43,15 @@ class CounterPolicy {
   std::vector<std::optional<sim::Order>> held_{kUnits};
 };
 
-struct PolicyTrial {
+struct PolicyResults {
   std::vector<double> tick_ms, oldest_wait, idle;  // by tick
   sim::Work work = 0;
 };
 
-PolicyTrial play(CrowdScene scene, sim::Work budget, std::optional<CounterPolicy> counter) {
+PolicyResults play(CrowdScene scene, sim::Work budget, std::optional<CounterPolicy> counter) {
   scene.setup.path_budget = budget;
   sim::World world = sim::World::create(scene.setup).value();
-  PolicyTrial trial;
+  PolicyResults results;
   std::vector<int> waited(kUnits);
   std::vector<Vec2> before(kUnits);
   for (sim::Tick tick = 0; tick < scene.ticks; ++tick) {
@@ -59,8 +59,8 @@ PolicyTrial play(CrowdScene scene, sim::Work budget, std::optional<CounterPolicy
     const sim::TickInput input = counter ? counter->filter(scene.input(tick)) : scene.input(tick);
     const CpuTimer timer;
     world.step(input);
-    trial.tick_ms.push_back(timer.elapsed_ms());
-    trial.work += world.path_stats().work_last_tick;
+    results.tick_ms.push_back(timer.elapsed_ms());
+    results.work += world.path_stats().work_last_tick;
     int idle = 0;
     for (sim::UnitId unit = 0; unit < kUnits; ++unit) {
       const bool waits = (counter && counter->holds(unit)) ||
@@ -68,17 +68,17 @@ PolicyTrial play(CrowdScene scene, sim::Work budget, std::optional<CounterPolicy
       waited[unit] = waits ? waited[unit] + 1 : 0;
       idle += world.units().at(unit) == before[unit] ? 1 : 0;
     }
-    trial.oldest_wait.push_back(std::ranges::max(waited));
-    trial.idle.push_back(idle);
+    results.oldest_wait.push_back(std::ranges::max(waited));
+    results.idle.push_back(idle);
   }
-  return trial;
+  return results;
 }
 
 double mean(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
-Outcome bench_queue(const Arguments& arguments) {
+ExitStatus bench_queue(const Arguments& arguments) {
   const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
   const auto map =
       maps::generate_map({.size = arguments.on("quick") ? 128 : 512, .players = 4, .seed = seed});
@@ -88,9 +88,9 @@ Outcome bench_queue(const Arguments& arguments) {
 
   // Both limited policies get the same work a tick.
   const auto searches = static_cast<int>(arguments.integer("searches"));
-  const PolicyTrial unlimited = play(*scene, sim::kMaxPathBudget, {});
+  const PolicyResults unlimited = play(*scene, sim::kMaxPathBudget, {});
   const sim::Work budget = unlimited.work * searches / (kUnits * std::ssize(scene->script));
-  const std::vector<PolicyTrial> trials = {
+  const std::vector<PolicyResults> runs = {
       unlimited, play(*scene, sim::kMaxPathBudget, CounterPolicy(searches)),
       play(*scene, budget, {})};
   const std::vector<std::string> names = {"no budget", fmt::format("counter, {} a tick", searches),
@@ -99,21 +99,21 @@ Outcome bench_queue(const Arguments& arguments) {
   Table table(fmt::format("{} units, each given a new far target every second; one thread", kUnits),
               {"policy", "mean tick, ms", "slowest tick, ms", "longest wait, ticks",
                "idle units, mean", "idle units, most"});
-  std::vector<Panel> panels = {
+  std::vector<Plot> plots = {
       {"Tick time, ms"}, {"Longest wait for a route, ticks"}, {"Units standing idle"}};
-  for (std::size_t i = 0; i < trials.size(); ++i) {
-    const PolicyTrial& trial = trials[i];
-    table.add({names[i], figure(mean(trial.tick_ms)), figure(std::ranges::max(trial.tick_ms)),
-               fmt::format("{}", static_cast<int>(std::ranges::max(trial.oldest_wait))),
-               figure(mean(trial.idle)),
-               fmt::format("{}", static_cast<int>(std::ranges::max(trial.idle)))});
-    panels[0].lines.push_back(trial.tick_ms);
-    panels[1].lines.push_back(trial.oldest_wait);
-    panels[2].lines.push_back(trial.idle);
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    const PolicyResults& results = runs[i];
+    table.add({names[i], figure(mean(results.tick_ms)), figure(std::ranges::max(results.tick_ms)),
+               fmt::format("{}", static_cast<int>(std::ranges::max(results.oldest_wait))),
+               figure(mean(results.idle)),
+               fmt::format("{}", static_cast<int>(std::ranges::max(results.idle)))});
+    plots[0].lines.push_back(results.tick_ms);
+    plots[1].lines.push_back(results.oldest_wait);
+    plots[2].lines.push_back(results.idle);
   }
   table.print();
 
-  return save_svg(arguments.text("svg"), plot_svg(names, panels));
+  return save_svg(arguments.text("svg"), plot_svg(names, plots));
 }
 
 }  // namespace

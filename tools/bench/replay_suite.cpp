@@ -17,9 +17,9 @@ constexpr int kSeeks = 200;
 
 // Recruits gather by their barracks. Every ten seconds, each crowd is
 // sent against the nearest crowd of the enemy.
-std::vector<sim::Order> charges(const game::Game& game) {
+std::vector<sim::Order> attack_orders(const game::Game& game) {
   constexpr int kSide = 24, kTicksApart = 200;
-  constexpr std::size_t kLeastCrowd = 30;
+  constexpr std::size_t kMinCrowd = 30;
   if (game.tick() % 20 != 19) return {};
   std::map<std::tuple<int, int, sim::PlayerId>, std::vector<game::UnitId>> crowds;
   for (const game::UnitId unit : game.units()) {
@@ -37,7 +37,7 @@ std::vector<sim::Order> charges(const game::Game& game) {
       return distance(from, to.at);
     };
     for (const auto& [there, others] : crowds) {
-      if (game.owner_of(others.front()) == player || others.size() < kLeastCrowd) continue;
+      if (game.owner_of(others.front()) == player || others.size() < kMinCrowd) continue;
       const Place place = game.place_of(others.front());
       if (!nearest || way(place) < way(*nearest)) nearest = place;
     }
@@ -51,14 +51,14 @@ std::vector<sim::Order> charges(const game::Game& game) {
   return orders;
 }
 
-struct Costs {
+struct RecordingCost {
   double plain_ms = 0, recorded_ms = 0;  // of the tick's thread, for the whole match
   double background_ms = 0;
   double unit_ticks = 0, deaths = 0;
 };
 
 // The same match twice, a tick of each in turn, so that both meet the same noise.
-Result<Costs> record(server::Scenario scene, const std::filesystem::path& file) {
+Result<RecordingCost> record(server::Scenario scene, const std::filesystem::path& file) {
   // All orders come as players' would, so those that are refused are not recorded.
   const server::Script script = std::exchange(scene.script, {});
   const auto scenario = std::make_shared<const server::Scenario>(std::move(scene));
@@ -66,11 +66,11 @@ Result<Costs> record(server::Scenario scene, const std::filesystem::path& file) 
   Result<server::Match> recorded = server::Match::create(scenario, {});
   auto sink = server::create_file(file);
   if (!plain || !sink) return fail(plain ? sink.error() : plain.error());
-  Costs costs{.background_ms = -other_threads_ms()};
+  RecordingCost costs{.background_ms = -other_threads_ms()};
   recorded->record_to(std::move(*sink));
   Progress progress("recording", scenario->ticks);
   while (!plain->over()) {
-    std::vector<sim::Order> orders = charges(plain->simulation().game());
+    std::vector<sim::Order> orders = attack_orders(plain->simulation().game());
     std::ranges::copy(server::input_at(script, plain->world().tick()).orders,
                       std::back_inserter(orders));
     for (const sim::Order& order : orders) {
@@ -106,13 +106,14 @@ Result<double> slowest_seek_ms(const server::Replay& replay) {
   return slowest;
 }
 
-Outcome bench_replay(const Arguments& arguments) {
+ExitStatus bench_replay(const Arguments& arguments) {
   const bool quick = arguments.on("quick");
   const int minutes = quick ? 1 : static_cast<int>(arguments.integer("minutes"));
   std::filesystem::path file = arguments.text("record");
   if (file.empty())
     file = std::filesystem::temp_directory_path() / fmt::format("tickmarch-bench-{}.tmr", getpid());
-  const Result<Costs> costs = record(endless_battle_scene(quick ? 200 : 2000, minutes), file);
+  const Result<RecordingCost> costs =
+      record(endless_battle_scene(quick ? 200 : 2000, minutes), file);
   const Result<server::Replay> replay = server::Replay::open(file);
   if (!arguments.has("record")) std::filesystem::remove(file);
   if (!costs || !replay) return fail(costs ? replay.error() : costs.error());

@@ -11,28 +11,29 @@
 
 namespace tickmarch::tools {
 
-Result<server::Scenario> plan_bot_match(const BotMatchRecipe& recipe,
+Result<server::Scenario> plan_bot_match(const BotMatchOptions& options,
                                         const server::Loading& loading) {
-  constexpr std::int64_t kLongestS = std::int64_t{3} * 3600;
-  const Result<const game::ModeInfo*> mode = server::find_mode(recipe.mode);
+  constexpr std::int64_t kDefaultLimitS = std::int64_t{3} * 3600;
+  const Result<const game::ModeInfo*> mode = server::find_mode(options.mode);
   if (!mode) return fail(mode.error());
   if (!(*mode)->lobby)
-    return fail("the " + recipe.mode + " mode gives no units, so it needs a scenario");
-  const int starts = std::clamp(static_cast<int>(recipe.teams.size()), maps::kMinGeneratedPlayers,
+    return fail("the " + options.mode + " mode gives no units, so it needs a scenario");
+  const int starts = std::clamp(static_cast<int>(options.teams.size()), maps::kMinGeneratedPlayers,
                                 maps::kMaxGeneratedPlayers);
-  Result<maps::Map> map = recipe.map.empty()
-                              ? maps::generate_map({recipe.map_size, starts, recipe.seed})
-                              : maps::load_map(recipe.map);
+  Result<maps::Map> map = options.map.empty()
+                              ? maps::generate_map({options.map_size, starts, options.seed})
+                              : maps::load_map(options.map);
   if (!map) return fail(map.error());
   // Its resources suit the starts that it has, which are about to be replaced.
-  if (recipe.map.empty() && map->starts.size() < recipe.teams.size()) map->resources.clear();
-  Result<server::Scenario> scenario = server::plan_match(
-      std::move(*map),
-      recipe.map.empty() ? server::generated_map_name(recipe.seed) : recipe.map.filename().string(),
-      recipe.mode, recipe.rules, recipe.teams, recipe.seed, loading);
+  if (options.map.empty() && map->starts.size() < options.teams.size()) map->resources.clear();
+  Result<server::Scenario> scenario =
+      server::plan_match(std::move(*map),
+                         options.map.empty() ? server::generated_map_name(options.seed)
+                                             : options.map.filename().string(),
+                         options.mode, options.rules, options.teams, options.seed, loading);
   if (!scenario) return scenario;
   const std::int64_t seconds =
-      recipe.rules->time_limit_s > 0 ? recipe.rules->time_limit_s : kLongestS;
+      options.rules->time_limit_s > 0 ? options.rules->time_limit_s : kDefaultLimitS;
   scenario->ticks = static_cast<sim::Tick>(seconds * scenario->setup.ticks_per_second);
   return scenario;
 }

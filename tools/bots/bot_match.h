@@ -7,7 +7,7 @@
 
 namespace tickmarch::tools {
 
-struct BotMatchRecipe {
+struct BotMatchOptions {
   std::string mode = "skirmish";
   std::filesystem::path map;  // if empty, one is generated from the size and the seed
   int map_size = 192;
@@ -17,7 +17,7 @@ struct BotMatchRecipe {
 };
 
 // It ends after three hours of play, unless the rules set a limit of their own.
-Result<server::Scenario> plan_bot_match(const BotMatchRecipe& recipe,
+Result<server::Scenario> plan_bot_match(const BotMatchOptions& options,
                                         const server::Loading& loading = {});
 
 // From "1,1,2,2", which must suit `bots` unless that is 0. An empty list leaves each bot alone.

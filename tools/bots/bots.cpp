@@ -12,31 +12,31 @@
 namespace tickmarch::tools {
 namespace {
 
-class Bot {
+class BotClient {
  public:
-  Bot(std::unique_ptr<net::UdpClient> client, const BotSettings& settings, std::uint64_t seed)
+  BotClient(std::unique_ptr<net::UdpClient> client, const BotSettings& settings, std::uint64_t seed)
       : client_(std::move(client)),
-        brain_(seed, {settings.level, settings.squad_size, settings.seconds_between_orders}) {}
+        ai_(seed, {settings.level, settings.squad_size, settings.seconds_between_orders}) {}
 
   bool playing() const { return playing_; }
   const BotReport& report() const { return report_; }
 
   Result<void> update() {
     client_->poll();
-    for (net::Event event; client_->next_event(event);) take(event);
+    for (net::Event event; client_->next_event(event);) handle(event);
     report_.tick = std::max(report_.tick, client_->tick());
     if (client_->state() != net::ClientState::Joined) return {};
     report_.link = client_->link();
-    const Result<std::size_t> ordered = brain_.play(*client_);
+    const Result<std::size_t> ordered = ai_.play(*client_);
     if (!ordered) return fail(ordered.error());
     report_.units_ordered += *ordered;
     return {};
   }
 
  private:
-  void take(const net::Event& event) {
+  void handle(const net::Event& event) {
     using enum net::EventKind;
-    brain_.hear(event);
+    ai_.hear(event);
     if (event.kind == MatchStarted) report_.seat = client_->seat();
     report_.accepted += event.kind == Accepted ? 1 : 0;
     report_.rejected += event.kind == Rejected ? 1 : 0;
@@ -47,13 +47,13 @@ class Bot {
       report_.seat = client_->seat();
     } else if (event.kind == Left) {
       report_.cause = event.cause;
-      report_.farewell = event.text;
+      report_.leave_reason = event.text;
       playing_ = false;
     }
   }
 
   std::unique_ptr<net::UdpClient> client_;
-  server::RemoteBot brain_;
+  server::RemoteBot ai_;
   bool playing_ = true;
   BotReport report_;
 };
@@ -61,8 +61,8 @@ class Bot {
 }  // namespace
 
 Result<std::vector<BotReport>> play_bots(const std::string& address, const BotSettings& settings,
-                                         const std::function<bool(net::Tick)>& go_on) {
-  std::vector<Bot> bots;
+                                         const std::function<bool(net::Tick)>& keep_running) {
+  std::vector<BotClient> bots;
   for (Random seeds(settings.seed); std::ssize(bots) < settings.count;) {
     net::ClientOptions options = settings.client;
     options.name = fmt::format("{} {}", options.name, bots.size() + 1);
@@ -70,15 +70,15 @@ Result<std::vector<BotReport>> play_bots(const std::string& address, const BotSe
     if (!client) return fail(client.error());
     bots.emplace_back(std::move(*client), settings, seeds.next());
   }
-  for (net::Tick tick = 0; std::ranges::any_of(bots, &Bot::playing) && go_on(tick);) {
-    for (Bot& bot : bots) {
+  for (net::Tick tick = 0; std::ranges::any_of(bots, &BotClient::playing) && keep_running(tick);) {
+    for (BotClient& bot : bots) {
       if (auto updated = bot.update(); !updated) return fail(updated.error());
       tick = std::max(tick, bot.report().tick);
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
   std::vector<BotReport> reports(bots.size());
-  std::ranges::transform(bots, reports.begin(), &Bot::report);
+  std::ranges::transform(bots, reports.begin(), &BotClient::report);
   return reports;
 }
 
@@ -88,8 +88,9 @@ Result<void> check_bots(const std::vector<BotReport>& reports) {
     const BotReport& bot = reports[i];
     const bool orderly = bot.cause == Quit || bot.cause == MatchEnded || bot.cause == ServerClosed;
     if (bot.joined && orderly) continue;
-    return fail(fmt::format("bot {} {}: {}", i + 1, bot.joined ? "was cut off" : "could not join",
-                            bot.farewell.empty() ? "no answer" : server::printable(bot.farewell)));
+    return fail(
+        fmt::format("bot {} {}: {}", i + 1, bot.joined ? "was cut off" : "could not join",
+                    bot.leave_reason.empty() ? "no answer" : server::printable(bot.leave_reason)));
   }
   return {};
 }

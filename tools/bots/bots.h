@@ -27,12 +27,12 @@ struct BotReport {
   net::Tick tick = 0;  // the last that it saw
   net::LinkStats link;
   net::Cause cause = net::Cause::Quit;
-  std::string farewell;  // why it left, in words
+  std::string leave_reason;  // why it left, in words
 };
 
 // Until all have left, or `go_on`, which gets the newest tick, returns false.
 Result<std::vector<BotReport>> play_bots(const std::string& address, const BotSettings& settings,
-                                         const std::function<bool(net::Tick)>& go_on);
+                                         const std::function<bool(net::Tick)>& keep_running);
 
 // An error if one never joined, or was cut off.
 Result<void> check_bots(const std::vector<BotReport>& reports);

@@ -7,29 +7,29 @@
 #include "tickmarch/server/game/scenario/json.h"
 #include "tickmarch/tools/bridge/browser.h"
 #include "tickmarch/tools/bridge/page_server.h"
-#include "tickmarch/tools/bridge/source.h"
+#include "tickmarch/tools/bridge/page_source.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 
 namespace tickmarch::tools {
 namespace {
 
-constexpr auto kPumpEvery = std::chrono::milliseconds(10);
+constexpr auto kPollInterval = std::chrono::milliseconds(10);
 
-Result<std::string> answer(Source& source, std::string_view name, std::string_view text) {
+Result<std::string> answer(PageSource& source, std::string_view name, std::string_view text) {
   try {
     const server::JsonDocument document(text);
     const server::Json json(document);
     if (name != "sync") return source.command(name, json).map([] { return std::string(); });
-    const Ask ask = read_ask(json);
-    Packet packet(ask);
-    source.write(packet, ask);
-    return packet.take();
+    const SyncRequest sync = read_sync_request(json);
+    SyncResponse response(sync);
+    source.write(response, sync);
+    return response.take();
   } catch (const server::JsonError& error) {
     return fail(error.what());
   }
 }
 
-Result<void> serve(const Result<std::unique_ptr<Source>>& source, const PageOptions& options,
+Result<void> serve(const Result<std::unique_ptr<PageSource>>& source, const PageOptions& options,
                    const std::atomic<bool>& stop) {
   if (!source) return fail(source.error());
   std::mutex mutex;
@@ -50,9 +50,9 @@ Result<void> serve(const Result<std::unique_ptr<Source>>& source, const PageOpti
   std::fputs("The page is at that address until you quit there or press Ctrl-C.\n", stderr);
   if (options.open_browser && !stop) open_browser((*server)->url());
   while (!stop && !quit) {
-    std::this_thread::sleep_for(kPumpEvery);
+    std::this_thread::sleep_for(kPollInterval);
     const std::lock_guard lock(mutex);
-    (*source)->pump();
+    (*source)->poll();
   }
   return {};
 }

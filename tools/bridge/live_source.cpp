@@ -7,9 +7,9 @@
 #include "tickmarch/server/game/scenario/json.h"
 #include "tickmarch/server/game/scenario/order_json.h"
 #include "tickmarch/server/game/text/escape.h"
-#include "tickmarch/tools/bridge/board.h"
-#include "tickmarch/tools/bridge/describe.h"
-#include "tickmarch/tools/bridge/source.h"
+#include "tickmarch/tools/bridge/match_sections.h"
+#include "tickmarch/tools/bridge/page_json.h"
+#include "tickmarch/tools/bridge/page_source.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -58,7 +58,7 @@ net::Request read_request(const Json& json) {
   return request;
 }
 
-class LiveSource final : public Source {
+class LiveSource final : public PageSource {
  public:
   LiveSource(std::string address, net::ClientOptions options)
       : address_(std::move(address)), options_(std::move(options)) {}
@@ -68,36 +68,37 @@ class LiveSource final : public Source {
     if (!client) return fail(client.error());
     client_ = std::move(*client);
     options_.ticket.clear();
-    left_.clear();
+    leave_reason_.clear();
     forget_match();
     return {};
   }
 
   Result<void> wait_to_join(const std::atomic<bool>& stop) {
     while (!stop && client_->state() == net::ClientState::Connecting) client_->poll(25ms);
-    pump();
-    if (client_->state() == net::ClientState::Closed) return fail("cannot join: " + left_);
+    poll();
+    if (client_->state() == net::ClientState::Closed) return fail("cannot join: " + leave_reason_);
     return {};
   }
 
-  void pump() override {
+  void poll() override {
     client_->poll();
     for (net::Event event; client_->next_event(event);) take(event);
   }
 
-  void write(Packet& packet, const Ask& ask) override {
-    pump();
+  void write(SyncResponse& response, const SyncRequest& sync) override {
+    poll();
     const net::Seat seat = client_->seat();
-    packet.add("status", Section(fmt::format(
-                             R"({{"state":"{}","player":{},"team":{},"left":{},"result":{}}})",
-                             kStateNames[static_cast<int>(client_->state())], seat.player,
-                             seat.team, json_text(left_), result_ ? json_text(*result_) : "null")));
-    packet.add("lobby", Section(describe_lobby(client_->lobby())));
-    packet.add("chat", Section(json_list(chat_, std::identity())));
-    if (board_) {
-      write_match(packet, ask);
+    response.add(
+        "status",
+        Section(fmt::format(R"({{"state":"{}","player":{},"team":{},"left":{},"result":{}}})",
+                            kStateNames[static_cast<int>(client_->state())], seat.player, seat.team,
+                            json_text(leave_reason_), result_ ? json_text(*result_) : "null")));
+    response.add("lobby", Section(describe_lobby(client_->lobby())));
+    response.add("chat", Section(json_list(chat_, std::identity())));
+    if (sections_) {
+      write_match(response, sync);
     } else {
-      packet.add("match", Section("null"));
+      response.add("match", Section("null"));
     }
   }
 
@@ -105,18 +106,18 @@ class LiveSource final : public Source {
     if (name == "rejoin") {
       return client_->state() == net::ClientState::Closed ? connect() : fail("already joined");
     }
-    if (name != "order" && name != "request") return Source::command(name, json);
+    if (name != "order" && name != "request") return PageSource::command(name, json);
     const Result<void> sent = name == "request" ? client_->request(read_request(json))
                                                 : client_->order(read_order(json)).map([](auto) {});
-    pump();
+    poll();
     return sent;
   }
 
  private:
   void forget_match() {
-    board_.reset();
+    sections_.reset();
     result_.reset();
-    secret_unit_ = net::kNoUnit;
+    refused_unit_ = net::kNoUnit;
     units_ = UnitRows();
     player_fields_ = "[]";
   }
@@ -134,14 +135,14 @@ class LiveSource final : public Source {
         return;
       case Refused:
         if (event.request == net::RequestKind::Inspect) {
-          secret_unit_ = inspected_unit_;
+          refused_unit_ = inspected_unit_;
           return;
         }
         [[fallthrough]];
       case Rejected:
-        return tell(fmt::format(R"({{"kind":"rejected","text":{}}})", json_text(event.text)));
+        return add_news(fmt::format(R"({{"kind":"rejected","text":{}}})", json_text(event.text)));
       case Notice:
-        return tell(describe_notice(event.notice, client_->match(), event.units));
+        return add_news(describe_notice(event.notice, client_->match(), event.units));
       case Chat:
         if (chat_.size() == kMaxChatKept) chat_.pop_front();
         return chat_.push_back(
@@ -150,7 +151,7 @@ class LiveSource final : public Source {
         result_ = event.text;
         return;
       case Left:
-        left_ = event.text;
+        leave_reason_ = event.text;
         return;
       default:
         return;
@@ -160,25 +161,25 @@ class LiveSource final : public Source {
   void show_match() {
     const net::MatchInfo& match = client_->match();
     terrain_changed_ = true;
-    if (board_ && !result_ && board_->match() == match) return;  // after a lost connection
+    if (sections_ && !result_ && sections_->match() == match) return;  // after a lost connection
     forget_match();
     maps::Map map{.terrain = maps::Terrain(match.width, match.height)};
     if (client_->terrain().size() != map.terrain.cells().size()) return;
     std::ranges::copy(client_->terrain(), map.terrain.cells().begin());
-    board_.emplace(match, std::move(map), ++matches_);
+    sections_.emplace(match, std::move(map), ++matches_);
   }
 
-  void tell(std::string news) {
+  void add_news(std::string news) {
     if (news_.size() == kMaxNews) news_.pop_front();
     news_.push_back(std::move(news));
     ++news_end_;
   }
 
   // While the connection is lost, and after the end, the page keeps the last that was known.
-  void catch_up() {
-    const net::MatchInfo& match = board_->match();
+  void copy_client_state() {
+    const net::MatchInfo& match = sections_->match();
     if (!client_->synced() || client_->match() != match) return;
-    if (std::exchange(terrain_changed_, false)) board_->set_terrain(client_->terrain());
+    if (std::exchange(terrain_changed_, false)) sections_->set_terrain(client_->terrain());
     tick_ = client_->render_tick();
     client_->smooth_units_at(tick_, smooth_);
     units_ = UnitRows(match.field_names.size());
@@ -194,49 +195,50 @@ class LiveSource final : public Source {
     });
   }
 
-  void write_match(Packet& packet, const Ask& ask) {
-    catch_up();
-    client_->set_camera(ask.camera);
-    const bool watches = client_->seat().player == 0;
+  void write_match(SyncResponse& response, const SyncRequest& sync) {
+    copy_client_state();
+    client_->set_camera(sync.camera);
+    const bool spectates = client_->seat().player == 0;
     UnitRows shown = units_;
-    board_->look(shown, watches ? ask.team : client_->seat().team, static_cast<net::Tick>(tick_));
-    if (watches) shown.keep([&](const UnitRows::Row& unit) { return board_->shows(unit); });
-    board_->write(packet, ask, shown);
+    sections_->update_fog(shown, spectates ? sync.team : client_->seat().team,
+                          static_cast<net::Tick>(tick_));
+    if (spectates) shown.keep([&](const UnitRows::Row& unit) { return sections_->shows(unit); });
+    sections_->write(response, sync, shown);
 
-    const bool inspects = ask.debug && client_->lobby().debug;
+    const bool inspects = sync.debug && client_->lobby().debug;
     if (const auto now = std::chrono::steady_clock::now(); inspects && now >= next_inspection_) {
       next_inspection_ = now + kInspectEvery;
-      inspected_unit_ = ask.unit == secret_unit_ ? net::kNoUnit : ask.unit;
+      inspected_unit_ = sync.unit == refused_unit_ ? net::kNoUnit : sync.unit;
       (void)client_->request({.kind = net::RequestKind::Inspect, .unit = inspected_unit_});
     }
     // A page that has just opened has no use for old news.
     const std::size_t fresh =
-        ask.news_from == 0 ? 0 : std::min<std::size_t>(news_end_ - ask.news_from, news_.size());
+        sync.news_from == 0 ? 0 : std::min<std::size_t>(news_end_ - sync.news_from, news_.size());
     const net::LinkStats link = client_->link();
-    packet.add("frame",
-               Section(fmt::format(
-                   R"({{"tick":{},"playerFields":{},"news":{},"newsEnd":{},"inspection":{},)"
-                   R"("link":{{"roundTripMs":{},"loss":{},"sent":{},"received":{}}}}})",
-                   tick_, player_fields_,
-                   json_list(std::ranges::subrange(news_.end() - static_cast<std::ptrdiff_t>(fresh),
-                                                   news_.end()),
-                             std::identity()),
-                   news_end_, inspects ? describe_inspection(client_->inspection()) : "null",
-                   link.round_trip_ms, link.loss, link.bytes_sent, link.bytes_received)));
+    response.add("frame",
+                 Section(fmt::format(
+                     R"({{"tick":{},"playerFields":{},"news":{},"newsEnd":{},"inspection":{},)"
+                     R"("link":{{"roundTripMs":{},"loss":{},"sent":{},"received":{}}}}})",
+                     tick_, player_fields_,
+                     json_list(std::ranges::subrange(
+                                   news_.end() - static_cast<std::ptrdiff_t>(fresh), news_.end()),
+                               std::identity()),
+                     news_end_, inspects ? describe_inspection(client_->inspection()) : "null",
+                     link.round_trip_ms, link.loss, link.bytes_sent, link.bytes_received)));
   }
 
   std::string address_;
   net::ClientOptions options_;
   std::unique_ptr<net::UdpClient> client_;
-  std::string left_;
+  std::string leave_reason_;
   std::deque<std::string> news_, chat_;
   std::uint32_t news_end_ = 1;
   std::chrono::steady_clock::time_point next_inspection_;
   net::UnitId inspected_unit_ = net::kNoUnit;
-  net::UnitId secret_unit_ = net::kNoUnit;  // the last that the server would not tell of
+  net::UnitId refused_unit_ = net::kNoUnit;  // the last that the server would not tell of
 
   int matches_ = 0;
-  std::optional<Board> board_;
+  std::optional<MatchSections> sections_;
   std::optional<std::string> result_;
   bool terrain_changed_ = false;
   double tick_ = 0;
@@ -247,9 +249,9 @@ class LiveSource final : public Source {
 
 }  // namespace
 
-Result<std::unique_ptr<Source>> live_source(const std::string& address,
-                                            const net::ClientOptions& options,
-                                            const std::atomic<bool>& stop) {
+Result<std::unique_ptr<PageSource>> live_source(const std::string& address,
+                                                const net::ClientOptions& options,
+                                                const std::atomic<bool>& stop) {
   auto source = std::make_unique<LiveSource>(address, options);
   const Result<void> joined =
       source->connect().and_then([&] { return source->wait_to_join(stop); });

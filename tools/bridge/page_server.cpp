@@ -40,7 +40,7 @@ bool is_own_host(std::string_view host, int port) {
   return host == kLoopback || host == "localhost";
 }
 
-std::optional<Refusal> vet_body(const Request& request) {
+std::optional<Refusal> check_body(const Request& request) {
   // No form can send this type, and no script of another origin without asking first.
   if (request.get_header_value("Content-Type") != "application/json") {
     return Refusal{415, "the body must be application/json"};
@@ -58,7 +58,7 @@ std::optional<Refusal> vet_body(const Request& request) {
   return Refusal{413, fmt::format("the body is longer than {} bytes", kMaxPostBytes)};
 }
 
-std::optional<Refusal> vet(const Request& request, int port) {
+std::optional<Refusal> check_request(const Request& request, int port) {
   const std::string host = request.get_header_value("Host");
   if (request.get_header_value_count("Host") != 1 || !is_own_host(host, port)) {
     return Refusal{403, fmt::format("this page is only at http://{}:{}/", kLoopback, port)};
@@ -69,7 +69,7 @@ std::optional<Refusal> vet(const Request& request, int port) {
     return Refusal{403, "requests from other origins are refused"};
   }
   if (request.has_header("Range")) return Refusal{400, "ranges are not served"};
-  if (posts) return vet_body(request);
+  if (posts) return check_body(request);
   if (request.method != "GET" && request.method != "HEAD") {
     return Refusal{405, "only GET, HEAD and POST are served"};
   }
@@ -100,7 +100,7 @@ void serve_asset(const Request& request, Response& response) {
 
 }  // namespace
 
-struct PageServer::Parts {
+struct PageServer::Shared {
   void call(const Request& request, Response& response) {
     const std::lock_guard lock(mutex);
     if (!api) return refuse(response, {503, "the program is ending"});
@@ -115,13 +115,13 @@ struct PageServer::Parts {
 };
 
 Result<std::unique_ptr<PageServer>> PageServer::open(int port, Api api) {
-  auto parts = std::make_shared<Parts>();
-  parts->api = std::move(api);
+  auto shared = std::make_shared<Shared>();
+  shared->api = std::move(api);
   const auto owned = std::make_shared<httplib::Server>();
   httplib::Server& server = *owned;
-  server.set_pre_routing_handler([parts](const Request& request, Response& response) {
+  server.set_pre_routing_handler([shared](const Request& request, Response& response) {
     using enum httplib::Server::HandlerResponse;
-    if (const auto refusal = vet(request, parts->port)) {
+    if (const auto refusal = check_request(request, shared->port)) {
       refuse(response, *refusal);
     } else if (request.method != "POST") {
       serve_asset(request, response);
@@ -130,8 +130,8 @@ Result<std::unique_ptr<PageServer>> PageServer::open(int port, Api api) {
     }
     return Handled;
   });
-  server.Post("/api/([a-z]{1,16})", [parts](const Request& request, Response& response) {
-    parts->call(request, response);
+  server.Post("/api/([a-z]{1,16})", [shared](const Request& request, Response& response) {
+    shared->call(request, response);
   });
   server.set_payload_max_length(kMaxPostBytes);
   server.set_default_headers({{"Content-Security-Policy", kPolicy},
@@ -146,19 +146,19 @@ Result<std::unique_ptr<PageServer>> PageServer::open(int port, Api api) {
     return fail(
         fmt::format("cannot serve the page on {}:{}: {}", kLoopback, port, listener.error()));
   }
-  parts->port = (*listener)->address().port;
+  shared->port = (*listener)->address().port;
   auto opened = std::make_unique<PageServer>();
   opened->listener_ = std::move(*listener);
-  opened->parts_ = std::move(parts);
+  opened->shared_ = std::move(shared);
   return opened;
 }
 
 PageServer::~PageServer() {
-  const std::lock_guard lock(parts_->mutex);
-  parts_->api = nullptr;
+  const std::lock_guard lock(shared_->mutex);
+  shared_->api = nullptr;
 }
 
-int PageServer::port() const { return parts_->port; }
+int PageServer::port() const { return shared_->port; }
 
 std::string PageServer::url() const { return fmt::format("http://{}:{}/", kLoopback, port()); }
 

@@ -26,9 +26,9 @@ class PageServer {
   std::string url() const;
 
  private:
-  struct Parts;
+  struct Shared;
 
-  std::shared_ptr<Parts> parts_;
+  std::shared_ptr<Shared> shared_;
   std::unique_ptr<server::HttpListener> listener_;
 };
 

@@ -6,10 +6,10 @@
 #include "tickmarch/server/game/replay/players.h"
 #include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/server/hosting/wire.h"
-#include "tickmarch/tools/bridge/board.h"
-#include "tickmarch/tools/bridge/describe.h"
-#include "tickmarch/tools/bridge/rerun.h"
-#include "tickmarch/tools/bridge/source.h"
+#include "tickmarch/tools/bridge/match_sections.h"
+#include "tickmarch/tools/bridge/page_json.h"
+#include "tickmarch/tools/bridge/page_source.h"
+#include "tickmarch/tools/bridge/replay_inspector.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -44,8 +44,8 @@ std::string describe_chats(std::vector<server::Note> notes) {
   });
 }
 
-std::string describe_replay(const server::Replay& replay, const server::ReplaySummary& summary,
-                            const server::Timeline& timeline) {
+std::string describe_timeline(const server::Replay& replay, const server::ReplaySummary& summary,
+                              const server::Timeline& timeline) {
   const game::ModeInfo& mode = replay.start()->mode;
   const auto moment = [&](const server::Timeline::Point& point) {
     std::vector<std::span<const std::int32_t>> rows;
@@ -77,17 +77,17 @@ std::string describe_replay(const server::Replay& replay, const server::ReplaySu
                      json_list(marks, std::identity()));
 }
 
-class ReplaySource final : public Source {
+class ReplaySource final : public PageSource {
  public:
   ReplaySource(std::filesystem::path file, server::Replay replay,
                const server::ReplaySummary& summary)
       : file_(std::move(file)),
         replay_(std::move(replay)),
-        board_(match_of(start(), summary), start().scenario->setup.map, 1) {
+        sections_(match_of(start(), summary), start().scenario->setup.map, 1) {
     const server::Timeline timeline = replay_.timeline();
-    overview_ = Section(describe_replay(replay_, summary, timeline));
+    overview_ = Section(describe_timeline(replay_, summary, timeline));
     chat_ = Section(describe_chats(timeline.notes));
-    board_.set_elevations(start().scenario->rules->elevations);
+    sections_.set_elevations(start().scenario->rules->elevations);
   }
 
   // Past damage at the end, it stays on the last tick that could be shown.
@@ -102,24 +102,24 @@ class ReplaySource final : public Source {
     return true;
   }
 
-  void write(Packet& packet, const Ask& ask) override {
-    const std::vector<net::UnitId> removed = play_to(ask);
-    if (std::exchange(ground_changed_, false)) board_.set_terrain(track_.ground().cells());
-    const UnitRows units = units_seen_by(board_.match().fog ? ask.team : 0);
-    board_.look(units, ask.team, track_.tick());
-    packet.add("replay", overview_);
-    packet.add("chat", chat_);
-    board_.write(packet, ask, units);
+  void write(SyncResponse& response, const SyncRequest& sync) override {
+    const std::vector<net::UnitId> removed = play_to(sync);
+    if (std::exchange(ground_changed_, false)) sections_.set_terrain(track_.ground().cells());
+    const UnitRows units = units_seen_by(sections_.match().fog ? sync.team : 0);
+    sections_.update_fog(units, sync.team, track_.tick());
+    response.add("replay", overview_);
+    response.add("chat", chat_);
+    sections_.write(response, sync, units);
 
     sim::PlayerId player = 0;
-    const std::string fields = json_list(board_.match().players, [&](const net::Player&) {
+    const std::string fields = json_list(sections_.match().players, [&](const net::Player&) {
       return describe_numbers(track_.player_fields(++player));
     });
-    packet.add("frame",
-               Section(fmt::format(
-                   R"({{"tick":{},"playerFields":{},"news":[{}],"newsEnd":{},{}}})", track_.tick(),
-                   fields, describe_notice(net::NoticeKind::Removed, board_.match(), removed),
-                   track_.tick() + 1, ask.debug ? inspect(ask.unit) : kNoInspection)));
+    response.add("frame", Section(fmt::format(
+                              R"({{"tick":{},"playerFields":{},"news":[{}],"newsEnd":{},{}}})",
+                              track_.tick(), fields,
+                              describe_notice(net::NoticeKind::Removed, sections_.match(), removed),
+                              track_.tick() + 1, sync.debug ? inspect(sync.unit) : kNoInspection)));
   }
 
  private:
@@ -128,10 +128,10 @@ class ReplaySource final : public Source {
   const server::ReplayStart& start() const { return *replay_.start(); }
 
   // Returns the units that were removed on the way.
-  std::vector<net::UnitId> play_to(const Ask& ask) {
-    const net::Tick wanted = std::min(ask.tick, replay_.last_tick());
+  std::vector<net::UnitId> play_to(const SyncRequest& sync) {
+    const net::Tick wanted = std::min(sync.tick, replay_.last_tick());
     std::vector<net::UnitId> removed;
-    if (ask.news_from != track_.tick() + 1 || wanted - track_.tick() > kMaxPlayedTicks) {
+    if (sync.news_from != track_.tick() + 1 || wanted - track_.tick() > kMaxPlayedTicks) {
       seek(wanted);
       return removed;
     }
@@ -160,7 +160,7 @@ class ReplaySource final : public Source {
   }
 
   std::string inspect(net::UnitId unit) {
-    const Result<net::Inspection> simulated = rerun(unit);
+    const Result<net::Inspection> simulated = simulated_inspection(unit);
     if (simulated) return R"("inspection":)" + describe_inspection(*simulated);
 
     // The track has the states, whichever simulation wrote it.
@@ -179,27 +179,27 @@ class ReplaySource final : public Source {
                        json_text(simulated.error()));
   }
 
-  Result<net::Inspection> rerun(net::UnitId unit) {
-    if (!rerun_) {
+  Result<net::Inspection> simulated_inspection(net::UnitId unit) {
+    if (!inspector_) {
       Result<server::Replay> again = server::Replay::open(file_);
       if (!again) return fail(again.error());
-      rerun_.emplace(std::move(*again));
+      inspector_.emplace(std::move(*again));
     }
-    return rerun_->inspect(track_.tick(), unit);
+    return inspector_->inspect(track_.tick(), unit);
   }
 
   std::filesystem::path file_;
   server::Replay replay_;
   server::TrackPlayer track_{replay_};
-  Board board_;
+  MatchSections sections_;
   Section overview_, chat_;
   bool ground_changed_ = true;
-  std::optional<Rerun> rerun_;
+  std::optional<ReplayInspector> inspector_;
 };
 
 }  // namespace
 
-Result<std::unique_ptr<Source>> replay_source(const std::filesystem::path& file) {
+Result<std::unique_ptr<PageSource>> replay_source(const std::filesystem::path& file) {
   Result<server::Replay> replay = server::Replay::open(file);
   if (!replay) return fail(replay.error());
   if (!replay->start()) return fail(file.string() + ": the map and the units are missing");

@@ -22,10 +22,10 @@ double Arguments::number(std::string_view name) const {
   return all(name).empty() ? 0 : std::stod(text(name));
 }
 
-Outcome wrong_call(std::string why) {
-  Outcome outcome = fail(std::move(why));
-  outcome.exit_code = 2;
-  return outcome;
+ExitStatus usage_error(std::string why) {
+  ExitStatus status = fail(std::move(why));
+  status.exit_code = 2;
+  return status;
 }
 
 }  // namespace tickmarch::tools

@@ -64,25 +64,25 @@ class Arguments {
 };
 
 // How a command ended: `return {}` exits 0, `return fail(why)` 1 and `return wrong_call(why)` 2.
-struct Outcome {
-  Outcome() = default;
-  Outcome(tl::unexpected<std::string> failure)
+struct ExitStatus {
+  ExitStatus() = default;
+  ExitStatus(tl::unexpected<std::string> failure)
       : exit_code(1), message(std::move(failure.value())) {}
-  Outcome(const Result<void>& result)
+  ExitStatus(const Result<void>& result)
       : exit_code(result ? 0 : 1), message(result ? "" : result.error()) {}
 
   int exit_code = 0;
   std::string message;  // for stderr
 };
 
-Outcome wrong_call(std::string why);
+ExitStatus usage_error(std::string why);
 
 struct Command {
   std::string_view name;
   std::string_view summary;
   std::string_view details;  // ends its --help: notes and examples
   std::vector<Setting> settings;
-  Outcome (*run)(const Arguments&) = nullptr;  // without it, a subcommand is required
+  ExitStatus (*run)(const Arguments&) = nullptr;  // without it, a subcommand is required
   std::vector<Command> subcommands;
 };
 

@@ -33,7 +33,7 @@ void declare(CLI::App& app, const Command& command) {
 }
 
 // Empty if every word was understood.
-std::string complaint_about_extras(const CLI::App& app, const Command& command) {
+std::string unknown_word_error(const CLI::App& app, const Command& command) {
   std::vector<std::string> extras = app.remaining();
   std::erase(extras, "--");
   if (extras.empty()) return "";
@@ -54,14 +54,14 @@ std::string complaint_about_extras(const CLI::App& app, const Command& command) 
          maps::suggestion(word, std::vector<std::string_view>(names.begin(), names.end()));
 }
 
-Outcome dispatch(const CLI::App& app, const Command& command, const std::string& call,
-                 const std::string& parse_error, GivenSettings flags) {
-  const auto with_hint = [&](Outcome outcome) {
-    if (outcome.exit_code == 2) outcome.message += "\nTry '" + call + " --help'.";
-    return outcome;
+ExitStatus dispatch(const CLI::App& app, const Command& command, const std::string& call,
+                    const std::string& parse_error, GivenSettings flags) {
+  const auto with_hint = [&](ExitStatus status) {
+    if (status.exit_code == 2) status.message += "\nTry '" + call + " --help'.";
+    return status;
   };
-  if (std::string complaint = complaint_about_extras(app, command); !complaint.empty()) {
-    return with_hint(wrong_call(std::move(complaint)));
+  if (std::string error = unknown_word_error(app, command); !error.empty()) {
+    return with_hint(usage_error(std::move(error)));
   }
   for (const Setting& setting : command.settings) {
     const CLI::Option* option = app.get_option(flag_of(setting));
@@ -73,21 +73,21 @@ Outcome dispatch(const CLI::App& app, const Command& command, const std::string&
       return dispatch(*chosen, child, fmt::format("{} {}", call, name), parse_error, flags);
     }
   }
-  if (!parse_error.empty()) return with_hint(wrong_call(parse_error));
+  if (!parse_error.empty()) return with_hint(usage_error(parse_error));
   for (const Setting& setting : command.settings) {
     const auto given = flags.find(setting.name);
     if (given != flags.end() && given->second.texts.size() > 1 && !setting.repeats) {
-      return with_hint(wrong_call(flag_of(setting) + " is given more than once"));
+      return with_hint(usage_error(flag_of(setting) + " is given more than once"));
     }
   }
-  if (command.run == nullptr) return wrong_call("a command is required\n\n" + app.help());
-  return with_hint(run_with(command, std::move(flags)));
+  if (command.run == nullptr) return usage_error("a command is required\n\n" + app.help());
+  return with_hint(resolve_and_run(command, std::move(flags)));
 }
 
 }  // namespace
 
-Outcome run_command_line(const Command& root, std::string_view version, int argc,
-                         const char* const* argv) {
+ExitStatus run_command_line(const Command& root, std::string_view version, int argc,
+                            const char* const* argv) {
   CLI::App app(std::string(root.summary), std::string(root.name));
   app.set_version_flag("--version", std::string(version));
   app.get_formatter()->column_width(32);

@@ -5,7 +5,7 @@
 namespace tickmarch::tools {
 
 // Runs the subcommand of `root` that the words name, or prints help.
-Outcome run_command_line(const Command& root, std::string_view version, int argc,
-                         const char* const* argv);
+ExitStatus run_command_line(const Command& root, std::string_view version, int argc,
+                            const char* const* argv);
 
 }  // namespace tickmarch::tools

@@ -9,7 +9,7 @@
 namespace tickmarch::tools {
 namespace {
 
-std::string function_of(const Command& root, const std::string& words = "") {
+std::string shell_function(const Command& root, const std::string& words = "") {
   std::string name = fmt::format("_{}{}", root.name, words);
   std::ranges::replace(name, ' ', '_');
   return name;
@@ -63,7 +63,7 @@ std::string zsh_argument(const Setting& setting) {
 
 std::string bash_completions(const Command& root) {
   std::string calls = "''", values, flags;
-  for (const auto& [words, command] : calls_of(root)) {
+  for (const auto& [words, command] : all_command_paths(root)) {
     if (!words.empty()) calls += " | '" + words + "'";
     std::string names = "--help";
     for (const Setting& setting : command->settings) {
@@ -94,12 +94,12 @@ std::string bash_completions(const Command& root) {
 }}
 complete -F {0} {4}
 )",
-                     function_of(root), calls, values, flags, root.name);
+                     shell_function(root), calls, values, flags, root.name);
 }
 
 std::string zsh_completions(const Command& root) {
   std::string script = fmt::format("#compdef {}\n", root.name);
-  for (const auto& [words, command] : calls_of(root)) {
+  for (const auto& [words, command] : all_command_paths(root)) {
     std::string arguments = "'--help[Print the help]'", children;
     for (const Setting& setting : command->settings)
       arguments += " \\\n    " + zsh_argument(setting);
@@ -117,18 +117,18 @@ std::string zsh_completions(const Command& root) {
   esac
 }}
 )";
-    script += fmt::format(fmt::runtime(children.empty() ? leaf : branch), function_of(root, words),
-                          arguments, children);
+    script += fmt::format(fmt::runtime(children.empty() ? leaf : branch),
+                          shell_function(root, words), arguments, children);
   }
-  return script + fmt::format("\n{} \"$@\"\n", function_of(root));
+  return script + fmt::format("\n{} \"$@\"\n", shell_function(root));
 }
 
 std::string fish_completions(const Command& root) {
   std::string calls, rules;
-  for (const auto& [words, command] : calls_of(root)) {
+  for (const auto& [words, command] : all_command_paths(root)) {
     calls += " '" + words + "'";
     const std::string rule =
-        fmt::format("complete -c {} -n '{} \"{}\"'", root.name, function_of(root), words);
+        fmt::format("complete -c {} -n '{} \"{}\"'", root.name, shell_function(root), words);
     rules += rule + (takes_file(*command) ? " -F\n" : "\n");
     for (const Command& child : command->subcommands) {
       rules += fmt::format("{} -a {} -d '{}'\n", rule, child.name, escaped(child.summary, "'\\"));
@@ -151,7 +151,7 @@ end
 complete -c {2} -f -l help -d 'Print the help'
 complete -c {2} -f
 {3})",
-                     function_of(root), calls, root.name, rules);
+                     shell_function(root), calls, root.name, rules);
 }
 
 }  // namespace tickmarch::tools

@@ -46,7 +46,7 @@ GivenSettings settings_in(const Json& root, const Command& command,
                                                 maps::suggestion(entry.key(), keys));
     }
     const Setting& setting = *found->second;
-    Given& given = settings[setting.name];
+    GivenValue& given = settings[setting.name];
     given.origin = fmt::format("{}:{}: {}", file.string(), entry.line(), found->first);
     const bool is_list = setting.repeats && entry.kind() == ValueKind::List;
     for (const Json& value : is_list ? entry.items(kMaxConfigEntries) : std::vector{entry}) {

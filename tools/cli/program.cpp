@@ -15,7 +15,7 @@
 namespace tickmarch {
 namespace {
 
-using tools::Outcome;
+using tools::ExitStatus;
 
 std::string_view program_name = "tickmarch";
 
@@ -27,16 +27,16 @@ void reserve_standard_streams() {
   }
 }
 
-Outcome run(int argc, const char* const* argv, std::vector<game::ModeInfo> modes) {
+ExitStatus run(int argc, const char* const* argv, std::vector<game::ModeInfo> modes) {
   try {
     for (game::ModeInfo& mode : modes) {
       if (auto added = server::add_mode(std::move(mode)); !added) return added;
     }
-    Outcome outcome =
-        tools::run_command_line(tools::program(), "tickmarch " TICKMARCH_VERSION, argc, argv);
+    ExitStatus status =
+        tools::run_command_line(tools::root_command(), "tickmarch " TICKMARCH_VERSION, argc, argv);
     const bool written = std::fflush(stdout) == 0 && std::ferror(stdout) == 0;
-    if (!written && outcome.exit_code == 0) return fail("cannot write to standard output");
-    return outcome;
+    if (!written && status.exit_code == 0) return fail("cannot write to standard output");
+    return status;
   } catch (const std::bad_alloc&) {
     return fail("out of memory");
   } catch (const std::exception& error) {
@@ -46,7 +46,7 @@ Outcome run(int argc, const char* const* argv, std::vector<game::ModeInfo> modes
 
 }  // namespace
 
-tools::Command tools::program() {
+tools::Command tools::root_command() {
   return {
       .name = program_name,
       .summary = "An authoritative RTS game server.",
@@ -63,11 +63,11 @@ int main(int argc, char** argv, std::vector<game::ModeInfo> modes) {
   std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then an error, like a full disk
   const std::string_view path = argc > 0 ? argv[0] : "";
   if (const auto name = path.substr(path.rfind('/') + 1); !name.empty()) program_name = name;
-  const Outcome outcome = run(argc, argv, std::move(modes));
-  if (!outcome.message.empty()) {
-    std::fprintf(stderr, "%s: %s\n", std::string(program_name).c_str(), outcome.message.c_str());
+  const ExitStatus status = run(argc, argv, std::move(modes));
+  if (!status.message.empty()) {
+    std::fprintf(stderr, "%s: %s\n", std::string(program_name).c_str(), status.message.c_str());
   }
-  return outcome.exit_code;
+  return status.exit_code;
 }
 
 }  // namespace tickmarch

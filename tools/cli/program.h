@@ -5,7 +5,7 @@
 namespace tickmarch::tools {
 
 // The root of all commands. It has the name that the program was called by.
-Command program();
+Command root_command();
 std::string_view program_version();
 
 }  // namespace tickmarch::tools

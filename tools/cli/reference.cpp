@@ -9,16 +9,17 @@
 namespace tickmarch::tools {
 namespace {
 
-void add_calls(const Command& command, const std::string& words, std::vector<Call>& calls) {
-  calls.push_back({words, &command});
+void add_command_paths(const Command& command, const std::string& words,
+                       std::vector<CommandPath>& paths) {
+  paths.push_back({words, &command});
   for (const Command& child : command.subcommands) {
-    add_calls(child, fmt::format("{} {}", words, child.name), calls);
+    add_command_paths(child, fmt::format("{} {}", words, child.name), paths);
   }
 }
 
-std::string usage_of(const Command& root, const Call& call) {
-  std::string usage = fmt::format("{}{}", root.name, call.words);
-  for (const Setting& setting : call.command->settings) {
+std::string usage_of(const Command& root, const CommandPath& path) {
+  std::string usage = fmt::format("{}{}", root.name, path.words);
+  for (const Setting& setting : path.command->settings) {
     if (!setting.positional) continue;
     const std::string name = flag_of(setting) + (setting.repeats ? "..." : "");
     usage += setting.required ? " " + name : " [" + name + "]";
@@ -26,8 +27,8 @@ std::string usage_of(const Command& root, const Call& call) {
   return usage;
 }
 
-bool has_key(const Call& call, const Setting& setting) {
-  return call.command->name == "serve" && is_in_config(setting);
+bool has_key(const CommandPath& path, const Setting& setting) {
+  return path.command->name == "serve" && is_in_config(setting);
 }
 
 // The escape \& keeps a line that begins with a dot or a quote from being taken for a request.
@@ -41,13 +42,13 @@ std::string roff_details(const Command& command) {
   return command.details.empty() ? "" : ".PP\n.nf\n" + roff(command.details) + "\n.fi\n";
 }
 
-std::string markdown_row(const Call& call, const Setting& setting) {
+std::string markdown_row(const CommandPath& path, const Setting& setting) {
   const auto code = [](std::string_view text) {
     return text.empty() ? "" : "`" + escaped(text, "|") + "`";
   };
   std::string names = code(flag_of(setting));
   if (!setting.positional) names += "<br>" + code(variable_of(setting));
-  if (has_key(call, setting)) names += "<br>" + code(key_of(setting));
+  if (has_key(path, setting)) names += "<br>" + code(key_of(setting));
   std::string meaning = escaped(setting.help, "|<*");
   if (setting.required) meaning += ". Required";
   if (setting.repeats) meaning += ". May be repeated";
@@ -59,10 +60,10 @@ std::string markdown_row(const Call& call, const Setting& setting) {
 
 }  // namespace
 
-std::vector<Call> calls_of(const Command& root) {
-  std::vector<Call> calls;
-  add_calls(root, "", calls);
-  return calls;
+std::vector<CommandPath> all_command_paths(const Command& root) {
+  std::vector<CommandPath> paths;
+  add_command_paths(root, "", paths);
+  return paths;
 }
 
 std::string escaped(std::string_view text, std::string_view special, std::string_view escape) {
@@ -81,15 +82,15 @@ std::string man_page(const Command& root, std::string_view version) {
       "Results go to standard output, and logs to standard error.\n"
       "A flag beats the environment, which beats the TOML file.\n{3}.SH COMMANDS\n",
       escaped(root.name, "-"), escaped(root.summary, "-"), version, roff_details(root));
-  for (const Call& call : calls_of(root)) {
-    if (call.words.empty()) continue;
-    page += fmt::format(".SS {}\n{}.\n", roff(usage_of(root, call)), roff(call.command->summary));
-    for (const Setting& setting : call.command->settings) {
+  for (const CommandPath& path : all_command_paths(root)) {
+    if (path.words.empty()) continue;
+    page += fmt::format(".SS {}\n{}.\n", roff(usage_of(root, path)), roff(path.command->summary));
+    for (const Setting& setting : path.command->settings) {
       page += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(flag_of(setting)),
                           roff(setting.positional ? "" : value_name_of(setting)),
                           roff(help_of(setting)));
     }
-    page += roff_details(*call.command);
+    page += roff_details(*path.command);
   }
   return page + ".SH SEE ALSO\nThe manual, in\n.I share/doc/tickmarch\nunder the same prefix.\n";
 }
@@ -102,12 +103,12 @@ std::string markdown_reference(const Command& root) {
       "config file. [Commands](commands.md#conventions) says which of them wins. A setting with "
       "no\n"
       "value is a switch.\n";
-  for (const Call& call : calls_of(root)) {
-    if (call.command->settings.empty()) continue;
+  for (const CommandPath& path : all_command_paths(root)) {
+    if (path.command->settings.empty()) continue;
     page += fmt::format(
         "\n## {}\n\n`{}`: {}.\n\n| Setting | Value | Default | Meaning |\n|---|---|---|---|\n",
-        call.words.substr(1), usage_of(root, call), call.command->summary);
-    for (const Setting& setting : call.command->settings) page += markdown_row(call, setting);
+        path.words.substr(1), usage_of(root, path), path.command->summary);
+    for (const Setting& setting : path.command->settings) page += markdown_row(path, setting);
   }
   return page;
 }

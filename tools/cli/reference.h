@@ -5,12 +5,12 @@
 
 namespace tickmarch::tools {
 
-struct Call {
+struct CommandPath {
   std::string words;  // after the program's name, each with a space before it: " replay info"
   const Command* command;
 };
 // The root first, and each command before its subcommands.
-std::vector<Call> calls_of(const Command& root);
+std::vector<CommandPath> all_command_paths(const Command& root);
 
 std::string man_page(const Command& root, std::string_view version);
 std::string markdown_reference(const Command& root);

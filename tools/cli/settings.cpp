@@ -69,7 +69,7 @@ GivenSettings read_environment(const Command& command) {
 }
 
 // Moves into `chosen` what it does not yet settle.
-Result<void> add_weaker(const Command& command, GivenSettings weaker, GivenSettings& chosen) {
+Result<void> merge_weaker(const Command& command, GivenSettings weaker, GivenSettings& chosen) {
   for (const Setting& setting : command.settings) {
     if (chosen.contains(setting.name)) weaker.erase(setting.name);
     for (const std::string_view other : setting.excludes) {
@@ -80,7 +80,7 @@ Result<void> add_weaker(const Command& command, GivenSettings weaker, GivenSetti
   for (const Setting& setting : command.settings) {
     const auto found = weaker.find(setting.name);
     if (found == weaker.end()) continue;
-    Given& given = found->second;
+    GivenValue& given = found->second;
     for (const std::string_view other : setting.excludes) {
       if (weaker.contains(other)) {
         return fail(given.origin + " cannot be used with " + weaker[other].origin);
@@ -169,8 +169,8 @@ Result<Arguments> override_settings(const Command& command, const Arguments& arg
       before[setting.name] = {arguments.all(setting.name), flag_of(setting)};
     }
   }
-  return add_weaker(command, std::move(stronger), chosen)
-      .and_then([&] { return add_weaker(command, std::move(before), chosen); })
+  return merge_weaker(command, std::move(stronger), chosen)
+      .and_then([&] { return merge_weaker(command, std::move(before), chosen); })
       .and_then([&] { return arguments_from(command, std::move(chosen)); });
 }
 
@@ -179,20 +179,20 @@ Command serve_declaration() {
   return *std::ranges::find(commands, "serve", &Command::name);
 }
 
-Outcome run_with(const Command& command, GivenSettings flags) {
+ExitStatus resolve_and_run(const Command& command, GivenSettings flags) {
   GivenSettings chosen;
-  if (auto added = add_weaker(command, std::move(flags), chosen); !added) {
-    return wrong_call(added.error());
+  if (auto added = merge_weaker(command, std::move(flags), chosen); !added) {
+    return usage_error(added.error());
   }
-  if (auto added = add_weaker(command, read_environment(command), chosen); !added) {
-    return wrong_call(added.error());
+  if (auto added = merge_weaker(command, read_environment(command), chosen); !added) {
+    return usage_error(added.error());
   }
   if (const auto config = chosen.find("config"); config != chosen.end()) {
     // `admin` finds a server by that server's own file.
     const Command owner = command.name == "admin" ? serve_declaration() : command;
     Result<GivenSettings> file = read_config(owner, config->second.texts.back());
     if (!file) return fail(file.error());
-    if (auto added = add_weaker(command, std::move(*file), chosen); !added) return added;
+    if (auto added = merge_weaker(command, std::move(*file), chosen); !added) return added;
   }
   if (const auto print = chosen.find("print-config");
       print != chosen.end() && print->second.texts.back() == "true") {
@@ -200,7 +200,7 @@ Outcome run_with(const Command& command, GivenSettings flags) {
     return {};
   }
   const Result<Arguments> arguments = arguments_from(command, std::move(chosen));
-  return arguments ? command.run(*arguments) : wrong_call(arguments.error());
+  return arguments ? command.run(*arguments) : usage_error(arguments.error());
 }
 
 }  // namespace tickmarch::tools

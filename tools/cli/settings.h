@@ -10,11 +10,11 @@
 
 namespace tickmarch::tools {
 
-struct Given {
+struct GivenValue {
   std::vector<std::string> texts;
   std::string origin;  // for messages: "--threads", "TICKMARCH_THREADS" or "a.toml:3: threads"
 };
-using GivenSettings = std::map<std::string_view, Given>;  // by the setting's name
+using GivenSettings = std::map<std::string_view, GivenValue>;  // by the setting's name
 
 std::string flag_of(const Setting& setting);
 std::string variable_of(const Setting& setting);
@@ -37,6 +37,6 @@ Result<Arguments> override_settings(const Command& command, const Arguments& arg
 
 // Fills in what `flags` leaves open, checks every value and runs the command. With the switch
 // "print-config" on, it prints the settings instead.
-Outcome run_with(const Command& command, GivenSettings flags);
+ExitStatus resolve_and_run(const Command& command, GivenSettings flags);
 
 }  // namespace tickmarch::tools

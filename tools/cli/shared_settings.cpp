@@ -1,9 +1,8 @@
 #include "tickmarch/tools/cli/shared_settings.h"
 
 #include <algorithm>
+#include <charconv>
 #include <thread>
-
-#include "tickmarch/maps/formats/text.h"
 
 namespace tickmarch::tools {
 
@@ -42,15 +41,14 @@ server::Loading loading_from(const Arguments& arguments) {
   return loading;
 }
 
-Result<std::string> read_secret(const std::filesystem::path& file) {
-  constexpr std::size_t kMaxSecretFileBytes = 4096;
-  const Result<std::string> text = maps::read_text_file(file, kMaxSecretFileBytes);
-  if (!text) return fail(text.error());
-  maps::LineReader lines(*text);
-  const auto secret = lines.next();
-  if (!secret) return fail(file.string() + ": is empty");
-  if (lines.next()) return fail(file.string() + ": has more than one line");
-  return std::string(*secret);
+std::optional<std::uint64_t> parse_id(std::string_view text) {
+  const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
+  text.remove_prefix(is_hex ? 2 : 0);
+  std::uint64_t id = 0;
+  const auto [stop, error] =
+      std::from_chars(text.data(), text.data() + text.size(), id, is_hex ? 16 : 10);
+  return error == std::errc{} && stop == text.data() + text.size() ? std::optional(id)
+                                                                   : std::nullopt;
 }
 
 }  // namespace tickmarch::tools

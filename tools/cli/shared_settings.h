@@ -1,6 +1,8 @@
 // Settings that several commands have.
 #pragma once
 
+#include <optional>
+
 #include "tickmarch/server/game/scenario/scenario.h"
 #include "tickmarch/tools/cli/command.h"
 
@@ -16,7 +18,7 @@ sim::Execution execution_from(const Arguments& arguments);
 Setting graph_setting();
 server::Loading loading_from(const Arguments& arguments);  // needs both settings
 
-// The file's text without the white space around it. Errors never repeat the text.
-Result<std::string> read_secret(const std::filesystem::path& file);
+// Parses a 64-bit id, in decimal or in hexadecimal after "0x".
+std::optional<std::uint64_t> parse_id(std::string_view text);
 
 }  // namespace tickmarch::tools

@@ -46,7 +46,7 @@ std::string fields_json(const std::vector<std::string>& keys, std::span<const st
 }
 
 // What a server sends as JSON may be anything.
-std::string checked(const std::string& json) {
+std::string json_or_null(const std::string& json) {
   try {
     const server::JsonDocument document(json);
     return server::Json(document).dump();
@@ -86,7 +86,7 @@ std::string match_json(const net::MatchInfo& match) {
       R"("rules": {}}})",
       json_text(match.mode), json_text(match.map_name), match.width, match.height, match.fog,
       match.ticks_per_second, match.speed, players, points_json(match.starts),
-      fmt::join(quoted(match.order_names), ", "), checked(match.rules));
+      fmt::join(quoted(match.order_names), ", "), json_or_null(match.rules));
 }
 
 std::string state_json(const net::Client& client, net::Tick tick) {
@@ -135,7 +135,7 @@ std::string notice_json(const net::MatchInfo& match, const net::Event& notice) {
 
 std::string result_json(const net::Event& end) {
   return fmt::format(R"({{"event": "result", "tick": {}, "result": {}}})", end.tick,
-                     checked(end.text));
+                     json_or_null(end.text));
 }
 
 std::string inspection_json(const net::Inspection& inspection) {

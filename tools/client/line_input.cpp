@@ -13,7 +13,7 @@
 namespace tickmarch::tools {
 namespace {
 
-constexpr int kReadsInACall = 16;  // an endless line must not keep the caller from its work
+constexpr int kMaxReadsPerCall = 16;  // an endless line must not keep the caller from its work
 
 Result<std::string> line_too_long() {
   return fail(
@@ -23,7 +23,7 @@ Result<std::string> line_too_long() {
 }  // namespace
 
 std::optional<Result<std::string>> LineInput::next() {
-  for (int reads = 0; reads < kReadsInACall; ++reads) {
+  for (int reads = 0; reads < kMaxReadsPerCall; ++reads) {
     if (width_ == 0 && (buffer_.size() >= 2 || ended_)) detect_encoding();
     for (; width_ > 0 && scanned_ + width_ <= buffer_.size(); scanned_ += width_) {
       const char16_t character = character_at(scanned_);

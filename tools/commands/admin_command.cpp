@@ -5,13 +5,14 @@
 #include "tickmarch/server/hosting/admin/admin.h"
 #include "tickmarch/server/hosting/base/addresses.h"
 #include "tickmarch/server/hosting/http/request.h"
-#include "tickmarch/tools/cli/shared_settings.h"
+#include "tickmarch/tools/cli/command.h"
+#include "tickmarch/tools/cli/secret_file.h"
 #include "tickmarch/tools/operate/operate.h"
 
 namespace tickmarch::tools {
 namespace {
 
-constexpr std::chrono::seconds kPatience{120};  // a large map takes a while to load
+constexpr std::chrono::seconds kReplyTimeout{120};  // a large map takes a while to load
 
 // A server's own setting may say every interface, of which loopback is one.
 Result<net::Address> address_of(const std::string& http) {
@@ -22,16 +23,16 @@ Result<net::Address> address_of(const std::string& http) {
   });
 }
 
-Outcome administer(const Arguments& arguments) {
+ExitStatus administer(const Arguments& arguments) {
   std::string line = arguments.text("action");
   for (const std::string& word : arguments.all("words")) line += " " + word;
-  server::HttpRequest request{"/admin", line, "text/plain", "", kPatience};
+  server::HttpRequest request{"/admin", line, "text/plain", "", kReplyTimeout};
   if (arguments.has("admin-token-file")) {
     const Result<std::string> token = read_secret(arguments.text("admin-token-file"));
     if (!token) return fail(token.error());
     request.bearer_token = *token;
   } else if (server::needs_trust(line)) {
-    return wrong_call(arguments.text("action") + " needs the server's --admin-token-file");
+    return usage_error(arguments.text("action") + " needs the server's --admin-token-file");
   }
   const Result<server::HttpReply> reply =
       address_of(arguments.text("http")).and_then([&](const net::Address& address) {

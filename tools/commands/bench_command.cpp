@@ -14,11 +14,11 @@ std::vector<Command> suites() {
   return list;
 }
 
-Outcome run_every_suite(const Arguments& arguments) {
+ExitStatus run_every_suite(const Arguments& arguments) {
   GivenSettings flags;
   if (arguments.has("quick")) flags["quick"] = {{arguments.text("quick")}, "--quick"};
   for (const Command& suite : suites()) {
-    if (Outcome outcome = run_with(suite, flags); outcome.exit_code != 0) return outcome;
+    if (ExitStatus status = resolve_and_run(suite, flags); status.exit_code != 0) return status;
   }
   return {};
 }

@@ -6,16 +6,16 @@
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/signals.h"
-#include "tickmarch/tools/client/joining.h"
+#include "tickmarch/tools/client/join_settings.h"
 
 namespace tickmarch::tools {
 namespace {
 
-Outcome run_bots(const Arguments& arguments) {
+ExitStatus run_bots(const Arguments& arguments) {
   Result<net::ClientOptions> client = client_options_from(arguments);
   if (!client) return fail(client.error());
   if (!client->token.empty() && arguments.integer("count") > 1) {
-    return wrong_call("a token admits one client, so --token-file needs --count 1");
+    return usage_error("a token admits one client, so --token-file needs --count 1");
   }
   if (client->name.empty()) client->name = "bot";
   const BotSettings settings{.count = static_cast<int>(arguments.integer("count")),
@@ -40,12 +40,13 @@ Outcome run_bots(const Arguments& arguments) {
   }
   if (!reports) return fail(reports.error());
   for (const BotReport& bot : *reports) {
-    fmt::print(R"({{"joined": {}, "player": {}, "tick": {}, "accepted": {}, "rejected": {}, )"
-               R"("arrivals": {}, "bytes_received": {}, "round_trip_ms": {:.1f}, "left": {}}})"
-               "\n",
-               bot.joined, bot.seat.player, bot.tick, bot.accepted, bot.rejected, bot.arrivals,
-               bot.link.bytes_received, bot.link.round_trip_ms,
-               server::json_text(bot.farewell.empty() ? net::describe(bot.cause) : bot.farewell));
+    fmt::print(
+        R"({{"joined": {}, "player": {}, "tick": {}, "accepted": {}, "rejected": {}, )"
+        R"("arrivals": {}, "bytes_received": {}, "round_trip_ms": {:.1f}, "left": {}}})"
+        "\n",
+        bot.joined, bot.seat.player, bot.tick, bot.accepted, bot.rejected, bot.arrivals,
+        bot.link.bytes_received, bot.link.round_trip_ms,
+        server::json_text(bot.leave_reason.empty() ? net::describe(bot.cause) : bot.leave_reason));
   }
   return check_bots(*reports);
 }
@@ -53,7 +54,7 @@ Outcome run_bots(const Arguments& arguments) {
 }  // namespace
 
 Command bots_command() {
-  std::vector<Setting> settings = joining_settings();
+  std::vector<Setting> settings = join_settings();
   settings.front() = {.name = "address", .help = "HOST:PORT", .positional = true, .required = true};
   settings.insert(
       settings.end(),

@@ -1,14 +1,15 @@
+#include "tickmarch/tools/cli/secret_file.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/signals.h"
-#include "tickmarch/tools/client/console.h"
-#include "tickmarch/tools/client/joining.h"
+#include "tickmarch/tools/client/join_settings.h"
+#include "tickmarch/tools/client/stdio_client.h"
 
 namespace tickmarch::tools {
 namespace {
 
-Outcome run_client(const Arguments& arguments) {
+ExitStatus run_client(const Arguments& arguments) {
   if (!arguments.has("address") && !arguments.has("token-file")) {
-    return wrong_call("give the server's HOST:PORT, or --token-file");
+    return usage_error("give the server's HOST:PORT, or --token-file");
   }
   auto options = client_options_from(arguments);
   if (!options) return fail(options.error());
@@ -19,15 +20,15 @@ Outcome run_client(const Arguments& arguments) {
   }
   const auto client = net::UdpClient::connect(arguments.text("address"), std::move(*options));
   if (!client) return fail(client.error());
-  return Console(**client, {static_cast<net::Tick>(arguments.integer("every")),
-                            arguments.text("ticket-file"), arguments.on("unready")})
+  return StdioClient(**client, {static_cast<net::Tick>(arguments.integer("every")),
+                                arguments.text("ticket-file"), arguments.on("unready")})
       .run(stop_on_signals());
 }
 
 }  // namespace
 
 Command client_command() {
-  std::vector<Setting> settings = joining_settings();
+  std::vector<Setting> settings = join_settings();
   settings.insert(
       settings.end(),
       {integer_setting("every", "Ticks between states; 0 prints none", "20", 0, 1e9),

@@ -6,12 +6,12 @@
 namespace tickmarch::tools {
 namespace {
 
-Outcome print_completions(const Arguments& arguments) {
+ExitStatus print_completions(const Arguments& arguments) {
   const std::string shell = arguments.text("shell");
   const auto write = shell == "bash"  ? bash_completions
                      : shell == "zsh" ? zsh_completions
                                       : fish_completions;
-  std::fputs(write(program()).c_str(), stdout);
+  std::fputs(write(root_command()).c_str(), stdout);
   return {};
 }
 

@@ -7,11 +7,11 @@
 namespace tickmarch::tools {
 namespace {
 
-Outcome demo(const Arguments& arguments) {
+ExitStatus demo(const Arguments& arguments) {
   const bool marches = arguments.text("mode") == "sandbox" && !arguments.on("play");
   if (marches) return demo_march(arguments);
   if (arguments.has("units") || arguments.has("seconds")) {
-    return wrong_call("--units and --seconds are for --mode sandbox, without --play");
+    return usage_error("--units and --seconds are for --mode sandbox, without --play");
   }
   return demo_match(arguments);
 }

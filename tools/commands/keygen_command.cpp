@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
 #include "tickmarch/net/keys.h"
-#include "tickmarch/tools/cli/key_settings.h"
-#include "tickmarch/tools/client/secret_file.h"
+#include "tickmarch/tools/cli/command.h"
+#include "tickmarch/tools/cli/secret_file.h"
 
 namespace tickmarch::tools {
 namespace {
 
-Outcome run_keygen(const Arguments& arguments) {
+ExitStatus run_keygen(const Arguments& arguments) {
   const std::string file = arguments.text("file");
   if (!arguments.on("show")) {
     if (auto made = create_secret(file, net::to_base64(net::random_key())); !made) return made;

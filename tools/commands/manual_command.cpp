@@ -6,10 +6,10 @@
 namespace tickmarch::tools {
 namespace {
 
-Outcome print_manual(const Arguments& arguments) {
+ExitStatus print_manual(const Arguments& arguments) {
   const std::string page = arguments.text("format") == "man"
-                               ? man_page(program(), program_version())
-                               : markdown_reference(program());
+                               ? man_page(root_command(), program_version())
+                               : markdown_reference(root_command());
   std::fputs(page.c_str(), stdout);
   return {};
 }

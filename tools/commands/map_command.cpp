@@ -11,7 +11,7 @@
 #include "tickmarch/server/game/rules/rules_file.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/export/map_info.h"
-#include "tickmarch/tools/export/output.h"
+#include "tickmarch/tools/export/output_file.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -46,30 +46,30 @@ std::vector<UnitSize> sizes_to_check(const Arguments& arguments, const sim::Setu
   return sizes;
 }
 
-Outcome map_info(const Arguments& arguments) {
+ExitStatus map_info(const Arguments& arguments) {
   const Result<sim::Setup> setup = load(arguments);
   if (!setup) return fail(setup.error());
   const Result<std::string> text =
-      describe(setup->map, setup->movement_classes[0], sizes_to_check(arguments, *setup),
-               loading_from(arguments), arguments.on("json"));
+      map_info_text(setup->map, setup->movement_classes[0], sizes_to_check(arguments, *setup),
+                    loading_from(arguments), arguments.on("json"));
   if (!text) return fail(arguments.text("file") + ": " + text.error());
   fmt::print("{}", *text);
   return {};
 }
 
 template <class Bytes>
-Outcome write(const Arguments& arguments, const Result<Bytes>& bytes) {
+ExitStatus write(const Arguments& arguments, const Result<Bytes>& bytes) {
   if (!bytes) return fail(arguments.text("file") + ": " + bytes.error());
-  Result<Output> output = Output::create(arguments.text("out"), {}, arguments.text("file"));
+  Result<OutputFile> output = OutputFile::create(arguments.text("out"), {}, arguments.text("file"));
   if (!output) return fail(output.error());
   output->write({reinterpret_cast<const char*>(bytes->data()), bytes->size()});
   return output->close();
 }
 
-Outcome convert(const Arguments& arguments) {
+ExitStatus convert(const Arguments& arguments) {
   const std::filesystem::path ending = std::filesystem::path(arguments.text("out")).extension();
   if (ending != ".tmap" && ending != ".map" && arguments.text("out") != "-") {
-    return wrong_call("the file to write must end in .tmap, or in .map for the terrain alone");
+    return usage_error("the file to write must end in .tmap, or in .map for the terrain alone");
   }
   Result<sim::Setup> setup = load(arguments);
   if (!setup) return fail(setup.error());
@@ -80,13 +80,13 @@ Outcome convert(const Arguments& arguments) {
   return write(arguments, baked.and_then([&] { return maps::to_native_map(setup->map); }));
 }
 
-Outcome render(const Arguments& arguments) {
-  constexpr int kComfortableSide = 1024;
+ExitStatus render(const Arguments& arguments) {
+  constexpr int kDefaultImageSide = 1024;
   const Result<sim::Setup> setup = load(arguments);
   if (!setup) return fail(setup.error());
   const int side = std::max(setup->map.terrain.width(), setup->map.terrain.height());
   const int scale = arguments.has("scale") ? static_cast<int>(arguments.integer("scale"))
-                                           : std::clamp(kComfortableSide / side, 1, 16);
+                                           : std::clamp(kDefaultImageSide / side, 1, 16);
   return write(arguments, maps::render_png(setup->map, scale));
 }
 

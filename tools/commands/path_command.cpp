@@ -8,17 +8,17 @@
 #include <optional>
 
 #include "tickmarch/tools/cli/command.h"
+#include "tickmarch/tools/cli/cpu_time.h"
 #include "tickmarch/tools/cli/progress.h"
-#include "tickmarch/tools/path/cpu_timer.h"
-#include "tickmarch/tools/path/path_picture.h"
-#include "tickmarch/tools/path/path_request.h"
+#include "tickmarch/tools/path/path_job.h"
+#include "tickmarch/tools/path/path_svg.h"
 
 namespace tickmarch::tools {
 namespace {
 
 constexpr std::array<std::string_view, 3> kStatusNames = {"found", "nearest", "none"};
 constexpr std::size_t kQueriesPerBatch = 256;  // timed together, then printed
-constexpr std::size_t kMostQueriesDrawn = 100;
+constexpr std::size_t kMaxQueriesDrawn = 100;
 
 // Exact, and with a decimal point, so that it can be given back to --from.
 std::string in_cells(Coord coord) {
@@ -28,16 +28,16 @@ std::string in_cells(Coord coord) {
 
 std::string json_line(std::size_t query, const sim::PathResult& plan, std::int64_t cost,
                       bool heights) {
-  std::string points, hops;
+  std::string points, link_indices;
   for (std::size_t i = 0; i < plan.route.points.size(); ++i) {
     const auto& [place, by_link] = plan.route.points[i];
     points += fmt::format("{}[{}, {}{}]", i == 0 ? "" : ", ", in_cells(place.at.x),
                           in_cells(place.at.y), heights ? ", " + in_cells(place.height) : "");
-    if (by_link != 0) hops += fmt::format("{}{}", hops.empty() ? "" : ", ", i);
+    if (by_link != 0) link_indices += fmt::format("{}{}", link_indices.empty() ? "" : ", ", i);
   }
   return fmt::format(R"({{"query": {}, "status": "{}", "cost": {}, "points": [{}]{}}})", query,
                      kStatusNames[static_cast<int>(plan.status)], cost, points,
-                     hops.empty() ? "" : R"(, "by_link": [)" + hops + "]");
+                     link_indices.empty() ? "" : R"(, "by_link": [)" + link_indices + "]");
 }
 
 std::string text_line(std::size_t query, const sim::PathResult& plan, std::int64_t cost,
@@ -58,8 +58,8 @@ std::string text_line(std::size_t query, const sim::PathResult& plan, std::int64
 }
 
 // Returns the time spent searching.
-double answer_all(const PathRequest& request, Finder& finder, bool json) {
-  const std::size_t total = request.queries.size();
+double answer_all(const PathJob& job, Pathfinder& finder, bool json) {
+  const std::size_t total = job.queries.size();
   std::vector<sim::PathResult> plans(std::min(total, kQueriesPerBatch));
   double search_ms = 0;
   std::optional<Progress> progress;
@@ -68,61 +68,60 @@ double answer_all(const PathRequest& request, Finder& finder, bool json) {
     if (!progress) progress.emplace("searching", static_cast<std::int64_t>(total));
     const CpuTimer timer;
     for (std::size_t i = 0; i < count; ++i) {
-      finder.find(request.queries[first + i], request.smooth, plans[i]);
+      finder.find(job.queries[first + i], job.smooth, plans[i]);
       progress->show(static_cast<std::int64_t>(first + i));
     }
     search_ms += timer.elapsed_ms();
     if (isatty(STDOUT_FILENO) != 0) progress.reset();  // erases the bar before lines are printed
     for (std::size_t i = 0; i < count; ++i) {
-      const std::int64_t cost = finder.cost(plans[i].route, request.smooth);
+      const std::int64_t cost = finder.cost(plans[i].route, job.smooth);
       fmt::print("{}\n",
-                 (json ? json_line : text_line)(first + i, plans[i], cost, request.has_heights));
+                 (json ? json_line : text_line)(first + i, plans[i], cost, job.has_heights));
     }
   }
   return search_ms;
 }
 
 // Searches again, so that drawing is no part of the time reported.
-Result<void> draw(const PathRequest& request, Finder& finder, const std::string& file) {
-  PathPicture picture(request.map.terrain, request.options.profile.costs);
-  const std::size_t count = std::min(request.queries.size(), kMostQueriesDrawn);
-  if (count < request.queries.size())
-    fmt::print(stderr, "note: drawing the first {} queries\n", count);
-  for (const auto& outline : finder.outlines()) picture.add_polygon(outline);
+Result<void> draw(const PathJob& job, Pathfinder& finder, const std::string& file) {
+  PathSvg svg(job.map.terrain, job.options.profile.costs);
+  const std::size_t count = std::min(job.queries.size(), kMaxQueriesDrawn);
+  if (count < job.queries.size()) fmt::print(stderr, "note: drawing the first {} queries\n", count);
+  for (const auto& outline : finder.outlines()) svg.add_polygon(outline);
   sim::PathResult plan;
-  for (const PathQuery& query : std::span(request.queries).first(count)) {
-    if (request.options.engine != Engine::Navmesh) {
+  for (const PathQuery& query : std::span(job.queries).first(count)) {
+    if (job.options.engine != SearchKind::Navmesh) {
       finder.find(query, false, plan);
-      picture.add_explored(finder.explored());
-      picture.add_route(plan.route, false);
+      svg.add_explored(finder.explored());
+      svg.add_route(plan.route, false);
     }
-    if (request.smooth) {
+    if (job.smooth) {
       finder.find(query, true, plan);
-      picture.add_route(plan.route, true);
+      svg.add_route(plan.route, true);
     }
-    picture.add_ends(query.from.at, query.to.at);
+    svg.add_ends(query.from.at, query.to.at);
   }
   std::ofstream out(file, std::ios::binary);
-  out << picture.svg();
+  out << svg.svg();
   out.close();
   if (!out) return fail(fmt::format("{}: cannot write: {}", file, std::strerror(errno)));
   return {};
 }
 
-Outcome find_paths(const Arguments& arguments) {
-  PathRequest request;
-  if (Outcome read = read_path_request(arguments, request); read.exit_code != 0) return read;
-  for (const std::string& note : request.notes) fmt::print(stderr, "note: {}\n", note);
+ExitStatus find_paths(const Arguments& arguments) {
+  PathJob job;
+  if (ExitStatus read = read_path_job(arguments, job); read.exit_code != 0) return read;
+  for (const std::string& note : job.notes) fmt::print(stderr, "note: {}\n", note);
 
   const CpuTimer timer;
-  const auto finder = make_finder(request.map, request.options);
+  const auto finder = make_pathfinder(job.map, job.options);
   if (!finder) return fail(finder.error());
   const double prepare_ms = timer.elapsed_ms();
   if (arguments.has("svg")) {
-    if (auto drawn = draw(request, **finder, arguments.text("svg")); !drawn) return drawn;
+    if (auto drawn = draw(job, **finder, arguments.text("svg")); !drawn) return drawn;
   }
-  const double search_ms = answer_all(request, **finder, arguments.on("json"));
-  const std::size_t count = request.queries.size();
+  const double search_ms = answer_all(job, **finder, arguments.on("json"));
+  const std::size_t count = job.queries.size();
   if (arguments.on("json")) {
     fmt::print("{{\"queries\": {}, \"prepare_ms\": {:.3f}, \"search_ms\": {:.3f}}}\n", count,
                prepare_ms, search_ms);

@@ -1,13 +1,13 @@
 #include "tickmarch/tools/bridge/bridge.h"
 #include "tickmarch/tools/cli/signals.h"
-#include "tickmarch/tools/client/joining.h"
+#include "tickmarch/tools/client/join_settings.h"
 
 namespace tickmarch::tools {
 namespace {
 
-Outcome run_play(const Arguments& arguments) {
+ExitStatus run_play(const Arguments& arguments) {
   if (!arguments.has("address") && !arguments.has("token-file")) {
-    return wrong_call("give the server's HOST:PORT, or --token-file");
+    return usage_error("give the server's HOST:PORT, or --token-file");
   }
   const Result<net::ClientOptions> options = client_options_from(arguments);
   if (!options) return fail(options.error());
@@ -18,7 +18,7 @@ Outcome run_play(const Arguments& arguments) {
 }  // namespace
 
 Command play_command() {
-  std::vector<Setting> settings = joining_settings();
+  std::vector<Setting> settings = join_settings();
   for (Setting& setting : page_settings()) settings.push_back(std::move(setting));
   return {
       .name = "play",

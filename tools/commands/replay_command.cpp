@@ -12,18 +12,18 @@
 namespace tickmarch::tools {
 namespace {
 
-Outcome info(const Arguments& arguments) {
+ExitStatus info(const Arguments& arguments) {
   const Result<server::Replay> replay = server::Replay::open(arguments.text("file"));
   if (!replay) return fail(replay.error());
-  fmt::print("{}", describe(*replay, arguments.on("json")));
+  fmt::print("{}", replay_info_text(*replay, arguments.on("json")));
   return {};
 }
 
-Outcome view(const Arguments& arguments) {
+ExitStatus view(const Arguments& arguments) {
   return view_in_browser(arguments.text("file"), page_options_from(arguments), stop_on_signals());
 }
 
-Outcome verify(const Arguments& arguments) {
+ExitStatus verify(const Arguments& arguments) {
   const Result<std::string> verdict =
       verify_replay(arguments.text("file"), execution_from(arguments));
   if (!verdict) return fail(verdict.error());
@@ -41,10 +41,10 @@ TickRange range_from(const Arguments& arguments) {
   return range;
 }
 
-Outcome explain(const Arguments& arguments) {
-  if (!arguments.has("unit")) return wrong_call("name a unit with --unit");
+ExitStatus explain(const Arguments& arguments) {
+  if (!arguments.has("unit")) return usage_error("name a unit with --unit");
   const TickRange range = range_from(arguments);
-  if (range.from > range.to) return wrong_call("--from-tick is after --to-tick");
+  if (range.from > range.to) return usage_error("--from-tick is after --to-tick");
   const Result<server::Replay> replay = server::Replay::open(arguments.text("file"));
   if (!replay) return fail(replay.error());
   const auto unit = static_cast<game::UnitId>(arguments.integer("unit"));
@@ -53,7 +53,7 @@ Outcome explain(const Arguments& arguments) {
   return {};
 }
 
-Outcome export_rows(const Arguments& arguments) {
+ExitStatus export_rows(const Arguments& arguments) {
   ExportJob job{.replay = arguments.text("file"),
                 .trace = arguments.text("trace"),
                 .orders = arguments.text("orders"),
@@ -62,19 +62,19 @@ Outcome export_rows(const Arguments& arguments) {
                 .range = range_from(arguments),
                 .from_track = arguments.on("track"),
                 .execution = execution_from(arguments)};
-  if (job.range.from > job.range.to) return wrong_call("--from-tick is after --to-tick");
+  if (job.range.from > job.range.to) return usage_error("--from-tick is after --to-tick");
   if (const std::string format = arguments.text("format"); format != "auto") {
-    job.format = format == "csv" ? Format::Csv : Format::JsonLines;
+    job.format = format == "csv" ? RowFormat::Csv : RowFormat::JsonLines;
   }
   std::set<std::filesystem::path> outputs;
   for (const std::filesystem::path& file : {job.trace, job.orders, job.chat, job.events}) {
     if (!file.empty() &&
         !outputs.insert(std::filesystem::absolute(file).lexically_normal()).second) {
-      return wrong_call("each output needs a file of its own");
+      return usage_error("each output needs a file of its own");
     }
   }
   if (outputs.empty())
-    return wrong_call("name at least one of --trace, --orders, --chat and --events");
+    return usage_error("name at least one of --trace, --orders, --chat and --events");
   return export_replay(job);
 }
 

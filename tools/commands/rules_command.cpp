@@ -18,7 +18,7 @@ void list_types(const game::Rules& rules) {
   table.print();
 }
 
-Outcome show_rules(const Arguments& arguments) {
+ExitStatus show_rules(const Arguments& arguments) {
   const Result<server::SharedRules> rules = server::load_rules(arguments.text("file"));
   if (!rules) return fail(rules.error());
   if (arguments.on("json")) {

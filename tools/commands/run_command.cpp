@@ -16,20 +16,20 @@ namespace {
 
 // A match can refuse what the scenario's reader could not know to be wrong.
 void warn_of_refused_orders(const server::Match& match, int& warnings) {
-  constexpr int kMostWarnings = 20;
+  constexpr int kMaxWarnings = 20;
   const sim::Tick tick = match.simulation().tick();
   for (const sim::Order& order : server::input_at(match.scenario().script, tick).orders) {
-    if (warnings == kMostWarnings) return;
+    if (warnings == kMaxWarnings) return;
     const Result<void> valid = match.simulation().check(order);
     if (valid) continue;
     fmt::print(stderr, "tickmarch: tick {}: an order of player {} is refused: {}{}\n", tick,
                order.player, valid.error(),
-               ++warnings == kMostWarnings ? " (no more are shown)" : "");
+               ++warnings == kMaxWarnings ? " (no more are shown)" : "");
   }
 }
 
 server::DurationHistogram play(server::Match& match, server::BotSeats& bots,
-                               std::optional<Output>& output) {
+                               std::optional<OutputFile>& output) {
   using Clock = std::chrono::steady_clock;
   const server::Simulation& simulation = match.simulation();
   std::optional<TraceWriter> trace;
@@ -64,7 +64,7 @@ void report(std::FILE* stream, const server::Simulation& simulation,
       simulation.mode().name == "sandbox" ? "" : R"(, "result": )" + simulation.result_json());
 }
 
-Outcome play_out(const Arguments& arguments, server::Scenario scenario, int bot_count) {
+ExitStatus run_match(const Arguments& arguments, server::Scenario scenario, int bot_count) {
   const std::string trace = arguments.text("trace");
   const std::string source = arguments.text(arguments.has("scenario") ? "scenario" : "map");
   const std::filesystem::path replay = arguments.text("record");
@@ -79,9 +79,9 @@ Outcome play_out(const Arguments& arguments, server::Scenario scenario, int bot_
   Result<std::unique_ptr<server::Sink>> sink = nullptr;
   if (!replay.empty()) sink = server::create_file(replay);
   if (!sink) return fail(sink.error());
-  std::optional<Output> output;
+  std::optional<OutputFile> output;
   if (!trace.empty()) {
-    Result<Output> created = Output::create(trace, format_of(trace), source);
+    Result<OutputFile> created = OutputFile::create(trace, format_of(trace), source);
     if (std::error_code ignored; !created && *sink) std::filesystem::remove(replay, ignored);
     if (!created) return fail(created.error());
     output = std::move(*created);
@@ -101,10 +101,10 @@ Outcome play_out(const Arguments& arguments, server::Scenario scenario, int bot_
   return {};
 }
 
-Outcome run(const Arguments& arguments) {
+ExitStatus run(const Arguments& arguments) {
   const std::filesystem::path trace = arguments.text("trace"), replay = arguments.text("record");
   if (!trace.empty() && trace.lexically_normal() == replay.lexically_normal()) {
-    return wrong_call("--trace and --record name the same file");
+    return usage_error("--trace and --record name the same file");
   }
   auto bots = static_cast<int>(arguments.integer("bots"));
   const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
@@ -114,9 +114,9 @@ Outcome run(const Arguments& arguments) {
     if (scenario && arguments.has("seed")) scenario->seed = seed;
   } else {
     if (bots == 0 && !arguments.has("teams"))
-      return wrong_call("name a scenario, or a match with --bots");
+      return usage_error("name a scenario, or a match with --bots");
     const Result<std::vector<sim::TeamId>> teams = parse_teams(arguments.text("teams"), bots);
-    if (!teams) return wrong_call("--teams " + teams.error());
+    if (!teams) return usage_error("--teams " + teams.error());
     bots = static_cast<int>(teams->size());
     const Result<server::SharedRules> rules = server::load_rules(arguments.text("rules"));
     if (!rules) return fail(rules.error());
@@ -130,7 +130,7 @@ Outcome run(const Arguments& arguments) {
   }
   if (!scenario) return fail(scenario.error());
   if (arguments.has("ticks")) scenario->ticks = static_cast<sim::Tick>(arguments.integer("ticks"));
-  return play_out(arguments, std::move(*scenario), bots);
+  return run_match(arguments, std::move(*scenario), bots);
 }
 
 }  // namespace

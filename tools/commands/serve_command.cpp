@@ -1,4 +1,3 @@
-#include "tickmarch/tools/cli/key_settings.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/operate/operate.h"
 #include "tickmarch/tools/serve/settings.h"
@@ -34,8 +33,8 @@ Result<server::ServiceSettings> plan(const Arguments& arguments) {
                  .threads = execution_from(arguments).threads}};
 }
 
-Outcome serve(const Arguments& arguments) {
-  if (auto valid = check_serve_call(arguments); !valid) return wrong_call(valid.error());
+ExitStatus serve(const Arguments& arguments) {
+  if (auto valid = check_serve_call(arguments); !valid) return usage_error(valid.error());
   return operate(arguments, plan);
 }
 

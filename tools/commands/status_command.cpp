@@ -42,7 +42,7 @@ void print_text(const net::ServerSummary& summary) {
   }
 }
 
-Outcome ask_status(const Arguments& arguments) {
+ExitStatus ask_status(const Arguments& arguments) {
   const Result<net::ServerSummary> summary =
       net::ask_summary(arguments.text("address"), std::chrono::seconds(arguments.integer("wait")));
   if (!summary) return fail(summary.error());

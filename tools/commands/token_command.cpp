@@ -4,7 +4,8 @@
 #include <cstring>
 
 #include "tickmarch/net/host.h"
-#include "tickmarch/tools/cli/key_settings.h"
+#include "tickmarch/tools/cli/secret_file.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -30,14 +31,14 @@ Result<std::vector<net::Address>> servers_from(const Arguments& arguments) {
   return servers;
 }
 
-Outcome run_token(const Arguments& arguments) {
+ExitStatus run_token(const Arguments& arguments) {
   const auto id_or = [&](std::string_view name, std::uint64_t fallback) {
     return arguments.has(name) ? parse_id(arguments.text(name)) : fallback;
   };
   const auto client_id = id_or("client-id", random_id());
   const auto protocol_id = id_or("protocol-id", net::kDefaultProtocolId);
-  if (!client_id) return wrong_call("--client-id must be a 64-bit number");
-  if (!protocol_id) return wrong_call("--protocol-id must be a 64-bit number");
+  if (!client_id) return usage_error("--client-id must be a 64-bit number");
+  if (!protocol_id) return usage_error("--protocol-id must be a 64-bit number");
   const auto key = read_key(arguments.text("key-file"));
   if (!key) return fail(key.error());
   const auto servers = servers_from(arguments);

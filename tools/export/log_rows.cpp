@@ -13,7 +13,7 @@ using server::NoteKind;
 // One row. What is left out is an empty cell in CSV, and no key in JSON Lines.
 class Row {
  public:
-  Row(Output& output, sim::Tick tick)
+  Row(OutputFile& output, sim::Tick tick)
       : output_(output), line_(fmt::format("{}{}", csv() ? "" : R"({"tick":)", tick)) {}
 
   template <class Plain>
@@ -24,9 +24,9 @@ class Row {
     return add(key, csv() ? csv_text(value) : json_text(value), !value.empty(), 1);
   }
   // In CSV, a column for each part.
-  template <class... Parts>
-  Row& point(std::string_view key, bool present, const Parts&... parts) {
-    return add(key, bracketed(std::array{parts...}, ","), present, sizeof...(parts));
+  template <class... Values>
+  Row& point(std::string_view key, bool present, const Values&... values) {
+    return add(key, bracketed(std::array{values...}, ","), present, sizeof...(values));
   }
   // In CSV, one column.
   template <class Numbers>
@@ -37,11 +37,11 @@ class Row {
   void write() { output_.write(line_ + (csv() ? "\n" : "}\n")); }
 
  private:
-  bool csv() const { return output_.format() == Format::Csv; }
+  bool csv() const { return output_.format() == RowFormat::Csv; }
 
-  template <class Parts>
-  std::string bracketed(const Parts& parts, std::string_view between) const {
-    return fmt::format("{}{}{}", csv() ? "" : "[", fmt::join(parts, between), csv() ? "" : "]");
+  template <class Values>
+  std::string bracketed(const Values& values, std::string_view between) const {
+    return fmt::format("{}{}{}", csv() ? "" : "[", fmt::join(values, between), csv() ? "" : "]");
   }
 
   Row& add(std::string_view key, const std::string& value, bool present, std::size_t columns) {
@@ -50,7 +50,7 @@ class Row {
     return *this;
   }
 
-  Output& output_;
+  OutputFile& output_;
   std::string line_;
 };
 
@@ -61,9 +61,9 @@ const game::ModeInfo& mode_of(const server::Replay& replay) {
 
 // Calls `visit` with each stretch and each of its ticks that is in the range.
 template <class Visit>
-void write_rows(const server::Replay& replay, TickRange range, Output& output,
+void write_rows(const server::Replay& replay, TickRange range, OutputFile& output,
                 std::string_view header, Visit visit) {
-  if (output.format() == Format::Csv) output.write(fmt::format("{}\n", header));
+  if (output.format() == RowFormat::Csv) output.write(fmt::format("{}\n", header));
   for (const server::Chunk& chunk : replay.stretches()) {
     if (chunk.last_tick < range.from || chunk.first_tick > range.to || output.failed()) continue;
     const Result<server::Stretch> stretch = replay.read(chunk);
@@ -77,17 +77,18 @@ void write_rows(const server::Replay& replay, TickRange range, Output& output,
 
 void write_order(Row row, const sim::Order& order, const game::ModeInfo& mode) {
   using sim::OrderKind;
-  const bool own = order.kind >= game::own_order(0), faces = order.kind == OrderKind::Formation;
-  const bool goes =
-      own || faces || order.kind == OrderKind::Move || order.kind == OrderKind::Patrol;
-  const bool aims = order.kind == OrderKind::Follow || (own && order.target != game::kNoUnit);
+  const bool own = order.kind >= game::own_order(0),
+             has_facing = order.kind == OrderKind::Formation;
+  const bool has_place =
+      own || has_facing || order.kind == OrderKind::Move || order.kind == OrderKind::Patrol;
+  const bool has_target = order.kind == OrderKind::Follow || (own && order.target != game::kNoUnit);
   row.plain("player", order.player)
       .text("order", server::name_of(order.kind, mode))
       .plain("queued", order.queued)
-      .point("to", goes, cells_text(order.to.at.x), cells_text(order.to.at.y),
+      .point("to", has_place, cells_text(order.to.at.x), cells_text(order.to.at.y),
              cells_text(order.to.height))
-      .plain("target", order.target, aims)
-      .point("facing", faces, cells_text(order.facing.x), cells_text(order.facing.y))
+      .plain("target", order.target, has_target)
+      .point("facing", has_facing, cells_text(order.facing.x), cells_text(order.facing.y))
       .list("units", order.units, order.kind != OrderKind::Surrender)
       .list("data", order.data, !order.data.empty())
       .write();
@@ -110,7 +111,7 @@ bool is_chat(const server::Note& note) {
 
 }  // namespace
 
-void write_orders(const server::Replay& replay, TickRange range, Output& output) {
+void write_orders(const server::Replay& replay, TickRange range, OutputFile& output) {
   const auto visit = [&](const server::Stretch& stretch, sim::Tick tick) {
     for (const sim::Order& order : server::input_at(stretch.inputs, tick).orders) {
       write_order(Row(output, tick), order, mode_of(replay));
@@ -120,7 +121,7 @@ void write_orders(const server::Replay& replay, TickRange range, Output& output)
              "tick,player,order,queued,x,y,height,target,facing_x,facing_y,units,data", visit);
 }
 
-void write_chat(const server::Replay& replay, TickRange range, Output& output) {
+void write_chat(const server::Replay& replay, TickRange range, OutputFile& output) {
   const auto visit = [&](const server::Stretch& stretch, sim::Tick tick) {
     for (const server::Note& note : stretch.notes) {
       if (note.tick != tick || !is_chat(note)) continue;
@@ -136,7 +137,7 @@ void write_chat(const server::Replay& replay, TickRange range, Output& output) {
   write_rows(replay, range, output, "tick,player,name,to,text", visit);
 }
 
-void write_events(const server::Replay& replay, TickRange range, Output& output) {
+void write_events(const server::Replay& replay, TickRange range, OutputFile& output) {
   const auto visit = [&](const server::Stretch& stretch, sim::Tick tick) {
     for (const auto& made :
          std::ranges::equal_range(stretch.edits, tick, {}, &server::GroundEdit::tick)) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tickmarch/server/game/replay/replay.h"
-#include "tickmarch/tools/export/output.h"
+#include "tickmarch/tools/export/output_file.h"
 
 namespace tickmarch::tools {
 
@@ -14,9 +14,9 @@ struct TickRange {
 };
 
 // These skip damaged chunks. In JSON Lines, an order has the form that a scenario takes.
-void write_orders(const server::Replay& replay, TickRange range, Output& output);
-void write_chat(const server::Replay& replay, TickRange range, Output& output);
+void write_orders(const server::Replay& replay, TickRange range, OutputFile& output);
+void write_chat(const server::Replay& replay, TickRange range, OutputFile& output);
 // Players coming and going, pauses, edits of the map, and what befell units.
-void write_events(const server::Replay& replay, TickRange range, Output& output);
+void write_events(const server::Replay& replay, TickRange range, OutputFile& output);
 
 }  // namespace tickmarch::tools

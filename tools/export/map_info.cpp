@@ -13,13 +13,13 @@ namespace tickmarch::tools {
 namespace {
 
 // For land units of one radius.
-struct Reach {
+struct Connectivity {
   std::size_t regions = 0;
   std::vector<std::string> cut_off;  // "[1, 2]" if start 2 cannot be reached from start 1
 };
 
-Result<Reach> reach_of(const maps::Map& map, const sim::MovementClass& land, double radius,
-                       const server::Loading& loading) {
+Result<Connectivity> connectivity_of(const maps::Map& map, const sim::MovementClass& land,
+                                     double radius, const server::Loading& loading) {
   sim::Setup setup{.map = map,
                    .movement_classes = {land},
                    .unit_types = {{.radius = static_cast<Coord>(radius * kCell)}}};
@@ -36,7 +36,7 @@ Result<Reach> reach_of(const maps::Map& map, const sim::MovementClass& land, dou
     }
   }
   regions.erase(0);
-  Reach reach{regions.size()};
+  Connectivity reach{regions.size()};
   for (std::size_t from = 0; from < map.starts.size(); ++from) {
     for (std::size_t to = 0; to < map.starts.size(); ++to) {
       sim::Work work = 0;
@@ -89,7 +89,7 @@ std::vector<Cell> blocked_resources(const maps::Map& map, const maps::Costs& lan
   return blocked;
 }
 
-std::string size_text(const UnitSize& size, const Reach& reach, bool as_json) {
+std::string size_text(const UnitSize& size, const Connectivity& reach, bool as_json) {
   std::vector<std::string> types = size.types;
   for (std::string& type : types)
     type = as_json ? server::json_text(type) : server::printable(type);
@@ -105,12 +105,12 @@ std::string size_text(const UnitSize& size, const Reach& reach, bool as_json) {
 
 }  // namespace
 
-Result<std::string> describe(const maps::Map& map, const sim::MovementClass& land,
-                             const std::vector<UnitSize>& sizes, const server::Loading& loading,
-                             bool as_json) {
+Result<std::string> map_info_text(const maps::Map& map, const sim::MovementClass& land,
+                                  const std::vector<UnitSize>& sizes,
+                                  const server::Loading& loading, bool as_json) {
   std::vector<std::string> regions;
   for (const UnitSize& size : sizes) {
-    const Result<Reach> reach = reach_of(map, land, size.radius, loading);
+    const Result<Connectivity> reach = connectivity_of(map, land, size.radius, loading);
     if (!reach) return fail(reach.error());
     regions.push_back(size_text(size, *reach, as_json));
   }

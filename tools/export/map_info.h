@@ -15,8 +15,8 @@ struct UnitSize {
 
 // The size, the terrain, the sites, and for each unit size the regions and the starts that are cut
 // off: a line for each fact, or one JSON object.
-Result<std::string> describe(const maps::Map& map, const sim::MovementClass& land,
-                             const std::vector<UnitSize>& sizes, const server::Loading& loading,
-                             bool as_json);
+Result<std::string> map_info_text(const maps::Map& map, const sim::MovementClass& land,
+                                  const std::vector<UnitSize>& sizes,
+                                  const server::Loading& loading, bool as_json);
 
 }  // namespace tickmarch::tools

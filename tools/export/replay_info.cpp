@@ -17,17 +17,17 @@ namespace {
 using server::json_text;
 
 // One fact, for people and for programs.
-struct Fact {
+struct InfoField {
   std::string_view key;
   std::string text, json;
 };
 
-Fact text_fact(std::string_view key, std::string_view text) {
+InfoField text_field(std::string_view key, std::string_view text) {
   return {key, server::printable(text), json_text(text)};
 }
 
 template <class Plain>
-Fact plain_fact(std::string_view key, Plain value) {
+InfoField plain_field(std::string_view key, Plain value) {
   return {key, fmt::format("{}", value), fmt::format("{}", value)};
 }
 
@@ -42,27 +42,27 @@ std::string joined(const std::vector<std::string>& list, std::string_view betwee
   return fmt::format("{}", fmt::join(list, between));
 }
 
-std::vector<Fact> facts_of_start(const server::Replay& replay, sim::Tick ticks) {
+std::vector<InfoField> start_fields(const server::Replay& replay, sim::Tick ticks) {
   const server::ReplayStart& start = *replay.start();
   const sim::Setup& setup = start.scenario->setup;
-  return {text_fact("map", start.scenario->map_name),
-          plain_fact("width", setup.map.terrain.width()),
-          plain_fact("height", setup.map.terrain.height()),
-          text_fact("graph", setup.graph == sim::Graph::Grid ? "grid" : "navmesh"),
-          text_fact("mode", start.mode.name),
-          plain_fact("mode_version", start.mode.version),
-          plain_fact("fog", start.scenario->fog),
-          plain_fact("seed", start.scenario->seed),
-          plain_fact("units", setup.units.size()),
-          text_fact("started", utc_text(start.started_unix_s)),
-          text_fact("release", start.product_version),
-          plain_fact("simulation_version", start.simulation_version),
-          plain_fact("verifiable", server::can_simulate(replay).has_value()),
-          plain_fact("ticks_per_second", setup.ticks_per_second),
-          plain_fact("seconds", std::round(ticks * 100.0 / setup.ticks_per_second) / 100)};
+  return {text_field("map", start.scenario->map_name),
+          plain_field("width", setup.map.terrain.width()),
+          plain_field("height", setup.map.terrain.height()),
+          text_field("graph", setup.graph == sim::Graph::Grid ? "grid" : "navmesh"),
+          text_field("mode", start.mode.name),
+          plain_field("mode_version", start.mode.version),
+          plain_field("fog", start.scenario->fog),
+          plain_field("seed", start.scenario->seed),
+          plain_field("units", setup.units.size()),
+          text_field("started", utc_text(start.started_unix_s)),
+          text_field("release", start.product_version),
+          plain_field("simulation_version", start.simulation_version),
+          plain_field("verifiable", server::can_simulate(replay).has_value()),
+          plain_field("ticks_per_second", setup.ticks_per_second),
+          plain_field("seconds", std::round(ticks * 100.0 / setup.ticks_per_second) / 100)};
 }
 
-Fact players_fact(const server::Replay& replay, std::vector<server::ReplaySeat> seats) {
+InfoField players_field(const server::Replay& replay, std::vector<server::ReplaySeat> seats) {
   // A scenario's players have no names unless someone joined.
   for (sim::PlayerId player = 1; replay.start() && player <= replay.start()->player_count;
        ++player) {
@@ -81,7 +81,7 @@ Fact players_fact(const server::Replay& replay, std::vector<server::ReplaySeat> 
   return {"players", joined(texts), "[" + joined(objects) + "]"};
 }
 
-Fact result_fact(const std::optional<server::ReplayEnd>& end) {
+InfoField result_field(const std::optional<server::ReplayEnd>& end) {
   if (!end) return {"result", "", "null"};
   try {
     const server::JsonDocument document(end->result_json);
@@ -104,28 +104,29 @@ Fact result_fact(const std::optional<server::ReplayEnd>& end) {
 
 }  // namespace
 
-std::string describe(const server::Replay& replay, bool as_json) {
+std::string replay_info_text(const server::Replay& replay, bool as_json) {
   const server::ReplaySummary summary = replay.summarise();
-  std::vector<Fact> facts;
-  if (replay.start()) facts = facts_of_start(replay, summary.ticks);
+  std::vector<InfoField> fields;
+  if (replay.start()) fields = start_fields(replay, summary.ticks);
   std::vector<std::string> damage = summary.damage;
   for (std::string& text : damage) text = json_text(text);
-  facts.insert(facts.end(), {plain_fact("ticks", summary.ticks),
-                             summary.hash ? text_fact("hash", server::hash_text(*summary.hash))
-                                          : Fact{"hash", "", "null"},
-                             plain_fact("orders", summary.orders),
-                             plain_fact("edits", summary.edits),
-                             players_fact(replay, summary.players),
-                             plain_fact("complete", summary.end.has_value()),
-                             result_fact(summary.end),
-                             plain_fact("bytes", replay.size()),
-                             {"damage", joined(summary.damage, "; "), "[" + joined(damage) + "]"}});
+  fields.insert(fields.end(),
+                {plain_field("ticks", summary.ticks),
+                 summary.hash ? text_field("hash", server::hash_text(*summary.hash))
+                              : InfoField{"hash", "", "null"},
+                 plain_field("orders", summary.orders),
+                 plain_field("edits", summary.edits),
+                 players_field(replay, summary.players),
+                 plain_field("complete", summary.end.has_value()),
+                 result_field(summary.end),
+                 plain_field("bytes", replay.size()),
+                 {"damage", joined(summary.damage, "; "), "[" + joined(damage) + "]"}});
 
   std::vector<std::string> parts;
-  for (const Fact& fact : facts) {
-    if (as_json) parts.push_back(fmt::format("\"{}\": {}", fact.key, fact.json));
-    if (!as_json && !fact.text.empty())
-      parts.push_back(fmt::format("{:<19} {}", fact.key, fact.text));
+  for (const InfoField& field : fields) {
+    if (as_json) parts.push_back(fmt::format("\"{}\": {}", field.key, field.json));
+    if (!as_json && !field.text.empty())
+      parts.push_back(fmt::format("{:<19} {}", field.key, field.text));
   }
   return as_json ? "{" + joined(parts) + "}\n" : joined(parts, "\n") + "\n";
 }

@@ -7,6 +7,6 @@
 namespace tickmarch::tools {
 
 // The map, the players, the length and the result: a line for each fact, or one JSON object.
-std::string describe(const server::Replay& replay, bool as_json);
+std::string replay_info_text(const server::Replay& replay, bool as_json);
 
 }  // namespace tickmarch::tools

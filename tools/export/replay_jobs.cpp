@@ -36,7 +36,7 @@ Result<std::string> verify(const Replay& replay, sim::Execution execution) {
                      summary.end ? "" : "; the file is cut short there");
 }
 
-Result<void> trace_by_simulating(const Replay& replay, const ExportJob& job, Output& output) {
+Result<void> trace_by_simulating(const Replay& replay, const ExportJob& job, OutputFile& output) {
   Result<server::LogPlayer> log = server::LogPlayer::create(replay, job.execution);
   if (!log) return fail(log.error());
   const server::Simulation& simulation = log->simulation();
@@ -50,7 +50,7 @@ Result<void> trace_by_simulating(const Replay& replay, const ExportJob& job, Out
   }
 }
 
-Result<void> trace_from_track(const Replay& replay, TickRange range, Output& output) {
+Result<void> trace_from_track(const Replay& replay, TickRange range, OutputFile& output) {
   TraceWriter trace(output, replay.start());
   server::TrackPlayer track(replay);
   Progress progress("exporting", std::min(range.to, replay.last_tick()) - range.from);
@@ -91,8 +91,8 @@ Result<void> export_replay(const ExportJob& job) {
   Result<void> traced;
   for (const std::filesystem::path* file : {&job.trace, &job.orders, &job.chat, &job.events}) {
     if (file->empty()) continue;
-    Result<Output> output =
-        Output::create(*file, job.format.value_or(format_of(*file)), job.replay);
+    Result<OutputFile> output =
+        OutputFile::create(*file, job.format.value_or(format_of(*file)), job.replay);
     if (!output) return fail(output.error());
     if (file == &job.orders) {
       write_orders(*replay, job.range, *output);

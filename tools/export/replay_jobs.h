@@ -15,8 +15,8 @@ struct ExportJob {
   std::filesystem::path replay;
   std::filesystem::path trace, orders, chat, events;  // each may be empty
   TickRange range;
-  std::optional<Format> format;  // else by the ending of each file
-  bool from_track = false;       // even if the replay could be simulated
+  std::optional<RowFormat> format;  // else by the ending of each file
+  bool from_track = false;          // even if the replay could be simulated
   sim::Execution execution;
 };
 

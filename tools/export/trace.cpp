@@ -23,12 +23,13 @@ char* put(char* at, std::integral auto number) {
 
 }  // namespace
 
-TraceWriter::TraceWriter(Output& output, const server::Simulation& simulation) : output_(output) {
+TraceWriter::TraceWriter(OutputFile& output, const server::Simulation& simulation)
+    : output_(output) {
   prepare(server::current_state_names(), simulation.scenario().setup.unit_types,
           simulation.mode().unit_fields);
 }
 
-TraceWriter::TraceWriter(Output& output, const std::optional<server::ReplayStart>& start)
+TraceWriter::TraceWriter(OutputFile& output, const std::optional<server::ReplayStart>& start)
     : output_(output) {
   if (start)
     prepare(start->state_names, start->scenario->setup.unit_types, start->mode.unit_fields);
@@ -37,7 +38,7 @@ TraceWriter::TraceWriter(Output& output, const std::optional<server::ReplayStart
 
 void TraceWriter::prepare(const server::StateNames& states, std::span<const sim::UnitType> types,
                           std::span<const game::Field> fields) {
-  const bool csv = output_.format() == Format::Csv;
+  const bool csv = output_.format() == RowFormat::Csv;
   for (std::size_t state = 0; state < states_.size(); ++state) {
     const std::string path = name_at(states.path, state % 16);
     const std::string move = name_at(states.move, state / 16);
@@ -68,7 +69,7 @@ char* TraceWriter::put_details(char* at, const server::UnitTable& units, std::ui
 }
 
 void TraceWriter::write(sim::Tick tick, const server::UnitTable& units) {
-  const bool csv = output_.format() == Format::Csv;
+  const bool csv = output_.format() == RowFormat::Csv;
   const std::string start =
       csv ? fmt::format("{},", tick) : fmt::format(R"({{"tick":{},"unit":)", tick);
   char* at = rows_.data();

@@ -7,15 +7,15 @@
 
 #include "tickmarch/server/game/replay/contents.h"
 #include "tickmarch/server/game/simulation.h"
-#include "tickmarch/tools/export/output.h"
+#include "tickmarch/tools/export/output_file.h"
 
 namespace tickmarch::tools {
 
 class TraceWriter {
  public:
   // Both write the header. The output must outlive this.
-  TraceWriter(Output& output, const server::Simulation& simulation);
-  TraceWriter(Output& output, const std::optional<server::ReplayStart>& start);
+  TraceWriter(OutputFile& output, const server::Simulation& simulation);
+  TraceWriter(OutputFile& output, const std::optional<server::ReplayStart>& start);
 
   void write(const server::Simulation& simulation) { write(simulation.tick(), simulation.units()); }
   void write(sim::Tick tick, const server::UnitTable& units);
@@ -25,7 +25,7 @@ class TraceWriter {
                std::span<const game::Field> fields);
   char* put_details(char* at, const server::UnitTable& units, std::uint32_t slot) const;
 
-  Output& output_;
+  OutputFile& output_;
   std::array<std::string, 256> states_;  // by 16 * move state + path state
   std::vector<std::string> types_, field_keys_;
   std::vector<char> rows_;

@@ -8,10 +8,10 @@
 #include "tickmarch/server/hosting/admin/ban_edits.h"
 #include "tickmarch/server/hosting/http/http.h"
 #include "tickmarch/server/hosting/log/log.h"
+#include "tickmarch/tools/cli/secret_file.h"
 #include "tickmarch/tools/cli/settings.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/signals.h"
-#include "tickmarch/tools/client/secret_file.h"
 #include "tickmarch/tools/operate/console.h"
 #include "tickmarch/tools/operate/fleet.h"
 
@@ -193,12 +193,12 @@ std::vector<Setting> operation_settings() {
                           0, 86'400)};
 }
 
-Outcome operate(const Arguments& arguments, Planner plan) {
+ExitStatus operate(const Arguments& arguments, Planner plan) {
   give_freed_memory_back();
   const auto level = std::ranges::find(kLevels, arguments.text("log-level")) - kLevels.begin();
   const bool json = arguments.text("log-format") == "json";
   start_log(static_cast<LogLevel>(level), json ? server::LogFormat::Json : server::LogFormat::Text);
-  Outcome outcome = serve(arguments, plan);
+  ExitStatus outcome = serve(arguments, plan);
   if (json && outcome.exit_code != 0) log(LogLevel::Error, std::exchange(outcome.message, ""));
   server::stop_log();
   return outcome;

@@ -13,6 +13,6 @@ std::vector<Setting> operation_settings();
 // Loads and checks all that the settings name, and opens no socket.
 using Planner = Result<server::ServiceSettings> (*)(const Arguments&);
 
-Outcome operate(const Arguments& arguments, Planner plan);
+ExitStatus operate(const Arguments& arguments, Planner plan);
 
 }  // namespace tickmarch::tools

@@ -8,7 +8,7 @@
 
 #include "tickmarch/maps/map.h"
 #include "tickmarch/maps/result.h"
-#include "tickmarch/tools/path/finder.h"
+#include "tickmarch/tools/path/pathfinder.h"
 
 namespace tickmarch::tools {
 

@@ -1,5 +1,5 @@
 // Who may join, and how much each client may send and get.
-#include "tickmarch/tools/cli/key_settings.h"
+#include "tickmarch/tools/cli/secret_file.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/serve/settings.h"
 

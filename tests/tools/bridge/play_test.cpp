@@ -8,7 +8,7 @@
 
 #include "tickmarch/server/game/scenario/json.h"
 #include "tickmarch/tests/support/process.h"
-#include "tickmarch/tools/bridge/source.h"
+#include "tickmarch/tools/bridge/page_source.h"
 
 namespace tickmarch::testing {
 namespace {
@@ -50,11 +50,11 @@ TEST(Play, ServesNoPageIfItCannotJoin) {
   EXPECT_EQ(play.out, "");
 }
 
-TEST(Ask, WhatIsOutOfRangeIsRefusedByName) {
+TEST(SyncRequest, WhatIsOutOfRangeIsRefusedByName) {
   for (const std::string key : {"team", "tick", "unit", "meshType", "newsFrom"}) {
     for (const std::string value : {"-1", "4294967296", "\"1\""}) {
       const server::JsonDocument document(fmt::format(R"({{"{}": {}}})", key, value));
-      EXPECT_THAT([&] { tools::read_ask(server::Json(document)); },
+      EXPECT_THAT([&] { tools::read_sync_request(server::Json(document)); },
                   ::testing::ThrowsMessage<server::JsonError>(HasSubstr(key)));
     }
   }
@@ -63,26 +63,27 @@ TEST(Ask, WhatIsOutOfRangeIsRefusedByName) {
 TEST(ReplaySource, ShowsAnUnknownModeAtAnyTickAndSendsNothingTwice) {
   const auto source = tools::replay_source(kReplay);
   ASSERT_TRUE(source) << source.error();
-  const auto write = [&](const tools::Ask& ask) {
-    tools::Packet packet(ask);
-    (*source)->write(packet, ask);
-    return packet.take();
+  const auto write = [&](const tools::SyncRequest& sync) {
+    tools::SyncResponse response(sync);
+    (*source)->write(response, sync);
+    return response.take();
   };
-  tools::Ask ask{.tick = UINT32_MAX, .team = 16, .debug = true, .unit = 0xfffff, .mesh_type = 255};
-  EXPECT_THAT(write(ask), HasSubstr(R"("mode":"bygone")"));
+  tools::SyncRequest sync{
+      .tick = UINT32_MAX, .team = 16, .debug = true, .unit = 0xfffff, .mesh_type = 255};
+  EXPECT_THAT(write(sync), HasSubstr(R"("mode":"bygone")"));
 
-  ask.debug = false;
-  const std::string packet = write(ask);
-  for (std::size_t at = 0; at < packet.size();) {
-    std::array<std::uint32_t, 2> stamp_and_size{};
-    std::memcpy(stamp_and_size.data(), &packet[at + 8], 8);
-    const std::string name = packet.substr(at, 8);
-    ask.have[name.substr(0, name.find(' '))] = stamp_and_size[0];
-    at += 16 + (stamp_and_size[1] + 3) / 4 * 4;
+  sync.debug = false;
+  const std::string response = write(sync);
+  for (std::size_t at = 0; at < response.size();) {
+    std::array<std::uint32_t, 2> hash_and_size{};
+    std::memcpy(hash_and_size.data(), &response[at + 8], 8);
+    const std::string name = response.substr(at, 8);
+    sync.have[name.substr(0, name.find(' '))] = hash_and_size[0];
+    at += 16 + (hash_and_size[1] + 3) / 4 * 4;
   }
-  EXPECT_EQ(write(ask), "");
-  ask.tick = 1;
-  EXPECT_THAT(write(ask), HasSubstr(R"({"tick":1,)"));
+  EXPECT_EQ(write(sync), "");
+  sync.tick = 1;
+  EXPECT_THAT(write(sync), HasSubstr(R"({"tick":1,)"));
 }
 
 }  // namespace

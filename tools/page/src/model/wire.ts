@@ -1,4 +1,4 @@
-// What the page and the bridge tell each other. tools/bridge/packet.h is the other end.
+// What the page and the bridge tell each other. tools/bridge/sync.h is the other end.
 import type { Point } from "./geometry.ts";
 
 /** Binary sections have lengths in this fraction of a cell, and JSON has them in cells. */

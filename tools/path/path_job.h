@@ -5,21 +5,21 @@
 #include <vector>
 
 #include "tickmarch/tools/cli/command.h"
-#include "tickmarch/tools/path/finder.h"
+#include "tickmarch/tools/path/pathfinder.h"
 
 namespace tickmarch::tools {
 
-struct PathRequest {
+struct PathJob {
   maps::Map map;
   bool has_heights = false;
   std::vector<PathQuery> queries;
-  FinderOptions options;
+  PathfinderOptions options;
   bool smooth = true;
   // What the choices give up, and any that have no effect.
   std::vector<std::string> notes;
 };
 
 std::vector<Setting> path_settings();
-Outcome read_path_request(const Arguments& arguments, PathRequest& request);
+ExitStatus read_path_job(const Arguments& arguments, PathJob& job);
 
 }  // namespace tickmarch::tools

@@ -1,4 +1,4 @@
-#include "tickmarch/tools/bridge/fog.h"
+#include "tickmarch/tools/bridge/fog_mask.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -17,15 +17,15 @@ CellRect footprint_of(const net::UnitType& type, const UnitRows::Row& unit) {
   return sim::footprint_of({.size = size}, {unit.x, unit.y});
 }
 
-int Fog::stride_for(const net::MatchInfo& match) {
+int FogMask::stride_for(const net::MatchInfo& match) {
   return std::max(1, (std::max(match.width, match.height) + kMaxSide - 1) / kMaxSide);
 }
 
-Fog::Fog(const net::MatchInfo& match, const maps::Terrain& terrain,
-         const game::Elevations& elevations)
+FogMask::FogMask(const net::MatchInfo& match, const maps::Terrain& terrain,
+                 const game::Elevations& elevations)
     : match_(match), horizons_(terrain, elevations), sight_(match.width, match.height) {}
 
-void Fog::look(const UnitRows& units, std::uint8_t team) {
+void FogMask::update(const UnitRows& units, std::uint8_t team) {
   sight_.clear();
   for (std::size_t index = 0; index < units.size(); ++index) {
     const UnitRows::Row unit = units[index];
@@ -37,7 +37,7 @@ void Fog::look(const UnitRows& units, std::uint8_t team) {
   }
 }
 
-bool Fog::sees(const UnitRows::Row& unit) const {
+bool FogMask::sees(const UnitRows::Row& unit) const {
   const net::UnitType& type = match_.unit_types[unit.type];
   if (type.size <= 0) return sight_.sees(cell_of({unit.x, unit.y}), type.flies);
   const CellRect cells = footprint_of(type, unit);
@@ -49,7 +49,7 @@ bool Fog::sees(const UnitRows::Row& unit) const {
   return false;
 }
 
-Section Fog::section() const {
+Section FogMask::section() const {
   const int stride = stride_for(match_);
   std::string bits;
   std::size_t count = 0;

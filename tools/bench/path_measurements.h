@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "tickmarch/maps/random.h"
-#include "tickmarch/tools/path/finder.h"
+#include "tickmarch/tools/path/pathfinder.h"
 
 namespace tickmarch::tools {
 
-struct PathTrial {
+struct SearchResults {
   double prepare_ms = 0;
   std::size_t memory_bytes = 0;  // 0 if unknown
   double query_us = 0;
@@ -21,10 +21,10 @@ struct PathTrial {
 Result<std::vector<PathQuery>> random_queries(const maps::Map& map, const sim::Profile& profile,
                                               int count, Random& random);
 
-Result<PathTrial> try_finder(maps::Map map, const FinderOptions& options, bool smooth,
-                             std::span<const PathQuery> queries);
-Result<PathTrial> try_detour(const maps::Map& map, const sim::Profile& profile,
-                             std::span<const PathQuery> queries);
+Result<SearchResults> measure_pathfinder(maps::Map map, const PathfinderOptions& options,
+                                         bool smooth, std::span<const PathQuery> queries);
+Result<SearchResults> measure_detour(const maps::Map& map, const sim::Profile& profile,
+                                     std::span<const PathQuery> queries);
 
 // The mean time from an edit until nothing is left to repair, as buildings of 4 by 4 cells go up at
 // the start of each query and come down again.

@@ -1,20 +1,20 @@
-#include "tickmarch/tools/bridge/board.h"
+#include "tickmarch/tools/bridge/match_sections.h"
 
-#include "tickmarch/tools/bridge/describe.h"
+#include "tickmarch/tools/bridge/page_json.h"
 
 namespace tickmarch::tools {
 
-Board::Board(net::MatchInfo match, maps::Map map, int serial)
+MatchSections::MatchSections(net::MatchInfo match, maps::Map map, int serial)
     : match_(std::move(match)),
       rules_(server::rules_from_json(match_.rules).value_or(std::make_shared<game::Rules>())),
       elevations_(rules_->elevations),
-      first_terrain_(map.terrain),
+      initial_terrain_(map.terrain),
       terrain_(map.terrain),
       match_section_(describe_match(match_, *rules_, serial)),
-      terrain_section_(Section::of<maps::Ground>(first_terrain_.cells())),
+      terrain_section_(Section::of<maps::Ground>(initial_terrain_.cells())),
       mesh_(std::move(map)) {}
 
-void Board::set_terrain(std::span<const std::uint8_t> cells) {
+void MatchSections::set_terrain(std::span<const std::uint8_t> cells) {
   if (cells.size() != terrain_.cells().size() || std::ranges::equal(cells, terrain_.cells()))
     return;
   std::ranges::copy(cells, terrain_.cells().begin());
@@ -22,7 +22,7 @@ void Board::set_terrain(std::span<const std::uint8_t> cells) {
   fog_.reset();
 }
 
-void Board::look(const UnitRows& units, std::uint8_t team, net::Tick tick) {
+void MatchSections::update_fog(const UnitRows& units, std::uint8_t team, net::Tick tick) {
   if (!match_.fog) team = 0;
   if (fog_ && team == fog_team_ && tick == fog_tick_) return;
   fog_team_ = team;
@@ -30,26 +30,26 @@ void Board::look(const UnitRows& units, std::uint8_t team, net::Tick tick) {
   fog_section_ = {};
   if (team == 0) return;
   if (!fog_) fog_.emplace(match_, terrain_, elevations_);
-  fog_->look(units, team);
+  fog_->update(units, team);
   fog_section_ = fog_->section();
 }
 
-bool Board::shows(const UnitRows::Row& unit) const {
+bool MatchSections::shows(const UnitRows::Row& unit) const {
   const std::uint8_t team = team_of(match_, unit.player);
   return fog_team_ == 0 || team == 0 || team == fog_team_ || fog_->sees(unit);
 }
 
-void Board::write(Packet& packet, const Ask& ask, const UnitRows& units) {
-  packet.add("match", match_section_);
-  packet.add("terrain", terrain_section_);
-  packet.add("fog", fog_section_);
-  packet.add("units", units.section());
-  if (match_.navmesh && ask.mesh_type && *ask.mesh_type < match_.unit_types.size()) {
-    packet.add("mesh", mesh_.section(profile_of(*ask.mesh_type), edits_since_start(units)));
+void MatchSections::write(SyncResponse& response, const SyncRequest& sync, const UnitRows& units) {
+  response.add("match", match_section_);
+  response.add("terrain", terrain_section_);
+  response.add("fog", fog_section_);
+  response.add("units", units.section());
+  if (match_.navmesh && sync.mesh_type && *sync.mesh_type < match_.unit_types.size()) {
+    response.add("mesh", mesh_.section(profile_of(*sync.mesh_type), edits_since_start(units)));
   }
 }
 
-sim::Profile Board::profile_of(std::uint8_t type) const {
+sim::Profile MatchSections::profile_of(std::uint8_t type) const {
   const net::UnitType& shown = match_.unit_types[type];
   sim::Profile profile{shown.flies ? maps::air_costs() : maps::land_costs(),
                        std::clamp(shown.radius, sim::kMinRadius, sim::kMaxRadius)};
@@ -59,12 +59,12 @@ sim::Profile Board::profile_of(std::uint8_t type) const {
   return profile;
 }
 
-std::vector<maps::Edit> Board::edits_since_start(const UnitRows& units) const {
+std::vector<maps::Edit> MatchSections::edits_since_start(const UnitRows& units) const {
   std::vector<maps::Edit> edits;
   for (int y = 0; y < terrain_.height(); ++y) {
     for (int x = 0; x < terrain_.width(); ++x) {
       const maps::Ground ground = terrain_.at({x, y});
-      if (ground == first_terrain_.at({x, y})) continue;
+      if (ground == initial_terrain_.at({x, y})) continue;
       const auto kind =
           (ground & maps::kBuiltOn) != 0 ? maps::EditKind::Block : maps::EditKind::Clear;
       if (!edits.empty() && edits.back().kind == kind &&

@@ -7,18 +7,18 @@
 
 #include "tickmarch/maps/result.h"
 #include "tickmarch/net/client.h"
-#include "tickmarch/tools/bridge/packet.h"
+#include "tickmarch/tools/bridge/sync.h"
 
 namespace tickmarch::tools {
 
 // The bridge calls one member at a time.
-class Source {
+class PageSource {
  public:
-  virtual ~Source() = default;
+  virtual ~PageSource() = default;
 
   // Often, whether or not a page is open. It takes a few milliseconds at most.
-  virtual void pump() {}
-  virtual void write(Packet& packet, const Ask& ask) = 0;
+  virtual void poll() {}
+  virtual void write(SyncResponse& response, const SyncRequest& sync) = 0;
   // May throw server::JsonError.
   virtual Result<void> command(std::string_view /*name*/, const server::Json& /*json*/) {
     return fail("there is no such command");
@@ -26,9 +26,9 @@ class Source {
 };
 
 // Returns once it has joined.
-Result<std::unique_ptr<Source>> live_source(const std::string& address,
-                                            const net::ClientOptions& options,
-                                            const std::atomic<bool>& stop);
-Result<std::unique_ptr<Source>> replay_source(const std::filesystem::path& file);
+Result<std::unique_ptr<PageSource>> live_source(const std::string& address,
+                                                const net::ClientOptions& options,
+                                                const std::atomic<bool>& stop);
+Result<std::unique_ptr<PageSource>> replay_source(const std::filesystem::path& file);
 
 }  // namespace tickmarch::tools

@@ -12,11 +12,11 @@
 
 namespace tickmarch::tools {
 
-class Rerun {
+class ReplayInspector {
  public:
   // The replay is the thread's own.
-  explicit Rerun(server::Replay replay);
-  ~Rerun();
+  explicit ReplayInspector(server::Replay replay);
+  ~ReplayInspector();
 
   // Does not wait: it gives a tick shortly before if it has no better, or else says why not.
   Result<net::Inspection> inspect(net::Tick tick, net::UnitId unit);
@@ -31,7 +31,7 @@ class Rerun {
   net::UnitId wanted_unit_ = net::kNoUnit;
   // Of the wanted unit. Going back past these means starting from tick 0.
   std::map<net::Tick, net::Inspection> recent_;
-  std::string fault_;
+  std::string error_;
   bool stopping_ = false;
   std::thread thread_;
 };

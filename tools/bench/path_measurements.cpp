@@ -1,9 +1,9 @@
-#include "tickmarch/tools/bench/path_trials.h"
+#include "tickmarch/tools/bench/path_measurements.h"
 
 #include "tickmarch/sim/path/classic/static_graph.h"
 #include "tickmarch/tools/bench/detour_paths.h"
+#include "tickmarch/tools/cli/cpu_time.h"
 #include "tickmarch/tools/cli/progress.h"
-#include "tickmarch/tools/path/cpu_timer.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -12,8 +12,8 @@ constexpr int kBuildingSide = 4;
 
 // Every search is timed and judged by this same code. find(query, plan) does the work.
 template <class Find>
-void answer(const maps::Map& map, const sim::Profile& profile, std::span<const PathQuery> queries,
-            PathTrial& trial, Find find) {
+void time_queries(const maps::Map& map, const sim::Profile& profile,
+                  std::span<const PathQuery> queries, SearchResults& results, Find find) {
   std::vector<sim::PathResult> plans(queries.size());
   Progress progress("searching", std::ssize(queries));
   const CpuTimer timer;
@@ -21,7 +21,7 @@ void answer(const maps::Map& map, const sim::Profile& profile, std::span<const P
     find(queries[i], plans[i]);
     progress.show(static_cast<std::int64_t>(i));
   }
-  trial.query_us = 1e3 * timer.elapsed_ms() / static_cast<double>(queries.size());
+  results.query_us = 1e3 * timer.elapsed_ms() / static_cast<double>(queries.size());
 
   const sim::grid::ObstacleMap obstacles(map.terrain, profile.costs);
   for (const sim::PathResult& plan : plans) {
@@ -29,7 +29,7 @@ void answer(const maps::Map& map, const sim::Profile& profile, std::span<const P
       sim::Work work = 0;
       return obstacles.cost(from.at, to.at, distance(from.at, to.at), work);
     });
-    trial.costs.push_back(plan.status == sim::PathStatus::Found ? static_cast<double>(cost) : -1);
+    results.costs.push_back(plan.status == sim::PathStatus::Found ? static_cast<double>(cost) : -1);
   }
 }
 
@@ -46,12 +46,12 @@ bool can_build(const maps::Terrain& terrain, const maps::Costs& costs, CellRect 
 
 Result<std::vector<PathQuery>> random_queries(const maps::Map& map, const sim::Profile& profile,
                                               int count, Random& random) {
-  constexpr int kMostDraws = 10'000'000;
+  constexpr int kMaxDraws = 10'000'000;
   const sim::grid::ObstacleMap obstacles(map.terrain, profile.costs);
   const sim::grid::StaticGraph graph({obstacles, profile.radius}, sim::grid::Diagonals::Strict, {});
   const sim::grid::NodeGrid& node_grid = graph.node_grid();
   std::vector<PathQuery> queries;
-  for (int tries = 0; tries < kMostDraws && std::ssize(queries) < count; ++tries) {
+  for (int tries = 0; tries < kMaxDraws && std::ssize(queries) < count; ++tries) {
     const int from = random.below(node_grid.size()), to = random.below(node_grid.size());
     if (from == to || graph.region(from) == 0 || graph.region(from) != graph.region(to)) continue;
     queries.push_back(
@@ -61,27 +61,27 @@ Result<std::vector<PathQuery>> random_queries(const maps::Map& map, const sim::P
   return queries;
 }
 
-Result<PathTrial> try_finder(maps::Map map, const FinderOptions& options, bool smooth,
-                             std::span<const PathQuery> queries) {
+Result<SearchResults> measure_pathfinder(maps::Map map, const PathfinderOptions& options,
+                                         bool smooth, std::span<const PathQuery> queries) {
   const CpuTimer timer;
-  const auto finder = make_finder(map, options);
+  const auto finder = make_pathfinder(map, options);
   if (!finder) return fail(finder.error());
-  PathTrial trial{timer.elapsed_ms(), (*finder)->memory_bytes()};
-  answer(map, options.profile, queries, trial, [&](const PathQuery& query, sim::PathResult& plan) {
-    (*finder)->find(query, smooth, plan);
-  });
-  return trial;
+  SearchResults results{timer.elapsed_ms(), (*finder)->memory_bytes()};
+  time_queries(
+      map, options.profile, queries, results,
+      [&](const PathQuery& query, sim::PathResult& plan) { (*finder)->find(query, smooth, plan); });
+  return results;
 }
 
-Result<PathTrial> try_detour(const maps::Map& map, const sim::Profile& profile,
-                             std::span<const PathQuery> queries) {
+Result<SearchResults> measure_detour(const maps::Map& map, const sim::Profile& profile,
+                                     std::span<const PathQuery> queries) {
   const CpuTimer timer;
   auto detour = DetourPaths::build(map.terrain, profile.costs, profile.radius);
   if (!detour) return fail(detour.error());
-  PathTrial trial{timer.elapsed_ms()};
+  SearchResults results{timer.elapsed_ms()};
   std::vector<Vec2> corners;
   const Vec2 last{map.terrain.width() * kCell - 1, map.terrain.height() * kCell - 1};
-  answer(map, profile, queries, trial, [&](const PathQuery& query, sim::PathResult& plan) {
+  time_queries(map, profile, queries, results, [&](const PathQuery& query, sim::PathResult& plan) {
     if (!detour->find(query.from.at, query.to.at, corners)) return;
     plan.status = sim::PathStatus::Found;
     plan.route.points.reserve(corners.size());
@@ -89,7 +89,7 @@ Result<PathTrial> try_detour(const maps::Map& map, const sim::Profile& profile,
       plan.route.points.push_back({{{std::clamp(at.x, 0, last.x), std::clamp(at.y, 0, last.y)}}});
     }
   });
-  return trial;
+  return results;
 }
 
 double repair_us(sim::Navigator& navigator, const maps::Terrain& terrain, const maps::Costs& costs,

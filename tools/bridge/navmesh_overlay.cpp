@@ -1,4 +1,4 @@
-#include "tickmarch/tools/bridge/mesh_sketch.h"
+#include "tickmarch/tools/bridge/navmesh_overlay.h"
 
 #include "tickmarch/sim/path/mesh/mesh_navigator.h"
 
@@ -27,7 +27,7 @@ Section draw(maps::Map& map, const sim::Profile& profile, const std::vector<maps
 
 }  // namespace
 
-const Section& MeshSketch::section(const sim::Profile& profile, std::vector<maps::Edit> edits) {
+const Section& NavmeshOverlay::section(const sim::Profile& profile, std::vector<maps::Edit> edits) {
   if (drawing_.valid() && drawing_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
     section_ = drawing_.get();
   }

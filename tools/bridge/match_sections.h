@@ -2,17 +2,17 @@
 #pragma once
 
 #include "tickmarch/server/game/rules/rules_file.h"
-#include "tickmarch/tools/bridge/fog.h"
-#include "tickmarch/tools/bridge/mesh_sketch.h"
+#include "tickmarch/tools/bridge/fog_mask.h"
+#include "tickmarch/tools/bridge/navmesh_overlay.h"
 
 namespace tickmarch::tools {
 
-class Board {
+class MatchSections {
  public:
   // `map` is the terrain at the start, with its navmesh if that is known.
-  Board(net::MatchInfo match, maps::Map map, int serial);
-  Board(const Board&) = delete;
-  Board& operator=(const Board&) = delete;
+  MatchSections(net::MatchInfo match, maps::Map map, int serial);
+  MatchSections(const MatchSections&) = delete;
+  MatchSections& operator=(const MatchSections&) = delete;
 
   const net::MatchInfo& match() const { return match_; }
   void set_elevations(const game::Elevations& elevations) { elevations_ = elevations; }
@@ -20,11 +20,11 @@ class Board {
   void set_terrain(std::span<const std::uint8_t> cells);
 
   // Works out what the team sees at that tick. Team 0 has no fog.
-  void look(const UnitRows& units, std::uint8_t team, net::Tick tick);
+  void update_fog(const UnitRows& units, std::uint8_t team, net::Tick tick);
   // Whether that team sees it. Nobody's structures, such as mines, always show.
   bool shows(const UnitRows::Row& unit) const;
 
-  void write(Packet& packet, const Ask& ask, const UnitRows& units);
+  void write(SyncResponse& response, const SyncRequest& sync, const UnitRows& units);
 
  private:
   sim::Profile profile_of(std::uint8_t type) const;
@@ -33,12 +33,12 @@ class Board {
   net::MatchInfo match_;
   server::SharedRules rules_;
   game::Elevations elevations_;
-  maps::Terrain first_terrain_, terrain_;
+  maps::Terrain initial_terrain_, terrain_;
   Section match_section_, terrain_section_, fog_section_;
-  std::optional<Fog> fog_;
+  std::optional<FogMask> fog_;
   std::uint8_t fog_team_ = 0;
   net::Tick fog_tick_ = 0;
-  MeshSketch mesh_;
+  NavmeshOverlay mesh_;
 };
 
 }  // namespace tickmarch::tools

@@ -1,4 +1,4 @@
-#include "tickmarch/tools/export/output.h"
+#include "tickmarch/tools/export/output_file.h"
 
 #include <algorithm>
 #include <array>
@@ -35,10 +35,10 @@ bool holds_replay(const std::filesystem::path& file) {
 
 }  // namespace
 
-Format format_of(const std::filesystem::path& file) {
+RowFormat format_of(const std::filesystem::path& file) {
   const std::filesystem::path ending = file.extension();
   const bool json = ending == ".jsonl" || ending == ".ndjson" || ending == ".json";
-  return json ? Format::JsonLines : Format::Csv;
+  return json ? RowFormat::JsonLines : RowFormat::Csv;
 }
 
 char* put_cells(char* at, Coord length) {
@@ -53,9 +53,9 @@ std::string cells_text(Coord length) {
   return {text.data(), put_cells(text.data(), length)};
 }
 
-Result<Output> Output::create(const std::filesystem::path& file, Format format,
-                              const std::filesystem::path& input) {
-  Output output;
+Result<OutputFile> OutputFile::create(const std::filesystem::path& file, RowFormat format,
+                                      const std::filesystem::path& input) {
+  OutputFile output;
   output.file_ = file;
   output.format_ = format;
   if (file == "-") {
@@ -74,13 +74,13 @@ Result<Output> Output::create(const std::filesystem::path& file, Format format,
   return fail(file.string() + ": cannot create: " + std::generic_category().message(errno));
 }
 
-void Output::write(std::string_view text) {
+void OutputFile::write(std::string_view text) {
   if (error_ == 0 && std::fwrite(text.data(), 1, text.size(), stream_.get()) != text.size()) {
     error_ = errno;
   }
 }
 
-Result<void> Output::close() {
+Result<void> OutputFile::close() {
   if (stream_.get_deleter()(stream_.release()) != 0 && error_ == 0) error_ = errno;
   if (error_ == 0) return {};
   return fail(file_.string() + ": cannot write: " + std::generic_category().message(error_));

@@ -1,7 +1,8 @@
-#include "tickmarch/tools/client/joining.h"
+#include "tickmarch/tools/client/join_settings.h"
 
 #include <fstream>
 
+#include "tickmarch/tools/cli/secret_file.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 
 namespace tickmarch::tools {
@@ -21,7 +22,7 @@ Result<std::vector<std::uint8_t>> read_token(const std::string& file) {
 
 }  // namespace
 
-std::vector<Setting> joining_settings() {
+std::vector<Setting> join_settings() {
   return {{.name = "address", .help = "HOST:PORT; a token has its own", .positional = true},
           {"name", "The name that others see", Kind::Text, "NAME"},
           {"spectate", "Only watch", Kind::Switch},

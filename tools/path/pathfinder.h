@@ -11,21 +11,21 @@
 
 namespace tickmarch::tools {
 
-enum class Engine { Fast, Navmesh, Nodes };
+enum class SearchKind { Fast, Navmesh, Classic };
 
-struct FinderOptions {
-  Engine engine = Engine::Fast;
+struct PathfinderOptions {
+  SearchKind engine = SearchKind::Fast;
   sim::Profile profile{maps::land_costs(), kCell * 2 / 5};
-  sim::grid::PlannerOptions nodes;  // for Engine::Nodes
+  sim::grid::PlannerOptions classic;  // for Engine::Nodes
 };
 
 struct PathQuery {
   Place from, to;
 };
 
-class Finder {
+class Pathfinder {
  public:
-  virtual ~Finder() = default;
+  virtual ~Pathfinder() = default;
 
   virtual void find(const PathQuery& query, bool smooth, sim::PathResult& plan) = 0;
   // In tenths of a cell of plain ground.
@@ -39,7 +39,8 @@ class Finder {
 };
 
 // Keeps a reference to the map, into which it bakes a navmesh if it needs one.
-Result<std::unique_ptr<Finder>> make_finder(maps::Map& map, const FinderOptions& options);
+Result<std::unique_ptr<Pathfinder>> make_pathfinder(maps::Map& map,
+                                                    const PathfinderOptions& options);
 
 // In cells, without hops.
 double walked_length(const sim::Route& route);

@@ -7,9 +7,9 @@
 
 namespace tickmarch::tools {
 
-class Commander {
+class LoadBot {
  public:
-  Commander(const game::Rules& rules, std::uint64_t seed) : rules_(rules), random_(seed) {}
+  LoadBot(const game::Rules& rules, std::uint64_t seed) : rules_(rules), random_(seed) {}
 
   // Once a tick. Twice a second it sends a squad into battle, and keeps its barracks busy.
   void play(net::Client& client);

@@ -1,4 +1,4 @@
-#include "tickmarch/tools/bench/commander.h"
+#include "tickmarch/tools/bench/load_bot.h"
 
 #include <algorithm>
 
@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t kSquadSize = 150;
 
 // A key that orders units by their distance from `from`.
-auto nearness_to(const net::Unit& from) {
+auto distance_from(const net::Unit& from) {
   return [x = from.x, y = from.y](const net::Unit& unit) {
     return (unit.x - x) * (unit.x - x) + (unit.y - y) * (unit.y - y);
   };
@@ -22,7 +22,7 @@ bool are_enemies(const net::MatchInfo& match, std::size_t player, std::size_t ot
 
 }  // namespace
 
-void Commander::play(net::Client& client) {
+void LoadBot::play(net::Client& client) {
   const net::PlayerId player = client.seat().player;
   if (!client.synced() || (client.tick() + player) % (client.match().ticks_per_second / 2) != 0) {
     return;
@@ -40,13 +40,13 @@ void Commander::play(net::Client& client) {
 }
 
 // It picks someone, idle if it can, and takes those round about as a player's selection box would.
-void Commander::send_squad(net::Client& client) {
+void LoadBot::send_squad(net::Client& client) {
   const auto busy = std::ranges::partition(fighters_, [&](const net::Unit& unit) {
     return client.fields(unit.id)[skirmish::Doing] == skirmish::Idle;
   });
   if (fighters_.size() - busy.size() >= kSquadSize) fighters_.erase(busy.begin(), busy.end());
   const net::Unit leader = fighters_[random_.below(static_cast<int>(fighters_.size()))];
-  std::ranges::sort(fighters_, {}, nearness_to(leader));
+  std::ranges::sort(fighters_, {}, distance_from(leader));
   fighters_.resize(std::min(fighters_.size(), kSquadSize));
   net::Order order{.kind = static_cast<net::OrderKind>(skirmish::kAttackMove),
                    .to = goal_from(client, leader)};
@@ -55,7 +55,7 @@ void Commander::send_squad(net::Client& client) {
 }
 
 // The nearest enemy in sight, or as often the start of a neighbour.
-net::Point Commander::goal_from(const net::Client& client, const net::Unit& leader) {
+net::Point LoadBot::goal_from(const net::Client& client, const net::Unit& leader) {
   const net::MatchInfo& match = client.match();
   std::vector<net::Unit> goals;
   for (std::size_t other = 1; other <= match.players.size(); ++other) {
@@ -63,14 +63,14 @@ net::Point Commander::goal_from(const net::Client& client, const net::Unit& lead
     goals.push_back({.x = static_cast<float>(match.starts[other - 1].x) / kCell,
                      .y = static_cast<float>(match.starts[other - 1].y) / kCell});
   }
-  std::ranges::sort(goals, {}, nearness_to(leader));
+  std::ranges::sort(goals, {}, distance_from(leader));
   const net::Unit goal = enemies_.empty() || random_.below(2) == 0
                              ? goals[random_.below(std::min(2, static_cast<int>(goals.size())))]
-                             : std::ranges::min(enemies_, {}, nearness_to(leader));
+                             : std::ranges::min(enemies_, {}, distance_from(leader));
   return {static_cast<Coord>(goal.x * kCell), static_cast<Coord>(goal.y * kCell)};
 }
 
-void Commander::recruit(net::Client& client) {
+void LoadBot::recruit(net::Client& client) {
   for (const net::Unit& building : barracks_) {
     const std::vector<std::uint8_t>& makes = rules_.traits[building.type].makes;
     const std::span<const std::int32_t> own = client.player_fields(building.player);

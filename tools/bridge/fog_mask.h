@@ -3,23 +3,23 @@
 #pragma once
 
 #include "tickmarch/server/game/sight.h"
-#include "tickmarch/tools/bridge/packet.h"
+#include "tickmarch/tools/bridge/sync.h"
 
 namespace tickmarch::tools {
 
 std::uint8_t team_of(const net::MatchInfo& match, net::PlayerId player);
 CellRect footprint_of(const net::UnitType& type, const UnitRows::Row& unit);
 
-class Fog {
+class FogMask {
  public:
   // On a large map, only every so many cells are drawn.
   static int stride_for(const net::MatchInfo& match);
 
   // Keeps a reference to the match. Make a new one when the terrain changes.
-  Fog(const net::MatchInfo& match, const maps::Terrain& terrain,
-      const game::Elevations& elevations);
+  FogMask(const net::MatchInfo& match, const maps::Terrain& terrain,
+          const game::Elevations& elevations);
 
-  void look(const UnitRows& units, std::uint8_t team);
+  void update(const UnitRows& units, std::uint8_t team);
   bool sees(const UnitRows::Row& unit) const;
   // A bit for each cell that is drawn, row by row and from the lowest.
   Section section() const;

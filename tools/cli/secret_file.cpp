@@ -1,4 +1,4 @@
-#include "tickmarch/tools/client/secret_file.h"
+#include "tickmarch/tools/cli/secret_file.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -6,7 +6,26 @@
 #include <cerrno>
 #include <string>
 
+#include "tickmarch/maps/formats/text.h"
+
 namespace tickmarch::tools {
+
+Result<std::string> read_secret(const std::filesystem::path& file) {
+  constexpr std::size_t kMaxSecretFileBytes = 4096;
+  const Result<std::string> text = maps::read_text_file(file, kMaxSecretFileBytes);
+  if (!text) return fail(text.error());
+  maps::LineReader lines(*text);
+  const auto secret = lines.next();
+  if (!secret) return fail(file.string() + ": is empty");
+  if (lines.next()) return fail(file.string() + ": has more than one line");
+  return std::string(*secret);
+}
+
+Result<net::Key> read_key(const std::string& file) {
+  const Result<std::string> text = read_secret(file);
+  if (!text) return fail(text.error());
+  return net::parse_key(*text).map_error([&](const auto& why) { return file + ": " + why; });
+}
 
 Result<void> create_secret(const std::filesystem::path& file, std::string_view line) {
   const auto refuse = [&](int error) {

@@ -13,10 +13,10 @@
 
 namespace tickmarch::tools {
 
-enum class Format { Csv, JsonLines };
+enum class RowFormat { Csv, JsonLines };
 
 // JSON Lines for the endings .jsonl, .ndjson and .json.
-Format format_of(const std::filesystem::path& file);
+RowFormat format_of(const std::filesystem::path& file);
 
 using server::csv_text;
 using server::json_text;
@@ -26,20 +26,20 @@ inline constexpr std::size_t kMaxCellsChars = 13;
 char* put_cells(char* at, Coord length);
 std::string cells_text(Coord length);
 
-class Output {
+class OutputFile {
  public:
   // "-" is stdout. Refuses to replace `input`, or any replay.
-  static Result<Output> create(const std::filesystem::path& file, Format format,
-                               const std::filesystem::path& input);
+  static Result<OutputFile> create(const std::filesystem::path& file, RowFormat format,
+                                   const std::filesystem::path& input);
 
-  Format format() const { return format_; }
+  RowFormat format() const { return format_; }
   void write(std::string_view text);
   bool failed() const { return error_ != 0; }
   Result<void> close();
 
  private:
   std::filesystem::path file_;
-  Format format_ = Format::Csv;
+  RowFormat format_ = RowFormat::Csv;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_{nullptr, nullptr};
   int error_ = 0;
 };

@@ -1,11 +1,11 @@
-#include "tickmarch/tools/bridge/describe.h"
+#include "tickmarch/tools/bridge/page_json.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "tickmarch/server/game/text/escape.h"
-#include "tickmarch/tools/bridge/fog.h"
+#include "tickmarch/tools/bridge/fog_mask.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -68,7 +68,7 @@ std::string describe_match(const net::MatchInfo& match, const game::Rules& rules
       R"("fog":{},"fogStride":{},"navmesh":{},"types":{},"fields":{},"playerFields":{},)"
       R"("orders":{},"players":{},"starts":{}}})",
       serial, json_text(match.map_name), match.width, match.height, match.ticks_per_second,
-      match.speed, json_text(match.mode), match.fog, Fog::stride_for(match), match.navmesh,
+      match.speed, json_text(match.mode), match.fog, FogMask::stride_for(match), match.navmesh,
       json_list(match.unit_types, type), json_list(match.field_names, json_text),
       json_list(match.player_field_names, json_text), json_list(match.order_names, json_text),
       json_list(match.players, player), json_list(match.starts, describe_point));

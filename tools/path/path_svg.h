@@ -10,9 +10,9 @@
 
 namespace tickmarch::tools {
 
-class PathPicture {
+class PathSvg {
  public:
-  PathPicture(const maps::Terrain& terrain, const maps::Costs& costs);
+  PathSvg(const maps::Terrain& terrain, const maps::Costs& costs);
 
   void add_polygon(std::span<const Place> corners);
   void add_explored(std::span<const Cell> cells);
@@ -26,7 +26,7 @@ class PathPicture {
   maps::Costs costs_;
   std::vector<bool> explored_;
   // SVG path data.
-  std::string mesh_, rough_, smooth_, hops_, starts_, goals_;
+  std::string mesh_, rough_, smooth_, links_, starts_, goals_;
 };
 
 }  // namespace tickmarch::tools

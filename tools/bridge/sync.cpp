@@ -1,4 +1,4 @@
-#include "tickmarch/tools/bridge/packet.h"
+#include "tickmarch/tools/bridge/sync.h"
 
 #include <array>
 #include <bit>
@@ -19,39 +19,39 @@ std::uint32_t read_unsigned(const server::Json& json) {
   return static_cast<std::uint32_t>(json.number(0, UINT32_MAX));
 }
 
-Ask read_ask(const server::Json& json) {
+SyncRequest read_sync_request(const server::Json& json) {
   json.allow_keys({"have", "newsFrom", "tick", "team", "camera", "debug", "unit", "meshType"});
-  Ask ask;
+  SyncRequest sync;
   if (const auto have = json.find("have")) {
-    for (const server::Json& stamp : have->members(kMaxSections)) {
-      ask.have.emplace(stamp.key(), read_unsigned(stamp));
+    for (const server::Json& hash : have->members(kMaxSections)) {
+      sync.have.emplace(hash.key(), read_unsigned(hash));
     }
   }
-  if (const auto from = json.find("newsFrom")) ask.news_from = read_unsigned(*from);
-  if (const auto tick = json.find("tick")) ask.tick = read_unsigned(*tick);
+  if (const auto from = json.find("newsFrom")) sync.news_from = read_unsigned(*from);
+  if (const auto tick = json.find("tick")) sync.tick = read_unsigned(*tick);
   if (const auto team = json.find("team")) {
-    ask.team = static_cast<std::uint8_t>(team->integer(0, net::kMaxPlayers));
+    sync.team = static_cast<std::uint8_t>(team->integer(0, net::kMaxPlayers));
   }
   if (const auto camera = json.find("camera")) {
     const auto side = [&](const char* key) { return (*camera)[key].integer(0, net::kMaxMapSide); };
-    ask.camera = {side("x"), side("y"), side("width"), side("height")};
+    sync.camera = {side("x"), side("y"), side("width"), side("height")};
   }
-  if (const auto debug = json.find("debug")) ask.debug = debug->boolean();
-  if (const auto unit = json.find("unit")) ask.unit = read_unsigned(*unit);
+  if (const auto debug = json.find("debug")) sync.debug = debug->boolean();
+  if (const auto unit = json.find("unit")) sync.unit = read_unsigned(*unit);
   if (const auto type = json.find("meshType")) {
-    ask.mesh_type = static_cast<std::uint8_t>(type->integer(0, UINT8_MAX));
+    sync.mesh_type = static_cast<std::uint8_t>(type->integer(0, UINT8_MAX));
   }
-  return ask;
+  return sync;
 }
 
 Section::Section(std::string content)
     : bytes(std::move(content)),
-      stamp(static_cast<std::uint32_t>(std::hash<std::string>()(bytes))) {}
+      hash(static_cast<std::uint32_t>(std::hash<std::string>()(bytes))) {}
 
-void Packet::add(std::string_view name, const Section& section) {
-  const auto had = ask_.have.find(name);
-  if (had != ask_.have.end() && had->second == section.stamp) return;
-  const std::array head{section.stamp, static_cast<std::uint32_t>(section.bytes.size())};
+void SyncResponse::add(std::string_view name, const Section& section) {
+  const auto had = sync_.have.find(name);
+  if (had != sync_.have.end() && had->second == section.hash) return;
+  const std::array head{section.hash, static_cast<std::uint32_t>(section.bytes.size())};
   bytes_.append(name).append(kNameBytes - name.size(), ' ');
   bytes_.append(reinterpret_cast<const char*>(head.data()), sizeof head);
   bytes_.append(section.bytes).append(-section.bytes.size() % 4, '\0');

@@ -1,4 +1,4 @@
-#include "tickmarch/tools/bridge/rerun.h"
+#include "tickmarch/tools/bridge/replay_inspector.h"
 
 #include <fmt/core.h>
 
@@ -27,15 +27,15 @@ net::Inspection inspection_of(const server::Simulation& simulation, net::UnitId 
 
 }  // namespace
 
-Rerun::Rerun(server::Replay replay) : replay_(std::move(replay)) {
+ReplayInspector::ReplayInspector(server::Replay replay) : replay_(std::move(replay)) {
   thread_ = std::thread([this] {
     const Result<void> ended = simulate();
     const std::lock_guard lock(mutex_);
-    if (!ended) fault_ = ended.error();
+    if (!ended) error_ = ended.error();
   });
 }
 
-Rerun::~Rerun() {
+ReplayInspector::~ReplayInspector() {
   {
     const std::lock_guard lock(mutex_);
     stopping_ = true;
@@ -44,7 +44,7 @@ Rerun::~Rerun() {
   thread_.join();
 }
 
-Result<net::Inspection> Rerun::inspect(net::Tick tick, net::UnitId unit) {
+Result<net::Inspection> ReplayInspector::inspect(net::Tick tick, net::UnitId unit) {
   const std::lock_guard lock(mutex_);
   if (unit != wanted_unit_) recent_.clear();
   wanted_tick_ = tick;
@@ -54,11 +54,11 @@ Result<net::Inspection> Rerun::inspect(net::Tick tick, net::UnitId unit) {
   if (later != recent_.begin() && std::prev(later)->first + kMaxLagTicks >= tick) {
     return std::prev(later)->second;
   }
-  if (!fault_.empty()) return fail("No routes: " + fault_);
+  if (!error_.empty()) return fail("No routes: " + error_);
   return fail(fmt::format("Simulating: tick {} of {}", std::min(reached_, tick), tick));
 }
 
-Result<void> Rerun::simulate() {
+Result<void> ReplayInspector::simulate() {
   using Clock = std::chrono::steady_clock;
   Result<server::LogPlayer> player = server::LogPlayer::create(replay_);
   if (!player) return fail(player.error());

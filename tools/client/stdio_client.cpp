@@ -1,4 +1,4 @@
-#include "tickmarch/tools/client/console.h"
+#include "tickmarch/tools/client/stdio_client.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -7,9 +7,9 @@
 
 #include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/server/hosting/wire.h"
+#include "tickmarch/tools/cli/secret_file.h"
 #include "tickmarch/tools/client/event_json.h"
 #include "tickmarch/tools/client/request_json.h"
-#include "tickmarch/tools/client/secret_file.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -17,11 +17,11 @@ namespace {
 using namespace std::chrono_literals;
 using server::json_text;
 
-constexpr int kLinesAtOnce = 256;
+constexpr int kMaxLinesPerPoll = 256;
 // After a longer gap, the client no longer knows where units were.
 constexpr std::uint64_t kMaxStateAgeTicks = 40;
 // It has no rules to tell of, and no result.
-constexpr std::string_view kPlainMode = "sandbox";
+constexpr std::string_view kSandboxMode = "sandbox";
 
 template <class... Values>
 void print_line(fmt::format_string<Values...> format, Values&&... values) {
@@ -43,37 +43,40 @@ std::uint64_t rounded_up(std::uint64_t tick, std::uint64_t step) {
 
 }  // namespace
 
-Console::Console(net::UdpClient& client, ConsoleSettings settings)
+StdioClient::StdioClient(net::UdpClient& client, StdioClientSettings settings)
     : client_(client), settings_(std::move(settings)), input_(STDIN_FILENO) {}
 
-Result<void> Console::run(const std::atomic<bool>& stop) {
+Result<void> StdioClient::run(const std::atomic<bool>& stop) {
   constexpr std::uint64_t kNever = std::numeric_limits<net::Tick>::max();
-  while (!outcome_) {
+  while (!result_) {
     client_.poll(input_.ended() ? 25ms : 5ms,
                  static_cast<net::Tick>(std::min(next_state_.value_or(kNever), kNever)));
     if (stop) client_.leave();
-    for (net::Event event; !outcome_ && client_.next_event(event);) take(event);
-    if (!outcome_) {
+    for (net::Event event; !result_ && client_.next_event(event);) handle(event);
+    if (!result_) {
       print_states();
-      if (client_.state() == net::ClientState::Joined) take_lines();
+      if (client_.state() == net::ClientState::Joined) read_lines();
     }
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) return fail("cannot write to stdout");
   }
-  return *outcome_;
+  return *result_;
 }
 
-void Console::take_lines() {
-  if (held_ && words_) take_line(lines_read_ - 1, *std::exchange(held_, {}));
-  for (int i = 0; i < kLinesAtOnce && !held_ && unanswered_.size() < net::kMaxWaitingOrders; ++i) {
+void StdioClient::read_lines() {
+  if (deferred_order_ && order_names_)
+    handle_line(lines_read_ - 1, *std::exchange(deferred_order_, {}));
+  for (int i = 0;
+       i < kMaxLinesPerPoll && !deferred_order_ && pending_.size() < net::kMaxWaitingOrders; ++i) {
     const auto line = input_.next();
     if (!line) break;
     const std::uint64_t number = lines_read_++;
-    if (!*line || (*line)->find_first_not_of(" \t") != std::string::npos) take_line(number, *line);
+    if (!*line || (*line)->find_first_not_of(" \t") != std::string::npos)
+      handle_line(number, *line);
   }
-  print_faults();
+  print_input_errors();
 
   // Nothing that it could still read would get it out of the lobby.
-  const bool is_stuck = held_ || input_.ended();
+  const bool is_stuck = deferred_order_ || input_.ended();
   const net::Lobby& lobby = client_.lobby();
   if (!said_ready_ && (is_stuck || !settings_.waits_in_lobby) && client_.seat().player != 0 &&
       !lobby.seats.empty() && lobby.phase == net::Phase::Lobby) {
@@ -81,12 +84,12 @@ void Console::take_lines() {
   }
 }
 
-void Console::take_line(std::uint64_t number, const Result<std::string>& line) {
+void StdioClient::handle_line(std::uint64_t number, const Result<std::string>& line) {
   const Result<void> sent = line ? send(number, *line) : fail(line.error());
-  if (!sent) unanswered_.push_back({number, sent.error()});
+  if (!sent) pending_.push_back({number, sent.error()});
 }
 
-Result<void> Console::send(std::uint64_t number, const std::string& line) try {
+Result<void> StdioClient::send(std::uint64_t number, const std::string& line) try {
   const server::JsonDocument document(line);
   const server::Json json(document);
   if (json.is_object() && json.find("request")) {
@@ -94,39 +97,39 @@ Result<void> Console::send(std::uint64_t number, const std::string& line) try {
     said_ready_ |= request.kind == net::RequestKind::Ready;
     return client_.request(request);
   }
-  if (!words_) {
-    held_ = line;
+  if (!order_names_) {
+    deferred_order_ = line;
     return {};
   }
-  const auto sent = client_.order(server::to_wire(server::read_order(json, false, *words_)));
+  const auto sent = client_.order(server::to_wire(server::read_order(json, false, *order_names_)));
   if (!sent) return fail(sent.error());
-  unanswered_.push_back({number});
+  pending_.push_back({number});
   return {};
 } catch (const server::JsonError& error) {
   return fail(error.what());
 }
 
-void Console::take(const net::Event& event) {
+void StdioClient::handle(const net::Event& event) {
   using enum net::EventKind;
   const net::Area area = event.area;
   switch (event.kind) {
     case Joined:
       if (!settings_.ticket_file.empty()) {
         const auto saved = replace_secret(settings_.ticket_file, client_.ticket());
-        if (!saved) outcome_ = saved;
+        if (!saved) result_ = saved;
       }
       return print_line(R"({{"event": "joined", "player": {}, "tick": {}}})", client_.seat().player,
                         event.tick);
     case Accepted:
     case Rejected:
       if (event.kind == Accepted) {
-        print_line(R"({{"event": "accepted", "order": {}, "tick": {}}})",
-                   unanswered_.front().number, event.tick);
+        print_line(R"({{"event": "accepted", "order": {}, "tick": {}}})", pending_.front().number,
+                   event.tick);
       } else {
-        print_rejected(unanswered_.front().number, event.text);
+        print_rejected(pending_.front().number, event.text);
       }
-      unanswered_.pop_front();
-      return print_faults();
+      pending_.pop_front();
+      return print_input_errors();
     case Notice:
       return print_json(notice_json(client_.match(), event));
     case TerrainChanged:
@@ -146,10 +149,10 @@ void Console::take(const net::Event& event) {
       return next_state_.reset();
     case MatchEnded:
       print_states();
-      if (client_.match().mode != kPlainMode) print_json(result_json(event));
+      if (client_.match().mode != kSandboxMode) print_json(result_json(event));
       return;
     case LobbyChanged:
-      return take_lobby();
+      return print_lobby();
     case Chat:
       return print_line(
           R"({{"event": "chat", "tick": {}, "to": "{}", "player": {}, "name": {}, "text": {}}})",
@@ -167,48 +170,49 @@ void Console::take(const net::Event& event) {
   }
 }
 
-void Console::start_match() {
+void StdioClient::start_match() {
   const net::MatchInfo& match = client_.match();
-  words_ = {match.order_names};
-  for (const net::UnitType& type : match.unit_types) words_->types.push_back(type.name);
-  if (match.mode != kPlainMode) print_json(match_json(match));
+  order_names_ = {match.order_names};
+  for (const net::UnitType& type : match.unit_types) order_names_->types.push_back(type.name);
+  if (match.mode != kSandboxMode) print_json(match_json(match));
 }
 
-void Console::take_lobby() {
+void StdioClient::print_lobby() {
   const net::Phase phase = client_.lobby().phase;
   const bool plays_on = phase == net::Phase::Playing && last_phase_ == phase;
   last_phase_ = phase;
-  if (phase == net::Phase::Over || (plays_on && client_.lobby().mode == kPlainMode)) return;
+  if (phase == net::Phase::Over || (plays_on && client_.lobby().mode == kSandboxMode)) return;
   if (std::string line = lobby_json(client_); line != last_lobby_) {
     print_json(last_lobby_ = std::move(line));
   }
 }
 
-void Console::finish(const net::Event& left) {
+void StdioClient::finish(const net::Event& left) {
   using enum net::Cause;
-  for (const Line& line : unanswered_) {
-    if (line.fault) print_rejected(line.number, *line.fault);
+  for (const PendingLine& line : pending_) {
+    if (line.error) print_rejected(line.number, *line.error);
   }
   print_line(R"({{"event": "left", "reason": {}}})", json_text(left.text));
   const bool has_joined = !client_.ticket().empty();
-  const bool is_fine = left.cause == Quit ||
-                       (has_joined && (left.cause == MatchEnded || left.cause == ServerClosed));
-  outcome_ = is_fine ? Result<void>() : fail((has_joined ? "left: " : "cannot join: ") + left.text);
+  const bool is_success = left.cause == Quit ||
+                          (has_joined && (left.cause == MatchEnded || left.cause == ServerClosed));
+  result_ =
+      is_success ? Result<void>() : fail((has_joined ? "left: " : "cannot join: ") + left.text);
 
   // A ticket outlives only a time-out; any other would just get the next run refused.
-  const bool is_spent =
+  const bool is_ticket_spent =
       has_joined ? left.cause != TimedOut && left.cause != Replaced : left.cause == SeatLost;
   std::error_code ignored;
-  if (is_spent) std::filesystem::remove(settings_.ticket_file, ignored);
+  if (is_ticket_spent) std::filesystem::remove(settings_.ticket_file, ignored);
 }
 
-void Console::print_faults() {
-  for (; !unanswered_.empty() && unanswered_.front().fault; unanswered_.pop_front()) {
-    print_rejected(unanswered_.front().number, *unanswered_.front().fault);
+void StdioClient::print_input_errors() {
+  for (; !pending_.empty() && pending_.front().error; pending_.pop_front()) {
+    print_rejected(pending_.front().number, *pending_.front().error);
   }
 }
 
-void Console::print_states() {
+void StdioClient::print_states() {
   if (!next_state_ || !client_.synced()) return;
   const std::uint64_t newest = client_.tick();
   if (*next_state_ + kMaxStateAgeTicks < newest) {

@@ -5,14 +5,14 @@
 #include <future>
 
 #include "tickmarch/sim/setup.h"
-#include "tickmarch/tools/bridge/packet.h"
+#include "tickmarch/tools/bridge/sync.h"
 
 namespace tickmarch::tools {
 
-class MeshSketch {
+class NavmeshOverlay {
  public:
   // A map that has a navmesh for the profile is not baked again.
-  explicit MeshSketch(maps::Map map) : map_(std::make_shared<maps::Map>(std::move(map))) {}
+  explicit NavmeshOverlay(maps::Map map) : map_(std::make_shared<maps::Map>(std::move(map))) {}
 
   // The last that was finished, on a thread of its own. As words, each polygon is its number of
   // corners and then their x and y. `edits` are those since the map.

@@ -1,4 +1,4 @@
-#include "tickmarch/tools/path/path_request.h"
+#include "tickmarch/tools/path/path_job.h"
 
 #include <fmt/format.h>
 
@@ -19,9 +19,9 @@ using sim::grid::Diagonals;
 using sim::grid::Heuristic;
 
 // Each in the order of its enum.
-constexpr std::array<std::string_view, 4> kMethods = {"exact", "astar", "bfs", "dfs"};
-constexpr std::array<std::string_view, 3> kHeuristics = {"octile", "manhattan", "euclidean"};
-constexpr std::array<std::string_view, 4> kDiagonalRules = {"strict", "one-side", "always",
+constexpr std::array<std::string_view, 4> kMethodNames = {"exact", "astar", "bfs", "dfs"};
+constexpr std::array<std::string_view, 3> kHeuristicNames = {"octile", "manhattan", "euclidean"};
+constexpr std::array<std::string_view, 4> kDiagonalNames = {"strict", "one-side", "always",
                                                             "never"};
 
 template <class Enum>
@@ -33,48 +33,47 @@ Setting choice(std::string_view name, std::string_view help, std::vector<std::st
   return {.name = name, .help = help, .kind = Kind::Choice, .choices = std::move(names)};
 }
 
-void choose_grid_search(const Arguments& arguments, PathRequest& request) {
-  sim::grid::PlannerOptions& nodes = request.options.nodes;
-  nodes.heuristic = chosen<Heuristic>(kHeuristics, arguments.text("heuristic"));
-  nodes.diagonals = chosen<Diagonals>(kDiagonalRules, arguments.text("diagonal"));
+void choose_grid_search(const Arguments& arguments, PathJob& job) {
+  sim::grid::PlannerOptions& classic = job.options.classic;
+  classic.heuristic = chosen<Heuristic>(kHeuristicNames, arguments.text("heuristic"));
+  classic.diagonals = chosen<Diagonals>(kDiagonalNames, arguments.text("diagonal"));
   std::string search = arguments.text("search");
-  if (search == "fast" && nodes.diagonals != Diagonals::Strict) {
+  if (search == "fast" && classic.diagonals != Diagonals::Strict) {
     search = "exact";
-    request.notes.emplace_back("fast knows only strict diagonals, so exact is used instead");
+    job.notes.emplace_back("fast knows only strict diagonals, so exact is used instead");
   }
   if (search != "astar" && arguments.has("heuristic")) {
-    request.notes.emplace_back("--heuristic applies only to --search astar");
+    job.notes.emplace_back("--heuristic applies only to --search astar");
   }
   if (search == "fast") {
-    request.notes.emplace_back("fast is near-optimal; --search exact gives the least cost");
+    job.notes.emplace_back("fast is near-optimal; --search exact gives the least cost");
     return;
   }
-  request.options.engine = Engine::Nodes;
-  nodes.algorithm = chosen<Algorithm>(kMethods, search);
-  if (nodes.algorithm == Algorithm::BreadthFirst) {
-    request.notes.emplace_back("bfs is not optimal: it finds the fewest steps, whatever they cost");
-  } else if (nodes.algorithm == Algorithm::DepthFirst) {
-    request.notes.emplace_back("dfs is not optimal: it takes the first path that it finds");
-  } else if (nodes.algorithm == Algorithm::AStar && nodes.heuristic == Heuristic::Manhattan &&
-             nodes.diagonals != Diagonals::Never) {
-    request.notes.emplace_back("manhattan is not optimal: it overestimates diagonal steps");
+  job.options.engine = SearchKind::Classic;
+  classic.algorithm = chosen<Algorithm>(kMethodNames, search);
+  if (classic.algorithm == Algorithm::BreadthFirst) {
+    job.notes.emplace_back("bfs is not optimal: it finds the fewest steps, whatever they cost");
+  } else if (classic.algorithm == Algorithm::DepthFirst) {
+    job.notes.emplace_back("dfs is not optimal: it takes the first path that it finds");
+  } else if (classic.algorithm == Algorithm::AStar && classic.heuristic == Heuristic::Manhattan &&
+             classic.diagonals != Diagonals::Never) {
+    job.notes.emplace_back("manhattan is not optimal: it overestimates diagonal steps");
   }
 }
 
-void choose_navmesh(const Arguments& arguments, PathRequest& request) {
-  request.options.engine = Engine::Navmesh;
-  request.smooth = true;
-  request.notes.emplace_back("the navmesh search is near-optimal");
+void choose_navmesh(const Arguments& arguments, PathJob& job) {
+  job.options.engine = SearchKind::Navmesh;
+  job.smooth = true;
+  job.notes.emplace_back("the navmesh search is near-optimal");
   for (const std::string_view flag : {"search", "heuristic", "diagonal", "no-smooth"}) {
     if (arguments.has(flag))
-      request.notes.push_back(fmt::format("--{} applies only to the grid", flag));
+      job.notes.push_back(fmt::format("--{} applies only to the grid", flag));
   }
 }
 
 // What can be judged without reading a file.
-Result<void> read_flags(const Arguments& arguments, PathRequest& request,
-                        std::vector<maps::Link>& links) {
-  sim::Profile& profile = request.options.profile;
+Result<void> read_flags(const Arguments& arguments, PathJob& job, std::vector<maps::Link>& links) {
+  sim::Profile& profile = job.options.profile;
   profile.radius = static_cast<Coord>(std::lround(arguments.number("radius") * kCell));
   for (const sim::MovementClass& movement : sim::default_movement_classes()) {
     if (movement.name == arguments.text("class")) profile.costs = movement.costs;
@@ -87,40 +86,40 @@ Result<void> read_flags(const Arguments& arguments, PathRequest& request,
     if (!link) return fail(link.error());
     links.push_back(*link);
   }
-  request.smooth = !arguments.on("no-smooth");
+  job.smooth = !arguments.on("no-smooth");
   if (arguments.has("scen")) return {};
   if (!arguments.has("from") || !arguments.has("to"))
     return fail("give --from and --to, or --scen");
   const auto from = parse_place("--from", arguments.text("from"));
   const auto to = parse_place("--to", arguments.text("to"));
   if (!from || !to) return fail(from ? to.error() : from.error());
-  request.queries = {{*from, *to}};
+  job.queries = {{*from, *to}};
   return {};
 }
 
-Result<void> read_files(const Arguments& arguments, PathRequest& request,
+Result<void> read_files(const Arguments& arguments, PathJob& job,
                         std::span<const maps::Link> links) {
   auto map = maps::load_map(arguments.text("map"));
   if (!map) return fail(map.error());
-  request.map = std::move(*map);
-  request.has_heights = maps::is_level(request.map);
-  const maps::Terrain& terrain = request.map.terrain;
+  job.map = std::move(*map);
+  job.has_heights = maps::is_level(job.map);
+  const maps::Terrain& terrain = job.map.terrain;
   for (const maps::Link& link : links) {
     for (const Place end : {link.from, link.to}) {
       if (auto inside = check_on_map("--link", end, terrain); !inside) return inside;
     }
-    request.map.links.push_back(link);
+    job.map.links.push_back(link);
   }
-  if (request.map.links.size() > maps::kMaxLinks) {
+  if (job.map.links.size() > maps::kMaxLinks) {
     return fail(fmt::format("--link: a map may have at most {} links", maps::kMaxLinks));
   }
   if (!arguments.has("scen")) {
-    const auto inside = check_on_map("--from", request.queries[0].from, terrain);
-    return inside ? check_on_map("--to", request.queries[0].to, terrain) : inside;
+    const auto inside = check_on_map("--from", job.queries[0].from, terrain);
+    return inside ? check_on_map("--to", job.queries[0].to, terrain) : inside;
   }
   auto queries = load_queries(arguments.text("scen"), terrain);
   if (!queries) return fail(queries.error());
-  request.queries = std::move(*queries);
+  job.queries = std::move(*queries);
   return {};
 }
 
@@ -128,7 +127,7 @@ Result<void> read_files(const Arguments& arguments, PathRequest& request,
 
 std::vector<Setting> path_settings() {
   std::vector<std::string_view> searches{"fast"};
-  searches.insert(searches.end(), kMethods.begin(), kMethods.end());
+  searches.insert(searches.end(), kMethodNames.begin(), kMethodNames.end());
   return {
       {.name = "map",
        .help = "The map",
@@ -160,9 +159,9 @@ std::vector<Setting> path_settings() {
        .repeats = true},
       choice("graph", "What is searched; a 3D level has only a navmesh", {"grid", "navmesh"}),
       choice("search", "fast is what matches use; exact gives the least cost", searches),
-      choice("heuristic", "For astar", {kHeuristics.begin(), kHeuristics.end()}),
+      choice("heuristic", "For astar", {kHeuristicNames.begin(), kHeuristicNames.end()}),
       choice("diagonal", "When a diagonal step may pass the cells beside it",
-             {kDiagonalRules.begin(), kDiagonalRules.end()}),
+             {kDiagonalNames.begin(), kDiagonalNames.end()}),
       {.name = "no-smooth", .help = "Keep to straight and diagonal steps", .kind = Kind::Switch},
       {.name = "json", .help = "Print JSON Lines", .kind = Kind::Switch},
       {.name = "svg",
@@ -171,18 +170,18 @@ std::vector<Setting> path_settings() {
        .value_name = "FILE"}};
 }
 
-Outcome read_path_request(const Arguments& arguments, PathRequest& request) {
+ExitStatus read_path_job(const Arguments& arguments, PathJob& job) {
   std::vector<maps::Link> links;
-  if (auto read = read_flags(arguments, request, links); !read) return wrong_call(read.error());
-  if (auto read = read_files(arguments, request, links); !read) return read;
+  if (auto read = read_flags(arguments, job, links); !read) return usage_error(read.error());
+  if (auto read = read_files(arguments, job, links); !read) return read;
   const bool grid = arguments.text("graph") == "grid";
-  if (grid && request.has_heights && arguments.has("graph")) {
+  if (grid && job.has_heights && arguments.has("graph")) {
     return fail(arguments.text("map") + ": a 3D level has no grid; use --graph navmesh");
   }
-  if (grid && !request.has_heights) {
-    choose_grid_search(arguments, request);
+  if (grid && !job.has_heights) {
+    choose_grid_search(arguments, job);
   } else {
-    choose_navmesh(arguments, request);
+    choose_navmesh(arguments, job);
   }
   return {};
 }

@@ -1,4 +1,4 @@
-#include "tickmarch/tools/path/path_picture.h"
+#include "tickmarch/tools/path/path_svg.h"
 
 #include <fmt/format.h>
 
@@ -32,39 +32,39 @@ std::string cells_where(const maps::Terrain& terrain, Wanted wanted) {
 
 }  // namespace
 
-PathPicture::PathPicture(const maps::Terrain& terrain, const maps::Costs& costs)
+PathSvg::PathSvg(const maps::Terrain& terrain, const maps::Costs& costs)
     : terrain_(terrain), costs_(costs), explored_(terrain.cells().size()) {}
 
-void PathPicture::add_polygon(std::span<const Place> corners) {
+void PathSvg::add_polygon(std::span<const Place> corners) {
   for (const Place& corner : corners) {
     add_point(mesh_, &corner == corners.data() ? 'M' : 'L', corner.at);
   }
   mesh_ += 'z';
 }
 
-void PathPicture::add_explored(std::span<const Cell> cells) {
+void PathSvg::add_explored(std::span<const Cell> cells) {
   for (const Cell cell : cells) explored_[cell.y * terrain_.width() + cell.x] = true;
 }
 
-void PathPicture::add_route(const sim::Route& route, bool smooth) {
+void PathSvg::add_route(const sim::Route& route, bool smooth) {
   for (std::size_t i = 0; i < route.points.size(); ++i) {
     const sim::Waypoint& point = route.points[i];
     add_point(smooth ? smooth_ : rough_, i == 0 || point.by_link != 0 ? 'M' : 'L', point.place.at);
     if (point.by_link == 0) continue;
-    add_point(hops_, 'M', route.points[i - 1].place.at);
-    add_point(hops_, 'L', point.place.at);
+    add_point(links_, 'M', route.points[i - 1].place.at);
+    add_point(links_, 'L', point.place.at);
   }
 }
 
 // A line of no length with round ends is a dot.
-void PathPicture::add_ends(Vec2 start, Vec2 goal) {
+void PathSvg::add_ends(Vec2 start, Vec2 goal) {
   add_point(starts_, 'M', start);
   starts_ += "h0";
   add_point(goals_, 'M', goal);
   goals_ += "h0";
 }
 
-std::string PathPicture::svg() const {
+std::string PathSvg::svg() const {
   struct Layer {
     std::string_view name, colour;
     double line_pixels;  // 0 fills
@@ -79,7 +79,7 @@ std::string PathPicture::svg() const {
       {"navmesh", "#56b4e9", 1, mesh_},
       {"searched", "#e69f00", 2, rough_},
       {"smoothed", "#c2185b", 2, smooth_},
-      {"link", "#7e57c2", 1, hops_},
+      {"link", "#7e57c2", 1, links_},
       {"start", "#009e73", 10, starts_},
       {"goal", "#d55e00", 10, goals_}};
 

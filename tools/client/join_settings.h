@@ -7,7 +7,7 @@
 namespace tickmarch::tools {
 
 // The address, and who joins which match with what secret.
-std::vector<Setting> joining_settings();
+std::vector<Setting> join_settings();
 Result<net::ClientOptions> client_options_from(const Arguments& arguments);
 
 }  // namespace tickmarch::tools

@@ -18,7 +18,7 @@ class Json;
 
 namespace tickmarch::tools {
 
-struct Ask {
+struct SyncRequest {
   std::map<std::string, std::uint32_t, std::less<>> have;  // the stamps of its sections
   std::uint32_t news_from = 0;                             // a place in the log, or a tick
   net::Tick tick = 0;                                      // of a replay
@@ -30,7 +30,7 @@ struct Ask {
 };
 
 // These throw server::JsonError.
-Ask read_ask(const server::Json& json);
+SyncRequest read_sync_request(const server::Json& json);
 std::uint32_t read_unsigned(const server::Json& json);
 
 // Bytes with a stamp, which spares sending them to a page that has them.
@@ -43,19 +43,19 @@ struct Section {
   }
 
   std::string bytes;
-  std::uint32_t stamp = 0;
+  std::uint32_t hash = 0;
 };
 
 // Each section is a name of 8 bytes, its stamp, its size, and its bytes padded to a multiple of 4.
-class Packet {
+class SyncResponse {
  public:
-  explicit Packet(const Ask& ask) : ask_(ask) {}
+  explicit SyncResponse(const SyncRequest& sync) : sync_(sync) {}
 
   void add(std::string_view name, const Section& section);
   std::string take() { return std::move(bytes_); }
 
  private:
-  const Ask& ask_;
+  const SyncRequest& sync_;
   std::string bytes_;
 };
 

@@ -1,4 +1,4 @@
-#include "tickmarch/tools/path/finder.h"
+#include "tickmarch/tools/path/pathfinder.h"
 
 #include <cmath>
 
@@ -20,7 +20,7 @@ std::int64_t grid_cost(const sim::grid::ObstacleMap& obstacles,
                        const sim::Route& route, bool smooth) {
   constexpr int kScale = kStraight;  // so that no step's cost is rounded
   std::int64_t walked = 0;
-  const std::int64_t hopped = sim::route_cost(route, map.links, [&](Place from, Place to) {
+  const std::int64_t link_cost = sim::route_cost(route, map.links, [&](Place from, Place to) {
     sim::Work work = 0;
     const Cell end = cell_of(to.at);
     if (smooth) {
@@ -35,13 +35,13 @@ std::int64_t grid_cost(const sim::grid::ObstacleMap& obstacles,
     }
     return 0;
   });
-  return in_tenths(walked / kScale + hopped);
+  return in_tenths(walked / kScale + link_cost);
 }
 
-class NodeFinder final : public Finder {
+class ClassicPathfinder final : public Pathfinder {
  public:
-  NodeFinder(const maps::Map& map, const FinderOptions& options)
-      : map_(map), planner_(map, options.profile, options.nodes) {}
+  ClassicPathfinder(const maps::Map& map, const PathfinderOptions& options)
+      : map_(map), planner_(map, options.profile, options.classic) {}
 
   void find(const PathQuery& query, bool smooth, sim::PathResult& plan) override {
     if (smooth) {
@@ -62,9 +62,9 @@ class NodeFinder final : public Finder {
   sim::grid::ClassicPlanner planner_;
 };
 
-class FastFinder final : public Finder {
+class FastPathfinder final : public Pathfinder {
  public:
-  FastFinder(const maps::Map& map, const sim::Profile& profile)
+  FastPathfinder(const maps::Map& map, const sim::Profile& profile)
       : map_(map),
         navigator_(map, {&profile, 1}),
         queries_(navigator_, 0, profile.radius, map.links),
@@ -112,9 +112,9 @@ class FastFinder final : public Finder {
   sim::grid::GridSearch rough_search_;
 };
 
-class MeshFinder final : public Finder {
+class MeshPathfinder final : public Pathfinder {
  public:
-  MeshFinder(const maps::Map& map, std::unique_ptr<sim::Navigator> navigator, Coord radius)
+  MeshPathfinder(const maps::Map& map, std::unique_ptr<sim::Navigator> navigator, Coord radius)
       : navigator_(std::move(navigator)), queries_(*navigator_, 0, radius, map.links) {}
 
   // The funnel is part of this search, so its paths are always smooth.
@@ -135,14 +135,17 @@ class MeshFinder final : public Finder {
 
 }  // namespace
 
-Result<std::unique_ptr<Finder>> make_finder(maps::Map& map, const FinderOptions& options) {
-  if (options.engine == Engine::Nodes) return std::make_unique<NodeFinder>(map, options);
-  if (options.engine == Engine::Fast) return std::make_unique<FastFinder>(map, options.profile);
+Result<std::unique_ptr<Pathfinder>> make_pathfinder(maps::Map& map,
+                                                    const PathfinderOptions& options) {
+  if (options.engine == SearchKind::Classic)
+    return std::make_unique<ClassicPathfinder>(map, options);
+  if (options.engine == SearchKind::Fast)
+    return std::make_unique<FastPathfinder>(map, options.profile);
   const std::span profiles(&options.profile, 1);
   if (auto baked = sim::bake_navmesh(map, profiles); !baked) return fail(baked.error());
   auto navigator = sim::make_mesh_navigator(map, profiles);
   if (!navigator) return fail(navigator.error());
-  return std::make_unique<MeshFinder>(map, std::move(*navigator), options.profile.radius);
+  return std::make_unique<MeshPathfinder>(map, std::move(*navigator), options.profile.radius);
 }
 
 double walked_length(const sim::Route& route) {
