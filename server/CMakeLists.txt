@@ -36,9 +36,9 @@ if(fmt_VERSION VERSION_GREATER_EQUAL 12.2)
   target_compile_definitions(tickmarch_server PUBLIC FMT_DEPRECATED_HEAVY_CORE)
 endif()
 
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS game/rules/default.toml)
-file(READ game/rules/default.toml default_rules)
-configure_file(game/rules/default_rules.cpp.in default_rules.cpp @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS modes/rules/default.toml)
+file(READ modes/rules/default.toml default_rules)
+configure_file(modes/rules/default_rules.cpp.in default_rules.cpp @ONLY)
 target_sources(tickmarch_server PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/default_rules.cpp)
 # It runs once at start, and optimising the library in it takes longer than it saves.
-set_source_files_properties(game/scenario/toml_parser.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(game/text/toml_parser.cpp PROPERTIES COMPILE_OPTIONS -O0)

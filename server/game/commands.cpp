@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "tickmarch/server/game/parts.h"
+#include "tickmarch/server/game/game_state.h"
 #include "tickmarch/sim/queue/unseen_edits.h"
 
 namespace tickmarch::game {

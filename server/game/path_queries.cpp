@@ -1,7 +1,7 @@
 // What a mode can ask about paths.
 #include <algorithm>
 
-#include "tickmarch/server/game/parts.h"
+#include "tickmarch/server/game/game_state.h"
 
 namespace tickmarch::game {
 namespace {

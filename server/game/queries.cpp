@@ -1,7 +1,7 @@
 // What a mode can ask.
 #include <algorithm>
 
-#include "tickmarch/server/game/parts.h"
+#include "tickmarch/server/game/game_state.h"
 
 namespace tickmarch::game {
 Tick Game::tick() const { return parts_.world.tick(); }

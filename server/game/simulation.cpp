@@ -5,7 +5,7 @@
 
 #include <bit>
 
-#include "tickmarch/server/game/modes.h"
+#include "tickmarch/server/game/scenario/mode_registry.h"
 #include "tickmarch/server/game/simulation_parts.h"
 #include "tickmarch/server/game/text/escape.h"
 

@@ -4,9 +4,9 @@
 #include <memory>
 #include <optional>
 
-#include "tickmarch/server/game/ids.h"
 #include "tickmarch/server/game/scenario/scenario.h"
-#include "tickmarch/server/game/tick_part.h"
+#include "tickmarch/server/game/slots/unit_id.h"
+#include "tickmarch/server/game/tick_phase.h"
 #include "tickmarch/server/mode.h"
 #include "tickmarch/sim/world/world.h"
 

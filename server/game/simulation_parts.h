@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tickmarch/server/game/parts.h"
+#include "tickmarch/server/game/game_state.h"
 #include "tickmarch/server/game/simulation.h"
 
 namespace tickmarch::server {

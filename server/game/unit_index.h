@@ -2,7 +2,7 @@
 // answers do not depend on when that was.
 #pragma once
 
-#include "tickmarch/server/game/ids.h"
+#include "tickmarch/server/game/slots/unit_id.h"
 
 namespace tickmarch::server {
 

@@ -10,8 +10,8 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   add_subdirectory(${TICKMARCH_ROOT}/maps maps)
   add_subdirectory(${TICKMARCH_ROOT}/sim sim)
 
-  file(GLOB sources ${TICKMARCH_ROOT}/server/game/*.cpp ${TICKMARCH_ROOT}/server/modes/skirmish/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/(known_.*|view|plan_match)\\.cpp$")
+  file(GLOB sources ${TICKMARCH_ROOT}/server/game/*.cpp ${TICKMARCH_ROOT}/server/game/fog/*.cpp
+                    ${TICKMARCH_ROOT}/server/game/scenario/mode_registry.cpp ${TICKMARCH_ROOT}/server/modes/skirmish/*.cpp)
   add_library(game STATIC ${sources} ${TICKMARCH_ROOT}/server/game/text/escape.cpp no_rules_file.cpp)
   add_library(tickmarch::server ALIAS game)
   tickmarch_expose_headers(game server)

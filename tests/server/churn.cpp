@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "tickmarch/server/game/modes.h"
+#include "tickmarch/server/game/scenario/mode_registry.h"
 
 namespace tickmarch::server {
 namespace {

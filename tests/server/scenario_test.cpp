@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "tickmarch/server/game/scenario/order_json.h"
-#include "tickmarch/server/game/scenario/sandbox.h"
+#include "tickmarch/server/modes/sandbox/sandbox.h"
 #include "tickmarch/tests/support/files.h"
 
 namespace tickmarch::server {

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "tickmarch/server/modes/bots/unpaced.h"
+#include "tickmarch/server/modes/bots/bot_seats.h"
 #include "tickmarch/tools/bots/bot_match.h"
 #include "tickmarch/tools/cli/cpu_time.h"
 #include "tickmarch/tools/cli/progress.h"

@@ -7,10 +7,10 @@
 #include <numeric>
 #include <thread>
 
-#include "tickmarch/server/game/scenario/sandbox.h"
 #include "tickmarch/server/hosting/service.h"
 #include "tickmarch/server/hosting/source/live_match.h"
-#include "tickmarch/server/modes/bots/unpaced.h"
+#include "tickmarch/server/modes/bots/bot_seats.h"
+#include "tickmarch/server/modes/sandbox/sandbox.h"
 #include "tickmarch/tools/bench/battle_scenes.h"
 #include "tickmarch/tools/bench/clocks.h"
 #include "tickmarch/tools/bench/loopback.h"

@@ -7,7 +7,7 @@
 
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/maps/load/load_map.h"
-#include "tickmarch/server/game/modes.h"
+#include "tickmarch/server/game/scenario/mode_registry.h"
 
 namespace tickmarch::tools {
 

@@ -7,7 +7,7 @@
 
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/game/text/escape.h"
-#include "tickmarch/server/modes/bots/feeds.h"
+#include "tickmarch/server/modes/bots/local_bot.h"
 
 namespace tickmarch::tools {
 namespace {

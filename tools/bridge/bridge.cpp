@@ -4,7 +4,7 @@
 #include <mutex>
 #include <thread>
 
-#include "tickmarch/server/game/scenario/json.h"
+#include "tickmarch/server/game/text/json.h"
 #include "tickmarch/tools/bridge/browser.h"
 #include "tickmarch/tools/bridge/page_server.h"
 #include "tickmarch/tools/bridge/page_source.h"

@@ -2,7 +2,7 @@
 // server decides which units a player gets.
 #pragma once
 
-#include "tickmarch/server/game/sight.h"
+#include "tickmarch/server/game/fog/visibility_map.h"
 #include "tickmarch/tools/bridge/sync.h"
 
 namespace tickmarch::tools {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <deque>
 
-#include "tickmarch/server/game/scenario/json.h"
 #include "tickmarch/server/game/scenario/order_json.h"
 #include "tickmarch/server/game/text/escape.h"
+#include "tickmarch/server/game/text/json.h"
 #include "tickmarch/tools/bridge/match_sections.h"
 #include "tickmarch/tools/bridge/page_json.h"
 #include "tickmarch/tools/bridge/page_source.h"

@@ -3,7 +3,7 @@
 #include <array>
 #include <bit>
 
-#include "tickmarch/server/game/scenario/json.h"
+#include "tickmarch/server/game/text/json.h"
 
 namespace tickmarch::tools {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "tickmarch/maps/formats/suggest.h"
 #include "tickmarch/maps/formats/text.h"
-#include "tickmarch/server/game/scenario/json.h"
 #include "tickmarch/server/game/text/escape.h"
+#include "tickmarch/server/game/text/json.h"
 #include "tickmarch/tools/cli/settings.h"
 
 namespace tickmarch::tools {

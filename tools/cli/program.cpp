@@ -8,7 +8,7 @@
 #include <exception>
 #include <new>
 
-#include "tickmarch/server/game/modes.h"
+#include "tickmarch/server/game/scenario/mode_registry.h"
 #include "tickmarch/tools/cli/command_line.h"
 #include "tickmarch/tools/main.h"
 

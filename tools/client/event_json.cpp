@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "tickmarch/server/game/scenario/json.h"
 #include "tickmarch/server/game/text/escape.h"
+#include "tickmarch/server/game/text/json.h"
 
 namespace tickmarch::tools {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "tickmarch/net/lobby.h"
-#include "tickmarch/server/game/scenario/json.h"
+#include "tickmarch/server/game/text/json.h"
 
 namespace tickmarch::tools {
 

@@ -1,4 +1,4 @@
-#include "tickmarch/server/game/modes.h"
+#include "tickmarch/server/game/scenario/mode_registry.h"
 #include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/bridge/bridge.h"
 #include "tickmarch/tools/cli/shared_settings.h"

@@ -4,7 +4,7 @@
 
 #include "tickmarch/server/game/match/match.h"
 #include "tickmarch/server/hosting/stats/durations.h"
-#include "tickmarch/server/modes/bots/unpaced.h"
+#include "tickmarch/server/modes/bots/bot_seats.h"
 #include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/bots/bot_match.h"
 #include "tickmarch/tools/cli/progress.h"

@@ -1,8 +1,8 @@
 // A whole match from its lobby on: between two bots and sped up, or a person against a bot.
 #include <fmt/core.h>
 
-#include "tickmarch/server/game/modes.h"
-#include "tickmarch/server/game/scenario/json.h"
+#include "tickmarch/server/game/scenario/mode_registry.h"
+#include "tickmarch/server/game/text/json.h"
 #include "tickmarch/tools/bridge/bridge.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/signals.h"

@@ -8,8 +8,8 @@
 #include <ctime>
 
 #include "tickmarch/server/game/replay/players.h"
-#include "tickmarch/server/game/scenario/json.h"
 #include "tickmarch/server/game/text/escape.h"
+#include "tickmarch/server/game/text/json.h"
 
 namespace tickmarch::tools {
 namespace {

@@ -5,10 +5,10 @@
 
 #include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/maps/load/load_map.h"
-#include "tickmarch/server/game/modes.h"
 #include "tickmarch/server/game/rules/rules_file.h"
-#include "tickmarch/server/game/scenario/sandbox.h"
+#include "tickmarch/server/game/scenario/mode_registry.h"
 #include "tickmarch/server/hosting/server.h"
+#include "tickmarch/server/modes/sandbox/sandbox.h"
 #include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/serve/settings.h"

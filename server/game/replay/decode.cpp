@@ -5,7 +5,7 @@
 #include <stdexcept>
 
 #include "tickmarch/server/game/replay/contents.h"
-#include "tickmarch/server/game/scenario/json.h"
+#include "tickmarch/server/game/text/json.h"
 
 namespace tickmarch::server {
 namespace {

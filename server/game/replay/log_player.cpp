@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "tickmarch/server/game/modes.h"
 #include "tickmarch/server/game/replay/players.h"
 #include "tickmarch/server/game/rules/rules_file.h"
+#include "tickmarch/server/game/scenario/mode_registry.h"
 #include "tickmarch/server/game/text/escape.h"
 
 namespace tickmarch::server {

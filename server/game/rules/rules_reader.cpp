@@ -8,7 +8,7 @@
 
 #include "tickmarch/maps/formats/suggest.h"
 #include "tickmarch/maps/formats/text.h"
-#include "tickmarch/server/game/scenario/unit_types.h"
+#include "tickmarch/server/game/rules/unit_types.h"
 
 namespace tickmarch::server {
 namespace {

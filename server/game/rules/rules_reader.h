@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tickmarch/server/game/scenario/json.h"
+#include "tickmarch/server/game/text/json.h"
 #include "tickmarch/server/rules.h"
 
 namespace tickmarch::server {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "tickmarch/server/game/modes.h"
 #include "tickmarch/server/game/rules/rules_file.h"
-#include "tickmarch/server/game/scenario/unit_types.h"
+#include "tickmarch/server/game/rules/unit_types.h"
+#include "tickmarch/server/game/scenario/mode_registry.h"
 
 namespace tickmarch::server {
 namespace {

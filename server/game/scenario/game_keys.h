@@ -1,8 +1,8 @@
 // The keys of a scenario that say which game is played. These throw JsonError.
 #pragma once
 
-#include "tickmarch/server/game/scenario/json.h"
 #include "tickmarch/server/game/scenario/scenario.h"
+#include "tickmarch/server/game/text/json.h"
 #include "tickmarch/server/mode.h"
 
 namespace tickmarch::server {

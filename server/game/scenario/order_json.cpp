@@ -5,7 +5,7 @@
 
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/net/types.h"
-#include "tickmarch/server/game/scenario/json.h"
+#include "tickmarch/server/game/text/json.h"
 #include "tickmarch/server/mode.h"
 
 namespace tickmarch::server {

@@ -5,8 +5,8 @@
 #include <thread>
 #include <utility>
 
-#include "tickmarch/server/game/scenario/json.h"
 #include "tickmarch/server/game/text/escape.h"
+#include "tickmarch/server/game/text/json.h"
 #include "tickmarch/server/hosting/http/pages.h"
 
 namespace tickmarch::server {

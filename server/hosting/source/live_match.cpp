@@ -12,7 +12,7 @@
 #include "tickmarch/server/hosting/log/log.h"
 #include "tickmarch/server/hosting/source/deferred_sink.h"
 #include "tickmarch/server/hosting/wire.h"
-#include "tickmarch/server/modes/bots/feeds.h"
+#include "tickmarch/server/modes/bots/local_bot.h"
 
 namespace tickmarch::server {
 namespace {

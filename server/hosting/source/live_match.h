@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tickmarch/server/game/replay/prune.h"
-#include "tickmarch/server/game/tick_part.h"
+#include "tickmarch/server/game/tick_phase.h"
 #include "tickmarch/server/hosting/source/match_source.h"
 #include "tickmarch/server/modes/bots/bot.h"
 

@@ -1,9 +1,8 @@
 // The quick ways in which fog works, against the plain ones.
-#include "tickmarch/server/game/sight.h"
-
 #include <gtest/gtest.h>
 
 #include "tickmarch/maps/random.h"
+#include "tickmarch/server/game/fog/visibility_map.h"
 #include "tickmarch/server/game/rules/rules_file.h"
 #include "tickmarch/tests/server/game/table.h"
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "tickmarch/maps/random.h"
-#include "tickmarch/server/game/modes.h"
+#include "tickmarch/server/game/scenario/mode_registry.h"
 #include "tickmarch/tests/server/game/table.h"
 
 namespace tickmarch::server {

@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
-#include "tickmarch/server/game/modes.h"
+#include "tickmarch/server/game/scenario/mode_registry.h"
 
 namespace tickmarch::server {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "tickmarch/server/game/view.h"
+#include "tickmarch/server/game/view/team_view.h"
 
 namespace tickmarch::server {
 

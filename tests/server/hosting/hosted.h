@@ -7,9 +7,9 @@
 
 #include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/net/client.h"
-#include "tickmarch/server/game/scenario/sandbox.h"
 #include "tickmarch/server/hosting/server.h"
 #include "tickmarch/server/hosting/source/live_match.h"
+#include "tickmarch/server/modes/sandbox/sandbox.h"
 #include "tickmarch/tests/support/files.h"
 
 namespace tickmarch::server {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "tickmarch/server/game/view.h"
+#include "tickmarch/server/game/view/team_view.h"
 #include "tickmarch/server/modes/skirmish/skirmish.h"
 #include "tickmarch/tests/server/random/random_match.h"
 

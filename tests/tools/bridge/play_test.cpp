@@ -6,7 +6,7 @@
 #include <array>
 #include <cstring>
 
-#include "tickmarch/server/game/scenario/json.h"
+#include "tickmarch/server/game/text/json.h"
 #include "tickmarch/tests/support/process.h"
 #include "tickmarch/tools/bridge/page_source.h"
 

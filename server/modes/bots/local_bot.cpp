@@ -1,4 +1,4 @@
-#include "tickmarch/server/modes/bots/feeds.h"
+#include "tickmarch/server/modes/bots/local_bot.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "tickmarch/server/game/scenario/json.h"
+#include "tickmarch/server/game/text/json.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "tickmarch/server/game/modes.h"
+#include "tickmarch/server/game/scenario/mode_registry.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

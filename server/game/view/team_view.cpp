@@ -1,9 +1,9 @@
-#include "tickmarch/server/game/view.h"
+#include "tickmarch/server/game/view/team_view.h"
 
 #include <fmt/core.h>
 
-#include "tickmarch/server/game/known_ground.h"
-#include "tickmarch/server/game/known_units.h"
+#include "tickmarch/server/game/view/known_ground.h"
+#include "tickmarch/server/game/view/known_units.h"
 
 namespace tickmarch::server {
 namespace {

@@ -1,7 +1,7 @@
 // How units move, as scenarios and rules files both write it. Everything here throws JsonError.
 #pragma once
 
-#include "tickmarch/server/game/scenario/json.h"
+#include "tickmarch/server/game/text/json.h"
 #include "tickmarch/sim/setup.h"
 
 namespace tickmarch::server {

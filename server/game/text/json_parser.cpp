@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "tickmarch/maps/formats/json_size.h"
-#include "tickmarch/server/game/scenario/json.h"
 #include "tickmarch/server/game/text/escape.h"
+#include "tickmarch/server/game/text/json.h"
 
 namespace tickmarch::server {
 namespace {

@@ -1,4 +1,4 @@
-#include "tickmarch/server/game/scenario/unit_types.h"
+#include "tickmarch/server/game/rules/unit_types.h"
 
 #include <fmt/core.h>
 

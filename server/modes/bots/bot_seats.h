@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "tickmarch/server/modes/bots/feeds.h"
+#include "tickmarch/server/modes/bots/local_bot.h"
 
 namespace tickmarch::server {
 

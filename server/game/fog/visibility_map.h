@@ -1,7 +1,7 @@
 // Which cells one team sees, from where its units stand.
 #pragma once
 
-#include "tickmarch/server/game/horizons.h"
+#include "tickmarch/server/game/fog/viewshed.h"
 
 namespace tickmarch::server {
 

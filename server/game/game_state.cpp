@@ -1,4 +1,4 @@
-#include "tickmarch/server/game/parts.h"
+#include "tickmarch/server/game/game_state.h"
 
 #include <algorithm>
 

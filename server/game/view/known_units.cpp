@@ -1,10 +1,10 @@
-#include "tickmarch/server/game/known_units.h"
+#include "tickmarch/server/game/view/known_units.h"
 
 #include <algorithm>
 #include <numeric>
 #include <tuple>
 
-#include "tickmarch/server/game/fog.h"
+#include "tickmarch/server/game/fog/fog.h"
 
 namespace tickmarch::server {
 

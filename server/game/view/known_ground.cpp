@@ -1,4 +1,4 @@
-#include "tickmarch/server/game/known_ground.h"
+#include "tickmarch/server/game/view/known_ground.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "tickmarch/server/game/horizons.h"
+#include "tickmarch/server/game/fog/viewshed.h"
 
 #include <bit>
 #include <cstdlib>

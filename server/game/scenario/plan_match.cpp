@@ -1,6 +1,6 @@
 #include "tickmarch/maps/generate/placement.h"
-#include "tickmarch/server/game/modes.h"
 #include "tickmarch/server/game/rules/rules_file.h"
+#include "tickmarch/server/game/scenario/mode_registry.h"
 #include "tickmarch/server/game/scenario/scenario.h"
 
 namespace tickmarch::server {

@@ -1,4 +1,4 @@
-#include "tickmarch/server/game/fog.h"
+#include "tickmarch/server/game/fog/fog.h"
 
 #include <set>
 #include <utility>

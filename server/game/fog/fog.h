@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "tickmarch/server/game/changed_slots.h"
-#include "tickmarch/server/game/sight.h"
+#include "tickmarch/server/game/fog/visibility_map.h"
+#include "tickmarch/server/game/slots/changed_slots.h"
 #include "tickmarch/sim/world/world.h"
 
 namespace tickmarch::server {

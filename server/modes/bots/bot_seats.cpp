@@ -1,4 +1,4 @@
-#include "tickmarch/server/modes/bots/unpaced.h"
+#include "tickmarch/server/modes/bots/bot_seats.h"
 
 #include "tickmarch/server/hosting/wire.h"
 #include "tickmarch/server/modes/bots/audit.h"

@@ -1,7 +1,7 @@
 // Hashing, saving and loading a simulation.
 #include <cstring>
 
-#include "tickmarch/server/game/modes.h"
+#include "tickmarch/server/game/scenario/mode_registry.h"
 #include "tickmarch/server/game/simulation_parts.h"
 #include "tickmarch/sim/base/archive.h"
 

@@ -1,4 +1,4 @@
-#include "tickmarch/server/game/sight.h"
+#include "tickmarch/server/game/fog/visibility_map.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tickmarch/maps/terrain.h"
-#include "tickmarch/server/game/cell_bits.h"
+#include "tickmarch/server/game/fog/bit_grid.h"
 #include "tickmarch/server/rules.h"
 
 namespace tickmarch::server {

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "tickmarch/maps/random.h"
-#include "tickmarch/server/game/fog.h"
+#include "tickmarch/server/game/fog/fog.h"
 #include "tickmarch/server/game/scenario/scenario.h"
-#include "tickmarch/server/game/slots.h"
+#include "tickmarch/server/game/slots/slot_allocator.h"
 #include "tickmarch/server/game/unit_index.h"
 #include "tickmarch/sim/path/queries/path_queries.h"
 

@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "tickmarch/maps/formats/text.h"
-#include "tickmarch/server/game/scenario/json.h"
 #include "tickmarch/server/game/text/escape.h"
+#include "tickmarch/server/game/text/json.h"
 
 namespace tickmarch::server {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tickmarch/net/client.h"
-#include "tickmarch/server/game/view.h"
+#include "tickmarch/server/game/view/team_view.h"
 #include "tickmarch/server/modes/bots/bot.h"
 
 namespace tickmarch::server {

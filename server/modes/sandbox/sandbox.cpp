@@ -1,4 +1,4 @@
-#include "tickmarch/server/game/scenario/sandbox.h"
+#include "tickmarch/server/modes/sandbox/sandbox.h"
 
 #include <fmt/core.h>
 
