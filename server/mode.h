@@ -148,13 +148,13 @@ class Game {
   void set_player_field(PlayerId player, int index, std::int32_t value);
 
   // Only the engine makes one.
-  struct Parts;
-  explicit Game(Parts& parts) : parts_(parts) {}
+  struct State;
+  explicit Game(State& state) : state_(state) {}
   Game(const Game&) = delete;
   Game& operator=(const Game&) = delete;
 
  private:
-  Parts& parts_;
+  State& state_;
 };
 
 // Saves, loads or hashes what it is given: integers, enums, structs of those with no padding, and

@@ -7,9 +7,9 @@
 namespace tickmarch::game {
 namespace {
 
-std::vector<Game::Parts::Player> players_of(const server::Scenario& scenario,
+std::vector<Game::State::Player> players_of(const server::Scenario& scenario,
                                             const ModeInfo& mode) {
-  std::vector<Game::Parts::Player> players;
+  std::vector<Game::State::Player> players;
   Random seeds(scenario.seed);
   for (int left = scenario.setup.player_count(); left > 0; --left) {
     players.push_back(
@@ -20,7 +20,7 @@ std::vector<Game::Parts::Player> players_of(const server::Scenario& scenario,
 
 }  // namespace
 
-Game::Parts::Parts(std::shared_ptr<const server::Scenario> planned, const ModeInfo& mode_info,
+Game::State::State(std::shared_ptr<const server::Scenario> planned, const ModeInfo& mode_info,
                    sim::World made)
     : scenario(std::move(planned)),
       rules(scenario->rules ? scenario->rules : server::default_rules()),
@@ -36,14 +36,14 @@ Game::Parts::Parts(std::shared_ptr<const server::Scenario> planned, const ModeIn
   for (std::uint32_t slot = 0; slot < table.size(); ++slot) reset_slot(slot);
 }
 
-Place Game::Parts::onto_map(Place place) const {
+Place Game::State::onto_map(Place place) const {
   constexpr Coord kHighest = maps::kMaxMapSide * kCell;
   return {{std::clamp(place.at.x, 0, ground.width() * kCell - 1),
            std::clamp(place.at.y, 0, ground.height() * kCell - 1)},
           std::clamp(place.height, -kHighest, kHighest)};
 }
 
-void Game::Parts::refresh_tables() {
+void Game::State::refresh_tables() {
   table = world.units();
   reports.resize(table.size());
   field_table.clear();
@@ -53,7 +53,7 @@ void Game::Parts::refresh_tables() {
   }
 }
 
-void Game::Parts::reset_slot(std::uint32_t slot) {
+void Game::State::reset_slot(std::uint32_t slot) {
   living_listed = false;
   changed.mark(slot);
   for (std::size_t i = 0; i < fields.size(); ++i) {
@@ -61,7 +61,7 @@ void Game::Parts::reset_slot(std::uint32_t slot) {
   }
 }
 
-Result<const Order*> Game::Parts::for_world(const Order& order) {
+Result<const Order*> Game::State::for_world(const Order& order) {
   const Game game(*this);
   world_order = order;
   world_order.units.clear();

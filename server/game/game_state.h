@@ -10,8 +10,8 @@
 
 namespace tickmarch::game {
 
-struct Game::Parts {
-  Parts(std::shared_ptr<const server::Scenario> planned, const ModeInfo& mode_info,
+struct Game::State {
+  State(std::shared_ptr<const server::Scenario> planned, const ModeInfo& mode_info,
         sim::World made);
 
   struct Player {
@@ -41,7 +41,7 @@ struct Game::Parts {
   const sim::Setup& setup;
   maps::Terrain ground;
   std::vector<Player> players;
-  server::Slots slots;
+  server::SlotAllocator slots;
   server::Fog fog;
   std::vector<std::vector<std::int32_t>> fields;  // by field, and then by slot
   // By slot: 1 if its last order came through command(), so that its owner hears how that ends.

@@ -12,21 +12,21 @@ sim::ProfileId profile_id(const sim::Setup& setup, const sim::UnitType& type) {
                                      profiles.begin());
 }
 
-sim::PathQueries& path_queries(Game::Parts& parts, PlayerId player, std::uint8_t type) {
-  const std::pair key(parts.setup.team_of(player), type);
-  auto found = parts.path_queries.find(key);
-  if (found == parts.path_queries.end()) {
-    const sim::UnitType& kind = parts.setup.unit_types[type];
-    found = parts.path_queries
-                .try_emplace(key, parts.world.navigator(player), profile_id(parts.setup, kind),
-                             kind.radius, parts.setup.map.links)
+sim::PathQueries& path_queries(Game::State& state, PlayerId player, std::uint8_t type) {
+  const std::pair key(state.setup.team_of(player), type);
+  auto found = state.path_queries.find(key);
+  if (found == state.path_queries.end()) {
+    const sim::UnitType& kind = state.setup.unit_types[type];
+    found = state.path_queries
+                .try_emplace(key, state.world.navigator(player), profile_id(state.setup, kind),
+                             kind.radius, state.setup.map.links)
                 .first;
   }
   return found->second;
 }
 
-bool is_structure(const Game::Parts& parts, std::uint8_t type) {
-  return parts.setup.unit_types.at(type).size != 0;
+bool is_structure(const Game::State& state, std::uint8_t type) {
+  return state.setup.unit_types.at(type).size != 0;
 }
 
 tl::unexpected<std::string> immobile() { return fail("a structure cannot move"); }
@@ -34,16 +34,16 @@ tl::unexpected<std::string> immobile() { return fail("a structure cannot move");
 }  // namespace
 
 Place Game::nearest_reachable(PlayerId player, std::uint8_t type, Place from, Place goal) const {
-  if (is_structure(parts_, type)) return from;
-  return path_queries(parts_, player, type)
-      .nearest_reachable(parts_.onto_map(from), parts_.onto_map(goal));
+  if (is_structure(state_, type)) return from;
+  return path_queries(state_, player, type)
+      .nearest_reachable(state_.onto_map(from), state_.onto_map(goal));
 }
 
 Result<std::vector<Place>> Game::path(PlayerId player, std::uint8_t type, Place from,
                                       Place goal) const {
-  if (is_structure(parts_, type)) return immobile();
+  if (is_structure(state_, type)) return immobile();
   const Result<sim::PathResult> plan =
-      path_queries(parts_, player, type).preview(parts_.onto_map(from), parts_.onto_map(goal));
+      path_queries(state_, player, type).preview(state_.onto_map(from), state_.onto_map(goal));
   if (!plan) return fail(plan.error());
   std::vector<Place> corners;
   corners.reserve(plan->route.points.size());
@@ -54,25 +54,25 @@ Result<std::vector<Place>> Game::path(PlayerId player, std::uint8_t type, Place 
 Result<std::optional<std::size_t>> Game::nearest_target(PlayerId player, std::uint8_t type,
                                                         Place from,
                                                         std::span<const Place> targets) const {
-  if (is_structure(parts_, type)) return immobile();
+  if (is_structure(state_, type)) return immobile();
   std::vector<Place> places(targets.size());
-  std::ranges::transform(targets, places.begin(), [&](Place at) { return parts_.onto_map(at); });
+  std::ranges::transform(targets, places.begin(), [&](Place at) { return state_.onto_map(at); });
   const auto target =
-      path_queries(parts_, player, type).nearest_target(parts_.onto_map(from), places);
+      path_queries(state_, player, type).nearest_target(state_.onto_map(from), places);
   if (!target) return fail(target.error());
   return *target ? std::optional((*target)->index) : std::nullopt;
 }
 
 Place Game::line_of_walk(PlayerId player, std::uint8_t type, Place from, Place to) const {
-  if (is_structure(parts_, type)) return from;
-  return path_queries(parts_, player, type)
-      .line_of_walk(parts_.onto_map(from), parts_.onto_map(to));
+  if (is_structure(state_, type)) return from;
+  return path_queries(state_, player, type)
+      .line_of_walk(state_.onto_map(from), state_.onto_map(to));
 }
 
 Result<std::vector<Place>> Game::within_cost(PlayerId player, std::uint8_t type, Place from,
                                              std::int64_t cost) const {
-  if (is_structure(parts_, type)) return immobile();
-  const auto reached = path_queries(parts_, player, type).within_cost(parts_.onto_map(from), cost);
+  if (is_structure(state_, type)) return immobile();
+  const auto reached = path_queries(state_, player, type).within_cost(state_.onto_map(from), cost);
   if (!reached) return fail(reached.error());
   std::vector<Place> places(reached->size());
   std::ranges::transform(*reached, places.begin(), &sim::PathQueries::Reached::place);
@@ -81,9 +81,9 @@ Result<std::vector<Place>> Game::within_cost(PlayerId player, std::uint8_t type,
 
 Result<Place> Game::flee(PlayerId player, std::uint8_t type, Place from, Vec2 threat,
                          std::int64_t cost) const {
-  if (is_structure(parts_, type)) return immobile();
-  return path_queries(parts_, player, type)
-      .flee(parts_.onto_map(from), parts_.onto_map({threat}).at, cost);
+  if (is_structure(state_, type)) return immobile();
+  return path_queries(state_, player, type)
+      .flee(state_.onto_map(from), state_.onto_map({threat}).at, cost);
 }
 
 }  // namespace tickmarch::game

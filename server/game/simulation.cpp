@@ -55,7 +55,7 @@ Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
-void Simulation::step(const sim::TickInput& input, const TickWatch& watch) {
+void Simulation::step(const sim::TickInput& input, const PhaseCallback& watch) {
   Parts& parts = *parts_;
   game::Game& game = parts.game;
   parts.edits.clear();
@@ -71,14 +71,14 @@ void Simulation::step(const sim::TickInput& input, const TickWatch& watch) {
     parts.mode->order(game, **vetted);
   }
 
-  begin_part(watch, TickPart::World);
+  begin_phase(watch, TickPhase::World);
   parts.fog.survey(parts.world);
   parts.world.step({}, parts.fog.seen_by());
   parts.index.units_moved();
-  begin_part(watch, TickPart::Fog);
+  begin_phase(watch, TickPhase::Fog);
   parts.fog.after_step(parts.world, parts.changed);
 
-  begin_part(watch, TickPart::Mode);
+  begin_phase(watch, TickPhase::Mode);
   // All get their ids first, since the mode may put a new unit in the slot of one that is to come.
   parts.events_for_mode.clear();
   for (const auto [kind, slot] : parts.world.events()) {

@@ -39,7 +39,7 @@ class Simulation {
   // Why step() would skip it, in words for the player. Ids here are game::UnitId.
   Result<void> check(const sim::Order& order) const;
   // Lets the mode's exceptions through.
-  void step(const sim::TickInput& input, const TickWatch& watch = {});
+  void step(const sim::TickInput& input, const PhaseCallback& watch = {});
 
   sim::Tick tick() const;
   // Set once the mode has finished the match, or the scenario's ticks are up.

@@ -11,8 +11,8 @@ inline sim::Setup world_setup(const Scenario& scenario) {
   return setup;
 }
 
-struct Simulation::Parts : game::Game::Parts {
-  using game::Game::Parts::Parts;
+struct Simulation::Parts : game::Game::State {
+  using game::Game::State::State;
 
   // The order as the mode may see it, if it passes. Valid until the next call.
   Result<const sim::Order*> vet(const sim::Order& order);

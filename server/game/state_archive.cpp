@@ -26,7 +26,7 @@ class ArchiveKeeper final : public game::Keeper {
 };
 
 template <class Archive>
-void visit(game::Game::Parts& parts, game::Mode& mode, Archive& archive) {
+void visit(game::Game::State& parts, game::Mode& mode, Archive& archive) {
   for (auto& player : parts.players) archive(player);
   bool over = parts.outcome.has_value();
   archive(parts.slots, parts.fog, parts.fields, parts.reports, over);

@@ -6,12 +6,12 @@
 
 namespace tickmarch::server {
 
-enum class TickPart : std::uint8_t { Orders, World, Fog, Mode, Recording, Views, Replication };
+enum class TickPhase : std::uint8_t { Orders, World, Fog, Mode, Recording, Views, Replication };
 
 // Called as each part begins.
-using TickWatch = std::function<void(TickPart)>;
+using PhaseCallback = std::function<void(TickPhase)>;
 
-inline void begin_part(const TickWatch& watch, TickPart part) {
+inline void begin_phase(const PhaseCallback& watch, TickPhase part) {
   if (watch) watch(part);
 }
 

@@ -15,13 +15,13 @@ class ScenarioFile : public ::testing::Test {
  protected:
   // `more` begins on line 3.
   Result<Scenario> load(const std::string& more, const std::string& types = R"({"a": {}})",
-                        const Loading& loading = {}) {
+                        const LoadOptions& loading = {}) {
     return load_text(R"({"map": "a.map", "ticks": 10, "unit_types": )" + types + R"(,
         "units": [{"player": 1, "type": "a", "at": [0.5, 1.25]}, {"player": 2, "type": "a", "at": [3.9999, 0]}]
         )" + more + "}",
                      loading);
   }
-  Result<Scenario> load_text(const std::string& text, const Loading& loading = {}) {
+  Result<Scenario> load_text(const std::string& text, const LoadOptions& loading = {}) {
     return load_scenario(folder.write("s.json", text), loading);
   }
   static std::string error_of(const Result<Scenario>& result) {

@@ -19,10 +19,10 @@
 namespace tickmarch::tools {
 namespace {
 
-using server::TickPart;
+using server::TickPhase;
 
 constexpr int kMatchPlayers = 8;
-// By TickPart.
+// By TickPhase.
 constexpr std::array kPartNames = {"receiving and applying orders",
                                    "world: paths and movement",
                                    "fog",
@@ -36,16 +36,16 @@ class TickProfiler {
  public:
   void start_tick() {
     laps_ms_ = {};
-    part_ = TickPart::Orders;
+    part_ = TickPhase::Orders;
     since_ms_ = thread_ms();
   }
-  void begin(TickPart next) {
+  void begin(TickPhase next) {
     const double now_ms = thread_ms();
     laps_ms_[static_cast<std::size_t>(std::exchange(part_, next))] +=
         now_ms - std::exchange(since_ms_, now_ms);
   }
   void end_tick() {
-    begin(TickPart::Orders);
+    begin(TickPhase::Orders);
     double sum_ms = 0;
     for (std::size_t part = 0; part < laps_ms_.size(); ++part) {
       parts_[part].add(nanoseconds(laps_ms_[part]));
@@ -77,7 +77,7 @@ class TickProfiler {
     return std::chrono::nanoseconds(static_cast<std::int64_t>(ms * 1e6));
   }
 
-  TickPart part_ = TickPart::Orders;
+  TickPhase part_ = TickPhase::Orders;
   double since_ms_ = 0;
   std::array<double, kPartNames.size()> laps_ms_{}, slowest_ms_{};
   std::vector<server::DurationHistogram> parts_{kPartNames.size()};
@@ -108,7 +108,7 @@ Result<void> play_match(MatchStats& stats, const server::Scenario& scenario, int
   Result<Loopback> loopback = Loopback::open(kMatchPlayers);
   if (!loopback) return fail(loopback.error());
   const server::LiveSettings live{.replay_folder = folder,
-                                  .watch = [&](TickPart part) { stats.profiler.begin(part); }};
+                                  .watch = [&](TickPhase part) { stats.profiler.begin(part); }};
   const auto made = server::Server::create(
       {.plan = {{server::scenario_entry(scenario, live)}, {.players = kMatchPlayers}},
        .prepares_in_background = false},

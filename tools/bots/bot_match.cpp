@@ -12,7 +12,7 @@
 namespace tickmarch::tools {
 
 Result<server::Scenario> plan_bot_match(const BotMatchOptions& options,
-                                        const server::Loading& loading) {
+                                        const server::LoadOptions& loading) {
   constexpr std::int64_t kDefaultLimitS = std::int64_t{3} * 3600;
   const Result<const game::ModeInfo*> mode = server::find_mode(options.mode);
   if (!mode) return fail(mode.error());

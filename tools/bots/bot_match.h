@@ -18,7 +18,7 @@ struct BotMatchOptions {
 
 // It ends after three hours of play, unless the rules set a limit of their own.
 Result<server::Scenario> plan_bot_match(const BotMatchOptions& options,
-                                        const server::Loading& loading = {});
+                                        const server::LoadOptions& loading = {});
 
 // From "1,1,2,2", which must suit `bots` unless that is 0. An empty list leaves each bot alone.
 Result<std::vector<sim::TeamId>> parse_teams(std::string_view list, int bots);

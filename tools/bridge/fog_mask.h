@@ -26,8 +26,8 @@ class FogMask {
 
  private:
   const net::MatchInfo& match_;
-  server::Horizons horizons_;
-  server::Sight sight_;
+  server::Viewshed horizons_;
+  server::VisibilityMap sight_;
 };
 
 }  // namespace tickmarch::tools

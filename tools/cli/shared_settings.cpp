@@ -33,8 +33,8 @@ Setting graph_setting() {
           .choices = {"auto", "grid", "navmesh"}};
 }
 
-server::Loading loading_from(const Arguments& arguments) {
-  server::Loading loading{.threads = execution_from(arguments).threads};
+server::LoadOptions loading_from(const Arguments& arguments) {
+  server::LoadOptions loading{.threads = execution_from(arguments).threads};
   if (const std::string graph = arguments.text("graph"); graph != "auto") {
     loading.graph = graph == "grid" ? sim::Graph::Grid : sim::Graph::Navmesh;
   }

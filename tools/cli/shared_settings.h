@@ -16,7 +16,7 @@ Setting threads_setting();
 sim::Execution execution_from(const Arguments& arguments);
 
 Setting graph_setting();
-server::Loading loading_from(const Arguments& arguments);  // needs both settings
+server::LoadOptions loading_from(const Arguments& arguments);  // needs both settings
 
 // Parses a 64-bit id, in decimal or in hexadecimal after "0x".
 std::optional<std::uint64_t> parse_id(std::string_view text);

@@ -19,7 +19,7 @@ struct Connectivity {
 };
 
 Result<Connectivity> connectivity_of(const maps::Map& map, const sim::MovementClass& land,
-                                     double radius, const server::Loading& loading) {
+                                     double radius, const server::LoadOptions& loading) {
   sim::Setup setup{.map = map,
                    .movement_classes = {land},
                    .unit_types = {{.radius = static_cast<Coord>(radius * kCell)}}};
@@ -107,7 +107,7 @@ std::string size_text(const UnitSize& size, const Connectivity& reach, bool as_j
 
 Result<std::string> map_info_text(const maps::Map& map, const sim::MovementClass& land,
                                   const std::vector<UnitSize>& sizes,
-                                  const server::Loading& loading, bool as_json) {
+                                  const server::LoadOptions& loading, bool as_json) {
   std::vector<std::string> regions;
   for (const UnitSize& size : sizes) {
     const Result<Connectivity> reach = connectivity_of(map, land, size.radius, loading);

@@ -17,6 +17,6 @@ struct UnitSize {
 // off: a line for each fact, or one JSON object.
 Result<std::string> map_info_text(const maps::Map& map, const sim::MovementClass& land,
                                   const std::vector<UnitSize>& sizes,
-                                  const server::Loading& loading, bool as_json);
+                                  const server::LoadOptions& loading, bool as_json);
 
 }  // namespace tickmarch::tools

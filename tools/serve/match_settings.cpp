@@ -133,7 +133,8 @@ std::vector<Setting> match_settings() {
       threads_setting()};
 }
 
-Result<server::Scenario> scenario_from(const MatchRecipe& recipe, const server::Loading& loading) {
+Result<server::Scenario> scenario_from(const MatchRecipe& recipe,
+                                       const server::LoadOptions& loading) {
   const Result<const game::ModeInfo*> mode = server::find_mode(recipe.mode);
   if (!mode) return fail(mode.error());
   const Result<server::SharedRules> rules = server::load_rules(recipe.rules);

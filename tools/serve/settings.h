@@ -27,6 +27,7 @@ struct MatchRecipe {
   int units = 200;  // for each player, in a mode with no lobby
 };
 
-Result<server::Scenario> scenario_from(const MatchRecipe& recipe, const server::Loading& loading);
+Result<server::Scenario> scenario_from(const MatchRecipe& recipe,
+                                       const server::LoadOptions& loading);
 
 }  // namespace tickmarch::tools

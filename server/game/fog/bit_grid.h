@@ -11,16 +11,16 @@
 
 namespace tickmarch::server {
 
-inline constexpr int kLongestSight = sim::kMaxSight / kCell;
+inline constexpr int kMaxSightCells = sim::kMaxSight / kCell;
 
 // The cells round a middle one: 2 * radius + 1 rows from the top, each with bit 0 at the left.
-using Square = std::array<std::uint64_t, 2 * kLongestSight + 1>;
+using BitWindow = std::array<std::uint64_t, 2 * kMaxSightCells + 1>;
 
-class CellBits {
+class BitGrid {
  public:
-  CellBits(int width, int height)
-      : down_(height + 2 * kLongestSight),
-        words_(static_cast<std::size_t>((width + 2 * kLongestSight) / 64 + 2) * down_) {}
+  BitGrid(int width, int height)
+      : down_(height + 2 * kMaxSightCells),
+        words_(static_cast<std::size_t>((width + 2 * kMaxSightCells) / 64 + 2) * down_) {}
 
   void clear() { std::ranges::fill(words_, 0); }
 
@@ -44,7 +44,7 @@ class CellBits {
   }
 
   // Returns whether any bit is set.
-  bool read(Cell middle, int radius, Square& square) const {
+  bool read(Cell middle, int radius, BitWindow& square) const {
     const Cell corner{middle.x - radius, middle.y - radius};
     const std::uint64_t *left = &words_[word_of(corner)], *right = left + down_;
     const std::uint64_t mask = kAll >> (63 - 2 * radius);
@@ -56,7 +56,7 @@ class CellBits {
     return any != 0;
   }
 
-  void paint(Cell middle, int radius, const Square& square) {
+  void paint(Cell middle, int radius, const BitWindow& square) {
     const Cell corner{middle.x - radius, middle.y - radius};
     std::uint64_t *left = &words_[word_of(corner)], *right = left + down_;
     const int shift = bit_of(corner);
@@ -70,9 +70,10 @@ class CellBits {
  private:
   static constexpr std::uint64_t kAll = ~std::uint64_t{0};
 
-  static int bit_of(Cell cell) { return (cell.x + kLongestSight) & 63; }
+  static int bit_of(Cell cell) { return (cell.x + kMaxSightCells) & 63; }
   std::size_t word_of(Cell cell) const {
-    return static_cast<std::size_t>((cell.x + kLongestSight) >> 6) * down_ + cell.y + kLongestSight;
+    return static_cast<std::size_t>((cell.x + kMaxSightCells) >> 6) * down_ + cell.y +
+           kMaxSightCells;
   }
 
   int down_;

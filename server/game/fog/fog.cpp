@@ -18,24 +18,24 @@ Fog::Fog(const sim::World& world, const game::Elevations* elevations, int player
     : seen_by_(world.units().size(), kEveryone) {
   if (elevations == nullptr) return;
   const maps::Terrain& terrain = world.setup().map.terrain;
-  horizons_.emplace(terrain, *elevations);
+  viewshed_.emplace(terrain, *elevations);
   for (int player = 1; player <= player_count; ++player) {
     const sim::TeamId team = world.setup().team_of(static_cast<sim::PlayerId>(player));
     if (index_of_team_[team] != 0) continue;
-    teams_.push_back({team, Sight(terrain.width(), terrain.height())});
+    teams_.push_back({team, VisibilityMap(terrain.width(), terrain.height())});
     index_of_team_[team] = static_cast<std::uint8_t>(teams_.size());
   }
 }
 
 void Fog::after_step(const sim::World& world, ChangedSlots& changed) {
-  if (!horizons_) return;
-  if (world.tick() % kLookEveryTicks == 0) return look(world, changed);
+  if (!viewshed_) return;
+  if (world.tick() % kVisibilityInterval == 0) return look(world, changed);
   // Or a unit would be seen for a moment at the far end of a teleporter.
   if (!world.setup().map.links.empty()) see_units(world, changed);
 }
 
 void Fog::look(const sim::World& world, ChangedSlots& changed) {
-  if (!horizons_) return;
+  if (!viewshed_) return;
   const sim::Setup& setup = world.setup();
   const sim::UnitsView units = world.units();
   for (Team& team : teams_) team.sight.clear();
@@ -43,7 +43,7 @@ void Fog::look(const sim::World& world, ChangedSlots& changed) {
     const sim::TeamId team = setup.team_of(units.player[slot]);
     if (team == 0) continue;
     const sim::UnitType& type = setup.unit_types[units.type[slot]];
-    teams_[index_of_team_[team] - 1].sight.add(*horizons_, units.at(slot), type.sight,
+    teams_[index_of_team_[team] - 1].sight.add(*viewshed_, units.at(slot), type.sight,
                                                flies(setup, type));
   }
   see_units(world, changed);
@@ -83,26 +83,26 @@ void Fog::chart_neutrals(sim::World& world) const {
 
 void Fog::spawned(const sim::World& world, std::uint32_t slot) {
   seen_by_.resize(world.units().size());
-  seen_by_[slot] = horizons_ ? who_sees(world.setup(), world.units(), slot) : kEveryone;
+  seen_by_[slot] = viewshed_ ? who_sees(world.setup(), world.units(), slot) : kEveryone;
 }
 
 void Fog::ground_changed(const maps::Terrain& ground, CellRect cells) {
-  if (horizons_) horizons_->terrain_changed(ground, cells);
+  if (viewshed_) viewshed_->terrain_changed(ground, cells);
 }
 
-const Sight* Fog::sight_of(sim::TeamId team) const {
+const VisibilityMap* Fog::sight_of(sim::TeamId team) const {
   if (team >= index_of_team_.size() || index_of_team_[team] == 0) return nullptr;
   return &teams_[index_of_team_[team] - 1].sight;
 }
 
 bool Fog::sees(sim::TeamId team, Cell cell) const {
-  const Sight* sight = sight_of(team);
-  return sight != nullptr ? sight->sees(cell) : !horizons_;
+  const VisibilityMap* sight = sight_of(team);
+  return sight != nullptr ? sight->sees(cell) : !viewshed_;
 }
 
 bool Fog::sees_any(sim::TeamId team, CellRect cells) const {
-  const Sight* sight = sight_of(team);
-  return sight != nullptr ? sight->sees_any(cells) : !horizons_;
+  const VisibilityMap* sight = sight_of(team);
+  return sight != nullptr ? sight->sees_any(cells) : !viewshed_;
 }
 
 std::uint16_t Fog::who_sees(const sim::Setup& setup, const sim::UnitsView& units,
@@ -115,13 +115,12 @@ std::uint16_t Fog::who_sees(const sim::Setup& setup, const sim::UnitsView& units
     }
   };
   if (type.size != 0) {
-    add_teams([cells = sim::footprint_of(type, units.at(slot))](const Sight& sight) {
+    add_teams([cells = sim::footprint_of(type, units.at(slot))](const VisibilityMap& sight) {
       return sight.sees_any(cells);
     });
   } else {
-    add_teams([cell = cell_of(units.at(slot)), flying = flies(setup, type)](const Sight& sight) {
-      return sight.sees(cell, flying);
-    });
+    add_teams([cell = cell_of(units.at(slot)), flying = flies(setup, type)](
+                  const VisibilityMap& sight) { return sight.sees(cell, flying); });
   }
   return seen;
 }

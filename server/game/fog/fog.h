@@ -10,7 +10,7 @@
 namespace tickmarch::server {
 
 // Teams look round five times a second at the default rate, all on the same tick.
-inline constexpr sim::Tick kLookEveryTicks = 4;
+inline constexpr sim::Tick kVisibilityInterval = 4;
 
 class Fog {
  public:
@@ -41,15 +41,15 @@ class Fog {
  private:
   struct Team {
     sim::TeamId id;
-    Sight sight;
+    VisibilityMap sight;
   };
 
-  const Sight* sight_of(sim::TeamId team) const;
+  const VisibilityMap* sight_of(sim::TeamId team) const;
   void see_units(const sim::World& world, ChangedSlots& changed);
   std::uint16_t who_sees(const sim::Setup& setup, const sim::UnitsView& units,
                          std::uint32_t slot) const;
 
-  std::optional<Horizons> horizons_;
+  std::optional<Viewshed> viewshed_;
   std::vector<Team> teams_;
   std::array<std::uint8_t, sim::kMaxPlayers + 1> index_of_team_{};  // from 1; 0 is no team
   std::vector<std::uint16_t> seen_by_;

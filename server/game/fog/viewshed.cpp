@@ -14,18 +14,18 @@ constexpr int kAlwaysSeen = 2;
 
 // The line to a cell crosses each row on its way in one run of cells. So a wall along a row hides
 // the cells whose run there neither ends before the wall nor begins after it. Rows count from the
-// viewer's, up or down; columns and bits from kLongestSight to its left.
+// viewer's, up or down; columns and bits from kMaxSightCells to its left.
 struct Shadows {
-  static constexpr int kColumns = 2 * kLongestSight + 1;
-  using Rows = std::array<std::uint64_t, kLongestSight + 1>;
+  static constexpr int kColumns = 2 * kMaxSightCells + 1;
+  using Rows = std::array<std::uint64_t, kMaxSightCells + 1>;
 
   Shadows() {
-    for (int y = 0; y <= kLongestSight; ++y) {
-      for (int x = -kLongestSight; x <= kLongestSight; ++x) add_line_to(x, y);
+    for (int y = 0; y <= kMaxSightCells; ++y) {
+      for (int x = -kMaxSightCells; x <= kMaxSightCells; ++x) add_line_to(x, y);
     }
-    for (int row = 0; row <= kLongestSight; ++row) {
+    for (int row = 0; row <= kMaxSightCells; ++row) {
       for (int i = 1; i < kColumns; ++i) {
-        for (int y = row; y <= kLongestSight; ++y) {
+        for (int y = row; y <= kMaxSightCells; ++y) {
           up_to[row][i][y] |= up_to[row][i - 1][y];
           from[row][kColumns - 1 - i][y] |= from[row][kColumns - i][y];
         }
@@ -39,33 +39,33 @@ struct Shadows {
     // Mirrored lines round alike, so that neither side of a symmetric map sees more.
     constexpr int kShift = 16, kHalf = 1 << (kShift - 1);
     const int dx = (std::abs(x) << kShift) / steps + 1, dy = (y << kShift) / steps + 1;
-    const std::uint64_t bit = std::uint64_t{1} << (x + kLongestSight);
+    const std::uint64_t bit = std::uint64_t{1} << (x + kMaxSightCells);
     for (int i = 1; i <= steps; ++i) {
       const int row = (dy * i + kHalf) >> kShift;
-      const int column = kLongestSight + ((dx * i + kHalf) >> kShift) * (x < 0 ? -1 : 1);
+      const int column = kMaxSightCells + ((dx * i + kHalf) >> kShift) * (x < 0 ? -1 : 1);
       from[row][column][y] |= bit;
       up_to[row][column][y] |= bit;
     }
   }
 
   // By row and column: the cells whose line touches that row from that column on, or up to it.
-  std::array<std::array<Rows, kColumns>, kLongestSight + 1> from{}, up_to{};
+  std::array<std::array<Rows, kColumns>, kMaxSightCells + 1> from{}, up_to{};
 };
 
 }  // namespace
 
-Horizons::Horizons(const maps::Terrain& terrain, const game::Elevations& elevations)
+Viewshed::Viewshed(const maps::Terrain& terrain, const game::Elevations& elevations)
     : width_(terrain.width()), levels_(terrain.cells().size()) {
   const std::set<std::uint8_t> distinct(elevations.begin(), elevations.end());
   for (std::size_t ground = 0; ground < elevations.size(); ++ground) {
     const auto own = distinct.find(elevations[ground & ~std::size_t{maps::kBuiltOn}]);
     level_of_[ground] = static_cast<std::uint8_t>(std::distance(distinct.begin(), own));
   }
-  above_.assign(distinct.size() - 1, CellBits(terrain.width(), terrain.height()));
+  above_.assign(distinct.size() - 1, BitGrid(terrain.width(), terrain.height()));
   terrain_changed(terrain, {{0, 0}, {terrain.width() - 1, terrain.height() - 1}});
 }
 
-void Horizons::terrain_changed(const maps::Terrain& terrain, CellRect cells) {
+void Viewshed::terrain_changed(const maps::Terrain& terrain, CellRect cells) {
   for (int y = cells.low.y; y <= cells.high.y; ++y) {
     for (int x = cells.low.x; x <= cells.high.x; ++x) {
       const std::uint8_t level = level_of_[terrain.at({x, y})];
@@ -75,10 +75,10 @@ void Horizons::terrain_changed(const maps::Terrain& terrain, CellRect cells) {
   }
 }
 
-const Square& Horizons::disc(int radius) {
+const BitWindow& Viewshed::disc(int radius) {
   static constexpr auto kDiscs = [] {
-    std::array<Square, kLongestSight + 1> discs{};
-    for (int r = 0; r <= kLongestSight; ++r) {
+    std::array<BitWindow, kMaxSightCells + 1> discs{};
+    for (int r = 0; r <= kMaxSightCells; ++r) {
       for (int y = -r; y <= r; ++y) {
         const int half = isqrt(r * r + r - y * y);
         discs[r][y + r] = ((std::uint64_t{1} << (2 * half + 1)) - 1) << (r - half);
@@ -89,13 +89,13 @@ const Square& Horizons::disc(int radius) {
   return kDiscs[radius];
 }
 
-const Square& Horizons::over_ground(Cell from, int radius) {
+const BitWindow& Viewshed::over_ground(Cell from, int radius) {
   const std::size_t level = levels_[from.y * width_ + from.x];
-  const Square& whole = disc(radius);
+  const BitWindow& whole = disc(radius);
   if (level == above_.size() || !above_[level].read(from, radius, higher_)) return whole;
 
   static const auto kShadows = std::make_unique<const Shadows>();
-  const int left = kLongestSight - radius;
+  const int left = kMaxSightCells - radius;
   // Always the same whole vectors, which is quicker than only the rows behind each wall.
   const int rows = (radius | 1) + 1;
   for (const int way : {-1, 1}) {

@@ -7,21 +7,21 @@
 
 namespace tickmarch::server {
 
-class Horizons {
+class Viewshed {
  public:
-  Horizons(const maps::Terrain& terrain, const game::Elevations& elevations);
+  Viewshed(const maps::Terrain& terrain, const game::Elevations& elevations);
   void terrain_changed(const maps::Terrain& terrain, CellRect cells);
 
-  static const Square& disc(int radius);
+  static const BitWindow& disc(int radius);
   // The part of the disc that is in sight. Valid until the next call.
-  const Square& over_ground(Cell from, int radius);
+  const BitWindow& over_ground(Cell from, int radius);
 
  private:
   std::array<std::uint8_t, 256> level_of_{};  // by ground: how many other elevations are lower
   int width_;
   std::vector<std::uint8_t> levels_;  // by cell
-  std::vector<CellBits> above_;       // by level, but for the highest
-  Square higher_{}, seen_{};
+  std::vector<BitGrid> above_;        // by level, but for the highest
+  BitWindow higher_{}, seen_{};
 };
 
 }  // namespace tickmarch::server

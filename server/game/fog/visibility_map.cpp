@@ -4,20 +4,20 @@
 
 namespace tickmarch::server {
 
-void Sight::clear() {
+void VisibilityMap::clear() {
   ground_.clear();
   sky_.clear();
 }
 
-void Sight::add(Horizons& horizons, Vec2 at, Coord sight, bool flies) {
+void VisibilityMap::add(Viewshed& viewshed, Vec2 at, Coord sight, bool flies) {
   const Cell cell{std::clamp(cell_of(at).x, 0, width_ - 1),
                   std::clamp(cell_of(at).y, 0, height_ - 1)};
-  const int radius = std::clamp((sight + kCell / 2) / kCell, 0, kLongestSight);
-  sky_.paint(cell, radius, Horizons::disc(radius));
-  ground_.paint(cell, radius, flies ? Horizons::disc(radius) : horizons.over_ground(cell, radius));
+  const int radius = std::clamp((sight + kCell / 2) / kCell, 0, kMaxSightCells);
+  sky_.paint(cell, radius, Viewshed::disc(radius));
+  ground_.paint(cell, radius, flies ? Viewshed::disc(radius) : viewshed.over_ground(cell, radius));
 }
 
-bool Sight::sees_any(CellRect cells) const {
+bool VisibilityMap::sees_any(CellRect cells) const {
   return ground_.has_any(
       {{std::max(cells.low.x, 0), std::max(cells.low.y, 0)},
        {std::min(cells.high.x, width_ - 1), std::min(cells.high.y, height_ - 1)}});

@@ -5,14 +5,14 @@
 
 namespace tickmarch::server {
 
-class Sight {
+class VisibilityMap {
  public:
-  Sight(int width, int height)
+  VisibilityMap(int width, int height)
       : width_(width), height_(height), ground_(width, height), sky_(width, height) {}
 
   void clear();
   // `sight` is a unit type's.
-  void add(Horizons& horizons, Vec2 at, Coord sight, bool flies);
+  void add(Viewshed& viewshed, Vec2 at, Coord sight, bool flies);
 
   // False off the map. What flies is seen over any ground.
   bool sees(Cell cell, bool flies = false) const {
@@ -25,7 +25,7 @@ class Sight {
 
  private:
   int width_, height_;
-  CellBits ground_, sky_;
+  BitGrid ground_, sky_;
 };
 
 }  // namespace tickmarch::server

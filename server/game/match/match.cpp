@@ -67,7 +67,7 @@ Result<void> Match::submit(sim::Order order) {
   return valid;
 }
 
-const sim::TickInput& Match::step(const TickWatch& watch) {
+const sim::TickInput& Match::step(const PhaseCallback& watch) {
   const sim::TickInput* input = &input_at(scenario().script, simulation_.tick());
   if (!submitted_.empty()) {
     // After the script's orders, so that a player has the last word.
@@ -77,7 +77,7 @@ const sim::TickInput& Match::step(const TickWatch& watch) {
     input = &merged_;
   }
   simulation_.step(*input, watch);
-  begin_part(watch, TickPart::Recording);
+  begin_phase(watch, TickPhase::Recording);
   if (recorder_) recorder_->record(*input, simulation_);
   return *input;
 }

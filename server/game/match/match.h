@@ -30,7 +30,7 @@ class Match {
   // For the next step. An error is the reason, in words for the player.
   Result<void> submit(sim::Order order);
   // Returns what went into it, until the next call of either.
-  const sim::TickInput& step(const TickWatch& watch = {});
+  const sim::TickInput& step(const PhaseCallback& watch = {});
 
   bool over() const { return simulation_.outcome().has_value(); }
   const Simulation& simulation() const { return simulation_; }

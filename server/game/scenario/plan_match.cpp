@@ -8,7 +8,7 @@ namespace tickmarch::server {
 Result<Scenario> plan_match(maps::Map map, std::string map_name, const std::string& mode,
                             std::shared_ptr<const game::Rules> rules,
                             std::vector<sim::TeamId> teams, std::uint64_t seed,
-                            const Loading& loading) {
+                            const LoadOptions& loading) {
   const Result<const game::ModeInfo*> info = find_mode(mode);
   if (!info) return fail(info.error());
   if (!rules) rules = default_rules();

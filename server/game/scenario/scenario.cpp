@@ -177,11 +177,11 @@ const sim::TickInput& input_at(const Script& script, sim::Tick tick) {
   return found == script.end() ? nothing : found->second;
 }
 
-Result<Scenario> load_scenario(const std::filesystem::path& file, const Loading& loading) {
+Result<Scenario> load_scenario(const std::filesystem::path& file, const LoadOptions& loading) {
   const Result<std::string> text = maps::read_text_file(file);
   if (!text) return fail(text.error());
   Scenario scenario;
-  Loading settled = loading;
+  LoadOptions settled = loading;
   try {
     const JsonDocument document(*text);
     const Json root(document);
@@ -198,7 +198,7 @@ Result<Scenario> load_scenario(const std::filesystem::path& file, const Loading&
   return scenario;
 }
 
-Result<void> prepare(sim::Setup& setup, const Loading& loading) {
+Result<void> prepare(sim::Setup& setup, const LoadOptions& loading) {
   const bool is_level = maps::is_level(setup.map);
   setup.graph = loading.graph.value_or(is_level ? sim::Graph::Navmesh : sim::Graph::Grid);
   if (is_level && setup.graph == sim::Graph::Grid) {

@@ -37,7 +37,7 @@ struct Scenario {
   std::uint64_t seed = 1;
 };
 
-struct Loading {
+struct LoadOptions {
   std::optional<sim::Graph> graph;  // beats the file's
   int threads = 1;                  // for baking
 };
@@ -47,13 +47,13 @@ struct Loading {
 Result<Scenario> plan_match(maps::Map map, std::string map_name, const std::string& mode,
                             std::shared_ptr<const game::Rules> rules,
                             std::vector<sim::TeamId> teams, std::uint64_t seed,
-                            const Loading& loading = {});
+                            const LoadOptions& loading = {});
 
 // Errors begin with "<file>:<line>: " and the path of the key.
-Result<Scenario> load_scenario(const std::filesystem::path& file, const Loading& loading = {});
+Result<Scenario> load_scenario(const std::filesystem::path& file, const LoadOptions& loading = {});
 
 // Settles the graph, which is the navmesh for a 3D level, checks the setup and bakes what it needs.
-Result<void> prepare(sim::Setup& setup, const Loading& loading);
+Result<void> prepare(sim::Setup& setup, const LoadOptions& loading);
 
 std::string generated_map_name(std::uint64_t seed);
 

@@ -10,10 +10,10 @@
 
 namespace tickmarch::server {
 
-class Slots {
+class SlotAllocator {
  public:
   // The first `listed` slots are the scenario's.
-  Slots(std::size_t listed, int player_count)
+  SlotAllocator(std::size_t listed, int player_count)
       : first_(static_cast<std::uint32_t>((listed + kRound - 1) / kRound * kRound)),
         owners_(player_count + 1) {}
 

@@ -66,7 +66,7 @@ void KnownUnits::lose_sight(const Simulation& simulation) {
     if (in_sight_[slot] != 0) continue;
     const bool remembered =
         game.types()[type_[slot]].size != 0 &&
-        (tick_ % kLookEveryTicks != 0 ||
+        (tick_ % kVisibilityInterval != 0 ||
          !simulation.sees_any(team_, game.footprint(type_[slot], {x_[slot], y_[slot]})));
     if (!remembered) forget(slot);
   }

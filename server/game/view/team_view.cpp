@@ -20,7 +20,7 @@ Standing standing_of(const net::Frame& frame, net::UnitId unit) {
 
 }  // namespace
 
-struct View::Parts {
+struct TeamView::Parts {
   void show(const Simulation& simulation) {
     if (units) {
       frame = units->frame();
@@ -51,7 +51,8 @@ struct View::Parts {
   std::vector<CellRect> edited;
 };
 
-View::View(const Simulation& simulation, sim::TeamId team) : parts_(std::make_unique<Parts>()) {
+TeamView::TeamView(const Simulation& simulation, sim::TeamId team)
+    : parts_(std::make_unique<Parts>()) {
   if (team != 0 && simulation.scenario().fog) {
     parts_->units.emplace(simulation, team);
     parts_->ground.emplace(simulation, team);
@@ -59,34 +60,34 @@ View::View(const Simulation& simulation, sim::TeamId team) : parts_(std::make_un
   parts_->show(simulation);
 }
 
-View::View(View&&) noexcept = default;
-View& View::operator=(View&&) noexcept = default;
-View::~View() = default;
+TeamView::TeamView(TeamView&&) noexcept = default;
+TeamView& TeamView::operator=(TeamView&&) noexcept = default;
+TeamView::~TeamView() = default;
 
-void View::update(const Simulation& simulation) {
+void TeamView::update(const Simulation& simulation) {
   if (parts_->units) parts_->units->update(simulation);
   if (parts_->ground) parts_->ground->update(simulation);
   parts_->show(simulation);
 }
 
-net::Frame View::frame() const { return parts_->frame; }
-std::span<const game::Event> View::events() const { return parts_->events; }
+net::Frame TeamView::frame() const { return parts_->frame; }
+std::span<const game::Event> TeamView::events() const { return parts_->events; }
 
-const maps::Terrain& View::terrain() const {
+const maps::Terrain& TeamView::terrain() const {
   return parts_->ground ? parts_->ground->terrain() : *parts_->whole_ground;
 }
 
-std::span<const CellRect> View::terrain_changes() const {
+std::span<const CellRect> TeamView::terrain_changes() const {
   return parts_->ground ? parts_->ground->changes() : parts_->edited;
 }
 
-std::optional<std::uint32_t> View::slot_behind(net::UnitId unit) const {
+std::optional<std::uint32_t> TeamView::slot_behind(net::UnitId unit) const {
   const game::UnitId real = parts_->behind(unit);
   if (real == game::kNoUnit) return std::nullopt;
   return game::slot_of(real);
 }
 
-Result<sim::Order> View::translate(net::Order order, sim::PlayerId player) const {
+Result<sim::Order> TeamView::translate(net::Order order, sim::PlayerId player) const {
   const net::Frame& frame = parts_->frame;
   std::size_t kept = 0;
   for (const net::UnitId unit : order.units) {

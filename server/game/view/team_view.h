@@ -8,14 +8,14 @@
 
 namespace tickmarch::server {
 
-class View {
+class TeamView {
  public:
   // Team 0, and any team without fog, sees everything under the simulation's own ids. Under fog a
   // team has ids of its own, given out as units come into sight.
-  View(const Simulation& simulation, sim::TeamId team);
-  View(View&&) noexcept;
-  View& operator=(View&&) noexcept;
-  ~View();
+  TeamView(const Simulation& simulation, sim::TeamId team);
+  TeamView(TeamView&&) noexcept;
+  TeamView& operator=(TeamView&&) noexcept;
+  ~TeamView();
 
   // After every step.
   void update(const Simulation& simulation);

@@ -28,7 +28,7 @@ std::filesystem::path new_replay_in(const std::filesystem::path& folder) {
   return folder / fmt::format("{}-{:08x}.tmr", when.data(), std::random_device()());
 }
 
-using TeamViews = std::map<sim::TeamId, View>;
+using TeamViews = std::map<sim::TeamId, TeamView>;
 
 sim::TeamId team_viewed_by(const Simulation& simulation, sim::PlayerId player) {
   return simulation.scenario().fog ? simulation.scenario().setup.team_of(player) : 0;
@@ -70,7 +70,7 @@ class LiveMatch : public MatchSource {
   const Simulation& simulation() const { return match_.simulation(); }
 
   Snapshot snapshot(sim::TeamId team) const override {
-    const View& view = views_.at(team);
+    const TeamView& view = views_.at(team);
     return {view.frame(), view.terrain().cells(), view.terrain_changes(), view.events()};
   }
   std::span<const std::int32_t> player_fields(sim::PlayerId player) const override {
@@ -88,9 +88,9 @@ class LiveMatch : public MatchSource {
       }
     }
     match_.step(watch_);
-    begin_part(watch_, TickPart::Views);
+    begin_phase(watch_, TickPhase::Views);
     update_views(views_, simulation());
-    begin_part(watch_, TickPart::Replication);
+    begin_phase(watch_, TickPhase::Replication);
   }
   std::optional<ReplayEnd> ending() const override {
     if (!simulation().outcome()) return std::nullopt;
@@ -158,7 +158,7 @@ class LiveMatch : public MatchSource {
   std::filesystem::path folder_, file_;
   DeferredSink::Release release_;
   BotLevel bot_level_;
-  TickWatch watch_;
+  PhaseCallback watch_;
   std::vector<ReplaySeat> earlier_seats_;
   TeamViews views_;
   std::map<sim::PlayerId, LocalBot> bots_;

@@ -13,7 +13,7 @@ struct LiveSettings {
   std::filesystem::path replay_folder;  // empty records nothing
   ReplayLimits keep;                    // the folder is pruned as each match is prepared
   BotLevel bot_level = BotLevel::Hard;
-  TickWatch watch;
+  PhaseCallback watch;
 };
 
 // Creates the folder if need be, and tries writing a file in it.

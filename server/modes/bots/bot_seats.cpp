@@ -30,7 +30,7 @@ std::vector<sim::Order> BotSeats::play(const Simulation& simulation) {
   std::vector<sim::Order> orders;
   sim::PlayerId player = 0;
   for (LocalBot& bot : bots_) {
-    const View& view = views_.at(simulation.game().team_of(++player));
+    const TeamView& view = views_.at(simulation.game().team_of(++player));
     std::ranges::move(bot.play(simulation, view), std::back_inserter(orders));
   }
   return orders;

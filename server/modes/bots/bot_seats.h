@@ -17,7 +17,7 @@ class BotSeats {
   std::vector<sim::Order> play(const Simulation& simulation);
 
  private:
-  std::map<sim::TeamId, View> views_;
+  std::map<sim::TeamId, TeamView> views_;
   std::vector<LocalBot> bots_;
 };
 

@@ -54,7 +54,7 @@ Result<LocalBot> LocalBot::create(const net::MatchInfo& match, net::PlayerId pla
   return LocalBot(std::move(*bot), player);
 }
 
-std::vector<sim::Order> LocalBot::play(const Simulation& simulation, const View& view) {
+std::vector<sim::Order> LocalBot::play(const Simulation& simulation, const TeamView& view) {
   if (simulation.tick() < next_thought_ || !simulation.game().playing(player_)) return {};
   next_thought_ = simulation.tick() + bot_->ticks_between_thoughts();
   observe(view.frame(), seen_);

@@ -14,7 +14,7 @@ class LocalBot {
 
   // Once a tick, with the updated view of its team. The orders are in the simulation's ids, and
   // are yet to be checked.
-  std::vector<sim::Order> play(const Simulation& simulation, const View& view);
+  std::vector<sim::Order> play(const Simulation& simulation, const TeamView& view);
 
  private:
   LocalBot(std::unique_ptr<Bot> bot, net::PlayerId player)

@@ -42,7 +42,7 @@ Result<void> add_armies(const SandboxRecipe& recipe, sim::Setup& setup) {
 
 }  // namespace
 
-Result<Scenario> make_sandbox(const SandboxRecipe& recipe, const Loading& loading) {
+Result<Scenario> make_sandbox(const SandboxRecipe& recipe, const LoadOptions& loading) {
   if (std::int64_t{recipe.players} * recipe.units > sim::kMaxUnits) {
     return fail(fmt::format("a match holds at most {} units in all", sim::kMaxUnits));
   }

@@ -14,6 +14,6 @@ struct SandboxRecipe {
 };
 
 // An army for each player at a start, and no end.
-Result<Scenario> make_sandbox(const SandboxRecipe& recipe, const Loading& loading = {});
+Result<Scenario> make_sandbox(const SandboxRecipe& recipe, const LoadOptions& loading = {});
 
 }  // namespace tickmarch::server

@@ -24,11 +24,11 @@ bool in_plain_sight(const maps::Terrain& terrain, Cell from, Cell to, int radius
   return true;
 }
 
-TEST(Sight, AgreesWithWalkingEachLine) {
+TEST(VisibilityMap, AgreesWithWalkingEachLine) {
   constexpr int kWidth = 131, kHeight = 70;
   Random random(1);
   maps::Terrain terrain(kWidth, kHeight);
-  Horizons horizons(terrain, default_rules()->elevations);
+  Viewshed viewshed(terrain, default_rules()->elevations);
   const auto any_cell = [&] { return Cell{random.below(kWidth), random.below(kHeight)}; };
   const auto any_rect = [&] {
     const Cell low = any_cell();
@@ -39,11 +39,11 @@ TEST(Sight, AgreesWithWalkingEachLine) {
   for (int round = 0; round < 640; ++round) {
     const CellRect changed = any_rect();
     terrain.fill(changed, "...H@"[random.below(5)]);
-    horizons.terrain_changed(terrain, changed);
+    viewshed.terrain_changed(terrain, changed);
     const Cell from = any_cell();
-    const int radius = round % (kLongestSight + 1);
-    Sight sight(kWidth, kHeight);
-    sight.add(horizons, centre_of(from), radius * kCell, false);
+    const int radius = round % (kMaxSightCells + 1);
+    VisibilityMap sight(kWidth, kHeight);
+    sight.add(viewshed, centre_of(from), radius * kCell, false);
     const CellRect site = any_rect();
     bool sees_site = false;
     for (int i = 0; i < kWidth * kHeight; ++i) {
@@ -58,7 +58,7 @@ TEST(Sight, AgreesWithWalkingEachLine) {
 }
 
 // A view copies only what has changed.
-TEST(Sight, AViewHasAllThatItsTeamSeesAsItNowIs) {
+TEST(TeamView, AViewHasAllThatItsTeamSeesAsItNowIs) {
   Table table(64, 64, true);
   Random random(2);
   const auto spot = [&] { return place(4 + random.below(56), 4 + random.below(56)); };

@@ -29,7 +29,7 @@ class Puppet : public game::Mode {
   Table& table_ = *making;
 };
 
-std::string describe(const View& view) {
+std::string describe(const TeamView& view) {
   const net::Frame frame = view.frame();
   std::string line;
   for (std::size_t slot = 0; slot < frame.player.size(); ++slot) {

@@ -26,7 +26,7 @@ class Table {
 
   Simulation& simulation();
   const game::Game& game() { return simulation().game(); }
-  View& view() { return simulation(), *view_; }  // team 1's
+  TeamView& view() { return simulation(), *view_; }  // team 1's
   // As player 1's client sends it. Returns the reason if it is refused.
   std::string send(const net::Order& order);
   // The ids in team 1's view of that player's units.
@@ -44,7 +44,7 @@ class Table {
 
  private:
   std::optional<Simulation> simulation_;
-  std::optional<View> view_;
+  std::optional<TeamView> view_;
 };
 
 }  // namespace tickmarch::server

@@ -115,7 +115,7 @@ class Inspector {
   const Simulation& match_;
   const game::Game& game_ = match_.game();
   const sim::Setup& setup_ = match_.scenario().setup;
-  View view_;
+  TeamView view_;
   std::map<game::UnitId, Vec2> before_;
   std::map<game::UnitId, sim::Tick> digging_until_;
   maps::Terrain terrain_before_;

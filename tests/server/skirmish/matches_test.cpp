@@ -236,7 +236,7 @@ TEST(Bots, AnEasyOneStaysHomeAtFirstButStillBeatsAPlayerWhoDoesNothing) {
 
 // All that player 1 is told of one tick; nothing once it sees an enemy.
 std::vector<std::int64_t> news_for_player_1(const server::Simulation& match,
-                                            const server::View& view) {
+                                            const server::TeamView& view) {
   const net::Frame frame = view.frame();
   if (std::ranges::count(frame.player, 2) > 0) return {};
   std::vector<std::int64_t> news(match.player_fields(1).begin(), match.player_fields(1).end());
@@ -256,7 +256,7 @@ TEST(Fog, ABotIsToldTheSameWhateverItsUnseenEnemyBuilds) {
         server::Simulation::create(plan(maps::generate_map({192, 2, 1}).value(), {1, 2}, 1))
             .value();
     server::BotSeats bots = server::BotSeats::create(match, bot_count).value();
-    server::View view(match, 1);
+    server::TeamView view(match, 1);
     std::vector<std::vector<std::int64_t>> ticks;
     while (ticks.size() < 6000 && (ticks.empty() || !ticks.back().empty())) {
       match.step({bots.play(match)});
