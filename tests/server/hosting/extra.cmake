@@ -1,1 +1,1 @@
-target_sources(${program} PRIVATE ${PROJECT_SOURCE_DIR}/tests/server/recording.cpp)
+target_sources(${program} PRIVATE ${PROJECT_SOURCE_DIR}/tests/server/game/replay/recording.cpp)

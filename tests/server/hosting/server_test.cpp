@@ -3,8 +3,8 @@
 
 #include "tickmarch/server/hosting/base/tick_clock.h"
 #include "tickmarch/server/hosting/service.h"
+#include "tickmarch/tests/server/game/replay/recording.h"
 #include "tickmarch/tests/server/hosting/hosted.h"
-#include "tickmarch/tests/server/recording.h"
 
 namespace tickmarch::server {
 namespace {

@@ -1,4 +1,4 @@
-#include "tickmarch/tests/server/recording.h"
+#include "tickmarch/tests/server/game/replay/recording.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "tickmarch/tests/server/skirmish/arena.h"
+#include "tickmarch/tests/server/modes/skirmish/arena.h"
 
 #include <algorithm>
 #include <stdexcept>

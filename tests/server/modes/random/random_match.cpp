@@ -1,4 +1,4 @@
-#include "tickmarch/tests/server/random/random_match.h"
+#include "tickmarch/tests/server/modes/random/random_match.h"
 
 #include <stdexcept>
 

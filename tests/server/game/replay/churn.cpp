@@ -1,4 +1,4 @@
-#include "tickmarch/tests/server/churn.h"
+#include "tickmarch/tests/server/game/replay/churn.h"
 
 #include <stdexcept>
 

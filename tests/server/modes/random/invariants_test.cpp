@@ -6,7 +6,7 @@
 
 #include "tickmarch/server/game/view/team_view.h"
 #include "tickmarch/server/modes/skirmish/skirmish.h"
-#include "tickmarch/tests/server/random/random_match.h"
+#include "tickmarch/tests/server/modes/random/random_match.h"
 
 namespace tickmarch::server {
 namespace {

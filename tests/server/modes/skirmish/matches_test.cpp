@@ -6,7 +6,7 @@
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/game/scenario/order_json.h"
 #include "tickmarch/server/modes/bots/bot_seats.h"
-#include "tickmarch/tests/server/skirmish/arena.h"
+#include "tickmarch/tests/server/modes/skirmish/arena.h"
 #include "tickmarch/tests/support/files.h"
 
 namespace tickmarch::testing {

@@ -2,8 +2,8 @@
 
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/game/replay/prune.h"
-#include "tickmarch/tests/server/churn.h"
-#include "tickmarch/tests/server/recording.h"
+#include "tickmarch/tests/server/game/replay/churn.h"
+#include "tickmarch/tests/server/game/replay/recording.h"
 
 namespace tickmarch::server {
 namespace {

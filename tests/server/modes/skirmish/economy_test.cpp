@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "tickmarch/tests/server/skirmish/arena.h"
+#include "tickmarch/tests/server/modes/skirmish/arena.h"
 
 namespace tickmarch::testing {
 namespace {

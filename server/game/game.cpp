@@ -1,0 +1,284 @@
+// The calls that a mode makes on a match: queries, path queries and commands. See server/mode.h.
+#include <algorithm>
+#include <utility>
+
+#include "tickmarch/server/game/game_state.h"
+#include "tickmarch/sim/queue/unseen_edits.h"
+
+namespace tickmarch::game {
+namespace {
+
+sim::ProfileId profile_id(const sim::Setup& setup, const sim::UnitType& type) {
+  const std::vector<sim::Profile> profiles = sim::profiles_of(setup);
+  return static_cast<sim::ProfileId>(std::ranges::find(profiles, sim::profile_of(setup, type)) -
+                                     profiles.begin());
+}
+
+sim::PathQueries& path_queries(Game::State& state, PlayerId player, std::uint8_t type) {
+  const std::pair key(state.setup.team_of(player), type);
+  auto found = state.path_queries.find(key);
+  if (found == state.path_queries.end()) {
+    const sim::UnitType& kind = state.setup.unit_types[type];
+    found = state.path_queries
+                .try_emplace(key, state.world.navigator(player), profile_id(state.setup, kind),
+                             kind.radius, state.setup.map.links)
+                .first;
+  }
+  return found->second;
+}
+
+bool is_structure(const Game::State& state, std::uint8_t type) {
+  return state.setup.unit_types.at(type).size != 0;
+}
+
+tl::unexpected<std::string> immobile() { return fail("a structure cannot move"); }
+
+void order_one(Game& game, Game::State& state, UnitId unit, OrderKind kind, Place to) {
+  if (!game.alive(unit) || state.type_in(slot_of(unit)).size != 0) return;
+  Order& order = state.world_order;
+  order.player = game.owner_of(unit);
+  order.kind = kind;
+  order.queued = false;
+  order.units.assign(1, slot_of(unit));
+  order.to = state.onto_map(to);
+  state.world.apply(order);
+  state.reports[slot_of(unit)] = 0;
+}
+
+// The world keeps one mark for both structures and edits, so neither may take the other's away.
+void keep_structures_blocking(const Game& game, Game::State& state, CellRect cleared) {
+  for (std::uint32_t slot = 0; slot < game.slot_count(); ++slot) {
+    if (state.table.player[slot] == 0 || state.type_in(slot).size == 0) continue;
+    const CellRect cells = game.footprint(state.table.type[slot], state.table.at(slot));
+    if (sim::overlap(cells, cleared)) state.world.apply({maps::EditKind::Block, cells});
+  }
+}
+
+void keep_edits_blocking(Game::State& state, CellRect vacated) {
+  for (int y = vacated.low.y; y <= vacated.high.y; ++y) {
+    for (int x = vacated.low.x; x <= vacated.high.x; ++x) {
+      if ((state.ground.at({x, y}) & maps::kBuiltOn) == 0) continue;
+      state.world.apply({maps::EditKind::Block, {{x, y}, {x, y}}});
+    }
+  }
+}
+
+}  // namespace
+
+Tick Game::tick() const { return state_.world.tick(); }
+int Game::ticks_per_second() const { return state_.setup.ticks_per_second; }
+const Rules& Game::rules() const { return *state_.rules; }
+const maps::Terrain& Game::terrain() const { return state_.world.terrain(); }
+std::span<const Cell> Game::starts() const { return state_.setup.map.starts; }
+std::span<const Cell> Game::resource_sites() const { return state_.setup.map.resources; }
+
+PlayerId Game::player_count() const { return static_cast<PlayerId>(state_.players.size()); }
+TeamId Game::team_of(PlayerId player) const { return state_.setup.team_of(player); }
+Teams Game::enemies_of(PlayerId player) const { return ~(Teams{1} | Teams{1} << team_of(player)); }
+bool Game::playing(PlayerId player) const {
+  return state_.is_player(player) && state_.players[player - 1].playing;
+}
+
+std::span<const sim::UnitType> Game::types() const { return state_.setup.unit_types; }
+
+std::span<const UnitId> Game::units() const {
+  if (!state_.living_listed) {
+    state_.living.clear();
+    for (std::uint32_t slot = 0; slot < state_.table.size(); ++slot) {
+      if (state_.table.player[slot] != 0)
+        state_.living.push_back(server::id_of(state_.table, slot));
+    }
+    state_.living_listed = true;
+  }
+  return state_.living;
+}
+
+std::uint32_t Game::slot_count() const { return static_cast<std::uint32_t>(state_.table.size()); }
+
+bool Game::alive(UnitId unit) const {
+  const std::uint32_t slot = slot_of(unit);
+  return slot < state_.table.size() && state_.table.player[slot] != 0 &&
+         server::id_of(state_.table, slot) == unit;
+}
+
+Place Game::place_of(UnitId unit) const {
+  return {state_.table.at(slot_of(unit)), state_.table.height[slot_of(unit)]};
+}
+PlayerId Game::owner_of(UnitId unit) const { return state_.table.player[slot_of(unit)]; }
+std::uint8_t Game::type_of(UnitId unit) const { return state_.table.type[slot_of(unit)]; }
+bool Game::busy(UnitId unit) const { return state_.world.busy(slot_of(unit)); }
+
+Coord Game::distance_to(Vec2 from, UnitId unit) const {
+  return server::distance_to_body(from, state_.table.at(slot_of(unit)),
+                                  state_.type_in(slot_of(unit)));
+}
+
+void Game::units_near(Vec2 at, Coord radius, Teams teams, std::vector<UnitId>& found) const {
+  state_.index.find(state_.world, at, radius, teams, found);
+}
+
+CellRect Game::footprint(std::uint8_t type, Vec2 at) const {
+  return sim::footprint_of(state_.setup.unit_types.at(type), at);
+}
+
+bool Game::has_room(std::uint8_t type, Vec2 at) const {
+  const CellRect cells = footprint(type, at);
+  if (!terrain().contains(cells)) return false;
+  const maps::Costs& costs = state_.setup.movement_classes[types()[type].movement_class].costs;
+  for (int y = cells.low.y; y <= cells.high.y; ++y) {
+    for (int x = cells.low.x; x <= cells.high.x; ++x) {
+      const maps::Ground ground = terrain().at({x, y});
+      if (costs[ground] == 0 || (ground & maps::kBuiltOn) != 0) return false;
+    }
+  }
+  return true;
+}
+
+bool Game::sees(TeamId team, UnitId unit) const {
+  return alive(unit) && (!state_.scenario->fog ||
+                         (state_.fog.seen_by()[slot_of(unit)] & sim::team_bit(team)) != 0);
+}
+
+bool Game::sees(TeamId team, Cell cell) const { return state_.fog.sees(team, cell); }
+
+std::int32_t Game::field(UnitId unit, int index) const {
+  return state_.fields.at(index).at(slot_of(unit));
+}
+
+std::int32_t Game::player_field(PlayerId player, int index) const {
+  return state_.players.at(player - 1).values.at(index);
+}
+
+Place Game::nearest_reachable(PlayerId player, std::uint8_t type, Place from, Place goal) const {
+  if (is_structure(state_, type)) return from;
+  return path_queries(state_, player, type)
+      .nearest_reachable(state_.onto_map(from), state_.onto_map(goal));
+}
+
+Result<std::vector<Place>> Game::path(PlayerId player, std::uint8_t type, Place from,
+                                      Place goal) const {
+  if (is_structure(state_, type)) return immobile();
+  const Result<sim::PathResult> plan =
+      path_queries(state_, player, type).preview(state_.onto_map(from), state_.onto_map(goal));
+  if (!plan) return fail(plan.error());
+  std::vector<Place> corners;
+  corners.reserve(plan->route.points.size());
+  for (const sim::Waypoint& point : plan->route.points) corners.push_back(point.place);
+  return corners;
+}
+
+Result<std::optional<std::size_t>> Game::nearest_target(PlayerId player, std::uint8_t type,
+                                                        Place from,
+                                                        std::span<const Place> targets) const {
+  if (is_structure(state_, type)) return immobile();
+  std::vector<Place> places(targets.size());
+  std::ranges::transform(targets, places.begin(), [&](Place at) { return state_.onto_map(at); });
+  const auto target =
+      path_queries(state_, player, type).nearest_target(state_.onto_map(from), places);
+  if (!target) return fail(target.error());
+  return *target ? std::optional((*target)->index) : std::nullopt;
+}
+
+Place Game::line_of_walk(PlayerId player, std::uint8_t type, Place from, Place to) const {
+  if (is_structure(state_, type)) return from;
+  return path_queries(state_, player, type)
+      .line_of_walk(state_.onto_map(from), state_.onto_map(to));
+}
+
+Result<std::vector<Place>> Game::within_cost(PlayerId player, std::uint8_t type, Place from,
+                                             std::int64_t cost) const {
+  if (is_structure(state_, type)) return immobile();
+  const auto reached = path_queries(state_, player, type).within_cost(state_.onto_map(from), cost);
+  if (!reached) return fail(reached.error());
+  std::vector<Place> places(reached->size());
+  std::ranges::transform(*reached, places.begin(), &sim::PathQueries::Reached::place);
+  return places;
+}
+
+Result<Place> Game::flee(PlayerId player, std::uint8_t type, Place from, Vec2 threat,
+                         std::int64_t cost) const {
+  if (is_structure(state_, type)) return immobile();
+  return path_queries(state_, player, type)
+      .flee(state_.onto_map(from), state_.onto_map({threat}).at, cost);
+}
+
+std::uint32_t Game::random(PlayerId player, std::uint32_t bound) {
+  return static_cast<std::uint32_t>((state_.players.at(player - 1).luck.next() >> 32) * bound >>
+                                    32);
+}
+
+Result<UnitId> Game::spawn(PlayerId player, std::uint8_t type, Place place) {
+  const sim::Spawn spawn{player, type, place};
+  if (Result<void> valid = sim::validate(state_.setup, spawn); !valid)
+    return fail("the unit " + valid.error());
+  if (player != kNeutral && !state_.is_player(player))
+    return fail("there is no player " + std::to_string(player));
+  if (types()[type].size != 0 && !has_room(type, place.at)) return fail("there is no room there");
+  const std::optional<std::uint32_t> slot = state_.slots.take(player);
+  if (!slot) return fail("the player has as many units as a match can hold");
+
+  state_.world.spawn(*slot, spawn);
+  if (*slot >= state_.table.size()) state_.refresh_tables();
+  state_.reset_slot(*slot);
+  state_.fog.spawned(state_.world, *slot);
+  state_.index.spawned(state_.world, *slot);
+  return server::id_of(state_.table, *slot);
+}
+
+void Game::remove(UnitId unit) {
+  if (!alive(unit)) return;
+  const std::uint32_t slot = slot_of(unit);
+  notify(EventKind::Removed, unit);
+  state_.slots.give_back(owner_of(unit), slot);
+  state_.index.removed(slot);
+  state_.fog.removed(slot);
+  state_.reset_slot(slot);
+  state_.world.remove(slot);
+  if (state_.type_in(slot).size != 0) {
+    keep_edits_blocking(state_, footprint(state_.table.type[slot], state_.table.at(slot)));
+  }
+}
+
+Result<void> Game::command(const Order& order) {
+  const Result<const Order*> in_slots = state_.for_world(order);
+  if (!in_slots) return fail(in_slots.error());
+  if (Result<void> valid = state_.world.check(**in_slots); !valid) return valid;
+  state_.world.apply(**in_slots);
+  for (const std::uint32_t slot : (*in_slots)->units) state_.reports[slot] = 1;
+  return {};
+}
+
+void Game::move(UnitId unit, Place to) { order_one(*this, state_, unit, OrderKind::Move, to); }
+void Game::stop(UnitId unit) { order_one(*this, state_, unit, OrderKind::Stop, {}); }
+void Game::hold(UnitId unit) { order_one(*this, state_, unit, OrderKind::Hold, {}); }
+
+Result<void> Game::edit(const maps::Edit& edit) {
+  if (Result<void> valid = state_.world.check(edit); !valid) return valid;
+  state_.world.apply(edit);
+  state_.ground.apply(edit);
+  state_.fog.ground_changed(state_.ground, edit.cells);
+  state_.edits.push_back(edit);
+  if (edit.kind == maps::EditKind::Clear) keep_structures_blocking(*this, state_, edit.cells);
+  return {};
+}
+
+void Game::notify(EventKind kind, UnitId unit) {
+  if (alive(unit)) state_.events.push_back({kind, unit, owner_of(unit)});
+}
+
+void Game::defeat(PlayerId player) { state_.players.at(player - 1).playing = false; }
+
+void Game::finish(Outcome outcome) {
+  if (!state_.outcome) state_.outcome = std::move(outcome);
+}
+
+void Game::set_field(UnitId unit, int index, std::int32_t value) {
+  std::int32_t& field = state_.fields.at(index).at(slot_of(unit));
+  if (std::exchange(field, value) != value) state_.changed.mark(slot_of(unit));
+}
+
+void Game::set_player_field(PlayerId player, int index, std::int32_t value) {
+  state_.players.at(player - 1).values.at(index) = value;
+}
+
+}  // namespace tickmarch::game
