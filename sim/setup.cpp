@@ -169,4 +169,10 @@ std::vector<Profile> profiles_of(const Setup& setup) {
   return profiles;
 }
 
+ProfileId profile_id(const Setup& setup, const UnitType& type) {
+  const std::vector<Profile> profiles = profiles_of(setup);
+  return static_cast<ProfileId>(std::ranges::find(profiles, profile_of(setup, type)) -
+                                profiles.begin());
+}
+
 }  // namespace tickmarch::sim

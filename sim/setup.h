@@ -81,5 +81,7 @@ CellRect footprint_of(const UnitType& type, Vec2 at);
 Profile profile_of(const Setup& setup, const UnitType& type);
 // The distinct profiles of the types that move, in order of first use.
 std::vector<Profile> profiles_of(const Setup& setup);
+// The index in profiles_of() of a type that moves.
+ProfileId profile_id(const Setup& setup, const UnitType& type);
 
 }  // namespace tickmarch::sim

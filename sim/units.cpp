@@ -29,7 +29,7 @@ int weight_of(const UnitType& type) {
   return doublings * kWeightsPerDoubling + static_cast<int>(fine >> doublings & 3);
 }
 
-Body body_of(const Setup& setup, const UnitType& type, std::span<const Profile> profiles) {
+Body body_of(const Setup& setup, const UnitType& type) {
   if (type.size != 0) return {.structure = true};
   const int rate = setup.ticks_per_second;
   Body body;
@@ -45,8 +45,7 @@ Body body_of(const Setup& setup, const UnitType& type, std::span<const Profile> 
     body.turn = direction_at(type.turn_rate, rate);
   }
   body.weight = weight_of(type);
-  body.profile = static_cast<ProfileId>(std::ranges::find(profiles, profile_of(setup, type)) -
-                                        profiles.begin());
+  body.profile = profile_id(setup, type);
   body.movement_class = type.movement_class;
   body.flies = setup.movement_classes[type.movement_class].flies;
   return body;
@@ -71,9 +70,8 @@ Charts::Charts(const Setup& setup) {
 Units::Units(const Setup& setup) : charts(setup) {
   for (PlayerId owner = 1; owner <= kMaxPlayers; ++owner)
     team_of_player_[owner] = setup.team_of(owner);
-  const std::vector<Profile> profiles = profiles_of(setup);
   for (const UnitType& unit_type : setup.unit_types) {
-    bodies.push_back(body_of(setup, unit_type, profiles));
+    bodies.push_back(body_of(setup, unit_type));
   }
 }
 

@@ -8,19 +8,13 @@
 namespace tickmarch::game {
 namespace {
 
-sim::ProfileId profile_id(const sim::Setup& setup, const sim::UnitType& type) {
-  const std::vector<sim::Profile> profiles = sim::profiles_of(setup);
-  return static_cast<sim::ProfileId>(std::ranges::find(profiles, sim::profile_of(setup, type)) -
-                                     profiles.begin());
-}
-
 sim::PathQueries& path_queries(Game::State& state, PlayerId player, std::uint8_t type) {
   const std::pair key(state.setup.team_of(player), type);
   auto found = state.path_queries.find(key);
   if (found == state.path_queries.end()) {
     const sim::UnitType& kind = state.setup.unit_types[type];
     found = state.path_queries
-                .try_emplace(key, state.world.navigator(player), profile_id(state.setup, kind),
+                .try_emplace(key, state.world.navigator(player), sim::profile_id(state.setup, kind),
                              kind.radius, state.setup.map.links)
                 .first;
   }
