@@ -15,8 +15,8 @@
 #include <vector>
 
 #include "tickmarch/net/datagram.h"
-#include "tickmarch/net/keyframes.h"
 #include "tickmarch/net/keys.h"
+#include "tickmarch/net/lobby.h"
 #include "tickmarch/net/summary.h"
 #include "tickmarch/net/types.h"
 
@@ -33,6 +33,12 @@ struct HostTime {
   std::uint64_t unix_s = 0;  // only for the expiry of tokens
 
   static HostTime now();
+};
+
+// The furthest that Keyframe::at() may be from the truth; from 64 to 4096.
+struct Tolerance {
+  std::int32_t moving = 240;
+  std::int32_t standing = 100;
 };
 
 struct HostSettings {

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "tickmarch/net/client/parts.h"
+#include "tickmarch/net/common/text.h"
 #include "tickmarch/net/session/id_list.h"
-#include "tickmarch/net/session/text.h"
 
 namespace tickmarch::net {
 

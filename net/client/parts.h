@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "tickmarch/net/client.h"
-#include "tickmarch/net/client/clock.h"
-#include "tickmarch/net/client/line.h"
+#include "tickmarch/net/client/connector.h"
+#include "tickmarch/net/client/playout_clock.h"
 #include "tickmarch/net/replication/replica.h"
-#include "tickmarch/net/session/link.h"
+#include "tickmarch/net/session/reliable_endpoint.h"
 
 namespace tickmarch::net {
 

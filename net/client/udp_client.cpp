@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "tickmarch/net/client.h"
-#include "tickmarch/net/session/query.h"
+#include "tickmarch/net/session/status_query.h"
 #include "tickmarch/net/transport/crypto.h"
 #include "tickmarch/net/udp_socket.h"
 

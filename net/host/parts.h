@@ -9,10 +9,10 @@
 
 #include "tickmarch/net/host.h"
 #include "tickmarch/net/host/order_book.h"
-#include "tickmarch/net/host/outbox.h"
-#include "tickmarch/net/session/query.h"
-#include "tickmarch/net/transport/gate.h"
-#include "tickmarch/net/transport/listener.h"
+#include "tickmarch/net/host/packet_scheduler.h"
+#include "tickmarch/net/session/status_query.h"
+#include "tickmarch/net/transport/handshake_server.h"
+#include "tickmarch/net/transport/netcode_server.h"
 
 namespace tickmarch::net {
 

@@ -1,6 +1,6 @@
 #include "tickmarch/net/replication/batch.h"
 
-#include "tickmarch/net/transport/wire.h"
+#include "tickmarch/net/common/bytes.h"
 
 namespace tickmarch::net {
 namespace {

@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "tickmarch/net/keyframes.h"
 #include "tickmarch/net/replication/bits.h"
+#include "tickmarch/net/replication/keyframes.h"
 
 namespace tickmarch::net {
 

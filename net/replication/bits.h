@@ -9,10 +9,6 @@
 
 namespace tickmarch::net {
 
-// 0, -1, 1, -2... become 0, 1, 2, 3...
-constexpr std::uint32_t zigzag(std::uint32_t value) { return value << 1 ^ (0 - (value >> 31)); }
-constexpr std::uint32_t unzigzag(std::uint32_t code) { return code >> 1 ^ (0 - (code & 1)); }
-
 // Exponential-Golomb, whose order follows the recent values' widths.
 class Context {
  public:

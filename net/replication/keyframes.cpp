@@ -1,4 +1,4 @@
-#include "tickmarch/net/keyframes.h"
+#include "tickmarch/net/replication/keyframes.h"
 
 #include <algorithm>
 #include <cstdlib>

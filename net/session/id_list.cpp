@@ -1,6 +1,6 @@
 #include "tickmarch/net/session/id_list.h"
 
-#include "tickmarch/net/replication/bits.h"
+#include "tickmarch/net/common/bytes.h"
 
 namespace tickmarch::net {
 namespace {

@@ -1,7 +1,7 @@
 // Requests and their answers.
 #include <array>
 
-#include "tickmarch/net/session/wire_text.h"
+#include "tickmarch/net/session/serialize.h"
 
 namespace tickmarch::net {
 namespace {

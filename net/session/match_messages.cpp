@@ -1,7 +1,7 @@
 // What a match is, and its players' own numbers.
 #include <algorithm>
 
-#include "tickmarch/net/session/wire_text.h"
+#include "tickmarch/net/session/serialize.h"
 
 namespace tickmarch::net {
 namespace {

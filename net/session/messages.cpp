@@ -1,7 +1,7 @@
 #include "tickmarch/net/session/messages.h"
 
 #include "tickmarch/net/session/id_list.h"
-#include "tickmarch/net/session/wire_text.h"
+#include "tickmarch/net/session/serialize.h"
 
 namespace tickmarch::net {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <optional>
 
+#include "tickmarch/net/common/bytes.h"
 #include "tickmarch/net/keys.h"
-#include "tickmarch/net/transport/wire.h"
 
 namespace tickmarch::net {
 

@@ -2,7 +2,7 @@
 
 #include <sodium.h>
 
-#include "tickmarch/net/session/text.h"
+#include "tickmarch/net/common/text.h"
 #include "tickmarch/net/transport/token.h"
 
 namespace tickmarch::net {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "tickmarch/net/session/text.h"
+#include "tickmarch/net/common/text.h"
 
 namespace tickmarch::net {
 namespace {

@@ -10,8 +10,8 @@
 #include <cerrno>
 #include <charconv>
 
-#include "tickmarch/net/session/text.h"
-#include "tickmarch/net/transport/return_path.h"
+#include "tickmarch/net/common/text.h"
+#include "tickmarch/net/transport/sticky_source.h"
 
 namespace tickmarch::net {
 namespace {

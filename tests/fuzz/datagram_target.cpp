@@ -2,7 +2,7 @@
 #include "tickmarch/net/client.h"
 #include "tickmarch/net/replication/terrain.h"
 #include "tickmarch/net/session/id_list.h"
-#include "tickmarch/net/session/query.h"
+#include "tickmarch/net/session/status_query.h"
 #include "tickmarch/tests/fuzz/peer_script.h"
 
 namespace tickmarch::net {

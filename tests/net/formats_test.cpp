@@ -8,11 +8,11 @@
 
 #include "raw_peers.h"
 #include "rig.h"
+#include "tickmarch/net/common/text.h"
 #include "tickmarch/net/replication/batch.h"
 #include "tickmarch/net/replication/terrain.h"
 #include "tickmarch/net/session/id_list.h"
-#include "tickmarch/net/session/query.h"
-#include "tickmarch/net/session/text.h"
+#include "tickmarch/net/session/status_query.h"
 #include "tickmarch/net/udp_socket.h"
 #include "tickmarch/tests/support/files.h"
 

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "network.h"
-#include "tickmarch/net/client/line.h"
-#include "tickmarch/net/session/link.h"
-#include "tickmarch/net/transport/gate.h"
-#include "tickmarch/net/transport/listener.h"
+#include "tickmarch/net/client/connector.h"
+#include "tickmarch/net/session/reliable_endpoint.h"
+#include "tickmarch/net/transport/handshake_server.h"
+#include "tickmarch/net/transport/netcode_server.h"
 
 namespace tickmarch::net {
 

@@ -3,7 +3,8 @@
 #include <cmath>
 
 #include "rig.h"
-#include "tickmarch/net/client/clock.h"
+#include "tickmarch/net/client/playout_clock.h"
+#include "tickmarch/net/replication/keyframes.h"
 
 namespace tickmarch::net {
 namespace {

@@ -1,4 +1,4 @@
-#include "tickmarch/net/session/stream.h"
+#include "tickmarch/net/session/reliable_stream.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "tickmarch/net/client/clock.h"
+#include "tickmarch/net/client/playout_clock.h"
 
 #include <algorithm>
 #include <cmath>

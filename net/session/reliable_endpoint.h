@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "tickmarch/net/session/budget.h"
-#include "tickmarch/net/session/stream.h"
+#include "tickmarch/net/session/congestion_control.h"
+#include "tickmarch/net/session/reliable_stream.h"
 
 namespace tickmarch::net {
 

@@ -1,4 +1,4 @@
-#include "tickmarch/net/replication/view.h"
+#include "tickmarch/net/replication/replicated_view.h"
 
 #include <algorithm>
 #include <stdexcept>

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "tickmarch/net/transport/connection.h"
-#include "tickmarch/net/transport/dialer.h"
+#include "tickmarch/net/transport/handshake_client.h"
+#include "tickmarch/net/transport/netcode_client.h"
 
 namespace tickmarch::net {
 

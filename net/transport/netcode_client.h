@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "tickmarch/net/transport/envelope.h"
+#include "tickmarch/net/transport/netcode_packet.h"
 #include "tickmarch/net/transport/token.h"
 
 namespace tickmarch::net {

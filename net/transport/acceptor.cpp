@@ -1,4 +1,4 @@
-#include "tickmarch/net/transport/vetting.h"
+#include "tickmarch/net/transport/acceptor.h"
 
 namespace tickmarch::net {
 namespace {

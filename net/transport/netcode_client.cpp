@@ -1,4 +1,4 @@
-#include "tickmarch/net/transport/connection.h"
+#include "tickmarch/net/transport/netcode_client.h"
 
 #include "tickmarch/net/common/token_bucket.h"
 

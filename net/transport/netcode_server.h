@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "tickmarch/net/common/token_bucket.h"
-#include "tickmarch/net/transport/vetting.h"
+#include "tickmarch/net/transport/acceptor.h"
 
 namespace tickmarch::net {
 

@@ -1,6 +1,6 @@
-#include "tickmarch/net/session/query.h"
+#include "tickmarch/net/session/status_query.h"
 
-#include "tickmarch/net/session/wire_text.h"
+#include "tickmarch/net/session/serialize.h"
 
 namespace tickmarch::net {
 namespace {

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "tickmarch/net/replication/watcher.h"
-#include "tickmarch/net/session/link.h"
+#include "tickmarch/net/replication/replicator.h"
+#include "tickmarch/net/session/reliable_endpoint.h"
 
 namespace tickmarch::net {
 

@@ -1,4 +1,4 @@
-#include "tickmarch/net/host/outbox.h"
+#include "tickmarch/net/host/packet_scheduler.h"
 
 #include <utility>
 

@@ -3,8 +3,8 @@
 
 #include <optional>
 
+#include "tickmarch/net/common/text.h"
 #include "tickmarch/net/session/messages.h"
-#include "tickmarch/net/session/text.h"
 #include "tickmarch_generated.h"
 
 namespace tickmarch::net {

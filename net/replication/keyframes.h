@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "tickmarch/net/types.h"
+#include "tickmarch/net/host.h"
 
 namespace tickmarch::net {
 
@@ -28,12 +28,6 @@ struct Keyframe {
   }
 
   friend bool operator==(const Keyframe&, const Keyframe&) = default;
-};
-
-// The furthest that Keyframe::at() may be from the truth; from 64 to 4096.
-struct Tolerance {
-  std::int32_t moving = 240;
-  std::int32_t standing = 100;
 };
 
 class KeyframeTracker {

@@ -1,6 +1,6 @@
-#include "tickmarch/net/transport/dialer.h"
+#include "tickmarch/net/transport/handshake_client.h"
 
-#include "tickmarch/net/transport/envelope.h"
+#include "tickmarch/net/transport/netcode_packet.h"
 
 namespace tickmarch::net {
 namespace {

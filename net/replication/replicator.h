@@ -5,8 +5,8 @@
 #include <array>
 #include <vector>
 
+#include "tickmarch/net/replication/replicated_view.h"
 #include "tickmarch/net/replication/slot_set.h"
-#include "tickmarch/net/replication/view.h"
 
 namespace tickmarch::net {
 

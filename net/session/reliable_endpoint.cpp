@@ -1,4 +1,4 @@
-#include "tickmarch/net/session/link.h"
+#include "tickmarch/net/session/reliable_endpoint.h"
 
 #include <algorithm>
 #include <bit>

@@ -6,6 +6,7 @@
 #include <concepts>
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "tickmarch/net/datagram.h"
 
@@ -75,6 +76,10 @@ class Reader {
   Bytes rest_;
   bool ok_ = true;
 };
+
+// 0, -1, 1, -2... become 0, 1, 2, 3...
+constexpr std::uint32_t zigzag(std::uint32_t value) { return value << 1 ^ (0 - (value >> 31)); }
+constexpr std::uint32_t unzigzag(std::uint32_t code) { return code >> 1 ^ (0 - (code & 1)); }
 
 inline Bytes bytes_of(std::string_view text) {
   return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};

@@ -1,4 +1,4 @@
-#include "tickmarch/net/session/budget.h"
+#include "tickmarch/net/session/congestion_control.h"
 
 #include <cmath>
 

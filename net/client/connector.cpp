@@ -1,4 +1,4 @@
-#include "tickmarch/net/client/line.h"
+#include "tickmarch/net/client/connector.h"
 
 namespace tickmarch::net {
 

@@ -1,4 +1,4 @@
-#include "tickmarch/net/transport/envelope.h"
+#include "tickmarch/net/transport/netcode_packet.h"
 
 #include <bit>
 

@@ -1,4 +1,4 @@
-#include "tickmarch/net/session/text.h"
+#include "tickmarch/net/common/text.h"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "tickmarch/net/transport/return_path.h"
+#include "tickmarch/net/transport/sticky_source.h"
 
 #include <netinet/in.h>
 #include <sys/socket.h>

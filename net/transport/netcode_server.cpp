@@ -1,4 +1,4 @@
-#include "tickmarch/net/transport/listener.h"
+#include "tickmarch/net/transport/netcode_server.h"
 
 namespace tickmarch::net {
 namespace {

@@ -1,4 +1,4 @@
-#include "tickmarch/net/replication/watcher.h"
+#include "tickmarch/net/replication/replicator.h"
 
 #include <algorithm>
 

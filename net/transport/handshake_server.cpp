@@ -1,4 +1,4 @@
-#include "tickmarch/net/transport/gate.h"
+#include "tickmarch/net/transport/handshake_server.h"
 
 namespace tickmarch::net {
 namespace {
