@@ -178,10 +178,10 @@ class Host {
   std::optional<PeerStats> stats(PeerId peer) const;
 
  private:
-  class Parts;
-  explicit Host(std::unique_ptr<Parts> parts);
+  class Impl;
+  explicit Host(std::unique_ptr<Impl> impl);
 
-  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace tickmarch::net

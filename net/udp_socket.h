@@ -30,10 +30,10 @@ class UdpSocket final : public DatagramSink {
   void wake();
 
  private:
-  struct Parts;
-  explicit UdpSocket(std::unique_ptr<Parts> parts);
+  struct Impl;
+  explicit UdpSocket(std::unique_ptr<Impl> impl);
 
-  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace tickmarch::net

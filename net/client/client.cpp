@@ -17,13 +17,13 @@ Result<Client> Client::create(std::vector<Address> addresses, ClientOptions opti
   constexpr Duration kLongest = std::chrono::hours(24);
   options.connect_timeout = std::clamp(options.connect_timeout, Duration{}, kLongest);
   options.reconnect_timeout = std::clamp(options.reconnect_timeout, Duration{}, kLongest);
-  Dialer::Target target{std::move(addresses), options.server_key, options.password};
+  HandshakeClient::Target target{std::move(addresses), options.server_key, options.password};
 
   std::optional<ConnectToken> token;
   if (!options.token.empty()) {
     auto read = read_connect_token(options.token);
     if (!read) return failure(read.error());
-    if (target.addresses.empty()) target.addresses = read->terms.servers;
+    if (target.addresses.empty()) target.addresses = read->params.servers;
     token = std::move(*read);
   }
   if (!options.ticket.empty()) {
@@ -31,7 +31,7 @@ Result<Client> Client::create(std::vector<Address> addresses, ClientOptions opti
     if (!bytes || bytes->size() != sizeof(Ticket) + sizeof(Key)) {
       return failure("the ticket is not one that a client gave");
     }
-    Reader in(*bytes);
+    ByteReader in(*bytes);
     in.fill(target.ticket);
     in.fill(target.server_key.emplace());
     if (options.server_key && options.server_key != target.server_key) {
@@ -98,7 +98,7 @@ Result<void> Client::request(Request request) {
 void Client::set_camera(Area area) { parts_->camera_ = area; }
 
 void Client::leave() {
-  if (parts_->link_) parts_->send_due();
+  if (parts_->endpoint_) parts_->send_due();
   parts_->close(Cause::Quit);
 }
 

@@ -9,37 +9,38 @@
 
 namespace tickmarch::net {
 
-class Line {
+class Connector {
  public:
-  enum class State : std::uint8_t { Dialling, Up, Lost, Failed };
+  enum class State : std::uint8_t { Connecting, Up, Lost, Failed };
 
-  Line(Dialer::Target target, std::optional<ConnectToken> token, DatagramSink& sink, Time now);
+  Connector(HandshakeClient::Target target, std::optional<ConnectToken> token, DatagramSink& sink,
+            Time now);
 
   std::optional<Bytes> receive(Time now, const Address& from, Bytes datagram);
   void update(Time now);
   void send(Time now, Bytes payload) { connection_->send(now, payload); }
 
-  // From now on, a redial goes to this server alone, and asks for this seat.
+  // From now on, a reconnect goes to this server alone, and asks for this seat.
   void keep_seat(const Ticket& ticket, const Key& server_key);
   // After Lost.
-  void redial(Time now);
-  void hang_up(Time now);
+  void reconnect(Time now);
+  void disconnect(Time now);
 
   State state() const { return state_; }
   Cause cause() const { return cause_; }  // after Failed
-  const Dialer::Target& target() const { return target_; }
+  const HandshakeClient::Target& target() const { return target_; }
 
  private:
   void follow_connection(Time now);
   void fail(Cause cause);
 
-  Dialer::Target target_;
+  HandshakeClient::Target target_;
   DatagramSink& sink_;
   bool needs_token_;
-  State state_ = State::Dialling;
+  State state_ = State::Connecting;
   Cause cause_ = Cause::Other;
-  std::optional<Dialer> dialer_;
-  std::optional<Connection> connection_;
+  std::optional<HandshakeClient> handshake_;
+  std::optional<NetcodeClient> connection_;
 };
 
 }  // namespace tickmarch::net

@@ -16,9 +16,9 @@ constexpr Rate kMatchStarts{4, 32};
 }  // namespace
 
 bool Client::Parts::take_packet() {
-  if (!link_->receive(now_, received_)) return false;
-  while (link_) {
-    const auto message = link_->incoming().next(kMaxMessageBytes);
+  if (!endpoint_->receive(now_, received_)) return false;
+  while (endpoint_) {
+    const auto message = endpoint_->incoming().next(kMaxMessageBytes);
     if (!message) return false;
     if (!*message) break;
     if (events_.size() >= kMaxQueuedEvents || queued_bytes_ > kMaxQueuedBytes) {
@@ -27,8 +27,8 @@ bool Client::Parts::take_packet() {
       return false;
     }
   }
-  if (!link_ || !received_.tick || !match_starts_after_ ||
-      link_->last_received() <= *match_starts_after_) {
+  if (!endpoint_ || !received_.tick || !match_starts_after_ ||
+      endpoint_->last_received() <= *match_starts_after_) {
     return true;
   }
   const Tick tick = *received_.tick;
@@ -75,9 +75,9 @@ bool Client::Parts::take(const message::Welcome& welcome) {
   seat_ = welcome.seat;
   reconnect_timeout_ =
       std::min<Duration>(reconnect_timeout_, std::chrono::milliseconds(welcome.grace_ms));
-  line_.keep_seat(welcome.ticket, welcome.server_key);
+  connector_.keep_seat(welcome.ticket, welcome.server_key);
   ByteArray<sizeof(Ticket) + sizeof(Key)> ticket{};
-  ticket_ = to_base64(Writer(ticket).bytes(welcome.ticket).bytes(welcome.server_key).written());
+  ticket_ = to_base64(ByteWriter(ticket).bytes(welcome.ticket).bytes(welcome.server_key).written());
   events_.push_back({is_first ? EventKind::Joined : EventKind::Resumed, welcome.tick});
   return true;
 }
@@ -98,16 +98,16 @@ bool Client::Parts::take(const message::MatchStart& start) {
   terrain_.assign(match_.width * match_.height, 0);
   replica_ = Replica(match_);
   player_fields_ = {};
-  clock_ = Clock(now_, start.tick, match_.ticks_per_second * match_.speed);
+  clock_ = PlayoutClock(now_, start.tick, match_.ticks_per_second * match_.speed);
   clock_.pause(lobby_.phase == Phase::Paused);
   synced_ = false;
-  match_starts_after_ = link_->newest_received();
+  match_starts_after_ = endpoint_->newest_received();
   events_.push_back({EventKind::MatchStarted, start.tick});
   return true;
 }
 
 bool Client::Parts::take(const message::Terrain& piece) {
-  if (!apply_piece(piece, match_, terrain_)) return false;
+  if (!apply_terrain(piece, match_, terrain_)) return false;
   if (synced_) {
     events_.push_back(
         {.kind = EventKind::TerrainChanged, .tick = clock_.newest(), .area = piece.area});

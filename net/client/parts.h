@@ -15,8 +15,8 @@ namespace tickmarch::net {
 
 class Client::Parts {
  public:
-  Parts(Dialer::Target target, std::optional<ConnectToken> token, const ClientOptions& options,
-        DatagramSink& sink, Time now);
+  Parts(HandshakeClient::Target target, std::optional<ConnectToken> token,
+        const ClientOptions& options, DatagramSink& sink, Time now);
 
  private:
   friend class Client;
@@ -53,8 +53,8 @@ class Client::Parts {
   Duration reconnect_timeout_;
   Time now_, give_up_at_;
   ClientState state_ = ClientState::Connecting;
-  Line line_;
-  std::optional<Link> link_;  // while the line is up
+  Connector connector_;
+  std::optional<ReliableEndpoint> endpoint_;  // while the line is up
   LinkStats stats_;
   Packet received_, sending_;
   PacketWriter writer_;
@@ -74,7 +74,7 @@ class Client::Parts {
   std::array<std::vector<std::int32_t>, kMaxPlayers> player_fields_;
   std::vector<std::uint8_t> terrain_;
   Replica replica_;
-  Clock clock_;
+  PlayoutClock clock_;
   bool synced_ = false;
   TokenBucket match_starts_;
   // Packets up to this number may hold the units of another match.

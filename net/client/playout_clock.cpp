@@ -19,14 +19,14 @@ constexpr double kSlewForATick = 0.1;
 
 }  // namespace
 
-Clock::Clock(Time now, Tick tick, int ticks_per_second)
+PlayoutClock::PlayoutClock(Time now, Tick tick, int ticks_per_second)
     : now_(now),
       ticks_per_second_(ticks_per_second),
       newest_(tick),
       arriving_(tick),
       drawn_(tick) {}
 
-void Clock::observe(Time now, Tick tick) {
+void PlayoutClock::observe(Time now, Tick tick) {
   if (tick <= newest_) return;
   advance(now);
   newest_ = tick;
@@ -37,18 +37,18 @@ void Clock::observe(Time now, Tick tick) {
   if (samples_ > 1) jitter_ticks_ += (std::abs(error) - jitter_ticks_) / kSamplesAveraged;
 }
 
-void Clock::stop_at(Tick tick) {
+void PlayoutClock::stop_at(Tick tick) {
   newest_ = tick;
   stopped_ = true;
   drawn_ = std::min<double>(drawn_, tick);
 }
 
-void Clock::pause(bool paused) {
+void PlayoutClock::pause(bool paused) {
   if (paused_ && !paused) samples_ = 0;
   paused_ = paused;
 }
 
-void Clock::advance(Time now) {
+void PlayoutClock::advance(Time now) {
   if (now <= now_) return;
   const double elapsed = seconds(now - now_) * ticks_per_second_;
   const double jump = kJumpSeconds * ticks_per_second_;

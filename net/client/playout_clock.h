@@ -6,10 +6,10 @@
 
 namespace tickmarch::net {
 
-class Clock {
+class PlayoutClock {
  public:
-  Clock() = default;
-  Clock(Time now, Tick tick, int ticks_per_second);
+  PlayoutClock() = default;
+  PlayoutClock(Time now, Tick tick, int ticks_per_second);
 
   // A tick has arrived in full.
   void observe(Time now, Tick tick);

@@ -30,7 +30,7 @@ Result<std::vector<Address>> servers_at(std::string_view host_and_port) {
 
 std::optional<SummaryPage> ask_page(UdpSocket& socket, std::span<const Address> servers,
                                     std::uint16_t first_match, Time deadline) {
-  const Query query{random_number(), first_match};
+  const StatusQuery query{random_number(), first_match};
   for (Time next_try; now() < deadline;) {
     if (now() >= next_try) {
       for (const Address& server : servers) socket.send(server, write_query(query));

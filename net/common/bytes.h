@@ -15,19 +15,19 @@ namespace tickmarch::net {
 template <std::size_t N>
 using ByteArray = std::array<std::uint8_t, N>;
 
-class Writer {
+class ByteWriter {
  public:
-  explicit Writer(std::span<std::uint8_t> buffer) : buffer_(buffer) {}
+  explicit ByteWriter(std::span<std::uint8_t> buffer) : buffer_(buffer) {}
 
   // What does not fit is cut off.
-  Writer& bytes(Bytes source) {
+  ByteWriter& bytes(Bytes source) {
     source = source.first(std::min(source.size(), buffer_.size() - used_));
     std::ranges::copy(source, buffer_.begin() + used_);
     used_ += source.size();
     return *this;
   }
   template <std::integral T>
-  Writer& number(T value, std::size_t width = sizeof(T)) {
+  ByteWriter& number(T value, std::size_t width = sizeof(T)) {
     ByteArray<8> digits{};
     for (std::size_t i = 0; i < width; ++i) {
       digits[i] = static_cast<std::uint8_t>(static_cast<std::uint64_t>(value) >> (8 * i));
@@ -43,9 +43,9 @@ class Writer {
 };
 
 // Past the end it gives zeros and empty spans, and ok() turns false.
-class Reader {
+class ByteReader {
  public:
-  explicit Reader(Bytes source) : rest_(source) {}
+  explicit ByteReader(Bytes source) : rest_(source) {}
 
   Bytes bytes(std::size_t count) {
     ok_ = ok_ && count <= rest_.size();

@@ -17,7 +17,7 @@ struct Rate {
 // A token bucket, which starts full.
 class TokenBucket {
  public:
-  double left(Time now, Rate rate) {
+  double available(Time now, Rate rate) {
     if (now > updated_) {
       if (used_ > 0) used_ = std::max(0.0, used_ - seconds(now - updated_) * rate.per_second);
       updated_ = now;
@@ -27,7 +27,7 @@ class TokenBucket {
   // May go into debt.
   void spend(double amount) { used_ += amount; }
   bool try_spend(Time now, Rate rate, double amount = 1) {
-    if (left(now, rate) < amount) return false;
+    if (available(now, rate) < amount) return false;
     spend(amount);
     return true;
   }
@@ -38,7 +38,7 @@ class TokenBucket {
 };
 
 // What one customer of an ISP holds: an IPv4 address, or an IPv6 /64.
-inline Address household_of(Address address) {
+inline Address subnet_of(Address address) {
   if (!address.is_v4()) std::fill(address.ip.begin() + 8, address.ip.end(), 0);
   address.port = 0;
   return address;

@@ -48,130 +48,131 @@ HostTime HostTime::now() {
 
 Result<Host> Host::create(HostSettings settings, DatagramSink& sink) {
   if (auto valid = validate(settings); !valid) return failure(valid.error());
-  return Host(std::make_unique<Parts>(std::move(settings), sink));
+  return Host(std::make_unique<Impl>(std::move(settings), sink));
 }
 
-Host::Host(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+Host::Host(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
 Host::Host(Host&&) noexcept = default;
 Host& Host::operator=(Host&&) noexcept = default;
 Host::~Host() = default;
 
 void Host::receive(HostTime now, const Address& from, Bytes datagram) {
-  parts_->now_ = now.steady;
-  ++parts_->counters_.datagrams_received;
-  parts_->counters_.bytes_received += datagram.size();
+  impl_->now_ = now.steady;
+  ++impl_->counters_.datagrams_received;
+  impl_->counters_.bytes_received += datagram.size();
   if (datagram.empty() || datagram.size() > kMaxDatagramBytes) {
-    ++parts_->counters_.datagrams_malformed;
-  } else if (const std::optional<Query> query = read_query(datagram)) {
-    parts_->answer_query(from, *query);
+    ++impl_->counters_.datagrams_malformed;
+  } else if (const std::optional<StatusQuery> query = read_query(datagram)) {
+    impl_->answer_query(from, *query);
   } else if (datagram[0] == kHandshakePrefix) {
-    parts_->gate_.receive(now, from, datagram);
+    impl_->handshake_.receive(now, from, datagram);
   } else {
-    parts_->listener_.receive(now, from, datagram);
+    impl_->netcode_.receive(now, from, datagram);
   }
 }
 
 void Host::update(HostTime now) {
-  parts_->now_ = now.steady;
-  parts_->listener_.update(now.steady);
-  for (auto next = parts_->peers_.begin(); next != parts_->peers_.end();) {
+  impl_->now_ = now.steady;
+  impl_->netcode_.update(now.steady);
+  for (auto next = impl_->peers_.begin(); next != impl_->peers_.end();) {
     auto& [id, peer] = *next++;
-    parts_->release_orders(id, peer);
-    if (peer.is_redialling && now.steady - peer.dropped_at >= parts_->settings_.timeout) {
-      peer.is_redialling = false;
-      parts_->events_.push_back({HostEventKind::Dropped, id});
+    impl_->release_orders(id, peer);
+    if (peer.is_reconnecting && now.steady - peer.dropped_at >= impl_->settings_.timeout) {
+      peer.is_reconnecting = false;
+      impl_->events_.push_back({HostEventKind::Dropped, id});
     }
-    if (!peer.connection && now.steady - peer.dropped_at >= parts_->settings_.grace) {
-      parts_->remove(id, Cause::TimedOut);
+    if (!peer.connection && now.steady - peer.dropped_at >= impl_->settings_.grace) {
+      impl_->remove(id, Cause::TimedOut);
     }
   }
 }
 
 bool Host::next_event(HostEvent& event) {
-  if (parts_->events_.empty()) return false;
-  event = std::move(parts_->events_.front());
-  parts_->events_.pop_front();
+  if (impl_->events_.empty()) return false;
+  event = std::move(impl_->events_.front());
+  impl_->events_.pop_front();
   return true;
 }
 
 void Host::flush(HostTime now) {
-  parts_->now_ = now.steady;
-  const auto syncing = std::ranges::count_if(parts_->sessions_, [](const auto& session) {
-    return session && session->outbox.is_syncing();
+  impl_->now_ = now.steady;
+  const auto syncing = std::ranges::count_if(impl_->sessions_, [](const auto& session) {
+    return session && session->scheduler.is_syncing();
   });
   const double share_bytes = kSyncBytesInFlush / std::max(1.0, static_cast<double>(syncing));
-  for (ConnectionIndex index = 0; index < parts_->sessions_.size(); ++index) {
-    if (parts_->sessions_[index]) parts_->flush(index, share_bytes);
+  for (ConnectionIndex index = 0; index < impl_->sessions_.size(); ++index) {
+    if (impl_->sessions_[index]) impl_->flush(index, share_bytes);
   }
 }
 
 void Host::admit(PeerId peer, Seat seat) {
-  if (auto* found = parts_->find(peer); found != nullptr) found->seat = seat;
+  if (auto* found = impl_->find(peer); found != nullptr) found->seat = seat;
 }
 
 void Host::dismiss(PeerId peer, Cause cause, std::string_view reason) {
-  if (const auto* found = parts_->find(peer); found != nullptr && found->connection) {
-    parts_->turn_away(*found->connection, cause, reason);
+  if (const auto* found = impl_->find(peer); found != nullptr && found->connection) {
+    impl_->turn_away(*found->connection, cause, reason);
   }
-  parts_->peers_.erase(peer);
-  std::erase_if(parts_->events_, [&](const HostEvent& event) { return event.peer == peer; });
+  impl_->peers_.erase(peer);
+  std::erase_if(impl_->events_, [&](const HostEvent& event) { return event.peer == peer; });
 }
 
 void Host::accept(PeerId peer, std::uint64_t order_number, Tick tick) {
-  if (auto* found = parts_->find(peer)) {
+  if (auto* found = impl_->find(peer)) {
     found->orders.answer({order_number, true, tick});
-    parts_->send_verdicts(*found);
+    impl_->send_verdicts(*found);
   }
 }
 
 void Host::reject(PeerId peer, std::uint64_t order_number, std::string_view reason) {
-  if (auto* found = parts_->find(peer)) {
+  if (auto* found = impl_->find(peer)) {
     found->orders.answer({order_number, false, 0, std::string(reason)});
-    parts_->send_verdicts(*found);
+    impl_->send_verdicts(*found);
   }
 }
 
 void Host::notify(PeerId peer, NoticeKind kind, Tick tick, std::span<const UnitId> units) {
-  const auto* found = parts_->find(peer);
-  Outbox* outbox = parts_->outbox_of(found);
-  if (outbox == nullptr || !found->is_welcomed) return;
+  const auto* found = impl_->find(peer);
+  PacketScheduler* scheduler = impl_->outbox_of(found);
+  if (scheduler == nullptr || !found->is_welcomed) return;
   units = units.first(std::min<std::size_t>(units.size(), kMaxUnits));
-  outbox->post(encode(message::Notice{kind, tick, pack_ids(units)}));
+  scheduler->post(encode(message::Notice{kind, tick, pack_ids(units)}));
 }
 
 void Host::tell(PeerId peer, const Lobby& lobby) {
-  if (Outbox* outbox = parts_->welcomed_outbox_of(peer)) {
-    outbox->post(encode(message::Lobby{*parts_->find(peer)->seat, lobby}));
+  if (PacketScheduler* scheduler = impl_->welcomed_outbox_of(peer)) {
+    scheduler->post(encode(message::Lobby{*impl_->find(peer)->seat, lobby}));
   }
 }
 
 void Host::tell(PeerId peer, Tick tick, const Chat& chat) {
-  if (Outbox* outbox = parts_->welcomed_outbox_of(peer)) {
-    outbox->post(encode(message::Chat{tick, chat}));
+  if (PacketScheduler* scheduler = impl_->welcomed_outbox_of(peer)) {
+    scheduler->post(encode(message::Chat{tick, chat}));
   }
 }
 
 void Host::tell(PeerId peer, const Inspection& inspection) {
-  if (Outbox* outbox = parts_->welcomed_outbox_of(peer)) outbox->post(encode(inspection));
+  if (PacketScheduler* scheduler = impl_->welcomed_outbox_of(peer))
+    scheduler->post(encode(inspection));
 }
 
 void Host::refuse(PeerId peer, RequestKind kind, std::string_view reason) {
-  if (Outbox* outbox = parts_->welcomed_outbox_of(peer)) {
-    outbox->post(encode(message::Refusal{kind, std::string(reason)}));
+  if (PacketScheduler* scheduler = impl_->welcomed_outbox_of(peer)) {
+    scheduler->post(encode(message::Refusal{kind, std::string(reason)}));
   }
 }
 
 void Host::tell_fields(PeerId peer, Tick tick, PlayerId player,
                        std::span<const std::int32_t> values) {
-  if (Outbox* outbox = parts_->outbox_of(parts_->find(peer))) {
-    outbox->post_fields(tick, player, values);
+  if (PacketScheduler* scheduler = impl_->outbox_of(impl_->find(peer))) {
+    scheduler->post_fields(tick, player, values);
   }
 }
 
 void Host::set_summary(ServerSummary summary) {
-  summary.needs_token = parts_->settings_.require_token;
-  summary.needs_password = !summary.needs_token && !parts_->settings_.password.empty();
-  parts_->summary_ = std::move(summary);
+  summary.needs_token = impl_->settings_.require_token;
+  summary.needs_password = !summary.needs_token && !impl_->settings_.password.empty();
+  impl_->summary_ = std::move(summary);
 }
 
 Result<ViewId> Host::open_view(const MatchInfo& info, Bytes terrain) {
@@ -179,63 +180,64 @@ Result<ViewId> Host::open_view(const MatchInfo& info, Bytes terrain) {
   if (std::ssize(terrain) != info.width * info.height) {
     return failure("the terrain needs one byte for each cell");
   }
-  const ViewId id = parts_->next_view_++;
-  parts_->views_[id] = std::make_shared<View>(info, terrain, parts_->settings_.tolerance);
+  const ViewId id = impl_->next_view_++;
+  impl_->views_[id] = std::make_shared<ReplicatedView>(info, terrain, impl_->settings_.tolerance);
   return id;
 }
 
 void Host::show(PeerId peer, ViewId view) {
-  auto* found = parts_->find(peer);
-  if (found == nullptr || !parts_->views_.contains(view)) return;
+  auto* found = impl_->find(peer);
+  if (found == nullptr || !impl_->views_.contains(view)) return;
   found->view = view;
   if (!found->is_welcomed) {
-    parts_->welcome(*found);
-  } else if (Outbox* outbox = parts_->outbox_of(found)) {
-    outbox->show(parts_->views_[view]);
+    impl_->welcome(*found);
+  } else if (PacketScheduler* scheduler = impl_->outbox_of(found)) {
+    scheduler->show(impl_->views_[view]);
   }
 }
 
 void Host::edit_terrain(ViewId view, Area changed, Bytes terrain) {
-  View* found = parts_->find_view(view);
+  ReplicatedView* found = impl_->find_view(view);
   if (found == nullptr) return;
   for (const EncodedMessage& piece : found->terrain().edit(changed, terrain)) {
-    for (const auto& session : parts_->sessions_) {
-      if (session && session->outbox.view() == found) session->outbox.post(piece);
+    for (const auto& session : impl_->sessions_) {
+      if (session && session->scheduler.view() == found) session->scheduler.post(piece);
     }
   }
 }
 
 void Host::publish(ViewId view, const Frame& frame) {
-  if (View* found = parts_->find_view(view)) found->publish(frame);
+  if (ReplicatedView* found = impl_->find_view(view)) found->publish(frame);
 }
 
 void Host::close_view(ViewId view, std::string_view result) {
-  const View* found = parts_->find_view(view);
+  const ReplicatedView* found = impl_->find_view(view);
   if (found == nullptr) return;
   const EncodedMessage end = encode(message::MatchEnd{found->tick(), std::string(result)});
-  for (const auto& session : parts_->sessions_) {
-    if (session && session->outbox.view() == found) session->outbox.end_match(parts_->now_, end);
+  for (const auto& session : impl_->sessions_) {
+    if (session && session->scheduler.view() == found)
+      session->scheduler.end_match(impl_->now_, end);
   }
-  parts_->views_.erase(view);
+  impl_->views_.erase(view);
 }
 
 bool Host::has_connections() const {
-  return std::ranges::any_of(parts_->sessions_, [](const auto& session) {
-    return session && (session->peer || session->outbox.is_leaving());
+  return std::ranges::any_of(impl_->sessions_, [](const auto& session) {
+    return session && (session->peer || session->scheduler.is_leaving());
   });
 }
 
-Key Host::public_key() const { return parts_->gate_.public_key(); }
+Key Host::public_key() const { return impl_->handshake_.public_key(); }
 
-const HostCounters& Host::counters() const { return parts_->counters_; }
+const HostCounters& Host::counters() const { return impl_->counters_; }
 
 std::optional<PeerStats> Host::stats(PeerId peer) const {
-  const auto* found = parts_->find(peer);
+  const auto* found = impl_->find(peer);
   if (found == nullptr) return {};
   if (!found->connection) return PeerStats{found->address};
-  const Outbox& outbox = parts_->sessions_[*found->connection]->outbox;
-  return PeerStats{found->address, true, outbox.link().stats(),
-                   outbox.link().budget().bytes_per_second(), outbox.stale_units()};
+  const PacketScheduler& scheduler = impl_->sessions_[*found->connection]->scheduler;
+  return PeerStats{found->address, true, scheduler.endpoint().stats(),
+                   scheduler.endpoint().congestion().bytes_per_second(), scheduler.stale_units()};
 }
 
 }  // namespace tickmarch::net

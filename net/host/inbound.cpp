@@ -12,10 +12,10 @@ constexpr double kBurstSeconds = 5;
 constexpr double kPaceSeconds = 0.1;
 constexpr std::size_t kTicketSecretBytes = 12;
 constexpr Rate kRequests{20, kMaxWaitingRequests};
-constexpr Rate kQueriesFromAll{500, 500};
+constexpr Rate kQueriesInAll{500, 500};
 
-Claims claims_of(const Applicant& applicant, const message::Hello& hello) {
-  Claims claims = applicant.granted ? Claims{} : read_claims(applicant.token.user_data);
+Claims claims_of(const VerifiedToken& verified, const message::Hello& hello) {
+  Claims claims = verified.self_issued ? Claims{} : read_claims(verified.token.user_data);
   if (claims.name.empty()) claims.name = hello.name;
   // One who was given a seat may not watch everything instead.
   if (claims.seat.player == 0) claims.spectator = claims.spectator || hello.spectate;
@@ -24,23 +24,23 @@ Claims claims_of(const Applicant& applicant, const message::Hello& hello) {
 
 }  // namespace
 
-void Host::Parts::on_connected(Time now, ConnectionIndex index, const Applicant& applicant) {
-  sessions_[index] =
-      std::make_unique<Session>(Session{Outbox(settings_), applicant, now + settings_.timeout});
+void Host::Impl::on_connected(Time now, ConnectionIndex index, const VerifiedToken& verified) {
+  sessions_[index] = std::make_unique<Session>(
+      Session{PacketScheduler(settings_), verified, now + settings_.timeout});
 }
 
-void Host::Parts::on_payload(Time now, ConnectionIndex index, Bytes payload) {
+void Host::Impl::on_payload(Time now, ConnectionIndex index, Bytes payload) {
   Session& session = *sessions_[index];
-  Link& link = session.outbox.link();
+  ReliableEndpoint& endpoint = session.scheduler.endpoint();
   if (!read_packet(payload, received_)) {
     ++counters_.datagrams_malformed;
     return;
   }
-  link.count_received(payload.size());
-  if (session.outbox.is_leaving()) received_.fragments.clear();
-  bool is_sound = link.receive(now, received_);
-  while (is_sound && !session.outbox.is_leaving()) {
-    auto message = link.incoming().next(session.peer ? kMaxMessageBytes : kMaxHelloBytes);
+  endpoint.count_received(payload.size());
+  if (session.scheduler.is_leaving()) received_.fragments.clear();
+  bool is_sound = endpoint.receive(now, received_);
+  while (is_sound && !session.scheduler.is_leaving()) {
+    auto message = endpoint.incoming().next(session.peer ? kMaxMessageBytes : kMaxHelloBytes);
     if (message && !*message) break;
     is_sound = message && take(index, **message);
   }
@@ -50,7 +50,7 @@ void Host::Parts::on_payload(Time now, ConnectionIndex index, Bytes payload) {
   turn_away(index, Cause::ProtocolError);
 }
 
-void Host::Parts::on_closed(Time now, ConnectionIndex index, Cause cause) {
+void Host::Impl::on_closed(Time now, ConnectionIndex index, Cause cause) {
   const auto session = std::move(sessions_[index]);
   if (!session->peer) return;
   Peer& peer = *find(*session->peer);
@@ -60,11 +60,11 @@ void Host::Parts::on_closed(Time now, ConnectionIndex index, Cause cause) {
   if (!peer.is_welcomed || settings_.grace == Duration{}) {
     return remove(*session->peer, Cause::TimedOut);
   }
-  peer.is_redialling = cause == Cause::Replaced;
-  if (!peer.is_redialling) events_.push_back({HostEventKind::Dropped, *session->peer});
+  peer.is_reconnecting = cause == Cause::Replaced;
+  if (!peer.is_reconnecting) events_.push_back({HostEventKind::Dropped, *session->peer});
 }
 
-bool Host::Parts::take(ConnectionIndex index, Message& message) {
+bool Host::Impl::take(ConnectionIndex index, Message& message) {
   const std::optional<PeerId> peer = sessions_[index]->peer;
   if (const auto* hello = std::get_if<message::Hello>(&message); hello != nullptr && !peer) {
     take_hello(index, *hello);
@@ -85,7 +85,7 @@ bool Host::Parts::take(ConnectionIndex index, Message& message) {
   return std::holds_alternative<message::Unknown>(message);
 }
 
-bool Host::Parts::take_order(PeerId id, message::Order& numbered) {
+bool Host::Impl::take_order(PeerId id, message::Order& numbered) {
   Peer& peer = *find(id);
   if (!peer.is_welcomed || !peer.orders.open(numbered.number)) return false;
 
@@ -109,7 +109,7 @@ bool Host::Parts::take_order(PeerId id, message::Order& numbered) {
   return true;
 }
 
-void Host::Parts::take_request(PeerId id, Request& request) {
+void Host::Impl::take_request(PeerId id, Request& request) {
   Peer& peer = *find(id);
   if (peer.requests.try_spend(now_, kRequests)) {
     events_.push_back(
@@ -119,17 +119,17 @@ void Host::Parts::take_request(PeerId id, Request& request) {
   }
 }
 
-void Host::Parts::answer_query(const Address& from, const Query& query) {
-  if (queries_.try_spend(now_, kQueriesFromAll)) {
+void Host::Impl::answer_query(const Address& from, const StatusQuery& query) {
+  if (queries_.try_spend(now_, kQueriesInAll)) {
     send(from, write_page(query, summary_));
   } else {
     ++counters_.datagrams_throttled;
   }
 }
 
-void Host::Parts::release_orders(PeerId id, Peer& peer) {
+void Host::Impl::release_orders(PeerId id, Peer& peer) {
   const double rate = settings_.ordered_units_per_second;
-  for (; !peer.paced.empty() && peer.pace.left(now_, {rate, rate * kPaceSeconds}) > 0;
+  for (; !peer.paced.empty() && peer.pace.available(now_, {rate, rate * kPaceSeconds}) > 0;
        peer.paced.pop_front()) {
     message::Order& numbered = peer.paced.front();
     numbered.order.units = unpack_ids(numbered.packed_units);
@@ -141,19 +141,21 @@ void Host::Parts::release_orders(PeerId id, Peer& peer) {
   }
 }
 
-void Host::Parts::take_hello(ConnectionIndex index, const message::Hello& hello) {
-  const Applicant& applicant = sessions_[index]->applicant;
+void Host::Impl::take_hello(ConnectionIndex index, const message::Hello& hello) {
+  const VerifiedToken& verified = sessions_[index]->verified;
   Ticket ticket{};
-  if (applicant.granted) Reader(applicant.token.user_data).fill(ticket);
+  if (verified.self_issued) ByteReader(verified.token.user_data).fill(ticket);
   const auto returning =
-      applicant.granted ? holder_of(ticket) : std::ranges::find_if(peers_, [&](const auto& entry) {
-        return entry.second.is_welcomed && entry.second.client_id == applicant.token.client_id;
-      });
+      verified.self_issued
+          ? holder_of(ticket)
+          : std::ranges::find_if(peers_, [&](const auto& entry) {
+              return entry.second.is_welcomed && entry.second.client_id == verified.token.client_id;
+            });
 
   std::optional<Cause> refusal;
   if (hello.version != kProtocolVersion) {
     refusal = Cause::WrongVersion;
-  } else if (returning != peers_.end() && applicant.granted && hello.first_unanswered &&
+  } else if (returning != peers_.end() && verified.self_issued && hello.first_unanswered &&
              ticket != returning->second.ticket) {
     refusal = Cause::Replaced;  // it would take the other program's verdicts for its own
   } else if (returning != peers_.end()) {
@@ -162,9 +164,9 @@ void Host::Parts::take_hello(ConnectionIndex index, const message::Hello& hello)
     refusal = Cause::SeatLost;
   } else {
     // Dropped seats count too, or one address could take them all by falling silent.
-    const Address household = household_of(listener_.address_of(index));
+    const Address subnet = subnet_of(netcode_.address_of(index));
     const auto neighbours = std::ranges::count_if(
-        peers_, [&](const auto& entry) { return household_of(entry.second.address) == household; });
+        peers_, [&](const auto& entry) { return subnet_of(entry.second.address) == subnet; });
     if (std::ssize(peers_) >= settings_.max_clients ||
         neighbours >= settings_.max_clients_per_address) {
       refusal = Cause::Full;
@@ -177,39 +179,38 @@ void Host::Parts::take_hello(ConnectionIndex index, const message::Hello& hello)
   turn_away(index, *refusal);
 }
 
-void Host::Parts::seat_newcomer(ConnectionIndex index, const message::Hello& hello) {
+void Host::Impl::seat_newcomer(ConnectionIndex index, const message::Hello& hello) {
   Session& session = *sessions_[index];
   session.peer = next_peer_++;
   Peer& peer = peers_[*session.peer];
   peer.connection = index;
-  peer.address = listener_.address_of(index);
-  if (!session.applicant.granted) peer.client_id = session.applicant.token.client_id;
-  const Claims claims = claims_of(session.applicant, hello);
+  peer.address = netcode_.address_of(index);
+  if (!session.verified.self_issued) peer.client_id = session.verified.token.client_id;
+  const Claims claims = claims_of(session.verified, hello);
   events_.push_back({HostEventKind::Joining, *session.peer, peer.address, claims, peer.client_id,
                      claims.match.empty() ? hello.match : claims.match});
 }
 
-void Host::Parts::resume(ConnectionIndex index, Peers::iterator found,
-                         const message::Hello& hello) {
+void Host::Impl::resume(ConnectionIndex index, Peers::iterator found, const message::Hello& hello) {
   auto& [id, peer] = *found;
   if (peer.connection) turn_away(*peer.connection, Cause::Replaced);
-  if (std::exchange(peer.is_redialling, false) || peer.connection) {
+  if (std::exchange(peer.is_reconnecting, false) || peer.connection) {
     events_.push_back({HostEventKind::Dropped, id});
   }
   sessions_[index]->peer = id;
   peer.connection = index;
-  peer.address = listener_.address_of(index);
+  peer.address = netcode_.address_of(index);
   if (!hello.first_unanswered) fill_random(std::span(peer.ticket).subspan(kTicketSecretBytes));
   peer.orders.resend_from(hello.first_unanswered.value_or(peer.orders.next_number()));
   welcome(peer);
   events_.push_back({HostEventKind::Resumed, id, peer.address});
 }
 
-Host::Parts::Peers::iterator Host::Parts::holder_of(const Ticket& ticket) {
+Host::Impl::Peers::iterator Host::Impl::holder_of(const Ticket& ticket) {
   return std::ranges::find_if(peers_, [&](const auto& entry) {
     return entry.second.is_welcomed &&
-           same_secret(Bytes(entry.second.ticket).first(kTicketSecretBytes),
-                       Bytes(ticket).first(kTicketSecretBytes));
+           constant_time_equal(Bytes(entry.second.ticket).first(kTicketSecretBytes),
+                               Bytes(ticket).first(kTicketSecretBytes));
   });
 }
 

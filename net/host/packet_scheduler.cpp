@@ -12,18 +12,19 @@ constexpr std::uint64_t kMaxWaitingBytes = 64 << 20;
 
 }  // namespace
 
-Outbox::Outbox(const HostSettings& settings)
-    : link_(Budget(settings.min_bytes_per_second, settings.max_bytes_per_second)) {}
+PacketScheduler::PacketScheduler(const HostSettings& settings)
+    : endpoint_(CongestionControl(settings.min_bytes_per_second, settings.max_bytes_per_second)) {}
 
-void Outbox::show(std::shared_ptr<View> view) {
+void PacketScheduler::show(std::shared_ptr<ReplicatedView> view) {
   stop_showing();
   view_ = std::move(view);
   post(encode(message::MatchStart{view_->tick(), view_->info()}));
-  start_posted_bytes_ = link_.outgoing().posted_bytes();
-  for (const EncodedMessage& piece : view_->terrain().pieces()) post(piece);
+  start_posted_bytes_ = endpoint_.outgoing().posted_bytes();
+  for (const EncodedMessage& piece : view_->terrain().tiles()) post(piece);
 }
 
-void Outbox::post_fields(Tick tick, PlayerId player, std::span<const std::int32_t> values) {
+void PacketScheduler::post_fields(Tick tick, PlayerId player,
+                                  std::span<const std::int32_t> values) {
   if (!view_ || player < 1 || player > kMaxPlayers ||
       values.size() != view_->info().player_field_names.size()) {
     return;
@@ -34,8 +35,8 @@ void Outbox::post_fields(Tick tick, PlayerId player, std::span<const std::int32_
   post(encode(message::PlayerFields{tick, player, told}));
 }
 
-void Outbox::stop_showing() {
-  watcher_.reset();
+void PacketScheduler::stop_showing() {
+  replicator_.reset();
   view_.reset();
   told_synced_ = false;
   told_fields_ = {};
@@ -43,75 +44,76 @@ void Outbox::stop_showing() {
   held_.clear();
 }
 
-void Outbox::end_match(Time now, EncodedMessage end) {
+void PacketScheduler::end_match(Time now, EncodedMessage end) {
   held_.push_back(std::move(end));
   hold_until_ = now + kLongestHold;
 }
 
-void Outbox::say_goodbye(Time now, const message::Goodbye& goodbye) {
+void PacketScheduler::say_goodbye(Time now, const message::Goodbye& goodbye) {
   const bool is_holding = !held_.empty();
   held_.push_back(encode(goodbye));
   if (!is_holding) stop_showing();
   leave_by_ = now + kLongestGoodbye;
 }
 
-bool Outbox::has_left(Time now) {
-  return leave_by_ && (now >= *leave_by_ || (held_.empty() && link_.outgoing().is_drained()));
+bool PacketScheduler::has_left(Time now) {
+  return leave_by_ && (now >= *leave_by_ || (held_.empty() && endpoint_.outgoing().is_drained()));
 }
 
-bool Outbox::is_overflowing() {
-  const StreamSender& stream = link_.outgoing();
+bool PacketScheduler::is_overflowing() {
+  const StreamSender& stream = endpoint_.outgoing();
   return stream.waiting_messages() > kMaxWaitingMessages ||
          stream.posted_bytes() - stream.delivered_bytes() > kMaxWaitingBytes;
 }
 
-void Outbox::follow_view(Time now) {
-  if (watcher_) {
-    for (const auto [number, delivered] : link_.fates()) watcher_->settle(number, delivered);
+void PacketScheduler::follow_view(Time now) {
+  if (replicator_) {
+    for (const auto [number, delivered] : endpoint_.deliveries())
+      replicator_->settle(number, delivered);
   } else if (view_ && view_->frames() > 0 &&
-             link_.outgoing().delivered_bytes() >= start_posted_bytes_) {
-    watcher_.emplace(*view_);
+             endpoint_.outgoing().delivered_bytes() >= start_posted_bytes_) {
+    replicator_.emplace(*view_);
   }
-  link_.fates().clear();
+  endpoint_.deliveries().clear();
 
-  if (watcher_ && watcher_->is_synced() && !std::exchange(told_synced_, true)) {
+  if (replicator_ && replicator_->is_synced() && !std::exchange(told_synced_, true)) {
     post(encode(message::Synced{}));
   }
-  if (!held_.empty() && (now >= hold_until_ || (watcher_ && watcher_->is_current())))
+  if (!held_.empty() && (now >= hold_until_ || (replicator_ && replicator_->is_current())))
     stop_showing();
 }
 
-void Outbox::begin_round(Time now, const Interest& interest, double sync_share_bytes) {
-  link_.update(now);
+void PacketScheduler::begin_round(Time now, const Interest& interest, double sync_share_bytes) {
+  endpoint_.update(now);
   follow_view(now);
 
   // When both have a lot to send, the stream and the units get half each.
-  stream_quota_bytes_ = link_.budget().available(now);
+  stream_quota_bytes_ = endpoint_.congestion().available(now);
   if (is_syncing()) stream_quota_bytes_ = std::min(stream_quota_bytes_, sync_share_bytes);
-  if (watcher_) {
-    const double share = link_.outgoing().has_due(now) ? 0.5 : 1;
-    stream_quota_bytes_ -= watcher_->begin_round(stream_quota_bytes_ * share, interest);
+  if (replicator_) {
+    const double share = endpoint_.outgoing().has_due(now) ? 0.5 : 1;
+    stream_quota_bytes_ -= replicator_->begin_round(stream_quota_bytes_ * share, interest);
   }
-  has_packet_ = has_fragments(now) || (watcher_ && watcher_->has_more()) ||
-                link_.owes_ack_of_fragments() || now - link_.last_sent() >= kHeartbeat;
+  has_packet_ = has_fragments(now) || (replicator_ && replicator_->has_more()) ||
+                endpoint_.owes_ack_of_fragments() || now - endpoint_.last_sent() >= kHeartbeat;
 }
 
-bool Outbox::has_fragments(Time now) {
-  return stream_quota_bytes_ > 0 && link_.outgoing().has_due(now);
+bool PacketScheduler::has_fragments(Time now) {
+  return stream_quota_bytes_ > 0 && endpoint_.outgoing().has_due(now);
 }
 
-std::optional<Bytes> Outbox::next_packet(Time now, PacketWriter& writer) {
+std::optional<Bytes> PacketScheduler::next_packet(Time now, PacketWriter& writer) {
   if (!has_packet_) return {};
-  const std::size_t used = link_.begin_packet(now, stream_quota_bytes_ > 0, packet_);
+  const std::size_t used = endpoint_.begin_packet(now, stream_quota_bytes_ > 0, packet_);
   stream_quota_bytes_ -= static_cast<double>(used);
-  if (watcher_) {
+  if (replicator_) {
     packet_.tick = view_->tick();
-    packet_.units = watcher_->fill(link_.next_number(), kPacketRoomBytes - used);
-    packet_.more = watcher_->has_more();
+    packet_.units = replicator_->fill(endpoint_.next_number(), kPacketRoomBytes - used);
+    packet_.more = replicator_->has_more();
   }
   has_packet_ = packet_.more || has_fragments(now);
   const Bytes payload = writer.write(packet_);
-  link_.end_packet(now, packet_, payload.size());
+  endpoint_.end_packet(now, packet_, payload.size());
   return payload;
 }
 

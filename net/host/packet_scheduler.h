@@ -10,12 +10,12 @@
 
 namespace tickmarch::net {
 
-class Outbox {
+class PacketScheduler {
  public:
-  explicit Outbox(const HostSettings& settings);
+  explicit PacketScheduler(const HostSettings& settings);
 
-  void post(EncodedMessage message) { link_.outgoing().post(std::move(message)); }
-  void show(std::shared_ptr<View> view);
+  void post(EncodedMessage message) { endpoint_.outgoing().post(std::move(message)); }
+  void show(std::shared_ptr<ReplicatedView> view);
   // Unless they are the last that were posted since show().
   void post_fields(Tick tick, PlayerId player, std::span<const std::int32_t> values);
   // MatchEnd, and a Goodbye after it, wait a while for the last frame to arrive.
@@ -34,20 +34,20 @@ class Outbox {
   // The client takes messages more slowly than they come.
   bool is_overflowing();
 
-  Link& link() { return link_; }
-  const Link& link() const { return link_; }
-  const View* view() const { return view_.get(); }
-  std::uint32_t stale_units() const { return watcher_ ? watcher_->stale_units() : 0; }
+  ReliableEndpoint& endpoint() { return endpoint_; }
+  const ReliableEndpoint& endpoint() const { return endpoint_; }
+  const ReplicatedView* view() const { return view_.get(); }
+  std::uint32_t stale_units() const { return replicator_ ? replicator_->stale_units() : 0; }
 
  private:
   void follow_view(Time now);
   void stop_showing();
   bool has_fragments(Time now);
 
-  Link link_;
-  std::shared_ptr<View> view_;
+  ReliableEndpoint endpoint_;
+  std::shared_ptr<ReplicatedView> view_;
   std::uint64_t start_posted_bytes_ = 0;  // units follow once the stream has arrived this far
-  std::optional<Watcher> watcher_;
+  std::optional<Replicator> replicator_;
   bool told_synced_ = false;
   std::array<std::vector<std::int32_t>, kMaxPlayers> told_fields_;
   std::vector<EncodedMessage> held_;

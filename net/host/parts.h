@@ -16,17 +16,17 @@
 
 namespace tickmarch::net {
 
-class Host::Parts final : private Listener::Handler, private DatagramSink {
+class Host::Impl final : private NetcodeServer::Handler, private DatagramSink {
  public:
-  Parts(HostSettings settings, DatagramSink& sink);
+  Impl(HostSettings settings, DatagramSink& sink);
 
  private:
   friend class Host;
 
   // Lasts as long as a connection.
   struct Session {
-    Outbox outbox;
-    Applicant applicant;
+    PacketScheduler scheduler;
+    VerifiedToken verified;
     Time hello_by;
     std::optional<PeerId> peer;
   };
@@ -39,7 +39,7 @@ class Host::Parts final : private Listener::Handler, private DatagramSink {
     Time dropped_at;
     // A new connection has taken the place of its own, and is most likely itself. The game hears of
     // the drop only with the return, so that it neither pauses nor hands the army to a bot.
-    bool is_redialling = false;
+    bool is_reconnecting = false;
     std::optional<Seat> seat;  // once admitted
     bool is_welcomed = false;  // waits for show() or the next flush, so as to name the tick
     std::optional<ViewId> view;
@@ -52,7 +52,7 @@ class Host::Parts final : private Listener::Handler, private DatagramSink {
   using Peers = std::map<PeerId, Peer>;
 
   void send(const Address& to, Bytes datagram) override;
-  void on_connected(Time now, ConnectionIndex index, const Applicant& applicant) override;
+  void on_connected(Time now, ConnectionIndex index, const VerifiedToken& verified) override;
   void on_payload(Time now, ConnectionIndex index, Bytes payload) override;
   void on_closed(Time now, ConnectionIndex index, Cause cause) override;
 
@@ -60,7 +60,7 @@ class Host::Parts final : private Listener::Handler, private DatagramSink {
   bool take(ConnectionIndex index, Message& message);
   bool take_order(PeerId id, message::Order& numbered);
   void take_request(PeerId id, Request& request);
-  void answer_query(const Address& from, const Query& query);
+  void answer_query(const Address& from, const StatusQuery& query);
   void release_orders(PeerId id, Peer& peer);
   void take_hello(ConnectionIndex index, const message::Hello& hello);
   void seat_newcomer(ConnectionIndex index, const message::Hello& hello);
@@ -69,28 +69,28 @@ class Host::Parts final : private Listener::Handler, private DatagramSink {
 
   void welcome(Peer& peer);
   void send_verdicts(Peer& peer);
-  // Parts the connection from its peer, if it has one, and closes it once it has been told why.
+  // Impl the connection from its peer, if it has one, and closes it once it has been told why.
   void turn_away(ConnectionIndex index, Cause cause, std::string_view reason = {});
   void remove(PeerId id, Cause cause);
   void flush(ConnectionIndex index, double sync_share_bytes);
 
   Peer* find(PeerId id);
-  View* find_view(ViewId id);
+  ReplicatedView* find_view(ViewId id);
   // Null unless the peer is admitted and connected.
-  Outbox* outbox_of(const Peer* peer);
+  PacketScheduler* outbox_of(const Peer* peer);
   // The same, after the welcome, which nothing may overtake.
-  Outbox* welcomed_outbox_of(PeerId id);
+  PacketScheduler* welcomed_outbox_of(PeerId id);
 
   HostSettings settings_;
   DatagramSink& sink_;
   HostCounters counters_;
-  Gate gate_;
-  Listener listener_;
+  HandshakeServer handshake_;
+  NetcodeServer netcode_;
   Time now_;
 
   std::vector<std::unique_ptr<Session>> sessions_;  // by connection
   Peers peers_;
-  std::map<ViewId, std::shared_ptr<View>> views_;
+  std::map<ViewId, std::shared_ptr<ReplicatedView>> views_;
   PeerId next_peer_ = 1;
   ViewId next_view_ = 1;
   std::deque<HostEvent> events_;

@@ -6,7 +6,7 @@ namespace tickmarch::net {
 namespace {
 
 constexpr std::size_t kHeadBytes = 5;  // the size of the bits, the contents, the count
-constexpr Contents kKnownContents = kWhole | kHeights | kAges;
+constexpr Contents kKnownContents = kFullState | kHeights | kAges;
 
 }  // namespace
 
@@ -21,7 +21,7 @@ BatchWriter::BatchWriter(std::vector<std::uint8_t>& out, std::size_t max_size, C
   out.resize(start_ + kHeadBytes);
 }
 
-bool BatchWriter::add(const Record& record) {
+bool BatchWriter::add(const UnitRecord& record) {
   const BitWriter::Mark mark = bits_.mark();
   bits_.number(record.slot - state_.next_slot, state_.gaps);
   state_.next_slot = record.slot + 1;
@@ -41,7 +41,7 @@ bool BatchWriter::add(const Record& record) {
   if (present && (contents_ & kMotion) != 0) write_motion(record.keyframe);
   if (present && (contents_ & kFields) != 0) {
     for (std::size_t i = 0; i < record.fields.size(); ++i) {
-      write_change(record.fields[i], state_.fields[i], state_.field_contexts[i]);
+      write_delta(record.fields[i], state_.fields[i], state_.field_contexts[i]);
     }
   }
 
@@ -55,29 +55,31 @@ bool BatchWriter::add(const Record& record) {
 
 void BatchWriter::write_motion(const Keyframe& keyframe) {
   const bool heights = (contents_ & kHeights) != 0;
-  const auto& [tick, place, velocity] = keyframe;
-  write_change(place.x >> kPlaceShift, state_.place.x, state_.places);
-  write_change(place.y >> kPlaceShift, state_.place.y, state_.places);
-  if (heights) write_change(place.height >> kPlaceShift, state_.place.height, state_.heights);
+  const auto& [tick, position, velocity] = keyframe;
+  write_delta(position.x >> kPositionShift, state_.position.x, state_.positions);
+  write_delta(position.y >> kPositionShift, state_.position.y, state_.positions);
+  if (heights)
+    write_delta(position.height >> kPositionShift, state_.position.height, state_.heights);
 
   const bool moving = velocity != Point{};
   bits_.bits(moving ? 1 : 0, 1);
   if (!moving) return;
-  write_change(velocity.x >> kVelocityShift, state_.velocity.x, state_.velocities);
-  write_change(velocity.y >> kVelocityShift, state_.velocity.y, state_.velocities);
+  write_delta(velocity.x >> kVelocityShift, state_.velocity.x, state_.velocities);
+  write_delta(velocity.y >> kVelocityShift, state_.velocity.y, state_.velocities);
   if (heights)
-    write_change(velocity.height >> kVelocityShift, state_.velocity.height, state_.climbs);
+    write_delta(velocity.height >> kVelocityShift, state_.velocity.height,
+                state_.vertical_velocities);
   if ((contents_ & kAges) != 0) bits_.number(tick_ - tick, state_.ages);
 }
 
-void BatchWriter::write_change(std::int32_t value, std::int32_t& previous, Context& context) {
+void BatchWriter::write_delta(std::int32_t value, std::int32_t& previous, GolombContext& context) {
   bits_.number(zigzag(static_cast<std::uint32_t>(value) - previous), context);
   previous = value;
 }
 
 void BatchWriter::finish() {
   bits_.finish();
-  Writer(std::span(out_).subspan(start_))
+  ByteWriter(std::span(out_).subspan(start_))
       .number(out_.size() - start_ - kHeadBytes, 2)
       .number(contents_)
       .number(count_);
@@ -87,7 +89,7 @@ void BatchWriter::finish() {
 BatchReader::BatchReader(Bytes batches, Tick tick, std::size_t field_count)
     : rest_(batches), tick_(tick), field_count_(field_count) {}
 
-const Record* BatchReader::next() {
+const UnitRecord* BatchReader::next() {
   while (ok_ && records_left_ == 0) {
     if (rest_.empty()) return nullptr;
     ok_ = open_batch();
@@ -111,7 +113,7 @@ const Record* BatchReader::next() {
   if (present && (contents_ & kMotion) != 0) read_motion();
   if (present && (contents_ & kFields) != 0) {
     for (std::size_t i = 0; i < field_count_; ++i) {
-      read_change(state_.fields[i], state_.field_contexts[i]);
+      read_delta(state_.fields[i], state_.field_contexts[i]);
     }
   }
   record_.fields = std::span(state_.fields).first(field_count_);
@@ -121,7 +123,7 @@ const Record* BatchReader::next() {
 }
 
 bool BatchReader::open_batch() {
-  Reader in(rest_);
+  ByteReader in(rest_);
   const auto size = in.number<std::uint16_t>();
   contents_ = in.number<Contents>();
   const auto count = in.number<std::uint16_t>();
@@ -134,20 +136,22 @@ bool BatchReader::open_batch() {
 
 void BatchReader::read_motion() {
   const bool heights = (contents_ & kHeights) != 0;
-  auto& [tick, place, velocity] = record_.keyframe = {tick_};
-  place.x = read_change(state_.place.x, state_.places) << kPlaceShift;
-  place.y = read_change(state_.place.y, state_.places) << kPlaceShift;
-  if (heights) place.height = read_change(state_.place.height, state_.heights) << kPlaceShift;
+  auto& [tick, position, velocity] = record_.keyframe = {tick_};
+  position.x = read_delta(state_.position.x, state_.positions) << kPositionShift;
+  position.y = read_delta(state_.position.y, state_.positions) << kPositionShift;
+  if (heights)
+    position.height = read_delta(state_.position.height, state_.heights) << kPositionShift;
 
   if (bits_.bits(1) == 0) return;
-  velocity.x = read_change(state_.velocity.x, state_.velocities) << kVelocityShift;
-  velocity.y = read_change(state_.velocity.y, state_.velocities) << kVelocityShift;
+  velocity.x = read_delta(state_.velocity.x, state_.velocities) << kVelocityShift;
+  velocity.y = read_delta(state_.velocity.y, state_.velocities) << kVelocityShift;
   if (heights)
-    velocity.height = read_change(state_.velocity.height, state_.climbs) << kVelocityShift;
+    velocity.height = read_delta(state_.velocity.height, state_.vertical_velocities)
+                      << kVelocityShift;
   if ((contents_ & kAges) != 0) tick -= std::min(tick, bits_.number(state_.ages));
 }
 
-std::int32_t BatchReader::read_change(std::int32_t& previous, Context& context) {
+std::int32_t BatchReader::read_delta(std::int32_t& previous, GolombContext& context) {
   return previous = static_cast<std::int32_t>(previous + unzigzag(bits_.number(context)));
 }
 

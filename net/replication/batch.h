@@ -19,7 +19,7 @@ inline constexpr Contents kMotion = 2;
 inline constexpr Contents kFields = 4;
 inline constexpr Contents kHeights = 8;
 inline constexpr Contents kAges = 16;  // keyframes may be older than the packet's tick
-inline constexpr Contents kWhole = kIdentity | kMotion | kFields;
+inline constexpr Contents kFullState = kIdentity | kMotion | kFields;
 
 struct Identity {
   PlayerId player = 0;  // 0: the slot is empty
@@ -32,7 +32,7 @@ struct Identity {
 
 inline constexpr int kGenerationBits = 32 - kSlotBits;
 
-struct Record {
+struct UnitRecord {
   std::uint32_t slot = 0;
   Identity identity;
   Keyframe keyframe;
@@ -43,10 +43,10 @@ struct Record {
 struct BatchState {
   std::uint32_t next_slot = 0;
   Identity identity;
-  Point place, velocity;  // in their own steps
+  Point position, velocity;  // in their own steps
   std::array<std::int32_t, kMaxFields> fields{};
-  Context gaps{3}, places{8}, velocities{5}, heights, climbs, ages;
-  std::array<Context, kMaxFields> field_contexts{};
+  GolombContext gaps{3}, positions{8}, velocities{5}, heights, vertical_velocities, ages;
+  std::array<GolombContext, kMaxFields> field_contexts{};
 };
 
 class BatchWriter {
@@ -55,14 +55,14 @@ class BatchWriter {
   BatchWriter(std::vector<std::uint8_t>& out, std::size_t max_size, Contents contents, Tick tick);
 
   // Slots must rise. After a record that does not fit, only finish() may be called.
-  bool add(const Record& record);
+  bool add(const UnitRecord& record);
   std::size_t size() const { return count_ == 0 ? 0 : bits_.size() - start_; }
   // An empty batch leaves nothing behind.
   void finish();
 
  private:
   void write_motion(const Keyframe& keyframe);
-  void write_change(std::int32_t value, std::int32_t& previous, Context& context);
+  void write_delta(std::int32_t value, std::int32_t& previous, GolombContext& context);
 
   std::vector<std::uint8_t>& out_;
   std::size_t start_, max_size_;
@@ -79,14 +79,14 @@ class BatchReader {
   BatchReader(Bytes batches, Tick tick, std::size_t field_count);
 
   // Null at the end, and after an error. Valid until the next call.
-  const Record* next();
+  const UnitRecord* next();
   Contents contents() const { return contents_; }  // of the last record
   bool ok() const { return ok_; }
 
  private:
   bool open_batch();
   void read_motion();
-  std::int32_t read_change(std::int32_t& previous, Context& context);
+  std::int32_t read_delta(std::int32_t& previous, GolombContext& context);
 
   Bytes rest_;
   Tick tick_;
@@ -95,7 +95,7 @@ class BatchReader {
   Contents contents_ = 0;
   std::uint16_t records_left_ = 0;
   BatchState state_;
-  Record record_;
+  UnitRecord record_;
   bool ok_ = true;
 };
 

@@ -10,10 +10,10 @@
 namespace tickmarch::net {
 
 // Exponential-Golomb, whose order follows the recent values' widths.
-class Context {
+class GolombContext {
  public:
-  constexpr Context() = default;
-  explicit constexpr Context(int order) : widths_(order * 4) {}
+  constexpr GolombContext() = default;
+  explicit constexpr GolombContext(int order) : widths_(order * 4) {}
 
   int order() const { return widths_ / 4; }  // at most 32
   void learn(std::uint32_t value) {
@@ -36,7 +36,7 @@ class BitWriter {
       out_.push_back(static_cast<std::uint8_t>(held_));
     }
   }
-  void number(std::uint32_t value, Context& context) {
+  void number(std::uint32_t value, GolombContext& context) {
     const int order = context.order();
     const std::uint64_t shifted = value + (std::uint64_t{1} << order);
     const int width = static_cast<int>(std::bit_width(shifted)) - 1;
@@ -81,7 +81,7 @@ class BitReader {
     held_count_ -= count;
     return value;
   }
-  std::uint32_t number(Context& context) {
+  std::uint32_t number(GolombContext& context) {
     refill();
     const int order = context.order();
     const int zeros = std::countr_zero(held_);

@@ -6,7 +6,7 @@
 namespace tickmarch::net {
 namespace {
 
-constexpr std::int32_t kDriftScale = 16;
+constexpr std::int32_t kVelocityScale = 16;
 // A longer step than this is a hop, which says nothing of the next one.
 constexpr std::int32_t kLongestStep = 5 * kCellSize;
 // A step that differs this much from the recent ones is a turn, not jostling.
@@ -40,36 +40,36 @@ std::span<const std::uint32_t> KeyframeTracker::update(Tick tick, std::span<cons
   const auto elapsed = static_cast<int>(std::clamp<Tick>(tick - tick_, 1, 1 << 16));
   tick_ = tick;
   keyframes_.resize(x.size());
-  trails_.resize(x.size());
+  motions_.resize(x.size());
   changed_.clear();
   changed_.reserve(x.size());
 
   for (std::uint32_t unit = 0; unit < x.size(); ++unit) {
-    const Point place{x[unit], y[unit], height.empty() ? 0 : height[unit]};
-    Trail& trail = trails_[unit];
+    const Point position{x[unit], y[unit], height.empty() ? 0 : height[unit]};
+    Motion& motion = motions_[unit];
     Keyframe& keyframe = keyframes_[unit];
 
-    Point step = place - trail.last;
+    Point step = position - motion.last;
     if (elapsed > 1) step = step / elapsed;
-    if (!trail.known || longer(step, kLongestStep)) step = {};
+    if (!motion.known || longer(step, kLongestStep)) step = {};
     const bool standing = step == Point{};
-    const Point surprise = step * kDriftScale - trail.drift;
-    const bool turned = standing || longer(surprise, kSharpTurn * kDriftScale);
-    trail.drift = trail.drift + (turned ? surprise : surprise / 2);
-    trail.last = place;
+    const Point change = step * kVelocityScale - motion.velocity_x16;
+    const bool turned = standing || longer(change, kSharpTurn * kVelocityScale);
+    motion.velocity_x16 = motion.velocity_x16 + (turned ? change : change / 2);
+    motion.last = position;
 
     const std::int32_t tolerance = standing ? tolerance_.standing : tolerance_.moving;
-    if (trail.known && !longer(keyframe.at(tick) - place, tolerance)) continue;
-    trail.known = true;
-    keyframe = {tick, rounded(place, kPlaceShift),
-                rounded(trail.drift / kDriftScale, kVelocityShift)};
+    if (motion.known && !longer(keyframe.at(tick) - position, tolerance)) continue;
+    motion.known = true;
+    keyframe = {tick, rounded(position, kPositionShift),
+                rounded(motion.velocity_x16 / kVelocityScale, kVelocityShift)};
     changed_.push_back(unit);
   }
   return changed_;
 }
 
 void KeyframeTracker::forget(std::uint32_t unit) {
-  if (unit < trails_.size()) trails_[unit].known = false;
+  if (unit < motions_.size()) motions_[unit].known = false;
 }
 
 }  // namespace tickmarch::net

@@ -9,13 +9,13 @@
 
 namespace tickmarch::net {
 
-// Places are multiples of 1 << kPlaceShift, and velocities of 1 << kVelocityShift.
-inline constexpr int kPlaceShift = 6;
+// Places are multiples of 1 << kPositionShift, and velocities of 1 << kVelocityShift.
+inline constexpr int kPositionShift = 6;
 inline constexpr int kVelocityShift = 2;
 
 struct Keyframe {
   Tick tick = 0;
-  Point place;
+  Point position;
   Point velocity;  // a tick
 
   // Wraps instead of overflowing, whatever the numbers.
@@ -23,8 +23,8 @@ struct Keyframe {
     const auto along = [ticks = when - tick](std::uint32_t from, std::uint32_t step) {
       return static_cast<std::int32_t>(from + step * ticks);
     };
-    return {along(place.x, velocity.x), along(place.y, velocity.y),
-            along(place.height, velocity.height)};
+    return {along(position.x, velocity.x), along(position.y, velocity.y),
+            along(position.height, velocity.height)};
   }
 
   friend bool operator==(const Keyframe&, const Keyframe&) = default;
@@ -34,7 +34,7 @@ class KeyframeTracker {
  public:
   explicit KeyframeTracker(Tolerance tolerance = {});
 
-  // Takes every unit's place at a later tick than before; `height` may be empty. Returns the
+  // Takes every unit's position at a later tick than before; `height` may be empty. Returns the
   // units that got a new keyframe, in rising order, until the next call. New units always do.
   std::span<const std::uint32_t> update(Tick tick, std::span<const std::int32_t> x,
                                         std::span<const std::int32_t> y,
@@ -46,16 +46,16 @@ class KeyframeTracker {
   std::span<const Keyframe> keyframes() const { return keyframes_; }
 
  private:
-  struct Trail {
+  struct Motion {
     Point last;
-    Point drift;  // the recent velocity, smoothed, times 16
+    Point velocity_x16;  // the recent velocity, smoothed, times 16
     bool known = false;
   };
 
   Tolerance tolerance_;
   Tick tick_ = 0;
   std::vector<Keyframe> keyframes_;
-  std::vector<Trail> trails_;
+  std::vector<Motion> motions_;
   std::vector<std::uint32_t> changed_;
 };
 

@@ -14,15 +14,15 @@ constexpr double kLongestBlend = 6.0 * kCellSize;
 using Vector = std::array<double, 3>;
 
 struct Pose {
-  Vector place;
+  Vector position;
   Point velocity;
 };
 
-Vector place_at(const Keyframe& keyframe, double tick) {
+Vector position_at(const Keyframe& keyframe, double tick) {
   const double ticks = tick - keyframe.tick;
-  return {keyframe.place.x + keyframe.velocity.x * ticks,
-          keyframe.place.y + keyframe.velocity.y * ticks,
-          keyframe.place.height + keyframe.velocity.height * ticks};
+  return {keyframe.position.x + keyframe.velocity.x * ticks,
+          keyframe.position.y + keyframe.velocity.y * ticks,
+          keyframe.position.height + keyframe.velocity.height * ticks};
 }
 
 }  // namespace
@@ -34,7 +34,7 @@ Replica::Replica(const MatchInfo& info)
 
 bool Replica::apply(Bytes batches, Tick tick, double drawn_tick) {
   BatchReader reader(batches, tick, field_count_);
-  while (const Record* record = reader.next()) {
+  while (const UnitRecord* record = reader.next()) {
     if (record->slot >= slots_.size()) {
       slots_.resize(record->slot + 1);
       fields_.resize(slots_.size() * field_count_);
@@ -57,14 +57,14 @@ bool Replica::apply(Bytes batches, Tick tick, double drawn_tick) {
   return reader.ok();
 }
 
-// A new tenant keeps only the keyframes that overtook the news of it.
-void Replica::replace(Slot& slot, const Record& record) {
+// A new tenant keeps only the keyframes that overtook the patches of it.
+void Replica::replace(Slot& slot, const UnitRecord& record) {
   const Identity old = std::exchange(slot.identity, record.identity);
   if (!record.identity.present()) return;
   if (old.present() && old.generation == record.identity.generation) return;
   const auto dropped = std::ranges::remove_if(
       std::span(slot.history).first(slot.count),
-      [&](const Stretch& stretch) { return stretch.keyframe.tick < record.keyframe.tick; });
+      [&](const Segment& segment) { return segment.keyframe.tick < record.keyframe.tick; });
   slot.count -= static_cast<std::uint32_t>(dropped.size());
 }
 
@@ -96,39 +96,39 @@ void Replica::sample_all(std::vector<Unit>& units, Sample sample) const {
   for (std::uint32_t index = 0; index < slots_.size(); ++index) {
     const Slot& slot = slots_[index];
     if (!slot.identity.present() || slot.count == 0) continue;
-    const auto [place, velocity] = sample(slot.stretches());
+    const auto [position, velocity] = sample(slot.segments());
     units.push_back({index | UnitId{slot.identity.generation} << kSlotBits, slot.identity.player,
-                     slot.identity.type, cells(place[0]), cells(place[1]), cells(place[2]),
+                     slot.identity.type, cells(position[0]), cells(position[1]), cells(position[2]),
                      cells(velocity.x * ticks_per_second_), cells(velocity.y * ticks_per_second_)});
   }
 }
 
 void Replica::units_at(Tick tick, std::vector<Unit>& units) const {
-  sample_all(units, [tick](std::span<const Stretch> history) {
+  sample_all(units, [tick](std::span<const Segment> history) {
     std::size_t at = history.size() - 1;
     while (at > 0 && history[at].keyframe.tick > tick) --at;
     const Keyframe& keyframe = history[at].keyframe;
-    return Pose{place_at(keyframe, std::max(tick, keyframe.tick)), keyframe.velocity};
+    return Pose{position_at(keyframe, std::max(tick, keyframe.tick)), keyframe.velocity};
   });
 }
 
-// Follows the stretch in force, plus what is left of the gaps between it and those before.
+// Follows the segment in force, plus what is left of the gaps between it and those before.
 void Replica::smooth_units_at(double tick, std::vector<Unit>& units) const {
   tick = std::isnan(tick) ? 0 : std::clamp<double>(tick, 0, std::numeric_limits<Tick>::max());
-  sample_all(units, [tick](std::span<const Stretch> history) {
+  sample_all(units, [tick](std::span<const Segment> history) {
     std::size_t at = history.size() - 1;
     while (at > 0 && history[at].drawn_from() > tick) --at;
     const Keyframe& keyframe = history[at].keyframe;
-    Pose pose{place_at(keyframe, std::max(tick, history[at].drawn_from())), keyframe.velocity};
+    Pose pose{position_at(keyframe, std::max(tick, history[at].drawn_from())), keyframe.velocity};
     for (; at > 0; --at) {
       const double from = history[at].drawn_from();
       const double share = 1 - (tick - from) / kBlendTicks;
       if (share <= 0) break;
-      const Vector before = place_at(history[at - 1].keyframe, from);
-      const Vector after = place_at(history[at].keyframe, from);
+      const Vector before = position_at(history[at - 1].keyframe, from);
+      const Vector after = position_at(history[at].keyframe, from);
       if (std::hypot(before[0] - after[0], before[1] - after[1]) > kLongestBlend) break;
       for (std::size_t axis = 0; axis < before.size(); ++axis) {
-        pose.place[axis] += (before[axis] - after[axis]) * share;
+        pose.position[axis] += (before[axis] - after[axis]) * share;
       }
     }
     return pose;

@@ -25,7 +25,7 @@ class Replica {
  private:
   static constexpr std::size_t kHistory = 8;
 
-  struct Stretch {
+  struct Segment {
     Keyframe keyframe;
     float delay_ticks = 0;  // from the keyframe's tick to when it is drawn by
 
@@ -35,12 +35,12 @@ class Replica {
     Identity identity;
     Tick identity_tick = 0, fields_tick = 0;
     std::uint32_t count = 0;
-    std::array<Stretch, kHistory> history;  // oldest first
+    std::array<Segment, kHistory> history;  // oldest first
 
-    std::span<const Stretch> stretches() const { return std::span(history).first(count); }
+    std::span<const Segment> segments() const { return std::span(history).first(count); }
   };
 
-  static void replace(Slot& slot, const Record& record);
+  static void replace(Slot& slot, const UnitRecord& record);
   static void insert(Slot& slot, const Keyframe& keyframe, double drawn_tick);
   template <class Sample>
   void sample_all(std::vector<Unit>& units, Sample sample) const;

@@ -8,10 +8,10 @@
 
 namespace tickmarch::net {
 
-View::View(MatchInfo info, Bytes terrain, Tolerance tolerance)
+ReplicatedView::ReplicatedView(MatchInfo info, Bytes terrain, Tolerance tolerance)
     : info_(std::move(info)), terrain_(info_.width, info_.height, terrain), tracker_(tolerance) {}
 
-void View::publish(const Frame& frame) {
+void ReplicatedView::publish(const Frame& frame) {
   check(frame);
   tick_ = frame.tick;
   ++frames_;
@@ -37,12 +37,12 @@ void View::publish(const Frame& frame) {
 
   batches_.clear();
   bytes_.clear();
-  encode_batches(kWhole, replaced_);
+  encode_batches(kFullState, replaced_);
   encode_batches(kMotion, moved_);
   encode_batches(kFields, altered_);
 }
 
-void View::check(const Frame& frame) const {
+void ReplicatedView::check(const Frame& frame) const {
   const std::size_t count = frame.x.size();
   const auto fits = [count](auto column) { return column.size() == count; };
   if (count < slots_.size() || count > kMaxUnits || !fits(frame.y) || !fits(frame.player) ||
@@ -54,7 +54,7 @@ void View::check(const Frame& frame) const {
   if (frames_ > 0 && frame.tick <= tick_) throw std::invalid_argument("a frame's tick must rise");
 }
 
-void View::find_new_identities(const Frame& frame) {
+void ReplicatedView::find_new_identities(const Frame& frame) {
   replaced_.clear();
   for (std::uint32_t slot = 0; slot < slots_.size(); ++slot) {
     Identity identity;
@@ -71,7 +71,7 @@ void View::find_new_identities(const Frame& frame) {
   }
 }
 
-void View::find_new_fields(const Frame& frame) {
+void ReplicatedView::find_new_fields(const Frame& frame) {
   constexpr std::uint32_t kBlock = 64;
   altered_.clear();
   const std::size_t count = frame.fields.size();
@@ -95,10 +95,10 @@ void View::find_new_fields(const Frame& frame) {
   std::ranges::sort(altered_);
 }
 
-void View::encode_batches(Contents contents, std::span<const std::uint32_t> slots) {
+void ReplicatedView::encode_batches(Contents contents, std::span<const std::uint32_t> slots) {
   while (!slots.empty()) {
     const std::size_t first_byte = bytes_.size();
-    BatchWriter writer(bytes_, first_byte + kPacketRoomBytes, contents | extras(), tick_);
+    BatchWriter writer(bytes_, first_byte + kPacketRoomBytes, contents | height_flag(), tick_);
     std::size_t count = 0;
     while (count < slots.size() && writer.add(record(slots[count]))) ++count;
     writer.finish();
@@ -107,17 +107,17 @@ void View::encode_batches(Contents contents, std::span<const std::uint32_t> slot
   }
 }
 
-Record View::record(std::uint32_t slot) const {
+UnitRecord ReplicatedView::record(std::uint32_t slot) const {
   const std::size_t count = info_.field_names.size();
   return {slot, slots_[slot].identity, tracker_.keyframes()[slot],
           std::span(fields_).subspan(slot * count, count)};
 }
 
-bool View::changed_after(std::uint32_t slot, Tick tick) const {
+bool ReplicatedView::changed_after(std::uint32_t slot, Tick tick) const {
   return is_superseded(slot, kMotion, tick) || is_superseded(slot, kFields, tick);
 }
 
-bool View::is_superseded(std::uint32_t slot, Contents contents, Tick tick) const {
+bool ReplicatedView::is_superseded(std::uint32_t slot, Contents contents, Tick tick) const {
   const Slot& state = slots_[slot];
   if (state.identity_tick > tick) return true;
   if (!state.identity.present()) return false;

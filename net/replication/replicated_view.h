@@ -9,7 +9,7 @@
 
 namespace tickmarch::net {
 
-class View {
+class ReplicatedView {
  public:
   struct Batch {
     Contents contents = 0;
@@ -17,13 +17,13 @@ class View {
     std::span<const std::uint32_t> slots;
   };
 
-  View(MatchInfo info, Bytes terrain, Tolerance tolerance);
+  ReplicatedView(MatchInfo info, Bytes terrain, Tolerance tolerance);
 
   // Throws std::invalid_argument for a frame that breaks the rules of Host::publish().
   void publish(const Frame& frame);
 
   const MatchInfo& info() const { return info_; }
-  TerrainSource& terrain() { return terrain_; }
+  TerrainEncoder& terrain() { return terrain_; }
   Tick tick() const { return tick_; }
   std::uint64_t frames() const { return frames_; }
   std::uint32_t size() const { return static_cast<std::uint32_t>(slots_.size()); }
@@ -36,8 +36,8 @@ class View {
   std::size_t batch_bytes() const { return bytes_.size(); }
 
   Identity identity(std::uint32_t slot) const { return slots_[slot].identity; }
-  Record record(std::uint32_t slot) const;
-  Contents extras() const { return has_heights_ ? kHeights : 0; }
+  UnitRecord record(std::uint32_t slot) const;
+  Contents height_flag() const { return has_heights_ ? kHeights : 0; }
   bool changed_after(std::uint32_t slot, Tick tick) const;
   // Whether later changes make up for all of a record of that tick.
   bool is_superseded(std::uint32_t slot, Contents contents, Tick tick) const;
@@ -54,7 +54,7 @@ class View {
   void encode_batches(Contents contents, std::span<const std::uint32_t> slots);
 
   MatchInfo info_;
-  TerrainSource terrain_;
+  TerrainEncoder terrain_;
   KeyframeTracker tracker_;
   Tick tick_ = 0;
   std::uint64_t frames_ = 0;

@@ -1,5 +1,5 @@
 // Keeps one client up to date with a view. It passes on the view's shared batches while the budget
-// allows. A unit whose news was lost or skipped is stale, and is sent whole when there is room.
+// allows. A unit whose patches was lost or skipped is stale, and is sent whole when there is room.
 #pragma once
 
 #include <array>
@@ -10,16 +10,16 @@
 
 namespace tickmarch::net {
 
-// Whose news comes first.
+// Whose patches comes first.
 struct Interest {
   PlayerId player = 0;
   Area camera;
 };
 
-class Watcher {
+class Replicator {
  public:
   // Every unit starts stale. The view must outlive the watcher.
-  explicit Watcher(const View& view);
+  explicit Replicator(const ReplicatedView& view);
 
   // Starts a round of packets that may take about `quota_bytes`. Returns how many it expects to.
   double begin_round(double quota_bytes, const Interest& interest);
@@ -39,7 +39,7 @@ class Watcher {
     std::uint32_t slot : 24;
     Contents contents : 8;
   };
-  struct Cargo {
+  struct SentUnits {
     std::uint64_t packet_number = 0;
     Tick tick = 0;
     std::vector<Entry> entries;
@@ -48,26 +48,26 @@ class Watcher {
   struct Sweep {
     std::uint32_t cursor = 0;
     std::uint32_t slots_left = 0;  // in this round
-    double keeps_bytes = 0;        // of the quota, for the sweep after it
+    double reserved_bytes = 0;     // of the quota, for the sweep after it
   };
 
   void take_frame(bool can_share);
   bool has_more(const Sweep& sweep) const;
   bool is_urgent(std::uint32_t slot) const;
   // False when the packet is full.
-  bool run(Sweep& sweep, bool only_urgent, std::size_t room, Cargo& cargo);
+  bool run(Sweep& sweep, bool only_urgent, std::size_t room, SentUnits& sent);
 
-  const View& view_;
+  const ReplicatedView& view_;
   std::uint64_t frames_seen_;
   Tick tick_seen_;
   SlotSet stale_, unconfirmed_;
 
   Interest interest_;
   double quota_bytes_ = 0;
-  std::span<const View::Batch> shared_;  // still to send in this round
+  std::span<const ReplicatedView::Batch> shared_;  // still to send in this round
   Sweep urgent_, general_;
 
-  std::vector<Cargo> cargoes_;  // those in flight, then spares that keep their memory
+  std::vector<SentUnits> sent_;  // those in flight, then spares that keep their memory
   std::size_t in_flight_ = 0;
   std::vector<std::uint8_t> bytes_;
 };

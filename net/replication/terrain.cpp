@@ -9,7 +9,7 @@ namespace {
 
 constexpr int kCompressionLevel = 3;
 
-int tiles_along(int cells) { return (cells + kPieceSide - 1) / kPieceSide; }
+int tiles_along(int cells) { return (cells + kTerrainTileSide - 1) / kTerrainTileSide; }
 
 // Empty, with no width, if they do not meet.
 Area overlap(Area a, Area b) {
@@ -29,46 +29,46 @@ std::span<Cell> row_of(std::span<Cell> cells, int map_width, Area area, int row)
 
 }  // namespace
 
-TerrainSource::TerrainSource(int width, int height, Bytes cells)
+TerrainEncoder::TerrainEncoder(int width, int height, Bytes cells)
     : width_(width),
       height_(height),
       columns_(tiles_along(width)),
       cells_(cells.begin(), cells.end()),
-      pieces_(columns_ * tiles_along(height)) {
-  pieces();  // now, rather than in the tick of the first join
+      tiles_(columns_ * tiles_along(height)) {
+  tiles();  // now, rather than in the tick of the first join
 }
 
-const std::vector<EncodedMessage>& TerrainSource::pieces() {
-  for (std::size_t index = 0; index < pieces_.size(); ++index) {
-    if (!pieces_[index]) pieces_[index] = piece_of(tile(index));
+const std::vector<EncodedMessage>& TerrainEncoder::tiles() {
+  for (std::size_t index = 0; index < tiles_.size(); ++index) {
+    if (!tiles_[index]) tiles_[index] = encode_area(tile_area(index));
   }
-  return pieces_;
+  return tiles_;
 }
 
-std::vector<EncodedMessage> TerrainSource::edit(Area changed, Bytes cells) {
-  std::vector<EncodedMessage> news;
-  if (cells.size() != cells_.size()) return news;
-  for (std::size_t index = 0; index < pieces_.size(); ++index) {
-    const Area part = overlap(tile(index), changed);
+std::vector<EncodedMessage> TerrainEncoder::edit(Area changed, Bytes cells) {
+  std::vector<EncodedMessage> patches;
+  if (cells.size() != cells_.size()) return patches;
+  for (std::size_t index = 0; index < tiles_.size(); ++index) {
+    const Area part = overlap(tile_area(index), changed);
     if (part.width == 0) continue;
     for (int row = 0; row < part.height; ++row) {
       std::ranges::copy(row_of(cells, width_, part, row),
                         row_of(std::span(cells_), width_, part, row).begin());
     }
-    pieces_[index] = nullptr;
-    news.push_back(piece_of(part));
+    tiles_[index] = nullptr;
+    patches.push_back(encode_area(part));
   }
-  return news;
+  return patches;
 }
 
-Area TerrainSource::tile(std::size_t index) const {
+Area TerrainEncoder::tile_area(std::size_t index) const {
   const auto number = static_cast<int>(index);
-  return overlap(
-      {number % columns_ * kPieceSide, number / columns_ * kPieceSide, kPieceSide, kPieceSide},
-      {0, 0, width_, height_});
+  return overlap({number % columns_ * kTerrainTileSide, number / columns_ * kTerrainTileSide,
+                  kTerrainTileSide, kTerrainTileSide},
+                 {0, 0, width_, height_});
 }
 
-EncodedMessage TerrainSource::piece_of(Area area) const {
+EncodedMessage TerrainEncoder::encode_area(Area area) const {
   std::vector<std::uint8_t> plain;
   for (int row = 0; row < area.height; ++row) {
     const Bytes line = row_of(Bytes(cells_), width_, area, row);
@@ -82,16 +82,16 @@ EncodedMessage TerrainSource::piece_of(Area area) const {
   return encode(message::Terrain{area, std::move(compressed)});
 }
 
-bool apply_piece(const message::Terrain& piece, const MatchInfo& info,
-                 std::span<std::uint8_t> cells) {
-  const Area area = piece.area;
-  if (area.width < 1 || std::max(area.width, area.height) > kPieceSide ||
+bool apply_terrain(const message::Terrain& patch, const MatchInfo& info,
+                   std::span<std::uint8_t> cells) {
+  const Area area = patch.area;
+  if (area.width < 1 || std::max(area.width, area.height) > kTerrainTileSide ||
       overlap(area, {0, 0, info.width, info.height}) != area) {
     return false;
   }
   std::vector<std::uint8_t> plain(area.width * area.height);
-  if (ZSTD_decompress(plain.data(), plain.size(), piece.compressed.data(),
-                      piece.compressed.size()) != plain.size()) {
+  if (ZSTD_decompress(plain.data(), plain.size(), patch.compressed.data(),
+                      patch.compressed.size()) != plain.size()) {
     return false;
   }
   for (int row = 0; row < area.height; ++row) {

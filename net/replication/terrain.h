@@ -7,28 +7,28 @@
 
 namespace tickmarch::net {
 
-inline constexpr int kPieceSide = 128;  // the longest, in cells
+inline constexpr int kTerrainTileSide = 128;  // the longest, in cells
 
-class TerrainSource {
+class TerrainEncoder {
  public:
-  TerrainSource(int width, int height, Bytes cells);
+  TerrainEncoder(int width, int height, Bytes cells);
 
   // All of it. Pieces are compressed once, and again only after an edit.
-  const std::vector<EncodedMessage>& pieces();
+  const std::vector<EncodedMessage>& tiles();
   // Returns the pieces that tell of the edit.
   std::vector<EncodedMessage> edit(Area changed, Bytes cells);
 
  private:
-  Area tile(std::size_t index) const;
-  EncodedMessage piece_of(Area area) const;
+  Area tile_area(std::size_t index) const;
+  EncodedMessage encode_area(Area area) const;
 
   int width_, height_, columns_;
   std::vector<std::uint8_t> cells_;
-  std::vector<EncodedMessage> pieces_;  // null where stale
+  std::vector<EncodedMessage> tiles_;  // null where stale
 };
 
-// False if the piece is damaged or off the map.
-bool apply_piece(const message::Terrain& piece, const MatchInfo& info,
-                 std::span<std::uint8_t> cells);
+// False if the patch is damaged or off the map.
+bool apply_terrain(const message::Terrain& patch, const MatchInfo& info,
+                   std::span<std::uint8_t> cells);
 
 }  // namespace tickmarch::net

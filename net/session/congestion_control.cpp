@@ -20,20 +20,22 @@ constexpr Duration kLongQueue = milliseconds(250);
 
 }  // namespace
 
-Budget::Budget(int min_bytes_per_second, int max_bytes_per_second)
+CongestionControl::CongestionControl(int min_bytes_per_second, int max_bytes_per_second)
     : min_rate_(min_bytes_per_second),
       max_rate_(max_bytes_per_second),
       rate_(std::max(min_rate_, max_rate_ / 2)) {}
 
-double Budget::available(Time now) { return allowance_.left(now, {rate_, rate_ * kBurstSeconds}); }
+double CongestionControl::available(Time now) {
+  return bucket_.available(now, {rate_, rate_ * kBurstSeconds});
+}
 
-void Budget::spend(std::size_t payload_bytes) {
+void CongestionControl::spend(std::size_t payload_bytes) {
   const double bytes = static_cast<double>(payload_bytes) + kHeaderBytes;
-  allowance_.spend(bytes);
+  bucket_.spend(bytes);
   spent_ += bytes;
 }
 
-void Budget::adapt(Time now, Duration round_trip, Duration queueing) {
+void CongestionControl::adapt(Time now, Duration round_trip, Duration queueing) {
   if (period_start_ == Time{}) period_start_ = now;
   const int samples = delivered_ + lost_;
   if (samples < kLeastSamples || now - period_start_ < std::max(kShortestPeriod, round_trip))
@@ -41,8 +43,8 @@ void Budget::adapt(Time now, Duration round_trip, Duration queueing) {
 
   const double loss = static_cast<double>(lost_) / samples;
   const double used = spent_ / seconds(now - period_start_);
-  const double chance = 2 * std::sqrt(kHeavyLoss * (1 - kHeavyLoss) / samples);
-  if (loss > kHeavyLoss + chance || queueing > (loss > kLightLoss ? kQueue : kLongQueue)) {
+  const double noise = 2 * std::sqrt(kHeavyLoss * (1 - kHeavyLoss) / samples);
+  if (loss > kHeavyLoss + noise || queueing > (loss > kLightLoss ? kQueue : kLongQueue)) {
     // Toward what got through, but never by more than half at once.
     rate_ = std::max(rate_ / 2, std::min(rate_, used) * std::min(0.85, 1.1 * (1 - loss)));
   } else if (loss < kLightLoss) {

@@ -5,9 +5,9 @@
 
 namespace tickmarch::net {
 
-class Budget {
+class CongestionControl {
  public:
-  Budget(int min_bytes_per_second, int max_bytes_per_second);
+  CongestionControl(int min_bytes_per_second, int max_bytes_per_second);
 
   // Negative after a burst.
   double available(Time now);
@@ -21,7 +21,7 @@ class Budget {
 
  private:
   double min_rate_, max_rate_, rate_;
-  TokenBucket allowance_;
+  TokenBucket bucket_;
   Time period_start_;
   double spent_ = 0;
   int delivered_ = 0, lost_ = 0;

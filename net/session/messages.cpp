@@ -110,8 +110,8 @@ std::optional<Message> read(const wire::Welcome& in) {
       in.server_key()->size() != welcome.server_key.size()) {
     return {};
   }
-  Reader(get(in.ticket())).fill(welcome.ticket);
-  Reader(get(in.server_key())).fill(welcome.server_key);
+  ByteReader(get(in.ticket())).fill(welcome.ticket);
+  ByteReader(get(in.server_key())).fill(welcome.server_key);
   welcome.grace_ms = in.grace_ms();
   return welcome;
 }

@@ -17,9 +17,10 @@ constexpr double kLossSmoothing = 1.0 / 64;
 
 }  // namespace
 
-Link::Link(Budget budget) : budget_(budget), sent_(kMaxInFlight) {}
+ReliableEndpoint::ReliableEndpoint(CongestionControl congestion)
+    : congestion_(congestion), sent_(kMaxInFlight) {}
 
-bool Link::receive(Time now, const Packet& packet) {
+bool ReliableEndpoint::receive(Time now, const Packet& packet) {
   note_arrival(now, packet.sequence);
   take_acks(now, packet);
   owes_ack_of_fragments_ = owes_ack_of_fragments_ || !packet.fragments.empty();
@@ -27,7 +28,7 @@ bool Link::receive(Time now, const Packet& packet) {
                              [&](const Fragment& fragment) { return incoming_.add(fragment); });
 }
 
-void Link::note_arrival(Time now, std::uint16_t sequence) {
+void ReliableEndpoint::note_arrival(Time now, std::uint16_t sequence) {
   const int ahead = static_cast<std::int16_t>(sequence - newest_received_);
   last_received_ = newest_received_ + ahead;
   ++unacknowledged_packets_;
@@ -40,16 +41,16 @@ void Link::note_arrival(Time now, std::uint16_t sequence) {
   }
 }
 
-void Link::take_acks(Time now, const Packet& packet) {
+void ReliableEndpoint::take_acks(Time now, const Packet& packet) {
   const std::uint64_t newest_age = static_cast<std::uint16_t>(next_number_ - 1 - packet.ack);
   for (std::uint32_t bits = packet.ack_bits; bits != 0; bits &= bits - 1) {
     const std::uint64_t age = newest_age + std::countr_zero(bits);
     if (age >= std::min(next_number_, kMaxInFlight)) break;
     const std::uint64_t number = next_number_ - 1 - age;
-    Sent& record = sent(number);
+    SentPacket& record = sent(number);
     if (std::exchange(record.acknowledged, true)) continue;
     // Also for a packet that was given up: else a slow link could never be measured.
-    if (age == newest_age) measure(now - record.time - milliseconds(packet.ack_delay_ms));
+    if (age == newest_age) sample_round_trip(now - record.time - milliseconds(packet.ack_delay_ms));
     newest_delivered_ = std::max(newest_delivered_.value_or(record.time), record.time);
     for (const std::uint32_t index : std::span(record.fragments).first(record.fragment_count)) {
       outgoing_.acknowledge(index);
@@ -58,7 +59,7 @@ void Link::take_acks(Time now, const Packet& packet) {
   }
 }
 
-void Link::measure(Duration round_trip) {
+void ReliableEndpoint::sample_round_trip(Duration round_trip) {
   round_trip = std::clamp(round_trip, Duration{}, kLongestRoundTrip);
   if (!std::exchange(measured_, true)) {
     round_trip_ = least_round_trip_ = round_trip;
@@ -72,31 +73,31 @@ void Link::measure(Duration round_trip) {
   stats_.round_trip_ms = seconds(round_trip_) * 1000;
 }
 
-void Link::settle(std::uint64_t number, bool delivered) {
+void ReliableEndpoint::settle(std::uint64_t number, bool delivered) {
   if (std::exchange(sent(number).settled, true)) return;
-  fates_.push_back({number, delivered});
-  budget_.record(delivered);
+  deliveries_.push_back({number, delivered});
+  congestion_.record(delivered);
   stats_.loss += ((delivered ? 0 : 1) - stats_.loss) * kLossSmoothing;
 }
 
-Duration Link::patience() const { return round_trip_ + 4 * variation_ + kAckSlack; }
+Duration ReliableEndpoint::loss_timeout() const { return round_trip_ + 4 * variation_ + kAckSlack; }
 
-void Link::update(Time now) {
-  Time lost_before = now - patience();
+void ReliableEndpoint::update(Time now) {
+  Time lost_before = now - loss_timeout();
   if (newest_delivered_) {
     const Duration reordering = kLeastReordering + round_trip_ / 8 + 2 * variation_;
     lost_before = std::max(lost_before, *newest_delivered_ - reordering);
   }
   for (; first_unsettled_ < next_number_; ++first_unsettled_) {
-    const Sent& record = sent(first_unsettled_);
+    const SentPacket& record = sent(first_unsettled_);
     if (!record.settled && record.time >= lost_before) break;
     settle(first_unsettled_, false);
   }
-  budget_.adapt(now, round_trip_,
-                measured_ ? round_trip_ - 2 * variation_ - least_round_trip_ : Duration{});
+  congestion_.adapt(now, round_trip_,
+                    measured_ ? round_trip_ - 2 * variation_ - least_round_trip_ : Duration{});
 }
 
-std::size_t Link::begin_packet(Time now, bool with_fragments, Packet& packet) {
+std::size_t ReliableEndpoint::begin_packet(Time now, bool with_fragments, Packet& packet) {
   if (next_number_ - first_unsettled_ == kMaxInFlight) settle(first_unsettled_++, false);
   packet.sequence = static_cast<std::uint16_t>(next_number_);
   packet.ack = static_cast<std::uint16_t>(newest_received_);
@@ -107,16 +108,17 @@ std::size_t Link::begin_packet(Time now, bool with_fragments, Packet& packet) {
   packet.units = {};
   packet.more = false;
   packet.fragments.clear();
-  return with_fragments ? outgoing_.fill(now, patience(), kPacketRoomBytes, packet.fragments) : 0;
+  return with_fragments ? outgoing_.fill(now, loss_timeout(), kPacketRoomBytes, packet.fragments)
+                        : 0;
 }
 
-void Link::end_packet(Time now, const Packet& packet, std::size_t payload_bytes) {
-  Sent& record = sent(next_number_++);
+void ReliableEndpoint::end_packet(Time now, const Packet& packet, std::size_t payload_bytes) {
+  SentPacket& record = sent(next_number_++);
   record = {now, false, false};
   for (const Fragment& fragment : packet.fragments) {
     record.fragments[record.fragment_count++] = fragment.index;
   }
-  budget_.spend(payload_bytes);
+  congestion_.spend(payload_bytes);
   stats_.bytes_sent += payload_bytes;
   last_sent_ = now;
   unacknowledged_packets_ = 0;

@@ -1,5 +1,5 @@
-// One end of a connection above netcode: it numbers and acknowledges packets, learns the fate of
-// its own, and carries a reliable stream each way. Both ends use the same one.
+// One end of a connection above netcode: it numbers and acknowledges packets, learns the delivery
+// of its own, and carries a reliable stream each way. Both ends use the same one.
 #pragma once
 
 #include <array>
@@ -14,23 +14,23 @@ namespace tickmarch::net {
 // A packet is sent at least this often.
 inline constexpr Duration kHeartbeat = std::chrono::milliseconds(90);
 
-class Link {
+class ReliableEndpoint {
  public:
   static constexpr std::uint64_t kMaxInFlight = 1024;
 
-  struct Fate {
+  struct Delivery {
     std::uint64_t number;
     bool delivered;
   };
 
-  explicit Link(Budget budget);
+  explicit ReliableEndpoint(CongestionControl congestion);
 
   // False if the packet breaks the protocol.
   bool receive(Time now, const Packet& packet);
   // Gives up on the packets that are overdue.
   void update(Time now);
   // Each packet gets one, in no fixed order. The caller clears them.
-  std::vector<Fate>& fates() { return fates_; }
+  std::vector<Delivery>& deliveries() { return deliveries_; }
 
   // Starts the next packet with acks and, if asked, fragments. Returns the room that they take.
   std::size_t begin_packet(Time now, bool with_fragments, Packet& packet);
@@ -40,8 +40,8 @@ class Link {
 
   StreamSender& outgoing() { return outgoing_; }
   StreamReceiver& incoming() { return incoming_; }
-  Budget& budget() { return budget_; }
-  const Budget& budget() const { return budget_; }
+  CongestionControl& congestion() { return congestion_; }
+  const CongestionControl& congestion() const { return congestion_; }
 
   // Of those received since the last one was sent.
   int unacknowledged_packets() const { return unacknowledged_packets_; }
@@ -54,29 +54,29 @@ class Link {
   const LinkStats& stats() const { return stats_; }
 
  private:
-  struct Sent {
+  struct SentPacket {
     Time time;
     bool settled = true, acknowledged = true;
     std::uint8_t fragment_count = 0;
     std::array<std::uint32_t, kMaxFragmentsInPacket> fragments{};
   };
 
-  Sent& sent(std::uint64_t number) { return sent_[number % kMaxInFlight]; }
+  SentPacket& sent(std::uint64_t number) { return sent_[number % kMaxInFlight]; }
   void note_arrival(Time now, std::uint16_t sequence);
   void take_acks(Time now, const Packet& packet);
-  void measure(Duration round_trip);
+  void sample_round_trip(Duration round_trip);
   void settle(std::uint64_t number, bool delivered);
-  Duration patience() const;
+  Duration loss_timeout() const;
 
   StreamSender outgoing_;
   StreamReceiver incoming_;
-  Budget budget_;
+  CongestionControl congestion_;
 
-  std::vector<Sent> sent_;
+  std::vector<SentPacket> sent_;
   std::uint64_t next_number_ = 0, first_unsettled_ = 0;
   Time last_sent_;
   std::optional<Time> newest_delivered_;  // when it was sent
-  std::vector<Fate> fates_;
+  std::vector<Delivery> deliveries_;
 
   std::int64_t last_received_ = -1, newest_received_ = -1;
   std::uint32_t received_bits_ = 0;

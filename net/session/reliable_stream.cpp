@@ -6,7 +6,7 @@
 namespace tickmarch::net {
 namespace {
 
-// A small fragment is repeated a few times without waiting to learn its fate, so that a lost
+// A small fragment is repeated a few times without waiting to learn its delivery, so that a lost
 // order costs one tick rather than a round trip.
 constexpr std::size_t kEagerBytes = 256;
 constexpr int kEagerSends = 3;
@@ -29,14 +29,14 @@ std::size_t StreamSender::fill(Time now, Duration resend_after, std::size_t room
       if (!can_cut()) break;
       cut(now);
     }
-    Piece& piece = window_[i];
-    if (piece.acknowledged || piece.due > now) continue;
-    const std::size_t size = piece.bytes.size() + kFragmentOverheadBytes;
+    InFlight& fragment = window_[i];
+    if (fragment.acknowledged || fragment.due > now) continue;
+    const std::size_t size = fragment.bytes.size() + kFragmentOverheadBytes;
     if (used + size > room) break;
     used += size;
-    const bool eager = ++piece.sends < kEagerSends && piece.bytes.size() <= kEagerBytes;
-    piece.due = now + (eager ? kEagerInterval : resend_after);
-    out.push_back({first_index_ + i, piece.bytes});
+    const bool eager = ++fragment.sends < kEagerSends && fragment.bytes.size() <= kEagerBytes;
+    fragment.due = now + (eager ? kEagerInterval : resend_after);
+    out.push_back({first_index_ + i, fragment.bytes});
   }
   return used;
 }
@@ -64,8 +64,8 @@ void StreamSender::acknowledge(std::uint32_t index) {
 }
 
 bool StreamSender::has_due(Time now) const {
-  return can_cut() || std::ranges::any_of(window_, [&](const Piece& piece) {
-           return !piece.acknowledged && piece.due <= now;
+  return can_cut() || std::ranges::any_of(window_, [&](const InFlight& fragment) {
+           return !fragment.acknowledged && fragment.due <= now;
          });
 }
 
@@ -75,15 +75,15 @@ bool StreamReceiver::add(const Fragment& fragment) {
   if (ahead >= static_cast<std::int32_t>(kStreamWindow)) return false;
   early_[fragment.index % kStreamWindow].assign(fragment.bytes.begin(), fragment.bytes.end());
   for (; !early_[next_index_ % kStreamWindow].empty(); ++next_index_) {
-    const auto piece = std::exchange(early_[next_index_ % kStreamWindow], {});
-    bytes_.insert(bytes_.end(), piece.begin(), piece.end());
+    const auto bytes = std::exchange(early_[next_index_ % kStreamWindow], {});
+    bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
   }
   return true;
 }
 
 Result<std::optional<Message>> StreamReceiver::next(std::size_t max_bytes) {
   const Bytes rest = Bytes(bytes_).subspan(taken_);
-  const std::uint64_t size = kSizeBytes + std::uint64_t{Reader(rest).number<std::uint32_t>()};
+  const std::uint64_t size = kSizeBytes + std::uint64_t{ByteReader(rest).number<std::uint32_t>()};
   if (size > max_bytes) return failure("a message is too long");
   if (rest.size() < size) {
     bytes_.erase(bytes_.begin(), bytes_.begin() + static_cast<std::ptrdiff_t>(taken_));

@@ -29,7 +29,7 @@ class StreamSender {
   std::size_t waiting_messages() const { return waiting_.size(); }
 
  private:
-  struct Piece {
+  struct InFlight {
     std::vector<std::uint8_t> bytes;
     Time due;
     int sends = 0;
@@ -41,7 +41,7 @@ class StreamSender {
 
   std::deque<EncodedMessage> waiting_;
   std::size_t cut_bytes_ = 0;  // of the first waiting message
-  std::deque<Piece> window_;
+  std::deque<InFlight> window_;
   std::uint32_t first_index_;
   std::uint64_t posted_bytes_ = 0, delivered_bytes_ = 0;
 };

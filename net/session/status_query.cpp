@@ -11,32 +11,36 @@ constexpr std::size_t kHeadBytes = 12;
 // The most that the tables take besides the bytes of the matches' names.
 constexpr std::size_t kFixedBytes = 200, kBytesForMatch = 88;
 
-std::vector<std::uint8_t> head_of(std::uint8_t step, const Query& query) {
+std::vector<std::uint8_t> head_of(std::uint8_t step, const StatusQuery& query) {
   std::vector<std::uint8_t> head(kHeadBytes);
-  Writer(head).number(kHandshakePrefix).number(step).number(query.nonce).number(query.first_match);
+  ByteWriter(head)
+      .number(kHandshakePrefix)
+      .number(step)
+      .number(query.nonce)
+      .number(query.first_match);
   return head;
 }
 
-std::optional<Query> read_head(std::uint8_t step, Bytes datagram) {
-  Reader in(datagram);
+std::optional<StatusQuery> read_head(std::uint8_t step, Bytes datagram) {
+  ByteReader in(datagram);
   if (in.number<std::uint8_t>() != kHandshakePrefix || in.number<std::uint8_t>() != step) return {};
-  const Query query{in.number<std::uint64_t>(), in.number<std::uint16_t>()};
+  const StatusQuery query{in.number<std::uint64_t>(), in.number<std::uint16_t>()};
   return in.ok() ? std::optional(query) : std::nullopt;
 }
 
 }  // namespace
 
-std::vector<std::uint8_t> write_query(const Query& query) {
+std::vector<std::uint8_t> write_query(const StatusQuery& query) {
   std::vector<std::uint8_t> datagram = head_of(kQueryStep, query);
   datagram.resize(kQueryBytes);
   return datagram;
 }
 
-std::optional<Query> read_query(Bytes datagram) {
+std::optional<StatusQuery> read_query(Bytes datagram) {
   return datagram.size() < kQueryBytes ? std::nullopt : read_head(kQueryStep, datagram);
 }
 
-std::vector<std::uint8_t> write_page(const Query& query, const ServerSummary& summary) {
+std::vector<std::uint8_t> write_page(const StatusQuery& query, const ServerSummary& summary) {
   const std::size_t count = std::min(summary.matches.size(), kMaxSummarisedMatches);
   FlatBufferBuilder out(kQueryBytes);
   std::vector<Offset<wire::MatchSummary>> matches;
@@ -63,7 +67,7 @@ std::vector<std::uint8_t> write_page(const Query& query, const ServerSummary& su
 }
 
 std::optional<SummaryPage> read_page(Bytes datagram) {
-  const std::optional<Query> query = read_head(kPageStep, datagram);
+  const std::optional<StatusQuery> query = read_head(kPageStep, datagram);
   if (!query || datagram.size() == kHeadBytes) return {};
   const std::vector<std::uint8_t> aligned(datagram.begin() + kHeadBytes, datagram.end());
   flatbuffers::Verifier verifier(aligned.data(), aligned.size());

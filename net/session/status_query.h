@@ -8,22 +8,22 @@
 
 namespace tickmarch::net {
 
-struct Query {
+struct StatusQuery {
   std::uint64_t nonce = 0;
   std::uint16_t first_match = 0;
 };
 
-// As many matches as fit, from Query::first_match on.
+// As many matches as fit, from StatusQuery::first_match on.
 struct SummaryPage {
-  Query query;
+  StatusQuery query;
   std::uint16_t match_count = 0;  // on all pages
   ServerSummary summary;
 };
 
-std::vector<std::uint8_t> write_query(const Query& query);
-std::optional<Query> read_query(Bytes datagram);
+std::vector<std::uint8_t> write_query(const StatusQuery& query);
+std::optional<StatusQuery> read_query(Bytes datagram);
 // Never longer than a query.
-std::vector<std::uint8_t> write_page(const Query& query, const ServerSummary& summary);
+std::vector<std::uint8_t> write_page(const StatusQuery& query, const ServerSummary& summary);
 std::optional<SummaryPage> read_page(Bytes datagram);
 
 }  // namespace tickmarch::net

@@ -11,31 +11,31 @@ using PlainChallenge = ByteArray<kChallengeBytes - 8 - kMacBytes>;
 
 }  // namespace
 
-Vetting::Vetting(const HostSettings& settings, const Key& grant_key, const Seating& seating,
-                 DatagramSink& sink, HostCounters& counters)
+Acceptor::Acceptor(const HostSettings& settings, const Key& grant_key,
+                   const Connections& connections, DatagramSink& sink, HostCounters& counters)
     : settings_(settings),
       grant_key_(grant_key),
-      seating_(seating),
+      connections_(connections),
       sink_(sink),
       counters_(counters) {}
 
-void Vetting::receive_request(HostTime now, const Address& from, Bytes datagram) {
+void Acceptor::receive_request(HostTime now, const Address& from, Bytes datagram) {
   const auto sealed = read_request(datagram);
-  const auto applicant = sealed ? open(*sealed) : std::nullopt;
-  if (!applicant) {
+  const auto verified = sealed ? verify(*sealed) : std::nullopt;
+  if (!verified) {
     ++counters_.datagrams_malformed;
     return;
   }
-  const PrivateToken& token = applicant->token;
-  if (seating_.is_connected(from, *applicant)) return;
+  const PrivateToken& token = verified->token;
+  if (connections_.is_connected(from, *verified)) return;
 
   TokenMac mac{};
-  Reader(Bytes(sealed->secret).last(kMacBytes)).fill(mac);
-  auto fault = fault_of(now, from, *sealed, *applicant);
-  if (!fault && !claim(mac, from)) fault = Cause::TokenInvalid;
-  if (!fault && !seating_.has_room_for(from)) fault = Cause::Full;
-  if (fault) {
-    refuse(from, *fault, sealed->protocol_id, token.terms.keys.to_client);
+  ByteReader(Bytes(sealed->secret).last(kMacBytes)).fill(mac);
+  auto refusal = check_token(now, from, *sealed, *verified);
+  if (!refusal && !claim(mac, from)) refusal = Cause::TokenInvalid;
+  if (!refusal && !connections_.has_room_for(from)) refusal = Cause::Full;
+  if (refusal) {
+    refuse(from, *refusal, sealed->protocol_id, token.params.keys.to_client);
     return;
   }
 
@@ -44,62 +44,64 @@ void Vetting::receive_request(HostTime now, const Address& from, Bytes datagram)
       ++counters_.datagrams_throttled;
       return;
     }
-    pending_[from] = {*applicant, mac, next_challenge_,
-                      now.steady + std::min(token.terms.timeout(), kLongestPending)};
+    pending_[from] = {*verified, mac, next_challenge_,
+                      now.steady + std::min(token.params.timeout(), kLongestPending)};
   }
   challenge(from, token);
 }
 
-std::optional<Applicant> Vetting::receive_response(const Address& from, const Envelope& envelope) {
+std::optional<VerifiedToken> Acceptor::receive_response(const Address& from,
+                                                        const NetcodePacket& packet) {
   const auto found = pending_.find(from);
   if (found == pending_.end()) return {};  // most likely a copy of the one that got in
   const Pending& pending = found->second;
-  const PrivateToken& token = pending.applicant.token;
+  const PrivateToken& token = pending.verified.token;
 
   PayloadBuffer buffer;
-  Reader in(open_envelope(envelope, settings_.protocol_id, token.terms.keys.to_server, buffer)
-                .value_or(Bytes{}));
+  ByteReader in(unseal_packet(packet, settings_.protocol_id, token.params.keys.to_server, buffer)
+                    .value_or(Bytes{}));
   const auto number = in.number<std::uint64_t>();
   PlainChallenge plain{};
   if (number < pending.first_challenge || !unseal(in.rest(), {}, number, challenge_key_, plain) ||
-      Reader(plain).number<std::uint64_t>() != token.client_id) {
+      ByteReader(plain).number<std::uint64_t>() != token.client_id) {
     ++counters_.datagrams_malformed;
     return {};
   }
-  if (seating_.is_connected(from, pending.applicant)) return {};
-  if (!seating_.has_room_for(from)) {
-    refuse(from, Cause::Full, settings_.protocol_id, token.terms.keys.to_client);
+  if (connections_.is_connected(from, pending.verified)) return {};
+  if (!connections_.has_room_for(from)) {
+    refuse(from, Cause::Full, settings_.protocol_id, token.params.keys.to_client);
     return {};
   }
   if (const auto use = uses_.find(pending.mac); use != uses_.end()) use->second.spent = true;
-  return std::move(pending_.extract(found).mapped().applicant);
+  return std::move(pending_.extract(found).mapped().verified);
 }
 
-void Vetting::forget_stale(Time now) {
+void Acceptor::expire_pending(Time now) {
   std::erase_if(pending_, [&](const auto& entry) { return entry.second.deadline <= now; });
 }
 
-std::optional<Applicant> Vetting::open(const SealedToken& sealed) const {
-  if (auto token = unseal_token(sealed, grant_key_)) return Applicant{std::move(*token), true};
+std::optional<VerifiedToken> Acceptor::verify(const SealedToken& sealed) const {
+  if (auto token = unseal_token(sealed, grant_key_)) return VerifiedToken{std::move(*token), true};
   if (!settings_.private_key) return {};
   if (auto token = unseal_token(sealed, *settings_.private_key)) {
-    return Applicant{std::move(*token), false};
+    return VerifiedToken{std::move(*token), false};
   }
   return {};
 }
 
-std::optional<Cause> Vetting::fault_of(HostTime now, const Address& from, const SealedToken& sealed,
-                                       const Applicant& applicant) const {
+std::optional<Cause> Acceptor::check_token(HostTime now, const Address& from,
+                                           const SealedToken& sealed,
+                                           const VerifiedToken& verified) const {
   if (sealed.protocol_id != settings_.protocol_id) return Cause::WrongVersion;
   if (sealed.expires_unix_s <= now.unix_s) return Cause::TokenExpired;
-  const auto& named = applicant.token.terms.servers;
-  const std::span wanted = applicant.granted ? std::span(&from, 1) : settings_.public_addresses;
+  const auto& named = verified.token.params.servers;
+  const std::span wanted = verified.self_issued ? std::span(&from, 1) : settings_.public_addresses;
   if (std::ranges::find_first_of(named, wanted) == named.end()) return Cause::TokenInvalid;
   return {};
 }
 
-bool Vetting::claim(const TokenMac& mac, const Address& address) {
-  const auto [use, is_new] = uses_.try_emplace(mac, Use{address});
+bool Acceptor::claim(const TokenMac& mac, const Address& address) {
+  const auto [use, is_new] = uses_.try_emplace(mac, TokenUse{address});
   if (!is_new) return use->second.address == address && !use->second.spent;
   uses_by_age_.push_back(mac);
   if (uses_by_age_.size() > kMaxRememberedTokens) {
@@ -109,24 +111,24 @@ bool Vetting::claim(const TokenMac& mac, const Address& address) {
   return true;
 }
 
-void Vetting::challenge(const Address& to, const PrivateToken& token) {
+void Acceptor::challenge(const Address& to, const PrivateToken& token) {
   PlainChallenge plain{};
-  Writer(plain).number(token.client_id).bytes(token.user_data);
+  ByteWriter(plain).number(token.client_id).bytes(token.user_data);
   ByteArray<kChallengeBytes> body{};
-  Writer(body).number(next_challenge_);
+  ByteWriter(body).number(next_challenge_);
   seal(plain, {}, next_challenge_++, challenge_key_, std::span(body).subspan(8));
-  sink_.send(to, SealedEnvelope(EnvelopeType::Challenge, next_sequence_++, body,
-                                settings_.protocol_id, token.terms.keys.to_client)
+  sink_.send(to, SealedPacket(NetcodeType::Challenge, next_sequence_++, body, settings_.protocol_id,
+                              token.params.keys.to_client)
                      .bytes());
 }
 
 // Other netcode clients ignore a Refusal, so to them this is the silence that the standard asks.
-void Vetting::refuse(const Address& to, Cause cause, std::uint64_t protocol_id, const Key& key) {
+void Acceptor::refuse(const Address& to, Cause cause, std::uint64_t protocol_id, const Key& key) {
   ++counters_.joins_refused;
   const ByteArray<1> body = {static_cast<std::uint8_t>(cause)};
   const bool full = cause == Cause::Full;
-  sink_.send(to, SealedEnvelope(full ? EnvelopeType::Denied : EnvelopeType::Refusal,
-                                next_sequence_++, full ? Bytes{} : body, protocol_id, key)
+  sink_.send(to, SealedPacket(full ? NetcodeType::Denied : NetcodeType::Refusal, next_sequence_++,
+                              full ? Bytes{} : body, protocol_id, key)
                      .bytes());
 }
 

@@ -14,7 +14,7 @@ void start_sodium() {
 
 ByteArray<12> short_nonce(std::uint64_t sequence) {
   ByteArray<12> nonce{};
-  Writer(nonce).number<std::uint32_t>(0).number(sequence);
+  ByteWriter(nonce).number<std::uint32_t>(0).number(sequence);
   return nonce;
 }
 
@@ -67,7 +67,7 @@ Key keyed_hash(const Key& key, Bytes message) {
   return hash;
 }
 
-bool same_secret(Bytes a, Bytes b) {
+bool constant_time_equal(Bytes a, Bytes b) {
   return a.size() == b.size() && sodium_memcmp(a.data(), b.data(), a.size()) == 0;
 }
 

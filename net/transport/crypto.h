@@ -21,7 +21,9 @@ ByteArray<N> random_bytes() {
   return bytes;
 }
 
-inline std::uint64_t random_number() { return Reader(random_bytes<8>()).number<std::uint64_t>(); }
+inline std::uint64_t random_number() {
+  return ByteReader(random_bytes<8>()).number<std::uint64_t>();
+}
 
 // `sealed` is kMacBytes longer than `plain`. A sequence number as the nonce picks
 // ChaCha20-Poly1305, and a long nonce XChaCha20-Poly1305.
@@ -37,7 +39,7 @@ bool unseal(Bytes sealed, Bytes associated, const LongNonce& nonce, const Key& k
 // BLAKE2b-256.
 Key keyed_hash(const Key& key, Bytes message);
 // In constant time.
-bool same_secret(Bytes a, Bytes b);
+bool constant_time_equal(Bytes a, Bytes b);
 
 struct KeyPair {
   Key public_key{}, secret_key{};

@@ -3,30 +3,30 @@
 namespace tickmarch::net {
 namespace {
 
-enum class Step : std::uint8_t { Knock = 1, Offer, Ask, Grant, Refusal };
+enum class Step : std::uint8_t { CookieRequest = 1, CookieReply, AuthRequest, Grant, Refusal };
 
-constexpr std::size_t kKnockBytes = 128;
-constexpr std::size_t kOfferBytes = 68;
-constexpr std::size_t kAskBytes = 1200;
-constexpr std::size_t kAskHeadBytes = 50;
-constexpr std::size_t kAnswerHeadBytes = 2;
+constexpr std::size_t kCookieRequestBytes = 128;
+constexpr std::size_t kCookieReplyBytes = 68;
+constexpr std::size_t kAuthRequestBytes = 1200;
+constexpr std::size_t kAuthRequestHeadBytes = 50;
+constexpr std::size_t kAuthReplyHeadBytes = 2;
 constexpr std::size_t kGrantPlainBytes = 1132;
 constexpr std::size_t kBoxOverhead = sizeof(LongNonce) + kMacBytes;
 
-static_assert(kOfferBytes <= kKnockBytes);
-static_assert(kAnswerHeadBytes + kBoxOverhead + kGrantPlainBytes <= kAskBytes);
+static_assert(kCookieReplyBytes <= kCookieRequestBytes);
+static_assert(kAuthReplyHeadBytes + kBoxOverhead + kGrantPlainBytes <= kAuthRequestBytes);
 
-Writer begin(std::span<std::uint8_t> datagram, Step step) {
-  return Writer(datagram).number(kHandshakePrefix).number(static_cast<std::uint8_t>(step));
+ByteWriter begin(std::span<std::uint8_t> datagram, Step step) {
+  return ByteWriter(datagram).number(kHandshakePrefix).number(static_cast<std::uint8_t>(step));
 }
 
 // Later versions may make any step longer.
-std::optional<Reader> expect(Bytes datagram, Step step, std::size_t least_bytes) {
+std::optional<ByteReader> expect(Bytes datagram, Step step, std::size_t least_bytes) {
   if (datagram.size() < least_bytes || datagram[0] != kHandshakePrefix ||
       datagram[1] != static_cast<std::uint8_t>(step)) {
     return {};
   }
-  return Reader(datagram.subspan(2));
+  return ByteReader(datagram.subspan(2));
 }
 
 // Appends a nonce and `plain`, sealed together with what is already there.
@@ -35,14 +35,14 @@ void append_box(std::vector<std::uint8_t>& datagram, Bytes plain, const Key& key
   datagram.resize(head + kBoxOverhead + plain.size());
   const LongNonce nonce = random_bytes<24>();
   const std::span whole(datagram);
-  Writer(whole.subspan(head)).bytes(nonce);
+  ByteWriter(whole.subspan(head)).bytes(nonce);
   seal(plain, whole.first(head), nonce, key, whole.subspan(head + nonce.size()));
 }
 
 std::optional<std::vector<std::uint8_t>> open_box(Bytes datagram, std::size_t head,
                                                   const Key& key) {
   if (datagram.size() <= head + kBoxOverhead) return {};
-  Reader in(datagram.subspan(head));
+  ByteReader in(datagram.subspan(head));
   LongNonce nonce{};
   in.fill(nonce);
   std::vector<std::uint8_t> plain(in.rest().size() - kMacBytes);
@@ -50,102 +50,103 @@ std::optional<std::vector<std::uint8_t>> open_box(Bytes datagram, std::size_t he
   return plain;
 }
 
-Knock read_knock_fields(Reader& in) {
-  Knock knock{in.number<std::uint16_t>()};
-  in.fill(knock.nonce);
-  return knock;
+CookieRequest read_version_and_nonce(ByteReader& in) {
+  CookieRequest request{in.number<std::uint16_t>()};
+  in.fill(request.nonce);
+  return request;
 }
 
 }  // namespace
 
-std::vector<std::uint8_t> write_knock(const Knock& knock) {
-  std::vector<std::uint8_t> datagram(kKnockBytes);
-  begin(datagram, Step::Knock).number(knock.version).bytes(knock.nonce);
+std::vector<std::uint8_t> write_cookie_request(const CookieRequest& request) {
+  std::vector<std::uint8_t> datagram(kCookieRequestBytes);
+  begin(datagram, Step::CookieRequest).number(request.version).bytes(request.nonce);
   return datagram;
 }
 
-std::optional<Knock> read_knock(Bytes datagram) {
-  auto in = expect(datagram, Step::Knock, kKnockBytes);
-  return in ? std::optional(read_knock_fields(*in)) : std::nullopt;
+std::optional<CookieRequest> read_cookie_request(Bytes datagram) {
+  auto in = expect(datagram, Step::CookieRequest, kCookieRequestBytes);
+  return in ? std::optional(read_version_and_nonce(*in)) : std::nullopt;
 }
 
-std::vector<std::uint8_t> write_offer(const Offer& offer) {
-  std::vector<std::uint8_t> datagram(kOfferBytes);
-  Writer out = begin(datagram, Step::Offer);
-  out.number(offer.echo.version).bytes(offer.echo.nonce);
-  out.bytes(offer.server_key).bytes(offer.cookie);
+std::vector<std::uint8_t> write_cookie_reply(const CookieReply& reply) {
+  std::vector<std::uint8_t> datagram(kCookieReplyBytes);
+  ByteWriter out = begin(datagram, Step::CookieReply);
+  out.number(reply.echo.version).bytes(reply.echo.nonce);
+  out.bytes(reply.server_key).bytes(reply.cookie);
   return datagram;
 }
 
-std::optional<Offer> read_offer(Bytes datagram) {
-  auto in = expect(datagram, Step::Offer, kOfferBytes);
+std::optional<CookieReply> read_cookie_reply(Bytes datagram) {
+  auto in = expect(datagram, Step::CookieReply, kCookieReplyBytes);
   if (!in) return {};
-  Offer offer{read_knock_fields(*in)};
-  in->fill(offer.server_key);
-  in->fill(offer.cookie);
-  return offer;
+  CookieReply reply{read_version_and_nonce(*in)};
+  in->fill(reply.server_key);
+  in->fill(reply.cookie);
+  return reply;
 }
 
-std::vector<std::uint8_t> write_ask(const Ask& ask, const Credentials& credentials,
-                                    const SessionKeys& keys) {
-  std::vector<std::uint8_t> datagram(kAskHeadBytes);
-  begin(datagram, Step::Ask).bytes(ask.cookie).bytes(ask.client_key);
-  ByteArray<kAskBytes - kAskHeadBytes - kBoxOverhead> plain{};
-  Writer(plain).bytes(credentials.password_proof).bytes(credentials.ticket);
+std::vector<std::uint8_t> write_auth_request(const AuthRequest& request,
+                                             const Credentials& credentials,
+                                             const SessionKeys& keys) {
+  std::vector<std::uint8_t> datagram(kAuthRequestHeadBytes);
+  begin(datagram, Step::AuthRequest).bytes(request.cookie).bytes(request.client_key);
+  ByteArray<kAuthRequestBytes - kAuthRequestHeadBytes - kBoxOverhead> plain{};
+  ByteWriter(plain).bytes(credentials.password_proof).bytes(credentials.ticket);
   append_box(datagram, plain, keys.to_server);
   return datagram;
 }
 
-std::optional<Ask> read_ask(Bytes datagram) {
-  auto in = expect(datagram, Step::Ask, kAskBytes);
+std::optional<AuthRequest> read_auth_request(Bytes datagram) {
+  auto in = expect(datagram, Step::AuthRequest, kAuthRequestBytes);
   if (!in) return {};
-  Ask ask;
-  in->fill(ask.cookie);
-  in->fill(ask.client_key);
-  return ask;
+  AuthRequest request;
+  in->fill(request.cookie);
+  in->fill(request.client_key);
+  return request;
 }
 
-std::optional<Credentials> read_credentials(Bytes ask, const SessionKeys& keys) {
-  const auto plain = open_box(ask, kAskHeadBytes, keys.to_server);
+std::optional<Credentials> read_credentials(Bytes request, const SessionKeys& keys) {
+  const auto plain = open_box(request, kAuthRequestHeadBytes, keys.to_server);
   if (!plain) return {};
-  Reader in(*plain);
+  ByteReader in(*plain);
   Credentials credentials;
   in.fill(credentials.password_proof);
   in.fill(credentials.ticket);
   return credentials;
 }
 
-std::vector<std::uint8_t> write_answer(const Answer& answer, const SessionKeys& keys) {
-  std::vector<std::uint8_t> datagram(kAnswerHeadBytes);
-  begin(datagram, answer ? Step::Grant : Step::Refusal);
+std::vector<std::uint8_t> write_auth_reply(const AuthReply& reply, const SessionKeys& keys) {
+  std::vector<std::uint8_t> datagram(kAuthReplyHeadBytes);
+  begin(datagram, reply ? Step::Grant : Step::Refusal);
   ByteArray<kGrantPlainBytes> plain{};
-  Writer out(plain);
-  if (answer) {
-    write_sealed_token(out, answer->sealed);
-    out.number(answer->terms.timeout_s);
-    out.bytes(answer->terms.keys.to_server).bytes(answer->terms.keys.to_client);
+  ByteWriter out(plain);
+  if (reply) {
+    write_sealed_token(out, reply->sealed);
+    out.number(reply->params.timeout_s);
+    out.bytes(reply->params.keys.to_server).bytes(reply->params.keys.to_client);
   } else {
-    out.number(static_cast<std::uint8_t>(answer.error()));
+    out.number(static_cast<std::uint8_t>(reply.error()));
   }
   append_box(datagram, out.written(), keys.to_client);
   return datagram;
 }
 
-std::optional<Answer> read_answer(Bytes datagram, const SessionKeys& keys) {
-  const bool granted = expect(datagram, Step::Grant, kAnswerHeadBytes).has_value();
-  if (!granted && !expect(datagram, Step::Refusal, kAnswerHeadBytes)) return {};
-  const auto plain = open_box(datagram, kAnswerHeadBytes, keys.to_client);
+std::optional<AuthReply> read_auth_reply(Bytes datagram, const SessionKeys& keys) {
+  const bool self_issued = expect(datagram, Step::Grant, kAuthReplyHeadBytes).has_value();
+  if (!self_issued && !expect(datagram, Step::Refusal, kAuthReplyHeadBytes)) return {};
+  const auto plain = open_box(datagram, kAuthReplyHeadBytes, keys.to_client);
   if (!plain) return {};
-  Reader in(*plain);
-  if (!granted) return Answer(tl::unexpect, static_cast<Cause>(in.number<std::uint8_t>()));
+  ByteReader in(*plain);
+  if (!self_issued) return AuthReply(tl::unexpect, static_cast<Cause>(in.number<std::uint8_t>()));
 
   ConnectToken token;
   token.sealed = read_sealed_token(in);
   token.created_unix_s = token.sealed.expires_unix_s - kGrantLifeS;
-  token.terms.timeout_s = in.number<std::int32_t>();
-  in.fill(token.terms.keys.to_server);
-  in.fill(token.terms.keys.to_client);
-  return in.ok() ? std::optional<Answer>(token) : std::nullopt;
+  token.params.timeout_s = in.number<std::int32_t>();
+  in.fill(token.params.keys.to_server);
+  in.fill(token.params.keys.to_client);
+  return in.ok() ? std::optional<AuthReply>(token) : std::nullopt;
 }
 
 Key prove_password(std::string_view password, const SessionKeys& keys) {

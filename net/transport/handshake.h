@@ -1,4 +1,5 @@
-// How a client with no token gets one from the server itself: Knock, Offer, Ask, Answer.
+// How a client with no token gets one from the server itself: CookieRequest, CookieReply,
+// AuthRequest, AuthReply.
 #pragma once
 
 #include <optional>
@@ -17,13 +18,13 @@ inline constexpr std::uint64_t kGrantLifeS = 30;
 using Cookie = ByteArray<16>;
 using Ticket = ByteArray<16>;  // names a seat; all zeros for none
 
-struct Knock {
+struct CookieRequest {
   std::uint16_t version = kProtocolVersion;
   ByteArray<16> nonce{};
 };
 
-struct Offer {
-  Knock echo;  // the client's nonce, with the server's version
+struct CookieReply {
+  CookieRequest echo;  // the client's nonce, with the server's version
   Key server_key{};
   Cookie cookie{};
 };
@@ -33,27 +34,28 @@ struct Credentials {
   Ticket ticket{};
 };
 
-// The part of an Ask that is not encrypted.
-struct Ask {
+// The part of an AuthRequest that is not encrypted.
+struct AuthRequest {
   Cookie cookie{};
   Key client_key{};
 };
 
 // A token that names no server, or why there is none.
-using Answer = tl::expected<ConnectToken, Cause>;
+using AuthReply = tl::expected<ConnectToken, Cause>;
 
 // Requests are padded to be no shorter than their replies.
-std::vector<std::uint8_t> write_knock(const Knock& knock);
-std::vector<std::uint8_t> write_offer(const Offer& offer);
-std::vector<std::uint8_t> write_ask(const Ask& ask, const Credentials& credentials,
-                                    const SessionKeys& keys);
-std::vector<std::uint8_t> write_answer(const Answer& answer, const SessionKeys& keys);
+std::vector<std::uint8_t> write_cookie_request(const CookieRequest& request);
+std::vector<std::uint8_t> write_cookie_reply(const CookieReply& reply);
+std::vector<std::uint8_t> write_auth_request(const AuthRequest& request,
+                                             const Credentials& credentials,
+                                             const SessionKeys& keys);
+std::vector<std::uint8_t> write_auth_reply(const AuthReply& reply, const SessionKeys& keys);
 
-std::optional<Knock> read_knock(Bytes datagram);
-std::optional<Offer> read_offer(Bytes datagram);
-std::optional<Ask> read_ask(Bytes datagram);
-std::optional<Credentials> read_credentials(Bytes ask, const SessionKeys& keys);
-std::optional<Answer> read_answer(Bytes datagram, const SessionKeys& keys);
+std::optional<CookieRequest> read_cookie_request(Bytes datagram);
+std::optional<CookieReply> read_cookie_reply(Bytes datagram);
+std::optional<AuthRequest> read_auth_request(Bytes datagram);
+std::optional<Credentials> read_credentials(Bytes request, const SessionKeys& keys);
+std::optional<AuthReply> read_auth_reply(Bytes datagram, const SessionKeys& keys);
 
 // Bound to this one exchange, so it is of no use in another.
 Key prove_password(std::string_view password, const SessionKeys& keys);

@@ -9,44 +9,48 @@ constexpr Duration kExchangeLife = std::chrono::seconds(5);
 
 }  // namespace
 
-Dialer::Dialer(Target target, DatagramSink& sink) : target_(std::move(target)), sink_(&sink) {}
+HandshakeClient::HandshakeClient(Target target, DatagramSink& sink)
+    : target_(std::move(target)), sink_(&sink) {}
 
-std::optional<Answer> Dialer::receive(Time now, const Address& from, Bytes datagram) {
+std::optional<AuthReply> HandshakeClient::receive(Time now, const Address& from, Bytes datagram) {
   if (exchange_) {
-    auto answer = read_answer(datagram, exchange_->keys);
-    if (answer && *answer) (*answer)->terms.servers = {exchange_->server};
-    return answer;
+    auto auth_reply = read_auth_reply(datagram, exchange_->keys);
+    if (auth_reply && *auth_reply) (*auth_reply)->params.servers = {exchange_->server};
+    return auth_reply;
   }
   // The nonce vouches for the sender: a server with several addresses may reply from another.
-  const auto offer = read_offer(datagram);
-  if (!offer || offer->echo.nonce != knock_.nonce) return {};
-  if (const auto refusal = take_offer(now, from, *offer)) return Answer(tl::unexpect, *refusal);
+  const auto reply = read_cookie_reply(datagram);
+  if (!reply || reply->echo.nonce != cookie_request_.nonce) return {};
+  if (const auto refusal = authenticate(now, from, *reply))
+    return AuthReply(tl::unexpect, *refusal);
   return {};
 }
 
-std::optional<Cause> Dialer::take_offer(Time now, const Address& from, const Offer& offer) {
-  if (offer.echo.version != kProtocolVersion) return Cause::WrongVersion;
-  if (target_.server_key && offer.server_key != *target_.server_key) return Cause::WrongServerKey;
+std::optional<Cause> HandshakeClient::authenticate(Time now, const Address& from,
+                                                   const CookieReply& reply) {
+  if (reply.echo.version != kProtocolVersion) return Cause::WrongVersion;
+  if (target_.server_key && reply.server_key != *target_.server_key) return Cause::WrongServerKey;
   const KeyPair own = KeyPair::derived_from(random_key());
-  const auto keys = agree_as_client(own, offer.server_key);
+  const auto keys = agree_as_client(own, reply.server_key);
   if (!keys) return Cause::ProtocolError;
 
   const Credentials credentials{prove_password(target_.password, *keys), target_.ticket};
-  exchange_ = {from, *keys, write_ask({offer.cookie, own.public_key}, credentials, *keys),
+  exchange_ = {from, *keys, write_auth_request({reply.cookie, own.public_key}, credentials, *keys),
                now + kExchangeLife};
   next_send_ = now;
   update(now);
   return {};
 }
 
-void Dialer::update(Time now) {
+void HandshakeClient::update(Time now) {
   if (now < next_send_) return;
   next_send_ = now + kResendInterval;
-  if (exchange_ && now >= exchange_->stale_at) exchange_.reset();
+  if (exchange_ && now >= exchange_->expires_at) exchange_.reset();
   if (exchange_) {
-    sink_->send(exchange_->server, exchange_->ask);
+    sink_->send(exchange_->server, exchange_->auth_request);
   } else {
-    for (const Address& address : target_.addresses) sink_->send(address, write_knock(knock_));
+    for (const Address& address : target_.addresses)
+      sink_->send(address, write_cookie_request(cookie_request_));
   }
 }
 

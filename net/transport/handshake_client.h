@@ -9,7 +9,7 @@
 
 namespace tickmarch::net {
 
-class Dialer {
+class HandshakeClient {
  public:
   struct Target {
     std::vector<Address> addresses;
@@ -18,25 +18,25 @@ class Dialer {
     Ticket ticket{};
   };
 
-  Dialer(Target target, DatagramSink& sink);
+  HandshakeClient(Target target, DatagramSink& sink);
 
   // A token, if it comes, names the address that answered.
-  std::optional<Answer> receive(Time now, const Address& from, Bytes datagram);
+  std::optional<AuthReply> receive(Time now, const Address& from, Bytes datagram);
   void update(Time now);
 
  private:
   struct Exchange {
     Address server;
     SessionKeys keys;
-    std::vector<std::uint8_t> ask;
-    Time stale_at;  // the cookie does not last
+    std::vector<std::uint8_t> auth_request;
+    Time expires_at;  // the cookie does not last
   };
 
-  std::optional<Cause> take_offer(Time now, const Address& from, const Offer& offer);
+  std::optional<Cause> authenticate(Time now, const Address& from, const CookieReply& reply);
 
   Target target_;
   DatagramSink* sink_;
-  Knock knock_{.nonce = random_bytes<16>()};
+  CookieRequest cookie_request_{.nonce = random_bytes<16>()};
   std::optional<Exchange> exchange_;
   Time next_send_ = Time::min();
 };

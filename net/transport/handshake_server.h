@@ -10,12 +10,12 @@
 
 namespace tickmarch::net {
 
-class Gate {
+class HandshakeServer {
  public:
   using TicketCheck = std::function<bool(const Ticket&)>;
 
-  Gate(const HostSettings& settings, DatagramSink& sink, HostCounters& counters,
-       TicketCheck holds_seat);
+  HandshakeServer(const HostSettings& settings, DatagramSink& sink, HostCounters& counters,
+                  TicketCheck holds_seat);
 
   void receive(HostTime now, const Address& from, Bytes datagram);
 
@@ -24,15 +24,15 @@ class Gate {
   const Key& grant_key() const { return grant_key_; }
 
  private:
-  struct Record {
-    TokenBucket asks, guesses;
+  struct SubnetLimits {
+    TokenBucket handshakes, guesses;
     Key last_wrong_attempt{};
   };
 
   Cookie cookie_for(const Address& address, std::int64_t period) const;
-  void answer(HostTime now, const Address& from, const Ask& ask, Bytes datagram);
-  std::optional<Cause> judge(Time now, const Credentials& credentials, const SessionKeys& keys,
-                             Record& record) const;
+  void authenticate(HostTime now, const Address& from, const AuthRequest& auth, Bytes datagram);
+  std::optional<Cause> check_credentials(Time now, const Credentials& credentials,
+                                         const SessionKeys& keys, SubnetLimits& limits) const;
   ConnectToken grant(HostTime now, const Address& client, const Ticket& ticket) const;
 
   const HostSettings& settings_;
@@ -40,9 +40,9 @@ class Gate {
   HostCounters& counters_;
   TicketCheck holds_seat_;
   KeyPair identity_;
-  Key grant_key_ = random_key(), cookie_key_ = random_key(), record_key_ = random_key();
-  TokenBucket asks_;
-  std::vector<Record> records_;  // by a secret hash of the household; a few may share one
+  Key grant_key_ = random_key(), cookie_key_ = random_key(), subnet_key_ = random_key();
+  TokenBucket handshakes_;
+  std::vector<SubnetLimits> limits_;  // by a secret hash of the subnet; a few may share one
 };
 
 }  // namespace tickmarch::net

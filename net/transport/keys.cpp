@@ -40,7 +40,7 @@ Result<std::vector<std::uint8_t>> from_base64(std::string_view text) {
 Result<Key> parse_key(std::string_view text) {
   Key key{};
   if (const auto bytes = from_base64(text); bytes && bytes->size() == key.size()) {
-    Reader(*bytes).fill(key);
+    ByteReader(*bytes).fill(key);
     return key;
   }
   std::size_t size = 0;
@@ -71,7 +71,7 @@ Result<std::vector<std::uint8_t>> make_token(const TokenRequest& request, const 
   return write_connect_token({request.created_unix_s,
                               seal_token(secret, request.protocol_id,
                                          request.created_unix_s + request.valid_s, private_key),
-                              secret.terms});
+                              secret.params});
 }
 
 }  // namespace tickmarch::net

@@ -8,11 +8,11 @@
 
 namespace tickmarch::net {
 
-class Connection {
+class NetcodeClient {
  public:
   enum class State : std::uint8_t { Requesting, Responding, Connected, Closed };
 
-  Connection(ConnectToken token, DatagramSink& sink, Time now, std::uint64_t first_sequence = 0);
+  NetcodeClient(ConnectToken token, DatagramSink& sink, Time now, std::uint64_t first_sequence = 0);
 
   // The payload, if it is one; valid until the next call.
   std::optional<Bytes> receive(Time now, const Address& from, Bytes datagram);
@@ -24,12 +24,12 @@ class Connection {
 
   State state() const { return state_; }
   Cause cause() const { return cause_; }  // once Closed
-  const Address& server() const { return token_.terms.servers[server_]; }
+  const Address& server() const { return token_.params.servers[server_]; }
 
  private:
   void enter(Time now, State state);
   void fail(Time now, Cause cause);
-  void send(Time now, EnvelopeType type, Bytes body);
+  void send(Time now, NetcodeType type, Bytes body);
   void send_for_state(Time now);
 
   ConnectToken token_;
@@ -39,7 +39,7 @@ class Connection {
   std::size_t server_ = 0;
   Time started_, last_heard_, last_sent_;
   std::uint64_t next_sequence_;
-  ReplayWindow window_;
+  AntiReplayWindow window_;
   ByteArray<kChallengeBytes> challenge_{};
   PayloadBuffer buffer_{};
 };

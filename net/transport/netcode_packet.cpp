@@ -7,21 +7,21 @@
 namespace tickmarch::net {
 namespace {
 
-bool has_size_for(EnvelopeType type, std::size_t size) {
+bool has_size_for(NetcodeType type, std::size_t size) {
   switch (type) {
-    case EnvelopeType::Denied:
-    case EnvelopeType::Disconnect:
+    case NetcodeType::Denied:
+    case NetcodeType::Disconnect:
       return size == 0;
-    case EnvelopeType::Challenge:
-    case EnvelopeType::Response:
+    case NetcodeType::Challenge:
+    case NetcodeType::Response:
       return size == kChallengeBytes;
-    case EnvelopeType::KeepAlive:
-    case EnvelopeType::Probe:
-    case EnvelopeType::ProbeReply:
+    case NetcodeType::KeepAlive:
+    case NetcodeType::PathChallenge:
+    case NetcodeType::PathResponse:
       return size == 8;
-    case EnvelopeType::Payload:
+    case NetcodeType::Payload:
       return size >= 1 && size <= kMaxPayloadBytes;
-    case EnvelopeType::Refusal:
+    case NetcodeType::Refusal:
       return size == 1;
   }
   return false;
@@ -29,54 +29,54 @@ bool has_size_for(EnvelopeType type, std::size_t size) {
 
 ByteArray<22> associated_data(std::uint64_t protocol_id, std::uint8_t prefix) {
   ByteArray<22> data{};
-  Writer(data).bytes(kNetcodeVersion).number(protocol_id).number(prefix);
+  ByteWriter(data).bytes(kNetcodeVersion).number(protocol_id).number(prefix);
   return data;
 }
 
 }  // namespace
 
-std::optional<Envelope> read_envelope(Bytes datagram) {
-  Reader in(datagram);
-  Envelope envelope;
-  envelope.prefix = in.number<std::uint8_t>();
-  envelope.type = static_cast<EnvelopeType>(envelope.prefix & 0xF);
-  const std::size_t width = envelope.prefix >> 4;
+std::optional<NetcodePacket> read_netcode_packet(Bytes datagram) {
+  ByteReader in(datagram);
+  NetcodePacket packet;
+  packet.prefix = in.number<std::uint8_t>();
+  packet.type = static_cast<NetcodeType>(packet.prefix & 0xF);
+  const std::size_t width = packet.prefix >> 4;
   if (width < 1 || width > 8) return {};
-  envelope.sequence = in.number<std::uint64_t>(width);
-  envelope.sealed = in.rest();
-  if (!in.ok() || envelope.sealed.size() < kMacBytes ||
-      !has_size_for(envelope.type, envelope.sealed.size() - kMacBytes)) {
+  packet.sequence = in.number<std::uint64_t>(width);
+  packet.sealed = in.rest();
+  if (!in.ok() || packet.sealed.size() < kMacBytes ||
+      !has_size_for(packet.type, packet.sealed.size() - kMacBytes)) {
     return {};
   }
-  return envelope;
+  return packet;
 }
 
-std::optional<Bytes> open_envelope(const Envelope& envelope, std::uint64_t protocol_id,
+std::optional<Bytes> unseal_packet(const NetcodePacket& packet, std::uint64_t protocol_id,
                                    const Key& key, PayloadBuffer& buffer) {
-  const std::span plain(buffer.data(), envelope.sealed.size() - kMacBytes);
-  if (!unseal(envelope.sealed, associated_data(protocol_id, envelope.prefix), envelope.sequence,
-              key, plain)) {
+  const std::span plain(buffer.data(), packet.sealed.size() - kMacBytes);
+  if (!unseal(packet.sealed, associated_data(protocol_id, packet.prefix), packet.sequence, key,
+              plain)) {
     return {};
   }
   return plain;
 }
 
-SealedEnvelope::SealedEnvelope(EnvelopeType type, std::uint64_t sequence, Bytes plain,
-                               std::uint64_t protocol_id, const Key& key) {
+SealedPacket::SealedPacket(NetcodeType type, std::uint64_t sequence, Bytes plain,
+                           std::uint64_t protocol_id, const Key& key) {
   plain = plain.first(std::min(plain.size(), kMaxPayloadBytes));
   const std::size_t width = (std::bit_width(sequence | 1) + 7) / 8;
   const auto prefix = static_cast<std::uint8_t>(width << 4 | static_cast<std::size_t>(type));
-  Writer(buffer_).number(prefix).number(sequence, width);
+  ByteWriter(buffer_).number(prefix).number(sequence, width);
   seal(plain, associated_data(protocol_id, prefix), sequence, key,
        std::span(buffer_).subspan(1 + width));
   size_ = 1 + width + plain.size() + kMacBytes;
 }
 
-bool ReplayWindow::has_seen(std::uint64_t sequence) const {
+bool AntiReplayWindow::has_seen(std::uint64_t sequence) const {
   return sequence <= newest_ && (newest_ - sequence >= kSize || seen_[newest_ - sequence]);
 }
 
-void ReplayWindow::record(std::uint64_t sequence) {
+void AntiReplayWindow::record(std::uint64_t sequence) {
   if (sequence > newest_) {
     seen_ <<= std::min(sequence - newest_, kSize);
     newest_ = sequence;

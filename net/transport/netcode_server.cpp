@@ -3,200 +3,204 @@
 namespace tickmarch::net {
 namespace {
 
-constexpr Rate kDatagramsFromOne{1000, 500};
+constexpr Rate kDatagramsPerClient{1000, 500};
 // A datagram from an unknown address may come from a client that has moved. Finding out takes a
 // decryption for each client whose sequence is near.
-constexpr Rate kTrials{10'000, 2000};
+constexpr Rate kTrialDecryptions{10'000, 2000};
 constexpr std::uint64_t kNearSequences = 1024;
 // Later than a host's own heartbeat, which makes keep-alives needless.
 constexpr Duration kKeepAliveInterval = kResendInterval * 5 / 4;
 
-bool is_from_connected_client(EnvelopeType type) {
-  return type == EnvelopeType::KeepAlive || type == EnvelopeType::Payload ||
-         type == EnvelopeType::Disconnect || type == EnvelopeType::ProbeReply;
+bool is_from_connected_client(NetcodeType type) {
+  return type == NetcodeType::KeepAlive || type == NetcodeType::Payload ||
+         type == NetcodeType::Disconnect || type == NetcodeType::PathResponse;
 }
 
 }  // namespace
 
 // The slots beyond max_clients let a dropped player back into a full server, and let the others
 // be told why they cannot stay.
-Listener::Listener(const HostSettings& settings, const Key& grant_key, DatagramSink& sink,
-                   HostCounters& counters, Handler& handler)
+NetcodeServer::NetcodeServer(const HostSettings& settings, const Key& grant_key, DatagramSink& sink,
+                             HostCounters& counters, Handler& handler)
     : settings_(settings),
       sink_(sink),
       counters_(counters),
       handler_(handler),
-      vetting_(settings, grant_key, *this, sink, counters),
-      slots_(settings.max_clients * 2 + 16) {}
+      acceptor_(settings, grant_key, *this, sink, counters),
+      clients_(settings.max_clients * 2 + 16) {}
 
-void Listener::receive(HostTime now, const Address& from, Bytes datagram) {
+void NetcodeServer::receive(HostTime now, const Address& from, Bytes datagram) {
   if (!datagram.empty() && datagram[0] == 0) {
-    vetting_.receive_request(now, from, datagram);
+    acceptor_.receive_request(now, from, datagram);
     return;
   }
-  const auto envelope = read_envelope(datagram);
-  if (envelope && envelope->type == EnvelopeType::Response) {
-    if (const auto applicant = vetting_.receive_response(from, *envelope)) {
-      connect(now.steady, from, *applicant);
+  const auto packet = read_netcode_packet(datagram);
+  if (packet && packet->type == NetcodeType::Response) {
+    if (const auto verified = acceptor_.receive_response(from, *packet)) {
+      connect(now.steady, from, *verified);
     }
     return;
   }
-  if (envelope && is_from_connected_client(envelope->type)) {
+  if (packet && is_from_connected_client(packet->type)) {
     const auto known = by_address_.find(from);
     if (known == by_address_.end()) {
       // The spare copies of a Disconnect come from nobody known, and are no fault.
-      if (try_moved(now.steady, {from, datagram}, *envelope) ||
-          envelope->type == EnvelopeType::Disconnect) {
+      if (try_migrated(now.steady, {from, datagram}, *packet) ||
+          packet->type == NetcodeType::Disconnect) {
         return;
       }
-    } else if (slots_[known->second]->window.has_seen(envelope->sequence) ||
-               try_slot(now.steady, known->second, {from, datagram}, *envelope)) {
+    } else if (clients_[known->second]->window.has_seen(packet->sequence) ||
+               try_receive(now.steady, known->second, {from, datagram}, *packet)) {
       return;
     }
   }
   ++counters_.datagrams_malformed;
 }
 
-void Listener::update(Time now) {
-  vetting_.forget_stale(now);
-  for (ConnectionIndex index = 0; index < slots_.size(); ++index) {
-    const auto& slot = slots_[index];
-    if (!slot) continue;
-    if (now - slot->last_heard >= slot->timeout) {
+void NetcodeServer::update(Time now) {
+  acceptor_.expire_pending(now);
+  for (ConnectionIndex index = 0; index < clients_.size(); ++index) {
+    const auto& client = clients_[index];
+    if (!client) continue;
+    if (now - client->last_heard >= client->timeout) {
       handler_.on_closed(now, index, Cause::TimedOut);
       disconnect(now, index);  // a client that was only stalled then comes back at once
-    } else if (now - slot->last_sent >= (slot->confirmed ? kKeepAliveInterval : kResendInterval)) {
+    } else if (now - client->last_sent >=
+               (client->confirmed ? kKeepAliveInterval : kResendInterval)) {
       send_keep_alive(now, index);
     }
   }
 }
 
-void Listener::send(Time now, ConnectionIndex index, Bytes payload) {
-  if (!slots_[index]->confirmed) send_keep_alive(now, index);
-  send(now, *slots_[index], EnvelopeType::Payload, payload);
+void NetcodeServer::send(Time now, ConnectionIndex index, Bytes payload) {
+  if (!clients_[index]->confirmed) send_keep_alive(now, index);
+  send(now, *clients_[index], NetcodeType::Payload, payload);
 }
 
-void Listener::disconnect(Time now, ConnectionIndex index) {
+void NetcodeServer::disconnect(Time now, ConnectionIndex index) {
   for (int copy = 0; copy < kDisconnectCopies; ++copy) {
-    send(now, *slots_[index], EnvelopeType::Disconnect, {});
+    send(now, *clients_[index], NetcodeType::Disconnect, {});
   }
   release(index);
 }
 
-// A granted token may replace the connection at its address: that client has given it up.
-bool Listener::is_connected(const Address& address, const Applicant& applicant) const {
-  if (applicant.granted) {
+// A self_issued token may replace the connection at its address: that client has given it up.
+bool NetcodeServer::is_connected(const Address& address, const VerifiedToken& verified) const {
+  if (verified.self_issued) {
     const auto known = by_address_.find(address);
     return known != by_address_.end() &&
-           slots_[known->second]->keys.to_server == applicant.token.terms.keys.to_server;
+           clients_[known->second]->keys.to_server == verified.token.params.keys.to_server;
   }
-  return by_address_.contains(address) || std::ranges::any_of(slots_, [&](const auto& slot) {
-           return slot && slot->client_id == applicant.token.client_id;
+  return by_address_.contains(address) || std::ranges::any_of(clients_, [&](const auto& client) {
+           return client && client->client_id == verified.token.client_id;
          });
 }
 
-bool Listener::has_room_for(const Address& address) const {
+bool NetcodeServer::has_room_for(const Address& address) const {
   if (by_address_.contains(address)) return true;
-  const Address household = household_of(address);
+  const Address subnet = subnet_of(address);
   int neighbours = 0;
-  for (auto entry = by_address_.lower_bound(household);
-       entry != by_address_.end() && household_of(entry->first) == household; ++entry) {
+  for (auto entry = by_address_.lower_bound(subnet);
+       entry != by_address_.end() && subnet_of(entry->first) == subnet; ++entry) {
     ++neighbours;
   }
-  return by_address_.size() < slots_.size() && neighbours < settings_.max_clients_per_address;
+  return by_address_.size() < clients_.size() && neighbours < settings_.max_clients_per_address;
 }
 
-void Listener::connect(Time now, const Address& from, const Applicant& applicant) {
+void NetcodeServer::connect(Time now, const Address& from, const VerifiedToken& verified) {
   if (const auto old = by_address_.find(from); old != by_address_.end()) {
     close(now, old->second, Cause::Replaced);
   }
-  const auto free = std::ranges::find_if(slots_, [](const auto& slot) { return !slot; });
-  const auto index = static_cast<ConnectionIndex>(free - slots_.begin());
-  const PrivateToken& token = applicant.token;
-  *free = Slot{from, applicant.granted ? std::nullopt : std::optional(token.client_id),
-               token.terms.keys, token.terms.timeout(), now};
-  if (!applicant.granted) (*free)->next_sequence = unused_sequence();
+  const auto free = std::ranges::find_if(clients_, [](const auto& client) { return !client; });
+  const auto index = static_cast<ConnectionIndex>(free - clients_.begin());
+  const PrivateToken& token = verified.token;
+  *free = Connection{from, verified.self_issued ? std::nullopt : std::optional(token.client_id),
+                     token.params.keys, token.params.timeout(), now};
+  if (!verified.self_issued) (*free)->next_sequence = random_first_sequence();
   by_address_[from] = index;
   send_keep_alive(now, index);
-  handler_.on_connected(now, index, applicant);
+  handler_.on_connected(now, index, verified);
 }
 
-// False if the envelope is not this client's.
-bool Listener::try_slot(Time now, ConnectionIndex index, const Received& datagram,
-                        const Envelope& envelope) {
-  Slot& slot = *slots_[index];
+// False if the packet is not this client's.
+bool NetcodeServer::try_receive(Time now, ConnectionIndex index, const Received& datagram,
+                                const NetcodePacket& packet) {
+  Connection& client = *clients_[index];
   PayloadBuffer buffer;
-  const auto body = open_envelope(envelope, settings_.protocol_id, slot.keys.to_server, buffer);
+  const auto body = unseal_packet(packet, settings_.protocol_id, client.keys.to_server, buffer);
   if (!body) return false;
-  slot.window.record(envelope.sequence);
-  slot.last_heard = now;
-  slot.confirmed = true;
+  client.window.record(packet.sequence);
+  client.last_heard = now;
+  client.confirmed = true;
 
-  if (envelope.type == EnvelopeType::Disconnect) {
+  if (packet.type == NetcodeType::Disconnect) {
     close(now, index, Cause::Quit);
-  } else if (!slot.datagrams.try_spend(now, kDatagramsFromOne)) {
+  } else if (!client.datagrams.try_spend(now, kDatagramsPerClient)) {
     ++counters_.datagrams_throttled;
   } else {
-    if (datagram.from != slot.address) follow_move(index, datagram, envelope.type, *body);
-    if (envelope.type == EnvelopeType::Payload) handler_.on_payload(now, index, *body);
+    if (datagram.from != client.address) validate_path(index, datagram, packet.type, *body);
+    if (packet.type == NetcodeType::Payload) handler_.on_payload(now, index, *body);
   }
   return true;
 }
 
-bool Listener::try_moved(Time now, const Received& datagram, const Envelope& envelope) {
-  if (trials_.left(now, kTrials) < 1) return false;
-  trials_.spend(1);
+bool NetcodeServer::try_migrated(Time now, const Received& datagram, const NetcodePacket& packet) {
+  if (trial_decryptions_.available(now, kTrialDecryptions) < 1) return false;
+  trial_decryptions_.spend(1);
   for (const auto& [address, index] : by_address_) {
-    const Slot& slot = *slots_[index];
-    const bool expected = slot.move && slot.move->address == datagram.from;
-    const bool near = envelope.sequence - slot.window.newest() <= kNearSequences;
-    if ((!expected && !near) || slot.window.has_seen(envelope.sequence)) continue;
-    trials_.spend(1);
-    if (try_slot(now, index, datagram, envelope)) return true;
+    const Connection& client = *clients_[index];
+    const bool expected = client.new_path && client.new_path->address == datagram.from;
+    const bool near = packet.sequence - client.window.newest() <= kNearSequences;
+    if ((!expected && !near) || client.window.has_seen(packet.sequence)) continue;
+    trial_decryptions_.spend(1);
+    if (try_receive(now, index, datagram, packet)) return true;
   }
   return false;
 }
 
-// Anyone can resend a genuine datagram from a forged address, so the new one must answer a probe.
-void Listener::follow_move(ConnectionIndex index, const Received& datagram, EnvelopeType type,
-                           Bytes body) {
-  Slot& slot = *slots_[index];
-  if (!slot.move || slot.move->address != datagram.from) {
-    slot.move = Move{datagram.from, random_bytes<8>()};
+// Anyone can resend a genuine datagram from a forged address, so the new one must answer a
+// challenge.
+void NetcodeServer::validate_path(ConnectionIndex index, const Received& datagram, NetcodeType type,
+                                  Bytes body) {
+  Connection& client = *clients_[index];
+  if (!client.new_path || client.new_path->address != datagram.from) {
+    client.new_path = PathValidation{datagram.from, random_bytes<8>()};
   }
-  if (type == EnvelopeType::ProbeReply && same_secret(body, slot.move->probe)) {
-    by_address_.erase(slot.address);
-    slot.address = datagram.from;
-    by_address_[slot.address] = index;
-    slot.move.reset();
+  if (type == NetcodeType::PathResponse && constant_time_equal(body, client.new_path->challenge)) {
+    by_address_.erase(client.address);
+    client.address = datagram.from;
+    by_address_[client.address] = index;
+    client.new_path.reset();
     return;
   }
-  const SealedEnvelope probe(EnvelopeType::Probe, slot.next_sequence++, slot.move->probe,
-                             settings_.protocol_id, slot.keys.to_client);
-  if (probe.bytes().size() <= datagram.bytes.size()) sink_.send(datagram.from, probe.bytes());
+  const SealedPacket challenge(NetcodeType::PathChallenge, client.next_sequence++,
+                               client.new_path->challenge, settings_.protocol_id,
+                               client.keys.to_client);
+  if (challenge.bytes().size() <= datagram.bytes.size())
+    sink_.send(datagram.from, challenge.bytes());
 }
 
-void Listener::send(Time now, Slot& slot, EnvelopeType type, Bytes body) {
-  slot.last_sent = now;
-  sink_.send(slot.address, SealedEnvelope(type, slot.next_sequence++, body, settings_.protocol_id,
-                                          slot.keys.to_client)
-                               .bytes());
+void NetcodeServer::send(Time now, Connection& client, NetcodeType type, Bytes body) {
+  client.last_sent = now;
+  sink_.send(client.address, SealedPacket(type, client.next_sequence++, body, settings_.protocol_id,
+                                          client.keys.to_client)
+                                 .bytes());
 }
 
-void Listener::send_keep_alive(Time now, ConnectionIndex index) {
+void NetcodeServer::send_keep_alive(Time now, ConnectionIndex index) {
   ByteArray<8> body{};
-  Writer(body).number(index).number(static_cast<std::uint32_t>(slots_.size()));
-  send(now, *slots_[index], EnvelopeType::KeepAlive, body);
+  ByteWriter(body).number(index).number(static_cast<std::uint32_t>(clients_.size()));
+  send(now, *clients_[index], NetcodeType::KeepAlive, body);
 }
 
-void Listener::close(Time now, ConnectionIndex index, Cause cause) {
+void NetcodeServer::close(Time now, ConnectionIndex index, Cause cause) {
   handler_.on_closed(now, index, cause);
   release(index);
 }
 
-void Listener::release(ConnectionIndex index) {
-  by_address_.erase(slots_[index]->address);
-  slots_[index].reset();
+void NetcodeServer::release(ConnectionIndex index) {
+  by_address_.erase(clients_[index]->address);
+  clients_[index].reset();
 }
 
 }  // namespace tickmarch::net

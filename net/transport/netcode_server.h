@@ -12,19 +12,19 @@ namespace tickmarch::net {
 
 using ConnectionIndex = std::uint32_t;
 
-class Listener final : private Vetting::Seating {
+class NetcodeServer final : private Acceptor::Connections {
  public:
   // Of these, only on_payload() may call back into the listener.
   class Handler {
    public:
     virtual ~Handler() = default;
-    virtual void on_connected(Time now, ConnectionIndex index, const Applicant& applicant) = 0;
+    virtual void on_connected(Time now, ConnectionIndex index, const VerifiedToken& verified) = 0;
     virtual void on_payload(Time now, ConnectionIndex index, Bytes payload) = 0;
     virtual void on_closed(Time now, ConnectionIndex index, Cause cause) = 0;
   };
 
-  Listener(const HostSettings& settings, const Key& grant_key, DatagramSink& sink,
-           HostCounters& counters, Handler& handler);
+  NetcodeServer(const HostSettings& settings, const Key& grant_key, DatagramSink& sink,
+                HostCounters& counters, Handler& handler);
 
   void receive(HostTime now, const Address& from, Bytes datagram);
   // Times out the silent, and sends keep-alives.
@@ -33,15 +33,15 @@ class Listener final : private Vetting::Seating {
   // Without a call to on_closed().
   void disconnect(Time now, ConnectionIndex index);
 
-  const Address& address_of(ConnectionIndex index) const { return slots_[index]->address; }
-  std::size_t capacity() const { return slots_.size(); }
+  const Address& address_of(ConnectionIndex index) const { return clients_[index]->address; }
+  std::size_t capacity() const { return clients_.size(); }
 
  private:
-  struct Move {
+  struct PathValidation {
     Address address;
-    ByteArray<8> probe{};
+    ByteArray<8> challenge{};
   };
-  struct Slot {
+  struct Connection {
     Address address;
     std::optional<std::uint64_t> client_id;  // from a token service
     SessionKeys keys;
@@ -49,20 +49,20 @@ class Listener final : private Vetting::Seating {
     Time last_heard, last_sent;
     bool confirmed = false;
     std::uint64_t next_sequence = 0;
-    ReplayWindow window;
+    AntiReplayWindow window;
     TokenBucket datagrams;
-    std::optional<Move> move;  // an address that has yet to prove itself
+    std::optional<PathValidation> new_path;  // an address that has yet to prove itself
   };
 
-  bool is_connected(const Address& address, const Applicant& applicant) const override;
+  bool is_connected(const Address& address, const VerifiedToken& verified) const override;
   bool has_room_for(const Address& address) const override;
 
-  void connect(Time now, const Address& from, const Applicant& applicant);
-  bool try_slot(Time now, ConnectionIndex index, const Received& datagram,
-                const Envelope& envelope);
-  bool try_moved(Time now, const Received& datagram, const Envelope& envelope);
-  void follow_move(ConnectionIndex index, const Received& datagram, EnvelopeType type, Bytes body);
-  void send(Time now, Slot& slot, EnvelopeType type, Bytes body);
+  void connect(Time now, const Address& from, const VerifiedToken& verified);
+  bool try_receive(Time now, ConnectionIndex index, const Received& datagram,
+                   const NetcodePacket& packet);
+  bool try_migrated(Time now, const Received& datagram, const NetcodePacket& packet);
+  void validate_path(ConnectionIndex index, const Received& datagram, NetcodeType type, Bytes body);
+  void send(Time now, Connection& client, NetcodeType type, Bytes body);
   void send_keep_alive(Time now, ConnectionIndex index);
   void close(Time now, ConnectionIndex index, Cause cause);
   void release(ConnectionIndex index);
@@ -71,10 +71,10 @@ class Listener final : private Vetting::Seating {
   DatagramSink& sink_;
   HostCounters& counters_;
   Handler& handler_;
-  Vetting vetting_;
-  std::vector<std::optional<Slot>> slots_;
+  Acceptor acceptor_;
+  std::vector<std::optional<Connection>> clients_;
   std::map<Address, ConnectionIndex> by_address_;
-  TokenBucket trials_;
+  TokenBucket trial_decryptions_;
 };
 
 }  // namespace tickmarch::net

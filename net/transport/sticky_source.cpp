@@ -13,8 +13,9 @@ namespace {
 constexpr std::size_t kSendersRemembered = 4096;  // at least; four times a server's clients
 
 // What recvmsg() and sendmsg() take.
-struct Parcel {
-  explicit Parcel(Bytes bytes) : data{const_cast<std::uint8_t*>(bytes.data()), bytes.size()} {}
+struct SocketMessage {
+  explicit SocketMessage(Bytes bytes)
+      : data{const_cast<std::uint8_t*>(bytes.data()), bytes.size()} {}
 
   template <class Info>
   void attach(int level, int type, const Info& info) {
@@ -60,50 +61,50 @@ in_addr to_native_v4(const std::array<std::uint8_t, 16>& ip) {
 
 }  // namespace
 
-ReturnPath::ReturnPath(int socket, bool is_v6) : socket_(socket), is_v6_(is_v6) {
+StickySource::StickySource(int socket, bool is_v6) : socket_(socket), is_v6_(is_v6) {
   const int yes = 1;
   setsockopt(socket, is_v6 ? IPPROTO_IPV6 : IPPROTO_IP, is_v6 ? IPV6_RECVPKTINFO : IP_PKTINFO, &yes,
              sizeof yes);
 }
 
-std::optional<Received> ReturnPath::receive(std::span<std::uint8_t> buffer) {
-  Parcel parcel(buffer);
-  const ssize_t size = recvmsg(socket_, &parcel.header, 0);
+std::optional<Received> StickySource::receive(std::span<std::uint8_t> buffer) {
+  SocketMessage message(buffer);
+  const ssize_t size = recvmsg(socket_, &message.header, 0);
   if (size < 0) return {};
-  const Address from = is_v6_ ? from_native(parcel.peer.v6.sin6_addr, parcel.peer.v6.sin6_port)
-                              : from_native(parcel.peer.v4.sin_addr, parcel.peer.v4.sin_port);
-  if (const auto v6 = parcel.attached<in6_pktinfo>(IPV6_PKTINFO)) {
+  const Address from = is_v6_ ? from_native(message.peer.v6.sin6_addr, message.peer.v6.sin6_port)
+                              : from_native(message.peer.v4.sin_addr, message.peer.v4.sin_port);
+  if (const auto v6 = message.attached<in6_pktinfo>(IPV6_PKTINFO)) {
     remember(from, from_native(v6->ipi6_addr).ip);
-  } else if (const auto v4 = parcel.attached<in_pktinfo>(IP_PKTINFO)) {
+  } else if (const auto v4 = message.attached<in_pktinfo>(IP_PKTINFO)) {
     remember(from, from_native(v4->ipi_spec_dst).ip);
   }
   return Received{from, buffer.first(size)};
 }
 
-void ReturnPath::remember(const Address& sender, const Ip& asked) {
+void StickySource::remember(const Address& sender, const Ip& local) {
   if (recent_.size() == kSendersRemembered) earlier_ = std::exchange(recent_, {});
-  recent_[sender] = asked;
+  recent_[sender] = local;
 }
 
-bool ReturnPath::send(const Address& to, Bytes datagram) const {
+bool StickySource::send(const Address& to, Bytes datagram) const {
   auto known = recent_.find(to);
   if (known == recent_.end()) {
     known = earlier_.find(to);
     if (known == earlier_.end()) return false;
   }
-  Parcel parcel(datagram);
+  SocketMessage message(datagram);
   if (is_v6_) {
-    parcel.peer.v6 = {.sin6_family = AF_INET6,
-                      .sin6_port = htons(to.port),
-                      .sin6_addr = std::bit_cast<in6_addr>(to.ip)};
-    parcel.attach(IPPROTO_IPV6, IPV6_PKTINFO,
-                  in6_pktinfo{.ipi6_addr = std::bit_cast<in6_addr>(known->second)});
+    message.peer.v6 = {.sin6_family = AF_INET6,
+                       .sin6_port = htons(to.port),
+                       .sin6_addr = std::bit_cast<in6_addr>(to.ip)};
+    message.attach(IPPROTO_IPV6, IPV6_PKTINFO,
+                   in6_pktinfo{.ipi6_addr = std::bit_cast<in6_addr>(known->second)});
   } else {
-    parcel.peer.v4 = {
+    message.peer.v4 = {
         .sin_family = AF_INET, .sin_port = htons(to.port), .sin_addr = to_native_v4(to.ip)};
-    parcel.attach(IPPROTO_IP, IP_PKTINFO, in_pktinfo{.ipi_spec_dst = to_native_v4(known->second)});
+    message.attach(IPPROTO_IP, IP_PKTINFO, in_pktinfo{.ipi_spec_dst = to_native_v4(known->second)});
   }
-  return sendmsg(socket_, &parcel.header, 0) >= 0;
+  return sendmsg(socket_, &message.header, 0) >= 0;
 }
 
 }  // namespace tickmarch::net

@@ -1,5 +1,5 @@
 // A socket on every interface sends from whichever address the route prefers. A client's NAT or
-// firewall lets in only what comes from the address that was asked, so a server remembers that.
+// firewall lets in only what comes from the address that was local, so a server remembers that.
 #pragma once
 
 #include <map>
@@ -10,10 +10,10 @@
 
 namespace tickmarch::net {
 
-class ReturnPath {
+class StickySource {
  public:
   // Of an IPv6 socket, which may take IPv4 too, or else an IPv4 one.
-  ReturnPath(int socket, bool is_v6);
+  StickySource(int socket, bool is_v6);
 
   // Nothing if it would block, or for an error; errno tells which.
   std::optional<Received> receive(std::span<std::uint8_t> buffer);
@@ -23,7 +23,7 @@ class ReturnPath {
  private:
   using Ip = std::array<std::uint8_t, 16>;
 
-  void remember(const Address& sender, const Ip& asked);
+  void remember(const Address& sender, const Ip& local);
 
   int socket_;
   bool is_v6_;

@@ -21,9 +21,9 @@ ByteArray<16> swap_groups(ByteArray<16> ip) {
   return ip;
 }
 
-void write_terms(Writer& out, const Terms& terms) {
-  out.number(terms.timeout_s).number(static_cast<std::uint32_t>(terms.servers.size()));
-  for (const Address& server : terms.servers) {
+void write_params(ByteWriter& out, const TokenParams& params) {
+  out.number(params.timeout_s).number(static_cast<std::uint32_t>(params.servers.size()));
+  for (const Address& server : params.servers) {
     if (server.is_v4()) {
       out.number(kIpv4).bytes(Bytes(server.ip).last(4));
     } else {
@@ -31,15 +31,15 @@ void write_terms(Writer& out, const Terms& terms) {
     }
     out.number(server.port);
   }
-  out.bytes(terms.keys.to_server).bytes(terms.keys.to_client);
+  out.bytes(params.keys.to_server).bytes(params.keys.to_client);
 }
 
-bool read_terms(Reader& in, Terms& terms) {
-  terms.timeout_s = in.number<std::int32_t>();
+bool read_params(ByteReader& in, TokenParams& params) {
+  params.timeout_s = in.number<std::int32_t>();
   const auto count = in.number<std::uint32_t>();
   if (count == 0 || count > kMaxTokenServers) return false;
-  terms.servers.resize(count);
-  for (Address& server : terms.servers) {
+  params.servers.resize(count);
+  for (Address& server : params.servers) {
     const auto type = in.number<std::uint8_t>();
     if (type == kIpv4) {
       ByteArray<4> ip{};
@@ -53,33 +53,33 @@ bool read_terms(Reader& in, Terms& terms) {
     }
     server.port = in.number<std::uint16_t>();
   }
-  in.fill(terms.keys.to_server);
-  in.fill(terms.keys.to_client);
+  in.fill(params.keys.to_server);
+  in.fill(params.keys.to_client);
   return in.ok();
 }
 
 ByteArray<29> associated_data(const SealedToken& sealed) {
   ByteArray<29> data{};
-  Writer(data).bytes(kNetcodeVersion).number(sealed.protocol_id).number(sealed.expires_unix_s);
+  ByteWriter(data).bytes(kNetcodeVersion).number(sealed.protocol_id).number(sealed.expires_unix_s);
   return data;
 }
 
-bool read_version(Reader& in) {
+bool read_version(ByteReader& in) {
   return std::ranges::equal(in.bytes(kNetcodeVersion.size()), kNetcodeVersion);
 }
 
 }  // namespace
 
-Duration Terms::timeout() const {
+Duration TokenParams::timeout() const {
   return std::chrono::seconds(timeout_s < 0 ? std::numeric_limits<std::int32_t>::max() : timeout_s);
 }
 
 SealedToken seal_token(const PrivateToken& token, std::uint64_t protocol_id,
                        std::uint64_t expires_unix_s, const Key& key) {
   PlainToken plain{};
-  Writer out(plain);
+  ByteWriter out(plain);
   out.number(token.client_id);
-  write_terms(out, token.terms);
+  write_params(out, token.params);
   out.bytes(token.user_data);
 
   SealedToken sealed{protocol_id, expires_unix_s, random_bytes<24>()};
@@ -90,20 +90,20 @@ SealedToken seal_token(const PrivateToken& token, std::uint64_t protocol_id,
 std::optional<PrivateToken> unseal_token(const SealedToken& sealed, const Key& key) {
   PlainToken plain{};
   if (!unseal(sealed.secret, associated_data(sealed), sealed.nonce, key, plain)) return {};
-  Reader in(plain);
+  ByteReader in(plain);
   PrivateToken token;
   token.client_id = in.number<std::uint64_t>();
-  if (!read_terms(in, token.terms)) return {};
+  if (!read_params(in, token.params)) return {};
   in.fill(token.user_data);
   return token;
 }
 
-void write_sealed_token(Writer& out, const SealedToken& sealed) {
+void write_sealed_token(ByteWriter& out, const SealedToken& sealed) {
   out.number(sealed.protocol_id).number(sealed.expires_unix_s);
   out.bytes(sealed.nonce).bytes(sealed.secret);
 }
 
-SealedToken read_sealed_token(Reader& in) {
+SealedToken read_sealed_token(ByteReader& in) {
   SealedToken sealed;
   sealed.protocol_id = in.number<std::uint64_t>();
   sealed.expires_unix_s = in.number<std::uint64_t>();
@@ -114,14 +114,14 @@ SealedToken read_sealed_token(Reader& in) {
 
 ByteArray<kRequestBytes> write_request(const SealedToken& sealed) {
   ByteArray<kRequestBytes> datagram{};
-  Writer out(datagram);
+  ByteWriter out(datagram);
   out.number<std::uint8_t>(0).bytes(kNetcodeVersion);
   write_sealed_token(out, sealed);
   return datagram;
 }
 
 std::optional<SealedToken> read_request(Bytes datagram) {
-  Reader in(datagram);
+  ByteReader in(datagram);
   if (datagram.size() != kRequestBytes || in.number<std::uint8_t>() != 0 || !read_version(in)) {
     return {};
   }
@@ -130,10 +130,10 @@ std::optional<SealedToken> read_request(Bytes datagram) {
 
 std::vector<std::uint8_t> write_connect_token(const ConnectToken& token) {
   std::vector<std::uint8_t> bytes(kConnectTokenBytes);
-  Writer out(bytes);
+  ByteWriter out(bytes);
   out.bytes(kNetcodeVersion).number(token.sealed.protocol_id).number(token.created_unix_s);
   out.number(token.sealed.expires_unix_s).bytes(token.sealed.nonce).bytes(token.sealed.secret);
-  write_terms(out, token.terms);
+  write_params(out, token.params);
   return bytes;
 }
 
@@ -141,7 +141,7 @@ Result<ConnectToken> read_connect_token(Bytes bytes) {
   if (bytes.size() != kConnectTokenBytes) {
     return failure("a connect token has 2048 bytes, not " + std::to_string(bytes.size()));
   }
-  Reader in(bytes);
+  ByteReader in(bytes);
   if (!read_version(in)) return failure("this is not a netcode 1.02 connect token");
   ConnectToken token;
   token.sealed.protocol_id = in.number<std::uint64_t>();
@@ -149,7 +149,7 @@ Result<ConnectToken> read_connect_token(Bytes bytes) {
   token.sealed.expires_unix_s = in.number<std::uint64_t>();
   in.fill(token.sealed.nonce);
   in.fill(token.sealed.secret);
-  if (!read_terms(in, token.terms)) return failure("the connect token's addresses are damaged");
+  if (!read_params(in, token.params)) return failure("the connect token's addresses are damaged");
   if (token.created_unix_s > token.sealed.expires_unix_s) {
     return failure("the connect token expires before it was made");
   }
@@ -158,32 +158,32 @@ Result<ConnectToken> read_connect_token(Bytes bytes) {
 
 UserData write_claims(const Claims& claims) {
   UserData data{};
-  Writer(data)
+  ByteWriter(data)
       .bytes(kClaimsMark)
       .number(claims.seat.player)
       .number(claims.seat.team)
       .number<std::uint8_t>(claims.spectator ? kSpectatorFlag : 0)
       .number(claims.name.size(), 1)
       .bytes(bytes_of(claims.name));
-  Writer(std::span(data).subspan(kMatchClaimOffset))
+  ByteWriter(std::span(data).subspan(kMatchClaimOffset))
       .number(claims.match.size(), 1)
       .bytes(bytes_of(claims.match));
   return data;
 }
 
 Claims read_claims(const UserData& data) {
-  Reader in(data);
+  ByteReader in(data);
   if (!std::ranges::equal(in.bytes(kClaimsMark.size()), kClaimsMark)) return {};
   Claims claims;
   claims.seat.player = in.number<PlayerId>();
   claims.seat.team = in.number<std::uint8_t>();
   claims.spectator = (in.number<std::uint8_t>() & kSpectatorFlag) != 0;
-  const auto read_name = [](Reader from) {
+  const auto read_name = [](ByteReader from) {
     const Bytes name = from.bytes(from.number<std::uint8_t>());
     return clean_text(std::string(name.begin(), name.end()), kMaxNameBytes);
   };
   claims.name = read_name(in);
-  claims.match = read_name(Reader(Bytes(data).subspan(kMatchClaimOffset)));
+  claims.match = read_name(ByteReader(Bytes(data).subspan(kMatchClaimOffset)));
   return claims;
 }
 

@@ -15,7 +15,7 @@ inline constexpr std::size_t kRequestBytes = 1078;
 using UserData = ByteArray<256>;
 
 // What both halves of a token hold.
-struct Terms {
+struct TokenParams {
   std::int32_t timeout_s = 0;  // negative: never
   std::vector<Address> servers;
   SessionKeys keys;
@@ -25,7 +25,7 @@ struct Terms {
 
 struct PrivateToken {
   std::uint64_t client_id = 0;
-  Terms terms;
+  TokenParams params;
   UserData user_data{};
 };
 
@@ -40,15 +40,15 @@ struct SealedToken {
 struct ConnectToken {
   std::uint64_t created_unix_s = 0;
   SealedToken sealed;
-  Terms terms;
+  TokenParams params;
 };
 
 SealedToken seal_token(const PrivateToken& token, std::uint64_t protocol_id,
                        std::uint64_t expires_unix_s, const Key& key);
 std::optional<PrivateToken> unseal_token(const SealedToken& sealed, const Key& key);
 
-void write_sealed_token(Writer& out, const SealedToken& sealed);
-SealedToken read_sealed_token(Reader& in);
+void write_sealed_token(ByteWriter& out, const SealedToken& sealed);
+SealedToken read_sealed_token(ByteReader& in);
 
 ByteArray<kRequestBytes> write_request(const SealedToken& sealed);
 std::optional<SealedToken> read_request(Bytes datagram);

@@ -104,17 +104,17 @@ Result<std::vector<Address>> resolve(std::string_view host_and_port) {
   return addresses;
 }
 
-struct UdpSocket::Parts {
+struct UdpSocket::Impl {
   asio::io_context context{1};
   udp::socket socket{context};
   asio::steady_timer timer{context};
   Address local;
-  std::optional<ReturnPath> return_path;
+  std::optional<StickySource> sticky_source;
   // Longer than any valid datagram, so that one that was cut to fit is never taken for valid.
   std::array<std::uint8_t, 2048> buffer{};
 };
 
-UdpSocket::UdpSocket(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+UdpSocket::UdpSocket(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
 UdpSocket::~UdpSocket() = default;
 
 Result<std::unique_ptr<UdpSocket>> UdpSocket::open(std::string_view host_and_port) {
@@ -123,66 +123,66 @@ Result<std::unique_ptr<UdpSocket>> UdpSocket::open(std::string_view host_and_por
   const Address first = addresses->front();
   if (first.ip == Address{}.ip) addresses->push_back(Address::v4({}, first.port));
 
-  auto parts = std::make_unique<Parts>();
+  auto impl = std::make_unique<Impl>();
   std::error_code error;
   for (const Address& address : *addresses) {
-    error = bind(parts->socket, address);
+    error = bind(impl->socket, address);
     if (!error) {
-      parts->local = address_of(parts->socket.local_endpoint(error));
-      return std::unique_ptr<UdpSocket>(new UdpSocket(std::move(parts)));
+      impl->local = address_of(impl->socket.local_endpoint(error));
+      return std::unique_ptr<UdpSocket>(new UdpSocket(std::move(impl)));
     }
     if (error == asio::error::address_in_use) break;
   }
   return failure("cannot listen on UDP " + to_string(first) + ": " + error.message());
 }
 
-Address UdpSocket::local_address() const { return parts_->local; }
+Address UdpSocket::local_address() const { return impl_->local; }
 
 void UdpSocket::answer_from_asked_address() {
-  parts_->return_path.emplace(parts_->socket.native_handle(), !parts_->local.is_v4());
+  impl_->sticky_source.emplace(impl_->socket.native_handle(), !impl_->local.is_v4());
 }
 
 void UdpSocket::send(const Address& to, Bytes datagram) {
-  if (parts_->return_path && parts_->return_path->send(to, datagram)) return;
+  if (impl_->sticky_source && impl_->sticky_source->send(to, datagram)) return;
   std::error_code ignored;
-  parts_->socket.send_to(asio::buffer(datagram.data(), datagram.size()),
-                         endpoint_of(to, !parts_->local.is_v4()), 0, ignored);
+  impl_->socket.send_to(asio::buffer(datagram.data(), datagram.size()),
+                        endpoint_of(to, !impl_->local.is_v4()), 0, ignored);
 }
 
 std::optional<Received> UdpSocket::receive() {
   for (int attempt = 0; attempt < kErrorsSkippedAtOnce; ++attempt) {
-    if (parts_->return_path) {
-      const std::optional<Received> received = parts_->return_path->receive(parts_->buffer);
+    if (impl_->sticky_source) {
+      const std::optional<Received> received = impl_->sticky_source->receive(impl_->buffer);
       if (received || errno == EAGAIN) return received;
       continue;
     }
     udp::endpoint from;
     std::error_code error;
     const std::size_t size =
-        parts_->socket.receive_from(asio::buffer(parts_->buffer), from, 0, error);
-    if (!error) return Received{address_of(from), Bytes(parts_->buffer).first(size)};
+        impl_->socket.receive_from(asio::buffer(impl_->buffer), from, 0, error);
+    if (!error) return Received{address_of(from), Bytes(impl_->buffer).first(size)};
     if (error == asio::error::would_block || error == asio::error::try_again) break;
   }
   return {};
 }
 
 void UdpSocket::wait(Time deadline) {
-  Parts& parts = *parts_;
+  Impl& impl = *impl_;
   const auto done = [](std::error_code) {};
-  parts.context.restart();
-  parts.socket.async_wait(udp::socket::wait_read, done);
-  parts.timer.expires_at(deadline);
-  parts.timer.async_wait(done);
-  parts.context.run_one();
+  impl.context.restart();
+  impl.socket.async_wait(udp::socket::wait_read, done);
+  impl.timer.expires_at(deadline);
+  impl.timer.async_wait(done);
+  impl.context.run_one();
 
   std::error_code ignored;
-  parts.socket.cancel(ignored);
-  parts.timer.cancel();
-  parts.context.poll();
+  impl.socket.cancel(ignored);
+  impl.timer.cancel();
+  impl.context.poll();
 }
 
 void UdpSocket::wake() {
-  asio::post(parts_->context, [] {});
+  asio::post(impl_->context, [] {});
 }
 
 }  // namespace tickmarch::net

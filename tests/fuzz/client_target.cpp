@@ -14,7 +14,7 @@ void tickmarch::fuzz::client(Input input) {
   client.order({.units = {1}}).value();
   network.advance(100ms);
 
-  Reader script(input);
+  ByteReader script(input);
   if (script.number<std::uint8_t>() % 8 != 0) server.welcome();
   std::vector<Unit> units;
   while (has_steps(script)) {

@@ -50,7 +50,7 @@ void feed_both_ends(Bytes datagram) {
 void feed_request(Bytes patches) {
   SealedToken sealed = read_connect_token(sample_token())->sealed;
   ByteArray<29> associated{};
-  Writer(associated)
+  ByteWriter(associated)
       .bytes(kNetcodeVersion)
       .number(sealed.protocol_id)
       .number(sealed.expires_unix_s);
@@ -78,7 +78,7 @@ void feed_flatbuffers(Bytes bytes, std::size_t choice) {
   const auto message = decode(is_raw ? raw : patched(*encode(samples[choice]), bytes));
   if (const auto* piece = message ? std::get_if<message::Terrain>(&*message) : nullptr) {
     std::vector<std::uint8_t> cells(150 * 130);
-    apply_piece(*piece, {"", 150, 130}, cells);
+    apply_terrain(*piece, {"", 150, 130}, cells);
   }
   Packet packet;
   read_packet(is_raw ? raw : patched_packet(bytes), packet);
@@ -99,21 +99,21 @@ void tickmarch::fuzz::datagram(Input input) {
       feed_request(bytes);
       break;
     case 2:
-      feed_both_ends(patched(write_knock({}), bytes));
-      feed_both_ends(patched(write_ask({}, {}, kKeys), bytes));
+      feed_both_ends(patched(write_cookie_request({}), bytes));
+      feed_both_ends(patched(write_auth_request({}, {}, kKeys), bytes));
       feed_both_ends(patched(write_query({}), bytes));
       read_page(patched(write_page({1, 8}, sample_summary()), bytes));
       break;
     case 3: {
-      constexpr std::size_t kTermsOffset = 1085;
+      constexpr std::size_t kParamsOffset = 1085;
       std::vector<std::uint8_t> token = sample_token();
-      Writer(std::span(token).subspan(input[0] < 128 ? 0 : kTermsOffset)).bytes(bytes);
+      ByteWriter(std::span(token).subspan(input[0] < 128 ? 0 : kParamsOffset)).bytes(bytes);
       if (const auto read = read_connect_token(token)) write_connect_token(*read);
       break;
     }
     case 4:
-      read_answer(boxed({kHandshakePrefix, 4}, bytes, kKeys.to_client), kKeys);
-      read_answer(boxed({kHandshakePrefix, 5}, bytes, kKeys.to_client), kKeys);
+      read_auth_reply(boxed({kHandshakePrefix, 4}, bytes, kKeys.to_client), kKeys);
+      read_auth_reply(boxed({kHandshakePrefix, 5}, bytes, kKeys.to_client), kKeys);
       read_credentials(boxed(std::vector<std::uint8_t>(50), bytes, kKeys.to_server), kKeys);
       break;
     case 5:

@@ -8,7 +8,7 @@ void tickmarch::fuzz::host(Input input) {
   rig.game.add_units(20, rig.network);
   rig.turning = 0.2;
   RawClient client(rig.network);
-  Reader script(input);
+  ByteReader script(input);
   if (script.number<std::uint8_t>() % 8 != 0) client.send_message(message::Hello{});
   rig.run_for(2 * Rig::kTickTime);
   while (has_steps(script)) {

@@ -21,7 +21,7 @@ inline std::vector<std::uint8_t> patched_packet(Bytes patches) {
   return patched(PacketWriter().write({9, 1, 3, 4, 5, filler, true, {{2, filler}}}), patches);
 }
 
-inline void play_step(Reader& script, RawPeer& peer) {
+inline void play_step(ByteReader& script, RawPeer& peer) {
   static const std::vector<Message> samples = sample_messages();
   const auto step = script.number<std::uint8_t>();
   const std::size_t wanted = script.number<std::uint8_t>();
@@ -36,7 +36,11 @@ inline void play_step(Reader& script, RawPeer& peer) {
       return peer.send_units(static_cast<Tick>(choice), bytes);
     case 3: {
       std::vector<std::uint8_t> batch(5 + bytes.size());
-      Writer(batch).number(bytes.size(), 2).number(choice, 1).number(wanted / 8, 2).bytes(bytes);
+      ByteWriter(batch)
+          .number(bytes.size(), 2)
+          .number(choice, 1)
+          .number(wanted / 8, 2)
+          .bytes(bytes);
       return peer.send_units(script.number<Tick>(), batch);
     }
     case 4:
@@ -46,6 +50,6 @@ inline void play_step(Reader& script, RawPeer& peer) {
   }
 }
 
-inline bool has_steps(const Reader& script) { return script.ok() && !script.rest().empty(); }
+inline bool has_steps(const ByteReader& script) { return script.ok() && !script.rest().empty(); }
 
 }  // namespace tickmarch::net

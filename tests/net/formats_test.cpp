@@ -34,17 +34,17 @@ std::vector<ByteVector> recorded(const std::string& label) {
   return found;
 }
 
-ByteVector batch_of(const std::vector<Record>& records, Contents contents, Tick tick) {
+ByteVector batch_of(const std::vector<UnitRecord>& records, Contents contents, Tick tick) {
   ByteVector bytes;
   BatchWriter writer(bytes, kPacketRoomBytes, contents, tick);
-  for (const Record& record : records) EXPECT_TRUE(writer.add(record));
+  for (const UnitRecord& record : records) EXPECT_TRUE(writer.add(record));
   writer.finish();
   return bytes;
 }
 
 constexpr std::array<std::int32_t, 1> kHealth = {-70};
 
-std::vector<Record> sample_records() {
+std::vector<UnitRecord> sample_records() {
   return {{2, {1, 0, 5}, {97, {20480, 10240, 640}, {204, -8, 4}}, kHealth},
           {3, {}, {100}, kHealth},
           {900, {2, 0, 0}, {100, {64, 128, 0}}, kHealth}};
@@ -60,7 +60,7 @@ TEST(Version1, MessagesStillMeanTheSame) {
     ASSERT_EQ(message.index(), samples[i].index());
     if (const auto* piece = std::get_if<message::Terrain>(&message)) {
       ByteVector cells(12);
-      EXPECT_TRUE(apply_piece(*piece, {"", 4, 3}, cells));
+      EXPECT_TRUE(apply_terrain(*piece, {"", 4, 3}, cells));
       EXPECT_EQ(cells, ByteVector(12, 'W'));
     } else {
       EXPECT_EQ(*encode(message), *encode(samples[i])) << i;
@@ -119,33 +119,32 @@ TEST(Version1, ATokenAndADatagramStillOpen) {
   const PrivateToken secret = unseal_token(token.sealed, key).value();
   EXPECT_EQ(secret.client_id, 77);
   EXPECT_EQ(read_claims(secret.user_data), (Claims{{3, 2}, false, "Grace"}));
-  EXPECT_EQ(to_string(secret.terms.servers.at(0)), "192.0.2.1:4000");
-  EXPECT_EQ(to_string(secret.terms.servers.at(1)), "[2001:db8::102]:4001");
+  EXPECT_EQ(to_string(secret.params.servers.at(0)), "192.0.2.1:4000");
+  EXPECT_EQ(to_string(secret.params.servers.at(1)), "[2001:db8::102]:4001");
 
   const ByteVector datagram = recorded("datagram").at(0);
-  const Envelope envelope = read_envelope(datagram).value();
-  EXPECT_EQ(envelope.sequence, 1000);
+  const NetcodePacket outer = read_netcode_packet(datagram).value();
+  EXPECT_EQ(outer.sequence, 1000);
   PayloadBuffer buffer;
   Packet packet;
-  ASSERT_TRUE(
-      read_packet(open_envelope(envelope, kDefaultProtocolId, key, buffer).value(), packet));
+  ASSERT_TRUE(read_packet(unseal_packet(outer, kDefaultProtocolId, key, buffer).value(), packet));
   EXPECT_EQ(std::tie(packet.sequence, packet.ack, packet.ack_bits, packet.tick),
             std::make_tuple(7, 6, 5, 100));
-  EXPECT_THAT(batch_of(sample_records(), kWhole | kHeights | kAges, 100),
+  EXPECT_THAT(batch_of(sample_records(), kFullState | kHeights | kAges, 100),
               ::testing::ElementsAreArray(packet.units));
 }
 
-TEST(Envelopes, NoBitCanBeChanged) {
+TEST(NetcodePackets, NoBitCanBeChanged) {
   const Key key = random_key();
   for (const std::uint64_t sequence : {0ULL, 255ULL, 256ULL, 1ULL << 63, ~0ULL}) {
-    const SealedEnvelope sealed(EnvelopeType::Payload, sequence, bytes_of("12345678"), 9, key);
+    const SealedPacket sealed(NetcodeType::Payload, sequence, bytes_of("12345678"), 9, key);
     ByteVector bytes(sealed.bytes().begin(), sealed.bytes().end());
     PayloadBuffer buffer;
     const auto opens = [&](std::uint64_t protocol_id) {
-      const auto envelope = read_envelope(bytes);
-      return envelope && open_envelope(*envelope, protocol_id, key, buffer);
+      const auto outer = read_netcode_packet(bytes);
+      return outer && unseal_packet(*outer, protocol_id, key, buffer);
     };
-    EXPECT_EQ(read_envelope(bytes)->sequence, sequence);
+    EXPECT_EQ(read_netcode_packet(bytes)->sequence, sequence);
     EXPECT_TRUE(opens(9));
     EXPECT_FALSE(opens(10));
     for (std::size_t bit = 0; bit < bytes.size() * 8; ++bit) {
@@ -156,9 +155,9 @@ TEST(Envelopes, NoBitCanBeChanged) {
   }
 }
 
-TEST(Envelopes, EachIsTakenOnceEvenAtTheTopOfTheRange) {
+TEST(NetcodePackets, EachIsTakenOnceEvenAtTheTopOfTheRange) {
   for (const std::uint64_t newest : {300ULL, ~0ULL}) {
-    ReplayWindow window;
+    AntiReplayWindow window;
     for (const std::uint64_t age : {3, 0, 255}) {
       EXPECT_FALSE(window.has_seen(newest - age));
       window.record(newest - age);
@@ -203,8 +202,9 @@ TEST(Packets, FragmentsCannotShareTheirBytes) {
   EXPECT_FALSE(is_read(2));
 }
 
-TEST(Links, SequencesWrapWithoutLosingCount) {
-  std::array<Link, 2> ends = {Link(Budget(1, 1)), Link(Budget(1, 1))};
+TEST(ReliableEndpoints, SequencesWrapWithoutLosingCount) {
+  std::array<ReliableEndpoint, 2> ends = {ReliableEndpoint(CongestionControl(1, 1)),
+                                          ReliableEndpoint(CongestionControl(1, 1))};
   ends[0].outgoing() = StreamSender(~0U - 20);
   ends[1].incoming() = StreamReceiver(~0U - 20);
   Time now = Time() + 1h;
@@ -220,8 +220,8 @@ TEST(Links, SequencesWrapWithoutLosingCount) {
       }
       ends[from].update(now);
     }
-    for (const Link::Fate fate : std::exchange(ends[0].fates(), {})) {
-      ASSERT_EQ(fate.delivered, fate.number % 7 != 0) << fate.number;
+    for (const ReliableEndpoint::Delivery delivery : std::exchange(ends[0].deliveries(), {})) {
+      ASSERT_EQ(delivery.delivered, delivery.number % 7 != 0) << delivery.number;
     }
     while (const auto message = ends[1].incoming().next(1000).value()) {
       ASSERT_EQ(std::get<message::Verdict>(*message).number, received++);
@@ -240,14 +240,15 @@ TEST(Batches, AnyRecordsComeBackTheSame) {
   for (int round = 0; round < 300; ++round) {
     std::vector<std::int32_t> fields(dice.below(kMaxFields + 1));
     for (std::int32_t& field : fields) field = any(0);
-    std::vector<Record> records;
+    std::vector<UnitRecord> records;
     ByteVector bytes;
-    BatchWriter writer(bytes, kPacketRoomBytes, kWhole | kHeights | kAges, ~0U);
+    BatchWriter writer(bytes, kPacketRoomBytes, kFullState | kHeights | kAges, ~0U);
     for (std::uint32_t slot = 0;; slot += 1 + dice.below(1000)) {
-      const Record record{slot,
-                          {static_cast<PlayerId>(1 + dice.below(2)), 255, 4095},
-                          {static_cast<Tick>(any(0)), point(kPlaceShift), point(kVelocityShift)},
-                          fields};
+      const UnitRecord record{
+          slot,
+          {static_cast<PlayerId>(1 + dice.below(2)), 255, 4095},
+          {static_cast<Tick>(any(0)), point(kPositionShift), point(kVelocityShift)},
+          fields};
       if (!writer.add(record)) break;
       records.push_back(record);
     }
@@ -255,9 +256,9 @@ TEST(Batches, AnyRecordsComeBackTheSame) {
     ASSERT_LE(bytes.size(), kPacketRoomBytes);
 
     BatchReader reader(bytes, ~0U, fields.size());
-    for (Record& written : records) {
+    for (UnitRecord& written : records) {
       if (written.keyframe.velocity == Point{}) written.keyframe.tick = ~0U;
-      const Record* read = reader.next();
+      const UnitRecord* read = reader.next();
       ASSERT_TRUE(read != nullptr && read->slot == written.slot &&
                   read->identity == written.identity && read->keyframe == written.keyframe &&
                   std::ranges::equal(read->fields, fields));
@@ -337,7 +338,7 @@ ByteVector later_message(std::uint8_t body_type) {
 TEST_F(Watching, AnOlderClientSkipsWhatItDoesNotKnow) {
   server.send_bytes(later_message(200));
   ByteVector batches = {2, 0, 0x80, 9, 0, 0xAA, 0xBB};
-  std::ranges::copy(batch_of(sample_records(), kWhole, 100), std::back_inserter(batches));
+  std::ranges::copy(batch_of(sample_records(), kFullState, 100), std::back_inserter(batches));
   server.send_units(100, batches);
   server.send_message(message::Notice{static_cast<NoticeKind>(999)});
   server.send_bytes(later_message(static_cast<std::uint8_t>(Message(message::Goodbye{}).index())));

@@ -76,7 +76,8 @@ TEST(Joining, NeitherPasswordNorNameCrossesTheWireInTheClear) {
 
 TEST(Joining, GuessesAreLimitedForEachAddress) {
   Rig rig({.password = "right"});
-  Guest& guesser = rig.join({}, {.delay = 200ms});  // so that each Ask is sent several times
+  Guest& guesser =
+      rig.join({}, {.delay = 200ms});  // so that each AuthRequest is sent several times
   for (int guess = 0; guess < 4; ++guess) {
     rig.start(guesser, {.password = std::to_string(guess)});
     EXPECT_EQ(refusal_of(rig, guesser), Cause::WrongPassword);
@@ -140,8 +141,8 @@ TEST(Joining, AnotherVersionIsRefusedByBothEnds) {
   EXPECT_EQ(std::get<message::Goodbye>(later.messages.at(0)).cause, Cause::WrongVersion);
 
   rig.port.receive = [&](const Address& from, Bytes datagram) {
-    if (const auto knock = read_knock(datagram)) {
-      rig.port.send(from, write_offer({{kProtocolVersion + 1, knock->nonce}}));
+    if (const auto request = read_cookie_request(datagram)) {
+      rig.port.send(from, write_cookie_reply({{kProtocolVersion + 1, request->nonce}}));
     }
   };
   EXPECT_EQ(refusal_of(rig, ClientOptions{}), Cause::WrongVersion);
@@ -250,8 +251,8 @@ TEST(Tokens, RepeatNoNonceOnARestartedServer) {
     Rig rig(token_settings());
     if (run == 0) options = with_token(request_for(rig));
     rig.network.tap = [&](const Datagram& sent) {
-      const auto envelope = read_envelope(sent.bytes);
-      if (envelope && !nonces.emplace(sent.to == kServerAddress, envelope->sequence).second) {
+      const auto outer = read_netcode_packet(sent.bytes);
+      if (outer && !nonces.emplace(sent.to == kServerAddress, outer->sequence).second) {
         ++repeats;
       }
     };
@@ -328,7 +329,7 @@ TEST(Strangers, AFloodOfJoinsIsThrottledWhileOthersGetIn) {
   Rig rig({.password = "secret"});
   Datagram ask;
   rig.network.tap = [&](const Datagram& sent) {
-    if (read_ask(sent.bytes)) ask = sent;
+    if (read_auth_request(sent.bytes)) ask = sent;
   };
   ASSERT_EQ(refusal_of(rig, ClientOptions{}), Cause::WrongPassword);
   rig.on_tick = [&, ask] {

@@ -35,15 +35,16 @@ message::MatchStart whole_start() {
 
 void RawPeer::send_bytes(Bytes bytes) {
   if (bytes.empty()) return;
-  link_.outgoing().post(std::make_shared<std::vector<std::uint8_t>>(bytes.begin(), bytes.end()));
-  while (link_.outgoing().has_due(network_.now())) {
-    link_.begin_packet(network_.now(), true, packet_);
+  endpoint_.outgoing().post(
+      std::make_shared<std::vector<std::uint8_t>>(bytes.begin(), bytes.end()));
+  while (endpoint_.outgoing().has_due(network_.now())) {
+    endpoint_.begin_packet(network_.now(), true, packet_);
     send_packet();
   }
 }
 
 void RawPeer::send_units(Tick tick, Bytes batches) {
-  link_.begin_packet(network_.now(), false, packet_);
+  endpoint_.begin_packet(network_.now(), false, packet_);
   packet_.tick = tick;
   packet_.units = batches.first(std::min(batches.size(), kPacketRoomBytes));
   send_packet();
@@ -51,16 +52,16 @@ void RawPeer::send_units(Tick tick, Bytes batches) {
 
 void RawPeer::send_packet() {
   const Bytes payload = writer_.write(packet_);
-  link_.end_packet(network_.now(), packet_, payload.size());
+  endpoint_.end_packet(network_.now(), packet_, payload.size());
   send_payload(payload);
 }
 
 void RawPeer::take(Bytes payload) {
   Packet packet;
-  if (!read_packet(payload, packet) || !link_.receive(network_.now(), packet)) {
+  if (!read_packet(payload, packet) || !endpoint_.receive(network_.now(), packet)) {
     throw std::logic_error("the real peer sent a malformed packet");
   }
-  while (auto message = link_.incoming().next(kMaxMessageBytes).value()) {
+  while (auto message = endpoint_.incoming().next(kMaxMessageBytes).value()) {
     messages.push_back(std::move(*message));
   }
 }
@@ -68,41 +69,42 @@ void RawPeer::take(Bytes payload) {
 RawClient::RawClient(Network& network)
     : RawPeer(network),
       port_(network.open()),
-      line_({{kServerAddress}}, std::nullopt, port_, network.now()) {
+      connector_({{kServerAddress}}, std::nullopt, port_, network.now()) {
   port_.receive = [this, &network](const Address& from, Bytes datagram) {
-    if (const auto payload = line_.receive(network.now(), from, datagram)) take(*payload);
+    if (const auto payload = connector_.receive(network.now(), from, datagram)) take(*payload);
   };
   network.advance(100ms);
 }
 
 void RawClient::send_payload(Bytes payload) {
-  if (is_connected()) line_.send(network().now(), payload);
+  if (is_connected()) connector_.send(network().now(), payload);
 }
 
 RawServer::RawServer(Network& network)
     : RawPeer(network),
       port_(network.open(kServerAddress)),
-      gate_(settings_, port_, counters_, [](const Ticket&) { return false; }),
-      listener_(settings_, gate_.grant_key(), port_, counters_, *this) {
+      handshake_(settings_, port_, counters_, [](const Ticket&) { return false; }),
+      netcode_(settings_, handshake_.grant_key(), port_, counters_, *this) {
   port_.receive = [this, &network](const Address& from, Bytes datagram) {
     if (datagram[0] == kHandshakePrefix) {
-      gate_.receive(network.host_time(), from, datagram);
+      handshake_.receive(network.host_time(), from, datagram);
     } else {
-      listener_.receive(network.host_time(), from, datagram);
+      netcode_.receive(network.host_time(), from, datagram);
     }
   };
 }
 
 void RawServer::send_payload(Bytes payload) {
-  if (client_) listener_.send(network().now(), *client_, payload);
+  if (client_) netcode_.send(network().now(), *client_, payload);
 }
 
 void RawServer::welcome() {
-  send_message(message::Welcome{{1, 0}, 5, 0, {1}, gate_.public_key(), 1000});
+  send_message(message::Welcome{{1, 0}, 5, 0, {1}, handshake_.public_key(), 1000});
   send_message(sample_start());
 }
 
-void RawServer::on_connected(Time /*now*/, ConnectionIndex index, const Applicant& /*applicant*/) {
+void RawServer::on_connected(Time /*now*/, ConnectionIndex index,
+                             const VerifiedToken& /*verified*/) {
   client_ = index;
 }
 
@@ -126,7 +128,7 @@ std::vector<Message> sample_messages() {
           message::Goodbye{Cause::Kicked, "idle"},
           message::Verdict{0, true, 41, "why"},
           sample_start(),
-          *decode(*TerrainSource(4, 3, cells).pieces().front()),
+          *decode(*TerrainEncoder(4, 3, cells).tiles().front()),
           message::Synced{},
           message::Notice{NoticeKind::GaveUp, 50, units},
           message::MatchEnd{60, R"({"reason": "draw"})"},

@@ -30,7 +30,7 @@ class RawPeer {
   void send_packet();
 
   Network& network_;
-  Link link_{Budget(1, 1)};
+  ReliableEndpoint endpoint_{CongestionControl(1, 1)};
   Packet packet_;
   PacketWriter writer_;
 };
@@ -41,14 +41,14 @@ class RawClient final : public RawPeer {
   explicit RawClient(Network& network);
 
   void send_payload(Bytes payload) override;
-  bool is_connected() const { return line_.state() == Line::State::Up; }
+  bool is_connected() const { return connector_.state() == Connector::State::Up; }
 
  private:
   Network::Port& port_;
-  Line line_;
+  Connector connector_;
 };
 
-class RawServer final : public RawPeer, private Listener::Handler {
+class RawServer final : public RawPeer, private NetcodeServer::Handler {
  public:
   explicit RawServer(Network& network);
 
@@ -57,15 +57,15 @@ class RawServer final : public RawPeer, private Listener::Handler {
   void welcome();
 
  private:
-  void on_connected(Time now, ConnectionIndex index, const Applicant& applicant) override;
+  void on_connected(Time now, ConnectionIndex index, const VerifiedToken& verified) override;
   void on_payload(Time now, ConnectionIndex index, Bytes payload) override;
   void on_closed(Time now, ConnectionIndex index, Cause cause) override;
 
   HostSettings settings_{.max_clients = 1};
   HostCounters counters_;
   Network::Port& port_;
-  Gate gate_;
-  Listener listener_;
+  HandshakeServer handshake_;
+  NetcodeServer netcode_;
   std::optional<ConnectionIndex> client_;
 };
 

@@ -249,7 +249,7 @@ TEST(Drawing, NothingJumpsEvenUnderLoss) {
 }
 
 TEST(Drawing, ThePictureHoldsAtTheNewestTickWhilePaused) {
-  Clock clock(Time(), 100, 20);
+  PlayoutClock clock(Time(), 100, 20);
   clock.pause(true);
   clock.advance(Time(10s));
   EXPECT_EQ(clock.drawn(), 100);

@@ -13,10 +13,12 @@ from typing import Any, NamedTuple
 
 SODIUM = ctypes.CDLL(ctypes.util.find_library("sodium"))
 NETCODE, PROTOCOL_ID = b"NETCODE 1.02\0", b"TKMARCH1"
-KNOCK, OFFER, ASK, GRANT, QUERY, PAGE = (bytes([0x0F, step]) for step in (1, 2, 3, 4, 6, 7))
+COOKIE_REQUEST, COOKIE_REPLY, AUTH_REQUEST, GRANT, QUERY, PAGE = (
+    bytes([0x0F, step]) for step in (1, 2, 3, 4, 6, 7)
+)
 REQUEST, CHALLENGE, RESPONSE, KEEP_ALIVE, PAYLOAD, DISCONNECT = 0, 2, 3, 4, 5, 6
 MAC_BYTES = 16
-ASK_HEAD_BYTES = 50
+AUTH_HEAD_BYTES = 50
 
 
 class Datagram(NamedTuple):
@@ -77,7 +79,7 @@ def exchange_keys(private_key: bytes, ask: bytes) -> Keys:
     seed = keyed_hash(b"tickmarch key exchange", private_key)
     secret, to_client = ctypes.create_string_buffer(32), ctypes.create_string_buffer(32)
     public = sodium("crypto_kx_seed_keypair", 32, secret, seed)
-    client = ask[18:ASK_HEAD_BYTES]
+    client = ask[18:AUTH_HEAD_BYTES]
     to_server = sodium("crypto_kx_server_session_keys", 32, to_client, public, secret, client)
     return Keys(to_server, to_client.raw)
 

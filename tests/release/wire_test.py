@@ -7,9 +7,9 @@ import time
 from harness import ROOT, Process, until
 from kept import KEPT, ReleaseCase, json_lines
 from tape import (
-    ASK, ASK_HEAD_BYTES, CHALLENGE, DISCONNECT, GRANT, KEEP_ALIVE, KNOCK, NETCODE, OFFER, PAGE,
-    PAYLOAD, QUERY, REQUEST, RESPONSE, Keys, Line, Tape, box, exchange_keys, keyed_hash,
-    open_packet, refill_packet, unbox,
+    AUTH_HEAD_BYTES, AUTH_REQUEST, CHALLENGE, COOKIE_REPLY, COOKIE_REQUEST, DISCONNECT, GRANT,
+    KEEP_ALIVE, NETCODE, PAGE, PAYLOAD, QUERY, REQUEST, RESPONSE, Keys, Line, Tape, box,
+    exchange_keys, keyed_hash, open_packet, refill_packet, unbox,
 )
 
 # What the tapes were recorded with.
@@ -17,7 +17,7 @@ MATCH_FLAGS = ("--scenario", "hosted.json", "--key-file", "server.key", "--debug
                "--public-address", "192.0.2.1:24680", "--matches", "1")
 LOBBY_FLAGS = ("--mode", "skirmish", "--map", "ford.tmap", "--rules", "rules.toml",
                "--key-file", "server.key", "--password-file", "password.txt", "--timeout", "600")
-OFFER_HEAD_BYTES = 52  # all but the cookie
+COOKIE_OFFSET = 52  # in a cookie reply
 
 
 def tape(name: str) -> Tape:
@@ -34,7 +34,7 @@ def keys_of_token() -> Keys:
 
 
 def grant_on(lobby: Tape) -> tuple[Keys, bytes]:
-    keys = exchange_keys(secret("server.key"), lobby.first("client", ASK))
+    keys = exchange_keys(secret("server.key"), lobby.first("client", AUTH_REQUEST))
     return keys, unbox(lobby.first("server", GRANT), 2, keys.to_client)
 
 
@@ -90,12 +90,12 @@ class Wire(ReleaseCase):
     def test_the_server_lets_the_old_client_in_with_the_password(self):
         lobby, server = tape("lobby"), self.serve(*LOBBY_FLAGS)
         line = self.line(server.address("udp"))
-        line.send(lobby.first("client", KNOCK))
-        offer, ask = line.await_one(OFFER), lobby.first("client", ASK)
-        self.assertEqual(offer[:OFFER_HEAD_BYTES], lobby.first("server", OFFER)[:OFFER_HEAD_BYTES])
+        line.send(lobby.first("client", COOKIE_REQUEST))
+        offer, ask = line.await_one(COOKIE_REPLY), lobby.first("client", AUTH_REQUEST)
+        self.assertEqual(offer[:COOKIE_OFFSET], lobby.first("server", COOKIE_REPLY)[:COOKIE_OFFSET])
         exchange, old_grant = grant_on(lobby)
-        head = ASK + offer[OFFER_HEAD_BYTES:][:16] + ask[18:ASK_HEAD_BYTES]
-        line.send(box(head, unbox(ask, ASK_HEAD_BYTES, exchange.to_server), exchange.to_server))
+        head = AUTH_REQUEST + offer[COOKIE_OFFSET:][:16] + ask[18:AUTH_HEAD_BYTES]
+        line.send(box(head, unbox(ask, AUTH_HEAD_BYTES, exchange.to_server), exchange.to_server))
         grant = unbox(line.await_one(GRANT), 2, exchange.to_client)
         self.connect(line, b"\0" + NETCODE + grant[:1064], lobby, keys_in(grant))
 
@@ -131,12 +131,12 @@ class Wire(ReleaseCase):
         lobby, line = tape("lobby"), self.line()
         client = self.start("client", line.address, "--password-file", "password.txt",
                             "--wait", "60")
-        offer = lobby.first("server", OFFER)
-        line.send(offer[:4] + line.await_one(KNOCK)[4:20] + offer[20:])
-        ask = line.await_one(ASK)
+        offer = lobby.first("server", COOKIE_REPLY)
+        line.send(offer[:4] + line.await_one(COOKIE_REQUEST)[4:20] + offer[20:])
+        ask = line.await_one(AUTH_REQUEST)
         keys, grant = exchange_keys(secret("server.key"), ask), grant_on(lobby)[1]
-        self.assertEqual(ask[2:18], offer[OFFER_HEAD_BYTES:])
-        self.assertEqual(unbox(ask, ASK_HEAD_BYTES, keys.to_server)[:48],
+        self.assertEqual(ask[2:18], offer[COOKIE_OFFSET:])
+        self.assertEqual(unbox(ask, AUTH_HEAD_BYTES, keys.to_server)[:48],
                          keyed_hash(b"open sesame", keys.to_server) + bytes(16))
         line.send(box(GRANT, grant, keys.to_client))
         self.replay_to_client(line, lobby, keys_in(grant))
