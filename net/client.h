@@ -1,4 +1,8 @@
-// The client library. One thread at a time may use a client; it starts none of its own.
+// The client library (docs/sdk.md). It joins a server, delivers each order exactly once, reconnects
+// by itself, and keeps a copy of the map and the units, whose positions it extrapolates between
+// updates (dead reckoning). It does not simulate or predict the effect of orders.
+//
+// One thread at a time may use a client, and a client starts no threads.
 #pragma once
 
 #include <cstdint>
@@ -25,22 +29,22 @@ inline constexpr std::size_t kMaxWaitingRequests = 64;
 struct ClientOptions {
   std::string name;
   bool spectate = false;
-  std::string match;  // joins or opens the one of this name; empty takes any
+  std::string match;  // the name of the match to join or open; empty for any
   std::string password;
   std::optional<Key> server_key;    // refuse any server but the one with this public key
-  std::vector<std::uint8_t> token;  // a connect token, which brings its own addresses
-  std::string ticket;               // of an earlier client, to take its seat back
+  std::vector<std::uint8_t> token;  // a connect token, which lists server addresses
+  std::string ticket;               // an earlier client's ticket(), to take its seat back
   Duration connect_timeout = std::chrono::seconds(10);
   Duration reconnect_timeout = std::chrono::seconds(30);  // or the server's grace time, if less
 };
 
 enum class ClientState : std::uint8_t { Connecting, Joined, Reconnecting, Closed };
 
-// The C ABI carries these values.
+// Each comment names the fields of Event that the kind sets. The C ABI carries these values.
 enum class EventKind : std::uint8_t {
   Joined = 0,          // tick
   MatchStarted = 1,    // match() is known; the terrain and the units follow
-  Synced = 2,          // the terrain and the units are all there
+  Synced = 2,          // all the terrain and units have arrived
   Accepted = 3,        // order, tick
   Rejected = 4,        // order, text
   Notice = 5,          // notice, tick, units
@@ -49,10 +53,10 @@ enum class EventKind : std::uint8_t {
   Interrupted = 8,     // the connection is lost, and the client is trying to get it back
   Resumed = 9,         // MatchStarted and Synced follow again
   Left = 10,           // cause, text; always the last, also when joining fails
-  LobbyChanged = 11,   // lobby() is new, and seat() may be
+  LobbyChanged = 11,   // lobby() has changed, and perhaps seat()
   Chat = 12,           // tick, channel, player, name, text
   Refused = 13,        // request, text
-  Inspected = 14,      // inspection() is new
+  Inspected = 14,      // inspection() has the answer
 };
 
 struct Event {
@@ -70,7 +74,7 @@ struct Event {
   RequestKind request = RequestKind::Ready;
 };
 
-// In cells, and cells a second.
+// A unit at one moment. Positions are in cells, and velocities in cells a second.
 struct Unit {
   UnitId id = 0;
   PlayerId player = 0;
@@ -90,20 +94,20 @@ class Client {
   virtual ~Client();
 
   void receive(Time now, const Address& from, Bytes datagram);
-  // Sends what is due. Call it at least twenty times a second.
+  // Sends what is due, and notices timeouts. Call it at least twenty times a second.
   void update(Time now);
   bool next_event(Event& event);
 
-  // Returns the number, from 0, that its Accepted or Rejected event will have. It may be given
-  // before joining or while reconnecting; the server gets each once, in order. Fails while
+  // Returns the number, from 0, that the order's Accepted or Rejected event will have. Orders may
+  // be given before joining or while reconnecting; the server gets each once, in order. Fails while
   // kMaxWaitingOrders are unanswered.
   Result<std::uint64_t> order(Order order);
   std::size_t waiting_orders() const;
-  // Its answer is a LobbyChanged, Chat, Inspected or Refused event. It may be given before joining,
-  // but unlike an order it can be lost with the connection. Fails for text past kMaxChatBytes, and
-  // while kMaxWaitingRequests have yet to be sent.
+  // The answer is a LobbyChanged, Chat, Inspected or Refused event. A request may be made before
+  // joining, but unlike an order it can be lost with the connection. Fails for text past
+  // kMaxChatBytes, and while kMaxWaitingRequests have yet to be sent.
   Result<void> request(Request request);
-  // Units here come first when bandwidth is short, with the player's own.
+  // When bandwidth is short, units in this area and the player's own are updated first.
   void set_camera(Area area);
   // Gives up the seat.
   void leave();
@@ -114,7 +118,7 @@ class Client {
   std::string ticket() const;
   LinkStats link() const;
 
-  // It has no seats until the first LobbyChanged.
+  // Has no seats until the first LobbyChanged.
   const Lobby& lobby() const;
   const Inspection& inspection() const;
 
@@ -126,12 +130,13 @@ class Client {
   Tick tick() const;
   // An estimate of the tick that the server is at.
   double server_tick() const;
-  // The time to draw: it runs evenly, and just far enough behind tick() to hide jitter.
+  // The time to draw. It advances smoothly, just far enough behind tick() to hide jitter.
   double render_tick() const;
 
-  // The best knowledge of a recent tick, in order of slot.
+  // Every unit at a recent tick, as accurately as is known, in order of slot. For game logic.
   void units_at(Tick tick, std::vector<Unit>& units) const;
-  // The same for any time, with corrections spread out so that nothing jumps.
+  // Every unit at a fractional tick, with corrections blended in so that nothing jumps. For
+  // drawing.
   void smooth_units_at(double tick, std::vector<Unit>& units) const;
   // The newest values of MatchInfo::field_names; empty for an unknown unit.
   std::span<const std::int32_t> fields(UnitId unit) const;
@@ -154,8 +159,9 @@ class UdpClient : public Client {
                                                     ClientOptions options = {});
   ~UdpClient() override;
 
-  // Takes in what has arrived and sends what is due. If nothing has, waits for it up to `wait`,
-  // or 25 ms if that is less. Leaves the rest for the next call once tick() gets to `pause_at`.
+  // Receives what has arrived and sends what is due. If nothing has arrived, waits for up to
+  // `wait`, but at most 25 ms. Once tick() reaches `pause_at`, the remaining datagrams are left for
+  // the next call.
   void poll(Duration wait = {}, Tick pause_at = std::numeric_limits<Tick>::max());
 
  private:

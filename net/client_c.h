@@ -19,8 +19,10 @@
 extern "C" {
 #endif
 
+/* Values of TickmarchStatus.state. */
 enum { TICKMARCH_CONNECTING, TICKMARCH_PLAYING, TICKMARCH_RECONNECTING, TICKMARCH_CLOSED };
 
+/* Kinds of order. */
 enum {
   TICKMARCH_MOVE,
   TICKMARCH_STOP,
@@ -35,10 +37,11 @@ enum {
 enum { TICKMARCH_NEUTRAL = 255, TICKMARCH_FIRST_OWN_KIND = 1024 };
 #define TICKMARCH_NO_UNIT UINT32_MAX
 
+/* Kinds of event. Each comment names the fields of TickmarchEvent that the kind sets. */
 enum {
   TICKMARCH_JOINED,          /* tick */
   TICKMARCH_MATCH_STARTED,   /* tickmarch_match() is known; the terrain and the units follow */
-  TICKMARCH_SYNCED,          /* the terrain and the units are all there */
+  TICKMARCH_SYNCED,          /* all the terrain and units have arrived */
   TICKMARCH_ACCEPTED,        /* order, tick */
   TICKMARCH_REJECTED,        /* order, text */
   TICKMARCH_NOTICE,          /* notice, tick, units */
@@ -47,12 +50,13 @@ enum {
   TICKMARCH_INTERRUPTED,     /* the client is trying to get the connection back */
   TICKMARCH_RESUMED,         /* MATCH_STARTED and SYNCED follow again */
   TICKMARCH_LEFT,            /* cause, text; always the last, also when joining fails */
-  TICKMARCH_LOBBY_CHANGED,   /* tickmarch_lobby() is new, and the client's seat may be */
+  TICKMARCH_LOBBY_CHANGED,   /* tickmarch_lobby() has changed, and perhaps the client's seat */
   TICKMARCH_CHAT,            /* tick, channel, player, name, text */
   TICKMARCH_REFUSED,         /* request, text */
-  TICKMARCH_INSPECTED        /* tickmarch_inspection() is new */
+  TICKMARCH_INSPECTED        /* tickmarch_inspection() has the answer */
 };
 
+/* Kinds of notice. */
 enum { TICKMARCH_ARRIVED, TICKMARCH_GAVE_UP, TICKMARCH_REMOVED };
 
 enum {
@@ -73,6 +77,7 @@ enum {
   TICKMARCH_CHANNEL_ANNOUNCEMENT
 };
 
+/* Kinds of request. Each comment names the fields of TickmarchRequest that the kind reads. */
 enum {
   TICKMARCH_READY,
   TICKMARCH_UNREADY,
@@ -110,7 +115,7 @@ enum {
 
 typedef struct TickmarchClient TickmarchClient;
 
-/* Set `size` to its sizeof. Whatever is left at zero has its default. */
+/* Set `size` to the struct's sizeof. A field that is left at zero has its default. */
 typedef struct TickmarchOptions {
   uint32_t size;
   uint32_t spectate;
@@ -119,12 +124,12 @@ typedef struct TickmarchOptions {
   const char* password;
   const char* server_key; /* the public key to pin, in base64 */
   const char* token;      /* a connect token, in base64 */
-  const char* ticket;     /* of an earlier client, to take its seat back */
+  const char* ticket;     /* an earlier client's ticket, to take its seat back */
   uint32_t connect_timeout_ms;
   uint32_t reconnect_timeout_ms;
 } TickmarchOptions;
 
-/* Set `size` to its sizeof. */
+/* Set `size` to the struct's sizeof. */
 typedef struct TickmarchOrder {
   uint32_t size;
   uint32_t kind;
@@ -138,7 +143,7 @@ typedef struct TickmarchOrder {
   double facing_x, facing_y;
 } TickmarchOrder;
 
-/* Set `size` to its sizeof. */
+/* Set `size` to the struct's sizeof. */
 typedef struct TickmarchRequest {
   uint32_t size;
   uint32_t kind;
@@ -201,11 +206,11 @@ typedef struct TickmarchUnitType {
   double radius;
   double speed; /* cells a second */
   double sight;
-  uint32_t size; /* above 0, it is a structure that covers so many cells a side */
+  uint32_t size; /* a structure's side in cells; 0 for other units */
   uint32_t flies;
 } TickmarchUnitType;
 
-/* As the match began. */
+/* A player as the match began. */
 typedef struct TickmarchPlayer {
   const char* name;
   uint32_t team, bot;
@@ -252,7 +257,7 @@ typedef struct TickmarchUnit {
   float velocity_x, velocity_y; /* cells a second */
 } TickmarchUnit;
 
-/* Why the last call that failed on this thread did. */
+/* The error message of the last call that failed on this thread. */
 TICKMARCH_API const char* tickmarch_error(void);
 
 /* What a server is hosting; null on failure. It blocks for up to `patience_ms`. The answer belongs
@@ -274,11 +279,11 @@ TICKMARCH_API int32_t tickmarch_poll(TickmarchClient* client, uint32_t wait_ms);
 /* Null when there are no more. */
 TICKMARCH_API const TickmarchEvent* tickmarch_next_event(TickmarchClient* client);
 
-/* The number that its ACCEPTED or REJECTED event will have, or -1 on failure. */
+/* The number that the order's ACCEPTED or REJECTED event will have, or -1 on failure. */
 TICKMARCH_API int64_t tickmarch_order(TickmarchClient* client, const TickmarchOrder* order);
 /* 0, or -1 on failure. The answer is a LOBBY_CHANGED, CHAT, INSPECTED or REFUSED event. */
 TICKMARCH_API int32_t tickmarch_request(TickmarchClient* client, const TickmarchRequest* request);
-/* Units here come first when bandwidth is short, with the player's own. */
+/* When bandwidth is short, units in this area and the player's own are updated first. */
 TICKMARCH_API void tickmarch_set_camera(TickmarchClient* client, int32_t x, int32_t y,
                                         int32_t width, int32_t height);
 
@@ -297,10 +302,10 @@ TICKMARCH_API const char* tickmarch_player_field_name(TickmarchClient* client, u
 TICKMARCH_API const TickmarchUnitType* tickmarch_unit_type(TickmarchClient* client, uint32_t index);
 TICKMARCH_API const char* tickmarch_field_name(TickmarchClient* client, uint32_t index);
 
-/* The best knowledge of a recent tick. */
+/* Every unit at a recent tick, as accurately as is known. For game logic. */
 TICKMARCH_API const TickmarchUnit* tickmarch_units(TickmarchClient* client, uint32_t tick,
                                                    uint32_t* count);
-/* The same for any time, with corrections spread out so that nothing jumps. */
+/* Every unit at a fractional tick, with corrections blended in so nothing jumps. For drawing. */
 TICKMARCH_API const TickmarchUnit* tickmarch_smooth_units(TickmarchClient* client, double tick,
                                                           uint32_t* count);
 /* The newest values of the match's fields; null for an unknown unit, or if there are none. */

@@ -1,4 +1,4 @@
-// What the protocol needs of the outside world: addresses, a way out, and the time.
+// What the protocol needs from its caller: addresses, somewhere to send datagrams, and the time.
 #pragma once
 
 #include <array>
@@ -39,11 +39,13 @@ std::string to_string(const Address& address);
 // host stands for every interface. Blocks while a name is looked up.
 Result<std::vector<Address>> resolve(std::string_view host_and_port);
 
+// A datagram and its sender. It does not own the bytes.
 struct Received {
   Address from;
   Bytes bytes;
 };
 
+// Where a host or a client sends its datagrams: a socket, or a simulated network.
 class DatagramSink {
  public:
   virtual ~DatagramSink() = default;

@@ -1,4 +1,9 @@
-// The server's side of the protocol. It does no I/O, reads no clock and belongs to one thread:
+// The server's end of the wire protocol (docs/protocol.md). It authenticates and encrypts
+// connections, delivers each order exactly once and across reconnects, and replicates units by dead
+// reckoning within each client's bandwidth. Who gets a seat, what an order means and what a team
+// may see are left to the caller.
+//
+// A Host does no I/O, reads no clock and belongs to one thread. Each tick goes like this:
 //
 //   until the tick is due, host.receive() each datagram
 //   host.update(), and answer each host.next_event()
@@ -22,9 +27,9 @@
 
 namespace tickmarch::net {
 
-// Neither is ever reused, and calls with one that is gone do nothing.
-using PeerId = std::uint64_t;  // a client, for as long as it has a seat, across reconnects
-using ViewId = std::uint64_t;  // what some clients see: a match, or one team's part of it
+// Ids are never reused, and a call with one that is gone does nothing.
+using PeerId = std::uint64_t;  // a client; the id lasts as long as its seat, across reconnects
+using ViewId = std::uint64_t;  // a match as some clients see it: whole, or through a team's fog
 
 inline constexpr int kMaxClients = 1024;
 
@@ -35,16 +40,18 @@ struct HostTime {
   static HostTime now();
 };
 
-// The furthest that Keyframe::at() may be from the truth; from 64 to 4096.
+// How far a client's dead reckoning may drift from a unit's true position before it is corrected,
+// in 1/1024 of a cell, from 64 to 4096. Smaller values cost more bandwidth.
 struct Tolerance {
   std::int32_t moving = 240;
   std::int32_t standing = 100;
 };
 
 struct HostSettings {
-  // Opens connect tokens, and gives the key that clients pin. Without it, each run has a new one.
+  // Decrypts connect tokens, and derives the public key that clients pin. Without it, each run gets
+  // a random key pair.
   std::optional<Key> private_key;
-  // Otherwise the address is enough, or the address and the password.
+  // If false, a client needs only the address, and the password if there is one.
   bool require_token = false;
   std::string password;
   std::uint64_t protocol_id = kDefaultProtocolId;
@@ -53,13 +60,14 @@ struct HostSettings {
 
   int max_clients = 128;  // seated or dropped, spectators included
   int max_clients_per_address = 128;
-  Duration timeout = std::chrono::seconds(5);  // of silence; a token brings its own
-  Duration grace = std::chrono::seconds(60);   // for which a dropped client keeps its seat
+  Duration timeout = std::chrono::seconds(5);  // of silence; a connect token sets its own
+  Duration grace = std::chrono::seconds(60);   // how long a dropped client keeps its seat
 
-  // For each client. Orders past these are rejected; five seconds' worth may come at once.
+  // Rate limits for each client. Orders past them are rejected; a burst may take five seconds'
+  // worth.
   int orders_per_second = 200;
   int ordered_units_per_second = 200'000;
-  // For each client. The budget moves between the two as datagrams are lost or arrive.
+  // The range in which congestion control moves each client's send rate.
   int min_bytes_per_second = 16'000;
   int max_bytes_per_second = 512'000;
   Tolerance tolerance;
@@ -71,9 +79,10 @@ enum class HostEventKind : std::uint8_t {
   Dropped,  // fell silent, and keeps its seat for the grace time
   Resumed,
   Left,       // the peer is gone; not sent for one that was dismissed
-  Requested,  // carry it out, or refuse()
+  Requested,  // carry out the request, or refuse() it
 };
 
+// Something that the game must act on. The comments name the kinds that set each field.
 struct HostEvent {
   HostEventKind kind = HostEventKind::Joining;
   PeerId peer = 0;
@@ -83,21 +92,22 @@ struct HostEvent {
   // Joining. The name is valid UTF-8 without control characters, and may be empty. Only a token
   // can name a seat.
   Claims claims;
-  std::optional<std::uint64_t> client_id;  // of the token
-  std::string match;                       // which one it asks for; mostly empty
+  std::optional<std::uint64_t> client_id;  // from the connect token, if it had one
+  std::string match;                       // the name of the match to join; empty for any
 
-  // Ordered. Only sizes and rates were checked.
+  // Ordered. Only its size and the rate limits have been checked.
   std::uint64_t order_number = 0;
   Order order;
 
-  // Requested. Only the rate was checked; the text is like a name, but longer.
+  // Requested. Only the rate limit has been checked. The text is cleaned like a name.
   Request request;
 
   // Left
   Cause cause = Cause::Other;
 };
 
-// One tick of a view, indexed by slot. It may grow from tick to tick, but not shrink.
+// The units of a view at one tick, as arrays indexed by slot. The arrays may grow from tick to
+// tick, but not shrink.
 struct Frame {
   Tick tick = 0;
   std::span<const std::int32_t> x, y;
@@ -108,10 +118,11 @@ struct Frame {
   std::span<const std::span<const std::int32_t>> fields;  // one for each of field_names
 };
 
+// Totals since the host was created.
 struct HostCounters {
   std::uint64_t datagrams_received = 0, bytes_received = 0;
   std::uint64_t datagrams_sent = 0, bytes_sent = 0;
-  std::uint64_t datagrams_malformed = 0;  // junk, forged, or from nobody known
+  std::uint64_t datagrams_malformed = 0;  // junk, forged, or from an unknown sender
   std::uint64_t datagrams_throttled = 0;
   std::uint64_t joins_refused = 0;     // before the Joining event
   std::uint64_t orders_throttled = 0;  // rejected without an Ordered event
@@ -122,7 +133,7 @@ struct PeerStats {
   bool connected = false;
   LinkStats link;
   int budget_bytes_per_second = 0;
-  std::uint32_t stale_units = 0;  // waiting for room in the budget
+  std::uint32_t stale_units = 0;  // units whose update is waiting for bandwidth
 };
 
 class Host {
@@ -134,44 +145,47 @@ class Host {
   ~Host();
 
   void receive(HostTime now, const Address& from, Bytes datagram);
-  // Notices silence. Call it, and flush(), at least ten times a second while anyone is connected.
+  // Times out silent clients. Call it, and flush(), at least ten times a second while anyone is
+  // connected.
   void update(HostTime now);
   bool next_event(HostEvent& event);
   // Sends what the calls below have queued.
   void flush(HostTime now);
 
-  // Again for an admitted peer, it changes the seat; the next tell() of the lobby says so.
+  // Gives a joiner its seat. A later call changes the seat, which the client learns with the next
+  // lobby that it is told.
   void admit(PeerId peer, Seat seat);
-  // Refuses a joiner or removes a client, after what was queued for it. Without a reason, the
-  // client shows describe(cause).
+  // Refuses a joiner or removes a client, after sending what was queued for it. Without a reason,
+  // the client shows describe(cause).
   void dismiss(PeerId peer, Cause cause, std::string_view reason = {});
   // `tick` is the one whose step applies the order.
   void accept(PeerId peer, std::uint64_t order_number, Tick tick);
   void reject(PeerId peer, std::uint64_t order_number, std::string_view reason);
   void notify(PeerId peer, NoticeKind kind, Tick tick, std::span<const UnitId> units);
-  // These reach only an admitted peer that is connected, so tell the lobby again after Resumed.
+  // These four are dropped unless the peer is admitted and connected, so tell it the lobby again
+  // after Resumed.
   void tell(PeerId peer, const Lobby& lobby);
   void tell(PeerId peer, Tick tick, const Chat& chat);
   void tell(PeerId peer, const Inspection& inspection);
   void refuse(PeerId peer, RequestKind kind, std::string_view reason);
-  // After show(). Sends nothing if the peer has these values, so it may be called each tick.
+  // Call after show(). Sends nothing if the values are unchanged, so it may be called each tick.
   void tell_fields(PeerId peer, Tick tick, PlayerId player, std::span<const std::int32_t> values);
-  // What ask_summary() gets. Who may join is filled in from the settings.
+  // Sets the answer to status queries. needs_password and needs_token come from the settings.
   void set_summary(ServerSummary summary);
 
   // `terrain` has a byte for each cell, row by row. Publish a first frame before the next flush.
   Result<ViewId> open_view(const MatchInfo& info, Bytes terrain);
   // Streams the view's map and units to an admitted peer, and keeps them up to date.
   void show(PeerId peer, ViewId view);
-  // Takes the cells of `changed` from the whole terrain as it now is.
+  // `terrain` is the whole map after the edit; only the cells in `changed` are read.
   void edit_terrain(ViewId view, Area changed, Bytes terrain);
-  // Ticks must rise. Flush after each: a frame that is skipped costs more to make up for.
+  // Ticks must rise. Flush after each frame: catching clients up on a skipped one costs more.
   void publish(ViewId view, const Frame& frame);
-  // Tells its watchers that the match is over. They stay connected until they are dismissed.
+  // Tells the view's clients that the match is over. They stay connected until dismissed.
   void close_view(ViewId view, std::string_view result = {});
 
-  // False once all are gone and have been told so. To shut down, dismiss everyone and keep
-  // receiving, updating and flushing until then; that takes at most three seconds.
+  // False once every client has left or been told to. To shut down, dismiss everyone and keep
+  // receiving, updating and flushing until then, which takes at most three seconds.
   bool has_connections() const;
   Key public_key() const;
   const HostCounters& counters() const;

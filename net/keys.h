@@ -18,21 +18,21 @@ inline constexpr std::size_t kConnectTokenBytes = 2048;
 using Key = std::array<std::uint8_t, 32>;
 
 Key random_key();
-// What clients pin, for a server with this private key.
+// The key that clients pin to recognise the server that has this private key.
 Key public_key_of(const Key& private_key);
 
 std::string to_base64(Bytes bytes);
-// Ignores white space. The error never repeats the text.
+// Ignores white space. The error never quotes the text, which may be a secret.
 Result<std::vector<std::uint8_t>> from_base64(std::string_view text);
 // From base64 or 64 hexadecimal digits.
 Result<Key> parse_key(std::string_view text);
 
-// What a token's user data says of its holder.
+// What the issuer of a token grants its holder. It travels in the token's user data.
 struct Claims {
   Seat seat;  // 0 leaves the choice to the server
   bool spectator = false;
   std::string name;
-  std::string match;  // if not empty, the only one that it may join
+  std::string match;  // if not empty, the only match that the holder may join
 
   friend bool operator==(const Claims&, const Claims&) = default;
 };

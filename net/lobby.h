@@ -1,4 +1,4 @@
-// The life of a match around its play: seats, readiness, pauses, chat and debugging.
+// The values that surround play: seats, readiness, pauses, chat and debug inspection.
 #pragma once
 
 #include <cstdint>
@@ -25,32 +25,33 @@ struct LobbySeat {
   std::uint8_t team = 0;
   bool ready = false;
   bool connected = false;    // false for a client that has dropped; a bot may stand in for it
-  bool bot_playing = false;  // the occupant, or a stand-in
+  bool bot_playing = false;  // as the occupant, or standing in for a client
   std::uint8_t pauses_left = 0;
 
   friend bool operator==(const LobbySeat&, const LobbySeat&) = default;
 };
 
+// The state of a match's seats and phase. The server sends all of it whenever any part changes.
 struct Lobby {
   std::string match;  // what others give as ClientOptions::match to join this one
   std::string mode, map_name;
   Phase phase = Phase::Lobby;
   std::vector<LobbySeat> seats;  // player 1's first
   std::uint32_t spectators = 0;
-  // Of the countdown or the pause, when this was sent; 0 for a pause with no limit.
+  // What was left of the countdown or the pause when this was sent; 0 for a pause with no limit.
   std::uint32_t remaining_ms = 0;
-  // Who paused, or has dropped and is waited for; 0 for the server's operator.
+  // The player who paused, or who dropped and is waited for; 0 for the server's operator.
   PlayerId paused_by = 0;
   bool may_resume = false;              // this client may end the pause
-  std::uint32_t spectator_delay_s = 0;  // of the match's time
+  std::uint32_t spectator_delay_s = 0;  // in match time, not real time
   bool debug = false;                   // the server answers Inspect
 
   friend bool operator==(const Lobby&, const Lobby&) = default;
 };
 
-// Any value can arrive.
+// Each comment names the fields of Request that the kind reads. A peer may send unlisted values.
 enum class RequestKind : std::uint8_t {
-  Ready,  // before play, as are the next five
+  Ready,  // this and the next five are allowed only before play
   Unready,
   SetTeam,    // team, for `seat`: a bot's, or with 0 the client's own
   TakeSeat,   // seat, which is empty
@@ -60,7 +61,7 @@ enum class RequestKind : std::uint8_t {
   Resume,
   ChatToAll,   // text
   ChatToTeam,  // text
-  Inspect,     // unit, or kNoUnit for the figures alone
+  Inspect,     // unit, or kNoUnit for the server's load alone
 };
 
 struct Request {
@@ -73,7 +74,7 @@ struct Request {
   friend bool operator==(const Request&, const Request&) = default;
 };
 
-// A spectator's words reach only spectators. Announcements come from the server.
+// A spectator's chat reaches only spectators. Announcements come from the server.
 enum class Channel : std::uint8_t { All, Team, Spectators, Announcement };
 
 // "all", "team", "spectators" or "server".
@@ -87,12 +88,13 @@ struct Chat {
   friend bool operator==(const Chat&, const Chat&) = default;
 };
 
+// The answer to an Inspect request: the server's load, and one unit's route.
 struct Inspection {
   Tick tick = 0;
-  std::uint32_t queue_depth = 0, oldest_wait_ticks = 0;  // of requests for paths
+  std::uint32_t queue_depth = 0, oldest_wait_ticks = 0;  // of the path request queue
   std::uint32_t tick_us = 0;                             // how long the last tick took
 
-  UnitId unit = kNoUnit;  // the rest is empty without one
+  UnitId unit = kNoUnit;  // if none, the fields below are empty
   std::string path_state, move_state;
   std::vector<Point> corners;  // up to two
   std::vector<Point> route;

@@ -1,4 +1,5 @@
-// What a server tells anyone who asks, without their joining. None of it is encrypted or proven.
+// The status query: what a server tells anyone who asks, without joining. The answer is neither
+// encrypted nor authenticated.
 #pragma once
 
 #include <cstdint>
@@ -26,14 +27,14 @@ struct MatchSummary {
 struct ServerSummary {
   std::string version;  // of the server's program
   bool needs_password = false, needs_token = false;
-  bool draining = false;          // it begins no more matches
+  bool draining = false;          // the server starts no more matches
   std::uint16_t max_matches = 0;  // at once
   std::vector<MatchSummary> matches;
 
   friend bool operator==(const ServerSummary&, const ServerSummary&) = default;
 };
 
-// Blocks until the server has answered, or for `patience`.
+// Blocks until the server has answered, or fails after `patience`.
 Result<ServerSummary> ask_summary(std::string_view host_and_port,
                                   Duration patience = std::chrono::seconds(3));
 

@@ -1,4 +1,4 @@
-// What clients and servers tell each other. Distances are in 1/1024 of a cell.
+// The values that clients and servers exchange. Distances are in 1/1024 of a cell.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,8 @@ namespace tickmarch::net {
 
 using Tick = std::uint32_t;
 using PlayerId = std::uint8_t;  // from 1; a spectator has 0
-// A slot in the low 20 bits; above them a generation, which tells the slot's tenants apart.
+// The unit's slot in the low 20 bits, and above them a generation, which changes when the slot is
+// reused.
 using UnitId = std::uint32_t;
 
 inline constexpr std::int32_t kCellSize = 1024;
@@ -46,7 +47,7 @@ struct Area {
   friend bool operator==(Area, Area) = default;
 };
 
-// Any value can arrive. Those from 1024 are left to game modes.
+// A peer may send unlisted values. Those from kFirstOwnKind are a game mode's own.
 enum class OrderKind : std::uint16_t { Move, Stop, Hold, Patrol, Follow, Formation, Surrender };
 
 struct Order {
@@ -61,21 +62,21 @@ struct Order {
   friend bool operator==(const Order&, const Order&) = default;
 };
 
-// Any value can arrive. Those from 1024 are left to game modes.
+// A peer may send unlisted values. Those from kFirstOwnKind are a game mode's own.
 enum class NoticeKind : std::uint16_t { Arrived, GaveUp, Removed };
 
 struct UnitType {
   std::string name;
   std::int32_t radius = 0;
-  std::int32_t speed = 0;  // a second
+  std::int32_t speed = 0;  // distance a second
   std::int32_t sight = 0;
-  std::int32_t size = 0;  // above 0, it is a structure that covers so many cells a side
+  std::int32_t size = 0;  // a structure's side in cells; 0 for other units
   bool flies = false;
 
   friend bool operator==(const UnitType&, const UnitType&) = default;
 };
 
-// As the match began. The lobby has who is in each seat now.
+// A player as the match began. The lobby says who is in each seat since.
 struct Player {
   std::string name;
   std::uint8_t team = 0;
@@ -84,23 +85,24 @@ struct Player {
   friend bool operator==(const Player&, const Player&) = default;
 };
 
+// What stays the same for a whole match. A client gets it before the terrain and the units.
 struct MatchInfo {
   std::string map_name;
   std::int32_t width = 0, height = 0;
   std::int32_t ticks_per_second = 20;
   std::vector<UnitType> unit_types;
-  std::vector<std::string> field_names;  // of the game's own whole numbers for each unit
+  std::vector<std::string> field_names;  // of the integers that the mode keeps for each unit
   std::uint32_t unit_id_fields = 0;      // bit n: field n holds a UnitId, or kNoUnit
 
   std::string mode;
-  bool fog = false;   // players get only what their team sees, under ids of the team's own
+  bool fog = false;   // players get only what their team sees, under unit ids that differ by team
   std::string rules;  // as JSON; may be empty
   std::vector<std::string> order_names, notice_names;  // the mode's own, from kFirstOwnKind
   std::vector<std::string> player_field_names;
   std::vector<Player> players;  // player 1 first
   std::vector<Point> starts;    // the middle of each start's cell, player 1's first
   std::int32_t speed = 1;       // seconds of the match that pass in a real one
-  bool navmesh = false;         // units find their way on one, and not on the grid
+  bool navmesh = false;         // paths are found on a navmesh, not on the grid
 
   friend bool operator==(const MatchInfo&, const MatchInfo&) = default;
 };

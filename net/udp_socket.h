@@ -8,7 +8,8 @@
 
 namespace tickmarch::net {
 
-// Never blocks, except in wait(). Errors that one peer causes, such as ICMP ones, are skipped.
+// A UDP socket that never blocks, except in wait(). Errors that one peer causes, such as ICMP "port
+// unreachable", are skipped.
 class UdpSocket final : public DatagramSink {
  public:
   // Takes what resolve() takes. ":PORT" and "[::]:PORT" serve IPv4 and IPv6 together, or IPv4
@@ -17,7 +18,8 @@ class UdpSocket final : public DatagramSink {
   ~UdpSocket() override;
 
   Address local_address() const;
-  // For a server on every interface: each peer is sent to from the address that it last sent to.
+  // For a server bound to every interface: sends to each peer from the local address that the peer
+  // last sent to, which is the only one that its NAT lets through.
   void answer_from_asked_address();
 
   void send(const Address& to, Bytes datagram) override;
