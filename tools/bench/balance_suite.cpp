@@ -100,7 +100,6 @@ Command balance_suite() {
           .settings = {{.name = "map",
                         .help = "Play every other match on these maps, by turns",
                         .kind = Kind::Path,
-                        .value_name = "FILE",
                         .repeats = true},
                        {.name = "rules", .help = "A rules file to try", .kind = Kind::Path},
                        integer_setting("matches", "How many matches to play", "50", 1, 100'000),

@@ -3,7 +3,7 @@
 #include "tickmarch/server/game/simulation.h"
 #include "tickmarch/server/modes/skirmish/skirmish.h"
 #include "tickmarch/tools/bench/battle_scenes.h"
-#include "tickmarch/tools/bench/march_peer.h"
+#include "tickmarch/tools/bench/crowd_scenes.h"
 #include "tickmarch/tools/cli/cpu_time.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/cli/shared_settings.h"
@@ -37,14 +37,14 @@ ExitStatus run_battles(const Arguments& arguments) {
   const bool quick = arguments.on("quick");
   const int units = quick ? 400 : static_cast<int>(arguments.integer("units")) / 400 * 400;
   const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
-  const Result<CrowdScene> scene = march_of(units, quick ? 128 : 1024, seed);
+  const Result<CrowdScene> scene = march_scene(quick ? 128 : 1024, units, seed);
   if (!scene) return fail(scene.error());
 
   Table table(
       fmt::format("The first {} ticks of {} units; CPU time on one thread", scene->ticks, units),
       {"scene", "alive", "fighting", "ms a tick", "slowest tick, ms", "times the march",
        "for each unit alive"});
-  const BattleCost base{cost_of_march(*scene), static_cast<double>(units)};
+  const BattleCost base{measure_scene(*scene), static_cast<double>(units)};
   const auto add = [&](const char* name, const BattleCost& cost) {
     const double ratio = cost.tick_ms / base.tick_ms;
     table.add({name, figure(cost.alive), figure(cost.fighting), figure(cost.tick_ms),

@@ -4,8 +4,10 @@
 #include <numeric>
 #include <tuple>
 
+#include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/maps/generate/placement.h"
 #include "tickmarch/maps/random.h"
+#include "tickmarch/tools/cli/cpu_time.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -68,12 +70,6 @@ CrowdScene empty_scene(maps::Map map) {
 
 }  // namespace
 
-const sim::TickInput& CrowdScene::input(sim::Tick tick) const {
-  static const sim::TickInput kNothing;
-  const auto found = script.find(tick);
-  return found == script.end() ? kNothing : found->second;
-}
-
 Result<CrowdScene> march_scene(const maps::Map& map, int units, std::uint64_t seed) {
   constexpr int kAcross = 20, kDown = 10, kPlayers = 4;
   CrowdScene scene = empty_scene(map);
@@ -91,6 +87,11 @@ Result<CrowdScene> march_scene(const maps::Map& map, int units, std::uint64_t se
     scene.script[0].orders.push_back(std::move(order));
   }
   return scene;
+}
+
+Result<CrowdScene> march_scene(int map_side, int units, std::uint64_t seed) {
+  const Result<maps::Map> map = maps::generate_map({.size = map_side, .players = 4, .seed = seed});
+  return map ? march_scene(*map, units, seed) : fail(map.error());
 }
 
 CrowdScene gather_scene(int units) {
@@ -130,6 +131,17 @@ Result<CrowdScene> retarget_scene(const maps::Map& map, int units, std::uint64_t
     }
   }
   return scene;
+}
+
+TickCost measure_scene(const CrowdScene& scene) {
+  sim::World world = sim::World::create(scene.setup).value();
+  TickCost cost;
+  for (sim::Tick tick = 0; tick < scene.ticks; ++tick) {
+    const CpuTimer timer;
+    world.step(scene.input(tick));
+    cost.add(timer.elapsed_ms(), scene.ticks);
+  }
+  return cost;
 }
 
 }  // namespace tickmarch::tools

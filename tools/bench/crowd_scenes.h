@@ -1,27 +1,43 @@
 // The matches that the crowd and queue benchmarks play.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
-#include <map>
 
+#include "tickmarch/server/game/scenario/scenario.h"
 #include "tickmarch/sim/world/world.h"
 
 namespace tickmarch::tools {
 
 struct CrowdScene {
   sim::Setup setup;
-  std::map<sim::Tick, sim::TickInput> script;
+  server::Script script;
   sim::Tick ticks = 0;
 
-  const sim::TickInput& input(sim::Tick tick) const;
+  const sim::TickInput& input(sim::Tick tick) const { return server::input_at(script, tick); }
+};
+
+// The mean and the slowest tick of a run.
+struct TickCost {
+  double tick_ms = 0, slowest_ms = 0;
+
+  void add(double ms, sim::Tick ticks) {
+    tick_ms += ms / ticks;
+    slowest_ms = std::max(slowest_ms, ms);
+  }
 };
 
 // Armies of 200, of four players, each from a place of its own to a far one.
 Result<CrowdScene> march_scene(const maps::Map& map, int units, std::uint64_t seed);
+// The same on a generated map. It is the baseline of the battle and match benchmarks.
+Result<CrowdScene> march_scene(int map_side, int units, std::uint64_t seed);
 // One army, standing in a ring on an empty plain, sent to the middle. It lasts about as long as
 // that takes.
 CrowdScene gather_scene(int units);
 // Each unit is sent to a far place of its own, all on the same tick, once a second.
 Result<CrowdScene> retarget_scene(const maps::Map& map, int units, std::uint64_t seed);
+
+// Plays the scene on one thread, and measures CPU time.
+TickCost measure_scene(const CrowdScene& scene);
 
 }  // namespace tickmarch::tools

@@ -11,6 +11,7 @@
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/table.h"
+#include "tickmarch/tools/export/output_file.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -22,8 +23,7 @@ double heap_bytes() {
   return static_cast<double>(heap.uordblks + heap.hblkhd);
 }
 
-struct CrowdCost {
-  double tick_ms = 0, slowest_ms = 0;
+struct CrowdCost : TickCost {
   double walking = 0;  // units, on the mean tick
   double heap_bytes = 0;
 };
@@ -31,21 +31,20 @@ struct CrowdCost {
 // By the wall clock, since that is what threads shorten.
 CrowdCost play(const CrowdScene& scene, sim::Execution execution) {
   using Clock = std::chrono::steady_clock;
-  CrowdCost cost{.heap_bytes = -heap_bytes()};
+  CrowdCost cost;
+  const double heap_before = heap_bytes();
   sim::World world = sim::World::create(scene.setup, execution).value();
   Progress progress(fmt::format("{} units", scene.setup.units.size()), scene.ticks);
   for (sim::Tick tick = 0; tick < scene.ticks; ++tick) {
     const Clock::time_point start = Clock::now();
     world.step(scene.input(tick));
-    const double ms = std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-    cost.tick_ms += ms / scene.ticks;
-    cost.slowest_ms = std::max(cost.slowest_ms, ms);
+    cost.add(std::chrono::duration<double, std::milli>(Clock::now() - start).count(), scene.ticks);
     const auto states = world.units().move_state;
     const auto standing = std::ranges::count(states, sim::MoveState::WaitingForPath);
     cost.walking += static_cast<double>(std::ssize(states) - standing) / scene.ticks;
     progress.show(tick);
   }
-  cost.heap_bytes += heap_bytes();
+  cost.heap_bytes = heap_bytes() - heap_before;
   return cost;
 }
 
@@ -59,8 +58,7 @@ Result<void> march(const maps::Map& map, const std::vector<int>& sizes, std::uin
       {"units", "DetourCrowd", "scalar", "vector", fmt::format("scalar, {} threads", threads),
        fmt::format("vector, {} threads", threads), "ns a unit", "times DetourCrowd", "bytes a unit",
        "standing"});
-  Result<DetourPaths> mesh =
-      DetourPaths::build(map.terrain, maps::land_costs(), sim::UnitType{}.radius);
+  const auto mesh = DetourPaths::build(map.terrain, maps::land_costs(), sim::UnitType{}.radius);
   if (!mesh) return fail(mesh.error());
   Plot plot{"ms a tick, by the number of marching units", {{}, {}, {}}};
   const double map_bytes = play(march_scene(map, 0, seed).value(), {}).heap_bytes;
@@ -68,7 +66,7 @@ Result<void> march(const maps::Map& map, const std::vector<int>& sizes, std::uin
     Result<CrowdScene> scene = march_scene(map, units, seed);
     if (!scene) return fail(scene.error());
     const Result<double> detour_ms =
-        units <= kMaxDetourUnits ? detour_crowd_tick_ms(*scene, *mesh) : 0;
+        units <= kMaxDetourUnits ? detour_crowd_tick_ms(*scene, **mesh) : 0;
     if (!detour_ms) return fail(detour_ms.error());
     const CrowdCost simd = play(*scene, {1, true}), scalar = play(*scene, {1, false});
     if (*detour_ms > 0) plot.lines[0].push_back(*detour_ms);
@@ -125,18 +123,14 @@ ExitStatus bench_crowd(const Arguments& arguments) {
 }  // namespace
 
 Command crowd_suite() {
-  return {
-      .name = "crowd",
-      .summary = "Moving 1,000 to 100,000 units, beside DetourCrowd",
-      .settings =
-          {{.name = "map",
-            .help = "March on this map instead of a generated one",
-            .kind = Kind::Path,
-            .value_name = "FILE"},
-           integer_setting("most", "Leave out crowds larger than this", "100000", 1000, 100'000),
-           {.name = "svg", .help = "Plot the march here", .kind = Kind::Path, .value_name = "FILE"},
-           seed_setting()},
-      .run = bench_crowd};
+  return {.name = "crowd",
+          .summary = "Moving 1,000 to 100,000 units, beside DetourCrowd",
+          .settings = {{"map", "March on this map instead of a generated one", Kind::Path},
+                       integer_setting("most", "Leave out crowds larger than this", "100000", 1000,
+                                       100'000),
+                       {"svg", "Plot the march here", Kind::Path},
+                       seed_setting()},
+          .run = bench_crowd};
 }
 
 }  // namespace tickmarch::tools

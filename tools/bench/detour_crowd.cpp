@@ -10,14 +10,11 @@
 namespace tickmarch::tools {
 namespace {
 
-float in_cells(Coord length) { return static_cast<float>(length) / kCell; }
-std::array<float, 3> crowd_point(Vec2 at) { return {in_cells(at.x), 0, in_cells(at.y)}; }
-
 dtCrowdAgentParams agent_of(const sim::UnitType& type) {
   dtCrowdAgentParams agent{};
-  agent.radius = in_cells(type.radius);
+  agent.radius = static_cast<float>(type.radius) / kCell;
   agent.height = 2;
-  agent.maxSpeed = in_cells(type.speed);
+  agent.maxSpeed = static_cast<float>(type.speed) / kCell;
   agent.maxAcceleration = 10 * agent.maxSpeed;
   agent.collisionQueryRange = 4 * agent.radius;
   agent.pathOptimizationRange = 30 * agent.radius;
@@ -30,7 +27,7 @@ void send(dtCrowd& crowd, const sim::Order& order) {
   constexpr std::array<float, 3> kReach = {2, 2, 2};
   std::array<float, 3> goal{};
   dtPolyRef polygon = 0;
-  crowd.getNavMeshQuery()->findNearestPoly(crowd_point(order.to.at).data(), kReach.data(),
+  crowd.getNavMeshQuery()->findNearestPoly(detour_point(order.to.at).data(), kReach.data(),
                                            crowd.getFilter(0), &polygon, goal.data());
   for (const sim::UnitId unit : order.units) {
     crowd.requestMoveTarget(static_cast<int>(unit), polygon, goal.data());
@@ -52,7 +49,7 @@ Result<double> detour_crowd_tick_ms(const CrowdScene& scene, DetourPaths& paths)
   avoidance.adaptiveRings = avoidance.adaptiveDepth = 3;
   crowd.setObstacleAvoidanceParams(0, &avoidance);
   for (const sim::Spawn& spawn : scene.setup.units) {
-    crowd.addAgent(crowd_point(spawn.place.at).data(), &agent);
+    crowd.addAgent(detour_point(spawn.place.at).data(), &agent);
   }
   Progress progress("DetourCrowd", ticks);
   const CpuTimer timer;

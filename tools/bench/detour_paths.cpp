@@ -1,8 +1,6 @@
 #include "tickmarch/tools/bench/detour_paths.h"
 
-#include <DetourNavMesh.h>
 #include <DetourNavMeshBuilder.h>
-#include <DetourNavMeshQuery.h>
 #include <Recast.h>
 
 #include <algorithm>
@@ -19,14 +17,10 @@ constexpr float kVoxel = 1.F / kVoxelsInCell;
 constexpr int kTileCells = 64;
 constexpr int kTileVoxels = kTileCells * kVoxelsInCell;
 constexpr int kMaxNodes = 65535;  // Detour's limit
-constexpr int kMaxPathLength = 16384;
+
 constexpr int kReferenceBits = 22;  // of a polygon reference, shared by tile and polygon
 
 using Point = std::array<float, 3>;
-
-Point point_of(Vec2 at) {
-  return {static_cast<float>(at.x) / kCell, 0, static_cast<float>(at.y) / kCell};
-}
 
 bool bake_tile(const maps::Terrain& terrain, const maps::Costs& costs, int radius_voxels, Cell tile,
                rcPolyMesh& polygons) {
@@ -87,21 +81,8 @@ bool add_tile(dtNavMesh& mesh, Cell tile, rcPolyMesh& polygons, float radius) {
 
 }  // namespace
 
-struct DetourPaths::Impl {
-  dtNavMesh mesh;
-  dtNavMeshQuery query;
-  dtQueryFilter filter;
-  std::vector<dtPolyRef> corridor = std::vector<dtPolyRef>(kMaxPathLength);
-  std::vector<float> straight = std::vector<float>(std::size_t{3} * kMaxPathLength);
-};
-
-DetourPaths::DetourPaths(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
-DetourPaths::DetourPaths(DetourPaths&&) noexcept = default;
-DetourPaths& DetourPaths::operator=(DetourPaths&&) noexcept = default;
-DetourPaths::~DetourPaths() = default;
-
-Result<DetourPaths> DetourPaths::build(const maps::Terrain& terrain, const maps::Costs& costs,
-                                       Coord radius) {
+Result<std::unique_ptr<DetourPaths>> DetourPaths::build(const maps::Terrain& terrain,
+                                                        const maps::Costs& costs, Coord radius) {
   const int across = (terrain.width() + kTileCells - 1) / kTileCells;
   const int tiles = across * ((terrain.height() + kTileCells - 1) / kTileCells);
   const auto tile_slots = static_cast<int>(std::bit_ceil(static_cast<unsigned>(tiles)));
@@ -109,8 +90,8 @@ Result<DetourPaths> DetourPaths::build(const maps::Terrain& terrain, const maps:
                                .tileHeight = kTileCells,
                                .maxTiles = tile_slots,
                                .maxPolys = (1 << kReferenceBits) / tile_slots};
-  auto impl = std::make_unique<Impl>();
-  if (dtStatusFailed(impl->mesh.init(&layout))) return fail("Detour cannot hold this map");
+  auto paths = std::make_unique<DetourPaths>();
+  if (dtStatusFailed(paths->mesh_.init(&layout))) return fail("Detour cannot hold this map");
 
   const float cells = static_cast<float>(radius) / kCell;
   for (int index = 0; index < tiles; ++index) {
@@ -118,42 +99,39 @@ Result<DetourPaths> DetourPaths::build(const maps::Terrain& terrain, const maps:
     rcPolyMesh polygons;
     if (!bake_tile(terrain, costs, static_cast<int>(std::lround(cells / kVoxel)), tile, polygons) ||
         polygons.npolys > layout.maxPolys ||
-        (polygons.npolys > 0 && !add_tile(impl->mesh, tile, polygons, cells))) {
+        (polygons.npolys > 0 && !add_tile(paths->mesh_, tile, polygons, cells))) {
       return fail("Recast and Detour cannot build a tile of this map");
     }
   }
-  if (dtStatusFailed(impl->query.init(&impl->mesh, kMaxNodes))) {
+  if (dtStatusFailed(paths->query_.init(&paths->mesh_, kMaxNodes))) {
     return fail("Detour cannot make a query");
   }
   for (int factor = 1; factor <= maps::kMaxFactor; ++factor) {
-    impl->filter.setAreaCost(factor, static_cast<float>(factor));
+    paths->filter_.setAreaCost(factor, static_cast<float>(factor));
   }
-  return DetourPaths(std::move(impl));
+  return paths;
 }
 
 bool DetourPaths::find(Vec2 from, Vec2 to, std::vector<Vec2>& corners) {
   constexpr Point kReach = {1, 2, 1};
-  auto& [mesh, query, filter, corridor, straight] = *impl_;
   corners.clear();
   Point start{}, goal{};
   dtPolyRef first = 0, last = 0;
-  query.findNearestPoly(point_of(from).data(), kReach.data(), &filter, &first, start.data());
-  query.findNearestPoly(point_of(to).data(), kReach.data(), &filter, &last, goal.data());
+  query_.findNearestPoly(detour_point(from).data(), kReach.data(), &filter_, &first, start.data());
+  query_.findNearestPoly(detour_point(to).data(), kReach.data(), &filter_, &last, goal.data());
   if (first == 0 || last == 0) return false;
 
   int polygons = 0, count = 0;
-  query.findPath(first, last, start.data(), goal.data(), &filter, corridor.data(), &polygons,
-                 kMaxPathLength);
+  query_.findPath(first, last, start.data(), goal.data(), &filter_, corridor_.data(), &polygons,
+                  kMaxPathLength);
   if (polygons == 0) return false;
-  query.findStraightPath(start.data(), goal.data(), corridor.data(), polygons, straight.data(),
-                         nullptr, nullptr, &count, kMaxPathLength);
+  query_.findStraightPath(start.data(), goal.data(), corridor_.data(), polygons, straight_.data(),
+                          nullptr, nullptr, &count, kMaxPathLength);
   for (int i = 0; i < count; ++i) {
-    corners.push_back({static_cast<Coord>(straight[3 * i] * kCell),
-                       static_cast<Coord>(straight[3 * i + 2] * kCell)});
+    corners.push_back({static_cast<Coord>(straight_[3 * i] * kCell),
+                       static_cast<Coord>(straight_[3 * i + 2] * kCell)});
   }
-  return corridor[polygons - 1] == last;
+  return corridor_[polygons - 1] == last;
 }
-
-dtNavMesh& DetourPaths::mesh() { return impl_->mesh; }
 
 }  // namespace tickmarch::tools

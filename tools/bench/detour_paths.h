@@ -2,36 +2,42 @@
 // A cell is one world unit; the map's x and y are Detour's x and z, and the ground is near y = 0.
 #pragma once
 
+#include <DetourNavMesh.h>
+#include <DetourNavMeshQuery.h>
+
+#include <array>
 #include <memory>
 #include <vector>
 
 #include "tickmarch/maps/result.h"
 #include "tickmarch/maps/terrain.h"
 
-class dtNavMesh;  // NOLINT(readability-identifier-naming): Detour's
-
 namespace tickmarch::tools {
+
+inline std::array<float, 3> detour_point(Vec2 at) {
+  return {static_cast<float>(at.x) / kCell, 0, static_cast<float>(at.y) / kCell};
+}
 
 class DetourPaths {
  public:
   // Bakes a tiled mesh of the ground that `costs` allows, with a Detour area for each factor.
-  static Result<DetourPaths> build(const maps::Terrain& terrain, const maps::Costs& costs,
-                                   Coord radius);
-  DetourPaths(DetourPaths&&) noexcept;
-  DetourPaths& operator=(DetourPaths&&) noexcept;
-  ~DetourPaths();
+  static Result<std::unique_ptr<DetourPaths>> build(const maps::Terrain& terrain,
+                                                    const maps::Costs& costs, Coord radius);
 
   // findPath, then findStraightPath. False if the path does not reach the goal.
   bool find(Vec2 from, Vec2 to, std::vector<Vec2>& corners);
 
   // Every polygon has the flags 1, and its cost factor as its area.
-  dtNavMesh& mesh();
+  dtNavMesh& mesh() { return mesh_; }
 
  private:
-  struct Impl;
-  explicit DetourPaths(std::unique_ptr<Impl> impl);
+  static constexpr int kMaxPathLength = 16384;
 
-  std::unique_ptr<Impl> impl_;
+  dtNavMesh mesh_;
+  dtNavMeshQuery query_;
+  dtQueryFilter filter_;
+  std::vector<dtPolyRef> corridor_ = std::vector<dtPolyRef>(kMaxPathLength);
+  std::vector<float> straight_ = std::vector<float>(std::size_t{3} * kMaxPathLength);
 };
 
 }  // namespace tickmarch::tools

@@ -12,9 +12,9 @@
 #include "tickmarch/server/modes/bots/bot_seats.h"
 #include "tickmarch/server/modes/sandbox/sandbox.h"
 #include "tickmarch/tools/bench/battle_scenes.h"
-#include "tickmarch/tools/bench/clocks.h"
 #include "tickmarch/tools/bench/loopback.h"
 #include "tickmarch/tools/bots/bots.h"
+#include "tickmarch/tools/cli/cpu_time.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/table.h"
 
@@ -25,7 +25,7 @@ using namespace std::chrono_literals;
 
 constexpr int kClientsInMatch = 4;
 
-double wall_seconds() { return ms_on(CLOCK_MONOTONIC) / 1000; }
+double wall_seconds() { return clock_ms(CLOCK_MONOTONIC) / 1000; }
 
 double resident_mb() {
   malloc_trim(0);
@@ -232,10 +232,7 @@ Command hosting_suite() {
       .settings = {{"seconds", "For which each row is measured", Kind::Number, "", "30", 0.1, 600},
                    integer_setting("matches", "At once, in the last row of the sizing", "20", 1,
                                    100),
-                   {.name = "part",
-                    .help = "Which tables",
-                    .kind = Kind::Choice,
-                    .choices = {"all", "sizing", "extremes"}},
+                   choice_setting("part", "Which tables", {"all", "sizing", "extremes"}),
                    threads_setting()},
       .run = run_hosting};
 }

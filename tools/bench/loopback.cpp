@@ -33,6 +33,16 @@ void Loopback::update_clients() {
 
 bool Loopback::synced() const { return std::ranges::all_of(clients_, &net::Client::synced); }
 
+Result<void> Loopback::sync_clients(const std::function<void()>& server_tick) {
+  constexpr int kMaxTicks = 400;
+  for (int tick = 0; !synced(); ++tick) {
+    if (tick == kMaxTicks) return fail("the clients could not join");
+    server_tick();
+    update_clients();
+  }
+  return {};
+}
+
 double bytes_on_the_wire(const net::HostCounters& counters) {
   return static_cast<double>(counters.bytes_sent + counters.datagrams_sent * kIpAndUdpBytes);
 }

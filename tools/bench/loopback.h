@@ -1,6 +1,7 @@
 // A server's socket and its real clients, over loopback, with a clock that does not wait.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -15,8 +16,6 @@ inline constexpr int kIpAndUdpBytes = 28;
 
 class Loopback {
  public:
-  static constexpr int kMaxJoiningTicks = 400;
-
   static Result<Loopback> open(int client_count);
 
   net::DatagramSink& server_socket() { return *socket_; }
@@ -34,6 +33,8 @@ class Loopback {
   // The clients take in what has arrived, and send what is due.
   void update_clients();
   bool synced() const;
+  // Alternates `server_tick` with update_clients() until every client has the match.
+  Result<void> sync_clients(const std::function<void()>& server_tick);
 
  private:
   net::HostTime now_ = net::HostTime::now();

@@ -7,11 +7,11 @@
 #include "tickmarch/server/hosting/stats/durations.h"
 #include "tickmarch/server/modes/skirmish/skirmish.h"
 #include "tickmarch/tools/bench/battle_scenes.h"
-#include "tickmarch/tools/bench/clocks.h"
+#include "tickmarch/tools/bench/crowd_scenes.h"
 #include "tickmarch/tools/bench/detour_crowd.h"
 #include "tickmarch/tools/bench/load_bot.h"
 #include "tickmarch/tools/bench/loopback.h"
-#include "tickmarch/tools/bench/march_peer.h"
+#include "tickmarch/tools/cli/cpu_time.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/table.h"
@@ -116,11 +116,8 @@ Result<void> play_match(MatchStats& stats, const server::Scenario& scenario, int
   if (!made) return fail(made.error());
   server::Server& server = **made;
   const int rate = scenario.setup.ticks_per_second, ticks = seconds * rate;
-  for (int tick = 0; !loopback->synced(); ++tick) {
-    if (tick == Loopback::kMaxJoiningTicks) return fail("the clients could not join");
-    loopback->tick(server, rate);
-    loopback->update_clients();
-  }
+  Result<void> synced = loopback->sync_clients([&] { loopback->tick(server, rate); });
+  if (!synced) return synced;
 
   std::vector<LoadBot> bots;
   bots.reserve(kMatchPlayers);
@@ -160,17 +157,17 @@ Result<void> print_baselines(const MatchStats& stats, int units, bool quick, std
                figure(match_ms / stats.alive / (ms / count))});
   };
   add("the match", stats.alive, match_ms);
-  const Result<CrowdScene> march = march_of(units, quick ? 128 : 1024, seed);
+  const Result<CrowdScene> march = march_scene(quick ? 128 : 1024, units, seed);
   if (!march) return fail(march.error());
-  add("a bare march", units, cost_of_march(*march).tick_ms);
+  add("a bare march", units, measure_scene(*march).tick_ms);
 
   // DetourCrowd would take minutes over them all, and its cost for each unit hardly changes.
   const int few = quick ? 200 : 1000;
-  const Result<CrowdScene> small = march_of(few, quick ? 128 : 256, seed);
+  const Result<CrowdScene> small = march_scene(quick ? 128 : 256, few, seed);
   if (!small) return fail(small.error());
-  Result<DetourPaths> mesh =
+  const auto mesh =
       DetourPaths::build(small->setup.map.terrain, maps::land_costs(), sim::UnitType{}.radius);
-  const Result<double> detour_ms = mesh ? detour_crowd_tick_ms(*small, *mesh) : fail(mesh.error());
+  const Result<double> detour_ms = mesh ? detour_crowd_tick_ms(*small, **mesh) : fail(mesh.error());
   if (!detour_ms) return fail(detour_ms.error());
   add("DetourCrowd, marching only", few, *detour_ms);
   table.print();

@@ -54,11 +54,8 @@ Result<NetworkStats> measure(Activity activity, int units, int clients, int tick
   Result<Loopback> loopback = Loopback::open(clients);
   if (!loopback) return fail(loopback.error());
   Broadcast broadcast(*loopback, *scene);
-  for (int tick = 0; !loopback->synced(); ++tick) {
-    if (tick == Loopback::kMaxJoiningTicks) return fail("the clients could not join");
-    broadcast.serve(nullptr);
-    loopback->update_clients();
-  }
+  const Result<void> synced = loopback->sync_clients([&] { broadcast.serve(nullptr); });
+  if (!synced) return fail(synced.error());
 
   NetworkStats stats;
   const double bytes_before = broadcast.bytes_sent();

@@ -82,7 +82,7 @@ Result<SearchResults> measure_detour(const maps::Map& map, const sim::Profile& p
   std::vector<Vec2> corners;
   const Vec2 last{map.terrain.width() * kCell - 1, map.terrain.height() * kCell - 1};
   time_queries(map, profile, queries, results, [&](const PathQuery& query, sim::PathResult& plan) {
-    if (!detour->find(query.from.at, query.to.at, corners)) return;
+    if (!(*detour)->find(query.from.at, query.to.at, corners)) return;
     plan.status = sim::PathStatus::Found;
     plan.route.points.reserve(corners.size());
     for (const Vec2 at : corners) {

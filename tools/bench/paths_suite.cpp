@@ -7,7 +7,7 @@
 #include "tickmarch/sim/path/grid/grid_navigator.h"
 #include "tickmarch/sim/path/mesh/mesh_navigator.h"
 #include "tickmarch/tools/bench/path_measurements.h"
-#include "tickmarch/tools/cli/command.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/table.h"
 
 namespace tickmarch::tools {
@@ -42,11 +42,6 @@ sim::Profile land_profile(bool weighted) {
   sim::Profile profile = PathfinderOptions{}.profile;
   profile.costs[maps::kHill] = profile.costs[maps::kSwamp] = weighted ? 2 : 1;
   return profile;
-}
-
-Result<SearchResults> measure_textbook(const maps::Map& map, std::span<const PathQuery> queries) {
-  return measure_pathfinder(map, {SearchKind::Classic, land_profile(true), {Algorithm::AStar}},
-                            false, queries);
 }
 
 std::string megabytes(std::size_t bytes) {
@@ -130,7 +125,8 @@ Result<void> show_growth(int largest, int query_count, std::uint64_t seed) {
     const std::size_t count = side > 1024 ? kTextbookQueriesOnLargeMaps : queries->size();
     const auto timed = std::span(*queries).first(std::min(count, queries->size()));
     const auto fast = measure_pathfinder(*map, {SearchKind::Fast, profile}, true, timed);
-    const auto textbook = measure_textbook(*map, timed);
+    const auto textbook = measure_pathfinder(
+        *map, {SearchKind::Classic, profile, kSearchVariants[0].classic}, false, timed);
     if (!fast || !textbook) return fail(fast ? textbook.error() : fast.error());
     sim::GridNavigator navigator(*map, {&profile, 1});
     table.add({std::to_string(side), figure(fast->prepare_ms), megabytes(fast->memory_bytes),
@@ -173,27 +169,14 @@ ExitStatus bench_paths(const Arguments& arguments) {
 }  // namespace
 
 Command paths_suite() {
-  return {.name = "paths",
-          .summary = "Every search against textbook A* and Detour; preparation, repair and growth",
-          .settings = {{.name = "map",
-                        .help = "Use this map instead of generated ones",
-                        .kind = Kind::Path,
-                        .value_name = "FILE"},
-                       {.name = "queries",
-                        .help = "How many paths to find on each map",
-                        .kind = Kind::Integer,
-                        .value_name = "N",
-                        .fallback = "200",
-                        .low = 1,
-                        .high = 10'000},
-                       {.name = "seed",
-                        .help = "Varies the maps and the queries",
-                        .kind = Kind::Integer,
-                        .value_name = "N",
-                        .fallback = "1",
-                        .low = 0,
-                        .high = UINT32_MAX}},
-          .run = bench_paths};
+  return {
+      .name = "paths",
+      .summary = "Every search against textbook A* and Detour; preparation, repair and growth",
+      .settings = {{"map", "Use this map instead of generated ones", Kind::Path},
+                   integer_setting("queries", "How many paths to find on each map", "200", 1,
+                                   10'000),
+                   integer_setting("seed", "Varies the maps and the queries", "1", 0, UINT32_MAX)},
+      .run = bench_paths};
 }
 
 }  // namespace tickmarch::tools

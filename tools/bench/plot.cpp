@@ -4,10 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cmath>
-#include <cstring>
-#include <fstream>
 #include <string_view>
 
 namespace tickmarch::tools {
@@ -115,15 +112,6 @@ std::string growth_svg(const std::vector<std::string>& names, const std::vector<
     svg += polyline(i, plot.lines[i], [&](std::size_t index) { return x_of(sizes[index]); }, y_of);
   }
   return document(kWidth, svg, names);
-}
-
-Result<void> save_svg(const std::string& file, const std::string& svg) {
-  if (file.empty()) return {};
-  std::ofstream out(file, std::ios::binary);
-  out << svg;
-  out.close();
-  if (!out) return fail(fmt::format("{}: cannot write: {}", file, std::strerror(errno)));
-  return {};
 }
 
 }  // namespace tickmarch::tools

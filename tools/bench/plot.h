@@ -3,8 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "tickmarch/maps/result.h"
-
 namespace tickmarch::tools {
 
 struct Plot {
@@ -18,8 +16,5 @@ std::string plot_svg(const std::vector<std::string>& names, const std::vector<Pl
 // One chart on logarithmic axes. A line has a value for each size, or for the first few.
 std::string growth_svg(const std::vector<std::string>& names, const std::vector<int>& sizes,
                        const Plot& plot);
-
-// Does nothing if no file is named.
-Result<void> save_svg(const std::string& file, const std::string& svg);
 
 }  // namespace tickmarch::tools

@@ -11,6 +11,7 @@
 #include "tickmarch/tools/cli/cpu_time.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/table.h"
+#include "tickmarch/tools/export/output_file.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -121,10 +122,7 @@ ExitStatus bench_queue(const Arguments& arguments) {
 Command queue_suite() {
   return {.name = "queue",
           .summary = "A storm of orders with no budget, with a counter, and with the request queue",
-          .settings = {{.name = "svg",
-                        .help = "Plot the three runs here",
-                        .kind = Kind::Path,
-                        .value_name = "FILE"},
+          .settings = {{"svg", "Plot the three runs here", Kind::Path},
                        integer_setting("searches", "A tick's searches; 25 would just keep up", "20",
                                        1, kUnits),
                        seed_setting()},

@@ -5,7 +5,7 @@
 #include "tickmarch/server/game/match/match.h"
 #include "tickmarch/server/modes/skirmish/skirmish.h"
 #include "tickmarch/tools/bench/battle_scenes.h"
-#include "tickmarch/tools/bench/clocks.h"
+#include "tickmarch/tools/cli/cpu_time.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/table.h"

@@ -2,15 +2,13 @@
 #pragma once
 
 #include "tickmarch/server/modes/bots/bot.h"
-#include "tickmarch/tools/cli/command.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 
 namespace tickmarch::tools {
 
 inline Setting bot_level_setting() {
-  return {.name = "bot-level",
-          .help = "How well bots play a skirmish; easy suits a newcomer",
-          .kind = Kind::Choice,
-          .choices = {server::kBotLevelNames.begin(), server::kBotLevelNames.end()}};
+  return choice_setting("bot-level", "How well bots play a skirmish; easy suits a newcomer",
+                        {server::kBotLevelNames.begin(), server::kBotLevelNames.end()});
 }
 
 inline server::BotLevel bot_level_from(const Arguments& arguments) {

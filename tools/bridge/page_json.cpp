@@ -6,17 +6,18 @@
 
 #include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/tools/bridge/fog_mask.h"
+#include "tickmarch/tools/cli/text.h"
+#include "tickmarch/tools/client/event_json.h"
 
 namespace tickmarch::tools {
 namespace {
 
 using server::json_text;
 
-double cells(Coord length) { return static_cast<double>(length) / kCell; }
 std::string number(std::int64_t value) { return std::to_string(value); }
 
 std::string describe_point(net::Point point) {
-  return fmt::format(R"({{"x":{},"y":{}}})", cells(point.x), cells(point.y));
+  return fmt::format(R"({{"x":{},"y":{}}})", in_cells(point.x), in_cells(point.y));
 }
 
 std::string describe_weapon(const game::Rules& rules, const game::Weapon& weapon) {
@@ -26,8 +27,8 @@ std::string describe_weapon(const game::Rules& rules, const game::Weapon& weapon
                           weapon.damage[type]);
   }
   return fmt::format(R"({{"range":{},"splash":{},"speed":{},"seconds":{},"damage":[{}]}})",
-                     cells(weapon.range), cells(weapon.splash), cells(weapon.projectile_speed),
-                     weapon.cooldown_ms / 1000.0, damage);
+                     in_cells(weapon.range), in_cells(weapon.splash),
+                     in_cells(weapon.projectile_speed), weapon.cooldown_ms / 1000.0, damage);
 }
 
 std::string describe_traits(const game::Rules& rules, std::string_view name) {
@@ -56,7 +57,7 @@ std::string describe_numbers(std::span<const std::int32_t> numbers) {
 std::string describe_match(const net::MatchInfo& match, const game::Rules& rules, int serial) {
   const auto type = [&](const net::UnitType& one) {
     return fmt::format(R"({{"name":{},"radius":{},"speed":{},"size":{},"flies":{},"traits":{}}})",
-                       json_text(one.name), cells(one.radius), cells(one.speed), one.size,
+                       json_text(one.name), in_cells(one.radius), in_cells(one.speed), one.size,
                        one.flies, describe_traits(rules, one.name));
   };
   const auto player = [](const net::Player& one) {
@@ -97,12 +98,10 @@ std::string describe_chat(net::Tick tick, const net::Chat& chat) {
 
 std::string describe_notice(net::NoticeKind kind, const net::MatchInfo& match,
                             std::span<const net::UnitId> units) {
-  constexpr std::array<std::string_view, 3> kBuiltIn = {"arrived", "gave_up", "removed"};
-  const auto value = static_cast<std::size_t>(kind), own = value - net::kFirstOwnKind;
-  std::string_view name = value < kBuiltIn.size() ? kBuiltIn[value] : "unknown";
-  if (own < match.notice_names.size()) name = match.notice_names[own];
-  return fmt::format(R"({{"kind":"notice","name":{},"own":{},"units":{}}})", json_text(name),
-                     value >= net::kFirstOwnKind, json_list(units, number));
+  return fmt::format(R"({{"kind":"notice","name":{},"own":{},"units":{}}})",
+                     json_text(notice_name(kind, match).value_or("unknown")),
+                     static_cast<std::size_t>(kind) >= net::kFirstOwnKind,
+                     json_list(units, number));
 }
 
 std::string describe_inspection(const net::Inspection& inspection) {

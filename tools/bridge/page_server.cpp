@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 #include <httplib.h>
 
-#include <charconv>
 #include <optional>
 
 #include "tickmarch/tools/bridge/assets.h"
+#include "tickmarch/tools/cli/text.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -47,14 +47,11 @@ std::optional<Refusal> check_body(const Request& request) {
   }
   // The library's own limit covers neither chunks nor what it inflates.
   if (request.has_header("Content-Encoding")) return Refusal{415, "the body must not be encoded"};
-  const std::string length = request.get_header_value("Content-Length");
-  std::uint64_t bytes = 0;
-  const auto [end, error] = std::from_chars(length.data(), length.data() + length.size(), bytes);
-  if (request.has_header("Transfer-Encoding") || error != std::errc() ||
-      end != length.data() + length.size()) {
+  const auto bytes = parse_number<std::uint64_t>(request.get_header_value("Content-Length"));
+  if (request.has_header("Transfer-Encoding") || !bytes) {
     return Refusal{411, "the body must have a Content-Length"};
   }
-  if (bytes <= kMaxPostBytes) return std::nullopt;
+  if (*bytes <= kMaxPostBytes) return std::nullopt;
   return Refusal{413, fmt::format("the body is longer than {} bytes", kMaxPostBytes)};
 }
 

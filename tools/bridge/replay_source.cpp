@@ -10,6 +10,7 @@
 #include "tickmarch/tools/bridge/page_json.h"
 #include "tickmarch/tools/bridge/page_source.h"
 #include "tickmarch/tools/bridge/replay_inspector.h"
+#include "tickmarch/tools/export/log_rows.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -28,10 +29,6 @@ net::MatchInfo match_of(const server::ReplayStart& start, const server::ReplaySu
     match.players[seat.player - 1].bot = seat.bot;
   }
   return match;
-}
-
-bool is_chat(const server::Note& note) {
-  return note.kind == NoteKind::Chat || note.kind == NoteKind::TeamChat;
 }
 
 std::string describe_chats(std::vector<server::Note> notes) {

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "tickmarch/tools/cli/reference.h"
 #include "tickmarch/tools/cli/settings.h"
+#include "tickmarch/tools/cli/text.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -15,9 +15,7 @@ std::string shell_function(const Command& root, const std::string& words = "") {
   return name;
 }
 
-std::string choices_of(const Setting& setting) {
-  return fmt::format("{}", fmt::join(setting.choices, " "));
-}
+std::string choices_of(const Setting& setting) { return joined(setting.choices, " "); }
 
 bool takes_value(const Setting& setting) {
   return !setting.positional && setting.kind != Kind::Switch;
@@ -32,7 +30,7 @@ std::string words_after(const Command& command) {
     if (setting.positional)
       words.insert(words.end(), setting.choices.begin(), setting.choices.end());
   }
-  return fmt::format("{}", fmt::join(words, " "));
+  return joined(words, " ");
 }
 
 bool takes_file(const Command& command) {

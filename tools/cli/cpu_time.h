@@ -4,6 +4,16 @@
 
 namespace tickmarch::tools {
 
+inline double clock_ms(clockid_t clock) {
+  timespec now{};
+  clock_gettime(clock, &now);
+  return static_cast<double>(now.tv_sec) * 1e3 + static_cast<double>(now.tv_nsec) / 1e6;
+}
+
+// The CPU time used so far by the calling thread, and by all the process's other threads.
+inline double thread_ms() { return clock_ms(CLOCK_THREAD_CPUTIME_ID); }
+inline double other_threads_ms() { return clock_ms(CLOCK_PROCESS_CPUTIME_ID) - thread_ms(); }
+
 // The process's CPU time, which other programs on the machine disturb less than wall time.
 class CpuTimer {
  public:

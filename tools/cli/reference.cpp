@@ -27,10 +27,6 @@ std::string usage_of(const Command& root, const CommandPath& path) {
   return usage;
 }
 
-bool has_key(const CommandPath& path, const Setting& setting) {
-  return path.command->name == "serve" && is_in_config(setting);
-}
-
 // The escape \& keeps a line that begins with a dot or a quote from being taken for a request.
 std::string roff(std::string_view text) {
   std::string line_by_line = "\\&";
@@ -48,7 +44,8 @@ std::string markdown_row(const CommandPath& path, const Setting& setting) {
   };
   std::string names = code(flag_of(setting));
   if (!setting.positional) names += "<br>" + code(variable_of(setting));
-  if (has_key(path, setting)) names += "<br>" + code(key_of(setting));
+  if (path.command->name == "serve" && is_in_config(setting))
+    names += "<br>" + code(key_of(setting));
   std::string meaning = escaped(setting.help, "|<*");
   if (setting.required) meaning += ". Required";
   if (setting.repeats) meaning += ". May be repeated";
@@ -66,10 +63,10 @@ std::vector<CommandPath> all_command_paths(const Command& root) {
   return paths;
 }
 
-std::string escaped(std::string_view text, std::string_view special, std::string_view escape) {
+std::string escaped(std::string_view text, std::string_view special) {
   std::string safe;
   for (const char c : text) {
-    if (special.find(c) != special.npos) safe += escape;
+    if (special.find(c) != special.npos) safe += '\\';
     safe += c;
   }
   return safe;
@@ -100,9 +97,8 @@ std::string markdown_reference(const Command& root) {
       "# Settings\n\n"
       "<!-- Written by `tools/dev docs` from the declarations of the commands. -->\n\n"
       "Each row has a setting's flag and its environment variable, and for `serve` its key in the\n"
-      "config file. [Commands](commands.md#conventions) says which of them wins. A setting with "
-      "no\n"
-      "value is a switch.\n";
+      "config file. [Commands](commands.md#conventions) says which of them wins. A setting with\n"
+      "no value is a switch.\n";
   for (const CommandPath& path : all_command_paths(root)) {
     if (path.command->settings.empty()) continue;
     page += fmt::format(

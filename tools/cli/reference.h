@@ -20,7 +20,6 @@ std::string zsh_completions(const Command& root);
 std::string fish_completions(const Command& root);
 
 // `text` with `escape` before each character that is in `special`.
-std::string escaped(std::string_view text, std::string_view special,
-                    std::string_view escape = "\\");
+std::string escaped(std::string_view text, std::string_view special);
 
 }  // namespace tickmarch::tools

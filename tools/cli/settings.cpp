@@ -4,12 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 #include <optional>
 
 #include "tickmarch/maps/formats/suggest.h"
 #include "tickmarch/maps/formats/text.h"
+#include "tickmarch/tools/cli/text.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -21,11 +21,8 @@ std::string upper_case(std::string text) {
 
 template <class Number>
 Result<void> check_range(const Setting& setting, const std::string& text, const char* what) {
-  Number value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  const auto real = static_cast<double>(value);
-  const bool whole_text = error == std::errc{} && end == text.data() + text.size();
-  if (whole_text && real >= setting.low && real <= setting.high) return {};
+  const std::optional<double> value = parse_number<Number>(text);
+  if (value && *value >= setting.low && *value <= setting.high) return {};
   return fail(fmt::format("must be {} from {} to {}, not {}", what, setting.low, setting.high,
                           maps::quote(text)));
 }
@@ -136,7 +133,7 @@ std::string_view default_of(const Setting& setting) {
 std::string value_name_of(const Setting& setting) {
   if (setting.kind == Kind::Switch) return "";
   if (!setting.value_name.empty()) return std::string(setting.value_name);
-  if (setting.kind == Kind::Choice) return fmt::format("{}", fmt::join(setting.choices, "|"));
+  if (setting.kind == Kind::Choice) return joined(setting.choices, "|");
   if (setting.kind == Kind::Path) return "FILE";
   return setting.kind == Kind::Text ? "TEXT" : "N";
 }

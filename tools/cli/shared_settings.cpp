@@ -1,14 +1,24 @@
 #include "tickmarch/tools/cli/shared_settings.h"
 
 #include <algorithm>
-#include <charconv>
 #include <thread>
+
+#include "tickmarch/tools/cli/text.h"
 
 namespace tickmarch::tools {
 
 Setting integer_setting(std::string_view name, std::string_view help, std::string_view fallback,
                         double low, double high) {
   return {name, help, Kind::Integer, "", fallback, low, high};
+}
+
+Setting choice_setting(std::string_view name, std::string_view help,
+                       std::vector<std::string_view> choices) {
+  return {.name = name, .help = help, .kind = Kind::Choice, .choices = std::move(choices)};
+}
+
+Setting file_argument(std::string_view name, std::string_view help, bool required) {
+  return {.name = name, .help = help, .kind = Kind::Path, .positional = true, .required = required};
 }
 
 Setting seed_setting() {
@@ -27,10 +37,9 @@ sim::Execution execution_from(const Arguments& arguments) {
 }
 
 Setting graph_setting() {
-  return {.name = "graph",
-          .help = "What paths are searched on; auto leaves it to the scenario or the map",
-          .kind = Kind::Choice,
-          .choices = {"auto", "grid", "navmesh"}};
+  return choice_setting("graph",
+                        "What paths are searched on; auto leaves it to the scenario or the map",
+                        {"auto", "grid", "navmesh"});
 }
 
 server::LoadOptions loading_from(const Arguments& arguments) {
@@ -43,12 +52,7 @@ server::LoadOptions loading_from(const Arguments& arguments) {
 
 std::optional<std::uint64_t> parse_id(std::string_view text) {
   const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
-  text.remove_prefix(is_hex ? 2 : 0);
-  std::uint64_t id = 0;
-  const auto [stop, error] =
-      std::from_chars(text.data(), text.data() + text.size(), id, is_hex ? 16 : 10);
-  return error == std::errc{} && stop == text.data() + text.size() ? std::optional(id)
-                                                                   : std::nullopt;
+  return parse_number<std::uint64_t>(text.substr(is_hex ? 2 : 0), is_hex ? 16 : 10);
 }
 
 }  // namespace tickmarch::tools

@@ -10,6 +10,12 @@ namespace tickmarch::tools {
 
 Setting integer_setting(std::string_view name, std::string_view help, std::string_view fallback,
                         double low, double high);
+// The first choice is the default.
+Setting choice_setting(std::string_view name, std::string_view help,
+                       std::vector<std::string_view> choices);
+// A path that is given by position, not by a flag.
+Setting file_argument(std::string_view name, std::string_view help, bool required = true);
+
 Setting seed_setting();
 
 Setting threads_setting();

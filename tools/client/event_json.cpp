@@ -5,13 +5,12 @@
 
 #include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/server/game/text/json.h"
+#include "tickmarch/tools/cli/text.h"
 
 namespace tickmarch::tools {
 namespace {
 
 using server::json_text;
-
-double in_cells(std::int32_t distance) { return distance / double{net::kCellSize}; }
 
 // `write` gets each item and its index, and may give nothing for it.
 template <class Items, class Write>
@@ -118,19 +117,21 @@ std::string state_json(const net::Client& client, net::Tick tick) {
                      players.empty() ? "" : R"("players": [)" + players + "], ", list);
 }
 
+std::optional<std::string_view> notice_name(net::NoticeKind kind, const net::MatchInfo& match) {
+  constexpr std::array<std::string_view, 3> kBuiltIn = {"arrived", "gave_up", "removed"};
+  const auto index = static_cast<std::size_t>(kind), own = index - net::kFirstOwnKind;
+  if (index < kBuiltIn.size()) return kBuiltIn[index];
+  if (own < match.notice_names.size()) return match.notice_names[own];
+  return std::nullopt;
+}
+
 std::string notice_json(const net::MatchInfo& match, const net::Event& notice) {
-  constexpr std::array kBuiltIn = {R"("arrived")", R"("gave_up")", R"("removed")"};
-  const auto kind = static_cast<std::size_t>(notice.notice);
-  std::string name;
-  if (kind < kBuiltIn.size()) {
-    name = kBuiltIn[kind];
-  } else if (kind - net::kFirstOwnKind < match.notice_names.size()) {
-    name = R"("notice", "notice": )" + json_text(match.notice_names[kind - net::kFirstOwnKind]);
-  } else {
-    return "";
-  }
-  return fmt::format(R"({{"event": {}, "tick": {}, "units": [{}]}})", name, notice.tick,
-                     fmt::join(notice.units, ", "));
+  const std::optional<std::string_view> name = notice_name(notice.notice, match);
+  if (!name) return "";
+  const bool is_own = static_cast<std::size_t>(notice.notice) >= net::kFirstOwnKind;
+  return fmt::format(R"({{"event": {}{}, "tick": {}, "units": [{}]}})",
+                     is_own ? R"("notice", "notice": )" : "", json_text(*name), notice.tick,
+                     joined(notice.units));
 }
 
 std::string result_json(const net::Event& end) {

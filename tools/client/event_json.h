@@ -1,6 +1,7 @@
 // The longer lines that `tickmarch client` prints, each one JSON object.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "tickmarch/net/client.h"
@@ -10,7 +11,9 @@ namespace tickmarch::tools {
 std::string lobby_json(const net::Client& client);
 std::string match_json(const net::MatchInfo& match);
 std::string state_json(const net::Client& client, net::Tick tick);
-// Empty for a kind that has no name.
+// The name of a built-in notice, or of one of the mode's own. A newer server may send others.
+std::optional<std::string_view> notice_name(net::NoticeKind kind, const net::MatchInfo& match);
+// Empty for a notice that has no name.
 std::string notice_json(const net::MatchInfo& match, const net::Event& notice);
 std::string result_json(const net::Event& end);
 std::string inspection_json(const net::Inspection& inspection);

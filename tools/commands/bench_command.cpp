@@ -4,9 +4,7 @@
 namespace tickmarch::tools {
 namespace {
 
-Setting quick_setting() {
-  return {.name = "quick", .help = "Small sizes, to see that it works", .kind = Kind::Switch};
-}
+Setting quick_setting() { return {"quick", "Small sizes, to see that it works", Kind::Switch}; }
 
 std::vector<Command> suites() {
   std::vector<Command> list = all_suites();

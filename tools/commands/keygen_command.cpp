@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "tickmarch/net/keys.h"
-#include "tickmarch/tools/cli/command.h"
 #include "tickmarch/tools/cli/secret_file.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -27,11 +27,7 @@ Command keygen_command() {
               "Writes the private key to a new file, and prints the public key that clients can\n"
               "pin. Only servers and the token service should see the file.\n\n"
               "Example:\n  tickmarch keygen server.key\n  tickmarch serve --key-file server.key",
-          .settings = {{.name = "file",
-                        .help = "It is never overwritten",
-                        .kind = Kind::Path,
-                        .positional = true,
-                        .required = true},
+          .settings = {file_argument("file", "It is never overwritten"),
                        {"show", "Only print the public key of an existing file", Kind::Switch}},
           .run = run_keygen};
 }

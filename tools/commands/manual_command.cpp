@@ -2,6 +2,7 @@
 
 #include "tickmarch/tools/cli/program.h"
 #include "tickmarch/tools/cli/reference.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -20,10 +21,8 @@ Command manual_command() {
   return {.name = "manual",
           .summary = "Print the reference of every command",
           .details = "Example:\n  tickmarch manual | man -l -",
-          .settings = {{.name = "format",
-                        .help = "A man page, or tables in Markdown",
-                        .kind = Kind::Choice,
-                        .choices = {"man", "markdown"}}},
+          .settings = {choice_setting("format", "A man page, or tables in Markdown",
+                                      {"man", "markdown"})},
           .run = print_manual};
 }
 

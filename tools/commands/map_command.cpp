@@ -93,18 +93,12 @@ ExitStatus render(const Arguments& arguments) {
 }  // namespace
 
 Command map_command() {
-  const auto path = [](std::string_view name, std::string_view help) {
-    return Setting{
-        .name = name, .help = help, .kind = Kind::Path, .positional = true, .required = true};
-  };
-  const Setting file = path("file", "A map: Tiled, PNG, Moving AI, OBJ or native");
+  const Setting file = file_argument("file", "A map: Tiled, PNG, Moving AI, OBJ or native");
   const Setting rules{"rules", "A rules file, for its terrain and its units", Kind::Path};
   const Setting players =
       integer_setting("players", "Add the starts and resources that a match of so many would get",
                       "", 1, sim::kMaxPlayers);
-  Setting radius{
-      "radius", "Of the land units to check, in place of the rules'", Kind::Number, "R", "", 0.1,
-      8};
+  Setting radius{"radius", "Check land units of this radius only", Kind::Number, "R", "", 0.1, 8};
   radius.repeats = true;
   return {.name = "map",
           .summary = "Inspect, convert and draw maps",
@@ -123,7 +117,7 @@ Command map_command() {
                .summary = "Write a native map, with a navmesh for each of the rules' units",
                .details = "Example:\n  tickmarch map convert arena.tmx arena.tmap --players 4",
                .settings = {file,
-                            path("out", "The .tmap to write, or a Moving AI .map"),
+                            file_argument("out", "The .tmap to write, or a Moving AI .map"),
                             rules,
                             players,
                             {"no-bake", "Leave the navmesh out; matches on the grid need none",
@@ -132,7 +126,7 @@ Command map_command() {
                .run = convert},
               {.name = "render",
                .summary = "Draw a map as a PNG",
-               .settings = {file, path("out", "The picture to write"),
+               .settings = {file, file_argument("out", "The picture to write"),
                             integer_setting("scale", "Pixels for the side of a cell", "", 1, 64),
                             rules, players},
                .run = render}}};

@@ -2,14 +2,13 @@
 #include <unistd.h>
 
 #include <array>
-#include <cerrno>
-#include <cstring>
-#include <fstream>
 #include <optional>
 
 #include "tickmarch/tools/cli/command.h"
 #include "tickmarch/tools/cli/cpu_time.h"
 #include "tickmarch/tools/cli/progress.h"
+#include "tickmarch/tools/cli/text.h"
+#include "tickmarch/tools/export/output_file.h"
 #include "tickmarch/tools/path/path_job.h"
 #include "tickmarch/tools/path/path_svg.h"
 
@@ -21,8 +20,8 @@ constexpr std::size_t kQueriesPerBatch = 256;  // timed together, then printed
 constexpr std::size_t kMaxQueriesDrawn = 100;
 
 // Exact, and with a decimal point, so that it can be given back to --from.
-std::string in_cells(Coord coord) {
-  const double cells = static_cast<double>(coord) / kCell;
+std::string coord_json(Coord coord) {
+  const double cells = in_cells(coord);
   return coord % kCell == 0 ? fmt::format("{:.1f}", cells) : fmt::format("{}", cells);
 }
 
@@ -31,8 +30,8 @@ std::string json_line(std::size_t query, const sim::PathResult& plan, std::int64
   std::string points, link_indices;
   for (std::size_t i = 0; i < plan.route.points.size(); ++i) {
     const auto& [place, by_link] = plan.route.points[i];
-    points += fmt::format("{}[{}, {}{}]", i == 0 ? "" : ", ", in_cells(place.at.x),
-                          in_cells(place.at.y), heights ? ", " + in_cells(place.height) : "");
+    points += fmt::format("{}[{}, {}{}]", i == 0 ? "" : ", ", coord_json(place.at.x),
+                          coord_json(place.at.y), heights ? ", " + coord_json(place.height) : "");
     if (by_link != 0) link_indices += fmt::format("{}{}", link_indices.empty() ? "" : ", ", i);
   }
   return fmt::format(R"({{"query": {}, "status": "{}", "cost": {}, "points": [{}]{}}})", query,
@@ -49,10 +48,9 @@ std::string text_line(std::size_t query, const sim::PathResult& plan, std::int64
       fmt::format("{}: {}, cost {}, length {:.2f}:", query,
                   kStatusNames[static_cast<int>(plan.status)], cost, walked_length(plan.route));
   for (const auto& [place, by_link] : plan.route.points) {
-    const auto cells = [](Coord coord) { return static_cast<double>(coord) / kCell; };
-    line += fmt::format("{} {:.2f},{:.2f}", by_link != 0 ? " =>" : "", cells(place.at.x),
-                        cells(place.at.y));
-    if (heights) line += fmt::format(",{:.2f}", cells(place.height));
+    line += fmt::format("{} {:.2f},{:.2f}", by_link != 0 ? " =>" : "", in_cells(place.at.x),
+                        in_cells(place.at.y));
+    if (heights) line += fmt::format(",{:.2f}", in_cells(place.height));
   }
   return line;
 }
@@ -101,11 +99,7 @@ Result<void> draw(const PathJob& job, Pathfinder& finder, const std::string& fil
     }
     svg.add_ends(query.from.at, query.to.at);
   }
-  std::ofstream out(file, std::ios::binary);
-  out << svg.svg();
-  out.close();
-  if (!out) return fail(fmt::format("{}: cannot write: {}", file, std::strerror(errno)));
-  return {};
+  return save_svg(file, svg.svg());
 }
 
 ExitStatus find_paths(const Arguments& arguments) {
@@ -140,8 +134,7 @@ Command path_command() {
       .summary = "Find paths on a map",
       .details =
           "Whole numbers name cells. A straight step costs 10 and a diagonal one 14, times the\n"
-          "factor of the terrain. If the goal cannot be reached, the path ends as near as can "
-          "be.\n\n"
+          "terrain's factor. If the goal is unreachable, the path ends as near to it as it can.\n\n"
           "Examples:\n"
           "  tickmarch path --map arena.map --from 3,4 --to 40,30 --svg path.svg\n"
           "  tickmarch path --map arena.map --scen arena.map.scen --search exact --json",

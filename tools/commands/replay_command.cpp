@@ -93,33 +93,31 @@ Command explain_command(const Setting& file) {
 }
 
 Command export_command(const Setting& file) {
-  return {.name = "export",
-          .summary = "Write positions, orders, chat or events as CSV or JSON Lines",
-          .details =
-              "An output named - is stdout.\n\nExample:\n"
-              "  tickmarch replay export match.tmr --trace units.csv --to-tick 1200",
-          .settings = {file,
-                       {"trace", "Every unit at every tick", Kind::Path},
-                       {"orders", "The orders that were accepted", Kind::Path},
-                       {"chat", "What the players and the spectators said", Kind::Path},
-                       {"events", "Joins, pauses, edits, arrivals, deaths and the mode's notices",
-                        Kind::Path},
-                       tick_setting("from-tick", "The first tick to write"),
-                       tick_setting("to-tick", "The last tick to write"),
-                       {.name = "format",
-                        .help = "With auto, JSON Lines for .jsonl files and else CSV",
-                        .kind = Kind::Choice,
-                        .choices = {"auto", "csv", "jsonl"}},
-                       {"track", "Do not simulate: faster, and within 1/8 cell", Kind::Switch},
-                       threads_setting()},
-          .run = export_rows};
+  return {
+      .name = "export",
+      .summary = "Write positions, orders, chat or events as CSV or JSON Lines",
+      .details =
+          "An output named - is stdout.\n\nExample:\n"
+          "  tickmarch replay export match.tmr --trace units.csv --to-tick 1200",
+      .settings = {file,
+                   {"trace", "Every unit at every tick", Kind::Path},
+                   {"orders", "The orders that were accepted", Kind::Path},
+                   {"chat", "What the players and the spectators said", Kind::Path},
+                   {"events", "Joins, pauses, edits, arrivals, deaths and the mode's notices",
+                    Kind::Path},
+                   tick_setting("from-tick", "The first tick to write"),
+                   tick_setting("to-tick", "The last tick to write"),
+                   choice_setting("format", "With auto, JSON Lines for .jsonl files and else CSV",
+                                  {"auto", "csv", "jsonl"}),
+                   {"track", "Do not simulate: faster, and within 1/8 cell", Kind::Switch},
+                   threads_setting()},
+      .run = export_rows};
 }
 
 }  // namespace
 
 Command replay_command() {
-  const Setting file{
-      .name = "file", .help = "A replay", .kind = Kind::Path, .positional = true, .required = true};
+  const Setting file = file_argument("file", "A replay");
   std::vector<Setting> viewing = page_settings();
   viewing.insert(viewing.begin(), file);
   return {

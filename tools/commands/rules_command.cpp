@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "tickmarch/server/game/rules/rules_file.h"
-#include "tickmarch/tools/cli/command.h"
+#include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/table.h"
 
 namespace tickmarch::tools {
@@ -37,10 +37,7 @@ Command rules_command() {
   return {.name = "rules",
           .summary = "Print the built-in rules, or check a rules file",
           .details = "Example:\n  tickmarch rules > mine.toml\n  tickmarch rules mine.toml",
-          .settings = {{.name = "file",
-                        .help = "A rules file to check; its types are listed",
-                        .kind = Kind::Path,
-                        .positional = true},
+          .settings = {file_argument("file", "A rules file to check; its types are listed", false),
                        {"json", "Print the rules as clients get them", Kind::Switch}},
           .run = show_rules};
 }

@@ -5,13 +5,12 @@
 #include <algorithm>
 
 #include "tickmarch/server/game/replay/players.h"
+#include "tickmarch/tools/cli/text.h"
 
 namespace tickmarch::tools {
 namespace {
 
 using sim::TraceKind;
-
-double in_cells(std::int64_t length) { return static_cast<double>(length) / kCell; }
 
 std::string place_words(Vec2 at) {
   return fmt::format("({:.1f}, {:.1f})", in_cells(at.x), in_cells(at.y));

@@ -105,10 +105,6 @@ void write_edit(Row row, const maps::Edit& edit) {
       .write();
 }
 
-bool is_chat(const server::Note& note) {
-  return note.kind == NoteKind::Chat || note.kind == NoteKind::TeamChat;
-}
-
 }  // namespace
 
 void write_orders(const server::Replay& replay, TickRange range, OutputFile& output) {

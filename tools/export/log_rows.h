@@ -13,6 +13,10 @@ struct TickRange {
   bool contains(sim::Tick tick) const { return tick >= from && tick <= to; }
 };
 
+inline bool is_chat(const server::Note& note) {
+  return note.kind == server::NoteKind::Chat || note.kind == server::NoteKind::TeamChat;
+}
+
 // These skip damaged chunks. In JSON Lines, an order has the form that a scenario takes.
 void write_orders(const server::Replay& replay, TickRange range, OutputFile& output);
 void write_chat(const server::Replay& replay, TickRange range, OutputFile& output);

@@ -8,6 +8,7 @@
 
 #include "tickmarch/maps/import/ground_names.h"
 #include "tickmarch/server/game/text/escape.h"
+#include "tickmarch/tools/cli/text.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -51,15 +52,11 @@ Result<Connectivity> connectivity_of(const maps::Map& map, const sim::MovementCl
   return reach;
 }
 
-std::string listed(const std::vector<std::string>& texts) {
-  return fmt::format("{}", fmt::join(texts, ", "));
-}
-
 std::string listed(const std::vector<Cell>& cells) {
   std::vector<std::string> texts;
   texts.reserve(cells.size());
   for (const Cell cell : cells) texts.push_back(fmt::format("[{}, {}]", cell.x, cell.y));
-  return listed(texts);
+  return joined(texts);
 }
 
 std::string terrain_of(const maps::Map& map, bool as_json) {
@@ -75,7 +72,7 @@ std::string terrain_of(const maps::Map& map, bool as_json) {
   for (const auto& [name, count] : by_name) {
     texts.push_back(fmt::format("{}: {}", as_json ? server::json_text(name) : name, count));
   }
-  return listed(texts);
+  return joined(texts);
 }
 
 std::vector<Cell> blocked_resources(const maps::Map& map, const maps::Costs& land) {
@@ -95,12 +92,12 @@ std::string size_text(const UnitSize& size, const Connectivity& reach, bool as_j
     type = as_json ? server::json_text(type) : server::printable(type);
   if (as_json) {
     return fmt::format(R"({{"radius": {}, "types": [{}], "regions": {}, "cut_off": [{}]}})",
-                       size.radius, listed(types), reach.regions, listed(reach.cut_off));
+                       size.radius, joined(types), reach.regions, joined(reach.cut_off));
   }
   return fmt::format("regions    {} at radius {}{}{}{}\n", reach.regions, size.radius,
-                     types.empty() ? "" : " (" + listed(types) + ")",
+                     types.empty() ? "" : " (" + joined(types) + ")",
                      reach.cut_off.empty() ? "" : "; no way [from, to] the starts ",
-                     listed(reach.cut_off));
+                     joined(reach.cut_off));
 }
 
 }  // namespace
@@ -121,7 +118,7 @@ Result<std::string> map_info_text(const maps::Map& map, const sim::MovementClass
         R"({{"width": {}, "height": {}, "terrain": {{{}}}, "starts": [{}], "resources": [{}], )"
         R"("blocked_resources": [{}], "links": {}, "baked": {}, "sizes": [{}]}}{})",
         width, height, terrain_of(map, true), listed(map.starts), listed(map.resources), blocked,
-        map.links.size(), !map.navmesh.empty(), listed(regions), '\n');
+        map.links.size(), !map.navmesh.empty(), joined(regions), '\n');
   }
   const auto or_none = [](const std::vector<Cell>& cells) {
     return cells.empty() ? "none" : listed(cells);

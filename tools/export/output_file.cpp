@@ -86,4 +86,13 @@ Result<void> OutputFile::close() {
   return fail(file_.string() + ": cannot write: " + std::generic_category().message(error_));
 }
 
+Result<void> save_svg(const std::string& file, const std::string& svg) {
+  if (file.empty()) return {};
+  std::ofstream out(file, std::ios::binary);
+  out << svg;
+  out.close();
+  if (!out) return fail(file + ": cannot write: " + std::generic_category().message(errno));
+  return {};
+}
+
 }  // namespace tickmarch::tools

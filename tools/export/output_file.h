@@ -44,4 +44,7 @@ class OutputFile {
   int error_ = 0;
 };
 
+// Writes a drawing, or does nothing if `file` is empty.
+Result<void> save_svg(const std::string& file, const std::string& svg);
+
 }  // namespace tickmarch::tools

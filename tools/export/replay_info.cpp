@@ -1,7 +1,6 @@
 #include "tickmarch/tools/export/replay_info.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -10,6 +9,7 @@
 #include "tickmarch/server/game/replay/players.h"
 #include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/server/game/text/json.h"
+#include "tickmarch/tools/cli/text.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -36,10 +36,6 @@ std::string utc_text(std::time_t unix_s) {
   std::array<char, 64> text{};
   if (gmtime_r(&unix_s, &parts) == nullptr) return "";
   return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", &parts)};
-}
-
-std::string joined(const std::vector<std::string>& list, std::string_view between = ", ") {
-  return fmt::format("{}", fmt::join(list, between));
 }
 
 std::vector<InfoField> start_fields(const server::Replay& replay, sim::Tick ticks) {

@@ -1,10 +1,10 @@
 #include "tickmarch/tools/export/replay_jobs.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "tickmarch/server/game/replay/players.h"
 #include "tickmarch/tools/cli/progress.h"
+#include "tickmarch/tools/cli/text.h"
 #include "tickmarch/tools/export/trace.h"
 
 namespace tickmarch::tools {
@@ -22,7 +22,7 @@ Result<void> check_track(const Replay& replay) {
 
 Result<std::string> verify(const Replay& replay, sim::Execution execution) {
   const server::ReplaySummary summary = replay.summarise();
-  if (!summary.damage.empty()) return fail(fmt::format("{}", fmt::join(summary.damage, "; ")));
+  if (!summary.damage.empty()) return fail(joined(summary.damage, "; "));
   if (!replay.start()) return std::string("verified 0 ticks; the file is cut short there");
   Result<server::LogPlayer> log = server::LogPlayer::create(replay, execution);
   if (!log) return fail(log.error());

@@ -31,9 +31,11 @@ TraceWriter::TraceWriter(OutputFile& output, const server::Simulation& simulatio
 
 TraceWriter::TraceWriter(OutputFile& output, const std::optional<server::ReplayStart>& start)
     : output_(output) {
-  if (start)
+  if (start) {
     prepare(start->state_names, start->scenario->setup.unit_types, start->mode.unit_fields);
-  if (!start) prepare(server::current_state_names(), {}, {});
+  } else {
+    prepare(server::current_state_names(), {}, {});
+  }
 }
 
 void TraceWriter::prepare(const server::StateNames& states, std::span<const sim::UnitType> types,

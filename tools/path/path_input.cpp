@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <cmath>
 
 #include "tickmarch/maps/formats/moving_ai.h"
 #include "tickmarch/maps/formats/text.h"
+#include "tickmarch/tools/cli/text.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -25,14 +25,10 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 std::optional<Coord> parse_coord(std::string_view word, bool whole_means_centre) {
-  double cells = 0;
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), cells);
-  if (error != std::errc{} || end != word.data() + word.size() ||
-      !(std::abs(cells) <= kLargestCoordinate)) {
-    return std::nullopt;
-  }
-  if (whole_means_centre && maps::parse_int(word)) cells += 0.5;
-  return static_cast<Coord>(std::lround(cells * kCell));
+  const std::optional<double> cells = parse_number<double>(word);
+  if (!cells || !(std::abs(*cells) <= kLargestCoordinate)) return std::nullopt;  // or NaN
+  const double offset = whole_means_centre && maps::parse_int(word) ? 0.5 : 0;
+  return static_cast<Coord>(std::lround((*cells + offset) * kCell));
 }
 
 }  // namespace
@@ -81,8 +77,7 @@ Result<void> apply_cost(std::string_view text, maps::Costs& costs) {
 Result<void> check_on_map(std::string_view flag, Place place, const maps::Terrain& terrain) {
   if (terrain.contains(cell_of(place.at))) return {};
   return fail(fmt::format("{}: ({:g}, {:g}) is outside the map, which is {} by {} cells", flag,
-                          static_cast<double>(place.at.x) / kCell,
-                          static_cast<double>(place.at.y) / kCell, terrain.width(),
+                          in_cells(place.at.x), in_cells(place.at.y), terrain.width(),
                           terrain.height()));
 }
 

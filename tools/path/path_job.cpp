@@ -9,6 +9,8 @@
 #include "tickmarch/maps/load/load_map.h"
 #include "tickmarch/maps/navmesh/baked.h"
 #include "tickmarch/sim/setup.h"
+#include "tickmarch/tools/cli/shared_settings.h"
+#include "tickmarch/tools/cli/text.h"
 #include "tickmarch/tools/path/path_input.h"
 
 namespace tickmarch::tools {
@@ -27,10 +29,6 @@ constexpr std::array<std::string_view, 4> kDiagonalNames = {"strict", "one-side"
 template <class Enum>
 Enum chosen(std::span<const std::string_view> names, std::string_view name) {
   return static_cast<Enum>(std::ranges::find(names, name) - names.begin());
-}
-
-Setting choice(std::string_view name, std::string_view help, std::vector<std::string_view> names) {
-  return {.name = name, .help = help, .kind = Kind::Choice, .choices = std::move(names)};
 }
 
 void choose_grid_search(const Arguments& arguments, PathJob& job) {
@@ -129,45 +127,33 @@ std::vector<Setting> path_settings() {
   std::vector<std::string_view> searches{"fast"};
   searches.insert(searches.end(), kMethodNames.begin(), kMethodNames.end());
   return {
-      {.name = "map",
-       .help = "The map",
-       .kind = Kind::Path,
-       .value_name = "FILE",
-       .required = true},
+      {.name = "map", .help = "The map", .kind = Kind::Path, .required = true},
       {.name = "from", .help = "The start", .value_name = "X,Y[,HEIGHT]"},
       {.name = "to", .help = "The goal", .value_name = "X,Y[,HEIGHT]"},
       {.name = "scen",
        .help = "Many queries, from a Moving AI .scen file",
        .kind = Kind::Path,
-       .value_name = "FILE",
        .excludes = {"from", "to"}},
-      choice("class", "How the unit moves", {"land", "water", "amphibious", "air"}),
+      choice_setting("class", "How the unit moves", {"land", "water", "amphibious", "air"}),
       {.name = "cost",
        .help = "The factor of a kind of terrain, such as S=2; 0 is impassable",
        .value_name = "SYMBOL=FACTOR",
        .repeats = true},
-      {.name = "radius",
-       .help = "The unit's radius in cells",
-       .kind = Kind::Number,
-       .value_name = "R",
-       .fallback = "0.4",
-       .low = 0,
-       .high = static_cast<double>(sim::kMaxRadius) / kCell},
+      {"radius", "The unit's radius in cells", Kind::Number, "R", "0.4", 0,
+       in_cells(sim::kMaxRadius)},
       {.name = "link",
        .help = "A one-way hop, such as a teleporter; it costs 10 unless told",
        .value_name = "X,Y:X,Y[:COST]",
        .repeats = true},
-      choice("graph", "What is searched; a 3D level has only a navmesh", {"grid", "navmesh"}),
-      choice("search", "fast is what matches use; exact gives the least cost", searches),
-      choice("heuristic", "For astar", {kHeuristicNames.begin(), kHeuristicNames.end()}),
-      choice("diagonal", "When a diagonal step may pass the cells beside it",
-             {kDiagonalNames.begin(), kDiagonalNames.end()}),
+      choice_setting("graph", "What is searched; a 3D level has only a navmesh",
+                     {"grid", "navmesh"}),
+      choice_setting("search", "fast is what matches use; exact gives the least cost", searches),
+      choice_setting("heuristic", "For astar", {kHeuristicNames.begin(), kHeuristicNames.end()}),
+      choice_setting("diagonal", "When a diagonal step may pass the cells beside it",
+                     {kDiagonalNames.begin(), kDiagonalNames.end()}),
       {.name = "no-smooth", .help = "Keep to straight and diagonal steps", .kind = Kind::Switch},
       {.name = "json", .help = "Print JSON Lines", .kind = Kind::Switch},
-      {.name = "svg",
-       .help = "Draw the map, the explored cells and the paths",
-       .kind = Kind::Path,
-       .value_name = "FILE"}};
+      {"svg", "Draw the map, the explored cells and the paths", Kind::Path}};
 }
 
 ExitStatus read_path_job(const Arguments& arguments, PathJob& job) {

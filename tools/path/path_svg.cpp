@@ -5,14 +5,15 @@
 #include <algorithm>
 #include <iterator>
 
+#include "tickmarch/tools/cli/text.h"
+
 namespace tickmarch::tools {
 namespace {
 
 constexpr int kLongSidePixels = 1024, kLegendPixels = 28, kLegendItemPixels = 130;
 
 void add_point(std::string& data, char command, Vec2 at) {
-  fmt::format_to(std::back_inserter(data), "{}{:g} {:g}", command,
-                 static_cast<double>(at.x) / kCell, static_cast<double>(at.y) / kCell);
+  fmt::format_to(std::back_inserter(data), "{}{:g} {:g}", command, in_cells(at.x), in_cells(at.y));
 }
 
 // One rectangle for each run of cells in a row.
