@@ -21,7 +21,7 @@ constexpr std::size_t kTextbookQueriesOnLargeMaps = 20;
 
 struct SearchVariant {
   std::string_view name;
-  SearchKind engine;
+  SearchKind kind;
   sim::grid::PlannerOptions classic{};
   bool only_on_even_ground = false;
 };
@@ -80,8 +80,8 @@ Result<double> compare_searches(const maps::Map& map, std::span<const PathQuery>
   for (const SearchVariant& variant : kSearchVariants) {
     if (weighted && variant.only_on_even_ground) continue;
     const auto results =
-        measure_pathfinder(map, {variant.engine, land_profile(weighted), variant.classic},
-                           variant.engine != SearchKind::Classic, queries);
+        measure_pathfinder(map, {variant.kind, land_profile(weighted), variant.classic},
+                           variant.kind != SearchKind::Classic, queries);
     if (!results) return fail(results.error());
     if (baseline.costs.empty()) baseline = *results;
     table.add(row_of(variant.name, *results, baseline));

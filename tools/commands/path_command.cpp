@@ -88,7 +88,7 @@ Result<void> draw(const PathJob& job, Pathfinder& finder, const std::string& fil
   for (const auto& outline : finder.outlines()) svg.add_polygon(outline);
   sim::PathResult plan;
   for (const PathQuery& query : std::span(job.queries).first(count)) {
-    if (job.options.engine != SearchKind::Navmesh) {
+    if (job.options.kind != SearchKind::Navmesh) {
       finder.find(query, false, plan);
       svg.add_explored(finder.explored());
       svg.add_route(plan.route, false);

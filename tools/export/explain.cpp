@@ -12,16 +12,16 @@ namespace {
 
 using sim::TraceKind;
 
-std::string place_words(Vec2 at) {
+std::string place_text(Vec2 at) {
   return fmt::format("({:.1f}, {:.1f})", in_cells(at.x), in_cells(at.y));
 }
 
-std::string area_words(CellRect cells) {
+std::string area_text(CellRect cells) {
   return fmt::format("cells ({}, {}) to ({}, {})", cells.low.x, cells.low.y, cells.high.x,
                      cells.high.y);
 }
 
-std::string ground_words(maps::Ground ground, int factor) {
+std::string ground_text(maps::Ground ground, int factor) {
   if ((ground & maps::kBuiltOn) != 0) return "something built";
   if (factor != 0) return fmt::format("ground of factor {}", factor);
   if (ground == maps::kWater) return "water";
@@ -30,116 +30,115 @@ std::string ground_words(maps::Ground ground, int factor) {
 }
 
 // Prints the story of one unit, as the simulation is stepped.
-class Narrator {
+class UnitExplainer {
  public:
-  Narrator(const server::Simulation& simulation, game::UnitId unit, TickRange range)
+  UnitExplainer(const server::Simulation& simulation, game::UnitId unit, TickRange range)
       : simulation_(simulation), game_(simulation.game()), unit_(unit), range_(range) {}
 
-  bool met() const { return met_; }
-  bool gone() const { return met_ && !game_.alive(unit_); }
+  bool appeared() const { return appeared_; }
+  bool removed() const { return appeared_ && !game_.alive(unit_); }
 
-  void tell(std::span<const sim::Order> orders) {
+  void explain_tick(std::span<const sim::Order> orders) {
     const std::span<const sim::TraceEvent> unit_trace = simulation_.world().unit_trace();
-    const auto news = unit_trace.subspan(std::exchange(entries_told_, unit_trace.size()));
-    if (gone()) return say(at_, "is removed");
+    const auto new_events = unit_trace.subspan(std::exchange(events_printed_, unit_trace.size()));
+    if (removed()) return print(at_, "is removed");
     if (!game_.alive(unit_)) return;
-    if (!std::exchange(met_, true)) {
+    if (!std::exchange(appeared_, true)) {
       at_ = game_.place_of(unit_).at;
-      say(at_, "appears: " + unit_words(unit_));
+      print(at_, "appears: " + unit_text(unit_));
     }
     for (const sim::Order& order : orders) {
-      if (std::ranges::find(order.units, unit_) != order.units.end()) say(at_, order_words(order));
+      if (std::ranges::find(order.units, unit_) != order.units.end()) print(at_, order_text(order));
     }
-    for (const sim::TraceEvent& entry : news) say(entry.at, entry_words(entry));
+    for (const sim::TraceEvent& event : new_events) print(event.at, event_text(event));
     at_ = game_.place_of(unit_).at;
   }
 
  private:
-  void say(Vec2 at, const std::string& words) {
-    const bool repeats = words == last_words_;
-    last_words_ = words;
+  void print(Vec2 at, const std::string& text) {
+    const bool repeats = text == last_text_;
+    last_text_ = text;
     if (repeats || !range_.contains(simulation_.tick())) return;
-    fmt::print("{:>6}  {:<16}  {}\n", simulation_.tick(), place_words(at), words);
+    fmt::print("{:>6}  {:<16}  {}\n", simulation_.tick(), place_text(at), text);
   }
 
   const sim::UnitType& type_of(game::UnitId unit) const {
     return game_.types()[game_.type_of(unit)];
   }
 
-  std::string unit_words(game::UnitId unit) const {
+  std::string unit_text(game::UnitId unit) const {
     if (!game_.alive(unit)) return fmt::format("unit {}", unit);
     return fmt::format("unit {} ({} of player {})", unit, server::printable(type_of(unit).name),
                        game_.owner_of(unit));
   }
 
-  std::string order_words(const sim::Order& order) const {
-    std::string words =
+  std::string order_text(const sim::Order& order) const {
+    std::string text =
         fmt::format("player {} {} {}", order.player, order.queued ? "queues" : "orders",
                     server::name_of(order.kind, simulation_.mode()));
-    if (order.units.size() > 1) words += fmt::format(" for {} units", order.units.size());
-    return words;
+    if (order.units.size() > 1) text += fmt::format(" for {} units", order.units.size());
+    return text;
   }
 
-  std::string blocker_words(game::UnitId other) const {
-    if (!game_.alive(other)) return unit_words(other);
+  std::string blocker_text(game::UnitId other) const {
+    if (!game_.alive(other)) return unit_text(other);
     const bool friendly =
         game_.team_of(game_.owner_of(other)) == game_.team_of(game_.owner_of(unit_));
-    return unit_words(other) + (friendly ? ", which holds or is too heavy" : ", an enemy");
+    return unit_text(other) + (friendly ? ", which holds or is too heavy" : ", an enemy");
   }
 
   // The first cell on the line that is closed to the unit, or else the first that slows it.
-  std::string obstacle_words(Vec2 from, Vec2 to) const {
+  std::string obstacle_text(Vec2 from, Vec2 to) const {
     const maps::Costs& costs =
         simulation_.scenario().setup.movement_classes[type_of(unit_).movement_class].costs;
     const int samples = 4 * distance(from, to) / kCell + 1;
-    std::string words;
+    std::string text;
     for (int i = 1; i <= samples; ++i) {
       const Cell cell = cell_of(from + scaled(to - from, i, samples));
       const int factor = game_.terrain().factor(costs, cell);
-      if (factor == 1 || (factor > 1 && !words.empty()) || !game_.terrain().contains(cell))
-        continue;
-      words = fmt::format("; the straight line meets {} at cell ({}, {})",
-                          ground_words(game_.terrain().at(cell), factor), cell.x, cell.y);
+      if (factor == 1 || (factor > 1 && !text.empty()) || !game_.terrain().contains(cell)) continue;
+      text = fmt::format("; the straight line meets {} at cell ({}, {})",
+                         ground_text(game_.terrain().at(cell), factor), cell.x, cell.y);
       if (factor == 0) break;
     }
-    return words;
+    return text;
   }
 
-  static std::string shape_words(const std::vector<Vec2>& route) {
+  static std::string shape_text(const std::vector<Vec2>& route) {
     std::int64_t length = 0;
     for (std::size_t i = 1; i < route.size(); ++i) length += distance(route[i - 1], route[i]);
     const auto off_line = [&](Vec2 point) {
       return distance(point, nearest_on_segment(point, route.front(), route.back()));
     };
     const Vec2 widest = std::ranges::max(route, {}, off_line);
-    return fmt::format("about {:.0f} cells to {}{}", in_cells(length), place_words(route.back()),
-                       off_line(widest) > kCell ? " by way of " + place_words(widest) : "");
+    return fmt::format("about {:.0f} cells to {}{}", in_cells(length), place_text(route.back()),
+                       off_line(widest) > kCell ? " by way of " + place_text(widest) : "");
   }
 
-  std::string route_words(const sim::TraceEvent& entry) const {
-    std::string words = "gets a route of " + shape_words(entry.route);
-    if (entry.group_size > 1) words += fmt::format(", in a group of {}", entry.group_size);
-    if (!within(entry.route.back(), entry.goal, kCell)) words += ", short of its goal";
-    return words + obstacle_words(entry.at, entry.goal);
+  std::string route_text(const sim::TraceEvent& event) const {
+    std::string text = "gets a route of " + shape_text(event.route);
+    if (event.group_size > 1) text += fmt::format(", in a group of {}", event.group_size);
+    if (!within(event.route.back(), event.goal, kCell)) text += ", short of its goal";
+    return text + obstacle_text(event.at, event.goal);
   }
 
-  std::string entry_words(const sim::TraceEvent& entry) const {
-    const auto other = [&] { return simulation_.units().id(entry.other); };
-    switch (entry.kind) {
+  std::string event_text(const sim::TraceEvent& event) const {
+    const auto other = [&] { return simulation_.units().id(event.other); };
+    switch (event.kind) {
       case TraceKind::SetOut:
-        return "sets out for " + place_words(entry.goal);
+        return "sets out for " + place_text(event.goal);
       case TraceKind::Stood:
         return "stands";
       case TraceKind::Routed:
-        return route_words(entry);
+        return route_text(event);
       case TraceKind::Detoured:
-        return "gets a detour round standing units, of " + shape_words(entry.route);
+        return "gets a detour round standing units, of " + shape_text(event.route);
       case TraceKind::NoRoute:
         return "finds no route";
       case TraceKind::NoDetour:
         return "finds no way round the standing units";
       case TraceKind::HeldUp:
-        return "is held up by " + blocker_words(other());
+        return "is held up by " + blocker_text(other());
       case TraceKind::JoinedDetour:
         return fmt::format("searches again with its group, as unit {} is held up", other());
       case TraceKind::DetourEnded:
@@ -151,9 +150,9 @@ class Narrator {
       case TraceKind::LostRoute:
         return "searches again, as it cannot get back to its route";
       case TraceKind::RouteBlocked:
-        return "searches again, as its route was built on at " + area_words(entry.cells);
+        return "searches again, as its route was built on at " + area_text(event.cells);
       case TraceKind::ShortcutOpened:
-        return "searches again, as there may be a short cut through " + area_words(entry.cells);
+        return "searches again, as there may be a short cut through " + area_text(event.cells);
       case TraceKind::Arrived:
         return "arrives";
       case TraceKind::GaveUp:
@@ -166,10 +165,10 @@ class Narrator {
   const game::Game& game_;
   game::UnitId unit_;
   TickRange range_;
-  bool met_ = false;
+  bool appeared_ = false;
   Vec2 at_;  // before the last step
-  std::size_t entries_told_ = 0;
-  std::string last_words_;
+  std::size_t events_printed_ = 0;
+  std::string last_text_;
 };
 
 }  // namespace
@@ -180,15 +179,15 @@ Result<void> explain_unit(const server::Replay& replay, game::UnitId unit, TickR
   Result<server::LogPlayer> log = server::LogPlayer::create(replay, execution);
   if (!log) return fail(log.error());
   const server::Simulation& simulation = log->simulation();
-  Narrator narrator(simulation, unit, range);
-  narrator.tell({});
-  while (!narrator.gone() && simulation.tick() < range.to) {
+  UnitExplainer explainer(simulation, unit, range);
+  explainer.explain_tick({});
+  while (!explainer.removed() && simulation.tick() < range.to) {
     const Result<bool> more = log->step();
     if (!more) return fail(more.error());
     if (!*more) break;
-    narrator.tell(log->input().orders);
+    explainer.explain_tick(log->input().orders);
   }
-  if (narrator.met()) return {};
+  if (explainer.appeared()) return {};
   return fail(fmt::format("there is no unit {} up to tick {}", unit, simulation.tick()));
 }
 

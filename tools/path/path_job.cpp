@@ -47,7 +47,7 @@ void choose_grid_search(const Arguments& arguments, PathJob& job) {
     job.notes.emplace_back("fast is near-optimal; --search exact gives the least cost");
     return;
   }
-  job.options.engine = SearchKind::Classic;
+  job.options.kind = SearchKind::Classic;
   classic.algorithm = chosen<Algorithm>(kMethodNames, search);
   if (classic.algorithm == Algorithm::BreadthFirst) {
     job.notes.emplace_back("bfs is not optimal: it finds the fewest steps, whatever they cost");
@@ -60,7 +60,7 @@ void choose_grid_search(const Arguments& arguments, PathJob& job) {
 }
 
 void choose_navmesh(const Arguments& arguments, PathJob& job) {
-  job.options.engine = SearchKind::Navmesh;
+  job.options.kind = SearchKind::Navmesh;
   job.smooth = true;
   job.notes.emplace_back("the navmesh search is near-optimal");
   for (const std::string_view flag : {"search", "heuristic", "diagonal", "no-smooth"}) {

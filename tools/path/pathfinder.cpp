@@ -137,9 +137,8 @@ class MeshPathfinder final : public Pathfinder {
 
 Result<std::unique_ptr<Pathfinder>> make_pathfinder(maps::Map& map,
                                                     const PathfinderOptions& options) {
-  if (options.engine == SearchKind::Classic)
-    return std::make_unique<ClassicPathfinder>(map, options);
-  if (options.engine == SearchKind::Fast)
+  if (options.kind == SearchKind::Classic) return std::make_unique<ClassicPathfinder>(map, options);
+  if (options.kind == SearchKind::Fast)
     return std::make_unique<FastPathfinder>(map, options.profile);
   const std::span profiles(&options.profile, 1);
   if (auto baked = sim::bake_navmesh(map, profiles); !baked) return fail(baked.error());

@@ -14,7 +14,7 @@ namespace tickmarch::tools {
 enum class SearchKind { Fast, Navmesh, Classic };
 
 struct PathfinderOptions {
-  SearchKind engine = SearchKind::Fast;
+  SearchKind kind = SearchKind::Fast;
   sim::Profile profile{maps::land_costs(), kCell * 2 / 5};
   sim::grid::PlannerOptions classic;  // for Engine::Nodes
 };

@@ -21,7 +21,7 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
 
-class Guards : public ::testing::Test {
+class PageServerGuards : public ::testing::Test {
  protected:
   void SetUp() override {
     auto opened = PageServer::open(0, [this](auto name, auto body) -> Result<std::string> {
@@ -82,7 +82,7 @@ class Guards : public ::testing::Test {
   const std::string json = "Content-Type: application/json\r\n";
 };
 
-TEST_F(Guards, ThePageItselfIsServedUnderBothNames) {
+TEST_F(PageServerGuards, ThePageItselfIsServedUnderBothNames) {
   EXPECT_EQ(server->url(), "http://127.0.0.1:" + port + "/");
   for (const Asset& asset : page_assets()) {
     EXPECT_THAT(exchange({get(host, std::string(asset.path))}), EndsWith(std::string(asset.bytes)));
@@ -93,7 +93,7 @@ TEST_F(Guards, ThePageItselfIsServedUnderBothNames) {
   EXPECT_THAT(calls(), ElementsAre("order {}", "order []"));
 }
 
-TEST_F(Guards, OtherHostsAreRefused) {
+TEST_F(PageServerGuards, OtherHostsAreRefused) {
   for (const std::string& name :
        std::vector<std::string>{"other.invalid:" + port, "localhost.other.invalid:" + port,
                                 "otherlocalhost:" + port, "127.0.0.1", "127.0.0.1:1" + port}) {
@@ -107,7 +107,7 @@ TEST_F(Guards, OtherHostsAreRefused) {
   EXPECT_THAT(calls(), IsEmpty());
 }
 
-TEST_F(Guards, OtherOriginsAreRefused) {
+TEST_F(PageServerGuards, OtherOriginsAreRefused) {
   for (const std::string& name : std::vector<std::string>{
            "http://other.invalid", "null", "http://127.0.0.1", "https://127.0.0.1:" + port,
            "http://127.0.0.1:" + port + ".other.invalid"}) {
@@ -122,7 +122,7 @@ TEST_F(Guards, OtherOriginsAreRefused) {
   EXPECT_THAT(calls(), IsEmpty());
 }
 
-TEST_F(Guards, TheBodyOfARefusedRequestIsNotTakenForAnother) {
+TEST_F(PageServerGuards, TheBodyOfARefusedRequestIsNotTakenForAnother) {
   const std::string inner = post(host + origin + json);
   for (const std::string& name : {std::string("order"), std::string(9000, 'x')}) {
     const std::string outer = post(host + "Origin: http://other.invalid\r\n", inner, name);
@@ -132,7 +132,7 @@ TEST_F(Guards, TheBodyOfARefusedRequestIsNotTakenForAnother) {
   EXPECT_THAT(calls(), IsEmpty());
 }
 
-TEST_F(Guards, OnlyPlainJsonWithinTheLimitIsRead) {
+TEST_F(PageServerGuards, OnlyPlainJsonWithinTheLimitIsRead) {
   const std::string own = host + origin, start = "POST /api/order HTTP/1.1\r\n" + own + json;
   EXPECT_EQ(status_of(post(own + "Content-Type: text/plain\r\n")), "415");
   EXPECT_EQ(status_of(post(own + json + "Content-Encoding: gzip\r\n")), "415");
@@ -148,14 +148,14 @@ TEST_F(Guards, OnlyPlainJsonWithinTheLimitIsRead) {
   EXPECT_EQ(status_of(post(own + json, std::string(kMaxPostBytes, ' '))), "200");
 }
 
-TEST_F(Guards, NothingButTheEmbeddedFilesIsServed) {
+TEST_F(PageServerGuards, NothingButTheEmbeddedFilesIsServed) {
   for (const char* path : {"/../CMakeLists.txt", "/%2e%2e/CMakeLists.txt", "/main.ts"}) {
     EXPECT_EQ(status_of(get(host, path)), "404") << path;
   }
   EXPECT_THAT(exchange({get(host + "Range: bytes=99999999-\r\n")}), Not(HasSubstr("HTTP/1.1 2")));
 }
 
-TEST_F(Guards, EveryAnswerHasThePolicyAndErrorsArePlainText) {
+TEST_F(PageServerGuards, EveryAnswerHasThePolicyAndErrorsArePlainText) {
   const std::string refusal = exchange({post(host + origin + json, "{}", "bad")});
   EXPECT_THAT(refusal, EndsWith("<b>no</b>"));
   EXPECT_THAT(refusal, HasSubstr("Content-Type: text/plain"));
@@ -167,7 +167,7 @@ TEST_F(Guards, EveryAnswerHasThePolicyAndErrorsArePlainText) {
   }
 }
 
-TEST_F(Guards, ItListensOnLoopbackOnly) {
+TEST_F(PageServerGuards, ItListensOnLoopbackOnly) {
   std::vector<std::uint32_t> bound;
   for (int file = 0; file < 256; ++file) {
     sockaddr_in address{};
@@ -180,7 +180,7 @@ TEST_F(Guards, ItListensOnLoopbackOnly) {
   EXPECT_THAT(bound, ElementsAre(INADDR_LOOPBACK));
 }
 
-TEST_F(Guards, APortInUseIsAnErrorThatNamesIt) {
+TEST_F(PageServerGuards, APortInUseIsAnErrorThatNamesIt) {
   const auto second = PageServer::open(server->port(), nullptr);
   ASSERT_FALSE(second);
   EXPECT_EQ(second.error(),
