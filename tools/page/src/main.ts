@@ -1,5 +1,5 @@
 // Starts the three loops: syncing with the bridge, drawing the map, and updating the panels.
-import { Brush } from "./draw/brush.ts";
+import { SpriteDrawer } from "./draw/sprite_drawer.ts";
 import { CanvasPainter } from "./draw/canvas_painter.ts";
 import { makeGlPainter } from "./draw/gl_painter.ts";
 import { Overlay } from "./draw/overlay.ts";
@@ -10,12 +10,12 @@ import { Keys } from "./input/keys.ts";
 import { listenOnMap, listenOnMinimap } from "./input/pointer.ts";
 import { clamp } from "./model/geometry.ts";
 import type { Unit } from "./model/units.ts";
-import { Session, type Table } from "./session.ts";
-import { commandCard, quickSelections } from "./ui/card.ts";
+import { Session, type Scene } from "./session.ts";
+import { commandCard, quickSelections } from "./ui/command_card.ts";
 import { chatBox } from "./ui/chat.ts";
 import { debugPanel } from "./ui/debug.ts";
 import { dialogs } from "./ui/dialogs.ts";
-import { labelled, make, part } from "./ui/dom.ts";
+import { labelled, make, elementById } from "./ui/dom.ts";
 import { graphs } from "./ui/graphs.ts";
 import { hints } from "./ui/hints.ts";
 import { lobbyScreen } from "./ui/lobby.ts";
@@ -46,18 +46,18 @@ function choosePainter(surface: HTMLElement): Painter {
 
 const session = (globalThis.tickmarch = new Session(toast));
 const { camera } = session;
-const surface = part("map"),
+const surface = elementById("map"),
   minimap = labelled("Minimap", make("canvas", ""));
 const painter = choosePainter(surface);
-const brush = new Brush(painter, camera),
+const sprites = new SpriteDrawer(painter, camera),
   ground = new TerrainLayer(painter);
-const overlay = new Overlay(painter.pen, camera);
-const drawing = { painter: painter.name, framesASecond: 0, frameMs: 0 };
+const overlay = new Overlay(painter.ctx, camera);
+const renderStats = { painter: painter.name, fps: 0, frameMs: 0 };
 const chat = chatBox(session),
   keys = new Keys(session, chat.open);
 const panels = [
   chat.panel,
-  debugPanel(session, drawing),
+  debugPanel(session, renderStats),
   ...[
     banner,
     commandCard,
@@ -76,26 +76,26 @@ let lastFrameAt = 0,
   lastPanelsAt = 0,
   meanGapMs = 16;
 
-function cursorFor({ controls }: Table, hovered: Unit | undefined): string {
-  if (controls.aiming) return "crosshair";
+function cursorFor({ controls }: Scene, hovered: Unit | undefined): string {
+  if (controls.targeting) return "crosshair";
   if (!hovered || controls.dragged) return "default";
   const leader = controls.selection.own().at(0);
-  return leader && controls.commander.meaning(leader, hovered) === "attack"
+  return leader && controls.sender.defaultOrder(leader, hovered) === "attack"
     ? "crosshair"
     : "pointer";
 }
 
-function drawMap(table: Table, now: number): void {
-  const { game, controls } = table;
+function drawMap(scene: Scene, now: number): void {
+  const { game, controls } = scene;
   if (!session.view.dialog) keys.pan(now - lastFrameAt);
-  game.units.glide(now);
+  game.units.interpolate(now);
   const hovered = controls.pointer && controls.unitAt(camera.toMap(controls.pointer));
-  surface.style.cursor = cursorFor(table, hovered);
-  painter.begin(camera.width, camera.height, (brush.ratio = devicePixelRatio));
-  drawScene(brush, ground, table, hovered, now);
+  surface.style.cursor = cursorFor(scene, hovered);
+  painter.begin(camera.width, camera.height, (sprites.ratio = devicePixelRatio));
+  drawScene(sprites, ground, scene, hovered, now);
   painter.finish();
   if (session.view.debug && session.view.graph) overlay.drawGraph(game);
-  overlay.drawControls(table, hovered, now);
+  overlay.drawControls(scene, hovered, now);
   if (session.view.debug) overlay.drawInspection(game);
 }
 
@@ -106,21 +106,21 @@ function measureScreen(): void {
 function frame(): void {
   requestAnimationFrame(frame);
   const now = performance.now(),
-    { table } = session;
-  if (table && session.bridge !== "gone") drawMap(table, now);
+    { scene } = session;
+  if (scene && session.bridgeState !== "gone") drawMap(scene, now);
   if (now - lastPanelsAt >= PANELS_MS) {
     lastPanelsAt = now;
-    document.body.className = table
-      ? table.game.player === 0
+    document.body.className = scene
+      ? scene.game.player === 0
         ? "watching"
         : "playing"
       : "waiting";
     for (const panel of panels) panel();
-    table?.minimap.draw(minimap, table, ground.overview, camera, now);
+    scene?.minimap.draw(minimap, scene, ground.overview, camera, now);
   }
   meanGapMs += (Math.min(now - lastFrameAt, 1000) - meanGapMs) * 0.05;
-  drawing.framesASecond = 1000 / meanGapMs;
-  drawing.frameMs += (performance.now() - now - drawing.frameMs) * 0.05;
+  renderStats.fps = 1000 / meanGapMs;
+  renderStats.frameMs += (performance.now() - now - renderStats.frameMs) * 0.05;
   lastFrameAt = now;
 }
 
@@ -129,10 +129,10 @@ async function keepInSync(): Promise<never> {
     const started = performance.now();
     try {
       await session.sync();
-      session.bridge = "there";
+      session.bridgeState = "there";
     } catch (error) {
-      if (session.bridge === "there") console.warn(error);
-      session.bridge = "gone";
+      if (session.bridgeState === "there") console.warn(error);
+      session.bridgeState = "gone";
     }
     // In a replay, asking just as each tick is due keeps the motion even.
     const spent = performance.now() - started,
@@ -142,12 +142,12 @@ async function keepInSync(): Promise<never> {
         ? clamp(tickDue + 1, FASTEST_SYNC_MS - spent, Infinity)
         : SYNC_MS - spent;
     await new Promise((done) =>
-      setTimeout(done, session.bridge === "gone" || document.hidden ? IDLE_SYNC_MS : wait),
+      setTimeout(done, session.bridgeState === "gone" || document.hidden ? IDLE_SYNC_MS : wait),
     );
   }
 }
 
-part("radar").append(minimap);
+elementById("radar").append(minimap);
 listenOnMap(surface, session);
 listenOnMinimap(minimap, session);
 addEventListener("resize", measureScreen);

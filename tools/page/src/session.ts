@@ -2,17 +2,17 @@
 import { Effects } from "./draw/effects.ts";
 import { Fog } from "./draw/fog.ts";
 import { Minimap } from "./draw/minimap.ts";
-import { Wardrobe } from "./draw/wardrobe.ts";
+import { UnitSkins } from "./draw/unit_skins.ts";
 import { Camera } from "./input/camera.ts";
 import { Controls } from "./input/controls.ts";
 import { isStructure, titleOf } from "./model/catalog.ts";
 import { Game } from "./model/game.ts";
 import { clamp } from "./model/geometry.ts";
-import { Link } from "./model/link.ts";
+import { BridgeClient } from "./model/bridge_client.ts";
 import { Playhead } from "./model/playhead.ts";
 import { Terrain } from "./model/terrain.ts";
 import type {
-  Ask,
+  SyncRequest,
   Chat,
   Lobby,
   LobbyRequest,
@@ -24,10 +24,10 @@ import type {
 } from "./model/wire.ts";
 
 /** All that lasts for one match. */
-export interface Table {
+export interface Scene {
   game: Game;
   controls: Controls;
-  wardrobe: Wardrobe;
+  skins: UnitSkins;
   effects: Effects;
   fog: Fog;
   minimap: Minimap;
@@ -36,7 +36,7 @@ export interface Table {
 export type Announce = (text: string, tone: "news" | "fault") => void;
 
 // After the name of the unit.
-const SKIRMISH_FAULTS = new Map([
+const SKIRMISH_ALERTS = new Map([
   ["attacked", "is under attack! Press Space to look."],
   ["no_room", "has no room"],
   ["no_gold", "has no gold to build with"],
@@ -45,7 +45,7 @@ const SKIRMISH_FAULTS = new Map([
 
 export class Session {
   readonly camera = new Camera();
-  readonly link: Link;
+  readonly bridge: BridgeClient;
   /** What the viewer has chosen to see. */
   readonly view = {
     dialog: undefined as "help" | "menu" | "result" | undefined,
@@ -54,8 +54,8 @@ export class Session {
     debug: false,
     graph: false,
   };
-  bridge: "awaited" | "there" | "gone" = "awaited";
-  table: Table | undefined;
+  bridgeState: "awaited" | "there" | "gone" = "awaited";
+  scene: Scene | undefined;
   chat: Chat[] = [];
   /** Of a live match. */
   status: Status | undefined;
@@ -66,17 +66,17 @@ export class Session {
   playhead: Playhead | undefined;
 
   constructor(readonly announce: Announce) {
-    this.link = new Link((why) => announce(titleOf(why), "fault"));
+    this.bridge = new BridgeClient((why) => announce(titleOf(why), "fault"));
   }
 
   request(request: LobbyRequest): void {
-    this.link.send("request", request);
+    this.bridge.send("request", request);
   }
 
   nameOf(player: number): string {
     const names = [
       this.lobby?.seats.at(player - 1)?.name,
-      this.table?.game.match.players.at(player - 1)?.name,
+      this.scene?.game.match.players.at(player - 1)?.name,
     ];
     return names.find(Boolean) ?? `Player ${player}`;
   }
@@ -88,13 +88,13 @@ export class Session {
   }
 
   async sync(): Promise<void> {
-    const jumps = this.playhead?.takeJump() ?? false;
-    this.take(await this.link.sync(this.ask(jumps)), jumps, performance.now());
+    const snap = this.playhead?.takeSeek() ?? false;
+    this.apply(await this.bridge.sync(this.syncRequest(snap)), snap, performance.now());
   }
 
-  private ask(jumps: boolean): Ask {
-    if (!this.table) return {};
-    const { game, controls } = this.table,
+  private syncRequest(snap: boolean): SyncRequest {
+    if (!this.scene) return {};
+    const { game, controls } = this.scene,
       { view, playhead } = this;
     const { left, top, right, bottom } = this.camera.view(),
       { width, height } = game.match;
@@ -103,7 +103,7 @@ export class Session {
     const unit = view.debug ? controls.selection.units.at(0) : undefined;
     const walker = [unit?.kind, ...game.catalog.kinds].find((kind) => kind && !isStructure(kind));
     return {
-      newsFrom: jumps ? 0 : game.frame.newsEnd,
+      newsFrom: snap ? 0 : game.frame.newsEnd,
       tick: playhead?.now() ?? 0,
       team: game.teamOf(view.player),
       camera: {
@@ -118,7 +118,7 @@ export class Session {
     };
   }
 
-  private take(sections: Sections, jumps: boolean, now: number): void {
+  private apply(sections: Sections, snap: boolean, now: number): void {
     const { status, lobby, chat, replay, match } = sections;
     if (status && status.result !== (this.status?.result ?? null)) {
       this.view.dialog = status.result === null ? undefined : "result";
@@ -128,15 +128,15 @@ export class Session {
     this.replay = replay ?? this.replay;
     if (lobby) [this.lobby, this.lobbyAt] = [lobby, now];
     if (match !== undefined) {
-      this.table = match ? this.lay(match) : undefined;
+      this.scene = match ? this.createScene(match) : undefined;
       // The last match may have had some of the same sections.
-      this.link.refresh();
-    } else if (this.table) {
-      this.update(this.table, sections, jumps, now);
+      this.bridge.refresh();
+    } else if (this.scene) {
+      this.applyFrame(this.scene, sections, snap, now);
     }
   }
 
-  private lay(match: Match): Table {
+  private createScene(match: Match): Scene {
     const { width, height } = match;
     const game = new Game(
       match,
@@ -149,42 +149,42 @@ export class Session {
     game.moments = this.replay?.moments ?? [];
     return {
       game,
-      controls: new Controls(game, this.camera, this.link, (why) => this.announce(why, "fault")),
-      wardrobe: new Wardrobe(game),
+      controls: new Controls(game, this.camera, this.bridge, (why) => this.announce(why, "fault")),
+      skins: new UnitSkins(game),
       effects: new Effects(game),
       fog: new Fog(match, game.player !== 0),
       minimap: new Minimap(match),
     };
   }
 
-  private update(table: Table, sections: Sections, jumps: boolean, now: number): void {
-    const { game, controls, effects } = table,
+  private applyFrame(scene: Scene, sections: Sections, snap: boolean, now: number): void {
+    const { game, controls, effects } = scene,
       { terrain, fog, mesh, frame, units } = sections;
     if (terrain) game.terrain = new Terrain(game.match.width, game.match.height, terrain);
-    if (fog) table.fog.take(fog);
+    if (fog) scene.fog.apply(fog);
     game.mesh = mesh ?? game.mesh;
     game.frame = frame ?? game.frame;
-    if (!this.replay) game.remember();
+    if (!this.replay) game.recordMoment();
 
-    const changes = units ? game.units.take(units, now, jumps) : { fired: [], gone: [] };
+    const changes = units ? game.units.apply(units, now, snap) : { fired: [], gone: [] };
     if (units && !game.started && units.length > 0) this.lookAtStart(game);
     if (changes.gone.length > 0) controls.selection.dropGone();
     const removed = [];
     for (const news of frame?.news ?? []) {
       if (news.kind === "rejected") this.announce(titleOf(news.text), "fault");
       else if (!news.own && news.name === "removed") removed.push(news.units);
-      else if (game.player !== 0) this.notice(table, news, now);
+      else if (game.player !== 0) this.notice(scene, news, now);
     }
-    if (jumps) effects.clear();
+    if (snap) effects.clear();
     else
-      effects.take(
+      effects.apply(
         changes,
         removed.flat(),
         this.camera.view(),
         this.playhead?.speed ?? game.match.speed,
         now,
       );
-    controls.commander.review(now);
+    controls.sender.pruneFinished(now);
   }
 
   private lookAtStart(game: Game): void {
@@ -203,16 +203,16 @@ export class Session {
     });
   }
 
-  private notice({ game, controls }: Table, { name, own, units: ids }: Notice, now: number): void {
+  private notice({ game, controls }: Scene, { name, own, units: ids }: Notice, now: number): void {
     const units = ids.flatMap((id) => game.units.byId.get(id) ?? []),
       first = units.at(0);
     const title = first?.kind.title ?? "A unit";
-    const fault = game.catalog.skirmish ? SKIRMISH_FAULTS.get(name) : undefined;
+    const error = game.catalog.skirmish ? SKIRMISH_ALERTS.get(name) : undefined;
     if (!own) {
-      for (const unit of units) controls.commander.arrived(unit);
+      for (const unit of units) controls.sender.arrived(unit);
       if (name === "gave_up") this.announce(`${title} cannot get there`, "fault");
-    } else if (fault !== undefined) {
-      this.announce(`${title} ${fault}`, "fault");
+    } else if (error !== undefined) {
+      this.announce(`${title} ${error}`, "fault");
       if (first) controls.alert = { x: first.x, y: first.y, at: now };
     } else if (!game.catalog.skirmish || name !== "trained") {
       this.announce(`${title}: ${name.replaceAll("_", " ")}`, "news");

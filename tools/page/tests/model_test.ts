@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { liveryOf } from "../src/draw/palette.ts";
+import { playerStyleOf } from "../src/draw/palette.ts";
 import { actionsFor } from "../src/input/actions.ts";
-import { Commander } from "../src/input/commander.ts";
+import { OrderSender } from "../src/input/order_sender.ts";
 import { Game } from "../src/model/game.ts";
-import { Link } from "../src/model/link.ts";
+import { BridgeClient } from "../src/model/bridge_client.ts";
 import { Terrain } from "../src/model/terrain.ts";
 import { CELL, type Match } from "../src/model/wire.ts";
 
@@ -38,35 +38,35 @@ void test("units move evenly between frames, and jump only on a seek", () => {
     steps = [];
   // Frames every 50 ms, a cell apart, drawn every 10 ms.
   for (let now = 0, last = 0; now < 2000; now += 10) {
-    if (now % 50 === 0) units.take(runnerAt(now / 50), now, false);
-    units.glide(now);
+    if (now % 50 === 0) units.apply(runnerAt(now / 50), now, false);
+    units.interpolate(now);
     steps.push(units.list[0].x - last);
     last = units.list[0].x;
   }
   for (const step of steps.slice(100)) assert(Math.abs(step - 0.2) < 0.01, String(step));
-  units.take(runnerAt(3), 2000, true);
+  units.apply(runnerAt(3), 2000, true);
   assert.equal(units.list[0].x, 3);
 });
 
 void test("a studio's orders are offered by name, and sent under their numbers", () => {
   const game = studioGame(),
-    link = new Link(assert.ifError),
+    bridge = new BridgeClient(assert.ifError),
     sent: string[] = [];
-  link.send = (_, body) => sent.push(JSON.stringify(body));
-  game.units.take(runnerAt(1), 0, false);
-  const actions = actionsFor(game, new Commander(game, link), game.units.list).slice(-2);
+  bridge.send = (_, body) => sent.push(JSON.stringify(body));
+  game.units.apply(runnerAt(1), 0, false);
+  const actions = actionsFor(game, new OrderSender(game, bridge), game.units.list).slice(-2);
   assert.deepEqual(
     actions.map(({ title, key }) => `${key} ${title}`),
     ["Q Dash", "W Build"],
   );
-  actions[1].aim?.({ x: 2, y: -5 }, undefined, true);
+  actions[1].atTarget?.({ x: 2, y: -5 }, undefined, true);
   assert.deepEqual(sent, ['{"kind":1025,"units":[4294967294],"to":[2,0],"queued":true}']);
 });
 
 void test("only the viewer's team is solid, and up to six teams differ in pattern", () => {
   for (let viewer = 1; viewer <= 16; ++viewer) {
     const teams = Array.from({ length: 16 }, (_, index) => index + 1);
-    const patterns = teams.map((player) => liveryOf(player, teams, viewer).pattern);
+    const patterns = teams.map((player) => playerStyleOf(player, teams, viewer).pattern);
     assert.deepEqual(
       patterns.flatMap((pattern, index) => (pattern === "solid" ? [index + 1] : [])),
       [viewer],

@@ -1,27 +1,27 @@
 // The fallback for browsers that have no WebGL2, or only a slow one in software.
-import { CrowdLayer, LARGEST_CROWD_PIXELS } from "./crowd_layer.ts";
-import { fit, type Painter, type Pen, penOf, type Sprite } from "./painter.ts";
+import { CrowdLayer, MAX_CROWD_PIXELS } from "./crowd_layer.ts";
+import { resizeCanvas, type Painter, type Context2D, contextOf, type Sprite } from "./painter.ts";
 import { VOID } from "./palette.ts";
 
 // With fewer small sprites in a frame, the canvas is fast enough and looks better.
-const LEAST_CROWD = 1500;
+const MIN_CROWD = 1500;
 
 export class CanvasPainter implements Painter {
   readonly name = "Canvas 2D";
-  readonly pen: Pen;
+  readonly ctx: Context2D;
   private ratio = 1;
   private alpha = 1;
   private crowd: CrowdLayer | undefined;
   private smallSprites = 0;
 
   constructor(canvas: HTMLCanvasElement) {
-    this.pen = penOf(canvas, { alpha: false });
+    this.ctx = contextOf(canvas, { alpha: false });
   }
 
   begin(width: number, height: number, ratio: number): void {
-    const { canvas } = this.pen;
-    fit(canvas, width, height, ratio);
-    if (this.smallSprites < (this.crowd ? LEAST_CROWD / 2 : LEAST_CROWD)) {
+    const { canvas } = this.ctx;
+    resizeCanvas(canvas, width, height, ratio);
+    if (this.smallSprites < (this.crowd ? MIN_CROWD / 2 : MIN_CROWD)) {
       this.crowd = undefined;
     } else if (this.crowd?.width !== canvas.width || this.crowd.height !== canvas.height) {
       this.crowd = new CrowdLayer(canvas.width, canvas.height);
@@ -29,8 +29,8 @@ export class CanvasPainter implements Painter {
     this.smallSprites = 0;
     this.ratio = ratio;
     this.finish();
-    this.pen.fillStyle = VOID;
-    this.pen.fillRect(0, 0, width, height);
+    this.ctx.fillStyle = VOID;
+    this.ctx.fillRect(0, 0, width, height);
   }
 
   draw(
@@ -42,25 +42,25 @@ export class CanvasPainter implements Painter {
     angle = 0,
     alpha = 1,
   ): void {
-    const { pen, ratio } = this;
+    const { ctx, ratio } = this;
     if (
       width === height &&
       alpha === 1 &&
       width * ratio >= 1 &&
-      width * ratio <= LARGEST_CROWD_PIXELS
+      width * ratio <= MAX_CROWD_PIXELS
     ) {
       ++this.smallSprites;
       if (this.crowd) return this.crowd.add(sprite, x * ratio, y * ratio, width * ratio, angle);
     }
-    if (alpha !== this.alpha) pen.globalAlpha = this.alpha = alpha;
+    if (alpha !== this.alpha) ctx.globalAlpha = this.alpha = alpha;
     const turned = angle !== 0;
     if (turned) {
       const cos = Math.cos(angle) * ratio,
         sin = Math.sin(angle) * ratio;
-      pen.setTransform(cos, sin, -sin, cos, x * ratio, y * ratio);
+      ctx.setTransform(cos, sin, -sin, cos, x * ratio, y * ratio);
     }
-    pen.drawImage(
-      sprite.picture.canvas,
+    ctx.drawImage(
+      sprite.bitmap.canvas,
       sprite.x,
       sprite.y,
       sprite.width,
@@ -70,13 +70,13 @@ export class CanvasPainter implements Painter {
       width,
       height,
     );
-    if (turned) pen.setTransform(ratio, 0, 0, ratio, 0, 0);
+    if (turned) ctx.setTransform(ratio, 0, 0, ratio, 0, 0);
   }
 
   finish(): void {
-    this.crowd?.flush(this.pen);
-    this.pen.setTransform(this.ratio, 0, 0, this.ratio, 0, 0);
-    this.pen.globalAlpha = this.alpha = 1;
+    this.crowd?.flush(this.ctx);
+    this.ctx.setTransform(this.ratio, 0, 0, this.ratio, 0, 0);
+    this.ctx.globalAlpha = this.alpha = 1;
   }
 
   forget(): void {

@@ -1,23 +1,23 @@
 // Copies thousands of small sprites pixel by pixel, which is several times faster than asking a 2D
 // canvas for each.
-import { type Pen, Picture, type Sprite } from "./painter.ts";
+import { type Context2D, Bitmap, type Sprite } from "./painter.ts";
 
-export const LARGEST_CROWD_PIXELS = 40;
+export const MAX_CROWD_PIXELS = 40;
 const HEADINGS = 32;
 const OPAQUE = 0xff000000;
 
 /** The pixels that show, as offsets in the layer and colours. */
-interface Stencil {
+interface RasterSprite {
   offsets: Int32Array;
   colours: Uint32Array;
 }
 
 export class CrowdLayer {
-  private readonly picture: Picture;
+  private readonly bitmap: Bitmap;
   private readonly image: ImageData;
   private readonly pixels: Uint32Array;
-  private readonly scratch = new Picture(LARGEST_CROWD_PIXELS, LARGEST_CROWD_PIXELS);
-  private readonly stencils = new WeakMap<Sprite, (Stencil | undefined)[]>();
+  private readonly scratch = new Bitmap(MAX_CROWD_PIXELS, MAX_CROWD_PIXELS);
+  private readonly rasters = new WeakMap<Sprite, (RasterSprite | undefined)[]>();
   private top = Infinity;
   private bottom = 0;
 
@@ -26,8 +26,8 @@ export class CrowdLayer {
     readonly width: number,
     readonly height: number,
   ) {
-    this.image = new ImageData(width + 2 * LARGEST_CROWD_PIXELS, height + 2 * LARGEST_CROWD_PIXELS);
-    this.picture = new Picture(this.image.width, this.image.height);
+    this.image = new ImageData(width + 2 * MAX_CROWD_PIXELS, height + 2 * MAX_CROWD_PIXELS);
+    this.bitmap = new Bitmap(this.image.width, this.image.height);
     this.pixels = new Uint32Array(this.image.data.buffer);
   }
 
@@ -37,12 +37,12 @@ export class CrowdLayer {
     const left = Math.round(x - side / 2),
       top = Math.round(y - side / 2);
     if (left <= -side || top <= -side || left >= this.width || top >= this.height) return;
-    const row = top + LARGEST_CROWD_PIXELS;
+    const row = top + MAX_CROWD_PIXELS;
     this.top = Math.min(this.top, row);
     this.bottom = Math.max(this.bottom, row + side);
     const heading = Math.round((angle / (2 * Math.PI)) * HEADINGS) & (HEADINGS - 1);
-    const { offsets, colours } = this.stencil(sprite, side, heading);
-    const corner = row * this.image.width + left + LARGEST_CROWD_PIXELS;
+    const { offsets, colours } = this.raster(sprite, side, heading);
+    const corner = row * this.image.width + left + MAX_CROWD_PIXELS;
     for (let index = 0; index < offsets.length; ++index) {
       const at = corner + offsets[index],
         colour = colours[index];
@@ -53,42 +53,46 @@ export class CrowdLayer {
   }
 
   /** Draws it, and starts afresh. */
-  flush(pen: Pen): void {
+  flush(ctx: Context2D): void {
     const { top, bottom, image } = this;
     if (top >= bottom) return;
-    this.picture.pen.putImageData(image, 0, 0, 0, top, image.width, bottom - top);
-    pen.save();
-    pen.resetTransform();
-    pen.globalAlpha = 1;
-    pen.drawImage(
-      this.picture.canvas,
+    this.bitmap.ctx.putImageData(image, 0, 0, 0, top, image.width, bottom - top);
+    ctx.save();
+    ctx.resetTransform();
+    ctx.globalAlpha = 1;
+    ctx.drawImage(
+      this.bitmap.canvas,
       0,
       top,
       image.width,
       bottom - top,
-      -LARGEST_CROWD_PIXELS,
-      top - LARGEST_CROWD_PIXELS,
+      -MAX_CROWD_PIXELS,
+      top - MAX_CROWD_PIXELS,
       image.width,
       bottom - top,
     );
-    pen.restore();
+    ctx.restore();
     this.pixels.fill(0, top * image.width, bottom * image.width);
     [this.top, this.bottom] = [Infinity, 0];
   }
 
-  private stencil(sprite: Sprite, side: number, heading: number): Stencil {
-    let made = this.stencils.get(sprite);
-    if (!made) this.stencils.set(sprite, (made = []));
-    return (made[side * HEADINGS + heading] ??= this.cut(sprite, side, heading));
+  private raster(sprite: Sprite, side: number, heading: number): RasterSprite {
+    let made = this.rasters.get(sprite);
+    if (!made) this.rasters.set(sprite, (made = []));
+    return (made[side * HEADINGS + heading] ??= this.rasterise(sprite, side, heading));
   }
 
-  private cut({ picture, x, y, width, height }: Sprite, side: number, heading: number): Stencil {
-    const { pen } = this.scratch;
-    pen.reset();
-    pen.translate(side / 2, side / 2);
-    pen.rotate((heading / HEADINGS) * 2 * Math.PI);
-    pen.drawImage(picture.canvas, x, y, width, height, -side / 2, -side / 2, side, side);
-    const all = new Uint32Array(pen.getImageData(0, 0, side, side).data.buffer);
+  private rasterise(
+    { bitmap, x, y, width, height }: Sprite,
+    side: number,
+    heading: number,
+  ): RasterSprite {
+    const { ctx } = this.scratch;
+    ctx.reset();
+    ctx.translate(side / 2, side / 2);
+    ctx.rotate((heading / HEADINGS) * 2 * Math.PI);
+    ctx.drawImage(bitmap.canvas, x, y, width, height, -side / 2, -side / 2, side, side);
+    const all = new Uint32Array(ctx.getImageData(0, 0, side, side).data.buffer);
     const shown = [...all.keys()].filter((index) => all[index] >>> 24 > 16);
     return {
       offsets: Int32Array.from(

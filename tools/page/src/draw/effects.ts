@@ -3,11 +3,11 @@ import { isStructure } from "../model/catalog.ts";
 import type { Game } from "../model/game.ts";
 import { type Box, distance, type Point, touches } from "../model/geometry.ts";
 import type { Changes, Unit } from "../model/units.ts";
-import type { Art } from "./atlas.ts";
-import type { Brush } from "./brush.ts";
-import { FLASH, SCORCH, SHELL, swatch } from "./marks.ts";
+import type { Art } from "./sprite_atlas.ts";
+import type { SpriteDrawer } from "./sprite_drawer.ts";
+import { FLASH, SCORCH, SHELL, swatch } from "./marker_art.ts";
 
-const MOST_EFFECTS = 600;
+const MAX_EFFECTS = 600;
 const REMOVAL_MS = 2000;
 const TRACER = swatch("#fff6c9");
 
@@ -15,7 +15,7 @@ interface Effect {
   start: number;
   ms: number;
   /** `share` runs from 0 to 1. */
-  draw: (brush: Brush, share: number) => void;
+  draw: (sprites: SpriteDrawer, share: number) => void;
 }
 
 function between(from: Point, to: Point, share: number): Point {
@@ -26,7 +26,7 @@ export class Effects {
   private onGround: Effect[] = [];
   private inAir: Effect[] = [];
   // A unit that leaves the frames may only be out of sight. Word of its death comes before or after.
-  private readonly doomed = new Map<number, number>();
+  private readonly removedAt = new Map<number, number>();
   private readonly vanished = new Map<number, { unit: Unit; at: number }>();
 
   constructor(private readonly game: Game) {}
@@ -34,45 +34,45 @@ export class Effects {
   clear(): void {
     this.onGround = [];
     this.inAir = [];
-    this.doomed.clear();
+    this.removedAt.clear();
     this.vanished.clear();
   }
 
   /** `speed` is the seconds of the match that pass in a real one. */
-  take({ fired, gone }: Changes, removed: number[], view: Box, speed: number, now: number): void {
+  apply({ fired, gone }: Changes, removed: number[], view: Box, speed: number, now: number): void {
     for (const unit of fired) {
       const target = this.game.units.targetOf(unit);
       if (target && touches(view, unit, 12)) this.shoot(unit, target, speed, now);
     }
-    for (const id of removed) this.doomed.set(id, now);
+    for (const id of removed) this.removedAt.set(id, now);
     for (const unit of gone) this.vanished.set(unit.id, { unit, at: now });
     for (const [id, { unit, at }] of this.vanished) {
-      const died = this.doomed.delete(id);
+      const died = this.removedAt.delete(id);
       if (died && touches(view, unit, 12)) this.explode(unit, now);
       if (died || now - at > REMOVAL_MS) this.vanished.delete(id);
     }
-    for (const [id, at] of this.doomed) if (now - at > REMOVAL_MS) this.doomed.delete(id);
+    for (const [id, at] of this.removedAt) if (now - at > REMOVAL_MS) this.removedAt.delete(id);
   }
 
-  draw(layer: "onGround" | "inAir", brush: Brush, now: number): void {
+  draw(layer: "onGround" | "inAir", sprites: SpriteDrawer, now: number): void {
     this[layer] = this[layer].filter(({ start, ms }) => now < start + ms);
     for (const { start, ms, draw } of this[layer])
-      if (now >= start) draw(brush, (now - start) / ms);
+      if (now >= start) draw(sprites, (now - start) / ms);
   }
 
   private add(list: Effect[], effect: Effect): void {
-    if (list.length < MOST_EFFECTS) list.push(effect);
+    if (list.length < MAX_EFFECTS) list.push(effect);
   }
 
   private burst(art: Art, { x, y }: Point, cells: number, start: number, ms: number): void {
     this.add(this.inAir, {
       start,
       ms,
-      draw: (brush, share) => {
-        brush.stamp(
+      draw: (sprites, share) => {
+        sprites.draw(
           art,
           { x, y },
-          cells * (0.55 + share * 0.6) * brush.camera.zoom,
+          cells * (0.55 + share * 0.6) * sprites.camera.zoom,
           0,
           1 - share ** 2,
         );
@@ -81,15 +81,15 @@ export class Effects {
   }
 
   private explode({ x, y, kind }: Unit, now: number): void {
-    this.burst(FLASH, { x, y }, kind.reach * 5, now, isStructure(kind) ? 900 : 420);
+    this.burst(FLASH, { x, y }, kind.halfSize * 5, now, isStructure(kind) ? 900 : 420);
     this.add(this.onGround, {
       start: now,
       ms: 12_000,
-      draw: (brush, share) => {
-        brush.stamp(
+      draw: (sprites, share) => {
+        sprites.draw(
           SCORCH,
           { x, y },
-          kind.reach * 3 * brush.camera.zoom,
+          kind.halfSize * 3 * sprites.camera.zoom,
           0,
           0.8 * (1 - share ** 2),
         );
@@ -101,8 +101,8 @@ export class Effects {
     const { weapon } = unit.kind.traits,
       apart = Math.max(0.1, distance(unit, target));
     if (!weapon) return;
-    const muzzle = between(unit, target, Math.min(1, (unit.kind.reach * 1.4) / apart));
-    const mark = between(target, unit, Math.min(1, (target.kind.reach * 0.7) / apart));
+    const muzzle = between(unit, target, Math.min(1, (unit.kind.halfSize * 1.4) / apart));
+    const mark = between(target, unit, Math.min(1, (target.kind.halfSize * 0.7) / apart));
     if (weapon.range <= 1) return this.burst(SHELL, mark, 0.9, now, 180);
 
     const ms = weapon.speed > 0 ? (1000 * apart) / weapon.speed / speed : 130;
@@ -111,13 +111,13 @@ export class Effects {
     this.add(this.inAir, {
       start: now,
       ms,
-      draw: (brush, share) => {
-        const { camera } = brush,
+      draw: (sprites, share) => {
+        const { camera } = sprites,
           at = between(muzzle, mark, share);
         if (weapon.splash > 0) at.y -= Math.sin(share * Math.PI) * apart * 0.2;
-        if (weapon.speed > 0) return brush.stamp(SHELL, at, Math.max(5, camera.zoom * 0.6));
+        if (weapon.speed > 0) return sprites.draw(SHELL, at, Math.max(5, camera.zoom * 0.6));
         const length = camera.zoom * Math.min(1.6, apart / 2);
-        brush.fill(
+        sprites.fill(
           TRACER,
           camera.screenX(at.x) - length / 2,
           camera.screenY(at.y) - 0.75,

@@ -1,12 +1,12 @@
 import type { Match } from "../model/wire.ts";
-import { Picture } from "./painter.ts";
+import { Bitmap } from "./painter.ts";
 
 const UNEXPLORED = 176,
   UNSEEN = 125; // of 255
 
 /** A pixel for each cell, or on a large map for each few; scaling it up softens the edge. */
 export class Fog {
-  readonly picture: Picture;
+  readonly bitmap: Bitmap;
   shown = false;
   private readonly image: ImageData;
   private readonly explored: Uint8Array;
@@ -16,14 +16,14 @@ export class Fog {
   constructor(match: Match, remembers: boolean) {
     const width = Math.ceil(match.width / match.fogStride);
     const height = Math.ceil(match.height / match.fogStride);
-    this.picture = new Picture(width, height);
+    this.bitmap = new Bitmap(width, height);
     this.image = new ImageData(width, height);
     new Uint32Array(this.image.data.buffer).fill(0x00140c08);
     this.explored = new Uint8Array(width * height).fill(remembers ? 0 : 1);
     this.shade = new Uint8Array(width * height);
   }
 
-  take(bits: Uint8Array): void {
+  apply(bits: Uint8Array): void {
     this.shown = bits.length > 0;
     if (!this.shown) return;
     const { shade, explored } = this,
@@ -41,7 +41,7 @@ export class Fog {
         data[cell * 4 + 3] = (shade[cell] * 2 + beside + shade[cell - up] + shade[cell + down]) / 6;
       }
     }
-    this.picture.pen.putImageData(this.image, 0, 0);
-    ++this.picture.version;
+    this.bitmap.ctx.putImageData(this.image, 0, 0);
+    ++this.bitmap.version;
   }
 }

@@ -1,5 +1,12 @@
 // Instanced quads: one draw call for each run of sprites from the same picture.
-import { fit, type Painter, type Pen, penOf, type Picture, type Sprite } from "./painter.ts";
+import {
+  resizeCanvas,
+  type Painter,
+  type Context2D,
+  contextOf,
+  type Bitmap,
+  type Sprite,
+} from "./painter.ts";
 
 const FLOATS = 10;
 const CAPACITY = 16384;
@@ -31,11 +38,11 @@ void main() { colour = texture(picture, uv) * alpha; }`;
 
 export class GlPainter implements Painter {
   readonly name = "WebGL2";
-  readonly pen: Pen;
+  readonly ctx: Context2D;
   private readonly quads = new Float32Array(CAPACITY * FLOATS);
-  private readonly textures = new Map<Picture, { texture: WebGLTexture; version: number }>();
+  private readonly textures = new Map<Bitmap, { texture: WebGLTexture; version: number }>();
   private count = 0;
-  private picture: Picture | undefined;
+  private bitmap: Bitmap | undefined;
   private screen: WebGLUniformLocation | null = null;
   private texels: WebGLUniformLocation | null = null;
 
@@ -45,18 +52,18 @@ export class GlPainter implements Painter {
     overlay: HTMLCanvasElement,
   ) {
     this.prepare();
-    this.pen = penOf(overlay);
+    this.ctx = contextOf(overlay);
     // Without this, a lost context is never restored.
     canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
     canvas.addEventListener("webglcontextrestored", () => this.prepare());
   }
 
   begin(width: number, height: number, ratio: number): void {
-    const { gl, pen, canvas } = this;
-    fit(canvas, width, height, ratio);
-    fit(pen.canvas, width, height, ratio);
-    pen.setTransform(ratio, 0, 0, ratio, 0, 0);
-    pen.clearRect(0, 0, width, height);
+    const { gl, ctx, canvas } = this;
+    resizeCanvas(canvas, width, height, ratio);
+    resizeCanvas(ctx.canvas, width, height, ratio);
+    ctx.setTransform(ratio, 0, 0, ratio, 0, 0);
+    ctx.clearRect(0, 0, width, height);
     gl.viewport(0, 0, canvas.width, canvas.height);
     gl.uniform2f(this.screen, canvas.width / ratio, canvas.height / ratio);
     gl.clear(gl.COLOR_BUFFER_BIT);
@@ -71,8 +78,8 @@ export class GlPainter implements Painter {
     angle = 0,
     alpha = 1,
   ): void {
-    if (sprite.picture !== this.picture || this.count === CAPACITY) this.finish();
-    this.picture = sprite.picture;
+    if (sprite.bitmap !== this.bitmap || this.count === CAPACITY) this.finish();
+    this.bitmap = sprite.bitmap;
     const { quads } = this;
     const at = this.count++ * FLOATS;
     quads[at] = x;
@@ -88,19 +95,19 @@ export class GlPainter implements Painter {
   }
 
   finish(): void {
-    const { gl, picture } = this;
-    if (!picture || this.count === 0) return;
-    this.bind(picture);
-    gl.uniform2f(this.texels, picture.canvas.width, picture.canvas.height);
+    const { gl, bitmap } = this;
+    if (!bitmap || this.count === 0) return;
+    this.bind(bitmap);
+    gl.uniform2f(this.texels, bitmap.canvas.width, bitmap.canvas.height);
     gl.bufferData(gl.ARRAY_BUFFER, this.quads, gl.STREAM_DRAW, 0, this.count * FLOATS);
     gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, this.count);
     this.count = 0;
   }
 
-  forget(picture: Picture): void {
-    if (picture === this.picture) this.finish();
-    this.gl.deleteTexture(this.textures.get(picture)?.texture ?? null);
-    this.textures.delete(picture);
+  forget(bitmap: Bitmap): void {
+    if (bitmap === this.bitmap) this.finish();
+    this.gl.deleteTexture(this.textures.get(bitmap)?.texture ?? null);
+    this.textures.delete(bitmap);
   }
 
   private prepare(): void {
@@ -136,17 +143,17 @@ export class GlPainter implements Painter {
     gl.clearColor(10 / 255, 13 / 255, 18 / 255, 1);
   }
 
-  private bind(picture: Picture): void {
+  private bind(bitmap: Bitmap): void {
     const { gl } = this;
-    const copy = this.textures.get(picture) ?? { texture: gl.createTexture(), version: -1 };
+    const copy = this.textures.get(bitmap) ?? { texture: gl.createTexture(), version: -1 };
     gl.bindTexture(gl.TEXTURE_2D, copy.texture);
-    if (copy.version === picture.version) return;
-    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, picture.canvas);
+    if (copy.version === bitmap.version) return;
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, bitmap.canvas);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE);
-    copy.version = picture.version;
-    this.textures.set(picture, copy);
+    copy.version = bitmap.version;
+    this.textures.set(bitmap, copy);
   }
 }
 

@@ -3,10 +3,10 @@ import { isMine, isStructure } from "../model/catalog.ts";
 import type { Point } from "../model/geometry.ts";
 import type { Unit } from "../model/units.ts";
 import type { Match } from "../model/wire.ts";
-import type { Table } from "../session.ts";
-import { drawArt } from "./atlas.ts";
-import { badgeArt } from "./figures.ts";
-import { fit, penOf, type Picture } from "./painter.ts";
+import type { Scene } from "../session.ts";
+import { drawArt } from "./sprite_atlas.ts";
+import { badgeArt } from "./unit_art.ts";
+import { resizeCanvas, contextOf, type Bitmap } from "./painter.ts";
 import { BAD, GOLD, INK } from "./palette.ts";
 
 const PING_MS = 4000;
@@ -29,46 +29,40 @@ export class Minimap {
 
   draw(
     canvas: HTMLCanvasElement,
-    table: Table,
-    overview: Picture,
+    scene: Scene,
+    overview: Bitmap,
     camera: Camera,
     now: number,
   ): void {
-    const { game, wardrobe, fog, controls } = table,
+    const { game, skins, fog, controls } = scene,
       { width, height, starts, players } = game.match;
-    const pen = penOf(canvas),
+    const ctx = contextOf(canvas),
       pixels = canvas.clientWidth,
       pixel = this.side / pixels;
-    fit(canvas, pixels, pixels, devicePixelRatio);
-    pen.resetTransform();
-    pen.clearRect(0, 0, canvas.width, canvas.height);
-    pen.scale(canvas.width / this.side, canvas.height / this.side);
-    pen.translate(-this.corner.x, -this.corner.y);
-    pen.drawImage(overview.canvas, 0, 0);
+    resizeCanvas(canvas, pixels, pixels, devicePixelRatio);
+    ctx.resetTransform();
+    ctx.clearRect(0, 0, canvas.width, canvas.height);
+    ctx.scale(canvas.width / this.side, canvas.height / this.side);
+    ctx.translate(-this.corner.x, -this.corner.y);
+    ctx.drawImage(overview.canvas, 0, 0);
     if (fog.shown) {
-      pen.globalAlpha = 0.75;
-      pen.drawImage(fog.picture.canvas, 0, 0, width, height);
-      pen.globalAlpha = 1;
+      ctx.globalAlpha = 0.75;
+      ctx.drawImage(fog.bitmap.canvas, 0, 0, width, height);
+      ctx.globalAlpha = 1;
       starts.slice(0, players.length).forEach(({ x, y }, index) => {
         if (game.teamOf(index + 1) === game.teamOf(game.player)) return;
-        drawArt(
-          pen,
-          badgeArt(wardrobe.livery(index + 1)),
-          x - 6 * pixel,
-          y - 6 * pixel,
-          12 * pixel,
-        );
+        drawArt(ctx, badgeArt(skins.style(index + 1)), x - 6 * pixel, y - 6 * pixel, 12 * pixel);
       });
     }
 
     // Teams that are not solid get a dark core, as they do on the map.
     const dot = (unit: Unit, { x, y }: Point, size: number) => {
-      const { colour, pattern } = wardrobe.livery(unit.player);
-      pen.fillStyle = unit.selected ? "#fff" : isMine(unit.kind) ? GOLD : colour;
-      pen.fillRect(x - size / 2, y - size / 2, size, size);
+      const { colour, pattern } = skins.style(unit.player);
+      ctx.fillStyle = unit.selected ? "#fff" : isMine(unit.kind) ? GOLD : colour;
+      ctx.fillRect(x - size / 2, y - size / 2, size, size);
       if (pattern === "solid") return;
-      pen.fillStyle = INK;
-      pen.fillRect(x - size / 5, y - size / 5, size / 2.5, size / 2.5);
+      ctx.fillStyle = INK;
+      ctx.fillRect(x - size / 5, y - size / 5, size / 2.5, size / 2.5);
     };
     // One for each square of a coarse grid, however large the crowd.
     const square = DOT_PIXELS * pixel,
@@ -82,21 +76,21 @@ export class Minimap {
 
     const { left, top, right, bottom } = camera.view(),
       { alert } = controls;
-    pen.lineWidth = 1.2 * pixel;
-    pen.strokeStyle = "#fff";
-    pen.strokeRect(left, top, right - left, bottom - top);
+    ctx.lineWidth = 1.2 * pixel;
+    ctx.strokeStyle = "#fff";
+    ctx.strokeRect(left, top, right - left, bottom - top);
     if (alert && now - alert.at < PING_MS) {
-      pen.beginPath();
-      pen.arc(
+      ctx.beginPath();
+      ctx.arc(
         alert.x,
         alert.y,
         (22 - (18 * (Math.abs(now - alert.at) % 800)) / 800) * pixel,
         0,
         2 * Math.PI,
       );
-      pen.lineWidth = 2 * pixel;
-      pen.strokeStyle = BAD;
-      pen.stroke();
+      ctx.lineWidth = 2 * pixel;
+      ctx.strokeStyle = BAD;
+      ctx.stroke();
     }
   }
 }

@@ -1,49 +1,50 @@
 // Lines on top of the map: orders, the selection box, building sites and the debug view.
 import type { Camera } from "../input/camera.ts";
-import type { Step } from "../input/commander.ts";
+import type { SentOrder } from "../input/order_sender.ts";
 import { obstacles, siteFor } from "../input/placement.ts";
 import type { Game } from "../model/game.ts";
 import { middleOf, type Point, touches } from "../model/geometry.ts";
 import type { Unit } from "../model/units.ts";
 import { CELL } from "../model/wire.ts";
-import type { Table } from "../session.ts";
-import type { Pen } from "./painter.ts";
+import type { Scene } from "../session.ts";
+import type { Context2D } from "./painter.ts";
 import { BAD, GOLD, GOOD, INK } from "./palette.ts";
 
 const FLASH_MS = 550;
-const MOST_PLANS = 40;
+const MAX_PLANS = 40;
 const ROUTE = "#ff7ad9",
   MESH = "#9fe8ff";
 
-const isHostile = ({ order }: Step) => order === "attack" || order === "attack_move";
-const colourOf = (step: Step) => (isHostile(step) ? BAD : step.target || step.type ? GOLD : GOOD);
+const isHostile = ({ order }: SentOrder) => order === "attack" || order === "attack_move";
+const colourOf = (step: SentOrder) =>
+  isHostile(step) ? BAD : step.target || step.type ? GOLD : GOOD;
 
 export class Overlay {
   constructor(
-    private readonly pen: Pen,
+    private readonly ctx: Context2D,
     private readonly camera: Camera,
   ) {}
 
-  drawControls(table: Table, hovered: Unit | undefined, now: number): void {
-    const { game, controls } = table,
-      { pen, camera } = this;
-    this.drawPlans(table);
+  drawControls(scene: Scene, hovered: Unit | undefined, now: number): void {
+    const { game, controls } = scene,
+      { ctx, camera } = this;
+    this.drawPlans(scene);
     for (const unit of controls.selection.units) {
       const rally = game.rallyOf(unit);
       if (!rally) continue;
       this.line([unit, rally], GOLD, [2, 6]);
       this.mark("M0 0V-22L14-16.5L0-11", rally, GOLD);
     }
-    for (const step of controls.commander.recent) {
+    for (const step of controls.sender.recent) {
       const share = Math.max(0, now - step.givenAt) / FLASH_MS;
       if (share >= 1) continue;
-      const size = (step.target?.kind.reach ?? 0) * camera.zoom + 6 + 16 * (1 - share) ** 2;
-      pen.globalAlpha = 1 - share ** 3;
+      const size = (step.target?.kind.halfSize ?? 0) * camera.zoom + 6 + 16 * (1 - share) ** 2;
+      ctx.globalAlpha = 1 - share ** 3;
       this.ring(step.target ?? step.to, size, colourOf(step));
       if (isHostile(step)) this.mark("M-7-7L7 7M7-7L-7 7", step.target ?? step.to, BAD);
-      pen.globalAlpha = 1;
+      ctx.globalAlpha = 1;
     }
-    this.drawSite(table);
+    this.drawSite(scene);
     if (controls.dragged) {
       const { left, top, right, bottom } = controls.dragged;
       this.square(
@@ -52,17 +53,17 @@ export class Overlay {
         bottom - top,
         "#ffffff",
       );
-    } else if (hovered && !controls.aiming?.makes) {
-      this.label(hovered.kind.title, { x: hovered.x, y: hovered.y + hovered.kind.reach }, 18);
+    } else if (hovered && !controls.targeting?.makes) {
+      this.label(hovered.kind.title, { x: hovered.x, y: hovered.y + hovered.kind.halfSize }, 18);
     }
   }
 
   /** The navmesh, or the grid of a match that has none. */
   drawGraph(game: Game): void {
-    const { pen, camera } = this,
+    const { ctx, camera } = this,
       { mesh, match } = game,
       view = camera.view();
-    pen.beginPath();
+    ctx.beginPath();
     if (match.navmesh) {
       for (let at = 0; at < mesh.length; at += 1 + 2 * mesh[at]) {
         const corner = (index: number) => ({
@@ -72,8 +73,8 @@ export class Overlay {
         if (!touches(view, corner(0), 64)) continue;
         this.trace(Array.from({ length: mesh[at] + 1 }, (_, index) => corner(index % mesh[at])));
       }
-      pen.fillStyle = `${MESH}22`;
-      pen.fill();
+      ctx.fillStyle = `${MESH}22`;
+      ctx.fill();
     } else {
       const step = camera.zoom >= 8 ? 1 : 16,
         { width, height } = match;
@@ -88,9 +89,9 @@ export class Overlay {
           { x: width, y },
         ]);
     }
-    pen.strokeStyle = match.navmesh ? `${MESH}a0` : `${MESH}38`;
-    pen.lineWidth = 1;
-    pen.stroke();
+    ctx.strokeStyle = match.navmesh ? `${MESH}a0` : `${MESH}38`;
+    ctx.lineWidth = 1;
+    ctx.stroke();
   }
 
   drawInspection(game: Game): void {
@@ -107,14 +108,14 @@ export class Overlay {
   }
 
   /** One line for those that share a plan. */
-  private drawPlans({ controls }: Table): void {
-    const walkers = new Map<Step, Unit[]>(),
-      { plans } = controls.commander;
+  private drawPlans({ controls }: Scene): void {
+    const walkers = new Map<SentOrder, Unit[]>(),
+      { plans } = controls.sender;
     for (const unit of controls.selection.units) {
       const step = plans.get(unit)?.at(0),
-        fellows = step && walkers.get(step);
-      if (fellows) fellows.push(unit);
-      else if (step && walkers.size < MOST_PLANS) walkers.set(step, [unit]);
+        group = step && walkers.get(step);
+      if (group) group.push(unit);
+      else if (step && walkers.size < MAX_PLANS) walkers.set(step, [unit]);
     }
     for (const units of walkers.values()) {
       let from = middleOf(units);
@@ -127,8 +128,8 @@ export class Overlay {
     }
   }
 
-  private drawSite({ game, controls }: Table): void {
-    const kind = controls.aiming?.makes;
+  private drawSite({ game, controls }: Scene): void {
+    const kind = controls.targeting?.makes;
     if (!kind || !controls.pointer) return;
     const site = siteFor(kind, this.camera.toMap(controls.pointer));
     const blocked = obstacles(game, kind, site),
@@ -138,71 +139,72 @@ export class Overlay {
       this.mark(`M${-arm} ${-arm}L${arm} ${arm}M${arm} ${-arm}L${-arm} ${arm}`, cell, BAD);
     }
     const range = kind.traits.weapon?.range;
-    if (range !== undefined) this.ring(site, (range + kind.reach) * this.camera.zoom, "#ffffff50");
+    if (range !== undefined)
+      this.ring(site, (range + kind.halfSize) * this.camera.zoom, "#ffffff50");
   }
 
   private trace(points: Point[]): void {
     points.forEach(({ x, y }, index) => {
-      this.pen[index === 0 ? "moveTo" : "lineTo"](this.camera.screenX(x), this.camera.screenY(y));
+      this.ctx[index === 0 ? "moveTo" : "lineTo"](this.camera.screenX(x), this.camera.screenY(y));
     });
   }
 
   private line(points: Point[], colour: string, dash: number[]): void {
-    const { pen } = this;
-    pen.beginPath();
+    const { ctx } = this;
+    ctx.beginPath();
     this.trace(points);
-    pen.strokeStyle = colour;
-    pen.lineWidth = 2;
-    pen.setLineDash(dash);
-    pen.stroke();
-    pen.setLineDash([]);
+    ctx.strokeStyle = colour;
+    ctx.lineWidth = 2;
+    ctx.setLineDash(dash);
+    ctx.stroke();
+    ctx.setLineDash([]);
   }
 
   private ring(at: Point, pixels: number, colour: string): void {
-    const { pen, camera } = this;
-    pen.beginPath();
-    pen.arc(camera.screenX(at.x), camera.screenY(at.y), pixels, 0, 2 * Math.PI);
-    pen.strokeStyle = colour;
-    pen.lineWidth = 2;
-    pen.stroke();
+    const { ctx, camera } = this;
+    ctx.beginPath();
+    ctx.arc(camera.screenX(at.x), camera.screenY(at.y), pixels, 0, 2 * Math.PI);
+    ctx.strokeStyle = colour;
+    ctx.lineWidth = 2;
+    ctx.stroke();
   }
 
   private square(middle: Point, width: number, height: number, colour: string): void {
-    const { pen, camera } = this;
-    pen.beginPath();
-    pen.rect(
+    const { ctx, camera } = this;
+    ctx.beginPath();
+    ctx.rect(
       camera.screenX(middle.x - width / 2),
       camera.screenY(middle.y - height / 2),
       width * camera.zoom,
       height * camera.zoom,
     );
-    pen.fillStyle = `${colour}22`;
-    pen.fill();
-    pen.strokeStyle = colour;
-    pen.lineWidth = 1.5;
-    pen.stroke();
+    ctx.fillStyle = `${colour}22`;
+    ctx.fill();
+    ctx.strokeStyle = colour;
+    ctx.lineWidth = 1.5;
+    ctx.stroke();
   }
 
   /** `path` is in pixels. */
   private mark(path: string, at: Point, colour: string): void {
-    const { pen, camera } = this;
-    pen.save();
-    pen.translate(camera.screenX(at.x), camera.screenY(at.y));
-    pen.strokeStyle = colour;
-    pen.lineWidth = 2.5;
-    pen.stroke(new Path2D(path));
-    pen.restore();
+    const { ctx, camera } = this;
+    ctx.save();
+    ctx.translate(camera.screenX(at.x), camera.screenY(at.y));
+    ctx.strokeStyle = colour;
+    ctx.lineWidth = 2.5;
+    ctx.stroke(new Path2D(path));
+    ctx.restore();
   }
 
   private label(text: string, at: Point, down: number): void {
-    const { pen, camera } = this;
-    pen.font = "600 12px system-ui, sans-serif";
-    pen.textAlign = "center";
-    pen.lineJoin = "round";
-    pen.strokeStyle = INK;
-    pen.lineWidth = 3;
-    pen.strokeText(text, camera.screenX(at.x), camera.screenY(at.y) + down);
-    pen.fillStyle = "#fff";
-    pen.fillText(text, camera.screenX(at.x), camera.screenY(at.y) + down);
+    const { ctx, camera } = this;
+    ctx.font = "600 12px system-ui, sans-serif";
+    ctx.textAlign = "center";
+    ctx.lineJoin = "round";
+    ctx.strokeStyle = INK;
+    ctx.lineWidth = 3;
+    ctx.strokeText(text, camera.screenX(at.x), camera.screenY(at.y) + down);
+    ctx.fillStyle = "#fff";
+    ctx.fillText(text, camera.screenX(at.x), camera.screenY(at.y) + down);
   }
 }

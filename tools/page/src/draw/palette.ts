@@ -1,5 +1,5 @@
 // Colour tells players apart, and a pattern tells teams apart, so that hue is never the only clue.
-import type { Pen } from "./painter.ts";
+import type { Context2D } from "./painter.ts";
 
 export const VOID = "#0a0d12";
 export const INK = "#10141a";
@@ -33,12 +33,12 @@ const WARM = [
 
 const PATTERNS = ["solid", "hollow", "striped", "halved", "dotted", "checked"] as const;
 
-export interface Livery {
+export interface PlayerStyle {
   colour: string;
   pattern: (typeof PATTERNS)[number];
 }
 
-export const NEUTRAL_LIVERY: Livery = { colour: "#b9b2a3", pattern: "solid" };
+export const NEUTRAL_STYLE: PlayerStyle = { colour: "#b9b2a3", pattern: "solid" };
 
 /** With two teams, one is cool and the other warm. */
 function colourOf(player: number, teams: number[]): string {
@@ -51,7 +51,7 @@ function colourOf(player: number, teams: number[]): string {
 }
 
 /** `teams` has player 1's first. The viewer's, or else player 1's, is the only solid one. */
-export function liveryOf(player: number, teams: number[], viewer: number): Livery {
+export function playerStyleOf(player: number, teams: number[], viewer: number): PlayerStyle {
   const teamOf = (someone: number) => teams.at(someone - 1) ?? someone;
   const team = teamOf(player),
     home = teamOf(viewer || 1);
@@ -63,38 +63,38 @@ export function liveryOf(player: number, teams: number[], viewer: number): Liver
 }
 
 /** Fills and outlines a shape that lies within -1 to 1. */
-export function paintLivery(
-  pen: Pen,
+export function paintPlayerStyle(
+  ctx: Context2D,
   shape: Path2D,
-  livery: Livery,
+  style: PlayerStyle,
   pixel: number,
   rim = 0.24,
 ): void {
-  pen.strokeStyle = INK;
-  pen.lineWidth = Math.max(rim * 0.8, pixel * 2.2);
-  pen.stroke(shape);
-  pen.fillStyle = livery.pattern === "hollow" ? "#1c1512" : livery.colour;
-  pen.fill(shape);
-  pen.save();
-  pen.clip(shape);
-  pen.fillStyle = INK;
-  if (livery.pattern === "striped") {
-    for (const x of [-0.7, -0.1, 0.5]) pen.fillRect(x - 0.04, -2, 0.28, 4);
-  } else if (livery.pattern === "halved") {
-    pen.fillRect(-2, 0, 4, 2);
-  } else if (livery.pattern === "checked") {
-    pen.fillRect(-2, -2, 2, 2);
-    pen.fillRect(0, 0, 2, 2);
-  } else if (livery.pattern === "dotted") {
-    for (const x of [-0.3, 0.3]) for (const y of [-0.3, 0.3]) pen.fill(circle(x, y, 0.2));
+  ctx.strokeStyle = INK;
+  ctx.lineWidth = Math.max(rim * 0.8, pixel * 2.2);
+  ctx.stroke(shape);
+  ctx.fillStyle = style.pattern === "hollow" ? "#1c1512" : style.colour;
+  ctx.fill(shape);
+  ctx.save();
+  ctx.clip(shape);
+  ctx.fillStyle = INK;
+  if (style.pattern === "striped") {
+    for (const x of [-0.7, -0.1, 0.5]) ctx.fillRect(x - 0.04, -2, 0.28, 4);
+  } else if (style.pattern === "halved") {
+    ctx.fillRect(-2, 0, 4, 2);
+  } else if (style.pattern === "checked") {
+    ctx.fillRect(-2, -2, 2, 2);
+    ctx.fillRect(0, 0, 2, 2);
+  } else if (style.pattern === "dotted") {
+    for (const x of [-0.3, 0.3]) for (const y of [-0.3, 0.3]) ctx.fill(circle(x, y, 0.2));
   }
-  const solid = livery.pattern === "solid";
-  pen.strokeStyle = solid ? "#ffffff70" : livery.colour;
-  pen.lineWidth = solid
+  const solid = style.pattern === "solid";
+  ctx.strokeStyle = solid ? "#ffffff70" : style.colour;
+  ctx.lineWidth = solid
     ? rim * 0.8
-    : Math.max(rim * (livery.pattern === "hollow" ? 2 : 1), pixel * 2);
-  pen.stroke(shape);
-  pen.restore();
+    : Math.max(rim * (style.pattern === "hollow" ? 2 : 1), pixel * 2);
+  ctx.stroke(shape);
+  ctx.restore();
 }
 
 export function circle(x: number, y: number, radius: number): Path2D {

@@ -1,6 +1,6 @@
 // Each kind of ground has a brightness and a texture of its own, as well as a colour.
 import type { Terrain } from "../model/terrain.ts";
-import type { Pen } from "./painter.ts";
+import type { Context2D } from "./painter.ts";
 
 interface Layer {
   covers: (ground: number) => boolean;
@@ -160,36 +160,41 @@ function trace({ left, top, side }: Square, inside: (x: number, y: number) => bo
 }
 
 function scatter(
-  pen: Pen,
+  ctx: Context2D,
   { left, top, side }: Square,
   layer: Layer,
   inside: (x: number, y: number) => boolean,
 ): void {
-  pen.lineWidth = 0.06;
+  ctx.lineWidth = 0.06;
   for (const mark of layer.marks) {
     const shape = new Path2D(mark.path);
-    pen.fillStyle = pen.strokeStyle = mark.colour;
+    ctx.fillStyle = ctx.strokeStyle = mark.colour;
     for (let y = top - 1; y <= top + side; ++y) {
       for (let x = left - 1; x <= left + side; ++x) {
         if (!inside(x, y) || noise(x, y, mark.share * 100) > mark.share) continue;
         const atX = x + 0.35 + noise(x, y, 1) * 0.3,
           atY = y + 0.35 + noise(x, y, 2) * 0.3;
-        pen.translate(atX, atY);
-        if (mark.filled) pen.fill(shape);
-        else pen.stroke(shape);
-        pen.translate(-atX, -atY);
+        ctx.translate(atX, atY);
+        if (mark.filled) ctx.fill(shape);
+        else ctx.stroke(shape);
+        ctx.translate(-atX, -atY);
       }
     }
   }
 }
 
 /** Paints a square of cells at `scale` pixels each. */
-export function paintTerrain(pen: Pen, terrain: Terrain, square: Square, scale: number): void {
+export function paintTerrain(
+  ctx: Context2D,
+  terrain: Terrain,
+  square: Square,
+  scale: number,
+): void {
   const { left, top, side } = square;
-  pen.setTransform(scale, 0, 0, scale, -left * scale, -top * scale);
-  pen.lineCap = pen.lineJoin = "round";
-  pen.fillStyle = PLAIN.colour;
-  pen.fillRect(left, top, side, side);
+  ctx.setTransform(scale, 0, 0, scale, -left * scale, -top * scale);
+  ctx.lineCap = ctx.lineJoin = "round";
+  ctx.fillStyle = PLAIN.colour;
+  ctx.fillRect(left, top, side, side);
   const present = new Set<number>(),
     built = new Path2D();
   for (let y = top - 2; y < top + side + 2; ++y) {
@@ -199,27 +204,27 @@ export function paintTerrain(pen: Pen, terrain: Terrain, square: Square, scale: 
     }
   }
   const within = (index: number) => (x: number, y: number) => LAYER_OF[terrain.at(x, y)] === index;
-  if (scale >= 16) scatter(pen, square, PLAIN, within(-1));
+  if (scale >= 16) scatter(ctx, square, PLAIN, within(-1));
   LAYERS.forEach((layer, index) => {
     if (!present.has(index)) return;
     const inside = within(index);
     const { area, edge } = trace(square, inside);
     if (layer.face) {
-      pen.translate(0.08, 0.34);
-      pen.fillStyle = layer.face;
-      pen.fill(area);
-      pen.translate(-0.08, -0.34);
+      ctx.translate(0.08, 0.34);
+      ctx.fillStyle = layer.face;
+      ctx.fill(area);
+      ctx.translate(-0.08, -0.34);
     }
-    pen.fillStyle = layer.colour;
-    pen.fill(area);
-    pen.strokeStyle = layer.edge ?? layer.colour;
-    pen.lineWidth = 0.12;
-    pen.stroke(edge);
-    if (scale >= 8) scatter(pen, square, layer, inside);
+    ctx.fillStyle = layer.colour;
+    ctx.fill(area);
+    ctx.strokeStyle = layer.edge ?? layer.colour;
+    ctx.lineWidth = 0.12;
+    ctx.stroke(edge);
+    if (scale >= 8) scatter(ctx, square, layer, inside);
   });
-  pen.strokeStyle = "#2b2824";
-  pen.lineWidth = 0.12;
-  pen.stroke(built);
-  pen.fillStyle = BUILT;
-  pen.fill(built);
+  ctx.strokeStyle = "#2b2824";
+  ctx.lineWidth = 0.12;
+  ctx.stroke(built);
+  ctx.fillStyle = BUILT;
+  ctx.fill(built);
 }

@@ -1,12 +1,12 @@
 // The ground, as tiles that are painted for the zoom when they come into view.
 import type { Camera } from "../input/camera.ts";
 import type { Terrain } from "../model/terrain.ts";
-import { type Painter, Picture } from "./painter.ts";
+import { type Painter, Bitmap } from "./painter.ts";
 import { groundColour, paintTerrain } from "./terrain_art.ts";
 
 const TILE_PIXELS = 512;
 const SPARE_TILES = 48;
-const PAINTING_MS_A_FRAME = 8;
+const PAINT_MS_PER_FRAME = 8;
 
 const PIXELS = Uint32Array.from({ length: 256 }, (_, ground) => {
   const rgb = parseInt(groundColour(ground).slice(1), 16);
@@ -14,7 +14,7 @@ const PIXELS = Uint32Array.from({ length: 256 }, (_, ground) => {
 });
 
 interface Tile {
-  picture: Picture;
+  bitmap: Bitmap;
   left: number;
   top: number;
   side: number;
@@ -23,7 +23,7 @@ interface Tile {
 
 export class TerrainLayer {
   /** A pixel a cell. It stands in for tiles that are not painted yet. */
-  overview = new Picture(1, 1);
+  overview = new Bitmap(1, 1);
   private terrain: Terrain | undefined;
   /** The least recently used first. */
   private readonly tiles = new Map<string, Tile>();
@@ -31,10 +31,10 @@ export class TerrainLayer {
   constructor(private readonly painter: Painter) {}
 
   draw(terrain: Terrain, camera: Camera, ratio: number): void {
-    if (terrain !== this.terrain) this.take(terrain);
+    if (terrain !== this.terrain) this.apply(terrain);
     const scale = Math.min(64, 2 ** Math.ceil(Math.log2(camera.zoom * ratio) - 0.25));
     const shown = scale >= 4 ? this.tilesInView(terrain, camera, scale) : [undefined];
-    const place = (picture: Picture, left: number, top: number, side: number, pixels: number) => {
+    const place = (bitmap: Bitmap, left: number, top: number, side: number, pixels: number) => {
       const across = Math.min(side, terrain.width - left),
         down = Math.min(side, terrain.height - top);
       // Whole pixels leave no seams.
@@ -44,7 +44,7 @@ export class TerrainLayer {
       const y0 = snap(camera.screenY(top)),
         y1 = snap(camera.screenY(top + down));
       this.painter.draw(
-        { picture, x: 0, y: 0, width: across * pixels, height: down * pixels },
+        { bitmap, x: 0, y: 0, width: across * pixels, height: down * pixels },
         (x0 + x1) / 2,
         (y0 + y1) / 2,
         x1 - x0,
@@ -52,10 +52,10 @@ export class TerrainLayer {
       );
     };
     if (shown.includes(undefined)) place(this.overview, 0, 0, Infinity, 1);
-    for (const tile of shown) if (tile) place(tile.picture, tile.left, tile.top, tile.side, scale);
+    for (const tile of shown) if (tile) place(tile.bitmap, tile.left, tile.top, tile.side, scale);
     for (const [key, tile] of this.tiles) {
       if (this.tiles.size <= shown.length + SPARE_TILES) break;
-      this.painter.forget(tile.picture);
+      this.painter.forget(tile.bitmap);
       this.tiles.delete(key);
     }
   }
@@ -64,16 +64,16 @@ export class TerrainLayer {
     const side = TILE_PIXELS / scale,
       view = camera.view();
     const first = (value: number) => Math.max(0, Math.floor(value / side) * side);
-    const deadline = performance.now() + PAINTING_MS_A_FRAME;
+    const deadline = performance.now() + PAINT_MS_PER_FRAME;
     const shown = [];
     for (let top = first(view.top); top < Math.min(view.bottom, terrain.height); top += side) {
       for (let left = first(view.left); left < Math.min(view.right, terrain.width); left += side) {
         const key = `${scale} ${left} ${top}`;
         let tile = this.tiles.get(key);
         if ((!tile || tile.stale) && performance.now() < deadline) {
-          tile ??= { picture: new Picture(TILE_PIXELS, TILE_PIXELS), left, top, side, stale: true };
-          paintTerrain(tile.picture.pen, terrain, tile, scale);
-          ++tile.picture.version;
+          tile ??= { bitmap: new Bitmap(TILE_PIXELS, TILE_PIXELS), left, top, side, stale: true };
+          paintTerrain(tile.bitmap.ctx, terrain, tile, scale);
+          ++tile.bitmap.version;
           tile.stale = false;
         }
         this.tiles.delete(key);
@@ -84,7 +84,7 @@ export class TerrainLayer {
     return shown;
   }
 
-  private take(terrain: Terrain): void {
+  private apply(terrain: Terrain): void {
     const { width, height, cells } = terrain;
     const changed = terrain.changesFrom(this.terrain);
     this.terrain = terrain;
@@ -99,7 +99,7 @@ export class TerrainLayer {
       pixels = new Uint32Array(image.data.buffer);
     for (let cell = 0; cell < cells.length; ++cell) pixels[cell] = PIXELS[cells[cell]];
     this.painter.forget(this.overview);
-    this.overview = new Picture(width, height);
-    this.overview.pen.putImageData(image, 0, 0);
+    this.overview = new Bitmap(width, height);
+    this.overview.ctx.putImageData(image, 0, 0);
   }
 }

@@ -1,9 +1,9 @@
 // What the selection can be told to do: the buttons of the command card, and their keys.
-import { isStructure, type Kind, type OrderName, titleOf } from "../model/catalog.ts";
+import { isStructure, type UnitKind, type OrderName, titleOf } from "../model/catalog.ts";
 import type { Game } from "../model/game.ts";
 import type { Point } from "../model/geometry.ts";
 import type { Unit } from "../model/units.ts";
-import type { Commander } from "./commander.ts";
+import type { OrderSender } from "./order_sender.ts";
 import { obstacles, siteFor } from "./placement.ts";
 
 const SPARE_KEYS = "QWERTYUVBNJKL";
@@ -13,19 +13,19 @@ export interface Action {
   key: string;
   help: string;
   /** What it builds or trains. */
-  makes?: Kind;
+  makes?: UnitKind;
   /** For its icon. */
   order?: OrderName;
   /** Why it cannot be done now. */
-  obstacle?: string | undefined;
+  disabledReason?: string | undefined;
   /** One of these two is set. The second waits for a click. */
   run?: (shifted: boolean) => void;
-  aim?: (to: Point, target: Unit | undefined, shifted: boolean) => void;
+  atTarget?: (to: Point, target: Unit | undefined, shifted: boolean) => void;
   /** Why a click there is no good. */
-  vet?: (to: Point, target: Unit | undefined) => string | undefined;
+  check?: (to: Point, target: Unit | undefined) => string | undefined;
 }
 
-function describe(kind: Kind): string {
+function describe(kind: UnitKind): string {
   const { traits } = kind,
     hits = traits.weapon?.damage.filter(([, amount]) => amount > 0) ?? [];
   const least = Math.min(...hits.map(([, amount]) => amount));
@@ -45,7 +45,7 @@ function describe(kind: Kind): string {
     .join(" ");
 }
 
-function obstacleTo(game: Game, { traits }: Kind): string | undefined {
+function whyUnavailable(game: Game, { traits }: UnitKind): string | undefined {
   const missing = traits.needs.find(
     (name) =>
       !game.units.list.some(
@@ -59,29 +59,29 @@ function obstacleTo(game: Game, { traits }: Kind): string | undefined {
   return cramped ? "Not enough supply" : undefined;
 }
 
-function marching(game: Game, commander: Commander, units: Unit[]): Action[] {
+function moveActions(game: Game, sender: OrderSender, units: Unit[]): Action[] {
   const walk = (order: OrderName, key: string, help: string): Action => ({
     title: titleOf(order),
     key,
     help,
     order,
-    aim: (to, _, queued) => commander.give(order, units, { to, queued }),
+    atTarget: (to, _, queued) => sender.give(order, units, { to, queued }),
   });
   const stand = (order: OrderName, key: string, help: string): Action => ({
     title: titleOf(order),
     key,
     help,
     order,
-    run: (queued) => commander.give(order, units, { queued }),
+    run: (queued) => sender.give(order, units, { queued }),
   });
   const attack: Action = {
     title: "Attack",
     key: "A",
     order: "attack_move",
     help: "Go to a place and fight all enemies on the way, or attack one.",
-    aim: (to, target, queued) => {
-      if (target && game.isEnemy(target)) commander.rightClick(units, to, target, queued);
-      else commander.give("attack_move", units, { to, queued });
+    atTarget: (to, target, queued) => {
+      if (target && game.isEnemy(target)) sender.rightClick(units, to, target, queued);
+      else sender.give("attack_move", units, { to, queued });
     },
   };
   return [
@@ -97,53 +97,55 @@ function marching(game: Game, commander: Commander, units: Unit[]): Action[] {
       key: "O",
       help: "Keep up with a unit.",
       order: "follow",
-      aim: (_, target, queued) => commander.give("follow", units, { target, queued }),
-      vet: (_, target) => (target ? undefined : "Click a unit to follow"),
+      atTarget: (_, target, queued) => sender.give("follow", units, { target, queued }),
+      check: (_, target) => (target ? undefined : "Click a unit to follow"),
     },
   ];
 }
 
-function making(game: Game, commander: Commander, units: Unit[], type: Kind): Action {
+function productionAction(game: Game, sender: OrderSender, units: Unit[], type: UnitKind): Action {
   const action = {
     title: type.title,
     key: "",
     help: describe(type),
     makes: type,
-    obstacle: obstacleTo(game, type),
+    disabledReason: whyUnavailable(game, type),
   };
   if (!isStructure(type)) {
     const makers = units.filter((unit) => unit.kind.traits.makes.includes(type.name));
     return {
       ...action,
-      run: () => commander.give("train", makers, { type }),
+      run: () => sender.give("train", makers, { type }),
     };
   }
   return {
     ...action,
-    aim: (to, _, queued) => commander.build(units, type, siteFor(type, to), queued),
-    vet: (to) =>
+    atTarget: (to, _, queued) => sender.build(units, type, siteFor(type, to), queued),
+    check: (to) =>
       obstacles(game, type, siteFor(type, to)).length > 0 ? "There is no room there" : undefined,
   };
 }
 
-export function actionsFor(game: Game, commander: Commander, units: Unit[]): Action[] {
+export function actionsFor(game: Game, sender: OrderSender, units: Unit[]): Action[] {
   if (game.player === 0) return [];
   const { catalog } = game;
   const moving = units.filter((unit) => !isStructure(unit.kind));
-  const actions = moving.length > 0 ? marching(game, commander, moving) : [];
+  const actions = moving.length > 0 ? moveActions(game, sender, moving) : [];
   if (catalog.skirmish) {
     const makers = moving.length > 0 ? moving : units.filter((unit) => game.isFinished(unit));
     const names = new Set(
       [...new Set(makers.map((unit) => unit.kind))].flatMap((kind) => kind.traits.makes),
     );
-    actions.push(...catalog.named([...names]).map((type) => making(game, commander, makers, type)));
+    actions.push(
+      ...catalog.named([...names]).map((type) => productionAction(game, sender, makers, type)),
+    );
     if (moving.length === 0 && names.size > 0) {
       actions.push({
         title: "Rally",
         key: "G",
         order: "rally",
         help: "Where new units go. A right click does the same.",
-        aim: (to, target) => commander.give("rally", makers, { to: target ?? to }),
+        atTarget: (to, target) => sender.give("rally", makers, { to: target ?? to }),
       });
     }
     const busy = units.filter(
@@ -155,16 +157,16 @@ export function actionsFor(game: Game, commander: Commander, units: Unit[]): Act
         key: "X",
         order: "cancel",
         help: "Drop the last of the queue, or tear down what is unfinished.",
-        run: () => commander.give("cancel", busy),
+        run: () => sender.give("cancel", busy),
       });
     }
   }
-  for (const { name, kind } of catalog.strangeOrders) {
+  for (const { name, kind } of catalog.customOrders) {
     actions.push({
       title: titleOf(name),
       key: "",
       help: "An order of this game mode. Click a place or a unit.",
-      aim: (to, target, queued) => commander.give(kind, units, { to, target, queued }),
+      atTarget: (to, target, queued) => sender.give(kind, units, { to, target, queued }),
     });
   }
   let spare = 0;

@@ -2,20 +2,20 @@
 import { isFighter, isWorker } from "../model/catalog.ts";
 import type { Game } from "../model/game.ts";
 import { type Box, middleOf, type Point } from "../model/geometry.ts";
-import type { Link } from "../model/link.ts";
+import type { BridgeClient } from "../model/bridge_client.ts";
 import type { Unit } from "../model/units.ts";
 import { type Action, actionsFor } from "./actions.ts";
 import type { Camera } from "./camera.ts";
-import { Commander } from "./commander.ts";
+import { OrderSender } from "./order_sender.ts";
 import { Selection } from "./selection.ts";
 
 const CLICK_SLACK_PIXELS = 6;
 
 export class Controls {
   readonly selection: Selection;
-  readonly commander: Commander;
+  readonly sender: OrderSender;
   /** Waits for a click. */
-  aiming: Action | undefined;
+  targeting: Action | undefined;
   /** On the screen, while it is over the map. */
   pointer: Point | undefined;
   /** On the map. */
@@ -26,15 +26,15 @@ export class Controls {
   constructor(
     private readonly game: Game,
     private readonly camera: Camera,
-    link: Link,
-    private readonly complain: (why: string) => void,
+    bridge: BridgeClient,
+    private readonly showError: (why: string) => void,
   ) {
     this.selection = new Selection(game);
-    this.commander = new Commander(game, link);
+    this.sender = new OrderSender(game, bridge);
   }
 
   actions(): Action[] {
-    return actionsFor(this.game, this.commander, this.selection.own());
+    return actionsFor(this.game, this.sender, this.selection.own());
   }
 
   unitAt(point: Point): Unit | undefined {
@@ -44,23 +44,23 @@ export class Controls {
   /** Finds it afresh, since the selection may have changed since its button was made. */
   start(title: string, shifted: boolean): void {
     const action = this.actions().find((other) => other.title === title);
-    if (action?.obstacle) return this.complain(action.obstacle);
+    if (action?.disabledReason) return this.showError(action.disabledReason);
     action?.run?.(shifted);
-    this.aiming = action?.aim && action;
+    this.targeting = action?.atTarget && action;
   }
 
   /** Ends the aiming, unless Shift keeps it up or the place is no good. */
-  fire(to: Point, target: Unit | undefined, shifted: boolean): void {
-    const action = this.actions().find((other) => other.title === this.aiming?.title);
-    const fault = action?.vet?.(to, target);
-    if (fault !== undefined) return this.complain(fault);
-    action?.aim?.(to, target, shifted);
-    if (!shifted || !action) this.aiming = undefined;
+  confirmTarget(to: Point, target: Unit | undefined, shifted: boolean): void {
+    const action = this.actions().find((other) => other.title === this.targeting?.title);
+    const error = action?.check?.(to, target);
+    if (error !== undefined) return this.showError(error);
+    action?.atTarget?.(to, target, shifted);
+    if (!shifted || !action) this.targeting = undefined;
   }
 
   rightClick(to: Point, target: Unit | undefined, shifted: boolean): void {
-    if (this.aiming) this.aiming = undefined;
-    else this.commander.rightClick(this.selection.own(), to, target, shifted);
+    if (this.targeting) this.targeting = undefined;
+    else this.sender.rightClick(this.selection.own(), to, target, shifted);
   }
 
   army(): Unit[] {
@@ -80,7 +80,7 @@ export class Controls {
     const again =
       units.length === this.selection.units.length && units.every((unit) => unit.selected);
     if (again || looks) this.camera.lookAt(middleOf(units));
-    this.aiming = undefined;
+    this.targeting = undefined;
     this.selection.set(units);
   }
 

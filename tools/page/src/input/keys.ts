@@ -1,12 +1,12 @@
 // The keyboard, and the camera's steady motion.
 import type { Playhead } from "../model/playhead.ts";
-import type { Session, Table } from "../session.ts";
+import type { Session, Scene } from "../session.ts";
 
-const PAN_PIXELS_A_MS = 1.1;
+const PAN_PIXELS_PER_MS = 1.1;
 const EDGE_PIXELS = 4;
 const ALERT_MS = 15_000;
 
-function watchKey(event: KeyboardEvent, playhead: Playhead, shown: number): boolean {
+function replayKey(event: KeyboardEvent, playhead: Playhead, shown: number): boolean {
   switch (event.key) {
     case " ":
       playhead.toggle();
@@ -41,7 +41,7 @@ function watchKey(event: KeyboardEvent, playhead: Playhead, shown: number): bool
   return true;
 }
 
-function playKey(event: KeyboardEvent, session: Session, { controls }: Table): boolean {
+function playKey(event: KeyboardEvent, session: Session, { controls }: Scene): boolean {
   const digit = /^Digit(\d)$/.exec(event.code)?.[1];
   if (digit !== undefined) {
     const saves = event.ctrlKey || event.metaKey || event.shiftKey;
@@ -102,7 +102,7 @@ export class Keys {
   pan(elapsedMs: number): void {
     const way = (less: string, more: string) =>
       Number(this.held.has(more)) - Number(this.held.has(less));
-    const pixels = Math.min(elapsedMs, 100) * PAN_PIXELS_A_MS;
+    const pixels = Math.min(elapsedMs, 100) * PAN_PIXELS_PER_MS;
     this.session.camera.pan(
       (way("ArrowLeft", "ArrowRight") || this.edge.x) * pixels,
       (way("ArrowUp", "ArrowDown") || this.edge.y) * pixels,
@@ -122,12 +122,12 @@ export class Keys {
 
   private press(event: KeyboardEvent): boolean {
     const { session } = this,
-      { table, playhead, view } = session;
+      { scene, playhead, view } = session;
     if (event.key === "?" || event.key === "F1") {
       view.dialog = view.dialog === "help" ? undefined : "help";
     } else if (event.key === "Escape") {
       if (view.dialog) view.dialog = undefined;
-      else if (table?.controls.aiming) table.controls.aiming = undefined;
+      else if (scene?.controls.targeting) scene.controls.targeting = undefined;
       else view.dialog = "menu";
     } else if (event.key === "Enter" && !playhead) {
       this.openChat(event.shiftKey);
@@ -137,13 +137,13 @@ export class Keys {
       this.held.add(event.key);
     } else if (["+", "=", "-"].includes(event.key) && !event.ctrlKey && !event.metaKey) {
       session.camera.zoomBy(event.key === "-" ? 0.8 : 1.25);
-    } else if (table && !view.dialog) {
+    } else if (scene && !view.dialog) {
       const watches =
         playhead &&
         !event.ctrlKey &&
         !event.metaKey &&
-        watchKey(event, playhead, table.game.frame.tick);
-      return watches === true || playKey(event, session, table);
+        replayKey(event, playhead, scene.game.frame.tick);
+      return watches === true || playKey(event, session, scene);
     } else {
       return false;
     }

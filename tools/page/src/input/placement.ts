@@ -1,24 +1,24 @@
 // Where a building would stand. The server has the last word.
-import { isStructure, type Kind } from "../model/catalog.ts";
+import { isStructure, type UnitKind } from "../model/catalog.ts";
 import type { Game } from "../model/game.ts";
 import type { Point } from "../model/geometry.ts";
 
-export function siteFor(kind: Kind, near: Point): Point {
-  const snap = (value: number) => Math.round(value - kind.reach) + kind.reach;
+export function siteFor(kind: UnitKind, near: Point): Point {
+  const snap = (value: number) => Math.round(value - kind.halfSize) + kind.halfSize;
   return { x: snap(near.x), y: snap(near.y) };
 }
 
 /** The middles of the site's cells that are in the way. */
-export function obstacles(game: Game, kind: Kind, site: Point): Point[] {
+export function obstacles(game: Game, kind: UnitKind, site: Point): Point[] {
   const { terrain } = game;
-  const covers = (unit: Point, point: Point, reach: number) =>
-    Math.max(Math.abs(unit.x - point.x), Math.abs(unit.y - point.y)) < reach;
+  const covers = (unit: Point, point: Point, halfSize: number) =>
+    Math.max(Math.abs(unit.x - point.x), Math.abs(unit.y - point.y)) < halfSize;
   const near = game.units.list.filter(
-    (unit) => isStructure(unit.kind) && covers(unit, site, unit.kind.reach + kind.reach),
+    (unit) => isStructure(unit.kind) && covers(unit, site, unit.kind.halfSize + kind.halfSize),
   );
   const found = [];
-  for (let y = site.y - kind.reach; y < site.y + kind.reach; ++y) {
-    for (let x = site.x - kind.reach; x < site.x + kind.reach; ++x) {
+  for (let y = site.y - kind.halfSize; y < site.y + kind.halfSize; ++y) {
+    for (let x = site.x - kind.halfSize; x < site.x + kind.halfSize; ++x) {
       const cell = { x: x + 0.5, y: y + 0.5 };
       const open =
         x >= 0 &&
@@ -26,7 +26,7 @@ export function obstacles(game: Game, kind: Kind, site: Point): Point[] {
         x < terrain.width &&
         y < terrain.height &&
         kind.traits.ground.includes(String.fromCharCode(terrain.at(x, y)));
-      if (!open || near.some((unit) => covers(unit, cell, unit.kind.reach))) found.push(cell);
+      if (!open || near.some((unit) => covers(unit, cell, unit.kind.halfSize))) found.push(cell);
     }
   }
   return found;

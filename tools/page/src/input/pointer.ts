@@ -5,7 +5,7 @@ import type { Session } from "../session.ts";
 const LEFT = 0,
   MIDDLE = 1,
   RIGHT = 2;
-const LEAST_DRAG_PIXELS = 5;
+const MIN_DRAG_PIXELS = 5;
 const DOUBLE_CLICK_MS = 350;
 
 const screenOf = (event: MouseEvent): Point => ({ x: event.clientX, y: event.clientY });
@@ -13,57 +13,57 @@ const screenOf = (event: MouseEvent): Point => ({ x: event.clientX, y: event.cli
 export function listenOnMap(surface: HTMLElement, session: Session): void {
   const { camera } = session;
   let press: { screen: Point; map: Point } | undefined;
-  let grip: Point | undefined;
+  let panFrom: Point | undefined;
   let lastClick = { id: -1, at: 0 };
 
   surface.addEventListener("pointerdown", (event) => {
-    const controls = session.table?.controls;
+    const controls = session.scene?.controls;
     if (!controls) return;
     surface.setPointerCapture(event.pointerId);
     const map = camera.toMap(screenOf(event));
     const pans =
       event.button === MIDDLE ||
       (event.button === LEFT && event.altKey) ||
-      (event.button === RIGHT && session.table?.game.player === 0);
-    if (pans) grip = screenOf(event);
+      (event.button === RIGHT && session.scene?.game.player === 0);
+    if (pans) panFrom = screenOf(event);
     else if (event.button === RIGHT) controls.rightClick(map, controls.unitAt(map), event.shiftKey);
-    else if (controls.aiming) controls.fire(map, controls.unitAt(map), event.shiftKey);
+    else if (controls.targeting) controls.confirmTarget(map, controls.unitAt(map), event.shiftKey);
     else press = { screen: screenOf(event), map };
   });
 
   surface.addEventListener("pointermove", (event) => {
-    const controls = session.table?.controls,
+    const controls = session.scene?.controls,
       screen = screenOf(event);
     if (!controls) return;
     controls.pointer = screen;
-    if (grip) {
-      camera.pan(grip.x - screen.x, grip.y - screen.y);
-      grip = screen;
-    } else if (press && (controls.dragged || distance(press.screen, screen) >= LEAST_DRAG_PIXELS)) {
+    if (panFrom) {
+      camera.pan(panFrom.x - screen.x, panFrom.y - screen.y);
+      panFrom = screen;
+    } else if (press && (controls.dragged || distance(press.screen, screen) >= MIN_DRAG_PIXELS)) {
       controls.dragged = boxBetween(press.map, camera.toMap(screen));
     }
   });
 
   const release = (event: PointerEvent) => {
-    const controls = session.table?.controls;
+    const controls = session.scene?.controls;
     if (controls && press && event.type === "pointerup") {
       const { selection, dragged } = controls,
         unit = controls.unitAt(press.map);
       const twice = unit?.id === lastClick.id && event.timeStamp - lastClick.at < DOUBLE_CLICK_MS;
       if (dragged) selection.box(dragged, event.shiftKey);
       else if (unit && (twice || event.ctrlKey))
-        selection.alike(unit, camera.view(), event.shiftKey);
+        selection.selectSameKind(unit, camera.view(), event.shiftKey);
       else if (unit && event.shiftKey) selection.toggle(unit);
       else if (!event.shiftKey) selection.set(unit ? [unit] : []);
       lastClick = { id: unit?.id ?? -1, at: event.timeStamp };
     }
     if (controls) controls.dragged = undefined;
-    press = grip = undefined;
+    press = panFrom = undefined;
   };
   surface.addEventListener("pointerup", release);
   surface.addEventListener("pointercancel", release);
   surface.addEventListener("pointerleave", () => {
-    if (session.table) session.table.controls.pointer = undefined;
+    if (session.scene) session.scene.controls.pointer = undefined;
   });
 
   surface.addEventListener(
@@ -88,20 +88,20 @@ export function listenOnMinimap(canvas: HTMLCanvasElement, session: Session): vo
   let looking = false;
   const placeOf = (event: MouseEvent): Point | undefined => {
     const box = canvas.getBoundingClientRect();
-    return session.table?.minimap.toMap(
+    return session.scene?.minimap.toMap(
       (event.clientX - box.left) / box.width,
       (event.clientY - box.top) / box.height,
     );
   };
   canvas.addEventListener("pointerdown", (event) => {
-    const controls = session.table?.controls,
+    const controls = session.scene?.controls,
       place = placeOf(event);
     if (!controls || !place) return;
     canvas.setPointerCapture(event.pointerId);
-    looking = event.button !== RIGHT && !controls.aiming;
+    looking = event.button !== RIGHT && !controls.targeting;
     if (looking) session.camera.lookAt(place);
     else if (event.button === RIGHT) controls.rightClick(place, undefined, event.shiftKey);
-    else controls.fire(place, undefined, event.shiftKey);
+    else controls.confirmTarget(place, undefined, event.shiftKey);
   });
   canvas.addEventListener("pointermove", (event) => {
     const place = placeOf(event);

@@ -33,14 +33,14 @@ export class Selection {
 
   /** Takes the player's units; failing those its structures, and then anything at all. */
   box(box: Box, adds: boolean): void {
-    const inside = this.game.units.list.filter((unit) => touches(box, unit, unit.kind.reach));
+    const inside = this.game.units.list.filter((unit) => touches(box, unit, unit.kind.halfSize));
     const own = inside.filter((unit) => this.canGroup(unit));
     const moving = own.filter((unit) => !isStructure(unit.kind));
     if (own.length > 0) this.pick(moving.length > 0 ? moving : own, adds);
     else if (!adds) this.set(inside.slice(0, 1));
   }
 
-  alike(model: Unit, within: Box, adds: boolean): void {
+  selectSameKind(model: Unit, within: Box, adds: boolean): void {
     if (!this.canGroup(model)) return this.set([model]);
     this.pick(
       this.game.units.list.filter(

@@ -36,14 +36,14 @@ const NO_TRAITS: Traits = {
   weapon: null,
 };
 
-export interface Kind extends UnitType {
+export interface UnitKind extends UnitType {
   index: number;
   title: string;
   traits: Traits;
   /** The rules name it. */
-  ruled: boolean;
+  hasRules: boolean;
   /** From its middle to its rim or wall. */
-  reach: number;
+  halfSize: number;
 }
 
 export function titleOf(name: string): string {
@@ -51,11 +51,11 @@ export function titleOf(name: string): string {
 }
 
 export class Catalog {
-  readonly kinds: Kind[];
+  readonly kinds: UnitKind[];
   /** The mode has the skirmish's orders, and so is taken to have its meaning too. */
   readonly skirmish: boolean;
   /** The mode's other orders, of which only the names are known. */
-  readonly strangeOrders: { name: string; kind: number }[];
+  readonly customOrders: { name: string; kind: number }[];
   /** The places of the fields that the page draws; -1 for one that is missing. */
   readonly field;
 
@@ -65,11 +65,11 @@ export class Catalog {
       index,
       title: titleOf(type.name),
       traits: type.traits ?? NO_TRAITS,
-      ruled: type.traits !== null,
-      reach: type.size > 0 ? type.size / 2 : type.radius,
+      hasRules: type.traits !== null,
+      halfSize: type.size > 0 ? type.size / 2 : type.radius,
     }));
     this.skirmish = SKIRMISH.every((name, index) => match.orders[index] === name);
-    this.strangeOrders = match.orders
+    this.customOrders = match.orders
       .map((name, index) => ({ name, kind: FIRST_OWN_ORDER + index }))
       .slice(this.skirmish ? SKIRMISH.length : 0);
     const find = (name: string) => (this.skirmish ? match.fields.indexOf(name) : -1);
@@ -88,7 +88,7 @@ export class Catalog {
     };
   }
 
-  named(names: readonly string[]): Kind[] {
+  named(names: readonly string[]): UnitKind[] {
     return names.flatMap((name) => this.kinds.find((kind) => kind.name === name) ?? []);
   }
 }
@@ -98,7 +98,7 @@ export function orderNumber(name: OrderName): number {
   return builtIn >= 0 ? builtIn : FIRST_OWN_ORDER + SKIRMISH.findIndex((other) => other === name);
 }
 
-export const isStructure = (kind: Kind): boolean => kind.size > 0;
-export const isWorker = (kind: Kind): boolean => kind.traits.carries > 0;
-export const isMine = (kind: Kind): boolean => kind.traits.gold > 0;
-export const isFighter = (kind: Kind): boolean => !isStructure(kind) && !isWorker(kind);
+export const isStructure = (kind: UnitKind): boolean => kind.size > 0;
+export const isWorker = (kind: UnitKind): boolean => kind.traits.carries > 0;
+export const isMine = (kind: UnitKind): boolean => kind.traits.gold > 0;
+export const isFighter = (kind: UnitKind): boolean => !isStructure(kind) && !isWorker(kind);

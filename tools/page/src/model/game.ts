@@ -1,11 +1,11 @@
 // One match, as the viewer knows it.
-import { Catalog, type Kind } from "./catalog.ts";
+import { Catalog, type UnitKind } from "./catalog.ts";
 import type { Point } from "./geometry.ts";
 import type { Terrain } from "./terrain.ts";
 import { type Unit, Units } from "./units.ts";
 import { CELL, type Frame, type Match, type Moment, NEUTRAL } from "./wire.ts";
 
-const MOST_MOMENTS = 2048;
+const MAX_MOMENTS = 2048;
 
 export class Game {
   readonly catalog: Catalog;
@@ -63,7 +63,7 @@ export class Game {
   }
 
   /** What a building is training, and then what waits. */
-  queueOf(unit: Unit): Kind[] {
+  queueOf(unit: Unit): UnitKind[] {
     const { field, kinds } = this.catalog,
       waiting = unit.field(field.queue);
     return [
@@ -84,11 +84,11 @@ export class Game {
   }
 
   /** Keeps the graphs of a live match growing. */
-  remember(): void {
+  recordMoment(): void {
     const { tick, playerFields } = this.frame;
     if (tick < (this.moments.at(-1)?.tick ?? -Infinity) + this.momentTicks) return;
     this.moments.push({ tick, playerFields, removed: 0 });
-    if (this.moments.length < MOST_MOMENTS) return;
+    if (this.moments.length < MAX_MOMENTS) return;
     this.moments = this.moments.filter((_, index) => index % 2 === 0);
     this.momentTicks *= 2;
   }

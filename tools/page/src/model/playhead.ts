@@ -8,7 +8,7 @@ export class Playhead {
   speed = 1;
   private tick = 0;
   private since = performance.now();
-  private jumped = true;
+  private seeked = true;
 
   constructor(
     readonly lastTick: number,
@@ -17,27 +17,27 @@ export class Playhead {
 
   now(): number {
     const now = performance.now();
-    if (this.playing) this.tick += (now - this.since) * this.ticksAMs();
+    if (this.playing) this.tick += (now - this.since) * this.ticksPerMs();
     this.since = now;
     if (this.tick >= this.lastTick) [this.tick, this.playing] = [this.lastTick, false];
     return Math.floor(this.tick);
   }
 
   msToNextTick(): number {
-    return this.playing ? (this.now() + 1 - this.tick) / this.ticksAMs() : Infinity;
+    return this.playing ? (this.now() + 1 - this.tick) / this.ticksPerMs() : Infinity;
   }
 
   seek(tick: number): void {
     this.now();
     this.tick = clamp(Math.round(tick), 0, this.lastTick);
-    this.jumped = true;
+    this.seeked = true;
   }
 
   /** Whether there was a seek since the last call. */
-  takeJump(): boolean {
-    const { jumped } = this;
-    this.jumped = false;
-    return jumped;
+  takeSeek(): boolean {
+    const { seeked } = this;
+    this.seeked = false;
+    return seeked;
   }
 
   toggle(): void {
@@ -64,7 +64,7 @@ export class Playhead {
     this.setSpeed(SPEEDS[clamp(SPEEDS.indexOf(this.speed) + steps, 0, SPEEDS.length - 1)]);
   }
 
-  private ticksAMs(): number {
+  private ticksPerMs(): number {
     return (this.ticksPerSecond * this.speed) / 1000;
   }
 }

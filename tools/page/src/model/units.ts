@@ -1,13 +1,13 @@
 // The units in view, and their smooth motion from one frame of the bridge to the next.
-import type { Catalog, Kind } from "./catalog.ts";
+import type { Catalog, UnitKind } from "./catalog.ts";
 import { clamp, type Point } from "./geometry.ts";
 import { CELL, type Match } from "./wire.ts";
 
 const FIXED_WORDS = 4;
 // A glide outlasts the usual gap between frames, so that a late one does not halt the units.
-const GLIDE_GAPS = 1.7;
-const LONGEST_GAP_MS = 300;
-const TURN_RADIANS_A_MS = 0.012;
+const INTERPOLATION_GAPS = 1.7;
+const MAX_GAP_MS = 300;
+const TURN_RADIANS_PER_MS = 0.012;
 
 export class Unit {
   /** Where it is drawn. */
@@ -28,7 +28,7 @@ export class Unit {
   constructor(
     readonly id: number,
     readonly player: number,
-    readonly kind: Kind,
+    readonly kind: UnitKind,
   ) {}
 
   /** 0 for a field that the mode lacks. */
@@ -36,16 +36,16 @@ export class Unit {
     return index < 0 ? 0 : this.rows[this.row + FIXED_WORDS + index];
   }
 
-  take(rows: Int32Array, row: number, jumps: boolean): void {
+  apply(rows: Int32Array, row: number, snap: boolean): void {
     const x = rows[row + 1] / CELL,
       y = rows[row + 2] / CELL;
     const across = x - this.toX,
       down = y - this.toY;
     // Less than this is only jostling.
-    if (!jumps && across * across + down * down > 0.0015)
+    if (!snap && across * across + down * down > 0.0015)
       this.wantedHeading = Math.atan2(down, across);
-    this.fromX = this.x = jumps ? x : this.x;
-    this.fromY = this.y = jumps ? y : this.y;
+    this.fromX = this.x = snap ? x : this.x;
+    this.fromY = this.y = snap ? y : this.y;
     this.toX = x;
     this.toY = y;
     this.rows = rows;
@@ -57,15 +57,11 @@ export class Unit {
     if (atOnce) this.heading = this.wantedHeading;
   }
 
-  glide(share: number, mostTurn: number): void {
+  interpolate(share: number, maxTurn: number): void {
     this.x = this.fromX + (this.toX - this.fromX) * share;
     this.y = this.fromY + (this.toY - this.fromY) * share;
     const turn = this.wantedHeading - this.heading;
-    this.heading += clamp(
-      turn - Math.round(turn / (2 * Math.PI)) * 2 * Math.PI,
-      -mostTurn,
-      mostTurn,
-    );
+    this.heading += clamp(turn - Math.round(turn / (2 * Math.PI)) * 2 * Math.PI, -maxTurn, maxTurn);
   }
 }
 
@@ -81,7 +77,7 @@ export class Units {
   readonly byId = new Map<number, Unit>();
   private frame = 0;
   private arrivedAt = 0;
-  private glidedAt = 0;
+  private interpolatedAt = 0;
   private gapMs = 50;
 
   constructor(
@@ -90,11 +86,11 @@ export class Units {
   ) {}
 
   /** With `jumps`, nothing glides to its new place. */
-  take(rows: Int32Array, now: number, jumps: boolean): Changes {
+  apply(rows: Int32Array, now: number, snap: boolean): Changes {
     const { field, kinds } = this.catalog;
-    this.glide(now);
+    this.interpolate(now);
     const gap = now - this.arrivedAt;
-    if (gap < LONGEST_GAP_MS) this.gapMs += (gap - this.gapMs) * 0.15;
+    if (gap < MAX_GAP_MS) this.gapMs += (gap - this.gapMs) * 0.15;
     this.arrivedAt = now;
     ++this.frame;
 
@@ -109,11 +105,11 @@ export class Units {
       let unit = this.byId.get(id);
       if (unit?.kind === kind && unit.player === player) {
         const shots = unit.field(field.shots);
-        unit.take(rows, row, jumps);
-        if (!jumps && unit.field(field.shots) !== shots) fired.push(unit);
+        unit.apply(rows, row, snap);
+        if (!snap && unit.field(field.shots) !== shots) fired.push(unit);
       } else {
         this.byId.set(id, (unit = new Unit(id, player, kind)));
-        unit.take(rows, row, true);
+        unit.apply(rows, row, true);
         unit.face(middle, true);
       }
       unit.frame = this.frame;
@@ -128,11 +124,11 @@ export class Units {
     return { fired, gone };
   }
 
-  glide(now: number): void {
-    const share = clamp((now - this.arrivedAt) / (this.gapMs * GLIDE_GAPS), 0, 1);
-    const mostTurn = Math.max(0, now - this.glidedAt) * TURN_RADIANS_A_MS;
-    this.glidedAt = now;
-    for (const unit of this.list) unit.glide(share, mostTurn);
+  interpolate(now: number): void {
+    const share = clamp((now - this.arrivedAt) / (this.gapMs * INTERPOLATION_GAPS), 0, 1);
+    const maxTurn = Math.max(0, now - this.interpolatedAt) * TURN_RADIANS_PER_MS;
+    this.interpolatedAt = now;
+    for (const unit of this.list) unit.interpolate(share, maxTurn);
   }
 
   has(unit: Unit): boolean {
@@ -151,9 +147,9 @@ export class Units {
     for (const unit of this.list) {
       const across = Math.abs(unit.x - point.x),
         down = Math.abs(unit.y - point.y);
-      const { reach, size } = unit.kind;
-      if (Math.max(across, down) > reach + (size > 0 ? 0 : slack)) continue;
-      const away = size > 0 ? slack / 2 : Math.hypot(across, down) - reach;
+      const { halfSize, size } = unit.kind;
+      if (Math.max(across, down) > halfSize + (size > 0 ? 0 : slack)) continue;
+      const away = size > 0 ? slack / 2 : Math.hypot(across, down) - halfSize;
       if (away < least) [best, least] = [unit, away];
     }
     return best;

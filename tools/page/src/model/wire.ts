@@ -162,7 +162,7 @@ export interface Sections {
   mesh?: Int32Array;
 }
 
-export interface Ask {
+export interface SyncRequest {
   newsFrom?: number;
   tick?: number;
   team?: number;

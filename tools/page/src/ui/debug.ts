@@ -1,17 +1,17 @@
 import type { Frame } from "../model/wire.ts";
-import type { Session, Table } from "../session.ts";
-import { button, facts, make, type Panel, part, Slot } from "./dom.ts";
+import type { Session, Scene } from "../session.ts";
+import { button, definitionList, make, type Panel, elementById, CachedElement } from "./dom.ts";
 
-export interface Drawing {
+export interface RenderStats {
   painter: string;
-  framesASecond: number;
+  fps: number;
   /** Of script, not of the GPU. */
   frameMs: number;
 }
 
 type Rows = [string, string][];
 
-function simulationRows({ game, controls }: Table): Rows {
+function simulationRows({ game, controls }: Scene): Rows {
   const { inspection, shortfall } = game.frame,
     unit = controls.selection.units.at(0);
   if (!inspection) return [];
@@ -40,14 +40,14 @@ function simulationRows({ game, controls }: Table): Rows {
   ];
 }
 
-export function debugPanel(session: Session, drawing: Drawing): Panel {
-  const figures = new Slot(make("div", "")),
-    toggle = new Slot(make("div", "")),
+export function debugPanel(session: Session, renderStats: RenderStats): Panel {
+  const stats = new CachedElement(make("div", "")),
+    toggle = new CachedElement(make("div", "")),
     { view } = session;
-  part("debug").append(figures.element, toggle.element);
+  elementById("debug").append(stats.element, toggle.element);
   let last = { at: 0, sent: 0, received: 0 },
     bandwidth = "";
-  const linkRows = ({ link }: Frame): Rows => {
+  const networkRows = ({ link }: Frame): Rows => {
     if (!link) return [];
     const now = performance.now();
     if (now - last.at >= 1000) {
@@ -62,25 +62,25 @@ export function debugPanel(session: Session, drawing: Drawing): Panel {
     ];
   };
   return () => {
-    const { table } = session;
-    part("debug").hidden = !view.debug || !table;
-    if (!view.debug || !table) return;
-    const { frame, match, units } = table.game;
+    const { scene } = session;
+    elementById("debug").hidden = !view.debug || !scene;
+    if (!view.debug || !scene) return;
+    const { frame, match, units } = scene.game;
     const rows: Rows = [
       ["Tick", String(Math.floor(frame.tick))],
       ["Units", String(units.list.length)],
       [
-        drawing.painter,
-        `${drawing.framesASecond.toFixed(0)} fps, ${drawing.frameMs.toFixed(1)} ms`,
+        renderStats.painter,
+        `${renderStats.fps.toFixed(0)} fps, ${renderStats.frameMs.toFixed(1)} ms`,
       ],
-      ...linkRows(frame),
-      ...simulationRows(table),
+      ...networkRows(frame),
+      ...simulationRows(scene),
     ];
     const note =
       session.lobby?.debug === false
         ? "This server does not show routes or its queue. See serve --debug."
         : frame.shortfall;
-    figures.show([rows, note], () => [facts(...rows), note && make("p", "dim", note)]);
+    stats.show([rows, note], () => [definitionList(...rows), note && make("p", "dim", note)]);
     toggle.show([view.graph, match.navmesh], () => [
       button(
         view.graph ? "on" : "",

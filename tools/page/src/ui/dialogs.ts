@@ -1,7 +1,15 @@
 // What covers the map: the keys, the menu, the result, and word that all is over.
 import type { Session } from "../session.ts";
-import { button, type Child, facts, make, type Panel, part, Slot } from "./dom.ts";
-import { resultSheet } from "./result.ts";
+import {
+  button,
+  type Child,
+  definitionList,
+  make,
+  type Panel,
+  elementById,
+  CachedElement,
+} from "./dom.ts";
+import { resultScreen } from "./result.ts";
 
 type Rows = [string, string][];
 
@@ -34,9 +42,9 @@ const WATCHING: Rows = [
 ];
 
 function menu(session: Session, close: () => void): Child[] {
-  const { table, lobby, status } = session,
-    player = table?.game.player ?? 0;
-  const plays = table && player > 0 && status?.result === null;
+  const { scene, lobby, status } = session,
+    player = scene?.game.player ?? 0;
+  const plays = scene && player > 0 && status?.result === null;
   const pauses = lobby?.seats.at(player - 1)?.pausesLeft ?? 0;
   const closing = (title: string, act: () => void) =>
     button(
@@ -54,7 +62,7 @@ function menu(session: Session, close: () => void): Child[] {
       "stack",
       button("primary", close, "Back"),
       plays && closing(`Pause (${pauses} left)`, () => session.request({ kind: "pause" })),
-      plays && closing("Surrender", () => table.controls.commander.give("surrender", [])),
+      plays && closing("Surrender", () => scene.controls.sender.give("surrender", [])),
       resultOf(session) !== null &&
         button(
           "",
@@ -63,7 +71,7 @@ function menu(session: Session, close: () => void): Child[] {
           },
           "Result",
         ),
-      closing("Quit", () => session.link.send("quit")),
+      closing("Quit", () => session.bridge.send("quit")),
     ),
   ];
 }
@@ -73,22 +81,22 @@ function resultOf({ replay, status }: Session): string | null {
 }
 
 function contents(session: Session): Child[] | undefined {
-  const { view, status, table, replay, link } = session,
+  const { view, status, scene, replay, bridge } = session,
     result = resultOf(session);
   const close = () => {
     view.dialog = undefined;
   };
-  const quit = button("", () => link.send("quit"), "Quit");
+  const quit = button("", () => bridge.send("quit"), "Quit");
   const rejoin = (title: string) => {
-    const element = button("primary", () => link.send("rejoin"), title);
+    const element = button("primary", () => bridge.send("rejoin"), title);
     // The server keeps its clients for a few seconds after the end.
     element.disabled = status?.state !== "closed";
     return status && element;
   };
-  if (session.bridge === "gone") {
+  if (session.bridgeState === "gone") {
     return [make("h2", "", "Tickmarch has stopped"), make("p", "dim", "You can close this tab.")];
   }
-  if (status?.state === "closed" && (result === null || !table)) {
+  if (status?.state === "closed" && (result === null || !scene)) {
     return [
       make("h2", "", "Disconnected"),
       make("p", "dim", status.left),
@@ -99,15 +107,20 @@ function contents(session: Session): Child[] | undefined {
     case "help":
       return [
         make("h2", "", "Keys"),
-        make("div", "columns", facts(...LOOKING), facts(...(replay ? WATCHING : PLAYING))),
+        make(
+          "div",
+          "columns",
+          definitionList(...LOOKING),
+          definitionList(...(replay ? WATCHING : PLAYING)),
+        ),
         make("div", "choices", button("primary", close, "Back")),
       ];
     case "menu":
       return menu(session, close);
     case "result":
       return (
-        table && [
-          ...resultSheet(session, table, result ?? ""),
+        scene && [
+          ...resultScreen(session, scene, result ?? ""),
           make("div", "choices", button("", close, "Look at the map"), quit, rejoin("Play again")),
         ]
       );
@@ -117,10 +130,10 @@ function contents(session: Session): Child[] | undefined {
 }
 
 export function dialogs(session: Session): Panel {
-  const slot = new Slot(part("dialog"));
+  const content = new CachedElement(elementById("dialog"));
   return () => {
-    slot.show(
-      [session.bridge, session.view.dialog, session.status, session.table?.game.match.serial],
+    content.show(
+      [session.bridgeState, session.view.dialog, session.status, session.scene?.game.match.serial],
       () => {
         const children = contents(session);
         if (!children) return [];

@@ -1,6 +1,6 @@
 // Strings only ever become text nodes here, and the bridge's policy forbids the other ways.
-import { type Art, drawArt } from "../draw/atlas.ts";
-import { fit, penOf } from "../draw/painter.ts";
+import { type Art, drawArt } from "../draw/sprite_atlas.ts";
+import { resizeCanvas, contextOf } from "../draw/painter.ts";
 
 export type Child = Node | string | false | undefined;
 
@@ -19,7 +19,7 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
-export function part(id: string): HTMLElement {
+export function elementById(id: string): HTMLElement {
   const element = document.getElementById(id);
   if (!element) throw new Error(`index.html has no #${id}`);
   return element;
@@ -68,11 +68,11 @@ export const keyCap = (key: string): HTMLElement => make("kbd", "", key);
 /** Isolated, so that one in right-to-left script cannot reorder its neighbours. */
 export const nameTag = (name: string): HTMLElement => make("bdi", "name", name);
 
-export function picture(art: Art, pixels: number): HTMLCanvasElement {
+export function artCanvas(art: Art, pixels: number): HTMLCanvasElement {
   const canvas = make("canvas", "art");
-  fit(canvas, pixels, pixels, devicePixelRatio);
+  resizeCanvas(canvas, pixels, pixels, devicePixelRatio);
   canvas.style.width = canvas.style.height = `${pixels}px`;
-  drawArt(penOf(canvas, { willReadFrequently: true }), art, 0, 0, canvas.width);
+  drawArt(contextOf(canvas, { willReadFrequently: true }), art, 0, 0, canvas.width);
   return canvas;
 }
 
@@ -83,17 +83,17 @@ export function icon(
   colour = "#dfe7ef",
   filled = false,
 ): HTMLCanvasElement {
-  return picture((pen) => {
-    pen.translate(-1, -1);
-    pen.scale(1 / 12, 1 / 12);
-    pen.lineWidth = 2;
-    pen.strokeStyle = pen.fillStyle = colour;
-    pen.stroke(new Path2D(path));
-    if (filled) pen.fill(new Path2D(path));
+  return artCanvas((ctx) => {
+    ctx.translate(-1, -1);
+    ctx.scale(1 / 12, 1 / 12);
+    ctx.lineWidth = 2;
+    ctx.strokeStyle = ctx.fillStyle = colour;
+    ctx.stroke(new Path2D(path));
+    if (filled) ctx.fill(new Path2D(path));
   }, pixels);
 }
 
-export function facts(...rows: ([string, Child] | false | undefined)[]): HTMLElement {
+export function definitionList(...rows: ([string, Child] | false | undefined)[]): HTMLElement {
   return make(
     "dl",
     "",
@@ -102,7 +102,7 @@ export function facts(...rows: ([string, Child] | false | undefined)[]): HTMLEle
 }
 
 /** An element that is built again only when what it shows has changed. */
-export class Slot {
+export class CachedElement {
   private key: string | undefined;
   private pressed = false;
 

@@ -1,9 +1,9 @@
 // Two graphs of the players' fields over the match, for those who watch.
-import { fit, penOf } from "../draw/painter.ts";
+import { resizeCanvas, contextOf } from "../draw/painter.ts";
 import { titleOf } from "../model/catalog.ts";
 import type { Game } from "../model/game.ts";
-import type { Session, Table } from "../session.ts";
-import { choice, make, type Panel, part, Slot } from "./dom.ts";
+import type { Session, Scene } from "../session.ts";
+import { choice, make, type Panel, elementById, CachedElement } from "./dom.ts";
 
 const INCOME_SECONDS = 30;
 const DASHES = {
@@ -49,51 +49,51 @@ function measuresOf(game: Game): Measure[] {
   ];
 }
 
-function plot(canvas: HTMLCanvasElement, { game, wardrobe }: Table, measure: Measure): void {
-  const pen = penOf(canvas),
+function plot(canvas: HTMLCanvasElement, { game, skins }: Scene, measure: Measure): void {
+  const ctx = contextOf(canvas),
     { clientWidth: width, clientHeight: height } = canvas,
     { moments } = game;
-  fit(canvas, width, height, devicePixelRatio);
-  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-  pen.clearRect(0, 0, width, height);
+  resizeCanvas(canvas, width, height, devicePixelRatio);
+  ctx.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  ctx.clearRect(0, 0, width, height);
   const lines = game.match.players.map((_, index) => measure.values(index + 1));
   const most = Math.max(1, ...lines.map((line) => Math.max(...line)));
   const least = Math.min(0, ...lines.map((line) => Math.min(...line)));
   const first = moments.at(0)?.tick ?? 0,
     last = moments.at(-1)?.tick ?? 0;
   const xOf = (tick: number) => ((tick - first) / Math.max(1, last - first)) * (width - 1);
-  pen.lineWidth = 1.5;
+  ctx.lineWidth = 1.5;
   lines.forEach((line, index) => {
-    const { colour, pattern } = wardrobe.livery(index + 1);
-    pen.beginPath();
+    const { colour, pattern } = skins.style(index + 1);
+    ctx.beginPath();
     line.forEach((value, at) => {
-      pen.lineTo(
+      ctx.lineTo(
         xOf(moments[at].tick),
         height - 2 - ((value - least) / (most - least)) * (height - 4),
       );
     });
-    pen.strokeStyle = colour;
-    pen.setLineDash(DASHES[pattern]);
-    pen.stroke();
+    ctx.strokeStyle = colour;
+    ctx.setLineDash(DASHES[pattern]);
+    ctx.stroke();
   });
-  pen.fillStyle = "#dfe7efb0";
-  pen.fillRect(xOf(game.frame.tick), 0, 1, height);
-  pen.font = "10px system-ui, sans-serif";
-  pen.fillText(String(most), 3, 10);
+  ctx.fillStyle = "#dfe7efb0";
+  ctx.fillRect(xOf(game.frame.tick), 0, 1, height);
+  ctx.font = "10px system-ui, sans-serif";
+  ctx.fillText(String(most), 3, 10);
 }
 
 export function graphs(session: Session): Panel {
-  const slot = new Slot(part("graphs")),
+  const content = new CachedElement(elementById("graphs")),
     chosen = [0, 1];
   const canvases = chosen.map(() => make("canvas", ""));
   let drawn = "";
   return () => {
-    const { table } = session,
-      measures = table?.game.player === 0 ? measuresOf(table.game) : [];
-    if (!table || measures.length === 0) return slot.hide();
+    const { scene } = session,
+      measures = scene?.game.player === 0 ? measuresOf(scene.game) : [];
+    if (!scene || measures.length === 0) return content.hide();
     const shown = canvases.slice(0, measures.length),
-      { game } = table;
-    slot.show(game.match.serial, () =>
+      { game } = scene;
+    content.show(game.match.serial, () =>
       shown.flatMap((canvas, graph) => [
         choice(
           `Graph ${graph + 1}`,
@@ -110,7 +110,7 @@ export function graphs(session: Session): Panel {
     if (state === drawn) return;
     drawn = state;
     shown.forEach((canvas, graph) =>
-      plot(canvas, table, measures.at(chosen[graph]) ?? measures[0]),
+      plot(canvas, scene, measures.at(chosen[graph]) ?? measures[0]),
     );
   };
 }

@@ -1,34 +1,34 @@
 // First steps: the one thing that a newcomer should do next.
-import { isFighter, isMine, isStructure, isWorker, type Kind } from "../model/catalog.ts";
+import { isFighter, isMine, isStructure, isWorker, type UnitKind } from "../model/catalog.ts";
 import type { Unit } from "../model/units.ts";
-import type { Session, Table } from "../session.ts";
-import { button, labelled, make, type Panel, part, Slot } from "./dom.ts";
+import type { Session, Scene } from "../session.ts";
+import { button, labelled, make, type Panel, elementById, CachedElement } from "./dom.ts";
 
 const ENOUGH_WORKERS = 10;
 const ENOUGH_FIGHTERS = 20;
 const ENOUGH_BARRACKS = 3;
 const SPARE_SUPPLY = 3;
 // By this size a player has no more need of them.
-const MOST_UNITS = 100;
+const MAX_UNITS = 100;
 
-function skirmishHint({ game, controls }: Table): string | undefined {
+function skirmishHint({ game, controls }: Scene): string | undefined {
   const { catalog } = game,
-    { given, plans } = controls.commander,
+    { given, plans } = controls.sender,
     own = game.own();
   const worker = catalog.kinds.find(isWorker);
-  if (!worker || own.length > MOST_UNITS) return undefined;
+  if (!worker || own.length > MAX_UNITS) return undefined;
   const field = (name: string) => game.playerField(name) ?? 0;
-  const trains = (wanted: (kind: Kind) => boolean) => (kind: Kind) =>
+  const trains = (wanted: (kind: UnitKind) => boolean) => (kind: UnitKind) =>
     isStructure(kind) && catalog.named(kind.traits.makes).some(wanted);
-  const owned = (wanted: (kind: Kind) => boolean) => own.filter((unit) => wanted(unit.kind));
+  const owned = (wanted: (kind: UnitKind) => boolean) => own.filter((unit) => wanted(unit.kind));
   const idle = (unit: Unit) => game.isFinished(unit) && game.queueOf(unit).length === 0;
-  const coming = (kind: Kind) =>
+  const coming = (kind: UnitKind) =>
     own.some((unit) => unit.kind === kind && !game.isFinished(unit)) ||
     [...plans.values()].flat().some((step) => step.type === kind);
   const basics = catalog
     .named(worker.traits.makes)
     .filter((kind) => kind.traits.needs.length === 0);
-  const build = (kind: Kind) =>
+  const build = (kind: UnitKind) =>
     `select a ${worker.name}, choose ${kind.title}, and click on open ground.`;
 
   const workers = owned(isWorker).length,
@@ -44,22 +44,22 @@ function skirmishHint({ game, controls }: Table): string | undefined {
     return `You are short of supply: ${build(house)}`;
   }
   const barracks = basics.find(trains(isFighter)),
-    schools = owned(trains(isFighter));
-  if (barracks && schools.length === 0 && !coming(barracks))
+    trainers = owned(trains(isFighter));
+  if (barracks && trainers.length === 0 && !coming(barracks))
     return `Prepare an army: ${build(barracks)}`;
   const waiting = controls.army().filter((unit) => unit.field(catalog.field.activity) === 0);
   if (waiting.length >= ENOUGH_FIGHTERS) {
     return "Press Z to select your army, then A, and click the enemy on the minimap. Destroy all their buildings to win.";
   }
-  const school = schools.find(idle);
-  if (school)
-    return `Click your ${school.kind.name} and train fighters. Gather ${ENOUGH_FIGHTERS} before you attack.`;
+  const idleTrainer = trainers.find(idle);
+  if (idleTrainer)
+    return `Click your ${idleTrainer.kind.name} and train fighters. Gather ${ENOUGH_FIGHTERS} before you attack.`;
   if (base && workers < ENOUGH_WORKERS && idle(base)) {
     return `More workers bring more gold: train about ${ENOUGH_WORKERS} at your ${base.kind.name}.`;
   }
   if (
     barracks &&
-    schools.length < ENOUGH_BARRACKS &&
+    trainers.length < ENOUGH_BARRACKS &&
     !coming(barracks) &&
     field("gold") >= 2 * barracks.traits.cost
   ) {
@@ -68,27 +68,27 @@ function skirmishHint({ game, controls }: Table): string | undefined {
   return undefined;
 }
 
-function hintFor(table: Table): string | undefined {
-  const { game, controls } = table;
+function hintFor(scene: Scene): string | undefined {
+  const { game, controls } = scene;
   if (game.player === 0 || game.own().length === 0) return undefined;
-  if (controls.commander.given.size === 0) {
+  if (controls.sender.given.size === 0) {
     const chosen = controls.selection.own();
     if (chosen.length === 0) return "Drag a box round your units to select them.";
     if (!game.catalog.skirmish)
       return "Right-click where they should go. Hold Shift to add more stops.";
   }
-  return game.catalog.skirmish ? skirmishHint(table) : undefined;
+  return game.catalog.skirmish ? skirmishHint(scene) : undefined;
 }
 
 export function hints(session: Session): Panel {
-  const slot = new Slot(part("hint"));
+  const content = new CachedElement(elementById("hint"));
   let wanted = true;
   return () => {
-    const { table, status } = session;
+    const { scene, status } = session;
     const hint =
-      wanted && table && status?.result === null && !table.controls.aiming && hintFor(table);
-    if (!hint) return slot.hide();
-    slot.show(hint, () => [
+      wanted && scene && status?.result === null && !scene.controls.targeting && hintFor(scene);
+    if (!hint) return content.hide();
+    content.show(hint, () => [
       make("span", "", hint),
       labelled(
         "Hide the hints",

@@ -1,5 +1,5 @@
-import { badgeArt } from "../draw/figures.ts";
-import { liveryOf } from "../draw/palette.ts";
+import { badgeArt } from "../draw/unit_art.ts";
+import { playerStyleOf } from "../draw/palette.ts";
 import { titleOf } from "../model/catalog.ts";
 import type { Lobby, LobbyRequest, Seat } from "../model/wire.ts";
 import type { Session } from "../session.ts";
@@ -10,16 +10,16 @@ import {
   make,
   nameTag,
   type Panel,
-  part,
-  picture,
-  Slot,
+  elementById,
+  artCanvas,
+  CachedElement,
 } from "./dom.ts";
 
 function seatRow(session: Session, lobby: Lobby, seat: Seat, number: number): HTMLElement {
   const player = session.status?.player ?? 0;
   const open = lobby.phase === "lobby" && player > 0,
     own = number === player;
-  const ask = (title: string, request: LobbyRequest) =>
+  const requestButton = (title: string, request: LobbyRequest) =>
     open && button("", () => session.request(request), title);
   const teams = Array.from(
     { length: Math.max(lobby.seats.length, seat.team) },
@@ -34,9 +34,9 @@ function seatRow(session: Session, lobby: Lobby, seat: Seat, number: number): HT
   const ready = seat.ready || seat.bot;
   const cells: Child[][] = [
     [
-      picture(
+      artCanvas(
         badgeArt(
-          liveryOf(
+          playerStyleOf(
             number,
             lobby.seats.map(({ team }) => team),
             player,
@@ -55,9 +55,9 @@ function seatRow(session: Session, lobby: Lobby, seat: Seat, number: number): HT
     [teamCell],
     [seat.taken && make("span", ready ? "good" : "dim", ready ? "✓ Ready" : "Not ready")],
     [
-      seat.bot && ask("Remove", { kind: "removeBot", seat: number }),
-      !seat.taken && ask("Sit here", { kind: "takeSeat", seat: number }),
-      !seat.taken && ask("Add bot", { kind: "addBot", seat: number }),
+      seat.bot && requestButton("Remove", { kind: "removeBot", seat: number }),
+      !seat.taken && requestButton("Sit here", { kind: "takeSeat", seat: number }),
+      !seat.taken && requestButton("Add bot", { kind: "addBot", seat: number }),
     ],
   ];
   return make("tr", own ? "own" : "", ...cells.map((cell) => make("td", "", ...cell)));
@@ -74,7 +74,7 @@ function progress(session: Session, lobby: Lobby, seat: Seat | undefined): strin
   return seat.ready ? "Waiting for the others…" : "The match starts when everyone is ready.";
 }
 
-function room(session: Session, lobby: Lobby): Child[] {
+function lobbyPanel(session: Session, lobby: Lobby): Child[] {
   const player = session.status?.player ?? 0,
     seat = player > 0 ? lobby.seats.at(player - 1) : undefined;
   const waits = lobby.phase === "lobby" || lobby.phase === "countdown";
@@ -90,7 +90,7 @@ function room(session: Session, lobby: Lobby): Child[] {
       "div",
       "choices",
       make("span", "progress", progress(session, lobby, seat)),
-      button("", () => session.link.send("quit"), "Quit"),
+      button("", () => session.bridge.send("quit"), "Quit"),
       seat &&
         waits &&
         button(
@@ -103,13 +103,17 @@ function room(session: Session, lobby: Lobby): Child[] {
 }
 
 export function lobbyScreen(session: Session): Panel {
-  const slot = new Slot(part("lobby"));
+  const content = new CachedElement(elementById("lobby"));
   return () => {
-    const { lobby, status, table } = session;
-    if (table) return slot.hide();
-    slot.show([lobby, status, session.secondsLeft()], () => [
+    const { lobby, status, scene } = session;
+    if (scene) return content.hide();
+    content.show([lobby, status, session.secondsLeft()], () => [
       make("h1", "", "Tickmarch"),
-      make("section", "panel", ...(lobby?.seats.length ? room(session, lobby) : ["Loading…"])),
+      make(
+        "section",
+        "panel",
+        ...(lobby?.seats.length ? lobbyPanel(session, lobby) : ["Loading…"]),
+      ),
     ]);
   };
 }

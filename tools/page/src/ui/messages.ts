@@ -1,34 +1,42 @@
 // Words over the map: passing news, and what holds the match up.
 import type { Announce, Session } from "../session.ts";
-import { button, type Child, make, nameTag, type Panel, part, Slot } from "./dom.ts";
+import {
+  button,
+  type Child,
+  make,
+  nameTag,
+  type Panel,
+  elementById,
+  CachedElement,
+} from "./dom.ts";
 
 const TOAST_MS = 3500;
-const MOST_TOASTS = 4;
+const MAX_TOASTS = 4;
 
 export const toast: Announce = (text, tone) => {
-  const list = part("toasts"),
+  const list = elementById("toasts"),
     element = make("div", `toast ${tone}`, text);
   for (const other of [...list.children]) if (other.textContent === text) other.remove();
-  if (list.children.length === MOST_TOASTS) list.firstChild?.remove();
+  if (list.children.length === MAX_TOASTS) list.firstChild?.remove();
   list.append(element);
   setTimeout(() => element.remove(), TOAST_MS);
 };
 
 export function banner(session: Session): Panel {
-  const slot = new Slot(part("banner"));
+  const content = new CachedElement(elementById("banner"));
   const say = (text: string) => {
-    slot.show(text, () => [text]);
+    content.show(text, () => [text]);
   };
   return () => {
-    const { status, lobby, table, replay } = session,
-      aiming = table?.controls.aiming;
+    const { status, lobby, scene, replay } = session,
+      targeting = scene?.controls.targeting;
     if (status?.state === "reconnecting")
       return say("The connection is lost. Trying to get it back…");
     if (lobby?.phase === "paused") {
       const { pausedBy, mayResume, remainingMs } = lobby,
         seconds = session.secondsLeft();
       const dropped = pausedBy > 0 && lobby.seats.at(pausedBy - 1)?.connected === false;
-      return slot.show([pausedBy, mayResume, seconds, dropped], (): Child[] => [
+      return content.show([pausedBy, mayResume, seconds, dropped], (): Child[] => [
         make(
           "span",
           "",
@@ -39,18 +47,18 @@ export function banner(session: Session): Panel {
         mayResume && button("primary", () => session.request({ kind: "resume" }), "Resume"),
       ]);
     }
-    if (aiming)
-      return say(`${aiming.title}: click on the map. Shift adds more; a right click cancels.`);
+    if (targeting)
+      return say(`${targeting.title}: click on the map. Shift adds more; a right click cancels.`);
     if (
-      table?.game.started &&
-      table.game.player > 0 &&
+      scene?.game.started &&
+      scene.game.player > 0 &&
       status?.result === null &&
-      table.game.own().length === 0
+      scene.game.own().length === 0
     ) {
       return say("You have no units left. The match goes on without you.");
     }
     const damage = replay?.damage.at(0);
     if (damage !== undefined) return say(`Part of this replay is lost: ${damage}`);
-    slot.hide();
+    content.hide();
   };
 }

@@ -1,15 +1,24 @@
 // Who is playing, for those who watch. Under fog, a click takes that player's view.
-import { badgeArt } from "../draw/figures.ts";
+import { badgeArt } from "../draw/unit_art.ts";
 import { titleOf } from "../model/catalog.ts";
 import type { Session } from "../session.ts";
-import { button, labelled, make, nameTag, type Panel, part, picture, Slot } from "./dom.ts";
+import {
+  button,
+  labelled,
+  make,
+  nameTag,
+  type Panel,
+  elementById,
+  artCanvas,
+  CachedElement,
+} from "./dom.ts";
 
 export function playerList(session: Session): Panel {
-  const slot = new Slot(part("players")),
+  const content = new CachedElement(elementById("players")),
     { view } = session;
   return () => {
-    if (session.table?.game.player !== 0) return slot.hide();
-    const { game, wardrobe } = session.table,
+    if (session.scene?.game.player !== 0) return content.hide();
+    const { game, skins } = session.scene,
       { match } = game;
     const columns = game.catalog.skirmish
       ? ["gold", "supply", "army"]
@@ -30,7 +39,7 @@ export function playerList(session: Session): Panel {
       element.disabled = !match.fog;
       return element;
     };
-    slot.show([match.serial, rows, view.player], () => [
+    content.show([match.serial, rows, view.player], () => [
       row(
         0,
         make("span", "name", match.fog ? "Everyone's view" : "Players"),
@@ -41,7 +50,7 @@ export function playerList(session: Session): Panel {
           `View of ${name}`,
           row(
             player,
-            picture(badgeArt(wardrobe.livery(player)), 16),
+            artCanvas(badgeArt(skins.style(player)), 16),
             nameTag(name),
             ...values.map((value) => make("span", "number", String(value))),
           ),

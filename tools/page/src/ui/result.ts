@@ -1,7 +1,7 @@
-import { badgeArt } from "../draw/figures.ts";
+import { badgeArt } from "../draw/unit_art.ts";
 import { titleOf } from "../model/catalog.ts";
-import type { Session, Table } from "../session.ts";
-import { type Child, make, nameTag, picture } from "./dom.ts";
+import type { Session, Scene } from "../session.ts";
+import { type Child, make, nameTag, artCanvas } from "./dom.ts";
 
 // The others of the skirmish only tell how it stood at the end.
 const SKIRMISH_STATISTICS = ["score", "gathered", "trained", "built", "kills", "losses"];
@@ -30,7 +30,7 @@ function parse(text: string): Result {
   }
 }
 
-export function resultSheet(session: Session, { game, wardrobe }: Table, text: string): Child[] {
+export function resultScreen(session: Session, { game, skins }: Scene, text: string): Child[] {
   const { reason, winners, players } = parse(text);
   const columns = game.catalog.skirmish ? SKIRMISH_STATISTICS : game.match.playerFields;
   const verdict =
@@ -48,7 +48,7 @@ export function resultSheet(session: Session, { game, wardrobe }: Table, text: s
       make(
         "td",
         "",
-        picture(badgeArt(wardrobe.livery(index + 1)), 16),
+        artCanvas(badgeArt(skins.style(index + 1)), 16),
         " ",
         nameTag(session.nameOf(index + 1)),
         winners.includes(index + 1) && make("span", "good", " ★ won"),

@@ -1,23 +1,23 @@
-import { badgeArt } from "../draw/figures.ts";
-import { ACTIVITIES, isMine, isStructure, type Kind, titleOf } from "../model/catalog.ts";
+import { badgeArt } from "../draw/unit_art.ts";
+import { ACTIVITIES, isMine, isStructure, type UnitKind, titleOf } from "../model/catalog.ts";
 import type { Game } from "../model/game.ts";
 import type { Unit } from "../model/units.ts";
 import { NEUTRAL } from "../model/wire.ts";
-import type { Session, Table } from "../session.ts";
+import type { Session, Scene } from "../session.ts";
 import {
   button,
   type Child,
-  facts,
+  definitionList,
   labelled,
   make,
   nameTag,
   type Panel,
-  part,
-  picture,
-  Slot,
+  elementById,
+  artCanvas,
+  CachedElement,
 } from "./dom.ts";
 
-const MOST_KINDS = 12;
+const MAX_KINDS = 12;
 
 function meter(share: number, classes = ""): HTMLElement {
   const filled = make("i", "");
@@ -25,7 +25,7 @@ function meter(share: number, classes = ""): HTMLElement {
   return make("span", `meter ${classes}`, filled);
 }
 
-function factsOf(game: Game, unit: Unit): [string, string][] {
+function statsOf(game: Game, unit: Unit): [string, string][] {
   const { field, skirmish } = game.catalog,
     { traits } = unit.kind;
   if (!skirmish)
@@ -41,14 +41,14 @@ function factsOf(game: Game, unit: Unit): [string, string][] {
   return rows;
 }
 
-function portrait(session: Session, { game, wardrobe }: Table, unit: Unit): Child[] {
+function portrait(session: Session, { game, skins }: Scene, unit: Unit): Child[] {
   const health = game.healthOf(unit),
     queue = game.queueOf(unit);
   return [
     make(
       "div",
       "portrait",
-      picture(wardrobe.art(unit.kind, unit.player), 64),
+      artCanvas(skins.art(unit.kind, unit.player), 64),
       health !== undefined && meter(health),
     ),
     make(
@@ -59,11 +59,11 @@ function portrait(session: Session, { game, wardrobe }: Table, unit: Unit): Chil
         make(
           "div",
           "owner",
-          picture(badgeArt(wardrobe.livery(unit.player)), 12),
+          artCanvas(badgeArt(skins.style(unit.player)), 12),
           nameTag(session.nameOf(unit.player)),
         ),
     ),
-    facts(...factsOf(game, unit)),
+    definitionList(...statsOf(game, unit)),
     queue.length > 0 &&
       make(
         "div",
@@ -74,7 +74,7 @@ function portrait(session: Session, { game, wardrobe }: Table, unit: Unit): Chil
             make(
               "div",
               "tile",
-              picture(wardrobe.art(kind, unit.player), 32),
+              artCanvas(skins.art(kind, unit.player), 32),
               index === 0 && meter(unit.field(game.catalog.field.progress) / 100, "work"),
             ),
           ),
@@ -83,15 +83,15 @@ function portrait(session: Session, { game, wardrobe }: Table, unit: Unit): Chil
   ];
 }
 
-function crowd({ game, controls, wardrobe }: Table) {
-  const byKind = new Map<Kind, { player: number; count: number; health: number }>();
+function crowd({ game, controls, skins }: Scene) {
+  const byKind = new Map<UnitKind, { player: number; count: number; health: number }>();
   for (const unit of controls.selection.units) {
     const entry = byKind.get(unit.kind) ?? { player: unit.player, count: 0, health: 0 };
     ++entry.count;
     entry.health += game.healthOf(unit) ?? NaN;
     byKind.set(unit.kind, entry);
   }
-  const tiles = [...byKind].slice(0, MOST_KINDS).map(([kind, { player, count, health }]) => ({
+  const tiles = [...byKind].slice(0, MAX_KINDS).map(([kind, { player, count, health }]) => ({
     kind,
     player,
     count,
@@ -109,7 +109,7 @@ function crowd({ game, controls, wardrobe }: Table) {
             ({ shiftKey }) => {
               selection.set(selection.units.filter((unit) => (unit.kind === kind) !== shiftKey));
             },
-            picture(wardrobe.art(kind, player), 40),
+            artCanvas(skins.art(kind, player), 40),
             make("b", "", String(count)),
             make("small", "", kind.title),
             !Number.isNaN(health) && meter(health),
@@ -120,18 +120,18 @@ function crowd({ game, controls, wardrobe }: Table) {
 }
 
 export function selectionPanel(session: Session): Panel {
-  const slot = new Slot(part("selection"));
+  const content = new CachedElement(elementById("selection"));
   return () => {
-    const { table } = session,
-      units = table?.controls.selection.units ?? [];
-    if (!table || units.length === 0) return slot.hide();
+    const { scene } = session,
+      units = scene?.controls.selection.units ?? [];
+    if (!scene || units.length === 0) return content.hide();
     if (units.length > 1) {
-      const { shows, build } = crowd(table);
-      return slot.show(shows, build);
+      const { shows, build } = crowd(scene);
+      return content.show(shows, build);
     }
     const [unit] = units;
-    slot.show([unit.id, table.game.match.fields.map((_, index) => unit.field(index))], () =>
-      portrait(session, table, unit),
+    content.show([unit.id, scene.game.match.fields.map((_, index) => unit.field(index))], () =>
+      portrait(session, scene, unit),
     );
   };
 }

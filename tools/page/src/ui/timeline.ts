@@ -1,10 +1,19 @@
 // A replay's controls, and its timeline with marks.
-import { fit, penOf } from "../draw/painter.ts";
+import { resizeCanvas, contextOf } from "../draw/painter.ts";
 import { titleOf } from "../model/catalog.ts";
 import { type Playhead, SPEEDS } from "../model/playhead.ts";
 import type { Replay } from "../model/wire.ts";
-import type { Session, Table } from "../session.ts";
-import { button, choice, icon, labelled, make, type Panel, part, Slot } from "./dom.ts";
+import type { Session, Scene } from "../session.ts";
+import {
+  button,
+  choice,
+  icon,
+  labelled,
+  make,
+  type Panel,
+  elementById,
+  CachedElement,
+} from "./dom.ts";
 
 const HEIGHT = 34;
 const MARK_PIXELS = 8;
@@ -24,26 +33,26 @@ const ICONS = {
 
 const shownMarks = ({ marks }: Replay) => marks.filter(({ kind }) => kind !== "trained");
 
-function paint(canvas: HTMLCanvasElement, replay: Replay, { wardrobe }: Table): void {
-  const pen = penOf(canvas),
+function paint(canvas: HTMLCanvasElement, replay: Replay, { skins }: Scene): void {
+  const ctx = contextOf(canvas),
     width = canvas.clientWidth;
-  fit(canvas, width, HEIGHT, devicePixelRatio);
-  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-  pen.clearRect(0, 0, width, HEIGHT);
+  resizeCanvas(canvas, width, HEIGHT, devicePixelRatio);
+  ctx.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  ctx.clearRect(0, 0, width, HEIGHT);
   const xOf = (tick: number) => (tick / Math.max(1, replay.lastTick)) * width;
 
   const losses = new Array<number>(Math.ceil(width / 3) + 1).fill(0);
   for (const { tick, removed } of replay.moments) losses[Math.floor(xOf(tick) / 3)] += removed;
   const most = Math.max(4, ...losses);
-  pen.fillStyle = "#ff6a4d99";
+  ctx.fillStyle = "#ff6a4d99";
   losses.forEach((count, index) =>
-    pen.fillRect(index * 3, HEIGHT, 2, -HEIGHT * Math.sqrt(count / most)),
+    ctx.fillRect(index * 3, HEIGHT, 2, -HEIGHT * Math.sqrt(count / most)),
   );
   const lastX = new Map<string, number>();
   for (const { tick, kind, player } of shownMarks(replay)) {
     if (xOf(tick) - (lastX.get(kind) ?? -Infinity) < MARK_PIXELS) continue;
     lastX.set(kind, xOf(tick));
-    pen.setTransform(
+    ctx.setTransform(
       devicePixelRatio,
       0,
       0,
@@ -51,12 +60,12 @@ function paint(canvas: HTMLCanvasElement, replay: Replay, { wardrobe }: Table): 
       xOf(tick) * devicePixelRatio,
       devicePixelRatio,
     );
-    pen.fillStyle = wardrobe.livery(player).colour;
-    pen.fill(new Path2D(MARKS.get(kind) ?? OTHER_MARK));
+    ctx.fillStyle = skins.style(player).colour;
+    ctx.fill(new Path2D(MARKS.get(kind) ?? OTHER_MARK));
   }
 }
 
-function controlsOf({ game }: Table, playhead: Playhead): HTMLElement[] {
+function controlsOf({ game }: Scene, playhead: Playhead): HTMLElement[] {
   const control = (label: string, path: string, act: () => void) =>
     labelled(label, button("", act, icon(path, 14, undefined, true)));
   return [
@@ -77,7 +86,7 @@ function controlsOf({ game }: Table, playhead: Playhead): HTMLElement[] {
 export function timeline(session: Session): Panel {
   const canvas = make("canvas", ""),
     slider = labelled("Timeline", make("input", ""));
-  const controls = new Slot(make("div", "transport")),
+  const controls = new CachedElement(make("div", "transport")),
     place = make("span", "place");
   const legend = make(
     "small",
@@ -97,37 +106,37 @@ export function timeline(session: Session): Panel {
     dragging = false;
   });
   slider.addEventListener("pointermove", ({ offsetX }) => {
-    const { replay, table } = session;
-    if (!replay || !table) return;
-    const ticksAPixel = replay.lastTick / slider.clientWidth;
+    const { replay, scene } = session;
+    if (!replay || !scene) return;
+    const ticksPerPixel = replay.lastTick / slider.clientWidth;
     const near = shownMarks(replay).filter(
-      ({ tick }) => Math.abs(tick / ticksAPixel - offsetX) < MARK_PIXELS,
+      ({ tick }) => Math.abs(tick / ticksPerPixel - offsetX) < MARK_PIXELS,
     );
     slider.title =
       near
         .slice(0, 8)
         .map(
           ({ tick, kind, player }) =>
-            `${table.game.clockText(tick)} ${titleOf(kind)}${player > 0 ? `: ${session.nameOf(player)}` : ""}`,
+            `${scene.game.clockText(tick)} ${titleOf(kind)}${player > 0 ? `: ${session.nameOf(player)}` : ""}`,
         )
-        .join("\n") || table.game.clockText(offsetX * ticksAPixel);
+        .join("\n") || scene.game.clockText(offsetX * ticksPerPixel);
   });
 
   return () => {
-    const { replay, playhead, table } = session;
-    if (!replay || !playhead || !table) return;
+    const { replay, playhead, scene } = session;
+    if (!replay || !playhead || !scene) return;
     if (!slider.isConnected) {
       slider.max = String(replay.lastTick);
-      part("timeline").append(
+      elementById("timeline").append(
         make("div", "track", canvas, slider),
         make("div", "row", controls.element, place, legend),
       );
     }
-    if (painted !== canvas.clientWidth) paint(canvas, replay, table);
+    if (painted !== canvas.clientWidth) paint(canvas, replay, scene);
     painted = canvas.clientWidth;
-    const { game } = table;
+    const { game } = scene;
     if (!dragging) slider.valueAsNumber = playhead.now();
     place.textContent = `${game.clockText()} / ${game.clockText(replay.lastTick)} · tick ${game.frame.tick}`;
-    controls.show([playhead.playing, playhead.speed], () => controlsOf(table, playhead));
+    controls.show([playhead.playing, playhead.speed], () => controlsOf(scene, playhead));
   };
 }

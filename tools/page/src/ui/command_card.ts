@@ -1,8 +1,17 @@
 // The command card, and the quick selections beside the minimap.
 import type { Action } from "../input/actions.ts";
 import type { OrderName } from "../model/catalog.ts";
-import type { Session, Table } from "../session.ts";
-import { button, icon, keyCap, make, type Panel, part, picture, Slot } from "./dom.ts";
+import type { Session, Scene } from "../session.ts";
+import {
+  button,
+  icon,
+  keyCap,
+  make,
+  type Panel,
+  elementById,
+  artCanvas,
+  CachedElement,
+} from "./dom.ts";
 
 const ICONS: Partial<Record<OrderName, string>> = {
   move: "M3 12H20M14 6L20 12L14 18",
@@ -17,43 +26,52 @@ const ICONS: Partial<Record<OrderName, string>> = {
 };
 const OTHER_ICON = "M12 3L21 12L12 21L3 12Z";
 
-function actionButton({ game, controls, wardrobe }: Table, action: Action): HTMLElement {
-  const { title, key, help, makes, order, obstacle } = action;
-  const classes = `action ${obstacle ? "barred" : ""} ${controls.aiming?.title === title ? "on" : ""}`;
+function actionButton({ game, controls, skins }: Scene, action: Action): HTMLElement {
+  const { title, key, help, makes, order, disabledReason } = action;
+  const classes = `action ${disabledReason ? "barred" : ""} ${controls.targeting?.title === title ? "on" : ""}`;
   const element = button(
     classes,
     (event) => controls.start(title, event.shiftKey),
     makes
-      ? picture(wardrobe.art(makes, game.player), 34)
+      ? artCanvas(skins.art(makes, game.player), 34)
       : icon((order && ICONS[order]) ?? OTHER_ICON, 24),
     make("span", "title", title),
     key !== "" && keyCap(key),
     makes && make("span", "cost", String(makes.traits.cost)),
-    make("span", "tip panel", make("b", "", title), help, obstacle && make("em", "", obstacle)),
+    make(
+      "span",
+      "tip panel",
+      make("b", "", title),
+      help,
+      disabledReason && make("em", "", disabledReason),
+    ),
   );
   element.setAttribute("aria-label", title);
   return element;
 }
 
 export function commandCard(session: Session): Panel {
-  const slot = new Slot(part("card"));
+  const content = new CachedElement(elementById("card"));
   return () => {
-    const { table } = session,
-      actions = table?.controls.actions() ?? [];
-    if (!table || actions.length === 0) return slot.hide();
-    slot.show(
-      [table.controls.aiming?.title, actions.map(({ title, obstacle }) => [title, obstacle])],
-      () => [make("div", "actions", ...actions.map((action) => actionButton(table, action)))],
+    const { scene } = session,
+      actions = scene?.controls.actions() ?? [];
+    if (!scene || actions.length === 0) return content.hide();
+    content.show(
+      [
+        scene.controls.targeting?.title,
+        actions.map(({ title, disabledReason }) => [title, disabledReason]),
+      ],
+      () => [make("div", "actions", ...actions.map((action) => actionButton(scene, action)))],
     );
   };
 }
 
 export function quickSelections(session: Session): Panel {
-  const slot = new Slot(make("div", "quick"));
-  part("middle").prepend(slot.element);
+  const content = new CachedElement(make("div", "quick"));
+  elementById("middle").prepend(content.element);
   return () => {
-    if (!session.table) return;
-    const { controls } = session.table;
+    if (!session.scene) return;
+    const { controls } = session.scene;
     const picks = [
       { key: "Z", title: "Army", units: () => controls.army() },
       { key: "I", title: "Idle", units: () => controls.idleWorkers() },
@@ -65,7 +83,7 @@ export function quickSelections(session: Session): Panel {
     ]
       .map((pick) => ({ ...pick, count: pick.units().length }))
       .filter(({ count }) => count > 0);
-    slot.show([session.table.game.match.serial, picks], () =>
+    content.show([session.scene.game.match.serial, picks], () =>
       picks.map(({ key, title, units, count }) =>
         button(
           title === "Idle" ? "urgent" : "",

@@ -1,4 +1,4 @@
-import type { Ask, Sections } from "./wire.ts";
+import type { SyncRequest, Sections } from "./wire.ts";
 
 const HEAD_BYTES = 16;
 const text = new TextDecoder();
@@ -13,27 +13,27 @@ async function post(name: string, body: object): Promise<ArrayBuffer> {
   return response.arrayBuffer();
 }
 
-function decode(name: string, packet: ArrayBuffer, start: number, size: number): unknown {
-  if (name === "units" || name === "mesh") return new Int32Array(packet, start, size / 4);
-  const bytes = new Uint8Array(packet, start, size);
+function decode(name: string, buffer: ArrayBuffer, start: number, size: number): unknown {
+  if (name === "units" || name === "mesh") return new Int32Array(buffer, start, size / 4);
+  const bytes = new Uint8Array(buffer, start, size);
   return name === "terrain" || name === "fog" ? bytes : JSON.parse(text.decode(bytes));
 }
 
 /** The way to the bridge. */
-export class Link {
+export class BridgeClient {
   private have: Record<string, number> = {};
   private sending = Promise.resolve();
 
   constructor(private readonly onRefusal: (why: string) => void) {}
 
-  async sync(ask: Ask): Promise<Sections> {
-    const packet = await post("sync", { ...ask, have: this.have });
+  async sync(request: SyncRequest): Promise<Sections> {
+    const buffer = await post("sync", { ...request, have: this.have });
     const sections: Record<string, unknown> = {};
-    for (let at = 0; at < packet.byteLength;) {
-      const name = text.decode(new Uint8Array(packet, at, 8)).trim();
-      const [stamp, size] = new Uint32Array(packet, at + 8, 2);
-      sections[name] = decode(name, packet, at + HEAD_BYTES, size);
-      this.have[name] = stamp;
+    for (let at = 0; at < buffer.byteLength;) {
+      const name = text.decode(new Uint8Array(buffer, at, 8)).trim();
+      const [hash, size] = new Uint32Array(buffer, at + 8, 2);
+      sections[name] = decode(name, buffer, at + HEAD_BYTES, size);
+      this.have[name] = hash;
       at += HEAD_BYTES + Math.ceil(size / 4) * 4;
     }
     return sections;

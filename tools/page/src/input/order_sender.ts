@@ -4,50 +4,50 @@ import {
   isMine,
   isStructure,
   isWorker,
-  type Kind,
+  type UnitKind,
   type OrderName,
   orderNumber,
 } from "../model/catalog.ts";
 import type { Game } from "../model/game.ts";
 import { clamp, distance, type Point } from "../model/geometry.ts";
-import type { Link } from "../model/link.ts";
+import type { BridgeClient } from "../model/bridge_client.ts";
 import type { Unit } from "../model/units.ts";
 
 // By then the fields show what came of an order.
 const SETTLING_MS = 1200;
 
-export interface Details {
+export interface OrderDetails {
   to?: Point;
   target?: Unit | undefined;
-  type?: Kind;
+  type?: UnitKind;
   queued?: boolean;
 }
 
-export interface Step extends Details {
+export interface SentOrder extends OrderDetails {
   order: OrderName | number;
   to: Point;
   givenAt: number;
 }
 
-export class Commander {
+export class OrderSender {
   /** What each unit has yet to do, as far as the page can tell. */
-  readonly plans = new Map<Unit, Step[]>();
+  readonly plans = new Map<Unit, SentOrder[]>();
   /** The last few, for the marks that flash where they point. */
-  recent: Step[] = [];
+  recent: SentOrder[] = [];
   /** The kinds of order that were ever given. */
   readonly given = new Set<OrderName | number>();
 
   constructor(
     private readonly game: Game,
-    private readonly link: Link,
+    private readonly bridge: BridgeClient,
   ) {}
 
-  give(order: OrderName | number, units: Unit[], details: Details = {}): void {
+  give(order: OrderName | number, units: Unit[], details: OrderDetails = {}): void {
     const { target, type, queued = false } = details;
     const { width, height } = this.game.match,
-      aim = target ?? details.to;
-    const to = aim && { x: clamp(aim.x, 0, width - 0.01), y: clamp(aim.y, 0, height - 0.01) };
-    this.link.send("order", {
+      point = target ?? details.to;
+    const to = point && { x: clamp(point.x, 0, width - 0.01), y: clamp(point.y, 0, height - 0.01) };
+    this.bridge.send("order", {
       kind: typeof order === "number" ? order : orderNumber(order),
       units: units.map((unit) => unit.id),
       to: to && [to.x, to.y],
@@ -66,7 +66,7 @@ export class Commander {
   }
 
   /** What a right click there would have the unit do. */
-  meaning(unit: Unit, target: Unit | undefined): OrderName | undefined {
+  defaultOrder(unit: Unit, target: Unit | undefined): OrderName | undefined {
     const { game } = this,
       { traits } = unit.kind;
     if (!game.catalog.skirmish) return isStructure(unit.kind) ? undefined : "move";
@@ -85,10 +85,10 @@ export class Commander {
   }
 
   rightClick(units: Unit[], to: Point, target: Unit | undefined, queued: boolean): void {
-    const meanings = units.map((unit) => this.meaning(unit, target));
-    for (const order of new Set(meanings)) {
+    const defaults = units.map((unit) => this.defaultOrder(unit, target));
+    for (const order of new Set(defaults)) {
       if (!order) continue;
-      const doers = units.filter((_, index) => meanings[index] === order);
+      const doers = units.filter((_, index) => defaults[index] === order);
       if (order === "move") this.give(order, doers, { to, queued });
       else if (order === "rally") this.give(order, doers, { to: target ?? to });
       else this.give(order, doers, { target, queued });
@@ -96,7 +96,7 @@ export class Commander {
   }
 
   /** Sends one: the nearest that is not building, or to queue it, one that is. */
-  build(units: Unit[], type: Kind, to: Point, queued: boolean): void {
+  build(units: Unit[], type: UnitKind, to: Point, queued: boolean): void {
     const builds = (unit: Unit) =>
       (this.plans.get(unit) ?? []).some((step) => step.order === "build") ||
       ACTIVITIES[unit.field(this.game.catalog.field.activity)] === "building";
@@ -116,7 +116,7 @@ export class Commander {
   }
 
   /** Forgets what seems to be done. */
-  review(now: number): void {
+  pruneFinished(now: number): void {
     const { units, catalog } = this.game;
     for (const [unit, plan] of this.plans) {
       const step = plan.at(0);
@@ -132,13 +132,13 @@ export class Commander {
     }
   }
 
-  private isDone(unit: Unit, { order, target, to, type }: Step): boolean {
+  private isDone(unit: Unit, { order, target, to, type }: SentOrder): boolean {
     if (order === "build") return this.game.units.at(to, 0)?.kind === type;
     if (order === "attack_move") return distance(unit, to) < 3;
     if (!target) return false;
     const works = order === "gather" || order === "repair";
     return (
-      !this.game.units.has(target) || (works && distance(unit, target) < target.kind.reach + 2)
+      !this.game.units.has(target) || (works && distance(unit, target) < target.kind.halfSize + 2)
     );
   }
 }

@@ -11,7 +11,7 @@ import { type Browser, chromium, type Page } from "playwright-core";
 import type { Point } from "../src/model/geometry.ts";
 
 const BINARY = resolve(process.env.TEST_BINARY ?? "../../build/tickmarch");
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
 export function launchBrowser(): Promise<Browser> {
   const onPath = (process.env.PATH ?? "")
@@ -22,7 +22,7 @@ export function launchBrowser(): Promise<Browser> {
   return chromium.launch({ executablePath, args: ["--disable-quic"] });
 }
 
-export interface Shown extends Point {
+export interface ShownUnit extends Point {
   id: number;
   player: number;
   type: string;
@@ -36,9 +36,9 @@ export class Tab {
   ) {}
 
   /** Where they are drawn. */
-  units(): Promise<Shown[]> {
+  units(): Promise<ShownUnit[]> {
     return this.page.evaluate(() =>
-      (tickmarch.table?.game.units.list ?? []).map(({ id, player, kind, x, y, selected }) => ({
+      (tickmarch.scene?.game.units.list ?? []).map(({ id, player, kind, x, y, selected }) => ({
         id,
         player,
         type: kind.name,
@@ -53,8 +53,8 @@ export class Tab {
     return (await this.units()).filter((unit) => unit.selected).map((unit) => unit.id);
   }
 
-  async until(what: string, holds: (units: Shown[]) => boolean): Promise<Shown[]> {
-    for (const deadline = Date.now() + PATIENCE_MS; ;) {
+  async until(what: string, holds: (units: ShownUnit[]) => boolean): Promise<ShownUnit[]> {
+    for (const deadline = Date.now() + TIMEOUT_MS; ;) {
       const units = await this.units();
       if (holds(units)) return units;
       assert(
@@ -101,9 +101,9 @@ export class Tab {
     const pixels = await this.page.evaluate(
       async (bytes) => {
         const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
-        const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
-        pen?.drawImage(image, 0, 0);
-        return [...(pen?.getImageData(0, 0, image.width, image.height).data ?? [])];
+        const ctx = new OffscreenCanvas(image.width, image.height).getContext("2d");
+        ctx?.drawImage(image, 0, 0);
+        return [...(ctx?.getImageData(0, 0, image.width, image.height).data ?? [])];
       },
       [...png],
     );
@@ -115,10 +115,10 @@ export class Tab {
   }
 }
 
-export class Rig {
+export class Harness {
   readonly folder = mkdtempSync(join(tmpdir(), "tickmarch-page-"));
   /** Script errors, broken rules of the policy, and requests to anywhere else. */
-  readonly faults: string[] = [];
+  readonly errors: string[] = [];
   private readonly children: ChildProcess[] = [];
   private readonly pages: Page[] = [];
 
@@ -144,9 +144,9 @@ export class Rig {
     const { child, found: url } = await this.start([...words, "--no-browser"], /^(http:\S+)$/);
     const page = await this.browser.newPage({ viewport: { width: 960, height: 600 } });
     this.pages.push(page);
-    page.setDefaultTimeout(PATIENCE_MS);
-    page.on("pageerror", (error) => this.faults.push(error.stack ?? error.message));
-    page.on("dialog", (dialog) => this.faults.push(`a dialog: ${dialog.message()}`));
+    page.setDefaultTimeout(TIMEOUT_MS);
+    page.on("pageerror", (error) => this.errors.push(error.stack ?? error.message));
+    page.on("dialog", (dialog) => this.errors.push(`a dialog: ${dialog.message()}`));
     page.on("console", (message) => {
       const text = message.text();
       if (
@@ -154,11 +154,11 @@ export class Rig {
         /Error|Policy|Trusted/.test(text) &&
         !text.includes("Failed to fetch")
       ) {
-        this.faults.push(text);
+        this.errors.push(text);
       }
     });
     page.on("request", (request) => {
-      if (!request.url().startsWith(url)) this.faults.push(`a request for ${request.url()}`);
+      if (!request.url().startsWith(url)) this.errors.push(`a request for ${request.url()}`);
     });
     await page.goto(url + query);
     return new Tab(page, child);

@@ -1,12 +1,12 @@
 import type { Camera } from "../input/camera.ts";
 import type { Point } from "../model/geometry.ts";
-import { type Art, Atlas } from "./atlas.ts";
+import { type Art, SpriteAtlas } from "./sprite_atlas.ts";
 import type { Painter, Sprite } from "./painter.ts";
 
 /** Draws art at places on the map. */
-export class Brush {
+export class SpriteDrawer {
   ratio = 1;
-  private readonly atlas = new Atlas();
+  private readonly atlas = new SpriteAtlas();
   private readonly swatches = new Map<Art, Sprite>();
 
   constructor(
@@ -15,7 +15,7 @@ export class Brush {
   ) {}
 
   /** `pixels` is its side on the screen. */
-  stamp(art: Art, at: Point, pixels: number, angle = 0, alpha = 1): void {
+  draw(art: Art, at: Point, pixels: number, angle = 0, alpha = 1): void {
     const { camera } = this;
     this.painter.draw(
       this.atlas.sprite(art, pixels * this.ratio),
@@ -40,9 +40,9 @@ export class Brush {
   ): void {
     let sprite = this.swatches.get(swatch);
     if (!sprite) {
-      const { picture, x, y } = this.atlas.sprite(swatch, 0);
+      const { bitmap, x, y } = this.atlas.sprite(swatch, 0);
       // Its rim would blend with what lies beside it.
-      this.swatches.set(swatch, (sprite = { picture, x: x + 2, y: y + 2, width: 2, height: 2 }));
+      this.swatches.set(swatch, (sprite = { bitmap, x: x + 2, y: y + 2, width: 2, height: 2 }));
     }
     this.painter.draw(sprite, left + width / 2, top + height / 2, width, height, angle, alpha);
   }

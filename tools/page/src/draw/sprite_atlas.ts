@@ -1,29 +1,29 @@
 // Packs art into a few large pictures. Each piece is drawn afresh for each size that it is shown
 // at, so that it stays sharp and its outline stays visible.
-import { type Pen, Picture, type Sprite } from "./painter.ts";
+import { type Context2D, Bitmap, type Sprite } from "./painter.ts";
 
 const SIDE = 1024;
 const GAP = 2;
 const SIZES = [6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256];
 
 /** Draws within -1 to 1. `pixel` is the size of one there. */
-export type Art = (pen: Pen, pixel: number) => void;
+export type Art = (ctx: Context2D, pixel: number) => void;
 
-export function drawArt(pen: Pen, art: Art, x: number, y: number, size: number): void {
-  pen.save();
-  pen.translate(x + size / 2, y + size / 2);
-  pen.scale(size / 2, size / 2);
-  pen.beginPath();
-  pen.rect(-1, -1, 2, 2);
-  pen.clip();
-  pen.lineJoin = pen.lineCap = "round";
-  art(pen, 2 / size);
-  pen.restore();
+export function drawArt(ctx: Context2D, art: Art, x: number, y: number, size: number): void {
+  ctx.save();
+  ctx.translate(x + size / 2, y + size / 2);
+  ctx.scale(size / 2, size / 2);
+  ctx.beginPath();
+  ctx.rect(-1, -1, 2, 2);
+  ctx.clip();
+  ctx.lineJoin = ctx.lineCap = "round";
+  art(ctx, 2 / size);
+  ctx.restore();
 }
 
-export class Atlas {
+export class SpriteAtlas {
   private readonly sprites = new WeakMap<Art, (Sprite | undefined)[]>();
-  private picture = new Picture(SIDE, SIDE);
+  private bitmap = new Bitmap(SIDE, SIDE);
   private shelves = new Map<number, { x: number; y: number }>();
   private bottom = GAP;
 
@@ -40,17 +40,17 @@ export class Atlas {
     let shelf = this.shelves.get(size);
     if (!shelf || shelf.x + size + GAP > SIDE) {
       if (this.bottom + size + GAP > SIDE) {
-        this.picture = new Picture(SIDE, SIDE);
+        this.bitmap = new Bitmap(SIDE, SIDE);
         this.shelves = new Map();
         this.bottom = GAP;
       }
       this.shelves.set(size, (shelf = { x: GAP, y: this.bottom }));
       this.bottom += size + GAP;
     }
-    const sprite = { picture: this.picture, ...shelf, width: size, height: size };
+    const sprite = { bitmap: this.bitmap, ...shelf, width: size, height: size };
     shelf.x += size + GAP;
-    drawArt(this.picture.pen, art, sprite.x, sprite.y, size);
-    ++this.picture.version;
+    drawArt(this.bitmap.ctx, art, sprite.x, sprite.y, size);
+    ++this.bitmap.version;
     return sprite;
   }
 }

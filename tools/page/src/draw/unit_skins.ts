@@ -1,15 +1,15 @@
 // Chooses a look for each type from what it can do, so that a studio's rules need no art.
-import { type Catalog, isMine, isStructure, isWorker, type Kind } from "../model/catalog.ts";
+import { type Catalog, isMine, isStructure, isWorker, type UnitKind } from "../model/catalog.ts";
 import type { Game } from "../model/game.ts";
 import { NEUTRAL } from "../model/wire.ts";
-import type { Art } from "./atlas.ts";
-import { figureArt, type FigureName, type Look, structureArt } from "./figures.ts";
-import { type Livery, liveryOf, NEUTRAL_LIVERY } from "./palette.ts";
+import type { Art } from "./sprite_atlas.ts";
+import { unitArt, type SilhouetteName, type UnitLook, structureArt } from "./unit_art.ts";
+import { type PlayerStyle, playerStyleOf, NEUTRAL_STYLE } from "./palette.ts";
 
-function figureOf(kind: Kind): FigureName | number {
+function silhouetteOf(kind: UnitKind): SilhouetteName | number {
   const { weapon, ground } = kind.traits;
   if (kind.flies) return "aircraft";
-  if (!kind.ruled) return kind.index;
+  if (!kind.hasRules) return kind.index;
   if (!ground.includes(".")) return "boat";
   if (isWorker(kind)) return "worker";
   if (weapon && weapon.splash > 0) return "siege";
@@ -19,19 +19,19 @@ function figureOf(kind: Kind): FigureName | number {
   return weapon.range > 1 ? "ranged" : "melee";
 }
 
-function looksOf(catalog: Catalog): Look[] {
-  const counts = new Map<Look["figure"], number>();
-  return catalog.kinds.map((kind): Look => {
+function looksOf(catalog: Catalog): UnitLook[] {
+  const counts = new Map<UnitLook["silhouette"], number>();
+  return catalog.kinds.map((kind): UnitLook => {
     const { depot, weapon, makes, houses } = kind.traits,
       trainee = catalog.named(makes).at(0);
     const look = {
-      figure: figureOf(trainee && isStructure(kind) ? trainee : kind),
+      silhouette: silhouetteOf(trainee && isStructure(kind) ? trainee : kind),
       pips: 0,
       letter: String.fromCodePoint(kind.title.codePointAt(0) ?? 32),
     };
     if (!isStructure(kind)) {
-      look.pips = counts.get(look.figure) ?? 0;
-      counts.set(look.figure, look.pips + 1);
+      look.pips = counts.get(look.silhouette) ?? 0;
+      counts.set(look.silhouette, look.pips + 1);
       return look;
     }
     if (isMine(kind)) return { ...look, emblem: "deposit" };
@@ -41,32 +41,32 @@ function looksOf(catalog: Catalog): Look[] {
   });
 }
 
-export class Wardrobe {
-  private readonly looks: Look[];
+export class UnitSkins {
+  private readonly looks: UnitLook[];
   private readonly arts: (Art | undefined)[][];
-  private readonly liveries: (Livery | undefined)[] = [];
+  private readonly styles: (PlayerStyle | undefined)[] = [];
 
   constructor(private readonly game: Game) {
     this.looks = looksOf(game.catalog);
     this.arts = this.looks.map(() => []);
   }
 
-  livery(player: number): Livery {
+  style(player: number): PlayerStyle {
     const { game } = this;
-    return (this.liveries[player] ??=
+    return (this.styles[player] ??=
       player === NEUTRAL || player === 0
-        ? NEUTRAL_LIVERY
-        : liveryOf(
+        ? NEUTRAL_STYLE
+        : playerStyleOf(
             player,
             game.match.players.map(({ team }) => team),
             game.player,
           ));
   }
 
-  art(kind: Kind, player: number): Art {
-    return (this.arts[kind.index][player] ??= (isStructure(kind) ? structureArt : figureArt)(
+  art(kind: UnitKind, player: number): Art {
+    return (this.arts[kind.index][player] ??= (isStructure(kind) ? structureArt : unitArt)(
       this.looks[kind.index],
-      this.livery(player),
+      this.style(player),
     ));
   }
 }
