@@ -1,4 +1,8 @@
-// Starts the three loops: syncing with the bridge, drawing the map, and updating the panels.
+// The page's entry point. It starts three loops: syncing with the bridge, drawing the map, and
+// updating the panels.
+//
+// model/ holds what the bridge sent, input/ turns the mouse and keys into orders, draw/ renders the
+// map, and ui/ has the HTML panels. Session ties them together. The page simulates nothing.
 import { SpriteDrawer } from "./draw/sprite_drawer.ts";
 import { CanvasPainter } from "./draw/canvas_painter.ts";
 import { makeGlPainter } from "./draw/gl_painter.ts";

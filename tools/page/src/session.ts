@@ -1,4 +1,4 @@
-// All that the page knows, and how each answer of the bridge changes it.
+// The page's whole state, and how each sync response changes it.
 import { Effects } from "./draw/effects.ts";
 import { Fog } from "./draw/fog.ts";
 import { Minimap } from "./draw/minimap.ts";
@@ -23,7 +23,7 @@ import type {
   Status,
 } from "./model/wire.ts";
 
-/** All that lasts for one match. */
+/** The state that lasts for one match. */
 export interface Scene {
   game: Game;
   controls: Controls;
@@ -35,7 +35,7 @@ export interface Scene {
 
 export type Announce = (text: string, tone: "news" | "fault") => void;
 
-// After the name of the unit.
+// The text that follows the unit's name in an alert.
 const SKIRMISH_ALERTS = new Map([
   ["attacked", "is under attack! Press Space to look."],
   ["no_room", "has no room"],
@@ -49,7 +49,7 @@ export class Session {
   /** What the viewer has chosen to see. */
   readonly view = {
     dialog: undefined as "help" | "menu" | "result" | undefined,
-    /** Whose sight a watcher has; 0 for everyone's. */
+    /** The player whose view a spectator has; 0 shows everything. */
     player: 0,
     debug: false,
     graph: false,
@@ -57,11 +57,11 @@ export class Session {
   bridgeState: "awaited" | "there" | "gone" = "awaited";
   scene: Scene | undefined;
   chat: Chat[] = [];
-  /** Of a live match. */
+  /** Set only in a live match. */
   status: Status | undefined;
   lobby: Lobby | undefined;
   private lobbyAt = 0;
-  /** Of a replay. */
+  /** Set only in a replay. */
   replay: Replay | undefined;
   playhead: Playhead | undefined;
 
@@ -81,7 +81,7 @@ export class Session {
     return names.find(Boolean) ?? `Player ${player}`;
   }
 
-  /** Of the countdown or the pause. */
+  /** The time left in the countdown or the pause. */
   secondsLeft(): number {
     const ms = (this.lobby?.remainingMs ?? 0) - (performance.now() - this.lobbyAt);
     return Math.max(0, Math.ceil(ms / 1000));
@@ -129,7 +129,7 @@ export class Session {
     if (lobby) [this.lobby, this.lobbyAt] = [lobby, now];
     if (match !== undefined) {
       this.scene = match ? this.createScene(match) : undefined;
-      // The last match may have had some of the same sections.
+      // The bridge would skip a section that equals the previous match's, so ask for all again.
       this.bridge.refresh();
     } else if (this.scene) {
       this.applyFrame(this.scene, sections, snap, now);
@@ -193,7 +193,7 @@ export class Session {
     if (own.length === 0) return;
     const extreme = (pick: (a: number, b: number) => number, axis: "x" | "y") =>
       own.reduce((best, unit) => pick(best, unit[axis]), own[0][axis]);
-    // A base should show its mines.
+    // Leave a wider margin around a base, so that its mines are in view.
     const margin = own.some((unit) => isStructure(unit.kind)) ? 6 : 2;
     this.camera.frame({
       left: extreme(Math.min, "x") - margin,

@@ -1,4 +1,4 @@
-// The real binary and a real browser, and ways to act in it as a user does.
+// Starts the real binary and a real browser, and acts in the page as a user does.
 import assert from "node:assert/strict";
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -35,7 +35,7 @@ export class Tab {
     readonly bridge: ChildProcess,
   ) {}
 
-  /** Where they are drawn. */
+  /** The units, at the positions where they are drawn. */
   units(): Promise<ShownUnit[]> {
     return this.page.evaluate(() =>
       (tickmarch.scene?.game.units.list ?? []).map(({ id, player, kind, x, y, selected }) => ({
@@ -134,7 +134,7 @@ export class Harness {
     return execFileSync(BINARY, words, { cwd: this.folder, encoding: "utf8", stdio: "pipe" });
   }
 
-  /** Returns its address. */
+  /** Starts a server, and returns its address. */
   async serve(...flags: string[]): Promise<string> {
     const words = ["serve", "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0", ...flags];
     return (await this.start(words, /udp=(\S+)/)).found;

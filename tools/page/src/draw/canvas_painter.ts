@@ -3,7 +3,7 @@ import { CrowdLayer, MAX_CROWD_PIXELS } from "./crowd_layer.ts";
 import { resizeCanvas, type Painter, type Context2D, contextOf, type Sprite } from "./painter.ts";
 import { VOID } from "./palette.ts";
 
-// With fewer small sprites in a frame, the canvas is fast enough and looks better.
+// With fewer small sprites than this in a frame, drawImage is fast enough and looks better.
 const MIN_CROWD = 1500;
 
 export class CanvasPainter implements Painter {
@@ -80,6 +80,6 @@ export class CanvasPainter implements Painter {
   }
 
   forget(): void {
-    // It keeps no copies of whole pictures.
+    // This painter holds no copy of a bitmap, so there is nothing to free.
   }
 }

@@ -1,12 +1,12 @@
-// Copies thousands of small sprites pixel by pixel, which is several times faster than asking a 2D
-// canvas for each.
+// A software blitter for the canvas painter. Copying thousands of small sprites pixel by pixel is
+// several times faster than a drawImage call for each.
 import { type Context2D, Bitmap, type Sprite } from "./painter.ts";
 
 export const MAX_CROWD_PIXELS = 40;
 const HEADINGS = 32;
 const OPAQUE = 0xff000000;
 
-/** The pixels that show, as offsets in the layer and colours. */
+/** A sprite at one size and heading: each visible pixel's offset in the layer, and its colour. */
 interface RasterSprite {
   offsets: Int32Array;
   colours: Uint32Array;
@@ -21,7 +21,7 @@ export class CrowdLayer {
   private top = Infinity;
   private bottom = 0;
 
-  /** All lengths here are in device pixels. A margin spares clipping each sprite. */
+  /** Lengths are in device pixels. The layer has a margin, so that no sprite needs clipping. */
   constructor(
     readonly width: number,
     readonly height: number,
@@ -46,13 +46,13 @@ export class CrowdLayer {
     for (let index = 0; index < offsets.length; ++index) {
       const at = corner + offsets[index],
         colour = colours[index];
-      // The more opaque half of a soft edge covers a neighbour, in place of blending with it.
+      // There is no blending: a pixel that is at least half opaque replaces what is under it.
       if (pixels[at] === 0) pixels[at] = colour;
       else if (colour >= 0x80000000) pixels[at] = colour | OPAQUE;
     }
   }
 
-  /** Draws it, and starts afresh. */
+  /** Draws the layer to the canvas, and clears the layer. */
   flush(ctx: Context2D): void {
     const { top, bottom, image } = this;
     if (top >= bottom) return;

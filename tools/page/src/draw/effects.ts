@@ -1,4 +1,4 @@
-// Shots and deaths. They are for show: what they hit is decided on the server.
+// Visual effects for shots and deaths. They are cosmetic: the server decides what is hit.
 import { isStructure } from "../model/catalog.ts";
 import type { Game } from "../model/game.ts";
 import { type Box, distance, type Point, touches } from "../model/geometry.ts";
@@ -25,7 +25,8 @@ function between(from: Point, to: Point, share: number): Point {
 export class Effects {
   private onGround: Effect[] = [];
   private inAir: Effect[] = [];
-  // A unit that leaves the frames may only be out of sight. Word of its death comes before or after.
+  // A unit that leaves the frames may only be out of sight, and the notice of its removal can come
+  // before or after. It explodes once both have been seen.
   private readonly removedAt = new Map<number, number>();
   private readonly vanished = new Map<number, { unit: Unit; at: number }>();
 
@@ -38,7 +39,7 @@ export class Effects {
     this.vanished.clear();
   }
 
-  /** `speed` is the seconds of the match that pass in a real one. */
+  /** `speed` is the playback rate: match seconds per real second. */
   apply({ fired, gone }: Changes, removed: number[], view: Box, speed: number, now: number): void {
     for (const unit of fired) {
       const target = this.game.units.targetOf(unit);

@@ -4,7 +4,7 @@ import { Bitmap } from "./painter.ts";
 const UNEXPLORED = 176,
   UNSEEN = 125; // of 255
 
-/** A pixel for each cell, or on a large map for each few; scaling it up softens the edge. */
+/** The fog of war, at one pixel per `fogStride` cells. Scaling it up softens its edge. */
 export class Fog {
   readonly bitmap: Bitmap;
   shown = false;
@@ -12,7 +12,7 @@ export class Fog {
   private readonly explored: Uint8Array;
   private readonly shade: Uint8Array;
 
-  /** A watcher may come late or seek, and so cannot know what a team has explored. */
+  /** A spectator may join late or seek, and so never `remembers` what a team has explored. */
   constructor(match: Match, remembers: boolean) {
     const width = Math.ceil(match.width / match.fogStride);
     const height = Math.ceil(match.height / match.fogStride);

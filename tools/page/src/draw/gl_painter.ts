@@ -1,4 +1,5 @@
-// Instanced quads: one draw call for each run of sprites from the same picture.
+// The WebGL2 backend. It draws instanced quads, with one call for each run of sprites from the same
+// bitmap.
 import {
   resizeCanvas,
   type Painter,
@@ -157,7 +158,7 @@ export class GlPainter implements Painter {
   }
 }
 
-/** Nothing if WebGL2 is missing or, unless `evenIfSlow`, would run in software. */
+/** Returns undefined if WebGL2 is missing or, unless `evenIfSlow`, would run in software. */
 export function makeGlPainter(
   canvas: HTMLCanvasElement,
   overlay: HTMLCanvasElement,

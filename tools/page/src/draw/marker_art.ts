@@ -1,4 +1,4 @@
-// Small pieces of art that are not units.
+// Art for everything but units: selection rings, shadows, explosions and solid colours.
 import type { Art } from "./sprite_atlas.ts";
 import { circle, GOLD, INK } from "./palette.ts";
 

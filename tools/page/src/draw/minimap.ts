@@ -22,7 +22,7 @@ export class Minimap {
     this.corner = { x: (width - this.side) / 2, y: (height - this.side) / 2 };
   }
 
-  /** Both run from 0 to 1. */
+  /** Converts a position on the minimap, from 0 to 1 on each axis, to cells. */
   toMap(across: number, down: number): Point {
     return { x: this.corner.x + across * this.side, y: this.corner.y + down * this.side };
   }
@@ -64,7 +64,7 @@ export class Minimap {
       ctx.fillStyle = INK;
       ctx.fillRect(x - size / 5, y - size / 5, size / 2.5, size / 2.5);
     };
-    // One for each square of a coarse grid, however large the crowd.
+    // Draw at most one dot in each square of a coarse grid, however large the crowd.
     const square = DOT_PIXELS * pixel,
       dots = new Map<number, Unit>();
     for (const unit of game.units.list) {

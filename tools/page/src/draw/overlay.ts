@@ -58,7 +58,7 @@ export class Overlay {
     }
   }
 
-  /** The navmesh, or the grid of a match that has none. */
+  /** Draws the navmesh, or the grid if the match has no navmesh. */
   drawGraph(game: Game): void {
     const { ctx, camera } = this,
       { mesh, match } = game,
@@ -107,7 +107,7 @@ export class Overlay {
     });
   }
 
-  /** One line for those that share a plan. */
+  /** Draws the selection's queued orders, with one line for the units that share an order. */
   private drawPlans({ controls }: Scene): void {
     const walkers = new Map<SentOrder, Unit[]>(),
       { plans } = controls.sender;

@@ -1,16 +1,17 @@
-// Copies parts of pictures to the screen, in CSS pixels. All art is made on 2D canvases, so WebGL
-// and the fallback show the same thing.
+// The rendering backend's interface: it copies sprites to the screen, in CSS pixels. All art is
+// rasterised on 2D canvases first, so WebGL and the fallback show the same thing.
 
+/** An offscreen canvas that sprites are cut from. */
 export class Bitmap {
   readonly canvas = document.createElement("canvas");
   readonly ctx: Context2D;
-  /** Raise it after drawing, so that the GPU gets a fresh copy. */
+  /** Increment this after drawing, so that the GPU's texture is uploaded again. */
   version = 0;
 
   constructor(width: number, height: number) {
     this.canvas.width = width;
     this.canvas.height = height;
-    // In main memory: these are drawn once and then copied.
+    // Keep the canvas in main memory: it is drawn once and then only copied.
     this.ctx = contextOf(this.canvas, { willReadFrequently: true });
   }
 }
@@ -40,7 +41,7 @@ export interface Painter {
     angle?: number,
     alpha?: number,
   ): void;
-  /** Small sprites may end up above large ones that came later, but not past a call of this. */
+  /** Flushes the batch. Within a batch, small sprites may be drawn above later large ones. */
   finish(): void;
   forget(bitmap: Bitmap): void;
 }
@@ -54,7 +55,7 @@ export function contextOf(
   return ctx;
 }
 
-/** Sizing clears a canvas and takes time, so only when needed. */
+/** Resizing clears a canvas and is slow, so this does it only when the size changes. */
 export function resizeCanvas(
   canvas: HTMLCanvasElement,
   width: number,

@@ -9,7 +9,7 @@ export const GOLD = "#ffd84d";
 export const GOOD = "#8dffc8";
 export const BAD = "#ff6a4d";
 
-// For dark ground. The first of each follow Okabe and Ito's set for colour-blind viewers.
+// Chosen for dark terrain. The first few of each list follow Okabe and Ito's colour-blind palette.
 const COOL = [
   "#5cc2ff",
   "#1fd6a0",
@@ -50,7 +50,9 @@ function colourOf(player: number, teams: number[]): string {
   return (player % 2 === 1 ? COOL : WARM)[((player - 1) >> 1) % COOL.length];
 }
 
-/** `teams` has player 1's first. The viewer's, or else player 1's, is the only solid one. */
+/**
+ * `teams` starts with player 1's. Only the viewer's team (for a spectator, player 1's) is solid.
+ */
 export function playerStyleOf(player: number, teams: number[], viewer: number): PlayerStyle {
   const teamOf = (someone: number) => teams.at(someone - 1) ?? someone;
   const team = teamOf(player),

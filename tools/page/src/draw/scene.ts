@@ -1,4 +1,4 @@
-// One frame of the map, from the ground up.
+// Draws one frame of the map, back to front: terrain, structures, fog, units, effects and bars.
 import { siteFor } from "../input/placement.ts";
 import { isStructure, type UnitKind } from "../model/catalog.ts";
 import { type Point, touches } from "../model/geometry.ts";
@@ -11,7 +11,7 @@ import { BAD, GOLD, GOOD, INK } from "./palette.ts";
 import type { TerrainLayer } from "./terrain_layer.ts";
 
 const MIN_UNIT_PIXELS = 5;
-// Further out, bars and loads would only hide the units.
+// Below this zoom, health bars and carried gold would hide the units.
 const DETAIL_ZOOM = 9;
 
 const BAR = {
@@ -23,7 +23,7 @@ const BAR = {
 };
 
 function pixelsOf(kind: UnitKind, zoom: number): number {
-  // Small figures need every pixel, and large ones would overlap in a crowd.
+  // Small units are enlarged to stay legible, and large ones shrunk to overlap less in a crowd.
   const halfSize = isStructure(kind)
     ? STRUCTURE_ART_SCALE
     : UNIT_ART_SCALE * (kind.radius < 0.6 ? 1.08 : 0.9);

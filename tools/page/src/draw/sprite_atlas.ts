@@ -1,12 +1,12 @@
-// Packs art into a few large pictures. Each piece is drawn afresh for each size that it is shown
-// at, so that it stays sharp and its outline stays visible.
+// A texture atlas with shelf packing. Vector art is rasterised once for each size at which it is
+// shown, so that it stays sharp and its outline stays visible.
 import { type Context2D, Bitmap, type Sprite } from "./painter.ts";
 
 const SIDE = 1024;
 const GAP = 2;
 const SIZES = [6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256];
 
-/** Draws within -1 to 1. `pixel` is the size of one there. */
+/** Draws within -1 to 1 on both axes. `pixel` is the size of a pixel in those units. */
 export type Art = (ctx: Context2D, pixel: number) => void;
 
 export function drawArt(ctx: Context2D, art: Art, x: number, y: number, size: number): void {
@@ -27,7 +27,7 @@ export class SpriteAtlas {
   private shelves = new Map<number, { x: number; y: number }>();
   private bottom = GAP;
 
-  /** The art at no fewer than `pixels` a side, if there is a size so large. */
+  /** Returns the art at the smallest size that is at least `pixels`, or else at the largest. */
   sprite(art: Art, pixels: number): Sprite {
     let sizes = this.sprites.get(art);
     if (!sizes) this.sprites.set(art, (sizes = []));

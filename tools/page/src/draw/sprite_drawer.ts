@@ -3,7 +3,7 @@ import type { Point } from "../model/geometry.ts";
 import { type Art, SpriteAtlas } from "./sprite_atlas.ts";
 import type { Painter, Sprite } from "./painter.ts";
 
-/** Draws art at places on the map. */
+/** Draws art at map positions, through the camera and the sprite atlas. */
 export class SpriteDrawer {
   ratio = 1;
   private readonly atlas = new SpriteAtlas();
@@ -14,7 +14,7 @@ export class SpriteDrawer {
     readonly camera: Camera,
   ) {}
 
-  /** `pixels` is its side on the screen. */
+  /** `pixels` is the sprite's side on the screen. */
   draw(art: Art, at: Point, pixels: number, angle = 0, alpha = 1): void {
     const { camera } = this;
     this.painter.draw(
@@ -41,7 +41,7 @@ export class SpriteDrawer {
     let sprite = this.swatches.get(swatch);
     if (!sprite) {
       const { bitmap, x, y } = this.atlas.sprite(swatch, 0);
-      // Its rim would blend with what lies beside it.
+      // Sample only the middle, because filtering would blend the edge with the gap around it.
       this.swatches.set(swatch, (sprite = { bitmap, x: x + 2, y: y + 2, width: 2, height: 2 }));
     }
     this.painter.draw(sprite, left + width / 2, top + height / 2, width, height, angle, alpha);

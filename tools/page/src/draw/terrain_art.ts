@@ -8,7 +8,7 @@ interface Layer {
   edge?: string;
   /** Shown below the layer's lower edges, which makes it look raised. */
   face?: string;
-  /** Each is drawn in a cell of side 1 about its middle, in that share of the cells. */
+  /** Decorations. Each is drawn around the centre of a unit cell, in `share` of the cells. */
   marks: { path: string; colour: string; share: number; filled?: boolean }[];
 }
 
@@ -101,7 +101,7 @@ export function groundColour(ground: number): string {
       : LAYERS[LAYER_OF[ground]].colour;
 }
 
-/** From 0 to 1, and the same each time. */
+/** A hash of the position, from 0 to 1. */
 function noise(x: number, y: number, salt: number): number {
   let bits = Math.imul(x, 0x27d4eb2d) ^ Math.imul(y, 0x165667b1) ^ Math.imul(salt + 1, 0x9e3779b1);
   bits = Math.imul(bits ^ (bits >>> 15), 0x85ebca6b);

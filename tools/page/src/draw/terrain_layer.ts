@@ -1,4 +1,5 @@
-// The ground, as tiles that are painted for the zoom when they come into view.
+// Draws the terrain from an LRU cache of tiles. Tiles are painted for the current zoom as they come
+// into view, within a time budget for each frame.
 import type { Camera } from "../input/camera.ts";
 import type { Terrain } from "../model/terrain.ts";
 import { type Painter, Bitmap } from "./painter.ts";
@@ -22,7 +23,7 @@ interface Tile {
 }
 
 export class TerrainLayer {
-  /** A pixel a cell. It stands in for tiles that are not painted yet. */
+  /** One pixel per cell. The minimap shows it, and it stands in for unpainted tiles. */
   overview = new Bitmap(1, 1);
   private terrain: Terrain | undefined;
   /** The least recently used first. */

@@ -1,11 +1,11 @@
-// The look of each kind of unit, from above and facing right. The body's radius is 1.
+// Vector art for units and structures, seen from above and facing right. A body's radius is 1.
 import type { Art } from "./sprite_atlas.ts";
 import type { Context2D } from "./painter.ts";
 import { circle, GOLD, INK, IRON, type PlayerStyle, paintPlayerStyle, STEEL } from "./palette.ts";
 
-/** How far a figure's art reaches, in radii. */
+/** The half-width of a unit's sprite, in body radii. */
 export const UNIT_ART_SCALE = 1.6;
-/** The same for a structure, in halves of its side. */
+/** The half-width of a structure's sprite, in halves of its side. */
 export const STRUCTURE_ART_SCALE = 1.12;
 
 interface Silhouette {
@@ -65,7 +65,7 @@ export type SilhouetteName = keyof typeof SILHOUETTES;
 export interface UnitLook {
   /** A number picks one of the plain shapes. */
   silhouette: SilhouetteName | number;
-  /** Tells apart types that have the same figure. */
+  /** The number of dots that tell apart types with the same silhouette. */
   pips: number;
   emblem?: "deposit" | "star" | "turret" | "trainee" | "house" | "letter";
   letter: string;
@@ -96,7 +96,7 @@ function paintSilhouette(ctx: Context2D, look: UnitLook, style: PlayerStyle, pix
 
 export function unitArt(look: UnitLook, style: PlayerStyle): Art {
   return (ctx, pixel) => {
-    // A speck has room for a mark of its team and no more.
+    // At a few pixels across, draw only a dot in the player's style.
     if (pixel >= 0.25) return paintPlayerStyle(ctx, circle(0, 0, 0.78), style, pixel * 0.55, 0.3);
     ctx.scale(1 / UNIT_ART_SCALE, 1 / UNIT_ART_SCALE);
     paintSilhouette(ctx, look, style, pixel * UNIT_ART_SCALE);
@@ -137,7 +137,7 @@ function paintEmblem(ctx: Context2D, look: UnitLook, style: PlayerStyle, pixel: 
     ctx.rotate(-Math.PI / 4);
     paintPart(ctx, `${round(0.36)}M.3-.2H1V-.06H.3ZM.3.2H1V.06H.3Z`, STEEL, pixel);
   } else if (look.emblem === "trainee" && look.silhouette === "melee") {
-    // From above, a shield alone looks like nothing.
+    // The melee silhouette is unreadable as an emblem, so draw crossed swords.
     for (const turn of [-Math.PI / 4, Math.PI / 2]) {
       ctx.rotate(turn);
       paintPart(

@@ -1,4 +1,4 @@
-// Chooses a look for each type from what it can do, so that a studio's rules need no art.
+// Picks each unit type's art from its traits, so that a studio's own rules need no art.
 import { type Catalog, isMine, isStructure, isWorker, type UnitKind } from "../model/catalog.ts";
 import type { Game } from "../model/game.ts";
 import { NEUTRAL } from "../model/wire.ts";
@@ -41,6 +41,7 @@ function looksOf(catalog: Catalog): UnitLook[] {
   });
 }
 
+/** Caches each player's style, and the art for each pair of type and player. */
 export class UnitSkins {
   private readonly looks: UnitLook[];
   private readonly arts: (Art | undefined)[][];

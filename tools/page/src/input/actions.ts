@@ -14,14 +14,14 @@ export interface Action {
   help: string;
   /** What it builds or trains. */
   makes?: UnitKind;
-  /** For its icon. */
+  /** Selects the button's icon. */
   order?: OrderName;
-  /** Why it cannot be done now. */
+  /** Set if the action is unavailable. */
   disabledReason?: string | undefined;
-  /** One of these two is set. The second waits for a click. */
+  /** Either `run` is set, which acts at once, or `atTarget`, which waits for a click. */
   run?: (shifted: boolean) => void;
   atTarget?: (to: Point, target: Unit | undefined, shifted: boolean) => void;
-  /** Why a click there is no good. */
+  /** Returns the reason if the clicked target is invalid. */
   check?: (to: Point, target: Unit | undefined) => string | undefined;
 }
 

@@ -4,12 +4,12 @@ const PLAYING_ZOOM = 26;
 const CLOSEST_ZOOM = 80;
 
 export class Camera {
-  /** The cell in the middle of the screen. */
+  /** The map position at the centre of the screen, in cells. */
   x = 0;
   y = 0;
-  /** CSS pixels a cell. */
+  /** CSS pixels per cell. */
   zoom = PLAYING_ZOOM;
-  /** Of the screen, in CSS pixels. */
+  /** The screen's size in CSS pixels. */
   width = 1;
   height = 1;
   private map = { width: 1, height: 1 };

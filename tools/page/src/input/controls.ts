@@ -1,4 +1,4 @@
-// The state of the player's hands in one match: what is selected, aimed and dragged.
+// The player's input state in one match: the selection, targeting and the drag box.
 import { isFighter, isWorker } from "../model/catalog.ts";
 import type { Game } from "../model/game.ts";
 import { type Box, middleOf, type Point } from "../model/geometry.ts";
@@ -14,13 +14,13 @@ const CLICK_SLACK_PIXELS = 6;
 export class Controls {
   readonly selection: Selection;
   readonly sender: OrderSender;
-  /** Waits for a click. */
+  /** The action that is waiting for the player to click its target. */
   targeting: Action | undefined;
-  /** On the screen, while it is over the map. */
+  /** The mouse position in screen pixels, while it is over the map. */
   pointer: Point | undefined;
-  /** On the map. */
+  /** The selection box being dragged, in cells. */
   dragged: Box | undefined;
-  /** Where something last called for the player. */
+  /** The place and time of the latest alert. */
   alert: (Point & { at: number }) | undefined;
 
   constructor(
@@ -41,7 +41,9 @@ export class Controls {
     return this.game.units.at(point, CLICK_SLACK_PIXELS / this.camera.zoom);
   }
 
-  /** Finds it afresh, since the selection may have changed since its button was made. */
+  /**
+   * Looks the action up again, because the selection may have changed since its button was made.
+   */
   start(title: string, shifted: boolean): void {
     const action = this.actions().find((other) => other.title === title);
     if (action?.disabledReason) return this.showError(action.disabledReason);
@@ -49,7 +51,7 @@ export class Controls {
     this.targeting = action?.atTarget && action;
   }
 
-  /** Ends the aiming, unless Shift keeps it up or the place is no good. */
+  /** Runs the action at the target. Targeting goes on if Shift is held or the target is invalid. */
   confirmTarget(to: Point, target: Unit | undefined, shifted: boolean): void {
     const action = this.actions().find((other) => other.title === this.targeting?.title);
     const error = action?.check?.(to, target);
@@ -74,7 +76,7 @@ export class Controls {
       .filter((unit) => skirmish && isWorker(unit.kind) && unit.field(field.activity) === 0);
   }
 
-  /** Asked for what is selected already, it looks there. */
+  /** Selects the units. If they are selected already, it centres the camera on them. */
   recall(units: Unit[], looks = false): void {
     if (units.length === 0) return;
     const again =

@@ -1,4 +1,4 @@
-// The keyboard, and the camera's steady motion.
+// Keyboard shortcuts, and panning by the arrow keys or at the window's edge.
 import type { Playhead } from "../model/playhead.ts";
 import type { Session, Scene } from "../session.ts";
 
@@ -50,7 +50,7 @@ function playKey(event: KeyboardEvent, session: Session, { controls }: Scene): b
     return true;
   }
   if (event.ctrlKey || event.metaKey) return false;
-  // On a layout with no Latin letters, go by the key's place.
+  // On a layout without Latin letters, use the key's physical position.
   const letter = /^[a-z]$/i.test(event.key)
     ? event.key.toUpperCase()
     : event.code.replace(/^Key/, "");

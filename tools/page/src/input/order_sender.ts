@@ -1,4 +1,5 @@
-// Turns what the player means into orders, and remembers them so that they can be drawn.
+// Turns the player's input into orders. The server does not report a unit's order queue, so this
+// also keeps an estimate of it, for drawing.
 import {
   ACTIVITIES,
   isMine,
@@ -13,7 +14,7 @@ import { clamp, distance, type Point } from "../model/geometry.ts";
 import type { BridgeClient } from "../model/bridge_client.ts";
 import type { Unit } from "../model/units.ts";
 
-// By then the fields show what came of an order.
+// How long after an order the unit's fields can be trusted to show its effect.
 const SETTLING_MS = 1200;
 
 export interface OrderDetails {
@@ -30,11 +31,11 @@ export interface SentOrder extends OrderDetails {
 }
 
 export class OrderSender {
-  /** What each unit has yet to do, as far as the page can tell. */
+  /** Each unit's estimated order queue. */
   readonly plans = new Map<Unit, SentOrder[]>();
-  /** The last few, for the marks that flash where they point. */
+  /** The latest orders, whose targets flash on the map. */
   recent: SentOrder[] = [];
-  /** The kinds of order that were ever given. */
+  /** Every kind of order given so far. The hints use it. */
   readonly given = new Set<OrderName | number>();
 
   constructor(
@@ -65,7 +66,7 @@ export class OrderSender {
     }
   }
 
-  /** What a right click there would have the unit do. */
+  /** The order that a right click on `target`, or on open ground, gives the unit. */
   defaultOrder(unit: Unit, target: Unit | undefined): OrderName | undefined {
     const { game } = this,
       { traits } = unit.kind;
@@ -95,7 +96,7 @@ export class OrderSender {
     }
   }
 
-  /** Sends one: the nearest that is not building, or to queue it, one that is. */
+  /** Sends the nearest builder. It prefers a free one, or a busy one if the order is queued. */
   build(units: Unit[], type: UnitKind, to: Point, queued: boolean): void {
     const builds = (unit: Unit) =>
       (this.plans.get(unit) ?? []).some((step) => step.order === "build") ||
@@ -105,7 +106,7 @@ export class OrderSender {
       .filter((unit) => unit.kind.traits.makes.includes(type.name))
       .sort((a, b) => remoteness(a) - remoteness(b))
       .at(0);
-    // Behind gathering, which never ends, it would wait for ever.
+    // Queue only behind building: gathering never ends, so the order would never start.
     if (builder) this.give("build", [builder], { to, type, queued: queued && builds(builder) });
   }
 
@@ -115,7 +116,7 @@ export class OrderSender {
     if (plan && (order === "move" || order === "formation")) this.plans.set(unit, plan.slice(1));
   }
 
-  /** Forgets what seems to be done. */
+  /** Drops the orders that appear to be finished. */
   pruneFinished(now: number): void {
     const { units, catalog } = this.game;
     for (const [unit, plan] of this.plans) {

@@ -1,4 +1,4 @@
-// Where a building would stand. The server has the last word.
+// Previews the placement of a building. The server makes the final check.
 import { isStructure, type UnitKind } from "../model/catalog.ts";
 import type { Game } from "../model/game.ts";
 import type { Point } from "../model/geometry.ts";
@@ -8,7 +8,7 @@ export function siteFor(kind: UnitKind, near: Point): Point {
   return { x: snap(near.x), y: snap(near.y) };
 }
 
-/** The middles of the site's cells that are in the way. */
+/** Returns the centres of the site's blocked cells. */
 export function obstacles(game: Game, kind: UnitKind, site: Point): Point[] {
   const { terrain } = game;
   const covers = (unit: Point, point: Point, halfSize: number) =>

@@ -75,7 +75,7 @@ export function listenOnMap(surface: HTMLElement, session: Session): void {
     },
     { passive: false },
   );
-  // Left alone, the middle button would scroll or paste.
+  // By default the middle button would scroll or paste.
   surface.addEventListener("mousedown", (event) => {
     if (event.button === MIDDLE) event.preventDefault();
   });

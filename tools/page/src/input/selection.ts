@@ -5,12 +5,12 @@ import type { Unit } from "../model/units.ts";
 
 export class Selection {
   units: Unit[] = [];
-  /** By digit. */
+  /** The control groups, by digit. */
   readonly groups: Unit[][] = Array.from({ length: 10 }, () => []);
 
   constructor(private readonly game: Game) {}
 
-  /** Those that take the player's orders. */
+  /** The selected units that the player owns. */
   own(): Unit[] {
     return this.units.filter((unit) => unit.player === this.game.player);
   }
@@ -31,7 +31,7 @@ export class Selection {
     else this.pick([unit], true);
   }
 
-  /** Takes the player's units; failing those its structures, and then anything at all. */
+  /** Selects the player's mobile units in the box; else their structures; else any one unit. */
   box(box: Box, adds: boolean): void {
     const inside = this.game.units.list.filter((unit) => touches(box, unit, unit.kind.halfSize));
     const own = inside.filter((unit) => this.canGroup(unit));

@@ -19,7 +19,7 @@ function decode(name: string, buffer: ArrayBuffer, start: number, size: number):
   return name === "terrain" || name === "fog" ? bytes : JSON.parse(text.decode(bytes));
 }
 
-/** The way to the bridge. */
+/** The HTTP client of the bridge: it polls for changed sections, and posts commands. */
 export class BridgeClient {
   private have: Record<string, number> = {};
   private sending = Promise.resolve();
@@ -39,12 +39,12 @@ export class BridgeClient {
     return sections;
   }
 
-  /** Makes the next sync bring everything again, but for the match. */
+  /** Makes the next sync resend every section except the match. */
   refresh(): void {
     this.have = { match: this.have.match };
   }
 
-  /** One at a time, so that they arrive in order. */
+  /** Posts one command at a time, so that commands arrive in order. */
   send(name: "order" | "request" | "rejoin" | "quit", body: object = {}): void {
     this.sending = this.sending.then(async () => {
       try {

@@ -1,4 +1,4 @@
-// What a match's types, fields and orders mean to the page.
+// Interprets a match's unit types, fields and orders, which the page knows only by name.
 import type { Match, Traits, UnitType } from "./wire.ts";
 
 // In the order of their numbers on the wire.
@@ -36,13 +36,14 @@ const NO_TRAITS: Traits = {
   weapon: null,
 };
 
+/** A unit type from the wire, with the values that the page derives from it. */
 export interface UnitKind extends UnitType {
   index: number;
   title: string;
   traits: Traits;
-  /** The rules name it. */
+  /** False for a type that the rules do not describe. Its traits are then all zero. */
   hasRules: boolean;
-  /** From its middle to its rim or wall. */
+  /** A unit's radius, or half a structure's side, in cells. */
   halfSize: number;
 }
 
@@ -52,11 +53,11 @@ export function titleOf(name: string): string {
 
 export class Catalog {
   readonly kinds: UnitKind[];
-  /** The mode has the skirmish's orders, and so is taken to have its meaning too. */
+  /** The mode's orders start with the skirmish's, so the page treats it as a skirmish. */
   readonly skirmish: boolean;
   /** The mode's other orders, of which only the names are known. */
   readonly customOrders: { name: string; kind: number }[];
-  /** The places of the fields that the page draws; -1 for one that is missing. */
+  /** The indices of the unit fields that the page uses; -1 for a missing field. */
   readonly field;
 
   constructor(match: Match) {

@@ -12,13 +12,13 @@ export class Game {
   readonly units: Units;
   frame: Frame = { tick: 0, playerFields: [], news: [], newsEnd: 0, inspection: null };
   mesh: Int32Array = new Int32Array();
-  /** From the replay, or since the page was opened. */
+  /** The history: all of a replay, or of a live match since the page was opened. */
   moments: Moment[] = [];
-  /** Its first units have come. */
+  /** True once the first units have arrived. */
   started = false;
   private momentTicks: number;
 
-  /** A watcher is player 0. */
+  /** `player` is 0 for a spectator and in a replay. */
   constructor(
     readonly match: Match,
     readonly player: number,
@@ -62,7 +62,7 @@ export class Game {
       : Math.min(1, Math.max(0, unit.field(health) / most));
   }
 
-  /** What a building is training, and then what waits. */
+  /** The type that a building is training, followed by those in its queue. */
   queueOf(unit: Unit): UnitKind[] {
     const { field, kinds } = this.catalog,
       waiting = unit.field(field.queue);
@@ -83,7 +83,7 @@ export class Game {
     return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
   }
 
-  /** Keeps the graphs of a live match growing. */
+  /** Samples a live match for the graphs, and halves the rate when the history is full. */
   recordMoment(): void {
     const { tick, playerFields } = this.frame;
     if (tick < (this.moments.at(-1)?.tick ?? -Infinity) + this.momentTicks) return;

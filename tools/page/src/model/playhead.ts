@@ -2,7 +2,7 @@ import { clamp } from "./geometry.ts";
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, 32];
 
-/** The place in a replay, which runs on by the clock. */
+/** The current tick of a replay, which advances in real time while it plays. */
 export class Playhead {
   playing = true;
   speed = 1;
@@ -45,7 +45,7 @@ export class Playhead {
     this.playing = !this.playing;
   }
 
-  /** Pauses, and goes on from the tick that is on screen. */
+  /** Pauses, and moves by `ticks` from the tick that is on screen. */
   step(shown: number, ticks: number): void {
     this.tick = clamp((this.playing ? Math.floor(shown) : this.now()) + ticks, 0, this.lastTick);
     this.playing = false;

@@ -8,11 +8,12 @@ export class Terrain {
     readonly cells: Uint8Array,
   ) {}
 
-  /** Off the map, the nearest cell. */
+  /** A position outside the map gives the nearest cell. */
   at(x: number, y: number): number {
     return this.cells[clamp(y, 0, this.height - 1) * this.width + clamp(x, 0, this.width - 1)];
   }
 
+  /** The bounding box of the cells that differ. */
   changesFrom(old: Terrain | undefined): Box {
     if (old?.width !== this.width || old.height !== this.height) {
       return { left: 0, top: 0, right: Infinity, bottom: Infinity };

@@ -1,21 +1,24 @@
-// The units in view, and their smooth motion from one frame of the bridge to the next.
+// The visible units, interpolated between the frames that the bridge sends.
+//
+// Each frame sets a unit's target position, and drawing moves the unit there over a little more
+// than the mean gap between frames.
 import type { Catalog, UnitKind } from "./catalog.ts";
 import { clamp, type Point } from "./geometry.ts";
 import { CELL, type Match } from "./wire.ts";
 
 const FIXED_WORDS = 4;
-// A glide outlasts the usual gap between frames, so that a late one does not halt the units.
+// Interpolation lasts this many frame gaps, so that one late frame does not halt the units.
 const INTERPOLATION_GAPS = 1.7;
 const MAX_GAP_MS = 300;
 const TURN_RADIANS_PER_MS = 0.012;
 
 export class Unit {
-  /** Where it is drawn. */
+  /** The interpolated position, in cells. */
   x = 0;
   y = 0;
   heading = 0;
   selected = false;
-  /** The last frame that had it. */
+  /** The number of the last frame that included this unit. */
   frame = 0;
   private fromX = 0;
   private fromY = 0;
@@ -31,7 +34,7 @@ export class Unit {
     readonly kind: UnitKind,
   ) {}
 
-  /** 0 for a field that the mode lacks. */
+  /** Returns 0 for the index -1, which stands for a field that the mode lacks. */
   field(index: number): number {
     return index < 0 ? 0 : this.rows[this.row + FIXED_WORDS + index];
   }
@@ -41,7 +44,7 @@ export class Unit {
       y = rows[row + 2] / CELL;
     const across = x - this.toX,
       down = y - this.toY;
-    // Less than this is only jostling.
+    // A smaller move is a push from a neighbour, and should not turn the unit.
     if (!snap && across * across + down * down > 0.0015)
       this.wantedHeading = Math.atan2(down, across);
     this.fromX = this.x = snap ? x : this.x;
@@ -67,6 +70,7 @@ export class Unit {
 
 const NO_ROWS = new Int32Array();
 
+/** The units that fired, and those that left the view, since the previous frame. */
 export interface Changes {
   fired: Unit[];
   gone: Unit[];
@@ -85,7 +89,7 @@ export class Units {
     private readonly catalog: Catalog,
   ) {}
 
-  /** With `jumps`, nothing glides to its new place. */
+  /** Takes a frame's rows. With `snap`, as after a seek, units jump to their new positions. */
   apply(rows: Int32Array, now: number, snap: boolean): Changes {
     const { field, kinds } = this.catalog;
     this.interpolate(now);
@@ -140,7 +144,7 @@ export class Units {
     return id === -1 ? undefined : this.byId.get(id >>> 0);
   }
 
-  /** The unit under a point, or within `slack` of it. Those that move come before structures. */
+  /** Picks the unit at a point, or within `slack` of it. Mobile units win over structures. */
   at(point: Point, slack: number): Unit | undefined {
     let best: Unit | undefined,
       least = Infinity;

@@ -1,14 +1,14 @@
-// What the page and the bridge tell each other. tools/bridge/sync.h is the other end.
+// The messages between the page and the bridge. tools/bridge/sync.h describes the protocol.
 import type { Point } from "./geometry.ts";
 
-/** Binary sections have lengths in this fraction of a cell, and JSON has them in cells. */
+/** Binary sections hold lengths in 1/1024 of a cell. JSON holds them in cells. */
 export const CELL = 1024;
 export const NEUTRAL = 255;
 
 export interface Weapon {
   range: number;
   splash: number;
-  /** Of its projectile; 0 hits at once. */
+  /** The projectile's speed; 0 for a weapon that hits at once. */
   speed: number;
   seconds: number;
   damage: [type: string, amount: number][];
@@ -35,7 +35,7 @@ export interface UnitType {
   name: string;
   radius: number;
   speed: number;
-  /** Above 0, it is a structure of so many cells a side. */
+  /** A structure's side in cells; 0 for a mobile unit. */
   size: number;
   flies: boolean;
   traits: Traits | null;
@@ -104,7 +104,7 @@ export interface Chat {
 export interface Notice {
   kind: "notice";
   name: string;
-  /** It is one of the mode's. */
+  /** True for a notice that the game mode defines. */
   own: boolean;
   units: number[];
 }
@@ -121,18 +121,20 @@ export interface Inspection {
   route: Point[];
 }
 
+/** What changes on every tick. `news` has the events since the request's `newsFrom`. */
 export interface Frame {
   tick: number;
-  /** Player 1's first; empty where the viewer may not know them. */
+  /** A row for each player, from player 1. It is empty if hidden from the viewer. */
   playerFields: number[][];
   news: (Notice | { kind: "rejected"; text: string })[];
   newsEnd: number;
   inspection: Inspection | null;
   link?: { roundTripMs: number; loss: number; sent: number; received: number };
-  /** Why a replay's inspection lacks what only simulating can tell. */
+  /** Why a replay's inspection has no route or queue figures, which need re-simulation. */
   shortfall?: string;
 }
 
+/** One sample of the match's history, for the graphs and the timeline. */
 export interface Moment {
   tick: number;
   playerFields: number[][];
@@ -148,7 +150,7 @@ export interface Replay {
   marks: { tick: number; kind: string; player: number }[];
 }
 
-/** Each is there only if it has changed. */
+/** A sync response. It holds only the sections that changed since the last one. */
 export interface Sections {
   status?: Status;
   lobby?: Lobby;
@@ -162,6 +164,7 @@ export interface Sections {
   mesh?: Int32Array;
 }
 
+/** The fields are explained in tools/bridge/sync.h. */
 export interface SyncRequest {
   newsFrom?: number;
   tick?: number;

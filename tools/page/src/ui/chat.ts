@@ -67,7 +67,7 @@ export function chatBox(session: Session): { panel: Panel; open: (toTeam: boolea
     panel: () => {
       const shown = lines().slice(-LINES);
       input.hidden = session.status === undefined;
-      // After the lobby, the keys are for the match.
+      // Give up the focus when the match starts, so that keys reach the game.
       if (session.scene !== scene && input.value === "") input.blur();
       scene = session.scene;
       content.show(shown, () => shown.map(line));

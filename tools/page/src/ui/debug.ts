@@ -5,7 +5,7 @@ import { button, definitionList, make, type Panel, elementById, CachedElement } 
 export interface RenderStats {
   painter: string;
   fps: number;
-  /** Of script, not of the GPU. */
+  /** The script's time per frame, without the GPU's. */
   frameMs: number;
 }
 

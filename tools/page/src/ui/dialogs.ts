@@ -1,4 +1,4 @@
-// What covers the map: the keys, the menu, the result, and word that all is over.
+// The modal dialogs: help, menu, result and disconnection.
 import type { Session } from "../session.ts";
 import {
   button,

@@ -1,4 +1,5 @@
-// Strings only ever become text nodes here, and the bridge's policy forbids the other ways.
+// DOM helpers. Strings only ever become text nodes, never markup, and the bridge's content security
+// policy enforces that.
 import { type Art, drawArt } from "../draw/sprite_atlas.ts";
 import { resizeCanvas, contextOf } from "../draw/painter.ts";
 
@@ -32,7 +33,7 @@ export function button(
 ): HTMLButtonElement {
   const element = make("button", classes, ...children);
   element.addEventListener("click", act);
-  // With the focus, it would swallow Space and Enter.
+  // A focused button would swallow Space and Enter, so a click must not focus it.
   element.addEventListener("mousedown", (event) => {
     event.preventDefault();
   });
@@ -65,7 +66,7 @@ export function choice(
 
 export const keyCap = (key: string): HTMLElement => make("kbd", "", key);
 
-/** Isolated, so that one in right-to-left script cannot reorder its neighbours. */
+/** Isolates a name, so that right-to-left script cannot reorder the text around it. */
 export const nameTag = (name: string): HTMLElement => make("bdi", "name", name);
 
 export function artCanvas(art: Art, pixels: number): HTMLCanvasElement {
@@ -76,7 +77,7 @@ export function artCanvas(art: Art, pixels: number): HTMLCanvasElement {
   return canvas;
 }
 
-/** An outline on a grid of 24. */
+/** Draws an SVG path that is laid out on a grid of 24 by 24. */
 export function icon(
   path: string,
   pixels: number,
@@ -101,7 +102,7 @@ export function definitionList(...rows: ([string, Child] | false | undefined)[])
   );
 }
 
-/** An element that is built again only when what it shows has changed. */
+/** An element whose children are rebuilt only when the data that it shows has changed. */
 export class CachedElement {
   private key: string | undefined;
   private pressed = false;
@@ -132,5 +133,5 @@ export class CachedElement {
   }
 }
 
-/** Called some ten times a second. */
+/** Refreshes one panel. It is called about ten times a second. */
 export type Panel = () => void;

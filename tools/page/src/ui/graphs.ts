@@ -1,4 +1,4 @@
-// Two graphs of the players' fields over the match, for those who watch.
+// Two graphs of the player fields over time, for spectators and replays.
 import { resizeCanvas, contextOf } from "../draw/painter.ts";
 import { titleOf } from "../model/catalog.ts";
 import type { Game } from "../model/game.ts";

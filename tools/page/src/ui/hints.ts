@@ -1,4 +1,4 @@
-// First steps: the one thing that a newcomer should do next.
+// Tutorial hints: the one thing that a new player should do next.
 import { isFighter, isMine, isStructure, isWorker, type UnitKind } from "../model/catalog.ts";
 import type { Unit } from "../model/units.ts";
 import type { Session, Scene } from "../session.ts";
@@ -8,7 +8,7 @@ const ENOUGH_WORKERS = 10;
 const ENOUGH_FIGHTERS = 20;
 const ENOUGH_BARRACKS = 3;
 const SPARE_SUPPLY = 3;
-// By this size a player has no more need of them.
+// A player with more units than this gets no hints.
 const MAX_UNITS = 100;
 
 function skirmishHint({ game, controls }: Scene): string | undefined {

@@ -1,4 +1,4 @@
-// Words over the map: passing news, and what holds the match up.
+// Text over the map: short-lived toasts, and a banner for pauses and a lost connection.
 import type { Announce, Session } from "../session.ts";
 import {
   button,

@@ -1,4 +1,4 @@
-// Who is playing, for those who watch. Under fog, a click takes that player's view.
+// The list of players, for spectators and replays. Under fog, a click shows that player's view.
 import { badgeArt } from "../draw/unit_art.ts";
 import { titleOf } from "../model/catalog.ts";
 import type { Session } from "../session.ts";

@@ -3,7 +3,7 @@ import { titleOf } from "../model/catalog.ts";
 import type { Session, Scene } from "../session.ts";
 import { type Child, make, nameTag, artCanvas } from "./dom.ts";
 
-// The others of the skirmish only tell how it stood at the end.
+// The skirmish's other player fields, such as gold, are not totals of the match.
 const SKIRMISH_STATISTICS = ["score", "gathered", "trained", "built", "kills", "losses"];
 
 interface Result {
