@@ -233,6 +233,10 @@ struct ModeInfo {
   std::vector<Field> unit_fields;
   // A player's team and the spectators get these, and the result lists them as its statistics.
   std::vector<std::string> player_fields;
+  // The mode has no rules of play: it spawns nothing and refuses no order. Its scenarios may then
+  // define unit types in place of rules, and their orders are checked before the match starts.
+  // Clients get no rules, and `run` prints no result.
+  bool movement_only = false;
 };
 
 }  // namespace tickmarch::game

@@ -61,7 +61,7 @@ void keep_edits_blocking(Game::State& state, CellRect vacated) {
 
 Tick Game::tick() const { return state_.world.tick(); }
 int Game::ticks_per_second() const { return state_.setup.ticks_per_second; }
-const Rules& Game::rules() const { return *state_.rules; }
+const Rules& Game::rules() const { return *state_.scenario->rules; }
 const maps::Terrain& Game::terrain() const { return state_.world.terrain(); }
 std::span<const Cell> Game::starts() const { return state_.setup.map.starts; }
 std::span<const Cell> Game::resource_sites() const { return state_.setup.map.resources; }
@@ -197,7 +197,7 @@ Result<Place> Game::flee(PlayerId player, std::uint8_t type, Place from, Vec2 th
 }
 
 std::uint32_t Game::random(PlayerId player, std::uint32_t bound) {
-  return static_cast<std::uint32_t>((state_.players.at(player - 1).luck.next() >> 32) * bound >>
+  return static_cast<std::uint32_t>((state_.players.at(player - 1).random.next() >> 32) * bound >>
                                     32);
 }
 

@@ -2,35 +2,31 @@
 
 #include <algorithm>
 
-#include "tickmarch/server/game/rules/rules_file.h"
-
 namespace tickmarch::game {
 namespace {
 
-std::vector<Game::State::Player> players_of(const server::Scenario& scenario,
-                                            const ModeInfo& mode) {
+std::vector<Game::State::Player> players_of(const server::Scenario& scenario) {
   std::vector<Game::State::Player> players;
   Random seeds(scenario.seed);
   for (int left = scenario.setup.player_count(); left > 0; --left) {
-    players.push_back(
-        {Random(seeds.next()), true, std::vector<std::int32_t>(mode.player_fields.size())});
+    players.push_back({Random(seeds.next()), true,
+                       std::vector<std::int32_t>(scenario.mode.player_fields.size())});
   }
   return players;
 }
 
 }  // namespace
 
-Game::State::State(std::shared_ptr<const server::Scenario> planned, const ModeInfo& mode_info,
-                   sim::World made)
+Game::State::State(std::shared_ptr<const server::Scenario> planned, sim::World made)
     : scenario(std::move(planned)),
-      rules(scenario->rules ? scenario->rules : server::default_rules()),
-      info(mode_info),
+      info(scenario->mode),
       world(std::move(made)),
       setup(world.setup()),
       ground(setup.map.terrain),
-      players(players_of(*scenario, info)),
+      players(players_of(*scenario)),
       slots(setup.units.size(), static_cast<int>(players.size())),
-      fog(world, scenario->fog ? &rules->elevations : nullptr, static_cast<int>(players.size())),
+      fog(world, scenario->fog ? &scenario->rules->elevations : nullptr,
+          static_cast<int>(players.size())),
       fields(info.unit_fields.size()) {
   refresh_tables();
   for (std::uint32_t slot = 0; slot < table.size(); ++slot) reset_slot(slot);
@@ -62,7 +58,6 @@ void Game::State::reset_slot(std::uint32_t slot) {
 }
 
 Result<const Order*> Game::State::for_world(const Order& order) {
-  const Game game(*this);
   world_order = order;
   world_order.units.clear();
   for (const UnitId unit : order.units) {
@@ -74,6 +69,12 @@ Result<const Order*> Game::State::for_world(const Order& order) {
   }
   world_order.target = slot_of(order.target);
   return &world_order;
+}
+
+sim::Setup world_setup(const server::Scenario& scenario) {
+  sim::Setup setup = scenario.setup;
+  setup.team_graphs = scenario.fog;
+  return setup;
 }
 
 }  // namespace tickmarch::game

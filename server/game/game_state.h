@@ -1,5 +1,13 @@
-// The whole state of a match. Game is the face that it shows its mode, and Simulation the server's.
+// The whole state of a match. A mode reaches it through Game, and everything else through
+// Simulation.
+//
+// The members from `world` to `outcome`, and whatever the mode keeps, are saved and hashed: add a
+// new one to state_archive.cpp as well. The rest are caches, and the output of one step.
 #pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
 
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/game/fog/fog.h"
@@ -11,35 +19,36 @@
 namespace tickmarch::game {
 
 struct Game::State {
-  State(std::shared_ptr<const server::Scenario> planned, const ModeInfo& mode_info,
-        sim::World made);
+  State(std::shared_ptr<const server::Scenario> planned, sim::World made);
 
   struct Player {
-    Random luck;
+    Random random;
     bool playing = true;
-    std::vector<std::int32_t> values;
+    std::vector<std::int32_t> values;  // one for each of the mode's player_fields
 
-    static void fields(auto& self, auto& archive) { archive(self.luck, self.playing, self.values); }
+    static void fields(auto& self, auto& archive) {
+      archive(self.random, self.playing, self.values);
+    }
   };
 
   bool is_player(PlayerId player) const { return player >= 1 && player <= players.size(); }
   const sim::UnitType& type_in(std::uint32_t slot) const {
     return setup.unit_types[table.type[slot]];
   }
+  // The nearest place that is on the map.
   Place onto_map(Place place) const;
-  // After the world has grown or was loaded.
+  // Call after the world has gained slots or was loaded, since the spans into it are then stale.
   void refresh_tables();
-  // For a slot whose tenant has come or gone.
+  // Call when a unit is put in the slot or removed from it.
   void reset_slot(std::uint32_t slot);
   // The order as the world takes it: by slot, and without structures. Valid until the next call.
   Result<const Order*> for_world(const Order& order);
 
   const std::shared_ptr<const server::Scenario> scenario;
-  const std::shared_ptr<const Rules> rules;
   const ModeInfo& info;
   sim::World world;
   const sim::Setup& setup;
-  maps::Terrain ground;
+  maps::Terrain ground;  // the map with its edits, but without structures
   std::vector<Player> players;
   server::SlotAllocator slots;
   server::Fog fog;
@@ -48,17 +57,24 @@ struct Game::State {
   std::vector<std::uint8_t> reports;
   std::optional<Outcome> outcome;
 
-  // Not part of the state.
+  // Not saved or hashed.
   sim::UnitsView table;
   std::vector<std::span<const std::int32_t>> field_table;
   server::ChangedSlots changed;
-  std::vector<maps::Edit> edits;
-  std::vector<Event> events, events_for_mode;
+  std::vector<maps::Edit> edits;  // of this step
+  std::vector<Event> events;      // of this step, for clients and the replay
+  std::vector<Event> events_for_mode;
   server::UnitIndex index;
   std::vector<UnitId> living;
   bool living_listed = false;
   std::map<std::pair<TeamId, std::uint8_t>, sim::PathQueries> path_queries;  // by team and type
-  Order world_order;
+  Order world_order, mode_order;  // scratch for for_world() and validate_order()
+
+  Game game{*this};
+  std::unique_ptr<Mode> mode = info.make();
 };
+
+// The scenario's setup, as the world takes it.
+sim::Setup world_setup(const server::Scenario& scenario);
 
 }  // namespace tickmarch::game

@@ -1,8 +1,8 @@
-// What the engine guarantees a mode about a player's order.
+#include "tickmarch/server/game/order_validation.h"
+
 #include <fmt/core.h>
 
-#include "tickmarch/net/types.h"
-#include "tickmarch/server/game/simulation_parts.h"
+#include "tickmarch/server/game/game_state.h"
 
 namespace tickmarch::server {
 namespace {
@@ -22,7 +22,7 @@ Result<void> check_units(const game::Game& game, const sim::Order& order) {
   return {};
 }
 
-// A follower would show where its leader went.
+// Following an enemy into the fog would reveal where that enemy went.
 bool follows_out_of_sight(const game::Game& game, const sim::Order& order) {
   return order.kind == OrderKind::Follow &&
          (!game.alive(order.target) ||
@@ -31,49 +31,45 @@ bool follows_out_of_sight(const game::Game& game, const sim::Order& order) {
 
 }  // namespace
 
-Result<const sim::Order*> Simulation::Parts::vet(const sim::Order& order) {
-  if (outcome) return fail("the match is over");
+Result<const sim::Order*> validate_order(game::Game::State& state, const sim::Order& order) {
+  const game::Game& game = state.game;
+  if (state.outcome) return fail("the match is over");
   const bool built_in = order.kind < OrderKind::Surrender;
   const bool own = order.kind >= game::own_order(0) &&
-                   order.kind < game::own_order(static_cast<int>(info.orders.size()));
+                   order.kind < game::own_order(static_cast<int>(state.info.orders.size()));
   if (!built_in && !own && order.kind != OrderKind::Surrender) {
     return fail(fmt::format("there is no order of kind {}", static_cast<int>(order.kind)));
   }
-  if (order.data.size() > net::kMaxOrderDataBytes) {
-    return fail(fmt::format("the order has more than {} bytes of data", net::kMaxOrderDataBytes));
+  if (order.data.size() > kMaxOrderDataBytes) {
+    return fail(fmt::format("the order has more than {} bytes of data", kMaxOrderDataBytes));
   }
   if (Result<void> valid = check_units(game, order); !valid) return fail(valid.error());
   if (!game.playing(order.player))
     return fail(fmt::format("player {} is out of the match", order.player));
-  if (scenario->fog && follows_out_of_sight(game, order)) {
+  if (state.scenario->fog && follows_out_of_sight(game, order)) {
     return fail("under fog, a unit can only follow one of its own team");
   }
 
   if (built_in) {
-    const Result<const sim::Order*> in_slots = for_world(order);
+    const Result<const sim::Order*> in_slots = state.for_world(order);
     if (!in_slots) return fail(in_slots.error());
     // What such an order means to structures alone is for the mode to say.
     if (order.units.empty() || !(*in_slots)->units.empty()) {
-      if (Result<void> valid = world.check(**in_slots); !valid) return fail(valid.error());
+      if (Result<void> valid = state.world.check(**in_slots); !valid) return fail(valid.error());
     }
   }
-  if (own && onto_map(order.to) != order.to) {
+  if (own && state.onto_map(order.to) != order.to) {
     return fail(fmt::format("the target is outside the map, which is {} by {} cells",
-                            ground.width(), ground.height()));
+                            state.ground.width(), state.ground.height()));
   }
 
-  vetted = order;
-  vetted.to = onto_map(order.to);
-  if (!game.sees(game.team_of(order.player), order.target)) vetted.target = game::kNoUnit;
-  if (order.kind == OrderKind::Surrender) return &vetted;
-  if (Result<void> valid = mode->check(game, vetted); !valid) return fail(valid.error());
-  return &vetted;
-}
-
-Result<void> Simulation::check(const sim::Order& order) const {
-  const Result<const sim::Order*> vetted = parts_->vet(order);
-  if (!vetted) return fail(vetted.error());
-  return {};
+  sim::Order& shown = state.mode_order;
+  shown = order;
+  shown.to = state.onto_map(order.to);
+  if (!game.sees(game.team_of(order.player), order.target)) shown.target = game::kNoUnit;
+  if (order.kind == OrderKind::Surrender) return &shown;
+  if (Result<void> valid = state.mode->check(game, shown); !valid) return fail(valid.error());
+  return &shown;
 }
 
 }  // namespace tickmarch::server

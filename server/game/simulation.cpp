@@ -5,8 +5,9 @@
 
 #include <bit>
 
-#include "tickmarch/server/game/scenario/mode_registry.h"
-#include "tickmarch/server/game/simulation_parts.h"
+#include "tickmarch/server/game/game_state.h"
+#include "tickmarch/server/game/order_validation.h"
+#include "tickmarch/server/game/state_archive.h"
 #include "tickmarch/server/game/text/escape.h"
 
 namespace tickmarch::server {
@@ -15,7 +16,7 @@ namespace {
 static_assert(static_cast<int>(game::EventKind::GaveUp) ==
               static_cast<int>(sim::EventKind::GaveUp));
 
-// In a match between teams, the last with anyone playing wins.
+// The outcome once a team has been knocked out and at most one still has a player in the match.
 std::optional<game::Outcome> last_team_standing(const game::Game& game) {
   game::Teams all = 0, standing = 0;
   for (sim::PlayerId player = 1; player <= game.player_count(); ++player) {
@@ -34,78 +35,89 @@ std::optional<game::Outcome> last_team_standing(const game::Game& game) {
 
 Result<Simulation> Simulation::create(std::shared_ptr<const Scenario> scenario,
                                       sim::Execution execution) {
-  const Result<const game::ModeInfo*> mode = find_mode(scenario->mode);
-  if (!mode) return fail(mode.error());
-  Result<sim::World> world = sim::World::create(world_setup(*scenario), execution);
+  if (!scenario->mode.make || !scenario->rules) return fail("the scenario needs a mode and rules");
+  Result<sim::World> world = sim::World::create(game::world_setup(*scenario), execution);
   if (!world) return fail(world.error());
-  auto parts = std::make_unique<Parts>(std::move(scenario), **mode, std::move(*world));
+  auto state = std::make_unique<game::Game::State>(std::move(scenario), std::move(*world));
   try {
-    parts->mode->start(parts->game);
+    state->mode->start(state->game);
   } catch (const std::exception& error) {
-    return fail(fmt::format("the {} mode cannot start: {}", parts->info.name, error.what()));
+    return fail(fmt::format("the {} mode cannot start: {}", state->info.name, error.what()));
   }
-  parts->fog.look(parts->world, parts->changed);
-  parts->fog.chart_neutrals(parts->world);
-  if (parts->scenario->ticks == 0) parts->game.finish({"time limit"});
-  return Simulation(std::move(parts));
+  state->fog.look(state->world, state->changed);
+  state->fog.chart_neutrals(state->world);
+  if (state->scenario->ticks == 0) state->game.finish({"time limit"});
+  return Simulation(std::move(state));
 }
 
-Simulation::Simulation(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+Result<Simulation> Simulation::load(std::shared_ptr<const Scenario> scenario,
+                                    std::span<const std::uint8_t> saved, sim::Execution execution) {
+  auto state = load_state(std::move(scenario), saved, execution);
+  if (!state) return fail(state.error());
+  return Simulation(std::move(*state));
+}
+
+Simulation::Simulation(std::unique_ptr<game::Game::State> state) : state_(std::move(state)) {}
 Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
-void Simulation::step(const sim::TickInput& input, const PhaseCallback& watch) {
-  Parts& parts = *parts_;
-  game::Game& game = parts.game;
-  parts.edits.clear();
-  parts.events.clear();
-  parts.changed.clear();
-  const bool was_over = parts.outcome.has_value();
+Result<void> Simulation::check(const sim::Order& order) const {
+  return validate_order(*state_, order).map([](const sim::Order*) {});
+}
+
+void Simulation::step(const sim::TickInput& input, const PhaseCallback& on_phase) {
+  game::Game::State& state = *state_;
+  game::Game& game = state.game;
+  state.edits.clear();
+  state.events.clear();
+  state.changed.clear();
+  const bool was_over = state.outcome.has_value();
 
   for (const maps::Edit& edit : input.edits) (void)game.edit(edit);
   for (const sim::Order& order : input.orders) {
-    const Result<const sim::Order*> vetted = parts.vet(order);
-    if (!vetted) continue;
+    const Result<const sim::Order*> valid = validate_order(state, order);
+    if (!valid) continue;
     if (order.kind == sim::OrderKind::Surrender) game.defeat(order.player);
-    parts.mode->order(game, **vetted);
+    state.mode->order(game, **valid);
   }
 
-  begin_phase(watch, TickPhase::World);
-  parts.fog.survey(parts.world);
-  parts.world.step({}, parts.fog.seen_by());
-  parts.index.units_moved();
-  begin_phase(watch, TickPhase::Fog);
-  parts.fog.after_step(parts.world, parts.changed);
+  begin_phase(on_phase, TickPhase::World);
+  state.fog.survey(state.world);
+  state.world.step({}, state.fog.seen_by());
+  state.index.units_moved();
+  begin_phase(on_phase, TickPhase::Fog);
+  state.fog.after_step(state.world, state.changed);
 
-  begin_phase(watch, TickPhase::Mode);
-  // All get their ids first, since the mode may put a new unit in the slot of one that is to come.
-  parts.events_for_mode.clear();
-  for (const auto [kind, slot] : parts.world.events()) {
-    const game::Event event{static_cast<game::EventKind>(kind), id_of(parts.table, slot),
-                            parts.table.player[slot]};
-    parts.events_for_mode.push_back(event);
-    if (parts.reports[slot] != 0) parts.events.push_back(event);
+  begin_phase(on_phase, TickPhase::Mode);
+  // Give every event its unit id before the mode hears any: while it handles one, it may reuse the
+  // slot that a later event names.
+  state.events_for_mode.clear();
+  for (const auto [kind, slot] : state.world.events()) {
+    const game::Event event{static_cast<game::EventKind>(kind), id_of(state.table, slot),
+                            state.table.player[slot]};
+    state.events_for_mode.push_back(event);
+    if (state.reports[slot] != 0) state.events.push_back(event);
   }
   if (was_over) return;
-  for (const game::Event& event : parts.events_for_mode) {
-    if (game.alive(event.unit)) parts.mode->event(game, event);
+  for (const game::Event& event : state.events_for_mode) {
+    if (game.alive(event.unit)) state.mode->event(game, event);
   }
-  parts.mode->tick(game);
+  state.mode->tick(game);
 
-  if (parts.info.lobby && (!parts.outcome || parts.outcome->reason == "time limit")) {
-    if (auto decided = last_team_standing(game)) parts.outcome = std::move(decided);
+  if (state.info.lobby && (!state.outcome || state.outcome->reason == "time limit")) {
+    if (auto decided = last_team_standing(game)) state.outcome = std::move(decided);
   }
-  if (!parts.outcome && tick() >= parts.scenario->ticks) game.finish({"time limit"});
-  if (parts.outcome) parts.mode->end(game, *parts.outcome);
+  if (!state.outcome && tick() >= state.scenario->ticks) game.finish({"time limit"});
+  if (state.outcome) state.mode->end(game, *state.outcome);
 }
 
-sim::Tick Simulation::tick() const { return parts_->world.tick(); }
-const std::optional<game::Outcome>& Simulation::outcome() const { return parts_->outcome; }
+sim::Tick Simulation::tick() const { return state_->world.tick(); }
+const std::optional<game::Outcome>& Simulation::outcome() const { return state_->outcome; }
 
 std::string Simulation::result_json(std::string_view unfinished_reason) const {
   const game::Outcome outcome =
-      parts_->outcome.value_or(game::Outcome{std::string(unfinished_reason)});
+      state_->outcome.value_or(game::Outcome{std::string(unfinished_reason)});
   std::string json = fmt::format(R"({{"reason": {}, "winners": [{}], "players": [)",
                                  json_text(outcome.reason), fmt::join(outcome.winners, ", "));
   for (sim::PlayerId player = 1; player <= game().player_count(); ++player) {
@@ -119,25 +131,28 @@ std::string Simulation::result_json(std::string_view unfinished_reason) const {
   return json + "]}";
 }
 
-const Scenario& Simulation::scenario() const { return *parts_->scenario; }
-const game::ModeInfo& Simulation::mode() const { return parts_->info; }
-const game::Game& Simulation::game() const { return parts_->game; }
-const sim::World& Simulation::world() const { return parts_->world; }
+const Scenario& Simulation::scenario() const { return *state_->scenario; }
+const game::ModeInfo& Simulation::mode() const { return state_->info; }
+const game::Game& Simulation::game() const { return state_->game; }
+const sim::World& Simulation::world() const { return state_->world; }
 UnitTable Simulation::units() const {
-  return {parts_->table, parts_->fog.seen_by(), parts_->field_table, parts_->changed.list()};
+  return {state_->table, state_->fog.seen_by(), state_->field_table, state_->changed.list()};
 }
 
 std::span<const std::int32_t> Simulation::player_fields(sim::PlayerId player) const {
-  if (!parts_->is_player(player)) return {};
-  return parts_->players[player - 1].values;
+  if (!state_->is_player(player)) return {};
+  return state_->players[player - 1].values;
 }
 
 bool Simulation::sees_any(sim::TeamId team, CellRect cells) const {
-  return parts_->fog.sees_any(team, cells);
+  return state_->fog.sees_any(team, cells);
 }
 
-const maps::Terrain& Simulation::ground() const { return parts_->ground; }
-std::span<const maps::Edit> Simulation::edits() const { return parts_->edits; }
-std::span<const game::Event> Simulation::events() const { return parts_->events; }
+const maps::Terrain& Simulation::ground() const { return state_->ground; }
+std::span<const maps::Edit> Simulation::edits() const { return state_->edits; }
+std::span<const game::Event> Simulation::events() const { return state_->events; }
+
+sim::StateHash Simulation::hash() const { return hash_state(*state_); }
+std::vector<std::uint8_t> Simulation::save() const { return save_state(*state_); }
 
 }  // namespace tickmarch::server

@@ -1,4 +1,10 @@
-// A world, its game mode and its fog: a pure function of the state and one tick's input.
+// The deterministic core of a match: a sim::World, the game mode that plays on it, and the fog of
+// war.
+//
+// A step is a pure function of the state and one tick's input, with no clock, I/O or global. It
+// applies the edits, validates each order and gives it to the mode, steps the world, updates
+// visibility, and then runs the mode's event() and tick(). Match adds the scenario's script and the
+// replay, and TeamView filters what one team may know.
 #pragma once
 
 #include <memory>
@@ -12,11 +18,11 @@
 
 namespace tickmarch::server {
 
-// Indexed by slot. `player` is 0 for an empty one.
+// Every unit of a match, as arrays indexed by slot. `player` is 0 for an empty slot.
 struct UnitTable : sim::UnitsView {
   std::span<const std::uint16_t> seen_by;                 // bit n for team n + 1
   std::span<const std::span<const std::int32_t>> fields;  // one for each of the mode's unit_fields
-  // In no order: each slot whose tenant, fields or seen_by changed in the last step.
+  // Unsorted: each slot whose unit, fields or seen_by changed in the last step.
   std::span<const std::uint32_t> changed;
 
   game::UnitId id(std::uint32_t slot) const { return id_of(*this, slot); }
@@ -27,7 +33,7 @@ class Simulation {
   // Runs the mode's start().
   static Result<Simulation> create(std::shared_ptr<const Scenario> scenario,
                                    sim::Execution execution = {});
-  // As for sim::World::load.
+  // Takes what save() wrote for the same scenario. The mode's start() does not run again.
   static Result<Simulation> load(std::shared_ptr<const Scenario> scenario,
                                  std::span<const std::uint8_t> saved,
                                  sim::Execution execution = {});
@@ -36,10 +42,10 @@ class Simulation {
   Simulation& operator=(Simulation&&) noexcept;
   ~Simulation();
 
-  // Why step() would skip it, in words for the player. Ids here are game::UnitId.
+  // Why step() would skip the order, in words for the player. Its ids are game::UnitId, not slots.
   Result<void> check(const sim::Order& order) const;
-  // Lets the mode's exceptions through.
-  void step(const sim::TickInput& input, const PhaseCallback& watch = {});
+  // An exception that the mode throws passes through.
+  void step(const sim::TickInput& input, const PhaseCallback& on_phase = {});
 
   sim::Tick tick() const;
   // Set once the mode has finished the match, or the scenario's ticks are up.
@@ -58,7 +64,7 @@ class Simulation {
   bool sees_any(sim::TeamId team, CellRect cells) const;
   // The map with the edits so far. Structures are units, and leave no mark here.
   const maps::Terrain& ground() const;
-  // Of the last step, or of start(): the script's and the mode's.
+  // What happened in the last step, or in start(). Edits are both the input's and the mode's.
   std::span<const maps::Edit> edits() const;
   std::span<const game::Event> events() const;
 
@@ -66,10 +72,9 @@ class Simulation {
   std::vector<std::uint8_t> save() const;
 
  private:
-  struct Parts;
-  explicit Simulation(std::unique_ptr<Parts> parts);
+  explicit Simulation(std::unique_ptr<game::Game::State> state);
 
-  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<game::Game::State> state_;
 };
 
 }  // namespace tickmarch::server

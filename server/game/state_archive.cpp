@@ -1,8 +1,8 @@
-// Hashing, saving and loading a simulation.
+#include "tickmarch/server/game/state_archive.h"
+
 #include <cstring>
 
-#include "tickmarch/server/game/scenario/mode_registry.h"
-#include "tickmarch/server/game/simulation_parts.h"
+#include "tickmarch/server/game/game_state.h"
 #include "tickmarch/sim/base/archive.h"
 
 namespace tickmarch::server {
@@ -26,74 +26,72 @@ class ArchiveKeeper final : public game::Keeper {
 };
 
 template <class Archive>
-void visit(game::Game::State& parts, game::Mode& mode, Archive& archive) {
-  for (auto& player : parts.players) archive(player);
-  bool over = parts.outcome.has_value();
-  archive(parts.slots, parts.fog, parts.fields, parts.reports, over);
+void visit(game::Game::State& state, Archive& archive) {
+  for (auto& player : state.players) archive(player);
+  bool over = state.outcome.has_value();
+  archive(state.slots, state.fog, state.fields, state.reports, over);
   if (over) {
-    game::Outcome& outcome = parts.outcome ? *parts.outcome : parts.outcome.emplace();
+    game::Outcome& outcome = state.outcome ? *state.outcome : state.outcome.emplace();
     archive(outcome.reason, outcome.winners);
   }
   if constexpr (Archive::kWholeState) {
-    archive.bytes(parts.ground.cells().data(), parts.ground.cells().size());
+    archive.bytes(state.ground.cells().data(), state.ground.cells().size());
   }
   ArchiveKeeper keeper(archive);
-  mode.keep(keeper);
+  state.mode->keep(keeper);
 }
 
-std::uint64_t checksum(const Scenario& scenario, const game::ModeInfo& mode,
-                       std::span<const std::uint8_t> bytes) {
+std::uint64_t checksum(const Scenario& scenario, std::span<const std::uint8_t> bytes) {
   sim::Hasher hasher;
-  hasher(mode.name, mode.version, scenario.fog, scenario.seed);
+  hasher(scenario.mode.name, scenario.mode.version, scenario.fog, scenario.seed);
   hasher.bytes(bytes.data(), bytes.size());
   return hasher.hash();
 }
 
 }  // namespace
 
-sim::StateHash Simulation::hash() const {
-  sim::StateHash hash = parts_->world.hash();
+sim::StateHash hash_state(game::Game::State& state) {
+  sim::StateHash hash = state.world.hash();
   sim::Hasher hasher;
-  visit(*parts_, *parts_->mode, hasher);
+  visit(state, hasher);
   hash.parts.back() = hasher.hash();
   hash.whole = sim::hash_bytes(hash.parts.data(), sizeof hash.parts, 0);
   return hash;
 }
 
-std::vector<std::uint8_t> Simulation::save() const {
+std::vector<std::uint8_t> save_state(game::Game::State& state) {
   sim::Writer writer;
-  const std::vector<std::uint8_t> world = parts_->world.save();
+  const std::vector<std::uint8_t> world = state.world.save();
   writer(world);
-  visit(*parts_, *parts_->mode, writer);
-  const std::uint64_t sum = checksum(scenario(), mode(), writer.written);
+  visit(state, writer);
+  const std::uint64_t sum = checksum(*state.scenario, writer.written);
   writer(sum);
   return std::move(writer.written);
 }
 
-Result<Simulation> Simulation::load(std::shared_ptr<const Scenario> scenario,
-                                    std::span<const std::uint8_t> saved, sim::Execution execution) {
-  const Result<const game::ModeInfo*> mode = find_mode(scenario->mode);
-  if (!mode) return fail(mode.error());
+Result<std::unique_ptr<game::Game::State>> load_state(std::shared_ptr<const Scenario> scenario,
+                                                      std::span<const std::uint8_t> saved,
+                                                      sim::Execution execution) {
   std::uint64_t sum = 0;
   if (saved.size() < sizeof sum) return fail("the saved state is cut short");
   std::memcpy(&sum, saved.last(sizeof sum).data(), sizeof sum);
   saved = saved.first(saved.size() - sizeof sum);
-  if (sum != checksum(*scenario, **mode, saved)) {
+  if (sum != checksum(*scenario, saved)) {
     return fail("the saved state is damaged, or from another scenario or version of the mode");
   }
 
   sim::Reader reader(saved);
   std::vector<std::uint8_t> saved_world;
   reader(saved_world);
-  Result<sim::World> world = sim::World::load(world_setup(*scenario), saved_world, execution);
+  Result<sim::World> world = sim::World::load(game::world_setup(*scenario), saved_world, execution);
   if (!world) return fail(world.error());
-  auto parts = std::make_unique<Parts>(std::move(scenario), **mode, std::move(*world));
-  visit(*parts, *parts->mode, reader);
+  auto state = std::make_unique<game::Game::State>(std::move(scenario), std::move(*world));
+  visit(*state, reader);
   if (!reader.read_exactly()) return fail("the saved state has the wrong length");
-  parts->refresh_tables();
-  parts->fog.ground_changed(parts->ground,
-                            {{0, 0}, {parts->ground.width() - 1, parts->ground.height() - 1}});
-  return Simulation(std::move(parts));
+  state->refresh_tables();
+  state->fog.ground_changed(state->ground,
+                            {{0, 0}, {state->ground.width() - 1, state->ground.height() - 1}});
+  return state;
 }
 
 }  // namespace tickmarch::server

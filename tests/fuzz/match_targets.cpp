@@ -4,6 +4,9 @@
 #include "tickmarch/maps/formats/moving_ai.h"
 #include "tickmarch/server/game/rules/rules_file.h"
 #include "tickmarch/server/game/simulation.h"
+#include "tickmarch/server/modes/modes.h"
+#include "tickmarch/server/modes/rules/default_rules.h"
+#include "tickmarch/server/modes/skirmish/skirmish.h"
 #include "tickmarch/tests/fuzz/targets.h"
 
 namespace tickmarch::fuzz {
@@ -18,7 +21,7 @@ maps::Terrain meadow() {
 
 void play_briefly(server::Scenario plan) {
   if (plan.setup.map.terrain.cells().size() > 64 * 64) return;
-  if (plan.rules &&
+  if (!plan.mode.movement_only &&
       std::reduce(plan.rules->start_units.begin(), plan.rules->start_units.end()) > 99)
     return;
   const auto shared = std::make_shared<const server::Scenario>(std::move(plan));
@@ -33,7 +36,8 @@ void scenario(Input input) {
   [[maybe_unused]] static const std::array files = {
       scratch_file("m", maps::to_moving_ai_map(meadow())),
       scratch_file("r", server::default_rules_text())};
-  auto plan = server::load_scenario(scratch_file("scenario", as_text(input)));
+  auto plan =
+      server::load_scenario(scratch_file("scenario", as_text(input)), server::program_modes());
   if (plan) play_briefly(std::move(*plan));
 }
 
@@ -46,7 +50,7 @@ void rules(Input input) {
   const Result<server::SharedRules> again = server::rules_from_json((*read)->json);
   require(again && (*again)->json == (*read)->json && (*again)->types == (*read)->types);
   const maps::Map map{meadow(), {{6, 12}, {25, 12}}, {{2, 2}, {28, 2}}};
-  auto plan = server::plan_match(map, "", "skirmish", *read, {1, 2}, 1);
+  auto plan = server::plan_match(map, "", skirmish::skirmish_mode(), *read, {1, 2}, 1);
   if (plan) play_briefly(std::move(*plan));
 }
 

@@ -2,6 +2,7 @@
 // none would get past the checksums.
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/game/replay/players.h"
+#include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tests/fuzz/targets.h"
 
 namespace tickmarch::server {
@@ -10,8 +11,8 @@ namespace {
 // What TrackPlayer promises to viewers.
 bool fits(const TrackPlayer& track, const ReplayStart& start) {
   const UnitTable units = track.units();
-  bool good = units.fields.size() == start.mode.unit_fields.size() &&
-              track.player_fields(1).size() == start.mode.player_fields.size();
+  bool good = units.fields.size() == start.scenario->mode.unit_fields.size() &&
+              track.player_fields(1).size() == start.scenario->mode.player_fields.size();
   for (const auto field : units.fields) good &= field.size() == units.size();
   for (std::uint32_t slot = 0; slot < units.size(); ++slot) {
     good &= units.player[slot] == 0 || (track.ground().contains(cell_of(units.at(slot))) &&
@@ -43,7 +44,8 @@ void replay(Input input) {
 void verify(Input input) {
   const auto read = server::Replay::open(scratch_file("replay", as_text(input)));
   if (!read) return;
-  if (auto player = server::LogPlayer::create(*read)) std::ignore = player->seek(60);
+  if (auto player = server::LogPlayer::create(*read, server::program_modes()))
+    std::ignore = player->seek(60);
 }
 
 std::size_t mutate_replay(std::span<std::uint8_t> room, std::size_t size, unsigned seed) {

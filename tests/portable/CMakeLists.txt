@@ -10,21 +10,18 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   add_subdirectory(${TICKMARCH_ROOT}/maps maps)
   add_subdirectory(${TICKMARCH_ROOT}/sim sim)
 
-  file(GLOB sources ${TICKMARCH_ROOT}/server/game/*.cpp ${TICKMARCH_ROOT}/server/game/fog/*.cpp
-                    ${TICKMARCH_ROOT}/server/game/scenario/mode_registry.cpp ${TICKMARCH_ROOT}/server/modes/skirmish/*.cpp)
-  add_library(game STATIC ${sources} ${TICKMARCH_ROOT}/server/game/text/escape.cpp no_rules_file.cpp)
-  add_library(tickmarch::server ALIAS game)
-  tickmarch_expose_headers(game server)
-  tickmarch_expose_headers(game net)
-  tickmarch_unite(game)
-  target_compile_definitions(game PRIVATE FMT_HEADER_ONLY)
-  target_link_libraries(game PUBLIC tickmarch::sim)
-else()
-  # Never built here; it gives clang-tidy a compile command for the file.
-  add_library(no_rules_file OBJECT EXCLUDE_FROM_ALL no_rules_file.cpp)
-  target_link_libraries(no_rules_file PRIVATE tickmarch::server)
+  # The simulation of a match, without the readers of rules, scenarios and replays.
+  set(server ${TICKMARCH_ROOT}/server)
+  file(GLOB sources ${server}/game/*.cpp ${server}/game/fog/*.cpp ${server}/game/text/escape.cpp
+                    ${server}/modes/skirmish/*.cpp)
+  add_library(modes STATIC ${sources})
+  add_library(tickmarch::modes ALIAS modes)
+  tickmarch_expose_headers(modes server)
+  tickmarch_unite(modes)
+  target_compile_definitions(modes PRIVATE FMT_HEADER_ONLY)
+  target_link_libraries(modes PUBLIC tickmarch::sim)
 endif()
 
 add_executable(print_hashes print_hashes.cpp melee.cpp ../sim/support/chaos.cpp)
 tickmarch_expose_headers(print_hashes tests)
-target_link_libraries(print_hashes PRIVATE tickmarch::server)
+target_link_libraries(print_hashes PRIVATE tickmarch::modes)

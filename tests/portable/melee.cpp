@@ -47,7 +47,7 @@ std::shared_ptr<const game::Rules> melee_rules() {
 }
 
 std::shared_ptr<const Scenario> melee_scenario() {
-  Scenario scenario{.mode = "skirmish", .rules = melee_rules(), .fog = true};
+  Scenario scenario{.mode = skirmish::skirmish_mode(), .rules = melee_rules(), .fog = true};
   sim::Setup& setup = scenario.setup;
   setup.map = {.terrain = maps::Terrain(kSide, kSide),
                .starts = {{12, 12}, {50, 14}, {30, 50}},

@@ -7,7 +7,7 @@
 
 #include "tickmarch/net/udp_socket.h"
 #include "tickmarch/server/game/replay/replay.h"
-#include "tickmarch/server/game/rules/rules_file.h"
+#include "tickmarch/server/modes/rules/default_rules.h"
 #include "tickmarch/tests/support/process.h"
 
 namespace tickmarch::tools {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "tickmarch/server/modes/bots/bot_seats.h"
+#include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tools/bots/bot_match.h"
 #include "tickmarch/tools/cli/cpu_time.h"
 #include "tickmarch/tools/cli/progress.h"
@@ -58,7 +59,8 @@ Result<server::Scenario> plan_balance_match(const Arguments& arguments,
 }
 
 ExitStatus run_balance(const Arguments& arguments) {
-  const Result<server::SharedRules> rules = server::load_rules(arguments.text("rules"));
+  const Result<server::SharedRules> rules =
+      server::program_modes().rules_in(arguments.text("rules"));
   if (!rules) return fail(rules.error());
   const int matches = arguments.on("quick") ? 1 : static_cast<int>(arguments.integer("matches"));
   std::map<std::string, BalanceStats> by_map;

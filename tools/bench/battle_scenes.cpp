@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "tickmarch/server/modes/rules/default_rules.h"
 #include "tickmarch/server/modes/skirmish/skirmish.h"
 #include "tickmarch/tools/bots/bot_match.h"
 
@@ -42,8 +43,10 @@ class BattleBuilder {
       : rear_(rear),
         files_((units / fronts / 2 + kRanks - 1) / kRanks),
         across_(isqrt(fronts - 1) + 1),
-        scenario_{
-            .map_name = "battle", .mode = "skirmish", .rules = std::move(rules), .fog = true} {
+        scenario_{.map_name = "battle",
+                  .mode = skirmish::skirmish_mode(),
+                  .rules = std::move(rules),
+                  .fog = true} {
     sim::Setup& setup = scenario_.setup;
     setup.map.terrain =
         maps::Terrain(across_ * width(), (fronts + across_ - 1) / across_ * height());

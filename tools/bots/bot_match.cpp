@@ -7,14 +7,14 @@
 
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/maps/load/load_map.h"
-#include "tickmarch/server/game/scenario/mode_registry.h"
+#include "tickmarch/server/modes/modes.h"
 
 namespace tickmarch::tools {
 
 Result<server::Scenario> plan_bot_match(const BotMatchOptions& options,
                                         const server::LoadOptions& loading) {
   constexpr std::int64_t kDefaultLimitS = std::int64_t{3} * 3600;
-  const Result<const game::ModeInfo*> mode = server::find_mode(options.mode);
+  const Result<const game::ModeInfo*> mode = server::program_modes().find(options.mode);
   if (!mode) return fail(mode.error());
   if (!(*mode)->lobby)
     return fail("the " + options.mode + " mode gives no units, so it needs a scenario");
@@ -30,7 +30,7 @@ Result<server::Scenario> plan_bot_match(const BotMatchOptions& options,
       server::plan_match(std::move(*map),
                          options.map.empty() ? server::generated_map_name(options.seed)
                                              : options.map.filename().string(),
-                         options.mode, options.rules, options.teams, options.seed, loading);
+                         **mode, options.rules, options.teams, options.seed, loading);
   if (!scenario) return scenario;
   const std::int64_t seconds =
       options.rules->time_limit_s > 0 ? options.rules->time_limit_s : kDefaultLimitS;

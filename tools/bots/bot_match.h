@@ -2,8 +2,8 @@
 #pragma once
 
 #include "tickmarch/maps/generate/generate.h"
-#include "tickmarch/server/game/rules/rules_file.h"
 #include "tickmarch/server/game/scenario/scenario.h"
+#include "tickmarch/server/modes/rules/default_rules.h"
 
 namespace tickmarch::tools {
 

@@ -7,7 +7,7 @@
 
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/game/text/escape.h"
-#include "tickmarch/server/modes/bots/local_bot.h"
+#include "tickmarch/tools/bots/remote_bot.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -53,7 +53,7 @@ class BotClient {
   }
 
   std::unique_ptr<net::UdpClient> client_;
-  server::RemoteBot ai_;
+  RemoteBot ai_;
   bool playing_ = true;
   BotReport report_;
 };

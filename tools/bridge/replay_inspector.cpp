@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "tickmarch/server/game/replay/players.h"
+#include "tickmarch/server/modes/modes.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -60,7 +61,7 @@ Result<net::Inspection> ReplayInspector::inspect(net::Tick tick, net::UnitId uni
 
 Result<void> ReplayInspector::simulate() {
   using Clock = std::chrono::steady_clock;
-  Result<server::LogPlayer> player = server::LogPlayer::create(replay_);
+  Result<server::LogPlayer> player = server::LogPlayer::create(replay_, server::program_modes());
   if (!player) return fail(player.error());
   Clock::duration took{};
   for (std::unique_lock lock(mutex_); !stopping_;) {

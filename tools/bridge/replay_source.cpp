@@ -5,7 +5,8 @@
 
 #include "tickmarch/server/game/replay/players.h"
 #include "tickmarch/server/game/text/escape.h"
-#include "tickmarch/server/hosting/wire.h"
+#include "tickmarch/server/modes/bots/match_info.h"
+#include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tools/bridge/match_sections.h"
 #include "tickmarch/tools/bridge/page_json.h"
 #include "tickmarch/tools/bridge/page_source.h"
@@ -22,7 +23,7 @@ using server::NoteKind;
 constexpr net::Tick kMaxPlayedTicks = 64;
 
 net::MatchInfo match_of(const server::ReplayStart& start, const server::ReplaySummary& summary) {
-  net::MatchInfo match = server::match_info(*start.scenario, start.mode, start.player_count);
+  net::MatchInfo match = server::match_info(start, server::program_modes());
   for (const server::ReplaySeat& seat : summary.players) {
     if (seat.player == 0 || seat.player > match.players.size()) continue;
     match.players[seat.player - 1].name = seat.name;
@@ -43,7 +44,7 @@ std::string describe_chats(std::vector<server::Note> notes) {
 
 std::string describe_timeline(const server::Replay& replay, const server::ReplaySummary& summary,
                               const server::Timeline& timeline) {
-  const game::ModeInfo& mode = replay.start()->mode;
+  const game::ModeInfo& mode = replay.start()->scenario->mode;
   const auto moment = [&](const server::Timeline::Point& point) {
     std::vector<std::span<const std::int32_t>> rows;
     const std::size_t width = mode.player_fields.size();

@@ -8,7 +8,7 @@
 #include <exception>
 #include <new>
 
-#include "tickmarch/server/game/scenario/mode_registry.h"
+#include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tools/cli/command_line.h"
 #include "tickmarch/tools/main.h"
 
@@ -30,7 +30,7 @@ void reserve_standard_streams() {
 ExitStatus run(int argc, const char* const* argv, std::vector<game::ModeInfo> modes) {
   try {
     for (game::ModeInfo& mode : modes) {
-      if (auto added = server::add_mode(std::move(mode)); !added) return added;
+      if (auto added = server::program_modes().add(std::move(mode)); !added) return added;
     }
     ExitStatus status =
         tools::run_command_line(tools::root_command(), "tickmarch " TICKMARCH_VERSION, argc, argv);

@@ -86,7 +86,8 @@ install_pkg_config(sdk tickmarch-net "Tickmarch client library for C++"
                    LIBRARIES tickmarch_net ${net_libraries} FOLDERS ${net_folders})
 
 if(TICKMARCH_SERVER)
-  set(server_layers tickmarch_tools tickmarch_server tickmarch_sim tickmarch_maps)
+  set(server_layers tickmarch_tools tickmarch_server tickmarch_modes tickmarch_game tickmarch_sim
+                    tickmarch_maps)
   add_dependencies(tickmarch_installable tickmarch)
   find_linked_libraries(server tickmarch_tools)
   set_target_properties(tickmarch PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

@@ -5,12 +5,17 @@
 option(TICKMARCH_UNITY "Compile each folder as one file" ON)
 get_filename_component(TICKMARCH_ROOT ${CMAKE_CURRENT_LIST_DIR}/../.. ABSOLUTE)
 
-# Lets `target`, and whatever links it, include the headers of the top-level folder `layer`.
-function(tickmarch_expose_headers target layer)
-  set(root ${PROJECT_BINARY_DIR}/include/${layer})
-  file(MAKE_DIRECTORY ${root}/tickmarch)
-  file(CREATE_LINK ${TICKMARCH_ROOT}/${layer} ${root}/tickmarch/${layer} SYMBOLIC)
-  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${root}>)
+# Lets `target`, and whatever links it, include the folders and headers that follow. Their paths
+# start at the top of the project.
+function(tickmarch_expose_headers target)
+  foreach(path IN LISTS ARGN)
+    string(MAKE_C_IDENTIFIER ${path} name)
+    set(root ${PROJECT_BINARY_DIR}/include/${name})
+    cmake_path(GET path PARENT_PATH parent)
+    file(MAKE_DIRECTORY ${root}/tickmarch/${parent})
+    file(CREATE_LINK ${TICKMARCH_ROOT}/${path} ${root}/tickmarch/${path} SYMBOLIC)
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${root}>)
+  endforeach()
 endfunction()
 
 # Compiles the sources of each folder as one, since parsing headers is most of the build.
@@ -28,7 +33,7 @@ function(tickmarch_unite target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${TICKMARCH_UNITY} UNITY_BUILD_MODE GROUP)
 endfunction()
 
-# Makes tickmarch::<layer> from every source under the layer's folder, except those that match
+# Makes tickmarch::<layer> from every source under the current folder, except those that match
 # the pattern given as EXCLUDE.
 function(tickmarch_layer layer)
   cmake_parse_arguments(arg "" EXCLUDE "" ${ARGN})
@@ -39,6 +44,7 @@ function(tickmarch_layer layer)
   add_library(tickmarch_${layer} STATIC ${sources})
   add_library(tickmarch::${layer} ALIAS tickmarch_${layer})
   target_compile_features(tickmarch_${layer} PUBLIC cxx_std_20)
-  tickmarch_expose_headers(tickmarch_${layer} ${layer})
+  file(RELATIVE_PATH folder ${TICKMARCH_ROOT} ${CMAKE_CURRENT_SOURCE_DIR})
+  tickmarch_expose_headers(tickmarch_${layer} ${folder})
   tickmarch_unite(tickmarch_${layer})
 endfunction()

@@ -1,4 +1,4 @@
-#include "tickmarch/server/game/scenario/mode_registry.h"
+#include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/bridge/bridge.h"
 #include "tickmarch/tools/cli/shared_settings.h"
@@ -20,9 +20,7 @@ ExitStatus demo(const Arguments& arguments) {
 
 Command demo_command() {
   Setting mode{"mode", "The game that is played", Kind::Choice, "", "skirmish"};
-  for (const std::string& name : server::mode_names()) {
-    mode.choices.emplace_back((*server::find_mode(name))->name);
-  }
+  mode.choices = server::program_modes().names();
   Setting level = bot_level_setting();
   level.help = "How well the bot of --play plays";
   level.fallback = "easy";

@@ -8,7 +8,7 @@
 #include "tickmarch/maps/import/native.h"
 #include "tickmarch/maps/import/png.h"
 #include "tickmarch/maps/load/load_map.h"
-#include "tickmarch/server/game/rules/rules_file.h"
+#include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/export/map_info.h"
 #include "tickmarch/tools/export/output_file.h"
@@ -18,7 +18,8 @@ namespace {
 
 // The map, with the rules' classes and types. The first class is land.
 Result<sim::Setup> load(const Arguments& arguments) {
-  const Result<server::SharedRules> rules = server::load_rules(arguments.text("rules"));
+  const Result<server::SharedRules> rules =
+      server::program_modes().rules_in(arguments.text("rules"));
   if (!rules) return fail(rules.error());
   Result<maps::Map> map = maps::load_map(arguments.text("file"));
   if (!map) return fail(map.error());
@@ -76,7 +77,8 @@ ExitStatus convert(const Arguments& arguments) {
   if (ending == ".map")
     return write(arguments, Result<std::string>(maps::to_moving_ai_map(setup->map.terrain)));
   const sim::Graph graph = arguments.on("no-bake") ? sim::Graph::Grid : sim::Graph::Navmesh;
-  const Result<void> baked = server::prepare(*setup, {graph, execution_from(arguments).threads});
+  const Result<void> baked =
+      server::prepare_setup(*setup, {graph, execution_from(arguments).threads});
   return write(arguments, baked.and_then([&] { return maps::to_native_map(setup->map); }));
 }
 

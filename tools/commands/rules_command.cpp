@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
-#include "tickmarch/server/game/rules/rules_file.h"
+#include "tickmarch/server/modes/modes.h"
+#include "tickmarch/server/modes/rules/default_rules.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/table.h"
 
@@ -19,7 +20,8 @@ void list_types(const game::Rules& rules) {
 }
 
 ExitStatus show_rules(const Arguments& arguments) {
-  const Result<server::SharedRules> rules = server::load_rules(arguments.text("file"));
+  const Result<server::SharedRules> rules =
+      server::program_modes().rules_in(arguments.text("file"));
   if (!rules) return fail(rules.error());
   if (arguments.on("json")) {
     fmt::print("{}\n", (*rules)->json);

@@ -5,6 +5,7 @@
 #include "tickmarch/server/game/match/match.h"
 #include "tickmarch/server/hosting/stats/durations.h"
 #include "tickmarch/server/modes/bots/bot_seats.h"
+#include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/bots/bot_match.h"
 #include "tickmarch/tools/cli/progress.h"
@@ -51,17 +52,16 @@ server::DurationHistogram play(server::Match& match, server::BotSeats& bots,
 void report(std::FILE* stream, const server::Simulation& simulation,
             const server::DurationHistogram& times) {
   const std::vector<std::uint64_t> waits = simulation.world().path_stats().waits;
-  fmt::print(
-      stream,
-      R"({{"ticks": {}, "units": {}, "hash": "{}", )"
-      R"("tick_ms": {{"mean": {:.6f}, "p50": {:.6f}, "p99": {:.6f}, "max": {:.6f}}}, )"
-      R"("path_wait_ticks": {{"p50": {}, "p99": {}, "max": {}}}{}}})"
-      "\n",
-      simulation.tick(), simulation.game().units().size(),
-      server::hash_text(simulation.hash().whole), times.mean_ms(), times.percentile_ms(0.5),
-      times.percentile_ms(0.99), times.max_ms(), server::percentile(waits, 0.5),
-      server::percentile(waits, 0.99), server::percentile(waits, 1),
-      simulation.mode().name == "sandbox" ? "" : R"(, "result": )" + simulation.result_json());
+  fmt::print(stream,
+             R"({{"ticks": {}, "units": {}, "hash": "{}", )"
+             R"("tick_ms": {{"mean": {:.6f}, "p50": {:.6f}, "p99": {:.6f}, "max": {:.6f}}}, )"
+             R"("path_wait_ticks": {{"p50": {}, "p99": {}, "max": {}}}{}}})"
+             "\n",
+             simulation.tick(), simulation.game().units().size(),
+             server::hash_text(simulation.hash().whole), times.mean_ms(), times.percentile_ms(0.5),
+             times.percentile_ms(0.99), times.max_ms(), server::percentile(waits, 0.5),
+             server::percentile(waits, 0.99), server::percentile(waits, 1),
+             simulation.mode().movement_only ? "" : R"(, "result": )" + simulation.result_json());
 }
 
 ExitStatus run_match(const Arguments& arguments, server::Scenario scenario, int bot_count) {
@@ -110,7 +110,8 @@ ExitStatus run(const Arguments& arguments) {
   const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
   Result<server::Scenario> scenario;
   if (arguments.has("scenario")) {
-    scenario = server::load_scenario(arguments.text("scenario"), loading_from(arguments));
+    scenario = server::load_scenario(arguments.text("scenario"), server::program_modes(),
+                                     loading_from(arguments));
     if (scenario && arguments.has("seed")) scenario->seed = seed;
   } else {
     if (bots == 0 && !arguments.has("teams"))
@@ -118,7 +119,8 @@ ExitStatus run(const Arguments& arguments) {
     const Result<std::vector<sim::TeamId>> teams = parse_teams(arguments.text("teams"), bots);
     if (!teams) return usage_error("--teams " + teams.error());
     bots = static_cast<int>(teams->size());
-    const Result<server::SharedRules> rules = server::load_rules(arguments.text("rules"));
+    const Result<server::SharedRules> rules =
+        server::program_modes().rules_in(arguments.text("rules"));
     if (!rules) return fail(rules.error());
     scenario = plan_bot_match({.mode = arguments.text("mode"),
                                .map = arguments.text("map"),

@@ -19,7 +19,7 @@ Result<server::ServerStatus> host_while(
   if (auto usable = server::check_replay_folder(live.replay_folder); !usable) {
     return fail(usable.error());
   }
-  plan.mode = scenario.mode;
+  plan.mode = scenario.mode.name;
   plan.rotation = {server::scenario_entry(scenario, live)};
   const auto opened = server::Service::open(
       {.listen = "127.0.0.1:0", .server = {.plan = std::move(plan), .matches = matches}});

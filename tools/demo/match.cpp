@@ -1,7 +1,6 @@
 // A whole match from its lobby on: between two bots and sped up, or a person against a bot.
 #include <fmt/core.h>
 
-#include "tickmarch/server/game/scenario/mode_registry.h"
 #include "tickmarch/server/game/text/json.h"
 #include "tickmarch/tools/bridge/bridge.h"
 #include "tickmarch/tools/cli/shared_settings.h"
@@ -65,7 +64,7 @@ Result<void> demo_match(const Arguments& arguments) {
                     loading_from(arguments));
   if (!scenario) return fail(scenario.error());
   server::MatchPlan plan{.seating = {.players = kDemoPlayers},
-                         .lobby = (*server::find_mode(scenario->mode))->lobby,
+                         .lobby = scenario->mode.lobby,
                          .policy = {.empty_seats = server::EmptySeats::Wait,
                                     .countdown = 0s,
                                     .speed = arguments.on("play") ? 1 : kSpeed}};
@@ -77,7 +76,7 @@ Result<void> demo_match(const Arguments& arguments) {
   const server::Totals& totals = played->status.totals;
   const sim::Setup& setup = scenario->setup;
   const std::uint64_t seconds = totals.ticks / setup.ticks_per_second;
-  fmt::print("Match      {} on {} ({}x{}): {} ticks, or {} min {} s of play\n", scenario->mode,
+  fmt::print("Match      {} on {} ({}x{}): {} ticks, or {} min {} s of play\n", scenario->mode.name,
              scenario->map_name, setup.map.terrain.width(), setup.map.terrain.height(),
              totals.ticks, seconds / 60, seconds % 60);
   print_result(played->status.result);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "tickmarch/server/game/replay/players.h"
+#include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tools/cli/text.h"
 
 namespace tickmarch::tools {
@@ -176,7 +177,8 @@ class UnitExplainer {
 Result<void> explain_unit(const server::Replay& replay, game::UnitId unit, TickRange range,
                           sim::Execution execution) {
   execution.traced_unit = game::slot_of(unit);
-  Result<server::LogPlayer> log = server::LogPlayer::create(replay, execution);
+  Result<server::LogPlayer> log =
+      server::LogPlayer::create(replay, server::program_modes(), execution);
   if (!log) return fail(log.error());
   const server::Simulation& simulation = log->simulation();
   UnitExplainer explainer(simulation, unit, range);

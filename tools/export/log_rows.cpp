@@ -56,7 +56,7 @@ class Row {
 
 const game::ModeInfo& mode_of(const server::Replay& replay) {
   static const game::ModeInfo unknown;
-  return replay.start() ? replay.start()->mode : unknown;
+  return replay.start() ? replay.start()->scenario->mode : unknown;
 }
 
 // Calls `visit` with each stretch and each of its ticks that is in the range.

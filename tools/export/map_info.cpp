@@ -24,7 +24,7 @@ Result<Connectivity> connectivity_of(const maps::Map& map, const sim::MovementCl
   sim::Setup setup{.map = map,
                    .movement_classes = {land},
                    .unit_types = {{.radius = static_cast<Coord>(radius * kCell)}}};
-  if (auto ready = server::prepare(setup, loading); !ready) return fail(ready.error());
+  if (auto ready = server::prepare_setup(setup, loading); !ready) return fail(ready.error());
   const Result<sim::World> world = sim::World::create(std::move(setup));
   if (!world) return fail(world.error());
   const sim::Navigator& navigator = world->navigator();

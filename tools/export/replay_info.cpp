@@ -9,6 +9,7 @@
 #include "tickmarch/server/game/replay/players.h"
 #include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/server/game/text/json.h"
+#include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tools/cli/text.h"
 
 namespace tickmarch::tools {
@@ -41,21 +42,22 @@ std::string utc_text(std::time_t unix_s) {
 std::vector<InfoField> start_fields(const server::Replay& replay, sim::Tick ticks) {
   const server::ReplayStart& start = *replay.start();
   const sim::Setup& setup = start.scenario->setup;
-  return {text_field("map", start.scenario->map_name),
-          plain_field("width", setup.map.terrain.width()),
-          plain_field("height", setup.map.terrain.height()),
-          text_field("graph", setup.graph == sim::Graph::Grid ? "grid" : "navmesh"),
-          text_field("mode", start.mode.name),
-          plain_field("mode_version", start.mode.version),
-          plain_field("fog", start.scenario->fog),
-          plain_field("seed", start.scenario->seed),
-          plain_field("units", setup.units.size()),
-          text_field("started", utc_text(start.started_unix_s)),
-          text_field("release", start.product_version),
-          plain_field("simulation_version", start.simulation_version),
-          plain_field("verifiable", server::can_simulate(replay).has_value()),
-          plain_field("ticks_per_second", setup.ticks_per_second),
-          plain_field("seconds", std::round(ticks * 100.0 / setup.ticks_per_second) / 100)};
+  return {
+      text_field("map", start.scenario->map_name),
+      plain_field("width", setup.map.terrain.width()),
+      plain_field("height", setup.map.terrain.height()),
+      text_field("graph", setup.graph == sim::Graph::Grid ? "grid" : "navmesh"),
+      text_field("mode", start.scenario->mode.name),
+      plain_field("mode_version", start.scenario->mode.version),
+      plain_field("fog", start.scenario->fog),
+      plain_field("seed", start.scenario->seed),
+      plain_field("units", setup.units.size()),
+      text_field("started", utc_text(start.started_unix_s)),
+      text_field("release", start.product_version),
+      plain_field("simulation_version", start.simulation_version),
+      plain_field("verifiable", server::can_simulate(replay, server::program_modes()).has_value()),
+      plain_field("ticks_per_second", setup.ticks_per_second),
+      plain_field("seconds", std::round(ticks * 100.0 / setup.ticks_per_second) / 100)};
 }
 
 InfoField players_field(const server::Replay& replay, std::vector<server::ReplaySeat> seats) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "tickmarch/server/game/replay/players.h"
+#include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/cli/text.h"
 #include "tickmarch/tools/export/trace.h"
@@ -24,7 +25,8 @@ Result<std::string> verify(const Replay& replay, sim::Execution execution) {
   const server::ReplaySummary summary = replay.summarise();
   if (!summary.damage.empty()) return fail(joined(summary.damage, "; "));
   if (!replay.start()) return std::string("verified 0 ticks; the file is cut short there");
-  Result<server::LogPlayer> log = server::LogPlayer::create(replay, execution);
+  Result<server::LogPlayer> log =
+      server::LogPlayer::create(replay, server::program_modes(), execution);
   if (!log) return fail(log.error());
   Progress progress("verifying", summary.ticks);
   Result<bool> more = true;
@@ -37,7 +39,8 @@ Result<std::string> verify(const Replay& replay, sim::Execution execution) {
 }
 
 Result<void> trace_by_simulating(const Replay& replay, const ExportJob& job, OutputFile& output) {
-  Result<server::LogPlayer> log = server::LogPlayer::create(replay, job.execution);
+  Result<server::LogPlayer> log =
+      server::LogPlayer::create(replay, server::program_modes(), job.execution);
   if (!log) return fail(log.error());
   const server::Simulation& simulation = log->simulation();
   TraceWriter trace(output, simulation);
@@ -83,7 +86,8 @@ Result<void> export_replay(const ExportJob& job) {
     return refuse(fmt::format("it ends at tick {}", replay->last_tick()));
   }
   const std::vector<std::string> damage = replay->summarise().damage;
-  const bool simulates = !job.from_track && damage.empty() && server::can_simulate(*replay);
+  const bool simulates =
+      !job.from_track && damage.empty() && server::can_simulate(*replay, server::program_modes());
   if (!simulates && !job.from_track && !job.trace.empty()) {
     fmt::print(stderr, "The replay cannot be simulated, so positions come from its track.\n");
   }

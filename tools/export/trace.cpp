@@ -32,7 +32,8 @@ TraceWriter::TraceWriter(OutputFile& output, const server::Simulation& simulatio
 TraceWriter::TraceWriter(OutputFile& output, const std::optional<server::ReplayStart>& start)
     : output_(output) {
   if (start) {
-    prepare(start->state_names, start->scenario->setup.unit_types, start->mode.unit_fields);
+    prepare(start->state_names, start->scenario->setup.unit_types,
+            start->scenario->mode.unit_fields);
   } else {
     prepare(server::current_state_names(), {}, {});
   }

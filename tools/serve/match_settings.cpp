@@ -5,9 +5,8 @@
 
 #include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/maps/load/load_map.h"
-#include "tickmarch/server/game/rules/rules_file.h"
-#include "tickmarch/server/game/scenario/mode_registry.h"
 #include "tickmarch/server/hosting/server.h"
+#include "tickmarch/server/modes/modes.h"
 #include "tickmarch/server/modes/sandbox/sandbox.h"
 #include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/cli/shared_settings.h"
@@ -56,7 +55,7 @@ Result<void> add_maps(const Arguments& arguments, const server::LiveSettings& li
     if (!scenario) return fail(scenario.error());
     plan.rotation.push_back(server::scenario_entry(std::move(*scenario), live));
   }
-  plan.lobby = (*server::find_mode(plan.mode))->lobby;
+  plan.lobby = (*server::program_modes().find(plan.mode))->lobby;
   return {};
 }
 
@@ -76,12 +75,13 @@ Result<void> add_rotation(const Arguments& arguments, server::MatchPlan& plan) {
   if (!arguments.has("scenario")) return add_maps(arguments, *live, plan);
 
   const std::string file = arguments.text("scenario");
-  Result<server::Scenario> scenario = server::load_scenario(file, loading_from(arguments));
+  Result<server::Scenario> scenario =
+      server::load_scenario(file, server::program_modes(), loading_from(arguments));
   if (!scenario) return fail(scenario.error());
-  if (arguments.has("mode") && scenario->mode != plan.mode) {
-    return fail(fmt::format("{}: its mode is {}, not {}", file, scenario->mode, plan.mode));
+  if (arguments.has("mode") && scenario->mode.name != plan.mode) {
+    return fail(fmt::format("{}: its mode is {}, not {}", file, scenario->mode.name, plan.mode));
   }
-  plan.mode = scenario->mode;
+  plan.mode = scenario->mode.name;
   plan.rotation = {server::scenario_entry(std::move(*scenario), *live)};
   return {};
 }
@@ -96,9 +96,7 @@ std::vector<Setting> match_settings() {
     return setting;
   };
   Setting mode{"mode", "The game that is played", Kind::Choice};
-  for (const std::string& name : server::mode_names()) {
-    mode.choices.emplace_back((*server::find_mode(name))->name);
-  }
+  mode.choices = server::program_modes().names();
   return {
       unless(mode, {"resume", "replay"}),
       unless({"rules", "A TOML file of rules, in place of the built-in ones", Kind::Path}, planned),
@@ -135,18 +133,18 @@ std::vector<Setting> match_settings() {
 
 Result<server::Scenario> scenario_from(const MatchRecipe& recipe,
                                        const server::LoadOptions& loading) {
-  const Result<const game::ModeInfo*> mode = server::find_mode(recipe.mode);
+  const Result<const game::ModeInfo*> mode = server::program_modes().find(recipe.mode);
   if (!mode) return fail(mode.error());
-  const Result<server::SharedRules> rules = server::load_rules(recipe.rules);
+  const Result<server::SharedRules> rules = server::program_modes().rules_in(recipe.rules);
   if (!rules) return fail(rules.error());
   if (!(*mode)->lobby) {
     Result<server::Scenario> scenario = server::make_sandbox(
         {recipe.map, recipe.map_size, recipe.seed, recipe.players, recipe.units}, loading);
     if (!scenario) return scenario;
-    scenario->mode = recipe.mode;
+    scenario->mode = **mode;
     scenario->fog = (*mode)->fog;
     scenario->seed = recipe.seed;
-    if (!recipe.rules.empty()) scenario->rules = *rules;
+    scenario->rules = *rules;
     return scenario;
   }
   const int starts =
@@ -161,8 +159,8 @@ Result<server::Scenario> scenario_from(const MatchRecipe& recipe,
     teams.push_back(static_cast<sim::TeamId>(team));
   return server::plan_match(
       std::move(*map),
-      generated ? server::generated_map_name(recipe.seed) : recipe.map.filename().string(),
-      recipe.mode, *rules, std::move(teams), recipe.seed, loading);
+      generated ? server::generated_map_name(recipe.seed) : recipe.map.filename().string(), **mode,
+      *rules, std::move(teams), recipe.seed, loading);
 }
 
 Result<server::MatchPlan> match_plan_from(const Arguments& arguments) {

@@ -12,7 +12,7 @@ Result<Match> Match::create(const std::shared_ptr<const Scenario>& scenario,
   Result<Simulation> simulation = Simulation::create(scenario, execution);
   if (!simulation) return fail(simulation.error());
   // In other modes, an order that makes no sense yet may do so by its tick.
-  const bool timeless = scenario->mode == "sandbox" && !scenario->fog;
+  const bool timeless = scenario->mode.movement_only && !scenario->fog;
   for (const auto& [tick, input] : scenario->script) {
     Result<void> valid;
     for (const sim::Order& order : input.orders) {
@@ -26,10 +26,11 @@ Result<Match> Match::create(const std::shared_ptr<const Scenario>& scenario,
   return Match(std::move(*simulation));
 }
 
-Result<Match> Match::resume(const Replay& replay, sim::Tick tick, sim::Execution execution,
-                            std::unique_ptr<Sink> sink, SpoolSettings settings,
+Result<Match> Match::resume(const Replay& replay, const ModeRegistry& modes, sim::Tick tick,
+                            sim::Execution execution, std::unique_ptr<Sink> sink,
+                            SpoolSettings settings,
                             const std::function<void(const Simulation&)>& watch) {
-  Result<LogPlayer> log = LogPlayer::create(replay, execution);
+  Result<LogPlayer> log = LogPlayer::create(replay, modes, execution);
   if (!log) return fail(log.error());
   const Simulation& simulation = log->simulation();
   std::unique_ptr<Recorder> recorder;

@@ -17,8 +17,9 @@ class Match {
                               sim::Execution execution);
   // Plays a replay up to `tick`, and records all of that again into `sink`, if there is one.
   // `watch` is called at tick 0 and after each step.
-  static Result<Match> resume(const Replay& replay, sim::Tick tick, sim::Execution execution,
-                              std::unique_ptr<Sink> sink, SpoolSettings settings,
+  static Result<Match> resume(const Replay& replay, const ModeRegistry& modes, sim::Tick tick,
+                              sim::Execution execution, std::unique_ptr<Sink> sink,
+                              SpoolSettings settings,
                               const std::function<void(const Simulation&)>& watch = {});
 
   // Only at tick 0.

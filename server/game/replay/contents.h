@@ -24,9 +24,9 @@ StateNames current_state_names();
 
 // All that a viewer needs to know of a match before its first tick.
 struct ReplayStart {
-  // Read from a file, its rules are never null, and have only `json` and `elevations`.
+  // Read from a file, its rules have only `json` and `elevations`, and its mode has only its
+  // version and its names.
   std::shared_ptr<const Scenario> scenario;
-  game::ModeInfo mode;  // its version and its names; `make` and `lobby` are not stored
   int player_count = 0;
   std::uint32_t simulation_version = sim::kSimulationVersion;
   std::string product_version;

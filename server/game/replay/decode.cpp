@@ -250,12 +250,11 @@ Result<ReplayStart> decode_start(Bytes payload) {
                       .setup = read_setup(from),
                       .ticks = from.planned_ticks(),
                       .script = read_inputs(from.script()),
-                      .mode = mode.name,
+                      .mode = std::move(mode),
                       .rules = read_rules(from),
                       .fog = from.fog(),
                       .seed = from.seed()};
     return ReplayStart{.scenario = std::make_shared<const Scenario>(std::move(scenario)),
-                       .mode = std::move(mode),
                        .player_count = from.player_count(),
                        .simulation_version = from.simulation_version(),
                        .product_version = text_of(from.product_version()),

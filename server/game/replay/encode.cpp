@@ -146,7 +146,7 @@ Buffer encode_start(const ReplayStart& start) {
   const Scenario& scenario = *start.scenario;
   const sim::Setup& setup = scenario.setup;
   const auto product_version = add_text(builder, start.product_version);
-  const auto mode = add_mode(builder, start.mode);
+  const auto mode = add_mode(builder, start.scenario->mode);
   const auto map = add_map(builder, setup.map, scenario.map_name);
   const auto classes = builder.CreateVector(
       converted(setup.movement_classes, [&](const sim::MovementClass& movement) {

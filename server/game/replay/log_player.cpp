@@ -4,7 +4,6 @@
 
 #include "tickmarch/server/game/replay/players.h"
 #include "tickmarch/server/game/rules/rules_file.h"
-#include "tickmarch/server/game/scenario/mode_registry.h"
 #include "tickmarch/server/game/text/escape.h"
 
 namespace tickmarch::server {
@@ -34,7 +33,7 @@ auto guarded(Call call) -> decltype(call()) {
 
 }  // namespace
 
-Result<void> can_simulate(const Replay& replay) {
+Result<void> can_simulate(const Replay& replay, const ModeRegistry& modes) {
   const std::optional<ReplayStart>& start = replay.start();
   if (!start) return fail("the map and the units are missing");
   const auto needs = [&](const std::string& what, const std::string& but) {
@@ -46,17 +45,25 @@ Result<void> can_simulate(const Replay& replay) {
     return needs(fmt::format("simulation version {}", start->simulation_version),
                  fmt::format("this is version {}", sim::kSimulationVersion));
   }
-  const std::string wanted = fmt::format("version {} of the game mode '{}'", start->mode.version,
-                                         printable(start->mode.name));
-  const Result<const game::ModeInfo*> mode = find_mode(start->mode.name);
+  const std::string wanted =
+      fmt::format("version {} of the game mode '{}'", start->scenario->mode.version,
+                  printable(start->scenario->mode.name));
+  const Result<const game::ModeInfo*> mode = modes.find(start->scenario->mode.name);
   if (!mode) return needs(wanted, "this program has no such mode");
-  if ((*mode)->version == start->mode.version) return {};
+  if ((*mode)->version == start->scenario->mode.version) return {};
   return needs(wanted, fmt::format("this is version {}", (*mode)->version));
 }
 
-Result<LogPlayer> LogPlayer::create(const Replay& replay, sim::Execution execution) {
-  if (auto able = can_simulate(replay); !able) return fail(able.error());
+Result<LogPlayer> LogPlayer::create(const Replay& replay, const ModeRegistry& modes,
+                                    sim::Execution execution) {
+  if (auto able = can_simulate(replay, modes); !able) return fail(able.error());
+  return start(replay, *modes.find(replay.start()->scenario->mode.name).value(), execution);
+}
+
+Result<LogPlayer> LogPlayer::start(const Replay& replay, const game::ModeInfo& mode,
+                                   sim::Execution execution) {
   auto scenario = std::make_shared<Scenario>(*replay.start()->scenario);
+  scenario->mode = mode;
   Result<SharedRules> rules = rules_from_json(scenario->rules->json);
   if (!rules) return fail("its rules: " + printable(rules.error()));
   scenario->rules = std::move(*rules);
@@ -102,7 +109,7 @@ Result<bool> LogPlayer::step() {
 
 Result<void> LogPlayer::seek(sim::Tick tick) {
   if (tick < simulation_.tick()) {
-    Result<LogPlayer> fresh = create(*replay_, execution_);
+    Result<LogPlayer> fresh = start(*replay_, simulation_.mode(), execution_);
     if (!fresh) return fail(fresh.error());
     *this = std::move(*fresh);
   }

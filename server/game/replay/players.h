@@ -7,12 +7,13 @@
 namespace tickmarch::server {
 
 // Fails, in words for the user, if it needs another simulation version, mode or mode version.
-Result<void> can_simulate(const Replay& replay);
+Result<void> can_simulate(const Replay& replay, const ModeRegistry& modes);
 
 // Simulates the log again and checks each hash.
 class LogPlayer {
  public:
-  static Result<LogPlayer> create(const Replay& replay, sim::Execution execution = {});
+  static Result<LogPlayer> create(const Replay& replay, const ModeRegistry& modes,
+                                  sim::Execution execution = {});
 
   // False at the end of the log. An error names the tick and the parts of the state that differ.
   Result<bool> step();
@@ -26,6 +27,8 @@ class LogPlayer {
   const std::vector<Note>& notes() const { return notes_; }
 
  private:
+  static Result<LogPlayer> start(const Replay& replay, const game::ModeInfo& mode,
+                                 sim::Execution execution);
   LogPlayer(const Replay& replay, sim::Execution execution, Simulation simulation)
       : replay_(&replay), execution_(execution), simulation_(std::move(simulation)) {}
 

@@ -15,7 +15,7 @@ class StretchEncoder {
  public:
   StretchEncoder(const ReplayStart& start, Sample first)
       : map_(start.scenario->setup.map.terrain),
-        track_(std::move(first), start.mode.unit_fields),
+        track_(std::move(first), start.scenario->mode.unit_fields),
         ticks_per_second_(start.scenario->setup.ticks_per_second) {}
 
   Result<Buffer> encode(Stretch& stretch, Footage& footage) {
@@ -55,11 +55,7 @@ class StretchEncoder {
 }  // namespace
 
 ReplayStart start_of(const Simulation& simulation) {
-  auto scenario = std::make_shared<Scenario>(simulation.scenario());
-  // The built-in rules may change, so they are stored like any others.
-  if (!scenario->rules) scenario->rules = std::make_shared<game::Rules>(simulation.game().rules());
-  return {.scenario = std::move(scenario),
-          .mode = simulation.mode(),
+  return {.scenario = std::make_shared<Scenario>(simulation.scenario()),
           .player_count = simulation.game().player_count(),
           .product_version = TICKMARCH_VERSION,
           .started_unix_s = std::chrono::system_clock::to_time_t(std::chrono::system_clock::now()),

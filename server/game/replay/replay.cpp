@@ -32,9 +32,9 @@ void add_to(ReplaySummary& summary, const Stretch& stretch, std::map<int, Replay
 
 // Whether it has the fields that the start lists.
 bool fits(const Stretch& stretch, const ReplayStart& start) {
-  return stretch.track.channels.size() == kFirstField + start.mode.unit_fields.size() &&
+  return stretch.track.channels.size() == kFirstField + start.scenario->mode.unit_fields.size() &&
          stretch.player_fields_at(stretch.label.first_tick).size() ==
-             start.player_count * start.mode.player_fields.size();
+             start.player_count * start.scenario->mode.player_fields.size();
 }
 
 }  // namespace

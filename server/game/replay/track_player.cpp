@@ -149,7 +149,7 @@ UnitTable TrackPlayer::units() const {
 std::span<const std::int32_t> TrackPlayer::player_fields(sim::PlayerId player) const {
   static constexpr std::array<std::int32_t, kMaxTrackFields> kNone{};
   if (!replay_->start()) return {};
-  const std::size_t count = replay_->start()->mode.player_fields.size();
+  const std::size_t count = replay_->start()->scenario->mode.player_fields.size();
   if (player == 0 || player * count > player_fields_.size()) return std::span(kNone).first(count);
   return std::span(player_fields_).subspan((player - 1) * count, count);
 }

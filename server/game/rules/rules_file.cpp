@@ -25,13 +25,7 @@ Result<SharedRules> parse(std::string_view text, std::string_view source, bool i
 
 }  // namespace
 
-SharedRules default_rules() {
-  static const SharedRules rules = rules_from_toml(default_rules_text(), "default.toml").value();
-  return rules;
-}
-
 Result<SharedRules> load_rules(const std::filesystem::path& file) {
-  if (file.empty()) return default_rules();
   const Result<std::string> text = maps::read_text_file(file, 2 * kMaxRulesBytes);  // in UTF-16
   if (!text) return fail(text.error());
   return rules_from_toml(*text, file.string());

@@ -14,10 +14,7 @@ inline constexpr std::size_t kMaxRulesBytes = 256 << 10;
 
 using SharedRules = std::shared_ptr<const game::Rules>;
 
-SharedRules default_rules();
-std::string_view default_rules_text();  // TOML
-
-// Errors begin with "<file>:<line>: " and the path of the key. An empty path gives the default.
+// Errors begin with "<file>:<line>: " and the path of the key.
 Result<SharedRules> load_rules(const std::filesystem::path& file);
 Result<SharedRules> rules_from_toml(std::string_view text, std::string_view file_name);
 // Takes a Rules::json.

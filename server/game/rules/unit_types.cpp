@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "tickmarch/maps/formats/suggest.h"
-#include "tickmarch/server/game/scenario/scenario.h"
 #include "tickmarch/server/game/text/escape.h"
 
 namespace tickmarch::server {

@@ -6,6 +6,8 @@
 
 namespace tickmarch::server {
 
+inline constexpr std::size_t kMaxNameBytes = 64;  // of any name that a mode or its rules define
+
 using Classes = std::vector<sim::MovementClass>;
 // Each kind's name, and its map symbols.
 using TerrainNames = std::vector<std::pair<std::string_view, std::string_view>>;

@@ -4,27 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <deque>
 #include <set>
 
 #include "tickmarch/maps/formats/text.h"
-#include "tickmarch/net/types.h"
-#include "tickmarch/server/modes/skirmish/skirmish.h"
+#include "tickmarch/server/game/rules/unit_types.h"
 
 namespace tickmarch::server {
 namespace {
-
-constexpr std::size_t kMostKinds = 256;  // of orders, and again of notices
-
-// Units move as they are told, and nothing else happens.
-game::ModeInfo sandbox_mode() {
-  return {.name = "sandbox", .make = [] { return std::make_unique<game::Mode>(); }, .lobby = false};
-}
-
-std::deque<game::ModeInfo>& modes() {
-  static std::deque<game::ModeInfo> known{sandbox_mode(), skirmish_mode()};
-  return known;
-}
 
 // Names become flags' values, JSON keys and CSV headers.
 Result<void> check_names(const char* what, const std::vector<std::string>& names, std::size_t most,
@@ -32,12 +18,12 @@ Result<void> check_names(const char* what, const std::vector<std::string>& names
   if (names.size() > most) return fail(fmt::format("it has more than {} {}s", most, what));
   for (const std::string& name : names) {
     const bool plain =
-        !name.empty() && name.size() <= net::kMaxNameBytes && name[0] >= 'a' &&
+        !name.empty() && name.size() <= kMaxNameBytes && name[0] >= 'a' &&
         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string::npos;
     if (!plain) {
       return fail(
           fmt::format("the {} {} must be a small letter and then up to {} of a-z, 0-9, _ and -",
-                      what, maps::quote(name), net::kMaxNameBytes - 1));
+                      what, maps::quote(name), kMaxNameBytes - 1));
     }
     if (!taken.insert(name).second)
       return fail(fmt::format("the {} {} is taken", what, maps::quote(name)));
@@ -45,19 +31,18 @@ Result<void> check_names(const char* what, const std::vector<std::string>& names
   return {};
 }
 
-Result<void> check(const game::ModeInfo& mode) {
+Result<void> check_mode(const game::ModeInfo& mode, const std::vector<std::string_view>& known) {
   if (!mode.make) return fail("it has no make()");
-  const std::vector<std::string> known = mode_names();
   std::vector<std::string> fields;
   fields.reserve(mode.unit_fields.size());
   for (const game::Field& field : mode.unit_fields) fields.push_back(field.name);
   for (const Result<void>& valid :
-       {check_names("name", {mode.name}, 1, {known.begin(), known.end()}),
-        check_names("order", mode.orders, kMostKinds,
+       {check_names("name", {mode.name}, 1, std::set<std::string>(known.begin(), known.end())),
+        check_names("order", mode.orders, kMaxOwnKinds,
                     {"move", "stop", "hold", "patrol", "follow", "formation", "surrender"}),
-        check_names("notice", mode.notices, kMostKinds, {"arrived", "gave_up", "removed"}),
-        check_names("unit field", fields, net::kMaxFields),
-        check_names("player field", mode.player_fields, net::kMaxFields, {"player", "team"})}) {
+        check_names("notice", mode.notices, kMaxOwnKinds, {"arrived", "gave_up", "removed"}),
+        check_names("unit field", fields, kMaxFields),
+        check_names("player field", mode.player_fields, kMaxFields, {"player", "team"})}) {
     if (!valid) return valid;
   }
   return {};
@@ -65,25 +50,30 @@ Result<void> check(const game::ModeInfo& mode) {
 
 }  // namespace
 
-Result<void> add_mode(game::ModeInfo mode) {
-  if (const Result<void> valid = check(mode); !valid) {
+Result<void> ModeRegistry::add(game::ModeInfo mode) {
+  if (const Result<void> valid = check_mode(mode, names()); !valid) {
     return fail(fmt::format("the mode {}: {}", maps::quote(mode.name), valid.error()));
   }
-  modes().push_back(std::move(mode));
+  modes_.push_back(std::move(mode));
   return {};
 }
 
-Result<const game::ModeInfo*> find_mode(std::string_view name) {
-  const auto found = std::ranges::find(modes(), name, &game::ModeInfo::name);
-  if (found != modes().end()) return &*found;
+Result<const game::ModeInfo*> ModeRegistry::find(std::string_view name) const {
+  const auto found = std::ranges::find(modes_, name, &game::ModeInfo::name);
+  if (found != modes_.end()) return &*found;
   return fail(fmt::format("this program has no mode {}, only {}", maps::quote(name),
-                          fmt::join(mode_names(), ", ")));
+                          fmt::join(names(), ", ")));
 }
 
-std::vector<std::string> mode_names() {
-  std::vector<std::string> names;
-  for (const game::ModeInfo& mode : modes()) names.push_back(mode.name);
+std::vector<std::string_view> ModeRegistry::names() const {
+  std::vector<std::string_view> names;
+  names.reserve(modes_.size());
+  for (const game::ModeInfo& mode : modes_) names.emplace_back(mode.name);
   return names;
+}
+
+Result<SharedRules> ModeRegistry::rules_in(const std::filesystem::path& file) const {
+  return file.empty() ? default_rules_ : load_rules(file);
 }
 
 }  // namespace tickmarch::server

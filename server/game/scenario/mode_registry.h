@@ -1,18 +1,42 @@
-// The modes that this program knows: sandbox, skirmish, and those that a studio's main() adds.
+// The game content that a program offers. Scenario files and replays name their mode, and the
+// engine finds it here, since it knows no game of its own.
 #pragma once
 
-#include <string>
+#include <cstddef>
+#include <deque>
+#include <filesystem>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "tickmarch/server/game/rules/rules_file.h"
 #include "tickmarch/server/mode.h"
 
 namespace tickmarch::server {
 
-// Only before other threads start. Refuses a name that is taken, and anything past the limits.
-Result<void> add_mode(game::ModeInfo mode);
-// The error lists the known ones.
-Result<const game::ModeInfo*> find_mode(std::string_view name);
-std::vector<std::string> mode_names();
+inline constexpr std::size_t kMaxOwnKinds = 256;  // of a mode's orders, and again of its notices
+inline constexpr std::size_t kMaxFields = 32;     // of a unit, and again of a player
+
+class ModeRegistry {
+ public:
+  // The defaults are for a scenario that names no mode, or no rules.
+  ModeRegistry(game::ModeInfo default_mode, SharedRules default_rules)
+      : modes_{std::move(default_mode)}, default_rules_(std::move(default_rules)) {}
+
+  // Refuses a name that is taken, and anything past the limits.
+  Result<void> add(game::ModeInfo mode);
+  // The error lists the known modes. Both results last as long as the registry.
+  Result<const game::ModeInfo*> find(std::string_view name) const;
+  std::vector<std::string_view> names() const;
+
+  const game::ModeInfo& default_mode() const { return modes_.front(); }
+  const SharedRules& default_rules() const { return default_rules_; }
+  // As load_rules(), but an empty path gives the default rules.
+  Result<SharedRules> rules_in(const std::filesystem::path& file) const;
+
+ private:
+  std::deque<game::ModeInfo> modes_;
+  SharedRules default_rules_;
+};
 
 }  // namespace tickmarch::server

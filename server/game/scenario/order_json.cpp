@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "tickmarch/maps/formats/text.h"
-#include "tickmarch/net/types.h"
+#include "tickmarch/server/game/scenario/scenario.h"
 #include "tickmarch/server/game/text/json.h"
 #include "tickmarch/server/mode.h"
 
@@ -50,7 +50,7 @@ void read_own_keys(const Json& json, const OrderWords& words, sim::Order& order)
     order.data.push_back(static_cast<std::uint8_t>(type->one_of(names)));
   }
   if (const auto data = json.find("data")) {
-    for (const Json& byte : data->items(net::kMaxOrderDataBytes - order.data.size())) {
+    for (const Json& byte : data->items(kMaxOrderDataBytes - order.data.size())) {
       order.data.push_back(static_cast<std::uint8_t>(byte.integer(0, UINT8_MAX)));
     }
   }

@@ -11,16 +11,25 @@
 #include "tickmarch/maps/generate/placement.h"
 #include "tickmarch/maps/load/load_map.h"
 #include "tickmarch/maps/navmesh/baked.h"
-#include "tickmarch/server/game/scenario/game_keys.h"
+#include "tickmarch/server/game/rules/unit_types.h"
 #include "tickmarch/server/game/scenario/order_json.h"
 #include "tickmarch/sim/path/mesh/mesh_navigator.h"
 
 namespace tickmarch::server {
 namespace {
 
+std::filesystem::path file_named(const Json& name, const std::filesystem::path& folder) {
+  std::string text(name.text());
+  // As written on Windows.
+  if (std::error_code error; !std::filesystem::exists(folder / text, error))
+    std::ranges::replace(text, '\\', '/');
+  return folder / text;
+}
+
 class ScenarioReader {
  public:
-  explicit ScenarioReader(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  ScenarioReader(std::filesystem::path folder, const ModeRegistry& modes)
+      : folder_(std::move(folder)), modes_(modes) {}
 
   Scenario read(const Json& root) && {
     root.allow_keys({"map", "ticks", "ticks_per_second", "graph", "path_budget", "costs",
@@ -33,8 +42,9 @@ class ScenarioReader {
     if (const auto budget = root.find("path_budget")) {
       setup_.path_budget = budget->integer(1, sim::kMaxPathBudget);
     }
-    const game::ModeInfo& mode = read_game(root, folder_, scenario_);
-    words_.orders = mode.orders;
+    read_game(root);
+    read_types(root);
+    words_.orders = scenario_.mode.orders;
     for (const sim::UnitType& type : setup_.unit_types) {
       type_names_.emplace_back(type.name);
       words_.types.push_back(type.name);
@@ -45,7 +55,7 @@ class ScenarioReader {
       return root.find(key) ? root[key].items(most) : std::vector<Json>();
     };
     for (const Json& link : list("links", maps::kMaxLinks)) read_link(link);
-    if (root.find("units") || !mode.lobby) {
+    if (root.find("units") || !scenario_.mode.lobby) {
       for (const Json& unit : root["units"].items(sim::kMaxUnits)) read_unit(unit);
     } else {
       if (setup_.teams.empty()) setup_.teams = {1, 2};
@@ -59,6 +69,40 @@ class ScenarioReader {
   }
 
  private:
+  void read_game(const Json& root) {
+    scenario_.mode = modes_.default_mode();
+    if (const auto mode = root.find("mode")) {
+      const std::vector<std::string_view> known = modes_.names();
+      scenario_.mode = *modes_.find(known[mode->one_of(known)]).value();
+    }
+    if (const auto fog = root.find("fog")) scenario_.fog = fog->boolean();
+    if (const auto seed = root.find("seed")) scenario_.seed = seed->integer(0, INT32_MAX);
+    if (const auto teams = root.find("teams")) {
+      for (const Json& team : teams->items(sim::kMaxPlayers)) {
+        setup_.teams.push_back(static_cast<sim::TeamId>(team.integer(1, sim::kMaxPlayers)));
+      }
+    }
+  }
+
+  void read_types(const Json& root) {
+    const auto rules_name = root.find("rules");
+    scenario_.rules = modes_.default_rules();
+    has_own_types_ = scenario_.mode.movement_only && !rules_name;
+    if (has_own_types_) return read_unit_types(root, setup_);
+
+    for (const std::string_view key : {"unit_types", "movement_classes", "costs"}) {
+      if (const auto given = root.find(key))
+        given->refuse(" cannot be given, since the rules define the types");
+    }
+    if (rules_name) {
+      const Result<SharedRules> rules = modes_.rules_in(file_named(*rules_name, folder_));
+      if (!rules) rules_name->refuse(": " + rules.error());
+      scenario_.rules = *rules;
+    }
+    setup_.movement_classes = scenario_.rules->movement_classes;
+    setup_.unit_types = scenario_.rules->types;
+  }
+
   void read_map(const Json& json) {
     Result<maps::Map> map;
     if (json.is_object()) {
@@ -124,7 +168,7 @@ class ScenarioReader {
   void read_unit(const Json& json) {
     json.allow_keys({"player", "type", "at"});
     const auto type = static_cast<std::uint8_t>(json["type"].one_of(type_names_));
-    const bool neutral = scenario_.rules && scenario_.rules->traits[type].gold > 0;
+    const bool neutral = !has_own_types_ && scenario_.rules->traits[type].gold > 0;
     if (neutral && json.find("player")) {
       json["player"].refuse(" must be left out, since a mine belongs to nobody");
     }
@@ -137,7 +181,7 @@ class ScenarioReader {
     order.player = player_of(json);
     // Other modes make units of their own.
     const auto is_listed = [&](sim::UnitId unit, std::string_view key) {
-      if (unit >= setup_.units.size() && scenario_.mode == "sandbox") {
+      if (unit >= setup_.units.size() && scenario_.mode.movement_only) {
         json[key].refuse(fmt::format(": there is no unit {}", unit));
       }
       return unit < setup_.units.size();
@@ -163,6 +207,8 @@ class ScenarioReader {
   }
 
   std::filesystem::path folder_;
+  const ModeRegistry& modes_;
+  bool has_own_types_ = false;  // the file defines them, and not the rules
   Scenario scenario_;
   sim::Setup& setup_ = scenario_.setup;
   std::vector<std::string_view> type_names_;
@@ -177,7 +223,32 @@ const sim::TickInput& input_at(const Script& script, sim::Tick tick) {
   return found == script.end() ? nothing : found->second;
 }
 
-Result<Scenario> load_scenario(const std::filesystem::path& file, const LoadOptions& loading) {
+Result<Scenario> plan_match(maps::Map map, std::string map_name, const game::ModeInfo& mode,
+                            SharedRules rules, std::vector<sim::TeamId> teams, std::uint64_t seed,
+                            const LoadOptions& loading) {
+  const maps::Costs& land = rules->movement_classes.front().costs;
+  if (auto settled = maps::place_starts_and_resources(map, static_cast<int>(teams.size()), land);
+      !settled) {
+    return fail(map_name + ": " + settled.error());
+  }
+
+  Scenario scenario{.map_name = std::move(map_name),
+                    .mode = mode,
+                    .rules = std::move(rules),
+                    .fog = mode.fog,
+                    .seed = seed};
+  sim::Setup& setup = scenario.setup;
+  setup.map = std::move(map);
+  setup.movement_classes = scenario.rules->movement_classes;
+  setup.unit_types = scenario.rules->types;
+  setup.teams = std::move(teams);
+  if (const Result<void> ready = prepare_setup(setup, loading); !ready)
+    return fail(scenario.map_name + ": " + ready.error());
+  return scenario;
+}
+
+Result<Scenario> load_scenario(const std::filesystem::path& file, const ModeRegistry& modes,
+                               const LoadOptions& loading) {
   const Result<std::string> text = maps::read_text_file(file);
   if (!text) return fail(text.error());
   Scenario scenario;
@@ -185,20 +256,20 @@ Result<Scenario> load_scenario(const std::filesystem::path& file, const LoadOpti
   try {
     const JsonDocument document(*text);
     const Json root(document);
-    scenario = ScenarioReader(file.parent_path()).read(root);
+    scenario = ScenarioReader(file.parent_path(), modes).read(root);
     if (const auto graph = root.find("graph")) {
       settled.graph = loading.graph.value_or(static_cast<sim::Graph>(graph->one_of(kGraphNames)));
     }
   } catch (const JsonError& error) {
     return fail(fmt::format("{}:{}: {}", file.string(), error.line, error.what()));
   }
-  if (auto ready = prepare(scenario.setup, settled); !ready) {
+  if (auto ready = prepare_setup(scenario.setup, settled); !ready) {
     return fail(file.string() + ": " + ready.error());
   }
   return scenario;
 }
 
-Result<void> prepare(sim::Setup& setup, const LoadOptions& loading) {
+Result<void> prepare_setup(sim::Setup& setup, const LoadOptions& loading) {
   const bool is_level = maps::is_level(setup.map);
   setup.graph = loading.graph.value_or(is_level ? sim::Graph::Navmesh : sim::Graph::Grid);
   if (is_level && setup.graph == sim::Graph::Grid) {

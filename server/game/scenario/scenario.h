@@ -6,13 +6,13 @@
 #include <string>
 
 #include "tickmarch/maps/result.h"
-#include "tickmarch/server/rules.h"
+#include "tickmarch/server/game/scenario/mode_registry.h"
 #include "tickmarch/sim/world/world.h"
 
 namespace tickmarch::server {
 
 inline constexpr int kMaxTicks = 100'000'000;
-inline constexpr std::size_t kMaxNameBytes = 64;  // of a unit type or a movement class
+inline constexpr std::size_t kMaxOrderDataBytes = 4096;
 
 // Indexed by sim::Graph and by maps::EditKind.
 inline constexpr std::array<std::string_view, 2> kGraphNames = {"grid", "navmesh"};
@@ -31,8 +31,8 @@ struct Scenario {
   sim::Tick ticks = kMaxTicks;
   Script script;
 
-  std::string mode = "sandbox";
-  std::shared_ptr<const game::Rules> rules;  // null takes the built-in ones
+  game::ModeInfo mode;
+  SharedRules rules;
   bool fog = false;
   std::uint64_t seed = 1;
 };
@@ -44,16 +44,16 @@ struct LoadOptions {
 
 // A match of a mode with a lobby, for as many players as `teams` lists. The rules give the types,
 // and a map with too few starts or no resource sites gets fair ones.
-Result<Scenario> plan_match(maps::Map map, std::string map_name, const std::string& mode,
-                            std::shared_ptr<const game::Rules> rules,
-                            std::vector<sim::TeamId> teams, std::uint64_t seed,
+Result<Scenario> plan_match(maps::Map map, std::string map_name, const game::ModeInfo& mode,
+                            SharedRules rules, std::vector<sim::TeamId> teams, std::uint64_t seed,
                             const LoadOptions& loading = {});
 
 // Errors begin with "<file>:<line>: " and the path of the key.
-Result<Scenario> load_scenario(const std::filesystem::path& file, const LoadOptions& loading = {});
+Result<Scenario> load_scenario(const std::filesystem::path& file, const ModeRegistry& modes,
+                               const LoadOptions& loading = {});
 
 // Settles the graph, which is the navmesh for a 3D level, checks the setup and bakes what it needs.
-Result<void> prepare(sim::Setup& setup, const LoadOptions& loading);
+Result<void> prepare_setup(sim::Setup& setup, const LoadOptions& loading);
 
 std::string generated_map_name(std::uint64_t seed);
 

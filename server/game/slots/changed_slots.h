@@ -1,4 +1,5 @@
-// The slots that something happened to in this step, so that nobody need look through them all.
+// A dirty list: the slots that changed in this step, each listed once. Views read it in place of
+// scanning every unit.
 #pragma once
 
 #include <cstdint>

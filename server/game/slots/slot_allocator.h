@@ -1,5 +1,6 @@
-// Hands out unit slots. Each player has blocks of its own, so the slots that one gets, and with
-// them every tie that the simulation breaks by slot, tell nothing of what the others have built.
+// Hands out unit slots. Each player draws from blocks of its own, so the slots that a player gets
+// do not depend on what the others have built. The simulation breaks ties by slot, and so a shared
+// free list would leak information through the fog.
 #pragma once
 
 #include <cstdint>

@@ -1,17 +1,18 @@
-// The other half of game::slot_of().
+// Packs a slot and its generation into a game::UnitId. game::slot_of() is the inverse.
 #pragma once
 
-#include "tickmarch/net/types.h"
+#include <cstdint>
+
 #include "tickmarch/server/mode.h"
 #include "tickmarch/sim/world/world.h"
 
 namespace tickmarch::server {
 
-// Without fog, clients get the simulation's own ids.
-static_assert(game::slot_of(game::kNoUnit) == net::slot_of(net::kNoUnit));
+inline constexpr int kSlotBits = 20;
+static_assert(game::slot_of(game::kNoUnit) == (1U << kSlotBits) - 1);
 
 constexpr game::UnitId id_of(std::uint32_t slot, std::uint16_t generation) {
-  return slot | game::UnitId{generation} << net::kSlotBits;
+  return slot | game::UnitId{generation} << kSlotBits;
 }
 
 constexpr game::UnitId id_of(const sim::UnitsView& units, std::uint32_t slot) {

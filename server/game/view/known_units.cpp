@@ -34,7 +34,7 @@ void KnownUnits::update(const Simulation& simulation) {
   copy(simulation, simulation.units().changed);
 }
 
-net::Frame KnownUnits::frame() const {
+UnitFrame KnownUnits::frame() const {
   return {tick_, x_, y_, height_, player_, type_, generation_, field_table_};
 }
 

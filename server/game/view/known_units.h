@@ -4,8 +4,8 @@
 
 #include <deque>
 
-#include "tickmarch/net/host.h"
 #include "tickmarch/server/game/simulation.h"
+#include "tickmarch/server/game/view/unit_frame.h"
 
 namespace tickmarch::server {
 
@@ -16,7 +16,7 @@ class KnownUnits {
   // After every step.
   void update(const Simulation& simulation);
 
-  net::Frame frame() const;
+  UnitFrame frame() const;
   std::span<const game::Event> events() const { return events_; }
   // The simulation's id for a slot of the frame; kNoUnit for what is only remembered.
   game::UnitId behind(std::uint32_t slot) const {

@@ -2,122 +2,87 @@
 
 #include <fmt/core.h>
 
-#include "tickmarch/server/game/view/known_ground.h"
-#include "tickmarch/server/game/view/known_units.h"
-
 namespace tickmarch::server {
 namespace {
 
-enum class Standing : std::uint8_t { There, Gone, Never };
+enum class Presence : std::uint8_t { There, Gone, Never };
 
-Standing standing_of(const net::Frame& frame, net::UnitId unit) {
-  const std::uint32_t slot = net::slot_of(unit), generation = unit >> net::kSlotBits;
-  if (slot >= frame.player.size()) return Standing::Never;
-  if (generation < frame.generation[slot]) return Standing::Gone;
-  return generation == frame.generation[slot] && frame.player[slot] != 0 ? Standing::There
-                                                                         : Standing::Never;
+Presence presence_in(const UnitFrame& frame, game::UnitId unit) {
+  const std::uint32_t slot = game::slot_of(unit), generation = unit >> kSlotBits;
+  if (slot >= frame.player.size()) return Presence::Never;
+  if (generation < frame.generation[slot]) return Presence::Gone;
+  return generation == frame.generation[slot] && frame.player[slot] != 0 ? Presence::There
+                                                                         : Presence::Never;
 }
 
 }  // namespace
 
-struct TeamView::Parts {
-  void show(const Simulation& simulation) {
-    if (units) {
-      frame = units->frame();
-      events = units->events();
-      return;
-    }
-    const UnitTable all = simulation.units();
-    frame = {simulation.tick(), all.x,    all.y,          all.height,
-             all.player,        all.type, all.generation, all.fields};
-    events = simulation.events();
-    whole_ground = &simulation.ground();
-    edited.clear();
-    for (const maps::Edit& edit : simulation.edits()) edited.push_back(edit.cells);
-  }
-
-  game::UnitId behind(net::UnitId unit) const {
-    if (standing_of(frame, unit) != Standing::There) return game::kNoUnit;
-    return units ? units->behind(net::slot_of(unit)) : unit;
-  }
-
-  // Only under fog.
-  std::optional<KnownUnits> units;
-  std::optional<KnownGround> ground;
-
-  net::Frame frame;
-  std::span<const game::Event> events;
-  const maps::Terrain* whole_ground = nullptr;
-  std::vector<CellRect> edited;
-};
-
-TeamView::TeamView(const Simulation& simulation, sim::TeamId team)
-    : parts_(std::make_unique<Parts>()) {
+TeamView::TeamView(const Simulation& simulation, sim::TeamId team) {
   if (team != 0 && simulation.scenario().fog) {
-    parts_->units.emplace(simulation, team);
-    parts_->ground.emplace(simulation, team);
+    units_.emplace(simulation, team);
+    ground_.emplace(simulation, team);
   }
-  parts_->show(simulation);
+  refresh(simulation);
 }
-
-TeamView::TeamView(TeamView&&) noexcept = default;
-TeamView& TeamView::operator=(TeamView&&) noexcept = default;
-TeamView::~TeamView() = default;
 
 void TeamView::update(const Simulation& simulation) {
-  if (parts_->units) parts_->units->update(simulation);
-  if (parts_->ground) parts_->ground->update(simulation);
-  parts_->show(simulation);
+  if (units_) units_->update(simulation);
+  if (ground_) ground_->update(simulation);
+  refresh(simulation);
 }
 
-net::Frame TeamView::frame() const { return parts_->frame; }
-std::span<const game::Event> TeamView::events() const { return parts_->events; }
-
-const maps::Terrain& TeamView::terrain() const {
-  return parts_->ground ? parts_->ground->terrain() : *parts_->whole_ground;
+void TeamView::refresh(const Simulation& simulation) {
+  if (units_) {
+    frame_ = units_->frame();
+    events_ = units_->events();
+    return;
+  }
+  const UnitTable all = simulation.units();
+  frame_ = {simulation.tick(), all.x,    all.y,          all.height,
+            all.player,        all.type, all.generation, all.fields};
+  events_ = simulation.events();
+  whole_ground_ = &simulation.ground();
+  edited_.clear();
+  for (const maps::Edit& edit : simulation.edits()) edited_.push_back(edit.cells);
 }
 
-std::span<const CellRect> TeamView::terrain_changes() const {
-  return parts_->ground ? parts_->ground->changes() : parts_->edited;
+game::UnitId TeamView::real_id(game::UnitId unit) const {
+  if (presence_in(frame_, unit) != Presence::There) return game::kNoUnit;
+  return units_ ? units_->behind(game::slot_of(unit)) : unit;
 }
 
-std::optional<std::uint32_t> TeamView::slot_behind(net::UnitId unit) const {
-  const game::UnitId real = parts_->behind(unit);
+std::optional<std::uint32_t> TeamView::slot_behind(game::UnitId unit) const {
+  const game::UnitId real = real_id(unit);
   if (real == game::kNoUnit) return std::nullopt;
   return game::slot_of(real);
 }
 
-Result<sim::Order> TeamView::translate(net::Order order, sim::PlayerId player) const {
-  const net::Frame& frame = parts_->frame;
+Result<sim::Order> TeamView::translate(sim::Order order, sim::PlayerId player) const {
   std::size_t kept = 0;
-  for (const net::UnitId unit : order.units) {
-    const Standing standing = standing_of(frame, unit);
-    if (standing == Standing::Never) return fail(fmt::format("unit {} does not exist", unit));
-    if (standing == Standing::Gone) continue;  // while the order was on its way; the rest obey
-    if (const net::PlayerId owner = frame.player[net::slot_of(unit)]; owner != player) {
+  for (const game::UnitId unit : order.units) {
+    const Presence presence = presence_in(frame_, unit);
+    if (presence == Presence::Never) return fail(fmt::format("unit {} does not exist", unit));
+    if (presence == Presence::Gone) continue;
+    if (const sim::PlayerId owner = frame_.player[game::slot_of(unit)]; owner != player) {
       return fail(owner == sim::kNeutral
                       ? fmt::format("unit {} belongs to nobody", unit)
                       : fmt::format("unit {} belongs to player {}", unit, owner));
     }
-    order.units[kept++] = parts_->behind(unit);
+    order.units[kept++] = real_id(unit);
   }
   if (kept == 0 && !order.units.empty()) return fail("its units are gone");
   order.units.resize(kept);
+  order.player = player;
 
-  sim::Order real{.player = player,
-                  .kind = static_cast<sim::OrderKind>(order.kind),
-                  .queued = order.queued,
-                  .units = std::move(order.units),
-                  .to = {{order.to.x, order.to.y}, order.to.height},
-                  .target = parts_->units ? parts_->behind(order.target) : order.target,
-                  .facing = {order.facing_x, order.facing_y},
-                  .data = std::move(order.data)};
-  if (real.kind >= game::own_order(0) && real.target == game::kNoUnit &&
-      standing_of(frame, order.target) == Standing::There) {
-    const std::uint32_t slot = net::slot_of(order.target);
-    real.to = {{frame.x[slot], frame.y[slot]}, frame.height[slot]};
+  const game::UnitId named = order.target;
+  if (units_) order.target = real_id(named);
+  // For a structure that the team only remembers, the mode gets the place where it stood.
+  if (order.kind >= game::own_order(0) && order.target == game::kNoUnit &&
+      presence_in(frame_, named) == Presence::There) {
+    const std::uint32_t slot = game::slot_of(named);
+    order.to = {{frame_.x[slot], frame_.y[slot]}, frame_.height[slot]};
   }
-  return real;
+  return order;
 }
 
 }  // namespace tickmarch::server

@@ -1,41 +1,61 @@
-// What one team knows of a match. All that its players and bots are told comes from here.
+// What one team knows of a match. Everything that its players and bots are told comes from here, so
+// this is where the fog of war is enforced.
+//
+// Two matches that differ only in what a team has not seen must give it identical views. So under
+// fog a team has unit ids of its own (KnownUnits) and its own copy of the ground (KnownGround). A
+// view only reads the simulation, and is neither saved nor hashed.
 #pragma once
 
-#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
 
-#include "tickmarch/net/host.h"
 #include "tickmarch/server/game/simulation.h"
+#include "tickmarch/server/game/view/known_ground.h"
+#include "tickmarch/server/game/view/known_units.h"
+#include "tickmarch/server/game/view/unit_frame.h"
 
 namespace tickmarch::server {
 
 class TeamView {
  public:
-  // Team 0, and any team without fog, sees everything under the simulation's own ids. Under fog a
-  // team has ids of its own, given out as units come into sight.
+  // Team 0, and any team without fog, sees everything under the simulation's own ids.
   TeamView(const Simulation& simulation, sim::TeamId team);
-  TeamView(TeamView&&) noexcept;
-  TeamView& operator=(TeamView&&) noexcept;
-  ~TeamView();
+  // A copy would point into the arrays of the original.
+  TeamView(TeamView&&) = default;
+  TeamView& operator=(TeamView&&) = default;
 
-  // After every step.
+  // Call after every step, since a team knows only what it has seen along the way.
   void update(const Simulation& simulation);
 
   // All valid until the next update or step. Remembered structures are in the frame, as last seen.
-  net::Frame frame() const;
-  const maps::Terrain& terrain() const;
-  std::span<const CellRect> terrain_changes() const;
-  // In this view's ids. Removed is for all who watch the view, and the others for the owner.
-  std::span<const game::Event> events() const;
+  const UnitFrame& frame() const { return frame_; }
+  const maps::Terrain& terrain() const { return ground_ ? ground_->terrain() : *whole_ground_; }
+  std::span<const CellRect> terrain_changes() const {
+    return ground_ ? ground_->changes() : edited_;
+  }
+  // In this view's ids. Removed is for all who watch the view, and the others are for the owner.
+  std::span<const game::Event> events() const { return events_; }
 
-  // From this view's ids to the simulation's. Simulation::check comes next. Units that have
-  // just gone are left out.
-  Result<sim::Order> translate(net::Order order, sim::PlayerId player) const;
-  // The simulation's slot, for a unit that is in sight.
-  std::optional<std::uint32_t> slot_behind(net::UnitId unit) const;
+  // Turns the ids in a player's order from this view's into the simulation's, and drops units that
+  // died while the order was on its way. Simulation::check() comes next.
+  Result<sim::Order> translate(sim::Order order, sim::PlayerId player) const;
+  // The simulation's slot for one of this view's ids, if that unit is in sight.
+  std::optional<std::uint32_t> slot_behind(game::UnitId unit) const;
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  void refresh(const Simulation& simulation);
+  game::UnitId real_id(game::UnitId unit) const;
+
+  // Only under fog.
+  std::optional<KnownUnits> units_;
+  std::optional<KnownGround> ground_;
+  // Only without fog.
+  const maps::Terrain* whole_ground_ = nullptr;
+  std::vector<CellRect> edited_;
+
+  UnitFrame frame_;
+  std::span<const game::Event> events_;
 };
 
 }  // namespace tickmarch::server

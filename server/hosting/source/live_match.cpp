@@ -13,6 +13,8 @@
 #include "tickmarch/server/hosting/source/deferred_sink.h"
 #include "tickmarch/server/hosting/wire.h"
 #include "tickmarch/server/modes/bots/local_bot.h"
+#include "tickmarch/server/modes/bots/match_info.h"
+#include "tickmarch/server/modes/modes.h"
 
 namespace tickmarch::server {
 namespace {
@@ -71,15 +73,12 @@ class LiveMatch : public MatchSource {
 
   Snapshot snapshot(sim::TeamId team) const override {
     const TeamView& view = views_.at(team);
-    return {view.frame(), view.terrain().cells(), view.terrain_changes(), view.events()};
+    return {to_wire(view.frame()), view.terrain().cells(), view.terrain_changes(), view.events()};
   }
   std::span<const std::int32_t> player_fields(sim::PlayerId player) const override {
     return simulation().player_fields(player);
   }
-  net::MatchInfo info() const override {
-    return match_info(simulation().scenario(), simulation().mode(),
-                      simulation().game().player_count());
-  }
+  net::MatchInfo info() const override { return match_info(simulation()); }
 
   void step() override {
     for (auto& [player, bot] : bots_) {
@@ -118,7 +117,8 @@ class LiveMatch : public MatchSource {
   }
 
   Result<void> submit(net::Order&& order, sim::PlayerId player) override {
-    Result<sim::Order> real = views_.at(view_of(player)).translate(std::move(order), player);
+    Result<sim::Order> real =
+        views_.at(view_of(player)).translate(from_wire(std::move(order)), player);
     return real ? match_.submit(std::move(*real)) : fail(real.error());
   }
   Result<net::Inspection> inspect(net::UnitId unit, sim::PlayerId player) const override {
@@ -191,7 +191,7 @@ Result<std::unique_ptr<MatchSource>> resumed_stage(const Replay& replay, sim::Ti
     sink = std::make_unique<DeferredSink>(create_file_later(past.file), past.release);
   }
   Result<Match> match =
-      Match::resume(replay, tick, settings.execution, std::move(sink), kLive,
+      Match::resume(replay, program_modes(), tick, settings.execution, std::move(sink), kLive,
                     [&](const Simulation& simulation) { update_views(past.views, simulation); });
   if (!match) return fail(match.error());
   if (match->over()) {

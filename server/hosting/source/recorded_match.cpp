@@ -2,7 +2,8 @@
 
 #include "tickmarch/server/game/replay/players.h"
 #include "tickmarch/server/hosting/source/match_source.h"
-#include "tickmarch/server/hosting/wire.h"
+#include "tickmarch/server/modes/bots/match_info.h"
+#include "tickmarch/server/modes/modes.h"
 
 namespace tickmarch::server {
 namespace {
@@ -16,7 +17,7 @@ class RecordedMatch : public MatchSource {
 
   net::MatchInfo info() const override {
     const ReplayStart& start = *replay_.start();
-    net::MatchInfo info = match_info(*start.scenario, start.mode, start.player_count);
+    net::MatchInfo info = match_info(start, program_modes());
     for (const ReplaySeat& seat : summary_.players) {
       if (seat.player > info.players.size()) continue;
       info.players[seat.player - 1].name = seat.name;

@@ -50,7 +50,7 @@ void Army::scout(Situation& now, Atlas& atlas) {
                 atlas.next_to_explore(now, scaled(found->at + atlas.home(), 1, 2)));
     if (!now.workers.empty()) return (void)now.fighters.erase(found);
   }
-  scout_ = net::kNoUnit;
+  scout_ = game::kNoUnit;
   if (now.seconds < std::max(next_scout_s_, now.ambition.peace_s) || now.workers.empty()) return;
   const Piece* fastest = least(now.fighters, [&](const Piece& fighter) {
     return duties_[fighter.id].in_wave ? Key()
@@ -60,7 +60,7 @@ void Army::scout(Situation& now, Atlas& atlas) {
 }
 
 void Army::send(Situation& now, std::span<const Piece> pieces, Vec2 goal, Coord near_enough) {
-  std::vector<net::UnitId> ids;
+  std::vector<game::UnitId> ids;
   for (const Piece& piece : pieces) {
     Duty& duty = duties_[piece.id];
     if (piece.fields[Doing] == Attacking || within(piece.at, goal, near_enough)) continue;
@@ -105,7 +105,7 @@ void Army::command(Situation& now, Atlas& atlas) {
   }
   const Piece* threat = find_threat(now, atlas.home());
   Pieces reserve, wave, defenders;
-  std::map<net::UnitId, Duty> living;
+  std::map<game::UnitId, Duty> living;
   for (const Piece& fighter : now.fighters) {
     const bool in_wave = (living[fighter.id] = duties_[fighter.id]).in_wave;
     const bool defends =

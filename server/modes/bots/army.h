@@ -24,8 +24,8 @@ class Army {
   // Leaves alone those who are fighting, or on their way there.
   void send(Situation& now, std::span<const Piece> pieces, Vec2 goal, Coord near_enough);
 
-  std::map<net::UnitId, Duty> duties_;
-  net::UnitId scout_ = net::kNoUnit;
+  std::map<game::UnitId, Duty> duties_;
+  game::UnitId scout_ = game::kNoUnit;
   int next_scout_s_ = 0;
   std::optional<Vec2> muster_;
   int wave_worth_ = 0;  // what it gathers before it attacks

@@ -15,7 +15,7 @@ constexpr bots::Ambition kModest{
 // It picks types by what the rules say of them, never by name, so it plays a studio's rules too.
 class Skirmisher final : public Bot {
  public:
-  Skirmisher(net::MatchInfo match, SharedRules rules, net::PlayerId player, std::uint64_t seed,
+  Skirmisher(net::MatchInfo match, SharedRules rules, sim::PlayerId player, std::uint64_t seed,
              BotLevel level)
       : match_(std::move(match)),
         rules_(std::move(rules)),
@@ -23,9 +23,9 @@ class Skirmisher final : public Bot {
         now_{match_, *rules_, player, random_,
              level == BotLevel::Easy ? kModest : bots::Ambition{}} {}
 
-  net::Tick ticks_between_thoughts() const override { return match_.ticks_per_second; }
+  sim::Tick ticks_between_thoughts() const override { return match_.ticks_per_second; }
 
-  std::vector<net::Order> think(const Observation& seen) override {
+  std::vector<sim::Order> think(const Observation& seen) override {
     if (seen.player_fields.size() < skirmish::kPlayerFields) return {};  // yet to arrive
     now_.take_in(seen);
     if (!atlas_) settle();
@@ -60,7 +60,7 @@ class Skirmisher final : public Bot {
 
 }  // namespace
 
-Result<std::unique_ptr<Bot>> make_bot(const net::MatchInfo& match, net::PlayerId player,
+Result<std::unique_ptr<Bot>> make_bot(const net::MatchInfo& match, sim::PlayerId player,
                                       std::uint64_t seed, BotStyle style) {
   seed = Random(seed).next() + player;
   if (match.mode != "skirmish") return bots::make_marcher(match, player, seed, style);

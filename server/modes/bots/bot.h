@@ -1,26 +1,29 @@
 // A computer player. It knows only what a client is told, and can take over any position.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "tickmarch/maps/geometry.h"
 #include "tickmarch/maps/result.h"
 #include "tickmarch/net/types.h"
+#include "tickmarch/server/mode.h"
 
 namespace tickmarch::server {
 
 struct SeenUnit {
-  net::UnitId id = 0;
-  net::PlayerId player = 0;
+  game::UnitId id = 0;
+  sim::PlayerId player = 0;
   std::uint8_t type = 0;
   Vec2 at;
   Coord height = 0;
 };
 
 struct Observation {
-  net::Tick tick = 0;
+  sim::Tick tick = 0;
   std::span<const std::uint8_t> terrain;
   std::vector<SeenUnit> units;
   std::vector<std::int32_t> fields;  // unit by unit, one for each of MatchInfo::field_names
@@ -31,8 +34,8 @@ class Bot {
  public:
   virtual ~Bot() = default;
 
-  virtual net::Tick ticks_between_thoughts() const = 0;
-  virtual std::vector<net::Order> think(const Observation& seen) = 0;
+  virtual sim::Tick ticks_between_thoughts() const = 0;
+  virtual std::vector<sim::Order> think(const Observation& seen) = 0;
 };
 
 // An easy bot keeps a small base and army, and leaves a newcomer in peace for the first minutes.
@@ -47,7 +50,7 @@ struct BotStyle {
 };
 
 // In a skirmish it plays to win. In any other mode it marches its units about.
-Result<std::unique_ptr<Bot>> make_bot(const net::MatchInfo& match, net::PlayerId player,
+Result<std::unique_ptr<Bot>> make_bot(const net::MatchInfo& match, sim::PlayerId player,
                                       std::uint64_t seed, BotStyle style = {});
 
 }  // namespace tickmarch::server

@@ -1,7 +1,7 @@
 #include "tickmarch/server/modes/bots/bot_seats.h"
 
-#include "tickmarch/server/hosting/wire.h"
 #include "tickmarch/server/modes/bots/audit.h"
+#include "tickmarch/server/modes/bots/match_info.h"
 
 namespace tickmarch::server {
 
@@ -12,8 +12,7 @@ Result<BotSeats> BotSeats::create(const Simulation& simulation, int count, BotLe
   }
   BotSeats seats;
   if (count == 0) return seats;
-  const net::MatchInfo info =
-      match_info(simulation.scenario(), simulation.mode(), game.player_count());
+  const net::MatchInfo info = match_info(simulation);
   for (sim::PlayerId player = 1; player <= static_cast<sim::PlayerId>(count); ++player) {
     Result<LocalBot> bot = LocalBot::create(info, player, simulation.scenario().seed, level);
     if (!bot) return fail(bot.error());

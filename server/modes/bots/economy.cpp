@@ -63,14 +63,14 @@ void Economy::review(Situation& now) {
 void Economy::assign_workers(Situation& now) {
   const auto has_depot = [](const Piece& own) { return own.traits->depot && own.finished(); };
   if (now.mines.empty() || std::ranges::none_of(now.buildings, has_depot)) return;
-  std::map<net::UnitId, int> crew;
-  std::map<net::UnitId, net::UnitId> still;
+  std::map<game::UnitId, int> crew;
+  std::map<game::UnitId, game::UnitId> still;
   for (const Piece& worker : now.workers) {
     if (worker.fields[Doing] != Gathering) continue;
-    const auto digging = static_cast<net::UnitId>(worker.fields[Target]);
+    const auto digging = static_cast<game::UnitId>(worker.fields[Target]);
     const auto known = mine_of_.find(worker.id);
-    if (digging == net::kNoUnit && known == mine_of_.end()) continue;
-    ++crew[still[worker.id] = digging != net::kNoUnit ? digging : known->second];
+    if (digging == game::kNoUnit && known == mine_of_.end()) continue;
+    ++crew[still[worker.id] = digging != game::kNoUnit ? digging : known->second];
   }
   mine_of_ = std::move(still);
   for (const Piece& worker : now.workers) {
@@ -115,7 +115,7 @@ void Economy::finish_abandoned(Situation& now) {
   for (const Piece& building : now.buildings) {
     const auto is_on_it = [&](const Piece& worker) {
       return worker.fields[Doing] == Building &&
-             (static_cast<net::UnitId>(worker.fields[Target]) == building.id ||
+             (static_cast<game::UnitId>(worker.fields[Target]) == building.id ||
               worker.fields[Target] == -1);
     };
     if (building.finished() || std::ranges::any_of(now.workers, is_on_it)) continue;

@@ -14,7 +14,7 @@ class Economy {
 
  private:
   struct Project {
-    net::UnitId worker = 0;
+    game::UnitId worker = 0;
     std::uint8_t type = 0;
     Vec2 site;
     int ordered_s = 0;
@@ -35,7 +35,7 @@ class Economy {
 
   std::vector<Project> projects_;  // ordered, and not yet begun
   Pieces own_mines_;               // beside its depots
-  std::map<net::UnitId, net::UnitId> mine_of_;
+  std::map<game::UnitId, game::UnitId> mine_of_;
   int crowding_ = 0;  // searches in a row that found no site
   int expand_at_s_ = 0;
 };

@@ -1,53 +1,26 @@
 #include "tickmarch/server/modes/bots/local_bot.h"
 
-#include <algorithm>
-
 namespace tickmarch::server {
 namespace {
 
-void observe(const net::Frame& frame, Observation& seen) {
+void observe(const UnitFrame& frame, Observation& seen) {
   seen.tick = frame.tick;
   seen.units.clear();
   seen.fields.clear();
   for (std::uint32_t slot = 0; slot < frame.player.size(); ++slot) {
     if (frame.player[slot] == 0) continue;
-    const std::uint16_t generation = frame.generation.empty() ? 0 : frame.generation[slot];
-    seen.units.push_back({id_of(slot, generation),
+    seen.units.push_back({id_of(slot, frame.generation[slot]),
                           frame.player[slot],
                           frame.type[slot],
                           {frame.x[slot], frame.y[slot]},
-                          frame.height.empty() ? 0 : frame.height[slot]});
+                          frame.height[slot]});
     for (const auto& field : frame.fields) seen.fields.push_back(field[slot]);
-  }
-}
-
-void observe(const net::Client& client, std::vector<net::Unit>& units, Observation& seen) {
-  const net::MatchInfo& match = client.match();
-  // An estimate can lie just off the map.
-  const auto coord = [](float cells, int side) {
-    return static_cast<Coord>(std::clamp(cells, 0.0F, static_cast<float>(side) - 0.5F) * kCell);
-  };
-  seen.tick = client.tick();
-  seen.terrain = client.terrain();
-  seen.player_fields = client.player_fields(client.seat().player);
-  seen.units.clear();
-  seen.fields.clear();
-  client.units_at(client.tick(), units);
-  for (const net::Unit& unit : units) {
-    const std::span<const std::int32_t> fields = client.fields(unit.id);
-    if (fields.size() != match.field_names.size()) continue;
-    seen.units.push_back({unit.id,
-                          unit.player,
-                          unit.type,
-                          {coord(unit.x, match.width), coord(unit.y, match.height)},
-                          static_cast<Coord>(unit.height * kCell)});
-    seen.fields.insert(seen.fields.end(), fields.begin(), fields.end());
   }
 }
 
 }  // namespace
 
-Result<LocalBot> LocalBot::create(const net::MatchInfo& match, net::PlayerId player,
+Result<LocalBot> LocalBot::create(const net::MatchInfo& match, sim::PlayerId player,
                                   std::uint64_t seed, BotLevel level) {
   Result<std::unique_ptr<Bot>> bot = make_bot(match, player, seed, {level});
   if (!bot) return fail(bot.error());
@@ -61,46 +34,11 @@ std::vector<sim::Order> LocalBot::play(const Simulation& simulation, const TeamV
   seen_.terrain = view.terrain().cells();
   seen_.player_fields = simulation.player_fields(player_);
   std::vector<sim::Order> orders;
-  for (net::Order& wish : bot_->think(seen_)) {
+  for (sim::Order& wish : bot_->think(seen_)) {
     if (Result<sim::Order> order = view.translate(std::move(wish), player_))
       orders.push_back(std::move(*order));
   }
   return orders;
-}
-
-void RemoteBot::hear(const net::Event& event) {
-  if (event.kind == net::EventKind::MatchStarted || event.kind == net::EventKind::MatchEnded) {
-    bot_.reset();
-    next_thought_ = 0;
-    in_play_ = event.kind == net::EventKind::MatchStarted;
-  }
-  if (event.kind == net::EventKind::LobbyChanged) lobby_changed_ = true;
-}
-
-Result<std::size_t> RemoteBot::play(net::Client& client) {
-  const net::PlayerId player = client.seat().player;
-  if (client.state() != net::ClientState::Joined || player == 0) return 0;
-  const net::Lobby& lobby = client.lobby();
-  if (std::exchange(lobby_changed_, false) && lobby.phase == net::Phase::Lobby &&
-      player <= lobby.seats.size() && !lobby.seats[player - 1].ready) {
-    lobby_changed_ = !client.request({.kind = net::RequestKind::Ready});
-  }
-  if (!in_play_ || !client.synced() || client.tick() < next_thought_ || client.waiting_orders() > 0)
-    return 0;
-  if (!bot_) {
-    Result<std::unique_ptr<Bot>> made = make_bot(client.match(), player, seed_++, style_);
-    if (!made) return fail(made.error());
-    bot_ = std::move(*made);
-  }
-  next_thought_ = client.tick() + bot_->ticks_between_thoughts();
-  observe(client, units_, seen_);
-  std::size_t ordered = 0;
-  for (net::Order& order : bot_->think(seen_)) {
-    const std::size_t count = order.units.size();
-    if (!client.order(std::move(order))) break;
-    ordered += count;
-  }
-  return ordered;
 }
 
 }  // namespace tickmarch::server

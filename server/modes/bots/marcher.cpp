@@ -10,16 +10,16 @@ namespace {
 
 class Marcher final : public Bot {
  public:
-  Marcher(net::MatchInfo match, net::PlayerId player, std::uint64_t seed, BotStyle style)
+  Marcher(net::MatchInfo match, sim::PlayerId player, std::uint64_t seed, BotStyle style)
       : match_(std::move(match)), player_(player), random_(seed), style_(style) {}
 
-  net::Tick ticks_between_thoughts() const override {
+  sim::Tick ticks_between_thoughts() const override {
     const double ticks = style_.seconds_between_orders * match_.ticks_per_second;
-    return std::max<net::Tick>(1, static_cast<net::Tick>(ticks));
+    return std::max<sim::Tick>(1, static_cast<sim::Tick>(ticks));
   }
 
-  std::vector<net::Order> think(const Observation& seen) override {
-    std::vector<net::UnitId> own;
+  std::vector<sim::Order> think(const Observation& seen) override {
+    std::vector<game::UnitId> own;
     std::vector<SeenUnit> others;
     for (const SeenUnit& unit : seen.units) {
       if (unit.player != player_) {
@@ -28,8 +28,8 @@ class Marcher final : public Bot {
         own.push_back(unit.id);
       }
     }
-    std::vector<net::Order> orders;
-    for (const net::UnitId unit : own) {
+    std::vector<sim::Order> orders;
+    for (const game::UnitId unit : own) {
       if (orders.empty() || std::ssize(orders.back().units) == style_.squad_size) {
         orders.push_back({.to = goal(seen, others)});
       }
@@ -41,10 +41,10 @@ class Marcher final : public Bot {
 
  private:
   // At first every squad makes for the enemy; later half of them roam.
-  net::Point goal(const Observation& seen, std::span<const SeenUnit> others) {
+  Place goal(const Observation& seen, std::span<const SeenUnit> others) {
     if (!others.empty() && (!has_marched_ || random_.below(2) != 0)) {
       const SeenUnit& other = others[random_.below(static_cast<int>(others.size()))];
-      return {other.at.x, other.at.y, other.height};
+      return {other.at, other.height};
     }
     const maps::Costs land = maps::land_costs();
     Cell cell;
@@ -52,11 +52,11 @@ class Marcher final : public Bot {
       cell = {random_.below(match_.width), random_.below(match_.height)};
       if (land[seen.terrain[cell.y * match_.width + cell.x]] != 0) break;
     }
-    return {centre_of(cell).x, centre_of(cell).y};
+    return {centre_of(cell)};
   }
 
   net::MatchInfo match_;
-  net::PlayerId player_;
+  sim::PlayerId player_;
   Random random_;
   BotStyle style_;
   bool has_marched_ = false;
@@ -64,7 +64,7 @@ class Marcher final : public Bot {
 
 }  // namespace
 
-std::unique_ptr<Bot> make_marcher(const net::MatchInfo& match, net::PlayerId player,
+std::unique_ptr<Bot> make_marcher(const net::MatchInfo& match, sim::PlayerId player,
                                   std::uint64_t seed, BotStyle style) {
   return std::make_unique<Marcher>(match, player, seed, style);
 }

@@ -5,7 +5,7 @@
 namespace tickmarch::server::bots {
 
 // Sends squads to enemies and to random places.
-std::unique_ptr<Bot> make_marcher(const net::MatchInfo& match, net::PlayerId player,
+std::unique_ptr<Bot> make_marcher(const net::MatchInfo& match, sim::PlayerId player,
                                   std::uint64_t seed, BotStyle style);
 
 }  // namespace tickmarch::server::bots

@@ -15,7 +15,7 @@ class Recruiter {
   std::optional<std::uint8_t> pick_recruit(Situation& now, const Piece& building) const;
 
   std::vector<int> enemy_mix_;  // by type: the most gold's worth seen at once, slowly forgotten
-  std::map<net::UnitId, std::uint8_t> next_recruit_;  // by building
+  std::map<game::UnitId, std::uint8_t> next_recruit_;  // by building
 };
 
 }  // namespace tickmarch::server::bots

@@ -31,7 +31,7 @@ void Situation::take_in(const Observation& seen) {
       mines.push_back(piece);
     } else if (unit.player == player) {
       (stands ? buildings : piece.traits->carries > 0 ? workers : fighters).push_back(piece);
-    } else if (unit.player != net::kNeutral && is_enemy(unit.player)) {
+    } else if (unit.player != sim::kNeutral && is_enemy(unit.player)) {
       (stands ? enemy_buildings : enemy_units).push_back(piece);
     } else if (stands) {
       allied_buildings.push_back(piece);
@@ -46,12 +46,13 @@ bool Situation::unlocked(std::uint8_t type) const {
   });
 }
 
-net::Order& Situation::order(game::OrderKind kind, std::vector<net::UnitId> units, Vec2 to) {
-  return orders.emplace_back(net::Order{.kind = static_cast<net::OrderKind>(kind),
+sim::Order& Situation::order(game::OrderKind kind, std::vector<game::UnitId> units, Vec2 to) {
+  return orders.emplace_back(sim::Order{.player = player,
+                                        .kind = kind,
                                         .units = std::move(units),
-                                        .to = {std::clamp(to.x, 1, match.width * kCell - 1),
-                                               std::clamp(to.y, 1, match.height * kCell - 1)},
-                                        .target = net::kNoUnit});
+                                        .to = {{std::clamp(to.x, 1, match.width * kCell - 1),
+                                                std::clamp(to.y, 1, match.height * kCell - 1)}},
+                                        .target = game::kNoUnit});
 }
 
 }  // namespace tickmarch::server::bots

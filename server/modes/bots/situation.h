@@ -31,7 +31,7 @@ struct Ambition {
 struct Situation {
   const net::MatchInfo& match;
   const game::Rules& rules;
-  net::PlayerId player;
+  sim::PlayerId player;
   Random& random;
   Ambition ambition;
 
@@ -41,7 +41,7 @@ struct Situation {
   Pieces mines, allied_buildings, enemy_units, enemy_buildings;
   // What is left after the orders so far.
   std::int32_t gold = 0, supply = 0, supply_limit = 0;
-  std::vector<net::Order> orders;
+  std::vector<sim::Order> orders;
 
   void take_in(const Observation& seen);
   bool is_enemy(std::size_t other) const;
@@ -50,7 +50,7 @@ struct Situation {
   }
   // Whether the buildings that it needs are finished.
   bool unlocked(std::uint8_t type) const;
-  net::Order& order(game::OrderKind kind, std::vector<net::UnitId> units, Vec2 to = {});
+  sim::Order& order(game::OrderKind kind, std::vector<game::UnitId> units, Vec2 to = {});
 };
 
 // The one with the least key, or null. A key of nullopt leaves one out.

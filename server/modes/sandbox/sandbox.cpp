@@ -7,6 +7,7 @@
 #include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/maps/generate/placement.h"
 #include "tickmarch/maps/load/load_map.h"
+#include "tickmarch/server/modes/rules/default_rules.h"
 
 namespace tickmarch::server {
 namespace {
@@ -42,6 +43,13 @@ Result<void> add_armies(const SandboxRecipe& recipe, sim::Setup& setup) {
 
 }  // namespace
 
+game::ModeInfo sandbox_mode() {
+  return {.name = "sandbox",
+          .make = [] { return std::make_unique<game::Mode>(); },
+          .lobby = false,
+          .movement_only = true};
+}
+
 Result<Scenario> make_sandbox(const SandboxRecipe& recipe, const LoadOptions& loading) {
   if (std::int64_t{recipe.players} * recipe.units > sim::kMaxUnits) {
     return fail(fmt::format("a match holds at most {} units in all", sim::kMaxUnits));
@@ -53,11 +61,13 @@ Result<Scenario> make_sandbox(const SandboxRecipe& recipe, const LoadOptions& lo
                               : maps::load_map(recipe.map);
   if (!map) return fail(map.error());
   Scenario scenario{.map_name = recipe.map.empty() ? generated_map_name(recipe.seed)
-                                                   : recipe.map.filename().string()};
+                                                   : recipe.map.filename().string(),
+                    .mode = sandbox_mode(),
+                    .rules = default_rules()};
   scenario.setup.map = std::move(*map);
   scenario.setup.unit_types = {recipe.type};
   Result<void> ready = add_armies(recipe, scenario.setup);
-  if (ready) ready = prepare(scenario.setup, loading);
+  if (ready) ready = prepare_setup(scenario.setup, loading);
   if (!ready) return fail(scenario.map_name + ": " + ready.error());
   return scenario;
 }

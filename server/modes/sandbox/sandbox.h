@@ -1,8 +1,11 @@
+// The sandbox: a mode in which units move as they are told and nothing else happens.
 #pragma once
 
 #include "tickmarch/server/game/scenario/scenario.h"
 
 namespace tickmarch::server {
+
+game::ModeInfo sandbox_mode();
 
 struct SandboxRecipe {
   std::filesystem::path map;  // if empty, one is generated from the next two

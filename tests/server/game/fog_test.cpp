@@ -11,8 +11,8 @@ using game::UnitId;
 using testing::IsEmpty;
 using testing::SizeIs;
 
-net::Order move_to(std::vector<net::UnitId> units, Place to) {
-  return {.units = std::move(units), .to = {to.at.x, to.at.y}};
+sim::Order move_to(std::vector<game::UnitId> units, Place to) {
+  return {.units = std::move(units), .to = to};
 }
 
 TEST(Fog, HighGroundHidesWhatIsOnAndBehindItFromBelow) {
@@ -53,7 +53,7 @@ TEST(Fog, AStructureIsRememberedAsLastSeenUntilItsSiteIsSeenAgain) {
   table.spawn(1, Table::kSoldier, place(44, 8));
   table.act([&](Game& game) { game.set_field(house, Table::kHealth, 90); });
   table.step(4);
-  const std::vector<net::UnitId> seen = table.ids_of(2);
+  const std::vector<game::UnitId> seen = table.ids_of(2);
   ASSERT_THAT(seen, SizeIs(1));
 
   table.send(move_to(table.ids_of(1), place(20, 8)));
@@ -64,7 +64,7 @@ TEST(Fog, AStructureIsRememberedAsLastSeenUntilItsSiteIsSeenAgain) {
   EXPECT_EQ(table.ids_of(2), seen);
   EXPECT_EQ(table.view().frame().fields[Table::kHealth][seen[0]], 90);
 
-  EXPECT_EQ(table.send({.kind = static_cast<net::OrderKind>(Table::kAim), .target = seen[0]}), "");
+  EXPECT_EQ(table.send({.kind = Table::kAim, .target = seen[0]}), "");
   table.step();
   EXPECT_EQ(table.last_order.target, game::kNoUnit);
   EXPECT_EQ(table.last_order.to, place(50, 8));
@@ -84,13 +84,13 @@ TEST(Fog, SecretFieldsAndUnseenTargetsStayHidden) {
     game.set_field(own, Table::kTarget, static_cast<std::int32_t>(enemy));
     game.set_field(enemy, Table::kTarget, static_cast<std::int32_t>(hidden));
   });
-  const net::Frame frame = table.view().frame();
-  const net::UnitId mine = table.ids_of(1).at(0), theirs = table.ids_of(2).at(0);
+  const UnitFrame frame = table.view().frame();
+  const game::UnitId mine = table.ids_of(1).at(0), theirs = table.ids_of(2).at(0);
   EXPECT_EQ(frame.fields[Table::kPlan][mine], 7);
   EXPECT_EQ(frame.fields[Table::kPlan][theirs], 0);
   EXPECT_EQ(frame.fields[Table::kTarget][mine], theirs);
   EXPECT_EQ(frame.fields[Table::kTarget][theirs], -1);
-  EXPECT_EQ(table.send({.kind = net::OrderKind::Follow, .units = {mine}, .target = theirs}),
+  EXPECT_EQ(table.send({.kind = sim::OrderKind::Follow, .units = {mine}, .target = theirs}),
             "under fog, a unit can only follow one of its own team");
 }
 
@@ -166,16 +166,16 @@ std::vector<std::string> play_in_the_west(std::uint64_t west_seed, std::uint64_t
         game.move(game.spawn(3, Table::kSoldier, spot(west, 4)).value(), spot(west, 4));
     });
     if (tick % 50 != 49) continue;
-    const std::vector<net::UnitId> army = table.ids_of(1);
+    const std::vector<game::UnitId> army = table.ids_of(1);
     const auto half = army.begin() + std::ssize(army) / 2;
     table.send(move_to({army.begin(), half}, spot(west, 4)));
     table.send(move_to({half, army.end()}, spot(west, 4)));
     // Guessing ids must tell nothing either.
     for (int i = 0; i < 20; ++i) {
-      const auto guess = static_cast<net::UnitId>(west.below(600));
-      table.send({.kind = net::OrderKind::Stop, .queued = true, .units = {guess}});
+      const auto guess = static_cast<game::UnitId>(west.below(600));
+      table.send({.kind = sim::OrderKind::Stop, .queued = true, .units = {guess}});
       table.send(
-          {.kind = net::OrderKind::Follow, .queued = true, .units = {army[0]}, .target = guess});
+          {.kind = sim::OrderKind::Follow, .queued = true, .units = {army[0]}, .target = guess});
     }
   }
   return table.told;

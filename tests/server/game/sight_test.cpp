@@ -3,7 +3,7 @@
 
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/game/fog/visibility_map.h"
-#include "tickmarch/server/game/rules/rules_file.h"
+#include "tickmarch/server/modes/rules/default_rules.h"
 #include "tickmarch/tests/server/game/table.h"
 
 namespace tickmarch::server {
@@ -76,7 +76,7 @@ TEST(TeamView, AViewHasAllThatItsTeamSeesAsItNowIs) {
       if (game.units().size() > 40) game.remove(any());
     });
     const game::Game& game = table.game();
-    const net::Frame frame = table.view().frame();
+    const UnitFrame frame = table.view().frame();
     std::ptrdiff_t in_sight = 0;
     for (std::uint32_t slot = 0; slot < frame.player.size(); ++slot) {
       const auto real = table.view().slot_behind(id_of(slot, frame.generation[slot]));

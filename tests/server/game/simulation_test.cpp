@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "tickmarch/maps/random.h"
-#include "tickmarch/server/game/scenario/mode_registry.h"
+#include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tests/server/game/table.h"
 
 namespace tickmarch::server {
@@ -16,7 +16,7 @@ TEST(Game, ASlotsNextTenantHasAnotherIdAndNoneOfItsPast) {
   Table table(32, 32, false);
   const UnitId first = table.spawn(1, Table::kSoldier, place(4, 4));
   const UnitId follower = table.spawn(1, Table::kSoldier, place(4, 8));
-  table.send({.kind = net::OrderKind::Follow, .units = {follower}, .target = first});
+  table.send({.kind = sim::OrderKind::Follow, .units = {follower}, .target = first});
   table.act([&](Game& game) {
     game.set_field(first, Table::kHealth, 9);
     game.move(first, place(28, 4));
@@ -89,7 +89,7 @@ TEST(Game, OnlyTheModeHearsOfItsOwnErrands) {
   Table table(16, 16, false);
   const UnitId ordered = table.spawn(1, Table::kSoldier, place(2, 2));
   const UnitId sent = table.spawn(1, Table::kSoldier, place(2, 9));
-  table.send({.units = {ordered}, .to = {5 * kCell, 2 * kCell}});
+  table.send({.units = {ordered}, .to = place(5, 2)});
   table.act([&](Game& game) { game.move(sent, place(5, 9)); });
   std::vector<UnitId> told;
   for (int tick = 0; tick < 40; ++tick) {
@@ -105,7 +105,7 @@ TEST(Game, AlliesStepAside) {
     Table table(32, 3, false, {1, team});
     const UnitId walker = table.spawn(1, Table::kSoldier, place(2, 1.5));
     for (int y = 0; y < 3; ++y) table.spawn(2, Table::kSoldier, place(10, y + 0.5));
-    table.send({.units = {walker}, .to = {30 * kCell, kCell}});
+    table.send({.units = {walker}, .to = place(30, 1)});
     table.step(240);
     EXPECT_EQ(table.game().place_of(walker).at.x > 20 * kCell, team == 1);
   }
@@ -118,7 +118,7 @@ TEST(Game, TheLastTeamPlayingWins) {
     game.defeat(2);
   });
   EXPECT_FALSE(table.simulation().outcome());
-  EXPECT_EQ(table.send({.kind = static_cast<net::OrderKind>(sim::OrderKind::Surrender)}), "");
+  EXPECT_EQ(table.send({.kind = sim::OrderKind::Surrender}), "");
   table.step();
   EXPECT_EQ(
       table.simulation().result_json(),
@@ -170,14 +170,15 @@ TEST(Game, BadCommandsAndModesAreRefused) {
     EXPECT_EQ(game.spawn(sim::kNeutral, 0, {}).error(),
               "the unit is neutral, which only a structure can be");
   });
-  EXPECT_EQ(table.send({.kind = static_cast<net::OrderKind>(1025)}),
+  EXPECT_EQ(table.send({.kind = static_cast<sim::OrderKind>(1025)}),
             "there is no order of kind 1025");
   const auto make = [] { return std::make_unique<game::Mode>(); };
-  EXPECT_EQ(add_mode({.name = "sandbox", .make = make}).error(),
+  ModeRegistry modes = built_in_modes();
+  EXPECT_EQ(modes.add({.name = "sandbox", .make = make}).error(),
             "the mode 'sandbox': the name 'sandbox' is taken");
-  EXPECT_THAT(add_mode({.name = "x", .make = make, .orders = {"=1"}}).error(),
+  EXPECT_THAT(modes.add({.name = "x", .make = make, .orders = {"=1"}}).error(),
               HasSubstr("the order '=1' must be"));
-  EXPECT_THAT(find_mode("chess").error(), HasSubstr("no mode 'chess', only sandbox, skirmish"));
+  EXPECT_THAT(modes.find("chess").error(), HasSubstr("no mode 'chess', only sandbox, skirmish"));
 }
 
 // Does all that a mode can, at random.
@@ -216,12 +217,9 @@ class Havoc : public game::Mode {
 };
 
 std::shared_ptr<const Scenario> havoc(std::uint64_t seed) {
-  static const Result<void> added = add_mode({.name = "havoc",
-                                              .make = [] { return std::make_unique<Havoc>(); },
-                                              .unit_fields = {{"mark"}}});
-  EXPECT_TRUE(added);
   Scenario scenario = Table(48, 48, seed % 3 != 0, {1, 2, 1}).scenario;
-  scenario.mode = "havoc";
+  scenario.mode = {
+      .name = "havoc", .make = [] { return std::make_unique<Havoc>(); }, .unit_fields = {{"mark"}}};
   scenario.seed = seed;
   scenario.setup.map.terrain.fill({{20, 8}, {24, 30}}, maps::kCliff);
   if (seed % 2 == 0) scenario.setup.path_budget = 1500;

@@ -2,17 +2,16 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <gtest/gtest.h>
 
-#include "tickmarch/server/game/scenario/mode_registry.h"
+#include "tickmarch/server/modes/rules/default_rules.h"
 
 namespace tickmarch::server {
 namespace {
 
-Table* making = nullptr;
-
 class Puppet : public game::Mode {
  public:
+  explicit Puppet(Table& table) : table_(table) {}
+
   void start(game::Game& game) override { tick(game); }
   void order(game::Game& game, const game::Order& order) override {
     table_.last_order = order;
@@ -26,11 +25,11 @@ class Puppet : public game::Mode {
   }
 
  private:
-  Table& table_ = *making;
+  Table& table_;
 };
 
 std::string describe(const TeamView& view) {
-  const net::Frame frame = view.frame();
+  const UnitFrame frame = view.frame();
   std::string line;
   for (std::size_t slot = 0; slot < frame.player.size(); ++slot) {
     if (frame.player[slot] == 0) continue;
@@ -51,15 +50,13 @@ std::string describe(const TeamView& view) {
 }  // namespace
 
 Table::Table(int width, int height, bool fog, std::vector<sim::TeamId> teams) {
-  static const Result<void> added =
-      add_mode({.name = "puppet",
-                .make = [] { return std::make_unique<Puppet>(); },
-                .orders = {"aim"},
-                .notices = {"hurt"},
-                .unit_fields = {{"health"}, {"plan", true}, {"target", false, true}},
-                .player_fields = {"gold"}});
-  EXPECT_TRUE(added);
-  scenario.mode = "puppet";
+  scenario.mode = {.name = "puppet",
+                   .make = [this] { return std::make_unique<Puppet>(*this); },
+                   .orders = {"aim"},
+                   .notices = {"hurt"},
+                   .unit_fields = {{"health"}, {"plan", true}, {"target", false, true}},
+                   .player_fields = {"gold"}};
+  scenario.rules = default_rules();
   scenario.fog = fog;
   scenario.setup.map.terrain = maps::Terrain(width, height);
   scenario.setup.teams = std::move(teams);
@@ -69,7 +66,6 @@ Table::Table(int width, int height, bool fog, std::vector<sim::TeamId> teams) {
 
 Simulation& Table::simulation() {
   if (!simulation_) {
-    making = this;
     simulation_ = Simulation::create(std::make_shared<Scenario>(scenario)).value();
     view_.emplace(*simulation_, 1);
   }
@@ -96,7 +92,7 @@ void Table::step(int ticks) {
   }
 }
 
-std::string Table::send(const net::Order& order) {
+std::string Table::send(const sim::Order& order) {
   const Result<sim::Order> real = view().translate(order, 1);
   const Result<void> valid = real ? simulation().check(*real) : fail(real.error());
   if (valid) input.orders.push_back(*real);
@@ -104,12 +100,11 @@ std::string Table::send(const net::Order& order) {
   return told.back();
 }
 
-std::vector<net::UnitId> Table::ids_of(sim::PlayerId player) {
-  const net::Frame frame = view().frame();
-  std::vector<net::UnitId> ids;
-  for (net::UnitId slot = 0; slot < frame.player.size(); ++slot) {
-    if (frame.player[slot] == player)
-      ids.push_back(slot | frame.generation[slot] << net::kSlotBits);
+std::vector<game::UnitId> Table::ids_of(sim::PlayerId player) {
+  const UnitFrame frame = view().frame();
+  std::vector<game::UnitId> ids;
+  for (game::UnitId slot = 0; slot < frame.player.size(); ++slot) {
+    if (frame.player[slot] == player) ids.push_back(id_of(slot, frame.generation[slot]));
   }
   return ids;
 }

@@ -28,9 +28,9 @@ class Table {
   const game::Game& game() { return simulation().game(); }
   TeamView& view() { return simulation(), *view_; }  // team 1's
   // As player 1's client sends it. Returns the reason if it is refused.
-  std::string send(const net::Order& order);
+  std::string send(const sim::Order& order);
   // The ids in team 1's view of that player's units.
-  std::vector<net::UnitId> ids_of(sim::PlayerId player);
+  std::vector<game::UnitId> ids_of(sim::PlayerId player);
 
   Scenario scenario;
   sim::TickInput input;

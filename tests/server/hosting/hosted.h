@@ -9,7 +9,9 @@
 #include "tickmarch/net/client.h"
 #include "tickmarch/server/hosting/server.h"
 #include "tickmarch/server/hosting/source/live_match.h"
+#include "tickmarch/server/modes/rules/default_rules.h"
 #include "tickmarch/server/modes/sandbox/sandbox.h"
+#include "tickmarch/server/modes/skirmish/skirmish.h"
 #include "tickmarch/tests/support/files.h"
 
 namespace tickmarch::server {
@@ -74,10 +76,11 @@ struct Hosted {
     return scenario_entry(make_sandbox({.map_size = 64, .players = 2, .units = 3}).value(), live);
   }
   RotationEntry skirmish(int players = 2, const std::string& map_name = "plain") const {
-    return scenario_entry(plan_match(maps::generate_map({96, players}).value(), map_name,
-                                     "skirmish", nullptr, std::vector<sim::TeamId>(players, 1), 1)
-                              .value(),
-                          live);
+    return scenario_entry(
+        plan_match(maps::generate_map({96, players}).value(), map_name, skirmish::skirmish_mode(),
+                   default_rules(), std::vector<sim::TeamId>(players, 1), 1)
+            .value(),
+        live);
   }
   void host_sandbox() { host(sandbox()); }
   void host_skirmish(int players = 2) {

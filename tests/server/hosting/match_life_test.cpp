@@ -5,7 +5,7 @@
 #include <future>
 #include <thread>
 
-#include "tickmarch/server/game/rules/rules_file.h"
+#include "tickmarch/server/modes/rules/default_rules.h"
 #include "tickmarch/tests/server/hosting/hosted.h"
 
 namespace tickmarch::server {

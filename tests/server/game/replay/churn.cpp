@@ -1,8 +1,7 @@
 #include "tickmarch/tests/server/game/replay/churn.h"
 
-#include <stdexcept>
-
-#include "tickmarch/server/game/scenario/mode_registry.h"
+#include "tickmarch/server/modes/modes.h"
+#include "tickmarch/server/modes/rules/default_rules.h"
 
 namespace tickmarch::server {
 namespace {
@@ -42,16 +41,16 @@ class Churn : public game::Mode {
 };
 
 Scenario plan() {
-  const Result<void> added = add_mode({.name = "churn",
-                                       .version = 3,
-                                       .make = [] { return std::make_unique<Churn>(); },
-                                       .lobby = false,
-                                       .orders = {"bid"},
-                                       .notices = {"blessed"},
-                                       .unit_fields = {{"luck", true}, {"rival", false, true}},
-                                       .player_fields = {"clock", "bid"}});
-  if (!added) throw std::runtime_error(added.error());
-  Scenario scenario{.map_name = "=field", .mode = "churn", .fog = true, .seed = 7};
+  const game::ModeInfo churn{.name = "churn",
+                             .version = 3,
+                             .make = [] { return std::make_unique<Churn>(); },
+                             .lobby = false,
+                             .orders = {"bid"},
+                             .notices = {"blessed"},
+                             .unit_fields = {{"luck", true}, {"rival", false, true}},
+                             .player_fields = {"clock", "bid"}};
+  Scenario scenario{
+      .map_name = "=field", .mode = churn, .rules = default_rules(), .fog = true, .seed = 7};
   scenario.setup.map = {.terrain = {48, 48}, .starts = {{5, 5}, {40, 40}}, .resources = {{9, 9}}};
   scenario.setup.unit_types = {{"ant"}, {.name = "bee", .movement_class = 3, .sight = 3 * kCell}};
   scenario.setup.units = {{1, 0, {centre_of({5, 5})}}, {2, 1, {centre_of({40, 40})}}};
@@ -66,6 +65,12 @@ Scenario plan() {
 std::shared_ptr<const Scenario> churn_scenario() {
   static const auto scenario = std::make_shared<const Scenario>(plan());
   return scenario;
+}
+
+ModeRegistry modes_with_churn() {
+  ModeRegistry modes = built_in_modes();
+  (void)modes.add(churn_scenario()->mode);
+  return modes;
 }
 
 }  // namespace tickmarch::server

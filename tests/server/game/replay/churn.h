@@ -6,7 +6,8 @@
 namespace tickmarch::server {
 
 // Under fog, units come and go, fields change and the ground is edited, until player 2 wins at
-// tick 230. The first call adds the mode, "churn".
+// tick 230.
 std::shared_ptr<const Scenario> churn_scenario();
+ModeRegistry modes_with_churn();
 
 }  // namespace tickmarch::server

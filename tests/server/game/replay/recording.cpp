@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tickmarch/server/modes/modes.h"
+
 namespace tickmarch::server {
 namespace {
 
@@ -31,7 +33,7 @@ std::unique_ptr<Sink> Disk::sink(std::shared_ptr<Disk> disk) {
 
 std::shared_ptr<const Scenario> golden_scenario() {
   static const auto scenario = std::make_shared<const Scenario>(
-      load_scenario(testing::fixture("server/replays/golden.json")).value());
+      load_scenario(testing::fixture("server/replays/golden.json"), built_in_modes()).value());
   return scenario;
 }
 

@@ -2,6 +2,7 @@
 
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/game/replay/prune.h"
+#include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tests/server/game/replay/churn.h"
 #include "tickmarch/tests/server/game/replay/recording.h"
 
@@ -15,7 +16,7 @@ using ::testing::IsEmpty;
 
 // The last tick, or why it stopped before.
 std::string simulate(const Replay& replay) {
-  Result<LogPlayer> log = LogPlayer::create(replay);
+  Result<LogPlayer> log = LogPlayer::create(replay, modes_with_churn());
   if (!log) return log.error();
   Result<bool> more = true;
   while (more.value_or(false)) more = log->step();
@@ -91,8 +92,8 @@ TEST(Replay, HoldsAllOfAGameMode) {
   const ReplayStart& start = *replay.start();
   EXPECT_EQ(start.scenario->setup, churn_scenario()->setup);
   EXPECT_EQ(start.scenario->script, churn_scenario()->script);
-  EXPECT_TRUE(start.scenario->fog && start.mode.unit_fields[0].secret &&
-              start.mode.unit_fields[1].is_unit);
+  EXPECT_TRUE(start.scenario->fog && start.scenario->mode.unit_fields[0].secret &&
+              start.scenario->mode.unit_fields[1].is_unit);
   const ReplaySummary summary = replay.summarise();
   EXPECT_EQ(summary.players, (std::vector<ReplaySeat>{{1, "Ada", false}, {2, "Bot 2", true}}));
   EXPECT_THAT(summary.end->result_json, HasSubstr("victory"));
@@ -139,7 +140,7 @@ TEST(Replay, TheTrackSeeksToAnyTickInAnyOrder) {
 
 TEST(Replay, TheLogSeeksBothWays) {
   const Replay replay = open_bytes(churn_recording().bytes).value();
-  LogPlayer log = LogPlayer::create(replay).value();
+  LogPlayer log = LogPlayer::create(replay, modes_with_churn()).value();
   for (const sim::Tick tick : {100, 47, 48}) {
     ASSERT_TRUE(log.seek(tick));
     EXPECT_EQ(Moment::of(log.simulation()).places, churn_recording().moments[tick].places);
@@ -149,8 +150,11 @@ TEST(Replay, TheLogSeeksBothWays) {
 }
 
 TEST(Replay, SaysWhichVersionOfItsModeItNeeds) {
-  const Replay newer =
-      with_start(churn_recording().bytes, [](ReplayStart& start) { ++start.mode.version; });
+  const Replay newer = with_start(churn_recording().bytes, [](ReplayStart& start) {
+    Scenario scenario = *start.scenario;
+    ++scenario.mode.version;
+    start.scenario = std::make_shared<Scenario>(std::move(scenario));
+  });
   EXPECT_THAT(simulate(newer), HasSubstr("needs version 4 of the game mode 'churn'"));
   EXPECT_THAT(simulate(newer), HasSubstr("this is version 3"));
 }
@@ -346,9 +350,9 @@ TEST(GoldenReplay, VerifiesWithThisSimulation) {
     const Replay replay = kept(entry.path().filename());
     ASSERT_THAT(replay.summarise().damage, IsEmpty());
     EXPECT_EQ(shown_ticks(replay).size(), replay.last_tick() + 1);
-    if (!can_simulate(replay)) continue;
+    if (!can_simulate(replay, built_in_modes())) continue;
     EXPECT_EQ(simulate(replay), std::to_string(replay.last_tick()));
-    modes.insert(replay.start()->mode.name);
+    modes.insert(replay.start()->scenario->mode.name);
   }
   EXPECT_THAT(modes, ElementsAre("sandbox", "skirmish"));
 }
@@ -373,7 +377,8 @@ TEST(GoldenReplay, OneFromAnotherSimulationStillPlays) {
 TEST(GoldenReplay, OneOfAModeThatIsGoneStillPlays) {
   const Replay replay = kept("bygone-3-simulation-1.tmr");
   EXPECT_THAT(simulate(replay), HasSubstr("it needs"));
-  EXPECT_EQ(name_of(replay.timeline().notices.at(0).event.kind, replay.start()->mode), "blessed");
+  EXPECT_EQ(name_of(replay.timeline().notices.at(0).event.kind, replay.start()->scenario->mode),
+            "blessed");
   TrackPlayer track(replay);
   ASSERT_TRUE(track.seek(215));
   EXPECT_EQ(track.player_fields(2)[1], 99);
@@ -497,7 +502,7 @@ TEST(Match, ResumedFromAReplayItEndsAsTheOriginalDid) {
   for (const Recording* recording : {&golden_recording(), &churn_recording()}) {
     const auto disk = std::make_shared<Disk>();
     const Replay replay = open_bytes(recording->bytes).value();
-    Match match = Match::resume(replay, 111, {}, Disk::sink(disk), {}).value();
+    Match match = Match::resume(replay, modes_with_churn(), 111, {}, Disk::sink(disk), {}).value();
     EXPECT_EQ(match.world().tick(), 111);
     while (!match.over()) match.step();
     EXPECT_EQ(match.simulation().hash().whole, recording->hash);

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "tickmarch/server/game/scenario/order_json.h"
+#include "tickmarch/server/modes/modes.h"
 #include "tickmarch/server/modes/sandbox/sandbox.h"
 #include "tickmarch/tests/support/files.h"
 
@@ -22,7 +23,7 @@ class ScenarioFile : public ::testing::Test {
                      loading);
   }
   Result<Scenario> load_text(const std::string& text, const LoadOptions& loading = {}) {
-    return load_scenario(folder.write("s.json", text), loading);
+    return load_scenario(folder.write("s.json", text), built_in_modes(), loading);
   }
   static std::string error_of(const Result<Scenario>& result) {
     return result ? "no error" : result.error();

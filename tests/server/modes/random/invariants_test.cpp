@@ -24,7 +24,7 @@ class Inspector {
     if (setup_.path_budget > sim::kMaxStepWork) {
       EXPECT_LE(match_.world().path_stats().work_last_tick, 2 * setup_.path_budget);
     }
-    if (match_.scenario().mode == "skirmish") check_books();
+    if (match_.scenario().mode.name == "skirmish") check_books();
   }
 
  private:
@@ -86,7 +86,7 @@ class Inspector {
   // Structures are left out, since a team remembers them.
   void check_view() {
     view_.update(match_);
-    const net::Frame frame = view_.frame();
+    const UnitFrame frame = view_.frame();
     int shown = 0, seen = 0;
     for (std::size_t slot = 0; slot < frame.player.size(); ++slot) {
       if (frame.player[slot] != 0 && setup_.unit_types[frame.type[slot]].size == 0) ++shown;

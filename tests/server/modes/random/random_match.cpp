@@ -2,7 +2,9 @@
 
 #include <stdexcept>
 
-#include "tickmarch/server/game/rules/rules_file.h"
+#include "tickmarch/server/modes/rules/default_rules.h"
+#include "tickmarch/server/modes/sandbox/sandbox.h"
+#include "tickmarch/server/modes/skirmish/skirmish.h"
 
 namespace tickmarch::server {
 namespace {
@@ -107,7 +109,7 @@ void add_units(Random& random, Scenario& scenario) {
     if (random.below(4) != 0) place = random_place(random, setup.map.terrain);
     const int most = random.below(4) == 0 ? 1 : static_cast<int>(setup.unit_types.size());
     const auto type = static_cast<std::uint8_t>(random.below(most));
-    const bool is_mine = scenario.rules && scenario.rules->traits[type].gold > 0;
+    const bool is_mine = !scenario.mode.movement_only && scenario.rules->traits[type].gold > 0;
     const sim::Spawn spawn{
         is_mine ? sim::kNeutral : static_cast<sim::PlayerId>(1 + left % kPlayers), type, place};
     if (sim::validate(setup, spawn)) setup.units.push_back(spawn);
@@ -146,8 +148,10 @@ sim::Order random_order(const Simulation& match, Random& random) {
 std::shared_ptr<const Scenario> random_scenario(std::uint64_t seed) {
   Random random(seed);
   const bool skirmish = (seed & 1) != 0;
-  Scenario scenario{
-      .mode = skirmish ? "skirmish" : "sandbox", .fog = (seed & 4) != 0, .seed = seed};
+  Scenario scenario{.mode = skirmish ? skirmish::skirmish_mode() : sandbox_mode(),
+                    .rules = default_rules(),
+                    .fog = (seed & 4) != 0,
+                    .seed = seed};
   sim::Setup& setup = scenario.setup;
   setup.map = random_map(random, skirmish ? 20 : 1);
   setup.ticks_per_second = extreme(random, sim::kMinTicksPerSecond, 20, sim::kMaxTicksPerSecond);
@@ -165,7 +169,7 @@ std::shared_ptr<const Scenario> random_scenario(std::uint64_t seed) {
   hill = static_cast<std::uint8_t>(extreme(random, 0, hill, maps::kMaxFactor));
   add_units(random, scenario);
   const Result<void> ready =
-      prepare(setup, {(seed & 2) != 0 ? sim::Graph::Navmesh : sim::Graph::Grid});
+      prepare_setup(setup, {(seed & 2) != 0 ? sim::Graph::Navmesh : sim::Graph::Grid});
   if (!ready) throw std::runtime_error(ready.error());
   return std::make_shared<const Scenario>(std::move(scenario));
 }

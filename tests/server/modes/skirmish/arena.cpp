@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "tickmarch/server/modes/rules/default_rules.h"
+
 namespace tickmarch::testing {
 namespace {
 
@@ -25,7 +27,8 @@ server::SharedRules rules_with(std::string_view text, std::string_view replaceme
   return must(server::rules_from_toml(toml, "changed.toml"));
 }
 
-Arena::Arena(server::SharedRules rules) : scenario{.mode = "skirmish", .rules = std::move(rules)} {
+Arena::Arena(server::SharedRules rules)
+    : scenario{.mode = skirmish_mode(), .rules = std::move(rules)} {
   scenario.setup.map.terrain = maps::Terrain(64, 64);
   scenario.setup.movement_classes = scenario.rules->movement_classes;
   scenario.setup.unit_types = scenario.rules->types;

@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "tickmarch/server/game/rules/rules_file.h"
 #include "tickmarch/server/modes/bots/audit.h"
+#include "tickmarch/server/modes/rules/default_rules.h"
 #include "tickmarch/server/modes/skirmish/skirmish.h"
 
 namespace tickmarch::testing {

@@ -6,6 +6,8 @@
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/game/scenario/order_json.h"
 #include "tickmarch/server/modes/bots/bot_seats.h"
+#include "tickmarch/server/modes/modes.h"
+#include "tickmarch/server/modes/rules/default_rules.h"
 #include "tickmarch/tests/server/modes/skirmish/arena.h"
 #include "tickmarch/tests/support/files.h"
 
@@ -17,14 +19,14 @@ using ::testing::HasSubstr;
 using Planned = std::shared_ptr<const server::Scenario>;
 
 Planned plan(maps::Map map, std::vector<sim::TeamId> teams, std::uint64_t seed,
-             server::SharedRules rules = nullptr) {
-  return std::make_shared<const server::Scenario>(server::plan_match(std::move(map), "test",
-                                                                     "skirmish", std::move(rules),
-                                                                     std::move(teams), seed)
-                                                      .value());
+             server::SharedRules rules = server::default_rules()) {
+  return std::make_shared<const server::Scenario>(
+      server::plan_match(std::move(map), "test", skirmish_mode(), std::move(rules),
+                         std::move(teams), seed)
+          .value());
 }
 
-Planned small_match(std::uint64_t seed, server::SharedRules rules = nullptr) {
+Planned small_match(std::uint64_t seed, server::SharedRules rules = server::default_rules()) {
   return plan(maps::generate_map({96, 2, seed}).value(), {1, 2}, seed, std::move(rules));
 }
 
@@ -89,8 +91,10 @@ TEST(Scenarios, NameAModeItsRulesAndItsOrders) {
   const ScratchFolder folder;
   folder.write("r.toml", server::default_rules_text());
   const auto load = [&](const std::string& keys) {
-    return server::load_scenario(folder.write(
-        "s.json", R"({"map": {"size": 64}, "ticks": 9, "mode": "skirmish", )" + keys + "}"));
+    return server::load_scenario(
+        folder.write("s.json",
+                     R"({"map": {"size": 64}, "ticks": 9, "mode": "skirmish", )" + keys + "}"),
+        server::built_in_modes());
   };
   const server::Scenario scenario =
       load(R"("rules": "r.toml", "fog": true, "teams": [2, 2], "seed": 5,
@@ -237,7 +241,7 @@ TEST(Bots, AnEasyOneStaysHomeAtFirstButStillBeatsAPlayerWhoDoesNothing) {
 // All that player 1 is told of one tick; nothing once it sees an enemy.
 std::vector<std::int64_t> news_for_player_1(const server::Simulation& match,
                                             const server::TeamView& view) {
-  const net::Frame frame = view.frame();
+  const server::UnitFrame frame = view.frame();
   if (std::ranges::count(frame.player, 2) > 0) return {};
   std::vector<std::int64_t> news(match.player_fields(1).begin(), match.player_fields(1).end());
   for (std::size_t slot = 0; slot < frame.player.size(); ++slot) {

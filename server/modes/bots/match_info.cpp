@@ -1,0 +1,62 @@
+#include "tickmarch/server/modes/bots/match_info.h"
+
+#include "tickmarch/server/game/text/escape.h"
+
+namespace tickmarch::server {
+namespace {
+
+std::string wire_name(std::string_view name) {
+  while (printable(name).size() > net::kMaxNameBytes) name.remove_suffix(1);
+  return printable(name);
+}
+
+net::MatchInfo describe_match(const Scenario& scenario, int player_count, bool with_rules) {
+  const game::ModeInfo& mode = scenario.mode;
+  const sim::Setup& setup = scenario.setup;
+  net::MatchInfo info{.map_name = wire_name(scenario.map_name),
+                      .width = setup.map.terrain.width(),
+                      .height = setup.map.terrain.height(),
+                      .ticks_per_second = setup.ticks_per_second,
+                      .mode = mode.name,
+                      .fog = scenario.fog,
+                      .order_names = mode.orders,
+                      .notice_names = mode.notices,
+                      .player_field_names = mode.player_fields,
+                      .navmesh = setup.graph == sim::Graph::Navmesh};
+  if (with_rules) info.rules = scenario.rules->json;
+  for (const sim::UnitType& type : setup.unit_types) {
+    // A replay's types are not checked.
+    const bool flies = type.movement_class < setup.movement_classes.size() &&
+                       setup.movement_classes[type.movement_class].flies;
+    info.unit_types.push_back(
+        {wire_name(type.name), type.radius, type.speed, type.sight, type.size, flies});
+  }
+  for (const game::Field& field : mode.unit_fields) {
+    if (field.is_unit && info.field_names.size() < net::kMaxFields) {
+      info.unit_id_fields |= 1U << info.field_names.size();
+    }
+    info.field_names.push_back(field.name);
+  }
+  for (int player = 1; player <= player_count; ++player) {
+    info.players.push_back({.team = setup.team_of(static_cast<sim::PlayerId>(player))});
+    if (player > std::ssize(setup.map.starts)) continue;
+    const Vec2 start = centre_of(setup.map.starts[player - 1]);
+    info.starts.push_back({start.x, start.y});
+  }
+  return info;
+}
+
+}  // namespace
+
+net::MatchInfo match_info(const Simulation& simulation) {
+  return describe_match(simulation.scenario(), simulation.game().player_count(),
+                        !simulation.mode().movement_only);
+}
+
+net::MatchInfo match_info(const ReplayStart& start, const ModeRegistry& modes) {
+  // A replay does not store whether its mode is movement_only.
+  const Result<const game::ModeInfo*> mode = modes.find(start.scenario->mode.name);
+  return describe_match(*start.scenario, start.player_count, !mode || !(*mode)->movement_only);
+}
+
+}  // namespace tickmarch::server
