@@ -44,8 +44,8 @@ Result<Simulation> Simulation::create(std::shared_ptr<const Scenario> scenario,
   } catch (const std::exception& error) {
     return fail(fmt::format("the {} mode cannot start: {}", state->info.name, error.what()));
   }
-  state->fog.look(state->world, state->changed);
-  state->fog.chart_neutrals(state->world);
+  state->fog.recompute(state->world, state->changed);
+  state->fog.reveal_neutrals(state->world);
   if (state->scenario->ticks == 0) state->game.finish({"time limit"});
   return Simulation(std::move(state));
 }
@@ -83,7 +83,7 @@ void Simulation::step(const sim::TickInput& input, const PhaseCallback& on_phase
   }
 
   begin_phase(on_phase, TickPhase::World);
-  state.fog.survey(state.world);
+  state.fog.reveal_edits(state.world);
   state.world.step({}, state.fog.seen_by());
   state.index.units_moved();
   begin_phase(on_phase, TickPhase::Fog);

@@ -29,12 +29,12 @@ Fog::Fog(const sim::World& world, const game::Elevations* elevations, int player
 
 void Fog::after_step(const sim::World& world, ChangedSlots& changed) {
   if (!viewshed_) return;
-  if (world.tick() % kVisibilityInterval == 0) return look(world, changed);
+  if (world.tick() % kVisibilityInterval == 0) return recompute(world, changed);
   // Or a unit would be seen for a moment at the far end of a teleporter.
   if (!world.setup().map.links.empty()) see_units(world, changed);
 }
 
-void Fog::look(const sim::World& world, ChangedSlots& changed) {
+void Fog::recompute(const sim::World& world, ChangedSlots& changed) {
   if (!viewshed_) return;
   const sim::Setup& setup = world.setup();
   const sim::UnitsView units = world.units();
@@ -59,13 +59,13 @@ void Fog::see_units(const sim::World& world, ChangedSlots& changed) {
   }
 }
 
-void Fog::survey(sim::World& world) const {
+void Fog::reveal_edits(sim::World& world) const {
   for (const Team& team : teams_) {
     world.reveal_edits(team.id, [&team](CellRect cells) { return team.sight.sees_any(cells); });
   }
 }
 
-void Fog::chart_neutrals(sim::World& world) const {
+void Fog::reveal_neutrals(sim::World& world) const {
   const sim::UnitsView units = world.units();
   std::set<std::array<int, 4>> sites;
   const auto key = [](CellRect cells) {

@@ -18,11 +18,11 @@ class Fog {
   Fog(const sim::World& world, const game::Elevations* elevations, int player_count);
 
   void after_step(const sim::World& world, ChangedSlots& changed);
-  void look(const sim::World& world, ChangedSlots& changed);
+  void recompute(const sim::World& world, ChangedSlots& changed);
   // Puts what each team now sees of the edits on its chart.
-  void survey(sim::World& world) const;
+  void reveal_edits(sim::World& world) const;
   // Every team knows where the neutral structures stand at the start.
-  void chart_neutrals(sim::World& world) const;
+  void reveal_neutrals(sim::World& world) const;
   void spawned(const sim::World& world, std::uint32_t slot);
   void removed(std::uint32_t slot) { seen_by_[slot] = 0; }
   void ground_changed(const maps::Terrain& ground, CellRect cells);
