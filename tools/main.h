@@ -1,4 +1,5 @@
-// The whole tickmarch command, for a program that adds game modes. See docs/game-modes.md.
+// The entry point of the tickmarch command, for a program that adds its own game modes. See
+// docs/game-modes.md.
 #pragma once
 
 #include <vector>
@@ -7,7 +8,8 @@
 
 namespace tickmarch {
 
-// Runs the command that the words name, and returns the exit status. Call it once.
+// Registers `modes` beside the built-in ones, runs the command in `argv`, and returns the exit
+// status. Call it once.
 int main(int argc, char** argv, std::vector<game::ModeInfo> modes = {});
 
 }  // namespace tickmarch

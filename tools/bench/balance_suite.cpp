@@ -1,3 +1,4 @@
+// `bench balance`: plays seeded skirmishes among bots, and counts wins and broken invariants.
 #include <fmt/core.h>
 
 #include "tickmarch/server/modes/bots/bot_seats.h"
@@ -42,8 +43,7 @@ struct BalanceStats {
   }
 };
 
-// Every other match is on a generated map, which is symmetric. The rest take the named maps by
-// turns.
+// Even matches are on a generated, symmetric map. Odd ones cycle through the --map files, if any.
 Result<server::Scenario> plan_balance_match(const Arguments& arguments,
                                             const server::SharedRules& rules, int match) {
   const std::vector<std::string>& files = arguments.all("map");

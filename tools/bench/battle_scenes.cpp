@@ -13,7 +13,7 @@ constexpr int kRanks = 10;
 constexpr int kArmyGap = 8, kMargin = 16;  // cells
 constexpr int kBarracksEach = 4;
 
-// The built-in rules, with `value` for each `key` whose value is a whole number.
+// These three edit the rules as JSON text. This one sets every whole-number `key` to `value`.
 std::string set_every_key(std::string json, const std::string& key, int value) {
   const std::string label = '"' + key + "\":";
   for (std::size_t at = 0; (at = json.find(label, at)) != std::string::npos;) {
@@ -24,19 +24,20 @@ std::string set_every_key(std::string json, const std::string& key, int value) {
   return json;
 }
 
-// With `keys` in place of the barracks' health.
+// Replaces the barracks' health entry with `keys`.
 std::string with_barracks(std::string json, const std::string& keys) {
   const std::string health = R"("health":900,)";
   return json.replace(json.find(health), health.size(), keys);
 }
 
-// With `units` for each player to start with, in place of the workers.
+// Replaces the starting workers with `units`, and parses the result.
 server::SharedRules with_starting_units(std::string json, const std::string& units) {
   const std::string start = R"("worker":6)";
   json.replace(json.find(start), start.size(), units);
   return server::rules_from_json(json).value();
 }
 
+// Lays out a grid of fronts. On each, two armies stand in ranks and files, and attack each other.
 class BattleBuilder {
  public:
   BattleBuilder(server::SharedRules rules, int units, int fronts, int rear = kMargin)
@@ -58,7 +59,7 @@ class BattleBuilder {
     }
   }
 
-  // A block of barracks behind each 10 files of the first front.
+  // Adds a block of barracks behind every 10 files of the first front, and their training orders.
   void reinforce(sim::PlayerId player, sim::Tick ticks) {
     for (int file = 0; file < files_; file += 10) reinforce(file, player, ticks);
   }
@@ -73,7 +74,7 @@ class BattleBuilder {
     }
     scenario_.script[0].orders.push_back(order);
     order.kind = skirmish::kTrain;
-    // Those past the limit of supply are refused.
+    // Orders that would exceed the supply limit are refused, which keeps the army's size steady.
     for (sim::Tick tick = file / 10 % 5, turn = 0; tick < ticks; tick += 5, ++turn) {
       order.data = {type(turn % 2 == 0 ? "infantry" : "ranger")};
       scenario_.script[tick].orders.push_back(order);

@@ -1,3 +1,4 @@
+// `bench battle`: the cost of combat and fog, compared with a march of the same size.
 #include <fmt/core.h>
 
 #include "tickmarch/server/game/simulation.h"
@@ -13,7 +14,7 @@ namespace tickmarch::tools {
 namespace {
 
 struct BattleCost : TickCost {
-  double alive = 0, fighting = 0;  // units, on the mean tick
+  double alive = 0, fighting = 0;  // mean units per tick
 };
 
 BattleCost cost_of_battle(server::Scenario planned, sim::Tick ticks) {

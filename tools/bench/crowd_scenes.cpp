@@ -15,7 +15,7 @@ namespace {
 constexpr int kMaxTries = 2'000'000;
 constexpr sim::Tick kTicks = 200;
 
-// Picks cells of the map's largest stretch of land.
+// Picks random cells in the map's largest connected area of land.
 class SpawnPicker {
  public:
   SpawnPicker(const maps::Terrain& terrain, std::uint64_t seed) : terrain_(terrain), random_(seed) {
@@ -28,7 +28,7 @@ class SpawnPicker {
     }
   }
 
-  // Takes a free block for good, and returns its top left cell.
+  // Reserves a free block of cells, and returns its top left one.
   Result<Cell> take_block(int across, int down) {
     for (int tries = 0; tries < kMaxTries && !cells_.empty(); ++tries) {
       const Cell corner = any();
@@ -45,7 +45,7 @@ class SpawnPicker {
     return fail("the map has no room for the units");
   }
 
-  // The furthest of a few.
+  // Returns the furthest of three random cells.
   Vec2 far_from(Vec2 place) {
     Vec2 furthest = place;
     for (int i = 0; i < 3; ++i) {
@@ -95,7 +95,7 @@ Result<CrowdScene> march_scene(int map_side, int units, std::uint64_t seed) {
 }
 
 CrowdScene gather_scene(int units) {
-  // The ring's hole is as large as the ring.
+  // The hole has about the same area as the ring: a cell for each unit.
   const int inner = isqrt(units * 8 / 25), half = 2 * inner + 4;
   CrowdScene scene = empty_scene({maps::Terrain(2 * half, 2 * half)});
   const Vec2 middle = centre_of({half, half});

@@ -1,4 +1,4 @@
-// The matches that the crowd and queue benchmarks play.
+// Movement-only scenes, which run on sim::World with no game mode.
 #pragma once
 
 #include <algorithm>
@@ -27,14 +27,14 @@ struct TickCost {
   }
 };
 
-// Armies of 200, of four players, each from a place of its own to a far one.
+// Four players' armies of 200, each marching from a random place to a distant one.
 Result<CrowdScene> march_scene(const maps::Map& map, int units, std::uint64_t seed);
 // The same on a generated map. It is the baseline of the battle and match benchmarks.
 Result<CrowdScene> march_scene(int map_side, int units, std::uint64_t seed);
-// One army, standing in a ring on an empty plain, sent to the middle. It lasts about as long as
-// that takes.
+// One army stands in a ring on an empty plain, and is sent to the centre. The scene lasts about as
+// long as that takes.
 CrowdScene gather_scene(int units);
-// Each unit is sent to a far place of its own, all on the same tick, once a second.
+// Once a second, all on the same tick, every unit gets its own distant goal.
 Result<CrowdScene> retarget_scene(const maps::Map& map, int units, std::uint64_t seed);
 
 // Plays the scene on one thread, and measures CPU time.

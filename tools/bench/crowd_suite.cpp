@@ -1,3 +1,4 @@
+// `bench crowd`: the tick time of large marching crowds, compared with DetourCrowd.
 #include <fmt/core.h>
 #include <malloc.h>
 
@@ -24,11 +25,11 @@ double heap_bytes() {
 }
 
 struct CrowdCost : TickCost {
-  double walking = 0;  // units, on the mean tick
+  double walking = 0;  // mean units per tick
   double heap_bytes = 0;
 };
 
-// By the wall clock, since that is what threads shorten.
+// Measures wall time, since threads do not reduce CPU time.
 CrowdCost play(const CrowdScene& scene, sim::Execution execution) {
   using Clock = std::chrono::steady_clock;
   CrowdCost cost;

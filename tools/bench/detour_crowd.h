@@ -5,8 +5,8 @@
 
 namespace tickmarch::tools {
 
-// Plays a scene's moves with DetourCrowd, and returns the mean CPU time of a tick.
-// It avoids others by sampling 3 rings of 7 velocities, 3 times over.
+// Plays a scene's moves with DetourCrowd, and returns the mean CPU time of a tick. Its obstacle
+// avoidance samples 3 rings of 7 velocities, to a depth of 3.
 Result<double> detour_crowd_tick_ms(const CrowdScene& scene, DetourPaths& paths);
 
 }  // namespace tickmarch::tools

@@ -1,5 +1,6 @@
-// Detour on a grid map, set up as a studio would: the peer of the path and crowd benchmarks.
-// A cell is one world unit; the map's x and y are Detour's x and z, and the ground is near y = 0.
+// Recast and Detour on a grid map, set up as a studio would: the baseline of the path and crowd
+// benchmarks. A cell is one world unit. The map's x and y are Detour's x and z, and the ground is
+// near y = 0.
 #pragma once
 
 #include <DetourNavMesh.h>

@@ -1,4 +1,5 @@
-// What a machine can host, measured on a real server with its clients over loopback.
+// `bench hosting`: how many matches a machine can host. It runs a real server in real time, with
+// its clients over loopback.
 #include <fmt/core.h>
 #include <malloc.h>
 #include <unistd.h>
@@ -34,13 +35,14 @@ double resident_mb() {
   return pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6;
 }
 
-// The clients run on the thread that takes these, so all other threads are the server's.
+// Samples are taken on the thread that runs the clients, so all other threads are the server's.
 struct ServerSample {
   server::ServerStatus status;
   double wall_s = wall_seconds();
   double cpu_s = other_threads_ms() / 1000;
 };
 
+// The server's load between two samples.
 struct ServerLoad {
   ServerSample first, last;
   double memory_mb = 0;
@@ -59,7 +61,7 @@ struct ServerLoad {
     return bytes_on_the_wire(last.status.network) - bytes_on_the_wire(first.status.network);
   }
   double matches() const { return static_cast<double>(last.status.totals.matches_started); }
-  // Of a match, at the end.
+  // The mean number of units in a match at the last sample.
   double units() const {
     std::size_t sum = 0;
     for (const server::MatchStatus& match : last.status.matches)
@@ -68,10 +70,10 @@ struct ServerLoad {
   }
 };
 
-// Plays at the address for as long as the function that it is given returns true.
+// Runs clients against an address for as long as the callback returns true.
 using Clients = std::function<Result<void>(const std::string&, const std::function<bool()>&)>;
 
-// From when `matches` have begun, or the server is too overloaded to begin more.
+// Starts measuring once `matches` have begun, or the server is too loaded to begin more.
 Result<ServerLoad> measure(server::Scenario scenario, int matches, const Arguments& arguments,
                            const Clients& clients) {
   const double seconds = arguments.on("quick") ? 0.5 : arguments.number("seconds");
@@ -128,7 +130,7 @@ Result<ServerLoad> measure_skirmishes(const server::Scenario& scenario, int matc
   });
 }
 
-// The peer: the same match with its bots beside it, and no server, clients or replay.
+// The baseline: the same match with in-process bots, and no server, clients or replay.
 Result<double> bare_seconds_per_tick(const server::Scenario& scenario, double ticks) {
   auto simulation = server::Simulation::create(std::make_shared<server::Scenario>(scenario));
   if (!simulation) return fail(simulation.error());
@@ -167,7 +169,7 @@ Result<void> sizing(const Arguments& arguments) {
   return {};
 }
 
-// Orders all its units from corner to corner, as often as it is told.
+// A client that sends all its units between two starts, with a new order every `interval`.
 Clients mass_order_client(int units, net::Duration interval) {
   return [=](const std::string& address,
              const std::function<bool()>& keep_running) -> Result<void> {

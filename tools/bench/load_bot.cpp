@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t kSquadSize = 150;
 
-// A key that orders units by their distance from `from`.
+// A sort key: the squared distance from `from`.
 auto distance_from(const net::Unit& from) {
   return [x = from.x, y = from.y](const net::Unit& unit) {
     return (unit.x - x) * (unit.x - x) + (unit.y - y) * (unit.y - y);
@@ -39,7 +39,7 @@ void LoadBot::play(net::Client& client) {
   recruit(client);
 }
 
-// It picks someone, idle if it can, and takes those round about as a player's selection box would.
+// Picks a random fighter, idle if enough are, and takes its neighbours as a selection box would.
 void LoadBot::send_squad(net::Client& client) {
   const auto busy = std::ranges::partition(fighters_, [&](const net::Unit& unit) {
     return client.fields(unit.id)[skirmish::Doing] == skirmish::Idle;
@@ -54,7 +54,7 @@ void LoadBot::send_squad(net::Client& client) {
   (void)client.order(std::move(order));
 }
 
-// The nearest enemy in sight, or as often the start of a neighbour.
+// With even odds, the nearest visible enemy or one of the two nearest enemy starts.
 net::Point LoadBot::goal_from(const net::Client& client, const net::Unit& leader) {
   const net::MatchInfo& match = client.match();
   std::vector<net::Unit> goals;

@@ -1,4 +1,5 @@
-// A restless player of a skirmish, behind a client, who keeps a very large army at war.
+// A cheap skirmish player that keeps a very large army fighting, to load the server in `bench
+// match`. It does not try to win.
 #pragma once
 
 #include "tickmarch/maps/random.h"
@@ -11,7 +12,7 @@ class LoadBot {
  public:
   LoadBot(const game::Rules& rules, std::uint64_t seed) : rules_(rules), random_(seed) {}
 
-  // Once a tick. Twice a second it sends a squad into battle, and keeps its barracks busy.
+  // Call it once a tick. Twice a second it sends a squad to attack, and refills its barracks.
   void play(net::Client& client);
 
  private:

@@ -1,4 +1,5 @@
-// A server's socket and its real clients, over loopback, with a clock that does not wait.
+// A server's socket and real clients on loopback, driven by a virtual clock so that a benchmark
+// never sleeps.
 #pragma once
 
 #include <functional>
@@ -22,7 +23,7 @@ class Loopback {
   net::HostTime now() const { return now_; }
   std::span<net::Client> clients() { return clients_; }
 
-  // Gives the server what the clients have sent, lets a tick's time pass, and updates it.
+  // Delivers what the clients have sent, advances the clock by one tick, and updates the server.
   void tick(auto& server, int ticks_per_second) {
     while (const auto datagram = socket_->receive()) {
       server.receive(now_, datagram->from, datagram->bytes);
@@ -30,7 +31,7 @@ class Loopback {
     now_.steady += net::Duration(std::chrono::seconds(1)) / ticks_per_second;
     server.update(now_);
   }
-  // The clients take in what has arrived, and send what is due.
+  // Lets each client receive and send. Its events are discarded.
   void update_clients();
   bool synced() const;
   // Alternates `server_tick` with update_clients() until every client has the match.
@@ -43,7 +44,7 @@ class Loopback {
   std::vector<net::Client> clients_;
 };
 
-// With IP's and UDP's headers.
+// The bytes sent, with their IP and UDP headers.
 double bytes_on_the_wire(const net::HostCounters& counters);
 
 }  // namespace tickmarch::tools

@@ -1,4 +1,4 @@
-// A whole match on the real server, and where its ticks go.
+// `bench match`: a whole match on the real server, with the tick's time broken down by phase.
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -84,10 +84,10 @@ class TickProfiler {
   server::DurationHistogram whole_;
 };
 
-// On the mean tick.
+// Each number is a mean per tick.
 struct MatchStats {
   TickProfiler profiler;
-  double alive = 0, moving = 0, fighting = 0;  // as their owners are told
+  double alive = 0, moving = 0, fighting = 0;  // units, as their owners' clients see them
   double orders = 0, sent_bytes = 0, other_threads_ms = 0;
 
   void count_units(const net::Client& client, double weight) {
@@ -161,7 +161,7 @@ Result<void> print_baselines(const MatchStats& stats, int units, bool quick, std
   if (!march) return fail(march.error());
   add("a bare march", units, measure_scene(*march).tick_ms);
 
-  // DetourCrowd would take minutes over them all, and its cost for each unit hardly changes.
+  // DetourCrowd would take minutes for the full count, and its cost per unit hardly depends on it.
   const int few = quick ? 200 : 1000;
   const Result<CrowdScene> small = march_scene(quick ? 128 : 256, few, seed);
   if (!small) return fail(small.error());

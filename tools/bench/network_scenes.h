@@ -1,4 +1,4 @@
-// Crowds on a generated map, for the network to carry.
+// The crowds whose replication `bench network` measures.
 #pragma once
 
 #include <string_view>

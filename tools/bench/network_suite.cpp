@@ -1,3 +1,5 @@
+// `bench network`: bandwidth and position error compared with full snapshots, and the CPU cost of
+// replication compared with simulation.
 #include <algorithm>
 #include <cmath>
 
@@ -10,7 +12,7 @@
 namespace tickmarch::tools {
 namespace {
 
-// The real host, showing one view to all its clients.
+// The real net::Host, sending one view to all its clients.
 class Broadcast {
  public:
   Broadcast(Loopback& loopback, NetworkScene& scene)
@@ -45,7 +47,7 @@ class Broadcast {
 struct NetworkStats {
   double bytes_per_unit_second = 0;  // to each client
   double error_p99 = 0, error_max = 0;
-  double simulation_ms = 0, network_ms = 0;  // a tick
+  double simulation_ms = 0, network_ms = 0;  // per tick
 };
 
 Result<NetworkStats> measure(Activity activity, int units, int clients, int ticks) {
@@ -88,7 +90,8 @@ Result<NetworkStats> measure(Activity activity, int units, int clients, int tick
   return stats;
 }
 
-// Id, place, owner and type in 16 bytes, in datagrams as full as they can be.
+// The baseline: each unit's id, position, owner and type in 16 bytes on every tick, in full
+// datagrams.
 double snapshot_bytes_per_unit_second(int units) {
   constexpr int kUnitBytes = 16;
   constexpr int kUnitsInDatagram = 72;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr int kBuildingSide = 4;
 
-// Every search is timed and judged by this same code. find(query, plan) does the work.
+// Times `find(query, plan)` and costs its paths, in the same way for every search.
 template <class Find>
 void time_queries(const maps::Map& map, const sim::Profile& profile,
                   std::span<const PathQuery> queries, SearchResults& results, Find find) {

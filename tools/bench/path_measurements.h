@@ -13,11 +13,11 @@ struct SearchResults {
   double prepare_ms = 0;
   std::size_t memory_bytes = 0;  // 0 if unknown
   double query_us = 0;
-  // For each query, length times the factors under the path; negative if it did not arrive.
+  // Each query's path cost: length weighted by terrain. It is negative if the goal was missed.
   std::vector<double> costs;
 };
 
-// Between cells that can reach each other. Fails if the map has hardly any.
+// Picks pairs of cells that can reach each other. Fails if it finds none.
 Result<std::vector<PathQuery>> random_queries(const maps::Map& map, const sim::Profile& profile,
                                               int count, Random& random);
 
@@ -26,8 +26,8 @@ Result<SearchResults> measure_pathfinder(maps::Map map, const PathfinderOptions&
 Result<SearchResults> measure_detour(const maps::Map& map, const sim::Profile& profile,
                                      std::span<const PathQuery> queries);
 
-// The mean time from an edit until nothing is left to repair, as buildings of 4 by 4 cells go up at
-// the start of each query and come down again.
+// Places a 4 by 4 building at the start of each query, then removes them all. Returns the mean time
+// of an edit and its repair.
 double repair_us(sim::Navigator& navigator, const maps::Terrain& terrain, const maps::Costs& costs,
                  std::span<const PathQuery> sites);
 

@@ -1,3 +1,5 @@
+// `bench paths`: every search compared with textbook A* and Detour, then the cost of repairs, and
+// scaling with the map's size.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -148,7 +150,7 @@ ExitStatus bench_paths(const Arguments& arguments) {
   if (!map) return fail(map.error());
   if (!map->level.empty())
     return fail(arguments.text("map") + ": a 3D level has no grid to search");
-  map->links.clear();  // the peer is given none
+  map->links.clear();  // Detour is given no links
   Random random(seed);
   const auto queries = random_queries(*map, land_profile(true), count, random);
   if (!queries) return fail(queries.error());

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int kPlotWidth = 340, kHeight = 280;
 constexpr int kLeft = 44, kRight = 16, kTop = 34, kBottom = 66;
-// Told apart by colour-blind readers too.
+// From Okabe and Ito's colour-blind palette.
 constexpr std::array<std::string_view, 3> kColours = {"#e69f00", "#cc79a7", "#0072b2"};
 
 // The least of 1, 2, 5, 10, 20... that is not below the value.

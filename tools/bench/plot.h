@@ -1,3 +1,4 @@
+// SVG line charts for the benchmarks.
 #pragma once
 
 #include <string>
@@ -13,7 +14,7 @@ struct Plot {
 // Line charts side by side, with one legend. Names and titles must need no escaping.
 std::string plot_svg(const std::vector<std::string>& names, const std::vector<Plot>& plots);
 
-// One chart on logarithmic axes. A line has a value for each size, or for the first few.
+// One log-log chart. A line has a value for each size, or for only the first few.
 std::string growth_svg(const std::vector<std::string>& names, const std::vector<int>& sizes,
                        const Plot& plot);
 

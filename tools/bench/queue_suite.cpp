@@ -1,4 +1,4 @@
-// The same storm of orders under three ways of serving path requests.
+// `bench queue`: one flood of orders under three ways of scheduling path requests.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -18,8 +18,8 @@ namespace {
 
 constexpr int kUnits = 500;
 
-// The usual cure for a stall: each tick, search for the first few units in the list that need it.
-// A unit stops when it is ordered, since its old path leads the wrong way.
+// The baseline, common in games: each tick, search for the first N units in the list that need a
+// path. A unit stops when it is ordered, since its old path leads the wrong way.
 class CounterPolicy {
  public:
   explicit CounterPolicy(int searches_per_tick) : searches_per_tick_(searches_per_tick) {}
@@ -87,7 +87,7 @@ ExitStatus bench_queue(const Arguments& arguments) {
   const Result<CrowdScene> scene = retarget_scene(*map, kUnits, seed);
   if (!scene) return fail(scene.error());
 
-  // Both limited policies get the same work a tick.
+  // The budget is the mean work of the counter's searches, so both get the same work per tick.
   const auto searches = static_cast<int>(arguments.integer("searches"));
   const PolicyResults unlimited = play(*scene, sim::kMaxPathBudget, {});
   const sim::Work budget = unlimited.work * searches / (kUnits * std::ssize(scene->script));

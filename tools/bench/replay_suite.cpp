@@ -1,3 +1,4 @@
+// `bench replay`: the size of a long battle's replay, and the cost of recording and seeking.
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -15,8 +16,8 @@ namespace {
 
 constexpr int kSeeks = 200;
 
-// Recruits gather by their barracks. Every ten seconds, each crowd is
-// sent against the nearest crowd of the enemy.
+// Keeps the battle going. Units are grouped by a coarse grid, and every ten seconds each group is
+// sent against the nearest large enemy group.
 std::vector<sim::Order> attack_orders(const game::Game& game) {
   constexpr int kSide = 24, kTicksApart = 200;
   constexpr std::size_t kMinCrowd = 30;
@@ -57,9 +58,9 @@ struct RecordingCost {
   double unit_ticks = 0, deaths = 0;
 };
 
-// The same match twice, a tick of each in turn, so that both meet the same noise.
+// Steps the same match with and without recording, interleaved so that both meet the same noise.
 Result<RecordingCost> record(server::Scenario scene, const std::filesystem::path& file) {
-  // All orders come as players' would, so those that are refused are not recorded.
+  // The script's orders are submitted like a player's, so that refused ones are not recorded.
   const server::Script script = std::exchange(scene.script, {});
   const auto scenario = std::make_shared<const server::Scenario>(std::move(scene));
   Result<server::Match> plain = server::Match::create(scenario, {});
@@ -76,7 +77,7 @@ Result<RecordingCost> record(server::Scenario scene, const std::filesystem::path
     for (const sim::Order& order : orders) {
       if (plain->submit(order) && !recorded->submit(order)) return fail("the two matches differ");
     }
-    // Whichever goes second finds the branches learnt, so they take turns.
+    // The second to step benefits from warm branch predictors, so the two take turns.
     for (const bool records : {plain->world().tick() % 2 == 0, plain->world().tick() % 2 != 0}) {
       const double start = thread_ms();
       (records ? recorded : plain)->step();

@@ -1,4 +1,4 @@
-// The setting of every command that seats bots.
+// The --bot-level setting, shared by every command that has bots.
 #pragma once
 
 #include "tickmarch/server/modes/bots/bot.h"

@@ -24,7 +24,8 @@ Result<server::Scenario> plan_bot_match(const BotMatchOptions& options,
                               ? maps::generate_map({options.map_size, starts, options.seed})
                               : maps::load_map(options.map);
   if (!map) return fail(map.error());
-  // Its resources suit the starts that it has, which are about to be replaced.
+  // With more players than generated starts, the starts are chosen again, so the resources must be
+  // too.
   if (options.map.empty() && map->starts.size() < options.teams.size()) map->resources.clear();
   Result<server::Scenario> scenario =
       server::plan_match(std::move(*map),

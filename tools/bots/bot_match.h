@@ -1,4 +1,4 @@
-// Sets up a match for bots to play offline.
+// Sets up an offline match among bots, for `run` and the benchmarks.
 #pragma once
 
 #include "tickmarch/maps/generate/generate.h"
@@ -16,13 +16,14 @@ struct BotMatchOptions {
   std::uint64_t seed = 1;
 };
 
-// It ends after three hours of play, unless the rules set a limit of their own.
+// The match ends after three hours of game time, unless the rules set their own limit.
 Result<server::Scenario> plan_bot_match(const BotMatchOptions& options,
                                         const server::LoadOptions& loading = {});
 
-// From "1,1,2,2", which must suit `bots` unless that is 0. An empty list leaves each bot alone.
+// Parses a list such as "1,1,2,2", whose length must equal `bots` unless that is 0. An empty list
+// gives each bot its own team.
 Result<std::vector<sim::TeamId>> parse_teams(std::string_view list, int bots);
-// The first half against the second.
+// Puts the first half of the players in team 1, and the rest in team 2.
 std::vector<sim::TeamId> two_teams(int players);
 
 }  // namespace tickmarch::tools

@@ -1,4 +1,5 @@
-// Bots behind clients, over real sockets. They know only what any client does.
+// Runs bots as real UDP clients, all on the calling thread. They know only what any client is sent.
+// Their decisions are made in server/modes/bots.
 #pragma once
 
 #include <functional>
@@ -13,13 +14,14 @@ namespace tickmarch::tools {
 
 struct BotSettings {
   int count = 2;
-  net::ClientOptions client;  // each name gets a number
+  net::ClientOptions client;  // each bot's number is appended to the name
   std::uint64_t seed = 1;
   int squad_size = 250;  // units in an order
   double seconds_between_orders = 10;
   server::BotLevel level = server::BotLevel::Hard;
 };
 
+// What one bot did, and why it left.
 struct BotReport {
   net::Seat seat;
   bool joined = false;
@@ -27,14 +29,14 @@ struct BotReport {
   net::Tick tick = 0;  // the last that it saw
   net::LinkStats link;
   net::Cause cause = net::Cause::Quit;
-  std::string leave_reason;  // why it left, in words
+  std::string leave_reason;  // the cause in words
 };
 
-// Until all have left, or `go_on`, which gets the newest tick, returns false.
+// Plays until every bot has left or `keep_running`, which is given the newest tick, returns false.
 Result<std::vector<BotReport>> play_bots(const std::string& address, const BotSettings& settings,
                                          const std::function<bool(net::Tick)>& keep_running);
 
-// An error if one never joined, or was cut off.
+// Fails if any bot never joined, or lost its connection.
 Result<void> check_bots(const std::vector<BotReport>& reports);
 
 }  // namespace tickmarch::tools

@@ -1,4 +1,4 @@
-// The files of the page, which page.cmake embeds.
+// The page's files, which page.cmake bundles and embeds in the binary.
 #pragma once
 
 #include <span>

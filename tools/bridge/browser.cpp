@@ -18,7 +18,7 @@ std::string variable(const char* name) {
 }
 
 std::string find_opener() {
-  // By custom it is a list.
+  // By convention, $BROWSER is a colon-separated list.
   const std::string chosen = variable("BROWSER");
   if (!chosen.empty()) return chosen.substr(0, chosen.find(':'));
   if (!variable("WSL_DISTRO_NAME").empty()) return "explorer.exe";

@@ -4,7 +4,8 @@
 
 namespace tickmarch::tools {
 
-// Starts $BROWSER, or else the desktop's own if there is a desktop. Does not wait for it.
+// Opens the URL in $BROWSER, or else in the desktop's browser if there is a display. It does not
+// wait.
 void open_browser(const std::string& url);
 
 }  // namespace tickmarch::tools

@@ -1,5 +1,5 @@
-// What a team sees, worked out again from where its units stand. It is only for drawing: the
-// server decides which units a player gets.
+// The cells that a team sees, recomputed from its units' positions. This is only for drawing the
+// fog: the server decides which units a player is sent.
 #pragma once
 
 #include "tickmarch/server/game/fog/visibility_map.h"
@@ -12,7 +12,7 @@ CellRect footprint_of(const net::UnitType& type, const UnitRows::Row& unit);
 
 class FogMask {
  public:
-  // On a large map, only every so many cells are drawn.
+  // The mask samples every `stride` cells, so that it is at most 512 samples a side.
   static int stride_for(const net::MatchInfo& match);
 
   // Keeps a reference to the match. Make a new one when the terrain changes.
@@ -21,7 +21,7 @@ class FogMask {
 
   void update(const UnitRows& units, std::uint8_t team);
   bool sees(const UnitRows::Row& unit) const;
-  // A bit for each cell that is drawn, row by row and from the lowest.
+  // One bit for each sample, row by row, least significant bit first.
   Section section() const;
 
  private:

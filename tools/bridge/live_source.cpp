@@ -1,4 +1,4 @@
-// A match on a server, joined like any other client.
+// The PageSource for a live match. It joins the server like any other client.
 #include <fmt/core.h>
 
 #include <cmath>
@@ -175,7 +175,7 @@ class LiveSource final : public PageSource {
     ++news_end_;
   }
 
-  // While the connection is lost, and after the end, the page keeps the last that was known.
+  // While the connection is lost, and after the match, the page keeps the last known state.
   void copy_client_state() {
     const net::MatchInfo& match = sections_->match();
     if (!client_->synced() || client_->match() != match) return;
@@ -211,7 +211,7 @@ class LiveSource final : public PageSource {
       inspected_unit_ = sync.unit == refused_unit_ ? net::kNoUnit : sync.unit;
       (void)client_->request({.kind = net::RequestKind::Inspect, .unit = inspected_unit_});
     }
-    // A page that has just opened has no use for old news.
+    // A page that has just opened is not sent earlier events.
     const std::size_t fresh =
         sync.news_from == 0 ? 0 : std::min<std::size_t>(news_end_ - sync.news_from, news_.size());
     const net::LinkStats link = client_->link();
@@ -232,10 +232,10 @@ class LiveSource final : public PageSource {
   std::unique_ptr<net::UdpClient> client_;
   std::string leave_reason_;
   std::deque<std::string> news_, chat_;
-  std::uint32_t news_end_ = 1;
+  std::uint32_t news_end_ = 1;  // the sequence number of the next event
   std::chrono::steady_clock::time_point next_inspection_;
   net::UnitId inspected_unit_ = net::kNoUnit;
-  net::UnitId refused_unit_ = net::kNoUnit;  // the last that the server would not tell of
+  net::UnitId refused_unit_ = net::kNoUnit;  // the last unit that the server refused to inspect
 
   int matches_ = 0;
   std::optional<MatchSections> sections_;

@@ -59,6 +59,7 @@ sim::Profile MatchSections::profile_of(std::uint8_t type) const {
   return profile;
 }
 
+// One edit for each run of changed cells in a row, and one for each structure.
 std::vector<maps::Edit> MatchSections::edits_since_start(const UnitRows& units) const {
   std::vector<maps::Edit> edits;
   for (int y = 0; y < terrain_.height(); ++y) {

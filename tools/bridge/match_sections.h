@@ -1,4 +1,5 @@
-// The sections that show a match, whether it is live or from a replay.
+// Builds the sections of a sync response that live matches and replays have in common: the match's
+// description, the terrain, the fog, the units and the navmesh.
 #pragma once
 
 #include "tickmarch/server/game/rules/rules_file.h"
@@ -9,19 +10,19 @@ namespace tickmarch::tools {
 
 class MatchSections {
  public:
-  // `map` is the terrain at the start, with its navmesh if that is known.
+  // `map` is the terrain at the start, with its navmesh if known. `serial` numbers the match.
   MatchSections(net::MatchInfo match, maps::Map map, int serial);
   MatchSections(const MatchSections&) = delete;
   MatchSections& operator=(const MatchSections&) = delete;
 
   const net::MatchInfo& match() const { return match_; }
   void set_elevations(const game::Elevations& elevations) { elevations_ = elevations; }
-  // A byte for each cell of the map.
+  // Takes one byte for each cell of the map.
   void set_terrain(std::span<const std::uint8_t> cells);
 
-  // Works out what the team sees at that tick. Team 0 has no fog.
+  // Recomputes what the team sees, unless that is already known for this tick. Team 0 sees all.
   void update_fog(const UnitRows& units, std::uint8_t team, net::Tick tick);
-  // Whether that team sees it. Nobody's structures, such as mines, always show.
+  // Whether the team last given to update_fog() sees the unit. Neutral units always show.
   bool shows(const UnitRows::Row& unit) const;
 
   void write(SyncResponse& response, const SyncRequest& sync, const UnitRows& units);

@@ -1,5 +1,5 @@
-// The navmesh for drawing. No server sends its own, so it is baked again from what the viewer
-// knows.
+// The navmesh of the page's debug view. Servers do not send theirs, so it is baked again, on a
+// background thread, from what the viewer knows.
 #pragma once
 
 #include <future>
@@ -14,12 +14,13 @@ class NavmeshOverlay {
   // A map that has a navmesh for the profile is not baked again.
   explicit NavmeshOverlay(maps::Map map) : map_(std::make_shared<maps::Map>(std::move(map))) {}
 
-  // The last that was finished, on a thread of its own. As words, each polygon is its number of
-  // corners and then their x and y. `edits` are those since the map.
+  // Returns the latest finished mesh, and starts another if the arguments have changed. `edits` are
+  // all those since the original map. The section holds 32-bit words: for each polygon, its corner
+  // count and then each corner's x and y.
   const Section& section(const sim::Profile& profile, std::vector<maps::Edit> edits);
 
  private:
-  std::shared_ptr<maps::Map> map_;  // the thread's, while there is one
+  std::shared_ptr<maps::Map> map_;  // used only by the background thread
   sim::Profile profile_;
   std::vector<maps::Edit> edits_;
   std::future<Section> drawing_;

@@ -1,4 +1,4 @@
-// The JSON that the page reads. Lengths are in cells.
+// Formats the JSON that the page reads. Lengths are in cells.
 #pragma once
 
 #include <string>
@@ -8,7 +8,7 @@
 
 namespace tickmarch::tools {
 
-// The JSON that `describe` gives for each item, as a list.
+// Returns a JSON array of what `describe` gives for each item.
 template <class Items, class Describe>
 std::string json_list(const Items& items, Describe describe) {
   std::string list = "[";
@@ -20,7 +20,7 @@ std::string json_list(const Items& items, Describe describe) {
 }
 
 std::string describe_numbers(std::span<const std::int32_t> numbers);
-// `serial` tells a match from the one before. Types that the rules do not name have no traits.
+// `serial` tells a match from the previous one. A type that the rules lack has null traits.
 std::string describe_match(const net::MatchInfo& match, const game::Rules& rules, int serial);
 std::string describe_lobby(const net::Lobby& lobby);
 std::string describe_chat(net::Tick tick, const net::Chat& chat);

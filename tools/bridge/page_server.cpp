@@ -29,7 +29,7 @@ struct Refusal {
   std::string why;
 };
 
-// Any other name may be a stranger's, made to point here.
+// Any other name could be an attacker's, pointed at this machine by DNS rebinding.
 bool is_own_host(std::string_view host, int port) {
   const std::string suffix = fmt::format(":{}", port);
   if (host.ends_with(suffix)) {
@@ -41,11 +41,11 @@ bool is_own_host(std::string_view host, int port) {
 }
 
 std::optional<Refusal> check_body(const Request& request) {
-  // No form can send this type, and no script of another origin without asking first.
+  // An HTML form cannot send this type, and a script of another origin needs a CORS preflight.
   if (request.get_header_value("Content-Type") != "application/json") {
     return Refusal{415, "the body must be application/json"};
   }
-  // The library's own limit covers neither chunks nor what it inflates.
+  // httplib's size limit covers neither chunked nor compressed bodies.
   if (request.has_header("Content-Encoding")) return Refusal{415, "the body must not be encoded"};
   const auto bytes = parse_number<std::uint64_t>(request.get_header_value("Content-Length"));
   if (request.has_header("Transfer-Encoding") || !bytes) {
@@ -84,7 +84,7 @@ void refuse(Response& response, const Refusal& refusal) {
 void serve_asset(const Request& request, Response& response) {
   for (const Asset& asset : page_assets()) {
     if (asset.path != request.path) continue;
-    // Given as a string, it would be compressed, which takes far longer than sending it.
+    // httplib would compress a string body, which on loopback takes far longer than sending it.
     return response.set_content_provider(
         asset.bytes.size(), std::string(asset.type),
         [bytes = asset.bytes](std::size_t offset, std::size_t length, httplib::DataSink& sink) {

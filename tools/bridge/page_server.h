@@ -1,4 +1,5 @@
-// HTTP on localhost, for the page and for nobody else: it acts in the player's name.
+// The bridge's HTTP server. Its API acts in the player's name, so only the page may call it: it
+// listens on loopback, and checks Host and Origin against DNS rebinding and cross-site requests.
 #pragma once
 
 #include <functional>
@@ -19,14 +20,14 @@ class PageServer {
 
   // Port 0 picks a free one.
   static Result<std::unique_ptr<PageServer>> open(int port, Api api);
-  // The API is not called after this.
+  // The API is never called after the destructor returns.
   ~PageServer();
 
   int port() const;
   std::string url() const;
 
  private:
-  struct Shared;
+  struct Shared;  // with the HTTP threads
 
   std::shared_ptr<Shared> shared_;
   std::unique_ptr<server::HttpListener> listener_;

@@ -1,4 +1,3 @@
-// Where the page's match comes from.
 #pragma once
 
 #include <atomic>
@@ -11,21 +10,21 @@
 
 namespace tickmarch::tools {
 
-// The bridge calls one member at a time.
+// Supplies the page with a live match or a replay. The bridge never calls two members at once.
 class PageSource {
  public:
   virtual ~PageSource() = default;
 
-  // Often, whether or not a page is open. It takes a few milliseconds at most.
+  // Called every few milliseconds, whether or not a page is open. It must return quickly.
   virtual void poll() {}
   virtual void write(SyncResponse& response, const SyncRequest& sync) = 0;
-  // May throw server::JsonError.
+  // Handles a POST to /api/NAME. It may throw server::JsonError.
   virtual Result<void> command(std::string_view /*name*/, const server::Json& /*json*/) {
     return fail("there is no such command");
   }
 };
 
-// Returns once it has joined.
+// Blocks until the client has joined or failed to.
 Result<std::unique_ptr<PageSource>> live_source(const std::string& address,
                                                 const net::ClientOptions& options,
                                                 const std::atomic<bool>& stop);

@@ -1,5 +1,5 @@
-// Simulates a replay again on a thread of its own, for what its track lacks: routes, corners and
-// the request queue.
+// Re-simulates a replay on a background thread, for the debug data that its track does not store:
+// routes, corners and the path request queue.
 #pragma once
 
 #include <condition_variable>
@@ -14,11 +14,12 @@ namespace tickmarch::tools {
 
 class ReplayInspector {
  public:
-  // The replay is the thread's own.
+  // Takes its own Replay, which only the background thread reads.
   explicit ReplayInspector(server::Replay replay);
   ~ReplayInspector();
 
-  // Does not wait: it gives a tick shortly before if it has no better, or else says why not.
+  // Never waits. If the simulation has not reached `tick`, it returns a slightly earlier tick, or
+  // else a message for the viewer.
   Result<net::Inspection> inspect(net::Tick tick, net::UnitId unit);
 
  private:
@@ -29,7 +30,7 @@ class ReplayInspector {
   std::condition_variable wanted_changed_;
   net::Tick wanted_tick_ = 0, reached_ = 0;
   net::UnitId wanted_unit_ = net::kNoUnit;
-  // Of the wanted unit. Going back past these means starting from tick 0.
+  // The wanted unit's recent ticks. Seeking back past them restarts the simulation from tick 0.
   std::map<net::Tick, net::Inspection> recent_;
   std::string error_;
   bool stopping_ = false;

@@ -1,4 +1,4 @@
-// A replay. The page keeps the playhead, and names the tick that it wants.
+// The PageSource for a replay. The page owns the playhead, and names the tick that it wants.
 #include <fmt/core.h>
 
 #include <numeric>
@@ -19,7 +19,7 @@ namespace {
 using server::json_text;
 using server::NoteKind;
 
-// A longer way is a seek, and what happened on it is not shown.
+// A longer jump counts as a seek, and the events that it skips are not sent.
 constexpr net::Tick kMaxPlayedTicks = 64;
 
 net::MatchInfo match_of(const server::ReplayStart& start, const server::ReplaySummary& summary) {
@@ -61,7 +61,7 @@ std::string describe_timeline(const server::Replay& replay, const server::Replay
         fmt::format(R"({{"tick":{},"kind":{},"player":{}}})", tick, json_text(kind), player));
   };
   for (const server::Note& note : timeline.notes) {
-    if (note.tick == 0 && !is_chat(note)) continue;  // the seats
+    if (note.tick == 0 && !is_chat(note)) continue;  // the players who were there from the start
     mark(note.tick, is_chat(note) ? "chat" : name_of(note.kind), note.player);
   }
   for (const auto& [tick, event] : timeline.notices) {
@@ -88,7 +88,7 @@ class ReplaySource final : public PageSource {
     sections_.set_elevations(start().scenario->rules->elevations);
   }
 
-  // Past damage at the end, it stays on the last tick that could be shown.
+  // If the tick is damaged, this stays on the tick that was shown and returns false.
   bool seek(net::Tick tick) {
     const net::Tick shown = track_.tick();
     if (!track_.seek(tick)) {
@@ -125,7 +125,7 @@ class ReplaySource final : public PageSource {
 
   const server::ReplayStart& start() const { return *replay_.start(); }
 
-  // Returns the units that were removed on the way.
+  // Moves to the requested tick, and returns the units that were removed on the way.
   std::vector<net::UnitId> play_to(const SyncRequest& sync) {
     const net::Tick wanted = std::min(sync.tick, replay_.last_tick());
     std::vector<net::UnitId> removed;
@@ -161,7 +161,7 @@ class ReplaySource final : public PageSource {
     const Result<net::Inspection> simulated = simulated_inspection(unit);
     if (simulated) return R"("inspection":)" + describe_inspection(*simulated);
 
-    // The track has the states, whichever simulation wrote it.
+    // Without a simulation, the track still has the unit's path state and move state.
     net::Inspection states{.tick = track_.tick()};
     const server::UnitTable units = track_.units();
     const auto name = [](const std::vector<std::string>& names, auto state) {

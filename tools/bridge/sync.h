@@ -1,5 +1,7 @@
-// What the page asks for some twenty times a second, and the answer. tools/page/src/model/wire.ts
-// is the other end.
+// The protocol between the page and the bridge. About twenty times a second, the page posts a
+// SyncRequest as JSON. The response is binary: a list of named sections, each with a hash of its
+// content. As with HTTP's ETag, the page sends back the hashes that it has, and unchanged sections
+// are left out. tools/page/src/model/wire.ts is the other end.
 #pragma once
 
 #include <algorithm>
@@ -19,21 +21,21 @@ class Json;
 namespace tickmarch::tools {
 
 struct SyncRequest {
-  std::map<std::string, std::uint32_t, std::less<>> have;  // the stamps of its sections
-  std::uint32_t news_from = 0;                             // a place in the log, or a tick
-  net::Tick tick = 0;                                      // of a replay
-  std::uint8_t team = 0;                                   // whose view a watcher wants
+  std::map<std::string, std::uint32_t, std::less<>> have;  // section hashes, by name
+  std::uint32_t news_from = 0;                             // the last frame's newsEnd, or 0
+  net::Tick tick = 0;                                      // the replay tick to show
+  std::uint8_t team = 0;                                   // whose view a spectator wants
   net::Area camera;
   bool debug = false;
-  net::UnitId unit = net::kNoUnit;        // to inspect
-  std::optional<std::uint8_t> mesh_type;  // whose navmesh to draw
+  net::UnitId unit = net::kNoUnit;        // the unit to inspect
+  std::optional<std::uint8_t> mesh_type;  // the unit type whose navmesh to draw
 };
 
 // These throw server::JsonError.
 SyncRequest read_sync_request(const server::Json& json);
 std::uint32_t read_unsigned(const server::Json& json);
 
-// Bytes with a stamp, which spares sending them to a page that has them.
+// One part of a response, with the hash of its bytes.
 struct Section {
   Section() = default;
   explicit Section(std::string content);
@@ -46,7 +48,8 @@ struct Section {
   std::uint32_t hash = 0;
 };
 
-// Each section is a name of 8 bytes, its stamp, its size, and its bytes padded to a multiple of 4.
+// Each section is an 8-byte name, a 32-bit hash, a 32-bit size, and the bytes padded to a multiple
+// of 4.
 class SyncResponse {
  public:
   explicit SyncResponse(const SyncRequest& sync) : sync_(sync) {}
@@ -59,7 +62,8 @@ class SyncResponse {
   std::string bytes_;
 };
 
-// A row for each unit: its id, x, y, player + 256 * type, and its fields.
+// The "units" section: for each unit, 32-bit words with its id, x, y, player + 256 * type, and then
+// the mode's fields.
 class UnitRows {
  public:
   struct Row {
@@ -71,7 +75,7 @@ class UnitRows {
 
   explicit UnitRows(std::size_t field_count = 0) : width_(kFixedWords + field_count) {}
 
-  // Returns its fields, which are 0.
+  // Returns the new row's fields, zeroed, for the caller to fill.
   std::span<std::int32_t> add(const Row& row);
   template <class Wanted>
   void keep(Wanted wanted) {

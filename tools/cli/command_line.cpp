@@ -13,7 +13,7 @@ namespace tickmarch::tools {
 namespace {
 
 void declare(CLI::App& app, const Command& command) {
-  app.allow_extras();  // reported with a suggestion below
+  app.allow_extras();  // unknown_word_error() reports them, with a suggestion
   app.require_subcommand(0, 1);
   app.footer(std::string(command.details));
   for (const Setting& setting : command.settings) {
@@ -32,7 +32,7 @@ void declare(CLI::App& app, const Command& command) {
   }
 }
 
-// Empty if every word was understood.
+// Returns an empty string if every word was understood.
 std::string unknown_word_error(const CLI::App& app, const Command& command) {
   std::vector<std::string> extras = app.remaining();
   std::erase(extras, "--");
@@ -54,6 +54,8 @@ std::string unknown_word_error(const CLI::App& app, const Command& command) {
          maps::suggestion(word, std::vector<std::string_view>(names.begin(), names.end()));
 }
 
+// Descends to the subcommand that was named, and collects flags on the way. An unknown word is
+// reported before `parse_error`, since a misspelt flag is often that error's cause.
 ExitStatus dispatch(const CLI::App& app, const Command& command, const std::string& call,
                     const std::string& parse_error, GivenSettings flags) {
   const auto with_hint = [&](ExitStatus status) {

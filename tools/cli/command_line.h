@@ -4,7 +4,7 @@
 
 namespace tickmarch::tools {
 
-// Runs the subcommand of `root` that the words name, or prints help.
+// Parses `argv` with CLI11, and runs the subcommand of `root` that it names, or prints help.
 ExitStatus run_command_line(const Command& root, std::string_view version, int argc,
                             const char* const* argv);
 

@@ -1,3 +1,4 @@
+// Writes the shell completion scripts that reference.h declares.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -21,7 +22,7 @@ bool takes_value(const Setting& setting) {
   return !setting.positional && setting.kind != Kind::Switch;
 }
 
-// What can follow the command, other than flags and files.
+// The subcommands and positional choices that can follow the command.
 std::string words_after(const Command& command) {
   std::vector<std::string_view> words;
   words.reserve(command.subcommands.size());

@@ -1,3 +1,4 @@
+// Reads and writes the TOML config file. The functions are declared in settings.h.
 #include <fmt/core.h>
 
 #include "tickmarch/maps/formats/suggest.h"
@@ -10,7 +11,7 @@ namespace tickmarch::tools {
 namespace {
 
 constexpr std::size_t kMaxConfigBytes = 1 << 20;
-constexpr std::size_t kMaxConfigEntries = 1024;  // keys, and again values of one key
+constexpr std::size_t kMaxConfigEntries = 1024;  // limits the keys, and the values of one key
 
 using server::Json;
 using ValueKind = server::JsonDocument::Kind;
@@ -70,7 +71,7 @@ std::string toml_value(const Setting& setting, const std::string& text) {
   if (setting.kind == Kind::Switch) return text;
   if (setting.kind == Kind::Integer) return std::to_string(std::stoll(text));
   if (setting.kind == Kind::Number) return fmt::format("{}", std::stod(text));
-  // The file that is printed may be saved in any folder.
+  // Paths are made absolute, because the printed file may be saved in any folder.
   return toml_text(setting.kind == Kind::Path ? std::filesystem::absolute(text).string() : text);
 }
 
@@ -94,7 +95,7 @@ std::string config_text(const Command& command, const GivenSettings& chosen) {
                           server::printable(given->second.origin));
       continue;
     }
-    // A default stays a comment, since a value that is given may exclude another setting.
+    // A default is written as a comment, because an explicit value could exclude another setting.
     std::vector<std::string> fallback;
     if (!default_of(setting).empty()) fallback.emplace_back(default_of(setting));
     if (fallback.empty() && setting.kind == Kind::Switch) fallback.emplace_back("false");

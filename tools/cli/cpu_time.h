@@ -1,3 +1,4 @@
+// CPU clocks for measurements. Other programs on the machine disturb them less than wall time.
 #pragma once
 
 #include <ctime>
@@ -14,7 +15,7 @@ inline double clock_ms(clockid_t clock) {
 inline double thread_ms() { return clock_ms(CLOCK_THREAD_CPUTIME_ID); }
 inline double other_threads_ms() { return clock_ms(CLOCK_PROCESS_CPUTIME_ID) - thread_ms(); }
 
-// The process's CPU time, which other programs on the machine disturb less than wall time.
+// Measures the CPU time of the whole process since its construction.
 class CpuTimer {
  public:
   double elapsed_ms() const {

@@ -19,8 +19,9 @@ using tools::ExitStatus;
 
 std::string_view program_name = "tickmarch";
 
-// Otherwise the first socket or replay to be opened would take the place of a closed stream. Each
-// is opened the wrong way round, so using it still fails.
+// If the program starts with a standard stream closed, the first socket or replay that it opens
+// would get that descriptor, and receive what is printed. /dev/null takes the descriptor first. It
+// is opened in the wrong direction, so that using the stream still fails.
 void reserve_standard_streams() {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);

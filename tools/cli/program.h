@@ -4,7 +4,7 @@
 
 namespace tickmarch::tools {
 
-// The root of all commands. It has the name that the program was called by.
+// The command whose subcommands are all the others. It is named after argv[0].
 Command root_command();
 std::string_view program_version();
 

@@ -6,8 +6,8 @@
 
 namespace tickmarch::tools {
 
-// A bar on stderr, drawn only at a terminal and only once the work has taken a moment. It is
-// erased with this object, so let that end before printing results.
+// A progress bar on stderr. It appears only at a terminal, and only after 300 ms. The destructor
+// erases it, so destroy it before printing results.
 class Progress {
  public:
   Progress(std::string label, std::int64_t total);

@@ -27,7 +27,8 @@ std::string usage_of(const Command& root, const CommandPath& path) {
   return usage;
 }
 
-// The escape \& keeps a line that begins with a dot or a quote from being taken for a request.
+// Escapes text for roff. The \& stops a line that begins with a dot or a quote from being read as a
+// request.
 std::string roff(std::string_view text) {
   std::string line_by_line = "\\&";
   for (const char c : escaped(text, "\\-")) line_by_line += c == '\n' ? "\n\\&" : std::string{c};

@@ -34,7 +34,7 @@ Result<void> create_secret(const std::filesystem::path& file, std::string_view l
   const int descriptor = ::open(file.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
   if (descriptor < 0) return refuse(errno);
   const std::string text = std::string(line) + '\n';
-  errno = ENOSPC;  // what a short write means
+  errno = ENOSPC;  // a short write sets no errno, and means a full disk
   const bool written = ::write(descriptor, text.data(), text.size()) == std::ssize(text);
   if (::close(descriptor) == 0 && written) return {};
   const int error = errno;

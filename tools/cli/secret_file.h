@@ -1,4 +1,5 @@
-// Files of one line that only their owner can read.
+// Files that hold one secret line: a key, password, token or ticket. Those that are written here
+// can be read only by their owner.
 #pragma once
 
 #include <filesystem>
@@ -14,9 +15,9 @@ namespace tickmarch::tools {
 Result<std::string> read_secret(const std::filesystem::path& file);
 Result<net::Key> read_key(const std::string& file);
 
-// Refuses to touch a file that exists.
+// Fails if the file exists.
 Result<void> create_secret(const std::filesystem::path& file, std::string_view line);
-// All at once, so that a crash leaves the old line or the new.
+// Replaces the file atomically, so that a crash leaves either the old line or the new one.
 Result<void> replace_secret(const std::filesystem::path& file, std::string_view line);
 
 }  // namespace tickmarch::tools

@@ -27,7 +27,7 @@ Result<void> check_range(const Setting& setting, const std::string& text, const 
                           maps::quote(text)));
 }
 
-// Also brings a switch to "true" or "false".
+// Also normalises a switch's text to "true" or "false".
 Result<void> check_value(const Setting& setting, std::string& text) {
   switch (setting.kind) {
     case Kind::Integer:
@@ -65,7 +65,8 @@ GivenSettings read_environment(const Command& command) {
   return given;
 }
 
-// Moves into `chosen` what it does not yet settle.
+// Checks the values of a weaker source and adds them to `chosen`, except those that `chosen`
+// already sets or excludes.
 Result<void> merge_weaker(const Command& command, GivenSettings weaker, GivenSettings& chosen) {
   for (const Setting& setting : command.settings) {
     if (chosen.contains(setting.name)) weaker.erase(setting.name);
@@ -185,7 +186,7 @@ ExitStatus resolve_and_run(const Command& command, GivenSettings flags) {
     return usage_error(added.error());
   }
   if (const auto config = chosen.find("config"); config != chosen.end()) {
-    // `admin` finds a server by that server's own file.
+    // `admin` reads the server's own config file, so the keys of `serve` are the valid ones.
     const Command owner = command.name == "admin" ? serve_declaration() : command;
     Result<GivenSettings> file = read_config(owner, config->second.texts.back());
     if (!file) return fail(file.error());

@@ -1,4 +1,6 @@
-// From the words of a call, the environment and a config file to checked arguments.
+// Resolves a command's settings. It merges flags, the environment and the config file, in that
+// order of precedence, checks each value, and fills in the defaults. "Stronger" and "weaker" refer
+// to that order.
 #pragma once
 
 #include <filesystem>
@@ -10,12 +12,15 @@
 
 namespace tickmarch::tools {
 
+// A value as the user wrote it, before any check.
 struct GivenValue {
   std::vector<std::string> texts;
   std::string origin;  // for messages: "--threads", "TICKMARCH_THREADS" or "a.toml:3: threads"
 };
 using GivenSettings = std::map<std::string_view, GivenValue>;  // by the setting's name
 
+// A setting's names, such as "--replay-dir", "TICKMARCH_REPLAY_DIR" and "replay_dir". For a
+// positional setting, flag_of() gives its placeholder, such as "FILE".
 std::string flag_of(const Setting& setting);
 std::string variable_of(const Setting& setting);
 std::string key_of(const Setting& setting);
@@ -25,18 +30,19 @@ std::string range_of(const Setting& setting);       // empty unless it is a numb
 std::string help_of(const Setting& setting);        // with its range and default
 bool is_in_config(const Setting& setting);
 
+// The `serve` command, whose config file other commands also read.
 Command serve_declaration();
 
 Result<GivenSettings> read_config(const Command& command, const std::filesystem::path& file);
-// A TOML file that gives the same settings. Comments say where each came from.
+// Returns a TOML file with the same settings. Its comments say where each came from.
 std::string config_text(const Command& command, const GivenSettings& chosen);
 
-// `arguments` with settings from a still stronger source.
+// Returns `arguments` with `stronger` applied on top, as a fleet's annotations are.
 Result<Arguments> override_settings(const Command& command, const Arguments& arguments,
                                     GivenSettings stronger);
 
-// Fills in what `flags` leaves open, checks every value and runs the command. With the switch
-// "print-config" on, it prints the settings instead.
+// Completes `flags` from the other sources, checks every value and runs the command. If the switch
+// "print-config" is on, it prints the settings instead.
 ExitStatus resolve_and_run(const Command& command, GivenSettings flags);
 
 }  // namespace tickmarch::tools

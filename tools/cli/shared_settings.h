@@ -1,4 +1,4 @@
-// Settings that several commands have.
+// Shorthands for declaring settings, and the settings that several commands share.
 #pragma once
 
 #include <optional>
@@ -22,7 +22,7 @@ Setting threads_setting();
 sim::Execution execution_from(const Arguments& arguments);
 
 Setting graph_setting();
-server::LoadOptions loading_from(const Arguments& arguments);  // needs both settings
+server::LoadOptions loading_from(const Arguments& arguments);  // needs "graph" and "threads"
 
 // Parses a 64-bit id, in decimal or in hexadecimal after "0x".
 std::optional<std::uint64_t> parse_id(std::string_view text);

@@ -19,7 +19,8 @@ void request_stop(int number) {
   if (number == SIGINT) std::signal(SIGINT, SIG_DFL);
 }
 
-// A write that is waiting starts again after this, and then fails.
+// Replaces a blocked stream with a descriptor that cannot be written. The blocked write is
+// restarted after the handler, and then fails.
 void abandon_stuck_output(int /*number*/) {
   const int saved_error = errno;
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {

@@ -4,9 +4,12 @@
 
 namespace tickmarch::tools {
 
-// From here on, SIGINT and SIGTERM set the flag instead of ending the process, and a closed pipe
-// is an error of the write that meets it. So is a stdout or stderr that is full two seconds after
-// the signal. A second SIGINT ends the process at once.
+// Installs the handlers for a graceful shutdown, and returns the flag that SIGINT and SIGTERM set.
+// A second SIGINT ends the process at once.
+//
+// Writing to a closed pipe then fails with an error and no signal. So does writing to a stdout or
+// stderr that is still blocked two seconds after the signal, so that a reader who has stopped
+// reading cannot hold up the shutdown.
 std::atomic<bool>& stop_on_signals();
 
 }  // namespace tickmarch::tools

@@ -9,6 +9,7 @@
 namespace tickmarch::tools {
 namespace {
 
+// Counts code points, by skipping UTF-8 continuation bytes.
 std::size_t width_of(const std::string& utf8) {
   return std::ranges::count_if(utf8, [](char byte) { return (byte & 0xC0) != 0x80; });
 }

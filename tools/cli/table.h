@@ -5,7 +5,7 @@
 
 namespace tickmarch::tools {
 
-// Results in aligned columns, as Markdown: the first column to the left, the others to the right.
+// A Markdown table with aligned columns. The first is left-aligned, and the others right-aligned.
 class Table {
  public:
   Table(std::string title, std::vector<std::string> header);
@@ -19,7 +19,8 @@ class Table {
   std::vector<std::vector<std::string>> rows_;  // the header first
 };
 
-// Three significant digits, and never an exponent: "0.0412", "3.50", "12400".
+// Formats a number to at least three significant digits, with no exponent: "0.0412", "3.50",
+// "12346".
 std::string figure(double value);
 
 }  // namespace tickmarch::tools

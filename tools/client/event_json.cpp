@@ -12,7 +12,7 @@ namespace {
 
 using server::json_text;
 
-// `write` gets each item and its index, and may give nothing for it.
+// Joins what `write(item, index)` returns with commas, and leaves out empty results.
 template <class Items, class Write>
 std::string list_of(const Items& items, Write write) {
   std::string list;
@@ -35,6 +35,7 @@ std::vector<std::string> quoted(std::vector<std::string> names) {
   return names;
 }
 
+// A set bit in `unit_ids` marks a field that holds a unit's id.
 std::string fields_json(const std::vector<std::string>& keys, std::span<const std::int32_t> values,
                         std::uint32_t unit_ids = 0) {
   return list_of(values, [&](std::int32_t value, std::size_t i) {
@@ -44,7 +45,7 @@ std::string fields_json(const std::vector<std::string>& keys, std::span<const st
   });
 }
 
-// What a server sends as JSON may be anything.
+// The server's JSON is untrusted, so it is parsed and written again on one line.
 std::string json_or_null(const std::string& json) {
   try {
     const server::JsonDocument document(json);

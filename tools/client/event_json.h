@@ -1,4 +1,4 @@
-// The longer lines that `tickmarch client` prints, each one JSON object.
+// Formats the longer lines that `tickmarch client` prints. Each is one JSON object.
 #pragma once
 
 #include <optional>

@@ -8,7 +8,7 @@
 namespace tickmarch::tools {
 namespace {
 
-// Token services hand out the bytes themselves, or base64.
+// Accepts a connect token as raw bytes or as base64.
 Result<std::vector<std::uint8_t>> read_token(const std::string& file) {
   std::error_code error;
   if (std::filesystem::file_size(file, error) == net::kConnectTokenBytes) {

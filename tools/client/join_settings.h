@@ -1,4 +1,4 @@
-// The settings of every command that joins a server.
+// The settings of every command that joins a server: `client`, `play` and `bots`.
 #pragma once
 
 #include "tickmarch/net/client.h"
@@ -6,7 +6,7 @@
 
 namespace tickmarch::tools {
 
-// The address, and who joins which match with what secret.
+// The address comes first. The others give the player's name, the match and the credentials.
 std::vector<Setting> join_settings();
 Result<net::ClientOptions> client_options_from(const Arguments& arguments);
 

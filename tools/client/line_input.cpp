@@ -36,7 +36,7 @@ std::optional<Result<std::string>> LineInput::next() {
     }
     if (skipping_ && ended_) scanned_ = buffer_.size();
     if (skipping_) start_ = scanned_;
-    // It is refused now, since its end may never come.
+    // Report an overlong line at once, because its end may never come.
     if (scanned_ - start_ > kMaxLineBytes) {
       skipping_ = true;
       start_ = scanned_;
@@ -65,6 +65,7 @@ bool LineInput::read_more() {
   return true;
 }
 
+// UTF-16 shows in a byte-order mark, or in the zero byte of an ASCII first character.
 void LineInput::detect_encoding() {
   const std::string_view head = std::string_view(buffer_).substr(0, 2);
   const bool has_pair = head.size() == 2;

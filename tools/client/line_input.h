@@ -1,4 +1,4 @@
-// Lines from a file descriptor without ever waiting, in any encoding that decode_text() takes.
+// A non-blocking line reader for a file descriptor. It takes UTF-8 or UTF-16, with any line ends.
 #pragma once
 
 #include <optional>
@@ -14,7 +14,8 @@ class LineInput {
 
   explicit LineInput(int descriptor) : descriptor_(descriptor) {}
 
-  // The next whole line, if it is there yet. One that cannot be read is an error, and is skipped.
+  // Returns the next line, or nothing if no whole line has arrived. A line that is too long or
+  // badly encoded gives an error, and reading goes on after it.
   std::optional<Result<std::string>> next();
   bool ended() const { return ended_ && buffer_.size() == start_; }
 
@@ -26,12 +27,13 @@ class LineInput {
 
   int descriptor_;
   std::string buffer_;
-  std::size_t start_ = 0, scanned_ = 0;
+  std::size_t start_ = 0,
+              scanned_ = 0;  // in buffer_: the current line, and the first unscanned byte
   bool ended_ = false;
-  std::size_t width_ = 0;  // of a code unit; 0 until known
+  std::size_t width_ = 0;  // bytes per code unit; 0 until the encoding is known
   bool big_endian_ = false;
-  bool after_return_ = false;
-  bool skipping_ = false;  // the rest of a line that was too long
+  bool after_return_ = false;  // the last character was a CR, so an LF ends no new line
+  bool skipping_ = false;      // discarding the rest of a line that was too long
 };
 
 }  // namespace tickmarch::tools

@@ -1,4 +1,4 @@
-// Requests as `tickmarch client` reads them.
+// Parses the lobby requests that `tickmarch client` reads.
 #pragma once
 
 #include <array>

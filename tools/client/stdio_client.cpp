@@ -18,9 +18,9 @@ using namespace std::chrono_literals;
 using server::json_text;
 
 constexpr int kMaxLinesPerPoll = 256;
-// After a longer gap, the client no longer knows where units were.
+// The client keeps past positions for only so long. Older state lines are skipped.
 constexpr std::uint64_t kMaxStateAgeTicks = 40;
-// It has no rules to tell of, and no result.
+// A sandbox has no rules and no result, so its output has no "match" or "result" line.
 constexpr std::string_view kSandboxMode = "sandbox";
 
 template <class... Values>
@@ -75,7 +75,7 @@ void StdioClient::read_lines() {
   }
   print_input_errors();
 
-  // Nothing that it could still read would get it out of the lobby.
+  // If no more input can be read, no "ready" line can come, so report ready without one.
   const bool is_stuck = deferred_order_ || input_.ended();
   const net::Lobby& lobby = client_.lobby();
   if (!said_ready_ && (is_stuck || !settings_.waits_in_lobby) && client_.seat().player != 0 &&
@@ -142,7 +142,7 @@ void StdioClient::handle(const net::Event& event) {
       next_state_.reset();
       return print_line(R"({{"event": "interrupted", "tick": {}}})", event.tick);
     case Resumed:
-      said_ready_ = said_ready_ && settings_.waits_in_lobby;  // it may have been lost
+      said_ready_ = said_ready_ && settings_.waits_in_lobby;  // the request may have been lost
       return print_line(R"({{"event": "resumed", "tick": {}}})", event.tick);
     case MatchStarted:
       start_match();
@@ -199,7 +199,8 @@ void StdioClient::finish(const net::Event& left) {
   result_ =
       is_success ? Result<void>() : fail((has_joined ? "left: " : "cannot join: ") + left.text);
 
-  // A ticket outlives only a time-out; any other would just get the next run refused.
+  // Keep the ticket file after a time-out, or for another run that has taken over the seat. In
+  // other cases the ticket would only get the next run refused.
   const bool is_ticket_spent =
       has_joined ? left.cause != TimedOut && left.cause != Replaced : left.cause == SeatLost;
   std::error_code ignored;

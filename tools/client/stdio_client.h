@@ -1,4 +1,6 @@
-// Plays through JSON Lines: orders and requests from stdin, events and states to stdout.
+// `tickmarch client`: a game client that scripts drive through JSON Lines. It reads orders and
+// lobby requests from stdin, and prints events and unit states to stdout. Neither stdin nor the
+// network ever waits for the other. docs/sdk.md describes the lines.
 #pragma once
 
 #include <atomic>
@@ -17,18 +19,20 @@ namespace tickmarch::tools {
 struct StdioClientSettings {
   net::Tick every_ticks = 20;  // 0 prints no states
   std::filesystem::path ticket_file;
-  bool waits_in_lobby = false;  // otherwise it is ready at once
+  bool waits_in_lobby = false;  // if false, the client reports ready at once
 };
 
 class StdioClient {
  public:
   StdioClient(net::UdpClient& client, StdioClientSettings settings);
 
-  // Fails unless it was the end of the match, the server or the user that ended it.
+  // Runs until the client leaves. It succeeds if the match ended, the server shut down or the user
+  // quit.
   Result<void> run(const std::atomic<bool>& stop);
 
  private:
-  // Verdicts are printed in the order of their lines, so a bad line waits for those before it.
+  // An input line whose verdict is not printed yet. Verdicts come out in input order, so the error
+  // of a line that was never sent waits for the server's verdicts on earlier lines.
   struct PendingLine {
     std::uint64_t number = 0;
     std::optional<std::string> error;
@@ -49,9 +53,9 @@ class StdioClient {
   LineInput input_;
   std::uint64_t lines_read_ = 0;
   std::deque<PendingLine> pending_;
-  std::optional<std::uint64_t> next_state_;
-  std::optional<server::OrderWords> order_names_;  // once the match has started
-  std::optional<std::string> deferred_order_;      // an order that waits for that
+  std::optional<std::uint64_t> next_state_;        // the tick of the next state line
+  std::optional<server::OrderWords> order_names_;  // known once the match has started
+  std::optional<std::string> deferred_order_;      // read before then; input stops behind it
   bool said_ready_ = false;
   net::Phase last_phase_ = net::Phase::Playing;
   std::string last_lobby_;

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::chrono::seconds kReplyTimeout{120};  // a large map takes a while to load
 
-// A server's own setting may say every interface, of which loopback is one.
+// The server's config may name every interface, as 0.0.0.0 does. Loopback is used to reach that.
 Result<net::Address> address_of(const std::string& http) {
   if (http == "off") return fail("the server's HTTP is off");
   return net::resolve(http).map([](const std::vector<net::Address>& found) {

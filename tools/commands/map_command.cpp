@@ -16,7 +16,7 @@
 namespace tickmarch::tools {
 namespace {
 
-// The map, with the rules' classes and types. The first class is land.
+// Loads the map, with the rules' movement classes and unit types. The first class is land.
 Result<sim::Setup> load(const Arguments& arguments) {
   const Result<server::SharedRules> rules =
       server::program_modes().rules_in(arguments.text("rules"));
@@ -33,6 +33,7 @@ Result<sim::Setup> load(const Arguments& arguments) {
                     .unit_types = (*rules)->types};
 }
 
+// The radii given by --radius, or else those of the rules' land units.
 std::vector<UnitSize> sizes_to_check(const Arguments& arguments, const sim::Setup& setup) {
   std::vector<UnitSize> sizes;
   for (const std::string& radius : arguments.all("radius")) sizes.push_back({std::stod(radius)});

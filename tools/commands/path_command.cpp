@@ -19,7 +19,7 @@ constexpr std::array<std::string_view, 3> kStatusNames = {"found", "nearest", "n
 constexpr std::size_t kQueriesPerBatch = 256;  // timed together, then printed
 constexpr std::size_t kMaxQueriesDrawn = 100;
 
-// Exact, and with a decimal point, so that it can be given back to --from.
+// Exact, and always with a decimal point, because --from reads a whole number as a cell's centre.
 std::string coord_json(Coord coord) {
   const double cells = in_cells(coord);
   return coord % kCell == 0 ? fmt::format("{:.1f}", cells) : fmt::format("{}", cells);
@@ -55,7 +55,7 @@ std::string text_line(std::size_t query, const sim::PathResult& plan, std::int64
   return line;
 }
 
-// Returns the time spent searching.
+// Prints the answer to each query, and returns the CPU time of the searches in ms.
 double answer_all(const PathJob& job, Pathfinder& finder, bool json) {
   const std::size_t total = job.queries.size();
   std::vector<sim::PathResult> plans(std::min(total, kQueriesPerBatch));
@@ -80,7 +80,7 @@ double answer_all(const PathJob& job, Pathfinder& finder, bool json) {
   return search_ms;
 }
 
-// Searches again, so that drawing is no part of the time reported.
+// Repeats the searches, so that drawing is not part of the reported time.
 Result<void> draw(const PathJob& job, Pathfinder& finder, const std::string& file) {
   PathSvg svg(job.map.terrain, job.options.profile.costs);
   const std::size_t count = std::min(job.queries.size(), kMaxQueriesDrawn);

@@ -15,7 +15,7 @@
 namespace tickmarch::tools {
 namespace {
 
-// A match can refuse what the scenario's reader could not know to be wrong.
+// Some of a scenario's orders prove invalid only at run time, such as one for a unit that has died.
 void warn_of_refused_orders(const server::Match& match, int& warnings) {
   constexpr int kMaxWarnings = 20;
   const sim::Tick tick = match.simulation().tick();

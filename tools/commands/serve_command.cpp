@@ -15,7 +15,7 @@ Result<void> check_serve_call(const Arguments& arguments) {
   return {};
 }
 
-// A fleet's annotations change the settings after the call, so every check belongs here.
+// A fleet's annotations can change the settings after start-up, so every check is repeated here.
 Result<server::ServiceSettings> plan(const Arguments& arguments) {
   if (auto valid = check_serve_call(arguments); !valid) return fail(valid.error());
   const std::int64_t count = arguments.has("resume") ? 1 : arguments.integer("matches");

@@ -30,7 +30,7 @@ std::string ground_text(maps::Ground ground, int factor) {
   return ground == maps::kCliff || ground == 'O' ? "a cliff" : "ground that it cannot enter";
 }
 
-// Prints the story of one unit, as the simulation is stepped.
+// Turns one unit's trace into text while the simulation is stepped.
 class UnitExplainer {
  public:
   UnitExplainer(const server::Simulation& simulation, game::UnitId unit, TickRange range)
@@ -88,7 +88,7 @@ class UnitExplainer {
     return unit_text(other) + (friendly ? ", which holds or is too heavy" : ", an enemy");
   }
 
-  // The first cell on the line that is closed to the unit, or else the first that slows it.
+  // Names the first cell on the line that blocks the unit, or else the first that slows it.
   std::string obstacle_text(Vec2 from, Vec2 to) const {
     const maps::Costs& costs =
         simulation_.scenario().setup.movement_classes[type_of(unit_).movement_class].costs;

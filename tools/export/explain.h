@@ -1,11 +1,11 @@
-// One unit's orders and routes in a replay, and the cause of each, in words.
+// `replay explain`: prints one unit's orders and routes, and the reason for each change of route.
 #pragma once
 
 #include "tickmarch/tools/export/log_rows.h"
 
 namespace tickmarch::tools {
 
-// Simulates the replay, and prints a line for each thing that happened to the unit.
+// Re-simulates the replay with the unit trace on, and prints a line for each event in the range.
 Result<void> explain_unit(const server::Replay& replay, game::UnitId unit, TickRange range,
                           sim::Execution execution);
 

@@ -10,7 +10,8 @@ namespace {
 
 using server::NoteKind;
 
-// One row. What is left out is an empty cell in CSV, and no key in JSON Lines.
+// Builds one row in either format. An absent value is an empty cell in CSV, and has no key in JSON
+// Lines.
 class Row {
  public:
   Row(OutputFile& output, sim::Tick tick)
@@ -23,12 +24,12 @@ class Row {
   Row& text(std::string_view key, std::string_view value) {
     return add(key, csv() ? csv_text(value) : json_text(value), !value.empty(), 1);
   }
-  // In CSV, a column for each part.
+  // An array in JSON. In CSV, each coordinate has its own column.
   template <class... Values>
   Row& point(std::string_view key, bool present, const Values&... values) {
     return add(key, bracketed(std::array{values...}, ","), present, sizeof...(values));
   }
-  // In CSV, one column.
+  // An array in JSON. In CSV, one column of space-separated numbers.
   template <class Numbers>
   Row& list(std::string_view key, const Numbers& numbers, bool present = true) {
     return add(key, bracketed(numbers, csv() ? " " : ","), present, 1);

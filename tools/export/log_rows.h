@@ -1,4 +1,5 @@
-// The orders, the chat and the events of a replay, as rows.
+// Exports a replay's orders, chat and events as CSV or JSON Lines. None of this needs the
+// simulation.
 #pragma once
 
 #include "tickmarch/server/game/replay/replay.h"
@@ -20,7 +21,7 @@ inline bool is_chat(const server::Note& note) {
 // These skip damaged chunks. In JSON Lines, an order has the form that a scenario takes.
 void write_orders(const server::Replay& replay, TickRange range, OutputFile& output);
 void write_chat(const server::Replay& replay, TickRange range, OutputFile& output);
-// Players coming and going, pauses, edits of the map, and what befell units.
+// Joins and departures, pauses, map edits and unit events.
 void write_events(const server::Replay& replay, TickRange range, OutputFile& output);
 
 }  // namespace tickmarch::tools

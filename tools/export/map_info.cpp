@@ -13,7 +13,7 @@
 namespace tickmarch::tools {
 namespace {
 
-// For land units of one radius.
+// How the map is connected for land units of one radius.
 struct Connectivity {
   std::size_t regions = 0;
   std::vector<std::string> cut_off;  // "[1, 2]" if start 2 cannot be reached from start 1
@@ -75,6 +75,7 @@ std::string terrain_of(const maps::Map& map, bool as_json) {
   return joined(texts);
 }
 
+// The resource sites where a mine of 2 by 2 cells does not fit.
 std::vector<Cell> blocked_resources(const maps::Map& map, const maps::Costs& land) {
   std::vector<Cell> blocked = map.resources;
   std::erase_if(blocked, [&](Cell site) {

@@ -1,3 +1,4 @@
+// The report of `map info`.
 #pragma once
 
 #include <string>
@@ -7,14 +8,14 @@
 
 namespace tickmarch::tools {
 
-// Land units of one radius.
+// The land unit types that have one radius, in cells.
 struct UnitSize {
   double radius = 0;
   std::vector<std::string> types;
 };
 
-// The size, the terrain, the sites, and for each unit size the regions and the starts that are cut
-// off: a line for each fact, or one JSON object.
+// Reports the map's size, terrain, starts and resources, and for each unit size the connected
+// regions and the starts that cannot reach each other. It is lines of text, or one JSON object.
 Result<std::string> map_info_text(const maps::Map& map, const sim::MovementClass& land,
                                   const std::vector<UnitSize>& sizes,
                                   const server::LoadOptions& loading, bool as_json);

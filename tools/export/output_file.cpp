@@ -12,6 +12,7 @@
 namespace tickmarch::tools {
 namespace {
 
+// The decimals of every fraction of a cell, so that a trace needs no floating-point formatting.
 constexpr auto kFractions = [] {
   std::array<std::array<char, 5>, kCell> fractions{};
   for (int i = 0; i < kCell; ++i) {
@@ -23,7 +24,7 @@ constexpr auto kFractions = [] {
   return fractions;
 }();
 
-// Of any format version, or damaged.
+// Also recognises a replay of a later format, or one whose start is damaged.
 bool holds_replay(const std::filesystem::path& file) {
   if (std::error_code error; !std::filesystem::is_regular_file(file, error)) return false;
   std::array<char, 8> magic{};

@@ -1,4 +1,4 @@
-// Rows of CSV or JSON Lines, to a file or to stdout.
+// The files that commands write.
 #pragma once
 
 #include <cstdio>
@@ -21,11 +21,13 @@ RowFormat format_of(const std::filesystem::path& file);
 using server::csv_text;
 using server::json_text;
 
-// A length in cells, with four decimals, which tell all Coords apart.
+// These format a length in cells with four decimals, enough to tell any two Coords apart.
+// put_cells() writes at most kMaxCellsChars, and returns the end.
 inline constexpr std::size_t kMaxCellsChars = 13;
 char* put_cells(char* at, Coord length);
 std::string cells_text(Coord length);
 
+// A file or stdout. The first write error is kept, and close() reports it.
 class OutputFile {
  public:
   // "-" is stdout. Refuses to replace `input`, or any replay.

@@ -17,7 +17,7 @@ namespace {
 
 using server::json_text;
 
-// One fact, for people and for programs.
+// One entry of the report, as text and as JSON. An entry with empty text appears only in JSON.
 struct InfoField {
   std::string_view key;
   std::string text, json;

@@ -6,7 +6,8 @@
 
 namespace tickmarch::tools {
 
-// The map, the players, the length and the result: a line for each fact, or one JSON object.
+// The report of `replay info`: the map, players, length and result, as lines of text or one JSON
+// object.
 std::string replay_info_text(const server::Replay& replay, bool as_json);
 
 }  // namespace tickmarch::tools

@@ -1,4 +1,5 @@
-// A row for each living unit at each tick.
+// Writes the output of --trace: a row for each living unit at each tick. Traces have millions of
+// rows, so rows are assembled in a buffer from pieces that are formatted in advance.
 #pragma once
 
 #include <array>
@@ -26,7 +27,7 @@ class TraceWriter {
   char* put_details(char* at, const server::UnitTable& units, std::uint32_t slot) const;
 
   OutputFile& output_;
-  std::array<std::string, 256> states_;  // by 16 * move state + path state
+  std::array<std::string, 256> states_;  // a row's end, by 16 * move state + path state
   std::vector<std::string> types_, field_keys_;
   std::vector<char> rows_;
 };

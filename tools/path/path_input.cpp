@@ -13,7 +13,7 @@ namespace {
 
 constexpr double kLargestCoordinate = 1e6;
 
-// Each piece without the spaces around it.
+// Splits the text, and trims the spaces around each piece.
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> pieces;
   for (std::size_t begin = 0; begin <= text.size();) {

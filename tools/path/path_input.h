@@ -1,4 +1,4 @@
-// Reads what users type or save for path queries. Errors name the flag or the file.
+// Parses the values and files of the `path` command. Errors name the flag or the file.
 #pragma once
 
 #include <filesystem>
@@ -16,7 +16,7 @@ namespace tickmarch::tools {
 Result<Place> parse_place(std::string_view flag, std::string_view text);
 // "X,Y:X,Y" or "X,Y:X,Y:COST".
 Result<maps::Link> parse_link(std::string_view text);
-// "S=2".
+// Applies a cost factor such as "S=2".
 Result<void> apply_cost(std::string_view text, maps::Costs& costs);
 
 Result<void> check_on_map(std::string_view flag, Place place, const maps::Terrain& terrain);

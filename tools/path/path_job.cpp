@@ -69,7 +69,7 @@ void choose_navmesh(const Arguments& arguments, PathJob& job) {
   }
 }
 
-// What can be judged without reading a file.
+// Checks what needs no file. An error here is a usage error.
 Result<void> read_flags(const Arguments& arguments, PathJob& job, std::vector<maps::Link>& links) {
   sim::Profile& profile = job.options.profile;
   profile.radius = static_cast<Coord>(std::lround(arguments.number("radius") * kCell));

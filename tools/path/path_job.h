@@ -1,4 +1,4 @@
-// One call of `tickmarch path`, checked and loaded.
+// The settings of `tickmarch path`, and the job that they describe, with its files loaded.
 #pragma once
 
 #include <string>
@@ -15,7 +15,7 @@ struct PathJob {
   std::vector<PathQuery> queries;
   PathfinderOptions options;
   bool smooth = true;
-  // What the choices give up, and any that have no effect.
+  // Notes for stderr: choices that give up optimality, and flags that have no effect.
   std::vector<std::string> notes;
 };
 

@@ -1,4 +1,5 @@
-// An SVG of the map, what the searches explored, and their paths before and after smoothing.
+// Draws an SVG of a map, the cells that the searches explored, and the paths before and after
+// smoothing.
 #pragma once
 
 #include <span>

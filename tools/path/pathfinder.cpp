@@ -14,7 +14,8 @@ using sim::grid::kStraight;
 
 std::int64_t in_tenths(std::int64_t cost) { return (cost * kStraight + kCell / 2) / kCell; }
 
-// A rough path is costed step by step, by the node entered; a smooth one by what lies under it.
+// An unsmoothed path pays for each step by the cell that it enters. A smoothed path pays for the
+// terrain under each segment.
 std::int64_t grid_cost(const sim::grid::ObstacleMap& obstacles,
                        const sim::grid::NodeGrid& node_grid, const maps::Map& map,
                        const sim::Route& route, bool smooth) {
@@ -74,7 +75,7 @@ class FastPathfinder final : public Pathfinder {
 
   void find(const PathQuery& query, bool smooth, sim::PathResult& plan) override {
     if (smooth) {
-      plan = queries_.preview(query.from, query.to).value();  // nothing is edited here
+      plan = queries_.preview(query.from, query.to).value();  // fails only after an edit
     } else {
       find_rough(query, plan);
     }

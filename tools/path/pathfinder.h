@@ -1,4 +1,5 @@
-// Every search behind one interface, for the `path` command and the benchmarks.
+// Puts every path search behind one interface, for the `path` command and the benchmarks. Each
+// query runs to completion on the calling thread, without a match's request queue or work budget.
 #pragma once
 
 #include <memory>
@@ -11,12 +12,14 @@
 
 namespace tickmarch::tools {
 
+// Fast is the hierarchical grid search that matches use. Classic covers the searches on single
+// cells: exact, A*, breadth-first and depth-first.
 enum class SearchKind { Fast, Navmesh, Classic };
 
 struct PathfinderOptions {
   SearchKind kind = SearchKind::Fast;
   sim::Profile profile{maps::land_costs(), kCell * 2 / 5};
-  sim::grid::PlannerOptions classic;  // for Engine::Nodes
+  sim::grid::PlannerOptions classic;  // for SearchKind::Classic
 };
 
 struct PathQuery {
@@ -28,9 +31,9 @@ class Pathfinder {
   virtual ~Pathfinder() = default;
 
   virtual void find(const PathQuery& query, bool smooth, sim::PathResult& plan) = 0;
-  // In tenths of a cell of plain ground.
+  // The route's cost, where a straight step on plain ground costs 10.
   virtual std::int64_t cost(const sim::Route& route, bool smooth) const = 0;
-  // By the last search without smoothing.
+  // The cells that the last unsmoothed search explored.
   virtual std::vector<Cell> explored() const { return {}; }
   // The polygons of a navmesh.
   virtual std::vector<std::vector<Place>> outlines() const { return {}; }
@@ -42,7 +45,7 @@ class Pathfinder {
 Result<std::unique_ptr<Pathfinder>> make_pathfinder(maps::Map& map,
                                                     const PathfinderOptions& options);
 
-// In cells, without hops.
+// The route's length in cells, without its links.
 double walked_length(const sim::Route& route);
 
 }  // namespace tickmarch::tools
