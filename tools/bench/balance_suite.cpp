@@ -84,7 +84,7 @@ ExitStatus run_balance(const Arguments& arguments) {
           fmt::format("\n  {}, seed {}, {}", scenario->map_name, scenario->seed, trial->broken);
   }
   Table table("Skirmishes among bots, with the invariants checked on every tick",
-              {"map", "matches", "victories", "team 1", "team 2", "broken", "minutes",
+              {"map", "matches", "victories", "team 1", "team 2", "invariant failures", "minutes",
                "orders rejected, %", "CPU s"});
   for (const auto& [name, stats] : by_map) table.add(stats.row(name));
   table.add(all.row("all"));
@@ -100,13 +100,13 @@ Command balance_suite() {
   return {.name = "balance",
           .summary = "Seeded skirmishes among bots: who wins, and whether anything breaks",
           .settings = {{.name = "map",
-                        .help = "Play every other match on these maps, by turns",
+                        .help = "Play every second match on these maps, in rotation",
                         .kind = Kind::Path,
                         .repeats = true},
                        {.name = "rules", .help = "A rules file to try", .kind = Kind::Path},
                        integer_setting("matches", "How many matches to play", "50", 1, 100'000),
                        integer_setting("team-size", "Bots in each of the two teams", "1", 1, 4),
-                       integer_setting("map-size", "The side of the generated maps", "192",
+                       integer_setting("map-size", "Side of generated maps, in cells", "192",
                                        maps::kMinGeneratedSide, maps::kMaxMapSide),
                        seed_setting()},
           .run = run_balance};

@@ -43,8 +43,8 @@ ExitStatus run_battles(const Arguments& arguments) {
 
   Table table(
       fmt::format("The first {} ticks of {} units; CPU time on one thread", scene->ticks, units),
-      {"scene", "alive", "fighting", "ms a tick", "slowest tick, ms", "times the march",
-       "for each unit alive"});
+      {"scene", "alive", "fighting", "ms/tick", "slowest tick, ms", "× march",
+       "× march, per living unit"});
   const BattleCost base{measure_scene(*scene), static_cast<double>(units)};
   const auto add = [&](const char* name, const BattleCost& cost) {
     const double ratio = cost.tick_ms / base.tick_ms;
@@ -62,7 +62,7 @@ ExitStatus run_battles(const Arguments& arguments) {
 
 Command battle_suite() {
   return {.name = "battle",
-          .summary = "A skirmish's battle with fog, beside a march of the same size",
+          .summary = "A battle with fog, compared with a march of equal size",
           .settings = {integer_setting("units", "Units in the battle and in the march", "10000",
                                        400, 40'000),
                        seed_setting()},

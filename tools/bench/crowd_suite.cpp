@@ -55,13 +55,13 @@ Result<void> march(const maps::Map& map, const std::vector<int>& sizes, std::uin
                    const std::string& svg_file) {
   const int threads = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
   Table table(
-      "Armies of 200 on the march; ms a tick",
+      "Armies of 200 on the march; ms/tick",
       {"units", "DetourCrowd", "scalar", "vector", fmt::format("scalar, {} threads", threads),
-       fmt::format("vector, {} threads", threads), "ns a unit", "times DetourCrowd", "bytes a unit",
+       fmt::format("vector, {} threads", threads), "ns/unit", "speed-up", "bytes/unit",
        "standing"});
   const auto mesh = DetourPaths::build(map.terrain, maps::land_costs(), sim::UnitType{}.radius);
   if (!mesh) return fail(mesh.error());
-  Plot plot{"ms a tick, by the number of marching units", {{}, {}, {}}};
+  Plot plot{"ms/tick, by the number of marching units", {{}, {}, {}}};
   const double map_bytes = play(march_scene(map, 0, seed).value(), {}).heap_bytes;
   for (const int units : sizes) {
     Result<CrowdScene> scene = march_scene(map, units, seed);
@@ -92,9 +92,8 @@ Result<void> march(const maps::Map& map, const std::vector<int>& sizes, std::uin
 }
 
 void gather(const std::vector<int>& sizes) {
-  Table table(
-      "All sent to one point; vector, one thread",
-      {"units", "ticks", "ms a tick", "slowest tick, ms", "ns a unit", "ns a walking unit"});
+  Table table("All sent to one point; vector, one thread",
+              {"units", "ticks", "ms/tick", "slowest tick, ms", "ns/unit", "ns/walking unit"});
   for (const int units : sizes) {
     const CrowdScene scene = gather_scene(units);
     const CrowdCost cost = play(scene, {1, true});
@@ -125,7 +124,7 @@ ExitStatus bench_crowd(const Arguments& arguments) {
 
 Command crowd_suite() {
   return {.name = "crowd",
-          .summary = "Moving 1,000 to 100,000 units, beside DetourCrowd",
+          .summary = "Moving 1,000 to 100,000 units, compared with DetourCrowd",
           .settings = {{"map", "March on this map instead of a generated one", Kind::Path},
                        integer_setting("most", "Leave out crowds larger than this", "100000", 1000,
                                        100'000),

@@ -145,8 +145,8 @@ Result<double> bare_seconds_per_tick(const server::Scenario& scenario, double ti
 
 Result<void> sizing(const Arguments& arguments) {
   Table table("Skirmishes of 4 bots over UDP, with fog and replays",
-              {"matches", "units", "at the end", "cores", "× bare", "matches a core", "MB a match",
-               "kB/s a client", "tick p99 ms", "late"});
+              {"matches", "units", "units at end", "cores", "× simulation alone", "matches/core",
+               "MB/match", "kB/s/client", "tick p99 ms", "late"});
   const auto together = static_cast<int>(arguments.integer("matches"));
   std::vector<std::pair<int, int>> rows = {{1, 200}, {1, 1000}, {1, 4000}, {together, 1000}};
   if (arguments.on("quick")) rows = {{2, 200}};
@@ -199,9 +199,9 @@ Result<void> extremes(const Arguments& arguments) {
     return Result<void>();
   };
   Table table(fmt::format("One client with {} units, at the default limits", units),
-              {"it orders them all", "cores", "orders taken", "tick mean ms", "max ms", "late"});
+              {"order rate", "cores", "orders taken", "tick mean ms", "max ms", "late"});
   for (const auto& [name, matches, clients] :
-       {std::tuple("never, and does not join", 0, nobody),
+       {std::tuple("no client", 0, nobody),
         std::tuple("every 5 s", 1, mass_order_client(units, 5s)),
         std::tuple("100 times a second", 1, mass_order_client(units, 10ms))}) {
     const Result<ServerLoad> load = measure(*scenario, matches, arguments, clients);
@@ -227,14 +227,14 @@ ExitStatus run_hosting(const Arguments& arguments) {
 Command hosting_suite() {
   return {
       .name = "hosting",
-      .summary = "Matches a core, memory and bandwidth; an idle server, and a flooded one",
+      .summary = "Matches per core, memory and bandwidth; idle and flooded servers",
       .details =
           "It runs in real time, with the clients in this process. Their CPU time is left out,\n"
           "but they share the cores. A tick is late if the next is due before it begins.",
-      .settings = {{"seconds", "For which each row is measured", Kind::Number, "", "30", 0.1, 600},
-                   integer_setting("matches", "At once, in the last row of the sizing", "20", 1,
-                                   100),
-                   choice_setting("part", "Which tables", {"all", "sizing", "extremes"}),
+      .settings = {{"seconds", "Seconds to measure each row", Kind::Number, "", "30", 0.1, 600},
+                   integer_setting("matches", "Concurrent matches in the sizing table's last row",
+                                   "20", 1, 100),
+                   choice_setting("part", "Which tables to print", {"all", "sizing", "extremes"}),
                    threads_setting()},
       .run = run_hosting};
 }

@@ -23,33 +23,33 @@ using server::TickPhase;
 
 constexpr int kMatchPlayers = 8;
 // By TickPhase.
-constexpr std::array kPartNames = {"receiving and applying orders",
-                                   "world: paths and movement",
-                                   "fog",
-                                   "mode: fighting, gathering, training",
-                                   "recording",
-                                   "teams' views",
-                                   "replication, encrypted and sent"};
+constexpr std::array kPhaseNames = {"receiving and applying orders",
+                                    "world: paths and movement",
+                                    "fog",
+                                    "mode: fighting, gathering, training",
+                                    "recording",
+                                    "teams' views",
+                                    "replication, encrypted and sent"};
 
-// Splits each tick's CPU time among its parts.
+// Splits each tick's CPU time among its phases.
 class TickProfiler {
  public:
   void start_tick() {
     laps_ms_ = {};
-    part_ = TickPhase::Orders;
+    phase_ = TickPhase::Orders;
     since_ms_ = thread_ms();
   }
   void begin(TickPhase next) {
     const double now_ms = thread_ms();
-    laps_ms_[static_cast<std::size_t>(std::exchange(part_, next))] +=
+    laps_ms_[static_cast<std::size_t>(std::exchange(phase_, next))] +=
         now_ms - std::exchange(since_ms_, now_ms);
   }
   void end_tick() {
     begin(TickPhase::Orders);
     double sum_ms = 0;
-    for (std::size_t part = 0; part < laps_ms_.size(); ++part) {
-      parts_[part].add(nanoseconds(laps_ms_[part]));
-      sum_ms += laps_ms_[part];
+    for (std::size_t phase = 0; phase < laps_ms_.size(); ++phase) {
+      phases_[phase].add(nanoseconds(laps_ms_[phase]));
+      sum_ms += laps_ms_[phase];
     }
     if (sum_ms > whole_.max_ms()) slowest_ms_ = laps_ms_;
     whole_.add(nanoseconds(sum_ms));
@@ -58,15 +58,15 @@ class TickProfiler {
   const server::DurationHistogram& whole() const { return whole_; }
 
   void print(std::string title) const {
-    Table table(std::move(title), {"part", "mean", "share", "p99", "max", "in the slowest tick"});
+    Table table(std::move(title), {"phase", "mean", "share", "p99", "max", "in the slowest tick"});
     const auto add = [&](const char* name, const server::DurationHistogram& times,
                          double slowest_ms) {
       table.add({name, figure(times.mean_ms()),
                  fmt::format("{:.0f}%", 100 * times.mean_ms() / whole_.mean_ms()),
                  figure(times.percentile_ms(0.99)), figure(times.max_ms()), figure(slowest_ms)});
     };
-    for (std::size_t part = 0; part < parts_.size(); ++part) {
-      add(kPartNames[part], parts_[part], slowest_ms_[part]);
+    for (std::size_t phase = 0; phase < phases_.size(); ++phase) {
+      add(kPhaseNames[phase], phases_[phase], slowest_ms_[phase]);
     }
     add("the whole tick", whole_, whole_.max_ms());
     table.print();
@@ -77,10 +77,10 @@ class TickProfiler {
     return std::chrono::nanoseconds(static_cast<std::int64_t>(ms * 1e6));
   }
 
-  TickPhase part_ = TickPhase::Orders;
+  TickPhase phase_ = TickPhase::Orders;
   double since_ms_ = 0;
-  std::array<double, kPartNames.size()> laps_ms_{}, slowest_ms_{};
-  std::vector<server::DurationHistogram> parts_{kPartNames.size()};
+  std::array<double, kPhaseNames.size()> laps_ms_{}, slowest_ms_{};
+  std::vector<server::DurationHistogram> phases_{kPhaseNames.size()};
   server::DurationHistogram whole_;
 };
 
@@ -108,7 +108,7 @@ Result<void> play_match(MatchStats& stats, const server::Scenario& scenario, int
   Result<Loopback> loopback = Loopback::open(kMatchPlayers);
   if (!loopback) return fail(loopback.error());
   const server::LiveSettings live{.replay_folder = folder,
-                                  .watch = [&](TickPhase part) { stats.profiler.begin(part); }};
+                                  .watch = [&](TickPhase phase) { stats.profiler.begin(phase); }};
   const auto made = server::Server::create(
       {.plan = {{server::scenario_entry(scenario, live)}, {.players = kMatchPlayers}},
        .prepares_in_background = false},
@@ -150,7 +150,8 @@ Result<void> play_match(MatchStats& stats, const server::Scenario& scenario, int
 }
 
 Result<void> print_baselines(const MatchStats& stats, int units, bool quick, std::uint64_t seed) {
-  Table table("Beside its peers", {"", "units", "ms a tick", "ns a unit", "the match, times that"});
+  Table table("Compared with baselines",
+              {"", "units", "ms/tick", "ns/unit", "match ÷ this, per unit"});
   const double match_ms = stats.profiler.whole().mean_ms();
   const auto add = [&](const char* name, double count, double ms) {
     table.add({name, figure(count), figure(ms), figure(ms / count * 1e6),
@@ -159,7 +160,7 @@ Result<void> print_baselines(const MatchStats& stats, int units, bool quick, std
   add("the match", stats.alive, match_ms);
   const Result<CrowdScene> march = march_scene(quick ? 128 : 1024, units, seed);
   if (!march) return fail(march.error());
-  add("a bare march", units, measure_scene(*march).tick_ms);
+  add("movement only", units, measure_scene(*march).tick_ms);
 
   // DetourCrowd would take minutes for the full count, and its cost per unit hardly depends on it.
   const int few = quick ? 200 : 1000;
@@ -194,31 +195,30 @@ ExitStatus run_match(const Arguments& arguments) {
   if (!played) return played;
 
   const int rate = scenario->setup.ticks_per_second;
-  Table scene(fmt::format("{} s of a skirmish of {} players in {} teams, with fog and a replay",
-                          seconds, kMatchPlayers, teams),
-              {"units alive", "moving", "fighting", "orders a second", "kB/s a client",
-               "other threads, ms a tick"});
+  Table scene(
+      fmt::format("{} s of a skirmish of {} players in {} teams, with fog and a replay", seconds,
+                  kMatchPlayers, teams),
+      {"units alive", "moving", "fighting", "orders/s", "kB/s/client", "other threads, ms/tick"});
   scene.add({figure(stats.alive), figure(stats.moving), figure(stats.fighting),
              figure(stats.orders * rate), figure(stats.sent_bytes * rate / kMatchPlayers / 1000),
              figure(stats.other_threads_ms)});
   scene.print();
-  stats.profiler.print("The server's thread, CPU ms a tick");
+  stats.profiler.print("The server's thread, CPU ms/tick");
   return print_baselines(stats, units, quick, seed);
 }
 
 }  // namespace
 
 Command match_suite() {
-  return {
-      .name = "match",
-      .summary = "A whole match of 8 players on the real server, and where its ticks go",
-      .details = "The clients play over loopback, in this process; their time is left out.",
-      .settings = {integer_setting("units", "Of all players, at the start", "20000", 800, 40'000),
-                   integer_setting("teams", "Into which the players are dealt", "8", 2, 8),
-                   integer_setting("seconds", "Of play, once all have joined", "40", 1, 600),
-                   {"replay-dir", "Keep the replay in this folder", Kind::Path},
-                   seed_setting()},
-      .run = run_match};
+  return {.name = "match",
+          .summary = "An 8-player match on the real server, timed by tick phase",
+          .details = "The clients play over loopback, in this process; their time is left out.",
+          .settings = {integer_setting("units", "Total units at the start", "20000", 800, 40'000),
+                       integer_setting("teams", "Number of teams", "8", 2, 8),
+                       integer_setting("seconds", "Seconds of play to measure", "40", 1, 600),
+                       {"replay-dir", "Keep the replay in this folder", Kind::Path},
+                       seed_setting()},
+          .run = run_match};
 }
 
 }  // namespace tickmarch::tools

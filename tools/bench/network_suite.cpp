@@ -109,14 +109,14 @@ ExitStatus run_network(const Arguments& arguments) {
   const double snapshot = snapshot_bytes_per_unit_second(units);
 
   Table bytes("Bandwidth: " + std::to_string(units) + " units to one client, headers included",
-              {"scene", "bytes a unit a second", "full snapshots (computed)", "times fewer",
+              {"scene", "bytes/unit/s", "full snapshots (computed)", "saving, ×",
                "error p99, cells", "error max"});
   Table cost("Replication: " + std::to_string(crowd) +
-                 " units to 8 players and 56 spectators over loopback, CPU ms a tick",
-             {"scene", "simulation", "replication", "ratio", "kB a second a client", "error p99"});
+                 " units to 8 players and 56 spectators over loopback, CPU ms/tick",
+             {"scene", "simulation", "replication", "ratio", "kB/s/client", "error p99"});
   for (const auto& [name, activity] : {std::pair("marching", Activity::Marching),
                                        {"mixed", Activity::Mixed},
-                                       {"scrum", Activity::Congested}}) {
+                                       {"congested", Activity::Congested}}) {
     const Result<NetworkStats> one = measure(activity, units, 1, ticks);
     if (!one) return fail(one.error());
     bytes.add({name, figure(one->bytes_per_unit_second), figure(snapshot),
@@ -137,7 +137,7 @@ ExitStatus run_network(const Arguments& arguments) {
 
 Command network_suite() {
   return {.name = "network",
-          .summary = "Bytes and error beside full snapshots, and the cost of 64 clients",
+          .summary = "Bandwidth, position error, and the CPU cost of 64 clients",
           .run = run_network};
 }
 

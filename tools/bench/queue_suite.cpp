@@ -20,9 +20,9 @@ constexpr int kUnits = 500;
 
 // The baseline, common in games: each tick, search for the first N units in the list that need a
 // path. A unit stops when it is ordered, since its old path leads the wrong way.
-class CounterPolicy {
+class CappedPolicy {
  public:
-  explicit CounterPolicy(int searches_per_tick) : searches_per_tick_(searches_per_tick) {}
+  explicit CappedPolicy(int searches_per_tick) : searches_per_tick_(searches_per_tick) {}
 
   sim::TickInput filter(const sim::TickInput& wanted) {
     sim::TickInput input;
@@ -49,7 +49,7 @@ struct PolicyResults {
   sim::Work work = 0;
 };
 
-PolicyResults play(CrowdScene scene, sim::Work budget, std::optional<CounterPolicy> counter) {
+PolicyResults play(CrowdScene scene, sim::Work budget, std::optional<CappedPolicy> capped) {
   scene.setup.path_budget = budget;
   sim::World world = sim::World::create(scene.setup).value();
   PolicyResults results;
@@ -57,14 +57,14 @@ PolicyResults play(CrowdScene scene, sim::Work budget, std::optional<CounterPoli
   std::vector<Vec2> before(kUnits);
   for (sim::Tick tick = 0; tick < scene.ticks; ++tick) {
     for (sim::UnitId unit = 0; unit < kUnits; ++unit) before[unit] = world.units().at(unit);
-    const sim::TickInput input = counter ? counter->filter(scene.input(tick)) : scene.input(tick);
+    const sim::TickInput input = capped ? capped->filter(scene.input(tick)) : scene.input(tick);
     const CpuTimer timer;
     world.step(input);
     results.tick_ms.push_back(timer.elapsed_ms());
     results.work += world.path_stats().work_last_tick;
     int idle = 0;
     for (sim::UnitId unit = 0; unit < kUnits; ++unit) {
-      const bool waits = (counter && counter->holds(unit)) ||
+      const bool waits = (capped && capped->holds(unit)) ||
                          world.units().path_state[unit] == sim::PathState::Computing;
       waited[unit] = waits ? waited[unit] + 1 : 0;
       idle += world.units().at(unit) == before[unit] ? 1 : 0;
@@ -87,15 +87,15 @@ ExitStatus bench_queue(const Arguments& arguments) {
   const Result<CrowdScene> scene = retarget_scene(*map, kUnits, seed);
   if (!scene) return fail(scene.error());
 
-  // The budget is the mean work of the counter's searches, so both get the same work per tick.
+  // The budget is the mean work of the capped policy's searches, so both get equal work.
   const auto searches = static_cast<int>(arguments.integer("searches"));
   const PolicyResults unlimited = play(*scene, sim::kMaxPathBudget, {});
   const sim::Work budget = unlimited.work * searches / (kUnits * std::ssize(scene->script));
   const std::vector<PolicyResults> runs = {
-      unlimited, play(*scene, sim::kMaxPathBudget, CounterPolicy(searches)),
+      unlimited, play(*scene, sim::kMaxPathBudget, CappedPolicy(searches)),
       play(*scene, budget, {})};
-  const std::vector<std::string> names = {"no budget", fmt::format("counter, {} a tick", searches),
-                                          "Tickmarch, at the counter's work"};
+  const std::vector<std::string> names = {
+      "no budget", fmt::format("cap of {} searches/tick", searches), "Tickmarch, same work budget"};
 
   Table table(fmt::format("{} units, each given a new far target every second; one thread", kUnits),
               {"policy", "mean tick, ms", "slowest tick, ms", "longest wait, ticks",
@@ -121,10 +121,11 @@ ExitStatus bench_queue(const Arguments& arguments) {
 
 Command queue_suite() {
   return {.name = "queue",
-          .summary = "A storm of orders with no budget, with a counter, and with the request queue",
+          .summary = "A flood of orders under three policies for scheduling path requests",
           .settings = {{"svg", "Plot the three runs here", Kind::Path},
-                       integer_setting("searches", "A tick's searches; 25 would just keep up", "20",
-                                       1, kUnits),
+                       integer_setting("searches",
+                                       "Searches per tick for the capped policy; 25 just keeps up",
+                                       "20", 1, kUnits),
                        seed_setting()},
           .run = bench_queue};
 }

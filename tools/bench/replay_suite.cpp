@@ -125,7 +125,7 @@ ExitStatus bench_replay(const Arguments& arguments) {
   const auto share = [&](double ms) { return fmt::format("{:.1f}%", ms / costs->plain_ms * 100); };
   Table table(fmt::format("The replay of a {}-minute battle with fog, in CPU time", minutes),
               {"units alive", "deaths", "file, MB", "tick, ms", "recording adds",
-               "other threads add", "slowest seek, ms", "simulating all / seek"});
+               "other threads add", "slowest seek, ms", "seek speed-up"});
   table.add({figure(costs->unit_ticks / ticks), figure(costs->deaths),
              figure(static_cast<double>(replay->size()) / 1e6), figure(costs->plain_ms / ticks),
              share(costs->recorded_ms - costs->plain_ms), share(costs->background_ms),

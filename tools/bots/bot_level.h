@@ -7,7 +7,7 @@
 namespace tickmarch::tools {
 
 inline Setting bot_level_setting() {
-  return choice_setting("bot-level", "How well bots play a skirmish; easy suits a newcomer",
+  return choice_setting("bot-level", "The bots' difficulty in a skirmish",
                         {server::kBotLevelNames.begin(), server::kBotLevelNames.end()});
 }
 

@@ -53,7 +53,7 @@ tools::Command tools::root_command() {
       .summary = "An authoritative RTS game server.",
       .details =
           "Each flag can also be set in the environment: --replay-dir is TICKMARCH_REPLAY_DIR.\n"
-          "Exit status: 0 for success, 1 for a failure or bad input, 2 for a wrong call.",
+          "Exit status: 0 for success, 1 for a failure or bad input, 2 for a usage error.",
       .subcommands = all_commands()};
 }
 

@@ -21,12 +21,10 @@ Setting file_argument(std::string_view name, std::string_view help, bool require
   return {.name = name, .help = help, .kind = Kind::Path, .positional = true, .required = required};
 }
 
-Setting seed_setting() {
-  return integer_setting("seed", "Decides all that is random", "1", 0, INT32_MAX);
-}
+Setting seed_setting() { return integer_setting("seed", "Random seed", "1", 0, INT32_MAX); }
 
 Setting threads_setting() {
-  return integer_setting("threads", "For the simulation; 0 is one a core, up to 8", "0", 0,
+  return integer_setting("threads", "Simulation threads; 0 means one per core, up to 8", "0", 0,
                          sim::kMaxThreads);
 }
 
@@ -37,8 +35,7 @@ sim::Execution execution_from(const Arguments& arguments) {
 }
 
 Setting graph_setting() {
-  return choice_setting("graph",
-                        "What paths are searched on; auto leaves it to the scenario or the map",
+  return choice_setting("graph", "The pathfinding graph; with auto, the scenario or map decides",
                         {"auto", "grid", "navmesh"});
 }
 

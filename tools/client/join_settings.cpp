@@ -23,10 +23,12 @@ Result<std::vector<std::uint8_t>> read_token(const std::string& file) {
 }  // namespace
 
 std::vector<Setting> join_settings() {
-  return {{.name = "address", .help = "HOST:PORT; a token has its own", .positional = true},
+  return {{.name = "address",
+           .help = "The server's HOST:PORT; optional with --token-file",
+           .positional = true},
           {"name", "The name that others see", Kind::Text, "NAME"},
-          {"spectate", "Only watch", Kind::Switch},
-          {"match", "Join the match of this name, or open it", Kind::Text, "NAME"},
+          {"spectate", "Join as a spectator", Kind::Switch},
+          {"match", "Join or create the match of this name", Kind::Text, "NAME"},
           {"password-file", "A file with the server's password", Kind::Path},
           {"server-key", "Join only the server with this public key", Kind::Text, "KEY"},
           {"token-file", "A file with a connect token", Kind::Path},

@@ -60,21 +60,22 @@ Command admin_command() {
       "The server takes the same lines on its stdin:\n" + server::admin_help() +
       "\nExamples:\n  tickmarch admin players\n"
       "  tickmarch admin --config server.toml say Back in five minutes";
-  return {.name = "admin",
-          .summary = "Administer a running server over HTTP",
-          .details = details,
-          .settings =
-              {{.name = "action",
-                .help = "What to do",
-                .kind = Kind::Choice,
-                .choices = server::admin_actions(),
-                .positional = true,
-                .required = true},
-               {.name = "words", .help = "What it takes", .positional = true, .repeats = true},
-               {"config", "The server's TOML file, for the next two settings", Kind::Path},
-               {"http", "The server's HTTP address", Kind::Text, "HOST:PORT", kDefaultHttpAddress},
-               {"admin-token-file", "The server's admin token, which changes need", Kind::Path}},
-          .run = administer};
+  return {
+      .name = "admin",
+      .summary = "Administer a running server over HTTP",
+      .details = details,
+      .settings =
+          {{.name = "action",
+            .help = "What to do",
+            .kind = Kind::Choice,
+            .choices = server::admin_actions(),
+            .positional = true,
+            .required = true},
+           {.name = "words", .help = "The action's arguments", .positional = true, .repeats = true},
+           {"config", "Read --http and --admin-token-file from the server's TOML file", Kind::Path},
+           {"http", "The server's HTTP address", Kind::Text, "HOST:PORT", kDefaultHttpAddress},
+           {"admin-token-file", "The server's admin token, needed to change anything", Kind::Path}},
+      .run = administer};
 }
 
 }  // namespace tickmarch::tools

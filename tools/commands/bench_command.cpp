@@ -4,7 +4,7 @@
 namespace tickmarch::tools {
 namespace {
 
-Setting quick_setting() { return {"quick", "Small sizes, to see that it works", Kind::Switch}; }
+Setting quick_setting() { return {"quick", "Use small sizes, as a smoke test", Kind::Switch}; }
 
 std::vector<Command> suites() {
   std::vector<Command> list = all_suites();
@@ -25,8 +25,11 @@ ExitStatus run_every_suite(const Arguments& arguments) {
 
 Command bench_command() {
   return {.name = "bench",
-          .summary = "Measure against the peers",
-          .details = "With no suite named, all of them run. Keep the machine otherwise idle.",
+          .summary = "Run the benchmarks",
+          .details =
+              "Most compare Tickmarch with a baseline, such as Detour. With no suite named, all of "
+              "them\n"
+              "run. Keep the machine otherwise idle.",
           .settings = {quick_setting()},
           .run = run_every_suite,
           .subcommands = suites()};

@@ -59,20 +59,20 @@ Command bots_command() {
   settings.insert(
       settings.end(),
       {integer_setting("count", "How many bots join", "2", 1, 960),
-       {"seconds", "Leave after so long; 0 stays to the end", Kind::Number, "", "0", 0, 1e7},
+       {"seconds", "Leave after this many seconds; 0 stays to the end", Kind::Number, "", "0", 0,
+        1e7},
        {"interval", "Seconds between a marching squad's orders", Kind::Number, "", "10", 0.01, 1e5},
        integer_setting("squad", "Units in a marching squad", "250", 1, net::kMaxUnits),
        bot_level_setting(),
        seed_setting()});
-  return {
-      .name = "bots",
-      .summary = "Fill a match, or load a server",
-      .details =
-          "They play a skirmish to win, and march about in any other mode. Prints a line of JSON\n"
-          "for each bot at the end.\n\n"
-          "Example:\n  tickmarch bots 127.0.0.1:24680 --count 4",
-      .settings = std::move(settings),
-      .run = run_bots};
+  return {.name = "bots",
+          .summary = "Fill a match with bots, or load-test a server",
+          .details =
+              "Bots play a skirmish to win, and only march in other modes. Prints a line of JSON\n"
+              "for each bot at the end.\n\n"
+              "Example:\n  tickmarch bots 127.0.0.1:24680 --count 4",
+          .settings = std::move(settings),
+          .run = run_bots};
 }
 
 }  // namespace tickmarch::tools

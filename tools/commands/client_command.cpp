@@ -31,9 +31,10 @@ Command client_command() {
   std::vector<Setting> settings = join_settings();
   settings.insert(
       settings.end(),
-      {integer_setting("every", "Ticks between states; 0 prints none", "20", 0, 1e9),
-       {"unready", "In a lobby, wait for a ready line, an order or the end of stdin", Kind::Switch},
-       {"ticket-file", "Keeps what a later run needs to take the seat back", Kind::Path}});
+      {integer_setting("every", "Ticks between state lines; 0 prints none", "20", 0, 1e9),
+       {"unready", "Stay unready until a ready request, an order or the end of stdin",
+        Kind::Switch},
+       {"ticket-file", "Saves a ticket, so a later run can reclaim the seat", Kind::Path}});
   return {.name = "client",
           .summary = "Play from a script or a terminal",
           .details =

@@ -19,22 +19,22 @@ ExitStatus demo(const Arguments& arguments) {
 }  // namespace
 
 Command demo_command() {
-  Setting mode{"mode", "The game that is played", Kind::Choice, "", "skirmish"};
+  Setting mode{"mode", "The game mode", Kind::Choice, "", "skirmish"};
   mode.choices = server::program_modes().names();
   Setting level = bot_level_setting();
-  level.help = "How well the bot of --play plays";
+  level.help = "The opponent's difficulty with --play";
   level.fallback = "easy";
   std::vector<Setting> settings = {
       mode,
       {"play", "Play against a bot yourself, in a browser", Kind::Switch},
       level,
-      integer_setting("speed", "Times real time: 50 for a skirmish of bots, else 1", "", 1,
-                      net::kMaxSpeed),
+      integer_setting("speed", "Multiple of real time; by default 50 for a bot skirmish, else 1",
+                      "", 1, net::kMaxSpeed),
       {"rules", "A TOML file of rules, in place of the built-in ones", Kind::Path},
       {"map", "Play on this map, and not a generated one", Kind::Path},
-      integer_setting("units", "In both armies of a sandbox together", "2000", 2, sim::kMaxUnits),
+      integer_setting("units", "Total units in a sandbox match", "2000", 2, sim::kMaxUnits),
       integer_setting("seconds", "The length of a sandbox match", "30", 1, 86'400),
-      {"replay-dir", "Where the match is logged", Kind::Path, "DIR", "replays"},
+      {"replay-dir", "Folder for the replay", Kind::Path, "DIR", "replays"},
       seed_setting(),
       graph_setting(),
       threads_setting()};

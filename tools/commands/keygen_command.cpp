@@ -27,7 +27,7 @@ Command keygen_command() {
               "Writes the private key to a new file, and prints the public key that clients can\n"
               "pin. Only servers and the token service should see the file.\n\n"
               "Example:\n  tickmarch keygen server.key\n  tickmarch serve --key-file server.key",
-          .settings = {file_argument("file", "It is never overwritten"),
+          .settings = {file_argument("file", "The key file; never overwritten"),
                        {"show", "Only print the public key of an existing file", Kind::Switch}},
           .run = run_keygen};
 }

@@ -97,10 +97,9 @@ ExitStatus render(const Arguments& arguments) {
 
 Command map_command() {
   const Setting file = file_argument("file", "A map: Tiled, PNG, Moving AI, OBJ or native");
-  const Setting rules{"rules", "A rules file, for its terrain and its units", Kind::Path};
-  const Setting players =
-      integer_setting("players", "Add the starts and resources that a match of so many would get",
-                      "", 1, sim::kMaxPlayers);
+  const Setting rules{"rules", "Rules that define terrain costs and unit types", Kind::Path};
+  const Setting players = integer_setting(
+      "players", "Add starts and resources for this many players", "", 1, sim::kMaxPlayers);
   Setting radius{"radius", "Check land units of this radius only", Kind::Number, "R", "", 0.1, 8};
   radius.repeats = true;
   return {.name = "map",
@@ -130,8 +129,7 @@ Command map_command() {
               {.name = "render",
                .summary = "Draw a map as a PNG",
                .settings = {file, file_argument("out", "The picture to write"),
-                            integer_setting("scale", "Pixels for the side of a cell", "", 1, 64),
-                            rules, players},
+                            integer_setting("scale", "Pixels per cell", "", 1, 64), rules, players},
                .run = render}}};
 }
 

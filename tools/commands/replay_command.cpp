@@ -80,15 +80,15 @@ ExitStatus export_rows(const Arguments& arguments) {
 
 Command explain_command(const Setting& file) {
   return {.name = "explain",
-          .summary = "Tell why a unit went the way that it did",
+          .summary = "Explain why a unit took its route",
           .details =
-              "The words are for people, and may change.\n\nExample:\n"
+              "The output is meant for people, and may change.\n\nExample:\n"
               "  tickmarch replay explain match.tmr --unit 7 --from-tick 600",
           .settings = {file,
-                       integer_setting("unit", "Its id, as in exports and on the page", "", 0,
-                                       game::kNoUnit - 1),
-                       tick_setting("from-tick", "The first tick to tell of"),
-                       tick_setting("to-tick", "The last tick to tell of"), threads_setting()},
+                       integer_setting("unit", "The unit's id, as in exports and the debug view",
+                                       "", 0, game::kNoUnit - 1),
+                       tick_setting("from-tick", "The first tick to explain"),
+                       tick_setting("to-tick", "The last tick to explain"), threads_setting()},
           .run = explain};
 }
 
@@ -109,7 +109,9 @@ Command export_command(const Setting& file) {
                    tick_setting("to-tick", "The last tick to write"),
                    choice_setting("format", "With auto, JSON Lines for .jsonl files and else CSV",
                                   {"auto", "csv", "jsonl"}),
-                   {"track", "Do not simulate: faster, and within 1/8 cell", Kind::Switch},
+                   {"track",
+                    "Read recorded positions instead of simulating: faster, and within 1/8 cell",
+                    Kind::Switch},
                    threads_setting()},
       .run = export_rows};
 }
@@ -120,22 +122,24 @@ Command replay_command() {
   const Setting file = file_argument("file", "A replay");
   std::vector<Setting> viewing = page_settings();
   viewing.insert(viewing.begin(), file);
-  return {
-      .name = "replay",
-      .summary = "Use a logged match",
-      .subcommands = {
-          {.name = "info",
-           .summary = "Show the map, players, length and result, without simulating",
-           .settings = {file, {"json", "Print one JSON object", Kind::Switch}},
-           .run = info},
-          {.name = "verify",
-           .summary = "Simulate the match again and check the hash of every tick",
-           .details = "A file that is cut short passes up to the cut. A damaged one fails.",
-           .settings = {file, threads_setting()},
-           .run = verify},
-          explain_command(file),
-          export_command(file),
-          {.name = "view", .summary = "Watch it in a browser", .settings = viewing, .run = view}}};
+  return {.name = "replay",
+          .summary = "Inspect, verify, export or watch a replay",
+          .subcommands = {
+              {.name = "info",
+               .summary = "Show the map, players, length and result, without simulating",
+               .settings = {file, {"json", "Print one JSON object", Kind::Switch}},
+               .run = info},
+              {.name = "verify",
+               .summary = "Simulate the match again and check the hash of every tick",
+               .details = "A file that is cut short passes up to the cut. A damaged one fails.",
+               .settings = {file, threads_setting()},
+               .run = verify},
+              explain_command(file),
+              export_command(file),
+              {.name = "view",
+               .summary = "Watch a replay in a browser",
+               .settings = viewing,
+               .run = view}}};
 }
 
 }  // namespace tickmarch::tools
