@@ -1,13 +1,17 @@
 #include "tickmarch/net/host.h"
 
-#include "tickmarch/net/host/parts.h"
+#include <algorithm>
+#include <map>
+
+#include "tickmarch/net/host/session_table.h"
 #include "tickmarch/net/session/id_list.h"
+#include "tickmarch/net/session/status_query.h"
+#include "tickmarch/net/transport/handshake_server.h"
 
 namespace tickmarch::net {
 namespace {
 
-// Shared by all who are still getting the map and the units, which are encoded for each apart.
-constexpr double kSyncBytesInFlush = 200'000;
+constexpr Rate kQueriesInAll{500, 500};
 
 Result<void> validate(const HostSettings& settings) {
   using std::chrono::hours;
@@ -40,6 +44,36 @@ Result<void> validate(const HostSettings& settings) {
 
 }  // namespace
 
+// Wires the host's classes together. They all send through it, so that it can count the traffic.
+class Host::Impl final : public DatagramSink {
+ public:
+  Impl(HostSettings given, DatagramSink& target) : settings(std::move(given)), sink(target) {}
+
+  void send(const Address& to, Bytes datagram) override {
+    ++counters.datagrams_sent;
+    counters.bytes_sent += datagram.size();
+    sink.send(to, datagram);
+  }
+  std::shared_ptr<ReplicatedView> find_view(ViewId id) const {
+    const auto found = views.find(id);
+    return found == views.end() ? nullptr : found->second;
+  }
+
+  HostSettings settings;
+  DatagramSink& sink;
+  HostCounters counters;
+  HandshakeServer handshake{settings, *this, counters, [this](const Ticket& ticket) {
+                              return peers.holder_of(ticket) != nullptr;
+                            }};
+  PeerTable peers{settings, counters, handshake.public_key()};
+  SessionTable sessions{settings, handshake.grant_key(), *this, counters, peers};
+  std::map<ViewId, std::shared_ptr<ReplicatedView>> views;
+  ViewId next_view = 1;
+  ServerSummary summary;
+  TokenBucket queries;
+  Time now;  // the latest that was given, for the calls that take none
+};
+
 HostTime HostTime::now() {
   const auto since_epoch = std::chrono::system_clock::now().time_since_epoch();
   return {std::chrono::steady_clock::now(),
@@ -57,122 +91,90 @@ Host& Host::operator=(Host&&) noexcept = default;
 Host::~Host() = default;
 
 void Host::receive(HostTime now, const Address& from, Bytes datagram) {
-  impl_->now_ = now.steady;
-  ++impl_->counters_.datagrams_received;
-  impl_->counters_.bytes_received += datagram.size();
+  impl_->now = now.steady;
+  ++impl_->counters.datagrams_received;
+  impl_->counters.bytes_received += datagram.size();
   if (datagram.empty() || datagram.size() > kMaxDatagramBytes) {
-    ++impl_->counters_.datagrams_malformed;
-  } else if (const std::optional<StatusQuery> query = read_query(datagram)) {
-    impl_->answer_query(from, *query);
-  } else if (datagram[0] == kHandshakePrefix) {
-    impl_->handshake_.receive(now, from, datagram);
+    ++impl_->counters.datagrams_malformed;
+  } else if (datagram[0] != kHandshakePrefix) {
+    impl_->sessions.netcode().receive(now, from, datagram);
+  } else if (const auto query = read_query(datagram); !query) {
+    impl_->handshake.receive(now, from, datagram);
+  } else if (impl_->queries.try_spend(now.steady, kQueriesInAll)) {
+    impl_->send(from, write_page(*query, impl_->summary));
   } else {
-    impl_->netcode_.receive(now, from, datagram);
+    ++impl_->counters.datagrams_throttled;
   }
 }
 
 void Host::update(HostTime now) {
-  impl_->now_ = now.steady;
-  impl_->netcode_.update(now.steady);
-  for (auto next = impl_->peers_.begin(); next != impl_->peers_.end();) {
-    auto& [id, peer] = *next++;
-    impl_->release_orders(id, peer);
-    if (peer.is_reconnecting && now.steady - peer.dropped_at >= impl_->settings_.timeout) {
-      peer.is_reconnecting = false;
-      impl_->events_.push_back({HostEventKind::Dropped, id});
-    }
-    if (!peer.connection && now.steady - peer.dropped_at >= impl_->settings_.grace) {
-      impl_->remove(id, Cause::TimedOut);
-    }
-  }
+  impl_->now = now.steady;
+  impl_->sessions.netcode().update(now.steady);
+  impl_->peers.update(now.steady);
 }
 
-bool Host::next_event(HostEvent& event) {
-  if (impl_->events_.empty()) return false;
-  event = std::move(impl_->events_.front());
-  impl_->events_.pop_front();
-  return true;
-}
+bool Host::next_event(HostEvent& event) { return impl_->peers.next_event(event); }
 
 void Host::flush(HostTime now) {
-  impl_->now_ = now.steady;
-  const auto syncing = std::ranges::count_if(impl_->sessions_, [](const auto& session) {
-    return session && session->scheduler.is_syncing();
-  });
-  const double share_bytes = kSyncBytesInFlush / std::max(1.0, static_cast<double>(syncing));
-  for (ConnectionIndex index = 0; index < impl_->sessions_.size(); ++index) {
-    if (impl_->sessions_[index]) impl_->flush(index, share_bytes);
-  }
+  impl_->now = now.steady;
+  impl_->sessions.flush(now.steady);
 }
 
 void Host::admit(PeerId peer, Seat seat) {
-  if (auto* found = impl_->find(peer); found != nullptr) found->seat = seat;
+  if (Peer* found = impl_->peers.find(peer)) found->seat = seat;
 }
 
 void Host::dismiss(PeerId peer, Cause cause, std::string_view reason) {
-  if (const auto* found = impl_->find(peer); found != nullptr && found->connection) {
-    impl_->turn_away(*found->connection, cause, reason);
-  }
-  impl_->peers_.erase(peer);
-  std::erase_if(impl_->events_, [&](const HostEvent& event) { return event.peer == peer; });
+  impl_->peers.dismiss(impl_->now, peer, cause, reason);
 }
 
 void Host::accept(PeerId peer, std::uint64_t order_number, Tick tick) {
-  if (auto* found = impl_->find(peer)) {
-    found->orders.answer({order_number, true, tick});
-    impl_->send_verdicts(*found);
-  }
+  if (Peer* found = impl_->peers.find(peer)) found->answer({order_number, true, tick});
 }
 
 void Host::reject(PeerId peer, std::uint64_t order_number, std::string_view reason) {
-  if (auto* found = impl_->find(peer)) {
-    found->orders.answer({order_number, false, 0, std::string(reason)});
-    impl_->send_verdicts(*found);
+  if (Peer* found = impl_->peers.find(peer)) {
+    found->answer({order_number, false, 0, std::string(reason)});
   }
 }
 
 void Host::notify(PeerId peer, NoticeKind kind, Tick tick, std::span<const UnitId> units) {
-  const auto* found = impl_->find(peer);
-  PacketScheduler* scheduler = impl_->outbox_of(found);
-  if (scheduler == nullptr || !found->is_welcomed) return;
+  Peer* found = impl_->peers.find(peer);
+  if (found == nullptr || found->session == nullptr || !found->is_welcomed) return;
   units = units.first(std::min<std::size_t>(units.size(), kMaxUnits));
-  scheduler->post(encode(message::Notice{kind, tick, pack_ids(units)}));
+  found->send(message::Notice{kind, tick, pack_ids(units)});
 }
 
 void Host::tell(PeerId peer, const Lobby& lobby) {
-  if (PacketScheduler* scheduler = impl_->welcomed_outbox_of(peer)) {
-    scheduler->post(encode(message::Lobby{*impl_->find(peer)->seat, lobby}));
-  }
+  Peer* found = impl_->peers.find(peer);
+  if (found != nullptr && found->seat) found->send(message::Lobby{*found->seat, lobby});
 }
 
 void Host::tell(PeerId peer, Tick tick, const Chat& chat) {
-  if (PacketScheduler* scheduler = impl_->welcomed_outbox_of(peer)) {
-    scheduler->post(encode(message::Chat{tick, chat}));
-  }
+  if (Peer* found = impl_->peers.find(peer)) found->send(message::Chat{tick, chat});
 }
 
 void Host::tell(PeerId peer, const Inspection& inspection) {
-  if (PacketScheduler* scheduler = impl_->welcomed_outbox_of(peer))
-    scheduler->post(encode(inspection));
+  if (Peer* found = impl_->peers.find(peer)) found->send(inspection);
 }
 
 void Host::refuse(PeerId peer, RequestKind kind, std::string_view reason) {
-  if (PacketScheduler* scheduler = impl_->welcomed_outbox_of(peer)) {
-    scheduler->post(encode(message::Refusal{kind, std::string(reason)}));
+  if (Peer* found = impl_->peers.find(peer)) {
+    found->send(message::Refusal{kind, std::string(reason)});
   }
 }
 
 void Host::tell_fields(PeerId peer, Tick tick, PlayerId player,
                        std::span<const std::int32_t> values) {
-  if (PacketScheduler* scheduler = impl_->outbox_of(impl_->find(peer))) {
-    scheduler->post_fields(tick, player, values);
-  }
+  const Peer* found = impl_->peers.find(peer);
+  if (found == nullptr || found->scheduler() == nullptr) return;
+  found->scheduler()->post_fields(tick, player, values);
 }
 
 void Host::set_summary(ServerSummary summary) {
-  summary.needs_token = impl_->settings_.require_token;
-  summary.needs_password = !summary.needs_token && !impl_->settings_.password.empty();
-  impl_->summary_ = std::move(summary);
+  summary.needs_token = impl_->settings.require_token;
+  summary.needs_password = !summary.needs_token && !impl_->settings.password.empty();
+  impl_->summary = std::move(summary);
 }
 
 Result<ViewId> Host::open_view(const MatchInfo& info, Bytes terrain) {
@@ -180,62 +182,47 @@ Result<ViewId> Host::open_view(const MatchInfo& info, Bytes terrain) {
   if (std::ssize(terrain) != info.width * info.height) {
     return failure("the terrain needs one byte for each cell");
   }
-  const ViewId id = impl_->next_view_++;
-  impl_->views_[id] = std::make_shared<ReplicatedView>(info, terrain, impl_->settings_.tolerance);
+  const ViewId id = impl_->next_view++;
+  impl_->views[id] = std::make_shared<ReplicatedView>(info, terrain, impl_->settings.tolerance);
   return id;
 }
 
 void Host::show(PeerId peer, ViewId view) {
-  auto* found = impl_->find(peer);
-  if (found == nullptr || !impl_->views_.contains(view)) return;
-  found->view = view;
-  if (!found->is_welcomed) {
-    impl_->welcome(*found);
-  } else if (PacketScheduler* scheduler = impl_->outbox_of(found)) {
-    scheduler->show(impl_->views_[view]);
-  }
+  Peer* found = impl_->peers.find(peer);
+  if (const auto shown = impl_->find_view(view); shown && found != nullptr) found->show(shown);
 }
 
 void Host::edit_terrain(ViewId view, Area changed, Bytes terrain) {
-  ReplicatedView* found = impl_->find_view(view);
-  if (found == nullptr) return;
-  for (const EncodedMessage& piece : found->terrain().edit(changed, terrain)) {
-    for (const auto& session : impl_->sessions_) {
-      if (session && session->scheduler.view() == found) session->scheduler.post(piece);
-    }
+  const auto found = impl_->find_view(view);
+  if (!found) return;
+  const std::vector<EncodedMessage> patches = found->terrain().edit(changed, terrain);
+  for (PacketScheduler* scheduler : impl_->sessions.showing(*found)) {
+    for (const EncodedMessage& patch : patches) scheduler->post(patch);
   }
 }
 
 void Host::publish(ViewId view, const Frame& frame) {
-  if (ReplicatedView* found = impl_->find_view(view)) found->publish(frame);
+  if (const auto found = impl_->find_view(view)) found->publish(frame);
 }
 
 void Host::close_view(ViewId view, std::string_view result) {
-  const ReplicatedView* found = impl_->find_view(view);
-  if (found == nullptr) return;
+  const auto found = impl_->find_view(view);
+  if (!found) return;
   const EncodedMessage end = encode(message::MatchEnd{found->tick(), std::string(result)});
-  for (const auto& session : impl_->sessions_) {
-    if (session && session->scheduler.view() == found)
-      session->scheduler.end_match(impl_->now_, end);
-  }
-  impl_->views_.erase(view);
+  for (auto* scheduler : impl_->sessions.showing(*found)) scheduler->end_match(impl_->now, end);
+  impl_->peers.forget(*found);
+  impl_->views.erase(view);
 }
 
-bool Host::has_connections() const {
-  return std::ranges::any_of(impl_->sessions_, [](const auto& session) {
-    return session && (session->peer || session->scheduler.is_leaving());
-  });
-}
-
-Key Host::public_key() const { return impl_->handshake_.public_key(); }
-
-const HostCounters& Host::counters() const { return impl_->counters_; }
+bool Host::has_connections() const { return impl_->sessions.has_clients(); }
+Key Host::public_key() const { return impl_->handshake.public_key(); }
+const HostCounters& Host::counters() const { return impl_->counters; }
 
 std::optional<PeerStats> Host::stats(PeerId peer) const {
-  const auto* found = impl_->find(peer);
+  const Peer* found = impl_->peers.find(peer);
   if (found == nullptr) return {};
-  if (!found->connection) return PeerStats{found->address};
-  const PacketScheduler& scheduler = impl_->sessions_[*found->connection]->scheduler;
+  if (found->session == nullptr) return PeerStats{found->address};
+  PacketScheduler& scheduler = found->session->scheduler;
   return PeerStats{found->address, true, scheduler.endpoint().stats(),
                    scheduler.endpoint().congestion().bytes_per_second(), scheduler.stale_units()};
 }

@@ -50,6 +50,7 @@ void PacketScheduler::end_match(Time now, EncodedMessage end) {
 }
 
 void PacketScheduler::say_goodbye(Time now, const message::Goodbye& goodbye) {
+  if (is_leaving()) return;
   const bool is_holding = !held_.empty();
   held_.push_back(encode(goodbye));
   if (!is_holding) stop_showing();

@@ -35,7 +35,6 @@ class PacketScheduler {
   bool is_overflowing();
 
   ReliableEndpoint& endpoint() { return endpoint_; }
-  const ReliableEndpoint& endpoint() const { return endpoint_; }
   const ReplicatedView* view() const { return view_.get(); }
   std::uint32_t stale_units() const { return replicator_ ? replicator_->stale_units() : 0; }
 

@@ -41,7 +41,6 @@ class ReliableEndpoint {
   StreamSender& outgoing() { return outgoing_; }
   StreamReceiver& incoming() { return incoming_; }
   CongestionControl& congestion() { return congestion_; }
-  const CongestionControl& congestion() const { return congestion_; }
 
   // Of those received since the last one was sent.
   int unacknowledged_packets() const { return unacknowledged_packets_; }

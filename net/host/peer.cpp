@@ -1,0 +1,45 @@
+#include "tickmarch/net/host/peer.h"
+
+#include <utility>
+
+namespace tickmarch::net {
+
+void Peer::send_welcome() {
+  if (scheduler() == nullptr) return;
+  welcome.seat = *seat;
+  welcome.tick = view ? view->tick() : 0;
+  welcome.next_order = orders.next_number();
+  scheduler()->post(encode(welcome));
+  is_welcomed = true;
+  send_verdicts();
+  if (view) scheduler()->show(view);
+}
+
+void Peer::send(const Message& message) {
+  if (!is_welcomed) send_welcome();
+  if (scheduler() != nullptr) scheduler()->post(encode(message));
+}
+
+void Peer::answer(message::Verdict verdict) {
+  orders.answer(std::move(verdict));
+  send_verdicts();
+}
+
+void Peer::send_verdicts() {
+  if (scheduler() == nullptr) return;
+  while (const auto* verdict = orders.next_verdict()) scheduler()->post(encode(*verdict));
+}
+
+void Peer::show(std::shared_ptr<ReplicatedView> shown) {
+  view = std::move(shown);
+  if (!is_welcomed) return send_welcome();
+  if (scheduler() != nullptr) scheduler()->show(view);
+}
+
+void Peer::close_session(Time now, Cause cause, std::string_view reason) {
+  if (session == nullptr) return;
+  session->scheduler.say_goodbye(now, {cause, std::string(reason)});
+  std::exchange(session, nullptr)->peer = nullptr;
+}
+
+}  // namespace tickmarch::net

@@ -1,0 +1,193 @@
+#include "tickmarch/net/host/peer_table.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "tickmarch/net/client.h"
+
+namespace tickmarch::net {
+namespace {
+
+// The first bytes of a ticket are the seat's secret. The rest change whenever a restarted program
+// takes the seat, which tells that program from the one before it.
+constexpr std::size_t kTicketSecretBytes = 12;
+constexpr Rate kRequests{20, kMaxWaitingRequests};
+
+Claims claims_of(const VerifiedToken& verified, const message::Hello& hello) {
+  Claims claims = verified.self_issued ? Claims{} : read_claims(verified.token.user_data);
+  if (claims.name.empty()) claims.name = hello.name;
+  // A client whose token names a seat may not spectate instead, and so see through the fog.
+  if (claims.seat.player == 0) claims.spectator = claims.spectator || hello.spectate;
+  return claims;
+}
+
+}  // namespace
+
+Peer* PeerTable::find(PeerId id) {
+  const auto found = peers_.find(id);
+  return found == peers_.end() ? nullptr : &found->second;
+}
+
+template <class Predicate>
+Peer* PeerTable::find_welcomed(Predicate matches) {
+  for (auto& [id, peer] : peers_) {
+    if (peer.is_welcomed && matches(peer)) return &peer;
+  }
+  return nullptr;
+}
+
+Peer* PeerTable::holder_of(const Ticket& ticket) {
+  return find_welcomed([&](const Peer& peer) {
+    return constant_time_equal(Bytes(peer.welcome.ticket).first(kTicketSecretBytes),
+                               Bytes(ticket).first(kTicketSecretBytes));
+  });
+}
+
+bool PeerTable::receive(Time now, Session& session, const Address& from, Message& message) {
+  if (std::holds_alternative<message::Unknown>(message)) return true;
+  if (session.peer == nullptr) {
+    const auto* hello = std::get_if<message::Hello>(&message);
+    if (hello == nullptr) return false;
+    if (const auto refusal = greet(now, session, from, *hello)) {
+      ++counters_.joins_refused;
+      session.scheduler.say_goodbye(now, {*refusal});
+    }
+    return true;
+  }
+  Peer& peer = *session.peer;
+  if (const auto* camera = std::get_if<message::Camera>(&message)) {
+    peer.camera = camera->area;
+    return true;
+  }
+  if (!peer.is_welcomed) return false;
+  if (auto* order = std::get_if<message::Order>(&message)) {
+    const auto outcome = peer.orders.receive(now, std::move(*order));
+    if (outcome == OrderReceiver::Outcome::Queued) release_orders(now, peer);
+    if (outcome == OrderReceiver::Outcome::Throttled) {
+      ++counters_.orders_throttled;
+      peer.send_verdicts();
+    }
+    return outcome != OrderReceiver::Outcome::Invalid;
+  }
+  const auto* request = std::get_if<Request>(&message);
+  if (request == nullptr) return false;
+  if (peer.requests.try_spend(now, kRequests)) {
+    events_.push_back({.kind = HostEventKind::Requested, .peer = peer.id, .request = *request});
+  } else {
+    peer.send(message::Refusal{request->kind, "too many requests"});
+  }
+  return true;
+}
+
+std::optional<Cause> PeerTable::greet(Time now, Session& session, const Address& from,
+                                      const message::Hello& hello) {
+  if (hello.version != kProtocolVersion) return Cause::WrongVersion;
+  // A returning client is known by its ticket, or by the client id in a token from a service.
+  const bool self_issued = session.verified.self_issued;
+  const PrivateToken& token = session.verified.token;
+  Ticket ticket{};
+  if (self_issued) ByteReader(token.user_data).fill(ticket);
+  const auto has_same_id = [&](const Peer& peer) { return peer.client_id == token.client_id; };
+  Peer* peer = self_issued ? holder_of(ticket) : find_welcomed(has_same_id);
+  if (peer == nullptr) {
+    if (ticket != Ticket{}) return Cause::SeatLost;
+    if (!has_room_for(from)) return Cause::Full;
+    add(session, from, hello);
+    return {};
+  }
+  // Another program has had the seat since, and this one would mistake its verdicts for its own.
+  Ticket& current = peer->welcome.ticket;
+  if (self_issued && hello.first_unanswered && ticket != current) return Cause::Replaced;
+
+  if (std::exchange(peer->is_reconnecting, false) || peer->session != nullptr) {
+    events_.push_back({HostEventKind::Dropped, peer->id});
+  }
+  peer->close_session(now, Cause::Replaced);
+  peer->session = &session;
+  session.peer = peer;
+  peer->address = from;
+  if (!hello.first_unanswered) fill_random(std::span(current).subspan(kTicketSecretBytes));
+  peer->orders.resend_from(hello.first_unanswered.value_or(peer->orders.next_number()));
+  peer->send_welcome();
+  events_.push_back({HostEventKind::Resumed, peer->id, from});
+  return {};
+}
+
+// Dropped peers count too, or one address could take every seat by falling silent.
+bool PeerTable::has_room_for(const Address& address) const {
+  const auto in_subnet = std::ranges::count_if(peers_, [&](const auto& entry) {
+    return subnet_of(entry.second.address) == subnet_of(address);
+  });
+  return std::ssize(peers_) < settings_.max_clients &&
+         in_subnet < settings_.max_clients_per_address;
+}
+
+void PeerTable::add(Session& session, const Address& from, const message::Hello& hello) {
+  const PeerId id = next_id_++;
+  const auto grace_ms = static_cast<std::uint32_t>(settings_.grace / std::chrono::milliseconds(1));
+  Peer peer{.id = id, .orders = OrderReceiver(settings_), .session = &session, .address = from};
+  peer.welcome = {.ticket = random_bytes<16>(), .server_key = server_key_, .grace_ms = grace_ms};
+  if (!session.verified.self_issued) peer.client_id = session.verified.token.client_id;
+  const Claims claims = claims_of(session.verified, hello);
+  events_.push_back({HostEventKind::Joining, id, from, claims, peer.client_id,
+                     claims.match.empty() ? hello.match : claims.match});
+  session.peer = &peers_.emplace(id, std::move(peer)).first->second;
+}
+
+void PeerTable::release_orders(Time now, Peer& peer) {
+  while (auto released = peer.orders.release(now)) {
+    events_.push_back({.kind = HostEventKind::Ordered,
+                       .peer = peer.id,
+                       .order_number = released->number,
+                       .order = std::move(released->order)});
+  }
+}
+
+void PeerTable::drop(Time now, Peer& peer, Cause cause) {
+  peer.session = nullptr;
+  peer.dropped_at = now;
+  if (cause == Cause::Quit) return remove(now, peer, cause);
+  if (!peer.is_welcomed || settings_.grace == Duration{}) return remove(now, peer, Cause::TimedOut);
+  peer.is_reconnecting = cause == Cause::Replaced;
+  if (!peer.is_reconnecting) events_.push_back({HostEventKind::Dropped, peer.id});
+}
+
+void PeerTable::update(Time now) {
+  for (auto next = peers_.begin(); next != peers_.end();) {
+    auto& [id, peer] = *next++;  // remove() erases this entry
+    release_orders(now, peer);
+    const Duration away = now - peer.dropped_at;
+    if (peer.is_reconnecting && away >= settings_.timeout) {
+      peer.is_reconnecting = false;
+      events_.push_back({HostEventKind::Dropped, id});
+    }
+    if (peer.session == nullptr && away >= settings_.grace) remove(now, peer, Cause::TimedOut);
+  }
+}
+
+bool PeerTable::next_event(HostEvent& event) {
+  if (events_.empty()) return false;
+  event = std::move(events_.front());
+  events_.pop_front();
+  return true;
+}
+
+void PeerTable::remove(Time now, Peer& peer, Cause cause) {
+  peer.close_session(now, cause);
+  events_.push_back({.kind = HostEventKind::Left, .peer = peer.id, .cause = cause});
+  peers_.erase(events_.back().peer);
+}
+
+void PeerTable::dismiss(Time now, PeerId id, Cause cause, std::string_view reason) {
+  if (Peer* peer = find(id)) peer->close_session(now, cause, reason);
+  peers_.erase(id);
+  std::erase_if(events_, [&](const HostEvent& event) { return event.peer == id; });
+}
+
+void PeerTable::forget(const ReplicatedView& view) {
+  for (auto& [id, peer] : peers_) {
+    if (peer.view.get() == &view) peer.view.reset();
+  }
+}
+
+}  // namespace tickmarch::net

@@ -1,0 +1,53 @@
+// Owns the peers, and turns what their clients do into HostEvents. It decides whether a Hello makes
+// a new peer, resumes an old one or is refused, and holds a dropped peer's seat for the grace time.
+// Which seat a peer gets is left to the game, and packets to the SessionTable.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "tickmarch/net/host/peer.h"
+
+namespace tickmarch::net {
+
+class PeerTable {
+ public:
+  PeerTable(const HostSettings& settings, HostCounters& counters, const Key& server_key)
+      : settings_(settings), counters_(counters), server_key_(server_key) {}
+
+  // Returns false if the message breaks the protocol.
+  bool receive(Time now, Session& session, const Address& from, Message& message);
+  // The peer's connection has closed, and its session is about to be destroyed.
+  void drop(Time now, Peer& peer, Cause cause);
+  // Releases paced orders, and removes the peers whose grace time is over.
+  void update(Time now);
+  bool next_event(HostEvent& event);
+
+  // Both destroy the peer. The first emits Left, and the second withdraws the peer's events.
+  void remove(Time now, Peer& peer, Cause cause);
+  void dismiss(Time now, PeerId id, Cause cause, std::string_view reason);
+  // Keeps a closed view from being shown to the peers that resume later.
+  void forget(const ReplicatedView& view);
+
+  Peer* find(PeerId id);
+  Peer* holder_of(const Ticket& ticket);
+
+ private:
+  // Returns the cause if the client is refused.
+  std::optional<Cause> greet(Time now, Session& session, const Address& from,
+                             const message::Hello& hello);
+  bool has_room_for(const Address& address) const;
+  void add(Session& session, const Address& from, const message::Hello& hello);
+  void release_orders(Time now, Peer& peer);
+  template <class Predicate>
+  Peer* find_welcomed(Predicate matches);
+
+  const HostSettings& settings_;
+  HostCounters& counters_;
+  Key server_key_;
+  std::map<PeerId, Peer> peers_;
+  PeerId next_id_ = 1;
+  std::deque<HostEvent> events_;
+};
+
+}  // namespace tickmarch::net

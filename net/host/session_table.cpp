@@ -1,0 +1,99 @@
+#include "tickmarch/net/host/session_table.h"
+
+#include <algorithm>
+
+namespace tickmarch::net {
+namespace {
+
+constexpr std::size_t kMaxHelloBytes = 4096;
+// Shared by all the clients that are still getting the map and the first units. Those units are
+// encoded for each client separately, so this bounds what a crowd of joiners adds to a tick.
+constexpr double kSyncBytesInFlush = 200'000;
+
+}  // namespace
+
+SessionTable::SessionTable(const HostSettings& settings, const Key& grant_key, DatagramSink& sink,
+                           HostCounters& counters, PeerTable& peers)
+    : settings_(settings),
+      counters_(counters),
+      peers_(peers),
+      netcode_(settings, grant_key, sink, counters, *this),
+      sessions_(netcode_.capacity()) {}
+
+void SessionTable::on_connected(Time now, ConnectionIndex index, const VerifiedToken& verified) {
+  sessions_[index] = std::make_unique<Session>(
+      Session{PacketScheduler(settings_), verified, now + settings_.timeout});
+}
+
+void SessionTable::on_payload(Time now, ConnectionIndex index, Bytes payload) {
+  Session& session = *sessions_[index];
+  ReliableEndpoint& endpoint = session.scheduler.endpoint();
+  if (!read_packet(payload, received_)) {
+    ++counters_.datagrams_malformed;
+    return;
+  }
+  endpoint.count_received(payload.size());
+  if (session.scheduler.is_leaving()) received_.fragments.clear();  // only its acks still matter
+  bool is_valid = endpoint.receive(now, received_);
+  while (is_valid && !session.scheduler.is_leaving()) {
+    auto message = endpoint.incoming().next(session.peer ? kMaxMessageBytes : kMaxHelloBytes);
+    if (message && !*message) break;
+    is_valid = message && peers_.receive(now, session, netcode_.address_of(index), **message);
+  }
+  if (is_valid) return;
+  ++counters_.datagrams_malformed;
+  if (session.peer != nullptr) peers_.remove(now, *session.peer, Cause::ProtocolError);
+  session.scheduler.say_goodbye(now, {Cause::ProtocolError});
+}
+
+void SessionTable::on_closed(Time now, ConnectionIndex index, Cause cause) {
+  if (Peer* peer = sessions_[index]->peer) peers_.drop(now, *peer, cause);
+  sessions_[index].reset();
+}
+
+void SessionTable::flush(Time now) {
+  const auto syncing = std::ranges::count_if(
+      sessions_, [](const auto& session) { return session && session->scheduler.is_syncing(); });
+  const double share_bytes = kSyncBytesInFlush / std::max(1.0, static_cast<double>(syncing));
+  for (ConnectionIndex index = 0; index < sessions_.size(); ++index) {
+    if (sessions_[index]) flush(now, index, share_bytes);
+  }
+}
+
+void SessionTable::flush(Time now, ConnectionIndex index, double sync_share_bytes) {
+  auto& [scheduler, verified, hello_by, peer] = *sessions_[index];
+  const bool awaits_hello = peer == nullptr && !scheduler.is_leaving();
+  if (scheduler.has_left(now) || scheduler.is_overflowing() || (awaits_hello && now >= hello_by)) {
+    on_closed(now, index, Cause::TimedOut);
+    netcode_.disconnect(now, index);
+    return;
+  }
+  if (awaits_hello) return;
+
+  Interest interest;
+  if (peer != nullptr && peer->seat) {
+    if (!peer->is_welcomed) peer->send_welcome();
+    peer->address = netcode_.address_of(index);
+    interest = {peer->seat->player, peer->camera};
+  }
+  scheduler.begin_round(now, interest, sync_share_bytes);
+  while (const auto payload = scheduler.next_packet(now, writer_)) {
+    netcode_.send(now, index, *payload);
+  }
+}
+
+std::vector<PacketScheduler*> SessionTable::showing(const ReplicatedView& view) {
+  std::vector<PacketScheduler*> found;
+  for (const auto& session : sessions_) {
+    if (session && session->scheduler.view() == &view) found.push_back(&session->scheduler);
+  }
+  return found;
+}
+
+bool SessionTable::has_clients() const {
+  return std::ranges::any_of(sessions_, [](const auto& session) {
+    return session && (session->peer != nullptr || session->scheduler.is_leaving());
+  });
+}
+
+}  // namespace tickmarch::net

@@ -1,0 +1,41 @@
+// Owns the netcode server, and a Session for each of its connections. Inbound, it reassembles
+// packets into messages for the PeerTable; outbound, it sends what each session has scheduled.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "tickmarch/net/host/peer_table.h"
+#include "tickmarch/net/transport/netcode_server.h"
+
+namespace tickmarch::net {
+
+class SessionTable final : private NetcodeServer::Handler {
+ public:
+  SessionTable(const HostSettings& settings, const Key& grant_key, DatagramSink& sink,
+               HostCounters& counters, PeerTable& peers);
+
+  NetcodeServer& netcode() { return netcode_; }
+  // Sends a round of packets to each session, and closes those that are finished or too slow.
+  void flush(Time now);
+
+  std::vector<PacketScheduler*> showing(const ReplicatedView& view);
+  // Whether any session has a peer, or is still saying goodbye.
+  bool has_clients() const;
+
+ private:
+  void on_connected(Time now, ConnectionIndex index, const VerifiedToken& verified) override;
+  void on_payload(Time now, ConnectionIndex index, Bytes payload) override;
+  void on_closed(Time now, ConnectionIndex index, Cause cause) override;
+  void flush(Time now, ConnectionIndex index, double sync_share_bytes);
+
+  const HostSettings& settings_;
+  HostCounters& counters_;
+  PeerTable& peers_;
+  NetcodeServer netcode_;
+  std::vector<std::unique_ptr<Session>> sessions_;  // by connection
+  Packet received_;
+  PacketWriter writer_;
+};
+
+}  // namespace tickmarch::net
