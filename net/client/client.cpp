@@ -2,11 +2,16 @@
 
 #include <utility>
 
-#include "tickmarch/net/client/parts.h"
+#include "tickmarch/net/client/client_session.h"
 #include "tickmarch/net/common/text.h"
-#include "tickmarch/net/session/id_list.h"
 
 namespace tickmarch::net {
+
+// The installed header names this class, so as to hide ClientSession.
+class Client::Parts : public ClientSession {
+ public:
+  using ClientSession::ClientSession;
+};
 
 Result<Client> Client::create(std::vector<Address> addresses, ClientOptions options,
                               DatagramSink& sink, Time now) {
@@ -54,90 +59,49 @@ void Client::receive(Time now, const Address& from, Bytes datagram) {
 
 void Client::update(Time now) { parts_->update(now); }
 
-bool Client::next_event(Event& event) {
-  if (parts_->events_.empty()) return false;
-  event = std::move(parts_->events_.front());
-  parts_->events_.pop_front();
-  parts_->queued_bytes_ -= Parts::bulk_of(event);
-  return true;
-}
+bool Client::next_event(Event& event) { return parts_->next_event(event); }
+Result<std::uint64_t> Client::order(Order order) { return parts_->order(std::move(order)); }
+std::size_t Client::waiting_orders() const { return parts_->waiting_orders(); }
+Result<void> Client::request(Request request) { return parts_->request(std::move(request)); }
+void Client::set_camera(Area area) { parts_->set_camera(area); }
+void Client::leave() { parts_->leave(); }
 
-Result<std::uint64_t> Client::order(Order order) {
-  if (state() == ClientState::Closed) return failure("the client has left");
-  if (waiting_orders() == kMaxWaitingOrders) {
-    return failure(std::to_string(kMaxWaitingOrders) + " orders are already waiting");
-  }
-  if (order.units.size() > kMaxUnits) {
-    return failure("an order names at most " + std::to_string(kMaxUnits) + " units");
-  }
-  if (order.data.size() > kMaxOrderDataBytes) {
-    return failure("an order carries at most " + std::to_string(kMaxOrderDataBytes) + " bytes");
-  }
-  auto packed_units = pack_ids(std::exchange(order.units, {}));
-  const std::size_t index = waiting_orders();
-  parts_->unanswered_.push_back({0, std::move(order), std::move(packed_units)});
-  if (state() == ClientState::Joined) parts_->post_order(index);
-  return parts_->answered_ + index;
-}
+ClientState Client::state() const { return parts_->state(); }
+Seat Client::seat() const { return parts_->seat(); }
+std::string Client::ticket() const { return parts_->ticket(); }
+LinkStats Client::link() const { return parts_->stats(); }
 
-std::size_t Client::waiting_orders() const { return parts_->unanswered_.size(); }
+const Lobby& Client::lobby() const { return parts_->match().lobby; }
+const Inspection& Client::inspection() const { return parts_->match().inspection; }
 
-Result<void> Client::request(Request request) {
-  if (state() == ClientState::Closed) return failure("the client has left");
-  if (request.text.size() > kMaxChatBytes) {
-    return failure("a line of chat has at most " + std::to_string(kMaxChatBytes) + " bytes");
-  }
-  if (parts_->requests_.size() == kMaxWaitingRequests) {
-    return failure(std::to_string(kMaxWaitingRequests) + " requests are already waiting");
-  }
-  parts_->requests_.push_back(std::move(request));
-  if (state() == ClientState::Joined) parts_->post_requests();
-  return {};
-}
+bool Client::synced() const { return parts_->match().synced; }
+const MatchInfo& Client::match() const { return parts_->match().info; }
+Bytes Client::terrain() const { return parts_->match().terrain; }
 
-void Client::set_camera(Area area) { parts_->camera_ = area; }
-
-void Client::leave() {
-  if (parts_->endpoint_) parts_->send_due();
-  parts_->close(Cause::Quit);
-}
-
-ClientState Client::state() const { return parts_->state_; }
-Seat Client::seat() const { return parts_->seat_; }
-std::string Client::ticket() const { return parts_->ticket_; }
-LinkStats Client::link() const { return parts_->stats_; }
-
-const Lobby& Client::lobby() const { return parts_->lobby_; }
-const Inspection& Client::inspection() const { return parts_->inspection_; }
-
-bool Client::synced() const { return parts_->synced_; }
-const MatchInfo& Client::match() const { return parts_->match_; }
-Bytes Client::terrain() const { return parts_->terrain_; }
-
-Tick Client::tick() const { return parts_->clock_.newest(); }
+Tick Client::tick() const { return parts_->match().clock.newest(); }
 
 double Client::server_tick() const {
-  return parts_->clock_.arriving() +
+  return parts_->match().clock.arriving() +
          link().round_trip_ms / 2000 * match().ticks_per_second * match().speed;
 }
 
-double Client::render_tick() const { return parts_->clock_.drawn(); }
+double Client::render_tick() const { return parts_->match().clock.drawn(); }
 
 void Client::units_at(Tick tick, std::vector<Unit>& units) const {
-  parts_->replica_.units_at(tick, units);
+  parts_->match().units.units_at(tick, units);
 }
 
 void Client::smooth_units_at(double tick, std::vector<Unit>& units) const {
-  parts_->replica_.smooth_units_at(tick, units);
+  parts_->match().units.smooth_units_at(tick, units);
 }
 
 std::span<const std::int32_t> Client::fields(UnitId unit) const {
-  return parts_->replica_.fields(unit);
+  return parts_->match().units.fields(unit);
 }
 
 std::span<const std::int32_t> Client::player_fields(PlayerId player) const {
   if (player < 1 || player > kMaxPlayers) return {};
-  return parts_->player_fields_[player - 1];
+  return parts_->match().player_fields[player - 1];
 }
 
 }  // namespace tickmarch::net

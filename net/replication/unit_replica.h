@@ -9,10 +9,10 @@
 
 namespace tickmarch::net {
 
-class Replica {
+class UnitReplica {
  public:
-  Replica() = default;
-  explicit Replica(const MatchInfo& info);
+  UnitReplica() = default;
+  explicit UnitReplica(const MatchInfo& info);
 
   // Packets may come in any order. `drawn_tick` is how far the screen has got: a keyframe that
   // comes late changes nothing there before it. False if the batches are malformed.

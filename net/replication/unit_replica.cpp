@@ -1,4 +1,4 @@
-#include "tickmarch/net/replication/replica.h"
+#include "tickmarch/net/replication/unit_replica.h"
 
 #include <algorithm>
 #include <cmath>
@@ -27,12 +27,12 @@ Vector position_at(const Keyframe& keyframe, double tick) {
 
 }  // namespace
 
-Replica::Replica(const MatchInfo& info)
+UnitReplica::UnitReplica(const MatchInfo& info)
     : type_count_(info.unit_types.size()),
       field_count_(info.field_names.size()),
       ticks_per_second_(info.ticks_per_second) {}
 
-bool Replica::apply(Bytes batches, Tick tick, double drawn_tick) {
+bool UnitReplica::apply(Bytes batches, Tick tick, double drawn_tick) {
   BatchReader reader(batches, tick, field_count_);
   while (const UnitRecord* record = reader.next()) {
     if (record->slot >= slots_.size()) {
@@ -58,7 +58,7 @@ bool Replica::apply(Bytes batches, Tick tick, double drawn_tick) {
 }
 
 // A new tenant keeps only the keyframes that overtook the patches of it.
-void Replica::replace(Slot& slot, const UnitRecord& record) {
+void UnitReplica::replace(Slot& slot, const UnitRecord& record) {
   const Identity old = std::exchange(slot.identity, record.identity);
   if (!record.identity.present()) return;
   if (old.present() && old.generation == record.identity.generation) return;
@@ -68,7 +68,7 @@ void Replica::replace(Slot& slot, const UnitRecord& record) {
   slot.count -= static_cast<std::uint32_t>(dropped.size());
 }
 
-void Replica::insert(Slot& slot, const Keyframe& keyframe, double drawn_tick) {
+void UnitReplica::insert(Slot& slot, const Keyframe& keyframe, double drawn_tick) {
   auto& history = slot.history;
   std::size_t at = slot.count;
   while (at > 0 && history[at - 1].keyframe.tick > keyframe.tick) --at;
@@ -90,7 +90,7 @@ void Replica::insert(Slot& slot, const Keyframe& keyframe, double drawn_tick) {
 }
 
 template <class Sample>
-void Replica::sample_all(std::vector<Unit>& units, Sample sample) const {
+void UnitReplica::sample_all(std::vector<Unit>& units, Sample sample) const {
   const auto cells = [](double distance) { return static_cast<float>(distance / kCellSize); };
   units.clear();
   for (std::uint32_t index = 0; index < slots_.size(); ++index) {
@@ -103,7 +103,7 @@ void Replica::sample_all(std::vector<Unit>& units, Sample sample) const {
   }
 }
 
-void Replica::units_at(Tick tick, std::vector<Unit>& units) const {
+void UnitReplica::units_at(Tick tick, std::vector<Unit>& units) const {
   sample_all(units, [tick](std::span<const Segment> history) {
     std::size_t at = history.size() - 1;
     while (at > 0 && history[at].keyframe.tick > tick) --at;
@@ -113,7 +113,7 @@ void Replica::units_at(Tick tick, std::vector<Unit>& units) const {
 }
 
 // Follows the segment in force, plus what is left of the gaps between it and those before.
-void Replica::smooth_units_at(double tick, std::vector<Unit>& units) const {
+void UnitReplica::smooth_units_at(double tick, std::vector<Unit>& units) const {
   tick = std::isnan(tick) ? 0 : std::clamp<double>(tick, 0, std::numeric_limits<Tick>::max());
   sample_all(units, [tick](std::span<const Segment> history) {
     std::size_t at = history.size() - 1;
@@ -135,7 +135,7 @@ void Replica::smooth_units_at(double tick, std::vector<Unit>& units) const {
   });
 }
 
-std::span<const std::int32_t> Replica::fields(UnitId unit) const {
+std::span<const std::int32_t> UnitReplica::fields(UnitId unit) const {
   const std::uint32_t index = slot_of(unit);
   if (index >= slots_.size()) return {};
   const Identity identity = slots_[index].identity;
