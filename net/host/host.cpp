@@ -1,6 +1,7 @@
 #include "tickmarch/net/host.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "tickmarch/net/host/session_table.h"
@@ -44,29 +45,20 @@ Result<void> validate(const HostSettings& settings) {
 
 }  // namespace
 
-// Wires the host's classes together. They all send through it, so that it can count the traffic.
-class Host::Impl final : public DatagramSink {
+// Wires the host's classes together, and keeps the views and the answer to status queries.
+class Host::Impl {
  public:
-  Impl(HostSettings given, DatagramSink& target) : settings(std::move(given)), sink(target) {}
+  Impl(HostSettings settings, DatagramSink& sink) : host{std::move(settings), sink} {}
 
-  void send(const Address& to, Bytes datagram) override {
-    ++counters.datagrams_sent;
-    counters.bytes_sent += datagram.size();
-    sink.send(to, datagram);
-  }
   std::shared_ptr<ReplicatedView> find_view(ViewId id) const {
     const auto found = views.find(id);
     return found == views.end() ? nullptr : found->second;
   }
 
-  HostSettings settings;
-  DatagramSink& sink;
-  HostCounters counters;
-  HandshakeServer handshake{settings, *this, counters, [this](const Ticket& ticket) {
-                              return peers.holder_of(ticket) != nullptr;
-                            }};
-  PeerTable peers{settings, counters, handshake.public_key()};
-  SessionTable sessions{settings, handshake.grant_key(), *this, counters, peers};
+  HostContext host;
+  PeerTable peers{host};
+  SessionTable sessions{host, peers};
+  HandshakeServer handshake{host, std::bind_front(&PeerTable::holder_of, &peers)};
   std::map<ViewId, std::shared_ptr<ReplicatedView>> views;
   ViewId next_view = 1;
   ServerSummary summary;
@@ -92,18 +84,18 @@ Host::~Host() = default;
 
 void Host::receive(HostTime now, const Address& from, Bytes datagram) {
   impl_->now = now.steady;
-  ++impl_->counters.datagrams_received;
-  impl_->counters.bytes_received += datagram.size();
+  ++impl_->host.counters.datagrams_received;
+  impl_->host.counters.bytes_received += datagram.size();
   if (datagram.empty() || datagram.size() > kMaxDatagramBytes) {
-    ++impl_->counters.datagrams_malformed;
+    ++impl_->host.counters.datagrams_malformed;
   } else if (datagram[0] != kHandshakePrefix) {
     impl_->sessions.netcode().receive(now, from, datagram);
   } else if (const auto query = read_query(datagram); !query) {
     impl_->handshake.receive(now, from, datagram);
   } else if (impl_->queries.try_spend(now.steady, kQueriesInAll)) {
-    impl_->send(from, write_page(*query, impl_->summary));
+    impl_->host.send(from, write_page(*query, impl_->summary));
   } else {
-    ++impl_->counters.datagrams_throttled;
+    ++impl_->host.counters.datagrams_throttled;
   }
 }
 
@@ -172,8 +164,8 @@ void Host::tell_fields(PeerId peer, Tick tick, PlayerId player,
 }
 
 void Host::set_summary(ServerSummary summary) {
-  summary.needs_token = impl_->settings.require_token;
-  summary.needs_password = !summary.needs_token && !impl_->settings.password.empty();
+  summary.needs_token = impl_->host.settings.require_token;
+  summary.needs_password = !summary.needs_token && !impl_->host.settings.password.empty();
   impl_->summary = std::move(summary);
 }
 
@@ -183,7 +175,8 @@ Result<ViewId> Host::open_view(const MatchInfo& info, Bytes terrain) {
     return failure("the terrain needs one byte for each cell");
   }
   const ViewId id = impl_->next_view++;
-  impl_->views[id] = std::make_shared<ReplicatedView>(info, terrain, impl_->settings.tolerance);
+  impl_->views[id] =
+      std::make_shared<ReplicatedView>(info, terrain, impl_->host.settings.tolerance);
   return id;
 }
 
@@ -215,8 +208,8 @@ void Host::close_view(ViewId view, std::string_view result) {
 }
 
 bool Host::has_connections() const { return impl_->sessions.has_clients(); }
-Key Host::public_key() const { return impl_->handshake.public_key(); }
-const HostCounters& Host::counters() const { return impl_->counters; }
+Key Host::public_key() const { return impl_->host.identity.public_key; }
+const HostCounters& Host::counters() const { return impl_->host.counters; }
 
 std::optional<PeerStats> Host::stats(PeerId peer) const {
   const Peer* found = impl_->peers.find(peer);

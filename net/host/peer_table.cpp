@@ -49,7 +49,7 @@ bool PeerTable::receive(Time now, Session& session, const Address& from, Message
     const auto* hello = std::get_if<message::Hello>(&message);
     if (hello == nullptr) return false;
     if (const auto refusal = greet(now, session, from, *hello)) {
-      ++counters_.joins_refused;
+      ++host_.counters.joins_refused;
       session.scheduler.say_goodbye(now, {*refusal});
     }
     return true;
@@ -64,7 +64,7 @@ bool PeerTable::receive(Time now, Session& session, const Address& from, Message
     const auto outcome = peer.orders.receive(now, std::move(*order));
     if (outcome == OrderReceiver::Outcome::Queued) release_orders(now, peer);
     if (outcome == OrderReceiver::Outcome::Throttled) {
-      ++counters_.orders_throttled;
+      ++host_.counters.orders_throttled;
       peer.send_verdicts();
     }
     return outcome != OrderReceiver::Outcome::Invalid;
@@ -118,15 +118,18 @@ bool PeerTable::has_room_for(const Address& address) const {
   const auto in_subnet = std::ranges::count_if(peers_, [&](const auto& entry) {
     return subnet_of(entry.second.address) == subnet_of(address);
   });
-  return std::ssize(peers_) < settings_.max_clients &&
-         in_subnet < settings_.max_clients_per_address;
+  return std::ssize(peers_) < host_.settings.max_clients &&
+         in_subnet < host_.settings.max_clients_per_address;
 }
 
 void PeerTable::add(Session& session, const Address& from, const message::Hello& hello) {
   const PeerId id = next_id_++;
-  const auto grace_ms = static_cast<std::uint32_t>(settings_.grace / std::chrono::milliseconds(1));
-  Peer peer{.id = id, .orders = OrderReceiver(settings_), .session = &session, .address = from};
-  peer.welcome = {.ticket = random_bytes<16>(), .server_key = server_key_, .grace_ms = grace_ms};
+  const auto grace_ms =
+      static_cast<std::uint32_t>(host_.settings.grace / std::chrono::milliseconds(1));
+  Peer peer{
+      .id = id, .orders = OrderReceiver(host_.settings), .session = &session, .address = from};
+  peer.welcome = {
+      .ticket = random_bytes<16>(), .server_key = host_.identity.public_key, .grace_ms = grace_ms};
   if (!session.verified.self_issued) peer.client_id = session.verified.token.client_id;
   const Claims claims = claims_of(session.verified, hello);
   events_.push_back({HostEventKind::Joining, id, from, claims, peer.client_id,
@@ -147,7 +150,8 @@ void PeerTable::drop(Time now, Peer& peer, Cause cause) {
   peer.session = nullptr;
   peer.dropped_at = now;
   if (cause == Cause::Quit) return remove(now, peer, cause);
-  if (!peer.is_welcomed || settings_.grace == Duration{}) return remove(now, peer, Cause::TimedOut);
+  if (!peer.is_welcomed || host_.settings.grace == Duration{})
+    return remove(now, peer, Cause::TimedOut);
   peer.is_reconnecting = cause == Cause::Replaced;
   if (!peer.is_reconnecting) events_.push_back({HostEventKind::Dropped, peer.id});
 }
@@ -157,11 +161,11 @@ void PeerTable::update(Time now) {
     auto& [id, peer] = *next++;  // remove() erases this entry
     release_orders(now, peer);
     const Duration away = now - peer.dropped_at;
-    if (peer.is_reconnecting && away >= settings_.timeout) {
+    if (peer.is_reconnecting && away >= host_.settings.timeout) {
       peer.is_reconnecting = false;
       events_.push_back({HostEventKind::Dropped, id});
     }
-    if (peer.session == nullptr && away >= settings_.grace) remove(now, peer, Cause::TimedOut);
+    if (peer.session == nullptr && away >= host_.settings.grace) remove(now, peer, Cause::TimedOut);
   }
 }
 

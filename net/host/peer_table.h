@@ -12,8 +12,7 @@ namespace tickmarch::net {
 
 class PeerTable {
  public:
-  PeerTable(const HostSettings& settings, HostCounters& counters, const Key& server_key)
-      : settings_(settings), counters_(counters), server_key_(server_key) {}
+  explicit PeerTable(HostContext& host) : host_(host) {}
 
   // Returns false if the message breaks the protocol.
   bool receive(Time now, Session& session, const Address& from, Message& message);
@@ -42,9 +41,7 @@ class PeerTable {
   template <class Predicate>
   Peer* find_welcomed(Predicate matches);
 
-  const HostSettings& settings_;
-  HostCounters& counters_;
-  Key server_key_;
+  HostContext& host_;
   std::map<PeerId, Peer> peers_;
   PeerId next_id_ = 1;
   std::deque<HostEvent> events_;

@@ -12,24 +12,16 @@ constexpr double kSyncBytesInFlush = 200'000;
 
 }  // namespace
 
-SessionTable::SessionTable(const HostSettings& settings, const Key& grant_key, DatagramSink& sink,
-                           HostCounters& counters, PeerTable& peers)
-    : settings_(settings),
-      counters_(counters),
-      peers_(peers),
-      netcode_(settings, grant_key, sink, counters, *this),
-      sessions_(netcode_.capacity()) {}
-
 void SessionTable::on_connected(Time now, ConnectionIndex index, const VerifiedToken& verified) {
   sessions_[index] = std::make_unique<Session>(
-      Session{PacketScheduler(settings_), verified, now + settings_.timeout});
+      Session{PacketScheduler(host_.settings), verified, now + host_.settings.timeout});
 }
 
 void SessionTable::on_payload(Time now, ConnectionIndex index, Bytes payload) {
   Session& session = *sessions_[index];
   ReliableEndpoint& endpoint = session.scheduler.endpoint();
   if (!read_packet(payload, received_)) {
-    ++counters_.datagrams_malformed;
+    ++host_.counters.datagrams_malformed;
     return;
   }
   endpoint.count_received(payload.size());
@@ -41,7 +33,7 @@ void SessionTable::on_payload(Time now, ConnectionIndex index, Bytes payload) {
     is_valid = message && peers_.receive(now, session, netcode_.address_of(index), **message);
   }
   if (is_valid) return;
-  ++counters_.datagrams_malformed;
+  ++host_.counters.datagrams_malformed;
   if (session.peer != nullptr) peers_.remove(now, *session.peer, Cause::ProtocolError);
   session.scheduler.say_goodbye(now, {Cause::ProtocolError});
 }

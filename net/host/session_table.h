@@ -12,8 +12,8 @@ namespace tickmarch::net {
 
 class SessionTable final : private NetcodeServer::Handler {
  public:
-  SessionTable(const HostSettings& settings, const Key& grant_key, DatagramSink& sink,
-               HostCounters& counters, PeerTable& peers);
+  SessionTable(HostContext& host, PeerTable& peers)
+      : host_(host), peers_(peers), sessions_(netcode_.capacity()) {}
 
   NetcodeServer& netcode() { return netcode_; }
   // Sends a round of packets to each session, and closes those that are finished or too slow.
@@ -29,10 +29,9 @@ class SessionTable final : private NetcodeServer::Handler {
   void on_closed(Time now, ConnectionIndex index, Cause cause) override;
   void flush(Time now, ConnectionIndex index, double sync_share_bytes);
 
-  const HostSettings& settings_;
-  HostCounters& counters_;
+  HostContext& host_;
   PeerTable& peers_;
-  NetcodeServer netcode_;
+  NetcodeServer netcode_{host_, *this};
   std::vector<std::unique_ptr<Session>> sessions_;  // by connection
   Packet received_;
   PacketWriter writer_;

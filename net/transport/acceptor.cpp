@@ -11,19 +11,11 @@ using PlainChallenge = ByteArray<kChallengeBytes - 8 - kMacBytes>;
 
 }  // namespace
 
-Acceptor::Acceptor(const HostSettings& settings, const Key& grant_key,
-                   const Connections& connections, DatagramSink& sink, HostCounters& counters)
-    : settings_(settings),
-      grant_key_(grant_key),
-      connections_(connections),
-      sink_(sink),
-      counters_(counters) {}
-
 void Acceptor::receive_request(HostTime now, const Address& from, Bytes datagram) {
   const auto sealed = read_request(datagram);
   const auto verified = sealed ? verify(*sealed) : std::nullopt;
   if (!verified) {
-    ++counters_.datagrams_malformed;
+    ++host_.counters.datagrams_malformed;
     return;
   }
   const PrivateToken& token = verified->token;
@@ -41,7 +33,7 @@ void Acceptor::receive_request(HostTime now, const Address& from, Bytes datagram
 
   if (const auto known = pending_.find(from); known == pending_.end() || known->second.mac != mac) {
     if (pending_.size() >= kMaxPending) {
-      ++counters_.datagrams_throttled;
+      ++host_.counters.datagrams_throttled;
       return;
     }
     pending_[from] = {*verified, mac, next_challenge_,
@@ -58,18 +50,19 @@ std::optional<VerifiedToken> Acceptor::receive_response(const Address& from,
   const PrivateToken& token = pending.verified.token;
 
   PayloadBuffer buffer;
-  ByteReader in(unseal_packet(packet, settings_.protocol_id, token.params.keys.to_server, buffer)
-                    .value_or(Bytes{}));
+  ByteReader in(
+      unseal_packet(packet, host_.settings.protocol_id, token.params.keys.to_server, buffer)
+          .value_or(Bytes{}));
   const auto number = in.number<std::uint64_t>();
   PlainChallenge plain{};
   if (number < pending.first_challenge || !unseal(in.rest(), {}, number, challenge_key_, plain) ||
       ByteReader(plain).number<std::uint64_t>() != token.client_id) {
-    ++counters_.datagrams_malformed;
+    ++host_.counters.datagrams_malformed;
     return {};
   }
   if (connections_.is_connected(from, pending.verified)) return {};
   if (!connections_.has_room_for(from)) {
-    refuse(from, Cause::Full, settings_.protocol_id, token.params.keys.to_client);
+    refuse(from, Cause::Full, host_.settings.protocol_id, token.params.keys.to_client);
     return {};
   }
   if (const auto use = uses_.find(pending.mac); use != uses_.end()) use->second.spent = true;
@@ -81,9 +74,10 @@ void Acceptor::expire_pending(Time now) {
 }
 
 std::optional<VerifiedToken> Acceptor::verify(const SealedToken& sealed) const {
-  if (auto token = unseal_token(sealed, grant_key_)) return VerifiedToken{std::move(*token), true};
-  if (!settings_.private_key) return {};
-  if (auto token = unseal_token(sealed, *settings_.private_key)) {
+  if (auto token = unseal_token(sealed, host_.grant_key))
+    return VerifiedToken{std::move(*token), true};
+  if (!host_.settings.private_key) return {};
+  if (auto token = unseal_token(sealed, *host_.settings.private_key)) {
     return VerifiedToken{std::move(*token), false};
   }
   return {};
@@ -92,10 +86,11 @@ std::optional<VerifiedToken> Acceptor::verify(const SealedToken& sealed) const {
 std::optional<Cause> Acceptor::check_token(HostTime now, const Address& from,
                                            const SealedToken& sealed,
                                            const VerifiedToken& verified) const {
-  if (sealed.protocol_id != settings_.protocol_id) return Cause::WrongVersion;
+  if (sealed.protocol_id != host_.settings.protocol_id) return Cause::WrongVersion;
   if (sealed.expires_unix_s <= now.unix_s) return Cause::TokenExpired;
   const auto& named = verified.token.params.servers;
-  const std::span wanted = verified.self_issued ? std::span(&from, 1) : settings_.public_addresses;
+  const std::span wanted =
+      verified.self_issued ? std::span(&from, 1) : host_.settings.public_addresses;
   if (std::ranges::find_first_of(named, wanted) == named.end()) return Cause::TokenInvalid;
   return {};
 }
@@ -117,17 +112,17 @@ void Acceptor::challenge(const Address& to, const PrivateToken& token) {
   ByteArray<kChallengeBytes> body{};
   ByteWriter(body).number(next_challenge_);
   seal(plain, {}, next_challenge_++, challenge_key_, std::span(body).subspan(8));
-  sink_.send(to, SealedPacket(NetcodeType::Challenge, next_sequence_++, body, settings_.protocol_id,
-                              token.params.keys.to_client)
+  host_.send(to, SealedPacket(NetcodeType::Challenge, next_sequence_++, body,
+                              host_.settings.protocol_id, token.params.keys.to_client)
                      .bytes());
 }
 
 // Other netcode clients ignore a Refusal, so to them this is the silence that the standard asks.
 void Acceptor::refuse(const Address& to, Cause cause, std::uint64_t protocol_id, const Key& key) {
-  ++counters_.joins_refused;
+  ++host_.counters.joins_refused;
   const ByteArray<1> body = {static_cast<std::uint8_t>(cause)};
   const bool full = cause == Cause::Full;
-  sink_.send(to, SealedPacket(full ? NetcodeType::Denied : NetcodeType::Refusal, next_sequence_++,
+  host_.send(to, SealedPacket(full ? NetcodeType::Denied : NetcodeType::Refusal, next_sequence_++,
                               full ? Bytes{} : body, protocol_id, key)
                      .bytes());
 }

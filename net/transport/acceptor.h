@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "tickmarch/net/host.h"
+#include "tickmarch/net/transport/host_context.h"
 #include "tickmarch/net/transport/netcode_packet.h"
 #include "tickmarch/net/transport/token.h"
 
@@ -26,8 +26,8 @@ class Acceptor {
     virtual bool has_room_for(const Address& address) const = 0;
   };
 
-  Acceptor(const HostSettings& settings, const Key& grant_key, const Connections& connections,
-           DatagramSink& sink, HostCounters& counters);
+  Acceptor(HostContext& host, const Connections& connections)
+      : host_(host), connections_(connections) {}
 
   void receive_request(HostTime now, const Address& from, Bytes datagram);
   // The client that is now to be connected, if any.
@@ -54,11 +54,8 @@ class Acceptor {
   void challenge(const Address& to, const PrivateToken& token);
   void refuse(const Address& to, Cause cause, std::uint64_t protocol_id, const Key& key);
 
-  const HostSettings& settings_;
-  Key grant_key_;
+  HostContext& host_;
   const Connections& connections_;
-  DatagramSink& sink_;
-  HostCounters& counters_;
   Key challenge_key_ = random_key();
   std::uint64_t next_challenge_ = 0;
   // Clear of the connections' own sequences, and of those of an earlier run with the same tokens.

@@ -14,21 +14,15 @@ std::int64_t period_of(Time time) { return time.time_since_epoch() / kCookiePeri
 
 }  // namespace
 
-HandshakeServer::HandshakeServer(const HostSettings& settings, DatagramSink& sink,
-                                 HostCounters& counters, TicketCheck holds_seat)
-    : settings_(settings),
-      sink_(sink),
-      counters_(counters),
-      holds_seat_(std::move(holds_seat)),
-      identity_(KeyPair::derived_from(settings.private_key.value_or(random_key()))),
-      limits_(kSubnetBuckets) {}
+HandshakeServer::HandshakeServer(HostContext& host, TicketCheck holds_seat)
+    : host_(host), holds_seat_(std::move(holds_seat)), limits_(kSubnetBuckets) {}
 
 void HandshakeServer::receive(HostTime now, const Address& from, Bytes datagram) {
   const std::int64_t period = period_of(now.steady);
   if (const auto request = read_cookie_request(datagram)) {
-    sink_.send(from,
-               write_cookie_reply(
-                   {{kProtocolVersion, request->nonce}, public_key(), cookie_for(from, period)}));
+    const CookieRequest echo{kProtocolVersion, request->nonce};
+    const Cookie cookie = cookie_for(from, period);
+    host_.send(from, write_cookie_reply({echo, host_.identity.public_key, cookie}));
     return;
   }
   const auto auth = read_auth_request(datagram);
@@ -36,7 +30,7 @@ void HandshakeServer::receive(HostTime now, const Address& from, Bytes datagram)
                constant_time_equal(auth->cookie, cookie_for(from, period - 1)))) {
     authenticate(now, from, *auth, datagram);
   } else {
-    ++counters_.datagrams_malformed;
+    ++host_.counters.datagrams_malformed;
   }
 }
 
@@ -55,18 +49,18 @@ void HandshakeServer::authenticate(HostTime now, const Address& from, const Auth
   SubnetLimits& limits = limits_[ByteReader(hash).number<std::uint32_t>() % kSubnetBuckets];
   if (!limits.handshakes.try_spend(now.steady, kHandshakesPerSubnet) ||
       !handshakes_.try_spend(now.steady, kHandshakesInAll)) {
-    ++counters_.datagrams_throttled;
+    ++host_.counters.datagrams_throttled;
     return;
   }
-  const auto keys = agree_as_server(identity_, auth.client_key);
+  const auto keys = agree_as_server(host_.identity, auth.client_key);
   const auto credentials = keys ? read_credentials(datagram, *keys) : std::nullopt;
   if (!credentials) {
-    ++counters_.datagrams_malformed;
+    ++host_.counters.datagrams_malformed;
   } else if (const auto refusal = check_credentials(now.steady, *credentials, *keys, limits)) {
-    ++counters_.joins_refused;
-    sink_.send(from, write_auth_reply(AuthReply(tl::unexpect, *refusal), *keys));
+    ++host_.counters.joins_refused;
+    host_.send(from, write_auth_reply(AuthReply(tl::unexpect, *refusal), *keys));
   } else {
-    sink_.send(from, write_auth_reply(grant(now, from, credentials->ticket), *keys));
+    host_.send(from, write_auth_reply(grant(now, from, credentials->ticket), *keys));
   }
 }
 
@@ -76,15 +70,16 @@ std::optional<Cause> HandshakeServer::check_credentials(Time now, const Credenti
   if (credentials.ticket != Ticket{}) {
     return holds_seat_(credentials.ticket) ? std::nullopt : std::optional(Cause::SeatLost);
   }
-  if (settings_.require_token) return Cause::TokenRequired;
-  if (settings_.password.empty()) return {};
+  if (host_.settings.require_token) return Cause::TokenRequired;
+  if (host_.settings.password.empty()) return {};
 
   // A resent AuthRequest is not another guess. The hash ties the proof to its exchange, so that one
   // proof cannot be tried for free against many.
   const Key attempt = keyed_hash(keys.to_client, credentials.password_proof);
   if (attempt == limits.last_wrong_attempt) return Cause::WrongPassword;
   if (limits.guesses.available(now, kGuessesPerSubnet) < 1) return Cause::TooManyTries;
-  if (constant_time_equal(credentials.password_proof, prove_password(settings_.password, keys)))
+  if (constant_time_equal(credentials.password_proof,
+                          prove_password(host_.settings.password, keys)))
     return {};
   limits.guesses.spend(1);
   limits.last_wrong_attempt = attempt;
@@ -93,14 +88,14 @@ std::optional<Cause> HandshakeServer::check_credentials(Time now, const Credenti
 
 ConnectToken HandshakeServer::grant(HostTime now, const Address& client,
                                     const Ticket& ticket) const {
-  const auto timeout_s = std::chrono::ceil<std::chrono::seconds>(settings_.timeout).count();
+  const auto timeout_s = std::chrono::ceil<std::chrono::seconds>(host_.settings.timeout).count();
   // Behind a NAT the server cannot know its own address, so the token names the client's.
   PrivateToken secret{
       random_number(),
       {static_cast<std::int32_t>(timeout_s), {client}, {random_key(), random_key()}}};
   ByteWriter(secret.user_data).bytes(ticket);
   return {now.unix_s,
-          seal_token(secret, settings_.protocol_id, now.unix_s + kGrantLifeS, grant_key_),
+          seal_token(secret, host_.settings.protocol_id, now.unix_s + kGrantLifeS, host_.grant_key),
           secret.params};
 }
 

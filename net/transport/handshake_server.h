@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "tickmarch/net/common/token_bucket.h"
-#include "tickmarch/net/host.h"
 #include "tickmarch/net/transport/handshake.h"
+#include "tickmarch/net/transport/host_context.h"
 
 namespace tickmarch::net {
 
@@ -14,14 +14,9 @@ class HandshakeServer {
  public:
   using TicketCheck = std::function<bool(const Ticket&)>;
 
-  HandshakeServer(const HostSettings& settings, DatagramSink& sink, HostCounters& counters,
-                  TicketCheck holds_seat);
+  HandshakeServer(HostContext& host, TicketCheck holds_seat);
 
   void receive(HostTime now, const Address& from, Bytes datagram);
-
-  const Key& public_key() const { return identity_.public_key; }
-  // Seals the tokens that it grants. Their user data starts with the client's ticket.
-  const Key& grant_key() const { return grant_key_; }
 
  private:
   struct SubnetLimits {
@@ -35,12 +30,9 @@ class HandshakeServer {
                                          const SessionKeys& keys, SubnetLimits& limits) const;
   ConnectToken grant(HostTime now, const Address& client, const Ticket& ticket) const;
 
-  const HostSettings& settings_;
-  DatagramSink& sink_;
-  HostCounters& counters_;
+  HostContext& host_;
   TicketCheck holds_seat_;
-  KeyPair identity_;
-  Key grant_key_ = random_key(), cookie_key_ = random_key(), subnet_key_ = random_key();
+  Key cookie_key_ = random_key(), subnet_key_ = random_key();
   TokenBucket handshakes_;
   std::vector<SubnetLimits> limits_;  // by a secret hash of the subnet; a few may share one
 };

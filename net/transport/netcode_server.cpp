@@ -20,14 +20,8 @@ bool is_from_connected_client(NetcodeType type) {
 
 // The slots beyond max_clients let a dropped player back into a full server, and let the others
 // be told why they cannot stay.
-NetcodeServer::NetcodeServer(const HostSettings& settings, const Key& grant_key, DatagramSink& sink,
-                             HostCounters& counters, Handler& handler)
-    : settings_(settings),
-      sink_(sink),
-      counters_(counters),
-      handler_(handler),
-      acceptor_(settings, grant_key, *this, sink, counters),
-      clients_(settings.max_clients * 2 + 16) {}
+NetcodeServer::NetcodeServer(HostContext& host, Handler& handler)
+    : host_(host), handler_(handler), clients_(host.settings.max_clients * 2 + 16) {}
 
 void NetcodeServer::receive(HostTime now, const Address& from, Bytes datagram) {
   if (!datagram.empty() && datagram[0] == 0) {
@@ -54,7 +48,7 @@ void NetcodeServer::receive(HostTime now, const Address& from, Bytes datagram) {
       return;
     }
   }
-  ++counters_.datagrams_malformed;
+  ++host_.counters.datagrams_malformed;
 }
 
 void NetcodeServer::update(Time now) {
@@ -104,7 +98,8 @@ bool NetcodeServer::has_room_for(const Address& address) const {
        entry != by_address_.end() && subnet_of(entry->first) == subnet; ++entry) {
     ++neighbours;
   }
-  return by_address_.size() < clients_.size() && neighbours < settings_.max_clients_per_address;
+  return by_address_.size() < clients_.size() &&
+         neighbours < host_.settings.max_clients_per_address;
 }
 
 void NetcodeServer::connect(Time now, const Address& from, const VerifiedToken& verified) {
@@ -127,7 +122,8 @@ bool NetcodeServer::try_receive(Time now, ConnectionIndex index, const Received&
                                 const NetcodePacket& packet) {
   Connection& client = *clients_[index];
   PayloadBuffer buffer;
-  const auto body = unseal_packet(packet, settings_.protocol_id, client.keys.to_server, buffer);
+  const auto body =
+      unseal_packet(packet, host_.settings.protocol_id, client.keys.to_server, buffer);
   if (!body) return false;
   client.window.record(packet.sequence);
   client.last_heard = now;
@@ -136,7 +132,7 @@ bool NetcodeServer::try_receive(Time now, ConnectionIndex index, const Received&
   if (packet.type == NetcodeType::Disconnect) {
     close(now, index, Cause::Quit);
   } else if (!client.datagrams.try_spend(now, kDatagramsPerClient)) {
-    ++counters_.datagrams_throttled;
+    ++host_.counters.datagrams_throttled;
   } else {
     if (datagram.from != client.address) validate_path(index, datagram, packet.type, *body);
     if (packet.type == NetcodeType::Payload) handler_.on_payload(now, index, *body);
@@ -174,16 +170,16 @@ void NetcodeServer::validate_path(ConnectionIndex index, const Received& datagra
     return;
   }
   const SealedPacket challenge(NetcodeType::PathChallenge, client.next_sequence++,
-                               client.new_path->challenge, settings_.protocol_id,
+                               client.new_path->challenge, host_.settings.protocol_id,
                                client.keys.to_client);
   if (challenge.bytes().size() <= datagram.bytes.size())
-    sink_.send(datagram.from, challenge.bytes());
+    host_.send(datagram.from, challenge.bytes());
 }
 
 void NetcodeServer::send(Time now, Connection& client, NetcodeType type, Bytes body) {
   client.last_sent = now;
-  sink_.send(client.address, SealedPacket(type, client.next_sequence++, body, settings_.protocol_id,
-                                          client.keys.to_client)
+  host_.send(client.address, SealedPacket(type, client.next_sequence++, body,
+                                          host_.settings.protocol_id, client.keys.to_client)
                                  .bytes());
 }
 

@@ -23,8 +23,7 @@ class NetcodeServer final : private Acceptor::Connections {
     virtual void on_closed(Time now, ConnectionIndex index, Cause cause) = 0;
   };
 
-  NetcodeServer(const HostSettings& settings, const Key& grant_key, DatagramSink& sink,
-                HostCounters& counters, Handler& handler);
+  NetcodeServer(HostContext& host, Handler& handler);
 
   void receive(HostTime now, const Address& from, Bytes datagram);
   // Times out the silent, and sends keep-alives.
@@ -67,11 +66,9 @@ class NetcodeServer final : private Acceptor::Connections {
   void close(Time now, ConnectionIndex index, Cause cause);
   void release(ConnectionIndex index);
 
-  const HostSettings& settings_;
-  DatagramSink& sink_;
-  HostCounters& counters_;
+  HostContext& host_;
   Handler& handler_;
-  Acceptor acceptor_;
+  Acceptor acceptor_{host_, *this};
   std::vector<std::optional<Connection>> clients_;
   std::map<Address, ConnectionIndex> by_address_;
   TokenBucket trial_decryptions_;

@@ -83,8 +83,8 @@ void RawClient::send_payload(Bytes payload) {
 RawServer::RawServer(Network& network)
     : RawPeer(network),
       port_(network.open(kServerAddress)),
-      handshake_(settings_, port_, counters_, [](const Ticket&) { return false; }),
-      netcode_(settings_, handshake_.grant_key(), port_, counters_, *this) {
+      handshake_(host_, [](const Ticket&) { return false; }),
+      netcode_(host_, *this) {
   port_.receive = [this, &network](const Address& from, Bytes datagram) {
     if (datagram[0] == kHandshakePrefix) {
       handshake_.receive(network.host_time(), from, datagram);
@@ -99,7 +99,7 @@ void RawServer::send_payload(Bytes payload) {
 }
 
 void RawServer::welcome() {
-  send_message(message::Welcome{{1, 0}, 5, 0, {1}, handshake_.public_key(), 1000});
+  send_message(message::Welcome{{1, 0}, 5, 0, {1}, host_.identity.public_key, 1000});
   send_message(sample_start());
 }
 

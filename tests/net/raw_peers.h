@@ -61,9 +61,8 @@ class RawServer final : public RawPeer, private NetcodeServer::Handler {
   void on_payload(Time now, ConnectionIndex index, Bytes payload) override;
   void on_closed(Time now, ConnectionIndex index, Cause cause) override;
 
-  HostSettings settings_{.max_clients = 1};
-  HostCounters counters_;
   Network::Port& port_;
+  HostContext host_{{.max_clients = 1}, port_};
   HandshakeServer handshake_;
   NetcodeServer netcode_;
   std::optional<ConnectionIndex> client_;
