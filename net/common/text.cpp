@@ -4,7 +4,7 @@
 #include <array>
 #include <bit>
 
-#include "tickmarch/net/types.h"
+#include "tickmarch/net/lobby.h"
 
 namespace tickmarch::net {
 namespace {
@@ -23,6 +23,12 @@ std::size_t printable_length(std::string_view text) {
   constexpr std::array<std::uint32_t, 5> kLeast = {0, 0, 0xA0, 0x800, 0x10000};
   const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
   return code < kLeast[length] || code > 0x10FFFF || is_surrogate ? 0 : length;
+}
+
+template <std::size_t N, class Enum>
+std::string_view name_in(const std::array<std::string_view, N>& names, Enum value) {
+  const auto index = static_cast<std::size_t>(value);
+  return index < N ? names[index] : "unknown";
 }
 
 }  // namespace
@@ -48,6 +54,14 @@ Result<void> check_name(std::string_view name, std::string_view what) {
   if (clean_text(name, kMaxNameBytes) == name) return {};
   return failure(std::string(what) + " must be at most " + std::to_string(kMaxNameBytes) +
                  " bytes of UTF-8, without control characters");
+}
+
+std::string_view name_of(Phase phase) {
+  return name_in<6>({"lobby", "countdown", "starting", "playing", "paused", "over"}, phase);
+}
+
+std::string_view name_of(Channel channel) {
+  return name_in<4>({"all", "team", "spectators", "server"}, channel);
 }
 
 std::string_view describe(Cause cause) {

@@ -1,5 +1,7 @@
 #include "tickmarch/net/session/messages.h"
 
+#include <algorithm>
+
 #include "tickmarch/net/session/id_list.h"
 #include "tickmarch/net/session/serialize.h"
 
@@ -8,11 +10,15 @@ namespace {
 
 using net::get;
 using net::put;
-using net::read;
 using ByteVector = flatbuffers::Vector<std::uint8_t>;
 
 Offset<ByteVector> put(FlatBufferBuilder& out, Bytes bytes) {
   return out.CreateVector(bytes.data(), bytes.size());
+}
+
+template <class Enum>
+std::uint8_t byte_of(Enum value) {
+  return static_cast<std::uint8_t>(value);
 }
 
 wire::Area to_wire(Area area) { return {area.x, area.y, area.width, area.height}; }
@@ -47,7 +53,7 @@ auto write(FlatBufferBuilder& out, const message::Welcome& welcome) {
 }
 
 auto write(FlatBufferBuilder& out, const message::Goodbye& goodbye) {
-  return wire::CreateGoodbye(out, static_cast<std::uint8_t>(goodbye.cause),
+  return wire::CreateGoodbye(out, byte_of(goodbye.cause),
                              put(out, goodbye.reason, kMaxReasonBytes));
 }
 
@@ -97,7 +103,7 @@ std::optional<Message> read(const wire::Order& in) {
   order.facing_x = in.facing_x();
   order.facing_y = in.facing_y();
   order.data = get(in.data());
-  if (in.to() != nullptr) order.to = {in.to()->x(), in.to()->y(), in.to()->height()};
+  if (in.to() != nullptr) order.to = get_point(*in.to());
   if (!count_ids(numbered.packed_units) || order.data.size() > kMaxOrderDataBytes) {
     return {};
   }
@@ -120,6 +126,176 @@ std::optional<Message> read(const wire::Notice& in) {
   message::Notice notice{static_cast<NoticeKind>(in.kind()), in.tick(), get(in.units())};
   if (!count_ids(notice.packed_units)) return {};
   return notice;
+}
+
+// What a match is.
+
+auto put_names(FlatBufferBuilder& out, const std::vector<std::string>& names) {
+  return put_each(out, names, [&](const std::string& name) { return out.CreateString(name); });
+}
+
+bool get_names(const flatbuffers::Vector<Offset<flatbuffers::String>>* list, std::size_t limit,
+               std::vector<std::string>& names) {
+  return get_each(list, limit, names, [](const auto& name) { return get(&name, kMaxReasonBytes); });
+}
+
+auto write(FlatBufferBuilder& out, const message::MatchStart& start) {
+  const MatchInfo& info = start.info;
+  const auto types = put_each(out, info.unit_types, [&](const UnitType& type) {
+    return wire::CreateUnitType(out, put(out, type.name, kMaxReasonBytes), type.radius, type.speed,
+                                type.sight, type.size, type.flies);
+  });
+  const auto players = put_each(out, info.players, [&](const Player& player) {
+    return wire::CreatePlayer(out, put(out, player.name, kMaxNameBytes), player.team, player.bot);
+  });
+  return wire::CreateMatchStart(
+      out, start.tick, put(out, info.map_name, kMaxReasonBytes), info.width, info.height,
+      info.ticks_per_second, types, put_names(out, info.field_names), info.unit_id_fields,
+      put(out, info.mode, kMaxNameBytes), info.fog,
+      put(out, on_one_line(info.rules), kMaxRulesBytes), put_names(out, info.order_names),
+      put_names(out, info.notice_names), put_names(out, info.player_field_names), players,
+      put(out, info.starts), info.speed, info.navmesh);
+}
+
+std::optional<Message> read(const wire::MatchStart& in) {
+  MatchInfo info{.map_name = get(in.map_name(), kMaxReasonBytes),
+                 .width = in.width(),
+                 .height = in.height(),
+                 .ticks_per_second = in.ticks_per_second(),
+                 .unit_id_fields = in.unit_id_fields(),
+                 .mode = get(in.mode(), kMaxNameBytes),
+                 .fog = in.fog(),
+                 .rules = get(in.rules(), kMaxRulesBytes),
+                 .speed = in.speed(),
+                 .navmesh = in.navmesh()};
+  const auto get_type = [](const wire::UnitType& type) {
+    return UnitType{get(type.name(), kMaxReasonBytes),
+                    type.radius(),
+                    type.speed(),
+                    type.sight(),
+                    type.size(),
+                    type.flies()};
+  };
+  const auto get_player = [](const wire::Player& player) {
+    return Player{get(player.name(), kMaxNameBytes), player.team(), player.bot()};
+  };
+  const bool fits = get_each(in.unit_types(), kMaxUnitTypes, info.unit_types, get_type) &&
+                    get_names(in.field_names(), kMaxFields, info.field_names) &&
+                    get_names(in.order_names(), kMaxOwnKinds, info.order_names) &&
+                    get_names(in.notice_names(), kMaxOwnKinds, info.notice_names) &&
+                    get_names(in.player_field_names(), kMaxFields, info.player_field_names) &&
+                    get_each(in.players(), kMaxPlayers, info.players, get_player) &&
+                    get_each(in.starts(), kMaxPlayers, info.starts, get_point);
+  if (!fits || !validate(info)) return {};
+  return message::MatchStart{in.tick(), std::move(info)};
+}
+
+auto write(FlatBufferBuilder& out, const message::PlayerFields& fields) {
+  return wire::CreatePlayerFields(out, fields.tick, fields.player, out.CreateVector(fields.values));
+}
+
+std::optional<Message> read(const wire::PlayerFields& in) {
+  if (in.player() < 1 || in.player() > kMaxPlayers || in.values()->size() > kMaxFields) return {};
+  return message::PlayerFields{in.tick(), in.player(), {in.values()->begin(), in.values()->end()}};
+}
+
+// The lobby, requests and their answers.
+
+auto write(FlatBufferBuilder& out, const Request& request) {
+  return wire::CreateRequest(out, byte_of(request.kind), request.seat, request.team,
+                             put(out, request.text, kMaxChatBytes), request.unit);
+}
+
+std::optional<Message> read(const wire::Request& in) {
+  return Request{static_cast<RequestKind>(in.kind()), in.seat(), in.team(),
+                 get(in.text(), kMaxChatBytes), in.unit()};
+}
+
+auto write(FlatBufferBuilder& out, const message::Refusal& refusal) {
+  return wire::CreateRefusal(out, byte_of(refusal.kind), put(out, refusal.reason, kMaxReasonBytes));
+}
+
+std::optional<Message> read(const wire::Refusal& in) {
+  return message::Refusal{static_cast<RequestKind>(in.kind()), get(in.reason(), kMaxReasonBytes)};
+}
+
+auto write(FlatBufferBuilder& out, const message::Lobby& told) {
+  const Lobby& lobby = told.lobby;
+  const auto seats = put_each(out, lobby.seats, [&](const LobbySeat& seat) {
+    return wire::CreateLobbySeat(out, byte_of(seat.occupant), put(out, seat.name, kMaxNameBytes),
+                                 seat.team, seat.ready, seat.connected, seat.bot_playing,
+                                 seat.pauses_left);
+  });
+  return wire::CreateLobby(
+      out, told.seat.player, told.seat.team, put(out, lobby.match, kMaxNameBytes),
+      put(out, lobby.mode, kMaxNameBytes), put(out, lobby.map_name, kMaxReasonBytes),
+      byte_of(lobby.phase), seats, lobby.spectators, lobby.remaining_ms, lobby.paused_by,
+      lobby.may_resume, lobby.spectator_delay_s, lobby.debug);
+}
+
+std::optional<Message> read(const wire::Lobby& in) {
+  Lobby lobby{.match = get(in.match(), kMaxNameBytes),
+              .mode = get(in.mode(), kMaxNameBytes),
+              .map_name = get(in.map_name(), kMaxReasonBytes),
+              .phase = static_cast<Phase>(in.phase()),
+              .spectators = in.spectators(),
+              .remaining_ms = in.remaining_ms(),
+              .paused_by = in.paused_by(),
+              .may_resume = in.may_resume(),
+              .spectator_delay_s = in.spectator_delay_s(),
+              .debug = in.debug()};
+  const auto get_seat = [](const wire::LobbySeat& seat) {
+    return LobbySeat{static_cast<Occupant>(seat.occupant()),
+                     get(seat.name(), kMaxNameBytes),
+                     seat.team(),
+                     seat.ready(),
+                     seat.connected(),
+                     seat.bot_playing(),
+                     seat.pauses_left()};
+  };
+  // So that a client can index the seats by these two.
+  if (!get_each(in.seats(), kMaxPlayers, lobby.seats, get_seat) ||
+      std::max(in.player(), in.paused_by()) > lobby.seats.size()) {
+    return {};
+  }
+  return message::Lobby{{in.player(), in.team()}, std::move(lobby)};
+}
+
+auto write(FlatBufferBuilder& out, const message::Chat& told) {
+  const Chat& chat = told.chat;
+  return wire::CreateChat(out, told.tick, byte_of(chat.channel), chat.player,
+                          put(out, chat.name, kMaxNameBytes), put(out, chat.text, kMaxChatBytes));
+}
+
+std::optional<Message> read(const wire::Chat& in) {
+  return message::Chat{in.tick(),
+                       {static_cast<Channel>(in.channel()), in.player(),
+                        get(in.name(), kMaxNameBytes), get(in.text(), kMaxChatBytes)}};
+}
+
+auto write(FlatBufferBuilder& out, const Inspection& inspection) {
+  std::vector<Point> route = inspection.route;
+  route.resize(std::min(route.size(), kMaxRoutePoints));
+  return wire::CreateInspection(out, inspection.tick, inspection.queue_depth,
+                                inspection.oldest_wait_ticks, inspection.tick_us, inspection.unit,
+                                put(out, inspection.path_state, kMaxNameBytes),
+                                put(out, inspection.move_state, kMaxNameBytes),
+                                put(out, inspection.corners), put(out, route));
+}
+
+std::optional<Message> read(const wire::Inspection& in) {
+  Inspection inspection{in.tick(),
+                        in.queue_depth(),
+                        in.oldest_wait_ticks(),
+                        in.tick_us(),
+                        in.unit(),
+                        get(in.path_state(), kMaxNameBytes),
+                        get(in.move_state(), kMaxNameBytes)};
+  if (!get_each(in.corners(), 2, inspection.corners, get_point) ||
+      !get_each(in.route(), kMaxRoutePoints, inspection.route, get_point)) {
+    return {};
+  }
+  return inspection;
 }
 
 std::optional<Message> read(const wire::Message& in) {
@@ -173,6 +349,33 @@ std::optional<Message> decode(Bytes bytes) {
   flatbuffers::Verifier verifier(bytes.data(), bytes.size(), kMaxDepth, kMaxTables);
   if (!verifier.VerifySizePrefixedBuffer<wire::Message>(nullptr)) return {};
   return read(*flatbuffers::GetSizePrefixedRoot<wire::Message>(bytes.data()));
+}
+
+Result<void> validate(const MatchInfo& info) {
+  const auto too_many = [](std::size_t limit, const char* what) {
+    return failure("a match has at most " + std::to_string(limit) + what);
+  };
+  if (std::min(info.width, info.height) < 1 || std::max(info.width, info.height) > kMaxMapSide) {
+    return failure("a map has 1 to " + std::to_string(kMaxMapSide) + " cells a side");
+  }
+  if (info.ticks_per_second < 1 || info.ticks_per_second > kMaxTicksPerSecond) {
+    return failure("a match has 1 to " + std::to_string(kMaxTicksPerSecond) + " ticks a second");
+  }
+  if (info.speed < 1 || info.speed > kMaxSpeed) {
+    return failure("a match's speed is from 1 to " + std::to_string(kMaxSpeed));
+  }
+  if (info.unit_types.size() > kMaxUnitTypes) return too_many(kMaxUnitTypes, " unit types");
+  if (std::max(info.field_names.size(), info.player_field_names.size()) > kMaxFields) {
+    return too_many(kMaxFields, " fields for a unit or a player");
+  }
+  if (std::max(info.order_names.size(), info.notice_names.size()) > kMaxOwnKinds) {
+    return too_many(kMaxOwnKinds, " kinds of order or notice of its own");
+  }
+  if (std::max(info.players.size(), info.starts.size()) > kMaxPlayers) {
+    return too_many(kMaxPlayers, " players and starts");
+  }
+  if (info.rules.size() > kMaxRulesBytes) return too_many(kMaxRulesBytes, " bytes of rules");
+  return {};
 }
 
 }  // namespace tickmarch::net

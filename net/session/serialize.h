@@ -1,10 +1,8 @@
 // Between plain values and the fields of FlatBuffers. Text is cleaned both ways.
 #pragma once
 
-#include <optional>
-
 #include "tickmarch/net/common/text.h"
-#include "tickmarch/net/session/messages.h"
+#include "tickmarch/net/types.h"
 #include "tickmarch_generated.h"
 
 namespace tickmarch::net {
@@ -46,23 +44,5 @@ inline auto put(FlatBufferBuilder& out, const std::vector<Point>& points) {
 }
 
 inline Point get_point(const wire::Point& point) { return {point.x(), point.y(), point.height()}; }
-
-// In match_messages.cpp.
-Offset<wire::MatchStart> write(FlatBufferBuilder& out, const message::MatchStart& start);
-Offset<wire::PlayerFields> write(FlatBufferBuilder& out, const message::PlayerFields& fields);
-std::optional<Message> read(const wire::MatchStart& in);
-std::optional<Message> read(const wire::PlayerFields& in);
-
-// In lobby_messages.cpp.
-Offset<wire::Request> write(FlatBufferBuilder& out, const Request& request);
-Offset<wire::Refusal> write(FlatBufferBuilder& out, const message::Refusal& refusal);
-Offset<wire::Lobby> write(FlatBufferBuilder& out, const message::Lobby& told);
-Offset<wire::Chat> write(FlatBufferBuilder& out, const message::Chat& told);
-Offset<wire::Inspection> write(FlatBufferBuilder& out, const Inspection& inspection);
-std::optional<Message> read(const wire::Request& in);
-std::optional<Message> read(const wire::Refusal& in);
-std::optional<Message> read(const wire::Lobby& in);
-std::optional<Message> read(const wire::Chat& in);
-std::optional<Message> read(const wire::Inspection& in);
 
 }  // namespace tickmarch::net

@@ -1,6 +1,7 @@
 #include "tickmarch/net/session/status_query.h"
 
 #include "tickmarch/net/session/serialize.h"
+#include "tickmarch/net/transport/handshake.h"
 
 namespace tickmarch::net {
 namespace {
