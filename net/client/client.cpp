@@ -15,10 +15,7 @@ class Client::Parts : public ClientSession {
 
 Result<Client> Client::create(std::vector<Address> addresses, ClientOptions options,
                               DatagramSink& sink, Time now) {
-  if (auto name = check_name(options.name, "the name"); !name) return failure(name.error());
-  if (auto name = check_name(options.match, "the match's name"); !name) {
-    return failure(name.error());
-  }
+  if (auto valid = check_names(options.name, options.match); !valid) return failure(valid.error());
   constexpr Duration kLongest = std::chrono::hours(24);
   options.connect_timeout = std::clamp(options.connect_timeout, Duration{}, kLongest);
   options.reconnect_timeout = std::clamp(options.reconnect_timeout, Duration{}, kLongest);
@@ -37,8 +34,8 @@ Result<Client> Client::create(std::vector<Address> addresses, ClientOptions opti
       return failure("the ticket is not one that a client gave");
     }
     ByteReader in(*bytes);
-    in.fill(target.ticket);
-    in.fill(target.server_key.emplace());
+    target.ticket = in.array<Ticket>();
+    target.server_key = in.array<Key>();
     if (options.server_key && options.server_key != target.server_key) {
       return failure("the ticket is from a server other than the pinned one");
     }

@@ -54,9 +54,12 @@ class ByteReader {
     rest_ = rest_.subspan(count);
     return taken;
   }
-  template <std::size_t N>
-  void fill(ByteArray<N>& target) {
-    std::ranges::copy(bytes(N), target.begin());
+  // For a ByteArray of any size.
+  template <class Array>
+  Array array() {
+    Array taken{};
+    std::ranges::copy(bytes(taken.size()), taken.begin());
+    return taken;
   }
   template <std::integral T>
   T number(std::size_t width = sizeof(T)) {

@@ -50,9 +50,13 @@ std::string on_one_line(std::string json) {
   return json;
 }
 
-Result<void> check_name(std::string_view name, std::string_view what) {
-  if (clean_text(name, kMaxNameBytes) == name) return {};
-  return failure(std::string(what) + " must be at most " + std::to_string(kMaxNameBytes) +
+Result<void> check_names(std::string_view player, std::string_view match) {
+  const auto is_clean = [](std::string_view name) {
+    return clean_text(name, kMaxNameBytes) == name;
+  };
+  if (is_clean(player) && is_clean(match)) return {};
+  return failure(std::string(is_clean(player) ? "the match's name" : "the name") +
+                 " must be at most " + std::to_string(kMaxNameBytes) +
                  " bytes of UTF-8, without control characters");
 }
 

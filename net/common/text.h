@@ -13,7 +13,7 @@ std::string clean_text(std::string_view text, std::size_t max_bytes);
 // For JSON, whose line breaks and tabs clean_text() would spoil.
 std::string on_one_line(std::string json);
 
-// Refuses what clean_text() would change in a name. `what` starts the message.
-Result<void> check_name(std::string_view name, std::string_view what);
+// Fails if clean_text() would change a player's name or a match's.
+Result<void> check_names(std::string_view player, std::string_view match);
 
 }  // namespace tickmarch::net

@@ -85,8 +85,7 @@ std::optional<Cause> PeerTable::greet(Time now, Session& session, const Address&
   // A returning client is known by its ticket, or by the client id in a token from a service.
   const bool self_issued = session.verified.self_issued;
   const PrivateToken& token = session.verified.token;
-  Ticket ticket{};
-  if (self_issued) ByteReader(token.user_data).fill(ticket);
+  const Ticket ticket = self_issued ? ByteReader(token.user_data).array<Ticket>() : Ticket{};
   const auto has_same_id = [&](const Peer& peer) { return peer.client_id == token.client_id; };
   Peer* peer = self_issued ? holder_of(ticket) : find_welcomed(has_same_id);
   if (peer == nullptr) {

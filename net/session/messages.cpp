@@ -111,15 +111,14 @@ std::optional<Message> read(const wire::Order& in) {
 }
 
 std::optional<Message> read(const wire::Welcome& in) {
-  message::Welcome welcome{{in.player(), in.team()}, in.tick(), in.next_order()};
-  if (in.ticket()->size() != welcome.ticket.size() ||
-      in.server_key()->size() != welcome.server_key.size()) {
-    return {};
-  }
-  ByteReader(get(in.ticket())).fill(welcome.ticket);
-  ByteReader(get(in.server_key())).fill(welcome.server_key);
-  welcome.grace_ms = in.grace_ms();
-  return welcome;
+  const auto ticket = get(in.ticket()), key = get(in.server_key());
+  if (ticket.size() != sizeof(Ticket) || key.size() != sizeof(Key)) return {};
+  return message::Welcome{{in.player(), in.team()},
+                          in.tick(),
+                          in.next_order(),
+                          ByteReader(ticket).array<Ticket>(),
+                          ByteReader(key).array<Key>(),
+                          in.grace_ms()};
 }
 
 std::optional<Message> read(const wire::Notice& in) {

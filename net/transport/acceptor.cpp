@@ -21,8 +21,7 @@ void Acceptor::receive_request(HostTime now, const Address& from, Bytes datagram
   const PrivateToken& token = verified->token;
   if (connections_.is_connected(from, *verified)) return;
 
-  TokenMac mac{};
-  ByteReader(Bytes(sealed->secret).last(kMacBytes)).fill(mac);
+  const auto mac = ByteReader(Bytes(sealed->secret).last(kMacBytes)).array<TokenMac>();
   auto refusal = check_token(now, from, *sealed, *verified);
   if (!refusal && !claim(mac, from)) refusal = Cause::TokenInvalid;
   if (!refusal && !connections_.has_room_for(from)) refusal = Cause::Full;

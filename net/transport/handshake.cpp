@@ -43,17 +43,14 @@ std::optional<std::vector<std::uint8_t>> open_box(Bytes datagram, std::size_t he
                                                   const Key& key) {
   if (datagram.size() <= head + kBoxOverhead) return {};
   ByteReader in(datagram.subspan(head));
-  LongNonce nonce{};
-  in.fill(nonce);
+  const auto nonce = in.array<LongNonce>();
   std::vector<std::uint8_t> plain(in.rest().size() - kMacBytes);
   if (!unseal(in.rest(), datagram.first(head), nonce, key, plain)) return {};
   return plain;
 }
 
 CookieRequest read_version_and_nonce(ByteReader& in) {
-  CookieRequest request{in.number<std::uint16_t>()};
-  in.fill(request.nonce);
-  return request;
+  return {in.number<std::uint16_t>(), in.array<ByteArray<16>>()};
 }
 
 }  // namespace
@@ -80,10 +77,7 @@ std::vector<std::uint8_t> write_cookie_reply(const CookieReply& reply) {
 std::optional<CookieReply> read_cookie_reply(Bytes datagram) {
   auto in = expect(datagram, Step::CookieReply, kCookieReplyBytes);
   if (!in) return {};
-  CookieReply reply{read_version_and_nonce(*in)};
-  in->fill(reply.server_key);
-  in->fill(reply.cookie);
-  return reply;
+  return CookieReply{read_version_and_nonce(*in), in->array<Key>(), in->array<Cookie>()};
 }
 
 std::vector<std::uint8_t> write_auth_request(const AuthRequest& request,
@@ -100,20 +94,14 @@ std::vector<std::uint8_t> write_auth_request(const AuthRequest& request,
 std::optional<AuthRequest> read_auth_request(Bytes datagram) {
   auto in = expect(datagram, Step::AuthRequest, kAuthRequestBytes);
   if (!in) return {};
-  AuthRequest request;
-  in->fill(request.cookie);
-  in->fill(request.client_key);
-  return request;
+  return AuthRequest{in->array<Cookie>(), in->array<Key>()};
 }
 
 std::optional<Credentials> read_credentials(Bytes request, const SessionKeys& keys) {
   const auto plain = open_box(request, kAuthRequestHeadBytes, keys.to_server);
   if (!plain) return {};
   ByteReader in(*plain);
-  Credentials credentials;
-  in.fill(credentials.password_proof);
-  in.fill(credentials.ticket);
-  return credentials;
+  return Credentials{in.array<Key>(), in.array<Ticket>()};
 }
 
 std::vector<std::uint8_t> write_auth_reply(const AuthReply& reply, const SessionKeys& keys) {
@@ -144,8 +132,7 @@ std::optional<AuthReply> read_auth_reply(Bytes datagram, const SessionKeys& keys
   token.sealed = read_sealed_token(in);
   token.created_unix_s = token.sealed.expires_unix_s - kGrantLifeS;
   token.params.timeout_s = in.number<std::int32_t>();
-  in.fill(token.params.keys.to_server);
-  in.fill(token.params.keys.to_client);
+  token.params.keys = {in.array<Key>(), in.array<Key>()};
   return in.ok() ? std::optional<AuthReply>(token) : std::nullopt;
 }
 

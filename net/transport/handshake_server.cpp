@@ -37,9 +37,7 @@ void HandshakeServer::receive(HostTime now, const Address& from, Bytes datagram)
 Cookie HandshakeServer::cookie_for(const Address& address, std::int64_t period) const {
   ByteArray<26> message{};
   ByteWriter(message).bytes(address.ip).number(address.port).number(period);
-  Cookie cookie{};
-  ByteReader(keyed_hash(cookie_key_, message)).fill(cookie);
-  return cookie;
+  return ByteReader(keyed_hash(cookie_key_, message)).array<Cookie>();
 }
 
 // The cookie has proved the address, so nobody can use up another's allowance.

@@ -40,8 +40,7 @@ Result<std::vector<std::uint8_t>> from_base64(std::string_view text) {
 Result<Key> parse_key(std::string_view text) {
   Key key{};
   if (const auto bytes = from_base64(text); bytes && bytes->size() == key.size()) {
-    ByteReader(*bytes).fill(key);
-    return key;
+    return ByteReader(*bytes).array<Key>();
   }
   std::size_t size = 0;
   if (!text.empty() &&
@@ -60,14 +59,12 @@ Result<std::vector<std::uint8_t>> make_token(const TokenRequest& request, const 
   if (request.valid_s == 0 || request.valid_s > kLongestValidityS) {
     return failure("a token is valid for at least a second and at most 366 days");
   }
-  if (auto name = check_name(request.claims.name, "the name"); !name) return failure(name.error());
-  if (auto name = check_name(request.claims.match, "the match's name"); !name) {
-    return failure(name.error());
-  }
+  const Claims& claims = request.claims;
+  if (auto valid = check_names(claims.name, claims.match); !valid) return failure(valid.error());
 
   const PrivateToken secret{request.client_id,
                             {request.timeout_s, request.servers, {random_key(), random_key()}},
-                            write_claims(request.claims)};
+                            write_claims(claims)};
   return write_connect_token({request.created_unix_s,
                               seal_token(secret, request.protocol_id,
                                          request.created_unix_s + request.valid_s, private_key),

@@ -26,7 +26,7 @@ std::optional<Bytes> NetcodeClient::receive(Time now, const Address& from, Bytes
     if (is_refusal) {
       fail(now, body->empty() ? Cause::Full : static_cast<Cause>(body->front()));
     } else if (type == NetcodeType::Challenge && state_ == State::Requesting) {
-      ByteReader(*body).fill(challenge_);
+      std::ranges::copy(*body, challenge_.begin());
       enter(now, State::Responding);
     } else if (type == NetcodeType::KeepAlive && state_ == State::Responding) {
       enter(now, State::Connected);

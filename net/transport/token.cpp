@@ -13,7 +13,7 @@ constexpr ByteArray<4> kClaimsMark = {'T', 'M', 'C', '1'};
 constexpr std::uint8_t kSpectatorFlag = 1;
 constexpr std::size_t kMatchClaimOffset = 72;
 
-using PlainToken = ByteArray<1024 - kMacBytes>;
+using PlainToken = ByteArray<sizeof(TokenSecret) - kMacBytes>;
 
 // The standard writes IPv6 addresses as eight little-endian groups.
 ByteArray<16> swap_groups(ByteArray<16> ip) {
@@ -41,20 +41,12 @@ bool read_params(ByteReader& in, TokenParams& params) {
   params.servers.resize(count);
   for (Address& server : params.servers) {
     const auto type = in.number<std::uint8_t>();
-    if (type == kIpv4) {
-      ByteArray<4> ip{};
-      in.fill(ip);
-      server = Address::v4(ip, 0);
-    } else if (type == kIpv6) {
-      in.fill(server.ip);
-      server.ip = swap_groups(server.ip);
-    } else {
-      return false;
-    }
+    if (type != kIpv4 && type != kIpv6) return false;
+    server = type == kIpv4 ? Address::v4(in.array<ByteArray<4>>(), 0)
+                           : Address{swap_groups(in.array<ByteArray<16>>())};
     server.port = in.number<std::uint16_t>();
   }
-  in.fill(params.keys.to_server);
-  in.fill(params.keys.to_client);
+  params.keys = {in.array<Key>(), in.array<Key>()};
   return in.ok();
 }
 
@@ -94,7 +86,7 @@ std::optional<PrivateToken> unseal_token(const SealedToken& sealed, const Key& k
   PrivateToken token;
   token.client_id = in.number<std::uint64_t>();
   if (!read_params(in, token.params)) return {};
-  in.fill(token.user_data);
+  token.user_data = in.array<UserData>();
   return token;
 }
 
@@ -104,12 +96,8 @@ void write_sealed_token(ByteWriter& out, const SealedToken& sealed) {
 }
 
 SealedToken read_sealed_token(ByteReader& in) {
-  SealedToken sealed;
-  sealed.protocol_id = in.number<std::uint64_t>();
-  sealed.expires_unix_s = in.number<std::uint64_t>();
-  in.fill(sealed.nonce);
-  in.fill(sealed.secret);
-  return sealed;
+  return {in.number<std::uint64_t>(), in.number<std::uint64_t>(), in.array<LongNonce>(),
+          in.array<TokenSecret>()};
 }
 
 ByteArray<kRequestBytes> write_request(const SealedToken& sealed) {
@@ -147,8 +135,8 @@ Result<ConnectToken> read_connect_token(Bytes bytes) {
   token.sealed.protocol_id = in.number<std::uint64_t>();
   token.created_unix_s = in.number<std::uint64_t>();
   token.sealed.expires_unix_s = in.number<std::uint64_t>();
-  in.fill(token.sealed.nonce);
-  in.fill(token.sealed.secret);
+  token.sealed.nonce = in.array<LongNonce>();
+  token.sealed.secret = in.array<TokenSecret>();
   if (!read_params(in, token.params)) return failure("the connect token's addresses are damaged");
   if (token.created_unix_s > token.sealed.expires_unix_s) {
     return failure("the connect token expires before it was made");

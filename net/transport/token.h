@@ -13,6 +13,7 @@ inline constexpr std::size_t kMaxTokenServers = 32;
 inline constexpr std::size_t kRequestBytes = 1078;
 
 using UserData = ByteArray<256>;
+using TokenSecret = ByteArray<1024>;  // a PrivateToken, encrypted
 
 // What both halves of a token hold.
 struct TokenParams {
@@ -34,7 +35,7 @@ struct SealedToken {
   std::uint64_t protocol_id = 0;
   std::uint64_t expires_unix_s = 0;
   LongNonce nonce{};
-  ByteArray<1024> secret{};
+  TokenSecret secret{};
 };
 
 struct ConnectToken {
