@@ -1,8 +1,8 @@
+#include "tickmarch/server/hosting/server.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
-
-#include "tickmarch/server/hosting/server_parts.h"
 
 namespace tickmarch::server {
 namespace {
@@ -10,18 +10,10 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-constexpr int kSpareConnections = 16;  // so that a joiner too many can be told why
-constexpr auto kWaitingInterval = 20ms;
-constexpr auto kIdleInterval = 250ms;
-constexpr auto kSummaryInterval = 100ms;
-constexpr auto kSlowWarningInterval = 10s;
-// It is overloaded after a window in which its matches lost this much of their time.
-constexpr auto kLoadWindow = 5s;
-constexpr double kOverloadShare = 0.1;
-
-ServerStatus::TimeStats time_stats(const DurationHistogram& times) {
-  return {times.mean_ms(), times.percentile_ms(0.5), times.percentile_ms(0.99), times.max_ms()};
-}
+constexpr int kSpareConnections = 16;  // so that a joiner who does not fit can be told why
+// The time between updates while no match is ticking: with clients, and with none.
+constexpr auto kWaitingInterval = 20ms, kIdleInterval = 250ms;
+constexpr auto kSurveyInterval = 100ms;
 
 }  // namespace
 
@@ -33,178 +25,132 @@ Result<std::unique_ptr<Server>> Server::create(ServerSettings settings, net::Dat
       std::min(net::kMaxClients, settings.max_matches * for_match + kSpareConnections);
   Result<net::Host> host = net::Host::create(settings.host, sink);
   if (!host) return fail(host.error());
-  auto parts = std::make_unique<Parts>(std::move(settings), std::move(*host));
-  Room* first = parts->vacant_room();
+  auto server = std::make_unique<Server>(std::move(settings), std::move(*host));
+  Room* first = server->rooms_.vacant_room();
   if (first == nullptr) return fail("there is no room for a match");
   if (const Result<bool> ready = first->takes_joiners(true); !ready) return fail(ready.error());
-  return std::make_unique<Server>(std::move(parts));
+  return server;
 }
 
-Server::Parts::Parts(ServerSettings settings, net::Host host)
-    : settings_(std::move(settings)),
-      plan_(std::make_shared<const MatchPlan>(std::move(settings_.plan))),
-      context_{std::move(host), settings_.prepares_in_background, settings_.host.grace},
-      workers_(std::min(settings_.threads, settings_.max_matches)) {}
-
-Server::Server(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
-Server::~Server() = default;
+Server::Server(ServerSettings settings, net::Host host)
+    : host_(std::move(host)),
+      context_{outbox_, outbox_, settings.prepares_in_background, settings.host.grace},
+      rooms_(context_, std::move(settings.plan), settings.max_matches, settings.matches),
+      scheduler_(rooms_, context_.totals, std::min(settings.threads, settings.max_matches)) {}
 
 void Server::receive(net::HostTime now, const net::Address& from, net::Bytes datagram) {
-  parts_->context_.host.receive(parts_->awake(now), from, datagram);
-  if (!parts_->is_playing()) parts_->due_ = std::min(parts_->due_, now.steady + kWaitingInterval);
+  host_.receive(awake(now), from, datagram);
+  if (!rooms_.is_playing()) due_ = std::min(due_, now.steady + kWaitingInterval);
 }
 
-net::Time Server::due() const { return parts_->due_; }
-void Server::update(net::HostTime now) { parts_->update(now); }
-
-void Server::Parts::guard(Room& room, const std::function<void()>& work) {
-  try {
-    work();
-  } catch (const std::exception& error) {
-    room.crash(error.what());
-  } catch (...) {
-    room.crash("an exception of unknown type");
-  }
-}
-
-void Server::Parts::update(net::HostTime now) {
+void Server::update(net::HostTime now) {
   const net::Time started = Clock::now();
   const net::HostTime awake_now = awake(now);
   context_.steady = now.steady;
   context_.now = awake_now.steady;
-  context_.host.update(awake_now);
-  std::erase_if(joiners_, [&](const net::HostEvent& event) { return answer_joiner(event); });
-  for (net::HostEvent event; context_.host.next_event(event);) handle(event);
-  for (const auto& room : rooms_) guard(*room, [&] { room->update(); });
-  step_due_rooms(awake_now, Clock::now() - started);
-  judge_load();
-  tidy();
+  host_.update(awake_now);
+  router_.update(load_.overloaded());
+  for (const auto& room : rooms_.all()) room->guard([&] { room->update(); });
+  const net::Duration routing_time = Clock::now() - started;
 
-  const bool is_idle = !context_.host.has_connections() && !stopping_;
-  std::optional<net::Time> next_tick;
-  for (const auto& room : rooms_) {
-    const TickClock* clock = room->clock();
-    if (clock != nullptr) next_tick = std::min(clock->due(), next_tick.value_or(clock->due()));
-  }
-  due_ = next_tick.value_or(now.steady + (is_idle ? kIdleInterval : kWaitingInterval));
+  scheduler_.step(now.steady);
+  const net::Time flush_started = Clock::now();
+  host_.flush(awake_now);
+  scheduler_.count_times(routing_time + (Clock::now() - flush_started));
+
+  load_.update(context_.totals, now.steady);
+  rooms_.update();
+  if (context_.now >= next_survey_ || !host_.has_connections()) survey_rooms();
+  const bool is_idle = !host_.has_connections() && !stopping_;
+  due_ = scheduler_.next_due().value_or(now.steady + (is_idle ? kIdleInterval : kWaitingInterval));
 }
 
-void Server::Parts::step_due_rooms(net::HostTime awake_now, net::Duration shared_time) {
-  const net::Time now = context_.steady;
-  Totals& totals = context_.totals;
-  stepping_.clear();
-  std::vector<bool> is_live;
-  for (const auto& room : rooms_) {
-    TickClock* clock = room->clock();
-    if (clock == nullptr || now < clock->due()) continue;
-    stepping_.push_back(room.get());
-    is_live.push_back(!room->is_over());
-    if (room->is_over()) {
-      clock->take(now);  // only its delayed spectators are left
-      continue;
-    }
-    ++totals.ticks;
-    lateness_.add(now - clock->due());
-    totals.late_ticks += clock->late(now) ? 1 : 0;
-    totals.ticks_given_up += clock->take(now);
-  }
-  const auto count = static_cast<std::uint32_t>(stepping_.size());
-  workers_.run(count, [&](std::uint32_t i) { stepping_[i]->step(); });
-  std::vector<net::Duration> times(count);
-  for (std::uint32_t i = 0; i < count; ++i) {
-    guard(*stepping_[i], [&] { times[i] = stepping_[i]->publish(); });
-  }
-  const net::Time flushing = Clock::now();
-  context_.host.flush(awake_now);
-  shared_time += Clock::now() - flushing;
-
-  for (std::uint32_t i = 0; i < count; ++i) {
-    if (!is_live[i]) continue;
-    const net::Duration taken = times[i] + shared_time / count;
-    tick_times_.add(taken);
-    ++totals.ticks_by_bucket[std::ranges::lower_bound(kTickBucketsMs, net::seconds(taken) * 1000) -
-                             kTickBucketsMs.begin()];
-  }
-}
-
-void Server::Parts::judge_load() {
-  const Totals& totals = context_.totals;
-  const std::uint64_t given_up = totals.ticks_given_up - before_window_.ticks_given_up;
-  if (given_up > 0 && context_.steady >= next_slow_warning_) {
-    next_slow_warning_ = context_.steady + kSlowWarningInterval;
-    log(LogLevel::Warning,
-        fmt::format("the server cannot keep up, so its matches run slow: {} ticks' time given up",
-                    totals.ticks_given_up));
-  }
-  if (context_.steady < window_ends_) return;
-  const std::uint64_t owed = totals.ticks - before_window_.ticks + given_up;
-  const bool overloaded =
-      static_cast<double>(given_up) > kOverloadShare * static_cast<double>(owed);
-  if (std::exchange(overloaded_, overloaded) != overloaded) {
-    log(overloaded ? LogLevel::Warning : LogLevel::Info,
-        overloaded ? "the server is overloaded, and opens no match beside those that are running"
-                   : "the server is no longer overloaded");
-  }
-  before_window_ = totals;
-  window_ends_ = context_.steady + kLoadWindow;
-}
-
-void Server::Parts::tidy() {
-  std::erase_if(rooms_, [](const auto& room) { return room->is_closed(); });
-  vacant_room();  // so that it is prepared by the time that someone comes
-  if (context_.now < next_summary_ && context_.host.has_connections()) return;
-  next_summary_ = context_.now + kSummaryInterval;
+// Checks the health of the replays, and renews the summary that `tickmarch status` asks for.
+void Server::survey_rooms() {
+  next_survey_ = context_.now + kSurveyInterval;
   std::vector<const Recorder*> recorders;
   net::ServerSummary summary{.version = TICKMARCH_VERSION,
-                             .draining = draining_,
-                             .max_matches = static_cast<std::uint16_t>(settings_.max_matches)};
-  for (const auto& room : rooms_) {
+                             .draining = rooms_.is_draining(),
+                             .max_matches = static_cast<std::uint16_t>(rooms_.max_open())};
+  for (const auto& room : rooms_.all()) {
     if (const Recorder* recorder = room->recorder()) recorders.push_back(recorder);
     if (!room->is_over()) summary.matches.push_back(room->summary());
   }
   context_.replays.check(recorders);
-  context_.host.set_summary(std::move(summary));
+  host_.set_summary(std::move(summary));
 }
 
-bool Server::Parts::is_playing() const {
-  return std::ranges::any_of(
-      rooms_, [](const auto& room) { return room->has_begun() && !room->is_over(); });
+Result<void> Server::kick(net::PeerId client, std::string_view reason) {
+  Room* room = rooms_.room_of(client);
+  if (room == nullptr) return fail(fmt::format("there is no client {}", client));
+  room->guard([&] { room->dismiss(client, net::Cause::Kicked, reason); });
+  return {};
 }
 
-bool Server::Parts::is_done() const {
-  const bool has_had_all =
-      settings_.matches > 0 && context_.totals.matches_ended >= settings_.matches;
-  return (draining_ || has_had_all) && !is_playing();
+Result<void> Server::say(std::string_view match, std::string_view text) {
+  if (text.empty() || text.size() > net::kMaxChatBytes) {
+    return fail(fmt::format("a line of chat has 1 to {} bytes", net::kMaxChatBytes));
+  }
+  return rooms_.for_each(
+      match, "is open", [](const Room&) { return true; },
+      [&](Room& room) { room.announce(std::string(text)); });
+}
+
+Result<void> Server::pause(std::string_view match) {
+  return rooms_.for_each(match, "is running", &Room::is_running,
+                         [](Room& room) { room.pauses().pause(); });
+}
+
+Result<void> Server::resume(std::string_view match) {
+  return rooms_.for_each(
+      match, "is paused", [](const Room& room) { return room.phase() == net::Phase::Paused; },
+      [](Room& room) { room.pauses().resume(); });
+}
+
+Result<void> Server::end(std::string_view match) {
+  return rooms_.for_each(
+      match, "has begun or has clients",
+      [](const Room& room) { return !room.is_vacant() && !room.is_over(); },
+      [](Room& room) { room.end({"stopped"}); });
+}
+
+void Server::stop() {
+  stopping_ = true;
+  rooms_.drain();
+  for (const auto& room : rooms_.all()) {
+    room->guard([&] { room->close("stopped", net::Cause::ServerClosed); });
+  }
 }
 
 bool Server::stopped() const {
-  return parts_->is_done() && parts_->rooms_.empty() && !parts_->context_.host.has_connections();
+  return rooms_.is_done() && rooms_.all().empty() && !host_.has_connections();
 }
-
-Result<void> Server::wait_for_replays(std::chrono::milliseconds timeout) {
-  return parts_->context_.replays.wait(timeout);
-}
-
-net::Key Server::public_key() const { return parts_->context_.host.public_key(); }
 
 ServerStatus Server::status(net::Time now) const {
   using enum ServerStatus::Phase;
-  const ServerContext& context = parts_->context_;
-  const ServerStatus::Phase serving = parts_->is_playing() ? Playing : Waiting;
+  const ServerStatus::Phase serving = rooms_.is_playing() ? Playing : Waiting;
   ServerStatus status{.taken = now,
-                      .phase = parts_->is_done() ? Stopping : serving,
-                      .draining = parts_->draining_,
-                      .overloaded = parts_->overloaded_,
-                      .max_matches = parts_->settings_.max_matches,
-                      .replay = context.last_replay,
-                      .result = context.last_result,
-                      .replay_trouble = context.replays.trouble(),
-                      .tick_ms = time_stats(parts_->tick_times_),
-                      .late_ms = time_stats(parts_->lateness_),
-                      .totals = context.totals,
-                      .network = context.host.counters()};
-  status.totals.replay_faults = context.replays.faults();
-  for (const auto& room : parts_->rooms_) status.matches.push_back(room->status());
+                      .phase = rooms_.is_done() ? Stopping : serving,
+                      .draining = rooms_.is_draining(),
+                      .overloaded = load_.overloaded(),
+                      .max_matches = rooms_.max_open(),
+                      .replay = context_.last_replay,
+                      .result = context_.last_result,
+                      .replay_trouble = context_.replays.trouble(),
+                      .tick_ms = scheduler_.tick_times(),
+                      .late_ms = scheduler_.lateness(),
+                      .totals = context_.totals,
+                      .network = host_.counters()};
+  status.totals.replay_faults = context_.replays.faults();
+  for (const auto& room : rooms_.all()) {
+    // A room knows nothing of its clients' connections.
+    for (ClientStatus& client : status.matches.emplace_back(room->status()).clients) {
+      const net::PeerStats stats = host_.stats(client.id).value_or(net::PeerStats{client.address});
+      client.connected = stats.connected;
+      client.link = stats.link;
+      client.address = stats.address;
+    }
+  }
   return status;
 }
 

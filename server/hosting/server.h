@@ -1,64 +1,84 @@
-// Hosts matches, several at once, on one port. It owns no socket and is told the time, so tests can
-// run it in virtual time: give it each datagram, and call update() when that is due.
+// Hosts many matches on one port. The server is sans-I/O: it owns no socket and is told the time,
+// so tests run it in virtual time. Give it each datagram, and call update() when due() has come.
+// Service does that with a real socket and clock.
+//
+// In one update, ClientRouter hands the clients' events to the rooms, each Room in the RoomList
+// does what is due, TickScheduler steps the matches, and the host sends what they produced. All
+// calls come from one thread. Only the preparing and the stepping of matches run on others, and an
+// exception in one match ends that match alone.
 #pragma once
 
 #include <memory>
-#include <optional>
 
-#include "tickmarch/server/hosting/bans.h"
-#include "tickmarch/server/hosting/room/plan.h"
-#include "tickmarch/server/hosting/stats/status.h"
+#include "tickmarch/server/hosting/base/awake_clock.h"
+#include "tickmarch/server/hosting/client_router.h"
+#include "tickmarch/server/hosting/host_outbox.h"
+#include "tickmarch/server/hosting/stats/load_monitor.h"
+#include "tickmarch/server/hosting/tick_scheduler.h"
 
 namespace tickmarch::server {
 
 inline constexpr int kMaxMatches = 256;  // at once
 
 struct ServerSettings {
-  net::HostSettings host;  // max_clients follows from the rest
+  net::HostSettings host;  // its max_clients is ignored, and worked out from the rest
   MatchPlan plan;
   int max_matches = 1;        // at once
-  std::uint64_t matches = 0;  // stops after so many; 0 never does
-  int threads = 1;            // step matches that are due together
-  // Otherwise they are prepared inside update(), which suits only virtual time.
+  std::uint64_t matches = 0;  // the server stops after so many; 0 is no limit
+  int threads = 1;            // for stepping matches that are due together
+  // If false, matches are prepared inside update(), which suits only virtual time.
   bool prepares_in_background = true;
 };
 
 class Server {
  public:
-  // The sink must outlive the server.
+  // The sink must outlive the server. With no lobby, it also fails if the first match cannot be
+  // prepared.
   static Result<std::unique_ptr<Server>> create(ServerSettings settings, net::DatagramSink& sink);
-  class Parts;
-  explicit Server(std::unique_ptr<Parts> parts);
-  ~Server();
+  Server(ServerSettings settings, net::Host host);
 
   void receive(net::HostTime now, const net::Address& from, net::Bytes datagram);
-  net::Time due() const;
-  // Answers clients, and steps each match that is due.
+  net::Time due() const { return due_; }
   void update(net::HostTime now);
 
   // Administration. `match` is a MatchStatus::name, or empty for all to which the call applies.
-  // Errors are in words for the operator.
-  void set_bans(BanList bans);
+  // The errors are for the operator.
+  void set_bans(BanList bans) { router_.set_bans(std::move(bans)); }
   Result<void> kick(net::PeerId client, std::string_view reason = {});
   Result<void> say(std::string_view match, std::string_view text);
-  Result<void> pause(std::string_view match);  // with no limit, and only resume() ends it
+  Result<void> pause(std::string_view match);  // until resume()
   Result<void> resume(std::string_view match);
   Result<void> end(std::string_view match);
-  // For the matches that follow. A lobby that has clients takes it too, if its seats stay the same.
-  void set_plan(MatchPlan plan);
+  // For the matches that follow. A lobby with clients takes it too, if its seats stay the same.
+  void set_plan(MatchPlan plan) { rooms_.set_plan(std::move(plan)); }
   // Closes the lobbies, lets the running matches finish, and then stops.
-  void drain();
-  // Ends the matches and tells the clients; go on updating until stopped().
+  void drain() { rooms_.drain(); }
+  // Ends the matches and tells the clients. Go on updating until stopped().
   void stop();
 
   bool stopped() const;
-  Result<void> wait_for_replays(std::chrono::milliseconds timeout);
+  // Fails unless the replays of all finished matches reach the disk.
+  Result<void> wait_for_replays(std::chrono::milliseconds timeout) {
+    return context_.replays.wait(timeout);
+  }
 
-  net::Key public_key() const;
+  net::Key public_key() const { return host_.public_key(); }
   ServerStatus status(net::Time now) const;
 
  private:
-  std::unique_ptr<Parts> parts_;
+  net::HostTime awake(net::HostTime now) { return {awake_.at(now.steady), now.unix_s}; }
+  void survey_rooms();
+
+  net::Host host_;
+  HostOutbox outbox_{host_};
+  ServerContext context_;
+  RoomList rooms_;
+  ClientRouter router_{host_, rooms_, context_.totals};
+  TickScheduler scheduler_;
+  LoadMonitor load_;
+  AwakeClock awake_;
+  net::Time due_, next_survey_;
+  bool stopping_ = false;
 };
 
 }  // namespace tickmarch::server

@@ -206,7 +206,7 @@ Result<void> extremes(const Arguments& arguments) {
         std::tuple("100 times a second", 1, mass_order_client(units, 10ms))}) {
     const Result<ServerLoad> load = measure(*scenario, matches, arguments, clients);
     if (!load) return fail(load.error());
-    const server::ServerStatus::TimeStats& tick_ms = load->last.status.tick_ms;
+    const server::TimeStats& tick_ms = load->last.status.tick_ms;
     table.add({name, figure(load->cores()),
                std::to_string(load->last.status.totals.orders_accepted), figure(tick_ms.mean),
                figure(tick_ms.max), load->late()});

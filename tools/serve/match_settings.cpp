@@ -63,7 +63,7 @@ Result<void> add_rotation(const Arguments& arguments, server::MatchPlan& plan) {
   std::optional<sim::Tick> at;
   if (arguments.has("at")) at = static_cast<sim::Tick>(arguments.integer("at"));
   if (arguments.has("replay")) {
-    plan.rotation = {{"", server::replay_stages(arguments.text("replay"), at.value_or(0))}};
+    plan.rotation = {server::replay_entry(arguments.text("replay"), at.value_or(0))};
     return {};
   }
   const Result<server::LiveSettings> live = live_settings_from(arguments);

@@ -16,7 +16,7 @@ std::string text_or_null(const std::string& text) {
   return text.empty() ? "null" : json_text(text);
 }
 
-std::string times_json(const ServerStatus::TimeStats& times) {
+std::string times_json(const TimeStats& times) {
   return fmt::format(R"({{"mean": {:.3f}, "p50": {:.3f}, "p99": {:.3f}, "max": {:.3f}}})",
                      times.mean, times.p50, times.p99, times.max);
 }

@@ -1,33 +1,36 @@
-// Sends a scene to some of a match's clients: under fog one view for each team, else one for all.
 #pragma once
 
 #include <map>
 
-#include "tickmarch/server/hosting/room/seat_table.h"
+#include "tickmarch/server/hosting/room/outbox.h"
+#include "tickmarch/server/hosting/source/match_source.h"
 
 namespace tickmarch::server {
 
+// Replicates a source's snapshots to some of a room's clients: under fog with one view for each
+// team, and otherwise with one for all. It also sends each client the notices about its own units,
+// and the player fields that it may see.
 class Broadcast {
  public:
-  // The host and the scene must outlive it.
-  Broadcast(net::Host& host, const SnapshotSource& scene, net::MatchInfo info)
-      : host_(host), scene_(scene), info_(std::move(info)) {}
+  // The outbox and the source must outlive it.
+  Broadcast(ViewOutbox& outbox, const SnapshotSource& source, net::MatchInfo info)
+      : outbox_(outbox), source_(source), info_(std::move(info)) {}
   Broadcast(const Broadcast&) = delete;
   Broadcast& operator=(const Broadcast&) = delete;
   ~Broadcast() { close({}); }  // or the host would keep its views for ever
 
   void add(net::PeerId peer, net::Seat seat);
   void remove(net::PeerId peer);
-  // The host shows the view again by itself.
-  void resume(net::PeerId peer);
-  // After each step of the scene.
+  // Sends the player fields again. The host restores the view by itself.
+  void on_reconnected(net::PeerId peer);
+  // After each step of the source.
   void publish();
-  // Does not touch the scene, which may have failed.
+  // Does not read the source, which may have failed.
   void close(std::string_view result);
 
  private:
-  // Opened for its first client, since encoding for a team of bots would be wasted.
-  struct Feed {
+  // One team's view. It is opened for its first client, so a team of bots costs no encoding.
+  struct Stream {
     net::ViewId view = 0;
     net::Tick tick = 0;  // the last that was published
     std::map<net::PeerId, net::Seat> clients;
@@ -36,10 +39,10 @@ class Broadcast {
   void notify(net::PeerId peer, net::PlayerId player, net::Tick tick);
   void tell_fields(net::PeerId peer, net::Seat seat, net::Tick tick);
 
-  net::Host& host_;
-  const SnapshotSource& scene_;
+  ViewOutbox& outbox_;
+  const SnapshotSource& source_;
   net::MatchInfo info_;
-  std::map<sim::TeamId, Feed> feeds_;
+  std::map<sim::TeamId, Stream> streams_;
   std::vector<game::Event> events_;  // sorted by kind
   std::vector<net::UnitId> noticed_;
 };

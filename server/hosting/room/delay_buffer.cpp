@@ -7,7 +7,7 @@ namespace {
 
 using Changes = std::vector<std::uint8_t>;
 
-// Seven bits a byte, the lowest first.
+// A LEB128 varint: seven bits a byte, the lowest first.
 void put(Changes& out, std::size_t number) {
   for (; number >= 0x80; number >>= 7) out.push_back(static_cast<std::uint8_t>(number | 0x80));
   out.push_back(static_cast<std::uint8_t>(number));
@@ -21,7 +21,8 @@ std::size_t take(const std::uint8_t*& in) {
   }
 }
 
-// The length; for each value that differs, the step to it and the bits that flip; and then 0.
+// Encodes how `now` differs from `known`, and updates `known`. It writes the column's length, then
+// for each changed value its distance from the last one and the XOR of old and new, and then 0.
 template <class T>
 void put_changes(Changes& out, std::vector<T>& known, std::span<const T> now) {
   put(out, now.size());

@@ -1,4 +1,3 @@
-// A match as it was some ticks ago, so that a spectator has nothing fresh to tell a player.
 #pragma once
 
 #include <deque>
@@ -8,6 +7,8 @@
 
 namespace tickmarch::server {
 
+// A queue of ticks that shows a match as it was a fixed number of ticks ago, without fog. Each tick
+// is stored as its differences from the one before, so units that stand still cost no memory.
 class DelayBuffer final : public SnapshotSource {
  public:
   DelayBuffer(net::Tick ticks, std::size_t player_count)
@@ -15,15 +16,18 @@ class DelayBuffer final : public SnapshotSource {
 
   // At the start, and after each step.
   void record(const SnapshotSource& live);
-  // These go with the tick that was last recorded, which must still be waiting.
+  // These are attached to the tick that was last recorded, which must not have been shown yet.
   void record(net::Chat chat) { waiting_.back().chat.push_back(std::move(chat)); }
   void record(std::vector<net::LobbySeat> seats) { waiting_.back().seats = std::move(seats); }
 
-  // Once for each tick of time, also after the last step. False if it shows nothing new.
+  // Call once for each tick of time, also after the last step. Shows the oldest tick if the delay
+  // has passed, and otherwise returns false.
   bool advance();
   bool has_begun() const { return shown_.tick.has_value(); }
   bool has_ended() const { return waiting_.empty(); }
 
+  // These describe the tick that is being shown.
+  net::Tick tick() const { return last_.tick; }
   Snapshot snapshot(sim::TeamId team) const override;
   std::span<const std::int32_t> player_fields(sim::PlayerId player) const override;
   std::span<const net::Chat> chat() const { return last_.chat; }
@@ -39,7 +43,7 @@ class DelayBuffer final : public SnapshotSource {
   };
   struct Step {
     net::Tick tick = 0;
-    std::vector<std::uint8_t> changes;  // of the columns
+    std::vector<std::uint8_t> changes;  // to the columns, as put_changes() encodes them
     std::vector<CellRect> terrain_changes;
     std::vector<game::Event> events;
     std::vector<net::Chat> chat;
@@ -48,7 +52,7 @@ class DelayBuffer final : public SnapshotSource {
 
   net::Tick ticks_, waited_ticks_ = 0;
   std::size_t player_count_;
-  Columns recorded_, shown_;
+  Columns recorded_, shown_;  // the state at the two ends of the queue
   std::vector<std::span<const std::int32_t>> shown_fields_;
   std::vector<std::uint8_t> scratch_;
   std::deque<Step> waiting_;

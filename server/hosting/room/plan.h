@@ -1,4 +1,10 @@
-// What a server is to host, and under which rules of policy.
+// What a server hosts, and the options that govern each match.
+//
+// To add an option for lobbies, pauses or spectators:
+//   1. Add a field to MatchPolicy.
+//   2. Declare its flag and read it, both in tools/serve/policy_settings.cpp.
+//   3. Act on it in LobbyController, PauseController or Room, which all see the policy.
+// To let an Agones allocation set it, also list the flag in tools/operate/fleet.cpp.
 #pragma once
 
 #include <chrono>
@@ -11,37 +17,40 @@ namespace tickmarch::server {
 
 // What becomes of a lobby's empty seats once its players are ready.
 enum class EmptySeats : std::uint8_t { Bots, Closed, Wait };
-// What becomes of a match while one of its players has dropped.
+// While a player has dropped: its army idles, the match pauses, or a bot stands in.
 enum class DropPolicy : std::uint8_t { Idle, Wait, Bot };
 
+// The seats of a new room.
 struct SeatLayout {
-  int players = 0;  // with none, everyone watches
+  int players = 0;  // with none, everyone is a spectator
   int spectators = 64;
-  int teams = 0;  // the seats are dealt into so many, neighbours together; 0 gives each its own
-  int bots = 0;   // have the last seats from the start
+  int teams = 0;  // neighbouring seats share one of so many teams; 0 gives each seat its own
+  int bots = 0;   // take the last seats from the start
 };
 
+// The rules of a match that are the server's and not the game mode's.
 struct MatchPolicy {
   EmptySeats empty_seats = EmptySeats::Closed;
   DropPolicy on_drop = DropPolicy::Idle;
   std::chrono::seconds countdown{5};
-  // From its first player's coming, a lobby waits no longer for anyone; 0 is no limit.
+  // This long after its first player joins, a lobby stops waiting for anyone. 0 is no limit.
   std::chrono::seconds lobby_time{0};
-  int pauses = 3;  // for each player
-  std::chrono::seconds pause_time{60};
-  std::chrono::seconds result_time{0};      // for which clients stay after the end
-  std::chrono::seconds spectator_delay{0};  // of the match's time
-  // Under fog, a spectator needs a token or the server's own machine, since it may be a player.
+  int pauses = 3;                           // for each player
+  std::chrono::seconds pause_time{60};      // the longest that a player's pause lasts
+  std::chrono::seconds result_time{0};      // how long clients stay connected after the end
+  std::chrono::seconds spectator_delay{0};  // in game time
+  // Under fog, admit only spectators with a token or on loopback, since a player could otherwise
+  // watch through a second connection.
   bool guards_fog = false;
-  int speed = 1;
-  bool debug = false;  // answers Inspect
+  int speed = 1;       // game seconds for each real second
+  bool debug = false;  // answer Inspect requests
 };
 
 struct MatchPlan {
-  std::vector<RotationEntry> rotation;  // matches take these in turn
+  std::vector<RotationEntry> rotation;  // new rooms take these in turn
   SeatLayout seating;
   std::string mode = "sandbox";
-  bool lobby = false;  // otherwise a match begins with its first player
+  bool lobby = false;  // otherwise a match begins when its first player joins
   MatchPolicy policy;
 };
 

@@ -2,15 +2,21 @@
 
 #include <fmt/core.h>
 
-#include "tickmarch/net/session/messages.h"
+#include <algorithm>
+#include <utility>
+
 #include "tickmarch/server/game/text/escape.h"
+#include "tickmarch/server/hosting/base/addresses.h"
+#include "tickmarch/server/hosting/base/attempt.h"
 
 namespace tickmarch::server {
 namespace {
 
-using namespace std::chrono_literals;
+using net::Occupant;
 using net::Phase;
 using Clock = std::chrono::steady_clock;
+
+constexpr net::Rate kChatLines{1, 8};
 
 }  // namespace
 
@@ -21,259 +27,226 @@ Room::Room(ServerContext& context, std::uint64_t number, std::shared_ptr<const M
       name_(std::to_string(number)),
       plan_(std::move(plan)),
       turn_(turn),
-      seats_(plan_->seating, policy().pauses) {
+      policy_(plan_->policy),
+      seats_(plan_->seating, policy_.pauses),
+      pauses_(seats_, policy_,
+              {std::bind_front(&Room::is_playing, this),
+               std::bind_front(&Room::on_pause_changed, this)}) {
   if (!plan_->lobby) prepare();
 }
 
-bool Room::is_closed() const {
-  return is_over() && seats_.members().empty() &&
-         (!preparing_.valid() || preparing_.wait_for(0s) != std::future_status::timeout);
+Phase Room::phase() const {
+  if (!has_begun() && lobby_.countdown_ends()) return Phase::Countdown;
+  return pauses_.current() ? Phase::Paused : phase_;
 }
 
-void Room::enter(Phase phase, std::optional<net::Duration> lasts) {
+const std::string& Room::mode() const {
+  return match_.info().mode.empty() ? plan_->mode : match_.info().mode;
+}
+
+const std::string& Room::map_name() const {
+  return match_.info().mode.empty() ? entry().map_name : match_.info().map_name;
+}
+
+bool Room::is_playing(net::PlayerId player) const {
+  return match_.live() && match_.live()->is_playing(player);
+}
+
+// The phases.
+
+void Room::enter(Phase phase) {
   phase_ = phase;
-  phase_ends_.reset();
-  if (lasts) phase_ends_ = context_.now + *lasts;
   lobby_changed_ = true;
+  if (is_over()) result_ends_ = context_.now + policy_.result_time;
 }
 
 void Room::update() {
-  if (!plan_->lobby && !has_begun()) {
+  if (!plan_->lobby) {
     (void)takes_joiners();
   } else if (!has_begun()) {
-    run_lobby();
+    update_lobby();
   }
   if (phase_ == Phase::Starting) {
-    const Result<bool> ready = take_stage(false);
+    const Result<bool> ready = match_.poll();
     if (!ready) return crash(ready.error());
     if (*ready) begin();
   }
-  if (returns_due_ && is_running()) end_wait_for_returns();
-  if (phase_ == Phase::Paused && phase_ends_ && context_.now >= *phase_ends_) resume(0);
-  if (is_running()) cover_absences();
-  if (const auto ending = is_running() ? stage_->ending() : std::nullopt) end(*ending);
-  const bool plays_out = stage_ && !plan_->lobby && stage_->plays_out();
+  if (is_running()) {
+    update_absences();
+    if (const std::optional<ReplayEnd> ending = match_.source()->ending()) end(*ending);
+  }
+  const bool plays_out = !plan_->lobby && match_.live() && match_.live()->has_time_limit();
   if (has_begun() && seats_.members().empty() && !plays_out) end({"abandoned"});
 
-  const bool ticks = phase_ == Phase::Playing || (is_over() && delay_);
+  const bool ticks = phase() == Phase::Playing || (is_over() && feed_);
   if (!ticks) clock_.reset();
-  if (ticks && !clock_) clock_.emplace(info_.ticks_per_second, context_.steady, policy().speed);
+  if (ticks && !clock_) {
+    clock_.emplace(match_.info().ticks_per_second, context_.steady, policy_.speed);
+  }
   if (lobby_changed_) tell_lobby();
-  if (is_over()) see_off();
+  if (is_over()) dismiss_after_result();
 }
 
-Result<void> Room::can_start() const {
-  const bool gives_up = policy().empty_seats == EmptySeats::Wait && is_out_of_time();
-  return seats_.can_start(gives_up ? EmptySeats::Closed : policy().empty_seats);
-}
-
-void Room::run_lobby() {
-  if (!seats_.has_players()) {
-    lobby_ends_.reset();
-  } else if (!lobby_ends_ && policy().lobby_time > 0s) {
-    lobby_ends_ = context_.now + policy().lobby_time;
-  }
-  if (is_out_of_time() && !can_start()) {
-    seats_.restore_teams();
-    if (!can_start()) {
-      return close("stopped", net::Cause::MatchEnded,
-                   "the lobby's time is up, and there is no second team");
-    }
-    announce("the lobby's time is up, so the teams are as the server dealt them");
-    enter(Phase::Lobby);
-  }
-  const Result<void> possible = can_start();
-  const bool ready = seats_.all_ready() || is_out_of_time();
-  const std::string obstacle = ready && !possible ? possible.error() : "";
-  if (std::exchange(obstacle_, obstacle) != obstacle && !obstacle.empty()) announce(obstacle);
-  if (!ready || !possible) {
-    if (phase_ == Phase::Countdown) enter(Phase::Lobby);
-    return;
-  }
-  if (phase_ == Phase::Lobby) enter(Phase::Countdown, policy().countdown);
-  if (context_.now < phase_ends_) return;
-  seats_.lock(policy().empty_seats);
+void Room::update_lobby() {
+  const Result<LobbyController::Update> update = lobby_.update(context_.now);
+  if (!update) return close("stopped", net::Cause::MatchEnded, update.error());
+  for (const std::string& text : update->announcements) announce(text);
+  lobby_changed_ |= update->changed;
+  if (!update->starts) return;
   enter(Phase::Starting);
   prepare();
 }
 
 void Room::prepare() {
   Lineup lineup{.match = number_};
-  for (const net::LobbySeat& seat : seats_.seats()) {
+  for (const net::LobbySeat& seat : seats_.all()) {
     if (plan_->lobby) lineup.teams.push_back(seat.team);
   }
-  preparing_ =
-      std::async(context_.prepares_in_background ? std::launch::async : std::launch::deferred,
-                 venue().make_source, std::move(lineup));
-}
-
-// Whether the stage is there.
-Result<bool> Room::take_stage(bool waits) {
-  if (!failure_.empty()) return fail(failure_);
-  if (stage_) return true;
-  if (!waits && preparing_.wait_for(0s) == std::future_status::timeout) return false;
-  try {
-    Result<std::unique_ptr<MatchSource>> made = preparing_.get();
-    if (!made) return fail(failure_ = made.error());
-    info_ = (*made)->info();
-    if (auto valid = net::validate(info_); !valid) return fail(failure_ = valid.error());
-    tick_ = (*made)->snapshot(0).frame.tick;
-    stage_ = std::move(*made);
-  } catch (const std::exception& error) {
-    return fail(failure_ = error.what());
-  }
-  if (!plan_->lobby) seats_.fit(info_, stage_->earlier_seats());
-  return true;
+  match_.prepare(entry().make_source, std::move(lineup), context_.prepares_in_background);
 }
 
 Result<bool> Room::takes_joiners(bool waits) {
-  if (plan_->lobby || has_begun()) return true;
-  return take_stage(waits);
-}
-
-void Room::open_broadcasts() {
-  if (live_) return;
-  info_.speed = policy().speed;
-  for (std::size_t i = 0; i < std::min(info_.players.size(), seats_.seats().size()); ++i) {
-    const net::LobbySeat& seat = seats_.seats()[i];
-    if (seat.occupant == net::Occupant::Nobody) continue;
-    info_.players[i].name = seat.name;
-    info_.players[i].bot = seat.occupant == net::Occupant::Bot;
+  if (plan_->lobby || has_begun() || match_.source()) return true;
+  Result<bool> ready = match_.poll(waits);
+  if (ready.value_or(false)) {
+    const LiveMatch* live = match_.live();
+    seats_.fit(match_.info(), live ? live->earlier_seats() : std::vector<ReplaySeat>());
   }
-  live_.emplace(context_.host, *stage_, info_);
-  const auto delay_ticks = policy().spectator_delay.count() * info_.ticks_per_second;
-  if (delay_ticks == 0) return;
-  delay_.emplace(static_cast<net::Tick>(delay_ticks), info_.players.size()).record(*stage_);
-  delayed_.emplace(context_.host, *delay_, info_);
-  delayed_seats_ = seats_.seats();
+  return ready;
 }
 
 void Room::begin() {
   enter(Phase::Playing);
-  replay_file_ = stage_->begin();
-  context_.last_replay = replay_file_;
-  counted_ = true;
+  match_.begin();
+  const std::string file = match_.replay_file();
+  context_.last_replay = file;
   ++context_.totals.matches_started;
-  context_.match_log.log(
-      LogLevel::Info,
-      fmt::format("match {} begins on {}{}{}", number_, map_name(),
-                  replay_file_.empty() ? "" : ", recorded to " + replay_file_.string(),
-                  is_named() ? " name=" + json_text(name_) : ""));
-  if (!plan_->lobby) return await_returns();
+  context_.match_log.log(LogLevel::Info,
+                         fmt::format("match {} begins on {}{}{}", number_, map_name(),
+                                     file.empty() ? "" : ", recorded to " + file,
+                                     is_named() ? " name=" + json_text(name_) : ""));
+  if (!plan_->lobby) return pauses_.await_returns(context_.now + context_.grace);
   open_broadcasts();
-  tell_lobby();  // a client learns its final seat before the match
+  tell_lobby();  // a client must learn its final seat before it is shown the match
   for (const auto& [peer, member] : seats_.members()) {
     show(peer, member);
-    if (member.seat.player != 0) note(NoteKind::Joined, member.seat.player, member.name);
+    if (member.seat.player != 0) match_.note(NoteKind::Joined, member.seat.player, member.name);
   }
-  for (net::PlayerId player = 1; player <= static_cast<net::PlayerId>(seats_.seats().size());
-       ++player) {
-    if (seats_.seat(player).occupant == net::Occupant::Nobody) forfeit(player);
+  // These players left while the match was being prepared.
+  for (net::PlayerId player = 1; player <= seats_.size(); ++player) {
+    if (seats_.seat(player).occupant == Occupant::Nobody) forfeit(player);
+  }
+}
+
+void Room::open_broadcasts() {
+  net::MatchInfo info = match_.info();
+  info.speed = policy_.speed;
+  for (std::size_t i = 0; i < std::min(info.players.size(), seats_.all().size()); ++i) {
+    const net::LobbySeat& seat = seats_.all()[i];
+    if (seat.occupant == Occupant::Nobody) continue;
+    info.players[i].name = seat.name;
+    info.players[i].bot = seat.occupant == Occupant::Bot;
+  }
+  broadcast_.emplace(context_.views, *match_.source(), info);
+  const auto delay =
+      static_cast<net::Tick>(policy_.spectator_delay.count() * info.ticks_per_second);
+  if (delay == 0) return;
+  feed_.emplace(context_.clients, context_.views, info, seats_.all(), delay);
+  feed_->record(*match_.source());
+}
+
+// Pauses for absent players or lets bots stand in for them, as the drop policy says.
+void Room::update_absences() {
+  for (const net::PlayerId player : pauses_.update(context_.now)) forfeit(player);
+  for (net::PlayerId player = 1; player <= seats_.size() && match_.live(); ++player) {
+    net::LobbySeat& seat = seats_.seat(player);
+    if (seat.occupant == Occupant::Client) {
+      seat.bot_playing = !seat.connected && policy_.on_drop == DropPolicy::Bot;
+    }
+    if (match_.live()->set_bot(player, seat.bot_playing) && seat.bot_playing) {
+      match_.note(NoteKind::Bot, player, "bot");
+    }
   }
 }
 
 void Room::step() {
   const net::Time started = Clock::now();
-  try {
-    if (stage_) stage_->step();
-    if (stage_ && delay_) delay_->record(*stage_);
-  } catch (const std::exception& error) {
-    failure_ = std::string("in a step: ") + error.what();
-  } catch (...) {
-    failure_ = "in a step: an exception of unknown type";
-  }
+  const Result<void> stepped = attempt([&] {
+    if (match_.step() && feed_) feed_->record(*match_.source());
+  });
+  if (!stepped) match_.set_failed("in a step: " + stepped.error());
   step_time_ = Clock::now() - started;
 }
 
 net::Duration Room::publish() {
   const net::Time started = Clock::now();
-  if (!failure_.empty()) {
-    crash(failure_);
-  } else if (stage_) {
-    tick_ = stage_->snapshot(0).frame.tick;
-    live_->publish();
-    for (const Note& said : stage_->notes()) {
-      using enum net::Channel;
-      if (said.kind != NoteKind::Chat && said.kind != NoteKind::TeamChat) continue;
-      const bool to_all = said.kind == NoteKind::Chat;
-      const net::Channel nobodys = to_all ? Announcement : Spectators;
-      deliver(
-          {said.player == 0 ? nobodys : (to_all ? All : Team), said.player, said.name, said.text});
-    }
-    if (const std::optional<ReplayEnd> ending = stage_->ending()) end(*ending);
+  if (match_.failure()) {
+    crash(*match_.failure());
+  } else if (const MatchSource* source = match_.source()) {
+    broadcast_->publish();
+    for (const net::Chat& chat : source->chat()) deliver(chat);
+    if (const std::optional<ReplayEnd> ending = source->ending()) end(*ending);
   }
-  if (delay_) publish_delayed();
+  if (feed_) lobby_changed_ |= feed_->publish();
+  if (feed_ && feed_->has_ended()) {
+    close_feed();
+    enter(Phase::Over);  // again, since the spectators' result time starts here
+  }
   return step_time_ += Clock::now() - started;
-}
-
-void Room::publish_delayed() {
-  const bool had_begun = delay_->has_begun();
-  if (!delay_->advance()) return;
-  delayed_->publish();
-  const net::Tick tick = delay_->snapshot(0).frame.tick;
-  for (const auto& [peer, member] : seats_.members()) {
-    if (!is_delayed(member)) continue;
-    if (!had_begun) show(peer, member);
-    for (const net::Chat& said : delay_->chat()) context_.host.tell(peer, tick, said);
-  }
-  const std::vector<net::LobbySeat> seats = delay_->new_seats().value_or(delayed_seats_);
-  lobby_changed_ |= std::exchange(delayed_seats_, seats) != seats || !had_begun;
-  if (!is_over() || !delay_->has_ended()) return;
-  delayed_->close(result_);
-  delayed_.reset();
-  delay_.reset();
-  enter(Phase::Over, policy().result_time);
 }
 
 void Room::end(const ReplayEnd& ending) {
   if (is_over()) return;
-  enter(Phase::Over, policy().result_time);
-  ReplayEnd whole = ending;
-  // A stage that has failed is asked for nothing more.
-  if (whole.result_json.empty() && counted_ && stage_ && failure_.empty()) {
-    whole.result_json = stage_->standing(ending.reason);
-  }
+  enter(Phase::Over);
+  pauses_.clear();
+  const ReplayEnd whole = match_.with_standing(ending);
   result_ = whole.result_json.empty() ? fmt::format(R"({{"reason": {}}})", json_text(ending.reason))
                                       : whole.result_json;
-  if (live_) live_->close(result_);
-  live_.reset();
-  if (counted_) {
+  if (broadcast_) broadcast_->close(result_);
+  broadcast_.reset();
+  if (match_.has_begun()) {
     ++context_.totals.matches_ended;
     context_.last_result = result_;
-    context_.match_log.log(LogLevel::Info, fmt::format("match {} ends at tick {}: {} result={}",
-                                                       number_, tick_, ending.reason, result_));
+    context_.match_log.log(LogLevel::Info,
+                           fmt::format("match {} ends at tick {}: {} result={}", number_,
+                                       match_.tick(), ending.reason, result_));
   }
-  if (const std::unique_ptr<MatchSource> stage = std::move(stage_)) {
-    context_.replays.adopt(stage->finish(whole));
-  }
+  context_.replays.adopt(match_.finish(whole));
 }
 
-void Room::see_off() {
-  if (context_.now < phase_ends_) return;
+void Room::close_feed() {
+  if (feed_) feed_->close(result_);
+  feed_.reset();
+}
+
+void Room::dismiss_after_result() {
+  if (context_.now < result_ends_) return;
   std::erase_if(seats_.members(), [&](const auto& entry) {
     if (is_delayed(entry.second)) return false;
-    context_.host.dismiss(entry.first, net::Cause::MatchEnded);
+    context_.clients.dismiss(entry.first, net::Cause::MatchEnded, {});
     return true;
   });
 }
 
 void Room::close(const std::string& reason, net::Cause cause, std::string_view why) {
   end({reason});
-  if (delayed_) delayed_->close(result_);
-  delayed_.reset();
-  delay_.reset();
+  close_feed();
   clock_.reset();
   for (const auto& [peer, member] : std::exchange(seats_.members(), {})) {
-    context_.host.dismiss(peer, cause, why);
+    context_.clients.dismiss(peer, cause, why);
   }
 }
 
-// What went wrong stays in the log, since it may tell of the server's files or of fogged units.
+void Room::guard(const std::function<void()>& work) {
+  if (const Result<void> done = attempt(work); !done) crash(done.error());
+}
+
+// Only the log gets the error, since it may name the server's files or units under fog.
 void Room::crash(const std::string& error) {
   ++context_.totals.matches_failed;
   context_.match_log.log(LogLevel::Error, fmt::format("match {} failed: {}", number_, error));
-  failure_ = "the match failed on the server";
-  close("error", net::Cause::Other, failure_);
+  match_.set_failed(error);
+  close("error", net::Cause::Other, "the match failed on the server");
 }
 
 bool Room::replan(std::shared_ptr<const MatchPlan> plan, std::size_t turn) {
@@ -283,8 +256,258 @@ bool Room::replan(std::shared_ptr<const MatchPlan> plan, std::size_t turn) {
   }
   plan_ = std::move(plan);
   turn_ = turn;
-  enter(Phase::Lobby);
+  policy_ = plan_->policy;
+  lobby_.cancel_countdown();
+  lobby_changed_ = true;
   return true;
+}
+
+// Clients that come and go.
+
+bool Room::lets_watch(const Member& member) const {
+  const bool has_secrets = plan_->seating.players > 0 && (entry().fog || match_.info().fog);
+  return !policy_.guards_fog || !has_secrets || member.client_id || is_loopback(member.address);
+}
+
+void Room::join(net::PeerId peer, const Member& member, const std::string& match_name) {
+  if (is_unclaimed() && !is_named() && !match_name.empty()) name_ = match_name;
+  seats_.add(peer, member);
+  ++context_.totals.joins;
+  context_.clients.admit(peer, member.seat);
+  lobby_changed_ = true;
+  if (!plan_->lobby && !broadcast_) open_broadcasts();
+  if (broadcast_) show(peer, member);
+  // With no lobby, a spectator starts the match only if no seat is left for a player.
+  const bool starts = member.seat.player != 0 || seats_.count(Occupant::Nobody) == 0;
+  if (!plan_->lobby && !has_begun() && starts) begin();
+  report(member, NoteKind::Joined, "joined");
+  pauses_.on_arrived(peer, member.seat.player);
+}
+
+void Room::show(net::PeerId peer, const Member& member) {
+  if (is_delayed(member)) return feed_->add(peer);
+  broadcast_->add(peer, member.seat);
+}
+
+void Room::handle(net::HostEvent& event) {
+  using enum net::HostEventKind;
+  Member& member = seats_.members().at(event.peer);
+  if (event.kind == Ordered) return order(event, member);
+  if (event.kind == Left) return leave(event.peer, net::describe(event.cause));
+  if (event.kind == Requested) {
+    const Result<void> done = request(event.peer, member, event.request);
+    if (!done) context_.clients.refuse(event.peer, event.request.kind, done.error());
+    return;
+  }
+  lobby_changed_ = true;
+  if (member.seat.player != 0) seats_.seat(member.seat.player).connected = event.kind == Resumed;
+  if (event.kind == Dropped) {
+    pauses_.on_dropped(event.peer);
+    return report(member, NoteKind::Dropped, "fell silent");
+  }
+  member.address = event.address;
+  report(member, NoteKind::Resumed, "is back");
+  if (broadcast_) broadcast_->on_reconnected(event.peer);
+  if (feed_) feed_->on_reconnected(event.peer);
+  pauses_.on_arrived(event.peer, member.seat.player);
+}
+
+void Room::dismiss(net::PeerId peer, net::Cause cause, std::string_view reason) {
+  context_.clients.dismiss(peer, cause, reason);
+  leave(peer, net::describe(cause));
+}
+
+void Room::leave(net::PeerId peer, std::string_view why) {
+  const Member& member = seats_.members().at(peer);
+  const net::PlayerId player = member.seat.player;
+  report(member, NoteKind::Left, fmt::format("left ({})", why));
+  seats_.remove(peer);
+  if (broadcast_) broadcast_->remove(peer);
+  if (feed_) feed_->remove(peer);
+  pauses_.on_left(peer, player);
+  lobby_changed_ = true;
+  const bool is_held_by_token = std::ranges::any_of(
+      seats_.members(), [](const auto& entry) { return entry.second.client_id.has_value(); });
+  if (is_unclaimed() && (player != 0 || !is_held_by_token)) reset_lobby();
+  if (player == 0) return;
+  lobby_.on_player_left(context_.now);
+  if (is_running()) forfeit(player);
+}
+
+// The next player should not inherit the name, teams or bots that the last ones chose.
+void Room::reset_lobby() {
+  name_ = std::to_string(number_);
+  if (!plan_->lobby) return;
+  Members spectators = std::move(seats_.members());
+  seats_ = SeatTable(plan_->seating, policy_.pauses);
+  seats_.members() = std::move(spectators);
+}
+
+// For a player who is gone for good. With no lobby and no bot, the army waits for the next joiner.
+void Room::forfeit(net::PlayerId player) {
+  if (policy_.on_drop == DropPolicy::Bot) {
+    seats_.seat(player).bot_playing = true;
+  } else if (plan_->lobby && match_.live()) {
+    (void)match_.live()->submit({.kind = net::OrderKind::Surrender}, player);
+  }
+}
+
+// What clients ask for.
+
+void Room::order(net::HostEvent& event, const Member& member) {
+  const auto submit = [&]() -> Result<void> {
+    if (member.seat.player == 0) return fail("spectators cannot give orders");
+    // Orders would pile up without bound during a pause, all for one tick.
+    if (pauses_.current()) return fail("the match is paused");
+    if (!is_running()) return fail(is_over() ? "the match is over" : "the match has not begun");
+    if (!match_.live()) return fail("this is a replay");
+    return match_.live()->submit(std::move(event.order), member.seat.player);
+  };
+  const Result<void> taken = submit();
+  if (taken) {
+    ++context_.totals.orders_accepted;
+    return context_.clients.accept(event.peer, event.order_number, match_.tick());
+  }
+  ++context_.totals.orders_rejected;
+  context_.clients.reject(event.peer, event.order_number, taken.error());
+  context_.order_log.log(LogLevel::Debug,
+                         describe(member, "rejected an order (" + taken.error() + ")"));
+}
+
+Result<void> Room::request(net::PeerId peer, Member& member, const net::Request& request) {
+  using enum net::RequestKind;
+  const net::PlayerId player = member.seat.player;
+  if (request.kind > Inspect) {
+    return fail(fmt::format("there is no request of kind {}", static_cast<int>(request.kind)));
+  }
+  if (request.kind == ChatToAll || request.kind == ChatToTeam) return chat(member, request);
+  if (request.kind == Inspect) return inspect(peer, member, request.unit);
+  if (player == 0) return fail("spectators can only watch and chat");
+  if (request.kind == Resume) return pauses_.request_resume(player);
+  if (request.kind == Pause) {
+    if (!is_running()) return fail("the match is not running");
+    return pauses_.request_pause(player, context_.now);
+  }
+  if (has_begun()) return fail("the match has begun");
+  return lobby_.request(member, request, context_.now).map([&] { lobby_changed_ = true; });
+}
+
+Result<void> Room::inspect(net::PeerId peer, const Member& member, net::UnitId unit) {
+  if (!policy_.debug || is_delayed(member)) return fail("the server does not allow debugging");
+  if (!is_running()) return fail("the match is not running");
+  if (!match_.live()) return fail("this is a replay");
+  Result<net::Inspection> inspection = match_.live()->inspect(unit, member.seat.player);
+  if (!inspection) return fail(inspection.error());
+  inspection->tick_us = static_cast<std::uint32_t>(step_time_ / std::chrono::microseconds(1));
+  context_.clients.tell(peer, *inspection);
+  return {};
+}
+
+Result<void> Room::chat(Member& member, const net::Request& request) {
+  if (request.text.find_first_not_of(' ') == std::string::npos) return fail("the line is empty");
+  if (!member.chat.try_spend(context_.now, kChatLines)) return fail("too much chat; wait a second");
+  net::Channel channel =
+      request.kind == net::RequestKind::ChatToAll ? net::Channel::All : net::Channel::Team;
+  if (member.seat.player == 0) channel = net::Channel::Spectators;
+  deliver({channel, member.seat.player, member.name, request.text}, member.seat.team);
+  match_.note(channel == net::Channel::All ? NoteKind::Chat : NoteKind::TeamChat,
+              member.seat.player, member.name, request.text);
+  context_.order_log.log(
+      LogLevel::Debug,
+      describe(member, fmt::format("chat match={} to={} text={}", number_, net::name_of(channel),
+                                   json_text(request.text))));
+  return {};
+}
+
+// What clients, the log and the replay are told.
+
+void Room::on_pause_changed(net::PlayerId player) {
+  lobby_changed_ = true;
+  const std::optional<PauseController::Pause>& pause = pauses_.current();
+  match_.note(pause ? NoteKind::Paused : NoteKind::Unpaused, player,
+              player == 0 ? "" : seats_.seat(player).name,
+              pause && pause->reason == PauseController::Reason::Dropped ? "dropped" : "");
+}
+
+void Room::report(const Member& member, NoteKind kind, const std::string& what) {
+  const net::PlayerId player = member.seat.player;
+  const std::string who = player == 0 ? "a spectator" : fmt::format("player {}", player);
+  context_.client_log.log(LogLevel::Info,
+                          describe(member, fmt::format("match {}: {} {}", number_, who, what)));
+  if (player != 0) match_.note(kind, player, member.name);
+}
+
+void Room::announce(const std::string& text) {
+  deliver({.channel = net::Channel::Announcement, .text = text});
+  match_.note(NoteKind::Chat, 0, "", text);
+}
+
+// Spectators are team 0. A replay's team chat comes with team 0, and so reaches them.
+void Room::deliver(const net::Chat& chat, sim::TeamId team) {
+  using enum net::Channel;
+  const bool is_private = chat.channel == Team || chat.channel == Spectators;
+  const bool is_held = feed_ && (chat.channel == All || (chat.channel == Team && team == 0));
+  if (is_held) feed_->record(chat);
+  for (const auto& [peer, member] : seats_.members()) {
+    if ((is_private && member.seat.team != team) || (is_held && is_delayed(member))) continue;
+    context_.clients.tell(peer, is_delayed(member) ? feed_->tick() : match_.tick(), chat);
+  }
+}
+
+void Room::tell_lobby() {
+  lobby_changed_ = false;
+  const PauseController::Pause pause = pauses_.current().value_or(PauseController::Pause());
+  const net::Time ends =
+      (has_begun() ? pause.ends : lobby_.countdown_ends()).value_or(context_.now);
+  const auto remaining = std::chrono::ceil<std::chrono::milliseconds>(ends - context_.now);
+  net::Lobby live{.match = name_,
+                  .mode = mode(),
+                  .map_name = map_name(),
+                  .phase = phase(),
+                  .seats = seats_.all(),
+                  .spectators = static_cast<std::uint32_t>(seats_.spectators()),
+                  .remaining_ms = static_cast<std::uint32_t>(remaining.count()),
+                  .paused_by = pause.player,
+                  .spectator_delay_s = static_cast<std::uint32_t>(policy_.spectator_delay.count()),
+                  .debug = policy_.debug};
+  const net::Lobby delayed = feed_ ? feed_->delay(live) : live;
+  for (const auto& [peer, member] : seats_.members()) {
+    live.may_resume = pauses_.may_resume(member.seat.player);
+    context_.clients.admit(peer, member.seat);  // the lobby may have moved it
+    context_.clients.tell(peer, is_delayed(member) ? delayed : live);
+  }
+}
+
+MatchStatus Room::status() const {
+  MatchStatus status{.name = name_,
+                     .mode = mode(),
+                     .map = map_name(),
+                     .phase = phase(),
+                     .replay = match_.replay_file(),
+                     .tick = match_.tick(),
+                     .seats = seats_.all(),
+                     .last_tick_ms = net::seconds(step_time_) * 1000};
+  for (const auto& [peer, member] : seats_.members()) {
+    status.clients.push_back({.id = peer,
+                              .seat = member.seat,
+                              .name = member.name,
+                              .address = member.address,
+                              .client_id = member.client_id});
+  }
+  match_.measure(status);
+  return status;
+}
+
+net::MatchSummary Room::summary() const {
+  return {.name = name_,
+          .mode = mode(),
+          .map_name = map_name(),
+          .phase = phase(),
+          .seats = static_cast<std::uint8_t>(seats_.size()),
+          .players = static_cast<std::uint8_t>(seats_.count(Occupant::Client)),
+          .bots = static_cast<std::uint8_t>(seats_.count(Occupant::Bot)),
+          .spectators = static_cast<std::uint16_t>(seats_.spectators()),
+          .tick = match_.tick()};
 }
 
 }  // namespace tickmarch::server

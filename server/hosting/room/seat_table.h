@@ -1,7 +1,7 @@
-// Who is in a match, and in which seat.
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,63 +10,65 @@
 
 namespace tickmarch::server {
 
+// A client in a room.
 struct Member {
-  net::Seat seat;  // player 0 watches
+  net::Seat seat;  // player 0 is a spectator
   std::string name;
   net::Address address;
-  std::optional<std::uint64_t> client_id;
-  net::Seat claimed;  // what its token fixes
+  std::optional<std::uint64_t> client_id;  // from its connect token
+  net::Seat claimed;                       // the seat and team that its token fixes, or 0
   net::TokenBucket chat;
-  bool awaited = false;  // has dropped, and the match has yet to pause for it
 };
 
 using Members = std::map<net::PeerId, Member>;
 
+// A log line about a member. The name comes last and in quotes, so that it cannot forge a field.
+std::string describe(const Member& member, const std::string& what);
+
+Result<void> check_team(int team);
+
+// Who is in a room, and in which seat. Players count from 1. LobbyController decides what
+// players may change.
 class SeatTable {
  public:
-  explicit SeatTable(SeatLayout seating = {}, int pauses = 0);
+  explicit SeatTable(SeatLayout layout = {}, int pauses = 0);
 
-  // For a match with no lobby: its teams, and the seats that are kept for names or bots.
+  // For a match with no lobby: takes its teams, and reserves the seats of a resumed match for their
+  // earlier holders.
   void fit(const net::MatchInfo& match, const std::vector<ReplaySeat>& earlier);
 
-  // The seat that the claims name, else the one kept for the name, else the lowest free one.
+  // The seat that the claims name, else the one reserved for the name, else the lowest free one.
   Result<net::Seat> seat_for(const net::Claims& claims) const;
   void add(net::PeerId peer, Member member);
   void remove(net::PeerId peer);
-  // For the kinds from Ready to RemoveBot, from a player.
-  Result<void> rearrange(Member& member, const net::Request& request);
-
-  // As they were dealt, but for those that tokens fix.
-  void restore_teams();
-
-  // False too while nobody is there to play or watch.
-  bool all_ready() const;
-  Result<void> can_start(EmptySeats empty_seats) const;
-  // Fills the empty seats or takes them away. From here on, only a token can claim a seat.
+  void put_bot(int player);
+  // Fills the empty seats with bots, or removes them and renumbers the rest. From then on, only a
+  // token can claim a seat.
   void lock(EmptySeats empty_seats);
 
+  // The seat as the layout deals it, with nobody in it.
+  net::LobbySeat empty_seat(int player) const;
+  // The lowest empty seat that is reserved for the name, or without a name for nobody; else 0.
+  int free_seat(const std::string& reserved_for = {}) const;
+  std::vector<net::PlayerId> empty_reserved_seats() const;
+  int size() const { return static_cast<int>(seats_.size()); }
+  int count(net::Occupant occupant) const;
   int spectators() const;
   bool has_players() const { return std::ssize(members_) > spectators(); }
-  std::vector<net::PlayerId> empty_kept_seats() const;
+
   net::LobbySeat& seat(int player) { return seats_[player - 1]; }
-  const std::vector<net::LobbySeat>& seats() const { return seats_; }
+  const std::vector<net::LobbySeat>& all() const { return seats_; }
   Members& members() { return members_; }
   const Members& members() const { return members_; }
 
  private:
-  net::LobbySeat empty_seat(int player) const;
-  void put_bot(int player);
-  int free_seat(const std::string& kept_for) const;
-  Result<void> check_seat(int player, net::Occupant occupant) const;
-  Result<void> set_team(Member& member, const net::Request& request);
-  Result<void> take_seat(Member& member, int player);
-
   SeatLayout layout_;
   std::uint8_t pauses_;
   std::vector<net::LobbySeat> seats_;
-  std::map<int, std::string> kept_;
+  std::map<int, std::string> reserved_;  // names, by player
   Members members_;
-  bool teams_fixed_ = false, locked_ = false, renumbered_ = false;
+  bool teams_fixed_ = false, locked_ = false;
+  bool renumbered_ = false;  // by lock(), so the seats in tokens no longer apply
 };
 
 }  // namespace tickmarch::server

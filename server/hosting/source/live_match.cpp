@@ -8,11 +8,8 @@
 #include <ctime>
 #include <random>
 
-#include "tickmarch/server/game/match/match.h"
 #include "tickmarch/server/hosting/log/log.h"
-#include "tickmarch/server/hosting/source/deferred_sink.h"
 #include "tickmarch/server/hosting/wire.h"
-#include "tickmarch/server/modes/bots/local_bot.h"
 #include "tickmarch/server/modes/bots/match_info.h"
 #include "tickmarch/server/modes/modes.h"
 
@@ -21,7 +18,7 @@ namespace {
 
 constexpr SpoolSettings kLive{.live = true};
 
-// Sorts by time. The random part lets servers share a folder.
+// The names sort by time. The random part lets several servers share a folder.
 std::filesystem::path new_replay_in(const std::filesystem::path& folder) {
   const std::time_t now = std::time(nullptr);
   std::tm utc{};
@@ -30,14 +27,13 @@ std::filesystem::path new_replay_in(const std::filesystem::path& folder) {
   return folder / fmt::format("{}-{:08x}.tmr", when.data(), std::random_device()());
 }
 
-using TeamViews = std::map<sim::TeamId, TeamView>;
-
 sim::TeamId team_viewed_by(const Simulation& simulation, sim::PlayerId player) {
   return simulation.scenario().fog ? simulation.scenario().setup.team_of(player) : 0;
 }
 
-// At tick 0 and after every step, since a team knows only what it has seen on the way.
-void update_views(TeamViews& views, const Simulation& simulation) {
+// Call at tick 0 and after every step, since a team remembers what it has seen. The first call
+// creates the views.
+void update_views(LiveMatch::TeamViews& views, const Simulation& simulation) {
   for (auto& [team, view] : views) view.update(simulation);
   if (!views.empty()) return;
   views.try_emplace(0, simulation, 0);
@@ -47,124 +43,7 @@ void update_views(TeamViews& views, const Simulation& simulation) {
   }
 }
 
-// What a match that began earlier brings with it.
-struct Past {
-  TeamViews views;
-  std::vector<ReplaySeat> seats;
-  std::filesystem::path file;  // that it is being recorded to, once the hold is released
-  DeferredSink::Release release = std::make_shared<std::atomic<bool>>(false);
-};
-
-class LiveMatch : public MatchSource {
- public:
-  LiveMatch(Match match, const LiveSettings& settings, Past past = {})
-      : match_(std::move(match)),
-        folder_(settings.replay_folder),
-        file_(std::move(past.file)),
-        release_(std::move(past.release)),
-        bot_level_(settings.bot_level),
-        watch_(settings.watch),
-        earlier_seats_(std::move(past.seats)),
-        views_(std::move(past.views)) {
-    if (views_.empty()) update_views(views_, simulation());
-  }
-
-  const Simulation& simulation() const { return match_.simulation(); }
-
-  Snapshot snapshot(sim::TeamId team) const override {
-    const TeamView& view = views_.at(team);
-    return {to_wire(view.frame()), view.terrain().cells(), view.terrain_changes(), view.events()};
-  }
-  std::span<const std::int32_t> player_fields(sim::PlayerId player) const override {
-    return simulation().player_fields(player);
-  }
-  net::MatchInfo info() const override { return match_info(simulation()); }
-
-  void step() override {
-    for (auto& [player, bot] : bots_) {
-      for (sim::Order& order : bot.play(simulation(), views_.at(view_of(player)))) {
-        (void)match_.submit(std::move(order));
-      }
-    }
-    match_.step(watch_);
-    begin_phase(watch_, TickPhase::Views);
-    update_views(views_, simulation());
-    begin_phase(watch_, TickPhase::Replication);
-  }
-  std::optional<ReplayEnd> ending() const override {
-    if (!simulation().outcome()) return std::nullopt;
-    return ReplayEnd{simulation().outcome()->reason, simulation().result_json()};
-  }
-  std::string standing(const std::string& reason) const override {
-    return simulation().result_json(reason);
-  }
-
-  bool plays_out() const override { return simulation().scenario().ticks < kMaxTicks; }
-  std::vector<ReplaySeat> earlier_seats() const override { return earlier_seats_; }
-  sim::PathStats path_stats() const override { return simulation().world().path_stats(); }
-
-  std::filesystem::path begin() override {
-    *release_ = true;
-    if (file_.empty() && !folder_.empty()) {
-      file_ = new_replay_in(folder_);
-      match_.record_to(create_file_later(file_), kLive);
-    }
-    return file_;
-  }
-  Recorder* recorder() override { return match_.recorder(); }
-  std::unique_ptr<Recorder> finish(const ReplayEnd& ending) override {
-    return match_.finish(ending.reason, ending.result_json);
-  }
-
-  Result<void> submit(net::Order&& order, sim::PlayerId player) override {
-    Result<sim::Order> real =
-        views_.at(view_of(player)).translate(from_wire(std::move(order)), player);
-    return real ? match_.submit(std::move(*real)) : fail(real.error());
-  }
-  Result<net::Inspection> inspect(net::UnitId unit, sim::PlayerId player) const override {
-    const sim::World& world = simulation().world();
-    const sim::PathStats paths = world.path_stats();
-    net::Inspection found{world.tick(), paths.queue_depth, paths.oldest_wait_ticks};
-    if (unit == net::kNoUnit) return found;
-    const std::optional<std::uint32_t> slot = views_.at(view_of(player)).slot_behind(unit);
-    if (!slot || (player != 0 && world.units().player[*slot] != player)) {
-      return fail(fmt::format("unit {} {}", unit, player == 0 ? "does not exist" : "is not yours"));
-    }
-    const sim::Inspection way = world.inspect(*slot);
-    found.unit = unit;
-    found.path_state = sim::name_of(way.path_state);
-    found.move_state = sim::name_of(way.move_state);
-    for (const Vec2 corner : way.corners) found.corners.push_back({corner.x, corner.y});
-    for (const Place place : way.route)
-      found.route.push_back({place.at.x, place.at.y, place.height});
-    return found;
-  }
-  bool playing(sim::PlayerId player) const override {
-    return player <= simulation().game().player_count() && simulation().game().playing(player);
-  }
-  void set_bot(sim::PlayerId player, bool plays) override {
-    bots_.erase(player);
-    if (!plays || !playing(player)) return;
-    Result<LocalBot> bot =
-        LocalBot::create(info(), player, simulation().scenario().seed, bot_level_);
-    if (!bot) throw std::runtime_error(bot.error());
-    bots_.emplace(player, std::move(*bot));
-  }
-
- private:
-  sim::TeamId view_of(sim::PlayerId player) const { return team_viewed_by(simulation(), player); }
-
-  Match match_;
-  std::filesystem::path folder_, file_;
-  DeferredSink::Release release_;
-  BotLevel bot_level_;
-  PhaseCallback watch_;
-  std::vector<ReplaySeat> earlier_seats_;
-  TeamViews views_;
-  std::map<sim::PlayerId, LocalBot> bots_;
-};
-
-Result<std::unique_ptr<MatchSource>> fresh_stage(const std::shared_ptr<const Scenario>& scenario,
+Result<std::unique_ptr<MatchSource>> fresh_match(const std::shared_ptr<const Scenario>& scenario,
                                                  const LiveSettings& settings) {
 #ifdef __GLIBC__
   // Each match has threads of its own, and so in time each thread's arena would keep a match's
@@ -178,30 +57,116 @@ Result<std::unique_ptr<MatchSource>> fresh_stage(const std::shared_ptr<const Sce
   }
   Result<Match> match = Match::create(scenario, settings.execution);
   if (!match) return fail(match.error());
-  return std::unique_ptr<MatchSource>(std::make_unique<LiveMatch>(std::move(*match), settings));
+  return std::make_unique<LiveMatch>(std::move(*match), settings, LiveMatch::History());
 }
 
-Result<std::unique_ptr<MatchSource>> resumed_stage(const Replay& replay, sim::Tick tick,
+Result<std::unique_ptr<MatchSource>> resumed_match(const Replay& replay, sim::Tick tick,
                                                    const LiveSettings& settings) {
   if (tick > replay.last_tick()) return fail(fmt::format("it ends at tick {}", replay.last_tick()));
-  Past past{.seats = replay.summarise().players};
+  LiveMatch::History history{.seats = replay.summarise().players};
   std::unique_ptr<Sink> sink;
   if (!settings.replay_folder.empty()) {
-    past.file = new_replay_in(settings.replay_folder);
-    sink = std::make_unique<DeferredSink>(create_file_later(past.file), past.release);
+    history.file = new_replay_in(settings.replay_folder);
+    sink = std::make_unique<DeferredSink>(create_file_later(history.file), history.release);
   }
   Result<Match> match =
       Match::resume(replay, program_modes(), tick, settings.execution, std::move(sink), kLive,
-                    [&](const Simulation& simulation) { update_views(past.views, simulation); });
+                    [&](const Simulation& simulation) { update_views(history.views, simulation); });
   if (!match) return fail(match.error());
   if (match->over()) {
     return fail(fmt::format("the match is over at tick {}; resume it from an earlier one", tick));
   }
-  return std::unique_ptr<MatchSource>(
-      std::make_unique<LiveMatch>(std::move(*match), settings, std::move(past)));
+  return std::make_unique<LiveMatch>(std::move(*match), settings, std::move(history));
 }
 
 }  // namespace
+
+LiveMatch::LiveMatch(Match match, LiveSettings settings, History history)
+    : match_(std::move(match)),
+      settings_(std::move(settings)),
+      file_(std::move(history.file)),
+      release_(std::move(history.release)),
+      earlier_seats_(std::move(history.seats)),
+      views_(std::move(history.views)) {
+  if (views_.empty()) update_views(views_, simulation());
+}
+
+const TeamView& LiveMatch::view_of(sim::PlayerId player) const {
+  return views_.at(team_viewed_by(simulation(), player));
+}
+
+Snapshot LiveMatch::snapshot(sim::TeamId team) const {
+  const TeamView& view = views_.at(team);
+  return {to_wire(view.frame()), view.terrain().cells(), view.terrain_changes(), view.events()};
+}
+
+net::MatchInfo LiveMatch::info() const { return match_info(simulation()); }
+
+void LiveMatch::step() {
+  for (auto& [player, bot] : bots_) {
+    for (sim::Order& order : bot.play(simulation(), view_of(player))) {
+      (void)match_.submit(std::move(order));
+    }
+  }
+  match_.step(settings_.watch);
+  begin_phase(settings_.watch, TickPhase::Views);
+  update_views(views_, simulation());
+  begin_phase(settings_.watch, TickPhase::Replication);
+}
+
+std::optional<ReplayEnd> LiveMatch::ending() const {
+  if (!simulation().outcome()) return std::nullopt;
+  return ReplayEnd{simulation().outcome()->reason, simulation().result_json()};
+}
+
+std::filesystem::path LiveMatch::begin() {
+  *release_ = true;
+  if (file_.empty() && !settings_.replay_folder.empty()) {
+    file_ = new_replay_in(settings_.replay_folder);
+    match_.record_to(create_file_later(file_), kLive);
+  }
+  return file_;
+}
+
+Result<void> LiveMatch::submit(net::Order&& order, sim::PlayerId player) {
+  Result<sim::Order> real = view_of(player).translate(from_wire(std::move(order)), player);
+  return real ? match_.submit(std::move(*real)) : fail(real.error());
+}
+
+Result<net::Inspection> LiveMatch::inspect(net::UnitId unit, sim::PlayerId player) const {
+  const sim::World& world = simulation().world();
+  const sim::PathStats paths = world.path_stats();
+  net::Inspection found{world.tick(), paths.queue_depth, paths.oldest_wait_ticks};
+  if (unit == net::kNoUnit) return found;
+  const std::optional<std::uint32_t> slot = view_of(player).slot_behind(unit);
+  if (!slot || (player != 0 && world.units().player[*slot] != player)) {
+    return fail(fmt::format("unit {} {}", unit, player == 0 ? "does not exist" : "is not yours"));
+  }
+  const sim::Inspection path = world.inspect(*slot);
+  found.unit = unit;
+  found.path_state = sim::name_of(path.path_state);
+  found.move_state = sim::name_of(path.move_state);
+  for (const Vec2 corner : path.corners) found.corners.push_back({corner.x, corner.y});
+  for (const Place place : path.route)
+    found.route.push_back({place.at.x, place.at.y, place.height});
+  return found;
+}
+
+bool LiveMatch::is_playing(sim::PlayerId player) const {
+  return player <= simulation().game().player_count() && simulation().game().playing(player);
+}
+
+bool LiveMatch::set_bot(sim::PlayerId player, bool plays) {
+  if (bot_seats_[player - 1] == plays) return false;
+  bot_seats_[player - 1] = plays;
+  bots_.erase(player);
+  if (!plays || !is_playing(player)) return true;
+  Result<LocalBot> bot =
+      LocalBot::create(info(), player, simulation().scenario().seed, settings_.bot_level);
+  if (!bot) throw std::runtime_error(bot.error());
+  bots_.emplace(player, std::move(*bot));
+  return true;
+}
 
 Result<void> check_replay_folder(const std::filesystem::path& folder) {
   std::error_code error;
@@ -219,11 +184,11 @@ Result<void> check_replay_folder(const std::filesystem::path& folder) {
 RotationEntry scenario_entry(Scenario scenario, LiveSettings settings) {
   const auto planned = std::make_shared<const Scenario>(std::move(scenario));
   SourceFactory make = [planned, settings = std::move(settings)](const Lineup& lineup) {
-    if (lineup.teams.empty()) return fresh_stage(planned, settings);
+    if (lineup.teams.empty()) return fresh_match(planned, settings);
     auto own = std::make_shared<Scenario>(*planned);
     own->setup.teams = lineup.teams;
     own->seed += lineup.match - 1;
-    return fresh_stage(std::move(own), settings);
+    return fresh_match(std::move(own), settings);
   };
   return {planned->map_name, std::move(make), planned->fog};
 }
@@ -234,9 +199,9 @@ RotationEntry resumed_entry(std::filesystem::path replay, std::optional<sim::Tic
                            const Lineup&) -> Result<std::unique_ptr<MatchSource>> {
     const Result<Replay> opened = Replay::open(file);
     if (!opened) return fail(opened.error());
-    auto stage = resumed_stage(*opened, tick.value_or(opened->last_tick()), settings);
-    if (!stage) return fail(file.string() + ": " + stage.error());
-    return stage;
+    auto source = resumed_match(*opened, tick.value_or(opened->last_tick()), settings);
+    if (!source) return fail(file.string() + ": " + source.error());
+    return source;
   };
   return {"", std::move(make)};
 }

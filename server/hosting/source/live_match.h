@@ -1,10 +1,14 @@
-// Stages on which a match is simulated, for clients and bots to play.
 #pragma once
 
+#include <bitset>
+#include <map>
+
+#include "tickmarch/server/game/match/match.h"
 #include "tickmarch/server/game/replay/prune.h"
 #include "tickmarch/server/game/tick_phase.h"
+#include "tickmarch/server/hosting/source/deferred_sink.h"
 #include "tickmarch/server/hosting/source/match_source.h"
-#include "tickmarch/server/modes/bots/bot.h"
+#include "tickmarch/server/modes/bots/local_bot.h"
 
 namespace tickmarch::server {
 
@@ -13,15 +17,71 @@ struct LiveSettings {
   std::filesystem::path replay_folder;  // empty records nothing
   ReplayLimits keep;                    // the folder is pruned as each match is prepared
   BotLevel bot_level = BotLevel::Hard;
-  PhaseCallback watch;
+  PhaseCallback watch;  // for timing the phases of a tick
+};
+
+// A simulated match, with a view for each team, the server's bots and the replay's file. Orders
+// arrive in the unit ids of their player's view, and the errors are for that player.
+class LiveMatch final : public MatchSource {
+ public:
+  using TeamViews = std::map<sim::TeamId, TeamView>;
+  // What a resumed match brings with it.
+  struct History {
+    TeamViews views;
+    std::vector<ReplaySeat> seats;
+    std::filesystem::path file;  // the new replay, which is created once `release` is set
+    DeferredSink::Release release = std::make_shared<std::atomic<bool>>(false);
+  };
+
+  LiveMatch(Match match, LiveSettings settings, History history);
+
+  Snapshot snapshot(sim::TeamId team) const override;
+  std::span<const std::int32_t> player_fields(sim::PlayerId player) const override {
+    return simulation().player_fields(player);
+  }
+  net::MatchInfo info() const override;
+  void step() override;
+  std::optional<ReplayEnd> ending() const override;
+  LiveMatch* live() override { return this; }
+
+  const Simulation& simulation() const { return match_.simulation(); }
+  bool has_time_limit() const { return simulation().scenario().ticks < kMaxTicks; }
+  const std::vector<ReplaySeat>& earlier_seats() const { return earlier_seats_; }
+
+  // Before the first step. Returns the file that the match is recorded to, if any.
+  std::filesystem::path begin();
+  Recorder* recorder() { return match_.recorder(); }
+  // The recorder, if there is one, is still writing.
+  std::unique_ptr<Recorder> finish(const ReplayEnd& ending) {
+    return match_.finish(ending.reason, ending.result_json);
+  }
+
+  Result<void> submit(net::Order&& order, sim::PlayerId player);
+  Result<net::Inspection> inspect(net::UnitId unit, sim::PlayerId player) const;
+  // False once the player has surrendered or is defeated.
+  bool is_playing(sim::PlayerId player) const;
+  // Hands a player's army to a bot, or takes it back. False if that changes nothing.
+  bool set_bot(sim::PlayerId player, bool plays);
+
+ private:
+  const TeamView& view_of(sim::PlayerId player) const;
+
+  Match match_;
+  LiveSettings settings_;
+  std::filesystem::path file_;
+  DeferredSink::Release release_;
+  std::vector<ReplaySeat> earlier_seats_;
+  TeamViews views_;
+  std::bitset<sim::kMaxPlayers> bot_seats_;  // a defeated player's has no entry in bots_
+  std::map<sim::PlayerId, LocalBot> bots_;
 };
 
 // Creates the folder if need be, and tries writing a file in it.
 Result<void> check_replay_folder(const std::filesystem::path& folder);
 
-// Each match plays the scenario. One from a lobby has that lobby's teams, and a seed of its own.
+// Each match plays the scenario. A match from a lobby has that lobby's teams, and its own seed.
 RotationEntry scenario_entry(Scenario scenario, LiveSettings settings);
-// Goes on from a tick of the replay, by default its last. It prunes nothing.
+// Goes on from a tick of the replay, by default its last. It prunes no replays.
 RotationEntry resumed_entry(std::filesystem::path replay, std::optional<sim::Tick> tick,
                             LiveSettings settings);
 

@@ -1,4 +1,5 @@
-// What a server shows its clients: a match that is being played, or one from a replay.
+// Where a room's match comes from: a simulation (LiveMatch), or a replay that is played back. A
+// source only steps and gives snapshots. Clients, seats and the clock are left to the room.
 #pragma once
 
 #include <filesystem>
@@ -7,81 +8,62 @@
 #include <optional>
 
 #include "tickmarch/net/host.h"
-#include "tickmarch/server/game/replay/recorder.h"
 #include "tickmarch/server/game/replay/replay.h"
 
 namespace tickmarch::server {
 
-// One tick as some clients may know it.
+// One tick of a match, as one team may know it. It points into its source until the next step.
 struct Snapshot {
   net::Frame frame;
-  net::Bytes terrain;
-  std::span<const CellRect> terrain_changes;
+  net::Bytes terrain;                         // the whole map, a byte for each cell
+  std::span<const CellRect> terrain_changes;  // in this tick
   std::span<const game::Event> events;
 };
 
-// What these return is valid until the next step.
+// What a Broadcast sends: a match, or a delayed copy of one.
 class SnapshotSource {
  public:
   virtual ~SnapshotSource() = default;
 
-  // Team 0 sees everything. Others are asked for only under fog.
+  // Team 0 sees everything. Other teams are asked for only under fog.
   virtual Snapshot snapshot(sim::TeamId team) const = 0;
-  virtual std::span<const std::int32_t> player_fields(sim::PlayerId /*player*/) const { return {}; }
+  virtual std::span<const std::int32_t> player_fields(sim::PlayerId player) const = 0;
 };
 
-// One thread at a time uses a stage, but not always the same one. An exception ends its match.
+class LiveMatch;
+
+// One thread at a time uses a source, but not always the same one. An exception ends its match.
 class MatchSource : public SnapshotSource {
  public:
-  // The server fills in the players' names and the speed.
+  // The room fills in the players' names and the speed.
   virtual net::MatchInfo info() const = 0;
   virtual void step() = 0;
-  // Set once it is over.
+  // Set once the match is over.
   virtual std::optional<ReplayEnd> ending() const = 0;
-  // The result of a match that is cut short, as JSON; empty if it has nothing to tell.
-  virtual std::string standing(const std::string& /*reason*/) const { return {}; }
-  // Of the last step, for a stage that brings its own chat.
-  virtual std::span<const Note> notes() const { return {}; }
-
-  // Whether it goes on to its end when everyone has left.
-  virtual bool plays_out() const { return false; }
-  // Who had the seats of a match that began earlier.
-  virtual std::vector<ReplaySeat> earlier_seats() const { return {}; }
-  virtual sim::PathStats path_stats() const { return {}; }
-
-  // Before the first step. Returns the file that it is recorded to, if any.
-  virtual std::filesystem::path begin() { return {}; }
-  virtual Recorder* recorder() { return nullptr; }
-  // The recorder, if any, is still writing.
-  virtual std::unique_ptr<Recorder> finish(const ReplayEnd& /*ending*/) { return nullptr; }
-
-  // Ids are those of the player's snapshot. Errors are in words for the player.
-  virtual Result<void> submit(net::Order&& /*order*/, sim::PlayerId /*player*/) {
-    return fail("this is a replay");
-  }
-  virtual Result<net::Inspection> inspect(net::UnitId /*unit*/, sim::PlayerId /*player*/) const {
-    return fail("this is a replay");
-  }
-  // Until the player surrenders or is defeated.
-  virtual bool playing(sim::PlayerId /*player*/) const { return false; }
-  virtual void set_bot(sim::PlayerId /*player*/, bool /*plays*/) {}
+  // The lines that a replay has recorded for the last step.
+  virtual std::span<const net::Chat> chat() const { return {}; }
+  // Null unless the match is simulated, and so can take orders and be recorded.
+  virtual LiveMatch* live() { return nullptr; }
 };
 
+// What sets one match apart from the others that the same factory makes.
 struct Lineup {
   std::uint64_t match = 1;         // counts a server's matches
-  std::vector<sim::TeamId> teams;  // player 1's first; empty without a lobby
+  std::vector<sim::TeamId> teams;  // as the lobby chose them, player 1's first; empty with no lobby
 };
 
-// Called for each match, on a thread of its own, and perhaps for several at once.
+// Called once for each match, on a thread of its own, and perhaps for several matches at once.
 using SourceFactory = std::function<Result<std::unique_ptr<MatchSource>>(const Lineup&)>;
 
+// One of the matches that a server hosts in turn. A lobby needs the name and the fog before the
+// source exists.
 struct RotationEntry {
   std::string map_name;
   SourceFactory make_source;
-  bool fog = false;  // a lobby needs to know before there is a stage
+  bool fog = false;
 };
 
-// Each shows the replay's track from a tick on.
-SourceFactory replay_stages(std::filesystem::path replay, sim::Tick tick);
+// Plays back a replay's track from a tick on.
+RotationEntry replay_entry(std::filesystem::path replay, sim::Tick tick);
 
 }  // namespace tickmarch::server

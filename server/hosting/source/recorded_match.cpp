@@ -8,7 +8,15 @@
 namespace tickmarch::server {
 namespace {
 
-class RecordedMatch : public MatchSource {
+// In a replay, player 0 says both the server's announcements and the spectators' lines.
+net::Channel channel_of(const Note& note) {
+  using enum net::Channel;
+  if (note.kind == NoteKind::Chat) return note.player == 0 ? Announcement : All;
+  return note.player == 0 ? Spectators : Team;
+}
+
+// Plays back a replay's track, so it needs neither the mode nor the same simulation version.
+class RecordedMatch final : public MatchSource {
  public:
   explicit RecordedMatch(Replay replay)
       : replay_(std::move(replay)), summary_(replay_.summarise()) {}
@@ -38,9 +46,16 @@ class RecordedMatch : public MatchSource {
   std::span<const std::int32_t> player_fields(sim::PlayerId player) const override {
     return track_.player_fields(player);
   }
-  std::span<const Note> notes() const override { return track_.notes(); }
+  std::span<const net::Chat> chat() const override { return chat_; }
 
-  void step() override { damaged_ = !track_.next(); }
+  void step() override {
+    damaged_ = !track_.next();
+    chat_.clear();
+    for (const Note& note : track_.notes()) {
+      if (note.kind != NoteKind::Chat && note.kind != NoteKind::TeamChat) continue;
+      chat_.push_back({channel_of(note), note.player, note.name, note.text});
+    }
+  }
   std::optional<ReplayEnd> ending() const override {
     if (!damaged_ && track_.tick() < replay_.last_tick()) return std::nullopt;
     return summary_.end.value_or(ReplayEnd{"the replay is cut short"});
@@ -50,22 +65,25 @@ class RecordedMatch : public MatchSource {
   Replay replay_;
   ReplaySummary summary_;
   TrackPlayer track_{replay_};
+  std::vector<net::Chat> chat_;
   bool damaged_ = false;
 };
 
 }  // namespace
 
-SourceFactory replay_stages(std::filesystem::path replay, sim::Tick tick) {
-  return [file = std::move(replay), tick](const Lineup&) -> Result<std::unique_ptr<MatchSource>> {
+RotationEntry replay_entry(std::filesystem::path replay, sim::Tick tick) {
+  SourceFactory make = [file = std::move(replay),
+                        tick](const Lineup&) -> Result<std::unique_ptr<MatchSource>> {
     Result<Replay> opened = Replay::open(file);
     if (!opened) return fail(opened.error());
     if (!opened->start()) return fail(file.string() + ": the map and the units are missing");
-    auto stage = std::make_unique<RecordedMatch>(std::move(*opened));
-    if (!stage->seek(tick)) {
+    auto source = std::make_unique<RecordedMatch>(std::move(*opened));
+    if (!source->seek(tick)) {
       return fail(fmt::format("{}: there is nothing to show from tick {} on", file.string(), tick));
     }
-    return std::unique_ptr<MatchSource>(std::move(stage));
+    return source;
   };
+  return {"", std::move(make)};
 }
 
 }  // namespace tickmarch::server

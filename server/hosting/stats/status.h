@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "tickmarch/net/host.h"
+#include "tickmarch/server/hosting/stats/durations.h"
 
 namespace tickmarch::server {
 
@@ -63,9 +64,6 @@ struct ServerStatus {
   std::string result;  // of the match that ended last, as JSON
   std::string replay_trouble;
 
-  struct TimeStats {
-    double mean = 0, p50 = 0, p99 = 0, max = 0;
-  };
   TimeStats tick_ms;  // simulating, recording and sending one match's tick
   TimeStats late_ms;  // from when a tick was due to its start
   Totals totals;

@@ -599,32 +599,39 @@ TEST_F(MatchLife, OnePortHoldsSeveralMatchesByNameOrByToken) {
   EXPECT_TRUE(server->stopped());
 }
 
-// Throws in its hundredth step, or for any order.
+// Throws in its hundredth step.
 struct Brittle : MatchSource {
   Snapshot snapshot(sim::TeamId) const override { return {{tick}, ground}; }
+  std::span<const std::int32_t> player_fields(sim::PlayerId) const override { return {}; }
   net::MatchInfo info() const override { return {.width = 1, .height = 1}; }
   std::optional<ReplayEnd> ending() const override { return std::nullopt; }
   void step() override {
     if (++tick == 100) throw std::runtime_error("a secret");
   }
-  Result<void> submit(net::Order&&, sim::PlayerId) override { throw 1; }
 
   net::Tick tick = 0;
   Buffer ground = {'.'};
 };
 
+// Throws for any order.
+struct Touchy : game::Mode {
+  Result<void> check(const game::Game&, const game::Order&) const override { throw 1; }
+};
+
 TEST_F(MatchLife, AMatchThatFailsEndsAlone) {
+  Scenario touchy = make_sandbox({.map_size = 64, .players = 2, .units = 3}).value();
+  touchy.mode.make = [] { return std::make_unique<Touchy>(); };
   settings.max_matches = 4;
   settings.threads = 2;
   const RotationEntry brittle{
       "", [](const Lineup&) { return std::unique_ptr<MatchSource>(new Brittle); }};
   const RotationEntry broken{
       "", [](const Lineup&) -> std::unique_ptr<MatchSource> { throw std::bad_alloc(); }};
-  settings.plan.rotation = {brittle, brittle, broken};
+  settings.plan.rotation = {brittle, scenario_entry(touchy, live), broken};
   host(sandbox(), 1);
   Guest &sound = join(), &stepping = join(), &ordering = join();
   EXPECT_EQ(join().farewell(), "the server cannot start a match");
-  ordering.order({});
+  ordering.order({.kind = net::OrderKind::Stop, .units = {0}});
   pass(1s);
   EXPECT_EQ(ordering.farewell(), "the match failed on the server");
   pass(5s);

@@ -2,11 +2,13 @@
 
 #include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/server/hosting/bans.h"
+#include "tickmarch/server/hosting/base/awake_clock.h"
 #include "tickmarch/server/hosting/base/tick_clock.h"
 #include "tickmarch/server/hosting/http/pages.h"
 #include "tickmarch/server/hosting/log/log.h"
 #include "tickmarch/server/hosting/room/seat_table.h"
 #include "tickmarch/server/hosting/stats/durations.h"
+#include "tickmarch/server/hosting/stats/load_monitor.h"
 
 namespace tickmarch::server {
 namespace {
@@ -35,6 +37,28 @@ TEST(TickClock, CatchesUpAShortStallAndGivesUpALongOne) {
   EXPECT_EQ(take_all_due(clock, kStart + 200ms), 4);
   EXPECT_EQ(take_all_due(clock, kStart + 10s), 1 + TickClock::kMaxBacklogTicks);
   EXPECT_EQ(clock.due(), kStart + 10s + 50ms);
+}
+
+TEST(AwakeClock, LeavesOutAllButTheStartOfALongGap) {
+  AwakeClock clock;
+  EXPECT_EQ(clock.at(kStart), kStart);
+  EXPECT_EQ(clock.at(kStart + 400ms), kStart + 400ms);
+  EXPECT_EQ(clock.at(kStart + 1min), kStart + 400ms + AwakeClock::kLongestGap);
+  EXPECT_EQ(clock.at(kStart + 1min + 100ms), kStart + 500ms + AwakeClock::kLongestGap);
+}
+
+TEST(LoadMonitor, IsOverloadedAfterAWindowThatLostOverATenth) {
+  LoadMonitor load;
+  const auto overloaded = [&](net::Duration time, std::uint64_t ticks, std::uint64_t given_up) {
+    load.update({.ticks = ticks, .ticks_given_up = given_up}, kStart + time);
+    return load.overloaded();
+  };
+  EXPECT_FALSE(overloaded(0s, 0, 0));
+  EXPECT_FALSE(overloaded(5s, 91, 9));
+  EXPECT_FALSE(overloaded(9s, 160, 20));
+  EXPECT_TRUE(overloaded(10s, 180, 20));
+  EXPECT_TRUE(overloaded(14s, 260, 20));
+  EXPECT_FALSE(overloaded(15s, 280, 20));
 }
 
 TEST(SeatTable, GivesTheLowestFreeSeatUnlessOneIsNamedOrReserved) {

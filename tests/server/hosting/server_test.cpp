@@ -159,7 +159,7 @@ TEST_F(Hosting, AResumedMatchGivesPlayersTheirSeatsBack) {
 }
 
 TEST_F(Hosting, AReplayStreamsToOrdinaryClients) {
-  host({"", replay_stages(folder.write("old.tmr", golden_recording().bytes), 100)}, 0);
+  host(replay_entry(folder.write("old.tmr", golden_recording().bytes), 100), 0);
   const Guest& guest = join();
   EXPECT_EQ(guest.client->seat().player, 0);
   EXPECT_EQ(guest.client->terrain()[40 * 64 + 40] & maps::kBuiltOn, maps::kBuiltOn);

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tickmarch/server/hosting/room/seat_table.h"
+
+namespace tickmarch::server {
+
+// The rules of a room before its match: which changes to seats, teams and bots players may make,
+// and when the countdown runs. It edits the seat table and sends nothing; Room tells the clients.
+class LobbyController {
+ public:
+  struct Update {
+    bool changed = false;  // the seats or the countdown, so the clients must be told
+    bool starts = false;   // the countdown has run out, and the seats are locked
+    std::vector<std::string> announcements;
+  };
+
+  // Both must outlive it.
+  LobbyController(SeatTable& seats, const MatchPolicy& policy) : seats_(seats), policy_(policy) {}
+
+  // Starts, cancels or finishes the countdown. Fails if the lobby's time is up and its match can
+  // never start.
+  Result<Update> update(net::Time now);
+  // Applies a player's request of a kind from Ready to RemoveBot. The error is for that player.
+  Result<void> request(Member& member, const net::Request& request, net::Time now);
+  void on_player_left(net::Time now);
+  void cancel_countdown() { countdown_ends_.reset(); }
+
+  // Set while it counts down.
+  std::optional<net::Time> countdown_ends() const { return countdown_ends_; }
+
+ private:
+  bool is_out_of_time(net::Time now) const { return deadline_ && now >= *deadline_; }
+  bool all_ready() const;
+  Result<void> can_start(net::Time now) const;
+  void restore_teams();
+
+  Result<void> apply(Member& member, const net::Request& request);
+  Result<void> check_seat(int player, net::Occupant expected) const;
+  Result<void> set_team(Member& member, const net::Request& request);
+  Result<void> take_seat(Member& member, int player);
+  Result<void> add_bot(const net::Request& request);
+
+  SeatTable& seats_;
+  const MatchPolicy& policy_;
+  std::optional<net::Time> countdown_ends_;
+  std::optional<net::Time> deadline_;  // by MatchPolicy::lobby_time
+  std::string obstacle_;               // why a ready lobby cannot start, as last announced
+};
+
+}  // namespace tickmarch::server

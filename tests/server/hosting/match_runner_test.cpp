@@ -1,0 +1,74 @@
+#include "tickmarch/server/hosting/room/match_runner.h"
+
+#include <gmock/gmock.h>
+
+#include "tickmarch/tests/server/hosting/hosted.h"
+
+namespace tickmarch::server {
+namespace {
+
+using ::testing::HasSubstr;
+
+struct MatchRunnerTest : ::testing::Test, Hosted {
+  MatchRunner runner;
+};
+
+TEST_F(MatchRunnerTest, PreparesInTheBackgroundWithoutBlocking) {
+  std::promise<void> may_finish;
+  runner.prepare(
+      [&](const Lineup& lineup) {
+        may_finish.get_future().wait();
+        return sandbox().make_source(lineup);
+      },
+      {}, true);
+  EXPECT_EQ(runner.poll(), false);
+  EXPECT_TRUE(runner.is_preparing());
+  EXPECT_FALSE(runner.step());
+  may_finish.set_value();
+  EXPECT_EQ(runner.poll(true), true);
+  EXPECT_EQ(runner.info().width, 64);
+}
+
+TEST_F(MatchRunnerTest, RemembersWhyPreparingFailed) {
+  using Made = Result<std::unique_ptr<MatchSource>>;
+  const std::map<std::string, SourceFactory> factories = {
+      {"no map", [](const Lineup&) -> Made { return fail("no map"); }},
+      {"no memory", [](const Lineup&) -> Made { throw std::runtime_error("no memory"); }},
+      {"an exception of unknown type", [](const Lineup&) -> Made { throw 1; }}};
+  for (const auto& [error, factory] : factories) {
+    MatchRunner failing;
+    failing.prepare(factory, {}, false);
+    for (int poll = 0; poll < 2; ++poll) EXPECT_EQ(failing.poll(), fail(error));
+  }
+}
+
+TEST_F(MatchRunnerTest, RecordsFromBeginToFinishAndKeepsItsTick) {
+  runner.prepare(sandbox().make_source, {}, false);
+  ASSERT_EQ(runner.poll(), true);
+  runner.note(NoteKind::Chat, 1, "Ada", "too early");
+  runner.begin();
+  for (int tick = 0; tick < 3; ++tick) EXPECT_TRUE(runner.step());
+  runner.note(NoteKind::Chat, 1, "Ada", "hello");
+  ASSERT_TRUE(runner.finish({"stopped"})->wait());
+  runner.note(NoteKind::Chat, 1, "Ada", "too late");
+
+  EXPECT_FALSE(runner.step());
+  EXPECT_EQ(runner.tick(), 3);
+  const std::vector<Note> notes = Replay::open(runner.replay_file()).value().timeline().notes;
+  ASSERT_EQ(notes.size(), 1);
+  EXPECT_EQ(notes[0].text, "hello");
+}
+
+TEST_F(MatchRunnerTest, OnlyASoundMatchThatHasBegunHasAStanding) {
+  runner.prepare(skirmish().make_source, {.teams = {1, 2}}, false);
+  ASSERT_EQ(runner.poll(), true);
+  EXPECT_EQ(runner.with_standing({"stopped"}).result_json, "");
+  runner.begin();
+  EXPECT_THAT(runner.with_standing({"stopped"}).result_json, HasSubstr("gold"));
+  EXPECT_EQ(runner.with_standing({"victory", "{}"}).result_json, "{}");
+  runner.set_failed("broken");
+  EXPECT_EQ(runner.with_standing({"error"}).result_json, "");
+}
+
+}  // namespace
+}  // namespace tickmarch::server
