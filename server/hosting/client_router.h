@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "tickmarch/server/hosting/bans.h"
+#include "tickmarch/server/hosting/bans/ban_list.h"
 #include "tickmarch/server/hosting/room_list.h"
 
 namespace tickmarch::server {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "tickmarch/server/hosting/wire.h"
+#include "tickmarch/server/hosting/source/wire.h"
 
 namespace tickmarch::tools {
 namespace {

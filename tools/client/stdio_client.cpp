@@ -6,7 +6,7 @@
 #include <cstdio>
 
 #include "tickmarch/server/game/text/escape.h"
-#include "tickmarch/server/hosting/wire.h"
+#include "tickmarch/server/hosting/source/wire.h"
 #include "tickmarch/tools/cli/secret_file.h"
 #include "tickmarch/tools/client/event_json.h"
 #include "tickmarch/tools/client/request_json.h"

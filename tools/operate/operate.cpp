@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "tickmarch/server/hosting/admin/ban_edits.h"
+#include "tickmarch/server/hosting/bans/ban_file.h"
 #include "tickmarch/server/hosting/http/http.h"
 #include "tickmarch/server/hosting/log/log.h"
 #include "tickmarch/tools/cli/secret_file.h"

@@ -7,8 +7,8 @@
 #include "tickmarch/maps/formats/suggest.h"
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/server/game/text/escape.h"
-#include "tickmarch/server/hosting/admin/ban_edits.h"
 #include "tickmarch/server/hosting/admin/reports.h"
+#include "tickmarch/server/hosting/bans/ban_file.h"
 #include "tickmarch/server/hosting/base/addresses.h"
 #include "tickmarch/server/hosting/log/log.h"
 

@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "tickmarch/server/hosting/wire.h"
+#include "tickmarch/server/hosting/source/wire.h"
 
 namespace tickmarch::server {
 

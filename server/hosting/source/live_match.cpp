@@ -9,7 +9,7 @@
 #include <random>
 
 #include "tickmarch/server/hosting/log/log.h"
-#include "tickmarch/server/hosting/wire.h"
+#include "tickmarch/server/hosting/source/wire.h"
 #include "tickmarch/server/modes/bots/match_info.h"
 #include "tickmarch/server/modes/modes.h"
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "tickmarch/server/game/text/escape.h"
-#include "tickmarch/server/hosting/bans.h"
+#include "tickmarch/server/hosting/bans/ban_list.h"
 #include "tickmarch/server/hosting/base/awake_clock.h"
 #include "tickmarch/server/hosting/base/tick_clock.h"
 #include "tickmarch/server/hosting/http/pages.h"

@@ -1,4 +1,4 @@
-#include "tickmarch/server/hosting/wire.h"
+#include "tickmarch/server/hosting/source/wire.h"
 
 #include "tickmarch/server/game/rules/unit_types.h"
 #include "tickmarch/server/game/scenario/scenario.h"

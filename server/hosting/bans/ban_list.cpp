@@ -1,4 +1,4 @@
-#include "tickmarch/server/hosting/bans.h"
+#include "tickmarch/server/hosting/bans/ban_list.h"
 
 #include <arpa/inet.h>
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 // Changes a ban file all at once, and keeps what people wrote in it.
 #pragma once
 
-#include "tickmarch/server/hosting/bans.h"
+#include "tickmarch/server/hosting/bans/ban_list.h"
 
 namespace tickmarch::server {
 

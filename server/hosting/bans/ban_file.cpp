@@ -1,4 +1,4 @@
-#include "tickmarch/server/hosting/admin/ban_edits.h"
+#include "tickmarch/server/hosting/bans/ban_file.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
