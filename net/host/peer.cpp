@@ -36,6 +36,12 @@ void Peer::show(std::shared_ptr<ReplicatedView> shown) {
   if (scheduler() != nullptr) scheduler()->show(view);
 }
 
+void Peer::attach(Session& opened, const Address& from) {
+  session = &opened;
+  opened.peer = this;
+  address = from;
+}
+
 void Peer::close_session(Time now, Cause cause, std::string_view reason) {
   if (session == nullptr) return;
   session->scheduler.say_goodbye(now, {cause, std::string(reason)});

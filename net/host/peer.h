@@ -30,6 +30,7 @@ struct Peer {
   void answer(message::Verdict verdict);
   void send_verdicts();
   void show(std::shared_ptr<ReplicatedView> shown);
+  void attach(Session& opened, const Address& from);
   // Detaches the session, which closes once its client has been told why.
   void close_session(Time now, Cause cause, std::string_view reason = {});
 

@@ -8,6 +8,8 @@
 namespace tickmarch::net {
 namespace {
 
+using namespace std::chrono_literals;
+
 // The first bytes of a ticket are the seat's secret. The rest change whenever a restarted program
 // takes the seat, which tells that program from the one before it.
 constexpr std::size_t kTicketSecretBytes = 12;
@@ -38,8 +40,8 @@ Peer* PeerTable::find_welcomed(Predicate matches) {
 
 Peer* PeerTable::holder_of(const Ticket& ticket) {
   return find_welcomed([&](const Peer& peer) {
-    return constant_time_equal(Bytes(peer.welcome.ticket).first(kTicketSecretBytes),
-                               Bytes(ticket).first(kTicketSecretBytes));
+    return secure_equal(Bytes(peer.welcome.ticket).first(kTicketSecretBytes),
+                        Bytes(ticket).first(kTicketSecretBytes));
   });
 }
 
@@ -102,9 +104,7 @@ std::optional<Cause> PeerTable::greet(Time now, Session& session, const Address&
     events_.push_back({HostEventKind::Dropped, peer->id});
   }
   peer->close_session(now, Cause::Replaced);
-  peer->session = &session;
-  session.peer = peer;
-  peer->address = from;
+  peer->attach(session, from);
   if (!hello.first_unanswered) fill_random(std::span(current).subspan(kTicketSecretBytes));
   peer->orders.resend_from(hello.first_unanswered.value_or(peer->orders.next_number()));
   peer->send_welcome();
@@ -123,17 +123,15 @@ bool PeerTable::has_room_for(const Address& address) const {
 
 void PeerTable::add(Session& session, const Address& from, const message::Hello& hello) {
   const PeerId id = next_id_++;
-  const auto grace_ms =
-      static_cast<std::uint32_t>(host_.settings.grace / std::chrono::milliseconds(1));
-  Peer peer{
-      .id = id, .orders = OrderReceiver(host_.settings), .session = &session, .address = from};
-  peer.welcome = {
-      .ticket = random_bytes<16>(), .server_key = host_.identity.public_key, .grace_ms = grace_ms};
+  Peer& peer = peers_.emplace(id, Peer{id, OrderReceiver(host_.settings)}).first->second;
+  peer.attach(session, from);
+  peer.welcome.ticket = random_bytes<16>();
+  peer.welcome.server_key = host_.identity.public_key;
+  peer.welcome.grace_ms = static_cast<std::uint32_t>(host_.settings.grace / 1ms);
   if (!session.verified.self_issued) peer.client_id = session.verified.token.client_id;
   const Claims claims = claims_of(session.verified, hello);
   events_.push_back({HostEventKind::Joining, id, from, claims, peer.client_id,
                      claims.match.empty() ? hello.match : claims.match});
-  session.peer = &peers_.emplace(id, std::move(peer)).first->second;
 }
 
 void PeerTable::release_orders(Time now, Peer& peer) {
@@ -149,8 +147,7 @@ void PeerTable::drop(Time now, Peer& peer, Cause cause) {
   peer.session = nullptr;
   peer.dropped_at = now;
   if (cause == Cause::Quit) return remove(now, peer, cause);
-  if (!peer.is_welcomed || host_.settings.grace == Duration{})
-    return remove(now, peer, Cause::TimedOut);
+  if (!peer.is_welcomed || host_.settings.grace == 0s) return remove(now, peer, Cause::TimedOut);
   peer.is_reconnecting = cause == Cause::Replaced;
   if (!peer.is_reconnecting) events_.push_back({HostEventKind::Dropped, peer.id});
 }

@@ -67,8 +67,7 @@ void BatchWriter::write_motion(const Keyframe& keyframe) {
   write_delta(velocity.x >> kVelocityShift, state_.velocity.x, state_.velocities);
   write_delta(velocity.y >> kVelocityShift, state_.velocity.y, state_.velocities);
   if (heights)
-    write_delta(velocity.height >> kVelocityShift, state_.velocity.height,
-                state_.vertical_velocities);
+    write_delta(velocity.height >> kVelocityShift, state_.velocity.height, state_.climb_rates);
   if ((contents_ & kAges) != 0) bits_.number(tick_ - tick, state_.ages);
 }
 
@@ -146,8 +145,7 @@ void BatchReader::read_motion() {
   velocity.x = read_delta(state_.velocity.x, state_.velocities) << kVelocityShift;
   velocity.y = read_delta(state_.velocity.y, state_.velocities) << kVelocityShift;
   if (heights)
-    velocity.height = read_delta(state_.velocity.height, state_.vertical_velocities)
-                      << kVelocityShift;
+    velocity.height = read_delta(state_.velocity.height, state_.climb_rates) << kVelocityShift;
   if ((contents_ & kAges) != 0) tick -= std::min(tick, bits_.number(state_.ages));
 }
 

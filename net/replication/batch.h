@@ -45,7 +45,7 @@ struct BatchState {
   Identity identity;
   Point position, velocity;  // in their own steps
   std::array<std::int32_t, kMaxFields> fields{};
-  GolombContext gaps{3}, positions{8}, velocities{5}, heights, vertical_velocities, ages;
+  GolombContext gaps{3}, positions{8}, velocities{5}, heights, climb_rates, ages;
   std::array<GolombContext, kMaxFields> field_contexts{};
 };
 

@@ -32,8 +32,6 @@ constexpr bool longer(Point v, std::int64_t limit) {
 
 }  // namespace
 
-KeyframeTracker::KeyframeTracker(Tolerance tolerance) : tolerance_(tolerance) {}
-
 std::span<const std::uint32_t> KeyframeTracker::update(Tick tick, std::span<const std::int32_t> x,
                                                        std::span<const std::int32_t> y,
                                                        std::span<const std::int32_t> height) {

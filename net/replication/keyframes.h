@@ -32,7 +32,7 @@ struct Keyframe {
 
 class KeyframeTracker {
  public:
-  explicit KeyframeTracker(Tolerance tolerance = {});
+  explicit KeyframeTracker(Tolerance tolerance = {}) : tolerance_(tolerance) {}
 
   // Takes every unit's position at a later tick than before; `height` may be empty. Returns the
   // units that got a new keyframe, in rising order, until the next call. New units always do.

@@ -108,8 +108,8 @@ std::size_t ReliableEndpoint::begin_packet(Time now, bool with_fragments, Packet
   packet.units = {};
   packet.more = false;
   packet.fragments.clear();
-  return with_fragments ? outgoing_.fill(now, loss_timeout(), kPacketRoomBytes, packet.fragments)
-                        : 0;
+  if (!with_fragments) return 0;
+  return outgoing_.fill(now, loss_timeout(), kPacketRoomBytes, packet.fragments);
 }
 
 void ReliableEndpoint::end_packet(Time now, const Packet& packet, std::size_t payload_bytes) {

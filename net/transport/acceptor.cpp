@@ -25,10 +25,7 @@ void Acceptor::receive_request(HostTime now, const Address& from, Bytes datagram
   auto refusal = check_token(now, from, *sealed, *verified);
   if (!refusal && !claim(mac, from)) refusal = Cause::TokenInvalid;
   if (!refusal && !connections_.has_room_for(from)) refusal = Cause::Full;
-  if (refusal) {
-    refuse(from, *refusal, sealed->protocol_id, token.params.keys.to_client);
-    return;
-  }
+  if (refusal) return refuse(from, *refusal, sealed->protocol_id, token.params.keys.to_client);
 
   if (const auto known = pending_.find(from); known == pending_.end() || known->second.mac != mac) {
     if (pending_.size() >= kMaxPending) {
@@ -73,13 +70,12 @@ void Acceptor::expire_pending(Time now) {
 }
 
 std::optional<VerifiedToken> Acceptor::verify(const SealedToken& sealed) const {
-  if (auto token = unseal_token(sealed, host_.grant_key))
-    return VerifiedToken{std::move(*token), true};
-  if (!host_.settings.private_key) return {};
-  if (auto token = unseal_token(sealed, *host_.settings.private_key)) {
-    return VerifiedToken{std::move(*token), false};
-  }
-  return {};
+  const std::optional<Key>& service_key = host_.settings.private_key;
+  auto token = unseal_token(sealed, host_.grant_key);
+  const bool self_issued = token.has_value();
+  if (!token && service_key) token = unseal_token(sealed, *service_key);
+  if (!token) return {};
+  return VerifiedToken{std::move(*token), self_issued};
 }
 
 std::optional<Cause> Acceptor::check_token(HostTime now, const Address& from,

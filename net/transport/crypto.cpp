@@ -67,7 +67,7 @@ Key keyed_hash(const Key& key, Bytes message) {
   return hash;
 }
 
-bool constant_time_equal(Bytes a, Bytes b) {
+bool secure_equal(Bytes a, Bytes b) {
   return a.size() == b.size() && sodium_memcmp(a.data(), b.data(), a.size()) == 0;
 }
 

@@ -39,7 +39,7 @@ bool unseal(Bytes sealed, Bytes associated, const LongNonce& nonce, const Key& k
 // BLAKE2b-256.
 Key keyed_hash(const Key& key, Bytes message);
 // In constant time.
-bool constant_time_equal(Bytes a, Bytes b);
+bool secure_equal(Bytes a, Bytes b);
 
 struct KeyPair {
   Key public_key{}, secret_key{};

@@ -121,12 +121,12 @@ std::vector<std::uint8_t> write_auth_reply(const AuthReply& reply, const Session
 }
 
 std::optional<AuthReply> read_auth_reply(Bytes datagram, const SessionKeys& keys) {
-  const bool self_issued = expect(datagram, Step::Grant, kAuthReplyHeadBytes).has_value();
-  if (!self_issued && !expect(datagram, Step::Refusal, kAuthReplyHeadBytes)) return {};
+  const bool granted = expect(datagram, Step::Grant, kAuthReplyHeadBytes).has_value();
+  if (!granted && !expect(datagram, Step::Refusal, kAuthReplyHeadBytes)) return {};
   const auto plain = open_box(datagram, kAuthReplyHeadBytes, keys.to_client);
   if (!plain) return {};
   ByteReader in(*plain);
-  if (!self_issued) return AuthReply(tl::unexpect, static_cast<Cause>(in.number<std::uint8_t>()));
+  if (!granted) return AuthReply(tl::unexpect, static_cast<Cause>(in.number<std::uint8_t>()));
 
   ConnectToken token;
   token.sealed = read_sealed_token(in);

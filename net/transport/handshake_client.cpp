@@ -20,10 +20,9 @@ std::optional<AuthReply> HandshakeClient::receive(Time now, const Address& from,
   }
   // The nonce vouches for the sender: a server with several addresses may reply from another.
   const auto reply = read_cookie_reply(datagram);
-  if (!reply || reply->echo.nonce != cookie_request_.nonce) return {};
-  if (const auto refusal = authenticate(now, from, *reply))
-    return AuthReply(tl::unexpect, *refusal);
-  return {};
+  if (!reply || reply->echo.nonce != opening_.nonce) return {};
+  const auto refusal = authenticate(now, from, *reply);
+  return refusal ? std::optional(AuthReply(tl::unexpect, *refusal)) : std::nullopt;
 }
 
 std::optional<Cause> HandshakeClient::authenticate(Time now, const Address& from,
@@ -49,8 +48,7 @@ void HandshakeClient::update(Time now) {
   if (exchange_) {
     sink_->send(exchange_->server, exchange_->auth_request);
   } else {
-    for (const Address& address : target_.addresses)
-      sink_->send(address, write_cookie_request(cookie_request_));
+    for (const Address& to : target_.addresses) sink_->send(to, write_cookie_request(opening_));
   }
 }
 

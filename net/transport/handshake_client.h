@@ -36,7 +36,7 @@ class HandshakeClient {
 
   Target target_;
   DatagramSink* sink_;
-  CookieRequest cookie_request_{.nonce = random_bytes<16>()};
+  CookieRequest opening_{.nonce = random_bytes<16>()};
   std::optional<Exchange> exchange_;
   Time next_send_ = Time::min();
 };

@@ -26,8 +26,8 @@ void HandshakeServer::receive(HostTime now, const Address& from, Bytes datagram)
     return;
   }
   const auto auth = read_auth_request(datagram);
-  if (auth && (constant_time_equal(auth->cookie, cookie_for(from, period)) ||
-               constant_time_equal(auth->cookie, cookie_for(from, period - 1)))) {
+  if (auth && (secure_equal(auth->cookie, cookie_for(from, period)) ||
+               secure_equal(auth->cookie, cookie_for(from, period - 1)))) {
     authenticate(now, from, *auth, datagram);
   } else {
     ++host_.counters.datagrams_malformed;
@@ -76,9 +76,8 @@ std::optional<Cause> HandshakeServer::check_credentials(Time now, const Credenti
   const Key attempt = keyed_hash(keys.to_client, credentials.password_proof);
   if (attempt == limits.last_wrong_attempt) return Cause::WrongPassword;
   if (limits.guesses.available(now, kGuessesPerSubnet) < 1) return Cause::TooManyTries;
-  if (constant_time_equal(credentials.password_proof,
-                          prove_password(host_.settings.password, keys)))
-    return {};
+  const Key expected = prove_password(host_.settings.password, keys);
+  if (secure_equal(credentials.password_proof, expected)) return {};
   limits.guesses.spend(1);
   limits.last_wrong_attempt = attempt;
   return Cause::WrongPassword;

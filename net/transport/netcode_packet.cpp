@@ -54,10 +54,8 @@ std::optional<NetcodePacket> read_netcode_packet(Bytes datagram) {
 std::optional<Bytes> unseal_packet(const NetcodePacket& packet, std::uint64_t protocol_id,
                                    const Key& key, PayloadBuffer& buffer) {
   const std::span plain(buffer.data(), packet.sealed.size() - kMacBytes);
-  if (!unseal(packet.sealed, associated_data(protocol_id, packet.prefix), packet.sequence, key,
-              plain)) {
-    return {};
-  }
+  const auto associated = associated_data(protocol_id, packet.prefix);
+  if (!unseal(packet.sealed, associated, packet.sequence, key, plain)) return {};
   return plain;
 }
 

@@ -24,15 +24,12 @@ NetcodeServer::NetcodeServer(HostContext& host, Handler& handler)
     : host_(host), handler_(handler), clients_(host.settings.max_clients * 2 + 16) {}
 
 void NetcodeServer::receive(HostTime now, const Address& from, Bytes datagram) {
-  if (!datagram.empty() && datagram[0] == 0) {
-    acceptor_.receive_request(now, from, datagram);
-    return;
-  }
+  // A connection request is the one packet that is not encrypted, and its prefix is 0.
+  if (!datagram.empty() && datagram[0] == 0) return acceptor_.receive_request(now, from, datagram);
   const auto packet = read_netcode_packet(datagram);
   if (packet && packet->type == NetcodeType::Response) {
-    if (const auto verified = acceptor_.receive_response(from, *packet)) {
-      connect(now.steady, from, *verified);
-    }
+    const auto verified = acceptor_.receive_response(from, *packet);
+    if (verified) connect(now.steady, from, *verified);
     return;
   }
   if (packet && is_from_connected_client(packet->type)) {
@@ -93,13 +90,12 @@ bool NetcodeServer::is_connected(const Address& address, const VerifiedToken& ve
 bool NetcodeServer::has_room_for(const Address& address) const {
   if (by_address_.contains(address)) return true;
   const Address subnet = subnet_of(address);
-  int neighbours = 0;
+  int in_subnet = 0;
   for (auto entry = by_address_.lower_bound(subnet);
        entry != by_address_.end() && subnet_of(entry->first) == subnet; ++entry) {
-    ++neighbours;
+    ++in_subnet;
   }
-  return by_address_.size() < clients_.size() &&
-         neighbours < host_.settings.max_clients_per_address;
+  return by_address_.size() < clients_.size() && in_subnet < host_.settings.max_clients_per_address;
 }
 
 void NetcodeServer::connect(Time now, const Address& from, const VerifiedToken& verified) {
@@ -162,25 +158,25 @@ void NetcodeServer::validate_path(ConnectionIndex index, const Received& datagra
   if (!client.new_path || client.new_path->address != datagram.from) {
     client.new_path = PathValidation{datagram.from, random_bytes<8>()};
   }
-  if (type == NetcodeType::PathResponse && constant_time_equal(body, client.new_path->challenge)) {
+  if (type == NetcodeType::PathResponse && secure_equal(body, client.new_path->challenge)) {
     by_address_.erase(client.address);
     client.address = datagram.from;
     by_address_[client.address] = index;
     client.new_path.reset();
     return;
   }
-  const SealedPacket challenge(NetcodeType::PathChallenge, client.next_sequence++,
-                               client.new_path->challenge, host_.settings.protocol_id,
-                               client.keys.to_client);
-  if (challenge.bytes().size() <= datagram.bytes.size())
-    host_.send(datagram.from, challenge.bytes());
+  // An address that is not validated gets no more bytes than it sent.
+  const auto reply = seal_for(client, NetcodeType::PathChallenge, client.new_path->challenge);
+  if (reply.bytes().size() <= datagram.bytes.size()) host_.send(datagram.from, reply.bytes());
+}
+
+SealedPacket NetcodeServer::seal_for(Connection& client, NetcodeType type, Bytes body) const {
+  return {type, client.next_sequence++, body, host_.settings.protocol_id, client.keys.to_client};
 }
 
 void NetcodeServer::send(Time now, Connection& client, NetcodeType type, Bytes body) {
   client.last_sent = now;
-  host_.send(client.address, SealedPacket(type, client.next_sequence++, body,
-                                          host_.settings.protocol_id, client.keys.to_client)
-                                 .bytes());
+  host_.send(client.address, seal_for(client, type, body).bytes());
 }
 
 void NetcodeServer::send_keep_alive(Time now, ConnectionIndex index) {

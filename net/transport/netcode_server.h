@@ -61,6 +61,7 @@ class NetcodeServer final : private Acceptor::Connections {
                    const NetcodePacket& packet);
   bool try_migrated(Time now, const Received& datagram, const NetcodePacket& packet);
   void validate_path(ConnectionIndex index, const Received& datagram, NetcodeType type, Bytes body);
+  SealedPacket seal_for(Connection& client, NetcodeType type, Bytes body) const;
   void send(Time now, Connection& client, NetcodeType type, Bytes body);
   void send_keep_alive(Time now, ConnectionIndex index);
   void close(Time now, ConnectionIndex index, Cause cause);
