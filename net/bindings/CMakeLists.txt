@@ -1,5 +1,5 @@
 # The shared library of the C ABI, which the C# and Python bindings load.
-add_library(tickmarch_client SHARED c/client_c.cpp c/match_c.cpp)
+add_library(tickmarch_client SHARED c/client_c.cpp)
 add_library(tickmarch::client ALIAS tickmarch_client)
 tickmarch_expose_headers(tickmarch_client net)
 target_link_libraries(tickmarch_client PRIVATE tickmarch::net)

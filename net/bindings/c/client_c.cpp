@@ -1,9 +1,34 @@
+// The C ABI of client_c.h, as a thin layer over UdpClient. Each function copies C++ values into
+// flat structs that the handle keeps, and turns an exception into a failure for tickmarch_error().
+#include "tickmarch/net/client_c.h"
+
+#include <algorithm>
 #include <cmath>
+#include <cstring>
+#include <stdexcept>
 
-#include "tickmarch/net/bindings/c/handle.h"
+#include "tickmarch/net/client.h"
+#include "tickmarch/net/summary.h"
 
-using namespace tickmarch;
-using namespace tickmarch::c;
+namespace net = tickmarch::net;
+
+// The handle. It owns everything that the pointers returned to C point to.
+struct TickmarchClient {
+  std::unique_ptr<net::UdpClient> client;
+  net::Event event;
+  std::string ticket;
+  std::vector<net::Unit> units;
+  std::vector<TickmarchUnit> exact_units, smooth_units;
+  TickmarchEvent flat_event{};
+  TickmarchStatus status{};
+  TickmarchMatch match{};
+  TickmarchUnitType unit_type{};
+  TickmarchPlayer player{};
+  TickmarchLobby lobby{};
+  TickmarchSeat seat{};
+  TickmarchInspection inspection{};
+  std::vector<TickmarchPoint> starts, corners, route;
+};
 
 namespace {
 
@@ -13,15 +38,80 @@ static_assert(TICKMARCH_INSPECTED == static_cast<int>(net::EventKind::Inspected)
 static_assert(TICKMARCH_REMOVED == static_cast<int>(net::NoticeKind::Removed));
 static_assert(TICKMARCH_CAUSE_PROTOCOL_ERROR == static_cast<int>(net::Cause::ProtocolError));
 static_assert(sizeof(TickmarchUnit) == 28);
+static_assert(TICKMARCH_PHASE_OVER == static_cast<int>(net::Phase::Over));
+static_assert(TICKMARCH_OCCUPANT_BOT == static_cast<int>(net::Occupant::Bot));
+static_assert(TICKMARCH_CHANNEL_ANNOUNCEMENT == static_cast<int>(net::Channel::Announcement));
+static_assert(TICKMARCH_INSPECT == static_cast<int>(net::RequestKind::Inspect));
+static_assert(TICKMARCH_NEUTRAL == net::kNeutral && TICKMARCH_FIRST_OWN_KIND == net::kFirstOwnKind);
+
+thread_local std::string last_error;
+thread_local net::ServerSummary last_summary;
+
+// No exception may cross into C.
+template <class Value, class Work>
+Value guarded(Value on_failure, Work work) {
+  try {
+    return work();
+  } catch (const std::exception& error) {
+    last_error = error.what();
+    return on_failure;
+  }
+}
+
+// Runs `work` on the handle's client. Returns null, or -1 for a number, if that fails.
+template <class Work>
+auto with_client(TickmarchClient* handle, Work work) {
+  using Value = decltype(work(*handle->client));
+  Value on_failure{};
+  if constexpr (std::is_integral_v<Value>) on_failure = -1;
+  return guarded(on_failure, [&] {
+    if (handle == nullptr) throw std::invalid_argument("the client is null");
+    return work(*handle->client);
+  });
+}
+
+template <class Value>
+Value or_throw(net::Result<Value> result, const std::string& context = "") {
+  if (!result) throw std::invalid_argument(context + result.error());
+  return std::move(*result);
+}
+
+// The caller's struct may be of an earlier or a later version. Fields that it lacks are zero.
+template <class Struct>
+Struct read_sized(const Struct* given) {
+  Struct known{};
+  if (given == nullptr) return known;
+  if (given->size < sizeof given->size) throw std::invalid_argument("the struct's size is not set");
+  std::memcpy(&known, given, std::min<std::size_t>(given->size, sizeof known));
+  return known;
+}
+
+std::string text(const char* given) { return given == nullptr ? "" : given; }
+
+template <class Container>
+std::uint32_t count_of(const Container& container) {
+  return static_cast<std::uint32_t>(container.size());
+}
+
+double in_cells(std::int32_t distance) { return distance / double{net::kCellSize}; }
+
+const TickmarchPoint* flatten(const std::vector<net::Point>& points,
+                              std::vector<TickmarchPoint>& flat) {
+  flat.resize(points.size());
+  std::ranges::transform(points, flat.begin(), [](net::Point point) {
+    return TickmarchPoint{in_cells(point.x), in_cells(point.y), in_cells(point.height)};
+  });
+  return flat.data();
+}
 
 net::ClientOptions options_of(const TickmarchOptions& given) {
   using std::chrono::milliseconds;
   net::ClientOptions options{text(given.name), given.spectate != 0, text(given.match),
                              text(given.password)};
   if (const std::string key = text(given.server_key); !key.empty()) {
-    options.server_key = take(net::parse_key(key), "the server's key: ");
+    options.server_key = or_throw(net::parse_key(key), "the server's key: ");
   }
-  options.token = take(net::from_base64(text(given.token)), "the token: ");
+  options.token = or_throw(net::from_base64(text(given.token)), "the token: ");
   options.ticket = text(given.ticket);
   if (given.connect_timeout_ms != 0)
     options.connect_timeout = milliseconds(given.connect_timeout_ms);
@@ -44,16 +134,14 @@ net::Order order_of(const TickmarchOrder& given) {
     throw std::invalid_argument("the order has a count, but no array");
   }
   if (given.kind > UINT16_MAX) throw std::invalid_argument("an order's kind is at most 65535");
-  net::Order order;
-  order.kind = static_cast<net::OrderKind>(given.kind);
-  order.queued = given.queued != 0;
-  order.units.assign(given.units, given.units + given.unit_count);
-  order.to = {from_cells(given.x), from_cells(given.y), from_cells(given.height)};
-  order.target = given.target;
-  order.facing_x = from_cells(given.facing_x);
-  order.facing_y = from_cells(given.facing_y);
-  order.data.assign(given.data, given.data + given.data_size);
-  return order;
+  return {.kind = static_cast<net::OrderKind>(given.kind),
+          .queued = given.queued != 0,
+          .units = {given.units, given.units + given.unit_count},
+          .to = {from_cells(given.x), from_cells(given.y), from_cells(given.height)},
+          .target = given.target,
+          .facing_x = from_cells(given.facing_x),
+          .facing_y = from_cells(given.facing_y),
+          .data = {given.data, given.data + given.data_size}};
 }
 
 const TickmarchUnit* flatten(const std::vector<net::Unit>& units, std::vector<TickmarchUnit>& flat,
@@ -63,8 +151,16 @@ const TickmarchUnit* flatten(const std::vector<net::Unit>& units, std::vector<Ti
     return TickmarchUnit{unit.id, unit.player, unit.type,       unit.x,
                          unit.y,  unit.height, unit.velocity_x, unit.velocity_y};
   });
-  if (count != nullptr) *count = static_cast<std::uint32_t>(flat.size());
+  if (count != nullptr) *count = count_of(flat);
   return flat.data();
+}
+
+const char* name_in(TickmarchClient* client, std::vector<std::string> net::MatchInfo::* list,
+                    std::uint32_t index) {
+  return with_client(client, [&](net::Client& inner) {
+    const std::vector<std::string>& names = inner.match().*list;
+    return index < names.size() ? names[index].c_str() : nullptr;
+  });
 }
 
 }  // namespace
@@ -74,21 +170,21 @@ const char* tickmarch_error() { return last_error.c_str(); }
 TickmarchClient* tickmarch_connect(const char* address, const TickmarchOptions* options) {
   return guarded<TickmarchClient*>(nullptr, [&] {
     return new TickmarchClient{
-        take(net::UdpClient::connect(text(address), options_of(read_sized(options))))};
+        or_throw(net::UdpClient::connect(text(address), options_of(read_sized(options))))};
   });
 }
 
 void tickmarch_close(TickmarchClient* client) { delete client; }
 
 std::int32_t tickmarch_poll(TickmarchClient* client, std::uint32_t wait_ms) {
-  return with(client, [&](net::UdpClient& inner) {
+  return with_client(client, [&](net::UdpClient& inner) {
     inner.poll(std::chrono::milliseconds(wait_ms));
     return 0;
   });
 }
 
 const TickmarchEvent* tickmarch_next_event(TickmarchClient* client) {
-  return with(client, [&](net::Client& inner) -> const TickmarchEvent* {
+  return with_client(client, [&](net::Client& inner) -> const TickmarchEvent* {
     if (!inner.next_event(client->event)) return nullptr;
     const auto& [kind, tick, order, cause, words, notice, units, area, channel, player, name,
                  request] = client->event;
@@ -113,9 +209,9 @@ const TickmarchEvent* tickmarch_next_event(TickmarchClient* client) {
 }
 
 std::int64_t tickmarch_order(TickmarchClient* client, const TickmarchOrder* order) {
-  return with(client, [&](net::Client& inner) {
+  return with_client(client, [&](net::Client& inner) {
     if (order == nullptr) throw std::invalid_argument("the order is null");
-    return static_cast<std::int64_t>(take(inner.order(order_of(read_sized(order)))));
+    return static_cast<std::int64_t>(or_throw(inner.order(order_of(read_sized(order)))));
   });
 }
 
@@ -125,7 +221,7 @@ void tickmarch_set_camera(TickmarchClient* client, std::int32_t x, std::int32_t 
 }
 
 const TickmarchStatus* tickmarch_status(TickmarchClient* client) {
-  return with(client, [&](net::Client& inner) {
+  return with_client(client, [&](net::Client& inner) {
     const net::LinkStats link = inner.link();
     client->status = {static_cast<std::uint32_t>(inner.state()),
                       inner.synced(),
@@ -144,14 +240,14 @@ const TickmarchStatus* tickmarch_status(TickmarchClient* client) {
 }
 
 const char* tickmarch_ticket(TickmarchClient* client) {
-  return with(client,
-              [&](net::Client& inner) { return (client->ticket = inner.ticket()).c_str(); });
+  return with_client(client,
+                     [&](net::Client& inner) { return (client->ticket = inner.ticket()).c_str(); });
 }
 
 const TickmarchUnit* tickmarch_units(TickmarchClient* client, std::uint32_t tick,
                                      std::uint32_t* count) {
   if (count != nullptr) *count = 0;
-  return with(client, [&](net::Client& inner) {
+  return with_client(client, [&](net::Client& inner) {
     inner.units_at(tick, client->units);
     return flatten(client->units, client->exact_units, count);
   });
@@ -160,22 +256,178 @@ const TickmarchUnit* tickmarch_units(TickmarchClient* client, std::uint32_t tick
 const TickmarchUnit* tickmarch_smooth_units(TickmarchClient* client, double tick,
                                             std::uint32_t* count) {
   if (count != nullptr) *count = 0;
-  return with(client, [&](net::Client& inner) {
+  return with_client(client, [&](net::Client& inner) {
     inner.smooth_units_at(tick, client->units);
     return flatten(client->units, client->smooth_units, count);
   });
 }
 
 const std::int32_t* tickmarch_fields(TickmarchClient* client, std::uint32_t unit) {
-  return with(client, [&](net::Client& inner) {
+  return with_client(client, [&](net::Client& inner) {
     const auto fields = inner.fields(unit);
     return fields.empty() ? nullptr : fields.data();
   });
 }
 
 const std::int32_t* tickmarch_player_fields(TickmarchClient* client, std::uint32_t player) {
-  return with(client, [&](net::Client& inner) {
+  return with_client(client, [&](net::Client& inner) {
     const auto fields = inner.player_fields(static_cast<net::PlayerId>(std::min(player, 255U)));
     return fields.empty() ? nullptr : fields.data();
   });
+}
+
+const TickmarchMatch* tickmarch_match(TickmarchClient* client) {
+  return with_client(client, [&](net::Client& inner) {
+    const net::MatchInfo& info = inner.match();
+    client->match = {info.map_name.c_str(),
+                     inner.terrain().data(),
+                     info.width,
+                     info.height,
+                     info.ticks_per_second,
+                     count_of(info.unit_types),
+                     count_of(info.field_names),
+                     info.unit_id_fields,
+                     info.mode.c_str(),
+                     info.rules.c_str(),
+                     flatten(info.starts, client->starts),
+                     count_of(info.starts),
+                     count_of(info.players),
+                     count_of(info.order_names),
+                     count_of(info.notice_names),
+                     count_of(info.player_field_names),
+                     info.fog,
+                     info.navmesh,
+                     static_cast<std::uint32_t>(info.speed)};
+    return &client->match;
+  });
+}
+
+const TickmarchUnitType* tickmarch_unit_type(TickmarchClient* client, std::uint32_t index) {
+  return with_client(client, [&](net::Client& inner) -> const TickmarchUnitType* {
+    if (index >= inner.match().unit_types.size()) return nullptr;
+    const auto& [name, radius, speed, sight, size, flies] = inner.match().unit_types[index];
+    client->unit_type = {name.c_str(),
+                         in_cells(radius),
+                         in_cells(speed),
+                         in_cells(sight),
+                         static_cast<std::uint32_t>(size),
+                         flies};
+    return &client->unit_type;
+  });
+}
+
+const TickmarchPlayer* tickmarch_player(TickmarchClient* client, std::uint32_t index) {
+  return with_client(client, [&](net::Client& inner) -> const TickmarchPlayer* {
+    if (index >= inner.match().players.size()) return nullptr;
+    const auto& [name, team, bot] = inner.match().players[index];
+    client->player = {name.c_str(), team, bot};
+    return &client->player;
+  });
+}
+
+const char* tickmarch_field_name(TickmarchClient* client, std::uint32_t index) {
+  return name_in(client, &net::MatchInfo::field_names, index);
+}
+
+const char* tickmarch_player_field_name(TickmarchClient* client, std::uint32_t index) {
+  return name_in(client, &net::MatchInfo::player_field_names, index);
+}
+
+const char* tickmarch_order_name(TickmarchClient* client, std::uint32_t index) {
+  return name_in(client, &net::MatchInfo::order_names, index);
+}
+
+const char* tickmarch_notice_name(TickmarchClient* client, std::uint32_t index) {
+  return name_in(client, &net::MatchInfo::notice_names, index);
+}
+
+std::int32_t tickmarch_request(TickmarchClient* client, const TickmarchRequest* request) {
+  return with_client(client, [&](net::Client& inner) {
+    if (request == nullptr) throw std::invalid_argument("the request is null");
+    const TickmarchRequest given = read_sized(request);
+    if (std::max({given.kind, given.seat, given.team}) > UINT8_MAX) {
+      throw std::invalid_argument("a request's kind, seat and team are at most 255");
+    }
+    const auto sent = inner.request(
+        {static_cast<net::RequestKind>(given.kind), static_cast<net::PlayerId>(given.seat),
+         static_cast<std::uint8_t>(given.team), text(given.text), given.unit});
+    if (!sent) throw std::invalid_argument(sent.error());
+    return 0;
+  });
+}
+
+const TickmarchLobby* tickmarch_lobby(TickmarchClient* client) {
+  return with_client(client, [&](net::Client& inner) {
+    const net::Lobby& lobby = inner.lobby();
+    client->lobby = {lobby.match.c_str(),
+                     lobby.mode.c_str(),
+                     lobby.map_name.c_str(),
+                     static_cast<std::uint32_t>(lobby.phase),
+                     count_of(lobby.seats),
+                     lobby.spectators,
+                     lobby.remaining_ms,
+                     lobby.paused_by,
+                     lobby.may_resume,
+                     lobby.spectator_delay_s,
+                     lobby.debug};
+    return &client->lobby;
+  });
+}
+
+const TickmarchSeat* tickmarch_seat(TickmarchClient* client, std::uint32_t index) {
+  return with_client(client, [&](net::Client& inner) -> const TickmarchSeat* {
+    if (index >= inner.lobby().seats.size()) return nullptr;
+    const net::LobbySeat& seat = inner.lobby().seats[index];
+    client->seat = {seat.name.c_str(), static_cast<std::uint32_t>(seat.occupant),
+                    seat.team,         seat.ready,
+                    seat.connected,    seat.bot_playing,
+                    seat.pauses_left};
+    return &client->seat;
+  });
+}
+
+const TickmarchInspection* tickmarch_inspection(TickmarchClient* client) {
+  return with_client(client, [&](net::Client& inner) {
+    const net::Inspection& seen = inner.inspection();
+    client->inspection = {seen.path_state.c_str(),
+                          seen.move_state.c_str(),
+                          flatten(seen.corners, client->corners),
+                          flatten(seen.route, client->route),
+                          count_of(seen.corners),
+                          count_of(seen.route),
+                          seen.tick,
+                          seen.queue_depth,
+                          seen.oldest_wait_ticks,
+                          seen.tick_us,
+                          seen.unit};
+    return &client->inspection;
+  });
+}
+
+const TickmarchSummary* tickmarch_ask_summary(const char* address, std::uint32_t patience_ms) {
+  return guarded<const TickmarchSummary*>(nullptr, [&] {
+    thread_local TickmarchSummary flat;
+    last_summary =
+        or_throw(net::ask_summary(text(address), std::chrono::milliseconds(patience_ms)));
+    flat = {last_summary.version.c_str(), last_summary.needs_password,
+            last_summary.needs_token,     last_summary.draining,
+            last_summary.max_matches,     count_of(last_summary.matches)};
+    return &flat;
+  });
+}
+
+const TickmarchMatchSummary* tickmarch_summary_match(std::uint32_t index) {
+  thread_local TickmarchMatchSummary flat;
+  if (index >= last_summary.matches.size()) return nullptr;
+  const net::MatchSummary& match = last_summary.matches[index];
+  flat = {match.name.c_str(),
+          match.mode.c_str(),
+          match.map_name.c_str(),
+          static_cast<std::uint32_t>(match.phase),
+          match.seats,
+          match.players,
+          match.bots,
+          match.spectators,
+          match.tick};
+  return &flat;
 }
