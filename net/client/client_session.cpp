@@ -9,7 +9,7 @@ using std::chrono::milliseconds;
 
 constexpr int kMinBytesPerSecond = 16'000;
 constexpr int kMaxBytesPerSecond = 512'000;
-// Each ack covers 32 packets, so each packet is acknowledged four times over.
+// An ack covers 32 packets, so each packet is acknowledged four times over.
 constexpr int kPacketsPerAck = 8;
 constexpr Duration kAckInterval = milliseconds(20);
 constexpr Duration kCameraInterval = milliseconds(100);

@@ -25,7 +25,7 @@ std::optional<Bytes> Connector::receive(Time now, const Address& from, Bytes dat
   if (*answer) {
     connection_.emplace(std::move(**answer), sink_, now);
   } else if (answer->error() == Cause::WrongServerKey && target_.ticket != Ticket{}) {
-    fail(Cause::SeatLost);  // the server was started afresh
+    fail(Cause::SeatLost);  // the server has restarted with a new key
   } else {
     fail(answer->error());
   }
@@ -54,7 +54,7 @@ void Connector::follow_connection(Time now) {
   } else if (needs_token_ || (cause == Cause::Full && target_.ticket == Ticket{})) {
     fail(cause);
   } else {
-    reconnect(now);  // the grant went stale, or the address changed under it
+    reconnect(now);  // the token expired, or the client's address changed
   }
 }
 

@@ -1,4 +1,5 @@
-// Gets a connection to the server, by token or by handshake, and gets it back when it is lost.
+// Gets a netcode connection, with a given token or by the handshake, and gets it back with the
+// seat's ticket when it is lost. When to give up is left to ClientSession.
 #pragma once
 
 #include <optional>
@@ -20,9 +21,9 @@ class Connector {
   void update(Time now);
   void send(Time now, Bytes payload) { connection_->send(now, payload); }
 
-  // From now on, a reconnect goes to this server alone, and asks for this seat.
+  // Makes later reconnects go to this server alone, and present this ticket.
   void keep_seat(const Ticket& ticket, const Key& server_key);
-  // After Lost.
+  // Call after Lost.
   void reconnect(Time now);
   void disconnect(Time now);
 

@@ -9,13 +9,14 @@ namespace tickmarch::net {
 namespace {
 
 constexpr int kSamplesAveraged = 16;
-// Past this the server was paused or the link was down, and easing over would take too long.
+// A larger error means that the server paused or the link was down, so the clock jumps instead of
+// slewing.
 constexpr double kJumpSeconds = 0.5;
-// One tick for a keyframe to come before the step that it describes is drawn, and a margin.
+// One tick, so that a keyframe arrives before the step that it describes is drawn, plus a margin.
 constexpr double kLeastDelayTicks = 1.5;
-constexpr double kJittersHidden = 3;
+constexpr double kJittersHidden = 3;  // added to the delay, in multiples of the mean jitter
 constexpr double kMostSlew = 0.1;
-constexpr double kSlewForATick = 0.1;
+constexpr double kSlewForATick = 0.1;  // the change of speed for each tick of error
 
 }  // namespace
 
@@ -60,7 +61,7 @@ void PlayoutClock::advance(Time now) {
   }
   arriving_ += elapsed;
 
-  // When ticks stop coming, so does the picture, before units walk far on stale courses.
+  // When ticks stop coming, drawing stops too, before units walk far on stale courses.
   const double limit = newest_ + (stopped_ ? 0 : jump);
   const double wanted =
       std::min(limit, arriving_ - kLeastDelayTicks - kJittersHidden * jitter_ticks_);

@@ -1,4 +1,6 @@
-// Works out the server's time from when its ticks arrive.
+// Estimates the server's time from when its ticks arrive, and derives the time to draw. Like a
+// jitter buffer, it stays behind the arrivals by a delay that grows with jitter, and corrects drift
+// by running up to a tenth faster or slower.
 #pragma once
 
 #include "tickmarch/net/datagram.h"
@@ -11,11 +13,11 @@ class PlayoutClock {
   PlayoutClock() = default;
   PlayoutClock(Time now, Tick tick, int ticks_per_second);
 
-  // A tick has arrived in full.
+  // Call when all of a tick has arrived.
   void observe(Time now, Tick tick);
   // The match ends with this tick.
   void stop_at(Tick tick);
-  // While it is, nothing past the newest tick is drawn.
+  // While paused, nothing past the newest tick is drawn.
   void pause(bool paused);
   void advance(Time now);
 

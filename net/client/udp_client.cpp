@@ -1,3 +1,4 @@
+// The client's two entry points that own a socket and read the clock: UdpClient and ask_summary().
 #include <algorithm>
 
 #include "tickmarch/net/client.h"
@@ -17,7 +18,7 @@ Time now() { return std::chrono::steady_clock::now(); }
 Result<std::vector<Address>> servers_at(std::string_view host_and_port) {
   auto addresses = resolve(host_and_port);
   if (!addresses) return addresses;
-  // What a server prints when it listens on every interface means this machine.
+  // A server on every interface prints the wildcard address, so take that to mean this machine.
   for (Address& address : *addresses) {
     const std::uint16_t port = address.port;
     if (port == 0) return failure("cannot connect to port 0");

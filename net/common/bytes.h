@@ -1,4 +1,4 @@
-// Little-endian reading and writing of fixed layouts. Neither side ever leaves its buffer.
+// Little-endian reading and writing of fixed layouts. Neither class ever leaves its buffer.
 #pragma once
 
 #include <algorithm>
@@ -42,7 +42,8 @@ class ByteWriter {
   std::size_t used_ = 0;
 };
 
-// Past the end it gives zeros and empty spans, and ok() turns false.
+// Reading past the end gives zeros and empty spans, and makes ok() false, so that a caller can
+// check once at the end.
 class ByteReader {
  public:
   explicit ByteReader(Bytes source) : rest_(source) {}
@@ -80,7 +81,7 @@ class ByteReader {
   bool ok_ = true;
 };
 
-// 0, -1, 1, -2... become 0, 1, 2, 3...
+// Zigzag coding maps 0, -1, 1, -2... to 0, 1, 2, 3..., so that small negative numbers stay short.
 constexpr std::uint32_t zigzag(std::uint32_t value) { return value << 1 ^ (0 - (value >> 31)); }
 constexpr std::uint32_t unzigzag(std::uint32_t code) { return code >> 1 ^ (0 - (code & 1)); }
 

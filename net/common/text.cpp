@@ -20,6 +20,7 @@ std::size_t printable_length(std::string_view text) {
     if ((next & 0xC0) != 0x80) return 0;
     code = code << 6 | (next & 0x3F);
   }
+  // By length: a smaller code point is an overlong encoding or, for two bytes, a C1 control.
   constexpr std::array<std::uint32_t, 5> kLeast = {0, 0, 0xA0, 0x800, 0x10000};
   const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
   return code < kLeast[length] || code > 0x10FFFF || is_surrogate ? 0 : length;

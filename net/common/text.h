@@ -1,3 +1,4 @@
+// Text from a peer is untrusted, and ends up in logs and terminals. These make it safe to print.
 #pragma once
 
 #include <string>
@@ -10,7 +11,7 @@ namespace tickmarch::net {
 // Valid UTF-8 of at most `max_bytes`, with '?' for control characters and broken bytes.
 std::string clean_text(std::string_view text, std::size_t max_bytes);
 
-// For JSON, whose line breaks and tabs clean_text() would spoil.
+// Turns line breaks and tabs into spaces, so that JSON survives clean_text().
 std::string on_one_line(std::string json);
 
 // Fails if clean_text() would change a player's name or a match's.

@@ -14,7 +14,8 @@ struct Rate {
   double burst = 0;
 };
 
-// A token bucket, which starts full.
+// A rate limiter that starts full, holds up to `burst` and refills at `per_second`. Each call is
+// given the rate, so that the rate can change.
 class TokenBucket {
  public:
   double available(Time now, Rate rate) {
@@ -24,7 +25,7 @@ class TokenBucket {
     }
     return rate.burst - used_;
   }
-  // May go into debt.
+  // May overdraw the bucket, which makes available() negative.
   void spend(double amount) { used_ += amount; }
   bool try_spend(Time now, Rate rate, double amount = 1) {
     if (available(now, rate) < amount) return false;
@@ -37,7 +38,8 @@ class TokenBucket {
   Time updated_;
 };
 
-// What one customer of an ISP holds: an IPv4 address, or an IPv6 /64.
+// The unit of per-address limits, which is what one customer of an ISP holds: an IPv4 address, or
+// an IPv6 /64.
 inline Address subnet_of(Address address) {
   if (!address.is_v4()) std::fill(address.ip.begin() + 8, address.ip.end(), 0);
   address.port = 0;

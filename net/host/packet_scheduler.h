@@ -1,4 +1,6 @@
-// Decides what goes to one connection, and when: messages, the map and the units.
+// Decides what goes to one connection, and when. It shares the bandwidth between the reliable
+// stream and the units, and orders the stages of a match: MatchStart, terrain, units, Synced,
+// MatchEnd.
 #pragma once
 
 #include <memory>
@@ -16,22 +18,23 @@ class PacketScheduler {
 
   void post(EncodedMessage message) { endpoint_.outgoing().post(std::move(message)); }
   void show(std::shared_ptr<ReplicatedView> view);
-  // Unless they are the last that were posted since show().
+  // Does nothing if the values are those last posted since show().
   void post_fields(Tick tick, PlayerId player, std::span<const std::int32_t> values);
-  // MatchEnd, and a Goodbye after it, wait a while for the last frame to arrive.
+  // The MatchEnd, and a Goodbye after it, are held for a while so that the last frame arrives
+  // first.
   void end_match(Time now, EncodedMessage end);
   void say_goodbye(Time now, const message::Goodbye& goodbye);
 
-  // Starts a round of packets; then take them until there are none. While it is syncing, they
-  // keep to `sync_share_bytes` as well as to the budget.
+  // Starts a round of packets, to be taken with next_packet() until there are none. While syncing,
+  // the round keeps to `sync_share_bytes` as well as to the congestion limit.
   void begin_round(Time now, const Interest& interest, double sync_share_bytes);
   std::optional<Bytes> next_packet(Time now, PacketWriter& writer);
 
   bool is_syncing() const { return view_ && !told_synced_; }
   bool is_leaving() const { return leave_by_.has_value(); }
-  // The goodbye has arrived, or has had its time.
+  // The Goodbye has been acknowledged, or its time has run out.
   bool has_left(Time now);
-  // The client takes messages more slowly than they come.
+  // The client acknowledges messages more slowly than they are posted, and too many are waiting.
   bool is_overflowing();
 
   ReliableEndpoint& endpoint() { return endpoint_; }
@@ -45,7 +48,7 @@ class PacketScheduler {
 
   ReliableEndpoint endpoint_;
   std::shared_ptr<ReplicatedView> view_;
-  std::uint64_t start_posted_bytes_ = 0;  // units follow once the stream has arrived this far
+  std::uint64_t start_posted_bytes_ = 0;  // units start once MatchStart has arrived
   std::optional<Replicator> replicator_;
   bool told_synced_ = false;
   std::array<std::vector<std::int32_t>, kMaxPlayers> told_fields_;

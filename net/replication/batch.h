@@ -1,5 +1,6 @@
-// Unit batches: bit-packed records that depend on nothing outside their own batch, so that any
-// of them can be lost, and one encoding can serve every client.
+// Unit batches: bit-packed records, each delta-coded against the one before it. A batch depends on
+// nothing outside itself, so any batch can be lost, and one encoding serves every client.
+// docs/protocol.md has the format.
 #pragma once
 
 #include <array>
@@ -12,7 +13,7 @@
 
 namespace tickmarch::net {
 
-// What each record of a batch holds.
+// Flags that say what every record of a batch holds.
 using Contents = std::uint8_t;
 inline constexpr Contents kIdentity = 1;
 inline constexpr Contents kMotion = 2;
@@ -21,6 +22,7 @@ inline constexpr Contents kHeights = 8;
 inline constexpr Contents kAges = 16;  // keyframes may be older than the packet's tick
 inline constexpr Contents kFullState = kIdentity | kMotion | kFields;
 
+// Which unit is in a slot.
 struct Identity {
   PlayerId player = 0;  // 0: the slot is empty
   std::uint8_t type = 0;
@@ -39,11 +41,11 @@ struct UnitRecord {
   std::span<const std::int32_t> fields;
 };
 
-// Each record is written as its difference from this, which the reader keeps in step.
+// The previous record's values and the adaptive codes. The reader keeps its copy in step.
 struct BatchState {
   std::uint32_t next_slot = 0;
   Identity identity;
-  Point position, velocity;  // in their own steps
+  Point position, velocity;  // quantised
   std::array<std::int32_t, kMaxFields> fields{};
   GolombContext gaps{3}, positions{8}, velocities{5}, heights, climb_rates, ages;
   std::array<GolombContext, kMaxFields> field_contexts{};

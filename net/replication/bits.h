@@ -1,4 +1,4 @@
-// Bit streams, lowest bit first, and the code that unit batches write numbers in.
+// Bit streams, lowest bit first, with an adaptive exponential-Golomb code for numbers.
 #pragma once
 
 #include <bit>
@@ -9,7 +9,7 @@
 
 namespace tickmarch::net {
 
-// Exponential-Golomb, whose order follows the recent values' widths.
+// Chooses the code's order for one kind of value, from a moving average of its bit widths.
 class GolombContext {
  public:
   constexpr GolombContext() = default;
@@ -21,7 +21,7 @@ class GolombContext {
   }
 
  private:
-  int widths_ = 0;
+  int widths_ = 0;  // four times the average
 };
 
 // Appends to a vector.
@@ -57,7 +57,7 @@ class BitWriter {
     held_count_ = mark.held_count;
   }
 
-  // Of the whole vector, once finished.
+  // The size that the whole vector will have after finish().
   std::size_t size() const { return out_.size() + (held_count_ > 0 ? 1 : 0); }
   void finish() { bits(0, (8 - held_count_) % 8); }
 
@@ -67,7 +67,7 @@ class BitWriter {
   int held_count_ = 0;
 };
 
-// Past the end it gives zeros, and ok() turns false.
+// Reading past the end gives zeros, and makes ok() false.
 class BitReader {
  public:
   explicit BitReader(Bytes bytes) : rest_(bytes) {}

@@ -7,9 +7,10 @@ namespace tickmarch::net {
 namespace {
 
 constexpr std::int32_t kVelocityScale = 16;
-// A longer step than this is a hop, which says nothing of the next one.
+// A longer step is a teleport, which says nothing about the velocity.
 constexpr std::int32_t kLongestStep = 5 * kCellSize;
-// A step that differs this much from the recent ones is a turn, not jostling.
+// A step that differs this much from the smoothed velocity is a turn, and replaces it. A smaller
+// difference is jostling, and is averaged in.
 constexpr std::int64_t kSharpTurn = 160;
 
 constexpr std::int32_t rounded(std::int32_t value, int shift) {

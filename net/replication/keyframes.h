@@ -1,4 +1,6 @@
-// Motion as keyframes: a unit gets a new one only when carrying on from its last would be off.
+// Dead reckoning. A keyframe is a position and a velocity, from which clients extrapolate. The
+// server does the same, and makes a new keyframe only when the result is further off than the
+// tolerance.
 #pragma once
 
 #include <cstdint>
@@ -9,14 +11,14 @@
 
 namespace tickmarch::net {
 
-// Places are multiples of 1 << kPositionShift, and velocities of 1 << kVelocityShift.
+// Positions are quantised to multiples of 1 << kPositionShift, and velocities likewise.
 inline constexpr int kPositionShift = 6;
 inline constexpr int kVelocityShift = 2;
 
 struct Keyframe {
   Tick tick = 0;
   Point position;
-  Point velocity;  // a tick
+  Point velocity;  // distance a tick
 
   // Wraps instead of overflowing, whatever the numbers.
   constexpr Point at(Tick when) const {
@@ -35,7 +37,8 @@ class KeyframeTracker {
   explicit KeyframeTracker(Tolerance tolerance = {}) : tolerance_(tolerance) {}
 
   // Takes every unit's position at a later tick than before; `height` may be empty. Returns the
-  // units that got a new keyframe, in rising order, until the next call. New units always do.
+  // units that got a new keyframe, as every new unit does, in rising order; valid until the next
+  // call.
   std::span<const std::uint32_t> update(Tick tick, std::span<const std::int32_t> x,
                                         std::span<const std::int32_t> y,
                                         std::span<const std::int32_t> height);
@@ -48,7 +51,7 @@ class KeyframeTracker {
  private:
   struct Motion {
     Point last;
-    Point velocity_x16;  // the recent velocity, smoothed, times 16
+    Point velocity_x16;  // smoothed over recent ticks
     bool known = false;
   };
 

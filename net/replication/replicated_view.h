@@ -1,4 +1,10 @@
-// What a group of clients sees. Each tick's changes are encoded here once, for all of them.
+// Replication, server side: the state that a group of clients sees, such as one team. Each frame is
+// compared with the last, and the changes are encoded once, into batches that all those clients
+// share. Motion is sent by dead reckoning (keyframes.h).
+//
+// Records hold absolute state, not deltas from an acknowledged snapshot, so any of them may be
+// lost. Making up for loss is left to each client's Replicator, and deciding what is visible to the
+// game.
 #pragma once
 
 #include <vector>
@@ -37,9 +43,11 @@ class ReplicatedView {
 
   Identity identity(std::uint32_t slot) const { return slots_[slot].identity; }
   UnitRecord record(std::uint32_t slot) const;
+  // Heights are sent only from the first frame in which a unit has one.
   Contents height_flag() const { return has_heights_ ? kHeights : 0; }
   bool changed_after(std::uint32_t slot, Tick tick) const;
-  // Whether later changes make up for all of a record of that tick.
+  // Whether the slot has changed since `tick` in a way that replaces all of a record with
+  // `contents`.
   bool is_superseded(std::uint32_t slot, Contents contents, Tick tick) const;
 
  private:
@@ -60,10 +68,11 @@ class ReplicatedView {
   std::uint64_t frames_ = 0;
   bool has_heights_ = false;
   std::vector<Slot> slots_;
-  // The same values twice: slot by slot for records, and as a frame has them for comparing.
+  // The same values twice: by slot for writing records, and by field for comparing with a frame.
   std::vector<std::int32_t> fields_;
   std::vector<std::vector<std::int32_t>> columns_;
 
+  // The slots that have a new identity, a new keyframe, or new fields in the last frame.
   std::vector<std::uint32_t> replaced_, moved_, altered_;
   std::vector<Batch> batches_;
   std::vector<std::uint8_t> bytes_;

@@ -5,7 +5,7 @@
 namespace tickmarch::net {
 namespace {
 
-// Of the quota, what is kept for stale units in general, however much else there is.
+// The share of the quota that is reserved for the round robin over all stale units.
 constexpr double kGeneralShare = 0.25;
 constexpr double kTypicalRecordBytes = 8;
 
@@ -33,6 +33,8 @@ double Replicator::begin_round(double quota_bytes, const Interest& interest) {
   return std::min(quota_bytes, shared_bytes + stale_.size() * kTypicalRecordBytes);
 }
 
+// Forwards the new frame's batches if it can. Otherwise, or if frames were missed, marks the units
+// that changed as stale.
 void Replicator::take_frame(bool can_share) {
   shared_ = {};
   if (view_.frames() == frames_seen_ + 1) {
@@ -89,7 +91,7 @@ Bytes Replicator::fill(std::uint64_t packet_number, std::size_t room) {
 bool Replicator::run(Sweep& sweep, bool only_urgent, std::size_t room, SentUnits& sent) {
   bool fits = true;
   while (fits && has_more(sweep)) {
-    // Slots rise within a batch, so going round starts another.
+    // Slots must rise within a batch, so wrapping round starts another.
     if (sweep.cursor >= view_.size()) sweep.cursor = 0;
     const std::uint32_t start = sweep.cursor;
     const std::uint32_t end = std::min(view_.size(), start + sweep.slots_left);
@@ -114,7 +116,7 @@ bool Replicator::run(Sweep& sweep, bool only_urgent, std::size_t room, SentUnits
 
 bool Replicator::is_urgent(std::uint32_t slot) const {
   const UnitRecord record = view_.record(slot);
-  if (!record.identity.present()) return true;  // a death is small, and a ghost misleads
+  if (!record.identity.present()) return true;  // cheap to send, and a ghost unit misleads
   if (record.identity.player == interest_.player) return true;
   const Point position = record.keyframe.at(view_.tick());
   const std::int64_t x = std::int64_t{position.x / kCellSize} - interest_.camera.x;

@@ -1,5 +1,7 @@
-// Keeps one client up to date with a view. It passes on the view's shared batches while the budget
-// allows. A unit whose patches was lost or skipped is stale, and is sent whole when there is room.
+// Keeps one client up to date with a view, by eventual consistency as in the Tribes networking
+// model. It forwards the view's shared batches while the budget allows. A unit whose update was
+// lost or skipped becomes stale, and its current full state is sent when there is room: first the
+// urgent units, and then the others in round robin.
 #pragma once
 
 #include <array>
@@ -10,7 +12,7 @@
 
 namespace tickmarch::net {
 
-// Whose patches comes first.
+// Which units are urgent: the player's own, and those in the camera.
 struct Interest {
   PlayerId player = 0;
   Area camera;
@@ -21,16 +23,18 @@ class Replicator {
   // Every unit starts stale. The view must outlive the watcher.
   explicit Replicator(const ReplicatedView& view);
 
-  // Starts a round of packets that may take about `quota_bytes`. Returns how many it expects to.
+  // Starts a round of packets that may take about `quota_bytes`. Returns the bytes it expects to
+  // use.
   double begin_round(double quota_bytes, const Interest& interest);
   bool has_more() const;
-  // The batches for the packet of this number; valid until the next call.
+  // The batches for the packet with this number; valid until the next call.
   Bytes fill(std::uint64_t packet_number, std::size_t room);
+  // Reports what became of a packet. If it was lost, its units become stale.
   void settle(std::uint64_t packet_number, bool delivered);
 
-  // Every unit of the start has arrived.
+  // Every unit that existed at the start has reached the client.
   bool is_synced() const { return unconfirmed_.empty(); }
-  // All that there is has arrived.
+  // The client has acknowledged all of the latest frame.
   bool is_current() const;
   std::uint32_t stale_units() const { return stale_.size(); }
 
@@ -39,22 +43,23 @@ class Replicator {
     std::uint32_t slot : 24;
     Contents contents : 8;
   };
+  // What a packet in flight carries.
   struct SentUnits {
     std::uint64_t packet_number = 0;
     Tick tick = 0;
     std::vector<Entry> entries;
   };
-  // Goes round the stale units from where it last stopped, so that none starves.
+  // A round-robin pass over the stale units. It resumes where it stopped, so that none starves.
   struct Sweep {
     std::uint32_t cursor = 0;
     std::uint32_t slots_left = 0;  // in this round
-    double reserved_bytes = 0;     // of the quota, for the sweep after it
+    double reserved_bytes = 0;     // of the quota, left for the next sweep
   };
 
   void take_frame(bool can_share);
   bool has_more(const Sweep& sweep) const;
   bool is_urgent(std::uint32_t slot) const;
-  // False when the packet is full.
+  // Returns false when the packet is full.
   bool run(Sweep& sweep, bool only_urgent, std::size_t room, SentUnits& sent);
 
   const ReplicatedView& view_;

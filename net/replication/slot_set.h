@@ -6,6 +6,7 @@
 
 namespace tickmarch::net {
 
+// A set of unit slots, as a bitset that grows.
 class SlotSet {
  public:
   static constexpr std::uint32_t kNone = ~std::uint32_t{0};

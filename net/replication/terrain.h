@@ -1,4 +1,5 @@
-// The terrain travels in compressed pieces, the same way for a joiner as after an edit.
+// The terrain travels as Zstandard-compressed rectangles: whole tiles for a joiner, and the changed
+// part of each tile after an edit.
 #pragma once
 
 #include <vector>
@@ -7,15 +8,15 @@
 
 namespace tickmarch::net {
 
-inline constexpr int kTerrainTileSide = 128;  // the longest, in cells
+inline constexpr int kTerrainTileSide = 128;  // in cells
 
 class TerrainEncoder {
  public:
   TerrainEncoder(int width, int height, Bytes cells);
 
-  // All of it. Pieces are compressed once, and again only after an edit.
+  // The whole map. A tile is compressed once, and again only after an edit.
   const std::vector<EncodedMessage>& tiles();
-  // Returns the pieces that tell of the edit.
+  // Returns the messages that carry the edit.
   std::vector<EncodedMessage> edit(Area changed, Bytes cells);
 
  private:
@@ -27,7 +28,7 @@ class TerrainEncoder {
   std::vector<EncodedMessage> tiles_;  // null where stale
 };
 
-// False if the patch is damaged or off the map.
+// Returns false if the message is damaged or lies off the map.
 bool apply_terrain(const message::Terrain& patch, const MatchInfo& info,
                    std::span<std::uint8_t> cells);
 

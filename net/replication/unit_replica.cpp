@@ -8,7 +8,7 @@ namespace tickmarch::net {
 namespace {
 
 constexpr double kBlendTicks = 4;
-// A longer correction is a hop, and is shown as one.
+// A longer correction is a teleport, and is not blended.
 constexpr double kLongestBlend = 6.0 * kCellSize;
 
 using Vector = std::array<double, 3>;
@@ -57,7 +57,8 @@ bool UnitReplica::apply(Bytes batches, Tick tick, double drawn_tick) {
   return reader.ok();
 }
 
-// A new tenant keeps only the keyframes that overtook the patches of it.
+// When a slot gets a new unit, the old unit's keyframes go. Newer ones stay: they are the new
+// unit's, and arrived before its identity.
 void UnitReplica::replace(Slot& slot, const UnitRecord& record) {
   const Identity old = std::exchange(slot.identity, record.identity);
   if (!record.identity.present()) return;
@@ -74,7 +75,7 @@ void UnitReplica::insert(Slot& slot, const Keyframe& keyframe, double drawn_tick
   while (at > 0 && history[at - 1].keyframe.tick > keyframe.tick) --at;
   if (at > 0 && history[at - 1].keyframe.tick == keyframe.tick) return;
 
-  // A change of course began in the step before the keyframe that tells of it.
+  // A change of course began in the step before the keyframe that reports it.
   double drawn_from = std::max(keyframe.tick - 1.0, drawn_tick);
   if (at > 0) drawn_from = std::max(drawn_from, history[at - 1].drawn_from());
   if (at < slot.count) drawn_from = std::min(drawn_from, history[at].drawn_from());
@@ -112,7 +113,7 @@ void UnitReplica::units_at(Tick tick, std::vector<Unit>& units) const {
   });
 }
 
-// Follows the segment in force, plus what is left of the gaps between it and those before.
+// Extrapolates the current segment, and adds what has yet to fade of the jumps between segments.
 void UnitReplica::smooth_units_at(double tick, std::vector<Unit>& units) const {
   tick = std::isnan(tick) ? 0 : std::clamp<double>(tick, 0, std::numeric_limits<Tick>::max());
   sample_all(units, [tick](std::span<const Segment> history) {

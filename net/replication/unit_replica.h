@@ -1,4 +1,5 @@
-// The client's copy of the units: a few recent keyframes for each.
+// Replication, client side: the last few keyframes of each unit, from which it extrapolates
+// positions. For drawing, the jump from one keyframe to the next is blended out over a few ticks.
 #pragma once
 
 #include <array>
@@ -14,8 +15,8 @@ class UnitReplica {
   UnitReplica() = default;
   explicit UnitReplica(const MatchInfo& info);
 
-  // Packets may come in any order. `drawn_tick` is how far the screen has got: a keyframe that
-  // comes late changes nothing there before it. False if the batches are malformed.
+  // Packets may come in any order. `drawn_tick` is the time last drawn: a late keyframe never
+  // changes what smooth_units_at() gives before it. Returns false if the batches are malformed.
   bool apply(Bytes batches, Tick tick, double drawn_tick);
 
   void units_at(Tick tick, std::vector<Unit>& units) const;
@@ -25,9 +26,10 @@ class UnitReplica {
  private:
   static constexpr std::size_t kHistory = 8;
 
+  // A keyframe, and the time from which it is drawn.
   struct Segment {
     Keyframe keyframe;
-    float delay_ticks = 0;  // from the keyframe's tick to when it is drawn by
+    float delay_ticks = 0;  // after the keyframe's tick
 
     double drawn_from() const { return keyframe.tick + double{delay_ticks}; }
   };

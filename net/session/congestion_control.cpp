@@ -11,8 +11,8 @@ constexpr double kHeaderBytes = 48;  // IPv4, UDP and netcode
 constexpr double kBurstSeconds = 0.12;
 constexpr Duration kShortestPeriod = milliseconds(250);
 constexpr int kLeastSamples = 20;
-// Radio links lose a share of datagrams at any rate, and sending less would not help them. Only
-// heavier loss, loss behind a queue, or a long queue is taken for a full pipe.
+// Radio links lose some datagrams at any rate, and sending less would not help. So only heavy loss,
+// light loss together with a queue, or a long queue counts as congestion.
 constexpr double kLightLoss = 0.05;
 constexpr double kHeavyLoss = 0.25;
 constexpr Duration kQueue = milliseconds(50);
@@ -43,6 +43,7 @@ void CongestionControl::adapt(Time now, Duration round_trip, Duration queueing) 
 
   const double loss = static_cast<double>(lost_) / samples;
   const double used = spent_ / seconds(now - period_start_);
+  // Two standard errors, so that a small sample does not pass for heavy loss.
   const double noise = 2 * std::sqrt(kHeavyLoss * (1 - kHeavyLoss) / samples);
   if (loss > kHeavyLoss + noise || queueing > (loss > kLightLoss ? kQueue : kLongQueue)) {
     // Toward what got through, but never by more than half at once.

@@ -1,4 +1,5 @@
-// How many bytes may go to one peer, learnt from what becomes of them.
+// The send rate to one peer. Once a period, it rises by a factor if the link looks clear, and falls
+// toward the delivered rate under heavy loss or queueing delay. A token bucket paces the sending.
 #pragma once
 
 #include "tickmarch/net/common/token_bucket.h"
@@ -9,12 +10,12 @@ class CongestionControl {
  public:
   CongestionControl(int min_bytes_per_second, int max_bytes_per_second);
 
-  // Negative after a burst.
+  // The bytes that may be sent; negative after a burst.
   double available(Time now);
   // Counts the headers of the layers below too.
   void spend(std::size_t payload_bytes);
   void record(bool delivered) { ++(delivered ? delivered_ : lost_); }
-  // `queueing` is how far the round trip has grown past its least, jitter aside.
+  // `queueing` is how far the round trip has grown past its minimum, not counting jitter.
   void adapt(Time now, Duration round_trip, Duration queueing);
 
   int bytes_per_second() const { return static_cast<int>(rate_); }

@@ -1,4 +1,4 @@
-// Unit ids in any order, with runs of consecutive ones costing a few bytes however long.
+// Run-length coding of unit ids in any order. A run of consecutive ids costs a few bytes.
 #pragma once
 
 #include <optional>
@@ -12,10 +12,10 @@ namespace tickmarch::net {
 
 std::vector<std::uint8_t> pack_ids(std::span<const UnitId> ids);
 
-// Nothing if the list is broken or has more than kMaxUnits. Cheap however many it names.
+// Returns nothing if the list is malformed or has more than kMaxUnits. Does not expand the runs.
 std::optional<std::uint32_t> count_ids(Bytes packed);
 
-// For a list that count_ids() took.
+// Only for a list that count_ids() accepted.
 std::vector<UnitId> unpack_ids(Bytes packed);
 
 }  // namespace tickmarch::net

@@ -1,4 +1,5 @@
-// The messages of the reliable stream as plain values. schema/tickmarch.fbs describes each.
+// The messages of the reliable stream as plain values, and their FlatBuffers encoding.
+// schema/tickmarch.fbs describes the fields, and docs/protocol.md when each is sent.
 #pragma once
 
 #include <memory>
@@ -20,7 +21,7 @@ inline constexpr int kMaxTicksPerSecond = 1000;
 
 namespace message {
 
-// Of a later version of the protocol.
+// A message from a later version of the protocol, to be skipped.
 struct Unknown {};
 
 struct Hello {
@@ -108,19 +109,21 @@ struct PlayerFields {
 
 }  // namespace message
 
+// In the order of the schema's Body union.
 using Message = std::variant<message::Unknown, message::Hello, message::Order, message::Camera,
                              message::Welcome, message::Goodbye, message::Verdict,
                              message::MatchStart, message::Terrain, message::Synced,
                              message::Notice, message::MatchEnd, Request, message::Refusal,
                              message::Lobby, message::Chat, message::PlayerFields, Inspection>;
 
-// With its size in front, ready for any number of streams.
+// A message with its size prefix. It is shared, so that one encoding serves many streams.
 using EncodedMessage = std::shared_ptr<const std::vector<std::uint8_t>>;
 
 EncodedMessage encode(const Message& message);
-// From the same form, aligned to 8 bytes. Text comes out clean, and sizes within their limits.
+// `bytes` must be aligned to 8. Text comes out cleaned, and sizes within their limits.
 std::optional<Message> decode(Bytes bytes);
 
+// Fails if the match is past what the protocol can carry.
 Result<void> validate(const MatchInfo& info);
 
 }  // namespace tickmarch::net

@@ -20,7 +20,7 @@ bool read_packet(Bytes payload, Packet& packet) {
   packet.fragments.clear();
   if (!in.fragments()) return true;
   if (in.fragments()->size() > kMaxFragmentsInPacket) return false;
-  // Tables can share their bytes, and so name many times more than the payload holds.
+  // FlatBuffers tables can share bytes, so fragments could add up to many times the payload.
   std::size_t total = 0;
   for (const wire::Fragment* fragment : *in.fragments()) {
     const Bytes bytes(fragment->bytes()->data(), fragment->bytes()->size());

@@ -1,4 +1,5 @@
-// What one netcode payload holds.
+// The content of one netcode payload: acks, fragments of the reliable stream, and unit batches.
+// schema/tickmarch.fbs describes the fields.
 #pragma once
 
 #include <memory>
@@ -12,7 +13,7 @@ namespace tickmarch::net {
 
 inline constexpr std::size_t kMaxFragmentsInPacket = 16;
 inline constexpr std::size_t kMaxFragmentBytes = 1024;
-// What fits in a payload besides the fixed fields, with each fragment counting its overhead.
+// What a payload has left for units and fragments. Each fragment also costs the overhead.
 inline constexpr std::size_t kPacketRoomBytes = 1136;
 inline constexpr std::size_t kFragmentOverheadBytes = 28;
 

@@ -49,7 +49,7 @@ void ReliableEndpoint::take_acks(Time now, const Packet& packet) {
     const std::uint64_t number = next_number_ - 1 - age;
     SentPacket& record = sent(number);
     if (std::exchange(record.acknowledged, true)) continue;
-    // Also for a packet that was given up: else a slow link could never be measured.
+    // Sample even a packet that was declared lost, or a slow link could never be measured.
     if (age == newest_age) sample_round_trip(now - record.time - milliseconds(packet.ack_delay_ms));
     newest_delivered_ = std::max(newest_delivered_.value_or(record.time), record.time);
     for (const std::uint32_t index : std::span(record.fragments).first(record.fragment_count)) {
@@ -59,6 +59,7 @@ void ReliableEndpoint::take_acks(Time now, const Packet& packet) {
   }
 }
 
+// The smoothed round trip and its variation, with the gains of RFC 6298.
 void ReliableEndpoint::sample_round_trip(Duration round_trip) {
   round_trip = std::clamp(round_trip, Duration{}, kLongestRoundTrip);
   if (!std::exchange(measured_, true)) {
@@ -67,7 +68,7 @@ void ReliableEndpoint::sample_round_trip(Duration round_trip) {
   }
   variation_ += (std::chrono::abs(round_trip - round_trip_) - variation_) / 4;
   round_trip_ += (round_trip - round_trip_) / 8;
-  // It creeps up, so that a longer route is not taken for a queue for ever.
+  // The minimum creeps up, so that a longer route is not mistaken for a queue for ever.
   least_round_trip_ =
       std::min(round_trip, least_round_trip_ + (round_trip - least_round_trip_) / 1024);
   stats_.round_trip_ms = seconds(round_trip_) * 1000;
@@ -82,6 +83,8 @@ void ReliableEndpoint::settle(std::uint64_t number, bool delivered) {
 
 Duration ReliableEndpoint::loss_timeout() const { return round_trip_ + 4 * variation_ + kAckSlack; }
 
+// A packet is lost once it is overdue, or once one that was sent sufficiently later is
+// acknowledged.
 void ReliableEndpoint::update(Time now) {
   Time lost_before = now - loss_timeout();
   if (newest_delivered_) {

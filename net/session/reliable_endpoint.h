@@ -1,5 +1,11 @@
-// One end of a connection above netcode: it numbers and acknowledges packets, learns the delivery
-// of its own, and carries a reliable stream each way. Both ends use the same one.
+// The session layer: reliability on top of netcode's payloads, the same at both ends. As in
+// Gaffer's reliable.io, each packet has a sequence number and acknowledges the last 32 received.
+// From the acks come the round-trip time, loss detection by time threshold as in QUIC, and
+// congestion control.
+//
+// Packets are never resent. The reliable stream resends its own fragments, and the caller learns
+// from deliveries() what became of anything else in a packet. When to send is also left to the
+// caller.
 #pragma once
 
 #include <array>
@@ -27,14 +33,15 @@ class ReliableEndpoint {
 
   // False if the packet breaks the protocol.
   bool receive(Time now, const Packet& packet);
-  // Gives up on the packets that are overdue.
+  // Declares overdue packets lost, and adapts the send rate.
   void update(Time now);
-  // Each packet gets one, in no fixed order. The caller clears them.
+  // Each sent packet is reported once, in no fixed order. The caller clears the list.
   std::vector<Delivery>& deliveries() { return deliveries_; }
 
-  // Starts the next packet with acks and, if asked, fragments. Returns the room that they take.
+  // Resets `packet` to the next sequence number, the acks and, if asked, the stream's due
+  // fragments. Returns the bytes of kPacketRoomBytes that those take.
   std::size_t begin_packet(Time now, bool with_fragments, Packet& packet);
-  // Counts the packet that was begun as sent.
+  // Records the packet as sent.
   void end_packet(Time now, const Packet& packet, std::size_t payload_bytes);
   std::uint64_t next_number() const { return next_number_; }
 
@@ -42,10 +49,11 @@ class ReliableEndpoint {
   StreamReceiver& incoming() { return incoming_; }
   CongestionControl& congestion() { return congestion_; }
 
-  // Of those received since the last one was sent.
+  // These two are about the packets received since the last one was sent.
   int unacknowledged_packets() const { return unacknowledged_packets_; }
   bool owes_ack_of_fragments() const { return owes_ack_of_fragments_; }
-  // The number of the packet last given to receive(), and the highest so far; neither wraps.
+  // The number of the packet last given to receive(), and the highest so far. Unlike sequences,
+  // numbers do not wrap.
   std::int64_t last_received() const { return last_received_; }
   std::int64_t newest_received() const { return newest_received_; }
   Time last_sent() const { return last_sent_; }
@@ -55,6 +63,8 @@ class ReliableEndpoint {
  private:
   struct SentPacket {
     Time time;
+    // Settled means reported in deliveries(). An ack may still come after a packet is settled as
+    // lost.
     bool settled = true, acknowledged = true;
     std::uint8_t fragment_count = 0;
     std::array<std::uint32_t, kMaxFragmentsInPacket> fragments{};
@@ -74,7 +84,7 @@ class ReliableEndpoint {
   std::vector<SentPacket> sent_;
   std::uint64_t next_number_ = 0, first_unsettled_ = 0;
   Time last_sent_;
-  std::optional<Time> newest_delivered_;  // when it was sent
+  std::optional<Time> newest_delivered_;  // when the newest acknowledged packet was sent
   std::vector<Delivery> deliveries_;
 
   std::int64_t last_received_ = -1, newest_received_ = -1;

@@ -6,8 +6,8 @@
 namespace tickmarch::net {
 namespace {
 
-// A small fragment is repeated a few times without waiting to learn its delivery, so that a lost
-// order costs one tick rather than a round trip.
+// A small fragment is sent a few times without waiting for its ack, so that a lost order costs one
+// tick rather than a round trip.
 constexpr std::size_t kEagerBytes = 256;
 constexpr int kEagerSends = 3;
 constexpr Duration kEagerInterval = std::chrono::milliseconds(45);

@@ -1,4 +1,6 @@
-// Messages that arrive once and in order, cut into numbered fragments.
+// A reliable, ordered channel of messages, like a QUIC stream. Size-prefixed messages form one byte
+// stream, which is cut into numbered fragments. A sliding window of those is resent until
+// acknowledged.
 #pragma once
 
 #include <array>
@@ -23,7 +25,8 @@ class StreamSender {
 
   bool has_due(Time now) const;
   bool is_drained() const { return delivered_bytes_ == posted_bytes_; }
-  // Since the start; a message has arrived once the second reaches what the first was after it.
+  // Totals since the start. A message has arrived once delivered_bytes() reaches what
+  // posted_bytes() was just after it was posted.
   std::uint64_t posted_bytes() const { return posted_bytes_; }
   std::uint64_t delivered_bytes() const { return delivered_bytes_; }
   std::size_t waiting_messages() const { return waiting_.size(); }
@@ -50,13 +53,13 @@ class StreamReceiver {
  public:
   explicit StreamReceiver(std::uint32_t first_index = 0) : next_index_(first_index) {}
 
-  // False if it lies beyond the window, where no honest sender puts one.
+  // Returns false for a fragment beyond the window, which no honest sender sends.
   bool add(const Fragment& fragment);
-  // Call until it gives nothing, after each packet. An error is final.
+  // The next complete message. After each packet, call it until it returns none. An error is final.
   Result<std::optional<Message>> next(std::size_t max_bytes);
 
  private:
-  std::array<std::vector<std::uint8_t>, kStreamWindow> early_;
+  std::array<std::vector<std::uint8_t>, kStreamWindow> early_;  // waiting for a gap to fill
   std::uint32_t next_index_;
   std::vector<std::uint8_t> bytes_;
   std::size_t taken_ = 0;

@@ -1,4 +1,4 @@
-// Between plain values and the fields of FlatBuffers. Text is cleaned both ways.
+// Helpers that put plain values into FlatBuffers and get them out. Text is cleaned both ways.
 #pragma once
 
 #include "tickmarch/net/common/text.h"

@@ -9,7 +9,7 @@ namespace {
 constexpr std::uint8_t kQueryStep = 6, kPageStep = 7;  // after those of the handshake
 constexpr std::size_t kQueryBytes = 1200;
 constexpr std::size_t kHeadBytes = 12;
-// The most that the tables take besides the bytes of the matches' names.
+// Upper bounds on the FlatBuffer's size, for the page and for each match without its names.
 constexpr std::size_t kFixedBytes = 200, kBytesForMatch = 88;
 
 std::vector<std::uint8_t> head_of(std::uint8_t step, const StatusQuery& query) {

@@ -1,4 +1,5 @@
-// The two datagrams of a status query, for which the server keeps nothing.
+// The two datagrams of a status query. It needs no connection, and the server keeps no state for
+// it.
 #pragma once
 
 #include <optional>
@@ -22,7 +23,7 @@ struct SummaryPage {
 
 std::vector<std::uint8_t> write_query(const StatusQuery& query);
 std::optional<StatusQuery> read_query(Bytes datagram);
-// Never longer than a query.
+// Never longer than a query, so that the server cannot amplify an attack.
 std::vector<std::uint8_t> write_page(const StatusQuery& query, const ServerSummary& summary);
 std::optional<SummaryPage> read_page(Bytes datagram);
 

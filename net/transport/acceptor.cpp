@@ -41,7 +41,7 @@ void Acceptor::receive_request(HostTime now, const Address& from, Bytes datagram
 std::optional<VerifiedToken> Acceptor::receive_response(const Address& from,
                                                         const NetcodePacket& packet) {
   const auto found = pending_.find(from);
-  if (found == pending_.end()) return {};  // most likely a copy of the one that got in
+  if (found == pending_.end()) return {};  // most likely a resend after connecting
   const Pending& pending = found->second;
   const PrivateToken& token = pending.verified.token;
 
@@ -112,7 +112,7 @@ void Acceptor::challenge(const Address& to, const PrivateToken& token) {
                      .bytes());
 }
 
-// Other netcode clients ignore a Refusal, so to them this is the silence that the standard asks.
+// Standard netcode clients ignore a Refusal, so they see the silence that the standard asks for.
 void Acceptor::refuse(const Address& to, Cause cause, std::uint64_t protocol_id, const Key& key) {
   ++host_.counters.joins_refused;
   const ByteArray<1> body = {static_cast<std::uint8_t>(cause)};

@@ -1,4 +1,5 @@
-// The server's end of a netcode connection until it is made: requests, challenges and responses.
+// The server's side of netcode's connection set-up: request, challenge, response. It checks the
+// connect token, proves the client's address with the challenge, and lets each token connect once.
 #pragma once
 
 #include <deque>
@@ -11,14 +12,15 @@
 
 namespace tickmarch::net {
 
+// A connect token that decrypted with one of the server's keys.
 struct VerifiedToken {
   PrivateToken token;
-  bool self_issued = false;  // by this server's gate, rather than by a token service
+  bool self_issued = false;  // by the HandshakeServer, rather than by a token service
 };
 
 class Acceptor {
  public:
-  // What depends on who is connected.
+  // What the acceptor has to ask about the established connections.
   class Connections {
    public:
     virtual ~Connections() = default;
@@ -30,7 +32,7 @@ class Acceptor {
       : host_(host), connections_(connections) {}
 
   void receive_request(HostTime now, const Address& from, Bytes datagram);
-  // The client that is now to be connected, if any.
+  // Returns the token of a client that has passed the challenge, and is to be connected.
   std::optional<VerifiedToken> receive_response(const Address& from, const NetcodePacket& packet);
   void expire_pending(Time now);
 
@@ -40,16 +42,18 @@ class Acceptor {
     Address address;
     bool spent = false;  // a token is good for one connection
   };
+  // A client that has been sent a challenge.
   struct Pending {
     VerifiedToken verified;
     TokenMac mac{};
-    std::uint64_t first_challenge = 0;
+    std::uint64_t first_challenge = 0;  // responses to earlier challenges are stale
     Time deadline;
   };
 
   std::optional<VerifiedToken> verify(const SealedToken& sealed) const;
   std::optional<Cause> check_token(HostTime now, const Address& from, const SealedToken& sealed,
                                    const VerifiedToken& verified) const;
+  // Binds a token to the first address that presents it. False for any other, and once it is spent.
   bool claim(const TokenMac& mac, const Address& address);
   void challenge(const Address& to, const PrivateToken& token);
   void refuse(const Address& to, Cause cause, std::uint64_t protocol_id, const Key& key);
@@ -58,7 +62,8 @@ class Acceptor {
   const Connections& connections_;
   Key challenge_key_ = random_key();
   std::uint64_t next_challenge_ = 0;
-  // Clear of the connections' own sequences, and of those of an earlier run with the same tokens.
+  // Sequences are nonces. These stay clear of the connections' own, and of those of an earlier run
+  // that saw the same tokens.
   std::uint64_t next_sequence_ = std::uint64_t{1} << 63 | random_number() >> 2;
   std::map<Address, Pending> pending_;
   std::map<TokenMac, TokenUse> uses_;

@@ -25,8 +25,8 @@ inline std::uint64_t random_number() {
   return ByteReader(random_bytes<8>()).number<std::uint64_t>();
 }
 
-// `sealed` is kMacBytes longer than `plain`. A sequence number as the nonce picks
-// ChaCha20-Poly1305, and a long nonce XChaCha20-Poly1305.
+// Authenticated encryption: ChaCha20-Poly1305 with a sequence number as the nonce, and
+// XChaCha20-Poly1305 with a long nonce. `sealed` is kMacBytes longer than `plain`.
 void seal(Bytes plain, Bytes associated, std::uint64_t sequence, const Key& key,
           std::span<std::uint8_t> sealed);
 void seal(Bytes plain, Bytes associated, const LongNonce& nonce, const Key& key,
@@ -38,7 +38,7 @@ bool unseal(Bytes sealed, Bytes associated, const LongNonce& nonce, const Key& k
 
 // BLAKE2b-256.
 Key keyed_hash(const Key& key, Bytes message);
-// In constant time.
+// Compares in constant time.
 bool secure_equal(Bytes a, Bytes b);
 
 struct KeyPair {
@@ -51,7 +51,7 @@ struct SessionKeys {
   Key to_server{}, to_client{};
 };
 
-// Nothing for a public key that is not fit for use.
+// X25519 key exchange, by crypto_kx. Returns nothing if the other public key is unusable.
 std::optional<SessionKeys> agree_as_client(const KeyPair& own, const Key& server);
 std::optional<SessionKeys> agree_as_server(const KeyPair& own, const Key& client);
 

@@ -29,7 +29,7 @@ std::optional<ByteReader> expect(Bytes datagram, Step step, std::size_t least_by
   return ByteReader(datagram.subspan(2));
 }
 
-// Appends a nonce and `plain`, sealed together with what is already there.
+// Appends a random nonce and `plain` encrypted. The bytes already there are authenticated too.
 void append_box(std::vector<std::uint8_t>& datagram, Bytes plain, const Key& key) {
   const std::size_t head = datagram.size();
   datagram.resize(head + kBoxOverhead + plain.size());

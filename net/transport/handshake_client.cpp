@@ -18,7 +18,8 @@ std::optional<AuthReply> HandshakeClient::receive(Time now, const Address& from,
     if (auth_reply && *auth_reply) (*auth_reply)->params.servers = {exchange_->server};
     return auth_reply;
   }
-  // The nonce vouches for the sender: a server with several addresses may reply from another.
+  // The nonce identifies the reply, not its sender: a server may reply from another of its
+  // addresses.
   const auto reply = read_cookie_reply(datagram);
   if (!reply || reply->echo.nonce != opening_.nonce) return {};
   const auto refusal = authenticate(now, from, *reply);

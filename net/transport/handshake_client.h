@@ -1,4 +1,5 @@
-// The client's end of the handshake: from addresses to a token.
+// The client's end of the handshake in handshake.h. It asks all the addresses at once, and gets a
+// connect token from the first that answers.
 #pragma once
 
 #include <optional>
@@ -20,8 +21,9 @@ class HandshakeClient {
 
   HandshakeClient(Target target, DatagramSink& sink);
 
-  // A token, if it comes, names the address that answered.
+  // Returns the outcome once there is one. A token lists the address that answered.
   std::optional<AuthReply> receive(Time now, const Address& from, Bytes datagram);
+  // Resends the current request.
   void update(Time now);
 
  private:
@@ -29,7 +31,7 @@ class HandshakeClient {
     Address server;
     SessionKeys keys;
     std::vector<std::uint8_t> auth_request;
-    Time expires_at;  // the cookie does not last
+    Time expires_at;  // cookies expire, so the handshake then starts again
   };
 
   std::optional<Cause> authenticate(Time now, const Address& from, const CookieReply& reply);

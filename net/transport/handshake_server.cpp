@@ -5,7 +5,7 @@ namespace {
 
 constexpr std::size_t kSubnetBuckets = 4096;
 constexpr Duration kCookiePeriod = std::chrono::seconds(10);
-// Each AuthRequest costs a key exchange, so all together are held to a small share of a core.
+// Each AuthRequest costs a key exchange, so their total is held to a small share of a core.
 constexpr Rate kHandshakesInAll{1000, 400};
 constexpr Rate kHandshakesPerSubnet{100, 200};
 constexpr Rate kGuessesPerSubnet{0.2, 5};
@@ -40,7 +40,7 @@ Cookie HandshakeServer::cookie_for(const Address& address, std::int64_t period) 
   return ByteReader(keyed_hash(cookie_key_, message)).array<Cookie>();
 }
 
-// The cookie has proved the address, so nobody can use up another's allowance.
+// The cookie has proved the address, so a forged sender cannot use up another subnet's limits.
 void HandshakeServer::authenticate(HostTime now, const Address& from, const AuthRequest& auth,
                                    Bytes datagram) {
   const Key hash = keyed_hash(subnet_key_, subnet_of(from).ip);
@@ -71,8 +71,8 @@ std::optional<Cause> HandshakeServer::check_credentials(Time now, const Credenti
   if (host_.settings.require_token) return Cause::TokenRequired;
   if (host_.settings.password.empty()) return {};
 
-  // A resent AuthRequest is not another guess. The hash ties the proof to its exchange, so that one
-  // proof cannot be tried for free against many.
+  // A resent AuthRequest does not count as another guess. The hash ties the proof to its exchange,
+  // so that the same proof in another exchange does count.
   const Key attempt = keyed_hash(keys.to_client, credentials.password_proof);
   if (attempt == limits.last_wrong_attempt) return Cause::WrongPassword;
   if (limits.guesses.available(now, kGuessesPerSubnet) < 1) return Cause::TooManyTries;

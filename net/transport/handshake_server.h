@@ -1,4 +1,5 @@
-// The server's end of the handshake. It keeps nothing for a client but rate limits.
+// The server's end of the handshake in handshake.h. It keeps no state for a client except rate
+// limits. The user data of a token that it grants starts with the ticket that the client presented.
 #pragma once
 
 #include <functional>
@@ -34,7 +35,7 @@ class HandshakeServer {
   TicketCheck holds_seat_;
   Key cookie_key_ = random_key(), subnet_key_ = random_key();
   TokenBucket handshakes_;
-  std::vector<SubnetLimits> limits_;  // by a secret hash of the subnet; a few may share one
+  std::vector<SubnetLimits> limits_;  // by a keyed hash of the subnet; a few may collide
 };
 
 }  // namespace tickmarch::net

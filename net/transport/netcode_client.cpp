@@ -77,7 +77,7 @@ void NetcodeClient::enter(Time now, State state) {
   send_for_state(now);
 }
 
-// Until it is connected, a failure moves on to the token's next server.
+// Until the client is connected, a failure moves on to the token's next server.
 void NetcodeClient::fail(Time now, Cause cause) {
   if (cause_ == Cause::Other || cause != Cause::TimedOut || state_ == State::Connected) {
     cause_ = cause;  // a refusal says more than a later silence

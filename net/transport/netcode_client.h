@@ -1,4 +1,5 @@
-// The client's end of one netcode connection.
+// The client's end of one netcode 1.02 connection. It tries the token's servers in turn, and once
+// Closed leaves reconnecting to the Connector.
 #pragma once
 
 #include <optional>
@@ -14,12 +15,12 @@ class NetcodeClient {
 
   NetcodeClient(ConnectToken token, DatagramSink& sink, Time now, std::uint64_t first_sequence = 0);
 
-  // The payload, if it is one; valid until the next call.
+  // Returns the decrypted payload, if the datagram has one; valid until the next call.
   std::optional<Bytes> receive(Time now, const Address& from, Bytes datagram);
   void update(Time now);
   void send(Time now, Bytes payload);
   void disconnect(Time now);
-  // Once Closed without having connected: goes through the token's servers again.
+  // After closing without having connected: tries the token's servers again.
   void start_over(Time now);
 
   State state() const { return state_; }

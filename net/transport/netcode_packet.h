@@ -1,4 +1,5 @@
-// The encrypted packets of netcode 1.02, and three more types that other implementations ignore.
+// The encrypted packets of netcode 1.02, with three more types that other implementations ignore.
+// Each is a prefix byte, a sequence number that is also the nonce, and a sealed body.
 #pragma once
 
 #include <bitset>
@@ -25,6 +26,7 @@ enum class NetcodeType : std::uint8_t {
   PathResponse = 9,   // the same bytes
 };
 
+// A packet that has been parsed, but not yet decrypted. It points into the datagram.
 struct NetcodePacket {
   NetcodeType type = NetcodeType::Payload;
   std::uint8_t prefix = 0;
@@ -32,7 +34,7 @@ struct NetcodePacket {
   Bytes sealed;
 };
 
-// Checks all that can be checked without the key, the size for its type included.
+// Checks all that can be checked without the key, including that the size suits the type.
 std::optional<NetcodePacket> read_netcode_packet(Bytes datagram);
 
 // FlatBuffers are read in place, so they must be aligned.
@@ -41,6 +43,7 @@ struct alignas(8) PayloadBuffer : ByteArray<kMaxPayloadBytes> {};
 std::optional<Bytes> unseal_packet(const NetcodePacket& packet, std::uint64_t protocol_id,
                                    const Key& key, PayloadBuffer& buffer);
 
+// An encrypted packet, ready to send.
 class SealedPacket {
  public:
   SealedPacket(NetcodeType type, std::uint64_t sequence, Bytes plain, std::uint64_t protocol_id,
@@ -53,16 +56,18 @@ class SealedPacket {
   std::size_t size_;
 };
 
-// Where a sender's sequence starts under a token from a service. Such a token can meet a second
-// server, or a restarted one, and counting from 0 again would repeat nonces under its keys.
+// For a token from a service. Such a token can reach a second server or a restarted one, and
+// counting from 0 again would repeat nonces under its keys.
 inline std::uint64_t random_first_sequence() { return random_number() >> 17; }
 
+// Netcode's replay protection: a sliding window of the sequences received. Anything older than the
+// window counts as seen.
 class AntiReplayWindow {
  public:
   static constexpr std::uint64_t kSize = 256;
 
   bool has_seen(std::uint64_t sequence) const;
-  // Only once the packet has proved genuine.
+  // Call only once the packet has decrypted, or a forgery could move the window.
   void record(std::uint64_t sequence);
   std::uint64_t newest() const { return newest_; }
 

@@ -4,11 +4,11 @@ namespace tickmarch::net {
 namespace {
 
 constexpr Rate kDatagramsPerClient{1000, 500};
-// A datagram from an unknown address may come from a client that has moved. Finding out takes a
-// decryption for each client whose sequence is near.
+// A packet from an unknown address may be from a client whose address has changed. Packets carry no
+// connection id, so finding out takes a trial decryption for each client whose sequence is near.
 constexpr Rate kTrialDecryptions{10'000, 2000};
 constexpr std::uint64_t kNearSequences = 1024;
-// Later than a host's own heartbeat, which makes keep-alives needless.
+// Longer than the session layer's heartbeat, so that keep-alives are rarely needed.
 constexpr Duration kKeepAliveInterval = kResendInterval * 5 / 4;
 
 bool is_from_connected_client(NetcodeType type) {
@@ -18,8 +18,8 @@ bool is_from_connected_client(NetcodeType type) {
 
 }  // namespace
 
-// The slots beyond max_clients let a dropped player back into a full server, and let the others
-// be told why they cannot stay.
+// The connections beyond max_clients let a dropped player back into a full server, and let other
+// joiners be told that it is full.
 NetcodeServer::NetcodeServer(HostContext& host, Handler& handler)
     : host_(host), handler_(handler), clients_(host.settings.max_clients * 2 + 16) {}
 
@@ -35,7 +35,8 @@ void NetcodeServer::receive(HostTime now, const Address& from, Bytes datagram) {
   if (packet && is_from_connected_client(packet->type)) {
     const auto known = by_address_.find(from);
     if (known == by_address_.end()) {
-      // The spare copies of a Disconnect come from nobody known, and are no fault.
+      // A Disconnect is sent several times, and the later copies find no connection. They are not
+      // counted as malformed.
       if (try_migrated(now.steady, {from, datagram}, *packet) ||
           packet->type == NetcodeType::Disconnect) {
         return;
@@ -64,6 +65,7 @@ void NetcodeServer::update(Time now) {
 }
 
 void NetcodeServer::send(Time now, ConnectionIndex index, Bytes payload) {
+  // The client ignores payloads until a keep-alive has told it that it is connected.
   if (!clients_[index]->confirmed) send_keep_alive(now, index);
   send(now, *clients_[index], NetcodeType::Payload, payload);
 }
@@ -75,7 +77,8 @@ void NetcodeServer::disconnect(Time now, ConnectionIndex index) {
   release(index);
 }
 
-// A self_issued token may replace the connection at its address: that client has given it up.
+// A new self-issued token may replace the connection at its address, since the client there has
+// given that connection up.
 bool NetcodeServer::is_connected(const Address& address, const VerifiedToken& verified) const {
   if (verified.self_issued) {
     const auto known = by_address_.find(address);
@@ -113,7 +116,7 @@ void NetcodeServer::connect(Time now, const Address& from, const VerifiedToken& 
   handler_.on_connected(now, index, verified);
 }
 
-// False if the packet is not this client's.
+// Returns false if the packet does not decrypt with this client's key.
 bool NetcodeServer::try_receive(Time now, ConnectionIndex index, const Received& datagram,
                                 const NetcodePacket& packet) {
   Connection& client = *clients_[index];
@@ -150,8 +153,8 @@ bool NetcodeServer::try_migrated(Time now, const Received& datagram, const Netco
   return false;
 }
 
-// Anyone can resend a genuine datagram from a forged address, so the new one must answer a
-// challenge.
+// Anyone can resend a genuine packet from a forged address, so the connection moves only once the
+// new address has echoed a random challenge.
 void NetcodeServer::validate_path(ConnectionIndex index, const Received& datagram, NetcodeType type,
                                   Bytes body) {
   Connection& client = *clients_[index];

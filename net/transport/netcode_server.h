@@ -1,4 +1,9 @@
-// The server's netcode connections.
+// The transport layer, server side: encrypted connections over UDP, by the netcode 1.02 standard. A
+// payload that reaches the handler is authentic and not a duplicate, but payloads may be lost or
+// reordered; reliability is left to net/session.
+//
+// Beyond the standard, a connection can move to a new address after QUIC-style path validation. An
+// address that has not proved itself is never sent more bytes than it sent.
 #pragma once
 
 #include <map>
@@ -14,7 +19,7 @@ using ConnectionIndex = std::uint32_t;
 
 class NetcodeServer final : private Acceptor::Connections {
  public:
-  // Of these, only on_payload() may call back into the listener.
+  // Only on_payload() may call back into the server.
   class Handler {
    public:
     virtual ~Handler() = default;
@@ -26,10 +31,10 @@ class NetcodeServer final : private Acceptor::Connections {
   NetcodeServer(HostContext& host, Handler& handler);
 
   void receive(HostTime now, const Address& from, Bytes datagram);
-  // Times out the silent, and sends keep-alives.
+  // Times out silent clients, and sends keep-alives.
   void update(Time now);
   void send(Time now, ConnectionIndex index, Bytes payload);
-  // Without a call to on_closed().
+  // Tells the client and frees its index. Does not call on_closed().
   void disconnect(Time now, ConnectionIndex index);
 
   const Address& address_of(ConnectionIndex index) const { return clients_[index]->address; }
@@ -46,11 +51,11 @@ class NetcodeServer final : private Acceptor::Connections {
     SessionKeys keys;
     Duration timeout{};
     Time last_heard, last_sent;
-    bool confirmed = false;
+    bool confirmed = false;  // a packet from the client has shown that it knows it is connected
     std::uint64_t next_sequence = 0;
     AntiReplayWindow window;
     TokenBucket datagrams;
-    std::optional<PathValidation> new_path;  // an address that has yet to prove itself
+    std::optional<PathValidation> new_path;  // a new address that has yet to answer its challenge
   };
 
   bool is_connected(const Address& address, const VerifiedToken& verified) const override;

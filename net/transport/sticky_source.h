@@ -1,5 +1,6 @@
-// A socket on every interface sends from whichever address the route prefers. A client's NAT or
-// firewall lets in only what comes from the address that was local, so a server remembers that.
+// Sticky source addresses, by IP_PKTINFO. A socket that is bound to every interface sends from
+// whichever local address the route prefers, but a client's NAT or firewall admits only the address
+// that the client sent to. So this remembers that address for each sender, and replies from it.
 #pragma once
 
 #include <map>
@@ -12,12 +13,12 @@ namespace tickmarch::net {
 
 class StickySource {
  public:
-  // Of an IPv6 socket, which may take IPv4 too, or else an IPv4 one.
+  // An IPv6 socket may carry IPv4 too.
   StickySource(int socket, bool is_v6);
 
-  // Nothing if it would block, or for an error; errno tells which.
+  // Returns nothing if the call would block or fails; errno tells which.
   std::optional<Received> receive(std::span<std::uint8_t> buffer);
-  // False if it does not know which address to send from, or cannot send from that.
+  // Returns false if the source address for `to` is unknown, or cannot be used.
   bool send(const Address& to, Bytes datagram) const;
 
  private:

@@ -1,4 +1,5 @@
-// The tokens of netcode 1.02.
+// The connect tokens of netcode 1.02. A token has a public part, which tells the client where to
+// connect and with what keys, and a private part, which only the server can decrypt.
 #pragma once
 
 #include <optional>
@@ -15,7 +16,7 @@ inline constexpr std::size_t kRequestBytes = 1078;
 using UserData = ByteArray<256>;
 using TokenSecret = ByteArray<1024>;  // a PrivateToken, encrypted
 
-// What both halves of a token hold.
+// What the public and the private part both hold.
 struct TokenParams {
   std::int32_t timeout_s = 0;  // negative: never
   std::vector<Address> servers;
@@ -30,7 +31,7 @@ struct PrivateToken {
   UserData user_data{};
 };
 
-// The part that the client cannot read, and sends as its connection request.
+// The private part, encrypted. The client sends it as its connection request.
 struct SealedToken {
   std::uint64_t protocol_id = 0;
   std::uint64_t expires_unix_s = 0;
@@ -58,7 +59,7 @@ std::vector<std::uint8_t> write_connect_token(const ConnectToken& token);
 Result<ConnectToken> read_connect_token(Bytes bytes);
 
 UserData write_claims(const Claims& claims);
-// User data of any other form claims nothing.
+// User data in any other format claims nothing.
 Claims read_claims(const UserData& data);
 
 }  // namespace tickmarch::net

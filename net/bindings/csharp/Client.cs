@@ -4,7 +4,7 @@ using System.Runtime.InteropServices;
 namespace Tickmarch
 {
     /// <summary>
-    /// One seat on a server. One thread at a time may use it; disposing of it gives the seat up.
+    /// A connection to a server. One thread at a time may use it; Dispose gives up the seat.
     /// </summary>
     public sealed partial class Client : IDisposable
     {
@@ -44,7 +44,7 @@ namespace Tickmarch
         /// <summary>A secret that lets a restarted program take the seat back.</summary>
         public string Ticket => Native.ReadText(Native.tickmarch_ticket(handle));
 
-        /// <summary>Call it each frame. It waits for news no longer than 25 ms.</summary>
+        /// <summary>Sends and receives, waiting at most 25 ms. Call it each frame.</summary>
         public void Poll(TimeSpan wait = default(TimeSpan))
         {
             if (Native.tickmarch_poll(handle, Milliseconds(wait)) != 0) throw Native.Error();
@@ -75,7 +75,7 @@ namespace Tickmarch
             };
         }
 
-        /// <summary>Returns the number that its Accepted or Rejected event will have.</summary>
+        /// <summary>Returns the number of the order's Accepted or Rejected event.</summary>
         public long Send(Order order)
         {
             if (order == null) throw new ArgumentNullException(nameof(order));
@@ -103,7 +103,7 @@ namespace Tickmarch
             }
         }
 
-        /// <summary>Units here come first when bandwidth is short, with the player's own.</summary>
+        /// <summary>On a slow link, units here and the player's own are updated first.</summary>
         public void SetCamera(int x, int y, int width, int height) =>
             Native.tickmarch_set_camera(handle, x, y, width, height);
 
@@ -118,13 +118,13 @@ namespace Tickmarch
         }
 
         /// <summary>
-        /// The best knowledge of a recent tick. Returns the count; the array is replaced only if
+        /// Every unit at a recent tick. Returns the count; the array is replaced only if
         /// it is null or too short, so that a frame makes no garbage.
         /// </summary>
         public int GetUnits(uint tick, ref Unit[] units) =>
             ReadUnits(Native.tickmarch_units(handle, tick, out int count), count, ref units);
 
-        /// <summary>The same for any time, such as Status.RenderTick, with no jumps.</summary>
+        /// <summary>Like GetUnits, but smoothed for drawing at Status.RenderTick.</summary>
         public int GetSmoothUnits(double tick, ref Unit[] units) =>
             ReadUnits(Native.tickmarch_smooth_units(handle, tick, out int count), count, ref units);
 
@@ -162,7 +162,7 @@ namespace Tickmarch
             return count;
         }
 
-        // Without unsafe code, which some projects forbid, native memory is copied by way of bytes.
+        // Copies through a byte array, to avoid unsafe code, which some projects forbid.
         private void Copy(IntPtr source, Array target, int byteCount)
         {
             if (byteCount == 0) return;

@@ -1,4 +1,4 @@
-// What a match is, and its life around the play.
+// The calls of Client that are about the match, the lobby and status queries.
 using System;
 using System.Runtime.InteropServices;
 
@@ -27,7 +27,7 @@ namespace Tickmarch
             };
         }
 
-        /// <summary>Its answer is a LobbyChanged, Chat, Inspected or Refused event.</summary>
+        /// <summary>The answer is a LobbyChanged, Chat, Inspected or Refused event.</summary>
         public void Send(Request request)
         {
             if (request == null) throw new ArgumentNullException(nameof(request));

@@ -1,4 +1,4 @@
-// The life of a match around its play.
+// The values of the lobby, of requests and of status queries.
 namespace Tickmarch
 {
     public enum Phase { Lobby, Countdown, Starting, Playing, Paused, Over }
@@ -42,7 +42,7 @@ namespace Tickmarch
         /// <summary>Player 1's first.</summary>
         public Seat[] Seats { get; internal set; }
         public int Spectators { get; internal set; }
-        /// <summary>Of the countdown or the pause.</summary>
+        /// <summary>What is left of the countdown or the pause.</summary>
         public uint RemainingMs { get; internal set; }
         public int PausedBy { get; internal set; }
         public bool MayResume { get; internal set; }
@@ -70,7 +70,7 @@ namespace Tickmarch
         public string MapName { get; internal set; }
         public Phase Phase { get; internal set; }
         public int Seats { get; internal set; }
-        /// <summary>Without the bots.</summary>
+        /// <summary>Not counting bots.</summary>
         public int Players { get; internal set; }
         public int Bots { get; internal set; }
         public int Spectators { get; internal set; }

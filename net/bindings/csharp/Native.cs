@@ -24,7 +24,7 @@ namespace Tickmarch
             }
         }
 
-        /// <summary>Holds arrays and UTF-8 text still for the length of a call.</summary>
+        /// <summary>Pins arrays and UTF-8 text in memory for the length of a call.</summary>
         internal sealed class Pins : IDisposable
         {
             private readonly List<GCHandle> pins = new List<GCHandle>();

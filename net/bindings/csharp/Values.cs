@@ -25,7 +25,7 @@ namespace Tickmarch
         SeatLost, Replaced, ProtocolError,
     }
 
-    /// <summary>A call was refused. A refusal by the server comes as an event instead.</summary>
+    /// <summary>The library refused a call. The server's refusals come as events.</summary>
     [Serializable]
     public sealed class TickmarchException : Exception
     {
@@ -46,7 +46,7 @@ namespace Tickmarch
         public string ServerKey { get; set; }
         /// <summary>A connect token, in base64.</summary>
         public string Token { get; set; }
-        /// <summary>Of an earlier client, to take its seat back.</summary>
+        /// <summary>An earlier client's Ticket, to take its seat back.</summary>
         public string Ticket { get; set; }
         public TimeSpan ConnectTimeout { get; set; } = TimeSpan.FromSeconds(10);
         public TimeSpan ReconnectTimeout { get; set; } = TimeSpan.FromSeconds(30);
@@ -97,7 +97,7 @@ namespace Tickmarch
         /// <summary>0 for a spectator.</summary>
         public uint Player;
         public uint Team;
-        /// <summary>The newest that has arrived.</summary>
+        /// <summary>The newest tick that has arrived.</summary>
         public uint Tick;
         public uint WaitingOrders;
         public double ServerTick, RenderTick, RoundTripMs, Loss;
@@ -110,12 +110,12 @@ namespace Tickmarch
         public double Radius { get; internal set; }
         public double Speed { get; internal set; }
         public double Sight { get; internal set; }
-        /// <summary>Above 0, it is a structure that covers so many cells a side.</summary>
+        /// <summary>A structure's side in cells; 0 for other units.</summary>
         public int Size { get; internal set; }
         public bool Flies { get; internal set; }
     }
 
-    /// <summary>As the match began.</summary>
+    /// <summary>A player as the match began.</summary>
     public sealed class Player
     {
         public string Name { get; internal set; }

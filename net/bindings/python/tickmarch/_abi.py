@@ -131,7 +131,7 @@ class MatchSummary(Structure):
     )
 
 
-# The result, then the arguments.
+# For each function: the type of its result, then those of its arguments.
 _SIGNATURES: dict[str, list[Any]] = {
     "error": [c_char_p],
     "connect": [c_void_p, c_char_p, POINTER(Options)],

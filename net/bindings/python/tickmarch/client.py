@@ -30,7 +30,7 @@ Value = TypeVar("Value")
 
 
 class TickmarchError(Exception):
-    """A call was refused. A refusal by the server comes as an event instead."""
+    """The library refused a call. A refusal by the server comes as an event instead."""
 
 
 def _text(value: str) -> bytes:
@@ -40,7 +40,7 @@ def _text(value: str) -> bytes:
 
 
 def _unsigned(value: float) -> int:
-    if not 0 <= value < 2**32:  # ctypes would wrap it without a word
+    if not 0 <= value < 2**32:  # ctypes would silently wrap it
         raise ValueError(f"{value} is out of range")
     return round(value)
 
@@ -78,7 +78,7 @@ def ask_summary(address: str, patience_s: float = 3) -> Summary:
 
 
 class Client:
-    """One seat on a server. One thread at a time may use it; closing it gives the seat up."""
+    """A connection to a server. One thread at a time may use it; closing it gives up the seat."""
 
     def __init__(
         self,
@@ -118,7 +118,7 @@ class Client:
         self._close()
 
     def poll(self, wait_s: float = 0) -> list[Event]:
-        """Call it at least twenty times a second. It waits for news no longer than 25 ms."""
+        """Sends and receives, waiting at most 25 ms. Call it at least twenty times a second."""
         if self._library.tickmarch_poll(self._handle, _unsigned(wait_s * 1000)) != 0:
             raise _error()
         events = []
@@ -141,7 +141,7 @@ class Client:
         facing: tuple[float, float] = (0, 0),
         data: bytes = b"",
     ) -> int:
-        """Returns the number that its ACCEPTED or REJECTED event will have."""
+        """Returns the number that the order's ACCEPTED or REJECTED event will have."""
         ids = array("I", units)
         order = _abi.Order(ctypes.sizeof(_abi.Order), _unsigned(kind))
         order.units, order.unit_count = ids.buffer_info()
@@ -160,7 +160,7 @@ class Client:
     def request(
         self, kind: int, *, seat: int = 0, team: int = 0, text: str = "", unit: int = NO_UNIT
     ) -> None:
-        """Its answer is a LOBBY_CHANGED, CHAT, INSPECTED or REFUSED event."""
+        """The answer is a LOBBY_CHANGED, CHAT, INSPECTED or REFUSED event."""
         request = _abi.Request(ctypes.sizeof(_abi.Request), _unsigned(kind), _text(text))
         request.seat, request.team, request.unit = map(_unsigned, (seat, team, unit))
         if self._library.tickmarch_request(self._handle, request) != 0:
@@ -170,7 +170,7 @@ class Client:
         self.request(RequestKind.CHAT_TO_TEAM if to_team else RequestKind.CHAT_TO_ALL, text=text)
 
     def set_camera(self, x: int, y: int, width: int, height: int) -> None:
-        """Units here come first when bandwidth is short, with the player's own."""
+        """When bandwidth is short, units in this area and the player's own are updated first."""
         self._library.tickmarch_set_camera(self._handle, x, y, width, height)
 
     @property
@@ -218,13 +218,13 @@ class Client:
         return ctypes.string_at(raw.terrain, raw.width * raw.height)
 
     def units(self, tick: int | None = None) -> list[Unit]:
-        """The best knowledge of a recent tick; by default, the newest."""
+        """Every unit at a recent tick, by default the newest. For game logic."""
         count = ctypes.c_uint32()
         when = self.status.tick if tick is None else _unsigned(tick)
         return self._read(self._library.tickmarch_units(self._handle, when, count), count.value)
 
     def smooth_units(self, tick: float | None = None) -> list[Unit]:
-        """For drawing, with no jumps; by default, at the render tick."""
+        """Every unit at any time, by default the render tick, with no jumps. For drawing."""
         count = ctypes.c_uint32()
         when = self.status.render_tick if tick is None else tick
         start = self._library.tickmarch_smooth_units(self._handle, when, count)

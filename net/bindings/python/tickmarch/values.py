@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 NEUTRAL = 255  # the owner of what belongs to nobody
 NO_UNIT = 2**32 - 1
-FIRST_OWN_KIND = 1024  # of Match.order_names[0], and of notice_names[0]
+FIRST_OWN_KIND = 1024  # the kind of Match.order_names[0], and of notice_names[0]
 
 Point = tuple[float, float, float]  # x, y, height
 
@@ -133,7 +133,7 @@ class Status:
     synced: bool
     player: int  # 0 for a spectator
     team: int
-    tick: int  # the newest that has arrived
+    tick: int  # the newest tick that has arrived
     waiting_orders: int
     server_tick: float
     render_tick: float
@@ -149,7 +149,7 @@ class UnitType:
     radius: float
     speed: float
     sight: float
-    size: int  # above 0, it is a structure that covers so many cells a side
+    size: int  # a structure's side in cells; 0 for other units
     flies: bool
 
 
@@ -204,7 +204,7 @@ class Lobby:
     phase: int  # a Phase
     seats: list[Seat]  # player 1's first
     spectators: int
-    remaining_ms: int  # of the countdown or the pause
+    remaining_ms: int  # left of the countdown or the pause
     paused_by: int
     may_resume: bool
     spectator_delay_s: int
