@@ -20,7 +20,7 @@ void PacketScheduler::show(std::shared_ptr<ReplicatedView> view) {
   view_ = std::move(view);
   post(encode(message::MatchStart{view_->tick(), view_->info()}));
   start_posted_bytes_ = endpoint_.outgoing().posted_bytes();
-  for (const EncodedMessage& piece : view_->terrain().tiles()) post(piece);
+  for (const EncodedMessage& tile : view_->terrain().tiles()) post(tile);
 }
 
 void PacketScheduler::post_fields(Tick tick, PlayerId player,

@@ -20,7 +20,7 @@ struct Interest {
 
 class Replicator {
  public:
-  // Every unit starts stale. The view must outlive the watcher.
+  // Every unit starts stale. The view must outlive the replicator.
   explicit Replicator(const ReplicatedView& view);
 
   // Starts a round of packets that may take about `quota_bytes`. Returns the bytes it expects to

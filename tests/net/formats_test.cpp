@@ -1,4 +1,4 @@
-// The codecs, the link, the socket, and peers of another version or of ill will.
+// The codecs, the reliable endpoint, the socket, and peers that are newer or break the protocol.
 #include <flatbuffers/flatbuffers.h>
 #include <gmock/gmock.h>
 

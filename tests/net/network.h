@@ -14,7 +14,7 @@ using namespace std::chrono_literals;
 
 inline constexpr Address kServerAddress = Address::v4({192, 0, 2, 1}, 4000);
 
-// Of one port's line, each way.
+// Of one port's link, each way.
 struct Conditions {
   double loss = 0, duplicates = 0;
   Duration delay = 5ms, jitter{};

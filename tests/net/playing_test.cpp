@@ -197,7 +197,7 @@ TEST(Reconnecting, NoOrderIsLostOrDoubled) {
   Guest& player = rig.seated();
   player.client->order(marked(0)).value();
   ASSERT_TRUE(rig.run_until([&] { return rig.events.back().kind == HostEventKind::Ordered; }));
-  player.port.receive = [](const Address&, Bytes) {};  // the line goes before the verdict comes
+  player.port.receive = [](const Address&, Bytes) {};  // the link fails before the verdict comes
   player.client->order(marked(1)).value();
   rig.run_for(20ms);
   player.port.conditions.loss = 1;

@@ -48,7 +48,7 @@ TEST(Replication, ALateJoinerGetsTheMatchAsItNowIs) {
   EXPECT_TRUE(std::ranges::equal(player.client->terrain(), rig.game.terrain));
   EXPECT_LT(rig.worst_error(player), kStandingTolerance);
 
-  rig.edit({120, 100, 20, 2}, 'W');  // across two pieces
+  rig.edit({120, 100, 20, 2}, 'W');  // across two tiles
   rig.run_for(1s);
   EXPECT_TRUE(std::ranges::equal(player.client->terrain(), rig.game.terrain));
   EXPECT_EQ(player.events_of(EventKind::TerrainChanged).at(1).area, (Area{128, 100, 12, 2}));
@@ -65,7 +65,7 @@ TEST(Replication, EveryTickIsWithinTheTolerance) {
     ASSERT_EQ(player.client->tick(), rig.game.tick);
     ASSERT_LT(rig.worst_error(player), kMovingTolerance);
   }
-  // A tick that has passed is not coloured by those after it.
+  // A tick that has passed is not changed by later keyframes.
   const Game earlier = rig.game;
   rig.run_for(5 * Rig::kTickTime);
   rig.game = earlier;
@@ -157,7 +157,7 @@ TEST(Replication, OthersDoNotStarveWhenOwnUnitsCouldFillTheBudget) {
   EXPECT_TRUE(rig.run_until([&] { return player.client->fields(777)[0] == 1; }, 2s));
 }
 
-TEST(Replication, TheBudgetFindsANarrowLineAndRecovers) {
+TEST(Replication, TheSendRateFindsANarrowLinkAndRecovers) {
   Rig rig;
   rig.game.add_units(4000, rig.network);
   rig.turning = 0.5;
@@ -209,7 +209,7 @@ TEST(Replication, TheEndWaitsForTheLastFrameAndAnotherMatchCanFollow) {
   }
 }
 
-TEST(Drawing, TheClockAndTheFiguresMatchTheLine) {
+TEST(Drawing, TheClockAndTheStatsMatchTheLink) {
   Rig rig;
   rig.game.add_units(300, rig.network);
   rig.turning = 0.1;
@@ -248,7 +248,7 @@ TEST(Drawing, NothingJumpsEvenUnderLoss) {
   EXPECT_NEAR(after[9].x, rig.game.x[9] / 1024.0, kStandingTolerance);
 }
 
-TEST(Drawing, ThePictureHoldsAtTheNewestTickWhilePaused) {
+TEST(Drawing, TheClockHoldsAtTheNewestTickWhilePaused) {
   PlayoutClock clock(Time(), 100, 20);
   clock.pause(true);
   clock.advance(Time(10s));
@@ -258,7 +258,7 @@ TEST(Drawing, ThePictureHoldsAtTheNewestTickWhilePaused) {
   EXPECT_NEAR(clock.drawn(), 118.5, 1);
 }
 
-TEST(Drawing, ThePictureWaitsWhileTheLineIsDown) {
+TEST(Drawing, TheClockWaitsWhileTheLinkIsDown) {
   Rig rig;
   Guest& player = rig.seated();
   player.port.conditions.loss = 1;

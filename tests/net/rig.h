@@ -1,4 +1,4 @@
-// A host with a toy game behind it and clients before it, on the virtual network.
+// A host, a toy game and their clients, on the virtual network.
 #pragma once
 
 #include <array>
