@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tickmarch/maps/ground_edit.h"
+
 namespace tickmarch::maps {
 
 Costs land_costs() {
@@ -44,12 +46,7 @@ void Terrain::apply(const Edit& edit) {
   const Costs land = land_costs();
   for (int y = edit.cells.low.y; y <= edit.cells.high.y; ++y) {
     for (int x = edit.cells.low.x; x <= edit.cells.high.x; ++x) {
-      const auto bare = static_cast<Ground>(at({x, y}) & ~kBuiltOn);
-      if (edit.kind == EditKind::Block) {
-        set({x, y}, bare | kBuiltOn);
-      } else {
-        set({x, y}, edit.kind == EditKind::Vacate || land[bare] != 0 ? bare : kPlain);
-      }
+      set({x, y}, edited_ground(at({x, y}), edit.kind, land));
     }
   }
 }

@@ -8,20 +8,7 @@
 namespace tickmarch::maps {
 namespace {
 
-class NumberedLines : public LineReader {
- public:
-  NumberedLines(std::string_view text, const std::string& file_name)
-      : LineReader(text), file_name_(file_name) {}
-
-  tl::unexpected<std::string> refuse(const std::string& why) const {
-    return fail(file_name_ + ":" + std::to_string(std::max(1, number())) + ": " + why);
-  }
-
- private:
-  const std::string& file_name_;
-};
-
-Result<Terrain> parse_header(NumberedLines& lines) {
+Result<Terrain> parse_header(FileLineReader& lines) {
   int width = 0, height = 0;
   while (const auto line = lines.next()) {
     const auto words = split_words(*line);
@@ -51,13 +38,13 @@ Result<Terrain> parse_header(NumberedLines& lines) {
 }  // namespace
 
 bool looks_like_moving_ai_map(std::string_view text) {
-  const auto words = split_words(LineReader(text).next().value_or(""));
+  const auto words = split_words(first_line(text));
   return !words.empty() &&
          (words[0] == "type" || words[0] == "width" || words[0] == "height" || words[0] == "map");
 }
 
 Result<Terrain> parse_moving_ai_map(std::string_view text, const std::string& file_name) {
-  NumberedLines lines(text, file_name);
+  FileLineReader lines(text, file_name);
   Result<Terrain> terrain = parse_header(lines);
   if (!terrain) return terrain;
   const std::string height = std::to_string(terrain->height());
@@ -83,7 +70,7 @@ Result<Terrain> parse_moving_ai_map(std::string_view text, const std::string& fi
 Result<std::vector<BenchmarkQuery>> parse_moving_ai_queries(std::string_view text,
                                                             const std::string& file_name,
                                                             const Terrain& terrain) {
-  NumberedLines lines(text, file_name);
+  FileLineReader lines(text, file_name);
   if (!lines.next().value_or("").starts_with("version")) {
     return lines.refuse("expected a 'version' line first");
   }

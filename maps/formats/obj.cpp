@@ -181,10 +181,7 @@ std::string_view without_comment(std::string_view line) { return line.substr(0, 
 }  // namespace
 
 Result<Map> parse_obj(std::string_view text, const std::string& file_name) {
-  LineReader lines(text);
-  const auto refuse = [&](const std::string& why) {
-    return fail(file_name + ":" + std::to_string(std::max(1, lines.number())) + ": " + why);
-  };
+  FileLineReader lines(text, file_name);
   ObjParser parser;
   std::string statement;
   while (const auto line = lines.next()) {
@@ -193,12 +190,14 @@ Result<Map> parse_obj(std::string_view text, const std::string& file_name) {
       statement.back() = ' ';
       continue;
     }
-    if (const Result<void> read = parser.statement(statement); !read) return refuse(read.error());
+    if (const Result<void> read = parser.statement(statement); !read)
+      return lines.refuse(read.error());
     statement.clear();
   }
-  if (!statement.empty()) return refuse("the file ends after a '\\'");
-  if (parser.map().level.empty()) return refuse("the file has no faces");
-  if (const Result<void> laid = lay_on_terrain(parser.map()); !laid) return refuse(laid.error());
+  if (!statement.empty()) return lines.refuse("the file ends after a '\\'");
+  if (parser.map().level.empty()) return lines.refuse("the file has no faces");
+  if (const Result<void> laid = lay_on_terrain(parser.map()); !laid)
+    return lines.refuse(laid.error());
   return std::move(parser.map());
 }
 

@@ -94,6 +94,13 @@ Result<std::string> read_text_file(const std::filesystem::path& file, std::size_
   return text;
 }
 
+bool file_starts_with(const std::filesystem::path& file, std::string_view bytes) {
+  if (std::error_code error; !is_regular_file(file, error)) return false;
+  std::string start(bytes.size(), '\0');
+  return std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start)) &&
+         start == bytes;
+}
+
 std::optional<std::string_view> LineReader::next() {
   while (!rest_.empty()) {
     const std::string_view line = rest_.substr(0, rest_.find('\n'));
@@ -104,6 +111,10 @@ std::optional<std::string_view> LineReader::next() {
     }
   }
   return std::nullopt;
+}
+
+tl::unexpected<std::string> FileLineReader::refuse(const std::string& why) const {
+  return fail(file_name_ + ":" + std::to_string(std::max(1, number())) + ": " + why);
 }
 
 std::vector<std::string_view> split_words(std::string_view line) {

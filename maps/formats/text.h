@@ -21,6 +21,9 @@ Result<std::string> decode_text(std::string_view bytes);
 Result<std::string> read_text_file(const std::filesystem::path& file,
                                    std::size_t max_bytes = kMaxTextFileBytes);
 
+// For telling binary formats apart. False for a pipe, which would lose the bytes that were read.
+bool file_starts_with(const std::filesystem::path& file, std::string_view bytes);
+
 // Walks the lines that are not blank, each without the spaces around it.
 class LineReader {
  public:
@@ -35,6 +38,23 @@ class LineReader {
   int number_ = 0;
 };
 
+// A LineReader whose errors say where they are. It keeps a reference to the file's name.
+class FileLineReader : public LineReader {
+ public:
+  FileLineReader(std::string_view text, const std::string& file_name)
+      : LineReader(text), file_name_(file_name) {}
+
+  // Fails with "<file_name>:<line>: <why>".
+  tl::unexpected<std::string> refuse(const std::string& why) const;
+
+ private:
+  const std::string& file_name_;
+};
+
+// The first line that is not blank, without the spaces around it; empty if there is none.
+inline std::string_view first_line(std::string_view text) {
+  return LineReader(text).next().value_or("");
+}
 // At most the first 64.
 std::vector<std::string_view> split_words(std::string_view line);
 std::optional<int> parse_int(std::string_view word);

@@ -37,14 +37,14 @@ std::string lower_case(std::string_view text) {
 }
 
 std::optional<Ground> ground_named(std::string_view name) {
-  std::string word = lower_case(LineReader(name).next().value_or(""));
+  std::string word = lower_case(first_line(name));
   if (word.ends_with('s')) word.pop_back();
   const auto* found = std::ranges::find(kNames, word, &Name::first);
   return found == kNames.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::optional<Ground> parse_ground(std::string_view name) {
-  const std::string_view word = LineReader(name).next().value_or("");
+  const std::string_view word = first_line(name);
   if (word.size() == 1 && kGroundSymbols.find(word) != std::string_view::npos) return word[0];
   return ground_named(word);
 }

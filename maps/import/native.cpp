@@ -3,10 +3,10 @@
 #include <zstd.h>
 
 #include <algorithm>
-#include <array>
 #include <fstream>
 #include <memory>
 
+#include "tickmarch/maps/formats/text.h"
 #include "tickmarch/maps/generate/placement.h"
 #include "tickmarch/maps/navmesh/baked.h"
 
@@ -16,7 +16,7 @@ namespace {
 using Buffer = std::vector<std::uint8_t>;
 using Bytes = std::span<const std::uint8_t>;
 
-constexpr std::array<std::uint8_t, 8> kMagic = {0x89, 'T', 'M', 'M', '\r', '\n', 0x1A, '\n'};
+constexpr std::string_view kMagic = "\x89TMM\r\n\x1A\n";
 constexpr int kCompressionLevel = 9;
 
 enum Section : std::int32_t { kTerrain = 1, kStarts, kResources, kLinks, kNavmesh };
@@ -84,15 +84,12 @@ bool read_cells(Bytes bytes, const Terrain& terrain, int side, std::size_t most,
 }
 
 bool read_links(Bytes bytes, Map& map) {
-  const auto on_map = [&](Place place) {
-    return map.terrain.contains(cell_of(place.at)) && place.height >= -kMaxHeight &&
-           place.height <= kMaxHeight;
-  };
   while (!bytes.empty() && map.links.size() < kMaxLinks) {
     const Link link{{{take(bytes), take(bytes)}, take(bytes)},
                     {{take(bytes), take(bytes)}, take(bytes)},
                     take(bytes)};
-    if (!on_map(link.from) || !on_map(link.to) || link.cost < 1 || link.cost > kMaxLinkCost)
+    if (!is_on_map(map.terrain, link.from) || !is_on_map(map.terrain, link.to) || link.cost < 1 ||
+        link.cost > kMaxLinkCost)
       return false;
     map.links.push_back(link);
   }
@@ -161,12 +158,7 @@ Result<Map> read_file(const std::filesystem::path& file) {
 
 }  // namespace
 
-bool is_native_map(const std::filesystem::path& file) {
-  if (std::error_code error; !is_regular_file(file, error)) return false;  // peeking spoils a pipe
-  std::array<std::uint8_t, kMagic.size()> start{};
-  std::ifstream(file, std::ios::binary).read(reinterpret_cast<char*>(start.data()), start.size());
-  return start == kMagic;
-}
+bool is_native_map(const std::filesystem::path& file) { return file_starts_with(file, kMagic); }
 
 Result<Map> load_native_map(const std::filesystem::path& file) {
   return read_file(file).map_error(

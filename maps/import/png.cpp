@@ -34,32 +34,28 @@ constexpr auto kColours = std::to_array<std::pair<Colour, Ground>>(
      {0x000000, kCliff}, {0x808080, kHill},    {0x0000FF, kWater}, {0x00FF00, kTrees},
      {0xFFFF00, kSwamp}, {0xFF8000, kResource}});
 
-File open(const std::filesystem::path& file) {
-  return {std::fopen(file.c_str(), "rbe"), [](std::FILE* done) { return std::fclose(done); }};
-}
-
 Result<Legend> legend_for(std::filesystem::path file) {
   Legend legend(kColours.begin(), kColours.end());
   if (std::error_code error; !exists(file.replace_extension(".legend"), error)) return legend;
   const Result<std::string> text = read_text_file(file, kMaxLegendBytes);
   if (!text) return fail(text.error());
-  for (LineReader lines(*text); const auto line = lines.next();) {
-    const std::string place = file.string() + ":" + std::to_string(lines.number()) + ": ";
+  const std::string file_name = file.string();
+  for (FileLineReader lines(*text, file_name); const auto line = lines.next();) {
     const auto words = split_words(*line);
     const std::string_view digits = words[0].substr(words[0].starts_with('#') ? 1 : 0);
     Colour colour = 0;
     const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), colour, 16).ptr;
     if (words.size() != 2 || digits.size() != 6 || end != digits.data() + 6) {
-      return fail(place + "expected a colour and its meaning, such as '#3366cc water'");
+      return lines.refuse("expected a colour and its meaning, such as '#3366cc water'");
     }
     std::optional<Ground> ground = parse_ground(words[1]);
     if (lower_case(words[1]) == "start") ground = kStart;
     if (lower_case(words[1]) == "resource") ground = kResource;
     if (const auto factor = parse_int(words[1])) {
-      if (*factor < 0 || *factor > kMaxNumberedFactor) return fail(place + "a cost is 0 to 9");
+      if (*factor < 0 || *factor > kMaxNumberedFactor) return lines.refuse("a cost is 0 to 9");
       ground = ground_with_factor(*factor);
     }
-    if (!ground) return fail(place + unknown_terrain(words[1]));
+    if (!ground) return lines.refuse(unknown_terrain(words[1]));
     legend[colour] = *ground;
   }
   return legend;
@@ -183,12 +179,7 @@ Result<Map> map_of(const Image& image, const Legend& legend) {
 }  // namespace
 
 bool is_png(const std::filesystem::path& file) {
-  std::error_code error;
-  if (!is_regular_file(file, error)) return false;  // peeking would spoil a pipe
-  std::array<png_byte, 8> start{};
-  const File stream = open(file);
-  return stream && std::fread(start.data(), start.size(), 1, stream.get()) == 1 &&
-         png_sig_cmp(start.data(), 0, start.size()) == 0;
+  return file_starts_with(file, "\x89PNG\r\n\x1A\n");
 }
 
 Result<Map> load_png(const std::filesystem::path& file) {
@@ -198,7 +189,8 @@ Result<Map> load_png(const std::filesystem::path& file) {
   }
   const Result<Legend> legend = legend_for(file);
   if (!legend) return fail(legend.error());
-  const File stream = open(file);
+  const File stream(std::fopen(file.c_str(), "rbe"),
+                    [](std::FILE* done) { return std::fclose(done); });
   Image image{stream.get()};
   if (!stream || !decode(image)) {
     return fail(file.string() + ": cannot read the PNG: " + image.error);

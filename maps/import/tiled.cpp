@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "tickmarch/maps/bounds.h"
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/maps/generate/placement.h"
 #include "tickmarch/maps/import/tiled_objects.h"
@@ -38,9 +39,8 @@ bool holds_tiles(const Element& layer) {
 void widen_to_chunks(const Element& element, std::optional<CellRect>& extent) {
   for (const Element& child : element.children) widen_to_chunks(child, extent);
   if (element.kind != "chunk") return;
-  const CellRect chunk = cells_of(element), before = extent.value_or(chunk);
-  extent = {{std::min(before.low.x, chunk.low.x), std::min(before.low.y, chunk.low.y)},
-            {std::max(before.high.x, chunk.high.x), std::max(before.high.y, chunk.high.y)}};
+  const CellRect chunk = cells_of(element);
+  extent = including(including(extent.value_or(chunk), chunk.low), chunk.high);
 }
 
 class MapReader {
@@ -210,7 +210,7 @@ class MapReader {
 }  // namespace tiled
 
 bool looks_like_tiled(std::string_view text) {
-  const std::string_view first = LineReader(text).next().value_or("");
+  const std::string_view first = first_line(text);
   return first.starts_with('<') || first.starts_with('{');
 }
 

@@ -84,7 +84,7 @@ std::string_view Element::text(std::string_view name) const {
 double Element::number(std::string_view name, double fallback) const {
   constexpr double kLargest = 1e10;
   if (!has(name)) return fallback;
-  const std::string_view digits = LineReader(text(name)).next().value_or("");
+  const std::string_view digits = first_line(text(name));
   double value = 0;
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
   if (error != std::errc{} || end != digits.data() + digits.size() ||
@@ -117,7 +117,7 @@ const Element* Element::property(std::string_view name) const {
 
 std::optional<bool> Element::flag() const {
   // One whose type was left as text holds whatever was typed.
-  const std::string word = lower_case(LineReader(text("value")).next().value_or(""));
+  const std::string word = lower_case(first_line(text("value")));
   if (word.empty()) return std::nullopt;
   if (word == "true" || word == "yes" || word == "1") return true;
   if (word == "false" || word == "no" || word == "0") return false;

@@ -16,7 +16,7 @@ constexpr std::size_t kMaxUsedBytes = std::size_t{128} << 20;
 }  // namespace
 
 Element parse_document(std::string_view text, const std::filesystem::path& file) {
-  const bool is_xml = LineReader(text).next().value_or("").starts_with('<');
+  const bool is_xml = first_line(text).starts_with('<');
   const char element = is_xml ? '<' : '{', attribute = is_xml ? '=' : ':';
   if (std::ranges::count(text, element) + std::ranges::count(text, attribute) > kMaxParts) {
     throw Error(file.string() + ": more than " + std::to_string(kMaxParts) +
@@ -30,7 +30,7 @@ std::string class_of(const Element& element) {
 }
 
 Role role_named(std::string_view name) {
-  std::string word = lower_case(LineReader(name).next().value_or(""));
+  std::string word = lower_case(first_line(name));
   const std::size_t digits = word.find_last_not_of("0123456789") + 1;
   const std::optional<int> number = parse_int(std::string_view(word).substr(digits));
   word.resize(std::string_view(word).substr(0, digits).find_last_not_of(" _-#") + 1);

@@ -20,7 +20,7 @@ Result<Map> load_map(const std::filesystem::path& file) {
   if (looks_like_tiled(*text)) return parse_tiled(*text, file);
 #endif
   if (file.extension() == ".obj" || looks_like_obj(*text)) return parse_obj(*text, file.string());
-  const std::string_view first = LineReader(*text).next().value_or("");
+  const std::string_view first = first_line(*text);
   if (first.empty()) return fail(file.string() + ": the file is empty");
   if (!looks_like_moving_ai_map(first)) {
     constexpr std::size_t kMaxShown = 8;  // it may be a secret, named by mistake

@@ -3,6 +3,8 @@
 #include <array>
 #include <numeric>
 
+#include "tickmarch/maps/ground_edit.h"
+
 namespace tickmarch::maps {
 namespace {
 
@@ -82,10 +84,7 @@ void Floors::apply(const Edit& edit) {
         // Room is only a short cut, so it is never raised again.
         uniform_radius_[floor] =
             static_cast<std::uint8_t>(std::min<int>(uniform_radius_[floor], std::max(1, away)));
-        if (away > 0) continue;
-        const auto bare = static_cast<Ground>(grounds_[floor] & ~kBuiltOn);
-        const Ground cleared = edit.kind == EditKind::Vacate || land[bare] != 0 ? bare : kPlain;
-        grounds_[floor] = edit.kind == EditKind::Block ? bare | kBuiltOn : cleared;
+        if (away <= 0) grounds_[floor] = edited_ground(grounds_[floor], edit.kind, land);
       }
     }
   }

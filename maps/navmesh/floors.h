@@ -30,6 +30,11 @@ struct FloorData {
   std::vector<Ground> grounds;
 };
 
+inline bool is_on_map(const Terrain& terrain, Place place) {
+  return terrain.contains(cell_of(place.at)) && place.height >= -kMaxHeight &&
+         place.height <= kMaxHeight;
+}
+
 // The highest step between neighbouring columns.
 constexpr Coord climb_for(int column_shift) { return std::max(kCell / 2, 1 << column_shift); }
 

@@ -6,6 +6,7 @@
 #include <limits>
 #include <string>
 
+#include "tickmarch/maps/bounds.h"
 #include "tickmarch/maps/navmesh/voxel_grid.h"
 
 namespace tickmarch::maps {
@@ -46,15 +47,6 @@ bool is_ear(std::span<const Vec2> flat, std::size_t tip) {
                   cross(c - b, p - b) >= 0 && cross(a - c, p - c) >= 0;
          });
 }
-
-struct Box {
-  Vec2 low, high;
-
-  void include(Vec2 point) {
-    low = {std::min(low.x, point.x), std::min(low.y, point.y)};
-    high = {std::max(high.x, point.x), std::max(high.y, point.y)};
-  }
-};
 
 Box box_of(const Level& level, const Triangle& triangle) {
   const Vec2 first = level.vertices[triangle.corners[0]].at;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tickmarch/maps/bounds.h"
 #include "tickmarch/sim/path/grid/smoothing.h"
 
 namespace tickmarch::sim::grid {
@@ -274,7 +275,8 @@ std::vector<Cell> GridSearch::explored() const {
   for (PortalId portal = 0; portal < graph.portal_limit(); ++portal) {
     if (portal_search_.expanded(portal)) nodes.push_back(graph.portal(portal).node());
   }
-  const CellRect window = grown({goal_entry_.node, goal_entry_.node}, ShortRangeSearch::kReach);
+  const CellRect window =
+      maps::grown({goal_entry_.node, goal_entry_.node}, ShortRangeSearch::kReach);
   for (int y = window.low.y; y <= window.high.y; ++y) {
     for (int x = window.low.x; x <= window.high.x; ++x) {
       if (short_range_.expanded({x, y})) nodes.push_back({x, y});

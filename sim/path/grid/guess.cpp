@@ -55,7 +55,7 @@ class ExitChooser {
 
   const Hierarchy& hierarchy_;
   Cell goal_;
-  LandmarkDistances distances_;
+  Distances distances_;
 };
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tickmarch/maps/bounds.h"
+
 namespace tickmarch::sim::grid {
 namespace {
 
@@ -25,7 +27,7 @@ void Hierarchy::invalidate(CellRect cells) {
   // Labels carry over only from a graph that was whole.
   if (building_ || rebuilt_ > 0 || !regions_.done()) regions_.restart();
   // One node more, since a chunk's gates depend on the nodes just across its border.
-  const CellRect nodes = grown(cells, node_grid_.footprint().width / 2 + 1);
+  const CellRect nodes = maps::grown(cells, node_grid_.footprint().width / 2 + 1);
   const int right = std::min(nodes.high.x >> kClusterShift, graph_.clusters_across() - 1);
   const int bottom = std::min(nodes.high.y >> kClusterShift, graph_.clusters_down() - 1);
   for (int y = std::max(nodes.low.y, 0) >> kClusterShift; y <= bottom; ++y) {
@@ -49,7 +51,7 @@ Work Hierarchy::rebuild_step() {
     queued_[id] = false;
     const Cell origin = graph_.origin(id);
     const CellRect nodes{origin, {origin.x + kClusterSide - 1, origin.y + kClusterSide - 1}};
-    const Work work = node_grid_.refresh(obstacles_, grown(nodes, 1));
+    const Work work = node_grid_.refresh(obstacles_, maps::grown(nodes, 1));
     return work + builder_.begin(node_grid_, origin, graph_.link_ends(id));
   }
   if (!builder_.done()) return builder_.measure();

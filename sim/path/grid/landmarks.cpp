@@ -5,48 +5,34 @@
 namespace tickmarch::sim::grid {
 namespace {
 
-constexpr int kFar = INT16_MAX;
 // A gate that moves along its border shortens many routes by a hair. That is not worth spreading.
 constexpr int kNegligible = 15;
 constexpr std::uint32_t kPortalsPerStep = 64;
 constexpr std::uint32_t kStalenessOfNewConnections = 8;
 constexpr std::uint32_t kMinStalenessToRebuild = 32;
 
-LandmarkDistances unknown_distances() {
-  LandmarkDistances distances{};
-  distances.groups.fill(splat(kFar));
-  return distances;
-}
-
 }  // namespace
 
-LandmarkDistances GridLandmarks::farther(const LandmarkDistances& distances, Cost by) const {
-  const Cost scaled = std::min<Cost>((by + (1U << shift_) - 1) >> shift_, kFar);
-  const Int16x8 added = splat(static_cast<int>(scaled));
-  LandmarkDistances result = distances;
-  for (Int16x8& group : result.groups) group = simd_min(group, splat(kFar) - added) + added;
-  return result;
+Distances GridLandmarks::farther(const Distances& distances, Cost by) const {
+  const Cost scaled = std::min<Cost>((by + (1U << shift_) - 1) >> shift_, kMaxLandmarkDistance);
+  return distances.plus(static_cast<int>(scaled));
 }
 
-LandmarkDistances GridLandmarks::at(Cell node) const {
-  LandmarkDistances least = unknown_distances();
-  graph_.for_portals_from(node, [&](PortalId portal, Cost cost) {
-    const LandmarkDistances through = farther(distances_[portal], cost);
-    for (int i = 0; i < kLandmarkGroups; ++i) {
-      least.groups[i] = simd_min(least.groups[i], through.groups[i]);
-    }
-  });
+Distances GridLandmarks::at(Cell node) const {
+  Distances least = Distances::unknown();
+  graph_.for_portals_from(
+      node, [&](PortalId portal, Cost cost) { least.lower_to(farther(distances_[portal], cost)); });
   return least;
 }
 
 void GridLandmarks::on_cluster_rebuilt(ClusterId cluster, bool connections_changed) {
   if (first_build_) return;
-  distances_.resize(graph_.portal_limit(), unknown_distances());
+  distances_.resize(graph_.portal_limit(), Distances::unknown());
   queued_.resize(graph_.portal_limit());
   const Cluster& rebuilt = graph_.cluster(cluster);
   for (PortalId portal = rebuilt.first_portal; portal < rebuilt.first_portal + rebuilt.portal_count;
        ++portal) {
-    distances_[portal] = unknown_distances();
+    distances_[portal] = Distances::unknown();
     queue_for_repair(portal);
   }
   staleness_ += connections_changed ? kStalenessOfNewConnections : 1;
@@ -72,16 +58,9 @@ void GridLandmarks::queue_for_repair(PortalId portal) {
   to_repair_.push_back(portal);
 }
 
-void GridLandmarks::lower(PortalId portal, const LandmarkDistances& limit) {
-  LandmarkDistances& distances = distances_[portal];
-  Int16x8 excess{};
-  for (int i = 0; i < kLandmarkGroups; ++i) {
-    excess = simd_max(excess, distances.groups[i] - limit.groups[i]);
-  }
-  if (horizontal_max(excess) <= kNegligible >> shift_) return;
-  for (int i = 0; i < kLandmarkGroups; ++i) {
-    distances.groups[i] = simd_min(distances.groups[i], limit.groups[i]);
-  }
+void GridLandmarks::lower(PortalId portal, const Distances& limit) {
+  if (distances_[portal].excess_over(limit) <= kNegligible >> shift_) return;
+  distances_[portal].lower_to(limit);
   queue_for_repair(portal);
 }
 
@@ -118,25 +97,24 @@ void GridLandmarks::begin_round() {
 // Each region's next landmark is its gate that is farthest from those chosen so far.
 Work GridLandmarks::choose() {
   if (first_build_ && distances_.empty()) {
-    distances_.reserve(2 *
-                       std::size_t{graph_.portal_limit()});  // for the gates that edits will add
-    distances_.resize(graph_.portal_limit(), unknown_distances());
+    // Leave room for the portals that edits will add.
+    distances_.reserve(2 * std::size_t{graph_.portal_limit()});
+    distances_.resize(graph_.portal_limit(), Distances::unknown());
   }
   if (cursor_ == 0) {
     candidates_.assign(regions_.count() + 1, {});
     costs_.resize(graph_.portal_limit());
   }
-  std::array<Int16x8, kLandmarkGroups> ignored{};
-  for (int i = std::max(round_, 1); i < kLandmarks; ++i) {
-    ignored[i / kSimdWidth][i % kSimdWidth] = kFar;
-  }
+  Distances ignored{};
+  for (int i = std::max(round_, 1); i < Distances::kCount; ++i)
+    ignored.set(i, kMaxLandmarkDistance);
   for (const PortalId end = std::min(cursor_ + kPortalsPerStep, graph_.portal_limit());
        cursor_ < end; ++cursor_) {
     costs_[cursor_] = kNoCost;
     if (!graph_.in_use(cursor_)) continue;
-    Int16x8 nearest = splat(kFar);
+    Int16x8 nearest = splat(kMaxLandmarkDistance);
     for (int i = 0; i < kLandmarkGroups; ++i) {
-      nearest = simd_min(nearest, distances_[cursor_].groups[i] | ignored[i]);
+      nearest = simd_min(nearest, distances_[cursor_].groups[i] | ignored.groups[i]);
     }
     const int remoteness = -horizontal_max(-nearest);
     const ClusterPortal& portal = graph_.portal(cursor_);
@@ -169,7 +147,8 @@ Work GridLandmarks::measure() {
     if (first_build_ && round_ < 0) {
       Cost farthest = 0;
       for (const Cost cost : costs_) farthest = std::max(farthest, cost == kNoCost ? 0 : cost);
-      while (farthest >> shift_ > kFar / 2) ++shift_;  // no two gates are over twice as far apart
+      while (farthest >> shift_ > kMaxLandmarkDistance / 2)
+        ++shift_;  // no two gates are over twice as far apart
     }
     return 1;
   }
@@ -194,13 +173,13 @@ Work GridLandmarks::write() {
   const int landmark = std::max(round_, 0);
   for (const PortalId end = std::min(cursor_ + kPortalsPerStep, graph_.portal_limit());
        cursor_ < end; ++cursor_) {
-    distances_[cursor_].groups[landmark / kSimdWidth][landmark % kSimdWidth] =
-        static_cast<std::int16_t>(std::min<Cost>(costs_[cursor_] >> shift_, kFar));
+    const Cost scaled = std::min<Cost>(costs_[cursor_] >> shift_, kMaxLandmarkDistance);
+    distances_[cursor_].set(landmark, static_cast<int>(scaled));
   }
   half_written_ = cursor_ < graph_.portal_limit();
   if (!half_written_) {
     begin_round();
-    if (++round_ == kLandmarks) {
+    if (++round_ == Distances::kCount) {
       phase_ = Phase::Done;
       first_build_ = false;
     }
@@ -209,7 +188,7 @@ Work GridLandmarks::write() {
 }
 
 std::size_t GridLandmarks::memory_bytes() const {
-  return distances_.size() * sizeof(LandmarkDistances) + costs_.capacity() * sizeof(Cost) +
+  return distances_.size() * sizeof(Distances) + costs_.capacity() * sizeof(Cost) +
          candidates_.capacity() * sizeof(Candidate) + to_repair_.capacity() * sizeof(PortalId);
 }
 

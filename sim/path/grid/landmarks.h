@@ -5,36 +5,19 @@
 // from the change, which stops at once unless it made a real shortcut.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <vector>
 
+#include "tickmarch/sim/path/common/landmark_distances.h"
 #include "tickmarch/sim/path/common/min_heap.h"
-#include "tickmarch/sim/path/common/simd.h"
 #include "tickmarch/sim/path/grid/portal_graph.h"
 #include "tickmarch/sim/path/grid/regions.h"
 
 namespace tickmarch::sim::grid {
 
 inline constexpr int kLandmarkGroups = 4;
-inline constexpr int kLandmarks = kLandmarkGroups * kSimdWidth;  // in each region
-
-// One place's cost to every landmark, scaled to fit.
-struct alignas(64) LandmarkDistances {
-  std::array<Int16x8, kLandmarkGroups> groups;
-};
-
-// The range of the bearings of several places.
-struct LandmarkRange {
-  LandmarkDistances low, high;
-
-  void include(const LandmarkDistances& distances) {
-    for (int i = 0; i < kLandmarkGroups; ++i) {
-      low.groups[i] = simd_min(low.groups[i], distances.groups[i]);
-      high.groups[i] = simd_max(high.groups[i], distances.groups[i]);
-    }
-  }
-};
+using Distances = LandmarkDistances<kLandmarkGroups>;
+using DistanceRange = LandmarkRange<kLandmarkGroups>;
 
 class GridLandmarks {
  public:
@@ -43,21 +26,16 @@ class GridLandmarks {
 
   // False while bounds may be too high, after an edit.
   bool valid() const { return next_to_repair_ == to_repair_.size() && !half_written_; }
-  LandmarkDistances at(Cell node) const;
+  Distances at(Cell node) const;
   // On the cost between the gate and any place in the range.
-  Cost lower_bound(PortalId portal, const LandmarkRange& range) const {
-    Int16x8 most{};
-    for (int i = 0; i < kLandmarkGroups; ++i) {
-      const Int16x8 here = distances_[portal].groups[i];
-      most = simd_max(most, simd_max(here - range.high.groups[i], range.low.groups[i] - here));
-    }
-    return static_cast<Cost>(horizontal_max(most)) << shift_;
+  Cost lower_bound(PortalId portal, const DistanceRange& range) const {
+    return static_cast<Cost>(range.lower_bound(distances_[portal])) << shift_;
   }
 
   // How much nearer the goal is than the gate to the landmark that lies most squarely beyond it.
   // This is a weaker bound than lower_bound(), but a better guide: there is one way to go toward a
   // landmark, and many to go away from it.
-  Cost progress_estimate(PortalId portal, const LandmarkDistances& goal) const {
+  Cost progress_estimate(PortalId portal, const Distances& goal) const {
     Int16x8 most{};
     for (int i = 0; i < kLandmarkGroups; ++i) {
       const Int16x8 ahead = distances_[portal].groups[i] - goal.groups[i];
@@ -81,9 +59,9 @@ class GridLandmarks {
     PortalId portal = kNoPortal;
   };
 
-  LandmarkDistances farther(const LandmarkDistances& distances, Cost by) const;
+  Distances farther(const Distances& distances, Cost by) const;
   void queue_for_repair(PortalId portal);
-  void lower(PortalId portal, const LandmarkDistances& limit);
+  void lower(PortalId portal, const Distances& limit);
   Work repair();
 
   void begin_round();
@@ -94,7 +72,7 @@ class GridLandmarks {
 
   const PortalGraph& graph_;
   const GridRegions& regions_;
-  std::vector<LandmarkDistances> distances_;
+  std::vector<Distances> distances_;
   int shift_ = 0;
 
   std::vector<PortalId> to_repair_;

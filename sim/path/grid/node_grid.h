@@ -41,13 +41,6 @@ constexpr Cost octile(Cell a, CellRect b) {
   return octile(std::max({b.low.x - a.x, a.x - b.high.x, 0}),
                 std::max({b.low.y - a.y, a.y - b.high.y, 0}));
 }
-constexpr CellRect grown(CellRect rect, int by) {
-  return {{rect.low.x - by, rect.low.y - by}, {rect.high.x + by, rect.high.y + by}};
-}
-constexpr CellRect including(CellRect rect, Cell cell) {
-  return {{std::min(rect.low.x, cell.x), std::min(rect.low.y, cell.y)},
-          {std::max(rect.high.x, cell.x), std::max(rect.high.y, cell.y)}};
-}
 // In the units of Route::cost.
 constexpr std::int64_t to_route_cost(Cost cost) { return std::int64_t{cost} * kCell / kStraight; }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "tickmarch/maps/bounds.h"
+
 namespace tickmarch::sim::grid {
 namespace {
 
@@ -14,10 +16,8 @@ constexpr Vec2 transposed(Vec2 v) { return {v.y, v.x}; }
 constexpr bool is_steep(Vec2 v) { return squared(v.y) > squared(v.x); }
 
 bool overlaps(Cell cell, Vec2 centre, Coord radius) {
-  const Vec2 low{cell.x * kCell, cell.y * kCell};
-  const Vec2 nearest{std::clamp(centre.x, low.x, low.x + kCell),
-                     std::clamp(centre.y, low.y, low.y + kCell)};
-  return length_squared(nearest - centre) < squared(radius);
+  const Vec2 corner{cell.x * kCell, cell.y * kCell};
+  return length_squared(maps::away_from_square(centre, corner, kCell)) < squared(radius);
 }
 
 bool capsule_overlaps(Cell cell, Vec2 a, Vec2 b, Coord span, Coord radius) {

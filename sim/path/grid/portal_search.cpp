@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tickmarch/maps/bounds.h"
+
 namespace tickmarch::sim::grid {
 namespace {
 
@@ -58,13 +60,13 @@ std::uint32_t PortalSearch::add_source(Cell node, Work& work) {
   }
   work += looks / 4 + 10 + 2 * graph.cluster_at(node).portal_count;
 
-  const LandmarkDistances distances = hierarchy_->landmarks().at(node);
+  const Distances distances = hierarchy_->landmarks().at(node);
   if (sources_.empty()) {
     source_range_ = {distances, distances};
     bounds_ = {node, node};
   }
   source_range_.include(distances);
-  bounds_ = including(bounds_, node);
+  bounds_ = maps::including(bounds_, node);
   sources_.push_back({.node = node, .next_in_cluster = cluster.first_source});
   cluster.first_source = static_cast<std::uint32_t>(sources_.size() - 1);
   ++unreached_;

@@ -80,7 +80,7 @@ class PortalSearch {
   std::uint32_t unreached_ = 0;
   Cost worst_source_cost_ = 0;  // no source's route costs more
   // Estimates are of the cost to whichever source is nearest.
-  LandmarkRange source_range_{};
+  DistanceRange source_range_{};
   CellRect bounds_;
   Cost to_first_link_ = kNoCost;
   bool use_landmarks_ = false;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "tickmarch/maps/bounds.h"
+
 namespace tickmarch::sim::grid {
 namespace {
 
@@ -34,7 +36,7 @@ void ShortRangeSearch::add_source(Cell node, Cost limit) {
     states_[state_index(goal_)] = {.generation = generation_};
     open_.push(heap_key(0, state_index(goal_)));
   }
-  bounds_ = unreached_++ == 0 ? CellRect{node, node} : including(bounds_, node);
+  bounds_ = unreached_++ == 0 ? CellRect{node, node} : maps::including(bounds_, node);
   limit_ = std::max(limit_, limit);
   states_[state_index(node)] = {
       .generation = generation_, .is_source = true, .cost = node == goal_ ? 0 : kNoCost};

@@ -3,20 +3,17 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "tickmarch/maps/bounds.h"
 #include "tickmarch/maps/navmesh/voxel_grid.h"
 #include "tickmarch/sim/path/wall_tolerance.h"
 
 namespace tickmarch::sim::mesh {
 namespace {
 
+using maps::away_from_square;
 using maps::Column;
 using maps::FloorId;
 using maps::kNoFloor;
-
-Vec2 away_from_square(Vec2 point, Vec2 corner, Coord side) {
-  return point - Vec2{std::clamp(point.x, corner.x, corner.x + side),
-                      std::clamp(point.y, corner.y, corner.y + side)};
-}
 
 // What a circle sweeps along a line.
 struct Capsule {

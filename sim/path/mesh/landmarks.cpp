@@ -9,18 +9,11 @@
 namespace tickmarch::sim::mesh {
 namespace {
 
-constexpr int kFar = std::numeric_limits<std::int16_t>::max();
 constexpr std::int64_t kUnreached = std::numeric_limits<std::int64_t>::max();
 // Redoing a tile moves its portals a little. Gains below this are not passed on.
 constexpr Coord kMinGain = 3 * kCell;
 // Past this many portals, fewer landmarks keep loading short.
 constexpr std::size_t kManyPortals = 1'000'000;
-
-LandmarkDistances unknown_distances() { return {splat(kFar), splat(kFar)}; }
-
-LandmarkDistances least(const LandmarkDistances& a, const LandmarkDistances& b) {
-  return {simd_min(a[0], b[0]), simd_min(a[1], b[1])};
-}
 
 // Calls visit(other portal, cost), taking links both ways.
 template <class Visit>
@@ -55,15 +48,10 @@ void dijkstra(const NavMesh& mesh, PortalId source, std::vector<std::int64_t>& c
 
 }  // namespace
 
-void LandmarkRange::include(const LandmarkDistances& distances) {
-  low = least(low, distances);
-  high = {simd_max(high[0], distances[0]), simd_max(high[1], distances[1])};
-}
-
 void MeshLandmarks::place(const NavMesh& mesh) {
   const std::size_t count = mesh.portal_limit();
   distances_.reserve(count + count / 8);  // so that an edit does not move them all
-  distances_.assign(count, LandmarkDistances{});
+  distances_.assign(count, Distances{});
   states_.assign(count, {});
 
   // A first search finds the connected parts, and how large costs get.
@@ -78,12 +66,12 @@ void MeshLandmarks::place(const NavMesh& mesh) {
   }
   component_starts.push_back(members.size());
   const std::int64_t widest = 2 * (count == 0 ? 0 : std::ranges::max(nearest));
-  for (unit_shift_ = 7; widest >> unit_shift_ >= kFar;) ++unit_shift_;
+  for (unit_shift_ = 7; widest >> unit_shift_ >= kMaxLandmarkDistance;) ++unit_shift_;
   unit_ = std::int64_t{1} << unit_shift_;
 
   // Each landmark is the portal farthest from those before it.
   std::vector<std::int64_t> costs;
-  for (int landmark = 0; landmark < (count > kManyPortals ? 4 : 2 * kSimdWidth); ++landmark) {
+  for (int landmark = 0; landmark < (count > kManyPortals ? 4 : Distances::kCount); ++landmark) {
     costs.assign(count, kUnreached);
     for (std::size_t component = 0; component + 1 < component_starts.size(); ++component) {
       const auto portals = std::span(members)
@@ -95,23 +83,22 @@ void MeshLandmarks::place(const NavMesh& mesh) {
     }
     for (PortalId id = 0; id < count; ++id) {
       nearest[id] = landmark == 0 ? costs[id] : std::min(nearest[id], costs[id]);
-      distances_[id][landmark / kSimdWidth][landmark % kSimdWidth] =
-          static_cast<std::int16_t>(costs[id] >> unit_shift_);
+      distances_[id].set(landmark, static_cast<int>(costs[id] >> unit_shift_));
     }
   }
 }
 
-LandmarkDistances MeshLandmarks::plus(const LandmarkDistances& distances, std::int64_t cost) const {
-  const auto steps = static_cast<int>(std::min<std::int64_t>((cost >> unit_shift_) + 1, kFar));
-  const LandmarkDistances capped = least(distances, {splat(kFar - steps), splat(kFar - steps)});
-  return {capped[0] + splat(steps), capped[1] + splat(steps)};
+Distances MeshLandmarks::plus(const Distances& distances, std::int64_t cost) const {
+  const auto steps =
+      static_cast<int>(std::min<std::int64_t>((cost >> unit_shift_) + 1, kMaxLandmarkDistance));
+  return distances.plus(steps);
 }
 
-LandmarkDistances MeshLandmarks::at(const Polygon& polygon, Vec2 point) const {
-  LandmarkDistances distances = unknown_distances();
+Distances MeshLandmarks::at(const Polygon& polygon, Vec2 point) const {
+  Distances distances = Distances::unknown();
   for (const PortalSide& side : polygon.portals) {
-    distances = least(distances,
-                      plus(distances_[side.portal], polygon.walk(point, side.at) + side.link_cost));
+    distances.lower_to(
+        plus(distances_[side.portal], polygon.walk(point, side.at) + side.link_cost));
   }
   return distances;
 }
@@ -120,7 +107,7 @@ Work MeshLandmarks::add(const NavMesh& mesh, std::span<const PortalId> portals) 
   distances_.resize(mesh.portal_limit());
   states_.resize(mesh.portal_limit());
   for (const PortalId id : portals) {
-    distances_[id] = unknown_distances();
+    distances_[id] = Distances::unknown();
     states_[id].added_in = repairs_;
     enqueue(id);
   }
@@ -132,11 +119,11 @@ void MeshLandmarks::enqueue(PortalId portal) {
   if (!std::exchange(states_[portal].queued[queue], true)) queues_[queue].push_back(portal);
 }
 
-void MeshLandmarks::offer(PortalId portal, const LandmarkDistances& distances) {
-  LandmarkDistances& own = distances_[portal];
-  const int gain = horizontal_max(simd_max(own[0] - distances[0], own[1] - distances[1]));
+void MeshLandmarks::offer(PortalId portal, const Distances& distances) {
+  Distances& own = distances_[portal];
+  const int gain = own.excess_over(distances);
   if (gain * unit_ <= (states_[portal].added_in == repairs_ ? kCell / 2 : kMinGain)) return;
-  own = least(own, distances);
+  own.lower_to(distances);
   enqueue(portal);
 }
 
@@ -148,7 +135,7 @@ Work MeshLandmarks::step(const NavMesh& mesh) {
   if (mesh.portal(id).sides[0] != kNone) {
     if (queue == kUrgent) {
       for_each_neighbour(mesh, id, [&](PortalId next, std::int64_t cost) {
-        distances_[id] = least(distances_[id], plus(distances_[next], cost));
+        distances_[id].lower_to(plus(distances_[next], cost));
         ++work;
       });
     }

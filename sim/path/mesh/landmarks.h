@@ -11,38 +11,27 @@
 #include <deque>
 #include <vector>
 
-#include "tickmarch/sim/path/common/simd.h"
+#include "tickmarch/sim/path/common/landmark_distances.h"
 #include "tickmarch/sim/path/mesh/nav_mesh.h"
 
 namespace tickmarch::sim::mesh {
 
-using LandmarkDistances = std::array<Int16x8, 2>;
-
-// The least and greatest costs from each landmark among some places.
-struct LandmarkRange {
-  LandmarkDistances low, high;
-
-  void include(const LandmarkDistances& distances);
-};
+using Distances = LandmarkDistances<2>;
+using DistanceRange = LandmarkRange<2>;
 
 class MeshLandmarks {
  public:
   void place(const NavMesh& mesh);
 
-  LandmarkDistances at(const Polygon& polygon, Vec2 point) const;
+  Distances at(const Polygon& polygon, Vec2 point) const;
   // No way from the portal to one of the places costs less.
-  std::int64_t lower_bound(PortalId portal, const LandmarkRange& places) const {
-    const LandmarkDistances& distances = distances_[portal];
-    const auto outside = [&](int half) {
-      return simd_max(distances[half] - places.high[half], places.low[half] - distances[half]);
-    };
-    return std::int64_t{horizontal_max(simd_max(outside(0), outside(1)))} * unit_;
+  std::int64_t lower_bound(PortalId portal, const DistanceRange& places) const {
+    return places.lower_bound(distances_[portal]) * unit_;
   }
   // The same from the landmarks that lie beyond the place. Walking toward one leads past the
   // place, while walking away from one may lead anywhere.
-  std::int64_t progress_estimate(PortalId portal, const LandmarkDistances& place) const {
-    const LandmarkDistances& distances = distances_[portal];
-    return horizontal_max(simd_max(distances[0] - place[0], distances[1] - place[1])) * unit_;
+  std::int64_t progress_estimate(PortalId portal, const Distances& place) const {
+    return distances_[portal].excess_over(place) * unit_;
   }
 
   // Takes over new portals. They have costs once usable(); by settled(), so has every portal that
@@ -59,11 +48,11 @@ class MeshLandmarks {
     std::array<bool, 2> queued{};
   };
 
-  LandmarkDistances plus(const LandmarkDistances& distances, std::int64_t cost) const;
-  void offer(PortalId portal, const LandmarkDistances& distances);
+  Distances plus(const Distances& distances, std::int64_t cost) const;
+  void offer(PortalId portal, const Distances& distances);
   void enqueue(PortalId portal);
 
-  std::vector<LandmarkDistances> distances_;
+  std::vector<Distances> distances_;
   std::int64_t unit_ = 1;  // of a mark, in costs
   int unit_shift_ = 0;
   std::vector<State> states_;

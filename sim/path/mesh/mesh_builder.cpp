@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "tickmarch/maps/bounds.h"
+
 namespace tickmarch::sim::mesh {
 
 MeshBuilder::MeshBuilder(MeshGraph& graph, const maps::Floors& floors,
@@ -199,7 +201,8 @@ Work MeshBuilder::flood_after() {
       regions.extents.push_back({tile_, tile_});
     }
     regions.labels[id] = regions.labels[seed];
-    include(regions.extents[regions.labels[id]], tile_);
+    CellRect& extent = regions.extents[regions.labels[id]];
+    extent = maps::including(extent, tile_);
   }
   // Labels that are out of use pile up; numbering afresh drops them.
   labels_stale_ = labels_stale_ || regions.extents.size() > 2 * mesh.polygon_limit() + 64;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tickmarch/maps/bounds.h"
 #include "tickmarch/sim/path/mesh/funnel.h"
 
 namespace tickmarch::sim::mesh {
@@ -10,19 +11,19 @@ namespace {
 // Keeps the arithmetic in range for a place that is far off any map.
 Place clamped(Place place) {
   constexpr Coord kEdge = maps::kMaxMapSide * kCell;
-  return {Box{{0, 0}, {kEdge, kEdge}}.nearest(place.at),
+  return {maps::Box{{0, 0}, {kEdge, kEdge}}.nearest(place.at),
           std::clamp(place.height, -maps::kMaxHeight, maps::kMaxHeight)};
 }
 
 }  // namespace
 
-void MeshHeuristic::begin(Vec2 point, const LandmarkDistances& distances) {
+void MeshHeuristic::begin(Vec2 point, const Distances& distances) {
   box_ = {point, point};
   distances_ = {distances, distances};
   cap_ = kUnlimitedWork;
 }
 
-void MeshHeuristic::include(Vec2 point, const LandmarkDistances& distances) {
+void MeshHeuristic::include(Vec2 point, const Distances& distances) {
   box_.include(point);
   distances_.include(distances);
 }
@@ -52,7 +53,7 @@ Place MeshGraph::nearest_reachable(Place from, Place goal, Work& work) const {
   return in_nook ? goal : nearest;
 }
 
-std::int64_t MeshGraph::cheapest_hop(const Box& starts, Work& work) const {
+std::int64_t MeshGraph::cheapest_hop(const maps::Box& starts, Work& work) const {
   std::int64_t cheapest = kUnlimitedWork;
   const auto walk = [&](Vec2 step) {
     return std::int64_t{approximate_length(step)} * collider.least_factor();
@@ -76,7 +77,7 @@ Place MeshGraph::guess(Place from, Place goal) const {
   if (start.polygon == kNone) return from;
   if (!within(start.place.at, from.at, 2 * kCell)) return start.place;
 
-  const LandmarkDistances end_distances = landmarks.at(mesh.polygon(end.polygon), end.place.at);
+  const Distances end_distances = landmarks.at(mesh.polygon(end.polygon), end.place.at);
   std::array<FunnelPortal, kMaxPolygons + 1> corridor;
   std::size_t count = 0;
   MeshPoint at = start;

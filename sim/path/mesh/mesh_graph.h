@@ -1,6 +1,7 @@
 // Everything that one profile's searches read.
 #pragma once
 
+#include "tickmarch/maps/bounds.h"
 #include "tickmarch/sim/path/mesh/floor_collider.h"
 #include "tickmarch/sim/path/mesh/landmarks.h"
 #include "tickmarch/sim/path/mesh/nav_mesh.h"
@@ -11,11 +12,11 @@ namespace tickmarch::sim::mesh {
 // A lower bound on the cost between a portal and the nearest of some places.
 class MeshHeuristic {
  public:
-  void begin(Vec2 point, const LandmarkDistances& distances);
-  void include(Vec2 point, const LandmarkDistances& distances);
+  void begin(Vec2 point, const Distances& distances);
+  void include(Vec2 point, const Distances& distances);
   // A way out of the places that takes a link costs at least this.
   void cap_at(std::int64_t cost) { cap_ = cost; }
-  const Box& box() const { return box_; }
+  const maps::Box& box() const { return box_; }
 
   std::int64_t of(const MeshLandmarks& landmarks, int least_factor, PortalId portal,
                   Vec2 at) const {
@@ -25,8 +26,8 @@ class MeshHeuristic {
   }
 
  private:
-  Box box_;
-  LandmarkRange distances_{};
+  maps::Box box_;
+  DistanceRange distances_{};
   std::int64_t cap_ = kUnlimitedWork;
 };
 
@@ -40,7 +41,7 @@ struct MeshGraph {
   Place nearest_reachable(Place from, Place goal, Work& work) const;
   Place guess(Place from, Place goal) const;
   // The least that a route from within `starts` can cost if it takes a link that beats walking.
-  std::int64_t cheapest_hop(const Box& starts, Work& work) const;
+  std::int64_t cheapest_hop(const maps::Box& starts, Work& work) const;
 
   FloorCollider collider;
   NavMesh mesh;

@@ -19,13 +19,10 @@ Result<void> validate_links(const maps::Map& map) {
   if (map.links.size() > maps::kMaxLinks) {
     return fail("the map has more than " + std::to_string(maps::kMaxLinks) + " links");
   }
-  const auto on_map = [&](Place end) {
-    return map.terrain.contains(cell_of(end.at)) && end.height >= -maps::kMaxHeight &&
-           end.height <= maps::kMaxHeight;
-  };
   for (std::size_t i = 0; i < map.links.size(); ++i) {
     const auto& [from, to, cost] = map.links[i];
-    if (!on_map(from) || !on_map(to) || cost < 0 || cost > maps::kMaxLinkCost) {
+    if (!maps::is_on_map(map.terrain, from) || !maps::is_on_map(map.terrain, to) || cost < 0 ||
+        cost > maps::kMaxLinkCost) {
       return fail("link " + std::to_string(i) + " is off the map, or its cost is out of range");
     }
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tickmarch/maps/bounds.h"
 #include "tickmarch/sim/path/common/min_heap.h"
 #include "tickmarch/sim/path/mesh/funnel.h"
 
@@ -53,7 +54,7 @@ class MeshSearch final : public Search {
   };
   // A polygon with starts in it.
   struct Target {
-    Box starts;
+    maps::Box starts;
     std::uint32_t generation = 0;
   };
 
@@ -134,7 +135,7 @@ class MeshSearch final : public Search {
   Work add_target(const MeshPoint& spot) {
     const Polygon& polygon = mesh().polygon(spot.polygon);
     const Vec2 at = spot.place.at;
-    const LandmarkDistances distances = graph_->landmarks.at(polygon, at);
+    const Distances distances = graph_->landmarks.at(polygon, at);
     if (targets_left_ == 0) heuristic_.begin(at, distances);
     heuristic_.include(at, distances);
     Target& target = targets_[spot.polygon];

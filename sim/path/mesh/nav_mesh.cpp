@@ -4,6 +4,9 @@
 #include <numeric>
 #include <optional>
 
+#include "tickmarch/maps/bounds.h"
+#include "tickmarch/sim/path/path_result.h"
+
 namespace tickmarch::sim::mesh {
 namespace {
 
@@ -42,7 +45,7 @@ std::optional<std::array<Vec2, 2>> shared_edge(const Polygon& first, const Polyg
   return std::nullopt;
 }
 
-bool touch(const Box& a, const Box& b) {
+bool touch(const maps::Box& a, const maps::Box& b) {
   return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y;
 }
 
@@ -101,7 +104,7 @@ Work NavMesh::replace(Cell tile_index, maps::TilePolygons geometry) {
 void NavMesh::fill_buckets(Tile& tile) const {
   const auto for_each_entry = [&](auto visit) {
     for (const PolygonId id : tile.polygons) {
-      const Box& box = polygons_[id].box;
+      const maps::Box& box = polygons_[id].box;
       const Cell low = bucket_of(box.low), high = bucket_of(box.high - Vec2{1, 1});
       for (int y = low.y; y <= high.y; ++y) {
         for (int x = low.x; x <= high.x; ++x) {
@@ -119,7 +122,7 @@ void NavMesh::fill_buckets(Tile& tile) const {
 }
 
 Work NavMesh::connect(PolygonId id) {
-  const Box box = polygons_[id].box;
+  const maps::Box box = polygons_[id].box;
   const Cell low = bucket_of(box.low - Vec2{1, 1}), high = bucket_of(box.high);
   Work work = 5;
   neighbours_.clear();
@@ -184,11 +187,12 @@ Work NavMesh::attach_link(std::uint32_t index) {
   if (link_portals_[index] != kNone) return work;
   const MeshPoint from = link_end(links_[index].from, work), to = link_end(links_[index].to, work);
   if (from.polygon == kNone || to.polygon == kNone) return work;
-  link_portals_[index] = add_portal({.at = from.place.at,
-                                     .sides = {from.polygon, to.polygon},
-                                     .ends = {from.place.at, to.place.at},
-                                     .link_cost = links_[index].cost * kCell / 10,
-                                     .link = index});
+  link_portals_[index] =
+      add_portal({.at = from.place.at,
+                  .sides = {from.polygon, to.polygon},
+                  .ends = {from.place.at, to.place.at},
+                  .link_cost = static_cast<std::int32_t>(hop_cost(links_[index])),
+                  .link = index});
   return work;
 }
 

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "tickmarch/maps/bounds.h"
 #include "tickmarch/maps/map.h"
 #include "tickmarch/maps/navmesh/voxel_grid.h"
 #include "tickmarch/sim/path/navigator.h"
@@ -33,18 +34,6 @@ inline Coord approximate_length(Vec2 v) {
   return (std::max({255 * high + 34 * low, 238 * high + 98 * low, 204 * high + 156 * low}) >> 8) +
          1;
 }
-
-struct Box {
-  Vec2 low, high;
-
-  void include(Vec2 point) {
-    low = {std::min(low.x, point.x), std::min(low.y, point.y)};
-    high = {std::max(high.x, point.x), std::max(high.y, point.y)};
-  }
-  Vec2 nearest(Vec2 point) const {
-    return {std::clamp(point.x, low.x, high.x), std::clamp(point.y, low.y, high.y)};
-  }
-};
 
 enum class PortalKind : std::uint8_t { Edge, LinkEntrance, LinkExit };
 
@@ -72,7 +61,7 @@ struct Portal {
 struct Polygon {
   std::vector<PortalSide> portals;
   std::span<const Vec2> corners;  // clockwise on screen
-  Box box;
+  maps::Box box;
   std::int16_t band = 0;
   std::uint8_t factor = 1;
   bool connected = false;
@@ -164,11 +153,11 @@ class NavMesh {
 template <class Accept>
 MeshPoint NavMesh::nearest(Place place, CellRect tiles, Accept accept, Work& work) const {
   const auto box_of = [&](CellRect rect) {
-    return Box{voxel_grid_.corner(rect.low, {}),
-               voxel_grid_.corner({rect.high.x + 1, rect.high.y + 1}, {})};
+    return maps::Box{voxel_grid_.corner(rect.low, {}),
+                     voxel_grid_.corner({rect.high.x + 1, rect.high.y + 1}, {})};
   };
   Nearest best{{kNone, place}};
-  const auto may_be_nearer = [&](const Box& box) {
+  const auto may_be_nearer = [&](const maps::Box& box) {
     return length_squared(box.nearest(place.at) - place.at) < best.distance_squared;
   };
   const Cell own = tile_of(place.at);

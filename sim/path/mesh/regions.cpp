@@ -2,12 +2,9 @@
 
 #include <algorithm>
 
-namespace tickmarch::sim::mesh {
+#include "tickmarch/maps/bounds.h"
 
-void include(CellRect& extent, Cell tile) {
-  extent = {{std::min(extent.low.x, tile.x), std::min(extent.low.y, tile.y)},
-            {std::max(extent.high.x, tile.x), std::max(extent.high.y, tile.y)}};
-}
+namespace tickmarch::sim::mesh {
 
 void ComponentFlood::begin(const NavMesh& mesh, CellRect block, Cell last) {
   block_ = block;
@@ -54,10 +51,8 @@ Work ComponentFlood::step(const NavMesh& mesh) {
     const PolygonId next = side.beyond;
     if (components_[next] != 0) continue;
     const Cell tile = mesh.tile_of(mesh.polygon(next).box.low);
-    CellRect grown = block_;
-    include(grown, tile);
-    if (grown != block_) continue;
-    include(extents_.back(), tile);
+    if (maps::including(block_, tile) != block_) continue;
+    extents_.back() = maps::including(extents_.back(), tile);
     components_[next] = components_[id];
     open_.push_back(next);
   }

@@ -63,6 +63,4 @@ struct MeshRegions {
   bool reaches(RegionId from, RegionId to) const { return from == to || links.leads(from, to); }
 };
 
-void include(CellRect& extent, Cell tile);
-
 }  // namespace tickmarch::sim::mesh

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "tickmarch/maps/terrain.h"
+
+namespace tickmarch::maps {
+
+// What an edit makes of one cell of a terrain, or of one floor of a level. `land` is land_costs().
+inline Ground edited_ground(Ground ground, EditKind kind, const Costs& land) {
+  const auto bare = static_cast<Ground>(ground & ~kBuiltOn);
+  if (kind == EditKind::Block) return bare | kBuiltOn;
+  return kind == EditKind::Vacate || land[bare] != 0 ? bare : kPlain;
+}
+
+}  // namespace tickmarch::maps
