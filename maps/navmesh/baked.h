@@ -7,6 +7,7 @@
 
 #include "tickmarch/maps/map.h"
 #include "tickmarch/maps/navmesh/floors.h"
+#include "tickmarch/maps/navmesh/tile_polygons.h"
 #include "tickmarch/maps/navmesh/voxel_grid.h"
 #include "tickmarch/maps/result.h"
 

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "tickmarch/maps/bounds.h"
-#include "tickmarch/maps/navmesh/voxel_grid.h"
+#include "tickmarch/maps/navmesh/tile_polygons.h"
 
 namespace tickmarch::maps {
 namespace {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "tickmarch/maps/navmesh/floors.h"
+#include "tickmarch/maps/navmesh/tile_polygons.h"
 #include "tickmarch/maps/navmesh/voxel_grid.h"
 
 namespace tickmarch::maps {

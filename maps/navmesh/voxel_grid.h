@@ -4,10 +4,9 @@
 // ones lie inside one. Voxel v belongs to column v / 2.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
-#include <span>
-#include <vector>
 
 #include "tickmarch/maps/navmesh/floors.h"
 
@@ -16,7 +15,6 @@ namespace tickmarch::maps {
 inline constexpr int kTileShift = 5;
 inline constexpr int kTileColumns = 1 << kTileShift;
 inline constexpr int kTileVoxels = 2 * kTileColumns;
-inline constexpr int kMaxCorners = 12;
 inline constexpr int kOpenBand = 0, kMaxBand = 512;
 inline constexpr Coord kMinBakeRadius = kCell / 10;
 inline constexpr Coord kMaxBakeRadius = 8 * kCell;
@@ -83,36 +81,5 @@ struct VoxelLayer {
   std::uint8_t& at(int x, int y) { return factors[y * kTileVoxels + x]; }
   std::uint8_t at(int x, int y) const { return factors[y * kTileVoxels + x]; }
 };
-
-// A convex polygon whose corners run clockwise on screen.
-struct TilePolygon {
-  std::uint32_t first_corner = 0;
-  std::uint8_t corner_count = 0;
-  std::uint8_t factor = 1;
-  std::int16_t band = 0;
-};
-
-struct TilePolygons {
-  std::vector<TilePolygon> polygons;
-  std::vector<Vec2> corners;
-
-  std::span<const Vec2> outline(const TilePolygon& polygon) const {
-    return std::span(corners).subspan(polygon.first_corner, polygon.corner_count);
-  }
-  void add(std::span<const Vec2> outline, int factor, int band) {
-    polygons.push_back({static_cast<std::uint32_t>(corners.size()),
-                        static_cast<std::uint8_t>(outline.size()),
-                        static_cast<std::uint8_t>(factor), static_cast<std::int16_t>(band)});
-    corners.insert(corners.end(), outline.begin(), outline.end());
-  }
-};
-
-constexpr std::array<Vec2, 4> rectangle(Vec2 low, Vec2 high) {
-  return {low, Vec2{high.x, low.y}, high, Vec2{low.x, high.y}};
-}
-// Whether the corners make one clockwise turn round some area, never bending the other way.
-bool is_convex(std::span<const Vec2> outline);
-// Twice the area, if the corners run clockwise.
-std::int64_t double_area(std::span<const Vec2> outline);
 
 }  // namespace tickmarch::maps

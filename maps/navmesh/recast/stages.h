@@ -6,6 +6,7 @@
 #include <span>
 
 #include "tickmarch/maps/map.h"
+#include "tickmarch/maps/navmesh/tile_polygons.h"
 #include "tickmarch/maps/navmesh/voxel_grid.h"
 #include "tickmarch/maps/result.h"
 

@@ -53,4 +53,13 @@ constexpr std::uint32_t priority_of(std::uint64_t key) {
 }
 constexpr std::uint32_t index_of(std::uint64_t key) { return static_cast<std::uint32_t>(key); }
 
+// The same for the navmesh, whose costs need more than 32 bits.
+inline constexpr int kWideIndexBits = 26;
+constexpr std::uint64_t wide_heap_key(std::int64_t cost, std::uint32_t id) {
+  return static_cast<std::uint64_t>(cost) << kWideIndexBits | id;
+}
+constexpr std::uint32_t wide_index_of(std::uint64_t key) {
+  return key & ((1U << kWideIndexBits) - 1);
+}
+
 }  // namespace tickmarch::sim

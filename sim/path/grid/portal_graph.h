@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "tickmarch/maps/map.h"
-#include "tickmarch/sim/path/grid/cluster.h"
+#include "tickmarch/sim/path/grid/cluster_builder.h"
 
 namespace tickmarch::sim::grid {
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "tickmarch/sim/path/common/min_heap.h"
 #include "tickmarch/sim/path/grid/hierarchy.h"
 
 namespace tickmarch::sim::grid {

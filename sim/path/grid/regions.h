@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "tickmarch/sim/path/grid/bit_rows.h"
 #include "tickmarch/sim/path/grid/portal_graph.h"
 
 namespace tickmarch::sim::grid {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "tickmarch/sim/path/grid/obstacle_map.h"
+#include "tickmarch/sim/path/grid/grid_collider.h"
 
 namespace tickmarch::sim::grid {
 

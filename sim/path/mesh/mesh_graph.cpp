@@ -17,17 +17,6 @@ Place clamped(Place place) {
 
 }  // namespace
 
-void MeshHeuristic::begin(Vec2 point, const Distances& distances) {
-  box_ = {point, point};
-  distances_ = {distances, distances};
-  cap_ = kUnlimitedWork;
-}
-
-void MeshHeuristic::include(Vec2 point, const Distances& distances) {
-  box_.include(point);
-  distances_.include(distances);
-}
-
 MeshPoint MeshGraph::locate(Place place, Work& work) const {
   work += 10;
   place = collider.on_floor(clamped(place));

@@ -9,28 +9,6 @@
 
 namespace tickmarch::sim::mesh {
 
-// A lower bound on the cost between a portal and the nearest of some places.
-class MeshHeuristic {
- public:
-  void begin(Vec2 point, const Distances& distances);
-  void include(Vec2 point, const Distances& distances);
-  // A way out of the places that takes a link costs at least this.
-  void cap_at(std::int64_t cost) { cap_ = cost; }
-  const maps::Box& box() const { return box_; }
-
-  std::int64_t of(const MeshLandmarks& landmarks, int least_factor, PortalId portal,
-                  Vec2 at) const {
-    const std::int64_t straight =
-        std::int64_t{approximate_length(box_.nearest(at) - at)} * least_factor;
-    return std::max(std::min(straight, cap_), landmarks.lower_bound(portal, distances_));
-  }
-
- private:
-  maps::Box box_;
-  DistanceRange distances_{};
-  std::int64_t cap_ = kUnlimitedWork;
-};
-
 struct MeshGraph {
   MeshGraph(const maps::Floors& floors, const Profile& profile, std::span<const maps::Link> links)
       : collider(floors, profile), mesh(floors, profile.radius, links) {}

@@ -13,6 +13,35 @@ namespace {
 constexpr int kInflationShift = 4;
 constexpr std::uint32_t kFinalPoints = 3;
 
+// A lower bound on the cost between a portal and the nearest of some places.
+class MeshHeuristic {
+ public:
+  void begin(Vec2 point, const Distances& distances) {
+    box_ = {point, point};
+    distances_ = {distances, distances};
+    cap_ = kUnlimitedWork;
+  }
+  void include(Vec2 point, const Distances& distances) {
+    box_.include(point);
+    distances_.include(distances);
+  }
+  // A way out of the places that takes a link costs at least this.
+  void cap_at(std::int64_t cost) { cap_ = cost; }
+  const maps::Box& box() const { return box_; }
+
+  std::int64_t of(const MeshLandmarks& landmarks, int least_factor, PortalId portal,
+                  Vec2 at) const {
+    const std::int64_t straight =
+        std::int64_t{approximate_length(box_.nearest(at) - at)} * least_factor;
+    return std::max(std::min(straight, cap_), landmarks.lower_bound(portal, distances_));
+  }
+
+ private:
+  maps::Box box_;
+  DistanceRange distances_{};
+  std::int64_t cap_ = kUnlimitedWork;
+};
+
 class MeshSearch final : public Search {
  public:
   explicit MeshSearch(std::span<const MeshGraph> graphs) : graphs_(graphs) {}

@@ -2,6 +2,7 @@
 // from portal to portal. Tiles are replaced one at a time, and what is left is always a valid mesh.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstdlib>
@@ -10,68 +11,12 @@
 
 #include "tickmarch/maps/bounds.h"
 #include "tickmarch/maps/map.h"
+#include "tickmarch/maps/navmesh/tile_polygons.h"
 #include "tickmarch/maps/navmesh/voxel_grid.h"
+#include "tickmarch/sim/path/mesh/polygon.h"
 #include "tickmarch/sim/path/navigator.h"
 
 namespace tickmarch::sim::mesh {
-
-using PolygonId = std::uint32_t;
-using PortalId = std::uint32_t;
-inline constexpr std::uint32_t kNone = ~std::uint32_t{0};
-
-// A heap key holds a cost above an id.
-inline constexpr int kWideIndexBits = 26;
-constexpr std::uint64_t wide_heap_key(std::int64_t cost, std::uint32_t id) {
-  return static_cast<std::uint64_t>(cost) << kWideIndexBits | id;
-}
-constexpr std::uint32_t wide_index_of(std::uint64_t key) {
-  return key & ((1U << kWideIndexBits) - 1);
-}
-
-// Within 0.5% of the length, with no root. Rounded up, so that a detour is never free.
-inline Coord approximate_length(Vec2 v) {
-  const Coord x = std::abs(v.x), y = std::abs(v.y), high = std::max(x, y), low = std::min(x, y);
-  return (std::max({255 * high + 34 * low, 238 * high + 98 * low, 204 * high + 156 * low}) >> 8) +
-         1;
-}
-
-enum class PortalKind : std::uint8_t { Edge, LinkEntrance, LinkExit };
-
-// A portal as one of its two polygons sees it.
-struct PortalSide {
-  Vec2 at;
-  PortalId portal = kNone;
-  PolygonId beyond = kNone;
-  std::int32_t link_cost = 0;  // of the hop, at a link's exit
-  PortalKind kind = PortalKind::Edge;
-};
-
-// A point on a shared edge, of which a long edge has several; or the entrance of a link.
-struct Portal {
-  Vec2 at;
-  std::array<PolygonId, 2> sides{kNone, kNone};
-  // The whole edge, left end first for one who leaves sides[0]; or the link's entrance and exit.
-  std::array<Vec2, 2> ends;
-  std::int32_t link_cost = 0;
-  std::uint32_t link = kNone;
-
-  PolygonId beyond(PolygonId side) const { return sides[0] ^ sides[1] ^ side; }
-};
-
-struct Polygon {
-  std::vector<PortalSide> portals;
-  std::span<const Vec2> corners;  // clockwise on screen
-  maps::Box box;
-  std::int16_t band = 0;
-  std::uint8_t factor = 1;
-  bool connected = false;
-
-  bool contains(Vec2 point) const;
-  Vec2 nearest(Vec2 point) const;
-  std::int64_t walk(Vec2 from, Vec2 to) const {
-    return std::int64_t{approximate_length(to - from)} * factor;
-  }
-};
 
 struct MeshPoint {
   PolygonId polygon = kNone;

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "tickmarch/sim/path/grid/node_grid.h"
+#include "tickmarch/sim/path/grid/steps.h"
 
 namespace tickmarch::sim {
 namespace {

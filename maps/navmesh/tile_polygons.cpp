@@ -1,4 +1,4 @@
-#include "tickmarch/maps/navmesh/voxel_grid.h"
+#include "tickmarch/maps/navmesh/tile_polygons.h"
 
 namespace tickmarch::maps {
 
