@@ -40,7 +40,7 @@ void expect_agreement(ClassicPlanner& planner, bool optimal, const Reference& re
   ASSERT_NE(cost, kUnreachable);
   if (!optimal) return;
   EXPECT_EQ(cost, reference.cost_to(cell_of(end)));
-  EXPECT_EQ(plan.route.cost, in_coords(static_cast<Cost>(cost)));
+  EXPECT_EQ(plan.route.cost, to_route_cost(static_cast<Cost>(cost)));
 }
 
 TEST(NodeSearches, AgreeWithDijkstraOnRandomMaps) {
@@ -82,10 +82,10 @@ TEST(NodeSearches, BreadthFirstTakesTheFewestStepsWhateverTheyCost) {
   PathResult plan;
   ClassicPlanner(map, profile, {Algorithm::BreadthFirst})
       .find_rough(at(0.5, 0.5).at, at(4.5, 0.5).at, plan);
-  EXPECT_EQ(plan.route.cost, in_coords(280));
+  EXPECT_EQ(plan.route.cost, to_route_cost(280));
   ClassicPlanner(map, profile, {Algorithm::AStar})
       .find_rough(at(0.5, 0.5).at, at(4.5, 0.5).at, plan);
-  EXPECT_EQ(plan.route.cost, in_coords(80));
+  EXPECT_EQ(plan.route.cost, to_route_cost(80));
 }
 
 TEST(Smoothing, NeverClipsAWallOrCostsMore) {
