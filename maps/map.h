@@ -1,3 +1,9 @@
+// A map as it is loaded: plain data, from which sim builds its search graphs. The folders here hold
+// the ways to get one:
+// - load: reads a file in any format
+// - formats, import: the readers and writers; those in import need outside libraries
+// - generate: random maps, and the placing of starts, resources and units
+// - navmesh: bakes Map::navmesh
 #pragma once
 
 #include <array>
@@ -27,7 +33,7 @@ struct Triangle {
   friend bool operator==(const Triangle&, const Triangle&) = default;
 };
 
-// 3D geometry. Only baking needs it.
+// The triangle mesh of a 3D level. Only baking needs it.
 struct Level {
   std::vector<Place> vertices;
   std::vector<Triangle> triangles;
@@ -38,10 +44,10 @@ struct Level {
 
 struct Map {
   Terrain terrain;
-  std::vector<Cell> starts;     // one a player, if the map has any
-  std::vector<Cell> resources;  // where a game mode puts its mines, if the map says
+  std::vector<Cell> starts;     // one for each player, if the map has any
+  std::vector<Cell> resources;  // the top left cell of each site for a mine
   std::vector<Link> links;
-  // The quantised navmeshes, in the form that maps/navmesh writes; empty until they are baked.
+  // The baked navmeshes, as navmesh/baked.h writes them; empty until they are baked.
   std::vector<std::uint8_t> navmesh;
   Level level;  // empty on a grid map, and once baked
 

@@ -4,7 +4,8 @@
 
 namespace tickmarch {
 
-// SplitMix64. The standard distributions differ between libraries; this is the same everywhere.
+// The SplitMix64 generator. The standard library's distributions differ between implementations,
+// and this gives the same numbers everywhere.
 class Random {
  public:
   explicit constexpr Random(std::uint64_t seed) : state_(seed) {}

@@ -12,7 +12,7 @@ std::optional<JsonExcess> json_excess(std::string_view json, std::size_t max_val
                       "more than " + std::to_string(limit) + what};
   };
   std::size_t values = 1, gap_start = 0;
-  char last = ':';  // that was not a space
+  char last = ':';  // the previous character that was not a space
   for (std::size_t i = 0; i < json.size(); ++i) {
     const char c = json[i];
     if (i - gap_start >= kMaxJsonGapBytes && c != '"') {

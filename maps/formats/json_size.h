@@ -8,7 +8,8 @@
 
 namespace tickmarch::maps {
 
-// nlohmann's parser keeps all since the last number or text, and spells it out in an error.
+// nlohmann's parser buffers everything since the last number or string, and quotes all of it in an
+// error message. This bounds that buffer.
 inline constexpr std::size_t kMaxJsonGapBytes = 1 << 20;
 
 struct JsonExcess {
@@ -16,7 +17,7 @@ struct JsonExcess {
   std::string why;
 };
 
-// The first limit that it passes. Whether it is valid is left to the parser.
+// The first limit that the text exceeds, if any. It does not check that the text is valid JSON.
 std::optional<JsonExcess> json_excess(std::string_view json, std::size_t max_values,
                                       std::size_t max_text_bytes);
 

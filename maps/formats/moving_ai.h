@@ -10,6 +10,7 @@
 
 namespace tickmarch::maps {
 
+// One line of a .scen file.
 struct BenchmarkQuery {
   Cell from, to;
 };

@@ -13,7 +13,7 @@
 namespace tickmarch::maps {
 namespace {
 
-// Looks and grouping, which do not change where a unit can walk.
+// Statements about appearance and grouping, which do not change where a unit can walk.
 constexpr auto kIgnored = std::to_array<std::string_view>(
     {"vt", "vn", "vp", "s", "p", "mg", "mtllib", "maplib", "usemap", "lod", "bevel", "c_interp",
      "d_interp", "shadow_obj", "trace_obj"});
@@ -59,9 +59,10 @@ std::optional<Ground> ground_mentioned(std::string_view name) {
   return std::nullopt;
 }
 
+// What kind of link a line is. A walked one costs more the longer it is.
 enum class Hop { None, Walked, Teleported };
 
-// What the last `usemtl`, `g` or `o` said.
+// What the name in a `usemtl`, `g` or `o` statement means.
 struct Name {
   std::optional<Ground> ground;
   Hop hop = Hop::None;
@@ -125,7 +126,7 @@ class ObjParser {
     return {};
   }
 
-  // Each is v, v/vt, v//vn or v/vt/vn, and counts from 1 or back from the latest.
+  // Each corner is v, v/vt, v//vn or v/vt/vn. v counts from 1, or back from the latest if negative.
   Result<void> read_corners(std::string_view rest, std::size_t at_least) {
     corners_.clear();
     const auto known = static_cast<int>(map_.level.vertices.size());

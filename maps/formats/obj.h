@@ -15,11 +15,11 @@ inline constexpr std::size_t kMaxObjVertices = 4'000'000;
 inline constexpr std::size_t kMaxObjTriangles = 4'000'000;
 inline constexpr std::size_t kMaxObjFaceCorners = 1024;
 
-// Takes decoded text. Gives the level, its links, and a terrain that shows it from above.
-// Errors begin with "<file_name>:<line>: ".
+// Takes decoded text. The map has the level, its links, and a terrain that shows the level from
+// above. Errors begin with "<file_name>:<line>: ".
 Result<Map> parse_obj(std::string_view text, const std::string& file_name);
 
-// Whether the first statement is one that begins OBJ files.
+// Whether the first statement is one that OBJ files usually begin with.
 bool looks_like_obj(std::string_view text);
 
 }  // namespace tickmarch::maps

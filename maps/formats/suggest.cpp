@@ -19,7 +19,8 @@ bool alike(char a, char b) {
   return fold(a) == fold(b);
 }
 
-// Insertions, deletions, replacements and swaps of neighbours.
+// The restricted Damerau-Levenshtein distance: the fewest insertions, deletions, replacements and
+// swaps of neighbours.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::vector<std::size_t>> edits(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
   for (std::size_t i = 0; i <= a.size(); ++i) {

@@ -43,6 +43,7 @@ Result<std::string> from_utf16(std::string_view bytes, bool big_endian) {
   return text;
 }
 
+// Drops a UTF-8 byte-order mark, and turns CRLF and CR into LF.
 std::string tidied(std::string text) {
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   std::size_t kept = std::min(text.find('\r'), text.size());
@@ -55,7 +56,8 @@ std::string tidied(std::string text) {
 }
 
 Result<std::string> decoded(std::string bytes) {
-  // Every format starts with an ASCII character, which gives away UTF-16 that has no mark.
+  // Every format starts with an ASCII character, so a zero byte there reveals UTF-16 that has no
+  // byte-order mark.
   const bool has_pair = bytes.size() >= 2;
   if (bytes.starts_with("\xFF\xFE") || (has_pair && bytes[0] != 0 && bytes[1] == 0)) {
     return from_utf16(bytes, false).map(tidied);

@@ -1,4 +1,5 @@
-// The one way in for text that people save or type.
+// Reading text that people save or type: decoding, lines, words and numbers. Every text format goes
+// through here, so all of them accept the same encodings and line ends.
 #pragma once
 
 #include <cstddef>
@@ -14,23 +15,23 @@ namespace tickmarch::maps {
 
 inline constexpr std::size_t kMaxTextFileBytes = std::size_t{128} << 20;
 
-// UTF-8 with "\n" line ends and no byte-order mark, from UTF-8 or UTF-16 with any line ends.
+// Converts UTF-8 or UTF-16 with any line ends to UTF-8 with LF line ends and no byte-order mark.
 Result<std::string> decode_text(std::string_view bytes);
 
-// The decoded file. Errors begin with its path.
+// Reads a file and decodes it likewise. Errors begin with its path.
 Result<std::string> read_text_file(const std::filesystem::path& file,
                                    std::size_t max_bytes = kMaxTextFileBytes);
 
 // For telling binary formats apart. False for a pipe, which would lose the bytes that were read.
 bool file_starts_with(const std::filesystem::path& file, std::string_view bytes);
 
-// Walks the lines that are not blank, each without the spaces around it.
+// Returns the lines that are not blank, each without the spaces around it.
 class LineReader {
  public:
   explicit LineReader(std::string_view text) : rest_(text) {}
 
   std::optional<std::string_view> next();
-  // Of the line last returned, counting from 1 and counting blank ones.
+  // The number of the line last returned. Lines count from 1, blank ones included.
   int number() const { return number_; }
 
  private:
@@ -55,7 +56,7 @@ class FileLineReader : public LineReader {
 inline std::string_view first_line(std::string_view text) {
   return LineReader(text).next().value_or("");
 }
-// At most the first 64.
+// Splits at spaces and tabs, and returns at most the first 64 words.
 std::vector<std::string_view> split_words(std::string_view line);
 std::optional<int> parse_int(std::string_view word);
 

@@ -14,7 +14,8 @@ namespace {
 constexpr int kOne = 1 << 14;  // the length of a direction
 constexpr int kNoiseRange = 1024;
 
-// sin(angle / quarter * 90 degrees) * kOne. Angles that mirror each other agree exactly.
+// sin(angle / quarter * 90 degrees) * kOne, by a Taylor series in fixed point. Angles that mirror
+// each other agree exactly.
 Coord sine(int angle, int quarter) {
   angle %= 4 * quarter;
   if (angle >= 2 * quarter) return -sine(angle - 2 * quarter, quarter);
@@ -30,7 +31,8 @@ Coord sine(int angle, int quarter) {
 
 // From the middle of the map to each start.
 std::vector<Vec2> directions_for(int players) {
-  // In sixteenths of a turn: into the corners, or where the grid's own mirrors swap the starts.
+  // The first start's angle, in sixteenths of a turn. 2 or 4 starts go into the corners, and 8
+  // where the square's own symmetries swap them.
   const int first = players == 2 || players == 4 ? 10 : players == 8 ? 9 : 12;
   const int quarter = 4 * players;
   std::vector<Vec2> directions(players);
@@ -41,7 +43,7 @@ std::vector<Vec2> directions_for(int players) {
   return directions;
 }
 
-// Smooth value noise from 0 to kNoiseRange, for points with no negative coordinate.
+// Three octaves of value noise, from 0 to kNoiseRange, for points with no negative coordinate.
 class Noise {
  public:
   Noise(Random& random, Coord wavelength) : seed_(random.next()), wavelength_(wavelength) {}
@@ -52,13 +54,14 @@ class Noise {
 
  private:
   int octave(Vec2 point, int frequency) const {
-    // The shear keeps the lattice from lining up with the mirrors.
+    // The shear keeps the noise's grid from lining up with the mirror axes.
     const int x = (point.x + point.y / 3) * frequency / (wavelength_ >> 8) + 100 * frequency;
     const int y = (point.y + point.x / 4) * frequency / (wavelength_ >> 8) + 100 * frequency;
     const auto corner = [&](std::uint64_t dx, std::uint64_t dy) {
       const std::uint64_t place = ((x >> 8) + dx) << 32 | ((y >> 8) + dy) << 4 | frequency;
       return Random(seed_ ^ place).below(kNoiseRange);
     };
+    // Smoothstep, with 8 bits of fraction.
     const auto blend = [](int from, int to, int position) {
       const int t = position & 255;
       return from + (to - from) * (t * t * (768 - 2 * t) >> 16) / 256;
@@ -70,7 +73,8 @@ class Noise {
   Coord wavelength_;
 };
 
-// Where a point lies in the wedge of the nearest start.
+// Folds a point into the half wedge of the nearest start: x along that start's direction, and y the
+// distance to either side.
 Vec2 folded(Vec2 from_middle, const std::vector<Vec2>& directions) {
   const Vec2 nearest =
       *std::ranges::max_element(directions, {}, [&](Vec2 way) { return dot(way, from_middle); });
@@ -78,7 +82,7 @@ Vec2 folded(Vec2 from_middle, const std::vector<Vec2>& directions) {
           static_cast<Coord>(std::abs(cross(nearest, from_middle)) / kOne)};
 }
 
-// One player's half of a wedge: x runs from the middle of the map through the start.
+// The terrain of half a wedge, in the coordinates that folded() gives.
 class Wedge {
  public:
   Wedge(const MapRecipe& recipe, const std::vector<Vec2>& directions, Random random)
@@ -93,7 +97,7 @@ class Wedge {
         ridges_(random, wavelength_ * 3 / 2),
         gaps_(random, wavelength_ * 2 / 3),
         wobble_(random, wavelength_) {
-    // Levels are shares of a sample, so that every seed gives about as much of each ground.
+    // The levels are quantiles of a sample, so every seed gives about as much of each ground.
     std::vector<int> sample;
     while (sample.size() < 1000) {
       const Vec2 anywhere{random.below(side_) - side_ / 2, random.below(side_) - side_ / 2};
@@ -118,7 +122,7 @@ class Wedge {
   }
 
  private:
-  // Bases, roads and shores; the rest is left to chance.
+  // The ground of bases, roads and shores; nothing where the noise decides.
   std::optional<Ground> planned_at(Vec2 point) const {
     const Coord from_middle = length(point), from_start = distance(point, {reach_, 0});
     if (from_start <= base_radius_) return kPlain;
@@ -141,7 +145,7 @@ class Wedge {
   }
 
   Coord side_;
-  bool fills_square_;  // else the land is a round island, since corners would favour somebody
+  bool fills_square_;  // else a round island, since the corners would be unfair
   Coord reach_, base_radius_, wavelength_, half_road_, wall_;
   Noise elevation_, ridges_, gaps_, wobble_;
   int water_level_ = 0, hill_level_ = 0, cliff_level_ = 0;
@@ -161,8 +165,8 @@ Terrain inland_of(const Terrain& terrain) {
   return inland;
 }
 
-// A crack may be open in one wedge and shut in another, as the grid happens to fall. So the first
-// wedge decides for all: land that no broad way leads to there is filled everywhere.
+// Rounding to cells may leave a narrow gap open in one wedge and shut in another. So the first
+// wedge decides for all: land that no broad path leads to there becomes cliff in every wedge.
 void fill_behind_cracks(Map& map, const std::vector<Vec2>& directions, Vec2 middle) {
   const Costs land = land_costs();
   Terrain& terrain = map.terrain;
@@ -188,6 +192,7 @@ void fill_behind_cracks(Map& map, const std::vector<Vec2>& directions, Vec2 midd
   }
 }
 
+// Turns the land that the starts cannot reach into cliff.
 void fill_pockets(Map& map) {
   const Costs land = land_costs();
   const std::vector<std::int32_t> steps = bfs_distances(map.terrain, land, map.starts.front());

@@ -1,4 +1,5 @@
-// Fair maps from a seed: one wedge of land, mirrored and turned once for each player.
+// Generates fair maps from a seed. One wedge of terrain is made from value noise, then mirrored and
+// rotated for each player. It uses integers only, so a seed gives the same map on every machine.
 #pragma once
 
 #include <cstdint>

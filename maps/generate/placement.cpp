@@ -13,7 +13,8 @@ namespace {
 
 constexpr int kRoomyClearance = 8;  // an open square of 15 cells a side
 
-// Breadth first over open cells that `steps` has not reached, until `visit` returns false.
+// Breadth-first search over the open cells that `steps` has not reached, until `visit` returns
+// false.
 template <class Visit>
 void flood(const Terrain& terrain, const Costs& costs, std::span<const Cell> starts,
            std::vector<std::int32_t>& steps, Visit visit) {
@@ -36,7 +37,7 @@ Cell cell_at_index(const Terrain& terrain, std::size_t index) {
   return {static_cast<int>(index) % terrain.width(), static_cast<int>(index) / terrain.width()};
 }
 
-// Steps from some cell of the largest region; empty if nothing is open.
+// bfs_distances() from some cell of the largest region; empty if no cell is open.
 std::vector<std::int32_t> largest_region(const Terrain& terrain, const Costs& costs) {
   std::vector<std::int32_t> steps(terrain.cells().size(), kUnreached);
   Cell best;
@@ -51,7 +52,8 @@ std::vector<std::int32_t> largest_region(const Terrain& terrain, const Costs& co
   return best_size == 0 ? std::vector<std::int32_t>() : bfs_distances(terrain, costs, best);
 }
 
-// Steps, diagonal ones too, to the nearest cell outside the region, up to kRoomyClearance.
+// Each cell's distance to the nearest cell outside the region, up to kRoomyClearance: a two-pass
+// chessboard distance transform.
 std::vector<std::uint8_t> clearances(const Terrain& terrain,
                                      const std::vector<std::int32_t>& region) {
   std::vector<std::uint8_t> clearance(region.size());
@@ -90,7 +92,8 @@ std::vector<std::int32_t> bfs_from_any(const Terrain& terrain, const Costs& cost
   return steps;
 }
 
-// A cramped place wins only when it is several times as far away as any roomy one.
+// The best cell for the next start. A cramped one wins only if it is several times as far from the
+// other starts as any roomy one.
 std::size_t farthest(const std::vector<std::int32_t>& apart,
                      const std::vector<std::uint8_t>& clearance) {
   std::size_t best = 0;
@@ -112,8 +115,8 @@ std::int64_t least_gap_squared(const std::vector<Cell>& cells) {
   return least;
 }
 
-// The images of one of the starts under a closed set of symmetries, if they are nearly as far
-// apart.
+// Replaces the starts by the images of one of them under a subgroup of the map's symmetries, if
+// those are nearly as far apart. The bits of `chosen` pick the subgroup; bit 0 is the identity.
 std::vector<Cell> made_symmetric(const Terrain& terrain, const Costs& costs,
                                  const std::vector<std::uint8_t>& clearance,
                                  const std::vector<Cell>& starts) {

@@ -16,7 +16,8 @@ constexpr int kWideMargin = 2;  // open cells all round a site, so that it block
 constexpr int kBaseRadius = 4;  // no site covers a cell this near to a start
 constexpr std::uint8_t kNobody = 255;
 
-// For each cell, the start that is nearest on foot and how far that is.
+// For each cell, the start that is nearest on foot and how far that is: a Voronoi partition, by
+// Dijkstra's algorithm from all starts at once with a bucket queue.
 class Territories {
  public:
   Territories(const Terrain& terrain, const Costs& costs, std::span<const Cell> starts)
@@ -56,7 +57,7 @@ class Territories {
 
   std::uint8_t owner(Cell cell) const { return owners_[index(cell)]; }
   int walk(Cell cell) const { return walks_[index(cell)]; }
-  // In cells: half the way between the two starts that are nearest to each other.
+  // Half the walk between the two starts that are nearest to each other, in cells.
   int radius() const { return (border_ > 0 ? border_ : farthest_) / kStraight; }
 
  private:
@@ -68,13 +69,14 @@ class Territories {
   int border_ = 0, farthest_ = 0;
 };
 
-// All in cells.
+// Where to look for sites: `walk` cells from each start on foot, give or take `slack`.
 struct Ring {
   int walk, slack;
-  int spacing;  // from other sites
-  int least_margin;
+  int spacing;       // the least distance from other sites
+  int least_margin;  // of open cells around a site
 };
 
+// Places sites greedily, ring by ring, each together with its images under the map's symmetries.
 class ResourcePlacer {
  public:
   ResourcePlacer(const Terrain& terrain, const Costs& costs, std::span<const Cell> starts)
@@ -103,10 +105,10 @@ class ResourcePlacer {
  private:
   struct Candidate {
     Cell site;
-    std::tuple<int, int, std::int64_t> faults;
+    std::tuple<int, int, std::int64_t> faults;  // lower is better
   };
 
-  // Whether each start got its share.
+  // Adds the ring's sites. Returns whether every start got its share.
   bool add(const Ring& ring) {
     std::vector<int> shares(starts_.size());
     for (const Candidate& candidate : candidates(ring)) {
@@ -126,7 +128,7 @@ class ResourcePlacer {
     return std::ranges::min(shares) >= kSitesInRing;
   }
 
-  // The best first: with room all round, at the right distance, and away from the middle.
+  // Sorted best first: with room all around, at the right distance, and far from the map's middle.
   std::vector<Candidate> candidates(const Ring& ring) const {
     std::vector<Candidate> found;
     for (int y = 0; y + kResourceSide <= terrain_.height(); ++y) {
@@ -162,7 +164,8 @@ class ResourcePlacer {
         starts_, [&](Cell start) { return near(site.x, start.x) && near(site.y, start.y); });
   }
 
-  // Whether the open cells round it are in more than one stretch.
+  // Whether the open cells around the site form more than one run, so that a mine could block a
+  // path.
   bool cuts_a_way(Cell site) const {
     Cell cell{site.x - 1, site.y - 1};
     int stretches = 0;
@@ -176,6 +179,7 @@ class ResourcePlacer {
     return stretches > 1;
   }
 
+  // How many rings of open cells surround the site, up to kWideMargin; negative if it is blocked.
   int margin_of(Cell site) const {
     int margin = kWideMargin;
     for (int y = -kWideMargin; y < kResourceSide + kWideMargin; ++y) {

@@ -1,4 +1,4 @@
-// The mirrors and turns that leave a map as it is.
+// The reflections and rotations that leave a map unchanged.
 #pragma once
 
 #include <span>
@@ -9,15 +9,17 @@
 
 namespace tickmarch::maps {
 
+// One of the eight symmetries of a square: swap x and y, then flip x, then flip y.
 struct Symmetry {
-  bool swaps = false, flips_x = false, flips_y = false;  // in that order
+  bool swaps = false, flips_x = false, flips_y = false;
 
-  // Where a square goes, both named by their top left cell.
+  // Where a square of `side` cells goes. Both squares are named by their top left cell.
   Cell image(const Terrain& terrain, Cell cell, int side = 1) const {
     if (swaps) std::swap(cell.x, cell.y);
     return {flips_x ? terrain.width() - side - cell.x : cell.x,
             flips_y ? terrain.height() - side - cell.y : cell.y};
   }
+  // This one, followed by `next`.
   Symmetry then(Symmetry next) const {
     return {swaps != next.swaps, (next.swaps ? flips_y : flips_x) != next.flips_x,
             (next.swaps ? flips_x : flips_y) != next.flips_y};
@@ -26,7 +28,7 @@ struct Symmetry {
   friend bool operator==(Symmetry, Symmetry) = default;
 };
 
-// Those that keep every cell's cost, and take each start to a start. The first changes nothing.
+// The symmetries that keep every cell's cost and take each start to a start. The identity is first.
 std::vector<Symmetry> symmetries_of(const Terrain& terrain, const Costs& costs,
                                     std::span<const Cell> starts = {});
 

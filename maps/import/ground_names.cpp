@@ -12,7 +12,7 @@ namespace {
 
 using Name = std::pair<std::string_view, Ground>;
 
-// The first for each ground is its own name.
+// The first name of each ground is the one that name_of_ground() gives.
 constexpr auto kNames = std::to_array<Name>({{"plain", kPlain},
                                              {"swamp", kSwamp},
                                              {"hill", kHill},

@@ -1,4 +1,4 @@
-// What designers call each kind of ground.
+// The names that map designers use for each kind of ground.
 #pragma once
 
 #include <optional>
@@ -11,11 +11,11 @@ namespace tickmarch::maps {
 
 // From a name such as "Hills" or "wall", in any case.
 std::optional<Ground> ground_named(std::string_view name);
-// The same, or from one of kGroundSymbols.
+// The same, but also accepts one of kGroundSymbols.
 std::optional<Ground> parse_ground(std::string_view name);
-// Why a name is not one of them: "unknown terrain 'wter'; did you mean 'water'?".
+// The error for a bad name: "unknown terrain 'wter'; did you mean 'water'?".
 std::string unknown_terrain(std::string_view name);
-// "plain", "hill", "cost 3".
+// Such as "plain", "hill" or "cost 3".
 std::string name_of_ground(Ground ground);
 // Land with a factor from 1 to kMaxNumberedFactor, or a cliff for 0.
 Ground ground_with_factor(int factor);

@@ -21,6 +21,7 @@ constexpr int kCompressionLevel = 9;
 
 enum Section : std::int32_t { kTerrain = 1, kStarts, kResources, kLinks, kNavmesh };
 
+// Appends 32-bit little-endian numbers.
 void put(Buffer& bytes, std::initializer_list<std::int32_t> numbers) {
   for (const std::uint32_t number : numbers) {
     for (const int shift : {0, 8, 16, 24})
@@ -28,7 +29,7 @@ void put(Buffer& bytes, std::initializer_list<std::int32_t> numbers) {
   }
 }
 
-// Gives -1 past the end, which is valid for nothing but a height.
+// Reads one such number. Past the end it gives -1, which every field but a height refuses.
 std::int32_t take(Bytes& bytes) {
   const Bytes own = bytes.first(std::min<std::size_t>(bytes.size(), 4));
   bytes = bytes.subspan(own.size());

@@ -21,11 +21,12 @@ using Colour = std::uint32_t;  // 0xRRGGBB
 using Legend = std::map<Colour, Ground>;
 using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
-constexpr Ground kStart = '!', kResource = '$';  // only until they are taken out
+// Markers in the terrain, until take_patch() turns them into starts and resources.
+constexpr Ground kStart = '!', kResource = '$';
 constexpr std::size_t kMaxPngBytes = std::size_t{256} << 20;
 constexpr std::size_t kMaxLegendBytes = 1 << 20;
 
-// The first for each ground is the one that is drawn.
+// The first colour of each ground is the one that render_png() draws.
 constexpr auto kColours = std::to_array<std::pair<Colour, Ground>>(
     {{0xD8E4BC, kPlain}, {0x8FB8A0, kSwamp},   {0xC0A060, kHill},  {0x4A7FC0, kWater},
      {0x2F6B3A, kTrees}, {0x403830, kCliff},   {0xFF0000, kStart}, {0xE0D0A0, '2'},
@@ -70,7 +71,8 @@ struct Image {
   std::string error;
 };
 
-// libpng would inflate all that follows the last row, to a thousand times its size.
+// Limits the input that may be read for one row. Otherwise libpng would inflate all the data after
+// the last row, which can grow a thousandfold.
 void allow_a_row(png_structp png, png_uint_32 /*row*/ = 0, int /*pass*/ = 0) {
   constexpr std::size_t kTwiceTheLongestRow = 2 * 8 * kMaxMapSide;
   static_cast<Image*>(png_get_io_ptr(png))->bytes_allowed = kTwiceTheLongestRow;
@@ -121,7 +123,7 @@ bool decode(Image& image) {
   return true;
 }
 
-// Levels the patch of like pixels that `first` is in, and returns its middle.
+// Flood-fills the patch of equal markers around `first` with plain, and returns its centroid.
 Cell take_patch(Terrain& terrain, Cell first) {
   const Ground kind = terrain.at(first);
   std::int64_t count = 0, sum_x = 0, sum_y = 0;

@@ -1,4 +1,4 @@
-// Maps as pictures: a pixel is a cell, and its colour is its ground.
+// Maps as PNG images: a pixel is a cell, and its colour is its ground.
 #pragma once
 
 #include <cstdint>
@@ -14,10 +14,10 @@ inline constexpr int kMaxImageSide = 8192;
 
 bool is_png(const std::filesystem::path& file);
 
-// A file beside it that ends in .legend instead adds colours. Errors begin with a path.
+// A file beside it with the extension .legend may define more colours. Errors begin with a path.
 Result<Map> load_png(const std::filesystem::path& file);
 
-// With `scale` pixels for a cell's side. At 1, it loads with the same sites and ground.
+// Draws each cell `scale` pixels wide. At scale 1, load_png() reads back the same ground and sites.
 Result<std::vector<std::uint8_t>> render_png(const Map& map, int scale);
 
 }  // namespace tickmarch::maps

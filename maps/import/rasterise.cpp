@@ -11,7 +11,7 @@ int clamped(double value, int side) {
   return static_cast<int>(std::clamp<double>(value, -1, side));
 }
 
-// From `first` to `last`, as far as they are on the map.
+// Paints row y from `first` to `last`, clipped to the map.
 int fill_row(Terrain& terrain, int y, double first, double last, Ground ground) {
   const int from = std::max(0, clamped(first, terrain.width()));
   const int to = std::min(terrain.width() - 1, clamped(last, terrain.width()));

@@ -1,4 +1,5 @@
-// Painting shapes onto terrain. Points are in cells, and may lie off the map.
+// Rasterises shapes onto terrain. Points are in cells, and may lie off the map. Both functions
+// return a rough count of their work, so that the caller can limit it.
 #pragma once
 
 #include <cstdint>
@@ -14,11 +15,9 @@ struct Point {
   friend Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
 };
 
-// Both return about how many steps they took.
-
-// The cells whose centres are inside.
+// Paints the cells whose centres are inside, by scanlines and the even-odd rule.
 std::int64_t fill_polygon(Terrain& terrain, std::span<const Point> corners, Ground ground);
-// Every cell that the line passes through, so that nothing slips across it.
+// Paints every cell that the line passes through, so that no unit can slip across it.
 std::int64_t draw_line(Terrain& terrain, Point from, Point to, Ground ground);
 
 }  // namespace tickmarch::maps

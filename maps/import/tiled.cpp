@@ -17,7 +17,7 @@ constexpr int kFarthest = 1 << 24;
 // Eight full layers of the largest map. Compression lets a small file ask for far more.
 constexpr std::int64_t kMaxSteps = std::int64_t{8} * kMaxMapSide * kMaxMapSide;
 
-// What a layer hands down to all that is in it.
+// What a layer passes down to its tiles, objects and child layers.
 struct Inherited {
   std::optional<Ground> ground;
   Role::Kind role = Role::None;
@@ -95,7 +95,7 @@ class MapReader {
     }
   }
 
-  // All at once, so that too many are refused before any is unpacked.
+  // Counts the tiles of all layers first, so that too many are refused before any is decompressed.
   void spend_on_tiles(const Element& element) {
     for (const Element& child : element.children) spend_on_tiles(child);
     if (element.kind != "chunk" && !holds_tiles(element)) return;

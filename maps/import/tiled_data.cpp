@@ -1,3 +1,4 @@
+// Decodes the tiles of a Tiled layer: CSV, or Base64 with optional compression.
 #include <zlib.h>
 #include <zstd.h>
 
@@ -54,7 +55,7 @@ Bytes from_base64(std::string_view text, const Element& layer) {
   return bytes;
 }
 
-// Never makes more than `size` bytes.
+// Decompresses to exactly `size` bytes, or refuses the layer.
 Bytes unpacked(Bytes packed, std::size_t size, const Element& layer) {
   const std::string_view compression = layer.text("compression");
   if (compression.empty()) return packed;

@@ -28,7 +28,7 @@ class XmlReader {
   }
 
  private:
-  // Offsets only rise.
+  // Counts on from the previous call, so offsets must not decrease.
   int line_at(std::ptrdiff_t offset) {
     offset = std::clamp(offset, counted_, std::ssize(text_));
     line_ += static_cast<int>(std::count(text_.begin() + counted_, text_.begin() + offset, '\n'));
@@ -116,7 +116,7 @@ const Element* Element::property(std::string_view name) const {
 }
 
 std::optional<bool> Element::flag() const {
-  // One whose type was left as text holds whatever was typed.
+  // A property whose type was left as "string" holds whatever the designer typed.
   const std::string word = lower_case(first_line(text("value")));
   if (word.empty()) return std::nullopt;
   if (word == "true" || word == "yes" || word == "1") return true;

@@ -1,4 +1,5 @@
-// A file of the Tiled editor (https://doc.mapeditor.org/), in one shape for its XML and its JSON.
+// A file of the Tiled editor (https://doc.mapeditor.org/), as one tree for both its XML and its
+// JSON.
 #pragma once
 
 #include <cstdint>
@@ -16,13 +17,14 @@ namespace tickmarch::maps::tiled {
 
 inline constexpr int kMaxDepth = 64;
 
-// Its text begins with the file and the line or element. parse_tiled() turns it into a Result.
+// The message begins with the file and the line or element. parse_tiled() turns it into a Result.
 struct Error : std::runtime_error {
   using runtime_error::runtime_error;
 };
 
-// Named as in the XML. <properties> and <data> are merged into their parent, whose "data" is the
-// encoded text, and a shape such as <ellipse> is the attribute "ellipse", with its points if any.
+// A node of the tree, named as in the XML. <properties> and <data> are merged into their parent,
+// whose attribute "data" is the encoded text. A shape such as <ellipse> becomes the attribute
+// "ellipse", which holds its points if it has any.
 struct Element {
   std::string kind;
   std::map<std::string, std::string, std::less<>> attributes;
@@ -39,6 +41,7 @@ struct Element {
   const Element* property(std::string_view name) const;  // in any case; its "value" is text
   std::optional<bool> flag() const;                      // of a property; nothing if it is empty
   std::size_t bytes() const;  // of all its names and values, and its children's
+  // Throws an Error that names this element.
   [[noreturn]] void refuse(const std::string& why) const;
 };
 
@@ -46,9 +49,10 @@ struct Element {
 Element parse_xml(std::string_view text, const std::filesystem::path& file);
 Element parse_json(std::string_view text, const std::filesystem::path& file);
 
-// Refuses more than the largest map has.
+// Appends an id, and refuses more tiles than the largest map has.
 void add_tile(std::vector<std::uint32_t>& tiles, std::uint32_t id, const Element& layer);
-// The ids of a layer or a chunk, row by row, with their flip bits. `layer` names the encoding.
+// The decoded tile ids of `part`, a layer or a chunk, row by row and with their flip bits. `layer`
+// gives the encoding.
 std::vector<std::uint32_t> tiles_of(const Element& part, const Element& layer, std::size_t count);
 
 }  // namespace tickmarch::maps::tiled

@@ -1,3 +1,4 @@
+// Reads Tiled's JSON into the tree that its XML would give.
 #include <algorithm>
 #include <array>
 #include <cmath>

@@ -31,7 +31,7 @@ std::vector<Point> points_of(const Element& object, std::string_view shape) {
   return points;
 }
 
-// Which share of a tile object's width and height lies before its origin.
+// Where a tile object's origin lies, as fractions of its width and height.
 Point anchor_of(const Element& tileset) {
   const std::string_view word = tileset.text("objectalignment");
   if (word.empty() || word == "unspecified") return {0, 1};
@@ -134,7 +134,7 @@ std::vector<Point> Object::pixels_from_origin() const {
 
 std::vector<Point> Object::outline(const Projection& projection) const {
   const Point origin{element().number("x"), element().number("y")};
-  // There a tile is a picture that stands on the lowest corner of its cell.
+  // On an isometric map, a tile object is an image that stands on the lowest corner of its cell.
   if (projection.isometric() && tile_.tileset != nullptr) {
     return {projection.cells(origin) + Point{-0.5, -0.5}};
   }

@@ -13,7 +13,7 @@ class Projection {
 
   bool isometric() const { return isometric_; }
   Point cells(Point pixels) const;
-  // Clockwise, as seen in the editor.
+  // Rotates an offset in pixels clockwise, as seen in the editor.
   Point turned(Point offset, double degrees) const;
 
  private:
@@ -21,7 +21,7 @@ class Projection {
   Point tile_;
 };
 
-// An object with what it takes from its template and its tile.
+// An object, together with what it inherits from its template and its tile.
 class Object {
  public:
   Object(const Element& element, const Element& map, TilesetCache& cache);
@@ -37,6 +37,7 @@ class Object {
   std::vector<Point> outline(const Projection& projection) const;
 
  private:
+  // The object if it has the attribute, else its template's object.
   const Element& holder(std::string_view attribute) const;
   std::vector<Point> pixels_from_origin() const;
 

@@ -1,4 +1,4 @@
-// What tiles, layers and objects mean, and the files that a map refers to.
+// What Tiled's names and properties mean, and the tilesets and templates that a map refers to.
 #pragma once
 
 #include <optional>
@@ -8,6 +8,7 @@
 
 namespace tickmarch::maps::tiled {
 
+// What an object marks, other than ground. A start may have a number.
 struct Role {
   enum Kind : std::uint8_t { None, Start, Resource, Link } kind = None;
   std::optional<int> number;
@@ -15,7 +16,7 @@ struct Role {
 
 // From a name such as "Start 2" or "mines".
 Role role_named(std::string_view name);
-// Tiled has called it both "type" and "class". In lower case.
+// The element's class in lower case. Tiled has called the attribute both "type" and "class".
 std::string class_of(const Element& element);
 // From its properties, else its class, else its name.
 std::optional<Ground> ground_of(const Element& element);
@@ -31,9 +32,11 @@ class TilesetCache {
 
   // The file that an attribute of `from` names.
   const Element& file_named(const Element& from, std::string_view attribute);
-  // `owner` is the map or template whose tilesets number it. Flip bits are ignored.
+  // Looks up a global tile id in the tilesets of `owner`, a map or a template. Flip bits are
+  // ignored.
   Tile tile(const Element& owner, std::uint32_t id);
-  // What is shared is searched again for each user, so two small files could ask for endless work.
+  // Counts one use of a shared element against a limit. Each use searches the element again, so two
+  // small files could otherwise ask for almost unlimited work.
   void use(const Element& shared, const Element& user);
 
  private:
@@ -49,6 +52,7 @@ class TilesetCache {
   std::map<const Element*, Numbering> numberings_;
 };
 
+// Parses XML or JSON, whichever the text is.
 Element parse_document(std::string_view text, const std::filesystem::path& file);
 
 }  // namespace tickmarch::maps::tiled

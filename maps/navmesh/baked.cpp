@@ -10,7 +10,7 @@ namespace {
 constexpr std::array<std::uint8_t, 4> kMagic = {'T', 'M', 'N', 'V'};
 constexpr int kVersion = 1;
 
-// FNV-1a, less its top bit.
+// The terrain's FNV-1a hash, without its top bit.
 int fingerprint(const Terrain& terrain) {
   std::uint32_t hash = 2166136261U;
   for (const Ground ground : terrain.cells()) hash = (hash ^ ground) * 16777619U;
@@ -21,7 +21,7 @@ std::size_t column_count(const Terrain& terrain, int column_shift) {
   return terrain.cells().size() << 2 * (kCellShift - column_shift);
 }
 
-// Every field is a signed number: zigzag, then seven bits a byte from the lowest.
+// Writes every field as a zigzag varint: seven bits a byte, the lowest first.
 struct Writer {
   std::vector<std::uint8_t> bytes{kMagic.begin(), kMagic.end()};
 
@@ -35,7 +35,8 @@ struct Writer {
   }
 };
 
-// After the first fault it returns the lowest value allowed, so callers check only in loops.
+// Reads fields and checks their ranges. After the first error every field reads as its lowest
+// allowed value, so only loops need to check ok().
 class Reader {
  public:
   explicit Reader(std::span<const std::uint8_t> bytes) : rest_(bytes) {}
@@ -70,7 +71,7 @@ class Reader {
   std::string error_;
 };
 
-// As runs of equal columns.
+// Run-length encodes equal columns.
 void write_floors(Writer& out, const FloorData& floor_data) {
   std::size_t first = 0;
   for (std::size_t column = 0; column < floor_data.counts.size();) {

@@ -1,4 +1,4 @@
-// What Map::navmesh holds. docs/navmesh.md gives the layout of the bytes.
+// Reads and writes the bytes of Map::navmesh. docs/navmesh.md gives their layout.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +17,7 @@ inline constexpr std::size_t kMaxBakeProfiles = 32;
 inline constexpr std::size_t kMaxBakedPolygonsInTile = 512;
 inline constexpr std::size_t kMaxPolygons = 5'000'000;  // in all the meshes of a map
 
-// A tile with no shapes here is cut into rectangles when the mesh is loaded.
+// One profile's mesh. A tile with no polygons here is built as rectangles when the mesh is loaded.
 struct BakedMesh {
   BakeProfile profile;
   std::vector<TilePolygons> tiles;  // with corners measured from the tile's own corner
@@ -28,7 +28,7 @@ struct BakedNavmesh {
   std::vector<BakedMesh> meshes;
 };
 
-// The size of a level's columns: finer on smaller maps.
+// The base-2 logarithm of the side of a level's columns. Smaller maps get finer columns.
 int column_shift_for(const Terrain& terrain);
 
 Result<void> validate(const BakeProfile& profile);

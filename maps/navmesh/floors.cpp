@@ -81,7 +81,7 @@ void Floors::apply(const Edit& edit) {
     for (int x = left; x <= right; ++x) {
       const int away = std::max({low.x - x, x - high.x, low.y - y, y - high.y});
       for (FloorId floor = first({x, y}), last = end({x, y}); floor < last; ++floor) {
-        // Room is only a short cut, so it is never raised again.
+        // The radius only saves time, so it is safe never to raise it again.
         uniform_radius_[floor] =
             static_cast<std::uint8_t>(std::min<int>(uniform_radius_[floor], std::max(1, away)));
         if (away <= 0) grounds_[floor] = edited_ground(grounds_[floor], edit.kind, land);

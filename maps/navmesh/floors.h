@@ -1,5 +1,6 @@
-// The surface that bodies walk on, as a grid of square columns that each hold some floors.
-// A grid map has one column a cell and one floor a column; a 3D level has finer columns.
+// The surfaces that units walk on, as a layered heightfield: a grid of square columns, each with
+// some floors above one another. On a grid map a column is a cell and has one floor. A 3D level may
+// have finer columns.
 #pragma once
 
 #include <cstdint>
@@ -22,10 +23,11 @@ inline constexpr Coord kMaxHeight = 250 * kCell;  // either side of 0
 // The floors of one column are more than this apart.
 inline constexpr Coord kHeadroom = 2 * kCell;
 
-// The floors of a level, column by column, row by row, and from the lowest up.
+// The stored form of a level's floors. Columns come row by row, and each one's floors from the
+// lowest up.
 struct FloorData {
   int column_shift = kCellShift;     // a column's side is 1 << column_shift
-  std::vector<std::uint8_t> counts;  // one a column; empty on a grid map
+  std::vector<std::uint8_t> counts;  // of each column's floors; empty on a grid map
   std::vector<Coord> heights;
   std::vector<Ground> grounds;
 };
@@ -35,12 +37,12 @@ inline bool is_on_map(const Terrain& terrain, Place place) {
          place.height <= kMaxHeight;
 }
 
-// The highest step between neighbouring columns.
+// The highest step that a unit can take between neighbouring columns.
 constexpr Coord climb_for(int column_shift) { return std::max(kCell / 2, 1 << column_shift); }
 
 class Floors {
  public:
-  // With no stacks, the floors are the terrain's cells, all at height 0.
+  // With no floor data, the floors are the terrain's cells, all at height 0.
   explicit Floors(const Terrain& terrain, FloorData floor_data = {});
 
   bool flat() const { return first_.empty(); }
@@ -54,13 +56,14 @@ class Floors {
   Column column_of(Vec2 point) const { return {point.x >> shift_, point.y >> shift_}; }
   CellRect columns_of(CellRect cells) const;
 
-  // The floors of a column on the map are those from first() up to end().
+  // A column's floors have the ids from first() up to but not including end(). It must be on the
+  // map.
   FloorId first(Column column) const { return flat() ? index(column) : first_[index(column)]; }
   FloorId end(Column column) const {
     return flat() ? index(column) + 1 : first_[index(column) + 1];
   }
   bool has_one_floor(Column column) const { return end(column) - first(column) == 1; }
-  // The floor of `column` that is at most a step from `height`.
+  // The floor of `column` that a unit can step to from `height`, or kNoFloor.
   FloorId step_to(Column column, Coord height) const {
     if (!contains(column)) return kNoFloor;
     if (flat()) return index(column);
@@ -69,6 +72,7 @@ class Floors {
     }
     return kNoFloor;
   }
+  // The floor of `column` that is nearest to `height`, or kNoFloor if it has none.
   FloorId nearest(Column column, Coord height) const;
 
   Coord height_of(FloorId floor) const { return flat() ? 0 : heights_[floor]; }
@@ -78,6 +82,7 @@ class Floors {
     return floor == kNoFloor ? 0 : costs[grounds_[floor]];
   }
   // Every column fewer than this many away, on both axes, continues the floor with the same ground.
+  // Collision tests use it to skip open ground.
   int uniform_radius(FloorId floor) const { return uniform_radius_[floor]; }
 
   // Changes every floor of the cells as Terrain::apply() would. It makes no new floors.
@@ -95,7 +100,8 @@ class Floors {
   std::vector<std::uint8_t> uniform_radius_;
 };
 
-// A body that nothing stops flies over a level, and so moves on its terrain instead of its floors.
+// Whether the class can enter cliffs and buildings. On a level, such a unit moves over the flat
+// terrain and ignores the floors.
 bool flies(const Costs& costs);
 
 }  // namespace tickmarch::maps

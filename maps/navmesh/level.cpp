@@ -21,7 +21,8 @@ Vec2 seen_along(int axis, Place place) {
   return axis == 1 ? Vec2{place.height, place.at.x} : place.at;
 }
 
-// The face, flattened the way that shows most of it, and mirrored if need be to run clockwise.
+// Projects the face along the axis that gives it the largest area, mirrored if need be so that it
+// runs clockwise.
 std::vector<Vec2> flattened(const Level& level, std::span<const std::uint32_t> corners) {
   std::vector<Vec2> best;
   std::int64_t best_area = -1;
@@ -55,6 +56,7 @@ Box box_of(const Level& level, const Triangle& triangle) {
   return box;
 }
 
+// Rasterises a triangle from above, with `tops` as the depth buffer.
 void paint(const Level& level, const Triangle& triangle, Terrain& terrain,
            std::vector<Coord>& tops) {
   const Place &a = level.vertices[triangle.corners[0]], &b = level.vertices[triangle.corners[1]],

@@ -1,4 +1,4 @@
-// What any reader of 3D geometry needs to make a Map of it.
+// Turns 3D geometry into a Map, whatever file format it came from.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@
 
 namespace tickmarch::maps {
 
-// Where surfaces coincide, the one whose ground comes later here counts.
+// Where two surfaces coincide, the one whose ground comes later here wins.
 inline constexpr std::string_view kRankedGrounds = ".GSHWT@";
 constexpr std::size_t rank_of(Ground ground) {
   return std::min(kRankedGrounds.find(static_cast<char>(ground)), kRankedGrounds.size() - 1);
@@ -19,7 +19,7 @@ constexpr std::size_t rank_of(Ground ground) {
 // Whether it faces up, at a slope of at most 45 degrees.
 bool is_walkable(const Level& level, const Triangle& triangle);
 
-// Adds a face, convex or not, as triangles. `corners` index level.vertices.
+// Triangulates a face, convex or not, by ear clipping. `corners` are indices into level.vertices.
 void add_face(Level& level, std::span<const std::uint32_t> corners, Ground ground);
 
 // Moves the level and its links by whole cells until no coordinate is negative, and sets

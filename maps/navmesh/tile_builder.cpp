@@ -8,7 +8,7 @@ TileBuilder::TileBuilder(const Floors& floors, const BakeProfile& profile)
     : floors_(floors), costs_(profile.costs), voxel_grid_(floors, profile.radius) {
   const int margin = voxel_grid_.margin();
   const Coord side = 1 << floors.shift();
-  // Along one axis, between a voxel of column 0 and another column.
+  // The distance along one axis between a voxel of column 0 and another column.
   const auto gap = [&](int voxel, int column) {
     return std::max({0, column * side - voxel_grid_.edge(voxel + 1),
                      voxel_grid_.edge(voxel) - (column + 1) * side});
@@ -69,6 +69,7 @@ int TileBuilder::fit_column(Cell offset) {
   return work;
 }
 
+// The cost factor of each of the column's voxels, or 0 where the unit does not fit.
 TileBuilder::Factors TileBuilder::fit(Column column, FloorId floor, int& work) const {
   const auto own = static_cast<std::uint8_t>(floors_.factor(costs_, floor));
   const int margin = voxel_grid_.margin();
@@ -95,6 +96,7 @@ TileBuilder::Factors TileBuilder::fit(Column column, FloorId floor, int& work) c
   return factors;
 }
 
+// Counts the open columns along a row, from this one on, up to `wanted`.
 int TileBuilder::open_run(Column column, FloorId floor, int direction, int wanted,
                           int& work) const {
   int run = 0;
@@ -107,7 +109,8 @@ int TileBuilder::open_run(Column column, FloorId floor, int direction, int wante
   return run;
 }
 
-// A voxel that straddles cheap and dear ground counts as dear, so cheap routes stay off the dear.
+// A voxel that straddles several columns takes their highest factor, so that a cheap route stays
+// off costly ground.
 TileBuilder::Factors TileBuilder::highest_factors(Column column, FloorId floor) const {
   const FloorId left = floors_.step_to({column.x - 1, column.y}, floors_.height_of(floor));
   const FloorId above = floors_.step_to({column.x, column.y - 1}, floors_.height_of(floor));

@@ -1,5 +1,6 @@
-// Finds where in a tile a body fits, and cuts that into rectangles. It uses integers only and works
-// in small steps, so a match can redo a tile after an edit.
+// Builds one tile of a navmesh: erodes the walkable area by the unit's radius, voxel by voxel, and
+// greedily merges what is left into rectangles. It uses integers only and works in small steps, so
+// a match can rebuild a tile after an edit.
 #pragma once
 
 #include <array>
@@ -21,7 +22,7 @@ class TileBuilder {
   bool done() const { return column_ == kColumnCount && merged_count_ == layers_.size(); }
   // Returns the work spent, in the units of a path budget.
   int step();
-  // All the steps of one tile.
+  // Runs begin() and every step.
   void build(Cell tile);
 
   std::span<const VoxelLayer> layers() const { return layers_; }
@@ -32,8 +33,8 @@ class TileBuilder {
 
   // A column's four voxels are numbered 2y + x.
   using Factors = std::array<std::uint8_t, 4>;
-  // What one row of columns must offer to each voxel: how many open columns to the left and to the
-  // right, each counting the middle one. 0 if the row is out of reach.
+  // The open ground that each of a column's voxels needs in one nearby row: how many columns to the
+  // left and to the right, each counting the middle one. 0 if the row is out of the voxel's reach.
   struct RowClearance {
     std::array<int, 4> left{}, right{};
     int widest = 0;

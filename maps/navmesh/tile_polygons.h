@@ -1,3 +1,4 @@
+// The polygons of one navmesh tile, as they are built and stored.
 #pragma once
 
 #include <array>
@@ -9,7 +10,7 @@
 
 namespace tickmarch::maps {
 
-inline constexpr int kMaxCorners = 12;
+inline constexpr int kMaxCorners = 12;  // of one polygon
 
 // A convex polygon whose corners run clockwise on screen.
 struct TilePolygon {
@@ -37,9 +38,9 @@ struct TilePolygons {
 constexpr std::array<Vec2, 4> rectangle(Vec2 low, Vec2 high) {
   return {low, Vec2{high.x, low.y}, high, Vec2{low.x, high.y}};
 }
-// Whether the corners make one clockwise turn round some area, never bending the other way.
+// Whether the outline is convex, runs clockwise, has some area and repeats no corner.
 bool is_convex(std::span<const Vec2> outline);
-// Twice the area, if the corners run clockwise.
+// Twice the signed area, which is positive if the corners run clockwise.
 std::int64_t double_area(std::span<const Vec2> outline);
 
 }  // namespace tickmarch::maps

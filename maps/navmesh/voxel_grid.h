@@ -1,7 +1,9 @@
-// The voxels that a mesh is made from: two to a column on each axis, of unequal widths. Their edges
-// lie exactly one radius from the edges of columns, so a gap that just fits is a row of thin voxels
-// where an even grid would round it away. Even voxels straddle the line between two columns; odd
-// ones lie inside one. Voxel v belongs to column v / 2.
+// The voxels that a navmesh is made from, and their grouping into tiles.
+//
+// There are two voxels to a column on each axis, of unequal widths. Their edges lie one unit radius
+// from the edges of columns, so a gap that the unit just fits is a row of thin voxels, which a
+// regular grid would round away. Even voxels straddle the line between two columns, and odd ones
+// lie inside one column. Voxel v belongs to column v / 2.
 #pragma once
 
 #include <algorithm>
@@ -19,6 +21,7 @@ inline constexpr int kOpenBand = 0, kMaxBand = 512;
 inline constexpr Coord kMinBakeRadius = kCell / 10;
 inline constexpr Coord kMaxBakeRadius = 8 * kCell;
 
+// What a mesh is baked for: a movement class and a unit radius.
 struct BakeProfile {
   Costs costs{};
   Coord radius = 0;
@@ -30,7 +33,8 @@ class VoxelGrid {
  public:
   VoxelGrid(const Floors& floors, Coord radius)
       : shift_(floors.shift()),
-        // Up to 3 less than the radius, which keeps every voxel wider than 0 and its edges even.
+        // The radius, rounded down to 2 modulo 4. That keeps every voxel wider than 0 and its edges
+        // at even coordinates.
         clearance_(((radius - 2) & ~3) + 2),
         inset_(std::min(clearance_ % (1 << shift_), (1 << shift_) - clearance_ % (1 << shift_))),
         band_height_(kHeadroom - floors.climb()),
@@ -41,7 +45,7 @@ class VoxelGrid {
   Coord clearance() const { return clearance_; }
   // How many columns away a wall can still cut a column's voxels.
   int margin() const { return ((clearance_ + inset_ - 1) >> shift_) + 1; }
-  // Where a voxel begins.
+  // The coordinate where a voxel begins, on either axis.
   Coord edge(int voxel) const { return (voxel >> 1 << shift_) + (voxel & 1 ? inset_ : -inset_); }
   Vec2 corner(Cell tile, Cell voxel) const {
     return {edge(tile.x * kTileVoxels + voxel.x), edge(tile.y * kTileVoxels + voxel.y)};
@@ -58,9 +62,9 @@ class VoxelGrid {
   Cell tile(int index) const { return {index % tiles_across_, index / tiles_across_}; }
   int index(Cell tile) const { return tile.y * tiles_across_ + tile.x; }
 
-  // Floors are sorted into bands so that in one band none overlap, and those side by side are
-  // joined: within a band, meshing is a flat problem. A floor that has its column to itself is in
-  // kOpenBand. The other bands are thin slices of height.
+  // Floors are sorted into height bands. Within a band no floors overlap and neighbouring floors
+  // are joined, so meshing it is a 2D problem. A floor that is alone in its column is in kOpenBand;
+  // the other bands are thin slices of height.
   int band_at(const Floors& floors, Column column, FloorId floor) const {
     if (floors.has_one_floor(column)) return kOpenBand;
     return (floors.height_of(floor) + band_height_ / 2 - middle_of(0)) / band_height_;
@@ -73,7 +77,7 @@ class VoxelGrid {
   int tiles_across_, tiles_down_;
 };
 
-// One band of one tile: the cost factor of each voxel, row by row; 0 where the body does not fit.
+// One band of one tile: the cost factor of each voxel, row by row; 0 where the unit does not fit.
 struct VoxelLayer {
   int band = 0;
   std::array<std::uint8_t, std::size_t{kTileVoxels} * kTileVoxels> factors{};

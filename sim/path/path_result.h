@@ -1,4 +1,4 @@
-// The answer to one whole path query.
+// The result of a complete path query, and helpers for building and costing routes.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +13,7 @@ namespace tickmarch::sim {
 enum class PathStatus : std::uint8_t {
   Found,
   Nearest,  // the goal cannot be reached, and the route ends as near as can be
-  None,     // the body fits nowhere
+  None,     // the unit fits nowhere on the map
 };
 
 struct PathResult {
@@ -28,7 +28,7 @@ struct PathResult {
   }
 };
 
-// Adds the point, or moves the last one to it if it goes on in the same direction.
+// Appends a point. If the route goes on in the same direction, it replaces the last point instead.
 inline void extend_run(std::vector<Waypoint>& points, Waypoint next) {
   if (!points.empty() && next.by_link == 0 && points.back().place == next.place) return;
   if (points.size() >= 2 && next.by_link == 0 && points.back().by_link == 0) {
@@ -39,12 +39,12 @@ inline void extend_run(std::vector<Waypoint>& points, Waypoint next) {
   points.push_back(next);
 }
 
-// In the units of Route::cost.
+// The cost of taking a link, in the units of Route::cost.
 constexpr std::int64_t hop_cost(const maps::Link& link) {
   return std::int64_t{link.cost} * kCell / 10;
 }
 
-// What the route costs as it stands, given leg_cost(from, to) for the legs that are walked.
+// The cost of a route along its points, given leg_cost(from, to) for the legs that are walked.
 template <class LegCost>
 std::int64_t route_cost(const Route& route, std::span<const maps::Link> links, LegCost leg_cost) {
   std::int64_t total = 0;
@@ -54,7 +54,8 @@ std::int64_t route_cost(const Route& route, std::span<const maps::Link> links, L
       total += leg_cost(from, to);
       continue;
     }
-    // A body may use a link from a little way off, if it does not fit on the very spot.
+    // A route does not record which link it takes, and a unit may use one from a little way off. So
+    // take the link whose ends are nearest.
     total += hop_cost(*std::ranges::min_element(links, {}, [&](const maps::Link& link) {
       return std::pair(distance(link.from.at, from.at) + distance(link.to.at, to.at), link.cost);
     }));

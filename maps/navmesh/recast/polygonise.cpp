@@ -1,6 +1,7 @@
-// Recast splits a sheet into regions, traces them and makes convex polygons of the outlines. Its
-// own simplification is not used: it moves walls both ways, which lets bodies clip corners and
-// closes tight gaps. Here an outline only ever gives up nooks, where no shortest path goes.
+// Recast splits a voxel layer into regions, traces their contours and makes convex polygons of
+// them. Its own contour simplification is not used: that moves walls both ways, which lets units
+// clip corners and closes tight gaps. Here an outline only ever gives up nooks, where no shortest
+// path goes.
 #include <Recast.h>
 
 #include <algorithm>
@@ -122,8 +123,8 @@ bool find_regions(rcContext& context, const VoxelLayer& layer, rcCompactHeightfi
          rcBuildRegionsMonotone(&context, compact, 0, 0, 0);
 }
 
-// Recast traces no region of a single voxel, but one can be a whole cell, or the only way through.
-// Returns twice their area.
+// Recast traces no region of a single voxel, but such a voxel can be a whole cell, or the only way
+// through. This adds them as rectangles, and returns twice their area.
 std::int64_t add_lone_voxels(const rcCompactHeightfield& compact, int band,
                              const VoxelGrid& voxel_grid, TilePolygons& geometry) {
   std::vector<int> sizes(compact.maxRegions + 1);
@@ -158,7 +159,7 @@ std::vector<Vec2> places_of(const Outline& outline) {
   return turns_of(places);
 }
 
-// Recast drops what it cannot handle, so the area is accounted for at each stage.
+// Recast silently drops what it cannot handle, so each stage checks that no area was lost.
 bool add_polygons(const VoxelLayer& layer, std::span<const VoxelLayer> layers,
                   const VoxelGrid& voxel_grid, TilePolygons& geometry) {
   rcContext context(false);

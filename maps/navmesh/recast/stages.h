@@ -12,15 +12,16 @@
 
 namespace tickmarch::maps {
 
-// The floors of a level: its surfaces that are flat enough and have room above.
+// Finds the floors of a level: the surfaces that are flat enough and have headroom.
 Result<FloorData> voxelise(const Level& level, const Terrain& terrain, int threads);
 
-// Convex polygons for a tile's sheets, with corners measured from the tile's own corner. They leave
-// out the nooks of stepped walls, and nothing else. Nothing if Recast's result does not check out.
+// Convex polygons for a tile's layers, with corners measured from the tile's own corner. They cover
+// all the open voxels except the nooks of stepped walls. Returns nothing if Recast's result fails
+// the checks on its area and convexity.
 std::optional<TilePolygons> polygonise(std::span<const VoxelLayer> layers,
                                        const VoxelGrid& voxel_grid);
 
-// Calls job(0) to job(count - 1), in no fixed order.
+// Calls job(0) to job(count - 1) on up to `threads` threads, in no fixed order.
 void in_parallel(int count, int threads, const std::function<void(int)>& job);
 
 }  // namespace tickmarch::maps

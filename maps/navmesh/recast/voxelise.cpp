@@ -18,7 +18,8 @@ static_assert(-2 * kBase / kHeightStep <= RC_SPAN_MAX_HEIGHT);
 using Point = std::array<float, 3>;  // x, height, y, in cells
 
 // Recast fills every column that a triangle touches, so a wall on the line between two columns
-// would narrow a door. Pulling each triangle in by a hair, and pushing walls back, avoids that.
+// would narrow a doorway. To avoid that, shrink each triangle slightly, and move walls slightly
+// backward.
 std::array<Point, 3> pulled_in(const Level& level, const Triangle& triangle) {
   constexpr float kHair = 2.F / kCell;
   std::array<Point, 3> points{};
@@ -89,8 +90,9 @@ Result<FloorData> voxelise_strip(const Level& level, std::span<const std::uint32
   return floor_data;
 }
 
-// Where a ramp's side grows from a step into a wall, two ways round a corner of a column end on
-// different floors. Taking a floor out there makes "is that column in reach" the same by any way.
+// Where a ramp's side grows from a step into a wall, the two ways around a column's corner end on
+// different floors. Removing the floor there makes the floor reached independent of the order of
+// the steps.
 bool ends_a_crack(const Floors& floors, Column column, FloorId floor) {
   const auto step = [&](FloorId from, int x, int y) {
     return floors.step_to({column.x + x, column.y + y}, floors.height_of(from));

@@ -69,7 +69,7 @@ void ClassicPlanner::find(Vec2 from, Vec2 to, PathResult& result) {
   if (result.status == PathStatus::Found && route.points.back().place.at != to) {
     route.points.push_back({{to}});
   }
-  // Smoothing stops at a leg that the body cannot walk: the way out of an obstacle, or a step past
+  // Smoothing stops at a leg that the unit cannot walk: the way out of an obstacle, or a step past
   // a corner that the diagonal rule allows. Those stay as they are.
   for (route.final_count = 1; route.final_count < route.points.size();) {
     smooth(collider_, route, UINT32_MAX);

@@ -1,5 +1,8 @@
-// Whole paths from the node searches: the line check, the nearest place if the goal cannot be
-// reached, the search, and smoothing.
+// The classic searches, which step from node to node on a map that never changes: jump point
+// search, A*, breadth-first and depth-first. The `path` command, the benchmarks and the tests use
+// them. Matches do not, since they cannot stop at a budget or follow edits.
+//
+// They share the grid's nodes, line checks and smoothing, and so its namespace.
 #pragma once
 
 #include <optional>
@@ -11,6 +14,7 @@
 
 namespace tickmarch::sim::grid {
 
+// Exact is jump point search, or A* on a map with links.
 enum class Algorithm : std::uint8_t { Exact, AStar, BreadthFirst, DepthFirst };
 
 struct PlannerOptions {
@@ -19,16 +23,18 @@ struct PlannerOptions {
   Diagonals diagonals = Diagonals::Strict;
 };
 
-// For a map that does not change; it keeps a reference to it.
+// Answers a whole query: the line check, the nearest goal if the wanted one cannot be reached, the
+// search and smoothing. It keeps a reference to the map's terrain.
 class ClassicPlanner {
  public:
   ClassicPlanner(const maps::Map& map, const Profile& profile, PlannerOptions options);
   ClassicPlanner(const ClassicPlanner&) = delete;
   ClassicPlanner& operator=(const ClassicPlanner&) = delete;
 
-  // Nodes joined by straight and diagonal runs. Only a start inside an obstacle is not a node.
+  // An unsmoothed path: nodes joined by straight and diagonal runs. If `from` is inside an
+  // obstacle, it is the first point.
   void find_rough(Vec2 from, Vec2 to, PathResult& result);
-  // From exactly `from` to exactly `to`, at any angles.
+  // A smoothed path, from exactly `from` to exactly `to`.
   void find(Vec2 from, Vec2 to, PathResult& result);
 
   const ObstacleMap& obstacles() const { return obstacles_; }

@@ -6,12 +6,14 @@
 namespace tickmarch::sim::grid {
 namespace {
 
-// Above the node in a heap key, a rough measure of what is left, so that ties go to the nearer.
+// Between its priority and its node, a heap key holds a coarse copy of the heuristic, so that ties
+// go to the node that is nearer the goal.
 constexpr int kNodeBits = 25;
 constexpr Cost kTieSteps = 127, kCostPerTieStep = 64;
 static_assert(squared(maps::kMaxMapSide + 2) < 1 << kNodeBits);
 
-// How far to go before the goal is dead ahead or straight to one side; 0 or less if never.
+// How many such steps reach the goal or, for a diagonal step, its row or column. 0 or less if none
+// do. A jump must stop there.
 int steps_to_line_up(Cell to_goal, int step) {
   const int across = to_goal.x * kSteps[step].x, down = to_goal.y * kSteps[step].y;
   if (step >= 4) return std::min(across, down);
@@ -54,7 +56,7 @@ void JumpPointSearch::expand(int node) {
   struct Jump {
     int node, step, length;
   };
-  // Listed first, so that the memory of all the ends is fetched at once.
+  // List the jumps first, so that the memory of all their ends is prefetched together.
   std::array<Jump, 8> found;
   int count = 0;
   for (unsigned steps = state.successors; steps != 0; steps &= steps - 1) {
@@ -68,7 +70,7 @@ void JumpPointSearch::expand(int node) {
     found[count++] = {end, step, length};
   }
   for (const Jump& jump : std::span(found).first(count)) {
-    // A jump passes only even ground, so all that it enters has the factor of its end.
+    // A jump crosses only uniform ground, so every node that it enters has the factor of its end.
     reach(jump.node, stepped(at, jump.step, jump.length),
           state.cost + graph_.step_cost(jump.step, jump.node) * jump.length, jump.step,
           jump.length);
@@ -80,7 +82,7 @@ void JumpPointSearch::reach(int node, Cell at, Cost cost, int step, int length) 
   if (cost > state.cost) return;
   unsigned successors = jumps_.successors(node, step);
   if (cost == state.cost) {
-    // An equally cheap way in may have other ways on.
+    // An equally cheap path from another direction may have other successors.
     if ((successors & ~state.successors) == 0) return;
     successors |= state.successors;
     if (!state.expanded) {

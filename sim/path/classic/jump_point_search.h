@@ -1,4 +1,5 @@
-// The least cost on any weights, quickly: A* over jump points, guided by landmarks.
+// Jump point search (Harabor and Grastien), extended to weighted grids and guided by ALT landmarks.
+// It finds the least cost, as A* does, but expands only the nodes where a path may need to turn.
 #pragma once
 
 #include <cstdint>
@@ -10,14 +11,14 @@
 
 namespace tickmarch::sim::grid {
 
-// It does not take links.
+// It ignores links.
 class JumpPointSearch {
  public:
   explicit JumpPointSearch(const StaticGraph& graph);
 
   NodePath find(int start, int goal);
 
-  // By the last search.
+  // Whether the last search expanded the node.
   bool expanded(int node) const { return states_[node].expanded; }
   std::size_t memory_bytes() const {
     return states_.size() * sizeof(State) + jumps_.memory_bytes() + landmarks_.memory_bytes();
@@ -27,8 +28,8 @@ class JumpPointSearch {
   struct State {
     Cost cost = kNoCost;
     std::uint8_t step = 0;        // of the jump that led here
-    std::uint8_t length = 0;      // 0 at the start
-    std::uint8_t successors = 0;  // the steps that are worth taking
+    std::uint8_t length = 0;      // of that jump; 0 at the start
+    std::uint8_t successors = 0;  // a bit for each step that is worth taking
     bool expanded = false;
   };
 
@@ -39,7 +40,7 @@ class JumpPointSearch {
   JumpTable jumps_;
   NodeLandmarks landmarks_;
   std::vector<State> states_;
-  std::vector<int> touched_;
+  std::vector<int> touched_;  // the states to reset before the next search
   MinHeap open_;
   int goal_ = 0;
   Cell target_;

@@ -12,7 +12,7 @@ constexpr int anticlockwise(int straight) { return (straight + 3) % 4; }
 JumpTable::JumpTable(const StaticGraph& graph)
     : graph_(graph), uniform_(graph.node_grid().size()), lengths_(graph.node_grid().size()) {
   const NodeGrid& node_grid = graph.node_grid();
-  // The pruning rules are those of strict diagonals. Under the others, no ground counts as even.
+  // The pruning rules are those of strict diagonals. Under the others, no ground counts as uniform.
   for (int node = 0; node < node_grid.size() && graph.diagonals() == Diagonals::Strict; ++node) {
     bool uniform = node_grid.factor(node) != 0;
     for (int step = 0; step < 8 && uniform; ++step) {
@@ -21,8 +21,8 @@ JumpTable::JumpTable(const StaticGraph& graph)
     }
     uniform_[node] = uniform ? 1 : 0;
   }
-  // Each jump is one longer than the next node's, so that one is found first.
   for (int step = 0; step < 8; ++step) {
+    // Each jump is one longer than the next node's, so visit the nodes against the step.
     const int stride = node_grid.index_step(step);
     for (int i = 0; i < node_grid.size(); ++i) {
       const int node = stride < 0 ? i : node_grid.size() - 1 - i;
@@ -49,7 +49,8 @@ unsigned JumpTable::successors(int node, int step) const {
     if (!uniform) steps |= bit(4 + clockwise(step - 4)) | bit(4 + anticlockwise(step - 4));
     return steps & graph_.moves(node);
   }
-  // A turn to the side is needless if the node before could have stepped there for less.
+  // Forced neighbours. A turn to the side is needed only if the previous node could not have
+  // stepped there diagonally for less.
   const unsigned before = graph_.moves(node - node_grid.index_step(step));
   for (const int side : {clockwise(step), anticlockwise(step)}) {
     const int slant = 4 + (side == clockwise(step) ? step : side);

@@ -1,8 +1,8 @@
-// Jump point pruning (Harabor and Grastien), with the jumps worked out beforehand.
+// Precomputed jump distances for jump point search, as in JPS+.
 //
-// On even ground many paths cost the same, and only the one that takes its diagonal steps first
-// needs to be followed. It can turn only at a few nodes, so a search jumps from one to the next.
-// Where factors differ that does not hold, so a jump stops there and every way on is tried.
+// On uniform ground many paths cost the same, and only the one that takes its diagonal steps first
+// needs to be followed. That path can turn at only a few nodes, the jump points. Where cost factors
+// differ this does not hold, so a jump also stops there and more directions are tried.
 #pragma once
 
 #include <array>
@@ -17,8 +17,8 @@ class JumpTable {
  public:
   explicit JumpTable(const StaticGraph& graph);
 
-  // The steps to the next node where a path may turn; or, negated, those that are free before a
-  // wall with no such node.
+  // If positive, the number of steps to the next jump point. Otherwise there is none that way, and
+  // this is minus the number of free steps before a wall.
   int length(int node, int step) const { return lengths_[node][step]; }
   // A bit for each step that is worth taking from a node that was entered by `step`.
   unsigned successors(int node, int step) const;
@@ -29,7 +29,7 @@ class JumpTable {
   bool stops_at(int node, int step) const;
 
   const StaticGraph& graph_;
-  std::vector<std::uint8_t> uniform_;  // the open nodes round it all have its factor
+  std::vector<std::uint8_t> uniform_;  // 1 if the node's open neighbours all have its factor
   std::vector<std::array<std::int8_t, 8>> lengths_;
 };
 

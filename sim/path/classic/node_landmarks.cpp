@@ -12,7 +12,7 @@ constexpr std::size_t kMaxBytes = std::size_t{300} << 20;  // larger maps get fe
 constexpr Cost kBuckets = 256;
 static_assert(kDiagonal * maps::kMaxFactor < kBuckets);
 
-// Each area's node with the highest remoteness.
+// Each region's node with the highest remoteness.
 std::vector<int> remotest(const StaticGraph& graph, const std::vector<Cost>& remoteness) {
   std::vector<int> best(graph.region_count(), -1);
   for (int node = 0; node < graph.node_grid().size(); ++node) {
@@ -34,7 +34,8 @@ NodeLandmarks::NodeLandmarks(const StaticGraph& graph)
   measure(graph, remotest(graph, costs), remoteness);
   for (int landmark = 0; landmark < groups_ * kSimdWidth; ++landmark) {
     measure(graph, remotest(graph, remoteness), costs);
-    // The first is at one end of the longest way, or nearly. Capping the rest keeps bounds valid.
+    // The first landmark is at or near an end of the longest path, so it sets the scale. Clamping
+    // the other landmarks' distances keeps the bounds valid.
     if (landmark == 0) shift_ = static_cast<int>(std::bit_width(std::ranges::max(costs) >> 15));
     for (int node = 0; node < node_grid_.size(); ++node) {
       costs_[node * groups_ + landmark / kSimdWidth][landmark % kSimdWidth] =
@@ -44,7 +45,7 @@ NodeLandmarks::NodeLandmarks(const StaticGraph& graph)
   }
 }
 
-// Dijkstra's algorithm with a ring of buckets, one for each cost. Closed nodes get 0.
+// Dijkstra's algorithm with a bucket queue (Dial's algorithm). Closed nodes get 0.
 void NodeLandmarks::measure(const StaticGraph& graph, const std::vector<int>& sources,
                             std::vector<Cost>& costs) {
   const NodeGrid& node_grid = graph.node_grid();
@@ -58,7 +59,7 @@ void NodeLandmarks::measure(const StaticGraph& graph, const std::vector<int>& so
     for (const int node : buckets[here % kBuckets]) {
       if (costs[node] != here) continue;
       const int factor = node_grid.factor(node);
-      // Most neighbours are too cheap already, which is quicker to find for all at once.
+      // Most neighbours cannot be improved. Rule those out first, without branches.
       unsigned steps = 0;
       for (int step = 0; step < 8; ++step) {
         steps |= (costs[node + node_grid.index_step(step)] > here + step_length(step) ? 1U : 0U)

@@ -1,4 +1,5 @@
-// Lower bounds on the cost between any two nodes of a fixed grid, for the exact search.
+// The ALT heuristic for jump point search: every node's distance from up to 16 landmarks in its
+// region. common/landmark_distances.h explains the bound.
 #pragma once
 
 #include <vector>
@@ -8,13 +9,14 @@
 
 namespace tickmarch::sim::grid {
 
-// A step costs more into dear ground than out of it, yet one table serves both ways: it holds
-// costs with that difference taken out, and lower_bound() puts it back from the two ends' factors.
+// A step into costly ground costs more than the step out of it, yet one table serves both
+// directions. It is measured with that asymmetry taken out, and lower_bound() puts it back from the
+// factors of the two ends.
 class NodeLandmarks {
  public:
   explicit NodeLandmarks(const StaticGraph& graph);
 
-  // May be negative.
+  // No path between the nodes costs less. It may be negative.
   int lower_bound(int from, int to) const {
     Int16x8 most{};
     for (int i = 0; i < groups_; ++i) {
@@ -37,7 +39,7 @@ class NodeLandmarks {
 
   const NodeGrid& node_grid_;
   int groups_;
-  int shift_ = 0;
+  int shift_ = 0;               // a stored distance is a Cost shifted right by this
   std::vector<Int16x8> costs_;  // [node][group]
 };
 

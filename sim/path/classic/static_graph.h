@@ -1,4 +1,5 @@
-// A fixed grid for the searches that step from node to node, with what can reach what.
+// The graph that the classic searches run on: a grid that never changes, with its links and its
+// connected components. Nodes are named by their index in the NodeGrid.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +12,7 @@
 
 namespace tickmarch::sim::grid {
 
-// Nodes are named by their index in the lattice.
+// What a classic search returns.
 struct NodePath {
   struct Stop {
     int node;
@@ -24,6 +25,7 @@ struct NodePath {
 
 class StaticGraph {
  public:
+  // A link whose two ends are open.
   struct Hop {
     int from, to;
     Cost cost;
@@ -43,10 +45,10 @@ class StaticGraph {
   std::span<const Hop> hops() const { return hops_; }
   std::span<const Hop> hops_from(int node) const;
 
-  // Nodes that can walk to each other share an area. They count from 1; closed nodes have 0.
+  // Nodes that can walk to each other share a region. Regions count from 1; closed nodes have 0.
   std::uint32_t region(int node) const { return regions_[node]; }
   std::uint32_t region_count() const { return region_count_; }
-  // The open node nearest to a point; with `from`, the nearest that it can reach.
+  // The open node nearest to a point. Given `from`, only nodes that it can reach count.
   std::optional<int> nearest(Vec2 point, std::optional<int> from = {}) const;
 
   std::size_t memory_bytes() const { return moves_.size() * (2 + sizeof regions_[0]); }

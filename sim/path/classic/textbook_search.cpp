@@ -53,7 +53,7 @@ NodePath TextbookSearch::a_star(int start, int goal, Heuristic heuristic) {
   const auto walk_from = [&](int node) {
     return distance_by(heuristic, node_grid.node(node), target) * graph_.least_factor();
   };
-  // Any node might be next to a link, so no estimate may pass the cost by way of one.
+  // Any node might be next to a link, so the heuristic must not exceed the cost by way of one.
   Cost by_link = kNoCost;
   for (const StaticGraph::Hop& hop : graph_.hops()) {
     by_link = std::min(by_link, hop.cost + walk_from(hop.to));

@@ -24,7 +24,7 @@ class TextbookSearch {
   // Any path at all.
   NodePath depth_first(int start, int goal);
 
-  // By the last search.
+  // Whether the last search expanded the node.
   bool expanded(int node) const { return seen(node) && states_[node].closed; }
   std::size_t memory_bytes() const { return states_.size() * sizeof(State); }
 

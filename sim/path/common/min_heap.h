@@ -5,8 +5,10 @@
 
 namespace tickmarch::sim {
 
-// A binary heap of keys that hold a priority above an index. Equal keys are the same entry, so the
-// order of popping does not depend on how a heap is implemented.
+// The open list of a search: a binary heap of 64-bit keys, each with a priority in its high bits
+// and a node's index in its low bits. Ties are thus broken by index, and the order of popping does
+// not depend on how the heap is implemented. There is no decrease-key: a search pushes a node
+// again, and skips the stale entry when it is popped.
 class MinHeap {
  public:
   bool empty() const { return keys_.empty(); }
@@ -18,8 +20,8 @@ class MinHeap {
     sift_up(keys_.size() - 1, key);
   }
 
-  // Sinks the hole to a leaf without comparing against the last key, which avoids a branch that
-  // cannot be predicted.
+  // Moves the hole at the root down to a leaf and then sifts the last key up, as in bottom-up
+  // heapsort. That avoids an unpredictable branch at every level.
   std::uint64_t pop() {
     const std::uint64_t least = keys_.front(), last = keys_.back();
     const std::size_t count = keys_.size() - 1;
@@ -53,7 +55,7 @@ constexpr std::uint32_t priority_of(std::uint64_t key) {
 }
 constexpr std::uint32_t index_of(std::uint64_t key) { return static_cast<std::uint32_t>(key); }
 
-// The same for the navmesh, whose costs need more than 32 bits.
+// Keys for the navmesh, whose costs need more than 32 bits.
 inline constexpr int kWideIndexBits = 26;
 constexpr std::uint64_t wide_heap_key(std::int64_t cost, std::uint32_t id) {
   return static_cast<std::uint64_t>(cost) << kWideIndexBits | id;

@@ -1,4 +1,4 @@
-// One bit a cell, with quick tests of a span of a row.
+// A 2D bitmap that scans a span of a row 56 bits at a time.
 #pragma once
 
 #include <bit>
@@ -10,6 +10,7 @@ namespace tickmarch::sim::grid {
 
 class BitRows {
  public:
+  // A 64-bit load starts at a whole byte, so up to 7 of its bits come before the wanted one.
   static constexpr int kWindowBits = 56;
 
   BitRows() = default;
@@ -26,6 +27,7 @@ class BitRows {
   // The first set bit of row y from `low` to `high`, or a column past `high` if there is none.
   int first_set(int low, int high, int y) const {
     while (true) {
+      // The added bit stops the count at the end of the window.
       const int skipped = std::countr_zero(window(low, y) | std::uint64_t{1} << kWindowBits);
       low += skipped;
       if (low > high || skipped < kWindowBits) return low;
@@ -37,7 +39,7 @@ class BitRows {
  private:
   static_assert(std::endian::native == std::endian::little);
 
-  // At least kWindowBits bits from x on. Past the end of a row come the next row's.
+  // At least kWindowBits bits, from x on. Bits past the end of a row belong to the next row.
   std::uint64_t window(int x, int y) const {
     std::uint64_t bits = 0;
     std::memcpy(&bits, &bytes_[y * stride_ + (x >> 3)], sizeof bits);

@@ -1,4 +1,6 @@
-// A square of 16 by 16 nodes: the unit of search and of repair.
+// A cluster is a square of 16 by 16 nodes, the unit of search and of repair. It stores the cost
+// from each of its nodes to each of its portals, so neither joining a start to the portal graph nor
+// tracing a route through the cluster takes a search.
 #pragma once
 
 #include <array>
@@ -13,10 +15,12 @@ inline constexpr int kClusterShift = 4;
 inline constexpr int kClusterSide = 1 << kClusterShift;
 inline constexpr int kClusterNodes = kClusterSide * kClusterSide;
 
-// A cost within one chunk. The longest way through one, at the highest factor, is less than this.
+// A cost within one cluster. The longest path through one, at the highest factor, stays below
+// kNoLocalCost, which means that there is no path.
 using LocalCost = std::int16_t;
 inline constexpr LocalCost kNoLocalCost = 32'000;
 
+// A node's index within its cluster.
 constexpr int local_index(Cell node) {
   return (node.y & (kClusterSide - 1)) * kClusterSide + (node.x & (kClusterSide - 1));
 }
@@ -26,42 +30,44 @@ inline constexpr PortalId kNoPortal = UINT32_MAX;
 
 enum class PortalKind : std::uint8_t { Border, LinkEntrance, LinkExit };
 
-// A node where a route may leave or enter its chunk.
+// A node where a route may leave or enter its cluster; HPA* calls it a transition. Portals come in
+// pairs, on the two sides of a border or at the two ends of a link.
 struct ClusterPortal {
   std::int16_t x = 0, y = 0;
   PortalKind kind = PortalKind::Border;
-  std::uint8_t component = 0;
-  std::uint16_t link = 0;
+  std::uint8_t component = 0;    // of its cluster; 0 if the portal's id is unused
+  std::uint16_t link = 0;        // its index in the map, for a link's end
   PortalId partner = kNoPortal;  // across the border, or at the link's other end
   Cost crossing_cost = 0;        // to the partner
 
   Cell node() const { return {x, y}; }
 };
 
-// A part is a set of nodes that are connected within the chunk. They count from 1.
+// A component is a set of nodes that are connected within the cluster. Components count from 1.
 struct Cluster {
-  // A chunk's gates have consecutive ids: each side's, in the order of kSteps, then link ends.
+  // Its portals have consecutive ids: each side's, in the order of kSteps, then the ends of links.
   PortalId first_portal = 0;
   std::uint16_t portal_count = 0;
   std::uint8_t component_count = 0;
-  std::uint8_t uniform_factor =
-      0;  // if every node is open at one factor; then two tables are empty
-  std::uint32_t first_portal_cost = 0;       // its [gate][gate] costs in the graph's table
-  std::vector<LocalCost> node_costs;         // [node][gate]
-  std::vector<std::uint8_t> components;      // [node], 0 where closed
-  std::array<std::uint16_t, 4> crossable{};  // a bit for each node of a side that can be crossed
-  std::array<std::uint8_t, 5> side_starts{};
-  std::uint16_t portal_capacity = 0;
+  // Not 0 if every node is open at this one factor. `node_costs` and `components` are then empty.
+  std::uint8_t uniform_factor = 0;
+  std::uint32_t first_portal_cost = 0;   // where its [portal][portal] costs begin in PortalGraph
+  std::vector<LocalCost> node_costs;     // [node][portal]
+  std::vector<std::uint8_t> components;  // [node], 0 where closed
+  std::array<std::uint16_t, 4> crossable{};   // a bit for each node of a side that can be crossed
+  std::array<std::uint8_t, 5> side_starts{};  // each side's first portal, then the first link end
+  std::uint16_t portal_capacity = 0;          // how many ids are reserved for it
 
   int component_at(int local) const {
     return components.empty() ? component_count : components[local];
   }
-  // From a node of the chunk to its gate number `index`, which is `portal`.
+  // The cost from a node to one of the cluster's portals, without leaving the cluster. `index` is
+  // the portal's id minus first_portal.
   Cost cost_to(Cell node, int index, const ClusterPortal& portal) const {
     if (uniform_factor != 0) return uniform_factor * octile(node, portal.node());
     return node_costs[local_index(node) * portal_count + index];
   }
-  // The next node on the cheapest way to the gate, or `node` if there is none.
+  // The next node on the cheapest path to the portal, or `node` if there is none.
   Cell step_toward(Cell node, int index, const ClusterPortal& portal,
                    const NodeGrid& node_grid) const;
 };

@@ -7,11 +7,12 @@
 namespace tickmarch::sim::grid {
 namespace {
 
+// A wider opening gets two portals, so that no route bends far to reach one.
 constexpr int kMaxPortalWidth =
     8;  // a wider passage gets two, so no route is bent far to reach one
 constexpr Work kLayoutWork = 500;
 constexpr Work kSweepWork = 250;
-constexpr std::array<int, 4> kBackwardSteps = {2, 6, 3, 7};
+constexpr std::array<int, 4> kBackwardSteps = {2, 6, 3, 7};  // west, north-west, north, north-east
 
 constexpr Cell on_side(Cell origin, int side, int along) {
   const int edge = side < 2 ? kClusterSide - 1 : 0;
@@ -87,8 +88,9 @@ void ClusterBuilder::find_step_costs() {
   }
 }
 
-// Each run of equally cheap crossings gets a gate in its middle, unless it is a narrow one beside a
-// cheaper. The chunk across the border sees the same costs, so it puts its gates opposite these.
+// Each run of equally cheap crossings gets a portal in its middle, unless it is narrow and lies
+// beside a cheaper run. The cluster across the border sees the same costs, so its portals end up
+// opposite these.
 void ClusterBuilder::place_portals(const NodeGrid& node_grid, Cell origin, int side) {
   std::array<Cost, kClusterSide> crossings{};
   unsigned crossable = 0;
@@ -121,8 +123,8 @@ void ClusterBuilder::add_portal(ClusterPortal portal) {
   portals_.push_back(portal);
 }
 
-// Sweeps forward and back until nothing improves, for eight gates at once. That takes a fraction
-// of the time of eight searches.
+// Bellman-Ford relaxation in raster order, forward and back until nothing improves, with one portal
+// in each SIMD element. That takes a fraction of the time of eight Dijkstra searches.
 Work ClusterBuilder::measure() {
   const int total = cluster_.portal_count, first = static_cast<int>(measured_);
   const int count = std::min(kSimdWidth, total - first);

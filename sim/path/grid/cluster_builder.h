@@ -9,13 +9,13 @@
 
 namespace tickmarch::sim::grid {
 
-// Builds a chunk in steps of bounded work.
+// Builds one cluster in steps of bounded work: call begin(), then measure() until done().
 class ClusterBuilder {
  public:
-  // Finds the parts and the gates. `link_ends` may include closed nodes, which are left out.
+  // Finds the components and the portals. Link ends on closed nodes are left out.
   Work begin(const NodeGrid& node_grid, Cell origin, std::span<const ClusterPortal> link_ends);
   bool done() const { return measured_ >= portals_.size(); }
-  // Finds the costs to the next few gates.
+  // Finds the costs from every node to the next eight portals.
   Work measure();
 
   Cluster& cluster() { return cluster_; }
@@ -23,7 +23,7 @@ class ClusterBuilder {
   std::span<const LocalCost> portal_costs() const { return portal_costs_; }
 
  private:
-  // The chunk's nodes with a closed border.
+  // The working arrays add a border of closed nodes to the cluster, to save bounds checks.
   static constexpr int kStride = kClusterSide + 2;
   static constexpr int padded(int local) {
     return (local / kClusterSide + 1) * kStride + local % kClusterSide + 1;
@@ -39,7 +39,7 @@ class ClusterBuilder {
   std::vector<LocalCost> portal_costs_;
   std::size_t measured_ = 0;
   std::array<std::uint8_t, kStride * kStride> factors_{};
-  // To the four neighbours that come earlier in reading order; 0 where there is no step.
+  // From each node to its four neighbours that come earlier in reading order; 0 if not allowed.
   std::array<std::array<std::uint8_t, 4>, kStride * kStride> step_costs_{};
 };
 

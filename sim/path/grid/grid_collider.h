@@ -9,7 +9,7 @@
 
 namespace tickmarch::sim::grid {
 
-// A circle among the walls.
+// A unit's circle, tested against the obstacles of its movement class. It is cheap to copy.
 class GridCollider {
  public:
   GridCollider(const ObstacleMap& obstacles, Coord radius)
@@ -17,7 +17,7 @@ class GridCollider {
 
   const ObstacleMap& obstacles() const { return *obstacles_; }
   Coord radius() const { return radius_; }
-  // The same body, allowed as far into a wall as a crowd may press it.
+  // A slightly smaller circle, for a unit that a crowd may have pressed into a wall.
   GridCollider with_tolerance() const {
     GridCollider smaller = *this;
     smaller.radius_ -= grid_line_check_tolerance(radius_);
@@ -30,6 +30,7 @@ class GridCollider {
   bool can_walk(Vec2 from, Vec2 to, Work& work) const {
     return !obstacles_->cast_circle(from, to, distance(from, to), radius_, work);
   }
+  // Nothing if the line is blocked.
   std::optional<std::int64_t> line_cost(Vec2 from, Vec2 to, Work& work) const {
     const Coord span = distance(from, to);
     if (obstacles_->cast_circle(from, to, span, radius_, work)) return std::nullopt;
@@ -37,7 +38,7 @@ class GridCollider {
   }
 
  private:
-  // A mere point could slip between two blocks that meet at a corner.
+  // A point with no radius could slip between two blocked cells that meet at a corner.
   static constexpr Coord kMinColliderRadius = 16;
 
   const ObstacleMap* obstacles_;

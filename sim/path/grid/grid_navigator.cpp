@@ -42,7 +42,7 @@ void GridNavigator::edit(const maps::Edit& edit) {
   }
 }
 
-// What searches wait for comes first, then what slows them most.
+// A hierarchy that searches are waiting for comes first, then one whose landmarks are unusable.
 grid::Hierarchy* GridNavigator::most_urgent() {
   grid::Hierarchy* best = nullptr;
   for (grid::Hierarchy& hierarchy : hierarchies_) {

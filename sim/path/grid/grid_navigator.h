@@ -1,4 +1,19 @@
-// The grid as a search graph for matches: hierarchical, weighted, resumable and near-optimal.
+// Pathfinding on the grid, for matches. The technique is HPA* (hierarchical path-finding A*, by
+// Botea, Mueller and Schaeffer) with one abstract level, guided by ALT landmarks. Paths are nearly
+// the cheapest, and searches and repairs both stop at a budget and resume.
+//
+// Each part builds on the ones before it:
+// - ObstacleMap, GridCollider: blocked cells, and line checks for a circle
+// - NodeGrid: the nodes where a unit of one size has clearance
+// - Cluster, PortalGraph: squares of nodes, and the portals between them
+// - GridRegions: connected components, to reject unreachable goals without a search
+// - GridLandmarks: the heuristic
+// - Hierarchy: owns the four above, and repairs them after an edit
+// - GridSearch: runs PortalSearch and ShortRangeSearch, then smooths the routes
+//
+// All arithmetic is in integers. The amounts that the code adds to a Work count decide the tick on
+// which a search ends, so changing one changes the simulation. Other units are not obstacles here,
+// and the request queue decides when a search runs.
 #pragma once
 
 #include <deque>
@@ -12,10 +27,11 @@
 
 namespace tickmarch::sim {
 
-// Copies what it needs. The result is ready and settled.
+// Keeps no reference to its arguments. The result is ready() and settled().
 std::unique_ptr<Navigator> make_grid_navigator(const maps::Map& map,
                                                std::span<const Profile> profiles);
 
+// Navigator documents the members.
 class GridNavigator final : public Navigator {
  public:
   GridNavigator(const maps::Map& map, std::span<const Profile> profiles);
@@ -43,7 +59,8 @@ class GridNavigator final : public Navigator {
   grid::Hierarchy* most_urgent();
 
   maps::Terrain terrain_;
-  // Profiles share these where they can. Deques, because each is pointed to by the next.
+  // Profiles with equal costs share an ObstacleMap, and with equal footprints too, a Hierarchy.
+  // These are deques because their elements are pointed to.
   std::deque<grid::ObstacleMap> obstacles_;
   std::deque<grid::Hierarchy> hierarchies_;
   std::vector<grid::GridProfile> profiles_;

@@ -8,16 +8,18 @@
 namespace tickmarch::sim::grid {
 namespace {
 
-// Starts with a route this short, or this near the goal, are searched node by node as well.
+// Starts with a route this short, or this near the goal, are also searched node by node.
 constexpr Cost kShortRoute = 56 * kStraight, kCloseBy = 32 * kStraight;
-constexpr Cost kWorthwhileGain = 16;  // that search gives up unless it can save one part in this
+// That search gives up unless it can save one part in this.
+constexpr Cost kWorthwhileGain = 16;
 constexpr std::uint32_t kFinalPoints = 3;
 
 void append(std::vector<Waypoint>& points, Vec2 at) {
   if (points.empty() || points.back().place.at != at) points.push_back({{at}});
 }
 
-// Adds the corners of the cheapest way from a node to a gate of its chunk, but for the two ends.
+// Adds the corners of the cheapest path from a node to a portal of its cluster, without the two
+// ends.
 template <class Add>
 void trace_to_portal(const Hierarchy& hierarchy, Cell from, PortalId id, Work& work,
                      Add add_corner) {
@@ -131,6 +133,7 @@ Work GridSearch::place_start(std::size_t index) {
   return work;
 }
 
+// Whether a route through links might cost less than `cost`, judging by octile distances.
 bool GridSearch::link_could_beat(Vec2 from, std::int64_t cost, Work& work) const {
   const int factor = profile_->collider.obstacles().least_factor();
   Cost to_link = kNoCost / 2, from_link = kNoCost / 2;
@@ -218,7 +221,8 @@ Work GridSearch::finish_route(const Start& start, Route& route) {
   return 4 + (skip_smoothing_ ? 0 : smooth(profile_->collider, route, kFinalPoints));
 }
 
-// Appends the way from a node through its chunk to `via`, just outside, or else to the goal.
+// Appends the path from a node through its cluster to `via`, the portal just beyond. With no `via`,
+// the path leads to the goal.
 void GridSearch::trace(Cell from, PortalId via, std::vector<Waypoint>& points, Work& work) const {
   const Hierarchy& hierarchy = *profile_->hierarchy;
   const NodeGrid& node_grid = hierarchy.node_grid();
@@ -231,7 +235,7 @@ void GridSearch::trace(Cell from, PortalId via, std::vector<Waypoint>& points, W
   const auto add = [&](Vec2 corner) { append(points, corner); };
 
   if (via == kNoPortal) {
-    // Costs are stored toward gates only, so the last stretch is traced from its end.
+    // Costs are stored only toward portals, so the last segment is traced from the goal.
     if (!goes_straight(from, goal_entry_.node, cost_to(goal_entry_.node, tracing_), work)) {
       const auto first = static_cast<std::ptrdiff_t>(points.size());
       trace_to_portal(hierarchy, goal_entry_.node, tracing_, work, add);
@@ -260,12 +264,13 @@ void GridSearch::trace(Cell from, PortalId via, std::vector<Waypoint>& points, W
   add(node_grid.position(beyond.node()));
 }
 
+// Whether a straight line between two nodes is walkable and costs no more than `limit`.
 bool GridSearch::goes_straight(Cell from, Cell to, Cost limit, Work& work) const {
   if (skip_smoothing_) return false;
   const NodeGrid& node_grid = profile_->hierarchy->node_grid();
   const auto cost =
       profile_->collider.line_cost(node_grid.position(from), node_grid.position(to), work);
-  // A diagonal step is searched as a little shorter than it is.
+  // The margin allows for a diagonal step being searched as 14, not 14.14.
   return cost && *cost <= to_route_cost(limit + limit / 64 + 1);
 }
 

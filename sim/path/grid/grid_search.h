@@ -1,5 +1,6 @@
-// The resumable search that matches use: a line check, then gates, then single nodes for starts
-// near the goal, and last the routes themselves.
+// One resumable path query on the grid. Each start first gets a line check to the goal. The rest
+// share a search over portals, and those near the goal also share a search over single nodes. Last,
+// each route is traced through its clusters and its first corners are smoothed.
 #pragma once
 
 #include <span>
@@ -21,9 +22,9 @@ class GridSearch final : public Search {
   bool done() const override { return phase_ == Phase::Done; }
   Route& route(std::size_t start_index) override { return routes_[start_index]; }
 
-  // To show how a search went: routes keep to straight and diagonal runs between nodes, and the
-  // nodes that it expanded can be listed.
+  // For showing how a search went: routes keep to straight and diagonal runs between nodes.
   void skip_smoothing(bool skip) { skip_smoothing_ = skip; }
+  // The nodes that the last search expanded.
   std::vector<Cell> explored() const;
 
  private:
@@ -41,10 +42,10 @@ class GridSearch final : public Search {
   struct Start {
     Vec2 at;
     std::uint32_t source = kNone;  // none if it needs no search
-    bool walks_out = false;
+    bool walks_out = false;        // it is inside an obstacle
   };
-  // The rough way on from a gate, as a range of segment_points_. All routes through the gate share
-  // it.
+  // The unsmoothed path from one portal to the next, as a range of segment_points_. It is traced
+  // once and shared by all the routes through that portal.
   struct Segment {
     std::uint32_t begin, end;
   };
@@ -70,10 +71,10 @@ class GridSearch final : public Search {
   std::vector<Route> routes_;
 
   Phase phase_ = Phase::Done;
-  std::size_t cursor_ = 0;
+  std::size_t cursor_ = 0;  // the start or source that the phase has reached
   PortalSearch portal_search_;
   ShortRangeSearch short_range_;
-  PortalId tracing_ = kNoPortal;  // how far the route of starts_[cursor_] has got
+  PortalId tracing_ = kNoPortal;  // how far the current route has been traced
   std::vector<Segment> segments_;
   std::vector<Waypoint> segment_points_;
 };

@@ -9,12 +9,13 @@ constexpr Coord kMaxDirectDistance = 128 * kCell;
 constexpr Coord kFarEnough = 3 * kCell;
 constexpr int kStepsAhead = 8;
 
+// Picks the portal that seems to lead toward a goal.
 class ExitChooser {
  public:
   ExitChooser(const Hierarchy& hierarchy, Cell goal)
       : hierarchy_(hierarchy), goal_(goal), distances_(hierarchy.landmarks().at(goal)) {}
 
-  // The most promising way out of the node's chunk, other than `entered_by`.
+  // The most promising portal of the node's cluster, other than `entered_by`.
   PortalId exit_from(Cell node, PortalId entered_by) const {
     if (hierarchy_.graph().cluster_of(node) == hierarchy_.graph().cluster_of(goal_)) {
       if (const PortalId beyond = portal_beyond_goal(node); beyond != kNoPortal) return beyond;
@@ -37,7 +38,8 @@ class ExitChooser {
   }
 
  private:
-  // In the goal's own chunk, the gates serve as landmarks.
+  // In the goal's own cluster the portals serve as landmarks: this picks the one that the goal is
+  // most nearly on the way to.
   PortalId portal_beyond_goal(Cell node) const {
     const PortalGraph& graph = hierarchy_.graph();
     const Cluster& cluster = graph.cluster_at(node);
@@ -91,11 +93,12 @@ Vec2 guess(const GridProfile& profile, Vec2 from, Vec2 goal) {
     if (steps == kStepsAhead || portal.kind != PortalKind::Border || portal.partner == kNoPortal)
       break;
     entered_by = portal.partner;
-    // Until a repair ends, a gate's partner may be one that has moved.
+    // Until a repair ends, a portal's partner may be one that has moved.
     if (octile(portal.node(), graph.portal(entered_by).node()) != kStraight) break;
     ahead[++steps] = graph.portal(entered_by).node();
   }
-  // The last in sight, unless the way doubles back and an earlier one is farther off.
+  // Take the last node that is in a straight line, unless the path doubles back and an earlier one
+  // is farther away.
   Vec2 best = from;
   for (; steps >= 0 && within(from, best, kFarEnough); --steps) {
     const Vec2 at = node_grid.position(ahead[steps]);

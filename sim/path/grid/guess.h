@@ -4,8 +4,8 @@
 
 namespace tickmarch::sim::grid {
 
-// A point a few cells along the likely route, in a straight line from `from`. It looks two chunks
-// ahead and trusts the landmarks for the rest.
+// For a unit that is waiting for its search: a point that it can walk straight to, probably along
+// its route. This follows the landmarks greedily for a few steps, and does not search.
 Vec2 guess(const GridProfile& profile, Vec2 from, Vec2 goal);
 
 }  // namespace tickmarch::sim::grid

@@ -24,9 +24,9 @@ Hierarchy::Hierarchy(const GridCollider& collider, std::span<const maps::Link> l
 }
 
 void Hierarchy::invalidate(CellRect cells) {
-  // Labels carry over only from a graph that was whole.
+  // Labels can be inherited only from a graph that was not in the middle of a repair.
   if (building_ || rebuilt_ > 0 || !regions_.done()) regions_.restart();
-  // One node more, since a chunk's gates depend on the nodes just across its border.
+  // One node more, since a cluster's portals depend on the nodes just across its border.
   const CellRect nodes = maps::grown(cells, node_grid_.footprint().width / 2 + 1);
   const int right = std::min(nodes.high.x >> kClusterShift, graph_.clusters_across() - 1);
   const int bottom = std::min(nodes.high.y >> kClusterShift, graph_.clusters_down() - 1);

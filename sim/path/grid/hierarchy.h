@@ -1,4 +1,6 @@
-// Everything that searches need for one movement class at one size, and its repair after edits.
+// All that searches need for one movement class at one unit size, and its repair after edits. A
+// repair rebuilds the dirty clusters, relabels the regions if connections have changed, and then
+// updates the landmarks. Searches may run once the first two are done.
 #pragma once
 
 #include <span>
@@ -12,7 +14,7 @@ namespace tickmarch::sim::grid {
 
 class Hierarchy {
  public:
-  // Serves every body with the same walls and footprint.
+  // Builds all of it. It serves every collider with the same obstacles and footprint.
   Hierarchy(const GridCollider& collider, std::span<const maps::Link> links);
   Hierarchy(const Hierarchy&) = delete;
   Hierarchy& operator=(const Hierarchy&) = delete;
@@ -23,11 +25,12 @@ class Hierarchy {
   const GridRegions& regions() const { return regions_; }
   const GridLandmarks& landmarks() const { return landmarks_; }
 
-  // The walls have changed in these cells.
+  // Marks the clusters that an edit of these cells can affect.
   void invalidate(CellRect cells);
+  // As in Navigator.
   bool ready() const { return dirty_.empty() && regions_.done(); }
   bool settled() const { return ready() && landmarks_.done(); }
-  // Only until settled.
+  // Call it only while not settled().
   Work repair_step();
 
   std::size_t memory_bytes() const;
@@ -42,8 +45,8 @@ class Hierarchy {
   GridLandmarks landmarks_;
 
   std::vector<ClusterId> dirty_;
-  std::vector<bool> queued_;  // in dirty_, and not yet begun
-  std::size_t rebuilt_ = 0;   // how many of dirty_
+  std::vector<bool> queued_;  // by cluster: in dirty_, and not yet begun
+  std::size_t rebuilt_ = 0;   // how many of dirty_ are done
   bool building_ = false;
   ClusterBuilder builder_;
 };

@@ -5,7 +5,8 @@
 namespace tickmarch::sim::grid {
 namespace {
 
-// A gate that moves along its border shortens many routes by a hair. That is not worth spreading.
+// A portal that moves along its border shortens many routes slightly. A gain of up to this cost is
+// not propagated.
 constexpr int kNegligible = 15;
 constexpr std::uint32_t kPortalsPerStep = 64;
 constexpr std::uint32_t kStalenessOfNewConnections = 8;
@@ -13,6 +14,7 @@ constexpr std::uint32_t kMinStalenessToRebuild = 32;
 
 }  // namespace
 
+// The distances of a place that is `by` farther from every landmark, rounded up.
 Distances GridLandmarks::farther(const Distances& distances, Cost by) const {
   const Cost scaled = std::min<Cost>((by + (1U << shift_) - 1) >> shift_, kMaxLandmarkDistance);
   return distances.plus(static_cast<int>(scaled));
@@ -64,7 +66,8 @@ void GridLandmarks::lower(PortalId portal, const Distances& limit) {
   queue_for_repair(portal);
 }
 
-// Links count as two-way here and in the survey, which can only lower a bound.
+// Relaxes the edges of one portal. Links count as two-way here and in measure(), which can only
+// lower a bound.
 Work GridLandmarks::repair() {
   const PortalId id = to_repair_[next_to_repair_++];
   Work work = 3;
@@ -94,7 +97,8 @@ void GridLandmarks::begin_round() {
   open_.clear();
 }
 
-// Each region's next landmark is its gate that is farthest from those chosen so far.
+// Farthest-point selection: each region's next landmark is the portal that is farthest from the
+// landmarks chosen so far.
 Work GridLandmarks::choose() {
   if (first_build_ && distances_.empty()) {
     // Leave room for the portals that edits will add.
@@ -105,6 +109,7 @@ Work GridLandmarks::choose() {
     candidates_.assign(regions_.count() + 1, {});
     costs_.resize(graph_.portal_limit());
   }
+  // ORing these in makes the landmarks that are not yet chosen count as infinitely far.
   Distances ignored{};
   for (int i = std::max(round_, 1); i < Distances::kCount; ++i)
     ignored.set(i, kMaxLandmarkDistance);
@@ -147,8 +152,8 @@ Work GridLandmarks::measure() {
     if (first_build_ && round_ < 0) {
       Cost farthest = 0;
       for (const Cost cost : costs_) farthest = std::max(farthest, cost == kNoCost ? 0 : cost);
-      while (farthest >> shift_ > kMaxLandmarkDistance / 2)
-        ++shift_;  // no two gates are over twice as far apart
+      // No two portals are more than twice `farthest` apart.
+      while (farthest >> shift_ > kMaxLandmarkDistance / 2) ++shift_;
     }
     return 1;
   }

@@ -1,8 +1,10 @@
-// Lower bounds on the cost between gates, from each gate's cost to a few far-flung ones.
+// The ALT heuristic for the portal graph: each portal's distance from 32 landmarks in its region.
+// common/landmark_distances.h explains the bound.
 //
-// A bound is valid as long as no edge is cheaper than the difference of the values at its ends.
-// Building on a cell never breaks that. Opening one can, and is mended by lowering values outward
-// from the change, which stops at once unless it made a real shortcut.
+// The bound holds as long as no edge costs less than the difference between the distances at its
+// ends. Blocking a cell never breaks that. Opening one can, and is repaired by lowering distances
+// outward from the change, which soon stops unless the edit made a real shortcut. Edits also loosen
+// the bound, so after many of them the landmarks are chosen and measured again.
 #pragma once
 
 #include <cstdint>
@@ -24,17 +26,18 @@ class GridLandmarks {
   GridLandmarks(const PortalGraph& graph, const GridRegions& regions)
       : graph_(graph), regions_(regions) {}
 
-  // False while bounds may be too high, after an edit.
+  // False after an edit, for as long as lower_bound() may overestimate.
   bool valid() const { return next_to_repair_ == to_repair_.size() && !half_written_; }
+  // The distances of an open node, by way of its cluster's portals.
   Distances at(Cell node) const;
-  // On the cost between the gate and any place in the range.
+  // A lower bound on the cost between the portal and every place in the range.
   Cost lower_bound(PortalId portal, const DistanceRange& range) const {
     return static_cast<Cost>(range.lower_bound(distances_[portal])) << shift_;
   }
 
-  // How much nearer the goal is than the gate to the landmark that lies most squarely beyond it.
-  // This is a weaker bound than lower_bound(), but a better guide: there is one way to go toward a
-  // landmark, and many to go away from it.
+  // Like lower_bound(), but landmarks behind the portal count only half. That is a weaker bound but
+  // a better guide for greedy steps: few directions lead toward a landmark beyond the goal, and
+  // many lead away from one behind.
   Cost progress_estimate(PortalId portal, const Distances& goal) const {
     Int16x8 most{};
     for (int i = 0; i < kLandmarkGroups; ++i) {
@@ -44,10 +47,10 @@ class GridLandmarks {
     return static_cast<Cost>(horizontal_max(most)) << shift_;
   }
 
-  // The chunk was rebuilt. Enough of this makes the bounds slack, and starts a new survey.
+  // Queues the cluster's portals for repair, and starts a full rebuild if enough has changed.
   void on_cluster_rebuilt(ClusterId cluster, bool connections_changed);
   bool done() const { return valid() && phase_ == Phase::Done; }
-  // Only while the graph and the regions are up to date.
+  // Does a little of the repair or rebuild. The graph and the regions must be up to date.
   Work step();
 
   std::size_t memory_bytes() const;
@@ -73,14 +76,15 @@ class GridLandmarks {
   const PortalGraph& graph_;
   const GridRegions& regions_;
   std::vector<Distances> distances_;
-  int shift_ = 0;
+  int shift_ = 0;  // a stored distance is a Cost shifted right by this
 
   std::vector<PortalId> to_repair_;
   std::size_t next_to_repair_ = 0;
   std::vector<bool> queued_;
   std::uint32_t staleness_ = 0;
 
-  // A survey has one round a landmark, after round -1 has found where the map's far ends are.
+  // A rebuild has one round for each landmark: choose it, run Dijkstra's algorithm from it, and
+  // write the distances. Round -1 comes first, and only finds the far ends of each region.
   Phase phase_ = Phase::Choose;
   int round_ = -1;
   bool first_build_ = true;

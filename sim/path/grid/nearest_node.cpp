@@ -5,11 +5,11 @@
 namespace tickmarch::sim::grid {
 namespace {
 
-// Finds the open node nearest to a point, looking through rings of chunks round it. A chunk is
-// passed over unless it holds a wanted region and could beat the best so far.
+// Finds the open node nearest to a point, looking through rings of clusters around it. A cluster is
+// skipped unless it holds a wanted region and could beat the best node so far.
 class NearestNode {
  public:
-  // With `from` 0 any region is wanted, else those that it reaches.
+  // The wanted regions are those that `from` reaches, or all if it is 0.
   NearestNode(const Hierarchy& hierarchy, Vec2 point, RegionId from, Work& work)
       : hierarchy_(hierarchy), point_(point), from_(from), work_(work) {}
 
@@ -65,7 +65,8 @@ class NearestNode {
   EntryNode best_;
 };
 
-// A body that is narrower than its footprint can stand a little nearer the goal than the node.
+// A unit that is narrower than its footprint can stand a little nearer to the goal than the node
+// is.
 Vec2 nudged_toward(const GridProfile& profile, const EntryNode& entry, Vec2 goal, Work& work) {
   const NodeGrid& node_grid = profile.hierarchy->node_grid();
   const Vec2 node = node_grid.position(entry.node), off = goal - node;

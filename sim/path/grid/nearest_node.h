@@ -1,11 +1,11 @@
-// From arbitrary points to nodes, and the answers that need no search.
+// Maps arbitrary points to nodes, and finds the nearest reachable point without a search.
 #pragma once
 
 #include "tickmarch/sim/path/grid/hierarchy.h"
 
 namespace tickmarch::sim::grid {
 
-// A profile, resolved.
+// What the grid keeps for one Profile.
 struct GridProfile {
   GridCollider collider;
   const Hierarchy* hierarchy;
@@ -15,14 +15,15 @@ struct GridProfile {
 struct EntryNode {
   Cell node;
   RegionId region = 0;    // 0 if there is no such node
-  bool walkable = false;  // if not, the point is inside an obstacle
+  bool walkable = false;  // false if the unit cannot walk straight to it
 };
 
-// For a point where the body stands, a node next to it that it can walk to.
+// The nearest of the four nodes around the point that the unit can walk straight to, if any.
 EntryNode adjacent_entry_node(const GridProfile& profile, Vec2 point, Work& work);
-// The same, or else the nearest open node.
+// The same, or failing that the nearest open node.
 EntryNode entry_node(const GridProfile& profile, Vec2 point, Work& work);
 
+// As in Navigator.
 Vec2 nearest_reachable(const GridProfile& profile, Vec2 from, Vec2 goal, Work& work);
 
 }  // namespace tickmarch::sim::grid

@@ -29,6 +29,7 @@ Work NodeGrid::refresh(const ObstacleMap& obstacles, CellRect nodes) {
   Work rows_read = 0;
   for (int y = std::max(nodes.low.y, 0); y <= std::min(nodes.high.y, height_ - 1); ++y) {
     for (int x = std::max(nodes.low.x, 0); x <= std::min(nodes.high.x, width_ - 1); ++x) {
+      // A footprint of one cell is settled by the cell's own factor.
       const bool blocked =
           footprint_.width > 1 && std::ranges::any_of(footprint_.rows, [&](Footprint::Row row) {
             return obstacles.any_blocked(x + row.low_x, x + row.high_x, y + row.y);

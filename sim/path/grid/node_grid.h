@@ -1,4 +1,5 @@
-// The nodes that grid searches step between: one a cell, open where the body fits.
+// The nodes that grid searches step between. There is one for each cell, and it is open if a unit
+// standing on it has clearance from every wall. Searches can therefore treat the unit as a point.
 #pragma once
 
 #include <array>
@@ -10,14 +11,16 @@
 
 namespace tickmarch::sim::grid {
 
-// When a diagonal step may pass the two cells beside it.
+// How many of the two nodes beside a diagonal step must be open: both, one or neither. Never
+// forbids diagonal steps.
 enum class Diagonals : std::uint8_t { Strict, OneSide, Always, Never };
 
-// The cells that a body on a node overlaps. A body that needs a gap of an odd number of cells
-// stands on cell centres, any other on corners, so each finds the middle of the gap it just fits.
+// The cells that a unit on a node overlaps. If the unit needs a gap of an odd number of cells, its
+// nodes are cell centres, and otherwise cell corners. So a node lies in the middle of any gap that
+// the unit just fits.
 struct Footprint {
   struct Row {
-    int y, low_x, high_x;  // from the node's cell
+    int y, low_x, high_x;  // relative to the node's cell
 
     friend bool operator==(const Row&, const Row&) = default;
   };
@@ -35,7 +38,7 @@ class NodeGrid {
  public:
   explicit NodeGrid(const GridCollider& collider);
 
-  // Reads the walls again for these nodes, which may reach past the map.
+  // Recomputes these nodes from the obstacles. The rectangle may reach past the map.
   Work refresh(const ObstacleMap& obstacles, CellRect nodes);
 
   int width() const { return width_; }
@@ -47,17 +50,18 @@ class NodeGrid {
   Vec2 position(Cell node) const {
     return {node.x * kCell + footprint_.offset, node.y * kCell + footprint_.offset};
   }
-  // The four nodes round a point, the nearest first. They may be outside the map.
+  // The four nodes around a point, the nearest first. They may be outside the map.
   std::array<Cell, 4> nodes_around(Vec2 point) const;
-  // Where a link's end joins the lattice: the nearest of those that is open, if any is.
+  // The node that a link's end attaches to: the nearest open one around it, else the nearest.
   Cell link_node(Vec2 end) const;
 
-  // Indices include a closed border, so every node has eight neighbours.
+  // Nodes also have indices. These include a border of closed nodes, so that a search can look at
+  // all eight neighbours without checking bounds.
   int size() const { return static_cast<int>(factors_.size()); }
   int index(Cell node) const { return (node.y + 1) * (width_ + 2) + node.x + 1; }
   Cell node(int index) const { return {index % (width_ + 2) - 1, index / (width_ + 2) - 1}; }
   int index_step(int step) const { return index_steps_[step]; }
-  // 0 where the body does not fit.
+  // The node's cost factor; 0 where the unit does not fit.
   int factor(int index) const { return factors_[index]; }
   int factor(Cell node) const { return contains(node) ? factors_[index(node)] : 0; }
 
@@ -67,6 +71,8 @@ class NodeGrid {
     for (int step = 0; step < 8; ++step) {
       open |= (factors_[index + index_steps_[step]] != 0 ? 1U : 0U) << step;
     }
+    // Diagonal 4 + i passes straight neighbours i and i + 1. `before` holds the first of each pair,
+    // and `after`, the same four bits rotated by one, holds the second.
     const unsigned before = open & 15, after = (before >> 1 | before << 3) & 15;
     const std::array<unsigned, 4> passable = {before & after, before | after, 15, 0};
     return open & (15 | passable[static_cast<int>(rule)] << 4);

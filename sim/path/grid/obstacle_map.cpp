@@ -20,6 +20,8 @@ bool overlaps(Cell cell, Vec2 centre, Coord radius) {
   return length_squared(maps::away_from_square(centre, corner, kCell)) < squared(radius);
 }
 
+// Whether a circle that moves from a to b overlaps the cell. It does if a corner of the cell is
+// within the radius of the line, if the line cuts through the cell, or if it overlaps at an end.
 bool capsule_overlaps(Cell cell, Vec2 a, Vec2 b, Coord span, Coord radius) {
   const Vec2 low{cell.x * kCell, cell.y * kCell};
   const Vec2 way = b - a;
@@ -38,8 +40,8 @@ bool capsule_overlaps(Cell cell, Vec2 a, Vec2 b, Coord span, Coord radius) {
   return cuts_through || overlaps(cell, a, radius) || overlaps(cell, b, radius);
 }
 
-// Takes the rows in turn. In each, the cells under the band that the circle sweeps are one span of
-// bits, and only those that are set need a closer look.
+// Takes the rows in the order of travel. In each, the cells under the band that the circle sweeps
+// are one span of bits, and only the set bits need the exact test.
 std::optional<Cell> first_hit(const BitRows& blocked, Vec2 a, Vec2 b, Coord span, Coord radius,
                               Work& work) {
   const Vec2 way = b - a;
@@ -50,6 +52,8 @@ std::optional<Cell> first_hit(const BitRows& blocked, Vec2 a, Vec2 b, Coord span
   const std::int64_t right = (std::max(a.x, b.x) + radius - 1) >> kCellShift;
   const int first_row = step > 0 ? top : bottom;
 
+  // In fixed point: the line's x in the middle of the row, its change from row to row, and half the
+  // band's width. A horizontal line's band is limited only by `left` and `right`.
   std::int64_t middle = 0, slope = 0, half = std::int64_t{1} << 50;
   if (way.y != 0) {
     const std::int64_t rise = std::abs(way.y);
@@ -127,6 +131,8 @@ std::optional<Cell> ObstacleMap::cast_circle(Vec2 from, Vec2 to, Coord span, Coo
   return hit ? std::optional(Cell{hit->y, hit->x}) : std::nullopt;
 }
 
+// What the costly cells under a line add to its cost. It sums their widths along the main axis, row
+// by row, and scales the sum to the line's length.
 std::int64_t ObstacleMap::extra_cost(Vec2 from, Vec2 to, Coord span, Work& work) const {
   const bool steep = is_steep(to - from);
   Vec2 a = steep ? transposed(from) : from, b = steep ? transposed(to) : to;

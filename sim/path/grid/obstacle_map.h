@@ -1,4 +1,5 @@
-// The terrain as one movement class sees it, arranged for straight-line checks.
+// The terrain as one movement class sees it: bitmaps of its blocked and its costly cells, laid out
+// for testing straight lines. A cell is costly if its factor is above least_factor().
 #pragma once
 
 #include <array>
@@ -16,27 +17,28 @@ class ObstacleMap {
   // Keeps a reference to the terrain.
   ObstacleMap(const maps::Terrain& terrain, const maps::Costs& costs);
 
-  // Reads the cells again, after an edit. False if nothing changed for this class.
+  // Reads the cells from the terrain again, after an edit. False if the edit cannot affect this
+  // class.
   bool refresh(CellRect cells);
 
   const maps::Costs& costs() const { return costs_; }
   int width() const { return terrain_.width(); }
   int height() const { return terrain_.height(); }
   int factor(Cell cell) const { return terrain_.factor(costs_, cell); }
-  // No cell is cheaper, now or after any edit.
+  // No cell is cheaper than this, even after edits. Heuristics are multiplied by it.
   int least_factor() const { return least_factor_; }
-  // Every open cell has the least factor.
+  // Whether every open cell has the least factor.
   bool uniform() const { return costly_cells_ == 0; }
-  // Cells outside the map are blocked.
+  // Whether a cell of that span of row y is blocked. Cells outside the map are.
   bool any_blocked(int low_x, int high_x, int y) const {
     return y < 0 || y >= height() || low_x < 0 || high_x >= width() ||
            blocked_[0].first_set(low_x, high_x, y) <= high_x;
   }
 
-  // A cell that a circle would overlap on its way, from among the first that it meets. Touching is
-  // not overlapping. `span` is the distance between the ends.
+  // Sweeps a circle along a line, and returns one of the first blocked cells that it overlaps.
+  // Touching is not overlapping. `span` is the distance between the ends, which callers often have.
   std::optional<Cell> cast_circle(Vec2 from, Vec2 to, Coord span, Coord radius, Work& work) const;
-  // Length times the factors under the line, which must cross no blocked cell.
+  // The line's length, weighted by the factors under it. It must cross no blocked cell.
   std::int64_t cost(Vec2 from, Vec2 to, Coord span, Work& work) const {
     return std::int64_t{span} * least_factor_ + (uniform() ? 0 : extra_cost(from, to, span, work));
   }
@@ -52,7 +54,8 @@ class ObstacleMap {
   maps::Costs costs_;
   int least_factor_ = maps::kMaxFactor;
   int costly_cells_ = 0;
-  // By rows, and transposed: a line is checked along whichever way it crosses fewer of.
+  // Each by rows and transposed, so that a line can be scanned along the axis that it follows most
+  // closely and crosses the fewest rows.
   std::array<BitRows, 2> blocked_, costly_;
 };
 

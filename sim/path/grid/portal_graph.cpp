@@ -44,7 +44,7 @@ void PortalGraph::replace(ClusterId id, ClusterBuilder& builder) {
   built.first_portal_cost = cluster.first_portal_cost;
   built.portal_capacity = cluster.portal_capacity;
   if (built.portal_count > built.portal_capacity) {
-    // Doubling bounds the ids that a chunk can ever leave behind.
+    // The cluster moves to new ids. Doubling its capacity bounds how many it can ever abandon.
     built.first_portal = portal_limit();
     built.portal_capacity =
         static_cast<std::uint16_t>(std::max<int>(built.portal_count, 2 * built.portal_capacity));
@@ -61,7 +61,7 @@ void PortalGraph::replace(ClusterId id, ClusterBuilder& builder) {
     if (count == 0) continue;
     const Cluster& neighbour = cluster_at(stepped(origin(id), side, kClusterSide));
     const int facing = (side + 2) % 4;
-    // If they disagree, the neighbour is still to be rebuilt, and will join up then.
+    // If the counts differ, the neighbour is still to be rebuilt, and will pair up then.
     if (neighbour.side_starts[facing + 1] - neighbour.side_starts[facing] != count) continue;
     for (int i = 0; i < count; ++i) {
       join(cluster.first_portal + cluster.side_starts[side] + i,

@@ -1,4 +1,5 @@
-// The coarse graph of one lattice: chunks, joined at their gates.
+// The abstract graph of HPA*. Its vertices are portals. An edge joins each portal to its partner,
+// and to every portal that can be walked to within its cluster.
 #pragma once
 
 #include <cstdint>
@@ -14,13 +15,14 @@ using ClusterId = std::uint32_t;
 
 class PortalGraph {
  public:
+  // A link of the map, attached to nodes.
   struct Link {
     maps::Link exact;
     std::array<Cell, 2> nodes;                              // entrance and exit
     std::array<PortalId, 2> portals{kNoPortal, kNoPortal};  // none while an end is closed
   };
 
-  // Starts with every chunk closed; replace() fills them in.
+  // Starts with every cluster closed; replace() fills them in.
   PortalGraph(const NodeGrid& node_grid, std::span<const maps::Link> links);
 
   int clusters_across() const { return across_; }
@@ -36,14 +38,14 @@ class PortalGraph {
   const Cluster& cluster(ClusterId id) const { return clusters_[id]; }
   const Cluster& cluster_at(Cell node) const { return clusters_[cluster_of(node)]; }
 
-  // All ids are below this, though not all are in use.
+  // Every portal's id is below this, though not every such id is in use.
   PortalId portal_limit() const { return static_cast<PortalId>(portals_.size()); }
   const ClusterPortal& portal(PortalId id) const { return portals_[id]; }
   bool in_use(PortalId id) const { return portals_[id].component != 0; }
   std::span<const Link> links() const { return links_; }
   std::span<const ClusterPortal> link_ends(ClusterId id) const;
 
-  // Calls visit(id, cost) for each gate that an open node can walk to within its chunk.
+  // Calls visit(id, cost) for each portal that an open node can walk to within its cluster.
   template <class Visit>
   void for_portals_from(Cell node, Visit visit) const {
     const Cluster& home = cluster_at(node);
@@ -52,7 +54,7 @@ class PortalGraph {
       if (cost != kNoLocalCost) visit(home.first_portal + i, cost);
     }
   }
-  // The same from a gate, which is itself among those visited.
+  // The same from a portal, which is itself among those visited.
   template <class Visit>
   void for_sibling_portals(PortalId id, Visit visit) const {
     const Cluster& home = cluster_at(portals_[id].node());
@@ -63,10 +65,11 @@ class PortalGraph {
     }
   }
 
-  // Swaps the built chunk with the old one, and joins its gates to their partners.
+  // Installs the builder's cluster, and pairs its portals with their partners. The builder is left
+  // holding the old cluster.
   void replace(ClusterId id, ClusterBuilder& builder);
 
-  // So that a repair seldom has to move the tables, which is a long step on a large map.
+  // Makes it rare for a repair to reallocate the tables, which is a long step on a large map.
   void reserve_for_edits() {
     portals_.reserve(2 * portals_.size());
     portal_costs_.reserve(2 * portal_costs_.size());
@@ -81,9 +84,9 @@ class PortalGraph {
   int across_, down_;
   std::vector<Cluster> clusters_;
   std::vector<ClusterPortal> portals_;
-  std::vector<LocalCost> portal_costs_;  // in one piece, since searches wait on little else
+  std::vector<LocalCost> portal_costs_;  // contiguous, since reading it is most of a search
   std::vector<Link> links_;
-  std::vector<ClusterPortal> link_ends_;  // by chunk
+  std::vector<ClusterPortal> link_ends_;  // by cluster
 };
 
 }  // namespace tickmarch::sim::grid

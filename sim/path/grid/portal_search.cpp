@@ -7,8 +7,8 @@
 namespace tickmarch::sim::grid {
 namespace {
 
-// Estimates are raised by one part in this. Of the many routes that are nearly as good as the
-// best, the search then follows one instead of trying all.
+// The heuristic is inflated by one part in this. Of the many routes that are nearly as good as the
+// best, the search then follows one instead of trying them all.
 constexpr Cost kInflationDivisor = 16;
 constexpr Work kExpandWork = 8, kPushWork = 2;
 
@@ -71,6 +71,7 @@ std::uint32_t PortalSearch::add_source(Cell node, Work& work) {
   cluster.first_source = static_cast<std::uint32_t>(sources_.size() - 1);
   ++unreached_;
 
+  // Within the goal's cluster, a route by way of any portal gives an upper bound on the cost.
   if (graph.cluster_of(node) == graph.cluster_of(goal_)) {
     const Cluster& home = graph.cluster_at(node);
     graph.for_portals_from(node, [&](PortalId portal, Cost cost) {
@@ -127,7 +128,8 @@ void PortalSearch::offer(Source& source, Cost cost, PortalId via) {
   worst_source_cost_ = sources_.size() == 1 ? cost : std::max(worst_source_cost_, cost);
 }
 
-// A gate is expanded by crossing it, and going on to every gate of the chunk beyond.
+// Expands a portal by crossing to its partner and relaxing every portal of the cluster beyond. The
+// search runs backward, so it crosses a link only from its exit.
 Work PortalSearch::step() {
   const PortalId id = index_of(open_.pop());
   State& state = states_[state_index(id)];

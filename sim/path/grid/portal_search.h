@@ -1,4 +1,6 @@
-// A* over the gates, backwards from one goal until it has reached every source.
+// Weighted A* over the portal graph. It runs backward from one goal until it has reached every
+// source, so one search serves a whole group. Call begin(), add_source() for each start,
+// seed_from_goal(), and then step() until done().
 #pragma once
 
 #include <cstdint>
@@ -17,15 +19,16 @@ class PortalSearch {
   struct Source {
     Cell node;
     Cost cost = kNoCost;
-    // The first gate of its route outside its own chunk; none if it should stay inside.
+    // The portal by which its route enters the next cluster; none if the route stays in this one.
     PortalId via = kNoPortal;
     std::uint32_t next_in_cluster = kNone;
   };
 
   void begin(const Hierarchy& hierarchy, Cell goal);
-  // The node must be able to reach the goal. Returns its index, the same for the same node.
+  // The node must be able to reach the goal. Returns its index in sources(); adding a node twice
+  // gives the same index.
   std::uint32_t add_source(Cell node, Work& work);
-  // After the last source.
+  // Opens the portals of the goal's cluster.
   Work seed_from_goal();
   bool done() const {
     return open_.empty() || (unreached_ == 0 && priority_of(open_.top()) >= worst_source_cost_);
@@ -33,10 +36,10 @@ class PortalSearch {
   Work step();
 
   const std::vector<Source>& sources() const { return sources_; }
-  // A route that has just come through `portal` comes through this one next; none in the last
-  // chunk.
+  // For a route that enters a cluster by `portal`, the portal by which it enters the next; none if
+  // the goal is in this cluster.
   PortalId after(PortalId portal) const { return states_[state_index(portal)].parent; }
-  // A word for the caller on each gate of a route, kNone at first.
+  // A word that the caller may use, on each portal of a finished route. It starts as kNone.
   std::uint32_t& user_data(PortalId portal) {
     return states_[state_index(portal)].estimate_or_user_data;
   }
@@ -48,17 +51,17 @@ class PortalSearch {
     Status status = Status::Unseen;
     Cost cost = 0;
     PortalId parent = kNoPortal;
-    std::uint32_t estimate_or_user_data = 0;
+    std::uint32_t estimate_or_user_data = 0;  // the heuristic while it is open, then user_data()
   };
   struct ClusterState {
-    std::uint32_t generation = 0;
+    std::uint32_t generation = 0;  // the rest is valid if this is generation_
     std::uint32_t first_source = kNone;
-    std::uint32_t state_offset = 0;  // from the id of one of its gates to the index of its state
+    std::uint32_t state_offset = 0;  // added to a portal's id to index states_
   };
 
-  // Gives the chunk's gates their states, if this search has not yet been there.
+  // Allocates states for the cluster's portals, the first time that this search reaches it.
   ClusterState& enter(ClusterId cluster);
-  // Of a gate whose chunk was entered.
+  // The portal's cluster must have been entered.
   std::uint32_t state_index(PortalId portal) const {
     const PortalGraph& graph = hierarchy_->graph();
     return portal + clusters_[graph.cluster_of(graph.portal(portal).node())].state_offset;
@@ -70,8 +73,8 @@ class PortalSearch {
 
   const Hierarchy* hierarchy_ = nullptr;
   Cell goal_;
-  std::uint32_t generation_ = 0;
-  // Only for the chunks that it enters, so that they stay in the cache however large the map.
+  std::uint32_t generation_ = 0;  // counts searches, which saves clearing clusters_
+  // Only for the clusters that were entered, so that they fit the cache however large the map is.
   std::vector<State> states_;
   std::vector<ClusterState> clusters_;
   MinHeap open_;
@@ -80,10 +83,10 @@ class PortalSearch {
   std::vector<Source> sources_;
   std::uint32_t unreached_ = 0;
   Cost worst_source_cost_ = 0;  // no source's route costs more
-  // Estimates are of the cost to whichever source is nearest.
+  // For the heuristic, which bounds the cost to whichever source is nearest.
   DistanceRange source_range_{};
   CellRect bounds_;
-  Cost to_first_link_ = kNoCost;
+  Cost to_first_link_ = kNoCost;  // no route that takes a link costs less
   bool use_landmarks_ = false;
 };
 

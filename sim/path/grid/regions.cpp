@@ -7,9 +7,11 @@ namespace {
 
 constexpr int kMaxComponents = kClusterNodes / 2;
 
+// Whether every run of set bits in `runs` overlaps a set bit of `other`.
 bool every_run_meets(unsigned runs, unsigned other) {
   while (runs != 0) {
-    const unsigned rest = runs & (runs + (runs & -runs));  // the carry clears the lowest run
+    // Adding the lowest set bit carries through the lowest run, which the AND then clears.
+    const unsigned rest = runs & (runs + (runs & -runs));
     if (((runs ^ rest) & other) == 0) return false;
     runs = rest;
   }
@@ -18,6 +20,8 @@ bool every_run_meets(unsigned runs, unsigned other) {
 
 }  // namespace
 
+// Connections are unchanged if old and new components match one to one, and so do the openings in
+// each side.
 bool GridRegions::inherit_labels(ClusterId id, const Cluster& old) {
   const Cluster& now = graph_.cluster(id);
   bool same = now.component_count == old.component_count && graph_.link_ends(id).empty();
@@ -115,6 +119,7 @@ Work GridRegions::flood() {
   return 2 + cluster.side_starts[4];
 }
 
+// Fills in one row of the reachability table, by breadth-first search over the links.
 Work GridRegions::connect(RegionId from) {
   BitRows& reach = tables_[1 - live_].reach;
   const int row = static_cast<int>(from - 1);

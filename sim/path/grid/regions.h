@@ -1,4 +1,8 @@
-// Which nodes can reach which, without a search.
+// Connected-component labelling of the grid, which tells without a search whether one node can
+// reach another. It flood-fills the clusters' components across their portals, and then takes the
+// transitive closure of the one-way links between regions.
+//
+// The labels are double-buffered: the old ones keep answering while new ones are made in steps.
 #pragma once
 
 #include <array>
@@ -10,7 +14,7 @@
 
 namespace tickmarch::sim::grid {
 
-// Nodes that can walk to each other share one. They count from 1.
+// Nodes that can walk to each other share a region. Regions count from 1, and 0 means none.
 using RegionId = std::uint32_t;
 
 class GridRegions {
@@ -26,7 +30,7 @@ class GridRegions {
     const ClusterId cluster = graph_.cluster_of(node);
     return of_component(cluster, graph_.cluster(cluster).component_at(local_index(node)));
   }
-  // On foot or through links.
+  // Whether a unit can get from one to the other, on foot or through links.
   bool reaches(RegionId from, RegionId to) const {
     const Table& table = tables_[live_];
     if (from == 0 || to == 0) return false;
@@ -34,11 +38,11 @@ class GridRegions {
                           table.reach.at(static_cast<int>(to - 1), static_cast<int>(from - 1)));
   }
 
-  // Gives the parts of a chunk that was just rebuilt their old labels. False if those may now be
-  // wrong, because something was joined or cut off.
+  // Gives the components of a cluster that was just rebuilt their old labels. Returns false if the
+  // edit may have joined or split regions; the caller must then restart().
   bool inherit_labels(ClusterId id, const Cluster& old);
 
-  // Labels the whole map again, in steps. The old labels answer until the last one.
+  // Begins to label the whole map again. Call step() until done().
   void restart();
   bool done() const { return phase_ == Phase::Done; }
   Work step();
@@ -49,8 +53,8 @@ class GridRegions {
   enum class Phase : std::uint8_t { Erase, FloodLinks, FloodRest, Connect, Done };
   struct Table {
     RegionId count = 0;
-    RegionId linked = 0;  // the regions with a link come first
-    BitRows reach;        // among those
+    RegionId linked = 0;  // regions 1 to this have a link
+    BitRows reach;        // bit (to - 1, from - 1), for those regions
   };
   struct Component {
     ClusterId cluster;
@@ -66,14 +70,14 @@ class GridRegions {
   Work connect(RegionId from);
 
   const PortalGraph& graph_;
-  std::vector<std::vector<std::array<RegionId, 2>>> labels_;  // [chunk][part - 1][table]
+  std::vector<std::vector<std::array<RegionId, 2>>> labels_;  // [cluster][component - 1][table]
   std::array<Table, 2> tables_;
-  int live_ = 0;
+  int live_ = 0;  // the table that answers; the other is being built
 
   Phase phase_ = Phase::Done;
   std::uint32_t cursor_ = 0;
   std::vector<Component> frontier_;
-  std::vector<std::pair<RegionId, RegionId>> hops_;  // sorted
+  std::vector<std::pair<RegionId, RegionId>> hops_;  // links, as sorted (from, to)
   std::vector<RegionId> reached_;
 };
 

@@ -30,7 +30,7 @@ void ShortRangeSearch::begin(const NodeGrid& node_grid, int least_factor, Cell g
 }
 
 void ShortRangeSearch::add_source(Cell node, Cost limit) {
-  // Not before: a search for far starts alone needs none of this.
+  // Set up on the first source, since a search for distant starts has none.
   if (unreached_ == 0) {
     states_.resize(static_cast<std::size_t>(kSide) * kSide);
     states_[state_index(goal_)] = {.generation = generation_};

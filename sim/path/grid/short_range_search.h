@@ -1,5 +1,5 @@
-// A* over single nodes, backwards from the goal and only near it. Going by way of gates adds a few
-// cells to any route, which is too much of a short one.
+// A* over single nodes, backward from the goal and within a window around it. Passing through
+// portals adds a few cells to any route, which is too large a share of a short one.
 #pragma once
 
 #include <cstdint>
@@ -18,7 +18,8 @@ class ShortRangeSearch {
   bool covers(Cell node) const {
     return std::abs(node.x - goal_.x) <= kReach && std::abs(node.y - goal_.y) <= kReach;
   }
-  // Once for each node, before the first step. A route that costs more than `limit` is of no use.
+  // Call it once for each node, before the first step. Routes that cost more than the largest
+  // `limit` are not explored.
   void add_source(Cell node, Cost limit);
   bool done() const { return unreached_ == 0 || open_.empty(); }
   Work step();
@@ -26,7 +27,7 @@ class ShortRangeSearch {
   bool expanded(Cell node) const {
     return !states_.empty() && covers(node) && state(node).generation == generation_ + kClosed;
   }
-  // For an expanded node: its cost to the goal, and the step toward it.
+  // For an expanded node: its cost to the goal, and the first step toward the goal.
   Cost cost(Cell node) const { return state(node).cost; }
   int step_from(Cell node) const { return state(node).step; }
 
@@ -35,7 +36,7 @@ class ShortRangeSearch {
   static constexpr std::uint16_t kClosed = 1;
 
   struct State {
-    std::uint16_t generation = 0;
+    std::uint16_t generation = 0;  // generation_ if open, plus kClosed if closed; else stale
     std::uint8_t step = 0;
     bool is_source = false;
     Cost cost = 0;
@@ -53,7 +54,7 @@ class ShortRangeSearch {
   std::vector<State> states_;
   MinHeap open_;
   int unreached_ = 0;
-  CellRect bounds_;
+  CellRect bounds_;  // of the sources
   Cost limit_ = 0;
 };
 

@@ -26,7 +26,7 @@ class CornerFinder {
       : collider_(collider), anchor_(anchor), rough_(rough), work_(work) {}
 
   Corner find() {
-    // Strides double until a point is out of sight; then the gap is halved.
+    // Exponential search: double the stride until a point is out of sight, then bisect.
     int seen = 0, hidden = static_cast<int>(rough_.size());
     const int count = hidden;
     for (int stride = 1; seen + 1 < hidden; stride *= 2) {
@@ -60,7 +60,8 @@ class CornerFinder {
     return false;
   }
 
-  // With a little to spare for rounding, so that points in a straight line are always skipped.
+  // The cost along the rough route to a point. Each leg has a little added for rounding, so that
+  // points in a straight line are always skipped.
   std::int64_t rough_cost(int index) {
     for (; costed_ <= index; ++costed_) {
       const Vec2 from = costed_ == 0 ? anchor_ : point(costed_ - 1);
@@ -70,7 +71,7 @@ class CornerFinder {
     return rough_costs_[index];
   }
 
-  // Along the rough leg that goes out of sight.
+  // Bisects the rough leg from `seen` to `hidden`, for the last point visible from the anchor.
   Vec2 last_in_sight(Vec2 seen, Vec2 hidden) {
     const ObstacleMap& obstacles = collider_.obstacles();
     while (obstacle_ && !within(seen, hidden, kCell) &&
@@ -118,7 +119,7 @@ class CornerFinder {
   Vec2 anchor_;
   std::span<const Waypoint> rough_;
   Work& work_;
-  std::optional<Cell> obstacle_;  // what hid the nearest hidden point, unless dear ground did
+  std::optional<Cell> obstacle_;  // what hid the nearest hidden point; none if costly ground did
   int costed_ = 0;
   std::array<std::int64_t, kMaxPointsAhead> rough_costs_;
 };
@@ -146,12 +147,12 @@ Work smooth(const GridCollider& collider, Route& route, std::uint32_t wanted) {
         CornerFinder(overlapping ? collider.with_tolerance() : collider, anchor, rough, work)
             .find();
     if (corner.replaces == 0) {
-      // Rounding may have left the leg a hair inside a wall. If it is more, an edit has blocked it.
+      // Rounding may leave the leg slightly inside a wall. Any deeper, and an edit has blocked it.
       if (!collider.with_tolerance().can_walk(anchor, corner.at, work)) break;
       corner.replaces = 1;
     }
     next += corner.replaces;
-    // Whatever pressed the start into a wall, corners are where the whole body fits.
+    // The start may be pressed into a wall, but a corner must be where the whole unit fits.
     if (overlapping && !(collider.fits(corner.at, work) &&
                          collider.with_tolerance().can_walk(anchor, corner.at, work))) {
       corner.at = points[next - 1].place.at;

@@ -1,3 +1,4 @@
+// Steps between neighbouring nodes of an 8-connected grid, and what they cost.
 #pragma once
 
 #include <algorithm>
@@ -15,7 +16,8 @@ using Cost = std::uint32_t;
 inline constexpr Cost kStraight = 10, kDiagonal = 14;
 inline constexpr Cost kNoCost = UINT32_MAX;
 
-// The straight steps come first, clockwise from east. Diagonal 4 + i lies between i and i + 1.
+// A step is named by its index here. The straight ones come first, clockwise from east. Diagonal
+// step 4 + i lies between straight steps i and i + 1, and `step ^ 2` is the opposite step.
 inline constexpr std::array<Cell, 8> kSteps = {
     {{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}}};
 
@@ -27,10 +29,11 @@ constexpr Cell toward(Cell from, Cell to) {
   return {from.x + std::clamp(to.x - from.x, -1, 1), from.y + std::clamp(to.y - from.y, -1, 1)};
 }
 constexpr Cost step_length(int step) { return step < 4 ? kStraight : kDiagonal; }
-// Half the step is walked on each cell, so it costs the same both ways.
+// Charges half the step to each of its two nodes, so it costs the same both ways.
 constexpr Cost mean_step_cost(int step, int factor, int other_factor) {
   return step_length(step) / 2 * (factor + other_factor);
 }
+// The octile distance: the cost of the shortest 8-connected path across open plain ground.
 constexpr Cost octile(int across, int down) {
   return kStraight * std::max(across, down) + (kDiagonal - kStraight) * std::min(across, down);
 }
@@ -40,10 +43,11 @@ constexpr Cost octile(Cell a, CellRect b) {
   return octile(std::max({b.low.x - a.x, a.x - b.high.x, 0}),
                 std::max({b.low.y - a.y, a.y - b.high.y, 0}));
 }
-// In the units of Route::cost.
+// Converts to the units of Route::cost.
 constexpr std::int64_t to_route_cost(Cost cost) { return std::int64_t{cost} * kCell / kStraight; }
 
-// Visits the cells from (0,0) to `last` in growing squares round `centre`, while go_on(ring).
+// Visits the cells from (0,0) to `last` in growing square rings around `centre`, for as long as
+// go_on(ring) returns true.
 template <class GoOn, class Visit>
 void for_rings(Cell centre, Cell last, GoOn go_on, Visit visit) {
   const int x = std::clamp(centre.x, 0, last.x), y = std::clamp(centre.y, 0, last.y);

@@ -15,12 +15,12 @@ using maps::Column;
 using maps::FloorId;
 using maps::kNoFloor;
 
-// What a circle sweeps along a line.
+// The area that a circle sweeps along a line.
 struct Capsule {
   Vec2 from, along;
   Coord span, radius, side;
 
-  // For a column that the line itself does not cross.
+  // Whether it overlaps the column with this top left corner, which the line must not cross.
   bool operator()(Vec2 corner) const {
     const Vec2 offset = corner - from;
     const std::int64_t half_width = std::int64_t{radius} * span;
@@ -40,7 +40,7 @@ struct Capsule {
   }
 };
 
-// The columns that a line crosses, in order.
+// The columns that a line crosses, in order: Amanatides and Woo's grid traversal, in integers.
 class ColumnWalk {
  public:
   ColumnWalk(const maps::Floors& floors, Vec2 from, Vec2 to)
@@ -65,7 +65,7 @@ class ColumnWalk {
     last_minor_ = major_.left == 0 || (minor_.left > 0 && minor_first);
     move(last_minor_ ? minor_ : major_, 1);
   }
-  // Goes at most `count` columns on each axis.
+  // Skips ahead along the line by at most `count` columns on each axis.
   void leap(int count) {
     move(major_, std::min(count, major_.left));
     const std::int64_t ahead =
@@ -86,7 +86,7 @@ class ColumnWalk {
     Cell step;
     int left = 0;
     std::int64_t extent = 0;
-    std::int64_t border = 0;  // from the start to the next column
+    std::int64_t border = 0;  // the distance from the start to the next column
   };
 
   void move(Axis& axis, int count) {
@@ -101,8 +101,8 @@ class ColumnWalk {
   bool last_minor_ = false;
 };
 
-// The floor that `floor` leads to in a nearby column. It goes along x and then y, since two steps
-// that a body can climb may add up to one that it cannot.
+// The floor that `floor` leads to in a nearby column. It goes a column at a time, along x and then
+// y, since two steps that a unit can climb may add up to one that it cannot.
 FloorId follow(const maps::Floors& floors, Column column, FloorId floor, Column to) {
   while (column != to) {
     if (column.x != to.x) {
@@ -131,7 +131,7 @@ FloorCollider::FloorCollider(const maps::Floors& floors, const Profile& profile)
       line_radius_(radius_ - line_check_tolerance(radius_)),
       mesh_radius_(maps::VoxelGrid(floors, radius_).clearance()),
       circle_reach_(((radius_ - 1) >> floors.shift()) + 1),
-      line_reach_(((line_radius_ * 1449 / 1024) >> floors.shift()) + 1),
+      line_reach_(((line_radius_ * 1449 / 1024) >> floors.shift()) + 1),  // times root 2
       least_factor_(least_of(costs_)),
       cheap_length_(std::min(1024, 2400 / (line_reach_ + 1)) << floors.shift()) {}
 
@@ -187,11 +187,12 @@ std::optional<std::int64_t> FloorCollider::line_cost(Place from, Place to, Work&
   std::int64_t cost = 0, paid_length = 0;
   for (ColumnWalk walk(floors_, from.at, to.at); !walk.done();) {
     work += floors_.flat() ? 1 : 2;
+    // In uniform ground, skip the columns that cannot hold a wall.
     if (const int spare = floors_.uniform_radius(floor) - line_reach_ - 1; spare > 1) {
       ColumnWalk ahead = walk;
       ahead.leap(spare);
       work += 3;
-      // Among several floors, only stepping can tell which is the same.
+      // Where a column has several floors, only stepping can tell which one the line is on.
       if (floors_.has_one_floor(ahead.column())) {
         walk = ahead;
         floor = floors_.first(walk.column());
@@ -223,7 +224,7 @@ FloorCollider::Contact FloorCollider::nearest_wall(Vec2 point, FloorId floor) co
   Contact nearest{{}, squared(radius_)};
   if (floors_.uniform_radius(floor) > circle_reach_) return nearest;
   const Coord side = 1 << floors_.shift();
-  // Steps `on` to the column's floor. False if it is a wall, or too far to matter.
+  // Moves `on` to the column's floor. Returns false if that is a wall, or too far away to matter.
   const auto enter = [&](Column column, FloorId& on) {
     const Vec2 away = away_from_square(point, {column.x * side, column.y * side}, side);
     if (length_squared(away) >= nearest.distance_squared) return false;
@@ -246,7 +247,8 @@ FloorCollider::Contact FloorCollider::nearest_wall(Vec2 point, FloorId floor) co
   return nearest;
 }
 
-// The step is under a column and under the radius on each axis, so it cannot pass a wall.
+// Takes a step and pushes the unit out of any wall. The step is shorter than a column and than the
+// radius on each axis, so it cannot tunnel through one.
 Place FloorCollider::short_step(Place from, Vec2 to) const {
   const FloorId start = floors_.nearest(floors_.column_of(from.at), from.height);
   if (start == kNoFloor) return on_floor({to, from.height});

@@ -1,5 +1,5 @@
-// A body's circle against the columns themselves. This is exact, where the mesh is cautious, and it
-// sees an edit at once.
+// Tests a unit's circle against the columns of maps::Floors, not against the polygons. It is
+// therefore exact where the mesh is conservative, and it sees an edit before the mesh is repaired.
 #pragma once
 
 #include <cstdint>
@@ -19,22 +19,22 @@ class FloorCollider {
   Place slide(Place from, Vec2 to) const;
   int factor_at(Place place) const;
 
-  // Whether a body can stand there without being pushed.
+  // Whether the unit can stand there without being pushed out of a wall.
   bool fits(Place place) const;
   // The place with the height of the nearest floor there, if there is one.
   Place on_floor(Place place) const;
   int least_factor() const { return least_factor_; }
-  // The longest line that is sure to be checked well within one step of work.
+  // The longest line whose check is sure to cost well under kMaxStepWork.
   Coord cheap_length() const { return cheap_length_; }
 
  private:
   struct Contact {
-    Vec2 away;  // from the wall to the body's centre
+    Vec2 away;  // from the wall to the unit's centre
     std::int64_t distance_squared;
   };
 
-  // Each calls `hit` with the corner of every column in its way that the body cannot enter, and
-  // stops with true when that returns true.
+  // These two visit a row of columns, or a square of them. They call hit(top left corner) for each
+  // column that the unit cannot enter, and return true as soon as that does.
   template <class Hit>
   bool scan(maps::Column column, maps::FloorId floor, Cell direction, int count, Hit hit) const;
   template <class Hit>
@@ -46,9 +46,9 @@ class FloorCollider {
   const maps::Floors& floors_;
   maps::Costs costs_;
   Coord radius_;
-  Coord line_radius_;  // less what a resting body may sink into a wall
-  Coord mesh_radius_;  // less what the mesh rounds off
-  int circle_reach_;   // in columns: how far the circle sticks out of its own
+  Coord line_radius_;  // for line checks: less the wall tolerance
+  Coord mesh_radius_;  // as the mesh rounds it down
+  int circle_reach_;   // how many columns the circle can reach beyond its own
   int line_reach_;     // the same for the band that it sweeps at 45 degrees
   int least_factor_;
   Coord cheap_length_;

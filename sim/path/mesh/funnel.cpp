@@ -22,6 +22,7 @@ Corner next_corner(std::span<const FunnelPortal> corridor, std::size_t first, Ve
   for (std::size_t i = first;; ++i) {
     ++work;
     const FunnelPortal& portal = corridor[i];
+    // Narrow each side of the funnel. When one side crosses the other, the other is a corner.
     if (cross(right.at - apex, portal.right - apex) <= 0) {
       if (cross(left.at - apex, portal.right - apex) < 0) return left;
       right = {portal.right, i};
@@ -54,6 +55,7 @@ bool finalise_next(const FloorCollider& collider, Route& route, bool may_be_bloc
     if (!direct) break;
     const std::int64_t least =
         approximate_length(corner.at - anchor.at) + approximate_length(after.at - corner.at);
+    // Only a shortcut over costly ground has to be compared with the two legs that it replaces.
     if (*direct > (least + least / 128) * collider.least_factor()) {
       if (!is_cheap(anchor, corner) || !is_cheap(corner, after)) break;
       if (!cost) cost = collider.line_cost(anchor, corner, work);

@@ -1,4 +1,5 @@
-// From a corridor of polygons to the corners of a route, one corner at a time.
+// The funnel algorithm (string pulling): turns a corridor of polygons into the corners of the
+// shortest path through it, one corner at a time.
 #pragma once
 
 #include <span>
@@ -8,12 +9,12 @@
 
 namespace tickmarch::sim::mesh {
 
-// An edge that a route must cross, or a point that it must pass.
+// An edge that a route must cross or, if pinned, a point that it must pass.
 struct FunnelPortal {
   Vec2 left, right;
-  PolygonId polygon = kNone;  // the one before it; for a hop, the one that it lands in
+  PolygonId polygon = kNone;  // the polygon before it; for a hop, where it lands
   bool pinned = false;
-  bool hop = false;
+  bool hop = false;  // it is reached through a link
 };
 
 FunnelPortal funnel_portal(const Portal& portal, PolygonId leaving);
@@ -21,17 +22,17 @@ inline FunnelPortal pin(Vec2 point, PolygonId polygon) { return {point, point, p
 
 struct Corner {
   Vec2 at;
-  std::size_t portal = 0;
+  std::size_t portal = 0;  // its index in the corridor
 };
 
-// The first bend of a string pulled tight from `apex` through gates[first] and those after it. One
-// of them must be pinned, and the string ends there at the latest.
+// The first corner of the shortest path from `apex` through corridor[first] and the portals after
+// it. One of those must be pinned; if the path has no corner before it, that point is returned.
 Corner next_corner(std::span<const FunnelPortal> corridor, std::size_t first, Vec2 apex,
                    Work& work);
 
-// Makes one more point of the route final. The funnel is only as good as its corridor, so this
-// first drops the corners that a straight line, no dearer, can skip. With `may_be_blocked`, it
-// returns false and changes nothing if the next leg cannot be walked.
+// Makes one more point of the route final. The funnel's path is only the shortest within its
+// corridor, so this first drops the corners that a straight line can skip at no extra cost. With
+// `may_be_blocked`, it returns false and changes nothing if the next leg cannot be walked.
 bool finalise_next(const FloorCollider& collider, Route& route, bool may_be_blocked, Work& work);
 
 }  // namespace tickmarch::sim::mesh

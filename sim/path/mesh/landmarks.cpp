@@ -10,7 +10,7 @@ namespace tickmarch::sim::mesh {
 namespace {
 
 constexpr std::int64_t kUnreached = std::numeric_limits<std::int64_t>::max();
-// Redoing a tile moves its portals a little. Gains below this are not passed on.
+// Rebuilding a tile moves its portals a little. Gains of up to this cost are not propagated.
 constexpr Coord kMinGain = 3 * kCell;
 // Past this many portals, fewer landmarks keep loading short.
 constexpr std::size_t kManyPortals = 1'000'000;
@@ -54,7 +54,7 @@ void MeshLandmarks::place(const NavMesh& mesh) {
   distances_.assign(count, Distances{});
   states_.assign(count, {});
 
-  // A first search finds the connected parts, and how large costs get.
+  // A first search finds the connected components, and how large the costs get.
   MinHeap open;
   std::vector<std::int64_t> nearest(count, kUnreached);
   std::vector<PortalId> members, reached;

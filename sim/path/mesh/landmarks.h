@@ -1,9 +1,8 @@
-// Each portal's cost from 16 far-apart landmarks. The difference between two places' costs from
-// one landmark is a lower bound on the cost between them that, unlike a straight line, knows the
-// walls (Goldberg and Harrelson's ALT). Every connected part of the mesh has landmarks of its own.
+// The ALT heuristic for the navmesh: each portal's distance from 16 landmarks in its connected
+// component. common/landmark_distances.h explains the bound.
 //
-// After an edit costs are only ever lowered. That keeps the bounds true; a new wall makes them
-// looser, which costs time but not length.
+// The landmarks are chosen once, and after an edit distances are only ever lowered. That keeps the
+// bound valid. A new wall makes it looser, which slows searches but does not lengthen routes.
 #pragma once
 
 #include <array>
@@ -22,21 +21,24 @@ using DistanceRange = LandmarkRange<2>;
 
 class MeshLandmarks {
  public:
+  // Chooses the landmarks and measures every portal, all at once.
   void place(const NavMesh& mesh);
 
+  // The distances of a point, by way of its polygon's portals.
   Distances at(const Polygon& polygon, Vec2 point) const;
-  // No way from the portal to one of the places costs less.
+  // A lower bound on the cost between the portal and every one of the places.
   std::int64_t lower_bound(PortalId portal, const DistanceRange& places) const {
     return places.lower_bound(distances_[portal]) * unit_;
   }
-  // The same from the landmarks that lie beyond the place. Walking toward one leads past the
-  // place, while walking away from one may lead anywhere.
+  // The same from only the landmarks that lie beyond the place. It is a better guide for greedy
+  // steps: walking toward such a landmark leads past the place, while walking away from one may
+  // lead anywhere.
   std::int64_t progress_estimate(PortalId portal, const Distances& place) const {
     return distances_[portal].excess_over(place) * unit_;
   }
 
-  // Takes over new portals. They have costs once usable(); by settled(), so has every portal that
-  // they give a shorter way to.
+  // Queues new portals for step(). Once usable(), they have distances. Once settled(), any shortcut
+  // that they make has been propagated to the older portals.
   Work add(const NavMesh& mesh, std::span<const PortalId> portals);
   Work step(const NavMesh& mesh);
   bool usable() const { return queues_[kUrgent].empty(); }
@@ -45,7 +47,7 @@ class MeshLandmarks {
  private:
   static constexpr int kUrgent = 0, kLater = 1;
   struct State {
-    std::uint32_t added_in = 0;  // the value of `repairs_` when it was added
+    std::uint32_t added_in = 0;  // the value of `repairs_` when the portal was added
     std::array<bool, 2> queued{};
   };
 
@@ -54,7 +56,7 @@ class MeshLandmarks {
   void enqueue(PortalId portal);
 
   std::vector<Distances> distances_;
-  std::int64_t unit_ = 1;  // of a mark, in costs
+  std::int64_t unit_ = 1;  // the cost that a stored distance of 1 stands for
   int unit_shift_ = 0;
   std::vector<State> states_;
   std::array<std::deque<PortalId>, 2> queues_;

@@ -114,8 +114,8 @@ Work MeshBuilder::build_tile() {
   return 10;
 }
 
-// If the polygons round the tile are connected in the same way before and after, so is the whole
-// map, and no other label changes.
+// Lists the component of each polygon around the tile. If the list is the same before and after,
+// the whole map is connected as it was, and no label outside the tile changes.
 void MeshBuilder::list_components_around_tile(std::vector<RegionId>& components) {
   components.clear();
   const auto [low, high] = graph_.mesh.tiles_around(tile_);
@@ -194,7 +194,8 @@ Work MeshBuilder::flood_after() {
   MeshRegions& regions = graph_.regions;
   for (const PolygonId id :
        labels_stale_ ? std::span<const PolygonId>{} : mesh.polygons_of(tile_)) {
-    // A part's seed comes before its other polygons, and is in this tile only if all of them are.
+    // A component's seed comes before its other polygons. It is in this tile only if the whole
+    // component is, and that makes a new region.
     const PolygonId seed = flood_.seeds()[flood_.components()[id]];
     if (seed == id) {
       regions.labels[id] = static_cast<RegionId>(regions.extents.size());
@@ -204,7 +205,7 @@ Work MeshBuilder::flood_after() {
     CellRect& extent = regions.extents[regions.labels[id]];
     extent = maps::including(extent, tile_);
   }
-  // Labels that are out of use pile up; numbering afresh drops them.
+  // Unused labels pile up, and relabelling drops them.
   labels_stale_ = labels_stale_ || regions.extents.size() > 2 * mesh.polygon_limit() + 64;
   enter(Phase::NextTile);
   return 5 + std::ssize(components_after_) / 4 + std::ssize(inherited_);

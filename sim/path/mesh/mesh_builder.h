@@ -1,4 +1,7 @@
-// Makes a graph from its baked form, and keeps it up to date with edits, in small steps.
+// Loads a MeshGraph from its baked form, and repairs it after edits in steps of bounded work.
+//
+// A dirty tile is rebuilt as rectangles. The components of the 3 by 3 tiles around it are
+// flood-filled before and after, and the whole map is relabelled only if they differ.
 #pragma once
 
 #include <deque>
@@ -14,19 +17,21 @@ class MeshBuilder {
  public:
   MeshBuilder(MeshGraph& graph, const maps::Floors& floors, const maps::BakeProfile& profile);
 
-  // Counts `polygons_left` down. False if that is not enough.
+  // Subtracts the mesh's polygons from `polygons_left`. Returns false if it has too many polygons
+  // or portals.
   bool load(maps::BakedMesh baked, std::size_t& polygons_left);
 
-  // After the floors have changed there.
+  // Marks the tiles that an edit of these cells can affect. The floors must already be edited.
   void invalidate(CellRect cells);
   Work step();
+  // As in Navigator.
   bool ready() const { return phase_ == Phase::Idle && graph_.landmarks.usable(); }
   bool settled() const { return phase_ == Phase::Idle && graph_.landmarks.settled(); }
 
  private:
   enum class Phase {
     Idle,
-    // For each marked tile:
+    // For each dirty tile:
     NextTile,
     BuildTile,
     FloodBefore,
@@ -61,7 +66,7 @@ class MeshBuilder {
   std::vector<bool> is_dirty_;
 
   Phase phase_ = Phase::Idle;
-  std::size_t index_ = 0;  // how far the stage has got
+  std::size_t index_ = 0;  // how far the phase has got
   Cell tile_;
   ComponentFlood flood_;
   std::vector<RegionId> components_before_, components_after_, inherited_;

@@ -35,7 +35,8 @@ Place MeshGraph::nearest_reachable(Place from, Place goal, Work& work) const {
   if (const PolygonId id = mesh.find(goal); id != kNone && reachable(id)) return goal;
   const CellRect tiles = regions.links.touches(home) ? mesh.all_tiles() : regions.extents[home];
   const Place nearest = mesh.nearest(goal, tiles, reachable, work).place;
-  // A body also fits in nooks that the mesh leaves out; a search must find the same way in.
+  // A unit also fits in nooks that the mesh leaves out. Such a goal is kept only if a search, which
+  // starts from locate(goal), can get there too.
   const bool in_nook = within(nearest.at, goal.at, 2 * kCell) && collider.fits(goal) &&
                        collider.line_cost(nearest, goal, work) &&
                        reachable(locate(goal, work).polygon);
@@ -57,7 +58,7 @@ std::int64_t MeshGraph::cheapest_hop(const maps::Box& starts, Work& work) const 
   return cheapest;
 }
 
-// Follows the landmarks' advice through a few polygons, and takes the first corner of that.
+// Follows the landmarks greedily through a few polygons, and returns the funnel's first corner.
 Place MeshGraph::guess(Place from, Place goal) const {
   constexpr std::size_t kMaxPolygons = 12, kMaxPortals = 64;
   constexpr Coord kFarEnough = 16 * kCell, kTooNear = kCell / 2;
@@ -80,7 +81,7 @@ Place MeshGraph::guess(Place from, Place goal) const {
       const std::int64_t rest =
           std::max<std::int64_t>(landmarks.progress_estimate(side.portal, end_distances),
                                  approximate_length(end.place.at - side.at) / 2);
-      // The discount prefers a far door to a near one that is no better.
+      // The discount prefers a far portal to a near one that is no better.
       const std::int64_t cost = polygon.walk(at.place.at, side.at) * 7 / 8 + rest;
       if (cost >= least || side.kind == PortalKind::LinkExit) continue;
       const PolygonId beyond = side.beyond;

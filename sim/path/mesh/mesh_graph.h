@@ -1,4 +1,4 @@
-// Everything that one profile's searches read.
+// All that one profile's searches read, and the queries that need no search.
 #pragma once
 
 #include "tickmarch/maps/bounds.h"
@@ -13,12 +13,14 @@ struct MeshGraph {
   MeshGraph(const maps::Floors& floors, const Profile& profile, std::span<const maps::Link> links)
       : collider(floors, profile), mesh(floors, profile.radius, links) {}
 
-  // The place itself if it is on the mesh, else the nearest that is. No polygon if there is none.
+  // The place itself if it is on the mesh, else the nearest that is. The result has no polygon if
+  // the mesh is empty.
   MeshPoint locate(Place place, Work& work) const;
   // As in Navigator.
   Place nearest_reachable(Place from, Place goal, Work& work) const;
   Place guess(Place from, Place goal) const;
-  // The least that a route from within `starts` can cost if it takes a link that beats walking.
+  // A lower bound on the cost of any route from within `starts` that takes a link which is cheaper
+  // than walking.
   std::int64_t cheapest_hop(const maps::Box& starts, Work& work) const;
 
   FloorCollider collider;

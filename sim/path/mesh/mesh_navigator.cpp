@@ -67,6 +67,7 @@ class MeshNavigator final : public Navigator {
 
   Work repair(Work budget) override {
     Work spent = 0;
+    // Make every graph ready before spending work on settling any.
     for (const auto finished : {&mesh::MeshBuilder::ready, &mesh::MeshBuilder::settled}) {
       for (mesh::MeshBuilder& builder : builders_) {
         while (spent < budget && !(builder.*finished)()) {
@@ -138,7 +139,7 @@ class MeshNavigator final : public Navigator {
 
  private:
   maps::Floors floors_;
-  std::optional<maps::Floors> air_;  // over a level, for what flies
+  std::optional<maps::Floors> air_;  // on a level, the flat ground that flying units use
   std::vector<mesh::MeshGraph> graphs_;
   std::vector<mesh::MeshBuilder> builders_;
   bool edited_ = false;

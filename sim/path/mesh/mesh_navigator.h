@@ -1,4 +1,19 @@
-// The navmesh as a search graph.
+// Pathfinding on a navigation mesh: convex polygons that cover where a unit's centre may be, with
+// one mesh for each profile. A query runs weighted A* over the portals between polygons, guided by
+// ALT landmarks, and then the funnel algorithm. Unlike the grid, it handles floors above each
+// other.
+//
+// - NavMesh: the polygons and portals, in tiles
+// - FloorCollider: line checks, and sliding along walls
+// - MeshRegions: connected components, to reject unreachable goals without a search
+// - MeshLandmarks: the heuristic
+// - MeshGraph: owns those four, and answers the queries that need no search
+// - MeshBuilder: loads a MeshGraph, and repairs it after an edit
+// - mesh_search.h, funnel.h: the search and its smoothing
+//
+// All arithmetic is in integers; only baking, in maps/navmesh, uses floating point. The amounts
+// that the code adds to a Work count decide the tick on which a search ends, so changing one
+// changes the simulation.
 #pragma once
 
 #include <memory>
@@ -11,16 +26,16 @@
 
 namespace tickmarch::sim {
 
-// Fills map.navmesh with a mesh for each profile, and drops map.level, which it replaces. This
-// comes before a match and is no part of the simulation: it uses floating point, so a replay stores
-// the result. The number of threads does not change it.
+// Fills map.navmesh with a mesh for each profile, and empties map.level. Baking comes before a
+// match and is not part of the simulation: it uses floating point, so a replay stores the result.
+// The result does not depend on the number of threads.
 Result<void> bake_navmesh(maps::Map& map, std::span<const Profile> profiles, int threads = 1);
 
 // Refuses a map.navmesh that is damaged or lacks one of the profiles. Keeps no reference to `map`.
 Result<std::unique_ptr<Navigator>> make_mesh_navigator(const maps::Map& map,
                                                        std::span<const Profile> profiles);
 
-// For drawing: the corners of each polygon as it is now. Empty for any other kind of navigator.
+// For drawing: the corners of each polygon, edits included. Empty for any other kind of navigator.
 std::vector<std::vector<Place>> mesh_outlines(const Navigator& navigator, ProfileId profile);
 
 }  // namespace tickmarch::sim

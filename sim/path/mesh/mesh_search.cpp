@@ -9,11 +9,12 @@
 namespace tickmarch::sim::mesh {
 namespace {
 
-// The estimate counts for 1/16 more than it is: far fewer portals, for nearly the same length.
+// The heuristic is inflated by 1/16, which expands far fewer portals for nearly the same length.
 constexpr int kInflationShift = 4;
 constexpr std::uint32_t kFinalPoints = 3;
 
-// A lower bound on the cost between a portal and the nearest of some places.
+// A lower bound on the cost between a portal and the nearest start: the larger of the straight line
+// to the starts' bounding box and the landmarks' bound.
 class MeshHeuristic {
  public:
   void begin(Vec2 point, const Distances& distances) {
@@ -25,7 +26,7 @@ class MeshHeuristic {
     box_.include(point);
     distances_.include(distances);
   }
-  // A way out of the places that takes a link costs at least this.
+  // A link may beat the straight line, so that is capped at the least cost by way of one.
   void cap_at(std::int64_t cost) { cap_ = cost; }
   const maps::Box& box() const { return box_; }
 
@@ -65,14 +66,15 @@ class MeshSearch final : public Search {
   Route& route(std::size_t start_index) override { return routes_[start_index]; }
 
  private:
-  // The last four are gone through once for each start.
+  // Choose, Gather, Pull and Finalise run once for each start.
   enum class Phase { PlaceGoal, PlaceStarts, Expand, Choose, Gather, Pull, Finalise, Done };
 
   struct Start {
     Place place;
     MeshPoint spot;  // no polygon if it needs no search
   };
-  // A portal's way to the goal: out of the polygon `before`, and on to the portal `next`.
+  // The search's state for a portal. Its route to the goal leaves the polygon `before`, and goes on
+  // to the portal `next`.
   struct Node {
     std::int64_t cost = 0;
     Vec2 at;
@@ -81,7 +83,8 @@ class MeshSearch final : public Search {
     std::uint32_t generation = 0;
     bool closed = false;
   };
-  // A polygon with starts in it.
+  // A polygon with starts in it. It enters the open list at the cost to the farthest of them, and
+  // the search ends when every target has been popped.
   struct Target {
     maps::Box starts;
     std::uint32_t generation = 0;
@@ -194,7 +197,7 @@ class MeshSearch final : public Search {
     return 3 + cross_polygon(node.before, node.at, node.cost, id);
   }
 
-  // Offers every door of a polygon the way through `from`.
+  // Relaxes every portal of a polygon, from the point `at` on the portal `from`.
   Work cross_polygon(PolygonId id, Vec2 at, std::int64_t so_far, PortalId from) {
     const Polygon& polygon = mesh().polygon(id);
     Work work = 6 + std::ssize(polygon.portals);
@@ -223,6 +226,7 @@ class MeshSearch final : public Search {
 
   void next_start() { phase_ = ++current_ < starts_.size() ? Phase::Choose : Phase::Done; }
 
+  // Picks the portal by which the current start leaves its polygon.
   Work choose_portal() {
     const auto [place, spot] = starts_[current_];
     if (spot.polygon == kNone) {
@@ -263,6 +267,7 @@ class MeshSearch final : public Search {
     return work;
   }
 
+  // Follows the search's result to the goal, listing the portals for the funnel.
   Work gather_corridor() {
     Work work = 1;
     for (; portal_ != kNone && work < kMaxStepWork / 10; portal_ = nodes_[portal_].next, ++work) {
@@ -273,7 +278,7 @@ class MeshSearch final : public Search {
         corridor_.push_back({portal.ends[1], portal.ends[1], entering, true, true});
         routes_[current_].cost += portal.link_cost;
       } else if (mesh().polygon(entering).factor != mesh().polygon(leaving).factor) {
-        // A tight string would trade cheap ground for dear.
+        // The funnel ignores cost factors, so keep the crossing point that the search chose.
         corridor_.push_back(pin(portal.at, leaving));
       } else {
         corridor_.push_back(funnel_portal(portal, leaving));
@@ -323,16 +328,16 @@ class MeshSearch final : public Search {
   MeshPoint end_;  // the goal, or the nearest place to it on the mesh
   std::vector<Start> starts_;
   std::vector<Route> routes_;
-  std::size_t current_ = 0;  // the start in hand
+  std::size_t current_ = 0;  // the start being placed or traced
 
   MeshHeuristic heuristic_;
-  MinHeap open_;  // portals, and past their ids, targets
+  MinHeap open_;  // a portal's id, or portal_limit() plus a target's
   std::vector<Node> nodes_;
   std::vector<Target> targets_;
   std::uint32_t generation_ = 0;
   std::size_t targets_left_ = 0;
 
-  PortalId portal_ = kNone;  // the next to make a gate of
+  PortalId portal_ = kNone;  // the next to add to the corridor
   std::vector<FunnelPortal> corridor_;
   std::size_t next_in_corridor_ = 0;  // the first that the route has not passed
 };

@@ -7,8 +7,8 @@
 
 namespace tickmarch::sim::mesh {
 
-// A* over portals, from the goal back to every start. `graphs` has one a profile, and must outlive
-// the search.
+// Weighted A* over portals, backward from the goal to every start, and then the funnel algorithm
+// for each start. `graphs` is indexed by profile, and must outlive the search.
 std::unique_ptr<Search> make_search(std::span<const MeshGraph> graphs);
 
 }  // namespace tickmarch::sim::mesh

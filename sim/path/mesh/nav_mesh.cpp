@@ -12,7 +12,8 @@ namespace {
 // Portals on an edge are at most this many columns apart, which bounds how far a searched cost is
 // from the true one.
 constexpr int kPortalPitch = 11;
-// A real polygon has far fewer. This stops overlapping ones, from damaged bytes, taking all memory.
+// A real polygon has far fewer. The limit stops overlapping polygons in a damaged file from using
+// up all memory.
 constexpr std::size_t kMaxEdgePortals = 4 * maps::kTileVoxels + 32;
 
 template <class T>
@@ -82,6 +83,7 @@ Work NavMesh::replace(Cell tile_index, maps::TilePolygons geometry) {
   return 30 + 6 * std::ssize(tile.polygons);
 }
 
+// A counting sort of the tile's polygons by the buckets that their boxes overlap.
 void NavMesh::fill_buckets(Tile& tile) const {
   const auto for_each_entry = [&](auto visit) {
     for (const PolygonId id : tile.polygons) {
@@ -148,7 +150,8 @@ PortalId NavMesh::add_portal(const Portal& portal) {
   return id;
 }
 
-// A drop begins at the very edge of its cliff, which no body's centre can reach.
+// Snaps a link's end to the mesh. A drop begins at the very edge of its cliff, where no unit's
+// centre can be.
 MeshPoint NavMesh::link_end(Place end, Work& work) const {
   const maps::FloorId floor = floors_.nearest(floors_.column_of(end.at), end.height);
   const bool on_floor = floor != maps::kNoFloor &&

@@ -1,5 +1,6 @@
-// The convex polygons where one body's centre may be, and the portals between them. Searches run
-// from portal to portal. Tiles are replaced one at a time, and what is left is always a valid mesh.
+// The polygons and portals of one profile's navmesh, and the lookup from places to polygons.
+// Polygons belong to square tiles. An edit replaces tiles one at a time, and the mesh is valid
+// after every step of that.
 #pragma once
 
 #include <algorithm>
@@ -18,6 +19,7 @@
 
 namespace tickmarch::sim::mesh {
 
+// A place on the mesh, with the polygon that holds it.
 struct MeshPoint {
   PolygonId polygon = kNone;
   Place place;
@@ -31,44 +33,45 @@ class NavMesh {
   const Polygon& polygon(PolygonId id) const { return polygons_[id]; }
   const Portal& portal(PortalId id) const { return portals_[id]; }
   PortalSide portal_side(PortalId id, int side) const;
-  // Ids are below these. Some are not in use.
+  // Every id is below these, though not every such id is in use.
   std::size_t polygon_limit() const { return polygons_.size(); }
   std::size_t portal_limit() const { return portals_.size(); }
   std::span<const PolygonId> polygons_of(Cell tile) const {
     return tiles_[voxel_grid_.index(tile)].polygons;
   }
-  // One a link of the map; kNone where the body cannot use it.
+  // The portal of each link of the map; kNone where the unit cannot use the link.
   std::span<const PortalId> link_portals() const { return link_portals_; }
   CellRect all_tiles() const;
+  // The tile and its eight neighbours, as far as they are on the map.
   CellRect tiles_around(Cell tile) const;
   Cell tile_of(Vec2 point) const;
 
   // The height of the polygon's floor at a point in it.
   Coord height_at(PolygonId id, Vec2 point) const;
-  // These take a place that is on its floor.
+  // The polygon that holds the place, or kNone. The place's height must be exactly its floor's.
   PolygonId find(Place place) const;
   // The nearest point of the polygons in `tiles` that `accept` returns true for.
   template <class Accept>
   MeshPoint nearest(Place place, CellRect tiles, Accept accept, Work& work) const;
 
-  // To replace a tile: disconnect() each of its polygons, then replace(), then connect() each new
-  // one.
+  // To replace a tile, disconnect() each of its polygons, replace() it, and connect() each new one.
   Work disconnect(PolygonId id);
   Work replace(Cell tile, maps::TilePolygons geometry);
   Work connect(PolygonId id);
-  // Gives a link its portal, if it has none and the body can stand at or near both ends.
+  // Gives a link its portal, if it has none and the unit can stand at or near both ends.
   Work attach_link(std::uint32_t index);
   // The portals made since the caller last emptied this.
   std::vector<PortalId>& new_portals() { return new_portals_; }
 
  private:
-  static constexpr int kBucketShift = 3;  // of columns
+  // For find(), each tile is divided into buckets of 8 by 8 columns.
+  static constexpr int kBucketShift = 3;
   static constexpr int kBucketsAcross = maps::kTileColumns >> kBucketShift;
 
   struct Tile {
     maps::TilePolygons geometry;
     std::vector<PolygonId> polygons;
-    std::vector<PolygonId> by_bucket;  // those whose box overlaps each bucket, bucket by bucket
+    std::vector<PolygonId> by_bucket;  // for each bucket in turn, the polygons that overlap it
     std::array<std::uint32_t, kBucketsAcross * kBucketsAcross + 1> bucket_starts{};
   };
   struct Nearest {
@@ -95,6 +98,7 @@ class NavMesh {
   std::vector<PortalId> free_portals_, new_portals_;
 };
 
+// Looks through growing rings of tiles until no tile of a ring can be nearer.
 template <class Accept>
 MeshPoint NavMesh::nearest(Place place, CellRect tiles, Accept accept, Work& work) const {
   const auto box_of = [&](CellRect rect) {

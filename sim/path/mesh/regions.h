@@ -1,5 +1,6 @@
-// Which polygons can reach which. Polygons joined by edges share a label, from 1; links lead from
-// one label to another.
+// Connected-component labelling of the navmesh, which tells without a search whether one polygon
+// can reach another. Polygons that are joined by edges share a region, and regions count from 1.
+// One-way links lead from region to region.
 #pragma once
 
 #include <bitset>
@@ -12,17 +13,17 @@ namespace tickmarch::sim::mesh {
 
 using RegionId = std::uint32_t;
 
-// Numbers the connected parts of a block of tiles, a polygon at a step.
+// A resumable flood fill that numbers the connected components of a block of tiles.
 class ComponentFlood {
  public:
-  // Parts are numbered from 1 as they are met, tile by tile, with the tile `last` left to the end.
+  // Components are numbered from 1 as they are met, tile by tile, with the tile `last` at the end.
   void begin(const NavMesh& mesh, CellRect block, Cell last);
   bool done() const { return seed_tile_ == tiles_.size() && open_.empty(); }
   Work step(const NavMesh& mesh);
 
-  // By polygon; stale outside the block.
+  // Each polygon's component. Entries for polygons outside the block are stale.
   std::vector<RegionId>& components() { return components_; }
-  // By part: the tiles that it covers, and its first polygon. Index 0 is not used.
+  // Each component's bounding tiles, and its first polygon. Index 0 is not used.
   std::vector<CellRect>& extents() { return extents_; }
   std::span<const PolygonId> seeds() const { return seeds_; }
 
@@ -35,7 +36,7 @@ class ComponentFlood {
   std::vector<CellRect> extents_;
 };
 
-// Where chains of links lead.
+// The transitive closure of the links between regions, computed one region at a step.
 class LinkReachability {
  public:
   void begin(const NavMesh& mesh, std::span<const RegionId> labels);
@@ -43,6 +44,7 @@ class LinkReachability {
   Work step();
 
   bool same_hops(const LinkReachability& other) const { return hops_ == other.hops_; }
+  // Whether a link joins the region to another.
   bool touches(RegionId label) const { return index_of(label) < labels_.size(); }
   bool leads(RegionId from, RegionId to) const;
 
@@ -56,8 +58,8 @@ class LinkReachability {
 };
 
 struct MeshRegions {
-  std::vector<RegionId> labels;   // by polygon; 0 for new ground in the middle of a repair
-  std::vector<CellRect> extents;  // by label: tiles that hold all its polygons
+  std::vector<RegionId> labels;   // by polygon; may be 0 during a repair
+  std::vector<CellRect> extents;  // by region: the tiles that bound it
   LinkReachability links;
 
   bool reaches(RegionId from, RegionId to) const { return from == to || links.leads(from, to); }

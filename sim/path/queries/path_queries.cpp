@@ -21,8 +21,8 @@ tl::unexpected<std::string> not_ready() {
 
 }  // namespace
 
-// Dijkstra's algorithm over one place a cell. It asks the navigator only about straight lines, so
-// it works on any graph, and on each floor of a level.
+// Dijkstra's algorithm over one place for each cell and floor, keeping out of a circle around
+// `avoid`. It asks the navigator only about straight lines, so it works on any graph.
 class PathQueries::DijkstraFlood {
  public:
   DijkstraFlood(const PathQueries& queries, std::int64_t limit, Vec2 avoid, Coord avoid_radius)
@@ -68,12 +68,13 @@ class PathQueries::DijkstraFlood {
 
   struct Node {
     Reached reached;
-    std::uint32_t other_floor;
+    std::uint32_t other_floor;  // the next node in the same cell
   };
   using Entry = std::pair<std::int64_t, std::uint32_t>;
 
   static std::int64_t key(Cell cell) { return std::int64_t{cell.y} * (1 << 24) + cell.x; }
 
+  // Steps from an arbitrary place to the nodes around it.
   void join(Place from, std::int64_t cost) {
     const Cell cell = cell_of(from.at);
     walk(from, cell, cost);
@@ -111,7 +112,7 @@ class PathQueries::DijkstraFlood {
   Work work_ = 0;
   std::vector<Node> nodes_;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open_;
-  // Only looked up, never walked through, so their order does not matter.
+  // These are never iterated, so their order cannot affect the result.
   std::unordered_map<std::int64_t, std::uint32_t> first_by_cell_;
   std::unordered_map<std::int64_t, std::vector<const maps::Link*>> links_by_cell_;
 };
@@ -146,7 +147,8 @@ Result<PathResult> PathQueries::preview(Place from, Place goal) {
 Result<std::optional<PathQueries::Target>> PathQueries::nearest_target(
     Place from, std::span<const Place> targets) {
   if (!navigator_.ready()) return not_ready();
-  // No route costs less than its straight line, or than the walk to a link and the hop.
+  // Try targets in order of a lower bound: no route costs less than its straight line, or than the
+  // walk to a link plus the hop.
   std::int64_t by_link = INT64_MAX;
   for (const maps::Link& link : links_) {
     by_link = std::min(by_link, distance(from.at, link.from.at) + hop_cost(link));

@@ -1,4 +1,6 @@
-// Questions about paths for game code, on either graph. None changes the navigator or the world.
+// Path queries for game code, such as a route's preview or a unit's range. They use only the
+// Navigator interface, so they work on the grid and on the navmesh. None changes the navigator or
+// the world.
 #pragma once
 
 #include <cstdint>
@@ -27,34 +29,34 @@ class PathQueries {
     std::int64_t cost;
   };
 
-  // Keeps the navigator and the links. `radius` is the profile's.
+  // Keeps references to the navigator and the links. `radius` is the profile's.
   PathQueries(const Navigator& navigator, ProfileId profile, Coord radius,
               std::span<const maps::Link> links);
 
-  // These two search, so they fail while the navigator is not ready(): for a tick or a few after a
-  // very large edit.
+  // The next two run searches, so they fail while the navigator is not ready(). That can last a few
+  // ticks after a very large edit.
 
   // The whole route that a unit would be given, smoothed.
   Result<PathResult> preview(Place from, Place goal);
-  // The target that is cheapest to walk to, if the body can reach and stand on any.
+  // The target that is cheapest to walk to, if the unit can reach and stand on any.
   Result<std::optional<Target>> nearest_target(Place from, std::span<const Place> targets);
 
-  // `goal`, or the nearest place to it that the body can get to and stand on.
+  // `goal`, or the nearest place to it that the unit can get to and stand on.
   Place nearest_reachable(Place from, Place goal) const {
     Work work = 0;
     return navigator_.nearest_reachable(profile_, from, goal, work);
   }
 
-  // How far the body gets in a straight line: `to`, or a place just short of the first wall.
+  // How far the unit gets in a straight line: `to`, or a place just short of the first wall.
   Place line_of_walk(Place from, Place to) const;
-  // A place for each cell that can be reached for at most `limit` by straight and diagonal steps
-  // and links, the cheapest first. Fails past kMaxReachedPlaces.
+  // One place in each cell that can be reached for at most `limit` by straight steps, diagonal
+  // steps and links, the cheapest first. Fails if there are more than kMaxReachedPlaces.
   Result<std::vector<Reached>> within_cost(Place from, std::int64_t limit) const;
   // The place farthest from the threat that can be reached for at most `limit` without first
   // coming much closer to it.
   Result<Place> flee(Place from, Vec2 threat, std::int64_t limit) const;
 
-  // What a route costs along its points, rather than as searched.
+  // The cost of walking a route's points. Route::cost is the cost before smoothing.
   std::int64_t cost_of(const Route& route) const;
 
  private:

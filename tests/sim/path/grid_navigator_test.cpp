@@ -346,7 +346,7 @@ TEST(GridNavigator, GuessesLeadTowardTheGoal) {
   EXPECT_GT(gained, kTries * 9 / 10);
 }
 
-TEST(GridNavigator, TheMostLinksInOneChunkKeepStepsBounded) {
+TEST(GridNavigator, TheMostLinksInOneClusterKeepStepsBounded) {
   maps::Map map = plain_map(64, 16);
   map.terrain.fill({{8, 0}, {8, 15}}, maps::kCliff);
   for (int i = 0; i < maps::kMaxLinks; ++i) {
@@ -363,18 +363,18 @@ TEST(GridNavigator, TheMostLinksInOneChunkKeepStepsBounded) {
 }
 
 TEST(GridNavigator, CostsDoNotOverflowOnTheLargestMap) {
-  constexpr int kSide = maps::kMaxMapSide, kLane = 128, kLanes = kSide / kLane;
+  constexpr int kSide = maps::kMaxMapSide, kPitch = 128, kRows = kSide / kPitch;
   maps::Map map = plain_map(kSide, kSide);
-  for (int lane = 1; lane < kLanes; ++lane) {
-    const int gap = lane % 2;
-    map.terrain.fill({{1 - gap, lane * kLane}, {kSide - 1 - gap, lane * kLane + kLane - 2}},
+  for (int row = 1; row < kRows; ++row) {
+    const int gap = row % 2;
+    map.terrain.fill({{1 - gap, row * kPitch}, {kSide - 1 - gap, row * kPitch + kPitch - 2}},
                      maps::kCliff);
   }
   Profile profile = land();
   profile.costs[maps::kPlain] = maps::kMaxFactor;
   Rig rig(map, profile);
-  const Route route = rig.route(at(0.5, kLane - 0.5), at(0.5, kSide - 0.5));
-  const double length = kLanes * (kSide - 1.0) + kSide - kLane;
+  const Route route = rig.route(at(0.5, kPitch - 0.5), at(0.5, kSide - 0.5));
+  const double length = kRows * (kSide - 1.0) + kSide - kPitch;
   EXPECT_NEAR(length_of(route), length, 100);
   EXPECT_NEAR(static_cast<double>(route.cost) / kCell / maps::kMaxFactor, length, 100);
 }

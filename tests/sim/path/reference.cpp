@@ -105,12 +105,12 @@ Reference::Reference(const maps::Map& map, const sim::Profile& profile,
   for (int y = 0; y < map.terrain.height(); ++y) {
     for (int x = 0; x < map.terrain.width(); ++x) {
       const bool fits = depth(position({x, y}), position({x, y})) <= 0;
-      int dearest = 0;  // of the cells that the node touches
+      int highest = 0;  // of the cells that the node touches
       for (const Vec2 nudge : {Vec2{1, 1}, Vec2{1, -1}, Vec2{-1, 1}, Vec2{-1, -1}}) {
         const Cell cell = cell_of(position({x, y}) + nudge);
-        dearest = std::max(dearest, map.terrain.factor(profile.costs, cell));
+        highest = std::max(highest, map.terrain.factor(profile.costs, cell));
       }
-      factors_.push_back(fits ? dearest : 0);
+      factors_.push_back(fits ? highest : 0);
       if (fits) open_nodes_.push_back({x, y});
     }
   }

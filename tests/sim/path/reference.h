@@ -40,7 +40,7 @@ class Reference {
     return open_nodes_[random.below(static_cast<int>(open_nodes_.size()))];
   }
 
-  // How far the body enters a wall on its way, as a share of its radius. Negative if it is clear.
+  // How far the unit enters a wall on its way, as a share of its radius. Negative if it is clear.
   double depth(Vec2 from, Vec2 to) const;
   // By sampling, in the units of Route::cost.
   double line_cost(Vec2 from, Vec2 to) const;

@@ -158,7 +158,7 @@ TEST_P(EverySearch, DoesNotLeakThroughASlantedWall) {
 TEST_P(EverySearch, TakesAGapThatJustFitsAndNoNarrowerOne) {
   for (const auto& [radius, gap] :
        {std::pair(0.5, 1), {0.9, 2}, {1.0, 2}, {1.4, 3}, {1.5, 3}, {2.0, 4}, {8.0, 16}}) {
-    for (const int top : {14, 15, 16}) {  // on either side of a chunk's border
+    for (const int top : {14, 15, 16}) {  // on either side of a cluster's border
       for (const int width : {gap, gap - 1}) {
         maps::Map map = plain_map(64, 56);
         map.terrain.fill({{30, 0}, {33, 55}}, maps::kCliff);

@@ -52,7 +52,7 @@ Walked walk(const Terrain& terrain, const Profile& profile, Vec2 from, Vec2 to) 
   return walked;
 }
 
-// Dijkstra's search for a square body, on points half a cell apart.
+// Dijkstra's search for a square unit, on points half a cell apart.
 class Oracle {
  public:
   Oracle(const Terrain& terrain, const Profile& profile)
@@ -306,7 +306,7 @@ TEST(MeshOnGrid, AGuessLeadsAwayFromTheGoalWhenTheRouteDoes) {
   EXPECT_LT(navigator->guess(0, at(55, 15), at(70, 15)).at.x, cells(50));
 }
 
-TEST(MeshOnGrid, ACostAlongALongDearSerpentineDoesNotOverflow) {
+TEST(MeshOnGrid, ACostAlongALongCostlySerpentineDoesNotOverflow) {
   Terrain terrain(maps::kMaxMapSide, 255, maps::kHill);
   for (int y = 1; y < 255; y += 2) {
     terrain.fill({{y / 2 % 2, y}, {maps::kMaxMapSide - 2 + y / 2 % 2, y}}, maps::kCliff);
