@@ -5,20 +5,20 @@
 namespace tickmarch::maps {
 
 TileBuilder::TileBuilder(const Floors& floors, const BakeProfile& profile)
-    : floors_(floors), costs_(profile.costs), voxel_grid_(floors, profile.radius) {
-  const int margin = voxel_grid_.margin();
+    : floors_(floors), costs_(profile.costs), voxels_(floors, profile.radius) {
+  const int margin = voxels_.margin();
   const Coord side = 1 << floors.shift();
   // The distance along one axis between a voxel of column 0 and another column.
   const auto gap = [&](int voxel, int column) {
-    return std::max({0, column * side - voxel_grid_.edge(voxel + 1),
-                     voxel_grid_.edge(voxel) - (column + 1) * side});
+    return std::max(
+        {0, column * side - voxels_.edge(voxel + 1), voxels_.edge(voxel) - (column + 1) * side});
   };
   for (int y = -margin; y <= margin; ++y) {
     RowClearance& row = rows_.emplace_back();
     for (int voxel = 0; voxel < 4; ++voxel) {
       const auto in_reach = [&](int x) {
         return length_squared({gap(voxel & 1, x), gap(voxel >> 1, y)}) <
-               squared(voxel_grid_.clearance());
+               squared(voxels_.clearance());
       };
       while (in_reach(-row.left[voxel])) ++row.left[voxel];
       while (in_reach(row.right[voxel])) ++row.right[voxel];
@@ -58,7 +58,7 @@ int TileBuilder::fit_column(Cell offset) {
   for (FloorId floor = floors_.first(column); floor < floors_.end(column); ++floor) {
     const Factors factors = fit(column, floor, work);
     if (factors == Factors{}) continue;
-    const int band = voxel_grid_.band_at(floors_, column, floor);
+    const int band = voxels_.band_at(floors_, column, floor);
     auto layer = std::ranges::find(layers_, band, &VoxelLayer::band);
     work += static_cast<int>(layer - layers_.begin()) / 4;
     if (layer == layers_.end()) layer = layers_.insert(layer, {band});
@@ -72,7 +72,7 @@ int TileBuilder::fit_column(Cell offset) {
 // The cost factor of each of the column's voxels, or 0 where the unit does not fit.
 TileBuilder::Factors TileBuilder::fit(Column column, FloorId floor, int& work) const {
   const auto own = static_cast<std::uint8_t>(floors_.factor(costs_, floor));
-  const int margin = voxel_grid_.margin();
+  const int margin = voxels_.margin();
   if (own == 0 || floors_.uniform_radius(floor) > margin) return {own, own, own, own};
 
   Factors factors = highest_factors(column, floor);
@@ -135,8 +135,8 @@ int TileBuilder::merge_rectangles(VoxelLayer layer) {
       while (bottom < kTileVoxels && std::ranges::count(row(bottom), factor) == right - left) {
         std::ranges::fill(row(bottom++), 0);
       }
-      const Vec2 low = voxel_grid_.corner(tile_, {left, top});
-      const Vec2 high = voxel_grid_.corner(tile_, {right, bottom});
+      const Vec2 low = voxels_.corner(tile_, {left, top});
+      const Vec2 high = voxels_.corner(tile_, {right, bottom});
       result_.add(rectangle(low, high), factor, layer.band);
       work += 4;
     }

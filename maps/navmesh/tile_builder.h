@@ -48,7 +48,7 @@ class TileBuilder {
 
   const Floors& floors_;
   Costs costs_;
-  VoxelGrid voxel_grid_;
+  VoxelGrid voxels_;
   std::vector<RowClearance> rows_;  // for the rows from -margin to margin
 
   Cell tile_;

@@ -16,15 +16,23 @@ enum class PathStatus : std::uint8_t {
   None,     // the unit fits nowhere on the map
 };
 
+// How many points of each route a search makes final, as Search::route() promises.
+inline constexpr std::uint32_t kFinalPoints = 3;
+
+// Empties a route, but keeps its memory.
+inline void clear_route(Route& route) {
+  route.points.clear();
+  route.final_count = 0;
+  route.cost = 0;
+}
+
 struct PathResult {
   PathStatus status = PathStatus::None;
   Route route;
 
   void clear() {
     status = PathStatus::None;
-    route.points.clear();
-    route.final_count = 0;
-    route.cost = 0;
+    clear_route(route);
   }
 };
 

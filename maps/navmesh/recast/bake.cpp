@@ -14,20 +14,20 @@ namespace {
 // Adds the number of its polygons, stored or not, to `polygons`.
 BakedMesh bake_mesh(const Floors& floors, const BakeProfile& profile, int threads,
                     std::atomic<std::size_t>& polygons) {
-  const VoxelGrid voxel_grid(floors, profile.radius);
-  BakedMesh mesh{profile, std::vector<TilePolygons>(voxel_grid.tile_count())};
-  in_parallel(voxel_grid.tiles_down(), threads, [&](int y) {
+  const VoxelGrid voxels(floors, profile.radius);
+  BakedMesh mesh{profile, std::vector<TilePolygons>(voxels.tile_count())};
+  in_parallel(voxels.tiles_down(), threads, [&](int y) {
     TileBuilder builder(floors, profile);
-    for (int x = 0; x < voxel_grid.tiles_across() && polygons <= kMaxPolygons; ++x) {
+    for (int x = 0; x < voxels.tiles_across() && polygons <= kMaxPolygons; ++x) {
       builder.build({x, y});
       std::size_t count = builder.result().polygons.size();
       // Recast gains on slanted walls. In open ground or rubble it saves little, and its slivers
       // mislead a search more than rectangles do.
       if (count > 2 && count <= kMaxBakedPolygonsInTile) {
-        auto geometry = polygonise(builder.layers(), voxel_grid);
+        auto geometry = polygonise(builder.layers(), voxels);
         if (geometry && geometry->polygons.size() * 8 <= count * 7) {
           count = geometry->polygons.size();
-          mesh.tiles[voxel_grid.index({x, y})] = std::move(*geometry);
+          mesh.tiles[voxels.index({x, y})] = std::move(*geometry);
         }
       }
       polygons += count;
@@ -55,11 +55,11 @@ void in_parallel(int count, int threads, const std::function<void(int)>& job) {
   work();
 }
 
-Result<void> bake(Map& map, std::span<const BakeProfile> bake_profiles, int threads) {
-  if (bake_profiles.size() > kMaxBakeProfiles) {
+Result<void> bake(Map& map, std::span<const BakeProfile> profiles, int threads) {
+  if (profiles.size() > kMaxBakeProfiles) {
     return fail("a navmesh serves at most " + std::to_string(kMaxBakeProfiles) + " profiles");
   }
-  for (const BakeProfile& profile : bake_profiles) {
+  for (const BakeProfile& profile : profiles) {
     if (Result<void> valid = validate(profile); !valid) return valid;
   }
   Result<BakedNavmesh> earlier = baked_so_far(map, threads);
@@ -68,7 +68,7 @@ Result<void> bake(Map& map, std::span<const BakeProfile> bake_profiles, int thre
   const Floors floors(map.terrain, earlier->floor_data);
   BakedNavmesh baked{.floor_data = std::move(earlier->floor_data)};
   std::atomic<std::size_t> polygons = 0;
-  for (const BakeProfile& profile : bake_profiles) {
+  for (const BakeProfile& profile : profiles) {
     const auto ready = std::ranges::find(earlier->meshes, profile, &BakedMesh::profile);
     if (ready != earlier->meshes.end()) {
       baked.meshes.push_back(*ready);

@@ -18,8 +18,8 @@ struct Corner {
 };
 using Outline = std::vector<Corner>;  // clockwise on screen
 
-Vec2 in_tile(const VoxelGrid& voxel_grid, Cell voxel) {
-  return voxel_grid.corner({}, voxel) - voxel_grid.corner({}, {});
+Vec2 in_tile(const VoxelGrid& voxels, Cell voxel) {
+  return voxels.corner({}, voxel) - voxels.corner({}, {});
 }
 
 bool any_open(std::span<const VoxelLayer> layers, int x, int y) {
@@ -29,7 +29,7 @@ bool any_open(std::span<const VoxelLayer> layers, int x, int y) {
 }
 
 Outline trace(const rcContour& contour, std::span<const VoxelLayer> layers,
-              const VoxelGrid& voxel_grid) {
+              const VoxelGrid& voxels) {
   const int count = contour.nrverts;
   // Recast lists a corner at every voxel, and runs the other way round.
   const auto raw = [&](int i) {
@@ -44,7 +44,7 @@ Outline trace(const rcContour& contour, std::span<const VoxelLayer> layers,
     const Vec2 before = raw(i - 1), at = raw(i), after = raw(i + 1);
     const bool wall = is_wall(at, after);
     if (at - before != after - at || wall != is_wall(before, at)) {
-      outline.push_back({in_tile(voxel_grid, {at.x, at.y}), wall});
+      outline.push_back({in_tile(voxels, {at.x, at.y}), wall});
     }
   }
   return outline;
@@ -125,8 +125,8 @@ bool find_regions(rcContext& context, const VoxelLayer& layer, rcCompactHeightfi
 
 // Recast traces no region of a single voxel, but such a voxel can be a whole cell, or the only way
 // through. This adds them as rectangles, and returns twice their area.
-std::int64_t add_lone_voxels(const rcCompactHeightfield& compact, int band,
-                             const VoxelGrid& voxel_grid, TilePolygons& geometry) {
+std::int64_t add_lone_voxels(const rcCompactHeightfield& compact, int band, const VoxelGrid& voxels,
+                             TilePolygons& geometry) {
   std::vector<int> sizes(compact.maxRegions + 1);
   for (const rcCompactSpan& span : std::span(compact.spans, compact.spanCount)) ++sizes[span.reg];
   std::int64_t area = 0;
@@ -135,17 +135,15 @@ std::int64_t add_lone_voxels(const rcCompactHeightfield& compact, int band,
     if (cell.count == 0 || sizes[compact.spans[cell.index].reg] != 1) continue;
     const Cell voxel{i % kTileVoxels, i / kTileVoxels};
     const auto outline =
-        rectangle(in_tile(voxel_grid, voxel), in_tile(voxel_grid, {voxel.x + 1, voxel.y + 1}));
+        rectangle(in_tile(voxels, voxel), in_tile(voxels, {voxel.x + 1, voxel.y + 1}));
     geometry.add(outline, compact.areas[cell.index], band);
     area += double_area(outline);
   }
   return area;
 }
 
-std::int64_t double_area_of(const VoxelLayer& layer, const VoxelGrid& voxel_grid) {
-  const auto width = [&](int v) {
-    return std::int64_t{voxel_grid.edge(v + 1) - voxel_grid.edge(v)};
-  };
+std::int64_t double_area_of(const VoxelLayer& layer, const VoxelGrid& voxels) {
+  const auto width = [&](int v) { return std::int64_t{voxels.edge(v + 1) - voxels.edge(v)}; };
   std::int64_t area = 0;
   for (int y = 0; y < kTileVoxels; ++y) {
     for (int x = 0; x < kTileVoxels; ++x) area += layer.at(x, y) != 0 ? 2 * width(x) * width(y) : 0;
@@ -161,20 +159,20 @@ std::vector<Vec2> places_of(const Outline& outline) {
 
 // Recast silently drops what it cannot handle, so each stage checks that no area was lost.
 bool add_polygons(const VoxelLayer& layer, std::span<const VoxelLayer> layers,
-                  const VoxelGrid& voxel_grid, TilePolygons& geometry) {
+                  const VoxelGrid& voxels, TilePolygons& geometry) {
   rcContext context(false);
   rcCompactHeightfield compact;
   rcContourSet contours;
   if (!find_regions(context, layer, compact) ||
       !rcBuildContours(&context, compact, 0, 0, contours, 0))
     return false;
-  std::int64_t untraced = double_area_of(layer, voxel_grid) -
-                          add_lone_voxels(compact, layer.band, voxel_grid, geometry);
+  std::int64_t untraced =
+      double_area_of(layer, voxels) - add_lone_voxels(compact, layer.band, voxels, geometry);
   std::int64_t unfilled = 0;
   for (rcContour& contour : std::span(contours.conts, contours.nconts)) {
-    const Outline outline = trace(contour, layers, voxel_grid);
+    const Outline outline = trace(contour, layers, voxels);
     const std::int64_t area = double_area(places_of(outline));
-    const auto corners = places_of(without_nooks(outline, voxel_grid.tile_side() / kTileColumns));
+    const auto corners = places_of(without_nooks(outline, voxels.tile_side() / kTileColumns));
     if (area <= 0 || double_area(corners) <= 0) return false;
     untraced -= area;
     unfilled += double_area(corners);
@@ -200,10 +198,10 @@ bool add_polygons(const VoxelLayer& layer, std::span<const VoxelLayer> layers,
 }  // namespace
 
 std::optional<TilePolygons> polygonise(std::span<const VoxelLayer> layers,
-                                       const VoxelGrid& voxel_grid) {
+                                       const VoxelGrid& voxels) {
   TilePolygons geometry;
   for (const VoxelLayer& layer : layers) {
-    if (!add_polygons(layer, layers, voxel_grid, geometry)) return std::nullopt;
+    if (!add_polygons(layer, layers, voxels, geometry)) return std::nullopt;
   }
   return geometry;
 }

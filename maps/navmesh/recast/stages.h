@@ -18,8 +18,7 @@ Result<FloorData> voxelise(const Level& level, const Terrain& terrain, int threa
 // Convex polygons for a tile's layers, with corners measured from the tile's own corner. They cover
 // all the open voxels except the nooks of stepped walls. Returns nothing if Recast's result fails
 // the checks on its area and convexity.
-std::optional<TilePolygons> polygonise(std::span<const VoxelLayer> layers,
-                                       const VoxelGrid& voxel_grid);
+std::optional<TilePolygons> polygonise(std::span<const VoxelLayer> layers, const VoxelGrid& voxels);
 
 // Calls job(0) to job(count - 1) on up to `threads` threads, in no fixed order.
 void in_parallel(int count, int threads, const std::function<void(int)>& job);

@@ -4,6 +4,7 @@
 
 #include "tickmarch/maps/bounds.h"
 #include "tickmarch/sim/path/grid/smoothing.h"
+#include "tickmarch/sim/path/path_result.h"
 
 namespace tickmarch::sim::grid {
 namespace {
@@ -12,7 +13,6 @@ namespace {
 constexpr Cost kShortRoute = 56 * kStraight, kCloseBy = 32 * kStraight;
 // That search gives up unless it can save one part in this.
 constexpr Cost kWorthwhileGain = 16;
-constexpr std::uint32_t kFinalPoints = 3;
 
 void append(std::vector<Waypoint>& points, Vec2 at) {
   if (points.empty() || points.back().place.at != at) points.push_back({{at}});
@@ -107,9 +107,7 @@ Work GridSearch::place_start(std::size_t index) {
   Work work = 4;
   Start& start = starts_[index];
   Route& route = routes_[index];
-  route.points.clear();
-  route.final_count = 0;
-  route.cost = 0;
+  clear_route(route);
 
   const Hierarchy& hierarchy = *profile_->hierarchy;
   const GridCollider collider = profile_->collider.fits(start.at, work)
@@ -227,16 +225,11 @@ void GridSearch::trace(Cell from, PortalId via, std::vector<Waypoint>& points, W
   const Hierarchy& hierarchy = *profile_->hierarchy;
   const NodeGrid& node_grid = hierarchy.node_grid();
   const PortalGraph& graph = hierarchy.graph();
-  const Cluster& cluster = graph.cluster_at(from);
-  const auto cost_to = [&](Cell node, PortalId portal) {
-    return cluster.cost_to(node, static_cast<int>(portal - cluster.first_portal),
-                           graph.portal(portal));
-  };
   const auto add = [&](Vec2 corner) { append(points, corner); };
 
   if (via == kNoPortal) {
     // Costs are stored only toward portals, so the last segment is traced from the goal.
-    if (!goes_straight(from, goal_entry_.node, cost_to(goal_entry_.node, tracing_), work)) {
+    if (!goes_straight(from, goal_entry_.node, graph.cost_to(goal_entry_.node, tracing_), work)) {
       const auto first = static_cast<std::ptrdiff_t>(points.size());
       trace_to_portal(hierarchy, goal_entry_.node, tracing_, work, add);
       std::reverse(points.begin() + first, points.end());
@@ -247,7 +240,7 @@ void GridSearch::trace(Cell from, PortalId via, std::vector<Waypoint>& points, W
   const ClusterPortal& beyond = graph.portal(via);
   const Cell exit = graph.portal(beyond.partner).node();
   const bool hops = beyond.kind != PortalKind::Border;
-  const Cost limit = cost_to(from, beyond.partner) + beyond.crossing_cost;
+  const Cost limit = graph.cost_to(from, beyond.partner) + beyond.crossing_cost;
   if (hops || !goes_straight(from, beyond.node(), limit, work)) {
     trace_to_portal(hierarchy, from, beyond.partner, work, add);
     add(node_grid.position(exit));

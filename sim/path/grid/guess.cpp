@@ -13,17 +13,20 @@ constexpr int kStepsAhead = 8;
 class ExitChooser {
  public:
   ExitChooser(const Hierarchy& hierarchy, Cell goal)
-      : hierarchy_(hierarchy), goal_(goal), distances_(hierarchy.landmarks().at(goal)) {}
+      : hierarchy_(hierarchy),
+        graph_(hierarchy.graph()),
+        goal_(goal),
+        distances_(hierarchy.landmarks().at(goal)) {}
 
   // The most promising portal of the node's cluster, other than `entered_by`.
   PortalId exit_from(Cell node, PortalId entered_by) const {
-    if (hierarchy_.graph().cluster_of(node) == hierarchy_.graph().cluster_of(goal_)) {
+    if (graph_.cluster_of(node) == graph_.cluster_of(goal_)) {
       if (const PortalId beyond = portal_beyond_goal(node); beyond != kNoPortal) return beyond;
     }
     PortalId best = kNoPortal;
     std::uint64_t least = UINT64_MAX;
-    hierarchy_.graph().for_portals_from(node, [&](PortalId id, Cost cost) {
-      const ClusterPortal& portal = hierarchy_.graph().portal(id);
+    graph_.for_portals_from(node, [&](PortalId id, Cost cost) {
+      const ClusterPortal& portal = graph_.portal(id);
       if (id == entered_by || portal.partner == kNoPortal || portal.kind == PortalKind::LinkExit)
         return;
       const Cost rest = hierarchy_.landmarks().progress_estimate(id, distances_);
@@ -41,13 +44,10 @@ class ExitChooser {
   // In the goal's own cluster the portals serve as landmarks: this picks the one that the goal is
   // most nearly on the way to.
   PortalId portal_beyond_goal(Cell node) const {
-    const PortalGraph& graph = hierarchy_.graph();
-    const Cluster& cluster = graph.cluster_at(node);
     PortalId best = kNoPortal;
     Cost most = 0;
-    graph.for_portals_from(node, [&](PortalId id, Cost cost) {
-      const Cost rest =
-          cluster.cost_to(goal_, static_cast<int>(id - cluster.first_portal), graph.portal(id));
+    graph_.for_portals_from(node, [&](PortalId id, Cost cost) {
+      const Cost rest = graph_.cost_to(goal_, id);
       if (cost <= rest + most) return;
       most = cost - rest;
       best = id;
@@ -56,6 +56,7 @@ class ExitChooser {
   }
 
   const Hierarchy& hierarchy_;
+  const PortalGraph& graph_;
   Cell goal_;
   Distances distances_;
 };

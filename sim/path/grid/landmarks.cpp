@@ -9,7 +9,7 @@ namespace {
 // not propagated.
 constexpr int kNegligible = 15;
 constexpr std::uint32_t kPortalsPerStep = 64;
-constexpr std::uint32_t kStalenessOfNewConnections = 8;
+constexpr std::uint32_t kNewConnectionStaleness = 8;
 constexpr std::uint32_t kMinStalenessToRebuild = 32;
 
 }  // namespace
@@ -37,7 +37,7 @@ void GridLandmarks::on_cluster_rebuilt(ClusterId cluster, bool connections_chang
     distances_[portal] = Distances::unknown();
     queue_for_repair(portal);
   }
-  staleness_ += connections_changed ? kStalenessOfNewConnections : 1;
+  staleness_ += connections_changed ? kNewConnectionStaleness : 1;
   if (phase_ != Phase::Done) {
     begin_round();
   } else if (staleness_ >= std::max(kMinStalenessToRebuild, graph_.cluster_count() / 4)) {

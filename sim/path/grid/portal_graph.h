@@ -45,6 +45,11 @@ class PortalGraph {
   std::span<const Link> links() const { return links_; }
   std::span<const ClusterPortal> link_ends(ClusterId id) const;
 
+  // The cost from a node to a portal of its cluster, without leaving the cluster.
+  Cost cost_to(Cell node, PortalId id) const {
+    const Cluster& home = cluster_at(node);
+    return home.cost_to(node, static_cast<int>(id - home.first_portal), portals_[id]);
+  }
   // Calls visit(id, cost) for each portal that an open node can walk to within its cluster.
   template <class Visit>
   void for_portals_from(Cell node, Visit visit) const {

@@ -73,10 +73,8 @@ std::uint32_t PortalSearch::add_source(Cell node, Work& work) {
 
   // Within the goal's cluster, a route by way of any portal gives an upper bound on the cost.
   if (graph.cluster_of(node) == graph.cluster_of(goal_)) {
-    const Cluster& home = graph.cluster_at(node);
     graph.for_portals_from(node, [&](PortalId portal, Cost cost) {
-      const auto index = static_cast<int>(portal - home.first_portal);
-      const Cost onward = home.cost_to(goal_, index, graph.portal(portal));
+      const Cost onward = graph.cost_to(goal_, portal);
       if (onward != kNoLocalCost) offer(sources_.back(), cost + onward, kNoPortal);
     });
   }

@@ -58,13 +58,13 @@ void MeshLandmarks::place(const NavMesh& mesh) {
   MinHeap open;
   std::vector<std::int64_t> nearest(count, kUnreached);
   std::vector<PortalId> members, reached;
-  std::vector<std::size_t> component_starts;
+  std::vector<std::size_t> starts;
   for (PortalId id = 0; id < count; ++id) {
     if (nearest[id] != kUnreached) continue;
-    component_starts.push_back(members.size());
+    starts.push_back(members.size());
     dijkstra(mesh, id, nearest, members, open);
   }
-  component_starts.push_back(members.size());
+  starts.push_back(members.size());
   const std::int64_t widest = 2 * (count == 0 ? 0 : std::ranges::max(nearest));
   for (unit_shift_ = 7; widest >> unit_shift_ >= kMaxLandmarkDistance;) ++unit_shift_;
   unit_ = std::int64_t{1} << unit_shift_;
@@ -73,10 +73,9 @@ void MeshLandmarks::place(const NavMesh& mesh) {
   std::vector<std::int64_t> costs;
   for (int landmark = 0; landmark < (count > kManyPortals ? 4 : Distances::kCount); ++landmark) {
     costs.assign(count, kUnreached);
-    for (std::size_t component = 0; component + 1 < component_starts.size(); ++component) {
-      const auto portals = std::span(members)
-                               .first(component_starts[component + 1])
-                               .subspan(component_starts[component]);
+    for (std::size_t component = 0; component + 1 < starts.size(); ++component) {
+      const auto portals =
+          std::span(members).first(starts[component + 1]).subspan(starts[component]);
       reached.clear();
       dijkstra(mesh, std::ranges::max(portals, {}, [&](PortalId id) { return nearest[id]; }), costs,
                reached, open);

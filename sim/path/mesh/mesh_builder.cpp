@@ -11,16 +11,16 @@ MeshBuilder::MeshBuilder(MeshGraph& graph, const maps::Floors& floors,
     : graph_(graph),
       floors_(floors),
       tile_builder_(floors, profile),
-      is_dirty_(graph.mesh.voxel_grid().tile_count()) {}
+      is_dirty_(graph.mesh.voxels().tile_count()) {}
 
 bool MeshBuilder::load(maps::BakedMesh baked, std::size_t& polygons_left) {
   constexpr std::size_t kMaxPortalsAPolygon = 4, kSparePortals = 1 << 18;
   NavMesh& mesh = graph_.mesh;
-  const maps::VoxelGrid& voxel_grid = mesh.voxel_grid();
-  for (int index = 0; index < voxel_grid.tile_count(); ++index) {
-    const Cell tile = voxel_grid.tile(index);
+  const maps::VoxelGrid& voxels = mesh.voxels();
+  for (int index = 0; index < voxels.tile_count(); ++index) {
+    const Cell tile = voxels.tile(index);
     maps::TilePolygons& geometry = baked.tiles[index];
-    for (Vec2& corner : geometry.corners) corner = corner + voxel_grid.corner(tile, {});
+    for (Vec2& corner : geometry.corners) corner = corner + voxels.corner(tile, {});
     if (geometry.polygons.empty()) {
       tile_builder_.build(tile);
       geometry = tile_builder_.result();
@@ -43,17 +43,16 @@ bool MeshBuilder::load(maps::BakedMesh baked, std::size_t& polygons_left) {
 }
 
 void MeshBuilder::invalidate(CellRect cells) {
-  const maps::VoxelGrid& voxel_grid = graph_.mesh.voxel_grid();
+  const maps::VoxelGrid& voxels = graph_.mesh.voxels();
   const auto [low, high] = floors_.columns_of(cells);
   const auto tile_near = [&](Cell column, int offset) {
     return graph_.mesh.tile_of(
-        voxel_grid.corner({}, {2 * (column.x + offset), 2 * (column.y + offset)}));
+        voxels.corner({}, {2 * (column.x + offset), 2 * (column.y + offset)}));
   };
-  const Cell first = tile_near(low, -voxel_grid.margin()),
-             last = tile_near(high, voxel_grid.margin());
+  const Cell first = tile_near(low, -voxels.margin()), last = tile_near(high, voxels.margin());
   for (int y = first.y; y <= last.y; ++y) {
     for (int x = first.x; x <= last.x; ++x) {
-      const int index = voxel_grid.index({x, y});
+      const int index = voxels.index({x, y});
       if (!is_dirty_[index]) dirty_.push_back(index);
       is_dirty_[index] = true;
     }
@@ -99,7 +98,7 @@ Work MeshBuilder::next_tile() {
     enter(Phase::AttachLinks);
     return 1;
   }
-  tile_ = graph_.mesh.voxel_grid().tile(dirty_.front());
+  tile_ = graph_.mesh.voxels().tile(dirty_.front());
   is_dirty_[dirty_.front()] = false;
   dirty_.pop_front();
   tile_builder_.begin(tile_);
@@ -148,7 +147,7 @@ Work MeshBuilder::inherit() {
   const maps::TilePolygon& source = geometry.polygons[index_++];
   const std::span<const Vec2> rectangle = geometry.outline(source);
   const Place middle = graph_.collider.on_floor(
-      {scaled(rectangle[0] + rectangle[2], 1, 2), mesh.voxel_grid().middle_of(source.band)});
+      {scaled(rectangle[0] + rectangle[2], 1, 2), mesh.voxels().middle_of(source.band)});
   PolygonId old = mesh.find(middle);
   if (old == kNone)
     old = mesh.nearest(middle, {tile_, tile_}, [](PolygonId) { return true; }, work).polygon;
@@ -219,7 +218,7 @@ Work MeshBuilder::attach_links() {
   }
   if (labels_stale_) flood_.begin(mesh, mesh.all_tiles(), {});
   enter(Phase::FloodAll);
-  return 1 + (labels_stale_ ? mesh.voxel_grid().tile_count() / 4 : 0);
+  return 1 + (labels_stale_ ? mesh.voxels().tile_count() / 4 : 0);
 }
 
 Work MeshBuilder::flood_all() {

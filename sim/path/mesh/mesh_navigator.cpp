@@ -127,8 +127,8 @@ class MeshNavigator final : public Navigator {
   std::vector<std::vector<Place>> outlines(ProfileId profile) const {
     const mesh::NavMesh& mesh = graphs_[profile].mesh;
     std::vector<std::vector<Place>> all;
-    for (int tile = 0; tile < mesh.voxel_grid().tile_count(); ++tile) {
-      for (const mesh::PolygonId id : mesh.polygons_of(mesh.voxel_grid().tile(tile))) {
+    for (int tile = 0; tile < mesh.voxels().tile_count(); ++tile) {
+      for (const mesh::PolygonId id : mesh.polygons_of(mesh.voxels().tile(tile))) {
         std::vector<Place>& outline = all.emplace_back();
         for (const Vec2 at : mesh.polygon(id).corners)
           outline.push_back({at, mesh.height_at(id, at)});

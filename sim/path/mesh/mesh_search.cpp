@@ -5,13 +5,13 @@
 #include "tickmarch/maps/bounds.h"
 #include "tickmarch/sim/path/common/min_heap.h"
 #include "tickmarch/sim/path/mesh/funnel.h"
+#include "tickmarch/sim/path/path_result.h"
 
 namespace tickmarch::sim::mesh {
 namespace {
 
 // The heuristic is inflated by 1/16, which expands far fewer portals for nearly the same length.
 constexpr int kInflationShift = 4;
-constexpr std::uint32_t kFinalPoints = 3;
 
 // A lower bound on the cost between a portal and the nearest start: the larger of the straight line
 // to the starts' bounding box and the landmarks' bound.
@@ -128,9 +128,7 @@ class MeshSearch final : public Search {
   Work place_start() {
     Start& start = starts_[current_];
     Route& route = routes_[current_];
-    route.points.clear();
-    route.final_count = 0;
-    route.cost = 0;
+    clear_route(route);
     Work work = 2;
     if (end_.polygon != kNone && !go_straight(start.place, route, work)) {
       const MeshPoint spot = graph_->locate(start.place, work);

@@ -35,10 +35,10 @@ bool touch(const maps::Box& a, const maps::Box& b) {
 
 NavMesh::NavMesh(const maps::Floors& floors, Coord radius, std::span<const maps::Link> links)
     : floors_(floors),
-      voxel_grid_(floors, radius),
+      voxels_(floors, radius),
       links_(links.begin(), links.end()),
       link_portals_(links.size(), kNone),
-      tiles_(voxel_grid_.tile_count()) {}
+      tiles_(voxels_.tile_count()) {}
 
 PortalSide NavMesh::portal_side(PortalId id, int side) const {
   const Portal& portal = portals_[id];
@@ -66,7 +66,7 @@ Work NavMesh::disconnect(PolygonId id) {
 }
 
 Work NavMesh::replace(Cell tile_index, maps::TilePolygons geometry) {
-  Tile& tile = tiles_[voxel_grid_.index(tile_index)];
+  Tile& tile = tiles_[voxels_.index(tile_index)];
   free_polygons_.insert(free_polygons_.end(), tile.polygons.rbegin(), tile.polygons.rend());
   tile.polygons.clear();
   tile.geometry = std::move(geometry);
@@ -160,7 +160,7 @@ MeshPoint NavMesh::link_end(Place end, Work& work) const {
   if (floor != maps::kNoFloor && (floors_.ground_of(floor) & maps::kBuiltOn) != 0) return {};
   const MeshPoint spot =
       nearest(end, tiles_around(tile_of(end.at)), [](PolygonId) { return true; }, work);
-  const Coord slack = voxel_grid_.clearance() + kCell / 2;
+  const Coord slack = voxels_.clearance() + kCell / 2;
   const bool near = within(spot.place.at, end.at, slack) &&
                     std::abs(std::int64_t{spot.place.height} - end.height) <= slack + kCell / 2;
   return near ? spot : MeshPoint{};
@@ -181,7 +181,7 @@ Work NavMesh::attach_link(std::uint32_t index) {
 }
 
 CellRect NavMesh::all_tiles() const {
-  return {{0, 0}, {voxel_grid_.tiles_across() - 1, voxel_grid_.tiles_down() - 1}};
+  return {{0, 0}, {voxels_.tiles_across() - 1, voxels_.tiles_down() - 1}};
 }
 
 CellRect NavMesh::tiles_around(Cell tile) const {
@@ -191,24 +191,23 @@ CellRect NavMesh::tiles_around(Cell tile) const {
 }
 
 Cell NavMesh::tile_of(Vec2 point) const {
-  const maps::Column column = voxel_grid_.owner(point);
+  const maps::Column column = voxels_.owner(point);
   const Cell last = all_tiles().high;
   return {std::clamp(column.x >> maps::kTileShift, 0, last.x),
           std::clamp(column.y >> maps::kTileShift, 0, last.y)};
 }
 
 Cell NavMesh::bucket_of(Vec2 point) const {
-  const maps::Column column = voxel_grid_.owner(point);
+  const maps::Column column = voxels_.owner(point);
   return {column.x >> kBucketShift, column.y >> kBucketShift};
 }
 
 std::span<const PolygonId> NavMesh::bucket(Cell index) const {
-  if (index.x < 0 || index.x >= voxel_grid_.tiles_across() * kBucketsAcross || index.y < 0 ||
-      index.y >= voxel_grid_.tiles_down() * kBucketsAcross) {
+  if (index.x < 0 || index.x >= voxels_.tiles_across() * kBucketsAcross || index.y < 0 ||
+      index.y >= voxels_.tiles_down() * kBucketsAcross) {
     return {};
   }
-  const Tile& tile =
-      tiles_[voxel_grid_.index({index.x / kBucketsAcross, index.y / kBucketsAcross})];
+  const Tile& tile = tiles_[voxels_.index({index.x / kBucketsAcross, index.y / kBucketsAcross})];
   const int in_tile = index.y % kBucketsAcross * kBucketsAcross + index.x % kBucketsAcross;
   return std::span(tile.by_bucket)
       .first(tile.bucket_starts[in_tile + 1])
@@ -220,9 +219,9 @@ Coord NavMesh::height_at(PolygonId id, Vec2 point) const {
   const int band = polygons_[id].band;
   // On the polygon's border, the voxel that is inside it may be any of four.
   for (const Vec2 nudge : {Vec2{0, 0}, Vec2{1, 0}, Vec2{0, 1}, Vec2{1, 1}}) {
-    const maps::Column owner = voxel_grid_.owner(point - nudge);
-    const maps::FloorId floor = floors_.nearest(owner, voxel_grid_.middle_of(band));
-    if (floor == maps::kNoFloor || voxel_grid_.band_at(floors_, owner, floor) != band) continue;
+    const maps::Column owner = voxels_.owner(point - nudge);
+    const maps::FloorId floor = floors_.nearest(owner, voxels_.middle_of(band));
+    if (floor == maps::kNoFloor || voxels_.band_at(floors_, owner, floor) != band) continue;
     const maps::FloorId under = floors_.step_to(floors_.column_of(point), floors_.height_of(floor));
     if (under != maps::kNoFloor) return floors_.height_of(under);
   }

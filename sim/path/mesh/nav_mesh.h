@@ -29,7 +29,7 @@ class NavMesh {
  public:
   NavMesh(const maps::Floors& floors, Coord radius, std::span<const maps::Link> links);
 
-  const maps::VoxelGrid& voxel_grid() const { return voxel_grid_; }
+  const maps::VoxelGrid& voxels() const { return voxels_; }
   const Polygon& polygon(PolygonId id) const { return polygons_[id]; }
   const Portal& portal(PortalId id) const { return portals_[id]; }
   PortalSide portal_side(PortalId id, int side) const;
@@ -37,7 +37,7 @@ class NavMesh {
   std::size_t polygon_limit() const { return polygons_.size(); }
   std::size_t portal_limit() const { return portals_.size(); }
   std::span<const PolygonId> polygons_of(Cell tile) const {
-    return tiles_[voxel_grid_.index(tile)].polygons;
+    return tiles_[voxels_.index(tile)].polygons;
   }
   // The portal of each link of the map; kNone where the unit cannot use the link.
   std::span<const PortalId> link_portals() const { return link_portals_; }
@@ -88,7 +88,7 @@ class NavMesh {
   void consider(PolygonId id, Place place, Nearest& best) const;
 
   const maps::Floors& floors_;
-  maps::VoxelGrid voxel_grid_;
+  maps::VoxelGrid voxels_;
   std::vector<maps::Link> links_;
   std::vector<PortalId> link_portals_;
   std::vector<Tile> tiles_;
@@ -102,8 +102,8 @@ class NavMesh {
 template <class Accept>
 MeshPoint NavMesh::nearest(Place place, CellRect tiles, Accept accept, Work& work) const {
   const auto box_of = [&](CellRect rect) {
-    return maps::Box{voxel_grid_.corner(rect.low, {}),
-                     voxel_grid_.corner({rect.high.x + 1, rect.high.y + 1}, {})};
+    return maps::Box{voxels_.corner(rect.low, {}),
+                     voxels_.corner({rect.high.x + 1, rect.high.y + 1}, {})};
   };
   Nearest best{{kNone, place}};
   const auto may_be_nearer = [&](const maps::Box& box) {
@@ -116,8 +116,7 @@ MeshPoint NavMesh::nearest(Place place, CellRect tiles, Accept accept, Work& wor
   const int rings = std::max({centre.x - tiles.low.x, tiles.high.x - centre.x,
                               centre.y - tiles.low.y, tiles.high.y - centre.y});
   for (int ring = 0; ring <= rings; ++ring) {
-    if (outside + squared(std::max(0, ring - 1) * voxel_grid_.tile_side()) >=
-        best.distance_squared) {
+    if (outside + squared(std::max(0, ring - 1) * voxels_.tile_side()) >= best.distance_squared) {
       break;
     }
     for (int y = std::max(centre.y - ring, tiles.low.y);
