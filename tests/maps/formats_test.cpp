@@ -54,6 +54,15 @@ TEST(Text, FileErrorsNameTheFileAndTheCause) {
   EXPECT_THAT(error_of(read_text_file(folder.path() / "no")), HasSubstr("no: cannot open"));
 }
 
+TEST(Text, AFileStartsWithAMagicOnlyIfItHasAllOfIt) {
+  const testing::ScratchFolder folder;
+  const auto file = folder.write("magic", "ab");
+  EXPECT_TRUE(file_starts_with(file, "ab"));
+  EXPECT_FALSE(file_starts_with(file, "ac"));
+  EXPECT_FALSE(file_starts_with(file, "ab\0"s));
+  EXPECT_FALSE(file_starts_with(folder.path(), "ab"));
+}
+
 TEST(Text, LinesAreTrimmedAndCountBlankOnes) {
   LineReader lines("\n  one \t\n \ntwo");
   EXPECT_EQ(lines.next(), "one");
