@@ -2,6 +2,7 @@
 // and to every portal that can be walked to within its cluster.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>

@@ -1,6 +1,8 @@
 // All that one profile's searches read, and the queries that need no search.
 #pragma once
 
+#include <span>
+
 #include "tickmarch/maps/bounds.h"
 #include "tickmarch/sim/path/mesh/floor_collider.h"
 #include "tickmarch/sim/path/mesh/landmarks.h"
