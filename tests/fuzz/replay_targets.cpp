@@ -1,7 +1,8 @@
 // Inputs are replay files. Most changes are made inside a chunk, which is then packed again, or
 // none would get past the checksums.
 #include "tickmarch/maps/random.h"
-#include "tickmarch/server/game/replay/players.h"
+#include "tickmarch/server/game/replay/log_player.h"
+#include "tickmarch/server/game/replay/track_player.h"
 #include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tests/fuzz/targets.h"
 

@@ -37,7 +37,7 @@ void observe(const net::Client& client, std::vector<net::Unit>& units, server::O
 void RemoteBot::hear(const net::Event& event) {
   if (event.kind == net::EventKind::MatchStarted || event.kind == net::EventKind::MatchEnded) {
     bot_.reset();
-    next_thought_ = 0;
+    next_think_ = 0;
     in_play_ = event.kind == net::EventKind::MatchStarted;
   }
   if (event.kind == net::EventKind::LobbyChanged) lobby_changed_ = true;
@@ -51,7 +51,7 @@ Result<std::size_t> RemoteBot::play(net::Client& client) {
       player <= lobby.seats.size() && !lobby.seats[player - 1].ready) {
     lobby_changed_ = !client.request({.kind = net::RequestKind::Ready});
   }
-  if (!in_play_ || !client.synced() || client.tick() < next_thought_ || client.waiting_orders() > 0)
+  if (!in_play_ || !client.synced() || client.tick() < next_think_ || client.waiting_orders() > 0)
     return 0;
   if (!bot_) {
     Result<std::unique_ptr<server::Bot>> made =
@@ -59,7 +59,7 @@ Result<std::size_t> RemoteBot::play(net::Client& client) {
     if (!made) return fail(made.error());
     bot_ = std::move(*made);
   }
-  next_thought_ = client.tick() + bot_->ticks_between_thoughts();
+  next_think_ = client.tick() + bot_->think_interval();
   observe(client, units_, seen_);
   std::size_t ordered = 0;
   for (sim::Order& order : bot_->think(seen_)) {

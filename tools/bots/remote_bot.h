@@ -25,7 +25,7 @@ class RemoteBot {
   server::BotStyle style_;
   bool in_play_ = false, lobby_changed_ = false;
   std::unique_ptr<server::Bot> bot_;
-  net::Tick next_thought_ = 0;
+  net::Tick next_think_ = 0;
   std::vector<net::Unit> units_;
   server::Observation seen_;
 };

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "tickmarch/server/game/replay/players.h"
+#include "tickmarch/server/game/replay/log_player.h"
 #include "tickmarch/server/modes/modes.h"
 
 namespace tickmarch::tools {

@@ -3,7 +3,7 @@
 
 #include <numeric>
 
-#include "tickmarch/server/game/replay/players.h"
+#include "tickmarch/server/game/replay/track_player.h"
 #include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/server/modes/bots/match_info.h"
 #include "tickmarch/server/modes/modes.h"

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "tickmarch/server/game/replay/players.h"
+#include "tickmarch/server/game/replay/track_player.h"
 #include "tickmarch/server/modes/sandbox/sandbox.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/demo/local_server.h"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "tickmarch/server/game/replay/players.h"
+#include "tickmarch/server/game/replay/log_player.h"
 #include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tools/cli/text.h"
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <ctime>
 
-#include "tickmarch/server/game/replay/players.h"
+#include "tickmarch/server/game/replay/log_player.h"
 #include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/server/game/text/json.h"
 #include "tickmarch/server/modes/modes.h"

@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "tickmarch/server/game/replay/players.h"
+#include "tickmarch/server/game/replay/log_player.h"
+#include "tickmarch/server/game/replay/track_player.h"
 #include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/cli/text.h"

@@ -31,37 +31,38 @@ void Fog::after_step(const sim::World& world, ChangedSlots& changed) {
   if (!viewshed_) return;
   if (world.tick() % kVisibilityInterval == 0) return recompute(world, changed);
   // Or a unit would be seen for a moment at the far end of a teleporter.
-  if (!world.setup().map.links.empty()) see_units(world, changed);
+  if (!world.setup().map.links.empty()) update_seen_by(world, changed);
 }
 
 void Fog::recompute(const sim::World& world, ChangedSlots& changed) {
   if (!viewshed_) return;
   const sim::Setup& setup = world.setup();
   const sim::UnitsView units = world.units();
-  for (Team& team : teams_) team.sight.clear();
+  for (Team& team : teams_) team.visibility.clear();
   for (std::uint32_t slot = 0; slot < units.size(); ++slot) {
     const sim::TeamId team = setup.team_of(units.player[slot]);
     if (team == 0) continue;
     const sim::UnitType& type = setup.unit_types[units.type[slot]];
-    teams_[index_of_team_[team] - 1].sight.add(*viewshed_, units.at(slot), type.sight,
-                                               flies(setup, type));
+    teams_[index_of_team_[team] - 1].visibility.add(*viewshed_, units.at(slot), type.sight,
+                                                    flies(setup, type));
   }
-  see_units(world, changed);
+  update_seen_by(world, changed);
 }
 
-void Fog::see_units(const sim::World& world, ChangedSlots& changed) {
+void Fog::update_seen_by(const sim::World& world, ChangedSlots& changed) {
   const sim::Setup& setup = world.setup();
   const sim::UnitsView units = world.units();
   for (std::uint32_t slot = 0; slot < units.size(); ++slot) {
     if (units.player[slot] == 0) continue;
-    const std::uint16_t seen = who_sees(setup, units, slot);
+    const std::uint16_t seen = teams_seeing(setup, units, slot);
     if (std::exchange(seen_by_[slot], seen) != seen) changed.mark(slot);
   }
 }
 
 void Fog::reveal_edits(sim::World& world) const {
   for (const Team& team : teams_) {
-    world.reveal_edits(team.id, [&team](CellRect cells) { return team.sight.sees_any(cells); });
+    world.reveal_edits(team.id,
+                       [&team](CellRect cells) { return team.visibility.sees_any(cells); });
   }
 }
 
@@ -83,35 +84,35 @@ void Fog::reveal_neutrals(sim::World& world) const {
 
 void Fog::spawned(const sim::World& world, std::uint32_t slot) {
   seen_by_.resize(world.units().size());
-  seen_by_[slot] = viewshed_ ? who_sees(world.setup(), world.units(), slot) : kEveryone;
+  seen_by_[slot] = viewshed_ ? teams_seeing(world.setup(), world.units(), slot) : kEveryone;
 }
 
 void Fog::ground_changed(const maps::Terrain& ground, CellRect cells) {
   if (viewshed_) viewshed_->terrain_changed(ground, cells);
 }
 
-const VisibilityMap* Fog::sight_of(sim::TeamId team) const {
+const VisibilityMap* Fog::visibility_of(sim::TeamId team) const {
   if (team >= index_of_team_.size() || index_of_team_[team] == 0) return nullptr;
-  return &teams_[index_of_team_[team] - 1].sight;
+  return &teams_[index_of_team_[team] - 1].visibility;
 }
 
 bool Fog::sees(sim::TeamId team, Cell cell) const {
-  const VisibilityMap* sight = sight_of(team);
+  const VisibilityMap* sight = visibility_of(team);
   return sight != nullptr ? sight->sees(cell) : !viewshed_;
 }
 
 bool Fog::sees_any(sim::TeamId team, CellRect cells) const {
-  const VisibilityMap* sight = sight_of(team);
+  const VisibilityMap* sight = visibility_of(team);
   return sight != nullptr ? sight->sees_any(cells) : !viewshed_;
 }
 
-std::uint16_t Fog::who_sees(const sim::Setup& setup, const sim::UnitsView& units,
-                            std::uint32_t slot) const {
+std::uint16_t Fog::teams_seeing(const sim::Setup& setup, const sim::UnitsView& units,
+                                std::uint32_t slot) const {
   const sim::UnitType& type = setup.unit_types[units.type[slot]];
   std::uint16_t seen = sim::team_bit(setup.team_of(units.player[slot]));
   const auto add_teams = [&](auto sees_it) {
     for (const Team& team : teams_) {
-      if (sees_it(team.sight)) seen |= sim::team_bit(team.id);
+      if (sees_it(team.visibility)) seen |= sim::team_bit(team.id);
     }
   };
   if (type.size != 0) {

@@ -34,20 +34,20 @@ class Fog {
   static void fields(auto& self, auto& archive) {
     archive(self.seen_by_);
     if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) {
-      for (auto& team : self.teams_) archive(team.sight);
+      for (auto& team : self.teams_) archive(team.visibility);
     }
   }
 
  private:
   struct Team {
     sim::TeamId id;
-    VisibilityMap sight;
+    VisibilityMap visibility;
   };
 
-  const VisibilityMap* sight_of(sim::TeamId team) const;
-  void see_units(const sim::World& world, ChangedSlots& changed);
-  std::uint16_t who_sees(const sim::Setup& setup, const sim::UnitsView& units,
-                         std::uint32_t slot) const;
+  const VisibilityMap* visibility_of(sim::TeamId team) const;
+  void update_seen_by(const sim::World& world, ChangedSlots& changed);
+  std::uint16_t teams_seeing(const sim::Setup& setup, const sim::UnitsView& units,
+                             std::uint32_t slot) const;
 
   std::optional<Viewshed> viewshed_;
   std::vector<Team> teams_;

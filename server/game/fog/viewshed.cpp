@@ -15,11 +15,11 @@ constexpr int kAlwaysSeen = 2;
 // The line to a cell crosses each row on its way in one run of cells. So a wall along a row hides
 // the cells whose run there neither ends before the wall nor begins after it. Rows count from the
 // viewer's, up or down; columns and bits from kMaxSightCells to its left.
-struct Shadows {
+struct ShadowTable {
   static constexpr int kColumns = 2 * kMaxSightCells + 1;
   using Rows = std::array<std::uint64_t, kMaxSightCells + 1>;
 
-  Shadows() {
+  ShadowTable() {
     for (int y = 0; y <= kMaxSightCells; ++y) {
       for (int x = -kMaxSightCells; x <= kMaxSightCells; ++x) add_line_to(x, y);
     }
@@ -89,25 +89,26 @@ const BitWindow& Viewshed::disc(int radius) {
   return kDiscs[radius];
 }
 
-const BitWindow& Viewshed::over_ground(Cell from, int radius) {
+const BitWindow& Viewshed::visible_from(Cell from, int radius) {
   const std::size_t level = levels_[from.y * width_ + from.x];
   const BitWindow& whole = disc(radius);
   if (level == above_.size() || !above_[level].read(from, radius, higher_)) return whole;
 
-  static const auto kShadows = std::make_unique<const Shadows>();
+  static const auto kShadows = std::make_unique<const ShadowTable>();
   const int left = kMaxSightCells - radius;
   // Always the same whole vectors, which is quicker than only the rows behind each wall.
   const int rows = (radius | 1) + 1;
   for (const int way : {-1, 1}) {
-    Shadows::Rows hidden;
+    ShadowTable::Rows hidden;
     std::fill_n(hidden.begin(), rows, 0);
     for (int row = 0; row <= radius; ++row) {
-      for (std::uint64_t walls = higher_[radius + way * row] << left; walls != 0;) {
-        const std::uint64_t carried = walls + (walls & (0 - walls));  // to just past the first wall
-        const Shadows::Rows& after = kShadows->from[row][std::countr_zero(walls)];
-        const Shadows::Rows& before = kShadows->up_to[row][std::countr_zero(carried) - 1];
+      for (std::uint64_t blockers = higher_[radius + way * row] << left; blockers != 0;) {
+        const std::uint64_t carried =
+            blockers + (blockers & (0 - blockers));  // to just past the first wall
+        const ShadowTable::Rows& after = kShadows->from[row][std::countr_zero(blockers)];
+        const ShadowTable::Rows& before = kShadows->up_to[row][std::countr_zero(carried) - 1];
         for (int y = 0; y < rows; ++y) hidden[y] |= after[y] & before[y];
-        walls &= carried;
+        blockers &= carried;
       }
       seen_[radius + way * row] = whole[radius + row] & ~(hidden[row] >> left);
     }

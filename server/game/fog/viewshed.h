@@ -14,7 +14,7 @@ class Viewshed {
 
   static const BitWindow& disc(int radius);
   // The part of the disc that is in sight. Valid until the next call.
-  const BitWindow& over_ground(Cell from, int radius);
+  const BitWindow& visible_from(Cell from, int radius);
 
  private:
   std::array<std::uint8_t, 256> level_of_{};  // by ground: how many other elevations are lower

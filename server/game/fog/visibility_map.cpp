@@ -14,7 +14,7 @@ void VisibilityMap::add(Viewshed& viewshed, Vec2 at, Coord sight, bool flies) {
                   std::clamp(cell_of(at).y, 0, height_ - 1)};
   const int radius = std::clamp((sight + kCell / 2) / kCell, 0, kMaxSightCells);
   sky_.paint(cell, radius, Viewshed::disc(radius));
-  ground_.paint(cell, radius, flies ? Viewshed::disc(radius) : viewshed.over_ground(cell, radius));
+  ground_.paint(cell, radius, flies ? Viewshed::disc(radius) : viewshed.visible_from(cell, radius));
 }
 
 bool VisibilityMap::sees_any(CellRect cells) const {

@@ -5,7 +5,7 @@
 #include <functional>
 #include <memory>
 
-#include "tickmarch/server/game/replay/players.h"
+#include "tickmarch/server/game/replay/log_player.h"
 #include "tickmarch/server/game/replay/recorder.h"
 #include "tickmarch/server/game/scenario/scenario.h"
 

@@ -22,9 +22,9 @@ constexpr std::uint32_t kSync = 0x4B434D54;  // "TMCK"
 constexpr std::size_t kHeaderBytes = 40;
 // Without its signature, a file is a replay only if it has a header this early.
 constexpr std::size_t kMaxSearchedBytes = std::size_t{16} << 20;
-constexpr std::size_t kLeastBlockBytes = 512;
+constexpr std::size_t kMinBlockBytes = 512;
 constexpr int kCompressionLevel = 5;
-constexpr int kLeastMatch = 5;  // in a track, shorter ones are chance, and cost more than they save
+constexpr int kMinMatch = 5;  // in a track, shorter ones are chance, and cost more than they save
 
 template <class Number>
 void put(std::uint8_t*& at, Number value) {
@@ -44,19 +44,19 @@ std::size_t limit_for(const ChunkLabel& label) {
 
 std::uint64_t checksum_of(Bytes bytes) { return XXH64(bytes.data(), bytes.size(), 0); }
 
-// Returns the size, or 0. Each seam starts a block, which has an entropy code of its own.
-std::size_t compress(Bytes payload, std::span<const std::size_t> seams,
+// Returns the size, or 0. Each block_start starts a block, which has an entropy code of its own.
+std::size_t compress(Bytes payload, std::span<const std::size_t> block_starts,
                      std::span<std::uint8_t> into) {
   const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> packer(ZSTD_createCCtx(),
                                                                     ZSTD_freeCCtx);
   ZSTD_CCtx_setParameter(packer.get(), ZSTD_c_compressionLevel, kCompressionLevel);
-  ZSTD_CCtx_setParameter(packer.get(), ZSTD_c_minMatch, kLeastMatch);
+  ZSTD_CCtx_setParameter(packer.get(), ZSTD_c_minMatch, kMinMatch);
   ZSTD_CCtx_setPledgedSrcSize(packer.get(), payload.size());
   ZSTD_inBuffer in{payload.data(), 0, 0};
   ZSTD_outBuffer out{into.data(), into.size(), 0};
-  for (const std::size_t seam : seams) {
-    if (seam < in.pos + kLeastBlockBytes) continue;
-    in.size = seam;
+  for (const std::size_t block_start : block_starts) {
+    if (block_start < in.pos + kMinBlockBytes) continue;
+    in.size = block_start;
     if (ZSTD_compressStream2(packer.get(), &out, &in, ZSTD_e_flush) != 0) return 0;
   }
   in.size = payload.size();
@@ -111,14 +111,15 @@ Buffer file_signature() {
 }
 
 Result<Buffer> pack_chunk(const ChunkLabel& label, Bytes payload,
-                          std::span<const std::size_t> seams) {
+                          std::span<const std::size_t> block_starts) {
   const std::size_t most = limit_for(label);
-  const std::size_t bound = ZSTD_compressBound(payload.size()) + 16 * seams.size();
+  const std::size_t bound = ZSTD_compressBound(payload.size()) + 16 * block_starts.size();
   if (bound > most) {
     return fail(fmt::format("a chunk is larger than the limit of {} bytes", most));
   }
   Buffer bytes(kHeaderBytes + bound);
-  const std::size_t packed = compress(payload, seams, std::span(bytes).subspan(kHeaderBytes));
+  const std::size_t packed =
+      compress(payload, block_starts, std::span(bytes).subspan(kHeaderBytes));
   if (packed == 0) return fail("a chunk cannot be compressed");
   bytes.resize(kHeaderBytes + packed);
   bytes.shrink_to_fit();

@@ -33,10 +33,10 @@ struct ChunkLabel {
 };
 
 Buffer file_signature();
-// `seams` are rising offsets at which the payload's bytes change in kind. They only make it
+// `block_starts` are rising offsets at which the payload's bytes change in kind. They only make it
 // smaller.
 Result<Buffer> pack_chunk(const ChunkLabel& label, Bytes payload,
-                          std::span<const std::size_t> seams = {});
+                          std::span<const std::size_t> block_starts = {});
 
 struct Chunk : ChunkLabel {
   std::uint64_t offset = 0;  // of its header

@@ -96,8 +96,8 @@ struct ReplayEnd {
 };
 
 Buffer encode_start(const ReplayStart& start);
-// `seams` gets those for pack_chunk().
-Buffer encode_stretch(const Stretch& stretch, std::vector<std::size_t>* seams = nullptr);
+// `block_starts` gets those for pack_chunk().
+Buffer encode_stretch(const Stretch& stretch, std::vector<std::size_t>* block_starts = nullptr);
 Buffer encode_end(const ReplayEnd& end);
 
 // These take any bytes, and use memory in proportion to them. They check only what reading needs,

@@ -105,7 +105,8 @@ Offset<stored::Mode> add_mode(Builder& builder, const game::ModeInfo& mode) {
                             add_texts(builder, mode.player_fields));
 }
 
-// Like is stored beside like, which compresses better. `sizes` gets the builder's at each seam.
+// Like is stored beside like, which compresses better. `sizes` gets the builder's at each
+// block_start.
 Offset<stored::Track> add_track(Builder& builder, const TrackPiece& track,
                                 std::vector<std::size_t>& sizes) {
   const auto add_all = [&](Buffer TrackPiece::Streams::* stream, bool motion_differs) {
@@ -178,7 +179,7 @@ Buffer encode_start(const ReplayStart& start) {
                    teams, scenario.fog, scenario.seed, rules, elevations));
 }
 
-Buffer encode_stretch(const Stretch& stretch, std::vector<std::size_t>* seams) {
+Buffer encode_stretch(const Stretch& stretch, std::vector<std::size_t>* block_starts) {
   Builder builder;
   std::vector<std::size_t> sizes;
   const auto track = add_track(builder, stretch.track, sizes);
@@ -204,8 +205,8 @@ Buffer encode_stretch(const Stretch& stretch, std::vector<std::size_t>* seams) {
                                            &edits, &fields, &stretch.ground));
   // A FlatBuffer is built from its end.
   std::ranges::reverse(sizes);
-  if (seams != nullptr)
-    *seams = converted(sizes, [&](std::size_t size) { return payload.size() - size; });
+  if (block_starts != nullptr)
+    *block_starts = converted(sizes, [&](std::size_t size) { return payload.size() - size; });
   return payload;
 }
 

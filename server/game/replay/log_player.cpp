@@ -1,8 +1,9 @@
+#include "tickmarch/server/game/replay/log_player.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "tickmarch/server/game/replay/players.h"
 #include "tickmarch/server/game/rules/rules_file.h"
 #include "tickmarch/server/game/text/escape.h"
 

@@ -15,14 +15,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Kept {
+struct ReplayFile {
   fs::file_time_type changed;
   fs::path file;
   std::uint64_t bytes = 0;
   bool being_written = false;
 };
 
-std::optional<Kept> as_replay(const fs::directory_entry& entry) {
+std::optional<ReplayFile> as_replay(const fs::directory_entry& entry) {
   std::error_code error;
   if (entry.path().extension() != ".tmr" || !fs::is_regular_file(entry.symlink_status(error))) {
     return std::nullopt;
@@ -36,41 +36,41 @@ std::optional<Kept> as_replay(const fs::directory_entry& entry) {
   }
   // A writer takes its lock before its first byte, and the system drops it even after a crash.
   const bool locked = flock(fileno(stream.get()), LOCK_SH | LOCK_NB) != 0;
-  Kept kept{entry.last_write_time(error), entry.path(), 0, locked};
-  if (!error) kept.bytes = entry.file_size(error);
-  return error ? std::nullopt : std::optional(std::move(kept));
+  ReplayFile replay{entry.last_write_time(error), entry.path(), 0, locked};
+  if (!error) replay.bytes = entry.file_size(error);
+  return error ? std::nullopt : std::optional(std::move(replay));
 }
 
 }  // namespace
 
 Result<int> prune_replays(const fs::path& folder, const ReplayLimits& limits) {
   if (!limits.any()) return 0;
-  std::vector<Kept> replays;
+  std::vector<ReplayFile> replays;
   std::uint64_t bytes = 0;
   std::error_code error;
   for (fs::directory_iterator at(folder, error); at != fs::end(at); at.increment(error)) {
-    if (std::optional<Kept> kept = as_replay(*at)) {
-      bytes += replays.emplace_back(std::move(*kept)).bytes;
+    if (std::optional<ReplayFile> replay = as_replay(*at)) {
+      bytes += replays.emplace_back(std::move(*replay)).bytes;
     }
   }
   if (error) return fail(folder.string() + ": cannot list: " + error.message());
   std::ranges::sort(replays, {},
-                    [](const Kept& kept) { return std::tie(kept.changed, kept.file); });
+                    [](const ReplayFile& replay) { return std::tie(replay.changed, replay.file); });
 
   const fs::file_time_type now = fs::file_time_type::clock::now();
   int deleted = 0;
   std::string trouble;
   for (std::size_t i = 0; i + 1 < replays.size(); ++i) {
-    const Kept& kept = replays[i];
+    const ReplayFile& replay = replays[i];
     const bool too_much = (limits.count > 0 && replays.size() - deleted > limits.count) ||
                           (limits.bytes > 0 && bytes > limits.bytes) ||
-                          (limits.age.count() > 0 && now - kept.changed > limits.age);
-    if (!too_much || kept.being_written) continue;
+                          (limits.age.count() > 0 && now - replay.changed > limits.age);
+    if (!too_much || replay.being_written) continue;
     // One that stays counts as gone, or newer ones would be deleted in its place.
-    fs::remove(kept.file, error);
-    if (error) trouble = kept.file.string() + ": cannot delete: " + error.message();
+    fs::remove(replay.file, error);
+    if (error) trouble = replay.file.string() + ": cannot delete: " + error.message();
     ++deleted;
-    bytes -= kept.bytes;
+    bytes -= replay.bytes;
   }
   if (!trouble.empty()) return fail(trouble);
   return deleted;

@@ -18,7 +18,7 @@ class StretchEncoder {
         track_(std::move(first), start.scenario->mode.unit_fields),
         ticks_per_second_(start.scenario->setup.ticks_per_second) {}
 
-  Result<Buffer> encode(Stretch& stretch, Footage& footage) {
+  Result<Buffer> encode(Stretch& stretch, SampleBuffer& samples) {
     const sim::Tick tick = stretch.label.first_tick;
     stretch.label.full = tick >= next_frame_;
     stretch.ground.clear();
@@ -35,13 +35,13 @@ class StretchEncoder {
       ground_->apply(edit.edit);
       edited_ = true;
     }
-    track_.encode(footage, stretch.label.full, stretch.track);
-    std::vector<std::size_t> seams;
-    const Buffer payload = encode_stretch(stretch, &seams);
-    return pack_chunk(stretch.label, payload, seams);
+    track_.encode(samples, stretch.label.full, stretch.track);
+    std::vector<std::size_t> block_starts;
+    const Buffer payload = encode_stretch(stretch, &block_starts);
+    return pack_chunk(stretch.label, payload, block_starts);
   }
 
-  void begin_anew() { next_frame_ = 0; }
+  void force_full_frame() { next_frame_ = 0; }
 
  private:
   const maps::Terrain& map_;
@@ -66,10 +66,10 @@ Recorder::Recorder(ReplayStart start, const Simulation& simulation, std::unique_
                    SpoolSettings settings)
     : steps_per_stretch_(std::min(start.scenario->setup.ticks_per_second, kMaxStretchSteps)),
       player_count_(start.player_count),
-      camera_(simulation.units(), start.scenario->fog),
+      sampler_(simulation.units(), start.scenario->fog),
       spool_(std::move(sink), settings) {
   capture_tick(simulation);
-  encoder_ = std::thread([this, start = std::move(start), first = camera_.last()]() mutable {
+  encoder_ = std::thread([this, start = std::move(start), first = sampler_.last()]() mutable {
     encode_until_finished(start, std::move(first));
   });
 }
@@ -116,9 +116,9 @@ void Recorder::record(const sim::TickInput& input, const Simulation& simulation)
     stretch.part_hashes.push_back(static_cast<std::uint16_t>(part));
   }
   capture_tick(simulation);
-  camera_.film(simulation.units(), batch.footage);
+  sampler_.capture(simulation.units(), batch.samples);
   if (stretch.hashes.size() == steps_per_stretch_ || batch.input_bytes > kMaxInputBytes) {
-    hand_over();
+    submit_batch();
   }
 }
 
@@ -126,11 +126,11 @@ void Recorder::note(Note note) {
   paused_ |= note.kind == NoteKind::Paused;
   std::vector<Note>& notes = filling().stretch.notes;
   notes.push_back(std::move(note));
-  if (paused_ || notes.size() == kMaxNotesInStretch) hand_over();
+  if (paused_ || notes.size() == kMaxNotesInStretch) submit_batch();
 }
 
 // Waits only if the encoder gets no CPU for seconds; a live one never waits for the disk.
-void Recorder::hand_over() {
+void Recorder::submit_batch() {
   const Stretch& done = filling().stretch;
   const sim::Tick tick = done.label.last_tick;
   const std::span<const std::int32_t> fields = done.player_fields_at(tick);
@@ -150,7 +150,7 @@ void Recorder::hand_over() {
   stretch.events.clear();
   stretch.edits.clear();
   stretch.player_fields.assign(fields.begin(), fields.end());
-  batch.footage.clear();
+  batch.samples.clear();
   batch.input_bytes = 0;
 }
 
@@ -164,8 +164,8 @@ void Recorder::finish(std::string reason, std::string standing) {
   changed_.notify_all();
 }
 
-Result<void> Recorder::wait(std::chrono::milliseconds patience) const {
-  const bool closed = spool_.wait_until_closed(patience);
+Result<void> Recorder::wait(std::chrono::milliseconds timeout) const {
+  const bool closed = spool_.wait_until_closed(timeout);
   const SpoolHealth state = spool_.health();
   if (closed && !state.lost) return {};
   return fail(state.trouble.empty() ? "the disk is slow" : state.trouble);
@@ -189,7 +189,7 @@ void Recorder::encode_until_finished(const ReplayStart& start, Sample first) {
     Batch& batch = batches_[encoded_ % batches_.size()];
     lock.unlock();
 
-    if (!append(encoder.encode(batch.stretch, batch.footage))) encoder.begin_anew();
+    if (!append(encoder.encode(batch.stretch, batch.samples))) encoder.force_full_frame();
     last_tick = batch.stretch.label.last_tick;
 
     lock.lock();

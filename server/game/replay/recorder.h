@@ -31,20 +31,20 @@ class Recorder {
   // Does not wait. The result is that of the last step, if it had an outcome, and else `standing`.
   void finish(std::string reason, std::string standing = {});
   // After finish(): whether all of the replay is on the disk.
-  Result<void> wait(std::chrono::milliseconds patience = std::chrono::hours(24)) const;
+  Result<void> wait(std::chrono::milliseconds timeout = std::chrono::hours(24)) const;
 
   SpoolHealth health() const { return spool_.health(); }
 
  private:
   struct Batch {
     Stretch stretch;
-    Footage footage;
+    SampleBuffer samples;
     std::size_t input_bytes = 0;
   };
 
   Batch& filling() { return batches_[filled_ % batches_.size()]; }
   void capture_tick(const Simulation& simulation);
-  void hand_over();
+  void submit_batch();
   void encode_until_finished(const ReplayStart& start, Sample first);
   bool append(Result<Buffer> chunk);
 
@@ -52,7 +52,7 @@ class Recorder {
   int player_count_;
   bool paused_ = false;
   std::string result_json_;
-  Camera camera_;
+  TrackSampler sampler_;
   Spool spool_;
   std::array<Batch, 3> batches_;
   std::mutex mutex_;

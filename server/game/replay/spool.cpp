@@ -133,9 +133,9 @@ void Spool::close() {
   shared_->changed.notify_all();
 }
 
-bool Spool::wait_until_closed(std::chrono::milliseconds patience) const {
+bool Spool::wait_until_closed(std::chrono::milliseconds timeout) const {
   Shared::Lock lock(shared_->mutex);
-  return shared_->changed.wait_for(lock, patience, [&] { return shared_->health.closed; });
+  return shared_->changed.wait_for(lock, timeout, [&] { return shared_->health.closed; });
 }
 
 SpoolHealth Spool::health() const {

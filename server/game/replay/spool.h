@@ -2,27 +2,13 @@
 #pragma once
 
 #include <chrono>
-#include <filesystem>
 #include <memory>
 #include <string>
 #include <thread>
 
-#include "tickmarch/server/game/replay/chunks.h"
+#include "tickmarch/server/game/replay/sink.h"
 
 namespace tickmarch::server {
-
-class Sink {
- public:
-  virtual ~Sink() = default;
-  // Returns how many bytes it took. After a failure it may be tried again.
-  virtual Result<std::size_t> write(Bytes bytes) = 0;
-  virtual Result<void> sync() = 0;
-};
-
-// A file that must not exist yet. If it is deleted, the next write or sync puts it back.
-Result<std::unique_ptr<Sink>> create_file(const std::filesystem::path& file);
-// The same, but it is created, with its folder, by the first write.
-std::unique_ptr<Sink> create_file_later(std::filesystem::path file);
 
 struct SpoolSettings {
   // Live, a failed write is tried again and what does not fit the queue is dropped. Otherwise the
@@ -51,7 +37,7 @@ class Spool {
   void report_loss(std::string why);
   // Nothing more will come.
   void close();
-  bool wait_until_closed(std::chrono::milliseconds patience) const;
+  bool wait_until_closed(std::chrono::milliseconds timeout) const;
   SpoolHealth health() const;
 
  private:

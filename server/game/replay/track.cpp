@@ -5,12 +5,12 @@
 namespace tickmarch::server {
 namespace {
 
-bool is_whole(const TrackPiece::Streams& streams, std::uint64_t framed, std::uint64_t places) {
+bool is_complete(const TrackPiece::Streams& streams, std::uint64_t framed, std::uint64_t length) {
   VarintReader frame(streams.frame), gaps(streams.gaps), changes(streams.changes);
   for (; framed > 0; --framed) frame.next();
   std::uint64_t passed = 0;
   for (; gaps.more(); changes.next()) passed += std::uint64_t{gaps.next()} + 1;
-  return passed <= places && frame.read_exactly() && gaps.read_exactly() && changes.read_exactly();
+  return passed <= length && frame.read_exactly() && gaps.read_exactly() && changes.read_exactly();
 }
 
 }  // namespace
@@ -29,7 +29,7 @@ Result<void> TrackDecoder::enter(const TrackPiece& piece, bool full, std::uint32
   }
   for (std::size_t channel = 0; channel < channels; ++channel) {
     const TrackPiece::Streams& streams = piece.channels[channel];
-    if (!is_whole(streams, full ? slots : 0, slots * steps)) {
+    if (!is_complete(streams, full ? slots : 0, slots * steps)) {
       return fail("its track has the wrong length");
     }
     values_[channel].resize(slots);
@@ -49,19 +49,19 @@ void TrackDecoder::step() {
   for (std::size_t channel = 0; channel < kState; ++channel) {
     std::vector<std::int32_t>&values = values_[channel], &velocities = velocities_[channel];
     Cursor& cursor = cursors_[channel];
-    for (; cursor.place < values.size(); cursor.skip()) {
+    for (; cursor.index < values.size(); cursor.skip()) {
       const std::uint32_t change = cursor.changes.next_signed();
-      cursor.change(velocities[cursor.place++], change * kVelocityStep);
+      cursor.change(velocities[cursor.index++], change * kVelocityStep);
     }
-    cursor.place -= values.size();
+    cursor.index -= values.size();
     std::ranges::transform(values, velocities, values.begin(), plus);
   }
   // These are listed by slot, so each step looks through them all.
   for (std::size_t channel = kState; channel < values_.size(); ++channel) {
-    for (Cursor cursor = cursors_[channel]; cursor.place != UINT64_MAX; cursor.skip()) {
-      const auto place = static_cast<std::uint32_t>(cursor.place++);
+    for (Cursor cursor = cursors_[channel]; cursor.index != UINT64_MAX; cursor.skip()) {
+      const auto index = static_cast<std::uint32_t>(cursor.index++);
       const std::int32_t change = cursor.changes.next_signed();
-      if (place % steps_ == step_) cursor.change(values_[channel][place / steps_], change);
+      if (index % steps_ == step_) cursor.change(values_[channel][index / steps_], change);
     }
   }
   ++step_;

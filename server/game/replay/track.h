@@ -18,7 +18,7 @@ inline constexpr int kMaxStretchSteps = 32;
 inline constexpr std::size_t kMaxTrackFields = 64;  // of a unit, and again of a player
 
 // Those before kState are motion, and the others exact.
-enum Channel : std::uint8_t { kX, kY, kHeight, kState, kTenant, kSeenBy, kFirstField };
+enum Channel : std::uint8_t { kX, kY, kHeight, kState, kIdentity, kSeenBy, kFirstField };
 
 // Every slot at one tick, by channel.
 using Sample = std::vector<std::vector<std::int32_t>>;
@@ -45,9 +45,9 @@ class TrackDecoder {
   struct Cursor {
     VarintReader gaps, changes;
     bool replaces = false;
-    std::uint64_t place = 0;  // of the next keyframe
+    std::uint64_t index = 0;  // of the next keyframe
 
-    void skip() { place = gaps.more() ? place + gaps.next() : UINT64_MAX; }
+    void skip() { index = gaps.more() ? index + gaps.next() : UINT64_MAX; }
     void change(std::int32_t& value, std::uint32_t by) const {
       value = plus(replaces ? 0 : value, by);
     }

@@ -10,9 +10,9 @@ namespace tickmarch::server {
 namespace {
 
 // One unit's values in one channel, from some tick to the end of the piece.
-using Path = std::span<const std::int32_t>;
+using Series = std::span<const std::int32_t>;
 
-int steps_within_tolerance(Path ahead, std::int32_t value, std::int32_t velocity) {
+int steps_within_tolerance(Series ahead, std::int32_t value, std::int32_t velocity) {
   int steps = 0;
   for (const std::int32_t wanted : ahead) {
     value += velocity;
@@ -22,15 +22,15 @@ int steps_within_tolerance(Path ahead, std::int32_t value, std::int32_t velocity
   return steps;
 }
 
-struct Line {
+struct Segment {
   std::int32_t velocity = 0;
   int steps = 0;
 };
 
-// The longest line that stays within tolerance and ends on the path, not at the tolerance's edge:
-// from there the next line would have to swing back.
-Line longest_line(Path ahead, std::int32_t value) {
-  Line best;
+// The longest segment that stays within tolerance and ends on the path, not at the tolerance's
+// edge: from there the next segment would have to swing back.
+Segment longest_segment(Series ahead, std::int32_t value) {
+  Segment best;
   float slowest = std::numeric_limits<float>::lowest(), fastest = std::numeric_limits<float>::max();
   for (int steps = 1; steps <= std::ssize(ahead) && slowest <= fastest; ++steps) {
     const float each = 1.0F / static_cast<float>(steps);
@@ -46,21 +46,21 @@ Line longest_line(Path ahead, std::int32_t value) {
   return best;
 }
 
-Line next_line(Path ahead, std::int32_t value, std::int32_t velocity) {
+Segment next_segment(Series ahead, std::int32_t value, std::int32_t velocity) {
   const int all = static_cast<int>(ahead.size());
   if (steps_within_tolerance(ahead, value, 0) == all) return {0, all};
   if (steps_within_tolerance(ahead, value, velocity) == all) return {velocity, all};
-  return longest_line(ahead, value);
+  return longest_segment(ahead, value);
 }
 
 class KeyframeWriter {
  public:
   explicit KeyframeWriter(TrackPiece::Streams& out) : out_(out) {}
 
-  void put(std::uint32_t place, std::int32_t change) {
-    put_varint(out_.gaps, place - next_);
+  void put(std::uint32_t index, std::int32_t change) {
+    put_varint(out_.gaps, index - next_);
     put_signed(out_.changes, change);
-    next_ = place + 1;
+    next_ = index + 1;
   }
 
  private:
@@ -70,22 +70,22 @@ class KeyframeWriter {
 
 }  // namespace
 
-void Footage::clear() {
+void SampleBuffer::clear() {
   steps = 0;
   for (std::vector<Change>& list : changes) list.clear();
 }
 
-Camera::Camera(const UnitTable& units, bool fog)
+TrackSampler::TrackSampler(const UnitTable& units, bool fog)
     : fog_(fog), last_(kFirstField + units.fields.size()) {
   std::vector<std::uint32_t> all(units.size());
   std::iota(all.begin(), all.end(), 0);
   UnitTable whole = units;
   whole.changed = all;
-  Footage unused;
-  film(whole, unused);
+  SampleBuffer unused;
+  capture(whole, unused);
 }
 
-void Camera::film(const UnitTable& units, Footage& footage) {
+void TrackSampler::capture(const UnitTable& units, SampleBuffer& samples) {
   const std::size_t slots = units.size();
   if (slots > last_[kX].size()) {
     for (std::vector<std::int32_t>& values : last_) values.resize(slots);
@@ -95,31 +95,31 @@ void Camera::film(const UnitTable& units, Footage& footage) {
   for (std::size_t channel = 0; channel < kState; ++channel) {
     Coord* const last = last_[channel].data();
     const std::span<const Coord> now = motion[channel];
-    std::vector<Coord>& row = footage.motion[channel][footage.steps];
+    std::vector<Coord>& row = samples.motion[channel][samples.steps];
     row.resize(slots);
     Coord* const copy = row.data();
     // An empty slot stays where it was, which costs nothing.
     for (std::size_t slot = 0; slot < now.size(); ++slot) {
-      const Coord place = now[slot], kept = last[slot];
-      copy[slot] = last[slot] = players[slot] != 0 ? place : kept;
+      const Coord place = now[slot], before = last[slot];
+      copy[slot] = last[slot] = players[slot] != 0 ? place : before;
     }
   }
 
-  footage.changes.resize(last_.size());
-  film_states(units, footage);
+  samples.changes.resize(last_.size());
+  capture_states(units, samples);
   for (const std::uint32_t slot : units.changed) {
-    take(kTenant, slot, units.generation[slot] << 16 | units.type[slot] << 8 | players[slot],
-         footage);
+    take(kIdentity, slot, units.generation[slot] << 16 | units.type[slot] << 8 | players[slot],
+         samples);
     if (players[slot] == 0) continue;
-    if (fog_) take(kSeenBy, slot, units.seen_by[slot], footage);
+    if (fog_) take(kSeenBy, slot, units.seen_by[slot], samples);
     for (std::size_t field = 0; field < units.fields.size(); ++field) {
-      take(kFirstField + field, slot, units.fields[field][slot], footage);
+      take(kFirstField + field, slot, units.fields[field][slot], samples);
     }
   }
-  ++footage.steps;
+  ++samples.steps;
 }
 
-void Camera::film_states(const UnitTable& units, Footage& footage) {
+void TrackSampler::capture_states(const UnitTable& units, SampleBuffer& samples) {
   constexpr std::uint32_t kBlock = 8;
   const auto slots = static_cast<std::uint32_t>(units.size());
   states_.resize(slots);
@@ -137,14 +137,15 @@ void Camera::film_states(const UnitTable& units, Footage& footage) {
       for (std::size_t i = 0; i < kBlock; ++i) differs |= now[first + i] ^ last[first + i];
     }
     for (std::uint32_t slot = first; differs != 0 && slot < end; ++slot) {
-      if (units.player[slot] != 0) take(kState, slot, now[slot], footage);
+      if (units.player[slot] != 0) take(kState, slot, now[slot], samples);
     }
   }
 }
 
-void Camera::take(std::size_t channel, std::uint32_t slot, std::int32_t value, Footage& footage) {
+void TrackSampler::take(std::size_t channel, std::uint32_t slot, std::int32_t value,
+                        SampleBuffer& samples) {
   if (std::exchange(last_[channel][slot], value) == value) return;
-  footage.changes[channel].push_back({footage.steps, slot, value});
+  samples.changes[channel].push_back({samples.steps, slot, value});
 }
 
 TrackEncoder::TrackEncoder(Sample first, std::span<const game::Field> fields)
@@ -154,12 +155,12 @@ TrackEncoder::TrackEncoder(Sample first, std::span<const game::Field> fields)
   for (const game::Field& field : fields) replaces_.push_back(field.is_unit);
 }
 
-void TrackEncoder::encode(Footage& footage, bool full, TrackPiece& piece) {
+void TrackEncoder::encode(SampleBuffer& samples, bool full, TrackPiece& piece) {
   const std::size_t slots =
-      footage.steps == 0 ? values_[kX].size() : footage.motion[kX][footage.steps - 1].size();
+      samples.steps == 0 ? values_[kX].size() : samples.motion[kX][samples.steps - 1].size();
   piece.slot_count = static_cast<std::uint32_t>(slots);
   piece.channels.resize(values_.size());
-  footage.changes.resize(values_.size());
+  samples.changes.resize(values_.size());
   for (std::size_t channel = 0; channel < values_.size(); ++channel) {
     TrackPiece::Streams& out = piece.channels[channel];
     for (Buffer* stream : {&out.frame, &out.gaps, &out.changes}) stream->clear();
@@ -171,18 +172,18 @@ void TrackEncoder::encode(Footage& footage, bool full, TrackPiece& piece) {
     }
     KeyframeWriter writer(out);
     // One unit's changes come in patterns, such as a state that lasts a single step.
-    std::ranges::stable_sort(footage.changes[channel], {}, &Footage::Change::slot);
-    for (const Footage::Change change : footage.changes[channel]) {
-      writer.put(change.slot * footage.steps + change.step,
+    std::ranges::stable_sort(samples.changes[channel], {}, &SampleBuffer::Change::slot);
+    for (const SampleBuffer::Change change : samples.changes[channel]) {
+      writer.put(change.slot * samples.steps + change.step,
                  minus(change.value, out.replaces ? 0 : values[change.slot]));
       values[change.slot] = change.value;
     }
     if (channel >= kState) continue;
     if (full) velocities_[channel].clear();
     velocities_[channel].resize(slots);
-    find_keyframes(footage, channel);
-    for (std::vector<Footage::Change>& step : keyframes_) {
-      for (const Footage::Change keyframe : step) {
+    find_keyframes(samples, channel);
+    for (std::vector<SampleBuffer::Change>& step : keyframes_) {
+      for (const SampleBuffer::Change keyframe : step) {
         writer.put(keyframe.step * piece.slot_count + keyframe.slot, keyframe.value);
       }
       step.clear();
@@ -191,32 +192,34 @@ void TrackEncoder::encode(Footage& footage, bool full, TrackPiece& piece) {
 }
 
 std::size_t TrackEncoder::living() const {
-  return std::ranges::count_if(values_[kTenant], [](int tenant) { return (tenant & 255) != 0; });
+  return std::ranges::count_if(values_[kIdentity],
+                               [](int identity) { return (identity & 255) != 0; });
 }
 
-void TrackEncoder::find_keyframes(Footage& footage, std::size_t channel) {
+void TrackEncoder::find_keyframes(SampleBuffer& samples, std::size_t channel) {
   const std::size_t slots = values_[channel].size();
   std::array<const Coord*, kMaxStretchSteps> rows{};
-  for (std::size_t step = 0; step < footage.steps; ++step) {
-    footage.motion[channel][step].resize(slots);
-    rows[step] = footage.motion[channel][step].data();
+  for (std::size_t step = 0; step < samples.steps; ++step) {
+    samples.motion[channel][step].resize(slots);
+    rows[step] = samples.motion[channel][step].data();
   }
   std::array<std::int32_t, kMaxStretchSteps> path{};
   for (std::uint32_t slot = 0; slot < slots; ++slot) {
     std::int32_t &value = values_[channel][slot], &velocity = velocities_[channel][slot];
     std::int32_t differs = velocity;
-    for (std::size_t step = 0; step < footage.steps; ++step) {
+    for (std::size_t step = 0; step < samples.steps; ++step) {
       path[step] = rows[step][slot];
       differs |= path[step] ^ value;
     }
-    for (std::uint32_t done = 0; differs != 0 && done < footage.steps;) {
-      const Line line = next_line(Path(path).subspan(done, footage.steps - done), value, velocity);
-      if (line.velocity != velocity) {
-        keyframes_[done].push_back({done, slot, line.velocity / kVelocityStep});
+    for (std::uint32_t done = 0; differs != 0 && done < samples.steps;) {
+      const Segment segment =
+          next_segment(Series(path).subspan(done, samples.steps - done), value, velocity);
+      if (segment.velocity != velocity) {
+        keyframes_[done].push_back({done, slot, segment.velocity / kVelocityStep});
       }
-      velocity = line.velocity;
-      value += velocity * line.steps;
-      done += line.steps;
+      velocity = segment.velocity;
+      value += velocity * segment.steps;
+      done += segment.steps;
     }
   }
 }

@@ -9,7 +9,7 @@
 namespace tickmarch::server {
 
 // The units after each of up to kMaxStretchSteps steps.
-struct Footage {
+struct SampleBuffer {
   struct Change {
     std::uint32_t step, slot;
     std::int32_t value;
@@ -23,17 +23,17 @@ struct Footage {
 };
 
 // The half that runs on the tick's thread.
-class Camera {
+class TrackSampler {
  public:
-  Camera(const UnitTable& units, bool fog);
+  TrackSampler(const UnitTable& units, bool fog);
 
   // After every step.
-  void film(const UnitTable& units, Footage& footage);
+  void capture(const UnitTable& units, SampleBuffer& samples);
   const Sample& last() const { return last_; }
 
  private:
-  void film_states(const UnitTable& units, Footage& footage);
-  void take(std::size_t channel, std::uint32_t slot, std::int32_t value, Footage& footage);
+  void capture_states(const UnitTable& units, SampleBuffer& samples);
+  void take(std::size_t channel, std::uint32_t slot, std::int32_t value, SampleBuffer& samples);
 
   bool fog_;
   Sample last_;
@@ -44,15 +44,15 @@ class TrackEncoder {
  public:
   TrackEncoder(Sample first, std::span<const game::Field> fields);
 
-  void encode(Footage& footage, bool full, TrackPiece& piece);
+  void encode(SampleBuffer& samples, bool full, TrackPiece& piece);
   std::size_t living() const;
 
  private:
-  void find_keyframes(Footage& footage, std::size_t channel);
+  void find_keyframes(SampleBuffer& samples, std::size_t channel);
 
   Sample values_, velocities_;  // what a reader knows at the end of the last piece
   std::vector<bool> replaces_;  // by channel
-  std::array<std::vector<Footage::Change>, kMaxStretchSteps> keyframes_;
+  std::array<std::vector<SampleBuffer::Change>, kMaxStretchSteps> keyframes_;
 };
 
 }  // namespace tickmarch::server

@@ -1,8 +1,8 @@
+#include "tickmarch/server/game/replay/track_player.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
-
-#include "tickmarch/server/game/replay/players.h"
 
 namespace tickmarch::server {
 namespace {
@@ -29,7 +29,7 @@ bool TrackPlayer::seek(sim::Tick tick) {
   play_until(tick);
   take_notes(tick_);
   if (ground_changes_.size() > kMaxGroundChanges) ground_changes_ = {all_of(ground_)};
-  show_units();
+  unpack_units();
 
   const auto row = stretch_.player_fields_at(tick_);
   player_fields_.assign(row.begin(), row.end());
@@ -109,7 +109,7 @@ void TrackPlayer::take_notes(sim::Tick tick) {
   }
 }
 
-void TrackPlayer::show_units() {
+void TrackPlayer::unpack_units() {
   const Sample& sample = decoder_.sample();
   const std::optional<ReplayStart>& start = replay_->start();
   const auto unpack = [&](Channel channel, auto& into, auto part) {
@@ -128,13 +128,13 @@ void TrackPlayer::show_units() {
   unpack(kState, path_states_, [](int state) { return state & 15; });
   unpack(kState, move_states_, [](int state) { return state >> 4 & 15; });
   const int types = start ? static_cast<int>(start->scenario->setup.unit_types.size()) : 256;
-  const auto listed = [types](int tenant) { return (tenant >> 8 & 255) < types; };
-  unpack(kTenant, types_, [&](int tenant) { return listed(tenant) ? tenant >> 8 : 0; });
-  unpack(kTenant, players_, [&](int tenant) {
-    const int player = tenant & 255;
-    return listed(tenant) && (player <= sim::kMaxPlayers || player == sim::kNeutral) ? player : 0;
+  const auto listed = [types](int identity) { return (identity >> 8 & 255) < types; };
+  unpack(kIdentity, types_, [&](int identity) { return listed(identity) ? identity >> 8 : 0; });
+  unpack(kIdentity, players_, [&](int identity) {
+    const int player = identity & 255;
+    return listed(identity) && (player <= sim::kMaxPlayers || player == sim::kNeutral) ? player : 0;
   });
-  unpack(kTenant, generations_, [](int tenant) { return tenant >> 16 & 0xFFF; });
+  unpack(kIdentity, generations_, [](int identity) { return identity >> 16 & 0xFFF; });
   const int without_fog = start && start->scenario->fog ? 0 : 0xFFFF;
   unpack(kSeenBy, seen_by_, [=](int teams) { return teams | without_fog; });
   fields_.assign(sample.begin() + kFirstField, sample.end());

@@ -68,7 +68,7 @@ class RulesReader {
     if (root["units"].members(kMaxEntries).empty()) root["units"].refuse(" is empty");
     for (std::size_t section = 0; section < kSections.size(); ++section) {
       for (const Json& type : members(root, kSections[section])) {
-        read_body(type, static_cast<Section>(section));
+        read_type(type, static_cast<Section>(section));
       }
     }
     for (const Json& weapon : members(root, "weapons")) read_weapon(weapon);
@@ -108,7 +108,7 @@ class RulesReader {
     terrain_.emplace_back(json.key(), symbols);
   }
 
-  void read_body(const Json& json, Section section) {
+  void read_type(const Json& json, Section section) {
     if (section == Section::Units) {
       json.allow_keys({"radius", "speed", "class", "mass", "acceleration", "turn_rate", "sight",
                        "health", "armour", "weapon", "tags", "cost", "time", "supply", "needs",

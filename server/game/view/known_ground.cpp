@@ -8,30 +8,30 @@ KnownGround::KnownGround(const Simulation& simulation, sim::TeamId team)
     : team_(team),
       terrain_(simulation.world().setup().map.terrain),
       across_((terrain_.width() + kTile - 1) / kTile) {
-  doubt({{0, 0}, {terrain_.width() - 1, terrain_.height() - 1}});
+  mark_stale({{0, 0}, {terrain_.width() - 1, terrain_.height() - 1}});
   update(simulation);
   changes_.clear();
 }
 
 void KnownGround::update(const Simulation& simulation) {
   changes_.clear();
-  for (const maps::Edit& edit : simulation.edits()) doubt(edit.cells);
+  for (const maps::Edit& edit : simulation.edits()) mark_stale(edit.cells);
   if (!simulation.edits().empty()) {
-    std::ranges::sort(doubted_tiles_);
-    doubted_tiles_.erase(std::ranges::unique(doubted_tiles_).begin(), doubted_tiles_.end());
+    std::ranges::sort(stale_tiles_);
+    stale_tiles_.erase(std::ranges::unique(stale_tiles_).begin(), stale_tiles_.end());
   }
   // Every tick, or the moment at which an edit shows would tell of unseen ones.
-  std::erase_if(doubted_tiles_, [&](int tile) { return !learn(simulation, tile); });
+  std::erase_if(stale_tiles_, [&](int tile) { return !refresh_tile(simulation, tile); });
 }
 
-void KnownGround::doubt(CellRect cells) {
+void KnownGround::mark_stale(CellRect cells) {
   for (int y = cells.low.y / kTile; y <= cells.high.y / kTile; ++y) {
     for (int x = cells.low.x / kTile; x <= cells.high.x / kTile; ++x)
-      doubted_tiles_.push_back(y * across_ + x);
+      stale_tiles_.push_back(y * across_ + x);
   }
 }
 
-bool KnownGround::learn(const Simulation& simulation, int tile) {
+bool KnownGround::refresh_tile(const Simulation& simulation, int tile) {
   const Cell low{tile % across_ * kTile, tile / across_ * kTile};
   const Cell high{std::min(low.x + kTile, terrain_.width()) - 1,
                   std::min(low.y + kTile, terrain_.height()) - 1};

@@ -17,15 +17,15 @@ class KnownGround {
  private:
   static constexpr int kTile = 16;
 
-  void doubt(CellRect cells);
+  void mark_stale(CellRect cells);
   // Returns whether the tile is still known wrongly.
-  bool learn(const Simulation& simulation, int tile);
+  bool refresh_tile(const Simulation& simulation, int tile);
 
   sim::TeamId team_;
   maps::Terrain terrain_;
   int across_;
   // Changes are told by tile, since the shape of an edit would tell of its unseen part.
-  std::vector<int> doubted_tiles_;
+  std::vector<int> stale_tiles_;
   std::vector<CellRect> changes_;
 };
 

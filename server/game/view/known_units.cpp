@@ -14,7 +14,7 @@ using game::slot_of;
 KnownUnits::KnownUnits(const Simulation& simulation, sim::TeamId team)
     : team_(team), tick_(simulation.tick()), fields_(simulation.mode().unit_fields.size()) {
   // Slot 0 stays empty, so that an order which leaves its target at 0 names nobody.
-  take_slot();
+  allocate_slot();
   // Everyone knows where the mines were at the start, as they know the map.
   std::vector<std::uint32_t> all(simulation.units().size());
   std::iota(all.begin(), all.end(), 0);
@@ -27,10 +27,10 @@ void KnownUnits::update(const Simulation& simulation) {
   tick_ = simulation.tick();
   events_.clear();
   // Before and after, so that both the newly gone and the newly come have their ids.
-  take_events(simulation, true);
+  copy_events(simulation, true);
   lose_sight(simulation);
   gain_sight(simulation, simulation.units().changed, false);
-  take_events(simulation, false);
+  copy_events(simulation, false);
   copy(simulation, simulation.units().changed);
 }
 
@@ -40,18 +40,18 @@ UnitFrame KnownUnits::frame() const {
 
 game::UnitId KnownUnits::id_for(game::UnitId real) const {
   const std::uint32_t slot = slot_of(real) < slot_for_.size() ? slot_for_[slot_of(real)] : 0;
-  return slot != 0 && behind(slot) == real ? id_of(slot, generation_[slot]) : kNoUnit;
+  return slot != 0 && real_id(slot) == real ? id_of(slot, generation_[slot]) : kNoUnit;
 }
 
-void KnownUnits::take_events(const Simulation& simulation, bool of_the_gone) {
+void KnownUnits::copy_events(const Simulation& simulation, bool of_dead_units) {
   const game::Game& game = simulation.game();
   for (const game::Event& event : simulation.events()) {
     const game::UnitId id = id_for(event.unit);
-    if (id == kNoUnit || game.alive(event.unit) == of_the_gone) continue;
+    if (id == kNoUnit || game.alive(event.unit) == of_dead_units) continue;
     const bool removal = event.kind == game::EventKind::Removed;
     if (removal || game.team_of(event.player) == team_)
       events_.push_back({event.kind, id, event.player});
-    if (removal && of_the_gone) forget(slot_of(id));
+    if (removal && of_dead_units) forget(slot_of(id));
   }
 }
 
@@ -77,21 +77,21 @@ void KnownUnits::gain_sight(const Simulation& simulation, std::span<const std::u
   const UnitTable units = simulation.units();
   const game::Game& game = simulation.game();
   slot_for_.resize(units.size());
-  newcomers_.clear();
+  arrivals_.clear();
   for (const std::uint32_t real : changed) {
     const bool shown = (units.seen_by[real] & sim::team_bit(team_)) != 0 ||
                        (with_neutrals && units.player[real] == sim::kNeutral);
     if (shown && units.player[real] != 0 && real_[slot_for_[real]] != units.id(real))
-      newcomers_.push_back(real);
+      arrivals_.push_back(real);
   }
   // Others come in order of place, since the order of their slots would tell their ages.
-  std::ranges::sort(newcomers_, {}, [&](std::uint32_t real) {
+  std::ranges::sort(arrivals_, {}, [&](std::uint32_t real) {
     const bool others = game.team_of(units.player[real]) != team_;
     return std::tuple(others, units.player[real], others ? units.y[real] : 0,
                       others ? units.x[real] : 0, real);
   });
-  for (const std::uint32_t real : newcomers_) {
-    const std::uint32_t slot = slot_for_[real] = take_slot();
+  for (const std::uint32_t real : arrivals_) {
+    const std::uint32_t slot = slot_for_[real] = allocate_slot();
     real_[slot] = units.id(real);
     player_[slot] = units.player[real];
     type_[slot] = units.type[real];
@@ -99,7 +99,7 @@ void KnownUnits::gain_sight(const Simulation& simulation, std::span<const std::u
   }
 }
 
-std::uint32_t KnownUnits::take_slot() {
+std::uint32_t KnownUnits::allocate_slot() {
   if (!free_.empty()) {
     const std::uint32_t slot = free_.front();
     free_.pop_front();
@@ -128,7 +128,7 @@ void KnownUnits::copy(const Simulation& simulation, std::span<const std::uint32_
   const UnitTable units = simulation.units();
   const sim::Setup& setup = simulation.world().setup();
   const std::vector<game::Field>& kinds = simulation.mode().unit_fields;
-  const auto is_told = [&](std::size_t field, std::uint32_t slot) {
+  const auto is_visible = [&](std::size_t field, std::uint32_t slot) {
     return !kinds[field].secret || setup.team_of(player_[slot]) == team_;
   };
   for (std::uint32_t slot = 1; slot < player_.size(); ++slot) {
@@ -140,9 +140,9 @@ void KnownUnits::copy(const Simulation& simulation, std::span<const std::uint32_
   }
   for (const std::uint32_t real : changed) {
     const std::uint32_t slot = slot_for_[real];
-    if (slot == 0 || behind(slot) != units.id(real)) continue;
+    if (slot == 0 || real_id(slot) != units.id(real)) continue;
     for (std::size_t i = 0; i < kinds.size(); ++i) {
-      fields_[i][slot] = is_told(i, slot) ? units.fields[i][real] : 0;
+      fields_[i][slot] = is_visible(i, slot) ? units.fields[i][real] : 0;
     }
   }
   // These change also as the units that they name come into sight or leave it.
@@ -150,8 +150,8 @@ void KnownUnits::copy(const Simulation& simulation, std::span<const std::uint32_
     for (std::uint32_t slot = 1; kinds[i].is_unit && slot < player_.size(); ++slot) {
       if (in_sight_[slot] == 0) continue;
       const game::UnitId named = units.fields[i][slot_of(real_[slot])];
-      fields_[i][slot] =
-          static_cast<std::int32_t>(named != kNoUnit && is_told(i, slot) ? id_for(named) : kNoUnit);
+      fields_[i][slot] = static_cast<std::int32_t>(
+          named != kNoUnit && is_visible(i, slot) ? id_for(named) : kNoUnit);
     }
   }
 }

@@ -19,18 +19,18 @@ class KnownUnits {
   UnitFrame frame() const;
   std::span<const game::Event> events() const { return events_; }
   // The simulation's id for a slot of the frame; kNoUnit for what is only remembered.
-  game::UnitId behind(std::uint32_t slot) const {
+  game::UnitId real_id(std::uint32_t slot) const {
     return in_sight_[slot] != 0 ? real_[slot] : game::kNoUnit;
   }
 
  private:
   // The id under which the team sees that unit, or kNoUnit.
   game::UnitId id_for(game::UnitId real) const;
-  void take_events(const Simulation& simulation, bool of_the_gone);
+  void copy_events(const Simulation& simulation, bool of_dead_units);
   void lose_sight(const Simulation& simulation);
   void gain_sight(const Simulation& simulation, std::span<const std::uint32_t> changed,
                   bool with_neutrals);
-  std::uint32_t take_slot();
+  std::uint32_t allocate_slot();
   void forget(std::uint32_t slot);
   void copy(const Simulation& simulation, std::span<const std::uint32_t> changed);
 
@@ -46,7 +46,7 @@ class KnownUnits {
   std::deque<std::uint32_t> free_;
 
   std::vector<std::uint32_t> slot_for_;  // by the simulation's slot; 0 for none
-  std::vector<std::uint32_t> newcomers_;
+  std::vector<std::uint32_t> arrivals_;
   std::vector<game::Event> events_;
 };
 

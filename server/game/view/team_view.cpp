@@ -48,7 +48,7 @@ void TeamView::refresh(const Simulation& simulation) {
 
 game::UnitId TeamView::real_id(game::UnitId unit) const {
   if (presence_in(frame_, unit) != Presence::There) return game::kNoUnit;
-  return units_ ? units_->behind(game::slot_of(unit)) : unit;
+  return units_ ? units_->real_id(game::slot_of(unit)) : unit;
 }
 
 std::optional<std::uint32_t> TeamView::slot_behind(game::UnitId unit) const {

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "tickmarch/server/game/replay/players.h"
+#include "tickmarch/server/game/replay/track_player.h"
 #include "tickmarch/server/hosting/source/match_source.h"
 #include "tickmarch/server/modes/bots/match_info.h"
 #include "tickmarch/server/modes/modes.h"

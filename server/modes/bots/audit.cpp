@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "tickmarch/server/modes/bots/bot_seats.h"
 #include "tickmarch/server/modes/skirmish/skirmish.h"
 
 namespace tickmarch::server {
@@ -100,6 +101,28 @@ Result<void> Audit::check(const Simulation& simulation) {
     if (auto sound = check_books(game, player); !sound) return sound;
   }
   return {};
+}
+
+Result<Trial> play_trial(std::shared_ptr<const Scenario> scenario) {
+  Result<Simulation> simulation = Simulation::create(std::move(scenario));
+  if (!simulation) return fail(simulation.error());
+  Result<BotSeats> seats = BotSeats::create(*simulation, simulation->game().player_count());
+  if (!seats) return fail(seats.error());
+  Trial trial;
+  Audit audit;
+  while (!simulation->outcome() && trial.broken.empty()) {
+    sim::TickInput input{seats->play(*simulation)};
+    trial.rejected += static_cast<int>(std::erase_if(
+        input.orders, [&](const sim::Order& order) { return !simulation->check(order); }));
+    trial.accepted += static_cast<int>(input.orders.size());
+    Result<void> sound = Audit::check_accepted(*simulation, input.orders);
+    simulation->step(input);
+    if (sound) sound = audit.check(*simulation);
+    if (!sound) trial.broken = "tick " + std::to_string(simulation->tick()) + ": " + sound.error();
+  }
+  trial.outcome = simulation->outcome().value_or(game::Outcome{"broken"});
+  trial.ticks = simulation->tick();
+  return trial;
 }
 
 }  // namespace tickmarch::server

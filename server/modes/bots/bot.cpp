@@ -3,58 +3,58 @@
 #include "tickmarch/server/game/rules/rules_file.h"
 #include "tickmarch/server/modes/bots/army.h"
 #include "tickmarch/server/modes/bots/economy.h"
-#include "tickmarch/server/modes/bots/marcher.h"
-#include "tickmarch/server/modes/bots/recruiter.h"
+#include "tickmarch/server/modes/bots/march_bot.h"
+#include "tickmarch/server/modes/bots/production.h"
 
 namespace tickmarch::server {
 namespace {
 
-constexpr bots::Ambition kModest{
+constexpr bots::Difficulty kEasy{
     .workers = 9, .producers = 1, .army_supply = 12, .peace_s = 360, .expands = false};
 
 // It picks types by what the rules say of them, never by name, so it plays a studio's rules too.
-class Skirmisher final : public Bot {
+class SkirmishBot final : public Bot {
  public:
-  Skirmisher(net::MatchInfo match, SharedRules rules, sim::PlayerId player, std::uint64_t seed,
-             BotLevel level)
+  SkirmishBot(net::MatchInfo match, SharedRules rules, sim::PlayerId player, std::uint64_t seed,
+              BotLevel level)
       : match_(std::move(match)),
         rules_(std::move(rules)),
         random_(seed),
         now_{match_, *rules_, player, random_,
-             level == BotLevel::Easy ? kModest : bots::Ambition{}} {}
+             level == BotLevel::Easy ? kEasy : bots::Difficulty{}} {}
 
-  sim::Tick ticks_between_thoughts() const override { return match_.ticks_per_second; }
+  sim::Tick think_interval() const override { return match_.ticks_per_second; }
 
   std::vector<sim::Order> think(const Observation& seen) override {
     if (seen.player_fields.size() < skirmish::kPlayerFields) return {};  // yet to arrive
-    now_.take_in(seen);
-    if (!atlas_) settle();
-    if (!atlas_) return {};
-    atlas_->look_round(now_);
-    economy_.think(now_, *atlas_);
-    recruiter_.train(now_);
-    army_.command(now_, *atlas_);
+    now_.update(seen);
+    if (!territory_) find_home();
+    if (!territory_) return {};
+    territory_->mark_explored(now_);
+    economy_.think(now_, *territory_);
+    production_.train(now_);
+    army_.command(now_, *territory_);
     return std::exchange(now_.orders, {});
   }
 
  private:
-  void settle() {
-    const bots::Piece* home = nullptr;
-    for (const bots::Pieces* own : {&now_.fighters, &now_.workers, &now_.buildings}) {
-      const bots::Piece* best =
-          bots::least(*own, [](const bots::Piece& piece) { return piece.traits->depot ? 0 : 1; });
+  void find_home() {
+    const bots::Entity* home = nullptr;
+    for (const bots::Entities* own : {&now_.fighters, &now_.workers, &now_.buildings}) {
+      const bots::Entity* best = bots::min_by(
+          *own, [](const bots::Entity& entity) { return entity.traits->depot ? 0 : 1; });
       if (best != nullptr) home = best;
     }
-    if (home != nullptr) atlas_.emplace(now_, home->at, now_.costs(home->type));
+    if (home != nullptr) territory_.emplace(now_, home->at, now_.costs(home->type));
   }
 
   net::MatchInfo match_;
   SharedRules rules_;
   Random random_;
-  bots::Situation now_;
-  std::optional<bots::Atlas> atlas_;
+  bots::Blackboard now_;
+  std::optional<bots::Territory> territory_;
   bots::Economy economy_;
-  bots::Recruiter recruiter_;
+  bots::Production production_;
   bots::Army army_;
 };
 
@@ -63,15 +63,15 @@ class Skirmisher final : public Bot {
 Result<std::unique_ptr<Bot>> make_bot(const net::MatchInfo& match, sim::PlayerId player,
                                       std::uint64_t seed, BotStyle style) {
   seed = Random(seed).next() + player;
-  if (match.mode != "skirmish") return bots::make_marcher(match, player, seed, style);
+  if (match.mode != "skirmish") return bots::make_march_bot(match, player, seed, style);
   Result<SharedRules> rules = rules_from_json(match.rules);
   if (!rules) return fail(rules.error());
   if ((*rules)->types.size() != match.unit_types.size() ||
       match.field_names.size() < skirmish::kUnitFields) {
     return fail("the match's types or fields are not those of a skirmish by its rules");
   }
-  return std::make_unique<Skirmisher>(match, std::move(*rules), player, Random(seed).next(),
-                                      style.level);
+  return std::make_unique<SkirmishBot>(match, std::move(*rules), player, Random(seed).next(),
+                                       style.level);
 }
 
 }  // namespace tickmarch::server

@@ -34,7 +34,7 @@ class Bot {
  public:
   virtual ~Bot() = default;
 
-  virtual sim::Tick ticks_between_thoughts() const = 0;
+  virtual sim::Tick think_interval() const = 0;
   virtual std::vector<sim::Order> think(const Observation& seen) = 0;
 };
 

@@ -21,14 +21,4 @@ class BotSeats {
   std::vector<LocalBot> bots_;
 };
 
-struct Trial {
-  game::Outcome outcome;
-  sim::Tick ticks = 0;
-  int accepted = 0, rejected = 0;  // orders
-  std::string broken;              // the first invariant that failed, which ends the trial
-};
-
-// Bots play every seat of a skirmish, under audit.
-Result<Trial> play_trial(std::shared_ptr<const Scenario> scenario);
-
 }  // namespace tickmarch::server

@@ -10,12 +10,12 @@ using namespace skirmish;
 constexpr Coord kMineReach = 14 * kCell;  // from its depot
 constexpr int kWorkersPerDigger = 2;      // the other is carrying
 
-bool can_make(const Piece& maker, std::uint8_t type) {
+bool can_make(const Entity& maker, std::uint8_t type) {
   return std::ranges::count(maker.traits->makes, type) > 0;
 }
 
 // Whether it trains fighters that can get about on the ground that it stands on.
-bool is_producer(const Situation& now, std::uint8_t type) {
+bool is_producer(const Blackboard& now, std::uint8_t type) {
   return std::ranges::any_of(now.rules.traits[type].makes, [&](std::uint8_t made) {
     const game::Traits& traits = now.rules.traits[made];
     return traits.weapon && traits.carries == 0 && now.costs(made)[maps::kPlain] != 0;
@@ -24,9 +24,9 @@ bool is_producer(const Situation& now, std::uint8_t type) {
 
 // Of what its workers can build now, the type with the least key.
 template <class KeyOf>
-std::optional<std::uint8_t> choose(const Situation& now, KeyOf key) {
+std::optional<std::uint8_t> choose(const Blackboard& now, KeyOf key) {
   if (now.workers.empty()) return std::nullopt;
-  const std::uint8_t* type = least(now.workers.front().traits->makes, [&](std::uint8_t each) {
+  const std::uint8_t* type = min_by(now.workers.front().traits->makes, [&](std::uint8_t each) {
     return now.unlocked(each) ? key(each, now.rules.traits[each]) : Key();
   });
   return type != nullptr ? std::optional(*type) : std::nullopt;
@@ -34,38 +34,38 @@ std::optional<std::uint8_t> choose(const Situation& now, KeyOf key) {
 
 }  // namespace
 
-void Economy::think(Situation& now, const Atlas& atlas) {
-  review(now);
+void Economy::think(Blackboard& now, const Territory& territory) {
+  update_plans(now);
   assign_workers(now);
   finish_abandoned(now);
-  house(now, atlas);
+  build_supply(now, territory);
   train_workers(now);
-  if (now.ambition.expands) expand(now, atlas);
-  grow(now, atlas);
+  if (now.difficulty.expands) expand(now, territory);
+  build_producers(now, territory);
 }
 
-void Economy::review(Situation& now) {
-  std::erase_if(projects_, [&](const Project& project) {
-    const auto worker = std::ranges::find(now.workers, project.worker, &Piece::id);
+void Economy::update_plans(Blackboard& now) {
+  std::erase_if(plans_, [&](const Plan& plan) {
+    const auto worker = std::ranges::find(now.workers, plan.worker, &Entity::id);
     const bool dropped = worker == now.workers.end() ||
-                         (worker->fields[Doing] != Building && now.seconds > project.ordered_s + 1);
-    return dropped || any_within(now.buildings, project.site, kCell);
+                         (worker->fields[Doing] != Building && now.seconds > plan.ordered_s + 1);
+    return dropped || any_within(now.buildings, plan.site, kCell);
   });
-  for (const Project& project : projects_) now.gold -= now.rules.traits[project.type].cost;
+  for (const Plan& plan : plans_) now.gold -= now.rules.traits[plan.type].cost;
   own_mines_ = now.mines;
-  std::erase_if(own_mines_, [&](const Piece& mine) {
-    return std::ranges::none_of(now.buildings, [&](const Piece& own) {
+  std::erase_if(own_mines_, [&](const Entity& mine) {
+    return std::ranges::none_of(now.buildings, [&](const Entity& own) {
       return own.traits->depot && own.finished() && within(own.at, mine.at, kMineReach);
     });
   });
 }
 
-void Economy::assign_workers(Situation& now) {
-  const auto has_depot = [](const Piece& own) { return own.traits->depot && own.finished(); };
+void Economy::assign_workers(Blackboard& now) {
+  const auto has_depot = [](const Entity& own) { return own.traits->depot && own.finished(); };
   if (now.mines.empty() || std::ranges::none_of(now.buildings, has_depot)) return;
   std::map<game::UnitId, int> crew;
   std::map<game::UnitId, game::UnitId> still;
-  for (const Piece& worker : now.workers) {
+  for (const Entity& worker : now.workers) {
     if (worker.fields[Doing] != Gathering) continue;
     const auto digging = static_cast<game::UnitId>(worker.fields[Target]);
     const auto known = mine_of_.find(worker.id);
@@ -73,10 +73,10 @@ void Economy::assign_workers(Situation& now) {
     ++crew[still[worker.id] = digging != game::kNoUnit ? digging : known->second];
   }
   mine_of_ = std::move(still);
-  for (const Piece& worker : now.workers) {
+  for (const Entity& worker : now.workers) {
     const auto known = mine_of_.find(worker.id);
     if (!worker.idle() && known == mine_of_.end()) continue;
-    const Piece* mine = least(own_mines_, [&](const Piece& each) {
+    const Entity* mine = min_by(own_mines_, [&](const Entity& each) {
       return std::int64_t{crew[each.id]} * 8 * kCell + distance(each.at, worker.at) / 8;
     });
     if (!worker.idle()) {
@@ -91,12 +91,12 @@ void Economy::assign_workers(Situation& now) {
   }
 }
 
-void Economy::train_workers(Situation& now) const {
+void Economy::train_workers(Blackboard& now) const {
   int wanted = now.mines.empty() ? 0 : 2;
-  for (const Piece& mine : own_mines_) wanted += mine.traits->diggers * kWorkersPerDigger;
-  wanted = std::min({wanted, now.ambition.workers, now.rules.max_supply / 4 + 1}) -
+  for (const Entity& mine : own_mines_) wanted += mine.traits->diggers * kWorkersPerDigger;
+  wanted = std::min({wanted, now.difficulty.workers, now.rules.max_supply / 4 + 1}) -
            static_cast<int>(now.workers.size());
-  for (const Piece& building : now.buildings) {
+  for (const Entity& building : now.buildings) {
     for (const std::uint8_t type : building.traits->makes) {
       const game::Traits& traits = now.rules.traits[type];
       if (traits.carries == 0 || !building.finished() || !now.unlocked(type) || wanted-- <= 0)
@@ -111,25 +111,25 @@ void Economy::train_workers(Situation& now) const {
   }
 }
 
-void Economy::finish_abandoned(Situation& now) {
-  for (const Piece& building : now.buildings) {
-    const auto is_on_it = [&](const Piece& worker) {
+void Economy::finish_abandoned(Blackboard& now) {
+  for (const Entity& building : now.buildings) {
+    const auto is_on_it = [&](const Entity& worker) {
       return worker.fields[Doing] == Building &&
              (static_cast<game::UnitId>(worker.fields[Target]) == building.id ||
               worker.fields[Target] == -1);
     };
     if (building.finished() || std::ranges::any_of(now.workers, is_on_it)) continue;
-    if (const Piece* worker = free_builder(now, building.type, building.at)) {
+    if (const Entity* worker = free_builder(now, building.type, building.at)) {
       now.order(kRepair, {worker->id}, building.at).target = building.id;
       return;
     }
   }
 }
 
-void Economy::house(Situation& now, const Atlas& atlas) {
+void Economy::build_supply(Blackboard& now, const Territory& territory) {
   int planned = 0, headroom = 2;
-  for (const Project& project : projects_) planned += now.rules.traits[project.type].houses;
-  for (const Piece& building : now.buildings) {
+  for (const Plan& plan : plans_) planned += now.rules.traits[plan.type].houses;
+  for (const Entity& building : now.buildings) {
     planned += building.traits->houses;
     if (!building.traits->makes.empty()) headroom += 2;
   }
@@ -137,37 +137,37 @@ void Economy::house(Situation& now, const Atlas& atlas) {
   const auto type = choose(now, [](std::uint8_t, const game::Traits& traits) {
     return traits.houses > 0 ? Key(traits.cost * 100 / traits.houses) : Key();
   });
-  if (type) build_at_home(now, atlas, *type);
+  if (type) build_at_home(now, territory, *type);
 }
 
-void Economy::expand(Situation& now, const Atlas& atlas) {
+void Economy::expand(Blackboard& now, const Territory& territory) {
   constexpr int kRunningLow = 3000;
   const auto type = choose(now, [](std::uint8_t, const game::Traits& traits) {
     return traits.depot ? Key(traits.cost) : Key();
   });
   if (expand_at_s_ == 0) expand_at_s_ = now.seconds + now.random.between(180, 480);
-  const auto is_rich = [](const Piece& mine) { return mine.fields[Load] > kRunningLow; };
+  const auto is_rich = [](const Entity& mine) { return mine.fields[Load] > kRunningLow; };
   const auto rich = std::ranges::count_if(own_mines_, is_rich);
   const bool due = rich == 0 || (now.seconds >= expand_at_s_ && rich < 4);
-  if (!type || !due || std::ranges::count(projects_, *type, &Project::type) > 0) return;
-  const Piece* mine = least(now.mines, [&](const Piece& each) {
-    const auto serves = [&](const Piece& own) {
+  if (!type || !due || std::ranges::count(plans_, *type, &Plan::type) > 0) return;
+  const Entity* mine = min_by(now.mines, [&](const Entity& each) {
+    const auto serves = [&](const Entity& own) {
       return own.traits->depot && within(own.at, each.at, kMineReach);
     };
     const bool taken = std::ranges::any_of(now.buildings, serves) ||
                        std::ranges::any_of(now.allied_buildings, serves) ||
                        any_within(now.enemy_buildings, each.at, 2 * kMineReach);
-    const int steps = atlas.steps_to(each.at);
+    const int steps = territory.steps_to(each.at);
     return taken || steps < 0 ? Key() : Key(steps);
   });
   if (mine == nullptr) return;
-  const auto site = atlas.find_site(now, *type, mine->at, 5, 11, 1);
+  const auto site = territory.find_site(now, *type, mine->at, 5, 11, 1);
   if (!site) return;
   build(now, *type, *site);
   if (now.gold >= 0) expand_at_s_ = now.seconds + now.random.between(120, 300);
 }
 
-void Economy::grow(Situation& now, const Atlas& atlas) {
+void Economy::build_producers(Blackboard& now, const Territory& territory) {
   int producers = 0, towers = 0;
   for (std::size_t index = 0; index < now.rules.types.size(); ++index) {
     const auto type = static_cast<std::uint8_t>(index);
@@ -180,46 +180,47 @@ void Economy::grow(Situation& now, const Atlas& atlas) {
     const bool wanted = fortify ? traits.weapon.has_value() : is_producer(now, each);
     return wanted ? Key((2 * count(now, each) + 1) * traits.cost) : Key();
   });
-  if (!type || producers >= now.ambition.producers || now.supply >= now.rules.max_supply) return;
+  if (!type || producers >= now.difficulty.producers || now.supply >= now.rules.max_supply) return;
   // Gold that piles up means that there are too few places to spend it.
   const bool overdue = producers <= static_cast<int>(now.workers.size()) / 8 - 1;
-  const bool rich = projects_.empty() && now.gold >= now.rules.traits[*type].cost + 60 * producers;
-  if (overdue || rich) build_at_home(now, atlas, *type);
+  const bool rich = plans_.empty() && now.gold >= now.rules.traits[*type].cost + 60 * producers;
+  if (overdue || rich) build_at_home(now, territory, *type);
 }
 
-int Economy::count(const Situation& now, std::uint8_t type) const {
-  return static_cast<int>(std::ranges::count(now.buildings, type, &Piece::type) +
-                          std::ranges::count(projects_, type, &Project::type));
+int Economy::count(const Blackboard& now, std::uint8_t type) const {
+  return static_cast<int>(std::ranges::count(now.buildings, type, &Entity::type) +
+                          std::ranges::count(plans_, type, &Plan::type));
 }
 
-const Piece* Economy::free_builder(const Situation& now, std::uint8_t type, Vec2 near) const {
-  return least(now.workers, [&](const Piece& worker) {
+const Entity* Economy::free_builder(const Blackboard& now, std::uint8_t type, Vec2 near) const {
+  return min_by(now.workers, [&](const Entity& worker) {
     const bool taken = worker.fields[Doing] == Building ||
-                       std::ranges::count(projects_, worker.id, &Project::worker) > 0;
+                       std::ranges::count(plans_, worker.id, &Plan::worker) > 0;
     return taken || !can_make(worker, type) ? Key() : Key(length_squared(worker.at - near));
   });
 }
 
-void Economy::build_at_home(Situation& now, const Atlas& atlas, std::uint8_t type) {
+void Economy::build_at_home(Blackboard& now, const Territory& territory, std::uint8_t type) {
   if (now.gold < now.rules.traits[type].cost) {
     now.gold -= now.rules.traits[type].cost;
     return;
   }
-  const int reach = 16 + static_cast<int>(now.buildings.size()) / 2 + 2 * std::min(crowding_, 20);
-  const int margin = crowding_ < 5 ? 2 : crowding_ < 20 ? 1 : 0;
-  const auto site = atlas.find_site(now, type, atlas.home(), 7, reach, margin);
-  crowding_ = site ? crowding_ / 2 : crowding_ + 1;
+  const int reach =
+      16 + static_cast<int>(now.buildings.size()) / 2 + 2 * std::min(failed_searches_, 20);
+  const int margin = failed_searches_ < 5 ? 2 : failed_searches_ < 20 ? 1 : 0;
+  const auto site = territory.find_site(now, type, territory.home(), 7, reach, margin);
+  failed_searches_ = site ? failed_searches_ / 2 : failed_searches_ + 1;
   if (site) build(now, type, *site);
 }
 
-void Economy::build(Situation& now, std::uint8_t type, Vec2 site) {
-  const Piece* worker = free_builder(now, type, site);
-  const auto is_close = [&](const Project& other) { return within(other.site, site, 8 * kCell); };
-  if (worker == nullptr || std::ranges::any_of(projects_, is_close)) return;
+void Economy::build(Blackboard& now, std::uint8_t type, Vec2 site) {
+  const Entity* worker = free_builder(now, type, site);
+  const auto is_close = [&](const Plan& other) { return within(other.site, site, 8 * kCell); };
+  if (worker == nullptr || std::ranges::any_of(plans_, is_close)) return;
   now.gold -= now.rules.traits[type].cost;
   if (now.gold < 0) return;
   now.order(kBuild, {worker->id}, site).data = {type};
-  projects_.push_back({worker->id, type, site, now.seconds});
+  plans_.push_back({worker->id, type, site, now.seconds});
 }
 
 }  // namespace tickmarch::server::bots

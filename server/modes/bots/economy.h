@@ -3,40 +3,40 @@
 
 #include <map>
 
-#include "tickmarch/server/modes/bots/atlas.h"
+#include "tickmarch/server/modes/bots/territory.h"
 
 namespace tickmarch::server::bots {
 
 class Economy {
  public:
   // It leaves in now.gold only what it is not saving for.
-  void think(Situation& now, const Atlas& atlas);
+  void think(Blackboard& now, const Territory& territory);
 
  private:
-  struct Project {
+  struct Plan {
     game::UnitId worker = 0;
     std::uint8_t type = 0;
     Vec2 site;
     int ordered_s = 0;
   };
 
-  void review(Situation& now);
-  void assign_workers(Situation& now);
-  void train_workers(Situation& now) const;
-  void finish_abandoned(Situation& now);
-  void house(Situation& now, const Atlas& atlas);
-  void expand(Situation& now, const Atlas& atlas);
-  void grow(Situation& now, const Atlas& atlas);
+  void update_plans(Blackboard& now);
+  void assign_workers(Blackboard& now);
+  void train_workers(Blackboard& now) const;
+  void finish_abandoned(Blackboard& now);
+  void build_supply(Blackboard& now, const Territory& territory);
+  void expand(Blackboard& now, const Territory& territory);
+  void build_producers(Blackboard& now, const Territory& territory);
 
-  int count(const Situation& now, std::uint8_t type) const;  // planned ones too
-  const Piece* free_builder(const Situation& now, std::uint8_t type, Vec2 near) const;
-  void build_at_home(Situation& now, const Atlas& atlas, std::uint8_t type);
-  void build(Situation& now, std::uint8_t type, Vec2 site);
+  int count(const Blackboard& now, std::uint8_t type) const;  // planned ones too
+  const Entity* free_builder(const Blackboard& now, std::uint8_t type, Vec2 near) const;
+  void build_at_home(Blackboard& now, const Territory& territory, std::uint8_t type);
+  void build(Blackboard& now, std::uint8_t type, Vec2 site);
 
-  std::vector<Project> projects_;  // ordered, and not yet begun
-  Pieces own_mines_;               // beside its depots
+  std::vector<Plan> plans_;  // ordered, and not yet begun
+  Entities own_mines_;       // beside its depots
   std::map<game::UnitId, game::UnitId> mine_of_;
-  int crowding_ = 0;  // searches in a row that found no site
+  int failed_searches_ = 0;  // searches in a row that found no site
   int expand_at_s_ = 0;
 };
 

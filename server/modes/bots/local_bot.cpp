@@ -28,8 +28,8 @@ Result<LocalBot> LocalBot::create(const net::MatchInfo& match, sim::PlayerId pla
 }
 
 std::vector<sim::Order> LocalBot::play(const Simulation& simulation, const TeamView& view) {
-  if (simulation.tick() < next_thought_ || !simulation.game().playing(player_)) return {};
-  next_thought_ = simulation.tick() + bot_->ticks_between_thoughts();
+  if (simulation.tick() < next_think_ || !simulation.game().playing(player_)) return {};
+  next_think_ = simulation.tick() + bot_->think_interval();
   observe(view.frame(), seen_);
   seen_.terrain = view.terrain().cells();
   seen_.player_fields = simulation.player_fields(player_);

@@ -2,6 +2,7 @@
 
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/game/replay/prune.h"
+#include "tickmarch/server/game/replay/track_player.h"
 #include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tests/server/game/replay/churn.h"
 #include "tickmarch/tests/server/game/replay/recording.h"
@@ -167,7 +168,7 @@ TEST(Track, FollowsJitterAndJumpsAndIsSilentAtRest) {
   TrackDecoder decoder;
   TrackPiece piece;
   for (int round = 0; round < 40; ++round) {
-    Footage footage{.steps = kMaxStretchSteps};
+    SampleBuffer samples{.steps = kMaxStretchSteps};
     for (int step = 0; step < kMaxStretchSteps; ++step) {
       for (int slot = 0; slot < kSlots && round < 37; ++slot) {
         truth[kX][slot] += random.between(-slot * 9, slot * 10);
@@ -175,15 +176,15 @@ TEST(Track, FollowsJitterAndJumpsAndIsSilentAtRest) {
         if (random.below(20) == 0) truth[kHeight][slot] = random.between(-(1 << 22), 1 << 22);
       }
       for (const Channel channel : {kX, kY, kHeight})
-        footage.motion[channel][step] = truth[channel];
+        samples.motion[channel][step] = truth[channel];
     }
-    encoder.encode(footage, round % 25 == 0, piece);
+    encoder.encode(samples, round % 25 == 0, piece);
     ASSERT_TRUE(decoder.enter(piece, round % 25 == 0, kMaxStretchSteps));
     for (int step = 0; step < kMaxStretchSteps; ++step) {
       decoder.step();
       for (int i = 0; i < kState * kSlots; ++i) {
         ASSERT_NEAR(decoder.sample()[i / kSlots][i % kSlots],
-                    footage.motion[i / kSlots][step][i % kSlots], kTrackTolerance);
+                    samples.motion[i / kSlots][step][i % kSlots], kTrackTolerance);
       }
     }
   }

@@ -5,6 +5,7 @@
 #include "tickmarch/maps/load/load_map.h"
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/game/scenario/order_json.h"
+#include "tickmarch/server/modes/bots/audit.h"
 #include "tickmarch/server/modes/bots/bot_seats.h"
 #include "tickmarch/server/modes/modes.h"
 #include "tickmarch/server/modes/rules/default_rules.h"

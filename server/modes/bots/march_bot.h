@@ -5,7 +5,7 @@
 namespace tickmarch::server::bots {
 
 // Sends squads to enemies and to random places.
-std::unique_ptr<Bot> make_marcher(const net::MatchInfo& match, sim::PlayerId player,
-                                  std::uint64_t seed, BotStyle style);
+std::unique_ptr<Bot> make_march_bot(const net::MatchInfo& match, sim::PlayerId player,
+                                    std::uint64_t seed, BotStyle style);
 
 }  // namespace tickmarch::server::bots

@@ -1,4 +1,4 @@
-#include "tickmarch/server/modes/bots/atlas.h"
+#include "tickmarch/server/modes/bots/territory.h"
 
 #include <algorithm>
 
@@ -12,7 +12,7 @@ constexpr int kSitesTried = 60;
 
 }  // namespace
 
-Atlas::Atlas(const Situation& now, Vec2 home, const maps::Costs& costs)
+Territory::Territory(const Blackboard& now, Vec2 home, const maps::Costs& costs)
     : width_(now.match.width),
       height_(now.match.height),
       sectors_across_(width_ / kSectorCells + 1),
@@ -36,35 +36,35 @@ Atlas::Atlas(const Situation& now, Vec2 home, const maps::Costs& costs)
   }
 }
 
-std::size_t Atlas::sector_of(Vec2 at) const {
+std::size_t Territory::sector_of(Vec2 at) const {
   const Cell cell = cell_of(at);
   return std::clamp(cell.y, 0, height_ - 1) / kSectorCells * sectors_across_ +
          std::clamp(cell.x, 0, width_ - 1) / kSectorCells;
 }
 
-int Atlas::steps_to(Vec2 at) const {
+int Territory::steps_to(Vec2 at) const {
   const auto [x, y] = cell_of(at);
   return x < 0 || y < 0 || x >= width_ || y >= height_ ? maps::kUnreached : steps_[y * width_ + x];
 }
 
-Vec2 Atlas::toward(Vec2 goal, int steps) const {
+Vec2 Territory::toward(Vec2 goal, int steps) const {
   if (steps_to(goal) < 0) return home_;
   constexpr std::array<Vec2, 4> kWays = {{{kCell, 0}, {0, kCell}, {-kCell, 0}, {0, -kCell}}};
   for (int left = steps_to(goal); left > steps; --left) {
     goal =
-        goal + *least(kWays, [&](Vec2 way) {
+        goal + *min_by(kWays, [&](Vec2 way) {
           return steps_to(goal + way) == left - 1 ? Key(length_squared(goal + way - home_)) : Key();
         });
   }
   return goal;
 }
 
-void Atlas::look_round(const Situation& now) {
-  for (const Pieces* own : {&now.workers, &now.fighters, &now.buildings}) {
-    for (const Piece& piece : *own) sectors_[sector_of(piece.at)].seen_s = now.seconds;
+void Territory::mark_explored(const Blackboard& now) {
+  for (const Entities* own : {&now.workers, &now.fighters, &now.buildings}) {
+    for (const Entity& entity : *own) sectors_[sector_of(entity.at)].seen_s = now.seconds;
   }
-  for (const Pieces* clues : {&now.mines, &now.enemy_buildings}) {
-    for (const Piece& clue : *clues) {
+  for (const Entities* clues : {&now.mines, &now.enemy_buildings}) {
+    for (const Entity& clue : *clues) {
       for (int i = 0; i < 9; ++i) {
         const Vec2 way = scaled({i % 3 - 1, i / 3 - 1}, std::int64_t{kSectorCells} * kCell, 1);
         sectors_[sector_of(clue.at + way)].likely = true;
@@ -73,11 +73,11 @@ void Atlas::look_round(const Situation& now) {
   }
 }
 
-bool Atlas::has_seen(Vec2 at) const { return sectors_[sector_of(at)].seen_s != kNeverSeen; }
+bool Territory::has_seen(Vec2 at) const { return sectors_[sector_of(at)].seen_s != kNeverSeen; }
 
-Vec2 Atlas::next_to_explore(const Situation& now, Vec2 from) {
+Vec2 Territory::next_to_explore(const Blackboard& now, Vec2 from) {
   constexpr int kForgottenAfterS = 900;
-  Sector* best = least(sectors_, [&](const Sector& sector) {
+  Sector* best = min_by(sectors_, [&](const Sector& sector) {
     if (sector.spot == Vec2{}) return Key();
     const int age_s =
         std::min(now.seconds - std::max(sector.seen_s, sector.sent_s), kForgottenAfterS);
@@ -92,7 +92,7 @@ Vec2 Atlas::next_to_explore(const Situation& now, Vec2 from) {
   return best->spot;
 }
 
-bool Atlas::is_clear(const Situation& now, std::uint8_t type, Vec2 site, int margin) const {
+bool Territory::is_clear(const Blackboard& now, std::uint8_t type, Vec2 site, int margin) const {
   const int size = now.rules.types[type].size;
   const Cell low = cell_of(site - Vec2{size * kCell / 2, size * kCell / 2});
   for (int y = low.y - margin; y < low.y + size + margin; ++y) {
@@ -102,12 +102,12 @@ bool Atlas::is_clear(const Situation& now, std::uint8_t type, Vec2 site, int mar
     }
   }
   const bool depot = now.rules.traits[type].depot;
-  for (const Pieces* standing :
+  for (const Entities* standing :
        {&now.buildings, &now.mines, &now.allied_buildings, &now.enemy_buildings}) {
-    for (const Piece& other : *standing) {
+    for (const Entity& other : *standing) {
       // Workers need the ground between mines and depots.
-      const int lane = !depot && (other.traits->gold > 0 || other.traits->depot) ? 2 + margin : 2;
-      const Coord apart = (size + other.body->size + 2 * lane) * kCell / 2;
+      const int gap = !depot && (other.traits->gold > 0 || other.traits->depot) ? 2 + margin : 2;
+      const Coord apart = (size + other.unit_type->size + 2 * gap) * kCell / 2;
       if (std::abs(other.at.x - site.x) < apart && std::abs(other.at.y - site.y) < apart)
         return false;
     }
@@ -115,8 +115,8 @@ bool Atlas::is_clear(const Situation& now, std::uint8_t type, Vec2 site, int mar
   return true;
 }
 
-std::optional<Vec2> Atlas::find_site(const Situation& now, std::uint8_t type, Vec2 anchor,
-                                     int least_cells, int most_cells, int margin) const {
+std::optional<Vec2> Territory::find_site(const Blackboard& now, std::uint8_t type, Vec2 anchor,
+                                         int least_cells, int most_cells, int margin) const {
   const Coord to_middle = now.rules.types[type].size % 2 * kCell / 2;
   for (int tried = 0; tried < kSitesTried; ++tried) {
     const int cells = least_cells + (most_cells - least_cells) * tried / kSitesTried;

@@ -10,40 +10,40 @@
 
 namespace tickmarch::server::bots {
 
-struct Piece : SeenUnit {
-  const sim::UnitType* body = nullptr;
+struct Entity : SeenUnit {
+  const sim::UnitType* unit_type = nullptr;
   const game::Traits* traits = nullptr;
   std::span<const std::int32_t> fields;
 
   bool idle() const { return fields[skirmish::Doing] == skirmish::Idle; }
   bool finished() const { return fields[skirmish::Unbuilt] == 0; }
 };
-using Pieces = std::vector<Piece>;
+using Entities = std::vector<Entity>;
 
 // How far it goes.
-struct Ambition {
+struct Difficulty {
   int workers = 40, producers = 12;
   int army_supply = INT32_MAX;
   int peace_s = 0;  // before it first leaves home
   bool expands = true;
 };
 
-struct Situation {
+struct Blackboard {
   const net::MatchInfo& match;
   const game::Rules& rules;
   sim::PlayerId player;
   Random& random;
-  Ambition ambition;
+  Difficulty difficulty;
 
   int seconds = 0;
   std::span<const std::uint8_t> terrain;
-  Pieces workers, fighters, buildings;  // its own
-  Pieces mines, allied_buildings, enemy_units, enemy_buildings;
+  Entities workers, fighters, buildings;  // its own
+  Entities mines, allied_buildings, enemy_units, enemy_buildings;
   // What is left after the orders so far.
   std::int32_t gold = 0, supply = 0, supply_limit = 0;
   std::vector<sim::Order> orders;
 
-  void take_in(const Observation& seen);
+  void update(const Observation& seen);
   bool is_enemy(std::size_t other) const;
   const maps::Costs& costs(std::uint8_t type) const {
     return rules.movement_classes[rules.types[type].movement_class].costs;
@@ -55,7 +55,7 @@ struct Situation {
 
 // The one with the least key, or null. A key of nullopt leaves one out.
 template <class Range, class Key>
-auto least(Range& range, Key key) -> decltype(&*range.begin()) {
+auto min_by(Range& range, Key key) -> decltype(&*range.begin()) {
   decltype(&*range.begin()) best = nullptr;
   std::int64_t best_key = 0;
   for (auto& element : range) {
@@ -66,13 +66,13 @@ auto least(Range& range, Key key) -> decltype(&*range.begin()) {
 }
 using Key = std::optional<std::int64_t>;
 
-inline const Piece* nearest(const Pieces& pieces, Vec2 to) {
-  return least(pieces, [&](const Piece& piece) { return length_squared(piece.at - to); });
+inline const Entity* nearest(const Entities& entities, Vec2 to) {
+  return min_by(entities, [&](const Entity& entity) { return length_squared(entity.at - to); });
 }
 
-inline bool any_within(const Pieces& pieces, Vec2 of, Coord reach) {
-  const Piece* piece = nearest(pieces, of);
-  return piece != nullptr && within(piece->at, of, reach);
+inline bool any_within(const Entities& entities, Vec2 of, Coord reach) {
+  const Entity* entity = nearest(entities, of);
+  return entity != nullptr && within(entity->at, of, reach);
 }
 
 }  // namespace tickmarch::server::bots

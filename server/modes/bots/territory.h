@@ -1,13 +1,13 @@
 // What a bot knows of the land: how far things are on foot, and where it has looked.
 #pragma once
 
-#include "tickmarch/server/modes/bots/situation.h"
+#include "tickmarch/server/modes/bots/blackboard.h"
 
 namespace tickmarch::server::bots {
 
-class Atlas {
+class Territory {
  public:
-  Atlas(const Situation& now, Vec2 home, const maps::Costs& costs);
+  Territory(const Blackboard& now, Vec2 home, const maps::Costs& costs);
 
   Vec2 home() const { return home_; }
   // Steps from home; negative where there is no way.
@@ -15,13 +15,13 @@ class Atlas {
   // The place so many steps from home, on the way to `goal`.
   Vec2 toward(Vec2 goal, int steps) const;
 
-  void look_round(const Situation& now);
+  void mark_explored(const Blackboard& now);
   bool has_seen(Vec2 at) const;
   // Somewhere near or likely that it has not seen for long. Nobody else is sent there for a while.
-  Vec2 next_to_explore(const Situation& now, Vec2 from);
+  Vec2 next_to_explore(const Blackboard& now, Vec2 from);
 
   // A free site between those distances from `anchor`, with room to walk round it.
-  std::optional<Vec2> find_site(const Situation& now, std::uint8_t type, Vec2 anchor,
+  std::optional<Vec2> find_site(const Blackboard& now, std::uint8_t type, Vec2 anchor,
                                 int least_cells, int most_cells, int margin) const;
 
  private:
@@ -33,7 +33,7 @@ class Atlas {
   };
 
   std::size_t sector_of(Vec2 at) const;
-  bool is_clear(const Situation& now, std::uint8_t type, Vec2 site, int margin) const;
+  bool is_clear(const Blackboard& now, std::uint8_t type, Vec2 site, int margin) const;
 
   int width_, height_, sectors_across_;
   Vec2 home_;

@@ -1,4 +1,5 @@
-// The sinks of spool.h that are files.
+#include "tickmarch/server/game/replay/sink.h"
+
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -6,8 +7,6 @@
 
 #include <cerrno>
 #include <utility>
-
-#include "tickmarch/server/game/replay/spool.h"
 
 namespace tickmarch::server {
 namespace {

@@ -1,4 +1,4 @@
-#include "tickmarch/server/modes/bots/recruiter.h"
+#include "tickmarch/server/modes/bots/production.h"
 
 #include <algorithm>
 
@@ -30,7 +30,7 @@ int odds(const game::Rules& rules, std::size_t type, std::size_t enemy) {
 
 }  // namespace
 
-std::optional<std::uint8_t> Recruiter::pick_recruit(Situation& now, const Piece& building) const {
+std::optional<std::uint8_t> Production::pick_type(Blackboard& now, const Entity& building) const {
   std::optional<std::uint8_t> pick;
   int all_weights = 0;
   for (const std::uint8_t type : building.traits->makes) {
@@ -51,36 +51,36 @@ std::optional<std::uint8_t> Recruiter::pick_recruit(Situation& now, const Piece&
   return pick;
 }
 
-void Recruiter::train(Situation& now) {
+void Production::train(Blackboard& now) {
   std::vector<std::int64_t> seen(now.rules.types.size());
-  for (const Piece& enemy : now.enemy_units)
+  for (const Entity& enemy : now.enemy_units)
     seen[enemy.type] += enemy.traits->carries > 0 ? 0 : enemy.traits->cost;
   enemy_mix_.resize(seen.size());
   for (std::size_t type = 0; type < seen.size(); ++type) {
     enemy_mix_[type] = static_cast<int>(
         std::clamp<std::int64_t>(seen[type], enemy_mix_[type] - enemy_mix_[type] / 200, 1'000'000));
   }
-  std::int64_t room = now.ambition.army_supply;
-  for (const Piece& fighter : now.fighters) room -= std::max(1, fighter.traits->supply);
+  std::int64_t room = now.difficulty.army_supply;
+  for (const Entity& fighter : now.fighters) room -= std::max(1, fighter.traits->supply);
   // Each building has its turn to be first, or the cheapest would take all the gold.
   for (std::size_t i = 0; i < now.buildings.size() && room > 0; ++i) {
-    const Piece& building = now.buildings[(i + now.seconds / 8) % now.buildings.size()];
+    const Entity& building = now.buildings[(i + now.seconds / 8) % now.buildings.size()];
     const bool nearly_free = building.fields[Training] == 0 ||
                              (building.fields[Progress] >= 85 && building.fields[Queue] == 0);
     if (!building.finished() || !nearly_free) continue;
-    if (!next_recruit_.contains(building.id)) {
-      const std::optional<std::uint8_t> pick = pick_recruit(now, building);
+    if (!next_type_.contains(building.id)) {
+      const std::optional<std::uint8_t> pick = pick_type(now, building);
       if (!pick) continue;
-      next_recruit_[building.id] = *pick;
+      next_type_[building.id] = *pick;
     }
-    const std::uint8_t type = next_recruit_[building.id];
+    const std::uint8_t type = next_type_[building.id];
     const game::Traits& traits = now.rules.traits[type];
     if (now.supply + traits.supply > now.supply_limit) continue;
     if (now.gold < traits.cost) return;
     now.gold -= traits.cost;
     now.supply += traits.supply;
     if (now.unlocked(type)) now.order(kTrain, {building.id}).data = {type};
-    next_recruit_.erase(building.id);
+    next_type_.erase(building.id);
   }
 }
 

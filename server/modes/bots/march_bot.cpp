@@ -1,4 +1,4 @@
-#include "tickmarch/server/modes/bots/marcher.h"
+#include "tickmarch/server/modes/bots/march_bot.h"
 
 #include <algorithm>
 
@@ -8,12 +8,12 @@
 namespace tickmarch::server::bots {
 namespace {
 
-class Marcher final : public Bot {
+class MarchBot final : public Bot {
  public:
-  Marcher(net::MatchInfo match, sim::PlayerId player, std::uint64_t seed, BotStyle style)
+  MarchBot(net::MatchInfo match, sim::PlayerId player, std::uint64_t seed, BotStyle style)
       : match_(std::move(match)), player_(player), random_(seed), style_(style) {}
 
-  sim::Tick ticks_between_thoughts() const override {
+  sim::Tick think_interval() const override {
     const double ticks = style_.seconds_between_orders * match_.ticks_per_second;
     return std::max<sim::Tick>(1, static_cast<sim::Tick>(ticks));
   }
@@ -64,9 +64,9 @@ class Marcher final : public Bot {
 
 }  // namespace
 
-std::unique_ptr<Bot> make_marcher(const net::MatchInfo& match, sim::PlayerId player,
-                                  std::uint64_t seed, BotStyle style) {
-  return std::make_unique<Marcher>(match, player, seed, style);
+std::unique_ptr<Bot> make_march_bot(const net::MatchInfo& match, sim::PlayerId player,
+                                    std::uint64_t seed, BotStyle style) {
+  return std::make_unique<MarchBot>(match, player, seed, style);
 }
 
 }  // namespace tickmarch::server::bots

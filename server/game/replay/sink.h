@@ -1,0 +1,24 @@
+// Where the bytes of a replay go. Tests put a disk that fails or stalls behind this interface.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "tickmarch/server/game/replay/chunks.h"
+
+namespace tickmarch::server {
+
+class Sink {
+ public:
+  virtual ~Sink() = default;
+  // Returns how many bytes it took. After a failure it may be tried again.
+  virtual Result<std::size_t> write(Bytes bytes) = 0;
+  virtual Result<void> sync() = 0;
+};
+
+// A file that must not exist yet. If it is deleted, the next write or sync puts it back.
+Result<std::unique_ptr<Sink>> create_file(const std::filesystem::path& file);
+// The same, but it is created, with its folder, by the first write.
+std::unique_ptr<Sink> create_file_later(std::filesystem::path file);
+
+}  // namespace tickmarch::server
