@@ -38,14 +38,11 @@ std::string_view name_of(NoteKind kind) {
 }
 
 std::string_view name_of(sim::OrderKind kind, const game::ModeInfo& mode) {
-  constexpr std::array kNames = {"move",   "stop",      "hold",     "patrol",
-                                 "follow", "formation", "surrender"};
-  return name_among(kind, kNames, game::own_order(0), mode.orders);
+  return name_among(kind, kOrderNames, game::own_order(0), mode.orders);
 }
 
 std::string_view name_of(game::EventKind kind, const game::ModeInfo& mode) {
-  constexpr std::array kNames = {"arrived", "gave_up", "removed"};
-  return name_among(kind, kNames, game::own_notice(0), mode.notices);
+  return name_among(kind, kEventNames, game::own_notice(0), mode.notices);
 }
 
 std::span<const std::int32_t> Stretch::player_fields_at(sim::Tick tick) const {

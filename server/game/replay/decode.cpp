@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "tickmarch/server/game/replay/contents.h"
+#include "tickmarch/server/game/slots/unit_id.h"
 #include "tickmarch/server/game/text/json.h"
 
 namespace tickmarch::server {
@@ -210,10 +211,10 @@ std::vector<UnitEvent> read_events(const stored::Stretch& from, sim::Tick tick) 
   std::vector<UnitEvent> events;
   while (steps.more() && events.size() < kMaxEvents) {
     const std::uint32_t kind = kinds.next();
-    events.push_back({tick += steps.next(),
-                      {static_cast<game::EventKind>(kind >> 8),
-                       slots.next() | generations.next() << kGenerationShift,
-                       static_cast<sim::PlayerId>(kind)}});
+    events.push_back(
+        {tick += steps.next(),
+         {static_cast<game::EventKind>(kind >> 8), slots.next() | generations.next() << kSlotBits,
+          static_cast<sim::PlayerId>(kind)}});
   }
   require(steps.read_exactly() && kinds.read_exactly() && slots.read_exactly() &&
               generations.read_exactly(),

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "tickmarch/server/game/replay/contents.h"
+#include "tickmarch/server/game/slots/unit_id.h"
 
 // Each part is made in a statement of its own: the order of a call's arguments is the compiler's
 // choice, and would decide the order of the bytes.
@@ -195,7 +196,7 @@ Buffer encode_stretch(const Stretch& stretch, std::vector<std::size_t>* block_st
     put_varint(steps, tick - std::exchange(last_tick, tick));
     put_varint(kinds, static_cast<std::uint32_t>(event.kind) << 8 | event.player);
     put_varint(slots, game::slot_of(event.unit));
-    put_varint(generations, event.unit >> kGenerationShift);
+    put_varint(generations, event.unit >> kSlotBits);
   }
   const std::vector<stored::Edit> edits = converted(stretch.edits, stored_edit);
   const Buffer fields = packed_player_fields(stretch);

@@ -13,7 +13,6 @@ namespace tickmarch::server {
 
 inline constexpr Coord kTrackTolerance = kCell / 8;  // along each axis
 inline constexpr int kVelocityStep = 8;
-inline constexpr int kGenerationShift = 20;  // in a unit's id
 inline constexpr int kMaxStretchSteps = 32;
 inline constexpr std::size_t kMaxTrackFields = 64;  // of a unit, and again of a player
 

@@ -18,6 +18,7 @@ constexpr int kMaxSupply = 1000;  // of one unit, so that a full match's sum fit
 constexpr int kMaxEntries = 255;
 constexpr int kMaxTags = 16;
 constexpr int kMaxStartUnits = 10'000;
+constexpr int kMaxStartBuildings = 16;
 constexpr Coord kMaxSplash = 8 * kCell;
 constexpr Coord kMaxProjectileSpeed = 1000 * kCell;
 
@@ -235,7 +236,7 @@ class RulesReader {
       if (types.size() > 1 || entry.json.key() != count.key() || entry.section == Section::Mines) {
         count.refuse(" must name one unit or building");
       }
-      const int most = entry.section == Section::Units ? kMaxStartUnits : kMaxTags;
+      const int most = entry.section == Section::Units ? kMaxStartUnits : kMaxStartBuildings;
       rules_.start_units[types[0]] = count.integer(0, most);
     }
   }

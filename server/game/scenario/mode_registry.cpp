@@ -14,7 +14,7 @@ namespace {
 
 // Names become flags' values, JSON keys and CSV headers.
 Result<void> check_names(const char* what, const std::vector<std::string>& names, std::size_t most,
-                         std::set<std::string> taken = {}) {
+                         std::set<std::string_view> taken = {}) {
   if (names.size() > most) return fail(fmt::format("it has more than {} {}s", most, what));
   for (const std::string& name : names) {
     const bool plain =
@@ -37,10 +37,9 @@ Result<void> check_mode(const game::ModeInfo& mode, const std::vector<std::strin
   fields.reserve(mode.unit_fields.size());
   for (const game::Field& field : mode.unit_fields) fields.push_back(field.name);
   for (const Result<void>& valid :
-       {check_names("name", {mode.name}, 1, std::set<std::string>(known.begin(), known.end())),
-        check_names("order", mode.orders, kMaxOwnKinds,
-                    {"move", "stop", "hold", "patrol", "follow", "formation", "surrender"}),
-        check_names("notice", mode.notices, kMaxOwnKinds, {"arrived", "gave_up", "removed"}),
+       {check_names("name", {mode.name}, 1, {known.begin(), known.end()}),
+        check_names("order", mode.orders, kMaxOwnKinds, {kOrderNames.begin(), kOrderNames.end()}),
+        check_names("notice", mode.notices, kMaxOwnKinds, {kEventNames.begin(), kEventNames.end()}),
         check_names("unit field", fields, kMaxFields),
         check_names("player field", mode.player_fields, kMaxFields, {"player", "team"})}) {
     if (!valid) return valid;

@@ -2,6 +2,7 @@
 // engine finds it here, since it knows no game of its own.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <deque>
 #include <filesystem>
@@ -16,6 +17,11 @@ namespace tickmarch::server {
 
 inline constexpr std::size_t kMaxOwnKinds = 256;  // of a mode's orders, and again of its notices
 inline constexpr std::size_t kMaxFields = 32;     // of a unit, and again of a player
+
+// The built-in kinds, indexed by sim::OrderKind and by game::EventKind. A mode cannot take these.
+inline constexpr std::array<std::string_view, 7> kOrderNames = {
+    "move", "stop", "hold", "patrol", "follow", "formation", "surrender"};
+inline constexpr std::array<std::string_view, 3> kEventNames = {"arrived", "gave_up", "removed"};
 
 class ModeRegistry {
  public:

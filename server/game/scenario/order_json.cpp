@@ -110,13 +110,4 @@ sim::Order read_order(const Json& json, bool scripted, const OrderWords& words) 
   return order;
 }
 
-Result<sim::Order> parse_order(std::string_view json, const OrderWords& words) {
-  try {
-    const JsonDocument document(json);
-    return read_order(Json(document), false, words);
-  } catch (const JsonError& error) {
-    return fail(error.what());
-  }
-}
-
 }  // namespace tickmarch::server

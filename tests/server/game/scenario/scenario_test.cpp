@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include "tickmarch/server/game/scenario/order_json.h"
 #include "tickmarch/server/modes/modes.h"
 #include "tickmarch/server/modes/sandbox/sandbox.h"
+#include "tickmarch/tests/server/game/scenario/parse_order.h"
 #include "tickmarch/tests/support/files.h"
 
 namespace tickmarch::server {

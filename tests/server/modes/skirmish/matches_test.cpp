@@ -4,11 +4,11 @@
 #include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/maps/load/load_map.h"
 #include "tickmarch/maps/random.h"
-#include "tickmarch/server/game/scenario/order_json.h"
 #include "tickmarch/server/modes/bots/audit.h"
 #include "tickmarch/server/modes/bots/bot_seats.h"
 #include "tickmarch/server/modes/modes.h"
 #include "tickmarch/server/modes/rules/default_rules.h"
+#include "tickmarch/tests/server/game/scenario/parse_order.h"
 #include "tickmarch/tests/server/modes/skirmish/arena.h"
 #include "tickmarch/tests/support/files.h"
 
