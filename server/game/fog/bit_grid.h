@@ -1,5 +1,6 @@
-// A bit for each cell, read and written a square at a time. Words run down the map, so the rows of
-// a square lie side by side, and a margin all round spares it any clipping.
+// A bit for each cell of a map, read and written in square windows. Each word holds 64 cells of a
+// row, and the words are stored column by column, so the rows of a window are adjacent in memory. A
+// margin of kMaxSightCells all round means that no window needs clipping.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +14,7 @@ namespace tickmarch::server {
 
 inline constexpr int kMaxSightCells = sim::kMaxSight / kCell;
 
-// The cells round a middle one: 2 * radius + 1 rows from the top, each with bit 0 at the left.
+// The cells around a centre cell: 2 * radius + 1 rows from the top, each with bit 0 at the left.
 using BitWindow = std::array<std::uint64_t, 2 * kMaxSightCells + 1>;
 
 class BitGrid {
@@ -43,7 +44,7 @@ class BitGrid {
     return false;
   }
 
-  // Returns whether any bit is set.
+  // Copies a window out, and returns whether any of its bits is set.
   bool read(Cell middle, int radius, BitWindow& square) const {
     const Cell corner{middle.x - radius, middle.y - radius};
     const std::uint64_t *left = &words_[word_of(corner)], *right = left + down_;
@@ -56,6 +57,7 @@ class BitGrid {
     return any != 0;
   }
 
+  // ORs a window in.
   void paint(Cell middle, int radius, const BitWindow& square) {
     const Cell corner{middle.x - radius, middle.y - radius};
     std::uint64_t *left = &words_[word_of(corner)], *right = left + down_;
@@ -76,7 +78,7 @@ class BitGrid {
            kMaxSightCells;
   }
 
-  int down_;
+  int down_;  // words in a column
   std::vector<std::uint64_t> words_;
 };
 

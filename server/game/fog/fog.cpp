@@ -30,7 +30,7 @@ Fog::Fog(const sim::World& world, const game::Elevations* elevations, int player
 void Fog::after_step(const sim::World& world, ChangedSlots& changed) {
   if (!viewshed_) return;
   if (world.tick() % kVisibilityInterval == 0) return recompute(world, changed);
-  // Or a unit would be seen for a moment at the far end of a teleporter.
+  // A unit that takes a link can leave a team's sight in one tick, and must not be seen arriving.
   if (!world.setup().map.links.empty()) update_seen_by(world, changed);
 }
 

@@ -1,4 +1,9 @@
-// Which teams see which units.
+// Fog of war: which cells and which units each team sees.
+//
+// Each team has a VisibilityMap, a bit for each cell, which is rebuilt from all of its units every
+// kVisibilityInterval ticks. From those, each unit gets a mask of the teams that see it. The masks
+// are part of the hashed state, since modes and routes depend on them. What a team remembers, and
+// what its clients are told, is left to TeamView.
 #pragma once
 
 #include <optional>
@@ -9,7 +14,7 @@
 
 namespace tickmarch::server {
 
-// Teams look round five times a second at the default rate, all on the same tick.
+// Visibility is recomputed every fourth tick, for all teams at once.
 inline constexpr sim::Tick kVisibilityInterval = 4;
 
 class Fog {
@@ -17,9 +22,10 @@ class Fog {
   // Without elevations there is no fog, and everyone sees everything.
   Fog(const sim::World& world, const game::Elevations* elevations, int player_count);
 
+  // Recomputes visibility if it is due. Both mark each slot whose seen_by() changes.
   void after_step(const sim::World& world, ChangedSlots& changed);
   void recompute(const sim::World& world, ChangedSlots& changed);
-  // Puts what each team now sees of the edits on its chart.
+  // Lets each team's nav graph learn of the edits and structures that the team sees.
   void reveal_edits(sim::World& world) const;
   // Every team knows where the neutral structures stand at the start.
   void reveal_neutrals(sim::World& world) const;
@@ -27,6 +33,7 @@ class Fog {
   void removed(std::uint32_t slot) { seen_by_[slot] = 0; }
   void ground_changed(const maps::Terrain& ground, CellRect cells);
 
+  // By slot: bit n is set if team n + 1 sees the unit.
   std::span<const std::uint16_t> seen_by() const { return seen_by_; }
   bool sees(sim::TeamId team, Cell cell) const;
   bool sees_any(sim::TeamId team, CellRect cells) const;
@@ -51,7 +58,7 @@ class Fog {
 
   std::optional<Viewshed> viewshed_;
   std::vector<Team> teams_;
-  std::array<std::uint8_t, sim::kMaxPlayers + 1> index_of_team_{};  // from 1; 0 is no team
+  std::array<std::uint8_t, sim::kMaxPlayers + 1> index_of_team_{};  // 1 + its index, or 0
   std::vector<std::uint16_t> seen_by_;
 };
 

@@ -9,12 +9,14 @@
 namespace tickmarch::server {
 namespace {
 
-// So near, the ground hides nothing: a unit sees whoever can strike it from the slope above.
+// Within this many cells the ground hides nothing, so a unit sees a melee attacker on a slope
+// above.
 constexpr int kAlwaysSeen = 2;
 
-// The line to a cell crosses each row on its way in one run of cells. So a wall along a row hides
-// the cells whose run there neither ends before the wall nor begins after it. Rows count from the
-// viewer's, up or down; columns and bits from kMaxSightCells to its left.
+// The line from the viewer to a cell crosses each row in one run of cells. A run of blockers in
+// that row hides the cell exactly when the two runs overlap, so its shadow is from[row][first
+// blocker] & up_to[row][last blocker]. Rows count away from the viewer, up or down. Columns and
+// bits count from kMaxSightCells to the viewer's left.
 struct ShadowTable {
   static constexpr int kColumns = 2 * kMaxSightCells + 1;
   using Rows = std::array<std::uint64_t, kMaxSightCells + 1>;
@@ -96,15 +98,15 @@ const BitWindow& Viewshed::visible_from(Cell from, int radius) {
 
   static const auto kShadows = std::make_unique<const ShadowTable>();
   const int left = kMaxSightCells - radius;
-  // Always the same whole vectors, which is quicker than only the rows behind each wall.
+  // An even count of rows vectorises, which beats visiting only the rows behind each blocker.
   const int rows = (radius | 1) + 1;
   for (const int way : {-1, 1}) {
     ShadowTable::Rows hidden;
     std::fill_n(hidden.begin(), rows, 0);
     for (int row = 0; row <= radius; ++row) {
       for (std::uint64_t blockers = higher_[radius + way * row] << left; blockers != 0;) {
-        const std::uint64_t carried =
-            blockers + (blockers & (0 - blockers));  // to just past the first wall
+        // Adding the lowest set bit carries through the first run, to the bit just past it.
+        const std::uint64_t carried = blockers + (blockers & (0 - blockers));
         const ShadowTable::Rows& after = kShadows->from[row][std::countr_zero(blockers)];
         const ShadowTable::Rows& before = kShadows->up_to[row][std::countr_zero(carried) - 1];
         for (int y = 0; y < rows; ++y) hidden[y] |= after[y] & before[y];

@@ -1,4 +1,8 @@
-// What the lie of the land hides from one place.
+// Line of sight over terrain: which cells a ground unit sees from where it stands.
+//
+// A cell is hidden if it, or any cell on the line to it, is higher than the viewer's. This is
+// shadow casting on bitmasks: each run of higher cells in a row is looked up in a precomputed table
+// of shadows, so no ray is traced at run time. Units and structures block nothing.
 #pragma once
 
 #include "tickmarch/maps/terrain.h"
@@ -12,6 +16,7 @@ class Viewshed {
   Viewshed(const maps::Terrain& terrain, const game::Elevations& elevations);
   void terrain_changed(const maps::Terrain& terrain, CellRect cells);
 
+  // Every cell within the radius.
   static const BitWindow& disc(int radius);
   // The part of the disc that is in sight. Valid until the next call.
   const BitWindow& visible_from(Cell from, int radius);
@@ -20,7 +25,7 @@ class Viewshed {
   std::array<std::uint8_t, 256> level_of_{};  // by ground: how many other elevations are lower
   int width_;
   std::vector<std::uint8_t> levels_;  // by cell
-  std::vector<BitGrid> above_;        // by level, but for the highest
+  std::vector<BitGrid> above_;        // for each level but the highest: the cells above it
   BitWindow higher_{}, seen_{};
 };
 

@@ -1,4 +1,5 @@
-// Which cells one team sees, from where its units stand.
+// The cells that one team sees: the union of its units' viewsheds. Flying units are seen, and see,
+// over any terrain, so there is one layer for the ground and one for the sky.
 #pragma once
 
 #include "tickmarch/server/game/fog/viewshed.h"
@@ -11,10 +12,10 @@ class VisibilityMap {
       : width_(width), height_(height), ground_(width, height), sky_(width, height) {}
 
   void clear();
-  // `sight` is a unit type's.
+  // Adds what one unit sees. `sight` is its range, which is rounded to whole cells.
   void add(Viewshed& viewshed, Vec2 at, Coord sight, bool flies);
 
-  // False off the map. What flies is seen over any ground.
+  // Whether a unit in that cell is seen. False off the map.
   bool sees(Cell cell, bool flies = false) const {
     return cell.x >= 0 && cell.y >= 0 && cell.x < width_ && cell.y < height_ &&
            (flies ? sky_ : ground_).has(cell);

@@ -11,12 +11,12 @@ Result<Match> Match::create(const std::shared_ptr<const Scenario>& scenario,
                             sim::Execution execution) {
   Result<Simulation> simulation = Simulation::create(scenario, execution);
   if (!simulation) return fail(simulation.error());
-  // In other modes, an order that makes no sense yet may do so by its tick.
-  const bool timeless = scenario->mode.movement_only && !scenario->fog;
+  // Scripted orders can be checked now only if neither the mode nor the fog can change the verdict.
+  const bool check_orders = scenario->mode.movement_only && !scenario->fog;
   for (const auto& [tick, input] : scenario->script) {
     Result<void> valid;
     for (const sim::Order& order : input.orders) {
-      if (valid && timeless) valid = simulation->check(order);
+      if (valid && check_orders) valid = simulation->check(order);
     }
     for (const maps::Edit& edit : input.edits) {
       if (valid) valid = simulation->world().check(edit);

@@ -1,5 +1,8 @@
-// One match: its simulation, its script, its players' orders and its replay. `run` and `serve`
-// share it.
+// One match from start to finish: a Simulation, the input that it is fed, and its replay.
+//
+// Each step merges the scenario's script with the orders that players have submitted, and records
+// that input. A match has no clock and no socket: `run` steps it as fast as it can, and `serve` on
+// a timer.
 #pragma once
 
 #include <functional>
@@ -15,7 +18,7 @@ class Match {
  public:
   static Result<Match> create(const std::shared_ptr<const Scenario>& scenario,
                               sim::Execution execution);
-  // Plays a replay up to `tick`, and records all of that again into `sink`, if there is one.
+  // Simulates a replay up to `tick`, and records those ticks again into `sink`, if there is one.
   // `watch` is called at tick 0 and after each step.
   static Result<Match> resume(const Replay& replay, const ModeRegistry& modes, sim::Tick tick,
                               sim::Execution execution, std::unique_ptr<Sink> sink,
@@ -25,12 +28,13 @@ class Match {
   // Only at tick 0.
   void record_to(std::unique_ptr<Sink> sink, SpoolSettings settings = {});
   Recorder* recorder() { return recorder_.get(); }
-  // The recorder, if any, is still writing.
+  // Ends the replay, and hands over its recorder, if any, which may still be writing. `standing` is
+  // the result to store if the match has no outcome.
   std::unique_ptr<Recorder> finish(std::string reason, std::string standing = {});
 
-  // For the next step. An error is the reason, in words for the player.
+  // Queues an order for the next step. An error says why it is refused, in words for the player.
   Result<void> submit(sim::Order order);
-  // Returns what went into it, until the next call of either.
+  // Returns the step's input, which is valid until the next step.
   const sim::TickInput& step(const PhaseCallback& watch = {});
 
   bool over() const { return simulation_.outcome().has_value(); }

@@ -15,7 +15,7 @@
 namespace tickmarch::server {
 namespace {
 
-// As in PNG, these bytes give away a transfer that took the file for text.
+// As in PNG, these bytes detect a transfer that treated the file as text.
 constexpr std::array<std::uint8_t, 8> kMagic = {0x89, 'T', 'M', 'R', '\r', '\n', 0x1A, '\n'};
 constexpr std::size_t kSignatureBytes = 12;
 constexpr std::uint32_t kSync = 0x4B434D54;  // "TMCK"
@@ -24,7 +24,7 @@ constexpr std::size_t kHeaderBytes = 40;
 constexpr std::size_t kMaxSearchedBytes = std::size_t{16} << 20;
 constexpr std::size_t kMinBlockBytes = 512;
 constexpr int kCompressionLevel = 5;
-constexpr int kMinMatch = 5;  // in a track, shorter ones are chance, and cost more than they save
+constexpr int kMinMatch = 5;  // shorter matches in a track cost more than they save
 
 template <class Number>
 void put(std::uint8_t*& at, Number value) {
@@ -44,7 +44,7 @@ std::size_t limit_for(const ChunkLabel& label) {
 
 std::uint64_t checksum_of(Bytes bytes) { return XXH64(bytes.data(), bytes.size(), 0); }
 
-// Returns the size, or 0. Each block_start starts a block, which has an entropy code of its own.
+// Returns the compressed size, or 0 on failure. Each block gets an entropy code of its own.
 std::size_t compress(Bytes payload, std::span<const std::size_t> block_starts,
                      std::span<std::uint8_t> into) {
   const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> packer(ZSTD_createCCtx(),
@@ -86,7 +86,7 @@ bool has_chunk_header(Bytes bytes) {
   return false;
 }
 
-// A file that is cut within the magic bytes has them too.
+// Also true of a file that is cut short within the magic bytes.
 bool has_magic(const Buffer& found) {
   const std::size_t compared = std::min(found.size(), kMagic.size());
   return std::equal(kMagic.begin(), kMagic.begin() + compared, found.begin());

@@ -1,4 +1,5 @@
-// The container: a signature, then compressed chunks, each of which can be checked on its own.
+// The container of a replay: a signature, then zstd-compressed chunks. Each chunk has its own
+// checksums, so a reader can skip damage and carry on. What the chunks hold is left to contents.h.
 #pragma once
 
 #include <cstdint>
@@ -28,23 +29,24 @@ enum class ChunkKind : std::uint16_t { Start = 1, Stretch = 2, End = 3 };
 
 struct ChunkLabel {
   ChunkKind kind = ChunkKind::Stretch;
-  bool full = false;  // its track needs no earlier chunk
+  bool full = false;  // its track starts with a full frame, and so needs no earlier chunk
   std::uint32_t first_tick = 0, last_tick = 0;
 };
 
 Buffer file_signature();
-// `block_starts` are rising offsets at which the payload's bytes change in kind. They only make it
-// smaller.
+// `block_starts` are ascending offsets at which the payload changes in kind. Starting a zstd block
+// at each compresses better, and does not affect reading.
 Result<Buffer> pack_chunk(const ChunkLabel& label, Bytes payload,
                           std::span<const std::size_t> block_starts = {});
 
+// A chunk as its header in a file describes it.
 struct Chunk : ChunkLabel {
   std::uint64_t offset = 0;  // of its header
   std::uint32_t packed_bytes = 0, unpacked_bytes = 0;
   std::uint64_t checksum = 0;
 };
 
-// The whole chunks that a file had when it was opened.
+// An index of the complete chunks that a file had when it was opened.
 class ChunkFile {
  public:
   // Reads only the headers.
@@ -52,7 +54,7 @@ class ChunkFile {
 
   std::uint64_t size() const { return size_; }
   const std::vector<Chunk>& chunks() const { return chunks_; }
-  // Stretches of the file that are no chunk. A cut at the end is not one of them.
+  // Describes each range of bytes that is not a chunk. A file that is only cut short has none.
   const std::vector<std::string>& damage() const { return damage_; }
   Result<Buffer> unpack(const Chunk& chunk) const;
 

@@ -1,4 +1,5 @@
-// What a replay's chunks hold, and the way to and from their bytes.
+// What a replay's chunks hold. encode.cpp and decode.cpp convert these to and from the FlatBuffers
+// of replay.fbs.
 #pragma once
 
 #include <memory>
@@ -58,7 +59,7 @@ struct Note {
   friend bool operator==(const Note&, const Note&) = default;
 };
 
-// These two have the first tick at which they show.
+// In these two, `tick` is the first at which the change is visible.
 struct UnitEvent {
   sim::Tick tick = 0;
   game::Event event;
@@ -73,12 +74,12 @@ std::string_view name_of(NoteKind kind);
 std::string_view name_of(sim::OrderKind kind, const game::ModeInfo& mode);
 std::string_view name_of(game::EventKind kind, const game::ModeInfo& mode);
 
-// About a second of play; while the match is paused, no time at all.
+// One chunk of play: about a second of the log and the track. During a pause it has only notes.
 struct Stretch {
   ChunkLabel label;
   Script inputs;
-  std::vector<std::uint64_t> hashes;  // after each step
-  std::vector<std::uint16_t> part_hashes;
+  std::vector<std::uint64_t> hashes;       // after each step
+  std::vector<std::uint16_t> part_hashes;  // the low bits of each part, to say which diverged
   std::vector<Note> notes;
   std::vector<UnitEvent> events;
   std::vector<GroundEdit> edits;  // the script's and the mode's
@@ -96,11 +97,11 @@ struct ReplayEnd {
 };
 
 Buffer encode_start(const ReplayStart& start);
-// `block_starts` gets those for pack_chunk().
+// Fills `block_starts` for pack_chunk().
 Buffer encode_stretch(const Stretch& stretch, std::vector<std::size_t>* block_starts = nullptr);
 Buffer encode_end(const ReplayEnd& end);
 
-// These take any bytes, and use memory in proportion to them. They check only what reading needs,
+// These accept any bytes, and use memory in proportion to them. They check only what reading needs,
 // since the limits of a simulation change with its version.
 Result<ReplayStart> decode_start(Bytes payload);
 Result<Stretch> decode_stretch(const ChunkLabel& label, Bytes payload);

@@ -106,8 +106,8 @@ Offset<stored::Mode> add_mode(Builder& builder, const game::ModeInfo& mode) {
                             add_texts(builder, mode.player_fields));
 }
 
-// Like is stored beside like, which compresses better. `sizes` gets the builder's at each
-// block_start.
+// Similar streams are stored together, which compresses better. `sizes` gets the builder's size at
+// each boundary between groups.
 Offset<stored::Track> add_track(Builder& builder, const TrackPiece& track,
                                 std::vector<std::size_t>& sizes) {
   const auto add_all = [&](Buffer TrackPiece::Streams::* stream, bool motion_differs) {

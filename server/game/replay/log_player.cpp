@@ -22,7 +22,7 @@ std::string differing_parts(const sim::StateHash& hash, const Stretch& stretch, 
   return parts;
 }
 
-// A mode is someone else's code, and a replay someone else's file.
+// Turns a mode's exception into an error. An untrusted replay can make a studio's mode throw.
 template <class Call>
 auto guarded(Call call) -> decltype(call()) {
   try {

@@ -1,4 +1,4 @@
-// The two ways through a replay. Both keep a reference to it.
+// Simulates the log of a replay again, and checks the hash at each tick.
 #pragma once
 
 #include "tickmarch/server/game/replay/replay.h"
@@ -9,7 +9,7 @@ namespace tickmarch::server {
 // Fails, in words for the user, if it needs another simulation version, mode or mode version.
 Result<void> can_simulate(const Replay& replay, const ModeRegistry& modes);
 
-// Simulates the log again and checks each hash.
+// Keeps a reference to the replay.
 class LogPlayer {
  public:
   static Result<LogPlayer> create(const Replay& replay, const ModeRegistry& modes,

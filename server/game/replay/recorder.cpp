@@ -7,7 +7,7 @@ namespace {
 
 // A storm of orders or events ends a stretch early, which keeps chunks far below their limits.
 constexpr std::size_t kMaxInputBytes = std::size_t{8} << 20;
-// Damage costs the track up to the next frame, so they come as often as this allows.
+// Damage loses the track up to the next full frame, so those come as often as this budget allows.
 constexpr std::size_t kFrameBytesPerSecond = 800, kFrameBytesPerUnit = 8;
 
 // What the encoding thread remembers from one stretch to the next.
@@ -129,7 +129,7 @@ void Recorder::note(Note note) {
   if (paused_ || notes.size() == kMaxNotesInStretch) submit_batch();
 }
 
-// Waits only if the encoder gets no CPU for seconds; a live one never waits for the disk.
+// Blocks only if the encoder is two batches behind. In a live match the disk cannot cause that.
 void Recorder::submit_batch() {
   const Stretch& done = filling().stretch;
   const sim::Tick tick = done.label.last_tick;
@@ -198,7 +198,7 @@ void Recorder::encode_until_finished(const ReplayStart& start, Sample first) {
   }
   lock.unlock();
   if (end_) {
-    // Nothing can be shown without the start, so there is a spare.
+    // Nothing can be shown without the start chunk, so store a second copy.
     append(start_chunk);
     append(pack_chunk({ChunkKind::End, false, last_tick, last_tick}, encode_end(*end_)));
   }

@@ -1,4 +1,6 @@
-// Writes a replay. The tick's thread only copies; one thread encodes, and another writes.
+// Writes a replay without holding up the tick. The tick's thread only copies state into a batch. An
+// encoder thread turns each full batch into a chunk, and the Spool's thread writes that to the
+// disk. Three batches rotate, so the tick waits only if the encoder falls two behind.
 #pragma once
 
 #include <condition_variable>
@@ -13,7 +15,7 @@ namespace tickmarch::server {
 
 inline constexpr int kMaxSecondsBetweenFrames = 20;
 
-// Of a simulation at tick 0, with this release and the time.
+// The start chunk for a simulation at tick 0, stamped with this release and the wall clock.
 ReplayStart start_of(const Simulation& simulation);
 
 class Recorder {
@@ -24,11 +26,12 @@ class Recorder {
   // Without finish(), the file ends as it would after a crash.
   ~Recorder();
 
-  // After each step, with the input that it took.
+  // Call after each step, with the input that it took.
   void record(const sim::TickInput& input, const Simulation& simulation);
-  // From a note of a pause until the next step, each goes to the disk at once.
+  // During a pause no step flushes the stretch, so each note is then written at once.
   void note(Note note);
-  // Does not wait. The result is that of the last step, if it had an outcome, and else `standing`.
+  // Ends the replay, without waiting. It stores the match's result or, if there is none,
+  // `standing`.
   void finish(std::string reason, std::string standing = {});
   // After finish(): whether all of the replay is on the disk.
   Result<void> wait(std::chrono::milliseconds timeout = std::chrono::hours(24)) const;

@@ -1,4 +1,10 @@
-// A replay on disk, which may be cut short, damaged, or still growing.
+// Reads a replay, which may be cut short, damaged or still growing. docs/replays.md has the format.
+//
+// A replay is a start chunk, then a "stretch" for about each second of play, then an end chunk. A
+// stretch holds two records. The log is the input and a hash for each tick, which LogPlayer
+// simulates again exactly. The track is the units' keyframed state, which TrackPlayer shows without
+// simulating. Recorder writes both. Every file is untrusted: damage is reported, and never crashes
+// a reader.
 #pragma once
 
 #include <filesystem>
@@ -19,6 +25,7 @@ struct ReplaySeat {
   friend bool operator==(const ReplaySeat&, const ReplaySeat&) = default;
 };
 
+// What `replay info` prints.
 struct ReplaySummary {
   sim::Tick ticks = 0;
   std::optional<std::uint64_t> hash;  // of the last tick

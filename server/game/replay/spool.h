@@ -1,4 +1,5 @@
-// Appends to a file from a thread of its own, so that the disk holds up nobody else.
+// A bounded write-behind queue with a thread of its own, so that a slow or full disk never blocks a
+// live match. It keeps the order of what it is given, and reports trouble through health().
 #pragma once
 
 #include <chrono>
@@ -11,7 +12,7 @@
 namespace tickmarch::server {
 
 struct SpoolSettings {
-  // Live, a failed write is tried again and what does not fit the queue is dropped. Otherwise the
+  // If live, a failed write is retried, and what does not fit the queue is dropped. Otherwise the
   // first failure is final, and append() waits for room.
   bool live = false;
   std::size_t max_queued_bytes = std::size_t{64} << 20;
@@ -29,7 +30,7 @@ struct SpoolHealth {
 class Spool {
  public:
   Spool(std::unique_ptr<Sink> sink, SpoolSettings settings);
-  // Leaves a thread that is stuck in the disk to end on its own.
+  // Detaches the thread if it has not finished, since a write may block for ever.
   ~Spool();
 
   // False if the bytes were dropped.

@@ -56,7 +56,7 @@ void TrackDecoder::step() {
     cursor.index -= values.size();
     std::ranges::transform(values, velocities, values.begin(), plus);
   }
-  // These are listed by slot, so each step looks through them all.
+  // These channels' keyframes are ordered by slot and not by step, so each step scans them all.
   for (std::size_t channel = kState; channel < values_.size(); ++channel) {
     for (Cursor cursor = cursors_[channel]; cursor.index != UINT64_MAX; cursor.skip()) {
       const auto index = static_cast<std::uint32_t>(cursor.index++);

@@ -1,5 +1,9 @@
-// What happened, apart from why: each unit's motion as keyframes, and the changes to its other
-// numbers. replay.fbs describes the coding.
+// The track: the state of every unit at every tick, stored so that it can be shown without
+// simulating.
+//
+// Each number of a unit is a channel. Motion is lossy and uses dead reckoning: a keyframe sets a
+// velocity, which holds for as long as the position stays within kTrackTolerance. The other
+// channels are exact, and store only their changes. replay.fbs describes the coding.
 #pragma once
 
 #include <cstdint>
@@ -12,16 +16,17 @@
 namespace tickmarch::server {
 
 inline constexpr Coord kTrackTolerance = kCell / 8;  // along each axis
-inline constexpr int kVelocityStep = 8;
+inline constexpr int kVelocityStep = 8;              // velocities are multiples of this
 inline constexpr int kMaxStretchSteps = 32;
 inline constexpr std::size_t kMaxTrackFields = 64;  // of a unit, and again of a player
 
-// Those before kState are motion, and the others exact.
+// Those before kState are motion. kIdentity packs a unit's generation, type and player.
 enum Channel : std::uint8_t { kX, kY, kHeight, kState, kIdentity, kSeenBy, kFirstField };
 
 // Every slot at one tick, by channel.
 using Sample = std::vector<std::vector<std::int32_t>>;
 
+// The encoded track of one stretch.
 struct TrackPiece {
   struct Streams {
     Buffer frame, gaps, changes;
@@ -44,7 +49,7 @@ class TrackDecoder {
   struct Cursor {
     VarintReader gaps, changes;
     bool replaces = false;
-    std::uint64_t index = 0;  // of the next keyframe
+    std::uint64_t index = 0;  // of the next keyframe, among all pairs of a step and a slot
 
     void skip() { index = gaps.more() ? index + gaps.next() : UINT64_MAX; }
     void change(std::int32_t& value, std::uint32_t by) const {
@@ -57,7 +62,7 @@ class TrackDecoder {
   std::vector<Cursor> cursors_;
 };
 
-// How `now` differs from `before`, which has the same size.
+// Run-length codes the cells of `now` that differ from `before`, which has the same size.
 Buffer ground_difference(const maps::Terrain& before, const maps::Terrain& now);
 Result<void> apply_difference(Bytes difference, maps::Terrain& ground);
 

@@ -150,7 +150,8 @@ void TrackSampler::take(std::size_t channel, std::uint32_t slot, std::int32_t va
 
 TrackEncoder::TrackEncoder(Sample first, std::span<const game::Field> fields)
     : values_(std::move(first)), velocities_(kState), replaces_(kFirstField) {
-  // Velocities, states and targets come again more often than their differences do.
+  // Velocities, states and unit ids repeat more often than their differences do, so store the
+  // values.
   replaces_[kX] = replaces_[kY] = replaces_[kHeight] = replaces_[kState] = true;
   for (const game::Field& field : fields) replaces_.push_back(field.is_unit);
 }
@@ -171,7 +172,7 @@ void TrackEncoder::encode(SampleBuffer& samples, bool full, TrackPiece& piece) {
       put_signed(out.frame, minus(values[slot], slot == 0 ? 0 : values[slot - 1]));
     }
     KeyframeWriter writer(out);
-    // One unit's changes come in patterns, such as a state that lasts a single step.
+    // Sort by slot: one unit's changes form patterns that compress well.
     std::ranges::stable_sort(samples.changes[channel], {}, &SampleBuffer::Change::slot);
     for (const SampleBuffer::Change change : samples.changes[channel]) {
       writer.put(change.slot * samples.steps + change.step,

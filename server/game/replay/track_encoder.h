@@ -1,4 +1,5 @@
-// Makes the track. The encoder sees a second ahead, so it needs fewer keyframes than the network.
+// Encodes the track. It has a whole stretch in hand, so it can fit long straight segments to each
+// unit's motion, and needs fewer keyframes than the network does.
 #pragma once
 
 #include <array>
@@ -22,12 +23,12 @@ struct SampleBuffer {
   void clear();
 };
 
-// The half that runs on the tick's thread.
+// Copies the units into a SampleBuffer. This is the only part that runs on the tick's thread.
 class TrackSampler {
  public:
   TrackSampler(const UnitTable& units, bool fog);
 
-  // After every step.
+  // Call after every step.
   void capture(const UnitTable& units, SampleBuffer& samples);
   const Sample& last() const { return last_; }
 
@@ -40,6 +41,7 @@ class TrackSampler {
   std::vector<std::int32_t> states_;
 };
 
+// Turns each SampleBuffer into keyframes, on the encoder thread.
 class TrackEncoder {
  public:
   TrackEncoder(Sample first, std::span<const game::Field> fields);

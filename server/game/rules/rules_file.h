@@ -1,4 +1,5 @@
-// Reads rules. See docs/rules.md.
+// Reads a game's rules (docs/rules.md) from a TOML file, or from the JSON that replays and clients
+// get. Both forms go through one reader, so they accept and mean the same.
 #pragma once
 
 #include <filesystem>

@@ -58,6 +58,7 @@ game::Custom read_custom(const Json& table) {
   return custom;
 }
 
+// Reads the types first, since weapons and traits refer to them by name or by tag.
 class RulesReader {
  public:
   game::Rules read(const Json& root) && {

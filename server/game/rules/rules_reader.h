@@ -5,7 +5,7 @@
 
 namespace tickmarch::server {
 
-// Throws JsonError.
+// Validates a parsed rules file, and resolves its names and tags into indices. Throws JsonError.
 game::Rules read_rules(const Json& root);
 
 }  // namespace tickmarch::server

@@ -40,7 +40,7 @@ Vec2 read_direction(const Json& json) {
           static_cast<Coord>(std::lround(y / size * kCell))};
 }
 
-// Only the mode knows which of these an order needs.
+// All of these keys are optional, since only the mode knows which its order needs.
 void read_own_keys(const Json& json, const OrderWords& words, sim::Order& order) {
   if (const auto to = json.find("to")) order.to = read_place(*to);
   if (const auto facing = json.find("facing")) order.facing = read_direction(*facing);
@@ -79,6 +79,7 @@ sim::Order read_order(const Json& json, bool scripted, const OrderWords& words) 
   sim::Order order;
   order.kind = own ? game::own_order(static_cast<int>(kind - kOrderNames.size()))
                    : static_cast<OrderKind>(kind);
+  // Returns `taken`, and refuses the key if it is given to a kind that does not take it.
   const auto takes = [&](std::string_view key, bool taken) {
     if (const auto value = json.find(key); value && !taken) {
       value->refuse(" has no meaning for a " + maps::quote(names[kind]) + " order");

@@ -15,7 +15,8 @@ struct OrderWords {
   std::vector<std::string> orders, types;
 };
 
-// These throw JsonError. A scripted order may also have "tick" and "player", which are not read.
+// These throw JsonError, and do not check that units and places exist. A scripted order may also
+// have "tick" and "player", which the caller reads.
 sim::Order read_order(const Json& json, bool scripted, const OrderWords& words);
 Place read_place(const Json& json);  // [x, y] or [x, y, height]
 

@@ -20,7 +20,7 @@ namespace {
 
 std::filesystem::path file_named(const Json& name, const std::filesystem::path& folder) {
   std::string text(name.text());
-  // As written on Windows.
+  // The scenario may have been written on Windows.
   if (std::error_code error; !std::filesystem::exists(folder / text, error))
     std::ranges::replace(text, '\\', '/');
   return folder / text;
@@ -179,7 +179,7 @@ class ScenarioReader {
   void read_scripted_order(const Json& json) {
     sim::Order order = read_order(json, true, words_);
     order.player = player_of(json);
-    // Other modes make units of their own.
+    // A mode that spawns units may have ids that the file does not list.
     const auto is_listed = [&](sim::UnitId unit, std::string_view key) {
       if (unit >= setup_.units.size() && scenario_.mode.movement_only) {
         json[key].refuse(fmt::format(": there is no unit {}", unit));

@@ -1,3 +1,7 @@
+// A scenario is everything that decides a match besides its players' orders: the map, the units,
+// the mode, the rules, the seed, and a script of orders and edits. It is read from JSON
+// (docs/scenarios.md), planned for a lobby, or taken from a replay, and does not change once the
+// match has begun.
 #pragma once
 
 #include <filesystem>
@@ -24,7 +28,7 @@ using Script = std::map<sim::Tick, sim::TickInput>;
 // Empty for a tick that is not listed.
 const sim::TickInput& input_at(const Script& script, sim::Tick tick);
 
-// A match as it is planned.
+// Simulation::create() needs `mode` and `rules` to be set.
 struct Scenario {
   std::string map_name;  // without its folder
   sim::Setup setup;
@@ -37,13 +41,14 @@ struct Scenario {
   std::uint64_t seed = 1;
 };
 
+// What the command line says about loading a map.
 struct LoadOptions {
-  std::optional<sim::Graph> graph;  // beats the file's
+  std::optional<sim::Graph> graph;  // overrides the file's
   int threads = 1;                  // for baking
 };
 
-// A match of a mode with a lobby, for as many players as `teams` lists. The rules give the types,
-// and a map with too few starts or no resource sites gets fair ones.
+// Plans a match of a mode with a lobby, for as many players as `teams` lists. The rules give the
+// types, and a map with too few starts or no resource sites gets fair ones.
 Result<Scenario> plan_match(maps::Map map, std::string map_name, const game::ModeInfo& mode,
                             SharedRules rules, std::vector<sim::TeamId> teams, std::uint64_t seed,
                             const LoadOptions& loading = {});
@@ -52,7 +57,8 @@ Result<Scenario> plan_match(maps::Map map, std::string map_name, const game::Mod
 Result<Scenario> load_scenario(const std::filesystem::path& file, const ModeRegistry& modes,
                                const LoadOptions& loading = {});
 
-// Settles the graph, which is the navmesh for a 3D level, checks the setup and bakes what it needs.
+// Picks the graph (by default the navmesh for a 3D level, and otherwise the grid), validates the
+// setup, and bakes the navmesh if it is needed.
 Result<void> prepare_setup(sim::Setup& setup, const LoadOptions& loading);
 
 std::string generated_map_name(std::uint64_t seed);

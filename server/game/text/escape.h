@@ -1,4 +1,4 @@
-// Keeps users' text from being taken for anything else.
+// Escapes untrusted text, such as names and chat, for a terminal, a log, CSV or JSON.
 #pragma once
 
 #include <string>
@@ -6,10 +6,10 @@
 
 namespace tickmarch::server {
 
-// With control characters, line separators and broken UTF-8 as \xNN.
+// Writes control characters, line separators and broken UTF-8 as \xNN.
 std::string printable(std::string_view text);
 
-// Each is one printable value. A spreadsheet takes none for a formula.
+// Each returns one printable value, quoted as needed. csv_text() also defuses spreadsheet formulas.
 std::string csv_text(std::string_view text);
 std::string json_text(std::string_view text);
 

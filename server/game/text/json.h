@@ -1,4 +1,7 @@
-// JSON that remembers where each value came from, so that a complaint can name its line and key.
+// A JSON or TOML document in which each value knows its line and its path, so that an error can
+// name both. JsonDocument owns the values as a flat tree in document order, and Json is a cheap
+// handle to one of them. Each accessor checks the type and the range, so a reader needs no checks
+// of its own. Depth and size are bounded, since the text is untrusted.
 #pragma once
 
 #include <cstdint>
@@ -40,13 +43,14 @@ struct JsonDocument {
   explicit JsonDocument(std::string_view json);
   static JsonDocument from_toml(std::string_view toml);
 
+  // Stores a string in `texts`.
   Slice keep(std::string_view text) {
     texts += text;
     return {static_cast<std::uint32_t>(texts.size() - text.size()),
             static_cast<std::uint32_t>(text.size())};
   }
 
-  const char* an_object = "an object";  // in the words of the format
+  const char* an_object = "an object";  // for errors; TOML says "a table"
   std::deque<Node> nodes;               // in the order of the text
   std::string texts;
 };

@@ -14,7 +14,7 @@ using Kind = JsonDocument::Kind;
 
 constexpr std::size_t kMaxJsonTextBytes = 1 << 20;
 
-// Tells how far the parser has read, which it does not say itself.
+// An iterator that records how far the parser has read, since nlohmann gives no line numbers.
 struct TracedInput {
   using iterator_category = std::input_iterator_tag;
   using value_type = char;

@@ -20,7 +20,7 @@ void KnownGround::update(const Simulation& simulation) {
     std::ranges::sort(stale_tiles_);
     stale_tiles_.erase(std::ranges::unique(stale_tiles_).begin(), stale_tiles_.end());
   }
-  // Every tick, or the moment at which an edit shows would tell of unseen ones.
+  // Check on every tick. If only an edit triggered this, its timing would reveal unseen edits.
   std::erase_if(stale_tiles_, [&](int tile) { return !refresh_tile(simulation, tile); });
 }
 

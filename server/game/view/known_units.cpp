@@ -15,7 +15,7 @@ KnownUnits::KnownUnits(const Simulation& simulation, sim::TeamId team)
     : team_(team), tick_(simulation.tick()), fields_(simulation.mode().unit_fields.size()) {
   // Slot 0 stays empty, so that an order which leaves its target at 0 names nobody.
   allocate_slot();
-  // Everyone knows where the mines were at the start, as they know the map.
+  // Everyone knows the neutral structures at the start, as they know the map.
   std::vector<std::uint32_t> all(simulation.units().size());
   std::iota(all.begin(), all.end(), 0);
   gain_sight(simulation, all, true);
@@ -26,7 +26,7 @@ KnownUnits::KnownUnits(const Simulation& simulation, sim::TeamId team)
 void KnownUnits::update(const Simulation& simulation) {
   tick_ = simulation.tick();
   events_.clear();
-  // Before and after, so that both the newly gone and the newly come have their ids.
+  // Events of dead units are copied while those still have ids, and the rest once new units do.
   copy_events(simulation, true);
   lose_sight(simulation);
   gain_sight(simulation, simulation.units().changed, false);
@@ -64,6 +64,7 @@ void KnownUnits::lose_sight(const Simulation& simulation) {
     const std::uint32_t real = slot_of(real_[slot]);
     in_sight_[slot] = (units.seen_by[real] & own) != 0 && units.id(real) == real_[slot] ? 1 : 0;
     if (in_sight_[slot] != 0) continue;
+    // A structure is remembered until the team sees its site without it.
     const bool remembered =
         game.types()[type_[slot]].size != 0 &&
         (tick_ % kVisibilityInterval != 0 ||
@@ -84,7 +85,7 @@ void KnownUnits::gain_sight(const Simulation& simulation, std::span<const std::u
     if (shown && units.player[real] != 0 && real_[slot_for_[real]] != units.id(real))
       arrivals_.push_back(real);
   }
-  // Others come in order of place, since the order of their slots would tell their ages.
+  // Other teams' units get ids in order of position, since slot order would reveal their ages.
   std::ranges::sort(arrivals_, {}, [&](std::uint32_t real) {
     const bool others = game.team_of(units.player[real]) != team_;
     return std::tuple(others, units.player[real], others ? units.y[real] : 0,
@@ -145,7 +146,7 @@ void KnownUnits::copy(const Simulation& simulation, std::span<const std::uint32_
       fields_[i][slot] = is_visible(i, slot) ? units.fields[i][real] : 0;
     }
   }
-  // These change also as the units that they name come into sight or leave it.
+  // A field that holds a unit id also changes when the unit that it names enters or leaves sight.
   for (std::size_t i = 0; i < kinds.size(); ++i) {
     for (std::uint32_t slot = 1; kinds[i].is_unit && slot < player_.size(); ++slot) {
       if (in_sight_[slot] == 0) continue;

@@ -1,5 +1,6 @@
-// The units that a team under fog sees or remembers, under ids of its own. Those are given out as
-// units come into sight, so they tell nothing of what else there is.
+// The units that a team under fog sees, and the structures that it remembers, under ids of the
+// team's own. An id is given out when a unit comes into sight and dropped when it leaves, so ids
+// reveal nothing about unseen units. The simulation's own ids and slots are called "real" here.
 #pragma once
 
 #include <deque>
@@ -13,7 +14,7 @@ class KnownUnits {
  public:
   KnownUnits(const Simulation& simulation, sim::TeamId team);
 
-  // After every step.
+  // Call after every step.
   void update(const Simulation& simulation);
 
   UnitFrame frame() const;
@@ -36,7 +37,7 @@ class KnownUnits {
 
   sim::TeamId team_;
   sim::Tick tick_ = 0;
-  // By slot of the frame.
+  // By the team's own slot.
   std::vector<Coord> x_, y_, height_;
   std::vector<std::uint8_t> player_, type_, in_sight_;
   std::vector<std::uint16_t> generation_;
@@ -45,7 +46,7 @@ class KnownUnits {
   std::vector<std::span<const std::int32_t>> field_table_;
   std::deque<std::uint32_t> free_;
 
-  std::vector<std::uint32_t> slot_for_;  // by the simulation's slot; 0 for none
+  std::vector<std::uint32_t> slot_for_;  // the team's slot for each real one; 0 for none
   std::vector<std::uint32_t> arrivals_;
   std::vector<game::Event> events_;
 };

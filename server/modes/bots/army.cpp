@@ -13,7 +13,7 @@ constexpr int kRallySteps = 24;
 constexpr int kStalledAfterS = 75;  // with no new recruit
 constexpr std::size_t kSearchParty = 3, kPartiesAtOnce = 6;
 
-// Workers count for nothing, or their taking up arms would pass for an army that still grows.
+// The total cost, without workers: drafting those must not look like an army that is still growing.
 int value_of(const Entities& entities) {
   std::int64_t value = 0;
   for (const Entity& entity : entities)

@@ -1,4 +1,5 @@
-// A bot's fighters: who scouts, who defends and who attacks.
+// A skirmish bot's army manager. It keeps one scout out, defends the base, gathers new fighters at
+// a rally point, and sends them to attack in waves of growing value.
 #pragma once
 
 #include <map>
@@ -21,15 +22,16 @@ class Army {
   void scout(Blackboard& now, Territory& territory);
 
   void attack(Blackboard& now, Territory& territory, const Entities& wave);
-  // Leaves alone those who are fighting, or on their way there.
+  // Orders an attack-move, but skips units that are fighting or already heading for the goal.
   void send(Blackboard& now, std::span<const Entity> entities, Vec2 goal, Coord near_enough);
 
   std::map<game::UnitId, Assignment> assignments_;
   game::UnitId scout_ = game::kNoUnit;
   int next_scout_s_ = 0;
   std::optional<Vec2> rally_point_;
-  int wave_value_ = 0;  // what it gathers before it attacks
-  int grew_s_ = 0, last_reserve_value_ = 0;
+  int wave_value_ = 0;  // in gold: the reserve attacks on reaching it
+  int grew_s_ = 0;      // when the reserve last grew
+  int last_reserve_value_ = 0;
 };
 
 }  // namespace tickmarch::server::bots

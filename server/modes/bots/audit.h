@@ -1,4 +1,6 @@
-// What must always hold in a skirmish.
+// Checks the invariants of a skirmish on every tick: gold and supply add up, health is in range,
+// the dead neither act nor are shot at, and no unit stays in a wall. Tests and `bench balance` use
+// it.
 #pragma once
 
 #include "tickmarch/server/game/simulation.h"

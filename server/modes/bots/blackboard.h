@@ -1,4 +1,5 @@
-// An observation of a skirmish, sorted for thinking about.
+// The blackboard that a skirmish bot's managers share: the latest observation sorted into lists,
+// the gold and supply that are left to spend, and the orders decided so far.
 #pragma once
 
 #include <optional>
@@ -10,6 +11,7 @@
 
 namespace tickmarch::server::bots {
 
+// A unit, building or mine that the bot knows of. It is valid for one think().
 struct Entity : SeenUnit {
   const sim::UnitType* unit_type = nullptr;
   const game::Traits* traits = nullptr;
@@ -20,11 +22,11 @@ struct Entity : SeenUnit {
 };
 using Entities = std::vector<Entity>;
 
-// How far it goes.
+// Caps on what a bot builds, and how early it attacks.
 struct Difficulty {
   int workers = 40, producers = 12;
   int army_supply = INT32_MAX;
-  int peace_s = 0;  // before it first leaves home
+  int peace_s = 0;  // seconds before it scouts or attacks
   bool expands = true;
 };
 
@@ -48,12 +50,13 @@ struct Blackboard {
   const maps::Costs& costs(std::uint8_t type) const {
     return rules.movement_classes[rules.types[type].movement_class].costs;
   }
-  // Whether the buildings that it needs are finished.
+  // Whether the buildings that the type needs are finished.
   bool unlocked(std::uint8_t type) const;
+  // Adds an order, and returns it so that the caller can set its target or data.
   sim::Order& order(game::OrderKind kind, std::vector<game::UnitId> units, Vec2 to = {});
 };
 
-// The one with the least key, or null. A key of nullopt leaves one out.
+// The element with the least key, or null if there is none. A key of nullopt skips its element.
 template <class Range, class Key>
 auto min_by(Range& range, Key key) -> decltype(&*range.begin()) {
   decltype(&*range.begin()) best = nullptr;

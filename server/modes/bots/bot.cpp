@@ -12,7 +12,8 @@ namespace {
 constexpr bots::Difficulty kEasy{
     .workers = 9, .producers = 1, .army_supply = 12, .peace_s = 360, .expands = false};
 
-// It picks types by what the rules say of them, never by name, so it plays a studio's rules too.
+// A rule-based bot, whose three managers share a blackboard and spend its gold in turn. It picks
+// types by their traits and never by name, so it also plays a studio's own rules.
 class SkirmishBot final : public Bot {
  public:
   SkirmishBot(net::MatchInfo match, SharedRules rules, sim::PlayerId player, std::uint64_t seed,
@@ -26,7 +27,7 @@ class SkirmishBot final : public Bot {
   sim::Tick think_interval() const override { return match_.ticks_per_second; }
 
   std::vector<sim::Order> think(const Observation& seen) override {
-    if (seen.player_fields.size() < skirmish::kPlayerFields) return {};  // yet to arrive
+    if (seen.player_fields.size() < skirmish::kPlayerFields) return {};  // not received yet
     now_.update(seen);
     if (!territory_) find_home();
     if (!territory_) return {};

@@ -1,4 +1,8 @@
-// A computer player. It knows only what a client is told, and can take over any position.
+// Computer players. A bot turns an Observation into orders, about once a second.
+//
+// It knows only what a client is told, so it cannot cheat under fog, and it can take over a seat at
+// any point of a match. It is not part of the simulation: its orders are validated and logged like
+// a person's. LocalBot feeds one from a team's view, and tools/bots from a network client.
 #pragma once
 
 #include <array>
@@ -22,6 +26,7 @@ struct SeenUnit {
   Coord height = 0;
 };
 
+// What one player knows at one tick, in the ids of that player's view.
 struct Observation {
   sim::Tick tick = 0;
   std::span<const std::uint8_t> terrain;
@@ -44,7 +49,7 @@ inline constexpr std::array<std::string_view, 2> kBotLevelNames = {"hard", "easy
 
 struct BotStyle {
   BotLevel level = BotLevel::Hard;
-  // For marching.
+  // These two are for the bot that only marches.
   int squad_size = 250;  // units in an order
   double seconds_between_orders = 10;
 };

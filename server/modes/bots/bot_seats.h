@@ -1,4 +1,5 @@
-// Matches among bots with no network and no clock.
+// Bots for a headless match, with no network and no clock, and the team views that they see
+// through.
 #pragma once
 
 #include <map>
@@ -13,7 +14,7 @@ class BotSeats {
   static Result<BotSeats> create(const Simulation& simulation, int count,
                                  BotLevel level = BotLevel::Hard);
 
-  // Once before each step. The orders are yet to be checked.
+  // Call once before each step. The orders have not been validated.
   std::vector<sim::Order> play(const Simulation& simulation);
 
  private:

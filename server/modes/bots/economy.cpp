@@ -22,7 +22,7 @@ bool is_producer(const Blackboard& now, std::uint8_t type) {
   });
 }
 
-// Of what its workers can build now, the type with the least key.
+// The type with the least key among those that the workers can build at present.
 template <class KeyOf>
 std::optional<std::uint8_t> choose(const Blackboard& now, KeyOf key) {
   if (now.workers.empty()) return std::nullopt;
@@ -80,7 +80,7 @@ void Economy::assign_workers(Blackboard& now) {
       return std::int64_t{crew[each.id]} * 8 * kCell + distance(each.at, worker.at) / 8;
     });
     if (!worker.idle()) {
-      // It moves only from a crowded mine to one that is clearly short of hands.
+      // Move a busy worker only from a crowded mine to one that clearly needs more workers.
       const int full = mine != nullptr ? mine->traits->diggers * kWorkersPerDigger : 0;
       if (mine == nullptr || crew[known->second] <= full || crew[mine->id] >= full - 1) continue;
       --crew[known->second];

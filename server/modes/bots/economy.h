@@ -1,4 +1,5 @@
-// A bot's workers: who digs where, and what gets built.
+// A skirmish bot's economy manager. It assigns workers to mines, trains more workers, and decides
+// what to build and where.
 #pragma once
 
 #include <map>
@@ -9,10 +10,11 @@ namespace tickmarch::server::bots {
 
 class Economy {
  public:
-  // It leaves in now.gold only what it is not saving for.
+  // Subtracts from now.gold what it spends and what it is saving up for, so that may go negative.
   void think(Blackboard& now, const Territory& territory);
 
  private:
+  // A building that has been ordered, and does not stand yet.
   struct Plan {
     game::UnitId worker = 0;
     std::uint8_t type = 0;
@@ -33,10 +35,10 @@ class Economy {
   void build_at_home(Blackboard& now, const Territory& territory, std::uint8_t type);
   void build(Blackboard& now, std::uint8_t type, Vec2 site);
 
-  std::vector<Plan> plans_;  // ordered, and not yet begun
-  Entities own_mines_;       // beside its depots
-  std::map<game::UnitId, game::UnitId> mine_of_;
-  int failed_searches_ = 0;  // searches in a row that found no site
+  std::vector<Plan> plans_;
+  Entities own_mines_;                            // beside its depots
+  std::map<game::UnitId, game::UnitId> mine_of_;  // by worker
+  int failed_searches_ = 0;                       // for a site; more of them widen the search
   int expand_at_s_ = 0;
 };
 

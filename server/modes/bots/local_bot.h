@@ -11,8 +11,8 @@ class LocalBot {
   static Result<LocalBot> create(const net::MatchInfo& match, sim::PlayerId player,
                                  std::uint64_t seed, BotLevel level = BotLevel::Hard);
 
-  // Once a tick, with the updated view of its team. The orders are in the simulation's ids, and
-  // are yet to be checked.
+  // Call once a tick, with the updated view of its team. The orders are in the simulation's ids,
+  // and are yet to be checked.
   std::vector<sim::Order> play(const Simulation& simulation, const TeamView& view);
 
  private:

@@ -4,7 +4,7 @@
 
 namespace tickmarch::server::bots {
 
-// Sends squads to enemies and to random places.
+// A bot for any mode, which only sends squads to enemies and to random places.
 std::unique_ptr<Bot> make_march_bot(const net::MatchInfo& match, sim::PlayerId player,
                                     std::uint64_t seed, BotStyle style);
 

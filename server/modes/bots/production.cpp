@@ -7,19 +7,19 @@ namespace {
 
 using namespace skirmish;
 
-// The thousandths of a victim that it kills in a second.
+// How fast one type kills another, in thousandths of a victim a second.
 std::int64_t kill_rate(const game::Rules& rules, std::size_t type, std::size_t victim) {
   const game::Traits &own = rules.traits[type], &other = rules.traits[victim];
   if (!own.weapon || rules.weapons[*own.weapon].damage[victim] == 0) return 0;
   const game::Weapon& weapon = rules.weapons[*own.weapon];
   const std::int64_t hit =
       std::max(1, weapon.damage[victim] - other.armour) * (weapon.splash > 0 ? 2 : 1);
-  // Reach counts, since more can fire at once.
+  // Range earns a bonus, since more units can fire at once.
   return std::min<std::int64_t>(hit, other.health) * 1'000'000 / other.health / weapon.cooldown_ms *
          (8 + weapon.range / kCell) / 8;
 }
 
-// Its share, out of 100, of the strength on both sides when equal gold meets.
+// The type's share of the total strength, in percent, against an enemy army of equal cost.
 int odds(const game::Rules& rules, std::size_t type, std::size_t enemy) {
   const auto strength = [&](std::size_t of, std::size_t against) {
     return std::int64_t{isqrt(kill_rate(rules, of, against))} * (rules.traits[against].cost + 1);

@@ -1,4 +1,5 @@
-// Which fighters a bot trains: mostly those that counter what it has seen.
+// A skirmish bot's production manager. It trains fighters, picking each type at random with weights
+// that favour those that counter the enemies it has seen.
 #pragma once
 
 #include <map>
@@ -14,7 +15,7 @@ class Production {
  private:
   std::optional<std::uint8_t> pick_type(Blackboard& now, const Entity& building) const;
 
-  std::vector<int> enemy_mix_;  // by type: the most gold's value seen at once, slowly forgotten
+  std::vector<int> enemy_mix_;  // by type: the peak value seen, in gold; it decays
   std::map<game::UnitId, std::uint8_t> next_type_;  // by building
 };
 

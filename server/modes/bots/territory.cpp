@@ -82,7 +82,7 @@ Vec2 Territory::next_to_explore(const Blackboard& now, Vec2 from) {
     const int age_s =
         std::min(now.seconds - std::max(sector.seen_s, sector.sent_s), kForgottenAfterS);
     const Vec2 way = sector.spot - from;
-    // Steps from home stand in for the walk, which may be far longer than the line.
+    // The difference in steps from home is a lower bound on the walk, and accounts for walls.
     const int walk = std::max((std::abs(way.x) + std::abs(way.y)) / kCell,
                               std::abs(steps_to(sector.spot) - steps_to(from)));
     return Key(walk - (sector.likely ? 2 : 1) * age_s);

@@ -1,4 +1,6 @@
-// What a bot knows of the land: how far things are on foot, and where it has looked.
+// What a skirmish bot knows of the map. A breadth-first distance field from its home says how far
+// each cell is on foot, ignoring buildings. A coarse grid of sectors records when each was last
+// visited, for scouting.
 #pragma once
 
 #include "tickmarch/server/modes/bots/blackboard.h"
@@ -17,7 +19,8 @@ class Territory {
 
   void mark_explored(const Blackboard& now);
   bool has_seen(Vec2 at) const;
-  // Somewhere near or likely that it has not seen for long. Nobody else is sent there for a while.
+  // Picks the sector to scout next, by distance and by time since a visit, and counts it as visited
+  // so that other scouts go elsewhere.
   Vec2 next_to_explore(const Blackboard& now, Vec2 from);
 
   // A free site between those distances from `anchor`, with room to walk round it.
@@ -29,7 +32,7 @@ class Territory {
   struct Sector {
     Vec2 spot;  // its reachable cell nearest the middle; zero if it has none
     int seen_s = kNeverSeen, sent_s = kNeverSeen;
-    bool likely = false;  // to hold a building: a mine or an enemy's has stood in it or beside it
+    bool likely = false;  // to hold a base, since a mine or an enemy building is in or beside it
   };
 
   std::size_t sector_of(Vec2 at) const;
