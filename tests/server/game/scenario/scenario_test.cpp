@@ -119,7 +119,7 @@ TEST_F(ScenarioFile, ErrorsNameTheFileTheLineAndTheKey) {
   EXPECT_THAT(error_of(load("")), HasSubstr("a.map:4: the file ends after 1 of 2 rows"));
 }
 
-TEST_F(ScenarioFile, TheGraphOfTheCallBeatsThatOfTheFile) {
+TEST_F(ScenarioFile, TheGraphOfTheCallOverridesThatOfTheFile) {
   const std::string navmesh = R"(, "graph": "navmesh")";
   EXPECT_FALSE(load(navmesh).value().setup.map.navmesh.empty());
   EXPECT_EQ(load(navmesh, R"({"a": {}})", {sim::Graph::Grid}).value().setup.graph,

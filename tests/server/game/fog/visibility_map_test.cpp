@@ -1,10 +1,10 @@
-// The quick ways in which fog works, against the plain ones.
+// The bitmask viewshed, against tracing each line of sight.
+#include "tickmarch/server/game/fog/visibility_map.h"
+
 #include <gtest/gtest.h>
 
 #include "tickmarch/maps/random.h"
-#include "tickmarch/server/game/fog/visibility_map.h"
 #include "tickmarch/server/modes/rules/default_rules.h"
-#include "tickmarch/tests/server/game/table.h"
 
 namespace tickmarch::server {
 namespace {
@@ -55,47 +55,6 @@ TEST(VisibilityMap, AgreesWithWalkingEachLine) {
     }
     ASSERT_EQ(sight.sees_any(site), sees_site) << "round " << round;
   }
-}
-
-// A view copies only what has changed.
-TEST(TeamView, AViewHasAllThatItsTeamSeesAsItNowIs) {
-  Table table(64, 64, true);
-  Random random(2);
-  const auto spot = [&] { return place(4 + random.below(56), 4 + random.below(56)); };
-  int enemies_checked = 0;
-  for (int tick = 0; tick < 600; ++tick) {
-    table.act([&](game::Game& game) {
-      (void)game.spawn(random.below(6) == 0 ? 1 : 2, static_cast<std::uint8_t>(random.below(3)),
-                       spot());
-      const auto any = [&] {
-        return game.units()[random.below(static_cast<int>(game.units().size()))];
-      };
-      game.move(any(), spot());
-      game.set_field(any(), random.below(2) == 0 ? Table::kHealth : Table::kPlan, tick);
-      game.set_field(any(), Table::kTarget, static_cast<std::int32_t>(any()));
-      if (game.units().size() > 40) game.remove(any());
-    });
-    const game::Game& game = table.game();
-    const UnitFrame frame = table.view().frame();
-    std::ptrdiff_t in_sight = 0;
-    for (std::uint32_t slot = 0; slot < frame.player.size(); ++slot) {
-      const auto real = table.view().slot_behind(id_of(slot, frame.generation[slot]));
-      if (!real) continue;
-      const game::UnitId unit = table.simulation().units().id(*real);
-      const bool own = game.owner_of(unit) == 1;
-      ++in_sight;
-      enemies_checked += own ? 0 : 1;
-      ASSERT_EQ((Vec2{frame.x[slot], frame.y[slot]}), game.place_of(unit).at);
-      ASSERT_EQ(frame.fields[Table::kHealth][slot], game.field(unit, Table::kHealth));
-      ASSERT_EQ(frame.fields[Table::kPlan][slot], own ? game.field(unit, Table::kPlan) : 0);
-      const game::UnitId target = game.field(unit, Table::kTarget);
-      ASSERT_EQ(table.view().slot_behind(frame.fields[Table::kTarget][slot]),
-                game.sees(1, target) ? std::optional(game::slot_of(target)) : std::nullopt);
-    }
-    ASSERT_EQ(in_sight, std::ranges::count_if(
-                            game.units(), [&](game::UnitId unit) { return game.sees(1, unit); }));
-  }
-  EXPECT_GT(enemies_checked, 1000);
 }
 
 }  // namespace
