@@ -126,6 +126,31 @@ TEST_F(ScenarioFile, TheGraphOfTheCallOverridesThatOfTheFile) {
             sim::Graph::Grid);
 }
 
+TEST_F(ScenarioFile, TakesItsDefaultsAndItsRulesOfPlayFromTheRegistry) {
+  const auto make = [] { return std::make_unique<game::Mode>(); };
+  const SharedRules rules = rules_from_toml("[units.pawn]\nhealth = 1", "").value();
+  ModeRegistry modes({.name = "drill", .make = make, .movement_only = true}, rules);
+  ASSERT_TRUE(modes.add({.name = "sandbox", .make = make}));
+  const auto load_with = [&](const std::string& keys) {
+    return load_scenario(
+        folder.write("s.json", R"({"map": "a.map", "ticks": 1, "units": [], )" + keys + "}"),
+        modes);
+  };
+  const std::string own_types = R"("unit_types": {"a": {}})";
+  const std::string order =
+      R"("orders": [{"tick": 0, "player": 1, "order": "stop", "units": [5]}])";
+
+  const Scenario drill = load_with(own_types).value();
+  EXPECT_EQ(drill.mode.name, "drill");
+  EXPECT_EQ(drill.rules, rules);
+  EXPECT_THAT(error_of(load_with(own_types + ", " + order)), HasSubstr("there is no unit 5"));
+
+  // The name "sandbox" means nothing to the engine.
+  EXPECT_THAT(error_of(load_with(R"("mode": "sandbox", )" + own_types)),
+              HasSubstr("the rules define the types"));
+  EXPECT_EQ(load_with(R"("mode": "sandbox", )" + order).value().setup.unit_types, rules->types);
+}
+
 TEST(OrderJson, TakesNoTickOrPlayer) {
   EXPECT_EQ(parse_order(R"({"order": "move", "units": [3, 1], "to": [1.5, 2, -1]})").value(),
             (sim::Order{.units = {3, 1}, .to = {{1536, 2048}, -1024}}));
