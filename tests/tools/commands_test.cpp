@@ -41,7 +41,7 @@ TEST(CommandLine, EveryCommandHasHelp) {
   EXPECT_THAT(run_tickmarch({"--version"}).out, StartsWith("tickmarch 0."));
 }
 
-TEST(CommandLine, AWrongCallExitsWith2AndSuggestsTheNearestName) {
+TEST(CommandLine, AUsageErrorExitsWith2AndSuggestsTheNearestName) {
   expect_refusal(run_tickmarch({}), 2, "a command is required");
   expect_refusal(run_tickmarch({"rnu"}), 2, "did you mean 'run'?");
   expect_refusal(run_tickmarch({"replay", "verfy", "a"}), 2, "did you mean 'verify'?");
@@ -55,7 +55,7 @@ TEST(CommandLine, AWrongCallExitsWith2AndSuggestsTheNearestName) {
   expect_refusal(run_tickmarch({"run", "missing.json"}), 1, "missing.json: cannot open");
 }
 
-// Its "failure" is what it was given.
+// Resolves some made-up settings. The command reports the values that it got as its error message.
 std::string resolve(const std::filesystem::path& config, GivenSettings flags = {}) {
   const Command command{
       .settings = {{"config", "", Kind::Path},

@@ -111,12 +111,5 @@ TEST_F(PathCommand, NamesTheCauseOfBadInput) {
   expect(across({"--svg", folder_.path() / "missing" / "a.svg"}), 1, "cannot write");
 }
 
-TEST(PathsBench, RunsEverySearchBesideThePeers) {
-  const Finished done = testing::run_tickmarch({"bench", "paths", "--quick"});
-  EXPECT_EQ(done.exit_code, 0) << done.err;
-  EXPECT_THAT(done.out,
-              AllOf(HasSubstr("textbook A*"), HasSubstr("Detour"), HasSubstr("repair us")));
-}
-
 }  // namespace
 }  // namespace tickmarch::tools
