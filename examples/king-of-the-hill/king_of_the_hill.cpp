@@ -33,6 +33,7 @@ class KingOfTheHill : public Mode {
     }
   }
 
+  // Decides whether an order is accepted. order() then carries it out.
   Result<void> check(const Game& game, const Order& order) const override {
     if (order.kind != kShout) return {};
     if (order.units.size() != 1) return fail("one unit shouts");
@@ -51,6 +52,7 @@ class KingOfTheHill : public Mode {
     }
   }
 
+  // Once a second, awards a point if exactly one team is on the hill.
   void tick(Game& game) override {
     if (game.tick() % game.ticks_per_second() != 0) return;
     for (const UnitId unit : game.units()) game.set_field(unit, kOnHill, 0);
@@ -72,12 +74,13 @@ class KingOfTheHill : public Mode {
     if (!victory.winners.empty()) game.finish(victory);
   }
 
+  // Lists the mode's state, which is hashed and saved with the match.
   void keep(Keeper& keeper) override { keeper(hill_, next_shout_); }
 
  private:
   Vec2 hill_;
   std::vector<Tick> next_shout_;  // by player
-  std::vector<UnitId> found_;     // scratch, so not kept
+  std::vector<UnitId> found_;     // a scratch buffer, so it is not saved
 };
 
 }  // namespace

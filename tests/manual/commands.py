@@ -13,10 +13,10 @@ from typing import Optional
 
 from pages import ROOT, blocks_of, commands_in
 
-EXCUSE = re.compile(r"# Not run in CI: \w")
-PATIENCE_S = 120
+NOT_IN_CI = re.compile(r"# Not run in CI: \w")
+TIMEOUT_S = 120
 # Commands that go on until they are stopped, and what each prints once it works.
-STAYING = [
+LONG_RUNNING = [
     (r"\bserve\b(?!.*--(check|print)-config)", "^ready "),
     (r'"order".* client ', '"accepted"'),
     (r" client ", '"joined"'),
@@ -28,7 +28,7 @@ class Command:
     def __init__(self, line: str, exports: list[str]) -> None:
         self.line = line
         self._log = tempfile.NamedTemporaryFile("a+", errors="replace")
-        # With the trap, the shell outlives a SIGTERM to its group, and tells how the rest ended.
+        # The trap lets the shell survive a SIGTERM to its group and report the command's status.
         script = "\n".join(["trap : TERM", *exports, line])
         self._shell = subprocess.Popen(
             ["bash", "-euo", "pipefail", "-c", script], stdin=subprocess.DEVNULL,
@@ -42,7 +42,7 @@ class Command:
         sys.exit(f"{self.line}\n{self.output()[-2000:]}\nThat command {why}.")
 
     def await_line(self, pattern: str) -> None:
-        deadline = time.monotonic() + PATIENCE_S
+        deadline = time.monotonic() + TIMEOUT_S
         while not re.search(pattern, self.output(), re.M):
             if self._shell.poll() is not None or time.monotonic() > deadline:
                 self.fail(f"never printed /{pattern}/")
@@ -50,7 +50,7 @@ class Command:
 
     def finish(self) -> None:
         try:
-            if self._shell.wait(PATIENCE_S) != 0:
+            if self._shell.wait(TIMEOUT_S) != 0:
                 self.fail(f"exited with {self._shell.returncode}")
         except subprocess.TimeoutExpired:
             self.fail("did not end")
@@ -64,8 +64,8 @@ class Command:
         self.finish()
 
 
-def furnish(folder: Path) -> None:
-    """The checkout, and the files that the manual supposes a reader to have."""
+def prepare_folder(folder: Path) -> None:
+    """Links in the checkout, and makes the files that the manual's commands refer to."""
     Path("build").mkdir()
     built = ("build/tickmarch", "build/cmake_install.cmake", "build/tests")
     for name in (".ci", "examples", "net", "tests", "tools", *built):
@@ -89,18 +89,18 @@ def furnish(folder: Path) -> None:
 def run(page: Path, started: list[Command]) -> str:
     exports: list[str] = []
     server: Optional[Command] = None
-    excused = 0
+    skipped = 0
     for block in blocks_of(page):
         if block.file:
             Path(block.file).write_text(block.text)
         elif block.language in ("bash", "shell", "console"):
             sys.exit(f"fence commands as sh, not {block.language}")
-        elif block.language == "sh" and EXCUSE.match(block.text):
-            excused += len(commands_in(block))
+        elif block.language == "sh" and NOT_IN_CI.match(block.text):
+            skipped += len(commands_in(block))
         elif block.language == "sh":
             for line in commands_in(block):
                 words = line.partition(" # ")[0].strip().removesuffix("&")
-                ready = next((ready for form, ready in STAYING if re.search(form, words)), None)
+                ready = next((out for form, out in LONG_RUNNING if re.search(form, words)), None)
                 if server and ready == "^ready ":
                     server.stop()
                 started.append(command := Command(words, exports))
@@ -116,7 +116,7 @@ def run(page: Path, started: list[Command]) -> str:
                     exports.append(words)
     if server:
         server.stop()
-    return f"{len(started)} commands ran, and {excused} are excused"
+    return f"{len(started)} commands ran, and {skipped} were skipped"
 
 
 def main() -> None:
@@ -124,7 +124,7 @@ def main() -> None:
     started: list[Command] = []
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        furnish(Path(folder))
+        prepare_folder(Path(folder))
         try:
             print(f"{page.name}: {run(page, started)} ({time.monotonic() - began:.0f} s)")
         except SystemExit as failure:

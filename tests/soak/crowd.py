@@ -69,7 +69,7 @@ class Visitor:
         self.child.send_signal(signal.SIGCONT)
 
     def fault(self) -> Optional[str]:
-        """Once it has ended."""
+        """Call this once the process has ended."""
         said = self.child.communicate()[1].decode(errors="replace")
         code = self.child.returncode
         excused = code == 1 and any(excuse in said for excuse in EXCUSES)

@@ -90,7 +90,7 @@ class Server:
         self._answers.readline()
 
     def stop(self) -> list[str]:
-        """Returns what went wrong in its life, a sanitizer's report included."""
+        """Returns the faults of the server's whole run, including any sanitizer report."""
         self.child.terminate()
         code = self.child.wait(PATIENCE_S)
         lines = self._log.read_text(errors="replace").splitlines()
@@ -128,7 +128,7 @@ class Verifier:
 
     @staticmethod
     def _is_finished(file: Path) -> bool:
-        # The writer locks it before the first byte.
+        # The server locks a replay before it writes the first byte.
         if file.stat().st_size == 0:
             return False
         with file.open("rb") as stream:

@@ -23,7 +23,7 @@ from usage import Usage, growth, quarters, usage_of
 CROWD_SIZE = 7
 SILENCE_S = TIMEOUT_S + 1
 METRICS = ("matches_begun", "joins", "orders_accepted", "datagrams_malformed")
-# A run in which one of these never happened has shown nothing.
+# The run fails unless each of these happened at least once.
 ESSENTIALS = (*METRICS, "replays verified", "datagrams lost", "clients killed")
 
 

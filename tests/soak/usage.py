@@ -1,4 +1,4 @@
-"""What a process holds, and whether that grows."""
+"""Samples a process's memory, descriptors and threads, and detects leaks."""
 
 import os
 from pathlib import Path
@@ -25,13 +25,16 @@ def usage_of(pid: int) -> Usage:
 
 
 def quarters(samples: Sequence[Usage]) -> list[Usage]:
-    """The medians of each."""
+    """The median of each resource."""
     edges = [len(samples) * quarter // 4 for quarter in range(5)]
     return [Usage._make(map(median, zip(*samples[a:b]))) for a, b in zip(edges, edges[1:])]
 
 
 def growth(samples: Sequence[Usage], slack: Usage) -> list[str]:
-    """What rose by more than its slack from the second quarter to the last. The first warms up."""
+    """Names what grew by more than its slack between the second quarter and the last.
+
+    The first quarter is left out as warm-up.
+    """
     _, early, _, late = quarters(samples)
     return [
         f"{name} grew from {before:g} to {after:g}"

@@ -12,7 +12,7 @@ std::filesystem::path public_data();
 // A file kept under tests/.
 std::filesystem::path fixture(std::string_view relative_path);
 
-// A fresh folder, removed with this object.
+// A new temporary folder, which the destructor removes.
 class ScratchFolder {
  public:
   ScratchFolder();

@@ -1,4 +1,4 @@
-// The real tickmarch binary as a child process. Every wait throws after a minute.
+// Runs the real tickmarch binary as a child process. Every wait throws after a minute.
 #pragma once
 
 #include <csignal>
@@ -16,10 +16,11 @@ struct Finished {
   std::string out, err;
 };
 
-// Killed with this object.
+// The destructor kills the process if it is still running.
 class Process {
  public:
-  // It sees no TICKMARCH_* variables but those in `environment`, which are "NAME=value".
+  // The child inherits no TICKMARCH_* variable. `environment` adds entries of the form
+  // "NAME=value".
   explicit Process(std::vector<std::string> words, std::vector<std::string> environment = {});
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
