@@ -56,9 +56,8 @@ Result<void> march(const maps::Map& map, const std::vector<int>& sizes, std::uin
   const int threads = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
   Table table(
       "Armies of 200 on the march; ms/tick",
-      {"units", "DetourCrowd", "scalar", "vector", fmt::format("scalar, {} threads", threads),
-       fmt::format("vector, {} threads", threads), "ns/unit", "speed-up", "bytes/unit",
-       "standing"});
+      {"units", "DetourCrowd", "scalar", "SIMD", fmt::format("scalar, {} threads", threads),
+       fmt::format("SIMD, {} threads", threads), "ns/unit", "speed-up", "bytes/unit", "all idle"});
   const auto mesh = DetourPaths::build(map.terrain, maps::land_costs(), sim::UnitType{}.radius);
   if (!mesh) return fail(mesh.error());
   Plot plot{"ms/tick, by the number of marching units", {{}, {}, {}}};
@@ -92,7 +91,7 @@ Result<void> march(const maps::Map& map, const std::vector<int>& sizes, std::uin
 }
 
 void gather(const std::vector<int>& sizes) {
-  Table table("All sent to one point; vector, one thread",
+  Table table("All sent to one point; SIMD, one thread",
               {"units", "ticks", "ms/tick", "slowest tick, ms", "ns/unit", "ns/walking unit"});
   for (const int units : sizes) {
     const CrowdScene scene = gather_scene(units);
