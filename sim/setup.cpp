@@ -1,7 +1,6 @@
 #include "tickmarch/sim/setup.h"
 
 #include <algorithm>
-#include <bit>
 
 #include "tickmarch/maps/formats/text.h"
 
@@ -77,17 +76,13 @@ void check_types(const Setup& setup, RangeChecks& checks) {
                std::ssize(profiles_of(setup)), 0, kMaxProfiles);
 }
 
-// Each profile has a graph of the whole map on each chart, so a few lines could ask for 100 GB.
+// Each profile has a graph of the whole map for each team, so a short file could ask for 100 GB.
 void check_graphs(const Setup& setup, RangeChecks& checks) {
   constexpr std::int64_t kMaxGraphCells = std::int64_t{1} << 30;
   if (!checks.result()) return;
-  std::uint32_t teams = 0;
-  for (int player = setup.team_graphs ? setup.player_count() : 0; player > 0; --player) {
-    teams |= 1U << setup.team_of(static_cast<PlayerId>(player));
-  }
   checks.range("the map's cells, times the pairs of class and radius, times the teams under fog,",
                std::ssize(setup.map.terrain.cells()) * std::ssize(profiles_of(setup)) *
-                   std::max(1, std::popcount(teams)),
+                   std::max<std::int64_t>(1, std::ssize(setup.teams_with_graphs())),
                0, kMaxGraphCells);
 }
 
@@ -147,6 +142,15 @@ int Setup::player_count() const {
     if (spawn.player != kNeutral) count = std::max<int>(count, spawn.player);
   }
   return count;
+}
+
+std::vector<TeamId> Setup::teams_with_graphs() const {
+  std::vector<TeamId> found;
+  for (int player = 1, last = team_graphs ? player_count() : 0; player <= last; ++player) {
+    const TeamId team = team_of(static_cast<PlayerId>(player));
+    if (std::ranges::find(found, team) == found.end()) found.push_back(team);
+  }
+  return found;
 }
 
 CellRect footprint_of(const UnitType& type, Vec2 at) {

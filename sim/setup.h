@@ -1,4 +1,4 @@
-// Everything that decides a match besides its input. A replay stores all of it.
+// Everything that decides a match besides its input, and the limits on it.
 #pragma once
 
 #include <cstdint>
@@ -8,14 +8,16 @@
 #include "tickmarch/maps/map.h"
 #include "tickmarch/maps/result.h"
 #include "tickmarch/sim/path/navigator.h"
+#include "tickmarch/sim/tuning.h"
 #include "tickmarch/sim/types.h"
 
 namespace tickmarch::sim {
 
 // Goes up whenever the same setup and input can give another state.
-inline constexpr std::uint32_t kSimulationVersion = 1;
+inline constexpr std::uint32_t kSimulationVersion = 2;
 
 inline constexpr int kMaxUnits = 1 << 18;
+inline constexpr int kGenerations = 4096;  // of the units in one slot, after which the count wraps
 inline constexpr int kMaxMovementClasses = 16;
 inline constexpr int kMaxProfiles = 32;  // distinct pairs of movement class and radius
 inline constexpr Coord kMinRadius = kCell / 10;
@@ -33,9 +35,15 @@ inline constexpr Work kMaxPathBudget = 1'000'000'000;
 inline constexpr Coord kMaxSight = 31 * kCell;
 inline constexpr int kMaxStructureSize = 16;
 
+// The bit that stands for a team in a set of the teams that see something. Team 0 has none.
+constexpr std::uint16_t team_bit(TeamId team) {
+  return static_cast<std::uint16_t>((1U << team) >> 1);
+}
+
 // land, water, amphibious and air, in that order.
 std::vector<MovementClass> default_movement_classes();
 
+// A unit that is to be put on the map.
 struct Spawn {
   PlayerId player = 1;
   std::uint8_t type = 0;  // index into Setup::unit_types
@@ -56,12 +64,15 @@ struct Setup {
   std::vector<Spawn> units;  // get the ids 0, 1, 2...
   // Player 1's first. Players past its end are each the team of their own number.
   std::vector<TeamId> teams;
-  // Each team finds paths on a chart of its own, which shows an edit only once
-  // World::reveal_edits() has found it. Otherwise a route would give away what the team has not
-  // seen.
+  // Each team finds paths on a nav graph of its own, which shows an edit only once
+  // World::reveal_edits() has passed it on.
   bool team_graphs = false;
+  MovementTuning tuning;  // no file sets it, so a replay need not store it
 
+  Tick ticks_in(int milliseconds) const { return ticks_per_second * milliseconds / 1000; }
   int player_count() const;
+  // The teams that have a nav graph of their own, in order of their first player.
+  std::vector<TeamId> teams_with_graphs() const;
   TeamId team_of(PlayerId player) const {
     if (player == 0 || player == kNeutral) return 0;
     return player <= teams.size() ? teams[player - 1] : player;
@@ -72,7 +83,7 @@ struct Setup {
 
 // Refuses anything past the limits above, naming it.
 Result<void> validate(const Setup& setup);
-// The error goes on from the unit's name: "is outside the map".
+// The error is the rest of a sentence about the unit, such as "is outside the map".
 Result<void> validate(const Setup& setup, const Spawn& spawn);
 
 // The cells that a structure covers, put as near to `at` as the grid allows.

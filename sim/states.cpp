@@ -9,11 +9,12 @@ PathState transition(PathState state, PathEvent event) {
   const auto only_from = [state](PathState from, PathState to) {
     return state == from ? to : state;
   };
+  const bool has_route = state == ReadyToMove || state == NeedUpdate;
   switch (event) {
     case PathEvent::Ordered:
       return NeedInitPath;
     case PathEvent::Requested:
-      return only_from(NeedInitPath, Computing);
+      return state == NeedInitPath || has_route ? Computing : state;
     case PathEvent::Routed:
       return only_from(Computing, NeedUpdate);
     case PathEvent::Disturbed:
@@ -21,7 +22,7 @@ PathState transition(PathState state, PathEvent event) {
     case PathEvent::CornersTaken:
       return only_from(NeedUpdate, ReadyToMove);
     case PathEvent::RouteLost:
-      return only_from(NeedUpdate, NeedInitPath);
+      return has_route ? NeedInitPath : state;
     case PathEvent::Ended:
       return state == WaitingForDestination ? state : Finish;
     case PathEvent::Released:

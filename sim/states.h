@@ -1,4 +1,5 @@
-// The two state machines of a unit. Each has one transition function; nothing else assigns them.
+// The two state machines of a unit. The path machine goes from an order to corners, and the move
+// machine from corners to steps. Each has one transition function, and nothing else sets its state.
 #pragma once
 
 #include <cstdint>
@@ -24,7 +25,7 @@ enum class MoveState : std::uint8_t {
 
 enum class PathEvent : std::uint8_t {
   Ordered,       // a new destination
-  Requested,     // its request entered the queue
+  Requested,     // its request for a route or a detour entered the queue
   Routed,        // the search answered
   Disturbed,     // it reached a corner or was held up, or the map changed
   CornersTaken,  // the mover was given two fresh corners

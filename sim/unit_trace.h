@@ -1,42 +1,53 @@
-// Why one unit went the way that it did. An observation, and no part of the state.
+// A record of why one unit went the way that it did, for `tickmarch replay explain`. It is an
+// observation: it is not hashed or saved, and nothing in the simulation reads it.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
-#include "tickmarch/sim/types.h"
+#include "tickmarch/sim/units.h"
 
 namespace tickmarch::sim {
 
-inline constexpr UnitId kUntraced = UINT32_MAX;
-
+// Each comment names the members of TraceEvent that the kind fills in.
 enum class TraceKind : std::uint8_t {
-  SetOut,          // for `goal`
-  Stood,           // on a stop or a hold
+  SetOut,          // began walking to `goal`
+  Stood,           // began a stop or a hold
   Routed,          // got `route` toward `goal`, in a group of `group_size`
-  Detoured,        // the same, round standing units
-  NoRoute,         // the search found none
-  NoDetour,        // the same
-  HeldUp,          // by `other`, which it cannot push
-  JoinedDetour,    // that `other` of its group asked for
-  DetourEnded,     // so it needs the rest of the way
-  GaveWay,         // to a friend
-  Stalled,         // got no nearer for long
-  LostRoute,       // can reach no corner of it
-  RouteBlocked,    // by something built on `cells`
-  ShortcutOpened,  // perhaps, by the clearing of `cells`
+  Detoured,        // the same, for a route round standing units
+  NoRoute,         // the search found no route
+  NoDetour,        // the search found no detour
+  HeldUp,          // was stopped by `other`, which it cannot push
+  JoinedDetour,    // took a detour that `other` of its group asked for
+  DetourEnded,     // finished a detour, and needs a route for the rest of the way
+  GaveWay,         // let a friend pass
+  Stalled,         // got no nearer to its goal for a long time
+  LostRoute,       // could reach no corner of its route
+  RouteBlocked,    // something was built across its route, on `cells`
+  ShortcutOpened,  // `cells` were cleared, which may give a shorter route
   Arrived,
   GaveUp,
 };
 
 struct TraceEvent {
   TraceKind kind;
-  Vec2 at;
+  Vec2 at;  // where the unit was
   Vec2 goal;
   std::uint32_t group_size = 0;
-  UnitId other = kUntraced;
+  UnitId other = kNone;
   CellRect cells;
   std::vector<Vec2> route;  // before smoothing
+};
+
+struct UnitTrace {
+  // Returns the new event for the caller to fill in, or null if that unit is not the traced one.
+  TraceEvent* add(UnitId unit, TraceKind kind) {
+    return unit == traced_unit ? &events.emplace_back(TraceEvent{kind, units.at(unit)}) : nullptr;
+  }
+
+  const Units& units;
+  UnitId traced_unit = kNone;
+  std::vector<TraceEvent> events;
 };
 
 }  // namespace tickmarch::sim

@@ -6,7 +6,7 @@
 namespace tickmarch::sim {
 namespace {
 
-// By Taylor series, for angles up to a half turn.
+// The direction at `degrees` / `divisor`, by Taylor series. It holds for angles up to a half turn.
 Vec2 direction_at(int degrees, int divisor) {
   constexpr int kShift = 24;
   constexpr std::int64_t kPi = 52'707'179;
@@ -53,21 +53,7 @@ Body body_of(const Setup& setup, const UnitType& type) {
 
 }  // namespace
 
-static_assert(kMaxProfiles <= kProfilesPerChart);
-
-Charts::Charts(const Setup& setup) {
-  if (!setup.team_graphs) return;
-  std::vector<TeamId> teams;
-  for (int player = 1, last = setup.player_count(); player <= last; ++player) {
-    const TeamId team = setup.team_of(static_cast<PlayerId>(player));
-    if (std::ranges::find(teams, team) != teams.end()) continue;
-    of_team[team] = static_cast<std::uint8_t>(teams.size());
-    teams.push_back(team);
-  }
-  count = std::max<NavGraphId>(static_cast<NavGraphId>(teams.size()), 1);
-}
-
-Units::Units(const Setup& setup) : charts(setup) {
+Units::Units(const Setup& setup) {
   for (PlayerId owner = 1; owner <= kMaxPlayers; ++owner)
     team_of_player_[owner] = setup.team_of(owner);
   for (const UnitType& unit_type : setup.unit_types) {
@@ -75,7 +61,7 @@ Units::Units(const Setup& setup) : charts(setup) {
   }
 }
 
-void Units::grow(UnitId count) {
+void Units::resize(UnitId count) {
   resize_all(count, x, y, height, player, type, generation);
   path_state_.resize(count, PathState::WaitingForDestination);
   move_state_.resize(count, MoveState::WaitingForPath);

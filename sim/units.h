@@ -1,12 +1,13 @@
-// What every part of the simulation knows about the units.
+// What every system knows about the units: where they are, whose they are, and the states of their
+// two machines. Each system keeps whatever else it needs in arrays of its own, with the same index.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include "tickmarch/sim/order.h"
-#include "tickmarch/sim/path/atlas.h"
+#include "tickmarch/sim/base/pool.h"
 #include "tickmarch/sim/setup.h"
 #include "tickmarch/sim/states.h"
 
@@ -22,14 +23,21 @@ inline constexpr int kSpeedShift = 8;
 // A unit cannot push one that is heavier by this much, which is twice the mass.
 inline constexpr int kWeightsPerDoubling = 4;
 
-// A unit type in the terms of one tick.
+// Units that are further apart in height than this are on different floors.
+inline constexpr Coord kFloorGap = kCell * 3 / 2;
+
+// The greatest right of way, and a pace limit that holds nobody back. See Mover.
+inline constexpr std::int32_t kMaxPriority = 4095;
+inline constexpr Coord kNoPaceLimit = kMaxSpeed;
+
+// How a type of unit moves, with speeds given for one tick.
 struct Body {
   Coord radius = 0;
   Coord step = 0;          // at full speed on plain ground
   Coord longest_step = 0;  // with the push of others
-  Coord extent =
-      0;  // the radius of the ground that it covers in a tick, about the middle of its step
-  Coord acceleration = 0;  // in fine speed; 0 is no limit
+  // The radius of the ground that it covers in a tick, about the middle of its step.
+  Coord extent = 0;
+  Coord acceleration = 0;  // shifted by kSpeedShift; 0 is no limit
   Vec2 turn;               // the direction that is one tick's turn right of +x; zero is no limit
   int weight = 0;          // the logarithm of its mass
   ProfileId profile = 0;
@@ -40,24 +48,32 @@ struct Body {
   bool has_inertia() const { return acceleration != 0 || turn != Vec2{}; }
 };
 
-// Which chart each team finds its paths on.
-struct Charts {
-  explicit Charts(const Setup& setup);
-
-  NavGraphId count = 1;
-  std::array<std::uint8_t, kMaxPlayers + 1> of_team{};
-};
-
 inline void resize_all(UnitId count, auto&... arrays) { (arrays.resize(count), ...); }
 
-// Arrays by field, indexed by unit id.
+// The mean of the points that `point_of` gives for the items, of which there must be some.
+Vec2 mean_of(const auto& items, auto point_of) {
+  std::int64_t x = 0, y = 0;
+  for (const auto& item : items) {
+    const Vec2 point = point_of(item);
+    x += point.x;
+    y += point.y;
+  }
+  return {static_cast<Coord>(x / std::ssize(items)), static_cast<Coord>(y / std::ssize(items))};
+}
+
+// `seen_by` is as for World::step.
+inline bool is_seen(std::span<const std::uint16_t> seen_by, UnitId unit, TeamId by) {
+  return seen_by.empty() || (seen_by[unit] & team_bit(by)) != 0;
+}
+
+// One array for each field, indexed by unit id.
 class Units {
  public:
-  // With none yet.
+  // It starts with no units.
   explicit Units(const Setup& setup);
 
   UnitId size() const { return static_cast<UnitId>(x.size()); }
-  void grow(UnitId count);
+  void resize(UnitId count);
   void put(UnitId unit, const Spawn& spawn);
   void take_away(UnitId unit);
 
@@ -66,11 +82,7 @@ class Units {
   Vec2 at(UnitId unit) const { return {x[unit], y[unit]}; }
   Place place(UnitId unit) const { return {at(unit), height[unit]}; }
   const Body& body(UnitId unit) const { return bodies[type[unit]]; }
-  NavGraphId chart(UnitId unit) const { return charts.of_team[team_of_player_[player[unit]]]; }
-  // For the Atlas.
-  ProfileId profile(UnitId unit) const {
-    return chart(unit) * kProfilesPerChart + body(unit).profile;
-  }
+  TeamId team(UnitId unit) const { return team_of_player_[player[unit]]; }
 
   std::span<const PathState> path_states() const { return path_state_; }
   std::span<const MoveState> move_states() const { return move_state_; }
@@ -89,12 +101,11 @@ class Units {
             self.move_state_);
   }
 
-  Charts charts;
   std::vector<Body> bodies;  // by type
   std::vector<Coord> x, y, height;
   std::vector<PlayerId> player;  // 0 where there is no unit
   std::vector<std::uint8_t> type;
-  std::vector<std::uint16_t> generation;
+  std::vector<std::uint16_t> generation;  // how many units the slot has had, modulo kGenerations
 
  private:
   std::array<TeamId, 256> team_of_player_{};

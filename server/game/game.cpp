@@ -3,7 +3,8 @@
 #include <utility>
 
 #include "tickmarch/server/game/game_state.h"
-#include "tickmarch/sim/queue/unseen_edits.h"
+#include "tickmarch/sim/nav/unseen_edits.h"
+#include "tickmarch/sim/spatial_index.h"
 
 namespace tickmarch::game {
 namespace {
@@ -103,12 +104,12 @@ std::uint8_t Game::type_of(UnitId unit) const { return state_.table.type[slot_of
 bool Game::busy(UnitId unit) const { return state_.world.busy(slot_of(unit)); }
 
 Coord Game::distance_to(Vec2 from, UnitId unit) const {
-  return server::distance_to_body(from, state_.table.at(slot_of(unit)),
-                                  state_.type_in(slot_of(unit)));
+  return sim::distance_to_body(from, state_.table.at(slot_of(unit)), state_.type_in(slot_of(unit)));
 }
 
 void Game::units_near(Vec2 at, Coord radius, Teams teams, std::vector<UnitId>& found) const {
-  state_.index.find(state_.world, at, radius, teams, found);
+  state_.world.units_near(at, radius, teams, found);
+  for (UnitId& unit : found) unit = server::id_of(state_.table, unit);
 }
 
 CellRect Game::footprint(std::uint8_t type, Vec2 at) const {
@@ -215,7 +216,6 @@ Result<UnitId> Game::spawn(PlayerId player, std::uint8_t type, Place place) {
   if (*slot >= state_.table.size()) state_.refresh_tables();
   state_.reset_slot(*slot);
   state_.fog.spawned(state_.world, *slot);
-  state_.index.spawned(state_.world, *slot);
   return server::id_of(state_.table, *slot);
 }
 
@@ -224,7 +224,6 @@ void Game::remove(UnitId unit) {
   const std::uint32_t slot = slot_of(unit);
   notify(EventKind::Removed, unit);
   state_.slots.give_back(owner_of(unit), slot);
-  state_.index.removed(slot);
   state_.fog.removed(slot);
   state_.reset_slot(slot);
   state_.world.remove(slot);

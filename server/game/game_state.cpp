@@ -24,7 +24,7 @@ Game::State::State(std::shared_ptr<const server::Scenario> planned, sim::World m
       setup(world.setup()),
       ground(setup.map.terrain),
       players(players_of(*scenario)),
-      slots(setup.units.size(), static_cast<int>(players.size())),
+      slots(setup, static_cast<int>(players.size())),
       fog(world, scenario->fog ? &scenario->rules->elevations : nullptr,
           static_cast<int>(players.size())),
       fields(info.unit_fields.size()) {

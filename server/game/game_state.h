@@ -13,7 +13,7 @@
 #include "tickmarch/server/game/fog/fog.h"
 #include "tickmarch/server/game/scenario/scenario.h"
 #include "tickmarch/server/game/slots/slot_allocator.h"
-#include "tickmarch/server/game/unit_index.h"
+#include "tickmarch/server/game/slots/unit_id.h"
 #include "tickmarch/sim/path/queries/path_queries.h"
 
 namespace tickmarch::game {
@@ -64,7 +64,6 @@ struct Game::State {
   std::vector<maps::Edit> edits;  // of this step
   std::vector<Event> events;      // of this step, for clients and the replay
   std::vector<Event> events_for_mode;
-  server::UnitIndex index;
   std::vector<UnitId> living;
   bool living_listed = false;
   std::map<std::pair<TeamId, std::uint8_t>, sim::PathQueries> path_queries;  // by team and type

@@ -85,7 +85,6 @@ void Simulation::step(const sim::TickInput& input, const PhaseCallback& on_phase
   begin_phase(on_phase, TickPhase::World);
   state.fog.reveal_edits(state.world);
   state.world.step({}, state.fog.seen_by());
-  state.index.units_moved();
   begin_phase(on_phase, TickPhase::Fog);
   state.fog.after_step(state.world, state.changed);
 

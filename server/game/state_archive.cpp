@@ -1,7 +1,5 @@
 #include "tickmarch/server/game/state_archive.h"
 
-#include <cstring>
-
 #include "tickmarch/server/game/game_state.h"
 #include "tickmarch/sim/base/archive.h"
 
@@ -41,10 +39,9 @@ void visit(game::Game::State& state, Archive& archive) {
   state.mode->keep(keeper);
 }
 
-std::uint64_t checksum(const Scenario& scenario, std::span<const std::uint8_t> bytes) {
+std::uint64_t fingerprint(const Scenario& scenario) {
   sim::Hasher hasher;
   hasher(scenario.mode.name, scenario.mode.version, scenario.fog, scenario.seed);
-  hasher.bytes(bytes.data(), bytes.size());
   return hasher.hash();
 }
 
@@ -64,23 +61,16 @@ std::vector<std::uint8_t> save_state(game::Game::State& state) {
   const std::vector<std::uint8_t> world = state.world.save();
   writer(world);
   visit(state, writer);
-  const std::uint64_t sum = checksum(*state.scenario, writer.written);
-  writer(sum);
-  return std::move(writer.written);
+  return std::move(writer).sealed(fingerprint(*state.scenario));
 }
 
 Result<std::unique_ptr<game::Game::State>> load_state(std::shared_ptr<const Scenario> scenario,
                                                       std::span<const std::uint8_t> saved,
                                                       sim::Execution execution) {
-  std::uint64_t sum = 0;
-  if (saved.size() < sizeof sum) return fail("the saved state is cut short");
-  std::memcpy(&sum, saved.last(sizeof sum).data(), sizeof sum);
-  saved = saved.first(saved.size() - sizeof sum);
-  if (sum != checksum(*scenario, saved)) {
+  sim::Reader reader(saved);
+  if (!reader.unseal(fingerprint(*scenario))) {
     return fail("the saved state is damaged, or from another scenario or version of the mode");
   }
-
-  sim::Reader reader(saved);
   std::vector<std::uint8_t> saved_world;
   reader(saved_world);
   Result<sim::World> world = sim::World::load(game::world_setup(*scenario), saved_world, execution);

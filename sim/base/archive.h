@@ -1,6 +1,9 @@
-// Saving, loading and hashing share one list of each part's fields:
+// Saving, loading and hashing of state. All three use one list of each class's fields:
 //
 //   static void fields(auto& self, auto& archive) { archive(self.first_, self.second_); }
+//
+// A field is a value with no padding, a vector of fields, or a class with such a list. What is
+// derived from other fields is left out of the list, and rebuilt after loading.
 #pragma once
 
 #include <array>
@@ -14,6 +17,8 @@
 namespace tickmarch::sim {
 
 static_assert(std::endian::native == std::endian::little);
+
+std::uint64_t hash_bytes(const void* data, std::size_t size, std::uint64_t seed);
 
 // Every byte of it is value, with no padding to differ between compilers.
 template <class T>
@@ -57,15 +62,22 @@ class Writer : public Archive<Writer> {
   static constexpr bool kWholeState = true;
 
   void bytes(const void* data, std::size_t size) {
-    written.resize(written.size() + size);
-    std::memcpy(written.data() + written.size() - size, data, size);
+    written_.resize(written_.size() + size);
+    std::memcpy(written_.data() + written_.size() - size, data, size);
   }
   void length(const auto& list) {
     const std::uint64_t size = list.size();
     bytes(&size, sizeof size);
   }
+  // All that was written, and then a checksum that starts from `seed`.
+  std::vector<std::uint8_t> sealed(std::uint64_t seed) && {
+    const std::uint64_t sum = hash_bytes(written_.data(), written_.size(), seed);
+    bytes(&sum, sizeof sum);
+    return std::move(written_);
+  }
 
-  std::vector<std::uint8_t> written;
+ private:
+  std::vector<std::uint8_t> written_;
 };
 
 class Reader : public Archive<Reader> {
@@ -86,6 +98,14 @@ class Reader : public Archive<Reader> {
     overran_ = overran_ || size > rest_.size();
     list.resize(overran_ ? 0 : size);
   }
+  // Before reading: takes off the checksum of Writer::sealed(), and returns whether it is right.
+  bool unseal(std::uint64_t seed) {
+    std::uint64_t sum = 0;
+    if (rest_.size() < sizeof sum) return false;
+    std::memcpy(&sum, rest_.last(sizeof sum).data(), sizeof sum);
+    rest_ = rest_.first(rest_.size() - sizeof sum);
+    return sum == hash_bytes(rest_.data(), rest_.size(), seed);
+  }
   bool read_exactly() const { return !overran_ && rest_.empty(); }
 
  private:
@@ -93,13 +113,12 @@ class Reader : public Archive<Reader> {
   bool overran_ = false;
 };
 
-std::uint64_t hash_bytes(const void* data, std::size_t size, std::uint64_t seed);
-
 class Hasher : public Archive<Hasher> {
  public:
   Hasher() = default;
 
-  // A hash is taken on every tick, so parts leave out bulky data that shows in the rest at once.
+  // A hash is taken on every tick. So a class may leave bulky fields out of it, if any difference
+  // in them would soon show in the others.
   static constexpr bool kWholeState = false;
 
   // Most fields are a few bytes, and are far cheaper to hash in bulk. Inlined, each is a store.

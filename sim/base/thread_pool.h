@@ -10,8 +10,9 @@
 
 namespace tickmarch::sim {
 
-// Runs independent jobs on the calling thread and `threads - 1` others. The data fixes the jobs,
-// and none reads what another writes, so the result does not depend on who ran which.
+// A parallel for-loop, on the calling thread and `threads - 1` others. How the work is cut into
+// jobs must depend on the data alone, and no job may read what another writes. The result is then
+// the same whichever thread runs which job.
 class ThreadPool {
  public:
   explicit ThreadPool(int threads);
@@ -19,7 +20,7 @@ class ThreadPool {
   ThreadPool& operator=(const ThreadPool&) = delete;
   ~ThreadPool();
 
-  // Calls job(0) to job(count - 1), and returns when all have.
+  // Calls job(0) to job(count - 1), and returns when all have returned.
   template <class Job>
   void run(std::uint32_t count, const Job& job) {
     if (count <= 1 || threads_.empty()) {
@@ -36,6 +37,14 @@ class ThreadPool {
     const auto total = static_cast<std::uint32_t>(items);
     run((total + part_size - 1) / part_size, [&](std::uint32_t part) {
       job(part, part * part_size, std::min(total, (part + 1) * part_size));
+    });
+  }
+
+  // Calls job(part, item) for each item, in runs of `part_size`.
+  template <class Job>
+  void run_each(std::size_t items, std::uint32_t part_size, const Job& job) {
+    run_parts(items, part_size, [&](std::uint32_t part, std::uint32_t begin, std::uint32_t end) {
+      for (std::uint32_t item = begin; item < end; ++item) job(part, item);
     });
   }
 

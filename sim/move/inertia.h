@@ -1,3 +1,4 @@
+// Acceleration and turn rate, for the types that have them.
 #pragma once
 
 #include "tickmarch/sim/units.h"

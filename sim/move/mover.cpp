@@ -1,69 +1,61 @@
-// What the rest of the simulation tells the mover. The tick itself is in mover_step.cpp.
 #include "tickmarch/sim/move/mover.h"
 
 #include <algorithm>
 
-namespace tickmarch::sim {
+#include "tickmarch/sim/move/avoidance.h"
 
-Mover::Mover(const Setup& setup, const maps::Terrain& terrain, const Navigator& navigator,
-             Units& units, bool vectorised)
+namespace tickmarch::sim {
+namespace {
+
+constexpr std::uint32_t kUnitsPerJob = 1024;
+constexpr Tick kLookAheadTicks = 4;
+
+}  // namespace
+
+Mover::Mover(const Setup& setup, const Walls& walls, Units& units, SpatialIndex& index,
+             bool vectorised)
     : setup_(setup),
-      terrain_(terrain),
-      navigator_(navigator),
+      walls_(walls),
       units_(units),
-      kernels_(vectorised ? vector_kernels() : scalar_kernels()),
-      walls_(setup.movement_classes.size()),
-      class_in_use_(setup.movement_classes.size()),
-      sleepers_(terrain, units),
-      hash_(units) {
-  agents_.has_floors = navigator.has_floors();
+      index_(index),
+      solver_(units, walls, vectorised) {
   for (const Body& body : units.bodies) {
     any_inertia_ = any_inertia_ || body.has_inertia();
-    if (body.structure || class_in_use_[body.movement_class]) continue;
-    class_in_use_[body.movement_class] = true;
-    walls_[body.movement_class] =
-        ObstacleMap(terrain, setup.movement_classes[body.movement_class].costs);
+    waking_reach_ = std::max(waking_reach_, 3 * body.extent);
   }
 }
 
-void Mover::grow() {
-  resize_all(units_.size(), corner_, second_corner_, reach_, rest_, pace_limit_, priority_,
-             borrowed_rank_, traits_, velocity_, veer_ticks_, still_ticks_, fidgets_, escape_,
-             awake_, buried_, sleepers_, inputs_);
-  if (any_inertia_) momentum_.resize(units_.size());
+void Mover::resize(UnitId unit_count) {
+  resize_all(unit_count, corner_, second_corner_, reach_, rest_, pace_limit_, priority_,
+             borrowed_rank_, traits_, velocity_, veer_ticks_, still_ticks_, jitter_, escape_,
+             awake_, ejecting_);
+  if (any_inertia_) momentum_.resize(unit_count);
 }
 
 void Mover::add(UnitId unit) {
   const Body& body = units_.body(unit);
   traits_[unit] = body.radius | body.weight << trait::kWeightShift |
-                  (setup_.team_of(units_.player[unit]) - 1) << trait::kTeamShift |
-                  (body.flies ? trait::kFlies : 0) | (body.has_inertia() ? trait::kInertia : 0);
-  pace_limit_[unit] = kNoLimit;
+                  (units_.team(unit) - 1) << trait::kTeamShift | (body.flies ? trait::kFlies : 0) |
+                  (body.has_inertia() ? trait::kInertia : 0);
+  pace_limit_[unit] = kNoPaceLimit;
   if (any_inertia_) momentum_[unit] = {};
   awake_.set(unit);
-  dig_out(unit);
+  eject(unit);
 }
 
 void Mover::remove(UnitId unit) {
   wake(unit);
   awake_.reset(unit);
   velocity_[unit] = priority_[unit] = 0;
-  if (!buried_.test(unit)) return;
-  buried_.reset(unit);
-  std::erase_if(exits_, [unit](const Exit& exit) { return exit.unit == unit; });
-}
-
-void Mover::restore() {
-  terrain_changed({{0, 0}, {terrain_.width() - 1, terrain_.height() - 1}});
-  resize_all(units_.size(), sleepers_, inputs_);
-  for (UnitId unit = 0; unit < units_.size(); ++unit) {
-    if (units_.mobile(unit) && !awake_.test(unit)) sleepers_.add(unit, units_.at(unit));
-  }
+  if (!ejecting_.test(unit)) return;
+  ejecting_.reset(unit);
+  std::erase_if(ejections_, [unit](const Ejection& ejection) { return ejection.unit == unit; });
 }
 
 void Mover::head_for(UnitId unit, const Corners& corners) {
   wake(unit);
-  // Neighbours are sought round where its last step would take it, which misleads if it turns back.
+  // The solver looks for neighbours where the last step, repeated, would take the unit. That is the
+  // wrong place for one that turns back.
   if (dot(velocity(unit), corners.first - units_.at(unit)) < 0) velocity_[unit] = 0;
   corner_[unit] = corners.first;
   second_corner_[unit] = corners.second;
@@ -75,7 +67,7 @@ void Mover::head_for(UnitId unit, const Corners& corners) {
 void Mover::halt(UnitId unit) {
   units_.fire(unit, MoveEvent::Halted);
   borrowed_rank_[unit] = 0;
-  veer_ticks_[unit] = fidgets_[unit] = escape_[unit].ticks_left = 0;
+  veer_ticks_[unit] = jitter_[unit] = escape_[unit].ticks_left = 0;
 }
 
 void Mover::set_holding(UnitId unit, bool holding) {
@@ -87,18 +79,29 @@ void Mover::teleport(UnitId unit, Place place) {
   units_.x[unit] = place.at.x;
   units_.y[unit] = place.at.y;
   units_.height[unit] = place.height;
+  index_.units_moved();
+}
+
+void Mover::eject(UnitId unit) {
+  if (ejecting_.test(unit)) return;
+  const std::optional<Place> exit = walls_.find_exit(unit);
+  if (!exit) units_.height[unit] = walls_.height_at(unit, units_.at(unit));
+  if (!exit || exit->at == units_.at(unit)) return;
+  // It goes faster than it can walk if it must, to be out in half a second.
+  const Coord hurry = distance(units_.at(unit), exit->at) * 2 / setup_.ticks_per_second + 1;
+  wake(unit);
+  ejecting_.set(unit);
+  ejections_.push_back({unit, *exit, std::max(units_.body(unit).step, hurry)});
 }
 
 void Mover::wake(UnitId unit) {
   still_ticks_[unit] = 0;
-  if (awake_.test(unit)) return;
-  awake_.set(unit);
-  sleepers_.remove(unit, units_.at(unit));
+  if (!awake_.test(unit)) set_awake(unit, true);
 }
 
-void Mover::fall_asleep(UnitId unit) {
-  awake_.reset(unit);
-  sleepers_.add(unit, units_.at(unit));
+void Mover::set_awake(UnitId unit, bool awake) {
+  awake_.assign(unit, awake);
+  index_.set_asleep(unit, !awake);
 }
 
 bool Mover::can_push(UnitId unit, UnitId other) const {
@@ -107,54 +110,191 @@ bool Mover::can_push(UnitId unit, UnitId other) const {
          units_.body(other).weight - units_.body(unit).weight < kWeightsPerDoubling;
 }
 
-void Mover::terrain_changed(CellRect cells) {
-  for (std::size_t i = 0; i < walls_.size(); ++i) {
-    if (class_in_use_[i]) walls_[i].update(terrain_, cells);
-  }
+Coord Mover::pace_on(UnitId unit, int ground_factor) const {
+  // In a step shorter than this, rounding would decide the direction.
+  constexpr Coord kShortestStep = 3;
+  const Coord step = units_.body(unit).step;
+  return std::min(ground_factor > 1 ? std::max(step / ground_factor, kShortestStep) : step,
+                  pace_limit_[unit]);
 }
 
-void Mover::dig_out(UnitId unit) {
-  if (buried_.test(unit)) return;
+void Mover::step(Tick tick, ThreadPool& threads, std::span<const std::uint16_t> seen_by) {
+  tick_ = tick;
+  seen_by_ = seen_by;
+  choose_units_in_play();
+  solver_.begin(in_play_);
+  threads.run_each(in_play_.size(), kUnitsPerJob, [&](std::uint32_t, std::uint32_t i) {
+    solver_.set_input(i, in_play_[i], input_for(in_play_[i]));
+  });
+  solver_.solve(in_play_, threads, [this](const auto&... run) { after_steering(run...); });
+
+  deferred_.resize(std::max(deferred_.size(), in_play_.size() / kUnitsPerJob + 1));
+  threads.run_each(in_play_.size(), kUnitsPerJob,
+                   [&](std::uint32_t part, std::uint32_t i) { commit(i, deferred_[part]); });
+  if (!in_play_.empty()) index_.units_moved();
+  signals_.clear();
+  for (Deferred& deferred : deferred_) {
+    signals_.insert(signals_.end(), deferred.signals.begin(), deferred.signals.end());
+    for (const UnitId unit : deferred.woken) set_awake(unit, true);
+    for (const UnitId unit : deferred.settled) set_awake(unit, false);
+    deferred.signals.clear();
+    deferred.woken.clear();
+    deferred.settled.clear();
+  }
+  advance_ejections();
+}
+
+void Mover::choose_units_in_play() {
+  nearby_ = awake_;
+  index_.find_sleepers(awake_, waking_reach_, nearby_);
+  for (const Ejection& ejection : ejections_) nearby_.reset(ejection.unit);
+  in_play_.clear();
+  nearby_.for_each([&](UnitId unit) { in_play_.push_back(unit); });
+}
+
+// Also counts down the unit's veer and escape.
+inline SolverInput Mover::input_for(UnitId unit) {
   const Body& body = units_.body(unit);
-  const ObstacleMap& walls = walls_[body.movement_class];
-  const Place place = units_.place(unit);
-  Work work = 0;
-  std::optional<Place> exit;
-  if (on_floors(body)) {
-    if (navigator_.line_cost(units_.profile(unit), place, place, work)) {
-      units_.height[unit] = navigator_.slide(units_.profile(unit), place, place.at).height;
-      return;
+  const bool walking = units_.walking(unit);
+  SolverInput input{.at = units_.at(unit),
+                    .traits = traits_[unit],
+                    .borrowed_rank = borrowed_rank_[unit],
+                    .priority = priority_[unit],
+                    .rest = rest_[unit],
+                    .velocity = velocity_[unit],
+                    .extent = body.extent,
+                    .longest_step = body.longest_step};
+  const Walls::Surroundings around = walls_.around(body, input.at);
+  if (around == Walls::Surroundings::Wall) {
+    input.longest_step |= SolverInput::kNearWalls;
+    if (walking && giving_way(unit) && walls_.hem_in(unit, corner_[unit] - input.at)) {
+      input.traits |= trait::kHemmedIn;
     }
-  } else {
-    if (walls.fits(place.at, body.radius)) return;
-    if (const auto beside = walls.push_out(place.at, body.radius)) exit = {*beside, place.height};
   }
-  if (!exit) exit = navigator_.nearest_reachable(units_.profile(unit), place, place, work);
-  if (exit->at == place.at) return;
-  // It hurries if it must, to be out in half a second.
-  const Coord hurry = distance(place.at, exit->at) * 2 / setup_.ticks_per_second + 1;
-  wake(unit);
-  buried_.set(unit);
-  exits_.push_back({unit, *exit, std::max(body.step, hurry)});
+  if (!walking) {
+    if (!awake_.test(unit)) input.traits |= trait::kAsleep;
+    return input;
+  }
+  input.traits |= trait::kWalking;
+  input.to = corner_[unit] - input.at;
+  input.pace = pace_on(unit, around == Walls::Surroundings::Plain ? 1 : ground_factor(unit));
+  if ((tick_ + unit) % kLookAheadTicks == 0) input.longest_step |= SolverInput::kLooksAhead;
+  if (Escape& escape = escape_[unit]; escape.ticks_left != 0) {
+    --escape.ticks_left;
+    input.to = {escape.x, escape.y};
+  }
+  if (veer_ticks_[unit] != 0) {
+    --veer_ticks_[unit];
+    if (!within({}, input.to, 5 * body.extent)) input.traits |= trait::kVeering;
+  }
+  return input;
 }
 
-void Mover::walk_out_of_obstacles() {
-  std::size_t kept = 0;
-  const std::size_t count = exits_.size();
-  for (std::size_t i = 0; i < count; ++i) {
-    const Exit exit = exits_[i];
-    const Vec2 at = units_.at(exit.unit);
-    if (!within(at, exit.place.at, exit.step)) {
-      teleport(exit.unit, {at + with_length(exit.place.at - at, exit.step), exit.place.height});
-      exits_[kept++] = exit;
+void Mover::after_steering(const Contacts& contacts, std::uint32_t begin, std::uint32_t end) {
+  Agents& agents = solver_.agents();
+  // Each look ahead samples one spot, at four distances in turn.
+  for (const std::uint32_t agent : contacts.looking_ahead) {
+    const UnitId unit = solver_.hash().unit_of(agent);
+    const auto steps = static_cast<Coord>((tick_ + unit) / kLookAheadTicks % 4 + 1);
+    if (sees_oncoming(solver_, units_, agent, steps * 5 * agents.extent[agent], seen_by_))
+      veer(unit);
+  }
+  for (std::uint32_t agent = begin; any_inertia_ && agent < end; ++agent) {
+    if ((agents.traits[agent] & trait::kInertia) == 0) continue;
+    const UnitId unit = solver_.hash().unit_of(agent);
+    if (!units_.walking(unit)) {
+      momentum_[unit].fine_speed = 0;
       continue;
     }
-    teleport(exit.unit, exit.place);
-    buried_.reset(exit.unit);
-    dig_out(exit.unit);  // the exit may have been built on since
+    Packed& step = agents.step[0][agent];
+    step = pack(drive(units_.body(unit), momentum_[unit], unpack(step), solver_.input(unit).to,
+                      units_.move_state(unit) == MoveState::MoveToLastCorner));
   }
-  exits_.erase(exits_.begin() + static_cast<std::ptrdiff_t>(kept),
-               exits_.begin() + static_cast<std::ptrdiff_t>(count));
+}
+
+// Moves in_play_[index] by the step that the solver found for it.
+inline void Mover::commit(std::uint32_t index, Deferred& deferred) {
+  const Agents& agents = solver_.agents();
+  const UnitId unit = in_play_[index];
+  const std::uint32_t agent = solver_.hash().agent_of(index);
+  const bool walking = units_.walking(unit);
+  borrowed_rank_[unit] = agents.borrowed_rank[agent];
+  Vec2 step = unpack(solver_.steps()[agent]);
+  if (!walking) {
+    step = take_push(unit, step, deferred);
+  } else if (length_squared(step) * 256 < squared(agents.pace[agent]) &&
+             escape_[unit].allowed != 0) {
+    step = try_escape(unit, agent, step);
+  }
+  const Vec2 at = units_.at(unit) + step;
+  if (agents.has_floors && step != Vec2{}) units_.height[unit] = walls_.height_at(unit, at);
+  units_.x[unit] = at.x;
+  units_.y[unit] = at.y;
+  velocity_[unit] = pack(step);
+  if (!walking) return;
+
+  if (within(at, corner_[unit], reach_[unit])) {
+    units_.fire(unit, MoveEvent::ReachedCorner);
+    if (units_.walking(unit)) corner_[unit] = second_corner_[unit];
+    deferred.signals.push_back({MoveSignal::Kind::ReachedCorner, unit, unit});
+  } else if (const std::int32_t blocker = agents.blocker[agent]; blocker >= 0) {
+    deferred.signals.push_back({MoveSignal::Kind::Bumped, unit, solver_.hash().unit_of(blocker)});
+  }
+}
+
+// A wedged unit follows its way out for about its own radius.
+Vec2 Mover::try_escape(UnitId unit, std::uint32_t agent, Vec2 step) {
+  escape_[unit].allowed = 0;
+  const Contacts& contacts = solver_.contacts_of(agent);
+  bool wedged = false;
+  contacts.for_each(agent % kRunAgents, [&](std::uint32_t entry) {
+    wedged = wedged || !can_push(unit, solver_.hash().unit_of(contacts.other[entry]));
+  });
+  if (!wedged || units_.body(unit).has_inertia()) return step;
+  const std::optional<WayOut> way = find_way_out(solver_, walls_, agent);
+  if (!way) return step;
+  const Coord ticks = std::clamp(units_.body(unit).radius / solver_.agents().pace[agent], 1,
+                                 setup_.ticks_per_second / 2);
+  escape_[unit] = {static_cast<std::int16_t>(way->direction.x),
+                   static_cast<std::int16_t>(way->direction.y), static_cast<std::uint8_t>(ticks)};
+  return way->step;
+}
+
+// A standing unit ignores a small push, as if by friction. The friction grows each time that it is
+// pushed back and forth with no walker behind the push, so even a packed crowd comes to rest.
+Vec2 Mover::take_push(UnitId unit, Vec2 push, Deferred& deferred) {
+  constexpr Coord kFriction = 3;
+  const bool by_a_walker = borrowed_rank_[unit] != 0;
+  std::uint8_t& jitter = jitter_[unit];
+  if (by_a_walker) jitter = 0;
+  const bool moves = jitter < UINT8_MAX && !within({}, push, kFriction + jitter / 4);
+  if (moves && dot(push, velocity(unit)) <= 0) ++jitter;
+  if (moves || by_a_walker) {
+    still_ticks_[unit] = 0;
+    if (!awake_.test(unit)) deferred.woken.push_back(unit);
+  } else if (awake_.test(unit) && ++still_ticks_[unit] >= setup_.tuning.sleep_after_ticks) {
+    deferred.settled.push_back(unit);
+  }
+  return moves ? push : Vec2{};
+}
+
+void Mover::advance_ejections() {
+  std::size_t kept = 0;
+  const std::size_t count = ejections_.size();  // eject() may add more
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto [unit, exit, step] = ejections_[i];
+    const Vec2 at = units_.at(unit);
+    if (!within(at, exit.at, step)) {
+      teleport(unit, {at + with_length(exit.at - at, step), exit.height});
+      ejections_[kept++] = ejections_[i];
+      continue;
+    }
+    teleport(unit, exit);
+    ejecting_.reset(unit);
+    eject(unit);  // the exit may have been built on since
+  }
+  ejections_.erase(ejections_.begin() + static_cast<std::ptrdiff_t>(kept),
+                   ejections_.begin() + static_cast<std::ptrdiff_t>(count));
 }
 
 }  // namespace tickmarch::sim

@@ -1,5 +1,9 @@
-// Walks units toward their corners without overlapping each other or the walls. It knows nothing
-// of routes or orders: it is given two corners, and signals when it needs more.
+// Runs the move machine: it walks each unit toward its corners, and owns the units' positions.
+//
+// It knows nothing of routes or orders. It is given two corners for a unit, and signals when the
+// unit reaches one or bumps into another. The ContactSolver finds the steps, and Walls keeps them
+// out of obstacles. A unit that has stood still for a few ticks sleeps, and costs nothing until
+// someone comes near.
 #pragma once
 
 #include <cstdint>
@@ -7,71 +11,61 @@
 #include <vector>
 
 #include "tickmarch/sim/base/bit_set.h"
-#include "tickmarch/sim/base/thread_pool.h"
-#include "tickmarch/sim/move/agents/agents.h"
-#include "tickmarch/sim/move/agents/spatial_hash.h"
+#include "tickmarch/sim/move/contact_solver.h"
 #include "tickmarch/sim/move/inertia.h"
-#include "tickmarch/sim/move/kernels/kernels.h"
-#include "tickmarch/sim/move/obstacle_map.h"
-#include "tickmarch/sim/move/penetration_limit.h"
-#include "tickmarch/sim/move/sleepers.h"
-#include "tickmarch/sim/units.h"
+#include "tickmarch/sim/spatial_index.h"
 
 namespace tickmarch::sim {
 
+// The part of a route that the mover sees.
 struct Corners {
   Vec2 first, second;
   Coord reach = 0;    // how near to the first counts as being there
-  bool last = false;  // stop at the first
-  Coord rest = 0;     // the way left beyond the first
+  bool last = false;  // whether to stop at the first
+  Coord rest = 0;     // the length of the route beyond the first
 };
 
-struct Signal {
+struct MoveSignal {
   enum class Kind : std::uint8_t {
     ReachedCorner,
-    Bumped,  // into `other`, who stands
+    Bumped,  // `unit` walked into `other`, which stands
   };
   Kind kind;
   UnitId unit, other;
 };
 
-inline constexpr std::int32_t kMaxPriority = (1 << (31 - kPriorityShift)) - 1;
-
 class Mover {
  public:
-  Mover(const Setup& setup, const maps::Terrain& terrain, const Navigator& navigator, Units& units,
-        bool vectorised);
+  Mover(const Setup& setup, const Walls& walls, Units& units, SpatialIndex& index, bool vectorised);
 
-  // After Units has grown.
-  void grow();
-  // Only units that move.
+  void resize(UnitId unit_count);
+  // Only for units that can move.
   void add(UnitId unit);
   void remove(UnitId unit);
 
   void head_for(UnitId unit, const Corners& corners);
   void halt(UnitId unit);
+  // Nobody can push a unit that is holding.
   void set_holding(UnitId unit, bool holding);
-  // From 1 to kMaxPriority. When friends meet head-on, the lower gives way.
+  // From 1 to kMaxPriority. When friends meet head-on, the one with the lower priority gives way.
   void set_priority(UnitId unit, std::int32_t priority) { priority_[unit] = priority; }
-  // Limits its step; kNoLimit lifts that.
+  // Limits the length of its steps; kNoPaceLimit lifts the limit.
   void limit_pace(UnitId unit, Coord step) { pace_limit_[unit] = step; }
-  static constexpr Coord kNoLimit = kMaxSpeed;
-  // Bears right for a moment.
+  // Makes it bear right for a moment.
   void veer(UnitId unit) {
-    veer_ticks_[unit] = static_cast<std::uint8_t>(setup_.ticks_per_second * 3 / 4 - 1);
+    veer_ticks_[unit] = static_cast<std::uint8_t>(setup_.ticks_in(setup_.tuning.veer_ms) - 1);
   }
-  // The next time that it is wedged against one that it cannot push, it backs out.
+  // Lets it back out the next time that it is wedged against a unit that it cannot push.
   void allow_escape(UnitId unit) { escape_[unit].allowed = 1; }
   void teleport(UnitId unit, Place place);
-
-  void terrain_changed(CellRect cells);
-  // Starts a unit that is inside an obstacle on its way out.
-  void dig_out(UnitId unit);
+  // If the unit is inside an obstacle, sends it straight to the nearest place where it fits. It
+  // passes through everything on the way.
+  void eject(UnitId unit);
 
   // `seen_by` is as for World::step.
   void step(Tick tick, ThreadPool& threads, std::span<const std::uint16_t> seen_by);
   // Of the last step, in order of unit.
-  std::span<const Signal> signals() const { return signals_; }
+  std::span<const MoveSignal> signals() const { return signals_; }
 
   const BitSet& awake() const { return awake_; }
   Vec2 corner(UnitId unit) const { return corner_[unit]; }
@@ -80,94 +74,84 @@ class Mover {
     return rest_[unit] + distance(units_.at(unit), corner_[unit]);
   }
   Vec2 velocity(UnitId unit) const { return unpack(velocity_[unit]); }
-  int ground_factor(UnitId unit) const;
-  // The step that it would take with nobody in the way.
-  Coord free_pace(UnitId unit) const;
-  // To a friend with an older order, or to a heavier one.
+  int ground_factor(UnitId unit) const { return walls_.ground_factor(unit); }
+  // The length of the step that it would take with nobody in the way.
+  Coord free_pace(UnitId unit) const { return pace_on(unit, ground_factor(unit)); }
+  // Whether it is being pushed by a friend with another priority.
   bool giving_way(UnitId unit) const {
     return borrowed_rank_[unit] != 0 && borrowed_rank_[unit] >> kPriorityShift != priority_[unit];
   }
   bool turning(UnitId unit) const { return any_inertia_ && momentum_[unit].turning != 0; }
-  bool buried(UnitId unit) const { return buried_.test(unit); }
+  bool ejecting(UnitId unit) const { return ejecting_.test(unit); }
   bool can_push(UnitId unit, UnitId other) const;
 
   static void fields(auto& self, auto& archive) {
     archive(self.corner_, self.second_corner_, self.reach_, self.rest_, self.pace_limit_,
             self.priority_, self.borrowed_rank_, self.traits_, self.velocity_, self.veer_ticks_,
-            self.still_ticks_, self.fidgets_, self.escape_, self.momentum_, self.awake_,
-            self.buried_, self.exits_);
+            self.still_ticks_, self.jitter_, self.escape_, self.momentum_, self.awake_,
+            self.ejecting_, self.ejections_);
   }
-  // Rebuilds what is derived from the fields, after they were loaded into a new Mover.
-  void restore();
 
  private:
-  static constexpr Tick kLookAheadEvery = 4;
-
-  struct Exit {
+  // How a unit that is wedged between others backs out.
+  struct Escape {
+    std::int16_t x = 0, y = 0;  // the direction
+    std::uint8_t ticks_left = 0;
+    std::uint8_t allowed = 0;
+  };
+  struct Ejection {
     UnitId unit;
-    Place place;
+    Place exit;
     Coord step;
   };
-  // What one job of the last pass leaves for the calling thread.
-  struct Outcome {
-    std::vector<Signal> signals;
+  // What one parallel job of commit() leaves for the calling thread to do.
+  struct Deferred {
+    std::vector<MoveSignal> signals;
     std::vector<UnitId> woken, settled;
   };
 
-  bool on_floors(const Body& body) const { return agents_.has_floors && !body.flies; }
-  // Whether walls leave it no room to let another by on either side.
-  bool hemmed_in(UnitId unit) const;
+  Coord pace_on(UnitId unit, int ground_factor) const;
   void wake(UnitId unit);
-  void fall_asleep(UnitId unit);
-  void walk_out_of_obstacles();
+  void set_awake(UnitId unit, bool awake);
 
+  // The phases of step(), in order.
   void choose_units_in_play();
-  void brief(Tick tick, std::uint32_t begin, std::uint32_t end);
-  void load_heights(std::uint32_t begin, std::uint32_t end);
-  void form_lanes(Tick tick, std::span<const std::uint32_t> looking);
-  bool sees_oncoming(std::uint32_t agent, Coord distance) const;
-  void apply_inertia(std::uint32_t begin, std::uint32_t end);
-  // What the walls leave of a step.
-  Vec2 slide(UnitId unit, Vec2 step) const;
-  void keep_out_of_walls(const Contacts& contacts, Agents::Field& steps) const;
-  // The first step of a way out for a unit that gets nowhere; or its own step, if it has none.
-  Vec2 start_escape(UnitId unit, std::uint32_t agent, const Agents::Field& steps);
-  // How far a standing unit moves for that push.
-  Vec2 be_jostled(UnitId unit, Vec2 push, Outcome& outcome);
-  void commit(const Agents::Field& steps, std::uint32_t begin, std::uint32_t end, Outcome& outcome);
+  SolverInput input_for(UnitId unit);
+  void after_steering(const Contacts& contacts, std::uint32_t begin, std::uint32_t end);
+  void commit(std::uint32_t index, Deferred& deferred);
+  void advance_ejections();
+
+  // Both return the step that the unit takes in place of the solver's.
+  Vec2 try_escape(UnitId unit, std::uint32_t agent, Vec2 step);
+  Vec2 take_push(UnitId unit, Vec2 push, Deferred& deferred);
 
   const Setup& setup_;
-  const maps::Terrain& terrain_;
-  const Navigator& navigator_;
+  const Walls& walls_;
   Units& units_;
-  Kernels kernels_;
-  std::vector<ObstacleMap> walls_;  // by movement class
-  std::vector<bool> class_in_use_;
+  SpatialIndex& index_;
   bool any_inertia_ = false;
+  Coord waking_reach_ = 0;  // how far off a unit can push a sleeper, or push another into one
 
   // By unit.
   std::vector<Vec2> corner_, second_corner_;
   std::vector<Coord> reach_, rest_, pace_limit_;
   std::vector<std::int32_t> priority_, borrowed_rank_, traits_;
   std::vector<Packed> velocity_;
-  std::vector<std::uint8_t> veer_ticks_, still_ticks_, fidgets_;
+  std::vector<std::uint8_t> veer_ticks_, still_ticks_;
+  std::vector<std::uint8_t> jitter_;  // how often a standing unit has been pushed back and forth
   std::vector<Escape> escape_;
   std::vector<Momentum> momentum_;  // empty if no type has inertia
-  BitSet awake_, buried_;
-  std::vector<Exit> exits_;
-  Sleepers sleepers_;
+  BitSet awake_, ejecting_;
+  std::vector<Ejection> ejections_;
 
   // For one step.
+  Tick tick_ = 0;
   std::span<const std::uint16_t> seen_by_;
   BitSet nearby_;
-  std::vector<UnitId> in_play_;
-  std::vector<SolverInput> inputs_;  // by unit
-  SpatialHash hash_;
-  Agents agents_;
-  std::vector<Contacts> contacts_;
-  PenetrationLimit penetration_limit_;
-  std::vector<Outcome> outcomes_;
-  std::vector<Signal> signals_;
+  std::vector<UnitId> in_play_;  // the units that are awake, and the sleepers near them
+  ContactSolver solver_;
+  std::vector<Deferred> deferred_;
+  std::vector<MoveSignal> signals_;
 };
 
 }  // namespace tickmarch::sim

@@ -8,10 +8,10 @@
 
 namespace tickmarch::sim {
 
-// A bit for each cell. They are set all round the map, deeper than any body reaches in a tick.
+// A bit for each cell, packed so that part of a row is read with one load. A border of set bits
+// surrounds the map, wider than any body reaches in a tick, so no read needs clipping.
 class ObstacleBits {
  public:
-  ObstacleBits() = default;
   ObstacleBits(int width, int height)
       : row_bytes_((width + 2 * kBorder) / 8 + 8),
         bytes_(static_cast<std::size_t>(row_bytes_) * (height + 2 * kBorder), 0xFF) {}
@@ -30,7 +30,7 @@ class ObstacleBits {
   bool any_near(Vec2 point, Coord reach) const {
     const Cell low = cell_of(point - Vec2{reach, reach}),
                high = cell_of(point + Vec2{reach, reach});
-    // Most bodies span two or three rows, and a branch on which would often be guessed wrong.
+    // Most bodies span two or three rows. Reading three always is quicker than a branch.
     std::uint64_t any = span(low.x, high.x, low.y) | span(low.x, high.x, high.y) |
                         span(low.x, high.x, cell_of(point).y);
     if (reach > kCell) {

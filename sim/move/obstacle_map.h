@@ -7,16 +7,17 @@
 
 namespace tickmarch::sim {
 
-// The cells that one movement class cannot enter, and circles against them.
+// The cells that one movement class cannot enter or is slowed by, and collision between a circle
+// and those that it cannot enter.
 class ObstacleMap {
  public:
-  ObstacleMap() = default;
   ObstacleMap(const maps::Terrain& terrain, const maps::Costs& costs);
 
   void update(const maps::Terrain& terrain, CellRect cells);
 
-  // Whether the square that reaches this far from the point has a wall; or that, or slow ground.
-  bool near(Vec2 point, Coord reach) const { return solid_.any_near(point, reach); }
+  // Whether the square that reaches this far from the point has a wall.
+  bool wall_near(Vec2 point, Coord reach) const { return solid_.any_near(point, reach); }
+  // Whether it has a wall or slow ground.
   bool rough_near(Vec2 point, Coord reach) const { return rough_.any_near(point, reach); }
 
   bool fits(Vec2 centre, Coord radius) const;

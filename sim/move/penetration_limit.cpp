@@ -25,7 +25,7 @@ void PenetrationLimit::stop(const Kernels& kernels, Agents::Field& steps,
     agents_.insert(agents_.end(), run.too_deep.begin(), run.too_deep.end());
     run.too_deep.clear();
   }
-  // A unit that has stopped penetrates nobody, so this ends.
+  // A unit that has stopped goes no deeper into anyone, so this loop ends.
   while (!agents_.empty()) {
     blocks_.clear();
     for (const std::uint32_t agent : agents_) {
@@ -42,21 +42,6 @@ void PenetrationLimit::stop(const Kernels& kernels, Agents::Field& steps,
       append_agents(block, kernels.too_deep(steps, runs[block / kRunAgents], block), agents_);
     }
   }
-}
-
-Coord room_toward(const Contacts& contacts, const Agents::Field& steps, std::uint32_t agent,
-                  Vec2 direction, Coord most) {
-  std::int64_t room = most;
-  contacts.for_each(agent % kRunAgents, [&](std::uint32_t entry) {
-    const Vec2 normal = unpack(contacts.normal[entry]);
-    const std::int64_t cosine = dot(direction, normal) / kDirection;
-    if (cosine <= 0) return;
-    const auto [gap, radii] = unpack(contacts.bodies[entry]);
-    const std::int64_t retreat = dot(unpack(steps[contacts.other[entry]]), normal) / kDirection;
-    const std::int64_t free = gap + radii / 8 + std::min<std::int64_t>(retreat, 0);
-    room = std::min(room, std::max<std::int64_t>(free, 0) * kDirection / 2 / cosine);
-  });
-  return static_cast<Coord>(room);
 }
 
 }  // namespace tickmarch::sim

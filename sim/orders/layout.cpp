@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "tickmarch/sim/units.h"
-
 namespace tickmarch::sim {
 namespace {
 
@@ -20,6 +18,7 @@ Vec2 turned_to(Vec2 direction, Vec2 place) {
          scaled(direction, place.y, kDirection);
 }
 
+// A rectangle of places for units of about one size.
 class Ranks {
  public:
   Ranks(std::size_t count, Coord spacing)
@@ -33,12 +32,12 @@ class Ranks {
   Coord depth() const { return (count_ - 1) / files_ * spacing_; }
 
   // Puts the group in the order of place(): front to back, and each rank left to right.
-  void sort(std::span<Marcher> group, Vec2 direction) const {
-    std::ranges::sort(group, {}, [&](const Marcher& marcher) {
+  void sort(std::span<Marcher> marchers, Vec2 direction) const {
+    std::ranges::sort(marchers, {}, [&](const Marcher& marcher) {
       return std::tuple(-dot(direction, marcher.offset), marcher.unit);
     });
     for (int first = 0; first < count_; first += files_) {
-      std::ranges::sort(group.subspan(first, std::min(files_, count_ - first)), {},
+      std::ranges::sort(marchers.subspan(first, std::min(files_, count_ - first)), {},
                         [&](const Marcher& marcher) {
                           return std::tuple(cross(direction, marcher.offset), marcher.unit);
                         });
@@ -57,37 +56,108 @@ class Ranks {
   Coord spacing_;
 };
 
-}  // namespace
-
-void assign_lanes(std::span<Marcher> group, const MarchPlan& plan, Coord radius) {
+// `radius` is that of the group when it is packed.
+void assign_lanes(std::span<Marcher> marchers, const OrderGroup& group, Vec2 setting_out,
+                  Coord radius) {
   Coord left = 0, right = 0, furthest = radius;
-  for (const Marcher& marcher : group) {
-    // Those who come from all sides have no left and right in common.
+  for (const Marcher& marcher : marchers) {
+    // Units that come from all sides have no left and right in common, and get no lanes.
     if (!within({}, marcher.offset, 5 * radius)) return;
     furthest = std::max(furthest, length(marcher.offset));
-    left = std::min(left, to_the_right(plan.setting_out, marcher.offset));
-    right = std::max(right, to_the_right(plan.setting_out, marcher.offset));
+    left = std::min(left, to_the_right(setting_out, marcher.offset));
+    right = std::max(right, to_the_right(setting_out, marcher.offset));
   }
   // A group keeps its own width, unless it is so loose or so thin that it should close up.
   const Coord width = std::min(std::clamp(right - left, radius * 3 / 2, 3 * radius), kWidestMarch);
-  std::ranges::sort(group, {}, [&](const Marcher& marcher) {
-    return std::tuple(cross(plan.setting_out, marcher.offset), marcher.unit);
+  std::ranges::sort(marchers, {}, [&](const Marcher& marcher) {
+    return std::tuple(cross(setting_out, marcher.offset), marcher.unit);
   });
-  for (std::int64_t i = 0; i < std::ssize(group); ++i) {
-    UnitOrder& assignment = group[i].assignment;
-    assignment.width = width;
-    assignment.lane = static_cast<std::int32_t>(i * kLaneCount / (std::ssize(group) - 1));
+  for (std::int64_t i = 0; i < std::ssize(marchers); ++i) {
+    UnitOrder& order = marchers[i].order;
+    order.width = width;
+    order.lane = static_cast<std::int32_t>(i * kLaneCount / (std::ssize(marchers) - 1));
     // On a short move there is no time to sort out who goes where: the crowd keeps its shape.
-    if (!within(plan.origin, plan.goal, 2 * radius + 2 * kCell)) continue;
-    assignment.has_post = 1;
-    assignment.post =
-        plan.goal + scaled(group[i].offset, std::min(furthest, radius * 5 / 4), furthest);
+    if (!within(group.origin.at, group.goal.at, 2 * radius + 2 * kCell)) continue;
+    order.has_formation_slot = true;
+    order.formation_slot =
+        group.goal.at + scaled(marchers[i].offset, std::min(furthest, radius * 5 / 4), furthest);
   }
+}
+
+// Ranks about twice as wide as deep, in a block for each size of unit, the largest at the back.
+// Each unit gets the place on the march, and then the final slot, that takes the least crossing of
+// others. Returns the formation's radius.
+Coord assign_ranks(std::span<Marcher> marchers, const OrderGroup& group, Vec2 setting_out,
+                   Vec2 facing) {
+  std::ranges::sort(marchers, {}, [](const Marcher& marcher) {
+    return std::tuple(marcher.body->radius, marcher.unit);
+  });
+  Coord radius = 0, back = 0;
+  for (std::size_t first = 0, end = 0; first < marchers.size(); first = end) {
+    while (end < marchers.size() &&
+           marchers[end].body->radius <= marchers[first].body->radius * 3 / 2)
+      ++end;
+    const Coord spacing = 3 * marchers[end - 1].body->radius;
+    const std::span<Marcher> block = marchers.subspan(first, end - first);
+    const Ranks ranks(block.size(), spacing);
+    const Vec2 middle{0, first == 0 ? 0 : back + spacing / 2 + ranks.depth() / 2};
+    back = middle.y + ranks.depth() / 2 + spacing / 2;
+    radius = std::max(radius, length({ranks.width() / 2, middle.y + ranks.depth() / 2}));
+
+    ranks.sort(block, setting_out);
+    for (int i = 0; i < std::ssize(block); ++i) {
+      const Vec2 place = middle + ranks.place(i);
+      UnitOrder& order = block[i].order;
+      order.width = ranks.width();
+      if (ranks.width() != 0)
+        order.lane += static_cast<std::int32_t>(std::int64_t{place.x} * kLaneCount / ranks.width());
+      order.depth = place.y;
+      // The second sort goes by where the ranks will be when they arrive.
+      block[i].offset = turned_to(group.arriving, place);
+    }
+    ranks.sort(block, facing);
+    for (int i = 0; i < std::ssize(block); ++i) {
+      block[i].order.formation_slot = group.goal.at + turned_to(facing, middle + ranks.place(i));
+    }
+  }
+  return radius;
+}
+
+// The direction in which a walk from one place to another leads at first.
+Vec2 first_direction(const Navigator& navigator, ProfileId profile, Place from, Place to) {
+  constexpr int kGuesses = 5;
+  constexpr Coord kFarEnough = 16 * kCell;
+  Place reached = from;
+  for (int i = 0; i < kGuesses && reached != to && within(from.at, reached.at, kFarEnough); ++i) {
+    reached = navigator.guess(profile, reached, to);
+  }
+  const Vec2 way = reached.at != from.at ? reached.at - from.at : to.at - from.at;
+  return way == Vec2{} ? Vec2{0, -kDirection} : with_length(way, kDirection);
+}
+
+}  // namespace
+
+void lay_out(const Navigator& navigator, Vec2 facing, OrderGroup& group,
+             std::span<Marcher> marchers) {
+  constexpr std::size_t kFewestWithLanes = 8;  // fewer find their own way side by side
+  const bool formation = group.kind == OrderKind::Formation;
+  if (!formation && marchers.size() < kFewestWithLanes) return;
+  std::int64_t area = 0;
+  for (const Marcher& marcher : marchers) {
+    area += squared(marcher.body->radius);
+    if (formation) group.pace = std::min(group.pace, marcher.body->step);
+  }
+  const ProfileId profile = marchers.front().body->profile;
+  const Vec2 setting_out = first_direction(navigator, profile, group.origin, group.goal);
+  group.arriving = -first_direction(navigator, profile, group.goal, group.origin);
+  if (!formation) return assign_lanes(marchers, group, setting_out, crowd_radius(area));
+  facing = facing == Vec2{} ? group.arriving : with_length(scaled(facing, 256, 1), kDirection);
+  group.formation_radius = assign_ranks(marchers, group, setting_out, facing);
 }
 
 Vec2 place_in_crowd(Coord radius, Vec2 arriving, int lane, std::int64_t area_before,
                     std::int64_t area) {
-  // How far from the middle a chord lies that cuts off this share of a disc, nearly.
+  // A cubic approximates how far from the middle the chord lies that cuts off this share of a disc.
   constexpr std::int64_t kOne = 1024;
   const std::int64_t share = std::min(2 * kOne * area_before / area - kOne, kOne);
   const auto behind = static_cast<Coord>(radius * share * (3 * kOne * kOne + share * share) /
@@ -95,38 +165,6 @@ Vec2 place_in_crowd(Coord radius, Vec2 arriving, int lane, std::int64_t area_bef
   const std::int64_t half_chord = isqrt(squared(radius) - squared(behind));
   return turned_to(arriving,
                    {static_cast<Coord>(half_chord * (2 * lane - kLaneCount) / kLaneCount), behind});
-}
-
-Coord assign_ranks(std::span<Marcher> group, const MarchPlan& plan, Vec2 facing) {
-  std::ranges::sort(
-      group, {}, [](const Marcher& marcher) { return std::tuple(marcher.radius, marcher.unit); });
-  Coord radius = 0, back = 0;
-  for (std::size_t first = 0, end = 0; first < group.size(); first = end) {
-    while (end < group.size() && group[end].radius <= group[first].radius * 3 / 2) ++end;
-    const Coord spacing = 3 * group[end - 1].radius;
-    const std::span<Marcher> block = group.subspan(first, end - first);
-    const Ranks ranks(block.size(), spacing);
-    const Vec2 middle{0, first == 0 ? 0 : back + spacing / 2 + ranks.depth() / 2};
-    back = middle.y + ranks.depth() / 2 + spacing / 2;
-    radius = std::max(radius, length({ranks.width() / 2, middle.y + ranks.depth() / 2}));
-
-    ranks.sort(block, plan.setting_out);
-    for (int i = 0; i < std::ssize(block); ++i) {
-      const Vec2 place = middle + ranks.place(i);
-      UnitOrder& assignment = block[i].assignment;
-      assignment.width = ranks.width();
-      if (ranks.width() != 0)
-        assignment.lane +=
-            static_cast<std::int32_t>(std::int64_t{place.x} * kLaneCount / ranks.width());
-      assignment.depth = place.y;
-      block[i].offset = turned_to(plan.arriving, place);
-    }
-    ranks.sort(block, facing);
-    for (int i = 0; i < std::ssize(block); ++i) {
-      block[i].assignment.post = plan.goal + turned_to(facing, middle + ranks.place(i));
-    }
-  }
-  return radius;
 }
 
 }  // namespace tickmarch::sim

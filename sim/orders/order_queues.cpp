@@ -1,114 +1,137 @@
 #include "tickmarch/sim/orders/order_queues.h"
 
+#include <algorithm>
+
 #include "tickmarch/maps/random.h"
-#include "tickmarch/sim/move/mover.h"
+#include "tickmarch/sim/orders/layout.h"
 
 namespace tickmarch::sim {
 namespace {
 
-constexpr int kRecentTasks = 256;  // for each player
+constexpr int kRecentGroups = 256;  // for each player
 
 bool is_escorted(OrderKind kind) {
   return kind == OrderKind::Follow || kind == OrderKind::Formation;
 }
 
+// Older orders have the right of way. The values step down by two, which leaves the one between
+// for a patrol's way back. Units of equal priority do not step round each other, so each team's
+// values start at another point of the range.
+std::int32_t priority_of(std::uint32_t orders_before, TeamId team) {
+  constexpr std::uint32_t kAges = kMaxPriority / 2 - 1;
+  const std::uint32_t age = (orders_before + team * (kAges / 4 / kMaxPlayers)) % kAges;
+  return kMaxPriority - 2 * static_cast<std::int32_t>(age);
+}
+
 }  // namespace
 
-OrderQueues::OrderQueues() : recent_(kRecentTasks * kMaxPlayers, kNone) {}
+OrderQueues::OrderQueues(const Units& units)
+    : units_(units), recent_(kRecentGroups * kMaxPlayers, kNone) {}
 
-GroupId OrderQueues::create(const Order& order, TeamId team, std::uint16_t leader_generation,
-                            Tick now) {
+GroupId OrderQueues::group_for(const Order& order, TeamId team) {
   const bool follows = order.kind == OrderKind::Follow;
-  // Not a queued one: a unit may have the same waypoint in its list many times.
-  const bool shareable = (follows || order.kind == OrderKind::Move) && !order.queued;
-  const std::uint64_t aim =
+  const std::uint16_t leader_generation = follows ? units_.generation[order.target] : 0;
+  // A queued order never joins a group, since a unit may have the same waypoint many times.
+  const bool joinable = (follows || order.kind == OrderKind::Move) && !order.queued;
+  const std::uint64_t key =
       follows ? order.target : static_cast<std::uint64_t>(order.to.at.x) << 24 ^ order.to.at.y;
-  GroupId& recent = recent_[(order.player - 1) * kRecentTasks + Random(aim).below(kRecentTasks)];
-  if (shareable && recent != kNone) {
-    const OrderGroup& task = tasks_[recent];
-    if (task.member_count != 0 && task.kind == order.kind && task.player == order.player &&
-        (follows ? task.leader == order.target && task.leader_generation == leader_generation
-                 : task.goal == order.to)) {
+  GroupId& recent = recent_[(order.player - 1) * kRecentGroups + Random(key).below(kRecentGroups)];
+  if (joinable && recent != kNone) {
+    const OrderGroup& group = groups_[recent];
+    if (group.member_count != 0 && group.kind == order.kind && group.player == order.player &&
+        (follows ? group.leader == order.target && group.leader_generation == leader_generation
+                 : group.goal == order.to)) {
       return recent;
     }
   }
-  const GroupId id = tasks_.acquire();
-  // Older orders have the right of way, and followers never have it over their leader. Every other
-  // value is left for a patrol's way back.
-  constexpr std::uint32_t kAges = kMaxPriority / 2 - 1;
-  // Teams start apart, since units with one priority are taken for one group.
-  const std::uint32_t count = created_counts_[team]++ + team * (kAges / 4 / kMaxPlayers);
-  const auto age = static_cast<std::int32_t>(count % kAges * 2);
-  tasks_[id] = {.goal = order.to,
-                .leader = follows ? order.target : 0,
-                .player = order.player,
-                .priority = follows ? 1 : kMaxPriority - age,
-                .progress_tick = now,
-                .kind = order.kind,
-                .leader_generation = leader_generation};
-  if (shareable) recent = id;
+  const GroupId id = groups_.acquire();
+  const std::int32_t priority = priority_of(created_counts_[team]++, team);
+  groups_[id] = {.goal = order.to,
+                 .leader = follows ? order.target : 0,
+                 .player = order.player,
+                 .priority = follows ? 1 : priority,  // a follower gives way to its leader
+                 .kind = order.kind,
+                 .leader_generation = leader_generation};
+  if (joinable) recent = id;
   if (is_escorted(order.kind)) ++escorted_count_;
   return id;
 }
 
 const UnitOrder& OrderQueues::last(UnitId unit) const {
-  const Agenda& agenda = agendas_[unit];
-  return agenda.last == kNone ? agenda.current : queued_[agenda.last].assignment;
+  const Queue& queue = queues_[unit];
+  return queue.last == kNone ? queue.current : nodes_[queue.last].order;
 }
 
-void OrderQueues::enqueue(UnitId unit, Coord radius, const UnitOrder& assignment) {
-  OrderGroup& task = tasks_[assignment.task];
-  ++task.member_count;
-  task.area += squared(radius);
-  if (assignment.has_post != 0) task.posted_area += squared(radius);
-  task.peak_area = std::max(task.peak_area, task.area);
-  const std::uint32_t node = queued_.acquire();
-  queued_[node] = {assignment};
-  Agenda& agenda = agendas_[unit];
-  (agenda.last == kNone ? agenda.first : queued_[agenda.last].next) = node;
-  agenda.last = node;
-  ++agenda.queued_count;
+bool OrderQueues::passes_through(UnitId unit) const {
+  const OrderKind kind = group_of(unit).kind;
+  return kind == OrderKind::Patrol || (kind == OrderKind::Move && queued_count(unit) != 0);
 }
 
-void OrderQueues::drop(const UnitOrder& assignment, Coord radius) {
-  OrderGroup& task = tasks_[assignment.task];
-  task.area -= squared(radius);
-  if (assignment.has_post != 0) task.posted_area -= squared(radius);
-  if (--task.member_count == 0) {
-    if (is_escorted(task.kind)) --escorted_count_;
-    tasks_.release(assignment.task);
+Coord OrderQueues::following_distance(UnitId unit) const {
+  return units_.body(unit).radius + units_.body(group_of(unit).leader).radius + kCell / 2;
+}
+
+void OrderQueues::set_arrived(UnitId unit, bool arrived) {
+  if (current(unit).arrived == arrived) return;
+  current(unit).arrived = arrived;
+  group_of(unit).arrived_area += arrived ? area_of(unit) : -area_of(unit);
+}
+
+void OrderQueues::claim_formation_slot(UnitId unit) {
+  OrderGroup& group = group_of(unit);
+  UnitOrder& order = current(unit);
+  // Small units among large ones keep to the middle.
+  const Coord radius = crowd_radius(std::min(group.area, group.member_count * area_of(unit)));
+  group.slotted_area += area_of(unit);
+  order.formation_slot =
+      group.goal.at + place_in_crowd(radius, group.arriving, order.lane,
+                                     group.slotted_area - area_of(unit) / 2, group.area);
+  order.has_formation_slot = true;
+}
+
+void OrderQueues::push_back(UnitId unit, const UnitOrder& order) {
+  OrderGroup& group = groups_[order.group];
+  ++group.member_count;
+  group.area += area_of(unit);
+  if (order.has_formation_slot) group.slotted_area += area_of(unit);
+  group.peak_area = std::max(group.peak_area, group.area);
+  const std::uint32_t node = nodes_.acquire();
+  nodes_[node] = {order};
+  Queue& queue = queues_[unit];
+  (queue.last == kNone ? queue.first : nodes_[queue.last].next) = node;
+  queue.last = node;
+  ++queue.queued_count;
+}
+
+void OrderQueues::leave_group(UnitId unit, const UnitOrder& order) {
+  OrderGroup& group = groups_[order.group];
+  group.area -= area_of(unit);
+  if (order.arrived) group.arrived_area -= area_of(unit);
+  if (order.has_formation_slot) group.slotted_area -= area_of(unit);
+  if (--group.member_count != 0) return;
+  if (is_escorted(group.kind)) --escorted_count_;
+  groups_.release(order.group);
+}
+
+void OrderQueues::advance(UnitId unit) {
+  Queue& queue = queues_[unit];
+  if (queue.current.group != kNone) leave_group(unit, queue.current);
+  queue.current = {};
+  if (queue.first == kNone) return;
+  queue.current = nodes_[queue.first].order;
+  nodes_.release(queue.first);
+  queue.first = nodes_[queue.first].next;
+  if (--queue.queued_count == 0) queue.last = kNone;
+}
+
+void OrderQueues::clear_queued(UnitId unit) {
+  Queue& queue = queues_[unit];
+  for (; queue.first != kNone; queue.first = nodes_[queue.first].next) {
+    leave_group(unit, nodes_[queue.first].order);
+    nodes_.release(queue.first);
   }
-}
-
-void OrderQueues::advance(UnitId unit, Coord radius) {
-  Agenda& agenda = agendas_[unit];
-  if (agenda.current.task != kNone) {
-    set_arrived(unit, radius, false);
-    drop(agenda.current, radius);
-  }
-  agenda.current = {};
-  if (agenda.first == kNone) return;
-  agenda.current = queued_[agenda.first].assignment;
-  queued_.release(agenda.first);
-  agenda.first = queued_[agenda.first].next;
-  if (--agenda.queued_count == 0) agenda.last = kNone;
-}
-
-void OrderQueues::clear_queued(UnitId unit, Coord radius) {
-  Agenda& agenda = agendas_[unit];
-  for (; agenda.first != kNone; agenda.first = queued_[agenda.first].next) {
-    drop(queued_[agenda.first].assignment, radius);
-    queued_.release(agenda.first);
-  }
-  agenda.last = kNone;
-  agenda.queued_count = 0;
-}
-
-void OrderQueues::set_arrived(UnitId unit, Coord radius, bool arrived) {
-  Agenda& agenda = agendas_[unit];
-  if ((agenda.arrived != 0) == arrived) return;
-  agenda.arrived = arrived ? 1 : 0;
-  tasks_[agenda.current.task].arrived_area += arrived ? squared(radius) : -squared(radius);
+  queue.last = kNone;
+  queue.queued_count = 0;
 }
 
 }  // namespace tickmarch::sim

@@ -1,11 +1,16 @@
-// Orders as the units carry them out: a task for each order, and each unit's list of them.
+// Each unit's queue of orders, and the groups that carry them out.
+//
+// An order makes one OrderGroup, and puts a UnitOrder that refers to it in the queue of each of its
+// units. A group lives until the last of those is dropped, and its sums always cover just those.
+// This class only keeps the books: OrderSystem decides when an order begins and ends.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
 #include "tickmarch/sim/base/pool.h"
-#include "tickmarch/sim/order.h"
+#include "tickmarch/sim/units.h"
 
 namespace tickmarch::sim {
 
@@ -13,90 +18,108 @@ using GroupId = std::uint32_t;
 
 // What the units of one order share.
 struct OrderGroup {
-  // The sums of the members' squared radii, which give the size of their crowd.
-  std::int64_t area = 0, arrived_area = 0, posted_area = 0, peak_area = 0;
+  // Sums of squared radii, from which crowd_radius() gives a size: of all members, of those that
+  // have arrived, of those that have a formation slot, and the greatest that the first has been.
+  std::int64_t area = 0, arrived_area = 0, slotted_area = 0, peak_area = 0;
   Place goal;
-  Place origin;   // the middle of the group: where it began, or for a formation where it is now
-  Vec2 arriving;  // the direction in which the group comes to its goal
-  UnitId leader = 0;
-  std::uint32_t player = 0, padding = 0;
-  std::int32_t priority = 0;
+  Place origin;       // the middle of the group: where it began, or for a formation where it is now
+  Vec2 arriving;      // the direction in which the group comes to its goal
+  UnitId leader = 0;  // that it follows
+  std::uint32_t player = 0;
+  std::int32_t priority = 0;  // for Mover::set_priority
   std::uint32_t member_count = 0;
-  Coord pace = 0;  // of a formation: its slowest unit's step
+  Coord pace = kNoPaceLimit;  // of a formation: its slowest unit's step
   Coord formation_radius = 0;
-  Tick progress_tick = 0;  // when a member last got nearer, or had good reason not to
-  Tick next_detour_tick = 0;
   Tick goal_tick = 0;  // when the goal last moved with the leader
-  Tick gave_up_tick = 0;
   OrderKind kind = OrderKind::Move;
   std::uint16_t leader_generation = 0;
 };
 
 inline constexpr int kLaneCount = 256;
 
-// One unit's part in a task.
+// One unit's part in a group's order.
 struct UnitOrder {
-  GroupId task = kNone;
+  GroupId group = kNone;
   // A group walks abreast over this width, each unit in a lane from 0 on the left to kLaneCount.
   Coord width = 0;
   std::int32_t lane = kLaneCount / 2;
-  Coord depth = 0;             // how far behind the middle of its formation it marches
-  Vec2 post;                   // where it will stand
-  std::uint32_t has_post = 0;  // on a long move it is given one only when it is near
+  Coord depth = 0;                  // how far behind the middle of its formation it marches
+  Vec2 formation_slot;              // where it will stand at the end
+  bool has_formation_slot = false;  // on a long move it gets one only near the goal
+  bool arrived = false;
+  bool returning = false;  // on the way back of a patrol
+  bool padding = false;
 };
 
-// The radius of a packed crowd with that OrderGroup::area.
+// The radius of a packed crowd whose squared radii add up to `area`.
 inline Coord crowd_radius(std::int64_t area) { return isqrt(area * 5 / 3); }
 
 class OrderQueues {
  public:
-  OrderQueues();
-  void resize(UnitId unit_count) { agendas_.resize(unit_count); }
+  explicit OrderQueues(const Units& units);
+  void resize(UnitId unit_count) { queues_.resize(unit_count); }
 
-  // A move or follow like one that the player has given others joins their task, so that all gather
-  // as one crowd and do not fight over the spot. The task lives until its last member drops it.
-  GroupId create(const Order& order, TeamId team, std::uint16_t leader_generation, Tick now);
-  OrderGroup& operator[](GroupId task) { return tasks_[task]; }
-  const OrderGroup& operator[](GroupId task) const { return tasks_[task]; }
-
-  // Its task is kNone if the unit has none.
-  const UnitOrder& current(UnitId unit) const { return agendas_[unit].current; }
-  UnitOrder& current(UnitId unit) { return agendas_[unit].current; }
-  const UnitOrder& last(UnitId unit) const;
-  std::uint32_t queued_count(UnitId unit) const { return agendas_[unit].queued_count; }
-  bool arrived(UnitId unit) const { return agendas_[unit].arrived != 0; }
-  // Whether any task follows or keeps formation, and so needs looking after on the way.
+  // A move or follow like one that the player has given to other units joins their group, so that
+  // all gather as one crowd and do not fight over the spot. Any other order gets a new group, whose
+  // member_count is 0.
+  GroupId group_for(const Order& order, TeamId team);
+  OrderGroup& operator[](GroupId group) { return groups_[group]; }
+  const OrderGroup& operator[](GroupId group) const { return groups_[group]; }
+  // Whether any group follows a unit or keeps formation.
   bool any_escorted() const { return escorted_count_ != 0; }
 
-  void enqueue(UnitId unit, Coord radius, const UnitOrder& assignment);
-  // Drops the current assignment; the first queued one, if any, takes its place.
-  void advance(UnitId unit, Coord radius);
-  void clear_queued(UnitId unit, Coord radius);
-  void set_arrived(UnitId unit, Coord radius, bool arrived);
+  // The order at the front. Its group is kNone if the unit has none. A move stays here after the
+  // unit has arrived, so that the rest of its group can gather round it.
+  const UnitOrder& current(UnitId unit) const { return queues_[unit].current; }
+  UnitOrder& current(UnitId unit) { return queues_[unit].current; }
+  const UnitOrder& last(UnitId unit) const;
+  // How many wait behind the current one.
+  std::uint32_t queued_count(UnitId unit) const { return queues_[unit].queued_count; }
+
+  // These need a current order.
+  const OrderGroup& group_of(UnitId unit) const { return groups_[current(unit).group]; }
+  OrderGroup& group_of(UnitId unit) { return groups_[current(unit).group]; }
+  Place goal_of(UnitId unit) const {
+    return current(unit).returning ? group_of(unit).origin : group_of(unit).goal;
+  }
+  // Whether the unit only has to pass near its goal, on the way to another.
+  bool passes_through(UnitId unit) const;
+  // How near a follower comes to its leader, from centre to centre.
+  Coord following_distance(UnitId unit) const;
+  void set_arrived(UnitId unit, bool arrived);
+  // Gives the unit the next free place in the crowd at its group's goal.
+  void claim_formation_slot(UnitId unit);
+
+  void push_back(UnitId unit, const UnitOrder& order);
+  // Drops the current order. The first queued one, if any, takes its place.
+  void advance(UnitId unit);
+  void clear_queued(UnitId unit);
 
   static void fields(auto& self, auto& archive) {
-    archive(self.tasks_, self.agendas_, self.queued_, self.recent_, self.created_counts_,
+    archive(self.groups_, self.queues_, self.nodes_, self.recent_, self.created_counts_,
             self.escorted_count_);
   }
 
  private:
-  struct Agenda {
+  // The queued orders are a linked list of nodes.
+  struct Queue {
     UnitOrder current;
-    std::uint32_t first = kNone, last = kNone;
-    std::uint16_t queued_count = 0, arrived = 0;
+    std::uint32_t first = kNone, last = kNone, queued_count = 0;
   };
-  struct Queued {
-    UnitOrder assignment;
+  struct Node {
+    UnitOrder order;
     std::uint32_t next = kNone;
   };
 
-  void drop(const UnitOrder& assignment, Coord radius);
+  std::int64_t area_of(UnitId unit) const { return squared(units_.body(unit).radius); }
+  void leave_group(UnitId unit, const UnitOrder& order);
 
-  Pool<OrderGroup> tasks_;
-  std::vector<Agenda> agendas_;
-  Pool<Queued> queued_;
-  std::vector<GroupId> recent_;  // by player and a hash of the goal
-  // By team, so that when a count wraps tells nothing of the others.
+  const Units& units_;
+  Pool<OrderGroup> groups_;
+  std::vector<Queue> queues_;
+  Pool<Node> nodes_;
+  std::vector<GroupId> recent_;  // groups that may be joined, by player and a hash of the goal
+  // By team, so that the moment at which a count wraps tells nothing of the other teams.
   std::array<std::uint32_t, kMaxPlayers + 1> created_counts_{};
   std::uint32_t escorted_count_ = 0;
 };

@@ -19,6 +19,7 @@ Blockers::Blockers(Cell corner, int side_cells, std::vector<Disc> discs)
       side_cells_(side_cells),
       shape_(std::make_shared<Shape>(
           Shape{std::move(discs), BitSet(static_cast<std::size_t>(squared(2 * side_cells + 1)))})) {
+  std::erase_if(shape_->discs, [&](const Disc& disc) { return !in_window(disc.centre); });
   std::ranges::sort(shape_->discs, {}, [](const Disc& disc) {
     return std::tuple(disc.centre.x, disc.centre.y, disc.radii);
   });
@@ -41,11 +42,14 @@ void Blockers::cover(const Disc& disc) {
   }
 }
 
-bool Blockers::covers(Vec2 point) const {
+bool Blockers::in_window(Vec2 point) const {
   const Vec2 inside = point - origin();
-  if (std::min(inside.x, inside.y) < 0 || std::max(inside.x, inside.y) >= side_cells_ * kCell)
-    return false;
-  const Vec2 rounded = inside + Vec2{kCell / 4, kCell / 4};
+  return std::min(inside.x, inside.y) >= 0 && std::max(inside.x, inside.y) < side_cells_ * kCell;
+}
+
+bool Blockers::covers(Vec2 point) const {
+  if (!in_window(point)) return false;
+  const Vec2 rounded = point - origin() + Vec2{kCell / 4, kCell / 4};
   return shape_->covered.test((rounded.y >> kSampleShift) * (2 * side_cells_ + 1) +
                               (rounded.x >> kSampleShift));
 }
@@ -77,7 +81,8 @@ bool Blockers::allow_line(Vec2 from, Vec2 to, std::int64_t& work) const {
     return from + Vec2{static_cast<Coord>(step_x * i >> kFineShift),
                        static_cast<Coord>(step_y * i >> kFineShift)};
   };
-  // The samples are too coarse for the way out of the margin, so that is held to the discs.
+  // A line may start inside the margin. The samples are too coarse to judge that part, so it is
+  // checked against the discs themselves.
   const int most_to_leave = std::min(2 * (widest_ + kBlockerMargin) / kSpacing, samples);
   int i = 0;
   while (i < most_to_leave && covers(sample(i))) ++i;

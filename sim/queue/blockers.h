@@ -10,15 +10,17 @@
 
 namespace tickmarch::sim {
 
-// Where a body's centre cannot be for units that will not move, in a square window of the map.
+// The units that a detour goes round, within a square window of the map. It holds the places where
+// the walker's centre cannot be, both as discs and as a bitmap of samples.
 class Blockers {
  public:
   struct Disc {
     Vec2 centre;
-    Coord radii;  // the blocker's and the walker's
+    Coord radii;  // the blocker's plus the walker's
   };
 
   Blockers() = default;
+  // Leaves out the discs whose centres are outside the window.
   Blockers(Cell corner, int side_cells, std::vector<Disc> discs);
 
   bool empty() const { return side_cells_ == 0; }
@@ -26,7 +28,8 @@ class Blockers {
   int side_cells() const { return side_cells_; }
 
   bool covers(Vec2 point) const;
-  // A body that is pressed against a blocker may still leave it.
+  // Whether the line stays clear. A body that is pressed against a blocker may still walk away from
+  // it.
   bool allow_line(Vec2 from, Vec2 to, std::int64_t& work) const;
 
   static void fields(auto& self, auto& archive) {
@@ -49,13 +52,14 @@ class Blockers {
   };
 
   Vec2 origin() const { return {corner_.x * kCell, corner_.y * kCell}; }
+  bool in_window(Vec2 point) const;
   void cover(const Disc& disc);
   bool presses_into_any(Vec2 from, Vec2 to, std::int64_t& work) const;
 
   Cell corner_;
   std::int32_t side_cells_ = 0;
   Coord widest_ = 0;              // of the discs
-  std::shared_ptr<Shape> shape_;  // each route of a detour holds it
+  std::shared_ptr<Shape> shape_;  // shared by all the corridors of one detour
 };
 
 }  // namespace tickmarch::sim

@@ -128,7 +128,8 @@ Work DetourSearch::settle_next() {
   if (nodes_[node].settled) return work;
   nodes_[node].settled = true;
   unsettled_starts_ -= nodes_[node].starts_waiting;
-  // One that is shut in must not cost its group a flood of the whole window. It can ask again.
+  // Once most starts have a way, the search goes only a little further. Otherwise one unit that is
+  // shut in would cost a search of the whole window. That unit can ask again by itself.
   const std::int32_t held_up = start_nodes_[held_up_start_];
   if (nodes_[node].starts_waiting != 0 && 4 * unsettled_starts_ < starts_.size() &&
       (held_up < 0 || nodes_[held_up].settled)) {
@@ -178,7 +179,8 @@ Work DetourSearch::begin_trace() {
   return 1 + std::min<Work>(std::ssize(way_), kMaxStepWork / 2);
 }
 
-// One line check a step. Halving finds where the last corner loses sight of the way.
+// Smooths the way of one start, with one line check a step. A binary search finds the furthest
+// point of the way that the route's last corner can see.
 Work DetourSearch::trace_next() {
   Work work = 1;
   if (traced_count_ == starts_.size()) {

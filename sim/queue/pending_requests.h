@@ -10,9 +10,10 @@
 
 namespace tickmarch::sim {
 
-// The requests that no search has begun on. It is units that stand in line, one line for each
-// player: a new order changes what a unit waits for and never its place, so no way of ordering,
-// grouping or splitting moves a unit ahead of an older one.
+// The requests that no search has begun on.
+//
+// The line for each player holds units, not requests. A new order changes what a unit waits for and
+// never its place, so no way of ordering, grouping or splitting moves a unit ahead of an older one.
 class PendingRequests {
  public:
   void resize(UnitId unit_count) { entries_.resize(unit_count); }
@@ -20,8 +21,8 @@ class PendingRequests {
   void add(PlayerId player, const Query& query, Blockers blockers, std::span<const UnitId> units,
            Tick now);
   void remove(UnitId unit);
-  // Puts those who joined at `now` in the order in which they were last served. In the order of
-  // the player's list, the first would gain a little on every round.
+  // Puts those who joined at `now` in the order in which they were last served. If they kept the
+  // order of the player's list, its first units would be favoured every time.
   void sort_newcomers(Tick now);
 
   bool empty(PlayerId player) const { return lines_[player].first == kNone; }

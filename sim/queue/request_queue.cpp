@@ -17,9 +17,8 @@ void count_wait(std::vector<std::uint64_t>& waits, Tick ticks, std::uint64_t tim
 
 }  // namespace
 
-RequestQueue::RequestQueue(const Units& units, NavGraphs& graph)
-    : units_(units), graph_(graph), pool_(graph.navigator()) {
-  grow();
+RequestQueue::RequestQueue(const Units& units, NavGraphs& graphs) : units_(units), graphs_(graphs) {
+  for (NavGraphId id = 0; id < graphs.size(); ++id) pools_.emplace_back(graphs[id]);
 }
 
 void RequestQueue::submit(const Query& query, std::span<const UnitId> units, Tick now,
@@ -33,17 +32,17 @@ Work RequestQueue::serve(Work budget, Tick now, ThreadPool& threads, const Deliv
   Work left = available;
   while (left > 0) {
     // The graph cannot change under a search, so those under way finish first.
-    const bool may_start = graph_.up_to_date() || searches_turn_;
+    const bool may_start = graphs_.up_to_date() || searches_turn_;
     if (!may_start && !any_running()) {
-      left -= graph_.repair(left);
-      searches_turn_ = !graph_.torn();
+      left -= graphs_.repair(left);
+      searches_turn_ = !graphs_.mid_repair();
       continue;
     }
     plan_round(left, now, may_start);
     searches_turn_ = false;
-    if (round_.empty() && graph_.up_to_date()) {
-      // A small share, so that quiet ticks stay quiet.
-      left -= graph_.improve(std::min(left, budget / 16 + 1));
+    if (round_.empty() && graphs_.up_to_date()) {
+      // Improvements get a small share, so that a tick with no searches stays cheap.
+      left -= graphs_.improve(std::min(left, budget / 16 + 1));
       break;
     }
     left -= run_round(now, threads, deliver);
@@ -61,7 +60,7 @@ bool RequestQueue::wants_work(PlayerId player, bool may_start) const {
   return !accounts_[player].running.empty() || (may_start && !pending_.empty(player));
 }
 
-// Raises everyone who wants work to the same total for the tick, so what one leaves, others get.
+// Water-filling: raises every player that wants work to the same total for the tick.
 void RequestQueue::plan_round(Work left, Tick now, bool may_start) {
   round_.clear();
   std::array<PlayerId, kMaxPlayers> players{};
@@ -69,7 +68,7 @@ void RequestQueue::plan_round(Work left, Tick now, bool may_start) {
   for (Tick i = 0; i < kMaxPlayers; ++i) {
     const auto player = static_cast<PlayerId>(1 + (i + now) % kMaxPlayers);
     if (!wants_work(player, may_start)) continue;
-    // In order of use; ties go to each player in turn.
+    // An insertion sort by work used. Ties go to each player in turn.
     std::size_t place = count++;
     for (; place > 0 && accounts_[players[place - 1]].used > accounts_[player].used; --place) {
       players[place] = players[place - 1];
@@ -97,10 +96,12 @@ void RequestQueue::plan_slices(PlayerId player, Work share, bool may_start) {
        may_start && account.running.size() < wanted && !pending_.empty(player); ++index) {
     if (std::ranges::find(account.running, index) != account.running.end()) continue;
     pending_.pop(player, account.jobs[index]);
+    account.jobs[index].graph = graphs_.id_of(player);
     account.jobs[index].prepare(units_);
     account.running.push_back(index);
   }
-  // Side by side, each leaves room to overrun, so that together they keep to the share.
+  // Jobs that run side by side each leave room for an overrun, so that together they keep to the
+  // share.
   const auto jobs = static_cast<Work>(std::min(wanted, account.running.size()));
   const Work each = jobs == 1 ? share : share / jobs - kMaxStepWork;
   for (Work i = 0; i < jobs; ++i)
@@ -109,7 +110,8 @@ void RequestQueue::plan_slices(PlayerId player, Work share, bool may_start) {
 
 Work RequestQueue::run_round(Tick now, ThreadPool& threads, const Deliver& deliver) {
   threads.run(static_cast<std::uint32_t>(round_.size()), [&](std::uint32_t i) {
-    round_[i].work = round_[i].job->advance(round_[i].work, pool_);
+    SearchJob& job = *round_[i].job;
+    round_[i].work = job.advance(round_[i].work, pools_[job.graph]);
   });
   Work spent = 0;
   for (const Slice& slice : round_) {
@@ -180,7 +182,8 @@ std::vector<std::uint64_t> RequestQueue::waits(PlayerId player, Tick now) const 
 
 void RequestQueue::restore() {
   for (Account& account : accounts_) {
-    for (const std::uint32_t job : account.running) account.jobs[job].restore(pool_);
+    for (const std::uint32_t job : account.running)
+      account.jobs[job].restore(pools_[account.jobs[job].graph]);
   }
 }
 

@@ -1,14 +1,22 @@
-// Spends each tick's path budget: fairly among players, and oldest first within one.
+// Spends each tick's path budget on searches, and on repairing the nav graphs.
+//
+// The budget counts work, never time. It is shared among the players by max-min fairness: each gets
+// the same, and what one leaves goes to the others. Within one player the unit that has waited
+// longest goes first. A search that the budget cuts short goes on in the next tick. Together these
+// bound the wait of every request; docs/movement.md has the bound.
+//
+// It does not know what a route is for: finished searches go to a callback.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <span>
 #include <vector>
 
 #include "tickmarch/sim/base/thread_pool.h"
-#include "tickmarch/sim/queue/nav_graphs.h"
+#include "tickmarch/sim/nav/nav_graphs.h"
 #include "tickmarch/sim/queue/pending_requests.h"
 #include "tickmarch/sim/queue/search_job.h"
 
@@ -19,13 +27,13 @@ class RequestQueue {
   // Gets each finished job, and may take its routes.
   using Deliver = std::function<void(SearchJob&)>;
 
-  RequestQueue(const Units& units, NavGraphs& graph);
+  RequestQueue(const Units& units, NavGraphs& graphs);
 
-  // After Units has grown.
-  void grow() { pending_.resize(units_.size()); }
+  void resize(UnitId unit_count) { pending_.resize(unit_count); }
 
   // The units, all of one player, share one search. It replaces what any of them waits for, unless
-  // that search has begun: it then finishes, so that no stream of orders can block the line.
+  // that search has begun: it then finishes, so that a stream of orders cannot keep any from
+  // ending.
   void submit(const Query& query, std::span<const UnitId> units, Tick now, Blockers blockers = {});
   void cancel(UnitId unit) { pending_.remove(unit); }
   // False if the unit has been given another request, or none, since the job began.
@@ -57,12 +65,14 @@ class RequestQueue {
   // it decides which search the budget runs out on.
   static constexpr std::uint32_t kJobsPerPlayer = 16;
 
+  // One player's searches, and its use of the budget.
   struct Account {
     Work used = 0;  // of this tick's share
     std::array<SearchJob, kJobsPerPlayer> jobs;
     std::vector<std::uint32_t> running;  // indices into jobs, oldest first
     std::vector<std::uint64_t> waits;
   };
+  // The work that one job may do in one round of parallel searches.
   struct Slice {
     PlayerId player;
     SearchJob* job;
@@ -77,12 +87,12 @@ class RequestQueue {
   void close_accounts();
 
   const Units& units_;
-  NavGraphs& graph_;
-  SearchPool pool_;
+  NavGraphs& graphs_;
+  std::deque<SearchPool> pools_;  // by graph
   PendingRequests pending_;
   std::array<Account, kMaxPlayers + 1> accounts_;
-  Work debt_ = 0;
-  bool searches_turn_ = false;  // a repair has ended, and they go before the next
+  Work debt_ = 0;               // by which earlier ticks passed their budget
+  bool searches_turn_ = false;  // a repair has just ended, so searches go before the next
   std::vector<Slice> round_;
 };
 

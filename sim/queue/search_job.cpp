@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "tickmarch/sim/move/agents/agents.h"
 #include "tickmarch/sim/queue/detour_search.h"
 
 namespace tickmarch::sim {

@@ -1,3 +1,4 @@
+// One path request while it is being searched, and the pool that lends it a Search.
 #pragma once
 
 #include <cstdint>
@@ -5,7 +6,7 @@
 #include <mutex>
 #include <vector>
 
-#include "tickmarch/sim/path/navigator.h"
+#include "tickmarch/sim/nav/nav_graphs.h"
 #include "tickmarch/sim/queue/blockers.h"
 #include "tickmarch/sim/units.h"
 
@@ -13,18 +14,20 @@ namespace tickmarch::sim {
 
 // How many routes the units of one request get from its one search.
 enum class Sharing : std::uint32_t {
-  Nearby,  // one for each cluster
+  Nearby,  // one for each cluster of units that stand together
   None,    // one each
   All,     // one, from Query::start
 };
 
+// What a request asks for. The nav graph is that of the units' owner.
 struct Query {
   ProfileId profile = 0;
   Sharing sharing = Sharing::Nearby;
   Place start, goal;  // of a detour, the start is where a unit was held up
 };
 
-// Lends out searches. The last returned is the first lent, so its memory is still in the cache.
+// Lends out searches of one nav graph. The last returned is the first lent, since its memory is
+// still in the cache.
 class SearchPool {
  public:
   explicit SearchPool(const Navigator& navigator) : navigator_(navigator) {}
@@ -45,14 +48,14 @@ class SearchJob {
   struct Member {
     UnitId unit;
     std::uint32_t ticket;  // tells whether the unit has asked for something else since
-    Tick since;
-    std::uint32_t start;  // index of its route
+    Tick since;            // when it began to wait
+    std::uint32_t start;   // index of its route
   };
 
   // Once the query, blockers and members are set: decides which members share a route.
   void prepare(const Units& units);
   Work advance(Work budget, SearchPool& pool);
-  // After loading, searches again as far as it had got.
+  // After loading: repeats the search as far as it had got.
   void restore(SearchPool& pool);
 
   bool done() const { return done_; }
@@ -60,9 +63,11 @@ class SearchJob {
   Route& route(std::size_t start) { return routes_[start]; }
 
   static void fields(auto& self, auto& archive) {
-    archive(self.query, self.blockers, self.members, self.starts_, self.radius_, self.spent_);
+    archive(self.graph, self.query, self.blockers, self.members, self.starts_, self.radius_,
+            self.spent_);
   }
 
+  NavGraphId graph = 0;
   Query query;
   Blockers blockers;  // if any, it is a detour round them
   std::vector<Member> members;

@@ -1,66 +1,58 @@
-// Chooses a unit's next two corners from its corridor.
+#include "tickmarch/sim/route/corner_picker.h"
+
 #include <algorithm>
 #include <utility>
-
-#include "tickmarch/sim/orders/orders.h"
-#include "tickmarch/sim/route/routing.h"
 
 namespace tickmarch::sim {
 namespace {
 
-// A unit may start this many corners ahead of the one whose place its cluster's route starts from.
+using Outcome = Pick::Outcome;
+
+// A shared route starts where one of its units stands. The others may be this many corners ahead.
 constexpr std::uint32_t kCornersToSkipAtFirst = 3;
+// How near a unit comes to a place at which it is to stand exactly.
 constexpr Coord kOnTheSpot = 12;
 
 class CornerPicker {
  public:
-  CornerPicker(State& state, UnitId unit, Work& work)
-      : state_(state),
-        unit_(unit),
-        work_(work),
-        journey_(state.journeys[unit]),
-        corridor_(state.corridors[journey_.corridor]),
-        body_(state.units.body(unit)),
-        assignment_(state.tasks.current(unit)),
-        task_(state.task_of(unit)),
-        here_(state.units.place(unit)) {}
+  CornerPicker(const PickInput& input, FollowState& state, Work& work, Pick& result)
+      : in_(input), follow_(state), work_(work), result_(result) {}
 
-  Pick pick() {
-    const bool fresh = journey_.cursor == 0;
-    if (!open(std::max(journey_.cursor, 1U))) return Pick::Lost;
-    // From a point of the route itself, the next is known to be in sight.
-    const bool on_point =
-        fresh ? here_.at == point(0).at
-              : journey_.reached && journey_.aim == Aim::Point &&
-                    within(here_.at, point(journey_.cursor).at,
-                           2 * body_.step + (journey_.stalled_ticks != 0 ? body_.radius : 0));
-    if (fresh) journey_.cursor = 1;
-    if (at_link_entry(fresh ? 0 : journey_.cursor)) return hop(fresh ? 1 : journey_.cursor + 1);
-    if (has_arrived()) return Pick::Arrived;
-    if (aim_for_post()) return Pick::Walking;
+  Outcome pick() {
+    const bool fresh = follow_.cursor == 0;
+    if (!open(std::max(follow_.cursor, 1U))) return Outcome::Lost;
+    // From a point of the route itself, the next is known to be in sight and needs no line check.
+    const bool on_point = fresh ? here_.at == point(0).at
+                                : follow_.reached && follow_.corner == CornerKind::Point &&
+                                      within(here_.at, point(follow_.cursor).at,
+                                             2 * body_.step + (in_.stalled ? body_.radius : 0));
+    if (fresh) follow_.cursor = 1;
+    if (at_link_entry(fresh ? 0 : follow_.cursor)) return hop(fresh ? 1 : follow_.cursor + 1);
+    if (has_arrived()) return Outcome::Arrived;
+    if (aim_for_slot()) return Outcome::Walking;
 
-    const bool can_advance =
-        !fresh && journey_.reached && journey_.aim != Aim::Rejoin && can_pass(journey_.cursor);
+    const bool can_advance = !fresh && follow_.reached && follow_.corner != CornerKind::Rejoin &&
+                             can_pass(follow_.cursor);
     const bool sure = on_point && (fresh || can_advance);
-    const std::uint32_t next = fresh ? 1 : journey_.cursor + 1;
+    const std::uint32_t next = fresh ? 1 : follow_.cursor + 1;
     if (!sure || corridor_.width() != 0) {
-      for (std::uint32_t index = furthest_to_try(fresh); index > journey_.cursor; --index) {
-        if (try_portal(index)) return Pick::Walking;
+      for (std::uint32_t index = furthest_to_try(fresh); index > follow_.cursor; --index) {
+        if (try_portal(index)) return Outcome::Walking;
       }
-      // A shared route starts where one of its units stands, and others may be round its corner.
+      // A unit that is past the corner at its cursor joins the leg after that corner.
       const bool beyond = can_advance || (fresh && !on_point && can_pass(1) && is_past(1));
-      if (beyond && !in_formation() && join_leg(journey_.cursor + 1)) return Pick::Walking;
-      if ((fresh || !sure) && try_portal(journey_.cursor)) return Pick::Walking;
+      if (beyond && !in_formation() && join_leg(follow_.cursor + 1)) return Outcome::Walking;
+      if ((fresh || !sure) && try_portal(follow_.cursor)) return Outcome::Walking;
     }
-    if (!sure) return join_leg(journey_.cursor) || go_back() ? Pick::Walking : Pick::Lost;
+    if (!sure) return join_leg(follow_.cursor) || go_back() ? Outcome::Walking : Outcome::Lost;
     head_for(next, point(next).at);
-    return Pick::Walking;
+    return Outcome::Walking;
   }
 
  private:
   Place point(std::uint32_t index) const { return corridor_.point(index).place; }
   bool open(std::uint32_t index) {
-    return corridor_.open_up_to(state_.navigator(), index, work_) && index <= corridor_.last();
+    return corridor_.open_up_to(in_.navigator, index, work_) && index <= corridor_.last();
   }
   bool link_follows(std::uint32_t index) const {
     return index < corridor_.last() && corridor_.point(index + 1).by_link != 0;
@@ -68,117 +60,109 @@ class CornerPicker {
   bool can_pass(std::uint32_t index) {
     return index < corridor_.last() && !link_follows(index) && open(index + 1);
   }
-  bool in_formation() const { return task_.kind == OrderKind::Formation && !corridor_.is_detour(); }
+  bool in_formation() const {
+    return group_.kind == OrderKind::Formation && !corridor_.is_detour();
+  }
   std::optional<std::int64_t> cost_to(Place place) const {
-    return corridor_.line_cost(state_.navigator(), here_, place, work_);
+    return corridor_.line_cost(in_.navigator, here_, place, work_);
   }
   Vec2 lane_at(std::uint32_t index) const {
     const Corridor::Portal& portal = corridor_.portal(index);
-    return portal.left + scaled(portal.right - portal.left, assignment_.lane, kLaneCount);
+    return portal.left + scaled(portal.right - portal.left, order_.lane, kLaneCount);
   }
   Coord link_reach() const { return body_.radius + body_.step; }
+  Coord distance_to_end() const { return corridor_.distance_to_end(follow_.cursor, here_.at); }
 
-  // How near a waypoint is near enough: for a crowd, anywhere that it would stand.
+  // How near the unit must pass to a waypoint. For a crowd, that is anywhere that it would stand.
   Coord passing_distance() const {
     Coord reach =
-        task_.peak_area > squared(body_.radius) ? 2 * isqrt(task_.peak_area) + body_.radius : 0;
+        group_.peak_area > squared(body_.radius) ? 2 * isqrt(group_.peak_area) + body_.radius : 0;
     if (corridor_.is_detour()) reach += 2 * kCell;
-    if (task_.kind == OrderKind::Patrol) {
-      reach = std::min(reach, distance(task_.origin.at, task_.goal.at) / 3);
+    if (group_.kind == OrderKind::Patrol) {
+      reach = std::min(reach, distance(group_.origin.at, group_.goal.at) / 3);
     }
     return std::max(reach, body_.step);
   }
+  // Whether the corridor's end is only a waypoint.
   bool ends_early() const {
-    return corridor_.is_detour() ? corridor_.asked_goal() != state_.goal_of(unit_)
-                                 : passes_through(state_, unit_);
+    return corridor_.is_detour() ? corridor_.asked_goal() != in_.orders.goal_of(in_.unit)
+                                 : in_.orders.passes_through(in_.unit);
   }
 
   bool at_link_entry(std::uint32_t index) const {
     return link_follows(index) && within(here_.at, point(index).at, link_reach());
   }
 
-  Pick hop(std::uint32_t exit) {
-    if (!open(exit)) return Pick::Lost;
-    const auto& links = state_.setup.map.links;
+  Outcome hop(std::uint32_t exit) {
+    if (!open(exit)) return Outcome::Lost;
+    const auto& links = in_.setup.map.links;
     const auto link = std::ranges::min_element(links, {}, [&](const maps::Link& candidate) {
       return length_squared(candidate.to.at - point(exit).at);
     });
     work_ += std::ssize(links) / 4;
-    Tick& free_tick = state_.link_free_tick[link - links.begin()];
-    if (state_.tick < free_tick) {
-      state_.task_of(unit_).progress_tick = state_.tick;
-      journey_.cursor = exit - 1;
-      walk(Aim::Point, {point(exit - 1).at, point(exit - 1).at, link_reach()},
+    Tick& free_tick = in_.link_free_tick[link - links.begin()];
+    if (in_.now < free_tick) {
+      follow_.cursor = exit - 1;
+      walk(CornerKind::Point, {point(exit - 1).at, point(exit - 1).at, link_reach()},
            corridor_.portal(exit - 1).rest);
-      return Pick::Walking;
+      return Outcome::WaitsAtLink;
     }
-    free_tick = state_.tick + 2 * body_.radius / body_.step + 1;
-    state_.mover.teleport(unit_, point(exit));
+    free_tick = in_.now + 2 * body_.radius / body_.step + 1;
+    result_.hop_to = point(exit);
     head_for(exit, point(exit).at);
-    return Pick::Walking;
+    return Outcome::Walking;
   }
 
   bool has_arrived() {
-    if (journey_.aim == Aim::End && journey_.reached) return true;
+    if (follow_.corner == CornerKind::End && follow_.reached) return true;
     if (!ends_early()) return false;
     const Coord reach = passing_distance();
     const Place end = point(corridor_.last());
-    return within(here_.at, end.at, reach) && corridor_.portal(journey_.cursor).rest <= reach &&
-           (journey_.cursor == corridor_.last() || cost_to(end));
+    return within(here_.at, end.at, reach) && corridor_.portal(follow_.cursor).rest <= reach &&
+           (follow_.cursor == corridor_.last() || cost_to(end));
   }
 
-  bool will_take_post() const {
-    return task_.kind == OrderKind::Move && assignment_.width != 0 && !corridor_.is_detour() &&
+  bool will_take_slot() const {
+    return group_.kind == OrderKind::Move && order_.width != 0 && !corridor_.is_detour() &&
            !ends_early();
   }
-  Coord posting_distance() const {
-    return std::max(crowd_radius(task_.area), corridor_.width() / 2) * 3 / 2 + 2 * kCell;
+  Coord slot_distance() const {
+    return std::max(crowd_radius(group_.area), corridor_.width() / 2) * 3 / 2 + 2 * kCell;
   }
 
-  void take_post() {
-    // Small units among large ones keep to the middle.
-    const Coord radius =
-        crowd_radius(std::min(task_.area, task_.member_count * squared(body_.radius)));
-    task_.posted_area += squared(body_.radius);
-    assignment_.post =
-        task_.goal.at + place_in_crowd(radius, task_.arriving, assignment_.lane,
-                                       task_.posted_area - squared(body_.radius) / 2, task_.area);
-    assignment_.has_post = 1;
-  }
-
-  // Near the end it leaves the corridor for its post, which moves if the goal did or a wall is
-  // there.
-  bool aim_for_post() {
+  // Near the end the unit leaves the corridor for its formation slot. The slot shifts with the
+  // corridor's end if the goal could not be reached, and is drawn in if a wall is in the way.
+  bool aim_for_slot() {
     if (in_formation()) {
-      const Coord left = distance_along_trail(state_, unit_) - assignment_.depth;
-      if (left > task_.formation_radius + 4 * kCell && journey_.cursor < corridor_.last())
+      const Coord left = distance_to_end() - order_.depth;
+      if (left > group_.formation_radius + 4 * kCell && follow_.cursor < corridor_.last())
         return false;
     } else {
-      if (!will_take_post() || distance_along_trail(state_, unit_) > posting_distance() ||
-          !within(here_.at, corridor_.end().at, 2 * posting_distance()))
+      if (!will_take_slot() || distance_to_end() > slot_distance() ||
+          !within(here_.at, corridor_.end().at, 2 * slot_distance()))
         return false;
-      if (assignment_.has_post == 0) take_post();
+      if (!order_.has_formation_slot) in_.orders.claim_formation_slot(in_.unit);
     }
     const Place middle = corridor_.end();
-    const Coord price = std::max(corridor_.portal(journey_.cursor).leg_price,
+    const Coord price = std::max(corridor_.portal(follow_.cursor).leg_price,
                                  in_formation() ? maps::kMaxFactor * kCell : 0);
-    const Vec2 post = corridor_.probe(state_.navigator(), middle,
-                                      middle.at + (assignment_.post - task_.goal.at), price, work_);
-    const std::optional<std::int64_t> cost = cost_to({post, middle.height});
-    if (!cost || (!in_formation() && !is_fair_price(journey_.cursor, post, *cost))) return false;
-    walk(Aim::End, {post, post, in_formation() ? kOnTheSpot : body_.radius, true}, 0);
+    const Vec2 slot = corridor_.probe(
+        in_.navigator, middle, middle.at + (order_.formation_slot - group_.goal.at), price, work_);
+    const std::optional<std::int64_t> cost = cost_to({slot, middle.height});
+    if (!cost || (!in_formation() && !is_fair_price(follow_.cursor, slot, *cost))) return false;
+    walk(CornerKind::End, {slot, slot, in_formation() ? kOnTheSpot : body_.radius, true}, 0);
     return true;
   }
 
   std::uint32_t furthest_to_try(bool fresh) {
-    std::uint32_t index = journey_.cursor;
+    std::uint32_t index = follow_.cursor;
     if (!in_formation()) {
       for (std::uint32_t i = 0; i < (fresh ? kCornersToSkipAtFirst : 1) && can_pass(index); ++i)
         ++index;
       return index;
     }
-    // A formation cuts no corners: it takes each station in turn.
-    if (journey_.reached && journey_.aim != Aim::Rejoin && can_pass(index)) ++index;
+    // A formation cuts no corners: it takes each portal in turn.
+    if (follow_.reached && follow_.corner != CornerKind::Rejoin && can_pass(index)) ++index;
     while (dot(here_.at - lane_at(index), point(index).at - point(index - 1).at) >= 0 &&
            can_pass(index)) {
       ++index;
@@ -190,20 +174,22 @@ class CornerPicker {
     return dot(here_.at - point(index).at, point(index + 1).at - point(index).at) > 0;
   }
 
-  // Tries its own lane, one halfway in, and the corner itself.
+  // Heads for the portal if it can: for its own lane, for a point halfway from there to the corner,
+  // or for the corner itself.
   bool try_portal(std::uint32_t index) {
     const Place corner = point(index);
     Vec2 offset = lane_at(index) - corner.at;
     const bool converging = index == corridor_.last() &&
                             within(here_.at, corner.at + offset, corridor_.width() / 2 + 2 * kCell);
-    // From a lane that did not show it the way on, it closes in on the corner, which will.
+    // If it could not see the next portal from its lane, it closes in on the corner, from which it
+    // can.
     const bool closing_in =
-        index == journey_.cursor &&
-        (journey_.aim == Aim::Point || (journey_.reached && journey_.aim == Aim::Lane));
+        index == follow_.cursor && (follow_.corner == CornerKind::Point ||
+                                    (follow_.reached && follow_.corner == CornerKind::Lane));
     if (converging || closing_in) offset = {};
     for (int halves = offset == Vec2{} ? 0 : 2; halves >= 0; --halves) {
       // Skipping a portal is not worth leaving the lane for, unless that portal is behind it.
-      if (halves == 0 && offset != Vec2{} && index > journey_.cursor && !journey_.reached &&
+      if (halves == 0 && offset != Vec2{} && index > follow_.cursor && !follow_.reached &&
           !is_past(index - 1))
         break;
       const Vec2 target = corner.at + scaled(offset, halves, 2);
@@ -221,7 +207,7 @@ class CornerPicker {
   // A lane or a short cut must not trade the route's cheap ground for dear.
   bool is_fair_price(std::uint32_t index, Vec2 target, std::int64_t cost) const {
     const Coord price =
-        std::max(corridor_.portal(index).leg_price, corridor_.portal(journey_.cursor).leg_price);
+        std::max(corridor_.portal(index).leg_price, corridor_.portal(follow_.cursor).leg_price);
     const std::int64_t allowed = distance(here_.at, target) * std::int64_t{17} / 16 + kCell;
     return cost * kCell <= allowed * price;
   }
@@ -242,8 +228,9 @@ class CornerPicker {
     return false;
   }
 
+  // Heads for the nearest point of its leg, or else for the start of that leg.
   bool go_back() {
-    const std::uint32_t index = journey_.cursor;
+    const std::uint32_t index = follow_.cursor;
     const Place back = point(corridor_.point(index).by_link != 0 ? index : index - 1);
     const Place beside{nearest_on_segment(here_.at, back.at, point(index).at), here_.height};
     return (cost_to(beside) && rejoin_at(index, beside.at)) ||
@@ -253,20 +240,21 @@ class CornerPicker {
   bool rejoin_at(std::uint32_t index, Vec2 way) {
     if (way == here_.at) return false;
     move_cursor(index);
-    walk(Aim::Rejoin, {way, point(index).at, std::max(kOnTheSpot, distance(here_.at, way) / 2)},
+    walk(CornerKind::Rejoin,
+         {way, point(index).at, std::max(kOnTheSpot, distance(here_.at, way) / 2)},
          corridor_.portal(index).rest + distance(way, point(index).at));
     return true;
   }
 
   void move_cursor(std::uint32_t index) {
-    if (std::exchange(journey_.cursor, index) != index) journey_.best = journey_.last = kFarAway;
+    result_.new_leg |= std::exchange(follow_.cursor, index) != index;
   }
 
   void head_for(std::uint32_t index, Vec2 target) {
     move_cursor(index);
-    const Aim aim = target == point(index).at ? Aim::Point : Aim::Lane;
-    if (index == corridor_.last()) return head_for_last(aim, target);
-    // In company it looks for the next corner early, and again as it gets nearer.
+    const CornerKind kind = target == point(index).at ? CornerKind::Point : CornerKind::Lane;
+    if (index == corridor_.last()) return head_for_last(kind, target);
+    // Others may be standing on the corner, so a unit in company asks for the next one early.
     const Coord away = distance(here_.at, target);
     const bool in_company = corridor_.width() != 0 || corridor_.walker_count > 1;
     Coord reach = body_.step;
@@ -274,65 +262,51 @@ class CornerPicker {
     if (link_follows(index)) reach = link_reach();
     const Vec2 second =
         link_follows(index) ? target : point(index + 1).at + (target - point(index).at);
-    walk(aim, {target, second, reach}, corridor_.portal(index).rest);
+    walk(kind, {target, second, reach}, corridor_.portal(index).rest);
   }
 
-  void head_for_last(Aim aim, Vec2 target) {
+  void head_for_last(CornerKind kind, Vec2 target) {
     const Vec2 end = point(corridor_.last()).at;
-    if (will_take_post() && !within(here_.at, target, posting_distance())) {
-      return walk(aim, {target, end, posting_distance() - kCell / 4}, 0);
+    if (will_take_slot() && !within(here_.at, target, slot_distance())) {
+      return walk(kind, {target, end, slot_distance() - kCell / 4}, 0);
     }
-    // Its post is out of sight so far. It looks again as it gets nearer.
+    // Its formation slot is not in sight yet. It looks again when it has come a third of the way.
     if (const Coord away = distance(here_.at, end);
-        will_take_post() && away > 2 * body_.radius + body_.step) {
-      return walk(Aim::Point, {end, end, away * 2 / 3}, 0);
+        will_take_slot() && away > 2 * body_.radius + body_.step) {
+      return walk(CornerKind::Point, {end, end, away * 2 / 3}, 0);
     }
-    if (aim == Aim::Lane) return walk(aim, {target, end, corridor_.width() / 2 + 2 * kCell}, 0);
-    if (ends_early()) return walk(aim, {end, end, passing_distance()}, 0);
-    Coord reach = task_.member_count > 1 && !in_formation() ? body_.radius : kOnTheSpot;
-    if (task_.kind == OrderKind::Follow) reach = following_distance(state_, unit_);
-    walk(Aim::End, {end, end, reach, true}, 0);
+    if (kind == CornerKind::Lane)
+      return walk(kind, {target, end, corridor_.width() / 2 + 2 * kCell}, 0);
+    if (ends_early()) return walk(kind, {end, end, passing_distance()}, 0);
+    Coord reach = group_.member_count > 1 && !in_formation() ? body_.radius : kOnTheSpot;
+    if (group_.kind == OrderKind::Follow) reach = in_.orders.following_distance(in_.unit);
+    walk(CornerKind::End, {end, end, reach, true}, 0);
   }
 
-  void walk(Aim aim, Corners corners, Coord rest) {
-    journey_.aim = aim;
+  void walk(CornerKind kind, Corners corners, Coord rest) {
+    follow_.corner = kind;
     corners.rest = rest;
-    journey_.reached = false;
-    state_.mover.head_for(unit_, corners);
+    follow_.reached = false;
+    result_.corners = corners;
   }
 
-  State& state_;
-  UnitId unit_;
+  const PickInput& in_;
+  FollowState& follow_;
   Work& work_;
-  Journey& journey_;
-  Corridor& corridor_;
-  const Body& body_;
-  UnitOrder& assignment_;
-  OrderGroup& task_;
-  Place here_;
+  Pick& result_;
+  Corridor& corridor_ = in_.corridor;
+  const Body& body_ = in_.units.body(in_.unit);
+  const UnitOrder& order_ = in_.orders.current(in_.unit);
+  const OrderGroup& group_ = in_.orders.group_of(in_.unit);
+  Place here_ = in_.units.place(in_.unit);
 };
 
 }  // namespace
 
-Pick pick_corners(State& state, UnitId unit, Work& work) {
-  return CornerPicker(state, unit, work).pick();
-}
-
-Coord distance_along_trail(const State& state, UnitId unit) {
-  const Journey& journey = state.journeys[unit];
-  const Corridor& corridor = state.corridors[journey.corridor];
-  if (journey.cursor == 0) return state.mover.distance_to_go(unit);
-  const Corridor::Portal& portal = corridor.portal(journey.cursor);
-  const Vec2 corner = corridor.point(journey.cursor).place.at;
-  const Vec2 forward =
-      with_length(corner - corridor.point(journey.cursor - 1).place.at, kDirection);
-  return portal.rest +
-         static_cast<Coord>(dot(corner - state.units.at(unit), forward) >> kDirectionShift);
-}
-
-Coord following_distance(const State& state, UnitId unit) {
-  return state.units.body(unit).radius + state.units.body(state.task_of(unit).leader).radius +
-         kCell / 2;
+Pick pick_corners(const PickInput& input, FollowState& state, Work& work) {
+  Pick result;
+  result.outcome = CornerPicker(input, state, work, result).pick();
+  return result;
 }
 
 }  // namespace tickmarch::sim

@@ -8,10 +8,11 @@
 namespace tickmarch::sim {
 namespace {
 
-// Beyond this, which only a huge maze reaches, lengths are not told apart.
+// Longer routes, which only a huge maze has, count as this long.
 constexpr std::int64_t kLongestRest = 1 << 30;
 
-bool passes_through(Vec2 from, Vec2 to, Vec2 low, Vec2 high) {
+// Whether the segment touches the box.
+bool crosses_box(Vec2 from, Vec2 to, Vec2 low, Vec2 high) {
   if (std::max(from.x, to.x) < low.x || std::min(from.x, to.x) > high.x ||
       std::max(from.y, to.y) < low.y || std::min(from.y, to.y) > high.y) {
     return false;
@@ -27,8 +28,8 @@ bool passes_through(Vec2 from, Vec2 to, Vec2 low, Vec2 high) {
 }  // namespace
 
 void Corridor::reset(const Route& route, ProfileId profile, Place asked_goal, Coord width,
-                     Blockers blockers) {
-  // A copy is as long as it needs to be; the search's vector has grown to its longest ever.
+                     bool in_ranks, Blockers blockers) {
+  // This copies rather than swaps, since the search's vector is as large as its longest route ever.
   route_ = route;
   if (route_.points.size() == 1) {
     route_.points.push_back(route_.points.front());
@@ -38,11 +39,12 @@ void Corridor::reset(const Route& route, ProfileId profile, Place asked_goal, Co
   profile_ = profile;
   asked_goal_ = asked_goal;
   width_ = width;
-  station_spacing_ = 0;
+  in_ranks_ = in_ranks;
   blockers_ = std::move(blockers);
 }
 
-void Corridor::add_stations(const Navigator& navigator, Coord spacing, Work& work) {
+void Corridor::subdivide_legs(const Navigator& navigator, Work& work) {
+  const Coord spacing = std::max(5 * kCell, width_ / 2);
   work += navigator.tighten(profile_, route_, UINT32_MAX);
   if (route_.final_count <= last()) return;
   const std::vector<Waypoint> corners = std::exchange(route_.points, {route_.points.front()});
@@ -61,7 +63,7 @@ void Corridor::add_stations(const Navigator& navigator, Coord spacing, Work& wor
 
 bool Corridor::open_up_to(const Navigator& navigator, std::uint32_t index, Work& work) {
   if (is_open(index)) return true;
-  if (portals_.empty() && station_spacing_ != 0) add_stations(navigator, station_spacing_, work);
+  if (portals_.empty() && in_ranks_) subdivide_legs(navigator, work);
   // A portal lies across the turn, so it needs the corner after it too.
   if (route_.final_count < std::min(index + 1, last()) + 1) {
     work += navigator.tighten(profile_, route_, index + 2);
@@ -106,12 +108,18 @@ Corridor::Portal Corridor::make_portal(const Navigator& navigator, std::uint32_t
       distance(here.at, probe(navigator, here, here.at + across, portal.leg_price, work));
   const Coord free_left =
       distance(here.at, probe(navigator, here, here.at - across, portal.leg_price, work));
-  // As near the middle as the walls let it be.
+  // The portal is centred on the corner as far as the walls allow.
   portal.right =
       here.at + scaled(across, std::min(free_right, std::max(width / 2, width - free_left)), width);
   portal.left =
       here.at - scaled(across, std::min(free_left, std::max(width / 2, width - free_right)), width);
   return portal;
+}
+
+Coord Corridor::distance_to_end(std::uint32_t index, Vec2 at) const {
+  const Vec2 corner = point(index).place.at;
+  const Vec2 forward = with_length(corner - point(index - 1).place.at, kDirection);
+  return portal(index).rest + static_cast<Coord>(dot(corner - at, forward) >> kDirectionShift);
 }
 
 std::optional<std::int64_t> Corridor::line_cost(const Navigator& navigator, Place from, Place to,
@@ -141,7 +149,7 @@ std::uint32_t Corridor::last_leg_near(CellRect cells, Coord margin) const {
   const Vec2 high{(cells.high.x + 1) * kCell + margin, (cells.high.y + 1) * kCell + margin};
   for (std::uint32_t i = last(); i > 0; --i) {
     const Vec2 to = point(i).place.at;
-    if (passes_through(point(i).by_link != 0 ? to : point(i - 1).place.at, to, low, high)) return i;
+    if (crosses_box(point(i).by_link != 0 ? to : point(i - 1).place.at, to, low, high)) return i;
   }
   return 0;
 }

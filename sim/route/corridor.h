@@ -1,3 +1,8 @@
+// A path corridor: a route as the units that share it walk it.
+//
+// Across each corner lies a portal, as wide as the group or as the walls allow, and each unit
+// passes through it in its own lane. The route is smoothed and its portals are made only as far
+// ahead as some unit has looked, since most routes are replaced before they are walked to the end.
 #pragma once
 
 #include <cstdint>
@@ -9,8 +14,6 @@
 
 namespace tickmarch::sim {
 
-// A route as the units that share it walk it. Across each corner lies a portal, as wide as the
-// group or as the walls allow, and each unit passes through it in its own lane.
 class Corridor {
  public:
   struct Portal {
@@ -19,23 +22,28 @@ class Corridor {
     Coord leg_price = 0;  // the cost of a cell of the leg that ends here
   };
 
-  void reset(const Route& route, ProfileId profile, Place asked_goal, Coord width,
+  // `in_ranks` is for a formation. It adds portals along the legs, so that the formation takes its
+  // full width wherever there is room.
+  void reset(const Route& route, ProfileId profile, Place asked_goal, Coord width, bool in_ranks,
              Blockers blockers);
-  // Adds corners along the legs, so that a formation takes its full width wherever there is room.
-  void want_stations(Coord spacing) { station_spacing_ = spacing; }
-  // Makes the point at `index` a corner with a portal. False if the route is blocked before it.
+  // Smooths the route up to `index`, and makes the portals. False if the route is blocked before
+  // it.
   bool open_up_to(const Navigator& navigator, std::uint32_t index, Work& work);
 
   std::uint32_t last() const { return static_cast<std::uint32_t>(route_.points.size() - 1); }
   const Waypoint& point(std::uint32_t index) const { return route_.points[index]; }
   const Portal& portal(std::uint32_t index) const { return portals_[index]; }
-  bool is_open(std::uint32_t index) const { return index < portals_.size(); }
+  // The route ends elsewhere if that cannot be reached.
   Place asked_goal() const { return asked_goal_; }
   Place end() const { return route_.points.back().place; }
   std::int64_t cost() const { return route_.cost; }
   Coord width() const { return width_; }
   // A detour ends where it rejoins the way to the goal.
   bool is_detour() const { return !blockers_.empty(); }
+
+  // From a place on the leg that ends at `index`. It is measured along the middle of the corridor,
+  // so that it is the same for all lanes.
+  Coord distance_to_end(std::uint32_t index, Vec2 at) const;
 
   // As Navigator::line_cost, and clear of the units that a detour avoids.
   std::optional<std::int64_t> line_cost(const Navigator& navigator, Place from, Place to,
@@ -47,7 +55,7 @@ class Corridor {
 
   static void fields(auto& self, auto& archive) {
     archive(self.walker_count, self.route_.final_count, self.route_.cost, self.profile_,
-            self.asked_goal_, self.width_, self.station_spacing_, self.blockers_);
+            self.asked_goal_, self.width_, self.in_ranks_, self.blockers_);
     if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) {
       archive(self.route_.points, self.portals_);
     }
@@ -56,14 +64,16 @@ class Corridor {
   std::uint32_t walker_count = 0;
 
  private:
-  void add_stations(const Navigator& navigator, Coord spacing, Work& work);
+  bool is_open(std::uint32_t index) const { return index < portals_.size(); }
+  void subdivide_legs(const Navigator& navigator, Work& work);
   Portal make_portal(const Navigator& navigator, std::uint32_t index, Work& work) const;
 
   Route route_;
   std::vector<Portal> portals_;
   ProfileId profile_ = 0;
   Place asked_goal_;
-  Coord width_ = 0, station_spacing_ = 0;
+  Coord width_ = 0;
+  bool in_ranks_ = false;
   Blockers blockers_;
 };
 

@@ -2,67 +2,235 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
-#include "tickmarch/sim/orders/orders.h"
+#include "tickmarch/sim/base/archive.h"
+#include "tickmarch/sim/escort/escort.h"
 #include "tickmarch/sim/path/grid/grid_navigator.h"
 #include "tickmarch/sim/path/mesh/mesh_navigator.h"
-#include "tickmarch/sim/route/routing.h"
-#include "tickmarch/sim/world/state.h"
+#include "tickmarch/sim/stuck/stuck_recovery.h"
 
 namespace tickmarch::sim {
 namespace {
 
-// Following routes has an allowance beside the search budget, so that neither starves the other.
-Work following_budget(const Setup& setup) { return setup.path_budget / 4 + 2 * kMaxStepWork; }
-
-Result<std::unique_ptr<Navigator>> make_navigator(const Setup& setup) {
-  const std::vector<Profile> profiles = profiles_of(setup);
-  if (setup.graph == Graph::Navmesh) return make_mesh_navigator(setup.map, profiles);
-  return make_grid_navigator(setup.map, profiles);
-}
-
-void grow(State& state, UnitId count) {
-  state.units.grow(count);
-  resize_all(count, state.tasks, state.journeys);
-  state.mover.grow();
-  state.queue.grow();
+// Ties a save to its simulation and its setup.
+std::uint64_t fingerprint(const Setup& setup) {
+  Hasher hasher;
+  hasher(kSimulationVersion, setup.graph, setup.ticks_per_second, setup.path_budget,
+         setup.map.links, setup.map.navmesh, setup.teams, setup.team_graphs, setup.tuning);
+  for (const Spawn& spawn : setup.units) hasher(spawn.player, spawn.type);
+  for (const UnitType& type : setup.unit_types) {
+    hasher(type.radius, type.speed, type.acceleration, type.turn_rate, type.mass, type.size,
+           setup.movement_classes[type.movement_class].costs,
+           setup.movement_classes[type.movement_class].flies);
+  }
+  const int width = setup.map.terrain.width();
+  hasher(width);
+  hasher.bytes(setup.map.terrain.cells().data(), setup.map.terrain.cells().size());
+  return hasher.hash();
 }
 
 }  // namespace
 
-State::State(Setup match, std::vector<std::unique_ptr<Navigator>> charts, Execution execution)
-    : setup(std::move(match)),
-      terrain(setup.map.terrain),
-      units(setup),
-      graph(std::move(charts)),
-      unseen_edits(setup.team_graphs ? units.charts.count : 0),
-      mover(setup, terrain, graph.navigator(), units, execution.vectorised),
-      queue(units, graph),
-      link_free_tick(setup.map.links.size()),
-      threads(std::clamp(execution.threads, 1, kMaxThreads)),
-      traced_unit(execution.traced_unit) {}
+// Each system is given those above it that it reads or calls. What goes the other way is events.
+struct World::Systems {
+  const Setup setup;
+  const Execution execution;
+  NavGraphs::Navigators navigators;  // until `graphs` takes them
+
+  Tick tick = 0;
+  maps::Terrain terrain = setup.map.terrain;
+  NavGraphs graphs{setup, setup.teams_with_graphs(), std::move(navigators)};
+  Units units{setup};
+  UnitTrace trace{units, execution.traced_unit};
+  SpatialIndex index{setup, units};
+  Walls walls{setup, terrain, graphs, units};
+  Mover mover{setup, walls, units, index, execution.vectorised};
+  RequestQueue requests{units, graphs};
+  OrderSystem orders{setup, graphs, units};
+  PathFollower follower{setup, graphs, units, orders.queues(), requests, mover, trace};
+  StuckDetector stuck{setup};
+  DetourPlanner detours{setup,    graphs, units, orders.queues(), mover, index,
+                        follower, stuck,  trace};
+  Escort escort{setup, units, orders, follower, mover};
+
+  // Not part of the state.
+  ThreadPool threads{std::clamp(execution.threads, 1, kMaxThreads)};
+  std::vector<Event> events;
+  Work work_last_tick = 0;
+  std::vector<UnitId> nearby;
+
+  void resize(UnitId count) { resize_all(count, units, mover, requests, orders, follower, stuck); }
+
+  void step(std::span<const std::uint16_t> seen_by) {
+    orders.begin_next_orders(tick);
+    dispatch();
+    escort.update(tick);
+    dispatch();
+
+    // Following routes has a budget beside that for searches, so that neither starves the other.
+    const Work budget = setup.path_budget / 4 + 2 * kMaxStepWork;
+    const Work detouring = detours.plan(budget / 2, tick, seen_by);
+    follower.request_routes(tick);
+    work_last_tick = requests.serve(setup.path_budget, tick, threads,
+                                    [this](SearchJob& job) { follower.take_routes(job); });
+    for (const GraphEdit& edit : graphs.take_repaired()) react_to_edit(edit);
+    follower.update_corners(std::max(budget - detouring, budget / 2), tick, stuck.stalled_ticks());
+    follower.guess_corners(threads);
+    dispatch();
+
+    mover.step(tick, threads, seen_by);
+    check_walkers();
+    ++tick;
+  }
+
+  void react_to_edit(const GraphEdit& repaired) {
+    follower.react_to_edit(repaired);
+    if (repaired.edit.kind != maps::EditKind::Block) return;
+    // The circle holds every unit whose body may touch the cells.
+    const auto [low, high] = repaired.edit.cells;
+    const Vec2 middle = scaled(centre_of(low) + centre_of(high), 1, 2);
+    const Coord radius = distance(middle, centre_of(high)) + 3 * kCell + kMaxRadius / 2;
+    index.find(middle, radius, SpatialIndex::kEveryTeam, nearby);
+    std::ranges::sort(nearby);
+    for (const UnitId unit : nearby) {
+      const int reach = units.body(unit).radius / kCell + 1;
+      const Cell cell = cell_of(units.at(unit));
+      const CellRect around{{cell.x - reach, cell.y - reach}, {cell.x + reach, cell.y + reach}};
+      if (units.mobile(unit) && graphs.id_of(units.player[unit]) == repaired.graph &&
+          overlap(around, repaired.edit.cells)) {
+        mover.eject(unit);
+      }
+    }
+  }
+
+  // A unit that arrives counts at once for the next that bumps into it, so each check is
+  // dispatched.
+  void check_walkers() {
+    const StuckRecovery recovery{setup.tuning, units,   orders.queues(), mover, follower,
+                                 stuck,        detours, trace,           tick};
+    for (const auto [kind, unit, other] : mover.signals()) {
+      kind == MoveSignal::Kind::Bumped ? recovery.bumped(unit, other)
+                                       : follower.reached_corner(unit);
+      dispatch();
+    }
+    const Tick period = setup.tuning.progress_check_ticks;
+    mover.awake().for_each(
+        [&](UnitId unit) {
+          recovery.check_progress(unit);
+          dispatch();
+        },
+        tick % period, period);
+  }
+
+  // Hands on all events. Handling an order's may add the follower's, but not the other way round.
+  void dispatch() {
+    for (const OrderEvent event : orders.events()) handle(event);
+    orders.events().clear();
+    for (const FollowEvent event : follower.events()) handle(event);
+    follower.events().clear();
+  }
+
+  void handle(OrderEvent event) {
+    const UnitId unit = event.unit;
+    const OrderQueues& queues = orders.queues();
+    switch (event.kind) {
+      case OrderEvent::Kind::Walk:
+        mover.set_holding(unit, false);
+        mover.limit_pace(unit, queues.group_of(unit).pace);
+        [[fallthrough]];
+      case OrderEvent::Kind::WalkAgain:
+        // A patrol's way back has the lower priority, so that it gives way to its own way out.
+        mover.set_priority(
+            unit, queues.group_of(unit).priority - (queues.current(unit).returning ? 1 : 0));
+        mover.allow_escape(unit);
+        stuck.new_goal(unit);
+        return follower.start(unit);
+      case OrderEvent::Kind::Stand:
+      case OrderEvent::Kind::Hold:
+        mover.set_holding(unit, event.kind == OrderEvent::Kind::Hold);
+        trace.add(unit, TraceKind::Stood);
+        return follower.stop(unit);
+      case OrderEvent::Kind::Queued:
+        return follower.disturb(unit);
+    }
+  }
+
+  void handle(FollowEvent event) {
+    const UnitId unit = event.unit;
+    const GroupId group = orders.queues().current(unit).group;
+    switch (event.kind) {
+      case FollowEvent::Kind::Arrived:
+        if (const OrderKind kind = orders.queues()[group].kind;
+            kind == OrderKind::Move || kind == OrderKind::Formation) {
+          events.push_back({EventKind::Arrived, unit});
+        }
+        return orders.finished(unit, true);
+      case FollowEvent::Kind::GaveUp:
+        events.push_back({EventKind::GaveUp, unit});
+        stuck.member_gave_up(group, tick);
+        return orders.finished(unit, false);
+      case FollowEvent::Kind::NewLeg:
+        return stuck.new_leg(unit);
+      case FollowEvent::Kind::RouteBlocked:
+        return stuck.forget_record(unit);
+      case FollowEvent::Kind::WaitsAtLink:
+        return stuck.excuse(group, tick);
+    }
+  }
+
+  // One case for each of kStateParts. A hash sees the terrain only through the edits.
+  static void visit_part(auto& self, std::size_t part, auto& archive) {
+    switch (part) {
+      case 0:
+        if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) {
+          archive.bytes(self.terrain.cells().data(), self.terrain.cells().size());
+        }
+        return archive(self.graphs);
+      case 1:
+        return archive(self.tick, self.units, self.mover);
+      case 2:
+        return archive(self.orders);
+      case 3:
+        return archive(self.follower, self.stuck, self.detours);
+      case 4:
+        return archive(self.requests);
+      default:
+        return;
+    }
+  }
+};
+
+Result<World> World::create_empty(Setup setup, Execution execution) {
+  if (Result<void> valid = validate(setup); !valid) return fail(valid.error());
+  const std::vector<Profile> profiles = profiles_of(setup);
+  NavGraphs::Navigators navigators(std::max<std::size_t>(setup.teams_with_graphs().size(), 1));
+  for (std::unique_ptr<Navigator>& navigator : navigators) {
+    Result<std::unique_ptr<Navigator>> made = setup.graph == Graph::Navmesh
+                                                  ? make_mesh_navigator(setup.map, profiles)
+                                                  : make_grid_navigator(setup.map, profiles);
+    if (!made) return fail(made.error());
+    navigator = std::move(*made);
+  }
+  return World(
+      std::unique_ptr<Systems>(new Systems{std::move(setup), execution, std::move(navigators)}));
+}
 
 Result<World> World::create(Setup setup, Execution execution) {
-  if (Result<void> valid = validate(setup); !valid) return fail(valid.error());
-  std::vector<std::unique_ptr<Navigator>> charts;
-  for (NavGraphId left = Charts(setup).count; left > 0; --left) {
-    Result<std::unique_ptr<Navigator>> navigator = make_navigator(setup);
-    if (!navigator) return fail(navigator.error());
-    charts.push_back(std::move(*navigator));
-  }
-  World world(std::make_unique<State>(std::move(setup), std::move(charts), execution));
-  const std::vector<Spawn>& units = world.setup().units;
-  grow(*world.state_, static_cast<UnitId>(units.size()));
-  for (UnitId unit = 0; unit < units.size(); ++unit) world.spawn(unit, units[unit]);
+  Result<World> world = create_empty(std::move(setup), execution);
+  if (!world) return world;
+  const std::vector<Spawn>& spawns = world->setup().units;
+  world->systems_->resize(static_cast<UnitId>(spawns.size()));
+  for (UnitId unit = 0; unit < spawns.size(); ++unit) world->spawn(unit, spawns[unit]);
   return world;
 }
 
-World::World(std::unique_ptr<State> state) : state_(std::move(state)) {}
+World::World(std::unique_ptr<Systems> systems) : systems_(std::move(systems)) {}
 World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;
 World::~World() = default;
 
-Result<void> World::check(const Order& order) const { return check_order(*state_, order); }
+Result<void> World::check(const Order& order) const { return systems_->orders.check(order); }
 
 Result<void> World::check(const maps::Edit& edit) const {
   if (edit.kind != maps::EditKind::Block && edit.kind != maps::EditKind::Clear) {
@@ -71,100 +239,81 @@ Result<void> World::check(const maps::Edit& edit) const {
   if (edit.cells.low.x > edit.cells.high.x || edit.cells.low.y > edit.cells.high.y) {
     return fail("the edit's first corner must be its top left one");
   }
-  if (!state_->terrain.contains(edit.cells)) return fail("the edit reaches outside the map");
+  if (!terrain().contains(edit.cells)) return fail("the edit reaches outside the map");
   return {};
 }
 
-void World::apply(const Order& order) { apply_order(*state_, order); }
-
-void World::apply(const maps::Edit& edit) {
-  state_->terrain.apply(edit);
-  state_->mover.terrain_changed(edit.cells);
-  if (!state_->setup.team_graphs) state_->graph.edit({0, edit});
-  for (UnseenEdits& unseen : state_->unseen_edits) unseen.add(edit);
-}
-
-void World::reveal_edits(TeamId team, const std::function<bool(CellRect)>& sees_any) {
-  State& state = *state_;
-  if (!state.setup.team_graphs) return;
-  const NavGraphId chart = state.units.charts.of_team[team];
-  state.unseen_edits[chart].take_seen(sees_any, state.scratch.edits);
-  for (const maps::Edit& edit : state.scratch.edits) state.graph.edit({chart, edit});
-}
-
-void World::spawn(UnitId unit, const Spawn& spawn) {
-  State& state = *state_;
-  if (unit >= state.units.size()) grow(state, unit + 1);
-  const UnitType& type = state.setup.unit_types[spawn.type];
-  if (type.size == 0) {
-    state.units.put(unit, spawn);
-    state.journeys[unit] = {.listed = state.journeys[unit].listed};
-    state.mover.add(unit);
-    return;
-  }
-  const CellRect cells = footprint_of(type, spawn.place.at);
-  const Vec2 middle = scaled(centre_of(cells.low) + centre_of(cells.high), 1, 2);
-  state.units.put(unit, {spawn.player, spawn.type, {middle, spawn.place.height}});
-  apply({maps::EditKind::Block, cells});
-}
-
-void World::remove(UnitId unit) {
-  State& state = *state_;
-  if (state.units.mobile(unit)) {
-    drop_orders(state, unit);
-    state.mover.remove(unit);
-  } else {
-    const UnitType& type = state.setup.unit_types[state.units.type[unit]];
-    apply({maps::EditKind::Vacate, footprint_of(type, state.units.at(unit))});
-  }
-  state.units.take_away(unit);
-}
-
-bool World::busy(UnitId unit) const {
-  const PathState path_state = state_->units.path_state(unit);
-  if (path_state == PathState::WaitingForDestination) return false;
-  if (path_state != PathState::Finish || state_->tasks.queued_count(unit) != 0) return true;
-  return state_->tasks.arrived(unit) && state_->task_of(unit).kind == OrderKind::Patrol;
-}
-
 void World::step(const TickInput& input, std::span<const std::uint16_t> seen_by) {
-  State& state = *state_;
-  state.seen_by = seen_by;
-  state.events.clear();
+  systems_->events.clear();
   for (const maps::Edit& edit : input.edits) {
     if (check(edit)) apply(edit);
   }
   for (const Order& order : input.orders) {
     if (check(order)) apply(order);
   }
-  release_finished(state);
-  escort(state);
-
-  const Work allowance = following_budget(state.setup);
-  const Work detouring = request_detours(state, allowance / 2);
-  request_routes(state);
-  state.work_last_tick = state.queue.serve(state.setup.path_budget, state.tick, state.threads,
-                                           [&state](SearchJob& job) { take_routes(state, job); });
-  react_to_edits(state, state.graph.take_repaired());
-  update_corners(state, std::max(allowance - detouring, allowance / 2));
-  guess_corners(state);
-
-  state.mover.step(state.tick, state.threads, seen_by);
-  watch_walkers(state);
-  ++state.tick;
+  systems_->step(seen_by);
 }
 
-Tick World::tick() const { return state_->tick; }
-const Setup& World::setup() const { return state_->setup; }
-const maps::Terrain& World::terrain() const { return state_->terrain; }
-std::span<const Event> World::events() const { return state_->events; }
-std::span<const TraceEvent> World::unit_trace() const { return state_->unit_trace; }
-const Navigator& World::navigator(PlayerId player) const {
-  return state_->graph.navigator().chart(state_->units.charts.of_team.at(setup().team_of(player)));
+void World::apply(const Order& order) {
+  const GroupId new_group = systems_->orders.apply(order, tick());
+  if (new_group != kNone) systems_->stuck.new_group(new_group, tick());
+  systems_->dispatch();
+}
+
+void World::apply(const maps::Edit& edit) {
+  systems_->terrain.apply(edit);
+  systems_->walls.terrain_changed(edit.cells);
+  systems_->graphs.edit(edit);
+}
+
+void World::reveal_edits(TeamId team, const std::function<bool(CellRect)>& sees_any) {
+  systems_->graphs.reveal_edits(team, sees_any);
+}
+
+void World::spawn(UnitId unit, Spawn spawn) {
+  Systems& all = *systems_;
+  if (unit >= all.units.size()) all.resize(unit + 1);
+  const UnitType& type = all.setup.unit_types[spawn.type];
+  if (type.size != 0) {
+    const CellRect cells = footprint_of(type, spawn.place.at);
+    spawn.place.at = scaled(centre_of(cells.low) + centre_of(cells.high), 1, 2);
+    apply({maps::EditKind::Block, cells});
+  }
+  all.units.put(unit, spawn);
+  all.index.add(unit);
+  if (type.size == 0) all.mover.add(unit);
+}
+
+void World::remove(UnitId unit) {
+  Systems& all = *systems_;
+  if (all.units.mobile(unit)) {
+    all.follower.stop(unit);
+    all.dispatch();
+    all.orders.clear(unit);
+    all.mover.remove(unit);
+  } else {
+    const UnitType& type = all.setup.unit_types[all.units.type[unit]];
+    apply({maps::EditKind::Vacate, footprint_of(type, all.units.at(unit))});
+  }
+  all.index.remove(unit);
+  all.units.take_away(unit);
+}
+
+Tick World::tick() const { return systems_->tick; }
+const Setup& World::setup() const { return systems_->setup; }
+const maps::Terrain& World::terrain() const { return systems_->terrain; }
+std::span<const Event> World::events() const { return systems_->events; }
+bool World::busy(UnitId unit) const { return systems_->orders.busy(unit); }
+std::span<const TraceEvent> World::unit_trace() const { return systems_->trace.events; }
+const Navigator& World::navigator(PlayerId player) const { return systems_->graphs.of(player); }
+
+void World::units_near(Vec2 at, Coord radius, std::uint32_t teams,
+                       std::vector<UnitId>& found) const {
+  systems_->index.find(at, radius, teams, found);
 }
 
 UnitsView World::units() const {
-  const Units& units = state_->units;
+  const Units& units = systems_->units;
   return {units.x,
           units.y,
           units.height,
@@ -176,23 +325,63 @@ UnitsView World::units() const {
 }
 
 Inspection World::inspect(UnitId unit) const {
-  const State& state = *state_;
-  Inspection seen{state.units.path_state(unit), state.units.move_state(unit)};
-  if (state.units.walking(unit)) seen.corners.push_back(state.mover.corner(unit));
+  Systems& all = *systems_;
+  Inspection seen{all.units.path_state(unit), all.units.move_state(unit)};
+  if (all.units.walking(unit)) seen.corners.push_back(all.mover.corner(unit));
   if (seen.move_state == MoveState::MoveToFirstCorner) {
-    seen.corners.push_back(state.mover.second_corner(unit));
+    seen.corners.push_back(all.mover.second_corner(unit));
   }
-  if (const std::uint32_t id = state.journeys[unit].corridor; id != kNone) {
-    const Corridor& corridor = state.corridors[id];
-    for (std::uint32_t i = 0; i <= corridor.last(); ++i)
-      seen.route.push_back(corridor.point(i).place);
+  if (const Corridor* way = all.follower.corridor(unit)) {
+    for (std::uint32_t i = 0; i <= way->last(); ++i) seen.route.push_back(way->point(i).place);
   }
   return seen;
 }
 
 PathStats World::path_stats(PlayerId player) const {
-  return {state_->work_last_tick, state_->queue.depth(), state_->queue.oldest_wait(state_->tick),
-          state_->queue.waits(player, state_->tick)};
+  const RequestQueue& requests = systems_->requests;
+  return {systems_->work_last_tick, requests.depth(), requests.oldest_wait(tick()),
+          requests.waits(player, tick())};
+}
+
+StateHash World::hash() const {
+  StateHash hash;
+  for (std::size_t part = 0; part < kStateParts.size(); ++part) {
+    Hasher hasher;
+    Systems::visit_part(std::as_const(*systems_), part, hasher);
+    hash.parts[part] = hasher.hash();
+  }
+  hash.whole = hash_bytes(hash.parts.data(), sizeof hash.parts, 0);
+  return hash;
+}
+
+std::vector<std::uint8_t> World::save() const {
+  Writer writer;
+  for (std::size_t part = 0; part < kStateParts.size(); ++part) {
+    Systems::visit_part(std::as_const(*systems_), part, writer);
+  }
+  return std::move(writer).sealed(fingerprint(setup()));
+}
+
+Result<World> World::load(Setup setup, std::span<const std::uint8_t> saved, Execution execution) {
+  Result<World> world = create_empty(std::move(setup), execution);
+  if (!world) return world;
+  Systems& all = *world->systems_;
+  Reader reader(saved);
+  if (!reader.unseal(fingerprint(all.setup))) {
+    return fail("the saved state is damaged, or from another setup or simulation version");
+  }
+  for (std::size_t part = 0; part < kStateParts.size(); ++part)
+    Systems::visit_part(all, part, reader);
+  if (!reader.read_exactly()) return fail("the saved state has the wrong length");
+
+  all.graphs.restore();
+  all.requests.restore();
+  all.walls.terrain_changed({{0, 0}, {all.terrain.width() - 1, all.terrain.height() - 1}});
+  for (UnitId unit = 0; unit < all.units.size(); ++unit) {
+    if (all.units.exists(unit)) all.index.add(unit);
+    if (all.units.mobile(unit) && !all.mover.awake().test(unit)) all.index.set_asleep(unit, true);
+  }
+  return world;
 }
 
 }  // namespace tickmarch::sim

@@ -1,4 +1,10 @@
-// The simulation: a pure function of its state and one tick's input.
+// The movement simulation: units, their orders and routes, and the map that they walk on.
+//
+// step() is a pure function of the state and one tick's input. It uses only integers, and gives the
+// same state at any thread count and on any CPU. The World owns one of each system and is the only
+// place that knows them all; docs/architecture.md has a picture.
+//
+// It knows nothing of health, sight or players' rights. Those are server/game's.
 #pragma once
 
 #include <array>
@@ -10,9 +16,9 @@
 #include <vector>
 
 #include "tickmarch/maps/result.h"
-#include "tickmarch/sim/order.h"
 #include "tickmarch/sim/setup.h"
 #include "tickmarch/sim/states.h"
+#include "tickmarch/sim/tick_input.h"
 #include "tickmarch/sim/unit_trace.h"
 
 namespace tickmarch::sim {
@@ -23,7 +29,7 @@ inline constexpr int kMaxThreads = 64;
 struct Execution {
   int threads = 1;
   bool vectorised = true;
-  UnitId traced_unit = kUntraced;  // the unit whose World::unit_trace() is kept
+  UnitId traced_unit = kNone;  // the unit whose World::unit_trace() is kept
 };
 
 // Indexed by unit id; `player` is 0 where there is no unit. Valid until the world changes.
@@ -49,7 +55,8 @@ struct Event {
   UnitId unit;
 };
 
-// The last is left to the game mode above the world.
+// The parts that are hashed apart, so that a mismatch says where it is. The last is the game
+// mode's.
 inline constexpr std::array<std::string_view, 6> kStateParts = {"terrain", "units", "orders",
                                                                 "routes",  "queue", "game"};
 
@@ -78,8 +85,6 @@ struct Inspection {
   std::vector<Place> route;   // the whole of it, which a group may share
 };
 
-struct State;
-
 class World {
  public:
   static Result<World> create(Setup setup, Execution execution = {});
@@ -102,17 +107,19 @@ class World {
   void apply(const Order& order);
   void apply(const maps::Edit& edit);
   // Takes a free id below kMaxUnits, a place on the map, and for a structure a footprint on it.
-  void spawn(UnitId unit, const Spawn& spawn);
+  void spawn(UnitId unit, Spawn spawn);
   void remove(UnitId unit);
-  // With Setup::team_graphs: puts on the team's chart each edit of which it sees some cell.
+  // With Setup::team_graphs: passes to the team's nav graph each edit of which it sees some cell.
   void reveal_edits(TeamId team, const std::function<bool(CellRect)>& sees_any);
-  bool busy(UnitId unit) const;  // it has somewhere to go
 
   Tick tick() const;  // how many steps were taken
   const Setup& setup() const;
   const maps::Terrain& terrain() const;  // with the edits so far
   UnitsView units() const;
   std::span<const Event> events() const;  // of the last step
+  bool busy(UnitId unit) const;           // whether it has somewhere to go
+  // As SpatialIndex::find. It may rebuild the index, so two threads must not call it at once.
+  void units_near(Vec2 at, Coord radius, std::uint32_t teams, std::vector<UnitId>& found) const;
   // For questions about paths. Profile ids index profiles_of(setup()).
   const Navigator& navigator(PlayerId player = 1) const;
 
@@ -125,9 +132,12 @@ class World {
   PathStats path_stats(PlayerId player = 0) const;
 
  private:
-  explicit World(std::unique_ptr<State> state);
+  struct Systems;
+  explicit World(std::unique_ptr<Systems> systems);
+  // With no units yet.
+  static Result<World> create_empty(Setup setup, Execution execution);
 
-  std::unique_ptr<State> state_;
+  std::unique_ptr<Systems> systems_;
 };
 
 }  // namespace tickmarch::sim

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "tickmarch/sim/order.h"
+#include "tickmarch/sim/tick_input.h"
 
 namespace tickmarch::server {
 

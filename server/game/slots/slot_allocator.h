@@ -13,10 +13,13 @@ namespace tickmarch::server {
 
 class SlotAllocator {
  public:
-  // The first `listed` slots are the scenario's.
-  SlotAllocator(std::size_t listed, int player_count)
-      : first_(static_cast<std::uint32_t>((listed + kRound - 1) / kRound * kRound)),
-        owners_(player_count + 1) {}
+  // The setup's own units have the first slots. The blocks begin at a whole number of the
+  // simulation's check cycles, or the tick on which a unit is checked would tell how many those
+  // were.
+  SlotAllocator(const sim::Setup& setup, int player_count) : owners_(player_count + 1) {
+    const std::size_t cycle = setup.tuning.progress_check_ticks * kBlock;
+    first_ = static_cast<std::uint32_t>((setup.units.size() + cycle - 1) / cycle * cycle);
+  }
 
   std::optional<std::uint32_t> take(sim::PlayerId player) {
     Owner& owner = owners_[index_of(player)];
@@ -40,9 +43,7 @@ class SlotAllocator {
   }
 
  private:
-  static constexpr std::uint32_t kBlock = 64;
-  // The simulation spreads its checks over eight blocks in turn.
-  static constexpr std::uint32_t kRound = 8 * kBlock;
+  static constexpr std::uint32_t kBlock = sim::kUnitsCheckedTogether;
 
   struct Owner {
     std::uint32_t taken = 0;

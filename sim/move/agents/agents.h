@@ -1,4 +1,5 @@
-// A tick's working copy of the units in play, in order of place, as the vector kernels want it.
+// The contact solver's working data. An agent is one of the units in play in this tick. Agents are
+// numbered in order of place, and stored as one array for each field, for the vector kernels.
 #pragma once
 
 #include <algorithm>
@@ -6,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "tickmarch/maps/geometry.h"
+#include "tickmarch/sim/units.h"
 
 namespace tickmarch::sim {
 
@@ -38,18 +39,17 @@ inline constexpr std::int32_t kVeering = 1 << 30;
 inline constexpr std::int32_t kHemmedIn = INT32_MIN;
 }  // namespace trait
 
-// Right of way. A walker's rank is its order's priority, then how near its goal it is. A unit that
-// it pushes borrows the rank less one, and so pushes the next; the low bits count down that chain.
+// A rank decides who gives way. From the top, its bits hold the priority of the walker's order, how
+// near it is to its goal, and a chain count. A unit that is pushed borrows the pusher's rank less
+// one, and so can push the next in turn until the count runs out.
 inline constexpr int kChainBits = 6;
 inline constexpr int kNearnessBits = 13;
 inline constexpr int kPriorityShift = kChainBits + kNearnessBits;
 inline constexpr std::int32_t kChainMask = (1 << kChainBits) - 1;
-
-// Units further apart in height are on different floors.
-inline constexpr Coord kFloorGap = kCell * 3 / 2;
+static_assert(kMaxPriority == INT32_MAX >> kPriorityShift);
 
 // What the kernels need of one unit. It is written in order of unit, where the arrays that it comes
-// from are read straight through, and loaded into a agent four words at a time.
+// from are read straight through, and loaded into an agent four words at a time.
 struct SolverInput {
   static constexpr std::int32_t kNearWalls = 1 << 30, kLooksAhead = 1 << 29;
 
@@ -69,15 +69,15 @@ struct Agents {
 
   Field x, y;  // of the middle of its step
   Field height, extent, traits, rank;
-  Field place;     // packed: the low bits of where it is, enough between neighbours
+  Field place;     // packed: the low bits of its position, enough to subtract neighbours'
   Field velocity;  // packed: last tick's step
 
   Field pace;  // how far it wants to step
   Field longest_step;
 
   Field heading;  // packed: the direction of its corner, or zero
-  Field summary;  // four words a agent, for its neighbours to load at once: traits, rank, heading,
-                  // velocity
+  Field
+      summary;  // traits, rank, heading and velocity side by side, for a neighbour to load at once
   std::array<Field, 2> step;  // packed: one pass reads one and writes the other
   Field borrowed_rank;
   Field blocker;  // the nearest agent that stands in its way, or -1
@@ -99,16 +99,15 @@ struct Agents {
 // contact, and each moves only itself.
 struct Contacts {
   std::vector<std::uint32_t> first_row;  // by block, and one more
-  std::vector<std::uint32_t>
-      row_count;                    // by vector of lanes: the rest of its rows are not filled in
-  std::vector<std::int32_t> other;  // the neighbour's agent
-  std::vector<Packed> normal;       // toward the neighbour
-  std::vector<Packed> constraint;   // x: the gap; y: this unit's share of closing it too far
-  std::vector<Packed> bodies;       // x: the whole gap, whoever may use it; y: the sum of the radii
+  std::vector<std::uint32_t> row_count;  // by SIMD vector; its further rows are not filled in
+  std::vector<std::int32_t> other;       // the neighbour's agent
+  std::vector<Packed> normal;            // toward the neighbour
+  std::vector<Packed> constraint;        // x: the gap; y: this unit's share of undoing an overlap
+  std::vector<Packed> bodies;            // x: the gap between the rims; y: the sum of the radii
 
   // Neighbours as they are found: for each agent, where its list starts, and the lists.
   std::vector<std::int32_t> first_found, found;
-  std::vector<std::int32_t> room;  // for the block in hand: how far each may step toward the other
+  std::vector<std::int32_t> room;  // for the vector in hand: how far each may step toward the other
   std::vector<std::uint32_t> near_walls, looking_ahead, too_deep;  // agents
 
   // Calls `visit` with each entry of the run's `index`-th agent that has a neighbour.

@@ -65,14 +65,16 @@ class PricedNavigator final : public Navigator {
 
 Units with_units(int players, int each) {
   Units units(Setup{.unit_types = {{}}});
-  units.grow(players * each);
+  units.resize(players * each);
   for (UnitId unit = 0; unit < units.size(); ++unit)
     units.put(unit, {static_cast<PlayerId>(1 + unit / each)});
   return units;
 }
 
 struct Rig {
-  Rig(int players, int each) : units(with_units(players, each)), served(units.size()) {}
+  Rig(int players, int each) : units(with_units(players, each)), served(units.size()) {
+    queue.resize(units.size());
+  }
 
   void ask(const std::vector<UnitId>& group, Coord cost) {
     queue.submit({.goal = {{cost, 0}}}, group, now);
@@ -88,11 +90,12 @@ struct Rig {
   Work longest_wait(PlayerId player) const { return std::ssize(queue.waits(player, now)) - 1; }
 
   Units units;
-  NavGraphs graph{[] {
-    std::vector<std::unique_ptr<Navigator>> charts;
-    charts.push_back(std::make_unique<PricedNavigator>());
-    return charts;
-  }()};
+  Setup setup;
+  NavGraphs graph{setup, {}, [] {
+                    NavGraphs::Navigators navigators;
+                    navigators.push_back(std::make_unique<PricedNavigator>());
+                    return navigators;
+                  }()};
   RequestQueue queue{units, graph};
   ThreadPool threads{1};
   Tick now = 0;

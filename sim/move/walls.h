@@ -1,0 +1,57 @@
+// Collision between units and the map: what the walls leave of a step, how slow the ground is, and
+// where a unit that is inside an obstacle can come out.
+//
+// On a flat map the answers come from an ObstacleMap of the real terrain. On a level with floors
+// above each other the terrain cannot say where the walls are, so they come from the navmesh.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "tickmarch/sim/move/obstacle_map.h"
+#include "tickmarch/sim/nav/nav_graphs.h"
+#include "tickmarch/sim/units.h"
+
+namespace tickmarch::sim {
+
+class Walls {
+ public:
+  // What a unit could touch in this tick.
+  enum class Surroundings : std::uint8_t { Plain, SlowGround, Wall };
+
+  Walls(const Setup& setup, const maps::Terrain& terrain, const NavGraphs& graphs,
+        const Units& units);
+
+  void terrain_changed(CellRect cells);
+
+  bool has_floors() const { return has_floors_; }
+  Surroundings around(const Body& body, Vec2 at) const {
+    const ObstacleMap& obstacles = *obstacles_[body.movement_class];
+    const Coord reach = body.radius + body.longest_step + 2;
+    if (on_floors(body)) return Surroundings::Wall;
+    if (!obstacles.rough_near(at, reach)) return Surroundings::Plain;
+    return obstacles.wall_near(at, reach) ? Surroundings::Wall : Surroundings::SlowGround;
+  }
+  // The cost factor of the ground under the unit, by which its speed is divided.
+  int ground_factor(UnitId unit) const;
+  // What is left of a step that slides along the walls.
+  Vec2 slide(UnitId unit, Vec2 step) const;
+  // The height of the floor that the unit would stand on after a short step to `to`.
+  Coord height_at(UnitId unit, Vec2 to) const;
+  // Whether walls leave the unit no room on either side of that direction to let another by.
+  bool hem_in(UnitId unit, Vec2 forward) const;
+  // The nearest place where the unit fits; nothing if it fits where it is.
+  std::optional<Place> find_exit(UnitId unit) const;
+
+ private:
+  bool on_floors(const Body& body) const { return has_floors_ && !body.flies; }
+
+  const Setup& setup_;
+  const maps::Terrain& terrain_;
+  const NavGraphs& graphs_;
+  const Units& units_;
+  bool has_floors_;
+  std::vector<std::optional<ObstacleMap>> obstacles_;  // by movement class, for those in use
+};
+
+}  // namespace tickmarch::sim

@@ -1,0 +1,114 @@
+#include "tickmarch/sim/nav/nav_graphs.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "tickmarch/sim/base/archive.h"
+
+namespace tickmarch::sim {
+
+NavGraphs::NavGraphs(const Setup& setup, std::span<const TeamId> teams, Navigators navigators)
+    : setup_(setup), graphs_(std::move(navigators)), unseen_(teams.size()) {
+  for (std::size_t i = 0; i < teams.size(); ++i)
+    id_of_team_[teams[i]] = static_cast<std::uint8_t>(i);
+}
+
+void NavGraphs::enqueue(const GraphEdit& edit) {
+  edits_.push_back(edit);
+  edits_hash_ = hash_bytes(&edit, sizeof edit, edits_hash_);
+}
+
+void NavGraphs::edit(const maps::Edit& edit) {
+  if (unseen_.empty()) enqueue({0, edit});
+  for (UnseenEdits& unseen : unseen_) unseen.add(edit);
+}
+
+void NavGraphs::reveal_edits(TeamId team, const std::function<bool(CellRect)>& sees_any) {
+  if (unseen_.empty()) return;
+  unseen_[id_of_team_[team]].take_seen(sees_any, revealed_);
+  for (const maps::Edit& edit : revealed_) enqueue({id_of_team_[team], edit});
+}
+
+bool NavGraphs::ready() const { return std::ranges::all_of(graphs_, &Navigator::ready); }
+
+Work NavGraphs::work_on_graphs(Work budget) {
+  if (graphs_.size() == 1) return graphs_.front()->repair(budget);
+  // One step at a time, so that the choice of graph does not depend on how the work is sliced.
+  Work spent = 0;
+  while (spent < budget) {
+    auto next = std::ranges::find_if_not(graphs_, &Navigator::ready);
+    if (next == graphs_.end()) next = std::ranges::find_if_not(graphs_, &Navigator::settled);
+    if (next == graphs_.end()) break;
+    spent += (*next)->repair(1);
+  }
+  return spent;
+}
+
+Work NavGraphs::work_and_log(Work budget) {
+  const Work spent = work_on_graphs(budget);
+  if (log_.empty() || log_.back().edit_count != applied_count_) log_.push_back({applied_count_, 0});
+  log_.back().work += spent;
+  return spent;
+}
+
+Work NavGraphs::repair(Work budget) {
+  Work spent = 0;
+  // Later edits wait for the next repair, so that a stream of them cannot keep this one from
+  // ending.
+  if (!mid_repair()) {
+    while (applied_count_ < edits_.size() && spent < budget) {
+      const auto& [graph, edit] = edits_[applied_count_++];
+      graphs_[graph]->edit(edit);
+      spent += Work{edit.cells.high.x - edit.cells.low.x + 1} *
+               (edit.cells.high.y - edit.cells.low.y + 1);
+    }
+  }
+  // In small slices, since a navigator spends what is left of a budget on improvements.
+  constexpr Work kSlice = 1000;
+  while (!ready() && spent < budget) spent += work_and_log(std::min(kSlice, budget - spent));
+  if (ready()) repaired_count_ = applied_count_;
+  return spent;
+}
+
+Work NavGraphs::improve(Work budget) {
+  return std::ranges::all_of(graphs_, &Navigator::settled) ? 0 : work_and_log(budget);
+}
+
+std::span<const GraphEdit> NavGraphs::take_repaired() {
+  const std::uint64_t first = std::exchange(reported_count_, repaired_count_);
+  const auto edits = std::span(edits_).subspan(first, repaired_count_ - first);
+  repaired_.clear();
+  for (NavGraphId graph = 0; graph < size(); ++graph) {
+    constexpr int kMostToTellApart = 16;
+    const bool merges = std::ranges::count(edits, graph, &GraphEdit::graph) > kMostToTellApart;
+    std::array<std::optional<maps::Edit>, 2> merged;  // what was blocked, and what was opened
+    for (const auto& [on, edit] : edits) {
+      if (on != graph) continue;
+      if (!merges) repaired_.push_back({graph, edit});
+      std::optional<maps::Edit>& all = merged[edit.kind == maps::EditKind::Block ? 0 : 1];
+      const auto [low, high] = all.value_or(edit).cells;
+      all = {edit.kind,
+             {{std::min(low.x, edit.cells.low.x), std::min(low.y, edit.cells.low.y)},
+              {std::max(high.x, edit.cells.high.x), std::max(high.y, edit.cells.high.y)}}};
+    }
+    for (const std::optional<maps::Edit>& all : merged) {
+      if (merges && all) repaired_.push_back({graph, *all});
+    }
+  }
+  return repaired_;
+}
+
+void NavGraphs::restore() {
+  std::uint64_t applied = 0;
+  const auto apply_up_to = [&](std::uint64_t count) {
+    for (; applied < count; ++applied) graphs_[edits_[applied].graph]->edit(edits_[applied].edit);
+  };
+  for (const RepairLogEntry& entry : log_) {
+    apply_up_to(entry.edit_count);
+    work_on_graphs(std::max<Work>(entry.work, 1));
+  }
+  apply_up_to(applied_count_);
+}
+
+}  // namespace tickmarch::sim

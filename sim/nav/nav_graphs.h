@@ -1,0 +1,93 @@
+// The match's nav graphs, and their repair after edits.
+//
+// Without fog all teams share one graph. Under fog each team has its own, which shows an edit only
+// once the team has seen it; otherwise a route would give away an unseen building.
+//
+// A graph must not change under a search, so edits wait here until the request queue calls
+// repair(). The edits and the work spent on them are logged. That log is the graphs' saved form,
+// so a Navigator needs no code for saving.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "tickmarch/sim/nav/unseen_edits.h"
+#include "tickmarch/sim/setup.h"
+
+namespace tickmarch::sim {
+
+using NavGraphId = std::uint32_t;
+
+struct GraphEdit {
+  NavGraphId graph = 0;
+  maps::Edit edit;
+};
+
+class NavGraphs {
+ public:
+  using Navigators = std::vector<std::unique_ptr<Navigator>>;
+
+  // Takes one navigator for each of `teams`, or a single shared one if `teams` is empty.
+  NavGraphs(const Setup& setup, std::span<const TeamId> teams, Navigators navigators);
+
+  NavGraphId size() const { return static_cast<NavGraphId>(graphs_.size()); }
+  NavGraphId id_of(PlayerId player) const { return id_of_team_[setup_.team_of(player)]; }
+  const Navigator& operator[](NavGraphId id) const { return *graphs_[id]; }
+  const Navigator& of(PlayerId player) const { return *graphs_[id_of(player)]; }
+
+  void edit(const maps::Edit& edit);
+  // Passes to a team's own graph each edit of which the team sees some cell.
+  void reveal_edits(TeamId team, const std::function<bool(CellRect)>& sees_any);
+
+  bool up_to_date() const { return repaired_count_ == edits_.size(); }
+  // Whether a repair has begun and not ended. No search may run then.
+  bool mid_repair() const { return repaired_count_ != applied_count_; }
+
+  // Both return the work spent, and neither may be called while a search is under way. improve()
+  // does the work that only makes searches faster or better.
+  Work repair(Work budget);
+  Work improve(Work budget);
+
+  // The edits whose repair has ended since the last call, by graph. If a graph has many, they are
+  // merged into one box of each kind, so that the cost of reacting does not grow with their number.
+  std::span<const GraphEdit> take_repaired();
+
+  static void fields(auto& self, auto& archive) {
+    archive(self.edits_hash_, self.applied_count_, self.repaired_count_, self.reported_count_,
+            self.unseen_);
+    if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) {
+      archive(self.edits_, self.log_);
+    }
+  }
+  // Repeats the log on new navigators, after the fields were loaded.
+  void restore();
+
+ private:
+  struct RepairLogEntry {
+    std::uint64_t edit_count;  // how many edits had been applied
+    Work work;
+  };
+
+  void enqueue(const GraphEdit& edit);
+  bool ready() const;
+  Work work_on_graphs(Work budget);
+  Work work_and_log(Work budget);
+
+  const Setup& setup_;
+  Navigators graphs_;
+  std::array<std::uint8_t, kMaxPlayers + 1> id_of_team_{};
+  std::vector<UnseenEdits> unseen_;   // by graph; empty if the graph is shared
+  std::vector<maps::Edit> revealed_;  // scratch
+  std::vector<GraphEdit> repaired_;   // scratch
+  std::vector<GraphEdit> edits_;
+  std::uint64_t edits_hash_ = 0;
+  // How many of edits_ were given to a navigator, fully repaired, and returned by take_repaired().
+  std::uint64_t applied_count_ = 0, repaired_count_ = 0, reported_count_ = 0;
+  std::vector<RepairLogEntry> log_;
+};
+
+}  // namespace tickmarch::sim

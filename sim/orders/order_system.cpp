@@ -1,0 +1,182 @@
+#include "tickmarch/sim/orders/order_system.h"
+
+#include <algorithm>
+#include <string>
+
+namespace tickmarch::sim {
+namespace {
+
+bool has_goal(OrderKind kind) { return kind != OrderKind::Stop && kind != OrderKind::Hold; }
+
+bool fits_any_map(Coord value) {
+  return value >= -maps::kMaxMapSide * kCell && value <= maps::kMaxMapSide * kCell;
+}
+
+tl::unexpected<std::string> refuse(UnitId unit, const std::string& why) {
+  return fail("unit " + std::to_string(unit) + " " + why);
+}
+
+}  // namespace
+
+Result<void> OrderSystem::check(const Order& order) const {
+  if (order.units.empty()) return fail("the order names no units");
+  if (order.units.size() > kMaxUnits) {
+    return fail("the order names more than " + std::to_string(kMaxUnits) + " units");
+  }
+  for (const UnitId unit : order.units) {
+    if (!units_.exists(unit)) return refuse(unit, "does not exist");
+    if (units_.player[unit] != order.player) {
+      return refuse(unit, "belongs to player " + std::to_string(units_.player[unit]));
+    }
+    if (!units_.mobile(unit)) return fail("a structure cannot move");
+    // These name no id, since a player under fog knows the unit by another.
+    if (order.kind == OrderKind::Follow && unit == order.target) {
+      return fail("a unit cannot follow itself");
+    }
+    if (order.queued && queues_.queued_count(unit) >= kMaxQueuedOrders) {
+      return fail("a unit already has " + std::to_string(kMaxQueuedOrders) + " queued orders");
+    }
+  }
+  return check_target(order);
+}
+
+Result<void> OrderSystem::check_target(const Order& order) const {
+  const maps::Terrain& map = setup_.map.terrain;
+  switch (order.kind) {
+    case OrderKind::Stop:
+    case OrderKind::Hold:
+      return {};
+    case OrderKind::Follow:
+      if (!units_.exists(order.target)) return refuse(order.target, "does not exist");
+      return {};
+    case OrderKind::Formation:
+      if (!fits_any_map(order.facing.x) || !fits_any_map(order.facing.y)) {
+        return fail("the facing is longer than the largest map");
+      }
+      [[fallthrough]];
+    case OrderKind::Move:
+    case OrderKind::Patrol:
+      if (map.contains(cell_of(order.to.at)) && fits_any_map(order.to.height)) return {};
+      return fail("the target is outside the map, which is " + std::to_string(map.width()) +
+                  " by " + std::to_string(map.height()) + " cells");
+    case OrderKind::Surrender:
+      break;
+  }
+  return fail("unknown kind of order " + std::to_string(static_cast<int>(order.kind)));
+}
+
+// Where the unit will be when the order begins.
+Place OrderSystem::starting_place(const Order& order, UnitId unit) const {
+  const UnitOrder& before = queues_.last(unit);
+  if (!order.queued || !has_order(unit) || before.group == kNone) return units_.place(unit);
+  const OrderGroup& group = queues_[before.group];
+  if (group.kind == OrderKind::Formation) return {before.formation_slot, group.goal.height};
+  return group.kind == OrderKind::Move ? group.goal : units_.place(unit);
+}
+
+// Fills marchers_, and returns the middle of their starting places.
+Place OrderSystem::gather_marchers(const Order& order) {
+  ids_ = order.units;
+  if (!std::ranges::is_sorted(ids_)) std::ranges::sort(ids_);
+  ids_.erase(std::unique(ids_.begin(), ids_.end()), ids_.end());
+
+  const Vec2 middle = mean_of(ids_, [&](UnitId unit) { return starting_place(order, unit).at; });
+  const Vec2 middle_now = mean_of(ids_, [&](UnitId unit) { return units_.at(unit); });
+  marchers_.clear();
+  for (const UnitId unit : ids_) {
+    // Units that will start from one shared waypoint pass it in the shape that they have now.
+    const Vec2 start = starting_place(order, unit).at;
+    marchers_.push_back({unit, &units_.body(unit),
+                         start != middle ? start - middle : units_.at(unit) - middle_now});
+  }
+  return {middle, starting_place(order, ids_.front()).height};
+}
+
+GroupId OrderSystem::apply(const Order& order, Tick now) {
+  const Place middle = gather_marchers(order);
+  const GroupId id = queues_.group_for(order, setup_.team_of(order.player));
+  OrderGroup& group = queues_[id];
+  // The extra count keeps the group alive while its members leave it only to join it again.
+  const bool is_new = group.member_count++ == 0;
+  group.origin = middle;
+  if (order.kind == OrderKind::Follow) group.goal = units_.place(order.target);
+  if (has_goal(order.kind)) lay_out(graphs_.of(order.player), order.facing, group, marchers_);
+
+  for (Marcher& marcher : marchers_) {
+    const UnitId unit = marcher.unit;
+    // Clicking again on the same spot changes nothing for a unit that is still on its way there.
+    if (queues_.current(unit).group == id && has_order(unit) && queues_.queued_count(unit) == 0 &&
+        units_.path_state(unit) != PathState::Finish) {
+      continue;
+    }
+    const bool waits = order.queued && has_order(unit);
+    if (!waits) queues_.clear_queued(unit);
+    marcher.order.group = id;
+    queues_.push_back(unit, marcher.order);
+    if (waits) {
+      events_.push_back({OrderEvent::Kind::Queued, unit});
+    } else {
+      begin_next_order(unit, now);
+    }
+  }
+  --group.member_count;
+  return is_new ? id : kNone;
+}
+
+void OrderSystem::clear(UnitId unit) {
+  queues_.clear_queued(unit);
+  queues_.advance(unit);
+  units_.fire(unit, PathEvent::Ended);
+  units_.fire(unit, PathEvent::Released);
+}
+
+void OrderSystem::begin_next_order(UnitId unit, Tick now) {
+  queues_.advance(unit);
+  const OrderKind kind = queues_.group_of(unit).kind;
+  if (has_goal(kind)) return set_out(unit, OrderEvent::Kind::Walk, now);
+  units_.fire(unit, PathEvent::Ended);
+  events_.push_back(
+      {kind == OrderKind::Hold ? OrderEvent::Kind::Hold : OrderEvent::Kind::Stand, unit});
+  finished(unit, false);
+}
+
+void OrderSystem::set_out(UnitId unit, OrderEvent::Kind kind, Tick now) {
+  set_out_tick_[unit] = now;
+  queues_.set_arrived(unit, false);
+  units_.fire(unit, PathEvent::Ordered);
+  events_.push_back({kind, unit});
+}
+
+void OrderSystem::finished(UnitId unit, bool arrived) {
+  queues_.set_arrived(unit, arrived);
+  finished_.push_back(unit);
+}
+
+void OrderSystem::begin_next_orders(Tick now) {
+  // A stop finishes as soon as it begins, so the list can grow during this loop.
+  for (std::size_t i = 0; i < finished_.size(); ++i) {
+    const UnitId unit = finished_[i];
+    units_.fire(unit, PathEvent::Released);
+    if (has_order(unit)) continue;  // it was given a new one meanwhile
+    UnitOrder& order = queues_.current(unit);
+    if (queues_.queued_count(unit) != 0) {
+      begin_next_order(unit, now);
+    } else if (!order.arrived) {
+      queues_.advance(unit);
+    } else if (queues_.group_of(unit).kind == OrderKind::Patrol) {
+      // If the way back took no time, both ends are one place, and the patrol ends.
+      if (order.returning && now - set_out_tick_[unit] <= 1) continue;
+      order.returning = !order.returning;
+      walk_again(unit, now);
+    }
+  }
+  finished_.clear();
+}
+
+bool OrderSystem::busy(UnitId unit) const {
+  if (!has_order(unit)) return false;
+  if (units_.path_state(unit) != PathState::Finish || queues_.queued_count(unit) != 0) return true;
+  return queues_.current(unit).arrived && queues_.group_of(unit).kind == OrderKind::Patrol;
+}
+
+}  // namespace tickmarch::sim

@@ -1,0 +1,83 @@
+// Turns players' orders into each unit's current one, and moves on to its next when that ends.
+//
+// It owns the OrderQueues, and lays each group out. It fires the path machine's events that begin
+// and end an order, but knows nothing of routes: it lists what must happen as OrderEvents, which
+// the World hands to the PathFollower and the Mover.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "tickmarch/maps/result.h"
+#include "tickmarch/sim/nav/nav_graphs.h"
+#include "tickmarch/sim/orders/layout.h"
+#include "tickmarch/sim/orders/order_queues.h"
+
+namespace tickmarch::sim {
+
+struct OrderEvent {
+  enum class Kind : std::uint8_t {
+    Walk,       // the unit has begun an order that has a goal
+    WalkAgain,  // it sets out again under the same order, whose goal has moved
+    Stand,      // it has begun a stop
+    Hold,       // it has begun a hold
+    Queued,     // it has another order after this one, so it need not stop at its goal
+  };
+  Kind kind;
+  UnitId unit;
+};
+
+class OrderSystem {
+ public:
+  OrderSystem(const Setup& setup, const NavGraphs& graphs, Units& units)
+      : setup_(setup), graphs_(graphs), units_(units), queues_(units) {}
+
+  void resize(UnitId unit_count) { resize_all(unit_count, queues_, set_out_tick_); }
+
+  // Why the order cannot be carried out, in words for the player.
+  Result<void> check(const Order& order) const;
+  // The order must have passed check(). Returns its group if that is a new one, and else kNone.
+  GroupId apply(const Order& order, Tick now);
+  // Drops all of a unit's orders, before it is removed.
+  void clear(UnitId unit);
+  // Sends the unit to its group's goal, which has moved.
+  void walk_again(UnitId unit, Tick now) { set_out(unit, OrderEvent::Kind::WalkAgain, now); }
+
+  // Notes that the unit has stopped walking. Its order ends in the next begin_next_orders().
+  void finished(UnitId unit, bool arrived);
+  // For each unit that has finished, begins its next order or the next leg of its patrol.
+  void begin_next_orders(Tick now);
+  // Whether it has somewhere to go, now or after its current order.
+  bool busy(UnitId unit) const;
+
+  OrderQueues& queues() { return queues_; }
+  const OrderQueues& queues() const { return queues_; }
+  // In the order in which they happened. The caller clears the list.
+  std::vector<OrderEvent>& events() { return events_; }
+
+  static void fields(auto& self, auto& archive) {
+    archive(self.queues_, self.set_out_tick_, self.finished_);
+  }
+
+ private:
+  Result<void> check_target(const Order& order) const;
+  bool has_order(UnitId unit) const {
+    return units_.path_state(unit) != PathState::WaitingForDestination;
+  }
+  Place starting_place(const Order& order, UnitId unit) const;
+  Place gather_marchers(const Order& order);
+  void begin_next_order(UnitId unit, Tick now);
+  void set_out(UnitId unit, OrderEvent::Kind kind, Tick now);
+
+  const Setup& setup_;
+  const NavGraphs& graphs_;
+  Units& units_;
+  OrderQueues queues_;
+  std::vector<Tick> set_out_tick_;  // by unit
+  std::vector<UnitId> finished_;
+  std::vector<OrderEvent> events_;
+  std::vector<UnitId> ids_;        // scratch
+  std::vector<Marcher> marchers_;  // scratch: the units of the order that is being applied
+};
+
+}  // namespace tickmarch::sim

@@ -1,0 +1,65 @@
+// Chooses the next two corners for one unit from its corridor.
+//
+// It is string pulling, a step at a time: the unit heads for the furthest portal that it can walk
+// to in a straight line, in its own lane if it can. A unit that has been pushed off the corridor is
+// led back to it, and one that is near the end leaves it for its formation slot.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "tickmarch/sim/move/mover.h"
+#include "tickmarch/sim/orders/order_queues.h"
+#include "tickmarch/sim/route/corridor.h"
+
+namespace tickmarch::sim {
+
+// What a unit's first corner is.
+enum class CornerKind : std::uint8_t {
+  None,    // it has none, or one from an earlier order
+  Guess,   // a coarse answer, until its search is done
+  Rejoin,  // a point on the way back to its corridor
+  Lane,    // its lane in the portal at the cursor
+  Point,   // the very point of the route at the cursor
+  End,     // where it stops
+};
+
+// Where a unit is on its corridor.
+struct FollowState {
+  std::uint32_t corridor = kNone;
+  std::uint32_t cursor =
+      0;  // the index of the point that it is walking to; 0 before the first pick
+  CornerKind corner = CornerKind::None;
+  bool reached = false;            // whether it has reached its first corner since it was given it
+  std::uint8_t failed_routes = 0;  // since it last made progress
+  bool awaits_corners = false;     // it is in the PathFollower's list for new ones
+};
+
+struct PickInput {
+  const Setup& setup;
+  const Navigator& navigator;
+  const Units& units;
+  OrderQueues& orders;  // changed only by claiming the unit's formation slot
+  Corridor& corridor;   // opened as far as the unit looks ahead
+  // When each of the map's links is next free. Units take one in turn, or they would land on top of
+  // each other.
+  std::span<Tick> link_free_tick;
+  Tick now;
+  UnitId unit;
+  bool stalled;
+};
+
+struct Pick {
+  enum class Outcome : std::uint8_t { Walking, WaitsAtLink, Arrived, Lost };
+
+  Outcome outcome = Outcome::Walking;
+  Corners corners;              // for the first two outcomes
+  std::optional<Place> hop_to;  // the far end of a link that the unit takes before it walks on
+  bool new_leg = false;         // the cursor has moved
+};
+
+// Updates the state to match the pick, and adds the cost of its line checks to `work`.
+Pick pick_corners(const PickInput& input, FollowState& state, Work& work);
+
+}  // namespace tickmarch::sim

@@ -1,0 +1,320 @@
+#include "tickmarch/sim/route/path_follower.h"
+
+#include <algorithm>
+#include <array>
+#include <bitset>
+#include <utility>
+
+namespace tickmarch::sim {
+namespace {
+
+Coord distance_to(CellRect cells, Vec2 point) {
+  return distance(point, {std::clamp(point.x, cells.low.x * kCell, (cells.high.x + 1) * kCell),
+                          std::clamp(point.y, cells.low.y * kCell, (cells.high.y + 1) * kCell)});
+}
+
+}  // namespace
+
+PathFollower::PathFollower(const Setup& setup, const NavGraphs& graphs, Units& units,
+                           OrderQueues& orders, RequestQueue& requests, Mover& mover,
+                           UnitTrace& trace)
+    : setup_(setup),
+      graphs_(graphs),
+      units_(units),
+      orders_(orders),
+      requests_(requests),
+      mover_(mover),
+      trace_(trace),
+      link_free_tick_(setup.map.links.size()) {}
+
+void PathFollower::start(UnitId unit) {
+  if (const Corridor* old = corridor(unit); old && !is_near_goal(unit, old->asked_goal())) {
+    drop_corridor(unit);
+  }
+  if (corridor(unit) == nullptr) states_[unit].corner = CornerKind::None;
+  states_[unit].failed_routes = 0;
+  if (TraceEvent* event = trace_.add(unit, TraceKind::SetOut))
+    event->goal = orders_.goal_of(unit).at;
+  need_route_.push_back(unit);
+}
+
+void PathFollower::stop(UnitId unit) {
+  mover_.halt(unit);
+  requests_.cancel(unit);
+  drop_corridor(unit);
+  states_[unit].corner = CornerKind::None;
+}
+
+void PathFollower::finish(UnitId unit, FollowEvent::Kind ending) {
+  trace_.add(unit, ending == FollowEvent::Kind::GaveUp ? TraceKind::GaveUp : TraceKind::Arrived);
+  units_.fire(unit, PathEvent::Ended);
+  stop(unit);
+  events_.push_back({ending, unit});
+}
+
+void PathFollower::disturb(UnitId unit, bool reached) {
+  states_[unit].reached |= reached;
+  units_.fire(unit, PathEvent::Disturbed);
+  if (!std::exchange(states_[unit].awaits_corners, true)) need_corners_.push_back(unit);
+}
+
+void PathFollower::reached_corner(UnitId unit) {
+  if (!on_corridor(unit)) return need_guess_.push_back(unit);
+  if (states_[unit].corner == CornerKind::End && is_routed(unit) && !orders_.passes_through(unit)) {
+    return finish(unit, FollowEvent::Kind::Arrived);
+  }
+  disturb(unit, true);
+}
+
+bool PathFollower::is_routed(UnitId unit) const {
+  const PathState state = units_.path_state(unit);
+  return (state == PathState::ReadyToMove || state == PathState::NeedUpdate) && on_corridor(unit);
+}
+
+// Whether a route to that place will do until the unit has one to its goal.
+bool PathFollower::is_near_goal(UnitId unit, Place place) const {
+  const Vec2 goal = orders_.goal_of(unit).at;
+  return within(place.at, goal, std::max(3 * kCell, distance(units_.at(unit), goal) / 8));
+}
+
+void PathFollower::drop_corridor(UnitId unit) {
+  FollowState& state = states_[unit];
+  if (state.corridor == kNone) return;
+  if (--corridors_[state.corridor].walker_count == 0) corridors_.release(state.corridor);
+  state = {.failed_routes = state.failed_routes, .awaits_corners = state.awaits_corners};
+  events_.push_back({FollowEvent::Kind::NewLeg, unit});
+}
+
+// Searches again. The unit walks on along its corridor meanwhile, unless the caller has dropped it.
+void PathFollower::reroute(UnitId unit) {
+  units_.fire(unit, PathEvent::RouteLost);
+  if (units_.path_state(unit) == PathState::NeedInitPath) need_route_.push_back(unit);
+  if (corridor(unit) == nullptr) need_guess_.push_back(unit);
+}
+
+void PathFollower::retry(UnitId unit) {
+  drop_corridor(unit);
+  const bool awaits_route = units_.path_state(unit) == PathState::Computing ||
+                            units_.path_state(unit) == PathState::NeedInitPath;
+  if (!awaits_route && ++states_[unit].failed_routes > setup_.tuning.max_failed_routes) {
+    return finish(unit, FollowEvent::Kind::GaveUp);
+  }
+  reroute(unit);
+}
+
+void PathFollower::request_detour(const Query& query, std::span<const UnitId> units,
+                                  Blockers blockers, Tick now) {
+  for (const UnitId unit : units) units_.fire(unit, PathEvent::Requested);
+  requests_.submit(query, units, now, std::move(blockers));
+}
+
+// Units with the same key share a search. The region keeps apart those that reach different places.
+std::uint64_t PathFollower::request_key(UnitId unit) const {
+  const ProfileId profile = units_.body(unit).profile;
+  const bool alone = orders_.group_of(unit).member_count == 1;
+  const std::uint32_t region = alone ? 0 : navigator(unit).region(profile, units_.place(unit));
+  return std::uint64_t{orders_.current(unit).group} << 39 | std::uint64_t{profile} << 34 |
+         std::uint64_t{orders_.current(unit).returning} << 33 |
+         std::uint64_t{states_[unit].failed_routes != 0} << 32 | region;
+}
+
+Query PathFollower::query_for(UnitId unit) const {
+  const OrderGroup& group = orders_.group_of(unit);
+  const ProfileId profile = units_.body(unit).profile;
+  Query query{profile, Sharing::Nearby, group.origin, orders_.goal_of(unit)};
+  if (states_[unit].failed_routes != 0) {
+    query.sharing = Sharing::None;  // a shared route may be what failed it
+  } else if (group.kind == OrderKind::Formation &&
+             navigator(unit).region(profile, group.origin) ==
+                 navigator(unit).region(profile, units_.place(unit))) {
+    query.sharing = Sharing::All;
+  }
+  return query;
+}
+
+void PathFollower::request_routes(Tick now) {
+  keyed_.clear();
+  keyed_.reserve(need_route_.size());
+  for (const UnitId unit : need_route_) {
+    if (units_.path_state(unit) != PathState::NeedInitPath) continue;
+    units_.fire(unit, PathEvent::Requested);
+    keyed_.emplace_back(request_key(unit), unit);
+    if (corridor(unit) == nullptr) need_guess_.push_back(unit);
+  }
+  need_route_.clear();
+
+  std::ranges::sort(keyed_);
+  for (std::size_t i = 0; i < keyed_.size();) {
+    sharing_.clear();
+    for (const std::uint64_t key = keyed_[i].first; i < keyed_.size() && keyed_[i].first == key;
+         ++i) {
+      sharing_.push_back(keyed_[i].second);
+    }
+    requests_.submit(query_for(sharing_.front()), sharing_, now);
+  }
+}
+
+void PathFollower::trace_route(SearchJob& job, const SearchJob::Member& member) {
+  const std::vector<Waypoint>& points = job.route(member.start).points;
+  const TraceKind found = job.blockers.empty() ? TraceKind::Routed : TraceKind::Detoured;
+  const TraceKind missed = job.blockers.empty() ? TraceKind::NoRoute : TraceKind::NoDetour;
+  TraceEvent* event = trace_.add(member.unit, points.empty() ? missed : found);
+  if (event == nullptr) return;
+  event->goal = orders_.goal_of(member.unit).at;
+  event->group_size = orders_.group_of(member.unit).member_count;
+  for (const Waypoint& point : points) event->route.push_back(point.place.at);
+}
+
+void PathFollower::take_routes(SearchJob& job) {
+  corridor_of_start_.assign(job.route_count(), kNone);
+  for (const SearchJob::Member& member : job.members) {
+    const UnitId unit = member.unit;
+    const bool wanted = requests_.still_wanted(member);
+    // A search that began before the unit's latest order is still better than a guess, if its goal
+    // is close to the new one.
+    const bool will_do =
+        !wanted && units_.path_state(unit) == PathState::Computing && job.blockers.empty() &&
+        corridor(unit) == nullptr && graphs_.id_of(units_.player[unit]) == job.graph &&
+        units_.body(unit).profile == job.query.profile && is_near_goal(unit, job.query.goal);
+    if (!wanted && !will_do) continue;
+    if (wanted) units_.fire(unit, PathEvent::Routed);
+    trace_route(job, member);
+    if (job.route(member.start).points.empty()) {
+      // A unit with no way round the blockers keeps the corridor that it had, in case they move.
+      if (wanted && job.blockers.empty()) {
+        retry(unit);
+      } else {
+        disturb(unit);
+      }
+      continue;
+    }
+    std::uint32_t& id = corridor_of_start_[member.start];
+    if (id == kNone) {
+      id = corridors_.acquire();
+      const bool in_ranks =
+          orders_.group_of(unit).kind == OrderKind::Formation && job.blockers.empty();
+      corridors_[id].reset(job.route(member.start), job.query.profile, job.query.goal,
+                           orders_.current(unit).width, in_ranks, job.blockers);
+    }
+    drop_corridor(unit);
+    states_[unit].corridor = id;
+    ++corridors_[id].walker_count;
+    disturb(unit);
+  }
+}
+
+void PathFollower::react_to_edit(const GraphEdit& edit) {
+  const bool blocks = edit.edit.kind == maps::EditKind::Block;
+  if (blocks) blocked_leg_.assign(corridors_.size(), kNone);
+  for (UnitId unit = 0; unit < units_.size(); ++unit) {
+    if (corridor(unit) == nullptr || units_.body(unit).flies ||
+        graphs_.id_of(units_.player[unit]) != edit.graph) {
+      continue;
+    }
+    blocks ? react_to_block(unit, edit.edit.cells) : react_to_clearing(unit, edit.edit.cells);
+  }
+}
+
+void PathFollower::react_to_block(UnitId unit, CellRect cells) {
+  const Corridor& way = *corridor(unit);
+  std::uint32_t& leg = blocked_leg_[states_[unit].corridor];
+  if (leg == kNone) leg = way.last_leg_near(cells, units_.body(unit).radius + way.width());
+  if (leg == 0 || leg < states_[unit].cursor) return;
+  if (TraceEvent* event = trace_.add(unit, TraceKind::RouteBlocked)) event->cells = cells;
+  drop_corridor(unit);
+  events_.push_back({FollowEvent::Kind::RouteBlocked, unit});
+  reroute(unit);
+}
+
+void PathFollower::react_to_clearing(UnitId unit, CellRect cells) {
+  const Corridor& way = *corridor(unit);
+  const Vec2 goal = way.asked_goal().at;
+  // No way through the cells costs less than this, unless it takes a link. What is left of the
+  // route costs no more than the whole did.
+  const Coord through = distance_to(cells, units_.at(unit)) + distance_to(cells, goal);
+  if (through >= way.cost() && way.end().at == goal && setup_.map.links.empty()) return;
+  if (TraceEvent* event = trace_.add(unit, TraceKind::ShortcutOpened)) event->cells = cells;
+  reroute(unit);
+}
+
+void PathFollower::update_corners(Work budget, Tick now,
+                                  std::span<const std::uint16_t> stalled_ticks) {
+  constexpr Work kWorkBesidesLineChecks = 20;
+  std::array<Work, kMaxPlayers + 1> used{};
+  std::bitset<kMaxPlayers + 1> asking;
+  for (const UnitId unit : need_corners_) asking.set(units_.player[unit]);
+  Work total = 0;
+  // First each player gets an equal share, and then what is left goes to whoever waited longest.
+  for (const Work share : {budget / std::max<Work>(static_cast<Work>(asking.count()), 1), budget}) {
+    std::size_t kept = 0;
+    for (const UnitId unit : need_corners_) {
+      Work& work = used[units_.player[unit]];
+      if (total >= budget || work >= share || mover_.ejecting(unit)) {
+        need_corners_[kept++] = unit;
+        continue;
+      }
+      states_[unit].awaits_corners = false;
+      Work spent = kWorkBesidesLineChecks;
+      pick_for(unit, now, stalled_ticks[unit] != 0, spent);
+      work += spent;
+      total += spent;
+    }
+    need_corners_.resize(kept);
+  }
+}
+
+void PathFollower::pick_for(UnitId unit, Tick now, bool stalled, Work& work) {
+  // A unit that is waiting for a new route may still be walking its old one.
+  const bool route_is_current = units_.path_state(unit) == PathState::NeedUpdate;
+  Corridor* way = corridor(unit);
+  if (way == nullptr) return route_is_current ? reroute(unit) : void();
+  const Pick pick = pick_corners(
+      {setup_, navigator(unit), units_, orders_, *way, link_free_tick_, now, unit, stalled},
+      states_[unit], work);
+  if (pick.new_leg) events_.push_back({FollowEvent::Kind::NewLeg, unit});
+  switch (pick.outcome) {
+    case Pick::Outcome::WaitsAtLink:
+      events_.push_back({FollowEvent::Kind::WaitsAtLink, unit});
+      [[fallthrough]];
+    case Pick::Outcome::Walking:
+      if (pick.hop_to) mover_.teleport(unit, *pick.hop_to);
+      mover_.head_for(unit, pick.corners);
+      return units_.fire(unit, PathEvent::CornersTaken);
+    case Pick::Outcome::Lost:
+      trace_.add(unit, TraceKind::LostRoute);
+      return retry(unit);
+    case Pick::Outcome::Arrived:
+      const bool stops_short = way->is_detour() && way->asked_goal() != orders_.goal_of(unit);
+      if (route_is_current && !stops_short) return finish(unit, FollowEvent::Kind::Arrived);
+      if (stops_short) trace_.add(unit, TraceKind::DetourEnded);
+      drop_corridor(unit);
+      return reroute(unit);
+  }
+}
+
+void PathFollower::guess_corners(ThreadPool& threads) {
+  std::erase_if(need_guess_, [&](UnitId unit) {
+    const PathState state = units_.path_state(unit);
+    return state == PathState::Finish || state == PathState::WaitingForDestination ||
+           on_corridor(unit);
+  });
+  guesses_.resize(need_guess_.size());
+  constexpr std::uint32_t kGuessesPerJob = 128;
+  threads.run_each(need_guess_.size(), kGuessesPerJob, [&](std::uint32_t, std::uint32_t i) {
+    const UnitId unit = need_guess_[i];
+    const ProfileId profile = units_.body(unit).profile;
+    guesses_[i] = navigator(unit).guess(profile, units_.place(unit), orders_.goal_of(unit)).at;
+  });
+  for (std::size_t i = 0; i < need_guess_.size(); ++i) {
+    const UnitId unit = need_guess_[i];
+    states_[unit].corner = CornerKind::Guess;
+    if (guesses_[i] == units_.at(unit)) {
+      mover_.halt(unit);
+    } else {
+      mover_.head_for(unit, {guesses_[i], guesses_[i], units_.body(unit).step});
+    }
+  }
+  need_guess_.clear();
+}
+
+}  // namespace tickmarch::sim

@@ -1,0 +1,120 @@
+// Runs the path machine between an order and the mover: it asks for routes, keeps each unit on its
+// corridor, and hands the Mover two corners at a time.
+//
+// A unit never waits for its route. Until the search is done it walks on along its old corridor, if
+// that leads to about the same place, or else toward the nav graph's guess.
+//
+// It does not judge whether a unit gets anywhere; that is the StuckDetector's job. What other
+// systems must know is listed as FollowEvents, which the World hands on.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "tickmarch/sim/queue/request_queue.h"
+#include "tickmarch/sim/route/corner_picker.h"
+#include "tickmarch/sim/unit_trace.h"
+
+namespace tickmarch::sim {
+
+struct FollowEvent {
+  enum class Kind : std::uint8_t {
+    Arrived,
+    GaveUp,
+    NewLeg,        // its distance to go is measured along another line from here on
+    RouteBlocked,  // an edit cut its route, so the new way may be longer than the old
+    WaitsAtLink,   // for its turn
+  };
+  Kind kind;
+  UnitId unit;
+};
+
+class PathFollower {
+ public:
+  PathFollower(const Setup& setup, const NavGraphs& graphs, Units& units, OrderQueues& orders,
+               RequestQueue& requests, Mover& mover, UnitTrace& trace);
+
+  void resize(UnitId unit_count) { states_.resize(unit_count); }
+
+  // Sets out for the goal of the unit's current order. Its path state must be NeedInitPath.
+  void start(UnitId unit);
+  // Halts the unit, and drops its request and its corridor.
+  void stop(UnitId unit);
+  // The same, with an event of that kind, which is Arrived or GaveUp.
+  void finish(UnitId unit, FollowEvent::Kind ending);
+
+  // The unit needs fresh corners. `reached` says that it is as near to its first as it can get.
+  void disturb(UnitId unit, bool reached = false);
+  // For the mover's signal.
+  void reached_corner(UnitId unit);
+  // Drops a route that has failed the unit, and searches again. After too many of these with no
+  // made_progress() between them, the unit gives up.
+  void retry(UnitId unit);
+  void made_progress(UnitId unit) { states_[unit].failed_routes = 0; }
+  // Asks for one way round the blockers for all of these units, which must be routed.
+  void request_detour(const Query& query, std::span<const UnitId> units, Blockers blockers,
+                      Tick now);
+
+  // The phases of a tick, in order.
+  void request_routes(Tick now);
+  void take_routes(SearchJob& job);
+  // Searches again for the units whose routes these edits have blocked, or may have shortened.
+  void react_to_edit(const GraphEdit& edit);
+  // Shares the budget among the players. `stalled_ticks` is indexed by unit.
+  void update_corners(Work budget, Tick now, std::span<const std::uint16_t> stalled_ticks);
+  void guess_corners(ThreadPool& threads);
+
+  const FollowState& state(UnitId unit) const { return states_[unit]; }
+  // Null if the unit has none.
+  Corridor* corridor(UnitId unit) {
+    return states_[unit].corridor == kNone ? nullptr : &corridors_[states_[unit].corridor];
+  }
+  // Whether its corners come from a corridor, and not from a guess or an earlier order.
+  bool on_corridor(UnitId unit) const { return states_[unit].corner > CornerKind::Guess; }
+  // Whether, besides, that corridor was found for its current order.
+  bool is_routed(UnitId unit) const;
+  // In the order in which they happened. The caller clears the list.
+  std::vector<FollowEvent>& events() { return events_; }
+
+  static void fields(auto& self, auto& archive) {
+    archive(self.states_, self.corridors_, self.link_free_tick_, self.need_route_,
+            self.need_corners_, self.need_guess_);
+  }
+
+ private:
+  const Navigator& navigator(UnitId unit) const { return graphs_.of(units_.player[unit]); }
+  bool is_near_goal(UnitId unit, Place place) const;
+  std::uint64_t request_key(UnitId unit) const;
+  Query query_for(UnitId unit) const;
+  void trace_route(SearchJob& job, const SearchJob::Member& member);
+  void drop_corridor(UnitId unit);
+  void reroute(UnitId unit);
+  void react_to_block(UnitId unit, CellRect cells);
+  void react_to_clearing(UnitId unit, CellRect cells);
+  void pick_for(UnitId unit, Tick now, bool stalled, Work& work);
+
+  const Setup& setup_;
+  const NavGraphs& graphs_;
+  Units& units_;
+  OrderQueues& orders_;
+  RequestQueue& requests_;
+  Mover& mover_;
+  UnitTrace& trace_;
+
+  std::vector<FollowState> states_;  // by unit
+  Pool<Corridor> corridors_;
+  std::vector<Tick> link_free_tick_;
+  // The units that each phase has to serve, oldest first. A phase skips any whose state has
+  // changed.
+  std::vector<UnitId> need_route_, need_corners_, need_guess_;
+  std::vector<FollowEvent> events_;
+
+  // Scratch.
+  std::vector<std::pair<std::uint64_t, UnitId>> keyed_;
+  std::vector<UnitId> sharing_;
+  std::vector<std::uint32_t> corridor_of_start_, blocked_leg_;
+  std::vector<Vec2> guesses_;
+};
+
+}  // namespace tickmarch::sim

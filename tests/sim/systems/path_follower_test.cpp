@@ -1,0 +1,106 @@
+#include "tickmarch/sim/route/path_follower.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <array>
+
+#include "tickmarch/tests/sim/systems/field.h"
+
+namespace tickmarch::sim {
+namespace {
+
+// The mover never steps here, so each test puts the unit where it wants it.
+class Following : public ::testing::Test, public Field {
+ protected:
+  Following() : Field(one_before_a_wall()) {
+    resize_all(1, orders, requests, mover, follower);
+    index.add(0);
+    mover.add(0);
+    orders.push_back(0, {.group = orders.group_for({.to = {kGoal}}, 1)});
+    orders.advance(0);
+    units.fire(0, PathEvent::Ordered);
+    follower.start(0);
+  }
+
+  static Scene one_before_a_wall() {
+    Scene scene(64, 64);
+    scene.fill({30, 0}, {30, 40});
+    scene.spawn(point(10.5, 10.5));
+    return scene;
+  }
+  void run_phases(Work search_budget = kDefaultPathBudget) {
+    follower.request_routes(now);
+    requests.serve(search_budget, now, threads, [&](SearchJob& job) { follower.take_routes(job); });
+    follower.update_corners(kDefaultPathBudget, now++, std::array<std::uint16_t, 1>{});
+    follower.guess_corners(threads);
+  }
+  void reach_corner() {
+    mover.teleport(0, {mover.corner(0)});
+    follower.reached_corner(0);
+  }
+  bool told(FollowEvent::Kind kind) {
+    return std::ranges::count(follower.events(), kind, &FollowEvent::kind) != 0;
+  }
+
+  static constexpr Vec2 kGoal = point(50.5, 10.5);
+  UnitTrace trace{units};
+  SpatialIndex index{setup, units};
+  Walls walls{setup, setup.map.terrain, graphs, units};
+  Mover mover{setup, walls, units, index, true};
+  RequestQueue requests{units, graphs};
+  OrderQueues orders{units};
+  PathFollower follower{setup, graphs, units, orders, requests, mover, trace};
+  ThreadPool threads{1};
+  Tick now = 0;
+};
+
+TEST_F(Following, AUnitHasAGuessUntilItsRouteComes) {
+  run_phases(1);
+  EXPECT_EQ(follower.state(0).corner, CornerKind::Guess);
+  EXPECT_TRUE(units.walking(0));
+  EXPECT_FALSE(follower.is_routed(0));
+  run_phases();
+  EXPECT_TRUE(follower.is_routed(0));
+  EXPECT_LT(distance(mover.corner(0), point(30.5, 41.5)), 2 * kCell);
+}
+
+TEST_F(Following, CornersLeadRoundTheWallAndEndInOneArrival) {
+  for (int corners = 0; corners < 6 && !told(FollowEvent::Kind::Arrived); ++corners) {
+    run_phases();
+    Work work = 0;
+    EXPECT_TRUE(graphs[0].line_cost(0, units.place(0), {mover.corner(0)}, work));
+    reach_corner();
+  }
+  EXPECT_TRUE(told(FollowEvent::Kind::Arrived));
+  EXPECT_EQ(units.at(0), kGoal);
+  EXPECT_EQ(units.path_state(0), PathState::Finish);
+  EXPECT_EQ(follower.corridor(0), nullptr);
+}
+
+TEST_F(Following, OnlyABlockOnTheWayAheadCostsTheRoute) {
+  run_phases();
+  follower.react_to_edit({0, {maps::EditKind::Block, {{2, 50}, {4, 52}}}});
+  EXPECT_TRUE(follower.is_routed(0));
+  follower.react_to_edit({0, {maps::EditKind::Block, {{29, 41}, {31, 43}}}});
+  EXPECT_TRUE(told(FollowEvent::Kind::RouteBlocked));
+  EXPECT_EQ(units.path_state(0), PathState::NeedInitPath);
+}
+
+TEST_F(Following, TooManyFailedRoutesInARowEndTheOrder) {
+  const auto fail_routes = [&](int count) {
+    for (int i = 0; i < count; ++i) {
+      run_phases();
+      follower.retry(0);
+    }
+  };
+  fail_routes(setup.tuning.max_failed_routes);
+  follower.made_progress(0);
+  fail_routes(setup.tuning.max_failed_routes);
+  EXPECT_FALSE(told(FollowEvent::Kind::GaveUp));
+  fail_routes(1);
+  EXPECT_TRUE(told(FollowEvent::Kind::GaveUp));
+}
+
+}  // namespace
+}  // namespace tickmarch::sim

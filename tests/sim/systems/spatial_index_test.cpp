@@ -1,0 +1,76 @@
+#include "tickmarch/sim/spatial_index.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "tickmarch/maps/random.h"
+
+namespace tickmarch::sim {
+namespace {
+
+TEST(SpatialIndex, AgreesWithAScanAndWithANewIndexWhateverHappenedBefore) {
+  constexpr UnitId kCount = 200;
+  constexpr Coord kReach = 5 * kCell;
+  Random random(1);
+  const auto somewhere = [&] { return Vec2{random.below(50 * kCell), random.below(30 * kCell)}; };
+  sim::Setup setup{.unit_types = {{}, {.radius = 3 * kCell}, {.size = 5}}};
+  setup.map.terrain = maps::Terrain(50, 30);
+  Units units(setup);
+  units.resize(kCount);
+  SpatialIndex index(setup, units);
+  BitSet awake(kCount), asleep(kCount);
+
+  for (int round = 0; round < 3000; ++round) {
+    const UnitId unit = random.below(kCount);
+    if (!units.exists(unit)) {
+      units.put(unit, {static_cast<PlayerId>(1 + unit % 3),
+                       static_cast<std::uint8_t>(unit % 7 % 3),
+                       {somewhere()}});
+      index.add(unit);
+    } else if (asleep.test(unit) || random.below(3) == 0) {
+      asleep.assign(unit, !asleep.test(unit));
+      index.set_asleep(unit, asleep.test(unit));
+    } else if (random.below(2) == 0) {
+      units.put(unit, {units.player[unit], units.type[unit], {somewhere()}});
+      index.units_moved();
+    } else {
+      index.remove(unit);
+      units.take_away(unit);
+    }
+
+    const bool searches = units.exists(unit) && !asleep.test(unit);
+    BitSet sleepers(kCount);
+    awake.assign(unit, searches);
+    index.find_sleepers(awake, kReach, sleepers);
+    awake.reset(unit);
+    for (UnitId other = 0; searches && other < kCount; ++other) {
+      if (asleep.test(other) && !within(units.at(unit), units.at(other), kReach)) continue;
+      ASSERT_EQ(sleepers.test(other), asleep.test(other)) << round;
+    }
+    if (random.below(4) != 0) continue;
+
+    const Vec2 at = somewhere();
+    const Coord radius = random.below(10 * kCell);
+    const auto teams = static_cast<std::uint32_t>(random.below(16));
+    SpatialIndex fresh(setup, units);
+    std::vector<UnitId> scanned, found, found_afresh;
+    for (UnitId other = 0; other < kCount; ++other) {
+      if (!units.exists(other)) continue;
+      fresh.add(other);
+      const UnitType& type = setup.unit_types[units.type[other]];
+      if ((teams >> units.team(other) & 1) != 0 &&
+          distance_to_body(at, units.at(other), type) <= radius) {
+        scanned.push_back(other);
+      }
+    }
+    index.find(at, radius, teams, found);
+    fresh.find(at, radius, teams, found_afresh);
+    ASSERT_EQ(found, found_afresh) << round;
+    std::ranges::sort(found);
+    ASSERT_EQ(found, scanned) << round;
+  }
+}
+
+}  // namespace
+}  // namespace tickmarch::sim

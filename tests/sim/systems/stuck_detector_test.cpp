@@ -1,0 +1,87 @@
+#include "tickmarch/sim/stuck/stuck_detector.h"
+
+#include <gtest/gtest.h>
+
+namespace tickmarch::sim {
+namespace {
+
+class Stuck : public ::testing::Test {
+ protected:
+  using Verdict = ProgressCheck::Verdict;
+
+  Stuck() {
+    detector.resize(2);
+    detector.new_group(0, now);
+  }
+
+  Verdict check() {
+    now += setup.tuning.progress_check_ticks;
+    return detector.check(0, sample, now).verdict;
+  }
+  // Checks unit 0 until it gets the verdict, calling `between` before each check.
+  double seconds_until(Verdict wanted, auto between) {
+    const Tick start = now;
+    do between();
+    while (check() != wanted && now < 100'000);
+    return static_cast<double>(now - start) / setup.ticks_per_second;
+  }
+  double seconds_until(Verdict wanted) {
+    return seconds_until(wanted, [] {});
+  }
+
+  sim::Setup setup;
+  StuckDetector detector{setup};
+  ProgressSample sample{.to_go = 500 * kCell, .free_pace = kCell / 5};
+  Tick now = 1;
+};
+
+TEST_F(Stuck, AUnitThatStandsTriesDetoursThenARouteAndThenGivesUp) {
+  EXPECT_NEAR(seconds_until(Verdict::TryDetour), 5, 0.8);
+  detector.set_detours(0, 3);
+  EXPECT_NEAR(seconds_until(Verdict::TryNewRoute), 5, 0.8);
+  EXPECT_NEAR(seconds_until(Verdict::GiveUp), 5, 0.8);
+}
+
+TEST_F(Stuck, TheTuningSetsTheTimeAtAnyTickRate) {
+  setup.tuning.give_up_ms = 4000;
+  setup.ticks_per_second = 60;
+  EXPECT_NEAR(seconds_until(Verdict::GiveUp), 4, 0.3);
+}
+
+TEST_F(Stuck, ACrawlIsProgress) {
+  for (int i = 0; i < 1000; ++i) {
+    sample.to_go -= kCell / 4;
+    ASSERT_LT(check(), Verdict::Stalled) << i;
+  }
+}
+
+TEST_F(Stuck, GainingTheSameGroundAgainDoesNotResetTheTimer) {
+  int checks = 0;
+  const auto pace_to_and_fro = [&] {
+    if (checks % 4 == 0) detector.new_leg(0);
+    sample.to_go = (checks++ % 4 == 0 ? 502 : 500) * kCell;
+  };
+  // It is stalled in half of the checks.
+  EXPECT_NEAR(seconds_until(Verdict::GiveUp, pace_to_and_fro), 30, 1.5);
+}
+
+TEST_F(Stuck, AUnitWhoseGroupGetsOnWaitsTwentyTimesAsLong) {
+  sample.alone = false;
+  EXPECT_NEAR(seconds_until(Verdict::GiveUp, [&] { detector.excuse(0, now); }), 300, 1);
+}
+
+TEST_F(Stuck, GivingUpSpreadsThroughAGroup) {
+  detector.member_gave_up(0, now + 1);
+  EXPECT_NEAR(seconds_until(Verdict::GiveUp), 15.0 / 4, 0.8);
+}
+
+TEST_F(Stuck, AGroupAsksForOneDetourAtATimeAndOnlyOnceItIsStalled) {
+  EXPECT_FALSE(detector.take_detour_turn(0, 0, now));
+  seconds_until(Verdict::Stalled);
+  EXPECT_TRUE(detector.take_detour_turn(0, 0, now));
+  EXPECT_FALSE(detector.take_detour_turn(0, 0, now + 29));
+  EXPECT_TRUE(detector.take_detour_turn(0, 0, now + 30));
+}
+
+}  // namespace
+}  // namespace tickmarch::sim
