@@ -22,7 +22,7 @@ set(patterns
   maps/formats/* maps/import/* maps/load/load_map maps/navmesh/[fl]* maps/navmesh/baked
   maps/navmesh/tile_* maps/navmesh/recast/* sim/path/mesh/*
   net/client/* net/common/* net/host/* net/replication/* net/session/* net/transport/*
-  server/hosting/admin/* server/hosting/bans server/game/text/* server/game/rules/* server/game/scenario/*
+  server/hosting/admin/* server/hosting/bans/* server/game/text/* server/game/rules/* server/game/scenario/*
   server/game/replay/chunks server/game/replay/contents server/game/replay/decode server/game/replay/replay
   server/game/replay/track server/game/replay/*_player
   tools/bridge/sync tools/cli/config tools/cli/settings tools/client/line_input

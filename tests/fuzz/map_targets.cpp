@@ -144,7 +144,8 @@ void navmesh(Input input) {
   const Result<maps::BakedNavmesh> baked = maps::read_baked(input, map.terrain);
   if (!baked) return;
   std::vector<sim::Profile> profiles;
-  for (const auto& mesh : baked->meshes) profiles.push_back({mesh.body.costs, mesh.body.radius});
+  for (const auto& mesh : baked->meshes)
+    profiles.push_back({mesh.profile.costs, mesh.profile.radius});
   walk(map, profiles, std::hash<std::string_view>()(as_text(input)));
 }
 

@@ -28,7 +28,7 @@ server::SharedRules rules_with(std::string_view text, std::string_view replaceme
 }
 
 Arena::Arena(server::SharedRules rules)
-    : scenario{.mode = skirmish_mode(), .rules = std::move(rules)} {
+    : scenario{.mode = skirmish::skirmish_mode(), .rules = std::move(rules)} {
   scenario.setup.map.terrain = maps::Terrain(64, 64);
   scenario.setup.movement_classes = scenario.rules->movement_classes;
   scenario.setup.unit_types = scenario.rules->types;
