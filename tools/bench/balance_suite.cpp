@@ -48,10 +48,10 @@ Result<server::Scenario> plan_balance_match(const Arguments& arguments,
                                             const server::SharedRules& rules, int match) {
   const std::vector<std::string>& files = arguments.all("map");
   const auto seed = static_cast<std::uint64_t>(arguments.integer("seed") + match);
-  const auto players = 2 * static_cast<int>(arguments.integer("team-size"));
+  const auto players = 2 * arguments.integer<int>("team-size");
   const std::filesystem::path file =
       files.empty() || match % 2 == 0 ? "" : files[match / 2 % files.size()];
-  const int size = arguments.on("quick") ? 96 : static_cast<int>(arguments.integer("map-size"));
+  const int size = arguments.on("quick") ? 96 : arguments.integer<int>("map-size");
   Result<server::Scenario> scenario = plan_bot_match(
       {.map = file, .map_size = size, .rules = rules, .teams = two_teams(players), .seed = seed});
   if (scenario && file.empty()) scenario->map_name = "generated";
@@ -62,7 +62,7 @@ ExitStatus run_balance(const Arguments& arguments) {
   const Result<server::SharedRules> rules =
       server::program_modes().rules_in(arguments.text("rules"));
   if (!rules) return fail(rules.error());
-  const int matches = arguments.on("quick") ? 1 : static_cast<int>(arguments.integer("matches"));
+  const int matches = arguments.on("quick") ? 1 : arguments.integer<int>("matches");
   std::map<std::string, BalanceStats> by_map;
   BalanceStats all;
   std::string faults, undecided;
@@ -103,7 +103,7 @@ Command balance_suite() {
                         .help = "Play every second match on these maps, in rotation",
                         .kind = Kind::Path,
                         .repeats = true},
-                       {.name = "rules", .help = "A rules file to try", .kind = Kind::Path},
+                       {"rules", "A rules file to try", Kind::Path},
                        integer_setting("matches", "How many matches to play", "50", 1, 100'000),
                        integer_setting("team-size", "Bots in each of the two teams", "1", 1, 4),
                        integer_setting("map-size", "Side of generated maps, in cells", "192",

@@ -36,8 +36,8 @@ BattleCost cost_of_battle(server::Scenario planned, sim::Tick ticks) {
 
 ExitStatus run_battles(const Arguments& arguments) {
   const bool quick = arguments.on("quick");
-  const int units = quick ? 400 : static_cast<int>(arguments.integer("units")) / 400 * 400;
-  const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
+  const int units = quick ? 400 : arguments.integer<int>("units") / 400 * 400;
+  const auto seed = arguments.integer<std::uint64_t>("seed");
   const Result<CrowdScene> scene = march_scene(quick ? 128 : 1024, units, seed);
   if (!scene) return fail(scene.error());
 

@@ -105,7 +105,7 @@ void gather(const std::vector<int>& sizes) {
 
 ExitStatus bench_crowd(const Arguments& arguments) {
   const bool quick = arguments.on("quick");
-  const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
+  const auto seed = arguments.integer<std::uint64_t>("seed");
   const Result<maps::Map> map =
       arguments.has("map")
           ? maps::load_map(arguments.text("map"))

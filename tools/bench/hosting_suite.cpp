@@ -147,7 +147,7 @@ Result<void> sizing(const Arguments& arguments) {
   Table table("Skirmishes of 4 bots over UDP, with fog and replays",
               {"matches", "units", "units at end", "cores", "× simulation alone", "matches/core",
                "MB/match", "kB/s/client", "tick p99 ms", "late"});
-  const auto together = static_cast<int>(arguments.integer("matches"));
+  const auto together = arguments.integer<int>("matches");
   std::vector<std::pair<int, int>> rows = {{1, 200}, {1, 1000}, {1, 4000}, {together, 1000}};
   if (arguments.on("quick")) rows = {{2, 200}};
   for (const auto& [wanted, units] : rows) {

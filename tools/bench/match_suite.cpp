@@ -177,10 +177,10 @@ Result<void> print_baselines(const MatchStats& stats, int units, bool quick, std
 
 ExitStatus run_match(const Arguments& arguments) {
   const bool quick = arguments.on("quick");
-  const int units = quick ? 800 : static_cast<int>(arguments.integer("units")) / 200 * 200;
-  const int seconds = quick ? 10 : static_cast<int>(arguments.integer("seconds"));
-  const auto teams = static_cast<int>(arguments.integer("teams"));
-  const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
+  const int units = quick ? 800 : arguments.integer<int>("units") / 200 * 200;
+  const int seconds = quick ? 10 : arguments.integer<int>("seconds");
+  const auto teams = arguments.integer<int>("teams");
+  const auto seed = arguments.integer<std::uint64_t>("seed");
   const Result<server::Scenario> scenario = large_match_scene(kMatchPlayers, teams, units, seed);
   if (!scenario) return fail(scenario.error());
 

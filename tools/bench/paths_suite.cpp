@@ -142,9 +142,8 @@ Result<void> show_growth(int largest, int query_count, std::uint64_t seed) {
 
 ExitStatus bench_paths(const Arguments& arguments) {
   const bool quick = arguments.on("quick");
-  const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
-  const int count =
-      quick && !arguments.has("queries") ? 30 : static_cast<int>(arguments.integer("queries"));
+  const auto seed = arguments.integer<std::uint64_t>("seed");
+  const int count = quick && !arguments.has("queries") ? 30 : arguments.integer<int>("queries");
   auto map = arguments.has("map") ? maps::load_map(arguments.text("map"))
                                   : maps::generate_map({quick ? 128 : 1024, kPlayers, seed});
   if (!map) return fail(map.error());

@@ -80,7 +80,7 @@ double mean(const std::vector<double>& values) {
 }
 
 ExitStatus bench_queue(const Arguments& arguments) {
-  const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
+  const auto seed = arguments.integer<std::uint64_t>("seed");
   const auto map =
       maps::generate_map({.size = arguments.on("quick") ? 128 : 512, .players = 4, .seed = seed});
   if (!map) return fail(map.error());
@@ -88,7 +88,7 @@ ExitStatus bench_queue(const Arguments& arguments) {
   if (!scene) return fail(scene.error());
 
   // The budget is the mean work of the capped policy's searches, so both get equal work.
-  const auto searches = static_cast<int>(arguments.integer("searches"));
+  const auto searches = arguments.integer<int>("searches");
   const PolicyResults unlimited = play(*scene, sim::kMaxPathBudget, {});
   const sim::Work budget = unlimited.work * searches / (kUnits * std::ssize(scene->script));
   const std::vector<PolicyResults> runs = {

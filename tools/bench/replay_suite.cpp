@@ -110,7 +110,7 @@ Result<double> slowest_seek_ms(const server::Replay& replay) {
 
 ExitStatus bench_replay(const Arguments& arguments) {
   const bool quick = arguments.on("quick");
-  const int minutes = quick ? 1 : static_cast<int>(arguments.integer("minutes"));
+  const int minutes = quick ? 1 : arguments.integer<int>("minutes");
   std::filesystem::path file = arguments.text("record");
   if (file.empty())
     file = std::filesystem::temp_directory_path() / fmt::format("tickmarch-bench-{}.tmr", getpid());

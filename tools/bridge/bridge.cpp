@@ -66,7 +66,7 @@ std::vector<Setting> page_settings() {
 }
 
 PageOptions page_options_from(const Arguments& arguments) {
-  return {static_cast<int>(arguments.integer("page-port")), !arguments.on("no-browser")};
+  return {arguments.integer<int>("page-port"), !arguments.on("no-browser")};
 }
 
 Result<void> play_in_browser(const std::string& address, const net::ClientOptions& client,

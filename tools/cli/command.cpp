@@ -14,10 +14,6 @@ std::string Arguments::text(std::string_view name) const {
   return all(name).empty() ? "" : all(name).back();
 }
 
-std::int64_t Arguments::integer(std::string_view name) const {
-  return all(name).empty() ? 0 : std::stoll(text(name));
-}
-
 double Arguments::number(std::string_view name) const {
   return all(name).empty() ? 0 : std::stod(text(name));
 }

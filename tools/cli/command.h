@@ -62,7 +62,11 @@ class Arguments {
   // True if the user gave a value. A default does not count.
   bool has(std::string_view name) const { return find(name).given; }
   std::string text(std::string_view name) const;  // empty if there is no value or default
-  std::int64_t integer(std::string_view name) const;
+  // The setting's range must fit the type.
+  template <class Integer = std::int64_t>
+  Integer integer(std::string_view name) const {
+    return static_cast<Integer>(all(name).empty() ? 0 : std::stoll(text(name)));
+  }
   double number(std::string_view name) const;
   bool on(std::string_view name) const { return text(name) == "true"; }
   const std::vector<std::string>& all(std::string_view name) const { return find(name).texts; }

@@ -29,7 +29,7 @@ Setting threads_setting() {
 }
 
 sim::Execution execution_from(const Arguments& arguments) {
-  const auto asked = static_cast<int>(arguments.integer("threads"));
+  const auto asked = arguments.integer<int>("threads");
   const auto cores = static_cast<int>(std::thread::hardware_concurrency());
   return {.threads = asked > 0 ? asked : std::clamp(cores, 1, 8)};
 }

@@ -18,10 +18,10 @@ ExitStatus run_bots(const Arguments& arguments) {
     return usage_error("a token admits one client, so --token-file needs --count 1");
   }
   if (client->name.empty()) client->name = "bot";
-  const BotSettings settings{.count = static_cast<int>(arguments.integer("count")),
+  const BotSettings settings{.count = arguments.integer<int>("count"),
                              .client = std::move(*client),
-                             .seed = static_cast<std::uint64_t>(arguments.integer("seed")),
-                             .squad_size = static_cast<int>(arguments.integer("squad")),
+                             .seed = arguments.integer<std::uint64_t>("seed"),
+                             .squad_size = arguments.integer<int>("squad"),
                              .seconds_between_orders = arguments.number("interval"),
                              .level = bot_level_from(arguments)};
 
@@ -59,8 +59,7 @@ Command bots_command() {
   settings.insert(
       settings.end(),
       {integer_setting("count", "How many bots join", "2", 1, 960),
-       {"seconds", "Leave after this many seconds; 0 stays to the end", Kind::Number, "", "0", 0,
-        1e7},
+       {"seconds", "Time to play; 0 stays to the end", Kind::Number, "", "0", 0, 1e7},
        {"interval", "Seconds between a marching squad's orders", Kind::Number, "", "10", 0.01, 1e5},
        integer_setting("squad", "Units in a marching squad", "250", 1, net::kMaxUnits),
        bot_level_setting(),

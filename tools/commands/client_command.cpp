@@ -20,7 +20,7 @@ ExitStatus run_client(const Arguments& arguments) {
   }
   const auto client = net::UdpClient::connect(arguments.text("address"), std::move(*options));
   if (!client) return fail(client.error());
-  return StdioClient(**client, {static_cast<net::Tick>(arguments.integer("every")),
+  return StdioClient(**client, {arguments.integer<net::Tick>("every"),
                                 arguments.text("ticket-file"), arguments.on("unready")})
       .run(stop_on_signals());
 }

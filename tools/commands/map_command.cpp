@@ -25,7 +25,7 @@ Result<sim::Setup> load(const Arguments& arguments) {
   if (!map) return fail(map.error());
   if (arguments.has("players")) {
     const Result<void> settled = maps::place_starts_and_resources(
-        *map, static_cast<int>(arguments.integer("players")), (*rules)->movement_classes[0].costs);
+        *map, arguments.integer<int>("players"), (*rules)->movement_classes[0].costs);
     if (!settled) return fail(arguments.text("file") + ": " + settled.error());
   }
   return sim::Setup{.map = std::move(*map),
@@ -88,7 +88,7 @@ ExitStatus render(const Arguments& arguments) {
   const Result<sim::Setup> setup = load(arguments);
   if (!setup) return fail(setup.error());
   const int side = std::max(setup->map.terrain.width(), setup->map.terrain.height());
-  const int scale = arguments.has("scale") ? static_cast<int>(arguments.integer("scale"))
+  const int scale = arguments.has("scale") ? arguments.integer<int>("scale")
                                            : std::clamp(kDefaultImageSide / side, 1, 16);
   return write(arguments, maps::render_png(setup->map, scale));
 }

@@ -36,8 +36,8 @@ Setting tick_setting(std::string_view name, std::string_view help) {
 }
 
 TickRange range_from(const Arguments& arguments) {
-  TickRange range{.from = static_cast<sim::Tick>(arguments.integer("from-tick"))};
-  if (arguments.has("to-tick")) range.to = static_cast<sim::Tick>(arguments.integer("to-tick"));
+  TickRange range{.from = arguments.integer<sim::Tick>("from-tick")};
+  if (arguments.has("to-tick")) range.to = arguments.integer<sim::Tick>("to-tick");
   return range;
 }
 
@@ -47,9 +47,9 @@ ExitStatus explain(const Arguments& arguments) {
   if (range.from > range.to) return usage_error("--from-tick is after --to-tick");
   const Result<server::Replay> replay = server::Replay::open(arguments.text("file"));
   if (!replay) return fail(replay.error());
-  const auto unit = static_cast<game::UnitId>(arguments.integer("unit"));
-  const Result<void> told = explain_unit(*replay, unit, range, execution_from(arguments));
-  if (!told) return fail(arguments.text("file") + ": " + told.error());
+  const auto unit = arguments.integer<game::UnitId>("unit");
+  const Result<void> explained = explain_unit(*replay, unit, range, execution_from(arguments));
+  if (!explained) return fail(arguments.text("file") + ": " + explained.error());
   return {};
 }
 
@@ -109,9 +109,7 @@ Command export_command(const Setting& file) {
                    tick_setting("to-tick", "The last tick to write"),
                    choice_setting("format", "With auto, JSON Lines for .jsonl files and else CSV",
                                   {"auto", "csv", "jsonl"}),
-                   {"track",
-                    "Read recorded positions instead of simulating: faster, and within 1/8 cell",
-                    Kind::Switch},
+                   {"track", "Use recorded positions: faster, and within 1/8 cell", Kind::Switch},
                    threads_setting()},
       .run = export_rows};
 }

@@ -106,8 +106,8 @@ ExitStatus run(const Arguments& arguments) {
   if (!trace.empty() && trace.lexically_normal() == replay.lexically_normal()) {
     return usage_error("--trace and --record name the same file");
   }
-  auto bots = static_cast<int>(arguments.integer("bots"));
-  const auto seed = static_cast<std::uint64_t>(arguments.integer("seed"));
+  auto bots = arguments.integer<int>("bots");
+  const auto seed = arguments.integer<std::uint64_t>("seed");
   Result<server::Scenario> scenario;
   if (arguments.has("scenario")) {
     scenario = server::load_scenario(arguments.text("scenario"), server::program_modes(),
@@ -124,14 +124,14 @@ ExitStatus run(const Arguments& arguments) {
     if (!rules) return fail(rules.error());
     scenario = plan_bot_match({.mode = arguments.text("mode"),
                                .map = arguments.text("map"),
-                               .map_size = static_cast<int>(arguments.integer("map-size")),
+                               .map_size = arguments.integer<int>("map-size"),
                                .rules = *rules,
                                .teams = *teams,
                                .seed = seed},
                               loading_from(arguments));
   }
   if (!scenario) return fail(scenario.error());
-  if (arguments.has("ticks")) scenario->ticks = static_cast<sim::Tick>(arguments.integer("ticks"));
+  if (arguments.has("ticks")) scenario->ticks = arguments.integer<sim::Tick>("ticks");
   return run_match(arguments, std::move(*scenario), bots);
 }
 
@@ -164,7 +164,7 @@ Command run_command() {
                    integer_setting("ticks", "End the match after this many ticks", "", 0,
                                    server::kMaxTicks),
                    {"trace", "Write every unit at every tick, as .csv or .jsonl", Kind::Path},
-                   {.name = "record", .help = "Write a replay to a new file", .kind = Kind::Path},
+                   {"record", "Write a replay to a new file", Kind::Path},
                    graph_setting(),
                    threads_setting()},
       .run = run};

@@ -23,14 +23,13 @@ Result<server::ServiceSettings> plan(const Arguments& arguments) {
   if (!host) return fail(host.error());
   Result<server::MatchPlan> matches = match_plan_from(arguments);
   if (!matches) return fail(matches.error());
-  return server::ServiceSettings{
-      .listen = arguments.text("listen"),
-      .public_addresses = arguments.all("public-address"),
-      .server = {.host = std::move(*host),
-                 .plan = std::move(*matches),
-                 .max_matches = static_cast<int>(arguments.integer("max-matches")),
-                 .matches = static_cast<std::uint64_t>(count),
-                 .threads = execution_from(arguments).threads}};
+  return server::ServiceSettings{.listen = arguments.text("listen"),
+                                 .public_addresses = arguments.all("public-address"),
+                                 .server = {.host = std::move(*host),
+                                            .plan = std::move(*matches),
+                                            .max_matches = arguments.integer<int>("max-matches"),
+                                            .matches = static_cast<std::uint64_t>(count),
+                                            .threads = execution_from(arguments).threads}};
 }
 
 ExitStatus serve(const Arguments& arguments) {

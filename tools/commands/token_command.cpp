@@ -46,9 +46,9 @@ ExitStatus run_token(const Arguments& arguments) {
 
   net::TokenRequest request{*servers, *client_id, *protocol_id, net::HostTime::now().unix_s};
   request.valid_s = arguments.integer("valid");
-  request.timeout_s = static_cast<std::int32_t>(arguments.integer("timeout"));
-  request.claims.seat = {static_cast<net::PlayerId>(arguments.integer("seat")),
-                         static_cast<std::uint8_t>(arguments.integer("team"))};
+  request.timeout_s = arguments.integer<std::int32_t>("timeout");
+  request.claims.seat = {arguments.integer<net::PlayerId>("seat"),
+                         arguments.integer<std::uint8_t>("team")};
   request.claims.spectator = arguments.on("spectate");
   request.claims.name = arguments.text("name");
   request.claims.match = arguments.text("match");
