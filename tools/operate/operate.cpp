@@ -1,11 +1,11 @@
 #include "tickmarch/tools/operate/operate.h"
 
 #include <fmt/core.h>
-#include <malloc.h>
 
 #include <algorithm>
 
 #include "tickmarch/server/hosting/bans/ban_file.h"
+#include "tickmarch/server/hosting/base/heap.h"
 #include "tickmarch/server/hosting/http/http.h"
 #include "tickmarch/server/hosting/log/log.h"
 #include "tickmarch/tools/cli/secret_file.h"
@@ -23,17 +23,6 @@ using server::LogLevel;
 
 constexpr std::size_t kMinTokenBytes = 16;
 const std::array<std::string_view, 4> kLevels = {"debug", "info", "warning", "error"};
-
-// Left to itself, glibc raises these limits to the largest block that was freed, and each thread's
-// arena then keeps up to twice that for ever. Matches bring new threads, so a server would creep
-// up.
-void give_freed_memory_back() {
-#ifdef __GLIBC__
-  mallopt(M_MMAP_THRESHOLD, 1 << 20);
-  mallopt(M_TRIM_THRESHOLD, 256 << 10);
-  mallopt(M_ARENA_MAX, 2);
-#endif
-}
 
 bool is_missing(const fs::path& file) {
   std::error_code error;
@@ -194,7 +183,7 @@ std::vector<Setting> operation_settings() {
 }
 
 ExitStatus operate(const Arguments& arguments, Planner plan) {
-  give_freed_memory_back();
+  server::limit_heap_retention();
   const auto level = std::ranges::find(kLevels, arguments.text("log-level")) - kLevels.begin();
   const bool json = arguments.text("log-format") == "json";
   start_log(static_cast<LogLevel>(level), json ? server::LogFormat::Json : server::LogFormat::Text);

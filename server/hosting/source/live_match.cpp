@@ -1,13 +1,13 @@
 #include "tickmarch/server/hosting/source/live_match.h"
 
 #include <fmt/core.h>
-#include <malloc.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <ctime>
 #include <random>
 
+#include "tickmarch/server/hosting/base/heap.h"
 #include "tickmarch/server/hosting/log/log.h"
 #include "tickmarch/server/hosting/source/wire.h"
 #include "tickmarch/server/modes/bots/match_info.h"
@@ -45,11 +45,7 @@ void update_views(LiveMatch::TeamViews& views, const Simulation& simulation) {
 
 Result<std::unique_ptr<MatchSource>> fresh_match(const std::shared_ptr<const Scenario>& scenario,
                                                  const LiveSettings& settings) {
-#ifdef __GLIBC__
-  // Each match has threads of its own, and so in time each thread's arena would keep a match's
-  // worth.
-  malloc_trim(0);
-#endif
+  release_free_heap();
   if (settings.keep.any()) {
     const Result<int> pruned = prune_replays(settings.replay_folder, settings.keep);
     if (!pruned) log(LogLevel::Warning, "cannot prune the replays: " + pruned.error());
