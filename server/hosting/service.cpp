@@ -45,9 +45,9 @@ Result<std::unique_ptr<Service>> Service::open(ServiceSettings settings) {
   if (is_every_interface((*socket)->local_address())) (*socket)->answer_from_asked_address();
   service->socket_ = std::move(*socket);
   if (!settings.ban_file.empty()) {
-    auto ban_file = BanFile::watch(settings.ban_file);
-    if (!ban_file) return fail(ban_file.error());
-    service->ban_file_ = std::move(*ban_file);
+    auto bans = BanWatcher::open(settings.ban_file);
+    if (!bans) return fail(bans.error());
+    service->bans_ = std::move(*bans);
   }
   auto addresses = public_addresses(settings, service->socket_->local_address());
   if (!addresses) return fail(addresses.error());
@@ -86,7 +86,7 @@ Result<void> Service::run(const std::atomic<bool>& stop) {
     answer_calls(false);
     const net::HostTime now = net::HostTime::now();
     if (now.steady < server_->due()) continue;
-    if (auto bans = ban_file_ ? ban_file_->take_change() : std::nullopt) {
+    if (auto bans = bans_ ? bans_->take_change() : std::nullopt) {
       server_->set_bans(std::move(*bans));
     }
     if (stop) server_->stop();

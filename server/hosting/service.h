@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "tickmarch/net/udp_socket.h"
+#include "tickmarch/server/hosting/bans/ban_watcher.h"
 #include "tickmarch/server/hosting/server.h"
 
 namespace tickmarch::server {
@@ -51,7 +52,7 @@ class Service {
   void post_status();
 
   std::unique_ptr<net::UdpSocket> socket_;
-  std::unique_ptr<BanFile> ban_file_;
+  std::unique_ptr<BanWatcher> bans_;
   std::unique_ptr<Server> server_;
 
   mutable std::mutex mutex_;  // for the rest

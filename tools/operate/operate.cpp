@@ -135,14 +135,15 @@ Result<void> serve(const Arguments& arguments, Planner plan) {
 
   std::atomic<bool>& stop = stop_on_signals();
   const auto admin = std::make_shared<server::Admin>();
-  std::unique_ptr<server::HttpServer> http;
+  std::unique_ptr<server::HttpListener> http;
   if (arguments.text("http") != "off") {
-    auto opened = server::HttpServer::open(arguments.text("http"), admin, *token);
+    auto opened = server::serve_http(arguments.text("http"), admin, *token);
     if (!opened) return fail(opened.error());
     http = std::move(*opened);
   }
   const auto host = [&](const Arguments& settled) {
-    return host_matches(settled, plan, *admin, http ? http->address() : "off", stop);
+    return host_matches(settled, plan, *admin, http ? net::to_string(http->address()) : "off",
+                        stop);
   };
   return *sidecar ? serve_in_fleet(**sidecar, arguments, *admin, stop, host) : host(arguments);
 }

@@ -10,6 +10,7 @@
 #include "tickmarch/server/hosting/admin/reports.h"
 #include "tickmarch/server/hosting/bans/ban_file.h"
 #include "tickmarch/server/hosting/base/addresses.h"
+#include "tickmarch/server/hosting/base/attempt.h"
 #include "tickmarch/server/hosting/log/log.h"
 
 namespace tickmarch::server {
@@ -39,20 +40,17 @@ struct Call {
   Answer on_match(Result<void> (Server::*method)(std::string_view)) const {
     return on_server([&](Server& server) { return (server.*method)(rest); });
   }
-  Answer with(void (Server::*method)(), const char* done) const {
+  // For a change that cannot fail.
+  Answer apply(const std::function<void(Server&)>& change, const std::string& done) const {
     const auto task = [&](Server& server) -> Result<void> {
-      (server.*method)();
+      change(server);
       return {};
     };
     return on_server(task, done);
   }
-  Answer with_bans(Result<BanList> bans, const std::string& done) const {
+  Answer set_bans(Result<BanList> bans, const std::string& done) const {
     if (!bans) return fail(bans.error());
-    const auto task = [&](Server& server) -> Result<void> {
-      server.set_bans(std::move(*bans));
-      return {};
-    };
-    return on_server(task, done);
+    return apply([&](Server& server) { server.set_bans(std::move(*bans)); }, done);
   }
 };
 
@@ -90,11 +88,11 @@ Answer ban(const Call& call) {
     return fail("expected an id from 'players', an IP address, ADDRESS/BITS or 'client ID', not " +
                 maps::quote(entry));
   }
-  return call.with_bans(add_ban(call.target.ban_file, entry, note), "banned " + entry);
+  return call.set_bans(add_ban(call.target.ban_file, entry, note), "banned " + entry);
 }
 
 Answer unban(const Call& call) {
-  return call.with_bans(remove_ban(call.target.ban_file, call.rest), "ok");
+  return call.set_bans(remove_ban(call.target.ban_file, call.rest), "ok");
 }
 
 Answer list_bans(const Call& call) {
@@ -123,11 +121,8 @@ Answer change_map(const Call& call) {
   Result<MatchPlan> plan =
       call.target.plan_with_map(in_quotes ? path.substr(1, path.size() - 2) : path);
   if (!plan) return fail(plan.error());
-  const auto task = [&](Server& server) -> Result<void> {
-    server.set_plan(std::move(*plan));
-    return {};
-  };
-  return call.on_server(task, "ok; matches that have begun keep their map");
+  return call.apply([&](Server& server) { server.set_plan(std::move(*plan)); },
+                    "ok; matches that have begun keep their map");
 }
 
 struct Action {
@@ -160,9 +155,9 @@ constexpr std::array kActions = std::to_array<Action>({
     {"end", "[MATCH]", "End one match or all; fresh ones follow", Action::Change,
      [](const Call& call) { return call.on_match(&Server::end); }},
     {"drain", "", "Begin no more matches, and exit after the last", Action::Change,
-     [](const Call& call) { return call.with(&Server::drain, "draining"); }},
+     [](const Call& call) { return call.apply(&Server::drain, "draining"); }},
     {"stop", "", "End every match and exit", Action::Change,
-     [](const Call& call) { return call.with(&Server::stop, "stopping"); }},
+     [](const Call& call) { return call.apply(&Server::stop, "stopping"); }},
 });
 
 const Action* find_action(std::string_view name) {
@@ -234,11 +229,8 @@ Result<std::string> Admin::run(std::string_view line, const Caller& caller) {
   log(LogLevel::Info,
       fmt::format("admin from {}: {}{}{}", caller.name, name, rest.empty() ? "" : " ", rest));
   Answer answer;
-  try {
-    answer = action->run(call);
-  } catch (const std::exception& error) {
-    answer = fail(error.what());
-  }
+  if (auto returned = attempt([&] { answer = action->run(call); }); !returned)
+    answer = fail(returned.error());
   if (!answer) log(LogLevel::Info, fmt::format("admin: {} failed: {}", name, answer.error()));
   return answer;
 }

@@ -48,8 +48,6 @@ std::set<std::string> players_of(const ServerStatus& status) {
   return players;
 }
 
-}  // namespace
-
 Result<GameServer> parse_game_server(std::string_view json) {
   try {
     const JsonDocument document(json);
@@ -65,6 +63,8 @@ Result<GameServer> parse_game_server(std::string_view json) {
     return fail(std::string("the GameServer cannot be read: ") + error.what());
   }
 }
+
+}  // namespace
 
 void Sidecar::complain(const std::string& why) {
   if (std::exchange(last_complaint_, why) == why) return;

@@ -18,8 +18,6 @@ struct GameServer {
   std::map<std::string, std::string> annotations;
 };
 
-Result<GameServer> parse_game_server(std::string_view json);
-
 // Every call blocks for a request or a few. A sidecar that does not answer is logged, and the
 // next call tries again. One object serves one thread.
 class Sidecar {

@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// With a line end after each line.
+// The text without the lines that hold `entry`. Each line that is kept ends with a newline.
 std::string without(std::string_view text, std::string_view entry) {
   std::string kept;
   while (!text.empty()) {
@@ -26,7 +26,7 @@ std::string without(std::string_view text, std::string_view entry) {
   return kept;
 }
 
-std::error_code write_through(const fs::path& file, std::string_view text) {
+std::error_code write_and_sync(const fs::path& file, std::string_view text) {
   std::FILE* stream = std::fopen(file.c_str(), "we");
   if (stream == nullptr) return {errno, std::generic_category()};
   const bool written = std::fwrite(text.data(), 1, text.size(), stream) == text.size() &&
@@ -44,14 +44,14 @@ Result<BanList> save(const fs::path& file, const std::string& text) {
   if (!list) return list;
   std::error_code error, ignored;
   const fs::path real = fs::weakly_canonical(file, error);
-  const fs::path draft = fmt::format("{}.{}", real.string(), getpid());
-  if (!error) error = write_through(draft, text);
+  const fs::path temporary = fmt::format("{}.{}", real.string(), getpid());
+  if (!error) error = write_and_sync(temporary, text);
   if (!error && fs::exists(real, ignored)) {
-    fs::permissions(draft, fs::status(real, ignored).permissions(), ignored);
+    fs::permissions(temporary, fs::status(real, ignored).permissions(), ignored);
   }
-  if (!error) fs::rename(draft, real, error);
+  if (!error) fs::rename(temporary, real, error);
   if (!error) return list;
-  fs::remove(draft, ignored);
+  fs::remove(temporary, ignored);
   return fail("cannot write " + file.string() + ": " + error.message());
 }
 

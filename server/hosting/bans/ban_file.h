@@ -1,9 +1,14 @@
-// Changes a ban file all at once, and keeps what people wrote in it.
+// Reads and edits a ban file. An edit replaces the file atomically, and keeps the other lines and
+// the comments in it.
 #pragma once
+
+#include <filesystem>
 
 #include "tickmarch/server/hosting/bans/ban_list.h"
 
 namespace tickmarch::server {
+
+inline constexpr std::size_t kMaxBanFileBytes = std::size_t{4} << 20;
 
 // Empty if there is no file yet.
 Result<std::string> read_bans(const std::filesystem::path& file);

@@ -1,20 +1,18 @@
 #pragma once
 
-#include <condition_variable>
-#include <filesystem>
-#include <mutex>
+#include <array>
 #include <optional>
 #include <set>
 #include <string>
-#include <thread>
 
 #include "tickmarch/maps/result.h"
 #include "tickmarch/net/datagram.h"
 
 namespace tickmarch::server {
 
-inline constexpr std::size_t kMaxBanFileBytes = std::size_t{4} << 20;
+using IpBytes = std::array<std::uint8_t, 16>;  // IPv4 is mapped into IPv6
 
+// The addresses, networks and token holders that a server refuses.
 class BanList {
  public:
   // A line is an IP address, a network such as 192.0.2.0/24, or "client ID" for a token's holder.
@@ -24,33 +22,9 @@ class BanList {
   bool bans(const net::Address& address, std::optional<std::uint64_t> client_id) const;
 
  private:
-  using Ip = std::array<std::uint8_t, 16>;
-
-  std::set<std::pair<int, Ip>> networks_;  // the length of the prefix, and the prefix
+  std::set<std::pair<int, IpBytes>> networks_;  // each prefix, after its length in bits
   std::set<int> prefix_lengths_;
   std::set<std::uint64_t> client_ids_;
-};
-
-// Reads the file again each second, on a thread of its own. A broken edit is logged and ignored.
-// The file need not exist yet.
-class BanFile {
- public:
-  static Result<std::unique_ptr<BanFile>> watch(std::filesystem::path file);
-  ~BanFile();
-
-  // The list, if it has changed since the last call.
-  std::optional<BanList> take_change();
-
- private:
-  Result<void> reload();
-
-  std::filesystem::path file_;
-  std::optional<std::string> text_;
-  std::mutex mutex_;
-  std::condition_variable ended_;
-  bool ending_ = false;
-  std::optional<BanList> change_;
-  std::thread thread_;
 };
 
 }  // namespace tickmarch::server

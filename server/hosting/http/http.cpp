@@ -107,9 +107,9 @@ httplib::Server::HandlerResponse screen(const Request& request, Response& respon
 
 }  // namespace
 
-Result<std::unique_ptr<HttpServer>> HttpServer::open(const std::string& host_and_port,
-                                                     const std::shared_ptr<Admin>& admin,
-                                                     const std::string& admin_token) {
+Result<std::unique_ptr<HttpListener>> serve_http(const std::string& host_and_port,
+                                                 const std::shared_ptr<Admin>& admin,
+                                                 const std::string& admin_token) {
   const Result<std::vector<net::Address>> found = net::resolve(host_and_port);
   if (!found) return fail("the HTTP address: " + found.error());
 
@@ -127,9 +127,7 @@ Result<std::unique_ptr<HttpServer>> HttpServer::open(const std::string& host_and
   if (!listener) {
     return fail("cannot serve HTTP on " + net::to_string(found->front()) + ": " + listener.error());
   }
-  auto opened = std::make_unique<HttpServer>();
-  opened->listener_ = std::move(*listener);
-  return opened;
+  return listener;
 }
 
 }  // namespace tickmarch::server

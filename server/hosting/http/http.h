@@ -1,4 +1,3 @@
-// /healthz, /readyz, /metrics and /status, which read a copy of the status; and POST /admin.
 #pragma once
 
 #include <memory>
@@ -9,17 +8,11 @@
 
 namespace tickmarch::server {
 
-class HttpServer {
- public:
-  // Port 0 picks a free one. With an empty token, nothing can be changed.
-  static Result<std::unique_ptr<HttpServer>> open(const std::string& host_and_port,
-                                                  const std::shared_ptr<Admin>& admin,
-                                                  const std::string& admin_token);
-
-  std::string address() const { return net::to_string(listener_->address()); }
-
- private:
-  std::unique_ptr<HttpListener> listener_;
-};
+// Serves the operator's routes for as long as the listener lives: /healthz, /readyz, /metrics and
+// /status, which read a copy of the status and so never wait for a tick; and POST /admin. Port 0
+// picks a free one. With an empty token, only the commands that need no trust are accepted.
+Result<std::unique_ptr<HttpListener>> serve_http(const std::string& host_and_port,
+                                                 const std::shared_ptr<Admin>& admin,
+                                                 const std::string& admin_token);
 
 }  // namespace tickmarch::server

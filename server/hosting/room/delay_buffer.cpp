@@ -2,46 +2,32 @@
 
 #include <utility>
 
+#include "tickmarch/server/game/replay/varints.h"
+
 namespace tickmarch::server {
 namespace {
-
-using Changes = std::vector<std::uint8_t>;
-
-// A LEB128 varint: seven bits a byte, the lowest first.
-void put(Changes& out, std::size_t number) {
-  for (; number >= 0x80; number >>= 7) out.push_back(static_cast<std::uint8_t>(number | 0x80));
-  out.push_back(static_cast<std::uint8_t>(number));
-}
-
-std::size_t take(const std::uint8_t*& in) {
-  std::size_t number = 0;
-  for (int shift = 0;; shift += 7) {
-    number |= std::size_t{*in & 0x7FU} << shift;
-    if (*in++ < 0x80) return number;
-  }
-}
 
 // Encodes how `now` differs from `known`, and updates `known`. It writes the column's length, then
 // for each changed value its distance from the last one and the XOR of old and new, and then 0.
 template <class T>
-void put_changes(Changes& out, std::vector<T>& known, std::span<const T> now) {
-  put(out, now.size());
+void put_changes(Buffer& out, std::vector<T>& known, std::span<const T> now) {
+  put_varint(out, static_cast<std::uint32_t>(now.size()));
   known.resize(now.size());
-  std::size_t next = 0;
-  for (std::size_t i = 0; i < now.size(); ++i) {
+  std::uint32_t next = 0;
+  for (std::uint32_t i = 0; i < now.size(); ++i) {
     if (known[i] == now[i]) continue;
-    put(out, i + 1 - std::exchange(next, i + 1));
-    put(out, static_cast<std::uint32_t>(std::exchange(known[i], now[i]) ^ now[i]));
+    put_varint(out, i + 1 - std::exchange(next, i + 1));
+    put_varint(out, static_cast<std::uint32_t>(std::exchange(known[i], now[i]) ^ now[i]));
   }
-  put(out, 0);
+  put_varint(out, 0);
 }
 
 template <class T>
-void take_changes(const std::uint8_t*& in, std::vector<T>& known) {
-  known.resize(take(in));
-  for (std::size_t next = 0, step = take(in); step != 0; step = take(in)) {
+void take_changes(VarintReader& in, std::vector<T>& known) {
+  known.resize(in.next());
+  for (std::size_t next = 0, step = in.next(); step != 0; step = in.next()) {
     next += step;
-    known[next - 1] ^= static_cast<T>(take(in));
+    known[next - 1] ^= static_cast<T>(in.next());
   }
 }
 
@@ -82,7 +68,7 @@ bool DelayBuffer::advance() {
   waiting_.pop_front();
   shown_.fields.resize(recorded_.fields.size());
   shown_.player_fields.resize(player_count_);
-  const std::uint8_t* in = last_.changes.data();
+  VarintReader in(last_.changes);
   for (auto* column : {&shown_.x, &shown_.y, &shown_.height}) take_changes(in, *column);
   for (auto* column : {&shown_.player, &shown_.type}) take_changes(in, *column);
   take_changes(in, shown_.generation);

@@ -43,7 +43,7 @@ class DelayBuffer final : public SnapshotSource {
   };
   struct Step {
     net::Tick tick = 0;
-    std::vector<std::uint8_t> changes;  // to the columns, as put_changes() encodes them
+    Buffer changes;  // to the columns, as put_changes() encodes them
     std::vector<CellRect> terrain_changes;
     std::vector<game::Event> events;
     std::vector<net::Chat> chat;
@@ -54,7 +54,7 @@ class DelayBuffer final : public SnapshotSource {
   std::size_t player_count_;
   Columns recorded_, shown_;  // the state at the two ends of the queue
   std::vector<std::span<const std::int32_t>> shown_fields_;
-  std::vector<std::uint8_t> scratch_;
+  Buffer scratch_;
   std::deque<Step> waiting_;
   Step last_;
 };

@@ -485,8 +485,7 @@ MatchStatus Room::status() const {
                      .phase = phase(),
                      .replay = match_.replay_file(),
                      .tick = match_.tick(),
-                     .seats = seats_.all(),
-                     .last_tick_ms = net::seconds(step_time_) * 1000};
+                     .seats = seats_.all()};
   for (const auto& [peer, member] : seats_.members()) {
     status.clients.push_back({.id = peer,
                               .seat = member.seat,

@@ -78,21 +78,16 @@ Result<std::unique_ptr<MatchSource>> resumed_match(const Replay& replay, sim::Ti
 }  // namespace
 
 LiveMatch::LiveMatch(Match match, LiveSettings settings, History history)
-    : match_(std::move(match)),
-      settings_(std::move(settings)),
-      file_(std::move(history.file)),
-      release_(std::move(history.release)),
-      earlier_seats_(std::move(history.seats)),
-      views_(std::move(history.views)) {
-  if (views_.empty()) update_views(views_, simulation());
+    : match_(std::move(match)), settings_(std::move(settings)), history_(std::move(history)) {
+  if (history_.views.empty()) update_views(history_.views, simulation());
 }
 
 const TeamView& LiveMatch::view_of(sim::PlayerId player) const {
-  return views_.at(team_viewed_by(simulation(), player));
+  return history_.views.at(team_viewed_by(simulation(), player));
 }
 
 Snapshot LiveMatch::snapshot(sim::TeamId team) const {
-  const TeamView& view = views_.at(team);
+  const TeamView& view = history_.views.at(team);
   return {to_wire(view.frame()), view.terrain().cells(), view.terrain_changes(), view.events()};
 }
 
@@ -106,7 +101,7 @@ void LiveMatch::step() {
   }
   match_.step(settings_.watch);
   begin_phase(settings_.watch, TickPhase::Views);
-  update_views(views_, simulation());
+  update_views(history_.views, simulation());
   begin_phase(settings_.watch, TickPhase::Replication);
 }
 
@@ -116,12 +111,12 @@ std::optional<ReplayEnd> LiveMatch::ending() const {
 }
 
 std::filesystem::path LiveMatch::begin() {
-  *release_ = true;
-  if (file_.empty() && !settings_.replay_folder.empty()) {
-    file_ = new_replay_in(settings_.replay_folder);
-    match_.record_to(create_file_later(file_), kLive);
+  *history_.release = true;
+  if (history_.file.empty() && !settings_.replay_folder.empty()) {
+    history_.file = new_replay_in(settings_.replay_folder);
+    match_.record_to(create_file_later(history_.file), kLive);
   }
-  return file_;
+  return history_.file;
 }
 
 Result<void> LiveMatch::submit(net::Order&& order, sim::PlayerId player) {

@@ -25,11 +25,11 @@ struct LiveSettings {
 class LiveMatch final : public MatchSource {
  public:
   using TeamViews = std::map<sim::TeamId, TeamView>;
-  // What a resumed match brings with it.
+  // What has built up beside the simulation. It starts out empty, unless the match is resumed.
   struct History {
     TeamViews views;
-    std::vector<ReplaySeat> seats;
-    std::filesystem::path file;  // the new replay, which is created once `release` is set
+    std::vector<ReplaySeat> seats;  // who played before the match was saved
+    std::filesystem::path file;     // the replay; nothing is written to it until `release` is set
     DeferredSink::Release release = std::make_shared<std::atomic<bool>>(false);
   };
 
@@ -46,7 +46,7 @@ class LiveMatch final : public MatchSource {
 
   const Simulation& simulation() const { return match_.simulation(); }
   bool has_time_limit() const { return simulation().scenario().ticks < kMaxTicks; }
-  const std::vector<ReplaySeat>& earlier_seats() const { return earlier_seats_; }
+  const std::vector<ReplaySeat>& earlier_seats() const { return history_.seats; }
 
   // Before the first step. Returns the file that the match is recorded to, if any.
   std::filesystem::path begin();
@@ -68,10 +68,7 @@ class LiveMatch final : public MatchSource {
 
   Match match_;
   LiveSettings settings_;
-  std::filesystem::path file_;
-  DeferredSink::Release release_;
-  std::vector<ReplaySeat> earlier_seats_;
-  TeamViews views_;
+  History history_;
   std::bitset<sim::kMaxPlayers> bot_seats_;  // a defeated player's has no entry in bots_
   std::map<sim::PlayerId, LocalBot> bots_;
 };

@@ -22,7 +22,6 @@ class DurationHistogram {
  public:
   void add(std::chrono::nanoseconds duration);
 
-  std::uint64_t count() const { return count_; }
   double mean_ms() const { return count_ == 0 ? 0 : sum_ms_ / static_cast<double>(count_); }
   double max_ms() const { return max_ms_; }
   double percentile_ms(double share) const;

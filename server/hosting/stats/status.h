@@ -44,7 +44,6 @@ struct MatchStatus {
   std::size_t units = 0;
   std::vector<net::LobbySeat> seats;
   std::vector<ClientStatus> clients;
-  double last_tick_ms = 0;
   std::uint32_t path_queue_depth = 0;
   std::size_t path_wait_p99_ticks = 0, path_wait_max_ticks = 0;
 };
