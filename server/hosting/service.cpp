@@ -13,7 +13,7 @@ using Clock = std::chrono::steady_clock;
 
 constexpr auto kStatusInterval = 250ms;
 // A server that is behind must still hear its clients, but a flood must not hold up the tick.
-constexpr auto kLeastReceiving = 2ms;
+constexpr auto kMinReceiveTime = 2ms;
 constexpr auto kReplayTimeout = 5s;
 
 Result<std::vector<net::Address>> public_addresses(const ServiceSettings& settings,
@@ -60,17 +60,17 @@ Result<std::unique_ptr<Service>> Service::open(ServiceSettings settings) {
 }
 
 Result<void> Service::check(ServiceSettings settings) {
-  struct Nowhere : net::DatagramSink {
+  struct NullSink : net::DatagramSink {
     void send(const net::Address& /*to*/, net::Bytes /*datagram*/) override {}
-  } nowhere;
+  } sink;
   auto addresses = public_addresses(settings, loopback_v4(1));
   if (!addresses) return fail(addresses.error());
   settings.server.host.public_addresses = std::move(*addresses);
-  return Server::create(std::move(settings.server), nowhere).map([](const auto&) {});
+  return Server::create(std::move(settings.server), sink).map([](const auto&) {});
 }
 
 void Service::receive_until(net::Time due) {
-  const net::Time deadline = std::max(due, Clock::now() + kLeastReceiving);
+  const net::Time deadline = std::max(due, Clock::now() + kMinReceiveTime);
   for (net::HostTime now = net::HostTime::now(); now.steady < deadline;
        now = net::HostTime::now()) {
     const std::optional<net::Received> datagram = socket_->receive();

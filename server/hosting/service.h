@@ -1,4 +1,5 @@
-// A server with its sockets and the real clock.
+// Runs a Server on a UDP socket and the real clock. One thread calls run(), and only that thread
+// touches the server. Others read a copy of its status, or queue calls for it.
 #pragma once
 
 #include <atomic>
@@ -16,9 +17,9 @@
 namespace tickmarch::server {
 
 struct ServiceSettings {
-  std::string listen;
-  std::vector<std::string> public_addresses;
-  std::filesystem::path ban_file;  // empty for none
+  std::string listen;                         // HOST:PORT
+  std::vector<std::string> public_addresses;  // that tokens may name; by default the bound one
+  std::filesystem::path ban_file;             // empty for none
   ServerSettings server;
 };
 
@@ -26,19 +27,20 @@ class Service {
  public:
   // Once this returns, clients can join.
   static Result<std::unique_ptr<Service>> open(ServiceSettings settings);
-  // Refuses what open() would, but for the address to listen on and the ban file.
+  // Makes the checks of open() without a socket, except those of `listen` and `ban_file`.
   static Result<void> check(ServiceSettings settings);
 
   std::string udp_address() const { return net::to_string(socket_->local_address()); }
   net::Key public_key() const { return server_->public_key(); }
 
-  // Until `stop` is set or the last match has ended. Fails if a replay could not be finished.
+  // Serves until `stop` is set or the last match has ended. Fails if a replay could not be
+  // finished.
   Result<void> run(const std::atomic<bool>& stop);
 
   // For any thread. It is renewed four times a second, and after each call().
   ServerStatus status() const;
-  // For other threads: has run() carry it out between two ticks, and waits for that. It holds up
-  // every match, so it must not touch the disk. Fails once run() has returned.
+  // For other threads: run() carries out the task between two ticks, and this waits. A task holds
+  // up every match, so it must not touch the disk. Fails once run() has returned.
   Result<void> call(std::function<Result<void>(Server&)> task);
 
  private:
@@ -55,7 +57,7 @@ class Service {
   std::unique_ptr<BanWatcher> bans_;
   std::unique_ptr<Server> server_;
 
-  mutable std::mutex mutex_;  // for the rest
+  mutable std::mutex mutex_;  // for the members below
   ServerStatus status_;
   std::vector<Call> calls_;
   bool ended_ = false;

@@ -46,14 +46,14 @@ Result<Played> play_with_bots(const server::Scenario& scenario, server::MatchPla
     fmt::print(stderr, "Hosting on {} for {} clients, at {} times real time.\n", address,
                bots.count, plan.policy.speed);
     const int rate = scenario.setup.ticks_per_second;
-    constexpr net::Tick kMinutesBetweenNews = 3;
+    constexpr net::Tick kReportMinutes = 3;
     net::Tick minutes = 0;
     std::optional<Progress> progress;
     if (scenario.ticks < server::kMaxTicks) progress.emplace("playing", scenario.ticks);
     auto finished = play_bots(address, bots, [&](net::Tick tick) {
       if (progress) progress->show(tick);
-      if (!progress && tick / rate / 60 >= minutes + kMinutesBetweenNews) {
-        fmt::print(stderr, "{} minutes played\n", minutes += kMinutesBetweenNews);
+      if (!progress && tick / rate / 60 >= minutes + kReportMinutes) {
+        fmt::print(stderr, "{} minutes played\n", minutes += kReportMinutes);
       }
       return true;
     });

@@ -13,7 +13,7 @@ namespace {
 
 Result<server::Scenario> demo_scenario(const Arguments& arguments) {
   const auto units = static_cast<int>(arguments.integer("units"));
-  // An army then about fills its base.
+  // At this size, an army roughly fills its base.
   const int size = std::clamp(isqrt(units) * 9 / 2, 64, maps::kMaxMapSide);
   Result<server::Scenario> scenario =
       server::make_sandbox({.map = arguments.text("map"),
@@ -29,7 +29,7 @@ Result<server::Scenario> demo_scenario(const Arguments& arguments) {
   return scenario;
 }
 
-// From where each unit began to where it ended.
+// Measured in a straight line, from where each unit began to where it ended.
 double median_cells_covered(const server::Replay& replay) {
   server::TrackPlayer track(replay);
   if (!replay.start() || !track.seek(replay.last_tick())) return 0;

@@ -1,4 +1,4 @@
-// A whole match from its lobby on: between two bots and sped up, or a person against a bot.
+// A whole match, from its lobby to its result: two bots at high speed, or a person against a bot.
 #include <fmt/core.h>
 
 #include "tickmarch/server/game/text/json.h"

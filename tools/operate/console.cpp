@@ -14,7 +14,7 @@
 namespace tickmarch::tools {
 namespace {
 
-constexpr int kMomentMs = 500;
+constexpr int kBackgroundPollMs = 500;
 
 bool in_background() {
   const pid_t foreground = tcgetpgrp(STDIN_FILENO);
@@ -43,14 +43,14 @@ AdminConsole::~AdminConsole() {
 
 bool AdminConsole::wait_for(int descriptor, short event) const {
   std::array<pollfd, 2> awaited{{{closing_[0], POLLIN, 0}, {descriptor, event, 0}}};
-  while (poll(awaited.data(), awaited.size(), descriptor < 0 ? kMomentMs : -1) < 0) {
+  while (poll(awaited.data(), awaited.size(), descriptor < 0 ? kBackgroundPollMs : -1) < 0) {
     if (errno != EINTR) return false;
   }
   // The answer to the command that stops the server is still written.
   return event == POLLOUT ? awaited[1].revents != 0 : awaited[0].revents == 0;
 }
 
-// In pieces that a pipe with any room takes at once, so that a stuck reader cannot hold up exit.
+// A writable pipe takes PIPE_BUF bytes without blocking, so a stuck reader cannot hold up exit.
 void AdminConsole::print(std::string_view text) const {
   while (!text.empty() && wait_for(STDOUT_FILENO, POLLOUT)) {
     const auto written =

@@ -8,9 +8,9 @@
 
 namespace tickmarch::tools {
 
-// A server's stdin and stdout, on a thread of their own, since a server needs no reader. It prints
-// the greeting. Given an `admin`, it then answers commands for as long as this object lives. The
-// end of stdin ends only the console. A job in the background leaves the terminal alone.
+// Serves stdin and stdout on a thread of its own, so that a blocked pipe cannot stall the server.
+// It prints the greeting, and then, given an `admin`, answers commands until it is destroyed. The
+// end of stdin ends only the console. A background job does not read the terminal.
 class AdminConsole {
  public:
   AdminConsole(std::string greeting, server::Admin* admin);
@@ -19,10 +19,10 @@ class AdminConsole {
  private:
   void serve(server::Admin& admin) const;
   void print(std::string_view text) const;
-  // False once the console is closing. With no descriptor, it waits for a moment.
+  // False once the console is closing. With a descriptor of -1, it only sleeps briefly.
   bool wait_for(int descriptor, short event) const;
 
-  std::array<int, 2> closing_{-1, -1};  // a pipe
+  std::array<int, 2> closing_{-1, -1};  // a pipe; closing its write end wakes the thread
   std::thread thread_;
 };
 

@@ -20,8 +20,9 @@ using server::LogLevel;
 constexpr auto kInterval = 200ms;
 constexpr std::string_view kPrefix = "tickmarch/";
 
-// An allocation chooses the match. Who may join, what they may see and send, and where the process
-// listens and writes are for the fleet's owner, as is any setting until it is added here.
+// The settings that an allocation's annotations may change, which are those of the match. Who may
+// join, the limits on clients, and where the process listens and writes stay with the fleet's
+// owner.
 constexpr auto kAnnotatable =
     std::to_array<std::string_view>({"mode",        "rules",      "map",
                                      "scenario",    "resume",     "replay",
@@ -93,12 +94,12 @@ Result<void> serve_in_fleet(std::uint16_t port, const Arguments& arguments,
   Result<void> hosted;
   if (allocated) {
     log(LogLevel::Info, "Agones: allocated at " + allocated->address);
-    const std::chrono::seconds timeout(arguments.integer("agones-idle"));
+    const std::chrono::seconds max_idle(arguments.integer("agones-idle"));
     const server::Repeater reports(kInterval, [&, in_use = Clock::now()]() mutable {
       const server::ServerStatus status = admin.status();
       sidecar.report(status, Clock::now());
       if (!is_empty(status)) in_use = Clock::now();
-      if (timeout > 0s && Clock::now() - in_use > timeout && !stop.exchange(true)) {
+      if (max_idle > 0s && Clock::now() - in_use > max_idle && !stop.exchange(true)) {
         log(LogLevel::Info, "Agones: nobody is here, so the server is given back");
       }
     });

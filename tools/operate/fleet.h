@@ -1,4 +1,5 @@
-// A server's life in an Agones fleet: offered, allocated, reporting, shut down.
+// A server in an Agones fleet: it reports Ready, waits to be allocated, hosts, and reports
+// Shutdown.
 #pragma once
 
 #include <atomic>
@@ -9,7 +10,7 @@
 
 namespace tickmarch::tools {
 
-// Only the environment announces a sidecar; no port is ever guessed.
+// From AGONES_SDK_HTTP_PORT. Empty if that is unset or --agones is off; no port is ever guessed.
 Result<std::optional<std::uint16_t>> sidecar_port(const Arguments& arguments);
 
 // Waits to be allocated, and then calls `host` with the allocation's settings. Sets `stop` if the

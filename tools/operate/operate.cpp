@@ -35,7 +35,7 @@ Result<void> check_folder_of(const fs::path& file) {
   return fail(file.string() + ": its folder does not exist");
 }
 
-// Empty if there is none.
+// Creates the token's file if it is missing. Empty if no file is named.
 Result<std::string> admin_token(const Arguments& arguments) {
   const std::string file = arguments.text("admin-token-file");
   if (file.empty()) return "";
@@ -67,7 +67,8 @@ Result<void> check_bans(const Arguments& arguments) {
       .map([](const auto&) {});
 }
 
-// All that starting would refuse, but for a port in use: the server to be replaced may hold it.
+// Makes every check of a real start, except that the ports are free: the server that is about to be
+// replaced may still hold them.
 Result<void> dry_run(const Arguments& arguments, Planner plan) {
   for (const std::string_view name : {"listen", "http"}) {
     if (name == "http" && arguments.text(name) == "off") continue;

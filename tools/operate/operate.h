@@ -1,4 +1,4 @@
-// All that surrounds a running server: the log, HTTP, administration, signals and Agones.
+// The process around a running server: its log, HTTP port, admin console, signals and Agones.
 #pragma once
 
 #include "tickmarch/server/hosting/service.h"
@@ -10,9 +10,11 @@ inline constexpr std::string_view kDefaultHttpAddress = "127.0.0.1:24681";
 
 std::vector<Setting> operation_settings();
 
-// Loads and checks all that the settings name, and opens no socket.
+// Loads and checks every file that the settings name, and opens no socket. It is called again when
+// an allocation or the `map` command changes the settings.
 using Planner = Result<server::ServiceSettings> (*)(const Arguments&);
 
+// Serves until the server stops, or with --check-config only checks that it could.
 ExitStatus operate(const Arguments& arguments, Planner plan);
 
 }  // namespace tickmarch::tools

@@ -1,4 +1,4 @@
-// What is played, where, and where it is recorded.
+// The flags for what is played, on which maps, and where it is recorded.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -27,7 +27,7 @@ int seats_for(const Arguments& arguments) {
 Result<server::LiveSettings> live_settings_from(const Arguments& arguments) {
   server::LiveSettings live{execution_from(arguments), arguments.text("replay-dir")};
   live.bot_level = bot_level_from(arguments);
-  // Several matches share the threads a match at a time.
+  // With several matches, the threads step whole matches in parallel, so each match gets only one.
   if (arguments.integer("max-matches") > 1) live.execution.threads = 1;
   if (!arguments.on("check-config")) {
     live.keep = {static_cast<std::uint64_t>(arguments.integer("keep-replays")),

@@ -1,4 +1,4 @@
-// Who may join, and how much each client may send and get.
+// The flags for who may join, and how much each client may send and get.
 #include "tickmarch/tools/cli/secret_file.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/serve/settings.h"

@@ -1,4 +1,5 @@
-// The settings of `serve`, by job, each with what it comes to.
+// The flags of `serve`, in three groups. Each group has a function that declares its flags, and one
+// that turns their values into the server's settings.
 #pragma once
 
 #include "tickmarch/server/hosting/room/plan.h"
@@ -8,7 +9,7 @@
 namespace tickmarch::tools {
 
 std::vector<Setting> match_settings();
-// Loads and checks the maps and the rules. It needs the settings of life too.
+// Loads and checks the maps and the rules. It also reads the policy settings.
 Result<server::MatchPlan> match_plan_from(const Arguments& arguments);
 
 std::vector<Setting> policy_settings();
@@ -17,10 +18,11 @@ server::MatchPolicy policy_from(const Arguments& arguments, const server::MatchP
 std::vector<Setting> network_settings();
 Result<net::HostSettings> host_settings_from(const Arguments& arguments);
 
+// A match that is made from a map and a mode, and not from a scenario file.
 struct MatchRecipe {
   std::string mode = "sandbox";
   std::filesystem::path rules;  // empty takes the built-in ones
-  std::filesystem::path map;    // if empty, one is generated from the next two
+  std::filesystem::path map;    // if empty, one is generated from the size and the seed
   int map_size = 256;
   std::uint64_t seed = 1;
   int players = 4;

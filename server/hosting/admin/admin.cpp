@@ -28,9 +28,10 @@ std::pair<std::string, std::string> split(std::string_view text) {
   return {std::string(word), std::string(text)};
 }
 
+// One command that is being run.
 struct Call {
   const Admin::Target& target;
-  std::string rest;
+  std::string rest;  // of the line, after the command's name
   bool trusted;
 
   ServerStatus status() const { return target.service->status(); }
@@ -54,7 +55,7 @@ struct Call {
   }
 };
 
-// Only by id: players choose their names, and could take another's.
+// Never by name, since a player could take another's.
 Result<ClientStatus> find_client(const ServerStatus& status, const std::string& id) {
   for (const MatchStatus& match : status.matches) {
     for (const ClientStatus& client : match.clients) {
@@ -126,6 +127,7 @@ Answer change_map(const Call& call) {
 }
 
 struct Action {
+  // Anyone may run a Public action. The others need trust, and a Change is logged.
   enum Kind { Public, Private, Change };
 
   std::string_view name, arguments, help;

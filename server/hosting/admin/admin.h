@@ -1,4 +1,5 @@
-// An operator's commands, each a line of text, from the console or over HTTP.
+// The operator's commands. Each is one line of text, from the console or over HTTP, and is listed
+// in the table kActions in admin.cpp. The caller decides who is trusted.
 #pragma once
 
 #include <filesystem>
@@ -16,34 +17,37 @@ inline constexpr std::size_t kMaxAdminLineBytes = 4096;
 
 std::vector<std::string_view> admin_actions();
 std::string admin_help();
-// False for the few lines that change nothing and show no address.
+// False for the commands that change nothing and show no address, and for unknown ones.
 bool needs_trust(std::string_view line);
 
-// For any thread. Until it has a service, its status is empty and its commands fail.
+// Runs commands on a Service, from any thread. It exists before the service does, so that HTTP can
+// be served while a fleet's server waits. Until attach(), its status is empty and commands fail.
 class Admin {
  public:
+  // What the commands act on.
   struct Target {
     std::unique_ptr<Service> service;
     std::filesystem::path ban_file;
-    std::function<Result<MatchPlan>(const std::string& map)> plan_with_map;
+    std::function<Result<MatchPlan>(const std::string& map)> plan_with_map;  // for `map`
   };
   struct Caller {
     std::string name;  // for the log
     bool trusted = false;
   };
 
+  // Null detaches it.
   void attach(std::shared_ptr<const Target> target);
 
   ServerStatus status() const;
-  // The answer, in whole lines.
+  // Returns the answer, which ends with a newline.
   Result<std::string> run(std::string_view line, const Caller& caller);
 
  private:
   std::shared_ptr<const Target> target() const;
 
-  mutable std::mutex mutex_;
+  mutable std::mutex mutex_;  // for target_
   std::shared_ptr<const Target> target_;
-  std::mutex changing_;
+  std::mutex changing_;  // held while a command changes the server or the ban file
 };
 
 }  // namespace tickmarch::server

@@ -29,7 +29,7 @@ std::string status_report(const ServerStatus& status) {
   return report;
 }
 
-// The name comes last and in quotes, so that it cannot pass for another column.
+// The name comes last and in quotes, so that it cannot forge another column.
 std::string players_report(const ServerStatus& status, bool with_addresses) {
   constexpr const char* kRow = "{:<6} {:<10} {:<9} {:<4} {:<8} {:<5} {:<22} {}\n";
   std::string report =

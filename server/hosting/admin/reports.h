@@ -1,4 +1,4 @@
-// A server's status, for an operator to read.
+// Formats a server's status as text, for the admin commands.
 #pragma once
 
 #include "tickmarch/server/hosting/stats/status.h"

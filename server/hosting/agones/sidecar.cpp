@@ -23,7 +23,7 @@ std::string text_at(const Json& object, std::string_view key) {
   return value ? std::string(value->text()) : "";
 }
 
-// The port named "default", or else the first.
+// HOST:PORT with the port named "default", or else the first port. Empty if either is unknown.
 std::string public_address(const Json& status) {
   const std::string host = text_at(status, "address");
   const std::optional<Json> ports = status.find("ports");
@@ -66,17 +66,17 @@ Result<GameServer> parse_game_server(std::string_view json) {
 
 }  // namespace
 
-void Sidecar::complain(const std::string& why) {
-  if (std::exchange(last_complaint_, why) == why) return;
-  complaints_.log(LogLevel::Warning, "Agones: " + why);
+void Sidecar::warn(const std::string& why) {
+  if (std::exchange(last_warning_, why) == why) return;
+  warnings_.log(LogLevel::Warning, "Agones: " + why);
 }
 
 Result<HttpReply> Sidecar::send(const std::string& path, std::optional<std::string> body) {
   Result<HttpReply> reply = send_request(address_, {path, std::move(body)});
   if (!reply) {
-    complain(reply.error() + "; trying again");
+    warn(reply.error() + "; trying again");
   } else if (reply->status != 200) {
-    complain(fmt::format("{} gave {}: {}", path, reply->status, reply->body.substr(0, 200)));
+    warn(fmt::format("{} gave {}: {}", path, reply->status, reply->body.substr(0, 200)));
   }
   return reply;
 }
@@ -91,7 +91,7 @@ std::optional<GameServer> Sidecar::offer() {
   if (!reply || reply->status != 200) return std::nullopt;
   Result<GameServer> server = parse_game_server(reply->body);
   if (!server) {
-    complain(server.error());
+    warn(server.error());
   } else if (server->state == "Allocated") {
     return std::move(*server);
   } else if (!ready_ && post("/ready")) {
@@ -108,8 +108,8 @@ void Sidecar::report(const ServerStatus& status, net::Time now) {
   report_players(players_of(status));
 }
 
-// An error means a duplicate, a missing value, or a list that is full or absent. Asking again
-// would mend none of them, so any reply settles the matter.
+// An error status means a duplicate, a missing value, or a list that is full or absent. A retry
+// would fix none of those, so a change is repeated only if no reply came.
 void Sidecar::report_players(const std::set<std::string>& players) {
   const auto change = [&](const char* verb, const std::string& player) {
     return send(fmt::format("/v1beta1/lists/players:{}", verb),

@@ -1,4 +1,5 @@
-// The Agones SDK server that runs beside this process, over its HTTP API.
+// A client of the Agones SDK server, the sidecar that runs beside this process in a Kubernetes pod.
+// It uses the HTTP API. tools/operate/fleet.cpp decides when to call it.
 #pragma once
 
 #include <map>
@@ -12,14 +13,15 @@
 
 namespace tickmarch::server {
 
+// The parts of the GameServer resource that a server needs.
 struct GameServer {
   std::string state;
   std::string address;  // HOST:PORT as players reach it; empty until Agones knows
   std::map<std::string, std::string> annotations;
 };
 
-// Every call blocks for a request or a few. A sidecar that does not answer is logged, and the
-// next call tries again. One object serves one thread.
+// Every call blocks for a request or a few. If the sidecar does not answer, that is logged and the
+// next call tries again. It is not thread-safe.
 class Sidecar {
  public:
   explicit Sidecar(std::uint16_t port) : address_(net::Address::v4({127, 0, 0, 1}, port)) {}
@@ -27,7 +29,7 @@ class Sidecar {
   // Reports Ready, unless that was done or the server is allocated already. Returns the
   // GameServer if it is allocated.
   std::optional<GameServer> offer();
-  // Pings health if that is due and the tick loop lives, and brings the list of players up to date.
+  // Sends a health ping if one is due and the tick loop has not hung, and updates the players list.
   void report(const ServerStatus& status, net::Time now);
   void shut_down();
 
@@ -35,14 +37,14 @@ class Sidecar {
   Result<HttpReply> send(const std::string& path, std::optional<std::string> body);
   bool post(const std::string& path);
   void report_players(const std::set<std::string>& players);
-  void complain(const std::string& why);
+  void warn(const std::string& why);
 
   net::Address address_;
   bool ready_ = false;
   net::Time next_health_;
-  std::set<std::string> listed_;
-  std::string last_complaint_;
-  LogLimiter complaints_;
+  std::set<std::string> listed_;  // the players that Agones has been told of
+  std::string last_warning_;
+  LogLimiter warnings_;
 };
 
 }  // namespace tickmarch::server

@@ -1,4 +1,4 @@
-// What a server and its tools ask about an IP address.
+// Helpers for loopback and wildcard IP addresses.
 #pragma once
 
 #include <algorithm>

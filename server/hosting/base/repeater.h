@@ -7,14 +7,14 @@
 
 namespace tickmarch::server {
 
-// Does a job again and again on a thread of its own, for as long as this object lives.
+// Runs a job at once and then after each interval, on a thread of its own, until it is destroyed.
 class Repeater {
  public:
-  Repeater(std::chrono::milliseconds pause, std::function<void()> job)
-      : thread_([pause, job = std::move(job), ended = ending_.get_future()] {
+  Repeater(std::chrono::milliseconds interval, std::function<void()> job)
+      : thread_([interval, job = std::move(job), ended = ending_.get_future()] {
           do {
             job();
-          } while (ended.wait_for(pause) == std::future_status::timeout);
+          } while (ended.wait_for(interval) == std::future_status::timeout);
         }) {}
   ~Repeater() {
     ending_.set_value();

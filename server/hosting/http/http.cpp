@@ -43,17 +43,19 @@ void add_pages(httplib::Server& server, const std::shared_ptr<const Admin>& admi
   page("/status", status_json, "application/json");
 }
 
+// POST /admin: checks the bearer token, in constant time, and runs the body as a command.
 class AdminRoute {
  public:
   AdminRoute(std::shared_ptr<Admin> admin, std::string token)
       : admin_(std::move(admin)), token_(std::move(token)) {}
 
   void serve(const Request& request, Response& response) {
-    // Every browser sends this with a POST, and a page cannot remove it.
+    // Against cross-site requests: a browser sends Origin with every POST, and a page cannot stop
+    // it.
     if (request.has_header("Origin")) return refuse(request, response, 403, "not from a web page");
     const Result<std::string> line = maps::decode_text(request.body);
     if (!line) return answer(response, 400, line.error() + "\n");
-    const bool trusted = shows_token(request.get_header_value("Authorization"));
+    const bool trusted = has_token(request.get_header_value("Authorization"));
     if (!trusted && (needs_trust(*line) || request.has_header("Authorization"))) {
       if (token_.empty()) {
         return refuse(request, response, 403, "this server was started without --admin-token-file");
@@ -66,7 +68,7 @@ class AdminRoute {
   }
 
  private:
-  bool shows_token(const std::string& header) const {
+  bool has_token(const std::string& header) const {
     constexpr std::string_view kScheme = "Bearer ";
     return !token_.empty() && header.size() == kScheme.size() + token_.size() &&
            strncasecmp(header.data(), kScheme.data(), kScheme.size()) == 0 &&
@@ -85,8 +87,8 @@ class AdminRoute {
   LogLimiter refusals_;
 };
 
-// Runs before any body is read, so that only a small and plain one ever is.
-httplib::Server::HandlerResponse screen(const Request& request, Response& response) {
+// Runs before the body is read, and refuses any that is large, chunked or compressed.
+httplib::Server::HandlerResponse check_headers(const Request& request, Response& response) {
   using enum httplib::Server::HandlerResponse;
   const bool is_admin = request.path == "/admin";
   const std::optional<int> length = maps::parse_int(request.get_header_value("Content-Length"));
@@ -119,7 +121,7 @@ Result<std::unique_ptr<HttpListener>> serve_http(const std::string& host_and_por
                              const Request& request, Response& response) {
     route->serve(request, response);
   });
-  server->set_pre_routing_handler(screen);
+  server->set_pre_routing_handler(check_headers);
   server->set_default_headers(
       {{"X-Content-Type-Options", "nosniff"}, {"Cache-Control", "no-store"}});
 

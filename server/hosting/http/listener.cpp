@@ -12,13 +12,13 @@ Result<std::unique_ptr<HttpListener>> HttpListener::open(
     const std::shared_ptr<httplib::Server>& server, net::Address address, std::size_t threads,
     std::chrono::seconds timeout) {
   server->new_task_queue = [threads] { return new httplib::ThreadPool(threads); };
-  // On a kept connection, the unread body of a refused request would be taken for the next one.
+  // With keep-alive, the unread body of a refused request would be taken for the next one.
   server->set_keep_alive_max_count(1);
   server->set_keep_alive_timeout(timeout.count());
   server->set_read_timeout(timeout.count());
   server->set_write_timeout(timeout.count());
   server->set_tcp_nodelay(true);
-  // The library's own choice, SO_REUSEPORT, would share a port that is in use.
+  // The library's default, SO_REUSEPORT, would share a port that is in use.
   server->set_socket_options([](auto socket) {
     const int yes = 1;
     setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);

@@ -1,4 +1,4 @@
-// Runs an HTTP server on threads of its own, with one request a connection.
+// Runs an HTTP server on threads of its own, with one request for each connection.
 #pragma once
 
 #include <chrono>
@@ -18,7 +18,7 @@ namespace tickmarch::server {
 class HttpListener {
  public:
   // Port 0 picks a free one. The server's handlers may outlive the listener by up to `timeout`, so
-  // they must own what they use. The error is only the system's reason.
+  // they must own what they use. The error is the system's message, without the address.
   static Result<std::unique_ptr<HttpListener>> open(const std::shared_ptr<httplib::Server>& server,
                                                     net::Address address, std::size_t threads,
                                                     std::chrono::seconds timeout);

@@ -14,6 +14,7 @@ namespace {
 
 using prometheus::MetricType;
 
+// Collects the series of one scrape, and gives each name its prefix.
 class Metrics {
  public:
   template <class Number>
@@ -24,7 +25,7 @@ class Metrics {
   void gauge(const char* name, const char* help, Number value) {
     add(name, help, MetricType::Gauge).gauge.value = static_cast<double>(value);
   }
-  // The same name again adds a series to its family.
+  // Repeating the last name adds a series to that family.
   prometheus::ClientMetric& add(const std::string& name, const char* help, MetricType type) {
     const std::string full = name.starts_with("process_") ? name : "tickmarch_" + name;
     if (families_.empty() || families_.back().name != full) {
@@ -38,7 +39,7 @@ class Metrics {
   std::vector<prometheus::MetricFamily> families_;
 };
 
-// Clients name matches, so no series is labelled by match.
+// No series is labelled by match: clients choose the names, so cardinality would have no bound.
 void add_matches(Metrics& metrics, const ServerStatus& status) {
   using enum net::Phase;
   for (const net::Phase phase : {Lobby, Countdown, Starting, Playing, Paused, Over}) {

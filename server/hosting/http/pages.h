@@ -1,15 +1,16 @@
-// What the read-only HTTP routes say of a status. None has a client's address.
+// The answers of the read-only HTTP routes. They need no token, so none shows a client's address.
 #pragma once
 
 #include "tickmarch/server/hosting/stats/status.h"
 
 namespace tickmarch::server {
 
-// Whether the tick loop has shown life lately, or is yet to start; and whether it takes new
-// matches.
+// The tick loop has run lately, or is yet to start.
 bool is_healthy(const ServerStatus& status, net::Time now);
+// It has started, is healthy, and takes new matches.
 bool is_ready(const ServerStatus& status, net::Time now);
 std::string status_json(const ServerStatus& status);
+// In the Prometheus text format.
 std::string metrics_text(const ServerStatus& status);
 
 }  // namespace tickmarch::server

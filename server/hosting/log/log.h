@@ -1,4 +1,5 @@
-// The server's log, on stderr. A line is always one line, whatever text is put into it.
+// The server's log, on stderr. Messages are escaped and cut short, so that each is exactly one line
+// whatever a client put into it. Logging never blocks the caller on stderr.
 #pragma once
 
 #include <chrono>
@@ -10,14 +11,15 @@ namespace tickmarch::server {
 enum class LogLevel { Debug, Info, Warning, Error };
 enum class LogFormat { Text, Json };
 
-// From here on, lines are written by a thread of their own, and the oldest are dropped if stderr
-// cannot keep up. Before, nothing is logged.
+// Starts the thread that writes the lines. If stderr cannot keep up, the oldest are dropped.
+// Nothing is logged before this call.
 void start_log(LogLevel least, LogFormat format = LogFormat::Text);
 // Writes the queued lines, unless stderr is stuck. Call it once other threads have ended.
 void stop_log();
 void log(LogLevel level, std::string_view text);
 
-// For lines that outsiders can cause: passes a burst, then a few a second, and counts the rest.
+// A rate limit for lines that outsiders can cause. It passes a burst and then one line an interval,
+// and appends the number that it dropped to the next line that passes.
 class LogLimiter {
  public:
   using Clock = std::chrono::steady_clock;

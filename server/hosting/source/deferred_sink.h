@@ -1,5 +1,5 @@
-// Keeps what is written in memory until it is released, so that a replay which is being prepared
-// leaves no file unless its match begins.
+// Keeps what is written in memory until it is released, so that a resumed match leaves no new
+// replay file unless it begins.
 #pragma once
 
 #include <atomic>
@@ -10,24 +10,24 @@ namespace tickmarch::server {
 
 class DeferredSink : public Sink {
  public:
-  // Any thread may set it. The next write or sync then passes everything on.
+  // A flag that any thread may set. The next write or sync then passes everything on.
   using Release = std::shared_ptr<std::atomic<bool>>;
 
   DeferredSink(std::unique_ptr<Sink> sink, Release released)
       : sink_(std::move(sink)), released_(std::move(released)) {}
 
   Result<std::size_t> write(Bytes bytes) override {
-    if (*released_) return pass_on().and_then([&] { return sink_->write(bytes); });
+    if (*released_) return flush_held().and_then([&] { return sink_->write(bytes); });
     held_.insert(held_.end(), bytes.begin(), bytes.end());
     return bytes.size();
   }
   Result<void> sync() override {
     if (!*released_) return {};
-    return pass_on().and_then([&] { return sink_->sync(); });
+    return flush_held().and_then([&] { return sink_->sync(); });
   }
 
  private:
-  Result<void> pass_on() {
+  Result<void> flush_held() {
     while (passed_ < held_.size()) {
       const Result<std::size_t> written = sink_->write(Bytes(held_).subspan(passed_));
       if (!written) return fail(written.error());

@@ -1,4 +1,4 @@
-// Between the simulation's types and the network's, which do not know each other.
+// Converts between the simulation's types and the network's, since neither library knows the other.
 #pragma once
 
 #include "tickmarch/net/host.h"

@@ -1,4 +1,4 @@
-// A copy of what a server knows of itself, for other threads.
+// A server's status as plain values, which other threads can keep: for HTTP, admin and Agones.
 #pragma once
 
 #include <array>
@@ -13,7 +13,7 @@ namespace tickmarch::server {
 // The upper bounds of the histogram of tick times.
 inline constexpr std::array kTickBucketsMs = {0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 25.0, 50.0, 100.0};
 
-// Since the server started.
+// Counted since the server started.
 struct Totals {
   std::uint64_t matches_started = 0, matches_ended = 0;
   std::uint64_t matches_failed = 0;  // ended by a fault, or could not be prepared
@@ -30,9 +30,9 @@ struct ClientStatus {
   std::string name;
   bool connected = false;
   net::LinkStats link;
-  // Not for the public.
+  // These two are shown only to a trusted admin.
   net::Address address;
-  std::optional<std::uint64_t> client_id;  // of its token
+  std::optional<std::uint64_t> client_id;  // from its connect token
 };
 
 struct MatchStatus {
@@ -52,16 +52,16 @@ struct ServerStatus {
   // Playing while any match is, paused or not.
   enum class Phase { Waiting, Playing, Stopping };
 
-  net::Time taken;
+  net::Time taken;  // zero until the server has started
   Phase phase = Phase::Waiting;
   bool draining = false;
-  bool overloaded = false;  // its matches have run slow lately, and it begins no more beside them
+  bool overloaded = false;  // see LoadMonitor
   int max_matches = 1;
-  // The oldest first. While there is room, the last is an empty one that waits for a client.
+  // The oldest first. If the limits allow, one is vacant and waits for a client.
   std::vector<MatchStatus> matches;
-  std::string replay;  // the file of the match that began last
-  std::string result;  // of the match that ended last, as JSON
-  std::string replay_trouble;
+  std::string replay;          // the file of the match that began last
+  std::string result;          // of the match that ended last, as JSON
+  std::string replay_trouble;  // see ReplayMonitor
 
   TimeStats tick_ms;  // simulating, recording and sending one match's tick
   TimeStats late_ms;  // from when a tick was due to its start
