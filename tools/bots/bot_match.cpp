@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "tickmarch/maps/formats/text.h"
-#include "tickmarch/maps/load/load_map.h"
 #include "tickmarch/server/modes/modes.h"
 
 namespace tickmarch::tools {
@@ -18,20 +17,15 @@ Result<server::Scenario> plan_bot_match(const BotMatchOptions& options,
   if (!mode) return fail(mode.error());
   if (!(*mode)->lobby)
     return fail("the " + options.mode + " mode gives no units, so it needs a scenario");
-  const int starts = std::clamp(static_cast<int>(options.teams.size()), maps::kMinGeneratedPlayers,
-                                maps::kMaxGeneratedPlayers);
-  Result<maps::Map> map = options.map.empty()
-                              ? maps::generate_map({options.map_size, starts, options.seed})
-                              : maps::load_map(options.map);
-  if (!map) return fail(map.error());
+  auto opened = server::open_map(options.map, options.map_size,
+                                 static_cast<int>(options.teams.size()), options.seed);
+  if (!opened) return fail(opened.error());
+  auto& [map, name] = *opened;
   // With more players than generated starts, the starts are chosen again, so the resources must be
   // too.
-  if (options.map.empty() && map->starts.size() < options.teams.size()) map->resources.clear();
-  Result<server::Scenario> scenario =
-      server::plan_match(std::move(*map),
-                         options.map.empty() ? server::generated_map_name(options.seed)
-                                             : options.map.filename().string(),
-                         **mode, options.rules, options.teams, options.seed, loading);
+  if (options.map.empty() && map.starts.size() < options.teams.size()) map.resources.clear();
+  Result<server::Scenario> scenario = server::plan_match(
+      std::move(map), name, **mode, options.rules, options.teams, options.seed, loading);
   if (!scenario) return scenario;
   const std::int64_t seconds =
       options.rules->time_limit_s > 0 ? options.rules->time_limit_s : kDefaultLimitS;

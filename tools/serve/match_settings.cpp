@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "tickmarch/maps/generate/generate.h"
-#include "tickmarch/maps/load/load_map.h"
 #include "tickmarch/server/hosting/server.h"
 #include "tickmarch/server/modes/modes.h"
 #include "tickmarch/server/modes/sandbox/sandbox.h"
@@ -147,20 +146,14 @@ Result<server::Scenario> scenario_from(const MatchRecipe& recipe,
     scenario->rules = *rules;
     return scenario;
   }
-  const int starts =
-      std::clamp(recipe.players, maps::kMinGeneratedPlayers, maps::kMaxGeneratedPlayers);
-  const bool generated = recipe.map.empty();
-  Result<maps::Map> map = generated ? maps::generate_map({recipe.map_size, starts, recipe.seed})
-                                    : maps::load_map(recipe.map);
+  auto map = server::open_map(recipe.map, recipe.map_size, recipe.players, recipe.seed);
   if (!map) return fail(map.error());
   std::vector<sim::TeamId> teams;
   teams.reserve(recipe.players);
   for (int team = 1; team <= recipe.players; ++team)
     teams.push_back(static_cast<sim::TeamId>(team));
-  return server::plan_match(
-      std::move(*map),
-      generated ? server::generated_map_name(recipe.seed) : recipe.map.filename().string(), **mode,
-      *rules, std::move(teams), recipe.seed, loading);
+  return server::plan_match(std::move(map->map), map->name, **mode, *rules, std::move(teams),
+                            recipe.seed, loading);
 }
 
 Result<server::MatchPlan> match_plan_from(const Arguments& arguments) {

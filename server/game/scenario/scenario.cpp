@@ -18,6 +18,8 @@
 namespace tickmarch::server {
 namespace {
 
+std::string generated_map_name(std::uint64_t seed) { return fmt::format("generated-{}", seed); }
+
 std::filesystem::path file_named(const Json& name, const std::filesystem::path& folder) {
   std::string text(name.text());
   // The scenario may have been written on Windows.
@@ -281,6 +283,14 @@ Result<void> prepare_setup(sim::Setup& setup, const LoadOptions& loading) {
   return sim::bake_navmesh(setup.map, sim::profiles_of(setup), loading.threads);
 }
 
-std::string generated_map_name(std::uint64_t seed) { return fmt::format("generated-{}", seed); }
+Result<NamedMap> open_map(const std::filesystem::path& file, int size, int players,
+                          std::uint64_t seed) {
+  const int starts = std::clamp(players, maps::kMinGeneratedPlayers, maps::kMaxGeneratedPlayers);
+  Result<maps::Map> map =
+      file.empty() ? maps::generate_map({size, starts, seed}) : maps::load_map(file);
+  if (!map) return fail(map.error());
+  return NamedMap{std::move(*map),
+                  file.empty() ? generated_map_name(seed) : file.filename().string()};
+}
 
 }  // namespace tickmarch::server

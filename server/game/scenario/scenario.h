@@ -61,6 +61,12 @@ Result<Scenario> load_scenario(const std::filesystem::path& file, const ModeRegi
 // setup, and bakes the navmesh if it is needed.
 Result<void> prepare_setup(sim::Setup& setup, const LoadOptions& loading);
 
-std::string generated_map_name(std::uint64_t seed);
+struct NamedMap {
+  maps::Map map;
+  std::string name;  // for Scenario::map_name
+};
+// Loads the file or, if the path is empty, generates a map with as many of the starts as it can.
+Result<NamedMap> open_map(const std::filesystem::path& file, int size, int players,
+                          std::uint64_t seed);
 
 }  // namespace tickmarch::server

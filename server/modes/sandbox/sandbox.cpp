@@ -2,11 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/maps/generate/placement.h"
-#include "tickmarch/maps/load/load_map.h"
 #include "tickmarch/server/modes/rules/default_rules.h"
 
 namespace tickmarch::server {
@@ -54,17 +50,10 @@ Result<Scenario> make_sandbox(const SandboxRecipe& recipe, const LoadOptions& lo
   if (std::int64_t{recipe.players} * recipe.units > sim::kMaxUnits) {
     return fail(fmt::format("a match holds at most {} units in all", sim::kMaxUnits));
   }
-  const int starts =
-      std::clamp(recipe.players, maps::kMinGeneratedPlayers, maps::kMaxGeneratedPlayers);
-  Result<maps::Map> map = recipe.map.empty()
-                              ? maps::generate_map({recipe.map_size, starts, recipe.seed})
-                              : maps::load_map(recipe.map);
+  Result<NamedMap> map = open_map(recipe.map, recipe.map_size, recipe.players, recipe.seed);
   if (!map) return fail(map.error());
-  Scenario scenario{.map_name = recipe.map.empty() ? generated_map_name(recipe.seed)
-                                                   : recipe.map.filename().string(),
-                    .mode = sandbox_mode(),
-                    .rules = default_rules()};
-  scenario.setup.map = std::move(*map);
+  Scenario scenario{.map_name = map->name, .mode = sandbox_mode(), .rules = default_rules()};
+  scenario.setup.map = std::move(map->map);
   scenario.setup.unit_types = {recipe.type};
   Result<void> ready = add_armies(recipe, scenario.setup);
   if (ready) ready = prepare_setup(scenario.setup, loading);
