@@ -1,5 +1,5 @@
 // Gets a netcode connection, with a given token or by the handshake, and gets it back with the
-// seat's ticket when it is lost. When to give up is left to ClientSession.
+// seat's ticket when it is lost. When to give up is left to the Client.
 #pragma once
 
 #include <optional>

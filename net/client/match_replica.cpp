@@ -4,17 +4,13 @@
 #include "tickmarch/net/session/id_list.h"
 
 namespace tickmarch::net {
-namespace {
-
-// A MatchStart takes a few bytes to send and milliseconds to apply, so a flood of them would freeze
-// the game.
-constexpr Rate kMatchStarts{4, 32};
-
-}  // namespace
 
 bool MatchReplica::apply(Time now, const Message& message, std::int64_t newest_packet) {
   const Tick tick = state_.clock.newest();
   if (const auto* start = std::get_if<message::MatchStart>(&message)) {
+    // A MatchStart takes a few bytes to send and milliseconds to apply, so a flood of them would
+    // freeze the game.
+    constexpr Rate kMatchStarts{4, 32};
     if (!starts_.try_spend(now, kMatchStarts)) return false;
     start_match(now, *start);
     starts_after_ = newest_packet;

@@ -1,5 +1,5 @@
 // The client's copy of its match: the lobby, the terrain, the units and the time. It applies what
-// the server sends, and queues an Event for each change. The connection is left to ClientSession.
+// the server sends, and queues an Event for each change. The connection is left to the Client.
 #pragma once
 
 #include <array>
