@@ -1,25 +1,34 @@
 // All of the layer's use of Asio.
 #include "tickmarch/net/udp_socket.h"
 
+#include <netinet/in.h>
+#include <sys/socket.h>
+
 #include <algorithm>
 #include <asio/io_context.hpp>
 #include <asio/ip/udp.hpp>
 #include <asio/ip/v6_only.hpp>
 #include <asio/post.hpp>
 #include <asio/steady_timer.hpp>
+#include <bit>
 #include <cerrno>
 #include <charconv>
+#include <cstring>
+#include <map>
+#include <utility>
 
 #include "tickmarch/net/common/text.h"
-#include "tickmarch/net/transport/sticky_source.h"
 
 namespace tickmarch::net {
 namespace {
 
+using asio::ip::address_v4;
+using asio::ip::address_v6;
 using asio::ip::udp;
 
 constexpr int kSocketBufferBytes = 4 << 20;  // the system may give less
 constexpr int kErrorsSkippedAtOnce = 64;
+constexpr std::size_t kSendersRemembered = 4096;  // at least; four times a server's clients
 
 Address address_of(const udp::endpoint& endpoint) {
   const asio::ip::address ip = endpoint.address();
@@ -28,7 +37,7 @@ Address address_of(const udp::endpoint& endpoint) {
 }
 
 udp::endpoint endpoint_of(const Address& address, bool as_v6) {
-  const asio::ip::address_v6 ip(address.ip);
+  const address_v6 ip(address.ip);
   if (as_v6 || !address.is_v4()) return {ip, address.port};
   return {asio::ip::make_address_v4(asio::ip::v4_mapped, ip), address.port};
 }
@@ -74,7 +83,96 @@ std::error_code bind(udp::socket& socket, const Address& address) {
   return error;
 }
 
+// What recvmsg() and sendmsg() take.
+struct SocketMessage {
+  explicit SocketMessage(Bytes bytes)
+      : data{const_cast<std::uint8_t*>(bytes.data()), bytes.size()} {}
+
+  template <class Info>
+  void attach(int level, int type, const Info& info) {
+    cmsghdr* const first = CMSG_FIRSTHDR(&header);
+    *first = {.cmsg_len = CMSG_LEN(sizeof info), .cmsg_level = level, .cmsg_type = type};
+    std::memcpy(CMSG_DATA(first), &info, sizeof info);
+    header.msg_controllen = CMSG_SPACE(sizeof info);
+  }
+  template <class Info>
+  std::optional<Info> attached(int type) const {
+    const cmsghdr* const first = CMSG_FIRSTHDR(&header);
+    if (first == nullptr || first->cmsg_type != type) return {};
+    Info info{};
+    std::memcpy(&info, CMSG_DATA(first), sizeof info);
+    return info;
+  }
+
+  udp::endpoint peer;
+  iovec data;
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(in6_pktinfo))> control{};
+  msghdr header{.msg_name = peer.data(),
+                .msg_namelen = static_cast<socklen_t>(peer.capacity()),
+                .msg_iov = &data,
+                .msg_iovlen = 1,
+                .msg_control = control.data(),
+                .msg_controllen = control.size()};
+};
+
 }  // namespace
+
+// Sticky source addresses, by IP_PKTINFO. A socket that is bound to every interface sends from
+// whichever local address the route prefers, but a client's NAT or firewall admits only the address
+// that the client sent to. So this remembers that address for each sender, and replies from it.
+class StickySource {
+ public:
+  // An IPv6 socket may carry IPv4 too.
+  StickySource(int socket, bool is_v6) : socket_(socket) {
+    const int yes = 1;
+    setsockopt(socket, is_v6 ? IPPROTO_IPV6 : IPPROTO_IP, is_v6 ? IPV6_RECVPKTINFO : IP_PKTINFO,
+               &yes, sizeof yes);
+  }
+
+  // Returns nothing if the call would block or fails; errno tells which.
+  std::optional<Received> receive(std::span<std::uint8_t> buffer) {
+    SocketMessage message(buffer);
+    const ssize_t size = recvmsg(socket_, &message.header, 0);
+    if (size < 0) return {};
+    const Address from = address_of(message.peer);
+    if (const auto v6 = message.attached<in6_pktinfo>(IPV6_PKTINFO)) {
+      remember(from, address_v6(std::bit_cast<address_v6::bytes_type>(v6->ipi6_addr)));
+    } else if (const auto v4 = message.attached<in_pktinfo>(IP_PKTINFO)) {
+      remember(from, address_v4(std::bit_cast<address_v4::bytes_type>(v4->ipi_spec_dst)));
+    }
+    return Received{from, buffer.first(size)};
+  }
+
+  // Returns false if the source address for `to` is unknown, or cannot be used.
+  bool send(const Address& to, Bytes datagram) const {
+    auto known = recent_.find(to);
+    if (known == recent_.end()) {
+      known = earlier_.find(to);
+      if (known == earlier_.end()) return false;
+    }
+    const asio::ip::address& source = known->second;
+    SocketMessage message(datagram);
+    message.peer = endpoint_of(to, source.is_v6());
+    if (source.is_v6()) {
+      message.attach(IPPROTO_IPV6, IPV6_PKTINFO,
+                     in6_pktinfo{.ipi6_addr = std::bit_cast<in6_addr>(source.to_v6().to_bytes())});
+    } else {
+      message.attach(IPPROTO_IP, IP_PKTINFO,
+                     in_pktinfo{.ipi_spec_dst = std::bit_cast<in_addr>(source.to_v4().to_bytes())});
+    }
+    return sendmsg(socket_, &message.header, 0) >= 0;
+  }
+
+ private:
+  void remember(const Address& sender, const asio::ip::address& local) {
+    if (recent_.size() == kSendersRemembered) earlier_ = std::exchange(recent_, {});
+    recent_[sender] = local;
+  }
+
+  int socket_;
+  // By sender. When `recent_` is full it becomes `earlier_`, so a flood cannot grow them.
+  std::map<Address, asio::ip::address> recent_, earlier_;
+};
 
 std::string to_string(const Address& address) {
   const std::string ip = endpoint_of(address, false).address().to_string();
