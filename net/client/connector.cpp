@@ -45,7 +45,7 @@ void Connector::follow_connection(Time now) {
   const Cause cause = connection_->cause();
   // The server may be starting, or may still count this client's last run as connected.
   if (needs_token_ && state_ == State::Connecting && cause == Cause::TimedOut) {
-    connection_->start_over(now);
+    connection_->try_server(now, 0);
     return;
   }
   connection_.reset();

@@ -32,9 +32,8 @@ std::span<Cell> row_of(std::span<Cell> cells, int map_width, Area area, int row)
 TerrainEncoder::TerrainEncoder(int width, int height, Bytes cells)
     : width_(width),
       height_(height),
-      columns_(tiles_along(width)),
       cells_(cells.begin(), cells.end()),
-      tiles_(columns_ * tiles_along(height)) {
+      tiles_(tiles_along(width) * tiles_along(height)) {
   tiles();  // now, rather than in the tick of the first join
 }
 
@@ -62,8 +61,8 @@ std::vector<EncodedMessage> TerrainEncoder::edit(Area changed, Bytes cells) {
 }
 
 Area TerrainEncoder::tile_area(std::size_t index) const {
-  const auto number = static_cast<int>(index);
-  return overlap({number % columns_ * kTerrainTileSide, number / columns_ * kTerrainTileSide,
+  const int number = static_cast<int>(index), columns = tiles_along(width_);
+  return overlap({number % columns * kTerrainTileSide, number / columns * kTerrainTileSide,
                   kTerrainTileSide, kTerrainTileSide},
                  {0, 0, width_, height_});
 }

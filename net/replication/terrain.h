@@ -23,7 +23,7 @@ class TerrainEncoder {
   Area tile_area(std::size_t index) const;
   EncodedMessage encode_area(Area area) const;
 
-  int width_, height_, columns_;
+  int width_, height_;
   std::vector<std::uint8_t> cells_;
   std::vector<EncodedMessage> tiles_;  // null where stale
 };

@@ -93,21 +93,16 @@ std::optional<Message> read(const wire::Hello& in) {
 }
 
 std::optional<Message> read(const wire::Order& in) {
-  message::Order numbered;
-  numbered.number = in.number();
-  numbered.packed_units = get(in.units());
-  Order& order = numbered.order;
-  order.kind = static_cast<OrderKind>(in.kind());
-  order.queued = in.queued();
-  order.target = in.target();
-  order.facing_x = in.facing_x();
-  order.facing_y = in.facing_y();
-  order.data = get(in.data());
-  if (in.to() != nullptr) order.to = get_point(*in.to());
-  if (!count_ids(numbered.packed_units) || order.data.size() > kMaxOrderDataBytes) {
-    return {};
-  }
-  return numbered;
+  Order order{.kind = static_cast<OrderKind>(in.kind()),
+              .queued = in.queued(),
+              .to = in.to() == nullptr ? Point{} : get_point(*in.to()),
+              .target = in.target(),
+              .facing_x = in.facing_x(),
+              .facing_y = in.facing_y(),
+              .data = get(in.data())};
+  std::vector<std::uint8_t> packed_units = get(in.units());
+  if (!count_ids(packed_units) || order.data.size() > kMaxOrderDataBytes) return {};
+  return message::Order{in.number(), std::move(order), std::move(packed_units)};
 }
 
 std::optional<Message> read(const wire::Welcome& in) {

@@ -3,14 +3,9 @@
 #include "tickmarch/net/transport/netcode_packet.h"
 
 namespace tickmarch::net {
-namespace {
-
-constexpr Duration kExchangeLife = std::chrono::seconds(5);
-
-}  // namespace
 
 HandshakeClient::HandshakeClient(Target target, DatagramSink& sink)
-    : target_(std::move(target)), sink_(&sink) {}
+    : target_(std::move(target)), sink_(sink) {}
 
 std::optional<AuthReply> HandshakeClient::receive(Time now, const Address& from, Bytes datagram) {
   if (exchange_) {
@@ -34,6 +29,7 @@ std::optional<Cause> HandshakeClient::authenticate(Time now, const Address& from
   const auto keys = agree_as_client(own, reply.server_key);
   if (!keys) return Cause::ProtocolError;
 
+  constexpr Duration kExchangeLife = std::chrono::seconds(5);
   const Credentials credentials{prove_password(target_.password, *keys), target_.ticket};
   exchange_ = {from, *keys, write_auth_request({reply.cookie, own.public_key}, credentials, *keys),
                now + kExchangeLife};
@@ -47,9 +43,9 @@ void HandshakeClient::update(Time now) {
   next_send_ = now + kResendInterval;
   if (exchange_ && now >= exchange_->expires_at) exchange_.reset();
   if (exchange_) {
-    sink_->send(exchange_->server, exchange_->auth_request);
+    sink_.send(exchange_->server, exchange_->auth_request);
   } else {
-    for (const Address& to : target_.addresses) sink_->send(to, write_cookie_request(opening_));
+    for (const Address& to : target_.addresses) sink_.send(to, write_cookie_request(opening_));
   }
 }
 

@@ -37,7 +37,7 @@ class HandshakeClient {
   std::optional<Cause> authenticate(Time now, const Address& from, const CookieReply& reply);
 
   Target target_;
-  DatagramSink* sink_;
+  DatagramSink& sink_;
   CookieRequest opening_{.nonce = random_bytes<16>()};
   std::optional<Exchange> exchange_;
   Time next_send_ = Time::min();

@@ -6,7 +6,7 @@ namespace tickmarch::net {
 
 NetcodeClient::NetcodeClient(ConnectToken token, DatagramSink& sink, Time now,
                              std::uint64_t first_sequence)
-    : token_(std::move(token)), sink_(&sink), started_(now), next_sequence_(first_sequence) {
+    : token_(std::move(token)), sink_(sink), started_(now), next_sequence_(first_sequence) {
   enter(now, State::Requesting);
 }
 
@@ -65,8 +65,8 @@ void NetcodeClient::disconnect(Time now) {
   cause_ = Cause::Quit;
 }
 
-void NetcodeClient::start_over(Time now) {
-  server_ = 0;
+void NetcodeClient::try_server(Time now, std::size_t index) {
+  server_ = index;
   window_ = {};
   enter(now, State::Requesting);
 }
@@ -84,24 +84,22 @@ void NetcodeClient::fail(Time now, Cause cause) {
   }
   if (state_ == State::Connected || server_ + 1 == token_.params.servers.size()) {
     state_ = State::Closed;
-    return;
+  } else {
+    try_server(now, server_ + 1);
   }
-  ++server_;
-  window_ = {};
-  enter(now, State::Requesting);
 }
 
 void NetcodeClient::send(Time now, NetcodeType type, Bytes body) {
   last_sent_ = now;
-  sink_->send(server(), SealedPacket(type, next_sequence_++, body, token_.sealed.protocol_id,
-                                     token_.params.keys.to_server)
-                            .bytes());
+  sink_.send(server(), SealedPacket(type, next_sequence_++, body, token_.sealed.protocol_id,
+                                    token_.params.keys.to_server)
+                           .bytes());
 }
 
 void NetcodeClient::send_for_state(Time now) {
   if (state_ == State::Requesting) {
     last_sent_ = now;
-    sink_->send(server(), write_request(token_.sealed));
+    sink_.send(server(), write_request(token_.sealed));
   } else if (state_ == State::Responding) {
     send(now, NetcodeType::Response, challenge_);
   } else {

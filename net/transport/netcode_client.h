@@ -20,8 +20,8 @@ class NetcodeClient {
   void update(Time now);
   void send(Time now, Bytes payload);
   void disconnect(Time now);
-  // After closing without having connected: tries the token's servers again.
-  void start_over(Time now);
+  // Starts again from this one of the token's servers. Only for a client that has not connected.
+  void try_server(Time now, std::size_t index);
 
   State state() const { return state_; }
   Cause cause() const { return cause_; }  // once Closed
@@ -34,7 +34,7 @@ class NetcodeClient {
   void send_for_state(Time now);
 
   ConnectToken token_;
-  DatagramSink* sink_;
+  DatagramSink& sink_;
   State state_ = State::Requesting;
   Cause cause_ = Cause::Other;
   std::size_t server_ = 0;

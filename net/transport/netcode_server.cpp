@@ -140,8 +140,7 @@ bool NetcodeServer::try_receive(Time now, ConnectionIndex index, const Received&
 }
 
 bool NetcodeServer::try_migrated(Time now, const Received& datagram, const NetcodePacket& packet) {
-  if (trial_decryptions_.available(now, kTrialDecryptions) < 1) return false;
-  trial_decryptions_.spend(1);
+  if (!trial_decryptions_.try_spend(now, kTrialDecryptions)) return false;
   for (const auto& [address, index] : by_address_) {
     const Connection& client = *clients_[index];
     const bool expected = client.new_path && client.new_path->address == datagram.from;
