@@ -8,7 +8,7 @@
 namespace tickmarch::maps {
 namespace {
 
-Result<Terrain> parse_header(FileLineReader& lines) {
+Result<Terrain> parse_header(LineReader& lines) {
   int width = 0, height = 0;
   while (const auto line = lines.next()) {
     const auto words = split_words(*line);
@@ -44,7 +44,7 @@ bool looks_like_moving_ai_map(std::string_view text) {
 }
 
 Result<Terrain> parse_moving_ai_map(std::string_view text, const std::string& file_name) {
-  FileLineReader lines(text, file_name);
+  LineReader lines(text, file_name);
   Result<Terrain> terrain = parse_header(lines);
   if (!terrain) return terrain;
   const std::string height = std::to_string(terrain->height());
@@ -70,7 +70,7 @@ Result<Terrain> parse_moving_ai_map(std::string_view text, const std::string& fi
 Result<std::vector<BenchmarkQuery>> parse_moving_ai_queries(std::string_view text,
                                                             const std::string& file_name,
                                                             const Terrain& terrain) {
-  FileLineReader lines(text, file_name);
+  LineReader lines(text, file_name);
   if (!lines.next().value_or("").starts_with("version")) {
     return lines.refuse("expected a 'version' line first");
   }

@@ -116,8 +116,8 @@ class ObjParser {
       }
       const int limit = axis == 1 ? kMaxHeight / kCell : kMaxMapSide;
       if (std::abs(value) > limit) {
-        return fail(std::string(1, "xyz"[axis]) + " must be from -" + std::to_string(limit) +
-                    " to " + std::to_string(limit) + ", not " + quote(word) +
+        return fail(std::string{"xyz"[axis]} + " must be from -" + std::to_string(limit) + " to " +
+                    std::to_string(limit) + ", not " + quote(word) +
                     "; one unit is one cell, and y is up");
       }
       numbers[axis] = static_cast<Coord>(std::lround(value * kCell));
@@ -182,7 +182,7 @@ std::string_view without_comment(std::string_view line) { return line.substr(0, 
 }  // namespace
 
 Result<Map> parse_obj(std::string_view text, const std::string& file_name) {
-  FileLineReader lines(text, file_name);
+  LineReader lines(text, file_name);
   ObjParser parser;
   std::string statement;
   while (const auto line = lines.next()) {

@@ -115,8 +115,8 @@ std::optional<std::string_view> LineReader::next() {
   return std::nullopt;
 }
 
-tl::unexpected<std::string> FileLineReader::refuse(const std::string& why) const {
-  return fail(file_name_ + ":" + std::to_string(std::max(1, number())) + ": " + why);
+tl::unexpected<std::string> LineReader::refuse(const std::string& why) const {
+  return fail(std::string(file_name_) + ":" + std::to_string(std::max(1, number())) + ": " + why);
 }
 
 std::vector<std::string_view> split_words(std::string_view line) {

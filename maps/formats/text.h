@@ -25,31 +25,22 @@ Result<std::string> read_text_file(const std::filesystem::path& file,
 // For telling binary formats apart. False for a pipe, which would lose the bytes that were read.
 bool file_starts_with(const std::filesystem::path& file, std::string_view bytes);
 
-// Returns the lines that are not blank, each without the spaces around it.
+// Returns the lines that are not blank, each without the spaces around it. The text and the file's
+// name, which only refuse() needs, must outlive it.
 class LineReader {
  public:
-  explicit LineReader(std::string_view text) : rest_(text) {}
+  explicit LineReader(std::string_view text, std::string_view file_name = "")
+      : rest_(text), file_name_(file_name) {}
 
   std::optional<std::string_view> next();
   // The number of the line last returned. Lines count from 1, blank ones included.
   int number() const { return number_; }
-
- private:
-  std::string_view rest_;
-  int number_ = 0;
-};
-
-// A LineReader whose errors say where they are. It keeps a reference to the file's name.
-class FileLineReader : public LineReader {
- public:
-  FileLineReader(std::string_view text, const std::string& file_name)
-      : LineReader(text), file_name_(file_name) {}
-
   // Fails with "<file_name>:<line>: <why>".
   tl::unexpected<std::string> refuse(const std::string& why) const;
 
  private:
-  const std::string& file_name_;
+  std::string_view rest_, file_name_;
+  int number_ = 0;
 };
 
 // The first line that is not blank, without the spaces around it; empty if there is none.

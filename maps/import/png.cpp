@@ -40,8 +40,7 @@ Result<Legend> legend_for(std::filesystem::path file) {
   if (std::error_code error; !exists(file.replace_extension(".legend"), error)) return legend;
   const Result<std::string> text = read_text_file(file, kMaxLegendBytes);
   if (!text) return fail(text.error());
-  const std::string file_name = file.string();
-  for (FileLineReader lines(*text, file_name); const auto line = lines.next();) {
+  for (LineReader lines(*text, file.native()); const auto line = lines.next();) {
     const auto words = split_words(*line);
     const std::string_view digits = words[0].substr(words[0].starts_with('#') ? 1 : 0);
     Colour colour = 0;

@@ -11,6 +11,8 @@
 namespace tickmarch::maps::tiled {
 namespace {
 
+constexpr std::ptrdiff_t kMaxParts = 2'000'000;  // elements and attributes in a file
+
 class XmlReader {
  public:
   XmlReader(std::string_view text, const std::filesystem::path& file)
@@ -72,8 +74,14 @@ class XmlReader {
 
 }  // namespace
 
-Element parse_xml(std::string_view text, const std::filesystem::path& file) {
-  return XmlReader(text, file).read();
+Element parse_document(std::string_view text, const std::filesystem::path& file) {
+  const bool is_xml = first_line(text).starts_with('<');
+  const char element = is_xml ? '<' : '{', attribute = is_xml ? '=' : ':';
+  if (std::ranges::count(text, element) + std::ranges::count(text, attribute) > kMaxParts) {
+    throw Error(file.string() + ": more than " + std::to_string(kMaxParts) +
+                " elements and attributes" + (is_xml ? "; save the layers as CSV or Base64" : ""));
+  }
+  return is_xml ? XmlReader(text, file).read() : parse_json(text, file);
 }
 
 std::string_view Element::text(std::string_view name) const {

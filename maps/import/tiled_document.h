@@ -45,8 +45,8 @@ struct Element {
   [[noreturn]] void refuse(const std::string& why) const;
 };
 
-// Both take decoded text.
-Element parse_xml(std::string_view text, const std::filesystem::path& file);
+// Both take decoded text. The first parses XML or JSON, whichever the text is.
+Element parse_document(std::string_view text, const std::filesystem::path& file);
 Element parse_json(std::string_view text, const std::filesystem::path& file);
 
 // Appends an id, and refuses more tiles than the largest map has.

@@ -9,21 +9,10 @@ namespace tickmarch::maps::tiled {
 namespace {
 
 constexpr int kIdMask = 0x0FFFFFFF;
-constexpr std::ptrdiff_t kMaxParts = 2'000'000;  // elements and attributes in a file
 constexpr std::size_t kMaxReferredBytes = std::size_t{16} << 20;  // all files together
 constexpr std::size_t kMaxUsedBytes = std::size_t{128} << 20;
 
 }  // namespace
-
-Element parse_document(std::string_view text, const std::filesystem::path& file) {
-  const bool is_xml = first_line(text).starts_with('<');
-  const char element = is_xml ? '<' : '{', attribute = is_xml ? '=' : ':';
-  if (std::ranges::count(text, element) + std::ranges::count(text, attribute) > kMaxParts) {
-    throw Error(file.string() + ": more than " + std::to_string(kMaxParts) +
-                " elements and attributes" + (is_xml ? "; save the layers as CSV or Base64" : ""));
-  }
-  return is_xml ? parse_xml(text, file) : parse_json(text, file);
-}
 
 std::string class_of(const Element& element) {
   return lower_case(element.text(element.text("class").empty() ? "type" : "class"));

@@ -52,7 +52,4 @@ class TilesetCache {
   std::map<const Element*, Numbering> numberings_;
 };
 
-// Parses XML or JSON, whichever the text is.
-Element parse_document(std::string_view text, const std::filesystem::path& file);
-
 }  // namespace tickmarch::maps::tiled
