@@ -26,6 +26,14 @@ struct Link {
   friend bool operator==(const Link&, const Link&) = default;
 };
 
+// A way of moving at one size: a movement class and a unit radius. Each has its own navmesh.
+struct Profile {
+  Costs costs{};
+  Coord radius = 0;
+
+  friend bool operator==(const Profile&, const Profile&) = default;
+};
+
 struct Triangle {
   std::array<std::uint32_t, 3> corners{};  // indices into Level::vertices
   Ground ground = kPlain;

@@ -13,13 +13,14 @@
 #include <span>
 
 #include "tickmarch/maps/map.h"
-#include "tickmarch/maps/navmesh/voxel_grid.h"
 #include "tickmarch/maps/result.h"
 
 namespace tickmarch::maps {
 
 // Fills map.navmesh with a mesh for each profile, and empties map.level. A map that is already
 // baked keeps its floors and the meshes that are still wanted. A failure leaves the map unchanged.
-Result<void> bake(Map& map, std::span<const BakeProfile> profiles, int threads = 1);
+// Baking is not part of the simulation: it uses floating point, so a replay stores the result. The
+// result does not depend on the number of threads.
+Result<void> bake(Map& map, std::span<const Profile> profiles, int threads = 1);
 
 }  // namespace tickmarch::maps

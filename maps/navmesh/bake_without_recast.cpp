@@ -3,7 +3,7 @@
 
 namespace tickmarch::maps {
 
-Result<void> bake(Map& /*map*/, std::span<const BakeProfile> /*profiles*/, int /*threads*/) {
+Result<void> bake(Map& /*map*/, std::span<const Profile> /*profiles*/, int /*threads*/) {
   return fail("this build cannot bake a navmesh: it was configured with TICKMARCH_BAKING=OFF");
 }
 

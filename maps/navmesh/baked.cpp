@@ -165,7 +165,7 @@ int column_shift_for(const Terrain& terrain) {
   return shift;
 }
 
-Result<void> validate(const BakeProfile& profile) {
+Result<void> validate(const Profile& profile) {
   if (profile.radius < kMinBakeRadius || profile.radius > kMaxBakeRadius) {
     return fail("a navmesh needs a radius from 0.1 to 8 cells");
   }

@@ -19,7 +19,7 @@ inline constexpr std::size_t kMaxPolygons = 5'000'000;  // in all the meshes of 
 
 // One profile's mesh. A tile with no polygons here is built as rectangles when the mesh is loaded.
 struct BakedMesh {
-  BakeProfile profile;
+  Profile profile;
   std::vector<TilePolygons> tiles;  // with corners measured from the tile's own corner
 };
 
@@ -31,7 +31,7 @@ struct BakedNavmesh {
 // The base-2 logarithm of the side of a level's columns. Smaller maps get finer columns.
 int column_shift_for(const Terrain& terrain);
 
-Result<void> validate(const BakeProfile& profile);
+Result<void> validate(const Profile& profile);
 
 std::vector<std::uint8_t> write_baked(const BakedNavmesh& baked, const Terrain& terrain);
 // Checks every count, range and polygon, and that the bytes were baked for this terrain.

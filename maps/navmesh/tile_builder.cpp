@@ -4,7 +4,7 @@
 
 namespace tickmarch::maps {
 
-TileBuilder::TileBuilder(const Floors& floors, const BakeProfile& profile)
+TileBuilder::TileBuilder(const Floors& floors, const Profile& profile)
     : floors_(floors), costs_(profile.costs), voxels_(floors, profile.radius) {
   const int margin = voxels_.margin();
   const Coord side = 1 << floors.shift();

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "tickmarch/maps/map.h"
 #include "tickmarch/maps/navmesh/floors.h"
 #include "tickmarch/maps/navmesh/tile_polygons.h"
 #include "tickmarch/maps/navmesh/voxel_grid.h"
@@ -16,7 +17,7 @@ namespace tickmarch::maps {
 
 class TileBuilder {
  public:
-  TileBuilder(const Floors& floors, const BakeProfile& profile);
+  TileBuilder(const Floors& floors, const Profile& profile);
 
   void begin(Cell tile);
   bool done() const { return column_ == kColumnCount && merged_count_ == layers_.size(); }

@@ -21,14 +21,6 @@ inline constexpr int kOpenBand = 0, kMaxBand = 512;
 inline constexpr Coord kMinBakeRadius = kCell / 10;
 inline constexpr Coord kMaxBakeRadius = 8 * kCell;
 
-// What a mesh is baked for: a movement class and a unit radius.
-struct BakeProfile {
-  Costs costs{};
-  Coord radius = 0;
-
-  friend bool operator==(const BakeProfile&, const BakeProfile&) = default;
-};
-
 class VoxelGrid {
  public:
   VoxelGrid(const Floors& floors, Coord radius)

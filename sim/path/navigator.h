@@ -13,8 +13,7 @@
 #include <span>
 #include <vector>
 
-#include "tickmarch/maps/geometry.h"
-#include "tickmarch/maps/terrain.h"
+#include "tickmarch/maps/map.h"
 
 namespace tickmarch::sim {
 
@@ -25,13 +24,8 @@ inline constexpr Work kUnlimitedWork = Work{1} << 60;
 // No step that a job cannot interrupt costs more, so no call passes its budget by more.
 inline constexpr Work kMaxStepWork = 20'000;
 
-// A way of moving at one size. A navigator is built for a list of them, named by index.
-struct Profile {
-  maps::Costs costs{};
-  Coord radius = 0;
-
-  friend bool operator==(const Profile&, const Profile&) = default;
-};
+// A navigator is built for a list of profiles, which are named by index.
+using maps::Profile;
 using ProfileId = std::uint32_t;
 
 struct Waypoint {
@@ -89,7 +83,7 @@ class Navigator {
   // Places with the same label can reach each other. A place inside an obstacle has the label of
   // where it would walk out to; 0 if the profile fits nowhere.
   virtual std::uint32_t region(ProfileId profile, Place place) const = 0;
-  // `goal` if a body can get there from `from` and stand, else the nearest place where it can.
+  // `goal` if a unit can get there from `from` and stand, else the nearest place where it can.
   // Takes no search. Adds its cost to `work`.
   virtual Place nearest_reachable(ProfileId profile, Place from, Place goal, Work& work) const = 0;
   // A cheap, coarse answer for a unit that is waiting for its search: where to walk for the next
@@ -100,8 +94,8 @@ class Navigator {
   // If an edit has blocked the route, it may stop short of that.
   virtual Work tighten(ProfileId profile, Route& route, std::uint32_t wanted) const = 0;
 
-  // The cost of walking straight, in the units of Route::cost, or nothing if the body would hit
-  // something. A body that rests against a wall, or up to 1/32 of its radius inside it, may still
+  // The cost of walking straight, in the units of Route::cost, or nothing if the unit would hit
+  // something. A unit that rests against a wall, or up to 1/32 of its radius inside it, may still
   // walk along it or away. Adds its cost to `work`.
   virtual std::optional<std::int64_t> line_cost(ProfileId profile, Place from, Place to,
                                                 Work& work) const = 0;
@@ -109,7 +103,7 @@ class Navigator {
   // True for a level with floors above each other, where the terrain grid cannot say where the
   // walls are. Only then does the mover call the two members below.
   virtual bool has_floors() const { return false; }
-  // Where a body ends up that takes a short step toward `to`, sliding along walls.
+  // Where a unit ends up that takes a short step toward `to`, sliding along walls.
   virtual Place slide(ProfileId /*profile*/, Place from, Vec2 to) const {
     return {to, from.height};
   }

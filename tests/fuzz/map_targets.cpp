@@ -6,6 +6,7 @@
 #include "tickmarch/maps/formats/obj.h"
 #include "tickmarch/maps/import/native.h"
 #include "tickmarch/maps/load/load_map.h"
+#include "tickmarch/maps/navmesh/bake.h"
 #include "tickmarch/maps/navmesh/baked.h"
 #include "tickmarch/maps/random.h"
 #include "tickmarch/sim/path/mesh/mesh_navigator.h"
@@ -88,8 +89,8 @@ const maps::Map& baked_bridge() {
                          "v 9 3 6\nv 9 3 4\nf 8 7 9 10",
                          "")
                          .value();
-    require(sim::bake_navmesh(made, std::array{sim::Profile{maps::land_costs(), kCell * 2 / 5}})
-                .has_value());
+    require(
+        maps::bake(made, std::array{sim::Profile{maps::land_costs(), kCell * 2 / 5}}).has_value());
     return made;
   }();
   return map;
@@ -131,7 +132,7 @@ void level(Input input) {
   check_map(map);
   if (!map || map->terrain.cells().size() > kSmallMapCells / 8) return;
   const std::array profiles{sim::Profile{maps::land_costs(), kCell * 2 / 5}};
-  if (!sim::bake_navmesh(*map, profiles)) return;
+  if (!maps::bake(*map, profiles)) return;
   check_map(map);
   require(sim::make_mesh_navigator(*map, profiles).has_value());
   walk(*map, profiles, input.size());

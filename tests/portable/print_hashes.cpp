@@ -9,7 +9,7 @@
 #include <fstream>
 #include <iterator>
 
-#include "tickmarch/sim/path/mesh/mesh_navigator.h"
+#include "tickmarch/maps/navmesh/bake.h"
 #include "tickmarch/tests/portable/melee.h"
 #include "tickmarch/tests/sim/support/chaos.h"
 
@@ -47,7 +47,7 @@ Setup on_navmesh(Setup setup, const char* mesh_file) {
   setup.graph = Graph::Navmesh;
   if (std::ifstream in{mesh_file, std::ios::binary}) {
     setup.map.navmesh.assign(std::istreambuf_iterator<char>(in), {});
-  } else if (bake_navmesh(setup.map, profiles_of(setup))) {
+  } else if (maps::bake(setup.map, profiles_of(setup))) {
     std::ofstream out(mesh_file, std::ios::binary);
     std::ranges::copy(setup.map.navmesh, std::ostreambuf_iterator<char>(out));
   }

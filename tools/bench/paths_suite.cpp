@@ -6,6 +6,7 @@
 
 #include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/maps/load/load_map.h"
+#include "tickmarch/maps/navmesh/bake.h"
 #include "tickmarch/sim/path/grid/grid_navigator.h"
 #include "tickmarch/sim/path/mesh/mesh_navigator.h"
 #include "tickmarch/tools/bench/path_measurements.h"
@@ -97,7 +98,7 @@ Result<double> compare_searches(const maps::Map& map, std::span<const PathQuery>
 
 Result<void> compare_repairs(maps::Map map, std::span<const PathQuery> sites, double textbook_us) {
   const sim::Profile profile = land_profile(true);
-  if (auto baked = sim::bake_navmesh(map, {&profile, 1}); !baked) return baked;
+  if (auto baked = maps::bake(map, {&profile, 1}); !baked) return baked;
   const auto mesh = sim::make_mesh_navigator(map, {&profile, 1});
   if (!mesh) return fail(mesh.error());
   sim::GridNavigator grid(map, {&profile, 1});

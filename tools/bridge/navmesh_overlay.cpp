@@ -1,5 +1,6 @@
 #include "tickmarch/tools/bridge/navmesh_overlay.h"
 
+#include "tickmarch/maps/navmesh/bake.h"
 #include "tickmarch/sim/path/mesh/mesh_navigator.h"
 
 namespace tickmarch::tools {
@@ -8,7 +9,7 @@ namespace {
 Section draw(maps::Map& map, const sim::Profile& profile, const std::vector<maps::Edit>& edits) {
   const std::span profiles(&profile, 1);
   auto navigator = sim::make_mesh_navigator(map, profiles);
-  if (!navigator && sim::bake_navmesh(map, profiles)) {
+  if (!navigator && maps::bake(map, profiles)) {
     navigator = sim::make_mesh_navigator(map, profiles);
   }
   if (!navigator) return {};

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "tickmarch/maps/navmesh/bake.h"
 #include "tickmarch/sim/path/grid/grid_navigator.h"
 #include "tickmarch/sim/path/grid/grid_search.h"
 #include "tickmarch/sim/path/mesh/mesh_navigator.h"
@@ -142,7 +143,7 @@ Result<std::unique_ptr<Pathfinder>> make_pathfinder(maps::Map& map,
   if (options.kind == SearchKind::Fast)
     return std::make_unique<FastPathfinder>(map, options.profile);
   const std::span profiles(&options.profile, 1);
-  if (auto baked = sim::bake_navmesh(map, profiles); !baked) return fail(baked.error());
+  if (auto baked = maps::bake(map, profiles); !baked) return fail(baked.error());
   auto navigator = sim::make_mesh_navigator(map, profiles);
   if (!navigator) return fail(navigator.error());
   return std::make_unique<MeshPathfinder>(map, std::move(*navigator), options.profile.radius);

@@ -12,7 +12,7 @@ namespace tickmarch::maps {
 namespace {
 
 // Adds the number of its polygons, stored or not, to `polygons`.
-BakedMesh bake_mesh(const Floors& floors, const BakeProfile& profile, int threads,
+BakedMesh bake_mesh(const Floors& floors, const Profile& profile, int threads,
                     std::atomic<std::size_t>& polygons) {
   const VoxelGrid voxels(floors, profile.radius);
   BakedMesh mesh{profile, std::vector<TilePolygons>(voxels.tile_count())};
@@ -55,11 +55,11 @@ void in_parallel(int count, int threads, const std::function<void(int)>& job) {
   work();
 }
 
-Result<void> bake(Map& map, std::span<const BakeProfile> profiles, int threads) {
+Result<void> bake(Map& map, std::span<const Profile> profiles, int threads) {
   if (profiles.size() > kMaxBakeProfiles) {
     return fail("a navmesh serves at most " + std::to_string(kMaxBakeProfiles) + " profiles");
   }
-  for (const BakeProfile& profile : profiles) {
+  for (const Profile& profile : profiles) {
     if (Result<void> valid = validate(profile); !valid) return valid;
   }
   Result<BakedNavmesh> earlier = baked_so_far(map, threads);
@@ -68,7 +68,7 @@ Result<void> bake(Map& map, std::span<const BakeProfile> profiles, int threads) 
   const Floors floors(map.terrain, earlier->floor_data);
   BakedNavmesh baked{.floor_data = std::move(earlier->floor_data)};
   std::atomic<std::size_t> polygons = 0;
-  for (const BakeProfile& profile : profiles) {
+  for (const Profile& profile : profiles) {
     const auto ready = std::ranges::find(earlier->meshes, profile, &BakedMesh::profile);
     if (ready != earlier->meshes.end()) {
       baked.meshes.push_back(*ready);

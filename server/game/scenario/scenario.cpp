@@ -10,10 +10,10 @@
 #include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/maps/generate/placement.h"
 #include "tickmarch/maps/load/load_map.h"
+#include "tickmarch/maps/navmesh/bake.h"
 #include "tickmarch/maps/navmesh/baked.h"
 #include "tickmarch/server/game/rules/unit_types.h"
 #include "tickmarch/server/game/scenario/order_json.h"
-#include "tickmarch/sim/path/mesh/mesh_navigator.h"
 
 namespace tickmarch::server {
 namespace {
@@ -280,7 +280,7 @@ Result<void> prepare_setup(sim::Setup& setup, const LoadOptions& loading) {
   if (setup.graph == sim::Graph::Grid) setup.map.navmesh.clear();
   Result<void> valid = sim::validate(setup);
   if (!valid || setup.graph == sim::Graph::Grid) return valid;
-  return sim::bake_navmesh(setup.map, sim::profiles_of(setup), loading.threads);
+  return maps::bake(setup.map, sim::profiles_of(setup), loading.threads);
 }
 
 Result<NamedMap> open_map(const std::filesystem::path& file, int size, int players,

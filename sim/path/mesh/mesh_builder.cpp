@@ -6,8 +6,7 @@
 
 namespace tickmarch::sim::mesh {
 
-MeshBuilder::MeshBuilder(MeshGraph& graph, const maps::Floors& floors,
-                         const maps::BakeProfile& profile)
+MeshBuilder::MeshBuilder(MeshGraph& graph, const maps::Floors& floors, const Profile& profile)
     : graph_(graph),
       floors_(floors),
       tile_builder_(floors, profile),

@@ -15,7 +15,7 @@ namespace tickmarch::sim::mesh {
 
 class MeshBuilder {
  public:
-  MeshBuilder(MeshGraph& graph, const maps::Floors& floors, const maps::BakeProfile& profile);
+  MeshBuilder(MeshGraph& graph, const maps::Floors& floors, const Profile& profile);
 
   // Subtracts the mesh's polygons from `polygons_left`. Returns false if it has too many polygons
   // or portals.

@@ -3,17 +3,12 @@
 #include <algorithm>
 #include <string>
 
-#include "tickmarch/maps/navmesh/bake.h"
 #include "tickmarch/sim/path/mesh/funnel.h"
 #include "tickmarch/sim/path/mesh/mesh_builder.h"
 #include "tickmarch/sim/path/mesh/mesh_search.h"
 
 namespace tickmarch::sim {
 namespace {
-
-maps::BakeProfile bake_profile_of(const Profile& profile) {
-  return {profile.costs, profile.radius};
-}
 
 Result<void> validate_links(const maps::Map& map) {
   if (map.links.size() > maps::kMaxLinks) {
@@ -40,8 +35,7 @@ class MeshNavigator final : public Navigator {
     builders_.reserve(profiles.size());
     std::size_t polygons_left = maps::kMaxPolygons;
     for (const Profile& profile : profiles) {
-      const auto baked =
-          std::ranges::find(meshes, bake_profile_of(profile), &maps::BakedMesh::profile);
+      const auto baked = std::ranges::find(meshes, profile, &maps::BakedMesh::profile);
       if (baked == meshes.end()) {
         return fail("the navmesh was not baked for the size and costs of profile " +
                     std::to_string(graphs_.size()) + "; bake it again");
@@ -49,8 +43,7 @@ class MeshNavigator final : public Navigator {
       const bool in_the_air = has_floors() && maps::flies(profile.costs);
       if (in_the_air && !air_) air_.emplace(map.terrain);
       const maps::Floors& floors = in_the_air ? *air_ : floors_;
-      builders_.emplace_back(graphs_.emplace_back(floors, profile, map.links), floors,
-                             baked->profile);
+      builders_.emplace_back(graphs_.emplace_back(floors, profile, map.links), floors, profile);
       if (!builders_.back().load(*baked, polygons_left)) {
         return fail("the navmesh has too many polygons or portals");
       }
@@ -146,12 +139,6 @@ class MeshNavigator final : public Navigator {
 };
 
 }  // namespace
-
-Result<void> bake_navmesh(maps::Map& map, std::span<const Profile> profiles, int threads) {
-  std::vector<maps::BakeProfile> bake_profiles;
-  for (const Profile& profile : profiles) bake_profiles.push_back(bake_profile_of(profile));
-  return maps::bake(map, bake_profiles, threads);
-}
 
 Result<std::unique_ptr<Navigator>> make_mesh_navigator(const maps::Map& map,
                                                        std::span<const Profile> profiles) {

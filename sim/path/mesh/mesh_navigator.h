@@ -26,12 +26,8 @@
 
 namespace tickmarch::sim {
 
-// Fills map.navmesh with a mesh for each profile, and empties map.level. Baking comes before a
-// match and is not part of the simulation: it uses floating point, so a replay stores the result.
-// The result does not depend on the number of threads.
-Result<void> bake_navmesh(maps::Map& map, std::span<const Profile> profiles, int threads = 1);
-
-// Refuses a map.navmesh that is damaged or lacks one of the profiles. Keeps no reference to `map`.
+// Refuses a map.navmesh that is damaged, or that maps::bake() did not make for all the profiles.
+// Keeps no reference to `map`.
 Result<std::unique_ptr<Navigator>> make_mesh_navigator(const maps::Map& map,
                                                        std::span<const Profile> profiles);
 

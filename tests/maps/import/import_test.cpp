@@ -290,7 +290,7 @@ TEST_F(Import, ARenderedMapLoadsAsItself) {
 TEST_F(Import, ANativeMapKeepsEverythingAndNoticesAnyDamage) {
   Map map = generate_map({.size = 48}).value();
   map.links = {{{centre_of({1, 2}), -3}, {centre_of({4, 5}), 6}, 7}};
-  ASSERT_TRUE(bake(map, std::array{BakeProfile{land_costs(), kCell / 2}}));
+  ASSERT_TRUE(bake(map, std::array{Profile{land_costs(), kCell / 2}}));
   const auto file_of = [](const Map& source) {
     const std::vector<std::uint8_t> bytes = to_native_map(source).value();
     return std::string(bytes.begin(), bytes.end());
@@ -318,7 +318,7 @@ TEST(NativeMap, OneOfTheFirstVersionStillLoads) {
   // Baking again takes the meshes from the file.
   const std::vector<std::uint8_t> stored = map.navmesh;
   const BakedNavmesh baked = read_baked(stored, map.terrain).value();
-  std::vector<BakeProfile> profiles(baked.meshes.size());
+  std::vector<Profile> profiles(baked.meshes.size());
   std::ranges::transform(baked.meshes, profiles.begin(), &BakedMesh::profile);
   ASSERT_TRUE(bake(map, profiles));
   EXPECT_EQ(map.navmesh, stored);

@@ -94,7 +94,7 @@ TEST(Obj, NamesTheLineAndTheCauseOfAnError) {
 TEST(Obj, ALevelWhoseFloorsFaceDownIsRefusedWhenBaked) {
   Map map = parse_obj(square() + "f 4 3 2 1", "").value();
   const Map before = map;
-  const Result<void> baked = bake(map, std::array{BakeProfile{land_costs(), kCell / 2}});
+  const Result<void> baked = bake(map, std::array{Profile{land_costs(), kCell / 2}});
   ASSERT_FALSE(baked);
   EXPECT_THAT(baked.error(), HasSubstr("floors must face up"));
   EXPECT_EQ(map, before);

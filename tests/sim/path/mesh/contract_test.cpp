@@ -2,6 +2,7 @@
 // either read safely or refused.
 #include <gmock/gmock.h>
 
+#include "tickmarch/maps/navmesh/bake.h"
 #include "tickmarch/tests/sim/path/mesh/harness.h"
 #include "tickmarch/tests/support/files.h"
 
@@ -80,7 +81,7 @@ TEST(MeshBytes, DoNotDependOnTheNumberOfThreads) {
   Random random(1);
   for (maps::Map map : {linked_map(random), bridge_level().map()}) {
     const maps::Map alone = baked(map, {land()});
-    ASSERT_TRUE(bake_navmesh(map, std::array{land()}, 5));
+    ASSERT_TRUE(maps::bake(map, std::array{land()}, 5));
     EXPECT_EQ(map, alone);
   }
 }

@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "tickmarch/maps/formats/obj.h"
+#include "tickmarch/maps/navmesh/bake.h"
 
 namespace tickmarch::sim {
 namespace {
@@ -16,7 +17,7 @@ T or_throw(Result<T> result) {
 }  // namespace
 
 maps::Map baked(maps::Map map, const std::vector<Profile>& profiles) {
-  or_throw(bake_navmesh(map, profiles));
+  or_throw(maps::bake(map, profiles));
   return map;
 }
 
