@@ -30,8 +30,9 @@ std::optional<int> ClassicPlanner::adjacent_node(Vec2 point) const {
 
 NodePath ClassicPlanner::search(int start, int goal) {
   if (exact_) return exact_->find(start, goal);
-  if (options_.algorithm == Algorithm::BreadthFirst) return textbook_->breadth_first(start, goal);
-  if (options_.algorithm == Algorithm::DepthFirst) return textbook_->depth_first(start, goal);
+  if (options_.algorithm == Algorithm::BreadthFirst)
+    return textbook_->uninformed(start, goal, false);
+  if (options_.algorithm == Algorithm::DepthFirst) return textbook_->uninformed(start, goal, true);
   return textbook_->a_star(start, goal, options_.heuristic);
 }
 

@@ -30,8 +30,7 @@ StaticGraph::StaticGraph(const GridCollider& collider, Diagonals diagonals,
 }
 
 std::span<const StaticGraph::Hop> StaticGraph::hops_from(int node) const {
-  const auto found = std::ranges::equal_range(hops_, node, {}, &Hop::from);
-  return {found.begin(), found.end()};
+  return std::ranges::equal_range(hops_, node, {}, &Hop::from);
 }
 
 void StaticGraph::find_regions() {

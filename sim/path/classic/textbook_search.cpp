@@ -85,13 +85,7 @@ NodePath TextbookSearch::a_star(int start, int goal, Heuristic heuristic) {
   return {};
 }
 
-NodePath TextbookSearch::breadth_first(int start, int goal) {
-  return uninformed(start, goal, false);
-}
-
-NodePath TextbookSearch::depth_first(int start, int goal) { return uninformed(start, goal, true); }
-
-// The two differ only in which end of the list they take the next node from.
+// Breadth-first and depth-first differ only in which end of the list they take the next node from.
 NodePath TextbookSearch::uninformed(int start, int goal, bool newest_first) {
   std::deque<int> open{start};
   begin(start);

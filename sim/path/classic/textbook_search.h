@@ -19,10 +19,9 @@ class TextbookSearch {
       : graph_(graph), states_(graph.node_grid().size()) {}
 
   NodePath a_star(int start, int goal, Heuristic heuristic);
-  // The fewest steps, whatever they cost.
-  NodePath breadth_first(int start, int goal);
-  // Any path at all.
-  NodePath depth_first(int start, int goal);
+  // Breadth-first search finds the fewest steps, whatever they cost. With `newest_first` it is
+  // depth-first, and finds any path at all.
+  NodePath uninformed(int start, int goal, bool newest_first);
 
   // Whether the last search expanded the node.
   bool expanded(int node) const { return seen(node) && states_[node].closed; }
@@ -41,7 +40,6 @@ class TextbookSearch {
   bool seen(int node) const { return states_[node].search == search_; }
   template <class Visit>
   void for_neighbours(int node, Visit visit) const;
-  NodePath uninformed(int start, int goal, bool newest_first);
   NodePath path_to(int goal) const;
 
   const StaticGraph& graph_;

@@ -4,14 +4,6 @@
 
 namespace tickmarch::sim::grid {
 
-namespace {
-
-constexpr bool same_cluster(Cell a, Cell b) {
-  return ((a.x ^ b.x) | (a.y ^ b.y)) >> kClusterShift == 0;
-}
-
-}  // namespace
-
 Cell Cluster::step_toward(Cell node, int index, const ClusterPortal& portal,
                           const NodeGrid& node_grid) const {
   if (uniform_factor != 0) return toward(node, portal.node());
@@ -20,7 +12,8 @@ Cell Cluster::step_toward(Cell node, int index, const ClusterPortal& portal,
   for (unsigned moves = node_grid.moves(at); moves != 0; moves &= moves - 1) {
     const int step = std::countr_zero(moves);
     const Cell next = stepped(node, step);
-    if (!same_cluster(node, next)) continue;
+    const bool leaves_cluster = ((node.x ^ next.x) | (node.y ^ next.y)) >> kClusterShift != 0;
+    if (leaves_cluster) continue;
     const int factor = node_grid.factor(at + node_grid.index_step(step));
     if (cost_to(next, index, portal) + mean_step_cost(step, node_grid.factor(at), factor) == here) {
       return next;

@@ -8,8 +8,7 @@ namespace tickmarch::sim::grid {
 namespace {
 
 // A wider opening gets two portals, so that no route bends far to reach one.
-constexpr int kMaxPortalWidth =
-    8;  // a wider passage gets two, so no route is bent far to reach one
+constexpr int kMaxPortalWidth = 8;
 constexpr Work kLayoutWork = 500;
 constexpr Work kSweepWork = 250;
 constexpr std::array<int, 4> kBackwardSteps = {2, 6, 3, 7};  // west, north-west, north, north-east

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "tickmarch/sim/path/grid/grid_search.h"
-#include "tickmarch/sim/path/grid/guess.h"
 #include "tickmarch/sim/path/grid/smoothing.h"
 
 namespace tickmarch::sim {

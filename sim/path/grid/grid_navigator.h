@@ -23,7 +23,7 @@
 #include <vector>
 
 #include "tickmarch/maps/map.h"
-#include "tickmarch/sim/path/grid/nearest_node.h"
+#include "tickmarch/sim/path/grid/grid_profile.h"
 #include "tickmarch/sim/path/navigator.h"
 
 namespace tickmarch::sim {

@@ -20,9 +20,8 @@ void append(std::vector<Waypoint>& points, Vec2 at) {
 
 // Adds the corners of the cheapest path from a node to a portal of its cluster, without the two
 // ends.
-template <class Add>
-void trace_to_portal(const Hierarchy& hierarchy, Cell from, PortalId id, Work& work,
-                     Add add_corner) {
+void trace_to_portal(const Hierarchy& hierarchy, Cell from, PortalId id,
+                     std::vector<Waypoint>& points, Work& work) {
   const ClusterPortal& portal = hierarchy.graph().portal(id);
   const Cluster& cluster = hierarchy.graph().cluster_at(from);
   const auto index = static_cast<int>(id - cluster.first_portal);
@@ -30,7 +29,7 @@ void trace_to_portal(const Hierarchy& hierarchy, Cell from, PortalId id, Work& w
   for (Cell node = from; node != portal.node(); work += 5) {
     const Cell next = cluster.step_toward(node, index, portal, hierarchy.node_grid());
     const Cell way{next.x - node.x, next.y - node.y};
-    if (way != heading && node != from) add_corner(hierarchy.node_grid().position(node));
+    if (way != heading && node != from) append(points, hierarchy.node_grid().position(node));
     heading = way;
     node = next;
   }
@@ -225,16 +224,15 @@ void GridSearch::trace(Cell from, PortalId via, std::vector<Waypoint>& points, W
   const Hierarchy& hierarchy = *profile_->hierarchy;
   const NodeGrid& node_grid = hierarchy.node_grid();
   const PortalGraph& graph = hierarchy.graph();
-  const auto add = [&](Vec2 corner) { append(points, corner); };
 
   if (via == kNoPortal) {
     // Costs are stored only toward portals, so the last segment is traced from the goal.
     if (!goes_straight(from, goal_entry_.node, graph.cost_to(goal_entry_.node, tracing_), work)) {
       const auto first = static_cast<std::ptrdiff_t>(points.size());
-      trace_to_portal(hierarchy, goal_entry_.node, tracing_, work, add);
+      trace_to_portal(hierarchy, goal_entry_.node, tracing_, points, work);
       std::reverse(points.begin() + first, points.end());
     }
-    add(node_grid.position(goal_entry_.node));
+    append(points, node_grid.position(goal_entry_.node));
     return;
   }
   const ClusterPortal& beyond = graph.portal(via);
@@ -242,8 +240,8 @@ void GridSearch::trace(Cell from, PortalId via, std::vector<Waypoint>& points, W
   const bool hops = beyond.kind != PortalKind::Border;
   const Cost limit = graph.cost_to(from, beyond.partner) + beyond.crossing_cost;
   if (hops || !goes_straight(from, beyond.node(), limit, work)) {
-    trace_to_portal(hierarchy, from, beyond.partner, work, add);
-    add(node_grid.position(exit));
+    trace_to_portal(hierarchy, from, beyond.partner, points, work);
+    append(points, node_grid.position(exit));
   }
   if (hops) {
     const maps::Link& link = graph.links()[beyond.link].exact;
@@ -251,10 +249,10 @@ void GridSearch::trace(Cell from, PortalId via, std::vector<Waypoint>& points, W
       const Vec2 at = node_grid.position(node);
       return !skip_smoothing_ && profile_->collider.can_walk(at, end, work) ? end : at;
     };
-    add(usable(link.from.at, exit));
+    append(points, usable(link.from.at, exit));
     points.push_back({{usable(link.to.at, beyond.node())}, 1});
   }
-  add(node_grid.position(beyond.node()));
+  append(points, node_grid.position(beyond.node()));
 }
 
 // Whether a straight line between two nodes is walkable and costs no more than `limit`.

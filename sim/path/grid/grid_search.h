@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "tickmarch/sim/path/grid/nearest_node.h"
+#include "tickmarch/sim/path/grid/grid_profile.h"
 #include "tickmarch/sim/path/grid/portal_search.h"
 #include "tickmarch/sim/path/grid/short_range_search.h"
 

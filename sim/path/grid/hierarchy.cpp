@@ -5,11 +5,6 @@
 #include "tickmarch/maps/bounds.h"
 
 namespace tickmarch::sim::grid {
-namespace {
-
-constexpr Work kReplaceWork = 100;
-
-}  // namespace
 
 Hierarchy::Hierarchy(const GridCollider& collider, std::span<const maps::Link> links)
     : obstacles_(collider.obstacles()),
@@ -56,6 +51,7 @@ Work Hierarchy::rebuild_step() {
   }
   if (!builder_.done()) return builder_.measure();
 
+  constexpr Work kReplaceWork = 100;
   graph_.replace(id, builder_);
   const bool same_connections = regions_.inherit_labels(id, builder_.cluster());
   if (!same_connections) regions_.restart();

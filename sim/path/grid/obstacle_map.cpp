@@ -58,8 +58,8 @@ std::optional<Cell> first_hit(const BitRows& blocked, Vec2 a, Vec2 b, Coord span
   if (way.y != 0) {
     const std::int64_t rise = std::abs(way.y);
     slope = (std::int64_t{way.x} << (kFineShift + kCellShift)) / rise;
-    const std::int64_t progress_estimate = (first_row * kCell + kCell / 2 - a.y) * step;
-    middle = (std::int64_t{a.x} << kFineShift) + progress_estimate * (slope >> kCellShift);
+    const std::int64_t to_middle = (first_row * kCell + kCell / 2 - a.y) * step;
+    middle = (std::int64_t{a.x} << kFineShift) + to_middle * (slope >> kCellShift);
     half = ((std::int64_t{radius} * (span + 1) / rise + 2) << kFineShift) + std::abs(slope) / 2;
   }
   const int rows = bottom - top + 1;

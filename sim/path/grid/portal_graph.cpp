@@ -31,9 +31,8 @@ PortalGraph::PortalGraph(const NodeGrid& node_grid, std::span<const maps::Link> 
 }
 
 std::span<const ClusterPortal> PortalGraph::link_ends(ClusterId id) const {
-  const auto home = [&](const ClusterPortal& end) { return cluster_of(end.node()); };
-  return {std::ranges::lower_bound(link_ends_, id, {}, home),
-          std::ranges::upper_bound(link_ends_, id, {}, home)};
+  return std::ranges::equal_range(link_ends_, id, {},
+                                  [&](const ClusterPortal& end) { return cluster_of(end.node()); });
 }
 
 void PortalGraph::replace(ClusterId id, ClusterBuilder& builder) {

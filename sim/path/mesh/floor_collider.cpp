@@ -24,8 +24,9 @@ struct Capsule {
   bool operator()(Vec2 corner) const {
     const Vec2 offset = corner - from;
     const std::int64_t half_width = std::int64_t{radius} * span;
-    const std::int64_t dijkstra = std::int64_t{std::abs(along.x) + std::abs(along.y)} * (side / 2);
-    if (std::abs(cross(along, offset + Vec2{side / 2, side / 2})) - dijkstra > half_width) {
+    const std::int64_t half_extent =
+        std::int64_t{std::abs(along.x) + std::abs(along.y)} * (side / 2);
+    if (std::abs(cross(along, offset + Vec2{side / 2, side / 2})) - half_extent > half_width) {
       return false;
     }
     for (const Vec2 step : {Vec2{0, 0}, Vec2{side, 0}, Vec2{0, side}, Vec2{side, side}}) {

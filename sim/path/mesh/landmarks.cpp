@@ -66,8 +66,7 @@ void MeshLandmarks::place(const NavMesh& mesh) {
   }
   starts.push_back(members.size());
   const std::int64_t widest = 2 * (count == 0 ? 0 : std::ranges::max(nearest));
-  for (unit_shift_ = 7; widest >> unit_shift_ >= kMaxLandmarkDistance;) ++unit_shift_;
-  unit_ = std::int64_t{1} << unit_shift_;
+  for (shift_ = 7; widest >> shift_ >= kMaxLandmarkDistance;) ++shift_;
 
   // Each landmark is the portal farthest from those before it.
   std::vector<std::int64_t> costs;
@@ -82,14 +81,14 @@ void MeshLandmarks::place(const NavMesh& mesh) {
     }
     for (PortalId id = 0; id < count; ++id) {
       nearest[id] = landmark == 0 ? costs[id] : std::min(nearest[id], costs[id]);
-      distances_[id].set(landmark, static_cast<int>(costs[id] >> unit_shift_));
+      distances_[id].set(landmark, static_cast<int>(costs[id] >> shift_));
     }
   }
 }
 
 Distances MeshLandmarks::plus(const Distances& distances, std::int64_t cost) const {
   const auto steps =
-      static_cast<int>(std::min<std::int64_t>((cost >> unit_shift_) + 1, kMaxLandmarkDistance));
+      static_cast<int>(std::min<std::int64_t>((cost >> shift_) + 1, kMaxLandmarkDistance));
   return distances.plus(steps);
 }
 
@@ -120,8 +119,8 @@ void MeshLandmarks::enqueue(PortalId portal) {
 
 void MeshLandmarks::offer(PortalId portal, const Distances& distances) {
   Distances& own = distances_[portal];
-  const int gain = own.excess_over(distances);
-  if (gain * unit_ <= (states_[portal].added_in == repairs_ ? kCell / 2 : kMinGain)) return;
+  const std::int64_t gain = std::int64_t{own.excess_over(distances)} << shift_;
+  if (gain <= (states_[portal].added_in == repairs_ ? kCell / 2 : kMinGain)) return;
   own.lower_to(distances);
   enqueue(portal);
 }

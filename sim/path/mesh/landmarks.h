@@ -28,13 +28,13 @@ class MeshLandmarks {
   Distances at(const Polygon& polygon, Vec2 point) const;
   // A lower bound on the cost between the portal and every one of the places.
   std::int64_t lower_bound(PortalId portal, const DistanceRange& places) const {
-    return places.lower_bound(distances_[portal]) * unit_;
+    return std::int64_t{places.lower_bound(distances_[portal])} << shift_;
   }
   // The same from only the landmarks that lie beyond the place. It is a better guide for greedy
   // steps: walking toward such a landmark leads past the place, while walking away from one may
   // lead anywhere.
   std::int64_t progress_estimate(PortalId portal, const Distances& place) const {
-    return distances_[portal].excess_over(place) * unit_;
+    return std::int64_t{distances_[portal].excess_over(place)} << shift_;
   }
 
   // Queues new portals for step(). Once usable(), they have distances. Once settled(), any shortcut
@@ -56,8 +56,7 @@ class MeshLandmarks {
   void enqueue(PortalId portal);
 
   std::vector<Distances> distances_;
-  std::int64_t unit_ = 1;  // the cost that a stored distance of 1 stands for
-  int unit_shift_ = 0;
+  int shift_ = 0;  // a stored distance is a cost shifted right by this
   std::vector<State> states_;
   std::array<std::deque<PortalId>, 2> queues_;
   std::uint32_t repairs_ = 1;

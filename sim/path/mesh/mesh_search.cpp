@@ -13,36 +13,6 @@ namespace {
 // The heuristic is inflated by 1/16, which expands far fewer portals for nearly the same length.
 constexpr int kInflationShift = 4;
 
-// A lower bound on the cost between a portal and the nearest start: the larger of the straight line
-// to the starts' bounding box and the landmarks' bound.
-class MeshHeuristic {
- public:
-  void begin(Vec2 point, const Distances& distances) {
-    box_ = {point, point};
-    distances_ = {distances, distances};
-    cap_ = kUnlimitedWork;
-  }
-  void include(Vec2 point, const Distances& distances) {
-    box_.include(point);
-    distances_.include(distances);
-  }
-  // A link may beat the straight line, so that is capped at the least cost by way of one.
-  void cap_at(std::int64_t cost) { cap_ = cost; }
-  const maps::Box& box() const { return box_; }
-
-  std::int64_t of(const MeshLandmarks& landmarks, int least_factor, PortalId portal,
-                  Vec2 at) const {
-    const std::int64_t straight =
-        std::int64_t{approximate_length(box_.nearest(at) - at)} * least_factor;
-    return std::max(std::min(straight, cap_), landmarks.lower_bound(portal, distances_));
-  }
-
- private:
-  maps::Box box_;
-  DistanceRange distances_{};
-  std::int64_t cap_ = kUnlimitedWork;
-};
-
 class MeshSearch final : public Search {
  public:
   explicit MeshSearch(std::span<const MeshGraph> graphs) : graphs_(graphs) {}
@@ -143,7 +113,7 @@ class MeshSearch final : public Search {
     current_ = 0;
     phase_ = targets_left_ == 0 ? Phase::Done : Phase::Expand;
     if (done()) return work;
-    heuristic_.cap_at(graph_->cheapest_hop(heuristic_.box(), work));
+    cheapest_hop_ = graph_->cheapest_hop(start_box_, work);
     return work + cross_polygon(end_.polygon, end_.place.at, 0, kNone);
   }
 
@@ -166,8 +136,12 @@ class MeshSearch final : public Search {
     const Polygon& polygon = mesh().polygon(spot.polygon);
     const Vec2 at = spot.place.at;
     const Distances distances = graph_->landmarks.at(polygon, at);
-    if (targets_left_ == 0) heuristic_.begin(at, distances);
-    heuristic_.include(at, distances);
+    if (targets_left_ == 0) {
+      start_box_ = {at, at};
+      start_range_ = {distances, distances};
+    }
+    start_box_.include(at);
+    start_range_.include(distances);
     Target& target = targets_[spot.polygon];
     if (target.generation != generation_) {
       target = {{at, at}, generation_};
@@ -195,6 +169,16 @@ class MeshSearch final : public Search {
     return 3 + cross_polygon(node.before, node.at, node.cost, id);
   }
 
+  // A lower bound on the cost between a portal and the nearest start: the larger of the straight
+  // line to the starts' bounding box and the landmarks' bound. A link may beat the straight line,
+  // so that is capped at the least cost by way of one.
+  std::int64_t estimate(PortalId portal, Vec2 at) const {
+    const std::int64_t straight = std::int64_t{approximate_length(start_box_.nearest(at) - at)} *
+                                  graph_->collider.least_factor();
+    return std::max(std::min(straight, cheapest_hop_),
+                    graph_->landmarks.lower_bound(portal, start_range_));
+  }
+
   // Relaxes every portal of a polygon, from the point `at` on the portal `from`.
   Work cross_polygon(PolygonId id, Vec2 at, std::int64_t so_far, PortalId from) {
     const Polygon& polygon = mesh().polygon(id);
@@ -214,8 +198,7 @@ class MeshSearch final : public Search {
       const Vec2 entry = side.kind == PortalKind::Edge ? side.at : mesh().portal(side.portal).at;
       node = {cost, entry, from, side.beyond, generation_};
       __builtin_prefetch(mesh().polygon(side.beyond).portals.data());
-      const std::int64_t rest =
-          heuristic_.of(graph_->landmarks, graph_->collider.least_factor(), side.portal, entry);
+      const std::int64_t rest = estimate(side.portal, entry);
       open_.push(wide_heap_key(cost + rest + (rest >> kInflationShift), side.portal));
       work += 3;
     }
@@ -328,7 +311,11 @@ class MeshSearch final : public Search {
   std::vector<Route> routes_;
   std::size_t current_ = 0;  // the start being placed or traced
 
-  MeshHeuristic heuristic_;
+  // For estimate().
+  maps::Box start_box_;
+  DistanceRange start_range_{};
+  std::int64_t cheapest_hop_ = 0;
+
   MinHeap open_;  // a portal's id, or portal_limit() plus a target's
   std::vector<Node> nodes_;
   std::vector<Target> targets_;

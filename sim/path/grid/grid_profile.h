@@ -1,4 +1,5 @@
-// Maps arbitrary points to nodes, and finds the nearest reachable point without a search.
+// The queries on one profile's grid that need no search: the node for an arbitrary point, the
+// nearest reachable point, and a guess at the first steps of a route.
 #pragma once
 
 #include "tickmarch/sim/path/grid/hierarchy.h"
@@ -25,5 +26,9 @@ EntryNode entry_node(const GridProfile& profile, Vec2 point, Work& work);
 
 // As in Navigator.
 Vec2 nearest_reachable(const GridProfile& profile, Vec2 from, Vec2 goal, Work& work);
+
+// For a unit that is waiting for its search: a point that it can walk straight to, probably along
+// its route. This follows the landmarks greedily for a few steps, and does not search.
+Vec2 guess(const GridProfile& profile, Vec2 from, Vec2 goal);
 
 }  // namespace tickmarch::sim::grid
