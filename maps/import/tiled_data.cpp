@@ -2,7 +2,6 @@
 #include <zlib.h>
 #include <zstd.h>
 
-#include <algorithm>
 #include <charconv>
 
 #include "tickmarch/maps/formats/text.h"

@@ -1,7 +1,5 @@
 #include "tickmarch/maps/import/tiled_tilesets.h"
 
-#include <algorithm>
-
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/maps/import/ground_names.h"
 

@@ -74,6 +74,7 @@ class Floors {
   }
   // The floor of `column` that is nearest to `height`, or kNoFloor if it has none.
   FloorId nearest(Column column, Coord height) const;
+  FloorId nearest(Place place) const { return nearest(column_of(place.at), place.height); }
 
   Coord height_of(FloorId floor) const { return flat() ? 0 : heights_[floor]; }
   Ground ground_of(FloorId floor) const { return grounds_[floor]; }

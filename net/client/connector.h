@@ -3,7 +3,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include "tickmarch/net/transport/handshake_client.h"
 #include "tickmarch/net/transport/netcode_client.h"

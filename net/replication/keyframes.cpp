@@ -1,7 +1,6 @@
 #include "tickmarch/net/replication/keyframes.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace tickmarch::net {
 namespace {

@@ -5,7 +5,6 @@
 #include <Recast.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "tickmarch/maps/navmesh/recast/stages.h"
 

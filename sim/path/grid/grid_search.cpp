@@ -199,11 +199,8 @@ Work GridSearch::extend_route(Route& route) {
   for (auto i = segments_[user_data].begin; i < segments_[user_data].end; ++i) {
     route.points.push_back(segment_points_[i]);
   }
-  if (next != kNoPortal) {
-    tracing_ = next;
-    return work;
-  }
-  tracing_ = kNoPortal;
+  tracing_ = next;
+  if (next != kNoPortal) return work;
   return work + finish_route(starts_[cursor_], route);
 }
 

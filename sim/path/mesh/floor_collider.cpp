@@ -172,8 +172,8 @@ bool FloorCollider::scan_square(Column column, FloorId floor, int reach, Hit hit
 
 std::optional<std::int64_t> FloorCollider::line_cost(Place from, Place to, Work& work) const {
   work += 12;
-  FloorId floor = floors_.nearest(floors_.column_of(from.at), from.height);
-  const FloorId last_floor = floors_.nearest(floors_.column_of(to.at), to.height);
+  FloorId floor = floors_.nearest(from);
+  const FloorId last_floor = floors_.nearest(to);
   int factor = floors_.factor(costs_, floor);
   if (factor == 0 || floors_.factor(costs_, last_floor) == 0) return std::nullopt;
 
@@ -251,7 +251,7 @@ FloorCollider::Contact FloorCollider::nearest_wall(Vec2 point, FloorId floor) co
 // Takes a step and pushes the unit out of any wall. The step is shorter than a column and than the
 // radius on each axis, so it cannot tunnel through one.
 Place FloorCollider::short_step(Place from, Vec2 to) const {
-  const FloorId start = floors_.nearest(floors_.column_of(from.at), from.height);
+  const FloorId start = floors_.nearest(from);
   if (start == kNoFloor) return on_floor({to, from.height});
   const bool walking_out = floors_.factor(costs_, start) == 0;
   constexpr int kMaxPushes = 3;
@@ -275,7 +275,7 @@ Place FloorCollider::short_step(Place from, Vec2 to) const {
 Place FloorCollider::slide(Place from, Vec2 to) const {
   const Vec2 step = to - from.at;
   const Coord extent = std::max(std::abs(step.x), std::abs(step.y));
-  const FloorId start = floors_.nearest(floors_.column_of(from.at), from.height);
+  const FloorId start = floors_.nearest(from);
   if (floors_.factor(costs_, start) != 0 &&
       floors_.uniform_radius(start) > ((radius_ + extent) >> floors_.shift()) + 1) {
     const FloorId floor = floors_.step_to(floors_.column_of(to), floors_.height_of(start));
@@ -290,18 +290,17 @@ Place FloorCollider::slide(Place from, Vec2 to) const {
 }
 
 int FloorCollider::factor_at(Place place) const {
-  const FloorId floor = floors_.nearest(floors_.column_of(place.at), place.height);
-  return std::max(1, floors_.factor(costs_, floor));
+  return std::max(1, floors_.factor(costs_, floors_.nearest(place)));
 }
 
 bool FloorCollider::fits(Place place) const {
-  const FloorId floor = floors_.nearest(floors_.column_of(place.at), place.height);
+  const FloorId floor = floors_.nearest(place);
   return floors_.factor(costs_, floor) != 0 &&
          nearest_wall(place.at, floor).distance_squared >= squared(mesh_radius_);
 }
 
 Place FloorCollider::on_floor(Place place) const {
-  const FloorId floor = floors_.nearest(floors_.column_of(place.at), place.height);
+  const FloorId floor = floors_.nearest(place);
   return floor == kNoFloor && !floors_.flat() ? place : Place{place.at, floors_.height_of(floor)};
 }
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "tickmarch/sim/path/mesh/floor_collider.h"
-#include "tickmarch/sim/path/mesh/nav_mesh.h"
+#include "tickmarch/sim/path/mesh/polygon.h"
 
 namespace tickmarch::sim::mesh {
 

@@ -117,18 +117,7 @@ class MeshNavigator final : public Navigator {
     return graphs_[profile].collider.factor_at(place);
   }
 
-  std::vector<std::vector<Place>> outlines(ProfileId profile) const {
-    const mesh::NavMesh& mesh = graphs_[profile].mesh;
-    std::vector<std::vector<Place>> all;
-    for (int tile = 0; tile < mesh.voxels().tile_count(); ++tile) {
-      for (const mesh::PolygonId id : mesh.polygons_of(mesh.voxels().tile(tile))) {
-        std::vector<Place>& outline = all.emplace_back();
-        for (const Vec2 at : mesh.polygon(id).corners)
-          outline.push_back({at, mesh.height_at(id, at)});
-      }
-    }
-    return all;
-  }
+  const mesh::NavMesh& mesh_of(ProfileId profile) const { return graphs_[profile].mesh; }
 
  private:
   maps::Floors floors_;
@@ -153,8 +142,18 @@ Result<std::unique_ptr<Navigator>> make_mesh_navigator(const maps::Map& map,
 }
 
 std::vector<std::vector<Place>> mesh_outlines(const Navigator& navigator, ProfileId profile) {
-  const auto* mesh = dynamic_cast<const MeshNavigator*>(&navigator);
-  return mesh == nullptr ? std::vector<std::vector<Place>>{} : mesh->outlines(profile);
+  const auto* on_mesh = dynamic_cast<const MeshNavigator*>(&navigator);
+  if (on_mesh == nullptr) return {};
+  const mesh::NavMesh& mesh = on_mesh->mesh_of(profile);
+  std::vector<std::vector<Place>> all;
+  for (int tile = 0; tile < mesh.voxels().tile_count(); ++tile) {
+    for (const mesh::PolygonId id : mesh.polygons_of(mesh.voxels().tile(tile))) {
+      std::vector<Place>& outline = all.emplace_back();
+      for (const Vec2 at : mesh.polygon(id).corners)
+        outline.push_back({at, mesh.height_at(id, at)});
+    }
+  }
+  return all;
 }
 
 }  // namespace tickmarch::sim

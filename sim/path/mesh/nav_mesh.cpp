@@ -153,7 +153,7 @@ PortalId NavMesh::add_portal(const Portal& portal) {
 // Snaps a link's end to the mesh. A drop begins at the very edge of its cliff, where no unit's
 // centre can be.
 MeshPoint NavMesh::link_end(Place end, Work& work) const {
-  const maps::FloorId floor = floors_.nearest(floors_.column_of(end.at), end.height);
+  const maps::FloorId floor = floors_.nearest(end);
   const bool on_floor = floor != maps::kNoFloor &&
                         std::abs(std::int64_t{floors_.height_of(floor)} - end.height) < kCell;
   if (floors_.flat() || on_floor) end.height = floors_.height_of(floor);

@@ -181,10 +181,9 @@ Place PathQueries::line_of_walk(Place from, Place to) const {
   Place reached = from;
   for (Coord clear = 0, blocked = span; blocked - clear > kLineOfWalkPrecision;) {
     const Coord along = clear + (blocked - clear) / 2;
-    const Place next =
-        navigator_.slide(profile_, reached, from.at + scaled(to.at - from.at, along, span));
-    const bool on_line = next.at == from.at + scaled(to.at - from.at, along, span);
-    if (on_line && navigator_.line_cost(profile_, from, next, work)) {
+    const Vec2 on_line = from.at + scaled(to.at - from.at, along, span);
+    const Place next = navigator_.slide(profile_, reached, on_line);
+    if (next.at == on_line && navigator_.line_cost(profile_, from, next, work)) {
       clear = along;
       reached = next;
     } else {
