@@ -419,6 +419,20 @@ TEST(Sockets, OnePortServesBothFamilies) {
   }
 }
 
+TEST(Sockets, AReplyComesFromTheAddressThatWasAsked) {
+  for (const char* every_interface : {":0", "0.0.0.0:0"}) {
+    const auto server = UdpSocket::open(every_interface).value();
+    server->answer_from_asked_address();
+    const auto client = UdpSocket::open("127.0.0.1:0").value();
+    const Address asked = Address::v4({127, 0, 0, 2}, server->local_address().port);
+    client->send(asked, bytes_of("hello"));
+    const Address sender = wait_for_one(*server).value().from;
+    ASSERT_EQ(sender, client->local_address());
+    server->send(sender, bytes_of("hello"));
+    EXPECT_EQ(wait_for_one(*client).value().from, asked);
+  }
+}
+
 TEST(Sockets, APeerThatIsGoneStopsNothing) {
   const auto server = UdpSocket::open("127.0.0.1:0").value();
   const auto other = UdpSocket::open("127.0.0.1:0").value();
