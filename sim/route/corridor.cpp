@@ -79,14 +79,13 @@ Corridor::Portal Corridor::make_portal(const Navigator& navigator, std::uint32_t
                                        Work& work) const {
   const Place here = point(index).place;
   Portal portal{here.at, here.at, 0, kCell};
-  if (index == 0) return portal;
   std::int64_t rest = 0;
   for (std::uint32_t i = index + 1; i <= last() && rest < kLongestRest; ++i) {
-    if (point(i).by_link == 0) rest += distance(point(i - 1).place.at, point(i).place.at);
+    rest += distance(point(i - 1).place.at, point(i).place.at);
   }
   work += last() - index + 1;
   portal.rest = static_cast<Coord>(std::min(rest, kLongestRest));
-  if (point(index).by_link != 0) return portal;
+  if (index == 0 || point(index).by_link != 0) return portal;
 
   const Vec2 in = here.at - point(index - 1).place.at;
   if (const auto cost = navigator.line_cost(profile_, point(index - 1).place, here, work)) {

@@ -18,7 +18,7 @@ class Corridor {
  public:
   struct Portal {
     Vec2 left, right;
-    Coord rest = 0;       // the route's length from here on
+    Coord rest = 0;       // the route's length from here on, with each link as a straight line
     Coord leg_price = 0;  // the cost of a cell of the leg that ends here
   };
 

@@ -205,7 +205,8 @@ TEST(Crowds, TwoWhoTurnBackAtFullSpeedDoNotRunIntoEachOther) {
   const UnitId west = scene.spawn(point(19.79, 10)), east = scene.spawn(point(20.21, 10), 2);
   scene.move({west}, point(5, 10));
   scene.move({east}, point(35, 10));
-  while (scene.overlap_now() > 0) scene.step();
+  for (int tick = 0; tick < 20 && scene.overlap_now() > 0; ++tick) scene.step();
+  ASSERT_EQ(scene.overlap_now(), 0);
   scene.move({west}, point(35, 10));
   scene.move({east}, point(5, 10));
   scene.step();
@@ -222,7 +223,10 @@ TEST(Crowds, UnitsWaitingAtABusyLinkWhereTheyStartMayBeBumped) {
   for (const Vec2 at : {point(19.7, 8.5), point(21.3, 8.5), point(20.5, 7.7), point(20.5, 9.3)})
     scene.spawn(at, 2);
   ASSERT_TRUE(scene.run_until_rest(2000));
-  EXPECT_EQ(scene.event_count(EventKind::Arrived) + scene.event_count(EventKind::GaveUp), 4);
+  EXPECT_EQ(scene.event_count(EventKind::Arrived), 4);
+  for (UnitId unit = 0; unit < 4; ++unit) {
+    EXPECT_LT(scene.cells_from(unit, point(42.5, 5.5 + 2 * unit)), 1) << unit;
+  }
 }
 
 }  // namespace
