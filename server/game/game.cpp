@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "tickmarch/server/game/game_state.h"
-#include "tickmarch/sim/nav/unseen_edits.h"
 #include "tickmarch/sim/spatial_index.h"
 
 namespace tickmarch::game {
@@ -38,24 +37,6 @@ void order_one(Game& game, Game::State& state, UnitId unit, OrderKind kind, Plac
   order.to = state.onto_map(to);
   state.world.apply(order);
   state.reports[slot_of(unit)] = 0;
-}
-
-// The world keeps one mark for both structures and edits, so neither may take the other's away.
-void keep_structures_blocking(const Game& game, Game::State& state, CellRect cleared) {
-  for (std::uint32_t slot = 0; slot < game.slot_count(); ++slot) {
-    if (state.table.player[slot] == 0 || state.type_in(slot).size == 0) continue;
-    const CellRect cells = game.footprint(state.table.type[slot], state.table.at(slot));
-    if (sim::overlap(cells, cleared)) state.world.apply({maps::EditKind::Block, cells});
-  }
-}
-
-void keep_edits_blocking(Game::State& state, CellRect vacated) {
-  for (int y = vacated.low.y; y <= vacated.high.y; ++y) {
-    for (int x = vacated.low.x; x <= vacated.high.x; ++x) {
-      if ((state.ground.at({x, y}) & maps::kBuiltOn) == 0) continue;
-      state.world.apply({maps::EditKind::Block, {{x, y}, {x, y}}});
-    }
-  }
 }
 
 }  // namespace
@@ -227,9 +208,6 @@ void Game::remove(UnitId unit) {
   state_.fog.removed(slot);
   state_.reset_slot(slot);
   state_.world.remove(slot);
-  if (state_.type_in(slot).size != 0) {
-    keep_edits_blocking(state_, footprint(state_.table.type[slot], state_.table.at(slot)));
-  }
 }
 
 Result<void> Game::command(const Order& order) {
@@ -248,10 +226,8 @@ void Game::hold(UnitId unit) { order_one(*this, state_, unit, OrderKind::Hold, {
 Result<void> Game::edit(const maps::Edit& edit) {
   if (Result<void> valid = state_.world.check(edit); !valid) return valid;
   state_.world.apply(edit);
-  state_.ground.apply(edit);
   state_.fog.ground_changed(state_.ground, edit.cells);
   state_.edits.push_back(edit);
-  if (edit.kind == maps::EditKind::Clear) keep_structures_blocking(*this, state_, edit.cells);
   return {};
 }
 

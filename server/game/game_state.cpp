@@ -22,7 +22,7 @@ Game::State::State(std::shared_ptr<const server::Scenario> planned, sim::World m
       info(scenario->mode),
       world(std::move(made)),
       setup(world.setup()),
-      ground(setup.map.terrain),
+      ground(world.ground()),
       players(players_of(*scenario)),
       slots(setup, static_cast<int>(players.size())),
       fog(world, scenario->fog ? &scenario->rules->elevations : nullptr,

@@ -48,7 +48,7 @@ struct Game::State {
   const ModeInfo& info;
   sim::World world;
   const sim::Setup& setup;
-  maps::Terrain ground;  // the map with its edits, but without structures
+  const maps::Terrain& ground;
   std::vector<Player> players;
   server::SlotAllocator slots;
   server::Fog fog;

@@ -32,9 +32,6 @@ void visit(game::Game::State& state, Archive& archive) {
     game::Outcome& outcome = state.outcome ? *state.outcome : state.outcome.emplace();
     archive(outcome.reason, outcome.winners);
   }
-  if constexpr (Archive::kWholeState) {
-    archive.bytes(state.ground.cells().data(), state.ground.cells().size());
-  }
   ArchiveKeeper keeper(archive);
   state.mode->keep(keeper);
 }

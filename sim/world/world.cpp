@@ -6,6 +6,7 @@
 
 #include "tickmarch/sim/base/archive.h"
 #include "tickmarch/sim/escort/escort.h"
+#include "tickmarch/sim/nav/terrain_layers.h"
 #include "tickmarch/sim/path/grid/grid_navigator.h"
 #include "tickmarch/sim/path/mesh/mesh_navigator.h"
 #include "tickmarch/sim/stuck/stuck_recovery.h"
@@ -39,12 +40,12 @@ struct World::Systems {
   NavGraphs::Navigators navigators;  // until `graphs` takes them
 
   Tick tick = 0;
-  maps::Terrain terrain = setup.map.terrain;
+  TerrainLayers terrain{setup.map.terrain};
   NavGraphs graphs{setup, setup.teams_with_graphs(), std::move(navigators)};
   Units units{setup};
   UnitTrace trace{units, execution.traced_unit};
   SpatialIndex index{setup, units};
-  Walls walls{setup, terrain, graphs, units};
+  Walls walls{setup, terrain.combined(), graphs, units};
   Mover mover{setup, walls, units, index, execution.vectorised};
   RequestQueue requests{units, graphs};
   OrderSystem orders{setup, graphs, units};
@@ -82,6 +83,18 @@ struct World::Systems {
     mover.step(tick, threads, seen_by);
     check_walkers();
     ++tick;
+  }
+
+  void terrain_changed(std::span<const maps::Edit> changes) {
+    for (const maps::Edit& change : changes) {
+      walls.terrain_changed(change.cells);
+      graphs.edit(change);
+    }
+  }
+
+  // The cells of a unit that is a structure.
+  CellRect footprint(UnitId unit) const {
+    return footprint_of(setup.unit_types[units.type[unit]], units.at(unit));
   }
 
   void react_to_edit(const GraphEdit& repaired) {
@@ -179,14 +192,11 @@ struct World::Systems {
     }
   }
 
-  // One case for each of kStateParts. A hash sees the terrain only through the edits.
+  // One case for each of kStateParts.
   static void visit_part(auto& self, std::size_t part, auto& archive) {
     switch (part) {
       case 0:
-        if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) {
-          archive.bytes(self.terrain.cells().data(), self.terrain.cells().size());
-        }
-        return archive(self.graphs);
+        return archive(self.terrain, self.graphs);
       case 1:
         return archive(self.tick, self.units, self.mover);
       case 2:
@@ -261,9 +271,7 @@ void World::apply(const Order& order) {
 }
 
 void World::apply(const maps::Edit& edit) {
-  systems_->terrain.apply(edit);
-  systems_->walls.terrain_changed(edit.cells);
-  systems_->graphs.edit(edit);
+  systems_->terrain_changed(systems_->terrain.edit(edit));
 }
 
 void World::reveal_edits(TeamId team, const std::function<bool(CellRect)>& sees_any) {
@@ -277,7 +285,7 @@ void World::spawn(UnitId unit, Spawn spawn) {
   if (type.size != 0) {
     const CellRect cells = footprint_of(type, spawn.place.at);
     spawn.place.at = scaled(centre_of(cells.low) + centre_of(cells.high), 1, 2);
-    apply({maps::EditKind::Block, cells});
+    all.terrain_changed(all.terrain.set_occupied(cells, true));
   }
   all.units.put(unit, spawn);
   all.index.add(unit);
@@ -292,8 +300,7 @@ void World::remove(UnitId unit) {
     all.orders.clear(unit);
     all.mover.remove(unit);
   } else {
-    const UnitType& type = all.setup.unit_types[all.units.type[unit]];
-    apply({maps::EditKind::Vacate, footprint_of(type, all.units.at(unit))});
+    all.terrain_changed(all.terrain.set_occupied(all.footprint(unit), false));
   }
   all.index.remove(unit);
   all.units.take_away(unit);
@@ -301,7 +308,8 @@ void World::remove(UnitId unit) {
 
 Tick World::tick() const { return systems_->tick; }
 const Setup& World::setup() const { return systems_->setup; }
-const maps::Terrain& World::terrain() const { return systems_->terrain; }
+const maps::Terrain& World::terrain() const { return systems_->terrain.combined(); }
+const maps::Terrain& World::ground() const { return systems_->terrain.ground(); }
 std::span<const Event> World::events() const { return systems_->events; }
 bool World::busy(UnitId unit) const { return systems_->orders.busy(unit); }
 std::span<const TraceEvent> World::unit_trace() const { return systems_->trace.events; }
@@ -376,10 +384,16 @@ Result<World> World::load(Setup setup, std::span<const std::uint8_t> saved, Exec
 
   all.graphs.restore();
   all.requests.restore();
-  all.walls.terrain_changed({{0, 0}, {all.terrain.width() - 1, all.terrain.height() - 1}});
+  const maps::Terrain& map = all.setup.map.terrain;
+  all.walls.terrain_changed({{0, 0}, {map.width() - 1, map.height() - 1}});
   for (UnitId unit = 0; unit < all.units.size(); ++unit) {
-    if (all.units.exists(unit)) all.index.add(unit);
-    if (all.units.mobile(unit) && !all.mover.awake().test(unit)) all.index.set_asleep(unit, true);
+    if (!all.units.exists(unit)) continue;
+    all.index.add(unit);
+    if (!all.units.mobile(unit)) {
+      all.terrain.set_occupied(all.footprint(unit), true);
+    } else if (!all.mover.awake().test(unit)) {
+      all.index.set_asleep(unit, true);
+    }
   }
   return world;
 }

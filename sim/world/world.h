@@ -114,7 +114,8 @@ class World {
 
   Tick tick() const;  // how many steps were taken
   const Setup& setup() const;
-  const maps::Terrain& terrain() const;  // with the edits so far
+  const maps::Terrain& terrain() const;  // with the edits so far, and with structures
+  const maps::Terrain& ground() const;   // without structures
   UnitsView units() const;
   std::span<const Event> events() const;  // of the last step
   bool busy(UnitId unit) const;           // whether it has somewhere to go
