@@ -27,8 +27,9 @@ Coord room_toward(const ContactSolver& solver, std::uint32_t agent, Vec2 directi
 
 }  // namespace
 
-bool sees_oncoming(const ContactSolver& solver, const Units& units, std::uint32_t agent,
-                   Coord distance, std::span<const std::uint16_t> seen_by) {
+bool sees_oncoming(const ContactSolver& solver, const Units& units,
+                   std::span<const std::uint32_t> groups, std::uint32_t agent, Coord distance,
+                   std::span<const std::uint16_t> seen_by) {
   const Agents& agents = solver.agents();
   const SpatialHash& hash = solver.hash();
   const UnitId unit = hash.unit_of(agent);
@@ -51,10 +52,8 @@ bool sees_oncoming(const ContactSolver& solver, const Units& units, std::uint32_
                              dot(unpack(agents.velocity[other]), its_heading) <
                                  std::int64_t{agents.pace[other]} * kDirection / 2;
     // The two wings of one group face each other at the mouth of a gap, and are not oncoming.
-    const bool oncoming =
-        dot(heading, its_heading) < -squared(kDirection) * 3 / 4 &&
-        (solver.input(hash.unit_of(other)).priority != solver.input(unit).priority ||
-         units.team(hash.unit_of(other)) != units.team(unit));
+    const bool oncoming = dot(heading, its_heading) < -squared(kDirection) * 3 / 4 &&
+                          groups[hash.unit_of(other)] != groups[unit];
     if (!making_room && !oncoming) continue;
     const bool passes_on_the_left =
         cross(heading, there - at) < -std::int64_t{2} * agents.extent[agent] * kDirection;

@@ -12,9 +12,10 @@ namespace tickmarch::sim {
 
 // Whether the agent should bear right for something `distance` ahead of it. Crowds that meet
 // head-on lock solid unless they sort themselves into streams before they touch. Only units that
-// the agent's team sees count; `seen_by` is as for World::step.
-bool sees_oncoming(const ContactSolver& solver, const Units& units, std::uint32_t agent,
-                   Coord distance, std::span<const std::uint16_t> seen_by);
+// the agent's team sees count; `seen_by` is as for World::step. `groups` is indexed by unit.
+bool sees_oncoming(const ContactSolver& solver, const Units& units,
+                   std::span<const std::uint32_t> groups, std::uint32_t agent, Coord distance,
+                   std::span<const std::uint16_t> seen_by);
 
 struct WayOut {
   Vec2 direction;

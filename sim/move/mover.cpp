@@ -26,7 +26,7 @@ Mover::Mover(const Setup& setup, const Walls& walls, Units& units, SpatialIndex&
 }
 
 void Mover::resize(UnitId unit_count) {
-  resize_all(unit_count, corner_, second_corner_, reach_, rest_, pace_limit_, priority_,
+  resize_all(unit_count, corner_, second_corner_, reach_, rest_, pace_limit_, group_, priority_,
              borrowed_rank_, traits_, velocity_, veer_ticks_, still_ticks_, jitter_, escape_,
              awake_, ejecting_);
   if (any_inertia_) momentum_.resize(unit_count);
@@ -196,7 +196,7 @@ void Mover::after_steering(const Contacts& contacts, std::uint32_t begin, std::u
   for (const std::uint32_t agent : contacts.looking_ahead) {
     const UnitId unit = solver_.hash().unit_of(agent);
     const auto steps = static_cast<Coord>((tick_ + unit) / kLookAheadTicks % 4 + 1);
-    if (sees_oncoming(solver_, units_, agent, steps * 5 * agents.extent[agent], seen_by_))
+    if (sees_oncoming(solver_, units_, group_, agent, steps * 5 * agents.extent[agent], seen_by_))
       veer(unit);
   }
   for (std::uint32_t agent = begin; any_inertia_ && agent < end; ++agent) {

@@ -47,8 +47,12 @@ class Mover {
   void halt(UnitId unit);
   // Nobody can push a unit that is holding.
   void set_holding(UnitId unit, bool holding);
-  // From 1 to kMaxPriority. When friends meet head-on, the one with the lower priority gives way.
-  void set_priority(UnitId unit, std::int32_t priority) { priority_[unit] = priority; }
+  // Walkers of one `group` are going the same way, and never take each other for oncoming traffic.
+  // `priority` is from 1 to kMaxPriority: when friends meet head-on, the lower gives way.
+  void set_group(UnitId unit, std::uint32_t group, std::int32_t priority) {
+    group_[unit] = group;
+    priority_[unit] = priority;
+  }
   // Limits the length of its steps; kNoPaceLimit lifts the limit.
   void limit_pace(UnitId unit, Coord step) { pace_limit_[unit] = step; }
   // Makes it bear right for a moment.
@@ -87,9 +91,9 @@ class Mover {
 
   static void fields(auto& self, auto& archive) {
     archive(self.corner_, self.second_corner_, self.reach_, self.rest_, self.pace_limit_,
-            self.priority_, self.borrowed_rank_, self.traits_, self.velocity_, self.veer_ticks_,
-            self.still_ticks_, self.jitter_, self.escape_, self.momentum_, self.awake_,
-            self.ejecting_, self.ejections_);
+            self.group_, self.priority_, self.borrowed_rank_, self.traits_, self.velocity_,
+            self.veer_ticks_, self.still_ticks_, self.jitter_, self.escape_, self.momentum_,
+            self.awake_, self.ejecting_, self.ejections_);
   }
 
  private:
@@ -135,6 +139,7 @@ class Mover {
   // By unit.
   std::vector<Vec2> corner_, second_corner_;
   std::vector<Coord> reach_, rest_, pace_limit_;
+  std::vector<std::uint32_t> group_;
   std::vector<std::int32_t> priority_, borrowed_rank_, traits_;
   std::vector<Packed> velocity_;
   std::vector<std::uint8_t> veer_ticks_, still_ticks_;

@@ -26,7 +26,7 @@ struct OrderGroup {
   Vec2 arriving;      // the direction in which the group comes to its goal
   UnitId leader = 0;  // that it follows
   std::uint32_t player = 0;
-  std::int32_t priority = 0;  // for Mover::set_priority
+  std::int32_t priority = 0;  // for Mover::set_group
   std::uint32_t member_count = 0;
   Coord pace = kNoPaceLimit;  // of a formation: its slowest unit's step
   Coord formation_radius = 0;

@@ -147,15 +147,16 @@ struct World::Systems {
   void handle(OrderEvent event) {
     const UnitId unit = event.unit;
     const OrderQueues& queues = orders.queues();
+    const UnitOrder& order = queues.current(unit);
     switch (event.kind) {
       case OrderEvent::Kind::Walk:
         mover.set_holding(unit, false);
         mover.limit_pace(unit, queues.group_of(unit).pace);
         [[fallthrough]];
       case OrderEvent::Kind::WalkAgain:
-        // A patrol's way back has the lower priority, so that it gives way to its own way out.
-        mover.set_priority(
-            unit, queues.group_of(unit).priority - (queues.current(unit).returning ? 1 : 0));
+        // To the mover, a patrol's way back is a group of its own, which gives way to the way out.
+        mover.set_group(unit, 2 * order.group + (order.returning ? 1 : 0),
+                        queues.group_of(unit).priority - (order.returning ? 1 : 0));
         mover.allow_escape(unit);
         stuck.new_goal(unit);
         return follower.start(unit);

@@ -109,7 +109,7 @@ HWY_INLINE Constraint constraint_for(const Side& self, const Side& other, const 
              other_firm = cannot_be_pushed(other, self, abreast);
   const Mask yields = outranks(other, pair.other_approach, self, pair.approach);
   const Mask prevails = outranks(self, pair.approach, other, pair.other_approach);
-  // Among equals the one behind gives more. The tie-break unlocks two who reach a gap together.
+  // Among equals the one behind gives more. The tie-break unlocks two who reach a gap equals.
   // It goes by place, since agents depend on far units, which a player may not see.
   const Mask later = hn::ShiftLeft<15>(y_of(pair.normal)) + x_of(pair.normal) < all(0);
   Ints share = all(kWhole / 2) + shift_down<8>(pair.approach - pair.other_approach) +
@@ -166,13 +166,14 @@ HWY_INLINE Ints react(const Side& self, const Side& other, const Pair& pair,
   const Vectors right = right_of(pair.normal);
   const Ints closing = along({steering.pace}, {pair.approach}) - retreat;
   Ints sideways = only(ahead, hn::Min(positive(closing - positive(pair.gap)), steering.pace));
-  const Mask together = hn::And(hn::And(self.walking, other.walking),
-                                hn::Xor(self.rank, other.rank) < all(1 << kPriorityShift));
-  const Mask oncoming = but_not(pair.other_approach > all(kDirection / 4), together);
+  // Neither of two walkers with one priority, their own or borrowed, has to make way for the other.
+  const Mask equals = hn::And(hn::And(self.walking, other.walking),
+                              hn::Xor(self.rank, other.rank) < all(1 << kPriorityShift));
+  const Mask oncoming = but_not(pair.other_approach > all(kDirection / 4), equals);
   sideways = choose(but_not(other.walking, oncoming), hn::ShiftRight<1>(sideways), sideways);
-  // Nothing is gained by going round one of its own group that is stuck in the same queue.
-  sideways = choose(
-      together, hn::Min(sideways, positive(retreat) + hn::ShiftRight<2>(steering.pace)), sideways);
+  // Nothing is gained by going round an equal that is stuck in the same queue.
+  sideways = choose(equals, hn::Min(sideways, positive(retreat) + hn::ShiftRight<2>(steering.pace)),
+                    sideways);
   const Ints bias = choose(oncoming, all(-kDirection / 4), all(-kDirection / 64));
   sideways = choose(along(self.heading, right) < bias, hn::Neg(sideways), sideways);
 
@@ -190,14 +191,14 @@ HWY_INLINE Ints react(const Side& self, const Side& other, const Pair& pair,
   const Mask lends = hn::And(other.rank, all(kChainMask)) > all(0);
   steering.rank =
       hn::Max(steering.rank,
-              only(but_not(hn::And(pushed, hn::And(pressed, lends)), hn::And(together, own_order)),
+              only(but_not(hn::And(pushed, hn::And(pressed, lends)), hn::And(equals, own_order)),
                    other.rank - all(1)));
   // One who gives way backs off before it is pressed, so that a whole file can be moved at speed.
   // A walker with open ground round it does better to stand its ground and slip past.
   const Ints urged = only(pair.other_approach > all(kDirection / 4), slack);
   const Ints backing = hn::Min(pair.gap + retreat - hn::ShiftRight<2>(retreat) - urged, all(0));
   const Mask hemmed_in = hn::Or(has(self.traits, trait::kHemmedIn), hn::Not(self.walking));
-  const Mask backs_off = but_not(hn::And(pushed, hemmed_in), hn::And(together, own_order));
+  const Mask backs_off = but_not(hn::And(pushed, hemmed_in), hn::And(equals, own_order));
   steering.sidestep =
       sum(steering.sidestep,
           times(pair.normal, only(backs_off, hn::Max(backing, hn::Neg(longest_step)))));
