@@ -1,76 +1,76 @@
 #include <algorithm>
 
-#include "tickmarch/server/modes/skirmish/parts.h"
+#include "tickmarch/server/modes/skirmish/internal.h"
 
 namespace tickmarch::skirmish {
 namespace {
 
 constexpr int kAlarmEveryMs = 10'000;
 
-void credit_kill(Play& play, PlayerId killer, const Mind& victim) {
-  const std::int32_t worth = play.traits(victim).cost;
-  if (play.game.sees(play.game.team_of(killer), victim.id)) {
-    play.add(killer, Kills, 1);
-    play.add(killer, Score, worth);
+void credit_kill(Context& ctx, PlayerId killer, const UnitAi& victim) {
+  const std::int32_t worth = ctx.traits(victim).cost;
+  if (ctx.game.sees(ctx.game.team_of(killer), victim.id)) {
+    ctx.add(killer, Kills, 1);
+    ctx.add(killer, Score, worth);
   } else {
-    Side& side = play.state.sides[killer];
+    PlayerState& side = ctx.state.players[killer];
     ++side.unseen_kills;
     side.unseen_score += std::min(worth, INT32_MAX - side.unseen_score);
   }
-  play.add(victim.player, Losses, 1);
+  ctx.add(victim.player, Losses, 1);
 }
 
 // One who is free to fight turns on whoever shot it, even from further than it would look.
-void provoke(Play& play, Mind& victim, UnitId shooter) {
-  const std::optional<std::uint8_t> weapon = play.traits(victim).weapon;
+void retaliate(Context& ctx, UnitAi& victim, UnitId shooter) {
+  const std::optional<std::uint8_t> weapon = ctx.traits(victim).weapon;
   const JobKind job = victim.job.kind;
   const bool free = job == JobKind::None || job == JobKind::AttackMove || job == JobKind::Patrol;
-  if (!weapon || !free || victim.foe != kNoUnit || !play.in_sight(victim.team, shooter)) return;
-  if (play.rules.weapons[*weapon].damage[play.mind(shooter).type] == 0) return;
+  if (!weapon || !free || victim.foe != kNoUnit || !ctx.in_sight(victim.team, shooter)) return;
+  if (ctx.rules.weapons[*weapon].damage[ctx.ai_of(shooter).type] == 0) return;
   victim.foe = shooter;
-  play.wake(victim, play.now + 1);
+  ctx.wake(victim, ctx.now + 1);
 }
 
-void hurt(Play& play, const Shot& shot, UnitId unit, bool glancing) {
-  Mind& victim = play.mind(unit);
-  const std::int32_t force = play.rules.weapons[shot.weapon].damage[victim.type];
-  const std::int32_t health = play.game.field(unit, Health);
+void apply_damage(Context& ctx, const Shot& shot, UnitId unit, bool glancing) {
+  UnitAi& victim = ctx.ai_of(unit);
+  const std::int32_t force = ctx.rules.weapons[shot.weapon].damage[victim.type];
+  const std::int32_t health = ctx.game.field(unit, Health);
   if (force == 0 || health == 0) return;
   const std::int32_t damage =
-      std::max(1, (glancing ? force / 2 : force) - play.traits(victim).armour);
-  play.game.set_field(unit, Health, std::max(0, health - damage));
-  if (Side& side = play.state.sides[victim.player]; play.now >= side.quiet_until) {
-    side.quiet_until = play.now + play.ticks(kAlarmEveryMs);
-    play.game.notify(kAttacked, unit);
+      std::max(1, (glancing ? force / 2 : force) - ctx.traits(victim).armour);
+  ctx.game.set_field(unit, Health, std::max(0, health - damage));
+  if (PlayerState& side = ctx.state.players[victim.player]; ctx.now >= side.no_alarm_until) {
+    side.no_alarm_until = ctx.now + ctx.ticks(kAlarmEveryMs);
+    ctx.game.notify(kAttacked, unit);
   }
-  if (damage < health) return provoke(play, victim, shot.shooter);
-  credit_kill(play, static_cast<PlayerId>(shot.player), victim);
-  play.scratch.fallen.push_back(unit);
+  if (damage < health) return retaliate(ctx, victim, shot.shooter);
+  credit_kill(ctx, static_cast<PlayerId>(shot.player), victim);
+  ctx.scratch.fallen.push_back(unit);
 }
 
-void land(Play& play, const Shot& shot) {
-  const Coord splash = play.rules.weapons[shot.weapon].splash;
+void land(Context& ctx, const Shot& shot) {
+  const Coord splash = ctx.rules.weapons[shot.weapon].splash;
   if (splash == 0) {
-    if (play.game.alive(shot.target)) hurt(play, shot, shot.target, false);
+    if (ctx.game.alive(shot.target)) apply_damage(ctx, shot, shot.target, false);
     return;
   }
-  const game::Teams enemies = play.game.enemies_of(static_cast<PlayerId>(shot.player));
-  play.game.units_near(shot.at, splash, enemies, play.scratch.found);
-  for (const UnitId unit : play.scratch.found) {
-    hurt(play, shot, unit, play.game.distance_to(shot.at, unit) > splash / 2);
+  const game::Teams enemies = ctx.game.enemies_of(static_cast<PlayerId>(shot.player));
+  ctx.game.units_near(shot.at, splash, enemies, ctx.scratch.found);
+  for (const UnitId unit : ctx.scratch.found) {
+    apply_damage(ctx, shot, unit, ctx.game.distance_to(shot.at, unit) > splash / 2);
   }
 }
 
 }  // namespace
 
-void land_shots(Play& play) {
-  play.scratch.fallen.clear();
-  const auto due = [&](const Shot& shot) { return shot.lands_at <= play.now; };
-  for (const Shot& shot : play.state.shots) {
-    if (due(shot)) land(play, shot);
+void land_shots(Context& ctx) {
+  ctx.scratch.fallen.clear();
+  const auto due = [&](const Shot& shot) { return shot.lands_at <= ctx.now; };
+  for (const Shot& shot : ctx.state.shots) {
+    if (due(shot)) land(ctx, shot);
   }
-  std::erase_if(play.state.shots, due);
-  for (const UnitId unit : play.scratch.fallen) discharge(play, unit);
+  std::erase_if(ctx.state.shots, due);
+  for (const UnitId unit : ctx.scratch.fallen) destroy_unit(ctx, unit);
 }
 
 }  // namespace tickmarch::skirmish

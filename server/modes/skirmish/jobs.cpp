@@ -1,108 +1,108 @@
 // What a unit does about its current order.
-#include "tickmarch/server/modes/skirmish/parts.h"
+#include "tickmarch/server/modes/skirmish/internal.h"
 
 namespace tickmarch::skirmish {
 namespace {
 
-constexpr Coord kLeash = 12 * kCell;  // for an idle unit's chase
+constexpr Coord kLeashRange = 12 * kCell;  // for an idle unit's chase
 constexpr int kMostTries = 12;
 
-void walk_on(Play& play, Mind& mind) {
-  if (!play.game.busy(mind.id)) return end_job(play, mind);
-  play.wake_in(mind, kLookEveryMs);
+void walk_on(Context& ctx, UnitAi& ai) {
+  if (!ctx.game.busy(ai.id)) return end_job(ctx, ai);
+  ctx.wake_in(ai, kLookEveryMs);
 }
 
 // Unlike an errand of the unit's own, its owner hears how this ends.
-void march(Play& play, const Mind& mind) {
-  Order& order = play.scratch.march;
-  order.player = mind.player;
-  order.units.assign(1, mind.id);
-  order.to = mind.job.to;
-  (void)play.game.command(order);
+void march(Context& ctx, const UnitAi& ai) {
+  Order& order = ctx.scratch.march;
+  order.player = ai.player;
+  order.units.assign(1, ai.id);
+  order.to = ai.job.to;
+  (void)ctx.game.command(order);
 }
 
-void guard(Play& play, Mind& mind) {
-  if (has_next(play, mind)) return end_job(play, mind);
-  if (mind.stance == Stance::OnJob) mind.job.to = play.game.place_of(mind.id);
-  if (mind.stance == Stance::Closing && !within(play.at(mind), mind.job.to.at, kLeash)) {
-    play.game.move(mind.id, mind.job.to);
-    return begin_job(play, mind, {.kind = JobKind::Walk, .to = mind.job.to}, true);
+void guard(Context& ctx, UnitAi& ai) {
+  if (has_next(ctx, ai)) return end_job(ctx, ai);
+  if (ai.motion == Motion::OnJob) ai.job.to = ctx.game.place_of(ai.id);
+  if (ai.motion == Motion::Closing && !within(ctx.at(ai), ai.job.to.at, kLeashRange)) {
+    ctx.game.move(ai.id, ai.job.to);
+    return begin_job(ctx, ai, {.kind = JobKind::Walk, .to = ai.job.to}, true);
   }
-  if (fight(play, mind, true) || mind.stance == Stance::OnJob) return;
-  mind.stance = Stance::OnJob;
-  play.game.stop(mind.id);
+  if (fight(ctx, ai, true) || ai.motion == Motion::OnJob) return;
+  ai.motion = Motion::OnJob;
+  ctx.game.stop(ai.id);
 }
 
-void advance(Play& play, Mind& mind) {
-  if (fight(play, mind, true)) return;
-  if (mind.stance != Stance::OnJob) {
+void advance(Context& ctx, UnitAi& ai) {
+  if (fight(ctx, ai, true)) return;
+  if (ai.motion != Motion::OnJob) {
     // Those who march on in the same tick share one search.
-    const Tick period = play.ticks(kLookEveryMs);
-    if (play.now % period != 0) return play.wake(mind, play.now + period - play.now % period);
-    mind.stance = Stance::OnJob;
-    march(play, mind);
-  } else if (play.game.busy(mind.id)) {
+    const Tick period = ctx.ticks(kLookEveryMs);
+    if (ctx.now % period != 0) return ctx.wake(ai, ctx.now + period - ctx.now % period);
+    ai.motion = Motion::OnJob;
+    march(ctx, ai);
+  } else if (ctx.game.busy(ai.id)) {
     return;  // arriving wakes it
-  } else if (mind.job.kind == JobKind::Patrol && !has_next(play, mind) &&
-             !within(mind.job.to.at, mind.job.back.at, kCell)) {
-    std::swap(mind.job.to, mind.job.back);
-    play.game.move(mind.id, mind.job.to);
+  } else if (ai.job.kind == JobKind::Patrol && !has_next(ctx, ai) &&
+             !within(ai.job.to.at, ai.job.back.at, kCell)) {
+    std::swap(ai.job.to, ai.job.back);
+    ctx.game.move(ai.id, ai.job.to);
   } else {
-    end_job(play, mind);
+    end_job(ctx, ai);
   }
 }
 
-void attack(Play& play, Mind& mind) {
-  if (mind.tries > kMostTries) return end_job(play, mind);
-  if (play.in_sight(mind.team, mind.job.target)) {
-    mind.foe = mind.job.target;
-    mind.job.to = play.game.place_of(mind.foe);
-    return engage(play, mind);
+void attack(Context& ctx, UnitAi& ai) {
+  if (ai.tries > kMostTries) return end_job(ctx, ai);
+  if (ctx.in_sight(ai.team, ai.job.target)) {
+    ai.foe = ai.job.target;
+    ai.job.to = ctx.game.place_of(ai.foe);
+    return engage(ctx, ai);
   }
-  if (mind.stance != Stance::OnJob) play.game.move(mind.id, mind.job.to);
-  mind.stance = Stance::OnJob;
-  mind.foe = kNoUnit;
-  walk_on(play, mind);
+  if (ai.motion != Motion::OnJob) ctx.game.move(ai.id, ai.job.to);
+  ai.motion = Motion::OnJob;
+  ai.foe = kNoUnit;
+  walk_on(ctx, ai);
 }
 
-void follow(Play& play, Mind& mind) {
-  if (!play.in_sight(mind.team, mind.job.target)) {
-    return begin_job(play, mind, {.kind = JobKind::Walk, .to = mind.job.to});
+void follow(Context& ctx, UnitAi& ai) {
+  if (!ctx.in_sight(ai.team, ai.job.target)) {
+    return begin_job(ctx, ai, {.kind = JobKind::Walk, .to = ai.job.to});
   }
-  mind.job.to = play.game.place_of(mind.job.target);
-  if (has_next(play, mind) && !play.game.busy(mind.id)) return end_job(play, mind);
+  ai.job.to = ctx.game.place_of(ai.job.target);
+  if (has_next(ctx, ai) && !ctx.game.busy(ai.id)) return end_job(ctx, ai);
   // An enemy can leave sight on any tick.
-  play.wake_in(mind, play.mind(mind.job.target).team == mind.team ? kLookEveryMs : 1);
+  ctx.wake_in(ai, ctx.ai_of(ai.job.target).team == ai.team ? kLookEveryMs : 1);
 }
 
-void do_job(Play& play, Mind& mind) {
-  switch (mind.job.kind) {
+void do_job(Context& ctx, UnitAi& ai) {
+  switch (ai.job.kind) {
     case JobKind::None:
-      return guard(play, mind);
+      return guard(ctx, ai);
     case JobKind::Walk:
-      return walk_on(play, mind);
+      return walk_on(ctx, ai);
     case JobKind::Hold:
-      if (has_next(play, mind)) return end_job(play, mind);
-      return (void)fight(play, mind, false);
+      if (has_next(ctx, ai)) return end_job(ctx, ai);
+      return (void)fight(ctx, ai, false);
     case JobKind::Follow:
-      return follow(play, mind);
+      return follow(ctx, ai);
     case JobKind::Attack:
-      return attack(play, mind);
+      return attack(ctx, ai);
     case JobKind::AttackMove:
     case JobKind::Patrol:
-      return advance(play, mind);
+      return advance(ctx, ai);
     case JobKind::Gather:
-      return gather(play, mind);
+      return gather(ctx, ai);
     case JobKind::Build:
-      return build(play, mind.id);
+      return build(ctx, ai.id);
     case JobKind::Repair:
-      return repair(play, mind);
+      return repair(ctx, ai);
   }
 }
 
-Activity activity_of(const Mind& mind) {
-  if (mind.foe != kNoUnit) return Attacking;
-  switch (mind.job.kind) {
+Activity activity_of(const UnitAi& ai) {
+  if (ai.foe != kNoUnit) return Attacking;
+  switch (ai.job.kind) {
     case JobKind::None:
       return Idle;
     case JobKind::Hold:
@@ -119,68 +119,66 @@ Activity activity_of(const Mind& mind) {
   }
 }
 
-void set_out(Play& play, const Mind& mind) {
-  const Job& job = mind.job;
-  const bool unseen = job.kind == JobKind::Attack && !play.in_sight(mind.team, job.target);
+void set_out(Context& ctx, const UnitAi& ai) {
+  const Job& job = ai.job;
+  const bool unseen = job.kind == JobKind::Attack && !ctx.in_sight(ai.team, job.target);
   if (unseen || job.kind == JobKind::Walk || job.kind == JobKind::AttackMove ||
       job.kind == JobKind::Patrol) {
-    march(play, mind);
+    march(ctx, ai);
   } else if (job.kind == JobKind::Hold) {
-    play.game.hold(mind.id);
-  } else if (job.kind == JobKind::Follow && play.in_sight(mind.team, job.target)) {
-    (void)play.game.command({.player = mind.player,
-                             .kind = OrderKind::Follow,
-                             .units = {mind.id},
-                             .target = job.target});
+    ctx.game.hold(ai.id);
+  } else if (job.kind == JobKind::Follow && ctx.in_sight(ai.team, job.target)) {
+    (void)ctx.game.command(
+        {.player = ai.player, .kind = OrderKind::Follow, .units = {ai.id}, .target = job.target});
   } else if (job.kind == JobKind::None) {
-    play.game.stop(mind.id);
+    ctx.game.stop(ai.id);
   }
 }
 
 }  // namespace
 
-bool has_next(const Play& play, const Mind& mind) {
-  return !play.state.later[slot_of(mind.id)].empty();
+bool has_next(const Context& ctx, const UnitAi& ai) {
+  return !ctx.state.later[slot_of(ai.id)].empty();
 }
 
-void act(Play& play, UnitId unit) {
-  play.state.wake_at[slot_of(unit)] = kNever;
-  if (Mind& mind = play.mind(unit); play.body(mind).size == 0) {
-    do_job(play, mind);
-  } else if (mind.work == 0) {
-    fight(play, mind, false);
-    train(play, unit);
+void act(Context& ctx, UnitId unit) {
+  ctx.state.wake_at[slot_of(unit)] = kNever;
+  if (UnitAi& ai = ctx.ai_of(unit); ctx.type_of(ai).size == 0) {
+    do_job(ctx, ai);
+  } else if (ai.work == 0) {
+    fight(ctx, ai, false);
+    train(ctx, unit);
   }
-  const Mind& mind = play.mind(unit);
-  const Activity activity = activity_of(mind);
-  play.game.set_field(unit, Doing, activity);
+  const UnitAi& ai = ctx.ai_of(unit);
+  const Activity activity = activity_of(ai);
+  ctx.game.set_field(unit, Doing, activity);
   const bool working =
-      (activity == Gathering || activity == Building) && mind.stance == Stance::Standing;
-  if (mind.foe == kNoUnit && !working) play.show_target(mind, kNoUnit);
+      (activity == Gathering || activity == Building) && ai.motion == Motion::Standing;
+  if (ai.foe == kNoUnit && !working) ctx.show_target(ai, kNoUnit);
 }
 
-void begin_job(Play& play, Mind& mind, const Job& job, bool walking) {
-  mind.job = job;
-  mind.stance = Stance::OnJob;
-  mind.foe = kNoUnit;
-  mind.tries = 0;
-  mind.calm_until = 0;
-  mind.done_at = kNever;
-  if (!walking) set_out(play, mind);
-  play.game.set_field(mind.id, Doing, activity_of(mind));
-  play.wake(mind, play.now + 1);
+void begin_job(Context& ctx, UnitAi& ai, const Job& job, bool walking) {
+  ai.job = job;
+  ai.motion = Motion::OnJob;
+  ai.foe = kNoUnit;
+  ai.tries = 0;
+  ai.no_chase_until = 0;
+  ai.done_at = kNever;
+  if (!walking) set_out(ctx, ai);
+  ctx.game.set_field(ai.id, Doing, activity_of(ai));
+  ctx.wake(ai, ctx.now + 1);
 }
 
-void end_job(Play& play, Mind& mind) {
-  std::vector<Job>& later = play.state.later[slot_of(mind.id)];
+void end_job(Context& ctx, UnitAi& ai) {
+  std::vector<Job>& later = ctx.state.later[slot_of(ai.id)];
   // One who has arrived is left as it is, so that the rest of its group can gather round it.
   const bool at_rest =
-      mind.stance == Stance::OnJob && !play.game.busy(mind.id) && mind.job.kind != JobKind::Follow;
-  if (later.empty()) return begin_job(play, mind, {}, at_rest);
+      ai.motion == Motion::OnJob && !ctx.game.busy(ai.id) && ai.job.kind != JobKind::Follow;
+  if (later.empty()) return begin_job(ctx, ai, {}, at_rest);
   Job next = later.front();
   later.erase(later.begin());
-  if (next.kind == JobKind::Patrol) next.back = play.game.place_of(mind.id);
-  begin_job(play, mind, next);
+  if (next.kind == JobKind::Patrol) next.back = ctx.game.place_of(ai.id);
+  begin_job(ctx, ai, next);
 }
 
 }  // namespace tickmarch::skirmish

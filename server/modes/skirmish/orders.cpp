@@ -1,7 +1,7 @@
 // From a player's order to its units' jobs.
 #include <algorithm>
 
-#include "tickmarch/server/modes/skirmish/parts.h"
+#include "tickmarch/server/modes/skirmish/internal.h"
 
 namespace tickmarch::skirmish {
 namespace {
@@ -21,34 +21,34 @@ Job job_for(const Order& order) {
   return job;
 }
 
-void order_buildings(Play& play, const Order& order, std::span<const UnitId> buildings) {
+void order_buildings(Context& ctx, const Order& order, std::span<const UnitId> buildings) {
   if (order.kind == kTrain) {
     const UnitId freest =
-        std::ranges::min(buildings, {}, [&](UnitId unit) { return queue_length(play.mind(unit)); });
-    return enqueue(play, play.mind(freest), order.data[0]);
+        std::ranges::min(buildings, {}, [&](UnitId unit) { return queue_length(ctx.ai_of(unit)); });
+    return queue_training(ctx, ctx.ai_of(freest), order.data[0]);
   }
   for (const UnitId unit : buildings) {
-    Mind& mind = play.mind(unit);
+    UnitAi& ai = ctx.ai_of(unit);
     if (order.kind == kRally) {
-      play.game.set_field(unit, RallyX, order.to.at.x);
-      play.game.set_field(unit, RallyY, order.to.at.y);
-    } else if (mind.work == 0) {
-      cancel_last(play, mind);
+      ctx.game.set_field(unit, RallyX, order.to.at.x);
+      ctx.game.set_field(unit, RallyY, order.to.at.y);
+    } else if (ai.work == 0) {
+      cancel_last(ctx, ai);
     } else {
-      pay(play, mind.player, -play.traits(mind).cost * 3 / 4);
-      discharge(play, unit);
+      pay(ctx, ai.player, -ctx.traits(ai).cost * 3 / 4);
+      destroy_unit(ctx, unit);
     }
   }
 }
 
-void order_units(Play& play, const Order& order, std::span<const UnitId> units) {
+void order_units(Context& ctx, const Order& order, std::span<const UnitId> units) {
   Job job = job_for(order);
   if (job.target != kNoUnit) {
-    job.to = play.game.place_of(job.target);
-    play.mind(job.target).named = 1;
+    job.to = ctx.game.place_of(job.target);
+    ctx.ai_of(job.target).is_order_target = 1;
   }
-  job.back = play.game.place_of(units.front());
-  // The movement layer takes a group as one, so that it marches in lanes and passes waypoints.
+  job.back = ctx.game.place_of(units.front());
+  // The movement layer can_obey a group as one, so that it marches in lanes and passes waypoints.
   const bool marches =
       job.kind == JobKind::Walk || job.kind == JobKind::AttackMove || job.kind == JobKind::Patrol;
   Order march{.player = order.player,
@@ -58,35 +58,35 @@ void order_units(Play& play, const Order& order, std::span<const UnitId> units) 
   Order onward = march;
   onward.queued = true;
   for (const UnitId unit : units) {
-    Mind& mind = play.mind(unit);
-    std::vector<Job>& later = play.state.later[slot_of(unit)];
-    if (play.body(mind).size > 0) {
-      mind.foe = mind.job.target = job.target;  // a tower keeps it for as long as it is in range
-    } else if (!order.queued || (mind.job.kind == JobKind::None && later.empty())) {
+    UnitAi& ai = ctx.ai_of(unit);
+    std::vector<Job>& later = ctx.state.later[slot_of(unit)];
+    if (ctx.type_of(ai).size > 0) {
+      ai.foe = ai.job.target = job.target;  // a tower keeps it for as long as it is in range
+    } else if (!order.queued || (ai.job.kind == JobKind::None && later.empty())) {
       later.clear();
-      begin_job(play, mind, job, marches);
+      begin_job(ctx, ai, job, marches);
       if (marches) march.units.push_back(unit);
-    } else if (job.kind == JobKind::Walk && mind.job.kind == JobKind::Walk && later.empty()) {
+    } else if (job.kind == JobKind::Walk && ai.job.kind == JobKind::Walk && later.empty()) {
       onward.units.push_back(unit);
     } else {
       later.push_back(job);
-      play.wake(mind, play.now + 1);
+      ctx.wake(ai, ctx.now + 1);
     }
   }
-  if (!march.units.empty()) (void)play.game.command(march);
-  if (!onward.units.empty()) (void)play.game.command(onward);
+  if (!march.units.empty()) (void)ctx.game.command(march);
+  if (!onward.units.empty()) (void)ctx.game.command(onward);
 }
 
 }  // namespace
 
-void take_order(Play& play, const Order& order) {
+void take_order(Context& ctx, const Order& order) {
   if (order.kind == OrderKind::Surrender) return;
   std::vector<UnitId> units = order.units;
   std::ranges::sort(units);
   units.erase(std::unique(units.begin(), units.end()), units.end());
-  std::erase_if(units, [&](UnitId unit) { return !takes(play.game, play.mind(unit), order); });
-  if (is_for_buildings(order.kind)) return order_buildings(play, order, units);
-  order_units(play, order, units);
+  std::erase_if(units, [&](UnitId unit) { return !can_obey(ctx.game, ctx.ai_of(unit), order); });
+  if (is_for_buildings(order.kind)) return order_buildings(ctx, order, units);
+  order_units(ctx, order, units);
 }
 
 }  // namespace tickmarch::skirmish

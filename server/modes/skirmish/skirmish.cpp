@@ -1,28 +1,28 @@
 // The mode's hooks, and who has won.
 #include <algorithm>
 
-#include "tickmarch/server/modes/skirmish/parts.h"
+#include "tickmarch/server/modes/skirmish/internal.h"
 
 namespace tickmarch::skirmish {
 namespace {
 
-void disband(Play& play, PlayerId player) {
-  for (const Mind& mind : play.state.minds) {
-    if (mind.id != kNoUnit && mind.player == player) discharge(play, mind.id);
+void destroy_all(Context& ctx, PlayerId player) {
+  for (const UnitAi& ai : ctx.state.ais) {
+    if (ai.id != kNoUnit && ai.player == player) destroy_unit(ctx, ai.id);
   }
 }
 
 // The engine then sees whether one team is left.
-void judge(Play& play) {
-  Game& game = play.game;
+void check_defeats(Context& ctx) {
+  Game& game = ctx.game;
   for (PlayerId player = 1; player <= game.player_count(); ++player) {
-    const Side& side = play.state.sides[player];
+    const PlayerState& side = ctx.state.players[player];
     if (game.playing(player) && (side.had_vital != 0 ? side.vital : side.units) == 0)
       game.defeat(player);
-    if (!game.playing(player) && side.units > 0) disband(play, player);
+    if (!game.playing(player) && side.units > 0) destroy_all(ctx, player);
   }
-  const auto limit = static_cast<Tick>(play.rules.time_limit_s * play.ticks_per_second);
-  if (limit != 0 && play.now >= limit) game.finish({"time limit"});
+  const auto limit = static_cast<Tick>(ctx.rules.time_limit_s * ctx.ticks_per_second);
+  if (limit != 0 && ctx.now >= limit) game.finish({"time limit"});
 }
 
 // Nobody, if the best teams are level.
@@ -43,8 +43,8 @@ std::vector<PlayerId> best_scorers(const Game& game) {
 class Skirmish final : public game::Mode {
  public:
   void start(Game& game) override {
-    Play play{game, state_, scratch_};
-    set_up(play);
+    Context ctx{game, state_, scratch_};
+    set_up(ctx);
   }
 
   Result<void> check(const Game& game, const Order& order) const override {
@@ -52,8 +52,8 @@ class Skirmish final : public game::Mode {
   }
 
   void order(Game& game, const Order& order) override {
-    Play play{game, state_, scratch_};
-    take_order(play, order);
+    Context ctx{game, state_, scratch_};
+    take_order(ctx, order);
   }
 
   void event(Game& /*game*/, const game::Event& event) override {
@@ -61,22 +61,22 @@ class Skirmish final : public game::Mode {
   }
 
   void tick(Game& game) override {
-    Play play{game, state_, scratch_};
+    Context ctx{game, state_, scratch_};
     // By index, since acting can add units.
     for (std::size_t slot = 0; slot < state_.wake_at.size(); ++slot) {
-      if (state_.wake_at[slot] <= play.now) act(play, state_.minds[slot].id);
+      if (state_.wake_at[slot] <= ctx.now) act(ctx, state_.ais[slot].id);
     }
-    land_shots(play);
-    judge(play);
+    land_shots(ctx);
+    check_defeats(ctx);
   }
 
   void end(Game& game, game::Outcome& outcome) override {
-    const Play play{game, state_, scratch_};
+    const Context ctx{game, state_, scratch_};
     for (PlayerId player = 1; player <= game.player_count(); ++player) {
-      play.add(player, Kills, state_.sides[player].unseen_kills);
-      play.add(player, Score, state_.sides[player].unseen_score);
+      ctx.add(player, Kills, state_.players[player].unseen_kills);
+      ctx.add(player, Score, state_.players[player].unseen_score);
     }
-    if (outcome.reason == "time limit" && play.rules.score_decides)
+    if (outcome.reason == "time limit" && ctx.rules.score_decides)
       outcome.winners = best_scorers(game);
   }
 

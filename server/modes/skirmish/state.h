@@ -44,30 +44,30 @@ struct Job {
 };
 
 // What the unit's legs are doing.
-enum class Stance : std::uint8_t {
+enum class Motion : std::uint8_t {
   OnJob,     // what the job told them when it began
   Closing,   // taking it to `aim`, beside something
   Standing,  // stopped, to fight or work
 };
 
-struct Mind {
+struct UnitAi {
   UnitId id = kNoUnit;
   std::uint8_t type = 0;
   PlayerId player = 0;
   TeamId team = 0;
   std::uint8_t phase = 0;  // staggers its searches for a foe
-  Stance stance = Stance::OnJob;
+  Motion motion = Motion::OnJob;
   std::uint8_t tries = 0;                          // walks that fell short
-  std::uint8_t named = 0;                          // it has been the target of an order
+  std::uint8_t is_order_target = 0;                // it has been the target of an order
   std::array<std::uint8_t, kMaxTraining> queue{};  // 1 + a type, or 0
   Job job;
   Vec2 aim;
 
   UnitId foe = kNoUnit;
-  Vec2 foe_at;          // when `aim` was chosen
-  Coord least_gap = 0;  // to the foe, in this chase
-  Tick gained_at = 0;   // when the chase last got anywhere
-  Tick calm_until = 0;  // it starts no chase before then
+  Vec2 foe_at;              // when `aim` was chosen
+  Coord least_gap = 0;      // to the foe, in this chase
+  Tick closed_in_at = 0;    // when the chase last got anywhere
+  Tick no_chase_until = 0;  // it starts no chase before then
   Tick search_at = 0;
   Tick ready_at = 0;      // its weapon, or its tools
   Tick done_at = kNever;  // its digging, its training, or its step round a foe
@@ -84,26 +84,26 @@ struct Shot {
   std::uint16_t weapon = 0, player = 0;
 };
 
-struct Side {
+struct PlayerState {
   std::int32_t units = 0, vital = 0, had_vital = 0;
   std::int32_t houses = 0;
   std::int32_t unseen_kills = 0, unseen_score = 0;
-  std::uint32_t births = 0;
-  Tick quiet_until = 0;                                     // it was just told of an attack
+  std::uint32_t units_made = 0;
+  Tick no_alarm_until = 0;                                  // it was just told of an attack
   std::array<std::int32_t, sim::kMaxUnitTypes> finished{};  // buildings, by type
 };
 
 struct State {
   // By slot.
-  std::vector<Mind> minds;
+  std::vector<UnitAi> ais;
   std::vector<Tick> wake_at;
   std::vector<std::vector<Job>> later;
 
   std::vector<Shot> shots;
   std::vector<UnitId> depots;
-  std::array<Side, sim::kMaxPlayers + 1> sides{};
+  std::array<PlayerState, sim::kMaxPlayers + 1> players{};
 
-  void keep(game::Keeper& keeper) { keeper(minds, wake_at, later, shots, depots, sides); }
+  void keep(game::Keeper& keeper) { keeper(ais, wake_at, later, shots, depots, players); }
 };
 
 // Reused, so that a steady tick allocates nothing.
@@ -114,7 +114,7 @@ struct Scratch {
 };
 
 // What one call of the mode works on.
-struct Play {
+struct Context {
   Game& game;
   State& state;
   Scratch& scratch;
@@ -123,19 +123,19 @@ struct Play {
   int ticks_per_second = game.ticks_per_second();
 
   // Spawning a unit moves them all.
-  Mind& mind(UnitId unit) const { return state.minds[slot_of(unit)]; }
-  const sim::UnitType& body(const Mind& of) const { return rules.types[of.type]; }
-  const game::Traits& traits(const Mind& of) const { return rules.traits[of.type]; }
-  Vec2 at(const Mind& of) const { return game.place_of(of.id).at; }
+  UnitAi& ai_of(UnitId unit) const { return state.ais[slot_of(unit)]; }
+  const sim::UnitType& type_of(const UnitAi& of) const { return rules.types[of.type]; }
+  const game::Traits& traits(const UnitAi& of) const { return rules.traits[of.type]; }
+  Vec2 at(const UnitAi& of) const { return game.place_of(of.id).at; }
 
   // At least 1.
   Tick ticks(std::int32_t ms) const { return std::max(1, (ms * ticks_per_second + 500) / 1000); }
   // A unit acts only on the ticks that it asks for, and when something happens to it.
-  void wake(const Mind& who, Tick when) const {
+  void wake(const UnitAi& who, Tick when) const {
     Tick& due = state.wake_at[slot_of(who.id)];
     due = std::min(due, when);
   }
-  void wake_in(const Mind& who, std::int32_t ms) const { wake(who, now + ticks(ms)); }
+  void wake_in(const UnitAi& who, std::int32_t ms) const { wake(who, now + ticks(ms)); }
 
   // To a team, a unit that has died and one that is out of sight are the same.
   bool in_sight(TeamId team, UnitId unit) const {
@@ -146,7 +146,7 @@ struct Play {
     game.set_player_field(player, field,
                           static_cast<std::int32_t>(std::min<std::int64_t>(sum, INT32_MAX)));
   }
-  void show_target(const Mind& who, UnitId target) const {
+  void show_target(const UnitAi& who, UnitId target) const {
     game.set_field(who.id, Target, static_cast<std::int32_t>(target));
   }
 };

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "tickmarch/server/modes/skirmish/parts.h"
+#include "tickmarch/server/modes/skirmish/internal.h"
 
 namespace tickmarch::skirmish {
 namespace {
@@ -11,23 +11,23 @@ constexpr int kSearchEveryMs = 500;
 constexpr int kPatienceMs = 3000;  // with a chase that gains nothing
 constexpr int kJammedAfterMs = 1000;
 constexpr int kStepsRound = 6;  // to the far side of a foe
-constexpr Coord kLongestMelee = kCell;
-constexpr Coord kLeastLookout = 6 * kCell;
+constexpr Coord kMaxMeleeRange = kCell;
+constexpr Coord kMinAcquireRange = 6 * kCell;
 constexpr Coord kFanOutFrom = 3 * kCell;
 constexpr Coord kFloorHeight = 2 * kCell;
 constexpr int kShotCounterWraps = 64;
 
-const game::Weapon& weapon_of(const Play& play, const Mind& mind) {
-  return play.rules.weapons[play.traits(mind).weapon.value_or(0)];
+const game::Weapon& weapon_of(const Context& ctx, const UnitAi& ai) {
+  return ctx.rules.weapons[ctx.traits(ai).weapon.value_or(0)];
 }
 
 // From rim to rim.
-Coord gap_to(const Play& play, const Mind& mind, UnitId other) {
-  const sim::UnitType& body = play.body(mind);
-  const Place here = play.game.place_of(mind.id);
+Coord gap_to(const Context& ctx, const UnitAi& ai, UnitId other) {
+  const sim::UnitType& body = ctx.type_of(ai);
+  const Place here = ctx.game.place_of(ai.id);
   const Coord own = body.size > 0 ? body.size * kCell / 2 : body.radius;
-  const Coord climb = std::abs(play.game.place_of(other).height - here.height) - kFloorHeight;
-  return std::max({0, play.game.distance_to(here.at, other) - own, climb});
+  const Coord climb = std::abs(ctx.game.place_of(other).height - here.height) - kFloorHeight;
+  return std::max({0, ctx.game.distance_to(here.at, other) - own, climb});
 }
 
 bool in_range(const game::Weapon& weapon, Coord gap) {
@@ -37,190 +37,187 @@ bool in_range(const game::Weapon& weapon, Coord gap) {
 bool is_fighter(const game::Traits& traits) { return traits.weapon && traits.carries == 0; }
 
 // The nearest, except that fighters come before workers, and those before buildings.
-UnitId best_within(Play& play, const Mind& mind, Coord reach) {
-  const game::Weapon& weapon = weapon_of(play, mind);
-  const sim::UnitType& body = play.body(mind);
-  const Vec2 here = play.at(mind);
-  play.game.units_near(here, reach + std::max(body.size * kCell / 2, body.radius),
-                       play.game.enemies_of(mind.player), play.scratch.found);
+UnitId best_within(Context& ctx, const UnitAi& ai, Coord reach) {
+  const game::Weapon& weapon = weapon_of(ctx, ai);
+  const sim::UnitType& body = ctx.type_of(ai);
+  const Vec2 here = ctx.at(ai);
+  ctx.game.units_near(here, reach + std::max(body.size * kCell / 2, body.radius),
+                      ctx.game.enemies_of(ai.player), ctx.scratch.found);
   UnitId best = kNoUnit;
   std::tuple<int, std::int64_t, Coord, Coord> least{3, 0, 0, 0};
-  for (const UnitId unit : play.scratch.found) {
-    const std::uint8_t type = play.game.type_of(unit);
+  for (const UnitId unit : ctx.scratch.found) {
+    const std::uint8_t type = ctx.game.type_of(unit);
     if (weapon.damage[type] == 0) continue;
-    const Vec2 there = play.game.place_of(unit).at;
-    const int rank = is_fighter(play.rules.traits[type]) ? 0
-                     : play.rules.types[type].size == 0  ? 1
-                                                         : 2;
+    const Vec2 there = ctx.game.place_of(unit).at;
+    const int rank = is_fighter(ctx.rules.traits[type]) ? 0
+                     : ctx.rules.types[type].size == 0  ? 1
+                                                        : 2;
     const std::tuple key(rank, length_squared(there - here), there.x, there.y);
-    if (key >= least || !play.game.sees(mind.team, unit)) continue;
-    if (const Coord gap = gap_to(play, mind, unit); gap < weapon.min_range || gap > reach) continue;
+    if (key >= least || !ctx.game.sees(ai.team, unit)) continue;
+    if (const Coord gap = gap_to(ctx, ai, unit); gap < weapon.min_range || gap > reach) continue;
     least = key;
     best = unit;
   }
   return best;
 }
 
-UnitId search(Play& play, const Mind& mind, bool may_chase) {
-  const Coord range = weapon_of(play, mind).range;
-  if (!may_chase) return best_within(play, mind, range);
+UnitId search(Context& ctx, const UnitAi& ai, bool may_chase) {
+  const Coord range = weapon_of(ctx, ai).range;
+  if (!may_chase) return best_within(ctx, ai, range);
   // In the thick of it, a small circle is enough, and holds far fewer.
-  if (mind.stance != Stance::OnJob) {
-    const UnitId near = best_within(play, mind, std::max(range, 2 * kCell));
-    if (near != kNoUnit && is_fighter(play.traits(play.mind(near)))) return near;
+  if (ai.motion != Motion::OnJob) {
+    const UnitId near = best_within(ctx, ai, std::max(range, 2 * kCell));
+    if (near != kNoUnit && is_fighter(ctx.traits(ctx.ai_of(near)))) return near;
   }
-  return best_within(play, mind, std::max(range + 2 * kCell, kLeastLookout));
+  return best_within(ctx, ai, std::max(range + 2 * kCell, kMinAcquireRange));
 }
 
-void stand(Play& play, Mind& mind) {
-  const bool rooted = mind.job.kind == JobKind::Hold || play.body(mind).size > 0;
-  if (mind.stance == Stance::Standing || rooted) return;
-  mind.stance = Stance::Standing;
+void stand(Context& ctx, UnitAi& ai) {
+  const bool immobile = ai.job.kind == JobKind::Hold || ctx.type_of(ai).size > 0;
+  if (ai.motion == Motion::Standing || immobile) return;
+  ai.motion = Motion::Standing;
   // A shove would take a melee fighter out of reach. The others make way for those behind.
-  if (weapon_of(play, mind).range <= kLongestMelee) return play.game.hold(mind.id);
-  play.game.stop(mind.id);
+  if (weapon_of(ctx, ai).range <= kMaxMeleeRange) return ctx.game.hold(ai.id);
+  ctx.game.stop(ai.id);
 }
 
-void fire(Play& play, Mind& mind, Coord gap) {
-  const game::Weapon& weapon = weapon_of(play, mind);
+void fire(Context& ctx, UnitAi& ai, Coord gap) {
+  const game::Weapon& weapon = weapon_of(ctx, ai);
   const Coord speed = weapon.projectile_speed;
-  const Tick flight = speed == 0 ? 0 : (gap * play.ticks_per_second + speed - 1) / speed;
-  play.state.shots.push_back({play.now + flight, mind.id, mind.foe, play.at(play.mind(mind.foe)),
-                              play.traits(mind).weapon.value_or(0), mind.player});
-  mind.ready_at = play.now + play.ticks(weapon.cooldown_ms);
-  play.game.set_field(mind.id, Shots, (play.game.field(mind.id, Shots) + 1) % kShotCounterWraps);
-  play.show_target(mind, mind.foe);
+  const Tick flight = speed == 0 ? 0 : (gap * ctx.ticks_per_second + speed - 1) / speed;
+  ctx.state.shots.push_back({ctx.now + flight, ai.id, ai.foe, ctx.at(ctx.ai_of(ai.foe)),
+                             ctx.traits(ai).weapon.value_or(0), ai.player});
+  ai.ready_at = ctx.now + ctx.ticks(weapon.cooldown_ms);
+  ctx.game.set_field(ai.id, Shots, (ctx.game.field(ai.id, Shots) + 1) % kShotCounterWraps);
+  ctx.show_target(ai, ai.foe);
 }
 
 // Drops from scratch.spots those where a friend fights, or is about to.
-void drop_taken_spots(Play& play, const Mind& mind, const Mind& foe) {
-  const Coord radius = play.body(mind).radius;
+void drop_taken_spots(Context& ctx, const UnitAi& ai, const UnitAi& foe) {
+  const Coord radius = ctx.type_of(ai).radius;
   const Coord around =
-      play.body(foe).size * kCell + play.body(foe).radius + 2 * radius + kFanOutFrom;
-  play.game.units_near(play.at(foe), around, game::Teams{1} << mind.team, play.scratch.found);
-  for (const UnitId unit : play.scratch.found) {
-    const Mind& other = play.mind(unit);
+      ctx.type_of(foe).size * kCell + ctx.type_of(foe).radius + 2 * radius + kFanOutFrom;
+  ctx.game.units_near(ctx.at(foe), around, game::Teams{1} << ai.team, ctx.scratch.found);
+  for (const UnitId unit : ctx.scratch.found) {
+    const UnitAi& other = ctx.ai_of(unit);
     const bool closing =
-        other.stance == Stance::Closing && other.foe == foe.id && other.aim != other.foe_at;
-    if (unit == mind.id || (!closing && other.stance != Stance::Standing)) continue;
-    const Vec2 held = closing ? other.aim : play.at(other);
-    const Coord apart = (radius + play.body(other).radius) * 7 / 8;
-    std::erase_if(play.scratch.spots, [&](Vec2 spot) { return within(spot, held, apart); });
+        other.motion == Motion::Closing && other.foe == foe.id && other.aim != other.foe_at;
+    if (unit == ai.id || (!closing && other.motion != Motion::Standing)) continue;
+    const Vec2 held = closing ? other.aim : ctx.at(other);
+    const Coord apart = (radius + ctx.type_of(other).radius) * 7 / 8;
+    std::erase_if(ctx.scratch.spots, [&](Vec2 spot) { return within(spot, held, apart); });
   }
 }
 
 // The next place to make for on the way to `spot`, outside the ring of those who are fighting.
-Vec2 way_round(const Play& play, const Mind& mind, const Mind& foe, Vec2 spot) {
-  const Vec2 middle = play.at(foe), from = play.at(mind) - middle, to = spot - middle;
+Vec2 way_round(const Context& ctx, const UnitAi& ai, const UnitAi& foe, Vec2 spot) {
+  const Vec2 middle = ctx.at(foe), from = ctx.at(ai) - middle, to = spot - middle;
   const bool in_front = dot(from, to) * 2 >= std::int64_t{length(from)} * length(to);
-  if (in_front || play.body(foe).size > 0) return spot;
+  if (in_front || ctx.type_of(foe).size > 0) return spot;
   const Vec2 sideways = cross(from, to) >= 0 ? Vec2{-from.y, from.x} : Vec2{from.y, -from.x};
-  return middle + with_length(from + sideways, length(to) + 2 * play.body(mind).radius + kCell / 2);
+  return middle + with_length(from + sideways, length(to) + 2 * ctx.type_of(ai).radius + kCell / 2);
 }
 
-void fan_out(Play& play, Mind& mind, const Mind& foe, Vec2 old_aim) {
-  find_spots(play, mind.team, mind.type, foe);
-  if (play.scratch.spots.empty()) return play.game.stop(mind.id);
-  drop_taken_spots(play, mind, foe);
-  if (play.scratch.spots.empty()) {
-    mind.gained_at = play.now;  // it is only waiting its turn
-    return play.game.stop(mind.id);
+void fan_out(Context& ctx, UnitAi& ai, const UnitAi& foe, Vec2 old_aim) {
+  find_spots(ctx, ai.team, ai.type, foe);
+  if (ctx.scratch.spots.empty()) return ctx.game.stop(ai.id);
+  drop_taken_spots(ctx, ai, foe);
+  if (ctx.scratch.spots.empty()) {
+    ai.closed_in_at = ctx.now;  // it is only waiting its turn
+    return ctx.game.stop(ai.id);
   }
   // It keeps to its choice for a while, or it would turn back at every step round.
-  const bool keeps = mind.tries % kStepsRound != 0;
-  mind.aim =
-      nearest_spot(play, keeps ? old_aim : play.at(mind), keeps ? 0 : mind.tries / kStepsRound);
-  mind.done_at = play.now + play.ticks(kJammedAfterMs);
-  play.game.move(mind.id,
-                 {way_round(play, mind, foe, mind.aim), play.game.place_of(foe.id).height});
+  const bool keeps = ai.tries % kStepsRound != 0;
+  ai.aim = nearest_spot(ctx, keeps ? old_aim : ctx.at(ai), keeps ? 0 : ai.tries / kStepsRound);
+  ai.done_at = ctx.now + ctx.ticks(kJammedAfterMs);
+  ctx.game.move(ai.id, {way_round(ctx, ai, foe, ai.aim), ctx.game.place_of(foe.id).height});
 }
 
-void close_in(Play& play, Mind& mind, Coord gap) {
-  const game::Weapon& weapon = weapon_of(play, mind);
-  const Place there = play.game.place_of(mind.foe);
-  const bool fans_out = weapon.range <= kLongestMelee && gap <= kFanOutFrom;
-  const bool has_spot = mind.aim != mind.foe_at;
-  const bool on_course = mind.stance == Stance::Closing && (has_spot || !fans_out) &&
-                         within(mind.foe_at, there.at, std::max(kCell, gap / 2));
-  const bool round_a_unit = fans_out && play.body(play.mind(mind.foe)).size == 0;
-  if (on_course && play.game.busy(mind.id) && (!round_a_unit || play.now < mind.done_at)) return;
-  mind.tries = on_course ? mind.tries + 1 : 0;
-  mind.stance = Stance::Closing;
+void close_in(Context& ctx, UnitAi& ai, Coord gap) {
+  const game::Weapon& weapon = weapon_of(ctx, ai);
+  const Place there = ctx.game.place_of(ai.foe);
+  const bool fans_out = weapon.range <= kMaxMeleeRange && gap <= kFanOutFrom;
+  const bool has_spot = ai.aim != ai.foe_at;
+  const bool on_course = ai.motion == Motion::Closing && (has_spot || !fans_out) &&
+                         within(ai.foe_at, there.at, std::max(kCell, gap / 2));
+  const bool round_a_unit = fans_out && ctx.type_of(ctx.ai_of(ai.foe)).size == 0;
+  if (on_course && ctx.game.busy(ai.id) && (!round_a_unit || ctx.now < ai.done_at)) return;
+  ai.tries = on_course ? ai.tries + 1 : 0;
+  ai.motion = Motion::Closing;
 
-  const Vec2 old_aim = mind.aim;
+  const Vec2 old_aim = ai.aim;
   // Chasers who name the very same point share one search.
-  mind.aim = mind.foe_at = centre_of(cell_of(there.at));
+  ai.aim = ai.foe_at = centre_of(cell_of(there.at));
   if (gap < weapon.min_range) {
-    mind.aim =
-        play.at(mind) + with_length(play.at(mind) - there.at, weapon.min_range - gap + kCell);
+    ai.aim = ctx.at(ai) + with_length(ctx.at(ai) - there.at, weapon.min_range - gap + kCell);
   } else if (fans_out) {
-    return fan_out(play, mind, play.mind(mind.foe), old_aim);
+    return fan_out(ctx, ai, ctx.ai_of(ai.foe), old_aim);
   }
-  play.game.move(mind.id, {mind.aim, there.height});
+  ctx.game.move(ai.id, {ai.aim, there.height});
 }
 
 // Twice as long as the chase was in vain, so that a foe across a river cannot hold a march up.
-void give_up(Play& play, Mind& mind) {
-  if (mind.stance == Stance::Closing) mind.calm_until = play.now + 2 * (play.now - mind.gained_at);
-  mind.foe = kNoUnit;
+void give_up(Context& ctx, UnitAi& ai) {
+  if (ai.motion == Motion::Closing) ai.no_chase_until = ctx.now + 2 * (ctx.now - ai.closed_in_at);
+  ai.foe = kNoUnit;
 }
 
 }  // namespace
 
-void engage(Play& play, Mind& mind) {
-  const game::Weapon& weapon = weapon_of(play, mind);
-  const Coord gap = gap_to(play, mind, mind.foe);
+void engage(Context& ctx, UnitAi& ai) {
+  const game::Weapon& weapon = weapon_of(ctx, ai);
+  const Coord gap = gap_to(ctx, ai, ai.foe);
   if (in_range(weapon, gap)) {
-    stand(play, mind);
-    if (play.now >= mind.ready_at) fire(play, mind, gap);
-    return play.wake(mind, mind.ready_at);
+    stand(ctx, ai);
+    if (ctx.now >= ai.ready_at) fire(ctx, ai, gap);
+    return ctx.wake(ai, ai.ready_at);
   }
-  if (mind.stance != Stance::Closing || gap <= mind.least_gap - kCell / 4) {
-    mind.gained_at = play.now;
-    mind.least_gap = gap;
+  if (ai.motion != Motion::Closing || gap <= ai.least_gap - kCell / 4) {
+    ai.closed_in_at = ctx.now;
+    ai.least_gap = gap;
   }
-  close_in(play, mind, gap);
-  const Coord closing_speed = play.body(mind).speed + play.body(play.mind(mind.foe)).speed;
+  close_in(ctx, ai, gap);
+  const Coord closing_speed = ctx.type_of(ai).speed + ctx.type_of(ctx.ai_of(ai.foe)).speed;
   const auto soonest_ms = std::int64_t{gap - weapon.range} * 1000 / closing_speed;
-  const bool waiting = !play.game.busy(mind.id);
-  play.wake_in(
-      mind, waiting ? kSearchEveryMs
-                    : static_cast<int>(std::clamp<std::int64_t>(soonest_ms, 150, kSearchEveryMs)));
+  const bool waiting = !ctx.game.busy(ai.id);
+  ctx.wake_in(
+      ai, waiting ? kSearchEveryMs
+                  : static_cast<int>(std::clamp<std::int64_t>(soonest_ms, 150, kSearchEveryMs)));
 }
 
-bool fight(Play& play, Mind& mind, bool may_chase) {
-  if (!play.traits(mind).weapon) return false;
-  const game::Weapon& weapon = weapon_of(play, mind);
-  may_chase = may_chase && play.now >= mind.calm_until;
-  const bool had_foe = mind.foe != kNoUnit;
+bool fight(Context& ctx, UnitAi& ai, bool may_chase) {
+  if (!ctx.traits(ai).weapon) return false;
+  const game::Weapon& weapon = weapon_of(ctx, ai);
+  may_chase = may_chase && ctx.now >= ai.no_chase_until;
+  const bool had_foe = ai.foe != kNoUnit;
   bool settled = false;
   if (had_foe) {
-    const bool seen = play.in_sight(mind.team, mind.foe);
-    const Coord gap = seen ? gap_to(play, mind, mind.foe) : 0;
+    const bool seen = ctx.in_sight(ai.team, ai.foe);
+    const Coord gap = seen ? gap_to(ctx, ai, ai.foe) : 0;
     if (!seen || gap < weapon.min_range || (gap > weapon.range && !may_chase)) {
-      mind.foe = kNoUnit;
-      mind.search_at = play.now;
+      ai.foe = kNoUnit;
+      ai.search_at = ctx.now;
     } else {
-      const bool ordered = play.body(mind).size > 0 && mind.foe == mind.job.target;
-      settled = gap <= weapon.range && (ordered || is_fighter(play.traits(play.mind(mind.foe))));
+      const bool ordered = ctx.type_of(ai).size > 0 && ai.foe == ai.job.target;
+      settled = gap <= weapon.range && (ordered || is_fighter(ctx.traits(ctx.ai_of(ai.foe))));
     }
   }
-  if (!settled && play.now >= mind.search_at) {
-    const Tick period = play.ticks(kSearchEveryMs);
-    mind.search_at = play.now + period - (play.now + mind.phase) % period;
-    if (const UnitId found = search(play, mind, may_chase); found != kNoUnit && found != mind.foe) {
-      mind.foe = found;
-      mind.least_gap = gap_to(play, mind, found);
+  if (!settled && ctx.now >= ai.search_at) {
+    const Tick period = ctx.ticks(kSearchEveryMs);
+    ai.search_at = ctx.now + period - (ctx.now + ai.phase) % period;
+    if (const UnitId found = search(ctx, ai, may_chase); found != kNoUnit && found != ai.foe) {
+      ai.foe = found;
+      ai.least_gap = gap_to(ctx, ai, found);
     }
   }
-  const bool weary = mind.stance == Stance::Closing && may_chase && !settled &&
-                     play.now - mind.gained_at > play.ticks(kPatienceMs);
-  if (mind.foe != kNoUnit && !weary) {
-    engage(play, mind);
+  const bool out_of_patience = ai.motion == Motion::Closing && may_chase && !settled &&
+                               ctx.now - ai.closed_in_at > ctx.ticks(kPatienceMs);
+  if (ai.foe != kNoUnit && !out_of_patience) {
+    engage(ctx, ai);
     return true;
   }
-  if (had_foe || weary) give_up(play, mind);
-  play.wake(mind, std::max(mind.search_at, play.now + 1));
+  if (had_foe || out_of_patience) give_up(ctx, ai);
+  ctx.wake(ai, std::max(ai.search_at, ctx.now + 1));
   return false;
 }
 

@@ -2,26 +2,26 @@
 #include <algorithm>
 #include <tuple>
 
-#include "tickmarch/server/modes/skirmish/parts.h"
+#include "tickmarch/server/modes/skirmish/internal.h"
 
 namespace tickmarch::skirmish {
 namespace {
 
-constexpr Coord kElbowRoom = kCell / 8;
+constexpr Coord kSpotMargin = kCell / 8;
 
 // Twelve directions, 1024 long.
-constexpr std::array<Vec2, 12> kClockFace = {{{1024, 0},
-                                              {887, 512},
-                                              {512, 887},
-                                              {0, 1024},
-                                              {-512, 887},
-                                              {-887, 512},
-                                              {-1024, 0},
-                                              {-887, -512},
-                                              {-512, -887},
-                                              {0, -1024},
-                                              {512, -887},
-                                              {887, -512}}};
+constexpr std::array<Vec2, 12> kDirections = {{{1024, 0},
+                                               {887, 512},
+                                               {512, 887},
+                                               {0, 1024},
+                                               {-512, 887},
+                                               {-887, 512},
+                                               {-1024, 0},
+                                               {-887, -512},
+                                               {-512, -887},
+                                               {0, -1024},
+                                               {512, -887},
+                                               {887, -512}}};
 
 Vec2 corner_of(Cell cell) { return {cell.x * kCell, cell.y * kCell}; }
 Vec2 far_corner_of(Cell cell) { return corner_of({cell.x + 1, cell.y + 1}); }
@@ -41,8 +41,8 @@ Coord distance_to(Vec2 from, CellRect cells) {
   return distance(from, {std::clamp(from.x, low.x, high.x), std::clamp(from.y, low.y, high.y)});
 }
 
-CellRect cells_of(const Play& play, const Mind& structure) {
-  return play.game.footprint(structure.type, play.at(structure));
+CellRect cells_of(const Context& ctx, const UnitAi& structure) {
+  return ctx.game.footprint(structure.type, ctx.at(structure));
 }
 
 bool seems_open(const Game& game, TeamId team, std::uint8_t type, Vec2 at) {
@@ -62,32 +62,32 @@ bool seems_open(const Game& game, TeamId team, std::uint8_t type, Vec2 at) {
   return true;
 }
 
-void find_spots(Play& play, TeamId team, std::uint8_t type, CellRect cells) {
-  const Coord out = play.rules.types[type].radius + kElbowRoom;
+void find_spots(Context& ctx, TeamId team, std::uint8_t type, CellRect cells) {
+  const Coord out = ctx.rules.types[type].radius + kSpotMargin;
   const Vec2 low = corner_of(cells.low), high = far_corner_of(cells.high);
-  play.scratch.spots.clear();
+  ctx.scratch.spots.clear();
   for (Coord along = kCell / 2; along < high.x - low.x; along += kCell) {
     for (const Vec2 spot : {Vec2{low.x + along, low.y - out}, Vec2{low.x + along, high.y + out},
                             Vec2{low.x - out, low.y + along}, Vec2{high.x + out, low.y + along}}) {
-      if (seems_open(play.game, team, type, spot)) play.scratch.spots.push_back(spot);
+      if (seems_open(ctx.game, team, type, spot)) ctx.scratch.spots.push_back(spot);
     }
   }
 }
 
-void find_spots(Play& play, TeamId team, std::uint8_t type, const Mind& round) {
-  if (play.body(round).size > 0) return find_spots(play, team, type, cells_of(play, round));
-  const Coord out = play.body(round).radius + play.rules.types[type].radius + kElbowRoom;
-  const Vec2 middle = play.at(round);
-  play.scratch.spots.clear();
-  for (const Vec2 way : kClockFace) {
+void find_spots(Context& ctx, TeamId team, std::uint8_t type, const UnitAi& round) {
+  if (ctx.type_of(round).size > 0) return find_spots(ctx, team, type, cells_of(ctx, round));
+  const Coord out = ctx.type_of(round).radius + ctx.rules.types[type].radius + kSpotMargin;
+  const Vec2 middle = ctx.at(round);
+  ctx.scratch.spots.clear();
+  for (const Vec2 way : kDirections) {
     const Vec2 spot = middle + scaled(way, out, kCell);
-    if (seems_open(play.game, team, type, spot)) play.scratch.spots.push_back(spot);
+    if (seems_open(ctx.game, team, type, spot)) ctx.scratch.spots.push_back(spot);
   }
 }
 
-Vec2 nearest_spot(Play& play, Vec2 from, int rank) {
-  std::vector<Vec2>& spots = play.scratch.spots;
-  const Vec2 middle = middle_of_map(play.game);
+Vec2 nearest_spot(Context& ctx, Vec2 from, int rank) {
+  std::vector<Vec2>& spots = ctx.scratch.spots;
+  const Vec2 middle = middle_of_map(ctx.game);
   // Ties go toward the middle of the map, which favours no side of it.
   const auto key = [&](Vec2 spot) {
     return std::tuple(length_squared(spot - from), length_squared(spot - middle), spot.x, spot.y);

@@ -1,7 +1,7 @@
 // Why an order is refused.
 #include <algorithm>
 
-#include "tickmarch/server/modes/skirmish/parts.h"
+#include "tickmarch/server/modes/skirmish/internal.h"
 
 namespace tickmarch::skirmish {
 namespace {
@@ -67,10 +67,10 @@ Result<void> check_site(const Game& game, const Order& order) {
     return fail("there is no room for the " + rules.types[type].name + " there");
   }
   for (const std::uint8_t made : rules.traits[type].makes) {
-    const int doors = count_open(made, {{low.x - 1, low.y}, {high.x + 1, high.y}}) +
+    const int exits = count_open(made, {{low.x - 1, low.y}, {high.x + 1, high.y}}) +
                       count_open(made, {{low.x, low.y - 1}, {high.x, high.y + 1}}) -
                       2 * count_open(made, {low, high});
-    if (doors == 0) return fail("no " + rules.types[made].name + " could come out of it there");
+    if (exits == 0) return fail("no " + rules.types[made].name + " could come out of it there");
   }
   return {};
 }
@@ -79,7 +79,7 @@ Result<void> check_means(const Game& game, const State& state, const Order& orde
   const game::Traits& traits = game.rules().traits[order.data[0]];
   const auto has = [&](PlayerField field) { return game.player_field(order.player, field); };
   for (const std::uint8_t needed : traits.needs) {
-    if (state.sides[order.player].finished[needed] > 0) continue;
+    if (state.players[order.player].finished[needed] > 0) continue;
     return fail("it needs a finished " + game.types()[needed].name);
   }
   if (has(Gold) < traits.cost)
@@ -99,14 +99,14 @@ bool names_target(OrderKind kind) {
   return kind == kAttack || kind == kGather || kind == kRepair || kind == OrderKind::Follow;
 }
 
-bool takes(const Game& game, const Mind& mind, const Order& order) {
+bool can_obey(const Game& game, const UnitAi& ai, const Order& order) {
   const game::Rules& rules = game.rules();
-  const game::Traits& traits = rules.traits[mind.type];
-  if (rules.types[mind.type].size > 0) {
-    if (order.kind == kTrain) return mind.work == 0 && makes(traits, order.data[0]);
-    if (order.kind == kCancel) return mind.work > 0 || queue_length(mind) > 0;
+  const game::Traits& traits = rules.traits[ai.type];
+  if (rules.types[ai.type].size > 0) {
+    if (order.kind == kTrain) return ai.work == 0 && makes(traits, order.data[0]);
+    if (order.kind == kCancel) return ai.work > 0 || queue_length(ai) > 0;
     if (order.kind == kRally) return !traits.makes.empty();
-    if (order.kind != kAttack || order.target == kNoUnit || mind.work > 0) return false;
+    if (order.kind != kAttack || order.target == kNoUnit || ai.work > 0) return false;
   }
   if (order.kind == kAttack) {
     return traits.weapon && (order.target == kNoUnit ||
@@ -115,7 +115,7 @@ bool takes(const Game& game, const Mind& mind, const Order& order) {
   if (order.kind == kGather) return traits.carries > 0;
   if (order.kind == kBuild) return makes(traits, order.data[0]);
   if (order.kind == kRepair) return makes(traits, game.type_of(order.target));
-  if (order.kind == OrderKind::Follow) return mind.id != order.target;
+  if (order.kind == OrderKind::Follow) return ai.id != order.target;
   return !is_for_buildings(order.kind);
 }
 
@@ -131,10 +131,10 @@ Result<void> check_order(const Game& game, const State& state, const Order& orde
   }
   bool anyone = false, room = false;
   for (const UnitId unit : order.units) {
-    const Mind& mind = state.minds[slot_of(unit)];
-    if (!takes(game, mind, order)) continue;
+    const UnitAi& ai = state.ais[slot_of(unit)];
+    if (!can_obey(game, ai, order)) continue;
     anyone = true;
-    room = room || queue_length(mind) < kMaxTraining;
+    room = room || queue_length(ai) < kMaxTraining;
     if (order.queued && state.later[slot_of(unit)].size() >= sim::kMaxQueuedOrders) {
       return fail("a unit already has " + std::to_string(sim::kMaxQueuedOrders) + " queued orders");
     }
