@@ -127,11 +127,28 @@ class Game {
   // Carries out one of the built-in kinds from Move to Formation, or says why it cannot. The owner
   // hears when each unit arrives or gives up.
   Result<void> command(const Order& order);
-  // The same for one unit, in place of its orders, and only the mode hears how it ends. A place
-  // off the map is moved onto it.
+  // These steer one unit, and only the mode hears how that ends. They replace the unit's orders,
+  // unless the one under way was given by enqueue(): that one then waits, with all that follow it.
+  // A place off the map is moved onto it.
   void move(UnitId unit, Place to);
   void stop(UnitId unit);
   void hold(UnitId unit);
+
+  // Puts an order of any kind, the mode's own included, in each unit's queue: at the end if it is
+  // `queued`, and otherwise in place of the rest. Mode::order_began() is called when it comes up.
+  // With a `walk` of Move, Formation, Patrol or Follow, the units walk as for that kind, and the
+  // order ends as that would. With none, they walk on as they were until the mode steers them, and
+  // the order lasts until end_order(). Structures have no queue, and are left out.
+  Result<void> enqueue(const Order& order, std::optional<OrderKind> walk = {});
+  // Goes back to the order's walk, after the mode has steered the unit.
+  void resume(UnitId unit);
+  // The orders that the unit has yet to complete. The one of index 0 is under way.
+  std::size_t order_count(UnitId unit) const;
+  // Nothing if it has no such order. `units` is left empty.
+  std::optional<Order> order_at(UnitId unit, std::size_t index) const;
+  // Drops that order, if there is one. After the first, the unit begins its next, or else stops.
+  void end_order(UnitId unit, std::size_t index = 0);
+
   Result<void> edit(const maps::Edit& edit);
   // Tells the unit's owner, and the replay.
   void notify(EventKind kind, UnitId unit);
@@ -210,6 +227,9 @@ class Mode {
   // server cuts short.
   virtual void end(Game& /*game*/, Outcome& /*outcome*/) {}
   virtual void keep(Keeper& /*keeper*/) {}
+  // An order that was given by Game::enqueue() is now under way for this unit. The call comes from
+  // inside enqueue() or end_order(), or before a tick's events if a walk has ended by itself.
+  virtual void order_began(Game& /*game*/, UnitId /*unit*/, const Order& /*order*/) {}
 };
 
 // A whole number that goes to clients and into the replay.

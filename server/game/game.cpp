@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "tickmarch/server/game/game_state.h"
+#include "tickmarch/sim/orders/order_system.h"
 #include "tickmarch/sim/spatial_index.h"
 
 namespace tickmarch::game {
@@ -35,7 +36,7 @@ void order_one(Game& game, Game::State& state, UnitId unit, OrderKind kind, Plac
   order.queued = false;
   order.units.assign(1, slot_of(unit));
   order.to = state.onto_map(to);
-  state.world.apply(order);
+  state.world.divert(order);
   state.reports[slot_of(unit)] = 0;
 }
 
@@ -82,7 +83,7 @@ Place Game::place_of(UnitId unit) const {
 }
 PlayerId Game::owner_of(UnitId unit) const { return state_.table.player[slot_of(unit)]; }
 std::uint8_t Game::type_of(UnitId unit) const { return state_.table.type[slot_of(unit)]; }
-bool Game::busy(UnitId unit) const { return state_.world.busy(slot_of(unit)); }
+bool Game::busy(UnitId unit) const { return state_.world.orders().busy(slot_of(unit)); }
 
 Coord Game::distance_to(Vec2 from, UnitId unit) const {
   return sim::distance_to_body(from, state_.table.at(slot_of(unit)), state_.type_in(slot_of(unit)));
@@ -211,17 +212,58 @@ void Game::remove(UnitId unit) {
 }
 
 Result<void> Game::command(const Order& order) {
-  const Result<const Order*> in_slots = state_.for_world(order);
+  const Result<const Order*> in_slots = state_.for_world(order, order.kind);
   if (!in_slots) return fail(in_slots.error());
-  if (Result<void> valid = state_.world.check(**in_slots); !valid) return valid;
   state_.world.apply(**in_slots);
-  for (const std::uint32_t slot : (*in_slots)->units) state_.reports[slot] = 1;
+  for (const std::uint32_t slot : (*in_slots)->units) state_.report_walk(slot);
   return {};
 }
 
 void Game::move(UnitId unit, Place to) { order_one(*this, state_, unit, OrderKind::Move, to); }
 void Game::stop(UnitId unit) { order_one(*this, state_, unit, OrderKind::Stop, {}); }
 void Game::hold(UnitId unit) { order_one(*this, state_, unit, OrderKind::Hold, {}); }
+
+Result<void> Game::enqueue(const Order& order, std::optional<OrderKind> walk) {
+  if (walk == OrderKind::Stop || walk == OrderKind::Hold)
+    return fail("a stop or a hold is no walk");
+  const Result<const Order*> in_slots = state_.for_world(order, walk.value_or(OrderKind::Stop));
+  if (!in_slots) return fail(in_slots.error());
+  const sim::ModeOrder attached{order.kind, order.target, order.facing, order.data, !walk};
+  state_.world.apply(**in_slots, &attached);
+  state_.announce_orders();
+  return {};
+}
+
+void Game::resume(UnitId unit) {
+  if (!alive(unit)) return;
+  state_.world.resume(slot_of(unit));
+  state_.report_walk(slot_of(unit));
+}
+
+std::size_t Game::order_count(UnitId unit) const {
+  return alive(unit) ? state_.world.orders().order_count(slot_of(unit)) : 0;
+}
+
+std::optional<Order> Game::order_at(UnitId unit, std::size_t index) const {
+  if (index >= order_count(unit)) return std::nullopt;
+  const sim::OrderSystem& orders = state_.world.orders();
+  const sim::GroupId id = orders.order_at(slot_of(unit), static_cast<std::uint32_t>(index));
+  const sim::OrderGroup& group = orders.queues()[id];
+  const UnitId leader = group.kind == OrderKind::Follow
+                            ? server::id_of(group.leader, group.leader_generation)
+                            : kNoUnit;
+  const sim::ModeOrder* attached = orders.queues().mode_order(id);
+  sim::ModeOrder own = attached != nullptr ? *attached : sim::ModeOrder{group.kind, leader};
+  return Order{owner_of(unit), own.kind,   index != 0, {},
+               group.goal,     own.target, own.facing, std::move(own.data)};
+}
+
+void Game::end_order(UnitId unit, std::size_t index) {
+  if (index >= order_count(unit)) return;
+  state_.world.end_order(slot_of(unit), static_cast<std::uint32_t>(index));
+  if (index == 0) state_.report_walk(slot_of(unit));
+  state_.announce_orders();
+}
 
 Result<void> Game::edit(const maps::Edit& edit) {
   if (Result<void> valid = state_.world.check(edit); !valid) return valid;

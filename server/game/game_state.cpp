@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tickmarch/sim/orders/order_system.h"
+
 namespace tickmarch::game {
 namespace {
 
@@ -57,18 +59,34 @@ void Game::State::reset_slot(std::uint32_t slot) {
   }
 }
 
-Result<const Order*> Game::State::for_world(const Order& order) {
+Result<const Order*> Game::State::for_world(const Order& order, OrderKind kind) {
   world_order = order;
+  world_order.kind = kind;
+  if (kind == OrderKind::Stop) world_order.to = onto_map(order.to);  // the world does not check it
   world_order.units.clear();
   for (const UnitId unit : order.units) {
     if (!game.alive(unit)) return fail("unit " + std::to_string(unit) + " does not exist");
     if (type_in(slot_of(unit)).size == 0) world_order.units.push_back(slot_of(unit));
   }
-  if (order.kind == OrderKind::Follow && !game.alive(order.target)) {
+  if (kind == OrderKind::Follow && !game.alive(order.target)) {
     return fail("unit " + std::to_string(order.target) + " does not exist");
   }
   world_order.target = slot_of(order.target);
-  return &world_order;
+  return world.check(world_order).map([&]() -> const Order* { return &world_order; });
+}
+
+void Game::State::report_walk(std::uint32_t slot) {
+  reports[slot] = world.orders().queues().diverted(slot) ? 0 : 1;
+}
+
+void Game::State::announce_orders() {
+  for (std::uint32_t slot = world.take_begun(); slot != sim::kNone; slot = world.take_begun()) {
+    report_walk(slot);
+    const UnitId unit = server::id_of(table, slot);
+    // A walk can end in the very tick in which it begins.
+    if (const std::optional<Order> order = game.order_at(unit, 0))
+      mode->order_began(game, unit, *order);
+  }
 }
 
 sim::Setup world_setup(const server::Scenario& scenario) {

@@ -41,8 +41,13 @@ struct Game::State {
   void refresh_tables();
   // Call when a unit is put in the slot or removed from it.
   void reset_slot(std::uint32_t slot);
-  // The order as the world takes it: by slot, and without structures. Valid until the next call.
-  Result<const Order*> for_world(const Order& order);
+  // The order as the world takes it, if the world accepts it: by slot, without structures, and with
+  // that built-in kind. Valid until the next call.
+  Result<const Order*> for_world(const Order& order, OrderKind kind);
+  // Notes that the owner hears how the slot's walk ends, unless the mode is steering it.
+  void report_walk(std::uint32_t slot);
+  // Calls Mode::order_began() for each unit that has begun one of the mode's orders.
+  void announce_orders();
 
   const std::shared_ptr<const server::Scenario> scenario;
   const ModeInfo& info;
@@ -53,7 +58,8 @@ struct Game::State {
   server::SlotAllocator slots;
   server::Fog fog;
   std::vector<std::vector<std::int32_t>> fields;  // by field, and then by slot
-  // By slot: 1 if its last order came through command(), so that its owner hears how that ends.
+  // By slot: 1 if it is walking on an order, and not on the mode's errand. Its owner then hears how
+  // the walk ends.
   std::vector<std::uint8_t> reports;
   std::optional<Outcome> outcome;
 

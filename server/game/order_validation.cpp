@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "tickmarch/server/game/game_state.h"
 
 namespace tickmarch::server {
@@ -50,13 +52,12 @@ Result<const sim::Order*> validate_order(game::Game::State& state, const sim::Or
     return fail("under fog, a unit can only follow one of its own team");
   }
 
-  if (built_in) {
-    const Result<const sim::Order*> in_slots = state.for_world(order);
-    if (!in_slots) return fail(in_slots.error());
-    // What such an order means to structures alone is for the mode to say.
-    if (order.units.empty() || !(*in_slots)->units.empty()) {
-      if (Result<void> valid = state.world.check(**in_slots); !valid) return fail(valid.error());
-    }
+  // What a built-in order means to structures alone is for the mode to say.
+  const auto is_structure = [&](game::UnitId unit) {
+    return state.type_in(game::slot_of(unit)).size != 0;
+  };
+  if (built_in && (order.units.empty() || !std::ranges::all_of(order.units, is_structure))) {
+    if (const auto valid = state.for_world(order, order.kind); !valid) return valid;
   }
   if (own && state.onto_map(order.to) != order.to) {
     return fail(fmt::format("the target is outside the map, which is {} by {} cells",

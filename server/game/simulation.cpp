@@ -99,6 +99,7 @@ void Simulation::step(const sim::TickInput& input, const PhaseCallback& on_phase
     if (state.reports[slot] != 0) state.events.push_back(event);
   }
   if (was_over) return;
+  state.announce_orders();
   for (const game::Event& event : state.events_for_mode) {
     if (game.alive(event.unit)) state.mode->event(game, event);
   }

@@ -1,6 +1,7 @@
 #include "tickmarch/sim/orders/order_queues.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "tickmarch/maps/random.h"
 #include "tickmarch/sim/orders/layout.h"
@@ -28,7 +29,7 @@ std::int32_t priority_of(std::uint32_t orders_before, TeamId team) {
 OrderQueues::OrderQueues(const Units& units)
     : units_(units), recent_(kRecentGroups * kMaxPlayers, kNone) {}
 
-GroupId OrderQueues::group_for(const Order& order, TeamId team) {
+GroupId OrderQueues::group_for(const Order& order, const ModeOrder* attached, TeamId team) {
   const bool follows = order.kind == OrderKind::Follow;
   const std::uint16_t leader_generation = follows ? units_.generation[order.target] : 0;
   // A queued order never joins a group, since a unit may have the same waypoint many times.
@@ -38,7 +39,9 @@ GroupId OrderQueues::group_for(const Order& order, TeamId team) {
   GroupId& recent = recent_[(order.player - 1) * kRecentGroups + Random(key).below(kRecentGroups)];
   if (joinable && recent != kNone) {
     const OrderGroup& group = groups_[recent];
-    if (group.member_count != 0 && group.kind == order.kind && group.player == order.player &&
+    const ModeOrder* its = group.member_count != 0 ? mode_order(recent) : nullptr;
+    if (group.member_count != 0 && (its && attached ? *its == *attached : its == attached) &&
+        group.kind == order.kind && group.player == order.player &&
         (follows ? group.leader == order.target && group.leader_generation == leader_generation
                  : group.goal == order.to)) {
       return recent;
@@ -52,6 +55,10 @@ GroupId OrderQueues::group_for(const Order& order, TeamId team) {
                  .priority = follows ? 1 : priority,  // a follower gives way to its leader
                  .kind = order.kind,
                  .leader_generation = leader_generation};
+  if (attached != nullptr) {
+    groups_[id].mode_order = mode_orders_.acquire();
+    mode_orders_[groups_[id].mode_order] = *attached;
+  }
   if (joinable) recent = id;
   if (is_escorted(order.kind)) ++escorted_count_;
   return id;
@@ -62,9 +69,16 @@ const UnitOrder& OrderQueues::last(UnitId unit) const {
   return queue.last == kNone ? queue.current : nodes_[queue.last].order;
 }
 
+const UnitOrder& OrderQueues::queued(UnitId unit, std::uint32_t index) const {
+  std::uint32_t node = queues_[unit].first;
+  for (; index > 0; --index) node = nodes_[node].next;
+  return nodes_[node].order;
+}
+
 bool OrderQueues::passes_through(UnitId unit) const {
   const OrderKind kind = group_of(unit).kind;
-  return kind == OrderKind::Patrol || (kind == OrderKind::Move && queued_count(unit) != 0);
+  return kind == OrderKind::Patrol ||
+         (kind == OrderKind::Move && queued_count(unit) != 0 && !diverted(unit));
 }
 
 Coord OrderQueues::following_distance(UnitId unit) const {
@@ -89,18 +103,11 @@ void OrderQueues::claim_formation_slot(UnitId unit) {
   order.has_formation_slot = true;
 }
 
-void OrderQueues::push_back(UnitId unit, const UnitOrder& order) {
+void OrderQueues::join_group(UnitId unit, const UnitOrder& order) {
   OrderGroup& group = groups_[order.group];
   ++group.member_count;
   group.area += area_of(unit);
   if (order.has_formation_slot) group.slotted_area += area_of(unit);
-  group.peak_area = std::max(group.peak_area, group.area);
-  const std::uint32_t node = nodes_.acquire();
-  nodes_[node] = {order};
-  Queue& queue = queues_[unit];
-  (queue.last == kNone ? queue.first : nodes_[queue.last].next) = node;
-  queue.last = node;
-  ++queue.queued_count;
 }
 
 void OrderQueues::leave_group(UnitId unit, const UnitOrder& order) {
@@ -110,28 +117,55 @@ void OrderQueues::leave_group(UnitId unit, const UnitOrder& order) {
   if (order.has_formation_slot) group.slotted_area -= area_of(unit);
   if (--group.member_count != 0) return;
   if (is_escorted(group.kind)) --escorted_count_;
+  if (group.mode_order != kNone) mode_orders_.release(group.mode_order);
   groups_.release(order.group);
 }
 
-void OrderQueues::advance(UnitId unit) {
+void OrderQueues::push_back(UnitId unit, const UnitOrder& order) {
+  join_group(unit, order);
+  const std::uint32_t node = nodes_.acquire();
+  nodes_[node] = {order};
   Queue& queue = queues_[unit];
-  if (queue.current.group != kNone) leave_group(unit, queue.current);
-  queue.current = {};
-  if (queue.first == kNone) return;
-  queue.current = nodes_[queue.first].order;
-  nodes_.release(queue.first);
-  queue.first = nodes_[queue.first].next;
-  if (--queue.queued_count == 0) queue.last = kNone;
+  (queue.last == kNone ? queue.first : nodes_[queue.last].next) = node;
+  queue.last = node;
+  ++queue.queued_count;
+}
+
+void OrderQueues::push_front(UnitId unit, const UnitOrder& order) {
+  join_group(unit, order);
+  Queue& queue = queues_[unit];
+  const std::uint32_t node = nodes_.acquire();
+  nodes_[node] = {order, queue.first};
+  queue.first = node;
+  if (queue.queued_count++ == 0) queue.last = node;
+}
+
+void OrderQueues::erase_queued(UnitId unit, std::uint32_t index) {
+  Queue& queue = queues_[unit];
+  std::uint32_t before = kNone, node = queue.first;
+  for (; index > 0; --index) before = std::exchange(node, nodes_[node].next);
+  (before == kNone ? queue.first : nodes_[before].next) = nodes_[node].next;
+  if (queue.last == node) queue.last = before;
+  --queue.queued_count;
+  leave_group(unit, nodes_[node].order);
+  nodes_.release(node);
 }
 
 void OrderQueues::clear_queued(UnitId unit) {
-  Queue& queue = queues_[unit];
-  for (; queue.first != kNone; queue.first = nodes_[queue.first].next) {
-    leave_group(unit, nodes_[queue.first].order);
-    nodes_.release(queue.first);
-  }
-  queue.last = kNone;
-  queue.queued_count = 0;
+  while (queued_count(unit) != 0) erase_queued(unit, 0);
+  set_diverted(unit, false);
+}
+
+void OrderQueues::drop_current(UnitId unit) {
+  if (current(unit).group != kNone) leave_group(unit, current(unit));
+  current(unit) = {};
+}
+
+void OrderQueues::advance(UnitId unit) {
+  drop_current(unit);
+  current(unit) = queued(unit, 0);
+  join_group(unit, current(unit));
+  erase_queued(unit, 0);
 }
 
 }  // namespace tickmarch::sim

@@ -2,6 +2,11 @@
 //
 // An order makes one OrderGroup, and puts a UnitOrder that refers to it in the queue of each of its
 // units. A group lives until the last of those is dropped, and its sums always cover just those.
+//
+// A game mode's own orders wait in the same queues. While the mode steers a unit itself, the unit
+// is diverted: its order stays at the head of the queue, and the current one is only the mode's
+// errand.
+//
 // This class only keeps the books: OrderSystem decides when an order begins and ends.
 #pragma once
 
@@ -15,6 +20,21 @@
 namespace tickmarch::sim {
 
 using GroupId = std::uint32_t;
+
+// What a game mode attaches to an order, and gets back when the order begins.
+struct ModeOrder {
+  OrderKind kind = OrderKind::Move;
+  UnitId target = 0;  // in the mode's ids
+  Vec2 facing;
+  std::vector<std::uint8_t> data;
+  // The order involves no walk of its own. The unit is diverted from when it begins until it ends.
+  bool open_ended = false;
+
+  friend bool operator==(const ModeOrder&, const ModeOrder&) = default;
+  static void fields(auto& self, auto& archive) {
+    archive(self.kind, self.target, self.facing, self.data, self.open_ended);
+  }
+};
 
 // What the units of one order share.
 struct OrderGroup {
@@ -30,6 +50,7 @@ struct OrderGroup {
   std::uint32_t member_count = 0;
   Coord pace = kNoPaceLimit;  // of a formation: its slowest unit's step
   Coord formation_radius = 0;
+  std::uint32_t mode_order = kNone, padding = 0;
   Tick goal_tick = 0;  // when the goal last moved with the leader
   OrderKind kind = OrderKind::Move;
   std::uint16_t leader_generation = 0;
@@ -62,9 +83,17 @@ class OrderQueues {
   // A move or follow like one that the player has given to other units joins their group, so that
   // all gather as one crowd and do not fight over the spot. Any other order gets a new group, whose
   // member_count is 0.
-  GroupId group_for(const Order& order, TeamId team);
+  GroupId group_for(const Order& order, const ModeOrder* mode_order, TeamId team);
   OrderGroup& operator[](GroupId group) { return groups_[group]; }
   const OrderGroup& operator[](GroupId group) const { return groups_[group]; }
+  // Null if the group has none.
+  const ModeOrder* mode_order(GroupId group) const {
+    const std::uint32_t id = groups_[group].mode_order;
+    return id == kNone ? nullptr : &mode_orders_[id];
+  }
+  bool is_open_ended(GroupId group) const {
+    return mode_order(group) && mode_order(group)->open_ended;
+  }
   // Whether any group follows a unit or keeps formation.
   bool any_escorted() const { return escorted_count_ != 0; }
 
@@ -75,6 +104,9 @@ class OrderQueues {
   const UnitOrder& last(UnitId unit) const;
   // How many wait behind the current one.
   std::uint32_t queued_count(UnitId unit) const { return queues_[unit].queued_count; }
+  const UnitOrder& queued(UnitId unit, std::uint32_t index) const;
+  bool diverted(UnitId unit) const { return queues_[unit].diverted != 0; }
+  void set_diverted(UnitId unit, bool diverted) { queues_[unit].diverted = diverted ? 1 : 0; }
 
   // These need a current order.
   const OrderGroup& group_of(UnitId unit) const { return groups_[current(unit).group]; }
@@ -91,20 +123,24 @@ class OrderQueues {
   void claim_formation_slot(UnitId unit);
 
   void push_back(UnitId unit, const UnitOrder& order);
-  // Drops the current order. The first queued one, if any, takes its place.
-  void advance(UnitId unit);
+  void push_front(UnitId unit, const UnitOrder& order);
+  void erase_queued(UnitId unit, std::uint32_t index);
   void clear_queued(UnitId unit);
+  void drop_current(UnitId unit);
+  // Drops the current order, and takes the first queued one in its place. There must be one.
+  void advance(UnitId unit);
 
   static void fields(auto& self, auto& archive) {
-    archive(self.groups_, self.queues_, self.nodes_, self.recent_, self.created_counts_,
-            self.escorted_count_);
+    archive(self.groups_, self.mode_orders_, self.queues_, self.nodes_, self.recent_,
+            self.created_counts_, self.escorted_count_);
   }
 
  private:
   // The queued orders are a linked list of nodes.
   struct Queue {
     UnitOrder current;
-    std::uint32_t first = kNone, last = kNone, queued_count = 0;
+    std::uint32_t first = kNone, last = kNone;
+    std::uint16_t queued_count = 0, diverted = 0;
   };
   struct Node {
     UnitOrder order;
@@ -112,10 +148,12 @@ class OrderQueues {
   };
 
   std::int64_t area_of(UnitId unit) const { return squared(units_.body(unit).radius); }
+  void join_group(UnitId unit, const UnitOrder& order);
   void leave_group(UnitId unit, const UnitOrder& order);
 
   const Units& units_;
   Pool<OrderGroup> groups_;
+  Pool<ModeOrder> mode_orders_;
   std::vector<Queue> queues_;
   Pool<Node> nodes_;
   std::vector<GroupId> recent_;  // groups that may be joined, by player and a hash of the goal

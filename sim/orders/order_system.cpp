@@ -33,7 +33,7 @@ Result<void> OrderSystem::check(const Order& order) const {
     if (order.kind == OrderKind::Follow && unit == order.target) {
       return fail("a unit cannot follow itself");
     }
-    if (order.queued && queues_.queued_count(unit) >= kMaxQueuedOrders) {
+    if (order.queued && order_count(unit) > kMaxQueuedOrders) {
       return fail("a unit already has " + std::to_string(kMaxQueuedOrders) + " queued orders");
     }
   }
@@ -68,10 +68,11 @@ Result<void> OrderSystem::check_target(const Order& order) const {
 // Where the unit will be when the order begins.
 Place OrderSystem::starting_place(const Order& order, UnitId unit) const {
   const UnitOrder& before = queues_.last(unit);
-  if (!order.queued || !has_order(unit) || before.group == kNone) return units_.place(unit);
+  if (!order.queued || !must_wait(unit) || before.group == kNone) return units_.place(unit);
   const OrderGroup& group = queues_[before.group];
   if (group.kind == OrderKind::Formation) return {before.formation_slot, group.goal.height};
-  return group.kind == OrderKind::Move ? group.goal : units_.place(unit);
+  const bool has_place = queues_.is_open_ended(before.group) && group.goal.at != Vec2{};
+  return group.kind == OrderKind::Move || has_place ? group.goal : units_.place(unit);
 }
 
 // Fills marchers_, and returns the middle of their starting places.
@@ -92,12 +93,26 @@ Place OrderSystem::gather_marchers(const Order& order) {
   return {middle, starting_place(order, ids_.front()).height};
 }
 
-GroupId OrderSystem::apply(const Order& order, Tick now) {
+void OrderSystem::apply(const Order& order, const ModeOrder* mode_order, Tick now) {
+  give(order, mode_order, false, now);
+}
+
+void OrderSystem::divert(const Order& errand, Tick now) {
+  const UnitId unit = errand.units.front();
+  if (is_current_under_way(unit) && queues_.mode_order(queues_.current(unit).group) != nullptr) {
+    queues_.set_arrived(unit, false);
+    queues_.push_front(unit, queues_.current(unit));
+    queues_.set_diverted(unit, true);
+  }
+  give(errand, nullptr, queues_.diverted(unit), now);
+}
+
+void OrderSystem::give(const Order& order, const ModeOrder* mode_order, bool is_errand, Tick now) {
   const Place middle = gather_marchers(order);
-  const GroupId id = queues_.group_for(order, setup_.team_of(order.player));
+  const GroupId id = queues_.group_for(order, mode_order, setup_.team_of(order.player));
   OrderGroup& group = queues_[id];
   // The extra count keeps the group alive while its members leave it only to join it again.
-  const bool is_new = group.member_count++ == 0;
+  if (group.member_count++ == 0) events_.push_back({OrderEvent::Kind::NewGroup, ids_.front(), id});
   group.origin = middle;
   if (order.kind == OrderKind::Follow) group.goal = units_.place(order.target);
   if (has_goal(order.kind)) lay_out(graphs_.of(order.player), order.facing, group, marchers_);
@@ -105,38 +120,70 @@ GroupId OrderSystem::apply(const Order& order, Tick now) {
   for (Marcher& marcher : marchers_) {
     const UnitId unit = marcher.unit;
     // Clicking again on the same spot changes nothing for a unit that is still on its way there.
-    if (queues_.current(unit).group == id && has_order(unit) && queues_.queued_count(unit) == 0 &&
-        units_.path_state(unit) != PathState::Finish) {
+    if (queues_.current(unit).group == id && has_order(unit) &&
+        units_.path_state(unit) != PathState::Finish &&
+        (is_errand || queues_.queued_count(unit) == 0)) {
       continue;
     }
-    const bool waits = order.queued && has_order(unit);
-    if (!waits) queues_.clear_queued(unit);
     marcher.order.group = id;
-    queues_.push_back(unit, marcher.order);
+    const bool waits = order.queued && must_wait(unit);
+    if (!waits && !is_errand) queues_.clear_queued(unit);
+    is_errand ? queues_.push_front(unit, marcher.order) : queues_.push_back(unit, marcher.order);
+    group.peak_area = std::max(group.peak_area, group.area);
     if (waits) {
       events_.push_back({OrderEvent::Kind::Queued, unit});
     } else {
-      begin_next_order(unit, now);
+      is_errand ? take_up_first(unit, now) : begin_next_order(unit, now);
     }
   }
   --group.member_count;
-  return is_new ? id : kNone;
+}
+
+void OrderSystem::resume(UnitId unit, Tick now) {
+  if (!queues_.diverted(unit) || queues_.is_open_ended(queues_.queued(unit, 0).group)) return;
+  queues_.set_diverted(unit, false);
+  take_up_first(unit, now);
+}
+
+void OrderSystem::end_order(UnitId unit, std::uint32_t index, Tick now) {
+  if (!is_current_under_way(unit)) {
+    queues_.erase_queued(unit, index);
+  } else if (index != 0) {
+    queues_.erase_queued(unit, index - 1);
+  }
+  if (index != 0) return;
+  queues_.set_diverted(unit, false);
+  unannounced_.reset(unit);
+  queues_.queued_count(unit) != 0 ? begin_next_order(unit, now)
+                                  : stand(unit, OrderEvent::Kind::Stand);
 }
 
 void OrderSystem::clear(UnitId unit) {
   queues_.clear_queued(unit);
-  queues_.advance(unit);
+  queues_.drop_current(unit);
+  unannounced_.reset(unit);
   units_.fire(unit, PathEvent::Ended);
   units_.fire(unit, PathEvent::Released);
 }
 
 void OrderSystem::begin_next_order(UnitId unit, Tick now) {
+  const GroupId next = queues_.queued(unit, 0).group;
+  unannounced_.assign(unit, queues_.mode_order(next) != nullptr);
+  if (unannounced_.test(unit)) begun_.push_back(unit);
+  queues_.is_open_ended(next) ? queues_.set_diverted(unit, true) : take_up_first(unit, now);
+}
+
+// Makes the first queued order the current one, and sets the unit walking or standing.
+void OrderSystem::take_up_first(UnitId unit, Tick now) {
   queues_.advance(unit);
   const OrderKind kind = queues_.group_of(unit).kind;
   if (has_goal(kind)) return set_out(unit, OrderEvent::Kind::Walk, now);
+  stand(unit, kind == OrderKind::Hold ? OrderEvent::Kind::Hold : OrderEvent::Kind::Stand);
+}
+
+void OrderSystem::stand(UnitId unit, OrderEvent::Kind kind) {
   units_.fire(unit, PathEvent::Ended);
-  events_.push_back(
-      {kind == OrderKind::Hold ? OrderEvent::Kind::Hold : OrderEvent::Kind::Stand, unit});
+  events_.push_back({kind, unit});
   finished(unit, false);
 }
 
@@ -159,10 +206,10 @@ void OrderSystem::begin_next_orders(Tick now) {
     units_.fire(unit, PathEvent::Released);
     if (has_order(unit)) continue;  // it was given a new one meanwhile
     UnitOrder& order = queues_.current(unit);
-    if (queues_.queued_count(unit) != 0) {
+    if (has_next(unit)) {
       begin_next_order(unit, now);
     } else if (!order.arrived) {
-      queues_.advance(unit);
+      queues_.drop_current(unit);
     } else if (queues_.group_of(unit).kind == OrderKind::Patrol) {
       // If the way back took no time, both ends are one place, and the patrol ends.
       if (order.returning && now - set_out_tick_[unit] <= 1) continue;
@@ -175,8 +222,31 @@ void OrderSystem::begin_next_orders(Tick now) {
 
 bool OrderSystem::busy(UnitId unit) const {
   if (!has_order(unit)) return false;
-  if (units_.path_state(unit) != PathState::Finish || queues_.queued_count(unit) != 0) return true;
+  if (units_.path_state(unit) != PathState::Finish || has_next(unit)) return true;
   return queues_.current(unit).arrived && queues_.group_of(unit).kind == OrderKind::Patrol;
+}
+
+// A follower that has caught up with its leader is not busy, but is still following.
+bool OrderSystem::is_current_under_way(UnitId unit) const {
+  if (queues_.diverted(unit) || queues_.current(unit).group == kNone) return false;
+  return busy(unit) ||
+         (queues_.current(unit).arrived && queues_.group_of(unit).kind == OrderKind::Follow);
+}
+
+GroupId OrderSystem::order_at(UnitId unit, std::uint32_t index) const {
+  if (!is_current_under_way(unit)) return queues_.queued(unit, index).group;
+  return (index == 0 ? queues_.current(unit) : queues_.queued(unit, index - 1)).group;
+}
+
+UnitId OrderSystem::take_begun() {
+  while (!begun_.empty()) {
+    const UnitId unit = begun_.back();
+    begun_.pop_back();
+    if (!unannounced_.test(unit)) continue;
+    unannounced_.reset(unit);
+    return unit;
+  }
+  return kNone;
 }
 
 }  // namespace tickmarch::sim

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "tickmarch/maps/result.h"
+#include "tickmarch/sim/base/bit_set.h"
 #include "tickmarch/sim/nav/nav_graphs.h"
 #include "tickmarch/sim/orders/layout.h"
 #include "tickmarch/sim/orders/order_queues.h"
@@ -17,6 +18,7 @@ namespace tickmarch::sim {
 
 struct OrderEvent {
   enum class Kind : std::uint8_t {
+    NewGroup,   // `group` has been made, with the unit as its first member
     Walk,       // the unit has begun an order that has a goal
     WalkAgain,  // it sets out again under the same order, whose goal has moved
     Stand,      // it has begun a stop
@@ -25,6 +27,7 @@ struct OrderEvent {
   };
   Kind kind;
   UnitId unit;
+  GroupId group = kNone;
 };
 
 class OrderSystem {
@@ -32,12 +35,17 @@ class OrderSystem {
   OrderSystem(const Setup& setup, const NavGraphs& graphs, Units& units)
       : setup_(setup), graphs_(graphs), units_(units), queues_(units) {}
 
-  void resize(UnitId unit_count) { resize_all(unit_count, queues_, set_out_tick_); }
+  void resize(UnitId unit_count) { resize_all(unit_count, queues_, set_out_tick_, unannounced_); }
 
   // Why the order cannot be carried out, in words for the player.
   Result<void> check(const Order& order) const;
-  // The order must have passed check(). Returns its group if that is a new one, and else kNone.
-  GroupId apply(const Order& order, Tick now);
+  // These take an order that has passed check().  `mode_order` may be null.
+  void apply(const Order& order, const ModeOrder* mode_order, Tick now);
+  // For one unit. If its order is a mode's, that waits until resume(); otherwise this is apply().
+  void divert(const Order& errand, Tick now);
+  void resume(UnitId unit, Tick now);
+  // The unit's order of that index is dropped. If that is 0, it begins its next or else stops.
+  void end_order(UnitId unit, std::uint32_t index, Tick now);
   // Drops all of a unit's orders, before it is removed.
   void clear(UnitId unit);
   // Sends the unit to its group's goal, which has moved.
@@ -49,6 +57,13 @@ class OrderSystem {
   void begin_next_orders(Tick now);
   // Whether it has somewhere to go, now or after its current order.
   bool busy(UnitId unit) const;
+  // The orders that it has yet to complete. The one of index 0 is under way; an errand is not one.
+  std::uint32_t order_count(UnitId unit) const {
+    return queues_.queued_count(unit) + (is_current_under_way(unit) ? 1 : 0);
+  }
+  GroupId order_at(UnitId unit, std::uint32_t index) const;
+  // A unit that has begun a mode's order since it was last returned, or kNone.
+  UnitId take_begun();
 
   OrderQueues& queues() { return queues_; }
   const OrderQueues& queues() const { return queues_; }
@@ -56,7 +71,7 @@ class OrderSystem {
   std::vector<OrderEvent>& events() { return events_; }
 
   static void fields(auto& self, auto& archive) {
-    archive(self.queues_, self.set_out_tick_, self.finished_);
+    archive(self.queues_, self.set_out_tick_, self.finished_, self.begun_, self.unannounced_);
   }
 
  private:
@@ -64,9 +79,19 @@ class OrderSystem {
   bool has_order(UnitId unit) const {
     return units_.path_state(unit) != PathState::WaitingForDestination;
   }
+  // Whether a queued order goes behind another.
+  bool must_wait(UnitId unit) const { return has_order(unit) || queues_.queued_count(unit) != 0; }
+  // Whether another order begins when the current one ends.
+  bool has_next(UnitId unit) const {
+    return queues_.queued_count(unit) != 0 && !queues_.diverted(unit);
+  }
+  bool is_current_under_way(UnitId unit) const;
   Place starting_place(const Order& order, UnitId unit) const;
   Place gather_marchers(const Order& order);
+  void give(const Order& order, const ModeOrder* mode_order, bool is_errand, Tick now);
   void begin_next_order(UnitId unit, Tick now);
+  void take_up_first(UnitId unit, Tick now);
+  void stand(UnitId unit, OrderEvent::Kind kind);
   void set_out(UnitId unit, OrderEvent::Kind kind, Tick now);
 
   const Setup& setup_;
@@ -74,7 +99,8 @@ class OrderSystem {
   Units& units_;
   OrderQueues queues_;
   std::vector<Tick> set_out_tick_;  // by unit
-  std::vector<UnitId> finished_;
+  std::vector<UnitId> finished_, begun_;
+  BitSet unannounced_;  // those in begun_ whose order is still the one that they began
   std::vector<OrderEvent> events_;
   std::vector<UnitId> ids_;        // scratch
   std::vector<Marcher> marchers_;  // scratch: the units of the order that is being applied

@@ -149,6 +149,8 @@ struct World::Systems {
     const OrderQueues& queues = orders.queues();
     const UnitOrder& order = queues.current(unit);
     switch (event.kind) {
+      case OrderEvent::Kind::NewGroup:
+        return stuck.new_group(event.group, tick);
       case OrderEvent::Kind::Walk:
         mover.set_holding(unit, false);
         mover.limit_pace(unit, queues.group_of(unit).pace);
@@ -265,11 +267,27 @@ void World::step(const TickInput& input, std::span<const std::uint16_t> seen_by)
   systems_->step(seen_by);
 }
 
-void World::apply(const Order& order) {
-  const GroupId new_group = systems_->orders.apply(order, tick());
-  if (new_group != kNone) systems_->stuck.new_group(new_group, tick());
+void World::apply(const Order& order, const ModeOrder* mode_order) {
+  systems_->orders.apply(order, mode_order, tick());
   systems_->dispatch();
 }
+
+void World::divert(const Order& errand) {
+  systems_->orders.divert(errand, tick());
+  systems_->dispatch();
+}
+
+void World::resume(UnitId unit) {
+  systems_->orders.resume(unit, tick());
+  systems_->dispatch();
+}
+
+void World::end_order(UnitId unit, std::uint32_t index) {
+  systems_->orders.end_order(unit, index, tick());
+  systems_->dispatch();
+}
+
+UnitId World::take_begun() { return systems_->orders.take_begun(); }
 
 void World::apply(const maps::Edit& edit) {
   systems_->terrain_changed(systems_->terrain.edit(edit));
@@ -312,7 +330,7 @@ const Setup& World::setup() const { return systems_->setup; }
 const maps::Terrain& World::terrain() const { return systems_->terrain.combined(); }
 const maps::Terrain& World::ground() const { return systems_->terrain.ground(); }
 std::span<const Event> World::events() const { return systems_->events; }
-bool World::busy(UnitId unit) const { return systems_->orders.busy(unit); }
+const OrderSystem& World::orders() const { return systems_->orders; }
 std::span<const TraceEvent> World::unit_trace() const { return systems_->trace.events; }
 const Navigator& World::navigator(PlayerId player) const { return systems_->graphs.of(player); }
 

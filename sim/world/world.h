@@ -85,6 +85,9 @@ struct Inspection {
   std::vector<Place> route;   // the whole of it, which a group may share
 };
 
+class OrderSystem;
+struct ModeOrder;
+
 class World {
  public:
   static Result<World> create(Setup setup, Execution execution = {});
@@ -104,8 +107,13 @@ class World {
   void step(const TickInput& input, std::span<const std::uint16_t> seen_by = {});
 
   // Changes between steps. An order or an edit must have passed check().
-  void apply(const Order& order);
+  void apply(const Order& order, const ModeOrder* mode_order = nullptr);
   void apply(const maps::Edit& edit);
+  // For a game mode's orders. See OrderSystem.
+  void divert(const Order& errand);
+  void resume(UnitId unit);
+  void end_order(UnitId unit, std::uint32_t index);
+  UnitId take_begun();
   // Takes a free id below kMaxUnits, a place on the map, and for a structure a footprint on it.
   void spawn(UnitId unit, Spawn spawn);
   void remove(UnitId unit);
@@ -118,7 +126,7 @@ class World {
   const maps::Terrain& ground() const;   // without structures
   UnitsView units() const;
   std::span<const Event> events() const;  // of the last step
-  bool busy(UnitId unit) const;           // whether it has somewhere to go
+  const OrderSystem& orders() const;
   // As SpatialIndex::find. It may rebuild the index, so two threads must not call it at once.
   void units_near(Vec2 at, Coord radius, std::uint32_t teams, std::vector<UnitId>& found) const;
   // For questions about paths. Profile ids index profiles_of(setup()).

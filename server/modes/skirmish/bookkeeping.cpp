@@ -1,4 +1,4 @@
-// Keeps each player's books in step with the units that it has.
+// Keeps each player's counts and gold in step with the units that it has.
 #include "tickmarch/server/modes/skirmish/internal.h"
 
 namespace tickmarch::skirmish {
@@ -27,14 +27,17 @@ void count_building(Context& ctx, const UnitAi& ai, int change) {
   ctx.game.set_player_field(ai.player, SupplyLimit, std::min(side.houses, ctx.rules.max_supply));
 }
 
-// Whoever sees it go drops the orders that name it. The others find out when they get there.
+// Units whose team sees this one go drop the orders that name it. The others find out when they get
+// there. A gatherer keeps its order, and looks for another mine.
 void drop_orders_on(Context& ctx, UnitId unit) {
   for (UnitAi& ai : ctx.state.ais) {
-    if (ai.id == kNoUnit || ai.id == unit || ai.job.kind == JobKind::None) continue;
-    const auto names_it = [&](const Job& job) {
-      return job.target == unit && job.kind != JobKind::Gather && ctx.game.sees(ai.team, unit);
+    if (ai.id == kNoUnit || ai.id == unit || ai.idle() || !ctx.game.sees(ai.team, unit)) continue;
+    const auto names_it = [&](const auto& order) {
+      return order.target == unit && order.kind != kGather;
     };
-    std::erase_if(ctx.state.later[slot_of(ai.id)], names_it);
+    for (std::size_t index = ctx.game.order_count(ai.id); index-- > 1;) {
+      if (names_it(*ctx.game.order_at(ai.id, index))) ctx.game.end_order(ai.id, index);
+    }
     if (names_it(ai.job)) end_job(ctx, ai);
   }
 }
@@ -46,7 +49,6 @@ UnitAi& register_unit(Context& ctx, UnitId unit, bool finished) {
   if (slot_of(unit) >= state.ais.size()) {
     state.ais.resize(slot_of(unit) + 1);
     state.wake_at.resize(state.ais.size(), kNever);
-    state.later.resize(state.ais.size());
   }
   const PlayerId player = ctx.game.owner_of(unit);
   UnitAi& ai = ctx.ai_of(unit) = {.id = unit,
@@ -59,12 +61,12 @@ UnitAi& register_unit(Context& ctx, UnitId unit, bool finished) {
   ctx.game.set_field(unit, Load, traits.gold);
   if (player == game::kNeutral) return ai;
 
-  // Not by slot, so that every player's units take the same turns.
+  // This does not go by slot, so that every player's units search on the same ticks.
   ai.phase = static_cast<std::uint8_t>(state.players[player].units_made++ % 120);
   count_unit(ctx, ai, 1);
   ctx.wake(ai, ctx.now + 1);
   if (!finished) {
-    ai.work = static_cast<std::int32_t>(ctx.ticks(traits.time_ms));
+    ai.unbuilt_ticks = static_cast<std::int32_t>(ctx.ticks(traits.time_ms));
     ctx.game.set_field(unit, Unbuilt, 100);
   } else if (ctx.type_of(ai).size > 0) {
     complete_building(ctx, ai);
@@ -80,7 +82,7 @@ void complete_building(Context& ctx, UnitAi& building) {
 
 void destroy_unit(Context& ctx, UnitId unit) {
   UnitAi& ai = ctx.ai_of(unit);
-  if (ai.is_order_target != 0) drop_orders_on(ctx, unit);
+  if (ai.is_order_target) drop_orders_on(ctx, unit);
   if (ai.player != game::kNeutral) {
     while (queue_length(ai) > 0) cancel_last(ctx, ai);
     count_unit(ctx, ai, -1);
@@ -89,7 +91,6 @@ void destroy_unit(Context& ctx, UnitId unit) {
   }
   ai = {};
   ctx.state.wake_at[slot_of(unit)] = kNever;
-  ctx.state.later[slot_of(unit)].clear();
   ctx.game.remove(unit);
 }
 

@@ -1,3 +1,4 @@
+// What a shot does when it lands.
 #include <algorithm>
 
 #include "tickmarch/server/modes/skirmish/internal.h"
@@ -20,11 +21,11 @@ void credit_kill(Context& ctx, PlayerId killer, const UnitAi& victim) {
   ctx.add(victim.player, Losses, 1);
 }
 
-// One who is free to fight turns on whoever shot it, even from further than it would look.
+// A unit that is free to fight turns on whoever shot it, even from beyond the range of its search.
 void retaliate(Context& ctx, UnitAi& victim, UnitId shooter) {
   const std::optional<std::uint8_t> weapon = ctx.traits(victim).weapon;
-  const JobKind job = victim.job.kind;
-  const bool free = job == JobKind::None || job == JobKind::AttackMove || job == JobKind::Patrol;
+  const bool free =
+      victim.idle() || victim.job.kind == kAttackMove || victim.job.kind == OrderKind::Patrol;
   if (!weapon || !free || victim.foe != kNoUnit || !ctx.in_sight(victim.team, shooter)) return;
   if (ctx.rules.weapons[*weapon].damage[ctx.ai_of(shooter).type] == 0) return;
   victim.foe = shooter;

@@ -1,5 +1,8 @@
-// What the files of the skirmish ask of each other. None of it may depend on what the unit's team
-// cannot see.
+// The functions that the files of the skirmish share.
+//
+// The engine keeps each unit's queue of orders. The unit's AI works on the one at its head as a
+// Job, and acts only on the ticks that it asks for. Nothing that it does may depend on what its
+// team cannot see.
 #pragma once
 
 #include "tickmarch/server/modes/skirmish/state.h"
@@ -9,7 +12,7 @@ namespace tickmarch::skirmish {
 // start.cpp
 void set_up(Context& ctx);
 
-// order_checks.cpp
+// order_validation.cpp
 bool is_for_buildings(OrderKind kind);
 bool names_target(OrderKind kind);
 // Whether this unit has a part in the order.
@@ -18,12 +21,17 @@ Result<void> check_order(const Game& game, const State& state, const Order& orde
 
 // orders.cpp
 void take_order(Context& ctx, const Order& order);
+// Orders one unit as its player could, in place of its other orders.
+void send(Context& ctx, const UnitAi& ai, OrderKind kind, Place to, UnitId target = kNoUnit);
 
 // jobs.cpp
 void act(Context& ctx, UnitId unit);
-// `walking` says that its group has been sent on the way.
-void begin_job(Context& ctx, UnitAi& ai, const Job& job, bool walking = false);
+// For Mode::order_began.
+void begin_order(Context& ctx, UnitAi& ai, const Order& order);
+// Changes what the unit is doing, and leaves its queue as it is.
+void set_job(Context& ctx, UnitAi& ai, const Job& job);
 bool has_next(const Context& ctx, const UnitAi& ai);
+// Begins the unit's next order, if it has one.
 void end_job(Context& ctx, UnitAi& ai);
 
 // targeting.cpp
@@ -36,13 +44,13 @@ void engage(Context& ctx, UnitAi& ai);
 // All of a tick's hits land before anyone falls.
 void land_shots(Context& ctx);
 
-// work.cpp
+// workers.cpp
 void gather(Context& ctx, UnitAi& ai);
 void build(Context& ctx, UnitId worker);
 void repair(Context& ctx, UnitAi& ai);
-// Sends one who has nothing else to do to a mine nearby, if it can gather and sees one.
+// Sends an idle unit to a mine nearby, if it can gather and sees one.
 void find_work(Context& ctx, UnitAi& ai);
-// The nearest in sight within `radius`, or kNoUnit.
+// The nearest mine in sight within `radius`, or kNoUnit.
 UnitId mine_near(Context& ctx, TeamId team, Vec2 at, Coord radius);
 
 // training.cpp
@@ -51,15 +59,15 @@ void queue_training(Context& ctx, UnitAi& building, std::uint8_t type);
 void cancel_last(Context& ctx, UnitAi& building);
 void train(Context& ctx, UnitId building);
 
-// roster.cpp
-// Enters a unit that has just been spawned in the books.
+// bookkeeping.cpp
+// Gives a unit that has just been spawned its AI, and counts it for its player.
 UnitAi& register_unit(Context& ctx, UnitId unit, bool finished = true);
 void complete_building(Context& ctx, UnitAi& building);
 void destroy_unit(Context& ctx, UnitId unit);
 // A negative price is a refund.
 void pay(Context& ctx, PlayerId player, std::int32_t price);
 
-// places.cpp
+// spots.cpp
 Vec2 middle_of(CellRect cells);
 Vec2 middle_of_map(const Game& game);
 Coord distance_to(Vec2 from, CellRect cells);

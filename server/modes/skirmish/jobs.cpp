@@ -1,55 +1,41 @@
-// What a unit does about its current order.
+// What a unit does about the order at the head of its queue.
 #include "tickmarch/server/modes/skirmish/internal.h"
 
 namespace tickmarch::skirmish {
 namespace {
 
-constexpr Coord kLeashRange = 12 * kCell;  // for an idle unit's chase
+constexpr Coord kLeashRange = 12 * kCell;  // how far an idle unit chases before it goes back
 constexpr int kMostTries = 12;
 
-void walk_on(Context& ctx, UnitAi& ai) {
+void end_if_stopped(Context& ctx, UnitAi& ai) {
   if (!ctx.game.busy(ai.id)) return end_job(ctx, ai);
-  ctx.wake_in(ai, kLookEveryMs);
-}
-
-// Unlike an errand of the unit's own, its owner hears how this ends.
-void march(Context& ctx, const UnitAi& ai) {
-  Order& order = ctx.scratch.march;
-  order.player = ai.player;
-  order.units.assign(1, ai.id);
-  order.to = ai.job.to;
-  (void)ctx.game.command(order);
+  ctx.wake_in(ai, kCheckWalkMs);
 }
 
 void guard(Context& ctx, UnitAi& ai) {
-  if (has_next(ctx, ai)) return end_job(ctx, ai);
   if (ai.motion == Motion::OnJob) ai.job.to = ctx.game.place_of(ai.id);
   if (ai.motion == Motion::Closing && !within(ctx.at(ai), ai.job.to.at, kLeashRange)) {
     ctx.game.move(ai.id, ai.job.to);
-    return begin_job(ctx, ai, {.kind = JobKind::Walk, .to = ai.job.to}, true);
+    return set_job(ctx, ai, {.kind = OrderKind::Move, .to = ai.job.to});
   }
   if (fight(ctx, ai, true) || ai.motion == Motion::OnJob) return;
   ai.motion = Motion::OnJob;
   ctx.game.stop(ai.id);
 }
 
-void advance(Context& ctx, UnitAi& ai) {
+// An attack-move or a patrol. The engine does the walking, and a fight only diverts the unit.
+void fight_on_the_way(Context& ctx, UnitAi& ai) {
+  if (ctx.game.order_count(ai.id) == 0) return end_job(ctx, ai);
   if (fight(ctx, ai, true)) return;
   if (ai.motion != Motion::OnJob) {
-    // Those who march on in the same tick share one search.
-    const Tick period = ctx.ticks(kLookEveryMs);
+    // Units that march on in the same tick share one search, so they all wait for the same tick.
+    const Tick period = ctx.ticks(kCheckWalkMs);
     if (ctx.now % period != 0) return ctx.wake(ai, ctx.now + period - ctx.now % period);
     ai.motion = Motion::OnJob;
-    march(ctx, ai);
-  } else if (ctx.game.busy(ai.id)) {
-    return;  // arriving wakes it
-  } else if (ai.job.kind == JobKind::Patrol && !has_next(ctx, ai) &&
-             !within(ai.job.to.at, ai.job.back.at, kCell)) {
-    std::swap(ai.job.to, ai.job.back);
-    ctx.game.move(ai.id, ai.job.to);
-  } else {
-    end_job(ctx, ai);
+    ctx.game.resume(ai.id);
   }
+  // A move's arrival wakes the unit, but a patrol can end with no event.
+  if (ai.job.kind == OrderKind::Patrol) end_if_stopped(ctx, ai);
 }
 
 void attack(Context& ctx, UnitAi& ai) {
@@ -62,90 +48,39 @@ void attack(Context& ctx, UnitAi& ai) {
   if (ai.motion != Motion::OnJob) ctx.game.move(ai.id, ai.job.to);
   ai.motion = Motion::OnJob;
   ai.foe = kNoUnit;
-  walk_on(ctx, ai);
-}
-
-void follow(Context& ctx, UnitAi& ai) {
-  if (!ctx.in_sight(ai.team, ai.job.target)) {
-    return begin_job(ctx, ai, {.kind = JobKind::Walk, .to = ai.job.to});
-  }
-  ai.job.to = ctx.game.place_of(ai.job.target);
-  if (has_next(ctx, ai) && !ctx.game.busy(ai.id)) return end_job(ctx, ai);
-  // An enemy can leave sight on any tick.
-  ctx.wake_in(ai, ctx.ai_of(ai.job.target).team == ai.team ? kLookEveryMs : 1);
+  end_if_stopped(ctx, ai);
 }
 
 void do_job(Context& ctx, UnitAi& ai) {
-  switch (ai.job.kind) {
-    case JobKind::None:
-      return guard(ctx, ai);
-    case JobKind::Walk:
-      return walk_on(ctx, ai);
-    case JobKind::Hold:
-      if (has_next(ctx, ai)) return end_job(ctx, ai);
-      return (void)fight(ctx, ai, false);
-    case JobKind::Follow:
-      return follow(ctx, ai);
-    case JobKind::Attack:
-      return attack(ctx, ai);
-    case JobKind::AttackMove:
-    case JobKind::Patrol:
-      return advance(ctx, ai);
-    case JobKind::Gather:
-      return gather(ctx, ai);
-    case JobKind::Build:
-      return build(ctx, ai.id);
-    case JobKind::Repair:
-      return repair(ctx, ai);
-  }
+  const OrderKind kind = ai.job.kind;
+  if (ai.idle()) return guard(ctx, ai);
+  if (kind == OrderKind::Move) return end_if_stopped(ctx, ai);
+  if (kind == OrderKind::Hold)
+    return has_next(ctx, ai) ? end_job(ctx, ai) : (void)fight(ctx, ai, false);
+  if (kind == OrderKind::Follow && ctx.game.order_count(ai.id) == 0) return end_job(ctx, ai);
+  if (kind == kAttack) return attack(ctx, ai);
+  if (kind == kAttackMove || kind == OrderKind::Patrol) return fight_on_the_way(ctx, ai);
+  if (kind == kGather) return gather(ctx, ai);
+  if (kind == kBuild) return build(ctx, ai.id);
+  if (kind == kRepair) return repair(ctx, ai);
 }
 
 Activity activity_of(const UnitAi& ai) {
-  if (ai.foe != kNoUnit) return Attacking;
-  switch (ai.job.kind) {
-    case JobKind::None:
-      return Idle;
-    case JobKind::Hold:
-      return Holding;
-    case JobKind::Attack:
-      return Attacking;
-    case JobKind::Gather:
-      return Gathering;
-    case JobKind::Build:
-    case JobKind::Repair:
-      return Building;
-    default:
-      return Moving;
-  }
-}
-
-void set_out(Context& ctx, const UnitAi& ai) {
-  const Job& job = ai.job;
-  const bool unseen = job.kind == JobKind::Attack && !ctx.in_sight(ai.team, job.target);
-  if (unseen || job.kind == JobKind::Walk || job.kind == JobKind::AttackMove ||
-      job.kind == JobKind::Patrol) {
-    march(ctx, ai);
-  } else if (job.kind == JobKind::Hold) {
-    ctx.game.hold(ai.id);
-  } else if (job.kind == JobKind::Follow && ctx.in_sight(ai.team, job.target)) {
-    (void)ctx.game.command(
-        {.player = ai.player, .kind = OrderKind::Follow, .units = {ai.id}, .target = job.target});
-  } else if (job.kind == JobKind::None) {
-    ctx.game.stop(ai.id);
-  }
+  const OrderKind kind = ai.job.kind;
+  if (ai.foe != kNoUnit || kind == kAttack) return Attacking;
+  if (kind == OrderKind::Hold) return Holding;
+  if (kind == kGather) return Gathering;
+  if (kind == kBuild || kind == kRepair) return Building;
+  return ai.idle() ? Idle : Moving;
 }
 
 }  // namespace
-
-bool has_next(const Context& ctx, const UnitAi& ai) {
-  return !ctx.state.later[slot_of(ai.id)].empty();
-}
 
 void act(Context& ctx, UnitId unit) {
   ctx.state.wake_at[slot_of(unit)] = kNever;
   if (UnitAi& ai = ctx.ai_of(unit); ctx.type_of(ai).size == 0) {
     do_job(ctx, ai);
-  } else if (ai.work == 0) {
+  } else if (ai.unbuilt_ticks == 0) {
     fight(ctx, ai, false);
     train(ctx, unit);
   }
@@ -157,28 +92,33 @@ void act(Context& ctx, UnitId unit) {
   if (ai.foe == kNoUnit && !working) ctx.show_target(ai, kNoUnit);
 }
 
-void begin_job(Context& ctx, UnitAi& ai, const Job& job, bool walking) {
+void begin_order(Context& ctx, UnitAi& ai, const Order& order) {
+  set_job(ctx, ai,
+          {.kind = order.kind == OrderKind::Formation ? OrderKind::Move : order.kind,
+           .type = order.kind == kBuild ? order.data[0] : std::uint16_t{0},
+           .target = order.target,
+           .to = order.to});
+  if (order.kind == OrderKind::Stop) ctx.game.end_order(ai.id);
+  if (order.kind == OrderKind::Hold) ctx.game.hold(ai.id);
+  if (order.kind == kAttack && !ctx.in_sight(ai.team, order.target)) ctx.game.move(ai.id, order.to);
+}
+
+void set_job(Context& ctx, UnitAi& ai, const Job& job) {
   ai.job = job;
   ai.motion = Motion::OnJob;
   ai.foe = kNoUnit;
   ai.tries = 0;
   ai.no_chase_until = 0;
   ai.done_at = kNever;
-  if (!walking) set_out(ctx, ai);
   ctx.game.set_field(ai.id, Doing, activity_of(ai));
   ctx.wake(ai, ctx.now + 1);
 }
 
+bool has_next(const Context& ctx, const UnitAi& ai) { return ctx.game.order_count(ai.id) > 1; }
+
 void end_job(Context& ctx, UnitAi& ai) {
-  std::vector<Job>& later = ctx.state.later[slot_of(ai.id)];
-  // One who has arrived is left as it is, so that the rest of its group can gather round it.
-  const bool at_rest =
-      ai.motion == Motion::OnJob && !ctx.game.busy(ai.id) && ai.job.kind != JobKind::Follow;
-  if (later.empty()) return begin_job(ctx, ai, {}, at_rest);
-  Job next = later.front();
-  later.erase(later.begin());
-  if (next.kind == JobKind::Patrol) next.back = ctx.game.place_of(ai.id);
-  begin_job(ctx, ai, next);
+  set_job(ctx, ai, {});
+  ctx.game.end_order(ai.id);
 }
 
 }  // namespace tickmarch::skirmish

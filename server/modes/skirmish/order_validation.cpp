@@ -1,4 +1,4 @@
-// Why an order is refused.
+// Why the skirmish refuses an order. No reason may tell of what the player's team cannot see.
 #include <algorithm>
 
 #include "tickmarch/server/modes/skirmish/internal.h"
@@ -45,7 +45,7 @@ Result<void> check_target(const Game& game, const Order& order) {
   return {};
 }
 
-// Cells out of sight pass, and the builder finds out.
+// Cells that are out of sight count as free. The builder finds out when it gets there.
 Result<void> check_site(const Game& game, const Order& order) {
   const game::Rules& rules = game.rules();
   const maps::Terrain& terrain = game.terrain();
@@ -103,10 +103,10 @@ bool can_obey(const Game& game, const UnitAi& ai, const Order& order) {
   const game::Rules& rules = game.rules();
   const game::Traits& traits = rules.traits[ai.type];
   if (rules.types[ai.type].size > 0) {
-    if (order.kind == kTrain) return ai.work == 0 && makes(traits, order.data[0]);
-    if (order.kind == kCancel) return ai.work > 0 || queue_length(ai) > 0;
+    if (order.kind == kTrain) return ai.unbuilt_ticks == 0 && makes(traits, order.data[0]);
+    if (order.kind == kCancel) return ai.unbuilt_ticks > 0 || queue_length(ai) > 0;
     if (order.kind == kRally) return !traits.makes.empty();
-    if (order.kind != kAttack || order.target == kNoUnit || ai.work > 0) return false;
+    if (order.kind != kAttack || order.target == kNoUnit || ai.unbuilt_ticks > 0) return false;
   }
   if (order.kind == kAttack) {
     return traits.weapon && (order.target == kNoUnit ||
@@ -135,7 +135,7 @@ Result<void> check_order(const Game& game, const State& state, const Order& orde
     if (!can_obey(game, ai, order)) continue;
     anyone = true;
     room = room || queue_length(ai) < kMaxTraining;
-    if (order.queued && state.later[slot_of(unit)].size() >= sim::kMaxQueuedOrders) {
+    if (order.queued && game.order_count(unit) > sim::kMaxQueuedOrders) {
       return fail("a unit already has " + std::to_string(sim::kMaxQueuedOrders) + " queued orders");
     }
   }

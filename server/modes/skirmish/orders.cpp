@@ -1,25 +1,10 @@
-// From a player's order to its units' jobs.
+// Hands a player's order to its buildings, or puts it in its units' queues.
 #include <algorithm>
 
 #include "tickmarch/server/modes/skirmish/internal.h"
 
 namespace tickmarch::skirmish {
 namespace {
-
-Job job_for(const Order& order) {
-  Job job{.target = names_target(order.kind) ? order.target : kNoUnit, .to = order.to};
-  if (order.kind == OrderKind::Move || order.kind == OrderKind::Formation) job.kind = JobKind::Walk;
-  if (order.kind == OrderKind::Hold) job.kind = JobKind::Hold;
-  if (order.kind == OrderKind::Patrol) job.kind = JobKind::Patrol;
-  if (order.kind == OrderKind::Follow) job.kind = JobKind::Follow;
-  if (order.kind == kAttackMove) job.kind = JobKind::AttackMove;
-  if (order.kind == kAttack)
-    job.kind = order.target == kNoUnit ? JobKind::AttackMove : JobKind::Attack;
-  if (order.kind == kGather) job.kind = JobKind::Gather;
-  if (order.kind == kRepair) job.kind = JobKind::Repair;
-  if (order.kind == kBuild) job = {.kind = JobKind::Build, .type = order.data[0], .to = order.to};
-  return job;
-}
 
 void order_buildings(Context& ctx, const Order& order, std::span<const UnitId> buildings) {
   if (order.kind == kTrain) {
@@ -32,7 +17,7 @@ void order_buildings(Context& ctx, const Order& order, std::span<const UnitId> b
     if (order.kind == kRally) {
       ctx.game.set_field(unit, RallyX, order.to.at.x);
       ctx.game.set_field(unit, RallyY, order.to.at.y);
-    } else if (ai.work == 0) {
+    } else if (ai.unbuilt_ticks == 0) {
       cancel_last(ctx, ai);
     } else {
       pay(ctx, ai.player, -ctx.traits(ai).cost * 3 / 4);
@@ -41,43 +26,46 @@ void order_buildings(Context& ctx, const Order& order, std::span<const UnitId> b
   }
 }
 
-void order_units(Context& ctx, const Order& order, std::span<const UnitId> units) {
-  Job job = job_for(order);
-  if (job.target != kNoUnit) {
-    job.to = ctx.game.place_of(job.target);
-    ctx.ai_of(job.target).is_order_target = 1;
+// How the engine is to walk the units; nothing if their AI steers them.
+std::optional<OrderKind> walk_for(OrderKind kind) {
+  if (kind == kAttackMove) return OrderKind::Move;
+  const bool is_walk = kind == OrderKind::Move || kind == OrderKind::Formation ||
+                       kind == OrderKind::Patrol || kind == OrderKind::Follow;
+  return is_walk ? std::optional(kind) : std::nullopt;
+}
+
+void order_units(Context& ctx, Order order, std::span<const UnitId> units) {
+  if (!names_target(order.kind)) order.target = kNoUnit;
+  if (order.kind == kAttack && order.target == kNoUnit) order.kind = kAttackMove;
+  if (order.target != kNoUnit) {
+    order.to = ctx.game.place_of(order.target);
+    ctx.ai_of(order.target).is_order_target = true;
   }
-  job.back = ctx.game.place_of(units.front());
-  // The movement layer can_obey a group as one, so that it marches in lanes and passes waypoints.
-  const bool marches =
-      job.kind == JobKind::Walk || job.kind == JobKind::AttackMove || job.kind == JobKind::Patrol;
-  Order march{.player = order.player,
-              .kind = order.kind == OrderKind::Formation ? order.kind : OrderKind::Move,
-              .to = order.to,
-              .facing = order.facing};
-  Order onward = march;
-  onward.queued = true;
+  // An idle unit may be chasing a foe of its own accord. A queued order does not wait for that.
+  order.units.clear();
+  Order at_once = order;
+  at_once.queued = false;
   for (const UnitId unit : units) {
     UnitAi& ai = ctx.ai_of(unit);
-    std::vector<Job>& later = ctx.state.later[slot_of(unit)];
     if (ctx.type_of(ai).size > 0) {
-      ai.foe = ai.job.target = job.target;  // a tower keeps it for as long as it is in range
-    } else if (!order.queued || (ai.job.kind == JobKind::None && later.empty())) {
-      later.clear();
-      begin_job(ctx, ai, job, marches);
-      if (marches) march.units.push_back(unit);
-    } else if (job.kind == JobKind::Walk && ai.job.kind == JobKind::Walk && later.empty()) {
-      onward.units.push_back(unit);
+      ai.foe = ai.job.target = order.target;  // a tower keeps it for as long as it is in range
     } else {
-      later.push_back(job);
+      (order.queued && !ai.idle() ? order : at_once).units.push_back(unit);
       ctx.wake(ai, ctx.now + 1);
     }
   }
-  if (!march.units.empty()) (void)ctx.game.command(march);
-  if (!onward.units.empty()) (void)ctx.game.command(onward);
+  for (const Order* part : {&at_once, &order}) {
+    if (!part->units.empty()) (void)ctx.game.enqueue(*part, walk_for(part->kind));
+  }
 }
 
 }  // namespace
+
+void send(Context& ctx, const UnitAi& ai, OrderKind kind, Place to, UnitId target) {
+  (void)ctx.game.enqueue(
+      {.player = ai.player, .kind = kind, .units = {ai.id}, .to = to, .target = target},
+      walk_for(kind));
+}
 
 void take_order(Context& ctx, const Order& order) {
   if (order.kind == OrderKind::Surrender) return;

@@ -12,7 +12,7 @@ void destroy_all(Context& ctx, PlayerId player) {
   }
 }
 
-// The engine then sees whether one team is left.
+// The engine then ends the match if only one team is left.
 void check_defeats(Context& ctx) {
   Game& game = ctx.game;
   for (PlayerId player = 1; player <= game.player_count(); ++player) {
@@ -25,7 +25,7 @@ void check_defeats(Context& ctx) {
   if (limit != 0 && ctx.now >= limit) game.finish({"time limit"});
 }
 
-// Nobody, if the best teams are level.
+// The players of the team with the highest score; nobody if the best teams are level.
 std::vector<PlayerId> best_scorers(const Game& game) {
   std::array<std::int64_t, sim::kMaxPlayers + 1> scores{};
   for (PlayerId player = 1; player <= game.player_count(); ++player) {
@@ -80,6 +80,11 @@ class Skirmish final : public game::Mode {
       outcome.winners = best_scorers(game);
   }
 
+  void order_began(Game& game, UnitId unit, const Order& order) override {
+    Context ctx{game, state_, scratch_};
+    begin_order(ctx, ctx.ai_of(unit), order);
+  }
+
   void keep(game::Keeper& keeper) override { state_.keep(keeper); }
 
  private:
@@ -93,6 +98,7 @@ game::ModeInfo skirmish_mode() {
   const auto secret = [](const char* name) { return game::Field{.name = name, .secret = true}; };
   return {
       .name = "skirmish",
+      .version = 2,
       .make = [] { return std::make_unique<Skirmish>(); },
       .fog = true,
       .orders = {"attack", "attack_move", "gather", "build", "repair", "train", "cancel", "rally"},

@@ -114,7 +114,7 @@ void send_workers_to_mines(Context& ctx) {
       const Coord apart = distance(ctx.at(ai), centre_of(site));
       if (apart < least) least = apart, nearest = {centre_of(site)};
     }
-    if (least < kHomeMineWithin) begin_job(ctx, ai, {.kind = JobKind::Gather, .to = nearest});
+    if (least < kHomeMineWithin) send(ctx, ai, kGather, nearest);
   }
 }
 

@@ -1,4 +1,4 @@
-// All that a skirmish remembers besides its fields.
+// All that a skirmish remembers, besides the fields and order queues that the engine keeps for it.
 #pragma once
 
 #include <array>
@@ -19,37 +19,25 @@ using game::Tick;
 using game::UnitId;
 
 inline constexpr Tick kNever = UINT32_MAX;
-inline constexpr int kLookEveryMs = 500;  // at how a walk is going
+inline constexpr int kCheckWalkMs = 500;  // between checks of whether a walk has ended
 
-enum class JobKind : std::uint16_t {
-  None,
-  Walk,
-  Hold,
-  Follow,
-  Attack,
-  AttackMove,
-  Patrol,
-  Gather,
-  Build,
-  Repair,
-};
-
-// One unit's part in an order.
+// What a unit is doing about the order at the head of its queue. The kind is that of an order; Stop
+// stands for none, and Move for any plain walk.
 struct Job {
-  JobKind kind = JobKind::None;
+  OrderKind kind = OrderKind::Stop;
   std::uint16_t type = 0;  // to build
   UnitId target = kNoUnit;
-  Place to;    // the goal, where the target was last seen, or an idle unit's post
-  Place back;  // the other end of a patrol
+  Place to;  // the goal, where the target was last seen, or the place that an idle unit guards
 };
 
-// What the unit's legs are doing.
+// Who is steering the unit.
 enum class Motion : std::uint8_t {
-  OnJob,     // what the job told them when it began
-  Closing,   // taking it to `aim`, beside something
-  Standing,  // stopped, to fight or work
+  OnJob,     // its order, or nobody
+  Closing,   // the AI, toward `aim`
+  Standing,  // the AI has stopped it, to fight or work
 };
 
+// One for each unit, building and mine.
 struct UnitAi {
   UnitId id = kNoUnit;
   std::uint8_t type = 0;
@@ -58,22 +46,28 @@ struct UnitAi {
   std::uint8_t phase = 0;  // staggers its searches for a foe
   Motion motion = Motion::OnJob;
   std::uint8_t tries = 0;                          // walks that fell short
-  std::uint8_t is_order_target = 0;                // it has been the target of an order
-  std::array<std::uint8_t, kMaxTraining> queue{};  // 1 + a type, or 0
+  bool is_order_target = false;                    // some order has named it
+  std::array<std::uint8_t, kMaxTraining> queue{};  // of a building: 1 + a type, or 0
   Job job;
-  Vec2 aim;
+  Vec2 aim;               // where it is walking while Closing
+  Vec2 site;              // the mine, depot or building that a worker's `aim` was chosen for
+  Tick done_at = kNever;  // when its digging, its next stroke of building, or its training is done
 
   UnitId foe = kNoUnit;
-  Vec2 foe_at;              // when `aim` was chosen
-  Coord least_gap = 0;      // to the foe, in this chase
-  Tick closed_in_at = 0;    // when the chase last got anywhere
-  Tick no_chase_until = 0;  // it starts no chase before then
-  Tick search_at = 0;
-  Tick ready_at = 0;      // its weapon, or its tools
-  Tick done_at = kNever;  // its digging, its training, or its step round a foe
-  // A building's ticks of construction still to do. In a mine, the diggers' ticks that are booked
-  // beyond `ready_at`.
-  std::int32_t work = 0;
+  Vec2 foe_at;            // where the foe was when `aim` was chosen
+  Coord least_gap = 0;    // to the foe, in this chase
+  Tick closed_in_at = 0;  // when the chase last got anywhere
+  Tick jammed_at = 0;     // when it stops trying its present way round the foe
+  Tick no_chase_until = 0;
+  Tick search_at = 0;  // when it next looks for a foe
+  Tick reloaded_at = 0;
+
+  std::int32_t unbuilt_ticks = 0;  // of a building: the work that is still to do
+  // Of a mine: the tick at which the next digger may start, and the rest of that division.
+  Tick next_digger_at = 0;
+  std::int32_t digger_remainder = 0;
+
+  bool idle() const { return job.kind == OrderKind::Stop; }
 };
 
 // A hit that has yet to land.
@@ -85,32 +79,30 @@ struct Shot {
 };
 
 struct PlayerState {
-  std::int32_t units = 0, vital = 0, had_vital = 0;
-  std::int32_t houses = 0;
-  std::int32_t unseen_kills = 0, unseen_score = 0;
+  std::int32_t units = 0, vital = 0, had_vital = 0;  // `vital` counts those whose loss defeats it
+  std::int32_t houses = 0;                           // the supply that its buildings give
+  std::int32_t unseen_kills = 0, unseen_score = 0;   // kept back until the end, because of fog
   std::uint32_t units_made = 0;
-  Tick no_alarm_until = 0;                                  // it was just told of an attack
+  Tick no_alarm_until = 0;                                  // it has just been told of an attack
   std::array<std::int32_t, sim::kMaxUnitTypes> finished{};  // buildings, by type
 };
 
 struct State {
   // By slot.
   std::vector<UnitAi> ais;
-  std::vector<Tick> wake_at;
-  std::vector<std::vector<Job>> later;
+  std::vector<Tick> wake_at;  // when the unit next acts
 
   std::vector<Shot> shots;
   std::vector<UnitId> depots;
   std::array<PlayerState, sim::kMaxPlayers + 1> players{};
 
-  void keep(game::Keeper& keeper) { keeper(ais, wake_at, later, shots, depots, players); }
+  void keep(game::Keeper& keeper) { keeper(ais, wake_at, shots, depots, players); }
 };
 
 // Reused, so that a steady tick allocates nothing.
 struct Scratch {
   std::vector<UnitId> found, fallen;
   std::vector<Vec2> spots;
-  Order march;
 };
 
 // What one call of the mode works on.
@@ -122,13 +114,13 @@ struct Context {
   Tick now = game.tick();
   int ticks_per_second = game.ticks_per_second();
 
-  // Spawning a unit moves them all.
+  // Registering a new unit invalidates these references.
   UnitAi& ai_of(UnitId unit) const { return state.ais[slot_of(unit)]; }
   const sim::UnitType& type_of(const UnitAi& of) const { return rules.types[of.type]; }
   const game::Traits& traits(const UnitAi& of) const { return rules.traits[of.type]; }
   Vec2 at(const UnitAi& of) const { return game.place_of(of.id).at; }
 
-  // At least 1.
+  // Rounded, and at least 1.
   Tick ticks(std::int32_t ms) const { return std::max(1, (ms * ticks_per_second + 500) / 1000); }
   // A unit acts only on the ticks that it asks for, and when something happens to it.
   void wake(const UnitAi& who, Tick when) const {

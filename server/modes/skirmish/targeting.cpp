@@ -64,7 +64,7 @@ UnitId best_within(Context& ctx, const UnitAi& ai, Coord reach) {
 UnitId search(Context& ctx, const UnitAi& ai, bool may_chase) {
   const Coord range = weapon_of(ctx, ai).range;
   if (!may_chase) return best_within(ctx, ai, range);
-  // In the thick of it, a small circle is enough, and holds far fewer.
+  // In the middle of a fight a small circle is enough, and is much cheaper to search.
   if (ai.motion != Motion::OnJob) {
     const UnitId near = best_within(ctx, ai, std::max(range, 2 * kCell));
     if (near != kNoUnit && is_fighter(ctx.traits(ctx.ai_of(near)))) return near;
@@ -73,7 +73,7 @@ UnitId search(Context& ctx, const UnitAi& ai, bool may_chase) {
 }
 
 void stand(Context& ctx, UnitAi& ai) {
-  const bool immobile = ai.job.kind == JobKind::Hold || ctx.type_of(ai).size > 0;
+  const bool immobile = ai.job.kind == OrderKind::Hold || ctx.type_of(ai).size > 0;
   if (ai.motion == Motion::Standing || immobile) return;
   ai.motion = Motion::Standing;
   // A shove would take a melee fighter out of reach. The others make way for those behind.
@@ -87,7 +87,7 @@ void fire(Context& ctx, UnitAi& ai, Coord gap) {
   const Tick flight = speed == 0 ? 0 : (gap * ctx.ticks_per_second + speed - 1) / speed;
   ctx.state.shots.push_back({ctx.now + flight, ai.id, ai.foe, ctx.at(ctx.ai_of(ai.foe)),
                              ctx.traits(ai).weapon.value_or(0), ai.player});
-  ai.ready_at = ctx.now + ctx.ticks(weapon.cooldown_ms);
+  ai.reloaded_at = ctx.now + ctx.ticks(weapon.cooldown_ms);
   ctx.game.set_field(ai.id, Shots, (ctx.game.field(ai.id, Shots) + 1) % kShotCounterWraps);
   ctx.show_target(ai, ai.foe);
 }
@@ -109,7 +109,7 @@ void drop_taken_spots(Context& ctx, const UnitAi& ai, const UnitAi& foe) {
   }
 }
 
-// The next place to make for on the way to `spot`, outside the ring of those who are fighting.
+// The next place to walk to on the way to `spot`, keeping outside the ring of those who fight.
 Vec2 way_round(const Context& ctx, const UnitAi& ai, const UnitAi& foe, Vec2 spot) {
   const Vec2 middle = ctx.at(foe), from = ctx.at(ai) - middle, to = spot - middle;
   const bool in_front = dot(from, to) * 2 >= std::int64_t{length(from)} * length(to);
@@ -118,6 +118,7 @@ Vec2 way_round(const Context& ctx, const UnitAi& ai, const UnitAi& foe, Vec2 spo
   return middle + with_length(from + sideways, length(to) + 2 * ctx.type_of(ai).radius + kCell / 2);
 }
 
+// Sends a melee unit to a free spot round its foe.
 void fan_out(Context& ctx, UnitAi& ai, const UnitAi& foe, Vec2 old_aim) {
   find_spots(ctx, ai.team, ai.type, foe);
   if (ctx.scratch.spots.empty()) return ctx.game.stop(ai.id);
@@ -129,7 +130,7 @@ void fan_out(Context& ctx, UnitAi& ai, const UnitAi& foe, Vec2 old_aim) {
   // It keeps to its choice for a while, or it would turn back at every step round.
   const bool keeps = ai.tries % kStepsRound != 0;
   ai.aim = nearest_spot(ctx, keeps ? old_aim : ctx.at(ai), keeps ? 0 : ai.tries / kStepsRound);
-  ai.done_at = ctx.now + ctx.ticks(kJammedAfterMs);
+  ai.jammed_at = ctx.now + ctx.ticks(kJammedAfterMs);
   ctx.game.move(ai.id, {way_round(ctx, ai, foe, ai.aim), ctx.game.place_of(foe.id).height});
 }
 
@@ -141,7 +142,7 @@ void close_in(Context& ctx, UnitAi& ai, Coord gap) {
   const bool on_course = ai.motion == Motion::Closing && (has_spot || !fans_out) &&
                          within(ai.foe_at, there.at, std::max(kCell, gap / 2));
   const bool round_a_unit = fans_out && ctx.type_of(ctx.ai_of(ai.foe)).size == 0;
-  if (on_course && ctx.game.busy(ai.id) && (!round_a_unit || ctx.now < ai.done_at)) return;
+  if (on_course && ctx.game.busy(ai.id) && (!round_a_unit || ctx.now < ai.jammed_at)) return;
   ai.tries = on_course ? ai.tries + 1 : 0;
   ai.motion = Motion::Closing;
 
@@ -156,7 +157,8 @@ void close_in(Context& ctx, UnitAi& ai, Coord gap) {
   ctx.game.move(ai.id, {ai.aim, there.height});
 }
 
-// Twice as long as the chase was in vain, so that a foe across a river cannot hold a march up.
+// The unit starts no new chase for twice as long as this one was in vain, so that a foe across a
+// river cannot hold up a march.
 void give_up(Context& ctx, UnitAi& ai) {
   if (ai.motion == Motion::Closing) ai.no_chase_until = ctx.now + 2 * (ctx.now - ai.closed_in_at);
   ai.foe = kNoUnit;
@@ -169,8 +171,8 @@ void engage(Context& ctx, UnitAi& ai) {
   const Coord gap = gap_to(ctx, ai, ai.foe);
   if (in_range(weapon, gap)) {
     stand(ctx, ai);
-    if (ctx.now >= ai.ready_at) fire(ctx, ai, gap);
-    return ctx.wake(ai, ai.ready_at);
+    if (ctx.now >= ai.reloaded_at) fire(ctx, ai, gap);
+    return ctx.wake(ai, ai.reloaded_at);
   }
   if (ai.motion != Motion::Closing || gap <= ai.least_gap - kCell / 4) {
     ai.closed_in_at = ctx.now;

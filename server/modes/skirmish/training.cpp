@@ -40,8 +40,7 @@ void send_to_rally(Context& ctx, UnitAi& recruit, Vec2 rally) {
   const UnitId mine =
       ctx.traits(recruit).carries > 0 ? mine_near(ctx, recruit.team, rally, kCell) : kNoUnit;
   const Place to{rally, ctx.game.place_of(recruit.id).height};
-  begin_job(ctx, recruit,
-            {.kind = mine == kNoUnit ? JobKind::Walk : JobKind::Gather, .target = mine, .to = to});
+  send(ctx, recruit, mine == kNoUnit ? OrderKind::Move : kGather, to, mine);
 }
 
 }  // namespace
@@ -90,7 +89,7 @@ void train(Context& ctx, UnitId building) {
   ai.queue.back() = 0;
   begin_first(ctx, ai);
   show_queue(ctx, ai);
-  ctx.add(ai.player, Supply, -traits.supply);  // enlisting counts it again
+  ctx.add(ai.player, Supply, -traits.supply);  // register_unit() counts it again
   ctx.add(ai.player, Trained, 1);
   ctx.game.notify(kTrained, *recruit);
   send_to_rally(ctx, register_unit(ctx, *recruit), rally_of(ctx, building));

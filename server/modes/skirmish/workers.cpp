@@ -14,16 +14,16 @@ constexpr int kBuildIntervalMs = 500;  // of a builder's hammer
 
 enum class Walk : std::uint8_t { There, OnTheWay, Failed };
 
-// Sets out unless it is on its way to `what` already.
+// Sends the worker to the place that choose_aim() gives, unless it is on its way to `what` already.
 template <class ChooseAim>
 Walk walk_to(Context& ctx, UnitAi& ai, Place what, ChooseAim choose_aim) {
-  const bool on_course = ai.motion == Motion::Closing && ai.foe_at == what.at;
-  ctx.wake_in(ai, kLookEveryMs);
+  const bool on_course = ai.motion == Motion::Closing && ai.site == what.at;
+  ctx.wake_in(ai, kCheckWalkMs);
   if (on_course && ctx.game.busy(ai.id)) return Walk::OnTheWay;
   ai.tries = on_course ? ai.tries + 1 : 0;
   if (ai.tries > kMostWalks) return Walk::Failed;
   ai.motion = Motion::Closing;
-  ai.foe_at = what.at;
+  ai.site = what.at;
   ai.aim = choose_aim();
   ctx.game.move(ai.id, {ai.aim, what.height});
   return Walk::OnTheWay;
@@ -84,11 +84,12 @@ void dig(Context& ctx, UnitAi& ai, UnitAi& mine) {
   ctx.show_target(ai, mine.id);
   if (ai.done_at == kNever) {
     // Diggers start at even intervals, so that no more than the mine can_obey are ever at work.
-    if (ctx.now < mine.ready_at) return ctx.wake(ai, mine.ready_at);
+    if (ctx.now < mine.next_digger_at) return ctx.wake(ai, mine.next_digger_at);
     const Tick shift = ctx.ticks(ctx.traits(ai).gather_ms);
-    const int booked = mine.work + static_cast<int>(shift), diggers = ctx.traits(mine).diggers;
-    mine.ready_at = ctx.now + booked / diggers;
-    mine.work = booked % diggers;
+    const int booked = mine.digger_remainder + static_cast<int>(shift),
+              diggers = ctx.traits(mine).diggers;
+    mine.next_digger_at = ctx.now + booked / diggers;
+    mine.digger_remainder = booked % diggers;
     ai.done_at = ctx.now + shift;
   }
   if (ctx.now < ai.done_at) return ctx.wake(ai, ai.done_at);
@@ -111,8 +112,8 @@ bool sees_all(const Context& ctx, TeamId team, CellRect cells) {
 }
 
 void help_with(Context& ctx, UnitAi& ai, UnitId building) {
-  ctx.ai_of(building).is_order_target = 1;
-  begin_job(ctx, ai, {.kind = JobKind::Repair, .target = building, .to = ai.job.to});
+  ctx.ai_of(building).is_order_target = true;
+  set_job(ctx, ai, {.kind = kRepair, .target = building, .to = ai.job.to});
 }
 
 }  // namespace
@@ -125,10 +126,10 @@ UnitId mine_near(Context& ctx, TeamId team, Vec2 at, Coord radius) {
 }
 
 void find_work(Context& ctx, UnitAi& ai) {
-  if (ctx.traits(ai).carries == 0 || ai.job.kind != JobKind::None) return;
+  if (ctx.traits(ai).carries == 0 || !ai.idle()) return;
   const UnitId mine = mine_near(ctx, ai.team, ctx.at(ai), kNextMineWithin);
   if (mine == kNoUnit) return;
-  begin_job(ctx, ai, {.kind = JobKind::Gather, .target = mine, .to = ctx.game.place_of(mine)});
+  send(ctx, ai, kGather, ctx.game.place_of(mine), mine);
 }
 
 void gather(Context& ctx, UnitAi& ai) {
@@ -137,7 +138,8 @@ void gather(Context& ctx, UnitAi& ai) {
   if (!ctx.in_sight(ai.team, job.target)) {
     ai.done_at = kNever;
     const bool looked = ctx.game.sees(ai.team, cell_of(job.to.at));
-    const Place beside{job.to.at + Vec2{1, 0}, job.to.height};  // a course of its own
+    const Place beside{job.to.at + Vec2{1, 0},
+                       job.to.height};  // not the `site` of a walk to the mine itself
     if (!looked && walk_to(ctx, ai, beside, [&] { return job.to.at; }) != Walk::Failed) {
       if (job.target == kNoUnit) job.target = mine_near(ctx, ai.team, job.to.at, kCell);
       return;
@@ -183,7 +185,7 @@ void repair(Context& ctx, UnitAi& ai) {
   UnitAi& building = ctx.ai_of(ai.job.target);
   const std::int64_t most = ctx.traits(building).health;
   const std::int32_t health = ctx.game.field(building.id, Health);
-  if (building.work == 0 && health == most) {
+  if (building.unbuilt_ticks == 0 && health == most) {
     end_job(ctx, ai);
     return find_work(ctx, ai);
   }
@@ -200,11 +202,11 @@ void repair(Context& ctx, UnitAi& ai) {
 
   const std::int64_t whole = ctx.ticks(ctx.traits(building).time_ms);
   std::int64_t gain = std::max<std::int64_t>(1, most * stroke / whole / 2);  // mending is slower
-  if (building.work > 0) {
-    const std::int32_t left = std::max(0, building.work - stroke);
+  if (building.unbuilt_ticks > 0) {
+    const std::int32_t left = std::max(0, building.unbuilt_ticks - stroke);
     const std::int64_t to_add = most - (most + 9) / 10;
-    gain = to_add * building.work / whole - to_add * left / whole;
-    building.work = left;
+    gain = to_add * building.unbuilt_ticks / whole - to_add * left / whole;
+    building.unbuilt_ticks = left;
     ctx.game.set_field(building.id, Unbuilt,
                        static_cast<std::int32_t>((left * 100 + whole - 1) / whole));
     if (left == 0) {

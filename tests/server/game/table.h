@@ -39,6 +39,7 @@ class Table {
   // What the mode last heard.
   sim::Order last_order;
   std::vector<game::Event> events;
+  std::vector<sim::Order> begun;  // each with the unit that began it
   // For the mode's next start() or tick().
   std::vector<std::function<void(game::Game&)>> actions;
 

@@ -20,7 +20,8 @@ class Orders : public ::testing::Test, public Field {
     return scene;
   }
   GroupId give(OrderKind kind, const Group& to_units, Vec2 to = {}, bool queued = false) {
-    return orders.apply({.kind = kind, .queued = queued, .units = to_units, .to = {to}}, now);
+    orders.apply({.kind = kind, .queued = queued, .units = to_units, .to = {to}}, nullptr, now);
+    return queues.last(to_units.front()).group;
   }
   // Does what the path follower and the next tick would.
   void finish(UnitId unit, bool arrived = true) {
@@ -30,8 +31,9 @@ class Orders : public ::testing::Test, public Field {
   }
   Events take_events() {
     Events events;
-    for (const auto [kind, unit] : std::exchange(orders.events(), {}))
-      events.emplace_back(kind, unit);
+    for (const auto [kind, unit, group] : std::exchange(orders.events(), {})) {
+      if (kind != NewGroup) events.emplace_back(kind, unit);
+    }
     return events;
   }
 
@@ -82,7 +84,7 @@ TEST_F(Orders, APatrolTurnsAtEachEndUntilItGivesUp) {
 
 TEST_F(Orders, MovesToOnePointShareAGroupWhoseSumsFollowItsMembers) {
   const GroupId group = give(OrderKind::Move, {0, 1}, point(30, 30));
-  EXPECT_EQ(give(OrderKind::Move, {1, 2}, point(30, 30)), kNone);
+  EXPECT_EQ(give(OrderKind::Move, {1, 2}, point(30, 30)), group);
   EXPECT_EQ(take_events(), (Events{{Walk, 0}, {Walk, 1}, {Walk, 2}}));
   const std::int64_t one = squared(units.body(0).radius);
   finish(0);

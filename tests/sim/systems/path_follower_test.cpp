@@ -17,7 +17,7 @@ class Following : public ::testing::Test, public Field {
     resize_all(1, orders, requests, mover, follower);
     index.add(0);
     mover.add(0);
-    orders.push_back(0, {.group = orders.group_for({.to = {kGoal}}, 1)});
+    orders.push_back(0, {.group = orders.group_for({.to = {kGoal}}, nullptr, 1)});
     orders.advance(0);
     units.fire(0, PathEvent::Ordered);
     follower.start(0);
