@@ -28,7 +28,8 @@ using sim::PlayerId;
 using sim::TeamId;
 using sim::Tick;
 
-// A slot in the low 20 bits; above them a generation, which tells the slot's tenants apart.
+// A slot in the low 20 bits; above them a generation, which differs for each unit that has had the
+// slot.
 using UnitId = std::uint32_t;
 inline constexpr UnitId kNoUnit = UINT32_MAX;
 // For indexing a mode's own arrays. Always below Game::slot_count().
@@ -72,7 +73,7 @@ class Game {
   std::span<const Cell> starts() const;  // player 1's first
   std::span<const Cell> resource_sites() const;
   // From 0 to below `bound`, from the match's seed. Each player has a stream, so that what one does
-  // unseen does not change another's luck.
+  // unseen does not change the numbers that another draws.
   std::uint32_t random(PlayerId player, std::uint32_t bound);
 
   PlayerId player_count() const;          // players count from 1
@@ -81,7 +82,7 @@ class Game {
   bool playing(PlayerId player) const;  // until it surrenders or is defeated
 
   std::span<const sim::UnitType> types() const;
-  // The living, in order of slot. Valid until the next call after a spawn or a removal.
+  // The living units, in order of slot. Valid until the next call after a spawn or a removal.
   std::span<const UnitId> units() const;
   std::uint32_t slot_count() const;
   bool alive(UnitId unit) const;  // takes any number
@@ -96,14 +97,15 @@ class Game {
   void units_near(Vec2 at, Coord radius, Teams teams, std::vector<UnitId>& found) const;
   // The cells that a structure of that type would cover, put as near to `at` as the grid allows.
   CellRect footprint(std::uint8_t type, Vec2 at) const;
-  // Whether all of those are on the map, and open to its movement class.
+  // Whether all of those cells are on the map, and open to its movement class.
   bool has_room(std::uint8_t type, Vec2 at) const;
 
   // Always true without fog.
   bool sees(TeamId team, UnitId unit) const;
   bool sees(TeamId team, Cell cell) const;
 
-  // On the map as the player's team knows it. They work outside the path budget, so ask few a tick.
+  // Path queries, for a unit of that type on the map as the player's team knows it. They work
+  // outside the path budget, so make only a few in a tick.
   Place nearest_reachable(PlayerId player, std::uint8_t type, Place from, Place goal) const;
   // The corners of the route that a unit would take. Fails just after a very large edit.
   Result<std::vector<Place>> path(PlayerId player, std::uint8_t type, Place from, Place goal) const;
@@ -116,7 +118,7 @@ class Game {
   // costs kCell.
   Result<std::vector<Place>> within_cost(PlayerId player, std::uint8_t type, Place from,
                                          std::int64_t cost) const;
-  // The one of those that is furthest from the threat, by a way that does not pass it.
+  // Of those places, the one that is furthest from the threat, by a way that does not pass it.
   Result<Place> flee(PlayerId player, std::uint8_t type, Place from, Vec2 threat,
                      std::int64_t cost) const;
 
@@ -157,8 +159,8 @@ class Game {
   // one team is left standing on the same tick.
   void finish(Outcome outcome);
 
-  // Of a living unit or a player, indexed by ModeInfo::unit_fields and player_fields. They start at
-  // 0, or at kNoUnit.
+  // The fields of a living unit or a player, indexed by ModeInfo::unit_fields and player_fields.
+  // They start at 0, or at kNoUnit.
   std::int32_t field(UnitId unit, int index) const;
   void set_field(UnitId unit, int index, std::int32_t value);
   std::int32_t player_field(PlayerId player, int index) const;
@@ -216,15 +218,15 @@ class Mode {
   // Why the player's order is refused. Its units are the player's and alive, `to` is on the map,
   // and its kind is built in or the mode's own. The target is kNoUnit unless the player's team sees
   // it; for a structure that the team only remembers, `to` is where that stood. The player reads
-  // the reason, so it must name no id and depend on nothing unseen. It is asked when the
-  // order comes and again on its tick, but in a replay only then, so it must change nothing.
+  // the reason, so it must name no id and depend on nothing unseen. A live match calls this twice
+  // for an order and a replay once, so it must change nothing.
   virtual Result<void> check(const Game& /*game*/, const Order& /*order*/) const { return {}; }
   // An order that has just passed check(). For Surrender, the player has been defeated already.
   virtual void order(Game& game, const Order& order) { (void)game.command(order); }
   virtual void event(Game& /*game*/, const Event& /*event*/) {}
   virtual void tick(Game& /*game*/) {}
-  // Once the match is finished or out of time, which the mode may yet decide. Not for one that the
-  // server cuts short.
+  // Called once the match is finished or out of time, and may still change the outcome. It is not
+  // called if the server cuts the match short.
   virtual void end(Game& /*game*/, Outcome& /*outcome*/) {}
   virtual void keep(Keeper& /*keeper*/) {}
   // An order that was given by Game::enqueue() is now under way for this unit. The call comes from

@@ -83,7 +83,7 @@ Place Game::place_of(UnitId unit) const {
 }
 PlayerId Game::owner_of(UnitId unit) const { return state_.table.player[slot_of(unit)]; }
 std::uint8_t Game::type_of(UnitId unit) const { return state_.table.type[slot_of(unit)]; }
-bool Game::busy(UnitId unit) const { return state_.world.orders().busy(slot_of(unit)); }
+bool Game::busy(UnitId unit) const { return state_.world.busy(slot_of(unit)); }
 
 Coord Game::distance_to(Vec2 from, UnitId unit) const {
   return sim::distance_to_body(from, state_.table.at(slot_of(unit)), state_.type_in(slot_of(unit)));

@@ -11,6 +11,9 @@ namespace {
 
 using sim::OrderKind;
 
+// Whether the world can carry out an order of that kind.
+bool is_built_in(OrderKind kind) { return kind < OrderKind::Surrender; }
+
 Result<void> check_units(const game::Game& game, const sim::Order& order) {
   if (order.units.size() > sim::kMaxUnits) {
     return fail(fmt::format("the order names more than {} units", sim::kMaxUnits));
@@ -36,7 +39,7 @@ bool follows_out_of_sight(const game::Game& game, const sim::Order& order) {
 Result<const sim::Order*> validate_order(game::Game::State& state, const sim::Order& order) {
   const game::Game& game = state.game;
   if (state.outcome) return fail("the match is over");
-  const bool built_in = order.kind < OrderKind::Surrender;
+  const bool built_in = is_built_in(order.kind);
   const bool own = order.kind >= game::own_order(0) &&
                    order.kind < game::own_order(static_cast<int>(state.info.orders.size()));
   if (!built_in && !own && order.kind != OrderKind::Surrender) {

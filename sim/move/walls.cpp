@@ -9,16 +9,15 @@ Walls::Walls(const Setup& setup, const maps::Terrain& terrain, const NavGraphs& 
       graphs_(graphs),
       units_(units),
       has_floors_(graphs[0].has_floors()),
-      obstacles_(setup.movement_classes.size()) {
+      maps_(setup.movement_classes.size()) {
   for (const Body& body : units.bodies) {
-    if (body.structure || obstacles_[body.movement_class]) continue;
-    obstacles_[body.movement_class].emplace(terrain,
-                                            setup.movement_classes[body.movement_class].costs);
+    if (body.structure || maps_[body.movement_class]) continue;
+    maps_[body.movement_class].emplace(terrain, setup.movement_classes[body.movement_class].costs);
   }
 }
 
 void Walls::terrain_changed(CellRect cells) {
-  for (std::optional<ObstacleMap>& obstacles : obstacles_) {
+  for (std::optional<WallMap>& obstacles : maps_) {
     if (obstacles) obstacles->update(terrain_, cells);
   }
 }
@@ -36,7 +35,7 @@ Vec2 Walls::slide(UnitId unit, Vec2 step) const {
   const Vec2 left =
       on_floors(body)
           ? graphs_.of(units_.player[unit]).slide(body.profile, from, from.at + step).at - from.at
-          : obstacles_[body.movement_class]->slide(from.at, step, body.radius);
+          : maps_[body.movement_class]->slide(from.at, step, body.radius);
   // Two walls that meet at a sharp angle can push a unit much further than it stepped.
   return within({}, left, body.longest_step + body.longest_step / 20 + 1) ? left : Vec2{};
 }
@@ -60,7 +59,7 @@ bool Walls::hem_in(UnitId unit, Vec2 forward) const {
 std::optional<Place> Walls::find_exit(UnitId unit) const {
   const Body& body = units_.body(unit);
   const Navigator& navigator = graphs_.of(units_.player[unit]);
-  const ObstacleMap& obstacles = *obstacles_[body.movement_class];
+  const WallMap& obstacles = *maps_[body.movement_class];
   const Place place = units_.place(unit);
   Work work = 0;
   if (on_floors(body)) {

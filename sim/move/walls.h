@@ -1,14 +1,14 @@
 // Collision between units and the map: what the walls leave of a step, how slow the ground is, and
 // where a unit that is inside an obstacle can come out.
 //
-// On a flat map the answers come from an ObstacleMap of the real terrain. On a level with floors
+// On a flat map the answers come from a WallMap of the real terrain. On a level with floors
 // above each other the terrain cannot say where the walls are, so they come from the navmesh.
 #pragma once
 
 #include <optional>
 #include <vector>
 
-#include "tickmarch/sim/move/obstacle_map.h"
+#include "tickmarch/sim/move/wall_map.h"
 #include "tickmarch/sim/nav/nav_graphs.h"
 #include "tickmarch/sim/units.h"
 
@@ -26,7 +26,7 @@ class Walls {
 
   bool has_floors() const { return has_floors_; }
   Surroundings around(const Body& body, Vec2 at) const {
-    const ObstacleMap& obstacles = *obstacles_[body.movement_class];
+    const WallMap& obstacles = *maps_[body.movement_class];
     const Coord reach = body.radius + body.longest_step + 2;
     if (on_floors(body)) return Surroundings::Wall;
     if (!obstacles.rough_near(at, reach)) return Surroundings::Plain;
@@ -51,7 +51,7 @@ class Walls {
   const NavGraphs& graphs_;
   const Units& units_;
   bool has_floors_;
-  std::vector<std::optional<ObstacleMap>> obstacles_;  // by movement class, for those in use
+  std::vector<std::optional<WallMap>> maps_;  // by movement class, for those in use
 };
 
 }  // namespace tickmarch::sim

@@ -1,5 +1,5 @@
-// What the request queue and the path machine need from a search graph. The grid and the navmesh
-// both implement it.
+// The interface of a nav graph: what the request queue and the path follower need from pathfinding.
+// The grid and the navmesh both implement it.
 //
 // Everything is deterministic, and does not depend on how work is sliced: a job runs in fixed
 // steps and stops at the first step boundary at or past its budget, so one call whose budget is
@@ -21,7 +21,7 @@ namespace tickmarch::sim {
 // jobs are weighed to match.
 using Work = std::int64_t;
 inline constexpr Work kUnlimitedWork = Work{1} << 60;
-// No step that a job cannot interrupt costs more, so no call passes its budget by more.
+// The most that one uninterruptible step costs, and so the most by which a call passes its budget.
 inline constexpr Work kMaxStepWork = 20'000;
 
 // A navigator is built for a list of profiles, which are named by index.

@@ -330,6 +330,7 @@ const Setup& World::setup() const { return systems_->setup; }
 const maps::Terrain& World::terrain() const { return systems_->terrain.combined(); }
 const maps::Terrain& World::ground() const { return systems_->terrain.ground(); }
 std::span<const Event> World::events() const { return systems_->events; }
+bool World::busy(UnitId unit) const { return systems_->orders.busy(unit); }
 const OrderSystem& World::orders() const { return systems_->orders; }
 std::span<const TraceEvent> World::unit_trace() const { return systems_->trace.events; }
 const Navigator& World::navigator(PlayerId player) const { return systems_->graphs.of(player); }

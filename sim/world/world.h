@@ -126,6 +126,7 @@ class World {
   const maps::Terrain& ground() const;   // without structures
   UnitsView units() const;
   std::span<const Event> events() const;  // of the last step
+  bool busy(UnitId unit) const;           // whether it has somewhere to go
   const OrderSystem& orders() const;
   // As SpatialIndex::find. It may rebuild the index, so two threads must not call it at once.
   void units_near(Vec2 at, Coord radius, std::uint32_t teams, std::vector<UnitId>& found) const;

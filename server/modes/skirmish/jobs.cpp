@@ -95,7 +95,7 @@ void act(Context& ctx, UnitId unit) {
 void begin_order(Context& ctx, UnitAi& ai, const Order& order) {
   set_job(ctx, ai,
           {.kind = order.kind == OrderKind::Formation ? OrderKind::Move : order.kind,
-           .type = order.kind == kBuild ? order.data[0] : std::uint16_t{0},
+           .type = order.kind == kBuild ? order.data[0] : std::uint8_t{0},
            .target = order.target,
            .to = order.to});
   if (order.kind == OrderKind::Stop) ctx.game.end_order(ai.id);

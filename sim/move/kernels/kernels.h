@@ -1,3 +1,4 @@
+// The contact solver's inner loops.
 #pragma once
 
 #include <array>
@@ -8,7 +9,7 @@
 
 namespace tickmarch::sim {
 
-// The hot loops of movement, each over the agents from `begin`, a multiple of kBlockAgents, to
+// Each runs over the agents from `begin`, a multiple of kBlockAgents, to
 // `end`. They are written once and compiled for each instruction set. All give the same bits.
 struct Kernels {
   // Fills the agents from their units' inputs, and lists those that are flagged.
@@ -22,7 +23,7 @@ struct Kernels {
   // From step[from], writes to the other array steps that overlap less.
   void (*separate)(Agents& agents, const Contacts& contacts, int from, std::uint32_t begin,
                    std::uint32_t end);
-  // Like separate, but only by holding units back.
+  // Like separate, but it only shortens steps.
   decltype(separate) restrain;
   // A bit for each agent of one block whose step would take it too deep into a neighbour.
   std::uint32_t (*too_deep)(const Agents::Field& steps, const Contacts& contacts,
@@ -33,6 +34,7 @@ Kernels scalar_kernels();
 // The widest that this CPU runs.
 Kernels vector_kernels();
 
+// 2^kReciprocalShift divided by the index, since SIMD has no integer division.
 inline constexpr int kReciprocalShift = 28;
 inline constexpr auto kReciprocals = [] {
   std::array<std::int32_t, 4096> table{};

@@ -1,4 +1,4 @@
-// Turns the units' inputs into agents.
+// Copies each unit's SolverInput into its agent, and works out its heading and its rank.
 #if defined(TICKMARCH_LOAD_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef TICKMARCH_LOAD_INL_H
 #undef TICKMARCH_LOAD_INL_H

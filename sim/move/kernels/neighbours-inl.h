@@ -83,7 +83,7 @@ void find_all(const Agents& agents, const SpatialHash& hash, Contacts& contacts,
   std::size_t count = 0, capacity = contacts.found.size();
   for (std::uint32_t agent = begin; agent < end; ++agent) {
     *first_found++ = static_cast<std::int32_t>(count);
-    // Twice: steering reads every list as far as the longest beside it.
+    // Twice the room, since steering reads each list as far as the longest one in its SIMD vector.
     if (HWY_UNLIKELY(capacity < count + 2 * room)) {
       contacts.found.resize(capacity = 2 * (count + room));
       found = contacts.found.data();

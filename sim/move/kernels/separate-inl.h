@@ -68,8 +68,8 @@ void separate(Agents& agents, const Contacts& contacts, int from, std::uint32_t 
   }
 }
 
-// Sharing a correction fails when the other has nowhere to go. This last pass only ever shortens a
-// unit's own step toward a neighbour, so it cannot pass an overlap on.
+// Sharing a correction fails when the other agent has nowhere to go. This last pass only ever
+// shortens a unit's own step toward a neighbour, so it cannot pass an overlap on.
 void restrain(Agents& agents, const Contacts& contacts, int from, std::uint32_t begin,
               std::uint32_t end) {
   for (std::uint32_t at = begin; at < end; at += kSimdWidth) {
@@ -86,7 +86,8 @@ void restrain(Agents& agents, const Contacts& contacts, int from, std::uint32_t 
       step = sum(step, times(contact.normal, back));
       any_firm = hn::Or(any_firm, contact.firm);
     }
-    // In a wedge, sliding off one neighbour leads into another. Those that stand firm must hold.
+    // In a wedge, sliding off one neighbour leads into another. If that one cannot be pushed, the
+    // agent stops altogether.
     for (std::uint32_t row = 0; any(any_firm) && row < rows.count(); ++row) {
       const Contact contact = rows[row];
       const Ints room =
@@ -98,8 +99,8 @@ void restrain(Agents& agents, const Contacts& contacts, int from, std::uint32_t 
   }
 }
 
-// Too deep is a quarter of the radii. Those who are already well past that were put on top of each
-// other, and must be free to push their way out.
+// Too deep is a quarter of the sum of the radii. Agents that are already well past that were put on
+// top of each other, and must be free to push their way out.
 std::uint32_t too_deep(const Agents::Field& steps, const Contacts& contacts, std::uint32_t block) {
   std::uint32_t found = 0;
   for (std::uint32_t at = block; at < block + kBlockAgents; at += kSimdWidth) {

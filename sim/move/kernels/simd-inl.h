@@ -1,5 +1,5 @@
-// Plane geometry on vectors of integers, one unit a element. Like every -inl.h file here it is
-// included once for each instruction set, which is what the unusual guard is for.
+// Plane geometry on SIMD vectors of integers, with one agent in each element. Like every -inl.h
+// file here it is included once for each instruction set, which is what the unusual guard is for.
 #if defined(TICKMARCH_SIMD_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef TICKMARCH_SIMD_INL_H
 #undef TICKMARCH_SIMD_INL_H
@@ -172,7 +172,7 @@ HWY_INLINE Ints along(Vectors v, Vectors direction) {
   return shift_down<kDirectionShift>(dot(v, direction));
 }
 
-// Within 3%.
+// The length, to within 3%.
 HWY_INLINE Ints rough_length(Ints x, Ints y) {
   const Ints larger = hn::Max(hn::Abs(x), hn::Abs(y)), smaller = hn::Min(hn::Abs(x), hn::Abs(y));
   return hn::Max(larger, larger - hn::ShiftRight<3>(larger) + hn::ShiftRight<1>(smaller));

@@ -1,4 +1,5 @@
-// Who gives way to whom, and where each unit wants to step.
+// Steering: decides who gives way to whom in each pair of neighbours, and where each agent wants to
+// step. It also fills in the contacts that the separation passes use.
 #if defined(TICKMARCH_STEER_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef TICKMARCH_STEER_INL_H
 #undef TICKMARCH_STEER_INL_H
@@ -14,7 +15,7 @@ HWY_BEFORE_NAMESPACE();
 namespace tickmarch::sim::HWY_NAMESPACE {
 namespace {
 
-// One side of a pair.
+// One of the two agents of a pair.
 struct Side {
   Ints agent, traits, rank;
   Vectors heading;
@@ -65,7 +66,7 @@ HWY_INLINE void measure(const Agents& agents, Contacts& contacts, std::uint32_t 
 HWY_INLINE Pair pair_of(const Side& self, const Side& other, Vectors normal, Ints distance) {
   const Ints radii = hn::And(self.traits, all(trait::kRadiusMask)) +
                      hn::And(other.traits, all(trait::kRadiusMask));
-  // An overlap of 1/64 is let be, so that crowds come to rest.
+  // An overlap of 1/64 is ignored, so that crowds come to rest.
   return {normal, distance - radii + hn::ShiftRight<6>(radii), radii, along(self.heading, normal),
           hn::Neg(along(other.heading, normal))};
 }
@@ -78,7 +79,7 @@ HWY_INLINE Mask cannot_be_pushed(const Side& party, const Side& by, Mask abreast
                 heavier > all((kWeightsPerDoubling << trait::kWeightShift) - 1));
 }
 
-// Rank decides when the other stands, or comes at this one from anywhere but behind.
+// A higher rank gives the right of way only over an agent that stands or is heading for this one.
 HWY_INLINE Mask outranks(const Side& party, Ints approach, const Side& other, Ints other_approach) {
   const Mask borrowed = hn::And(party.rank, all(kChainMask)) < all(kChainMask);
   const Mask in_the_way = hn::And(other_approach > all(kDirection / 4),
@@ -86,7 +87,8 @@ HWY_INLINE Mask outranks(const Side& party, Ints approach, const Side& other, In
   return hn::And(party.rank > other.rank, hn::Or(hn::Not(other.walking), in_the_way));
 }
 
-// Between two that cannot push each other, the one more to blame for an overlap backs off.
+// Of two agents that cannot push each other, the one with the higher value backs off from an
+// overlap.
 HWY_INLINE Ints blame(const Side& party, Ints approach) {
   const Mask moving = hn::Or(party.walking, hn::Not(party.velocity.bits == all(0)));
   const Ints level = choose(has(party.traits, trait::kAsleep), all(1), all(2)) +
@@ -100,9 +102,10 @@ struct Constraint {
 };
 
 HWY_INLINE Constraint constraint_for(const Side& self, const Side& other, const Pair& pair) {
-  // In 256ths. A unit's contacts are all corrected at once, so a pair takes less than the whole.
+  // Shares are in 256ths. All of an agent's contacts are corrected at once, which would overshoot
+  // if a pair's shares added up to 256.
   constexpr int kWhole = 192, kLeast = 24;
-  // Even enemies rub shoulders when they walk the same way into one gap, or neither would get in.
+  // Enemies may push each other when they walk the same way into one gap, or neither would get in.
   const Mask abreast = hn::And(hn::Min(pair.approach, pair.other_approach) > all(0),
                                dot(self.heading, other.heading) > all(0));
   const Mask firm = cannot_be_pushed(self, other, abreast),
@@ -110,12 +113,13 @@ HWY_INLINE Constraint constraint_for(const Side& self, const Side& other, const 
   const Mask yields = outranks(other, pair.other_approach, self, pair.approach);
   const Mask prevails = outranks(self, pair.approach, other, pair.other_approach);
   // Among equals the one behind gives more. The tie-break unlocks two who reach a gap equals.
-  // It goes by place, since agents depend on far units, which a player may not see.
+  // It goes by place, since agents' numbers depend on far units, which a player may not see.
   const Mask later = hn::ShiftLeft<15>(y_of(pair.normal)) + x_of(pair.normal) < all(0);
   Ints share = all(kWhole / 2) + shift_down<8>(pair.approach - pair.other_approach) +
                choose(later, all(8), all(-8));
   share = choose(yields, all(kWhole), choose(prevails, all(0), share));
-  // Right of way is no use against one that has nowhere to go.
+  // A deep overlap means that the other has nowhere to go, so it is shared evenly whatever the
+  // ranks.
   share = choose(pair.gap < hn::Neg(hn::ShiftRight<3>(pair.radii)), all(kWhole / 2), share);
   share = clamp(share, kLeast, kWhole - kLeast);
   share = choose(other_firm, all(kWhole), only(hn::Not(firm), share));
@@ -136,7 +140,7 @@ HWY_INLINE Constraint constraint_for(const Side& self, const Side& other, const 
   return constraint;
 }
 
-// What a unit has made of its neighbours so far.
+// What an agent has gathered from its neighbours so far.
 struct Steering {
   Ints pace;  // wanted
   Ints allowed, blocker, blocker_gap, rank;
@@ -154,6 +158,7 @@ HWY_INLINE Ints react(const Side& self, const Side& other, const Pair& pair,
   const Ints slack = hn::ShiftRight<4>(pair.radii);
   const Ints room = hn::Min(
       positive(pair.gap + slack + positive(retreat - hn::ShiftRight<2>(retreat))), longest_step);
+  // `room` is along the normal. A polynomial for 1 / cosine turns it into room along the heading.
   const Ints slant = positive(hn::ShiftRight<6>(all(kDirection) - pair.approach));  // 256ths
   const Ints secant = all(256) + slant + hn::ShiftRight<6>(dot({slant}, {slant}));
   const Ints allowed = hn::ShiftRight<8>(dot({room}, {secant}));
@@ -186,6 +191,7 @@ HWY_INLINE Ints react(const Side& self, const Side& other, const Pair& pair,
                     choose(along(other.heading, right) > all(0), hn::Neg(aside), aside), sideways);
   steering.sidestep = sum(steering.sidestep, times(right, sideways));
 
+  // An agent that is being pushed borrows the pusher's rank, less one.
   const Mask pressed = pair.gap < only(hn::Or(self.walking, other.walking), slack);
   const Mask own_order = hn::And(self.rank, all(kChainMask)) == all(kChainMask);
   const Mask lends = hn::And(other.rank, all(kChainMask)) > all(0);
@@ -193,8 +199,8 @@ HWY_INLINE Ints react(const Side& self, const Side& other, const Pair& pair,
       hn::Max(steering.rank,
               only(but_not(hn::And(pushed, hn::And(pressed, lends)), hn::And(equals, own_order)),
                    other.rank - all(1)));
-  // One who gives way backs off before it is pressed, so that a whole file can be moved at speed.
-  // A walker with open ground round it does better to stand its ground and slip past.
+  // An agent that gives way backs off before it is touched, so that a whole file can be pushed at
+  // speed. A walker does so only between walls: in the open it does better to slip past.
   const Ints urged = only(pair.other_approach > all(kDirection / 4), slack);
   const Ints backing = hn::Min(pair.gap + retreat - hn::ShiftRight<2>(retreat) - urged, all(0));
   const Mask hemmed_in = hn::Or(has(self.traits, trait::kHemmedIn), hn::Not(self.walking));

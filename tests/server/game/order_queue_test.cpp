@@ -58,10 +58,9 @@ TEST_F(OrderQueue, SteeringAUnitKeepsItsOrdersAndOnlyTheOrdersWalkIsReported) {
   enqueue(1, place(30, 5), sim::OrderKind::Move);
   enqueue(2, {});
   table.act([&](game::Game& game) { game.move(unit, place(5, 12)); });
-  int reported = 0;
+  std::size_t reported = 0;
   const auto step = [&](int ticks) {
-    for (int i = 0; i < ticks; ++i, reported += std::ssize(table.simulation().events()))
-      table.step();
+    for (int i = 0; i < ticks; ++i, reported += table.simulation().events().size()) table.step();
   };
   step(100);
   EXPECT_TRUE(is_at(place(5, 12)));
@@ -86,7 +85,7 @@ TEST_F(OrderQueue, SteeringReplacesOrdersThatWereOnlyCommanded) {
 }
 
 TEST_F(OrderQueue, AnyOrderCanBeDroppedAndAPlainOneDropsThemAll) {
-  for (const std::uint8_t label : {1, 2, 3, 4}) enqueue(label, {});
+  for (std::uint8_t label = 1; label <= 4; ++label) enqueue(label, {});
   end_order(3);
   end_order(1);
   end_order(7);

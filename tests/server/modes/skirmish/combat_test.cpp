@@ -90,6 +90,39 @@ TEST(Combat, AMoveIgnoresEnemiesAndAnAttackMoveOrPatrolFightsOnTheWay) {
   }
 }
 
+TEST(Combat, APatrolKeepsBothItsEndsThroughAFightOnTheWayBack) {
+  Arena arena;
+  arena.add_homes();
+  const UnitId ranger = arena.add(1, "ranger", 10, 20), worker = arena.add(2, "worker", 20, 50);
+  arena.send(Patrol, {ranger}, cells(50, 20));
+  const auto reach = [&](double x) {
+    arena.run_until([&] { return within(arena.at(ranger), cells(x, 20), kCell); }, 30);
+  };
+  arena.run(4);
+  arena.send(Move, {worker}, cells(20, 23));
+  reach(50);
+  ASSERT_TRUE(arena.alive(worker));
+  reach(10);
+  EXPECT_FALSE(arena.alive(worker));
+  reach(50);
+}
+
+TEST(Combat, AQueuedAttackIsDroppedWhenItsTargetIsSeenToFall) {
+  Arena arena;
+  arena.add_homes();
+  const UnitId ranger = arena.add(1, "ranger", 10, 20), worker = arena.add(2, "worker", 40, 40);
+  arena.add(1, "tower", 44, 40);
+  arena.send(Hold, {worker}, {});
+  arena.send(Move, {ranger}, cells(55, 20));
+  arena.aim(kAttack, {ranger}, worker, true);
+  arena.send(Move, {ranger}, cells(55, 10), true);
+  arena.run(0.1);
+  EXPECT_EQ(arena.game().order_count(ranger), 3);
+  arena.run_until([&] { return !arena.alive(worker); }, 9);
+  EXPECT_EQ(arena.game().order_count(ranger), 2);
+  arena.run_until([&] { return within(arena.at(ranger), cells(55, 10), kCell); }, 15);
+}
+
 TEST(Combat, FightersComeBeforeNearerBuildings) {
   Arena arena;
   const UnitId ranger = arena.add(1, "ranger", 20, 20);

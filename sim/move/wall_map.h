@@ -3,15 +3,15 @@
 #include <optional>
 
 #include "tickmarch/maps/terrain.h"
-#include "tickmarch/sim/move/obstacle_bits.h"
+#include "tickmarch/sim/move/wall_bits.h"
 
 namespace tickmarch::sim {
 
 // The cells that one movement class cannot enter or is slowed by, and collision between a circle
 // and those that it cannot enter.
-class ObstacleMap {
+class WallMap {
  public:
-  ObstacleMap(const maps::Terrain& terrain, const maps::Costs& costs);
+  WallMap(const maps::Terrain& terrain, const maps::Costs& costs);
 
   void update(const maps::Terrain& terrain, CellRect cells);
 
@@ -30,7 +30,7 @@ class ObstacleMap {
   std::optional<Vec2> nearest_wall(Vec2 point, Coord closer_than) const;
 
   maps::Costs costs_{};
-  ObstacleBits solid_, rough_;
+  WallBits solid_, rough_;
 };
 
 }  // namespace tickmarch::sim

@@ -10,9 +10,9 @@ namespace tickmarch::sim {
 
 // A bit for each cell, packed so that part of a row is read with one load. A border of set bits
 // surrounds the map, wider than any body reaches in a tick, so no read needs clipping.
-class ObstacleBits {
+class WallBits {
  public:
-  ObstacleBits(int width, int height)
+  WallBits(int width, int height)
       : row_bytes_((width + 2 * kBorder) / 8 + 8),
         bytes_(static_cast<std::size_t>(row_bytes_) * (height + 2 * kBorder), 0xFF) {}
 

@@ -1,4 +1,4 @@
-#include "tickmarch/sim/move/obstacle_map.h"
+#include "tickmarch/sim/move/wall_map.h"
 
 #include <algorithm>
 #include <bit>
@@ -8,12 +8,12 @@
 
 namespace tickmarch::sim {
 
-ObstacleMap::ObstacleMap(const maps::Terrain& terrain, const maps::Costs& costs)
+WallMap::WallMap(const maps::Terrain& terrain, const maps::Costs& costs)
     : costs_(costs), solid_(terrain.width(), terrain.height()), rough_(solid_) {
   update(terrain, {{0, 0}, {terrain.width() - 1, terrain.height() - 1}});
 }
 
-void ObstacleMap::update(const maps::Terrain& terrain, CellRect cells) {
+void WallMap::update(const maps::Terrain& terrain, CellRect cells) {
   for (int y = cells.low.y; y <= cells.high.y; ++y) {
     for (int x = cells.low.x; x <= cells.high.x; ++x) {
       const int factor = costs_[terrain.at({x, y})];
@@ -23,7 +23,7 @@ void ObstacleMap::update(const maps::Terrain& terrain, CellRect cells) {
   }
 }
 
-std::optional<Vec2> ObstacleMap::nearest_wall(Vec2 point, Coord closer_than) const {
+std::optional<Vec2> WallMap::nearest_wall(Vec2 point, Coord closer_than) const {
   const Cell low = cell_of(point - Vec2{closer_than, closer_than});
   const Cell high = cell_of(point + Vec2{closer_than, closer_than});
 
@@ -43,11 +43,11 @@ std::optional<Vec2> ObstacleMap::nearest_wall(Vec2 point, Coord closer_than) con
   return nearest;
 }
 
-bool ObstacleMap::fits(Vec2 centre, Coord radius) const {
+bool WallMap::fits(Vec2 centre, Coord radius) const {
   return !nearest_wall(centre, radius - movement_tolerance(radius));
 }
 
-std::optional<Vec2> ObstacleMap::push_out(Vec2 centre, Coord radius) const {
+std::optional<Vec2> WallMap::push_out(Vec2 centre, Coord radius) const {
   constexpr int kRounds = 4;
   constexpr Coord kRounding = 2;
   // The nearest wall goes first, so that the seams of a straight wall catch nothing.
@@ -68,7 +68,7 @@ std::optional<Vec2> ObstacleMap::push_out(Vec2 centre, Coord radius) const {
   return centre;
 }
 
-Vec2 ObstacleMap::slide(Vec2 from, Vec2 step, Coord radius) const {
+Vec2 WallMap::slide(Vec2 from, Vec2 step, Coord radius) const {
   // Pieces shorter than the radius cannot carry the centre into a wall, or through it.
   const Coord span = std::abs(step.x) + std::abs(step.y);
   if (span < radius) return push_out(from + step, radius).value_or(from) - from;
