@@ -34,10 +34,7 @@ Result<Match> Match::resume(const Replay& replay, const ModeRegistry& modes, sim
   if (!log) return fail(log.error());
   const Simulation& simulation = log->simulation();
   std::unique_ptr<Recorder> recorder;
-  if (sink) {
-    recorder =
-        std::make_unique<Recorder>(start_of(simulation), simulation, std::move(sink), settings);
-  }
+  if (sink) recorder = std::make_unique<Recorder>(simulation, std::move(sink), settings);
   if (watch) watch(simulation);
   while (simulation.tick() < tick) {
     if (auto stepped = log->seek(simulation.tick() + 1); !stepped) return fail(stepped.error());
@@ -52,8 +49,7 @@ Result<Match> Match::resume(const Replay& replay, const ModeRegistry& modes, sim
 }
 
 void Match::record_to(std::unique_ptr<Sink> sink, SpoolSettings settings) {
-  recorder_ =
-      std::make_unique<Recorder>(start_of(simulation_), simulation_, std::move(sink), settings);
+  recorder_ = std::make_unique<Recorder>(simulation_, std::move(sink), settings);
 }
 
 std::unique_ptr<Recorder> Match::finish(std::string reason, std::string standing) {

@@ -63,7 +63,7 @@ std::size_t compress(Bytes payload, std::span<const std::size_t> block_starts,
   return ZSTD_compressStream2(packer.get(), &out, &in, ZSTD_e_end) == 0 ? out.pos : 0;
 }
 
-// The header has a checksum of its own, so that a damaged size is never taken for a cut.
+// The header has a checksum of its own, so a damaged size is never mistaken for a truncated file.
 std::optional<Chunk> parse_header(Bytes bytes) {
   const std::uint8_t* at = bytes.data();
   if (bytes.size() < kHeaderBytes || take<std::uint32_t>(at) != kSync) return std::nullopt;
@@ -172,7 +172,7 @@ Buffer ChunkFile::read(std::uint64_t offset, std::size_t most) const {
 }
 
 Result<void> ChunkFile::index() {
-  constexpr std::size_t kReadAhead = 4096;  // a quiet match has many chunks in that
+  constexpr std::size_t kReadAhead = 4096;  // one read covers many chunks of a quiet match
   Buffer window;
   std::uint64_t window_start = 0;
   for (std::uint64_t offset = kSignatureBytes; offset < size_;) {

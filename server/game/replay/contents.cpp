@@ -5,11 +5,6 @@
 namespace tickmarch::server {
 namespace {
 
-template <class Names>
-std::string_view name_at(const Names& names, std::size_t index) {
-  return index < names.size() ? std::string_view(names[index]) : "unknown";
-}
-
 template <class Kind, class Names>
 std::string_view name_among(Kind kind, const Names& built_in, Kind first_own,
                             const std::vector<std::string>& own) {
@@ -34,7 +29,7 @@ StateNames current_state_names() {
 std::string_view name_of(NoteKind kind) {
   constexpr std::array kNames = {"joined", "left",      "dropped", "resumed", "bot",
                                  "chat",   "team_chat", "paused",  "unpaused"};
-  return name_at(kNames, static_cast<std::size_t>(kind));
+  return name_at(kNames, kind);
 }
 
 std::string_view name_of(sim::OrderKind kind, const game::ModeInfo& mode) {

@@ -69,7 +69,11 @@ struct GroundEdit {
   maps::Edit edit;
 };
 
-// "unknown" for what a later release or a damaged file has.
+// These give "unknown" for a value that only a later release, or a damaged file, can have.
+std::string_view name_at(const auto& names, auto value) {
+  const auto index = static_cast<std::size_t>(value);
+  return index < names.size() ? std::string_view(names[index]) : "unknown";
+}
 std::string_view name_of(NoteKind kind);
 std::string_view name_of(sim::OrderKind kind, const game::ModeInfo& mode);
 std::string_view name_of(game::EventKind kind, const game::ModeInfo& mode);

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "tickmarch/server/game/rules/rules_file.h"
 #include "tickmarch/server/game/text/escape.h"
 

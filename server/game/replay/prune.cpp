@@ -66,7 +66,7 @@ Result<int> prune_replays(const fs::path& folder, const ReplayLimits& limits) {
                           (limits.bytes > 0 && bytes > limits.bytes) ||
                           (limits.age.count() > 0 && now - replay.changed > limits.age);
     if (!too_much || replay.being_written) continue;
-    // One that stays counts as gone, or newer ones would be deleted in its place.
+    // A file that cannot be deleted counts as gone, or newer ones would be deleted in its place.
     fs::remove(replay.file, error);
     if (error) trouble = replay.file.string() + ": cannot delete: " + error.message();
     ++deleted;

@@ -62,14 +62,12 @@ ReplayStart start_of(const Simulation& simulation) {
           .hash = simulation.hash().whole};
 }
 
-Recorder::Recorder(ReplayStart start, const Simulation& simulation, std::unique_ptr<Sink> sink,
-                   SpoolSettings settings)
-    : steps_per_stretch_(std::min(start.scenario->setup.ticks_per_second, kMaxStretchSteps)),
-      player_count_(start.player_count),
-      sampler_(simulation.units(), start.scenario->fog),
+Recorder::Recorder(const Simulation& simulation, std::unique_ptr<Sink> sink, SpoolSettings settings)
+    : steps_per_stretch_(std::min(simulation.scenario().setup.ticks_per_second, kMaxStretchSteps)),
+      sampler_(simulation.units(), simulation.scenario().fog),
       spool_(std::move(sink), settings) {
   capture_tick(simulation);
-  encoder_ = std::thread([this, start = std::move(start), first = sampler_.last()]() mutable {
+  encoder_ = std::thread([this, start = start_of(simulation), first = sampler_.last()]() mutable {
     encode_until_finished(start, std::move(first));
   });
 }
@@ -91,7 +89,7 @@ void Recorder::capture_tick(const Simulation& simulation) {
   for (const maps::Edit& edit : simulation.edits()) stretch.edits.push_back({tick, edit});
   batch.input_bytes += simulation.edits().size() * sizeof(GroundEdit) +
                        simulation.events().size() * sizeof(UnitEvent);
-  for (int player = 1; player <= player_count_; ++player) {
+  for (int player = 1; player <= simulation.game().player_count(); ++player) {
     const auto fields = simulation.player_fields(static_cast<sim::PlayerId>(player));
     stretch.player_fields.insert(stretch.player_fields.end(), fields.begin(), fields.end());
   }

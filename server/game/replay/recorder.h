@@ -21,8 +21,7 @@ ReplayStart start_of(const Simulation& simulation);
 class Recorder {
  public:
   // `simulation` is at tick 0.
-  Recorder(ReplayStart start, const Simulation& simulation, std::unique_ptr<Sink> sink,
-           SpoolSettings settings = {});
+  Recorder(const Simulation& simulation, std::unique_ptr<Sink> sink, SpoolSettings settings);
   // Without finish(), the file ends as it would after a crash.
   ~Recorder();
 
@@ -52,7 +51,6 @@ class Recorder {
   bool append(Result<Buffer> chunk);
 
   sim::Tick steps_per_stretch_;
-  int player_count_;
   bool paused_ = false;
   std::string result_json_;
   TrackSampler sampler_;

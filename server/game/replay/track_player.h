@@ -10,9 +10,9 @@
 namespace tickmarch::server {
 
 // Plays the track of a replay, to which it keeps a reference. It needs neither the simulation nor
-// the mode. After damage it goes on at the next
-// full frame. Whatever the file says, what it shows fits Replay::start(): a living unit is on the
-// map, with a listed type and a player up to sim::kMaxPlayers or kNeutral, and no field is missing.
+// the mode. After damage it goes on at the next full frame. Whatever the file says, what it shows
+// fits Replay::start(): a living unit is on the map, with a listed type and a player up to
+// sim::kMaxPlayers or kNeutral, and no field is missing.
 class TrackPlayer {
  public:
   explicit TrackPlayer(const Replay& replay);

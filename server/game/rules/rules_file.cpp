@@ -25,14 +25,6 @@ constexpr Coord kMaxProjectileSpeed = 1000 * kCell;
 enum class Section : std::uint8_t { Units, Buildings, Mines };
 constexpr std::array<std::string_view, 3> kSections = {"units", "buildings", "mines"};
 
-std::vector<Json> members(const Json& table, std::string_view key) {
-  return table.find(key) ? table[key].members(kMaxEntries) : std::vector<Json>();
-}
-
-std::vector<Json> items(const Json& table, std::string_view key, int most = kMaxEntries) {
-  return table.find(key) ? table[key].items(most) : std::vector<Json>();
-}
-
 int amount(const Json& table, std::string_view key, int most = kMaxAmount) {
   return table.find(key) ? table[key].integer(0, most) : 0;
 }
@@ -52,7 +44,7 @@ int milliseconds(const Json& seconds) {
 game::Custom read_custom(const Json& table) {
   using Limits = std::numeric_limits<std::int32_t>;
   game::Custom custom;
-  for (const Json& entry : members(table, "custom")) {
+  for (const Json& entry : table.members_of("custom", kMaxEntries)) {
     custom[name_of(entry)] = entry.integer(Limits::min(), Limits::max());
   }
   return custom;
@@ -64,16 +56,16 @@ class RulesReader {
   game::Rules read(const Json& root) && {
     root.allow_keys({"terrain", "movement_classes", "weapons", "units", "buildings", "mines",
                      "start", "victory", "max_supply", "custom"});
-    for (const Json& kind : members(root, "terrain")) read_terrain(kind);
+    for (const Json& kind : root.members_of("terrain", kMaxEntries)) read_terrain(kind);
     rules_.movement_classes = sim::default_movement_classes();
     read_movement_classes(root, terrain_, rules_.movement_classes);
     if (root["units"].members(kMaxEntries).empty()) root["units"].refuse(" is empty");
     for (std::size_t section = 0; section < kSections.size(); ++section) {
-      for (const Json& type : members(root, kSections[section])) {
+      for (const Json& type : root.members_of(kSections[section], kMaxEntries)) {
         read_type(type, static_cast<Section>(section));
       }
     }
-    for (const Json& weapon : members(root, "weapons")) read_weapon(weapon);
+    for (const Json& weapon : root.members_of("weapons", kMaxEntries)) read_weapon(weapon);
     for (const Entry& entry : entries_) rules_.traits.push_back(read_traits(entry));
     rules_.start_units.resize(entries_.size());
     if (const auto start = root.find("start")) read_start(*start);
@@ -135,7 +127,7 @@ class RulesReader {
     }
     Entry entry{json, section, {json.key()}};
     if (section == Section::Buildings) entry.labels.emplace_back("building");
-    for (const Json& tag : items(json, "tags", kMaxTags)) entry.labels.push_back(tag.text());
+    for (const Json& tag : json.items_of("tags", kMaxTags)) entry.labels.push_back(tag.text());
     entries_.push_back(std::move(entry));
   }
 
@@ -162,7 +154,7 @@ class RulesReader {
       if (entry.section == section) names.push_back(entry.json.key());
     }
     std::vector<std::uint8_t> types;
-    for (const Json& name : items(table, key)) {
+    for (const Json& name : table.items_of(key, kMaxEntries)) {
       types.push_back(rules_.type_named(names[name.one_of(names)]).value_or(0));
     }
     return types;
@@ -180,7 +172,7 @@ class RulesReader {
         .projectile_speed = length(json, "projectile_speed", kMaxProjectileSpeed),
         .splash = length(json, "splash", kMaxSplash)};
     if (weapon.min_range >= weapon.range) json["min_range"].refuse(" must be less than the range");
-    for (const Json& bonus : members(json, "bonus")) {
+    for (const Json& bonus : json.members_of("bonus", kMaxEntries)) {
       for (const std::size_t type : labelled(bonus, bonus.key())) {
         weapon.damage[type] =
             std::min(weapon.damage[type] + bonus.integer(0, kMaxAmount), kMaxAmount);
@@ -231,7 +223,7 @@ class RulesReader {
   void read_start(const Json& json) {
     json.allow_keys({"gold", "units"});
     rules_.start_gold = amount(json, "gold");
-    for (const Json& count : members(json, "units")) {
+    for (const Json& count : json.members_of("units", kMaxEntries)) {
       const std::vector<std::size_t> types = labelled(count, count.key());
       const Entry& entry = entries_[types[0]];
       if (types.size() > 1 || entry.json.key() != count.key() || entry.section == Section::Mines) {
@@ -244,7 +236,7 @@ class RulesReader {
 
   void read_victory(const Json& json) {
     json.allow_keys({"destroy", "time_limit", "score_decides"});
-    for (const Json& label : items(json, "destroy")) {
+    for (const Json& label : json.items_of("destroy", kMaxEntries)) {
       for (const std::size_t type : labelled(label, label.text())) rules_.traits[type].vital = true;
     }
     rules_.time_limit_s = amount(json, "time_limit");

@@ -92,9 +92,7 @@ sim::UnitType read_unit_type(const Json& json, const Classes& classes) {
 }
 
 void read_movement_classes(const Json& root, const TerrainNames& terrain, Classes& classes) {
-  const auto given = root.find("movement_classes");
-  if (!given) return;
-  for (const Json& movement : given->members(sim::kMaxMovementClasses)) {
+  for (const Json& movement : root.members_of("movement_classes", sim::kMaxMovementClasses)) {
     read_movement_class(movement, terrain, classes);
     if (classes.size() > sim::kMaxMovementClasses) {
       movement.refuse(fmt::format(": there are at most {} classes, with the built-in ones",

@@ -15,12 +15,6 @@ using sim::OrderKind;
 
 constexpr double kFarthest = 1'000'000;  // fits a Coord; the map's own bounds are checked later
 
-sim::UnitId read_id(const Json& json) {
-  const double id = json.number(0, game::kNoUnit - 1);
-  if (id != std::floor(id)) json.refuse(" must be a whole number");
-  return static_cast<sim::UnitId>(id);
-}
-
 Coord read_coord(const Json& json) {
   const double cells = json.number(-kFarthest, kFarthest);
   // Rounding must not carry a point into the next cell, which may be a wall or off the map.
@@ -49,14 +43,18 @@ void read_own_keys(const Json& json, const OrderWords& words, sim::Order& order)
     const std::vector<std::string_view> names(words.types.begin(), words.types.end());
     order.data.push_back(static_cast<std::uint8_t>(type->one_of(names)));
   }
-  if (const auto data = json.find("data")) {
-    for (const Json& byte : data->items(kMaxOrderDataBytes - order.data.size())) {
-      order.data.push_back(static_cast<std::uint8_t>(byte.integer(0, UINT8_MAX)));
-    }
+  for (const Json& byte : json.items_of("data", kMaxOrderDataBytes - order.data.size())) {
+    order.data.push_back(static_cast<std::uint8_t>(byte.integer(0, UINT8_MAX)));
   }
 }
 
 }  // namespace
+
+sim::UnitId read_id(const Json& json) {
+  const double id = json.number(0, game::kNoUnit - 1);
+  if (id != std::floor(id)) json.refuse(" must be a whole number");
+  return static_cast<sim::UnitId>(id);
+}
 
 Place read_place(const Json& json) {
   const std::vector<Json> parts = json.items();

@@ -18,6 +18,7 @@ struct OrderWords {
 // These throw JsonError, and do not check that units and places exist. A scripted order may also
 // have "tick" and "player", which the caller reads.
 sim::Order read_order(const Json& json, bool scripted, const OrderWords& words);
+sim::UnitId read_id(const Json& json);
 Place read_place(const Json& json);  // [x, y] or [x, y, height]
 
 }  // namespace tickmarch::server

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/maps/generate/generate.h"
@@ -53,10 +52,7 @@ class ScenarioReader {
     }
     read_map(root["map"]);
 
-    const auto list = [&](std::string_view key, std::size_t most = kMaxJsonValues) {
-      return root.find(key) ? root[key].items(most) : std::vector<Json>();
-    };
-    for (const Json& link : list("links", maps::kMaxLinks)) read_link(link);
+    for (const Json& link : root.items_of("links", maps::kMaxLinks)) read_link(link);
     if (root.find("units") || !scenario_.mode.lobby) {
       for (const Json& unit : root["units"].items(sim::kMaxUnits)) read_unit(unit);
     } else {
@@ -65,8 +61,8 @@ class ScenarioReader {
           setup_.map, static_cast<int>(setup_.teams.size()), setup_.movement_classes.front().costs);
       if (!found) root["map"].refuse(": " + found.error());
     }
-    for (const Json& order : list("orders")) read_scripted_order(order);
-    for (const Json& edit : list("edits")) read_edit(edit);
+    for (const Json& order : root.items_of("orders")) read_scripted_order(order);
+    for (const Json& edit : root.items_of("edits")) read_edit(edit);
     return std::move(scenario_);
   }
 
@@ -79,10 +75,8 @@ class ScenarioReader {
     }
     if (const auto fog = root.find("fog")) scenario_.fog = fog->boolean();
     if (const auto seed = root.find("seed")) scenario_.seed = seed->integer(0, INT32_MAX);
-    if (const auto teams = root.find("teams")) {
-      for (const Json& team : teams->items(sim::kMaxPlayers)) {
-        setup_.teams.push_back(static_cast<sim::TeamId>(team.integer(1, sim::kMaxPlayers)));
-      }
+    for (const Json& team : root.items_of("teams", sim::kMaxPlayers)) {
+      setup_.teams.push_back(static_cast<sim::TeamId>(team.integer(1, sim::kMaxPlayers)));
     }
   }
 
@@ -117,7 +111,7 @@ class ScenarioReader {
         recipe.players = players->integer(maps::kMinGeneratedPlayers, maps::kMaxGeneratedPlayers);
       }
       if (const auto seed = json.find("seed")) {
-        recipe.seed = seed->integer(0, std::numeric_limits<int>::max());
+        recipe.seed = seed->integer(0, INT32_MAX);
       }
       map = maps::generate_map(recipe);
       scenario_.map_name = generated_map_name(recipe.seed);

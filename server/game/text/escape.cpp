@@ -26,16 +26,16 @@ std::size_t printable_length(std::string_view text) {
   return valid && !breaks_or_reorders ? length : 0;
 }
 
-std::string quoted(std::string_view text, std::string_view special, char escape) {
-  std::string value = "\"";
-  for (const char c : text) {
-    if (special.find(c) != special.npos) value += escape;
-    value += c;
-  }
-  return value + '"';
-}
-
 }  // namespace
+
+std::string escaped(std::string_view text, std::string_view special, char escape) {
+  std::string safe;
+  for (const char c : text) {
+    if (special.find(c) != special.npos) safe += escape;
+    safe += c;
+  }
+  return safe;
+}
 
 std::string printable(std::string_view text) {
   std::string shown;
@@ -56,9 +56,11 @@ std::string csv_text(std::string_view text) {
   std::string value = printable(text);
   const std::size_t first = value.find_first_not_of(' ');
   if (first != value.npos && std::strchr("=+-@", value[first]) != nullptr) value.insert(0, "'");
-  return value.find_first_of("\",;") == value.npos ? value : quoted(value, "\"", '"');
+  return value.find_first_of("\",;") == value.npos ? value : '"' + escaped(value, "\"", '"') + '"';
 }
 
-std::string json_text(std::string_view text) { return quoted(printable(text), "\"\\", '\\'); }
+std::string json_text(std::string_view text) {
+  return '"' + escaped(printable(text), "\"\\") + '"';
+}
 
 }  // namespace tickmarch::server

@@ -6,6 +6,9 @@
 
 namespace tickmarch::server {
 
+// Puts `escape` before each character of `text` that is in `special`.
+std::string escaped(std::string_view text, std::string_view special, char escape = '\\');
+
 // Writes control characters, line separators and broken UTF-8 as \xNN.
 std::string printable(std::string_view text);
 

@@ -104,6 +104,14 @@ Json Json::operator[](std::string_view key) const {
   return *member;
 }
 
+std::vector<Json> Json::items_of(std::string_view key, std::size_t most) const {
+  return find(key) ? (*this)[key].items(most) : std::vector<Json>();
+}
+
+std::vector<Json> Json::members_of(std::string_view key, std::size_t most) const {
+  return find(key) ? (*this)[key].members(most) : std::vector<Json>();
+}
+
 std::string Json::path() const {
   constexpr std::size_t kMaxKeyShown = 40;
   std::string path;

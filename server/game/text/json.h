@@ -79,6 +79,9 @@ class Json {
   void allow_keys(std::initializer_list<std::string_view> known) const;
   std::optional<Json> find(std::string_view key) const;  // null counts as absent
   Json operator[](std::string_view key) const;
+  // The items or members under a key; none if it is absent.
+  std::vector<Json> items_of(std::string_view key, std::size_t most = kMaxJsonValues) const;
+  std::vector<Json> members_of(std::string_view key, std::size_t most) const;
 
   // As JSON on one line, with the keys in their order.
   std::string dump() const;

@@ -26,7 +26,7 @@ KnownUnits::KnownUnits(const Simulation& simulation, sim::TeamId team)
 void KnownUnits::update(const Simulation& simulation) {
   tick_ = simulation.tick();
   events_.clear();
-  // Events of dead units are copied while those still have ids, and the rest once new units do.
+  // Copy dead units' events before their ids are dropped, and the rest after new units get ids.
   copy_events(simulation, true);
   lose_sight(simulation);
   gain_sight(simulation, simulation.units().changed, false);

@@ -1,13 +1,71 @@
 #include "tickmarch/server/modes/bots/bot.h"
 
+#include <algorithm>
+
+#include "tickmarch/maps/random.h"
+#include "tickmarch/maps/terrain.h"
 #include "tickmarch/server/game/rules/rules_file.h"
 #include "tickmarch/server/modes/bots/army.h"
 #include "tickmarch/server/modes/bots/economy.h"
-#include "tickmarch/server/modes/bots/march_bot.h"
 #include "tickmarch/server/modes/bots/production.h"
 
 namespace tickmarch::server {
 namespace {
+
+// A bot for any mode, which only sends squads to enemies and to random places.
+class MarchBot final : public Bot {
+ public:
+  MarchBot(net::MatchInfo match, sim::PlayerId player, std::uint64_t seed, BotStyle style)
+      : match_(std::move(match)), player_(player), random_(seed), style_(style) {}
+
+  sim::Tick think_interval() const override {
+    const double ticks = style_.seconds_between_orders * match_.ticks_per_second;
+    return std::max<sim::Tick>(1, static_cast<sim::Tick>(ticks));
+  }
+
+  std::vector<sim::Order> think(const Observation& seen) override {
+    std::vector<game::UnitId> own;
+    std::vector<SeenUnit> others;
+    for (const SeenUnit& unit : seen.units) {
+      if (unit.player != player_) {
+        others.push_back(unit);
+      } else if (match_.unit_types[unit.type].size == 0) {
+        own.push_back(unit.id);
+      }
+    }
+    std::vector<sim::Order> orders;
+    for (const game::UnitId unit : own) {
+      if (orders.empty() || std::ssize(orders.back().units) == style_.squad_size) {
+        orders.push_back({.to = goal(seen, others)});
+      }
+      orders.back().units.push_back(unit);
+    }
+    has_marched_ = true;
+    return orders;
+  }
+
+ private:
+  // At first every squad makes for the enemy; later half of them roam.
+  Place goal(const Observation& seen, std::span<const SeenUnit> others) {
+    if (!others.empty() && (!has_marched_ || random_.below(2) != 0)) {
+      const SeenUnit& other = others[random_.below(static_cast<int>(others.size()))];
+      return {other.at, other.height};
+    }
+    const maps::Costs land = maps::land_costs();
+    Cell cell;
+    for (int tries = 0; tries < 100; ++tries) {
+      cell = {random_.below(match_.width), random_.below(match_.height)};
+      if (land[seen.terrain[cell.y * match_.width + cell.x]] != 0) break;
+    }
+    return {centre_of(cell)};
+  }
+
+  net::MatchInfo match_;
+  sim::PlayerId player_;
+  Random random_;
+  BotStyle style_;
+  bool has_marched_ = false;
+};
 
 constexpr bots::Difficulty kEasy{
     .workers = 9, .producers = 1, .army_supply = 12, .peace_s = 360, .expands = false};
@@ -64,7 +122,7 @@ class SkirmishBot final : public Bot {
 Result<std::unique_ptr<Bot>> make_bot(const net::MatchInfo& match, sim::PlayerId player,
                                       std::uint64_t seed, BotStyle style) {
   seed = Random(seed).next() + player;
-  if (match.mode != "skirmish") return bots::make_march_bot(match, player, seed, style);
+  if (match.mode != "skirmish") return std::make_unique<MarchBot>(match, player, seed, style);
   Result<SharedRules> rules = rules_from_json(match.rules);
   if (!rules) return fail(rules.error());
   if ((*rules)->types.size() != match.unit_types.size() ||
