@@ -1,6 +1,7 @@
 // `bench balance`: plays seeded skirmishes among bots, and counts wins and broken invariants.
 #include <fmt/core.h>
 
+#include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/server/modes/bots/audit.h"
 #include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tools/bots/bot_match.h"

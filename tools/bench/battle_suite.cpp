@@ -38,7 +38,7 @@ ExitStatus run_battles(const Arguments& arguments) {
   const bool quick = arguments.on("quick");
   const int units = quick ? 400 : arguments.integer<int>("units") / 400 * 400;
   const auto seed = arguments.integer<std::uint64_t>("seed");
-  const Result<CrowdScene> scene = march_scene(quick ? 128 : 1024, units, seed);
+  const Result<server::Scenario> scene = march_scene(quick ? 128 : 1024, units, seed);
   if (!scene) return fail(scene.error());
 
   Table table(

@@ -64,15 +64,15 @@ class SpawnPicker {
   std::vector<Cell> cells_;
 };
 
-CrowdScene empty_scene(maps::Map map) {
+server::Scenario empty_scene(maps::Map map) {
   return {.setup = {.map = std::move(map), .unit_types = {{.name = "soldier"}}}, .ticks = kTicks};
 }
 
 }  // namespace
 
-Result<CrowdScene> march_scene(const maps::Map& map, int units, std::uint64_t seed) {
+Result<server::Scenario> march_scene(const maps::Map& map, int units, std::uint64_t seed) {
   constexpr int kAcross = 20, kDown = 10, kPlayers = 4;
-  CrowdScene scene = empty_scene(map);
+  server::Scenario scene = empty_scene(map);
   SpawnPicker land(map.terrain, seed);
   for (int army = 0; army < units / (kAcross * kDown); ++army) {
     const Result<Cell> corner = land.take_block(kAcross, kDown);
@@ -89,15 +89,15 @@ Result<CrowdScene> march_scene(const maps::Map& map, int units, std::uint64_t se
   return scene;
 }
 
-Result<CrowdScene> march_scene(int map_side, int units, std::uint64_t seed) {
+Result<server::Scenario> march_scene(int map_side, int units, std::uint64_t seed) {
   const Result<maps::Map> map = maps::generate_map({.size = map_side, .players = 4, .seed = seed});
   return map ? march_scene(*map, units, seed) : fail(map.error());
 }
 
-CrowdScene gather_scene(int units) {
+server::Scenario gather_scene(int units) {
   // The hole has about the same area as the ring: a cell for each unit.
   const int inner = isqrt(units * 8 / 25), half = 2 * inner + 4;
-  CrowdScene scene = empty_scene({maps::Terrain(2 * half, 2 * half)});
+  server::Scenario scene = empty_scene({maps::Terrain(2 * half, 2 * half)});
   const Vec2 middle = centre_of({half, half});
   std::vector<Vec2> places;
   for (int i = 0; i < 4 * half * half; ++i) {
@@ -118,8 +118,8 @@ CrowdScene gather_scene(int units) {
   return scene;
 }
 
-Result<CrowdScene> retarget_scene(const maps::Map& map, int units, std::uint64_t seed) {
-  CrowdScene scene = empty_scene(map);
+Result<server::Scenario> retarget_scene(const maps::Map& map, int units, std::uint64_t seed) {
+  server::Scenario scene = empty_scene(map);
   SpawnPicker land(map.terrain, seed);
   for (sim::UnitId unit = 0; unit < static_cast<sim::UnitId>(units); ++unit) {
     const Result<Cell> cell = land.take_block(1, 1);
@@ -133,12 +133,12 @@ Result<CrowdScene> retarget_scene(const maps::Map& map, int units, std::uint64_t
   return scene;
 }
 
-TickCost measure_scene(const CrowdScene& scene) {
+TickCost measure_scene(const server::Scenario& scene) {
   sim::World world = sim::World::create(scene.setup).value();
   TickCost cost;
   for (sim::Tick tick = 0; tick < scene.ticks; ++tick) {
     const CpuTimer timer;
-    world.step(scene.input(tick));
+    world.step(server::input_at(scene.script, tick));
     cost.add(timer.elapsed_ms(), scene.ticks);
   }
   return cost;

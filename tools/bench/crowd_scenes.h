@@ -1,21 +1,13 @@
-// Movement-only scenes, which run on sim::World with no game mode.
+// Movement-only scenes, which run on sim::World with no game mode. Each sets only the setup, the
+// script and the ticks of its Scenario.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 
 #include "tickmarch/server/game/scenario/scenario.h"
-#include "tickmarch/sim/world/world.h"
 
 namespace tickmarch::tools {
-
-struct CrowdScene {
-  sim::Setup setup;
-  server::Script script;
-  sim::Tick ticks = 0;
-
-  const sim::TickInput& input(sim::Tick tick) const { return server::input_at(script, tick); }
-};
 
 // The mean and the slowest tick of a run.
 struct TickCost {
@@ -28,16 +20,16 @@ struct TickCost {
 };
 
 // Four players' armies of 200, each marching from a random place to a distant one.
-Result<CrowdScene> march_scene(const maps::Map& map, int units, std::uint64_t seed);
+Result<server::Scenario> march_scene(const maps::Map& map, int units, std::uint64_t seed);
 // The same on a generated map. It is the baseline of the battle and match benchmarks.
-Result<CrowdScene> march_scene(int map_side, int units, std::uint64_t seed);
+Result<server::Scenario> march_scene(int map_side, int units, std::uint64_t seed);
 // One army stands in a ring on an empty plain, and is sent to the centre. The scene lasts about as
 // long as that takes.
-CrowdScene gather_scene(int units);
+server::Scenario gather_scene(int units);
 // Once a second, all on the same tick, every unit gets its own distant goal.
-Result<CrowdScene> retarget_scene(const maps::Map& map, int units, std::uint64_t seed);
+Result<server::Scenario> retarget_scene(const maps::Map& map, int units, std::uint64_t seed);
 
 // Plays the scene on one thread, and measures CPU time.
-TickCost measure_scene(const CrowdScene& scene);
+TickCost measure_scene(const server::Scenario& scene);
 
 }  // namespace tickmarch::tools

@@ -2,13 +2,14 @@
 #include <fmt/core.h>
 #include <malloc.h>
 
-#include <chrono>
 #include <thread>
 
 #include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/maps/load/load_map.h"
-#include "tickmarch/tools/bench/detour_crowd.h"
+#include "tickmarch/tools/bench/crowd_scenes.h"
+#include "tickmarch/tools/bench/detour.h"
 #include "tickmarch/tools/bench/plot.h"
+#include "tickmarch/tools/cli/cpu_time.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/table.h"
@@ -30,16 +31,15 @@ struct CrowdCost : TickCost {
 };
 
 // Measures wall time, since threads do not reduce CPU time.
-CrowdCost play(const CrowdScene& scene, sim::Execution execution) {
-  using Clock = std::chrono::steady_clock;
+CrowdCost play(const server::Scenario& scene, sim::Execution execution) {
   CrowdCost cost;
   const double heap_before = heap_bytes();
   sim::World world = sim::World::create(scene.setup, execution).value();
   Progress progress(fmt::format("{} units", scene.setup.units.size()), scene.ticks);
   for (sim::Tick tick = 0; tick < scene.ticks; ++tick) {
-    const Clock::time_point start = Clock::now();
-    world.step(scene.input(tick));
-    cost.add(std::chrono::duration<double, std::milli>(Clock::now() - start).count(), scene.ticks);
+    const double start_ms = wall_ms();
+    world.step(server::input_at(scene.script, tick));
+    cost.add(wall_ms() - start_ms, scene.ticks);
     const auto states = world.units().move_state;
     const auto standing = std::ranges::count(states, sim::MoveState::WaitingForPath);
     cost.walking += static_cast<double>(std::ssize(states) - standing) / scene.ticks;
@@ -63,7 +63,7 @@ Result<void> march(const maps::Map& map, const std::vector<int>& sizes, std::uin
   Plot plot{"ms/tick, by the number of marching units", {{}, {}, {}}};
   const double map_bytes = play(march_scene(map, 0, seed).value(), {}).heap_bytes;
   for (const int units : sizes) {
-    Result<CrowdScene> scene = march_scene(map, units, seed);
+    Result<server::Scenario> scene = march_scene(map, units, seed);
     if (!scene) return fail(scene.error());
     const Result<double> detour_ms =
         units <= kMaxDetourUnits ? detour_crowd_tick_ms(*scene, **mesh) : 0;
@@ -94,7 +94,7 @@ void gather(const std::vector<int>& sizes) {
   Table table("All sent to one point; SIMD, one thread",
               {"units", "ticks", "ms/tick", "slowest tick, ms", "ns/unit", "ns/walking unit"});
   for (const int units : sizes) {
-    const CrowdScene scene = gather_scene(units);
+    const server::Scenario scene = gather_scene(units);
     const CrowdCost cost = play(scene, {1, true});
     table.add({std::to_string(units), std::to_string(scene.ticks), figure(cost.tick_ms),
                figure(cost.slowest_ms), ns_per_unit(cost.tick_ms, units),

@@ -26,8 +26,6 @@ using namespace std::chrono_literals;
 
 constexpr int kClientsInMatch = 4;
 
-double wall_seconds() { return clock_ms(CLOCK_MONOTONIC) / 1000; }
-
 double resident_mb() {
   malloc_trim(0);
   double size = 0, pages = 0;
@@ -38,7 +36,7 @@ double resident_mb() {
 // Samples are taken on the thread that runs the clients, so all other threads are the server's.
 struct ServerSample {
   server::ServerStatus status;
-  double wall_s = wall_seconds();
+  double wall_s = wall_ms() / 1000;
   double cpu_s = other_threads_ms() / 1000;
 };
 
@@ -105,7 +103,7 @@ Result<ServerLoad> measure(server::Scenario scenario, int matches, const Argumen
         (std::cmp_greater_equal(totals.matches_started, matches) || totals.joins_refused > 0)) {
       first = read();
     }
-    if (first && wall_seconds() - first->wall_s >= seconds) last = read();
+    if (first && wall_ms() / 1000 - first->wall_s >= seconds) last = read();
     return !last;
   });
   const double memory_mb = resident_mb() - memory_before_mb;

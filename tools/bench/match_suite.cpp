@@ -2,14 +2,18 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
+
+#include "tickmarch/maps/random.h"
+#include "tickmarch/net/client.h"
 #include "tickmarch/server/hosting/server.h"
 #include "tickmarch/server/hosting/source/live_match.h"
 #include "tickmarch/server/hosting/stats/durations.h"
 #include "tickmarch/server/modes/skirmish/skirmish.h"
+#include "tickmarch/server/rules.h"
 #include "tickmarch/tools/bench/battle_scenes.h"
 #include "tickmarch/tools/bench/crowd_scenes.h"
-#include "tickmarch/tools/bench/detour_crowd.h"
-#include "tickmarch/tools/bench/load_bot.h"
+#include "tickmarch/tools/bench/detour.h"
 #include "tickmarch/tools/bench/loopback.h"
 #include "tickmarch/tools/cli/cpu_time.h"
 #include "tickmarch/tools/cli/progress.h"
@@ -30,6 +34,92 @@ constexpr std::array kPhaseNames = {"receiving and applying orders",
                                     "recording",
                                     "teams' views",
                                     "replication, encrypted and sent"};
+
+// A sort key: the squared distance from `from`.
+auto distance_from(const net::Unit& from) {
+  return [x = from.x, y = from.y](const net::Unit& unit) {
+    return (unit.x - x) * (unit.x - x) + (unit.y - y) * (unit.y - y);
+  };
+}
+
+bool are_enemies(const net::MatchInfo& match, std::size_t player, std::size_t other) {
+  return other != net::kNeutral && match.players[player - 1].team != match.players[other - 1].team;
+}
+
+// A cheap skirmish player that keeps a very large army fighting, to load the server. It does not
+// try to win.
+class LoadBot {
+ public:
+  LoadBot(const game::Rules& rules, std::uint64_t seed) : rules_(rules), random_(seed) {}
+
+  // Call it once a tick. Twice a second it sends a squad to attack, and refills its barracks.
+  void play(net::Client& client) {
+    const net::PlayerId player = client.seat().player;
+    if (!client.synced() || (client.tick() + player) % (client.match().ticks_per_second / 2) != 0) {
+      return;
+    }
+    client.units_at(client.tick(), seen_);
+    for (auto* list : {&fighters_, &enemies_, &barracks_}) list->clear();
+    for (const net::Unit& unit : seen_) {
+      const game::Traits& traits = rules_.traits[unit.type];
+      if (are_enemies(client.match(), player, unit.player)) enemies_.push_back(unit);
+      if (unit.player != player || traits.carries > 0 || traits.depot) continue;
+      (traits.makes.empty() ? fighters_ : barracks_).push_back(unit);
+    }
+    if (!fighters_.empty()) send_squad(client);
+    recruit(client);
+  }
+
+ private:
+  static constexpr std::size_t kSquadSize = 150;
+
+  // Picks a random fighter, idle if enough are, and takes its neighbours as a selection box would.
+  void send_squad(net::Client& client) {
+    const auto busy = std::ranges::partition(fighters_, [&](const net::Unit& unit) {
+      return client.fields(unit.id)[skirmish::Doing] == skirmish::Idle;
+    });
+    if (fighters_.size() - busy.size() >= kSquadSize) fighters_.erase(busy.begin(), busy.end());
+    const net::Unit leader = fighters_[random_.below(static_cast<int>(fighters_.size()))];
+    std::ranges::sort(fighters_, {}, distance_from(leader));
+    fighters_.resize(std::min(fighters_.size(), kSquadSize));
+    net::Order order{.kind = static_cast<net::OrderKind>(skirmish::kAttackMove),
+                     .to = goal_from(client, leader)};
+    for (const net::Unit& unit : fighters_) order.units.push_back(unit.id);
+    (void)client.order(std::move(order));
+  }
+
+  // With even odds, the nearest visible enemy or one of the two nearest enemy starts.
+  net::Point goal_from(const net::Client& client, const net::Unit& leader) {
+    const net::MatchInfo& match = client.match();
+    std::vector<net::Unit> goals;
+    for (std::size_t other = 1; other <= match.players.size(); ++other) {
+      if (!are_enemies(match, leader.player, other)) continue;
+      goals.push_back({.x = static_cast<float>(match.starts[other - 1].x) / kCell,
+                       .y = static_cast<float>(match.starts[other - 1].y) / kCell});
+    }
+    std::ranges::sort(goals, {}, distance_from(leader));
+    const net::Unit goal = enemies_.empty() || random_.below(2) == 0
+                               ? goals[random_.below(std::min(2, static_cast<int>(goals.size())))]
+                               : std::ranges::min(enemies_, {}, distance_from(leader));
+    return {static_cast<Coord>(goal.x * kCell), static_cast<Coord>(goal.y * kCell)};
+  }
+
+  void recruit(net::Client& client) {
+    for (const net::Unit& building : barracks_) {
+      const std::vector<std::uint8_t>& makes = rules_.traits[building.type].makes;
+      const std::span<const std::int32_t> own = client.player_fields(building.player);
+      if (own.empty() || own[skirmish::Supply] >= own[skirmish::SupplyLimit]) return;
+      if (client.fields(building.id)[skirmish::Queue] != 0) continue;
+      (void)client.order({.kind = static_cast<net::OrderKind>(skirmish::kTrain),
+                          .units = {building.id},
+                          .data = {makes[random_.below(static_cast<int>(makes.size()))]}});
+    }
+  }
+
+  const game::Rules& rules_;
+  Random random_;
+  std::vector<net::Unit> seen_, fighters_, enemies_, barracks_;
+};
 
 // Splits each tick's CPU time among its phases.
 class TickProfiler {
@@ -158,13 +248,13 @@ Result<void> print_baselines(const MatchStats& stats, int units, bool quick, std
                figure(match_ms / stats.alive / (ms / count))});
   };
   add("the match", stats.alive, match_ms);
-  const Result<CrowdScene> march = march_scene(quick ? 128 : 1024, units, seed);
+  const Result<server::Scenario> march = march_scene(quick ? 128 : 1024, units, seed);
   if (!march) return fail(march.error());
   add("movement only", units, measure_scene(*march).tick_ms);
 
   // DetourCrowd would take minutes for the full count, and its cost per unit hardly depends on it.
   const int few = quick ? 200 : 1000;
-  const Result<CrowdScene> small = march_scene(quick ? 128 : 256, few, seed);
+  const Result<server::Scenario> small = march_scene(quick ? 128 : 256, few, seed);
   if (!small) return fail(small.error());
   const auto mesh =
       DetourPaths::build(small->setup.map.terrain, maps::land_costs(), sim::UnitType{}.radius);

@@ -2,9 +2,13 @@
 // replication compared with simulation.
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
+#include "tickmarch/maps/generate/generate.h"
+#include "tickmarch/maps/generate/placement.h"
+#include "tickmarch/maps/random.h"
+#include "tickmarch/sim/world/world.h"
 #include "tickmarch/tools/bench/loopback.h"
-#include "tickmarch/tools/bench/network_scenes.h"
 #include "tickmarch/tools/cli/command.h"
 #include "tickmarch/tools/cli/cpu_time.h"
 #include "tickmarch/tools/cli/table.h"
@@ -12,36 +16,94 @@
 namespace tickmarch::tools {
 namespace {
 
-// The real net::Host, sending one view to all its clients.
-class Broadcast {
+constexpr int kArmySize = 125;
+constexpr int kMapSide = 512;
+constexpr sim::Tick kOrderIntervalTicks = 40;
+constexpr int kShortMoveCells = 12;
+
+enum class Activity {
+  Marching,   // every army is on a long walk
+  Mixed,      // a third march, a third get a new short move every two seconds, a third stand
+  Congested,  // armies stand in one mass, and are sent through each other every two seconds
+};
+
+// A crowd whose replication is measured.
+class NetworkScene {
  public:
-  Broadcast(Loopback& loopback, NetworkScene& scene)
-      : loopback_(loopback),
-        host_(net::Host::create({}, loopback.server_socket()).value()),
-        view_(host_.open_view(scene.info(), scene.world().terrain().cells()).value()),
-        ticks_per_second_(scene.info().ticks_per_second) {
-    host_.publish(view_, scene.frame());
-  }
+  static constexpr int kPlayers = 8;
 
-  // All of the server's network work for one tick.
-  void serve(const net::Frame* frame) {
-    loopback_.tick(host_, ticks_per_second_);
-    for (net::HostEvent event; host_.next_event(event);) {
-      const bool plays = event.peer <= NetworkScene::kPlayers;
-      host_.admit(event.peer, {static_cast<net::PlayerId>(plays ? event.peer : 0)});
-      host_.show(event.peer, view_);
+  static Result<NetworkScene> create(Activity activity, int units) {
+    Result<maps::Map> map = maps::generate_map({.size = kMapSide, .players = kPlayers});
+    if (!map) return fail(map.error());
+    sim::Setup setup{.map = std::move(*map), .unit_types = {{.name = "soldier"}}};
+    const int clusters = activity == Activity::Congested ? 1 : kPlayers;
+    for (int cluster = 0; cluster < clusters; ++cluster) {
+      std::vector<Vec2> places = maps::spawn_positions(setup.map.terrain, maps::land_costs(),
+                                                       setup.map.starts[cluster], units / clusters);
+      if (std::ssize(places) < units / clusters) return fail("the map has no room for the units");
+      std::ranges::sort(places, {}, [](Vec2 at) { return std::pair(at.y, at.x); });
+      for (const Vec2 at : places) {
+        const auto army = setup.units.size() / kArmySize;
+        setup.units.push_back({static_cast<sim::PlayerId>(1 + army % kPlayers), 0, {at}});
+      }
     }
-    if (frame != nullptr) host_.publish(view_, *frame);
-    host_.flush(loopback_.now());
+    Result<sim::World> world = sim::World::create(std::move(setup));
+    if (!world) return fail(world.error());
+    return NetworkScene(activity, std::move(*world));
   }
 
-  double bytes_sent() const { return bytes_on_the_wire(host_.counters()); }
+  // The orders for the next step.
+  sim::TickInput next_input() {
+    sim::TickInput input;
+    const sim::UnitsView units = world_.units();
+    for (sim::UnitId first = 0; first < units.size(); first += kArmySize) {
+      const auto goal = goal_for(static_cast<int>(first / kArmySize), units.at(first));
+      if (!goal) continue;
+      sim::Order order{.player = units.player[first], .to = {*goal}};
+      order.units.resize(std::min<std::size_t>(kArmySize, units.size() - first));
+      std::iota(order.units.begin(), order.units.end(), first);
+      input.orders.push_back(std::move(order));
+    }
+    return input;
+  }
+
+  sim::World& world() { return world_; }
+  net::MatchInfo info() const {
+    return {"generated", kMapSide, kMapSide, world_.setup().ticks_per_second, {{"soldier"}}};
+  }
+
+  net::Frame frame() const {
+    const sim::UnitsView units = world_.units();
+    return {world_.tick(), units.x, units.y, units.height, units.player, units.type};
+  }
 
  private:
-  Loopback& loopback_;
-  net::Host host_;
-  net::ViewId view_;
-  int ticks_per_second_;
+  NetworkScene(Activity activity, sim::World world)
+      : activity_(activity), world_(std::move(world)) {}
+
+  std::optional<Vec2> goal_for(int army, Vec2 now_at) {
+    const std::vector<Cell>& starts = world_.setup().map.starts;
+    const bool mixed = activity_ == Activity::Mixed;
+    if (activity_ == Activity::Marching || (mixed && army % 3 == 0)) {
+      if (world_.tick() > 0) return {};
+      Vec2 goal = now_at;
+      while (within(goal, now_at, kMapSide / 4 * kCell)) {
+        goal = centre_of(starts[random_.below(kPlayers)]);
+      }
+      return goal;
+    }
+    if ((mixed && army % 3 == 1) || (world_.tick() + army) % kOrderIntervalTicks != 0) return {};
+    const auto near = [&](Coord middle) {
+      const int offset = random_.between(-kShortMoveCells, kShortMoveCells) * kCell;
+      return std::clamp(middle + offset, 0, kMapSide * kCell - 1);
+    };
+    const Vec2 middle = mixed ? now_at : centre_of(starts[0]);
+    return Vec2{near(middle.x), near(middle.y)};
+  }
+
+  Activity activity_;
+  sim::World world_;
+  Random random_{1};
 };
 
 struct NetworkStats {
@@ -55,12 +117,26 @@ Result<NetworkStats> measure(Activity activity, int units, int clients, int tick
   if (!scene) return fail(scene.error());
   Result<Loopback> loopback = Loopback::open(clients);
   if (!loopback) return fail(loopback.error());
-  Broadcast broadcast(*loopback, *scene);
-  const Result<void> synced = loopback->sync_clients([&] { broadcast.serve(nullptr); });
+  const net::MatchInfo info = scene->info();
+  net::Host host = net::Host::create({}, loopback->server_socket()).value();
+  const net::ViewId view = host.open_view(info, scene->world().terrain().cells()).value();
+  host.publish(view, scene->frame());
+  // All of the server's network work for one tick. The real net::Host sends one view to everyone.
+  const auto serve = [&](const net::Frame* frame) {
+    loopback->tick(host, info.ticks_per_second);
+    for (net::HostEvent event; host.next_event(event);) {
+      const bool plays = event.peer <= NetworkScene::kPlayers;
+      host.admit(event.peer, {static_cast<net::PlayerId>(plays ? event.peer : 0)});
+      host.show(event.peer, view);
+    }
+    if (frame != nullptr) host.publish(view, *frame);
+    host.flush(loopback->now());
+  };
+  const Result<void> synced = loopback->sync_clients([&] { serve(nullptr); });
   if (!synced) return fail(synced.error());
 
   NetworkStats stats;
-  const double bytes_before = broadcast.bytes_sent();
+  const double bytes_before = bytes_on_the_wire(host.counters());
   std::vector<float> errors;
   std::vector<net::Unit> shown;
   for (int tick = 0; tick < ticks; ++tick) {
@@ -70,7 +146,7 @@ Result<NetworkStats> measure(Activity activity, int units, int clients, int tick
     stats.simulation_ms += simulation.elapsed_ms() / ticks;
     const net::Frame frame = scene->frame();
     const CpuTimer network;
-    broadcast.serve(&frame);
+    serve(&frame);
     stats.network_ms += network.elapsed_ms() / ticks;
 
     loopback->update_clients();
@@ -81,8 +157,9 @@ Result<NetworkStats> measure(Activity activity, int units, int clients, int tick
                                   unit.y - static_cast<float>(frame.y[unit.id]) / kCell));
     }
   }
-  const double seconds = static_cast<double>(ticks) / scene->info().ticks_per_second;
-  stats.bytes_per_unit_second = (broadcast.bytes_sent() - bytes_before) / clients / units / seconds;
+  const double seconds = static_cast<double>(ticks) / info.ticks_per_second;
+  stats.bytes_per_unit_second =
+      (bytes_on_the_wire(host.counters()) - bytes_before) / clients / units / seconds;
   const auto p99 = errors.begin() + std::ssize(errors) * 99 / 100;
   std::ranges::nth_element(errors, p99);
   stats.error_p99 = *p99;

@@ -1,17 +1,23 @@
 // `bench paths`: every search compared with textbook A* and Detour, then the cost of repairs, and
-// scaling with the map's size.
+// scaling with the map's size. Times are CPU time on one thread.
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/maps/load/load_map.h"
 #include "tickmarch/maps/navmesh/bake.h"
+#include "tickmarch/maps/random.h"
+#include "tickmarch/sim/path/classic/static_graph.h"
 #include "tickmarch/sim/path/grid/grid_navigator.h"
 #include "tickmarch/sim/path/mesh/mesh_navigator.h"
-#include "tickmarch/tools/bench/path_measurements.h"
+#include "tickmarch/tools/bench/detour.h"
+#include "tickmarch/tools/cli/cpu_time.h"
+#include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/table.h"
+#include "tickmarch/tools/path/pathfinder.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -20,7 +26,117 @@ using sim::grid::Algorithm;
 using sim::grid::Heuristic;
 
 constexpr int kPlayers = 4;
+constexpr int kBuildingSide = 4;
 constexpr std::size_t kTextbookQueriesOnLargeMaps = 20;
+
+struct SearchResults {
+  double prepare_ms = 0;
+  std::size_t memory_bytes = 0;  // 0 if unknown
+  double query_us = 0;
+  // Each query's path cost: length weighted by terrain. It is negative if the goal was missed.
+  std::vector<double> costs;
+};
+
+// Times `find(query, plan)` and costs its paths, in the same way for every search.
+template <class Find>
+void time_queries(const maps::Map& map, const sim::Profile& profile,
+                  std::span<const PathQuery> queries, SearchResults& results, Find find) {
+  std::vector<sim::PathResult> plans(queries.size());
+  Progress progress("searching", std::ssize(queries));
+  const CpuTimer timer;
+  for (std::size_t i = 0; i < queries.size(); ++i) {
+    find(queries[i], plans[i]);
+    progress.show(static_cast<std::int64_t>(i));
+  }
+  results.query_us = 1e3 * timer.elapsed_ms() / static_cast<double>(queries.size());
+
+  const sim::grid::ObstacleMap obstacles(map.terrain, profile.costs);
+  for (const sim::PathResult& plan : plans) {
+    const std::int64_t cost = sim::route_cost(plan.route, map.links, [&](Place from, Place to) {
+      sim::Work work = 0;
+      return obstacles.cost(from.at, to.at, distance(from.at, to.at), work);
+    });
+    results.costs.push_back(plan.status == sim::PathStatus::Found ? static_cast<double>(cost) : -1);
+  }
+}
+
+bool can_build(const maps::Terrain& terrain, const maps::Costs& costs, CellRect site) {
+  for (int y = site.low.y; y <= site.high.y; ++y) {
+    for (int x = site.low.x; x <= site.high.x; ++x) {
+      if (terrain.factor(costs, {x, y}) == 0) return false;
+    }
+  }
+  return true;
+}
+
+// Picks pairs of cells that can reach each other. Fails if it finds none.
+Result<std::vector<PathQuery>> random_queries(const maps::Map& map, const sim::Profile& profile,
+                                              int count, Random& random) {
+  constexpr int kMaxDraws = 10'000'000;
+  const sim::grid::ObstacleMap obstacles(map.terrain, profile.costs);
+  const sim::grid::StaticGraph graph({obstacles, profile.radius}, sim::grid::Diagonals::Strict, {});
+  const sim::grid::NodeGrid& node_grid = graph.node_grid();
+  std::vector<PathQuery> queries;
+  for (int tries = 0; tries < kMaxDraws && std::ssize(queries) < count; ++tries) {
+    const int from = random.below(node_grid.size()), to = random.below(node_grid.size());
+    if (from == to || graph.region(from) == 0 || graph.region(from) != graph.region(to)) continue;
+    queries.push_back(
+        {{node_grid.position(node_grid.node(from))}, {node_grid.position(node_grid.node(to))}});
+  }
+  if (queries.empty()) return fail("the map has too little open ground to search");
+  return queries;
+}
+
+Result<SearchResults> measure_pathfinder(maps::Map map, const PathfinderOptions& options,
+                                         std::span<const PathQuery> queries) {
+  const CpuTimer timer;
+  const auto finder = make_pathfinder(map, options);
+  if (!finder) return fail(finder.error());
+  SearchResults results{timer.elapsed_ms(), (*finder)->memory_bytes()};
+  const bool smooth = options.kind != SearchKind::Classic;
+  time_queries(
+      map, options.profile, queries, results,
+      [&](const PathQuery& query, sim::PathResult& plan) { (*finder)->find(query, smooth, plan); });
+  return results;
+}
+
+Result<SearchResults> measure_detour(const maps::Map& map, const sim::Profile& profile,
+                                     std::span<const PathQuery> queries) {
+  const CpuTimer timer;
+  auto detour = DetourPaths::build(map.terrain, profile.costs, profile.radius);
+  if (!detour) return fail(detour.error());
+  SearchResults results{timer.elapsed_ms()};
+  std::vector<Vec2> corners;
+  const Vec2 last{map.terrain.width() * kCell - 1, map.terrain.height() * kCell - 1};
+  time_queries(map, profile, queries, results, [&](const PathQuery& query, sim::PathResult& plan) {
+    if (!(*detour)->find(query.from.at, query.to.at, corners)) return;
+    plan.status = sim::PathStatus::Found;
+    plan.route.points.reserve(corners.size());
+    for (const Vec2 at : corners) {
+      plan.route.points.push_back({{{std::clamp(at.x, 0, last.x), std::clamp(at.y, 0, last.y)}}});
+    }
+  });
+  return results;
+}
+
+// Places a 4 by 4 building at the start of each query, then removes them all. Returns the mean time
+// of an edit and its repair.
+double repair_us(sim::Navigator& navigator, const maps::Terrain& terrain, const maps::Costs& costs,
+                 std::span<const PathQuery> sites) {
+  int edits = 0;
+  const CpuTimer timer;
+  for (const maps::EditKind kind : {maps::EditKind::Block, maps::EditKind::Clear}) {
+    for (const PathQuery& query : sites) {
+      const Cell low = cell_of(query.from.at);
+      const CellRect site{low, {low.x + kBuildingSide - 1, low.y + kBuildingSide - 1}};
+      if (!can_build(terrain, costs, site)) continue;
+      navigator.edit({kind, site});
+      navigator.repair(sim::kUnlimitedWork);
+      ++edits;
+    }
+  }
+  return edits == 0 ? 0 : 1e3 * timer.elapsed_ms() / edits;
+}
 
 struct SearchVariant {
   std::string_view name;
@@ -83,8 +199,7 @@ Result<double> compare_searches(const maps::Map& map, std::span<const PathQuery>
   for (const SearchVariant& variant : kSearchVariants) {
     if (weighted && variant.only_on_even_ground) continue;
     const auto results =
-        measure_pathfinder(map, {variant.kind, land_profile(weighted), variant.classic},
-                           variant.kind != SearchKind::Classic, queries);
+        measure_pathfinder(map, {variant.kind, land_profile(weighted), variant.classic}, queries);
     if (!results) return fail(results.error());
     if (baseline.costs.empty()) baseline = *results;
     table.add(row_of(variant.name, *results, baseline));
@@ -127,9 +242,9 @@ Result<void> show_growth(int largest, int query_count, std::uint64_t seed) {
     if (!queries) return fail(queries.error());
     const std::size_t count = side > 1024 ? kTextbookQueriesOnLargeMaps : queries->size();
     const auto timed = std::span(*queries).first(std::min(count, queries->size()));
-    const auto fast = measure_pathfinder(*map, {SearchKind::Fast, profile}, true, timed);
-    const auto textbook = measure_pathfinder(
-        *map, {SearchKind::Classic, profile, kSearchVariants[0].classic}, false, timed);
+    const auto fast = measure_pathfinder(*map, {SearchKind::Fast, profile}, timed);
+    const auto textbook =
+        measure_pathfinder(*map, {SearchKind::Classic, profile, kSearchVariants[0].classic}, timed);
     if (!fast || !textbook) return fail(fast ? textbook.error() : fast.error());
     sim::GridNavigator navigator(*map, {&profile, 1});
     table.add({std::to_string(side), figure(fast->prepare_ms), megabytes(fast->memory_bytes),

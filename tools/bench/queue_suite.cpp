@@ -49,7 +49,7 @@ struct PolicyResults {
   sim::Work work = 0;
 };
 
-PolicyResults play(CrowdScene scene, sim::Work budget, std::optional<CappedPolicy> capped) {
+PolicyResults play(server::Scenario scene, sim::Work budget, std::optional<CappedPolicy> capped) {
   scene.setup.path_budget = budget;
   sim::World world = sim::World::create(scene.setup).value();
   PolicyResults results;
@@ -57,7 +57,8 @@ PolicyResults play(CrowdScene scene, sim::Work budget, std::optional<CappedPolic
   std::vector<Vec2> before(kUnits);
   for (sim::Tick tick = 0; tick < scene.ticks; ++tick) {
     for (sim::UnitId unit = 0; unit < kUnits; ++unit) before[unit] = world.units().at(unit);
-    const sim::TickInput input = capped ? capped->filter(scene.input(tick)) : scene.input(tick);
+    sim::TickInput input = server::input_at(scene.script, tick);
+    if (capped) input = capped->filter(input);
     const CpuTimer timer;
     world.step(input);
     results.tick_ms.push_back(timer.elapsed_ms());
@@ -84,7 +85,7 @@ ExitStatus bench_queue(const Arguments& arguments) {
   const auto map =
       maps::generate_map({.size = arguments.on("quick") ? 128 : 512, .players = 4, .seed = seed});
   if (!map) return fail(map.error());
-  const Result<CrowdScene> scene = retarget_scene(*map, kUnits, seed);
+  const Result<server::Scenario> scene = retarget_scene(*map, kUnits, seed);
   if (!scene) return fail(scene.error());
 
   // The budget is the mean work of the capped policy's searches, so both get equal work.

@@ -1,4 +1,4 @@
-// CPU clocks for measurements. Other programs on the machine disturb them less than wall time.
+// Clocks for measurements. Other programs on the machine disturb CPU time less than wall time.
 #pragma once
 
 #include <ctime>
@@ -11,6 +11,8 @@ inline double clock_ms(clockid_t clock) {
   return static_cast<double>(now.tv_sec) * 1e3 + static_cast<double>(now.tv_nsec) / 1e6;
 }
 
+inline double wall_ms() { return clock_ms(CLOCK_MONOTONIC); }
+
 // The CPU time used so far by the calling thread, and by all the process's other threads.
 inline double thread_ms() { return clock_ms(CLOCK_THREAD_CPUTIME_ID); }
 inline double other_threads_ms() { return clock_ms(CLOCK_PROCESS_CPUTIME_ID) - thread_ms(); }
@@ -18,12 +20,10 @@ inline double other_threads_ms() { return clock_ms(CLOCK_PROCESS_CPUTIME_ID) - t
 // Measures the CPU time of the whole process since its construction.
 class CpuTimer {
  public:
-  double elapsed_ms() const {
-    return 1e3 * static_cast<double>(std::clock() - start_) / CLOCKS_PER_SEC;
-  }
+  double elapsed_ms() const { return clock_ms(CLOCK_PROCESS_CPUTIME_ID) - start_ms_; }
 
  private:
-  std::clock_t start_ = std::clock();
+  double start_ms_ = clock_ms(CLOCK_PROCESS_CPUTIME_ID);
 };
 
 }  // namespace tickmarch::tools

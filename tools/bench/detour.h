@@ -6,18 +6,14 @@
 #include <DetourNavMesh.h>
 #include <DetourNavMeshQuery.h>
 
-#include <array>
 #include <memory>
 #include <vector>
 
 #include "tickmarch/maps/result.h"
 #include "tickmarch/maps/terrain.h"
+#include "tickmarch/server/game/scenario/scenario.h"
 
 namespace tickmarch::tools {
-
-inline std::array<float, 3> detour_point(Vec2 at) {
-  return {static_cast<float>(at.x) / kCell, 0, static_cast<float>(at.y) / kCell};
-}
 
 class DetourPaths {
  public:
@@ -40,5 +36,9 @@ class DetourPaths {
   std::vector<dtPolyRef> corridor_ = std::vector<dtPolyRef>(kMaxPathLength);
   std::vector<float> straight_ = std::vector<float>(std::size_t{3} * kMaxPathLength);
 };
+
+// Plays a scene's moves with DetourCrowd, and returns the mean CPU time of a tick. Its obstacle
+// avoidance samples 3 rings of 7 velocities, to a depth of 3.
+Result<double> detour_crowd_tick_ms(const server::Scenario& scene, DetourPaths& paths);
 
 }  // namespace tickmarch::tools

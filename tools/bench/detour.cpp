@@ -1,5 +1,6 @@
-#include "tickmarch/tools/bench/detour_paths.h"
+#include "tickmarch/tools/bench/detour.h"
 
+#include <DetourCrowd.h>
 #include <DetourNavMeshBuilder.h>
 #include <Recast.h>
 
@@ -7,6 +8,9 @@
 #include <array>
 #include <bit>
 #include <cmath>
+
+#include "tickmarch/tools/cli/cpu_time.h"
+#include "tickmarch/tools/cli/progress.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -21,6 +25,10 @@ constexpr int kMaxNodes = 65535;  // Detour's limit
 constexpr int kReferenceBits = 22;  // of a polygon reference, shared by tile and polygon
 
 using Point = std::array<float, 3>;
+
+Point detour_point(Vec2 at) {
+  return {static_cast<float>(at.x) / kCell, 0, static_cast<float>(at.y) / kCell};
+}
 
 bool bake_tile(const maps::Terrain& terrain, const maps::Costs& costs, int radius_voxels, Cell tile,
                rcPolyMesh& polygons) {
@@ -79,6 +87,30 @@ bool add_tile(dtNavMesh& mesh, Cell tile, rcPolyMesh& polygons, float radius) {
   return false;
 }
 
+dtCrowdAgentParams agent_of(const sim::UnitType& type) {
+  dtCrowdAgentParams agent{};
+  agent.radius = static_cast<float>(type.radius) / kCell;
+  agent.height = 2;
+  agent.maxSpeed = static_cast<float>(type.speed) / kCell;
+  agent.maxAcceleration = 10 * agent.maxSpeed;
+  agent.collisionQueryRange = 4 * agent.radius;
+  agent.pathOptimizationRange = 30 * agent.radius;
+  agent.updateFlags = DT_CROWD_ANTICIPATE_TURNS | DT_CROWD_OBSTACLE_AVOIDANCE |
+                      DT_CROWD_OPTIMIZE_VIS | DT_CROWD_OPTIMIZE_TOPO;
+  return agent;
+}
+
+void send(dtCrowd& crowd, const sim::Order& order) {
+  constexpr Point kReach = {2, 2, 2};
+  Point goal{};
+  dtPolyRef polygon = 0;
+  crowd.getNavMeshQuery()->findNearestPoly(detour_point(order.to.at).data(), kReach.data(),
+                                           crowd.getFilter(0), &polygon, goal.data());
+  for (const sim::UnitId unit : order.units) {
+    crowd.requestMoveTarget(static_cast<int>(unit), polygon, goal.data());
+  }
+}
+
 }  // namespace
 
 Result<std::unique_ptr<DetourPaths>> DetourPaths::build(const maps::Terrain& terrain,
@@ -132,6 +164,31 @@ bool DetourPaths::find(Vec2 from, Vec2 to, std::vector<Vec2>& corners) {
                        static_cast<Coord>(straight_[3 * i + 2] * kCell)});
   }
   return corridor_[polygons - 1] == last;
+}
+
+Result<double> detour_crowd_tick_ms(const server::Scenario& scene, DetourPaths& paths) {
+  const sim::Tick ticks = scene.ticks;
+  const dtCrowdAgentParams agent = agent_of(scene.setup.unit_types.front());
+  dtCrowd crowd;
+  if (!crowd.init(static_cast<int>(scene.setup.units.size()), agent.radius, &paths.mesh())) {
+    return fail("DetourCrowd cannot start");
+  }
+  dtObstacleAvoidanceParams avoidance = *crowd.getObstacleAvoidanceParams(0);
+  avoidance.velBias = 0.5F;
+  avoidance.adaptiveDivs = 7;
+  avoidance.adaptiveRings = avoidance.adaptiveDepth = 3;
+  crowd.setObstacleAvoidanceParams(0, &avoidance);
+  for (const sim::Spawn& spawn : scene.setup.units) {
+    crowd.addAgent(detour_point(spawn.place.at).data(), &agent);
+  }
+  Progress progress("DetourCrowd", ticks);
+  const CpuTimer timer;
+  for (sim::Tick tick = 0; tick < ticks; ++tick) {
+    for (const sim::Order& order : server::input_at(scene.script, tick).orders) send(crowd, order);
+    crowd.update(1.0F / static_cast<float>(scene.setup.ticks_per_second), nullptr);
+    progress.show(tick);
+  }
+  return timer.elapsed_ms() / ticks;
 }
 
 }  // namespace tickmarch::tools
