@@ -26,7 +26,7 @@ set(patterns
   server/game/replay/chunks server/game/replay/contents server/game/replay/decode server/game/replay/replay
   server/game/replay/track server/game/replay/*_player
   tools/bridge/sync tools/cli/config tools/cli/settings tools/client/line_input
-  tools/client/request_json tools/path/path_input
+  tools/client/stdio_client tools/path/path_job
   tests/net/network tests/net/raw_peers tests/net/rig)
 list(TRANSFORM patterns PREPEND ${TICKMARCH_ROOT}/)
 list(TRANSFORM patterns APPEND .cpp)

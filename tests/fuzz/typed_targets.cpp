@@ -12,8 +12,8 @@
 #include "tickmarch/tools/bridge/sync.h"
 #include "tickmarch/tools/cli/settings.h"
 #include "tickmarch/tools/client/line_input.h"
-#include "tickmarch/tools/client/request_json.h"
-#include "tickmarch/tools/path/path_input.h"
+#include "tickmarch/tools/client/stdio_client.h"
+#include "tickmarch/tools/path/path_job.h"
 
 namespace tickmarch::fuzz {
 namespace {

@@ -1,7 +1,6 @@
 // Sets up an offline match among bots, for `run` and the benchmarks.
 #pragma once
 
-#include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/server/game/scenario/scenario.h"
 #include "tickmarch/server/modes/rules/default_rules.h"
 

@@ -16,9 +16,7 @@ struct BotSettings {
   int count = 2;
   net::ClientOptions client;  // each bot's number is appended to the name
   std::uint64_t seed = 1;
-  int squad_size = 250;  // units in an order
-  double seconds_between_orders = 10;
-  server::BotLevel level = server::BotLevel::Hard;
+  server::BotStyle style;
 };
 
 // What one bot did, and why it left.

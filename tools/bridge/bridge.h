@@ -14,20 +14,15 @@
 
 namespace tickmarch::tools {
 
-struct PageOptions {
-  int port = 0;              // 0 picks a free one
-  bool open_browser = true;  // if there is a desktop to open it on
-};
-
 // "page-port" and "no-browser", for each command that serves the page.
 std::vector<Setting> page_settings();
-PageOptions page_options_from(const Arguments& arguments);
 
 // Both print the page's URL to stdout, and serve until `stop` is set or the user quits on the page.
-// play_in_browser() fails without serving if it cannot join.
+// `arguments` must have the page_settings(). play_in_browser() fails without serving if it cannot
+// join.
 Result<void> play_in_browser(const std::string& address, const net::ClientOptions& client,
-                             const PageOptions& page, const std::atomic<bool>& stop);
-Result<void> view_in_browser(const std::filesystem::path& replay, const PageOptions& page,
+                             const Arguments& arguments, const std::atomic<bool>& stop);
+Result<void> view_in_browser(const std::filesystem::path& replay, const Arguments& arguments,
                              const std::atomic<bool>& stop);
 
 }  // namespace tickmarch::tools

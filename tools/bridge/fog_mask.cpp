@@ -23,7 +23,7 @@ int FogMask::stride_for(const net::MatchInfo& match) {
 
 FogMask::FogMask(const net::MatchInfo& match, const maps::Terrain& terrain,
                  const game::Elevations& elevations)
-    : match_(match), horizons_(terrain, elevations), sight_(match.width, match.height) {}
+    : match_(match), viewshed_(terrain, elevations), sight_(match.width, match.height) {}
 
 void FogMask::update(const UnitRows& units, std::uint8_t team) {
   sight_.clear();
@@ -33,20 +33,14 @@ void FogMask::update(const UnitRows& units, std::uint8_t team) {
     const net::UnitType& type = match_.unit_types[unit.type];
     const Vec2 at{std::clamp(unit.x, 0, match_.width * kCell - 1),
                   std::clamp(unit.y, 0, match_.height * kCell - 1)};
-    sight_.add(horizons_, at, std::clamp(type.sight, 0, sim::kMaxSight), type.flies);
+    sight_.add(viewshed_, at, std::clamp(type.sight, 0, sim::kMaxSight), type.flies);
   }
 }
 
 bool FogMask::sees(const UnitRows::Row& unit) const {
   const net::UnitType& type = match_.unit_types[unit.type];
   if (type.size <= 0) return sight_.sees(cell_of({unit.x, unit.y}), type.flies);
-  const CellRect cells = footprint_of(type, unit);
-  for (int y = cells.low.y; y <= cells.high.y; ++y) {
-    for (int x = cells.low.x; x <= cells.high.x; ++x) {
-      if (sight_.sees({x, y})) return true;
-    }
-  }
-  return false;
+  return sight_.sees_any(footprint_of(type, unit));
 }
 
 Section FogMask::section() const {

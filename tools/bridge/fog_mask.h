@@ -26,7 +26,7 @@ class FogMask {
 
  private:
   const net::MatchInfo& match_;
-  server::Viewshed horizons_;
+  server::Viewshed viewshed_;
   server::VisibilityMap sight_;
 };
 

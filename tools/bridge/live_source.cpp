@@ -191,7 +191,7 @@ class LiveSource final : public PageSource {
     }
     net::PlayerId player = 0;
     player_fields_ = json_list(match.players, [&](const net::Player&) {
-      return describe_numbers(client_->player_fields(++player));
+      return json_numbers(client_->player_fields(++player));
     });
   }
 

@@ -2,19 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/tools/bridge/fog_mask.h"
-#include "tickmarch/tools/cli/text.h"
 #include "tickmarch/tools/client/event_json.h"
 
 namespace tickmarch::tools {
 namespace {
 
 using server::json_text;
-
-std::string number(std::int64_t value) { return std::to_string(value); }
 
 std::string describe_point(net::Point point) {
   return fmt::format(R"({{"x":{},"y":{}}})", in_cells(point.x), in_cells(point.y));
@@ -49,10 +44,6 @@ std::string describe_traits(const game::Rules& rules, std::string_view name) {
 }
 
 }  // namespace
-
-std::string describe_numbers(std::span<const std::int32_t> numbers) {
-  return json_list(numbers, number);
-}
 
 std::string describe_match(const net::MatchInfo& match, const game::Rules& rules, int serial) {
   const auto type = [&](const net::UnitType& one) {
@@ -100,8 +91,7 @@ std::string describe_notice(net::NoticeKind kind, const net::MatchInfo& match,
                             std::span<const net::UnitId> units) {
   return fmt::format(R"({{"kind":"notice","name":{},"own":{},"units":{}}})",
                      json_text(notice_name(kind, match).value_or("unknown")),
-                     static_cast<std::size_t>(kind) >= net::kFirstOwnKind,
-                     json_list(units, number));
+                     static_cast<std::size_t>(kind) >= net::kFirstOwnKind, json_numbers(units));
 }
 
 std::string describe_inspection(const net::Inspection& inspection) {

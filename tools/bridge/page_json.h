@@ -5,21 +5,17 @@
 
 #include "tickmarch/net/lobby.h"
 #include "tickmarch/server/rules.h"
+#include "tickmarch/tools/cli/text.h"
 
 namespace tickmarch::tools {
 
 // Returns a JSON array of what `describe` gives for each item.
-template <class Items, class Describe>
-std::string json_list(const Items& items, Describe describe) {
-  std::string list = "[";
-  for (const auto& item : items) {
-    if (list.size() > 1) list += ',';
-    list += describe(item);
-  }
-  return list + ']';
+std::string json_list(const auto& items, auto describe) {
+  return '[' + joined(items, ",", describe) + ']';
 }
 
-std::string describe_numbers(std::span<const std::int32_t> numbers);
+std::string json_numbers(const auto& numbers) { return '[' + joined(numbers, ",") + ']'; }
+
 // `serial` tells a match from the previous one. A type that the rules lack has null traits.
 std::string describe_match(const net::MatchInfo& match, const game::Rules& rules, int serial);
 std::string describe_lobby(const net::Lobby& lobby);

@@ -29,20 +29,11 @@ net::Inspection inspection_of(const server::Simulation& simulation, net::UnitId 
 }  // namespace
 
 ReplayInspector::ReplayInspector(server::Replay replay) : replay_(std::move(replay)) {
-  thread_ = std::thread([this] {
-    const Result<void> ended = simulate();
+  thread_ = std::jthread([this](const std::stop_token& stop) {
+    const Result<void> ended = simulate(stop);
     const std::lock_guard lock(mutex_);
     if (!ended) error_ = ended.error();
   });
-}
-
-ReplayInspector::~ReplayInspector() {
-  {
-    const std::lock_guard lock(mutex_);
-    stopping_ = true;
-  }
-  wanted_changed_.notify_one();
-  thread_.join();
 }
 
 Result<net::Inspection> ReplayInspector::inspect(net::Tick tick, net::UnitId unit) {
@@ -59,12 +50,12 @@ Result<net::Inspection> ReplayInspector::inspect(net::Tick tick, net::UnitId uni
   return fail(fmt::format("Simulating: tick {} of {}", std::min(reached_, tick), tick));
 }
 
-Result<void> ReplayInspector::simulate() {
+Result<void> ReplayInspector::simulate(const std::stop_token& stop) {
   using Clock = std::chrono::steady_clock;
   Result<server::LogPlayer> player = server::LogPlayer::create(replay_, server::program_modes());
   if (!player) return fail(player.error());
   Clock::duration took{};
-  for (std::unique_lock lock(mutex_); !stopping_;) {
+  for (std::unique_lock lock(mutex_); !stop.stop_requested();) {
     reached_ = player->simulation().tick();
     if (reached_ + kTicksKept >= wanted_tick_ && !recent_.contains(reached_)) {
       recent_.erase(recent_.begin(),
@@ -73,7 +64,7 @@ Result<void> ReplayInspector::simulate() {
       kept.tick_us = static_cast<std::uint32_t>(took / std::chrono::microseconds(1));
     }
     if (recent_.contains(wanted_tick_)) {
-      wanted_changed_.wait(lock);
+      wanted_changed_.wait(lock, stop, [&] { return !recent_.contains(wanted_tick_); });
       continue;
     }
     const net::Tick next = wanted_tick_ < reached_ ? 0 : reached_ + 1;

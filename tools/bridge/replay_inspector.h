@@ -16,25 +16,23 @@ class ReplayInspector {
  public:
   // Takes its own Replay, which only the background thread reads.
   explicit ReplayInspector(server::Replay replay);
-  ~ReplayInspector();
 
   // Never waits. If the simulation has not reached `tick`, it returns a slightly earlier tick, or
   // else a message for the viewer.
   Result<net::Inspection> inspect(net::Tick tick, net::UnitId unit);
 
  private:
-  Result<void> simulate();
+  Result<void> simulate(const std::stop_token& stop);
 
   server::Replay replay_;
   std::mutex mutex_;
-  std::condition_variable wanted_changed_;
+  std::condition_variable_any wanted_changed_;
   net::Tick wanted_tick_ = 0, reached_ = 0;
   net::UnitId wanted_unit_ = net::kNoUnit;
   // The wanted unit's recent ticks. Seeking back past them restarts the simulation from tick 0.
   std::map<net::Tick, net::Inspection> recent_;
   std::string error_;
-  bool stopping_ = false;
-  std::thread thread_;
+  std::jthread thread_;  // last, so that it is joined before the others are destroyed
 };
 
 }  // namespace tickmarch::tools

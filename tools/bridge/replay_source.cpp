@@ -46,13 +46,13 @@ std::string describe_timeline(const server::Replay& replay, const server::Replay
                               const server::Timeline& timeline) {
   const game::ModeInfo& mode = replay.start()->scenario->mode;
   const auto moment = [&](const server::Timeline::Point& point) {
-    std::vector<std::span<const std::int32_t>> rows;
+    std::vector<std::string> rows;
     const std::size_t width = mode.player_fields.size();
     for (std::size_t at = 0; width > 0 && at + width <= point.player_fields.size(); at += width) {
-      rows.push_back(std::span(point.player_fields).subspan(at, width));
+      rows.push_back(json_numbers(std::span(point.player_fields).subspan(at, width)));
     }
     return fmt::format(R"({{"tick":{},"playerFields":{},"removed":{}}})", point.tick,
-                       json_list(rows, describe_numbers),
+                       json_list(rows, std::identity()),
                        std::reduce(point.removed.begin(), point.removed.end()));
   };
   std::vector<std::string> marks;
@@ -111,7 +111,7 @@ class ReplaySource final : public PageSource {
 
     sim::PlayerId player = 0;
     const std::string fields = json_list(sections_.match().players, [&](const net::Player&) {
-      return describe_numbers(track_.player_fields(++player));
+      return json_numbers(track_.player_fields(++player));
     });
     response.add("frame", Section(fmt::format(
                               R"({{"tick":{},"playerFields":{},"news":[{}],"newsEnd":{},{}}})",
@@ -164,14 +164,10 @@ class ReplaySource final : public PageSource {
     // Without a simulation, the track still has the unit's path state and move state.
     net::Inspection states{.tick = track_.tick()};
     const server::UnitTable units = track_.units();
-    const auto name = [](const std::vector<std::string>& names, auto state) {
-      const auto index = static_cast<std::size_t>(state);
-      return index < names.size() ? names[index] : "unknown";
-    };
     if (const std::uint32_t slot = game::slot_of(unit); slot < units.size()) {
       states.unit = units.id(slot);
-      states.path_state = name(start().state_names.path, units.path_state[slot]);
-      states.move_state = name(start().state_names.move, units.move_state[slot]);
+      states.path_state = server::name_at(start().state_names.path, units.path_state[slot]);
+      states.move_state = server::name_at(start().state_names.move, units.move_state[slot]);
     }
     return fmt::format(R"("inspection":{},"shortfall":{})", describe_inspection(states),
                        json_text(simulated.error()));

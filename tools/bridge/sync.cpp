@@ -22,10 +22,8 @@ std::uint32_t read_unsigned(const server::Json& json) {
 SyncRequest read_sync_request(const server::Json& json) {
   json.allow_keys({"have", "newsFrom", "tick", "team", "camera", "debug", "unit", "meshType"});
   SyncRequest sync;
-  if (const auto have = json.find("have")) {
-    for (const server::Json& hash : have->members(kMaxSections)) {
-      sync.have.emplace(hash.key(), read_unsigned(hash));
-    }
+  for (const server::Json& hash : json.members_of("have", kMaxSections)) {
+    sync.have.emplace(hash.key(), read_unsigned(hash));
   }
   if (const auto from = json.find("newsFrom")) sync.news_from = read_unsigned(*from);
   if (const auto tick = json.find("tick")) sync.tick = read_unsigned(*tick);

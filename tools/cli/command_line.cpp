@@ -1,12 +1,11 @@
-#include "tickmarch/tools/cli/command_line.h"
-
+// Parses the command line, for run_command_line() in program.h.
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
-#include <algorithm>
 
 #include "tickmarch/maps/formats/suggest.h"
 #include "tickmarch/maps/formats/text.h"
+#include "tickmarch/tools/cli/program.h"
 #include "tickmarch/tools/cli/settings.h"
 
 namespace tickmarch::tools {

@@ -6,6 +6,7 @@
 #include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/server/game/text/json.h"
 #include "tickmarch/tools/cli/settings.h"
+#include "tickmarch/tools/cli/text.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -76,10 +77,8 @@ std::string toml_value(const Setting& setting, const std::string& text) {
 }
 
 std::string toml_line(const Setting& setting, const std::vector<std::string>& texts) {
-  std::string values;
-  for (const std::string& text : texts) {
-    values += (values.empty() ? "" : ", ") + toml_value(setting, text);
-  }
+  const std::string values =
+      joined(texts, ", ", [&](const std::string& text) { return toml_value(setting, text); });
   return key_of(setting) + " = " + (setting.repeats ? "[" + values + "]" : values);
 }
 

@@ -9,7 +9,6 @@
 #include <new>
 
 #include "tickmarch/server/modes/modes.h"
-#include "tickmarch/tools/cli/command_line.h"
 #include "tickmarch/tools/main.h"
 
 namespace tickmarch {

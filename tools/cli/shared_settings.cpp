@@ -47,6 +47,15 @@ server::LoadOptions loading_from(const Arguments& arguments) {
   return loading;
 }
 
+Setting bot_level_setting() {
+  return choice_setting("bot-level", "The bots' difficulty in a skirmish",
+                        {server::kBotLevelNames.begin(), server::kBotLevelNames.end()});
+}
+
+server::BotLevel bot_level_from(const Arguments& arguments) {
+  return arguments.text("bot-level") == "easy" ? server::BotLevel::Easy : server::BotLevel::Hard;
+}
+
 std::optional<std::uint64_t> parse_id(std::string_view text) {
   const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
   return parse_number<std::uint64_t>(text.substr(is_hex ? 2 : 0), is_hex ? 16 : 10);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "tickmarch/server/game/scenario/scenario.h"
+#include "tickmarch/server/modes/bots/bot.h"
 #include "tickmarch/tools/cli/command.h"
 
 namespace tickmarch::tools {
@@ -23,6 +24,9 @@ sim::Execution execution_from(const Arguments& arguments);
 
 Setting graph_setting();
 server::LoadOptions loading_from(const Arguments& arguments);  // needs "graph" and "threads"
+
+Setting bot_level_setting();
+server::BotLevel bot_level_from(const Arguments& arguments);
 
 // Parses a 64-bit id, in decimal or in hexadecimal after "0x".
 std::optional<std::uint64_t> parse_id(std::string_view text);

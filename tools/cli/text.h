@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "tickmarch/maps/geometry.h"
 
@@ -18,6 +19,16 @@ inline double in_cells(std::int64_t length) { return static_cast<double>(length)
 
 std::string joined(const auto& items, std::string_view separator = ", ") {
   return fmt::format("{}", fmt::join(items, separator));
+}
+
+// Joins the texts that `describe` gives for the items, in order.
+std::string joined(const auto& items, std::string_view separator, auto describe) {
+  std::string text;
+  for (bool first = true; const auto& item : items) {
+    if (!std::exchange(first, false)) text += separator;
+    text += describe(item);
+  }
+  return text;
 }
 
 // Empty unless the whole text is one number that fits the type. An integer may be given a base.

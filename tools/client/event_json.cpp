@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "tickmarch/server/game/scenario/mode_registry.h"
 #include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/server/game/text/json.h"
 #include "tickmarch/tools/cli/text.h"
@@ -119,9 +120,8 @@ std::string state_json(const net::Client& client, net::Tick tick) {
 }
 
 std::optional<std::string_view> notice_name(net::NoticeKind kind, const net::MatchInfo& match) {
-  constexpr std::array<std::string_view, 3> kBuiltIn = {"arrived", "gave_up", "removed"};
   const auto index = static_cast<std::size_t>(kind), own = index - net::kFirstOwnKind;
-  if (index < kBuiltIn.size()) return kBuiltIn[index];
+  if (index < server::kEventNames.size()) return server::kEventNames[index];
   if (own < match.notice_names.size()) return match.notice_names[own];
   return std::nullopt;
 }

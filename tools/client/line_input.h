@@ -27,8 +27,8 @@ class LineInput {
 
   int descriptor_;
   std::string buffer_;
-  std::size_t start_ = 0,
-              scanned_ = 0;  // in buffer_: the current line, and the first unscanned byte
+  std::size_t start_ = 0;    // of the current line, in buffer_
+  std::size_t scanned_ = 0;  // the first byte that has not been checked for a line end
   bool ended_ = false;
   std::size_t width_ = 0;  // bytes per code unit; 0 until the encoding is known
   bool big_endian_ = false;

@@ -1,6 +1,5 @@
 #include <cstdio>
 
-#include "tickmarch/maps/formats/text.h"
 #include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/server/hosting/admin/admin.h"
 #include "tickmarch/server/hosting/base/addresses.h"

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "tickmarch/server/game/text/escape.h"
-#include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/bots/bots.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/cli/shared_settings.h"
@@ -21,9 +20,9 @@ ExitStatus run_bots(const Arguments& arguments) {
   const BotSettings settings{.count = arguments.integer<int>("count"),
                              .client = std::move(*client),
                              .seed = arguments.integer<std::uint64_t>("seed"),
-                             .squad_size = arguments.integer<int>("squad"),
-                             .seconds_between_orders = arguments.number("interval"),
-                             .level = bot_level_from(arguments)};
+                             .style = {.level = bot_level_from(arguments),
+                                       .squad_size = arguments.integer<int>("squad"),
+                                       .seconds_between_orders = arguments.number("interval")}};
 
   const std::atomic<bool>& stop = stop_on_signals();
   const auto start = std::chrono::steady_clock::now();

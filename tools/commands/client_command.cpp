@@ -20,9 +20,10 @@ ExitStatus run_client(const Arguments& arguments) {
   }
   const auto client = net::UdpClient::connect(arguments.text("address"), std::move(*options));
   if (!client) return fail(client.error());
-  return StdioClient(**client, {arguments.integer<net::Tick>("every"),
-                                arguments.text("ticket-file"), arguments.on("unready")})
-      .run(stop_on_signals());
+  return run_stdio_client(**client,
+                          {arguments.integer<net::Tick>("every"), arguments.text("ticket-file"),
+                           arguments.on("unready")},
+                          stop_on_signals());
 }
 
 }  // namespace

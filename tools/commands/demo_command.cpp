@@ -1,5 +1,4 @@
 #include "tickmarch/server/modes/modes.h"
-#include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/bridge/bridge.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/demo/local_server.h"

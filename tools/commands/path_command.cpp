@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cmath>
 #include <optional>
 
 #include "tickmarch/tools/cli/command.h"
@@ -23,6 +24,17 @@ constexpr std::size_t kMaxQueriesDrawn = 100;
 std::string coord_json(Coord coord) {
   const double cells = in_cells(coord);
   return coord % kCell == 0 ? fmt::format("{:.1f}", cells) : fmt::format("{}", cells);
+}
+
+// The route's length in cells, without its links.
+double walked_length(const sim::Route& route) {
+  double cells = 0;
+  for (std::size_t i = 1; i < route.points.size(); ++i) {
+    if (route.points[i].by_link != 0) continue;
+    const Vec2 leg = route.points[i].place.at - route.points[i - 1].place.at;
+    cells += std::hypot(leg.x, leg.y) / kCell;
+  }
+  return cells;
 }
 
 std::string json_line(std::size_t query, const sim::PathResult& plan, std::int64_t cost,
@@ -82,24 +94,9 @@ double answer_all(const PathJob& job, Pathfinder& finder, bool json) {
 
 // Repeats the searches, so that drawing is not part of the reported time.
 Result<void> draw(const PathJob& job, Pathfinder& finder, const std::string& file) {
-  PathSvg svg(job.map.terrain, job.options.profile.costs);
   const std::size_t count = std::min(job.queries.size(), kMaxQueriesDrawn);
   if (count < job.queries.size()) fmt::print(stderr, "note: drawing the first {} queries\n", count);
-  for (const auto& outline : finder.outlines()) svg.add_polygon(outline);
-  sim::PathResult plan;
-  for (const PathQuery& query : std::span(job.queries).first(count)) {
-    if (job.options.kind != SearchKind::Navmesh) {
-      finder.find(query, false, plan);
-      svg.add_explored(finder.explored());
-      svg.add_route(plan.route, false);
-    }
-    if (job.smooth) {
-      finder.find(query, true, plan);
-      svg.add_route(plan.route, true);
-    }
-    svg.add_ends(query.from.at, query.to.at);
-  }
-  return save_svg(file, svg.svg());
+  return save_svg(file, path_svg(job, finder, count));
 }
 
 ExitStatus find_paths(const Arguments& arguments) {

@@ -11,8 +11,7 @@ ExitStatus run_play(const Arguments& arguments) {
   }
   const Result<net::ClientOptions> options = client_options_from(arguments);
   if (!options) return fail(options.error());
-  return play_in_browser(arguments.text("address"), *options, page_options_from(arguments),
-                         stop_on_signals());
+  return play_in_browser(arguments.text("address"), *options, arguments, stop_on_signals());
 }
 
 }  // namespace

@@ -2,11 +2,11 @@
 
 #include <optional>
 
+#include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/server/game/match/match.h"
 #include "tickmarch/server/hosting/stats/durations.h"
 #include "tickmarch/server/modes/bots/bot_seats.h"
 #include "tickmarch/server/modes/modes.h"
-#include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/bots/bot_match.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/cli/shared_settings.h"
@@ -34,7 +34,7 @@ server::DurationHistogram play(server::Match& match, server::BotSeats& bots,
   using Clock = std::chrono::steady_clock;
   const server::Simulation& simulation = match.simulation();
   std::optional<TraceWriter> trace;
-  if (output) trace.emplace(*output, simulation).write(simulation);
+  if (output) trace.emplace(*output, match.scenario()).write(simulation);
   server::DurationHistogram times;
   Progress progress("running", match.scenario().ticks);
   for (int warnings = 0; !match.over() && !(output && output->failed());) {

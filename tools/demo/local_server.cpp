@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "tickmarch/server/hosting/source/live_match.h"
-#include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/cli/signals.h"

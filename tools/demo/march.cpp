@@ -49,8 +49,9 @@ Result<void> demo_march(const Arguments& arguments) {
   if (!scenario) return fail(scenario.error());
   server::MatchPlan plan{.seating = {.players = kDemoPlayers}};
   if (arguments.has("speed")) plan.policy.speed = static_cast<int>(arguments.integer("speed"));
-  const Result<Played> played = play_with_bots(
-      *scenario, plan, {.seconds_between_orders = arguments.number("seconds")}, arguments);
+  const Result<Played> played =
+      play_with_bots(*scenario, plan,
+                     {.style = {.seconds_between_orders = arguments.number("seconds")}}, arguments);
   if (!played) return fail(played.error());
   const Result<server::Replay> replay = server::Replay::open(played->status.replay);
   if (!replay) return fail(replay.error());

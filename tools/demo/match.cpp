@@ -43,8 +43,7 @@ Result<void> play_in_person(const server::Scenario& scenario, server::MatchPlan 
   plan.policy.pause_time = 1h;
   plan.policy.debug = true;
   const auto status = host_while(scenario, plan, 0, arguments, [&](const std::string& address) {
-    return play_in_browser(address, {.name = "player"}, page_options_from(arguments),
-                           stop_on_signals());
+    return play_in_browser(address, {.name = "player"}, arguments, stop_on_signals());
   });
   if (!status) return fail(status.error());
   if (!status->replay.empty()) fmt::print("Replay     {}\n", status->replay);

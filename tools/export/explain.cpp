@@ -1,5 +1,4 @@
-#include "tickmarch/tools/export/explain.h"
-
+// `replay explain`: prints one unit's orders and routes, and the reason for each change of route.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +6,7 @@
 #include "tickmarch/server/game/replay/log_player.h"
 #include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tools/cli/text.h"
+#include "tickmarch/tools/export/replay_jobs.h"
 
 namespace tickmarch::tools {
 namespace {

@@ -96,9 +96,8 @@ void write_order(Row row, const sim::Order& order, const game::ModeInfo& mode) {
 }
 
 void write_edit(Row row, const maps::Edit& edit) {
-  const auto kind = static_cast<std::size_t>(edit.kind);
   const auto [low, high] = edit.cells;
-  row.text("event", kind < server::kEditNames.size() ? server::kEditNames[kind] : "unknown")
+  row.text("event", server::name_at(server::kEditNames, edit.kind))
       .skip(3)
       .point("from", true, low.x, low.y)
       .point("to", true, high.x, high.y)

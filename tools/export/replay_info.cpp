@@ -1,5 +1,4 @@
-#include "tickmarch/tools/export/replay_info.h"
-
+// The report of `replay info`, which replay_jobs.h declares.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,6 +10,7 @@
 #include "tickmarch/server/game/text/json.h"
 #include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tools/cli/text.h"
+#include "tickmarch/tools/export/replay_jobs.h"
 
 namespace tickmarch::tools {
 namespace {
@@ -84,9 +84,9 @@ InfoField result_field(const std::optional<server::ReplayEnd>& end) {
   try {
     const server::JsonDocument document(end->result_json);
     const server::Json result(document);
-    std::vector<std::string> winners;
+    std::vector<int> winners;
     for (const server::Json& winner : result["winners"].items()) {
-      winners.push_back(std::to_string(winner.integer(1, sim::kMaxPlayers)));
+      winners.push_back(winner.integer(1, sim::kMaxPlayers));
     }
     const char* label = winners.empty()       ? ""
                         : winners.size() == 1 ? " for player "
@@ -106,19 +106,17 @@ std::string replay_info_text(const server::Replay& replay, bool as_json) {
   const server::ReplaySummary summary = replay.summarise();
   std::vector<InfoField> fields;
   if (replay.start()) fields = start_fields(replay, summary.ticks);
-  std::vector<std::string> damage = summary.damage;
-  for (std::string& text : damage) text = json_text(text);
-  fields.insert(fields.end(),
-                {plain_field("ticks", summary.ticks),
-                 summary.hash ? text_field("hash", server::hash_text(*summary.hash))
-                              : InfoField{"hash", "", "null"},
-                 plain_field("orders", summary.orders),
-                 plain_field("edits", summary.edits),
-                 players_field(replay, summary.players),
-                 plain_field("complete", summary.end.has_value()),
-                 result_field(summary.end),
-                 plain_field("bytes", replay.size()),
-                 {"damage", joined(summary.damage, "; "), "[" + joined(damage) + "]"}});
+  fields.insert(fields.end(), {plain_field("ticks", summary.ticks),
+                               summary.hash ? text_field("hash", server::hash_text(*summary.hash))
+                                            : InfoField{"hash", "", "null"},
+                               plain_field("orders", summary.orders),
+                               plain_field("edits", summary.edits),
+                               players_field(replay, summary.players),
+                               plain_field("complete", summary.end.has_value()),
+                               result_field(summary.end),
+                               plain_field("bytes", replay.size()),
+                               {"damage", joined(summary.damage, "; "),
+                                "[" + joined(summary.damage, ", ", json_text) + "]"}});
 
   std::vector<std::string> parts;
   for (const InfoField& field : fields) {

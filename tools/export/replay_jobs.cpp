@@ -44,7 +44,7 @@ Result<void> trace_by_simulating(const Replay& replay, const ExportJob& job, Out
       server::LogPlayer::create(replay, server::program_modes(), job.execution);
   if (!log) return fail(log.error());
   const server::Simulation& simulation = log->simulation();
-  TraceWriter trace(output, simulation);
+  TraceWriter trace(output, simulation.scenario());
   Progress progress("exporting", std::min(job.range.to, replay.last_tick()));
   for (Result<bool> more = true;; more = log->step()) {
     if (!more) return fail(more.error() + "; --track exports it without simulating");
@@ -55,7 +55,9 @@ Result<void> trace_by_simulating(const Replay& replay, const ExportJob& job, Out
 }
 
 Result<void> trace_from_track(const Replay& replay, TickRange range, OutputFile& output) {
-  TraceWriter trace(output, replay.start());
+  const server::ReplayStart start =
+      replay.start().value_or(server::ReplayStart{std::make_shared<server::Scenario>()});
+  TraceWriter trace(output, *start.scenario, start.state_names);
   server::TrackPlayer track(replay);
   Progress progress("exporting", std::min(range.to, replay.last_tick()) - range.from);
   for (bool more = track.seek(range.from); more && track.tick() <= range.to && !output.failed();
@@ -72,9 +74,9 @@ Result<void> trace_from_track(const Replay& replay, TickRange range, OutputFile&
 Result<std::string> verify_replay(const std::filesystem::path& file, sim::Execution execution) {
   const Result<Replay> replay = Replay::open(file);
   if (!replay) return fail(replay.error());
-  Result<std::string> verdict = verify(*replay, execution);
-  if (!verdict) return fail(file.string() + ": " + verdict.error());
-  return verdict;
+  return verify(*replay, execution).map_error([&](const auto& why) {
+    return file.string() + ": " + why;
+  });
 }
 
 Result<void> export_replay(const ExportJob& job) {

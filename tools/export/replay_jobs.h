@@ -1,4 +1,4 @@
-// The work of `replay verify` and `replay export`.
+// The work of `replay info`, `replay verify`, `replay explain` and `replay export`.
 #pragma once
 
 #include <filesystem>
@@ -9,9 +9,17 @@
 
 namespace tickmarch::tools {
 
+// The report of `replay info`: the map, players, length and result, as lines of text or one JSON
+// object.
+std::string replay_info_text(const server::Replay& replay, bool as_json);
+
 // Re-simulates the replay and checks every hash, then decodes its track. Returns a sentence that
 // says how much was verified. Errors begin with the path.
 Result<std::string> verify_replay(const std::filesystem::path& file, sim::Execution execution);
+
+// Re-simulates the replay with the unit trace on, and prints a line for each event in the range.
+Result<void> explain_unit(const server::Replay& replay, game::UnitId unit, TickRange range,
+                          sim::Execution execution);
 
 struct ExportJob {
   std::filesystem::path replay;

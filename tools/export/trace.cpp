@@ -12,7 +12,7 @@ constexpr std::size_t kBlockBytes = 1 << 18;
 constexpr std::size_t kMaxNumbersBytes = 200;  // with their keys
 constexpr std::size_t kMaxDigits = 11;
 
-std::string name_at(const std::vector<std::string>& names, std::size_t index) {
+std::string name_or_number(const std::vector<std::string>& names, std::size_t index) {
   return index < names.size() ? names[index] : std::to_string(index);
 }
 
@@ -23,38 +23,23 @@ char* put(char* at, std::integral auto number) {
 
 }  // namespace
 
-TraceWriter::TraceWriter(OutputFile& output, const server::Simulation& simulation)
+TraceWriter::TraceWriter(OutputFile& output, const server::Scenario& scenario,
+                         const server::StateNames& states)
     : output_(output) {
-  prepare(server::current_state_names(), simulation.scenario().setup.unit_types,
-          simulation.mode().unit_fields);
-}
-
-TraceWriter::TraceWriter(OutputFile& output, const std::optional<server::ReplayStart>& start)
-    : output_(output) {
-  if (start) {
-    prepare(start->state_names, start->scenario->setup.unit_types,
-            start->scenario->mode.unit_fields);
-  } else {
-    prepare(server::current_state_names(), {}, {});
-  }
-}
-
-void TraceWriter::prepare(const server::StateNames& states, std::span<const sim::UnitType> types,
-                          std::span<const game::Field> fields) {
   const bool csv = output_.format() == RowFormat::Csv;
   for (std::size_t state = 0; state < states_.size(); ++state) {
-    const std::string path = name_at(states.path, state % 16);
-    const std::string move = name_at(states.move, state / 16);
+    const std::string path = name_or_number(states.path, state % 16);
+    const std::string move = name_or_number(states.move, state / 16);
     states_[state] = csv ? fmt::format(",{},{}\n", csv_text(path), csv_text(move))
                          : fmt::format(",\"path_state\":{},\"move_state\":{}}}\n", json_text(path),
                                        json_text(move));
   }
   std::size_t row_bytes =
       kMaxNumbersBytes + std::ranges::max(states_, {}, &std::string::size).size();
-  for (const sim::UnitType& type : types) {
+  for (const sim::UnitType& type : scenario.setup.unit_types) {
     row_bytes += types_.emplace_back(",\"type\":" + json_text(type.name)).size();
   }
-  for (const game::Field& field : fields) {
+  for (const game::Field& field : scenario.mode.unit_fields) {
     const char* before = field_keys_.empty() ? ",\"fields\":{" : ",";
     row_bytes += field_keys_.emplace_back(before + json_text(field.name) + ":").size() + kMaxDigits;
   }

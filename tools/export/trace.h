@@ -14,16 +14,14 @@ namespace tickmarch::tools {
 
 class TraceWriter {
  public:
-  // Both write the header. The output must outlive this.
-  TraceWriter(OutputFile& output, const server::Simulation& simulation);
-  TraceWriter(OutputFile& output, const std::optional<server::ReplayStart>& start);
+  // Writes the header. The output must outlive this.
+  TraceWriter(OutputFile& output, const server::Scenario& scenario,
+              const server::StateNames& states = server::current_state_names());
 
   void write(const server::Simulation& simulation) { write(simulation.tick(), simulation.units()); }
   void write(sim::Tick tick, const server::UnitTable& units);
 
  private:
-  void prepare(const server::StateNames& states, std::span<const sim::UnitType> types,
-               std::span<const game::Field> fields);
   char* put_details(char* at, const server::UnitTable& units, std::uint32_t slot) const;
 
   OutputFile& output_;

@@ -1,4 +1,5 @@
-// The settings of `tickmarch path`, and the job that they describe, with its files loaded.
+// The settings of `tickmarch path`, and the job that they describe, with its files loaded. Errors
+// name the flag or the file.
 #pragma once
 
 #include <string>
@@ -21,5 +22,10 @@ struct PathJob {
 
 std::vector<Setting> path_settings();
 ExitStatus read_path_job(const Arguments& arguments, PathJob& job);
+
+// "X,Y:X,Y" or "X,Y:X,Y:COST".
+Result<maps::Link> parse_link(std::string_view text);
+// Applies a cost factor such as "S=2".
+Result<void> apply_cost(std::string_view text, maps::Costs& costs);
 
 }  // namespace tickmarch::tools

@@ -31,62 +31,82 @@ std::string cells_where(const maps::Terrain& terrain, Wanted wanted) {
   return data;
 }
 
-}  // namespace
+// What the searches did. Each string is SVG path data.
+struct Drawing {
+  std::vector<bool> explored;  // by cell
+  std::string mesh, rough, smooth, links, starts, goals;
+};
 
-PathSvg::PathSvg(const maps::Terrain& terrain, const maps::Costs& costs)
-    : terrain_(terrain), costs_(costs), explored_(terrain.cells().size()) {}
-
-void PathSvg::add_polygon(std::span<const Place> corners) {
-  for (const Place& corner : corners) {
-    add_point(mesh_, &corner == corners.data() ? 'M' : 'L', corner.at);
-  }
-  mesh_ += 'z';
-}
-
-void PathSvg::add_explored(std::span<const Cell> cells) {
-  for (const Cell cell : cells) explored_[cell.y * terrain_.width() + cell.x] = true;
-}
-
-void PathSvg::add_route(const sim::Route& route, bool smooth) {
+void add_route(const sim::Route& route, std::string& walked, std::string& links) {
   for (std::size_t i = 0; i < route.points.size(); ++i) {
     const sim::Waypoint& point = route.points[i];
-    add_point(smooth ? smooth_ : rough_, i == 0 || point.by_link != 0 ? 'M' : 'L', point.place.at);
+    add_point(walked, i == 0 || point.by_link != 0 ? 'M' : 'L', point.place.at);
     if (point.by_link == 0) continue;
-    add_point(links_, 'M', route.points[i - 1].place.at);
-    add_point(links_, 'L', point.place.at);
+    add_point(links, 'M', route.points[i - 1].place.at);
+    add_point(links, 'L', point.place.at);
   }
 }
 
 // A line of no length with round ends is a dot.
-void PathSvg::add_ends(Vec2 start, Vec2 goal) {
-  add_point(starts_, 'M', start);
-  starts_ += "h0";
-  add_point(goals_, 'M', goal);
-  goals_ += "h0";
+void add_dot(std::string& data, Vec2 at) {
+  add_point(data, 'M', at);
+  data += "h0";
 }
 
-std::string PathSvg::svg() const {
+Drawing draw_searches(const PathJob& job, Pathfinder& finder, std::size_t count) {
+  const maps::Terrain& terrain = job.map.terrain;
+  Drawing drawn{std::vector<bool>(terrain.cells().size())};
+  for (const std::vector<Place>& polygon : finder.outlines()) {
+    for (const Place& corner : polygon) {
+      add_point(drawn.mesh, &corner == polygon.data() ? 'M' : 'L', corner.at);
+    }
+    drawn.mesh += 'z';
+  }
+  sim::PathResult plan;
+  for (const PathQuery& query : std::span(job.queries).first(count)) {
+    if (job.options.kind != SearchKind::Navmesh) {
+      finder.find(query, false, plan);
+      for (const Cell at : finder.explored()) drawn.explored[at.y * terrain.width() + at.x] = true;
+      add_route(plan.route, drawn.rough, drawn.links);
+    }
+    if (job.smooth) {
+      finder.find(query, true, plan);
+      add_route(plan.route, drawn.smooth, drawn.links);
+    }
+    add_dot(drawn.starts, query.from.at);
+    add_dot(drawn.goals, query.to.at);
+  }
+  return drawn;
+}
+
+}  // namespace
+
+std::string path_svg(const PathJob& job, Pathfinder& finder, std::size_t count) {
+  const maps::Terrain& terrain = job.map.terrain;
+  const Drawing drawn = draw_searches(job, finder, count);
   struct Layer {
     std::string_view name, colour;
     double line_pixels;  // 0 fills
     std::string data;
   };
-  const auto factor = [&](Cell cell) { return terrain_.factor(costs_, cell); };
-  const auto explored = [&](Cell cell) { return explored_[cell.y * terrain_.width() + cell.x]; };
+  const auto factor = [&](Cell cell) { return terrain.factor(job.options.profile.costs, cell); };
+  const auto explored = [&](Cell cell) {
+    return drawn.explored[cell.y * terrain.width() + cell.x];
+  };
   const std::vector<Layer> layers = {
-      {"impassable", "#3d4451", 0, cells_where(terrain_, [&](Cell c) { return factor(c) == 0; })},
-      {"slow", "#dcc9a0", 0, cells_where(terrain_, [&](Cell c) { return factor(c) > 1; })},
-      {"explored", "#56b4e9", 0, cells_where(terrain_, explored)},
-      {"navmesh", "#56b4e9", 1, mesh_},
-      {"searched", "#e69f00", 2, rough_},
-      {"smoothed", "#c2185b", 2, smooth_},
-      {"link", "#7e57c2", 1, links_},
-      {"start", "#009e73", 10, starts_},
-      {"goal", "#d55e00", 10, goals_}};
+      {"impassable", "#3d4451", 0, cells_where(terrain, [&](Cell c) { return factor(c) == 0; })},
+      {"slow", "#dcc9a0", 0, cells_where(terrain, [&](Cell c) { return factor(c) > 1; })},
+      {"explored", "#56b4e9", 0, cells_where(terrain, explored)},
+      {"navmesh", "#56b4e9", 1, drawn.mesh},
+      {"searched", "#e69f00", 2, drawn.rough},
+      {"smoothed", "#c2185b", 2, drawn.smooth},
+      {"link", "#7e57c2", 1, drawn.links},
+      {"start", "#009e73", 10, drawn.starts},
+      {"goal", "#d55e00", 10, drawn.goals}};
 
   const double scale =
-      static_cast<double>(kLongSidePixels) / std::max(terrain_.width(), terrain_.height());
-  const double height = scale * terrain_.height();
+      static_cast<double>(kLongSidePixels) / std::max(terrain.width(), terrain.height());
+  const double height = scale * terrain.height();
   std::string drawing, legend;
   int x = 8;
   for (const Layer& layer : layers) {
@@ -113,7 +133,7 @@ std::string PathSvg::svg() const {
 {6}</g>
 </svg>
 )svg",
-      kLongSidePixels, height + kLegendPixels, scale, terrain_.width(), terrain_.height(), drawing,
+      kLongSidePixels, height + kLegendPixels, scale, terrain.width(), terrain.height(), drawing,
       legend);
 }
 

@@ -1,7 +1,5 @@
 #include "tickmarch/tools/path/pathfinder.h"
 
-#include <cmath>
-
 #include "tickmarch/maps/navmesh/bake.h"
 #include "tickmarch/sim/path/grid/grid_navigator.h"
 #include "tickmarch/sim/path/grid/grid_search.h"
@@ -147,16 +145,6 @@ Result<std::unique_ptr<Pathfinder>> make_pathfinder(maps::Map& map,
   auto navigator = sim::make_mesh_navigator(map, profiles);
   if (!navigator) return fail(navigator.error());
   return std::make_unique<MeshPathfinder>(map, std::move(*navigator), options.profile.radius);
-}
-
-double walked_length(const sim::Route& route) {
-  double cells = 0;
-  for (std::size_t i = 1; i < route.points.size(); ++i) {
-    if (route.points[i].by_link != 0) continue;
-    const Vec2 leg = route.points[i].place.at - route.points[i - 1].place.at;
-    cells += std::hypot(leg.x, leg.y) / kCell;
-  }
-  return cells;
 }
 
 }  // namespace tickmarch::tools

@@ -45,7 +45,4 @@ class Pathfinder {
 Result<std::unique_ptr<Pathfinder>> make_pathfinder(maps::Map& map,
                                                     const PathfinderOptions& options);
 
-// The route's length in cells, without its links.
-double walked_length(const sim::Route& route);
-
 }  // namespace tickmarch::tools

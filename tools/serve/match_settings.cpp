@@ -7,7 +7,6 @@
 #include "tickmarch/server/hosting/server.h"
 #include "tickmarch/server/modes/modes.h"
 #include "tickmarch/server/modes/sandbox/sandbox.h"
-#include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/serve/settings.h"
 

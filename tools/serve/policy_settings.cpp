@@ -1,6 +1,5 @@
 // The flags for the lobby, pauses, dropped players and spectators. server/hosting/room/plan.h lists
 // the steps for adding one.
-#include "tickmarch/tools/bots/bot_level.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/serve/settings.h"
 
