@@ -87,10 +87,8 @@ std::span<const GraphEdit> NavGraphs::take_repaired() {
       if (on != graph) continue;
       if (!merges) repaired_.push_back({graph, edit});
       std::optional<maps::Edit>& all = merged[edit.kind == maps::EditKind::Block ? 0 : 1];
-      const auto [low, high] = all.value_or(edit).cells;
-      all = {edit.kind,
-             {{std::min(low.x, edit.cells.low.x), std::min(low.y, edit.cells.low.y)},
-              {std::max(high.x, edit.cells.high.x), std::max(high.y, edit.cells.high.y)}}};
+      all = {edit.kind, maps::including(maps::including(all.value_or(edit).cells, edit.cells.low),
+                                        edit.cells.high)};
     }
     for (const std::optional<maps::Edit>& all : merged) {
       if (merges && all) repaired_.push_back({graph, *all});

@@ -61,7 +61,7 @@ void UnseenEdits::add_piece(const maps::Edit& piece) {
       for (auto n = newest_[chain_of(x, y)]; n > (clears ? 0 : under); n = older_[n - 1]) {
         maps::Edit& edit = edits_[n - 1];
         if (clears && edit.cells == piece.cells) undo(edit);
-        if (overlap(edit.cells, piece.cells)) under = std::max(under, n);
+        if (maps::overlap(edit.cells, piece.cells)) under = std::max(under, n);
       }
     }
   }
@@ -81,7 +81,9 @@ void UnseenEdits::take_seen(const std::function<bool(CellRect)>& sees_any,
   for (std::size_t i = edits_.size(); i-- > 0;) {
     const maps::Edit edit = edits_[i];
     if (edit.cells == kUndone) continue;
-    const auto covers = [&](const maps::Edit& newer) { return overlap(newer.cells, edit.cells); };
+    const auto covers = [&](const maps::Edit& newer) {
+      return maps::overlap(newer.cells, edit.cells);
+    };
     if (sees_any(edit.cells) || std::ranges::any_of(found, covers)) {
       found.push_back(edit);
     } else {

@@ -5,13 +5,10 @@
 #include <functional>
 #include <vector>
 
+#include "tickmarch/maps/bounds.h"
 #include "tickmarch/maps/terrain.h"
 
 namespace tickmarch::sim {
-
-constexpr bool overlap(CellRect a, CellRect b) {
-  return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y;
-}
 
 class UnseenEdits {
  public:

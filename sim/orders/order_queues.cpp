@@ -18,7 +18,7 @@ bool is_escorted(OrderKind kind) {
 // Older orders have the right of way. The values step down by two, which leaves the one between
 // for a patrol's way back. Units of equal priority do not step round each other, so each team's
 // values start at another point of the range.
-std::int32_t priority_of(std::uint32_t orders_before, TeamId team) {
+std::int32_t priority_for(std::uint32_t orders_before, TeamId team) {
   constexpr std::uint32_t kAges = kMaxPriority / 2 - 1;
   const std::uint32_t age = (orders_before + team * (kAges / 4 / kMaxPlayers)) % kAges;
   return kMaxPriority - 2 * static_cast<std::int32_t>(age);
@@ -48,7 +48,7 @@ GroupId OrderQueues::group_for(const Order& order, const ModeOrder* attached, Te
     }
   }
   const GroupId id = groups_.acquire();
-  const std::int32_t priority = priority_of(created_counts_[team]++, team);
+  const std::int32_t priority = priority_for(created_counts_[team]++, team);
   groups_[id] = {.goal = order.to,
                  .leader = follows ? order.target : 0,
                  .player = order.player,

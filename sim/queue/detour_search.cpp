@@ -1,8 +1,8 @@
 #include "tickmarch/sim/queue/detour_search.h"
 
 #include <algorithm>
-#include <functional>
-#include <utility>
+
+#include "tickmarch/maps/bounds.h"
 
 namespace tickmarch::sim {
 namespace {
@@ -84,8 +84,7 @@ void DetourSearch::reach(std::int32_t node, std::int32_t cost, std::int32_t towa
   const int down = std::max({start_bounds_.low.y - cell.y, cell.y - start_bounds_.high.y, 0});
   const int estimate = cost + kStraightCost * std::max(across, down) +
                        (kDiagonalCost - kStraightCost) * std::min(across, down);
-  open_.push_back(static_cast<std::uint64_t>(estimate) << 32 | static_cast<std::uint32_t>(node));
-  std::ranges::push_heap(open_, std::greater());
+  open_.push(heap_key(estimate, node));
 }
 
 Work DetourSearch::attach_next() {
@@ -107,24 +106,19 @@ Work DetourSearch::attach_next() {
   if (node >= 0) {
     ++nodes_[node].starts_waiting;
     ++unsettled_starts_;
-    CellRect& box = start_bounds_;
-    box = {{std::min(box.low.x, node % side_), std::min(box.low.y, node / side_)},
-           {std::max(box.high.x, node % side_), std::max(box.high.y, node / side_)}};
+    start_bounds_ = maps::including(start_bounds_, {node % side_, node / side_});
   }
   return work;
 }
 
 Work DetourSearch::settle_next() {
   Work work = 16;
-  if (open_.empty() || unsettled_starts_ == 0 ||
-      std::cmp_greater(open_.front() >> 32, dearest_estimate_)) {
+  if (open_.empty() || unsettled_starts_ == 0 || priority_of(open_.top()) > dearest_estimate_) {
     phase_ = Phase::Trace;
     return work;
   }
-  std::ranges::pop_heap(open_, std::greater());
-  const auto node = static_cast<std::int32_t>(open_.back());
-  const auto estimate = static_cast<std::int64_t>(open_.back() >> 32);
-  open_.pop_back();
+  const std::int64_t estimate = priority_of(open_.top());
+  const auto node = static_cast<std::int32_t>(index_of(open_.pop()));
   if (nodes_[node].settled) return work;
   nodes_[node].settled = true;
   unsettled_starts_ -= nodes_[node].starts_waiting;

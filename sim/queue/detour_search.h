@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "tickmarch/sim/path/common/min_heap.h"
 #include "tickmarch/sim/path/navigator.h"
 #include "tickmarch/sim/queue/blockers.h"
 
@@ -55,7 +56,7 @@ class DetourSearch final : public Search {
   std::size_t unsettled_starts_ = 0, held_up_start_ = 0;
   std::int64_t dearest_estimate_ = 0;  // the flood goes no further
   std::vector<Node> nodes_;
-  std::vector<std::uint64_t> open_;
+  MinHeap open_;
 
   std::vector<Route> routes_;
   std::size_t traced_count_ = 0;

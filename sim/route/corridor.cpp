@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "tickmarch/maps/bounds.h"
 #include "tickmarch/sim/units.h"
 
 namespace tickmarch::sim {
@@ -144,8 +145,7 @@ Vec2 Corridor::probe(const Navigator& navigator, Place from, Vec2 to, Coord pric
 }
 
 std::uint32_t Corridor::last_leg_near(CellRect cells, Coord margin) const {
-  const Vec2 low{cells.low.x * kCell - margin, cells.low.y * kCell - margin};
-  const Vec2 high{(cells.high.x + 1) * kCell + margin, (cells.high.y + 1) * kCell + margin};
+  const auto [low, high] = maps::box_of(cells, margin);
   for (std::uint32_t i = last(); i > 0; --i) {
     const Vec2 to = point(i).place.at;
     if (crosses_box(point(i).by_link != 0 ? to : point(i - 1).place.at, to, low, high)) return i;

@@ -5,15 +5,9 @@
 #include <bitset>
 #include <utility>
 
+#include "tickmarch/maps/bounds.h"
+
 namespace tickmarch::sim {
-namespace {
-
-Coord distance_to(CellRect cells, Vec2 point) {
-  return distance(point, {std::clamp(point.x, cells.low.x * kCell, (cells.high.x + 1) * kCell),
-                          std::clamp(point.y, cells.low.y * kCell, (cells.high.y + 1) * kCell)});
-}
-
-}  // namespace
 
 PathFollower::PathFollower(const Setup& setup, const NavGraphs& graphs, Units& units,
                            OrderQueues& orders, RequestQueue& requests, Mover& mover,
@@ -231,7 +225,7 @@ void PathFollower::react_to_clearing(UnitId unit, CellRect cells) {
   const Vec2 goal = way.asked_goal().at;
   // No way through the cells costs less than this, unless it takes a link. What is left of the
   // route costs no more than the whole did.
-  const Coord through = distance_to(cells, units_.at(unit)) + distance_to(cells, goal);
+  const Coord through = maps::distance_to(units_.at(unit), cells) + maps::distance_to(goal, cells);
   if (through >= way.cost() && way.end().at == goal && setup_.map.links.empty()) return;
   if (TraceEvent* event = trace_.add(unit, TraceKind::ShortcutOpened)) event->cells = cells;
   reroute(unit);

@@ -100,20 +100,13 @@ struct World::Systems {
   void react_to_edit(const GraphEdit& repaired) {
     follower.react_to_edit(repaired);
     if (repaired.edit.kind != maps::EditKind::Block) return;
-    // The circle holds every unit whose body may touch the cells.
-    const auto [low, high] = repaired.edit.cells;
-    const Vec2 middle = scaled(centre_of(low) + centre_of(high), 1, 2);
-    const Coord radius = distance(middle, centre_of(high)) + 3 * kCell + kMaxRadius / 2;
-    index.find(middle, radius, SpatialIndex::kEveryTeam, nearby);
+    // Any unit that is in or beside the cells touches this circle.
+    const maps::Box box = maps::box_of(repaired.edit.cells, kCell);
+    index.find(box.middle(), distance(box.middle(), box.high), SpatialIndex::kEveryTeam, nearby);
     std::ranges::sort(nearby);
     for (const UnitId unit : nearby) {
-      const int reach = units.body(unit).radius / kCell + 1;
-      const Cell cell = cell_of(units.at(unit));
-      const CellRect around{{cell.x - reach, cell.y - reach}, {cell.x + reach, cell.y + reach}};
-      if (units.mobile(unit) && graphs.id_of(units.player[unit]) == repaired.graph &&
-          overlap(around, repaired.edit.cells)) {
+      if (units.mobile(unit) && graphs.id_of(units.player[unit]) == repaired.graph)
         mover.eject(unit);
-      }
     }
   }
 
@@ -303,7 +296,7 @@ void World::spawn(UnitId unit, Spawn spawn) {
   const UnitType& type = all.setup.unit_types[spawn.type];
   if (type.size != 0) {
     const CellRect cells = footprint_of(type, spawn.place.at);
-    spawn.place.at = scaled(centre_of(cells.low) + centre_of(cells.high), 1, 2);
+    spawn.place.at = maps::box_of(cells).middle();
     all.terrain_changed(all.terrain.set_occupied(cells, true));
   }
   all.units.put(unit, spawn);

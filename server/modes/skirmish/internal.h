@@ -5,6 +5,7 @@
 // team cannot see.
 #pragma once
 
+#include "tickmarch/maps/bounds.h"
 #include "tickmarch/server/modes/skirmish/state.h"
 
 namespace tickmarch::skirmish {
@@ -68,9 +69,7 @@ void destroy_unit(Context& ctx, UnitId unit);
 void pay(Context& ctx, PlayerId player, std::int32_t price);
 
 // spots.cpp
-Vec2 middle_of(CellRect cells);
 Vec2 middle_of_map(const Game& game);
-Coord distance_to(Vec2 from, CellRect cells);
 CellRect cells_of(const Context& ctx, const UnitAi& structure);
 // Whether a body of that type can stand there, as far as the team knows.
 bool seems_open(const Game& game, TeamId team, std::uint8_t type, Vec2 at);

@@ -23,22 +23,10 @@ constexpr std::array<Vec2, 12> kDirections = {{{1024, 0},
                                                {512, -887},
                                                {887, -512}}};
 
-Vec2 corner_of(Cell cell) { return {cell.x * kCell, cell.y * kCell}; }
-Vec2 far_corner_of(Cell cell) { return corner_of({cell.x + 1, cell.y + 1}); }
-
 }  // namespace
-
-Vec2 middle_of(CellRect cells) {
-  return scaled(corner_of(cells.low) + far_corner_of(cells.high), 1, 2);
-}
 
 Vec2 middle_of_map(const Game& game) {
   return {game.terrain().width() * kCell / 2, game.terrain().height() * kCell / 2};
-}
-
-Coord distance_to(Vec2 from, CellRect cells) {
-  const Vec2 low = corner_of(cells.low), high = far_corner_of(cells.high);
-  return distance(from, {std::clamp(from.x, low.x, high.x), std::clamp(from.y, low.y, high.y)});
 }
 
 CellRect cells_of(const Context& ctx, const UnitAi& structure) {
@@ -64,7 +52,7 @@ bool seems_open(const Game& game, TeamId team, std::uint8_t type, Vec2 at) {
 
 void find_spots(Context& ctx, TeamId team, std::uint8_t type, CellRect cells) {
   const Coord out = ctx.rules.types[type].radius + kSpotMargin;
-  const Vec2 low = corner_of(cells.low), high = far_corner_of(cells.high);
+  const auto [low, high] = maps::box_of(cells);
   ctx.scratch.spots.clear();
   for (Coord along = kCell / 2; along < high.x - low.x; along += kCell) {
     for (const Vec2 spot : {Vec2{low.x + along, low.y - out}, Vec2{low.x + along, high.y + out},

@@ -31,14 +31,14 @@ Walk walk_to(Context& ctx, UnitAi& ai, Place what, ChooseAim choose_aim) {
 
 Walk approach(Context& ctx, UnitAi& ai, CellRect cells, Coord height) {
   const Vec2 here = ctx.at(ai);
-  if (distance_to(here, cells) <= ctx.type_of(ai).radius + kWorkReach) {
+  if (maps::distance_to(here, cells) <= ctx.type_of(ai).radius + kWorkReach) {
     if (ai.motion != Motion::Standing) ctx.game.stop(ai.id);
     ai.motion = Motion::Standing;
     return Walk::There;
   }
-  return walk_to(ctx, ai, {middle_of(cells), height}, [&] {
+  return walk_to(ctx, ai, {maps::box_of(cells).middle(), height}, [&] {
     find_spots(ctx, ai.team, ai.type, cells);
-    if (ctx.scratch.spots.empty()) return middle_of(cells);
+    if (ctx.scratch.spots.empty()) return maps::box_of(cells).middle();
     // Workers take the nearest few places by turns, and further ones if those fail.
     return nearest_spot(ctx, here, ai.phase % 3 + 2 * ai.tries);
   });
@@ -158,7 +158,7 @@ void build(Context& ctx, UnitId worker) {
   UnitAi& ai = ctx.ai_of(worker);
   const auto type = static_cast<std::uint8_t>(ai.job.type);
   const CellRect cells = ctx.game.footprint(type, ai.job.to.at);
-  const Place site{middle_of(cells), ai.job.to.height};
+  const Place site{maps::box_of(cells).middle(), ai.job.to.height};
   ctx.game.units_near(site.at, 0, game::Teams{1} << ai.team, ctx.scratch.found);
   for (const UnitId unit : ctx.scratch.found) {
     const UnitAi& other = ctx.ai_of(unit);

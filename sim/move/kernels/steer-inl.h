@@ -112,8 +112,9 @@ HWY_INLINE Constraint constraint_for(const Side& self, const Side& other, const 
              other_firm = cannot_be_pushed(other, self, abreast);
   const Mask yields = outranks(other, pair.other_approach, self, pair.approach);
   const Mask prevails = outranks(self, pair.approach, other, pair.other_approach);
-  // Among equals the one behind gives more. The tie-break unlocks two who reach a gap equals.
-  // It goes by place, since agents' numbers depend on far units, which a player may not see.
+  // With no right of way, the one behind takes the larger share. A small bias frees two that reach
+  // a gap together. It goes by place, since agents' numbers depend on far units, which a player may
+  // not see.
   const Mask later = hn::ShiftLeft<15>(y_of(pair.normal)) + x_of(pair.normal) < all(0);
   Ints share = all(kWhole / 2) + shift_down<8>(pair.approach - pair.other_approach) +
                choose(later, all(8), all(-8));

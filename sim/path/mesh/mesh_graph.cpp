@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "tickmarch/maps/bounds.h"
 #include "tickmarch/sim/path/mesh/funnel.h"
 
 namespace tickmarch::sim::mesh {

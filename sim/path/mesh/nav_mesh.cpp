@@ -1,9 +1,7 @@
 #include "tickmarch/sim/path/mesh/nav_mesh.h"
 
-#include <algorithm>
 #include <numeric>
 
-#include "tickmarch/maps/bounds.h"
 #include "tickmarch/sim/path/path_result.h"
 
 namespace tickmarch::sim::mesh {

@@ -45,8 +45,8 @@ TEST(UnseenEdits, ATeamsMapEndsUpAsTheMapInWhateverOrderItIsSeen) {
     unseen.add(edit);
     if (random.below(4) != 0 && round % 50 != 0) continue;
     const Cell eye{random.below(64), random.below(64)};
-    unseen.take_seen([&](CellRect cells) { return round % 50 == 0 || overlap(cells, {eye, eye}); },
-                     found);
+    unseen.take_seen(
+        [&](CellRect cells) { return round % 50 == 0 || maps::overlap(cells, {eye, eye}); }, found);
     for (const maps::Edit& seen : found) known.apply(seen);
     ASSERT_TRUE(round % 50 != 0 || known == map) << round;
   }
