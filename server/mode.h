@@ -44,7 +44,7 @@ constexpr OrderKind own_order(int index) { return static_cast<OrderKind>(1024 + 
 
 enum class EventKind : std::uint16_t {
   Arrived,  // finished a move at its goal, or at the nearest place that it can reach
-  GaveUp,   // found no way to make progress, and dropped the order
+  GaveUp,   // found no way to make progress or lost its leader, and dropped the order
   Removed,  // told to clients and replays, but not to the mode, which did it
 };
 // The kind of the notice that is ModeInfo::notices[index].
@@ -126,7 +126,7 @@ class Game {
   // Fails off the map, past the limit of units, and for a structure that has no room.
   Result<UnitId> spawn(PlayerId player, std::uint8_t type, Place place);
   void remove(UnitId unit);
-  // Carries out one of the built-in kinds from Move to Formation, or says why it cannot. The owner
+  // Carries out one of the engine's kinds from Move to Formation, or says why it cannot. The owner
   // hears when each unit arrives or gives up.
   Result<void> command(const Order& order);
   // These steer one unit, and only the mode hears how that ends. They replace the unit's orders,

@@ -18,7 +18,8 @@ inline constexpr std::uint32_t kUnitsCheckedTogether = BitSet::kWordBits;
 struct MovementTuning {
   // Ticks between checks of one unit's progress. Fewer notice a jam sooner, and cost more.
   Tick progress_check_ticks = 8;
-  // Milliseconds without progress after which a unit drops its order and reports GaveUp.
+  // Milliseconds of being held up, since its last progress, after which a unit drops its order and
+  // reports GaveUp. The same timer drives retry_ms, which should be well below this.
   int give_up_ms = 15'000;
   // Milliseconds without progress between attempts at a detour or a new route.
   int retry_ms = 5'000;
@@ -29,7 +30,7 @@ struct MovementTuning {
   int give_up_contagion = 4;
   // A unit counts as queueing for this many milliseconds after any of its group made progress.
   int queue_memory_ms = 3'000;
-  // Routes that may fail a unit in a row before it gives up.
+  // Routes that may fail a unit in a row. It gives up at the next.
   int max_failed_routes = 12;
 
   // Milliseconds that a unit pushes against one that will not move before it asks for a detour.

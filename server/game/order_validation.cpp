@@ -12,7 +12,7 @@ namespace {
 using sim::OrderKind;
 
 // Whether the world can carry out an order of that kind.
-bool is_built_in(OrderKind kind) { return kind < OrderKind::Surrender; }
+bool is_movement(OrderKind kind) { return kind <= OrderKind::Formation; }
 
 Result<void> check_units(const game::Game& game, const sim::Order& order) {
   if (order.units.size() > sim::kMaxUnits) {
@@ -39,10 +39,10 @@ bool follows_out_of_sight(const game::Game& game, const sim::Order& order) {
 Result<const sim::Order*> validate_order(game::Game::State& state, const sim::Order& order) {
   const game::Game& game = state.game;
   if (state.outcome) return fail("the match is over");
-  const bool built_in = is_built_in(order.kind);
+  const bool moves = is_movement(order.kind);
   const bool own = order.kind >= game::own_order(0) &&
                    order.kind < game::own_order(static_cast<int>(state.info.orders.size()));
-  if (!built_in && !own && order.kind != OrderKind::Surrender) {
+  if (!moves && !own && order.kind != OrderKind::Surrender) {
     return fail(fmt::format("there is no order of kind {}", static_cast<int>(order.kind)));
   }
   if (order.data.size() > kMaxOrderDataBytes) {
@@ -59,7 +59,7 @@ Result<const sim::Order*> validate_order(game::Game::State& state, const sim::Or
   const auto is_structure = [&](game::UnitId unit) {
     return state.type_in(game::slot_of(unit)).size != 0;
   };
-  if (built_in && (order.units.empty() || !std::ranges::all_of(order.units, is_structure))) {
+  if (moves && (order.units.empty() || !std::ranges::all_of(order.units, is_structure))) {
     if (const auto valid = state.for_world(order, order.kind); !valid) return valid;
   }
   if (own && state.onto_map(order.to) != order.to) {

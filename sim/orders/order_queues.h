@@ -2,10 +2,9 @@
 //
 // An order makes one OrderGroup, and puts a UnitOrder that refers to it in the queue of each of its
 // units. A group lives until the last of those is dropped, and its sums always cover just those.
-//
-// A game mode's own orders wait in the same queues. While the mode steers a unit itself, the unit
-// is diverted: its order stays at the head of the queue, and the current one is only the mode's
-// errand.
+// A game mode's own orders wait in the same queues. While one is under way the mode may steer the
+// unit itself, for example to chase an enemy. Such a move is an errand, and the unit is then
+// diverted: the errand is its current order, and the mode's order stays at the head of its queue.
 //
 // This class only keeps the books: OrderSystem decides when an order begins and ends.
 #pragma once

@@ -51,15 +51,15 @@ Verdict StuckDetector::got_nearer(UnitId unit, const ProgressSample& sample, boo
                                   Tick now) {
   UnitProgress& progress = units_[unit];
   stalled_ticks_[unit] = 0;
-  if (!held_up && (!sample.toward_goal || sample.to_go < progress.record)) {
+  if (!held_up && (!sample.toward_goal || sample.to_go < progress.best_ever)) {
     groups_[sample.group].progress_tick = now;
   }
   // A unit can gain on each of many routes and still get nowhere. So the stuck timer is reset only
   // when it is nearer its goal than ever before.
-  if (!sample.toward_goal || sample.to_go > progress.record - kCell / 2) return Verdict::None;
-  progress.record = sample.to_go;
+  if (!sample.toward_goal || sample.to_go > progress.best_ever - kCell / 2) return Verdict::None;
+  progress.best_ever = sample.to_go;
   progress.stuck_timer = progress.detours = 0;
-  return Verdict::NewRecord;
+  return Verdict::NewBest;
 }
 
 Verdict StuckDetector::stalled(UnitId unit, const ProgressSample& sample, Tick now) {

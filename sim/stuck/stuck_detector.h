@@ -31,7 +31,7 @@ struct ProgressCheck {
   // From Stalled on, the unit was held up and got no nearer.
   enum class Verdict : std::uint8_t {
     None,
-    NewRecord,  // it is nearer its goal than ever before
+    NewBest,  // it is nearer its goal than ever before
     Stalled,
     TryDetour,
     TryNewRoute,
@@ -53,7 +53,7 @@ class StuckDetector {
   // The unit's distance to go is measured along another line from here on.
   void new_leg(UnitId unit) { units_[unit].last = units_[unit].best_on_leg = kFar; }
   // The map has changed, so its way may be longer than any that it had before.
-  void forget_record(UnitId unit) { units_[unit].record = kFar; }
+  void forget_best(UnitId unit) { units_[unit].best_ever = kFar; }
   // A member has a good reason to wait, which counts as progress for its group.
   void excuse(GroupId group, Tick now) { groups_[group].progress_tick = now; }
   void member_gave_up(GroupId group, Tick now) { groups_[group].gave_up_tick = now; }
@@ -68,9 +68,10 @@ class StuckDetector {
   bool stalled_for(UnitId unit, int ms) const {
     return stalled_ticks_[unit] >= setup_.ticks_in(ms);
   }
-  // For a unit that is not alone: whether its group gets on, so that it only has to wait its turn.
+  // For a unit that is not alone: whether it is in a traffic queue, which is to say that its group
+  // is making progress and it only has to wait its turn.
   bool in_a_queue(UnitId unit, GroupId group, Tick now) const;
-  // How many detours the unit has tried since its last record.
+  // How many detours the unit has tried since it was last nearer than ever.
   int detours(UnitId unit) const { return units_[unit].detours; }
   void set_detours(UnitId unit, int count) { units_[unit].detours = count; }
 
@@ -83,8 +84,8 @@ class StuckDetector {
 
   struct UnitProgress {
     // Distances to go: at the last check, the least on this leg, and the least on any route.
-    Coord last = kFar, best_on_leg = kFar, record = kFar;
-    // In ticks of queueing. A tick without that excuse counts as `queue_patience` of them.
+    Coord last = kFar, best_on_leg = kFar, best_ever = kFar;
+    // It gains 1 for a tick in which the unit has an excuse, and else `queue_patience`.
     std::uint32_t stuck_timer = 0;
     std::int32_t detours = 0;
   };

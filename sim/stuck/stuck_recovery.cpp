@@ -14,7 +14,7 @@ bool StuckRecovery::in_a_queue(UnitId unit) const {
 }
 
 // Whether the unit has been pushed onto ground that costs much more than its route's.
-bool StuckRecovery::on_dear_ground(UnitId unit) const {
+bool StuckRecovery::on_costly_ground(UnitId unit) const {
   const int factor = mover.ground_factor(unit);
   return factor > 1 &&
          factor * kCell >
@@ -111,12 +111,12 @@ void StuckRecovery::check_progress(UnitId unit) const {
                                                   .turning = mover.turning(unit)},
                                                  now);
   // It may have been pushed past its corner or out of sight of it, or another may stand on it.
-  if (held_up || on_dear_ground(unit)) {
+  if (held_up || on_costly_ground(unit)) {
     const Body& body = units.body(unit);
     follower.disturb(unit, held_up && follower.state(unit).corner != CornerKind::End &&
                                within(units.at(unit), mover.corner(unit), body.radius + body.step));
   }
-  if (verdict == NewRecord) {
+  if (verdict == NewBest) {
     mover.allow_escape(unit);
     follower.made_progress(unit);
   }

@@ -29,7 +29,7 @@ struct StuckRecovery {
  private:
   bool corridor_ends_at_goal(UnitId unit) const;
   bool in_a_queue(UnitId unit) const;
-  bool on_dear_ground(UnitId unit) const;
+  bool on_costly_ground(UnitId unit) const;
   Coord gathering_radius(UnitId unit) const;
   Coord settling_radius(UnitId unit) const;
   Coord walk_to_end(UnitId unit) const;

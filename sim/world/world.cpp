@@ -182,7 +182,7 @@ struct World::Systems {
       case FollowEvent::Kind::NewLeg:
         return stuck.new_leg(unit);
       case FollowEvent::Kind::RouteBlocked:
-        return stuck.forget_record(unit);
+        return stuck.forget_best(unit);
       case FollowEvent::Kind::WaitsAtLink:
         return stuck.excuse(group, tick);
     }

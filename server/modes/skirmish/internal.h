@@ -13,9 +13,10 @@ namespace tickmarch::skirmish {
 // start.cpp
 void set_up(Context& ctx);
 
-// order_validation.cpp
+// order_rules.cpp
 bool is_for_buildings(OrderKind kind);
-bool names_target(OrderKind kind);
+// Whether an order of that kind is aimed at a unit. The target of any other kind is ignored.
+bool has_target(OrderKind kind);
 // Whether this unit has a part in the order.
 bool can_obey(const Game& game, const UnitAi& ai, const Order& order);
 Result<void> check_order(const Game& game, const State& state, const Order& order);
@@ -23,7 +24,7 @@ Result<void> check_order(const Game& game, const State& state, const Order& orde
 // orders.cpp
 void take_order(Context& ctx, const Order& order);
 // Orders one unit as its player could, in place of its other orders.
-void send(Context& ctx, const UnitAi& ai, OrderKind kind, Place to, UnitId target = kNoUnit);
+void order_unit(Context& ctx, const UnitAi& ai, OrderKind kind, Place to, UnitId target = kNoUnit);
 
 // jobs.cpp
 void act(Context& ctx, UnitId unit);

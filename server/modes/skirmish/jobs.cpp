@@ -1,4 +1,5 @@
-// What a unit does about the order at the head of its queue.
+// What a unit does about the order at the head of its queue. Each job must either end itself with
+// end_job(), or call Context::wake() to be run again.
 #include "tickmarch/server/modes/skirmish/internal.h"
 
 namespace tickmarch::skirmish {
@@ -54,15 +55,14 @@ void attack(Context& ctx, UnitAi& ai) {
 void do_job(Context& ctx, UnitAi& ai) {
   const OrderKind kind = ai.job.kind;
   if (ai.idle()) return guard(ctx, ai);
-  if (kind == OrderKind::Move) return end_if_stopped(ctx, ai);
   if (kind == OrderKind::Hold)
     return has_next(ctx, ai) ? end_job(ctx, ai) : (void)fight(ctx, ai, false);
-  if (kind == OrderKind::Follow && ctx.game.order_count(ai.id) == 0) return end_job(ctx, ai);
   if (kind == kAttack) return attack(ctx, ai);
   if (kind == kAttackMove || kind == OrderKind::Patrol) return fight_on_the_way(ctx, ai);
   if (kind == kGather) return gather(ctx, ai);
   if (kind == kBuild) return build(ctx, ai.id);
   if (kind == kRepair) return repair(ctx, ai);
+  if (ctx.game.order_count(ai.id) == 0) end_job(ctx, ai);  // the engine has ended its walk
 }
 
 Activity activity_of(const UnitAi& ai) {
@@ -94,7 +94,7 @@ void act(Context& ctx, UnitId unit) {
 
 void begin_order(Context& ctx, UnitAi& ai, const Order& order) {
   set_job(ctx, ai,
-          {.kind = order.kind == OrderKind::Formation ? OrderKind::Move : order.kind,
+          {.kind = order.kind,
            .type = order.kind == kBuild ? order.data[0] : std::uint8_t{0},
            .target = order.target,
            .to = order.to});

@@ -29,13 +29,13 @@ void order_buildings(Context& ctx, const Order& order, std::span<const UnitId> b
 // How the engine is to walk the units; nothing if their AI steers them.
 std::optional<OrderKind> walk_for(OrderKind kind) {
   if (kind == kAttackMove) return OrderKind::Move;
-  const bool is_walk = kind == OrderKind::Move || kind == OrderKind::Formation ||
-                       kind == OrderKind::Patrol || kind == OrderKind::Follow;
-  return is_walk ? std::optional(kind) : std::nullopt;
+  const bool is_steered =
+      kind >= game::own_order(0) || kind == OrderKind::Stop || kind == OrderKind::Hold;
+  return is_steered ? std::nullopt : std::optional(kind);
 }
 
 void order_units(Context& ctx, Order order, std::span<const UnitId> units) {
-  if (!names_target(order.kind)) order.target = kNoUnit;
+  if (!has_target(order.kind)) order.target = kNoUnit;
   if (order.kind == kAttack && order.target == kNoUnit) order.kind = kAttackMove;
   if (order.target != kNoUnit) {
     order.to = ctx.game.place_of(order.target);
@@ -61,7 +61,7 @@ void order_units(Context& ctx, Order order, std::span<const UnitId> units) {
 
 }  // namespace
 
-void send(Context& ctx, const UnitAi& ai, OrderKind kind, Place to, UnitId target) {
+void order_unit(Context& ctx, const UnitAi& ai, OrderKind kind, Place to, UnitId target) {
   (void)ctx.game.enqueue(
       {.player = ai.player, .kind = kind, .units = {ai.id}, .to = to, .target = target},
       walk_for(kind));

@@ -7,6 +7,7 @@ namespace tickmarch::skirmish {
 
 game::ModeInfo skirmish_mode();
 
+// Each list here is in the order of its names in skirmish_mode(). Add only at the end.
 inline constexpr game::OrderKind kAttack = game::own_order(0), kAttackMove = game::own_order(1),
                                  kGather = game::own_order(2), kBuild = game::own_order(3),
                                  kRepair = game::own_order(4), kTrain = game::own_order(5),
@@ -22,8 +23,8 @@ enum UnitField : std::uint8_t {
   Target,
   Shots,
   Unbuilt,
-  Load,
-  Doing,
+  Load,   // "gold"
+  Doing,  // "activity"
   Training,
   Progress,
   Queue,

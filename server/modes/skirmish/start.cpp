@@ -114,7 +114,7 @@ void send_workers_to_mines(Context& ctx) {
       const Coord apart = distance(ctx.at(ai), centre_of(site));
       if (apart < least) least = apart, nearest = {centre_of(site)};
     }
-    if (least < kHomeMineWithin) send(ctx, ai, kGather, nearest);
+    if (least < kHomeMineWithin) order_unit(ctx, ai, kGather, nearest);
   }
 }
 
@@ -123,7 +123,7 @@ void send_workers_to_mines(Context& ctx) {
 void set_up(Context& ctx) {
   Game& game = ctx.game;
   if (!std::ranges::equal(game.types(), ctx.rules.types)) {
-    throw std::runtime_error("a skirmish can_obey its unit types from the rules");
+    throw std::runtime_error("a skirmish takes its unit types from the rules");
   }
   bool has_armies = false;
   for (const UnitId unit : game.units())

@@ -22,7 +22,7 @@ inline constexpr Tick kNever = UINT32_MAX;
 inline constexpr int kCheckWalkMs = 500;  // between checks of whether a walk has ended
 
 // What a unit is doing about the order at the head of its queue. The kind is that of an order; Stop
-// stands for none, and Move for any plain walk.
+// stands for none.
 struct Job {
   OrderKind kind = OrderKind::Stop;
   std::uint16_t type = 0;  // to build
@@ -32,7 +32,7 @@ struct Job {
 
 // Who is steering the unit.
 enum class Motion : std::uint8_t {
-  OnJob,     // its order, or nobody
+  OnJob,     // the AI is not: the unit walks on its order, or is at rest
   Closing,   // the AI, toward `aim`
   Standing,  // the AI has stopped it, to fight or work
 };

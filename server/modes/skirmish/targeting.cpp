@@ -8,7 +8,7 @@ namespace tickmarch::skirmish {
 namespace {
 
 constexpr int kSearchEveryMs = 500;
-constexpr int kPatienceMs = 3000;  // with a chase that gains nothing
+constexpr int kFutileChaseMs = 3000;  // with a chase that gains nothing
 constexpr int kJammedAfterMs = 1000;
 constexpr int kStepsRound = 6;  // to the far side of a foe
 constexpr Coord kMaxMeleeRange = kCell;
@@ -159,7 +159,7 @@ void close_in(Context& ctx, UnitAi& ai, Coord gap) {
 
 // The unit starts no new chase for twice as long as this one was in vain, so that a foe across a
 // river cannot hold up a march.
-void give_up(Context& ctx, UnitAi& ai) {
+void drop_chase(Context& ctx, UnitAi& ai) {
   if (ai.motion == Motion::Closing) ai.no_chase_until = ctx.now + 2 * (ctx.now - ai.closed_in_at);
   ai.foe = kNoUnit;
 }
@@ -213,12 +213,12 @@ bool fight(Context& ctx, UnitAi& ai, bool may_chase) {
     }
   }
   const bool out_of_patience = ai.motion == Motion::Closing && may_chase && !settled &&
-                               ctx.now - ai.closed_in_at > ctx.ticks(kPatienceMs);
+                               ctx.now - ai.closed_in_at > ctx.ticks(kFutileChaseMs);
   if (ai.foe != kNoUnit && !out_of_patience) {
     engage(ctx, ai);
     return true;
   }
-  if (had_foe || out_of_patience) give_up(ctx, ai);
+  if (had_foe || out_of_patience) drop_chase(ctx, ai);
   ctx.wake(ai, std::max(ai.search_at, ctx.now + 1));
   return false;
 }

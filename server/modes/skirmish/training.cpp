@@ -40,7 +40,7 @@ void send_to_rally(Context& ctx, UnitAi& recruit, Vec2 rally) {
   const UnitId mine =
       ctx.traits(recruit).carries > 0 ? mine_near(ctx, recruit.team, rally, kCell) : kNoUnit;
   const Place to{rally, ctx.game.place_of(recruit.id).height};
-  send(ctx, recruit, mine == kNoUnit ? OrderKind::Move : kGather, to, mine);
+  order_unit(ctx, recruit, mine == kNoUnit ? OrderKind::Move : kGather, to, mine);
 }
 
 }  // namespace

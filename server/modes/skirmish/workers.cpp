@@ -83,7 +83,7 @@ void deliver(Context& ctx, UnitAi& ai) {
 void dig(Context& ctx, UnitAi& ai, UnitAi& mine) {
   ctx.show_target(ai, mine.id);
   if (ai.done_at == kNever) {
-    // Diggers start at even intervals, so that no more than the mine can_obey are ever at work.
+    // Diggers start at even intervals, so that no more are ever at work than the mine allows.
     if (ctx.now < mine.next_digger_at) return ctx.wake(ai, mine.next_digger_at);
     const Tick shift = ctx.ticks(ctx.traits(ai).gather_ms);
     const int booked = mine.digger_remainder + static_cast<int>(shift),
@@ -129,7 +129,7 @@ void find_work(Context& ctx, UnitAi& ai) {
   if (ctx.traits(ai).carries == 0 || !ai.idle()) return;
   const UnitId mine = mine_near(ctx, ai.team, ctx.at(ai), kNextMineWithin);
   if (mine == kNoUnit) return;
-  send(ctx, ai, kGather, ctx.game.place_of(mine), mine);
+  order_unit(ctx, ai, kGather, ctx.game.place_of(mine), mine);
 }
 
 void gather(Context& ctx, UnitAi& ai) {

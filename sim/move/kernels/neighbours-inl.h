@@ -43,7 +43,7 @@ HWY_INLINE std::int32_t* scan(const Candidates& in, std::uint32_t agent, std::ui
   return std::min(out, full);
 }
 
-// `out` needs room for a vector more than the size_class's most.
+// `out` needs room for a vector more than the class's most_neighbours.
 template <bool kFloors>
 HWY_INLINE std::int32_t* find_in_class(const Candidates& in, const SizeClass& size_class,
                                        std::uint32_t agent, std::int32_t* out) {

@@ -29,8 +29,8 @@ def read_rows() -> dict[str, Row]:
 def numbers_in_source(folder: str, name: str) -> list[float]:
     """Of `name = 1 << 20`, `name{20, kOther}` or `integer_setting("name", "help", "200"`."""
     source = "".join(file.read_text() for file in sorted((ROOT / folder).rglob("*.[hc]*")))
-    forms = rf'\b{name} = ([^;,]+)|\b{name}\{{([^}}]+)|_setting\("{name}",\s+"[^"]*",\s+"(\d+)"'
-    found = re.search(forms, source)
+    setting = re.search(rf'_setting\("{name}",\s+"[^"]*",\s+"(\d+)"', source)
+    found = setting or re.search(rf"\b{name} = ([^;,]+)|\b{name}\{{([^}}]+)", source)
     assert found, f"{name} is not in {folder}"
     numbers = []
     for part in re.sub(r"std::\w+|[{}' ]", "", found[found.lastindex or 0]).split(","):

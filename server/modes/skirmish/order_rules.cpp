@@ -6,14 +6,14 @@
 namespace tickmarch::skirmish {
 namespace {
 
-bool names_type(OrderKind kind) { return kind == kTrain || kind == kBuild; }
-bool names_place(OrderKind kind) { return kind == kAttackMove || kind == kBuild; }
+bool has_type(OrderKind kind) { return kind == kTrain || kind == kBuild; }
+bool needs_place(OrderKind kind) { return kind == kAttackMove || kind == kBuild; }
 bool makes(const game::Traits& traits, std::uint8_t type) {
   return std::ranges::count(traits.makes, type) > 0;
 }
 
 std::string nobody_can(const Game& game, const Order& order) {
-  const std::string type = names_type(order.kind) ? game.types()[order.data[0]].name : "";
+  const std::string type = has_type(order.kind) ? game.types()[order.data[0]].name : "";
   if (order.kind == kAttack) return "none of these can hit that";
   if (order.kind == kGather) return "none of these can gather";
   if (order.kind == kBuild) return "none of these can build the " + type;
@@ -95,7 +95,7 @@ bool is_for_buildings(OrderKind kind) {
   return kind == kTrain || kind == kCancel || kind == kRally;
 }
 
-bool names_target(OrderKind kind) {
+bool has_target(OrderKind kind) {
   return kind == kAttack || kind == kGather || kind == kRepair || kind == OrderKind::Follow;
 }
 
@@ -122,11 +122,11 @@ bool can_obey(const Game& game, const UnitAi& ai, const Order& order) {
 Result<void> check_order(const Game& game, const State& state, const Order& order) {
   if (order.kind == OrderKind::Surrender) return {};
   if (order.units.empty()) return fail("the order names no units");
-  if (names_type(order.kind) && (order.data.size() != 1 || order.data[0] >= game.types().size())) {
+  if (has_type(order.kind) && (order.data.size() != 1 || order.data[0] >= game.types().size())) {
     return fail("the order must name a type");
   }
-  if (names_place(order.kind) && order.to.at == Vec2{}) return fail("the order must name a place");
-  if (names_target(order.kind)) {
+  if (needs_place(order.kind) && order.to.at == Vec2{}) return fail("the order must name a place");
+  if (has_target(order.kind)) {
     if (auto valid = check_target(game, order); !valid) return valid;
   }
   bool anyone = false, room = false;
@@ -141,7 +141,7 @@ Result<void> check_order(const Game& game, const State& state, const Order& orde
   }
   if (!anyone) return fail(nobody_can(game, order));
   if (order.kind == kTrain && !room) return fail("the queue is full");
-  return names_type(order.kind) ? check_means(game, state, order) : Result<void>();
+  return has_type(order.kind) ? check_means(game, state, order) : Result<void>();
 }
 
 }  // namespace tickmarch::skirmish
