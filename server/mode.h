@@ -137,14 +137,16 @@ class Game {
   void hold(UnitId unit);
 
   // Puts an order of any kind, the mode's own included, in each unit's queue: at the end if it is
-  // `queued`, and otherwise in place of the rest. Mode::order_began() is called when it comes up.
-  // With a `walk` of Move, Formation, Patrol or Follow, the units walk as for that kind, and the
-  // order ends as that would. With none, they walk on as they were until the mode steers them, and
-  // the order lasts until end_order(). Structures have no queue, and are left out.
+  // `queued`, and otherwise in place of the rest. Mode::order_began() is called when it comes up,
+  // unless it only repeats the walk that the unit is on. With a `walk` of Move, Formation, Patrol
+  // or Follow, the units walk as for that kind, and the order ends as that would. With none, they
+  // walk on as they were until the mode steers them, and the order lasts until end_order().
+  // Structures have no queue, and are left out.
   Result<void> enqueue(const Order& order, std::optional<OrderKind> walk = {});
   // Goes back to the order's walk, after the mode has steered the unit.
   void resume(UnitId unit);
-  // The orders that the unit has yet to complete. The one of index 0 is under way.
+  // The unit's orders, and any move() that has replaced them. The one of index 0 is under way; a
+  // walk still counts in the tick in which its event comes.
   std::size_t order_count(UnitId unit) const;
   // Nothing if it has no such order. `units` is left empty.
   std::optional<Order> order_at(UnitId unit, std::size_t index) const;
@@ -208,8 +210,9 @@ class Keeper {
   }
 };
 
-// A tick calls order() for each order, moves the units, calls event() for each that arrived or gave
-// up, and then tick(). An exception ends the match, and only that match.
+// A tick calls order() for each order, moves the units, calls order_began() for each that went on
+// to a new order and event() for each that arrived or gave up, and then tick(). An exception ends
+// the match, and only that match.
 class Mode {
  public:
   virtual ~Mode() = default;
@@ -230,7 +233,7 @@ class Mode {
   virtual void end(Game& /*game*/, Outcome& /*outcome*/) {}
   virtual void keep(Keeper& /*keeper*/) {}
   // An order that was given by Game::enqueue() is now under way for this unit. The call comes from
-  // inside enqueue() or end_order(), or before a tick's events if a walk has ended by itself.
+  // inside enqueue() or end_order(), or after a walk has ended. These calls never nest.
   virtual void order_began(Game& /*game*/, UnitId /*unit*/, const Order& /*order*/) {}
 };
 

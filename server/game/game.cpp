@@ -235,7 +235,7 @@ Result<void> Game::enqueue(const Order& order, std::optional<OrderKind> walk) {
 }
 
 void Game::resume(UnitId unit) {
-  if (!alive(unit)) return;
+  if (!alive(unit) || !state_.world.orders().queues().diverted(slot_of(unit))) return;
   state_.world.resume(slot_of(unit));
   state_.report_walk(slot_of(unit));
 }

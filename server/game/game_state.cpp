@@ -1,6 +1,7 @@
 #include "tickmarch/server/game/game_state.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "tickmarch/sim/orders/order_system.h"
 
@@ -80,13 +81,15 @@ void Game::State::report_walk(std::uint32_t slot) {
 }
 
 void Game::State::announce_orders() {
+  // The mode may begin more orders from inside its hook. Those wait for this loop, or the calls
+  // would nest once for each unit of an army.
+  if (std::exchange(announcing, true)) return;
   for (std::uint32_t slot = world.take_begun(); slot != sim::kNone; slot = world.take_begun()) {
     report_walk(slot);
     const UnitId unit = server::id_of(table, slot);
-    // A walk can end in the very tick in which it begins.
-    if (const std::optional<Order> order = game.order_at(unit, 0))
-      mode->order_began(game, unit, *order);
+    mode->order_began(game, unit, game.order_at(unit, 0).value());
   }
+  announcing = false;
 }
 
 sim::Setup world_setup(const server::Scenario& scenario) {

@@ -71,7 +71,7 @@ struct Game::State {
   std::vector<Event> events;      // of this step, for clients and the replay
   std::vector<Event> events_for_mode;
   std::vector<UnitId> living;
-  bool living_listed = false;
+  bool living_listed = false, announcing = false;
   std::map<std::pair<TeamId, std::uint8_t>, sim::PathQueries> path_queries;  // by team and type
   Order world_order, mode_order;  // scratch for for_world() and validate_order()
 

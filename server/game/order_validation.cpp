@@ -55,7 +55,10 @@ Result<const sim::Order*> validate_order(game::Game::State& state, const sim::Or
     return fail("under fog, a unit can only follow one of its own team");
   }
 
-  // What a built-in order means to structures alone is for the mode to say.
+  if (order.kind == OrderKind::Follow && !game.alive(order.target)) {
+    return fail(fmt::format("unit {} does not exist", order.target));
+  }
+  // What a movement order means to structures alone is for the mode to say.
   const auto is_structure = [&](game::UnitId unit) {
     return state.type_in(game::slot_of(unit)).size != 0;
   };

@@ -46,11 +46,11 @@ void Escort::keep_following(UnitId unit, Tick now) {
 
   const Corridor* corridor = follower_.corridor(unit);
   if (units_.path_state(unit) == PathState::WaitingForDestination) {
-    if (group.goal_tick == now) orders_.walk_again(unit, now);
+    if (group.goal_tick == now) orders_.walk_again(unit);
   } else if (corridor != nullptr && units_.path_state(unit) != PathState::Computing &&
              !corridor->is_detour() &&
              !within(corridor->asked_goal().at, group.goal.at, apart / 8)) {
-    orders_.walk_again(unit, now);
+    orders_.walk_again(unit);
   }
 }
 

@@ -77,8 +77,8 @@ const UnitOrder& OrderQueues::queued(UnitId unit, std::uint32_t index) const {
 
 bool OrderQueues::passes_through(UnitId unit) const {
   const OrderKind kind = group_of(unit).kind;
-  return kind == OrderKind::Patrol ||
-         (kind == OrderKind::Move && queued_count(unit) != 0 && !diverted(unit));
+  return kind == OrderKind::Patrol || (kind == OrderKind::Move && queued_count(unit) != 0 &&
+                                       !diverted(unit) && !is_open_ended(queued(unit, 0).group));
 }
 
 Coord OrderQueues::following_distance(UnitId unit) const {

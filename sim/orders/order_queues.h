@@ -74,6 +74,11 @@ struct UnitOrder {
 // The radius of a packed crowd whose squared radii add up to `area`.
 inline Coord crowd_radius(std::int64_t area) { return isqrt(area * 5 / 3); }
 
+// Whether an order of that kind is complete once the unit is at its goal.
+constexpr bool ends_on_arrival(OrderKind kind) {
+  return kind == OrderKind::Move || kind == OrderKind::Formation;
+}
+
 class OrderQueues {
  public:
   explicit OrderQueues(const Units& units);

@@ -71,6 +71,7 @@ Place OrderSystem::starting_place(const Order& order, UnitId unit) const {
   if (!order.queued || !must_wait(unit) || before.group == kNone) return units_.place(unit);
   const OrderGroup& group = queues_[before.group];
   if (group.kind == OrderKind::Formation) return {before.formation_slot, group.goal.height};
+  // An order with no walk need not name a place, and then has (0, 0).
   const bool has_place = queues_.is_open_ended(before.group) && group.goal.at != Vec2{};
   return group.kind == OrderKind::Move || has_place ? group.goal : units_.place(unit);
 }
@@ -93,21 +94,21 @@ Place OrderSystem::gather_marchers(const Order& order) {
   return {middle, starting_place(order, ids_.front()).height};
 }
 
-void OrderSystem::apply(const Order& order, const ModeOrder* mode_order, Tick now) {
-  give(order, mode_order, false, now);
+void OrderSystem::apply(const Order& order, const ModeOrder* mode_order) {
+  give(order, mode_order, false);
 }
 
-void OrderSystem::divert(const Order& errand, Tick now) {
+void OrderSystem::divert(const Order& errand) {
   const UnitId unit = errand.units.front();
   if (is_current_under_way(unit) && queues_.mode_order(queues_.current(unit).group) != nullptr) {
     queues_.set_arrived(unit, false);
     queues_.push_front(unit, queues_.current(unit));
     queues_.set_diverted(unit, true);
   }
-  give(errand, nullptr, queues_.diverted(unit), now);
+  give(errand, nullptr, queues_.diverted(unit));
 }
 
-void OrderSystem::give(const Order& order, const ModeOrder* mode_order, bool is_errand, Tick now) {
+void OrderSystem::give(const Order& order, const ModeOrder* mode_order, bool is_errand) {
   const Place middle = gather_marchers(order);
   const GroupId id = queues_.group_for(order, mode_order, setup_.team_of(order.player));
   OrderGroup& group = queues_[id];
@@ -133,19 +134,19 @@ void OrderSystem::give(const Order& order, const ModeOrder* mode_order, bool is_
     if (waits) {
       events_.push_back({OrderEvent::Kind::Queued, unit});
     } else {
-      is_errand ? take_up_first(unit, now) : begin_next_order(unit, now);
+      is_errand ? advance_and_move(unit) : begin_next_order(unit);
     }
   }
   --group.member_count;
 }
 
-void OrderSystem::resume(UnitId unit, Tick now) {
+void OrderSystem::resume(UnitId unit) {
   if (!queues_.diverted(unit) || queues_.is_open_ended(queues_.queued(unit, 0).group)) return;
   queues_.set_diverted(unit, false);
-  take_up_first(unit, now);
+  advance_and_move(unit);
 }
 
-void OrderSystem::end_order(UnitId unit, std::uint32_t index, Tick now) {
+void OrderSystem::end_order(UnitId unit, std::uint32_t index) {
   if (!is_current_under_way(unit)) {
     queues_.erase_queued(unit, index);
   } else if (index != 0) {
@@ -154,8 +155,13 @@ void OrderSystem::end_order(UnitId unit, std::uint32_t index, Tick now) {
   if (index != 0) return;
   queues_.set_diverted(unit, false);
   unannounced_.reset(unit);
-  queues_.queued_count(unit) != 0 ? begin_next_order(unit, now)
-                                  : stand(unit, OrderEvent::Kind::Stand);
+  if (queues_.queued_count(unit) != 0) return begin_next_order(unit);
+  // A unit that has arrived is left as it is, so that the rest of its group can gather round it.
+  if (!queues_.current(unit).arrived || !ends_on_arrival(queues_.group_of(unit).kind)) {
+    stand(unit, OrderEvent::Kind::Stand);
+    queues_.drop_current(unit);
+  }
+  units_.fire(unit, PathEvent::Released);
 }
 
 void OrderSystem::clear(UnitId unit) {
@@ -166,18 +172,18 @@ void OrderSystem::clear(UnitId unit) {
   units_.fire(unit, PathEvent::Released);
 }
 
-void OrderSystem::begin_next_order(UnitId unit, Tick now) {
+void OrderSystem::begin_next_order(UnitId unit) {
   const GroupId next = queues_.queued(unit, 0).group;
   unannounced_.assign(unit, queues_.mode_order(next) != nullptr);
   if (unannounced_.test(unit)) begun_.push_back(unit);
-  queues_.is_open_ended(next) ? queues_.set_diverted(unit, true) : take_up_first(unit, now);
+  queues_.is_open_ended(next) ? queues_.set_diverted(unit, true) : advance_and_move(unit);
 }
 
 // Makes the first queued order the current one, and sets the unit walking or standing.
-void OrderSystem::take_up_first(UnitId unit, Tick now) {
+void OrderSystem::advance_and_move(UnitId unit) {
   queues_.advance(unit);
   const OrderKind kind = queues_.group_of(unit).kind;
-  if (has_goal(kind)) return set_out(unit, OrderEvent::Kind::Walk, now);
+  if (has_goal(kind)) return set_out(unit, OrderEvent::Kind::Walk);
   stand(unit, kind == OrderKind::Hold ? OrderEvent::Kind::Hold : OrderEvent::Kind::Stand);
 }
 
@@ -187,8 +193,7 @@ void OrderSystem::stand(UnitId unit, OrderEvent::Kind kind) {
   finished(unit, false);
 }
 
-void OrderSystem::set_out(UnitId unit, OrderEvent::Kind kind, Tick now) {
-  set_out_tick_[unit] = now;
+void OrderSystem::set_out(UnitId unit, OrderEvent::Kind kind) {
   queues_.set_arrived(unit, false);
   units_.fire(unit, PathEvent::Ordered);
   events_.push_back({kind, unit});
@@ -207,14 +212,15 @@ void OrderSystem::begin_next_orders(Tick now) {
     if (has_order(unit)) continue;  // it was given a new one meanwhile
     UnitOrder& order = queues_.current(unit);
     if (has_next(unit)) {
-      begin_next_order(unit, now);
+      begin_next_order(unit);
     } else if (!order.arrived) {
       queues_.drop_current(unit);
     } else if (queues_.group_of(unit).kind == OrderKind::Patrol) {
       // If the way back took no time, both ends are one place, and the patrol ends.
-      if (order.returning && now - set_out_tick_[unit] <= 1) continue;
+      if (order.returning && now - turned_tick_[unit] <= 1) continue;
+      turned_tick_[unit] = now;
       order.returning = !order.returning;
-      walk_again(unit, now);
+      walk_again(unit);
     }
   }
   finished_.clear();
@@ -226,10 +232,10 @@ bool OrderSystem::busy(UnitId unit) const {
   return queues_.current(unit).arrived && queues_.group_of(unit).kind == OrderKind::Patrol;
 }
 
-// A follower that has caught up with its leader is not busy, but is still following.
+// A follower that has caught up with its leader is at rest, but is still following.
 bool OrderSystem::is_current_under_way(UnitId unit) const {
   if (queues_.diverted(unit) || queues_.current(unit).group == kNone) return false;
-  return busy(unit) ||
+  return has_order(unit) ||
          (queues_.current(unit).arrived && queues_.group_of(unit).kind == OrderKind::Follow);
 }
 

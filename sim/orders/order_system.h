@@ -35,21 +35,21 @@ class OrderSystem {
   OrderSystem(const Setup& setup, const NavGraphs& graphs, Units& units)
       : setup_(setup), graphs_(graphs), units_(units), queues_(units) {}
 
-  void resize(UnitId unit_count) { resize_all(unit_count, queues_, set_out_tick_, unannounced_); }
+  void resize(UnitId unit_count) { resize_all(unit_count, queues_, turned_tick_, unannounced_); }
 
   // Why the order cannot be carried out, in words for the player.
   Result<void> check(const Order& order) const;
   // These take an order that has passed check().  `mode_order` may be null.
-  void apply(const Order& order, const ModeOrder* mode_order, Tick now);
+  void apply(const Order& order, const ModeOrder* mode_order);
   // For one unit. If its order is a mode's, that waits until resume(); otherwise this is apply().
-  void divert(const Order& errand, Tick now);
-  void resume(UnitId unit, Tick now);
+  void divert(const Order& errand);
+  void resume(UnitId unit);
   // The unit's order of that index is dropped. If that is 0, it begins its next or else stops.
-  void end_order(UnitId unit, std::uint32_t index, Tick now);
+  void end_order(UnitId unit, std::uint32_t index);
   // Drops all of a unit's orders, before it is removed.
   void clear(UnitId unit);
   // Sends the unit to its group's goal, which has moved.
-  void walk_again(UnitId unit, Tick now) { set_out(unit, OrderEvent::Kind::WalkAgain, now); }
+  void walk_again(UnitId unit) { set_out(unit, OrderEvent::Kind::WalkAgain); }
 
   // Notes that the unit has stopped walking. Its order ends in the next begin_next_orders().
   void finished(UnitId unit, bool arrived);
@@ -57,7 +57,8 @@ class OrderSystem {
   void begin_next_orders(Tick now);
   // Whether it has somewhere to go, now or after its current order.
   bool busy(UnitId unit) const;
-  // The orders that it has yet to complete. The one of index 0 is under way; an errand is not one.
+  // The orders that it has yet to complete. The one of index 0 is under way, or ended in the last
+  // step. A diverted unit's errand is not counted.
   std::uint32_t order_count(UnitId unit) const {
     return queues_.queued_count(unit) + (is_current_under_way(unit) ? 1 : 0);
   }
@@ -71,7 +72,7 @@ class OrderSystem {
   std::vector<OrderEvent>& events() { return events_; }
 
   static void fields(auto& self, auto& archive) {
-    archive(self.queues_, self.set_out_tick_, self.finished_, self.begun_, self.unannounced_);
+    archive(self.queues_, self.turned_tick_, self.finished_, self.begun_, self.unannounced_);
   }
 
  private:
@@ -88,19 +89,20 @@ class OrderSystem {
   bool is_current_under_way(UnitId unit) const;
   Place starting_place(const Order& order, UnitId unit) const;
   Place gather_marchers(const Order& order);
-  void give(const Order& order, const ModeOrder* mode_order, bool is_errand, Tick now);
-  void begin_next_order(UnitId unit, Tick now);
-  void take_up_first(UnitId unit, Tick now);
+  void give(const Order& order, const ModeOrder* mode_order, bool is_errand);
+  // Announces the first queued order, and then diverts the unit or calls advance_and_move().
+  void begin_next_order(UnitId unit);
+  void advance_and_move(UnitId unit);
   void stand(UnitId unit, OrderEvent::Kind kind);
-  void set_out(UnitId unit, OrderEvent::Kind kind, Tick now);
+  void set_out(UnitId unit, OrderEvent::Kind kind);
 
   const Setup& setup_;
   const NavGraphs& graphs_;
   Units& units_;
   OrderQueues queues_;
-  std::vector<Tick> set_out_tick_;  // by unit
+  std::vector<Tick> turned_tick_;  // by unit: when its patrol last turned round
   std::vector<UnitId> finished_, begun_;
-  BitSet unannounced_;  // those in begun_ whose order is still the one that they began
+  BitSet unannounced_;  // the units in begun_, less those whose order has since been replaced
   std::vector<OrderEvent> events_;
   std::vector<UnitId> ids_;        // scratch
   std::vector<Marcher> marchers_;  // scratch: the units of the order that is being applied

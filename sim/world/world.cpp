@@ -170,10 +170,8 @@ struct World::Systems {
     const GroupId group = orders.queues().current(unit).group;
     switch (event.kind) {
       case FollowEvent::Kind::Arrived:
-        if (const OrderKind kind = orders.queues()[group].kind;
-            kind == OrderKind::Move || kind == OrderKind::Formation) {
+        if (ends_on_arrival(orders.queues()[group].kind))
           events.push_back({EventKind::Arrived, unit});
-        }
         return orders.finished(unit, true);
       case FollowEvent::Kind::GaveUp:
         events.push_back({EventKind::GaveUp, unit});
@@ -261,22 +259,22 @@ void World::step(const TickInput& input, std::span<const std::uint16_t> seen_by)
 }
 
 void World::apply(const Order& order, const ModeOrder* mode_order) {
-  systems_->orders.apply(order, mode_order, tick());
+  systems_->orders.apply(order, mode_order);
   systems_->dispatch();
 }
 
 void World::divert(const Order& errand) {
-  systems_->orders.divert(errand, tick());
+  systems_->orders.divert(errand);
   systems_->dispatch();
 }
 
 void World::resume(UnitId unit) {
-  systems_->orders.resume(unit, tick());
+  systems_->orders.resume(unit);
   systems_->dispatch();
 }
 
 void World::end_order(UnitId unit, std::uint32_t index) {
-  systems_->orders.end_order(unit, index, tick());
+  systems_->orders.end_order(unit, index);
   systems_->dispatch();
 }
 

@@ -36,7 +36,9 @@ void drop_orders_on(Context& ctx, UnitId unit) {
       return order.target == unit && order.kind != kGather;
     };
     for (std::size_t index = ctx.game.order_count(ai.id); index-- > 1;) {
-      if (names_it(*ctx.game.order_at(ai.id, index))) ctx.game.end_order(ai.id, index);
+      if (!names_it(*ctx.game.order_at(ai.id, index))) continue;
+      ctx.game.end_order(ai.id, index);
+      ctx.wake(ai, ctx.now + 1);  // its present walk may now be its last
     }
     if (names_it(ai.job)) end_job(ctx, ai);
   }

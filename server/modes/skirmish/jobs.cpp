@@ -26,7 +26,7 @@ void guard(Context& ctx, UnitAi& ai) {
 
 // An attack-move or a patrol. The engine does the walking, and a fight only diverts the unit.
 void fight_on_the_way(Context& ctx, UnitAi& ai) {
-  if (ctx.game.order_count(ai.id) == 0) return end_job(ctx, ai);
+  if (ai.motion == Motion::OnJob && !ctx.game.busy(ai.id)) return end_job(ctx, ai);
   if (fight(ctx, ai, true)) return;
   if (ai.motion != Motion::OnJob) {
     // Units that march on in the same tick share one search, so they all wait for the same tick.
@@ -46,7 +46,7 @@ void attack(Context& ctx, UnitAi& ai) {
     ai.job.to = ctx.game.place_of(ai.foe);
     return engage(ctx, ai);
   }
-  if (ai.motion != Motion::OnJob) ctx.game.move(ai.id, ai.job.to);
+  if (ai.foe != kNoUnit) ctx.game.move(ai.id, ai.job.to);  // to where it was last seen
   ai.motion = Motion::OnJob;
   ai.foe = kNoUnit;
   end_if_stopped(ctx, ai);
@@ -62,7 +62,10 @@ void do_job(Context& ctx, UnitAi& ai) {
   if (kind == kGather) return gather(ctx, ai);
   if (kind == kBuild) return build(ctx, ai.id);
   if (kind == kRepair) return repair(ctx, ai);
-  if (ctx.game.order_count(ai.id) == 0) end_job(ctx, ai);  // the engine has ended its walk
+  // The engine does the walking. A follower may be at rest, and still be following.
+  if (kind == OrderKind::Follow && ctx.game.order_count(ai.id) != 0)
+    return ctx.wake_in(ai, kCheckWalkMs);
+  if (!ctx.game.busy(ai.id)) end_job(ctx, ai);
 }
 
 Activity activity_of(const UnitAi& ai) {
@@ -100,7 +103,7 @@ void begin_order(Context& ctx, UnitAi& ai, const Order& order) {
            .to = order.to});
   if (order.kind == OrderKind::Stop) ctx.game.end_order(ai.id);
   if (order.kind == OrderKind::Hold) ctx.game.hold(ai.id);
-  if (order.kind == kAttack && !ctx.in_sight(ai.team, order.target)) ctx.game.move(ai.id, order.to);
+  if (order.kind == kAttack) ai.foe = order.target;
 }
 
 void set_job(Context& ctx, UnitAi& ai, const Job& job) {

@@ -63,7 +63,8 @@ struct UnitAi {
   Tick reloaded_at = 0;
 
   std::int32_t unbuilt_ticks = 0;  // of a building: the work that is still to do
-  // Of a mine: the tick at which the next digger may start, and the rest of that division.
+  // Of a mine: the tick at which the next digger may start. Starts are a shift divided by the
+  // number of diggers apart, and the remainder of that division is carried over.
   Tick next_digger_at = 0;
   std::int32_t digger_remainder = 0;
 

@@ -138,8 +138,8 @@ void gather(Context& ctx, UnitAi& ai) {
   if (!ctx.in_sight(ai.team, job.target)) {
     ai.done_at = kNever;
     const bool looked = ctx.game.sees(ai.team, cell_of(job.to.at));
-    const Place beside{job.to.at + Vec2{1, 0},
-                       job.to.height};  // not the `site` of a walk to the mine itself
+    // The offset tells this walk from a later one to the mine itself, so each has its own tries.
+    const Place beside{job.to.at + Vec2{1, 0}, job.to.height};
     if (!looked && walk_to(ctx, ai, beside, [&] { return job.to.at; }) != Walk::Failed) {
       if (job.target == kNoUnit) job.target = mine_near(ctx, ai.team, job.to.at, kCell);
       return;

@@ -1,6 +1,8 @@
 // A mode's own orders in the engine's queues.
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "tickmarch/tests/server/game/table.h"
 
 namespace tickmarch::server {
@@ -97,6 +99,64 @@ TEST_F(OrderQueue, AnyOrderCanBeDroppedAndAPlainOneDropsThemAll) {
   table.step(60);
   EXPECT_TRUE(is_at(place(9, 5)));
   EXPECT_EQ(table.game().order_count(unit), 0);
+}
+
+TEST_F(OrderQueue, EndingOrdersAsTheyBeginDoesNotNestTheCalls) {
+  const game::UnitId other = table.spawn(1, Table::kSoldier, place(9, 9));
+  int depth = 0, deepest = 0;
+  table.on_begun = [&](game::Game& game, game::UnitId which) {
+    deepest = std::max(deepest, ++depth);
+    game.end_order(which);
+    --depth;
+  };
+  table.act([&](game::Game& game) {
+    ASSERT_TRUE(game.enqueue({.kind = Table::kAim, .units = {unit, other}}));
+  });
+  EXPECT_EQ(table.begun.size(), 2);
+  EXPECT_EQ(deepest, 1);
+}
+
+TEST_F(OrderQueue, AnEndedOrderStaysEnded) {
+  enqueue(1, place(30, 5), sim::OrderKind::Move);
+  table.act([&](game::Game& game) {
+    game.end_order(unit);
+    EXPECT_EQ(game.order_count(unit), 0);
+    ASSERT_TRUE(game.enqueue({.kind = Table::kAim, .queued = true, .units = {unit}, .data = {2}}));
+    EXPECT_EQ(game.order_count(unit), 1);
+  });
+  EXPECT_EQ(labels_begun(), (std::vector{1, 2}));
+}
+
+TEST_F(OrderQueue, AWalkThatEndsInTheTickInWhichItBeginsIsStillAnnounced) {
+  enqueue(1, place(9, 5), sim::OrderKind::Formation);
+  enqueue(2, place(9, 5), sim::OrderKind::Move);
+  table.step(60);
+  EXPECT_EQ(labels_begun(), (std::vector{1, 2}));
+}
+
+TEST_F(OrderQueue, APatrolThatIsResumedAtItsStartGoesOn) {
+  enqueue(1, place(15, 5), sim::OrderKind::Patrol);
+  table.step(70);
+  table.act([&](game::Game& game) { game.move(unit, place(5, 5)); });
+  table.step(60);
+  table.act([&](game::Game& game) { game.resume(unit); });
+  table.step(30);
+  EXPECT_GT(table.game().place_of(unit).at.x, 9 * kCell);
+}
+
+TEST_F(OrderQueue, AGroupGathersAtItsGoalBeforeAnOrderWithNoWalk) {
+  sim::Order order{.to = place(30, 20)};
+  for (int i = 0; i < 25; ++i)
+    order.units.push_back(table.spawn(1, Table::kSoldier, {centre_of({5 + i % 5, 18 + i / 5})}));
+  table.on_begun = [](game::Game& game, game::UnitId which) { game.hold(which); };
+  table.act([&](game::Game& game) {
+    ASSERT_TRUE(game.command(order));
+    ASSERT_TRUE(game.enqueue({.kind = Table::kAim, .queued = true, .units = order.units}));
+  });
+  table.step(300);
+  Coord sum = 0;
+  for (const game::UnitId member : order.units) sum += table.game().place_of(member).at.x;
+  EXPECT_NEAR(sum / 25.0 / kCell, 30, 1);
 }
 
 TEST_F(OrderQueue, ItHasALimitAndIsSaved) {

@@ -20,9 +20,10 @@ class Puppet : public game::Mode {
   void event(game::Game& /*game*/, const game::Event& event) override {
     table_.events.push_back(event);
   }
-  void order_began(game::Game& /*game*/, game::UnitId unit, const game::Order& order) override {
+  void order_began(game::Game& game, game::UnitId unit, const game::Order& order) override {
     table_.begun.push_back(order);
     table_.begun.back().units = {unit};
+    if (table_.on_begun) table_.on_begun(game, unit);
   }
   void tick(game::Game& game) override {
     for (const auto& action : std::exchange(table_.actions, {})) action(game);

@@ -40,6 +40,7 @@ class Table {
   sim::Order last_order;
   std::vector<game::Event> events;
   std::vector<sim::Order> begun;  // each with the unit that began it
+  std::function<void(game::Game&, game::UnitId)> on_begun;
   // For the mode's next start() or tick().
   std::vector<std::function<void(game::Game&)>> actions;
 

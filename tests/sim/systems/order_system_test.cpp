@@ -20,7 +20,7 @@ class Orders : public ::testing::Test, public Field {
     return scene;
   }
   GroupId give(OrderKind kind, const Group& to_units, Vec2 to = {}, bool queued = false) {
-    orders.apply({.kind = kind, .queued = queued, .units = to_units, .to = {to}}, nullptr, now);
+    orders.apply({.kind = kind, .queued = queued, .units = to_units, .to = {to}}, nullptr);
     return queues.last(to_units.front()).group;
   }
   // Does what the path follower and the next tick would.
