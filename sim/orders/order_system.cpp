@@ -206,8 +206,8 @@ void OrderSystem::finished(UnitId unit, bool arrived) {
 
 void OrderSystem::begin_next_orders(Tick now) {
   // A stop finishes as soon as it begins, so the list can grow during this loop.
-  for (std::size_t i = 0; i < finished_.size(); ++i) {
-    const UnitId unit = finished_[i];
+  for (std::size_t next = 0; next < finished_.size();) {
+    const UnitId unit = finished_[next++];
     units_.fire(unit, PathEvent::Released);
     if (has_order(unit)) continue;  // it was given a new one meanwhile
     UnitOrder& order = queues_.current(unit);

@@ -216,8 +216,7 @@ Result<World> World::create_empty(Setup setup, Execution execution) {
     if (!made) return fail(made.error());
     navigator = std::move(*made);
   }
-  return World(
-      std::unique_ptr<Systems>(new Systems{std::move(setup), execution, std::move(navigators)}));
+  return World(std::make_unique<Systems>(std::move(setup), execution, std::move(navigators)));
 }
 
 Result<World> World::create(Setup setup, Execution execution) {
