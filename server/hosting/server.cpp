@@ -49,7 +49,7 @@ void Server::update(net::HostTime now) {
   context_.steady = now.steady;
   context_.now = awake_now.steady;
   host_.update(awake_now);
-  router_.update(load_.overloaded());
+  route_events();
   for (const auto& room : rooms_.all()) room->guard([&] { room->update(); });
   const net::Duration routing_time = Clock::now() - started;
 
@@ -65,6 +65,59 @@ void Server::update(net::HostTime now) {
   due_ = scheduler_.next_due().value_or(now.steady + (is_idle ? kIdleInterval : kWaitingInterval));
 }
 
+// Hands each event that the host has queued to its client's room.
+void Server::route_events() {
+  std::erase_if(waiting_, [&](const auto& joiner) { return answer(joiner); });
+  for (net::HostEvent event; host_.next_event(event);) {
+    if (event.kind == net::HostEventKind::Joining) {
+      if (!answer(event)) waiting_.push_back(event);
+    } else if (Room* room = rooms_.room_of(event.peer)) {
+      room->guard([&] { room->handle(event); });
+      // It may have come back from a banned address.
+      if (event.kind == net::HostEventKind::Resumed) remove_banned();
+    } else {
+      std::erase_if(waiting_, [&](const auto& joiner) { return joiner.peer == event.peer; });
+    }
+  }
+}
+
+// Admits or refuses a joiner. The host has already checked passwords, tokens and rates. False if
+// the joiner has to wait for its match to be prepared.
+bool Server::answer(const net::HostEvent& joiner) {
+  Member member{.name = joiner.claims.name,
+                .address = joiner.address,
+                .client_id = joiner.client_id,
+                .claimed = joiner.claims.seat};
+  const auto refuse = [&](net::Cause cause, std::string_view why = {}) {
+    host_.dismiss(joiner.peer, cause, why);
+    ++context_.totals.joins_refused;
+    const std::string_view told = why.empty() ? describe(cause) : why;
+    context_.refusal_log.log(LogLevel::Info,
+                             describe(member, fmt::format("refused a client ({})", told)));
+    return true;
+  };
+  if (rooms_.is_done()) return refuse(net::Cause::ServerClosed);
+  if (bans_.bans(member.address, member.client_id)) return refuse(net::Cause::Banned);
+  const Result<Room*> found = rooms_.room_for(joiner, load_.overloaded());
+  if (!found) return refuse(net::Cause::Full, found.error());
+  Room& room = **found;
+  const Result<bool> is_open = room.takes_joiners();
+  if (!is_open) {
+    room.crash(is_open.error());
+    return refuse(net::Cause::Other, "the server cannot start a match");
+  }
+  if (!*is_open) return false;
+  const Result<net::Seat> seat = room.seats().seat_for(joiner.claims);
+  if (!seat) return refuse(net::Cause::Full, seat.error());
+  if (seat->player == 0 && !room.lets_watch(member)) {
+    return refuse(net::Cause::Other,
+                  "spectators would see through the fog; the server needs --spectator-delay");
+  }
+  member.seat = *seat;
+  room.guard([&] { room.join(joiner.peer, member, joiner.match); });
+  return true;
+}
+
 // Checks the health of the replays, and renews the summary that `tickmarch status` asks for.
 void Server::survey_rooms() {
   next_survey_ = context_.now + kSurveyInterval;
@@ -78,6 +131,22 @@ void Server::survey_rooms() {
   }
   context_.replays.check(recorders);
   host_.set_summary(std::move(summary));
+}
+
+void Server::set_bans(BanList bans) {
+  bans_ = std::move(bans);
+  remove_banned();
+}
+
+void Server::remove_banned() {
+  for (const auto& room : rooms_.all()) {
+    // Over a copy, since dismissing edits the members.
+    for (const auto& [peer, member] : Members(room->seats().members())) {
+      const std::optional<net::PeerStats> stats = host_.stats(peer);
+      if (!stats || !bans_.bans(stats->address, member.client_id)) continue;
+      room->guard([&, id = peer] { room->dismiss(id, net::Cause::Banned); });
+    }
+  }
 }
 
 Result<void> Server::kick(net::PeerId client, std::string_view reason) {

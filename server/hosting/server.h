@@ -2,7 +2,7 @@
 // so tests run it in virtual time. Give it each datagram, and call update() when due() has come.
 // Service does that with a real socket and clock.
 //
-// In one update, ClientRouter hands the clients' events to the rooms, each Room in the RoomList
+// In one update, the server hands the clients' events to the rooms, each Room in the RoomList
 // does what is due, TickScheduler steps the matches, and the host sends what they produced. All
 // calls come from one thread. Only the preparing and the stepping of matches run on others, and an
 // exception in one match ends that match alone.
@@ -10,8 +10,8 @@
 
 #include <memory>
 
+#include "tickmarch/server/hosting/bans/ban_list.h"
 #include "tickmarch/server/hosting/base/awake_clock.h"
-#include "tickmarch/server/hosting/client_router.h"
 #include "tickmarch/server/hosting/host_outbox.h"
 #include "tickmarch/server/hosting/stats/load_monitor.h"
 #include "tickmarch/server/hosting/tick_scheduler.h"
@@ -43,7 +43,7 @@ class Server {
 
   // Administration. `match` is a MatchStatus::name, or empty for all to which the call applies.
   // The errors are for the operator.
-  void set_bans(BanList bans) { router_.set_bans(std::move(bans)); }
+  void set_bans(BanList bans);  // also removes the clients that the new list covers
   Result<void> kick(net::PeerId client, std::string_view reason = {});
   Result<void> say(std::string_view match, std::string_view text);
   Result<void> pause(std::string_view match);  // until resume()
@@ -67,13 +67,17 @@ class Server {
 
  private:
   net::HostTime awake(net::HostTime now) { return {awake_.at(now.steady), now.unix_s}; }
+  void route_events();
+  bool answer(const net::HostEvent& joiner);
+  void remove_banned();
   void survey_rooms();
 
   net::Host host_;
   HostOutbox outbox_{host_};
   ServerContext context_;
   RoomList rooms_;
-  ClientRouter router_{host_, rooms_, context_.totals};
+  BanList bans_;
+  std::vector<net::HostEvent> waiting_;  // joiners that have no answer yet
   TickScheduler scheduler_;
   LoadMonitor load_;
   AwakeClock awake_;

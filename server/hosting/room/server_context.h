@@ -22,7 +22,7 @@ struct ServerContext {
   ReplayMonitor replays;
   std::string last_replay, last_result;
   // One limiter for each kind of line, so that a flood of one kind does not hide another.
-  LogLimiter client_log, order_log, match_log;
+  LogLimiter client_log, refusal_log, order_log, match_log;
 };
 
 }  // namespace tickmarch::server
