@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "tickmarch/net/udp_socket.h"
-#include "tickmarch/server/hosting/bans/ban_watcher.h"
+#include "tickmarch/server/hosting/bans/ban_file.h"
 #include "tickmarch/server/hosting/server.h"
 
 namespace tickmarch::server {

@@ -5,7 +5,6 @@
 #include <filesystem>
 
 #include "tickmarch/server/game/text/escape.h"
-#include "tickmarch/server/hosting/admin/reports.h"
 
 namespace tickmarch::server {
 namespace {

@@ -7,6 +7,7 @@
 #include <ctime>
 #include <random>
 
+#include "tickmarch/server/game/replay/spool.h"
 #include "tickmarch/server/hosting/base/heap.h"
 #include "tickmarch/server/hosting/log/log.h"
 #include "tickmarch/server/hosting/source/wire.h"
@@ -17,6 +18,41 @@ namespace tickmarch::server {
 namespace {
 
 constexpr SpoolSettings kLive{.live = true};
+
+// Keeps what is written in memory until it is released, so that a resumed match leaves no new
+// replay file unless it begins.
+class DeferredSink : public Sink {
+ public:
+  // Any thread may set the flag. The next write or sync then passes everything on.
+  DeferredSink(std::unique_ptr<Sink> sink, std::shared_ptr<std::atomic<bool>> released)
+      : sink_(std::move(sink)), released_(std::move(released)) {}
+
+  Result<std::size_t> write(Bytes bytes) override {
+    if (*released_) return flush_held().and_then([&] { return sink_->write(bytes); });
+    held_.insert(held_.end(), bytes.begin(), bytes.end());
+    return bytes.size();
+  }
+  Result<void> sync() override {
+    if (!*released_) return {};
+    return flush_held().and_then([&] { return sink_->sync(); });
+  }
+
+ private:
+  Result<void> flush_held() {
+    while (passed_ < held_.size()) {
+      const Result<std::size_t> written = sink_->write(Bytes(held_).subspan(passed_));
+      if (!written) return fail(written.error());
+      passed_ += *written;
+    }
+    held_ = Buffer();
+    return {};
+  }
+
+  std::unique_ptr<Sink> sink_;
+  std::shared_ptr<std::atomic<bool>> released_;
+  Buffer held_;
+  std::size_t passed_ = 0;
+};
 
 // The names sort by time. The random part lets several servers share a folder.
 std::filesystem::path new_replay_in(const std::filesystem::path& folder) {

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <bitset>
 #include <map>
 
 #include "tickmarch/server/game/match/match.h"
 #include "tickmarch/server/game/replay/prune.h"
 #include "tickmarch/server/game/tick_phase.h"
-#include "tickmarch/server/hosting/source/deferred_sink.h"
 #include "tickmarch/server/hosting/source/match_source.h"
 #include "tickmarch/server/modes/bots/local_bot.h"
 
@@ -30,7 +30,7 @@ class LiveMatch final : public MatchSource {
     TeamViews views;
     std::vector<ReplaySeat> seats;  // who played before the match was saved
     std::filesystem::path file;     // the replay; nothing is written to it until `release` is set
-    DeferredSink::Release release = std::make_shared<std::atomic<bool>>(false);
+    std::shared_ptr<std::atomic<bool>> release = std::make_shared<std::atomic<bool>>(false);
   };
 
   LiveMatch(Match match, LiveSettings settings, History history);

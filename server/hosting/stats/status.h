@@ -69,4 +69,9 @@ struct ServerStatus {
   net::HostCounters network;
 };
 
+inline std::string_view state_of(const ServerStatus& status) {
+  constexpr std::array kStates = {"waiting", "playing", "stopping"};
+  return kStates[static_cast<std::size_t>(status.phase)];
+}
+
 }  // namespace tickmarch::server
