@@ -7,10 +7,7 @@
 namespace tickmarch::server {
 
 RoomList::RoomList(ServerContext& context, MatchPlan plan, int max_open, std::uint64_t max_total)
-    : context_(context),
-      plan_(std::make_shared<const MatchPlan>(std::move(plan))),
-      max_open_(max_open),
-      max_total_(max_total) {}
+    : context_(context), plan_(std::move(plan)), max_open_(max_open), max_total_(max_total) {}
 
 Room* RoomList::find(const std::function<bool(const Room&)>& fits) const {
   for (const auto& room : rooms_) {
@@ -25,7 +22,7 @@ Room* RoomList::room_of(net::PeerId peer) const {
 
 Result<Room*> RoomList::room_for(const net::HostEvent& joiner, bool overloaded) {
   const std::string& name = joiner.match;
-  const bool watches = joiner.claims.spectator || plan_->seating.players == 0;
+  const bool watches = joiner.claims.spectator || plan_.seating.players == 0;
   std::string refusal = "the server has no room for another match";
   for (const auto& room : rooms_) {
     if (room->is_over() || room->is_vacant()) continue;
@@ -88,7 +85,7 @@ Result<void> RoomList::for_each(std::string_view name, const char* condition,
 
 void RoomList::set_plan(MatchPlan plan) {
   if (plan.rotation.empty()) return;
-  plan_ = std::make_shared<const MatchPlan>(std::move(plan));
+  plan_ = std::move(plan);
   turn_ = 0;
   for (const auto& room : rooms_) {
     if (room->is_vacant()) {

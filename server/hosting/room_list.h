@@ -45,7 +45,7 @@ class RoomList {
   Room* find(const std::function<bool(const Room&)>& fits) const;
 
   ServerContext& context_;
-  std::shared_ptr<const MatchPlan> plan_;
+  MatchPlan plan_;
   int max_open_;
   std::uint64_t max_total_;
   std::vector<std::unique_ptr<Room>> rooms_;

@@ -20,19 +20,17 @@ constexpr net::Rate kChatLines{1, 8};
 
 }  // namespace
 
-Room::Room(ServerContext& context, std::uint64_t number, std::shared_ptr<const MatchPlan> plan,
-           std::size_t turn)
+Room::Room(ServerContext& context, std::uint64_t number, MatchPlan plan, std::size_t turn)
     : context_(context),
       number_(number),
       name_(std::to_string(number)),
       plan_(std::move(plan)),
       turn_(turn),
-      policy_(plan_->policy),
-      seats_(plan_->seating, policy_.pauses),
-      pauses_(seats_, policy_,
+      seats_(plan_.seating, plan_.policy.pauses),
+      pauses_(seats_, plan_.policy,
               {std::bind_front(&Room::is_playing, this),
                std::bind_front(&Room::on_pause_changed, this)}) {
-  if (!plan_->lobby) prepare();
+  if (!plan_.lobby) prepare();
 }
 
 Phase Room::phase() const {
@@ -41,7 +39,7 @@ Phase Room::phase() const {
 }
 
 const std::string& Room::mode() const {
-  return match_.info().mode.empty() ? plan_->mode : match_.info().mode;
+  return match_.info().mode.empty() ? plan_.mode : match_.info().mode;
 }
 
 const std::string& Room::map_name() const {
@@ -57,11 +55,11 @@ bool Room::is_playing(net::PlayerId player) const {
 void Room::enter(Phase phase) {
   phase_ = phase;
   lobby_changed_ = true;
-  if (is_over()) result_ends_ = context_.now + policy_.result_time;
+  if (is_over()) result_ends_ = context_.now + plan_.policy.result_time;
 }
 
 void Room::update() {
-  if (!plan_->lobby) {
+  if (!plan_.lobby) {
     (void)takes_joiners();
   } else if (!has_begun()) {
     update_lobby();
@@ -75,13 +73,13 @@ void Room::update() {
     update_absences();
     if (const std::optional<ReplayEnd> ending = match_.source()->ending()) end(*ending);
   }
-  const bool plays_out = !plan_->lobby && match_.live() && match_.live()->has_time_limit();
+  const bool plays_out = !plan_.lobby && match_.live() && match_.live()->has_time_limit();
   if (has_begun() && seats_.members().empty() && !plays_out) end({"abandoned"});
 
   const bool ticks = phase() == Phase::Playing || (is_over() && feed_);
   if (!ticks) clock_.reset();
   if (ticks && !clock_) {
-    clock_.emplace(match_.info().ticks_per_second, context_.steady, policy_.speed);
+    clock_.emplace(match_.info().ticks_per_second, context_.steady, plan_.policy.speed);
   }
   if (lobby_changed_) tell_lobby();
   if (is_over()) dismiss_after_result();
@@ -100,13 +98,13 @@ void Room::update_lobby() {
 void Room::prepare() {
   Lineup lineup{.match = number_};
   for (const net::LobbySeat& seat : seats_.all()) {
-    if (plan_->lobby) lineup.teams.push_back(seat.team);
+    if (plan_.lobby) lineup.teams.push_back(seat.team);
   }
   match_.prepare(entry().make_source, std::move(lineup), context_.prepares_in_background);
 }
 
 Result<bool> Room::takes_joiners(bool waits) {
-  if (plan_->lobby || has_begun() || match_.source()) return true;
+  if (plan_.lobby || has_begun() || match_.source()) return true;
   Result<bool> ready = match_.poll(waits);
   if (ready.value_or(false)) {
     const LiveMatch* live = match_.live();
@@ -125,7 +123,7 @@ void Room::begin() {
                          fmt::format("match {} begins on {}{}{}", number_, map_name(),
                                      file.empty() ? "" : ", recorded to " + file,
                                      is_named() ? " name=" + json_text(name_) : ""));
-  if (!plan_->lobby) return pauses_.await_returns(context_.now + context_.grace);
+  if (!plan_.lobby) return pauses_.await_returns(context_.now + context_.grace);
   open_broadcasts();
   tell_lobby();  // a client must learn its final seat before it is shown the match
   for (const auto& [peer, member] : seats_.members()) {
@@ -140,7 +138,7 @@ void Room::begin() {
 
 void Room::open_broadcasts() {
   net::MatchInfo info = match_.info();
-  info.speed = policy_.speed;
+  info.speed = plan_.policy.speed;
   for (std::size_t i = 0; i < std::min(info.players.size(), seats_.all().size()); ++i) {
     const net::LobbySeat& seat = seats_.all()[i];
     if (seat.occupant == Occupant::Nobody) continue;
@@ -149,7 +147,7 @@ void Room::open_broadcasts() {
   }
   broadcast_.emplace(context_.views, *match_.source(), info);
   const auto delay =
-      static_cast<net::Tick>(policy_.spectator_delay.count() * info.ticks_per_second);
+      static_cast<net::Tick>(plan_.policy.spectator_delay.count() * info.ticks_per_second);
   if (delay == 0) return;
   feed_.emplace(context_.clients, context_.views, info, seats_.all(), delay);
   feed_->record(*match_.source());
@@ -161,7 +159,7 @@ void Room::update_absences() {
   for (net::PlayerId player = 1; player <= seats_.size() && match_.live(); ++player) {
     net::LobbySeat& seat = seats_.seat(player);
     if (seat.occupant == Occupant::Client) {
-      seat.bot_playing = !seat.connected && policy_.on_drop == DropPolicy::Bot;
+      seat.bot_playing = !seat.connected && plan_.policy.on_drop == DropPolicy::Bot;
     }
     if (match_.live()->set_bot(player, seat.bot_playing) && seat.bot_playing) {
       match_.note(NoteKind::Bot, player, "bot");
@@ -249,14 +247,12 @@ void Room::crash(const std::string& error) {
   close("error", net::Cause::Other, "the match failed on the server");
 }
 
-bool Room::replan(std::shared_ptr<const MatchPlan> plan, std::size_t turn) {
-  if (has_begun() || !plan_->lobby || !plan->lobby ||
-      plan->seating.players != plan_->seating.players) {
+bool Room::replan(const MatchPlan& plan, std::size_t turn) {
+  if (has_begun() || !plan_.lobby || !plan.lobby || plan.seating.players != plan_.seating.players) {
     return false;
   }
-  plan_ = std::move(plan);
+  plan_ = plan;
   turn_ = turn;
-  policy_ = plan_->policy;
   lobby_.cancel_countdown();
   lobby_changed_ = true;
   return true;
@@ -265,8 +261,9 @@ bool Room::replan(std::shared_ptr<const MatchPlan> plan, std::size_t turn) {
 // Clients that come and go.
 
 bool Room::lets_watch(const Member& member) const {
-  const bool has_secrets = plan_->seating.players > 0 && (entry().fog || match_.info().fog);
-  return !policy_.guards_fog || !has_secrets || member.client_id || is_loopback(member.address);
+  const bool has_secrets = plan_.seating.players > 0 && (entry().fog || match_.info().fog);
+  return !plan_.policy.guards_fog || !has_secrets || member.client_id ||
+         is_loopback(member.address);
 }
 
 void Room::join(net::PeerId peer, const Member& member, const std::string& match_name) {
@@ -275,11 +272,11 @@ void Room::join(net::PeerId peer, const Member& member, const std::string& match
   ++context_.totals.joins;
   context_.clients.admit(peer, member.seat);
   lobby_changed_ = true;
-  if (!plan_->lobby && !broadcast_) open_broadcasts();
+  if (!plan_.lobby && !broadcast_) open_broadcasts();
   if (broadcast_) show(peer, member);
   // With no lobby, a spectator starts the match only if no seat is left for a player.
   const bool starts = member.seat.player != 0 || seats_.count(Occupant::Nobody) == 0;
-  if (!plan_->lobby && !has_begun() && starts) begin();
+  if (!plan_.lobby && !has_begun() && starts) begin();
   report(member, NoteKind::Joined, "joined");
   pauses_.on_arrived(peer, member.seat.player);
 }
@@ -337,17 +334,17 @@ void Room::leave(net::PeerId peer, std::string_view why) {
 // The next player should not inherit the name, teams or bots that the last ones chose.
 void Room::reset_lobby() {
   name_ = std::to_string(number_);
-  if (!plan_->lobby) return;
+  if (!plan_.lobby) return;
   Members spectators = std::move(seats_.members());
-  seats_ = SeatTable(plan_->seating, policy_.pauses);
+  seats_ = SeatTable(plan_.seating, plan_.policy.pauses);
   seats_.members() = std::move(spectators);
 }
 
 // For a player who is gone for good. With no lobby and no bot, the army waits for the next joiner.
 void Room::forfeit(net::PlayerId player) {
-  if (policy_.on_drop == DropPolicy::Bot) {
+  if (plan_.policy.on_drop == DropPolicy::Bot) {
     seats_.seat(player).bot_playing = true;
-  } else if (plan_->lobby && match_.live()) {
+  } else if (plan_.lobby && match_.live()) {
     (void)match_.live()->submit({.kind = net::OrderKind::Surrender}, player);
   }
 }
@@ -393,7 +390,7 @@ Result<void> Room::request(net::PeerId peer, Member& member, const net::Request&
 }
 
 Result<void> Room::inspect(net::PeerId peer, const Member& member, net::UnitId unit) {
-  if (!policy_.debug || is_delayed(member)) return fail("the server does not allow debugging");
+  if (!plan_.policy.debug || is_delayed(member)) return fail("the server does not allow debugging");
   if (!is_running()) return fail("the match is not running");
   if (!match_.live()) return fail("this is a replay");
   Result<net::Inspection> inspection = match_.live()->inspect(unit, member.seat.player);
@@ -460,16 +457,17 @@ void Room::tell_lobby() {
   const net::Time ends =
       (has_begun() ? pause.ends : lobby_.countdown_ends()).value_or(context_.now);
   const auto remaining = std::chrono::ceil<std::chrono::milliseconds>(ends - context_.now);
-  net::Lobby live{.match = name_,
-                  .mode = mode(),
-                  .map_name = map_name(),
-                  .phase = phase(),
-                  .seats = seats_.all(),
-                  .spectators = static_cast<std::uint32_t>(seats_.spectators()),
-                  .remaining_ms = static_cast<std::uint32_t>(remaining.count()),
-                  .paused_by = pause.player,
-                  .spectator_delay_s = static_cast<std::uint32_t>(policy_.spectator_delay.count()),
-                  .debug = policy_.debug};
+  net::Lobby live{
+      .match = name_,
+      .mode = mode(),
+      .map_name = map_name(),
+      .phase = phase(),
+      .seats = seats_.all(),
+      .spectators = static_cast<std::uint32_t>(seats_.spectators()),
+      .remaining_ms = static_cast<std::uint32_t>(remaining.count()),
+      .paused_by = pause.player,
+      .spectator_delay_s = static_cast<std::uint32_t>(plan_.policy.spectator_delay.count()),
+      .debug = plan_.policy.debug};
   const net::Lobby delayed = feed_ ? feed_->delay(live) : live;
   for (const auto& [peer, member] : seats_.members()) {
     live.may_resume = pauses_.may_resume(member.seat.player);

@@ -10,7 +10,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 
@@ -43,8 +42,7 @@ struct ServerContext {
 class Room {
  public:
   // `turn` picks the entry of the plan's rotation.
-  Room(ServerContext& context, std::uint64_t number, std::shared_ptr<const MatchPlan> plan,
-       std::size_t turn);
+  Room(ServerContext& context, std::uint64_t number, MatchPlan plan, std::size_t turn);
   Room(const Room&) = delete;
 
   // Its number, unless a joiner has named it.
@@ -89,14 +87,14 @@ class Room {
   void announce(const std::string& text);
   PauseController& pauses() { return pauses_; }
   // Switches a lobby to another plan. False if it has begun, or its number of seats would change.
-  bool replan(std::shared_ptr<const MatchPlan> plan, std::size_t turn);
+  bool replan(const MatchPlan& plan, std::size_t turn);
   // Clients stay for the policy's result time.
   void end(const ReplayEnd& ending);
   // Ends the match and disconnects everyone at once.
   void close(const std::string& reason, net::Cause cause, std::string_view why = {});
 
  private:
-  const RotationEntry& entry() const { return plan_->rotation[turn_ % plan_->rotation.size()]; }
+  const RotationEntry& entry() const { return plan_.rotation[turn_ % plan_.rotation.size()]; }
   // The mode and the map of a replay are known only once it is open.
   const std::string& mode() const;
   const std::string& map_name() const;
@@ -129,12 +127,11 @@ class Room {
   ServerContext& context_;
   std::uint64_t number_;
   std::string name_;
-  std::shared_ptr<const MatchPlan> plan_;
+  MatchPlan plan_;
   std::size_t turn_;
-  MatchPolicy policy_;  // a copy of the plan's, so that references to it survive replan()
 
   SeatTable seats_;
-  LobbyController lobby_{seats_, policy_};
+  LobbyController lobby_{seats_, plan_.policy};
   PauseController pauses_;
   MatchRunner match_;
   std::optional<Broadcast> broadcast_;  // to all who are not delayed
