@@ -39,7 +39,7 @@ Result<Played> play_with_bots(const server::Scenario& scenario, server::MatchPla
                               BotSettings bots, const Arguments& arguments) {
   bots.count = plan.seating.players;
   bots.client.name = "bot";
-  bots.seed = static_cast<std::uint64_t>(arguments.integer("seed"));
+  bots.seed = arguments.integer<std::uint64_t>("seed");
   std::vector<BotReport> reports;
   const auto play = [&](const std::string& address) -> Result<void> {
     fmt::print(stderr, "Hosting on {} for {} clients, at {} times real time.\n", address,

@@ -12,13 +12,13 @@ namespace tickmarch::tools {
 namespace {
 
 Result<server::Scenario> demo_scenario(const Arguments& arguments) {
-  const auto units = static_cast<int>(arguments.integer("units"));
+  const auto units = arguments.integer<int>("units");
   // At this size, an army roughly fills its base.
   const int size = std::clamp(isqrt(units) * 9 / 2, 64, maps::kMaxMapSide);
   Result<server::Scenario> scenario =
       server::make_sandbox({.map = arguments.text("map"),
                             .map_size = size,
-                            .seed = static_cast<std::uint64_t>(arguments.integer("seed")),
+                            .seed = arguments.integer<std::uint64_t>("seed"),
                             .players = kDemoPlayers,
                             .units = units / kDemoPlayers,
                             .type = {.name = "rider", .speed = 10 * kCell}},
@@ -48,7 +48,7 @@ Result<void> demo_march(const Arguments& arguments) {
   const Result<server::Scenario> scenario = demo_scenario(arguments);
   if (!scenario) return fail(scenario.error());
   server::MatchPlan plan{.seating = {.players = kDemoPlayers}};
-  if (arguments.has("speed")) plan.policy.speed = static_cast<int>(arguments.integer("speed"));
+  if (arguments.has("speed")) plan.policy.speed = arguments.integer<int>("speed");
   const Result<Played> played =
       play_with_bots(*scenario, plan,
                      {.style = {.seconds_between_orders = arguments.number("seconds")}}, arguments);

@@ -58,7 +58,7 @@ Result<void> demo_match(const Arguments& arguments) {
                      .rules = arguments.text("rules"),
                      .map = arguments.text("map"),
                      .map_size = kMapSize,
-                     .seed = static_cast<std::uint64_t>(arguments.integer("seed")),
+                     .seed = arguments.integer<std::uint64_t>("seed"),
                      .players = kDemoPlayers},
                     loading_from(arguments));
   if (!scenario) return fail(scenario.error());
@@ -67,7 +67,7 @@ Result<void> demo_match(const Arguments& arguments) {
                          .policy = {.empty_seats = server::EmptySeats::Wait,
                                     .countdown = 0s,
                                     .speed = arguments.on("play") ? 1 : kSpeed}};
-  if (arguments.has("speed")) plan.policy.speed = static_cast<int>(arguments.integer("speed"));
+  if (arguments.has("speed")) plan.policy.speed = arguments.integer<int>("speed");
   if (arguments.on("play")) return play_in_person(*scenario, plan, arguments);
 
   const Result<Played> played = play_with_bots(*scenario, plan, {}, arguments);

@@ -1,7 +1,6 @@
 #include "tickmarch/tools/operate/fleet.h"
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 
 #include "tickmarch/maps/formats/suggest.h"
@@ -23,21 +22,14 @@ constexpr std::string_view kPrefix = "tickmarch/";
 // The settings that an allocation's annotations may change, which are those of the match. Who may
 // join, the limits on clients, and where the process listens and writes stay with the fleet's
 // owner.
-constexpr auto kAnnotatable =
-    std::to_array<std::string_view>({"mode",        "rules",      "map",
-                                     "scenario",    "resume",     "replay",
-                                     "at",          "graph",      "players",
-                                     "units",       "map-size",   "seed",
-                                     "max-matches", "matches",    "teams",
-                                     "bots",        "bot-level",  "empty-seats",
-                                     "countdown",   "lobby-time", "pauses",
-                                     "pause-time",  "on-drop",    "grace",
-                                     "result-time", "spectators", "spectator-delay",
-                                     "speed"});
+const std::vector<std::string_view> kAnnotatable = {
+    "mode",       "rules",   "map",       "scenario",    "resume",     "replay",          "at",
+    "graph",      "players", "units",     "map-size",    "seed",       "max-matches",     "matches",
+    "teams",      "bots",    "bot-level", "empty-seats", "countdown",  "lobby-time",      "pauses",
+    "pause-time", "on-drop", "grace",     "result-time", "spectators", "spectator-delay", "speed"};
 
 Result<Arguments> with_allocation(const Arguments& arguments, const server::GameServer& allocated) {
   const Command serve = serve_declaration();
-  const std::vector<std::string_view> names(kAnnotatable.begin(), kAnnotatable.end());
   GivenSettings given;
   if (arguments.has("key-file") && !arguments.has("public-address") && !allocated.address.empty()) {
     given["public-address"] = {{allocated.address}};
@@ -47,9 +39,9 @@ Result<Arguments> with_allocation(const Arguments& arguments, const server::Game
     const std::string name = key.substr(kPrefix.size()), origin = "the annotation " + key;
     const auto setting = std::ranges::find(serve.settings, name, &Setting::name);
     if (setting == serve.settings.end()) {
-      return fail(origin + " names no setting" + maps::suggestion(name, names));
+      return fail(origin + " names no setting" + maps::suggestion(name, kAnnotatable));
     }
-    if (std::ranges::count(names, name) == 0) {
+    if (std::ranges::count(kAnnotatable, name) == 0) {
       return fail(origin + " is not a setting of the match");
     }
     std::vector<std::string> texts;

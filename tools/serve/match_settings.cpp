@@ -17,7 +17,7 @@ constexpr std::size_t kMaxRotation = 64;
 
 int seats_for(const Arguments& arguments) {
   if (arguments.has("replay")) return 0;
-  if (arguments.has("players")) return static_cast<int>(arguments.integer("players"));
+  if (arguments.has("players")) return arguments.integer<int>("players");
   const bool planned = arguments.has("scenario") || arguments.has("resume");
   return planned ? sim::kMaxPlayers : MatchRecipe().players;
 }
@@ -28,8 +28,8 @@ Result<server::LiveSettings> live_settings_from(const Arguments& arguments) {
   // With several matches, the threads step whole matches in parallel, so each match gets only one.
   if (arguments.integer("max-matches") > 1) live.execution.threads = 1;
   if (!arguments.on("check-config")) {
-    live.keep = {static_cast<std::uint64_t>(arguments.integer("keep-replays")),
-                 static_cast<std::uint64_t>(arguments.integer("keep-replays-mb")) * 1'000'000,
+    live.keep = {arguments.integer<std::uint64_t>("keep-replays"),
+                 arguments.integer<std::uint64_t>("keep-replays-mb") * 1'000'000,
                  std::chrono::days(arguments.integer("keep-replays-days"))};
   }
   return server::check_replay_folder(live.replay_folder).map([&] { return live; });
@@ -45,10 +45,10 @@ Result<void> add_maps(const Arguments& arguments, const server::LiveSettings& li
         scenario_from({.mode = plan.mode,
                        .rules = arguments.text("rules"),
                        .map = map,
-                       .map_size = static_cast<int>(arguments.integer("map-size")),
-                       .seed = static_cast<std::uint64_t>(arguments.integer("seed")),
+                       .map_size = arguments.integer<int>("map-size"),
+                       .seed = arguments.integer<std::uint64_t>("seed"),
                        .players = plan.seating.players,
-                       .units = static_cast<int>(arguments.integer("units"))},
+                       .units = arguments.integer<int>("units")},
                       loading_from(arguments));
     if (!scenario) return fail(scenario.error());
     plan.rotation.push_back(server::scenario_entry(std::move(*scenario), live));
@@ -59,7 +59,7 @@ Result<void> add_maps(const Arguments& arguments, const server::LiveSettings& li
 
 Result<void> add_rotation(const Arguments& arguments, server::MatchPlan& plan) {
   std::optional<sim::Tick> at;
-  if (arguments.has("at")) at = static_cast<sim::Tick>(arguments.integer("at"));
+  if (arguments.has("at")) at = arguments.integer<sim::Tick>("at");
   if (arguments.has("replay")) {
     plan.rotation = {server::replay_entry(arguments.text("replay"), at.value_or(0))};
     return {};
@@ -93,10 +93,9 @@ std::vector<Setting> match_settings() {
     setting.excludes = std::move(others);
     return setting;
   };
-  Setting mode{"mode", "The game that is played", Kind::Choice};
-  mode.choices = server::program_modes().names();
   return {
-      unless(mode, {"resume", "replay"}),
+      unless(choice_setting("mode", "The game that is played", server::program_modes().names()),
+             {"resume", "replay"}),
       unless({"rules", "A TOML file of rules, in place of the built-in ones", Kind::Path}, planned),
       unless({.name = "map",
               .help = "Host this map, and not a generated one; several are played in turn",
@@ -156,12 +155,11 @@ Result<server::Scenario> scenario_from(const MatchRecipe& recipe,
 }
 
 Result<server::MatchPlan> match_plan_from(const Arguments& arguments) {
-  server::MatchPlan plan{
-      .seating = {.players = seats_for(arguments),
-                  .spectators = static_cast<int>(arguments.integer("spectators")),
-                  .teams = static_cast<int>(arguments.integer("teams")),
-                  .bots = static_cast<int>(arguments.integer("bots"))},
-      .mode = arguments.text("mode")};
+  server::MatchPlan plan{.seating = {.players = seats_for(arguments),
+                                     .spectators = arguments.integer<int>("spectators"),
+                                     .teams = arguments.integer<int>("teams"),
+                                     .bots = arguments.integer<int>("bots")},
+                         .mode = arguments.text("mode")};
   if (std::max(plan.seating.teams, plan.seating.bots) > plan.seating.players) {
     return fail(
         fmt::format("--teams and --bots cannot be more than the {} seats", plan.seating.players));

@@ -28,12 +28,12 @@ std::vector<Setting> network_settings() {
 Result<net::HostSettings> host_settings_from(const Arguments& arguments) {
   net::HostSettings host{
       .protocol_id = parse_id(arguments.text("protocol-id")).value_or(net::kDefaultProtocolId),
-      .max_clients_per_address = static_cast<int>(arguments.integer("per-address")),
+      .max_clients_per_address = arguments.integer<int>("per-address"),
       .timeout = std::chrono::seconds(arguments.integer("timeout")),
       .grace = std::chrono::seconds(arguments.integer("grace")),
-      .orders_per_second = static_cast<int>(arguments.integer("order-rate")),
-      .ordered_units_per_second = static_cast<int>(arguments.integer("unit-rate")),
-      .max_bytes_per_second = static_cast<int>(arguments.integer("send-rate"))};
+      .orders_per_second = arguments.integer<int>("order-rate"),
+      .ordered_units_per_second = arguments.integer<int>("unit-rate"),
+      .max_bytes_per_second = arguments.integer<int>("send-rate")};
   if (arguments.has("password-file")) {
     const Result<std::string> password = read_secret(arguments.text("password-file"));
     if (!password) return fail(password.error());

@@ -17,20 +17,19 @@ std::vector<Setting> policy_settings() {
       integer_setting("bots", "Bots that have the last seats from the start", "0", 0,
                       sim::kMaxPlayers),
       bot_level_setting(),
-      {.name = "empty-seats",
-       .help =
-           "What a ready lobby does with its empty seats; auto is bots in a skirmish, else closed",
-       .kind = Kind::Choice,
-       .choices = {"auto", "bots", "closed", "wait"}},
+      choice_setting(
+          "empty-seats",
+          "What a ready lobby does with its empty seats; auto is bots in a skirmish, else closed",
+          {"auto", "bots", "closed", "wait"}),
       integer_setting("countdown", "Seconds from when all are ready to the start", "5", 0, 600),
       integer_setting("lobby-time", "Seconds after which a lobby waits for nobody; 0 is no limit",
                       "0", 0, 86'400),
       integer_setting("pauses", "Pauses that each player may call in a match", "3", 0, 255),
       integer_setting("pause-time", "Seconds that a player's pause lasts at most", "60", 1, 3600),
-      {.name = "on-drop",
-       .help = "While a player has dropped, its army idles, the match waits, or a bot stands in",
-       .kind = Kind::Choice,
-       .choices = {"idle", "wait", "bot"}},
+      choice_setting(
+          "on-drop",
+          "While a player has dropped, its army idles, the match waits, or a bot stands in",
+          {"idle", "wait", "bot"}),
       integer_setting("result-time",
                       "Seconds that clients stay after the end: 5 with a lobby, else 0", "", 0,
                       600),
@@ -49,11 +48,11 @@ server::MatchPolicy policy_from(const Arguments& arguments, const server::MatchP
   using std::chrono::seconds;
   server::MatchPolicy policy{.countdown = seconds(arguments.integer("countdown")),
                              .lobby_time = seconds(arguments.integer("lobby-time")),
-                             .pauses = static_cast<int>(arguments.integer("pauses")),
+                             .pauses = arguments.integer<int>("pauses"),
                              .pause_time = seconds(arguments.integer("pause-time")),
                              .result_time = plan.lobby ? kResultTime : seconds(0),
                              .guards_fog = !arguments.has("spectator-delay"),
-                             .speed = static_cast<int>(arguments.integer("speed")),
+                             .speed = arguments.integer<int>("speed"),
                              .debug = arguments.on("debug")};
   if (arguments.has("result-time")) policy.result_time = seconds(arguments.integer("result-time"));
   if (!policy.guards_fog) policy.spectator_delay = seconds(arguments.integer("spectator-delay"));

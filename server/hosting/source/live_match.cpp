@@ -1,6 +1,6 @@
 #include "tickmarch/server/hosting/source/live_match.h"
 
-#include <fmt/core.h>
+#include <fmt/chrono.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -56,11 +56,8 @@ class DeferredSink : public Sink {
 
 // The names sort by time. The random part lets several servers share a folder.
 std::filesystem::path new_replay_in(const std::filesystem::path& folder) {
-  const std::time_t now = std::time(nullptr);
-  std::tm utc{};
-  std::array<char, 32> when{};
-  std::strftime(when.data(), when.size(), "%Y%m%d-%H%M%S", gmtime_r(&now, &utc));
-  return folder / fmt::format("{}-{:08x}.tmr", when.data(), std::random_device()());
+  return folder / fmt::format("{:%Y%m%d-%H%M%S}-{:08x}.tmr", fmt::gmtime(std::time(nullptr)),
+                              std::random_device()());
 }
 
 sim::TeamId team_viewed_by(const Simulation& simulation, sim::PlayerId player) {
