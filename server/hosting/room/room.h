@@ -127,7 +127,7 @@ class Room {
   ServerContext& context_;
   std::uint64_t number_;
   std::string name_;
-  MatchPlan plan_;
+  MatchPlan plan_;  // the controllers refer to its policy, so they follow replan()
   std::size_t turn_;
 
   SeatTable seats_;

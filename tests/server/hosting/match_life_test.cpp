@@ -673,6 +673,15 @@ TEST_F(MatchLife, ANewPlanReachesOpenLobbiesAndLaterMatches) {
   EXPECT_EQ(waiting.lobby().map_name, "changed");
 }
 
+TEST_F(MatchLife, ANewPlansPolicyGovernsAnOpenLobby) {
+  host_skirmish();
+  Guest& guest = join();
+  settings.plan.policy.empty_seats = EmptySeats::Wait;
+  server->set_plan(settings.plan);
+  EXPECT_EQ(ask(guest, {net::RequestKind::AddBot}),
+            "this lobby waits for players, so its bots cannot be changed");
+}
+
 TEST_F(MatchLife, ASpedUpMatchKeepsItsClientsClocksInStep) {
   policy.speed = 5;
   host_sandbox();
