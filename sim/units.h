@@ -30,6 +30,9 @@ inline constexpr Coord kFloorGap = kCell * 3 / 2;
 inline constexpr std::int32_t kMaxPriority = 4095;
 inline constexpr Coord kNoPaceLimit = kMaxSpeed;
 
+// In a step shorter than this, rounding would decide the direction.
+inline constexpr Coord kShortestStep = 3;
+
 // How a type of unit moves, with speeds given for one tick.
 struct Body {
   Coord radius = 0;

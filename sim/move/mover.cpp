@@ -111,8 +111,6 @@ bool Mover::can_push(UnitId unit, UnitId other) const {
 }
 
 Coord Mover::pace_on(UnitId unit, int ground_factor) const {
-  // In a step shorter than this, rounding would decide the direction.
-  constexpr Coord kShortestStep = 3;
   const Coord step = units_.body(unit).step;
   return std::min(ground_factor > 1 ? std::max(step / ground_factor, kShortestStep) : step,
                   pace_limit_[unit]);

@@ -33,6 +33,12 @@ bool StuckDetector::take_detour_turn(UnitId unit, GroupId group, Tick now) {
 
 ProgressCheck StuckDetector::check(UnitId unit, const ProgressSample& sample, Tick now) {
   UnitProgress& progress = units_[unit];
+  if (sample.free_pace < kShortestStep) {  // it has been told to wait
+    new_leg(unit);
+    stalled_ticks_[unit] = 0;
+    excuse(sample.group, now);
+    return {};
+  }
   const Coord free_walk = sample.free_pace * static_cast<Coord>(tuning_.progress_check_ticks);
   ProgressCheck check{.held_up = progress.last - sample.to_go < free_walk / 2};
   progress.last = sample.to_go;

@@ -55,6 +55,16 @@ TEST_F(Stuck, ACrawlIsProgress) {
   }
 }
 
+TEST_F(Stuck, AUnitThatIsToldToWaitIsNotStuckThoughItIsPushedBack) {
+  sample.free_pace = 0;
+  for (int i = 0; i < 1000; ++i) {
+    sample.to_go += 10;
+    ASSERT_EQ(check(), Verdict::None) << i;
+  }
+  sample.free_pace = kCell / 5;
+  EXPECT_NEAR(seconds_until(Verdict::GiveUp), 15, 1);
+}
+
 TEST_F(Stuck, GainingTheSameGroundAgainDoesNotResetTheTimer) {
   int checks = 0;
   const auto pace_to_and_fro = [&] {
