@@ -58,6 +58,19 @@ struct MovementTuning {
   // Ticks that a unit must stand still before it sleeps.
   int sleep_after_ticks = 4;
 
+  // Whether armies go round traffic and wait for each other (1), or all take the shortest way (0).
+  int avoid_traffic = 1;
+  // Whether the units of one order may be split between gaps (1) or not (0).
+  int split_armies = 1;
+  // The most that an army goes out of its way for traffic: so many cells, and so many times the
+  // radius that it has when it is packed. Higher values find more ways, and surprise players more.
+  int bypass_cells = 16;
+  int bypass_radii = 4;
+  // Milliseconds that another way or a wait must be expected to save, before an army takes it.
+  int min_gain_ms = 2'000;
+  // The longest that an army holds back to let another pass.
+  int max_wait_ms = 30'000;
+
   friend bool operator==(const MovementTuning&, const MovementTuning&) = default;
 };
 

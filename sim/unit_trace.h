@@ -25,9 +25,16 @@ enum class TraceKind : std::uint8_t {
   LostRoute,       // could reach no corner of its route
   RouteBlocked,    // something was built across its route, on `cells`
   ShortcutOpened,  // `cells` were cleared, which may give a shorter route
+  // Because of `hindrance`, its army of `group_size` goes by the via points in `route`. For a
+  // Hindrance::Army, `other` is one of that army.
+  Bypassed,
+  SplitOff,       // the same, but its army is one part of a larger one
+  WaitedForArmy,  // its army holds back, to let that of `other` pass
   Arrived,
   GaveUp,
 };
+
+enum class Hindrance : std::uint8_t { Queue, StandingFriends, Army };
 
 struct TraceEvent {
   TraceKind kind;
@@ -36,6 +43,7 @@ struct TraceEvent {
   std::uint32_t group_size = 0;
   UnitId other = kNone;
   CellRect cells;
+  Hindrance hindrance = Hindrance::Queue;
   std::vector<Vec2> route;  // before smoothing
 };
 

@@ -35,7 +35,8 @@ class NavGraphs {
   NavGraphs(const Setup& setup, std::span<const TeamId> teams, Navigators navigators);
 
   NavGraphId size() const { return static_cast<NavGraphId>(graphs_.size()); }
-  NavGraphId id_of(PlayerId player) const { return id_of_team_[setup_.team_of(player)]; }
+  NavGraphId id_of_team(TeamId team) const { return id_of_team_[team]; }
+  NavGraphId id_of(PlayerId player) const { return id_of_team(setup_.team_of(player)); }
   const Navigator& operator[](NavGraphId id) const { return *graphs_[id]; }
   const Navigator& of(PlayerId player) const { return *graphs_[id_of(player)]; }
 

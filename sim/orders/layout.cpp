@@ -76,6 +76,7 @@ void assign_lanes(std::span<Marcher> marchers, const OrderGroup& group, Vec2 set
     UnitOrder& order = marchers[i].order;
     order.width = width;
     order.lane = static_cast<std::int32_t>(i * kLaneCount / (std::ssize(marchers) - 1));
+    order.slot_lane = static_cast<std::uint8_t>(std::min(order.lane, kLaneCount - 1));
     // On a short move there is no time to sort out who goes where: the crowd keeps its shape.
     if (!within(group.origin.at, group.goal.at, 2 * radius + 2 * kCell)) continue;
     order.has_formation_slot = true;

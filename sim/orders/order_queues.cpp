@@ -98,7 +98,7 @@ void OrderQueues::claim_formation_slot(UnitId unit) {
   const Coord radius = crowd_radius(std::min(group.area, group.member_count * area_of(unit)));
   group.slotted_area += area_of(unit);
   order.formation_slot =
-      group.goal.at + place_in_crowd(radius, group.arriving, order.lane,
+      group.goal.at + place_in_crowd(radius, group.arriving, order.slot_lane,
                                      group.slotted_area - area_of(unit) / 2, group.area);
   order.has_formation_slot = true;
 }

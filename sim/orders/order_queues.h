@@ -68,7 +68,9 @@ struct UnitOrder {
   bool has_formation_slot = false;  // on a long move it gets one only near the goal
   bool arrived = false;
   bool returning = false;  // on the way back of a patrol
-  bool padding = false;
+  // Its lane in the whole group, which decides its formation slot. A group that splits between ways
+  // gets new lanes on each.
+  std::uint8_t slot_lane = kLaneCount / 2;
 };
 
 // The radius of a packed crowd whose squared radii add up to `area`.

@@ -47,6 +47,14 @@ inline void extend_run(std::vector<Waypoint>& points, Waypoint next) {
   points.push_back(next);
 }
 
+// `onward` begins where the route ends, or the route is empty.
+inline void append_route(Route& route, const Route& onward) {
+  const std::uint32_t shared = route.points.empty() ? 0 : 1;
+  if (route.final_count == route.points.size()) route.final_count += onward.final_count - shared;
+  route.points.insert(route.points.end(), onward.points.begin() + shared, onward.points.end());
+  route.cost += onward.cost;
+}
+
 // The cost of taking a link, in the units of Route::cost.
 constexpr std::int64_t hop_cost(const maps::Link& link) {
   return std::int64_t{link.cost} * kCell / 10;

@@ -58,7 +58,13 @@ class CornerPicker {
     return index < corridor_.last() && corridor_.point(index + 1).by_link != 0;
   }
   bool can_pass(std::uint32_t index) {
-    return index < corridor_.last() && !link_follows(index) && open(index + 1);
+    return index < corridor_.last() && !link_follows(index) && open(index + 1) &&
+           (!corridor_.is_via(index) || has_come_to(index));
+  }
+  bool has_come_to(std::uint32_t index) const {
+    if (index != follow_.cursor) return false;
+    return (follow_.reached && follow_.corner != CornerKind::Rejoin) ||
+           dot(here_.at - lane_at(index), point(index).at - point(index - 1).at) >= 0;
   }
   bool in_formation() const {
     return group_.kind == OrderKind::Formation && !corridor_.is_detour();

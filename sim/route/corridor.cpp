@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "tickmarch/maps/bounds.h"
+#include "tickmarch/sim/path/path_result.h"
 #include "tickmarch/sim/units.h"
 
 namespace tickmarch::sim {
@@ -42,6 +43,30 @@ void Corridor::reset(const Route& route, ProfileId profile, Place asked_goal, Co
   width_ = width;
   in_ranks_ = in_ranks;
   blockers_ = std::move(blockers);
+  first_via_ = via_count_ = onward_final_count_ = 0;
+}
+
+void Corridor::continue_by(const Bypass& bypass, Place asked_goal) {
+  first_via_ = last();
+  via_count_ = bypass.via_count;
+  onward_final_count_ = bypass.onward.final_count;
+  asked_goal_ = asked_goal;
+  const std::uint32_t final_count = route_.final_count;
+  append_route(route_, bypass.onward);
+  route_.final_count = final_count;
+}
+
+// The part before the first via point is smoothed by itself, or smoothing would cut that point off.
+bool Corridor::smooth_up_to_via(const Navigator& navigator, Work& work) {
+  const Route onward{{route_.points.begin() + first_via_, route_.points.end()},
+                     onward_final_count_};
+  route_.points.resize(first_via_ + 1);
+  work += navigator.tighten(profile_, route_, UINT32_MAX);
+  first_via_ = last();
+  const bool is_clear = route_.final_count > first_via_;
+  append_route(route_, onward);
+  if (is_clear) onward_final_count_ = 0;
+  return is_clear;
 }
 
 void Corridor::subdivide_legs(const Navigator& navigator, Work& work) {
@@ -64,6 +89,7 @@ void Corridor::subdivide_legs(const Navigator& navigator, Work& work) {
 
 bool Corridor::open_up_to(const Navigator& navigator, std::uint32_t index, Work& work) {
   if (is_open(index)) return true;
+  if (onward_final_count_ != 0 && !smooth_up_to_via(navigator, work)) return false;
   if (portals_.empty() && in_ranks_) subdivide_legs(navigator, work);
   // A portal lies across the turn, so it needs the corner after it too.
   if (route_.final_count < std::min(index + 1, last()) + 1) {

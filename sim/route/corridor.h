@@ -14,6 +14,16 @@
 
 namespace tickmarch::sim {
 
+// The rest of a way that traffic has chosen. A unit searches for its own route to the beginning.
+struct Bypass {
+  Route onward;
+  std::uint32_t via_count = 0;  // so many of its first points must not be cut off
+
+  static void fields(auto& self, auto& archive) {
+    archive(self.onward.points, self.onward.final_count, self.onward.cost, self.via_count);
+  }
+};
+
 class Corridor {
  public:
   struct Portal {
@@ -26,6 +36,8 @@ class Corridor {
   // full width wherever there is room.
   void reset(const Route& route, ProfileId profile, Place asked_goal, Coord width, bool in_ranks,
              Blockers blockers);
+  // After reset() with a route to where the bypass begins.
+  void continue_by(const Bypass& bypass, Place asked_goal);
   // Smooths the route up to `index`, and makes the portals. False if the route is blocked before
   // it.
   bool open_up_to(const Navigator& navigator, std::uint32_t index, Work& work);
@@ -38,6 +50,11 @@ class Corridor {
   Place end() const { return route_.points.back().place; }
   std::int64_t cost() const { return route_.cost; }
   Coord width() const { return width_; }
+  // Whether all must pass through that portal, even if they can see past it. It must be open.
+  bool is_via(std::uint32_t index) const { return index - first_via_ < via_count_; }
+  bool has_via_from(std::uint32_t index) const {
+    return via_count_ != 0 && index < first_via_ + via_count_;
+  }
   // A detour ends where it rejoins the way to the goal.
   bool is_detour() const { return !blockers_.empty(); }
 
@@ -55,7 +72,8 @@ class Corridor {
 
   static void fields(auto& self, auto& archive) {
     archive(self.walker_count, self.route_.final_count, self.route_.cost, self.profile_,
-            self.asked_goal_, self.width_, self.in_ranks_, self.blockers_);
+            self.asked_goal_, self.width_, self.in_ranks_, self.blockers_, self.first_via_,
+            self.via_count_, self.onward_final_count_);
     if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) {
       archive(self.route_.points, self.portals_);
     }
@@ -65,6 +83,7 @@ class Corridor {
 
  private:
   bool is_open(std::uint32_t index) const { return index < portals_.size(); }
+  bool smooth_up_to_via(const Navigator& navigator, Work& work);
   void subdivide_legs(const Navigator& navigator, Work& work);
   Portal make_portal(const Navigator& navigator, std::uint32_t index, Work& work) const;
 
@@ -75,6 +94,8 @@ class Corridor {
   Coord width_ = 0;
   bool in_ranks_ = false;
   Blockers blockers_;
+  std::uint32_t first_via_ = 0, via_count_ = 0;
+  std::uint32_t onward_final_count_ = 0;  // of the bypass; 0 once the route before it is smooth
 };
 
 }  // namespace tickmarch::sim

@@ -22,6 +22,7 @@ PathFollower::PathFollower(const Setup& setup, const NavGraphs& graphs, Units& u
       link_free_tick_(setup.map.links.size()) {}
 
 void PathFollower::start(UnitId unit) {
+  drop_bypass(unit);
   if (const Corridor* old = corridor(unit); old && !is_near_goal(unit, old->asked_goal())) {
     drop_corridor(unit);
   }
@@ -35,6 +36,7 @@ void PathFollower::start(UnitId unit) {
 void PathFollower::stop(UnitId unit) {
   mover_.halt(unit);
   requests_.cancel(unit);
+  drop_bypass(unit);
   drop_corridor(unit);
   states_[unit].corner = CornerKind::None;
 }
@@ -79,6 +81,22 @@ void PathFollower::drop_corridor(UnitId unit) {
   events_.push_back({FollowEvent::Kind::NewLeg, unit});
 }
 
+void PathFollower::send_by(std::span<const UnitId> units, Bypass bypass) {
+  const std::uint32_t id = bypass.via_count != 0 && !units.empty() ? bypasses_.acquire() : kNone;
+  if (id != kNone) bypasses_[id] = {std::move(bypass), static_cast<std::uint32_t>(units.size())};
+  for (const UnitId unit : units) {
+    drop_bypass(unit);
+    bypass_of_[unit] = id;
+    units_.fire(unit, PathEvent::Ordered);
+    need_route_.push_back(unit);
+  }
+}
+
+void PathFollower::drop_bypass(UnitId unit) {
+  const std::uint32_t id = std::exchange(bypass_of_[unit], kNone);
+  if (id != kNone && --bypasses_[id].unit_count == 0) bypasses_.release(id);
+}
+
 // Searches again. The unit walks on along its corridor meanwhile, unless the caller has dropped it.
 void PathFollower::reroute(UnitId unit) {
   units_.fire(unit, PathEvent::RouteLost);
@@ -103,19 +121,22 @@ void PathFollower::request_detour(const Query& query, std::span<const UnitId> un
 }
 
 // Units with the same key share a search. The region keeps apart those that reach different places.
-std::uint64_t PathFollower::request_key(UnitId unit) const {
+PathFollower::RequestKey PathFollower::request_key(UnitId unit) const {
   const ProfileId profile = units_.body(unit).profile;
   const bool alone = orders_.group_of(unit).member_count == 1;
   const std::uint32_t region = alone ? 0 : navigator(unit).region(profile, units_.place(unit));
-  return std::uint64_t{orders_.current(unit).group} << 39 | std::uint64_t{profile} << 34 |
-         std::uint64_t{orders_.current(unit).returning} << 33 |
-         std::uint64_t{states_[unit].failed_routes != 0} << 32 | region;
+  return {std::uint64_t{orders_.current(unit).group} << 39 | std::uint64_t{profile} << 34 |
+              std::uint64_t{orders_.current(unit).returning} << 33 |
+              std::uint64_t{states_[unit].failed_routes != 0} << 32 | region,
+          bypass_of_[unit]};
 }
 
 Query PathFollower::query_for(UnitId unit) const {
   const OrderGroup& group = orders_.group_of(unit);
   const ProfileId profile = units_.body(unit).profile;
   Query query{profile, Sharing::Nearby, group.origin, orders_.goal_of(unit)};
+  if (bypass_of_[unit] != kNone)
+    query.goal = bypasses_[bypass_of_[unit]].bypass.onward.points[0].place;
   if (states_[unit].failed_routes != 0) {
     query.sharing = Sharing::None;  // a shared route may be what failed it
   } else if (group.kind == OrderKind::Formation &&
@@ -140,8 +161,7 @@ void PathFollower::request_routes(Tick now) {
   std::ranges::sort(keyed_);
   for (std::size_t i = 0; i < keyed_.size();) {
     sharing_.clear();
-    for (const std::uint64_t key = keyed_[i].first; i < keyed_.size() && keyed_[i].first == key;
-         ++i) {
+    for (const RequestKey key = keyed_[i].first; i < keyed_.size() && keyed_[i].first == key; ++i) {
       sharing_.push_back(keyed_[i].second);
     }
     requests_.submit(query_for(sharing_.front()), sharing_, now);
@@ -173,6 +193,18 @@ void PathFollower::take_routes(SearchJob& job) {
     if (!wanted && !will_do) continue;
     if (wanted) units_.fire(unit, PathEvent::Routed);
     trace_route(job, member);
+    const std::uint32_t bypass = wanted ? bypass_of_[unit] : kNone;
+    // Its pool entry stays as it is until the next send_by().
+    if (wanted) drop_bypass(unit);
+    if (bypass != kNone) {
+      events_.push_back({FollowEvent::Kind::RouteBlocked, unit});
+      // An edit, or a one-way link, has kept it from the bypass.
+      const std::vector<Waypoint>& points = job.route(member.start).points;
+      if (points.empty() || points.back().place.at != job.query.goal.at) {
+        reroute(unit);
+        continue;
+      }
+    }
     if (job.route(member.start).points.empty()) {
       // A unit with no way round the blockers keeps the corridor that it had, in case they move.
       if (wanted && job.blockers.empty()) {
@@ -189,6 +221,8 @@ void PathFollower::take_routes(SearchJob& job) {
           orders_.group_of(unit).kind == OrderKind::Formation && job.blockers.empty();
       corridors_[id].reset(job.route(member.start), job.query.profile, job.query.goal,
                            orders_.current(unit).width, in_ranks, job.blockers);
+      if (bypass != kNone)
+        corridors_[id].continue_by(bypasses_[bypass].bypass, orders_.goal_of(unit));
     }
     drop_corridor(unit);
     states_[unit].corridor = id;
@@ -222,6 +256,7 @@ void PathFollower::react_to_block(UnitId unit, CellRect cells) {
 
 void PathFollower::react_to_clearing(UnitId unit, CellRect cells) {
   const Corridor& way = *corridor(unit);
+  if (way.has_via_from(states_[unit].cursor)) return;  // traffic looks at its way again
   const Vec2 goal = way.asked_goal().at;
   // No way through the cells costs less than this, unless it takes a link. What is left of the
   // route costs no more than the whole did.

@@ -35,7 +35,10 @@ class PathFollower {
   PathFollower(const Setup& setup, const NavGraphs& graphs, Units& units, OrderQueues& orders,
                RequestQueue& requests, Mover& mover, UnitTrace& trace);
 
-  void resize(UnitId unit_count) { states_.resize(unit_count); }
+  void resize(UnitId unit_count) {
+    states_.resize(unit_count);
+    bypass_of_.resize(unit_count, kNone);
+  }
 
   // Sets out for the goal of the unit's current order. Its path state must be NeedInitPath.
   void start(UnitId unit);
@@ -55,6 +58,11 @@ class PathFollower {
   // Asks for one way round the blockers for all of these units, which must be routed.
   void request_detour(const Query& query, std::span<const UnitId> units, Blockers blockers,
                       Tick now);
+
+  // Gives these units, which must be under way on one order and have one profile, new routes that
+  // go on by the bypass. An empty one sends any units straight to their goal. A unit that loses
+  // that route later takes the shortest.
+  void send_by(std::span<const UnitId> units, Bypass bypass);
 
   // The phases of a tick, in order.
   void request_routes(Tick now);
@@ -79,16 +87,25 @@ class PathFollower {
 
   static void fields(auto& self, auto& archive) {
     archive(self.states_, self.corridors_, self.link_free_tick_, self.need_route_,
-            self.need_corners_, self.need_guess_);
+            self.need_corners_, self.need_guess_, self.bypasses_, self.bypass_of_);
   }
 
  private:
+  using RequestKey = std::pair<std::uint64_t, std::uint32_t>;
+  struct PendingBypass {
+    Bypass bypass;
+    std::uint32_t unit_count = 0;
+
+    static void fields(auto& self, auto& archive) { archive(self.bypass, self.unit_count); }
+  };
+
   const Navigator& navigator(UnitId unit) const { return graphs_.of(units_.player[unit]); }
   bool is_near_goal(UnitId unit, Place place) const;
-  std::uint64_t request_key(UnitId unit) const;
+  RequestKey request_key(UnitId unit) const;
   Query query_for(UnitId unit) const;
   void trace_route(SearchJob& job, const SearchJob::Member& member);
   void drop_corridor(UnitId unit);
+  void drop_bypass(UnitId unit);
   void reroute(UnitId unit);
   void react_to_block(UnitId unit, CellRect cells);
   void react_to_clearing(UnitId unit, CellRect cells);
@@ -104,6 +121,8 @@ class PathFollower {
 
   std::vector<FollowState> states_;  // by unit
   Pool<Corridor> corridors_;
+  Pool<PendingBypass> bypasses_;
+  std::vector<std::uint32_t> bypass_of_;  // by unit, until its route to the bypass has come
   std::vector<Tick> link_free_tick_;
   // The units that each phase has to serve, oldest first. A phase skips any whose state has
   // changed.
@@ -111,7 +130,7 @@ class PathFollower {
   std::vector<FollowEvent> events_;
 
   // Scratch.
-  std::vector<std::pair<std::uint64_t, UnitId>> keyed_;
+  std::vector<std::pair<RequestKey, UnitId>> keyed_;
   std::vector<UnitId> sharing_;
   std::vector<std::uint32_t> corridor_of_start_, blocked_leg_;
   std::vector<Vec2> guesses_;

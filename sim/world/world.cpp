@@ -10,6 +10,7 @@
 #include "tickmarch/sim/path/grid/grid_navigator.h"
 #include "tickmarch/sim/path/mesh/mesh_navigator.h"
 #include "tickmarch/sim/stuck/stuck_recovery.h"
+#include "tickmarch/sim/traffic/traffic.h"
 
 namespace tickmarch::sim {
 namespace {
@@ -54,6 +55,7 @@ struct World::Systems {
   DetourPlanner detours{setup,    graphs, units, orders.queues(), mover, index,
                         follower, stuck,  trace};
   Escort escort{setup, units, orders, follower, mover};
+  Traffic traffic{setup, graphs, units, orders.queues(), follower, mover, trace};
 
   // Not part of the state.
   ThreadPool threads{std::clamp(execution.threads, 1, kMaxThreads)};
@@ -61,12 +63,15 @@ struct World::Systems {
   Work work_last_tick = 0;
   std::vector<UnitId> nearby;
 
-  void resize(UnitId count) { resize_all(count, units, mover, requests, orders, follower, stuck); }
+  void resize(UnitId count) {
+    resize_all(count, units, mover, requests, orders, follower, stuck, traffic);
+  }
 
   void step(std::span<const std::uint16_t> seen_by) {
     orders.begin_next_orders(tick);
     dispatch();
     escort.update(tick);
+    traffic.update(tick);
     dispatch();
 
     // Following routes has a budget beside that for searches, so that neither starves the other.
@@ -99,6 +104,7 @@ struct World::Systems {
 
   void react_to_edit(const GraphEdit& repaired) {
     follower.react_to_edit(repaired);
+    traffic.react_to_edit(repaired);
     if (repaired.edit.kind != maps::EditKind::Block) return;
     // Any unit that is in or beside the cells touches this circle.
     const maps::Box box = maps::box_of(repaired.edit.cells, kCell);
@@ -147,6 +153,7 @@ struct World::Systems {
       case OrderEvent::Kind::Walk:
         mover.set_holding(unit, false);
         mover.limit_pace(unit, queues.group_of(unit).pace);
+        traffic.set_out(unit);
         [[fallthrough]];
       case OrderEvent::Kind::WalkAgain:
         // To the mover, a patrol's way back is a group of its own, which gives way to the way out.
@@ -196,7 +203,7 @@ struct World::Systems {
       case 2:
         return archive(self.orders);
       case 3:
-        return archive(self.follower, self.stuck, self.detours);
+        return archive(self.follower, self.stuck, self.detours, self.traffic);
       case 4:
         return archive(self.requests);
       default:
@@ -353,6 +360,10 @@ Inspection World::inspect(UnitId unit) const {
     for (std::uint32_t i = 0; i <= way->last(); ++i) seen.route.push_back(way->point(i).place);
   }
   return seen;
+}
+
+std::vector<TrafficCost> World::traffic_costs(TeamId team) const {
+  return systems_->traffic.costs(team, tick());
 }
 
 PathStats World::path_stats(PlayerId player) const {

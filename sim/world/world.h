@@ -19,6 +19,7 @@
 #include "tickmarch/sim/setup.h"
 #include "tickmarch/sim/states.h"
 #include "tickmarch/sim/tick_input.h"
+#include "tickmarch/sim/traffic/traffic_cost.h"
 #include "tickmarch/sim/unit_trace.h"
 
 namespace tickmarch::sim {
@@ -134,6 +135,8 @@ class World {
   const Navigator& navigator(PlayerId player = 1) const;
 
   Inspection inspect(UnitId unit) const;
+  // A tile may be listed several times. Two threads must not call it at once.
+  std::vector<TrafficCost> traffic_costs(TeamId team) const;
   std::span<const TraceEvent> unit_trace() const;  // since the world was made or loaded
 
   StateHash hash() const;

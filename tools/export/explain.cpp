@@ -123,6 +123,21 @@ class UnitExplainer {
     return text + obstacle_text(event.at, event.goal);
   }
 
+  std::string bypass_text(const sim::TraceEvent& event) const {
+    std::string text = "by way of " + place_text(event.route.front());
+    if (event.route.size() > 1) text += " and " + place_text(event.route.back());
+    switch (event.hindrance) {
+      case sim::Hindrance::Queue:
+        return text + ", to avoid a queue";
+      case sim::Hindrance::StandingFriends:
+        return text + ", to avoid standing friends";
+      case sim::Hindrance::Army:
+        break;
+    }
+    return fmt::format("{}, to avoid the army of unit {}", text,
+                       simulation_.units().id(event.other));
+  }
+
   std::string event_text(const sim::TraceEvent& event) const {
     const auto other = [&] { return simulation_.units().id(event.other); };
     switch (event.kind) {
@@ -154,6 +169,13 @@ class UnitExplainer {
         return "searches again, as its route was built on at " + area_text(event.cells);
       case TraceKind::ShortcutOpened:
         return "searches again, as there may be a short cut through " + area_text(event.cells);
+      case TraceKind::Bypassed:
+        return fmt::format("goes with its army of {} {}", event.group_size, bypass_text(event));
+      case TraceKind::SplitOff:
+        return fmt::format("splits off with {} of its army {}", event.group_size,
+                           bypass_text(event));
+      case TraceKind::WaitedForArmy:
+        return fmt::format("holds back with its army, to let the army of unit {} pass", other());
       case TraceKind::Arrived:
         return "arrives";
       case TraceKind::GaveUp:

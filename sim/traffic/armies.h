@@ -1,0 +1,84 @@
+// Keeps track of the armies: the units of one order that walk one way together, if they are enough
+// to be traffic. An order that is split between ways has an army on each.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "tickmarch/sim/orders/order_queues.h"
+#include "tickmarch/sim/traffic/forecast.h"
+#include "tickmarch/sim/traffic/way_finder.h"
+
+namespace tickmarch::sim {
+
+struct Army {
+  std::uint32_t id = 0;  // never 0
+  GroupId group = kNone;
+  std::vector<UnitId> members;
+  Way way;
+  ViaPoints via;  // that the way goes by
+  // It keeps to its way until its tail is this far along, so that it cannot flip between two.
+  Coord committed_until = INT32_MIN;
+  Tick created_tick = 0, plan_tick = 0, next_plan_tick = 0;
+  GroupId waits_for = kNone;
+  Tick wait_began_tick = 0, wait_ends_tick = 0;
+  bool way_is_stale = true;
+  bool is_paced = false;  // whether some members have a pace limit from traffic
+
+  static void fields(auto& self, auto& archive) {
+    archive(self.id, self.group, self.members, self.way, self.via, self.committed_until,
+            self.created_tick, self.plan_tick, self.next_plan_tick, self.waits_for,
+            self.wait_began_tick, self.wait_ends_tick, self.way_is_stale, self.is_paced);
+  }
+};
+
+class Armies {
+ public:
+  // Smaller groups are left to the rules between neighbours.
+  static constexpr int kFewestMembers = 16;
+  static constexpr int kMostInATeam = 256;
+
+  Armies(const Units& units, const OrderQueues& orders) : units_(units), orders_(orders) {}
+
+  void resize(UnitId unit_count) { army_of_.resize(unit_count); }
+  // The unit has set out on its current order, and leaves any army that it was in.
+  void set_out(UnitId unit);
+  bool has_recruits(TeamId team) const { return !recruits_[team].empty(); }
+
+  // Drops the members that have ended their walk, and the armies that have none left. Then puts
+  // the units that have set out into armies. Returns whether there is a new army.
+  bool update(TeamId team, Tick now, Work& work);
+  // Makes a new army of units that have been taken out of another's members.
+  Army& split_off(TeamId team, const Army& from, std::vector<UnitId> members);
+
+  std::vector<Army>& of(TeamId team) { return armies_[team]; }
+  const std::vector<Army>& of(TeamId team) const { return armies_[team]; }
+
+  // The member that stands for an army: of the profile that most have, the nearest to the middle.
+  UnitId typical_member(const Army& army) const;
+  // The army must have a way.
+  Column column_of(const Army& army, Work& work) const;
+
+  static void fields(auto& self, auto& archive) {
+    archive(self.army_of_, self.last_id_);
+    for (auto& recruits : self.recruits_) archive(recruits);
+    for (auto& armies : self.armies_) archive(armies);
+  }
+
+ private:
+  static constexpr std::uint32_t kRecruit = kNone;
+
+  bool is_under_way(UnitId unit) const;
+  bool enlist(TeamId team, std::vector<UnitId> recruits, Tick now);
+  void add_members(Army& army, std::span<const UnitId> units);
+
+  const Units& units_;
+  const OrderQueues& orders_;
+  std::vector<std::uint32_t> army_of_;  // by unit: an army's id, kRecruit or 0
+  std::uint32_t last_id_ = 0;
+  std::array<std::vector<UnitId>, kMaxPlayers + 1> recruits_;  // by team
+  std::array<std::vector<Army>, kMaxPlayers + 1> armies_;
+};
+
+}  // namespace tickmarch::sim

@@ -1,0 +1,273 @@
+#include "tickmarch/sim/traffic/forecast.h"
+
+#include <algorithm>
+#include <array>
+
+#include "tickmarch/sim/orders/order_queues.h"
+
+namespace tickmarch::sim {
+namespace {
+
+constexpr std::int64_t kNever = 1 << 24;  // ticks
+// An army's width is sampled along this many lines at most.
+constexpr int kMaxLines = 18;
+// Cosines between directions. Armies that are more alike than the first walk together.
+constexpr std::int64_t kAlongside = squared(kDirection) * 7 / 10;
+constexpr std::int64_t kHeadOn = -kAlongside;
+
+std::int32_t ticks_to_walk(std::int64_t length, Coord step) {
+  return static_cast<std::int32_t>(std::clamp<std::int64_t>(length / step, 0, kNever));
+}
+
+int line_count(const Way& way) {
+  return std::clamp(way.width() / (TrafficMap::kTile * 3 / 4) + 2, 3, kMaxLines);
+}
+
+Coord offset_of_line(const Section& section, int line, int lines) {
+  return -section.left + (section.left + section.right) * line / (lines - 1);
+}
+
+// The area of those units that have yet to pass a section.
+std::int64_t area_behind(const Column& column, const Section& section) {
+  const auto behind = std::ranges::lower_bound(column.walked, section.walked);
+  return column.area * (behind - column.walked.begin()) / std::ssize(column.walked);
+}
+
+// How tightly the army is packed as it passes a section.
+int fill_at(const Section& section, const Column& column, TimeSpan span) {
+  const std::int64_t packed =
+      ticks_to_pass(area_behind(column, section), section.left + section.right + 2 * column.radius,
+                    column.slowest);
+  return static_cast<int>(
+      std::min<std::int64_t>(packed * kWholeShare * 5 / 4 / (span.length() + 1), kWholeShare));
+}
+
+// `queue_ahead` gives the ticks for which others take up the gap at a section.
+Forecast time_the_walk(const Way& way, const Column& column, std::int32_t late_start,
+                       auto queue_ahead) {
+  Forecast forecast;
+  forecast.spans.resize(way.size());
+  const auto free_walk = [&](Coord to) {
+    return late_start + ticks_to_walk(to - column.tail(), column.slowest);
+  };
+  forecast.free_finish = free_walk(way.length());
+  std::int32_t delay = 0;
+  for (int i = way.index_at(column.tail()); i < way.size(); ++i) {
+    const Section& section = way[i];
+    TimeSpan& span = forecast.spans[i];
+    if (section.walked > column.head())
+      span.first = late_start + ticks_to_walk(section.walked - column.head(), column.fastest);
+    span.last = free_walk(section.walked) + delay;
+    const std::int32_t own =
+        ticks_to_pass(area_behind(column, section), way.aperture(i), column.slowest);
+    const std::int32_t others =
+        queue_ahead(section, {span.first, std::max(span.last, span.first + own)});
+    // Where the army gathers, it does not have to pass.
+    if (squared(way.length() - section.walked) < column.area / 4) continue;
+    if (span.first + others + own <= span.last) continue;
+    span.last = span.first + others + own;
+    delay = span.last - free_walk(section.walked);
+    forecast.gap = {
+        i, delay,
+        span.first + others + ticks_to_walk(way.length() - section.walked, column.slowest)};
+  }
+  forecast.finish = forecast.free_finish + delay;
+  return forecast;
+}
+
+// Adds up what an army runs into along its way.
+class MeetingFinder {
+ public:
+  MeetingFinder(const Way& way, const Column& column, std::span<const Column> columns,
+                int moves_over)
+      : way_(way), column_(column), columns_(columns), moves_over_(moves_over) {}
+
+  void look_at(int index, TimeSpan span, const TrafficMap& map, Work& work) {
+    const Section& section = way_[index];
+    const int fill = fill_at(section, column_, span);
+    for (int line = 0; line < lines_; ++line) {
+      const Place place{section.beside(offset_of_line(section, line, lines_)),
+                        section.centre.height + column_.lift};
+      ++work;
+      map.for_each_at(place, [&](const Visit& visit) {
+        ++work;
+        visit.army == kNone ? meet_standing(index, visit) : meet(index, line, span, fill, visit);
+      });
+    }
+  }
+
+  Forecast::Meeting result() const {
+    Forecast::Meeting meeting;
+    meeting.delay = ticks_to_walk(standing_length_ / lines_, column_.slowest);
+    std::int32_t worst = meeting.delay;
+    for (const Other& other : others_) {
+      const std::int32_t delay = delay_by(other);
+      meeting.delay += delay;
+      if (delay <= worst) continue;
+      worst = delay;
+      meeting.army = other.army;
+      meeting.head_on = other.head_on;
+      meeting.first = other.first;
+      meeting.last = other.last;
+      meeting.wait = other.passes_here || columns_[other.army].waits_for != kNone ? 0 : other.wait;
+      meeting.pace = other.pace;
+    }
+    if (meeting.army == kNone) find_densest_crowd(meeting);
+    return meeting;
+  }
+
+ private:
+  struct Other {
+    std::uint32_t army;
+    std::array<int, kMaxLines> clash{};  // the worst along each line, as a share
+    int first = Way::kMaxSections, last = 0;
+    bool head_on = false, in_a_gap = false;
+    bool passes_here = false;  // where the army would wait
+    std::int32_t wait = 0;
+    Coord pace = kNoPaceLimit;
+  };
+
+  // Pushing through a packed crowd takes about two and a half times as long as walking.
+  void meet_standing(int index, const Visit& visit) {
+    const Coord walked = way_[index].walked;
+    if (index == 0 || walked < column_.middle() ||
+        way_.length() - walked < crowd_radius(column_.area) * 3 / 2 + TrafficMap::kTile) {
+      return;
+    }
+    const std::int64_t extra =
+        (walked - way_[index - 1].walked) * 4 * squared(visit.fill) / squared(kWholeShare);
+    standing_length_ += extra;
+    standing_[index] += static_cast<Coord>(extra);
+  }
+
+  void meet(int index, int line, TimeSpan span, int fill, const Visit& visit) {
+    const Column& its = columns_[visit.army];
+    const Section& section = way_[index];
+    const std::int64_t cosine = dot(section.forward, visit.forward);
+    if (!its.is_current || its.group == column_.group || its.waits_for == column_.group ||
+        cosine > kAlongside)
+      return;
+    if (cosine < kHeadOn && its.can_move_over && its.area <= 4 * column_.area &&
+        visit.flank * moves_over_ < 0)
+      return;
+    auto other = std::ranges::find(others_, visit.army, &Other::army);
+    if (other == others_.end()) other = others_.insert(other, {visit.army});
+    other->passes_here |= section.walked <= column_.head();
+
+    const std::int32_t together =
+        std::min(span.last, visit.span.last) - std::max(span.first, visit.span.first);
+    if (together <= 0) return;
+    const int clash =
+        static_cast<int>(std::int64_t{together} * isqrt(fill * std::int64_t{visit.fill}) /
+                         std::min(span.length(), visit.span.length()));
+    other->clash[line] = std::max(other->clash[line], clash);
+    other->first = std::min(other->first, index);
+    other->last = index;
+    other->head_on |= cosine < kHeadOn;
+    other->in_a_gap |= cosine < kHeadOn && visit.gap_ticks != 0;
+    other->wait = std::max(other->wait, visit.span.last - span.first);
+    other->pace = std::min(
+        other->pace, std::max(section.walked - column_.head() - 2 * kCell, 0) / visit.span.last);
+  }
+
+  // Two armies of n units that walk right through each other lose about the time in which a unit
+  // walks n / 2 radii, and twice that in a gap. A small army costs a large one little.
+  std::int32_t delay_by(const Other& other) const {
+    const Column& its = columns_[other.army];
+    const std::int64_t area =
+        std::min(std::int64_t{isqrt(column_.area)} * isqrt(its.area), its.area);
+    std::int64_t clash = 0;
+    for (const int share : other.clash) clash += share;
+    const std::int64_t length = area / (column_.radius + its.radius) * (other.in_a_gap ? 2 : 1);
+    return ticks_to_walk(length * clash / lines_ / kWholeShare, column_.slowest);
+  }
+
+  // The run of sections that has the most standing units in it.
+  void find_densest_crowd(Forecast::Meeting& meeting) const {
+    std::int64_t most = 0, sum = 0;
+    for (int i = 0, first = 0; i < way_.size(); ++i) {
+      if (standing_[i] < kCell / 4) {
+        sum = 0;
+        first = i + 1;
+      } else if (sum += standing_[i]; sum > most) {
+        most = sum;
+        meeting.first = first;
+        meeting.last = i;
+      }
+    }
+  }
+
+  const Way& way_;
+  const Column& column_;
+  std::span<const Column> columns_;
+  int moves_over_;
+  int lines_ = line_count(way_);
+  std::vector<Other> others_;
+  std::array<Coord, Way::kMaxSections> standing_{};  // the extra walk, summed over the lines
+  std::int64_t standing_length_ = 0;
+};
+
+}  // namespace
+
+// Soldiers of radius 0.4 and speed 4 pass at 4.7 a second for each cell of width.
+std::int32_t ticks_to_pass(std::int64_t area, Coord aperture, Coord step) {
+  return ticks_to_walk(area * 16 / 3 / aperture, step);
+}
+
+Forecast forecast_alone(const Way& way, const Column& column, std::int32_t late_start, Work& work) {
+  work += std::int64_t{4} * way.size();
+  return time_the_walk(way, column, late_start, [](const Section&, TimeSpan) { return 0; });
+}
+
+Forecast forecast_among(const Way& way, const Column& column, const TrafficMap& map,
+                        std::span<const Column> columns, Assumptions assumptions, Work& work) {
+  const auto queue_ahead = [&](const Section& section, TimeSpan span) {
+    std::int32_t ticks = 0;
+    map.for_each_at(
+        {section.centre.at, section.centre.height + column.lift}, [&](const Visit& visit) {
+          if (visit.gap_ticks == 0 || visit.army == column.army ||
+              !columns[visit.army].is_current || dot(section.forward, visit.forward) <= 0) {
+            return;
+          }
+          // Those who come first are all ahead. Those who come meanwhile mix in.
+          ticks += std::clamp(visit.span.first <= span.first ? visit.span.last - span.first
+                                                             : span.last - visit.span.first,
+                              0, visit.gap_ticks);
+        });
+    return ticks;
+  };
+  work += std::int64_t{8} * way.size();
+  Forecast forecast = time_the_walk(way, column, assumptions.late_start, queue_ahead);
+  MeetingFinder finder(way, column, columns, assumptions.moves_over);
+  for (int i = 0; i < way.size(); ++i) {
+    if (forecast.spans[i].last != 0) finder.look_at(i, forecast.spans[i], map, work);
+  }
+  forecast.meeting = finder.result();
+  forecast.finish += forecast.meeting.delay;
+  return forecast;
+}
+
+void enter_visits(const Way& way, const Column& column, const Forecast& forecast, TrafficMap& map,
+                  Work& work) {
+  const int lines = line_count(way);
+  for (int i = 0; i < way.size(); ++i) {
+    const Section& section = way[i];
+    const TimeSpan span = forecast.spans[i];
+    if (span.length() <= 0) continue;
+    Visit visit{column.army, section.centre.height + column.lift, span, section.forward,
+                fill_at(section, column, span)};
+    if (way.aperture(i) < way.width()) {
+      visit.gap_ticks =
+          ticks_to_pass(area_behind(column, section), way.aperture(i), column.slowest);
+    }
+    for (int line = 0; line < lines; ++line) {
+      const Coord offset = offset_of_line(section, line, lines);
+      const Coord room_opposite = offset > 0 ? section.room_left : section.room_right;
+      visit.flank = room_opposite < way.width() * 3 / 4 ? 0 : offset > 0 ? 1 : -1;
+      map.add(section.beside(offset), visit);
+    }
+    work += std::int64_t{2} * lines;
+  }
+}
+
+}  // namespace tickmarch::sim

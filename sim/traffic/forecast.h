@@ -1,0 +1,83 @@
+// Foresees an army's walk along a way: when it will be at each section, and what will delay it.
+//
+// The army is taken for a column of packed units, which a gap squeezes into a longer one. That
+// gives the known flow through a bottleneck, in proportion to its width. Delays from other armies
+// and from standing friends come from the TrafficMap. They are rough, and serve only to compare
+// ways.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "tickmarch/sim/traffic/traffic_map.h"
+#include "tickmarch/sim/traffic/way.h"
+
+namespace tickmarch::sim {
+
+// What a forecast needs to know of an army.
+struct Column {
+  std::uint32_t army = kNone;  // its number in the TrafficMap
+  std::uint32_t group = 0;
+  std::int64_t area = 0;           // the sum of its units' squared radii
+  Coord radius = 0;                // of the units that make up most of it
+  Coord fastest = 1, slowest = 1;  // steps
+  Coord lift = 0;                  // kFlyersLift if it flies
+  std::vector<Coord> walked;       // by a sample of its units, in rising order
+  bool is_current = true;          // false once it has been replaced by one on another way
+  bool can_move_over = false;
+  std::uint32_t waits_for = kNone;  // a group
+
+  Coord tail() const { return walked.front(); }
+  Coord middle() const { return walked[walked.size() / 2]; }
+  Coord head() const { return walked.back(); }
+};
+
+// How many ticks so much of an army needs to pass through an opening.
+std::int32_t ticks_to_pass(std::int64_t area, Coord aperture, Coord step);
+
+struct Forecast {
+  // The gap whose queue delays the army most.
+  struct Gap {
+    int section = 0;
+    std::int32_t delay = 0;
+    // When the last of the army would be at the goal, if it took no time to pass the gap.
+    std::int32_t finish_if_few = 0;
+  };
+  // The stretch of the way where others hinder it most.
+  struct Meeting {
+    int first = 0, last = 0;     // sections
+    std::int32_t delay = 0;      // by all who are in its way, on the whole of it
+    std::uint32_t army = kNone;  // that delays it most; kNone if standing units do
+    bool head_on = false;        // whether that army comes toward it
+    // By holding back for so long, at that pace, it would let that army pass. 0 if it would not.
+    std::int32_t wait = 0;
+    Coord pace = 0;
+  };
+
+  std::vector<TimeSpan> spans;   // by section; `last` is 0 where all have passed
+  std::int32_t free_finish = 0;  // when the last unit would be at the goal if nothing delayed it
+  std::int32_t finish = 0;       // the same with all delays
+  Gap gap;
+  Meeting meeting;
+
+  bool is_mostly_a_meeting() const { return meeting.delay > gap.delay / 2; }
+};
+
+struct Assumptions {
+  std::int32_t late_start = 0;  // ticks
+  // If the army moves over to its right (1) or left (-1), it counts on those who come toward it to
+  // do the same, where they can.
+  int moves_over = 0;
+};
+
+// The army alone.
+Forecast forecast_alone(const Way& way, const Column& column, std::int32_t late_start, Work& work);
+// The army among the others. `columns` is indexed by Visit::army.
+Forecast forecast_among(const Way& way, const Column& column, const TrafficMap& map,
+                        std::span<const Column> columns, Assumptions assumptions, Work& work);
+// Enters the army's visits in the map.
+void enter_visits(const Way& way, const Column& column, const Forecast& forecast, TrafficMap& map,
+                  Work& work);
+
+}  // namespace tickmarch::sim

@@ -1,0 +1,304 @@
+#include "tickmarch/sim/traffic/traffic.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "tickmarch/maps/bounds.h"
+
+namespace tickmarch::sim {
+namespace {
+
+constexpr int kReviewMs = 1'000;
+// After a plan that found nothing better.
+constexpr int kPlanAgainMs = 5'000;
+// Trouble that is further off may have gone by the time that the army gets there.
+constexpr int kLookAheadMs = 45'000;
+// A branch takes at least this part of an army.
+constexpr int kSmallestShare = kWholeShare / 8;
+
+}  // namespace
+
+Traffic::Traffic(const Setup& setup, const NavGraphs& graphs, const Units& units,
+                 OrderQueues& orders, PathFollower& follower, Mover& mover, UnitTrace& trace)
+    : setup_(setup),
+      graphs_(graphs),
+      units_(units),
+      orders_(orders),
+      follower_(follower),
+      mover_(mover),
+      trace_(trace),
+      armies_(units, orders),
+      map_(setup.map.terrain),
+      searches_(graphs.size()) {
+  for (Team& team : teams_) team.credit = setup.path_budget;
+}
+
+BypassDispatcher Traffic::dispatcher_for(const Army& army) {
+  const NavGraphId graph = graphs_.id_of(units_.player[army.members.front()]);
+  return {units_, orders_, follower_, graphs_[graph], searches_[graph], work_};
+}
+
+WayFinder Traffic::finder_for(const Army& army) {
+  const NavGraphId graph = graphs_.id_of(units_.player[army.members.front()]);
+  const Body& body = units_.body(armies_.typical_member(army));
+  work_ += std::ssize(army.members);
+  return {graphs_[graph], searches_[graph], body.profile, body.radius, work_};
+}
+
+void Traffic::react_to_edit(const GraphEdit& edit) {
+  const CellRect cells = edit.edit.cells;
+  for (TeamId team = 1; team <= kMaxPlayers; ++team) {
+    if (graphs_.id_of_team(team) != edit.graph) continue;
+    for (Army& army : armies_.of(team)) {
+      const Way& way = army.way;
+      if (way.size() == 0 || army.way_is_stale) continue;
+      const Section& nearest = way[way.nearest(maps::box_of(cells).middle())];
+      const Coord through = maps::distance_to(way[0].centre.at, cells) +
+                            maps::distance_to(orders_[army.group].goal.at, cells);
+      army.way_is_stale = maps::distance_to(nearest.centre.at, cells) < way.width() + 3 * kCell ||
+                          (edit.edit.kind == maps::EditKind::Clear && through < way.length());
+    }
+  }
+}
+
+void Traffic::update(Tick now) {
+  now_ = now;
+  for (TeamId team = 1; team <= kMaxPlayers; ++team) {
+    Team& state = teams_[team];
+    state.credit = std::min(state.credit + setup_.path_budget / kBudgetDivisor, setup_.path_budget);
+    const bool is_due = now >= state.next_review_tick && !armies_.of(team).empty();
+    if (!(is_due || armies_.has_recruits(team)) || state.credit < 0) continue;
+    work_ = 0;
+    const bool any_new = armies_.update(team, now, work_);
+    if (any_new) state.next_review_tick = now;
+    if (now >= state.next_review_tick && !armies_.of(team).empty() &&
+        graphs_[graphs_.id_of_team(team)].ready()) {
+      review(team);
+      state.next_review_tick = now + setup_.ticks_in(kReviewMs);
+    }
+    state.credit -= work_;
+  }
+}
+
+void Traffic::review(TeamId team) {
+  std::vector<Army>& armies = armies_.of(team);
+  for (Army& army : armies) {
+    if (army.way_is_stale && work_ <= teams_[team].credit) find_way(army);
+  }
+  fill_map(team);
+  // The smaller of two armies gives way, or else the one with the newer order.
+  std::vector<std::size_t> turns(armies.size());
+  std::iota(turns.begin(), turns.end(), 0);
+  std::ranges::stable_sort(turns, {}, [&](std::size_t index) {
+    return std::pair(armies[index].members.size(), orders_[armies[index].group].priority);
+  });
+  for (const std::size_t index : turns) decide(team, index);
+}
+
+// By the army's via points if it still has them ahead, and they still lead to its goal.
+void Traffic::find_way(Army& army) {
+  const UnitId typical = armies_.typical_member(army);
+  const Place start = units_.place(typical), goal = orders_[army.group].goal;
+  const Coord width = orders_.current(typical).width;
+  const bool was_bypassing =
+      !army.via.empty() && army.way.walked_at(start.at) < army.way.walked_at(army.via.front().at);
+  WayFinder finder = finder_for(army);
+  army.way = finder.way_by(start, {}, goal, width);
+  army.way_is_stale = false;
+  army.committed_until = INT32_MIN;
+  Way bypass = was_bypassing ? finder.way_by(start, army.via, goal, width) : Way();
+  if (bypass.size() == 0 || bypass.length() > army.way.length() + 2 * max_extra_length(army)) {
+    army.via.clear();
+  } else {
+    army.way = std::move(bypass);
+    army.committed_until = army.way.walked_at(army.via.back().at);
+  }
+  if (was_bypassing && army.way.size() != 0) dispatcher_for(army).send(army);
+}
+
+Coord Traffic::max_extra_length(const Army& army) const {
+  const Coord radius = crowd_radius(std::ssize(army.members) * squared(army.way.radius()));
+  return tuning_.bypass_cells * kCell + tuning_.bypass_radii * radius;
+}
+
+void Traffic::fill_map(TeamId team) {
+  map_.clear();
+  for (UnitId unit = 0; unit < units_.size(); ++unit) {
+    if (units_.team(unit) != team || units_.body(unit).structure ||
+        units_.path_state(unit) != PathState::WaitingForDestination) {
+      continue;
+    }
+    const Body& body = units_.body(unit);
+    map_.add_standing({units_.at(unit), units_.height[unit] + (body.flies ? kFlyersLift : 0)},
+                      body.radius);
+    work_ += 2;
+  }
+  columns_.clear();
+  army_of_column_.clear();
+  column_of_army_.clear();
+  for (std::size_t index = 0; index < armies_.of(team).size(); ++index) enter(team, index);
+}
+
+// Enters the army in the map, in place of any earlier entry.
+void Traffic::enter(TeamId team, std::size_t index) {
+  const Army& army = armies_.of(team)[index];
+  column_of_army_.resize(armies_.of(team).size(), kNone);
+  if (const std::uint32_t old = std::exchange(column_of_army_[index], kNone); old != kNone)
+    columns_[old].is_current = false;
+  if (army.way.size() == 0 || army.members.empty()) return;
+  Column column = armies_.column_of(army, work_);
+  column.army = column_of_army_[index] = static_cast<std::uint32_t>(columns_.size());
+  column.can_move_over =
+      is_steered(army) && column.tail() >= army.committed_until && now_ >= army.next_plan_tick;
+  const bool waits = army.waits_for != kNone && army.wait_ends_tick > now_;
+  const auto late_start = static_cast<std::int32_t>(waits ? army.wait_ends_tick - now_ : 0);
+  enter_visits(army.way, column, forecast_alone(army.way, column, late_start, work_), map_, work_);
+  columns_.push_back(std::move(column));
+  army_of_column_.push_back(static_cast<std::uint32_t>(index));
+}
+
+// A formation keeps its own way and pace, and the others make room for it.
+bool Traffic::is_steered(const Army& army) const {
+  return tuning_.avoid_traffic != 0 && orders_[army.group].kind == OrderKind::Move &&
+         army.members.size() >= Armies::kFewestMembers;
+}
+
+void Traffic::decide(TeamId team, std::size_t index) {
+  Army& army = armies_.of(team)[index];
+  if (column_of_army_[index] == kNone || !is_steered(army)) {
+    army.waits_for = kNone;
+    return limit_paces(army, kNoPaceLimit);
+  }
+  columns_[column_of_army_[index]].can_move_over = false;  // after its turn
+  const Column column = columns_[column_of_army_[index]];
+  const Way& way = army.way;
+  if (!way.reaches_end() && column.middle() > way[way.size() / 2].walked) army.way_is_stale = true;
+
+  const Forecast forecast = forecast_among(way, column, map_, columns_, {}, work_);
+  const std::int32_t after_waiting = finish_by_waiting(army, column, forecast);
+  const bool waits = after_waiting < forecast.finish;
+  if (!(waits && army.waits_for != kNone) && may_bypass(team, army, column, forecast)) {
+    const int fewest = kWholeShare * Armies::kFewestMembers / static_cast<int>(army.members.size());
+    const maps::Terrain& terrain = setup_.map.terrain;
+    WayFinder finder = finder_for(army);
+    BypassPlan plan = plan_bypass(
+        {way, column, forecast, orders_[army.group].goal, map_, columns_,
+         Vec2{terrain.width() * kCell, terrain.height() * kCell}, max_extra_length(army),
+         min_gain(), tuning_.split_armies != 0 ? std::max(kSmallestShare, fewest) : kWholeShare},
+        finder);
+    army.plan_tick = now_;
+    if (!plan.branches.empty() && plan.finish <= after_waiting)
+      return take_bypass(team, index, std::move(plan), forecast);
+    army.next_plan_tick = now_ + setup_.ticks_in(kPlanAgainMs);
+  }
+
+  const bool waited = std::exchange(army.waits_for, kNone) != kNone;
+  if (waits) {
+    if (!waited) {
+      army.wait_began_tick = now_;
+      trace(army, TraceKind::WaitedForArmy, team, forecast);
+    }
+    army.waits_for = columns_[forecast.meeting.army].group;
+    army.wait_ends_tick = now_ + forecast.meeting.wait;
+  }
+  limit_paces(army, waits ? forecast.meeting.pace : kNoPaceLimit);
+  if (waits != waited) enter(team, index);
+}
+
+// As good as never, if it cannot wait or would gain too little.
+std::int32_t Traffic::finish_by_waiting(const Army& army, const Column& column,
+                                        const Forecast& forecast) {
+  const bool is_waiting = army.waits_for != kNone;
+  const std::int32_t wait = forecast.meeting.wait;
+  const Tick so_far = is_waiting ? now_ - army.wait_began_tick : 0;
+  if (wait == 0 || so_far + wait > setup_.ticks_in(tuning_.max_wait_ms)) return INT32_MAX;
+  const std::int32_t finish =
+      forecast_among(army.way, column, map_, columns_, {.late_start = wait}, work_).finish;
+  return is_waiting || finish + min_gain() < forecast.finish ? finish : INT32_MAX;
+}
+
+bool Traffic::may_bypass(TeamId team, const Army& army, const Column& column,
+                         const Forecast& forecast) const {
+  const Forecast::Meeting& meeting = forecast.meeting;
+  if (forecast.finish - forecast.free_finish <= min_gain() || work_ > teams_[team].credit)
+    return false;
+  const int trouble = meeting.delay > min_gain() ? meeting.first : forecast.gap.section;
+  if (std::cmp_greater(forecast.spans[trouble].first, setup_.ticks_in(kLookAheadMs))) return false;
+  // An army that was not there when it last planned is a reason to think again.
+  const bool is_news =
+      meeting.army != kNone && meeting.delay > min_gain() &&
+      armies_.of(team)[army_of_column_[meeting.army]].created_tick > army.plan_tick;
+  return is_news || (column.tail() >= army.committed_until && now_ >= army.next_plan_tick);
+}
+
+void Traffic::take_bypass(TeamId team, std::size_t index, BypassPlan plan,
+                          const Forecast& forecast) {
+  std::vector<Army>& armies = armies_.of(team);
+  armies[index].waits_for = kNone;
+  limit_paces(armies[index], kNoPaceLimit);
+  const BypassDispatcher dispatcher = dispatcher_for(armies[index]);
+  const std::size_t size = armies[index].members.size();
+  std::vector<std::vector<UnitId>> parts = dispatcher.divide(armies[index], plan);
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    Branch& branch = plan.branches[i];
+    if (branch.via.empty() ? armies[index].members.empty() : parts[i].empty()) continue;
+    Army& part = branch.via.empty() ? armies[index]
+                                    : armies_.split_off(team, armies[index], std::move(parts[i]));
+    part.plan_tick = now_;
+    if (branch.via.empty()) {
+      part.committed_until = std::max(part.committed_until, plan.too_late);
+    } else {
+      part.way = std::move(branch.way);
+      part.via = std::move(branch.via);
+      part.way_is_stale = false;
+      part.committed_until = part.way.walked_at(part.via.back().at);
+      trace(part, plan.branches.size() > 1 ? TraceKind::SplitOff : TraceKind::Bypassed, team,
+            forecast);
+    }
+    if (plan.branches.size() > 1) dispatcher.close_ranks(part, size);
+    dispatcher.send(part);
+    if (&part != &armies[index]) enter(team, armies.size() - 1);
+  }
+  enter(team, index);
+}
+
+void Traffic::limit_paces(Army& army, Coord pace) {
+  if (!std::exchange(army.is_paced, pace != kNoPaceLimit) && !army.is_paced) return;
+  for (const UnitId unit : army.members) mover_.limit_pace(unit, pace);
+}
+
+void Traffic::trace(const Army& army, TraceKind kind, TeamId team, const Forecast& forecast) {
+  if (trace_.traced_unit == kNone ||
+      std::ranges::find(army.members, trace_.traced_unit) == army.members.end()) {
+    return;
+  }
+  TraceEvent& event = *trace_.add(trace_.traced_unit, kind);
+  event.group_size = static_cast<std::uint32_t>(army.members.size());
+  for (const Place& via : army.via) event.route.push_back(via.at);
+  if (kind != TraceKind::WaitedForArmy && !forecast.is_mostly_a_meeting()) {
+    event.hindrance = Hindrance::Queue;
+  } else if (forecast.meeting.army == kNone) {
+    event.hindrance = Hindrance::StandingFriends;
+  } else {
+    event.hindrance = Hindrance::Army;
+    event.other = armies_.of(team)[army_of_column_[forecast.meeting.army]].members.front();
+  }
+}
+
+std::vector<TrafficCost> Traffic::costs(TeamId team, Tick now) {
+  now_ = now;
+  fill_map(team);
+  std::vector<TrafficCost> costs;
+  map_.for_each([&](Cell low, const Visit& visit) {
+    constexpr int kLast = TrafficMap::kTile / kCell - 1;
+    costs.push_back({{low, {low.x + kLast, low.y + kLast}},
+                     visit.fill,
+                     visit.forward,
+                     now + visit.span.first,
+                     now + visit.span.last});
+  });
+  return costs;
+}
+
+}  // namespace tickmarch::sim

@@ -1,0 +1,68 @@
+// A route as a whole army sees it: a row of cross-sections, each with the room that it has.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "tickmarch/sim/path/navigator.h"
+#include "tickmarch/sim/units.h"
+
+namespace tickmarch::sim {
+
+struct Section {
+  Place centre;      // on the route
+  Vec2 forward;      // a direction
+  Coord walked = 0;  // the cost of the route up to here
+  // How far a unit's centre can go to each side. It is measured no further than the army is wide.
+  Coord room_left = 0, room_right = 0;
+  Coord left = 0, right = 0;  // how much of that the army takes
+
+  // The point so far to the right of the centre, or to the left if negative.
+  Vec2 beside(Coord offset) const {
+    return centre.at + scaled({-forward.y, forward.x}, offset, kDirection);
+  }
+};
+
+class Way {
+ public:
+  // A longer route has sections only along its beginning.
+  static constexpr int kMaxSections = 192;
+
+  Way() = default;
+  // Measures the route for an army of that width, whose units have that radius.
+  Way(const Navigator& navigator, ProfileId profile, Route route, Coord width, Coord radius,
+      Work& work);
+
+  // Sets how much of the room the army takes. It closes up before a gap, and fans out after it.
+  void set_width(Coord width);
+
+  int size() const { return static_cast<int>(sections_.size()); }
+  const Section& operator[](int index) const { return sections_[index]; }
+  // The cost of the whole route.
+  Coord length() const { return length_; }
+  bool reaches_end() const { return size() < kMaxSections; }
+  Coord width() const { return width_; }
+  Coord radius() const { return radius_; }
+  // The width of the opening at a section, from wall to wall. It looks at the sections before and
+  // after as well, since a route may pass a thin wall at a slant.
+  Coord aperture(int index) const;
+
+  // These need a way with sections.
+  int nearest(Vec2 at) const;
+  // How far along the way a unit is. It is negative behind the first section.
+  Coord walked_at(Vec2 at) const;
+  // The first section that is at least so far along, or else the last.
+  int index_at(Coord walked) const;
+
+  static void fields(auto& self, auto& archive) {
+    archive(self.length_, self.width_, self.radius_);
+    if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) archive(self.sections_);
+  }
+
+ private:
+  std::vector<Section> sections_;
+  Coord length_ = 0, width_ = 0, radius_ = 0;
+};
+
+}  // namespace tickmarch::sim
