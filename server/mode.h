@@ -153,6 +153,17 @@ class Game {
   // Drops that order, if there is one. After the first, the unit begins its next, or else stops.
   void end_order(UnitId unit, std::size_t index = 0);
 
+  // A horde's members chase whichever of its targets is nearest by walking, with one search for
+  // them all. They have no orders, raise no events and never give up; one that touches its target
+  // or can get no nearer rests, and is not busy(). Each player has hordes 0 to 15.
+  // The units drop their orders and join. Any order, move(), stop() or hold() takes one out again.
+  // Structures are left out.
+  Result<void> join_horde(PlayerId player, int horde, std::span<const UnitId> units);
+  // Replaces the horde's targets with every unit of those teams, now or later, and the listed units
+  // while they live. Its own team is left out of `teams`. Under fog it chases only those in sight.
+  Result<void> hunt(PlayerId player, int horde, Teams teams, std::span<const UnitId> targets = {});
+  std::optional<int> horde_of(UnitId unit) const;  // takes any number
+
   Result<void> edit(const maps::Edit& edit);
   // Tells the unit's owner, and the replay.
   void notify(EventKind kind, UnitId unit);

@@ -40,6 +40,18 @@ void order_one(Game& game, Game::State& state, UnitId unit, OrderKind kind, Plac
   state.reports[slot_of(unit)] = 0;
 }
 
+Result<std::vector<std::uint32_t>> slots_for_horde(const Game::State& state, PlayerId player,
+                                                   std::span<const UnitId> units) {
+  if (!state.is_player(player)) return fail("there is no player " + std::to_string(player));
+  std::vector<std::uint32_t> slots;
+  slots.reserve(units.size());
+  for (const UnitId unit : units) {
+    if (!state.game.alive(unit)) return fail("unit " + std::to_string(unit) + " does not exist");
+    slots.push_back(slot_of(unit));
+  }
+  return slots;
+}
+
 }  // namespace
 
 Tick Game::tick() const { return state_.world.tick(); }
@@ -263,6 +275,22 @@ void Game::end_order(UnitId unit, std::size_t index) {
   state_.world.end_order(slot_of(unit), static_cast<std::uint32_t>(index));
   if (index == 0) state_.report_walk(slot_of(unit));
   state_.announce_orders();
+}
+
+Result<void> Game::join_horde(PlayerId player, int horde, std::span<const UnitId> units) {
+  Result<std::vector<std::uint32_t>> slots = slots_for_horde(state_, player, units);
+  if (!slots) return fail(slots.error());
+  std::erase_if(*slots, [&](std::uint32_t slot) { return state_.type_in(slot).size != 0; });
+  return state_.world.join_horde(player, horde, *slots);
+}
+
+Result<void> Game::hunt(PlayerId player, int horde, Teams teams, std::span<const UnitId> targets) {
+  const Result<std::vector<std::uint32_t>> slots = slots_for_horde(state_, player, targets);
+  return slots ? state_.world.hunt(player, horde, teams, *slots) : fail(slots.error());
+}
+
+std::optional<int> Game::horde_of(UnitId unit) const {
+  return alive(unit) ? state_.world.horde_of(slot_of(unit)) : std::nullopt;
 }
 
 Result<void> Game::edit(const maps::Edit& edit) {

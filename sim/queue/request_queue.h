@@ -41,6 +41,8 @@ class RequestQueue {
     return pending_.ticket(member.unit) == member.ticket;
   }
 
+  // Counts work that was done for the player elsewhere toward its share of this tick.
+  void charge(PlayerId player, Work work) { accounts_[player].used += work; }
   // Repairs the graph and searches. It can pass the budget by kMaxStepWork for each player, which
   // the following ticks pay back.
   Work serve(Work budget, Tick now, ThreadPool& threads, const Deliver& deliver);

@@ -6,6 +6,7 @@
 
 #include "tickmarch/sim/base/archive.h"
 #include "tickmarch/sim/escort/escort.h"
+#include "tickmarch/sim/horde/hordes.h"
 #include "tickmarch/sim/nav/terrain_layers.h"
 #include "tickmarch/sim/path/grid/grid_navigator.h"
 #include "tickmarch/sim/path/mesh/mesh_navigator.h"
@@ -56,6 +57,7 @@ struct World::Systems {
                         follower, stuck,  trace};
   Escort escort{setup, units, orders, follower, mover};
   Traffic traffic{setup, graphs, units, orders.queues(), follower, mover, trace};
+  Hordes hordes{setup, graphs, units, mover};
 
   // Not part of the state.
   ThreadPool threads{std::clamp(execution.threads, 1, kMaxThreads)};
@@ -64,7 +66,7 @@ struct World::Systems {
   std::vector<UnitId> nearby;
 
   void resize(UnitId count) {
-    resize_all(count, units, mover, requests, orders, follower, stuck, traffic);
+    resize_all(count, units, mover, requests, orders, follower, stuck, traffic, hordes);
   }
 
   void step(std::span<const std::uint16_t> seen_by) {
@@ -78,16 +80,30 @@ struct World::Systems {
     const Work budget = setup.path_budget / 4 + 2 * kMaxStepWork;
     const Work detouring = detours.plan(budget / 2, tick, seen_by);
     follower.request_routes(tick);
-    work_last_tick = requests.serve(setup.path_budget, tick, threads,
-                                    [this](SearchJob& job) { follower.take_routes(job); });
+    search(seen_by);
     for (const GraphEdit& edit : graphs.take_repaired()) react_to_edit(edit);
     follower.update_corners(std::max(budget - detouring, budget / 2), tick, stuck.stalled_ticks());
     follower.guess_corners(threads);
     dispatch();
+    hordes.steer(tick, threads, seen_by);
 
     mover.step(tick, threads, seen_by);
     check_walkers();
     ++tick;
+  }
+
+  // Spends the path budget. Flow fields take a small share first, and may have what requests leave.
+  void search(std::span<const std::uint16_t> seen_by) {
+    const WorkByPlayer flowing = hordes.flow_fields().search(tick, threads, seen_by);
+    Work left = setup.path_budget;
+    for (PlayerId player = 1; player <= kMaxPlayers; ++player) {
+      requests.charge(player, flowing[player]);
+      left -= flowing[player];
+    }
+    left -=
+        requests.serve(left, tick, threads, [this](SearchJob& job) { follower.take_routes(job); });
+    if (requests.depth() == 0) left -= hordes.flow_fields().hurry(left, threads);
+    work_last_tick = setup.path_budget - left;
   }
 
   void terrain_changed(std::span<const maps::Edit> changes) {
@@ -95,6 +111,12 @@ struct World::Systems {
       walls.terrain_changed(change.cells);
       graphs.edit(change);
     }
+  }
+
+  void drop_orders(UnitId unit) {
+    follower.stop(unit);
+    dispatch();
+    orders.clear(unit);
   }
 
   // The cells of a unit that is a structure.
@@ -105,6 +127,7 @@ struct World::Systems {
   void react_to_edit(const GraphEdit& repaired) {
     follower.react_to_edit(repaired);
     traffic.react_to_edit(repaired);
+    hordes.flow_fields().react_to_edit(repaired);
     if (repaired.edit.kind != maps::EditKind::Block) return;
     // Any unit that is in or beside the cells touches this circle.
     const maps::Box box = maps::box_of(repaired.edit.cells, kCell);
@@ -122,6 +145,7 @@ struct World::Systems {
     const StuckRecovery recovery{setup.tuning, units,   orders.queues(), mover, follower,
                                  stuck,        detours, trace,           tick};
     for (const auto [kind, unit, other] : mover.signals()) {
+      if (hordes.take_signal({kind, unit, other}, tick)) continue;
       kind == MoveSignal::Kind::Bumped ? recovery.bumped(unit, other)
                                        : follower.reached_corner(unit);
       dispatch();
@@ -203,7 +227,7 @@ struct World::Systems {
       case 2:
         return archive(self.orders);
       case 3:
-        return archive(self.follower, self.stuck, self.detours, self.traffic);
+        return archive(self.follower, self.stuck, self.detours, self.traffic, self.hordes);
       case 4:
         return archive(self.requests);
       default:
@@ -265,11 +289,13 @@ void World::step(const TickInput& input, std::span<const std::uint16_t> seen_by)
 }
 
 void World::apply(const Order& order, const ModeOrder* mode_order) {
+  for (const UnitId unit : order.units) systems_->hordes.leave(unit);
   systems_->orders.apply(order, mode_order);
   systems_->dispatch();
 }
 
 void World::divert(const Order& errand) {
+  systems_->hordes.leave(errand.units.front());
   systems_->orders.divert(errand);
   systems_->dispatch();
 }
@@ -285,6 +311,35 @@ void World::end_order(UnitId unit, std::uint32_t index) {
 }
 
 UnitId World::take_begun() { return systems_->orders.take_begun(); }
+
+Result<void> World::join_horde(PlayerId player, std::uint32_t horde,
+                               std::span<const UnitId> units) {
+  Systems& all = *systems_;
+  if (Result<void> valid = all.hordes.check({player, horde}, units); !valid) return valid;
+  for (const UnitId unit : units) {
+    if (horde_of(unit) == horde) continue;
+    all.hordes.leave(unit);
+    all.drop_orders(unit);
+    all.hordes.join({player, horde}, unit, all.tick);
+  }
+  return {};
+}
+
+Result<void> World::hunt(PlayerId player, std::uint32_t horde, std::uint32_t teams,
+                         std::span<const UnitId> targets) {
+  if (Result<void> valid = systems_->hordes.check({player, horde}, {}); !valid) return valid;
+  for (const UnitId unit : targets) {
+    if (!systems_->units.exists(unit))
+      return fail("unit " + std::to_string(unit) + " does not exist");
+  }
+  systems_->hordes.flow_fields().hunt({player, horde}, teams, targets);
+  return {};
+}
+
+std::optional<std::uint32_t> World::horde_of(UnitId unit) const {
+  const std::optional<HordeId> horde = systems_->hordes.horde_of(unit);
+  return horde ? std::optional(horde->number) : std::nullopt;
+}
 
 void World::apply(const maps::Edit& edit) {
   systems_->terrain_changed(systems_->terrain.edit(edit));
@@ -310,10 +365,9 @@ void World::spawn(UnitId unit, Spawn spawn) {
 
 void World::remove(UnitId unit) {
   Systems& all = *systems_;
+  all.hordes.remove(unit);
   if (all.units.mobile(unit)) {
-    all.follower.stop(unit);
-    all.dispatch();
-    all.orders.clear(unit);
+    all.drop_orders(unit);
     all.mover.remove(unit);
   } else {
     all.terrain_changed(all.terrain.set_occupied(all.footprint(unit), false));
@@ -405,6 +459,7 @@ Result<World> World::load(Setup setup, std::span<const std::uint8_t> saved, Exec
 
   all.graphs.restore();
   all.requests.restore();
+  all.hordes.flow_fields().restore();
   const maps::Terrain& map = all.setup.map.terrain;
   all.walls.terrain_changed({{0, 0}, {map.width() - 1, map.height() - 1}});
   for (UnitId unit = 0; unit < all.units.size(); ++unit) {

@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -115,6 +116,13 @@ class World {
   void resume(UnitId unit);
   void end_order(UnitId unit, std::uint32_t index);
   UnitId take_begun();
+  // A player's hordes are numbered from 0; see Hordes. A unit that joins one drops its orders, and
+  // any order takes it out again.
+  Result<void> join_horde(PlayerId player, std::uint32_t horde, std::span<const UnitId> units);
+  // Replaces what the horde chases: all units of `teams`, as for units_near(), and the `targets`.
+  Result<void> hunt(PlayerId player, std::uint32_t horde, std::uint32_t teams,
+                    std::span<const UnitId> targets);
+  std::optional<std::uint32_t> horde_of(UnitId unit) const;
   // Takes a free id below kMaxUnits, a place on the map, and for a structure a footprint on it.
   void spawn(UnitId unit, Spawn spawn);
   void remove(UnitId unit);

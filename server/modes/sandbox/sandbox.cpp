@@ -4,9 +4,41 @@
 
 #include "tickmarch/maps/generate/placement.h"
 #include "tickmarch/server/modes/rules/default_rules.h"
+#include "tickmarch/sim/horde/horde_fields.h"
 
 namespace tickmarch::server {
 namespace {
+
+constexpr game::OrderKind kHunt = game::own_order(0);
+
+// A hunt puts its units in the horde that the first byte of its data names, or in horde 0. That
+// horde then chases the order's target, or with none all enemies.
+class Sandbox final : public game::Mode {
+ public:
+  Result<void> check(const game::Game& /*game*/, const game::Order& order) const override {
+    if (order.kind != kHunt) return {};
+    if (order.queued) return fail("a hunt cannot be queued");
+    if (order.data.size() > 1 || horde_named(order) >= sim::kMaxHordes) {
+      return fail(
+          fmt::format("a hunt's data must be one number from 0 to {}", sim::kMaxHordes - 1));
+    }
+    return {};
+  }
+
+  void order(game::Game& game, const game::Order& order) override {
+    if (order.kind != kHunt) return Mode::order(game, order);
+    const int horde = horde_named(order);
+    (void)game.join_horde(order.player, horde, order.units);
+    (void)(order.target == game::kNoUnit
+               ? game.hunt(order.player, horde, game.enemies_of(order.player))
+               : game.hunt(order.player, horde, 0, {&order.target, 1}));
+  }
+
+ private:
+  static int horde_named(const game::Order& order) {
+    return order.data.empty() ? 0 : order.data.front();
+  }
+};
 
 Result<void> add_armies(const SandboxRecipe& recipe, sim::Setup& setup) {
   maps::Map& map = setup.map;
@@ -41,8 +73,9 @@ Result<void> add_armies(const SandboxRecipe& recipe, sim::Setup& setup) {
 
 game::ModeInfo sandbox_mode() {
   return {.name = "sandbox",
-          .make = [] { return std::make_unique<game::Mode>(); },
+          .make = [] { return std::make_unique<Sandbox>(); },
           .lobby = false,
+          .orders = {"hunt"},
           .movement_only = true};
 }
 

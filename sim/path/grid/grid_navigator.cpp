@@ -104,6 +104,10 @@ std::optional<std::int64_t> GridNavigator::line_cost(ProfileId profile, Place fr
   return profiles_[profile].collider.with_tolerance().line_cost(from.at, to.at, work);
 }
 
+int GridNavigator::factor_at(ProfileId profile, Place place) const {
+  return std::max(profiles_[profile].collider.obstacles().factor(cell_of(place.at)), 1);
+}
+
 std::size_t GridNavigator::memory_bytes() const {
   std::size_t bytes = terrain_.cells().size();
   for (const grid::ObstacleMap& obstacles : obstacles_) bytes += obstacles.memory_bytes();

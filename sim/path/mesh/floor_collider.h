@@ -23,6 +23,7 @@ class FloorCollider {
   bool fits(Place place) const;
   // The place with the height of the nearest floor there, if there is one.
   Place on_floor(Place place) const;
+  const maps::Floors& floors() const { return floors_; }
   int least_factor() const { return least_factor_; }
   // The longest line whose check is sure to cost well under kMaxStepWork.
   Coord cheap_length() const { return cheap_length_; }

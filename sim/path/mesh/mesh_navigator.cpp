@@ -118,6 +118,9 @@ class MeshNavigator final : public Navigator {
   }
 
   const mesh::NavMesh& mesh_of(ProfileId profile) const { return graphs_[profile].mesh; }
+  const maps::Floors& floors_of(ProfileId profile) const {
+    return graphs_[profile].collider.floors();
+  }
 
  private:
   maps::Floors floors_;
@@ -139,6 +142,12 @@ Result<std::unique_ptr<Navigator>> make_mesh_navigator(const maps::Map& map,
     return fail(loaded.error());
   }
   return navigator;
+}
+
+const maps::Floors* level_floors(const Navigator& navigator, ProfileId profile) {
+  const auto* on_mesh = dynamic_cast<const MeshNavigator*>(&navigator);
+  return on_mesh == nullptr || on_mesh->floors_of(profile).flat() ? nullptr
+                                                                  : &on_mesh->floors_of(profile);
 }
 
 std::vector<std::vector<Place>> mesh_outlines(const Navigator& navigator, ProfileId profile) {

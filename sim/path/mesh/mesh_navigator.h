@@ -21,6 +21,7 @@
 #include <vector>
 
 #include "tickmarch/maps/map.h"
+#include "tickmarch/maps/navmesh/floors.h"
 #include "tickmarch/maps/result.h"
 #include "tickmarch/sim/path/navigator.h"
 
@@ -30,6 +31,9 @@ namespace tickmarch::sim {
 // Keeps no reference to `map`.
 Result<std::unique_ptr<Navigator>> make_mesh_navigator(const maps::Map& map,
                                                        std::span<const Profile> profiles);
+
+// The floors that the profile walks on, if they are those of a level. Otherwise null.
+const maps::Floors* level_floors(const Navigator& navigator, ProfileId profile);
 
 // For drawing: the corners of each polygon, edits included. Empty for any other kind of navigator.
 std::vector<std::vector<Place>> mesh_outlines(const Navigator& navigator, ProfileId profile);

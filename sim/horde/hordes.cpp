@@ -1,0 +1,307 @@
+#include "tickmarch/sim/horde/hordes.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+namespace tickmarch::sim {
+namespace {
+
+// Each member is checked, and steered afresh, this often.
+constexpr int kCheckMs = 400;
+// A member that is held up at so many checks in a row stops pushing.
+constexpr int kPatience = 2, kPatienceInCrowd = 4;
+// A member that a stranger stands in the way of steps aside by 2, 4, 8... of its widths, to each
+// side in turn. After the last it rests, and tries straight on again every kRetryMs.
+constexpr int kMaxSidesteps = 5;
+constexpr int kRetryMs = 4000;
+
+}  // namespace
+
+Hordes::Hordes(const Setup& setup, const NavGraphs& graphs, Units& units, Mover& mover)
+    : setup_(setup),
+      graphs_(graphs),
+      units_(units),
+      mover_(mover),
+      fields_(setup, graphs, units),
+      check_ticks_(setup.ticks_in(kCheckMs)) {}
+
+void Hordes::resize(UnitId unit_count) {
+  fields_.resize(unit_count);
+  if (!members_.empty()) resize_all(unit_count, members_, enrolled_, due_);
+}
+
+Result<void> Hordes::check(HordeId horde, std::span<const UnitId> units) const {
+  if (horde.player < 1 || horde.player > kMaxPlayers)
+    return fail("there is no player " + std::to_string(horde.player));
+  if (horde.number >= kMaxHordes)
+    return fail("a horde's number must be from 0 to " + std::to_string(kMaxHordes - 1));
+  for (const UnitId unit : units) {
+    if (!units_.exists(unit)) return fail("unit " + std::to_string(unit) + " does not exist");
+    if (units_.player[unit] != horde.player) {
+      return fail("unit " + std::to_string(unit) + " belongs to player " +
+                  std::to_string(units_.player[unit]));
+    }
+    if (!units_.mobile(unit)) return fail("a structure cannot move");
+  }
+  if (fields_.has_room(horde, units)) return {};
+  return fail("the player's hordes would need flow fields of more than " +
+              std::to_string(kMaxFlowNodes) + " nodes");
+}
+
+void Hordes::join(HordeId horde, UnitId unit, Tick now) {
+  if (members_.empty()) {
+    resize_all(units_.size(), members_, enrolled_, due_);
+    link_free_tick_.resize(setup_.map.links.size());
+  }
+  const HordeFields::FieldId id = fields_.field_for(horde, units_.body(unit).profile, now);
+  std::vector<UnitId>& members = fields_[id].members;
+  members_[unit] = {.field = id,
+                    .index = static_cast<std::uint32_t>(members.size()),
+                    .checked_at = units_.at(unit)};
+  members.push_back(unit);
+  enrolled_.set(unit);
+  due_.set(unit);
+  // Hordes give way to nearly all orders, and have groups that no order has.
+  const std::uint32_t rank = horde.number * kMaxPlayers + horde.player;
+  mover_.set_group(unit, ~rank, 1 + static_cast<std::int32_t>(rank));
+  mover_.set_holding(unit, false);
+  mover_.limit_pace(unit, kNoPaceLimit);
+}
+
+void Hordes::leave(UnitId unit) {
+  if (!is_member(unit)) return;
+  stop_resting(unit);
+  std::vector<UnitId>& members = fields_[members_[unit].field].members;
+  members_[members.back()].index = members_[unit].index;
+  members[members_[unit].index] = members.back();
+  members.pop_back();
+  members_[unit] = {};
+  enrolled_.reset(unit);
+  due_.reset(unit);
+  mover_.halt(unit);
+  units_.fire(unit, PathEvent::Ended);
+  units_.fire(unit, PathEvent::Released);
+}
+
+void Hordes::remove(UnitId unit) {
+  leave(unit);
+  fields_.forget_target(unit);
+}
+
+std::optional<HordeId> Hordes::horde_of(UnitId unit) const {
+  if (!is_member(unit)) return std::nullopt;
+  return fields_.horde_of(fields_[members_[unit].field]).id;
+}
+
+SteeringInput Hordes::input_for(UnitId unit, std::span<const std::uint16_t> seen_by) const {
+  const HordeFields::Field& field = fields_[members_[unit].field];
+  return {setup_, units_, mover_, field.flow, fields_.horde_of(field).prey, seen_by, unit};
+}
+
+void Hordes::steer(Tick now, ThreadPool& threads, std::span<const std::uint16_t> seen_by) {
+  if (members_.empty()) return;
+  enrolled_.for_each(
+      [&](UnitId unit) {
+        if (check_on(unit, now, seen_by)) due_.set(unit);
+      },
+      now % check_ticks_, check_ticks_);
+  steered_.clear();
+  due_.for_each([&](UnitId unit) { steered_.push_back(unit); });
+
+  constexpr std::uint32_t kMembersPerJob = 256;
+  leads_.resize(steered_.size());
+  threads.run_each(steered_.size(), kMembersPerJob, [&](std::uint32_t, std::uint32_t i) {
+    const Member& member = members_[steered_[i]];
+    leads_[i] = fields_[member.field].any_targets
+                    ? steer_by_flow(input_for(steered_[i], seen_by), member.target, member.resting)
+                    : Lead{Lead::Kind::Arrived};
+  });
+  for (std::size_t i = 0; i < steered_.size(); ++i) {
+    due_.reset(steered_[i]);
+    take_lead(steered_[i], leads_[i], now);
+  }
+}
+
+// Returns whether the member needs steering.
+bool Hordes::check_on(UnitId unit, Tick now, std::span<const std::uint16_t> seen_by) {
+  Member& member = members_[unit];
+  const Vec2 at = units_.at(unit), moved = at - std::exchange(member.checked_at, at);
+  if (member.resting) {
+    return member.behind == kNone || (member.retry_tick != 0 && now >= member.retry_tick) ||
+           !stays_behind(unit, input_for(unit, seen_by));
+  }
+  const Vec2 way = mover_.corner(unit) - at;
+  const std::int64_t free_walk = mover_.free_pace(unit) * std::int64_t{check_ticks_};
+  const bool held_up = dot(moved, way) * 4 < free_walk * length(way) && !mover_.turning(unit);
+  member.stalls = held_up ? static_cast<std::uint8_t>(std::min(member.stalls + 1, UINT8_MAX)) : 0;
+  return !member.sidestepping || member.stalls >= kPatience;
+}
+
+// Whether it still has the same target, in about the same place, with the same unit in the way.
+bool Hordes::stays_behind(UnitId unit, const SteeringInput& input) const {
+  const Member& member = members_[unit];
+  const Coord slack = std::max(distance(units_.at(unit), member.target_at) / 4, kCell);
+  if (!input.hunts(member.target) || !within(units_.at(member.target), member.target_at, slack))
+    return false;
+  const Coord radius = units_.body(unit).radius;
+  if (member.retry_tick != 0) {
+    return units_.exists(member.behind) && within(units_.at(unit), units_.at(member.behind),
+                                                  2 * radius + units_.body(member.behind).radius);
+  }
+  // Only steering changes `to_go`. So a crowd moves up when its front does, and not when jostled.
+  const Member& ahead = members_[member.behind];
+  if (ahead.field == kNone || units_.generation[member.behind] != member.behind_generation ||
+      ahead.to_go < member.behind_to_go - 2 * radius) {
+    return false;
+  }
+  const Lattice::Node node = input.field.lattice().under(units_.place(unit));
+  if (node == kNone || !input.field.is_fresh(input.field[node])) return true;
+  // A nearer target may have come, or a wall may have risen or fallen.
+  return std::abs(input.field.in_coords(input.field[node].cost) - member.to_go) <=
+         member.to_go / 3 + 3 * kCell;
+}
+
+void Hordes::take_lead(UnitId unit, const Lead& lead, Tick now) {
+  Member& member = members_[unit];
+  HordeFields::Field& field = fields_[member.field];
+  // Each asks only once, so that one whom no wave can reach does not keep them coming.
+  if (!member.resting) {
+    field.awaited |= lead.kind == Lead::Kind::NoFlow;
+    field.outdated |= !lead.fresh || lead.kind == Lead::Kind::Blocked;
+  } else if (lead.kind == Lead::Kind::NoFlow && units_.path_state(unit) != PathState::Computing) {
+    field.awaited = true;
+  }
+  if (member.resting) member.stalls = 0;
+  stop_resting(unit);
+  member.sidestepping = false;
+  member.target = lead.target;
+  member.to_go = lead.to_go;
+  if (lead.target != kNone) {
+    member.target_at = units_.at(lead.target);
+    field.nearest = std::min(field.nearest, distance(units_.at(unit), member.target_at));
+  }
+
+  switch (lead.kind) {
+    case Lead::Kind::Hop:
+      due_.set(unit);
+      if (now >= link_free_tick_[lead.link]) return hop(unit, lead.link, now);
+      [[fallthrough]];
+    case Lead::Kind::Walk:
+      return walk(unit, lead.corners);
+    case Lead::Kind::Arrived:
+      return rest(unit, kNone);
+    case Lead::Kind::Blocked:
+    case Lead::Kind::NoFlow:
+      rest(unit, kNone);
+      units_.fire(unit, PathEvent::Ordered);
+      return units_.fire(unit, PathEvent::Requested);
+  }
+}
+
+void Hordes::walk(UnitId unit, const Corners& corners) {
+  // Its route is the field, so a request is answered at once.
+  if (units_.path_state(unit) == PathState::WaitingForDestination) {
+    units_.fire(unit, PathEvent::Ordered);
+    units_.fire(unit, PathEvent::Requested);
+  }
+  units_.fire(unit, PathEvent::Routed);
+  units_.fire(unit, PathEvent::Disturbed);
+  mover_.head_for(unit, corners);
+  units_.fire(unit, PathEvent::CornersTaken);
+}
+
+void Hordes::rest(UnitId unit, UnitId behind) {
+  Member& member = members_[unit];
+  member.resting = true;
+  member.behind = behind;
+  member.retry_tick = 0;
+  if (behind != kNone) {
+    member.behind_generation = units_.generation[behind];
+    member.behind_to_go = members_[behind].to_go;
+  }
+  if (member.target != kNone) crowd_area(unit) += squared(units_.body(unit).radius);
+  if (units_.path_state(unit) == PathState::WaitingForDestination) return;
+  mover_.halt(unit);
+  units_.fire(unit, PathEvent::Ended);
+  units_.fire(unit, PathEvent::Released);
+}
+
+void Hordes::stop_resting(UnitId unit) {
+  if (std::exchange(members_[unit].resting, false) && members_[unit].target != kNone)
+    crowd_area(unit) -= squared(units_.body(unit).radius);
+}
+
+std::int64_t& Hordes::crowd_area(UnitId unit) {
+  return fields_.horde_of(fields_[members_[unit].field]).crowd_areas[members_[unit].target];
+}
+
+// A link takes one member in the time that one needs to get clear of its exit.
+void Hordes::hop(UnitId unit, std::uint32_t link, Tick now) {
+  const Body& body = units_.body(unit);
+  const Place exit = setup_.map.links[link].to;
+  link_free_tick_[link] = now + 2 * body.radius / body.step + 1;
+  mover_.teleport(unit, exit);
+  mover_.eject(unit);
+  walk(unit, {exit.at, exit.at, body.step, false, members_[unit].to_go});
+}
+
+bool Hordes::take_signal(const MoveSignal& signal, Tick now) {
+  if (!is_member(signal.unit) || members_[signal.unit].resting) return false;
+  signal.kind == MoveSignal::Kind::Bumped ? bumped(signal.unit, signal.other, now)
+                                          : due_.set(signal.unit);
+  return true;
+}
+
+void Hordes::bumped(UnitId unit, UnitId other, Tick now) {
+  Member& member = members_[unit];
+  if (input_for(unit, {}).hunts(other)) {
+    member.target = other;
+    return due_.set(unit);
+  }
+  if (member.sidestepping || member.target == kNone || due_.test(unit)) return;
+  if (horde_of(other) != horde_of(unit)) {
+    if (member.stalls < kPatience || step_aside(unit)) return;
+    rest(unit, other);
+    member.retry_tick = now + setup_.ticks_in(kRetryMs);
+    return;
+  }
+
+  const Vec2 corner = mover_.corner(unit);
+  if (!members_[other].resting ||
+      length_squared(corner - units_.at(other)) >= length_squared(corner - units_.at(unit))) {
+    return;
+  }
+  // It pushes on only while it is further out than those who rest there could fill.
+  const Coord filled = isqrt(crowd_area(unit) * 4 / 3);
+  if (member.stalls >= kPatienceInCrowd ||
+      (members_[other].target == member.target && member.to_go <= filled))
+    rest(unit, other);
+}
+
+bool Hordes::step_aside(UnitId unit) {
+  Member& member = members_[unit];
+  const Body& body = units_.body(unit);
+  if (std::abs(member.to_go - member.sidestep_to_go) > (4 * body.radius << member.sidesteps)) {
+    member.sidesteps = 0;
+    member.sidestep_to_go = member.to_go;
+  }
+  const Place here = units_.place(unit);
+  const Vec2 way = mover_.corner(unit) - here.at;
+  while (member.sidesteps < kMaxSidesteps) {
+    const Coord span = 4 * body.radius << member.sidesteps++;
+    const Vec2 side =
+        (unit + member.sidesteps) % 2 == 0 ? Vec2{-way.y, way.x} : Vec2{way.y, -way.x};
+    const Place aside{here.at + with_length(side, span) - with_length(way, body.radius),
+                      here.height};
+    Work work = 0;
+    if (!graphs_.of(units_.player[unit]).line_cost(body.profile, here, aside, work)) continue;
+    member.sidestepping = true;
+    member.stalls = 0;
+    walk(unit, {aside.at, aside.at + way, body.radius + body.step, false, member.to_go});
+    return true;
+  }
+  return false;
+}
+
+}  // namespace tickmarch::sim

@@ -1,0 +1,99 @@
+// Hordes: units that chase the nearest of many targets, with no order and no search of their own.
+//
+// A member has no place in the order queues, and the PathFollower does not know it. This class runs
+// its path machine instead, and gives the Mover two corners from the flow field that it shares.
+//
+// A member never gives up. It rests when it touches a target that stands, when it is as near as it
+// can get, or when it comes up behind a member that rests. It sets off again when the reason is
+// gone. Members that rest fall asleep as any unit does.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "tickmarch/maps/result.h"
+#include "tickmarch/sim/horde/horde_fields.h"
+
+namespace tickmarch::sim {
+
+class Hordes {
+ public:
+  Hordes(const Setup& setup, const NavGraphs& graphs, Units& units, Mover& mover);
+
+  void resize(UnitId unit_count);
+
+  // Why the horde cannot be named, or those units cannot join it.
+  Result<void> check(HordeId horde, std::span<const UnitId> units) const;
+  // The unit must stand with no order, and be in no horde.
+  void join(HordeId horde, UnitId unit, Tick now);
+  // Stops the unit, if it is a member.
+  void leave(UnitId unit);
+  // Before a unit is removed, whether it is a member, a target or neither.
+  void remove(UnitId unit);
+  std::optional<HordeId> horde_of(UnitId unit) const;
+  HordeFields& flow_fields() { return fields_; }
+
+  // Gives fresh corners to the members that need them, and to a share of the others.
+  void steer(Tick now, ThreadPool& threads, std::span<const std::uint16_t> seen_by);
+  // False if the signal is not for this class, since the unit does not walk for a horde.
+  bool take_signal(const MoveSignal& signal, Tick now);
+
+  static void fields(auto& self, auto& archive) {
+    archive(self.fields_, self.members_, self.enrolled_, self.due_, self.link_free_tick_);
+  }
+
+ private:
+  struct Member {
+    HordeFields::FieldId field = kNone;
+    std::uint32_t index = 0;  // in that field's members
+    UnitId target = kNone;
+    Vec2 target_at;   // when it was last steered
+    Vec2 checked_at;  // where it was at its last check
+    Coord to_go = 0;
+    Coord sidestep_to_go = INT32_MAX;  // what it had to go when it first stepped aside
+    UnitId behind = kNone;             // the unit that it rests against
+    Coord behind_to_go = 0;            // what that one had to go then
+    Tick retry_tick = 0;               // when it tries again to pass that one; 0 for never
+    std::uint32_t behind_generation = 0;
+    std::uint8_t stalls = 0;     // checks in a row that found it held up
+    std::uint8_t sidesteps = 0;  // since it last got past something
+    bool sidestepping = false;
+    bool resting = false;
+  };
+
+  bool is_member(UnitId unit) const { return unit < members_.size() && enrolled_.test(unit); }
+  SteeringInput input_for(UnitId unit, std::span<const std::uint16_t> seen_by) const;
+  bool check_on(UnitId unit, Tick now, std::span<const std::uint16_t> seen_by);
+  bool stays_behind(UnitId unit, const SteeringInput& input) const;
+  void take_lead(UnitId unit, const Lead& lead, Tick now);
+  void walk(UnitId unit, const Corners& corners);
+  void rest(UnitId unit, UnitId behind);
+  void stop_resting(UnitId unit);
+  void bumped(UnitId unit, UnitId other, Tick now);
+  // False if it has tried all its sidesteps.
+  bool step_aside(UnitId unit);
+  void hop(UnitId unit, std::uint32_t link, Tick now);
+  // For a member that has a target.
+  std::int64_t& crowd_area(UnitId unit);
+
+  const Setup& setup_;
+  const NavGraphs& graphs_;
+  Units& units_;
+  Mover& mover_;
+  HordeFields fields_;
+  Tick check_ticks_;
+
+  // By unit. They are empty until the first unit joins a horde.
+  std::vector<Member> members_;
+  BitSet enrolled_;
+  BitSet due_;  // the members that need corners in the next tick
+  std::vector<Tick> link_free_tick_;
+
+  // Scratch.
+  std::vector<UnitId> steered_;
+  std::vector<Lead> leads_;
+};
+
+}  // namespace tickmarch::sim
