@@ -21,9 +21,6 @@ Result<server::Scenario> plan_bot_match(const BotMatchOptions& options,
                                  static_cast<int>(options.teams.size()), options.seed);
   if (!opened) return fail(opened.error());
   auto& [map, name] = *opened;
-  // With more players than generated starts, the starts are chosen again, so the resources must be
-  // too.
-  if (options.map.empty() && map.starts.size() < options.teams.size()) map.resources.clear();
   Result<server::Scenario> scenario = server::plan_match(
       std::move(map), name, **mode, options.rules, options.teams, options.seed, loading);
   if (!scenario) return scenario;
