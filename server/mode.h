@@ -17,11 +17,15 @@
 #include <vector>
 
 #include "tickmarch/maps/result.h"
+#include "tickmarch/sim/goal.h"
 #include "tickmarch/sim/types.h"
 
 namespace tickmarch::game {
 
+using sim::Goal;
+using sim::GoalStatus;
 using sim::kNeutral;
+using sim::NearestGoal;
 using sim::Order;
 using sim::OrderKind;
 using sim::PlayerId;
@@ -112,6 +116,13 @@ class Game {
   // The index of the target that is cheapest to walk to, if it can stand on any. Fails as path().
   Result<std::optional<std::size_t>> nearest_target(PlayerId player, std::uint8_t type, Place from,
                                                     std::span<const Place> targets) const;
+  // The goal that is nearest on foot, to within a few cells, and where the walk reaches it. Walks
+  // that cost more than `max_cost` are left out, except a straight one that is no longer than that.
+  // In the open it checks one straight line, which is cheap enough to do for every unit. Otherwise
+  // it searches, and stops soon after `max_work`; with 0, it never searches.
+  NearestGoal nearest_goal(PlayerId player, std::uint8_t type, Place from,
+                           std::span<const Goal> goals, std::int64_t max_cost,
+                           std::int64_t max_work) const;
   // How far it gets in a straight line: `to`, or a place just short of the first wall.
   Place line_of_walk(PlayerId player, std::uint8_t type, Place from, Place to) const;
   // A place in each cell that it can reach for `cost`, the cheapest first. A cell of plain ground

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "tickmarch/maps/bounds.h"
 #include "tickmarch/server/game/game_state.h"
 #include "tickmarch/sim/orders/order_system.h"
 #include "tickmarch/sim/spatial_index.h"
@@ -166,6 +167,24 @@ Result<std::optional<std::size_t>> Game::nearest_target(PlayerId player, std::ui
       path_queries(state_, player, type).nearest_target(state_.onto_map(from), places);
   if (!target) return fail(target.error());
   return *target ? std::optional((*target)->index) : std::nullopt;
+}
+
+NearestGoal Game::nearest_goal(PlayerId player, std::uint8_t type, Place from,
+                               std::span<const Goal> goals, std::int64_t max_cost,
+                               std::int64_t max_work) const {
+  if (is_structure(state_, type)) return {.place = from};
+  constexpr Coord kFurthest = 2 * maps::kMaxMapSide * kCell;
+  std::vector<Goal>& valid = state_.goals;
+  valid.clear();
+  for (const Goal& goal : goals) {
+    const Place low = state_.onto_map({goal.low, goal.height});
+    maps::Box box{low.at, low.at};
+    box.include(state_.onto_map({goal.high}).at);
+    const Coord most = std::clamp(goal.max_distance, 0, kFurthest);
+    valid.push_back({box.low, box.high, low.height, std::clamp(goal.min_distance, 0, most), most});
+  }
+  return path_queries(state_, player, type)
+      .nearest_goal(state_.onto_map(from), valid, max_cost, max_work);
 }
 
 Place Game::line_of_walk(PlayerId player, std::uint8_t type, Place from, Place to) const {

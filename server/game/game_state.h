@@ -73,6 +73,7 @@ struct Game::State {
   std::vector<UnitId> living;
   bool living_listed = false, announcing = false;
   std::map<std::pair<TeamId, std::uint8_t>, sim::PathQueries> path_queries;  // by team and type
+  std::vector<Goal> goals;        // scratch for nearest_goal()
   Order world_order, mode_order;  // scratch for for_world() and validate_order()
 
   Game game{*this};

@@ -1,13 +1,7 @@
 #include "tickmarch/sim/path/queries/path_queries.h"
 
 #include <algorithm>
-#include <functional>
-#include <queue>
 #include <string>
-#include <unordered_map>
-
-#include "tickmarch/sim/path/grid/node_grid.h"
-#include "tickmarch/sim/path/grid/steps.h"
 
 namespace tickmarch::sim {
 namespace {
@@ -21,109 +15,15 @@ tl::unexpected<std::string> not_ready() {
 
 }  // namespace
 
-// Dijkstra's algorithm over one place for each cell and floor, keeping out of a circle around
-// `avoid`. It asks the navigator only about straight lines, so it works on any graph.
-class PathQueries::DijkstraFlood {
- public:
-  DijkstraFlood(const PathQueries& queries, std::int64_t limit, Vec2 avoid, Coord avoid_radius)
-      : navigator_(queries.navigator_),
-        profile_(queries.profile_),
-        offset_(grid::Footprint(std::max(queries.radius_, 1)).offset),
-        limit_(limit),
-        avoid_(avoid),
-        avoid_radius_(avoid_radius) {
-    for (const maps::Link& link : queries.links_) {
-      links_by_cell_[key(cell_of(link.from.at))].push_back(&link);
-    }
-  }
-
-  Result<std::vector<Reached>> run(Place from) {
-    const Place outside = navigator_.nearest_reachable(profile_, from, from, work_);
-    join(outside, distance(from.at, outside.at));
-    std::vector<Reached> reached;
-    while (!open_.empty()) {
-      const auto [cost, index] = open_.top();
-      open_.pop();
-      const Reached here = nodes_[index].reached;
-      if (cost != here.cost) continue;
-      if (reached.size() == kMaxReachedPlaces) {
-        return fail("more than " + std::to_string(kMaxReachedPlaces) +
-                    " cells are within the cost");
-      }
-      reached.push_back(here);
-      const Cell cell = cell_of(here.place.at);
-      for (int step = 0; step < 8; ++step) walk(here.place, grid::stepped(cell, step), cost);
-      const auto links = links_by_cell_.find(key(cell));
-      if (links == links_by_cell_.end()) continue;
-      for (const maps::Link* link : links->second) {
-        const auto approach = navigator_.line_cost(profile_, here.place, link->from, work_);
-        if (approach) join(link->to, cost + *approach + hop_cost(*link));
-      }
-    }
-    return reached;
-  }
-
- private:
-  static constexpr std::uint32_t kNone = UINT32_MAX;
-
-  struct Node {
-    Reached reached;
-    std::uint32_t other_floor;  // the next node in the same cell
-  };
-  using Entry = std::pair<std::int64_t, std::uint32_t>;
-
-  static std::int64_t key(Cell cell) { return std::int64_t{cell.y} * (1 << 24) + cell.x; }
-
-  // Steps from an arbitrary place to the nodes around it.
-  void join(Place from, std::int64_t cost) {
-    const Cell cell = cell_of(from.at);
-    walk(from, cell, cost);
-    for (int step = 0; step < 8; ++step) walk(from, grid::stepped(cell, step), cost);
-  }
-
-  void walk(Place from, Cell cell, std::int64_t so_far) {
-    const Vec2 at{cell.x * kCell + offset_, cell.y * kCell + offset_};
-    if (length_squared(at - avoid_) < squared(avoid_radius_)) return;
-    const Place to = navigator_.slide(profile_, from, at);
-    if (to.at != at) return;
-    std::uint32_t& first = first_by_cell_.try_emplace(key(cell), kNone).first->second;
-    std::uint32_t index = first;
-    while (index != kNone && std::abs(nodes_[index].reached.place.height - to.height) >= kCell) {
-      index = nodes_[index].other_floor;
-    }
-    const std::int64_t to_beat = index == kNone ? INT64_MAX : nodes_[index].reached.cost;
-    if (to_beat <= so_far) return;
-    const auto leg = navigator_.line_cost(profile_, from, to, work_);
-    if (!leg || so_far + *leg > limit_ || so_far + *leg >= to_beat) return;
-    if (index == kNone) {
-      nodes_.push_back({{}, first});
-      first = index = static_cast<std::uint32_t>(nodes_.size() - 1);
-    }
-    nodes_[index].reached = {to, so_far + *leg};
-    open_.emplace(so_far + *leg, index);
-  }
-
-  const Navigator& navigator_;
-  ProfileId profile_;
-  Coord offset_;
-  std::int64_t limit_;
-  Vec2 avoid_;
-  Coord avoid_radius_;
-  Work work_ = 0;
-  std::vector<Node> nodes_;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open_;
-  // These are never iterated, so their order cannot affect the result.
-  std::unordered_map<std::int64_t, std::uint32_t> first_by_cell_;
-  std::unordered_map<std::int64_t, std::vector<const maps::Link*>> links_by_cell_;
-};
-
 PathQueries::PathQueries(const Navigator& navigator, ProfileId profile, Coord radius,
                          std::span<const maps::Link> links)
     : navigator_(navigator),
       profile_(profile),
       radius_(radius),
       links_(links),
-      search_(navigator.make_search()) {}
+      search_(navigator.make_search()),
+      cells_(navigator, profile, radius, links),
+      goals_(navigator, profile, links, cells_, *search_) {}
 
 void PathQueries::search(Place from, Place goal, Route& route) {
   search_->begin(profile_, {&from, 1}, goal);
@@ -193,15 +93,30 @@ Place PathQueries::line_of_walk(Place from, Place to) const {
   return reached;
 }
 
+Result<std::vector<PathQueries::Reached>> PathQueries::flood(const CellSearch::Query& query) const {
+  // A search of its own, since a flood can take far more memory than is worth keeping.
+  CellSearch search(navigator_, profile_, radius_, links_);
+  search.begin(query);
+  std::vector<Reached> reached;
+  while (const std::optional<CellSearch::Step> step = search.next()) {
+    if (reached.size() == kMaxReachedPlaces)
+      return fail("more than " + std::to_string(kMaxReachedPlaces) + " cells are within the cost");
+    reached.push_back({step->place, step->cost});
+  }
+  return reached;
+}
+
 Result<std::vector<PathQueries::Reached>> PathQueries::within_cost(Place from,
                                                                    std::int64_t limit) const {
-  return DijkstraFlood(*this, limit, {}, 0).run(from);
+  return flood({.from = from, .limit = limit});
 }
 
 Result<Place> PathQueries::flee(Place from, Vec2 threat, std::int64_t limit) const {
   const Coord now = distance(from.at, threat);
-  const auto reached =
-      DijkstraFlood(*this, limit, threat, std::max(now / 2, now - kFleeingSlack)).run(from);
+  const auto reached = flood({.from = from,
+                              .limit = limit,
+                              .avoid = threat,
+                              .avoid_radius = std::max(now / 2, now - kFleeingSlack)});
   if (!reached) return fail(reached.error());
   Place best = from;
   for (const Reached& option : *reached) {

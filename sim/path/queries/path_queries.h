@@ -11,6 +11,7 @@
 
 #include "tickmarch/maps/result.h"
 #include "tickmarch/sim/path/path_result.h"
+#include "tickmarch/sim/path/queries/goal_finder.h"
 
 namespace tickmarch::sim {
 
@@ -24,14 +25,13 @@ class PathQueries {
     std::size_t index;
     Route route;
   };
-  struct Reached {
-    Place place;
-    std::int64_t cost;
-  };
+  using Reached = CellSearch::Reached;
 
   // Keeps references to the navigator and the links. `radius` is the profile's.
   PathQueries(const Navigator& navigator, ProfileId profile, Coord radius,
               std::span<const maps::Link> links);
+  PathQueries(const PathQueries&) = delete;
+  PathQueries& operator=(const PathQueries&) = delete;
 
   // The next two run searches, so they fail while the navigator is not ready(). That can last a few
   // ticks after a very large edit.
@@ -40,6 +40,12 @@ class PathQueries {
   Result<PathResult> preview(Place from, Place goal);
   // The target that is cheapest to walk to, if the unit can reach and stand on any.
   Result<std::optional<Target>> nearest_target(Place from, std::span<const Place> targets);
+
+  // As Game::nearest_goal().
+  NearestGoal nearest_goal(Place from, std::span<const Goal> goals, std::int64_t max_cost,
+                           Work max_work) {
+    return goals_.find(from, goals, max_cost, max_work);
+  }
 
   // `goal`, or the nearest place to it that the unit can get to and stand on.
   Place nearest_reachable(Place from, Place goal) const {
@@ -60,8 +66,7 @@ class PathQueries {
   std::int64_t cost_of(const Route& route) const;
 
  private:
-  class DijkstraFlood;
-
+  Result<std::vector<Reached>> flood(const CellSearch::Query& query) const;
   void search(Place from, Place goal, Route& route);
 
   const Navigator& navigator_;
@@ -69,6 +74,8 @@ class PathQueries {
   Coord radius_;
   std::span<const maps::Link> links_;
   std::unique_ptr<Search> search_;
+  CellSearch cells_;
+  GoalFinder goals_;
 };
 
 }  // namespace tickmarch::sim
