@@ -82,9 +82,9 @@ void Mover::teleport(UnitId unit, Place place) {
   index_.units_moved();
 }
 
-void Mover::eject(UnitId unit) {
+void Mover::eject(UnitId unit, std::optional<CellRect> built) {
   if (ejecting_.test(unit)) return;
-  const std::optional<Place> exit = walls_.find_exit(unit);
+  const std::optional<Place> exit = walls_.find_exit(unit, built);
   if (!exit) units_.height[unit] = walls_.height_at(unit, units_.at(unit));
   if (!exit || exit->at == units_.at(unit)) return;
   // It goes faster than it can walk if it must, to be out in half a second.

@@ -62,9 +62,9 @@ class Mover {
   // Lets it back out the next time that it is wedged against a unit that it cannot push.
   void allow_escape(UnitId unit) { escape_[unit].allowed = 1; }
   void teleport(UnitId unit, Place place);
-  // If the unit is inside an obstacle, sends it straight to the nearest place where it fits. It
-  // passes through everything on the way.
-  void eject(UnitId unit);
+  // If the unit is inside an obstacle, sends it straight to the place that Walls::find_exit()
+  // gives. It passes through everything on the way.
+  void eject(UnitId unit, std::optional<CellRect> built = {});
 
   // `seen_by` is as for World::step.
   void step(Tick tick, ThreadPool& threads, std::span<const std::uint16_t> seen_by);

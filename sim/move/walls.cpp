@@ -1,6 +1,32 @@
 #include "tickmarch/sim/move/walls.h"
 
+#include <algorithm>
+#include <tuple>
+
+#include "tickmarch/maps/bounds.h"
+
 namespace tickmarch::sim {
+namespace {
+
+// A region is a pocket unless a unit can get this far away in it.
+constexpr Coord kPocketSize = 16 * kCell;
+// How much further than the nearest exit a better one may be.
+constexpr Coord kLongerExit = 16 * kCell;
+
+// About how far from the place a unit can get, up to kPocketSize.
+Coord room_at(const Navigator& navigator, ProfileId profile, Place place) {
+  Coord room = 0;
+  for (const Vec2 way : {Vec2{1, 1}, Vec2{-1, -1}, Vec2{1, -1}, Vec2{-1, 1}}) {
+    Work work = 0;
+    const Place probe{place.at + scaled(way, 2 * kPocketSize, 1), place.height};
+    room = std::max(
+        room, distance(place.at, navigator.nearest_reachable(profile, place, probe, work).at));
+    if (room >= kPocketSize) return kPocketSize;
+  }
+  return room;
+}
+
+}  // namespace
 
 Walls::Walls(const Setup& setup, const maps::Terrain& terrain, const NavGraphs& graphs,
              const Units& units)
@@ -56,7 +82,7 @@ bool Walls::hem_in(UnitId unit, Vec2 forward) const {
          !navigator.line_cost(body.profile, place, {place.at - aside, place.height}, work);
 }
 
-std::optional<Place> Walls::find_exit(UnitId unit) const {
+std::optional<Place> Walls::find_exit(UnitId unit, std::optional<CellRect> built) const {
   const Body& body = units_.body(unit);
   const Navigator& navigator = graphs_.of(units_.player[unit]);
   const WallMap& obstacles = *maps_[body.movement_class];
@@ -69,7 +95,65 @@ std::optional<Place> Walls::find_exit(UnitId unit) const {
     if (const auto beside = obstacles.push_out(place.at, body.radius))
       return Place{*beside, place.height};
   }
-  return navigator.nearest_reachable(body.profile, place, place, work);
+  const Place nearest = navigator.nearest_reachable(body.profile, place, place, work);
+  return built ? best_exit(unit, nearest, *built) : nearest;
+}
+
+// Whether the unit could have walked that line before the cells were built on. On a level the
+// terrain has no walls, so there the line must only not be steeper than a ramp.
+bool Walls::can_step_out(const Body& body, Place from, Place to, CellRect built) const {
+  const Coord span = distance(from.at, to.at);
+  if (on_floors(body)) return std::abs(to.height - from.height) <= span;
+  const maps::Costs& costs = setup_.movement_classes[body.movement_class].costs;
+  for (Coord along = 0; along < span; along += kCell / 4) {
+    const Cell cell = cell_of(from.at + scaled(to.at - from.at, along, span));
+    if (!terrain_.contains(cell)) return false;
+    const maps::Ground ground = terrain_.at(cell);
+    if (costs[maps::overlap({cell, cell}, built) ? ground & ~maps::kBuiltOn : ground] == 0)
+      return false;
+  }
+  return true;
+}
+
+Place Walls::best_exit(UnitId unit, Place nearest, CellRect built) const {
+  const Body& body = units_.body(unit);
+  const Navigator& navigator = graphs_.of(units_.player[unit]);
+  const Place place = units_.place(unit);
+  if (can_step_out(body, place, nearest, built) &&
+      room_at(navigator, body.profile, nearest) == kPocketSize) {
+    return nearest;
+  }
+
+  // Places every half cell along the four sides, the nearest first.
+  const Coord furthest = distance(place.at, nearest.at) + kLongerExit;
+  const auto [low, high] =
+      maps::box_of(built, (body.radius + kCell / 2 - 1) / (kCell / 2) * (kCell / 2));
+  std::vector<Vec2> sides;
+  for (Coord x = low.x; x <= high.x; x += kCell / 2)
+    sides.insert(sides.end(), {{x, low.y}, {x, high.y}});
+  for (Coord y = low.y; y <= high.y; y += kCell / 2)
+    sides.insert(sides.end(), {{low.x, y}, {high.x, y}});
+  std::erase_if(sides, [&](Vec2 at) { return !within(at, place.at, furthest); });
+  std::ranges::sort(sides, {},
+                    [&](Vec2 at) { return std::tuple(length_squared(at - place.at), at.x, at.y); });
+
+  Place best = nearest;
+  Coord most_room = -1;
+  std::vector<std::uint32_t> regions;  // that were tried
+  for (const Vec2 at : sides) {
+    Work work = 0;
+    const Place side{at, place.height};
+    if (!navigator.line_cost(body.profile, side, side, work)) continue;
+    const Place exit = navigator.nearest_reachable(body.profile, side, side, work);
+    const std::uint32_t region = navigator.region(body.profile, exit);
+    if (std::ranges::count(regions, region) > 0 || !can_step_out(body, place, exit, built))
+      continue;
+    regions.push_back(region);
+    const Coord room = room_at(navigator, body.profile, exit);
+    if (room > most_room) best = exit, most_room = room;
+    if (room == kPocketSize) break;
+  }
+  return best;
 }
 
 }  // namespace tickmarch::sim

@@ -40,11 +40,14 @@ class Walls {
   Coord height_at(UnitId unit, Vec2 to) const;
   // Whether walls leave the unit no room on either side of that direction to let another by.
   bool hem_in(UnitId unit, Vec2 forward) const;
-  // The nearest place where the unit fits; nothing if it fits where it is.
-  std::optional<Place> find_exit(UnitId unit) const;
+  // The nearest place where the unit fits; nothing if it fits where it is. From under cells that
+  // were just `built` on, it passes through no other wall, and into a pocket only if it must.
+  std::optional<Place> find_exit(UnitId unit, std::optional<CellRect> built = {}) const;
 
  private:
   bool on_floors(const Body& body) const { return has_floors_ && !body.flies; }
+  bool can_step_out(const Body& body, Place from, Place to, CellRect built) const;
+  Place best_exit(UnitId unit, Place nearest, CellRect built) const;
 
   const Setup& setup_;
   const maps::Terrain& terrain_;

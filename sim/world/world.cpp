@@ -135,7 +135,7 @@ struct World::Systems {
     std::ranges::sort(nearby);
     for (const UnitId unit : nearby) {
       if (units.mobile(unit) && graphs.id_of(units.player[unit]) == repaired.graph)
-        mover.eject(unit);
+        mover.eject(unit, repaired.edit.cells);
     }
   }
 
