@@ -9,6 +9,7 @@ using namespace skirmish;
 
 constexpr Coord kThreatWithin = 18 * kCell;  // of a building
 constexpr Coord kRecallWithin = 50 * kCell;
+constexpr int kKeepTargetS = 10;  // choosing one can take a search of much of the map
 constexpr int kRallySteps = 24;
 constexpr int kStalledAfterS = 75;  // with no new recruit
 constexpr std::size_t kSearchParty = 3, kPartiesAtOnce = 6;
@@ -21,12 +22,44 @@ int value_of(const Entities& entities) {
   return static_cast<int>(std::min<std::int64_t>(value, INT32_MAX / 2));
 }
 
-const Entity* find_threat(const Blackboard& now, Vec2 home) {
-  return min_by(now.enemy_units, [&](const Entity& enemy) {
-    const bool near = any_within(now.buildings, enemy.at, kThreatWithin) ||
-                      any_within(now.allied_buildings, enemy.at, kThreatWithin / 2);
-    return near ? Key(length_squared(enemy.at - home)) : Key();
-  });
+// An enemy threatens a building if it has a short walk to it, flies, or can fire at it from where
+// it is.
+bool threatens(const Blackboard& now, Walks& walks, const Entity& enemy, const Entities& buildings,
+               Coord reach) {
+  const Entity* building = closest(buildings, enemy.at);
+  if (building == nullptr || !within(building->at, enemy.at, reach)) return false;
+  const std::optional<std::uint8_t> weapon = enemy.traits->weapon;
+  const Coord range = (weapon ? now.rules.weapons[*weapon].range : 0) + enemy.unit_type->radius +
+                      building->unit_type->size * kCell;
+  return now.flies(enemy.type) || within(building->at, enemy.at, range) ||
+         walks.cost(building->at, enemy.at, 2 * std::int64_t{reach});
+}
+
+// Where to meet the threat that is nearest to home on foot.
+std::optional<Vec2> find_threat(const Blackboard& now, Territory& territory) {
+  constexpr std::size_t kMostTried = 16;
+  Walks& walks = territory.walks();
+  std::vector<std::tuple<int, const Entity*, Vec2>> near;
+  for (const Entity& enemy : now.enemy_units) {
+    if (!any_within(now.buildings, enemy.at, kThreatWithin) &&
+        !any_within(now.allied_buildings, enemy.at, kThreatWithin / 2)) {
+      continue;
+    }
+    // Defenders can fire at one that is just across the water.
+    const std::optional<Cell> ground = walks.ground_near(enemy.at, true);
+    if (ground)
+      near.emplace_back(territory.steps_to(centre_of(*ground)), &enemy, centre_of(*ground));
+  }
+  std::ranges::sort(
+      near, {}, [](const auto& each) { return std::pair(std::get<0>(each), std::get<1>(each)); });
+  for (const auto& [steps, enemy, ground] :
+       std::span(near).first(std::min(near.size(), kMostTried))) {
+    if (threatens(now, walks, *enemy, now.buildings, kThreatWithin) ||
+        threatens(now, walks, *enemy, now.allied_buildings, kThreatWithin / 2)) {
+      return ground;
+    }
+  }
+  return std::nullopt;
 }
 
 std::optional<Vec2> unseen_start(const Blackboard& now, const Territory& territory) {
@@ -77,14 +110,38 @@ void Army::send(Blackboard& now, std::span<const Entity> entities, Vec2 goal, Co
   if (!ids.empty()) now.order(kAttackMove, std::move(ids), goal);
 }
 
-void Army::attack(Blackboard& now, Territory& territory, const Entities& wave) {
+const Entity* Army::choose_target(const Blackboard& now, Walks& walks, Vec2 from) {
+  const auto known = std::ranges::find(now.enemy_buildings, target_, &Entity::id);
+  if (known != now.enemy_buildings.end() && now.seconds < target_chosen_s_ + kKeepTargetS)
+    return &*known;
+  const Entity* target = walks.nearest(from, now.enemy_buildings);
+  target_ = target != nullptr ? target->id : game::kNoUnit;
+  target_chosen_s_ = now.seconds;
+  return target;
+}
+
+void Army::attack(Blackboard& now, Territory& territory, Entities wave) {
   if (wave.empty()) return;
-  const Entity* target = nearest(now.enemy_buildings, wave.front().at);
-  if (target != nullptr) return send(now, wave, target->at, 0);
+  const auto flies = [&](const Entity& entity) { return now.flies(entity.type); };
+  const auto walker = std::ranges::find_if_not(wave, flies);
+  const Vec2 from = (walker != wave.end() ? *walker : wave.front()).at;
+  if (const Entity* target = choose_target(now, territory.walks(), from))
+    return send(now, wave, target->at, 0);
+  // No known building can be walked to. Aircraft go for one at once, and the rest when there is
+  // nowhere else to look: they may find a link, or fire across the water.
+  if (const Entity* target = closest(now.enemy_buildings, from)) {
+    if (territory.all_explored()) return send(now, wave, target->at, 0);
+    Entities aircraft;
+    std::ranges::copy_if(wave, std::back_inserter(aircraft), flies);
+    std::erase_if(wave, flies);
+    send(now, aircraft, target->at, 0);
+  }
   if (const std::optional<Vec2> start = unseen_start(now, territory))
     return send(now, wave, *start, 0);
-  target = nearest(now.enemy_units, wave.front().at);
-  if (target != nullptr && now.enemy_units.size() > 1) return send(now, wave, target->at, 0);
+  if (now.enemy_units.size() > 1) {
+    if (const Entity* target = territory.walks().nearest(from, now.enemy_units))
+      return send(now, wave, target->at, 0);
+  }
   Entities idle = wave;
   std::erase_if(idle, [](const Entity& entity) { return !entity.idle(); });
   for (std::size_t i = 0; i < std::min(idle.size(), kSearchParty * kPartiesAtOnce);
@@ -109,21 +166,21 @@ void Army::command(Blackboard& now, Territory& territory) {
   if (stalled && std::ranges::none_of(now.workers, can_earn)) {
     now.fighters.insert(now.fighters.end(), now.workers.begin(), now.workers.end());
   }
-  const Entity* threat = find_threat(now, territory.home());
+  const std::optional<Vec2> threat = find_threat(now, territory);
   Entities reserve, wave, defenders;
   std::map<game::UnitId, Assignment> living;
   for (const Entity& fighter : now.fighters) {
     const bool in_wave = (living[fighter.id] = assignments_[fighter.id]).in_wave;
     const bool defends =
-        threat != nullptr && (!in_wave || within(fighter.at, threat->at, kRecallWithin));
+        threat && (!in_wave || territory.walks().cost(*threat, fighter.at, kRecallWithin));
     (defends ? defenders : in_wave ? wave : reserve).push_back(fighter);
   }
   assignments_ = std::move(living);
-  if (threat != nullptr) send(now, defenders, threat->at, 0);
+  if (threat) send(now, defenders, *threat, 0);
 
   const int value = value_of(reserve);
   if (value > last_reserve_value_ && now.seconds > 0) grew_s_ = now.seconds;
-  if (threat == nullptr) last_reserve_value_ = value;
+  if (!threat) last_reserve_value_ = value;
   const bool full = now.supply + 4 >= now.rules.max_supply;
   if (!reserve.empty() && now.seconds >= now.difficulty.peace_s &&
       (value >= wave_value_ || full || now.seconds > grew_s_ + kStalledAfterS ||
@@ -134,7 +191,7 @@ void Army::command(Blackboard& now, Territory& territory) {
   } else {
     send(now, reserve, *rally_point_, 4 * kCell + isqrt(std::ssize(reserve)) * kCell);
   }
-  attack(now, territory, wave);
+  attack(now, territory, std::move(wave));
 }
 
 }  // namespace tickmarch::server::bots

@@ -21,13 +21,17 @@ class Army {
 
   void scout(Blackboard& now, Territory& territory);
 
-  void attack(Blackboard& now, Territory& territory, const Entities& wave);
+  // The enemy building that is nearest on foot; null if none can be reached.
+  const Entity* choose_target(const Blackboard& now, Walks& walks, Vec2 from);
+  void attack(Blackboard& now, Territory& territory, Entities wave);
   // Orders an attack-move, but skips units that are fighting or already heading for the goal.
   void send(Blackboard& now, std::span<const Entity> entities, Vec2 goal, Coord near_enough);
 
   std::map<game::UnitId, Assignment> assignments_;
   game::UnitId scout_ = game::kNoUnit;
   int next_scout_s_ = 0;
+  game::UnitId target_ = game::kNoUnit;
+  int target_chosen_s_ = 0;
   std::optional<Vec2> rally_point_;
   int wave_value_ = 0;  // in gold: the reserve attacks on reaching it
   int grew_s_ = 0;      // when the reserve last grew

@@ -50,6 +50,9 @@ struct Blackboard {
   const maps::Costs& costs(std::uint8_t type) const {
     return rules.movement_classes[rules.types[type].movement_class].costs;
   }
+  bool flies(std::uint8_t type) const {
+    return rules.movement_classes[rules.types[type].movement_class].flies;
+  }
   // Whether the buildings that the type needs are finished.
   bool unlocked(std::uint8_t type) const;
   // Adds an order, and returns it so that the caller can set its target or data.
@@ -69,12 +72,13 @@ auto min_by(Range& range, Key key) -> decltype(&*range.begin()) {
 }
 using Key = std::optional<std::int64_t>;
 
-inline const Entity* nearest(const Entities& entities, Vec2 to) {
+// In a straight line. A choice of where to walk takes Walks::nearest() instead.
+inline const Entity* closest(const Entities& entities, Vec2 to) {
   return min_by(entities, [&](const Entity& entity) { return length_squared(entity.at - to); });
 }
 
 inline bool any_within(const Entities& entities, Vec2 of, Coord reach) {
-  const Entity* entity = nearest(entities, of);
+  const Entity* entity = closest(entities, of);
   return entity != nullptr && within(entity->at, of, reach);
 }
 

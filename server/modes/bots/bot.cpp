@@ -89,6 +89,7 @@ class SkirmishBot final : public Bot {
     now_.update(seen);
     if (!territory_) find_home();
     if (!territory_) return {};
+    territory_->walks().begin_think();
     territory_->mark_explored(now_);
     economy_.think(now_, *territory_);
     production_.train(now_);

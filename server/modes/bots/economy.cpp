@@ -7,11 +7,19 @@ namespace {
 
 using namespace skirmish;
 
-constexpr Coord kMineReach = 14 * kCell;  // from its depot
-constexpr int kWorkersPerDigger = 2;      // the other is carrying
+// How far a mine may be from its depot, in a straight line and on foot.
+constexpr Coord kMineReach = 14 * kCell, kMineWalk = 24 * kCell;
+// A worker walks this much further to a mine that has one worker fewer.
+constexpr std::int64_t kWalkPerWorker = 64 * kCell;
+constexpr int kWorkersPerDigger = 2;  // the other is carrying
 
 bool can_make(const Entity& maker, std::uint8_t type) {
   return std::ranges::count(maker.traits->makes, type) > 0;
+}
+
+bool serves(Walks& walks, const Entity& building, const Entity& mine) {
+  return building.traits->depot && within(building.at, mine.at, kMineReach) &&
+         walks.cost(building.at, mine.at, kMineWalk);
 }
 
 // Whether it trains fighters that can get about on the ground that it stands on.
@@ -34,17 +42,17 @@ std::optional<std::uint8_t> choose(const Blackboard& now, KeyOf key) {
 
 }  // namespace
 
-void Economy::think(Blackboard& now, const Territory& territory) {
-  update_plans(now);
-  assign_workers(now);
-  finish_abandoned(now);
+void Economy::think(Blackboard& now, Territory& territory) {
+  update_plans(now, territory.walks());
+  assign_workers(now, territory.walks());
+  finish_abandoned(now, territory.walks());
   build_supply(now, territory);
   train_workers(now);
   if (now.difficulty.expands) expand(now, territory);
   build_producers(now, territory);
 }
 
-void Economy::update_plans(Blackboard& now) {
+void Economy::update_plans(Blackboard& now, Walks& walks) {
   std::erase_if(plans_, [&](const Plan& plan) {
     const auto worker = std::ranges::find(now.workers, plan.worker, &Entity::id);
     const bool dropped = worker == now.workers.end() ||
@@ -55,12 +63,12 @@ void Economy::update_plans(Blackboard& now) {
   own_mines_ = now.mines;
   std::erase_if(own_mines_, [&](const Entity& mine) {
     return std::ranges::none_of(now.buildings, [&](const Entity& own) {
-      return own.traits->depot && own.finished() && within(own.at, mine.at, kMineReach);
+      return own.finished() && serves(walks, own, mine);
     });
   });
 }
 
-void Economy::assign_workers(Blackboard& now) {
+void Economy::assign_workers(Blackboard& now, Walks& walks) {
   const auto has_depot = [](const Entity& own) { return own.traits->depot && own.finished(); };
   if (now.mines.empty() || std::ranges::none_of(now.buildings, has_depot)) return;
   std::map<game::UnitId, int> crew;
@@ -76,16 +84,15 @@ void Economy::assign_workers(Blackboard& now) {
   for (const Entity& worker : now.workers) {
     const auto known = mine_of_.find(worker.id);
     if (!worker.idle() && known == mine_of_.end()) continue;
-    const Entity* mine = min_by(own_mines_, [&](const Entity& each) {
-      return std::int64_t{crew[each.id]} * 8 * kCell + distance(each.at, worker.at) / 8;
+    // Move a busy worker only from a crowded mine to one that clearly needs more workers.
+    const Entity* mine = walks.nearest(worker.at, own_mines_, &Entity::at, [&](const Entity& each) {
+      const int full = each.traits->diggers * kWorkersPerDigger;
+      const bool wanted = worker.idle() || (crew[known->second] > full && crew[each.id] < full - 1);
+      return wanted ? Key(crew[each.id] * kWalkPerWorker) : Key();
     });
-    if (!worker.idle()) {
-      // Move a busy worker only from a crowded mine to one that clearly needs more workers.
-      const int full = mine != nullptr ? mine->traits->diggers * kWorkersPerDigger : 0;
-      if (mine == nullptr || crew[known->second] <= full || crew[mine->id] >= full - 1) continue;
-      --crew[known->second];
-    }
-    if (mine == nullptr) mine = nearest(now.mines, worker.at);
+    if (mine == nullptr && worker.idle()) mine = walks.nearest(worker.at, now.mines);
+    if (mine == nullptr) continue;
+    if (!worker.idle()) --crew[known->second];
     now.order(kGather, {worker.id}, mine->at).target = mine->id;
     ++crew[mine_of_[worker.id] = mine->id];
   }
@@ -111,7 +118,7 @@ void Economy::train_workers(Blackboard& now) const {
   }
 }
 
-void Economy::finish_abandoned(Blackboard& now) {
+void Economy::finish_abandoned(Blackboard& now, Walks& walks) {
   for (const Entity& building : now.buildings) {
     const auto is_on_it = [&](const Entity& worker) {
       return worker.fields[Doing] == Building &&
@@ -119,14 +126,14 @@ void Economy::finish_abandoned(Blackboard& now) {
               worker.fields[Target] == -1);
     };
     if (building.finished() || std::ranges::any_of(now.workers, is_on_it)) continue;
-    if (const Entity* worker = free_builder(now, building.type, building.at)) {
+    if (const Entity* worker = free_builder(now, walks, building.type, building.at)) {
       now.order(kRepair, {worker->id}, building.at).target = building.id;
       return;
     }
   }
 }
 
-void Economy::build_supply(Blackboard& now, const Territory& territory) {
+void Economy::build_supply(Blackboard& now, Territory& territory) {
   int planned = 0, headroom = 2;
   for (const Plan& plan : plans_) planned += now.rules.traits[plan.type].houses;
   for (const Entity& building : now.buildings) {
@@ -140,7 +147,7 @@ void Economy::build_supply(Blackboard& now, const Territory& territory) {
   if (type) build_at_home(now, territory, *type);
 }
 
-void Economy::expand(Blackboard& now, const Territory& territory) {
+void Economy::expand(Blackboard& now, Territory& territory) {
   constexpr int kRunningLow = 3000;
   const auto type = choose(now, [](std::uint8_t, const game::Traits& traits) {
     return traits.depot ? Key(traits.cost) : Key();
@@ -151,11 +158,9 @@ void Economy::expand(Blackboard& now, const Territory& territory) {
   const bool due = rich == 0 || (now.seconds >= expand_at_s_ && rich < 4);
   if (!type || !due || std::ranges::count(plans_, *type, &Plan::type) > 0) return;
   const Entity* mine = min_by(now.mines, [&](const Entity& each) {
-    const auto serves = [&](const Entity& own) {
-      return own.traits->depot && within(own.at, each.at, kMineReach);
-    };
-    const bool taken = std::ranges::any_of(now.buildings, serves) ||
-                       std::ranges::any_of(now.allied_buildings, serves) ||
+    const auto serves_it = [&](const Entity& own) { return serves(territory.walks(), own, each); };
+    const bool taken = std::ranges::any_of(now.buildings, serves_it) ||
+                       std::ranges::any_of(now.allied_buildings, serves_it) ||
                        any_within(now.enemy_buildings, each.at, 2 * kMineReach);
     const int steps = territory.steps_to(each.at);
     return taken || steps < 0 ? Key() : Key(steps);
@@ -163,11 +168,11 @@ void Economy::expand(Blackboard& now, const Territory& territory) {
   if (mine == nullptr) return;
   const auto site = territory.find_site(now, *type, mine->at, 5, 11, 1);
   if (!site) return;
-  build(now, *type, *site);
+  build(now, territory.walks(), *type, *site);
   if (now.gold >= 0) expand_at_s_ = now.seconds + now.random.between(120, 300);
 }
 
-void Economy::build_producers(Blackboard& now, const Territory& territory) {
+void Economy::build_producers(Blackboard& now, Territory& territory) {
   int producers = 0, towers = 0;
   for (std::size_t index = 0; index < now.rules.types.size(); ++index) {
     const auto type = static_cast<std::uint8_t>(index);
@@ -192,15 +197,16 @@ int Economy::count(const Blackboard& now, std::uint8_t type) const {
                           std::ranges::count(plans_, type, &Plan::type));
 }
 
-const Entity* Economy::free_builder(const Blackboard& now, std::uint8_t type, Vec2 near) const {
-  return min_by(now.workers, [&](const Entity& worker) {
+const Entity* Economy::free_builder(const Blackboard& now, Walks& walks, std::uint8_t type,
+                                    Vec2 near) const {
+  return walks.nearest(near, now.workers, &Entity::at, [&](const Entity& worker) {
     const bool taken = worker.fields[Doing] == Building ||
                        std::ranges::count(plans_, worker.id, &Plan::worker) > 0;
-    return taken || !can_make(worker, type) ? Key() : Key(length_squared(worker.at - near));
+    return taken || !can_make(worker, type) ? Key() : Key(0);
   });
 }
 
-void Economy::build_at_home(Blackboard& now, const Territory& territory, std::uint8_t type) {
+void Economy::build_at_home(Blackboard& now, Territory& territory, std::uint8_t type) {
   if (now.gold < now.rules.traits[type].cost) {
     now.gold -= now.rules.traits[type].cost;
     return;
@@ -210,11 +216,11 @@ void Economy::build_at_home(Blackboard& now, const Territory& territory, std::ui
   const int margin = failed_searches_ < 5 ? 2 : failed_searches_ < 20 ? 1 : 0;
   const auto site = territory.find_site(now, type, territory.home(), 7, reach, margin);
   failed_searches_ = site ? failed_searches_ / 2 : failed_searches_ + 1;
-  if (site) build(now, type, *site);
+  if (site) build(now, territory.walks(), type, *site);
 }
 
-void Economy::build(Blackboard& now, std::uint8_t type, Vec2 site) {
-  const Entity* worker = free_builder(now, type, site);
+void Economy::build(Blackboard& now, Walks& walks, std::uint8_t type, Vec2 site) {
+  const Entity* worker = free_builder(now, walks, type, site);
   const auto is_close = [&](const Plan& other) { return within(other.site, site, 8 * kCell); };
   if (worker == nullptr || std::ranges::any_of(plans_, is_close)) return;
   now.gold -= now.rules.traits[type].cost;

@@ -11,7 +11,7 @@ namespace tickmarch::server::bots {
 class Economy {
  public:
   // Subtracts from now.gold what it spends and what it is saving up for, so that may go negative.
-  void think(Blackboard& now, const Territory& territory);
+  void think(Blackboard& now, Territory& territory);
 
  private:
   // A building that has been ordered, and does not stand yet.
@@ -22,18 +22,19 @@ class Economy {
     int ordered_s = 0;
   };
 
-  void update_plans(Blackboard& now);
-  void assign_workers(Blackboard& now);
+  void update_plans(Blackboard& now, Walks& walks);
+  void assign_workers(Blackboard& now, Walks& walks);
   void train_workers(Blackboard& now) const;
-  void finish_abandoned(Blackboard& now);
-  void build_supply(Blackboard& now, const Territory& territory);
-  void expand(Blackboard& now, const Territory& territory);
-  void build_producers(Blackboard& now, const Territory& territory);
+  void finish_abandoned(Blackboard& now, Walks& walks);
+  void build_supply(Blackboard& now, Territory& territory);
+  void expand(Blackboard& now, Territory& territory);
+  void build_producers(Blackboard& now, Territory& territory);
 
   int count(const Blackboard& now, std::uint8_t type) const;  // planned ones too
-  const Entity* free_builder(const Blackboard& now, std::uint8_t type, Vec2 near) const;
-  void build_at_home(Blackboard& now, const Territory& territory, std::uint8_t type);
-  void build(Blackboard& now, std::uint8_t type, Vec2 site);
+  const Entity* free_builder(const Blackboard& now, Walks& walks, std::uint8_t type,
+                             Vec2 near) const;
+  void build_at_home(Blackboard& now, Territory& territory, std::uint8_t type);
+  void build(Blackboard& now, Walks& walks, std::uint8_t type, Vec2 site);
 
   std::vector<Plan> plans_;
   Entities own_mines_;                            // beside its depots

@@ -62,6 +62,11 @@ void Production::train(Blackboard& now) {
   }
   std::int64_t room = now.difficulty.army_supply;
   for (const Entity& fighter : now.fighters) room -= std::max(1, fighter.traits->supply);
+  for (const Entity& building : now.buildings) {
+    if (building.fields[Training] == 0) continue;
+    const game::Traits& recruit = now.rules.traits[building.fields[Training] - 1];
+    if (recruit.carries == 0) room -= std::max(1, recruit.supply);
+  }
   // Each building has its turn to be first, or the cheapest would take all the gold.
   for (std::size_t i = 0; i < now.buildings.size() && room > 0; ++i) {
     const Entity& building = now.buildings[(i + now.seconds / 8) % now.buildings.size()];
@@ -79,6 +84,7 @@ void Production::train(Blackboard& now) {
     if (now.gold < traits.cost) return;
     now.gold -= traits.cost;
     now.supply += traits.supply;
+    room -= std::max(1, traits.supply);
     if (now.unlocked(type)) now.order(kTrain, {building.id}).data = {type};
     next_type_.erase(building.id);
   }

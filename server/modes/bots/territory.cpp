@@ -10,18 +10,26 @@ namespace {
 constexpr int kSectorCells = 12;
 constexpr int kSitesTried = 60;
 
+maps::Terrain without_buildings(const Blackboard& now) {
+  maps::Terrain terrain(now.match.width, now.match.height);
+  std::ranges::transform(now.terrain, terrain.cells().begin(),
+                         [](maps::Ground ground) { return ground & ~maps::kBuiltOn; });
+  return terrain;
+}
+
 }  // namespace
 
 Territory::Territory(const Blackboard& now, Vec2 home, const maps::Costs& costs)
-    : width_(now.match.width),
-      height_(now.match.height),
+    : Territory(without_buildings(now), home, costs) {}
+
+Territory::Territory(maps::Terrain bare, Vec2 home, const maps::Costs& costs)
+    : width_(bare.width()),
+      height_(bare.height()),
       sectors_across_(width_ / kSectorCells + 1),
       home_(home),
-      sectors_(static_cast<std::size_t>(sectors_across_) * (height_ / kSectorCells + 1)) {
-  maps::Terrain terrain(width_, height_);
-  std::ranges::transform(now.terrain, terrain.cells().begin(),
-                         [](maps::Ground ground) { return ground & ~maps::kBuiltOn; });
-  steps_ = maps::bfs_distances(terrain, costs, cell_of(home));
+      steps_(maps::bfs_distances(bare, costs, cell_of(home))),
+      sectors_(static_cast<std::size_t>(sectors_across_) * (height_ / kSectorCells + 1)),
+      walks_(std::move(bare), costs, steps_) {
   for (Cell cell; cell.y < height_; ++cell.y) {
     for (cell.x = 0; cell.x < width_; ++cell.x) {
       if (steps_[cell.y * width_ + cell.x] < 0) continue;
@@ -75,17 +83,19 @@ void Territory::mark_explored(const Blackboard& now) {
 
 bool Territory::has_seen(Vec2 at) const { return sectors_[sector_of(at)].seen_s != kNeverSeen; }
 
+bool Territory::all_explored() const {
+  return std::ranges::all_of(sectors_, [](const Sector& sector) {
+    return sector.spot == Vec2{} || std::max(sector.seen_s, sector.sent_s) != kNeverSeen;
+  });
+}
+
 Vec2 Territory::next_to_explore(const Blackboard& now, Vec2 from) {
   constexpr int kForgottenAfterS = 900;
-  Sector* best = min_by(sectors_, [&](const Sector& sector) {
+  Sector* best = walks_.nearest(from, sectors_, &Sector::spot, [&](const Sector& sector) {
     if (sector.spot == Vec2{}) return Key();
     const int age_s =
         std::min(now.seconds - std::max(sector.seen_s, sector.sent_s), kForgottenAfterS);
-    const Vec2 way = sector.spot - from;
-    // The difference in steps from home is a lower bound on the walk, and accounts for walls.
-    const int walk = std::max((std::abs(way.x) + std::abs(way.y)) / kCell,
-                              std::abs(steps_to(sector.spot) - steps_to(from)));
-    return Key(walk - (sector.likely ? 2 : 1) * age_s);
+    return Key(std::int64_t{sector.likely ? -2 : -1} * age_s * kCell);
   });
   if (best == nullptr) return home_;
   best->sent_s = now.seconds;
@@ -116,7 +126,7 @@ bool Territory::is_clear(const Blackboard& now, std::uint8_t type, Vec2 site, in
 }
 
 std::optional<Vec2> Territory::find_site(const Blackboard& now, std::uint8_t type, Vec2 anchor,
-                                         int least_cells, int most_cells, int margin) const {
+                                         int least_cells, int most_cells, int margin) {
   const Coord to_middle = now.rules.types[type].size % 2 * kCell / 2;
   for (int tried = 0; tried < kSitesTried; ++tried) {
     const int cells = least_cells + (most_cells - least_cells) * tried / kSitesTried;
@@ -124,8 +134,8 @@ std::optional<Vec2> Territory::find_site(const Blackboard& now, std::uint8_t typ
     const Cell cell = cell_of(anchor + with_length(way, cells * kCell) +
                               Vec2{kCell / 2 - to_middle, kCell / 2 - to_middle});
     const Vec2 site{cell.x * kCell + to_middle, cell.y * kCell + to_middle};
-    const bool same_side = std::abs(steps_to(site) - steps_to(anchor)) <= cells + most_cells;
-    if (same_side && is_clear(now, type, site, margin)) return site;
+    const std::int64_t longest_walk = std::int64_t{cells + most_cells} * kCell;
+    if (is_clear(now, type, site, margin) && walks_.cost(anchor, site, longest_walk)) return site;
   }
   return std::nullopt;
 }

@@ -3,14 +3,17 @@
 // visited, for scouting.
 #pragma once
 
-#include "tickmarch/server/modes/bots/blackboard.h"
+#include "tickmarch/server/modes/bots/walks.h"
 
 namespace tickmarch::server::bots {
 
 class Territory {
  public:
   Territory(const Blackboard& now, Vec2 home, const maps::Costs& costs);
+  Territory(const Territory&) = delete;
+  Territory& operator=(const Territory&) = delete;
 
+  Walks& walks() { return walks_; }
   Vec2 home() const { return home_; }
   // Steps from home; negative where there is no way.
   int steps_to(Vec2 at) const;
@@ -19,13 +22,15 @@ class Territory {
 
   void mark_explored(const Blackboard& now);
   bool has_seen(Vec2 at) const;
+  // Whether every sector that can be reached has been visited, or has had a scout sent to it.
+  bool all_explored() const;
   // Picks the sector to scout next, by distance and by time since a visit, and counts it as visited
   // so that other scouts go elsewhere.
   Vec2 next_to_explore(const Blackboard& now, Vec2 from);
 
   // A free site between those distances from `anchor`, with room to walk round it.
   std::optional<Vec2> find_site(const Blackboard& now, std::uint8_t type, Vec2 anchor,
-                                int least_cells, int most_cells, int margin) const;
+                                int least_cells, int most_cells, int margin);
 
  private:
   static constexpr int kNeverSeen = -1'000'000;
@@ -35,6 +40,8 @@ class Territory {
     bool likely = false;  // to hold a base, since a mine or an enemy building is in or beside it
   };
 
+  Territory(maps::Terrain bare, Vec2 home, const maps::Costs& costs);
+
   std::size_t sector_of(Vec2 at) const;
   bool is_clear(const Blackboard& now, std::uint8_t type, Vec2 site, int margin) const;
 
@@ -42,6 +49,7 @@ class Territory {
   Vec2 home_;
   std::vector<std::int32_t> steps_;
   std::vector<Sector> sectors_;
+  Walks walks_;
 };
 
 }  // namespace tickmarch::server::bots
