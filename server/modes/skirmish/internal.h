@@ -39,8 +39,17 @@ void end_job(Context& ctx, UnitAi& ai);
 // targeting.cpp
 // Picks a foe and fights it. False if there is none.
 bool fight(Context& ctx, UnitAi& ai, bool may_chase);
-// Fires at ai.foe, which is in sight, or closes in on it.
-void engage(Context& ctx, UnitAi& ai);
+// Fires at ai.foe, which is in sight, or closes in on it. False if it was not ordered to attack
+// that foe, and has no short way to it.
+bool engage(Context& ctx, UnitAi& ai);
+
+// chase.cpp
+inline constexpr Coord kMaxMeleeRange = kCell;
+inline constexpr std::int64_t kLongestChaseWalk = 12 * kCell;  // to a foe of its own choosing
+// The places from which the unit can hit the foe.
+Goal firing_places(const Context& ctx, const UnitAi& ai, UnitId foe);
+// Steers the unit to the nearest of those. False as for engage().
+bool close_in(Context& ctx, UnitAi& ai, Coord gap);
 
 // damage.cpp
 // All of a tick's hits land before anyone falls.
@@ -52,8 +61,18 @@ void build(Context& ctx, UnitId worker);
 void repair(Context& ctx, UnitAi& ai);
 // Sends an idle unit to a mine nearby, if it can gather and sees one.
 void find_work(Context& ctx, UnitAi& ai);
-// The nearest mine in sight within `radius`, or kNoUnit.
-UnitId mine_near(Context& ctx, TeamId team, Vec2 at, Coord radius);
+// The mine in sight that is on or beside that point, or kNoUnit.
+UnitId mine_at(Context& ctx, TeamId team, Vec2 at);
+// The places from which a worker of that type can work on what covers the cells.
+Goal working_places(const Context& ctx, std::uint8_t type, CellRect cells, Coord height);
+
+// turns.cpp
+inline constexpr Coord kTurnWithin = 3 * kCell;  // of Nook::outside
+// The nook that the building stands in, if it does. `inside` is where the worker would reach it,
+// and scratch.spots are its spots.
+std::optional<Nook> find_nook(Context& ctx, UnitAi& ai, CellRect cells, Place inside);
+// Whether there is room in ai.nook for one more.
+bool may_enter(Context& ctx, const UnitAi& ai);
 
 // training.cpp
 int queue_length(const UnitAi& building);
@@ -69,6 +88,16 @@ void destroy_unit(Context& ctx, UnitId unit);
 // A negative price is a refund.
 void pay(Context& ctx, PlayerId player, std::int32_t price);
 
+// ways.cpp
+inline constexpr std::int64_t kAnyWalk = INT64_MAX;
+inline constexpr std::int64_t kMostSearchWork = 200'000;  // for one choice
+// Whether nothing but units stands between the two places.
+bool is_straight(const Context& ctx, const UnitAi& ai, Place from, Place to);
+// As Game::nearest_goal(), within the team's allowance of work. If a walk of any length may do and
+// the answer is only a guess, the unit will soon choose again.
+NearestGoal find_way(Context& ctx, UnitAi& ai, Place from, std::span<const Goal> goals,
+                     std::int64_t max_cost = kAnyWalk);
+
 // spots.cpp
 Vec2 middle_of_map(const Game& game);
 CellRect cells_of(const Context& ctx, const UnitAi& structure);
@@ -77,7 +106,9 @@ bool seems_open(const Game& game, TeamId team, std::uint8_t type, Vec2 at);
 // Fills scratch.spots with the open places where that type would touch the cells, or the unit.
 void find_spots(Context& ctx, TeamId team, std::uint8_t type, CellRect cells);
 void find_spots(Context& ctx, TeamId team, std::uint8_t type, const UnitAi& round);
-// The `rank`th nearest of scratch.spots, from 0. There must be some.
-Vec2 nearest_spot(Context& ctx, Vec2 from, int rank = 0);
+// Puts scratch.spots in order of their distance from that point.
+void sort_spots(Context& ctx, Vec2 from);
+// The `rank`th of scratch.spots, from 0. It drops those that it finds to be cut off from `from`.
+std::optional<Vec2> take_spot(Context& ctx, UnitAi& ai, Place from, Coord height, int rank);
 
 }  // namespace tickmarch::skirmish

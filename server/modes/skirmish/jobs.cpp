@@ -44,7 +44,7 @@ void attack(Context& ctx, UnitAi& ai) {
   if (ctx.in_sight(ai.team, ai.job.target)) {
     ai.foe = ai.job.target;
     ai.job.to = ctx.game.place_of(ai.foe);
-    return engage(ctx, ai);
+    return (void)engage(ctx, ai);
   }
   if (ai.foe != kNoUnit) ctx.game.move(ai.id, ai.job.to);  // to where it was last seen
   ai.motion = Motion::OnJob;
@@ -52,7 +52,15 @@ void attack(Context& ctx, UnitAi& ai) {
   end_if_stopped(ctx, ai);
 }
 
+// Puts the unit off its course, so that its job chooses one again.
+void rethink(UnitAi& ai) {
+  constexpr Vec2 kNowhere{-maps::kMaxMapSide * kCell, -maps::kMaxMapSide * kCell};
+  ai.rethink_at = kNever;
+  ai.site = ai.foe_at = kNowhere;
+}
+
 void do_job(Context& ctx, UnitAi& ai) {
+  if (ctx.now >= ai.rethink_at) rethink(ai);
   const OrderKind kind = ai.job.kind;
   if (ai.idle()) return guard(ctx, ai);
   if (kind == OrderKind::Hold)
@@ -112,6 +120,8 @@ void set_job(Context& ctx, UnitAi& ai, const Job& job) {
   ai.foe = kNoUnit;
   ai.tries = 0;
   ai.no_chase_until = 0;
+  ai.depot = kNoUnit;
+  ai.turn = Turn::None;
   ai.done_at = kNever;
   ctx.game.set_field(ai.id, Doing, activity_of(ai));
   ctx.wake(ai, ctx.now + 1);

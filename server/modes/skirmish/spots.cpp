@@ -73,16 +73,26 @@ void find_spots(Context& ctx, TeamId team, std::uint8_t type, const UnitAi& roun
   }
 }
 
-Vec2 nearest_spot(Context& ctx, Vec2 from, int rank) {
-  std::vector<Vec2>& spots = ctx.scratch.spots;
+void sort_spots(Context& ctx, Vec2 from) {
   const Vec2 middle = middle_of_map(ctx.game);
   // Ties go toward the middle of the map, which favours no side of it.
-  const auto key = [&](Vec2 spot) {
+  std::ranges::sort(ctx.scratch.spots, {}, [&](Vec2 spot) {
     return std::tuple(length_squared(spot - from), length_squared(spot - middle), spot.x, spot.y);
-  };
-  if (rank == 0) return std::ranges::min(spots, {}, key);
-  std::ranges::sort(spots, {}, key);
-  return spots[rank % spots.size()];
+  });
+}
+
+std::optional<Vec2> take_spot(Context& ctx, UnitAi& ai, Place from, Coord height, int rank) {
+  std::vector<Vec2>& spots = ctx.scratch.spots;
+  while (!spots.empty()) {
+    const auto spot = spots.begin() + rank % std::ssize(spots);
+    // A spot may be a little too near a wall. The walk to it is long enough to go round a building.
+    const Goal goal{*spot, *spot, height, 0, ctx.type_of(ai).radius / 2};
+    const std::int64_t longest = 2 * distance(from.at, *spot) + 4 * kCell;
+    if (find_way(ctx, ai, from, {&goal, 1}, longest).status != GoalStatus::Unreachable)
+      return *spot;
+    spots.erase(spot);
+  }
+  return std::nullopt;
 }
 
 }  // namespace tickmarch::skirmish

@@ -9,6 +9,7 @@ namespace tickmarch::skirmish {
 namespace {
 
 constexpr std::size_t kCellsToTry = 1024;  // for a structure
+constexpr std::size_t kMostCellsInPocket = 128;
 constexpr Coord kHomeMineWithin = 20 * kCell;
 
 // About `count` cells that can be walked to from `start`, the nearest first. Mirrored starts give
@@ -57,6 +58,32 @@ bool place_structure(Context& ctx, PlayerId player, std::uint8_t type, Cell near
   return false;
 }
 
+// Moves to the end those cells that the first buildings have shut into a pocket.
+void put_pockets_last(const maps::Terrain& terrain, const maps::Costs& costs,
+                      std::vector<Cell>& cells) {
+  const auto index = [&](Cell cell) { return cell.y * terrain.width() + cell.x; };
+  std::vector<bool> seen(terrain.cells().size()), in_pocket(seen);
+  std::vector<Cell> region;
+  for (const Cell first : cells) {
+    if (seen[index(first)] || terrain.factor(costs, first) == 0) continue;
+    seen[index(first)] = in_pocket[index(first)] = true;
+    region.assign(1, first);
+    bool is_pocket = true;
+    for (std::size_t i = 0; i < region.size() && is_pocket; ++i) {
+      const auto [x, y] = region[i];
+      for (const Cell next : {Cell{x + 1, y}, Cell{x - 1, y}, Cell{x, y + 1}, Cell{x, y - 1}}) {
+        if (terrain.factor(costs, next) == 0 || in_pocket[index(next)]) continue;
+        // An earlier flood that left this cell unmarked was of open ground.
+        is_pocket = is_pocket && !seen[index(next)] && region.size() < kMostCellsInPocket;
+        seen[index(next)] = in_pocket[index(next)] = true;
+        region.push_back(next);
+      }
+    }
+    for (const Cell cell : region) in_pocket[index(cell)] = is_pocket;
+  }
+  std::ranges::stable_partition(cells, [&](Cell cell) { return !in_pocket[index(cell)]; });
+}
+
 int place_units(Context& ctx, PlayerId player, std::uint8_t type, Cell start,
                 std::vector<bool>& taken) {
   const maps::Terrain& terrain = ctx.game.terrain();
@@ -74,7 +101,9 @@ int place_units(Context& ctx, PlayerId player, std::uint8_t type, Cell start,
   const std::size_t enough =
       kCellsToTry + std::ranges::count(taken, true) + wanted * squared(2 * out + 2);
   int placed = 0;
-  for (const Cell cell : cells_round(ctx, type, start, enough)) {
+  std::vector<Cell> cells = cells_round(ctx, type, start, enough);
+  put_pockets_last(terrain, costs, cells);
+  for (const Cell cell : cells) {
     if (placed == wanted) break;
     if (!all_round(cell, [&](Cell part) { return terrain.factor(costs, part) != 0 && !bit(part); }))
       continue;
@@ -104,17 +133,26 @@ void place_player(Context& ctx, PlayerId player, bool structures, std::vector<bo
   }
 }
 
-void send_workers_to_mines(Context& ctx) {
+void send_workers_to_mines(Context& ctx, PlayerId player) {
+  std::int64_t work_left = kMostSearchWork;
+  std::vector<Goal>& sites = ctx.scratch.goals;
+  std::optional<Vec2> chosen;
   for (UnitAi& ai : ctx.state.ais) {
-    if (ai.id == kNoUnit || ctx.traits(ai).carries == 0) continue;
+    if (ai.id == kNoUnit || ai.player != player || ctx.traits(ai).carries == 0) continue;
     // Every player knows where the map's sites are.
-    Place nearest;
-    Coord least = kHomeMineWithin;
+    sites.clear();
     for (const Cell site : ctx.game.resource_sites()) {
-      const Coord apart = distance(ctx.at(ai), centre_of(site));
-      if (apart < least) least = apart, nearest = {centre_of(site)};
+      const Vec2 middle = centre_of(site);
+      if (distance(ctx.at(ai), middle) < kHomeMineWithin)
+        sites.push_back({middle, middle, 0, 0, ctx.type_of(ai).radius + kCell});
     }
-    if (least < kHomeMineWithin) order_unit(ctx, ai, kGather, nearest);
+    const NearestGoal way = ctx.game.nearest_goal(player, ai.type, ctx.game.place_of(ai.id), sites,
+                                                  kAnyWalk, work_left);
+    work_left -= way.work;
+    if (way.status == GoalStatus::Unreachable) continue;
+    // Once the work is spent, the rest go where the last one did.
+    if (way.status == GoalStatus::Found || !chosen) chosen = sites[way.index].low;
+    order_unit(ctx, ai, kGather, {*chosen});
   }
 }
 
@@ -144,7 +182,7 @@ void set_up(Context& ctx) {
   }
   if (has_armies) return;
   each_player([&](PlayerId player) { place_player(ctx, player, false, taken); });
-  send_workers_to_mines(ctx);
+  each_player([&](PlayerId player) { send_workers_to_mines(ctx, player); });
 }
 
 }  // namespace tickmarch::skirmish

@@ -9,7 +9,10 @@
 namespace tickmarch::skirmish {
 
 using game::Game;
+using game::Goal;
+using game::GoalStatus;
 using game::kNoUnit;
+using game::NearestGoal;
 using game::Order;
 using game::OrderKind;
 using game::PlayerId;
@@ -25,7 +28,7 @@ inline constexpr int kCheckWalkMs = 500;  // between checks of whether a walk ha
 // stands for none.
 struct Job {
   OrderKind kind = OrderKind::Stop;
-  std::uint16_t type = 0;  // to build
+  std::uint16_t type = 0;  // to build, or of the mine when it was last seen
   UnitId target = kNoUnit;
   Place to;  // the goal, where the target was last seen, or the place that an idle unit guards
 };
@@ -35,6 +38,19 @@ enum class Motion : std::uint8_t {
   OnJob,     // the AI is not: the unit walks on its order, or is at rest
   Closing,   // the AI, toward `aim`
   Standing,  // the AI has stopped it, to fight or work
+};
+
+// The narrow way to a mine or a depot.
+struct Nook {
+  Vec2 outside;            // where workers wait
+  Coord depth = 0;         // from the open ground to the building
+  std::int32_t spots = 0;  // to work from
+};
+
+enum class Turn : std::uint32_t {
+  None,     // there is no nook
+  Waiting,  // outside it, or on the way there
+  Taken,
 };
 
 // One for each unit, building and mine.
@@ -52,12 +68,18 @@ struct UnitAi {
   Vec2 aim;               // where it is walking while Closing
   Vec2 site;              // the mine, depot or building that a worker's `aim` was chosen for
   Tick done_at = kNever;  // when its digging, its next stroke of building, or its training is done
+  Nook nook;              // that `site` is in
+  Turn turn = Turn::None;
+  UnitId depot = kNoUnit;    // that it is carrying its load to
+  Tick rethink_at = kNever;  // when it chooses its way again, having had to guess
 
   UnitId foe = kNoUnit;
-  Vec2 foe_at;            // where the foe was when `aim` was chosen
-  Coord least_gap = 0;    // to the foe, in this chase
-  Tick closed_in_at = 0;  // when the chase last got anywhere
-  Tick jammed_at = 0;     // when it stops trying its present way round the foe
+  Vec2 foe_at;                 // where the foe was when `aim` was chosen
+  Coord least_gap = 0;         // to the foe, in this chase
+  Tick closed_in_at = 0;       // when the chase last got anywhere
+  Tick detour_until = 0;       // when its way round an obstacle should have brought it near the foe
+  std::uint32_t has_spot = 0;  // 1 if `aim` is where it means to strike from
+  Tick jammed_at = 0;          // when it stops trying its present way round the foe
   Tick no_chase_until = 0;
   Tick search_at = 0;  // when it next looks for a foe
   Tick reloaded_at = 0;
@@ -79,6 +101,15 @@ struct Shot {
   std::uint16_t weapon = 0, player = 0;
 };
 
+// The answer of a search, which serves the units of one type that ask the same from near `from`.
+struct KnownWay {
+  std::uint64_t key = 0;
+  std::int64_t cost = 0;
+  Place from, to;
+  std::uint32_t index = 0, status = 0;
+  std::uint64_t until = 0;
+};
+
 struct PlayerState {
   std::int32_t units = 0, vital = 0, had_vital = 0;  // `vital` counts those whose loss defeats it
   std::int32_t houses = 0;                           // the supply that its buildings give
@@ -97,13 +128,20 @@ struct State {
   std::vector<UnitId> depots;
   std::array<PlayerState, sim::kMaxPlayers + 1> players{};
 
-  void keep(game::Keeper& keeper) { keeper(ais, wake_at, shots, depots, players); }
+  // By team.
+  std::array<std::int64_t, sim::kMaxPlayers + 1> search_work{};  // spent, or left unused, so far
+  std::vector<std::vector<KnownWay>> known_ways{sim::kMaxPlayers + 1};
+
+  void keep(game::Keeper& keeper) {
+    keeper(ais, wake_at, shots, depots, players, search_work, known_ways);
+  }
 };
 
 // Reused, so that a steady tick allocates nothing.
 struct Scratch {
   std::vector<UnitId> found, fallen;
   std::vector<Vec2> spots;
+  std::vector<Goal> goals;
 };
 
 // What one call of the mode works on.
@@ -119,6 +157,9 @@ struct Context {
   UnitAi& ai_of(UnitId unit) const { return state.ais[slot_of(unit)]; }
   const sim::UnitType& type_of(const UnitAi& of) const { return rules.types[of.type]; }
   const game::Traits& traits(const UnitAi& of) const { return rules.traits[of.type]; }
+  const game::Weapon& weapon_of(const UnitAi& of) const {
+    return rules.weapons[traits(of).weapon.value_or(0)];
+  }
   Vec2 at(const UnitAi& of) const { return game.place_of(of.id).at; }
 
   // Rounded, and at least 1.

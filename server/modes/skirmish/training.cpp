@@ -27,18 +27,83 @@ Vec2 rally_of(const Context& ctx, UnitId building) {
   return {ctx.game.field(building, RallyX), ctx.game.field(building, RallyY)};
 }
 
+// How well it suits a recruit to come out in the region of `spot`; the least is the best. First
+// come the regions that lead to the rally point, and then the one that reaches furthest over the
+// map.
+std::pair<Coord, std::int64_t> rate_region(const Context& ctx, const UnitAi& recruit, Place spot,
+                                           Vec2 rally) {
+  constexpr Coord kAtRally = 4 * kCell;  // the point may be in a mine or a building
+  const auto toward = [&](Vec2 goal) {
+    return ctx.game.nearest_reachable(recruit.player, recruit.type, spot, {goal, spot.height}).at;
+  };
+  const Vec2 middle = middle_of_map(ctx.game), far = middle + middle;
+  const Coord short_by = rally == Vec2{} ? 0 : distance(toward(rally), rally);
+  const std::int64_t extent = std::int64_t{distance(toward({}), toward(far))} +
+                              distance(toward({far.x, 0}), toward({0, far.y}));
+  return {std::min(short_by, kAtRally) / kCell, -extent};
+}
+
+// Keeps those of scratch.spots that are in the best region. There must be some.
+void keep_best_region(Context& ctx, const UnitAi& recruit, Coord height, Vec2 rally) {
+  std::vector<Vec2>& spots = ctx.scratch.spots;
+  const auto leads_to = [&](Vec2 from, Vec2 to) {
+    const Place end =
+        ctx.game.nearest_reachable(recruit.player, recruit.type, {from, height}, {to, height});
+    return within(end.at, to, kCell / 8);
+  };
+  // Each pass moves one region's spots to the front of those that are left.
+  std::span<Vec2> best, left = spots;
+  std::pair<Coord, std::int64_t> least;
+  while (!left.empty()) {
+    const Vec2 first = left.front();
+    std::size_t count = 1;
+    for (Vec2& spot : left.subspan(1)) {
+      if (leads_to(first, spot) && leads_to(spot, first)) std::swap(spot, left[count++]);
+    }
+    if (count == spots.size()) return;
+    const auto rating = rate_region(ctx, recruit, {first, height}, rally);
+    if (best.empty() || rating < least) best = left.first(count), least = rating;
+    left = left.subspan(count);
+  }
+  spots.resize(best.data() + best.size() - spots.data());
+  spots.erase(spots.begin(), spots.end() - std::ssize(best));
+}
+
+// The recruit comes out where it has the shortest walk to the rally point, and not in a pocket.
 Result<UnitId> spawn_beside(Context& ctx, const UnitAi& building, std::uint8_t type) {
+  UnitAi recruit{.type = type, .player = building.player, .team = building.team};
+  const Coord height = ctx.game.place_of(building.id).height;
+  const auto reach = [&](Vec2 from, Vec2 to) {
+    return ctx.game.nearest_reachable(recruit.player, type, {from, height}, {to, height});
+  };
+  std::vector<Vec2>& spots = ctx.scratch.spots;
   find_spots(ctx, building.team, type, building);
-  if (ctx.scratch.spots.empty()) return fail("no room");
+  // Where its body does not quite fit, it is moved a little way.
+  const CellRect cells = cells_of(ctx, building);
+  for (Vec2& spot : spots) spot = reach(spot, spot).at;
+  std::erase_if(spots, [&](Vec2 spot) {
+    return maps::distance_to(spot, cells) > ctx.type_of(recruit).radius + kCell * 3 / 4;
+  });
+  if (spots.empty()) return fail("no room");
+
   const Vec2 rally = rally_of(ctx, building.id);
-  const Vec2 spot = nearest_spot(ctx, rally == Vec2{} ? middle_of_map(ctx.game) : rally);
-  return ctx.game.spawn(building.player, type, {spot, ctx.game.place_of(building.id).height});
+  const Vec2 toward = rally == Vec2{} ? middle_of_map(ctx.game) : rally;
+  sort_spots(ctx, toward);
+  keep_best_region(ctx, recruit, height, rally);
+  sort_spots(ctx, toward);
+  std::size_t index = 0;
+  if (rally != Vec2{}) {
+    // One search from the rally point finds the nearest of all the spots.
+    ctx.scratch.goals.clear();
+    for (const Vec2 spot : spots) ctx.scratch.goals.push_back({spot, spot, height});
+    index = find_way(ctx, recruit, reach(spots.front(), rally), ctx.scratch.goals).index;
+  }
+  return ctx.game.spawn(building.player, type, {spots[index], height});
 }
 
 void send_to_rally(Context& ctx, UnitAi& recruit, Vec2 rally) {
   if (rally == Vec2{}) return find_work(ctx, recruit);
-  const UnitId mine =
-      ctx.traits(recruit).carries > 0 ? mine_near(ctx, recruit.team, rally, kCell) : kNoUnit;
+  const UnitId mine = ctx.traits(recruit).carries > 0 ? mine_at(ctx, recruit.team, rally) : kNoUnit;
   const Place to{rally, ctx.game.place_of(recruit.id).height};
   order_unit(ctx, recruit, mine == kNoUnit ? OrderKind::Move : kGather, to, mine);
 }

@@ -9,7 +9,9 @@ namespace {
 
 constexpr Coord kWorkReach = kCell * 3 / 4;
 constexpr Coord kNextMineWithin = 16 * kCell;
+constexpr Coord kFurthestNextMine = 48 * kCell;  // if those nearer are a longer walk
 constexpr int kMostWalks = 8;
+constexpr int kCheckTurnMs = 200;
 constexpr int kBuildIntervalMs = 500;  // of a builder's hammer
 
 enum class Walk : std::uint8_t { There, OnTheWay, Failed };
@@ -29,19 +31,47 @@ Walk walk_to(Context& ctx, UnitAi& ai, Place what, ChooseAim choose_aim) {
   return Walk::OnTheWay;
 }
 
+// Where a worker walks next, to work on what covers the cells.
+Vec2 choose_spot(Context& ctx, UnitAi& ai, CellRect cells, Coord height) {
+  const Goal goal = working_places(ctx, ai.type, cells, height);
+  const NearestGoal way = find_way(ctx, ai, ctx.game.place_of(ai.id), {&goal, 1});
+  // It goes to look, since a building that its team remembers may be gone.
+  if (way.status == GoalStatus::Unreachable) return way.place.at;
+  find_spots(ctx, ai.team, ai.type, cells);
+  sort_spots(ctx, way.place.at);
+  if (ai.job.kind == kGather) {
+    ai.tries %= kMostWalks;  // only units are in its way, and it waits however long those take
+    const std::optional<Nook> nook = ai.turn == Turn::None && way.status == GoalStatus::Found
+                                         ? find_nook(ctx, ai, cells, way.place)
+                                         : std::nullopt;
+    if (nook) {
+      ai.nook = *nook;
+      ai.turn = way.cost < nook->depth - kTurnWithin ? Turn::Taken : Turn::Waiting;
+    }
+    if (ai.turn == Turn::Waiting) return ai.nook.outside;
+  }
+  // Workers take the nearest few places by turns, and further ones if those fail.
+  return take_spot(ctx, ai, way.place, height, ai.phase % 3 + 2 * ai.tries).value_or(way.place.at);
+}
+
 Walk approach(Context& ctx, UnitAi& ai, CellRect cells, Coord height) {
   const Vec2 here = ctx.at(ai);
+  const Place site{maps::box_of(cells).middle(), height};
+  if (ai.site != site.at) ai.turn = Turn::None;
   if (maps::distance_to(here, cells) <= ctx.type_of(ai).radius + kWorkReach) {
     if (ai.motion != Motion::Standing) ctx.game.stop(ai.id);
     ai.motion = Motion::Standing;
+    if (ai.turn == Turn::Waiting) ai.turn = Turn::Taken;
     return Walk::There;
   }
-  return walk_to(ctx, ai, {maps::box_of(cells).middle(), height}, [&] {
-    find_spots(ctx, ai.team, ai.type, cells);
-    if (ctx.scratch.spots.empty()) return maps::box_of(cells).middle();
-    // Workers take the nearest few places by turns, and further ones if those fail.
-    return nearest_spot(ctx, here, ai.phase % 3 + 2 * ai.tries);
-  });
+  if (ai.turn != Turn::None) ctx.wake_in(ai, kCheckTurnMs);
+  const Coord near = ctx.game.busy(ai.id) ? kTurnWithin : 2 * kTurnWithin;
+  if (ai.turn == Turn::Waiting && within(here, ai.nook.outside, near)) {
+    if (!may_enter(ctx, ai)) return Walk::OnTheWay;
+    ai.turn = Turn::Taken;
+    ai.motion = Motion::OnJob;  // so that it sets out again
+  }
+  return walk_to(ctx, ai, site, [&] { return choose_spot(ctx, ai, cells, height); });
 }
 
 Walk approach(Context& ctx, UnitAi& ai, UnitId structure) {
@@ -54,28 +84,93 @@ void quit(Context& ctx, UnitAi& ai, game::EventKind notice) {
   end_job(ctx, ai);
 }
 
-template <class Wanted>
-UnitId nearest_of(const Context& ctx, std::span<const UnitId> units, Vec2 at, Wanted wanted) {
-  UnitId best = kNoUnit;
-  const auto key = [&](UnitId unit) {
+// Which of the structures in scratch.found is the shortest walk from there.
+NearestGoal nearest_structure(Context& ctx, UnitAi& ai, Place from) {
+  // Ties go by place, and not by slot.
+  std::ranges::sort(ctx.scratch.found, {}, [&](UnitId unit) {
     const Vec2 there = ctx.game.place_of(unit).at;
-    return std::tuple(length_squared(there - at), there.x, there.y);
-  };
-  for (const UnitId unit : units) {
-    if (wanted(ctx.ai_of(unit)) && (best == kNoUnit || key(unit) < key(best))) best = unit;
+    return std::tuple(length_squared(there - from.at), there.x, there.y);
+  });
+  ctx.scratch.goals.clear();
+  for (const UnitId unit : ctx.scratch.found) {
+    ctx.scratch.goals.push_back(working_places(ctx, ai.type, cells_of(ctx, ctx.ai_of(unit)),
+                                               ctx.game.place_of(unit).height));
   }
-  return best;
+  return find_way(ctx, ai, from, ctx.scratch.goals);
+}
+
+// Fills scratch.found with the mines in sight.
+void find_mines(Context& ctx, TeamId team, Vec2 at, Coord radius) {
+  ctx.game.units_near(at, radius, 1, ctx.scratch.found);
+  std::erase_if(ctx.scratch.found, [&](UnitId unit) {
+    return ctx.traits(ctx.ai_of(unit)).gold == 0 || !ctx.game.sees(team, unit);
+  });
+}
+
+// The mine near that place to which the worker has the shortest walk from there. The index is into
+// scratch.found.
+NearestGoal next_mine(Context& ctx, UnitAi& ai, Place near) {
+  const Place from = ctx.game.nearest_reachable(ai.player, ai.type, ctx.game.place_of(ai.id), near);
+  find_mines(ctx, ai.team, near.at, kNextMineWithin);
+  const NearestGoal way = nearest_structure(ctx, ai, from);
+  if (way.status != GoalStatus::Found || way.cost <= kNextMineWithin) return way;
+  find_mines(ctx, ai.team, near.at,
+             static_cast<Coord>(std::min<std::int64_t>(way.cost, kFurthestNextMine)));
+  return nearest_structure(ctx, ai, from);
+}
+
+// The cells that the job's mine is taken to cover while it is out of sight.
+CellRect unseen_mine(const Context& ctx, const Job& job) {
+  const auto is_mine = [](const game::Traits& traits) { return traits.gold > 0; };
+  const std::span<const game::Traits> types = ctx.rules.traits;
+  const auto type =
+      is_mine(types[job.type]) ? job.type : std::ranges::find_if(types, is_mine) - types.begin();
+  if (type == std::ssize(types)) return {cell_of(job.to.at), cell_of(job.to.at)};
+  return ctx.game.footprint(static_cast<std::uint8_t>(type), job.to.at);
+}
+
+// Gives a gatherer another mine. False if it has none yet, or has quit.
+bool change_mine(Context& ctx, UnitAi& ai) {
+  ai.rethink_at = kNever;
+  const NearestGoal way = next_mine(ctx, ai, ai.job.to);
+  if (way.status == GoalStatus::Unreachable) {
+    quit(ctx, ai, kNoMine);
+  } else if (ai.rethink_at != kNever) {
+    ctx.wake(ai, ai.rethink_at);  // it would keep a guess for good, so it waits for the answer
+  } else {
+    ai.job.target = ctx.scratch.found[way.index];
+    return true;
+  }
+  return false;
+}
+
+// Sets ai.depot, to kNoUnit if its player has none. False if it must ask again later.
+bool choose_depot(Context& ctx, UnitAi& ai) {
+  std::vector<UnitId>& depots = ctx.scratch.found;
+  depots = ctx.state.depots;
+  std::erase_if(depots, [&](UnitId depot) { return ctx.ai_of(depot).player != ai.player; });
+  ai.rethink_at = kNever;
+  const std::size_t index =
+      depots.size() > 1 ? nearest_structure(ctx, ai, ctx.game.place_of(ai.id)).index : 0;
+  if (ai.rethink_at != kNever) return false;
+  ai.depot = depots.empty() ? kNoUnit : depots[index];
+  return true;
 }
 
 void deliver(Context& ctx, UnitAi& ai) {
-  const UnitId depot = nearest_of(ctx, ctx.state.depots, ai.job.to.at,
-                                  [&](const UnitAi& other) { return other.player == ai.player; });
-  const Walk walk = depot == kNoUnit ? Walk::Failed : approach(ctx, ai, depot);
+  // For a trip, it keeps to its depot unless the walk falls short. A wrong one could lead it far
+  // astray, so it does not guess.
+  if ((!ctx.game.alive(ai.depot) || !ctx.game.busy(ai.id)) && !choose_depot(ctx, ai) &&
+      !ctx.game.alive(ai.depot)) {
+    return ctx.wake(ai, ai.rethink_at);
+  }
+  const Walk walk = ai.depot == kNoUnit ? Walk::Failed : approach(ctx, ai, ai.depot);
   if (walk == Walk::Failed) return quit(ctx, ai, kNoMine);
   if (walk != Walk::There) return;
   const std::int32_t load = ctx.game.field(ai.id, Load);
   for (const PlayerField field : {Gold, Gathered, Score}) ctx.add(ai.player, field, load);
   ctx.game.set_field(ai.id, Load, 0);
+  ai.depot = kNoUnit;
   if (has_next(ctx, ai)) return end_job(ctx, ai);
   ctx.wake(ai, ctx.now + 1);
 }
@@ -118,17 +213,29 @@ void help_with(Context& ctx, UnitAi& ai, UnitId building) {
 
 }  // namespace
 
-UnitId mine_near(Context& ctx, TeamId team, Vec2 at, Coord radius) {
-  ctx.game.units_near(at, radius, 1, ctx.scratch.found);
-  return nearest_of(ctx, ctx.scratch.found, at, [&](const UnitAi& other) {
-    return ctx.traits(other).gold > 0 && ctx.game.sees(team, other.id);
+Goal working_places(const Context& ctx, std::uint8_t type, CellRect cells, Coord height) {
+  const maps::Box box = maps::box_of(cells);
+  // A walk may end a little short.
+  return {box.low, box.high, height, 0, ctx.rules.types[type].radius + kWorkReach * 2 / 3};
+}
+
+UnitId mine_at(Context& ctx, TeamId team, Vec2 at) {
+  find_mines(ctx, team, at, kCell);
+  if (ctx.scratch.found.empty()) return kNoUnit;
+  return std::ranges::min(ctx.scratch.found, {}, [&](UnitId unit) {
+    const Vec2 there = ctx.game.place_of(unit).at;
+    return std::tuple(length_squared(there - at), there.x, there.y);
   });
 }
 
 void find_work(Context& ctx, UnitAi& ai) {
   if (ctx.traits(ai).carries == 0 || !ai.idle()) return;
-  const UnitId mine = mine_near(ctx, ai.team, ctx.at(ai), kNextMineWithin);
-  if (mine == kNoUnit) return;
+  const Place here = ctx.game.place_of(ai.id);
+  const NearestGoal way = next_mine(ctx, ai, here);
+  if (way.status == GoalStatus::Unreachable) return;
+  // With no target, gather() chooses one when it can.
+  if (way.status == GoalStatus::Unknown) return order_unit(ctx, ai, kGather, here);
+  const UnitId mine = ctx.scratch.found[way.index];
   order_unit(ctx, ai, kGather, ctx.game.place_of(mine), mine);
 }
 
@@ -138,20 +245,20 @@ void gather(Context& ctx, UnitAi& ai) {
   if (!ctx.in_sight(ai.team, job.target)) {
     ai.done_at = kNever;
     const bool looked = ctx.game.sees(ai.team, cell_of(job.to.at));
-    // The offset tells this walk from a later one to the mine itself, so each has its own tries.
-    const Place beside{job.to.at + Vec2{1, 0}, job.to.height};
-    if (!looked && walk_to(ctx, ai, beside, [&] { return job.to.at; }) != Walk::Failed) {
-      if (job.target == kNoUnit) job.target = mine_near(ctx, ai.team, job.to.at, kCell);
+    if (!looked && approach(ctx, ai, unseen_mine(ctx, job), job.to.height) == Walk::OnTheWay) {
+      if (job.target == kNoUnit) job.target = mine_at(ctx, ai.team, job.to.at);
       return;
     }
-    job.target = mine_near(ctx, ai.team, job.to.at, kNextMineWithin);
-    if (job.target == kNoUnit) return quit(ctx, ai, kNoMine);
+    job.target = mine_at(ctx, ai.team, job.to.at);
+    if (job.target == kNoUnit && !change_mine(ctx, ai)) return;
   }
   job.to = ctx.game.place_of(job.target);
+  job.type = ctx.game.type_of(job.target);
   // Once it has begun, being jostled does not stop it.
   const Walk walk = ai.done_at != kNever ? Walk::There : approach(ctx, ai, job.target);
-  if (walk == Walk::Failed) return quit(ctx, ai, kNoMine);
-  if (walk == Walk::There) dig(ctx, ai, ctx.ai_of(job.target));
+  if (walk == Walk::There) return dig(ctx, ai, ctx.ai_of(job.target));
+  // The mine is shut off. walk_to() has asked for the worker to be woken.
+  if (walk == Walk::Failed && change_mine(ctx, ai)) ai.tries = 0;
 }
 
 void build(Context& ctx, UnitId worker) {

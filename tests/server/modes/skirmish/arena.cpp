@@ -62,6 +62,8 @@ void Arena::add_homes() {
 
 server::Simulation& Arena::simulation() {
   if (simulation_) return *simulation_;
+  if (scenario.setup.graph == sim::Graph::Navmesh)
+    must(server::prepare_setup(scenario.setup, {.graph = sim::Graph::Navmesh}));
   return simulation_.emplace(
       must(server::Simulation::create(std::make_shared<const server::Scenario>(scenario))));
 }

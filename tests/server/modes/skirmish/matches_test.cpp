@@ -239,6 +239,30 @@ TEST(Bots, AnEasyOneStaysHomeAtFirstButStillBeatsAPlayerWhoDoesNothing) {
   EXPECT_THAT(match.result_json(), HasSubstr(R"("victory", "winners": [1])"));
 }
 
+TEST(Bots, AnEasyOneKeepsToItsArmyHoweverManyBarracksItHas) {
+  Arena arena(rules_with("gold = 200", "gold = 9000"));
+  arena.add(2, "house", 60, 60);
+  for (int i = 0; i < 8; ++i) {
+    arena.add(1, "barracks", 4.5 + 6 * i, 4.5);
+    arena.add(1, "house", 4 + 6 * i, 10);
+  }
+  server::Simulation& match = arena.simulation();
+  server::BotSeats bots = server::BotSeats::create(match, 1, server::BotLevel::Easy).value();
+  while (match.tick() < 60 * 20) match.step({bots.play(match)});
+  EXPECT_EQ(match.player_fields(1)[Supply], 12);
+}
+
+TEST(Start, GivesEachOfSixteenPlayersAMineOnAGeneratedMap) {
+  const Planned scenario = plan(server::open_map({}, 256, 16, 1).value().map,
+                                {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16}, 1);
+  const maps::Map& map = scenario->setup.map;
+  for (const Cell start : map.starts) {
+    EXPECT_TRUE(std::ranges::any_of(map.resources, [&](Cell site) {
+      return within(centre_of(site), centre_of(start), 16 * kCell);
+    }));
+  }
+}
+
 // All that player 1 is told of one tick; nothing once it sees an enemy.
 std::vector<std::int64_t> news_for_player_1(const server::Simulation& match,
                                             const server::TeamView& view) {
