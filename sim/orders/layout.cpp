@@ -1,6 +1,7 @@
 #include "tickmarch/sim/orders/layout.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <tuple>
 
 namespace tickmarch::sim {
@@ -154,6 +155,32 @@ void lay_out(const Navigator& navigator, Vec2 facing, OrderGroup& group,
   if (!formation) return assign_lanes(marchers, group, setting_out, crowd_radius(area));
   facing = facing == Vec2{} ? group.arriving : with_length(scaled(facing, 256, 1), kDirection);
   group.formation_radius = assign_ranks(marchers, group, setting_out, facing);
+}
+
+std::pair<int, std::int64_t> take_place_in_strip(OrderGroup& group, int lane,
+                                                 std::int64_t area_before) {
+  constexpr int kFewestInAStrip = 32;
+  const int members = static_cast<int>(group.member_count);
+  const int strips =
+      std::clamp(members / kFewestInAStrip, 1, static_cast<int>(group.strip_counts.size()));
+  const int own = lane * strips / kLaneCount;
+  const auto cost = [&](int strip) {
+    const int count = group.strip_counts[strip];
+    return std::pair(count * strips >= members,
+                     count + std::abs(strip - own) * members / strips / 8);
+  };
+  int best = own;
+  std::int64_t total = 0;
+  for (int strip = 0; strip < strips; ++strip) {
+    total += group.strip_counts[strip];
+    if (cost(strip) < cost(best)) best = strip;
+  }
+  const std::int64_t before = group.strip_counts[best];
+  if (++group.strip_counts[best] == UINT16_MAX) {
+    for (std::uint16_t& count : group.strip_counts) count /= 2;
+  }
+  return {lane + (best - own) * kLaneCount / strips,
+          area_before * (2 * before + 1) * strips / (2 * total + strips)};
 }
 
 Vec2 place_in_crowd(Coord radius, Vec2 arriving, int lane, std::int64_t area_before,

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 
 #include "tickmarch/sim/orders/order_queues.h"
 
@@ -22,6 +23,12 @@ struct Marcher {
 // origin and goal must be set. `facing` is as in Order. Reorders the marchers.
 void lay_out(const Navigator& navigator, Vec2 facing, OrderGroup& group,
              std::span<Marcher> marchers);
+
+// A large crowd is cut into strips along its direction, and each fills by itself, so that it has no
+// holes though the lanes arrive at different times. A unit takes the strip of its lane, or a near
+// one that is much emptier. Returns the `lane` and the `area_before` for place_in_crowd().
+std::pair<int, std::int64_t> take_place_in_strip(OrderGroup& group, int lane,
+                                                 std::int64_t area_before);
 
 // Where a unit stands, from the middle of a round crowd of that radius. `area_before` of the
 // crowd's `area` has been given out already. The first to come go to the far side, so that nobody

@@ -97,9 +97,10 @@ void OrderQueues::claim_formation_slot(UnitId unit) {
   // Small units among large ones keep to the middle.
   const Coord radius = crowd_radius(std::min(group.area, group.member_count * area_of(unit)));
   group.slotted_area += area_of(unit);
+  const auto [lane, area_before] =
+      take_place_in_strip(group, order.slot_lane, group.slotted_area - area_of(unit) / 2);
   order.formation_slot =
-      group.goal.at + place_in_crowd(radius, group.arriving, order.slot_lane,
-                                     group.slotted_area - area_of(unit) / 2, group.area);
+      group.goal.at + place_in_crowd(radius, group.arriving, lane, area_before, group.area);
   order.has_formation_slot = true;
 }
 

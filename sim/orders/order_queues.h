@@ -53,6 +53,8 @@ struct OrderGroup {
   Tick goal_tick = 0;  // when the goal last moved with the leader
   OrderKind kind = OrderKind::Move;
   std::uint16_t leader_generation = 0;
+  // How many have claimed a formation slot in each strip of the crowd, from left to right.
+  std::array<std::uint16_t, 8> strip_counts{};
 };
 
 inline constexpr int kLaneCount = 256;

@@ -49,6 +49,7 @@ void Corridor::reset(const Route& route, ProfileId profile, Place asked_goal, Co
 void Corridor::continue_by(const Bypass& bypass, Place asked_goal) {
   first_via_ = last();
   via_count_ = bypass.via_count;
+  via_across_ = bypass.via_across;
   onward_final_count_ = bypass.onward.final_count;
   asked_goal_ = asked_goal;
   const std::uint32_t final_count = route_.final_count;
@@ -126,9 +127,13 @@ Corridor::Portal Corridor::make_portal(const Navigator& navigator, std::uint32_t
     forward = forward + with_length(point(index + 1).place.at - here.at, kDirection);
   // After a narrow portal, lanes fan out no faster than they go forward.
   const Portal& before = portals_[index - 1];
-  const Coord width =
-      index == 1 ? width_
-                 : std::min(width_, distance(before.left, before.right) + length(in) + kCell);
+  Coord width = index == 1
+                    ? width_
+                    : std::min(width_, distance(before.left, before.right) + length(in) + kCell);
+  if (index == first_via_) {
+    forward = {via_across_.y, -via_across_.x};
+    width = std::min(width_, length(via_across_));
+  }
   const Vec2 across = with_length({-forward.y, forward.x}, width);
   const Coord free_right =
       distance(here.at, probe(navigator, here, here.at + across, portal.leg_price, work));

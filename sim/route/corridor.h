@@ -18,9 +18,11 @@ namespace tickmarch::sim {
 struct Bypass {
   Route onward;
   std::uint32_t via_count = 0;  // so many of its first points must not be cut off
+  Vec2 via_across;  // the portal at the first, from left to right, if the units are that many
 
   static void fields(auto& self, auto& archive) {
-    archive(self.onward.points, self.onward.final_count, self.onward.cost, self.via_count);
+    archive(self.onward.points, self.onward.final_count, self.onward.cost, self.via_count,
+            self.via_across);
   }
 };
 
@@ -73,7 +75,7 @@ class Corridor {
   static void fields(auto& self, auto& archive) {
     archive(self.walker_count, self.route_.final_count, self.route_.cost, self.profile_,
             self.asked_goal_, self.width_, self.in_ranks_, self.blockers_, self.first_via_,
-            self.via_count_, self.onward_final_count_);
+            self.via_count_, self.via_across_, self.onward_final_count_);
     if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) {
       archive(self.route_.points, self.portals_);
     }
@@ -95,6 +97,7 @@ class Corridor {
   bool in_ranks_ = false;
   Blockers blockers_;
   std::uint32_t first_via_ = 0, via_count_ = 0;
+  Vec2 via_across_;
   std::uint32_t onward_final_count_ = 0;  // of the bypass; 0 once the route before it is smooth
 };
 

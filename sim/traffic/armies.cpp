@@ -69,7 +69,7 @@ bool Armies::enlist(TeamId team, std::vector<UnitId> recruits, Tick now) {
   const GroupId group = orders_.current(first).group;
   const Vec2 middle = mean_of(recruits, [&](UnitId unit) { return units_.at(unit); });
   for (Army& army : armies_[team]) {
-    if (army.group == group && army.via.empty() && army.way.size() != 0 &&
+    if (army.group == group && (army.via.empty() || army.via_is_queue) && army.way.size() != 0 &&
         units_.body(army.members.front()).flies == units_.body(first).flies &&
         within(army.way[army.way.nearest(middle)].centre.at, middle, army.way.width())) {
       add_members(army, recruits);

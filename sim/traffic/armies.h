@@ -24,12 +24,14 @@ struct Army {
   GroupId waits_for = kNone;
   Tick wait_began_tick = 0, wait_ends_tick = 0;
   bool way_is_stale = true;
-  bool is_paced = false;  // whether some members have a pace limit from traffic
+  bool via_is_queue = false;  // the via point only spreads a queue over a gap on the shortest way
+  bool is_paced = false;      // whether some members have a pace limit from traffic
 
   static void fields(auto& self, auto& archive) {
     archive(self.id, self.group, self.members, self.way, self.via, self.committed_until,
             self.created_tick, self.plan_tick, self.next_plan_tick, self.waits_for,
-            self.wait_began_tick, self.wait_ends_tick, self.way_is_stale, self.is_paced);
+            self.wait_began_tick, self.wait_ends_tick, self.way_is_stale, self.via_is_queue,
+            self.is_paced);
   }
 };
 

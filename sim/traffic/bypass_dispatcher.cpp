@@ -59,11 +59,19 @@ void BypassDispatcher::close_ranks(Army& part, std::size_t former_size) const {
 }
 
 void BypassDispatcher::send(const Army& army) const {
-  const Coord first_via = army.via.empty() ? INT32_MIN : army.way.walked_at(army.via.front().at);
+  if (army.via.empty()) return follower.send_by(army.members, {});
+  const Way& way = army.way;
+  const Section& section = way[way.nearest(army.via.front().at)];
+  // All get the same portal, since one across each unit's own turn could slant along a wall. For a
+  // gap it lies a gap's width before it. There the units line up, and then go through abreast.
+  const Coord run_up = section.room() < way.width() ? section.room() + 2 * way.radius() : 0;
+  const Vec2 across = section.beside(section.room() * 5 / 4 + way.radius()) - section.centre.at;
+
   std::array<std::vector<UnitId>, kMaxProfiles> by_profile;
   std::vector<UnitId> direct;
   for (const UnitId unit : army.members) {
-    const bool before_it = army.way.walked_at(units.at(unit)) < first_via;
+    const bool before_it =
+        way.walked_at(units.at(unit)) < section.walked - (army.via_is_queue ? run_up : 0);
     (before_it ? by_profile[units.body(unit).profile] : direct).push_back(unit);
   }
   work += kWorkToLocate * std::ssize(army.members);
@@ -73,8 +81,13 @@ void BypassDispatcher::send(const Army& army) const {
     WayFinder finder(navigator, search, body.profile, body.radius, work);
     Route onward =
         finder.onward_from(units.place(alike.front()), army.via, orders[army.group].goal);
-    const auto via_count = static_cast<std::uint32_t>(onward.points.empty() ? 0 : army.via.size());
-    follower.send_by(alike, {std::move(onward), via_count});
+    if (onward.points.empty()) {
+      direct.insert(direct.end(), alike.begin(), alike.end());
+      continue;
+    }
+    if (army.via.size() == 1) finder.begin_earlier(onward, with_length(section.forward, run_up));
+    follower.send_by(alike,
+                     {std::move(onward), static_cast<std::uint32_t>(army.via.size()), across});
   }
   follower.send_by(direct, {});
 }

@@ -132,6 +132,17 @@ class BypassPlanner {
     return !undercuts(index - 1, 1) && !undercuts(index + 1, 0);
   }
 
+  // An army spreads out across a via point. Just before or after a gap, that would be along the
+  // wall.
+  void move_into_gap(Branch& branch) const {
+    const Way& way = branch.way;
+    const Section& gap =
+        way[way.narrowest_near(way.nearest(branch.via.front().at), way.width() / 2 + 4 * kCell)];
+    if (gap.room() >= way.width()) return;
+    branch.via.front() =
+        finder_.reachable(start_.centre, {gap.middle(), gap.centre.height}).value_or(gap.centre);
+  }
+
   // Leaves only the options that were forecast.
   void forecast_the_best() {
     std::vector<bool> wanted;
@@ -161,6 +172,7 @@ class BypassPlanner {
       Way& way = option.branch.way;
       way = finder_.measure(std::move(option.before), option.onward, way_.width());
       if (way.size() == 0 || way.length() > longest_) continue;
+      if (!is_beside) move_into_gap(option.branch);
       const int side = option.branch.offset > 0 ? 1 : -1;
       option.forecast = forecast_among(way, column_, in_.map, in_.columns,
                                        {.moves_over = is_beside ? side : 0}, finder_.work());

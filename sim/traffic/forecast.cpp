@@ -11,6 +11,8 @@ namespace {
 constexpr std::int64_t kNever = 1 << 24;  // ticks
 // An army's width is sampled along this many lines at most.
 constexpr int kMaxLines = 18;
+// A gap has a long queue if it costs an army as much time as a walk of so many radii.
+constexpr std::int64_t kLongQueueRadii = 40;
 // Cosines between directions. Armies that are more alike than the first walk together.
 constexpr std::int64_t kAlongside = squared(kDirection) * 7 / 10;
 constexpr std::int64_t kHeadOn = -kAlongside;
@@ -66,9 +68,16 @@ Forecast time_the_walk(const Way& way, const Column& column, std::int32_t late_s
     if (squared(way.length() - section.walked) < column.area / 4) continue;
     if (span.first + others + own <= span.last) continue;
     span.last = span.first + others + own;
-    delay = span.last - free_walk(section.walked);
+    const std::int32_t added = span.last - free_walk(section.walked) - delay;
+    delay += added;
+    const int narrowest = way.narrowest_near(i, 2 * kCell + 4 * column.radius);
+    if (added > ticks_to_walk(kLongQueueRadii * column.radius, column.slowest) &&
+        way[narrowest].room() < way.width() &&
+        (forecast.queues.empty() || forecast.queues.back() < narrowest)) {
+      forecast.queues.push_back(narrowest);
+    }
     forecast.gap = {
-        i, delay,
+        narrowest, delay,
         span.first + others + ticks_to_walk(way.length() - section.walked, column.slowest)};
   }
   forecast.finish = forecast.free_finish + delay;

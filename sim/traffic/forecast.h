@@ -59,6 +59,7 @@ struct Forecast {
   std::int32_t free_finish = 0;  // when the last unit would be at the goal if nothing delayed it
   std::int32_t finish = 0;       // the same with all delays
   Gap gap;
+  std::vector<int> queues;  // the sections of the gaps at which it will make a long queue
   Meeting meeting;
 
   bool is_mostly_a_meeting() const { return meeting.delay > gap.delay / 2; }

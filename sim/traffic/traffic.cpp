@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "tickmarch/maps/bounds.h"
+#include "tickmarch/sim/traffic/queue_meter.h"
 
 namespace tickmarch::sim {
 namespace {
@@ -107,14 +108,29 @@ void Traffic::find_way(Army& army) {
   army.way = finder.way_by(start, {}, goal, width);
   army.way_is_stale = false;
   army.committed_until = INT32_MIN;
-  Way bypass = was_bypassing ? finder.way_by(start, army.via, goal, width) : Way();
+  Way bypass =
+      was_bypassing && !army.via_is_queue ? finder.way_by(start, army.via, goal, width) : Way();
   if (bypass.size() == 0 || bypass.length() > army.way.length() + 2 * max_extra_length(army)) {
     army.via.clear();
   } else {
     army.way = std::move(bypass);
     army.committed_until = army.way.walked_at(army.via.back().at);
   }
+  aim_crowd(army);
   if (was_bypassing && army.way.size() != 0) dispatcher_for(army).send(army);
+}
+
+// The crowd at the goal fills from the far side, so it must know from where most of its units come.
+void Traffic::aim_crowd(const Army& army) {
+  OrderGroup& group = orders_[army.group];
+  const Way& way = army.way;
+  if (group.kind != OrderKind::Move || group.slotted_area != 0 || way.size() == 0 ||
+      !way.reaches_end() || 2 * army.members.size() <= group.member_count) {
+    return;
+  }
+  const Vec2 from = way[way.index_at(way.length() - crowd_radius(group.area) * 3 / 2)].centre.at;
+  const Vec2 last_leg = way[way.size() - 1].centre.at - from;
+  if (last_leg != Vec2{}) group.arriving = with_length(last_leg, kDirection);
 }
 
 Coord Traffic::max_extra_length(const Army& army) const {
@@ -202,7 +218,11 @@ void Traffic::decide(TeamId team, std::size_t index) {
     army.waits_for = columns_[forecast.meeting.army].group;
     army.wait_ends_tick = now_ + forecast.meeting.wait;
   }
-  limit_paces(army, waits ? forecast.meeting.pace : kNoPaceLimit);
+  if (waits || forecast.queues.empty()) {
+    limit_paces(army, waits ? forecast.meeting.pace : kNoPaceLimit);
+  } else {
+    run_queue(army, column, forecast);
+  }
   if (waits != waited) enter(team, index);
 }
 
@@ -257,10 +277,26 @@ void Traffic::take_bypass(TeamId team, std::size_t index, BypassPlan plan,
             forecast);
     }
     if (plan.branches.size() > 1) dispatcher.close_ranks(part, size);
+    aim_crowd(part);
     dispatcher.send(part);
     if (&part != &armies[index]) enter(team, armies.size() - 1);
   }
   enter(team, index);
+}
+
+void Traffic::run_queue(Army& army, const Column& column, const Forecast& forecast) {
+  // Left to their own routes, the units would all make for the corners of the gap.
+  if (army.via.empty() || column.tail() > army.way.walked_at(army.via.back().at)) {
+    const Section& gap = army.way[forecast.queues.front()];
+    if (gap.walked > column.middle()) {
+      army.via = {{gap.middle(), gap.centre.height}};
+      army.via_is_queue = true;
+      dispatcher_for(army).send(army);
+    }
+  }
+  army.is_paced = true;
+  QueueMeter{units_, orders_, mover_, setup_.ticks_in(kReviewMs), work_}.meter(army, column,
+                                                                               forecast);
 }
 
 void Traffic::limit_paces(Army& army, Coord pace) {

@@ -49,6 +49,7 @@ class Traffic {
   WayFinder finder_for(const Army& army);
   void review(TeamId team);
   void find_way(Army& army);
+  void aim_crowd(const Army& army);
   Coord max_extra_length(const Army& army) const;
   std::int32_t min_gain() const {
     return static_cast<std::int32_t>(setup_.ticks_in(tuning_.min_gain_ms));
@@ -61,6 +62,7 @@ class Traffic {
   bool may_bypass(TeamId team, const Army& army, const Column& column,
                   const Forecast& forecast) const;
   void take_bypass(TeamId team, std::size_t index, BypassPlan plan, const Forecast& forecast);
+  void run_queue(Army& army, const Column& column, const Forecast& forecast);
   void limit_paces(Army& army, Coord pace);
   void trace(const Army& army, TraceKind kind, TeamId team, const Forecast& forecast);
 

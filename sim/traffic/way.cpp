@@ -81,6 +81,15 @@ Coord Way::aperture(int index) const {
   return left + right + 2 * radius_;
 }
 
+int Way::narrowest_near(int index, Coord reach) const {
+  const int last = index_at(sections_[index].walked + reach);
+  int best = index_at(sections_[index].walked - reach);
+  for (int i = best + 1; i <= last; ++i) {
+    if (sections_[i].room() < sections_[best].room() * 3 / 4) best = i;
+  }
+  return best;
+}
+
 int Way::nearest(Vec2 at) const {
   constexpr int kStride = 8;
   int best = 0;

@@ -22,6 +22,9 @@ struct Section {
   Vec2 beside(Coord offset) const {
     return centre.at + scaled({-forward.y, forward.x}, offset, kDirection);
   }
+  Coord room() const { return room_left + room_right; }
+  // Halfway between the walls.
+  Vec2 middle() const { return beside((room_right - room_left) / 2); }
 };
 
 class Way {
@@ -47,6 +50,9 @@ class Way {
   // The width of the opening at a section, from wall to wall. It looks at the sections before and
   // after as well, since a route may pass a thin wall at a slant.
   Coord aperture(int index) const;
+
+  // The section with the least room of those so near to that one. Of equals, it is the first.
+  int narrowest_near(int index, Coord reach) const;
 
   // These need a way with sections.
   int nearest(Vec2 at) const;

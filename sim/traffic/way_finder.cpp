@@ -59,6 +59,21 @@ Route WayFinder::onward_from(Place from, const ViaPoints& via, Place goal) {
   return with_first_via(via, std::move(routes_to({&via.back(), 1}, goal).front()));
 }
 
+void WayFinder::begin_earlier(Route& route, Vec2 run_up) const {
+  const Place start = route.points.front().place;
+  if (run_up == Vec2{} || !can_walk_straight(start, {start.at - run_up, start.height})) return;
+  const std::optional<Place> earlier = reachable(start, {start.at - run_up, start.height});
+  if (!earlier) return;
+  route.cost += length(run_up);
+  if (route.final_count > 1 && route.points[1].by_link == 0 &&
+      can_walk_straight(*earlier, route.points[1].place)) {
+    route.points.front().place = *earlier;
+  } else {
+    route.points.insert(route.points.begin(), {*earlier});
+    ++route.final_count;
+  }
+}
+
 Way WayFinder::way_by(Place start, const ViaPoints& via, Place goal, Coord width) {
   if (via.empty()) return measure({}, routes_to({&start, 1}, goal).front(), width);
   const Route onward = onward_from(start, via, goal);

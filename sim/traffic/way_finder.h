@@ -39,6 +39,9 @@ class WayFinder {
   // From the first via point to the goal. It has no points if a unit at `from` cannot go that way.
   Route onward_from(Place from, const ViaPoints& via, Place goal);
 
+  // Moves the beginning of a route back by `run_up`, if a unit can walk from there.
+  void begin_earlier(Route& route, Vec2 run_up) const;
+
   // `before` ends where `onward` begins, and may be empty.
   Way measure(Route before, const Route& onward, Coord width) const;
 
