@@ -324,7 +324,16 @@ void Traffic::trace(const Army& army, TraceKind kind, TeamId team, const Forecas
 
 std::vector<TrafficCost> Traffic::costs(TeamId team, Tick now) {
   now_ = now;
+  // Until its next review, an army still lists those that have left it or died. Their slots may
+  // hold anything, such as a structure with no speed.
+  std::vector<Army> listed = armies_.of(team);
+  for (Army& army : armies_.of(team)) {
+    std::erase_if(army.members, [&](UnitId unit) {
+      return units_.team(unit) != team || orders_.current(unit).group != army.group;
+    });
+  }
   fill_map(team);
+  armies_.of(team) = std::move(listed);
   std::vector<TrafficCost> costs;
   map_.for_each([&](Cell low, const Visit& visit) {
     constexpr int kLast = TrafficMap::kTile / kCell - 1;
