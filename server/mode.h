@@ -284,6 +284,8 @@ struct ModeInfo {
   // define unit types in place of rules, and their orders are checked before the match starts.
   // Clients get no rules, and `run` prints no result.
   bool movement_only = false;
+  // The default of `movement.split_armies`: whether the units of one order may take several gaps.
+  bool split_armies = true;
 };
 
 }  // namespace tickmarch::game

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tickmarch/maps/formats/text.h"
+#include "tickmarch/sim/tuning_keys.h"
 
 namespace tickmarch::sim {
 namespace {
@@ -76,6 +77,13 @@ void check_types(const Setup& setup, RangeChecks& checks) {
                std::ssize(profiles_of(setup)), 0, kMaxProfiles);
 }
 
+void check_tuning(const MovementTuning& tuning, RangeChecks& checks) {
+  for (const TuningKey& key : kTuningKeys) {
+    checks.range("movement." + std::string(key.name), tuning.*key.member, key.low, key.high,
+                 key.kind == TuningKey::Kind::Time ? 1000 : 1);
+  }
+}
+
 // Each profile has a graph of the whole map for each team, so a short file could ask for 100 GB.
 void check_graphs(const Setup& setup, RangeChecks& checks) {
   constexpr std::int64_t kMaxGraphCells = std::int64_t{1} << 30;
@@ -114,6 +122,7 @@ Result<void> validate(const Setup& setup) {
                  " must be grid or navmesh");
   check_map(setup.map, checks);
   check_types(setup, checks);
+  check_tuning(setup.tuning, checks);
   checks.range("the number of players", std::ssize(setup.teams), 0, kMaxPlayers);
   for (const TeamId team : setup.teams) checks.range("a team", team, 1, kMaxPlayers);
   check_units(setup, checks);

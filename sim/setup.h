@@ -66,7 +66,7 @@ struct Setup {
   // Each team finds paths on a nav graph of its own, which shows an edit only once
   // World::reveal_edits() has passed it on.
   bool team_graphs = false;
-  MovementTuning tuning;  // no file sets it, so a replay need not store it
+  MovementTuning tuning;  // files set, and replays store, the members in tuning_keys.h
 
   Tick ticks_in(int milliseconds) const { return ticks_per_second * milliseconds / 1000; }
   int player_count() const;

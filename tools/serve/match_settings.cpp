@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "tickmarch/maps/generate/generate.h"
+#include "tickmarch/server/game/rules/movement.h"
 #include "tickmarch/server/hosting/server.h"
 #include "tickmarch/server/modes/modes.h"
 #include "tickmarch/server/modes/sandbox/sandbox.h"
@@ -142,6 +143,7 @@ Result<server::Scenario> scenario_from(const MatchRecipe& recipe,
     scenario->fog = (*mode)->fog;
     scenario->seed = recipe.seed;
     scenario->rules = *rules;
+    scenario->setup.tuning = server::tuning_of(**mode, **rules);
     return scenario;
   }
   auto map = server::open_map(recipe.map, recipe.map_size, recipe.players, recipe.seed);

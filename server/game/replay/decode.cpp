@@ -137,12 +137,27 @@ maps::Map read_map(const stored::Map& from) {
   return map;
 }
 
+sim::MovementTuning read_tuning(const stored::Movement* from) {
+  sim::MovementTuning tuning;
+  if (from == nullptr) return tuning;
+  tuning.give_up_ms = from->give_up_ms();
+  tuning.settle_ms = from->settle_ms();
+  tuning.avoid_traffic = from->avoid_traffic() ? 1 : 0;
+  tuning.split_armies = from->split_armies() ? 1 : 0;
+  tuning.bypass_cells = from->bypass_cells();
+  tuning.bypass_radii = from->bypass_radii();
+  tuning.min_gain_ms = from->min_gain_ms();
+  tuning.max_wait_ms = from->max_wait_ms();
+  return tuning;
+}
+
 sim::Setup read_setup(const stored::Start& start) {
   sim::Setup setup{.map = read_map(present(start.map())),
                    .graph = static_cast<sim::Graph>(start.graph()),
                    .ticks_per_second = start.ticks_per_second(),
                    .path_budget = start.path_budget(),
-                   .movement_classes = {}};
+                   .movement_classes = {},
+                   .tuning = read_tuning(start.movement())};
   require(setup.ticks_per_second > 0 && setup.ticks_per_second <= 1000, "it has no tick rate");
   for_each(start.movement_classes(), kMaxListed, [&](const stored::MovementClass& from) {
     sim::MovementClass movement{.name = text_of(from.name()), .flies = from.flies()};

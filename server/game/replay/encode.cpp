@@ -106,6 +106,13 @@ Offset<stored::Mode> add_mode(Builder& builder, const game::ModeInfo& mode) {
                             add_texts(builder, mode.player_fields));
 }
 
+Offset<stored::Movement> add_movement(Builder& builder, const sim::MovementTuning& tuning) {
+  return stored::CreateMovement(builder, tuning.give_up_ms, tuning.settle_ms,
+                                tuning.avoid_traffic != 0, tuning.split_armies != 0,
+                                tuning.bypass_cells, tuning.bypass_radii, tuning.min_gain_ms,
+                                tuning.max_wait_ms);
+}
+
 // Similar streams are stored together, which compresses better. `sizes` gets the builder's size at
 // each boundary between groups.
 Offset<stored::Track> add_track(Builder& builder, const TrackPiece& track,
@@ -171,13 +178,14 @@ Buffer encode_start(const ReplayStart& start) {
   const auto teams = add_bytes(builder, setup.teams);
   const auto rules = builder.CreateString(scenario.rules->json);
   const auto elevations = add_bytes(builder, scenario.rules->elevations);
+  const auto movement = add_movement(builder, setup.tuning);
   return finished(
       builder, stored::CreateStart(
                    builder, start.simulation_version, product_version, mode, start.started_unix_s,
                    map, static_cast<std::uint8_t>(setup.graph), setup.ticks_per_second,
                    setup.path_budget, classes, types, units, scenario.ticks, script, start.hash,
                    parts, path_states, move_states, static_cast<std::uint8_t>(start.player_count),
-                   teams, scenario.fog, scenario.seed, rules, elevations));
+                   teams, scenario.fog, scenario.seed, rules, elevations, movement));
 }
 
 Buffer encode_stretch(const Stretch& stretch, std::vector<std::size_t>* block_starts) {

@@ -8,6 +8,7 @@
 
 #include "tickmarch/maps/formats/suggest.h"
 #include "tickmarch/maps/formats/text.h"
+#include "tickmarch/server/game/rules/movement.h"
 #include "tickmarch/server/game/rules/unit_types.h"
 
 namespace tickmarch::server {
@@ -55,7 +56,7 @@ class RulesReader {
  public:
   game::Rules read(const Json& root) && {
     root.allow_keys({"terrain", "movement_classes", "weapons", "units", "buildings", "mines",
-                     "start", "victory", "max_supply", "custom"});
+                     "start", "victory", "max_supply", "custom", "movement"});
     for (const Json& kind : root.members_of("terrain", kMaxEntries)) read_terrain(kind);
     rules_.movement_classes = sim::default_movement_classes();
     read_movement_classes(root, terrain_, rules_.movement_classes);
@@ -72,6 +73,8 @@ class RulesReader {
     if (const auto victory = root.find("victory")) read_victory(*victory);
     rules_.max_supply = root.find("max_supply") ? amount(root, "max_supply") : kMaxAmount;
     rules_.custom = read_custom(root);
+    sim::MovementTuning checked;  // a match reads it again, from the JSON
+    read_movement(root, checked);
     rules_.json = root.dump();
     return std::move(rules_);
   }

@@ -11,6 +11,7 @@
 #include "tickmarch/maps/load/load_map.h"
 #include "tickmarch/maps/navmesh/bake.h"
 #include "tickmarch/maps/navmesh/baked.h"
+#include "tickmarch/server/game/rules/movement.h"
 #include "tickmarch/server/game/rules/unit_types.h"
 #include "tickmarch/server/game/scenario/order_json.h"
 
@@ -35,7 +36,7 @@ class ScenarioReader {
   Scenario read(const Json& root) && {
     root.allow_keys({"map", "ticks", "ticks_per_second", "graph", "path_budget", "costs",
                      "movement_classes", "unit_types", "links", "units", "orders", "edits", "mode",
-                     "rules", "fog", "teams", "seed"});
+                     "rules", "fog", "teams", "seed", "movement"});
     scenario_.ticks = root["ticks"].integer(0, kMaxTicks);
     if (const auto rate = root.find("ticks_per_second")) {
       setup_.ticks_per_second = rate->integer(sim::kMinTicksPerSecond, sim::kMaxTicksPerSecond);
@@ -45,6 +46,8 @@ class ScenarioReader {
     }
     read_game(root);
     read_types(root);
+    setup_.tuning = tuning_of(scenario_.mode, *scenario_.rules);
+    read_movement(root, setup_.tuning);
     words_.orders = scenario_.mode.orders;
     for (const sim::UnitType& type : setup_.unit_types) {
       type_names_.emplace_back(type.name);
@@ -238,6 +241,7 @@ Result<Scenario> plan_match(maps::Map map, std::string map_name, const game::Mod
   setup.movement_classes = scenario.rules->movement_classes;
   setup.unit_types = scenario.rules->types;
   setup.teams = std::move(teams);
+  setup.tuning = tuning_of(mode, *scenario.rules);
   if (const Result<void> ready = prepare_setup(setup, loading); !ready)
     return fail(scenario.map_name + ": " + ready.error());
   return scenario;

@@ -1,5 +1,6 @@
 #include "tickmarch/server/modes/bots/match_info.h"
 
+#include "tickmarch/server/game/rules/movement.h"
 #include "tickmarch/server/game/text/escape.h"
 
 namespace tickmarch::server {
@@ -23,7 +24,7 @@ net::MatchInfo describe_match(const Scenario& scenario, int player_count, bool w
                       .notice_names = mode.notices,
                       .player_field_names = mode.player_fields,
                       .navmesh = setup.graph == sim::Graph::Navmesh};
-  if (with_rules) info.rules = scenario.rules->json;
+  if (with_rules) info.rules = rules_for_clients(scenario.rules->json);
   for (const sim::UnitType& type : setup.unit_types) {
     // A replay's types are not checked.
     const bool flies = type.movement_class < setup.movement_classes.size() &&

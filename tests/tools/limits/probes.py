@@ -92,6 +92,12 @@ FILE_PROBES = [
     ("Links; a two-way one counts twice", WORKS,
      lambda n: scenario(links=[{"from": [1, 1], "to": [5, 5]}] * n)),
     ("Orders queued for a unit", WORKS, queued_orders),
+    *(("Seconds of `give_up_time`, `min_gain` or `max_wait`", WORKS,
+       lambda n, key=key: scenario(movement={key: n}))
+      for key in ("give_up_time", "min_gain", "max_wait")),
+    ("Seconds of `settle_time`", WORKS, lambda n: rules(f"movement.settle_time = {n}")),
+    ("`bypass_cells`", WORKS, lambda n: scenario(movement={"bypass_cells": n})),
+    ("`bypass_radii`", WORKS, lambda n: scenario(movement={"bypass_radii": n})),
 
     ("Matches at once", WORKS, lambda n: serve("--max-matches", str(n))),
     ("Maps in a rotation", WORKS, lambda n: [
