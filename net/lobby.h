@@ -11,6 +11,7 @@ namespace tickmarch::net {
 
 inline constexpr std::size_t kMaxChatBytes = 256;
 inline constexpr std::size_t kMaxRoutePoints = 1024;
+inline constexpr std::size_t kMaxTrafficTiles = 2048;
 
 // The wire and the C ABI carry the values of all these enums.
 enum class Phase : std::uint8_t { Lobby, Countdown, Starting, Playing, Paused, Over };
@@ -61,7 +62,7 @@ enum class RequestKind : std::uint8_t {
   Resume,
   ChatToAll,   // text
   ChatToTeam,  // text
-  Inspect,     // unit, or kNoUnit for the server's load alone
+  Inspect,     // unit, or kNoUnit for the server's load alone; traffic, and team
 };
 
 struct Request {
@@ -70,6 +71,8 @@ struct Request {
   std::uint8_t team = 0;
   std::string text;
   UnitId unit = kNoUnit;
+  // Where an inspection is to list traffic. A spectator gets that of `team`, or with 0 of all.
+  Area traffic{};
 
   friend bool operator==(const Request&, const Request&) = default;
 };
@@ -88,16 +91,30 @@ struct Chat {
   friend bool operator==(const Chat&, const Chat&) = default;
 };
 
+// What a team's armies expect to meet in a square of cells: standing friends, or one army's
+// passage.
+struct TrafficTile {
+  std::uint16_t x = 0, y = 0;  // its top left cell
+  std::uint8_t side = 0;
+  std::uint8_t fill = 0;                     // how much of it units cover, in 256ths
+  std::int8_t forward_x = 0, forward_y = 0;  // the army's direction; both 0 for standing units
+  Tick first_tick = 0;                       // at which the army is expected there
+
+  friend bool operator==(const TrafficTile&, const TrafficTile&) = default;
+};
+
 // The answer to an Inspect request: the server's load, and one unit's route.
 struct Inspection {
   Tick tick = 0;
   std::uint32_t queue_depth = 0, oldest_wait_ticks = 0;  // of the path request queue
   std::uint32_t tick_us = 0;                             // how long the last tick took
 
-  UnitId unit = kNoUnit;  // if none, the fields below are empty
+  UnitId unit = kNoUnit;  // if none, the next four fields are empty
   std::string path_state, move_state;
   std::vector<Point> corners;  // up to two
   std::vector<Point> route;
+
+  std::vector<TrafficTile> traffic{};  // a square may be listed several times
 
   friend bool operator==(const Inspection&, const Inspection&) = default;
 };

@@ -196,13 +196,19 @@ std::optional<Message> read(const wire::PlayerFields& in) {
 // The lobby, requests and their answers.
 
 auto write(FlatBufferBuilder& out, const Request& request) {
+  const wire::Area traffic = to_wire(request.traffic);
   return wire::CreateRequest(out, byte_of(request.kind), request.seat, request.team,
-                             put(out, request.text, kMaxChatBytes), request.unit);
+                             put(out, request.text, kMaxChatBytes), request.unit,
+                             request.traffic == Area{} ? nullptr : &traffic);
 }
 
 std::optional<Message> read(const wire::Request& in) {
-  return Request{static_cast<RequestKind>(in.kind()), in.seat(), in.team(),
-                 get(in.text(), kMaxChatBytes), in.unit()};
+  return Request{static_cast<RequestKind>(in.kind()),
+                 in.seat(),
+                 in.team(),
+                 get(in.text(), kMaxChatBytes),
+                 in.unit(),
+                 in.traffic() == nullptr ? Area{} : get(in.traffic())};
 }
 
 auto write(FlatBufferBuilder& out, const message::Refusal& refusal) {
@@ -270,11 +276,18 @@ std::optional<Message> read(const wire::Chat& in) {
 auto write(FlatBufferBuilder& out, const Inspection& inspection) {
   std::vector<Point> route = inspection.route;
   route.resize(std::min(route.size(), kMaxRoutePoints));
+  std::vector<wire::TrafficTile> tiles;
+  for (const TrafficTile& tile : inspection.traffic) {
+    if (tiles.size() == kMaxTrafficTiles) break;
+    tiles.emplace_back(tile.x, tile.y, tile.side, tile.fill, tile.forward_x, tile.forward_y,
+                       tile.first_tick);
+  }
+  const auto traffic = tiles.empty() ? 0 : out.CreateVectorOfStructs(tiles);
   return wire::CreateInspection(out, inspection.tick, inspection.queue_depth,
                                 inspection.oldest_wait_ticks, inspection.tick_us, inspection.unit,
                                 put(out, inspection.path_state, kMaxNameBytes),
                                 put(out, inspection.move_state, kMaxNameBytes),
-                                put(out, inspection.corners), put(out, route));
+                                put(out, inspection.corners), put(out, route), traffic);
 }
 
 std::optional<Message> read(const wire::Inspection& in) {
@@ -285,8 +298,13 @@ std::optional<Message> read(const wire::Inspection& in) {
                         in.unit(),
                         get(in.path_state(), kMaxNameBytes),
                         get(in.move_state(), kMaxNameBytes)};
+  const auto get_tile = [](const wire::TrafficTile& tile) {
+    return TrafficTile{tile.x(),         tile.y(),         tile.side(),      tile.fill(),
+                       tile.forward_x(), tile.forward_y(), tile.first_tick()};
+  };
   if (!get_each(in.corners(), 2, inspection.corners, get_point) ||
-      !get_each(in.route(), kMaxRoutePoints, inspection.route, get_point)) {
+      !get_each(in.route(), kMaxRoutePoints, inspection.route, get_point) ||
+      !get_each(in.traffic(), kMaxTrafficTiles, inspection.traffic, get_tile)) {
     return {};
   }
   return inspection;

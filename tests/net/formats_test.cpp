@@ -88,6 +88,16 @@ TEST(Messages, KeepEveryField) {
   EXPECT_FALSE(decode(*encode(message::PlayerFields{0, 17, {1}})));
 }
 
+TEST(Messages, KeepTrafficUpToItsLimit) {
+  const Request request{.kind = RequestKind::Inspect, .traffic = {1, 2, 30, 40}};
+  EXPECT_EQ(std::get<Request>(decode(*encode(request)).value()), request);
+  Inspection inspection;
+  inspection.traffic.assign(kMaxTrafficTiles + 1, {4092, 8, 4, 255, -127, 90, 70'000});
+  const Message back = decode(*encode(inspection)).value();
+  inspection.traffic.pop_back();
+  EXPECT_TRUE(std::get<Inspection>(back) == inspection);
+}
+
 TEST(Queries, NoPageIsLongerThanItsQueryAndTogetherTheyHoldEveryMatch) {
   for (std::size_t length = 0; length <= kMaxNameBytes; ++length) {
     ServerSummary summary{std::string(kMaxNameBytes, 'v'), true, true, true, 256};

@@ -209,8 +209,13 @@ class LiveSource final : public PageSource {
     if (const auto now = std::chrono::steady_clock::now(); inspects && now >= next_inspection_) {
       next_inspection_ = now + kInspectEvery;
       inspected_unit_ = sync.unit == refused_unit_ ? net::kNoUnit : sync.unit;
-      (void)client_->request({.kind = net::RequestKind::Inspect, .unit = inspected_unit_});
+      (void)client_->request({.kind = net::RequestKind::Inspect,
+                              .team = sync.team,
+                              .unit = inspected_unit_,
+                              .traffic = sync.traffic ? sync.camera : net::Area{}});
     }
+    if (inspects && sync.traffic)
+      response.add("traffic", Section(describe_traffic(client_->inspection().traffic)));
     // A page that has just opened is not sent earlier events.
     const std::size_t fresh =
         sync.news_from == 0 ? 0 : std::min<std::size_t>(news_end_ - sync.news_from, news_.size());

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/tools/bridge/fog_mask.h"
 #include "tickmarch/tools/client/event_json.h"
@@ -101,6 +103,15 @@ std::string describe_inspection(const net::Inspection& inspection) {
       inspection.tick, inspection.queue_depth, inspection.oldest_wait_ticks, inspection.tick_us,
       inspection.unit, json_text(inspection.path_state), json_text(inspection.move_state),
       json_list(inspection.corners, describe_point), json_list(inspection.route, describe_point));
+}
+
+std::string describe_traffic(std::span<const net::TrafficTile> tiles) {
+  const auto describe = [](const net::TrafficTile& tile) {
+    return json_numbers(std::array<std::int64_t, 7>{
+        tile.x, tile.y, tile.side, tile.fill, tile.forward_x, tile.forward_y, tile.first_tick});
+  };
+  return fmt::format(R"({{"truncated":{},"tiles":{}}})", tiles.size() >= net::kMaxTrafficTiles,
+                     json_list(tiles, describe));
 }
 
 }  // namespace tickmarch::tools

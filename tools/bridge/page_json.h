@@ -23,5 +23,6 @@ std::string describe_chat(net::Tick tick, const net::Chat& chat);
 std::string describe_notice(net::NoticeKind kind, const net::MatchInfo& match,
                             std::span<const net::UnitId> units);
 std::string describe_inspection(const net::Inspection& inspection);
+std::string describe_traffic(std::span<const net::TrafficTile> tiles);
 
 }  // namespace tickmarch::tools

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "tickmarch/server/game/replay/log_player.h"
+#include "tickmarch/server/hosting/source/traffic_tiles.h"
 #include "tickmarch/server/modes/modes.h"
 
 namespace tickmarch::tools {
@@ -10,12 +11,16 @@ namespace {
 
 constexpr net::Tick kTicksKept = 1200;
 constexpr net::Tick kMaxLagTicks = 40;
+constexpr std::size_t kTrafficTilesKept = 4 << 20;
 
-net::Inspection inspection_of(const server::Simulation& simulation, net::UnitId unit) {
+net::Inspection inspection_of(const server::Simulation& simulation,
+                              ReplayInspector::Subject subject) {
+  const net::UnitId unit = subject.unit;
   const sim::PathStats stats = simulation.world().path_stats();
   net::Inspection inspection{.tick = simulation.tick(),
                              .queue_depth = stats.queue_depth,
                              .oldest_wait_ticks = stats.oldest_wait_ticks};
+  if (subject.traffic) inspection.traffic = server::traffic_tiles(simulation, subject.team);
   if (!simulation.game().alive(unit)) return inspection;
   const auto found = simulation.world().inspect(game::slot_of(unit));
   inspection.unit = unit;
@@ -36,11 +41,12 @@ ReplayInspector::ReplayInspector(server::Replay replay) : replay_(std::move(repl
   });
 }
 
-Result<net::Inspection> ReplayInspector::inspect(net::Tick tick, net::UnitId unit) {
+Result<net::Inspection> ReplayInspector::inspect(net::Tick tick, Subject subject) {
   const std::lock_guard lock(mutex_);
-  if (unit != wanted_unit_) recent_.clear();
+  const bool has_traffic = subject_.traffic && subject_.team == subject.team;
+  if (subject.unit != subject_.unit || (subject.traffic && !has_traffic)) recent_.clear();
   wanted_tick_ = tick;
-  wanted_unit_ = unit;
+  subject_ = subject;
   wanted_changed_.notify_one();
   const auto later = recent_.upper_bound(tick);
   if (later != recent_.begin() && std::prev(later)->first + kMaxLagTicks >= tick) {
@@ -48,6 +54,18 @@ Result<net::Inspection> ReplayInspector::inspect(net::Tick tick, net::UnitId uni
   }
   if (!error_.empty()) return fail("No routes: " + error_);
   return fail(fmt::format("Simulating: tick {} of {}", std::min(reached_, tick), tick));
+}
+
+// Forgets the oldest ticks to make room.
+void ReplayInspector::keep(net::Inspection inspection) {
+  std::size_t tiles = inspection.traffic.size();
+  for (const auto& [tick, kept] : recent_) tiles += kept.traffic.size();
+  while (!recent_.empty() &&
+         (recent_.begin()->first + kTicksKept < reached_ || tiles > kTrafficTilesKept)) {
+    tiles -= recent_.begin()->second.traffic.size();
+    recent_.erase(recent_.begin());
+  }
+  recent_[reached_] = std::move(inspection);
 }
 
 Result<void> ReplayInspector::simulate(const std::stop_token& stop) {
@@ -58,10 +76,9 @@ Result<void> ReplayInspector::simulate(const std::stop_token& stop) {
   for (std::unique_lock lock(mutex_); !stop.stop_requested();) {
     reached_ = player->simulation().tick();
     if (reached_ + kTicksKept >= wanted_tick_ && !recent_.contains(reached_)) {
-      recent_.erase(recent_.begin(),
-                    recent_.lower_bound(reached_ - std::min(reached_, kTicksKept)));
-      net::Inspection& kept = recent_[reached_] = inspection_of(player->simulation(), wanted_unit_);
-      kept.tick_us = static_cast<std::uint32_t>(took / std::chrono::microseconds(1));
+      net::Inspection found = inspection_of(player->simulation(), subject_);
+      found.tick_us = static_cast<std::uint32_t>(took / std::chrono::microseconds(1));
+      keep(std::move(found));
     }
     if (recent_.contains(wanted_tick_)) {
       wanted_changed_.wait(lock, stop, [&] { return !recent_.contains(wanted_tick_); });

@@ -5,6 +5,7 @@
 
 #include "tickmarch/server/game/replay/track_player.h"
 #include "tickmarch/server/game/text/escape.h"
+#include "tickmarch/server/hosting/source/traffic_tiles.h"
 #include "tickmarch/server/modes/bots/match_info.h"
 #include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tools/bridge/match_sections.h"
@@ -113,11 +114,12 @@ class ReplaySource final : public PageSource {
     const std::string fields = json_list(sections_.match().players, [&](const net::Player&) {
       return json_numbers(track_.player_fields(++player));
     });
-    response.add("frame", Section(fmt::format(
-                              R"({{"tick":{},"playerFields":{},"news":[{}],"newsEnd":{},{}}})",
-                              track_.tick(), fields,
-                              describe_notice(net::NoticeKind::Removed, sections_.match(), removed),
-                              track_.tick() + 1, sync.debug ? inspect(sync.unit) : kNoInspection)));
+    response.add(
+        "frame",
+        Section(fmt::format(
+            R"({{"tick":{},"playerFields":{},"news":[{}],"newsEnd":{},{}}})", track_.tick(), fields,
+            describe_notice(net::NoticeKind::Removed, sections_.match(), removed),
+            track_.tick() + 1, sync.debug ? inspect(response, sync) : kNoInspection)));
   }
 
  private:
@@ -157,14 +159,20 @@ class ReplaySource final : public PageSource {
     return rows;
   }
 
-  std::string inspect(net::UnitId unit) {
-    const Result<net::Inspection> simulated = simulated_inspection(unit);
+  // Adds the traffic to the response if it is wanted, and returns the frame's members.
+  std::string inspect(SyncResponse& response, const SyncRequest& sync) {
+    const Result<net::Inspection> simulated = simulated_inspection(sync);
+    if (sync.traffic) {
+      std::vector<net::TrafficTile> tiles;
+      if (simulated) tiles = server::traffic_tiles_in(sync.camera, simulated->traffic);
+      response.add("traffic", Section(describe_traffic(tiles)));
+    }
     if (simulated) return R"("inspection":)" + describe_inspection(*simulated);
 
     // Without a simulation, the track still has the unit's path state and move state.
     net::Inspection states{.tick = track_.tick()};
     const server::UnitTable units = track_.units();
-    if (const std::uint32_t slot = game::slot_of(unit); slot < units.size()) {
+    if (const std::uint32_t slot = game::slot_of(sync.unit); slot < units.size()) {
       states.unit = units.id(slot);
       states.path_state = server::name_at(start().state_names.path, units.path_state[slot]);
       states.move_state = server::name_at(start().state_names.move, units.move_state[slot]);
@@ -173,13 +181,13 @@ class ReplaySource final : public PageSource {
                        json_text(simulated.error()));
   }
 
-  Result<net::Inspection> simulated_inspection(net::UnitId unit) {
+  Result<net::Inspection> simulated_inspection(const SyncRequest& sync) {
     if (!inspector_) {
       Result<server::Replay> again = server::Replay::open(file_);
       if (!again) return fail(again.error());
       inspector_.emplace(std::move(*again));
     }
-    return inspector_->inspect(track_.tick(), unit);
+    return inspector_->inspect(track_.tick(), {sync.unit, sync.traffic, sync.team});
   }
 
   std::filesystem::path file_;

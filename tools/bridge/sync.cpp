@@ -20,7 +20,8 @@ std::uint32_t read_unsigned(const server::Json& json) {
 }
 
 SyncRequest read_sync_request(const server::Json& json) {
-  json.allow_keys({"have", "newsFrom", "tick", "team", "camera", "debug", "unit", "meshType"});
+  json.allow_keys(
+      {"have", "newsFrom", "tick", "team", "camera", "debug", "unit", "meshType", "traffic"});
   SyncRequest sync;
   for (const server::Json& hash : json.members_of("have", kMaxSections)) {
     sync.have.emplace(hash.key(), read_unsigned(hash));
@@ -39,6 +40,7 @@ SyncRequest read_sync_request(const server::Json& json) {
   if (const auto type = json.find("meshType")) {
     sync.mesh_type = static_cast<std::uint8_t>(type->integer(0, UINT8_MAX));
   }
+  if (const auto traffic = json.find("traffic")) sync.traffic = traffic->boolean();
   return sync;
 }
 

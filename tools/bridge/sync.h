@@ -29,6 +29,7 @@ struct SyncRequest {
   bool debug = false;
   net::UnitId unit = net::kNoUnit;        // the unit to inspect
   std::optional<std::uint8_t> mesh_type;  // the unit type whose navmesh to draw
+  bool traffic = false;                   // with `debug`, list the traffic in the camera's area
 };
 
 // These throw server::JsonError.

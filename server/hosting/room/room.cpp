@@ -378,7 +378,7 @@ Result<void> Room::request(net::PeerId peer, Member& member, const net::Request&
     return fail(fmt::format("there is no request of kind {}", static_cast<int>(request.kind)));
   }
   if (request.kind == ChatToAll || request.kind == ChatToTeam) return chat(member, request);
-  if (request.kind == Inspect) return inspect(peer, member, request.unit);
+  if (request.kind == Inspect) return inspect(peer, member, request);
   if (player == 0) return fail("spectators can only watch and chat");
   if (request.kind == Resume) return pauses_.request_resume(player);
   if (request.kind == Pause) {
@@ -389,11 +389,11 @@ Result<void> Room::request(net::PeerId peer, Member& member, const net::Request&
   return lobby_.request(member, request, context_.now).map([&] { lobby_changed_ = true; });
 }
 
-Result<void> Room::inspect(net::PeerId peer, const Member& member, net::UnitId unit) {
+Result<void> Room::inspect(net::PeerId peer, const Member& member, const net::Request& request) {
   if (!plan_.policy.debug || is_delayed(member)) return fail("the server does not allow debugging");
   if (!is_running()) return fail("the match is not running");
   if (!match_.live()) return fail("this is a replay");
-  Result<net::Inspection> inspection = match_.live()->inspect(unit, member.seat.player);
+  Result<net::Inspection> inspection = match_.live()->inspect(request, member.seat.player);
   if (!inspection) return fail(inspection.error());
   inspection->tick_us = static_cast<std::uint32_t>(step_time_ / std::chrono::microseconds(1));
   context_.clients.tell(peer, *inspection);

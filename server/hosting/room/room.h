@@ -116,7 +116,7 @@ class Room {
   void forfeit(net::PlayerId player);
   void order(net::HostEvent& event, const Member& member);
   Result<void> request(net::PeerId peer, Member& member, const net::Request& request);
-  Result<void> inspect(net::PeerId peer, const Member& member, net::UnitId unit);
+  Result<void> inspect(net::PeerId peer, const Member& member, const net::Request& request);
   Result<void> chat(Member& member, const net::Request& request);
 
   void on_pause_changed(net::PlayerId player);

@@ -10,6 +10,7 @@
 #include "tickmarch/server/game/replay/spool.h"
 #include "tickmarch/server/hosting/base/heap.h"
 #include "tickmarch/server/hosting/log/log.h"
+#include "tickmarch/server/hosting/source/traffic_tiles.h"
 #include "tickmarch/server/hosting/source/wire.h"
 #include "tickmarch/server/modes/bots/match_info.h"
 #include "tickmarch/server/modes/modes.h"
@@ -18,6 +19,15 @@ namespace tickmarch::server {
 namespace {
 
 constexpr SpoolSettings kLive{.live = true};
+
+// A team's traffic shows the routes of all its players, and a player may inspect only its own.
+bool may_see_traffic(const game::Game& game, sim::PlayerId player) {
+  if (player == 0) return true;
+  for (sim::PlayerId other = 1; other <= game.player_count(); ++other) {
+    if (other != player && game.team_of(other) == game.team_of(player)) return false;
+  }
+  return true;
+}
 
 // Keeps what is written in memory until it is released, so that a resumed match leaves no new
 // replay file unless it begins.
@@ -157,10 +167,17 @@ Result<void> LiveMatch::submit(net::Order&& order, sim::PlayerId player) {
   return real ? match_.submit(std::move(*real)) : fail(real.error());
 }
 
-Result<net::Inspection> LiveMatch::inspect(net::UnitId unit, sim::PlayerId player) const {
+Result<net::Inspection> LiveMatch::inspect(const net::Request& request,
+                                           sim::PlayerId player) const {
   const sim::World& world = simulation().world();
   const sim::PathStats paths = world.path_stats();
   net::Inspection found{world.tick(), paths.queue_depth, paths.oldest_wait_ticks};
+  const game::Game& game = simulation().game();
+  if (request.traffic != net::Area{} && may_see_traffic(game, player)) {
+    const sim::TeamId team = player == 0 ? request.team : game.team_of(player);
+    found.traffic = traffic_tiles_in(request.traffic, traffic_tiles(simulation(), team));
+  }
+  const net::UnitId unit = request.unit;
   if (unit == net::kNoUnit) return found;
   const std::optional<std::uint32_t> slot = view_of(player).slot_behind(unit);
   if (!slot || (player != 0 && world.units().player[*slot] != player)) {

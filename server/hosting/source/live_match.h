@@ -57,7 +57,7 @@ class LiveMatch final : public MatchSource {
   }
 
   Result<void> submit(net::Order&& order, sim::PlayerId player);
-  Result<net::Inspection> inspect(net::UnitId unit, sim::PlayerId player) const;
+  Result<net::Inspection> inspect(const net::Request& request, sim::PlayerId player) const;
   // False once the player has surrendered or is defeated.
   bool is_playing(sim::PlayerId player) const;
   // Hands a player's army to a bot, or takes it back. False if that changes nothing.

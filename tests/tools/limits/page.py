@@ -60,6 +60,7 @@ DECLARED = {
     "Bytes to a client": "tools/serve send-rate",
     "Messages that a client has not taken": "net/host kMaxWaitingMessages kMaxWaitingBytes",
     "Points of an inspected route": "net kMaxRoutePoints",
+    "Tiles of inspected traffic": "net kMaxTrafficTiles",
     "Match starts that the SDK takes": "net/client kMatchStarts",
     "A command from the page": "tools/bridge kMaxPostBytes",
     "Clients": "net kMaxClients",

@@ -99,6 +99,7 @@ function drawMap(scene: Scene, now: number): void {
   drawScene(sprites, ground, scene, hovered, now);
   painter.finish();
   if (session.view.debug && session.view.graph) overlay.drawGraph(game);
+  if (session.view.debug && session.view.traffic) overlay.drawTraffic(game);
   overlay.drawControls(scene, hovered, now);
   if (session.view.debug) overlay.drawInspection(game);
 }

@@ -53,6 +53,7 @@ export class Session {
     player: 0,
     debug: false,
     graph: false,
+    traffic: false,
   };
   bridgeState: "awaited" | "there" | "gone" = "awaited";
   scene: Scene | undefined;
@@ -115,6 +116,7 @@ export class Session {
       debug: view.debug,
       unit: unit?.id,
       meshType: view.debug && view.graph ? walker?.index : undefined,
+      traffic: view.debug && view.traffic,
     };
   }
 
@@ -159,10 +161,11 @@ export class Session {
 
   private applyFrame(scene: Scene, sections: Sections, snap: boolean, now: number): void {
     const { game, controls, effects } = scene,
-      { terrain, fog, mesh, frame, units } = sections;
+      { terrain, fog, mesh, traffic, frame, units } = sections;
     if (terrain) game.terrain = new Terrain(game.match.width, game.match.height, terrain);
     if (fog) scene.fog.apply(fog);
     game.mesh = mesh ?? game.mesh;
+    game.traffic = traffic ?? game.traffic;
     game.frame = frame ?? game.frame;
     if (!this.replay) game.recordMoment();
 

@@ -261,6 +261,27 @@ inBrowser("a replay seeks, steps, plays and shows a route", async (harness) => {
   await tab.sees("#timeline", "tick 4000");
 });
 
+inBrowser("the debug view shows traffic only when asked, live and in a replay", async (harness) => {
+  const file = march(harness, { ticks: 20_000 });
+  harness.run("run", file, "--ticks", "20", "--record", "march.tmr");
+  const live = ["play", await harness.serve("--scenario", file, "--debug")];
+  for (const words of [live, ["replay", "view", "march.tmr"]]) {
+    const tab = await harness.open(words),
+      besideAUnit = { x: 9, y: 11 };
+    const tiles = () => tickmarch.scene?.game.traffic.tiles.length;
+    await tab.until("the units", (units) => units.length === 4);
+    await tab.page.keyboard.press("F3");
+    await tab.sees("#debug", "Path queue");
+    assert.equal(await tab.page.evaluate(tiles), 0);
+    const [, plain] = await tab.colourAt(besideAUnit);
+    await tab.press("Show traffic");
+    await tab.page.waitForFunction(tiles);
+    assert((await tab.colourAt(besideAUnit))[1] < plain * 0.9, "standing units shade their tile");
+    await tab.press("Show traffic");
+    assert.equal((await tab.colourAt(besideAUnit))[1], plain);
+  }
+});
+
 inBrowser("a skirmish's replay has graphs, and each player's view", async (harness) => {
   const rules = harness.write(
     "short.toml",

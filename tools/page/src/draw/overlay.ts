@@ -3,7 +3,7 @@ import type { Camera } from "../input/camera.ts";
 import type { SentOrder } from "../input/order_sender.ts";
 import { obstacles, siteFor } from "../input/placement.ts";
 import type { Game } from "../model/game.ts";
-import { middleOf, type Point, touches } from "../model/geometry.ts";
+import { clamp, middleOf, type Point, touches } from "../model/geometry.ts";
 import type { Unit } from "../model/units.ts";
 import { CELL } from "../model/wire.ts";
 import type { Scene } from "../session.ts";
@@ -12,6 +12,8 @@ import { BAD, GOLD, GOOD, INK } from "./palette.ts";
 
 const FLASH_MS = 550;
 const MAX_PLANS = 40;
+/** A passage that is this far off is drawn at its faintest. */
+const FAINTEST_SECONDS = 30;
 const ROUTE = "#ff7ad9",
   MESH = "#9fe8ff";
 
@@ -92,6 +94,34 @@ export class Overlay {
     ctx.strokeStyle = match.navmesh ? `${MESH}a0` : `${MESH}38`;
     ctx.lineWidth = 1;
     ctx.stroke();
+  }
+
+  /** Shades standing units. A passage gets an arrow, and the hue of its direction. */
+  drawTraffic({ traffic, frame, match }: Game): void {
+    const { ctx, camera } = this;
+    ctx.lineWidth = 1.5;
+    for (const [x, y, side, fill, forwardX, forwardY, firstTick] of traffic.tiles) {
+      const size = side * camera.zoom,
+        stands = forwardX === 0 && forwardY === 0,
+        angle = Math.atan2(forwardY, forwardX);
+      const seconds = (firstTick - frame.tick) / match.ticksPerSecond;
+      ctx.globalAlpha = stands ? 1 : 1 - 0.6 * clamp(seconds / FAINTEST_SECONDS, 0, 1);
+      ctx.fillStyle = stands
+        ? `rgb(0 0 0 / ${0.15 + (0.5 * fill) / 256})`
+        : `hsl(${angle + 0.5}rad 95% 60% / ${0.2 + (0.3 * fill) / 256})`;
+      ctx.fillRect(camera.screenX(x), camera.screenY(y), size, size);
+      if (stands) continue;
+      const fromMiddle = (turn: number) => ({
+        x: x + side * (0.5 + 0.3 * Math.cos(angle + turn)),
+        y: y + side * (0.5 + 0.3 * Math.sin(angle + turn)),
+      });
+      ctx.beginPath();
+      this.trace([fromMiddle(Math.PI), fromMiddle(0)]);
+      this.trace([fromMiddle(-1), fromMiddle(0), fromMiddle(1)]);
+      ctx.strokeStyle = `hsl(${angle + 0.5}rad 95% 85%)`;
+      ctx.stroke();
+    }
+    ctx.globalAlpha = 1;
   }
 
   drawInspection(game: Game): void {

@@ -3,7 +3,7 @@ import { Catalog, type UnitKind } from "./catalog.ts";
 import type { Point } from "./geometry.ts";
 import type { Terrain } from "./terrain.ts";
 import { type Unit, Units } from "./units.ts";
-import { CELL, type Frame, type Match, type Moment, NEUTRAL } from "./wire.ts";
+import { CELL, type Frame, type Match, type Moment, NEUTRAL, type Traffic } from "./wire.ts";
 
 const MAX_MOMENTS = 2048;
 
@@ -12,6 +12,7 @@ export class Game {
   readonly units: Units;
   frame: Frame = { tick: 0, playerFields: [], news: [], newsEnd: 0, inspection: null };
   mesh: Int32Array = new Int32Array();
+  traffic: Traffic = { truncated: false, tiles: [] };
   /** The history: all of a replay, or of a live match since the page was opened. */
   moments: Moment[] = [];
   /** True once the first units have arrived. */
@@ -36,6 +37,11 @@ export class Game {
 
   isEnemy(unit: Unit): boolean {
     return unit.player !== NEUTRAL && this.teamOf(unit.player) !== this.teamOf(this.player);
+  }
+
+  hasAllies(): boolean {
+    const team = this.teamOf(this.player);
+    return this.match.players.filter((player) => player.team === team).length > 1;
   }
 
   own(): Unit[] {

@@ -121,6 +121,26 @@ export interface Inspection {
   route: Point[];
 }
 
+/**
+ * A square of cells, by its top left one, with standing units or one army's passage. `fill` is in
+ * 256ths. Standing units have no direction.
+ */
+export type TrafficTile = [
+  x: number,
+  y: number,
+  side: number,
+  fill: number,
+  forwardX: number,
+  forwardY: number,
+  firstTick: number,
+];
+
+export interface Traffic {
+  /** True if tiles far from the middle of the view may have been left out. */
+  truncated: boolean;
+  tiles: TrafficTile[];
+}
+
 /** What changes on every tick. `news` has the events since the request's `newsFrom`. */
 export interface Frame {
   tick: number;
@@ -162,6 +182,7 @@ export interface Sections {
   fog?: Uint8Array;
   units?: Int32Array;
   mesh?: Int32Array;
+  traffic?: Traffic;
 }
 
 /** The fields are explained in tools/bridge/sync.h. */
@@ -173,6 +194,7 @@ export interface SyncRequest {
   debug?: boolean;
   unit?: number | undefined;
   meshType?: number | undefined;
+  traffic?: boolean;
 }
 
 export interface LobbyRequest {

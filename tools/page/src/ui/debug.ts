@@ -40,9 +40,14 @@ function simulationRows({ game, controls }: Scene): Rows {
   ];
 }
 
+function trafficNote({ game }: Scene): string | undefined {
+  if (game.hasAllies()) return "Traffic would show your allies' routes. Spectators can see it.";
+  return game.traffic.truncated ? "Zoom in to see all the traffic." : undefined;
+}
+
 export function debugPanel(session: Session, renderStats: RenderStats): Panel {
   const stats = new CachedElement(make("div", "")),
-    toggle = new CachedElement(make("div", "")),
+    toggle = new CachedElement(make("div", "toggles")),
     { view } = session;
   elementById("debug").append(stats.element, toggle.element);
   let last = { at: 0, sent: 0, received: 0 },
@@ -79,15 +84,22 @@ export function debugPanel(session: Session, renderStats: RenderStats): Panel {
     const note =
       session.lobby?.debug === false
         ? "This server does not show routes or its queue. See serve --debug."
-        : frame.shortfall;
+        : (frame.shortfall ?? (view.traffic ? trafficNote(scene) : undefined));
     stats.show([rows, note], () => [definitionList(...rows), note && make("p", "dim", note)]);
-    toggle.show([view.graph, match.navmesh], () => [
+    toggle.show([view.graph, view.traffic, match.navmesh], () => [
       button(
         view.graph ? "on" : "",
         () => {
           view.graph = !view.graph;
         },
         match.navmesh ? "Show the navmesh" : "Show the grid",
+      ),
+      button(
+        view.traffic ? "on" : "",
+        () => {
+          view.traffic = !view.traffic;
+        },
+        "Show traffic",
       ),
     ]);
   };
