@@ -45,6 +45,15 @@ TEST(QueueBench, TheRequestQueueStarvesNoUnitWhereACapDoes) {
   }
 }
 
+TEST(HordeBench, TheHordeKeepsWalkingAndCatchesTargets) {
+  constexpr int kWalking = 3, kCaught = 4;
+  const std::string out = run_suite("horde");
+  for (const char* scene : {"caught targets die, grid", "caught targets die, navmesh"}) {
+    EXPECT_GT(number_at(out, scene, kWalking), 550) << scene;
+    EXPECT_GT(number_at(out, scene, kCaught), 0) << scene;
+  }
+}
+
 TEST(BattleBench, UnitsFightInTheBattleAndNotInTheMarch) {
   constexpr int kFighting = 2;
   const std::string out = run_suite("battle");

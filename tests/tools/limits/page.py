@@ -44,6 +44,8 @@ def numbers_in_source(folder: str, name: str) -> list[float]:
 
 # The rows that no single call of the program shows: a folder, and names in it.
 DECLARED = {
+    "Hordes of a player": "sim/horde kMaxHordes",
+    "Nodes in a player's flow fields": "sim/horde kMaxFlowNodes",
     "Units that a building has in training": "server/modes/skirmish kMaxTraining",
     "A mode's kinds of order, and of notice": "net kMaxOwnKinds",
     "A mode's fields of a unit, and of a player": "net kMaxFields",
