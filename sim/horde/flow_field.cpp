@@ -1,6 +1,8 @@
 #include "tickmarch/sim/horde/flow_field.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstdlib>
 #include <functional>
 #include <utility>
@@ -137,11 +139,23 @@ void FlowField::seed(const Quarry& target, Work& work) {
   }
 }
 
-// The second stage of a wave leaves alone what the first has written.
-inline bool FlowField::relax(Node node, grid::Cost cost, UnitId target, std::uint32_t step) {
-  Flow& old = flows_[node];
-  if (old.stamp == stamp_ ? old.cost <= cost : old.stamp == (stamp_ & ~1U)) return false;
-  old = {cost, target % kMaxUnits, step % 16, stamp_ % kStampCount};
+// The second stage of a wave leaves alone what the first has written. This has no branches, since
+// the answer cannot be predicted.
+inline bool FlowField::improves(Node node, grid::Cost cost) const {
+  const Flow old = flows_[node];
+  const unsigned this_stage = old.stamp == stamp_ ? 1 : 0,
+                 this_wave = old.stamp / 2 == stamp_ / 2 ? 1 : 0;
+  return ((this_stage & (cost < old.cost ? 1 : 0)) | (this_wave ^ 1)) != 0;
+}
+
+bool FlowField::relax(Node node, grid::Cost cost, UnitId target, std::uint32_t step) {
+  if (!improves(node, cost)) return false;
+  enqueue(node, cost, target, step);
+  return true;
+}
+
+inline void FlowField::enqueue(Node node, grid::Cost cost, UnitId target, std::uint32_t step) {
+  flows_[node] = {cost, target % kMaxUnits, step % 16, stamp_ % kStampCount};
   if (cost - cost_ < kBuckets) {
     buckets_[cost % kBuckets].push_back(node);
     ++queued_;
@@ -149,7 +163,6 @@ inline bool FlowField::relax(Node node, grid::Cost cost, UnitId target, std::uin
     far_.push_back(heap_key(cost, node));
     std::ranges::push_heap(far_, std::greater());
   }
-  return true;
 }
 
 bool FlowField::is_settled(Node node) const {
@@ -191,6 +204,12 @@ void FlowField::flood(Work& work) {
     const Node node = bucket.back();
     bucket.pop_back();
     --queued_;
+    // A wave's front is scattered over the map, so nearly every node is a cache miss.
+    constexpr std::size_t kAhead = 4;
+    if (bucket.size() >= kAhead && !lattice_.has_floors()) {
+      const Node soon = bucket[bucket.size() - kAhead];
+      for (const int step : {0, 1, 3}) __builtin_prefetch(&flows_[lattice_.neighbour(soon, step)]);
+    }
     ++work;
     if (flows_[node].cost == cost_) expand(node, work);
   }
@@ -234,10 +253,17 @@ bool FlowField::reaches_a_target(Place chaser, Work& work) {
 inline void FlowField::expand(Node node, Work& work) {
   const Lattice::Ways ways = lattice_.survey(node, work);
   const UnitId target = flows_[node].target;
-  for (std::uint32_t step = 0; step < 8; ++step) {
-    if ((ways.steps >> step & 1) == 0) continue;
-    relax(lattice_.neighbour(node, step), cost_ + grid::step_length(step) * ways.factor, target,
-          step ^ 2);
+  const auto cost_by = [&](int step) { return cost_ + grid::step_length(step) * ways.factor; };
+  std::array<Node, 8> others{};
+  unsigned better = 0;
+  for (int step = 0; step < 8; ++step) {
+    const bool is_way = (ways.steps >> step & 1) != 0;
+    others[step] = is_way || !lattice_.has_floors() ? lattice_.neighbour(node, step) : node;
+    better |= (improves(others[step], cost_by(step)) ? 1U : 0U) << step;
+  }
+  for (better &= ways.steps; better != 0; better &= better - 1) {
+    const int step = std::countr_zero(better);
+    enqueue(others[step], cost_by(step), target, step ^ 2);
   }
   work += kNodeWork;
   if (ways.link_exit != 0) take_links(node, work);

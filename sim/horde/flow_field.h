@@ -110,6 +110,9 @@ class FlowField {
   void step(Work& work);
   void attach_link(std::uint32_t link, Work& work);
   void seed(const Quarry& target, Work& work);
+  bool improves(Node node, grid::Cost cost) const;
+  void enqueue(Node node, grid::Cost cost, UnitId target, std::uint32_t step);
+  // Enqueues the node if that cost improves on its own, and says whether.
   bool relax(Node node, grid::Cost cost, UnitId target, std::uint32_t step);
   void flood(Work& work);
   void await_next_chaser(Work& work);

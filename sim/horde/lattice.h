@@ -47,7 +47,8 @@ class Lattice {
   Node size() const { return static_cast<Node>(ways_.size()); }
 
   Place place(Node node) const { return has_floors() ? places_[node] : Place{centre_of(node)}; }
-  // The node one step away, on the nearest floor. Only for a step that survey() has allowed.
+  // The node one step away, on the nearest floor. On a level, only for a step that survey() has
+  // allowed.
   Node neighbour(Node node, int step) const {
     return has_floors() ? on_floor(square_of_[node] + strides_[step], places_[node].height)
                         : node + strides_[step];

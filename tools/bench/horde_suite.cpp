@@ -1,4 +1,4 @@
-// `bench horde`: what a unit of a horde costs, over one on a bare march across the same map.
+// `bench horde`: what a unit of a horde costs, over one on the bare march of `bench crowd`.
 #include <fmt/core.h>
 
 #include <deque>
@@ -38,7 +38,7 @@ struct RunCost : TickCost {
   }
 };
 
-// The march's units are one horde of player 1. Player 2's walk from one random place to the next.
+// The setup's units are one horde of player 1. Player 2's walk from one random place to the next.
 // Only the world's own calls are timed.
 class Chase {
  public:
@@ -133,13 +133,13 @@ class Chase {
 };
 
 // The three runs take turns, a second at a time, so that a busy machine slows them alike.
-void compare(const server::Scenario& march, const HordeSizes& sizes, std::uint64_t seed,
-             Table& table) {
+void compare(const server::Scenario& march, const sim::Setup& field, const HordeSizes& sizes,
+             std::uint64_t seed, Table& table) {
   const auto ticks = static_cast<sim::Tick>(sizes.seconds * march.setup.ticks_per_second);
   const std::string graph(server::kGraphNames[static_cast<std::size_t>(march.setup.graph)]);
   sim::World marching = sim::World::create(march.setup).value();
-  Chase deadly(march.setup, sizes.targets, true, seed);
-  Chase harmless(march.setup, sizes.targets, false, seed);
+  Chase deadly(field, sizes.targets, true, seed);
+  Chase harmless(field, sizes.targets, false, seed);
   RunCost of_march, of_deadly, of_harmless;
   Progress progress("hordes on the " + graph, ticks);
   const auto second = static_cast<sim::Tick>(march.setup.ticks_per_second);
@@ -174,8 +174,10 @@ ExitStatus bench_horde(const Arguments& arguments) {
           ? maps::load_map(arguments.text("map"))
           : maps::generate_map({.size = sizes.map_side, .players = 4, .seed = seed});
   if (!map) return fail(map.error());
-  Result<server::Scenario> march = march_scene(*map, sizes.units, seed);
-  if (!march) return fail(march.error());
+  // On the horde's map, marching armies would jam, and flatter it.
+  Result<server::Scenario> march = march_scene(2 * sizes.map_side, sizes.units, seed);
+  Result<server::Scenario> field = march_scene(*map, sizes.units, seed);
+  if (!march || !field) return fail(march ? field.error() : march.error());
   Table table(
       fmt::format("{} units after {} moving targets, with {} walls built and {} removed a "
                   "second, for {} s; one thread",
@@ -183,8 +185,10 @@ ExitStatus bench_horde(const Arguments& arguments) {
       {"scene", "ms/tick", "slowest tick, ms", "walking", "caught", "path work/tick", "ns/unit",
        "over the march", "per walking unit"});
   for (const sim::Graph graph : {sim::Graph::Grid, sim::Graph::Navmesh}) {
-    if (Result<void> ready = server::prepare_setup(march->setup, {graph}); !ready) return ready;
-    compare(*march, sizes, seed, table);
+    for (sim::Setup* setup : {&march->setup, &field->setup}) {
+      if (Result<void> ready = server::prepare_setup(*setup, {graph}); !ready) return ready;
+    }
+    compare(*march, field->setup, sizes, seed, table);
   }
   table.print();
   return {};
@@ -195,7 +199,7 @@ ExitStatus bench_horde(const Arguments& arguments) {
 Command horde_suite() {
   return {.name = "horde",
           .summary = "20,000 units chase moving targets past walls that rise and fall",
-          .settings = {{"map", "Run on this map instead of a generated one", Kind::Path},
+          .settings = {{"map", "Run the horde on this map instead of a generated one", Kind::Path},
                        seed_setting()},
           .run = bench_horde};
 }
