@@ -22,15 +22,17 @@ class FlowSteering {
 
   void steer(UnitId last_target) {
     const bool keeps_target = in_.hunts(last_target);
-    if (keeps_target && gap_to(last_target) <= body_.radius && chase(last_target, 0)) return;
     const Node node = lattice_.entry(here_, work_);
+    if (node != kNone) lead_.by_field = field_.in_coords(field_[node].cost);
+    if (keeps_target && gap_to(last_target) <= body_.radius && chase(last_target, 0)) return;
     if (node == kNone || field_[node].stamp == 0) {
-      if (!keeps_target || !chase(last_target, 0)) lead_.kind = Lead::Kind::NoFlow;
+      if (!keeps_target || !chase(last_target, 0))
+        lead_.kind = node == kNone ? Lead::Kind::Blocked : Lead::Kind::NoFlow;
       return;
     }
     const Flow flow = field_[node];
     lead_.fresh = field_.is_fresh(flow);
-    lead_.to_go = field_.in_coords(flow.cost);
+    lead_.to_go = lead_.by_field;
     if (in_.hunts(flow.target)) {
       lead_.target = flow.target;
       if (chase(flow.target, lead_.to_go) || cut_across(flow)) return;

@@ -29,14 +29,15 @@ struct Lead {
     Walk,
     Hop,      // it stands at the entrance of `link`, and walks on the spot until it may take it
     Arrived,  // it touches a target that stands, or is as near as it can get
-    Blocked,  // the field leads into a new wall, or to a target that is no longer there
+    Blocked,  // it is in a new wall, or its field leads into one or to a target that is gone
     NoFlow,   // no wave has come here
   };
   Kind kind = Kind::NoFlow;
   bool fresh = true;  // false if the waves have stopped coming here
   Corners corners;
   UnitId target = kNone;
-  Coord to_go = 0;  // until it arrives
+  Coord to_go = 0;     // until it arrives
+  Coord by_field = 0;  // the cost that the field has where it stands
   std::uint32_t link = kNone;
 };
 

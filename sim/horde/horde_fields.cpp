@@ -24,7 +24,7 @@ HordeFields::HordeFields(const Setup& setup, const NavGraphs& graphs, const Unit
       shares_(std::max(2 * setup.player_count(), 8)) {}
 
 void HordeFields::resize(UnitId unit_count) {
-  for (Horde& horde : hordes_) resize_all(unit_count, horde.prey.listed, horde.crowd_areas);
+  for (Horde& horde : hordes_) resize_all(unit_count, horde.prey.listed, horde.crowds);
 }
 
 std::uint32_t HordeFields::index_of(HordeId id) {

@@ -32,15 +32,22 @@ class HordeFields {
  public:
   using FieldId = std::uint32_t;
 
+  // The members that rest round one target.
+  struct Crowd {
+    std::int64_t area = 0, peak_area = 0;  // the sum of their squared radii, and its most
+    Vec2 front;                            // from the target toward the first of them
+    std::int32_t waiting = 0;              // how many rest behind another unit
+    Tick spreading_until = 0;              // until then, those in front make room for them
+  };
+
   struct Horde {
     HordeId id;
     Prey prey;
-    // By unit: the sum of the squared radii of the members that rest round that target.
-    std::vector<std::int64_t> crowd_areas;
+    std::vector<Crowd> crowds;  // by target
 
     static void fields(auto& self, auto& archive) {
       archive(self.id, self.prey);
-      if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) archive(self.crowd_areas);
+      if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) archive(self.crowds);
     }
   };
 

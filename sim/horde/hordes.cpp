@@ -4,17 +4,22 @@
 #include <string>
 #include <utility>
 
+#include "tickmarch/maps/bounds.h"
+
 namespace tickmarch::sim {
 namespace {
 
 // Each member is checked, and steered afresh, this often.
 constexpr int kCheckMs = 400;
-// A member that is held up at so many checks in a row stops pushing.
+// A member that is held up at so many checks in a row stops pushing against a stranger, or against
+// the members that rest in front of it.
 constexpr int kPatience = 2, kPatienceInCrowd = 4;
 // A member that a stranger stands in the way of steps aside by 2, 4, 8... of its widths, to each
 // side in turn. After the last it rests, and tries straight on again every kRetryMs.
 constexpr int kMaxSidesteps = 5;
 constexpr int kRetryMs = 4000;
+// The front of a crowd is those within this many of their radii of the target.
+constexpr int kFrontRadii = 5;
 
 }  // namespace
 
@@ -107,7 +112,9 @@ void Hordes::steer(Tick now, ThreadPool& threads, std::span<const std::uint16_t>
       },
       now % check_ticks_, check_ticks_);
   steered_.clear();
-  due_.for_each([&](UnitId unit) { steered_.push_back(unit); });
+  due_.for_each([&](UnitId unit) {
+    if (!mover_.ejecting(unit)) steered_.push_back(unit);
+  });
 
   constexpr std::uint32_t kMembersPerJob = 256;
   leads_.resize(steered_.size());
@@ -128,7 +135,8 @@ bool Hordes::check_on(UnitId unit, Tick now, std::span<const std::uint16_t> seen
   Member& member = members_[unit];
   const Vec2 at = units_.at(unit), moved = at - std::exchange(member.checked_at, at);
   if (member.resting) {
-    return member.behind == kNone || (member.retry_tick != 0 && now >= member.retry_tick) ||
+    return member.behind == kNone || is_spreading(unit, now) ||
+           (member.retry_tick != 0 && now >= member.retry_tick) ||
            !stays_behind(unit, input_for(unit, seen_by));
   }
   const Vec2 way = mover_.corner(unit) - at;
@@ -149,17 +157,18 @@ bool Hordes::stays_behind(UnitId unit, const SteeringInput& input) const {
     return units_.exists(member.behind) && within(units_.at(unit), units_.at(member.behind),
                                                   2 * radius + units_.body(member.behind).radius);
   }
-  // Only steering changes `to_go`. So a crowd moves up when its front does, and not when jostled.
+  // Only steering changes `to_go`. So a crowd moves up when its front does, and not when
+  // jostled.
   const Member& ahead = members_[member.behind];
   if (ahead.field == kNone || units_.generation[member.behind] != member.behind_generation ||
-      ahead.to_go < member.behind_to_go - 2 * radius) {
+      ahead.to_go < member.behind_to_go - radius) {
     return false;
   }
   const Lattice::Node node = input.field.lattice().under(units_.place(unit));
   if (node == kNone || !input.field.is_fresh(input.field[node])) return true;
   // A nearer target may have come, or a wall may have risen or fallen.
-  return std::abs(input.field.in_coords(input.field[node].cost) - member.to_go) <=
-         member.to_go / 3 + 3 * kCell;
+  return std::abs(input.field.in_coords(input.field[node].cost) - member.by_field) <=
+         member.by_field / 3 + 3 * kCell;
 }
 
 void Hordes::take_lead(UnitId unit, const Lead& lead, Tick now) {
@@ -177,6 +186,7 @@ void Hordes::take_lead(UnitId unit, const Lead& lead, Tick now) {
   member.sidestepping = false;
   member.target = lead.target;
   member.to_go = lead.to_go;
+  member.by_field = lead.by_field;
   if (lead.target != kNone) {
     member.target_at = units_.at(lead.target);
     field.nearest = std::min(field.nearest, distance(units_.at(unit), member.target_at));
@@ -190,10 +200,11 @@ void Hordes::take_lead(UnitId unit, const Lead& lead, Tick now) {
     case Lead::Kind::Walk:
       return walk(unit, lead.corners);
     case Lead::Kind::Arrived:
-      return rest(unit, kNone);
+      if (is_spreading(unit, now) && move_along(unit)) return;
+      return rest(unit, kNone, now);
     case Lead::Kind::Blocked:
     case Lead::Kind::NoFlow:
-      rest(unit, kNone);
+      rest(unit, kNone, now);
       units_.fire(unit, PathEvent::Ordered);
       return units_.fire(unit, PathEvent::Requested);
   }
@@ -211,7 +222,7 @@ void Hordes::walk(UnitId unit, const Corners& corners) {
   units_.fire(unit, PathEvent::CornersTaken);
 }
 
-void Hordes::rest(UnitId unit, UnitId behind) {
+void Hordes::rest(UnitId unit, UnitId behind, Tick now) {
   Member& member = members_[unit];
   member.resting = true;
   member.behind = behind;
@@ -220,20 +231,47 @@ void Hordes::rest(UnitId unit, UnitId behind) {
     member.behind_generation = units_.generation[behind];
     member.behind_to_go = members_[behind].to_go;
   }
-  if (member.target != kNone) crowd_area(unit) += squared(units_.body(unit).radius);
+  if (member.target != kNone) join_crowd(unit, now);
   if (units_.path_state(unit) == PathState::WaitingForDestination) return;
   mover_.halt(unit);
   units_.fire(unit, PathEvent::Ended);
   units_.fire(unit, PathEvent::Released);
 }
 
-void Hordes::stop_resting(UnitId unit) {
-  if (std::exchange(members_[unit].resting, false) && members_[unit].target != kNone)
-    crowd_area(unit) -= squared(units_.body(unit).radius);
+void Hordes::join_crowd(UnitId unit, Tick now) {
+  const Member& member = members_[unit];
+  const Body& body = units_.body(unit);
+  HordeFields::Crowd& crowd = crowd_of(unit);
+  if (crowd.area == 0 && now >= crowd.spreading_until)
+    crowd = {.front = units_.at(unit) - member.target_at};
+  crowd.area += squared(body.radius);
+  crowd.waiting += member.behind != kNone ? 1 : 0;
+  if (crowd.area <= crowd.peak_area) return;
+  crowd.peak_area = crowd.area;
+  // It spreads if one has to wait while they are too few to ring the target. The time is that of
+  // walking half way round at a third of full speed.
+  const Coord radii = half_side_of(member.target) + units_.body(member.target).radius + body.radius;
+  if (member.behind != kNone && now >= crowd.spreading_until &&
+      crowd.area < 3 * radii * body.radius)
+    crowd.spreading_until = now + 10 * radii / body.step;
 }
 
-std::int64_t& Hordes::crowd_area(UnitId unit) {
-  return fields_.horde_of(fields_[members_[unit].field]).crowd_areas[members_[unit].target];
+void Hordes::stop_resting(UnitId unit) {
+  Member& member = members_[unit];
+  if (!std::exchange(member.resting, false) || member.target == kNone) return;
+  crowd_of(unit).area -= squared(units_.body(unit).radius);
+  crowd_of(unit).waiting -= member.behind != kNone ? 1 : 0;
+}
+
+// Whether the member is at the front of a crowd that is still spreading round its target.
+bool Hordes::is_spreading(UnitId unit, Tick now) {
+  const Member& member = members_[unit];
+  return member.target != kNone && member.to_go <= kFrontRadii * units_.body(unit).radius &&
+         now < crowd_of(unit).spreading_until && crowd_of(unit).waiting != 0;
+}
+
+HordeFields::Crowd& Hordes::crowd_of(UnitId unit) {
+  return fields_.horde_of(fields_[members_[unit].field]).crowds[members_[unit].target];
 }
 
 // A link takes one member in the time that one needs to get clear of its exit.
@@ -256,27 +294,52 @@ bool Hordes::take_signal(const MoveSignal& signal, Tick now) {
 void Hordes::bumped(UnitId unit, UnitId other, Tick now) {
   Member& member = members_[unit];
   if (input_for(unit, {}).hunts(other)) {
+    if (member.sidestepping) return;
     member.target = other;
     return due_.set(unit);
   }
-  if (member.sidestepping || member.target == kNone || due_.test(unit)) return;
+  if (member.target == kNone || due_.test(unit)) return;
   if (horde_of(other) != horde_of(unit)) {
-    if (member.stalls < kPatience || step_aside(unit)) return;
-    rest(unit, other);
+    if (member.sidestepping || member.stalls < kPatience || step_aside(unit)) return;
+    rest(unit, other, now);
     member.retry_tick = now + setup_.ticks_in(kRetryMs);
     return;
   }
 
-  const Vec2 corner = mover_.corner(unit);
-  if (!members_[other].resting ||
-      length_squared(corner - units_.at(other)) >= length_squared(corner - units_.at(unit))) {
-    return;
-  }
+  const Member& ahead = members_[other];
+  const bool same_crowd = ahead.target == member.target;
+  if (!ahead.resting || member.sidestepping) return;
+  if (ahead.behind == unit && member.stalls < kPatienceInCrowd) return;
   // It pushes on only while it is further out than those who rest there could fill.
-  const Coord filled = isqrt(crowd_area(unit) * 4 / 3);
-  if (member.stalls >= kPatienceInCrowd ||
-      (members_[other].target == member.target && member.to_go <= filled))
-    rest(unit, other);
+  const Coord filled = isqrt(crowd_of(unit).area * 4 / 3);
+  if (member.stalls >= kPatienceInCrowd || (same_crowd && member.to_go <= filled))
+    rest(unit, other, now);
+}
+
+// A member that touches its target makes room by a step along it, away from where the horde came
+// from. So the horde flows round a large target, until its two ends meet.
+bool Hordes::move_along(UnitId unit) {
+  const Member& member = members_[unit];
+  const Body& body = units_.body(unit);
+  const Vec2 out = units_.at(unit) - member.target_at;
+  const Vec2 half{half_side_of(member.target), half_side_of(member.target)};
+  const Vec2 normal = out - maps::Box{-half, half}.nearest(out);
+  const Vec2 right{-normal.y, normal.x};
+  return walk_aside(unit, with_length(cross(crowd_of(unit).front, out) >= 0 ? right : -right,
+                                      3 * body.radius + body.step));
+}
+
+bool Hordes::walk_aside(UnitId unit, Vec2 offset) {
+  const Body& body = units_.body(unit);
+  const Place here = units_.place(unit), aside{here.at + offset, here.height};
+  Work work = 0;
+  if (!graphs_.of(units_.player[unit]).line_cost(body.profile, here, aside, work)) return false;
+  Member& member = members_[unit];
+  stop_resting(unit);
+  member.sidestepping = true;
+  member.stalls = 0;
+  walk(unit, {aside.at, aside.at + offset, body.radius + body.step, false, member.to_go});
+  return true;
 }
 
 bool Hordes::step_aside(UnitId unit) {
@@ -286,20 +349,12 @@ bool Hordes::step_aside(UnitId unit) {
     member.sidesteps = 0;
     member.sidestep_to_go = member.to_go;
   }
-  const Place here = units_.place(unit);
-  const Vec2 way = mover_.corner(unit) - here.at;
+  const Vec2 way = mover_.corner(unit) - units_.at(unit);
   while (member.sidesteps < kMaxSidesteps) {
     const Coord span = 4 * body.radius << member.sidesteps++;
     const Vec2 side =
         (unit + member.sidesteps) % 2 == 0 ? Vec2{-way.y, way.x} : Vec2{way.y, -way.x};
-    const Place aside{here.at + with_length(side, span) - with_length(way, body.radius),
-                      here.height};
-    Work work = 0;
-    if (!graphs_.of(units_.player[unit]).line_cost(body.profile, here, aside, work)) continue;
-    member.sidestepping = true;
-    member.stalls = 0;
-    walk(unit, {aside.at, aside.at + way, body.radius + body.step, false, member.to_go});
-    return true;
+    if (walk_aside(unit, with_length(side, span) - with_length(way, body.radius))) return true;
   }
   return false;
 }

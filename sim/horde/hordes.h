@@ -49,9 +49,9 @@ class Hordes {
     HordeFields::FieldId field = kNone;
     std::uint32_t index = 0;  // in that field's members
     UnitId target = kNone;
-    Vec2 target_at;   // when it was last steered
-    Vec2 checked_at;  // where it was at its last check
-    Coord to_go = 0;
+    Vec2 target_at;                    // when it was last steered
+    Vec2 checked_at;                   // where it was at its last check
+    Coord to_go = 0, by_field = 0;     // as in its last Lead
     Coord sidestep_to_go = INT32_MAX;  // what it had to go when it first stepped aside
     UnitId behind = kNone;             // the unit that it rests against
     Coord behind_to_go = 0;            // what that one had to go then
@@ -64,19 +64,26 @@ class Hordes {
   };
 
   bool is_member(UnitId unit) const { return unit < members_.size() && enrolled_.test(unit); }
+  Coord half_side_of(UnitId unit) const {
+    return setup_.unit_types[units_.type[unit]].size * kCell / 2;
+  }
   SteeringInput input_for(UnitId unit, std::span<const std::uint16_t> seen_by) const;
   bool check_on(UnitId unit, Tick now, std::span<const std::uint16_t> seen_by);
   bool stays_behind(UnitId unit, const SteeringInput& input) const;
   void take_lead(UnitId unit, const Lead& lead, Tick now);
   void walk(UnitId unit, const Corners& corners);
-  void rest(UnitId unit, UnitId behind);
+  void rest(UnitId unit, UnitId behind, Tick now);
+  void join_crowd(UnitId unit, Tick now);
+  bool is_spreading(UnitId unit, Tick now);
   void stop_resting(UnitId unit);
   void bumped(UnitId unit, UnitId other, Tick now);
-  // False if it has tried all its sidesteps.
+  // These three return false if the member cannot.
+  bool move_along(UnitId unit);
+  bool walk_aside(UnitId unit, Vec2 offset);
   bool step_aside(UnitId unit);
   void hop(UnitId unit, std::uint32_t link, Tick now);
   // For a member that has a target.
-  std::int64_t& crowd_area(UnitId unit);
+  HordeFields::Crowd& crowd_of(UnitId unit);
 
   const Setup& setup_;
   const NavGraphs& graphs_;

@@ -19,13 +19,13 @@ namespace {
 constexpr std::uint64_t kSeed = 7;
 constexpr Tick kTicks = 120;
 
-std::uint64_t play_chaos(const Setup& setup, Execution execution, bool reload) {
+std::uint64_t play_chaos(const Setup& setup, bool hordes, Execution execution, bool reload) {
   World world = World::create(setup, execution).value();
   Random random(kSeed);
   for (Tick tick = 0; tick < kTicks; ++tick) {
     if (reload && random.below(30) == 0)
       world = World::load(setup, world.save(), execution).value();
-    world.step(chaos_input(setup, kSeed, tick));
+    hordes ? step_with_hordes(world, kSeed) : world.step(chaos_input(setup, kSeed, tick));
   }
   return world.hash().whole;
 }
@@ -39,8 +39,8 @@ bool compare(const char* name, const std::function<std::uint64_t(Execution, bool
   return same && hash != 0;
 }
 
-bool compare(const char* name, const Setup& setup) {
-  return compare(name, std::bind_front(play_chaos, setup));
+bool compare(const char* name, const Setup& setup, bool hordes = false) {
+  return compare(name, std::bind_front(play_chaos, setup, hordes));
 }
 
 Setup on_navmesh(Setup setup, const char* mesh_file) {
@@ -63,6 +63,7 @@ int main(int argc, char** argv) {
   const bool same = compare("grid", chaos_setup(kSeed, 1100, kDefaultPathBudget)) &&
                     compare("sliver", chaos_setup(kSeed, 200, 1500)) &&
                     compare("navmesh", on_navmesh(chaos_setup(kSeed, 200, 20'000), argv[1])) &&
+                    compare("hordes", chaos_setup(kSeed, 200, 100'000), true) &&
                     compare("skirmish", tickmarch::server::play_melee);
   return same ? 0 : 1;
 }

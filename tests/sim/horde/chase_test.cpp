@@ -193,12 +193,13 @@ TEST_P(Horde, KeepsOffDearGround) {
 
 TEST_P(Horde, SurroundsAStructure) {
   const std::uint8_t house = scene.add_type({.name = "house", .size = 6});
-  const Group members = scene.spawn_block({5, 25}, 6, 6);
+  const Group members = scene.spawn_block({5, 25}, 10, 10);
   scene.spawn(point(50, 30), 2, house);
   release(members);
-  ASSERT_TRUE(falls_quiet(400));
-  EXPECT_LT(nearest_to(members, point(50, 30)), 3.9);
-  EXPECT_LT(scene.furthest_from(members, point(50, 30)), 9.5);
+  ASSERT_TRUE(falls_quiet(800));
+  for (const Vec2 side : {point(46.6, 30), point(53.4, 30), point(50, 26.6), point(50, 33.4)})
+    EXPECT_LT(nearest_to(members, side), 1.5);
+  EXPECT_LT(scene.furthest_from(members, point(50, 30)), 15);
 }
 
 TEST_P(Horde, TakesALink) {

@@ -10,27 +10,6 @@ namespace {
 // Leaves waves unfinished at the end of most ticks.
 constexpr Work kSmallBudget = 30'000;
 
-void step_with_hordes(World& world, std::uint64_t seed) {
-  const sim::Setup& setup = world.setup();
-  const auto count = static_cast<int>(setup.units.size());
-  Random random(~(seed << 32 | world.tick()));
-  for (int calls = world.tick() == 0 ? 12 : random.between(-3, 1); calls > 0; --calls) {
-    const int first = random.below(count), horde = random.below(2);
-    const PlayerId player = setup.units[first].player;
-    std::vector<UnitId> units;
-    for (int unit = first; unit < std::min(count, first + count / 4); ++unit) {
-      if (setup.units[unit].player == player) units.push_back(unit);
-    }
-    const auto target = static_cast<UnitId>(random.below(count));
-    EXPECT_TRUE(world.join_horde(player, horde, units));
-    EXPECT_TRUE(world.hunt(player, horde, random.below(16), {&target, 1}));
-  }
-  const auto reborn = static_cast<UnitId>(random.below(count));
-  world.remove(reborn);
-  world.spawn(reborn, setup.units[reborn]);
-  world.step(chaos_input(setup, seed, world.tick()));
-}
-
 TEST(Hordes, HashIsTheSameAtAnyThreadCount) {
   for (const Work budget : {kDefaultPathBudget, kSmallBudget}) {
     const sim::Setup setup = chaos_setup(1, 1200, budget);

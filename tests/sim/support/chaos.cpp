@@ -85,4 +85,25 @@ TickInput chaos_input(const Setup& setup, std::uint64_t seed, Tick tick) {
   return input;
 }
 
+void step_with_hordes(World& world, std::uint64_t seed) {
+  const Setup& setup = world.setup();
+  const auto count = static_cast<int>(setup.units.size());
+  Random random(~(seed << 32 | world.tick()));
+  for (int calls = world.tick() == 0 ? 12 : random.between(-3, 1); calls > 0; --calls) {
+    const int first = random.below(count), horde = random.below(2);
+    const PlayerId player = setup.units[first].player;
+    std::vector<UnitId> units;
+    for (int unit = first; unit < std::min(count, first + count / 4); ++unit) {
+      if (setup.units[unit].player == player) units.push_back(unit);
+    }
+    const auto target = static_cast<UnitId>(random.below(count));
+    (void)world.join_horde(player, horde, units);
+    (void)world.hunt(player, horde, random.below(16), {&target, 1});
+  }
+  const auto reborn = static_cast<UnitId>(random.below(count));
+  world.remove(reborn);
+  world.spawn(reborn, setup.units[reborn]);
+  world.step(chaos_input(setup, seed, world.tick()));
+}
+
 }  // namespace tickmarch::sim
