@@ -6,7 +6,7 @@ namespace {
 constexpr int kStraightStep = 10, kDiagonalStep = 14;
 constexpr int kGroundWithinCells = 6;
 
-std::int64_t in_coords(std::int32_t cost) { return std::int64_t{cost} * kCell / kStraightStep; }
+std::int64_t in_coords(std::int64_t cost) { return cost * kCell / kStraightStep; }
 
 }  // namespace
 
@@ -19,15 +19,15 @@ Key Walks::cost(Vec2 from, Vec2 to, std::int64_t limit) {
   if (is_plain_line(*start, *goal)) return straight;
 
   if (start != start_) restart(*start);
-  const std::int32_t& found = cost_to_[index_of(*goal)];
-  while (!open_.empty() && open_.front().first < found) {
-    const std::int64_t at_least = std::max<std::int64_t>(straight, in_coords(open_.front().first));
-    if (at_least > limit) return std::nullopt;
-    if (cells_left_ == 0) return at_least;
+  const std::size_t index = index_of(*goal);
+  while (!settled_[index]) {
+    if (cells_left_ <= 0) return straight;
+    if (*goal != goal_) head_for(*goal);
+    if (open_.empty() || in_coords(open_.front().first) > limit) return std::nullopt;
     settle_next();
   }
-  const std::int64_t walk = std::max<std::int64_t>(straight, in_coords(found));
-  return found == INT32_MAX || walk > limit ? Key() : Key(walk);
+  const std::int64_t walk = std::max<std::int64_t>(straight, in_coords(cost_to_[index]));
+  return walk > limit ? Key() : Key(walk);
 }
 
 std::optional<Cell> Walks::ground_near(Vec2 at, bool from_home_only) const {
@@ -65,23 +65,44 @@ bool Walks::is_plain_line(Cell from, Cell to) const {
 
 void Walks::restart(Cell start) {
   cost_to_.resize(terrain_.cells().size(), INT32_MAX);
-  for (const std::uint32_t index : touched_) cost_to_[index] = INT32_MAX;
+  settled_.resize(cost_to_.size());
+  for (const std::uint32_t index : touched_) {
+    cost_to_[index] = INT32_MAX;
+    settled_[index] = false;
+  }
   const auto index = static_cast<std::uint32_t>(index_of(start));
-  start_ = start;
+  start_ = goal_ = start;
   cost_to_[index] = 0;
   touched_.assign(1, index);
   open_.assign(1, {0, index});
 }
 
+// The octile distance, which never falls by more than a step costs. So a settled cell has its least
+// cost, whichever goals the search has headed for.
+std::int64_t Walks::estimate(Cell from) const {
+  const int across = std::abs(goal_.x - from.x), down = std::abs(goal_.y - from.y);
+  return kStraightStep * std::max(across, down) +
+         (kDiagonalStep - kStraightStep) * std::min(across, down);
+}
+
+void Walks::head_for(Cell goal) {
+  goal_ = goal;
+  std::erase_if(open_, [&](const auto& entry) { return settled_[entry.second]; });
+  for (auto& [total, index] : open_) total = cost_to_[index] + estimate(cell_at(index));
+  std::ranges::make_heap(open_, std::greater<>());
+  cells_left_ -= static_cast<int>(open_.size() / 8);
+}
+
 void Walks::settle_next() {
   std::ranges::pop_heap(open_, std::greater<>());
-  const auto [so_far, index] = open_.back();
+  const std::uint32_t index = open_.back().second;
   open_.pop_back();
-  if (so_far != cost_to_[index]) return;
+  if (settled_[index]) return;
+  settled_[index] = true;
   --cells_left_;
-  const Cell here{static_cast<int>(index) % terrain_.width(),
-                  static_cast<int>(index) / terrain_.width()};
-  const auto step = [&, so_far = so_far](Cell to, int length) {
+  const std::int32_t so_far = cost_to_[index];
+  const Cell here = cell_at(index);
+  const auto step = [&](Cell to, int length) {
     const int ground = factor(to);
     if (ground == 0) return false;
     const auto next = static_cast<std::uint32_t>(index_of(to));
@@ -89,7 +110,7 @@ void Walks::settle_next() {
     if (cost >= cost_to_[next]) return true;
     if (cost_to_[next] == INT32_MAX) touched_.push_back(next);
     cost_to_[next] = static_cast<std::int32_t>(cost);
-    open_.emplace_back(cost_to_[next], next);
+    open_.emplace_back(cost + estimate(to), next);
     std::ranges::push_heap(open_, std::greater<>());
     return true;
   };

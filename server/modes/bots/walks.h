@@ -1,7 +1,7 @@
 // How far places are from each other on foot, for a skirmish bot. It knows only the terrain, and
 // leaves out buildings, which an army can destroy.
 //
-// A clear straight line answers at once. Otherwise Dijkstra's algorithm runs from the start until
+// A clear straight line answers at once. Otherwise A* runs from the start until
 // the goal is settled, and goes on from there for the next question about the same start.
 #pragma once
 
@@ -24,7 +24,7 @@ class Walks {
       : terrain_(std::move(terrain)), costs_(costs), from_home_(from_home) {}
 
   // Renews the allowance of cells to search. Once that is spent, a walk that is not known to be
-  // impossible counts as at least as long as those searched.
+  // impossible counts as a straight line.
   void begin_think() { cells_left_ = kMostCellsEachThink; }
 
   // In Coords, times the cost of the ground. Nothing if there is no way within `limit`. A place
@@ -64,9 +64,14 @@ class Walks {
 
  private:
   std::size_t index_of(Cell cell) const { return cell.y * terrain_.width() + cell.x; }
+  Cell cell_at(std::uint32_t index) const {
+    return {static_cast<int>(index) % terrain_.width(), static_cast<int>(index) / terrain_.width()};
+  }
   int factor(Cell cell) const { return terrain_.factor(costs_, cell); }
   bool is_plain_line(Cell from, Cell to) const;
   void restart(Cell start);
+  std::int64_t estimate(Cell from) const;
+  void head_for(Cell goal);
   void settle_next();
 
   maps::Terrain terrain_;
@@ -76,9 +81,11 @@ class Walks {
 
   // Of the search under way. A straight step on plain ground costs 10.
   std::optional<Cell> start_;
-  std::vector<std::int32_t> cost_to_;                         // by cell
+  Cell goal_;
+  std::vector<std::int32_t> cost_to_;  // by cell
+  std::vector<bool> settled_;
   std::vector<std::uint32_t> touched_;                        // the cells that have a cost
-  std::vector<std::pair<std::int32_t, std::uint32_t>> open_;  // a heap
+  std::vector<std::pair<std::int64_t, std::uint32_t>> open_;  // a heap, by cost plus estimate
 };
 
 }  // namespace tickmarch::server::bots

@@ -61,6 +61,8 @@ void build(Context& ctx, UnitId worker);
 void repair(Context& ctx, UnitAi& ai);
 // Sends an idle unit to a mine nearby, if it can gather and sees one.
 void find_work(Context& ctx, UnitAi& ai);
+// Whether it would find one from there.
+bool has_work_at(Context& ctx, UnitAi& ai, Place place);
 // The mine in sight that is on or beside that point, or kNoUnit.
 UnitId mine_at(Context& ctx, TeamId team, Vec2 at);
 // The places from which a worker of that type can work on what covers the cells.

@@ -28,23 +28,24 @@ Vec2 rally_of(const Context& ctx, UnitId building) {
 }
 
 // How well it suits a recruit to come out in the region of `spot`; the least is the best. First
-// come the regions that lead to the rally point, and then the one that reaches furthest over the
-// map.
-std::pair<Coord, std::int64_t> rate_region(const Context& ctx, const UnitAi& recruit, Place spot,
-                                           Vec2 rally) {
+// come the regions that lead to the rally point, or without one to a mine for a worker, and then
+// the one that reaches furthest over the map.
+std::pair<Coord, std::int64_t> rate_region(Context& ctx, UnitAi& recruit, Place spot, Vec2 rally) {
   constexpr Coord kAtRally = 4 * kCell;  // the point may be in a mine or a building
   const auto toward = [&](Vec2 goal) {
     return ctx.game.nearest_reachable(recruit.player, recruit.type, spot, {goal, spot.height}).at;
   };
   const Vec2 middle = middle_of_map(ctx.game), far = middle + middle;
-  const Coord short_by = rally == Vec2{} ? 0 : distance(toward(rally), rally);
+  const Coord short_by = rally != Vec2{}                   ? distance(toward(rally), rally)
+                         : has_work_at(ctx, recruit, spot) ? 0
+                                                           : kAtRally;
   const std::int64_t extent = std::int64_t{distance(toward({}), toward(far))} +
                               distance(toward({far.x, 0}), toward({0, far.y}));
   return {std::min(short_by, kAtRally) / kCell, -extent};
 }
 
 // Keeps those of scratch.spots that are in the best region. There must be some.
-void keep_best_region(Context& ctx, const UnitAi& recruit, Coord height, Vec2 rally) {
+void keep_best_region(Context& ctx, UnitAi& recruit, Coord height, Vec2 rally) {
   std::vector<Vec2>& spots = ctx.scratch.spots;
   const auto leads_to = [&](Vec2 from, Vec2 to) {
     const Place end =

@@ -107,10 +107,9 @@ void find_mines(Context& ctx, TeamId team, Vec2 at, Coord radius) {
   });
 }
 
-// The mine near that place to which the worker has the shortest walk from there. The index is into
+// Of the mines round `near`, the one that is the shortest walk from `from`. The index is into
 // scratch.found.
-NearestGoal next_mine(Context& ctx, UnitAi& ai, Place near) {
-  const Place from = ctx.game.nearest_reachable(ai.player, ai.type, ctx.game.place_of(ai.id), near);
+NearestGoal next_mine(Context& ctx, UnitAi& ai, Place from, Place near) {
   find_mines(ctx, ai.team, near.at, kNextMineWithin);
   const NearestGoal way = nearest_structure(ctx, ai, from);
   if (way.status != GoalStatus::Found || way.cost <= kNextMineWithin) return way;
@@ -132,7 +131,9 @@ CellRect unseen_mine(const Context& ctx, const Job& job) {
 // Gives a gatherer another mine. False if it has none yet, or has quit.
 bool change_mine(Context& ctx, UnitAi& ai) {
   ai.rethink_at = kNever;
-  const NearestGoal way = next_mine(ctx, ai, ai.job.to);
+  const Place from =
+      ctx.game.nearest_reachable(ai.player, ai.type, ctx.game.place_of(ai.id), ai.job.to);
+  const NearestGoal way = next_mine(ctx, ai, from, ai.job.to);
   if (way.status == GoalStatus::Unreachable) {
     quit(ctx, ai, kNoMine);
   } else if (ai.rethink_at != kNever) {
@@ -228,10 +229,14 @@ UnitId mine_at(Context& ctx, TeamId team, Vec2 at) {
   });
 }
 
+bool has_work_at(Context& ctx, UnitAi& ai, Place place) {
+  return ctx.traits(ai).carries > 0 && next_mine(ctx, ai, place, place).status == GoalStatus::Found;
+}
+
 void find_work(Context& ctx, UnitAi& ai) {
   if (ctx.traits(ai).carries == 0 || !ai.idle()) return;
   const Place here = ctx.game.place_of(ai.id);
-  const NearestGoal way = next_mine(ctx, ai, here);
+  const NearestGoal way = next_mine(ctx, ai, here, here);
   if (way.status == GoalStatus::Unreachable) return;
   // With no target, gather() chooses one when it can.
   if (way.status == GoalStatus::Unknown) return order_unit(ctx, ai, kGather, here);

@@ -52,6 +52,11 @@ DECLARED = {
     "The rules that clients are sent": "net kMaxRulesBytes",
     "A result": "net kMaxResultBytes",
     "Cells that `within_cost` or `flee` may reach": "sim/path kMaxReachedPlaces",
+    "Work of one search for [what is nearest](skirmish.md#nearest) in a skirmish": (
+        "server/modes/skirmish kMostSearchWork"
+    ),
+    "Work of a team's such searches": "server/modes/skirmish kWorkEachSecond",
+    "Cells that a bot searches": "server/modes/bots kMostCellsEachThink",
     "Orders that wait for a verdict": "net kMaxWaitingOrders",
     "Orders from a client": "tools/serve order-rate",
     "Units in a client's orders": "tools/serve unit-rate",

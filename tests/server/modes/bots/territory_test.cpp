@@ -41,6 +41,20 @@ TEST_F(BotTerritory, MeasuresTheWalkAndNotTheStraightLine) {
   EXPECT_GT(cell_of(on_the_way).y, 15);
 }
 
+TEST_F(BotTerritory, KnowsTheWalkBetweenAnyTwoPlacesWhateverItWasAskedBefore) {
+  Walks& walks = territory.walks();
+  const Vec2 from = centre_of({22, 5}), behind_wall = centre_of({18, 5});
+  EXPECT_EQ(walks.cost(from, centre_of({30, 5})), 8 * kCell);
+  EXPECT_EQ(walks.cost(from, behind_wall, 40 * kCell), std::nullopt);
+  EXPECT_EQ(walks.cost(from, behind_wall), (50 * 10 + 2 * 14) * kCell / 10);
+  EXPECT_EQ(walks.cost(from, centre_of({44, 44})), std::nullopt);
+  for (int i = 0; i < 100; ++i) {
+    const Vec2 to = centre_of({random.below(48), random.below(48)});
+    Territory fresh(now, territory.home(), maps::land_costs());
+    EXPECT_EQ(walks.cost(from, to), fresh.walks().cost(from, to));
+  }
+}
+
 TEST_F(BotTerritory, SendsScoutsToEveryReachableSectorBeforeAnyTwice) {
   constexpr std::size_t kReachableSectors = 15;
   std::set<std::pair<Coord, Coord>> goals;

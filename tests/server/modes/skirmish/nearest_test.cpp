@@ -242,6 +242,14 @@ TEST_P(OnFoot, ARecruitComesOutInAPocketThatHoldsTheRallyPoint) {
   EXPECT_GT(arena.at(recruit(barracks, "scout")).x, 18 * kCell);
 }
 
+TEST_P(OnFoot, ANewWorkerComesOutInThePocketThatHoldsTheMine) {
+  pen({6, 28}, {15, 35});
+  open({16, 30}, {16, 33});
+  const UnitId base = arena.add(1, "base", 18, 32), gold = mine(9, 32);
+  recruit(base, "worker");
+  arena.run_until([&] { return dug(gold) > 0; }, 6);
+}
+
 TEST_P(OnFoot, ASiegeUnitWithItsBackToAWallStepsAside) {
   wall({0, 0}, {9, 40});
   const UnitId siege = arena.add(1, "siege", 11, 20);
