@@ -9,7 +9,9 @@ using namespace skirmish;
 
 constexpr Coord kThreatWithin = 18 * kCell;  // of a building
 constexpr Coord kRecallWithin = 50 * kCell;
-constexpr int kKeepTargetS = 10;  // choosing one can take a search of much of the map
+// Choosing a target can take a search of much of the map, so a far one is kept for longer.
+constexpr int kKeepTargetS = 10;
+constexpr Coord kDistanceForOneSecondMore = 8 * kCell;
 constexpr int kRallySteps = 24;
 constexpr int kStalledAfterS = 75;  // with no new recruit
 constexpr std::size_t kSearchParty = 3, kPartiesAtOnce = 6;
@@ -112,11 +114,12 @@ void Army::send(Blackboard& now, std::span<const Entity> entities, Vec2 goal, Co
 
 const Entity* Army::choose_target(const Blackboard& now, Walks& walks, Vec2 from) {
   const auto known = std::ranges::find(now.enemy_buildings, target_, &Entity::id);
-  if (known != now.enemy_buildings.end() && now.seconds < target_chosen_s_ + kKeepTargetS)
-    return &*known;
+  if (known != now.enemy_buildings.end() && now.seconds < keep_target_until_s_) return &*known;
   const Entity* target = walks.nearest(from, now.enemy_buildings);
-  target_ = target != nullptr ? target->id : game::kNoUnit;
-  target_chosen_s_ = now.seconds;
+  if (target == nullptr) return nullptr;
+  target_ = target->id;
+  keep_target_until_s_ =
+      now.seconds + kKeepTargetS + distance(from, target->at) / kDistanceForOneSecondMore;
   return target;
 }
 

@@ -31,7 +31,7 @@ class Army {
   game::UnitId scout_ = game::kNoUnit;
   int next_scout_s_ = 0;
   game::UnitId target_ = game::kNoUnit;
-  int target_chosen_s_ = 0;
+  int keep_target_until_s_ = 0;
   std::optional<Vec2> rally_point_;
   int wave_value_ = 0;  // in gold: the reserve attacks on reaching it
   int grew_s_ = 0;      // when the reserve last grew

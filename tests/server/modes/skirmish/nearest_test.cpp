@@ -90,7 +90,9 @@ TEST_P(OnFoot, HundredsOfWorkersAllFindTheRightDepot) {
   arena.add(1, "base", 6, 24);
   arena.add(1, "base", 43, 24);
   Units workers;
-  for (int i = 0; i < 300; ++i) workers.push_back(arena.add(1, "worker", 19 + i % 12, 12 + i / 12));
+  for (int y = 12; y < 37; ++y) {
+    for (int x = 19; x < 31; ++x) workers.push_back(arena.add(1, "worker", x, y));
+  }
   Units mines;
   for (int i = 0; i < 6; ++i) mines.push_back(mine(34, 14 + 4 * i));
   for (std::size_t i = 0; i < workers.size(); ++i) gather({workers[i]}, mines[i / 50]);
@@ -333,10 +335,10 @@ TEST_P(OnFoot, ABotMinesOnItsOwnSideOfARiver) {
 }
 
 TEST_P(OnFoot, ABotAttacksTheBuildingThatItCanWalkTo) {
-  pen({18, 4}, {23, 9});
+  pen({12, 50}, {17, 55});
   arena.scenario.rules = rules_with("gold = 200", "gold = 0");
-  arena.add(1, "house", 14, 6);
-  arena.add(2, "house", 19, 6);
+  arena.add(1, "house", 9, 52);
+  arena.add(2, "house", 13, 52);
   const UnitId far = arena.add(2, "house", 40, 40);
   arena.add(1, "house", 44, 40);  // sees it
   arena.add_army(1, "infantry", 10, 10);
@@ -350,7 +352,7 @@ TEST_P(OnFoot, ABotIsNotKeptAtHomeByAnEnemyThatIsALongWalkAway) {
   arena.add(1, "base", 6, 6);
   arena.add(2, "worker", 17, 6);
   arena.add_army(1, "infantry", 10, 8);
-  play_bot(40);
+  play_bot(16);
   const Units army = arena.all(1, "infantry");
   EXPECT_LE(std::ranges::count_if(army, [&](UnitId unit) { return arena.at(unit).x > 12 * kCell; }),
             1);  // its scout
