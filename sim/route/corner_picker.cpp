@@ -63,7 +63,11 @@ class CornerPicker {
   }
   bool has_come_to(std::uint32_t index) const {
     if (index != follow_.cursor) return false;
-    return (follow_.reached && follow_.corner != CornerKind::Rejoin) ||
+    // In a crowd, any part of the portal will do.
+    const Corridor::Portal& portal = corridor_.portal(index);
+    return within(here_.at, nearest_on_segment(here_.at, portal.left, portal.right),
+                  6 * body_.radius) ||
+           (follow_.reached && follow_.corner != CornerKind::Rejoin) ||
            dot(here_.at - lane_at(index), point(index).at - point(index - 1).at) >= 0;
   }
   bool in_formation() const {

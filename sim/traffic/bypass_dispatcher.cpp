@@ -64,7 +64,7 @@ void BypassDispatcher::send(const Army& army) const {
   const Section& section = way[way.nearest(army.via.front().at)];
   // All get the same portal, since one across each unit's own turn could slant along a wall. For a
   // gap it lies a gap's width before it. There the units line up, and then go through abreast.
-  const Coord run_up = section.room() < way.width() ? section.room() + 2 * way.radius() : 0;
+  const Coord run_up = way.run_up(way.nearest(army.via.front().at));
   const Vec2 across = section.beside(section.room() * 5 / 4 + way.radius()) - section.centre.at;
 
   std::array<std::vector<UnitId>, kMaxProfiles> by_profile;

@@ -174,8 +174,8 @@ class BypassPlanner {
       if (way.size() == 0 || way.length() > longest_) continue;
       if (!is_beside) move_into_gap(option.branch);
       const int side = option.branch.offset > 0 ? 1 : -1;
-      option.forecast = forecast_among(way, column_, in_.map, in_.columns,
-                                       {.moves_over = is_beside ? side : 0}, finder_.work());
+      option.forecast =
+          forecast_among(way, column_, in_.map, in_.columns, is_beside ? side : 0, finder_.work());
       best = std::min(best, option.forecast.finish);
       options_.push_back(std::move(option));
     }

@@ -115,14 +115,31 @@ class MeetingFinder {
       if (delay <= worst) continue;
       worst = delay;
       meeting.army = other.army;
-      meeting.head_on = other.head_on;
       meeting.first = other.first;
       meeting.last = other.last;
-      meeting.wait = other.passes_here || columns_[other.army].waits_for != kNone ? 0 : other.wait;
-      meeting.pace = other.pace;
     }
     if (meeting.army == kNone) find_densest_crowd(meeting);
     return meeting;
+  }
+
+  Forecast::Wait best_wait(std::span<const TimeSpan> spans) const {
+    Forecast::Wait best;
+    for (const Other& other : others_) {
+      const Coord stop_line = way_[other.entry].walked - TrafficMap::kTile;
+      if (other.clear_ticks == 0 || stop_line < column_.walked[column_.walked.size() * 2 / 3] ||
+          would_wait_in_a_circle(other))
+        continue;
+      // The rear of a strung-out army loses nothing while it catches up with the front.
+      const TimeSpan span = spans[other.entry];
+      const std::int32_t packed =
+          ticks_to_pass(area_behind(column_, way_[other.entry]) * 5 / 4,
+                        std::min(way_.width(), way_.aperture(other.entry)), column_.slowest);
+      const std::int32_t loss =
+          std::max(other.clear_ticks + std::min(packed, span.length()) - span.last, 0);
+      if (const std::int32_t gain = delay_by(other) - loss; gain > best.gain)
+        best = {other.army, gain, stop_line, other.clear_ticks};
+    }
+    return best;
   }
 
  private:
@@ -130,10 +147,9 @@ class MeetingFinder {
     std::uint32_t army;
     std::array<int, kMaxLines> clash{};  // the worst along each line, as a share
     int first = Way::kMaxSections, last = 0;
-    bool head_on = false, in_a_gap = false;
-    bool passes_here = false;  // where the army would wait
-    std::int32_t wait = 0;
-    Coord pace = kNoPaceLimit;
+    bool in_a_gap = false;
+    int entry = 0;                 // the first section that it touches at any time
+    std::int32_t clear_ticks = 0;  // from when the army could go on from there, and not meet it
   };
 
   // Pushing through a packed crowd takes about two and a half times as long as walking.
@@ -160,8 +176,7 @@ class MeetingFinder {
         visit.flank * moves_over_ < 0)
       return;
     auto other = std::ranges::find(others_, visit.army, &Other::army);
-    if (other == others_.end()) other = others_.insert(other, {visit.army});
-    other->passes_here |= section.walked <= column_.head();
+    if (other == others_.end()) other = others_.insert(other, {.army = visit.army, .entry = index});
 
     const std::int32_t together =
         std::min(span.last, visit.span.last) - std::max(span.first, visit.span.first);
@@ -172,11 +187,23 @@ class MeetingFinder {
     other->clash[line] = std::max(other->clash[line], clash);
     other->first = std::min(other->first, index);
     other->last = index;
-    other->head_on |= cosine < kHeadOn;
     other->in_a_gap |= cosine < kHeadOn && visit.gap_ticks != 0;
-    other->wait = std::max(other->wait, visit.span.last - span.first);
-    other->pace = std::min(
-        other->pace, std::max(section.walked - column_.head() - 2 * kCell, 0) / visit.span.last);
+    other->clear_ticks =
+        std::max(other->clear_ticks,
+                 visit.span.last -
+                     ticks_to_walk(section.walked - way_[other->entry].walked, column_.fastest));
+  }
+
+  bool would_wait_in_a_circle(const Other& other) const {
+    std::uint32_t group = columns_[other.army].waits_for;
+    for (std::size_t links = 0; group != kNone && group != column_.group && links < columns_.size();
+         ++links) {
+      const auto next = std::ranges::find_if(columns_, [&](const Column& column) {
+        return column.is_current && column.group == group && column.waits_for != kNone;
+      });
+      group = next == columns_.end() ? kNone : next->waits_for;
+    }
+    return group != kNone;
   }
 
   // Two armies of n units that walk right through each other lose about the time in which a unit
@@ -229,7 +256,7 @@ Forecast forecast_alone(const Way& way, const Column& column, std::int32_t late_
 }
 
 Forecast forecast_among(const Way& way, const Column& column, const TrafficMap& map,
-                        std::span<const Column> columns, Assumptions assumptions, Work& work) {
+                        std::span<const Column> columns, int moves_over, Work& work) {
   const auto queue_ahead = [&](const Section& section, TimeSpan span) {
     std::int32_t ticks = 0;
     map.for_each_at(
@@ -246,12 +273,13 @@ Forecast forecast_among(const Way& way, const Column& column, const TrafficMap& 
     return ticks;
   };
   work += std::int64_t{8} * way.size();
-  Forecast forecast = time_the_walk(way, column, assumptions.late_start, queue_ahead);
-  MeetingFinder finder(way, column, columns, assumptions.moves_over);
+  Forecast forecast = time_the_walk(way, column, 0, queue_ahead);
+  MeetingFinder finder(way, column, columns, moves_over);
   for (int i = 0; i < way.size(); ++i) {
     if (forecast.spans[i].last != 0) finder.look_at(i, forecast.spans[i], map, work);
   }
   forecast.meeting = finder.result();
+  forecast.wait = finder.best_wait(forecast.spans);
   forecast.finish += forecast.meeting.delay;
   return forecast;
 }

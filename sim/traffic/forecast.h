@@ -49,10 +49,14 @@ struct Forecast {
     int first = 0, last = 0;     // sections
     std::int32_t delay = 0;      // by all who are in its way, on the whole of it
     std::uint32_t army = kNone;  // that delays it most; kNone if standing units do
-    bool head_on = false;        // whether that army comes toward it
-    // By holding back for so long, at that pace, it would let that army pass. 0 if it would not.
-    std::int32_t wait = 0;
-    Coord pace = 0;
+  };
+
+  // The best that it can do by holding back, to let one other army pass.
+  struct Wait {
+    std::uint32_t army = kNone;  // kNone if waiting would gain nothing
+    std::int32_t gain = 0;
+    Coord stop_line = 0;     // how far along the way it must stop
+    std::int32_t ticks = 0;  // until it may cross that line
   };
 
   std::vector<TimeSpan> spans;   // by section; `last` is 0 where all have passed
@@ -61,22 +65,17 @@ struct Forecast {
   Gap gap;
   std::vector<int> queues;  // the sections of the gaps at which it will make a long queue
   Meeting meeting;
+  Wait wait;
 
   bool is_mostly_a_meeting() const { return meeting.delay > gap.delay / 2; }
 };
 
-struct Assumptions {
-  std::int32_t late_start = 0;  // ticks
-  // If the army moves over to its right (1) or left (-1), it counts on those who come toward it to
-  // do the same, where they can.
-  int moves_over = 0;
-};
-
 // The army alone.
 Forecast forecast_alone(const Way& way, const Column& column, std::int32_t late_start, Work& work);
-// The army among the others. `columns` is indexed by Visit::army.
+// The army among the others. `columns` is indexed by Visit::army. If the army moves over to its
+// right (1) or left (-1), it counts on those who come toward it to do the same, where they can.
 Forecast forecast_among(const Way& way, const Column& column, const TrafficMap& map,
-                        std::span<const Column> columns, Assumptions assumptions, Work& work);
+                        std::span<const Column> columns, int moves_over, Work& work);
 // Enters the army's visits in the map.
 void enter_visits(const Way& way, const Column& column, const Forecast& forecast, TrafficMap& map,
                   Work& work);

@@ -9,7 +9,9 @@ namespace {
 // So long a column of those at the front walks freely, in radii.
 constexpr std::int64_t kFreeRadii = 40;
 // The square of the radius of a loose fan of units, over the sum of their squared radii.
-constexpr std::int64_t kLooseFan = 10;
+constexpr std::int64_t kLooseFan = 5;
+// The ground that a unit takes in a loose block, over its squared radius.
+constexpr std::int64_t kLooseBlock = 6;
 constexpr Work kWorkForEachQueuer = 24;
 
 }  // namespace
@@ -32,6 +34,27 @@ void QueueMeter::meter(const Army& army, const Column& column, const Forecast& f
     std::ranges::sort(queues[i]);
     std::vector<UnitId> batch = set_paces(queues[i], army.way.aperture(forecast.queues[i]), column);
     spread_lanes(batch, army.way[forecast.queues[i]], army);
+  }
+}
+
+void QueueMeter::hold(const Army& army, const Forecast::Wait& wait) const {
+  const Way& way = army.way;
+  std::vector<Queuer> queue;
+  for (const UnitId unit : army.members) {
+    mover.limit_pace(unit, kNoPaceLimit);
+    const Coord to_line = wait.stop_line - way.walked_at(units.at(unit));
+    if (to_line > -TrafficMap::kTile) queue.push_back({to_line, unit});
+  }
+  work += kWorkForEachQueuer * std::ssize(army.members);
+  std::ranges::sort(queue);
+  std::int64_t depth = 0;  // of those ahead, when they have closed up
+  for (const auto [to_line, unit] : queue) {
+    const Section& there = way[way.index_at(wait.stop_line - static_cast<Coord>(depth))];
+    const Coord radius = units.body(unit).radius;
+    mover.limit_pace(unit, static_cast<Coord>(std::clamp<std::int64_t>(
+                               (to_line - depth) / std::max<std::int64_t>(wait.ticks, period), 0,
+                               kNoPaceLimit)));
+    depth += kLooseBlock * squared(radius) / (there.left + there.right + 2 * radius);
   }
 }
 

@@ -1,4 +1,5 @@
-// Lets a long queue through its gap at the rate of a short one, as a ramp meter does on a motorway.
+// Paces the units of an army that cannot all go on at once: before a gap, as a ramp meter does on a
+// motorway, and before another army, as a traffic light does.
 //
 // A crowd that presses on a gap clogs it. So only those whose turn is near walk freely. The others
 // creep up, and keep the distance between them. Each batch that is let go gets new lanes across the
@@ -11,8 +12,10 @@
 namespace tickmarch::sim {
 
 struct QueueMeter {
-  // Sets every member's pace limit, for the `period` ticks until the next call.
+  // Both set every member's pace limit, for the `period` ticks until the next call.
   void meter(const Army& army, const Column& column, const Forecast& forecast) const;
+  // Those before the stop line close up behind it, just in time to go on.
+  void hold(const Army& army, const Forecast::Wait& wait) const;
 
   const Units& units;
   OrderQueues& orders;
@@ -22,7 +25,7 @@ struct QueueMeter {
 
  private:
   struct Queuer {
-    Coord distance;  // from the gap
+    Coord distance;  // from the gap or the line
     UnitId unit;
 
     friend auto operator<=>(const Queuer&, const Queuer&) = default;

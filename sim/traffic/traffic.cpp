@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "tickmarch/maps/bounds.h"
-#include "tickmarch/sim/traffic/queue_meter.h"
 
 namespace tickmarch::sim {
 namespace {
@@ -167,8 +166,7 @@ void Traffic::enter(TeamId team, std::size_t index) {
   column.army = column_of_army_[index] = static_cast<std::uint32_t>(columns_.size());
   column.can_move_over =
       is_steered(army) && column.tail() >= army.committed_until && now_ >= army.next_plan_tick;
-  const bool waits = army.waits_for != kNone && army.wait_ends_tick > now_;
-  const auto late_start = static_cast<std::int32_t>(waits ? army.wait_ends_tick - now_ : 0);
+  const std::int32_t late_start = army.waits_for != kNone ? army.late_ticks : 0;
   enter_visits(army.way, column, forecast_alone(army.way, column, late_start, work_), map_, work_);
   columns_.push_back(std::move(column));
   army_of_column_.push_back(static_cast<std::uint32_t>(index));
@@ -184,16 +182,16 @@ void Traffic::decide(TeamId team, std::size_t index) {
   Army& army = armies_.of(team)[index];
   if (column_of_army_[index] == kNone || !is_steered(army)) {
     army.waits_for = kNone;
-    return limit_paces(army, kNoPaceLimit);
+    return lift_pace_limits(army);
   }
   columns_[column_of_army_[index]].can_move_over = false;  // after its turn
   const Column column = columns_[column_of_army_[index]];
   const Way& way = army.way;
   if (!way.reaches_end() && column.middle() > way[way.size() / 2].walked) army.way_is_stale = true;
 
-  const Forecast forecast = forecast_among(way, column, map_, columns_, {}, work_);
-  const std::int32_t after_waiting = finish_by_waiting(army, column, forecast);
-  const bool waits = after_waiting < forecast.finish;
+  const Forecast forecast = forecast_among(way, column, map_, columns_, 0, work_);
+  const bool waits = is_worth_waiting(army, forecast.wait);
+  const std::int32_t after_waiting = forecast.finish - (waits ? forecast.wait.gain : 0);
   if (!(waits && army.waits_for != kNone) && may_bypass(team, army, column, forecast)) {
     const int fewest = kWholeShare * Armies::kFewestMembers / static_cast<int>(army.members.size());
     const maps::Terrain& terrain = setup_.map.terrain;
@@ -215,27 +213,24 @@ void Traffic::decide(TeamId team, std::size_t index) {
       army.wait_began_tick = now_;
       trace(army, TraceKind::WaitedForArmy, team, forecast);
     }
-    army.waits_for = columns_[forecast.meeting.army].group;
-    army.wait_ends_tick = now_ + forecast.meeting.wait;
-  }
-  if (waits || forecast.queues.empty()) {
-    limit_paces(army, waits ? forecast.meeting.pace : kNoPaceLimit);
+    const Forecast::Wait& wait = forecast.wait;
+    army.waits_for = columns_[wait.army].group;
+    army.late_ticks =
+        std::max(wait.ticks - std::max(wait.stop_line - column.head(), 0) / column.fastest, 0);
+    meter_for(army).hold(army, wait);
+  } else if (forecast.queues.empty()) {
+    lift_pace_limits(army);
   } else {
     run_queue(army, column, forecast);
   }
   if (waits != waited) enter(team, index);
 }
 
-// As good as never, if it cannot wait or would gain too little.
-std::int32_t Traffic::finish_by_waiting(const Army& army, const Column& column,
-                                        const Forecast& forecast) {
+bool Traffic::is_worth_waiting(const Army& army, const Forecast::Wait& wait) const {
   const bool is_waiting = army.waits_for != kNone;
-  const std::int32_t wait = forecast.meeting.wait;
   const Tick so_far = is_waiting ? now_ - army.wait_began_tick : 0;
-  if (wait == 0 || so_far + wait > setup_.ticks_in(tuning_.max_wait_ms)) return INT32_MAX;
-  const std::int32_t finish =
-      forecast_among(army.way, column, map_, columns_, {.late_start = wait}, work_).finish;
-  return is_waiting || finish + min_gain() < forecast.finish ? finish : INT32_MAX;
+  return wait.gain > (is_waiting ? 0 : min_gain()) &&
+         so_far + wait.ticks <= setup_.ticks_in(tuning_.max_wait_ms);
 }
 
 bool Traffic::may_bypass(TeamId team, const Army& army, const Column& column,
@@ -256,7 +251,7 @@ void Traffic::take_bypass(TeamId team, std::size_t index, BypassPlan plan,
                           const Forecast& forecast) {
   std::vector<Army>& armies = armies_.of(team);
   armies[index].waits_for = kNone;
-  limit_paces(armies[index], kNoPaceLimit);
+  lift_pace_limits(armies[index]);
   const BypassDispatcher dispatcher = dispatcher_for(armies[index]);
   const std::size_t size = armies[index].members.size();
   std::vector<std::vector<UnitId>> parts = dispatcher.divide(armies[index], plan);
@@ -288,20 +283,23 @@ void Traffic::run_queue(Army& army, const Column& column, const Forecast& foreca
   // Left to their own routes, the units would all make for the corners of the gap.
   if (army.via.empty() || column.tail() > army.way.walked_at(army.via.back().at)) {
     const Section& gap = army.way[forecast.queues.front()];
-    if (gap.walked > column.middle()) {
+    if (gap.walked > column.middle() && army.way.run_up(forecast.queues.front()) != 0) {
       army.via = {{gap.middle(), gap.centre.height}};
       army.via_is_queue = true;
       dispatcher_for(army).send(army);
     }
   }
-  army.is_paced = true;
-  QueueMeter{units_, orders_, mover_, setup_.ticks_in(kReviewMs), work_}.meter(army, column,
-                                                                               forecast);
+  meter_for(army).meter(army, column, forecast);
 }
 
-void Traffic::limit_paces(Army& army, Coord pace) {
-  if (!std::exchange(army.is_paced, pace != kNoPaceLimit) && !army.is_paced) return;
-  for (const UnitId unit : army.members) mover_.limit_pace(unit, pace);
+QueueMeter Traffic::meter_for(Army& army) {
+  army.is_paced = true;
+  return {units_, orders_, mover_, setup_.ticks_in(kReviewMs), work_};
+}
+
+void Traffic::lift_pace_limits(Army& army) {
+  if (!std::exchange(army.is_paced, false)) return;
+  for (const UnitId unit : army.members) mover_.limit_pace(unit, kNoPaceLimit);
 }
 
 void Traffic::trace(const Army& army, TraceKind kind, TeamId team, const Forecast& forecast) {
@@ -312,13 +310,15 @@ void Traffic::trace(const Army& army, TraceKind kind, TeamId team, const Forecas
   TraceEvent& event = *trace_.add(trace_.traced_unit, kind);
   event.group_size = static_cast<std::uint32_t>(army.members.size());
   for (const Place& via : army.via) event.route.push_back(via.at);
+  const std::uint32_t other =
+      kind == TraceKind::WaitedForArmy ? forecast.wait.army : forecast.meeting.army;
   if (kind != TraceKind::WaitedForArmy && !forecast.is_mostly_a_meeting()) {
     event.hindrance = Hindrance::Queue;
-  } else if (forecast.meeting.army == kNone) {
+  } else if (other == kNone) {
     event.hindrance = Hindrance::StandingFriends;
   } else {
     event.hindrance = Hindrance::Army;
-    event.other = armies_.of(team)[army_of_column_[forecast.meeting.army]].members.front();
+    event.other = armies_.of(team)[army_of_column_[other]].members.front();
   }
 }
 

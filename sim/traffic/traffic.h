@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "tickmarch/sim/traffic/bypass_dispatcher.h"
+#include "tickmarch/sim/traffic/queue_meter.h"
 #include "tickmarch/sim/traffic/traffic_cost.h"
 
 namespace tickmarch::sim {
@@ -58,12 +59,13 @@ class Traffic {
   void fill_map(TeamId team);
   void enter(TeamId team, std::size_t index);
   void decide(TeamId team, std::size_t index);
-  std::int32_t finish_by_waiting(const Army& army, const Column& column, const Forecast& forecast);
+  bool is_worth_waiting(const Army& army, const Forecast::Wait& wait) const;
   bool may_bypass(TeamId team, const Army& army, const Column& column,
                   const Forecast& forecast) const;
   void take_bypass(TeamId team, std::size_t index, BypassPlan plan, const Forecast& forecast);
   void run_queue(Army& army, const Column& column, const Forecast& forecast);
-  void limit_paces(Army& army, Coord pace);
+  QueueMeter meter_for(Army& army);
+  void lift_pace_limits(Army& army);
   void trace(const Army& army, TraceKind kind, TeamId team, const Forecast& forecast);
 
   const Setup& setup_;

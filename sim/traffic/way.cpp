@@ -90,6 +90,14 @@ int Way::narrowest_near(int index, Coord reach) const {
   return best;
 }
 
+Coord Way::run_up(int index) const {
+  const Section& gap = sections_[index];
+  const Coord run_up = gap.room() + 2 * radius_;
+  const Section& before = sections_[index_at(gap.walked - 2 * run_up)];
+  const bool straight = dot(before.forward, gap.forward) > squared(kDirection) * 85 / 100;
+  return gap.room() < width_ && straight ? run_up : 0;
+}
+
 int Way::nearest(Vec2 at) const {
   constexpr int kStride = 8;
   int best = 0;

@@ -54,6 +54,10 @@ class Way {
   // The section with the least room of those so near to that one. Of equals, it is the first.
   int narrowest_near(int index, Coord reach) const;
 
+  // How far before a gap its army should line up: the gap's width. It is 0 if the section is no
+  // gap, or if the way bends there, since the army would then come at the line from one end.
+  Coord run_up(int index) const;
+
   // These need a way with sections.
   int nearest(Vec2 at) const;
   // How far along the way a unit is. It is negative behind the first section.
