@@ -22,7 +22,7 @@ struct Army {
   Coord committed_until = INT32_MIN;
   Tick created_tick = 0, plan_tick = 0, next_plan_tick = 0;
   GroupId waits_for = kNone;
-  Tick wait_began_tick = 0;
+  Tick wait_ends_tick = 0;      // at the latest
   std::int32_t late_ticks = 0;  // by which the wait holds its front back
   bool way_is_stale = true;
   bool via_is_queue = false;  // the via point only spreads a queue over a gap on the shortest way
@@ -31,7 +31,7 @@ struct Army {
   static void fields(auto& self, auto& archive) {
     archive(self.id, self.group, self.members, self.way, self.via, self.committed_until,
             self.created_tick, self.plan_tick, self.next_plan_tick, self.waits_for,
-            self.wait_began_tick, self.late_ticks, self.way_is_stale, self.via_is_queue,
+            self.wait_ends_tick, self.late_ticks, self.way_is_stale, self.via_is_queue,
             self.is_paced);
   }
 };

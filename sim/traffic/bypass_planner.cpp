@@ -23,7 +23,14 @@ class BypassPlanner {
     const bool meets = in_.forecast.is_mostly_a_meeting() && meeting.delay > in_.min_gain;
     const int trouble = meets ? narrowest(meeting.first, meeting.last) : in_.forecast.gap.section;
     if (way_[trouble].walked > start_.walked) propose_across(way_[trouble]);
-    if (meets) propose_beside(meeting);
+    if (meets) {
+      const Coord size = meeting.army == kNone
+                             ? way_[meeting.last].walked - way_[meeting.first].walked
+                             : 3 * isqrt(in_.columns[meeting.army].area);
+      propose_beside(meeting.first - 1, meeting.last + 1, size);
+    } else if (!finder_.is_only_gap(way_[trouble], way_.width())) {
+      propose_beside(trouble - 2, trouble + 2, 0);
+    }
     find_routes();
     forecast_the_best();
 
@@ -88,13 +95,12 @@ class BypassPlanner {
     }
   }
 
-  // The army moves over before the meeting, and back after it.
-  void propose_beside(const Forecast::Meeting& meeting) {
-    const int first = std::max(meeting.first - 1, way_.index_at(in_.column.head() + 2 * kCell));
-    const int last = std::min(meeting.last + 1, way_.size() - 1);
+  // The army moves over before the first section, and back after the last.
+  void propose_beside(int first, int last, Coord other_size) {
+    first = std::max(first, way_.index_at(in_.column.head() + 2 * kCell));
+    last = std::min(last, way_.size() - 1);
+    if (first > last) first = std::max(last - 4, way_.index_at(in_.column.middle() + 2 * kCell));
     if (first > last) return;
-    const Coord other_size = meeting.army == kNone ? way_[last].walked - way_[first].walked
-                                                   : 3 * isqrt(in_.columns[meeting.army].area);
     const Coord step =
         std::clamp((way_.width() + other_size) / kStepsAside, kCell, kFurthestAside / kStepsAside);
     for (int i = 2; i <= 2 * kStepsAside + 1; ++i) {

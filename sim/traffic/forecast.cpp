@@ -112,6 +112,7 @@ class MeetingFinder {
     for (const Other& other : others_) {
       const std::int32_t delay = delay_by(other);
       meeting.delay += delay;
+      meeting.has_begun |= delay > 0 && way_[other.first].walked <= column_.head();
       if (delay <= worst) continue;
       worst = delay;
       meeting.army = other.army;
@@ -125,6 +126,9 @@ class MeetingFinder {
   Forecast::Wait best_wait(std::span<const TimeSpan> spans) const {
     Forecast::Wait best;
     for (const Other& other : others_) {
+      // It must not stand where a third army is coming.
+      const auto comes_earlier = [&](const Other& third) { return third.first < other.entry; };
+      if (std::ranges::any_of(others_, comes_earlier)) continue;
       const Coord stop_line = way_[other.entry].walked - TrafficMap::kTile;
       if (other.clear_ticks == 0 || stop_line < column_.walked[column_.walked.size() * 2 / 3] ||
           would_wait_in_a_circle(other))

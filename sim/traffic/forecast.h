@@ -49,6 +49,7 @@ struct Forecast {
     int first = 0, last = 0;     // sections
     std::int32_t delay = 0;      // by all who are in its way, on the whole of it
     std::uint32_t army = kNone;  // that delays it most; kNone if standing units do
+    bool has_begun = false;      // whether any other army is to pass where this one is now
   };
 
   // The best that it can do by holding back, to let one other army pass.

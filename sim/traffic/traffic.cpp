@@ -189,7 +189,7 @@ void Traffic::decide(TeamId team, std::size_t index) {
   const Way& way = army.way;
   if (!way.reaches_end() && column.middle() > way[way.size() / 2].walked) army.way_is_stale = true;
 
-  const Forecast forecast = forecast_among(way, column, map_, columns_, 0, work_);
+  Forecast forecast = forecast_among(way, column, map_, columns_, 0, work_);
   const bool waits = is_worth_waiting(army, forecast.wait);
   const std::int32_t after_waiting = forecast.finish - (waits ? forecast.wait.gain : 0);
   if (!(waits && army.waits_for != kNone) && may_bypass(team, army, column, forecast)) {
@@ -210,7 +210,10 @@ void Traffic::decide(TeamId team, std::size_t index) {
   const bool waited = std::exchange(army.waits_for, kNone) != kNone;
   if (waits) {
     if (!waited) {
-      army.wait_began_tick = now_;
+      // The other may be held up itself, and never pass.
+      const Tick longest = std::min<Tick>(forecast.wait.ticks * 3 / 2 + min_gain(),
+                                          setup_.ticks_in(tuning_.max_wait_ms));
+      army.wait_ends_tick = now_ + longest;
       trace(army, TraceKind::WaitedForArmy, team, forecast);
     }
     const Forecast::Wait& wait = forecast.wait;
@@ -218,8 +221,6 @@ void Traffic::decide(TeamId team, std::size_t index) {
     army.late_ticks =
         std::max(wait.ticks - std::max(wait.stop_line - column.head(), 0) / column.fastest, 0);
     meter_for(army).hold(army, wait);
-  } else if (forecast.queues.empty()) {
-    lift_pace_limits(army);
   } else {
     run_queue(army, column, forecast);
   }
@@ -227,10 +228,12 @@ void Traffic::decide(TeamId team, std::size_t index) {
 }
 
 bool Traffic::is_worth_waiting(const Army& army, const Forecast::Wait& wait) const {
-  const bool is_waiting = army.waits_for != kNone;
-  const Tick so_far = is_waiting ? now_ - army.wait_began_tick : 0;
-  return wait.gain > (is_waiting ? 0 : min_gain()) &&
-         so_far + wait.ticks <= setup_.ticks_in(tuning_.max_wait_ms);
+  if (army.waits_for != kNone) return wait.gain > 0 && now_ < army.wait_ends_tick;
+  const bool waited_in_vain = now_ >= army.wait_ends_tick &&
+                              now_ - army.wait_ends_tick < setup_.ticks_in(kPlanAgainMs) &&
+                              army.wait_ends_tick != 0;
+  return wait.gain > min_gain() && !waited_in_vain &&
+         std::cmp_less_equal(wait.ticks, setup_.ticks_in(tuning_.max_wait_ms));
 }
 
 bool Traffic::may_bypass(TeamId team, const Army& army, const Column& column,
@@ -279,7 +282,14 @@ void Traffic::take_bypass(TeamId team, std::size_t index, BypassPlan plan,
   enter(team, index);
 }
 
-void Traffic::run_queue(Army& army, const Column& column, const Forecast& forecast) {
+void Traffic::run_queue(Army& army, const Column& column, Forecast& forecast) {
+  if (!forecast.queues.empty()) {
+    const WayFinder finder = finder_for(army);
+    std::erase_if(forecast.queues,
+                  [&](int gap) { return !finder.is_only_gap(army.way[gap], army.way.width()); });
+  }
+  // An army that is in another's way should clear it as fast as it can.
+  if (forecast.queues.empty() || forecast.meeting.has_begun) return lift_pace_limits(army);
   // Left to their own routes, the units would all make for the corners of the gap.
   if (army.via.empty() || column.tail() > army.way.walked_at(army.via.back().at)) {
     const Section& gap = army.way[forecast.queues.front()];

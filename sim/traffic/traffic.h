@@ -63,7 +63,7 @@ class Traffic {
   bool may_bypass(TeamId team, const Army& army, const Column& column,
                   const Forecast& forecast) const;
   void take_bypass(TeamId team, std::size_t index, BypassPlan plan, const Forecast& forecast);
-  void run_queue(Army& army, const Column& column, const Forecast& forecast);
+  void run_queue(Army& army, const Column& column, Forecast& forecast);
   QueueMeter meter_for(Army& army);
   void lift_pace_limits(Army& army);
   void trace(const Army& army, TraceKind kind, TeamId team, const Forecast& forecast);

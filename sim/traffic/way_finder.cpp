@@ -59,6 +59,18 @@ Route WayFinder::onward_from(Place from, const ViaPoints& via, Place goal) {
   return with_first_via(via, std::move(routes_to({&via.back(), 1}, goal).front()));
 }
 
+bool WayFinder::is_only_gap(const Section& section, Coord width) const {
+  const Vec2 along = with_length(section.forward, 2 * kCell + 4 * radius_);
+  for (Coord beyond = kCell; beyond < std::max(width / 3, 6 * kCell); beyond += kCell + radius_) {
+    for (const Coord offset : {-section.room_left - beyond, section.room_right + beyond}) {
+      const Vec2 at = section.beside(offset);
+      const Coord height = section.centre.height;
+      if (can_walk_straight({at - along, height}, {at + along, height})) return false;
+    }
+  }
+  return true;
+}
+
 void WayFinder::begin_earlier(Route& route, Vec2 run_up) const {
   const Place start = route.points.front().place;
   if (run_up == Vec2{} || !can_walk_straight(start, {start.at - run_up, start.height})) return;

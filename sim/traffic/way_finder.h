@@ -39,6 +39,9 @@ class WayFinder {
   // From the first via point to the goal. It has no points if a unit at `from` cannot go that way.
   Route onward_from(Place from, const ViaPoints& via, Place goal);
 
+  // Whether an army of that width could walk past the section only through it. If not, the gap is
+  // just a crack beside a rock, round which units can flow.
+  bool is_only_gap(const Section& section, Coord width) const;
   // Moves the beginning of a route back by `run_up`, if a unit can walk from there.
   void begin_earlier(Route& route, Vec2 run_up) const;
 

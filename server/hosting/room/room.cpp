@@ -131,7 +131,8 @@ void Room::begin() {
     if (member.seat.player != 0) match_.note(NoteKind::Joined, member.seat.player, member.name);
   }
   // These players left while the match was being prepared.
-  for (net::PlayerId player = 1; player <= seats_.size(); ++player) {
+  for (int seat = 1; seat <= seats_.size(); ++seat) {
+    const auto player = static_cast<net::PlayerId>(seat);
     if (seats_.seat(player).occupant == Occupant::Nobody) forfeit(player);
   }
 }
