@@ -153,17 +153,18 @@ bool Hordes::stays_behind(UnitId unit, const SteeringInput& input) const {
   if (!input.hunts(member.target) || !within(units_.at(member.target), member.target_at, slack))
     return false;
   const Coord radius = units_.body(unit).radius;
-  if (member.retry_tick != 0) {
-    return units_.exists(member.behind) && within(units_.at(unit), units_.at(member.behind),
-                                                  2 * radius + units_.body(member.behind).radius);
-  }
-  // Only steering changes `to_go`. So a crowd moves up when its front does, and not when
-  // jostled.
-  const Member& ahead = members_[member.behind];
-  if (ahead.field == kNone || units_.generation[member.behind] != member.behind_generation ||
-      ahead.to_go < member.behind_to_go - radius) {
+  if (!units_.exists(member.behind) || units_.generation[member.behind] != member.behind_generation)
     return false;
-  }
+  const Coord radii = radius + units_.body(member.behind).radius;
+  const auto is_within = [&](Coord reach) {
+    return within(units_.at(unit), units_.at(member.behind), reach);
+  };
+  if (member.retry_tick != 0) return is_within(radii + radius);
+  // Only steering changes `to_go`, so a crowd moves up when its front does and not when jostled.
+  const Member& ahead = members_[member.behind];
+  if (ahead.field == kNone || ahead.to_go < member.behind_to_go - radius ||
+      (!ahead.resting && !is_within(4 * radii)))
+    return false;
   const Lattice::Node node = input.field.lattice().under(units_.place(unit));
   if (node == kNone || !input.field.is_fresh(input.field[node])) return true;
   // A nearer target may have come, or a wall may have risen or fallen.
