@@ -4,20 +4,6 @@
 #include <utility>
 
 namespace tickmarch::sim {
-namespace {
-
-constexpr std::size_t kMembersSampled = 48;
-
-// Steps of the golden ratio spread a sample evenly, even over units that stand in rows.
-std::vector<UnitId> sample_of(std::span<const UnitId> members) {
-  if (members.size() <= kMembersSampled) return {members.begin(), members.end()};
-  std::vector<UnitId> sample;
-  for (std::uint32_t i = 0; i < kMembersSampled; ++i)
-    sample.push_back(members[std::uint64_t{i * 0x9E3779B9U} * members.size() >> 32]);
-  return sample;
-}
-
-}  // namespace
 
 void Armies::set_out(UnitId unit) {
   const OrderKind kind = orders_.group_of(unit).kind;
@@ -108,18 +94,21 @@ UnitId Armies::typical_member(const Army& army) const {
 Column Armies::column_of(const Army& army, Work& work) const {
   Column column{.group = army.group, .radius = army.way.radius(), .waits_for = army.waits_for};
   column.slowest = orders_[army.group].pace;
-  const std::vector<UnitId> sample = sample_of(army.members);
-  for (const UnitId unit : sample) {
+  const std::size_t size = army.members.size(), sampled = std::min(size, Column::kSampleSize);
+  for (std::uint32_t i = 0; i < sampled; ++i) {
+    // Steps of the golden ratio spread a sample evenly, even over units that stand in rows.
+    const std::uint32_t share = i * 0x9E3779B9U;
+    const UnitId unit = army.members[sampled == size ? i : share * size >> 32];
     const Body& body = units_.body(unit);
     column.area += squared(body.radius);
     column.fastest = std::max(column.fastest, std::min(body.step, orders_[army.group].pace));
     column.slowest = std::min(column.slowest, body.step);
     column.lift = body.flies ? kFlyersLift : 0;
-    column.walked.push_back(army.way.walked_at(units_.at(unit)));
+    column.walked.try_push_back(army.way.walked_at(units_.at(unit)));
   }
-  column.area = column.area * std::ssize(army.members) / std::ssize(sample);
+  column.area = column.area * std::ssize(army.members) / std::ssize(column.walked);
   std::ranges::sort(column.walked);
-  work += 16 * std::ssize(sample);
+  work += 16 * std::ssize(column.walked);
   return column;
 }
 

@@ -151,12 +151,9 @@ class BypassPlanner {
 
   // Leaves only the options that were forecast.
   void forecast_the_best() {
-    std::vector<bool> wanted;
-    for (std::size_t i = 0; i < options_.size(); ++i)
-      wanted.push_back(options_[i].opening < 0 || is_local_minimum(i));
     std::vector<Option> proposed;
     for (std::size_t i = 0; i < options_.size(); ++i) {
-      if (wanted[i]) proposed.push_back(std::move(options_[i]));
+      if (options_[i].opening < 0 || is_local_minimum(i)) proposed.push_back(options_[i]);
     }
     options_.clear();
     // Steps aside are already in order of their length.

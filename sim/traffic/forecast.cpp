@@ -13,6 +13,8 @@ constexpr std::int64_t kNever = 1 << 24;  // ticks
 constexpr int kMaxLines = 18;
 // A gap has a long queue if it costs an army as much time as a walk of so many radii.
 constexpr std::int64_t kLongQueueRadii = 40;
+// It takes no account of more armies on its way than these, which come first.
+constexpr std::size_t kMaxOthers = 32;
 // Cosines between directions. Armies that are more alike than the first walk together.
 constexpr std::int64_t kAlongside = squared(kDirection) * 7 / 10;
 constexpr std::int64_t kHeadOn = -kAlongside;
@@ -48,7 +50,6 @@ int fill_at(const Section& section, const Column& column, TimeSpan span) {
 Forecast time_the_walk(const Way& way, const Column& column, std::int32_t late_start,
                        auto queue_ahead) {
   Forecast forecast;
-  forecast.spans.resize(way.size());
   const auto free_walk = [&](Coord to) {
     return late_start + ticks_to_walk(to - column.tail(), column.slowest);
   };
@@ -74,7 +75,7 @@ Forecast time_the_walk(const Way& way, const Column& column, std::int32_t late_s
     if (added > ticks_to_walk(kLongQueueRadii * column.radius, column.slowest) &&
         way[narrowest].room() < way.width() &&
         (forecast.queues.empty() || forecast.queues.back() < narrowest)) {
-      forecast.queues.push_back(narrowest);
+      forecast.queues.try_push_back(narrowest);
     }
     forecast.gap = {
         narrowest, delay,
@@ -83,6 +84,16 @@ Forecast time_the_walk(const Way& way, const Column& column, std::int32_t late_s
   forecast.finish = forecast.free_finish + delay;
   return forecast;
 }
+
+// What an army has to do with one other.
+struct Other {
+  std::uint32_t army = kNone;
+  std::array<int, kMaxLines> clash{};       // the worst along each line, as a share
+  int first = Way::kMaxSections, last = 0;  // the sections where both will be at once
+  int entry = 0;                            // the first section that the other touches at any time
+  std::int32_t clear_ticks = 0;  // from when the army could go on from there, and not meet it
+  bool in_a_gap = false;
+};
 
 // Adds up what an army runs into along its way.
 class MeetingFinder {
@@ -147,15 +158,6 @@ class MeetingFinder {
   }
 
  private:
-  struct Other {
-    std::uint32_t army;
-    std::array<int, kMaxLines> clash{};  // the worst along each line, as a share
-    int first = Way::kMaxSections, last = 0;
-    bool in_a_gap = false;
-    int entry = 0;                 // the first section that it touches at any time
-    std::int32_t clear_ticks = 0;  // from when the army could go on from there, and not meet it
-  };
-
   // Pushing through a packed crowd takes about two and a half times as long as walking.
   void meet_standing(int index, const Visit& visit) {
     const Coord walked = way_[index].walked;
@@ -179,8 +181,9 @@ class MeetingFinder {
     if (cosine < kHeadOn && its.can_move_over && its.area <= 4 * column_.area &&
         visit.flank * moves_over_ < 0)
       return;
-    auto other = std::ranges::find(others_, visit.army, &Other::army);
-    if (other == others_.end()) other = others_.insert(other, {.army = visit.army, .entry = index});
+    Other* other = std::ranges::find(others_, visit.army, &Other::army);
+    if (other == others_.end()) other = others_.try_push_back({.army = visit.army, .entry = index});
+    if (other == nullptr) return;
 
     const std::int32_t together =
         std::min(span.last, visit.span.last) - std::max(span.first, visit.span.first);
@@ -242,7 +245,7 @@ class MeetingFinder {
   std::span<const Column> columns_;
   int moves_over_;
   int lines_ = line_count(way_);
-  std::vector<Other> others_;
+  InplaceVector<Other, kMaxOthers> others_;
   std::array<Coord, Way::kMaxSections> standing_{};  // the extra walk, summed over the lines
   std::int64_t standing_length_ = 0;
 };

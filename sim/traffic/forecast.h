@@ -6,10 +6,11 @@
 // ways.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
-#include <vector>
 
+#include "tickmarch/sim/base/inplace_vector.h"
 #include "tickmarch/sim/traffic/traffic_map.h"
 #include "tickmarch/sim/traffic/way.h"
 
@@ -17,14 +18,16 @@ namespace tickmarch::sim {
 
 // What a forecast needs to know of an army.
 struct Column {
+  static constexpr std::size_t kSampleSize = 48;
+
   std::uint32_t army = kNone;  // its number in the TrafficMap
   std::uint32_t group = 0;
-  std::int64_t area = 0;           // the sum of its units' squared radii
-  Coord radius = 0;                // of the units that make up most of it
-  Coord fastest = 1, slowest = 1;  // steps
-  Coord lift = 0;                  // kFlyersLift if it flies
-  std::vector<Coord> walked;       // by a sample of its units, in rising order
-  bool is_current = true;          // false once it has been replaced by one on another way
+  std::int64_t area = 0;                     // the sum of its units' squared radii
+  Coord radius = 0;                          // of the units that make up most of it
+  Coord fastest = 1, slowest = 1;            // steps
+  Coord lift = 0;                            // kFlyersLift if it flies
+  InplaceVector<Coord, kSampleSize> walked;  // by a sample of its units, in rising order
+  bool is_current = true;  // false once it has been replaced by one on another way
   bool can_move_over = false;
   std::uint32_t waits_for = kNone;  // a group
 
@@ -35,6 +38,9 @@ struct Column {
 
 // How many ticks so much of an army needs to pass through an opening.
 std::int32_t ticks_to_pass(std::int64_t area, Coord aperture, Coord step);
+
+// The sections of the first gaps at which an army will make a long queue.
+using Queues = InplaceVector<int, 4>;
 
 struct Forecast {
   // The gap whose queue delays the army most.
@@ -60,11 +66,11 @@ struct Forecast {
     std::int32_t ticks = 0;  // until it may cross that line
   };
 
-  std::vector<TimeSpan> spans;   // by section; `last` is 0 where all have passed
+  std::array<TimeSpan, Way::kMaxSections> spans;  // by section; `last` is 0 where all have passed
   std::int32_t free_finish = 0;  // when the last unit would be at the goal if nothing delayed it
   std::int32_t finish = 0;       // the same with all delays
   Gap gap;
-  std::vector<int> queues;  // the sections of the gaps at which it will make a long queue
+  Queues queues;
   Meeting meeting;
   Wait wait;
 

@@ -16,88 +16,89 @@ constexpr Work kWorkForEachQueuer = 24;
 
 }  // namespace
 
-void QueueMeter::meter(const Army& army, const Column& column, const Forecast& forecast) const {
-  std::vector<std::vector<Queuer>> queues(forecast.queues.size());
-  for (const UnitId unit : army.members) {
-    mover.limit_pace(unit, kNoPaceLimit);
-    const Vec2 at = units.at(unit);
-    const Coord walked = army.way.walked_at(at);
-    const auto next = std::ranges::find_if(
-        forecast.queues, [&](int section) { return army.way[section].walked > walked; });
-    if (next == forecast.queues.end()) continue;
-    const Section& gap = army.way[*next];
-    queues[next - forecast.queues.begin()].push_back(
-        {std::max(gap.walked - walked, distance(at, gap.middle())), unit});
-  }
-  work += kWorkForEachQueuer * std::ssize(army.members);
-  for (std::size_t i = 0; i < queues.size(); ++i) {
-    std::ranges::sort(queues[i]);
-    std::vector<UnitId> batch = set_paces(queues[i], army.way.aperture(forecast.queues[i]), column);
-    spread_lanes(batch, army.way[forecast.queues[i]], army);
-  }
-}
-
-void QueueMeter::hold(const Army& army, const Forecast::Wait& wait) const {
+Work QueueMeter::meter(const Army& army, const Column& column, const Queues& gaps) {
   const Way& way = army.way;
-  std::vector<Queuer> queue;
+  queuers_.clear();
   for (const UnitId unit : army.members) {
-    mover.limit_pace(unit, kNoPaceLimit);
-    const Coord to_line = wait.stop_line - way.walked_at(units.at(unit));
-    if (to_line > -TrafficMap::kTile) queue.push_back({to_line, unit});
+    mover_.limit_pace(unit, kNoPaceLimit);
+    const Vec2 at = units_.at(unit);
+    const Coord walked = way.walked_at(at);
+    const int* gap =
+        std::ranges::find_if(gaps, [&](int index) { return way[index].walked > walked; });
+    if (gap == gaps.end()) continue;
+    queuers_.push_back(
+        {*gap, std::max(way[*gap].walked - walked, distance(at, way[*gap].middle())), unit});
   }
-  work += kWorkForEachQueuer * std::ssize(army.members);
-  std::ranges::sort(queue);
-  std::int64_t depth = 0;  // of those ahead, when they have closed up
-  for (const auto [to_line, unit] : queue) {
-    const Section& there = way[way.index_at(wait.stop_line - static_cast<Coord>(depth))];
-    const Coord radius = units.body(unit).radius;
-    mover.limit_pace(unit, static_cast<Coord>(std::clamp<std::int64_t>(
-                               (to_line - depth) / std::max<std::int64_t>(wait.ticks, period), 0,
-                               kNoPaceLimit)));
-    depth += kLooseBlock * squared(radius) / (there.left + there.right + 2 * radius);
+  std::ranges::sort(queuers_);
+  for (const int gap : gaps) {
+    set_paces(std::ranges::equal_range(queuers_, gap, {}, &Queuer::gap), way.aperture(gap), column);
+    spread_lanes(way[gap], army);
   }
+  return kWorkForEachQueuer * std::ssize(army.members);
 }
 
-std::vector<UnitId> QueueMeter::set_paces(std::span<const Queuer> queue, Coord aperture,
-                                          const Column& column) const {
-  const std::int64_t free_ticks = kFreeRadii * column.radius / column.slowest + period;
-  std::vector<UnitId> batch;
+Work QueueMeter::hold(const Army& army, const Forecast::Wait& wait) {
+  const Way& way = army.way;
+  queuers_.clear();
+  for (const UnitId unit : army.members) {
+    mover_.limit_pace(unit, kNoPaceLimit);
+    const Coord to_line = wait.stop_line - way.walked_at(units_.at(unit));
+    if (to_line > -TrafficMap::kTile) queuers_.push_back({0, to_line, unit});
+  }
+  std::ranges::sort(queuers_);
+  std::int64_t depth = 0;  // of those ahead, when they have closed up
+  for (const Queuer& queuer : queuers_) {
+    const std::int64_t pace =
+        (queuer.distance - depth) / std::max<std::int64_t>(wait.ticks, period_);
+    mover_.limit_pace(queuer.unit,
+                      static_cast<Coord>(std::clamp<std::int64_t>(pace, 0, kNoPaceLimit)));
+    const Section& there = way[way.index_at(wait.stop_line - static_cast<Coord>(depth))];
+    const Coord radius = units_.body(queuer.unit).radius;
+    depth = std::min<std::int64_t>(
+        depth + kLooseBlock * squared(radius) / (there.left + there.right + 2 * radius),
+        way.length());
+  }
+  return kWorkForEachQueuer * std::ssize(army.members);
+}
+
+void QueueMeter::set_paces(std::span<const Queuer> queue, Coord aperture, const Column& column) {
+  const std::int64_t free_ticks = kFreeRadii * column.radius / column.slowest + period_;
+  batch_.clear();
   // A unit's turn comes once those ahead of it have passed, or when it gets there if that is later.
   std::int64_t opens = 0, area_ahead = 0;
-  for (const auto [distance, unit] : queue) {
-    const Body& body = units.body(unit);
+  for (const Queuer& queuer : queue) {
+    const Body& body = units_.body(queuer.unit);
     std::int64_t turn = opens + ticks_to_pass(area_ahead, aperture, column.slowest);
-    if (turn < distance / body.step) {
-      turn = opens = distance / body.step;
+    if (turn < queuer.distance / body.step) {
+      turn = opens = queuer.distance / body.step;
       area_ahead = 0;
     }
     area_ahead += squared(body.radius);
     if (turn - opens <= free_ticks) {
-      if (turn <= free_ticks && turn + 3 * period / 2 > free_ticks) batch.push_back(unit);
+      if (turn <= free_ticks && turn + 3 * period_ / 2 > free_ticks) batch_.push_back(queuer.unit);
       continue;
     }
     // It walks up to where a loose fan of those ahead would end. In a fan that drains steadily, a
     // unit walks at half the speed that would bring it to the gap in its turn.
     const Coord fan = isqrt(area_ahead * kLooseFan);
-    const auto pace = static_cast<Coord>(std::max<std::int64_t>(
-        (distance - fan) / static_cast<Coord>(period), distance / (2 * turn)));
-    if (pace < body.step) mover.limit_pace(unit, pace);
+    const std::int64_t pace =
+        std::max((queuer.distance - fan) / period_, queuer.distance / (2 * turn));
+    if (pace < body.step) mover_.limit_pace(queuer.unit, static_cast<Coord>(pace));
   }
-  return batch;
 }
 
-void QueueMeter::spread_lanes(std::span<UnitId> batch, const Section& gap, const Army& army) const {
-  if (batch.size() < 2) return;
-  std::ranges::sort(batch, {}, [&](UnitId unit) {
-    return std::pair(cross(gap.forward, with_length(units.at(unit) - gap.middle(), kDirection)),
+void QueueMeter::spread_lanes(const Section& gap, const Army& army) {
+  if (batch_.size() < 2) return;
+  std::ranges::sort(batch_, {}, [&](UnitId unit) {
+    return std::pair(cross(gap.forward, with_length(units_.at(unit) - gap.middle(), kDirection)),
                      unit);
   });
-  const auto slot_lane = [&](UnitId unit) { return orders.current(unit).slot_lane; };
+  const auto slot_lane = [&](UnitId unit) { return orders_.current(unit).slot_lane; };
   const auto [leftmost, rightmost] = std::ranges::minmax(army.members, {}, slot_lane);
   const int first = slot_lane(leftmost), span = slot_lane(rightmost) - first;
-  for (std::int64_t i = 0; i < std::ssize(batch); ++i) {
-    UnitOrder& order = orders.current(batch[i]);
-    order.lane = static_cast<std::int32_t>(i * kLaneCount / (std::ssize(batch) - 1));
+  for (std::int64_t i = 0; i < std::ssize(batch_); ++i) {
+    UnitOrder& order = orders_.current(batch_[i]);
+    order.lane = static_cast<std::int32_t>(i * kLaneCount / (std::ssize(batch_) - 1));
     order.slot_lane = static_cast<std::uint8_t>(first + span * order.lane / kLaneCount);
   }
 }

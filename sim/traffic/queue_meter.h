@@ -11,30 +11,38 @@
 
 namespace tickmarch::sim {
 
-struct QueueMeter {
-  // Both set every member's pace limit, for the `period` ticks until the next call.
-  void meter(const Army& army, const Column& column, const Forecast& forecast) const;
-  // Those before the stop line close up behind it, just in time to go on.
-  void hold(const Army& army, const Forecast::Wait& wait) const;
+class QueueMeter {
+ public:
+  // It is called for an army every `period` ticks.
+  QueueMeter(const Units& units, OrderQueues& orders, Mover& mover, Tick period)
+      : units_(units), orders_(orders), mover_(mover), period_(period) {}
 
-  const Units& units;
-  OrderQueues& orders;
-  Mover& mover;
-  Tick period;
-  Work& work;
+  // Both set every member's pace limit, and return the work spent.
+  Work meter(const Army& army, const Column& column, const Queues& gaps);
+  // Those before the stop line close up behind it, just in time to go on.
+  Work hold(const Army& army, const Forecast::Wait& wait);
 
  private:
   struct Queuer {
+    int gap;         // a section
     Coord distance;  // from the gap or the line
     UnitId unit;
 
     friend auto operator<=>(const Queuer&, const Queuer&) = default;
   };
 
-  // Returns those who are let go.
-  std::vector<UnitId> set_paces(std::span<const Queuer> queue, Coord aperture,
-                                const Column& column) const;
-  void spread_lanes(std::span<UnitId> batch, const Section& gap, const Army& army) const;
+  // Fills batch_ with those who are let go.
+  void set_paces(std::span<const Queuer> queue, Coord aperture, const Column& column);
+  void spread_lanes(const Section& gap, const Army& army);
+
+  const Units& units_;
+  OrderQueues& orders_;
+  Mover& mover_;
+  std::int64_t period_;
+
+  // Scratch.
+  std::vector<Queuer> queuers_;
+  std::vector<UnitId> batch_;
 };
 
 }  // namespace tickmarch::sim

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "tickmarch/maps/bounds.h"
@@ -14,6 +15,8 @@ constexpr int kReviewMs = 1'000;
 constexpr int kPlanAgainMs = 5'000;
 // Trouble that is further off may have gone by the time that the army gets there.
 constexpr int kLookAheadMs = 45'000;
+// The same for another army, since the time at which two will meet is soon wrong.
+constexpr int kMeetingLookAheadMs = 20'000;
 // A branch takes at least this part of an army.
 constexpr int kSmallestShare = kWholeShare / 8;
 
@@ -29,6 +32,7 @@ Traffic::Traffic(const Setup& setup, const NavGraphs& graphs, const Units& units
       mover_(mover),
       trace_(trace),
       armies_(units, orders),
+      meter_(units, orders, mover, setup.ticks_in(kReviewMs)),
       map_(setup.map.terrain),
       searches_(graphs.size()) {
   for (Team& team : teams_) team.credit = setup.path_budget;
@@ -88,12 +92,12 @@ void Traffic::review(TeamId team) {
   }
   fill_map(team);
   // The smaller of two armies gives way, or else the one with the newer order.
-  std::vector<std::size_t> turns(armies.size());
-  std::iota(turns.begin(), turns.end(), 0);
-  std::ranges::stable_sort(turns, {}, [&](std::size_t index) {
-    return std::pair(armies[index].members.size(), orders_[armies[index].group].priority);
+  turns_.resize(armies.size());
+  std::iota(turns_.begin(), turns_.end(), 0);
+  std::ranges::sort(turns_, {}, [&](std::size_t index) {
+    return std::tuple(armies[index].members.size(), orders_[armies[index].group].priority, index);
   });
-  for (const std::size_t index : turns) decide(team, index);
+  for (const std::size_t index : turns_) decide(team, index);
 }
 
 // By the army's via points if it still has them ahead, and they still lead to its goal.
@@ -124,7 +128,7 @@ void Traffic::aim_crowd(const Army& army) {
   OrderGroup& group = orders_[army.group];
   const Way& way = army.way;
   if (group.kind != OrderKind::Move || group.slotted_area != 0 || way.size() == 0 ||
-      !way.reaches_end() || 2 * army.members.size() <= group.member_count) {
+      way.is_full() || 2 * army.members.size() <= group.member_count) {
     return;
   }
   const Vec2 from = way[way.index_at(way.length() - crowd_radius(group.area) * 3 / 2)].centre.at;
@@ -187,9 +191,9 @@ void Traffic::decide(TeamId team, std::size_t index) {
   columns_[column_of_army_[index]].can_move_over = false;  // after its turn
   const Column column = columns_[column_of_army_[index]];
   const Way& way = army.way;
-  if (!way.reaches_end() && column.middle() > way[way.size() / 2].walked) army.way_is_stale = true;
+  if (way.is_full() && column.middle() > way[way.size() / 2].walked) army.way_is_stale = true;
 
-  Forecast forecast = forecast_among(way, column, map_, columns_, 0, work_);
+  const Forecast forecast = forecast_among(way, column, map_, columns_, 0, work_);
   const bool waits = is_worth_waiting(army, forecast.wait);
   const std::int32_t after_waiting = forecast.finish - (waits ? forecast.wait.gain : 0);
   if (!(waits && army.waits_for != kNone) && may_bypass(team, army, column, forecast)) {
@@ -220,7 +224,8 @@ void Traffic::decide(TeamId team, std::size_t index) {
     army.waits_for = columns_[wait.army].group;
     army.late_ticks =
         std::max(wait.ticks - std::max(wait.stop_line - column.head(), 0) / column.fastest, 0);
-    meter_for(army).hold(army, wait);
+    army.is_paced = true;
+    work_ += meter_.hold(army, wait);
   } else {
     run_queue(army, column, forecast);
   }
@@ -241,11 +246,13 @@ bool Traffic::may_bypass(TeamId team, const Army& army, const Column& column,
   const Forecast::Meeting& meeting = forecast.meeting;
   if (forecast.finish - forecast.free_finish <= min_gain() || work_ > teams_[team].credit)
     return false;
-  const int trouble = meeting.delay > min_gain() ? meeting.first : forecast.gap.section;
-  if (std::cmp_greater(forecast.spans[trouble].first, setup_.ticks_in(kLookAheadMs))) return false;
+  const bool meets = meeting.delay > min_gain();
+  const int trouble = meets ? meeting.first : forecast.gap.section;
+  const int look_ahead_ms = meets && meeting.army != kNone ? kMeetingLookAheadMs : kLookAheadMs;
+  if (std::cmp_greater(forecast.spans[trouble].first, setup_.ticks_in(look_ahead_ms))) return false;
   // An army that was not there when it last planned is a reason to think again.
   const bool is_news =
-      meeting.army != kNone && meeting.delay > min_gain() &&
+      meets && meeting.army != kNone &&
       armies_.of(team)[army_of_column_[meeting.army]].created_tick > army.plan_tick;
   return is_news || (column.tail() >= army.committed_until && now_ >= army.next_plan_tick);
 }
@@ -282,29 +289,26 @@ void Traffic::take_bypass(TeamId team, std::size_t index, BypassPlan plan,
   enter(team, index);
 }
 
-void Traffic::run_queue(Army& army, const Column& column, Forecast& forecast) {
-  if (!forecast.queues.empty()) {
-    const WayFinder finder = finder_for(army);
-    std::erase_if(forecast.queues,
-                  [&](int gap) { return !finder.is_only_gap(army.way[gap], army.way.width()); });
-  }
+void Traffic::run_queue(Army& army, const Column& column, const Forecast& forecast) {
   // An army that is in another's way should clear it as fast as it can.
   if (forecast.queues.empty() || forecast.meeting.has_begun) return lift_pace_limits(army);
-  // Left to their own routes, the units would all make for the corners of the gap.
-  if (army.via.empty() || column.tail() > army.way.walked_at(army.via.back().at)) {
-    const Section& gap = army.way[forecast.queues.front()];
-    if (gap.walked > column.middle() && army.way.run_up(forecast.queues.front()) != 0) {
-      army.via = {{gap.middle(), gap.centre.height}};
-      army.via_is_queue = true;
-      dispatcher_for(army).send(army);
-    }
+  const WayFinder finder = finder_for(army);
+  Queues gaps;
+  for (const int gap : forecast.queues) {
+    if (finder.is_only_gap(army.way[gap], army.way.width())) gaps.try_push_back(gap);
   }
-  meter_for(army).meter(army, column, forecast);
-}
+  if (gaps.empty()) return lift_pace_limits(army);
 
-QueueMeter Traffic::meter_for(Army& army) {
+  // Left to their own routes, the units would all make for the corners of the gap.
+  const Section& gap = army.way[gaps.front()];
+  const bool has_via = !army.via.empty() && column.tail() <= army.way.walked_at(army.via.back().at);
+  if (!has_via && gap.walked > column.middle() && army.way.run_up(gaps.front()) != 0) {
+    army.via = {{gap.middle(), gap.centre.height}};
+    army.via_is_queue = true;
+    dispatcher_for(army).send(army);
+  }
   army.is_paced = true;
-  return {units_, orders_, mover_, setup_.ticks_in(kReviewMs), work_};
+  work_ += meter_.meter(army, column, gaps);
 }
 
 void Traffic::lift_pace_limits(Army& army) {

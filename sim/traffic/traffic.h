@@ -63,8 +63,7 @@ class Traffic {
   bool may_bypass(TeamId team, const Army& army, const Column& column,
                   const Forecast& forecast) const;
   void take_bypass(TeamId team, std::size_t index, BypassPlan plan, const Forecast& forecast);
-  void run_queue(Army& army, const Column& column, Forecast& forecast);
-  QueueMeter meter_for(Army& army);
+  void run_queue(Army& army, const Column& column, const Forecast& forecast);
   void lift_pace_limits(Army& army);
   void trace(const Army& army, TraceKind kind, TeamId team, const Forecast& forecast);
 
@@ -83,7 +82,9 @@ class Traffic {
   // For one review.
   Tick now_ = 0;
   Work work_ = 0;
+  QueueMeter meter_;
   TrafficMap map_;
+  std::vector<std::size_t> turns_;
   // An army gets a new column each time that it is entered in the map.
   std::vector<Column> columns_;
   std::vector<std::uint32_t> column_of_army_, army_of_column_;

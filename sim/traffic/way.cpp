@@ -34,15 +34,15 @@ Way::Way(const Navigator& navigator, ProfileId profile, Route route, Coord width
   const Coord spacing = kCell + 2 * radius;
   std::int64_t walked = 0;
   for (std::uint32_t i = 1; i < route.points.size(); ++i) {
-    if (reaches_end() && route.final_count <= i) work += navigator.tighten(profile, route, i + 4);
+    if (!is_full() && route.final_count <= i) work += navigator.tighten(profile, route, i + 4);
     if (i >= route.points.size()) break;
     const Place from = route.points[i - 1].place, to = route.points[i].place;
     if (route.points[i].by_link != 0 || from.at == to.at) continue;
     const Coord length = distance(from.at, to.at);
     const std::int64_t cost =
-        reaches_end() ? navigator.line_cost(profile, from, to, work).value_or(length) : length;
+        !is_full() ? navigator.line_cost(profile, from, to, work).value_or(length) : length;
     const int parts = length / spacing + 1;
-    for (int part = 0; part < parts && reaches_end(); ++part) {
+    for (int part = 0; part < parts && !is_full(); ++part) {
       const auto rise = static_cast<Coord>(std::int64_t{to.height - from.height} * part / parts);
       Section section{{from.at + scaled(to.at - from.at, part, parts), from.height + rise},
                       with_length(to.at - from.at, kDirection),

@@ -44,7 +44,8 @@ class Way {
   const Section& operator[](int index) const { return sections_[index]; }
   // The cost of the whole route.
   Coord length() const { return length_; }
-  bool reaches_end() const { return size() < kMaxSections; }
+  // If so, the route may go on past the last section.
+  bool is_full() const { return size() == kMaxSections; }
   Coord width() const { return width_; }
   Coord radius() const { return radius_; }
   // The width of the opening at a section, from wall to wall. It looks at the sections before and
