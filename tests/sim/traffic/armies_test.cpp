@@ -205,7 +205,7 @@ TEST_P(Traffic, APartWhoseGapIsBuiltOnFindsAnother) {
 TEST_P(Traffic, ALongQueuePassesFasterThanACrowdThatPresses) {
   EXPECT_LT(time_ratio([](Scene& scene) {
               build_wall(scene, 2, 4, {48});
-              scene.move(scene.spawn_block({30, 34}, 32, 32), point(110, 50));
+              scene.move(scene.spawn_block({22, 30}, 40, 40), point(112, 50));
             }),
             0.95);
 }
