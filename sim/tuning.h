@@ -23,29 +23,29 @@ struct MovementTuning {
   int give_up_ms = 15'000;
   // Milliseconds without progress between attempts at a detour or a new route.
   int retry_ms = 5'000;
-  // Those two times are this many times as long while a unit queues, gives way or turns. A lower
+  // Those two times are this many times as long while a unit queues or turns. A lower
   // value makes the tail of a long queue give up.
   int queue_patience = 20;
   // They pass this many times as fast once another member of the unit's group has given up.
   int give_up_contagion = 4;
   // A unit counts as queueing for this many milliseconds after any of its group made progress.
   int queue_memory_ms = 3'000;
-  // Routes that may fail a unit in a row. It gives up at the next.
+  // Each route that a unit loses uses up this share of give_up_ms, as one in so many.
   int max_failed_routes = 12;
 
-  // Milliseconds that a unit pushes against one that will not move before it asks for a detour.
-  int detour_after_ms = 400;
+  // Milliseconds that a unit waits, once it gets no nearer, before it asks friends to make way or
+  // looks for a detour round others.
+  int wait_ms = 400;
   // Least milliseconds between two detours of one group. Each one costs a search.
   int detour_interval_ms = 1'500;
-  // Detours that a unit may ask for without progress. After half of them it tries new routes.
-  int max_detours = 6;
-  // Milliseconds without progress after which a walker is an obstacle in others' detours.
-  int obstacle_after_ms = 2'000;
+  // Milliseconds without progress after which a walker is jammed. It asks friends to make way even
+  // if it could push them, or its own group gets on, and it is an obstacle in its enemies' detours.
+  int jammed_after_ms = 2'000;
 
   // Milliseconds without progress after which a unit that is near its goal counts as arrived.
   // Longer times make tighter crowds that come to rest later.
   int settle_ms = 2'000;
-  // The same for a unit in formation, and for one that has run into the tail of its own crowd.
+  // The same for a unit in formation.
   int long_settle_ms = 4'000;
   // What "near its goal" means, in sixteenths of the radius within which a move promises to leave
   // its units. The rest of that radius is a margin for being pushed afterwards.

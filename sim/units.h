@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstdlib>
 #include <span>
 #include <vector>
 
@@ -26,8 +27,11 @@ inline constexpr int kWeightsPerDoubling = 4;
 // Units that are further apart in height than this are on different floors.
 inline constexpr Coord kFloorGap = kCell * 3 / 2;
 
-// The greatest right of way, and a pace limit that holds nobody back. See Mover.
+// The greatest right of way, and the greatest that an order gives. Those between are for units
+// that are leaving dead ends. See Mover.
 inline constexpr std::int32_t kMaxPriority = 4095;
+inline constexpr std::int32_t kMaxOrderPriority = kMaxPriority - 64;
+// A pace limit that holds nobody back.
 inline constexpr Coord kNoPaceLimit = kMaxSpeed;
 
 // In a step shorter than this, rounding would decide the direction.
@@ -85,6 +89,11 @@ class Units {
   Vec2 at(UnitId unit) const { return {x[unit], y[unit]}; }
   Place place(UnitId unit) const { return {at(unit), height[unit]}; }
   const Body& body(UnitId unit) const { return bodies[type[unit]]; }
+  // Whether the two collide: both fly, or both are on one floor.
+  bool meet(UnitId unit, UnitId other) const {
+    return body(unit).flies == body(other).flies &&
+           (body(unit).flies || std::abs(height[unit] - height[other]) < kFloorGap);
+  }
   TeamId team(UnitId unit) const { return team_of_player_[player[unit]]; }
 
   std::span<const PathState> path_states() const { return path_state_; }

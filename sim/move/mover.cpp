@@ -1,6 +1,7 @@
 #include "tickmarch/sim/move/mover.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "tickmarch/sim/move/avoidance.h"
 
@@ -27,8 +28,8 @@ Mover::Mover(const Setup& setup, const Walls& walls, Units& units, SpatialIndex&
 
 void Mover::resize(UnitId unit_count) {
   resize_all(unit_count, corner_, second_corner_, reach_, rest_, pace_limit_, group_, priority_,
-             borrowed_rank_, traits_, velocity_, veer_ticks_, still_ticks_, jitter_, escape_,
-             awake_, ejecting_);
+             borrowed_rank_, traits_, velocity_, still_ticks_, jitter_, manoeuvre_, awake_,
+             ejecting_);
   if (any_inertia_) momentum_.resize(unit_count);
 }
 
@@ -52,11 +53,15 @@ void Mover::remove(UnitId unit) {
   std::erase_if(ejections_, [unit](const Ejection& ejection) { return ejection.unit == unit; });
 }
 
+// The solver looks for neighbours where the last step, repeated, would take the unit. That is the
+// wrong place for one that turns back.
+void Mover::turn_toward(UnitId unit, Vec2 to) {
+  if (dot(velocity(unit), to - units_.at(unit)) < 0) velocity_[unit] = 0;
+}
+
 void Mover::head_for(UnitId unit, const Corners& corners) {
   wake(unit);
-  // The solver looks for neighbours where the last step, repeated, would take the unit. That is the
-  // wrong place for one that turns back.
-  if (dot(velocity(unit), corners.first - units_.at(unit)) < 0) velocity_[unit] = 0;
+  turn_toward(unit, corners.first);
   corner_[unit] = corners.first;
   second_corner_[unit] = corners.second;
   reach_[unit] = corners.reach;
@@ -67,7 +72,14 @@ void Mover::head_for(UnitId unit, const Corners& corners) {
 void Mover::halt(UnitId unit) {
   units_.fire(unit, MoveEvent::Halted);
   borrowed_rank_[unit] = 0;
-  veer_ticks_[unit] = jitter_[unit] = escape_[unit].ticks_left = 0;
+  jitter_[unit] = 0;
+  manoeuvre_[unit] = {.may_escape = manoeuvre_[unit].may_escape};
+}
+
+void Mover::walk_aside(UnitId unit, Vec2 to, std::int32_t priority) {
+  wake(unit);
+  turn_toward(unit, to);
+  manoeuvre_[unit] = {.to = to, .priority = static_cast<std::uint16_t>(priority), .aside = 1};
 }
 
 void Mover::set_holding(UnitId unit, bool holding) {
@@ -105,15 +117,29 @@ void Mover::set_awake(UnitId unit, bool awake) {
 }
 
 bool Mover::can_push(UnitId unit, UnitId other) const {
-  return ((traits_[unit] ^ traits_[other]) & trait::kTeamMask) == 0 &&
-         (traits_[other] & trait::kHolding) == 0 &&
+  return makes_way_for(other, unit) &&
          units_.body(other).weight - units_.body(unit).weight < kWeightsPerDoubling;
+}
+
+void Mover::find_blockers(UnitId unit, Vec2 to, std::vector<UnitId>& found) const {
+  found.clear();
+  const auto place = std::ranges::lower_bound(in_play_, unit);
+  if (place == in_play_.end() || *place != unit) return;
+  const std::uint32_t agent = solver_.hash().agent_of(place - in_play_.begin());
+  const Contacts& contacts = solver_.contacts_of(agent);
+  contacts.for_each(agent % kRunAgents, [&](std::uint32_t entry) {
+    const auto [gap, radii] = unpack(contacts.bodies[entry]);
+    if (gap <= std::max(radii / 4, units_.body(unit).step) &&
+        dot(unpack(contacts.normal[entry]), to - units_.at(unit)) > 0) {
+      found.push_back(solver_.hash().unit_of(contacts.other[entry]));
+    }
+  });
+  std::ranges::sort(found);  // the contacts' order depends on far units
 }
 
 Coord Mover::pace_on(UnitId unit, int ground_factor) const {
   const Coord step = units_.body(unit).step;
-  return std::min(ground_factor > 1 ? std::max(step / ground_factor, kShortestStep) : step,
-                  pace_limit_[unit]);
+  return ground_factor > 1 ? std::max(step / ground_factor, kShortestStep) : step;
 }
 
 void Mover::step(Tick tick, ThreadPool& threads, std::span<const std::uint16_t> seen_by) {
@@ -150,10 +176,11 @@ void Mover::choose_units_in_play() {
   nearby_.for_each([&](UnitId unit) { in_play_.push_back(unit); });
 }
 
-// Also counts down the unit's veer and escape.
+// Also counts down the unit's manoeuvre.
 inline SolverInput Mover::input_for(UnitId unit) {
   const Body& body = units_.body(unit);
-  const bool walking = units_.walking(unit);
+  Manoeuvre& manoeuvre = manoeuvre_[unit];
+  const bool walking = manoeuvre.aside != 0 ? manoeuvre.priority != 0 : units_.walking(unit);
   SolverInput input{.at = units_.at(unit),
                     .traits = traits_[unit],
                     .borrowed_rank = borrowed_rank_[unit],
@@ -165,7 +192,7 @@ inline SolverInput Mover::input_for(UnitId unit) {
   const Walls::Surroundings around = walls_.around(body, input.at);
   if (around == Walls::Surroundings::Wall) {
     input.longest_step |= SolverInput::kNearWalls;
-    if (walking && giving_way(unit) && walls_.hem_in(unit, corner_[unit] - input.at)) {
+    if (walking && giving_way(unit) && manoeuvre.aside == 0 && is_hemmed_in(unit)) {
       input.traits |= trait::kHemmedIn;
     }
   }
@@ -177,12 +204,19 @@ inline SolverInput Mover::input_for(UnitId unit) {
   input.to = corner_[unit] - input.at;
   input.pace = pace_on(unit, around == Walls::Surroundings::Plain ? 1 : ground_factor(unit));
   if ((tick_ + unit) % kLookAheadTicks == 0) input.longest_step |= SolverInput::kLooksAhead;
-  if (Escape& escape = escape_[unit]; escape.ticks_left != 0) {
-    --escape.ticks_left;
-    input.to = {escape.x, escape.y};
+  if (manoeuvre.aside != 0) {
+    input.to = manoeuvre.to - input.at;
+    input.priority = manoeuvre.priority;
+    input.rest = 0;
+    return input;
   }
-  if (veer_ticks_[unit] != 0) {
-    --veer_ticks_[unit];
+  input.pace = std::min(input.pace, pace_limit_[unit]);
+  if (manoeuvre.ticks_left != 0) {
+    --manoeuvre.ticks_left;
+    input.to = manoeuvre.to - input.at;
+  }
+  if (manoeuvre.veer_ticks != 0) {
+    --manoeuvre.veer_ticks;
     if (!within({}, input.to, 5 * body.extent)) input.traits |= trait::kVeering;
   }
   return input;
@@ -194,13 +228,14 @@ void Mover::after_steering(const Contacts& contacts, std::uint32_t begin, std::u
   for (const std::uint32_t agent : contacts.looking_ahead) {
     const UnitId unit = solver_.hash().unit_of(agent);
     const auto steps = static_cast<Coord>((tick_ + unit) / kLookAheadTicks % 4 + 1);
-    if (sees_oncoming(solver_, units_, group_, agent, steps * 5 * agents.extent[agent], seen_by_))
+    if (manoeuvre_[unit].may_not_veer == 0 &&
+        sees_oncoming(solver_, units_, group_, agent, steps * 5 * agents.extent[agent], seen_by_))
       veer(unit);
   }
   for (std::uint32_t agent = begin; any_inertia_ && agent < end; ++agent) {
     if ((agents.traits[agent] & trait::kInertia) == 0) continue;
     const UnitId unit = solver_.hash().unit_of(agent);
-    if (!units_.walking(unit)) {
+    if ((agents.traits[agent] & trait::kWalking) == 0) {
       momentum_[unit].fine_speed = 0;
       continue;
     }
@@ -215,13 +250,20 @@ inline void Mover::commit(std::uint32_t index, Deferred& deferred) {
   const Agents& agents = solver_.agents();
   const UnitId unit = in_play_[index];
   const std::uint32_t agent = solver_.hash().agent_of(index);
-  const bool walking = units_.walking(unit);
-  borrowed_rank_[unit] = agents.borrowed_rank[agent];
+  const bool walking = (agents.traits[agent] & trait::kWalking) != 0;
+  Manoeuvre& manoeuvre = manoeuvre_[unit];
+  const std::int32_t had = std::exchange(borrowed_rank_[unit], agents.borrowed_rank[agent]);
   Vec2 step = unpack(solver_.steps()[agent]);
   if (!walking) {
-    step = take_push(unit, step, deferred);
+    // With no walker behind it, a rank goes back and forth between standing units until its chain
+    // count runs out. So one that has only just come counts down faster.
+    constexpr int kFading = 6;
+    if ((borrowed_rank_[unit] & kChainMask) > (had & kChainMask) + kFading) {
+      borrowed_rank_[unit] -= kFading;
+    }
+    step = take_push(unit, agent, step, deferred);
   } else if (length_squared(step) * 256 < squared(agents.pace[agent]) &&
-             escape_[unit].allowed != 0) {
+             manoeuvre.may_escape != 0) {
     step = try_escape(unit, agent, step);
   }
   const Vec2 at = units_.at(unit) + step;
@@ -229,6 +271,10 @@ inline void Mover::commit(std::uint32_t index, Deferred& deferred) {
   units_.x[unit] = at.x;
   units_.y[unit] = at.y;
   velocity_[unit] = pack(step);
+  if (manoeuvre.aside != 0) {
+    manoeuvre = {.may_escape = 1};
+    return;
+  }
   if (!walking) return;
 
   if (within(at, corner_[unit], reach_[unit])) {
@@ -242,7 +288,8 @@ inline void Mover::commit(std::uint32_t index, Deferred& deferred) {
 
 // A wedged unit follows its way out for about its own radius.
 Vec2 Mover::try_escape(UnitId unit, std::uint32_t agent, Vec2 step) {
-  escape_[unit].allowed = 0;
+  Manoeuvre& manoeuvre = manoeuvre_[unit];
+  manoeuvre.may_escape = 0;
   const Contacts& contacts = solver_.contacts_of(agent);
   bool wedged = false;
   contacts.for_each(agent % kRunAgents, [&](std::uint32_t entry) {
@@ -253,20 +300,28 @@ Vec2 Mover::try_escape(UnitId unit, std::uint32_t agent, Vec2 step) {
   if (!way) return step;
   const Coord ticks = std::clamp(units_.body(unit).radius / solver_.agents().pace[agent], 1,
                                  setup_.ticks_per_second / 2);
-  escape_[unit] = {static_cast<std::int16_t>(way->direction.x),
-                   static_cast<std::int16_t>(way->direction.y), static_cast<std::uint8_t>(ticks)};
+  manoeuvre.to = units_.at(unit) + way->direction;
+  manoeuvre.ticks_left = static_cast<std::uint8_t>(ticks);
   return way->step;
 }
 
 // A standing unit ignores a small push, as if by friction. The friction grows each time that it is
 // pushed back and forth with no walker behind the push, so even a packed crowd comes to rest.
-Vec2 Mover::take_push(UnitId unit, Vec2 push, Deferred& deferred) {
+Vec2 Mover::take_push(UnitId unit, std::uint32_t agent, Vec2 push, Deferred& deferred) {
   constexpr Coord kFriction = 3;
   const bool by_a_walker = borrowed_rank_[unit] != 0;
   std::uint8_t& jitter = jitter_[unit];
   if (by_a_walker) jitter = 0;
   const bool moves = jitter < UINT8_MAX && !within({}, push, kFriction + jitter / 4);
-  if (moves && dot(push, velocity(unit)) <= 0) ++jitter;
+  if (moves && dot(push, velocity(unit)) <= 0) {
+    // One that slips, sleeps and is woken to slip again is pushed only every few ticks. In a pile
+    // that is how it gets out, but with few neighbours it would go on for long.
+    constexpr int kFewNeighbours = 4, kFewPushes = 6, kManyPushes = 48;
+    const bool slips = velocity_[unit] == 0 && jitter >= kFewPushes &&
+                       solver_.contacts_of(agent).count(agent % kRunAgents) <= kFewNeighbours;
+    const int growth = jitter >= kManyPushes ? 16 : slips ? 4 : 1;
+    jitter = static_cast<std::uint8_t>(std::min(jitter + growth, UINT8_MAX));
+  }
   if (moves || by_a_walker) {
     still_ticks_[unit] = 0;
     if (!awake_.test(unit)) deferred.woken.push_back(unit);

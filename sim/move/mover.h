@@ -6,6 +6,7 @@
 // someone comes near.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -53,14 +54,22 @@ class Mover {
     group_[unit] = group;
     priority_[unit] = priority;
   }
+  void set_priority(UnitId unit, std::int32_t priority) { priority_[unit] = priority; }
+  // For the next step only, and whatever its move state: the unit walks toward `to` with that
+  // priority, or stands as if it were idle. It signals nothing meanwhile.
+  void walk_aside(UnitId unit, Vec2 to, std::int32_t priority);
+  void stand_aside(UnitId unit) { walk_aside(unit, units_.at(unit), 0); }
   // Limits the length of its steps; kNoPaceLimit lifts the limit.
   void limit_pace(UnitId unit, Coord step) { pace_limit_[unit] = step; }
   // Makes it bear right for a moment.
   void veer(UnitId unit) {
-    veer_ticks_[unit] = static_cast<std::uint8_t>(setup_.ticks_in(setup_.tuning.veer_ms) - 1);
+    manoeuvre_[unit].veer_ticks =
+        static_cast<std::uint8_t>(setup_.ticks_in(setup_.tuning.veer_ms) - 1);
   }
+  // Whether it does so by itself for oncoming units. It does after a halt.
+  void allow_veer(UnitId unit, bool allowed) { manoeuvre_[unit].may_not_veer = allowed ? 0 : 1; }
   // Lets it back out the next time that it is wedged against a unit that it cannot push.
-  void allow_escape(UnitId unit) { escape_[unit].allowed = 1; }
+  void allow_escape(UnitId unit) { manoeuvre_[unit].may_escape = 1; }
   void teleport(UnitId unit, Place place);
   // If the unit is inside an obstacle, sends it straight to the place that Walls::find_exit()
   // gives. It passes through everything on the way.
@@ -80,28 +89,40 @@ class Mover {
   Vec2 velocity(UnitId unit) const { return unpack(velocity_[unit]); }
   int ground_factor(UnitId unit) const { return walls_.ground_factor(unit); }
   // The length of the step that it would take with nobody in the way.
-  Coord free_pace(UnitId unit) const { return pace_on(unit, ground_factor(unit)); }
-  // Whether it is being pushed by a friend with another priority.
-  bool giving_way(UnitId unit) const {
-    return borrowed_rank_[unit] != 0 && borrowed_rank_[unit] >> kPriorityShift != priority_[unit];
+  Coord free_pace(UnitId unit) const {
+    return std::min(pace_on(unit, ground_factor(unit)), pace_limit_[unit]);
   }
+  std::int32_t priority(UnitId unit) const { return priority_[unit]; }
   bool turning(UnitId unit) const { return any_inertia_ && momentum_[unit].turning != 0; }
   bool ejecting(UnitId unit) const { return ejecting_.test(unit); }
+  // Whether `unit` is a friend of `other` that does not hold.
+  bool makes_way_for(UnitId unit, UnitId other) const {
+    return ((traits_[unit] ^ traits_[other]) & trait::kTeamMask) == 0 &&
+           (traits_[unit] & trait::kHolding) == 0;
+  }
   bool can_push(UnitId unit, UnitId other) const;
+  // Whether walls leave it no room to let another by.
+  bool is_hemmed_in(UnitId unit) const {
+    return walls_.hem_in(unit, corner_[unit] - units_.at(unit));
+  }
+  // After a step: replaces `found` with the units that this one touches on the side toward `to`.
+  void find_blockers(UnitId unit, Vec2 to, std::vector<UnitId>& found) const;
 
   static void fields(auto& self, auto& archive) {
     archive(self.corner_, self.second_corner_, self.reach_, self.rest_, self.pace_limit_,
             self.group_, self.priority_, self.borrowed_rank_, self.traits_, self.velocity_,
-            self.veer_ticks_, self.still_ticks_, self.jitter_, self.escape_, self.momentum_,
-            self.awake_, self.ejecting_, self.ejections_);
+            self.still_ticks_, self.jitter_, self.manoeuvre_, self.momentum_, self.awake_,
+            self.ejecting_, self.ejections_);
   }
 
  private:
-  // How a unit that is wedged between others backs out.
-  struct Escape {
-    std::int16_t x = 0, y = 0;  // the direction
-    std::uint8_t ticks_left = 0;
-    std::uint8_t allowed = 0;
+  // What a unit does for a few ticks in place of walking straight to its corner.
+  struct Manoeuvre {
+    Vec2 to;                     // where it walks while it has ticks left
+    std::uint16_t priority = 0;  // with which it does so; 0 stands
+    std::uint8_t ticks_left = 0, veer_ticks = 0;
+    std::uint8_t may_escape = 0, may_not_veer = 0;
+    std::uint16_t aside = 0;  // 1 if it came from walk_aside()
   };
   struct Ejection {
     UnitId unit;
@@ -115,6 +136,11 @@ class Mover {
   };
 
   Coord pace_on(UnitId unit, int ground_factor) const;
+  // Whether it is being pushed by a friend with another priority.
+  bool giving_way(UnitId unit) const {
+    return borrowed_rank_[unit] != 0 && borrowed_rank_[unit] >> kPriorityShift != priority_[unit];
+  }
+  void turn_toward(UnitId unit, Vec2 to);
   void wake(UnitId unit);
   void set_awake(UnitId unit, bool awake);
 
@@ -127,7 +153,7 @@ class Mover {
 
   // Both return the step that the unit takes in place of the solver's.
   Vec2 try_escape(UnitId unit, std::uint32_t agent, Vec2 step);
-  Vec2 take_push(UnitId unit, Vec2 push, Deferred& deferred);
+  Vec2 take_push(UnitId unit, std::uint32_t agent, Vec2 push, Deferred& deferred);
 
   const Setup& setup_;
   const Walls& walls_;
@@ -142,9 +168,9 @@ class Mover {
   std::vector<std::uint32_t> group_;
   std::vector<std::int32_t> priority_, borrowed_rank_, traits_;
   std::vector<Packed> velocity_;
-  std::vector<std::uint8_t> veer_ticks_, still_ticks_;
+  std::vector<std::uint8_t> still_ticks_;
   std::vector<std::uint8_t> jitter_;  // how often a standing unit has been pushed back and forth
-  std::vector<Escape> escape_;
+  std::vector<Manoeuvre> manoeuvre_;
   std::vector<Momentum> momentum_;  // empty if no type has inertia
   BitSet awake_, ejecting_;
   std::vector<Ejection> ejections_;

@@ -19,9 +19,9 @@ bool is_escorted(OrderKind kind) {
 // for a patrol's way back. Units of equal priority do not step round each other, so each team's
 // values start at another point of the range.
 std::int32_t priority_for(std::uint32_t orders_before, TeamId team) {
-  constexpr std::uint32_t kAges = kMaxPriority / 2 - 1;
+  constexpr std::uint32_t kAges = kMaxOrderPriority / 2 - 1;
   const std::uint32_t age = (orders_before + team * (kAges / 4 / kMaxPlayers)) % kAges;
-  return kMaxPriority - 2 * static_cast<std::int32_t>(age);
+  return kMaxOrderPriority - 2 * static_cast<std::int32_t>(age);
 }
 
 }  // namespace

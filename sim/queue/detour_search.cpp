@@ -35,6 +35,9 @@ void DetourSearch::begin(ProfileId profile, std::span<const Place> starts, Place
   dearest_estimate_ = INT32_MAX;
   nodes_.clear();
   open_.clear();
+  pen_.clear();
+  pen_explored_ = 0;
+  shut_in_ = false;
   routes_.assign(starts.size(), {});
 }
 
@@ -55,6 +58,15 @@ Place DetourSearch::place_of(std::int32_t node) const {
 std::optional<std::int64_t> DetourSearch::line_cost(Place from, Place to, Work& work) const {
   if (!blockers_.allow_line(from.at, to.at, work)) return std::nullopt;
   return navigator_.line_cost(profile_, from, to, work);
+}
+
+// Between neighbouring nodes. Sets the height of the second.
+std::optional<std::int64_t> DetourSearch::step_cost(Place here, Place& there, Work& work) const {
+  if (blockers_.covers(there.at) || blockers_.covers(here.at + scaled(there.at - here.at, 1, 2))) {
+    return std::nullopt;
+  }
+  if (navigator_.has_floors()) there.height = navigator_.slide(profile_, here, there.at).height;
+  return navigator_.line_cost(profile_, here, there, work);
 }
 
 // The nearest node that the place can walk to, or -1.
@@ -98,6 +110,12 @@ Work DetourSearch::attach_next() {
   Work work = 1;
   if (start_nodes_.size() == starts_.size()) {
     if (const std::int32_t node = attach(goal_, work); node >= 0) reach(node, 0, -1);
+    // One that is pressed into the blockers may have no node, and then another stands in for it.
+    const auto attached = std::ranges::find_if(start_nodes_, [](int node) { return node >= 0; });
+    if (attached != start_nodes_.end()) {
+      pen_.push_back(start_nodes_[held_up_start_] >= 0 ? start_nodes_[held_up_start_] : *attached);
+      nodes_[pen_.front()].in_pen = true;
+    }
     phase_ = Phase::Flood;
     return work;
   }
@@ -111,9 +129,32 @@ Work DetourSearch::attach_next() {
   return work;
 }
 
+void DetourSearch::explore_pen(Work& work) {
+  const std::int32_t node = pen_[pen_explored_++];
+  const Place here = place_of(node);
+  const Cell cell{node % side_, node / side_};
+  for (int y = std::max(cell.y - 1, 0); y <= std::min(cell.y + 1, side_ - 1); ++y) {
+    for (int x = std::max(cell.x - 1, 0); x <= std::min(cell.x + 1, side_ - 1); ++x, ++work) {
+      Node& next = nodes_[y * side_ + x];
+      Place there{first_node_ + Vec2{x * kCell, y * kCell}, here.height};
+      if (next.in_pen ? next.cost == kUnseen : !step_cost(here, there, work)) continue;
+      if (next.cost != kUnseen) {
+        pen_explored_ = pen_.size();
+        return;
+      }
+      next.in_pen = true;
+      next.height = there.height;
+      pen_.push_back(y * side_ + x);
+    }
+  }
+  shut_in_ = pen_explored_ == pen_.size();
+}
+
 Work DetourSearch::settle_next() {
   Work work = 16;
-  if (open_.empty() || unsettled_starts_ == 0 || priority_of(open_.top()) > dearest_estimate_) {
+  if (pen_explored_ < pen_.size()) explore_pen(work);
+  if (shut_in_ || open_.empty() || unsettled_starts_ == 0 ||
+      priority_of(open_.top()) > dearest_estimate_) {
     phase_ = Phase::Trace;
     return work;
   }
@@ -140,11 +181,7 @@ Work DetourSearch::settle_next() {
       const int least_step = x == cell.x || y == cell.y ? kStraightCost : kDiagonalCost;
       if (nodes_[next].settled || nodes_[node].cost + least_step >= nodes_[next].cost) continue;
       Place there{first_node_ + Vec2{x * kCell, y * kCell}, here.height};
-      if (blockers_.covers(there.at) ||
-          blockers_.covers(here.at + scaled(there.at - here.at, 1, 2)))
-        continue;
-      if (navigator_.has_floors()) there.height = navigator_.slide(profile_, here, there.at).height;
-      const std::optional<std::int64_t> step = navigator_.line_cost(profile_, here, there, work);
+      const std::optional<std::int64_t> step = step_cost(here, there, work);
       if (!step) continue;
       const auto cost = static_cast<std::int32_t>(nodes_[node].cost + (*step >> kCostShift));
       if (cost >= nodes_[next].cost) continue;

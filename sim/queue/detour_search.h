@@ -30,14 +30,16 @@ class DetourSearch final : public Search {
     std::int32_t toward_goal = -1;
     Coord height = 0;
     std::uint16_t starts_waiting = 0;
-    bool settled = false;
+    bool settled = false, in_pen = false;
   };
 
   Place place_of(std::int32_t node) const;
   std::optional<std::int64_t> line_cost(Place from, Place to, Work& work) const;
+  std::optional<std::int64_t> step_cost(Place here, Place& there, Work& work) const;
   std::int32_t attach(Place place, Work& work);
   void reach(std::int32_t node, std::int32_t cost, std::int32_t toward_goal);
   Work attach_next();
+  void explore_pen(Work& work);
   Work settle_next();
   Work begin_trace();
   Work trace_next();
@@ -57,6 +59,11 @@ class DetourSearch final : public Search {
   std::int64_t dearest_estimate_ = 0;  // the flood goes no further
   std::vector<Node> nodes_;
   MinHeap open_;
+  // A second flood goes forward from the start that is held up, until it meets the first. If it
+  // runs out before that, the unit is shut in, and the rest of the window need not be searched.
+  std::vector<std::int32_t> pen_;
+  std::size_t pen_explored_ = 0;
+  bool shut_in_ = false;
 
   std::vector<Route> routes_;
   std::size_t traced_count_ = 0;

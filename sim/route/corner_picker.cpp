@@ -193,9 +193,11 @@ class CornerPicker {
                             within(here_.at, corner.at + offset, corridor_.width() / 2 + 2 * kCell);
     // If it could not see the next portal from its lane, it closes in on the corner, from which it
     // can.
+    if (index == follow_.cursor && follow_.reached && follow_.corner == CornerKind::Lane) {
+      follow_.closes_in = 1;
+    }
     const bool closing_in =
-        index == follow_.cursor && (follow_.corner == CornerKind::Point ||
-                                    (follow_.reached && follow_.corner == CornerKind::Lane));
+        index == follow_.cursor && (follow_.corner == CornerKind::Point || follow_.closes_in != 0);
     if (converging || closing_in) offset = {};
     for (int halves = offset == Vec2{} ? 0 : 2; halves >= 0; --halves) {
       // Skipping a portal is not worth leaving the lane for, unless that portal is behind it.
@@ -257,7 +259,9 @@ class CornerPicker {
   }
 
   void move_cursor(std::uint32_t index) {
-    result_.new_leg |= std::exchange(follow_.cursor, index) != index;
+    if (std::exchange(follow_.cursor, index) == index) return;
+    result_.new_leg = true;
+    follow_.closes_in = 0;
   }
 
   void head_for(std::uint32_t index, Vec2 target) {

@@ -31,9 +31,11 @@ struct FollowState {
   std::uint32_t cursor =
       0;  // the index of the point that it is walking to; 0 before the first pick
   CornerKind corner = CornerKind::None;
-  bool reached = false;            // whether it has reached its first corner since it was given it
-  std::uint8_t failed_routes = 0;  // since it last made progress
-  bool awaits_corners = false;     // it is in the PathFollower's list for new ones
+  bool reached = false;         // whether it has reached its first corner since it was given it
+  bool searches_alone = false;  // a route has failed it since it last made progress
+  bool awaits_corners = false;  // it is in the PathFollower's list for new ones
+  // 1 once it has been to its lane at the cursor and could not go on from there.
+  std::uint32_t closes_in = 0;
 };
 
 struct PickInput {

@@ -27,7 +27,7 @@ void PathFollower::start(UnitId unit) {
     drop_corridor(unit);
   }
   if (corridor(unit) == nullptr) states_[unit].corner = CornerKind::None;
-  states_[unit].failed_routes = 0;
+  states_[unit].searches_alone = false;
   if (TraceEvent* event = trace_.add(unit, TraceKind::SetOut))
     event->goal = orders_.goal_of(unit).at;
   need_route_.push_back(unit);
@@ -77,7 +77,7 @@ void PathFollower::drop_corridor(UnitId unit) {
   FollowState& state = states_[unit];
   if (state.corridor == kNone) return;
   if (--corridors_[state.corridor].walker_count == 0) corridors_.release(state.corridor);
-  state = {.failed_routes = state.failed_routes, .awaits_corners = state.awaits_corners};
+  state = {.searches_alone = state.searches_alone, .awaits_corners = state.awaits_corners};
   events_.push_back({FollowEvent::Kind::NewLeg, unit});
 }
 
@@ -104,14 +104,20 @@ void PathFollower::reroute(UnitId unit) {
   if (corridor(unit) == nullptr) need_guess_.push_back(unit);
 }
 
-void PathFollower::retry(UnitId unit) {
+void PathFollower::search_again(UnitId unit) {
   drop_corridor(unit);
-  const bool awaits_route = units_.path_state(unit) == PathState::Computing ||
-                            units_.path_state(unit) == PathState::NeedInitPath;
-  if (!awaits_route && ++states_[unit].failed_routes > setup_.tuning.max_failed_routes) {
-    return finish(unit, FollowEvent::Kind::GaveUp);
-  }
+  states_[unit].searches_alone = true;
   reroute(unit);
+}
+
+void PathFollower::retry(UnitId unit) {
+  const PathState state = units_.path_state(unit);
+  if (state == PathState::Computing || state == PathState::NeedInitPath) {
+    drop_corridor(unit);
+    return reroute(unit);
+  }
+  search_again(unit);
+  events_.push_back({FollowEvent::Kind::RouteFailed, unit});
 }
 
 void PathFollower::request_detour(const Query& query, std::span<const UnitId> units,
@@ -127,7 +133,7 @@ PathFollower::RequestKey PathFollower::request_key(UnitId unit) const {
   const std::uint32_t region = alone ? 0 : navigator(unit).region(profile, units_.place(unit));
   return {std::uint64_t{orders_.current(unit).group} << 39 | std::uint64_t{profile} << 34 |
               std::uint64_t{orders_.current(unit).returning} << 33 |
-              std::uint64_t{states_[unit].failed_routes != 0} << 32 | region,
+              std::uint64_t{states_[unit].searches_alone} << 32 | region,
           bypass_of_[unit]};
 }
 
@@ -137,7 +143,7 @@ Query PathFollower::query_for(UnitId unit) const {
   Query query{profile, Sharing::Nearby, group.origin, orders_.goal_of(unit)};
   if (bypass_of_[unit] != kNone)
     query.goal = bypasses_[bypass_of_[unit]].bypass.onward.points[0].place;
-  if (states_[unit].failed_routes != 0) {
+  if (states_[unit].searches_alone) {
     query.sharing = Sharing::None;  // a shared route may be what failed it
   } else if (group.kind == OrderKind::Formation &&
              navigator(unit).region(profile, group.origin) ==

@@ -24,6 +24,7 @@ struct FollowEvent {
     GaveUp,
     NewLeg,        // its distance to go is measured along another line from here on
     RouteBlocked,  // an edit cut its route, so the new way may be longer than the old
+    RouteFailed,   // it found or could follow no route, and searches again
     WaitsAtLink,   // for its turn
   };
   Kind kind;
@@ -51,10 +52,10 @@ class PathFollower {
   void disturb(UnitId unit, bool reached = false);
   // For the mover's signal.
   void reached_corner(UnitId unit);
-  // Drops a route that has failed the unit, and searches again. After too many of these with no
-  // made_progress() between them, the unit gives up.
-  void retry(UnitId unit);
-  void made_progress(UnitId unit) { states_[unit].failed_routes = 0; }
+  // Drops the unit's route, and searches for one of its own from where it stands. It shares none
+  // until made_progress().
+  void search_again(UnitId unit);
+  void made_progress(UnitId unit) { states_[unit].searches_alone = false; }
   // Asks for one way round the blockers for all of these units, which must be routed.
   void request_detour(const Query& query, std::span<const UnitId> units, Blockers blockers,
                       Tick now);
@@ -107,6 +108,7 @@ class PathFollower {
   void drop_corridor(UnitId unit);
   void drop_bypass(UnitId unit);
   void reroute(UnitId unit);
+  void retry(UnitId unit);
   void react_to_block(UnitId unit, CellRect cells);
   void react_to_clearing(UnitId unit, CellRect cells);
   void pick_for(UnitId unit, Tick now, bool stalled, Work& work);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <utility>
 
 namespace tickmarch::sim {
@@ -22,11 +21,11 @@ Work DetourPlanner::plan(Work budget, Tick now, std::span<const std::uint16_t> s
   for (std::size_t i = 0; i < asking_.size() && work < budget; ++i) {
     const UnitId unit = asking_[(i + now) % asking_.size()];
     if (!follower_.is_routed(unit)) continue;
-    const int side_cells = kWindowCells[std::min(detector_.detours(unit), kWidestWindow)];
+    const int side_cells = kWindowCells[std::min(detector_.rung(unit), kWidestWindow)];
     Blockers blockers = find_blockers(unit, side_cells, seen_by);
     work += units_.size() + squared(side_cells) / 64;  // the index may have had to be rebuilt
     const std::optional<Place> rejoin = find_rejoining_place(unit, blockers, work);
-    detector_.set_detours(unit, detector_.detours(unit) + 1);
+    detector_.climb_to(unit, detector_.rung(unit) + 1);
     if (!rejoin) continue;
     gather_group(unit, inner_radius(side_cells));
     follower_.request_detour(
@@ -37,6 +36,11 @@ Work DetourPlanner::plan(Work budget, Tick now, std::span<const std::uint16_t> s
   return work;
 }
 
+bool DetourPlanner::is_obstacle(UnitId other, UnitId unit) const {
+  return !mover_.makes_way_for(other, unit) &&
+         (!units_.walking(other) || detector_.stalled_for(other, setup_.tuning.jammed_after_ms));
+}
+
 // Leaves in nearby_ all the units in the window, and some beyond it.
 Blockers DetourPlanner::find_blockers(UnitId unit, int side_cells,
                                       std::span<const std::uint16_t> seen_by) {
@@ -44,13 +48,8 @@ Blockers DetourPlanner::find_blockers(UnitId unit, int side_cells,
   index_.find(units_.at(unit), side_cells * kCell * 3 / 4, SpatialIndex::kEveryTeam, nearby_);
   std::vector<Blockers::Disc> discs;
   for (const UnitId other : nearby_) {
-    if (!units_.mobile(other) || mover_.can_push(unit, other)) continue;
-    const bool stands =
-        !units_.walking(other) || detector_.stalled_for(other, setup_.tuning.obstacle_after_ms);
-    const bool on_its_floor =
-        units_.body(other).flies == body.flies &&
-        (body.flies || std::abs(units_.height[other] - units_.height[unit]) < kFloorGap);
-    if (stands && on_its_floor && is_seen(seen_by, other, units_.team(unit))) {
+    if (units_.mobile(other) && units_.meet(unit, other) && is_obstacle(other, unit) &&
+        is_seen(seen_by, other, units_.team(unit))) {
       discs.push_back({units_.at(other), body.radius + units_.body(other).radius});
     }
   }
@@ -59,10 +58,10 @@ Blockers DetourPlanner::find_blockers(UnitId unit, int side_cells,
 }
 
 // The last free place on the unit's corridor before that leaves the window, takes a link or ends.
+// If a blocker stands on the link, the detour leads on foot to a place beyond it.
 std::optional<Place> DetourPlanner::find_rejoining_place(UnitId unit, const Blockers& blockers,
                                                          Work& work) {
-  const std::uint32_t cursor = follower_.state(unit).cursor;
-  if (cursor == 0) return std::nullopt;  // it waits at a link where its corridor begins
+  const std::uint32_t cursor = std::max(follower_.state(unit).cursor, 1U);
   Corridor& corridor = *follower_.corridor(unit);
   const Navigator& navigator = graphs_.of(units_.player[unit]);
   std::optional<Place> found;
@@ -70,9 +69,15 @@ std::optional<Place> DetourPlanner::find_rejoining_place(UnitId unit, const Bloc
   bool entered = false;
   for (std::uint32_t index = cursor;
        index <= corridor.last() && corridor.open_up_to(navigator, index, work) &&
-       index <= corridor.last() && corridor.point(index).by_link == 0;
+       index <= corridor.last();
        ++index) {
     const Place to = corridor.point(index).place;
+    if (corridor.point(index).by_link != 0) {
+      if (!blockers.covers(from.at)) break;
+      found.reset();
+      entered = false;
+      from = to;
+    }
     if (index == cursor) from.at = nearest_on_segment(units_.at(unit), from.at, to.at);
     const int samples = distance(from.at, to.at) / kCell + 1;
     for (int i = 1; i <= samples; ++i, ++work) {
@@ -103,8 +108,7 @@ void DetourPlanner::gather_group(UnitId unit, Coord radius) {
   for (const UnitId other : nearby_) {
     if (other == unit) continue;
     // The others learn how wide to search, but do not use up their own tries.
-    const int window = std::min(detector_.detours(unit), kWidestWindow);
-    detector_.set_detours(other, std::max(detector_.detours(other), window));
+    detector_.climb_to(other, std::min(detector_.rung(unit), kWidestWindow));
     if (TraceEvent* event = trace_.add(other, TraceKind::JoinedDetour)) event->other = unit;
   }
 }

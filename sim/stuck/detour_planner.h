@@ -1,8 +1,8 @@
 // Asks for ways round units that will not move, which the nav graph knows nothing of.
 //
 // A unit that is held up gets one search, for itself and for the rest of its group nearby, to a
-// free place further along its corridor. Friends who walk or would step aside are never obstacles,
-// so a busy bridge is a queue and not a wall.
+// free place further along its corridor. Friends are never obstacles unless they hold, so a busy
+// bridge is a queue and not a wall.
 #pragma once
 
 #include <optional>
@@ -30,6 +30,8 @@ class DetourPlanner {
         trace_(trace) {}
 
   void ask(UnitId unit) { asking_.push_back(unit); }
+  // Whether `other` stands, or is jammed, and will not make way for the unit.
+  bool is_obstacle(UnitId other, UnitId unit) const;
   // Serves those who asked until the budget is spent, and returns the work. The rest ask again if
   // they are still held up. `seen_by` is as for World::step.
   Work plan(Work budget, Tick now, std::span<const std::uint16_t> seen_by);

@@ -16,29 +16,54 @@ void StuckDetector::new_goal(UnitId unit) {
   stalled_ticks_[unit] = 0;
 }
 
-bool StuckDetector::in_a_queue(UnitId unit, GroupId group, Tick now) const {
-  return detours(unit) <= tuning_.max_detours / 2 &&
-         now - groups_[group].progress_tick < setup_.ticks_in(tuning_.queue_memory_ms);
+// It copies the tick and does not set it to now, so groups that wait for each other all run out.
+void StuckDetector::waits_for(GroupId group, GroupId ahead) {
+  GroupProgress& behind = groups_[group];
+  behind.progress_tick = std::max(behind.progress_tick, groups_[ahead].progress_tick);
+  behind.excused_tick = std::max(behind.excused_tick, groups_[ahead].progress_tick);
+  behind.yield_tick = std::max(behind.yield_tick, groups_[ahead].yield_tick);
+}
+
+bool StuckDetector::is_jammed(GroupId group, int ms, Tick now) const {
+  const GroupProgress& progress = groups_[group];
+  const bool patient = is_recent(progress.progress_tick, tuning_.give_up_ms, now);
+  return !is_recent(std::max(progress.progress_tick, patient ? progress.yield_tick : 0), ms, now);
+}
+
+// A unit that is alone is not in a queue just because it has lately made progress itself.
+bool StuckDetector::is_excused(const ProgressSample& sample, Tick now) const {
+  const GroupProgress& group = groups_[sample.group];
+  const Tick others_tick = std::max(group.excused_tick, group.yield_tick);
+  return sample.turning ||
+         (!is_jammed(sample.group, tuning_.queue_memory_ms, now) &&
+          (!sample.alone || (has_happened(others_tick, tuning_.queue_memory_ms, now))));
 }
 
 bool StuckDetector::take_detour_turn(UnitId unit, GroupId group, Tick now) {
   Tick& next_turn = groups_[group].next_detour_tick;
-  if (!stalled_for(unit, tuning_.detour_after_ms) || now < next_turn ||
-      detours(unit) >= tuning_.max_detours) {
-    return false;
-  }
+  if (now < next_turn || units_[unit].stuck_timer >= timer_at(tuning_.retry_ms)) return false;
   next_turn = now + setup_.ticks_in(tuning_.detour_interval_ms);
   return true;
 }
 
+void StuckDetector::climb_to(UnitId unit, int rung) {
+  units_[unit].stuck_timer = std::max(units_[unit].stuck_timer, rung * rung_length());
+}
+
+bool StuckDetector::may_replace_route(UnitId unit) {
+  const std::uint32_t limit = timer_at(tuning_.give_up_ms);
+  units_[unit].stuck_timer += limit / tuning_.max_failed_routes;
+  return units_[unit].stuck_timer <= limit;
+}
+
 ProgressCheck StuckDetector::check(UnitId unit, const ProgressSample& sample, Tick now) {
-  UnitProgress& progress = units_[unit];
   if (sample.free_pace < kShortestStep) {  // it has been told to wait
     new_leg(unit);
     stalled_ticks_[unit] = 0;
     excuse(sample.group, now);
     return {};
   }
+  UnitProgress& progress = units_[unit];
   const Coord free_walk = sample.free_pace * static_cast<Coord>(tuning_.progress_check_ticks);
   ProgressCheck check{.held_up = progress.last - sample.to_go < free_walk / 2};
   progress.last = sample.to_go;
@@ -46,50 +71,46 @@ ProgressCheck StuckDetector::check(UnitId unit, const ProgressSample& sample, Ti
     progress.best_on_leg = sample.to_go;
   } else if (sample.to_go <= progress.best_on_leg - std::min(kCell / 4, free_walk / 2)) {
     progress.best_on_leg = sample.to_go;
-    check.verdict = got_nearer(unit, sample, check.held_up, now);
+    if (!check.held_up && (!sample.toward_goal || sample.to_go < progress.best_ever)) {
+      groups_[sample.group].progress_tick = now;
+    }
+    check.verdict = got_nearer(unit, sample);
+    // A crawl counts too, unless it is only the crowd closing up behind those who have given up.
+    if (check.verdict == Verdict::NewBest && !is_giving_up(sample.group, now)) {
+      groups_[sample.group].progress_tick = now;
+    }
   } else if (check.held_up) {
     check.verdict = stalled(unit, sample, now);
   }
   return check;
 }
 
-Verdict StuckDetector::got_nearer(UnitId unit, const ProgressSample& sample, bool held_up,
-                                  Tick now) {
+Verdict StuckDetector::got_nearer(UnitId unit, const ProgressSample& sample) {
   UnitProgress& progress = units_[unit];
   stalled_ticks_[unit] = 0;
-  if (!held_up && (!sample.toward_goal || sample.to_go < progress.best_ever)) {
-    groups_[sample.group].progress_tick = now;
-  }
   // A unit can gain on each of many routes and still get nowhere. So the stuck timer is reset only
   // when it is nearer its goal than ever before.
   if (!sample.toward_goal || sample.to_go > progress.best_ever - kCell / 2) return Verdict::None;
   progress.best_ever = sample.to_go;
-  progress.stuck_timer = progress.detours = 0;
+  progress.stuck_timer = 0;
   return Verdict::NewBest;
 }
 
 Verdict StuckDetector::stalled(UnitId unit, const ProgressSample& sample, Tick now) {
   UnitProgress& progress = units_[unit];
-  const GroupProgress& group = groups_[sample.group];
   const Tick elapsed = tuning_.progress_check_ticks;
-  if (sample.giving_way) excuse(sample.group, now);
   if (!sample.turning) {
     stalled_ticks_[unit] =
         static_cast<std::uint16_t>(std::min<Tick>(stalled_ticks_[unit] + elapsed, UINT16_MAX));
   }
-  const bool excused =
-      (!sample.alone && in_a_queue(unit, sample.group, now)) || sample.turning || sample.giving_way;
-  const int contagion = group.gave_up_tick > group.progress_tick ? tuning_.give_up_contagion : 1;
+  const int contagion = is_giving_up(sample.group, now) ? tuning_.give_up_contagion : 1;
   const std::uint32_t before = progress.stuck_timer;
-  progress.stuck_timer += elapsed * (excused ? 1 : tuning_.queue_patience * contagion);
+  progress.stuck_timer +=
+      elapsed * (is_excused(sample, now) ? 1 : tuning_.queue_patience * contagion);
 
-  const auto limit = [&](int ms) { return setup_.ticks_in(ms) * tuning_.queue_patience; };
-  if (progress.stuck_timer >= limit(tuning_.give_up_ms)) return Verdict::GiveUp;
-  const Tick period = limit(tuning_.retry_ms);
-  if (progress.stuck_timer / period == before / period) return Verdict::Stalled;
-  // Detours come first, since what is in the way may be others who are just as stuck, such as an
-  // enemy in a narrow passage.
-  return progress.detours < tuning_.max_detours / 2 ? Verdict::TryDetour : Verdict::TryNewRoute;
+  if (progress.stuck_timer >= timer_at(tuning_.give_up_ms)) return Verdict::GiveUp;
+  const std::uint32_t period = timer_at(tuning_.retry_ms);
+  return progress.stuck_timer / period == before / period ? Verdict::Stalled : Verdict::SearchAgain;
 }
 
 }  // namespace tickmarch::sim

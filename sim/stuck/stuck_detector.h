@@ -1,12 +1,14 @@
-// Tells whether a unit is getting anywhere, and when it should try something else or give up.
+// Tells whether a unit is getting anywhere, and how far up the ladder it is if not.
 //
 // It is given each walker's distance to go every few ticks. A unit that is held up and gets no
-// nearer runs up a stuck timer, which is reset only when the unit is nearer its goal than ever
-// before. The times are in MovementTuning.
+// nearer runs up one stuck timer, which is reset only when the unit is nearer its goal than ever
+// before. That timer decides how widely it searches, and when it gives up. A search that did not
+// help moves the timer on. The times are in MovementTuning.
 //
 // It reads nothing but the samples, and only returns verdicts: StuckRecovery acts on them.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -23,7 +25,6 @@ struct ProgressSample {
   Coord to_go = 0;          // along its corridor
   Coord free_pace = 0;      // the step that it would take with nobody in the way
   bool toward_goal = true;  // false on a detour that ends short of the goal
-  bool giving_way = false;
   bool turning = false;
 };
 
@@ -33,8 +34,7 @@ struct ProgressCheck {
     None,
     NewBest,  // it is nearer its goal than ever before
     Stalled,
-    TryDetour,
-    TryNewRoute,
+    SearchAgain,
     GiveUp,
   };
 
@@ -55,25 +55,46 @@ class StuckDetector {
   // The map has changed, so its way may be longer than any that it had before.
   void forget_best(UnitId unit) { units_[unit].best_ever = kFar; }
   // A member has a good reason to wait, which counts as progress for its group.
-  void excuse(GroupId group, Tick now) { groups_[group].progress_tick = now; }
+  void excuse(GroupId group, Tick now) {
+    groups_[group].progress_tick = groups_[group].excused_tick = now;
+  }
+  // A member makes way, or another does so for a member. The group waits for that as in a queue,
+  // but only for give_up_ms from its last progress, since units can go on making way for each
+  // other.
+  void way_is_being_made(GroupId group, Tick now) { groups_[group].yield_tick = now; }
+  // A member stands behind one of another group, so both are in one queue.
+  void waits_for(GroupId group, GroupId ahead);
+  void met_obstacle(GroupId group, Tick now) { groups_[group].obstacle_tick = now; }
   void member_gave_up(GroupId group, Tick now) { groups_[group].gave_up_tick = now; }
 
   // Once for each walker in every MovementTuning::progress_check_ticks.
   ProgressCheck check(UnitId unit, const ProgressSample& sample, Tick now);
-  // For a unit that has walked into one that it cannot push: whether to ask for a detour now.
+  // For a unit that is held up by one that will not make way: whether to ask for a detour now.
   bool take_detour_turn(UnitId unit, GroupId group, Tick now);
+  // Moves the timer on, for a unit that has lost its route. False if it should give up.
+  bool may_replace_route(UnitId unit);
 
   // By unit: for how long it has been held up without getting nearer.
   std::span<const std::uint16_t> stalled_ticks() const { return stalled_ticks_; }
   bool stalled_for(UnitId unit, int ms) const {
-    return stalled_ticks_[unit] >= setup_.ticks_in(ms);
+    return stalled_ticks_[unit] != 0 && stalled_ticks_[unit] >= setup_.ticks_in(ms);
   }
-  // For a unit that is not alone: whether it is in a traffic queue, which is to say that its group
-  // is making progress and it only has to wait its turn.
-  bool in_a_queue(UnitId unit, GroupId group, Tick now) const;
-  // How many detours the unit has tried since it was last nearer than ever.
-  int detours(UnitId unit) const { return units_[unit].detours; }
-  void set_detours(UnitId unit, int count) { units_[unit].detours = count; }
+  // Whether the group, or one that it waits for, has lately made progress.
+  bool in_a_queue(GroupId group, Tick now) const {
+    return is_recent(groups_[group].progress_tick, tuning_.queue_memory_ms, now);
+  }
+  // Whether, for that long, it has made none and nobody has made way.
+  bool is_jammed(GroupId group, int ms, Tick now) const;
+  // Whether a member has lately done that. Its friends are then not what holds the group up.
+  bool has_met_obstacle(GroupId group, Tick now) const {
+    return has_happened(groups_[group].obstacle_tick, tuning_.queue_memory_ms, now);
+  }
+  bool is_giving_up(GroupId group, Tick now) const {
+    return has_happened(groups_[group].gave_up_tick, tuning_.give_up_ms, now);
+  }
+  // The timer, in whole MovementTuning::detour_interval_ms. Each detour moves it on to the next.
+  int rung(UnitId unit) const { return static_cast<int>(units_[unit].stuck_timer / rung_length()); }
+  void climb_to(UnitId unit, int rung);
 
   static void fields(auto& self, auto& archive) {
     archive(self.units_, self.stalled_ticks_, self.groups_);
@@ -87,15 +108,26 @@ class StuckDetector {
     Coord last = kFar, best_on_leg = kFar, best_ever = kFar;
     // It gains 1 for a tick in which the unit has an excuse, and else `queue_patience`.
     std::uint32_t stuck_timer = 0;
-    std::int32_t detours = 0;
   };
   struct GroupProgress {
     Tick progress_tick = 0;  // when a member last got nearer, or was excused
-    Tick gave_up_tick = 0, next_detour_tick = 0;
+    Tick excused_tick = 0;   // the same, leaving out its own members' progress
+    Tick yield_tick = 0, obstacle_tick = 0, gave_up_tick = 0, next_detour_tick = 0;
   };
 
-  ProgressCheck::Verdict got_nearer(UnitId unit, const ProgressSample& sample, bool held_up,
-                                    Tick now);
+  bool is_recent(Tick tick, int ms, Tick now) const {
+    return now - tick <= setup_.ticks_in(ms) + tuning_.progress_check_ticks;
+  }
+  // For a tick that is 0 until it is first set.
+  bool has_happened(Tick tick, int ms, Tick now) const {
+    return tick != 0 && is_recent(tick, ms, now);
+  }
+  bool is_excused(const ProgressSample& sample, Tick now) const;
+  std::uint32_t timer_at(int ms) const {
+    return std::max<Tick>(setup_.ticks_in(ms), 1) * tuning_.queue_patience;
+  }
+  std::uint32_t rung_length() const { return timer_at(tuning_.detour_interval_ms); }
+  ProgressCheck::Verdict got_nearer(UnitId unit, const ProgressSample& sample);
   ProgressCheck::Verdict stalled(UnitId unit, const ProgressSample& sample, Tick now);
 
   const Setup& setup_;

@@ -4,15 +4,6 @@
 
 namespace tickmarch::sim {
 
-bool StuckRecovery::corridor_ends_at_goal(UnitId unit) const {
-  return follower.corridor(unit)->asked_goal() == orders.goal_of(unit);
-}
-
-bool StuckRecovery::in_a_queue(UnitId unit) const {
-  return orders.group_of(unit).member_count > 1 &&
-         detector.in_a_queue(unit, orders.current(unit).group, now);
-}
-
 // Whether the unit has been pushed onto ground that costs much more than its route's.
 bool StuckRecovery::on_costly_ground(UnitId unit) const {
   const int factor = mover.ground_factor(unit);
@@ -21,117 +12,132 @@ bool StuckRecovery::on_costly_ground(UnitId unit) const {
              follower.corridor(unit)->portal(follower.state(unit).cursor).leg_price * 3 / 2;
 }
 
-// The distance from its goal within which a plain move promises to leave a unit.
-Coord StuckRecovery::gathering_radius(UnitId unit) const {
-  return kCell * 3 / 2 +
-         2 * isqrt(orders.group_of(unit).member_count * squared(units.body(unit).radius));
-}
-
-Coord StuckRecovery::settling_radius(UnitId unit) const {
-  return gathering_radius(unit) * tuning.settle_sixteenths / 16;
-}
-
-// To the end of its corridor, which is the middle of its crowd.
-Coord StuckRecovery::walk_to_end(UnitId unit) const {
-  return follower.state(unit).corner == CornerKind::End
-             ? distance(units.at(unit), follower.corridor(unit)->end().at)
-             : mover.distance_to_go(unit);
-}
-
-// While its group still comes in, a unit may stop only as far out as those that have arrived could
-// fill. Any further out, it would block the way for the rest.
-bool StuckRecovery::is_near_enough(UnitId unit) const {
-  const Coord filled =
-      crowd_radius(orders.group_of(unit).arrived_area) * 3 / 2 + 4 * units.body(unit).radius;
-  const Coord settling = settling_radius(unit);
-  return corridor_ends_at_goal(unit) &&
-         walk_to_end(unit) <= (in_a_queue(unit) ? std::min(filled, settling) : settling);
-}
-
-// A unit stops when it meets one of its group that has arrived, unless that would leave a tail.
-bool StuckRecovery::joins_crowd(UnitId unit, UnitId other) const {
-  const OrderGroup& group = orders.group_of(unit);
-  if (detector.stalled_for(unit, tuning.long_settle_ms) && !in_a_queue(unit)) return true;
-  if (!corridor_ends_at_goal(unit)) return false;
-  if (detector.stalled_ticks()[unit] != 0 && is_near_enough(unit)) return true;
-  const Coord radius = units.body(unit).radius, walk = walk_to_end(unit);
-  // A heavy unit stops early, or it would plough its way in.
-  if (!mover.can_push(other, unit)) return walk <= settling_radius(unit);
-  if (orders.current(unit).has_formation_slot && follower.state(unit).corner == CornerKind::End) {
-    return mover.distance_to_go(unit) <= 4 * radius;
-  }
-  // With no formation slot, it joins a crowd that grows from the middle.
-  const Coord near = group.kind == OrderKind::Follow ? orders.following_distance(unit) : 2 * radius;
-  return walk <= crowd_radius(group.arrived_area) + near;
-}
-
-// Separate orders to nearly one spot cannot all be met, so their units need not fight over it.
-bool StuckRecovery::shares_goal_with(UnitId unit, UnitId other) const {
-  return units.player[other] == units.player[unit] &&
-         follower.state(unit).corner == CornerKind::End && detector.stalled_ticks()[unit] != 0 &&
-         orders.group_of(unit).member_count == 1 &&
-         within(orders.group_of(unit).goal.at, orders.group_of(other).goal.at,
-                gathering_radius(unit));
+// Whether it is further to the right of its corner than it is short of it. To bear right from there
+// would take it along the bank, and not past the crowd on the bridge.
+bool StuckRecovery::is_off_to_the_right(UnitId unit) const {
+  const std::uint32_t cursor = follower.state(unit).cursor;
+  if (cursor == 0) return false;
+  const Corridor& corridor = *follower.corridor(unit);
+  const Vec2 leg = corridor.point(cursor).place.at - corridor.point(cursor - 1).place.at;
+  const Vec2 offset = units.at(unit) - mover.corner(unit);
+  return cross(leg, offset) > -dot(leg, offset) + std::int64_t{length(leg)} * kCell;
 }
 
 void StuckRecovery::bumped(UnitId unit, UnitId other) const {
   if (!follower.is_routed(unit)) return;
-  const UnitOrder& order = orders.current(unit);
-  if (orders.current(other).arrived && !orders.passes_through(unit) &&
-      orders.group_of(unit).kind != OrderKind::Formation) {
-    const bool of_its_group = orders.current(other).group == order.group;
-    if (of_its_group ? joins_crowd(unit, other) : shares_goal_with(unit, other)) {
-      return follower.finish(unit, FollowEvent::Kind::Arrived);
-    }
-    // It goes round the crowd, to where that is thinner.
-    if (of_its_group && order.width == 0) mover.veer(unit);
+  if (arrival.has_arrived(unit, other, now)) {
+    return follower.finish(unit, FollowEvent::Kind::Arrived);
   }
-  if (mover.can_push(unit, other)) return;
-  const Coord touching = units.body(unit).radius + units.body(other).radius;
-  if (follower.state(unit).corner == CornerKind::End &&
-      within(mover.corner(unit), units.at(other), touching)) {
-    return follower.finish(unit, FollowEvent::Kind::Arrived);  // its spot is taken
+  // With no formation slot, it goes round its crowd to where that is thinner.
+  const UnitOrder &order = orders.current(unit), &its = orders.current(other);
+  if (its.arrived && its.group == order.group && order.width == 0 && !orders.passes_through(unit)) {
+    mover.veer(unit);
   }
-  if (!detector.take_detour_turn(unit, order.group, now)) return;
-  if (TraceEvent* event = trace.add(unit, TraceKind::HeldUp)) event->other = other;
-  detours.ask(unit);
 }
 
 void StuckRecovery::check_progress(UnitId unit) const {
   using enum ProgressCheck::Verdict;
-  if (!units.walking(unit) || !follower.is_routed(unit) || mover.ejecting(unit)) return;
-  const OrderGroup& group = orders.group_of(unit);
-  const auto [verdict, held_up] = detector.check(unit,
-                                                 {.group = orders.current(unit).group,
-                                                  .alone = group.member_count == 1,
-                                                  .to_go = mover.distance_to_go(unit),
-                                                  .free_pace = mover.free_pace(unit),
-                                                  .toward_goal = corridor_ends_at_goal(unit),
-                                                  .giving_way = mover.giving_way(unit),
-                                                  .turning = mover.turning(unit)},
-                                                 now);
+  if (!units.walking(unit) || !follower.is_routed(unit) || mover.ejecting(unit) ||
+      yielding.yields(unit)) {
+    return;
+  }
+  const auto [verdict, held_up] =
+      detector.check(unit,
+                     {.group = orders.current(unit).group,
+                      .alone = orders.group_of(unit).member_count == 1,
+                      .to_go = mover.distance_to_go(unit),
+                      .free_pace = mover.free_pace(unit),
+                      .toward_goal = follower.corridor(unit)->asked_goal() == orders.goal_of(unit),
+                      .turning = mover.turning(unit)},
+                     now);
   // It may have been pushed past its corner or out of sight of it, or another may stand on it.
   if (held_up || on_costly_ground(unit)) {
     const Body& body = units.body(unit);
     follower.disturb(unit, held_up && follower.state(unit).corner != CornerKind::End &&
                                within(units.at(unit), mover.corner(unit), body.radius + body.step));
   }
+  mover.allow_veer(unit, !held_up || !is_off_to_the_right(unit));
   if (verdict == NewBest) {
     mover.allow_escape(unit);
     follower.made_progress(unit);
   }
-  if (verdict < Stalled) return;
+  verdict >= Stalled ? climb(unit, verdict) : yielding.note_place(unit);
+}
 
-  if (mover.giving_way(unit)) trace.add(unit, TraceKind::GaveWay);
-  const int settle_ms =
-      group.kind == OrderKind::Formation ? tuning.long_settle_ms : tuning.settle_ms;
-  if (detector.stalled_for(unit, settle_ms) && is_near_enough(unit)) {
-    follower.finish(unit, FollowEvent::Kind::Arrived);
-  } else if (verdict == GiveUp) {
-    follower.finish(unit, FollowEvent::Kind::GaveUp);
-  } else if (verdict != Stalled) {
+void StuckRecovery::check_yielding() const {
+  yielding.check_progress(now, blockers);
+  for (const UnitId backed_out : blockers) detours.ask(backed_out);
+}
+
+void StuckRecovery::climb(UnitId unit, ProgressCheck::Verdict verdict) const {
+  using enum ProgressCheck::Verdict;
+  mover.find_blockers(unit, mover.corner(unit), blockers);
+  const auto standing = std::ranges::find_if(
+      blockers, [&](UnitId other) { return !units.walking(other) && !yielding.yields(other); });
+  if (arrival.has_arrived(unit, kNone, now) ||
+      (standing != blockers.end() && arrival.has_arrived(unit, *standing, now))) {
+    return follower.finish(unit, FollowEvent::Kind::Arrived);
+  }
+  if (verdict == GiveUp) return follower.finish(unit, FollowEvent::Kind::GaveUp);
+  if (!detector.stalled_for(unit, tuning.wait_ms)) return;
+  // It will arrive where it is, once it has settled.
+  if (standing != blockers.end() && arrival.is_way_full(unit)) return;
+
+  // Within a group only the head of a jam asks, or the whole queue would mill about.
+  const bool is_head = std::ranges::none_of(blockers, [&](UnitId other) {
+    return mover.makes_way_for(other, unit) && yielding.goes_before(other, unit);
+  });
+  const auto obstacle = std::ranges::find_if(
+      blockers, [&](UnitId other) { return detours.is_obstacle(other, unit); });
+  if (obstacle != blockers.end()) detector.met_obstacle(orders.current(unit).group, now);
+  for (const UnitId other : blockers) {
+    const bool in_its_queue =
+        units.walking(other) && orders.current(other).group == orders.current(unit).group;
+    if (mover.makes_way_for(other, unit) && (is_head || !in_its_queue)) {
+      settle_right_of_way(unit, other);
+    }
+  }
+  if (obstacle != blockers.end() &&
+      (verdict == SearchAgain ||
+       detector.take_detour_turn(unit, orders.current(unit).group, now))) {
+    if (TraceEvent* event = trace.add(unit, TraceKind::HeldUp)) event->other = *obstacle;
+    // If detours have not helped, the unit may be wedged too tightly for one to begin.
+    if (verdict != SearchAgain || !yielding.back_out(unit)) detours.ask(unit);
+  } else if (verdict == SearchAgain) {
     trace.add(unit, TraceKind::Stalled);
-    verdict == TryDetour ? detours.ask(unit) : follower.retry(unit);
+    follower.search_again(unit);
+  }
+}
+
+// A queue that moves is left alone, and so are two walkers who can push each other: the contact
+// solver sorts out a crowd better than asking does.
+void StuckRecovery::settle_right_of_way(UnitId unit, UnitId other) const {
+  const GroupId group = orders.current(unit).group, its_group = orders.current(other).group;
+  const bool walks = units.walking(other) && !yielding.yields(other);
+  if (walks && !follower.is_routed(other)) return;
+  if (walks) detector.waits_for(group, its_group);
+  if (detector.is_giving_up(group, now) ||
+      (walks && detector.has_met_obstacle(group, now) && !follower.corridor(unit)->is_detour()) ||
+      (its_group == group && arrival.is_near_enough(unit, now))) {
+    return;
+  }
+  const bool matched = walks && mover.can_push(unit, other) && mover.can_push(other, unit);
+  const bool jammed =
+      detector.is_jammed(group, matched ? tuning.jammed_after_ms : tuning.wait_ms, now) ||
+      (!matched && (!walks || its_group != group) &&
+       detector.stalled_for(unit, tuning.jammed_after_ms));
+  if (!walks) return jammed ? yielding.ask(other, unit) : void();
+
+  const Vec2 its_heading = mover.corner(other) - units.at(other);
+  const bool oncoming = dot(its_heading, mover.corner(unit) - units.at(unit)) < 0 &&
+                        dot(its_heading, units.at(unit) - units.at(other)) > 0;
+  const bool in_a_lane = oncoming && its_group != group && mover.is_hemmed_in(unit);
+  const bool goes_first = yielding.goes_before(unit, other);
+  if ((jammed && detector.stalled_for(other, 0)) || (in_a_lane && !matched)) {
+    if (goes_first) yielding.ask(other, unit);
+    if (!goes_first && oncoming) yielding.ask(unit, other);
+  } else if (in_a_lane && !goes_first) {
+    yielding.check_for_dead_end(unit, other);
   }
 }
 

@@ -55,6 +55,8 @@ struct World::Systems {
   StuckDetector stuck{setup};
   DetourPlanner detours{setup,    graphs, units, orders.queues(), mover, index,
                         follower, stuck,  trace};
+  Arrival arrival{setup, units, orders.queues(), mover, index, follower, stuck};
+  Yielding yielding{setup, graphs, units, orders.queues(), mover, index, follower, stuck, trace};
   Escort escort{setup, units, orders, follower, mover};
   Traffic traffic{setup, graphs, units, orders.queues(), follower, mover, trace};
   Hordes hordes{setup, graphs, units, mover};
@@ -66,7 +68,7 @@ struct World::Systems {
   std::vector<UnitId> nearby;
 
   void resize(UnitId count) {
-    resize_all(count, units, mover, requests, orders, follower, stuck, traffic, hordes);
+    resize_all(count, units, mover, requests, orders, follower, stuck, yielding, traffic, hordes);
   }
 
   void step(std::span<const std::uint16_t> seen_by) {
@@ -87,6 +89,7 @@ struct World::Systems {
     dispatch();
     hordes.steer(tick, threads, seen_by);
 
+    yielding.steer(budget / 4, tick, seen_by);
     mover.step(tick, threads, seen_by);
     check_walkers();
     ++tick;
@@ -115,6 +118,7 @@ struct World::Systems {
 
   void drop_orders(UnitId unit) {
     follower.stop(unit);
+    yielding.cancel(unit);
     dispatch();
     orders.clear(unit);
   }
@@ -142,8 +146,8 @@ struct World::Systems {
   // A unit that arrives counts at once for the next that bumps into it, so each check is
   // dispatched.
   void check_walkers() {
-    const StuckRecovery recovery{setup.tuning, units,   orders.queues(), mover, follower,
-                                 stuck,        detours, trace,           tick};
+    const StuckRecovery recovery{setup.tuning, units,    orders.queues(), mover, follower, stuck,
+                                 arrival,      yielding, detours,         trace, nearby,   tick};
     for (const auto [kind, unit, other] : mover.signals()) {
       if (hordes.take_signal({kind, unit, other}, tick)) continue;
       kind == MoveSignal::Kind::Bumped ? recovery.bumped(unit, other)
@@ -157,13 +161,15 @@ struct World::Systems {
           dispatch();
         },
         tick % period, period);
+    recovery.check_yielding();
+    dispatch();
   }
 
-  // Hands on all events. Handling an order's may add the follower's, but not the other way round.
+  // Hands on all events. Handling any may add more of the follower's, but none of the orders'.
   void dispatch() {
     for (const OrderEvent event : orders.events()) handle(event);
     orders.events().clear();
-    for (const FollowEvent event : follower.events()) handle(event);
+    for (std::size_t next = 0; next < follower.events().size();) handle(follower.events()[next++]);
     follower.events().clear();
   }
 
@@ -173,8 +179,11 @@ struct World::Systems {
     const UnitOrder& order = queues.current(unit);
     switch (event.kind) {
       case OrderEvent::Kind::NewGroup:
+        arrival.new_group(event.group);
         return stuck.new_group(event.group, tick);
       case OrderEvent::Kind::Walk:
+        yielding.cancel(unit);
+        yielding.set_out(unit);
         mover.set_holding(unit, false);
         mover.limit_pace(unit, queues.group_of(unit).pace);
         traffic.set_out(unit);
@@ -188,6 +197,7 @@ struct World::Systems {
         return follower.start(unit);
       case OrderEvent::Kind::Stand:
       case OrderEvent::Kind::Hold:
+        yielding.cancel(unit);
         mover.set_holding(unit, event.kind == OrderEvent::Kind::Hold);
         trace.add(unit, TraceKind::Stood);
         return follower.stop(unit);
@@ -212,6 +222,9 @@ struct World::Systems {
         return stuck.new_leg(unit);
       case FollowEvent::Kind::RouteBlocked:
         return stuck.forget_best(unit);
+      case FollowEvent::Kind::RouteFailed:
+        if (!stuck.may_replace_route(unit)) follower.finish(unit, FollowEvent::Kind::GaveUp);
+        return;
       case FollowEvent::Kind::WaitsAtLink:
         return stuck.excuse(group, tick);
     }
@@ -227,7 +240,8 @@ struct World::Systems {
       case 2:
         return archive(self.orders);
       case 3:
-        return archive(self.follower, self.stuck, self.detours, self.traffic, self.hordes);
+        return archive(self.follower, self.stuck, self.detours, self.arrival, self.yielding,
+                       self.traffic, self.hordes);
       case 4:
         return archive(self.requests);
       default:

@@ -26,6 +26,8 @@ class Following : public ::testing::Test, public Field {
   static Scene one_before_a_wall() {
     Scene scene(64, 64);
     scene.fill({30, 0}, {30, 40});
+    scene.fill({58, 58}, {63, 58});  // a nook in the far corner
+    scene.fill({58, 58}, {58, 62});
     scene.spawn(point(10.5, 10.5));
     return scene;
   }
@@ -87,19 +89,14 @@ TEST_F(Following, OnlyABlockOnTheWayAheadCostsTheRoute) {
   EXPECT_EQ(units.path_state(0), PathState::NeedInitPath);
 }
 
-TEST_F(Following, TooManyFailedRoutesInARowEndTheOrder) {
-  const auto fail_routes = [&](int count) {
-    for (int i = 0; i < count; ++i) {
-      run_phases();
-      follower.retry(0);
-    }
-  };
-  fail_routes(setup.tuning.max_failed_routes);
-  follower.made_progress(0);
-  fail_routes(setup.tuning.max_failed_routes);
-  EXPECT_FALSE(told(FollowEvent::Kind::GaveUp));
-  fail_routes(1);
-  EXPECT_TRUE(told(FollowEvent::Kind::GaveUp));
+TEST_F(Following, AUnitThatCannotGetBackToItsRouteSaysSoAndSearchesAgain) {
+  run_phases();
+  mover.teleport(0, {point(61.5, 61.5)});
+  follower.disturb(0);
+  run_phases();
+  EXPECT_TRUE(told(FollowEvent::Kind::RouteFailed));
+  run_phases();
+  EXPECT_TRUE(follower.is_routed(0));
 }
 
 }  // namespace

@@ -35,11 +35,33 @@ class Stuck : public ::testing::Test {
   Tick now = 1;
 };
 
-TEST_F(Stuck, AUnitThatStandsTriesDetoursThenARouteAndThenGivesUp) {
-  EXPECT_NEAR(seconds_until(Verdict::TryDetour), 5, 0.8);
-  detector.set_detours(0, 3);
-  EXPECT_NEAR(seconds_until(Verdict::TryNewRoute), 5, 0.8);
+TEST_F(Stuck, AUnitThatStandsSearchesAgainTwiceAndThenGivesUp) {
+  EXPECT_NEAR(seconds_until(Verdict::SearchAgain), 5, 0.8);
+  EXPECT_NEAR(seconds_until(Verdict::SearchAgain), 5, 0.8);
   EXPECT_NEAR(seconds_until(Verdict::GiveUp), 5, 0.8);
+}
+
+TEST_F(Stuck, LostRoutesUseUpTheSameTimerUntilTheUnitGetsNearer) {
+  const auto lose_routes = [&] {
+    for (int i = 0; i < setup.tuning.max_failed_routes; ++i) {
+      ASSERT_TRUE(detector.may_replace_route(0));
+    }
+  };
+  lose_routes();
+  seconds_until(Verdict::NewBest, [&] { sample.to_go -= kCell; });
+  lose_routes();
+  EXPECT_EQ(check(), Verdict::GiveUp);
+  EXPECT_FALSE(detector.may_replace_route(0));
+}
+
+TEST_F(Stuck, GroupsThatWaitForEachOtherOrKeepMakingWayStillGiveUp) {
+  detector.new_group(1, now);
+  const auto wait = [&] {
+    detector.waits_for(0, 1);
+    detector.waits_for(1, 0);
+    detector.way_is_being_made(1, now);
+  };
+  EXPECT_NEAR(seconds_until(Verdict::GiveUp, wait), 30, 1.5);
 }
 
 TEST_F(Stuck, TheTuningSetsTheTimeAtAnyTickRate) {
@@ -62,7 +84,7 @@ TEST_F(Stuck, AUnitThatIsToldToWaitIsNotStuckThoughItIsPushedBack) {
     ASSERT_EQ(check(), Verdict::None) << i;
   }
   sample.free_pace = kCell / 5;
-  EXPECT_NEAR(seconds_until(Verdict::GiveUp), 15, 1);
+  EXPECT_NEAR(seconds_until(Verdict::GiveUp), 3 + 15, 1);
 }
 
 TEST_F(Stuck, GainingTheSameGroundAgainDoesNotResetTheTimer) {
@@ -85,9 +107,7 @@ TEST_F(Stuck, GivingUpSpreadsThroughAGroup) {
   EXPECT_NEAR(seconds_until(Verdict::GiveUp), 15.0 / 4, 0.8);
 }
 
-TEST_F(Stuck, AGroupAsksForOneDetourAtATimeAndOnlyOnceItIsStalled) {
-  EXPECT_FALSE(detector.take_detour_turn(0, 0, now));
-  seconds_until(Verdict::Stalled);
+TEST_F(Stuck, AGroupAsksForOneDetourAtATime) {
   EXPECT_TRUE(detector.take_detour_turn(0, 0, now));
   EXPECT_FALSE(detector.take_detour_turn(0, 0, now + 29));
   EXPECT_TRUE(detector.take_detour_turn(0, 0, now + 30));

@@ -1,0 +1,308 @@
+#include "tickmarch/sim/stuck/yielding.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "tickmarch/sim/stuck/way_ahead.h"
+
+namespace tickmarch::sim {
+namespace {
+
+// Left between the rims of a unit in its refuge and of the one that passes.
+constexpr Coord kPassingMargin = kCell / 8;
+
+// The next priority above that of any order, and above this one. Odd values are for those who
+// yield.
+std::int32_t promoted_over(std::int32_t priority) {
+  return std::clamp(priority + 2, kMaxOrderPriority + 2, kMaxPriority - 1);
+}
+
+}  // namespace
+
+// An idle unit has none.
+std::int32_t Yielding::priority_of(UnitId unit) const {
+  if (yields(unit)) return yields_[yield_of_[unit]].priority;
+  return units_.walking(unit) ? mover_.priority(unit) : 0;
+}
+
+// Whether others can make way for it, or for those who yield to it.
+bool Yielding::leads(UnitId unit) const {
+  return yields(unit) ? leader_of(unit) == unit : follower_.is_routed(unit) && units_.walking(unit);
+}
+
+bool Yielding::goes_before(UnitId unit, UnitId other) const {
+  // Of those who yield to one leader, any that still walks may ask one that does not.
+  const auto rank = [&](UnitId one) {
+    const UnitId leader = leader_of(one);
+    return std::tuple(priority_of(one), -mover_.distance_to_go(leader), leader, leader == one,
+                      is_walking_aside(one));
+  };
+  return rank(unit) > rank(other);
+}
+
+void Yielding::cancel(UnitId unit) {
+  if (!yields(unit)) return;
+  end(unit);
+  if (!follower_.is_routed(unit)) return;
+  detector_.new_leg(unit);
+  const Place here = units_.place(unit), corner{mover_.corner(unit), here.height};
+  Work work = 0;
+  if (!graphs_.of(units_.player[unit]).line_cost(units_.body(unit).profile, here, corner, work)) {
+    follower_.search_again(unit);
+  }
+}
+
+void Yielding::end(UnitId unit) {
+  const std::uint32_t index = yield_of_[unit];
+  yield_of_[yields_.back().unit] = index;
+  std::swap(yields_[index], yields_.back());
+  yields_.pop_back();
+  yield_of_[unit] = kNone;
+}
+
+void Yielding::note_place(UnitId unit) {
+  Trail& trail = trails_[unit];
+  if (within(trail.newer, units_.at(unit), 2 * units_.body(unit).radius + kCell / 2)) return;
+  trail = {units_.at(unit), trail.newer};
+}
+
+bool Yielding::back_out(UnitId unit) {
+  const Place here = units_.place(unit);
+  const Place newer{trails_[unit].newer, here.height}, older{trails_[unit].older, here.height};
+  const Body& body = units_.body(unit);
+  const Coord furthest = 4 * body.radius + 2 * kCell +
+                         2 * body.step * static_cast<Coord>(setup_.tuning.progress_check_ticks);
+  Work work = 0;
+  if (!within(here.at, older.at, furthest) || mover_.is_hemmed_in(unit) ||
+      !graphs_.of(units_.player[unit]).line_cost(body.profile, newer, older, work)) {
+    return false;
+  }
+  // In a crowd it would only be pushed in again.
+  mover_.find_blockers(unit, older.at, nearby_);
+  const auto walks = [&](UnitId other) { return units_.walking(other); };
+  if (std::ranges::any_of(nearby_, walks)) return false;
+  path_ = {newer, older};
+  begin(unit, unit, mover_.priority(unit));
+  return true;
+}
+
+void Yielding::way_of(UnitId unit, std::vector<Vec2>& way) {
+  if (!yields(unit)) {
+    return way_ahead(units_, mover_, follower_, unit, 2 * RefugeSearch::kRange, way);
+  }
+  way.assign(2, units_.at(unit));
+  for (const Place corner : yields_[yield_of_[unit]].path) way.push_back(corner.at);
+}
+
+void Yielding::fill_query(UnitId unit, UnitId asker, Work& work) {
+  constexpr Coord kUnitsCountWithin = 12 * kCell;
+  const Body& body = units_.body(unit);
+  const UnitId leader = leader_of(asker);
+  query_.profile = body.profile;
+  query_.radius = body.radius;
+  query_.start = units_.place(unit);
+  query_.room = 2 * units_.body(leader).radius;
+  query_.needs_room = false;
+  // A walker that backs away past the leader's goal would only have to push it off again.
+  query_.stays_beside =
+      units_.walking(unit) && !yields(unit) && priority_of(asker) <= kMaxOrderPriority;
+  query_.ways.resize(asker == leader ? 1 : 2);
+  query_.solid.clear();
+  query_.taken.clear();
+  for (std::size_t i = 0; i < query_.ways.size(); ++i) {
+    const UnitId other = i == 0 ? leader : asker;
+    const Coord radii = body.radius + units_.body(other).radius;
+    way_of(other, query_.ways[i].points);
+    query_.ways[i].clearance = radii + kPassingMargin;
+    // One that is itself on its way aside will not be there for long.
+    query_.solid.push_back({units_.at(other), other == leader ? radii : radii * 3 / 4});
+  }
+  index_.find(units_.at(unit), kUnitsCountWithin, SpatialIndex::kEveryTeam, nearby_);
+  work += 100 + 2 * std::ssize(nearby_);
+  for (const UnitId other : nearby_) {
+    if (other == unit || !units_.mobile(other) || !units_.meet(unit, other) ||
+        !is_seen(seen_by_, other, units_.team(unit))) {
+      continue;
+    }
+    RefugeQuery::Disc disc{units_.at(other), body.radius + units_.body(other).radius};
+    if (is_walking_aside(other)) {
+      disc.centre = yields_[yield_of_[other]].path.back().at;
+    }
+    if (!mover_.makes_way_for(other, unit)) {
+      query_.solid.push_back({units_.at(other), disc.radius});
+    } else if (yields(other) || !units_.walking(other)) {
+      query_.taken.push_back(disc);
+    }
+  }
+}
+
+// The unit sets out along path_.
+void Yielding::begin(UnitId unit, UnitId asker, std::int32_t priority) {
+  const UnitId leader = asker == unit ? unit : leader_of(asker);
+  if (!yields(unit)) {
+    yield_of_[unit] = static_cast<std::uint32_t>(yields_.size());
+    yields_.emplace_back();
+  }
+  yields_[yield_of_[unit]] = {unit, leader, asker, priority, path_, units_.at(unit)};
+}
+
+bool Yielding::find_refuge(UnitId unit, UnitId asker, std::int32_t priority, Work& work) {
+  if (!search_.find(graphs_.of(units_.player[unit]), query_, path_, work)) return false;
+  begin(unit, asker, priority);
+  trace_.add(unit, TraceKind::GaveWay);
+  return true;
+}
+
+void Yielding::serve(Request request, Work& work) {
+  const auto [unit, asker, walks_aside] = request;
+  if (!units_.exists(unit) || !units_.exists(asker) || !units_.mobile(unit) ||
+      !mover_.makes_way_for(unit, asker) || !leads(leader_of(asker)) || !goes_before(asker, unit) ||
+      (is_walking_aside(unit) && priority_of(unit) == priority_of(asker))) {
+    return;
+  }
+  const std::int32_t priority = priority_of(asker);
+  fill_query(unit, asker, work);
+  if (walks_aside != 0 ? find_refuge(unit, asker, priority, work)
+                       : search_.find(graphs_.of(units_.player[unit]), query_, path_, work)) {
+    return;
+  }
+
+  // Whoever is leaving a dead end goes first. An idle unit comes out to where there is room.
+  if (follower_.is_routed(unit)) {
+    cancel(unit);
+    mover_.set_priority(unit, promoted_over(priority));
+  } else {
+    query_.solid.erase(query_.solid.begin(), query_.solid.begin() + std::ssize(query_.ways));
+    query_.needs_room = true;
+    // Straight behind the leader, it would be pushed in again.
+    std::vector<Vec2>& way = query_.ways.front().points;
+    way.insert(way.begin(), way[0] + with_length(way[0] - way[1], RefugeSearch::kRange));
+    if (!find_refuge(unit, unit, promoted_over(priority), work)) {
+      query_.needs_room = false;
+      if (!find_refuge(unit, unit, promoted_over(priority), work)) return;
+    }
+  }
+  if (walks_aside == 0 || !leads(unit)) return;
+  fill_query(asker, unit, work);
+  find_refuge(asker, unit, promoted_over(priority), work);
+}
+
+void Yielding::steer(Work budget, Tick now, std::span<const std::uint16_t> seen_by) {
+  seen_by_ = seen_by;
+  Work work = 0;
+  for (std::size_t i = 0; i < requests_.size() && work < budget; ++i) {
+    serve(requests_[(i + now) % requests_.size()], work);
+  }
+  requests_.clear();
+  for (Yield& yield : yields_) {
+    follow_path(yield, work);
+    if (yield.path.empty()) {
+      mover_.stand_aside(yield.unit);
+    } else {
+      mover_.walk_aside(yield.unit, yield.path.front().at, yield.priority + 1);
+    }
+  }
+  // Those who asked a unit that is stalled may be what pins it, so they stop pushing.
+  for (const Yield& yield : yields_) {
+    if (yield.stalled_ticks == 0 || yield.path.empty() || yield.leader == yield.unit) continue;
+    for (const UnitId other : {yield.leader, yield.asker}) {
+      const Coord near = 2 * (units_.body(other).radius + units_.body(yield.unit).radius);
+      if (leader_of(other) == yield.leader && leads(yield.leader) &&
+          within(units_.at(other), units_.at(yield.unit), near)) {
+        mover_.stand_aside(other);
+      }
+    }
+  }
+}
+
+void Yielding::follow_path(Yield& yield, Work& work) {
+  if (yield.path.empty()) return;
+  const Body& body = units_.body(yield.unit);
+  const Place here = units_.place(yield.unit);
+  const bool reached = within(here.at, yield.path.front().at, kPassingMargin / 2);
+  if (reached ||
+      (yield.path.size() > 1 && within(here.at, yield.path.front().at, body.radius + body.step) &&
+       graphs_.of(units_.player[yield.unit]).line_cost(body.profile, here, yield.path[1], work))) {
+    yield.path.erase(yield.path.begin());
+  }
+}
+
+// Whether the leader will come no nearer to the unit than it is.
+bool Yielding::has_passed(UnitId leader, UnitId unit) {
+  way_of(leader, way_);
+  const Vec2 at = units_.at(unit);
+  const Coord apart = distance(at, way_.front());
+  for (std::size_t i = 1; i < way_.size(); ++i) {
+    if (within(at, nearest_on_segment(at, way_[i - 1], way_[i]), apart - 2)) return false;
+  }
+  return true;
+}
+
+bool Yielding::is_over(const Yield& yield) {
+  if (yield.stalled_ticks >= setup_.ticks_in(setup_.tuning.jammed_after_ms) ||
+      (!yield.path.empty() && yield.age >= setup_.ticks_in(setup_.tuning.give_up_ms))) {
+    return true;
+  }
+  if (yield.path.empty() && !units_.walking(yield.unit)) return true;
+  if (yield.leader == yield.unit) return yield.path.empty();
+  if (!leads(yield.leader)) return !units_.walking(yield.leader) || yields(yield.leader);
+  return yield.path.empty() && (has_passed(yield.leader, yield.unit) ||
+                                detector_.stalled_for(yield.leader, setup_.tuning.retry_ms));
+}
+
+// Those who wait for a unit that is on its way aside do not run out of time.
+void Yielding::keep_askers_waiting(const Yield& yield) {
+  UnitId asker = yield.asker;
+  for (int links = 0; links < kChainMask && asker != yield.unit && yields(asker); ++links) {
+    Yield& its = yields_[yield_of_[asker]];
+    its.stalled_ticks = std::min(its.stalled_ticks, setup_.tuning.progress_check_ticks);
+    if (std::exchange(asker, its.asker) == its.asker) break;
+  }
+}
+
+// One that is held up on its way aside asks those in front of it to make way too.
+void Yielding::check(Yield& yield, Tick now) {
+  const UnitId unit = yield.unit;
+  const Tick period = setup_.tuning.progress_check_ticks;
+  const Vec2 from = std::exchange(yield.checked_at, units_.at(unit));
+  if (follower_.is_routed(unit) && follower_.is_routed(yield.leader)) {
+    detector_.waits_for(orders_.current(unit).group, orders_.current(yield.leader).group);
+  }
+  if (yield.path.empty()) return;
+  const Coord free_walk =
+      units_.body(unit).step / std::max(mover_.ground_factor(unit), 1) * static_cast<Coord>(period);
+  if (!within(from, units_.at(unit), free_walk / 4) || mover_.turning(unit)) {
+    yield.stalled_ticks -= std::min(yield.stalled_ticks, period);
+    keep_askers_waiting(yield);
+    for (const UnitId waiting : {unit, yield.leader}) {
+      if (follower_.is_routed(waiting))
+        detector_.way_is_being_made(orders_.current(waiting).group, now);
+    }
+  } else {
+    yield.stalled_ticks += period;
+  }
+  if (!within(from, units_.at(unit), free_walk * 3 / 4)) return;
+  mover_.find_blockers(unit, yield.path.front().at, nearby_);
+  for (const UnitId other : nearby_) ask(other, unit);
+}
+
+void Yielding::check_progress(Tick now, std::vector<UnitId>& backed_out) {
+  for (Yield& yield : yields_) {
+    if (++yield.age % setup_.tuning.progress_check_ticks == 0) check(yield, now);
+  }
+  backed_out.clear();
+  // Backward, since the last takes the place of one that ends.
+  for (std::size_t i = yields_.size(); i-- > 0;) {
+    const UnitId unit = yields_[i].unit;
+    if (!is_over(yields_[i])) continue;
+    if (yields_[i].leader == unit && follower_.is_routed(unit)) {
+      end(unit);
+      backed_out.push_back(unit);
+    } else {
+      cancel(unit);
+    }
+  }
+}
+
+}  // namespace tickmarch::sim
