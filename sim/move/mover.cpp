@@ -316,7 +316,7 @@ Vec2 Mover::take_push(UnitId unit, std::uint32_t agent, Vec2 push, Deferred& def
   if (moves && dot(push, velocity(unit)) <= 0) {
     // One that slips, sleeps and is woken to slip again is pushed only every few ticks. In a pile
     // that is how it gets out, but with few neighbours it would go on for long.
-    constexpr int kFewNeighbours = 4, kFewPushes = 6, kManyPushes = 48;
+    constexpr int kFewNeighbours = 4, kFewPushes = 2, kManyPushes = 48;
     const bool slips = velocity_[unit] == 0 && jitter >= kFewPushes &&
                        solver_.contacts_of(agent).count(agent % kRunAgents) <= kFewNeighbours;
     const int growth = jitter >= kManyPushes ? 16 : slips ? 4 : 1;

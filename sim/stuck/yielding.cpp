@@ -246,7 +246,12 @@ bool Yielding::is_over(const Yield& yield) {
   }
   if (yield.path.empty() && !units_.walking(yield.unit)) return true;
   if (yield.leader == yield.unit) return yield.path.empty();
-  if (!leads(yield.leader)) return !units_.walking(yield.leader) || yields(yield.leader);
+  if (!leads(yield.leader)) {
+    // A leader that is only between two routes is waited for.
+    const PathState state = units_.path_state(yield.leader);
+    return yields(yield.leader) || state == PathState::WaitingForDestination ||
+           state == PathState::Finish || orders_.current(yield.leader).group == kNone;
+  }
   return yield.path.empty() && (has_passed(yield.leader, yield.unit) ||
                                 detector_.stalled_for(yield.leader, setup_.tuning.retry_ms));
 }

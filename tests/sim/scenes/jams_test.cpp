@@ -57,6 +57,7 @@ TEST_P(Jams, AnIdleTankWalksOutOfALaneAndAside) {
   Scene scene = lane(2);
   const UnitId tank = scene.spawn(point(20, 6), 1, kHeavy);
   const Group squad = scene.spawn_block({4, 5}, 2, 2);
+  scene.order(OrderKind::Stop, {tank});  // as a game does to one that is about to fire
   scene.move(squad, point(38, 6));
   expect_arrivals(scene, 4, 260);
   EXPECT_LT(scene.furthest_from(squad, point(38, 6)), 3.1);
