@@ -35,6 +35,7 @@ void PathFollower::start(UnitId unit) {
 
 void PathFollower::stop(UnitId unit) {
   mover_.halt(unit);
+  mover_.limit_pace(unit, kNoPaceLimit);
   requests_.cancel(unit);
   drop_bypass(unit);
   drop_corridor(unit);

@@ -32,7 +32,6 @@ Work QueueMeter::meter(const Army& army, const Column& column, const Queues& gap
   std::ranges::sort(queuers_);
   for (const int gap : gaps) {
     set_paces(std::ranges::equal_range(queuers_, gap, {}, &Queuer::gap), way.aperture(gap), column);
-    spread_lanes(way[gap], army);
   }
   return kWorkForEachQueuer * std::ssize(army.members);
 }
@@ -63,7 +62,6 @@ Work QueueMeter::hold(const Army& army, const Forecast::Wait& wait) {
 
 void QueueMeter::set_paces(std::span<const Queuer> queue, Coord aperture, const Column& column) {
   const std::int64_t free_ticks = kFreeRadii * column.radius / column.slowest + period_;
-  batch_.clear();
   // A unit's turn comes once those ahead of it have passed, or when it gets there if that is later.
   std::int64_t opens = 0, area_ahead = 0;
   for (const Queuer& queuer : queue) {
@@ -74,32 +72,13 @@ void QueueMeter::set_paces(std::span<const Queuer> queue, Coord aperture, const 
       area_ahead = 0;
     }
     area_ahead += squared(body.radius);
-    if (turn - opens <= free_ticks) {
-      if (turn <= free_ticks && turn + 3 * period_ / 2 > free_ticks) batch_.push_back(queuer.unit);
-      continue;
-    }
+    if (turn - opens <= free_ticks) continue;
     // It walks up to where a loose fan of those ahead would end. In a fan that drains steadily, a
     // unit walks at half the speed that would bring it to the gap in its turn.
     const Coord fan = isqrt(area_ahead * kLooseFan);
     const std::int64_t pace =
         std::max((queuer.distance - fan) / period_, queuer.distance / (2 * turn));
     if (pace < body.step) mover_.limit_pace(queuer.unit, static_cast<Coord>(pace));
-  }
-}
-
-void QueueMeter::spread_lanes(const Section& gap, const Army& army) {
-  if (batch_.size() < 2) return;
-  std::ranges::sort(batch_, {}, [&](UnitId unit) {
-    return std::pair(cross(gap.forward, with_length(units_.at(unit) - gap.middle(), kDirection)),
-                     unit);
-  });
-  const auto slot_lane = [&](UnitId unit) { return orders_.current(unit).slot_lane; };
-  const auto [leftmost, rightmost] = std::ranges::minmax(army.members, {}, slot_lane);
-  const int first = slot_lane(leftmost), span = slot_lane(rightmost) - first;
-  for (std::int64_t i = 0; i < std::ssize(batch_); ++i) {
-    UnitOrder& order = orders_.current(batch_[i]);
-    order.lane = static_cast<std::int32_t>(i * kLaneCount / (std::ssize(batch_) - 1));
-    order.slot_lane = static_cast<std::uint8_t>(first + span * order.lane / kLaneCount);
   }
 }
 

@@ -2,8 +2,7 @@
 // motorway, and before another army, as a traffic light does.
 //
 // A crowd that presses on a gap clogs it. So only those whose turn is near walk freely. The others
-// creep up, and keep the distance between them. Each batch that is let go gets new lanes across the
-// whole gap, since the middle of a queue leaves first and would take the middle lanes with it.
+// creep up, and keep the distance between them.
 #pragma once
 
 #include "tickmarch/sim/move/mover.h"
@@ -14,8 +13,8 @@ namespace tickmarch::sim {
 class QueueMeter {
  public:
   // It is called for an army every `period` ticks.
-  QueueMeter(const Units& units, OrderQueues& orders, Mover& mover, Tick period)
-      : units_(units), orders_(orders), mover_(mover), period_(period) {}
+  QueueMeter(const Units& units, Mover& mover, Tick period)
+      : units_(units), mover_(mover), period_(period) {}
 
   // Both set every member's pace limit, and return the work spent.
   Work meter(const Army& army, const Column& column, const Queues& gaps);
@@ -31,18 +30,13 @@ class QueueMeter {
     friend auto operator<=>(const Queuer&, const Queuer&) = default;
   };
 
-  // Fills batch_ with those who are let go.
   void set_paces(std::span<const Queuer> queue, Coord aperture, const Column& column);
-  void spread_lanes(const Section& gap, const Army& army);
 
   const Units& units_;
-  OrderQueues& orders_;
   Mover& mover_;
   std::int64_t period_;
 
-  // Scratch.
-  std::vector<Queuer> queuers_;
-  std::vector<UnitId> batch_;
+  std::vector<Queuer> queuers_;  // scratch
 };
 
 }  // namespace tickmarch::sim

@@ -32,7 +32,8 @@ Traffic::Traffic(const Setup& setup, const NavGraphs& graphs, const Units& units
       mover_(mover),
       trace_(trace),
       armies_(units, orders),
-      meter_(units, orders, mover, setup.ticks_in(kReviewMs)),
+      meter_(units, mover, setup.ticks_in(kReviewMs)),
+      lane_sorter_(units, orders),
       map_(setup.map.terrain),
       searches_(graphs.size()) {
   for (Team& team : teams_) team.credit = setup.path_budget;
@@ -290,6 +291,7 @@ void Traffic::take_bypass(TeamId team, std::size_t index, BypassPlan plan,
 }
 
 void Traffic::run_queue(Army& army, const Column& column, const Forecast& forecast) {
+  if (!forecast.queues.empty()) work_ += lane_sorter_.sort(army, forecast.queues);
   // An army that is in another's way should clear it as fast as it can.
   if (forecast.queues.empty() || forecast.meeting.has_begun) return lift_pace_limits(army);
   const WayFinder finder = finder_for(army);

@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "tickmarch/sim/traffic/bypass_dispatcher.h"
+#include "tickmarch/sim/traffic/lane_sorter.h"
 #include "tickmarch/sim/traffic/queue_meter.h"
 #include "tickmarch/sim/traffic/traffic_cost.h"
 
@@ -83,6 +84,7 @@ class Traffic {
   Tick now_ = 0;
   Work work_ = 0;
   QueueMeter meter_;
+  LaneSorter lane_sorter_;
   TrafficMap map_;
   std::vector<std::size_t> turns_;
   // An army gets a new column each time that it is entered in the map.
