@@ -27,7 +27,7 @@ class BypassPlanner {
       const Coord size = meeting.army == kNone
                              ? way_[meeting.last].walked - way_[meeting.first].walked
                              : 3 * isqrt(in_.columns[meeting.army].area);
-      propose_beside(meeting.first - 1, meeting.last + 1, size);
+      propose_beside(meeting.first - 2, meeting.last + 2, size);
     } else if (!finder_.is_only_gap(way_[trouble], way_.width())) {
       propose_beside(trouble - 2, trouble + 2, 0);
     }

@@ -15,12 +15,21 @@ constexpr int kMaxLines = 18;
 constexpr std::int64_t kLongQueueRadii = 40;
 // It takes no account of more armies on its way than these, which come first.
 constexpr std::size_t kMaxOthers = 32;
+// The map is read and written at every other section, which are about a tile apart, and no further
+// ahead than this.
+constexpr int kStride = 2;
+constexpr Coord kHorizon = 160 * kCell;
 // Cosines between directions. Armies that are more alike than the first walk together.
 constexpr std::int64_t kAlongside = squared(kDirection) * 7 / 10;
 constexpr std::int64_t kHeadOn = -kAlongside;
 
 std::int32_t ticks_to_walk(std::int64_t length, Coord step) {
   return static_cast<std::int32_t>(std::clamp<std::int64_t>(length / step, 0, kNever));
+}
+
+// The end of the sections on which others are taken into account.
+int horizon(const Way& way, const Column& column) {
+  return way.index_at(column.head() + kHorizon) + 1;
 }
 
 int line_count(const Way& way) {
@@ -64,7 +73,9 @@ Forecast time_the_walk(const Way& way, const Column& column, std::int32_t late_s
     const std::int32_t own =
         ticks_to_pass(area_behind(column, section), way.aperture(i), column.slowest);
     const std::int32_t others =
-        queue_ahead(section, {span.first, std::max(span.last, span.first + own)});
+        i % kStride != 0
+            ? 0
+            : queue_ahead(section, {span.first, std::max(span.last, span.first + own)});
     // Where the army gathers, it does not have to pass.
     if (squared(way.length() - section.walked) < column.area / 4) continue;
     if (span.first + others + own <= span.last) continue;
@@ -151,8 +162,10 @@ class MeetingFinder {
                         std::min(way_.width(), way_.aperture(other.entry)), column_.slowest);
       const std::int32_t loss =
           std::max(other.clear_ticks + std::min(packed, span.length()) - span.last, 0);
-      if (const std::int32_t gain = delay_by(other) - loss; gain > best.gain)
-        best = {other.army, gain, stop_line, other.clear_ticks};
+      std::int32_t gain = delay_by(other) - loss;
+      // Once it waits, it does so until the other has passed, and does not stop and start.
+      if (columns_[other.army].group == column_.waits_for) gain = std::max(gain, 1);
+      if (gain > best.gain) best = {other.army, gain, stop_line, other.clear_ticks};
     }
     return best;
   }
@@ -166,7 +179,7 @@ class MeetingFinder {
       return;
     }
     const std::int64_t extra =
-        (walked - way_[index - 1].walked) * 4 * squared(visit.fill) / squared(kWholeShare);
+        (walked - way_[index - kStride].walked) * 4 * squared(visit.fill) / squared(kWholeShare);
     standing_length_ += extra;
     standing_[index] += static_cast<Coord>(extra);
   }
@@ -228,10 +241,10 @@ class MeetingFinder {
   // The run of sections that has the most standing units in it.
   void find_densest_crowd(Forecast::Meeting& meeting) const {
     std::int64_t most = 0, sum = 0;
-    for (int i = 0, first = 0; i < way_.size(); ++i) {
+    for (int i = 0, first = 0; i < way_.size(); i += kStride) {
       if (standing_[i] < kCell / 4) {
         sum = 0;
-        first = i + 1;
+        first = i + kStride;
       } else if (sum += standing_[i]; sum > most) {
         most = sum;
         meeting.first = first;
@@ -282,7 +295,7 @@ Forecast forecast_among(const Way& way, const Column& column, const TrafficMap& 
   work += std::int64_t{8} * way.size();
   Forecast forecast = time_the_walk(way, column, 0, queue_ahead);
   MeetingFinder finder(way, column, columns, moves_over);
-  for (int i = 0; i < way.size(); ++i) {
+  for (int i = 0, end = horizon(way, column); i < end; i += kStride) {
     if (forecast.spans[i].last != 0) finder.look_at(i, forecast.spans[i], map, work);
   }
   forecast.meeting = finder.result();
@@ -294,7 +307,7 @@ Forecast forecast_among(const Way& way, const Column& column, const TrafficMap& 
 void enter_visits(const Way& way, const Column& column, const Forecast& forecast, TrafficMap& map,
                   Work& work) {
   const int lines = line_count(way);
-  for (int i = 0; i < way.size(); ++i) {
+  for (int i = 0, end = horizon(way, column); i < end; i += kStride) {
     const Section& section = way[i];
     const TimeSpan span = forecast.spans[i];
     if (span.length() <= 0) continue;
