@@ -10,6 +10,9 @@ namespace {
 
 constexpr std::uint32_t kUnitsPerJob = 1024;
 constexpr Tick kLookAheadTicks = 4;
+// How long standing units get to undo the overlaps that walkers left. What remains after that,
+// there is no room to undo. Units that were put on top of each other take as long as they need.
+constexpr Tick kTicksToSpreadOut = 80, kNoDeadline = UINT32_MAX;
 
 }  // namespace
 
@@ -28,8 +31,8 @@ Mover::Mover(const Setup& setup, const Walls& walls, Units& units, SpatialIndex&
 
 void Mover::resize(UnitId unit_count) {
   resize_all(unit_count, corner_, second_corner_, reach_, rest_, pace_limit_, group_, priority_,
-             borrowed_rank_, traits_, velocity_, still_ticks_, jitter_, manoeuvre_, awake_,
-             ejecting_);
+             borrowed_rank_, traits_, velocity_, still_ticks_, jitter_, spread_out_by_, manoeuvre_,
+             awake_, ejecting_);
   if (any_inertia_) momentum_.resize(unit_count);
 }
 
@@ -40,6 +43,7 @@ void Mover::add(UnitId unit) {
                   (body.has_inertia() ? trait::kInertia : 0);
   pace_limit_[unit] = kNoPaceLimit;
   if (any_inertia_) momentum_[unit] = {};
+  spread_out_by_[unit] = kNoDeadline;
   awake_.set(unit);
   eject(unit);
 }
@@ -73,6 +77,7 @@ void Mover::halt(UnitId unit) {
   units_.fire(unit, MoveEvent::Halted);
   borrowed_rank_[unit] = 0;
   jitter_[unit] = 0;
+  spread_out_by_[unit] = 0;  // its next push sets it
   manoeuvre_[unit] = {.may_escape = manoeuvre_[unit].may_escape};
 }
 
@@ -102,6 +107,7 @@ void Mover::eject(UnitId unit, std::optional<CellRect> built) {
   // It goes faster than it can walk if it must, to be out in half a second.
   const Coord hurry = distance(units_.at(unit), exit->at) * 2 / setup_.ticks_per_second + 1;
   wake(unit);
+  spread_out_by_[unit] = kNoDeadline;
   ejecting_.set(unit);
   ejections_.push_back({unit, *exit, std::max(units_.body(unit).step, hurry)});
 }
@@ -261,7 +267,7 @@ inline void Mover::commit(std::uint32_t index, Deferred& deferred) {
     if ((borrowed_rank_[unit] & kChainMask) > (had & kChainMask) + kFading) {
       borrowed_rank_[unit] -= kFading;
     }
-    step = take_push(unit, agent, step, deferred);
+    step = take_push(unit, step, deferred);
   } else if (length_squared(step) * 256 < squared(agents.pace[agent]) &&
              manoeuvre.may_escape != 0) {
     step = try_escape(unit, agent, step);
@@ -307,20 +313,18 @@ Vec2 Mover::try_escape(UnitId unit, std::uint32_t agent, Vec2 step) {
 
 // A standing unit ignores a small push, as if by friction. The friction grows each time that it is
 // pushed back and forth with no walker behind the push, so even a packed crowd comes to rest.
-Vec2 Mover::take_push(UnitId unit, std::uint32_t agent, Vec2 push, Deferred& deferred) {
+Vec2 Mover::take_push(UnitId unit, Vec2 push, Deferred& deferred) {
   constexpr Coord kFriction = 3;
   const bool by_a_walker = borrowed_rank_[unit] != 0;
   std::uint8_t& jitter = jitter_[unit];
   if (by_a_walker) jitter = 0;
   const bool moves = jitter < UINT8_MAX && !within({}, push, kFriction + jitter / 4);
+  Tick& deadline = spread_out_by_[unit];
+  if (by_a_walker || (moves && jitter == 0 && deadline != kNoDeadline)) {
+    deadline = tick_ + kTicksToSpreadOut;
+  }
   if (moves && dot(push, velocity(unit)) <= 0) {
-    // One that slips, sleeps and is woken to slip again is pushed only every few ticks. In a pile
-    // that is how it gets out, but with few neighbours it would go on for long.
-    constexpr int kFewNeighbours = 4, kFewPushes = 2, kManyPushes = 48;
-    const bool slips = velocity_[unit] == 0 && jitter >= kFewPushes &&
-                       solver_.contacts_of(agent).count(agent % kRunAgents) <= kFewNeighbours;
-    const int growth = jitter >= kManyPushes ? 16 : slips ? 4 : 1;
-    jitter = static_cast<std::uint8_t>(std::min(jitter + growth, UINT8_MAX));
+    jitter = static_cast<std::uint8_t>(std::min(jitter + (tick_ > deadline ? 32 : 1), UINT8_MAX));
   }
   if (moves || by_a_walker) {
     still_ticks_[unit] = 0;

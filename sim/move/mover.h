@@ -111,8 +111,8 @@ class Mover {
   static void fields(auto& self, auto& archive) {
     archive(self.corner_, self.second_corner_, self.reach_, self.rest_, self.pace_limit_,
             self.group_, self.priority_, self.borrowed_rank_, self.traits_, self.velocity_,
-            self.still_ticks_, self.jitter_, self.manoeuvre_, self.momentum_, self.awake_,
-            self.ejecting_, self.ejections_);
+            self.still_ticks_, self.jitter_, self.spread_out_by_, self.manoeuvre_, self.momentum_,
+            self.awake_, self.ejecting_, self.ejections_);
   }
 
  private:
@@ -153,7 +153,7 @@ class Mover {
 
   // Both return the step that the unit takes in place of the solver's.
   Vec2 try_escape(UnitId unit, std::uint32_t agent, Vec2 step);
-  Vec2 take_push(UnitId unit, std::uint32_t agent, Vec2 push, Deferred& deferred);
+  Vec2 take_push(UnitId unit, Vec2 push, Deferred& deferred);
 
   const Setup& setup_;
   const Walls& walls_;
@@ -170,6 +170,7 @@ class Mover {
   std::vector<Packed> velocity_;
   std::vector<std::uint8_t> still_ticks_;
   std::vector<std::uint8_t> jitter_;  // how often a standing unit has been pushed back and forth
+  std::vector<Tick> spread_out_by_;   // after which that count rises fast
   std::vector<Manoeuvre> manoeuvre_;
   std::vector<Momentum> momentum_;  // empty if no type has inertia
   BitSet awake_, ejecting_;

@@ -110,12 +110,11 @@ struct Contacts {
   std::vector<std::int32_t> room;  // for the vector in hand: how far each may step toward the other
   std::vector<std::uint32_t> near_walls, looking_ahead, too_deep;  // agents
 
-  int count(std::uint32_t index) const { return first_found[index + 1] - first_found[index]; }
   // Calls `visit` with each entry of the run's `index`-th agent that has a neighbour.
   void for_each(std::uint32_t index, auto visit) const {
     const std::uint32_t first =
         first_row[index / kBlockAgents] * kBlockAgents + index % kBlockAgents;
-    for (std::int32_t row = 0; row < count(index); ++row) {
+    for (std::int32_t row = 0; row < first_found[index + 1] - first_found[index]; ++row) {
       visit(first + row * kBlockAgents);
     }
   }
