@@ -16,7 +16,12 @@ bool Arrival::has_arrived(UnitId unit, UnitId touched, Tick now) {
   const bool in_ranks = orders_.group_of(unit).kind == OrderKind::Formation;
   const bool settled =
       detector_.stalled_for(unit, in_ranks ? tuning_.long_settle_ms : tuning_.settle_ms);
-  if (touched == kNone) return settled && is_near_enough(unit, now);
+  if (touched == kNone) {
+    // A slot may lie a little deeper in a wall than the unit can go.
+    const bool at_its_slot = in_ranks && follower_.state(unit).corner == CornerKind::End &&
+                             mover_.distance_to_go(unit) <= units_.body(unit).radius / 2;
+    return settled && (at_its_slot || is_near_enough(unit, now));
+  }
 
   const bool spot_is_taken = follower_.state(unit).corner == CornerKind::End &&
                              !mover_.can_push(unit, touched) &&
