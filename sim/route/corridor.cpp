@@ -103,6 +103,19 @@ bool Corridor::open_up_to(const Navigator& navigator, std::uint32_t index, Work&
   return true;
 }
 
+// A notch in the wall does not count, since a lane that led into it would lead nowhere.
+Coord Corridor::room_beside(const Navigator& navigator, std::uint32_t index, Vec2 aside,
+                            Coord price, Work& work) const {
+  const Place here = point(index).place;
+  Coord room = distance(here.at, probe(navigator, here, here.at + aside, price, work));
+  for (; room > 2 * kCell && index < last(); room = room * 3 / 4) {
+    const Vec2 end = here.at + with_length(aside, room), onward = point(index + 1).place.at - end;
+    const Vec2 step = with_length(onward, std::min(length(onward), room / 3 + kCell));
+    if (line_cost(navigator, {end, here.height}, {end + step, here.height}, work)) break;
+  }
+  return room;
+}
+
 Corridor::Portal Corridor::make_portal(const Navigator& navigator, std::uint32_t index,
                                        Work& work) const {
   const Place here = point(index).place;
@@ -135,10 +148,8 @@ Corridor::Portal Corridor::make_portal(const Navigator& navigator, std::uint32_t
     width = std::min(width_, length(via_across_));
   }
   const Vec2 across = with_length({-forward.y, forward.x}, width);
-  const Coord free_right =
-      distance(here.at, probe(navigator, here, here.at + across, portal.leg_price, work));
-  const Coord free_left =
-      distance(here.at, probe(navigator, here, here.at - across, portal.leg_price, work));
+  const Coord free_right = room_beside(navigator, index, across, portal.leg_price, work);
+  const Coord free_left = room_beside(navigator, index, -across, portal.leg_price, work);
   // The portal is centred on the corner as far as the walls allow.
   portal.right =
       here.at + scaled(across, std::min(free_right, std::max(width / 2, width - free_left)), width);

@@ -87,6 +87,8 @@ class Corridor {
   bool is_open(std::uint32_t index) const { return index < portals_.size(); }
   bool smooth_up_to_via(const Navigator& navigator, Work& work);
   void subdivide_legs(const Navigator& navigator, Work& work);
+  Coord room_beside(const Navigator& navigator, std::uint32_t index, Vec2 aside, Coord price,
+                    Work& work) const;
   Portal make_portal(const Navigator& navigator, std::uint32_t index, Work& work) const;
 
   Route route_;

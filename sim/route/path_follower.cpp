@@ -263,7 +263,8 @@ void PathFollower::react_to_block(UnitId unit, CellRect cells) {
 
 void PathFollower::react_to_clearing(UnitId unit, CellRect cells) {
   const Corridor& way = *corridor(unit);
-  if (way.has_via_from(states_[unit].cursor)) return;  // traffic looks at its way again
+  // Traffic decides whether a short cut is worth leaving a bypass for.
+  if (way.has_via_from(states_[unit].cursor) && way.end().at == way.asked_goal().at) return;
   const Vec2 goal = way.asked_goal().at;
   // No way through the cells costs less than this, unless it takes a link. What is left of the
   // route costs no more than the whole did.

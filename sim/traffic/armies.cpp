@@ -19,15 +19,19 @@ bool Armies::is_under_way(UnitId unit) const {
          orders_.current(unit).group != kNone;
 }
 
-bool Armies::update(TeamId team, Tick now, Work& work) {
+void Armies::drop_former_members(TeamId team) {
   for (Army& army : armies_[team]) {
-    work += std::ssize(army.members) / 2;
     std::erase_if(army.members, [&](UnitId unit) {
       return army_of_[unit] != army.id || !is_under_way(unit) ||
              orders_.current(unit).group != army.group;
     });
   }
   std::erase_if(armies_[team], [](const Army& army) { return army.members.empty(); });
+}
+
+bool Armies::update(TeamId team, Tick now, Work& work) {
+  drop_former_members(team);
+  for (const Army& army : armies_[team]) work += std::ssize(army.members) / 2;
 
   std::vector<std::pair<std::uint64_t, UnitId>> keyed;
   for (const UnitId unit : std::exchange(recruits_[team], {})) {

@@ -49,8 +49,9 @@ class Armies {
   void set_out(UnitId unit);
   bool has_recruits(TeamId team) const { return !recruits_[team].empty(); }
 
-  // Drops the members that have ended their walk, and the armies that have none left. Then puts
-  // the units that have set out into armies. Returns whether there is a new army.
+  // Drops the members that have ended their walk, and the armies that have none left.
+  void drop_former_members(TeamId team);
+  // The same, and then puts the units that have set out into armies. Returns whether any is new.
   bool update(TeamId team, Tick now, Work& work);
   // Makes a new army of units that have been taken out of another's members.
   Army& split_off(TeamId team, const Army& from, std::vector<UnitId> members);

@@ -61,10 +61,12 @@ void BypassDispatcher::close_ranks(Army& part, std::size_t former_size) const {
 void BypassDispatcher::send(const Army& army) const {
   if (army.via.empty()) return follower.send_by(army.members, {});
   const Way& way = army.way;
-  const Section& section = way[way.nearest(army.via.front().at)];
+  const int nearest = way.nearest(army.via.front().at);
+  const int index = army.via.size() == 1 ? way.narrowest_near(nearest, 2 * kCell) : nearest;
+  const Section section = army.via.size() == 1 ? way.opening(index) : way[index];
   // All get the same portal, since one across each unit's own turn could slant along a wall. For a
   // gap it lies a gap's width before it. There the units line up, and then go through abreast.
-  const Coord run_up = way.run_up(way.nearest(army.via.front().at));
+  const Coord run_up = way.run_up(index);
   const Vec2 across = section.beside(section.room() * 5 / 4 + way.radius()) - section.centre.at;
 
   std::array<std::vector<UnitId>, kMaxProfiles> by_profile;

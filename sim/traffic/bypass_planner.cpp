@@ -22,24 +22,27 @@ class BypassPlanner {
     const Forecast::Meeting& meeting = in_.forecast.meeting;
     const bool meets = in_.forecast.is_mostly_a_meeting() && meeting.delay > in_.min_gain;
     const int trouble = meets ? narrowest(meeting.first, meeting.last) : in_.forecast.gap.section;
-    if (way_[trouble].walked > start_.walked) propose_across(way_[trouble]);
+    if (way_[trouble].walked > start_.walked) propose_across(way_.opening(trouble));
     if (meets) {
       const Coord size = meeting.army == kNone
                              ? way_[meeting.last].walked - way_[meeting.first].walked
                              : 3 * isqrt(in_.columns[meeting.army].area);
       propose_beside(meeting.first - 2, meeting.last + 2, size);
-    } else if (!finder_.is_only_gap(way_[trouble], way_.width())) {
+    } else if (!finder_.is_only_gap(way_.opening(trouble), way_.width())) {
       propose_beside(trouble - 2, trouble + 2, 0);
     }
     find_routes();
     forecast_the_best();
 
-    BypassPlan plan{.finish = in_.forecast.finish - in_.min_gain};
+    // The time in a queue is known only roughly, so a small gain on it is none.
+    BypassPlan plan{.finish = in_.forecast.finish - in_.min_gain - in_.forecast.gap.delay / 6};
+    const Option present{.branch = {{}, way_}, .forecast = in_.forecast};
     for (const Option& option : options_) {
+      if (!meets && passes_gap_of(option, present)) continue;
       if (option.forecast.finish >= plan.finish) continue;
       plan = {{option.branch}, option.forecast.finish, option.too_late};
     }
-    if (in_.min_share < kWholeShare) try_splitting(plan);
+    if (in_.min_share < kWholeShare) try_splitting(present, plan);
     return plan;
   }
 
@@ -142,11 +145,22 @@ class BypassPlanner {
   // wall.
   void move_into_gap(Branch& branch) const {
     const Way& way = branch.way;
-    const Section& gap =
-        way[way.narrowest_near(way.nearest(branch.via.front().at), way.width() / 2 + 4 * kCell)];
-    if (gap.room() >= way.width()) return;
+    const int nearest = way.nearest(branch.via.front().at);
+    const int gap = way.narrowest_near(nearest, way.width() / 2 + 4 * kCell);
+    const int index = way.aperture(gap) < way.width() ? gap : nearest;
     branch.via.front() =
-        finder_.reachable(start_.centre, {gap.middle(), gap.centre.height}).value_or(gap.centre);
+        finder_.reachable(start_.centre, way.opening(index).centre).value_or(way[index].centre);
+  }
+
+  // An army that moves over toward a wall closes up, down to half its width.
+  static void fit_to_room(Branch& branch) {
+    Way& way = branch.way;
+    Coord width = way.width();
+    for (const Place& via : branch.via) {
+      const Section& section = way[way.nearest(via.at)];
+      width = std::min(width, 2 * (branch.offset > 0 ? section.room_right : section.room_left));
+    }
+    way.set_width(std::max(width, way.width() / 2));
   }
 
   // Leaves only the options that were forecast.
@@ -173,9 +187,10 @@ class BypassPlanner {
         continue;
       }
       Way& way = option.branch.way;
-      way = finder_.measure(std::move(option.before), option.onward, way_.width());
+      way = is_beside ? finder_.measure(std::move(option.before), option.onward, way_.width())
+                      : finder_.measure_taut(std::move(option.before), option.onward, way_.width());
       if (way.size() == 0 || way.length() > longest_) continue;
-      if (!is_beside) move_into_gap(option.branch);
+      is_beside ? fit_to_room(option.branch) : move_into_gap(option.branch);
       const int side = option.branch.offset > 0 ? 1 : -1;
       option.forecast =
           forecast_among(way, column_, in_.map, in_.columns, is_beside ? side : 0, finder_.work());
@@ -187,11 +202,13 @@ class BypassPlanner {
   static bool passes_gap_of(const Option& option, const Option& other) {
     if (other.forecast.gap.delay == 0) return false;
     const Way& way = option.branch.way;
-    const Section& gap = other.branch.way[other.forecast.gap.section];
-    const Vec2 nearest = way[way.nearest(gap.centre.at)].centre.at;
-    const Vec2 across =
-        nearest_on_segment(nearest, gap.beside(-gap.room_left), gap.beside(gap.room_right));
-    return within(nearest, across, 2 * kCell);
+    const Section gap = other.branch.way.opening(other.forecast.gap.section);
+    const Vec2 left = gap.beside(-gap.room_left), right = gap.beside(gap.room_right);
+    for (int i = 0; i < way.size(); ++i) {
+      const Vec2 at = way[i].centre.at;
+      if (within(at, nearest_on_segment(at, left, right), kCell + way.radius())) return true;
+    }
+    return false;
   }
 
   // The share of the army that can be at the goal by then, on that way.
@@ -205,8 +222,7 @@ class BypassPlanner {
   }
 
   // Shares the army out so that the last unit on each way arrives at the same time.
-  void try_splitting(BypassPlan& plan) const {
-    const Option present{.branch = {{}, way_}, .forecast = in_.forecast};
+  void try_splitting(const Option& present, BypassPlan& plan) const {
     std::vector<const Option*> ways{&present};
     for (const Option& option : options_) {
       const bool shares_a_gap = std::ranges::any_of(ways, [&](const Option* other) {

@@ -84,7 +84,7 @@ Forecast time_the_walk(const Way& way, const Column& column, std::int32_t late_s
     delay += added;
     const int narrowest = way.narrowest_near(i, 2 * kCell + 4 * column.radius);
     if (added > ticks_to_walk(kLongQueueRadii * column.radius, column.slowest) &&
-        way[narrowest].room() < way.width() &&
+        way.aperture(narrowest) < way.width() &&
         (forecast.queues.empty() || forecast.queues.back() < narrowest)) {
       forecast.queues.try_push_back(narrowest);
     }

@@ -40,7 +40,8 @@ struct Column {
 std::int32_t ticks_to_pass(std::int64_t area, Coord aperture, Coord step);
 
 // The sections of the first gaps at which an army will make a long queue.
-using Queues = InplaceVector<int, 4>;
+inline constexpr std::size_t kMaxQueues = 4;
+using Queues = InplaceVector<int, kMaxQueues>;
 
 struct Forecast {
   // The gap whose queue delays the army most.

@@ -1,13 +1,15 @@
 #include "tickmarch/sim/traffic/queue_meter.h"
 
 #include <algorithm>
-#include <utility>
+#include <array>
 
 namespace tickmarch::sim {
 namespace {
 
 // So long a column of those at the front walks freely, in radii.
 constexpr std::int64_t kFreeRadii = 40;
+// What counts as being at a gap.
+constexpr Coord kNearRadii = 12;
 // The square of the radius of a loose fan of units, over the sum of their squared radii.
 constexpr std::int64_t kLooseFan = 5;
 // The ground that a unit takes in a loose block, over its squared radius.
@@ -18,6 +20,10 @@ constexpr Work kWorkForEachQueuer = 24;
 
 Work QueueMeter::meter(const Army& army, const Column& column, const Queues& gaps) {
   const Way& way = army.way;
+  InplaceVector<Vec2, kMaxQueues> middles;
+  for (const int gap : gaps) middles.try_push_back(way.opening(gap).centre.at);
+  const Coord near = kNearRadii * column.radius;
+  std::array<bool, kMaxQueues> any_through{};
   queuers_.clear();
   for (const UnitId unit : army.members) {
     mover_.limit_pace(unit, kNoPaceLimit);
@@ -25,13 +31,21 @@ Work QueueMeter::meter(const Army& army, const Column& column, const Queues& gap
     const Coord walked = way.walked_at(at);
     const int* gap =
         std::ranges::find_if(gaps, [&](int index) { return way[index].walked > walked; });
+    if (gap != gaps.begin()) {
+      const Coord beyond = walked - way[*(gap - 1)].walked;
+      any_through[gap - 1 - gaps.begin()] |= beyond > near / 2 && beyond < 4 * near;
+    }
     if (gap == gaps.end()) continue;
     queuers_.push_back(
-        {*gap, std::max(way[*gap].walked - walked, distance(at, way[*gap].middle())), unit});
+        {*gap, std::max(way[*gap].walked - walked, distance(at, middles[gap - gaps.begin()])),
+         unit});
   }
   std::ranges::sort(queuers_);
-  for (const int gap : gaps) {
-    set_paces(std::ranges::equal_range(queuers_, gap, {}, &Queuer::gap), way.aperture(gap), column);
+  for (std::size_t i = 0; i < gaps.size(); ++i) {
+    const auto queue = std::ranges::equal_range(queuers_, gaps[i], {}, &Queuer::gap);
+    // A queue at a gap that is blocked is let go, so that its units find out that they are stuck.
+    const bool is_blocked = !queue.empty() && queue.front().distance < near && !any_through[i];
+    if (!is_blocked) set_paces(queue, way.aperture(gaps[i]), column);
   }
   return kWorkForEachQueuer * std::ssize(army.members);
 }

@@ -62,7 +62,8 @@ void Traffic::react_to_edit(const GraphEdit& edit) {
       const Coord through = maps::distance_to(way[0].centre.at, cells) +
                             maps::distance_to(orders_[army.group].goal.at, cells);
       army.way_is_stale = maps::distance_to(nearest.centre.at, cells) < way.width() + 3 * kCell ||
-                          (edit.edit.kind == maps::EditKind::Clear && through < way.length());
+                          (edit.edit.kind == maps::EditKind::Clear &&
+                           (through < way.length() || !army.via.empty()));
     }
   }
 }
@@ -71,9 +72,15 @@ void Traffic::update(Tick now) {
   now_ = now;
   for (TeamId team = 1; team <= kMaxPlayers; ++team) {
     Team& state = teams_[team];
-    state.credit = std::min(state.credit + setup_.path_budget / kBudgetDivisor, setup_.path_budget);
+    state.credit =
+        std::min(state.credit + setup_.path_budget / kBudgetDivisor + 1, setup_.path_budget);
     const bool is_due = now >= state.next_review_tick && !armies_.of(team).empty();
-    if (!(is_due || armies_.has_recruits(team)) || state.credit < 0) continue;
+    const bool is_overdue = is_due && now - state.next_review_tick >= setup_.ticks_in(kReviewMs);
+    if (!(is_due || armies_.has_recruits(team))) continue;
+    if (state.credit < 0) {
+      if (is_overdue) let_all_go(team);
+      continue;
+    }
     work_ = 0;
     const bool any_new = armies_.update(team, now, work_);
     if (any_new) state.next_review_tick = now;
@@ -86,10 +93,21 @@ void Traffic::update(Tick now) {
   }
 }
 
+// Pace limits are good only until the next review, so nobody is held while there is none.
+void Traffic::let_all_go(TeamId team) {
+  if (std::ranges::none_of(armies_.of(team), &Army::is_paced)) return;
+  armies_.drop_former_members(team);
+  for (Army& army : armies_.of(team)) {
+    army.waits_for = kNone;
+    lift_pace_limits(army);
+  }
+}
+
 void Traffic::review(TeamId team) {
   std::vector<Army>& armies = armies_.of(team);
   for (Army& army : armies) {
-    if (army.way_is_stale && work_ <= teams_[team].credit) find_way(army);
+    const bool tries_again = army.way.size() == 0 && now_ >= army.next_plan_tick;
+    if ((army.way_is_stale || tries_again) && work_ <= teams_[team].credit) find_way(army);
   }
   fill_map(team);
   // The smaller of two armies gives way, or else the one with the newer order.
@@ -111,6 +129,7 @@ void Traffic::find_way(Army& army) {
   WayFinder finder = finder_for(army);
   army.way = finder.way_by(start, {}, goal, width);
   army.way_is_stale = false;
+  if (army.way.size() == 0) army.next_plan_tick = now_ + setup_.ticks_in(kPlanAgainMs);
   army.committed_until = INT32_MIN;
   Way bypass =
       was_bypassing && !army.via_is_queue ? finder.way_by(start, army.via, goal, width) : Way();
@@ -121,7 +140,7 @@ void Traffic::find_way(Army& army) {
     army.committed_until = army.way.walked_at(army.via.back().at);
   }
   aim_crowd(army);
-  if (was_bypassing && army.way.size() != 0) dispatcher_for(army).send(army);
+  if (was_bypassing) dispatcher_for(army).send(army);
 }
 
 // The crowd at the goal fills from the far side, so it must know from where most of its units come.
@@ -265,6 +284,7 @@ void Traffic::take_bypass(TeamId team, std::size_t index, BypassPlan plan,
   lift_pace_limits(armies[index]);
   const BypassDispatcher dispatcher = dispatcher_for(armies[index]);
   const std::size_t size = armies[index].members.size();
+  const Coord width = armies[index].way.width();
   std::vector<std::vector<UnitId>> parts = dispatcher.divide(armies[index], plan);
   for (std::size_t i = 0; i < parts.size(); ++i) {
     Branch& branch = plan.branches[i];
@@ -282,7 +302,7 @@ void Traffic::take_bypass(TeamId team, std::size_t index, BypassPlan plan,
       trace(part, plan.branches.size() > 1 ? TraceKind::SplitOff : TraceKind::Bypassed, team,
             forecast);
     }
-    if (plan.branches.size() > 1) dispatcher.close_ranks(part, size);
+    if (plan.branches.size() > 1 || part.way.width() != width) dispatcher.close_ranks(part, size);
     aim_crowd(part);
     dispatcher.send(part);
     if (&part != &armies[index]) enter(team, armies.size() - 1);
@@ -297,15 +317,15 @@ void Traffic::run_queue(Army& army, const Column& column, const Forecast& foreca
   const WayFinder finder = finder_for(army);
   Queues gaps;
   for (const int gap : forecast.queues) {
-    if (finder.is_only_gap(army.way[gap], army.way.width())) gaps.try_push_back(gap);
+    if (finder.is_only_gap(army.way.opening(gap), army.way.width())) gaps.try_push_back(gap);
   }
   if (gaps.empty()) return lift_pace_limits(army);
 
   // Left to their own routes, the units would all make for the corners of the gap.
-  const Section& gap = army.way[gaps.front()];
+  const Section gap = army.way.opening(gaps.front());
   const bool has_via = !army.via.empty() && column.tail() <= army.way.walked_at(army.via.back().at);
   if (!has_via && gap.walked > column.middle() && army.way.run_up(gaps.front()) != 0) {
-    army.via = {{gap.middle(), gap.centre.height}};
+    army.via = {gap.centre};
     army.via_is_queue = true;
     dispatcher_for(army).send(army);
   }

@@ -49,6 +49,7 @@ class Traffic {
 
   BypassDispatcher dispatcher_for(const Army& army);
   WayFinder finder_for(const Army& army);
+  void let_all_go(TeamId team);
   void review(TeamId team);
   void find_way(Army& army);
   void aim_crowd(const Army& army);

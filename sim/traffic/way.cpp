@@ -29,9 +29,16 @@ Coord room_beside(const Navigator& navigator, ProfileId profile, const Section& 
 
 Way::Way(const Navigator& navigator, ProfileId profile, Route route, Coord width, Coord radius,
          Work& work)
-    : radius_(radius) {
+    : radius_(radius), measured_room_(width) {
   // A wall one cell thick keeps a unit's centre out of a strip this wide, so none is missed.
   const Coord spacing = kCell + 2 * radius;
+  const auto add = [&](Place centre, Vec2 forward, std::int64_t walked) {
+    if (is_full()) return;
+    Section section{centre, forward, static_cast<Coord>(std::min(walked, kLongestWay))};
+    section.room_left = room_beside(navigator, profile, section, width, -1, work);
+    section.room_right = room_beside(navigator, profile, section, width, 1, work);
+    sections_.push_back(section);
+  };
   std::int64_t walked = 0;
   for (std::uint32_t i = 1; i < route.points.size(); ++i) {
     if (!is_full() && route.final_count <= i) work += navigator.tighten(profile, route, i + 4);
@@ -41,19 +48,22 @@ Way::Way(const Navigator& navigator, ProfileId profile, Route route, Coord width
     const Coord length = distance(from.at, to.at);
     const std::int64_t cost =
         !is_full() ? navigator.line_cost(profile, from, to, work).value_or(length) : length;
+    const Vec2 forward = with_length(to.at - from.at, kDirection);
+    // Sections fan out round a corner, since a gap there can lie in any direction.
+    const Vec2 before = sections_.empty() ? forward : sections_.back().forward;
+    const int steps = distance(before, forward) * 4 / kDirection + 1;
+    for (int step = 1; step < steps; ++step)
+      add(from, with_length(before + scaled(forward - before, step, steps), kDirection), walked);
     const int parts = length / spacing + 1;
     for (int part = 0; part < parts && !is_full(); ++part) {
       const auto rise = static_cast<Coord>(std::int64_t{to.height - from.height} * part / parts);
-      Section section{{from.at + scaled(to.at - from.at, part, parts), from.height + rise},
-                      with_length(to.at - from.at, kDirection),
-                      static_cast<Coord>(walked + cost * part / parts)};
-      section.room_left = room_beside(navigator, profile, section, width, -1, work);
-      section.room_right = room_beside(navigator, profile, section, width, 1, work);
-      sections_.push_back(section);
+      add({from.at + scaled(to.at - from.at, part, parts), from.height + rise}, forward,
+          walked + cost * part / parts);
     }
     walked += cost;
   }
   length_ = static_cast<Coord>(std::min(walked, kLongestWay));
+  for (int i = 0; i < size(); ++i) sections_[i].aperture = opening(i).room() + 2 * radius;
   set_width(width);
 }
 
@@ -72,29 +82,49 @@ void Way::set_width(Coord width) {
   for (int i = size() - 2; i >= 0; --i) taper(sections_[i], sections_[i + 1]);
 }
 
-Coord Way::aperture(int index) const {
-  Coord left = sections_[index].room_left, right = sections_[index].room_right;
-  for (const int near : {std::max(index - 1, 0), std::min(index + 1, size() - 1)}) {
-    left = std::min(left, sections_[near].room_left);
-    right = std::min(right, sections_[near].room_right);
+Section Way::opening(int index) const {
+  constexpr int kSectionsAround = 3;
+  Section opening = sections_[index];
+  const Vec2 own_left = opening.beside(-opening.room_left),
+             own_right = opening.beside(opening.room_right);
+  Vec2 left = own_left, right = own_right;
+  const auto consider = [&](Vec2 new_left, Vec2 new_right) {
+    if (length_squared(new_right - new_left) >= length_squared(right - left)) return;
+    left = new_left;
+    right = new_right;
+  };
+  for (int i = std::max(index - kSectionsAround, 0);
+       i <= std::min(index + kSectionsAround, size() - 1); ++i) {
+    const Section& near = sections_[i];
+    if (std::max(opening.room_left, near.room_right) < measured_room_)
+      consider(own_left, near.beside(near.room_right));
+    if (std::max(near.room_left, opening.room_right) < measured_room_)
+      consider(near.beside(-near.room_left), own_right);
   }
-  return left + right + 2 * radius_;
+  if (within(left, right, measured_room_)) {
+    const Vec2 across = right - left;
+    opening.centre.at = left + scaled(across, 1, 2);
+    opening.room_left = opening.room_right = distance(left, right) / 2;
+    if (!within({}, across, kCell))
+      opening.forward = with_length({across.y, -across.x}, kDirection);
+  }
+  return opening;
 }
 
 int Way::narrowest_near(int index, Coord reach) const {
   const int last = index_at(sections_[index].walked + reach);
   int best = index_at(sections_[index].walked - reach);
   for (int i = best + 1; i <= last; ++i) {
-    if (sections_[i].room() < sections_[best].room() * 3 / 4) best = i;
+    if (aperture(i) < aperture(best) * 7 / 8) best = i;
   }
   return best;
 }
 
 Coord Way::run_up(int index) const {
-  const Section& gap = sections_[index];
-  const Coord run_up = gap.room() + 2 * radius_;
+  const Section gap = opening(index);
+  const Coord run_up = aperture(index);
   const Section& before = sections_[index_at(gap.walked - 2 * run_up)];
-  const bool straight = dot(before.forward, gap.forward) > squared(kDirection) * 85 / 100;
+  const bool straight = dot(before.forward, gap.forward) > squared(kDirection) * 2 / 3;
   return gap.room() < width_ && straight ? run_up : 0;
 }
 

@@ -17,14 +17,13 @@ struct Section {
   // How far a unit's centre can go to each side. It is measured no further than the army is wide.
   Coord room_left = 0, room_right = 0;
   Coord left = 0, right = 0;  // how much of that the army takes
+  Coord aperture = 0;         // the width of its Way::opening(), from wall to wall
 
   // The point so far to the right of the centre, or to the left if negative.
   Vec2 beside(Coord offset) const {
     return centre.at + scaled({-forward.y, forward.x}, offset, kDirection);
   }
   Coord room() const { return room_left + room_right; }
-  // Halfway between the walls.
-  Vec2 middle() const { return beside((room_right - room_left) / 2); }
 };
 
 class Way {
@@ -48,11 +47,12 @@ class Way {
   bool is_full() const { return size() == kMaxSections; }
   Coord width() const { return width_; }
   Coord radius() const { return radius_; }
-  // The width of the opening at a section, from wall to wall. It looks at the sections before and
-  // after as well, since a route may pass a thin wall at a slant.
-  Coord aperture(int index) const;
+  Coord aperture(int index) const { return sections_[index].aperture; }
+  // The shortest line from wall to wall at a section, as a section with its centre in the middle. A
+  // route may pass a gap at a slant, and along one side. In the open it is the section itself.
+  Section opening(int index) const;
 
-  // The section with the least room of those so near to that one. Of equals, it is the first.
+  // The section with the least aperture of those so near to that one. Of equals, it is the first.
   int narrowest_near(int index, Coord reach) const;
 
   // How far before a gap its army should line up: the gap's width. It is 0 if the section is no
@@ -67,13 +67,14 @@ class Way {
   int index_at(Coord walked) const;
 
   static void fields(auto& self, auto& archive) {
-    archive(self.length_, self.width_, self.radius_);
+    archive(self.length_, self.width_, self.radius_, self.measured_room_);
     if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) archive(self.sections_);
   }
 
  private:
   std::vector<Section> sections_;
   Coord length_ = 0, width_ = 0, radius_ = 0;
+  Coord measured_room_ = 0;  // a section with this much on a side has no wall there
 };
 
 }  // namespace tickmarch::sim

@@ -94,6 +94,12 @@ Way WayFinder::way_by(Place start, const ViaPoints& via, Place goal, Coord width
   return measure(std::move(before), onward, width);
 }
 
+Way WayFinder::measure_taut(Route before, const Route& onward, Coord width) const {
+  append_route(before, onward);
+  before.final_count = 1;
+  return {navigator_, profile_, std::move(before), width, radius_, work_};
+}
+
 Way WayFinder::measure(Route before, const Route& onward, Coord width) const {
   if (!before.points.empty()) work_ += navigator_.tighten(profile_, before, UINT32_MAX);
   append_route(before, onward);

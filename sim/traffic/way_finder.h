@@ -47,6 +47,8 @@ class WayFinder {
 
   // `before` ends where `onward` begins, and may be empty.
   Way measure(Route before, const Route& onward, Coord width) const;
+  // The same, but the two are smoothed as one, so the way need not touch the point where they meet.
+  Way measure_taut(Route before, const Route& onward, Coord width) const;
 
   // It has no sections if there is no such way.
   Way way_by(Place start, const ViaPoints& via, Place goal, Coord width);

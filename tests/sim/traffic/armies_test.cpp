@@ -219,6 +219,49 @@ TEST_P(Traffic, AnArmyIsNotMeteredThroughACrackBesideARock) {
   EXPECT_LT(play(scene), 50);  // the crack alone would take 85 s
 }
 
+TEST_P(Traffic, AQueueAtAGapThatEnemiesHoldGivesUp) {
+  Scene scene = stage([](Scene& staged) {
+    build_wall(staged, 2, 3, {49});
+    staged.move(staged.spawn_block({40, 40}, 20, 20), point(105, 50));
+    staged.order(OrderKind::Hold, staged.spawn_block({69, 49}, 2, 3, 2));
+  });
+  scene.step(240 * scene.setup.ticks_per_second);
+  EXPECT_GT(scene.event_count(EventKind::GaveUp), 380);
+}
+
+TEST_P(Traffic, AQueueGoesOnToAGoalThatIsOpenedMeanwhile) {
+  Scene scene = stage([](Scene& staged) {
+    build_wall(staged, 2, 3, {49});
+    staged.fill({95, 35}, {125, 65});
+    staged.fill({97, 37}, {123, 63}, '.');
+    staged.move(staged.spawn_block({30, 43}, 14, 14), point(110, 50));
+  });
+  scene.step(60);
+  scene.edit(maps::EditKind::Clear, {124, 45}, {125, 55});
+  play(scene);
+  EXPECT_LT(scene.cells_from(0, point(110, 50)), 13);
+  EXPECT_LT(scene.cells_from(195, point(110, 50)), 13);
+}
+
+TEST_P(Traffic, AnArmySplitsBetweenTheGapsOfASlantingWall) {
+  EXPECT_LT(time_ratio([](Scene& scene) {
+              for (int y = 0; y < 100; ++y) {
+                if (y < 32 || y > 72 || (y - 32) % 18 > 4) scene.fill({119 - y, y}, {121 - y, y});
+              }
+              scene.move(scene.spawn_block({25, 8}, 24, 24), point(105, 78));
+            }),
+            0.9);
+}
+
+TEST_P(Traffic, OpposedArmiesCloseUpToPassInAValley) {
+  EXPECT_LT(time_ratio([](Scene& scene) {
+              scene.fill({0, 34}, {139, 99});
+              scene.move(scene.spawn_block({8, 7}, 20, 20), point(122, 17));
+              scene.move(scene.spawn_block({112, 7}, 20, 20), point(18, 17));
+            }),
+            0.85);
+}
+
 TEST_P(Traffic, EnemiesChangeNoRoute) {
   const auto track_beside = [](bool enemy_crosses) {
     Scene scene = stage([&](Scene& staged) {
