@@ -8,8 +8,30 @@ namespace tickmarch::sim {
 namespace {
 
 constexpr Coord kFurthestAside = 96 * kCell;
-constexpr int kMaxOtherGaps = 6;
+constexpr std::size_t kMaxOtherGaps = 6;
 constexpr int kStepsAside = 12;  // to each side
+
+bool passes(const Way& way, const Section& opening) {
+  const Vec2 left = opening.beside(-opening.room_left), right = opening.beside(opening.room_right);
+  for (int i = 0; i < way.size(); ++i) {
+    const Vec2 at = way[i].centre.at;
+    if (within(at, nearest_on_segment(at, left, right), kCell + way.radius())) return true;
+  }
+  return false;
+}
+
+bool crosses(const Route& route, const Section& opening) {
+  const Vec2 left = opening.beside(-opening.room_left - kCell / 2);
+  const Vec2 right = opening.beside(opening.room_right + kCell / 2);
+  const auto separates = [](Vec2 from, Vec2 to, Vec2 a, Vec2 b) {
+    return (cross(to - from, a - from) > 0) != (cross(to - from, b - from) > 0);
+  };
+  for (std::size_t i = 1; i < route.points.size(); ++i) {
+    const Vec2 from = route.points[i - 1].place.at, to = route.points[i].place.at;
+    if (separates(left, right, from, to) && separates(from, to, left, right)) return true;
+  }
+  return false;
+}
 
 class BypassPlanner {
  public:
@@ -32,7 +54,11 @@ class BypassPlanner {
       propose_beside(trouble - 2, trouble + 2, 0);
     }
     find_routes();
-    forecast_the_best();
+    std::vector<Option> across, beside;
+    for (Option& option : std::exchange(options_, {}))
+      (option.is_beside() ? beside : across).push_back(std::move(option));
+    try_other_gaps(std::move(across), way_.opening(trouble));
+    try_beside(std::move(beside));
 
     // The time in a queue is known only roughly, so a small gain on it is none.
     BypassPlan plan{.finish = in_.forecast.finish - in_.min_gain - in_.forecast.gap.delay / 6};
@@ -50,10 +76,12 @@ class BypassPlanner {
   struct Option {
     Branch branch;
     Coord too_late = 0;
-    int opening = -1;  // which stretch of open ground on the line across it is in; -1 if beside
+    // Which stretch of open ground on the line across it is in. It is 0 for a way beside.
+    int stretch = 0;
     Route before, onward;
     Forecast forecast;
 
+    bool is_beside() const { return stretch == 0; }
     bool found() const { return !before.points.empty() && !onward.points.empty(); }
     std::int64_t cost() const { return before.cost + onward.cost; }
   };
@@ -81,7 +109,7 @@ class BypassPlanner {
     constexpr int kPointsApart = 4;
     const Coord reach = std::min(2 * in_.max_extra_length, kFurthestAside) / kCell * kCell;
     std::vector<std::pair<Coord, Place>> open;
-    int opening = 0;
+    int stretch = 1;
     for (Coord offset = -reach; offset <= reach + kCell; offset += kCell) {
       if (const auto place = offset <= reach ? place_beside(section, offset) : std::nullopt) {
         open.emplace_back(offset, *place);
@@ -91,10 +119,11 @@ class BypassPlanner {
       for (std::size_t i = 0; i < count && !open.empty(); ++i) {
         const auto [aside, place] = open[(2 * i + 1) * open.size() / (2 * count)];
         if (aside >= -section.room_left - kCell && aside <= section.room_right + kCell) continue;
-        options_.push_back({{{place}, {}, aside}, section.walked - 2 * kCell, opening});
+        options_.push_back(
+            {{{place}, {}, aside}, section.walked - 2 * kCell, aside < 0 ? -stretch : stretch});
       }
       open.clear();
-      ++opening;
+      ++stretch;
     }
   }
 
@@ -132,24 +161,17 @@ class BypassPlanner {
     std::erase_if(options_, [](const Option& option) { return !option.found(); });
   }
 
-  bool is_local_minimum(std::size_t index) const {
-    const Option& option = options_[index];
-    const auto undercuts = [&](std::size_t other, int margin) {
-      return other < options_.size() && options_[other].opening == option.opening &&
-             options_[other].cost() < option.cost() + margin;
-    };
-    return !undercuts(index - 1, 1) && !undercuts(index + 1, 0);
-  }
-
   // An army spreads out across a via point. Just before or after a gap, that would be along the
-  // wall.
-  void move_into_gap(Branch& branch) const {
+  // wall. Returns the opening in which the point now is.
+  Section move_into_gap(Branch& branch) const {
     const Way& way = branch.way;
     const int nearest = way.nearest(branch.via.front().at);
     const int gap = way.narrowest_near(nearest, way.width() / 2 + 4 * kCell);
     const int index = way.aperture(gap) < way.width() ? gap : nearest;
+    const Section opening = way.opening(index);
     branch.via.front() =
-        finder_.reachable(start_.centre, way.opening(index).centre).value_or(way[index].centre);
+        finder_.reachable(start_.centre, opening.centre).value_or(way[index].centre);
+    return opening;
   }
 
   // An army that moves over toward a wall closes up, down to half its width.
@@ -163,52 +185,63 @@ class BypassPlanner {
     way.set_width(std::max(width, way.width() / 2));
   }
 
-  // Leaves only the options that were forecast.
-  void forecast_the_best() {
-    std::vector<Option> proposed;
-    for (std::size_t i = 0; i < options_.size(); ++i) {
-      if (options_[i].opening < 0 || is_local_minimum(i)) proposed.push_back(options_[i]);
-    }
-    options_.clear();
-    // Steps aside are already in order of their length.
-    const auto beside = std::ranges::find(proposed, -1, &Option::opening);
-    std::ranges::stable_sort(proposed.begin(), beside, {}, &Option::cost);
-    proposed.erase(
-        proposed.begin() + std::min<std::ptrdiff_t>(beside - proposed.begin(), kMaxOtherGaps),
-        beside);
-
-    std::int32_t best = in_.forecast.finish;
+  // Tries the shortest way through each opening that no way tried so far goes through.
+  void try_other_gaps(std::vector<Option> proposed, const Section& own_opening) {
+    std::ranges::stable_sort(proposed, {}, &Option::cost);
+    std::vector<Section> known{own_opening};
+    std::vector<int> leading_back;  // stretches whose ways are a known one, once they are taut
     for (Option& option : proposed) {
-      const bool is_beside = option.opening < 0;
-      // The searches' costs are up to a tenth too high.
-      const std::int64_t shortest = option.cost() * 9 / 10;
-      if (finder_.work() > last_work_ || shortest > longest_ ||
-          (is_beside && (shortest - column_.tail()) / column_.slowest >= best)) {
+      const auto is_passed = [&](const Section& opening) {
+        return crosses(option.before, opening) || crosses(option.onward, opening);
+      };
+      if (known.size() + leading_back.size() > kMaxOtherGaps) break;
+      if (!may_try(option) || std::ranges::any_of(known, is_passed) ||
+          std::ranges::count(leading_back, option.stretch) != 0) {
         continue;
       }
       Way& way = option.branch.way;
-      way = is_beside ? finder_.measure(std::move(option.before), option.onward, way_.width())
-                      : finder_.measure_taut(std::move(option.before), option.onward, way_.width());
-      if (way.size() == 0 || way.length() > longest_) continue;
-      is_beside ? fit_to_room(option.branch) : move_into_gap(option.branch);
-      const int side = option.branch.offset > 0 ? 1 : -1;
-      option.forecast =
-          forecast_among(way, column_, in_.map, in_.columns, is_beside ? side : 0, finder_.work());
-      best = std::min(best, option.forecast.finish);
-      options_.push_back(std::move(option));
+      way = finder_.measure_taut(option.before, option.onward, way_.width());
+      if (way.size() == 0) continue;
+      if (std::ranges::any_of(known,
+                              [&](const Section& opening) { return passes(way, opening); })) {
+        leading_back.push_back(option.stretch);
+        continue;
+      }
+      known.push_back(move_into_gap(option.branch));
+      forecast(std::move(option), 0);
     }
   }
 
-  static bool passes_gap_of(const Option& option, const Option& other) {
-    if (other.forecast.gap.delay == 0) return false;
-    const Way& way = option.branch.way;
-    const Section gap = other.branch.way.opening(other.forecast.gap.section);
-    const Vec2 left = gap.beside(-gap.room_left), right = gap.beside(gap.room_right);
-    for (int i = 0; i < way.size(); ++i) {
-      const Vec2 at = way[i].centre.at;
-      if (within(at, nearest_on_segment(at, left, right), kCell + way.radius())) return true;
+  // They are in order of their distance from the army's way.
+  void try_beside(std::vector<Option> proposed) {
+    for (Option& option : proposed) {
+      if (!may_try(option) || (shortest(option) - column_.tail()) / column_.slowest >= best_finish_)
+        continue;
+      option.branch.way = finder_.measure(std::move(option.before), option.onward, way_.width());
+      if (option.branch.way.size() == 0) continue;
+      fit_to_room(option.branch);
+      const int side = option.branch.offset > 0 ? 1 : -1;
+      forecast(std::move(option), side);
     }
-    return false;
+  }
+
+  // The searches' costs are up to a tenth too high.
+  static std::int64_t shortest(const Option& option) { return option.cost() * 9 / 10; }
+  bool may_try(const Option& option) const {
+    return finder_.work() <= last_work_ && shortest(option) <= longest_;
+  }
+
+  void forecast(Option option, int moves_over) {
+    if (option.branch.way.length() > longest_) return;
+    option.forecast = forecast_among(option.branch.way, column_, in_.map, in_.columns, moves_over,
+                                     finder_.work());
+    best_finish_ = std::min(best_finish_, option.forecast.finish);
+    options_.push_back(std::move(option));
+  }
+
+  static bool passes_gap_of(const Option& option, const Option& other) {
+    return other.forecast.gap.delay != 0 &&
+           passes(option.branch.way, other.branch.way.opening(other.forecast.gap.section));
   }
 
   // The share of the army that can be at the goal by then, on that way.
@@ -228,7 +261,7 @@ class BypassPlanner {
       const bool shares_a_gap = std::ranges::any_of(ways, [&](const Option* other) {
         return passes_gap_of(option, *other) || passes_gap_of(*other, option);
       });
-      if (option.opening >= 0 && !shares_a_gap) ways.push_back(&option);
+      if (!option.is_beside() && !shares_a_gap) ways.push_back(&option);
     }
     const auto total_by = [&](std::int32_t finish) {
       int total = 0;
@@ -262,6 +295,7 @@ class BypassPlanner {
   const Section& start_ = way_[way_.index_at(in_.column.middle())];
   const std::int64_t longest_ = std::int64_t{way_.length()} - start_.walked + in_.max_extra_length;
   const Work last_work_ = finder_.work() + kMaxBypassWork;
+  std::int32_t best_finish_ = in_.forecast.finish;
   Column column_ = in_.column;
   std::vector<Option> options_;
 };

@@ -2,7 +2,7 @@
 //
 // It is the via-node method for alternative routes. Any other way must cross the line that runs
 // across the army's own at the trouble. Two searches give the shortest way through each of many
-// points on that line, and the points where the length has a local minimum are the other gaps and
+// points on that line, and those that avoid the openings found so far lead through other gaps and
 // bridges. In the open, pairs of points beside the trouble give ways that pass it at a distance.
 // Each of these is then forecast in the traffic, like the army's own.
 #pragma once
