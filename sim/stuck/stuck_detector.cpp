@@ -75,8 +75,10 @@ ProgressCheck StuckDetector::check(UnitId unit, const ProgressSample& sample, Ti
       groups_[sample.group].progress_tick = now;
     }
     check.verdict = got_nearer(unit, sample);
-    // A crawl counts too, unless it is only the crowd closing up behind those who have given up.
-    if (check.verdict == Verdict::NewBest && !is_giving_up(sample.group, now)) {
+    // A crawl counts too, unless it is only the crowd milling about before an obstacle, or closing
+    // up behind those who have given up.
+    if (check.verdict == Verdict::NewBest && !is_giving_up(sample.group, now) &&
+        !has_met_obstacle(sample.group, now)) {
       groups_[sample.group].progress_tick = now;
     }
   } else if (check.held_up) {

@@ -53,6 +53,13 @@ void Yielding::cancel(UnitId unit) {
   }
 }
 
+void Yielding::forget(UnitId unit) {
+  for (Yield& yield : yields_) {
+    if (yield.leader == unit) yield.leader = yield.unit;
+    if (yield.asker == unit) yield.asker = yield.unit;
+  }
+}
+
 void Yielding::end(UnitId unit) {
   const std::uint32_t index = yield_of_[unit];
   yield_of_[yields_.back().unit] = index;

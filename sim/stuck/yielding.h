@@ -52,6 +52,8 @@ class Yielding {
   void set_out(UnitId unit) { trails_[unit] = {units_.at(unit), units_.at(unit)}; }
   // For a unit that has a new order, or is gone.
   void cancel(UnitId unit);
+  // The unit is gone, and its slot may be given to a stranger. Nobody waits for it any longer.
+  void forget(UnitId unit);
 
   // The phases of a tick. The first comes before the Mover's step. It serves requests until the
   // budget is spent; the rest are made again if they are still needed.

@@ -56,7 +56,7 @@ class BypassPlanner {
     find_routes();
     std::vector<Option> across, beside;
     for (Option& option : std::exchange(options_, {}))
-      (option.is_beside() ? beside : across).push_back(std::move(option));
+      (option.is_beside ? beside : across).push_back(std::move(option));
     try_other_gaps(std::move(across), way_.opening(trouble));
     try_beside(std::move(beside));
 
@@ -76,12 +76,10 @@ class BypassPlanner {
   struct Option {
     Branch branch;
     Coord too_late = 0;
-    // Which stretch of open ground on the line across it is in. It is 0 for a way beside.
-    int stretch = 0;
+    bool is_beside = true;  // or else its point is on the line across
     Route before, onward;
     Forecast forecast;
 
-    bool is_beside() const { return stretch == 0; }
     bool found() const { return !before.points.empty() && !onward.points.empty(); }
     std::int64_t cost() const { return before.cost + onward.cost; }
   };
@@ -109,7 +107,6 @@ class BypassPlanner {
     constexpr int kPointsApart = 4;
     const Coord reach = std::min(2 * in_.max_extra_length, kFurthestAside) / kCell * kCell;
     std::vector<std::pair<Coord, Place>> open;
-    int stretch = 1;
     for (Coord offset = -reach; offset <= reach + kCell; offset += kCell) {
       if (const auto place = offset <= reach ? place_beside(section, offset) : std::nullopt) {
         open.emplace_back(offset, *place);
@@ -119,11 +116,9 @@ class BypassPlanner {
       for (std::size_t i = 0; i < count && !open.empty(); ++i) {
         const auto [aside, place] = open[(2 * i + 1) * open.size() / (2 * count)];
         if (aside >= -section.room_left - kCell && aside <= section.room_right + kCell) continue;
-        options_.push_back(
-            {{{place}, {}, aside}, section.walked - 2 * kCell, aside < 0 ? -stretch : stretch});
+        options_.push_back({{{place}, {}, aside}, section.walked - 2 * kCell, false});
       }
       open.clear();
-      ++stretch;
     }
   }
 
@@ -189,24 +184,20 @@ class BypassPlanner {
   void try_other_gaps(std::vector<Option> proposed, const Section& own_opening) {
     std::ranges::stable_sort(proposed, {}, &Option::cost);
     std::vector<Section> known{own_opening};
-    std::vector<int> leading_back;  // stretches whose ways are a known one, once they are taut
     for (Option& option : proposed) {
       const auto is_passed = [&](const Section& opening) {
         return crosses(option.before, opening) || crosses(option.onward, opening);
       };
-      if (known.size() + leading_back.size() > kMaxOtherGaps) break;
-      if (!may_try(option) || std::ranges::any_of(known, is_passed) ||
-          std::ranges::count(leading_back, option.stretch) != 0) {
+      if (known.size() > kMaxOtherGaps) break;
+      if (!may_try(option) || std::ranges::any_of(known, is_passed)) {
         continue;
       }
       Way& way = option.branch.way;
       way = finder_.measure_taut(option.before, option.onward, way_.width());
+      // Smoothing takes out a kink at the point, but it may also cut through a known opening.
+      if (std::ranges::any_of(known, [&](const Section& opening) { return passes(way, opening); }))
+        way = finder_.measure(std::move(option.before), option.onward, way_.width());
       if (way.size() == 0) continue;
-      if (std::ranges::any_of(known,
-                              [&](const Section& opening) { return passes(way, opening); })) {
-        leading_back.push_back(option.stretch);
-        continue;
-      }
       known.push_back(move_into_gap(option.branch));
       forecast(std::move(option), 0);
     }
@@ -261,7 +252,7 @@ class BypassPlanner {
       const bool shares_a_gap = std::ranges::any_of(ways, [&](const Option* other) {
         return passes_gap_of(option, *other) || passes_gap_of(*other, option);
       });
-      if (!option.is_beside() && !shares_a_gap) ways.push_back(&option);
+      if (!option.is_beside && !shares_a_gap) ways.push_back(&option);
     }
     const auto total_by = [&](std::int32_t finish) {
       int total = 0;

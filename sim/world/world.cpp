@@ -382,6 +382,7 @@ void World::remove(UnitId unit) {
   all.hordes.remove(unit);
   if (all.units.mobile(unit)) {
     all.drop_orders(unit);
+    all.yielding.forget(unit);
     all.mover.remove(unit);
   } else {
     all.terrain_changed(all.terrain.set_occupied(all.footprint(unit), false));

@@ -225,7 +225,7 @@ TEST_P(Traffic, AQueueAtAGapThatEnemiesHoldGivesUp) {
     staged.move(staged.spawn_block({40, 40}, 20, 20), point(105, 50));
     staged.order(OrderKind::Hold, staged.spawn_block({69, 49}, 2, 3, 2));
   });
-  scene.step(240 * scene.setup.ticks_per_second);
+  scene.step(120 * scene.setup.ticks_per_second);
   EXPECT_GT(scene.event_count(EventKind::GaveUp), 380);
 }
 
