@@ -71,20 +71,27 @@ ProgressCheck StuckDetector::check(UnitId unit, const ProgressSample& sample, Ti
     progress.best_on_leg = sample.to_go;
   } else if (sample.to_go <= progress.best_on_leg - std::min(kCell / 4, free_walk / 2)) {
     progress.best_on_leg = sample.to_go;
-    if (!check.held_up && (!sample.toward_goal || sample.to_go < progress.best_ever)) {
-      groups_[sample.group].progress_tick = now;
-    }
+    const bool walks_freely =
+        !check.held_up && (!sample.toward_goal || sample.to_go < progress.best_ever);
     check.verdict = got_nearer(unit, sample);
-    // A crawl counts too, unless it is only the crowd milling about before an obstacle, or closing
-    // up behind those who have given up.
-    if (check.verdict == Verdict::NewBest && !is_giving_up(sample.group, now) &&
-        !has_met_obstacle(sample.group, now)) {
+    // A crawl counts too, unless it is only the crowd closing up behind those who have given up.
+    const bool crawls = check.verdict == Verdict::NewBest && !is_giving_up(sample.group, now);
+    if ((walks_freely || crawls) && !is_short_of_obstacle(sample, now))
       groups_[sample.group].progress_tick = now;
-    }
   } else if (check.held_up) {
     check.verdict = stalled(unit, sample, now);
   }
   return check;
+}
+
+// In a crowd that mills about before an obstacle, someone is always getting a little nearer.
+bool StuckDetector::is_short_of_obstacle(const ProgressSample& sample, Tick now) const {
+  const GroupProgress& group = groups_[sample.group];
+  // Those who are further back may be in a queue of their own.
+  constexpr Coord kDeepestCrowd = 32 * kCell;
+  const Coord behind = sample.to_go - group.obstacle_to_go;
+  return sample.toward_goal && behind > -kCell && behind < kDeepestCrowd &&
+         has_happened(group.obstacle_tick, tuning_.give_up_ms, now);
 }
 
 Verdict StuckDetector::got_nearer(UnitId unit, const ProgressSample& sample) {

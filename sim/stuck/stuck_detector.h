@@ -64,7 +64,13 @@ class StuckDetector {
   void way_is_being_made(GroupId group, Tick now) { groups_[group].yield_tick = now; }
   // A member stands behind one of another group, so both are in one queue.
   void waits_for(GroupId group, GroupId ahead);
-  void met_obstacle(GroupId group, Tick now) { groups_[group].obstacle_tick = now; }
+  // A member that has so far to go is held up by a unit that will not make way.
+  void met_obstacle(GroupId group, Coord to_go, Tick now) {
+    GroupProgress& progress = groups_[group];
+    progress.obstacle_to_go =
+        has_met_obstacle(group, now) ? std::min(progress.obstacle_to_go, to_go) : to_go;
+    progress.obstacle_tick = now;
+  }
   void member_gave_up(GroupId group, Tick now) { groups_[group].gave_up_tick = now; }
 
   // Once for each walker in every MovementTuning::progress_check_ticks.
@@ -110,8 +116,9 @@ class StuckDetector {
     std::uint32_t stuck_timer = 0;
   };
   struct GroupProgress {
-    Tick progress_tick = 0;  // when a member last got nearer, or was excused
-    Tick excused_tick = 0;   // the same, leaving out its own members' progress
+    Coord obstacle_to_go = 0;  // from the obstacle to the goal
+    Tick progress_tick = 0;    // when a member last got nearer, or was excused
+    Tick excused_tick = 0;     // the same, leaving out its own members' progress
     Tick yield_tick = 0, obstacle_tick = 0, gave_up_tick = 0, next_detour_tick = 0;
   };
 
@@ -122,6 +129,7 @@ class StuckDetector {
   bool has_happened(Tick tick, int ms, Tick now) const {
     return tick != 0 && is_recent(tick, ms, now);
   }
+  bool is_short_of_obstacle(const ProgressSample& sample, Tick now) const;
   bool is_excused(const ProgressSample& sample, Tick now) const;
   std::uint32_t timer_at(int ms) const {
     return std::max<Tick>(setup_.ticks_in(ms), 1) * tuning_.queue_patience;

@@ -89,7 +89,9 @@ void StuckRecovery::climb(UnitId unit, ProgressCheck::Verdict verdict) const {
   });
   const auto obstacle = std::ranges::find_if(
       blockers, [&](UnitId other) { return detours.is_obstacle(other, unit); });
-  if (obstacle != blockers.end()) detector.met_obstacle(orders.current(unit).group, now);
+  if (obstacle != blockers.end()) {
+    detector.met_obstacle(orders.current(unit).group, mover.distance_to_go(unit), now);
+  }
   for (const UnitId other : blockers) {
     const bool in_its_queue =
         units.walking(other) && orders.current(other).group == orders.current(unit).group;
