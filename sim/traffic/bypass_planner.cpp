@@ -169,6 +169,16 @@ class BypassPlanner {
     return opening;
   }
 
+  // Such a way is tried as another gap, where the army lines up and does not spread out.
+  static bool has_gap_at_via(const Branch& branch) {
+    const Way& way = branch.way;
+    const int last = way.index_at(way.walked_at(branch.via.back().at) + 4 * kCell);
+    for (int i = way.nearest(branch.via.front().at); i <= last; ++i) {
+      if (way.aperture(i) < way.width() / 2) return true;
+    }
+    return false;
+  }
+
   // An army that moves over toward a wall closes up, down to half its width.
   static void fit_to_room(Branch& branch) {
     Way& way = branch.way;
@@ -209,7 +219,7 @@ class BypassPlanner {
       if (!may_try(option) || (shortest(option) - column_.tail()) / column_.slowest >= best_finish_)
         continue;
       option.branch.way = finder_.measure(std::move(option.before), option.onward, way_.width());
-      if (option.branch.way.size() == 0) continue;
+      if (option.branch.way.size() == 0 || has_gap_at_via(option.branch)) continue;
       fit_to_room(option.branch);
       const int side = option.branch.offset > 0 ? 1 : -1;
       forecast(std::move(option), side);

@@ -188,9 +188,9 @@ class MeetingFinder {
     const Column& its = columns_[visit.army];
     const Section& section = way_[index];
     const std::int64_t cosine = dot(section.forward, visit.forward);
-    if (!its.is_current || its.group == column_.group || its.waits_for == column_.group ||
-        cosine > kAlongside)
-      return;
+    if (!its.is_current || its.group == column_.group || cosine > kAlongside) return;
+    // One that waits for this army keeps out of its way, unless both need the same road.
+    if (its.waits_for == column_.group && cosine >= kHeadOn) return;
     if (cosine < kHeadOn && its.can_move_over && its.area <= 4 * column_.area &&
         visit.flank * moves_over_ < 0)
       return;
