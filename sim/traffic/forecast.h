@@ -18,7 +18,7 @@ namespace tickmarch::sim {
 
 // What a forecast needs to know of an army.
 struct Column {
-  static constexpr std::size_t kSampleSize = 48;
+  static constexpr std::size_t kSampleSize = 32;
 
   std::uint32_t army = kNone;  // its number in the TrafficMap
   std::uint32_t group = 0;

@@ -36,7 +36,7 @@ Traffic::Traffic(const Setup& setup, const NavGraphs& graphs, const Units& units
       lane_sorter_(units, orders),
       map_(setup.map.terrain),
       searches_(graphs.size()) {
-  for (Team& team : teams_) team.credit = setup.path_budget;
+  for (Team& team : teams_) team.credit = most_credit();
 }
 
 BypassDispatcher Traffic::dispatcher_for(const Army& army) {
@@ -72,8 +72,7 @@ void Traffic::update(Tick now) {
   now_ = now;
   for (TeamId team = 1; team <= kMaxPlayers; ++team) {
     Team& state = teams_[team];
-    state.credit =
-        std::min(state.credit + setup_.path_budget / kBudgetDivisor + 1, setup_.path_budget);
+    state.credit = std::min(state.credit + setup_.path_budget / kBudgetDivisor + 1, most_credit());
     const bool is_due = now >= state.next_review_tick && !armies_.of(team).empty();
     const bool is_overdue = is_due && now - state.next_review_tick >= setup_.ticks_in(kReviewMs);
     if (!(is_due || armies_.has_recruits(team))) continue;

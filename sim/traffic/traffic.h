@@ -47,6 +47,7 @@ class Traffic {
     Tick next_review_tick = 0, padding = 0;
   };
 
+  Work most_credit() const { return setup_.path_budget / 2; }
   BypassDispatcher dispatcher_for(const Army& army);
   WayFinder finder_for(const Army& army);
   void let_all_go(TeamId team);

@@ -131,11 +131,12 @@ Coord Way::run_up(int index) const {
 int Way::nearest(Vec2 at) const {
   constexpr int kStride = 8;
   int best = 0;
+  std::int64_t least = length_squared(sections_[0].centre.at - at);
   const auto consider = [&](int index) {
-    if (length_squared(sections_[index].centre.at - at) <
-        length_squared(sections_[best].centre.at - at)) {
-      best = index;
-    }
+    const std::int64_t square = length_squared(sections_[index].centre.at - at);
+    if (square >= least) return;
+    least = square;
+    best = index;
   };
   for (int i = kStride; i < size(); i += kStride) consider(i);
   for (int i = std::max(best - kStride + 1, 0), end = std::min(best + kStride, size()); i < end;

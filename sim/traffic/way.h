@@ -29,7 +29,7 @@ struct Section {
 class Way {
  public:
   // A longer route has sections only along its beginning.
-  static constexpr int kMaxSections = 192;
+  static constexpr int kMaxSections = 128;
 
   Way() = default;
   // Measures the route for an army of that width, whose units have that radius.
