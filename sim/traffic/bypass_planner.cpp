@@ -199,9 +199,7 @@ class BypassPlanner {
         return crosses(option.before, opening) || crosses(option.onward, opening);
       };
       if (known.size() > kMaxOtherGaps) break;
-      if (!may_try(option) || std::ranges::any_of(known, is_passed)) {
-        continue;
-      }
+      if (!may_try(option) || std::ranges::any_of(known, is_passed)) continue;
       Way& way = option.branch.way;
       way = finder_.measure_taut(option.before, option.onward, way_.width());
       // Smoothing takes out a kink at the point, but it may also cut through a known opening.

@@ -191,7 +191,7 @@ void Traffic::enter(TeamId team, std::size_t index) {
       is_steered(army) && column.tail() >= army.committed_until && now_ >= army.next_plan_tick;
   const std::int32_t late_start = army.waits_for != kNone ? army.late_ticks : 0;
   enter_visits(army.way, column, forecast_alone(army.way, column, late_start, work_), map_, work_);
-  columns_.push_back(std::move(column));
+  columns_.push_back(column);
   army_of_column_.push_back(static_cast<std::uint32_t>(index));
 }
 

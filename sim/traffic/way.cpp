@@ -129,7 +129,7 @@ Coord Way::run_up(int index) const {
 }
 
 int Way::nearest(Vec2 at) const {
-  constexpr int kStride = 8;
+  constexpr int kCoarseStep = 8;
   int best = 0;
   std::int64_t least = length_squared(sections_[0].centre.at - at);
   const auto consider = [&](int index) {
@@ -138,9 +138,9 @@ int Way::nearest(Vec2 at) const {
     least = square;
     best = index;
   };
-  for (int i = kStride; i < size(); i += kStride) consider(i);
-  for (int i = std::max(best - kStride + 1, 0), end = std::min(best + kStride, size()); i < end;
-       ++i)
+  for (int i = kCoarseStep; i < size(); i += kCoarseStep) consider(i);
+  for (int i = std::max(best - kCoarseStep + 1, 0), end = std::min(best + kCoarseStep, size());
+       i < end; ++i)
     consider(i);
   return best;
 }
