@@ -19,8 +19,7 @@ Work LaneSorter::sort(const Army& army, const Queues& gaps) {
     last_slot_lane = std::max<int>(last_slot_lane, orders_.current(unit).slot_lane);
     const Section& section = way[way.nearest(units_.at(unit))];
     const Vec2 offset = units_.at(unit) - section.centre.at;
-    const Coord walked =
-        section.walked + static_cast<Coord>(dot(offset, section.forward) >> kDirectionShift);
+    const Coord walked = section.walked_at(units_.at(unit));
     if (walked >= end) continue;
     entries_.push_back({(end - walked) / slice_length,
                         static_cast<Coord>(cross(section.forward, offset) >> kDirectionShift),

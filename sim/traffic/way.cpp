@@ -145,11 +145,7 @@ int Way::nearest(Vec2 at) const {
   return best;
 }
 
-Coord Way::walked_at(Vec2 at) const {
-  const Section& section = sections_[nearest(at)];
-  return section.walked +
-         static_cast<Coord>(dot(at - section.centre.at, section.forward) >> kDirectionShift);
-}
+Coord Way::walked_at(Vec2 at) const { return sections_[nearest(at)].walked_at(at); }
 
 int Way::index_at(Coord walked) const {
   const auto found = std::ranges::lower_bound(sections_, walked, {}, &Section::walked);

@@ -23,6 +23,10 @@ struct Section {
   Vec2 beside(Coord offset) const {
     return centre.at + scaled({-forward.y, forward.x}, offset, kDirection);
   }
+  // How far along the way a point near this section is.
+  Coord walked_at(Vec2 at) const {
+    return walked + static_cast<Coord>(dot(at - centre.at, forward) >> kDirectionShift);
+  }
   Coord room() const { return room_left + room_right; }
 };
 
