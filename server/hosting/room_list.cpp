@@ -58,7 +58,8 @@ Room* RoomList::vacant_room() {
     promised += room->phase() <= net::Phase::Starting ? 1 : 0;
   }
   if (draining_ || open >= max_open_ || (max_total_ > 0 && promised >= max_total_)) return nullptr;
-  return rooms_.emplace_back(std::make_unique<Room>(context_, ++opened_, plan_, turn_++)).get();
+  return rooms_.emplace_back(std::make_unique<Room>(context_, ++opened_, plan_, rotation_index_++))
+      .get();
 }
 
 void RoomList::update() {
@@ -86,12 +87,12 @@ Result<void> RoomList::for_each(std::string_view name, const char* condition,
 void RoomList::set_plan(MatchPlan plan) {
   if (plan.rotation.empty()) return;
   plan_ = std::move(plan);
-  turn_ = 0;
+  rotation_index_ = 0;
   for (const auto& room : rooms_) {
     if (room->is_vacant()) {
       room->close("stopped", net::Cause::MatchEnded);
-    } else if (room->replan(plan_, turn_)) {
-      ++turn_;
+    } else if (room->replan(plan_, rotation_index_)) {
+      ++rotation_index_;
     }
   }
 }

@@ -50,7 +50,7 @@ class RoomList {
   std::uint64_t max_total_;
   std::vector<std::unique_ptr<Room>> rooms_;
   std::uint64_t opened_ = 0;
-  std::size_t turn_ = 0;  // of the rotation
+  std::size_t rotation_index_ = 0;
   bool draining_ = false;
 };
 

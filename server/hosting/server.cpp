@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "tickmarch/server/hosting/base/attempt.h"
+
 namespace tickmarch::server {
 namespace {
 
@@ -14,6 +16,17 @@ constexpr int kSpareConnections = 16;  // so that a joiner who does not fit can 
 // The time between updates while no match is ticking: with clients, and with none.
 constexpr auto kWaitingInterval = 20ms, kIdleInterval = 250ms;
 constexpr auto kSurveyInterval = 100ms;
+// Each tick that comes back is sent at once. Only while all are slow does the host send without
+// one.
+constexpr auto kLongestSilence = 80ms;
+// How long a server that is stopping waits for a match to come back from the pool.
+constexpr auto kStopTimeout = 3s;
+constexpr int kReplayWriters = 4;  // they mostly wait for the disk
+
+ReplayThreads start_replay_threads(int threads) {
+  if (threads == 0) return {};
+  return {std::make_shared<TaskQueue>(threads), std::make_shared<TaskQueue>(kReplayWriters)};
+}
 
 }  // namespace
 
@@ -25,7 +38,10 @@ Result<std::unique_ptr<Server>> Server::create(ServerSettings settings, net::Dat
       std::min(net::kMaxClients, settings.max_matches * for_match + kSpareConnections);
   Result<net::Host> host = net::Host::create(settings.host, sink);
   if (!host) return fail(host.error());
-  auto server = std::make_unique<Server>(std::move(settings), std::move(*host));
+  std::unique_ptr<Server> server;
+  const Result<void> started =
+      attempt([&] { server = std::make_unique<Server>(std::move(settings), std::move(*host)); });
+  if (!started) return fail("cannot start the server's threads: " + started.error());
   Room* first = server->rooms_.vacant_room();
   if (first == nullptr) return fail("there is no room for a match");
   if (const Result<bool> ready = first->takes_joiners(true); !ready) return fail(ready.error());
@@ -34,9 +50,11 @@ Result<std::unique_ptr<Server>> Server::create(ServerSettings settings, net::Dat
 
 Server::Server(ServerSettings settings, net::Host host)
     : host_(std::move(host)),
-      context_{outbox_, outbox_, settings.prepares_in_background, settings.host.grace},
+      pool_(settings.threads, std::move(settings.wake)),
+      context_{outbox_, outbox_, pool_, start_replay_threads(settings.threads),
+               settings.host.grace},
       rooms_(context_, std::move(settings.plan), settings.max_matches, settings.matches),
-      scheduler_(rooms_, context_.totals, std::min(settings.threads, settings.max_matches)) {}
+      scheduler_(rooms_, context_.totals) {}
 
 void Server::receive(net::HostTime now, const net::Address& from, net::Bytes datagram) {
   host_.receive(awake(now), from, datagram);
@@ -44,25 +62,59 @@ void Server::receive(net::HostTime now, const net::Address& from, net::Bytes dat
 }
 
 void Server::update(net::HostTime now) {
-  const net::Time started = Clock::now();
   const net::HostTime awake_now = awake(now);
   context_.steady = now.steady;
   context_.now = awake_now.steady;
+  due_ = now.steady + kWaitingInterval;  // in case this throws
+  pool_.clear_news();
+  scheduler_.collect_turns();
+
+  const net::Time started = Clock::now();
   host_.update(awake_now);
   route_events();
   for (const auto& room : rooms_.all()) room->guard([&] { room->update(); });
+  limit_stuck_matches();
   const net::Duration routing_time = Clock::now() - started;
 
-  scheduler_.step(now.steady);
+  scheduler_.start_turns(now.steady);
+  if (!pool_.has_threads()) scheduler_.collect_turns();
   const net::Time flush_started = Clock::now();
-  host_.flush(awake_now);
+  if (should_flush()) {
+    host_.flush(awake_now);
+    last_flush_ = now.steady;
+  }
   scheduler_.count_times(routing_time + (Clock::now() - flush_started));
 
   load_.update(context_.totals, now.steady);
   rooms_.update();
   if (context_.now >= next_survey_ || !host_.has_connections()) survey_rooms();
   const bool is_idle = !host_.has_connections() && !stopping_;
-  due_ = scheduler_.next_due().value_or(now.steady + (is_idle ? kIdleInterval : kWaitingInterval));
+  const std::optional<net::Time> tick = scheduler_.next_due();
+  if (scheduler_.turns_out() > 0) {
+    due_ = std::min(tick.value_or(net::Time::max()), last_flush_ + kLongestSilence);
+  } else {
+    due_ = tick.value_or(now.steady + (is_idle ? kIdleInterval : kWaitingInterval));
+  }
+}
+
+// Not between the start of a tick and its end, which would send each client two packets for one.
+bool Server::should_flush() {
+  return scheduler_.take_published() || scheduler_.turns_out() == 0 ||
+         context_.steady >= last_flush_ + kLongestSilence;
+}
+
+void Server::limit_stuck_matches() {
+  if (context_.totals.matches_stuck >= kMaxStuckMatches && !rooms_.is_draining()) {
+    log(LogLevel::Error, fmt::format("{} matches were stuck, so the server drains and exits",
+                                     context_.totals.matches_stuck));
+    rooms_.drain();
+  }
+  if (!stopping_) return;
+  if (!stop_deadline_) stop_deadline_ = context_.now + kStopTimeout;
+  if (context_.now < *stop_deadline_) return;
+  for (const auto& room : rooms_.all()) {
+    room->guard([&] { room->abandon("stopped", net::Cause::ServerClosed); });
+  }
 }
 
 // Hands each event that the host has queued to its client's room.
@@ -184,7 +236,7 @@ Result<void> Server::end(std::string_view match) {
 }
 
 void Server::stop() {
-  stopping_ = true;
+  if (std::exchange(stopping_, true)) return;
   rooms_.drain();
   for (const auto& room : rooms_.all()) {
     room->guard([&] { room->close("stopped", net::Cause::ServerClosed); });
@@ -193,6 +245,11 @@ void Server::stop() {
 
 bool Server::stopped() const {
   return rooms_.is_done() && rooms_.all().empty() && !host_.has_connections();
+}
+
+int Server::matches_away() const {
+  if (!pool_.has_threads()) return 0;
+  return static_cast<int>(std::ranges::count_if(rooms_.all(), &Room::is_match_away));
 }
 
 ServerStatus Server::status(net::Time now) const {

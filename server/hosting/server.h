@@ -2,10 +2,10 @@
 // so tests run it in virtual time. Give it each datagram, and call update() when due() has come.
 // Service does that with a real socket and clock.
 //
-// In one update, the server hands the clients' events to the rooms, each Room in the RoomList
-// does what is due, TickScheduler steps the matches, and the host sends what they produced. All
-// calls come from one thread. Only the preparing and the stepping of matches run on others, and an
-// exception in one match ends that match alone.
+// All calls come from one thread, and none waits for a match. In one update, the rooms publish the
+// turns that have come back from the WorkerPool, the server hands the clients' events to the rooms,
+// each Room does what is due, TickScheduler starts the next turns, and the host sends. A match that
+// is slow, throws or never returns affects no other.
 #pragma once
 
 #include <memory>
@@ -19,15 +19,19 @@
 namespace tickmarch::server {
 
 inline constexpr int kMaxMatches = 256;  // at once
+// Each stuck match keeps a thread and its memory, so after this many the server drains.
+inline constexpr int kMaxStuckMatches = 8;
 
 struct ServerSettings {
   net::HostSettings host;  // its max_clients is ignored, and worked out from the rest
   MatchPlan plan;
   int max_matches = 1;        // at once
   std::uint64_t matches = 0;  // the server stops after so many; 0 is no limit
-  int threads = 1;            // for stepping matches that are due together
-  // If false, matches are prepared inside update(), which suits only virtual time.
-  bool prepares_in_background = true;
+  // The WorkerPool's. With 0, update() itself prepares and steps the matches, as virtual time
+  // needs.
+  int threads = 1;
+  // Called on another thread when due() has come early, because a match is back from the pool.
+  std::function<void()> wake;
 };
 
 class Server {
@@ -38,7 +42,7 @@ class Server {
   Server(ServerSettings settings, net::Host host);
 
   void receive(net::HostTime now, const net::Address& from, net::Bytes datagram);
-  net::Time due() const { return due_; }
+  net::Time due() const { return pool_.has_news() ? net::Time() : due_; }
   void update(net::HostTime now);
 
   // Administration. `match` is a MatchStatus::name, or empty for all to which the call applies.
@@ -57,6 +61,8 @@ class Server {
   void stop();
 
   bool stopped() const;
+  // The matches that are with the pool. A caller in virtual time can wait for them.
+  int matches_away() const;
   // Fails unless the replays of all finished matches reach the disk.
   Result<void> wait_for_replays(std::chrono::milliseconds timeout) {
     return context_.replays.wait(timeout);
@@ -71,9 +77,12 @@ class Server {
   bool answer(const net::HostEvent& joiner);
   void remove_banned();
   void survey_rooms();
+  void limit_stuck_matches();
+  bool should_flush();
 
   net::Host host_;
   HostOutbox outbox_{host_};
+  WorkerPool pool_;
   ServerContext context_;
   RoomList rooms_;
   BanList bans_;
@@ -81,8 +90,9 @@ class Server {
   TickScheduler scheduler_;
   LoadMonitor load_;
   AwakeClock awake_;
-  net::Time due_, next_survey_;
+  net::Time due_, next_survey_, last_flush_;
   bool stopping_ = false;
+  std::optional<net::Time> stop_deadline_;
 };
 
 }  // namespace tickmarch::server

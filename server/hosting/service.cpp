@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tickmarch/server/hosting/base/addresses.h"
+#include "tickmarch/server/hosting/base/attempt.h"
 #include "tickmarch/server/hosting/log/log.h"
 
 namespace tickmarch::server {
@@ -52,6 +53,7 @@ Result<std::unique_ptr<Service>> Service::open(ServiceSettings settings) {
   auto addresses = public_addresses(settings, service->socket_->local_address());
   if (!addresses) return fail(addresses.error());
   settings.server.host.public_addresses = std::move(*addresses);
+  settings.server.wake = [&socket = *service->socket_] { socket.wake(); };
   auto server = Server::create(std::move(settings.server), *service->socket_);
   if (!server) return fail(server.error());
   service->server_ = std::move(*server);
@@ -69,9 +71,9 @@ Result<void> Service::check(ServiceSettings settings) {
   return Server::create(std::move(settings.server), sink).map([](const auto&) {});
 }
 
-void Service::receive_until(net::Time due) {
-  const net::Time deadline = std::max(due, Clock::now() + kMinReceiveTime);
-  for (net::HostTime now = net::HostTime::now(); now.steady < deadline;
+void Service::receive_until_due() {
+  const net::Time soonest = Clock::now() + kMinReceiveTime;
+  for (net::HostTime now = net::HostTime::now(); now.steady < std::max(server_->due(), soonest);
        now = net::HostTime::now()) {
     const std::optional<net::Received> datagram = socket_->receive();
     if (!datagram) return;
@@ -79,21 +81,28 @@ void Service::receive_until(net::Time due) {
   }
 }
 
+void Service::serve_once(bool stops) {
+  if (const net::Time due = server_->due(); Clock::now() < due) socket_->wait(due);
+  receive_until_due();
+  answer_calls(false);
+  const net::HostTime now = net::HostTime::now();
+  if (now.steady < server_->due()) return;
+  if (auto bans = bans_ ? bans_->take_change() : std::nullopt) server_->set_bans(std::move(*bans));
+  if (stops) server_->stop();
+  server_->update(now);
+  if (now.steady >= next_status_ || stops) {
+    post_status();
+    next_status_ = now.steady + kStatusInterval;
+  }
+}
+
 Result<void> Service::run(const std::atomic<bool>& stop) {
-  for (net::Time next_status; !server_->stopped();) {
-    if (Clock::now() < server_->due()) socket_->wait(server_->due());
-    receive_until(server_->due());
-    answer_calls(false);
-    const net::HostTime now = net::HostTime::now();
-    if (now.steady < server_->due()) continue;
-    if (auto bans = bans_ ? bans_->take_change() : std::nullopt) {
-      server_->set_bans(std::move(*bans));
-    }
-    if (stop) server_->stop();
-    server_->update(now);
-    if (now.steady >= next_status || stop) {
-      post_status();
-      next_status = now.steady + kStatusInterval;
+  while (!server_->stopped()) {
+    try {
+      serve_once(stop);
+    } catch (const std::bad_alloc&) {
+      // A match that is being prepared may take the last of the memory, until it fails too.
+      (void)attempt([&] { fault_log_.log(LogLevel::Error, "out of memory; the server goes on"); });
     }
   }
   post_status();

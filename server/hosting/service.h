@@ -39,7 +39,7 @@ class Service {
 
   // For any thread. It is renewed four times a second, and after each call().
   ServerStatus status() const;
-  // For other threads: run() carries out the task between two ticks, and this waits. A task holds
+  // For other threads: run() carries out the task between two updates, and this waits. A task holds
   // up every match, so it must not touch the disk. Fails once run() has returned.
   Result<void> call(std::function<Result<void>(Server&)> task);
 
@@ -49,13 +49,16 @@ class Service {
     std::promise<Result<void>> answer;
   };
 
-  void receive_until(net::Time due);
+  void receive_until_due();
+  void serve_once(bool stops);
   void answer_calls(bool last);
   void post_status();
 
   std::unique_ptr<net::UdpSocket> socket_;
   std::unique_ptr<BanWatcher> bans_;
   std::unique_ptr<Server> server_;
+  net::Time next_status_;
+  LogLimiter fault_log_;
 
   mutable std::mutex mutex_;  // for the members below
   ServerStatus status_;

@@ -5,40 +5,41 @@
 
 #include "tickmarch/server/hosting/room_list.h"
 #include "tickmarch/server/hosting/stats/durations.h"
-#include "tickmarch/sim/base/thread_pool.h"
 
 namespace tickmarch::server {
 
-// Steps the rooms whose tick is due, in parallel on a thread pool, and then publishes them one by
-// one on the calling thread. It keeps the statistics of tick times and lateness.
+// Starts each room's tick on the worker pool when its own clock says so, and publishes it when it
+// comes back. It never waits for one. It keeps the statistics of tick times and lateness.
 class TickScheduler {
  public:
   // The rooms and the totals must outlive it.
-  TickScheduler(const RoomList& rooms, Totals& totals, int threads)
-      : rooms_(rooms), totals_(totals), pool_(threads) {}
+  TickScheduler(const RoomList& rooms, Totals& totals) : rooms_(rooms), totals_(totals) {}
 
-  // Steps each due room once.
-  void step(net::Time now);
-  // After step(): counts the time of its ticks. Each is charged an equal part of `overhead`, the
-  // time that the server spent on all the rooms together.
+  // Starts a turn for each room that needs one, and is not in one.
+  void start_turns(net::Time now);
+  // Has the rooms whose turn is done send what it produced.
+  void collect_turns();
+  // Whether anything was published since the last call.
+  bool take_published() { return std::exchange(has_published_, false); }
+  // Counts the time of the ticks that were collected. Each is charged an equal part of `overhead`,
+  // the time that the server spent on all the rooms together, and of any that is not yet charged.
   void count_times(net::Duration overhead);
-  // Empty while no room is ticking.
+  // Empty while no room is waiting for its next tick.
   std::optional<net::Time> next_due() const;
+  // The rooms whose match is on the pool for a turn of play.
+  int turns_out() const;
 
   TimeStats tick_times() const { return tick_times_.stats(); }
   TimeStats lateness() const { return lateness_.stats(); }
 
  private:
-  struct Job {
-    Room* room = nullptr;
-    bool counts = false;  // false if the match is over, and only its spectator feed still ticks
-    net::Duration time{};
-  };
+  void start_turn(Room& room, net::Time now);
 
   const RoomList& rooms_;
   Totals& totals_;
-  sim::ThreadPool pool_;
-  std::vector<Job> jobs_;
+  std::vector<net::Duration> uncounted_ticks_;
+  net::Duration uncharged_{};
+  bool has_published_ = false;
   DurationHistogram tick_times_, lateness_;
 };
 

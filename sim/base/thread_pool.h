@@ -1,34 +1,33 @@
 #pragma once
 
 #include <algorithm>
-#include <atomic>
-#include <condition_variable>
 #include <cstdint>
-#include <mutex>
-#include <thread>
-#include <vector>
+#include <memory>
+
+#include "tickmarch/sim/base/executor.h"
 
 namespace tickmarch::sim {
 
-// A parallel for-loop, on the calling thread and `threads - 1` others. How the work is cut into
-// jobs must depend on the data alone, and no job may read what another writes. The result is then
-// the same whichever thread runs which job.
+// A parallel for-loop. How the work is cut into jobs must depend on the data alone, and no job may
+// read what another writes. The result is then the same whichever thread runs which job.
 class ThreadPool {
  public:
-  explicit ThreadPool(int threads);
-  ThreadPool(const ThreadPool&) = delete;
-  ThreadPool& operator=(const ThreadPool&) = delete;
-  ~ThreadPool();
+  // Uses the executor, which must outlive it. Without one, it starts `threads - 1` threads.
+  explicit ThreadPool(int threads, Executor* executor = nullptr);
 
-  // Calls job(0) to job(count - 1), and returns when all have returned.
+  // Calls job(0) to job(count - 1), and returns when all have returned. If one throws, some
+  // may be skipped, and the exception reaches the caller.
   template <class Job>
   void run(std::uint32_t count, const Job& job) {
-    if (count <= 1 || threads_.empty()) {
+    if (count <= 1 || executor_ == nullptr) {
       for (std::uint32_t i = 0; i < count; ++i) job(i);
       return;
     }
-    share(count, &job,
-          [](const void* erased, std::uint32_t i) { (*static_cast<const Job*>(erased))(i); });
+    ParallelLoop loop(count, &job, [](const void* erased, std::uint32_t i) {
+      (*static_cast<const Job*>(erased))(i);
+    });
+    executor_->run(loop);
+    loop.rethrow();
   }
 
   // Calls job(part, begin, end) for each run of `part_size` items.
@@ -49,21 +48,8 @@ class ThreadPool {
   }
 
  private:
-  using Call = void (*)(const void*, std::uint32_t);
-
-  void share(std::uint32_t count, const void* job, Call call);
-  void take_jobs();
-  void serve();
-
-  const void* job_ = nullptr;
-  Call call_ = nullptr;
-  std::uint32_t count_ = 0;
-  std::atomic<std::uint32_t> unclaimed_ = 0, unfinished_ = 0;
-
-  std::mutex mutex_;
-  std::condition_variable wake_;
-  bool closing_ = false;
-  std::vector<std::thread> threads_;
+  std::unique_ptr<Executor> own_;
+  Executor* executor_;  // null for one thread
 };
 
 }  // namespace tickmarch::sim

@@ -67,7 +67,7 @@ struct World::Systems {
   const std::unique_ptr<const maps::LevelShape> level =
       setup.graph == Graph::Navmesh ? maps::LevelShape::of(setup.map) : nullptr;
   Altitudes altitudes{level.get(), units};
-  ThreadPool threads{std::clamp(execution.threads, 1, kMaxThreads)};
+  ThreadPool threads{std::clamp(execution.threads, 1, kMaxThreads), execution.executor};
   std::vector<Event> events;
   Work work_last_tick = 0;
   std::vector<UnitId> nearby;

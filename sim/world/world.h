@@ -31,11 +31,15 @@ namespace tickmarch::sim {
 
 inline constexpr int kMaxThreads = 64;
 
+class Executor;
+
 // How to compute. None of it changes the result.
 struct Execution {
   int threads = 1;
   bool vectorised = true;
   UnitId traced_unit = kNone;  // the unit whose World::unit_trace() is kept
+  // If set, it supplies the threads and `threads` is ignored. It must outlive each step.
+  Executor* executor = nullptr;
 };
 
 // Indexed by unit id; `player` is 0 where there is no unit. Valid until the world changes.

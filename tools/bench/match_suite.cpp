@@ -201,7 +201,7 @@ Result<void> play_match(MatchStats& stats, const server::Scenario& scenario, int
                                   .watch = [&](TickPhase phase) { stats.profiler.begin(phase); }};
   const auto made = server::Server::create(
       {.plan = {{server::scenario_entry(scenario, live)}, {.players = kMatchPlayers}},
-       .prepares_in_background = false},
+       .threads = 0},
       loopback->server_socket());
   if (!made) return fail(made.error());
   server::Server& server = **made;

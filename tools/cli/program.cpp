@@ -5,9 +5,11 @@
 
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <new>
 
+#include "tickmarch/server/hosting/base/worker_pool.h"
 #include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tools/main.h"
 
@@ -67,6 +69,8 @@ int main(int argc, char** argv, std::vector<game::ModeInfo> modes) {
   if (!status.message.empty()) {
     std::fprintf(stderr, "%s: %s\n", std::string(program_name).c_str(), status.message.c_str());
   }
+  // The thread of a stuck match may be using what the static destructors would free.
+  if (server::WorkerPool::runaways() > 0) std::_Exit(status.exit_code);
   return status.exit_code;
 }
 

@@ -21,7 +21,8 @@ Result<server::ServerStatus> host_while(
   plan.mode = scenario.mode.name;
   plan.rotation = {server::scenario_entry(scenario, live)};
   const auto opened = server::Service::open(
-      {.listen = "127.0.0.1:0", .server = {.plan = std::move(plan), .matches = matches}});
+      {.listen = "127.0.0.1:0",
+       .server = {.plan = std::move(plan), .matches = matches, .threads = live.execution.threads}});
   if (!opened) return fail(opened.error());
   server::Service& service = **opened;
 

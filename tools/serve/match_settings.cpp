@@ -27,8 +27,6 @@ int seats_for(const Arguments& arguments) {
 Result<server::LiveSettings> live_settings_from(const Arguments& arguments) {
   server::LiveSettings live{execution_from(arguments), arguments.text("replay-dir")};
   live.bot_level = bot_level_from(arguments);
-  // With several matches, the threads step whole matches in parallel, so each match gets only one.
-  if (arguments.integer("max-matches") > 1) live.execution.threads = 1;
   if (!arguments.on("check-config")) {
     live.keep = {arguments.integer<std::uint64_t>("keep-replays"),
                  arguments.integer<std::uint64_t>("keep-replays-mb") * 1'000'000,

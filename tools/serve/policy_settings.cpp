@@ -38,6 +38,9 @@ std::vector<Setting> policy_settings() {
                       "Seconds of play by which spectators lag; unset, only loopback and token "
                       "holders may watch under fog",
                       "", 0, 600),
+      integer_setting("tick-timeout",
+                      "Seconds after which a stuck tick ends its match; 0 never does", "10", 0,
+                      3600),
       integer_setting("speed", "Run matches so many times faster than real time", "1", 1,
                       net::kMaxSpeed),
       {"debug", "Let clients inspect routes and the path queue, which fog does not hide",
@@ -52,6 +55,7 @@ server::MatchPolicy policy_from(const Arguments& arguments, const server::MatchP
                              .pause_time = seconds(arguments.integer("pause-time")),
                              .result_time = plan.lobby ? kResultTime : seconds(0),
                              .guards_fog = !arguments.has("spectator-delay"),
+                             .tick_timeout = seconds(arguments.integer("tick-timeout")),
                              .speed = arguments.integer<int>("speed"),
                              .debug = arguments.on("debug")};
   if (arguments.has("result-time")) policy.result_time = seconds(arguments.integer("result-time"));

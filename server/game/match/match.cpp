@@ -28,13 +28,13 @@ Result<Match> Match::create(const std::shared_ptr<const Scenario>& scenario,
 
 Result<Match> Match::resume(const Replay& replay, const ModeRegistry& modes, sim::Tick tick,
                             sim::Execution execution, std::unique_ptr<Sink> sink,
-                            SpoolSettings settings,
+                            const SpoolSettings& settings,
                             const std::function<void(const Simulation&)>& watch) {
   Result<LogPlayer> log = LogPlayer::create(replay, modes, execution);
   if (!log) return fail(log.error());
   const Simulation& simulation = log->simulation();
-  std::unique_ptr<Recorder> recorder;
-  if (sink) recorder = std::make_unique<Recorder>(simulation, std::move(sink), settings);
+  std::shared_ptr<Recorder> recorder;
+  if (sink) recorder = std::make_shared<Recorder>(simulation, std::move(sink), settings);
   if (watch) watch(simulation);
   while (simulation.tick() < tick) {
     if (auto stepped = log->seek(simulation.tick() + 1); !stepped) return fail(stepped.error());
@@ -48,11 +48,11 @@ Result<Match> Match::resume(const Replay& replay, const ModeRegistry& modes, sim
   return match;
 }
 
-void Match::record_to(std::unique_ptr<Sink> sink, SpoolSettings settings) {
-  recorder_ = std::make_unique<Recorder>(simulation_, std::move(sink), settings);
+void Match::record_to(std::unique_ptr<Sink> sink, const SpoolSettings& settings) {
+  recorder_ = std::make_shared<Recorder>(simulation_, std::move(sink), settings);
 }
 
-std::unique_ptr<Recorder> Match::finish(std::string reason, std::string standing) {
+std::shared_ptr<Recorder> Match::finish(std::string reason, std::string standing) {
   if (recorder_) recorder_->finish(std::move(reason), std::move(standing));
   return std::move(recorder_);
 }

@@ -22,15 +22,15 @@ class Match {
   // `watch` is called at tick 0 and after each step.
   static Result<Match> resume(const Replay& replay, const ModeRegistry& modes, sim::Tick tick,
                               sim::Execution execution, std::unique_ptr<Sink> sink,
-                              SpoolSettings settings,
+                              const SpoolSettings& settings,
                               const std::function<void(const Simulation&)>& watch = {});
 
   // Only at tick 0.
-  void record_to(std::unique_ptr<Sink> sink, SpoolSettings settings = {});
-  Recorder* recorder() { return recorder_.get(); }
+  void record_to(std::unique_ptr<Sink> sink, const SpoolSettings& settings = {});
+  const std::shared_ptr<Recorder>& recorder() { return recorder_; }
   // Ends the replay, and hands over its recorder, if any, which may still be writing. `standing` is
   // the result to store if the match has no outcome.
-  std::unique_ptr<Recorder> finish(std::string reason, std::string standing = {});
+  std::shared_ptr<Recorder> finish(std::string reason, std::string standing = {});
 
   // Queues an order for the next step. An error says why it is refused, in words for the player.
   Result<void> submit(sim::Order order);
@@ -48,7 +48,7 @@ class Match {
   Simulation simulation_;
   std::vector<sim::Order> submitted_;
   sim::TickInput merged_;
-  std::unique_ptr<Recorder> recorder_;
+  std::shared_ptr<Recorder> recorder_;
 };
 
 }  // namespace tickmarch::server

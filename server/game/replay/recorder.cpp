@@ -1,6 +1,7 @@
 #include "tickmarch/server/game/replay/recorder.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace tickmarch::server {
 namespace {
@@ -10,7 +11,9 @@ constexpr std::size_t kMaxInputBytes = std::size_t{8} << 20;
 // Damage loses the track up to the next full frame, so those come as often as this budget allows.
 constexpr std::size_t kFrameBytesPerSecond = 800, kFrameBytesPerUnit = 8;
 
-// What the encoding thread remembers from one stretch to the next.
+}  // namespace
+
+// What the encoder remembers from one stretch to the next.
 class StretchEncoder {
  public:
   StretchEncoder(const ReplayStart& start, Sample first)
@@ -52,8 +55,6 @@ class StretchEncoder {
   sim::Tick ticks_per_second_, next_frame_ = 0;
 };
 
-}  // namespace
-
 ReplayStart start_of(const Simulation& simulation) {
   return {.scenario = std::make_shared<Scenario>(simulation.scenario()),
           .player_count = simulation.game().player_count(),
@@ -62,23 +63,80 @@ ReplayStart start_of(const Simulation& simulation) {
           .hash = simulation.hash().whole};
 }
 
-Recorder::Recorder(const Simulation& simulation, std::unique_ptr<Sink> sink, SpoolSettings settings)
+// Writes the chunks of one replay to its spool, in order. It does not throw: if memory runs out,
+// the replay ends there, as it would after a crash.
+class Recorder::Encoder {
+ public:
+  Encoder(ReplayStart start, Sample first, Spool& spool)
+      : start_(std::move(start)), stretches_(start_, std::move(first)), spool_(spool) {}
+
+  void begin() {
+    if (std::exchange(has_begun_, true)) return;
+    unless_failed([&] {
+      spool_.append(file_signature());
+      start_chunk_ = pack_chunk({.kind = ChunkKind::Start}, encode_start(start_));
+      append(start_chunk_);
+    });
+  }
+
+  void encode(Batch& batch) {
+    unless_failed([&] {
+      if (!append(stretches_.encode(batch.stretch, batch.samples))) stretches_.force_full_frame();
+      last_tick_ = batch.stretch.label.last_tick;
+    });
+  }
+
+  void close(const std::optional<ReplayEnd>& end) {
+    unless_failed([&] {
+      if (!end) return;
+      // Nothing can be shown without the start chunk, so store a second copy.
+      append(start_chunk_);
+      append(pack_chunk({ChunkKind::End, false, last_tick_, last_tick_}, encode_end(*end)));
+    });
+    spool_.close();
+  }
+
+ private:
+  template <class Work>
+  void unless_failed(const Work& work) {
+    try {
+      if (!has_failed_) work();
+    } catch (const std::bad_alloc&) {
+      has_failed_ = true;
+      spool_.report_loss("out of memory");
+    }
+  }
+
+  bool append(Result<Buffer> chunk) {
+    if (!chunk) spool_.report_loss(chunk.error());
+    return chunk && spool_.append(std::move(*chunk));
+  }
+
+  ReplayStart start_;
+  StretchEncoder stretches_;
+  Spool& spool_;
+  Result<Buffer> start_chunk_;
+  sim::Tick last_tick_ = 0;
+  bool has_begun_ = false, has_failed_ = false;
+};
+
+Recorder::Recorder(const Simulation& simulation, std::unique_ptr<Sink> sink,
+                   const SpoolSettings& settings)
     : steps_per_stretch_(std::min(simulation.scenario().setup.ticks_per_second, kMaxStretchSteps)),
-      sampler_(simulation.units(), simulation.scenario().fog),
-      spool_(std::move(sink), settings) {
+      spool_(std::move(sink), settings),
+      threads_(settings.threads.encoders ? settings.threads.encoders
+                                         : std::make_shared<TaskQueue>(1)),
+      sampler_(simulation.units(), simulation.scenario().fog) {
   capture_tick(simulation);
-  encoder_ = std::thread([this, start = start_of(simulation), first = sampler_.last()]() mutable {
-    encode_until_finished(start, std::move(first));
-  });
+  encoder_ = std::make_unique<Encoder>(start_of(simulation), sampler_.last(), spool_);
+  const std::lock_guard lock(mutex_);
+  schedule_encoding();
 }
 
+// The spool closes itself once it has written what was encoded.
 Recorder::~Recorder() {
-  {
-    const std::lock_guard lock(mutex_);
-    finished_ = true;
-  }
-  changed_.notify_all();
-  encoder_.join();
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return !is_encoding_; });
 }
 
 void Recorder::capture_tick(const Simulation& simulation) {
@@ -97,7 +155,11 @@ void Recorder::capture_tick(const Simulation& simulation) {
 }
 
 void Recorder::record(const sim::TickInput& input, const Simulation& simulation) {
+  const sim::StateHash hash = simulation.hash();  // runs the mode, so no lock may be held
+  const std::lock_guard lock(filling_mutex_);
+  if (finished_) return;
   paused_ = false;
+  is_torn_ = true;
   Batch& batch = filling();
   Stretch& stretch = batch.stretch;
   if (!input.orders.empty() || !input.edits.empty()) {
@@ -108,7 +170,6 @@ void Recorder::record(const sim::TickInput& input, const Simulation& simulation)
           sizeof order + order.units.size() * sizeof(sim::UnitId) + order.data.size();
     }
   }
-  const sim::StateHash hash = simulation.hash();
   stretch.hashes.push_back(hash.whole);
   for (const std::uint64_t part : hash.parts) {
     stretch.part_hashes.push_back(static_cast<std::uint16_t>(part));
@@ -118,9 +179,12 @@ void Recorder::record(const sim::TickInput& input, const Simulation& simulation)
   if (stretch.hashes.size() == steps_per_stretch_ || batch.input_bytes > kMaxInputBytes) {
     submit_batch();
   }
+  is_torn_ = false;
 }
 
 void Recorder::note(Note note) {
+  const std::lock_guard lock(filling_mutex_);
+  if (finished_ || is_torn_) return;
   paused_ |= note.kind == NoteKind::Paused;
   std::vector<Note>& notes = filling().stretch.notes;
   notes.push_back(std::move(note));
@@ -134,8 +198,8 @@ void Recorder::submit_batch() {
   const std::span<const std::int32_t> fields = done.player_fields_at(tick);
   {
     std::unique_lock lock(mutex_);
+    schedule_encoding();
     ++filled_;
-    changed_.notify_all();
     changed_.wait(lock, [&] { return filled_ - encoded_ < batches_.size(); });
   }
   Batch& batch = filling();
@@ -153,13 +217,13 @@ void Recorder::submit_batch() {
 }
 
 void Recorder::finish(std::string reason, std::string standing) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(filling_mutex_, mutex_);
   if (finished_) return;
+  schedule_encoding();
   const Stretch& last = filling().stretch;
-  if (filled_ == 0 || !last.hashes.empty() || !last.notes.empty()) ++filled_;
+  if (!is_torn_ && (filled_ == 0 || !last.hashes.empty() || !last.notes.empty())) ++filled_;
   end_ = {std::move(reason), std::move(result_json_.empty() ? standing : result_json_)};
   finished_ = true;
-  changed_.notify_all();
 }
 
 Result<void> Recorder::wait(std::chrono::milliseconds timeout) const {
@@ -169,38 +233,31 @@ Result<void> Recorder::wait(std::chrono::milliseconds timeout) const {
   return fail(state.trouble.empty() ? "the disk is slow" : state.trouble);
 }
 
-bool Recorder::append(Result<Buffer> chunk) {
-  if (!chunk) spool_.report_loss(chunk.error());
-  return chunk && spool_.append(std::move(*chunk));
+// Call with mutex_ held.
+void Recorder::schedule_encoding() {
+  if (is_encoding_) return;
+  threads_->post([this] { encode_batches(); });
+  is_encoding_ = true;
 }
 
-void Recorder::encode_until_finished(const ReplayStart& start, Sample first) {
-  spool_.append(file_signature());
-  const Result<Buffer> start_chunk = pack_chunk({.kind = ChunkKind::Start}, encode_start(start));
-  append(start_chunk);
-  StretchEncoder encoder(start, std::move(first));
-  sim::Tick last_tick = 0;
+void Recorder::encode_batches() {
+  encoder_->begin();
   std::unique_lock lock(mutex_);
-  for (;;) {
-    changed_.wait(lock, [&] { return finished_ || encoded_ < filled_; });
-    if (encoded_ == filled_) break;
+  while (encoded_ < filled_) {
     Batch& batch = batches_[encoded_ % batches_.size()];
     lock.unlock();
-
-    if (!append(encoder.encode(batch.stretch, batch.samples))) encoder.force_full_frame();
-    last_tick = batch.stretch.label.last_tick;
-
+    encoder_->encode(batch);
     lock.lock();
     ++encoded_;
     changed_.notify_all();
   }
-  lock.unlock();
-  if (end_) {
-    // Nothing can be shown without the start chunk, so store a second copy.
-    append(start_chunk);
-    append(pack_chunk({ChunkKind::End, false, last_tick, last_tick}, encode_end(*end_)));
+  if (finished_) {
+    lock.unlock();
+    encoder_->close(end_);
+    lock.lock();
   }
-  spool_.close();
+  is_encoding_ = false;
+  changed_.notify_all();
 }
 
 }  // namespace tickmarch::server

@@ -4,6 +4,7 @@
 #include <deque>
 #include <mutex>
 #include <optional>
+#include <utility>
 
 namespace tickmarch::server {
 namespace {
@@ -14,7 +15,8 @@ constexpr std::chrono::seconds kSyncInterval{1};
 
 }  // namespace
 
-struct Spool::Shared {
+// At most one task of a spool is posted or running, so the sink is used by one thread at a time.
+struct Spool::Shared : std::enable_shared_from_this<Shared> {
   using Lock = std::unique_lock<std::mutex>;
 
   std::unique_ptr<Sink> sink;
@@ -23,8 +25,11 @@ struct Spool::Shared {
   std::condition_variable changed;
   std::deque<Buffer> queue;
   std::size_t queued_bytes = 0;
+  std::size_t front_written = 0;  // bytes of the queue's first buffer
+  // Since when it has waited for a thread, or for one call of the sink.
   std::optional<Clock::time_point> busy_since;
-  bool closing = false, abandoned = false;
+  Clock::time_point synced = Clock::now();
+  bool has_task = false, closing = false, abandoned = false;
   SpoolHealth health;
 
   void fault(std::string why, bool loses) {
@@ -37,68 +42,81 @@ struct Spool::Shared {
   auto unlocked(Lock& lock, Call call) {
     busy_since = Clock::now();
     lock.unlock();
-    auto result = call();
+    decltype(call()) result;
+    try {
+      result = call();
+    } catch (const std::bad_alloc&) {
+      result = fail("out of memory");
+    }
     lock.lock();
     busy_since.reset();
     return result;
   }
 
-  bool write_all(Lock& lock, Bytes bytes) {
-    while (!bytes.empty()) {
-      const Result<std::size_t> written = unlocked(lock, [&] { return sink->write(bytes); });
-      if (written) {
-        bytes = bytes.subspan(*written);
-        continue;
-      }
-      const bool final = !settings.live || abandoned;
-      fault(written.error(), final);
-      if (final) return false;
-      changed.wait_for(lock, settings.retry_interval, [&] { return abandoned; });
+  Result<void> write_queue(Lock& lock) {
+    while (!queue.empty()) {
+      const Bytes rest = Bytes(queue.front()).subspan(front_written);
+      const Result<std::size_t> written = unlocked(lock, [&] { return sink->write(rest); });
+      if (!written) return fail(written.error());
+      front_written += *written;
+      if (*written < rest.size()) continue;
+      queued_bytes -= std::exchange(front_written, 0);
+      queue.pop_front();
+      changed.notify_all();
     }
-    return true;
+    return {};
   }
 
   void sync(Lock& lock) {
-    const Result<void> synced = unlocked(lock, [&] { return sink->sync(); });
-    if (!synced) fault(synced.error(), true);
+    const Result<void> done = unlocked(lock, [&] { return sink->sync(); });
+    if (!done) fault(done.error(), true);
+    synced = Clock::now();
+  }
+
+  // Call with the lock held. If it fails, the next append() or close() tries again.
+  void schedule(std::chrono::milliseconds delay = {}) {
+    if (has_task || health.closed) return;
+    try {
+      settings.threads.writers->post([self = shared_from_this()] { self->run(); }, delay);
+      has_task = true;
+      busy_since = Clock::now() + delay;
+    } catch (const std::bad_alloc&) {
+      fault("out of memory", false);
+    }
   }
 
   void run() {
     Lock lock(mutex);
-    for (Clock::time_point synced = Clock::now();;) {
-      changed.wait(lock, [&] { return closing || !queue.empty(); });
-      if (queue.empty() || !write_all(lock, queue.front())) break;
-      queued_bytes -= queue.front().size();
-      queue.pop_front();
-      changed.notify_all();
-      if (!queue.empty()) continue;
-      if (!health.lost) health.trouble.clear();
-      if (Clock::now() - synced < kSyncInterval) continue;
+    busy_since.reset();
+    const Result<void> written = write_queue(lock);
+    const bool gives_up = !written && (!settings.live || abandoned);
+    if (!written) fault(written.error(), gives_up);
+    if (written && !health.lost) health.trouble.clear();
+    if (gives_up || (written && closing)) {
       sync(lock);
-      synced = Clock::now();
+      sink.reset();
+      queue.clear();
+      health.closed = true;
+      return changed.notify_all();
     }
-    sync(lock);
-    sink.reset();
-    queue.clear();
-    health.closed = true;
-    changed.notify_all();
+    if (written && Clock::now() - synced >= kSyncInterval) sync(lock);
+    has_task = false;
+    if (!written) return schedule(settings.retry_interval);
+    if (closing || !queue.empty()) schedule();
   }
 };
 
 Spool::Spool(std::unique_ptr<Sink> sink, SpoolSettings settings)
     : shared_(std::make_shared<Shared>()) {
+  if (!settings.threads.writers) settings.threads.writers = std::make_shared<TaskQueue>(1);
   shared_->sink = std::move(sink);
-  shared_->settings = settings;
-  thread_ = std::thread([shared = shared_] { shared->run(); });
+  shared_->settings = std::move(settings);
 }
 
 Spool::~Spool() {
-  Shared::Lock lock(shared_->mutex);
+  const Shared::Lock lock(shared_->mutex);
   shared_->closing = shared_->abandoned = true;
-  shared_->changed.notify_all();
-  const bool closed = shared_->health.closed;
-  lock.unlock();
-  closed ? thread_.join() : thread_.detach();
+  shared_->schedule();
 }
 
 bool Spool::append(Buffer bytes) {
@@ -116,9 +134,8 @@ bool Spool::append(Buffer bytes) {
   const bool slow =
       shared.busy_since && Clock::now() - *shared.busy_since >= shared.settings.slow_after;
   if (slow && shared.settings.live) shared.fault("the disk is slow", false);
-  shared.queued_bytes += bytes.size();
-  shared.queue.push_back(std::move(bytes));
-  shared.changed.notify_all();
+  shared.queued_bytes += shared.queue.emplace_back(std::move(bytes)).size();
+  shared.schedule();
   return true;
 }
 
@@ -130,7 +147,7 @@ void Spool::report_loss(std::string why) {
 void Spool::close() {
   const Shared::Lock lock(shared_->mutex);
   shared_->closing = true;
-  shared_->changed.notify_all();
+  shared_->schedule();
 }
 
 bool Spool::wait_until_closed(std::chrono::milliseconds timeout) const {

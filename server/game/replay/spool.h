@@ -1,13 +1,14 @@
-// A bounded write-behind queue with a thread of its own, so that a slow or full disk never blocks a
-// live match. It keeps the order of what it is given, and reports trouble through health().
+// A bounded write-behind queue that writes on other threads, so that a slow or full disk never
+// blocks a live match. It keeps the order of what it is given, and reports trouble through
+// health().
 #pragma once
 
 #include <chrono>
 #include <memory>
 #include <string>
-#include <thread>
 
 #include "tickmarch/server/game/replay/sink.h"
+#include "tickmarch/server/game/replay/task_queue.h"
 
 namespace tickmarch::server {
 
@@ -18,6 +19,7 @@ struct SpoolSettings {
   std::size_t max_queued_bytes = std::size_t{64} << 20;
   std::chrono::milliseconds retry_interval{1000};
   std::chrono::milliseconds slow_after{5000};  // a write that takes longer is a fault
+  ReplayThreads threads;
 };
 
 struct SpoolHealth {
@@ -30,7 +32,7 @@ struct SpoolHealth {
 class Spool {
  public:
   Spool(std::unique_ptr<Sink> sink, SpoolSettings settings);
-  // Detaches the thread if it has not finished, since a write may block for ever.
+  // Does not wait for what is queued, since a write may block for ever.
   ~Spool();
 
   // False if the bytes were dropped.
@@ -45,7 +47,6 @@ class Spool {
   struct Shared;
 
   std::shared_ptr<Shared> shared_;
-  std::thread thread_;
 };
 
 }  // namespace tickmarch::server

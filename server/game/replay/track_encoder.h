@@ -41,7 +41,7 @@ class TrackSampler {
   std::vector<std::int32_t> states_;
 };
 
-// Turns each SampleBuffer into keyframes, on the encoder thread.
+// Turns each SampleBuffer into keyframes, away from the tick's thread.
 class TrackEncoder {
  public:
   TrackEncoder(Sample first, std::span<const game::Field> fields);

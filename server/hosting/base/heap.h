@@ -1,6 +1,6 @@
-// Makes glibc's allocator return freed memory to the system. Every match brings new threads, and
-// left to itself glibc keeps freed memory in an arena for each thread, so a server's resident size
-// would creep up. With another C library these do nothing.
+// Makes glibc's allocator return freed memory to the system. Left to itself, glibc keeps freed
+// memory in an arena for each thread, so a server's resident size would creep up. With another C
+// library these do nothing.
 #pragma once
 
 #include <cstdlib>  // defines __GLIBC__

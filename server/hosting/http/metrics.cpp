@@ -60,6 +60,8 @@ void add_matches(Metrics& metrics, const ServerStatus& status) {
   metrics.counter("matches_begun_total", "Matches begun.", totals.matches_started);
   metrics.counter("matches_failed_total", "Matches that a fault ended or kept from beginning.",
                   totals.matches_failed);
+  metrics.counter("matches_stuck_total", "Failed matches whose game mode did not return.",
+                  totals.matches_stuck);
   metrics.gauge("draining", "1 once the server begins no more matches.", status.draining);
   metrics.gauge("units", "Units in all matches.", units);
   metrics.gauge("path_queue_depth", "Requests waiting for a route, in all matches.", depth);

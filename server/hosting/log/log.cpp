@@ -49,7 +49,18 @@ struct Log {
   ~Log() { sink->closing = true; }
 };
 
-std::unique_ptr<Log> the_log;
+std::shared_ptr<Log> the_log;
+std::mutex the_log_mutex;  // since the thread of a stuck match may outlive stop_log()
+
+std::shared_ptr<Log> current_log() {
+  const std::lock_guard lock(the_log_mutex);
+  return the_log;
+}
+
+void replace_log(std::shared_ptr<Log> other) {
+  const std::lock_guard lock(the_log_mutex);
+  the_log.swap(other);
+}
 
 spdlog::level::level_enum level_of(LogLevel level) {
   constexpr std::array kLevels = {spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
@@ -60,26 +71,28 @@ spdlog::level::level_enum level_of(LogLevel level) {
 }  // namespace
 
 void start_log(LogLevel least, LogFormat format) {
-  the_log = std::make_unique<Log>();
-  the_log->format = format;
+  const auto made = std::make_shared<Log>();
+  made->format = format;
   const char* const pattern =
       format == LogFormat::Json
           ? R"({"time": "%Y-%m-%dT%H:%M:%S.%eZ", "level": "%l", "message": %v})"
           : "%Y-%m-%dT%H:%M:%S.%eZ %-7l %v";
-  the_log->logger->set_pattern(pattern, spdlog::pattern_time_type::utc);
-  the_log->logger->set_level(level_of(least));
+  made->logger->set_pattern(pattern, spdlog::pattern_time_type::utc);
+  made->logger->set_level(level_of(least));
+  replace_log(made);
 }
 
-void stop_log() { the_log.reset(); }
+void stop_log() { replace_log(nullptr); }
 
 void log(LogLevel level, std::string_view text) {
-  if (!the_log || !the_log->logger->should_log(level_of(level))) return;
-  const auto escape = the_log->format == LogFormat::Json ? json_text : printable;
+  const std::shared_ptr<Log> open = current_log();
+  if (!open || !open->logger->should_log(level_of(level))) return;
+  const auto escape = open->format == LogFormat::Json ? json_text : printable;
   std::string line = escape(text);
   for (std::size_t kept = kMaxMessageBytes; line.size() > kMaxMessageBytes; kept /= 2) {
     line = escape(std::string(text.substr(0, kept - 8)) + "...");
   }
-  the_log->logger->log(level_of(level), spdlog::string_view_t(line));
+  open->logger->log(level_of(level), spdlog::string_view_t(line));
 }
 
 bool LogLimiter::log(LogLevel level, std::string_view text, Clock::time_point now) {

@@ -14,7 +14,7 @@ enum class LogFormat { Text, Json };
 // Starts the thread that writes the lines. If stderr cannot keep up, the oldest are dropped.
 // Nothing is logged before this call.
 void start_log(LogLevel least, LogFormat format = LogFormat::Text);
-// Writes the queued lines, unless stderr is stuck. Call it once other threads have ended.
+// Writes the queued lines, unless stderr is stuck. Later lines are dropped.
 void stop_log();
 void log(LogLevel level, std::string_view text);
 

@@ -1,41 +1,45 @@
 #include "tickmarch/server/hosting/room/match_runner.h"
 
-#include <algorithm>
-
-#include "tickmarch/net/session/messages.h"
 #include "tickmarch/server/hosting/base/attempt.h"
-#include "tickmarch/server/hosting/stats/durations.h"
 
 namespace tickmarch::server {
 
-void MatchRunner::prepare(const SourceFactory& make_source, Lineup lineup, bool in_background) {
-  preparing_ = std::async(in_background ? std::launch::async : std::launch::deferred, make_source,
-                          std::move(lineup));
+void MatchRunner::lend(Job job, std::shared_ptr<Turn> turn, std::function<void(Turn&)> work) {
+  using enum WorkerPool::Kind;
+  turn->source = std::move(source_);
+  task_ = pool_.submit(job == Job::Prepare ? Preparation : Tick,
+                       [turn, work = std::move(work)] { work(*turn); });
+  turn_ = std::move(turn);
+  job_ = job;
+  running_since_.reset();
 }
 
-bool MatchRunner::is_preparing() const {
-  return preparing_.valid() &&
-         preparing_.wait_for(std::chrono::seconds(0)) == std::future_status::timeout;
+std::shared_ptr<Turn> MatchRunner::take_back() {
+  task_.reset();
+  source_ = std::move(turn_->source);
+  if (turn_->failure) {
+    failure_ = std::move(turn_->failure);
+  } else if (source_ && !is_finished_) {
+    facts_ = std::move(turn_->facts);
+    if (turn_->info) info_ = std::move(*turn_->info);
+  }
+  return std::move(turn_);
+}
+
+void MatchRunner::prepare(SourceFactory make_source, Lineup lineup, PlayerSet bots) {
+  auto turn = std::make_shared<Turn>();
+  turn->input.bots = bots;
+  lend(Job::Prepare, std::move(turn),
+       [make = std::move(make_source), lineup = std::move(lineup)](Turn& lent) {
+         lent.prepare(make, lineup);
+       });
 }
 
 Result<bool> MatchRunner::poll(bool waits) {
-  if (preparing_.valid() && (waits || !is_preparing())) {
-    Result<void> taken;
-    const Result<void> returned = attempt([&] { taken = take_source(); });
-    if (!returned || !taken) failure_ = returned ? taken.error() : returned.error();
-  }
+  if (is_preparing() && waits) pool_.wait(*task_);
+  if (is_preparing() && task_->is_done()) take_back();
   if (failure_) return fail(*failure_);
   return source_ != nullptr;
-}
-
-Result<void> MatchRunner::take_source() {
-  Result<std::unique_ptr<MatchSource>> made = preparing_.get();
-  if (!made) return fail(made.error());
-  info_ = (*made)->info();
-  if (auto valid = net::validate(info_); !valid) return valid;
-  tick_ = (*made)->snapshot(0).frame.tick;
-  source_ = std::move(*made);
-  return {};
 }
 
 void MatchRunner::begin() {
@@ -43,11 +47,45 @@ void MatchRunner::begin() {
   has_begun_ = true;
 }
 
-bool MatchRunner::step() {
-  if (!source_) return false;
-  source_->step();
-  tick_ = source_->snapshot(0).frame.tick;
-  return true;
+void MatchRunner::note(NoteKind kind, net::PlayerId player, std::string name, std::string text) {
+  if (!has_begun_ || is_finished_ || replay_file_.empty()) return;
+  input_.notes.push_back({0, kind, player, std::move(name), std::move(text)});
+}
+
+bool MatchRunner::set_bot(net::PlayerId player, bool plays) {
+  const bool changes = input_.bots[player - 1] != plays;
+  input_.bots[player - 1] = plays;
+  return changes;
+}
+
+void MatchRunner::play(bool steps) {
+  auto turn = std::make_shared<Turn>();
+  turn->input = std::exchange(input_, {.bots = input_.bots});
+  turn->steps = steps;
+  has_played_ = true;
+  lend(Job::Play, std::move(turn), &Turn::play);
+}
+
+std::optional<MatchRunner::Played> MatchRunner::collect() {
+  if (!is_playing_turn() || !task_->is_done()) return std::nullopt;
+  Played played{.first_tick = tick(), .timing = task_->timing()};
+  const std::shared_ptr<Turn> turn = take_back();
+  played.orders = std::move(turn->input.orders);
+  played.stepped = turn->steps;
+  return played;
+}
+
+net::Duration MatchRunner::time_running(net::Time now) {
+  if (!is_away() || !task_->has_started() || task_->is_done()) return {};
+  if (!running_since_) running_since_ = now;
+  return now - *running_since_;
+}
+
+void MatchRunner::abandon(std::string why) {
+  pool_.abandon(*task_);
+  task_.reset();
+  turn_.reset();
+  failure_ = std::move(why);
 }
 
 ReplayEnd MatchRunner::with_standing(ReplayEnd ending) const {
@@ -57,27 +95,34 @@ ReplayEnd MatchRunner::with_standing(ReplayEnd ending) const {
   return ending;
 }
 
-std::unique_ptr<Recorder> MatchRunner::finish(const ReplayEnd& ending) {
-  LiveMatch* match = live();
-  const std::unique_ptr<MatchSource> source = std::move(source_);
-  return match ? match->finish(ending) : nullptr;
+std::shared_ptr<Recorder> MatchRunner::finish(const ReplayEnd& ending) {
+  std::shared_ptr<Recorder> recorder = std::move(facts_.recorder);
+  if (LiveMatch* match = live()) {
+    // A match that ends before its first turn still leaves a replay.
+    if (has_begun_ && !has_played_) (void)attempt([&] { match->open_replay(); });
+    (void)attempt([&] { match->note(std::move(input_.notes)); });
+    recorder = match->recorder();
+  }
+  is_finished_ = true;
+  facts_ = {.tick = facts_.tick};
+  if (recorder) recorder->finish(ending.reason, ending.result_json);
+  dispose();
+  return recorder;
 }
 
-void MatchRunner::note(NoteKind kind, net::PlayerId player, std::string name,
-                       std::string text) const {
-  if (!has_begun_ || recorder() == nullptr) return;
-  recorder()->note({tick_, kind, player, std::move(name), std::move(text)});
+void MatchRunner::dispose() {
+  if (is_preparing() && !task_->has_started()) abandon("it is not needed");
+  if (is_away() && task_->is_done()) take_back();
+  if (!source_) return;
+  lend(Job::Destroy, std::make_shared<Turn>(), [](Turn& lent) { lent.source.reset(); });
+  if (task_->is_done()) take_back();
 }
 
 void MatchRunner::measure(MatchStatus& status) const {
-  if (!source_) return;
-  const std::span<const net::PlayerId> owners = source_->snapshot(0).frame.player;
-  status.units = owners.size() - std::ranges::count(owners, 0);
-  if (!live()) return;
-  const sim::PathStats paths = live()->simulation().world().path_stats();
-  status.path_queue_depth = paths.queue_depth;
-  status.path_wait_p99_ticks = percentile(paths.waits, 0.99);
-  status.path_wait_max_ticks = percentile(paths.waits, 1);
+  status.units = facts_.units;
+  status.path_queue_depth = facts_.path_queue_depth;
+  status.path_wait_p99_ticks = facts_.path_wait_p99_ticks;
+  status.path_wait_max_ticks = facts_.path_wait_max_ticks;
 }
 
 }  // namespace tickmarch::server

@@ -1,63 +1,108 @@
 #pragma once
 
 #include <filesystem>
-#include <future>
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
-#include "tickmarch/server/hosting/source/live_match.h"
+#include "tickmarch/server/hosting/base/worker_pool.h"
+#include "tickmarch/server/hosting/room/turn.h"
 #include "tickmarch/server/hosting/stats/status.h"
 
 namespace tickmarch::server {
 
-// Owns a room's match source: prepares it on another thread, then begins, steps and finishes it.
-// What the room reports of the match, such as its tick, stays readable after the source is gone.
-// It knows nothing of clients or of time: Room decides when to step, and sends the snapshots.
+// Owns a room's match source, and lends it to the worker pool for one Turn at a time: to be
+// prepared, to play, and at last to be destroyed. Meanwhile it gathers the next turn's input, and
+// answers from the facts of the last, so no call waits for the match. It belongs to the server's
+// thread, and knows nothing of clients or of clocks.
 class MatchRunner {
  public:
-  // If not `in_background`, the work is done by the first poll().
-  void prepare(const SourceFactory& make_source, Lineup lineup, bool in_background);
-  // Whether the source is ready. The error is why it could not be made.
-  Result<bool> poll(bool waits = false);
-  // While this holds, destroying the runner would block.
-  bool is_preparing() const;
+  // What a turn of play brought back.
+  struct Played {
+    net::Tick first_tick = 0;  // whose step applies the orders
+    std::vector<PendingOrder> orders;
+    bool stepped = false;
+    WorkerPool::Timing timing;
+  };
 
+  // The pool must outlive it.
+  explicit MatchRunner(WorkerPool& pool) : pool_(pool) {}
+
+  void prepare(SourceFactory make_source, Lineup lineup, PlayerSet bots = {});
+  // Whether the source has been prepared. The error is why it could not be.
+  Result<bool> poll(bool waits = false);
   void begin();
-  // False if there is no source to step.
-  bool step();
+
+  // These three are input for the next turn. Notes are dropped unless the match is running.
+  void submit(PendingOrder order) { input_.orders.push_back(std::move(order)); }
+  void note(NoteKind kind, net::PlayerId player, std::string name, std::string text = {});
+  // Hands a player's army to a bot, or takes it back. False if that changes nothing.
+  bool set_bot(net::PlayerId player, bool plays);
+  bool has_input() const { return !input_.orders.empty() || !input_.notes.empty(); }
+
+  // Starts a turn of play. The source must be here.
+  void play(bool steps);
+  // Takes the source back if its turn of play is done. The match may then have a failure().
+  std::optional<Played> collect();
+  // The first turn only opens the replay, so that abandon() can finish it whichever step is stuck.
+  bool has_played() const { return has_played_; }
+
+  // Whether the source is with the pool, for any kind of turn.
+  bool is_away() const { return task_ != nullptr; }
+  bool is_playing_turn() const { return is_away() && job_ == Job::Play; }
+  bool is_preparing() const { return is_away() && job_ == Job::Prepare; }
+  // For how long the calls of this have seen a worker on the present turn.
+  net::Duration time_running(net::Time now);
+  // Gives up on a turn that does not return. The source is lost, and the match has failed.
+  void abandon(std::string why);
+
   // Gives an ending that has no result the players' standing, if the match can tell it.
   ReplayEnd with_standing(ReplayEnd ending) const;
-  // Destroys the source. Returns its recorder, if any, which is still writing.
-  std::unique_ptr<Recorder> finish(const ReplayEnd& ending);
+  // Takes back the orders that no turn has judged.
+  std::vector<PendingOrder> withdraw_orders() { return std::exchange(input_.orders, {}); }
+  // Not during a turn of play. Returns the recorder, if any, which is still writing.
+  std::shared_ptr<Recorder> finish(const ReplayEnd& ending);
+  // After finish(), call this until is_gone(). The pool destroys the source.
+  void dispose();
+  bool is_gone() const { return !is_away() && !source_; }
   // The source may be inconsistent after an exception, so it is not asked for a standing.
   void set_failed(std::string why) { failure_ = std::move(why); }
 
-  // Both are null before the source is ready and after finish(). live() is also null for a replay.
-  const MatchSource* source() const { return source_.get(); }
-  LiveMatch* live() const { return source_ ? source_->live() : nullptr; }
-  Recorder* recorder() const { return live() ? live()->recorder() : nullptr; }
-  // Writes to the replay, while the match runs and has one.
-  void note(NoteKind kind, net::PlayerId player, std::string name, std::string text = {}) const;
+  // Both are null unless the source is here and unfinished. live() is also null for a replay.
+  const MatchSource* source() const { return is_finished_ ? nullptr : source_.get(); }
+  LiveMatch* live() const { return source() ? source_->live() : nullptr; }
 
   bool has_begun() const { return has_begun_; }
   const std::optional<std::string>& failure() const { return failure_; }
   const net::MatchInfo& info() const { return info_; }
-  net::Tick tick() const { return tick_; }
+  // As of the last turn that returned.
+  const MatchFacts& facts() const { return facts_; }
+  net::Tick tick() const { return facts_.tick; }
   const std::filesystem::path& replay_file() const { return replay_file_; }
   // Fills in the figures of units and of the path queue.
   void measure(MatchStatus& status) const;
 
  private:
-  Result<void> take_source();
+  enum class Job : std::uint8_t { Prepare, Play, Destroy };
 
-  std::future<Result<std::unique_ptr<MatchSource>>> preparing_;
-  std::unique_ptr<MatchSource> source_;
+  void lend(Job job, std::shared_ptr<Turn> turn, std::function<void(Turn&)> work);
+  std::shared_ptr<Turn> take_back();
+
+  WorkerPool& pool_;
+  std::unique_ptr<MatchSource> source_;  // null while it is away
+  // Both are set while it is away. The turn is the worker's until the task is done.
+  std::shared_ptr<WorkerPool::Task> task_;
+  std::shared_ptr<Turn> turn_;
+  Job job_ = Job::Prepare;
+  std::optional<net::Time> running_since_;
+
+  TurnInput input_;
+  MatchFacts facts_;
   std::optional<std::string> failure_;
   net::MatchInfo info_;
-  net::Tick tick_ = 0;
   std::filesystem::path replay_file_;
-  bool has_begun_ = false;
+  bool has_begun_ = false, has_played_ = false, is_finished_ = false;
 };
 
 }  // namespace tickmarch::server

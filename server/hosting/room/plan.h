@@ -20,6 +20,8 @@ enum class EmptySeats : std::uint8_t { Bots, Closed, Wait };
 // While a player has dropped: its army idles, the match pauses, or a bot stands in.
 enum class DropPolicy : std::uint8_t { Idle, Wait, Bot };
 
+inline constexpr int kPreparationTimeouts = 30;
+
 // The seats of a new room.
 struct SeatLayout {
   int players = 0;  // with none, everyone is a spectator
@@ -42,6 +44,9 @@ struct MatchPolicy {
   // Under fog, admit only spectators with a token or on loopback, since a player could otherwise
   // watch through a second connection.
   bool guards_fog = false;
+  // A tick that takes longer ends its match. Preparing may take kPreparationTimeouts times as long.
+  // 0 is no limit.
+  std::chrono::seconds tick_timeout{10};
   int speed = 1;       // game seconds for each real second
   bool debug = false;  // answer Inspect requests
 };

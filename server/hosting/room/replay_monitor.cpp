@@ -11,7 +11,7 @@ constexpr std::size_t kMaxFinishing = 8;  // bounds memory while a disk is stuck
 
 }  // namespace
 
-void ReplayMonitor::adopt(std::unique_ptr<Recorder> finished) {
+void ReplayMonitor::adopt(std::shared_ptr<Recorder> finished) {
   if (finished) finishing_.push_back(std::move(finished));
   if (finishing_.size() <= kMaxFinishing + most_running_) return;
   log(LogLevel::Error, "gave up on the replay of an earlier match: the disk is too far behind");
@@ -27,7 +27,7 @@ void ReplayMonitor::check(std::span<const Recorder* const> running) {
     open.faults += health.faults;
     if (open.trouble.empty()) open.trouble = health.trouble;
   }
-  std::erase_if(finishing_, [&](const std::unique_ptr<Recorder>& recorder) {
+  std::erase_if(finishing_, [&](const std::shared_ptr<Recorder>& recorder) {
     const SpoolHealth health = recorder->health();
     (health.closed ? faults_of_closed_ : open.faults) += health.faults;
     if (!health.closed && open.trouble.empty()) open.trouble = health.trouble;
@@ -45,7 +45,7 @@ void ReplayMonitor::check(std::span<const Recorder* const> running) {
 
 Result<void> ReplayMonitor::wait(std::chrono::milliseconds timeout) {
   Result<void> all;
-  for (const std::unique_ptr<Recorder>& recorder : finishing_) {
+  for (const std::shared_ptr<Recorder>& recorder : finishing_) {
     const Result<void> written = recorder->wait(all ? timeout : std::chrono::milliseconds(0));
     if (!written) all = fail("a replay is incomplete: " + written.error());
   }

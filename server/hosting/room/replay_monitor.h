@@ -14,7 +14,7 @@ namespace tickmarch::server {
 class ReplayMonitor {
  public:
   // Ignores null. If too many are waiting, the oldest is given up.
-  void adopt(std::unique_ptr<Recorder> finished);
+  void adopt(std::shared_ptr<Recorder> finished);
   // Updates faults() and trouble(), and destroys the recorders that are done.
   void check(std::span<const Recorder* const> running);
   // Fails unless the adopted replays reach the disk.
@@ -25,7 +25,7 @@ class ReplayMonitor {
   const std::string& trouble() const { return trouble_; }
 
  private:
-  std::vector<std::unique_ptr<Recorder>> finishing_;
+  std::vector<std::shared_ptr<Recorder>> finishing_;
   std::size_t most_running_ = 0;  // the most matches that ran at once, since all may end together
   std::uint64_t faults_ = 0, faults_of_closed_ = 0;
   std::string trouble_;

@@ -20,12 +20,12 @@ constexpr net::Rate kChatLines{1, 8};
 
 }  // namespace
 
-Room::Room(ServerContext& context, std::uint64_t number, MatchPlan plan, std::size_t turn)
+Room::Room(ServerContext& context, std::uint64_t number, MatchPlan plan, std::size_t rotation_index)
     : context_(context),
       number_(number),
       name_(std::to_string(number)),
       plan_(std::move(plan)),
-      turn_(turn),
+      rotation_index_(rotation_index),
       seats_(plan_.seating, plan_.policy.pauses),
       pauses_(seats_, plan_.policy,
               {std::bind_front(&Room::is_playing, this),
@@ -46,9 +46,7 @@ const std::string& Room::map_name() const {
   return match_.info().mode.empty() ? entry().map_name : match_.info().map_name;
 }
 
-bool Room::is_playing(net::PlayerId player) const {
-  return match_.live() && match_.live()->is_playing(player);
-}
+bool Room::is_playing(net::PlayerId player) const { return match_.facts().playing[player - 1]; }
 
 // The phases.
 
@@ -59,6 +57,8 @@ void Room::enter(Phase phase) {
 }
 
 void Room::update() {
+  check_stuck();
+  if (is_over()) match_.dispose();
   if (!plan_.lobby) {
     (void)takes_joiners();
   } else if (!has_begun()) {
@@ -69,12 +69,13 @@ void Room::update() {
     if (!ready) return crash(ready.error());
     if (*ready) begin();
   }
-  if (is_running()) {
-    update_absences();
-    if (const std::optional<ReplayEnd> ending = match_.source()->ending()) end(*ending);
+  if (is_running()) update_absences();
+  if (has_begun() && !is_in_turn()) {
+    const std::optional<ReplayEnd> ending = match_.facts().ending;
+    if (ending && is_running()) end(*ending);
+    const bool plays_out = !plan_.lobby && match_.facts().has_time_limit;
+    if (seats_.members().empty() && !plays_out) end({"abandoned"});
   }
-  const bool plays_out = !plan_.lobby && match_.live() && match_.live()->has_time_limit();
-  if (has_begun() && seats_.members().empty() && !plays_out) end({"abandoned"});
 
   const bool ticks = phase() == Phase::Playing || (is_over() && feed_);
   if (!ticks) clock_.reset();
@@ -83,6 +84,24 @@ void Room::update() {
   }
   if (lobby_changed_) tell_lobby();
   if (is_over()) dismiss_after_result();
+}
+
+void Room::check_stuck() {
+  const std::chrono::seconds limit =
+      plan_.policy.tick_timeout * (match_.is_preparing() ? kPreparationTimeouts : 1);
+  if (limit.count() == 0 || match_.time_running(context_.now) <= limit) return;
+  const std::string error = fmt::format(
+      "it has not returned in {} s (--tick-timeout), so its thread is left running", limit.count());
+  ++context_.totals.matches_stuck;
+  after_turn_.clear();
+  match_.abandon(error);
+  crash(error, "the match stopped responding on the server");
+}
+
+void Room::abandon(const std::string& reason, net::Cause cause) {
+  after_turn_.clear();
+  if (match_.is_away()) match_.abandon(reason);
+  close(reason, cause);
 }
 
 void Room::update_lobby() {
@@ -96,11 +115,15 @@ void Room::update_lobby() {
 }
 
 void Room::prepare() {
-  Lineup lineup{.match = number_};
-  for (const net::LobbySeat& seat : seats_.all()) {
-    if (plan_.lobby) lineup.teams.push_back(seat.team);
+  Lineup lineup{.match = number_,
+                .executor = context_.pool.executor(),
+                .replay_threads = context_.replay_threads};
+  PlayerSet bots;
+  for (int player = 1; player <= seats_.size() && plan_.lobby; ++player) {
+    lineup.teams.push_back(seats_.seat(player).team);
+    bots[player - 1] = seats_.seat(player).bot_playing;
   }
-  match_.prepare(entry().make_source, std::move(lineup), context_.prepares_in_background);
+  match_.prepare(entry().make_source, std::move(lineup), bots);
 }
 
 Result<bool> Room::takes_joiners(bool waits) {
@@ -127,7 +150,7 @@ void Room::begin() {
   open_broadcasts();
   tell_lobby();  // a client must learn its final seat before it is shown the match
   for (const auto& [peer, member] : seats_.members()) {
-    show(peer, member);
+    show(peer);
     if (member.seat.player != 0) match_.note(NoteKind::Joined, member.seat.player, member.name);
   }
   // These players left while the match was being prepared.
@@ -157,46 +180,78 @@ void Room::open_broadcasts() {
 // Pauses for absent players or lets bots stand in for them, as the drop policy says.
 void Room::update_absences() {
   for (const net::PlayerId player : pauses_.update(context_.now)) forfeit(player);
-  for (net::PlayerId player = 1; player <= seats_.size() && match_.live(); ++player) {
+  for (net::PlayerId player = 1; player <= seats_.size() && match_.facts().is_live; ++player) {
     net::LobbySeat& seat = seats_.seat(player);
     if (seat.occupant == Occupant::Client) {
       seat.bot_playing = !seat.connected && plan_.policy.on_drop == DropPolicy::Bot;
     }
-    if (match_.live()->set_bot(player, seat.bot_playing) && seat.bot_playing) {
+    if (match_.set_bot(player, seat.bot_playing) && seat.bot_playing) {
       match_.note(NoteKind::Bot, player, "bot");
     }
   }
 }
 
-void Room::step() {
-  const net::Time started = Clock::now();
-  const Result<void> stepped = attempt([&] {
-    if (match_.step() && feed_) feed_->record(*match_.source());
-  });
-  if (!stepped) match_.set_failed("in a step: " + stepped.error());
-  step_time_ = Clock::now() - started;
+// Turns.
+
+void Room::between_turns(std::function<void()> work) {
+  if (!is_in_turn()) return work();
+  after_turn_.push_back(std::move(work));
 }
 
-net::Duration Room::publish() {
+bool Room::needs_turn_without_step() const {
+  return is_running() && (!match_.has_played() || (!clock_ && match_.has_input()));
+}
+
+void Room::start_turn(std::optional<net::Duration> late) {
+  tick_times_.late = late.value_or(net::Duration());
+  match_.play(late.has_value());
+}
+
+std::optional<Room::TickTimes> Room::collect_turn() {
   const net::Time started = Clock::now();
+  const std::optional<MatchRunner::Played> played = match_.collect();
+  if (!played) return std::nullopt;
   if (match_.failure()) {
     crash(*match_.failure());
-  } else if (const MatchSource* source = match_.source()) {
-    broadcast_->publish();
-    for (const net::Chat& chat : source->chat()) deliver(chat);
-    if (const std::optional<ReplayEnd> ending = source->ending()) end(*ending);
+  } else {
+    for (const PendingOrder& order : played->orders) answer(order, played->first_tick);
+    if (played->stepped) publish_step();
   }
+  for (const std::function<void()>& work : std::exchange(after_turn_, {})) work();
+  if (!played->stepped) return std::nullopt;
+  if (clock_) clock_->add_work(played->timing.cpu);
+  tick_times_.late += played->timing.queued;
+  tick_times_.taken = played->timing.ran + (Clock::now() - started);
+  return tick_times_;
+}
+
+void Room::publish_step() {
+  const MatchSource& source = *match_.source();
+  if (feed_) feed_->record(source);
+  broadcast_->publish();
+  for (const net::Chat& chat : source.chat()) deliver(chat);
+  if (const std::optional<ReplayEnd> ending = match_.facts().ending) end(*ending);
+  publish_feed();
+}
+
+void Room::publish_feed() {
   if (feed_) lobby_changed_ |= feed_->publish();
   if (feed_ && feed_->has_ended()) {
     close_feed();
     enter(Phase::Over);  // again, since the spectators' result time starts here
   }
-  return step_time_ += Clock::now() - started;
 }
+
+// The end.
 
 void Room::end(const ReplayEnd& ending) {
   if (is_over()) return;
+  if (is_in_turn()) return between_turns([this, ending] { end(ending); });
   enter(Phase::Over);
+  for (PendingOrder& order : match_.withdraw_orders()) {
+    order.verdict = fail("the match is over");
+    answer(order, match_.tick());
+  }
   pauses_.clear();
   const ReplayEnd whole = match_.with_standing(ending);
   result_ = whole.result_json.empty() ? fmt::format(R"({{"reason": {}}})", json_text(ending.reason))
@@ -228,6 +283,10 @@ void Room::dismiss_after_result() {
 }
 
 void Room::close(const std::string& reason, net::Cause cause, std::string_view why) {
+  if (is_in_turn()) {
+    return between_turns(
+        [this, reason, cause, why = std::string(why)] { close(reason, cause, why); });
+  }
   end({reason});
   close_feed();
   clock_.reset();
@@ -241,19 +300,21 @@ void Room::guard(const std::function<void()>& work) {
 }
 
 // Only the log gets the error, since it may name the server's files or units under fog.
-void Room::crash(const std::string& error) {
-  ++context_.totals.matches_failed;
-  context_.match_log.log(LogLevel::Error, fmt::format("match {} failed: {}", number_, error));
-  match_.set_failed(error);
-  close("error", net::Cause::Other, "the match failed on the server");
+void Room::crash(const std::string& error, std::string_view told) {
+  if (!std::exchange(has_crashed_, true)) {
+    ++context_.totals.matches_failed;
+    context_.match_log.log(LogLevel::Error, fmt::format("match {} failed: {}", number_, error));
+    match_.set_failed(error);
+  }
+  close("error", net::Cause::Other, told);
 }
 
-bool Room::replan(const MatchPlan& plan, std::size_t turn) {
+bool Room::replan(const MatchPlan& plan, std::size_t rotation_index) {
   if (has_begun() || !plan_.lobby || !plan.lobby || plan.seating.players != plan_.seating.players) {
     return false;
   }
   plan_ = plan;
-  turn_ = turn;
+  rotation_index_ = rotation_index;
   lobby_.cancel_countdown();
   lobby_changed_ = true;
   return true;
@@ -274,7 +335,7 @@ void Room::join(net::PeerId peer, const Member& member, const std::string& match
   context_.clients.admit(peer, member.seat);
   lobby_changed_ = true;
   if (!plan_.lobby && !broadcast_) open_broadcasts();
-  if (broadcast_) show(peer, member);
+  if (broadcast_) show(peer);
   // With no lobby, a spectator starts the match only if no seat is left for a player.
   const bool starts = member.seat.player != 0 || seats_.count(Occupant::Nobody) == 0;
   if (!plan_.lobby && !has_begun() && starts) begin();
@@ -282,9 +343,13 @@ void Room::join(net::PeerId peer, const Member& member, const std::string& match
   pauses_.on_arrived(peer, member.seat.player);
 }
 
-void Room::show(net::PeerId peer, const Member& member) {
-  if (is_delayed(member)) return feed_->add(peer);
-  broadcast_->add(peer, member.seat);
+void Room::show(net::PeerId peer) {
+  between_turns([this, peer] {
+    const auto member = seats_.members().find(peer);
+    if (member == seats_.members().end()) return;
+    if (is_delayed(member->second)) return feed_->add(peer);
+    if (broadcast_) broadcast_->add(peer, member->second.seat);
+  });
 }
 
 void Room::handle(net::HostEvent& event) {
@@ -305,7 +370,9 @@ void Room::handle(net::HostEvent& event) {
   }
   member.address = event.address;
   report(member, NoteKind::Resumed, "is back");
-  if (broadcast_) broadcast_->on_reconnected(event.peer);
+  between_turns([this, peer = event.peer] {
+    if (broadcast_) broadcast_->on_reconnected(peer);
+  });
   if (feed_) feed_->on_reconnected(event.peer);
   pauses_.on_arrived(event.peer, member.seat.player);
 }
@@ -345,31 +412,41 @@ void Room::reset_lobby() {
 void Room::forfeit(net::PlayerId player) {
   if (plan_.policy.on_drop == DropPolicy::Bot) {
     seats_.seat(player).bot_playing = true;
-  } else if (plan_.lobby && match_.live()) {
-    (void)match_.live()->submit({.kind = net::OrderKind::Surrender}, player);
+  } else if (plan_.lobby && match_.facts().is_live) {
+    match_.submit({.player = player, .order = {.kind = net::OrderKind::Surrender}});
   }
 }
 
 // What clients ask for.
 
 void Room::order(net::HostEvent& event, const Member& member) {
-  const auto submit = [&]() -> Result<void> {
+  const auto check = [&]() -> Result<void> {
     if (member.seat.player == 0) return fail("spectators cannot give orders");
     // Orders would pile up without bound during a pause, all for one tick.
     if (pauses_.current()) return fail("the match is paused");
     if (!is_running()) return fail(is_over() ? "the match is over" : "the match has not begun");
-    if (!match_.live()) return fail("this is a replay");
-    return match_.live()->submit(std::move(event.order), member.seat.player);
+    if (!match_.facts().is_live) return fail("this is a replay");
+    return {};
   };
-  const Result<void> taken = submit();
-  if (taken) {
+  PendingOrder order{event.peer, event.order_number, member.seat.player, std::move(event.order),
+                     check()};
+  if (!order.verdict) return answer(order, match_.tick());
+  match_.submit(std::move(order));
+}
+
+void Room::answer(const PendingOrder& order, net::Tick tick) {
+  if (order.peer == 0) return;
+  if (order.verdict) {
     ++context_.totals.orders_accepted;
-    return context_.clients.accept(event.peer, event.order_number, match_.tick());
+    return context_.clients.accept(order.peer, order.number, tick);
   }
   ++context_.totals.orders_rejected;
-  context_.clients.reject(event.peer, event.order_number, taken.error());
-  context_.order_log.log(LogLevel::Debug,
-                         describe(member, "rejected an order (" + taken.error() + ")"));
+  context_.clients.reject(order.peer, order.number, order.verdict.error());
+  const auto member = seats_.members().find(order.peer);
+  if (member == seats_.members().end()) return;
+  context_.order_log.log(
+      LogLevel::Debug,
+      describe(member->second, "rejected an order (" + order.verdict.error() + ")"));
 }
 
 Result<void> Room::request(net::PeerId peer, Member& member, const net::Request& request) {
@@ -379,7 +456,13 @@ Result<void> Room::request(net::PeerId peer, Member& member, const net::Request&
     return fail(fmt::format("there is no request of kind {}", static_cast<int>(request.kind)));
   }
   if (request.kind == ChatToAll || request.kind == ChatToTeam) return chat(member, request);
-  if (request.kind == Inspect) return inspect(peer, member, request);
+  if (request.kind == Inspect) {
+    between_turns([this, peer, request] {
+      const Result<void> done = inspect(peer, request);
+      if (!done) context_.clients.refuse(peer, Inspect, done.error());
+    });
+    return {};
+  }
   if (player == 0) return fail("spectators can only watch and chat");
   if (request.kind == Resume) return pauses_.request_resume(player);
   if (request.kind == Pause) {
@@ -390,13 +473,16 @@ Result<void> Room::request(net::PeerId peer, Member& member, const net::Request&
   return lobby_.request(member, request, context_.now).map([&] { lobby_changed_ = true; });
 }
 
-Result<void> Room::inspect(net::PeerId peer, const Member& member, const net::Request& request) {
+Result<void> Room::inspect(net::PeerId peer, const net::Request& request) {
+  if (!seats_.members().contains(peer)) return {};
+  const Member& member = seats_.members().at(peer);
   if (!plan_.policy.debug || is_delayed(member)) return fail("the server does not allow debugging");
   if (!is_running()) return fail("the match is not running");
   if (!match_.live()) return fail("this is a replay");
   Result<net::Inspection> inspection = match_.live()->inspect(request, member.seat.player);
   if (!inspection) return fail(inspection.error());
-  inspection->tick_us = static_cast<std::uint32_t>(step_time_ / std::chrono::microseconds(1));
+  inspection->tick_us =
+      static_cast<std::uint32_t>(tick_times_.taken / std::chrono::microseconds(1));
   context_.clients.tell(peer, *inspection);
   return {};
 }

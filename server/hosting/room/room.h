@@ -7,6 +7,10 @@
 // owns the match, and Broadcast and SpectatorFeed replicate it. Room routes each client's events to
 // them, and tells the clients, the log and the replay what came of it. Server decides which client
 // joins which room, and when to step it.
+//
+// A room belongs to the server's thread. Its match goes to the worker pool for each turn, and the
+// room goes on meanwhile. The few things that need the match itself, such as showing it to a
+// joiner or ending it, are put off until the turn is back.
 #pragma once
 
 #include <functional>
@@ -23,12 +27,13 @@
 
 namespace tickmarch::server {
 
-// What the rooms of one server share. Only the server's own thread may use it, so Room::step()
-// does not.
+// What the rooms of one server share. Only the server's own thread may use it, and no Turn can
+// reach it.
 struct ServerContext {
   ClientOutbox& clients;
   ViewOutbox& views;
-  bool prepares_in_background = true;
+  WorkerPool& pool;
+  ReplayThreads replay_threads;
   net::Duration grace{};  // how long a seat is kept for an absent player
   net::Time now;          // by the AwakeClock: for countdowns, pauses and other waits for clients
   net::Time steady;       // by the steady clock: for ticks
@@ -41,8 +46,13 @@ struct ServerContext {
 
 class Room {
  public:
-  // `turn` picks the entry of the plan's rotation.
-  Room(ServerContext& context, std::uint64_t number, MatchPlan plan, std::size_t turn);
+  struct TickTimes {
+    net::Duration late{};   // from when it was due until a worker began it
+    net::Duration taken{};  // to step and to publish
+  };
+
+  // `rotation_index` picks the entry of the plan's rotation.
+  Room(ServerContext& context, std::uint64_t number, MatchPlan plan, std::size_t rotation_index);
   Room(const Room&) = delete;
 
   // Its number, unless a joiner has named it.
@@ -56,16 +66,16 @@ class Room {
   // Only spectators, if anyone, are waiting in it.
   bool is_unclaimed() const { return !has_begun() && !seats_.has_players(); }
   // It can be destroyed without blocking.
-  bool is_closed() const { return is_over() && seats_.members().empty() && !match_.is_preparing(); }
+  bool is_closed() const { return is_over() && seats_.members().empty() && match_.is_gone(); }
   const SeatTable& seats() const { return seats_; }
-  Recorder* recorder() const { return match_.recorder(); }
+  const Recorder* recorder() const { return match_.facts().recorder.get(); }
   MatchStatus status() const;
   net::MatchSummary summary() const;
 
-  // A game mode may throw from almost any call below, so make them through guard(). An exception
-  // then ends this match and no other.
+  // Almost any call below may throw, so make them through guard(). An exception then ends this
+  // match and no other.
   void guard(const std::function<void()>& work);
-  void crash(const std::string& error);
+  void crash(const std::string& error, std::string_view told = "the match failed on the server");
 
   // Without a lobby, joiners must wait until the match is prepared. The error is why that failed.
   Result<bool> takes_joiners(bool waits = false);
@@ -79,22 +89,33 @@ class Room {
   void update();
   // Null while no ticks are due.
   TickClock* clock() { return clock_ ? &*clock_ : nullptr; }
-  // Touches nothing outside this room, so rooms can step in parallel. Does not throw.
-  void step();
-  // Sends what step() produced. Returns how long the two took.
-  net::Duration publish();
+  // For a turn of play, or to be prepared or destroyed.
+  bool is_match_away() const { return match_.is_away(); }
+  bool is_in_turn() const { return match_.is_playing_turn(); }
+  // The match has input that no tick is coming to take, or has yet to open its replay.
+  bool needs_turn_without_step() const;
+  // With `late`, the time since its tick was due, the turn steps the match.
+  void start_turn(std::optional<net::Duration> late);
+  // If the turn is done, sends what it produced. The times are those of its step, if it had one.
+  std::optional<TickTimes> collect_turn();
+  // Shows the delayed spectators their next tick.
+  void publish_feed();
+  // Stops waiting for the pool, and ends the match as it was after its last turn.
+  void abandon(const std::string& reason, net::Cause cause);
 
   void announce(const std::string& text);
   PauseController& pauses() { return pauses_; }
   // Switches a lobby to another plan. False if it has begun, or its number of seats would change.
-  bool replan(const MatchPlan& plan, std::size_t turn);
-  // Clients stay for the policy's result time.
+  bool replan(const MatchPlan& plan, std::size_t rotation_index);
+  // These two take effect when the turn is back. Clients stay for the policy's result time.
   void end(const ReplayEnd& ending);
   // Ends the match and disconnects everyone at once.
   void close(const std::string& reason, net::Cause cause, std::string_view why = {});
 
  private:
-  const RotationEntry& entry() const { return plan_.rotation[turn_ % plan_.rotation.size()]; }
+  const RotationEntry& entry() const {
+    return plan_.rotation[rotation_index_ % plan_.rotation.size()];
+  }
   // The mode and the map of a replay are known only once it is open.
   const std::string& mode() const;
   const std::string& map_name() const;
@@ -102,21 +123,25 @@ class Room {
   bool is_playing(net::PlayerId player) const;
 
   void enter(net::Phase phase);
+  void between_turns(std::function<void()> work);
+  void check_stuck();
   void update_lobby();
   void prepare();
   void begin();
   void open_broadcasts();
   void update_absences();
+  void publish_step();
   void close_feed();
   void dismiss_after_result();
 
-  void show(net::PeerId peer, const Member& member);
+  void show(net::PeerId peer);
   void leave(net::PeerId peer, std::string_view why);
   void reset_lobby();
   void forfeit(net::PlayerId player);
   void order(net::HostEvent& event, const Member& member);
+  void answer(const PendingOrder& order, net::Tick tick);
   Result<void> request(net::PeerId peer, Member& member, const net::Request& request);
-  Result<void> inspect(net::PeerId peer, const Member& member, const net::Request& request);
+  Result<void> inspect(net::PeerId peer, const net::Request& request);
   Result<void> chat(Member& member, const net::Request& request);
 
   void on_pause_changed(net::PlayerId player);
@@ -128,12 +153,13 @@ class Room {
   std::uint64_t number_;
   std::string name_;
   MatchPlan plan_;  // the controllers refer to its policy, so they follow replan()
-  std::size_t turn_;
+  std::size_t rotation_index_;
 
   SeatTable seats_;
   LobbyController lobby_{seats_, plan_.policy};
   PauseController pauses_;
-  MatchRunner match_;
+  MatchRunner match_{context_.pool};
+  std::vector<std::function<void()>> after_turn_;
   std::optional<Broadcast> broadcast_;  // to all who are not delayed
   std::optional<SpectatorFeed> feed_;   // only with a spectator delay
   std::optional<TickClock> clock_;
@@ -141,7 +167,8 @@ class Room {
   // Never Countdown or Paused, which phase() takes from the two controllers.
   net::Phase phase_ = net::Phase::Lobby;
   bool lobby_changed_ = false;  // the next update() sends every client a net::Lobby
-  net::Duration step_time_{};
+  bool has_crashed_ = false;
+  TickTimes tick_times_;
   std::string result_;
   net::Time result_ends_;
 };

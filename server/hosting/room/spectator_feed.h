@@ -25,7 +25,7 @@ class SpectatorFeed {
   void remove(net::PeerId peer);
   void on_reconnected(net::PeerId peer) { broadcast_.on_reconnected(peer); }
 
-  // After each step. Sends nothing, so it may run on the thread that steps the match.
+  // After each step. Sends nothing.
   void record(const SnapshotSource& live) { buffer_.record(live); }
   // The spectators get the line when they reach the tick that was last recorded.
   void record(const net::Chat& chat) { buffer_.record(chat); }

@@ -18,7 +18,11 @@
 namespace tickmarch::server {
 namespace {
 
-constexpr SpoolSettings kLive{.live = true};
+LiveSettings on_threads_of(const Lineup& lineup, LiveSettings settings) {
+  settings.execution.executor = lineup.executor;
+  settings.spool.threads = lineup.replay_threads;
+  return settings;
+}
 
 // A team's traffic shows the routes of all its players, and a player may inspect only its own.
 bool may_see_traffic(const game::Game& game, sim::PlayerId player) {
@@ -108,9 +112,9 @@ Result<std::unique_ptr<MatchSource>> resumed_match(const Replay& replay, sim::Ti
     history.file = new_replay_in(settings.replay_folder);
     sink = std::make_unique<DeferredSink>(create_file_later(history.file), history.release);
   }
-  Result<Match> match =
-      Match::resume(replay, program_modes(), tick, settings.execution, std::move(sink), kLive,
-                    [&](const Simulation& simulation) { update_views(history.views, simulation); });
+  Result<Match> match = Match::resume(
+      replay, program_modes(), tick, settings.execution, std::move(sink), settings.spool,
+      [&](const Simulation& simulation) { update_views(history.views, simulation); });
   if (!match) return fail(match.error());
   if (match->over()) {
     return fail(fmt::format("the match is over at tick {}; resume it from an earlier one", tick));
@@ -159,9 +163,20 @@ std::filesystem::path LiveMatch::begin() {
   *history_.release = true;
   if (history_.file.empty() && !settings_.replay_folder.empty()) {
     history_.file = new_replay_in(settings_.replay_folder);
-    match_.record_to(create_file_later(history_.file), kLive);
   }
   return history_.file;
+}
+
+void LiveMatch::open_replay() {
+  if (history_.file.empty() || recorder()) return;
+  match_.record_to(create_file_later(history_.file), settings_.spool);
+}
+
+void LiveMatch::note(std::vector<Note> notes) {
+  for (Note& note : notes) {
+    note.tick = simulation().tick();
+    if (recorder()) recorder()->note(std::move(note));
+  }
 }
 
 Result<void> LiveMatch::submit(net::Order&& order, sim::PlayerId player) {
@@ -199,16 +214,15 @@ bool LiveMatch::is_playing(sim::PlayerId player) const {
   return player <= simulation().game().player_count() && simulation().game().playing(player);
 }
 
-bool LiveMatch::set_bot(sim::PlayerId player, bool plays) {
-  if (bot_seats_[player - 1] == plays) return false;
+void LiveMatch::set_bot(sim::PlayerId player, bool plays) {
+  if (bot_seats_[player - 1] == plays) return;
   bot_seats_[player - 1] = plays;
   bots_.erase(player);
-  if (!plays || !is_playing(player)) return true;
+  if (!plays || !is_playing(player)) return;
   Result<LocalBot> bot =
       LocalBot::create(info(), player, simulation().scenario().seed, settings_.bot_level);
   if (!bot) throw std::runtime_error(bot.error());
   bots_.emplace(player, std::move(*bot));
-  return true;
 }
 
 Result<void> check_replay_folder(const std::filesystem::path& folder) {
@@ -227,11 +241,11 @@ Result<void> check_replay_folder(const std::filesystem::path& folder) {
 RotationEntry scenario_entry(Scenario scenario, LiveSettings settings) {
   const auto planned = std::make_shared<const Scenario>(std::move(scenario));
   SourceFactory make = [planned, settings = std::move(settings)](const Lineup& lineup) {
-    if (lineup.teams.empty()) return fresh_match(planned, settings);
+    if (lineup.teams.empty()) return fresh_match(planned, on_threads_of(lineup, settings));
     auto own = std::make_shared<Scenario>(*planned);
     own->setup.teams = lineup.teams;
     own->seed += lineup.match - 1;
-    return fresh_match(std::move(own), settings);
+    return fresh_match(std::move(own), on_threads_of(lineup, settings));
   };
   return {planned->map_name, std::move(make), planned->fog};
 }
@@ -239,10 +253,11 @@ RotationEntry scenario_entry(Scenario scenario, LiveSettings settings) {
 RotationEntry resumed_entry(std::filesystem::path replay, std::optional<sim::Tick> tick,
                             LiveSettings settings) {
   SourceFactory make = [file = std::move(replay), tick, settings = std::move(settings)](
-                           const Lineup&) -> Result<std::unique_ptr<MatchSource>> {
+                           const Lineup& lineup) -> Result<std::unique_ptr<MatchSource>> {
     const Result<Replay> opened = Replay::open(file);
     if (!opened) return fail(opened.error());
-    auto source = resumed_match(*opened, tick.value_or(opened->last_tick()), settings);
+    auto source =
+        resumed_match(*opened, tick.value_or(opened->last_tick()), on_threads_of(lineup, settings));
     if (!source) return fail(file.string() + ": " + source.error());
     return source;
   };

@@ -18,6 +18,7 @@ struct LiveSettings {
   ReplayLimits keep;                    // the folder is pruned as each match is prepared
   BotLevel bot_level = BotLevel::Hard;
   PhaseCallback watch;  // for timing the phases of a tick
+  SpoolSettings spool{.live = true};
 };
 
 // A simulated match, with a view for each team, the server's bots and the replay's file. Orders
@@ -49,20 +50,20 @@ class LiveMatch final : public MatchSource {
   bool has_time_limit() const { return simulation().scenario().ticks < kMaxTicks; }
   const std::vector<ReplaySeat>& earlier_seats() const { return history_.seats; }
 
-  // Before the first step. Returns the file that the match is recorded to, if any.
+  // Before the first step. Returns the file that the match is to be recorded to, if any.
   std::filesystem::path begin();
-  Recorder* recorder() { return match_.recorder(); }
-  // The recorder, if there is one, is still writing.
-  std::unique_ptr<Recorder> finish(const ReplayEnd& ending) {
-    return match_.finish(ending.reason, ending.result_json);
-  }
+  // After begin(), and before the first step. Later calls do nothing.
+  void open_replay();
+  const std::shared_ptr<Recorder>& recorder() { return match_.recorder(); }
+  // Writes to the replay, if there is one, at the present tick.
+  void note(std::vector<Note> notes);
 
   Result<void> submit(net::Order&& order, sim::PlayerId player);
   Result<net::Inspection> inspect(const net::Request& request, sim::PlayerId player) const;
   // False once the player has surrendered or is defeated.
   bool is_playing(sim::PlayerId player) const;
-  // Hands a player's army to a bot, or takes it back. False if that changes nothing.
-  bool set_bot(sim::PlayerId player, bool plays);
+  // Hands a player's army to a bot, or takes it back.
+  void set_bot(sim::PlayerId player, bool plays);
 
  private:
   const TeamView& view_of(sim::PlayerId player) const;

@@ -9,6 +9,8 @@
 
 #include "tickmarch/net/host.h"
 #include "tickmarch/server/game/replay/replay.h"
+#include "tickmarch/server/game/replay/task_queue.h"
+#include "tickmarch/sim/base/executor.h"
 
 namespace tickmarch::server {
 
@@ -48,13 +50,16 @@ class MatchSource : public SnapshotSource {
   virtual LiveMatch* live() { return nullptr; }
 };
 
-// What sets one match apart from the others that the same factory makes.
+// What a server gives each match that a factory makes for it.
 struct Lineup {
   std::uint64_t match = 1;         // counts a server's matches
   std::vector<sim::TeamId> teams;  // as the lobby chose them, player 1's first; empty with no lobby
+  // The threads that all matches share. If they are null, the match starts its own.
+  sim::Executor* executor = nullptr;
+  ReplayThreads replay_threads;
 };
 
-// Called once for each match, on a thread of its own, and perhaps for several matches at once.
+// Called once for each match, on the worker pool, and perhaps for several matches at once.
 using SourceFactory = std::function<Result<std::unique_ptr<MatchSource>>(const Lineup&)>;
 
 // One of the matches that a server hosts in turn. A lobby needs the name and the fog before the

@@ -19,12 +19,13 @@ void LoadMonitor::update(const Totals& totals, net::Time now) {
   if (given_up > 0 && now >= next_warning_) {
     next_warning_ = now + kWarningInterval;
     log(LogLevel::Warning,
-        fmt::format("the server cannot keep up, so its matches run slow: {} ticks' time given up",
+        fmt::format("the server cannot keep up, so some match runs slow: {} ticks' time given up",
                     totals.ticks_given_up));
   }
   if (now < window_ends_) return;
   const std::uint64_t due = totals.ticks - before_window_.ticks + given_up;
-  const bool overloaded = static_cast<double>(given_up) > kOverloadShare * static_cast<double>(due);
+  const std::uint64_t lost = totals.ticks_lost_to_load - before_window_.ticks_lost_to_load;
+  const bool overloaded = static_cast<double>(lost) > kOverloadShare * static_cast<double>(due);
   if (std::exchange(overloaded_, overloaded) != overloaded) {
     log(overloaded ? LogLevel::Warning : LogLevel::Info,
         overloaded ? "the server is overloaded, and opens no match beside those that are running"

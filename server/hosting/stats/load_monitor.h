@@ -4,8 +4,9 @@
 
 namespace tickmarch::server {
 
-// Decides whether a server is overloaded, from the share of their time that its matches gave up in
-// the last window of five seconds. It logs each change, and warns while time is being given up.
+// Decides whether a server is overloaded, from the share of their time that its matches lost in the
+// last window of five seconds. What a heavy match loses to its own work does not count. It logs
+// each change, and warns while time is being given up.
 class LoadMonitor {
  public:
   void update(const Totals& totals, net::Time now);

@@ -17,7 +17,9 @@ inline constexpr std::array kTickBucketsMs = {0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 25
 struct Totals {
   std::uint64_t matches_started = 0, matches_ended = 0;
   std::uint64_t matches_failed = 0;  // ended by a fault, or could not be prepared
+  std::uint64_t matches_stuck = 0;   // of those, the ones that never returned to the server
   std::uint64_t ticks = 0, late_ticks = 0, ticks_given_up = 0;
+  std::uint64_t ticks_lost_to_load = 0;  // given up, but not for the match's own work
   std::uint64_t orders_accepted = 0, orders_rejected = 0;
   std::uint64_t joins = 0, joins_refused = 0;
   std::uint64_t replay_faults = 0;

@@ -114,6 +114,13 @@ struct Hosted {
     return guest;
   }
 
+  // Virtual time stands still while the pool works, unless `is_settled` says otherwise.
+  void settle() {
+    for (;; std::this_thread::yield()) {
+      while (server->due() <= now.steady) server->update(now);
+      if (is_settled()) return;
+    }
+  }
   void pass(net::Duration time) {
     for (const net::Time end = now.steady + time; now.steady < end;) {
       now.steady += 10ms;
@@ -125,7 +132,7 @@ struct Hosted {
           guest.client->receive(now.steady, datagram.from, datagram.bytes);
         }
       }
-      while (server->due() <= now.steady) server->update(now);
+      settle();
       for (Guest& guest : guests) {
         guest.client->update(now.steady);
         for (net::Event event; guest.client->next_event(event);) guest.events.push_back(event);
@@ -146,12 +153,13 @@ struct Hosted {
 
   testing::ScratchFolder folder;
   LiveSettings live{.replay_folder = folder.path()};
-  ServerSettings settings{.prepares_in_background = false};
+  ServerSettings settings{.threads = 0};
   net::HostTime now{net::Time(1h), 1'000'000};
   std::deque<Datagram> wire;
   Port port{kServerAddress, wire};
   std::unique_ptr<Server> server;
   std::deque<Guest> guests;
+  std::function<bool()> is_settled = [this] { return server->matches_away() == 0; };
 };
 
 }  // namespace tickmarch::server

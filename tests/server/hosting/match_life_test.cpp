@@ -644,7 +644,8 @@ TEST_F(MatchLife, AMatchThatFailsEndsAlone) {
 TEST_F(MatchLife, PreparingAMatchHoldsUpNoOther) {
   std::promise<void> done;
   settings.max_matches = 2;
-  settings.prepares_in_background = true;
+  settings.threads = 1;
+  is_settled = [this] { return server->matches_away() <= 1; };
   settings.plan.rotation = {{"slow", [make = sandbox().make_source,
                                       waited = done.get_future().share()](const Lineup& lineup) {
                                waited.wait();

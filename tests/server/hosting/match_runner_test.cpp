@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <future>
+
 #include "tickmarch/tests/server/hosting/hosted.h"
 
 namespace tickmarch::server {
@@ -10,7 +12,16 @@ namespace {
 using ::testing::HasSubstr;
 
 struct MatchRunnerTest : ::testing::Test, Hosted {
-  MatchRunner runner;
+  MatchRunner::Played play(bool steps) {
+    runner.play(steps);
+    EXPECT_EQ(runner.source(), nullptr);
+    for (;; std::this_thread::yield()) {
+      if (auto played = runner.collect()) return *played;
+    }
+  }
+
+  WorkerPool pool{1};
+  MatchRunner runner{pool};
 };
 
 TEST_F(MatchRunnerTest, PreparesInTheBackgroundWithoutBlocking) {
@@ -20,10 +31,9 @@ TEST_F(MatchRunnerTest, PreparesInTheBackgroundWithoutBlocking) {
         may_finish.get_future().wait();
         return sandbox().make_source(lineup);
       },
-      {}, true);
+      {});
   EXPECT_EQ(runner.poll(), false);
   EXPECT_TRUE(runner.is_preparing());
-  EXPECT_FALSE(runner.step());
   may_finish.set_value();
   EXPECT_EQ(runner.poll(true), true);
   EXPECT_EQ(runner.info().width, 64);
@@ -36,23 +46,23 @@ TEST_F(MatchRunnerTest, RemembersWhyPreparingFailed) {
       {"no memory", [](const Lineup&) -> Made { throw std::runtime_error("no memory"); }},
       {"an exception of unknown type", [](const Lineup&) -> Made { throw 1; }}};
   for (const auto& [error, factory] : factories) {
-    MatchRunner failing;
-    failing.prepare(factory, {}, false);
-    for (int poll = 0; poll < 2; ++poll) EXPECT_EQ(failing.poll(), fail(error));
+    MatchRunner failing(pool);
+    failing.prepare(factory, {});
+    for (int poll = 0; poll < 2; ++poll) EXPECT_EQ(failing.poll(true), fail(error));
   }
 }
 
 TEST_F(MatchRunnerTest, RecordsFromBeginToFinishAndKeepsItsTick) {
-  runner.prepare(sandbox().make_source, {}, false);
-  ASSERT_EQ(runner.poll(), true);
+  runner.prepare(sandbox().make_source, {});
+  ASSERT_EQ(runner.poll(true), true);
   runner.note(NoteKind::Chat, 1, "Ada", "too early");
   runner.begin();
-  for (int tick = 0; tick < 3; ++tick) EXPECT_TRUE(runner.step());
+  for (int tick = 0; tick < 3; ++tick) EXPECT_EQ(play(true).first_tick, tick);
   runner.note(NoteKind::Chat, 1, "Ada", "hello");
   ASSERT_TRUE(runner.finish({"stopped"})->wait());
   runner.note(NoteKind::Chat, 1, "Ada", "too late");
 
-  EXPECT_FALSE(runner.step());
+  EXPECT_EQ(runner.source(), nullptr);
   EXPECT_EQ(runner.tick(), 3);
   const std::vector<Note> notes = Replay::open(runner.replay_file()).value().timeline().notes;
   ASSERT_EQ(notes.size(), 1);
@@ -60,8 +70,8 @@ TEST_F(MatchRunnerTest, RecordsFromBeginToFinishAndKeepsItsTick) {
 }
 
 TEST_F(MatchRunnerTest, OnlyASoundMatchThatHasBegunHasAStanding) {
-  runner.prepare(skirmish().make_source, {.teams = {1, 2}}, false);
-  ASSERT_EQ(runner.poll(), true);
+  runner.prepare(skirmish().make_source, {.teams = {1, 2}});
+  ASSERT_EQ(runner.poll(true), true);
   EXPECT_EQ(runner.with_standing({"stopped"}).result_json, "");
   runner.begin();
   EXPECT_THAT(runner.with_standing({"stopped"}).result_json, HasSubstr("gold"));

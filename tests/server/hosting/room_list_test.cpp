@@ -26,7 +26,8 @@ struct RoomListTest : ::testing::Test, Hosted {
 
   net::Host udp = net::Host::create({.public_addresses = {kServerAddress}}, port).value();
   HostOutbox outbox{udp};
-  ServerContext context{.clients = outbox, .views = outbox, .prepares_in_background = false};
+  WorkerPool pool{0};
+  ServerContext context{.clients = outbox, .views = outbox, .pool = pool};
   RoomList rooms{context, {.rotation = {sandbox()}, .seating = {.players = 1}}, 2, 3};
   net::PeerId last_peer = 0;
 };
@@ -63,23 +64,28 @@ TEST_F(RoomListTest, DrainingClosesOnlyTheRoomsThatHaveNotBegun) {
 }
 
 TEST_F(RoomListTest, TheSchedulerStepsEachRoomByItsOwnClock) {
-  TickScheduler scheduler(rooms, context.totals, 2);
+  TickScheduler scheduler(rooms, context.totals);
+  const auto step = [&](net::Time time) {
+    scheduler.start_turns(time);
+    scheduler.collect_turns();
+  };
   EXPECT_FALSE(scheduler.next_due());
   const net::Time start = context.steady;
   seat_joiner();
   context.steady += 20ms;
   seat_joiner();
+  step(start + 20ms);  // opens the replays
   EXPECT_EQ(scheduler.next_due(), start + 50ms);
 
-  scheduler.step(start + 50ms);
+  step(start + 50ms);
   EXPECT_EQ(context.totals.ticks, 1);
   EXPECT_EQ(scheduler.next_due(), start + 70ms);
-  scheduler.step(start + 120ms);
+  step(start + 120ms);
   EXPECT_EQ(rooms.room_of(1)->status().tick, 2);
   EXPECT_EQ(rooms.room_of(2)->status().tick, 1);
   EXPECT_EQ(context.totals.late_ticks, 1);
-  scheduler.count_times(2h);
-  EXPECT_EQ(context.totals.ticks_by_bucket.back(), 2);
+  scheduler.count_times(3h);
+  EXPECT_EQ(context.totals.ticks_by_bucket.back(), 3);
   EXPECT_NEAR(scheduler.tick_times().mean, 3'600'000, 60'000);
 }
 

@@ -26,7 +26,7 @@ int take_all_due(TickClock& clock, net::Time now) {
 
 TEST(TickClock, DoesNotDriftThoughEveryTickStartsLate) {
   TickClock clock(30, kStart);
-  for (int tick = 1; tick < 30 * 3600; ++tick) ASSERT_EQ(clock.take(clock.due() + 7ms), 0);
+  for (int tick = 1; tick < 30 * 3600; ++tick) ASSERT_EQ(clock.take(clock.due() + 7ms).ticks, 0);
   EXPECT_EQ(clock.due(), kStart + 1h);
 }
 
@@ -37,6 +37,23 @@ TEST(TickClock, CatchesUpAShortStallAndGivesUpALongOne) {
   EXPECT_EQ(take_all_due(clock, kStart + 200ms), 4);
   EXPECT_EQ(take_all_due(clock, kStart + 10s), 1 + TickClock::kMaxBacklogTicks);
   EXPECT_EQ(clock.due(), kStart + 10s + 50ms);
+}
+
+TEST(TickClock, TellsTimeLostToItsOwnWorkFromTimeLostWaiting) {
+  const auto share_of_own = [](std::chrono::milliseconds work, std::chrono::milliseconds wait) {
+    TickClock clock(20, kStart);
+    TickClock::GivenUp sum;
+    for (net::Time now = clock.due(); now < kStart + 100s; now += work + wait) {
+      const TickClock::GivenUp lost = clock.take(now);
+      sum = {sum.ticks + lost.ticks, sum.by_own_work + lost.by_own_work};
+      clock.add_work(work);
+    }
+    return static_cast<double>(sum.by_own_work) / static_cast<double>(sum.ticks);
+  };
+  EXPECT_NEAR(share_of_own(2500ms, 0ms), 1, 0.01);
+  EXPECT_NEAR(share_of_own(70ms, 0ms), 1, 0.01);
+  EXPECT_NEAR(share_of_own(100ms, 50ms), 0.5, 0.01);
+  EXPECT_EQ(share_of_own(20ms, 80ms), 0);
 }
 
 TEST(AwakeClock, LeavesOutAllButTheStartOfALongGap) {
@@ -50,7 +67,8 @@ TEST(AwakeClock, LeavesOutAllButTheStartOfALongGap) {
 TEST(LoadMonitor, IsOverloadedAfterAWindowThatLostOverATenth) {
   LoadMonitor load;
   const auto overloaded = [&](net::Duration time, std::uint64_t ticks, std::uint64_t given_up) {
-    load.update({.ticks = ticks, .ticks_given_up = given_up}, kStart + time);
+    load.update({.ticks = ticks, .ticks_given_up = given_up, .ticks_lost_to_load = given_up},
+                kStart + time);
     return load.overloaded();
   };
   EXPECT_FALSE(overloaded(0s, 0, 0));
@@ -59,6 +77,8 @@ TEST(LoadMonitor, IsOverloadedAfterAWindowThatLostOverATenth) {
   EXPECT_TRUE(overloaded(10s, 180, 20));
   EXPECT_TRUE(overloaded(14s, 260, 20));
   EXPECT_FALSE(overloaded(15s, 280, 20));
+  load.update({.ticks = 300, .ticks_given_up = 100, .ticks_lost_to_load = 20}, kStart + 20s);
+  EXPECT_FALSE(load.overloaded());
 }
 
 TEST(SeatTable, GivesTheLowestFreeSeatUnlessOneIsNamedOrReserved) {

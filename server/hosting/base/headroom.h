@@ -1,0 +1,14 @@
+#pragma once
+
+#include "tickmarch/maps/result.h"
+
+namespace tickmarch::server {
+
+// What a new match must leave free, for the running ones to grow and for the server itself.
+inline constexpr int kSpareMegabytes = 64, kSpareDescriptors = 16;
+
+// Fails if the process is that near its limit on memory or on open files. It reads /proc, and
+// passes on a system without one.
+Result<void> check_headroom();
+
+}  // namespace tickmarch::server

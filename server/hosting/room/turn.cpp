@@ -1,0 +1,75 @@
+#include "tickmarch/server/hosting/room/turn.h"
+
+#include <algorithm>
+
+#include "tickmarch/net/session/messages.h"
+#include "tickmarch/server/hosting/base/attempt.h"
+#include "tickmarch/server/hosting/base/headroom.h"
+#include "tickmarch/server/hosting/stats/durations.h"
+
+namespace tickmarch::server {
+namespace {
+
+MatchFacts facts_of(MatchSource& source) {
+  const net::Frame frame = source.snapshot(0).frame;
+  MatchFacts facts{.tick = frame.tick, .ending = source.ending()};
+  facts.units = frame.player.size() - std::ranges::count(frame.player, 0);
+  LiveMatch* live = source.live();
+  if (live == nullptr) return facts;
+  facts.is_live = true;
+  facts.has_time_limit = live->has_time_limit();
+  for (sim::PlayerId player = 1; player <= sim::kMaxPlayers; ++player) {
+    facts.playing[player - 1] = live->is_playing(player);
+  }
+  const sim::PathStats paths = live->simulation().world().path_stats();
+  facts.path_queue_depth = paths.queue_depth;
+  facts.path_wait_p99_ticks = percentile(paths.waits, 0.99);
+  facts.path_wait_max_ticks = percentile(paths.waits, 1);
+  facts.recorder = live->recorder();
+  return facts;
+}
+
+void seat_bots(LiveMatch& match, PlayerSet bots) {
+  for (sim::PlayerId player = 1; player <= sim::kMaxPlayers; ++player) {
+    match.set_bot(player, bots[player - 1]);
+  }
+}
+
+}  // namespace
+
+void Turn::prepare(const SourceFactory& make_source, const Lineup& lineup) {
+  const auto make = [&]() -> Result<void> {
+    if (auto room = check_headroom(); !room) return room;
+    Result<std::unique_ptr<MatchSource>> made = make_source(lineup);
+    if (!made) return fail(made.error());
+    MatchSource& match = **made;
+    info = match.info();
+    if (auto valid = net::validate(*info); !valid) return valid;
+    if (match.live() != nullptr) seat_bots(*match.live(), input.bots);
+    if (auto room = check_headroom(); !room) return room;
+    facts = facts_of(match);
+    source = std::move(*made);
+    return {};
+  };
+  Result<void> made;
+  if (const Result<void> returned = attempt([&] { made = make(); }); !returned) made = returned;
+  if (!made) failure = std::move(made.error());
+}
+
+void Turn::play() {
+  const Result<void> played = attempt([&] {
+    if (LiveMatch* live = source->live()) {
+      live->open_replay();
+      live->note(std::move(input.notes));
+      seat_bots(*live, input.bots);
+      for (PendingOrder& pending : input.orders) {
+        pending.verdict = live->submit(std::move(pending.order), pending.player);
+      }
+    }
+    if (steps) source->step();
+    facts = facts_of(*source);
+  });
+  if (!played) failure = "in a tick: " + played.error();
+}
+
+}  // namespace tickmarch::server
