@@ -1,5 +1,7 @@
 #include "tickmarch/server/hosting/base/worker_pool.h"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <array>
 #include <condition_variable>
@@ -16,9 +18,9 @@ namespace {
 
 std::atomic<int> runaway_count = 0;
 
-std::chrono::nanoseconds thread_cpu_time() {
+std::chrono::nanoseconds thread_cpu_time(clockid_t clock = CLOCK_THREAD_CPUTIME_ID) {
   timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  clock_gettime(clock, &time);
   return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
@@ -147,6 +149,8 @@ class WorkerPool::Shared final : public sim::Executor, public std::enable_shared
     const Clock::time_point now = Clock::now();
     task->timing_.queued = now - std::exchange(task->since_, now);
     task->thread_ = std::this_thread::get_id();
+    pthread_getcpuclockid(pthread_self(), &task->cpu_clock_);
+    task->cpu_at_start_ = thread_cpu_time();
     task->state_ = Task::State::Running;
     running_.push_back(task.get());
     if (!ticks_.empty() || !preparations_.empty()) changed_.notify_one();
@@ -202,6 +206,10 @@ class WorkerPool::Shared final : public sim::Executor, public std::enable_shared
   bool closing_ = false;
   std::vector<std::thread> threads_;
 };
+
+WorkerPool::Clock::duration WorkerPool::Task::cpu_so_far() const {
+  return state_ == State::Running ? thread_cpu_time(cpu_clock_) - cpu_at_start_ : Clock::duration();
+}
 
 WorkerPool::WorkerPool(int threads, std::function<void()> on_done)
     : shared_(std::make_shared<Shared>(threads, std::move(on_done))) {

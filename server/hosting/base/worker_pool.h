@@ -8,6 +8,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <ctime>
 #include <functional>
 #include <memory>
 #include <thread>
@@ -35,6 +36,8 @@ class WorkerPool {
     // From then on, the caller may read all that the task wrote.
     bool is_done() const { return state_ == State::Done; }
     const Timing& timing() const { return timing_; }
+    // The processor time that its thread has used on it, while it runs.
+    Clock::duration cpu_so_far() const;
 
    private:
     friend WorkerPool;
@@ -46,6 +49,8 @@ class WorkerPool {
     Clock::time_point since_;  // when it was submitted, and then when it started
     std::thread::id thread_;
     Timing timing_;
+    clockid_t cpu_clock_{};  // its thread's
+    Clock::duration cpu_at_start_{};
   };
 
   // Starts 2 * threads + kSpareThreads threads, or throws. With 0 it starts none, and submit() does

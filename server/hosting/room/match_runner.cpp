@@ -1,5 +1,7 @@
 #include "tickmarch/server/hosting/room/match_runner.h"
 
+#include <algorithm>
+
 #include "tickmarch/server/hosting/base/attempt.h"
 
 namespace tickmarch::server {
@@ -78,7 +80,10 @@ std::optional<MatchRunner::Played> MatchRunner::collect() {
 net::Duration MatchRunner::time_running(net::Time now) {
   if (!is_away() || !task_->has_started() || task_->is_done()) return {};
   if (!running_since_) running_since_ = now;
-  return now - *running_since_;
+  // Even a busy machine gives a thread that wants to run more than this share of a core.
+  constexpr int kBlockedBelowOneIn = 50;
+  const net::Duration waited = now - *running_since_, computed = task_->cpu_so_far();
+  return computed * kBlockedBelowOneIn < waited ? waited : std::min(waited, computed);
 }
 
 void MatchRunner::abandon(std::string why) {

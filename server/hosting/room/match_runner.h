@@ -52,7 +52,8 @@ class MatchRunner {
   bool is_away() const { return task_ != nullptr; }
   bool is_playing_turn() const { return is_away() && job_ == Job::Play; }
   bool is_preparing() const { return is_away() && job_ == Job::Prepare; }
-  // For how long the calls of this have seen a worker on the present turn.
+  // For how long the present turn has computed or been blocked, since a call first saw it running.
+  // The time that a busy machine kept it from a core is left out.
   net::Duration time_running(net::Time now);
   // Gives up on a turn that does not return. The source is lost, and the match has failed.
   void abandon(std::string why);

@@ -39,6 +39,24 @@ TEST_F(MatchRunnerTest, PreparesInTheBackgroundWithoutBlocking) {
   EXPECT_EQ(runner.info().width, 64);
 }
 
+TEST_F(MatchRunnerTest, ATurnThatGetsLittleOfACoreIsNotTakenForBlocked) {
+  std::promise<void> computed, may_finish;
+  runner.prepare(
+      [&](const Lineup& lineup) {
+        for (const auto start = std::clock(); std::clock() - start < CLOCKS_PER_SEC / 10;) continue;
+        computed.set_value();
+        may_finish.get_future().wait();
+        return sandbox().make_source(lineup);
+      },
+      {});
+  computed.get_future().wait();
+  EXPECT_EQ(runner.time_running(now.steady), 0s);
+  EXPECT_LT(runner.time_running(now.steady + 1s), 500ms);
+  EXPECT_EQ(runner.time_running(now.steady + 1min), 1min);
+  may_finish.set_value();
+  EXPECT_EQ(runner.poll(true), true);
+}
+
 TEST_F(MatchRunnerTest, RemembersWhyPreparingFailed) {
   using Made = Result<std::unique_ptr<MatchSource>>;
   const std::map<std::string, SourceFactory> factories = {
