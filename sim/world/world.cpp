@@ -413,6 +413,7 @@ const maps::LevelShape* World::level() const { return systems_->level.get(); }
 std::span<const Event> World::events() const { return systems_->events; }
 bool World::busy(UnitId unit) const { return systems_->orders.busy(unit); }
 const OrderSystem& World::orders() const { return systems_->orders; }
+ThreadPool& World::threads() const { return systems_->threads; }
 std::span<const TraceEvent> World::unit_trace() const { return systems_->trace.events; }
 const Navigator& World::navigator(PlayerId player) const { return systems_->graphs.of(player); }
 

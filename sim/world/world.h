@@ -32,6 +32,7 @@ namespace tickmarch::sim {
 inline constexpr int kMaxThreads = 64;
 
 class Executor;
+class ThreadPool;
 
 // How to compute. None of it changes the result.
 struct Execution {
@@ -148,6 +149,8 @@ class World {
   std::span<const Event> events() const;  // of the last step
   bool busy(UnitId unit) const;           // whether it has somewhere to go
   const OrderSystem& orders() const;
+  // For the caller's own parallel passes between steps.
+  ThreadPool& threads() const;
   // As SpatialIndex::find. It may rebuild the index, so two threads must not call it at once.
   void units_near(Vec2 at, Coord radius, std::uint32_t teams, std::vector<UnitId>& found) const;
   // For questions about paths. Profile ids index profiles_of(setup()).
