@@ -1,20 +1,20 @@
-// `bench match`: a whole match on the real server, with the tick's time broken down by phase.
+// `bench match`: a whole match on the real server, with the tick's time broken down by phase. Each
+// size is played on one thread, and then again on several.
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 
-#include "tickmarch/maps/random.h"
 #include "tickmarch/net/client.h"
 #include "tickmarch/server/hosting/server.h"
 #include "tickmarch/server/hosting/source/live_match.h"
-#include "tickmarch/server/hosting/stats/durations.h"
 #include "tickmarch/server/modes/skirmish/skirmish.h"
-#include "tickmarch/server/rules.h"
 #include "tickmarch/tools/bench/battle_scenes.h"
 #include "tickmarch/tools/bench/crowd_scenes.h"
 #include "tickmarch/tools/bench/detour.h"
+#include "tickmarch/tools/bench/load_bot.h"
 #include "tickmarch/tools/bench/loopback.h"
+#include "tickmarch/tools/bench/tick_profiler.h"
 #include "tickmarch/tools/cli/cpu_time.h"
 #include "tickmarch/tools/cli/progress.h"
 #include "tickmarch/tools/cli/shared_settings.h"
@@ -23,155 +23,23 @@
 namespace tickmarch::tools {
 namespace {
 
-using server::TickPhase;
-
 constexpr int kMatchPlayers = 8;
+constexpr std::array kSweptSizes = {2'000, 5'000, 20'000, 50'000, 100'000, 200'000};
 // By TickPhase.
-constexpr std::array kPhaseNames = {"receiving and applying orders",
-                                    "world: paths and movement",
-                                    "fog",
-                                    "mode: fighting, gathering, training",
-                                    "recording",
-                                    "teams' views",
-                                    "replication, encrypted and sent"};
+constexpr std::array<const char*, TickProfiler::kPhases> kPhaseNames = {
+    "receiving and applying orders",
+    "world: paths and movement",
+    "fog",
+    "mode: fighting, gathering, training",
+    "recording",
+    "teams' views",
+    "replication, encrypted and sent"};
 
-// A sort key: the squared distance from `from`.
-auto distance_from(const net::Unit& from) {
-  return [x = from.x, y = from.y](const net::Unit& unit) {
-    return (unit.x - x) * (unit.x - x) + (unit.y - y) * (unit.y - y);
-  };
-}
-
-bool are_enemies(const net::MatchInfo& match, std::size_t player, std::size_t other) {
-  return other != net::kNeutral && match.players[player - 1].team != match.players[other - 1].team;
-}
-
-// A cheap skirmish player that keeps a very large army fighting, to load the server. It does not
-// try to win.
-class LoadBot {
- public:
-  LoadBot(const game::Rules& rules, std::uint64_t seed) : rules_(rules), random_(seed) {}
-
-  // Call it once a tick. Twice a second it sends a squad to attack, and refills its barracks.
-  void play(net::Client& client) {
-    const net::PlayerId player = client.seat().player;
-    if (!client.synced() || (client.tick() + player) % (client.match().ticks_per_second / 2) != 0) {
-      return;
-    }
-    client.units_at(client.tick(), seen_);
-    for (auto* list : {&fighters_, &enemies_, &barracks_}) list->clear();
-    for (const net::Unit& unit : seen_) {
-      const game::Traits& traits = rules_.traits[unit.type];
-      if (are_enemies(client.match(), player, unit.player)) enemies_.push_back(unit);
-      if (unit.player != player || traits.carries > 0 || traits.depot) continue;
-      (traits.makes.empty() ? fighters_ : barracks_).push_back(unit);
-    }
-    if (!fighters_.empty()) send_squad(client);
-    recruit(client);
-  }
-
- private:
-  static constexpr std::size_t kSquadSize = 150;
-
-  // Picks a random fighter, idle if enough are, and takes its neighbours as a selection box would.
-  void send_squad(net::Client& client) {
-    const auto busy = std::ranges::partition(fighters_, [&](const net::Unit& unit) {
-      return client.fields(unit.id)[skirmish::Doing] == skirmish::Idle;
-    });
-    if (fighters_.size() - busy.size() >= kSquadSize) fighters_.erase(busy.begin(), busy.end());
-    const net::Unit leader = fighters_[random_.below(static_cast<int>(fighters_.size()))];
-    std::ranges::sort(fighters_, {}, distance_from(leader));
-    fighters_.resize(std::min(fighters_.size(), kSquadSize));
-    net::Order order{.kind = static_cast<net::OrderKind>(skirmish::kAttackMove),
-                     .to = goal_from(client, leader)};
-    for (const net::Unit& unit : fighters_) order.units.push_back(unit.id);
-    (void)client.order(std::move(order));
-  }
-
-  // With even odds, the nearest visible enemy or one of the two nearest enemy starts.
-  net::Point goal_from(const net::Client& client, const net::Unit& leader) {
-    const net::MatchInfo& match = client.match();
-    std::vector<net::Unit> goals;
-    for (std::size_t other = 1; other <= match.players.size(); ++other) {
-      if (!are_enemies(match, leader.player, other)) continue;
-      goals.push_back({.x = static_cast<float>(match.starts[other - 1].x) / kCell,
-                       .y = static_cast<float>(match.starts[other - 1].y) / kCell});
-    }
-    std::ranges::sort(goals, {}, distance_from(leader));
-    const net::Unit goal = enemies_.empty() || random_.below(2) == 0
-                               ? goals[random_.below(std::min(2, static_cast<int>(goals.size())))]
-                               : std::ranges::min(enemies_, {}, distance_from(leader));
-    return {static_cast<Coord>(goal.x * kCell), static_cast<Coord>(goal.y * kCell)};
-  }
-
-  void recruit(net::Client& client) {
-    for (const net::Unit& building : barracks_) {
-      const std::vector<std::uint8_t>& makes = rules_.traits[building.type].makes;
-      const std::span<const std::int32_t> own = client.player_fields(building.player);
-      if (own.empty() || own[skirmish::Supply] >= own[skirmish::SupplyLimit]) return;
-      if (client.fields(building.id)[skirmish::Queue] != 0) continue;
-      (void)client.order({.kind = static_cast<net::OrderKind>(skirmish::kTrain),
-                          .units = {building.id},
-                          .data = {makes[random_.below(static_cast<int>(makes.size()))]}});
-    }
-  }
-
-  const game::Rules& rules_;
-  Random random_;
-  std::vector<net::Unit> seen_, fighters_, enemies_, barracks_;
-};
-
-// Splits each tick's CPU time among its phases.
-class TickProfiler {
- public:
-  void start_tick() {
-    laps_ms_ = {};
-    phase_ = TickPhase::Orders;
-    since_ms_ = thread_ms();
-  }
-  void begin(TickPhase next) {
-    const double now_ms = thread_ms();
-    laps_ms_[static_cast<std::size_t>(std::exchange(phase_, next))] +=
-        now_ms - std::exchange(since_ms_, now_ms);
-  }
-  void end_tick() {
-    begin(TickPhase::Orders);
-    double sum_ms = 0;
-    for (std::size_t phase = 0; phase < laps_ms_.size(); ++phase) {
-      phases_[phase].add(nanoseconds(laps_ms_[phase]));
-      sum_ms += laps_ms_[phase];
-    }
-    if (sum_ms > whole_.max_ms()) slowest_ms_ = laps_ms_;
-    whole_.add(nanoseconds(sum_ms));
-  }
-
-  const server::DurationHistogram& whole() const { return whole_; }
-
-  void print(std::string title) const {
-    Table table(std::move(title), {"phase", "mean", "share", "p99", "max", "in the slowest tick"});
-    const auto add = [&](const char* name, const server::DurationHistogram& times,
-                         double slowest_ms) {
-      table.add({name, figure(times.mean_ms()),
-                 fmt::format("{:.0f}%", 100 * times.mean_ms() / whole_.mean_ms()),
-                 figure(times.percentile_ms(0.99)), figure(times.max_ms()), figure(slowest_ms)});
-    };
-    for (std::size_t phase = 0; phase < phases_.size(); ++phase) {
-      add(kPhaseNames[phase], phases_[phase], slowest_ms_[phase]);
-    }
-    add("the whole tick", whole_, whole_.max_ms());
-    table.print();
-  }
-
- private:
-  static std::chrono::nanoseconds nanoseconds(double ms) {
-    return std::chrono::nanoseconds(static_cast<std::int64_t>(ms * 1e6));
-  }
-
-  TickPhase phase_ = TickPhase::Orders;
-  double since_ms_ = 0;
-  std::array<double, kPhaseNames.size()> laps_ms_{}, slowest_ms_{};
-  std::vector<server::DurationHistogram> phases_{kPhaseNames.size()};
-  server::DurationHistogram whole_;
+struct MatchOptions {
+  int teams = 0, seconds = 0, threads = 0;
+  std::uint64_t seed = 0;
+  bool quick = false;
+  std::filesystem::path replay_folder;
 };
 
 // Each number is a mean per tick.
@@ -193,28 +61,44 @@ struct MatchStats {
   }
 };
 
-Result<void> play_match(MatchStats& stats, const server::Scenario& scenario, int seconds,
-                        const std::filesystem::path& folder) {
+// One size of match, on one thread and on several.
+struct MatchRuns {
+  int units = 0, ticks_per_second = 0;
+  MatchStats alone;
+  std::optional<MatchStats> together;
+  double march_ms = 0;
+
+  double unit_ms() const { return alone.profiler.whole().cpu.mean_ms() / alone.alive; }
+};
+
+// The server has no threads of its own, so this one does all that the network thread and the
+// match's worker would, and can time it. The parallel loops go to `executor`.
+Result<void> play_match(MatchStats& stats, const server::Scenario& scenario, int units,
+                        const MatchOptions& options, sim::Executor* executor) {
   Result<Loopback> loopback = Loopback::open(kMatchPlayers);
   if (!loopback) return fail(loopback.error());
-  const server::LiveSettings live{.replay_folder = folder,
-                                  .watch = [&](TickPhase phase) { stats.profiler.begin(phase); }};
+  const server::LiveSettings live{
+      .execution = {.executor = executor},
+      .replay_folder = options.replay_folder,
+      .watch = [&](server::TickPhase phase) { stats.profiler.begin(phase); }};
   const auto made = server::Server::create(
       {.plan = {{server::scenario_entry(scenario, live)}, {.players = kMatchPlayers}},
        .threads = 0},
       loopback->server_socket());
   if (!made) return fail(made.error());
   server::Server& server = **made;
-  const int rate = scenario.setup.ticks_per_second, ticks = seconds * rate;
+  const int rate = scenario.setup.ticks_per_second, ticks = options.seconds * rate;
   Result<void> synced = loopback->sync_clients([&] { loopback->tick(server, rate); });
   if (!synced) return synced;
 
   std::vector<LoadBot> bots;
   bots.reserve(kMatchPlayers);
-  for (int i = 0; i < kMatchPlayers; ++i) bots.emplace_back(*scenario.rules, scenario.seed + i);
+  for (int i = 0; i < kMatchPlayers; ++i) {
+    bots.emplace_back(*scenario.rules, units / kMatchPlayers, scenario.seed + i);
+  }
   const server::ServerStatus before = server.status(loopback->now().steady);
   const double others_before_ms = other_threads_ms();
-  Progress progress("match", ticks);
+  Progress progress(fmt::format("{} units", units), ticks);
   for (int tick = 0; tick < ticks; progress.show(tick++)) {
     stats.profiler.start_tick();
     loopback->tick(server, rate);
@@ -222,7 +106,7 @@ Result<void> play_match(MatchStats& stats, const server::Scenario& scenario, int
     loopback->update_clients();
     for (int i = 0; i < kMatchPlayers; ++i) {
       bots[i].play(loopback->clients()[i]);
-      if (tick % rate == rate / 2) stats.count_units(loopback->clients()[i], 1.0 / seconds);
+      if (tick % rate == rate / 2) stats.count_units(loopback->clients()[i], 1.0 / options.seconds);
     }
   }
   const server::ServerStatus after = server.status(loopback->now().steady);
@@ -239,76 +123,169 @@ Result<void> play_match(MatchStats& stats, const server::Scenario& scenario, int
   return written;
 }
 
-Result<void> print_baselines(const MatchStats& stats, int units, bool quick, std::uint64_t seed) {
-  Table table("Compared with baselines",
-              {"", "units", "ms/tick", "ns/unit", "match ÷ this, per unit"});
-  const double match_ms = stats.profiler.whole().mean_ms();
-  const auto add = [&](const char* name, double count, double ms) {
-    table.add({name, figure(count), figure(ms), figure(ms / count * 1e6),
-               figure(match_ms / stats.alive / (ms / count))});
-  };
-  add("the match", stats.alive, match_ms);
-  const Result<server::Scenario> march = march_scene(quick ? 128 : 1024, units, seed);
-  if (!march) return fail(march.error());
-  add("movement only", units, measure_scene(*march).tick_ms);
+Result<MatchRuns> measure_match(int units, const MatchOptions& options) {
+  const auto scenario = large_match_scene(kMatchPlayers, options.teams, units, options.seed);
+  if (!scenario) return fail(scenario.error());
+  MatchRuns runs{units, scenario->setup.ticks_per_second};
+  Result<void> played = play_match(runs.alone, *scenario, units, options, &runs.alone.profiler);
+  if (played && options.threads > 1) {
+    server::WorkerPool helpers(options.threads - 1);
+    played = play_match(runs.together.emplace(), *scenario, units, options, helpers.executor());
+  }
+  if (!played) return fail(played.error());
 
-  // DetourCrowd would take minutes for the full count, and its cost per unit hardly depends on it.
-  const int few = quick ? 200 : 1000;
-  const Result<server::Scenario> small = march_scene(quick ? 128 : 256, few, seed);
+  const int side = units > 100'000 ? 2048 : 1024;
+  const auto march = march_scene(options.quick ? 128 : side, units, options.seed);
+  if (!march) return fail(march.error());
+  runs.march_ms = measure_scene(*march).tick_ms;
+  return runs;
+}
+
+// DetourCrowd would take minutes for the full count, and its cost per unit hardly depends on it.
+Result<double> detour_crowd_unit_ms(const MatchOptions& options) {
+  const int few = options.quick ? 200 : 1000;
+  const Result<server::Scenario> small = march_scene(options.quick ? 128 : 256, few, options.seed);
   if (!small) return fail(small.error());
   const auto mesh =
       DetourPaths::build(small->setup.map.terrain, maps::land_costs(), sim::UnitType{}.radius);
-  const Result<double> detour_ms = mesh ? detour_crowd_tick_ms(*small, **mesh) : fail(mesh.error());
-  if (!detour_ms) return fail(detour_ms.error());
-  add("DetourCrowd, marching only", few, *detour_ms);
+  if (!mesh) return fail(mesh.error());
+  return detour_crowd_tick_ms(*small, **mesh).map([&](double ms) { return ms / few; });
+}
+
+std::string whole_percent(double share) { return fmt::format("{:.0f}%", 100 * share); }
+
+void print_scene(const MatchRuns& runs, const MatchOptions& options) {
+  const MatchStats& stats = runs.alone;
+  Table table(fmt::format("{} s of a skirmish of {} players in {} teams, with fog and a replay",
+                          options.seconds, kMatchPlayers, options.teams),
+              {"units alive", "moving", "fighting", "orders/s", "kB/s/client",
+               "replay's threads, CPU ms/tick"});
+  table.add({figure(stats.alive), figure(stats.moving), figure(stats.fighting),
+             figure(stats.orders * runs.ticks_per_second),
+             figure(stats.sent_bytes * runs.ticks_per_second / kMatchPlayers / 1000),
+             figure(stats.other_threads_ms)});
   table.print();
-  return {};
+}
+
+void print_phases(const MatchRuns& runs, int threads) {
+  Table alone(
+      fmt::format("{} units on one thread, ms/tick", runs.units),
+      {"phase", "wall", "wall p99", "CPU", "share", "CPU p99", "CPU max", "in the slowest tick"});
+  std::vector<std::string> header = {"phase", "serial share"};
+  if (runs.together) {
+    header.insert(header.end(), {fmt::format("{} threads, wall", threads), "p99", "speed-up"});
+  }
+  for (const unsigned cores : TickProfiler::kProjectedCores) {
+    header.push_back(fmt::format("{} cores (projection)", cores));
+  }
+  Table together(fmt::format("{} units on more threads", runs.units), header);
+
+  for (std::size_t phase = 0; phase <= kPhaseNames.size(); ++phase) {
+    const char* name = phase < kPhaseNames.size() ? kPhaseNames[phase] : "the whole tick";
+    const auto& [wall, cpu, in_slowest_ms, work] = runs.alone.profiler.phase(phase);
+    alone.add({name, figure(wall.mean_ms()), figure(wall.percentile_ms(0.99)),
+               figure(cpu.mean_ms()),
+               whole_percent(work.all_ms / runs.alone.profiler.whole().work.all_ms),
+               figure(cpu.percentile_ms(0.99)), figure(cpu.max_ms()), figure(in_slowest_ms)});
+    std::vector<std::string> row = {name, whole_percent(work.serial_share())};
+    if (runs.together) {
+      const server::DurationHistogram& shared = runs.together->profiler.phase(phase).wall;
+      row.insert(row.end(), {figure(shared.mean_ms()), figure(shared.percentile_ms(0.99)),
+                             figure(wall.mean_ms() / shared.mean_ms())});
+    }
+    for (std::size_t i = 0; i < TickProfiler::kProjectedCores.size(); ++i) {
+      row.push_back(figure(work.projected_speed_up(i)));
+    }
+    together.add(std::move(row));
+  }
+  alone.print();
+  together.print();
+}
+
+void print_sizes(std::span<const MatchRuns> sizes, int threads, double detour_unit_ms) {
+  Table cost("A unit's CPU time on one thread, compared with movement alone",
+             {"units", "ns/tick", "the march, ns/tick", "÷ the march", "÷ DetourCrowd"});
+  Table pace("The whole tick in wall time",
+             {"units", "threads", "ms/tick", "p99 ÷ mean", "speed-up"});
+  for (const MatchRuns& runs : sizes) {
+    const std::string units = std::to_string(runs.units);
+    const double march_unit_ms = runs.march_ms / runs.units;
+    cost.add({units, figure(runs.unit_ms() * 1e6), figure(march_unit_ms * 1e6),
+              figure(runs.unit_ms() / march_unit_ms), figure(runs.unit_ms() / detour_unit_ms)});
+    const auto add = [&](int count, const MatchStats& stats) {
+      const server::DurationHistogram& wall = stats.profiler.whole().wall;
+      pace.add({units, std::to_string(count), figure(wall.mean_ms()),
+                figure(wall.percentile_ms(0.99) / wall.mean_ms()),
+                figure(runs.alone.profiler.whole().wall.mean_ms() / wall.mean_ms())});
+    };
+    add(1, runs.alone);
+    if (runs.together) add(threads, *runs.together);
+  }
+  cost.print();
+  pace.print();
+}
+
+Result<void> measure_sizes(std::span<const int> sizes, const MatchOptions& options) {
+  std::vector<MatchRuns> measured;
+  for (const int units : sizes) {
+    Result<MatchRuns> runs = measure_match(units, options);
+    if (!runs) return fail(fmt::format("{} units: {}", units, runs.error()));
+    print_scene(*runs, options);
+    print_phases(*runs, options.threads);
+    measured.push_back(std::move(*runs));
+  }
+  return detour_crowd_unit_ms(options).map(
+      [&](double unit_ms) { print_sizes(measured, options.threads, unit_ms); });
 }
 
 ExitStatus run_match(const Arguments& arguments) {
-  const bool quick = arguments.on("quick");
-  const int units = quick ? 800 : arguments.integer<int>("units") / 200 * 200;
-  const int seconds = quick ? 10 : arguments.integer<int>("seconds");
-  const auto teams = arguments.integer<int>("teams");
-  const auto seed = arguments.integer<std::uint64_t>("seed");
-  const Result<server::Scenario> scenario = large_match_scene(kMatchPlayers, teams, units, seed);
-  if (!scenario) return fail(scenario.error());
+  const bool quick = arguments.on("quick"), keeps = arguments.has("replay-dir");
+  const MatchOptions options{
+      .teams = arguments.integer<int>("teams"),
+      .seconds = quick ? 10 : arguments.integer<int>("seconds"),
+      .threads = execution_from(arguments).threads,
+      .seed = arguments.integer<std::uint64_t>("seed"),
+      .quick = quick,
+      .replay_folder = keeps ? std::filesystem::path(arguments.text("replay-dir"))
+                             : std::filesystem::temp_directory_path() /
+                                   fmt::format("tickmarch-bench-{}", getpid())};
+  std::vector<int> sizes;
+  for (const std::string& units : arguments.all("units")) {
+    sizes.push_back(std::stoi(units) / 200 * 200);
+  }
+  if (arguments.on("sweep")) sizes.assign(kSweptSizes.begin(), kSweptSizes.end());
+  if (quick) sizes = {800};
 
-  const bool keeps = arguments.has("replay-dir");
-  const std::filesystem::path folder =
-      keeps ? std::filesystem::path(arguments.text("replay-dir"))
-            : std::filesystem::temp_directory_path() / fmt::format("tickmarch-bench-{}", getpid());
-  MatchStats stats;
-  Result<void> played = server::check_replay_folder(folder);
-  if (played) played = play_match(stats, *scenario, seconds, folder);
-  if (!keeps) std::filesystem::remove_all(folder);
-  if (!played) return played;
-
-  const int rate = scenario->setup.ticks_per_second;
-  Table scene(
-      fmt::format("{} s of a skirmish of {} players in {} teams, with fog and a replay", seconds,
-                  kMatchPlayers, teams),
-      {"units alive", "moving", "fighting", "orders/s", "kB/s/client", "other threads, ms/tick"});
-  scene.add({figure(stats.alive), figure(stats.moving), figure(stats.fighting),
-             figure(stats.orders * rate), figure(stats.sent_bytes * rate / kMatchPlayers / 1000),
-             figure(stats.other_threads_ms)});
-  scene.print();
-  stats.profiler.print("The server's thread, CPU ms/tick");
-  return print_baselines(stats, units, quick, seed);
+  Result<void> done = server::check_replay_folder(options.replay_folder);
+  if (done) done = measure_sizes(sizes, options);
+  if (!keeps) std::filesystem::remove_all(options.replay_folder);
+  return done;
 }
 
 }  // namespace
 
 Command match_suite() {
-  return {.name = "match",
-          .summary = "An 8-player match on the real server, timed by tick phase",
-          .details = "The clients play over loopback, in this process; their time is left out.",
-          .settings = {integer_setting("units", "Total units at the start", "20000", 800, 40'000),
-                       integer_setting("teams", "Number of teams", "8", 2, 8),
-                       integer_setting("seconds", "Seconds of play to measure", "40", 1, 600),
-                       {"replay-dir", "Keep the replay in this folder", Kind::Path},
-                       seed_setting()},
-          .run = run_match};
+  Setting units = integer_setting("units", "Total units at the start", "20000", 800, 200'000);
+  units.repeats = true;
+  return {
+      .name = "match",
+      .summary = "An 8-player match on the real server, timed by tick phase",
+      .details =
+          "The clients play over loopback, in this process; their time is left out.\n"
+          "Each size is played on one thread, and then on --threads.\n"
+          "A phase's serial share is its time outside parallel loops. The projections follow by\n"
+          "Amdahl's law. They assume that a loop's jobs take equally long, and memory keeps up.",
+      .settings = {units,
+                   {.name = "sweep",
+                    .help = "Play six sizes, from 2,000 to 200,000 units",
+                    .kind = Kind::Switch,
+                    .excludes = {"units"}},
+                   integer_setting("teams", "Number of teams", "8", 2, 8),
+                   integer_setting("seconds", "Seconds of play to measure", "40", 1, 600),
+                   {"replay-dir", "Keep the replays in this folder", Kind::Path},
+                   threads_setting(),
+                   seed_setting()},
+      .run = run_match};
 }
 
 }  // namespace tickmarch::tools

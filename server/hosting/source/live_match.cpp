@@ -19,7 +19,7 @@ namespace tickmarch::server {
 namespace {
 
 LiveSettings on_threads_of(const Lineup& lineup, LiveSettings settings) {
-  settings.execution.executor = lineup.executor;
+  if (lineup.executor != nullptr) settings.execution.executor = lineup.executor;
   settings.spool.threads = lineup.replay_threads;
   return settings;
 }
