@@ -4,9 +4,10 @@ namespace tickmarch::sim {
 
 void ParallelLoop::work() noexcept {
   try {
-    for (std::uint32_t index = next_++; index < count_; index = next_++) call_(job_, index);
+    const bool is_owner = std::this_thread::get_id() == owner_;
+    while (claimed_++ < count_) call_(job_, is_owner ? front_++ : --back_);
   } catch (...) {
-    next_ = count_;
+    claimed_ = count_;
     if (!failed_.exchange(true)) failure_ = std::current_exception();
   }
 }

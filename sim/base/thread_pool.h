@@ -47,6 +47,10 @@ class ThreadPool {
     });
   }
 
+  void begin_phase(std::string_view name) {
+    if (executor_ != nullptr) executor_->begin_phase(name);
+  }
+
  private:
   std::unique_ptr<Executor> own_;
   Executor* executor_;  // null for one thread

@@ -77,27 +77,37 @@ struct World::Systems {
   }
 
   void step(std::span<const std::uint16_t> seen_by) {
+    threads.begin_phase("orders");
     orders.begin_next_orders(tick);
     dispatch();
     escort.update(tick);
+    threads.begin_phase("traffic");
     traffic.update(tick, seen_by);
     dispatch();
 
     // Following routes has a budget beside that for searches, so that neither starves the other.
+    threads.begin_phase("detours");
     const Work budget = setup.path_budget / 4 + 2 * kMaxStepWork;
     const Work detouring = detours.plan(budget / 2, tick, seen_by);
+    threads.begin_phase("searches");
     follower.request_routes(tick);
     search(seen_by);
     for (const GraphEdit& edit : graphs.take_repaired()) react_to_edit(edit);
+    threads.begin_phase("corners");
     follower.update_corners(std::max(budget - detouring, budget / 2), tick, stuck.stalled_ticks());
     follower.guess_corners(threads);
     dispatch();
+    threads.begin_phase("hordes");
     hordes.steer(tick, threads, seen_by);
 
+    threads.begin_phase("making way");
     yielding.steer(budget / 4, tick, seen_by);
+    threads.begin_phase("moving");
     mover.step(tick, threads, seen_by);
+    threads.begin_phase("stall checks");
     check_walkers();
     altitudes.update();
+    threads.begin_phase({});
     ++tick;
   }
 
