@@ -158,13 +158,17 @@ Result<server::Scenario> skirmish_scene(int players, int units, std::uint64_t se
 }
 
 Result<server::Scenario> large_match_scene(int players, int teams, int units, std::uint64_t seed) {
-  const int each = units / players, few = each / 50, barracks = 1 + each / 400;
+  // The rules limit the starting units of a type, so the largest armies have more of the rare ones.
+  constexpr int kMostOfAType = 10'000, kMostBarracks = 16;
+  const int each = units / players, barracks = std::min(1 + each / 400, kMostBarracks);
+  const int few = std::max(each / 50, (each - 2 * kMostOfAType) / 4);
+  const int infantry = std::min(each / 2, kMostOfAType);
   std::string json =
       set_every_key(set_every_key(server::default_rules()->json, "cost", 0), "time", 1);
   json = with_barracks(set_every_key(json, "max_supply", each), R"("health":900,"houses":1000,)");
   const std::string army = fmt::format(
       R"("barracks":{0},"worker":{1},"tank":{1},"siege":{1},"aircraft":{1},"infantry":{2},"ranger":{3})",
-      barracks, few, each / 2, each - each / 2 - 4 * few - barracks - 1);
+      barracks, few, infantry, each - infantry - 4 * few - barracks - 1);
   BotMatchOptions options{.map_size = std::max(96, isqrt(units * 5) / 32 * 32 + 32),
                           .rules = with_starting_units(set_every_key(json, "supply", 1), army),
                           .seed = seed};
