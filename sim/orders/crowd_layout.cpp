@@ -31,15 +31,19 @@ Coord octile_excess(Vec2 way) {
 
 }  // namespace
 
-void CrowdLayout::reset(const Navigator& navigator, const Body& body, Place middle,
-                        std::int64_t area, Coord furthest, Work& work) {
-  middle_ = middle.at;
-  profile_ = body.profile;
-  radius_ = body.radius;
-  reach_ = 0;
+void CrowdLayout::clear() {
+  radius_ = reach_ = 0;
   has_entry_ = false;
   plots_.clear();
   free_.clear();
+}
+
+void CrowdLayout::reset(const Navigator& navigator, const Body& body, Place middle,
+                        std::int64_t area, Coord furthest, Work& work) {
+  clear();
+  middle_ = middle.at;
+  profile_ = body.profile;
+  radius_ = body.radius;
   // Without this, a crowd in the open would be an octagon.
   const std::function<std::int64_t(Vec2)> rounding = [&](Vec2 at) {
     return -octile_excess(at - middle.at);

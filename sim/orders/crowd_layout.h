@@ -30,6 +30,7 @@ class CrowdLayout {
     std::int32_t rank;  // how many plots are nearer to the middle
   };
 
+  void clear();
   // Finds ground for units like `body` whose squared radii add up to `area`. It stops at the
   // first cell that is more than `furthest` from the middle.
   void reset(const Navigator& navigator, const Body& body, Place middle, std::int64_t area,
@@ -45,6 +46,7 @@ class CrowdLayout {
   std::int64_t shortfall(std::int64_t area) const { return area + vacated_area_ - area_; }
   bool is_mostly_vacated() const { return 2 * vacated_area_ > area_; }
   Coord unit_radius() const { return radius_; }
+  bool is_blank() const { return radius_ == 0; }
   bool has_entry() const { return has_entry_; }
   bool is_full() const { return free_.empty(); }
   // How far from the middle the furthest plot lies, by walking.

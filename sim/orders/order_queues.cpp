@@ -90,15 +90,13 @@ void OrderQueues::set_arrived(UnitId unit, bool arrived) {
   group_of(unit).arrived_area += arrived ? area_of(unit) : -area_of(unit);
 }
 
-CrowdLayout& OrderQueues::lay_out_crowd(UnitId unit, const Navigator& navigator, Place middle,
-                                        Work& work) {
-  OrderGroup& group = group_of(unit);
-  const Body& body = units_.body(unit);
-  std::uint32_t& id = group.crowds[body.flies ? 1 : 0];
-  if (id == kNone) id = crowds_.acquire();
-  crowds_[id].reset(navigator, body, middle, crowd_area(unit),
-                    gathering_radius(group.area) - body.radius - kCell, work);
-  return crowds_[id];
+std::uint32_t OrderQueues::make_crowd(UnitId unit) {
+  std::uint32_t& id = group_of(unit).crowds[units_.body(unit).flies ? 1 : 0];
+  if (id == kNone) {
+    id = crowds_.acquire();
+    crowds_[id].clear();
+  }
+  return id;
 }
 
 void OrderQueues::join_group(UnitId unit, const UnitOrder& order) {

@@ -122,7 +122,7 @@ class OrderQueues {
   // How near a follower comes to its leader, from centre to centre.
   Coord following_distance(UnitId unit) const;
   void set_arrived(UnitId unit, bool arrived);
-  // The layout of the crowd that the unit is to join. Null until lay_out_crowd().
+  // The layout of the crowd that the unit is to join. Null until make_crowd().
   const CrowdLayout* crowd_of(UnitId unit) const {
     const std::uint32_t id = group_of(unit).crowds[units_.body(unit).flies ? 1 : 0];
     return id == kNone ? nullptr : &crowds_[id];
@@ -136,8 +136,8 @@ class OrderQueues {
     const OrderGroup& group = group_of(unit);
     return units_.body(unit).flies ? group.flying_area : group.area - group.flying_area;
   }
-  // Replaces any that it had.
-  CrowdLayout& lay_out_crowd(UnitId unit, const Navigator& navigator, Place middle, Work& work);
+  // Gives it a blank layout if it has none. Returns a number that no other layout has.
+  std::uint32_t make_crowd(UnitId unit);
 
   void push_back(UnitId unit, const UnitOrder& order);
   void push_front(UnitId unit, const UnitOrder& order);

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "tickmarch/sim/route/crowd_picker.h"
-
 namespace tickmarch::sim {
 namespace {
 
@@ -31,8 +29,10 @@ class CornerPicker {
     if (fresh) follow_.cursor = 1;
     if (at_link_entry(fresh ? 0 : follow_.cursor)) return hop(fresh ? 1 : follow_.cursor + 1);
     if (has_arrived()) return Outcome::Arrived;
-    if (will_take_slot() && !keeps_shape() ? aim_for_crowd() : aim_for_slot()) {
-      return Outcome::Walking;
+    if (!will_take_slot() || keeps_shape()) {
+      if (aim_for_slot()) return Outcome::Walking;
+    } else if (!in_.skips_crowd && (follow_.corner >= CornerKind::Crowd || is_near_end())) {
+      return Outcome::NearCrowd;
     }
     if (follow_.corner == CornerKind::Crowd) {
       follow_.reached = false;
@@ -89,8 +89,7 @@ class CornerPicker {
     return corridor_.line_cost(in_.navigator, here_, place, work_);
   }
   Vec2 lane_at(std::uint32_t index) const {
-    const Corridor::Portal& portal = corridor_.portal(index);
-    return portal.left + scaled(portal.right - portal.left, order_.lane, kLaneCount);
+    return corridor_.portal(index).lane(order_.lane, kLaneCount);
   }
   Coord link_reach() const { return body_.radius + body_.step; }
   Coord distance_to_end() const { return corridor_.distance_to_end(follow_.cursor, here_.at); }
@@ -117,12 +116,13 @@ class CornerPicker {
 
   Outcome hop(std::uint32_t exit) {
     if (!open(exit)) return Outcome::Lost;
+    if (in_.links == nullptr) return Outcome::AtLink;
     const auto& links = in_.setup.map.links;
     const auto link = std::ranges::min_element(links, {}, [&](const maps::Link& candidate) {
       return length_squared(candidate.to.at - point(exit).at);
     });
     work_ += std::ssize(links) / 4;
-    if (!in_.links.take(static_cast<std::uint32_t>(link - links.begin()), body_, in_.now)) {
+    if (!in_.links->take(static_cast<std::uint32_t>(link - links.begin()), body_, in_.now)) {
       follow_.cursor = exit - 1;
       walk(CornerKind::Point, {point(exit - 1).at, point(exit - 1).at, link_reach()},
            corridor_.portal(exit - 1).rest);
@@ -157,16 +157,6 @@ class CornerPicker {
   bool is_near_end() const {
     return distance_to_end() <= slot_distance() &&
            within(here_.at, corridor_.end().at, 2 * slot_distance());
-  }
-
-  bool aim_for_crowd() {
-    const bool was_on_corridor = follow_.corner < CornerKind::Crowd;
-    if (was_on_corridor && !is_near_end()) return false;
-    const std::optional<Corners> corners = pick_in_crowd(in_, follow_, work_);
-    if (!corners) return false;
-    result_.new_leg = was_on_corridor;
-    walk(corners->last ? CornerKind::End : CornerKind::Crowd, *corners, corners->rest);
-    return true;
   }
 
   // Near the end the unit leaves the corridor for its formation slot. The slot shifts with the
@@ -358,8 +348,21 @@ class CornerPicker {
 
 Pick pick_corners(const PickInput& input, FollowState& state, Work& work) {
   Pick result;
-  result.outcome = CornerPicker(input, state, work, result).pick();
+  FollowState after = state;
+  // A unit that was led through a jam may have passed its portal on the way.
+  after.reached |=
+      state.is_led != 0 && input.corridor.is_beyond(state.cursor, input.units.at(input.unit));
+  result.outcome = CornerPicker(input, after, work, result).pick();
+  if (result.outcome != Outcome::NearCrowd && result.outcome != Outcome::AtLink) state = after;
   return result;
+}
+
+Pick leave_corridor(FollowState& state, const Corners& corners) {
+  const bool was_on_corridor = state.corner < CornerKind::Crowd;
+  state.cursor = std::max(state.cursor, 1U);
+  state.corner = corners.last ? CornerKind::End : CornerKind::Crowd;
+  state.reached = false;
+  return {.corners = corners, .new_leg = was_on_corridor};
 }
 
 }  // namespace tickmarch::sim

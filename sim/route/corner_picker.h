@@ -45,16 +45,25 @@ struct PickInput {
   const Setup& setup;
   const Navigator& navigator;
   const Units& units;
-  OrderQueues& orders;  // changed only by finding the unit a place in its crowd
-  Corridor& corridor;   // opened as far as the unit looks ahead
-  LinkTurns& links;
+  const OrderQueues& orders;
+  Corridor& corridor;  // opened as far as the unit looks ahead
   Tick now;
   UnitId unit;
   bool stalled;
+  bool skips_crowd;            // its crowd has no place for it
+  LinkTurns* links = nullptr;  // needed only after Outcome::AtLink
 };
 
 struct Pick {
-  enum class Outcome : std::uint8_t { Walking, WaitsAtLink, Arrived, Lost };
+  enum class Outcome : std::uint8_t {
+    Walking,
+    WaitsAtLink,
+    Arrived,
+    Lost,
+    // These two need what other corridors share. They leave the state as it was.
+    NearCrowd,  // ask pick_in_crowd(), and if that finds nothing pick again with `skips_crowd`
+    AtLink,     // pick again with `links`
+  };
 
   Outcome outcome = Outcome::Walking;
   Corners corners;              // for the first two outcomes
@@ -64,5 +73,7 @@ struct Pick {
 
 // Updates the state to match the pick, and adds the cost of its line checks to `work`.
 Pick pick_corners(const PickInput& input, FollowState& state, Work& work);
+// The same, for corners that pick_in_crowd() has found.
+Pick leave_corridor(FollowState& state, const Corners& corners);
 
 }  // namespace tickmarch::sim

@@ -105,16 +105,27 @@ bool Corridor::open_up_to(const Navigator& navigator, std::uint32_t index, Work&
 }
 
 // A notch in the wall does not count, since a lane that led into it would lead nowhere.
-Coord Corridor::room_beside(const Navigator& navigator, std::uint32_t index, Vec2 aside,
-                            Coord price, Work& work) const {
-  const Place here = point(index).place;
-  Coord room = distance(here.at, probe(navigator, here, here.at + aside, price, work));
-  for (; room > 2 * kCell && index < last(); room = room * 3 / 4) {
-    const Vec2 end = here.at + with_length(aside, room), onward = point(index + 1).place.at - end;
+Coord Corridor::room_beside(const Navigator& navigator, const Turn& turn, Vec2 aside,
+                            Work& work) const {
+  const Place here = turn.corner;
+  Coord room = distance(here.at, probe(navigator, here, here.at + aside, turn.price, work));
+  for (; room > 2 * kCell && turn.next; room = room * 3 / 4) {
+    const Vec2 end = here.at + with_length(aside, room), onward = *turn.next - end;
     const Vec2 step = with_length(onward, std::min(length(onward), room / 3 + kCell));
     if (line_cost(navigator, {end, here.height}, {end + step, here.height}, work)) break;
   }
   return room;
+}
+
+Corridor::Portal Corridor::portal_across(const Navigator& navigator, const Turn& turn,
+                                         Work& work) const {
+  const Vec2 at = turn.corner.at;
+  const Coord width = turn.width;
+  const Vec2 across = with_length({-turn.forward.y, turn.forward.x}, width);
+  const Coord free_right = room_beside(navigator, turn, across, work);
+  const Coord free_left = room_beside(navigator, turn, -across, work);
+  return {at - scaled(across, width_on_one_side(width, free_left, free_right), width),
+          at + scaled(across, width_on_one_side(width, free_right, free_left), width)};
 }
 
 Corridor::Portal Corridor::make_portal(const Navigator& navigator, std::uint32_t index,
@@ -148,12 +159,11 @@ Corridor::Portal Corridor::make_portal(const Navigator& navigator, std::uint32_t
     forward = {via_across_.y, -via_across_.x};
     width = std::min(width_, length(via_across_));
   }
-  const Vec2 across = with_length({-forward.y, forward.x}, width);
-  const Coord free_right = room_beside(navigator, index, across, portal.leg_price, work);
-  const Coord free_left = room_beside(navigator, index, -across, portal.leg_price, work);
-  // The portal is centred on the corner as far as the walls allow.
-  portal.right = here.at + scaled(across, width_on_one_side(width, free_right, free_left), width);
-  portal.left = here.at - scaled(across, width_on_one_side(width, free_left, free_right), width);
+  Turn turn{here, forward, width, portal.leg_price};
+  if (index < last()) turn.next = point(index + 1).place.at;
+  const Portal ends = portal_across(navigator, turn, work);
+  portal.left = ends.left;
+  portal.right = ends.right;
   return portal;
 }
 

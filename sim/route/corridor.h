@@ -44,6 +44,15 @@ class Corridor {
     Vec2 left, right;
     Coord rest = 0;       // the route's length from here on, with each link as a straight line
     Coord leg_price = 0;  // the cost of a cell of the leg that ends here
+
+    Vec2 lane(int index, int count) const { return left + scaled(right - left, index, count); }
+  };
+  // Where a portal is wanted.
+  struct Turn {
+    Place corner;
+    Vec2 forward;
+    Coord width, price;        // the most that it spans, and that a cell of its ground may cost
+    std::optional<Vec2> next;  // if given, it spans only places from which the way leads on there
   };
 
   // A unit that is this far past a via point does not turn back for it.
@@ -106,6 +115,8 @@ class Corridor {
                                         Work& work) const;
   // How far toward `to` a body can walk on ground no dearer than `price` a cell.
   Vec2 probe(const Navigator& navigator, Place from, Vec2 to, Coord price, Work& work) const;
+  // The ends of a portal that is centred on the corner, as far as the walls allow.
+  Portal portal_across(const Navigator& navigator, const Turn& turn, Work& work) const;
   // The last leg that passes within `margin` of the cells, by the index of its end; or 0.
   std::uint32_t last_leg_near(CellRect cells, Coord margin) const;
 
@@ -125,8 +136,7 @@ class Corridor {
   bool is_open(std::uint32_t index) const { return index < portals_.size(); }
   bool smooth_up_to_via(const Navigator& navigator, Work& work);
   void subdivide_legs(const Navigator& navigator, Work& work);
-  Coord room_beside(const Navigator& navigator, std::uint32_t index, Vec2 aside, Coord price,
-                    Work& work) const;
+  Coord room_beside(const Navigator& navigator, const Turn& turn, Vec2 aside, Work& work) const;
   Portal make_portal(const Navigator& navigator, std::uint32_t index, Work& work) const;
 
   Route route_;

@@ -9,34 +9,37 @@ namespace {
 // Fewer than this just gather round a crowd that has no room for them.
 constexpr int kFewestToExtendFor = 32;
 
-// Null if the unit's corridor ends outside a crowd that others are still joining.
-CrowdLayout* crowd_to_join(const PickInput& in, Work& work) {
+// False if the unit's corridor ends outside a crowd that others are still joining.
+bool can_join(const PickInput& in, CrowdLayout& crowd, Work& work) {
   constexpr int kUnusedMs = 5'000;
   const Place end = in.corridor.end();
-  CrowdLayout* crowd = in.orders.crowd_of(in.unit);
-  if (crowd == nullptr || crowd->is_mostly_vacated() ||
-      (crowd->plot_near(end.at) == kNone &&
-       in.now - crowd->used_tick >= in.setup.ticks_in(kUnusedMs))) {
-    crowd = &in.orders.lay_out_crowd(in.unit, in.navigator, end, work);
-    crowd->used_tick = in.now;
+  if (crowd.is_blank() || crowd.is_mostly_vacated() ||
+      (crowd.plot_near(end.at) == kNone &&
+       in.now - crowd.used_tick >= in.setup.ticks_in(kUnusedMs))) {
+    const Body& body = in.units.body(in.unit);
+    crowd.reset(in.navigator, body, end, in.orders.crowd_area(in.unit),
+                gathering_radius(in.orders.group_of(in.unit).area) - body.radius - kCell, work);
+    crowd.used_tick = in.now;
   }
-  if (crowd->plot_near(end.at) == kNone) return nullptr;
-  crowd->used_tick = in.now;
-  return crowd;
+  if (crowd.plot_near(end.at) == kNone) return false;
+  crowd.used_tick = in.now;
+  return true;
 }
 
 class CrowdPicker {
  public:
-  CrowdPicker(const PickInput& input, CrowdLayout& crowd, const FollowState& state, Work& work)
+  CrowdPicker(const PickInput& input, CrowdLayout& crowd, UnitOrder& order,
+              const FollowState& state, Work& work)
       : in_(input),
         crowd_(crowd),
-        cursor_(state.cursor),
+        order_(order),
+        cursor_(std::max(state.cursor, 1U)),
         walks_freely_(state.reached),
         searches_alone_(state.searches_alone),
         work_(work) {}
 
   std::optional<Corners> pick() {
-    if (!std::exchange(corridor_.enters_crowd, true) || !crowd_.has_entry()) add_entry();
+    if (!corridor_.enters_crowd || !crowd_.has_entry()) add_entry();
     plot_ = order_.slot_in_crowd ? crowd_.plot_near(order_.formation_slot) : kNone;
     has_plot_ = plot_ != kNone;
     if (!has_plot_) {
@@ -163,18 +166,10 @@ class CrowdPicker {
     constexpr Coord kWidestPortal = 12 * kCell;
     const Vec2 forward =
         with_length(turn.at - here_.at, kDirection) + with_length(beyond - turn.at, kDirection);
-    const Coord width = std::min(order_.width, kWidestPortal);
-    const Vec2 across = with_length({-forward.y, forward.x}, width);
-    const auto room_toward = [&](Vec2 aside) {
-      return distance(turn.at,
-                      corridor_.probe(in_.navigator, turn, turn.at + aside, price(), work_));
-    };
-    const Coord free_right = room_toward(across), free_left = room_toward(-across);
-    const Coord left = width_on_one_side(width, free_left, free_right);
-    const Coord right = width_on_one_side(width, free_right, free_left);
-    const Coord offset = (left + right) * order_.lane / kLaneCount - left;
-    for (const Coord tried : {offset, offset / 2}) {
-      const Vec2 lane = turn.at + scaled(across, tried, width);
+    const Corridor::Portal portal = corridor_.portal_across(
+        in_.navigator, {turn, forward, std::min(order_.width, kWidestPortal), price()}, work_);
+    const Vec2 offset = portal.lane(order_.lane, kLaneCount) - turn.at;
+    for (const Vec2 lane : {turn.at + offset, turn.at + scaled(offset, 1, 2)}) {
       if (!within(here_.at, lane, kCell) && is_in_sight({lane, turn.height})) return lane;
     }
     return turn.at;
@@ -182,13 +177,13 @@ class CrowdPicker {
 
   const PickInput& in_;
   CrowdLayout& crowd_;
+  UnitOrder& order_;
   std::uint32_t cursor_;
   bool walks_freely_;  // it has reached its corner, and is not looking again because it is held up
   bool searches_alone_;
   Work& work_;
-  Corridor& corridor_ = in_.corridor;
+  const Corridor& corridor_ = in_.corridor;
   const Body& body_ = in_.units.body(in_.unit);
-  UnitOrder& order_ = in_.orders.current(in_.unit);
   Place here_ = in_.units.place(in_.unit);
   std::uint32_t plot_ = kNone;
   bool has_plot_ = false;  // room has been set aside for it there
@@ -196,9 +191,10 @@ class CrowdPicker {
 
 }  // namespace
 
-std::optional<Corners> pick_in_crowd(const PickInput& input, const FollowState& state, Work& work) {
-  CrowdLayout* const crowd = crowd_to_join(input, work);
-  return crowd == nullptr ? std::nullopt : CrowdPicker(input, *crowd, state, work).pick();
+CrowdPick pick_in_crowd(const PickInput& input, CrowdLayout& crowd, UnitOrder& order,
+                        const FollowState& state, Work& work) {
+  if (!can_join(input, crowd, work)) return {};
+  return {CrowdPicker(input, crowd, order, state, work).pick(), true};
 }
 
 }  // namespace tickmarch::sim

@@ -10,8 +10,14 @@
 
 namespace tickmarch::sim {
 
-// Nothing if the unit should keep to its corridor.
-// The first unit to ask has the crowd laid out.
-std::optional<Corners> pick_in_crowd(const PickInput& input, const FollowState& state, Work& work);
+struct CrowdPick {
+  std::optional<Corners> corners;  // nothing if the unit should keep to its corridor
+  bool entered = false;            // the caller is to set Corridor::enters_crowd
+};
+
+// For a pick whose outcome was NearCrowd. It changes only the crowd and the unit's order. The first
+// unit to ask has the crowd laid out.
+CrowdPick pick_in_crowd(const PickInput& input, CrowdLayout& crowd, UnitOrder& order,
+                        const FollowState& state, Work& work);
 
 }  // namespace tickmarch::sim

@@ -1,8 +1,6 @@
 #include "tickmarch/sim/route/path_follower.h"
 
 #include <algorithm>
-#include <array>
-#include <bitset>
 #include <utility>
 
 #include "tickmarch/maps/bounds.h"
@@ -53,7 +51,8 @@ void PathFollower::finish(UnitId unit, FollowEvent::Kind ending) {
 void PathFollower::disturb(UnitId unit, bool reached) {
   states_[unit].reached |= reached;
   units_.fire(unit, PathEvent::Disturbed);
-  if (!std::exchange(states_[unit].awaits_corners, true)) need_corners_.push_back(unit);
+  if (!std::exchange(states_[unit].awaits_corners, true))
+    need_corners_[units_.player[unit]].push_back(unit);
 }
 
 void PathFollower::swap_slots(UnitId unit, UnitId other) {
@@ -289,30 +288,67 @@ void PathFollower::react_to_clearing(UnitId unit, CellRect cells) {
   reroute(unit);
 }
 
+// In each round the players who still wait share what is left, so what one leaves the others use.
 void PathFollower::update_corners(Work budget, Tick now,
-                                  std::span<const std::uint16_t> stalled_ticks) {
-  constexpr Work kWorkBesidesLineChecks = 20;
-  std::array<Work, kMaxPlayers + 1> used{};
-  std::bitset<kMaxPlayers + 1> asking;
-  for (const UnitId unit : need_corners_) asking.set(units_.player[unit]);
-  Work total = 0;
-  // First each player gets an equal share, and then what is left goes to whoever waited longest.
-  for (const Work share : {budget / std::max<Work>(static_cast<Work>(asking.count()), 1), budget}) {
-    std::size_t kept = 0;
-    for (const UnitId unit : need_corners_) {
-      Work& work = used[units_.player[unit]];
-      if (total >= budget || work >= share || mover_.ejecting(unit)) {
-        need_corners_[kept++] = unit;
-        continue;
-      }
-      states_[unit].awaits_corners = false;
-      Work spent = kWorkBesidesLineChecks;
-      pick_for(unit, now, stalled_ticks[unit] != 0, spent);
-      work += spent;
-      total += spent;
+                                  std::span<const std::uint16_t> stalled_ticks,
+                                  ThreadPool& threads) {
+  constexpr int kMostRounds = 4;
+  for (int round = 0; round < kMostRounds && budget > 0; ++round) {
+    const Work asking =
+        std::ranges::count_if(need_corners_, [](const auto& line) { return !line.empty(); });
+    picks_.clear();
+    for (PlayerId player = 0; player <= kMaxPlayers; ++player) {
+      if (!need_corners_[player].empty()) add_picks(player, budget / asking, stalled_ticks);
     }
-    need_corners_.resize(kept);
+    if (picks_.tasks().empty()) return;
+    picks_.run(now, threads);
+    budget -= commit_picks(now);
   }
+}
+
+// Takes from the head of the player's line as many units as the share is likely to pay for.
+void PathFollower::add_picks(PlayerId player, Work share,
+                             std::span<const std::uint16_t> stalled_ticks) {
+  constexpr Work kTypicalPickWork = 64;
+  std::vector<UnitId>& line = need_corners_[player];
+  const Work count = std::min<Work>(std::ssize(line), share / kTypicalPickWork + 1);
+  for (Work i = 0; i < count; ++i) {
+    const UnitId unit = line[i];
+    if (Corridor* way = corridor(unit); way == nullptr) {
+      states_[unit].awaits_corners = false;
+      if (units_.path_state(unit) == PathState::NeedUpdate) reroute(unit);
+    } else if (mover_.ejecting(unit) || units_.player[unit] != player) {
+      // The slot may have changed hands while it was in the line.
+      need_corners_[units_.player[unit]].push_back(unit);
+    } else {
+      picks_.add({.unit = unit,
+                  .payer = player,
+                  .stalled = stalled_ticks[unit] != 0,
+                  .corridor = way,
+                  .state = states_[unit],
+                  .allowance = share / count});
+    }
+  }
+  line.erase(line.begin(), line.begin() + count);
+}
+
+// Returns the work spent. Those whom the budget did not reach go back to the head of their line.
+Work PathFollower::commit_picks(Tick now) {
+  Work work = 0;
+  const std::span<PickBatch::Task> tasks = picks_.tasks();
+  for (std::size_t i = 0; i < tasks.size();) {
+    const PlayerId player = tasks[i].payer;
+    unserved_.clear();
+    for (; i < tasks.size() && tasks[i].payer == player; ++i) {
+      PickBatch::Task& task = tasks[i];
+      task.corridor->enters_crowd |= task.entered_crowd;
+      task.stage == PickBatch::Stage::Done ? commit(task, now) : unserved_.push_back(task.unit);
+      work += task.work;
+    }
+    std::vector<UnitId>& line = need_corners_[player];
+    line.insert(line.begin(), unserved_.begin(), unserved_.end());
+  }
+  return work;
 }
 
 // The distance to go stays what it is by the corridor, so that progress is measured as before.
@@ -329,17 +365,23 @@ Corners PathFollower::with_lead(UnitId unit, Corners corners, Tick now) {
           std::max(corners.rest + distance(at, corners.first) - distance(at, lead.corner), 0)};
 }
 
-void PathFollower::pick_for(UnitId unit, Tick now, bool stalled, Work& work) {
+void PathFollower::commit(PickBatch::Task& task, Tick now) {
+  const UnitId unit = task.unit;
   // A unit that is waiting for a new route may still be walking its old one.
   const bool route_is_current = units_.path_state(unit) == PathState::NeedUpdate;
-  Corridor* way = corridor(unit);
-  if (way == nullptr) return route_is_current ? reroute(unit) : void();
+  const Corridor* way = task.corridor;
   FollowState& state = states_[unit];
   const bool was_led = state.is_led != 0;
   if (route_is_current && !way->is_short_of_via(state.cursor, units_.at(unit))) drop_bypass(unit);
-  state.reached |= was_led && way->is_beyond(state.cursor, units_.at(unit));
-  const Pick pick = pick_corners(
-      {setup_, navigator(unit), units_, orders_, *way, links_, now, unit, stalled}, state, work);
+  if (task.pick.outcome == Pick::Outcome::AtLink) {
+    PickInput input = picks_.input_for(task);
+    input.links = &links_;
+    input.skips_crowd = true;
+    task.pick = pick_corners(input, task.state, task.work);
+  }
+  const Pick& pick = task.pick;
+  state = task.state;
+  state.awaits_corners = false;
   state.is_led = 0;
   if (pick.new_leg) events_.push_back({FollowEvent::Kind::NewLeg, unit});
   switch (pick.outcome) {
@@ -353,6 +395,8 @@ void PathFollower::pick_for(UnitId unit, Tick now, bool stalled, Work& work) {
       }
       mover_.head_for(unit, with_lead(unit, pick.corners, now));
       return units_.fire(unit, PathEvent::CornersTaken);
+    case Pick::Outcome::NearCrowd:
+    case Pick::Outcome::AtLink:  // neither is the last word of a pick
     case Pick::Outcome::Lost:
       trace_.add(unit, TraceKind::LostRoute);
       if (!was_led) return retry(unit);

@@ -8,12 +8,13 @@
 // systems must know is listed as FollowEvents, which the World hands on.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "tickmarch/sim/queue/request_queue.h"
-#include "tickmarch/sim/route/corner_picker.h"
+#include "tickmarch/sim/route/pick_batch.h"
 #include "tickmarch/sim/unit_trace.h"
 
 namespace tickmarch::sim {
@@ -79,7 +80,8 @@ class PathFollower {
   // Searches again for the units whose routes these edits have blocked, or may have shortened.
   void react_to_edit(const GraphEdit& edit);
   // Shares the budget among the players. `stalled_ticks` is indexed by unit.
-  void update_corners(Work budget, Tick now, std::span<const std::uint16_t> stalled_ticks);
+  void update_corners(Work budget, Tick now, std::span<const std::uint16_t> stalled_ticks,
+                      ThreadPool& threads);
   void guess_corners(ThreadPool& threads);
 
   const FollowState& state(UnitId unit) const { return states_[unit]; }
@@ -95,8 +97,9 @@ class PathFollower {
   std::vector<FollowEvent>& events() { return events_; }
 
   static void fields(auto& self, auto& archive) {
-    archive(self.states_, self.corridors_, self.need_route_, self.need_corners_, self.need_guess_,
-            self.bypasses_, self.bypass_of_, self.leads_);
+    archive(self.states_, self.corridors_, self.need_route_, self.need_guess_, self.bypasses_,
+            self.bypass_of_, self.leads_);
+    for (auto& line : self.need_corners_) archive(line);
   }
 
  private:
@@ -124,7 +127,9 @@ class PathFollower {
   void react_to_block(UnitId unit, CellRect cells);
   void react_to_clearing(UnitId unit, CellRect cells);
   Corners with_lead(UnitId unit, Corners corners, Tick now);
-  void pick_for(UnitId unit, Tick now, bool stalled, Work& work);
+  void add_picks(PlayerId player, Work share, std::span<const std::uint16_t> stalled_ticks);
+  Work commit_picks(Tick now);
+  void commit(PickBatch::Task& task, Tick now);
 
   const Setup& setup_;
   const NavGraphs& graphs_;
@@ -142,12 +147,14 @@ class PathFollower {
   std::vector<std::uint32_t> bypass_of_;  // by unit, until it is near the bypass
   // The units that each phase has to serve, oldest first. A phase skips any whose state has
   // changed.
-  std::vector<UnitId> need_route_, need_corners_, need_guess_;
+  std::vector<UnitId> need_route_, need_guess_;
+  std::array<std::vector<UnitId>, kMaxPlayers + 1> need_corners_;  // by player
   std::vector<FollowEvent> events_;
 
   // Scratch.
+  PickBatch picks_{setup_, graphs_, units_, orders_};
   std::vector<std::pair<RequestKey, UnitId>> keyed_;
-  std::vector<UnitId> sharing_;
+  std::vector<UnitId> sharing_, unserved_;
   std::vector<std::uint32_t> corridor_of_start_, blocked_leg_;
   std::vector<Vec2> guesses_;
 };

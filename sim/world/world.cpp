@@ -94,7 +94,8 @@ struct World::Systems {
     search(seen_by);
     for (const GraphEdit& edit : graphs.take_repaired()) react_to_edit(edit);
     threads.begin_phase("corners");
-    follower.update_corners(std::max(budget - detouring, budget / 2), tick, stuck.stalled_ticks());
+    follower.update_corners(std::max(budget - detouring, budget / 2), tick, stuck.stalled_ticks(),
+                            threads);
     follower.guess_corners(threads);
     dispatch();
     threads.begin_phase("hordes");

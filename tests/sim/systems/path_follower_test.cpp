@@ -34,7 +34,7 @@ class Following : public ::testing::Test, public Field {
   void run_phases(Work search_budget = kDefaultPathBudget) {
     follower.request_routes(now);
     requests.serve(search_budget, now, threads, [&](SearchJob& job) { follower.take_routes(job); });
-    follower.update_corners(kDefaultPathBudget, now++, std::array<std::uint16_t, 1>{});
+    follower.update_corners(kDefaultPathBudget, now++, std::array<std::uint16_t, 1>{}, threads);
     follower.guess_corners(threads);
   }
   void reach_corner() {
