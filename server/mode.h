@@ -255,8 +255,8 @@ class Mode {
   // Why the player's order is refused. Its units are the player's and alive, `to` is on the map,
   // and its kind is built in or the mode's own. The target is kNoUnit unless the player's team sees
   // it; for a structure that the team only remembers, `to` is where that stood. The player reads
-  // the reason, so it must name no id and depend on nothing unseen. A live match calls this twice
-  // for an order and a replay once, so it must change nothing.
+  // the reason, so it must name no id and depend on nothing unseen. The tick's earlier orders have
+  // been carried out. A replay leaves out refused orders, so this must change nothing.
   virtual Result<void> check(const Game& /*game*/, const Order& /*order*/) const { return {}; }
   // An order that has just passed check(). For Surrender, the player has been defeated already.
   virtual void order(Game& game, const Order& order) { (void)game.command(order); }

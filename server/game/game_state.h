@@ -70,6 +70,7 @@ struct Game::State {
   std::vector<maps::Edit> edits;  // of this step
   std::vector<Event> events;      // of this step, for clients and the replay
   std::vector<Event> events_for_mode;
+  std::vector<Result<void>> verdicts;  // of this step's orders
   std::vector<UnitId> living;
   bool living_listed = false, announcing = false;
   std::map<std::pair<TeamId, std::uint8_t>, sim::PathQueries> path_queries;  // by team and type

@@ -62,8 +62,11 @@ Result<const sim::Order*> validate_order(game::Game::State& state, const sim::Or
   const auto is_structure = [&](game::UnitId unit) {
     return state.type_in(game::slot_of(unit)).size != 0;
   };
-  if (moves && (order.units.empty() || !std::ranges::all_of(order.units, is_structure))) {
-    if (const auto valid = state.for_world(order, order.kind); !valid) return valid;
+  const bool any_mobile = !std::ranges::all_of(order.units, is_structure);
+  // To the world, an order of the mode's own is a stop that takes a place in the queue.
+  if (moves ? any_mobile || order.units.empty() : own && order.queued && any_mobile) {
+    const auto valid = state.for_world(order, moves ? order.kind : OrderKind::Stop);
+    if (!valid) return valid;
   }
   if (own && state.onto_map(order.to) != order.to) {
     return fail(fmt::format("the target is outside the map, which is {} by {} cells",

@@ -1,6 +1,6 @@
-// The one check that a player's order passes before the mode carries it out. It makes the
-// guarantees that Mode::check() lists, asks the world about the built-in kinds, and then asks the
-// mode. It changes nothing that is hashed.
+// The one place where a player's order is judged, just before the mode carries it out. It makes the
+// guarantees that Mode::check() lists, asks the world about the built-in kinds and about room in
+// the units' queues, and then asks the mode. It changes nothing that is hashed.
 #pragma once
 
 #include "tickmarch/server/mode.h"

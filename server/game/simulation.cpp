@@ -72,11 +72,13 @@ void Simulation::step(const sim::TickInput& input, const PhaseCallback& on_phase
   state.edits.clear();
   state.events.clear();
   state.changed.clear();
+  state.verdicts.clear();
   const bool was_over = state.outcome.has_value();
 
   for (const maps::Edit& edit : input.edits) (void)game.edit(edit);
   for (const sim::Order& order : input.orders) {
     const Result<const sim::Order*> valid = validate_order(state, order);
+    state.verdicts.push_back(valid.map([](const sim::Order*) {}));
     if (!valid) continue;
     if (order.kind == sim::OrderKind::Surrender) game.defeat(order.player);
     state.mode->order(game, **valid);
@@ -151,6 +153,7 @@ bool Simulation::sees_any(sim::TeamId team, CellRect cells) const {
 const maps::Terrain& Simulation::ground() const { return state_->ground; }
 std::span<const maps::Edit> Simulation::edits() const { return state_->edits; }
 std::span<const game::Event> Simulation::events() const { return state_->events; }
+std::span<const Result<void>> Simulation::verdicts() const { return state_->verdicts; }
 
 sim::StateHash Simulation::hash() const { return hash_state(*state_); }
 std::vector<std::uint8_t> Simulation::save() const { return save_state(*state_); }

@@ -42,9 +42,10 @@ class Simulation {
   Simulation& operator=(Simulation&&) noexcept;
   ~Simulation();
 
-  // Why step() would skip the order, in words for the player. Its ids are game::UnitId, not slots.
+  // The verdict that the order would get if nothing came before it in the next step. It is only a
+  // forecast; players are told verdicts().
   Result<void> check(const sim::Order& order) const;
-  // An exception that the mode throws passes through.
+  // The orders' ids are game::UnitId, not slots. An exception that the mode throws passes through.
   void step(const sim::TickInput& input, const PhaseCallback& on_phase = {});
 
   sim::Tick tick() const;
@@ -67,6 +68,9 @@ class Simulation {
   // What happened in the last step, or in start(). Edits are both the input's and the mode's.
   std::span<const maps::Edit> edits() const;
   std::span<const game::Event> events() const;
+  // One for each order of the last step's input: it was carried out, or else why not, in words for
+  // the player. Each is judged after the orders before it, and a refused one changes nothing.
+  std::span<const Result<void>> verdicts() const;
 
   sim::StateHash hash() const;  // the part "game" is the mode's
   std::vector<std::uint8_t> save() const;

@@ -116,6 +116,25 @@ TEST(OutputFile, FourDecimalsTellEveryCoordApart) {
   EXPECT_EQ(cells_text(INT32_MIN), "-2097152.0000");
 }
 
+TEST(RunCommand, WarnsOfEachRefusedOrderAndLogsOnlyTheOthers) {
+  const testing::ScratchFolder folder;
+  folder.write("a.map", "height 1\nwidth 8\nmap\n........\n");
+  json scenario = json::parse(R"({"map": "a.map", "ticks": 3, "unit_types": {"a": {}},
+      "units": [{"player": 1, "type": "a", "at": [0.5, 0.5]}]})");
+  scenario["orders"] = std::vector(100, json::parse(R"({"tick": 1, "player": 1, "order": "move",
+      "units": [0], "to": [7.5, 0.5], "queued": true})"));
+  const std::string replay = folder.path() / "a.tmr";
+  std::string warnings;
+  for (int i = 0; i < 35; ++i) {
+    warnings +=
+        "tickmarch: tick 1: an order of player 1 is refused: a unit already has 64 queued orders\n";
+  }
+  EXPECT_EQ(run_tickmarch({"run", folder.write("s.json", scenario.dump()), "--record", replay}).err,
+            warnings);
+  EXPECT_EQ(json::parse(run_tickmarch({"replay", "info", replay, "--json"}).out)["orders"], 65);
+  EXPECT_EQ(run_tickmarch({"replay", "verify", replay}).exit_code, 0);
+}
+
 TEST(MapCommand, FindsStartsThatLargeUnitsCannotTravelBetween) {
   const testing::ScratchFolder folder;
   const std::string map = folder.write("gap.tmx", R"(

@@ -61,8 +61,6 @@ struct RecordingCost {
 
 // Steps the same match with and without recording, interleaved so that both meet the same noise.
 Result<RecordingCost> record(server::Scenario scene, const std::filesystem::path& file) {
-  // The script's orders are submitted like a player's, so that refused ones are not recorded.
-  const server::Script script = std::exchange(scene.script, {});
   const auto scenario = std::make_shared<const server::Scenario>(std::move(scene));
   Result<server::Match> plain = server::Match::create(scenario, {});
   Result<server::Match> recorded = server::Match::create(scenario, {});
@@ -72,11 +70,9 @@ Result<RecordingCost> record(server::Scenario scene, const std::filesystem::path
   recorded->record_to(std::move(*sink));
   Progress progress("recording", scenario->ticks);
   while (!plain->over()) {
-    std::vector<sim::Order> orders = attack_orders(plain->simulation().game());
-    std::ranges::copy(server::input_at(script, plain->world().tick()).orders,
-                      std::back_inserter(orders));
-    for (const sim::Order& order : orders) {
-      if (plain->submit(order) && !recorded->submit(order)) return fail("the two matches differ");
+    for (const sim::Order& order : attack_orders(plain->simulation().game())) {
+      plain->submit(order);
+      recorded->submit(order);
     }
     // The second to step benefits from warm branch predictors, so the two take turns.
     for (const bool records : {plain->world().tick() % 2 == 0, plain->world().tick() % 2 != 0}) {

@@ -17,16 +17,15 @@ namespace tickmarch::tools {
 namespace {
 
 // Some of a scenario's orders prove invalid only at run time, such as one for a unit that has died.
-void warn_of_refused_orders(const server::Match& match, int& warnings) {
-  constexpr int kMaxWarnings = 20;
-  const sim::Tick tick = match.simulation().tick();
-  for (const sim::Order& order : server::input_at(match.scenario().script, tick).orders) {
-    if (warnings == kMaxWarnings) return;
-    const Result<void> valid = match.simulation().check(order);
-    if (valid) continue;
-    fmt::print(stderr, "tickmarch: tick {}: an order of player {} is refused: {}{}\n", tick,
-               order.player, valid.error(),
-               ++warnings == kMaxWarnings ? " (no more are shown)" : "");
+// Call after each step.
+void warn_of_refused_orders(const server::Match& match) {
+  const sim::Tick tick = match.simulation().tick() - 1;
+  const std::span<const sim::Order> orders = server::input_at(match.scenario().script, tick).orders;
+  for (std::size_t i = 0; i < orders.size(); ++i) {
+    const Result<void>& verdict = match.script_verdicts()[i];
+    if (verdict) continue;
+    fmt::print(stderr, "tickmarch: tick {}: an order of player {} is refused: {}\n", tick,
+               orders[i].player, verdict.error());
   }
 }
 
@@ -38,12 +37,12 @@ server::DurationHistogram play(server::Match& match, server::BotSeats& bots,
   if (output) trace.emplace(*output, match.scenario()).write(simulation);
   server::DurationHistogram times;
   Progress progress("running", match.scenario().ticks);
-  for (int warnings = 0; !match.over() && !(output && output->failed());) {
-    warn_of_refused_orders(match, warnings);
-    for (sim::Order& order : bots.play(simulation)) (void)match.submit(std::move(order));
+  while (!match.over() && !(output && output->failed())) {
+    for (sim::Order& order : bots.play(simulation)) match.submit(std::move(order));
     const Clock::time_point start = Clock::now();
     match.step();
     times.add(Clock::now() - start);
+    warn_of_refused_orders(match);
     if (trace) trace->write(simulation);
     progress.show(simulation.tick());
   }

@@ -11,7 +11,8 @@ Result<Match> Match::create(const std::shared_ptr<const Scenario>& scenario,
                             sim::Execution execution) {
   Result<Simulation> simulation = Simulation::create(scenario, execution);
   if (!simulation) return fail(simulation.error());
-  // Scripted orders can be checked now only if neither the mode nor the fog can change the verdict.
+  // Where neither the mode nor the fog has a say, an order that is wrong now is a fault in the
+  // file.
   const bool check_orders = scenario->mode.movement_only && !scenario->fog;
   for (const auto& [tick, input] : scenario->script) {
     Result<void> valid;
@@ -57,26 +58,27 @@ std::shared_ptr<Recorder> Match::finish(std::string reason, std::string standing
   return std::move(recorder_);
 }
 
-Result<void> Match::submit(sim::Order order) {
-  if (over()) return fail("the match is over");
-  Result<void> valid = simulation_.check(order);
-  if (valid) submitted_.push_back(std::move(order));
-  return valid;
+std::size_t Match::submit(sim::Order order) {
+  submitted_.push_back(std::move(order));
+  return submitted_.size() - 1;
 }
 
 const sim::TickInput& Match::step(const PhaseCallback& watch) {
-  const sim::TickInput* input = &input_at(scenario().script, simulation_.tick());
-  if (!submitted_.empty()) {
-    // After the script's orders, so that a player has the last word.
-    merged_ = *input;
-    std::ranges::move(submitted_, std::back_inserter(merged_.orders));
-    submitted_.clear();
-    input = &merged_;
-  }
-  simulation_.step(*input, watch);
+  input_ = input_at(scenario().script, simulation_.tick());
+  scripted_ = input_.orders.size();
+  // After the script's orders, so that a player has the last word.
+  std::ranges::move(submitted_, std::back_inserter(input_.orders));
+  submitted_.clear();
+  simulation_.step(input_, watch);
+
   begin_phase(watch, TickPhase::Recording);
-  if (recorder_) recorder_->record(*input, simulation_);
-  return *input;
+  std::size_t accepted = 0;
+  for (std::size_t i = 0; i < input_.orders.size(); ++i) {
+    if (simulation_.verdicts()[i]) std::swap(input_.orders[accepted++], input_.orders[i]);
+  }
+  input_.orders.resize(accepted);
+  if (recorder_) recorder_->record(input_, simulation_);
+  return input_;
 }
 
 }  // namespace tickmarch::server

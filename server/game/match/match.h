@@ -1,8 +1,8 @@
 // One match from start to finish: a Simulation, the input that it is fed, and its replay.
 //
 // Each step merges the scenario's script with the orders that players have submitted, and records
-// that input. A match has no clock and no socket: `run` steps it as fast as it can, and `serve` on
-// a timer.
+// those that the simulation accepted. A match has no clock and no socket: `run` steps it as fast as
+// it can, and `serve` on a timer.
 #pragma once
 
 #include <functional>
@@ -32,10 +32,17 @@ class Match {
   // the result to store if the match has no outcome.
   std::shared_ptr<Recorder> finish(std::string reason, std::string standing = {});
 
-  // Queues an order for the next step. An error says why it is refused, in words for the player.
-  Result<void> submit(sim::Order order);
-  // Returns the step's input, which is valid until the next step.
+  // Queues an order for the next step, which judges it. Returns its index in verdicts().
+  std::size_t submit(sim::Order order);
+  // Returns the step's input without the refused orders. It is valid until the next step.
   const sim::TickInput& step(const PhaseCallback& watch = {});
+  // Of the last step: for each order that was submitted, and for each that the script listed.
+  std::span<const Result<void>> verdicts() const {
+    return simulation_.verdicts().subspan(scripted_);
+  }
+  std::span<const Result<void>> script_verdicts() const {
+    return simulation_.verdicts().first(scripted_);
+  }
 
   bool over() const { return simulation_.outcome().has_value(); }
   const Simulation& simulation() const { return simulation_; }
@@ -47,7 +54,8 @@ class Match {
 
   Simulation simulation_;
   std::vector<sim::Order> submitted_;
-  sim::TickInput merged_;
+  sim::TickInput input_;
+  std::size_t scripted_ = 0;  // how many orders of the last step were the script's
   std::shared_ptr<Recorder> recorder_;
 };
 

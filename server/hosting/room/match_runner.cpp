@@ -63,6 +63,8 @@ bool MatchRunner::set_bot(net::PlayerId player, bool plays) {
 void MatchRunner::play(bool steps) {
   auto turn = std::make_shared<Turn>();
   turn->input = std::exchange(input_, {.bots = input_.bots});
+  // Only a step can judge an order, so one that came just before a pause waits for its end.
+  if (!steps) input_.orders.swap(turn->input.orders);
   turn->steps = steps;
   has_played_ = true;
   lend(Job::Play, std::move(turn), &Turn::play);

@@ -39,7 +39,7 @@ class MatchRunner {
   void note(NoteKind kind, net::PlayerId player, std::string name, std::string text = {});
   // Hands a player's army to a bot, or takes it back. False if that changes nothing.
   bool set_bot(net::PlayerId player, bool plays);
-  bool has_input() const { return !input_.orders.empty() || !input_.notes.empty(); }
+  bool has_notes() const { return !input_.notes.empty(); }
 
   // Starts a turn of play. The source must be here.
   void play(bool steps);

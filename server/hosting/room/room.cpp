@@ -199,7 +199,7 @@ void Room::between_turns(std::function<void()> work) {
 }
 
 bool Room::needs_turn_without_step() const {
-  return is_running() && (!match_.has_played() || (!clock_ && match_.has_input()));
+  return is_running() && (!match_.has_played() || (!clock_ && match_.has_notes()));
 }
 
 void Room::start_turn(std::optional<net::Duration> late) {

@@ -35,6 +35,19 @@ void seat_bots(LiveMatch& match, PlayerSet bots) {
   }
 }
 
+// Steps the match, and gives each order the verdict that it got in that step.
+void step_with_orders(LiveMatch& match, std::span<PendingOrder> orders) {
+  std::vector<Result<std::size_t>> indices;
+  indices.reserve(orders.size());
+  for (PendingOrder& pending : orders) {
+    indices.push_back(match.submit(std::move(pending.order), pending.player));
+  }
+  match.step();
+  for (std::size_t i = 0; i < orders.size(); ++i) {
+    orders[i].verdict = indices[i].and_then([&](std::size_t at) { return match.verdicts()[at]; });
+  }
+}
+
 }  // namespace
 
 void Turn::prepare(const SourceFactory& make_source, const Lineup& lineup) {
@@ -62,11 +75,10 @@ void Turn::play() {
       live->open_replay();
       live->note(std::move(input.notes));
       seat_bots(*live, input.bots);
-      for (PendingOrder& pending : input.orders) {
-        pending.verdict = live->submit(std::move(pending.order), pending.player);
-      }
+      if (steps) step_with_orders(*live, input.orders);
+    } else if (steps) {
+      source->step();
     }
-    if (steps) source->step();
     facts = facts_of(*source);
   });
   if (!played) failure = "in a tick: " + played.error();

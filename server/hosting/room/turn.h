@@ -49,7 +49,7 @@ struct Turn {
   void play();
 
   std::unique_ptr<MatchSource> source;
-  TurnInput input;  // its orders come back with their verdicts
+  TurnInput input;  // has orders only if the turn steps; they come back with their verdicts
   bool steps = false;
 
   std::optional<net::MatchInfo> info;  // set by prepare()

@@ -145,7 +145,7 @@ net::MatchInfo LiveMatch::info() const { return match_info(simulation()); }
 void LiveMatch::step() {
   for (auto& [player, bot] : bots_) {
     for (sim::Order& order : bot.play(simulation(), view_of(player))) {
-      (void)match_.submit(std::move(order));
+      match_.submit(std::move(order));
     }
   }
   match_.step(settings_.watch);
@@ -179,9 +179,10 @@ void LiveMatch::note(std::vector<Note> notes) {
   }
 }
 
-Result<void> LiveMatch::submit(net::Order&& order, sim::PlayerId player) {
+Result<std::size_t> LiveMatch::submit(net::Order&& order, sim::PlayerId player) {
   Result<sim::Order> real = view_of(player).translate(from_wire(std::move(order)), player);
-  return real ? match_.submit(std::move(*real)) : fail(real.error());
+  if (!real) return fail(real.error());
+  return match_.submit(std::move(*real));
 }
 
 Result<net::Inspection> LiveMatch::inspect(const net::Request& request,

@@ -58,7 +58,10 @@ class LiveMatch final : public MatchSource {
   // Writes to the replay, if there is one, at the present tick.
   void note(std::vector<Note> notes);
 
-  Result<void> submit(net::Order&& order, sim::PlayerId player);
+  // Queues an order for the next step, and returns its index in verdicts(). It fails if the order
+  // names a unit that the player does not know as its own.
+  Result<std::size_t> submit(net::Order&& order, sim::PlayerId player);
+  std::span<const Result<void>> verdicts() const { return match_.verdicts(); }  // of the last step
   Result<net::Inspection> inspect(const net::Request& request, sim::PlayerId player) const;
   // False once the player has surrendered or is defeated.
   bool is_playing(sim::PlayerId player) const;

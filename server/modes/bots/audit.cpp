@@ -35,17 +35,6 @@ Result<void> check_books(const game::Game& game, sim::PlayerId player) {
 
 }  // namespace
 
-Result<void> Audit::check_accepted(const Simulation& simulation,
-                                   std::span<const sim::Order> orders) {
-  for (const sim::Order& order : orders) {
-    for (const game::UnitId unit : order.units) {
-      if (!simulation.game().alive(unit))
-        return fail(fmt::format("dead unit {} took an order", unit));
-    }
-  }
-  return {};
-}
-
 Result<void> Audit::check_unit(const game::Game& game, game::UnitId unit) {
   const sim::UnitType& type = game.types()[game.type_of(unit)];
   const game::Traits& traits = game.rules().traits[game.type_of(unit)];
@@ -111,13 +100,11 @@ Result<Trial> play_trial(std::shared_ptr<const Scenario> scenario) {
   Trial trial;
   Audit audit;
   while (!simulation->outcome() && trial.broken.empty()) {
-    sim::TickInput input{seats->play(*simulation)};
-    trial.rejected += static_cast<int>(std::erase_if(
-        input.orders, [&](const sim::Order& order) { return !simulation->check(order); }));
-    trial.accepted += static_cast<int>(input.orders.size());
-    Result<void> sound = Audit::check_accepted(*simulation, input.orders);
-    simulation->step(input);
-    if (sound) sound = audit.check(*simulation);
+    simulation->step({seats->play(*simulation)});
+    for (const Result<void>& verdict : simulation->verdicts()) {
+      ++(verdict ? trial.accepted : trial.rejected);
+    }
+    const Result<void> sound = audit.check(*simulation);
     if (!sound) trial.broken = "tick " + std::to_string(simulation->tick()) + ": " + sound.error();
   }
   trial.outcome = simulation->outcome().value_or(game::Outcome{"broken"});

@@ -9,8 +9,6 @@ namespace tickmarch::server {
 
 class Audit {
  public:
-  static Result<void> check_accepted(const Simulation& simulation,
-                                     std::span<const sim::Order> orders);
   // After every step.
   Result<void> check(const Simulation& simulation);
 

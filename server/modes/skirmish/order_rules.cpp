@@ -146,9 +146,6 @@ Result<void> check_order(const Game& game, const State& state, const Order& orde
     if (!can_obey(game, ai, order)) continue;
     anyone = true;
     room = room || queue_length(ai) < kMaxTraining;
-    if (order.queued && game.order_count(unit) > sim::kMaxQueuedOrders) {
-      return fail("a unit already has " + std::to_string(sim::kMaxQueuedOrders) + " queued orders");
-    }
   }
   if (!anyone) return fail(nobody_can(game, order));
   if (order.kind == kTrain && !room) return fail("the queue is full");

@@ -87,6 +87,14 @@ TEST_F(MatchRunnerTest, RecordsFromBeginToFinishAndKeepsItsTick) {
   EXPECT_EQ(notes[0].text, "hello");
 }
 
+TEST_F(MatchRunnerTest, AnOrderWaitsForATurnThatSteps) {
+  runner.prepare(sandbox().make_source, {});
+  ASSERT_EQ(runner.poll(true), true);
+  runner.submit({.player = 1, .order = {.units = {0}, .to = {-1, 0}}});
+  EXPECT_TRUE(play(false).orders.empty());
+  EXPECT_THAT(play(true).orders.at(0).verdict.error(), HasSubstr("outside the map"));
+}
+
 TEST_F(MatchRunnerTest, OnlyASoundMatchThatHasBegunHasAStanding) {
   runner.prepare(skirmish().make_source, {.teams = {1, 2}});
   ASSERT_EQ(runner.poll(true), true);

@@ -78,6 +78,16 @@ TEST_F(Hosting, BadOrdersGetAReasonAndOnlyGoodOnesAreLogged) {
   EXPECT_TRUE(replay.read(replay.stretches()[applied / 20]).value().inputs.contains(applied));
 }
 
+TEST_F(Hosting, WaypointsPastAFullQueueAreRejected) {
+  host_sandbox();
+  Guest& player = join();
+  for (int i = 0; i < 100; ++i) player.order({.queued = i > 0, .units = {0}, .to = {i, 0}});
+  pass(1s);
+  EXPECT_EQ(player.all(EventKind::Accepted).size(), sim::kMaxQueuedOrders + 1);
+  ASSERT_EQ(player.all(EventKind::Rejected).size(), 99 - sim::kMaxQueuedOrders);
+  EXPECT_EQ(player.all(EventKind::Rejected).back().text, "a unit already has 64 queued orders");
+}
+
 TEST_F(Hosting, AScenarioPlaysOutAndAFreshMatchFollows) {
   settings.matches = 2;
   host(scenario_entry(*golden_scenario(), live));

@@ -33,10 +33,9 @@ TEST(BuiltInModes, BotsPlayASkirmishWhoseReplayVerifies) {
   BotSeats bots = BotSeats::create(match.simulation(), 2).value();
   std::uint64_t accepted = 0;
   while (!match.over()) {
-    for (sim::Order& order : bots.play(match.simulation())) {
-      accepted += match.submit(std::move(order)) ? 1 : 0;
-    }
+    for (sim::Order& order : bots.play(match.simulation())) match.submit(std::move(order));
     match.step();
+    for (const Result<void>& verdict : match.verdicts()) accepted += verdict ? 1 : 0;
   }
   ASSERT_TRUE(match.finish("time limit")->wait());
   for (sim::PlayerId player = 1; player <= 2; ++player) {
@@ -49,6 +48,31 @@ TEST(BuiltInModes, BotsPlayASkirmishWhoseReplayVerifies) {
   LogPlayer log = LogPlayer::create(replay, modes).value();
   ASSERT_TRUE(log.seek(1200));
   EXPECT_EQ(log.simulation().hash(), match.simulation().hash());
+}
+
+TEST(BuiltInModes, EachOrderOfABurstIsJudgedAfterThoseBeforeIt) {
+  const ModeRegistry modes = built_in_modes();
+  const testing::ScratchFolder folder;
+  Match match = Match::create(short_skirmish(modes), {}).value();
+  match.record_to(create_file(folder.path() / "m.tmr").value());
+  const game::Game& game = match.simulation().game();
+  const game::UnitId base = game.units().front();
+  const std::uint8_t worker = game.rules().traits[game.type_of(base)].makes.front();
+  const int gold = game.player_field(1, skirmish::Gold), cost = game.rules().traits[worker].cost;
+  for (int i = 0; i < 10; ++i)
+    match.submit({.kind = skirmish::kTrain, .units = {base}, .data = {worker}});
+  match.step();
+
+  const int accepted = std::min(gold / cost, skirmish::kMaxTraining);
+  ASSERT_EQ(match.verdicts().size(), 10);
+  for (int i = 0; i < 10; ++i) EXPECT_EQ(match.verdicts()[i].has_value(), i < accepted) << i;
+  EXPECT_THAT(match.verdicts().back().error(), ::testing::HasSubstr("not enough gold"));
+  EXPECT_EQ(game.player_field(1, skirmish::Gold), gold - accepted * cost);
+
+  ASSERT_TRUE(match.finish("stopped")->wait());
+  const Replay replay = Replay::open(folder.path() / "m.tmr").value();
+  EXPECT_EQ(replay.summarise().orders, accepted);
+  EXPECT_TRUE(LogPlayer::create(replay, modes).value().seek(1));
 }
 
 TEST(BuiltInModes, EachRegistryIsItsOwn) {

@@ -6,6 +6,7 @@
 
 #include "tickmarch/server/game/view/team_view.h"
 #include "tickmarch/server/modes/skirmish/skirmish.h"
+#include "tickmarch/tests/server/modes/random/order_witness.h"
 #include "tickmarch/tests/server/modes/random/random_match.h"
 
 namespace tickmarch::server {
@@ -121,12 +122,14 @@ class Inspector {
   maps::Terrain terrain_before_;
 };
 
-// Beside it runs a twin that computes in another way, and is saved and loaded now and then.
+// Beside it runs a twin that computes in another way, is saved and loaded now and then, and is
+// given only the orders that were accepted.
 std::size_t play(std::uint64_t seed) {
   // Waking a thread costs more than a tick of so few units, so most go without.
   const sim::Execution other_way{.threads = seed % 15 == 0 ? 2 : 1, .vectorised = false};
   const std::shared_ptr<const Scenario> scenario = random_scenario(seed);
-  Simulation match = Simulation::create(scenario).value();
+  std::size_t carried_out = 0;
+  Simulation match = Simulation::create(with_order_witness(*scenario, carried_out)).value();
   Simulation twin = Simulation::create(scenario, other_way).value();
   Inspector inspector(match);
   Random random(~seed);
@@ -135,9 +138,14 @@ std::size_t play(std::uint64_t seed) {
     SCOPED_TRACE("tick " + std::to_string(match.tick()));
     if (random.below(120) == 0) twin = Simulation::load(scenario, twin.save(), other_way).value();
     const sim::TickInput input = random_input(match, random);
-    orders += input.orders.size();
     match.step(input);
-    twin.step(input);
+    sim::TickInput accepted{.edits = input.edits};
+    for (std::size_t i = 0; i < input.orders.size(); ++i) {
+      if (match.verdicts()[i]) accepted.orders.push_back(input.orders[i]);
+    }
+    orders += accepted.orders.size();
+    EXPECT_EQ(carried_out, orders);
+    twin.step(accepted);
     EXPECT_EQ(match.hash().parts, twin.hash().parts);
     inspector.check();
   }

@@ -178,8 +178,8 @@ sim::TickInput random_input(const Simulation& match, Random& random) {
   sim::TickInput input;
   const int tries = match.tick() % 100 == 0 ? 60 : random.between(-3, 4);
   for (int i = 0; i < tries && !match.game().units().empty(); ++i) {
-    sim::Order order = random_order(match, random);
-    if (match.check(order)) input.orders.push_back(std::move(order));
+    const std::size_t copies = random.below(40) == 0 ? random.between(2, 100) : 1;
+    input.orders.insert(input.orders.end(), copies, random_order(match, random));
   }
   while (random.below(25) == 0) {
     const auto kind = random.below(2) == 0 ? maps::EditKind::Block : maps::EditKind::Clear;

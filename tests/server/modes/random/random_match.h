@@ -8,7 +8,7 @@ namespace tickmarch::server {
 
 // The seed's three lowest bits choose the skirmish, the navmesh and fog.
 std::shared_ptr<const Scenario> random_scenario(std::uint64_t seed);
-// Only orders that the match accepts.
+// Some of its orders are invalid, and some come in bursts that fill a queue or empty a purse.
 sim::TickInput random_input(const Simulation& match, Random& random);
 
 }  // namespace tickmarch::server

@@ -334,12 +334,10 @@ TEST(Skirmish, SurvivesRandomOrdersWithItsInvariants) {
   }
 }
 
-TEST(Audit, NoticesAUnitInAWallAndAnOrderOnADeadUnit) {
+TEST(Audit, NoticesAUnitInAWall) {
   Arena arena;
   arena.scenario.setup.map.terrain.fill({{10, 10}, {50, 50}}, maps::kCliff);
   arena.add(1, "worker", 30, 30);
-  EXPECT_FALSE(
-      server::Audit::check_accepted(arena.simulation(), std::vector<sim::Order>{{.units = {7}}}));
   server::Audit audit;
   (void)audit.check(arena.simulation());
   EXPECT_EQ(audit.check(arena.simulation()).error(), "worker 0 is in a wall");
