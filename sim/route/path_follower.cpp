@@ -205,11 +205,12 @@ void PathFollower::take_routes(SearchJob& job) {
     const UnitId unit = member.unit;
     const bool wanted = requests_.still_wanted(member);
     // A search that began before the unit's latest order is still better than a guess, if its goal
-    // is close to the new one.
-    const bool will_do =
-        !wanted && units_.path_state(unit) == PathState::Computing && job.blockers.empty() &&
-        corridor(unit) == nullptr && graphs_.id_of(units_.player[unit]) == job.graph &&
-        units_.body(unit).profile == job.query.profile && is_near_goal(unit, job.query.goal);
+    // is close to the new one. A unit that has joined a horde meanwhile has no order.
+    const bool will_do = !wanted && units_.path_state(unit) == PathState::Computing &&
+                         job.blockers.empty() && corridor(unit) == nullptr &&
+                         graphs_.id_of(units_.player[unit]) == job.graph &&
+                         units_.body(unit).profile == job.query.profile &&
+                         orders_.current(unit).group != kNone && is_near_goal(unit, job.query.goal);
     if (!wanted && !will_do) continue;
     if (wanted) units_.fire(unit, PathEvent::Routed);
     trace_route(job, member);

@@ -78,7 +78,9 @@ class OrderWitness final : public game::Mode {
     }
     if (!is_skirmish_ && order.kind == game::own_order(0)) return game.horde_of(unit).has_value();
     if (std::ranges::count(begun_, unit) != 0) return true;
-    if (now.orders == 0) return false;
+    // A unit that was at rest is done with a stop or a hold at once.
+    if (now.orders == 0)
+      return order.kind == sim::OrderKind::Stop || order.kind == sim::OrderKind::Hold;
     // Its last order is this one. That is new, unless it replaced the others.
     const Order last = game.order_at(unit, now.orders - 1).value();
     const bool is_attack = order.kind == skirmish::kAttack && last.kind == skirmish::kAttackMove;
