@@ -1,12 +1,14 @@
-// Finds the units near a place. It is a uniform grid of tiles, each with a linked list of the units
-// whose centres are in it, and it serves everything but the contact solver's inner loop.
+// Finds the units near a place. It is a uniform grid of tiles, each with a list of the units whose
+// centres are in it, and it serves everything but the contact solver's inner loop.
 //
-// A unit that sleeps is always in the right tile. The others are listed again by the first find()
-// after they have moved, so a tick with no question costs nothing. The answers, and their order,
-// do not depend on when that happened.
+// It is always up to date, and only a unit that crosses into another tile costs anything. Any
+// number of threads may ask at once. The answers, and their order, depend only on where the units
+// are, and not on how they came there.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "tickmarch/sim/base/bit_set.h"
@@ -24,50 +26,68 @@ class SpatialIndex {
 
   SpatialIndex(const Setup& setup, const Units& units);
 
+  // A unit that can move starts awake.
   void add(UnitId unit);
-  // The unit must not be asleep.
   void remove(UnitId unit);
-  void units_moved() { stale_ = true; }
-  // A unit must not move between falling asleep and waking.
+  // Call moved() for each unit whose step leaves its tile, once Units has its new place.
+  static bool leaves_tile(Vec2 from, Vec2 to) {
+    return ((from.x ^ to.x) | (from.y ^ to.y)) >> kTileShift != 0;
+  }
+  void moved(UnitId unit, Vec2 from);
+  // It must be the other way until now.
   void set_asleep(UnitId unit, bool asleep);
 
   // Replaces `found` with the units of those teams that are within `radius` by distance_to_body().
-  void find(Vec2 at, Coord radius, std::uint32_t teams, std::vector<UnitId>& found);
-  // Adds to `found` every sleeper within `reach` of a unit in `awake`, and some that are further.
-  void find_sleepers(const BitSet& awake, Coord reach, BitSet& found);
+  void find(Vec2 at, Coord radius, std::uint32_t teams, std::vector<UnitId>& found) const;
+  // Adds to `found` every sleeper within `reach` of a unit that is awake, and some that are
+  // further. Only one thread may call it at a time.
+  void find_sleepers(Coord reach, BitSet& found);
 
  private:
   static constexpr int kTileShift = kCellShift + 2;
+  // A tile's list has room for a power of two of entries, and at least this many.
+  static constexpr std::uint32_t kShortestList = 8;
 
-  struct Tile {
-    UnitId first = kNone;     // unless the index is stale, the list is in falling order of id
-    std::uint32_t teams = 0;  // of every unit that has been in the list since it was last rebuilt
-    Coord widest = 0;         // the same units' greatest distance from centre to rim or wall
-    std::uint32_t sleeper_count = 0;
-    std::uint32_t visit = 0;  // the last call of find_sleepers() that came here
-  };
   struct Entry {
-    Vec2 at;                         // where the unit was when it was listed
-    std::int16_t radius, half_side;  // a unit has the first, and a structure the second
-    std::uint32_t team;              // as a set
-    UnitId previous, next;
+    UnitId unit;
+    std::int16_t reach;  // from its centre to its rim, or to a structure's wall
+    TeamId team;
+    bool is_structure;
+  };
+  struct Tile {
+    std::uint32_t first = 0, count = 0;  // in entries_, in rising order of unit
+    std::uint32_t awake_count = 0, sleeper_count = 0;
+    // These two may count units that have left.
+    std::uint32_t teams = 0;
+    std::int16_t widest = 0;
+    std::uint8_t room_shift = 0;  // the list has room for 1 << this many; none if it is 0
   };
 
-  Tile& tile_at(Vec2 at) { return tiles_[(at.y >> kTileShift) * across_ + (at.x >> kTileShift)]; }
-  void link(UnitId unit);
-  void rebuild();
+  std::uint32_t tile_at(Vec2 at) const {
+    return (at.y >> kTileShift) * across_ + (at.x >> kTileShift);
+  }
+  std::span<const Entry> list_of(const Tile& tile) const {
+    return {entries_.data() + tile.first, tile.count};
+  }
+  Entry* place_of(const Tile& tile, UnitId unit);
+  void insert(std::uint32_t index, Entry entry);
+  Entry erase(std::uint32_t index, UnitId unit);
+  void set_room(Tile& tile, int shift);
+  void count(std::uint32_t index, UnitId unit, int change);
+  bool is_near_one_awake(Vec2 at, Coord reach) const;
 
   const Setup& setup_;
   const Units& units_;
   int across_, down_;
   Coord widest_ = 0;  // of all types
   std::vector<Tile> tiles_;
-  std::vector<Tile*> used_tiles_;
-  std::vector<Entry> entries_;  // by unit
-  BitSet asleep_;
-  std::uint32_t sleeper_count_ = 0, visit_ = 0;
-  bool stale_ = true;
-  std::vector<UnitId> near_;  // scratch, with room for every unit
+  BitSet with_awake_, with_sleepers_;  // tiles
+  BitSet asleep_;                      // units
+  std::uint32_t sleeper_count_ = 0;
+  // All the tiles' lists. Those that are free are chained through their first entries, by size.
+  std::vector<Entry> entries_;
+  std::array<std::uint32_t, 32> first_free_{};
+  std::vector<std::uint32_t> searched_;  // scratch: tiles
 };
 
 }  // namespace tickmarch::sim

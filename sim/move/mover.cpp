@@ -95,10 +95,11 @@ void Mover::set_holding(UnitId unit, bool holding) {
 
 void Mover::teleport(UnitId unit, Place place) {
   wake(unit);
+  const Vec2 from = units_.at(unit);
   units_.x[unit] = place.at.x;
   units_.y[unit] = place.at.y;
   units_.height[unit] = place.height;
-  index_.units_moved();
+  index_.moved(unit, from);
 }
 
 void Mover::eject(UnitId unit, std::optional<CellRect> built) {
@@ -161,16 +162,19 @@ void Mover::step(Tick tick, ThreadPool& threads, std::span<const std::uint16_t> 
   });
   solver_.solve(in_play_, threads, [this](auto... run) { apply_inertia(run...); });
 
-  deferred_.resize(std::max(deferred_.size(), in_play_.size() / kUnitsPerJob + 1));
+  while (deferred_.size() <= in_play_.size() / kUnitsPerJob) {
+    deferred_.emplace_back().crossings.reserve(kUnitsPerJob);
+  }
   threads.run_each(in_play_.size(), kUnitsPerJob,
                    [&](std::uint32_t part, std::uint32_t i) { commit(i, deferred_[part]); });
-  if (!in_play_.empty()) index_.units_moved();
   signals_.clear();
   for (Deferred& deferred : deferred_) {
     signals_.insert(signals_.end(), deferred.signals.begin(), deferred.signals.end());
+    for (const auto [unit, from] : deferred.crossings) index_.moved(unit, from);
     for (const UnitId unit : deferred.woken) set_awake(unit, true);
     for (const UnitId unit : deferred.settled) set_awake(unit, false);
     deferred.signals.clear();
+    deferred.crossings.clear();
     deferred.woken.clear();
     deferred.settled.clear();
   }
@@ -179,7 +183,7 @@ void Mover::step(Tick tick, ThreadPool& threads, std::span<const std::uint16_t> 
 
 void Mover::choose_units_in_play() {
   nearby_ = awake_;
-  index_.find_sleepers(awake_, waking_reach_, nearby_);
+  index_.find_sleepers(waking_reach_, nearby_);
   for (const Ejection& ejection : ejections_) nearby_.reset(ejection.unit);
   in_play_.clear();
   nearby_.for_each([&](UnitId unit) { in_play_.push_back(unit); });
@@ -258,6 +262,7 @@ void Mover::apply_inertia(std::uint32_t begin, std::uint32_t end) {
   }
   const Vec2 at = units_.at(unit) + step;
   if (agents.has_floors && step != Vec2{}) units_.height[unit] = walls_.height_at(unit, at);
+  if (SpatialIndex::leaves_tile(at - step, at)) deferred.crossings.push_back({unit, at - step});
   units_.x[unit] = at.x;
   units_.y[unit] = at.y;
   // Neighbours are looked for ahead of its velocity, and after a squeeze it turns straight back.

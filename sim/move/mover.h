@@ -131,8 +131,14 @@ class Mover {
     Coord step;
   };
   // What one parallel job of commit() leaves for the calling thread to do.
-  struct Deferred {
+  struct alignas(64) Deferred {
+    struct Crossing {  // into another tile of the SpatialIndex
+      UnitId unit;
+      Vec2 from;
+    };
+
     std::vector<MoveSignal> signals;
+    std::vector<Crossing> crossings;
     std::vector<UnitId> woken, settled;
   };
 

@@ -13,13 +13,17 @@ TEST(SpatialIndex, AgreesWithAScanAndWithANewIndexWhateverHappenedBefore) {
   constexpr UnitId kCount = 200;
   constexpr Coord kReach = 5 * kCell;
   Random random(1);
-  const auto somewhere = [&] { return Vec2{random.below(50 * kCell), random.below(30 * kCell)}; };
+  // Half of them in one corner, so that some tiles' lists grow long.
+  const auto somewhere = [&] {
+    const int shrink = random.below(2) == 0 ? 1 : 8;
+    return Vec2{random.below(50 * kCell / shrink), random.below(30 * kCell / shrink)};
+  };
   sim::Setup setup{.unit_types = {{}, {.radius = 3 * kCell}, {.size = 5}}};
   setup.map.terrain = maps::Terrain(50, 30);
   Units units(setup);
   units.resize(kCount);
   SpatialIndex index(setup, units);
-  BitSet awake(kCount), asleep(kCount);
+  BitSet asleep(kCount);
 
   for (int round = 0; round < 3000; ++round) {
     const UnitId unit = random.below(kCount);
@@ -28,24 +32,25 @@ TEST(SpatialIndex, AgreesWithAScanAndWithANewIndexWhateverHappenedBefore) {
                        static_cast<std::uint8_t>(unit % 7 % 3),
                        {somewhere()}});
       index.add(unit);
-    } else if (asleep.test(unit) || random.below(3) == 0) {
+    } else if (units.mobile(unit) && random.below(3) == 0) {
       asleep.assign(unit, !asleep.test(unit));
       index.set_asleep(unit, asleep.test(unit));
     } else if (random.below(2) == 0) {
+      const Vec2 from = units.at(unit);
       units.put(unit, {units.player[unit], units.type[unit], {somewhere()}});
-      index.units_moved();
+      if (SpatialIndex::leaves_tile(from, units.at(unit))) index.moved(unit, from);
     } else {
       index.remove(unit);
       units.take_away(unit);
+      asleep.reset(unit);
     }
 
-    const bool searches = units.exists(unit) && !asleep.test(unit);
     BitSet sleepers(kCount);
-    awake.assign(unit, searches);
-    index.find_sleepers(awake, kReach, sleepers);
-    awake.reset(unit);
-    for (UnitId other = 0; searches && other < kCount; ++other) {
-      if (asleep.test(other) && !within(units.at(unit), units.at(other), kReach)) continue;
+    index.find_sleepers(kReach, sleepers);
+    for (UnitId other = 0; other < kCount; ++other) {
+      const bool is_near = units.mobile(unit) && !asleep.test(unit) &&
+                           within(units.at(unit), units.at(other), kReach);
+      if (asleep.test(other) && !is_near) continue;
       ASSERT_EQ(sleepers.test(other), asleep.test(other)) << round;
     }
     if (random.below(4) != 0) continue;
