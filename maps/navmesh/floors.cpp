@@ -18,44 +18,51 @@ Floors::Floors(const Terrain& terrain, FloorData floor_data)
       corner_(columns().low),
       width_(width_of(columns())),
       height_(maps::height_of(columns())),
-      climb_(climb_for(shift_, floor_data.max_step)),
-      heights_(std::move(floor_data.heights)),
-      grounds_(std::move(floor_data.grounds)) {
-  if (floor_data.counts.empty()) {
-    grounds_.assign(terrain.cells().begin(), terrain.cells().end());
-  } else {
-    first_.resize(floor_data.counts.size() + 1);
-    std::inclusive_scan(floor_data.counts.begin(), floor_data.counts.end(), first_.begin() + 1,
+      climb_(climb_for(shift_, floor_data.max_step)) {
+  std::vector<Surface> surfaces;
+  for (const Ground ground :
+       floor_data.counts.empty() ? terrain.cells() : std::span<const Ground>(floor_data.grounds)) {
+    surfaces.push_back({ground, kMaxUniformRadius});
+  }
+  if (!floor_data.counts.empty()) {
+    Shape shape{std::vector<FloorId>(floor_data.counts.size() + 1), std::move(floor_data.heights)};
+    std::inclusive_scan(floor_data.counts.begin(), floor_data.counts.end(), shape.first.begin() + 1,
                         std::plus{}, FloorId{0});
+    shape_ = std::make_shared<const Shape>(std::move(shape));
+    first_ = shape_->first.data();
+    heights_ = shape_->heights.data();
     for (int y = corner_.y; y < corner_.y + height_; ++y) {
       for (int x = corner_.x; x < corner_.x + width_; ++x) {
         const int built = terrain.at(cell_of({x << shift_, y << shift_})) & kBuiltOn;
         for (FloorId floor = first({x, y}); built != 0 && floor < end({x, y}); ++floor) {
-          grounds_[floor] |= kBuiltOn;
+          surfaces[floor].ground |= kBuiltOn;
         }
       }
     }
   }
-  uniform_radius_.assign(grounds_.size(), kMaxUniformRadius);
-  sweep_uniform_radius(1);
-  sweep_uniform_radius(-1);
+  sweep_uniform_radius(surfaces, 1);
+  sweep_uniform_radius(surfaces, -1);
+  surfaces_.grow_to(surfaces.size());
+  for (FloorId floor = 0; floor < surfaces.size(); ++floor)
+    surfaces_.write(floor) = surfaces[floor];
+  surfaces_.share();
 }
 
 // One of the two sweeps of a chessboard distance transform.
-void Floors::sweep_uniform_radius(int direction) {
+void Floors::sweep_uniform_radius(std::vector<Surface>& surfaces, int direction) const {
   const std::array<Cell, 4> swept = {
       {{-direction, 0}, {-1, -direction}, {0, -direction}, {1, -direction}}};
   const Column start = direction > 0 ? columns().low : columns().high;
   for (int y = start.y; y != start.y + direction * height_; y += direction) {
     for (int x = start.x; x != start.x + direction * width_; x += direction) {
       for (FloorId floor = first({x, y}), last = end({x, y}); floor < last; ++floor) {
-        int uniform_radius = uniform_radius_[floor];
+        int uniform_radius = surfaces[floor].uniform_radius;
         for (const Cell offset : swept) {
           const FloorId next = step_to({x + offset.x, y + offset.y}, height_of(floor));
-          const bool same = next != kNoFloor && grounds_[next] == grounds_[floor];
-          uniform_radius = std::min(uniform_radius, same ? uniform_radius_[next] + 1 : 1);
+          const bool same = next != kNoFloor && surfaces[next].ground == surfaces[floor].ground;
+          uniform_radius = std::min(uniform_radius, same ? surfaces[next].uniform_radius + 1 : 1);
         }
-        uniform_radius_[floor] = static_cast<std::uint8_t>(uniform_radius);
+        surfaces[floor].uniform_radius = static_cast<std::uint8_t>(uniform_radius);
       }
     }
   }
@@ -83,9 +90,11 @@ void Floors::apply(const Edit& edit) {
       const int away = std::max({low.x - x, x - high.x, low.y - y, y - high.y});
       for (FloorId floor = first({x, y}), last = end({x, y}); floor < last; ++floor) {
         // The radius only saves time, so it is safe never to raise it again.
-        uniform_radius_[floor] =
-            static_cast<std::uint8_t>(std::min<int>(uniform_radius_[floor], std::max(1, away)));
-        if (away <= 0) grounds_[floor] = edited_ground(grounds_[floor], edit.kind, land);
+        Surface surface = surfaces_[floor];
+        surface.uniform_radius =
+            static_cast<std::uint8_t>(std::min<int>(surface.uniform_radius, std::max(1, away)));
+        if (away <= 0) surface.ground = edited_ground(surface.ground, edit.kind, land);
+        surfaces_.set(floor, surface);
       }
     }
   }

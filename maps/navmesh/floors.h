@@ -5,11 +5,13 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <memory>
 #include <vector>
 
 #include "tickmarch/maps/bounds.h"
 #include "tickmarch/maps/geometry.h"
 #include "tickmarch/maps/map.h"
+#include "tickmarch/maps/paged_array.h"
 #include "tickmarch/maps/terrain.h"
 
 namespace tickmarch::maps {
@@ -59,12 +61,13 @@ constexpr Coord climb_for(int column_shift, Coord max_step) {
 }
 static_assert(2 * kMaxStep <= kHeadroom, "a step must lead to only one floor of a column");
 
+// A copy shares all but the pages of floors that edits have changed.
 class Floors {
  public:
   // With no floor data, the floors are the terrain's cells, all at height 0.
   explicit Floors(const Terrain& terrain, FloorData floor_data = {});
 
-  bool flat() const { return first_.empty(); }
+  bool flat() const { return first_ == nullptr; }
   int shift() const { return shift_; }
   CellRect area() const { return area_; }
   CellRect columns() const { return columns_of(area_); }
@@ -97,33 +100,45 @@ class Floors {
   FloorId nearest(Place place) const { return nearest(column_of(place.at), place.height); }
 
   Coord height_of(FloorId floor) const { return flat() ? 0 : heights_[floor]; }
-  Ground ground_of(FloorId floor) const { return grounds_[floor]; }
+  Ground ground_of(FloorId floor) const { return surfaces_[floor].ground; }
   // 0 for kNoFloor.
   int factor(const Costs& costs, FloorId floor) const {
-    return floor == kNoFloor ? 0 : costs[grounds_[floor]];
+    return floor == kNoFloor ? 0 : costs[surfaces_[floor].ground];
   }
   // Every column fewer than this many away, on both axes, continues the floor with the same ground.
   // Collision tests use it to skip open ground.
-  int uniform_radius(FloorId floor) const { return uniform_radius_[floor]; }
+  int uniform_radius(FloorId floor) const { return surfaces_[floor].uniform_radius; }
 
   // Changes every floor of the cells as Terrain::apply() would. It makes no new floors.
   void apply(const Edit& edit);
 
  private:
+  // What an edit can change of a floor.
+  struct Surface {
+    Ground ground = kPlain;
+    std::uint8_t uniform_radius = 0;
+
+    friend bool operator==(Surface, Surface) = default;
+  };
+  struct Shape {
+    std::vector<FloorId> first;  // by column
+    std::vector<Coord> heights;  // by floor
+  };
+
   FloorId index(Column column) const {
     return (column.y - corner_.y) * width_ + column.x - corner_.x;
   }
-  void sweep_uniform_radius(int direction);
+  void sweep_uniform_radius(std::vector<Surface>& surfaces, int direction) const;
 
   int shift_;
   CellRect area_;
   Column corner_;       // the top left one
   int width_, height_;  // in columns
   Coord climb_;
-  std::vector<FloorId> first_;
-  std::vector<Coord> heights_;
-  std::vector<Ground> grounds_;
-  std::vector<std::uint8_t> uniform_radius_;
+  std::shared_ptr<const Shape> shape_;  // null on a grid map, as are the two pointers into it
+  const FloorId* first_ = nullptr;
+  const Coord* heights_ = nullptr;
+  PagedArray<Surface, 8> surfaces_;
 };
 
 // Whether the class can enter cliffs and buildings. On a level, such a unit moves over the flat

@@ -5,7 +5,7 @@
 namespace tickmarch::maps {
 
 TileBuilder::TileBuilder(const Floors& floors, const Profile& profile)
-    : floors_(floors), costs_(profile.costs), voxels_(floors, profile.radius) {
+    : floors_(&floors), costs_(profile.costs), voxels_(floors, profile.radius) {
   const int margin = voxels_.margin();
   const Coord side = 1 << floors.shift();
   // The distance along one axis between a voxel of column 0 and another column.
@@ -54,11 +54,11 @@ void TileBuilder::build(Cell tile) {
 int TileBuilder::fit_column(Cell offset) {
   const Column column{tile_.x * kTileColumns + offset.x, tile_.y * kTileColumns + offset.y};
   int work = 1;
-  if (!floors_.contains(column)) return work;
-  for (FloorId floor = floors_.first(column); floor < floors_.end(column); ++floor) {
+  if (!floors_->contains(column)) return work;
+  for (FloorId floor = floors_->first(column); floor < floors_->end(column); ++floor) {
     const Factors factors = fit(column, floor, work);
     if (factors == Factors{}) continue;
-    const int band = voxels_.band_at(floors_, column, floor);
+    const int band = voxels_.band_at(*floors_, column, floor);
     auto layer = std::ranges::find(layers_, band, &VoxelLayer::band);
     work += static_cast<int>(layer - layers_.begin()) / 4;
     if (layer == layers_.end()) layer = layers_.insert(layer, {band});
@@ -71,9 +71,9 @@ int TileBuilder::fit_column(Cell offset) {
 
 // The cost factor of each of the column's voxels, or 0 where the unit does not fit.
 TileBuilder::Factors TileBuilder::fit(Column column, FloorId floor, int& work) const {
-  const auto own = static_cast<std::uint8_t>(floors_.factor(costs_, floor));
+  const auto own = static_cast<std::uint8_t>(floors_->factor(costs_, floor));
   const int margin = voxels_.margin();
-  if (own == 0 || floors_.uniform_radius(floor) > margin) return {own, own, own, own};
+  if (own == 0 || floors_->uniform_radius(floor) > margin) return {own, own, own, own};
 
   Factors factors = highest_factors(column, floor);
   for (const int direction : {1, -1}) {
@@ -84,8 +84,8 @@ TileBuilder::Factors TileBuilder::fit(Column column, FloorId floor, int& work) c
       if (row.widest == 0) break;
       ++work;
       const Column at{column.x, column.y + y};
-      if (middle != kNoFloor) middle = floors_.step_to(at, floors_.height_of(middle));
-      if (floors_.factor(costs_, middle) == 0) middle = kNoFloor;
+      if (middle != kNoFloor) middle = floors_->step_to(at, floors_->height_of(middle));
+      if (floors_->factor(costs_, middle) == 0) middle = kNoFloor;
       const int left = open_run(at, middle, -1, row.widest, work);
       const int right = open_run(at, middle, 1, row.widest, work);
       for (int voxel = 0; voxel < 4; ++voxel) {
@@ -100,11 +100,11 @@ TileBuilder::Factors TileBuilder::fit(Column column, FloorId floor, int& work) c
 int TileBuilder::open_run(Column column, FloorId floor, int direction, int wanted,
                           int& work) const {
   int run = 0;
-  for (; floors_.factor(costs_, floor) != 0; ++run) {
+  for (; floors_->factor(costs_, floor) != 0; ++run) {
     ++work;
-    if (run + floors_.uniform_radius(floor) >= wanted) return wanted;
+    if (run + floors_->uniform_radius(floor) >= wanted) return wanted;
     column.x += direction;
-    floor = floors_.step_to(column, floors_.height_of(floor));
+    floor = floors_->step_to(column, floors_->height_of(floor));
   }
   return run;
 }
@@ -112,12 +112,12 @@ int TileBuilder::open_run(Column column, FloorId floor, int direction, int wante
 // A voxel that straddles several columns takes their highest factor, so that a cheap route stays
 // off costly ground.
 TileBuilder::Factors TileBuilder::highest_factors(Column column, FloorId floor) const {
-  const FloorId left = floors_.step_to({column.x - 1, column.y}, floors_.height_of(floor));
-  const FloorId above = floors_.step_to({column.x, column.y - 1}, floors_.height_of(floor));
-  const FloorId across = floors_.step_to({column.x - 1, column.y - 1},
-                                         floors_.height_of(above == kNoFloor ? floor : above));
+  const FloorId left = floors_->step_to({column.x - 1, column.y}, floors_->height_of(floor));
+  const FloorId above = floors_->step_to({column.x, column.y - 1}, floors_->height_of(floor));
+  const FloorId across = floors_->step_to({column.x - 1, column.y - 1},
+                                          floors_->height_of(above == kNoFloor ? floor : above));
   const auto highest = [&](auto... touched) {
-    return static_cast<std::uint8_t>(std::max({floors_.factor(costs_, touched)...}));
+    return static_cast<std::uint8_t>(std::max({floors_->factor(costs_, touched)...}));
   };
   return {highest(floor, left, above, across), highest(floor, above), highest(floor, left),
           highest(floor)};

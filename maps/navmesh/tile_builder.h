@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "tickmarch/maps/map.h"
@@ -18,6 +19,10 @@ namespace tickmarch::maps {
 class TileBuilder {
  public:
   TileBuilder(const Floors& floors, const Profile& profile);
+  // A copy for a copy of the floors.
+  TileBuilder(TileBuilder other, const Floors& floors) : TileBuilder(std::move(other)) {
+    floors_ = &floors;
+  }
 
   void begin(Cell tile);
   bool done() const { return column_ == kColumnCount && merged_count_ == layers_.size(); }
@@ -47,7 +52,7 @@ class TileBuilder {
   Factors highest_factors(Column column, FloorId floor) const;
   int merge_rectangles(VoxelLayer layer);
 
-  const Floors& floors_;
+  const Floors* floors_;
   Costs costs_;
   VoxelGrid voxels_;
   std::vector<RowClearance> rows_;  // for the rows from -margin to margin

@@ -14,6 +14,7 @@ class WallMap {
   WallMap(const maps::Terrain& terrain, const maps::Costs& costs);
 
   void update(const maps::Terrain& terrain, CellRect cells);
+  const maps::Costs& costs() const { return costs_; }
 
   // Whether the square that reaches this far from the point has a wall.
   bool wall_near(Vec2 point, Coord reach) const { return solid_.any_near(point, reach); }

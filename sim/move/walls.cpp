@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "tickmarch/maps/bounds.h"
 
@@ -29,13 +30,14 @@ Coord room_at(const Navigator& navigator, ProfileId profile, Place place) {
 }  // namespace
 
 Walls::Walls(const Setup& setup, const maps::Terrain& terrain, const NavGraphs& graphs,
-             const Units& units)
+             const Units& units, std::vector<std::optional<WallMap>> maps)
     : setup_(setup),
       terrain_(terrain),
       graphs_(graphs),
       units_(units),
       has_floors_(graphs[0].has_floors()),
-      maps_(setup.movement_classes.size()) {
+      maps_(std::move(maps)) {
+  maps_.resize(setup.movement_classes.size());
   for (const Body& body : units.bodies) {
     if (body.structure || maps_[body.movement_class]) continue;
     maps_[body.movement_class].emplace(terrain, setup.movement_classes[body.movement_class].costs);

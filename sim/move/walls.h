@@ -19,8 +19,9 @@ class Walls {
   // What a unit could touch in this tick.
   enum class Surroundings : std::uint8_t { Plain, SlowGround, Wall };
 
+  // `maps` are as PreparedMap::wall_maps() gives them. It builds any that are missing.
   Walls(const Setup& setup, const maps::Terrain& terrain, const NavGraphs& graphs,
-        const Units& units);
+        const Units& units, std::vector<std::optional<WallMap>> maps = {});
 
   void terrain_changed(CellRect cells);
 

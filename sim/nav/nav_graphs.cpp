@@ -14,6 +14,11 @@ NavGraphs::NavGraphs(const Setup& setup, std::span<const TeamId> teams, Navigato
     id_of_team_[teams[i]] = static_cast<std::uint8_t>(i);
 }
 
+NavGraphs::NavGraphs(const Setup& setup, std::span<const TeamId> teams, const Navigator& prepared)
+    : NavGraphs(setup, teams, Navigators(std::max<std::size_t>(teams.size(), 1))) {
+  for (std::unique_ptr<Navigator>& graph : graphs_) graph = prepared.clone();
+}
+
 void NavGraphs::enqueue(const GraphEdit& edit) {
   edits_.push_back(edit);
   edits_hash_ = hash_bytes(&edit, sizeof edit, edits_hash_);
@@ -24,9 +29,10 @@ void NavGraphs::edit(const maps::Edit& edit) {
   for (UnseenEdits& unseen : unseen_) unseen.add(edit);
 }
 
-void NavGraphs::reveal_edits(TeamId team, const std::function<bool(CellRect)>& sees_any) {
+void NavGraphs::reveal_edits(TeamId team, std::span<const CellRect> newly_seen,
+                             const std::function<bool(CellRect)>& sees_any) {
   if (unseen_.empty()) return;
-  unseen_[id_of_team_[team]].take_seen(sees_any, revealed_);
+  unseen_[id_of_team_[team]].take_seen(newly_seen, sees_any, revealed_);
   for (const maps::Edit& edit : revealed_) enqueue({id_of_team_[team], edit});
 }
 
@@ -57,11 +63,14 @@ Work NavGraphs::repair(Work budget) {
   // Later edits wait for the next repair, so that a stream of them cannot keep this one from
   // ending.
   if (!mid_repair()) {
+    // Besides its cells, an edit may copy shared pages. On a navmesh it visits the floors around
+    // it.
+    const Work edit_work = setup_.graph == Graph::Navmesh ? 4000 : 500;
     while (applied_count_ < edits_.size() && spent < budget) {
       const auto& [graph, edit] = edits_[applied_count_++];
       graphs_[graph]->edit(edit);
-      spent += Work{edit.cells.high.x - edit.cells.low.x + 1} *
-               (edit.cells.high.y - edit.cells.low.y + 1);
+      spent += edit_work + Work{edit.cells.high.x - edit.cells.low.x + 1} *
+                               (edit.cells.high.y - edit.cells.low.y + 1);
     }
   }
   // In small slices, since a navigator spends what is left of a budget on improvements.

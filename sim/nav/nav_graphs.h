@@ -1,7 +1,8 @@
 // The match's nav graphs, and their repair after edits.
 //
 // Without fog all teams share one graph. Under fog each team has its own, which shows an edit only
-// once the team has seen it; otherwise a route would give away an unseen building.
+// once the team has seen it; otherwise a route would give away an unseen building. The teams'
+// graphs are clones of one, and share all that their edits have not changed.
 //
 // A graph must not change under a search, so edits wait here until the request queue calls
 // repair(). The edits and the work spent on them are logged. That log is the graphs' saved form,
@@ -33,6 +34,8 @@ class NavGraphs {
 
   // Takes one navigator for each of `teams`, or a single shared one if `teams` is empty.
   NavGraphs(const Setup& setup, std::span<const TeamId> teams, Navigators navigators);
+  // The same, with clones of a prepared graph.
+  NavGraphs(const Setup& setup, std::span<const TeamId> teams, const Navigator& prepared);
 
   NavGraphId size() const { return static_cast<NavGraphId>(graphs_.size()); }
   NavGraphId id_of_team(TeamId team) const { return id_of_team_[team]; }
@@ -41,8 +44,9 @@ class NavGraphs {
   const Navigator& of(PlayerId player) const { return *graphs_[id_of(player)]; }
 
   void edit(const maps::Edit& edit);
-  // Passes to a team's own graph each edit of which the team sees some cell.
-  void reveal_edits(TeamId team, const std::function<bool(CellRect)>& sees_any);
+  // As in World.
+  void reveal_edits(TeamId team, std::span<const CellRect> newly_seen,
+                    const std::function<bool(CellRect)>& sees_any);
 
   bool up_to_date() const { return repaired_count_ == edits_.size(); }
   // Whether a repair has begun and not ended. No search may run then.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tickmarch/sim/base/archive.h"
 #include "tickmarch/sim/setup.h"
 
 namespace tickmarch::sim {
@@ -9,11 +10,12 @@ namespace {
 
 constexpr int kPieceSide = kMaxStructureSize;
 constexpr int kChainsAcross = 64;  // on a larger map, far squares share a chain
-constexpr CellRect kUndone{{0, 0}, {-1, -1}};
 
 int chain_of(int square_x, int square_y) {
   return square_y % kChainsAcross * kChainsAcross + square_x % kChainsAcross;
 }
+
+std::uint64_t digest_of(const maps::Edit& edit) { return hash_bytes(&edit, sizeof edit, 0); }
 
 }  // namespace
 
@@ -30,70 +32,100 @@ void UnseenEdits::add(const maps::Edit& edit) {
   }
 }
 
-void UnseenEdits::complete_index() {
-  if (older_.empty()) newest_.assign(kChainsAcross * kChainsAcross, 0);
-  while (older_.size() < edits_.size()) {
-    const Cell low = edits_[older_.size()].cells.low;
-    std::uint32_t& newest = newest_[chain_of(low.x / kPieceSide, low.y / kPieceSide)];
-    older_.push_back(newest);
-    newest = static_cast<std::uint32_t>(older_.size());
-  }
-}
-
-void UnseenEdits::undo(maps::Edit& edit) {
-  edit.cells = kUndone;
-  has_undone_ = true;
-}
-
-std::vector<maps::Edit> UnseenEdits::without_undone() const {
-  std::vector<maps::Edit> edits = edits_;
-  std::erase_if(edits, [](const maps::Edit& edit) { return edit.cells == kUndone; });
-  return edits;
-}
-
-void UnseenEdits::add_piece(const maps::Edit& piece) {
-  complete_index();
-  const bool clears = piece.kind == maps::EditKind::Clear;
-  const auto [low, high] = piece.cells;
-  std::uint32_t under = 0;
-  for (int y = std::max(0, low.y / kPieceSide - 1); y <= high.y / kPieceSide; ++y) {
-    for (int x = std::max(0, low.x / kPieceSide - 1); x <= high.x / kPieceSide; ++x) {
-      for (auto n = newest_[chain_of(x, y)]; n > (clears ? 0 : under); n = older_[n - 1]) {
-        maps::Edit& edit = edits_[n - 1];
-        if (clears && edit.cells == piece.cells) undo(edit);
-        if (maps::overlap(edit.cells, piece.cells)) under = std::max(under, n);
+template <class Removes>
+void UnseenEdits::remove_over(CellRect cells, Removes removes) {
+  if (entries_.in_use() == 0) return;
+  const Cell first{std::max(cells.low.x - kPieceSide + 1, 0) / kPieceSide,
+                   std::max(cells.low.y - kPieceSide + 1, 0) / kPieceSide};
+  const Cell last{std::min(cells.high.x / kPieceSide, first.x + kChainsAcross - 1),
+                  std::min(cells.high.y / kPieceSide, first.y + kChainsAcross - 1)};
+  for (int y = first.y; y <= last.y; ++y) {
+    for (int x = first.x; x <= last.x; ++x) {
+      for (std::uint32_t* link = &newest_[chain_of(x, y)]; *link != kNone;) {
+        Entry& entry = entries_[*link];
+        if (!maps::overlap(entry.edit.cells, cells) || !removes(entry)) {
+          link = &entry.older;
+          continue;
+        }
+        digest_ -= digest_of(entry.edit);
+        entry.number = 0;
+        entries_.release(*link);
+        *link = entry.older;
       }
     }
   }
-  if (under != 0 && edits_[under - 1] == piece) return;
-  // What was built and has fallen unseen never shows.
-  if (under != 0 && piece.kind == maps::EditKind::Vacate &&
-      edits_[under - 1] == maps::Edit{maps::EditKind::Block, piece.cells}) {
-    return undo(edits_[under - 1]);
-  }
-  edits_.push_back(piece);
 }
 
-void UnseenEdits::take_seen(const std::function<bool(CellRect)>& sees_any,
-                            std::vector<maps::Edit>& found) {
-  found.clear();
-  std::size_t first_kept = edits_.size();
-  for (std::size_t i = edits_.size(); i-- > 0;) {
-    const maps::Edit edit = edits_[i];
-    if (edit.cells == kUndone) continue;
-    const auto covers = [&](const maps::Edit& newer) {
-      return maps::overlap(newer.cells, edit.cells);
-    };
-    if (sees_any(edit.cells) || std::ranges::any_of(found, covers)) {
-      found.push_back(edit);
-    } else {
-      edits_[--first_kept] = edit;
-    }
+void UnseenEdits::add_piece(const maps::Edit& piece) {
+  Entry under;  // the newest that it overlaps
+  remove_over(piece.cells, [&](const Entry& entry) {
+    if (piece.kind == maps::EditKind::Clear && entry.edit.cells == piece.cells) return true;
+    if (entry.number > under.number) under = entry;
+    return false;
+  });
+  if (under.number != 0 && under.edit == piece) return;
+  // What was built and has fallen unseen never shows.
+  if (under.number != 0 && piece.kind == maps::EditKind::Vacate &&
+      under.edit == maps::Edit{maps::EditKind::Block, piece.cells}) {
+    return remove_over(piece.cells,
+                       [&](const Entry& entry) { return entry.number == under.number; });
   }
-  has_undone_ = false;
-  if (first_kept > 0) older_.clear();
-  edits_.erase(edits_.begin(), edits_.begin() + static_cast<std::ptrdiff_t>(first_kept));
-  std::ranges::reverse(found);
+  insert(piece);
+}
+
+void UnseenEdits::insert(const maps::Edit& piece) {
+  if (newest_.empty()) newest_.assign(kChainsAcross * kChainsAcross, kNone);
+  const Cell low = piece.cells.low;
+  std::uint32_t& newest = newest_[chain_of(low.x / kPieceSide, low.y / kPieceSide)];
+  const std::uint32_t index = entries_.acquire();
+  entries_[index] = {piece, ++last_number_, newest};
+  newest = index;
+  digest_ += digest_of(piece);
+  added_.push_back(index);
+}
+
+void UnseenEdits::take_seen(std::span<const CellRect> newly_seen,
+                            const std::function<bool(CellRect)>& sees_any,
+                            std::vector<maps::Edit>& found) {
+  taken_.clear();
+  const auto take_over = [&](CellRect cells, auto wanted) {
+    remove_over(cells, [&](const Entry& entry) {
+      if (!wanted(entry)) return false;
+      taken_.push_back(entry);
+      return true;
+    });
+  };
+  for (const std::uint32_t index : added_) {
+    const Entry added = entries_[index];
+    if (added.number == 0 || !sees_any(added.edit.cells)) continue;
+    take_over(added.edit.cells, [&](const Entry& entry) { return entry.number == added.number; });
+  }
+  added_.clear();
+  for (const CellRect cells : newly_seen)
+    take_over(cells, [&](const Entry& entry) { return sees_any(entry.edit.cells); });
+  for (std::size_t next = 0; next < taken_.size();) {
+    const Entry newer = taken_[next++];
+    take_over(newer.edit.cells, [&](const Entry& entry) { return entry.number < newer.number; });
+  }
+  std::ranges::sort(taken_, {}, &Entry::number);
+  found.clear();
+  for (const Entry& entry : taken_) found.push_back(entry.edit);
+}
+
+std::vector<maps::Edit> UnseenEdits::oldest_first() const {
+  std::vector<Entry> all;
+  for (std::uint32_t index = 0; index < entries_.size(); ++index) {
+    if (entries_[index].number != 0) all.push_back(entries_[index]);
+  }
+  std::ranges::sort(all, {}, &Entry::number);
+  std::vector<maps::Edit> edits(all.size());
+  std::ranges::transform(all, edits.begin(), &Entry::edit);
+  return edits;
+}
+
+void UnseenEdits::assign(std::span<const maps::Edit> edits) {
+  *this = {};
+  for (const maps::Edit& edit : edits) insert(edit);
 }
 
 }  // namespace tickmarch::sim

@@ -70,6 +70,10 @@ class Navigator {
  public:
   virtual ~Navigator() = default;
 
+  // An independent copy. It shares the tables that were built at first, page by page, until an edit
+  // changes them, so it is cheap in time and memory.
+  virtual std::unique_ptr<Navigator> clone() const = 0;
+
   // Neither is called while a search is between begin() and done().
   virtual void edit(const maps::Edit& edit) = 0;
   virtual Work repair(Work budget) = 0;

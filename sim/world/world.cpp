@@ -8,11 +8,10 @@
 #include "tickmarch/sim/escort/escort.h"
 #include "tickmarch/sim/horde/hordes.h"
 #include "tickmarch/sim/nav/terrain_layers.h"
-#include "tickmarch/sim/path/grid/grid_navigator.h"
-#include "tickmarch/sim/path/mesh/mesh_navigator.h"
 #include "tickmarch/sim/stuck/stuck_recovery.h"
 #include "tickmarch/sim/traffic/traffic.h"
 #include "tickmarch/sim/world/altitudes.h"
+#include "tickmarch/sim/world/prepared_map.h"
 
 namespace tickmarch::sim {
 namespace {
@@ -39,16 +38,15 @@ std::uint64_t fingerprint(const Setup& setup) {
 // Each system is given those above it that it reads or calls. What goes the other way is events.
 struct World::Systems {
   const Setup setup;
-  const Execution execution;
-  NavGraphs::Navigators navigators;  // until `graphs` takes them
+  const Execution execution;  // with a map
 
   Tick tick = 0;
   TerrainLayers terrain{setup.map.terrain};
-  NavGraphs graphs{setup, setup.teams_with_graphs(), std::move(navigators)};
+  NavGraphs graphs{setup, setup.teams_with_graphs(), execution.map->navigator()};
   Units units{setup};
   UnitTrace trace{units, execution.traced_unit};
   SpatialIndex index{setup, units};
-  Walls walls{setup, terrain.combined(), graphs, units};
+  Walls walls{setup, terrain.combined(), graphs, units, execution.map->wall_maps(setup)};
   Mover mover{setup, walls, units, index, execution.vectorised};
   RequestQueue requests{units, graphs};
   OrderSystem orders{setup, graphs, units};
@@ -64,9 +62,8 @@ struct World::Systems {
   Hordes hordes{setup, graphs, units, mover, links, stuck, yielding, trace};
 
   // Not part of the state.
-  const std::unique_ptr<const maps::LevelShape> level =
-      setup.graph == Graph::Navmesh ? maps::LevelShape::of(setup.map) : nullptr;
-  Altitudes altitudes{level.get(), units};
+  const maps::LevelShape* const level = execution.map->level();
+  Altitudes altitudes{level, units};
   ThreadPool threads{std::clamp(execution.threads, 1, kMaxThreads), execution.executor};
   std::vector<Event> events;
   Work work_last_tick = 0;
@@ -269,21 +266,21 @@ struct World::Systems {
 };
 
 Result<World> World::create_empty(Setup setup, Execution execution) {
-  if (Result<void> valid = validate(setup); !valid) return fail(valid.error());
-  const std::vector<Profile> profiles = profiles_of(setup);
-  NavGraphs::Navigators navigators(std::max<std::size_t>(setup.teams_with_graphs().size(), 1));
-  for (std::unique_ptr<Navigator>& navigator : navigators) {
-    Result<std::unique_ptr<Navigator>> made = setup.graph == Graph::Navmesh
-                                                  ? make_mesh_navigator(setup.map, profiles)
-                                                  : make_grid_navigator(setup.map, profiles);
-    if (!made) return fail(made.error());
-    navigator = std::move(*made);
+  if (execution.map) {
+    if (Result<void> valid = validate(setup); !valid) return fail(valid.error());
+    if (!execution.map->fits(setup))
+      return fail("the prepared map is for another map, graph or list of unit sizes");
+  } else {
+    ThreadPool threads(std::clamp(execution.threads, 1, kMaxThreads), execution.executor);
+    Result<std::shared_ptr<const PreparedMap>> map = PreparedMap::prepare(setup, threads);
+    if (!map) return fail(map.error());
+    execution.map = std::move(*map);
   }
-  return World(std::make_unique<Systems>(std::move(setup), execution, std::move(navigators)));
+  return World(std::make_unique<Systems>(std::move(setup), std::move(execution)));
 }
 
 Result<World> World::create(Setup setup, Execution execution) {
-  Result<World> world = create_empty(std::move(setup), execution);
+  Result<World> world = create_empty(std::move(setup), std::move(execution));
   if (!world) return world;
   const std::vector<Spawn>& spawns = world->setup().units;
   world->systems_->resize(static_cast<UnitId>(spawns.size()));
@@ -376,8 +373,9 @@ void World::apply(const maps::Edit& edit) {
   systems_->terrain_changed(systems_->terrain.edit(edit));
 }
 
-void World::reveal_edits(TeamId team, const std::function<bool(CellRect)>& sees_any) {
-  systems_->graphs.reveal_edits(team, sees_any);
+void World::reveal_edits(TeamId team, std::span<const CellRect> newly_seen,
+                         const std::function<bool(CellRect)>& sees_any) {
+  systems_->graphs.reveal_edits(team, newly_seen, sees_any);
 }
 
 void World::spawn(UnitId unit, Spawn spawn) {
@@ -388,11 +386,11 @@ void World::spawn(UnitId unit, Spawn spawn) {
     const CellRect cells = footprint_of(type, spawn.place.at);
     spawn.place.at = maps::box_of(cells).middle();
     all.terrain_changed(all.terrain.set_occupied(cells, true));
-    if (all.level) {
+    if (all.level != nullptr) {
       spawn.place.height = all.level->site_height(cells, spawn.place.height)
                                .value_or(all.level->floor_height(spawn.place));
     }
-  } else if (all.level) {
+  } else if (all.level != nullptr) {
     spawn.place.height =
         all.units.bodies[spawn.type].flies ? 0 : all.level->floor_height(spawn.place);
   }
@@ -420,7 +418,7 @@ Tick World::tick() const { return systems_->tick; }
 const Setup& World::setup() const { return systems_->setup; }
 const maps::Terrain& World::terrain() const { return systems_->terrain.combined(); }
 const maps::Terrain& World::ground() const { return systems_->terrain.ground(); }
-const maps::LevelShape* World::level() const { return systems_->level.get(); }
+const maps::LevelShape* World::level() const { return systems_->level; }
 std::span<const Event> World::events() const { return systems_->events; }
 bool World::busy(UnitId unit) const { return systems_->orders.busy(unit); }
 const OrderSystem& World::orders() const { return systems_->orders; }
@@ -488,7 +486,7 @@ std::vector<std::uint8_t> World::save() const {
 }
 
 Result<World> World::load(Setup setup, std::span<const std::uint8_t> saved, Execution execution) {
-  Result<World> world = create_empty(std::move(setup), execution);
+  Result<World> world = create_empty(std::move(setup), std::move(execution));
   if (!world) return world;
   Systems& all = *world->systems_;
   Reader reader(saved);

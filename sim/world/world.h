@@ -32,6 +32,7 @@ namespace tickmarch::sim {
 inline constexpr int kMaxThreads = 64;
 
 class Executor;
+class PreparedMap;
 class ThreadPool;
 
 // How to compute. None of it changes the result.
@@ -41,6 +42,8 @@ struct Execution {
   UnitId traced_unit = kNone;  // the unit whose World::unit_trace() is kept
   // If set, it supplies the threads and `threads` is ignored. It must outlive each step.
   Executor* executor = nullptr;
+  // If set, the world shares it and does not prepare its own. It must fit the setup.
+  std::shared_ptr<const PreparedMap> map = nullptr;
 };
 
 // Indexed by unit id; `player` is 0 where there is no unit. Valid until the world changes.
@@ -138,7 +141,9 @@ class World {
   void spawn(UnitId unit, Spawn spawn);
   void remove(UnitId unit);
   // With Setup::team_graphs: passes to the team's nav graph each edit of which it sees some cell.
-  void reveal_edits(TeamId team, const std::function<bool(CellRect)>& sees_any);
+  // `newly_seen` must cover every cell that has come into its sight since the last call.
+  void reveal_edits(TeamId team, std::span<const CellRect> newly_seen,
+                    const std::function<bool(CellRect)>& sees_any);
 
   Tick tick() const;  // how many steps were taken
   const Setup& setup() const;

@@ -75,7 +75,7 @@ Result<std::vector<PathQuery>> random_queries(const maps::Map& map, const sim::P
   constexpr int kMaxDraws = 10'000'000;
   const sim::grid::ObstacleMap obstacles(map.terrain, profile.costs);
   const sim::grid::StaticGraph graph({obstacles, profile.radius}, sim::grid::Diagonals::Strict, {});
-  const sim::grid::NodeGrid& node_grid = graph.node_grid();
+  const sim::grid::IndexedNodeGrid& node_grid = graph.node_grid();
   std::vector<PathQuery> queries;
   for (int tries = 0; tries < kMaxDraws && std::ssize(queries) < count; ++tries) {
     const int from = random.below(node_grid.size()), to = random.below(node_grid.size());

@@ -64,7 +64,7 @@ void Fog::update_seen_by(const sim::World& world, ChangedSlots& changed) {
 
 void Fog::reveal_edits(sim::World& world) const {
   for (const Team& team : teams_) {
-    world.reveal_edits(team.id,
+    world.reveal_edits(team.id, std::array{maps::area_of(world.terrain())},
                        [&team](CellRect cells) { return team.visibility.sees_any(cells); });
   }
 }
@@ -81,7 +81,8 @@ void Fog::reveal_neutrals(sim::World& world) const {
         key(sim::footprint_of(world.setup().unit_types[units.type[slot]], units.at(slot))));
   }
   for (const Team& team : teams_) {
-    world.reveal_edits(team.id, [&](CellRect cells) { return sites.contains(key(cells)); });
+    world.reveal_edits(team.id, std::array{maps::area_of(world.terrain())},
+                       [&](CellRect cells) { return sites.contains(key(cells)); });
   }
 }
 

@@ -38,7 +38,7 @@ class ClassicPlanner {
   void find(Vec2 from, Vec2 to, PathResult& result);
 
   const ObstacleMap& obstacles() const { return obstacles_; }
-  const NodeGrid& node_grid() const { return graph_.node_grid(); }
+  const IndexedNodeGrid& node_grid() const { return graph_.node_grid(); }
   // The nodes that the last search expanded.
   std::vector<Cell> explored() const;
   std::size_t memory_bytes() const;

@@ -49,7 +49,7 @@ NodePath JumpPointSearch::find(int start, int goal) {
 }
 
 void JumpPointSearch::expand(int node) {
-  const NodeGrid& node_grid = graph_.node_grid();
+  const IndexedNodeGrid& node_grid = graph_.node_grid();
   states_[node].expanded = true;
   const State state = states_[node];
   const Cell at = node_grid.node(node), to_goal{target_.x - at.x, target_.y - at.y};

@@ -11,7 +11,7 @@ constexpr int anticlockwise(int straight) { return (straight + 3) % 4; }
 
 JumpTable::JumpTable(const StaticGraph& graph)
     : graph_(graph), uniform_(graph.node_grid().size()), lengths_(graph.node_grid().size()) {
-  const NodeGrid& node_grid = graph.node_grid();
+  const IndexedNodeGrid& node_grid = graph.node_grid();
   // The pruning rules are those of strict diagonals. Under the others, no ground counts as uniform.
   for (int node = 0; node < node_grid.size() && graph.diagonals() == Diagonals::Strict; ++node) {
     bool uniform = node_grid.factor(node) != 0;
@@ -41,7 +41,7 @@ bool JumpTable::stops_at(int node, int step) const {
 }
 
 unsigned JumpTable::successors(int node, int step) const {
-  const NodeGrid& node_grid = graph_.node_grid();
+  const IndexedNodeGrid& node_grid = graph_.node_grid();
   const bool uniform = uniform_[node] != 0;
   unsigned steps = bit(step);
   if (step >= 4) {

@@ -48,7 +48,7 @@ NodeLandmarks::NodeLandmarks(const StaticGraph& graph)
 // Dijkstra's algorithm with a bucket queue (Dial's algorithm). Closed nodes get 0.
 void NodeLandmarks::measure(const StaticGraph& graph, const std::vector<int>& sources,
                             std::vector<Cost>& costs) {
-  const NodeGrid& node_grid = graph.node_grid();
+  const IndexedNodeGrid& node_grid = graph.node_grid();
   for (int node = 0; node < node_grid.size(); ++node) {
     costs[node] = node_grid.factor(node) == 0 ? 0 : kNoCost;
   }

@@ -37,7 +37,7 @@ class NodeLandmarks {
   static void measure(const StaticGraph& graph, const std::vector<int>& sources,
                       std::vector<Cost>& costs);
 
-  const NodeGrid& node_grid_;
+  const IndexedNodeGrid& node_grid_;
   int groups_;
   int shift_ = 0;               // a stored distance is a Cost shifted right by this
   std::vector<Int16x8> costs_;  // [node][group]

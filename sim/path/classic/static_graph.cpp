@@ -15,7 +15,8 @@ StaticGraph::StaticGraph(const GridCollider& collider, Diagonals diagonals,
       regions_(node_grid_.size()) {
   for (int node = 0; node < node_grid_.size(); ++node) {
     if (node_grid_.factor(node) == 0) continue;
-    moves_[node] = static_cast<std::uint8_t>(node_grid_.moves(node, diagonals));
+    moves_[node] =
+        static_cast<std::uint8_t>(node_grid_.around(node_grid_.node(node)).moves(diagonals));
   }
   for (const maps::Link& link : links) {
     const int from = node_grid_.index(node_grid_.link_node(link.from.at));

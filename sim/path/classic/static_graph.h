@@ -1,5 +1,5 @@
 // The graph that the classic searches run on: a grid that never changes, with its links and its
-// connected components. Nodes are named by their index in the NodeGrid.
+// connected components. Nodes are named by their index in the IndexedNodeGrid.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "tickmarch/maps/map.h"
-#include "tickmarch/sim/path/grid/node_grid.h"
+#include "tickmarch/sim/path/classic/indexed_node_grid.h"
 
 namespace tickmarch::sim::grid {
 
@@ -33,7 +33,7 @@ class StaticGraph {
 
   StaticGraph(const GridCollider& collider, Diagonals diagonals, std::span<const maps::Link> links);
 
-  const NodeGrid& node_grid() const { return node_grid_; }
+  const IndexedNodeGrid& node_grid() const { return node_grid_; }
   Diagonals diagonals() const { return diagonals_; }
   int least_factor() const { return least_factor_; }
   // Bit i is set if kSteps[i] is allowed.
@@ -51,13 +51,15 @@ class StaticGraph {
   // The open node nearest to a point. Given `from`, only nodes that it can reach count.
   std::optional<int> nearest(Vec2 point, std::optional<int> from = {}) const;
 
-  std::size_t memory_bytes() const { return moves_.size() * (2 + sizeof regions_[0]); }
+  std::size_t memory_bytes() const {
+    return moves_.size() * (2 + sizeof regions_[0]) + node_grid_.memory_bytes();
+  }
 
  private:
   void find_regions();
   std::vector<std::uint32_t> regions_reached_from(int node) const;
 
-  NodeGrid node_grid_;
+  IndexedNodeGrid node_grid_;
   Diagonals diagonals_;
   int least_factor_;
   std::vector<std::uint8_t> moves_;

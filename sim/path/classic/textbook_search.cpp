@@ -48,7 +48,7 @@ void TextbookSearch::for_neighbours(int node, Visit visit) const {
 }
 
 NodePath TextbookSearch::a_star(int start, int goal, Heuristic heuristic) {
-  const NodeGrid& node_grid = graph_.node_grid();
+  const IndexedNodeGrid& node_grid = graph_.node_grid();
   const Cell target = node_grid.node(goal);
   const auto walk_from = [&](int node) {
     return distance_by(heuristic, node_grid.node(node), target) * graph_.least_factor();

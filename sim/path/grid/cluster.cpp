@@ -9,16 +9,14 @@ int Cluster::step_toward(Cell node, int heading, int index, const ClusterPortal&
     constexpr std::array<int, 9> kStepByOffset = {6, 3, 7, 2, kNoStep, 0, 5, 1, 4};
     return kStepByOffset[3 * (next.y - node.y + 1) + next.x - node.x + 1];
   }
-  const int at = node_grid.index(node);
+  const Neighbourhood around = node_grid.around(node);
   const Cost here = cost_to(node, index, portal);
   const auto leads_on = [&](int step) {
     const Cell next = stepped(node, step);
     const bool leaves_cluster = ((node.x ^ next.x) | (node.y ^ next.y)) >> kClusterShift != 0;
     if (leaves_cluster) return false;
-    const int factor = node_grid.factor(at + node_grid.index_step(step));
-    return cost_to(next, index, portal) + mean_step_cost(step, node_grid.factor(at), factor) ==
-               here &&
-           node_grid.allows(at, step);
+    const Cost cost = mean_step_cost(step, around.factor(), around.factor(step));
+    return cost_to(next, index, portal) + cost == here && around.allows(step);
   };
   if (heading != kNoStep && leads_on(heading)) return heading;
   for (int step = 0; step < 8; ++step) {

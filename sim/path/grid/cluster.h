@@ -11,10 +11,6 @@
 
 namespace tickmarch::sim::grid {
 
-inline constexpr int kClusterShift = 4;
-inline constexpr int kClusterSide = 1 << kClusterShift;
-inline constexpr int kClusterNodes = kClusterSide * kClusterSide;
-
 // A cost within one cluster. The longest path through one, at the highest factor, stays below
 // kNoLocalCost, which means that there is no path.
 using LocalCost = std::int16_t;

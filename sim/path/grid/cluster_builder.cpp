@@ -97,8 +97,9 @@ void ClusterBuilder::place_portals(const NodeGrid& node_grid, Cell origin, int s
   unsigned crossable = 0;
   for (int along = 0; along < kClusterSide; ++along) {
     const Cell node = on_side(origin, side, along);
-    const int here = node_grid.factor(node), there = node_grid.factor(stepped(node, side));
-    const bool open = here != 0 && there != 0;
+    const int here = node_grid.factor(node);
+    const int there = here == 0 ? 0 : node_grid.around(node).factor(side);
+    const bool open = there != 0;
     crossings[along] = open ? mean_step_cost(side, here, there) : kNoCost;
     crossable |= (open ? 1U : 0U) << along;
   }

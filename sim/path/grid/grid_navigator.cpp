@@ -8,33 +8,54 @@
 namespace tickmarch::sim {
 
 std::unique_ptr<Navigator> make_grid_navigator(const maps::Map& map,
-                                               std::span<const Profile> profiles) {
-  return std::make_unique<GridNavigator>(map, profiles);
+                                               std::span<const Profile> profiles,
+                                               const Preparation& preparation) {
+  return std::make_unique<GridNavigator>(map, profiles, preparation);
 }
 
-GridNavigator::GridNavigator(const maps::Map& map, std::span<const Profile> profiles)
-    : terrain_(map.terrain) {
+GridNavigator::GridNavigator(const maps::Map& map, std::span<const Profile> profiles,
+                             const Preparation& preparation) {
   for (const Profile& profile : profiles) {
     const auto obstacles = std::ranges::find(obstacles_, profile.costs, &grid::ObstacleMap::costs);
     const grid::GridCollider collider(obstacles != obstacles_.end()
                                           ? *obstacles
-                                          : obstacles_.emplace_back(terrain_, profile.costs),
+                                          : obstacles_.emplace_back(map.terrain, profile.costs),
                                       profile.radius);
     const grid::Footprint footprint(collider.radius());
     const auto shared = std::ranges::find_if(hierarchies_, [&](const grid::Hierarchy& other) {
       return &other.obstacles() == &collider.obstacles() &&
              other.node_grid().footprint() == footprint;
     });
-    profiles_.push_back({collider, shared != hierarchies_.end()
-                                       ? &*shared
-                                       : &hierarchies_.emplace_back(collider, map.links)});
+    profiles_.push_back(
+        {collider, shared != hierarchies_.end()
+                       ? &*shared
+                       : &hierarchies_.emplace_back(collider, map.links, preparation)});
+  }
+  preparation.run(hierarchies_.size(), [&](std::size_t i) { hierarchies_[i].finish(preparation); });
+  for (grid::ObstacleMap& obstacles : obstacles_) obstacles.share();
+}
+
+GridNavigator::GridNavigator(const GridNavigator& other)
+    : Navigator(other), obstacles_(other.obstacles_) {
+  const auto own = [&](const grid::ObstacleMap& obstacles) -> const grid::ObstacleMap& {
+    return *std::ranges::find(obstacles_, obstacles.costs(), &grid::ObstacleMap::costs);
+  };
+  for (const grid::Hierarchy& hierarchy : other.hierarchies_)
+    hierarchies_.emplace_back(hierarchy, own(hierarchy.obstacles()));
+  for (const auto& [collider, hierarchy] : other.profiles_) {
+    std::size_t index = 0;
+    while (&other.hierarchies_[index] != hierarchy) ++index;
+    profiles_.push_back({{own(collider.obstacles()), collider.radius()}, &hierarchies_[index]});
   }
 }
 
+std::unique_ptr<Navigator> GridNavigator::clone() const {
+  return std::make_unique<GridNavigator>(*this);
+}
+
 void GridNavigator::edit(const maps::Edit& edit) {
-  terrain_.apply(edit);
   for (grid::ObstacleMap& obstacles : obstacles_) {
-    if (!obstacles.refresh(edit.cells)) continue;
+    if (!obstacles.apply(edit)) continue;
     for (grid::Hierarchy& hierarchy : hierarchies_) {
       if (&hierarchy.obstacles() == &obstacles) hierarchy.invalidate(edit.cells);
     }
@@ -109,7 +130,7 @@ int GridNavigator::factor_at(ProfileId profile, Place place) const {
 }
 
 std::size_t GridNavigator::memory_bytes() const {
-  std::size_t bytes = terrain_.cells().size();
+  std::size_t bytes = 0;
   for (const grid::ObstacleMap& obstacles : obstacles_) bytes += obstacles.memory_bytes();
   for (const grid::Hierarchy& hierarchy : hierarchies_) bytes += hierarchy.memory_bytes();
   return bytes;

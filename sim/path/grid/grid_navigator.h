@@ -30,15 +30,18 @@ namespace tickmarch::sim {
 
 // Keeps no reference to its arguments. The result is ready() and settled().
 std::unique_ptr<Navigator> make_grid_navigator(const maps::Map& map,
-                                               std::span<const Profile> profiles);
+                                               std::span<const Profile> profiles,
+                                               const Preparation& preparation = {});
 
 // Navigator documents the members.
 class GridNavigator final : public Navigator {
  public:
-  GridNavigator(const maps::Map& map, std::span<const Profile> profiles);
-  GridNavigator(const GridNavigator&) = delete;
+  GridNavigator(const maps::Map& map, std::span<const Profile> profiles,
+                const Preparation& preparation = {});
+  GridNavigator(const GridNavigator& other);
   GridNavigator& operator=(const GridNavigator&) = delete;
 
+  std::unique_ptr<Navigator> clone() const override;
   void edit(const maps::Edit& edit) override;
   Work repair(Work budget) override;
   bool ready() const override;
@@ -54,12 +57,12 @@ class GridNavigator final : public Navigator {
   int factor_at(ProfileId profile, Place place) const override;
 
   std::span<const grid::GridProfile> profiles() const { return profiles_; }
+  // Counts what it shares with its clones too.
   std::size_t memory_bytes() const;
 
  private:
   grid::Hierarchy* most_urgent();
 
-  maps::Terrain terrain_;
   // Profiles with equal costs share an ObstacleMap, and with equal footprints too, a Hierarchy.
   // These are deques because their elements are pointed to.
   std::deque<grid::ObstacleMap> obstacles_;

@@ -6,17 +6,48 @@
 
 namespace tickmarch::sim::grid {
 
-Hierarchy::Hierarchy(const GridCollider& collider, std::span<const maps::Link> links)
+Hierarchy::Hierarchy(const GridCollider& collider, std::span<const maps::Link> links,
+                     const Preparation& preparation)
     : obstacles_(collider.obstacles()),
-      node_grid_(collider),
+      node_grid_(collider, preparation),
       widest_(obstacles_, node_grid_.footprint().widest_radius()),
       graph_(node_grid_, links),
       regions_(graph_),
       landmarks_(graph_, regions_),
       queued_(graph_.cluster_count()) {
-  invalidate({{0, 0}, {node_grid_.width() - 1, node_grid_.height() - 1}});
-  while (!settled()) repair_step();
-  graph_.reserve_for_edits();
+  constexpr ClusterId kClustersAtOnce = 256;
+  std::vector<ClusterBuilder> builders(std::min(kClustersAtOnce, graph_.cluster_count()));
+  for (ClusterId first = 0; first < graph_.cluster_count(); first += kClustersAtOnce) {
+    const ClusterId count = std::min(kClustersAtOnce, graph_.cluster_count() - first);
+    preparation.run(count, [&](ClusterId i) {
+      ClusterBuilder& builder = builders[i];
+      builder.begin(node_grid_, graph_.origin(first + i), graph_.link_ends(first + i));
+      while (!builder.done()) builder.measure();
+      while (!builder.traced()) builder.trace_paths(node_grid_, widest_);
+    });
+    for (ClusterId i = 0; i < count; ++i) install(first + i, builders[i]);
+  }
+}
+
+Hierarchy::Hierarchy(const Hierarchy& other, const ObstacleMap& obstacles)
+    : obstacles_(obstacles),
+      node_grid_(other.node_grid_),
+      widest_(obstacles, other.widest_.radius()),
+      graph_(other.graph_),
+      regions_(other.regions_, graph_),
+      landmarks_(other.landmarks_, graph_, regions_),
+      dirty_(other.dirty_),
+      queued_(other.queued_),
+      rebuilt_(other.rebuilt_),
+      building_(other.building_),
+      builder_(other.builder_) {}
+
+void Hierarchy::finish(const Preparation& preparation) {
+  for (; !settled(); repair_step()) preparation.throw_if_cancelled();
+  node_grid_.share();
+  graph_.share();
+  regions_.share();
+  landmarks_.share();
 }
 
 void Hierarchy::invalidate(CellRect cells) {
@@ -46,18 +77,14 @@ Work Hierarchy::rebuild_step() {
     building_ = true;
     queued_[id] = false;
     const Cell origin = graph_.origin(id);
-    const CellRect nodes{origin, {origin.x + kClusterSide - 1, origin.y + kClusterSide - 1}};
-    const Work work = node_grid_.refresh(obstacles_, maps::grown(nodes, 1));
+    const Work work = node_grid_.refresh(obstacles_, origin);
     return work + builder_.begin(node_grid_, origin, graph_.link_ends(id));
   }
   if (!builder_.done()) return builder_.measure();
   if (!builder_.traced()) return builder_.trace_paths(node_grid_, widest_);
 
   constexpr Work kReplaceWork = 100;
-  graph_.replace(id, builder_);
-  const bool same_connections = regions_.inherit_labels(id, builder_.cluster());
-  if (!same_connections) regions_.restart();
-  landmarks_.on_cluster_rebuilt(id, !same_connections);
+  install(id, builder_);
   building_ = false;
   if (++rebuilt_ == dirty_.size()) {
     dirty_.clear();
@@ -66,9 +93,16 @@ Work Hierarchy::rebuild_step() {
   return kReplaceWork + 2 * graph_.cluster(id).portal_count;
 }
 
+void Hierarchy::install(ClusterId id, ClusterBuilder& builder) {
+  graph_.replace(id, builder);
+  const bool same_connections = regions_.inherit_labels(id, builder.cluster());
+  if (!same_connections) regions_.restart();
+  landmarks_.on_cluster_rebuilt(id, !same_connections);
+}
+
 std::size_t Hierarchy::memory_bytes() const {
-  return sizeof *this + node_grid_.size() + graph_.memory_bytes() + regions_.memory_bytes() +
-         landmarks_.memory_bytes();
+  return sizeof *this + node_grid_.memory_bytes() + graph_.memory_bytes() +
+         regions_.memory_bytes() + landmarks_.memory_bytes();
 }
 
 }  // namespace tickmarch::sim::grid

@@ -14,10 +14,17 @@ namespace tickmarch::sim::grid {
 
 class Hierarchy {
  public:
-  // Builds all of it. It serves every collider with the same obstacles and footprint.
-  Hierarchy(const GridCollider& collider, std::span<const maps::Link> links);
+  // Builds the clusters; call finish() next. It serves every collider with the same obstacles and
+  // footprint.
+  Hierarchy(const GridCollider& collider, std::span<const maps::Link> links,
+            const Preparation& preparation);
+  // A copy for a copy of the obstacles.
+  Hierarchy(const Hierarchy& other, const ObstacleMap& obstacles);
   Hierarchy(const Hierarchy&) = delete;
   Hierarchy& operator=(const Hierarchy&) = delete;
+
+  // Builds the rest on the calling thread, and lets copies share all the tables.
+  void finish(const Preparation& preparation);
 
   const ObstacleMap& obstacles() const { return obstacles_; }
   const NodeGrid& node_grid() const { return node_grid_; }
@@ -37,6 +44,7 @@ class Hierarchy {
 
  private:
   Work rebuild_step();
+  void install(ClusterId id, ClusterBuilder& builder);
 
   const ObstacleMap& obstacles_;
   NodeGrid node_grid_;

@@ -22,25 +22,25 @@ Distances GridLandmarks::farther(const Distances& distances, Cost by) const {
 
 Distances GridLandmarks::at(Cell node) const {
   Distances least = Distances::unknown();
-  graph_.for_portals_from(
+  graph_->for_portals_from(
       node, [&](PortalId portal, Cost cost) { least.lower_to(farther(distances_[portal], cost)); });
   return least;
 }
 
 void GridLandmarks::on_cluster_rebuilt(ClusterId cluster, bool connections_changed) {
   if (first_build_) return;
-  distances_.resize(graph_.portal_limit() + kPortalBatch, Distances::unknown());
-  queued_.resize(graph_.portal_limit());
-  const Cluster& rebuilt = graph_.cluster(cluster);
+  distances_.grow_to(graph_->portal_limit());
+  queued_.resize(graph_->portal_limit());
+  const Cluster& rebuilt = graph_->cluster(cluster);
   for (PortalId portal = rebuilt.first_portal; portal < rebuilt.first_portal + rebuilt.portal_count;
        ++portal) {
-    distances_[portal] = Distances::unknown();
+    distances_.write(portal) = Distances::unknown();
     queue_for_repair(portal);
   }
   staleness_ += connections_changed ? kNewConnectionStaleness : 1;
   if (phase_ != Phase::Done) {
     begin_round();
-  } else if (staleness_ >= std::max(kMinStalenessToRebuild, graph_.cluster_count() / 4)) {
+  } else if (staleness_ >= std::max(kMinStalenessToRebuild, graph_->cluster_count() / 4)) {
     staleness_ = 0;
     round_ = -1;
     begin_round();
@@ -62,7 +62,7 @@ void GridLandmarks::queue_for_repair(PortalId portal) {
 
 void GridLandmarks::lower(PortalId portal, const Distances& limit) {
   if (distances_[portal].excess_over(limit) <= kNegligible >> shift_) return;
-  distances_[portal].lower_to(limit);
+  distances_.write(portal).lower_to(limit);
   queue_for_repair(portal);
 }
 
@@ -71,13 +71,13 @@ void GridLandmarks::lower(PortalId portal, const Distances& limit) {
 Work GridLandmarks::repair() {
   const PortalId id = to_repair_[next_to_repair_++];
   Work work = 3;
-  if (graph_.in_use(id)) {
-    const ClusterPortal& portal = graph_.portal(id);
+  if (graph_->in_use(id)) {
+    const ClusterPortal& portal = graph_->portal(id);
     if (portal.partner != kNoPortal) {
       lower(id, farther(distances_[portal.partner], portal.crossing_cost));
       lower(portal.partner, farther(distances_[id], portal.crossing_cost));
     }
-    graph_.for_sibling_portals(id, [&](PortalId other, Cost cost) {
+    graph_->for_sibling_portals(id, [&](PortalId other, Cost cost) {
       lower(other, farther(distances_[id], cost));
       ++work;
     });
@@ -100,34 +100,32 @@ void GridLandmarks::begin_round() {
 // Farthest-point selection: each region's next landmark is the portal that is farthest from the
 // landmarks chosen so far.
 Work GridLandmarks::choose() {
-  if (first_build_ && distances_.empty()) {
-    // Leave room for the portals that edits will add.
-    distances_.reserve(2 * std::size_t{graph_.portal_limit()});
-    distances_.resize(graph_.portal_limit() + kPortalBatch, Distances::unknown());
-  }
   if (cursor_ == 0) {
-    candidates_.assign(regions_.count() + 1, {});
-    costs_.resize(graph_.portal_limit());
+    distances_.grow_to(graph_->portal_limit());
+    candidates_.assign(regions_->count() + 1, {});
+    costs_.clear();
+    costs_.reserve(graph_->portal_limit());
   }
   // ORing these in makes the landmarks that are not yet chosen count as infinitely far.
   Distances ignored{};
   for (int i = std::max(round_, 1); i < Distances::kCount; ++i)
     ignored.set(i, kMaxLandmarkDistance);
-  for (const PortalId end = std::min(cursor_ + kPortalsPerStep, graph_.portal_limit());
+  for (const PortalId end = std::min(cursor_ + kPortalsPerStep, graph_->portal_limit());
        cursor_ < end; ++cursor_) {
-    costs_[cursor_] = kNoCost;
-    if (!graph_.in_use(cursor_)) continue;
+    costs_.push_back(kNoCost);
+    if (!graph_->in_use(cursor_)) continue;
+    const Distances& distances = distances_[cursor_];
     Int16x8 nearest = splat(kMaxLandmarkDistance);
     for (int i = 0; i < kLandmarkGroups; ++i) {
-      nearest = simd_min(nearest, distances_[cursor_].groups[i] | ignored.groups[i]);
+      nearest = simd_min(nearest, distances.groups[i] | ignored.groups[i]);
     }
     const int remoteness = -horizontal_max(-nearest);
-    const ClusterPortal& portal = graph_.portal(cursor_);
+    const ClusterPortal& portal = graph_->portal(cursor_);
     Candidate& best =
-        candidates_[regions_.of_component(graph_.cluster_of(portal.node()), portal.component)];
+        candidates_[regions_->of_component(graph_->cluster_of(portal.node()), portal.component)];
     if (remoteness > best.remoteness) best = {remoteness, cursor_};
   }
-  if (cursor_ == graph_.portal_limit()) {
+  if (cursor_ == graph_->portal_limit()) {
     phase_ = Phase::Seed;
     cursor_ = 0;
   }
@@ -168,20 +166,20 @@ Work GridLandmarks::measure() {
     open_.push(heap_key(here + cost, next));
     work += 2;
   };
-  const ClusterPortal& portal = graph_.portal(id);
+  const ClusterPortal& portal = graph_->portal(id);
   if (portal.partner != kNoPortal) relax(portal.partner, portal.crossing_cost);
-  graph_.for_sibling_portals(id, relax);
-  return work + graph_.cluster_at(portal.node()).portal_count / 2;
+  graph_->for_sibling_portals(id, relax);
+  return work + graph_->cluster_at(portal.node()).portal_count / 2;
 }
 
 Work GridLandmarks::write() {
   const int landmark = std::max(round_, 0);
-  for (const PortalId end = std::min(cursor_ + kPortalsPerStep, graph_.portal_limit());
+  for (const PortalId end = std::min(cursor_ + kPortalsPerStep, graph_->portal_limit());
        cursor_ < end; ++cursor_) {
     const Cost scaled = std::min<Cost>(costs_[cursor_] >> shift_, kMaxLandmarkDistance);
-    distances_[cursor_].set(landmark, static_cast<int>(scaled));
+    distances_.write(cursor_).set(landmark, static_cast<int>(scaled));
   }
-  half_written_ = cursor_ < graph_.portal_limit();
+  half_written_ = cursor_ < graph_->portal_limit();
   if (!half_written_) {
     begin_round();
     if (++round_ == Distances::kCount) {
@@ -190,6 +188,12 @@ Work GridLandmarks::write() {
     }
   }
   return kPortalsPerStep / 2;
+}
+
+void GridLandmarks::share() {
+  distances_.share();
+  costs_ = std::vector<Cost>();
+  candidates_ = std::vector<Candidate>();
 }
 
 std::size_t GridLandmarks::memory_bytes() const {

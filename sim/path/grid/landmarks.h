@@ -8,6 +8,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "tickmarch/sim/path/common/landmark_distances.h"
@@ -24,7 +25,13 @@ using DistanceRange = LandmarkRange<kLandmarkGroups>;
 class GridLandmarks {
  public:
   GridLandmarks(const PortalGraph& graph, const GridRegions& regions)
-      : graph_(graph), regions_(regions) {}
+      : graph_(&graph), regions_(&regions) {}
+  // A copy for copies of those.
+  GridLandmarks(GridLandmarks other, const PortalGraph& graph, const GridRegions& regions)
+      : GridLandmarks(std::move(other)) {
+    graph_ = &graph;
+    regions_ = &regions;
+  }
 
   // False after an edit, for as long as lower_bounds() may overestimate.
   bool valid() const { return next_to_repair_ == to_repair_.size() && !half_written_; }
@@ -45,9 +52,10 @@ class GridLandmarks {
   // but a better guide for greedy steps: few directions lead toward a landmark beyond the goal, and
   // many lead away from one behind.
   Cost progress_estimate(PortalId portal, const Distances& goal) const {
+    const Distances& own = distances_[portal];
     Int16x8 most{};
     for (int i = 0; i < kLandmarkGroups; ++i) {
-      const Int16x8 ahead = distances_[portal].groups[i] - goal.groups[i];
+      const Int16x8 ahead = own.groups[i] - goal.groups[i];
       most = simd_max(most, simd_max(ahead, -ahead >> 1));
     }
     return static_cast<Cost>(horizontal_max(most)) << shift_;
@@ -58,6 +66,8 @@ class GridLandmarks {
   bool done() const { return valid() && phase_ == Phase::Done; }
   // Does a little of the repair or rebuild. The graph and the regions must be up to date.
   Work step();
+  // Once done().
+  void share();
 
   std::size_t memory_bytes() const;
 
@@ -79,9 +89,9 @@ class GridLandmarks {
   Work measure();
   Work write();
 
-  const PortalGraph& graph_;
-  const GridRegions& regions_;
-  std::vector<Distances> distances_;
+  const PortalGraph* graph_;
+  const GridRegions* regions_;
+  PortalTable<Distances> distances_{0, Distances::unknown()};
   int shift_ = 0;  // a stored distance is a Cost shifted right by this
 
   std::vector<PortalId> to_repair_;

@@ -29,35 +29,42 @@ Coord Footprint::widest_radius() const {
   return low;
 }
 
-NodeGrid::NodeGrid(const GridCollider& collider)
+NodeGrid::NodeGrid(const GridCollider& collider, const Preparation& preparation)
     : width_(collider.obstacles().width()),
       height_(collider.obstacles().height()),
+      tiles_across_((width_ + kClusterSide - 1) / kClusterSide),
       footprint_(collider.radius()),
-      factors_(static_cast<std::size_t>(width_ + 2) * (height_ + 2)) {
-  for (int step = 0; step < 8; ++step) index_steps_[step] = index(kSteps[step]) - index({0, 0});
-  refresh(collider.obstacles(), {{0, 0}, {width_ - 1, height_ - 1}});
+      tiles_(tile_of({width_ - 1, height_ - 1}) + 1) {
+  tiles_.take_all();
+  preparation.run(tiles_.size() / tiles_across_, [&](int row) {
+    for (int x = 0; x < width_; x += kClusterSide)
+      refresh(collider.obstacles(), {x, row * kClusterSide});
+  });
 }
 
-Work NodeGrid::refresh(const ObstacleMap& obstacles, CellRect nodes) {
-  Work rows_read = 0;
-  for (int y = std::max(nodes.low.y, 0); y <= std::min(nodes.high.y, height_ - 1); ++y) {
-    for (int x = std::max(nodes.low.x, 0); x <= std::min(nodes.high.x, width_ - 1); ++x) {
-      // A footprint of one cell is settled by the cell's own factor.
-      const bool blocked =
-          footprint_.width > 1 && std::ranges::any_of(footprint_.rows, [&](Footprint::Row row) {
-            return obstacles.any_blocked(x + row.low_x, x + row.high_x, y + row.y);
-          });
-      int factor = blocked ? 0 : obstacles.factor({x, y});
-      if (factor != 0 && footprint_.offset == 0 && !obstacles.uniform()) {
-        // From a corner, a step may cross any of four cells.
-        factor = std::max({factor, obstacles.factor({x - 1, y}), obstacles.factor({x, y - 1}),
-                           obstacles.factor({x - 1, y - 1})});
-      }
-      factors_[index({x, y})] = static_cast<std::uint8_t>(factor);
-      rows_read += footprint_.width;
+inline int NodeGrid::factor_among(const ObstacleMap& obstacles, Cell node) const {
+  const int x = node.x, y = node.y, factor = obstacles.factor(node);
+  // A footprint of one cell is settled by the cell's own factor.
+  if (factor == 0 || footprint_.width == 1) return factor;
+  for (const Footprint::Row row : footprint_.rows) {
+    if (obstacles.any_blocked(x + row.low_x, x + row.high_x, y + row.y)) return 0;
+  }
+  if (footprint_.offset != 0 || obstacles.uniform()) return factor;
+  // From a corner, a step may cross any of four cells.
+  return std::max({factor, obstacles.factor({x - 1, y}), obstacles.factor({x, y - 1}),
+                   obstacles.factor({x - 1, y - 1})});
+}
+
+Work NodeGrid::refresh(const ObstacleMap& obstacles, Cell origin) {
+  Tile tile{};
+  for (int y = 0; y < Neighbourhood::kStride; ++y) {
+    for (int x = 0; x < Neighbourhood::kStride; ++x) {
+      tile[y * Neighbourhood::kStride + x] =
+          static_cast<std::uint8_t>(factor_among(obstacles, {origin.x + x - 1, origin.y + y - 1}));
     }
   }
-  return rows_read / 3;
+  tiles_.set(tile_of(origin), tile);
+  return std::ssize(tile) * footprint_.width / 3;
 }
 
 bool NodeGrid::goes_straight(const GridCollider& collider, Cell from, Cell to, Cost limit,

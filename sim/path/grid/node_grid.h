@@ -6,10 +6,17 @@
 #include <cstdint>
 #include <vector>
 
+#include "tickmarch/maps/paged_array.h"
 #include "tickmarch/sim/path/grid/grid_collider.h"
 #include "tickmarch/sim/path/grid/steps.h"
+#include "tickmarch/sim/path/preparation.h"
 
 namespace tickmarch::sim::grid {
+
+// Nodes are stored, searched and repaired in squares; see cluster.h.
+inline constexpr int kClusterShift = 4;
+inline constexpr int kClusterSide = 1 << kClusterShift;
+inline constexpr int kClusterNodes = kClusterSide * kClusterSide;
 
 // How many of the two nodes beside a diagonal step must be open: both, one or neither. Never
 // forbids diagonal steps.
@@ -37,12 +44,51 @@ struct Footprint {
   friend bool operator==(const Footprint&, const Footprint&) = default;
 };
 
+// A node and its eight neighbours.
+class Neighbourhood {
+ public:
+  // The factors are those of a cluster with a border of one node, row by row.
+  static constexpr int kStride = kClusterSide + 2;
+
+  explicit Neighbourhood(const std::uint8_t* middle) : middle_(middle) {}
+
+  // The cost factor of the node, or of the one a step away; 0 where the unit does not fit.
+  int factor() const { return *middle_; }
+  int factor(int step) const { return middle_[kOffsets[step]]; }
+  // Whether that step is allowed, by the strict rule.
+  bool allows(int step) const {
+    return factor(step) != 0 &&
+           (step < 4 || (factor(step - 4) != 0 && factor((step - 3) % 4) != 0));
+  }
+  // Bit i is set if kSteps[i] is allowed.
+  unsigned moves(Diagonals rule = Diagonals::Strict) const {
+    unsigned open = 0;
+#pragma GCC unroll 8
+    for (int step = 0; step < 8; ++step) open |= (factor(step) != 0 ? 1U : 0U) << step;
+    // Diagonal 4 + i passes straight neighbours i and i + 1. `before` holds the first of each pair,
+    // and `after`, the same four bits rotated by one, holds the second.
+    const unsigned before = open & 15, after = (before >> 1 | before << 3) & 15;
+    const std::array<unsigned, 4> passable = {before & after, before | after, 15, 0};
+    return open & (15 | passable[static_cast<int>(rule)] << 4);
+  }
+
+ private:
+  static constexpr std::array<int, 8> kOffsets = [] {
+    std::array<int, 8> offsets{};
+    for (int step = 0; step < 8; ++step) offsets[step] = kSteps[step].y * kStride + kSteps[step].x;
+    return offsets;
+  }();
+
+  const std::uint8_t* middle_;
+};
+
 class NodeGrid {
  public:
-  explicit NodeGrid(const GridCollider& collider);
+  explicit NodeGrid(const GridCollider& collider, const Preparation& preparation = {});
 
-  // Recomputes these nodes from the obstacles. The rectangle may reach past the map.
-  Work refresh(const ObstacleMap& obstacles, CellRect nodes);
+  // Recomputes what the cluster with that top left node stores: its nodes, and those around it.
+  Work refresh(const ObstacleMap& obstacles, Cell origin);
+  void share() { tiles_.share(); }
 
   int width() const { return width_; }
   int height() const { return height_; }
@@ -61,40 +107,27 @@ class NodeGrid {
   // The node that a link's end attaches to: the nearest open one around it, else the nearest.
   Cell link_node(Vec2 end) const;
 
-  // Nodes also have indices. These include a border of closed nodes, so that a search can look at
-  // all eight neighbours without checking bounds.
-  int size() const { return static_cast<int>(factors_.size()); }
-  int index(Cell node) const { return (node.y + 1) * (width_ + 2) + node.x + 1; }
-  Cell node(int index) const { return {index % (width_ + 2) - 1, index / (width_ + 2) - 1}; }
-  int index_step(int step) const { return index_steps_[step]; }
-  // The node's cost factor; 0 where the unit does not fit.
-  int factor(int index) const { return factors_[index]; }
-  int factor(Cell node) const { return contains(node) ? factors_[index(node)] : 0; }
+  // The node must be on the map.
+  Neighbourhood around(Cell node) const {
+    const int x = node.x & (kClusterSide - 1), y = node.y & (kClusterSide - 1);
+    return Neighbourhood(&tiles_[tile_of(node)][(y + 1) * Neighbourhood::kStride + x + 1]);
+  }
+  // The node's cost factor; 0 where the unit does not fit, and outside the map.
+  int factor(Cell node) const { return contains(node) ? around(node).factor() : 0; }
 
-  // Whether that step is allowed from here, by the strict rule.
-  bool allows(int index, int step) const {
-    return factors_[index + index_steps_[step]] != 0 &&
-           (step < 4 || (factors_[index + index_steps_[step - 4]] != 0 &&
-                         factors_[index + index_steps_[(step - 3) % 4]] != 0));
-  }
-  // Bit i is set if kSteps[i] is allowed from here.
-  unsigned moves(int index, Diagonals rule = Diagonals::Strict) const {
-    unsigned open = 0;
-    for (int step = 0; step < 8; ++step) {
-      open |= (factors_[index + index_steps_[step]] != 0 ? 1U : 0U) << step;
-    }
-    // Diagonal 4 + i passes straight neighbours i and i + 1. `before` holds the first of each pair,
-    // and `after`, the same four bits rotated by one, holds the second.
-    const unsigned before = open & 15, after = (before >> 1 | before << 3) & 15;
-    const std::array<unsigned, 4> passable = {before & after, before | after, 15, 0};
-    return open & (15 | passable[static_cast<int>(rule)] << 4);
-  }
+  std::size_t memory_bytes() const { return tiles_.size() * sizeof(Tile); }
 
  private:
-  int width_, height_;
+  using Tile = std::array<std::uint8_t, squared(Neighbourhood::kStride)>;
+
+  int tile_of(Cell node) const {
+    return (node.y >> kClusterShift) * tiles_across_ + (node.x >> kClusterShift);
+  }
+  int factor_among(const ObstacleMap& obstacles, Cell node) const;
+
+  int width_, height_, tiles_across_;
   Footprint footprint_;
-  std::array<int, 8> index_steps_{};
-  std::vector<std::uint8_t> factors_;
+  maps::PagedArray<Tile, 2> tiles_;  // by cluster
 };
 
 }  // namespace tickmarch::sim::grid

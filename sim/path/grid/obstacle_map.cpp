@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "tickmarch/maps/bounds.h"
+#include "tickmarch/maps/ground_edit.h"
 
 namespace tickmarch::sim::grid {
 namespace {
@@ -93,7 +94,10 @@ std::optional<Cell> first_hit(const BitRows& blocked, Vec2 a, Vec2 b, Coord span
 }  // namespace
 
 ObstacleMap::ObstacleMap(const maps::Terrain& terrain, const maps::Costs& costs)
-    : terrain_(terrain),
+    : width_(terrain.width()),
+      height_(terrain.height()),
+      tiles_across_((width_ + kTileSide - 1) / kTileSide),
+      ground_(index({width_ - 1, height_ - 1}) + 1, maps::kPlain),
       costs_(costs),
       blocked_{BitRows(width(), height()), BitRows(height(), width())},
       costly_(blocked_) {
@@ -105,25 +109,45 @@ ObstacleMap::ObstacleMap(const maps::Terrain& terrain, const maps::Costs& costs)
       least_factor_ = std::min<int>(least_factor_, costs[ground]);
     }
   }
-  refresh({{0, 0}, {width() - 1, height() - 1}});
+  // Every cell starts as plain and open at the least factor, which most are.
+  const bool plain_is_least = costs[maps::kPlain] == least_factor_;
+  for (Cell cell; cell.y < height_; ++cell.y) {
+    for (cell.x = 0; cell.x < width_; ++cell.x) {
+      if (terrain.at(cell) != maps::kPlain || !plain_is_least) set(cell, terrain.at(cell));
+    }
+  }
 }
 
-bool ObstacleMap::refresh(CellRect cells) {
+// Returns whether the cell's factor may have changed.
+bool ObstacleMap::set(Cell cell, maps::Ground ground) {
+  ground_.set(index(cell), ground);
+  const auto [x, y] = cell;
+  const int now = costs_[ground];
+  const bool blocked = now == 0, costly = now > least_factor_, was_costly = costly_[0].at(x, y);
+  if (!costly && !was_costly && blocked == blocked_[0].at(x, y)) return false;
+  costly_cells_ += int{costly} - int{was_costly};
+  blocked_[0].set(x, y, blocked);
+  blocked_[1].set(y, x, blocked);
+  costly_[0].set(x, y, costly);
+  costly_[1].set(y, x, costly);
+  return true;
+}
+
+bool ObstacleMap::apply(const maps::Edit& edit) {
+  const maps::Costs land = maps::land_costs();
   bool changed = false;
-  for (int y = cells.low.y; y <= cells.high.y; ++y) {
-    for (int x = cells.low.x; x <= cells.high.x; ++x) {
-      const int now = costs_[terrain_.at({x, y})];
-      const bool blocked = now == 0, costly = now > least_factor_, was_costly = costly_[0].at(x, y);
-      if (!costly && !was_costly && blocked == blocked_[0].at(x, y)) continue;
-      changed = true;
-      costly_cells_ += int{costly} - int{was_costly};
-      blocked_[0].set(x, y, blocked);
-      blocked_[1].set(y, x, blocked);
-      costly_[0].set(x, y, costly);
-      costly_[1].set(y, x, costly);
+  for (Cell cell = edit.cells.low; cell.y <= edit.cells.high.y; ++cell.y) {
+    for (cell.x = edit.cells.low.x; cell.x <= edit.cells.high.x; ++cell.x) {
+      changed = set(cell, maps::edited_ground(ground_[index(cell)], edit.kind, land)) || changed;
     }
   }
   return changed;
+}
+
+void ObstacleMap::share() {
+  ground_.share();
+  for (BitRows& bits : blocked_) bits.share();
+  for (BitRows& bits : costly_) bits.share();
 }
 
 std::optional<Cell> ObstacleMap::cast_circle(Vec2 from, Vec2 to, Coord span, Coord radius,
@@ -162,7 +186,7 @@ std::int64_t ObstacleMap::extra_cost(Vec2 from, Vec2 to, Coord span, Work& work)
     const Coord leave = y == last_row ? b.x : static_cast<Coord>(row_end >> kFineShift);
     const int high = (leave - 1) >> kCellShift;
     for (int x = costly.first_set(enter >> kCellShift, high, y); x <= high; ++x, ++visited) {
-      const int here = costs_[terrain_.at(steep ? Cell{y, x} : Cell{x, y})];
+      const int here = costs_[ground_[index(steep ? Cell{y, x} : Cell{x, y})]];
       const Coord inside = std::min(leave, (x + 1) * kCell) - std::max(enter, x * kCell);
       extra += std::max(0, here - least_factor_) * inside;
     }

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "tickmarch/maps/paged_array.h"
 #include "tickmarch/maps/terrain.h"
 #include "tickmarch/sim/path/grid/bit_rows.h"
 #include "tickmarch/sim/path/navigator.h"
@@ -14,17 +15,20 @@ namespace tickmarch::sim::grid {
 
 class ObstacleMap {
  public:
-  // Keeps a reference to the terrain.
   ObstacleMap(const maps::Terrain& terrain, const maps::Costs& costs);
 
-  // Reads the cells from the terrain again, after an edit. False if the edit cannot affect this
-  // class.
-  bool refresh(CellRect cells);
+  // False if the edit cannot affect this class.
+  bool apply(const maps::Edit& edit);
+  void share();
 
   const maps::Costs& costs() const { return costs_; }
-  int width() const { return terrain_.width(); }
-  int height() const { return terrain_.height(); }
-  int factor(Cell cell) const { return terrain_.factor(costs_, cell); }
+  int width() const { return width_; }
+  int height() const { return height_; }
+  // 0 outside the map.
+  int factor(Cell cell) const {
+    const bool on_map = cell.x >= 0 && cell.y >= 0 && cell.x < width_ && cell.y < height_;
+    return on_map ? costs_[ground_[index(cell)]] : 0;
+  }
   // No cell is cheaper than this, even after edits. Heuristics are multiplied by it.
   int least_factor() const { return least_factor_; }
   // Whether every open cell has the least factor.
@@ -44,13 +48,23 @@ class ObstacleMap {
   }
 
   std::size_t memory_bytes() const {
-    return 2 * (blocked_[0].memory_bytes() + blocked_[1].memory_bytes());
+    return ground_.size() + 2 * (blocked_[0].memory_bytes() + blocked_[1].memory_bytes());
   }
 
  private:
+  // The ground is stored in square tiles, one to a page.
+  static constexpr int kTileShift = 5, kTileSide = 1 << kTileShift;
+
+  std::size_t index(Cell cell) const {
+    const std::size_t tile = (cell.y >> kTileShift) * tiles_across_ + (cell.x >> kTileShift);
+    return tile << 2 * kTileShift | (cell.y & (kTileSide - 1)) << kTileShift |
+           (cell.x & (kTileSide - 1));
+  }
+  bool set(Cell cell, maps::Ground ground);
   std::int64_t extra_cost(Vec2 from, Vec2 to, Coord span, Work& work) const;
 
-  const maps::Terrain& terrain_;
+  int width_, height_, tiles_across_;
+  maps::PagedArray<maps::Ground, 2 * kTileShift> ground_;
   maps::Costs costs_;
   int least_factor_ = maps::kMaxFactor;
   int costly_cells_ = 0;

@@ -8,14 +8,21 @@ namespace {
 
 int end_of(const ClusterPortal& portal) { return portal.kind == PortalKind::LinkExit ? 1 : 0; }
 
+// Adds a run whose last batch can be read whole, without leaving the page.
+std::uint32_t add_batched_run(auto& table, std::size_t length) {
+  const std::size_t room = (0 - table.size()) % table.kPageLength;
+  if (length + kPortalBatch - 1 > room) table.grow_to(table.size() + room);
+  table.grow_to(table.size() + length);
+  return static_cast<std::uint32_t>(table.size() - length);
+}
+
 }  // namespace
 
 PortalGraph::PortalGraph(const NodeGrid& node_grid, std::span<const maps::Link> links)
     : across_((node_grid.width() + kClusterSide - 1) / kClusterSide),
       down_((node_grid.height() + kClusterSide - 1) / kClusterSide),
-      clusters_(static_cast<std::size_t>(across_) * down_),
-      portals_(kPortalBatch),
-      portal_costs_(kPortalBatch) {
+      clusters_(static_cast<std::size_t>(across_) * down_) {
+  clusters_.take_all();  // in one go, so that they lie side by side in memory
   for (const maps::Link& link : links) {
     const Link placed{link, {node_grid.link_node(link.from.at), node_grid.link_node(link.to.at)}};
     for (const int end : {0, 1}) {
@@ -38,7 +45,7 @@ std::span<const ClusterPortal> PortalGraph::link_ends(ClusterId id) const {
 }
 
 void PortalGraph::replace(ClusterId id, ClusterBuilder& builder) {
-  Cluster &cluster = clusters_[id], &built = builder.cluster();
+  Cluster &cluster = clusters_.write(id), &built = builder.cluster();
   const std::span<const ClusterPortal> portals = builder.portals();
   retire_portals(cluster);
   built.first_portal = cluster.first_portal;
@@ -46,16 +53,18 @@ void PortalGraph::replace(ClusterId id, ClusterBuilder& builder) {
   built.portal_capacity = cluster.portal_capacity;
   if (built.portal_count > built.portal_capacity) {
     // The cluster moves to new ids. Doubling its capacity bounds how many it can ever abandon.
-    built.first_portal = portal_limit();
     built.portal_capacity =
         static_cast<std::uint16_t>(std::max<int>(built.portal_count, 2 * built.portal_capacity));
-    portals_.resize(portals_.size() + built.portal_capacity);
-    built.first_portal_cost = static_cast<std::uint32_t>(portal_costs_.size()) - kPortalBatch;
-    portal_costs_.resize(portal_costs_.size() + squared(built.portal_capacity));
+    built.first_portal = add_batched_run(portals_, built.portal_capacity);
+    built.first_portal_cost =
+        add_batched_run(portal_costs_, built.portal_capacity * row_length(built.portal_capacity));
   }
-  std::ranges::copy(builder.portal_costs(), portal_costs_.begin() + built.first_portal_cost);
   std::swap(cluster, built);
-  std::ranges::copy(portals, portals_.begin() + cluster.first_portal);
+  for (std::uint32_t i = 0; i < portals.size(); ++i) {
+    portals_.write(cluster.first_portal + i) = portals[i];
+    std::ranges::copy(builder.portal_costs().subspan(i * portals.size(), portals.size()),
+                      &portal_costs_.write(costs_from(cluster, i)));
+  }
 
   for (int side = 0; side < 4; ++side) {
     const int count = cluster.side_starts[side + 1] - cluster.side_starts[side];
@@ -77,10 +86,10 @@ void PortalGraph::replace(ClusterId id, ClusterBuilder& builder) {
 }
 
 void PortalGraph::join(PortalId a, PortalId b) {
-  portals_[a].partner = b;
-  portals_[b].partner = a;
-  portals_[a].beyond = place_of(b);
-  portals_[b].beyond = place_of(a);
+  portals_.write(a).partner = b;
+  portals_.write(b).partner = a;
+  portals_.write(a).beyond = place_of(b);
+  portals_.write(b).beyond = place_of(a);
 }
 
 PartnerPlace PortalGraph::place_of(PortalId id) const {
@@ -88,25 +97,30 @@ PartnerPlace PortalGraph::place_of(PortalId id) const {
   const ClusterId home = cluster_of(portals_[id].node());
   const Cluster& cluster = clusters_[home];
   const std::uint32_t index = id - cluster.first_portal;
-  return {cluster.first_portal_cost + index * cluster.portal_count,
-          static_cast<std::uint16_t>(home), static_cast<std::uint16_t>(index),
-          cluster.portal_count};
+  return {costs_from(cluster, index), static_cast<std::uint16_t>(home),
+          static_cast<std::uint16_t>(index), cluster.portal_count};
 }
 
 void PortalGraph::retire_portals(const Cluster& cluster) {
   for (PortalId id = cluster.first_portal; id < cluster.first_portal + cluster.portal_count; ++id) {
-    ClusterPortal& old = portals_[id];
-    if (old.partner != kNoPortal) portals_[old.partner].partner = kNoPortal;
+    ClusterPortal& old = portals_.write(id);
+    if (old.partner != kNoPortal) portals_.write(old.partner).partner = kNoPortal;
     if (old.kind != PortalKind::Border) links_[old.link].portals[end_of(old)] = kNoPortal;
     old = {};
   }
 }
 
+void PortalGraph::share() {
+  clusters_.share();
+  portals_.share();
+  portal_costs_.share();
+}
+
 std::size_t PortalGraph::memory_bytes() const {
-  std::size_t bytes = clusters_.capacity() * sizeof(Cluster) +
-                      portals_.size() * sizeof(ClusterPortal) +
+  std::size_t bytes = clusters_.size() * sizeof(Cluster) + portals_.size() * sizeof(ClusterPortal) +
                       portal_costs_.size() * sizeof(LocalCost);
-  for (const Cluster& cluster : clusters_) {
+  for (ClusterId id = 0; id < cluster_count(); ++id) {
+    const Cluster& cluster = clusters_[id];
     bytes += cluster.node_costs.capacity() * sizeof(LocalCost) + cluster.components.capacity() +
              cluster.paths.capacity() * sizeof(ClusterPath);
   }

@@ -3,19 +3,24 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "tickmarch/maps/map.h"
+#include "tickmarch/maps/paged_array.h"
 #include "tickmarch/sim/path/grid/cluster_builder.h"
 
 namespace tickmarch::sim::grid {
 
 using ClusterId = std::uint32_t;
 
-// A search reads this many portals at a time, so tables by portal end with as many spare entries.
+// A search reads this many portals at a time. Ids are given out so that a batch which begins a
+// multiple of this after a cluster's first portal lies within one page of a PortalTable.
 inline constexpr int kPortalBatch = 4;
+template <class T>
+using PortalTable = maps::PagedArray<T, 7>;
 
 class PortalGraph {
  public:
@@ -43,7 +48,7 @@ class PortalGraph {
   const Cluster& cluster_at(Cell node) const { return clusters_[cluster_of(node)]; }
 
   // Every portal's id is below this, though not every such id is in use.
-  PortalId portal_limit() const { return static_cast<PortalId>(portals_.size()) - kPortalBatch; }
+  PortalId portal_limit() const { return static_cast<PortalId>(portals_.size()); }
   const ClusterPortal& portal(PortalId id) const { return portals_[id]; }
   bool in_use(PortalId id) const { return portals_[id].component != 0; }
   std::span<const Link> links() const { return links_; }
@@ -58,8 +63,12 @@ class PortalGraph {
   template <class Visit>
   void for_portals_from(Cell node, Visit visit) const {
     const Cluster& home = cluster_at(node);
+    const LocalCost* costs = home.uniform_factor != 0
+                                 ? nullptr
+                                 : home.node_costs.data() + local_index(node) * home.portal_count;
     for (int i = 0; i < home.portal_count; ++i) {
-      const Cost cost = home.cost_to(node, i, portals_[home.first_portal + i]);
+      const Cost cost =
+          costs != nullptr ? costs[i] : home.cost_to(node, i, portals_[home.first_portal + i]);
       if (cost != kNoLocalCost) visit(home.first_portal + i, cost);
     }
   }
@@ -72,7 +81,7 @@ class PortalGraph {
   void for_sibling_portals(PortalId id, Visit visit) const {
     const Cluster& home = cluster_at(portals_[id].node());
     const PortalId first = home.first_portal, count = home.portal_count;
-    const LocalCost* costs = &portal_costs_[home.first_portal_cost + (id - first) * count];
+    const LocalCost* costs = &portal_costs_[costs_from(home, id - first)];
     for (PortalId i = 0; i < count; ++i) {
       if (costs[i] != kNoLocalCost) visit(first + i, static_cast<Cost>(costs[i]));
     }
@@ -82,23 +91,31 @@ class PortalGraph {
   // holding the old cluster.
   void replace(ClusterId id, ClusterBuilder& builder);
 
-  // Makes it rare for a repair to reallocate the tables, which is a long step on a large map.
-  void reserve_for_edits() {
-    portals_.reserve(2 * portals_.size());
-    portal_costs_.reserve(2 * portal_costs_.size());
-  }
+  void share();
 
   std::size_t memory_bytes() const;
 
  private:
+  // A row has the costs from one portal to all of its cluster's, and never spans two pages: a
+  // cluster's rows either fit in one, or are padded to a power of two.
+  using CostTable = maps::PagedArray<LocalCost, 12>;
+  static_assert(2 * maps::kMaxLinks + 4 * kClusterSide <= CostTable::kPageLength);
+  static std::uint32_t row_length(std::uint32_t portal_count) {
+    return portal_count * portal_count <= CostTable::kPageLength ? portal_count
+                                                                 : std::bit_ceil(portal_count);
+  }
+  static std::uint32_t costs_from(const Cluster& cluster, std::uint32_t index) {
+    return cluster.first_portal_cost + index * row_length(cluster.portal_count);
+  }
+
   void join(PortalId a, PortalId b);
   PartnerPlace place_of(PortalId id) const;
   void retire_portals(const Cluster& cluster);
 
   int across_, down_;
-  std::vector<Cluster> clusters_;
-  std::vector<ClusterPortal> portals_;
-  std::vector<LocalCost> portal_costs_;  // contiguous, since reading it is most of a search
+  maps::PagedArray<Cluster, 0> clusters_;
+  PortalTable<ClusterPortal> portals_;
+  CostTable portal_costs_;  // packed together, since reading it is most of a search
   std::vector<Link> links_;
   std::vector<ClusterPortal> link_ends_;  // by cluster
 };

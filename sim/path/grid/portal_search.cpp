@@ -92,9 +92,9 @@ inline Uint32x4 PortalSearch::estimate(PortalId first) const {
   Uint32x4 least{};
   if (use_landmarks_) least = hierarchy_->landmarks().lower_bounds(first, source_range_);
   if (use_octile_) {
+    const ClusterPortal* portals = &hierarchy_->graph().portal(first);
     for (int i = 0; i < kPortalBatch; ++i) {
-      const Cost walk = octile(hierarchy_->graph().portal(first + i).node(), bounds_) *
-                        hierarchy_->obstacles().least_factor();
+      const Cost walk = octile(portals[i].node(), bounds_) * hierarchy_->obstacles().least_factor();
       least[i] = std::max(least[i], std::min(walk, to_first_link_));
     }
   }

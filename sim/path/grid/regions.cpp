@@ -23,8 +23,8 @@ bool every_run_meets(unsigned runs, unsigned other) {
 // Connections are unchanged if old and new components match one to one, and so do the openings in
 // each side.
 bool GridRegions::inherit_labels(ClusterId id, const Cluster& old) {
-  const Cluster& now = graph_.cluster(id);
-  bool same = now.component_count == old.component_count && graph_.link_ends(id).empty();
+  const Cluster& now = graph_->cluster(id);
+  bool same = now.component_count == old.component_count && graph_->link_ends(id).empty();
   for (int side = 0; side < 4; ++side) {
     same = same && every_run_meets(old.crossable[side], now.crossable[side]) &&
            every_run_meets(now.crossable[side], old.crossable[side]);
@@ -39,10 +39,11 @@ bool GridRegions::inherit_labels(ClusterId id, const Cluster& old) {
     becomes[before] = after;
     inherited[after] = of_component(id, before);
   }
-  labels_[id].others.resize(std::max(now.component_count - 1, 0));
+  Labels& labels = labels_.write(id);
+  labels.others.resize(std::max(now.component_count - 1, 0));
   for (int component = 1; component <= now.component_count; ++component) {
     same = same && was[component] != 0;
-    labels_[id].of(component)[live_] = inherited[component];
+    labels.of(component)[live_] = inherited[component];
   }
   return same;
 }
@@ -63,11 +64,11 @@ Work GridRegions::step() {
     cursor_ = 0;
   };
   if (phase_ == Phase::Erase) {
-    labels_[cursor_].first[1 - live_] = 0;
-    for (auto& labels : labels_[cursor_].others) labels[1 - live_] = 0;
-    if (++cursor_ == graph_.cluster_count()) next_phase(Phase::FloodLinks);
-  } else if (phase_ == Phase::FloodLinks && cursor_ < 2 * graph_.links().size()) {
-    const std::array<PortalId, 2> ends = graph_.links()[cursor_ / 2].portals;
+    labels_.write(cursor_).first[1 - live_] = 0;
+    for (auto& labels : labels_.write(cursor_).others) labels[1 - live_] = 0;
+    if (++cursor_ == graph_->cluster_count()) next_phase(Phase::FloodLinks);
+  } else if (phase_ == Phase::FloodLinks && cursor_ < 2 * graph_->links().size()) {
+    const std::array<PortalId, 2> ends = graph_->links()[cursor_ / 2].portals;
     const std::uint32_t end = cursor_++ % 2;
     if (ends[0] == kNoPortal || ends[1] == kNoPortal) return 1;
     seed(component_of(ends[end]));
@@ -79,8 +80,8 @@ Work GridRegions::step() {
     table.reach = BitRows(static_cast<int>(table.linked), static_cast<int>(table.linked));
     next_phase(Phase::FloodRest);
     return 1 + 8 * static_cast<Work>(hops_.size());
-  } else if (phase_ == Phase::FloodRest && cursor_ < graph_.cluster_count()) {
-    const int components = graph_.cluster(cursor_).component_count;
+  } else if (phase_ == Phase::FloodRest && cursor_ < graph_->cluster_count()) {
+    const int components = graph_->cluster(cursor_).component_count;
     for (int component = 1; component <= components && frontier_.empty(); ++component)
       seed({cursor_, component});
     if (frontier_.empty()) ++cursor_;
@@ -96,7 +97,7 @@ Work GridRegions::step() {
 }
 
 GridRegions::Component GridRegions::component_of(PortalId portal) const {
-  return {graph_.cluster_of(graph_.portal(portal).node()), graph_.portal(portal).component};
+  return {graph_->cluster_of(graph_->portal(portal).node()), graph_->portal(portal).component};
 }
 
 void GridRegions::seed(Component component) {
@@ -108,9 +109,9 @@ void GridRegions::seed(Component component) {
 Work GridRegions::flood() {
   const Component component = frontier_.back();
   frontier_.pop_back();
-  const Cluster& cluster = graph_.cluster(component.cluster);
+  const Cluster& cluster = graph_->cluster(component.cluster);
   for (int i = 0; i < cluster.border_count(); ++i) {
-    const ClusterPortal& portal = graph_.portal(cluster.first_portal + i);
+    const ClusterPortal& portal = graph_->portal(cluster.first_portal + i);
     if (portal.component != component.number) continue;
     const Component beyond = component_of(portal.partner);
     if (new_label(beyond) != 0) continue;
@@ -140,10 +141,15 @@ Work GridRegions::connect(RegionId from) {
   return work;
 }
 
+void GridRegions::share() {
+  labels_.share();
+  for (Table& table : tables_) table.reach.share();
+}
+
 std::size_t GridRegions::memory_bytes() const {
   std::size_t bytes = tables_[0].reach.memory_bytes() + tables_[1].reach.memory_bytes();
-  for (const auto& labels : labels_) {
-    bytes += sizeof labels + labels.others.capacity() * 2 * sizeof(RegionId);
+  for (ClusterId id = 0; id < labels_.size(); ++id) {
+    bytes += sizeof(Labels) + labels_[id].others.capacity() * 2 * sizeof(RegionId);
   }
   return bytes;
 }

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "tickmarch/sim/path/grid/bit_rows.h"
@@ -19,7 +20,11 @@ using RegionId = std::uint32_t;
 
 class GridRegions {
  public:
-  explicit GridRegions(const PortalGraph& graph) : graph_(graph), labels_(graph.cluster_count()) {}
+  explicit GridRegions(const PortalGraph& graph) : graph_(&graph), labels_(graph.cluster_count()) {}
+  // A copy for a copy of the graph.
+  GridRegions(GridRegions other, const PortalGraph& graph) : GridRegions(std::move(other)) {
+    graph_ = &graph;
+  }
 
   RegionId count() const { return tables_[live_].count; }
   RegionId of_component(ClusterId cluster, int component) const {
@@ -27,8 +32,8 @@ class GridRegions {
   }
   // 0 for a closed node.
   RegionId of_node(Cell node) const {
-    const ClusterId cluster = graph_.cluster_of(node);
-    return of_component(cluster, graph_.cluster(cluster).component_at(local_index(node)));
+    const ClusterId cluster = graph_->cluster_of(node);
+    return of_component(cluster, graph_->cluster(cluster).component_at(local_index(node)));
   }
   // Whether a unit can get from one to the other, on foot or through links.
   bool reaches(RegionId from, RegionId to) const {
@@ -46,6 +51,7 @@ class GridRegions {
   void restart();
   bool done() const { return phase_ == Phase::Done; }
   Work step();
+  void share();
 
   std::size_t memory_bytes() const;
 
@@ -74,15 +80,15 @@ class GridRegions {
   };
 
   RegionId& new_label(Component component) {
-    return labels_[component.cluster].of(component.number)[1 - live_];
+    return labels_.write(component.cluster).of(component.number)[1 - live_];
   }
   Component component_of(PortalId portal) const;
   void seed(Component component);
   Work flood();
   Work connect(RegionId from);
 
-  const PortalGraph& graph_;
-  std::vector<Labels> labels_;  // by cluster
+  const PortalGraph* graph_;
+  maps::PagedArray<Labels, 5> labels_;  // by cluster
   std::array<Table, 2> tables_;
   int live_ = 0;  // the table that answers; the other is being built
 

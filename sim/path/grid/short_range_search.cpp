@@ -50,15 +50,15 @@ Work ShortRangeSearch::step() {
   if (here.is_source) --unreached_;
 
   const Cell node{goal_.x + at % kSide - kReach, goal_.y + at / kSide - kReach};
-  const int index = node_grid_->index(node), factor = node_grid_->factor(index);
+  const Neighbourhood around = node_grid_->around(node);
+  const int factor = around.factor();
   Work work = 8;
-  for (unsigned moves = node_grid_->moves(index); moves != 0; moves &= moves - 1) {
+  for (unsigned moves = around.moves(); moves != 0; moves &= moves - 1) {
     const int step = std::countr_zero(moves);
     const Cell next = stepped(node, step);
     if (!covers(next)) continue;
     State& there = states_[state_index(next)];
-    const int next_factor = node_grid_->factor(index + node_grid_->index_step(step));
-    const Cost cost = here.cost + mean_step_cost(step, factor, next_factor);
+    const Cost cost = here.cost + mean_step_cost(step, factor, around.factor(step));
     if (there.generation >= generation_ && there.cost <= cost) continue;
     const Cost walk = octile(next, bounds_), estimate = cost + walk * least_factor_;
     if (estimate > limit_) continue;

@@ -13,6 +13,9 @@ namespace tickmarch::sim::mesh {
 class FloorCollider {
  public:
   FloorCollider(const maps::Floors& floors, const Profile& profile);
+  // A copy for a copy of the floors.
+  FloorCollider(const FloorCollider& other, const maps::Floors& floors)
+      : FloorCollider(floors, {other.costs_, other.radius_}) {}
 
   // As in Navigator.
   std::optional<std::int64_t> line_cost(Place from, Place to, Work& work) const;

@@ -29,7 +29,7 @@ void for_each_neighbour(const NavMesh& mesh, PortalId id, Visit visit) {
 
 // Dijkstra's search from `source`. Appends the portals that it reaches to `reached`.
 void dijkstra(const NavMesh& mesh, PortalId source, std::vector<std::int64_t>& costs,
-              std::vector<PortalId>& reached, MinHeap& open) {
+              std::vector<PortalId>& reached, MinHeap& open, const Preparation& preparation) {
   costs[source] = 0;
   open.push(wide_heap_key(0, source));
   while (!open.empty()) {
@@ -38,6 +38,7 @@ void dijkstra(const NavMesh& mesh, PortalId source, std::vector<std::int64_t>& c
     const std::int64_t so_far = costs[id];
     if (key != wide_heap_key(so_far, id)) continue;
     reached.push_back(id);
+    preparation.throw_if_cancelled();
     for_each_neighbour(mesh, id, [&](PortalId next, std::int64_t cost) {
       if (so_far + cost >= costs[next]) return;
       costs[next] = so_far + cost;
@@ -48,11 +49,11 @@ void dijkstra(const NavMesh& mesh, PortalId source, std::vector<std::int64_t>& c
 
 }  // namespace
 
-void MeshLandmarks::place(const NavMesh& mesh) {
+void MeshLandmarks::place(const NavMesh& mesh, const Preparation& preparation) {
   const std::size_t count = mesh.portal_limit();
-  distances_.reserve(count + count / 8);  // so that an edit does not move them all
-  distances_.assign(count, Distances{});
-  states_.assign(count, {});
+  distances_.grow_to(count);
+  distances_.take_all();
+  states_.grow_to(count);
 
   // A first search finds the connected components, and how large the costs get.
   MinHeap open;
@@ -62,7 +63,7 @@ void MeshLandmarks::place(const NavMesh& mesh) {
   for (PortalId id = 0; id < count; ++id) {
     if (nearest[id] != kUnreached) continue;
     starts.push_back(members.size());
-    dijkstra(mesh, id, nearest, members, open);
+    dijkstra(mesh, id, nearest, members, open, preparation);
   }
   starts.push_back(members.size());
   const std::int64_t widest = 2 * (count == 0 ? 0 : std::ranges::max(nearest));
@@ -77,13 +78,14 @@ void MeshLandmarks::place(const NavMesh& mesh) {
           std::span(members).first(starts[component + 1]).subspan(starts[component]);
       reached.clear();
       dijkstra(mesh, std::ranges::max(portals, {}, [&](PortalId id) { return nearest[id]; }), costs,
-               reached, open);
+               reached, open, preparation);
     }
     for (PortalId id = 0; id < count; ++id) {
       nearest[id] = landmark == 0 ? costs[id] : std::min(nearest[id], costs[id]);
-      distances_[id].set(landmark, static_cast<int>(costs[id] >> shift_));
+      distances_.write(id).set(landmark, static_cast<int>(costs[id] >> shift_));
     }
   }
+  distances_.share();
 }
 
 Distances MeshLandmarks::plus(const Distances& distances, std::int64_t cost) const {
@@ -102,11 +104,11 @@ Distances MeshLandmarks::at(const Polygon& polygon, Vec2 point) const {
 }
 
 Work MeshLandmarks::add(const NavMesh& mesh, std::span<const PortalId> portals) {
-  distances_.resize(mesh.portal_limit());
-  states_.resize(mesh.portal_limit());
+  distances_.grow_to(mesh.portal_limit());
+  states_.grow_to(mesh.portal_limit());
   for (const PortalId id : portals) {
-    distances_[id] = Distances::unknown();
-    states_[id].added_in = repairs_;
+    distances_.write(id) = Distances::unknown();
+    states_.write(id).added_in = repairs_;
     enqueue(id);
   }
   return std::ssize(portals);
@@ -114,14 +116,13 @@ Work MeshLandmarks::add(const NavMesh& mesh, std::span<const PortalId> portals) 
 
 void MeshLandmarks::enqueue(PortalId portal) {
   const int queue = states_[portal].added_in == repairs_ ? kUrgent : kLater;
-  if (!std::exchange(states_[portal].queued[queue], true)) queues_[queue].push_back(portal);
+  if (!std::exchange(states_.write(portal).queued[queue], true)) queues_[queue].push_back(portal);
 }
 
 void MeshLandmarks::offer(PortalId portal, const Distances& distances) {
-  Distances& own = distances_[portal];
-  const std::int64_t gain = std::int64_t{own.excess_over(distances)} << shift_;
+  const std::int64_t gain = std::int64_t{distances_[portal].excess_over(distances)} << shift_;
   if (gain <= (states_[portal].added_in == repairs_ ? kCell / 2 : kMinGain)) return;
-  own.lower_to(distances);
+  distances_.write(portal).lower_to(distances);
   enqueue(portal);
 }
 
@@ -133,7 +134,7 @@ Work MeshLandmarks::step(const NavMesh& mesh) {
   if (mesh.portal(id).sides[0] != kNone) {
     if (queue == kUrgent) {
       for_each_neighbour(mesh, id, [&](PortalId next, std::int64_t cost) {
-        distances_[id].lower_to(plus(distances_[next], cost));
+        distances_.write(id).lower_to(plus(distances_[next], cost));
         ++work;
       });
     }
@@ -142,7 +143,7 @@ Work MeshLandmarks::step(const NavMesh& mesh) {
       ++work;
     });
   }
-  states_[id].queued[queue] = false;
+  states_.write(id).queued[queue] = false;
   if (queue == kUrgent && usable()) ++repairs_;
   return work;
 }

@@ -13,6 +13,7 @@
 
 #include "tickmarch/sim/path/common/landmark_distances.h"
 #include "tickmarch/sim/path/mesh/nav_mesh.h"
+#include "tickmarch/sim/path/preparation.h"
 
 namespace tickmarch::sim::mesh {
 
@@ -21,8 +22,8 @@ using DistanceRange = LandmarkRange<2>;
 
 class MeshLandmarks {
  public:
-  // Chooses the landmarks and measures every portal, all at once.
-  void place(const NavMesh& mesh);
+  // Chooses the landmarks and measures every portal, all at once. Copies share the result.
+  void place(const NavMesh& mesh, const Preparation& preparation);
 
   // The distances of a point, by way of its polygon's portals.
   Distances at(const Polygon& polygon, Vec2 point) const;
@@ -55,9 +56,9 @@ class MeshLandmarks {
   void offer(PortalId portal, const Distances& distances);
   void enqueue(PortalId portal);
 
-  std::vector<Distances> distances_;
+  maps::PagedArray<Distances, 7> distances_;
   int shift_ = 0;  // a stored distance is a cost shifted right by this
-  std::vector<State> states_;
+  maps::PagedArray<State, 8> states_;
   std::array<std::deque<PortalId>, 2> queues_;
   std::uint32_t repairs_ = 1;
 };

@@ -15,18 +15,22 @@ namespace tickmarch::sim::mesh {
 
 class MeshBuilder {
  public:
-  MeshBuilder(MeshGraph& graph, const maps::Floors& floors, const Profile& profile);
+  MeshBuilder(MeshGraph& graph, const Profile& profile);
+  // A copy for a copy of the graph.
+  MeshBuilder(MeshBuilder other, MeshGraph& graph);
 
-  // Subtracts the mesh's polygons from `polygons_left`. Returns false if it has too many polygons
-  // or portals.
-  bool load(maps::BakedMesh baked, std::size_t& polygons_left);
+  // Loads the polygons, and subtracts their number from `polygons_left`. Returns false if it has
+  // too many polygons or portals.
+  bool load(maps::BakedMesh baked, std::size_t& polygons_left, const Preparation& preparation);
+  // Builds the rest on the calling thread, and lets copies share all the tables.
+  void finish(const Preparation& preparation);
 
   // Marks the tiles that an edit of these cells can affect. The floors must already be edited.
   void invalidate(CellRect cells);
   Work step();
   // As in Navigator.
-  bool ready() const { return phase_ == Phase::Idle && graph_.landmarks.usable(); }
-  bool settled() const { return phase_ == Phase::Idle && graph_.landmarks.settled(); }
+  bool ready() const { return phase_ == Phase::Idle && graph_->landmarks.usable(); }
+  bool settled() const { return phase_ == Phase::Idle && graph_->landmarks.settled(); }
 
  private:
   enum class Phase {
@@ -59,8 +63,7 @@ class MeshBuilder {
   void list_components_around_tile(std::vector<RegionId>& components);
   Work adopt_portals();
 
-  MeshGraph& graph_;
-  const maps::Floors& floors_;
+  MeshGraph* graph_;
   maps::TileBuilder tile_builder_;
   std::deque<int> dirty_;
   std::vector<bool> is_dirty_;

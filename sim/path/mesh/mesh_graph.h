@@ -14,6 +14,12 @@ namespace tickmarch::sim::mesh {
 struct MeshGraph {
   MeshGraph(const maps::Floors& floors, const Profile& profile, std::span<const maps::Link> links)
       : collider(floors, profile), mesh(floors, profile.radius, links) {}
+  // A copy for a copy of the floors.
+  MeshGraph(const MeshGraph& other, const maps::Floors& floors)
+      : collider(other.collider, floors),
+        mesh(other.mesh, floors),
+        regions(other.regions),
+        landmarks(other.landmarks) {}
 
   // The place itself if it is on the mesh, else the nearest that is. The result has no polygon if
   // the mesh is empty.

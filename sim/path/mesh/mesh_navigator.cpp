@@ -28,9 +28,23 @@ class MeshNavigator final : public Navigator {
  public:
   MeshNavigator(const maps::Terrain& terrain, maps::FloorData floor_data)
       : floors_(terrain, std::move(floor_data)) {}
+  MeshNavigator(const MeshNavigator& other)
+      : Navigator(other),
+        floors_(other.floors_),
+        air_(other.air_),
+        tables_(other.tables_),
+        edited_(other.edited_) {
+    graphs_.reserve(other.graphs_.size());
+    for (ProfileId id = 0; id < other.graphs_.size(); ++id) {
+      const bool in_the_air = &other.floors_of(id) != &other.floors_;
+      builders_.emplace_back(other.builders_[id],
+                             graphs_.emplace_back(other.graphs_[id], in_the_air ? *air_ : floors_));
+    }
+  }
+  MeshNavigator& operator=(const MeshNavigator&) = delete;
 
   Result<void> load(const maps::Map& map, std::span<const Profile> profiles,
-                    std::span<const maps::BakedMesh> meshes) {
+                    std::span<const maps::BakedMesh> meshes, const Preparation& preparation) {
     graphs_.reserve(profiles.size());  // builders refer to them
     builders_.reserve(profiles.size());
     std::size_t polygons_left = maps::kMaxPolygons;
@@ -43,12 +57,17 @@ class MeshNavigator final : public Navigator {
       const bool in_the_air = has_floors() && maps::flies(profile.costs);
       if (in_the_air && !air_) air_.emplace(map.terrain);
       const maps::Floors& floors = in_the_air ? *air_ : floors_;
-      builders_.emplace_back(graphs_.emplace_back(floors, profile, map.links), floors, profile);
-      if (!builders_.back().load(*baked, polygons_left)) {
+      builders_.emplace_back(graphs_.emplace_back(floors, profile, map.links), profile);
+      if (!builders_.back().load(*baked, polygons_left, preparation)) {
         return fail("the navmesh has too many polygons or portals");
       }
     }
+    preparation.run(builders_.size(), [&](std::size_t i) { builders_[i].finish(preparation); });
     return {};
+  }
+
+  std::unique_ptr<Navigator> clone() const override {
+    return std::make_unique<MeshNavigator>(*this);
   }
 
   void edit(const maps::Edit& edit) override {
@@ -76,7 +95,9 @@ class MeshNavigator final : public Navigator {
     return std::ranges::all_of(builders_, &mesh::MeshBuilder::settled);
   }
 
-  std::unique_ptr<Search> make_search() const override { return mesh::make_search(graphs_); }
+  std::unique_ptr<Search> make_search() const override {
+    return mesh::make_search(graphs_, tables_);
+  }
 
   std::uint32_t region(ProfileId profile, Place place) const override {
     Work work = 0;
@@ -128,18 +149,21 @@ class MeshNavigator final : public Navigator {
   std::optional<maps::Floors> air_;  // on a level, the flat ground that flying units use
   std::vector<mesh::MeshGraph> graphs_;
   std::vector<mesh::MeshBuilder> builders_;
+  std::shared_ptr<mesh::SearchTablePool> tables_ = mesh::make_search_table_pool();
   bool edited_ = false;
 };
 
 }  // namespace
 
 Result<std::unique_ptr<Navigator>> make_mesh_navigator(const maps::Map& map,
-                                                       std::span<const Profile> profiles) {
+                                                       std::span<const Profile> profiles,
+                                                       const Preparation& preparation) {
   if (const Result<void> valid = validate_links(map); !valid) return fail(valid.error());
   Result<maps::BakedNavmesh> baked = maps::read_baked(map.navmesh, map.terrain);
   if (!baked) return fail(baked.error());
   auto navigator = std::make_unique<MeshNavigator>(map.terrain, std::move(baked->floor_data));
-  if (const Result<void> loaded = navigator->load(map, profiles, baked->meshes); !loaded) {
+  if (const Result<void> loaded = navigator->load(map, profiles, baked->meshes, preparation);
+      !loaded) {
     return fail(loaded.error());
   }
   return navigator;

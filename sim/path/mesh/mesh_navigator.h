@@ -24,13 +24,15 @@
 #include "tickmarch/maps/navmesh/floors.h"
 #include "tickmarch/maps/result.h"
 #include "tickmarch/sim/path/navigator.h"
+#include "tickmarch/sim/path/preparation.h"
 
 namespace tickmarch::sim {
 
 // Refuses a map.navmesh that is damaged, or that maps::bake() did not make for all the profiles.
 // Keeps no reference to `map`.
 Result<std::unique_ptr<Navigator>> make_mesh_navigator(const maps::Map& map,
-                                                       std::span<const Profile> profiles);
+                                                       std::span<const Profile> profiles,
+                                                       const Preparation& preparation = {});
 
 // The floors that the profile walks on, if they are those of a level. Otherwise null.
 const maps::Floors* level_floors(const Navigator& navigator, ProfileId profile);

@@ -1,6 +1,8 @@
 #include "tickmarch/sim/path/mesh/mesh_search.h"
 
 #include <algorithm>
+#include <mutex>
+#include <utility>
 
 #include "tickmarch/maps/bounds.h"
 #include "tickmarch/sim/path/common/min_heap.h"
@@ -8,41 +10,8 @@
 #include "tickmarch/sim/path/path_result.h"
 
 namespace tickmarch::sim::mesh {
-namespace {
-
-// The heuristic is inflated by 1/16, which expands far fewer portals for nearly the same length.
-constexpr int kInflationShift = 4;
-
-class MeshSearch final : public Search {
- public:
-  explicit MeshSearch(std::span<const MeshGraph> graphs) : graphs_(graphs) {}
-
-  void begin(ProfileId profile, std::span<const Place> starts, Place goal) override {
-    graph_ = &graphs_[profile];
-    goal_ = goal;
-    starts_.clear();
-    for (const Place place : starts) starts_.push_back({place});
-    if (routes_.size() < starts.size()) routes_.resize(starts.size());
-    phase_ = starts.empty() ? Phase::Done : Phase::PlaceGoal;
-  }
-
-  Work advance(Work budget) override {
-    Work spent = 0;
-    while (spent < budget && !done()) spent += std::min(step(), kMaxStepWork);
-    return spent;
-  }
-
-  bool done() const override { return phase_ == Phase::Done; }
-  Route& route(std::size_t start_index) override { return routes_[start_index]; }
-
- private:
-  // Choose, Gather, Pull and Finalise run once for each start.
-  enum class Phase { PlaceGoal, PlaceStarts, Expand, Choose, Gather, Pull, Finalise, Done };
-
-  struct Start {
-    Place place;
-    MeshPoint spot;  // no polygon if it needs no search
-  };
+// What a search keeps for each portal and polygon. An entry counts only if it has the generation.
+struct SearchTables {
   // The search's state for a portal. Its route to the goal leaves the polygon `before`, and goes on
   // to the portal `next`.
   struct Node {
@@ -60,6 +29,71 @@ class MeshSearch final : public Search {
     std::uint32_t generation = 0;
   };
 
+  std::vector<Node> nodes;
+  std::vector<Target> targets;
+  std::uint32_t generation = 0;
+};
+
+class SearchTablePool {
+ public:
+  SearchTables borrow() {
+    const std::lock_guard lock(mutex_);
+    if (spare_.empty()) return {};
+    SearchTables tables = std::move(spare_.back());
+    spare_.pop_back();
+    return tables;
+  }
+  void give_back(SearchTables tables) {
+    const std::lock_guard lock(mutex_);
+    spare_.push_back(std::move(tables));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<SearchTables> spare_;
+};
+
+namespace {
+
+// The heuristic is inflated by 1/16, which expands far fewer portals for nearly the same length.
+constexpr int kInflationShift = 4;
+
+class MeshSearch final : public Search {
+ public:
+  MeshSearch(std::span<const MeshGraph> graphs, std::shared_ptr<SearchTablePool> pool)
+      : graphs_(graphs), pool_(std::move(pool)) {}
+
+  void begin(ProfileId profile, std::span<const Place> starts, Place goal) override {
+    graph_ = &graphs_[profile];
+    goal_ = goal;
+    starts_.clear();
+    for (const Place place : starts) starts_.push_back({place});
+    if (routes_.size() < starts.size()) routes_.resize(starts.size());
+    phase_ = starts.empty() ? Phase::Done : Phase::PlaceGoal;
+  }
+
+  Work advance(Work budget) override {
+    Work spent = 0;
+    while (spent < budget && !done()) spent += std::min(step(), kMaxStepWork);
+    if (done() && tables_.generation != 0) pool_->give_back(std::exchange(tables_, {}));
+    return spent;
+  }
+
+  bool done() const override { return phase_ == Phase::Done; }
+  Route& route(std::size_t start_index) override { return routes_[start_index]; }
+
+ private:
+  // Choose, Gather, Pull and Finalise run once for each start.
+  enum class Phase { PlaceGoal, PlaceStarts, Expand, Choose, Gather, Pull, Finalise, Done };
+
+  using Node = SearchTables::Node;
+  using Target = SearchTables::Target;
+
+  struct Start {
+    Place place;
+    MeshPoint spot;  // no polygon if it needs no search
+  };
+
   Work step() {
     if (phase_ == Phase::Expand) return expand_next();
     if (phase_ == Phase::PlaceGoal) return place_goal();
@@ -71,13 +105,20 @@ class MeshSearch final : public Search {
 
   const NavMesh& mesh() const { return graph_->mesh; }
 
+  // With room for the portals and polygons that edits will add.
+  static void grow(auto& table, std::size_t size) {
+    if (size > table.capacity()) table.reserve(size + size / 4);
+    if (size > table.size()) table.resize(size);
+  }
+
   Work place_goal() {
-    nodes_.resize(std::max(nodes_.size(), mesh().portal_limit()));
-    targets_.resize(std::max(targets_.size(), mesh().polygon_limit()));
-    if (++generation_ == 0) {
-      std::ranges::fill(nodes_, Node{});
-      std::ranges::fill(targets_, Target{});
-      generation_ = 1;
+    if (tables_.generation == 0) tables_ = pool_->borrow();
+    grow(tables_.nodes, mesh().portal_limit());
+    grow(tables_.targets, mesh().polygon_limit());
+    if (++tables_.generation == 0) {
+      std::ranges::fill(tables_.nodes, Node{});
+      std::ranges::fill(tables_.targets, Target{});
+      tables_.generation = 1;
     }
     open_.clear();
     targets_left_ = 0;
@@ -142,9 +183,9 @@ class MeshSearch final : public Search {
     }
     start_box_.include(at);
     start_range_.include(distances);
-    Target& target = targets_[spot.polygon];
-    if (target.generation != generation_) {
-      target = {{at, at}, generation_};
+    Target& target = tables_.targets[spot.polygon];
+    if (target.generation != tables_.generation) {
+      target = {{at, at}, tables_.generation};
       ++targets_left_;
     }
     target.starts.include(at);
@@ -158,12 +199,12 @@ class MeshSearch final : public Search {
     }
     const std::uint32_t id = wide_index_of(open_.pop());
     if (id >= mesh().portal_limit()) {
-      Target& target = targets_[id - mesh().portal_limit()];
-      targets_left_ -= target.generation == generation_ ? 1 : 0;
+      Target& target = tables_.targets[id - mesh().portal_limit()];
+      targets_left_ -= target.generation == tables_.generation ? 1 : 0;
       target.generation = 0;
       return 3;
     }
-    Node& node = nodes_[id];
+    Node& node = tables_.nodes[id];
     if (node.closed) return 3;
     node.closed = true;
     return 3 + cross_polygon(node.before, node.at, node.cost, id);
@@ -183,7 +224,7 @@ class MeshSearch final : public Search {
   Work cross_polygon(PolygonId id, Vec2 at, std::int64_t so_far, PortalId from) {
     const Polygon& polygon = mesh().polygon(id);
     Work work = 6 + std::ssize(polygon.portals);
-    if (const Target& target = targets_[id]; target.generation == generation_) {
+    if (const Target& target = tables_.targets[id]; target.generation == tables_.generation) {
       const auto [low, high] = target.starts;
       const Vec2 farthest{std::max(at.x - low.x, high.x - at.x),
                           std::max(at.y - low.y, high.y - at.y)};
@@ -191,12 +232,12 @@ class MeshSearch final : public Search {
                                static_cast<std::uint32_t>(mesh().portal_limit() + id)));
     }
     for (const PortalSide& side : polygon.portals) {
-      Node& node = nodes_[side.portal];
+      Node& node = tables_.nodes[side.portal];
       const std::int64_t cost = so_far + polygon.walk(at, side.at) + side.link_cost;
-      if (node.generation == generation_ && (node.closed || node.cost <= cost)) continue;
+      if (node.generation == tables_.generation && (node.closed || node.cost <= cost)) continue;
       if (side.kind == PortalKind::LinkEntrance) continue;
       const Vec2 entry = side.kind == PortalKind::Edge ? side.at : mesh().portal(side.portal).at;
-      node = {cost, entry, from, side.beyond, generation_};
+      node = {cost, entry, from, side.beyond, tables_.generation};
       __builtin_prefetch(mesh().polygon(side.beyond).portals.data());
       const std::int64_t rest = estimate(side.portal, entry);
       open_.push(wide_heap_key(cost + rest + (rest >> kInflationShift), side.portal));
@@ -219,8 +260,8 @@ class MeshSearch final : public Search {
         spot.polygon == end_.polygon ? polygon.walk(spot.place.at, end_.place.at) : kUnlimitedWork;
     portal_ = kNone;
     for (const PortalSide& side : polygon.portals) {
-      const Node& node = nodes_[side.portal];
-      if (node.generation != generation_ || node.before != spot.polygon ||
+      const Node& node = tables_.nodes[side.portal];
+      if (node.generation != tables_.generation || node.before != spot.polygon ||
           side.kind == PortalKind::LinkExit)
         continue;
       if (const std::int64_t cost = node.cost + polygon.walk(spot.place.at, side.at);
@@ -251,9 +292,10 @@ class MeshSearch final : public Search {
   // Follows the search's result to the goal, listing the portals for the funnel.
   Work gather_corridor() {
     Work work = 1;
-    for (; portal_ != kNone && work < kMaxStepWork / 10; portal_ = nodes_[portal_].next, ++work) {
+    for (; portal_ != kNone && work < kMaxStepWork / 10;
+         portal_ = tables_.nodes[portal_].next, ++work) {
       const Portal& portal = mesh().portal(portal_);
-      const PolygonId leaving = nodes_[portal_].before, entering = portal.beyond(leaving);
+      const PolygonId leaving = tables_.nodes[portal_].before, entering = portal.beyond(leaving);
       if (portal.link != kNone) {
         corridor_.push_back(pin(portal.at, leaving));
         corridor_.push_back({portal.ends[1], portal.ends[1], entering, true, true});
@@ -303,6 +345,7 @@ class MeshSearch final : public Search {
   }
 
   std::span<const MeshGraph> graphs_;
+  std::shared_ptr<SearchTablePool> pool_;
   const MeshGraph* graph_ = nullptr;
   Phase phase_ = Phase::Done;
   Place goal_;
@@ -316,10 +359,8 @@ class MeshSearch final : public Search {
   DistanceRange start_range_{};
   std::int64_t cheapest_hop_ = 0;
 
-  MinHeap open_;  // a portal's id, or portal_limit() plus a target's
-  std::vector<Node> nodes_;
-  std::vector<Target> targets_;
-  std::uint32_t generation_ = 0;
+  MinHeap open_;         // a portal's id, or portal_limit() plus a target's
+  SearchTables tables_;  // of generation 0 while none are borrowed
   std::size_t targets_left_ = 0;
 
   PortalId portal_ = kNone;  // the next to add to the corridor
@@ -329,8 +370,13 @@ class MeshSearch final : public Search {
 
 }  // namespace
 
-std::unique_ptr<Search> make_search(std::span<const MeshGraph> graphs) {
-  return std::make_unique<MeshSearch>(graphs);
+std::shared_ptr<SearchTablePool> make_search_table_pool() {
+  return std::make_shared<SearchTablePool>();
+}
+
+std::unique_ptr<Search> make_search(std::span<const MeshGraph> graphs,
+                                    std::shared_ptr<SearchTablePool> pool) {
+  return std::make_unique<MeshSearch>(graphs, std::move(pool));
 }
 
 }  // namespace tickmarch::sim::mesh

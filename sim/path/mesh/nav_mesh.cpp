@@ -14,10 +14,9 @@ constexpr int kPortalPitch = 11;
 // up all memory.
 constexpr std::size_t kMaxEdgePortals = 4 * maps::kTileVoxels + 32;
 
-template <class T>
-std::uint32_t allocate_id(std::vector<T>& items, std::vector<std::uint32_t>& free) {
+std::uint32_t allocate_id(auto& items, std::vector<std::uint32_t>& free) {
   if (free.empty()) {
-    items.emplace_back();
+    items.grow_to(items.size() + 1);
     return static_cast<std::uint32_t>(items.size() - 1);
   }
   const std::uint32_t id = free.back();
@@ -32,7 +31,7 @@ bool touch(const maps::Box& a, const maps::Box& b) {
 }  // namespace
 
 NavMesh::NavMesh(const maps::Floors& floors, Coord radius, std::span<const maps::Link> links)
-    : floors_(floors),
+    : floors_(&floors),
       voxels_(floors, radius),
       links_(links.begin(), links.end()),
       link_portals_(links.size(), kNone),
@@ -52,26 +51,26 @@ Work NavMesh::disconnect(PolygonId id) {
     const PortalId gone = polygons_[id].portals.back().portal;
     for (const PolygonId side : portals_[gone].sides) {
       work += 2 + std::ssize(polygons_[side].portals) / 8;
-      std::erase_if(polygons_[side].portals,
+      std::erase_if(polygons_.write(side).portals,
                     [&](const PortalSide& entry) { return entry.portal == gone; });
     }
     if (portals_[gone].link != kNone) link_portals_[portals_[gone].link] = kNone;
-    portals_[gone] = {};
+    portals_.write(gone) = {};
     free_portals_.push_back(gone);
   }
-  polygons_[id].connected = false;
+  polygons_.write(id).connected = false;
   return work;
 }
 
 Work NavMesh::replace(Cell tile_index, maps::TilePolygons geometry) {
-  Tile& tile = tiles_[voxels_.index(tile_index)];
+  Tile& tile = tiles_.write(voxels_.index(tile_index));
   free_polygons_.insert(free_polygons_.end(), tile.polygons.rbegin(), tile.polygons.rend());
   tile.polygons.clear();
-  tile.geometry = std::move(geometry);
-  for (const maps::TilePolygon& source : tile.geometry.polygons) {
+  tile.corners = std::make_shared<const std::vector<Vec2>>(std::move(geometry.corners));
+  for (const maps::TilePolygon& source : geometry.polygons) {
     Polygon& polygon =
-        polygons_[tile.polygons.emplace_back(allocate_id(polygons_, free_polygons_))];
-    polygon.corners = tile.geometry.outline(source);
+        polygons_.write(tile.polygons.emplace_back(allocate_id(polygons_, free_polygons_)));
+    polygon.corners = std::span(*tile.corners).subspan(source.first_corner, source.corner_count);
     polygon.box = {polygon.corners[0], polygon.corners[0]};
     for (const Vec2 corner : polygon.corners) polygon.box.include(corner);
     polygon.band = source.band;
@@ -120,7 +119,7 @@ Work NavMesh::connect(PolygonId id) {
   std::ranges::sort(neighbours_);
   neighbours_.erase(std::unique(neighbours_.begin(), neighbours_.end()), neighbours_.end());
   for (const PolygonId other : neighbours_) add_portals(id, other);
-  polygons_[id].connected = true;
+  polygons_.write(id).connected = true;
   return work + 8 * std::ssize(neighbours_) + 8 * std::ssize(polygons_[id].portals);
 }
 
@@ -133,7 +132,7 @@ void NavMesh::add_portals(PolygonId id, PolygonId other) {
   const auto [from, to] = *ends;
   const Vec2 middle = from + scaled(to - from, 1, 2);
   if (first.band != second.band && height_at(id, middle) != height_at(other, middle)) return;
-  const int count = approximate_length(to - from) / (kPortalPitch << floors_.shift()) + 1;
+  const int count = approximate_length(to - from) / (kPortalPitch << floors_->shift()) + 1;
   for (int i = 0; i < count; ++i) {
     add_portal({from + scaled(to - from, 2 * i + 1, 2 * count), {id, other}, *ends});
   }
@@ -141,9 +140,9 @@ void NavMesh::add_portals(PolygonId id, PolygonId other) {
 
 PortalId NavMesh::add_portal(const Portal& portal) {
   const PortalId id = allocate_id(portals_, free_portals_);
-  portals_[id] = portal;
+  portals_.write(id) = portal;
   for (const int side : {0, 1})
-    polygons_[portal.sides[side]].portals.push_back(portal_side(id, side));
+    polygons_.write(portal.sides[side]).portals.push_back(portal_side(id, side));
   new_portals_.push_back(id);
   return id;
 }
@@ -151,11 +150,11 @@ PortalId NavMesh::add_portal(const Portal& portal) {
 // Snaps a link's end to the mesh. A drop begins at the very edge of its cliff, where no unit's
 // centre can be.
 MeshPoint NavMesh::link_end(Place end, Work& work) const {
-  const maps::FloorId floor = floors_.nearest(end);
+  const maps::FloorId floor = floors_->nearest(end);
   const bool on_floor = floor != maps::kNoFloor &&
-                        std::abs(std::int64_t{floors_.height_of(floor)} - end.height) < kCell;
-  if (floors_.flat() || on_floor) end.height = floors_.height_of(floor);
-  if (floor != maps::kNoFloor && (floors_.ground_of(floor) & maps::kBuiltOn) != 0) return {};
+                        std::abs(std::int64_t{floors_->height_of(floor)} - end.height) < kCell;
+  if (floors_->flat() || on_floor) end.height = floors_->height_of(floor);
+  if (floor != maps::kNoFloor && (floors_->ground_of(floor) & maps::kBuiltOn) != 0) return {};
   const MeshPoint spot =
       nearest(end, tiles_around(tile_of(end.at)), [](PolygonId) { return true; }, work);
   const Coord slack = voxels_.clearance() + kCell / 2;
@@ -176,6 +175,12 @@ Work NavMesh::attach_link(std::uint32_t index) {
                   .link_cost = static_cast<std::int32_t>(hop_cost(links_[index])),
                   .link = index});
   return work;
+}
+
+void NavMesh::share() {
+  tiles_.share();
+  polygons_.share();
+  portals_.share();
 }
 
 CellRect NavMesh::all_tiles() const { return voxels_.tiles(); }
@@ -210,15 +215,16 @@ std::span<const PolygonId> NavMesh::bucket(Cell index) const {
 }
 
 Coord NavMesh::height_at(PolygonId id, Vec2 point) const {
-  if (floors_.flat()) return 0;
+  if (floors_->flat()) return 0;
   const int band = polygons_[id].band;
   // On the polygon's border, the voxel that is inside it may be any of four.
   for (const Vec2 nudge : {Vec2{0, 0}, Vec2{1, 0}, Vec2{0, 1}, Vec2{1, 1}}) {
     const maps::Column owner = voxels_.owner(point - nudge);
-    const maps::FloorId floor = floors_.nearest(owner, voxels_.middle_of(band));
-    if (floor == maps::kNoFloor || voxels_.band_at(floors_, owner, floor) != band) continue;
-    const maps::FloorId under = floors_.step_to(floors_.column_of(point), floors_.height_of(floor));
-    if (under != maps::kNoFloor) return floors_.height_of(under);
+    const maps::FloorId floor = floors_->nearest(owner, voxels_.middle_of(band));
+    if (floor == maps::kNoFloor || voxels_.band_at(*floors_, owner, floor) != band) continue;
+    const maps::FloorId under =
+        floors_->step_to(floors_->column_of(point), floors_->height_of(floor));
+    if (under != maps::kNoFloor) return floors_->height_of(under);
   }
   return 0;  // only a damaged mesh has a polygon with no floor
 }
@@ -235,7 +241,7 @@ void NavMesh::consider(PolygonId id, Place place, Nearest& best) const {
   const Coord height = height_at(id, at);
   const std::int64_t rise = std::abs(std::int64_t{height} - place.height);
   const std::int64_t apart =
-      length_squared(at - place.at) + squared(std::max<std::int64_t>(0, rise - floors_.climb()));
+      length_squared(at - place.at) + squared(std::max<std::int64_t>(0, rise - floors_->climb()));
   if (apart < best.distance_squared) best = {{id, {at, height}}, apart};
 }
 

@@ -7,13 +7,16 @@
 #include <array>
 #include <cstdint>
 #include <cstdlib>
+#include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "tickmarch/maps/bounds.h"
 #include "tickmarch/maps/map.h"
 #include "tickmarch/maps/navmesh/tile_polygons.h"
 #include "tickmarch/maps/navmesh/voxel_grid.h"
+#include "tickmarch/maps/paged_array.h"
 #include "tickmarch/sim/path/mesh/polygon.h"
 #include "tickmarch/sim/path/navigator.h"
 
@@ -28,6 +31,10 @@ struct MeshPoint {
 class NavMesh {
  public:
   NavMesh(const maps::Floors& floors, Coord radius, std::span<const maps::Link> links);
+  // A copy for a copy of the floors.
+  NavMesh(NavMesh other, const maps::Floors& floors) : NavMesh(std::move(other)) {
+    floors_ = &floors;
+  }
 
   const maps::VoxelGrid& voxels() const { return voxels_; }
   const Polygon& polygon(PolygonId id) const { return polygons_[id]; }
@@ -62,6 +69,7 @@ class NavMesh {
   Work attach_link(std::uint32_t index);
   // The portals made since the caller last emptied this.
   std::vector<PortalId>& new_portals() { return new_portals_; }
+  void share();
 
  private:
   // For find(), each tile is divided into buckets of 8 by 8 columns.
@@ -69,7 +77,8 @@ class NavMesh {
   static constexpr int kBucketsAcross = maps::kTileColumns >> kBucketShift;
 
   struct Tile {
-    maps::TilePolygons geometry;
+    // Its polygons point into this, so copies of the tile share it.
+    std::shared_ptr<const std::vector<Vec2>> corners;
     std::vector<PolygonId> polygons;
     std::vector<PolygonId> by_bucket;  // for each bucket in turn, the polygons that overlap it
     std::array<std::uint32_t, kBucketsAcross * kBucketsAcross + 1> bucket_starts{};
@@ -87,13 +96,13 @@ class NavMesh {
   MeshPoint link_end(Place end, Work& work) const;
   void consider(PolygonId id, Place place, Nearest& best) const;
 
-  const maps::Floors& floors_;
+  const maps::Floors* floors_;
   maps::VoxelGrid voxels_;
   std::vector<maps::Link> links_;
   std::vector<PortalId> link_portals_;
-  std::vector<Tile> tiles_;
-  std::vector<Polygon> polygons_;
-  std::vector<Portal> portals_;
+  maps::PagedArray<Tile, 1> tiles_;
+  maps::PagedArray<Polygon, 6> polygons_;
+  maps::PagedArray<Portal, 7> portals_;
   std::vector<PolygonId> free_polygons_, neighbours_;
   std::vector<PortalId> free_portals_, new_portals_;
 };

@@ -16,7 +16,7 @@ void ComponentFlood::begin(const NavMesh& mesh, CellRect block, Cell last) {
   }
   tiles_.push_back(last);
   cleared_tiles_ = seed_tile_ = seed_index_ = 0;
-  components_.resize(mesh.polygon_limit());
+  components_.grow_to(mesh.polygon_limit());
   extents_.assign(1, {});
   seeds_.assign(1, kNone);
 }
@@ -24,7 +24,7 @@ void ComponentFlood::begin(const NavMesh& mesh, CellRect block, Cell last) {
 Work ComponentFlood::step(const NavMesh& mesh) {
   if (cleared_tiles_ < tiles_.size()) {
     const std::span<const PolygonId> polygons = mesh.polygons_of(tiles_[cleared_tiles_++]);
-    for (const PolygonId id : polygons) components_[id] = 0;
+    for (const PolygonId id : polygons) components_.set(id, 0);
     return 1 + std::ssize(polygons) / 8;
   }
   if (open_.empty()) {
@@ -37,7 +37,7 @@ Work ComponentFlood::step(const NavMesh& mesh) {
       seed_index_ = 0;
     } else {
       seed_index_ += seed - rest.begin();
-      components_[*seed] = static_cast<RegionId>(seeds_.size());
+      components_.set(*seed, static_cast<RegionId>(seeds_.size()));
       seeds_.push_back(*seed);
       extents_.push_back({tile, tile});
       open_.push_back(*seed);
@@ -53,13 +53,13 @@ Work ComponentFlood::step(const NavMesh& mesh) {
     const Cell tile = mesh.tile_of(mesh.polygon(next).box.low);
     if (maps::including(block_, tile) != block_) continue;
     extents_.back() = maps::including(extents_.back(), tile);
-    components_[next] = components_[id];
+    components_.write(next) = components_[id];
     open_.push_back(next);
   }
   return 2 + std::ssize(mesh.polygon(id).portals);
 }
 
-void LinkReachability::begin(const NavMesh& mesh, std::span<const RegionId> labels) {
+void LinkReachability::begin(const NavMesh& mesh, const RegionLabels& labels) {
   hops_.clear();
   labels_.clear();
   reached_.clear();

@@ -13,6 +13,7 @@
 namespace tickmarch::sim::mesh {
 
 using RegionId = std::uint32_t;
+using RegionLabels = maps::PagedArray<RegionId, 9>;  // by polygon
 
 // A resumable flood fill that numbers the connected components of a block of tiles.
 class ComponentFlood {
@@ -23,7 +24,7 @@ class ComponentFlood {
   Work step(const NavMesh& mesh);
 
   // Each polygon's component. Entries for polygons outside the block are stale.
-  std::vector<RegionId>& components() { return components_; }
+  RegionLabels& components() { return components_; }
   // Each component's bounding tiles, and its first polygon. Index 0 is not used.
   std::vector<CellRect>& extents() { return extents_; }
   std::span<const PolygonId> seeds() const { return seeds_; }
@@ -33,14 +34,14 @@ class ComponentFlood {
   std::vector<Cell> tiles_;
   std::size_t cleared_tiles_ = 0, seed_tile_ = 0, seed_index_ = 0;
   std::vector<PolygonId> open_, seeds_;
-  std::vector<RegionId> components_;
+  RegionLabels components_;
   std::vector<CellRect> extents_;
 };
 
 // The transitive closure of the links between regions, computed one region at a step.
 class LinkReachability {
  public:
-  void begin(const NavMesh& mesh, std::span<const RegionId> labels);
+  void begin(const NavMesh& mesh, const RegionLabels& labels);
   bool done() const { return reached_.size() == labels_.size(); }
   Work step();
 
@@ -59,7 +60,7 @@ class LinkReachability {
 };
 
 struct MeshRegions {
-  std::vector<RegionId> labels;   // by polygon; may be 0 during a repair
+  RegionLabels labels;            // may be 0 during a repair
   std::vector<CellRect> extents;  // by region: the tiles that bound it
   LinkReachability links;
 

@@ -46,6 +46,9 @@ class PricedNavigator final : public Navigator {
   }
   bool ready() const override { return repair_left_ == 0; }
   bool settled() const override { return ready(); }
+  std::unique_ptr<Navigator> clone() const override {
+    return std::make_unique<PricedNavigator>(*this);
+  }
   std::unique_ptr<Search> make_search() const override {
     return std::make_unique<PricedSearch>(under_way_);
   }

@@ -127,7 +127,7 @@ TEST(Ground, AUnitThatLandsOnAnUnseenBuildingWalksOutOnceItIsSeen) {
   scene.move({unit}, point(50.5, 8.5));
   scene.step(30);
   ASSERT_EQ(cell_of(scene.at(unit)), (Cell{40, 8}));
-  scene.world().reveal_edits(1, [](CellRect) { return true; });
+  scene.world().reveal_edits(1, {}, [](CellRect) { return true; });
   ASSERT_TRUE(scene.run_until_rest(200));
   EXPECT_LT(scene.cells_from(unit, point(50.5, 8.5)), 0.1);
   EXPECT_EQ(scene.wall_depth_now(), 0);

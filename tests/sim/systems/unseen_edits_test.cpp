@@ -9,9 +9,11 @@ namespace {
 
 using maps::EditKind;
 
+constexpr std::array kEverywhere{CellRect{{0, 0}, {maps::kMaxMapSide - 1, maps::kMaxMapSide - 1}}};
+
 std::vector<maps::Edit> take_all(UnseenEdits& unseen) {
   std::vector<maps::Edit> found;
-  unseen.take_seen([](CellRect) { return true; }, found);
+  unseen.take_seen(kEverywhere, [](CellRect) { return true; }, found);
   return found;
 }
 
@@ -31,6 +33,21 @@ TEST(UnseenEdits, WhatIsUndoneOrRepeatedUnseenNeverShows) {
   EXPECT_EQ(take_all(unseen), layered);
 }
 
+TEST(UnseenEdits, AnEditIsAskedAboutOnlyWhenItIsNewOrSightIsGainedOverIt) {
+  UnseenEdits unseen;
+  for (int i = 0; i < 500; ++i) unseen.add({EditKind::Block, {{4 * i, 40}, {4 * i + 1, 41}}});
+  std::vector<maps::Edit> found;
+  const auto asked = [&](std::vector<CellRect> newly_seen) {
+    int count = 0;
+    unseen.take_seen(newly_seen, [&](CellRect) { return ++count < 0; }, found);
+    return count;
+  };
+  EXPECT_EQ(asked({}), 500);
+  EXPECT_EQ(asked({}), 0);
+  EXPECT_EQ(asked({{{0, 50}, {2000, 60}}}), 0);
+  EXPECT_EQ(asked({{{41, 41}, {44, 50}}}), 2);
+}
+
 TEST(UnseenEdits, ATeamsMapEndsUpAsTheMapInWhateverOrderItIsSeen) {
   Random random(1);
   maps::Terrain map(64, 64, maps::kTrees), known = map;
@@ -45,8 +62,9 @@ TEST(UnseenEdits, ATeamsMapEndsUpAsTheMapInWhateverOrderItIsSeen) {
     unseen.add(edit);
     if (random.below(4) != 0 && round % 50 != 0) continue;
     const Cell eye{random.below(64), random.below(64)};
+    const CellRect sight = round % 50 == 0 ? kEverywhere[0] : CellRect{eye, eye};
     unseen.take_seen(
-        [&](CellRect cells) { return round % 50 == 0 || maps::overlap(cells, {eye, eye}); }, found);
+        {&sight, 1}, [&](CellRect cells) { return maps::overlap(cells, sight); }, found);
     for (const maps::Edit& seen : found) known.apply(seen);
     ASSERT_TRUE(round % 50 != 0 || known == map) << round;
   }
