@@ -17,7 +17,7 @@ TEST(World, HashIsTheSameAtAnyThreadCountAndVectorWidth) {
   for (const Work budget : {kDefaultPathBudget, kSliver}) {
     const sim::Setup setup = chaos_setup(1, 1500, budget);
     std::vector<World> worlds;
-    for (const Execution execution : {Execution{1, true}, {2, true}, {7, true}, {1, false}}) {
+    for (const Execution& execution : {Execution{1, true}, {2, true}, {7, true}, {1, false}}) {
       worlds.push_back(World::create(setup, execution).value());
     }
     for (Tick tick = 0; tick < 100; ++tick) {

@@ -14,7 +14,7 @@ TEST(Hordes, HashIsTheSameAtAnyThreadCount) {
   for (const Work budget : {kDefaultPathBudget, kSmallBudget}) {
     const sim::Setup setup = chaos_setup(1, 1200, budget);
     std::vector<World> worlds;
-    for (const Execution execution : {Execution{1, true}, {2, true}, {7, false}})
+    for (const Execution& execution : {Execution{1, true}, {2, true}, {7, false}})
       worlds.push_back(World::create(setup, execution).value());
     for (Tick tick = 0; tick < 80; ++tick) {
       for (World& world : worlds) {
