@@ -7,7 +7,8 @@
 //
 //   until the tick is due, host.receive() each datagram
 //   host.update(), and answer each host.next_event()
-//   step the world; host.edit_terrain(), host.notify(), host.publish()
+//   step the world, and give each view to its ViewEncoder; any thread may do this
+//   host.publish() the updates, and host.notify()
 //   host.flush()
 #pragma once
 
@@ -30,6 +31,8 @@ namespace tickmarch::net {
 // Ids are never reused, and a call with one that is gone does nothing.
 using PeerId = std::uint64_t;  // a client; the id lasts as long as its seat, across reconnects
 using ViewId = std::uint64_t;  // a match as some clients see it: whole, or through a team's fog
+
+struct ViewUpdate;
 
 inline constexpr int kMaxClients = 1024;
 
@@ -70,7 +73,7 @@ struct HostSettings {
   // The range in which congestion control moves each client's send rate.
   int min_bytes_per_second = 16'000;
   int max_bytes_per_second = 512'000;
-  Tolerance tolerance;
+  Tolerance tolerance;  // for the encoders of its views
 };
 
 enum class HostEventKind : std::uint8_t {
@@ -154,7 +157,10 @@ class Host {
   Host& operator=(Host&&) noexcept;
   ~Host();
 
-  void receive(HostTime now, const Address& from, Bytes datagram);
+  // `arrived` is when the datagram reached this machine, if that is known. Without it, the time
+  // that it waited for a busy host counts as a queue on the link, which lowers the client's send
+  // rate.
+  void receive(HostTime now, const Address& from, Bytes datagram, std::optional<Time> arrived = {});
   // Times out silent clients. Call it, and flush(), at least ten times a second while anyone is
   // connected.
   void update(HostTime now);
@@ -163,8 +169,8 @@ class Host {
   void flush(HostTime now);
 
   // Gives a joiner its seat. A later call changes the seat, which the client learns with the next
-  // lobby that it is told.
-  void admit(PeerId peer, Seat seat);
+  // lobby that it is told. Its Welcome has `tick`, unless it has been shown a view by then.
+  void admit(PeerId peer, Seat seat, Tick tick = 0);
   // Refuses a joiner or removes a client, after sending what was queued for it. Without a reason,
   // the client shows describe(cause).
   void dismiss(PeerId peer, Cause cause, std::string_view reason = {});
@@ -183,14 +189,13 @@ class Host {
   // Sets the answer to status queries. needs_password and needs_token come from the settings.
   void set_summary(ServerSummary summary);
 
-  // `terrain` has a byte for each cell, row by row. Publish a first frame before the next flush.
-  Result<ViewId> open_view(const MatchInfo& info, Bytes terrain, const HeightMap& heights = {});
+  // Publish its first update before it is shown.
+  Result<ViewId> open_view(const MatchInfo& info);
   // Streams the view's map and units to an admitted peer, and keeps them up to date.
   void show(PeerId peer, ViewId view);
-  // `terrain` is the whole map after the edit; only the cells in `changed` are read.
-  void edit_terrain(ViewId view, Area changed, Bytes terrain);
-  // Ticks must rise. Flush after each frame: catching clients up on a skipped one costs more.
-  void publish(ViewId view, const Frame& frame);
+  // Takes each update of one ViewEncoder, in order. Flush after each frame: catching clients up on
+  // a skipped one costs more.
+  void publish(ViewId view, const std::shared_ptr<const ViewUpdate>& update);
   // Tells the view's clients that the match is over. They stay connected until dismissed.
   void close_view(ViewId view, std::string_view result = {});
 

@@ -21,10 +21,14 @@ class UdpSocket final : public DatagramSink {
   // For a server bound to every interface: sends to each peer from the local address that the peer
   // last sent to, which is the only one that its NAT lets through.
   void answer_from_asked_address();
+  // Makes last_arrival() go by the kernel's record, where the system keeps one.
+  void stamp_arrivals();
 
   void send(const Address& to, Bytes datagram) override;
   // The bytes are valid until the next call.
   std::optional<Received> receive();
+  // When the datagram that receive() has just returned arrived, or else when it was read.
+  Time last_arrival() const;
 
   // Returns when there is something to receive, at the deadline, or after wake().
   void wait(Time deadline);

@@ -5,7 +5,6 @@
 #include <map>
 
 #include "tickmarch/net/host/session_table.h"
-#include "tickmarch/net/replication/heights.h"
 #include "tickmarch/net/session/id_list.h"
 #include "tickmarch/net/session/status_query.h"
 #include "tickmarch/net/transport/handshake_server.h"
@@ -56,15 +55,6 @@ class Host::Impl {
     return found == views.end() ? nullptr : found->second;
   }
 
-  // The views of one match share their heights, which are compressed only once.
-  ReplicatedView::Heights encoded(const HeightMap& heights) const {
-    if (!heights.samples) return {};
-    for (const auto& [id, view] : views) {
-      if (view->heights().samples == heights.samples) return view->heights();
-    }
-    return {heights.samples, encode_heights(heights)};
-  }
-
   HostContext host;
   PeerTable peers{host};
   SessionTable sessions{host, peers};
@@ -92,14 +82,14 @@ Host::Host(Host&&) noexcept = default;
 Host& Host::operator=(Host&&) noexcept = default;
 Host::~Host() = default;
 
-void Host::receive(HostTime now, const Address& from, Bytes datagram) {
+void Host::receive(HostTime now, const Address& from, Bytes datagram, std::optional<Time> arrived) {
   impl_->now = now.steady;
   ++impl_->host.counters.datagrams_received;
   impl_->host.counters.bytes_received += datagram.size();
   if (datagram.empty() || datagram.size() > kMaxDatagramBytes) {
     ++impl_->host.counters.datagrams_malformed;
   } else if (datagram[0] != kHandshakePrefix) {
-    impl_->sessions.netcode().receive(now, from, datagram);
+    impl_->sessions.receive(now, from, datagram, arrived.value_or(now.steady));
   } else if (const auto query = read_query(datagram); !query) {
     impl_->handshake.receive(now, from, datagram);
   } else if (impl_->queries.try_spend(now.steady, kQueriesInAll)) {
@@ -111,7 +101,7 @@ void Host::receive(HostTime now, const Address& from, Bytes datagram) {
 
 void Host::update(HostTime now) {
   impl_->now = now.steady;
-  impl_->sessions.netcode().update(now.steady);
+  impl_->sessions.update(now.steady);
   impl_->peers.update(now.steady);
 }
 
@@ -122,8 +112,11 @@ void Host::flush(HostTime now) {
   impl_->sessions.flush(now.steady);
 }
 
-void Host::admit(PeerId peer, Seat seat) {
-  if (Peer* found = impl_->peers.find(peer)) found->seat = seat;
+void Host::admit(PeerId peer, Seat seat, Tick tick) {
+  Peer* found = impl_->peers.find(peer);
+  if (found == nullptr) return;
+  found->seat = seat;
+  found->welcome.tick = tick;
 }
 
 void Host::dismiss(PeerId peer, Cause cause, std::string_view reason) {
@@ -179,19 +172,10 @@ void Host::set_summary(ServerSummary summary) {
   impl_->summary = std::move(summary);
 }
 
-Result<ViewId> Host::open_view(const MatchInfo& info, Bytes terrain, const HeightMap& heights) {
+Result<ViewId> Host::open_view(const MatchInfo& info) {
   if (auto valid = validate(info); !valid) return failure(valid.error());
-  if (std::ssize(terrain) != info.width * info.height) {
-    return failure("the terrain needs one byte for each cell");
-  }
-  const auto& [level, fineness, samples] = heights;
-  if (samples && (!fits_map(level, fineness, info) ||
-                  std::ssize(*samples) != level.width * level.height * fineness * fineness)) {
-    return failure("the heights must lie on the map, and need one sample for each square");
-  }
   const ViewId id = impl_->next_view++;
-  impl_->views[id] = std::make_shared<ReplicatedView>(info, terrain, impl_->host.settings.tolerance,
-                                                      impl_->encoded(heights));
+  impl_->views[id] = std::make_shared<ReplicatedView>(info);
   return id;
 }
 
@@ -200,17 +184,14 @@ void Host::show(PeerId peer, ViewId view) {
   if (const auto shown = impl_->find_view(view); shown && found != nullptr) found->show(shown);
 }
 
-void Host::edit_terrain(ViewId view, Area changed, Bytes terrain) {
+void Host::publish(ViewId view, const std::shared_ptr<const ViewUpdate>& update) {
   const auto found = impl_->find_view(view);
   if (!found) return;
-  const std::vector<EncodedMessage> patches = found->terrain().edit(changed, terrain);
+  found->apply(update);
+  if (update->terrain.patches.empty()) return;
   for (PacketScheduler* scheduler : impl_->sessions.showing(*found)) {
-    for (const EncodedMessage& patch : patches) scheduler->post(patch);
+    for (const EncodedMessage& patch : update->terrain.patches) scheduler->post(patch);
   }
-}
-
-void Host::publish(ViewId view, const Frame& frame) {
-  if (const auto found = impl_->find_view(view)) found->publish(frame);
 }
 
 void Host::close_view(ViewId view, std::string_view result) {

@@ -7,6 +7,9 @@ namespace {
 
 constexpr Duration kLongestHold = std::chrono::milliseconds(1500);
 constexpr Duration kLongestGoodbye = std::chrono::milliseconds(2800);
+// Stale units wait this long for the next frame. A host with many matches flushes far more often
+// than any one of them ticks, and would otherwise spend the budget before the frame came.
+constexpr Duration kLongestWaitForFrame = std::chrono::milliseconds(60);
 constexpr std::size_t kMaxWaitingMessages = 32768;
 constexpr std::uint64_t kMaxWaitingBytes = 64 << 20;
 
@@ -20,8 +23,8 @@ void PacketScheduler::show(std::shared_ptr<ReplicatedView> view) {
   view_ = std::move(view);
   post(encode(message::MatchStart{view_->tick(), view_->info()}));
   start_posted_bytes_ = endpoint_.outgoing().posted_bytes();
-  for (const EncodedMessage& tile : view_->terrain().tiles()) post(tile);
-  for (const EncodedMessage& tile : view_->heights().tiles) post(tile);
+  for (const EncodedMessage& tile : view_->terrain_tiles()) post(tile);
+  for (const EncodedMessage& tile : view_->height_tiles()) post(tile);
 }
 
 void PacketScheduler::post_fields(Tick tick, PlayerId player,
@@ -92,7 +95,8 @@ void PacketScheduler::begin_round(Time now, const Interest& interest, double syn
   // When both have a lot to send, the stream and the units get half each.
   stream_quota_bytes_ = endpoint_.congestion().available(now);
   if (is_syncing()) stream_quota_bytes_ = std::min(stream_quota_bytes_, sync_share_bytes);
-  if (replicator_) {
+  if (replicator_ && (replicator_->has_new_frame() || now >= next_units_round_)) {
+    next_units_round_ = now + kLongestWaitForFrame;
     const double share = endpoint_.outgoing().has_due(now) ? 0.5 : 1;
     stream_quota_bytes_ -= replicator_->begin_round(stream_quota_bytes_ * share, interest);
   }

@@ -50,6 +50,7 @@ class PacketScheduler {
   std::shared_ptr<ReplicatedView> view_;
   std::uint64_t start_posted_bytes_ = 0;  // units start once MatchStart has arrived
   std::optional<Replicator> replicator_;
+  Time next_units_round_;
   bool told_synced_ = false;
   std::array<std::vector<std::int32_t>, kMaxPlayers> told_fields_;
   std::vector<EncodedMessage> held_;

@@ -7,7 +7,7 @@ namespace tickmarch::net {
 void Peer::send_welcome() {
   if (scheduler() == nullptr) return;
   welcome.seat = *seat;
-  welcome.tick = view ? view->tick() : 0;
+  if (view) welcome.tick = view->tick();
   welcome.next_order = orders.next_number();
   scheduler()->post(encode(welcome));
   is_welcomed = true;

@@ -12,6 +12,11 @@ constexpr double kSyncBytesInFlush = 200'000;
 
 }  // namespace
 
+void SessionTable::receive(HostTime now, const Address& from, Bytes datagram, Time arrived) {
+  arrived_ = arrived;
+  netcode_.receive(now, from, datagram);
+}
+
 void SessionTable::on_connected(Time now, ConnectionIndex index, const VerifiedToken& verified) {
   sessions_[index] = std::make_unique<Session>(
       Session{PacketScheduler(host_.settings), verified, now + host_.settings.timeout});
@@ -26,7 +31,7 @@ void SessionTable::on_payload(Time now, ConnectionIndex index, Bytes payload) {
   }
   endpoint.count_received(payload.size());
   if (session.scheduler.is_leaving()) received_.fragments.clear();  // only its acks still matter
-  bool is_valid = endpoint.receive(now, received_);
+  bool is_valid = endpoint.receive(arrived_, received_);
   while (is_valid && !session.scheduler.is_leaving()) {
     auto message = endpoint.incoming().next(session.peer ? kMaxMessageBytes : kMaxHelloBytes);
     if (message && !*message) break;

@@ -15,7 +15,8 @@ class SessionTable final : private NetcodeServer::Handler {
   SessionTable(HostContext& host, PeerTable& peers)
       : host_(host), peers_(peers), sessions_(netcode_.capacity()) {}
 
-  NetcodeServer& netcode() { return netcode_; }
+  void receive(HostTime now, const Address& from, Bytes datagram, Time arrived);
+  void update(Time now) { netcode_.update(now); }
   // Sends a round of packets to each session, and closes those that are finished or too slow.
   void flush(Time now);
 
@@ -33,6 +34,7 @@ class SessionTable final : private NetcodeServer::Handler {
   PeerTable& peers_;
   NetcodeServer netcode_{host_, *this};
   std::vector<std::unique_ptr<Session>> sessions_;  // by connection
+  Time arrived_;                                    // of the datagram that is being received
   Packet received_;
   PacketWriter writer_;
 };

@@ -21,7 +21,7 @@ BatchWriter::BatchWriter(std::vector<std::uint8_t>& out, std::size_t max_size, C
   out.resize(start_ + kHeadBytes);
 }
 
-bool BatchWriter::add(const UnitRecord& record) {
+bool BatchWriter::add(const UnitRecord& record, std::size_t spare_bytes) {
   const BitWriter::Mark mark = bits_.mark();
   bits_.number(record.slot - state_.next_slot, state_.gaps);
   state_.next_slot = record.slot + 1;
@@ -45,7 +45,7 @@ bool BatchWriter::add(const UnitRecord& record) {
     }
   }
 
-  if (bits_.size() > max_size_) {
+  if (bits_.size() + spare_bytes > max_size_) {
     bits_.rewind(mark);
     return false;
   }

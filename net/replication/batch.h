@@ -56,7 +56,8 @@ class BatchWriter {
   BatchWriter(std::vector<std::uint8_t>& out, std::size_t max_size, Contents contents, Tick tick);
 
   // Slots must rise. After a record that does not fit, only finish() may be called.
-  bool add(const UnitRecord& record);
+  // It does not fit unless it leaves `spare_bytes` free.
+  bool add(const UnitRecord& record, std::size_t spare_bytes = 0);
   std::size_t size() const { return count_ == 0 ? 0 : bits_.size() - start_; }
   // An empty batch leaves nothing behind.
   void finish();

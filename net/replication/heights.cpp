@@ -20,8 +20,7 @@ void for_each_sample(Area tile, int samples_across, auto visit) {
   }
 }
 
-}  // namespace
-
+// Whether a level of that size and fineness lies on the map, within the limit of samples.
 bool fits_map(Area level, int samples_per_cell, const MatchInfo& info) {
   return lies_within(level, info.width, info.height) && samples_per_cell >= 1 &&
          samples_per_cell <= UINT8_MAX &&
@@ -29,7 +28,16 @@ bool fits_map(Area level, int samples_per_cell, const MatchInfo& info) {
              kMaxHeightSamples;
 }
 
-std::vector<EncodedMessage> encode_heights(const HeightMap& heights) {
+}  // namespace
+
+Result<std::vector<EncodedMessage>> encode_heights(const HeightMap& heights,
+                                                   const MatchInfo& info) {
+  const auto& [level, fineness, samples] = heights;
+  if (!samples) return {};
+  if (!fits_map(level, fineness, info) ||
+      std::ssize(*samples) != level.width * level.height * fineness * fineness) {
+    return failure("the heights must lie on the map, and need one sample for each square");
+  }
   const int across = heights.level.width * heights.samples_per_cell;
   const int down = heights.level.height * heights.samples_per_cell;
   std::vector<EncodedMessage> messages;

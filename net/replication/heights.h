@@ -12,11 +12,8 @@ namespace tickmarch::net {
 inline constexpr int kHeightTileSide = 128;  // in samples
 inline constexpr std::int64_t kMaxHeightSamples = std::int64_t{kMaxMapSide} * kMaxMapSide;
 
-// Whether a level of that size and fineness lies on the map, within the limit of samples.
-bool fits_map(Area level, int samples_per_cell, const MatchInfo& info);
-
-// The heights must fit their map, and have a sample for each square.
-std::vector<EncodedMessage> encode_heights(const HeightMap& heights);
+// Empty for a flat map. Fails unless the heights lie on the map, with a sample for each square.
+Result<std::vector<EncodedMessage>> encode_heights(const HeightMap& heights, const MatchInfo& info);
 
 // The client's copy.
 class HeightReplica {

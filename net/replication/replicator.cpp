@@ -1,36 +1,38 @@
 #include "tickmarch/net/replication/replicator.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace tickmarch::net {
 namespace {
 
-// The share of the quota that is reserved for the round robin over all stale units.
-constexpr double kGeneralShare = 0.25;
+// The share of its quota that each queue, and the shared batches, leave to the queues below.
+constexpr double kReservedShare = 0.25;
+constexpr double kReservedShareInSync = 0.75;  // what the shared batches leave to a joiner
 constexpr double kTypicalRecordBytes = 8;
+// How many slots' priorities are reviewed in a round: after the camera has moved, and otherwise.
+constexpr std::uint32_t kFastReview = 32768, kSlowReview = 4096;
 
 }  // namespace
 
 Replicator::Replicator(const ReplicatedView& view)
     : view_(view), frames_seen_(view.frames()), tick_seen_(view.tick()) {
   for (std::uint32_t slot = 0; slot < view.size(); ++slot) {
-    if (view.identity(slot).present()) stale_.insert(slot);
+    if (view.identity(slot).present()) unconfirmed_.insert(slot);
   }
-  unconfirmed_ = stale_;
+  queues_[Unsynced].slots = needs_full_state_ = unconfirmed_;
 }
 
 double Replicator::begin_round(double quota_bytes, const Interest& interest) {
-  interest_ = interest;
+  review_priorities(interest);
   const auto batch_bytes = static_cast<double>(view_.batch_bytes());
-  take_frame(batch_bytes <= quota_bytes * (stale_.empty() ? 1 : 1 - kGeneralShare));
+  const double share = queues_[Unsynced].slots.empty() ? kReservedShare : kReservedShareInSync;
+  take_frame(batch_bytes <=
+             quota_bytes - std::min(quota_bytes * share, stale_units() * kTypicalRecordBytes));
   const double shared_bytes = shared_.empty() ? 0 : batch_bytes;
-
   quota_bytes_ = quota_bytes - shared_bytes;
-  const bool has_interest = interest.player != 0 || interest.camera.width > 0;
-  urgent_.slots_left = has_interest ? view_.size() : 0;
-  urgent_.reserved_bytes = quota_bytes_ * kGeneralShare;
-  general_.slots_left = view_.size();
-  return std::min(quota_bytes, shared_bytes + stale_.size() * kTypicalRecordBytes);
+  serve_from(0);
+  return std::min(quota_bytes, shared_bytes + stale_units() * kTypicalRecordBytes);
 }
 
 // Forwards the new frame's batches if it can. Otherwise, or if frames were missed, marks the units
@@ -42,25 +44,72 @@ void Replicator::take_frame(bool can_share) {
       shared_ = view_.batches();
     } else {
       for (const ReplicatedView::Batch& batch : view_.batches()) {
-        for (const std::uint32_t slot : batch.slots) stale_.insert(slot);
+        for (const std::uint32_t slot : batch.slots) mark_stale(slot, batch.contents);
       }
     }
-  } else if (view_.frames() != frames_seen_) {
+  } else if (has_new_frame()) {
     for (std::uint32_t slot = 0; slot < view_.size(); ++slot) {
-      if (view_.changed_after(slot, tick_seen_)) stale_.insert(slot);
+      for (const Contents contents : {kMotion, kFields}) {
+        if (view_.is_superseded(slot, contents, tick_seen_)) mark_stale(slot, contents);
+      }
     }
   }
   frames_seen_ = view_.frames();
   tick_seen_ = view_.tick();
 }
 
-bool Replicator::has_more(const Sweep& sweep) const {
-  return !stale_.empty() && sweep.slots_left > 0 &&
-         quota_bytes_ > std::max(0.0, sweep.reserved_bytes);
+void Replicator::mark_stale(std::uint32_t slot, Contents contents) {
+  if (contents != kMotion) needs_full_state_.insert(slot);
+  const Priority priority = priority_of(slot);
+  if (queues_[priority].slots.contains(slot)) return;
+  for (Queue& queue : queues_) queue.slots.erase(slot);
+  queues_[priority].slots.insert(slot);
 }
 
-bool Replicator::has_more() const {
-  return !shared_.empty() || has_more(urgent_) || has_more(general_);
+Replicator::Priority Replicator::priority_of(std::uint32_t slot) const {
+  if (unconfirmed_.contains(slot) && needs_full_state_.contains(slot)) return Unsynced;
+  const Identity identity = view_.identity(slot);
+  if (!identity.present()) return InCamera;  // cheap to send, and a ghost unit misleads
+  const Point position = view_.keyframe(slot).at(view_.tick());
+  const Area camera = interest_.camera;
+  const std::int64_t x = std::int64_t{position.x / kCellSize} - camera.x;
+  const std::int64_t y = std::int64_t{position.y / kCellSize} - camera.y;
+  if (x >= 0 && y >= 0 && x < camera.width && y < camera.height) return InCamera;
+  return identity.player == interest_.player ? Own : Other;
+}
+
+// A unit gets its priority when it becomes stale, but it or the camera may move while it waits. So
+// each round reviews some of the slots, which bounds its cost however many units are stale.
+void Replicator::review_priorities(const Interest& interest) {
+  if (std::exchange(interest_, interest) != interest) unreviewed_ = view_.size();
+  if (unreviewed_ == 0 && interest.camera.width <= 0) return;
+  const std::uint32_t first = review_cursor_;
+  const std::uint32_t end =
+      std::min(view_.size(), first + (unreviewed_ > 0 ? kFastReview : kSlowReview));
+  for (const Priority priority : {InCamera, Own, Other}) {
+    const SlotSet& slots = queues_[priority].slots;
+    for (std::uint32_t slot = slots.next(first); slot < end; slot = slots.next(slot + 1)) {
+      mark_stale(slot, kMotion);
+    }
+  }
+  unreviewed_ -= std::min(unreviewed_, end - first);
+  review_cursor_ = end == view_.size() ? 0 : end;
+}
+
+// The units in this queue and those below it.
+std::uint32_t Replicator::stale_from(std::size_t priority) const {
+  std::uint32_t count = 0;
+  for (const Queue& queue : std::span(queues_).subspan(priority)) count += queue.slots.size();
+  return count;
+}
+
+// Turns to the first queue from there on that has units, or ends the round.
+void Replicator::serve_from(std::size_t priority) {
+  serving_ = quota_bytes_ > 0 ? priority : queues_.size();
+  while (serving_ < queues_.size() && queues_[serving_].slots.empty()) ++serving_;
+  if (serving_ == queues_.size()) return;
+  reserved_bytes_ =
+      std::min(quota_bytes_ * kReservedShare, stale_from(serving_ + 1) * kTypicalRecordBytes);
 }
 
 Bytes Replicator::fill(std::uint64_t packet_number, std::size_t room) {
@@ -73,7 +122,7 @@ Bytes Replicator::fill(std::uint64_t packet_number, std::size_t room) {
 
   for (; !shared_.empty(); shared_ = shared_.subspan(1)) {
     const ReplicatedView::Batch& batch = shared_.front();
-    const Bytes bytes = view_.bytes_of(batch);
+    const Bytes bytes = batch.bytes;
     if (bytes_.size() + bytes.size() > room) break;
     bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
     const std::size_t first = sent.entries.size();
@@ -82,46 +131,43 @@ Bytes Replicator::fill(std::uint64_t packet_number, std::size_t room) {
       return Entry{slot & (kMaxUnits - 1), batch.contents};
     });
   }
-  if (shared_.empty() && run(urgent_, true, room, sent)) run(general_, false, room, sent);
+  for (bool fits = shared_.empty(); fits && has_more();) fits = send_stale(room, sent);
 
   if (!sent.entries.empty()) ++in_flight_;
   return bytes_;
 }
 
-bool Replicator::run(Sweep& sweep, bool only_urgent, std::size_t room, SentUnits& sent) {
+// Sends units of the queue that is being served, up to the last slot at most, since slots must rise
+// within a batch. Returns false if the packet is full.
+bool Replicator::send_stale(std::size_t room, SentUnits& sent) {
+  Queue& queue = queues_[serving_];
+  const Contents flags = kAges | view_.height_flag();
+  const std::size_t start = bytes_.size();
+  motion_bytes_.clear();
+  BatchWriter motion(motion_bytes_, room - start, kMotion | flags, view_.tick());
+  BatchWriter full(bytes_, room, kFullState | flags, view_.tick());
+  const auto has_quota = [&] {
+    return static_cast<double>(full.size() + motion.size()) < quota_bytes_ - reserved_bytes_;
+  };
   bool fits = true;
-  while (fits && has_more(sweep)) {
-    // Slots must rise within a batch, so wrapping round starts another.
-    if (sweep.cursor >= view_.size()) sweep.cursor = 0;
-    const std::uint32_t start = sweep.cursor;
-    const std::uint32_t end = std::min(view_.size(), start + sweep.slots_left);
-    const double limit_bytes = quota_bytes_ - sweep.reserved_bytes;
-    BatchWriter writer(bytes_, room, kFullState | kAges | view_.height_flag(), view_.tick());
-    std::uint32_t slot = stale_.next(start);
-    for (; slot < end && static_cast<double>(writer.size()) < limit_bytes;
-         slot = stale_.next(slot + 1)) {
-      if (only_urgent && !is_urgent(slot)) continue;
-      fits = writer.add(view_.record(slot));
-      if (!fits) break;
-      stale_.erase(slot);
-      sent.entries.push_back({slot & (kMaxUnits - 1), kFullState});
-    }
-    quota_bytes_ -= static_cast<double>(writer.size());
-    writer.finish();
-    sweep.cursor = std::min(slot, end);
-    sweep.slots_left -= sweep.cursor - start;
+  std::uint32_t slot = queue.slots.next(queue.cursor);
+  for (; slot != SlotSet::kNone && has_quota(); slot = queue.slots.next(slot + 1)) {
+    const UnitRecord record = view_.record(slot);
+    // An empty slot has no motion to tell.
+    const bool is_full = needs_full_state_.contains(slot) || !record.identity.present();
+    fits = is_full ? full.add(record, motion.size()) : motion.add(record, full.size());
+    if (!fits) break;
+    queue.slots.erase(slot);
+    needs_full_state_.erase(slot);
+    sent.entries.push_back({slot & (kMaxUnits - 1), is_full ? kFullState : kMotion});
   }
+  queue.cursor = slot == SlotSet::kNone ? 0 : slot;
+  full.finish();
+  motion.finish();
+  bytes_.insert(bytes_.end(), motion_bytes_.begin(), motion_bytes_.end());
+  quota_bytes_ -= static_cast<double>(bytes_.size() - start);
+  if (queue.slots.empty() || quota_bytes_ <= reserved_bytes_) serve_from(serving_ + 1);
   return fits;
-}
-
-bool Replicator::is_urgent(std::uint32_t slot) const {
-  const UnitRecord record = view_.record(slot);
-  if (!record.identity.present()) return true;  // cheap to send, and a ghost unit misleads
-  if (record.identity.player == interest_.player) return true;
-  const Point position = record.keyframe.at(view_.tick());
-  const std::int64_t x = std::int64_t{position.x / kCellSize} - interest_.camera.x;
-  const std::int64_t y = std::int64_t{position.y / kCellSize} - interest_.camera.y;
-  return x >= 0 && y >= 0 && x < interest_.camera.width && y < interest_.camera.height;
 }
 
 void Replicator::settle(std::uint64_t packet_number, bool delivered) {
@@ -130,7 +176,8 @@ void Replicator::settle(std::uint64_t packet_number, bool delivered) {
   if (sent == flying.end()) return;
   if (!delivered) {
     for (const Entry entry : sent->entries) {
-      if (!view_.is_superseded(entry.slot, entry.contents, sent->tick)) stale_.insert(entry.slot);
+      if (view_.is_superseded(entry.slot, entry.contents, sent->tick)) continue;
+      mark_stale(entry.slot, entry.contents);
     }
   } else if (!unconfirmed_.empty()) {
     for (const Entry entry : sent->entries) {
@@ -138,10 +185,6 @@ void Replicator::settle(std::uint64_t packet_number, bool delivered) {
     }
   }
   std::iter_swap(sent, flying.begin() + static_cast<std::ptrdiff_t>(--in_flight_));
-}
-
-bool Replicator::is_current() const {
-  return stale_.empty() && in_flight_ == 0 && frames_seen_ == view_.frames();
 }
 
 }  // namespace tickmarch::net

@@ -1,6 +1,7 @@
 #include "tickmarch/net/replication/terrain.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "tickmarch/net/replication/compression.h"
 
@@ -27,35 +28,34 @@ std::span<Cell> row_of(std::span<Cell> cells, int map_width, Area area, int row)
 
 }  // namespace
 
-TerrainEncoder::TerrainEncoder(int width, int height, Bytes cells)
-    : width_(width),
-      height_(height),
-      cells_(cells.begin(), cells.end()),
-      tiles_(tiles_along(width) * tiles_along(height)) {
-  tiles();  // now, rather than in the tick of the first join
-}
-
-const std::vector<EncodedMessage>& TerrainEncoder::tiles() {
-  for (std::size_t index = 0; index < tiles_.size(); ++index) {
-    if (!tiles_[index]) tiles_[index] = encode_area(tile_area(index));
-  }
-  return tiles_;
-}
-
-std::vector<EncodedMessage> TerrainEncoder::edit(Area changed, Bytes cells) {
-  std::vector<EncodedMessage> patches;
-  if (cells.size() != cells_.size()) return patches;
-  for (std::size_t index = 0; index < tiles_.size(); ++index) {
-    const Area part = overlap(tile_area(index), changed);
-    if (part.width == 0) continue;
-    for (int row = 0; row < part.height; ++row) {
-      std::ranges::copy(row_of(cells, width_, part, row),
-                        row_of(std::span(cells_), width_, part, row).begin());
+void TerrainEncoder::for_each_tile(Area area, const auto& visit) const {
+  area = overlap(area, {0, 0, width_, height_});
+  for (int row = area.y / kTerrainTileSide; row < tiles_along(area.y + area.height); ++row) {
+    for (int column = area.x / kTerrainTileSide; column < tiles_along(area.x + area.width);
+         ++column) {
+      const std::size_t index = row * tiles_along(width_) + column;
+      visit(index, overlap(tile_area(index), area));
     }
-    tiles_[index] = nullptr;
-    patches.push_back(encode_area(part));
   }
-  return patches;
+}
+
+void TerrainEncoder::encode_all(Bytes cells, TerrainUpdate& update) const {
+  for_each_tile({0, 0, width_, height_}, [&](std::size_t index, Area tile) {
+    update.tiles[index] = encode_area(tile, cells);
+  });
+}
+
+void TerrainEncoder::encode_edits(std::span<const Area> changed, Bytes cells,
+                                  TerrainUpdate& update) const {
+  for (const Area area : changed) {
+    for_each_tile(area, [&](std::size_t index, Area part) {
+      update.patches.push_back(encode_area(part, cells));
+      update.tiles[index] = nullptr;
+    });
+  }
+  for (auto& [index, tile] : update.tiles) {
+    if (!tile) tile = encode_area(tile_area(index), cells);
+  }
 }
 
 Area TerrainEncoder::tile_area(std::size_t index) const {
@@ -65,10 +65,13 @@ Area TerrainEncoder::tile_area(std::size_t index) const {
                  {0, 0, width_, height_});
 }
 
-EncodedMessage TerrainEncoder::encode_area(Area area) const {
+EncodedMessage TerrainEncoder::encode_area(Area area, Bytes cells) const {
+  if (std::ssize(cells) != width_ * height_) {
+    throw std::invalid_argument("the terrain needs one byte for each cell");
+  }
   std::vector<std::uint8_t> plain;
   for (int row = 0; row < area.height; ++row) {
-    const Bytes line = row_of(Bytes(cells_), width_, area, row);
+    const Bytes line = row_of(cells, width_, area, row);
     plain.insert(plain.end(), line.begin(), line.end());
   }
   return encode(message::Terrain{area, compress(plain)});

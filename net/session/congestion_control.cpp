@@ -1,6 +1,7 @@
 #include "tickmarch/net/session/congestion_control.h"
 
 #include <cmath>
+#include <utility>
 
 namespace tickmarch::net {
 namespace {
@@ -26,6 +27,8 @@ CongestionControl::CongestionControl(int min_bytes_per_second, int max_bytes_per
       rate_(std::max(min_rate_, max_rate_ / 2)) {}
 
 double CongestionControl::available(Time now) {
+  const Time since = std::exchange(last_asked_, now).value_or(now);
+  idle_seconds_ += std::max(0.0, seconds(now - since) - kBurstSeconds);
   return bucket_.available(now, {rate_, rate_ * kBurstSeconds});
 }
 
@@ -42,7 +45,8 @@ void CongestionControl::adapt(Time now, Duration round_trip, Duration queueing) 
     return;
 
   const double loss = static_cast<double>(lost_) / samples;
-  const double used = spent_ / seconds(now - period_start_);
+  const double used =
+      spent_ / std::max(kBurstSeconds, seconds(now - period_start_) - idle_seconds_);
   // Two standard errors, so that a small sample does not pass for heavy loss.
   const double noise = 2 * std::sqrt(kHeavyLoss * (1 - kHeavyLoss) / samples);
   if (loss > kHeavyLoss + noise || queueing > (loss > kLightLoss ? kQueue : kLongQueue)) {
@@ -55,7 +59,7 @@ void CongestionControl::adapt(Time now, Duration round_trip, Duration queueing) 
   }
   rate_ = std::clamp(rate_, min_rate_, max_rate_);
   period_start_ = now;
-  spent_ = 0;
+  spent_ = idle_seconds_ = 0;
   delivered_ = lost_ = 0;
 }
 

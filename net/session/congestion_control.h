@@ -2,6 +2,8 @@
 // toward the delivered rate under heavy loss or queueing delay. A token bucket paces the sending.
 #pragma once
 
+#include <optional>
+
 #include "tickmarch/net/common/token_bucket.h"
 
 namespace tickmarch::net {
@@ -24,6 +26,8 @@ class CongestionControl {
   double min_rate_, max_rate_, rate_;
   TokenBucket bucket_;
   Time period_start_;
+  std::optional<Time> last_asked_;
+  double idle_seconds_ = 0;  // of the period, in which a full bucket waited for a late sender
   double spent_ = 0;
   int delivered_ = 0, lost_ = 0;
 };

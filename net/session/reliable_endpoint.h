@@ -31,7 +31,7 @@ class ReliableEndpoint {
 
   explicit ReliableEndpoint(CongestionControl congestion);
 
-  // False if the packet breaks the protocol.
+  // `now` is when the packet arrived. False if it breaks the protocol.
   bool receive(Time now, const Packet& packet);
   // Declares overdue packets lost, and adapts the send rate.
   void update(Time now);

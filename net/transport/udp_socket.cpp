@@ -96,17 +96,21 @@ struct SocketMessage {
     header.msg_controllen = CMSG_SPACE(sizeof info);
   }
   template <class Info>
-  std::optional<Info> attached(int type) const {
-    const cmsghdr* const first = CMSG_FIRSTHDR(&header);
-    if (first == nullptr || first->cmsg_type != type) return {};
-    Info info{};
-    std::memcpy(&info, CMSG_DATA(first), sizeof info);
-    return info;
+  std::optional<Info> attached(int level, int type) {
+    for (cmsghdr* item = CMSG_FIRSTHDR(&header); item != nullptr;
+         item = CMSG_NXTHDR(&header, item)) {
+      if (item->cmsg_level != level || item->cmsg_type != type) continue;
+      Info info{};
+      std::memcpy(&info, CMSG_DATA(item), sizeof info);
+      return info;
+    }
+    return {};
   }
 
   udp::endpoint peer;
   iovec data;
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(in6_pktinfo))> control{};
+  alignas(cmsghdr)
+      std::array<char, CMSG_SPACE(sizeof(in6_pktinfo)) + CMSG_SPACE(sizeof(timeval))> control{};
   msghdr header{.msg_name = peer.data(),
                 .msg_namelen = static_cast<socklen_t>(peer.capacity()),
                 .msg_iov = &data,
@@ -114,6 +118,16 @@ struct SocketMessage {
                 .msg_control = control.data(),
                 .msg_controllen = control.size()};
 };
+
+// Since the kernel received it; none if it has no stamp.
+Duration time_waited(SocketMessage& message) {
+  using namespace std::chrono;
+  const auto stamp = message.attached<timeval>(SOL_SOCKET, SCM_TIMESTAMP);
+  if (!stamp) return {};
+  const Duration waited = system_clock::now().time_since_epoch() -
+                          std::chrono::seconds(stamp->tv_sec) - microseconds(stamp->tv_usec);
+  return std::max(waited, Duration());
+}
 
 }  // namespace
 
@@ -129,18 +143,12 @@ class StickySource {
                &yes, sizeof yes);
   }
 
-  // Returns nothing if the call would block or fails; errno tells which.
-  std::optional<Received> receive(std::span<std::uint8_t> buffer) {
-    SocketMessage message(buffer);
-    const ssize_t size = recvmsg(socket_, &message.header, 0);
-    if (size < 0) return {};
-    const Address from = address_of(message.peer);
-    if (const auto v6 = message.attached<in6_pktinfo>(IPV6_PKTINFO)) {
+  void note_received(const Address& from, SocketMessage& message) {
+    if (const auto v6 = message.attached<in6_pktinfo>(IPPROTO_IPV6, IPV6_PKTINFO)) {
       remember(from, address_v6(std::bit_cast<address_v6::bytes_type>(v6->ipi6_addr)));
-    } else if (const auto v4 = message.attached<in_pktinfo>(IP_PKTINFO)) {
+    } else if (const auto v4 = message.attached<in_pktinfo>(IPPROTO_IP, IP_PKTINFO)) {
       remember(from, address_v4(std::bit_cast<address_v4::bytes_type>(v4->ipi_spec_dst)));
     }
-    return Received{from, buffer.first(size)};
   }
 
   // Returns false if the source address for `to` is unknown, or cannot be used.
@@ -207,6 +215,7 @@ struct UdpSocket::Impl {
   udp::socket socket{context};
   asio::steady_timer timer{context};
   Address local;
+  Time last_arrival;
   std::optional<StickySource> sticky_source;
   // Longer than any valid datagram, so that one that was cut to fit is never taken for valid.
   std::array<std::uint8_t, 2048> buffer{};
@@ -247,22 +256,33 @@ void UdpSocket::send(const Address& to, Bytes datagram) {
                         endpoint_of(to, !impl_->local.is_v4()), 0, ignored);
 }
 
+void UdpSocket::stamp_arrivals() {
+  const int yes = 1;
+  setsockopt(impl_->socket.native_handle(), SOL_SOCKET, SO_TIMESTAMP, &yes, sizeof yes);
+}
+
 std::optional<Received> UdpSocket::receive() {
+  Impl& impl = *impl_;
   for (int attempt = 0; attempt < kErrorsSkippedAtOnce; ++attempt) {
-    if (impl_->sticky_source) {
-      const std::optional<Received> received = impl_->sticky_source->receive(impl_->buffer);
-      if (received || errno == EAGAIN) return received;
-      continue;
+    const Time asked = std::chrono::steady_clock::now();
+    SocketMessage message(impl.buffer);
+    const ssize_t size = recvmsg(impl.socket.native_handle(), &message.header, 0);
+    if (size < 0 && errno == EAGAIN) {
+      impl.last_arrival = asked;
+      break;
     }
-    udp::endpoint from;
-    std::error_code error;
-    const std::size_t size =
-        impl_->socket.receive_from(asio::buffer(impl_->buffer), from, 0, error);
-    if (!error) return Received{address_of(from), Bytes(impl_->buffer).first(size)};
-    if (error == asio::error::would_block || error == asio::error::try_again) break;
+    if (size < 0) continue;
+    const Address from = address_of(message.peer);
+    if (impl.sticky_source) impl.sticky_source->note_received(from, message);
+    // The stamp is by the wall clock, which may have been set since. But datagrams come in order,
+    // and this one came after the socket was last empty.
+    impl.last_arrival = std::max(impl.last_arrival, asked - time_waited(message));
+    return Received{from, Bytes(impl.buffer).first(size)};
   }
   return {};
 }
+
+Time UdpSocket::last_arrival() const { return impl_->last_arrival; }
 
 void UdpSocket::wait(Time deadline) {
   Impl& impl = *impl_;

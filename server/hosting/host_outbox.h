@@ -9,7 +9,9 @@ class HostOutbox final : public ClientOutbox, public ViewOutbox {
  public:
   explicit HostOutbox(net::Host& host) : host_(host) {}
 
-  void admit(net::PeerId peer, net::Seat seat) override { host_.admit(peer, seat); }
+  void admit(net::PeerId peer, net::Seat seat, net::Tick tick) override {
+    host_.admit(peer, seat, tick);
+  }
   void dismiss(net::PeerId peer, net::Cause cause, std::string_view reason) override {
     host_.dismiss(peer, cause, reason);
   }
@@ -28,15 +30,13 @@ class HostOutbox final : public ClientOutbox, public ViewOutbox {
   }
   void tell(net::PeerId peer, const net::Inspection& found) override { host_.tell(peer, found); }
 
-  Result<net::ViewId> open_view(const net::MatchInfo& info, net::Bytes terrain,
-                                const net::HeightMap& heights) override {
-    return host_.open_view(info, terrain, heights);
+  Result<net::ViewId> open_view(const net::MatchInfo& info) override {
+    return host_.open_view(info);
   }
   void show(net::PeerId peer, net::ViewId view) override { host_.show(peer, view); }
-  void edit_terrain(net::ViewId view, net::Area changed, net::Bytes terrain) override {
-    host_.edit_terrain(view, changed, terrain);
+  void publish(net::ViewId view, const std::shared_ptr<const net::ViewUpdate>& update) override {
+    host_.publish(view, update);
   }
-  void publish(net::ViewId view, const net::Frame& frame) override { host_.publish(view, frame); }
   void close_view(net::ViewId view, std::string_view result) override {
     host_.close_view(view, result);
   }

@@ -51,13 +51,20 @@ Result<std::unique_ptr<Server>> Server::create(ServerSettings settings, net::Dat
 Server::Server(ServerSettings settings, net::Host host)
     : host_(std::move(host)),
       pool_(settings.threads, std::move(settings.wake)),
-      context_{outbox_, outbox_, pool_, start_replay_threads(settings.threads),
-               settings.host.grace},
+      context_{outbox_,
+               outbox_,
+               pool_,
+               start_replay_threads(settings.threads),
+               settings.host.grace,
+               settings.host.tolerance},
       rooms_(context_, std::move(settings.plan), settings.max_matches, settings.matches),
       scheduler_(rooms_, context_.totals) {}
 
-void Server::receive(net::HostTime now, const net::Address& from, net::Bytes datagram) {
-  host_.receive(awake(now), from, datagram);
+void Server::receive(net::HostTime now, const net::Address& from, net::Bytes datagram,
+                     std::optional<net::Time> arrived) {
+  const net::HostTime awake_now = awake(now);
+  host_.receive(awake_now, from, datagram,
+                awake_.at_past(std::min(arrived.value_or(now.steady), now.steady)));
   if (!rooms_.is_playing()) due_ = std::min(due_, now.steady + kWaitingInterval);
 }
 
@@ -119,10 +126,10 @@ void Server::limit_stuck_matches() {
 
 // Hands each event that the host has queued to its client's room.
 void Server::route_events() {
-  std::erase_if(waiting_, [&](const auto& joiner) { return answer(joiner); });
+  std::erase_if(waiting_, [&](const auto& joiner) { return answer(joiner, true); });
   for (net::HostEvent event; host_.next_event(event);) {
     if (event.kind == net::HostEventKind::Joining) {
-      if (!answer(event)) waiting_.push_back(event);
+      if (!answer(event, false)) waiting_.push_back(event);
     } else if (Room* room = rooms_.room_of(event.peer)) {
       room->guard([&] { room->handle(event); });
       // It may have come back from a banned address.
@@ -135,7 +142,7 @@ void Server::route_events() {
 
 // Admits or refuses a joiner. The host has already checked passwords, tokens and rates. False if
 // the joiner has to wait for its match to be prepared.
-bool Server::answer(const net::HostEvent& joiner) {
+bool Server::answer(const net::HostEvent& joiner, bool has_waited) {
   Member member{.name = joiner.claims.name,
                 .address = joiner.address,
                 .client_id = joiner.client_id,
@@ -156,7 +163,8 @@ bool Server::answer(const net::HostEvent& joiner) {
   const Result<bool> is_open = room.takes_joiners();
   if (!is_open) {
     room.crash(is_open.error());
-    return refuse(net::Cause::Other, "the server cannot start a match");
+    // The room may have been prepared long ago, during a shortage that is over. So try another.
+    return has_waited && refuse(net::Cause::Other, "the server cannot start a match");
   }
   if (!*is_open) return false;
   const Result<net::Seat> seat = room.seats().seat_for(joiner.claims);

@@ -41,7 +41,9 @@ class Server {
   static Result<std::unique_ptr<Server>> create(ServerSettings settings, net::DatagramSink& sink);
   Server(ServerSettings settings, net::Host host);
 
-  void receive(net::HostTime now, const net::Address& from, net::Bytes datagram);
+  // `arrived` is as for net::Host.
+  void receive(net::HostTime now, const net::Address& from, net::Bytes datagram,
+               std::optional<net::Time> arrived = {});
   net::Time due() const { return pool_.has_news() ? net::Time() : due_; }
   void update(net::HostTime now);
 
@@ -74,7 +76,7 @@ class Server {
  private:
   net::HostTime awake(net::HostTime now) { return {awake_.at(now.steady), now.unix_s}; }
   void route_events();
-  bool answer(const net::HostEvent& joiner);
+  bool answer(const net::HostEvent& joiner, bool has_waited);
   void remove_banned();
   void survey_rooms();
   void limit_stuck_matches();

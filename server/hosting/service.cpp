@@ -44,6 +44,7 @@ Result<std::unique_ptr<Service>> Service::open(ServiceSettings settings) {
   auto socket = net::UdpSocket::open(settings.listen);
   if (!socket) return fail(socket.error());
   if (is_every_interface((*socket)->local_address())) (*socket)->answer_from_asked_address();
+  (*socket)->stamp_arrivals();
   service->socket_ = std::move(*socket);
   if (!settings.ban_file.empty()) {
     auto bans = BanWatcher::open(settings.ban_file);
@@ -77,7 +78,7 @@ void Service::receive_until_due() {
        now = net::HostTime::now()) {
     const std::optional<net::Received> datagram = socket_->receive();
     if (!datagram) return;
-    server_->receive(now, datagram->from, datagram->bytes);
+    server_->receive(now, datagram->from, datagram->bytes, socket_->last_arrival());
   }
 }
 

@@ -232,8 +232,7 @@ TEST_F(Peers, ARestartedProgramTakesTheSeatAndShutsOutTheOneBefore) {
 
 TEST_F(Peers, OneThatResumesIsShownItsViewUnlessThatHasClosed) {
   Peer& peer = welcomed();
-  const auto view =
-      std::make_shared<ReplicatedView>(MatchInfo{"", 1, 1}, bytes_of("."), Tolerance());
+  const auto view = std::make_shared<ReplicatedView>(MatchInfo{"", 1, 1});
   peer.show(view);
   EXPECT_EQ(sent_to<message::MatchStart>(connect(peer.welcome.ticket)).size(), 1);
   peers.forget(*view);

@@ -453,6 +453,27 @@ TEST(Sockets, AReplyComesFromTheAddressThatWasAsked) {
   }
 }
 
+TEST(Sockets, ADatagramThatWaitedTellsWhenItArrived) {
+  using Clock = std::chrono::steady_clock;
+  const auto server = UdpSocket::open("127.0.0.1:0").value();
+  const auto other = UdpSocket::open("127.0.0.1:0").value();
+  server->stamp_arrivals();
+  server->answer_from_asked_address();
+  // The kernel takes a moment to begin stamping.
+  for (int tries = 0; tries < 1000; ++tries) {
+    ASSERT_FALSE(server->receive());
+    const Time sent = Clock::now();
+    other->send(server->local_address(), bytes_of("hello"));
+    server->wait(sent + 10s);
+    std::this_thread::sleep_for(10ms);
+    const Time read = Clock::now();
+    ASSERT_TRUE(server->receive());
+    ASSERT_GT(server->last_arrival(), sent - 1s);
+    if (server->last_arrival() < read - 5ms) return;
+  }
+  FAIL() << "every datagram seemed to arrive as it was read";
+}
+
 TEST(Sockets, APeerThatIsGoneStopsNothing) {
   const auto server = UdpSocket::open("127.0.0.1:0").value();
   const auto other = UdpSocket::open("127.0.0.1:0").value();

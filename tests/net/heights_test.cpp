@@ -27,7 +27,7 @@ MatchInfo sample_level() {
 
 TEST(Heights, AllArriveBeforeSyncedAndGoWithTheirMatch) {
   Rig rig;
-  rig.view = rig.host.open_view(sample_level(), rig.game.terrain, sample_heights()).value();
+  rig.open_match(sample_level(), sample_heights());
   const Client& client = *rig.seated().client;
   for (int i = 0; i < 280 * 160; ++i) {
     const int column = i % 280, row = i / 280;
@@ -44,13 +44,12 @@ TEST(Heights, AllArriveBeforeSyncedAndGoWithTheirMatch) {
 }
 
 TEST(Heights, ThoseThatDoNotFitAreRefusedAtBothEnds) {
-  Rig rig;
   HeightMap too_few = sample_heights();
   too_few.level.height += 1;
-  EXPECT_FALSE(rig.host.open_view(sample_level(), rig.game.terrain, too_few));
+  EXPECT_FALSE(encode_heights(too_few, sample_level()));
 
-  const auto tile =
-      std::get<message::Heights>(decode(*encode_heights(sample_heights())[0]).value());
+  const auto tile = std::get<message::Heights>(
+      decode(*encode_heights(sample_heights(), sample_level())->at(0)).value());
   HeightReplica replica;
   ASSERT_TRUE(replica.apply(tile, sample_level()));
   using Tile = message::Heights;

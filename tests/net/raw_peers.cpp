@@ -118,7 +118,8 @@ void RawServer::on_closed(Time /*now*/, ConnectionIndex /*index*/, Cause /*cause
 
 std::vector<Message> sample_messages() {
   const std::vector<std::uint8_t> units = pack_ids(std::vector<UnitId>{7, 8, 9, 3, 1 << 20});
-  const std::vector<std::uint8_t> cells(12, 'W');
+  TerrainUpdate terrain;
+  TerrainEncoder(4, 3).encode_all(std::vector<std::uint8_t>(12, 'W'), terrain);
   message::Order order{0, {}, units};
   order.order = {OrderKind::Formation, true, {}, {1024, 2048, 512}, 6, -3, 4, {1, 2}};
   return {message::Hello{kProtocolVersion, "Ada", true, "first", 3},
@@ -128,7 +129,7 @@ std::vector<Message> sample_messages() {
           message::Goodbye{Cause::Kicked, "idle"},
           message::Verdict{0, true, 41, "why"},
           sample_start(),
-          *decode(*TerrainEncoder(4, 3, cells).tiles().front()),
+          *decode(*terrain.tiles.at(0)),
           message::Synced{},
           message::Notice{NoticeKind::GaveUp, 50, units},
           message::MatchEnd{60, R"({"reason": "draw"})"},

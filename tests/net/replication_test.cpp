@@ -31,11 +31,42 @@ TEST(Keyframes, AStraightWalkNeedsFewAndARestNone) {
   const std::array<std::int32_t, 2> y = {7000, 7000};
   std::array<int, 2> keyframes{};
   for (Tick tick = 0; tick < 400; ++tick, x[0] += 203) {
-    for (const std::uint32_t unit : tracker.update(tick, x, y, {})) ++keyframes.at(unit);
-    ASSERT_LE(std::abs(tracker.keyframes()[0].at(tick).x - x[0]), Tolerance().moving);
+    const std::uint64_t changed = tracker.update(tick, x, y, {})[0];
+    for (const int unit : {0, 1}) keyframes[unit] += static_cast<int>(changed >> unit & 1);
+    ASSERT_LE(std::abs(tracker.reckoned(0).position.x - x[0]), Tolerance().moving);
   }
   EXPECT_LE(keyframes[0], 5);
   EXPECT_EQ(keyframes[1], 1);
+}
+
+// Units that stand, walk, turn, climb, jump and are replaced, with some ticks left out.
+TEST(Keyframes, AClientThatGetsThemAllStaysWithinTheTolerance) {
+  Network dice(3);
+  Game game;
+  KeyframeTracker tracker;
+  std::vector<Keyframe> known;
+  for (int update = 0; update < 600; ++update) {
+    if (update % 40 == 0) game.add_units(23, dice);
+    if (update % 100 == 70) game.halt();
+    for (int ticks = update % 7 == 0 ? 1 + dice.below(30) : 1; ticks > 0; --ticks) {
+      game.step(update % 100 < 70 ? 0.05 : 0, dice);
+    }
+    const int one = dice.below(static_cast<int>(game.x.size()));
+    game.x[one] += dice.below(8000);
+    if (update > 300) game.height[one] += dice.below(300);
+    if (update % 5 == 0) tracker.forget(one);
+    const auto changed = tracker.update(
+        game.tick, game.x, game.y, std::span(game.height).first(update > 300 ? game.x.size() : 0));
+    known.resize(game.x.size());
+    for (std::size_t unit = 0; unit < known.size(); ++unit) {
+      if ((changed[unit / 64] >> unit % 64 & 1) != 0) known[unit] = tracker.reckoned(unit);
+      const Point at = known[unit].at(game.tick);
+      ASSERT_LE(std::hypot(at.x - game.x[unit], at.y - game.y[unit], at.height - game.height[unit]),
+                Tolerance().moving)
+          << update;
+    }
+    ASSERT_TRUE(update % 5 != 0 || known[one].tick == game.tick);
+  }
 }
 
 TEST(Replication, ALateJoinerGetsTheMatchAsItNowIs) {
@@ -155,6 +186,71 @@ TEST(Replication, OthersDoNotStarveWhenOwnUnitsCouldFillTheBudget) {
   rig.run_for(1s);
   rig.game.health[777] = 1;
   EXPECT_TRUE(rig.run_until([&] { return player.client->fields(777)[0] == 1; }, 2s));
+}
+
+TEST(Replication, TheCameraStaysFreshWhenOwnUnitsAloneExceedTheBudget) {
+  Rig rig({.min_bytes_per_second = 60'000, .max_bytes_per_second = 60'000});
+  rig.game.add_units(40'000, rig.network);
+  Guest& player = rig.seated();
+  rig.turning = 0.2;
+  for (const Area camera : {Area{20, 20, 24, 24}, Area{200, 120, 24, 24}}) {
+    rig.run_for(2s);
+    player.client->set_camera(camera);
+    rig.run_for(500ms);
+    for (int tick = 0; tick < 10; ++tick) {
+      finish_tick(rig);
+      const std::vector<double> errors = rig.errors(player);
+      int in_camera = 0;
+      for (std::size_t slot = 0; slot < errors.size(); ++slot) {
+        if (std::abs(rig.game.x[slot] / kCellSize - camera.x - 12) > 9) continue;
+        if (std::abs(rig.game.y[slot] / kCellSize - camera.y - 12) > 9) continue;
+        ++in_camera;
+        ASSERT_LT(errors[slot], kMovingTolerance) << slot;
+      }
+      ASSERT_GT(in_camera, 100);
+    }
+  }
+  EXPECT_GT(rig.host.stats(1)->stale_units, 35'000);
+
+  rig.turning = 0;
+  rig.game.halt();
+  ASSERT_TRUE(rig.run_until([&] { return rig.host.stats(1)->stale_units == 0; }));
+  finish_tick(rig);
+  EXPECT_LT(rig.worst_error(player), kStandingTolerance);
+}
+
+TEST(Replication, AJoinerToAHugeMatchSyncsThroughLossWhenTheHostIsLate) {
+  for (const Duration lateness : {70ms, 350ms}) {
+    Rig rig;
+    rig.game.add_units(250'000, rig.network);
+    std::ranges::fill(rig.game.player, 1);
+    rig.game.step(1, rig.network);
+    rig.on_tick = [&] {
+      for (std::size_t slot = rig.game.tick % 10; slot < 250'000; slot += 10) {
+        rig.game.step_x[slot] = -rig.game.step_x[slot];
+      }
+    };
+    rig.lateness = lateness;
+    const Guest& player = rig.join({}, {.loss = 0.1, .delay = 20ms});
+    EXPECT_TRUE(rig.run_until([&] { return player.client->synced(); }, 10s + lateness * 60));
+    EXPECT_EQ(rig.host.stats(1)->budget_bytes_per_second, HostSettings().max_bytes_per_second);
+    EXPECT_NEAR(rig.host.stats(1)->link.round_trip_ms, 50, 5);
+  }
+}
+
+TEST(Replication, OtherMatchesFlushesCostAClientNothing) {
+  const auto datagrams = [](bool flushes_often) {
+    Rig rig({.min_bytes_per_second = 40'000, .max_bytes_per_second = 40'000});
+    rig.game.add_units(6000, rig.network);
+    rig.seated();
+    rig.turning = 0.3;
+    for (int step = 0; step < 200; ++step) {
+      rig.run_for(10ms);
+      if (flushes_often) rig.host.flush(rig.network.host_time());
+    }
+    return static_cast<double>(rig.host.counters().datagrams_sent);
+  };
+  EXPECT_NEAR(datagrams(true), datagrams(false), 5);
 }
 
 TEST(Replication, TheSendRateFindsANarrowLinkAndRecovers) {

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
+
+#include "tickmarch/net/replication/heights.h"
 
 namespace tickmarch::net {
 namespace {
@@ -61,7 +64,8 @@ Rig::Rig(HostSettings settings, std::uint64_t seed)
       host(Host::create(std::move(settings), port).value()),
       next_tick_(network.now()) {
   port.receive = [this](const Address& from, Bytes datagram) {
-    host.receive(network.host_time(), from, datagram);
+    if (lateness == 0s) return host.receive(network.host_time(), from, datagram);
+    unread_.emplace_back(network.now(), Datagram{from, {}, {datagram.begin(), datagram.end()}});
   };
   open_match();
 }
@@ -69,7 +73,12 @@ Rig::Rig(HostSettings settings, std::uint64_t seed)
 void Rig::open_match() {
   const MatchInfo info{"field",   Game::kWidth, Game::kHeight, 20, {{"foot", 400, 4096}, {"cart"}},
                        {"health"}};
-  view = host.open_view(info, game.terrain).value();
+  open_match(info, {});
+}
+
+void Rig::open_match(const MatchInfo& info, const HeightMap& heights) {
+  view = host.open_view(info).value();
+  encoder_.emplace(info, game.terrain, Tolerance(), encode_heights(heights, info).value());
   publish();
 }
 
@@ -102,7 +111,8 @@ void Rig::edit(Area area, std::uint8_t ground) {
   for (int y = area.y; y < area.y + area.height; ++y) {
     std::fill_n(game.terrain.begin() + y * Game::kWidth + area.x, area.width, ground);
   }
-  host.edit_terrain(view, area, game.terrain);
+  encoder_->edit_terrain({&area, 1}, game.terrain);
+  host.publish(view, encoder_->take_update());
 }
 
 void Rig::run_for(Duration duration) {
@@ -124,7 +134,10 @@ bool Rig::run_until(const std::function<bool()>& done, Duration limit) {
 
 // An order with a target is rejected, and any other accepted. A request comes back as chat.
 void Rig::tick() {
-  next_tick_ += kTickTime;
+  next_tick_ += kTickTime + lateness;
+  for (const auto& [arrived, datagram] : std::exchange(unread_, {})) {
+    host.receive(network.host_time(), datagram.from, datagram.bytes, arrived);
+  }
   host.update(network.host_time());
   for (HostEvent event; host.next_event(event);) {
     events.push_back(event);
@@ -149,8 +162,9 @@ void Rig::tick() {
 
 void Rig::publish() {
   const std::array<std::span<const std::int32_t>, 1> fields = {game.health};
-  host.publish(view, {game.tick, game.x, game.y, game.height, game.player, game.type,
-                      game.generation, fields});
+  encoder_->encode(
+      {game.tick, game.x, game.y, game.height, game.player, game.type, game.generation, fields});
+  host.publish(view, encoder_->take_update());
 }
 
 std::vector<double> Rig::errors(const Guest& player) const {

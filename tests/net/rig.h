@@ -6,6 +6,7 @@
 
 #include "network.h"
 #include "tickmarch/net/client.h"
+#include "tickmarch/net/replication/view_encoder.h"
 
 namespace tickmarch::net {
 
@@ -47,6 +48,7 @@ class Rig {
   // Joins and waits for the state.
   Guest& seated(ClientOptions options = {}, Conditions conditions = {});
   void open_match();
+  void open_match(const MatchInfo& info, const HeightMap& heights);
   void edit(Area area, std::uint8_t ground);
 
   void run_for(Duration duration);
@@ -65,6 +67,8 @@ class Rig {
   ViewId view = 0;
   double turning = 0;
   bool flushes = true;
+  // A late host takes this much longer for each tick, and reads its socket only between ticks.
+  Duration lateness{};
   std::function<void(const HostEvent&)> on_joining;  // if set, it admits or dismisses
   std::function<void()> on_tick;                     // after the step, before it is published
   std::deque<Guest> players;
@@ -74,6 +78,8 @@ class Rig {
   void tick();
   void publish();
 
+  std::optional<ViewEncoder> encoder_;
+  std::vector<std::pair<Time, Datagram>> unread_;
   Time next_tick_;
   PlayerId next_player_ = 1;
 };

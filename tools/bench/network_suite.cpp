@@ -7,6 +7,7 @@
 #include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/maps/generate/placement.h"
 #include "tickmarch/maps/random.h"
+#include "tickmarch/net/replication/view_encoder.h"
 #include "tickmarch/sim/world/world.h"
 #include "tickmarch/tools/bench/loopback.h"
 #include "tickmarch/tools/cli/command.h"
@@ -119,8 +120,13 @@ Result<NetworkStats> measure(Activity activity, int units, int clients, int tick
   if (!loopback) return fail(loopback.error());
   const net::MatchInfo info = scene->info();
   net::Host host = net::Host::create({}, loopback->server_socket()).value();
-  const net::ViewId view = host.open_view(info, scene->world().terrain().cells()).value();
-  host.publish(view, scene->frame());
+  const net::ViewId view = host.open_view(info).value();
+  net::ViewEncoder encoder(info, scene->world().terrain().cells(), {});
+  const auto publish = [&](const net::Frame& frame) {
+    encoder.encode(frame);
+    host.publish(view, encoder.take_update());
+  };
+  publish(scene->frame());
   // All of the server's network work for one tick. The real net::Host sends one view to everyone.
   const auto serve = [&](const net::Frame* frame) {
     loopback->tick(host, info.ticks_per_second);
@@ -129,7 +135,7 @@ Result<NetworkStats> measure(Activity activity, int units, int clients, int tick
       host.admit(event.peer, {static_cast<net::PlayerId>(plays ? event.peer : 0)});
       host.show(event.peer, view);
     }
-    if (frame != nullptr) host.publish(view, *frame);
+    if (frame != nullptr) publish(*frame);
     host.flush(loopback->now());
   };
   const Result<void> synced = loopback->sync_clients([&] { serve(nullptr); });

@@ -19,14 +19,25 @@ class AwakeClock {
 
   // Converts a steady time. Call it each time that the server reads the clock.
   Time at(Time steady) {
-    lost_ += std::max(steady - last_.value_or(steady) - kLongestGap, Time::duration{});
+    if (const Time::duration excess = steady - last_.value_or(steady) - kLongestGap;
+        excess.count() > 0) {
+      lost_before_stall_ = lost_;
+      lost_ += excess;
+      stall_ended_ = steady;
+    }
     last_ = steady;
     return steady - lost_;
+  }
+  // Converts a time that is no later than the last one given to at(), and may lie in the last
+  // stall.
+  Time at_past(Time steady) const {
+    return std::min(steady - lost_before_stall_, std::max(steady, stall_ended_) - lost_);
   }
 
  private:
   std::optional<Time> last_;
-  Time::duration lost_{};
+  Time stall_ended_;
+  Time::duration lost_{}, lost_before_stall_{};
 };
 
 }  // namespace tickmarch::server

@@ -9,6 +9,7 @@ namespace tickmarch::server {
 void MatchRunner::lend(Job job, std::shared_ptr<Turn> turn, std::function<void(Turn&)> work) {
   using enum WorkerPool::Kind;
   turn->source = std::move(source_);
+  turn->publisher = std::move(publisher_);
   task_ = pool_.submit(job == Job::Prepare ? Preparation : Tick,
                        [turn, work = std::move(work)] { work(*turn); });
   turn_ = std::move(turn);
@@ -19,6 +20,7 @@ void MatchRunner::lend(Job job, std::shared_ptr<Turn> turn, std::function<void(T
 std::shared_ptr<Turn> MatchRunner::take_back() {
   task_.reset();
   source_ = std::move(turn_->source);
+  publisher_ = std::move(turn_->publisher);
   if (turn_->failure) {
     failure_ = std::move(turn_->failure);
   } else if (source_ && !is_finished_) {
@@ -32,9 +34,8 @@ void MatchRunner::prepare(SourceFactory make_source, Lineup lineup, PlayerSet bo
   auto turn = std::make_shared<Turn>();
   turn->input.bots = bots;
   lend(Job::Prepare, std::move(turn),
-       [make = std::move(make_source), lineup = std::move(lineup)](Turn& lent) {
-         lent.prepare(make, lineup);
-       });
+       [make = std::move(make_source), lineup = std::move(lineup),
+        tolerance = tolerance_](Turn& lent) { lent.prepare(make, lineup, tolerance); });
 }
 
 Result<bool> MatchRunner::poll(bool waits) {
@@ -60,13 +61,14 @@ bool MatchRunner::set_bot(net::PlayerId player, bool plays) {
   return changes;
 }
 
-void MatchRunner::play(bool steps) {
+void MatchRunner::play(bool steps, TeamSet watched) {
   auto turn = std::make_shared<Turn>();
   turn->input = std::exchange(input_, {.bots = input_.bots});
   // Only a step can judge an order, so one that came just before a pause waits for its end.
   if (!steps) input_.orders.swap(turn->input.orders);
+  turn->input.watched = std::move(watched);
   turn->steps = steps;
-  has_played_ = true;
+  has_played_ = has_begun_;
   lend(Job::Play, std::move(turn), &Turn::play);
 }
 
@@ -75,6 +77,7 @@ std::optional<MatchRunner::Played> MatchRunner::collect() {
   Played played{.first_tick = tick(), .timing = task_->timing()};
   const std::shared_ptr<Turn> turn = take_back();
   played.orders = std::move(turn->input.orders);
+  played.publication = std::move(turn->publication);
   played.stepped = turn->steps;
   return played;
 }
@@ -121,7 +124,7 @@ void MatchRunner::dispose() {
   if (is_preparing() && !task_->has_started()) abandon("it is not needed");
   if (is_away() && task_->is_done()) take_back();
   if (!source_) return;
-  lend(Job::Destroy, std::make_shared<Turn>(), [](Turn& lent) { lent.source.reset(); });
+  lend(Job::Destroy, std::make_shared<Turn>(), [](Turn& lent) { lent = {}; });
   if (task_->is_done()) take_back();
 }
 

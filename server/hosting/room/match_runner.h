@@ -23,11 +23,13 @@ class MatchRunner {
     net::Tick first_tick = 0;  // whose step applies the orders
     std::vector<PendingOrder> orders;
     bool stepped = false;
+    Publication publication;
     WorkerPool::Timing timing;
   };
 
   // The pool must outlive it.
-  explicit MatchRunner(WorkerPool& pool) : pool_(pool) {}
+  explicit MatchRunner(WorkerPool& pool, net::Tolerance tolerance = {})
+      : pool_(pool), tolerance_(tolerance) {}
 
   void prepare(SourceFactory make_source, Lineup lineup, PlayerSet bots = {});
   // Whether the source has been prepared. The error is why it could not be.
@@ -42,10 +44,11 @@ class MatchRunner {
   bool has_notes() const { return !input_.notes.empty(); }
 
   // Starts a turn of play. The source must be here.
-  void play(bool steps);
+  void play(bool steps, TeamSet watched = {});
   // Takes the source back if its turn of play is done. The match may then have a failure().
   std::optional<Played> collect();
-  // The first turn only opens the replay, so that abandon() can finish it whichever step is stuck.
+  // Whether it has had a turn since begin(). That one only opens the replay, so that the replay can
+  // be finished whichever step is stuck.
   bool has_played() const { return has_played_; }
 
   // Whether the source is with the pool, for any kind of turn.
@@ -91,7 +94,10 @@ class MatchRunner {
   std::shared_ptr<Turn> take_back();
 
   WorkerPool& pool_;
-  std::unique_ptr<MatchSource> source_;  // null while it is away
+  net::Tolerance tolerance_;
+  // Both are null while it is away.
+  std::unique_ptr<MatchSource> source_;
+  std::unique_ptr<Publisher> publisher_;
   // Both are set while it is away. The turn is the worker's until the task is done.
   std::shared_ptr<WorkerPool::Task> task_;
   std::shared_ptr<Turn> turn_;

@@ -13,7 +13,7 @@ class ClientOutbox {
  public:
   virtual ~ClientOutbox() = default;
 
-  virtual void admit(net::PeerId peer, net::Seat seat) = 0;
+  virtual void admit(net::PeerId peer, net::Seat seat, net::Tick tick) = 0;
   virtual void dismiss(net::PeerId peer, net::Cause cause, std::string_view reason) = 0;
   virtual void accept(net::PeerId peer, std::uint64_t order, net::Tick tick) = 0;
   virtual void reject(net::PeerId peer, std::uint64_t order, std::string_view reason) = 0;
@@ -28,11 +28,9 @@ class ViewOutbox {
  public:
   virtual ~ViewOutbox() = default;
 
-  virtual Result<net::ViewId> open_view(const net::MatchInfo& info, net::Bytes terrain,
-                                        const net::HeightMap& heights) = 0;
+  virtual Result<net::ViewId> open_view(const net::MatchInfo& info) = 0;
   virtual void show(net::PeerId peer, net::ViewId view) = 0;
-  virtual void edit_terrain(net::ViewId view, net::Area changed, net::Bytes terrain) = 0;
-  virtual void publish(net::ViewId view, const net::Frame& frame) = 0;
+  virtual void publish(net::ViewId view, const std::shared_ptr<const net::ViewUpdate>& update) = 0;
   virtual void close_view(net::ViewId view, std::string_view result) = 0;
   virtual void notify(net::PeerId peer, net::NoticeKind kind, net::Tick tick,
                       std::span<const net::UnitId> units) = 0;

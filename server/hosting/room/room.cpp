@@ -71,8 +71,6 @@ void Room::update() {
   }
   if (is_running()) update_absences();
   if (has_begun() && !is_in_turn()) {
-    const std::optional<ReplayEnd> ending = match_.facts().ending;
-    if (ending && is_running()) end(*ending);
     const bool plays_out = !plan_.lobby && match_.facts().has_time_limit;
     if (seats_.members().empty() && !plays_out) end({"abandoned"});
   }
@@ -169,12 +167,11 @@ void Room::open_broadcasts() {
     info.players[i].name = seat.name;
     info.players[i].bot = seat.occupant == Occupant::Bot;
   }
-  broadcast_.emplace(context_.views, *match_.source(), info);
+  broadcast_.emplace(context_.views, info);
   const auto delay =
       static_cast<net::Tick>(plan_.policy.spectator_delay.count() * info.ticks_per_second);
   if (delay == 0) return;
   feed_.emplace(context_.clients, context_.views, info, seats_.all(), delay);
-  feed_->record(*match_.source());
 }
 
 // Pauses for absent players or lets bots stand in for them, as the drop policy says.
@@ -199,12 +196,15 @@ void Room::between_turns(std::function<void()> work) {
 }
 
 bool Room::needs_turn_without_step() const {
-  return is_running() && (!match_.has_played() || (!clock_ && match_.has_notes()));
+  if (is_running() && !match_.has_played()) return true;
+  return !clock_ && broadcast_ && (match_.has_notes() || broadcast_->has_waiting_clients());
 }
 
 void Room::start_turn(std::optional<net::Duration> late) {
   tick_times_.late = late.value_or(net::Duration());
-  match_.play(late.has_value());
+  TeamSet watched = broadcast_ ? broadcast_->watched_teams() : TeamSet();
+  if (feed_) watched.insert(0);
+  match_.play(late.has_value(), std::move(watched));
 }
 
 std::optional<Room::TickTimes> Room::collect_turn() {
@@ -215,7 +215,9 @@ std::optional<Room::TickTimes> Room::collect_turn() {
     crash(*match_.failure());
   } else {
     for (const PendingOrder& order : played->orders) answer(order, played->first_tick);
-    if (played->stepped) publish_step();
+    publish(played->publication);
+    if (const auto ending = match_.facts().ending; ending && is_running()) end(*ending);
+    if (played->stepped) publish_feed();
   }
   for (const std::function<void()>& work : std::exchange(after_turn_, {})) work();
   if (!played->stepped) return std::nullopt;
@@ -225,13 +227,10 @@ std::optional<Room::TickTimes> Room::collect_turn() {
   return tick_times_;
 }
 
-void Room::publish_step() {
-  const MatchSource& source = *match_.source();
-  if (feed_) feed_->record(source);
-  broadcast_->publish();
-  for (const net::Chat& chat : source.chat()) deliver(chat);
-  if (const std::optional<ReplayEnd> ending = match_.facts().ending) end(*ending);
-  publish_feed();
+void Room::publish(const Publication& publication) {
+  if (feed_) feed_->record(publication);
+  if (broadcast_) broadcast_->publish(publication);
+  for (const net::Chat& chat : publication.chat) deliver(chat);
 }
 
 void Room::publish_feed() {
@@ -332,10 +331,10 @@ void Room::join(net::PeerId peer, const Member& member, const std::string& match
   if (is_unclaimed() && !is_named() && !match_name.empty()) name_ = match_name;
   seats_.add(peer, member);
   ++context_.totals.joins;
-  context_.clients.admit(peer, member.seat);
   lobby_changed_ = true;
   if (!plan_.lobby && !broadcast_) open_broadcasts();
-  if (broadcast_) show(peer);
+  context_.clients.admit(peer, member.seat, tick_for(member));
+  show(peer);
   // With no lobby, a spectator starts the match only if no seat is left for a player.
   const bool starts = member.seat.player != 0 || seats_.count(Occupant::Nobody) == 0;
   if (!plan_.lobby && !has_begun() && starts) begin();
@@ -344,12 +343,9 @@ void Room::join(net::PeerId peer, const Member& member, const std::string& match
 }
 
 void Room::show(net::PeerId peer) {
-  between_turns([this, peer] {
-    const auto member = seats_.members().find(peer);
-    if (member == seats_.members().end()) return;
-    if (is_delayed(member->second)) return feed_->add(peer);
-    if (broadcast_) broadcast_->add(peer, member->second.seat);
-  });
+  const Member& member = seats_.members().at(peer);
+  if (is_delayed(member)) return feed_->add(peer);
+  if (broadcast_) broadcast_->add(peer, member.seat);
 }
 
 void Room::handle(net::HostEvent& event) {
@@ -370,9 +366,7 @@ void Room::handle(net::HostEvent& event) {
   }
   member.address = event.address;
   report(member, NoteKind::Resumed, "is back");
-  between_turns([this, peer = event.peer] {
-    if (broadcast_) broadcast_->on_reconnected(peer);
-  });
+  if (broadcast_) broadcast_->on_reconnected(event.peer);
   if (feed_) feed_->on_reconnected(event.peer);
   pauses_.on_arrived(event.peer, member.seat.player);
 }
@@ -534,7 +528,7 @@ void Room::deliver(const net::Chat& chat, sim::TeamId team) {
   if (is_held) feed_->record(chat);
   for (const auto& [peer, member] : seats_.members()) {
     if ((is_private && member.seat.team != team) || (is_held && is_delayed(member))) continue;
-    context_.clients.tell(peer, is_delayed(member) ? feed_->tick() : match_.tick(), chat);
+    context_.clients.tell(peer, tick_for(member), chat);
   }
 }
 
@@ -558,7 +552,7 @@ void Room::tell_lobby() {
   const net::Lobby delayed = feed_ ? feed_->delay(live) : live;
   for (const auto& [peer, member] : seats_.members()) {
     live.may_resume = pauses_.may_resume(member.seat.player);
-    context_.clients.admit(peer, member.seat);  // the lobby may have moved it
+    context_.clients.admit(peer, member.seat, tick_for(member));  // the lobby may have moved it
     context_.clients.tell(peer, is_delayed(member) ? delayed : live);
   }
 }

@@ -9,8 +9,8 @@
 // joins which room, and when to step it.
 //
 // A room belongs to the server's thread. Its match goes to the worker pool for each turn, and the
-// room goes on meanwhile. The few things that need the match itself, such as showing it to a
-// joiner or ending it, are put off until the turn is back.
+// room goes on meanwhile. The turn brings back all that clients are to be sent, already encoded.
+// Only ending the match and inspecting it are put off until then.
 #pragma once
 
 #include <functional>
@@ -35,8 +35,9 @@ struct ServerContext {
   WorkerPool& pool;
   ReplayThreads replay_threads;
   net::Duration grace{};  // how long a seat is kept for an absent player
-  net::Time now;          // by the AwakeClock: for countdowns, pauses and other waits for clients
-  net::Time steady;       // by the steady clock: for ticks
+  net::Tolerance tolerance;
+  net::Time now;     // by the AwakeClock: for countdowns, pauses and other waits for clients
+  net::Time steady;  // by the steady clock: for ticks
   Totals totals;
   ReplayMonitor replays;
   std::string last_replay, last_result;
@@ -92,7 +93,7 @@ class Room {
   // For a turn of play, or to be prepared or destroyed.
   bool is_match_away() const { return match_.is_away(); }
   bool is_in_turn() const { return match_.is_playing_turn(); }
-  // The match has input that no tick is coming to take, or has yet to open its replay.
+  // The match has input or waiting clients and no tick is coming, or has yet to open its replay.
   bool needs_turn_without_step() const;
   // With `late`, the time since its tick was due, the turn steps the match.
   void start_turn(std::optional<net::Duration> late);
@@ -120,6 +121,9 @@ class Room {
   const std::string& mode() const;
   const std::string& map_name() const;
   bool is_delayed(const Member& member) const { return feed_ && member.seat.player == 0; }
+  net::Tick tick_for(const Member& member) const {
+    return is_delayed(member) ? feed_->tick() : match_.tick();
+  }
   bool is_playing(net::PlayerId player) const;
 
   void enter(net::Phase phase);
@@ -130,7 +134,7 @@ class Room {
   void begin();
   void open_broadcasts();
   void update_absences();
-  void publish_step();
+  void publish(const Publication& publication);
   void close_feed();
   void dismiss_after_result();
 
@@ -158,7 +162,7 @@ class Room {
   SeatTable seats_;
   LobbyController lobby_{seats_, plan_.policy};
   PauseController pauses_;
-  MatchRunner match_{context_.pool};
+  MatchRunner match_{context_.pool, context_.tolerance};
   std::vector<std::function<void()>> after_turn_;
   std::optional<Broadcast> broadcast_;  // to all who are not delayed
   std::optional<SpectatorFeed> feed_;   // only with a spectator delay

@@ -6,7 +6,7 @@ namespace tickmarch::server {
 
 void SpectatorFeed::add(net::PeerId peer) {
   spectators_.insert(peer);
-  if (buffer_.has_begun()) broadcast_.add(peer, {});
+  broadcast_.add(peer, {});
 }
 
 void SpectatorFeed::remove(net::PeerId peer) {
@@ -14,27 +14,35 @@ void SpectatorFeed::remove(net::PeerId peer) {
   broadcast_.remove(peer);
 }
 
+void SpectatorFeed::record(const Publication& live) {
+  const auto view = live.views.find(0);
+  if (view == live.views.end()) return;
+  if (!queue_.back().publication.views.empty()) queue_.emplace_back();
+  queue_.back().publication = {live.tick, {*view}, live.player_fields};
+}
+
 // A pause is not delayed, since it stops the feed too.
 net::Lobby SpectatorFeed::delay(net::Lobby live) {
   using enum net::Phase;
-  buffer_.record(std::exchange(live.seats, seats_));
+  queue_.back().seats = std::exchange(live.seats, seats_);
   live.debug = false;
-  if (live.phase == Playing || live.phase == Over) {
-    live.phase = buffer_.has_begun() ? Playing : Starting;
-  }
+  if (live.phase == Playing || live.phase == Over) live.phase = tick_ ? Playing : Starting;
   return live;
 }
 
 bool SpectatorFeed::publish() {
-  const bool is_first = !buffer_.has_begun();
-  if (!buffer_.advance()) return false;
-  broadcast_.publish();
+  if (ticks_to_wait_ > 0) --ticks_to_wait_;
+  if (ticks_to_wait_ > 0 || queue_.empty()) return false;
+  const Step step = std::move(queue_.front());
+  queue_.pop_front();
+  const bool is_first = !std::exchange(tick_, step.publication.tick);
+  broadcast_.publish(step.publication);
   for (const net::PeerId peer : spectators_) {
-    if (is_first) broadcast_.add(peer, {});
-    for (const net::Chat& chat : buffer_.chat()) clients_.tell(peer, tick(), chat);
+    for (const net::Chat& chat : step.chat) clients_.tell(peer, tick(), chat);
   }
-  const std::vector<net::LobbySeat> seats = buffer_.new_seats().value_or(seats_);
-  return std::exchange(seats_, seats) != seats || is_first;
+  const bool has_new_seats = step.seats && *step.seats != seats_;
+  if (has_new_seats) seats_ = *step.seats;
+  return has_new_seats || is_first;
 }
 
 }  // namespace tickmarch::server

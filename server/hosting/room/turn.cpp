@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tickmarch/net/replication/heights.h"
 #include "tickmarch/net/session/messages.h"
 #include "tickmarch/server/hosting/base/attempt.h"
 #include "tickmarch/server/hosting/base/headroom.h"
@@ -50,7 +51,8 @@ void step_with_orders(LiveMatch& match, std::span<PendingOrder> orders) {
 
 }  // namespace
 
-void Turn::prepare(const SourceFactory& make_source, const Lineup& lineup) {
+void Turn::prepare(const SourceFactory& make_source, const Lineup& lineup,
+                   net::Tolerance tolerance) {
   const auto make = [&]() -> Result<void> {
     if (auto room = check_headroom(); !room) return room;
     Result<std::unique_ptr<MatchSource>> made = make_source(lineup);
@@ -59,8 +61,11 @@ void Turn::prepare(const SourceFactory& make_source, const Lineup& lineup) {
     info = match.info();
     if (auto valid = net::validate(*info); !valid) return valid;
     if (match.live() != nullptr) seat_bots(*match.live(), input.bots);
+    Result<std::vector<net::EncodedMessage>> heights = net::encode_heights(match.heights(), *info);
+    if (!heights) return fail(heights.error());
     if (auto room = check_headroom(); !room) return room;
     facts = facts_of(match);
+    publisher = std::make_unique<Publisher>(*info, tolerance, std::move(*heights));
     source = std::move(*made);
     return {};
   };
@@ -79,6 +84,7 @@ void Turn::play() {
     } else if (steps) {
       source->step();
     }
+    publication = publisher->publish(*source, input.watched);
     facts = facts_of(*source);
   });
   if (!played) failure = "in a tick: " + played.error();

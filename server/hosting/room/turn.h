@@ -1,6 +1,6 @@
-// A turn is one visit of a match to the worker pool. The source and its input move into the Turn,
-// one worker runs it, and the source and the report move out again. Nothing else is shared between
-// the threads, and all the code of a game mode runs inside some turn.
+// A turn is one visit of a match to the worker pool. The source, its Publisher and its input move
+// into the Turn, one worker runs it, and they move out again with the report. Nothing else is
+// shared between the threads, and all the code of a game mode runs inside some turn.
 #pragma once
 
 #include <bitset>
@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "tickmarch/server/hosting/room/publisher.h"
 #include "tickmarch/server/hosting/source/live_match.h"
 
 namespace tickmarch::server {
@@ -27,7 +28,8 @@ struct PendingOrder {
 struct TurnInput {
   std::vector<Note> notes;
   std::vector<PendingOrder> orders;
-  PlayerSet bots;  // whose armies the server's bots play
+  PlayerSet bots;   // whose armies the server's bots play
+  TeamSet watched;  // the teams whose view has clients
 };
 
 // What the room may know of its match while the source is away.
@@ -44,16 +46,19 @@ struct MatchFacts {
 
 struct Turn {
   // Makes the source and its bots, unless that leaves the process too little memory or files.
-  void prepare(const SourceFactory& make_source, const Lineup& lineup);
-  // Opens the replay if it is not open, hands over the input, and steps if `steps` is set.
+  void prepare(const SourceFactory& make_source, const Lineup& lineup, net::Tolerance tolerance);
+  // Opens the replay if it is not open, hands over the input, steps if `steps` is set, and encodes
+  // the watched views.
   void play();
 
   std::unique_ptr<MatchSource> source;
+  std::unique_ptr<Publisher> publisher;
   TurnInput input;  // has orders only if the turn steps; they come back with their verdicts
   bool steps = false;
 
   std::optional<net::MatchInfo> info;  // set by prepare()
   MatchFacts facts;
+  Publication publication;             // set by play()
   std::optional<std::string> failure;  // neither call throws
 };
 

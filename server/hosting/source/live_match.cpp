@@ -78,10 +78,19 @@ sim::TeamId team_viewed_by(const Simulation& simulation, sim::PlayerId player) {
   return simulation.scenario().fog ? simulation.scenario().setup.team_of(player) : 0;
 }
 
+// Calls job(entry, index) for each entry of a small map.
+template <class Map, class Job>
+void for_each_in_parallel(const Simulation& simulation, Map& map, const Job& job) {
+  simulation.world().threads().run(
+      static_cast<std::uint32_t>(map.size()),
+      [&](std::uint32_t index) { job(*std::next(map.begin(), index), index); });
+}
+
 // Call at tick 0 and after every step, since a team remembers what it has seen. The first call
 // creates the views.
 void update_views(LiveMatch::TeamViews& views, const Simulation& simulation) {
-  for (auto& [team, view] : views) view.update(simulation);
+  for_each_in_parallel(simulation, views,
+                       [&](auto& entry, std::uint32_t) { entry.second.update(simulation); });
   if (!views.empty()) return;
   views.try_emplace(0, simulation, 0);
   for (int player = 1; player <= simulation.game().player_count(); ++player) {
@@ -143,10 +152,12 @@ net::HeightMap LiveMatch::heights() const { return to_wire(simulation().world().
 net::MatchInfo LiveMatch::info() const { return match_info(simulation()); }
 
 void LiveMatch::step() {
-  for (auto& [player, bot] : bots_) {
-    for (sim::Order& order : bot.play(simulation(), view_of(player))) {
-      match_.submit(std::move(order));
-    }
+  std::array<std::vector<sim::Order>, sim::kMaxPlayers> wishes;
+  for_each_in_parallel(simulation(), bots_, [&](auto& entry, std::uint32_t index) {
+    wishes[index] = entry.second.play(simulation(), view_of(entry.first));
+  });
+  for (std::vector<sim::Order>& orders : wishes) {
+    for (sim::Order& order : orders) match_.submit(std::move(order));
   }
   match_.step(settings_.watch);
   begin_phase(settings_.watch, TickPhase::Views);

@@ -42,6 +42,7 @@ class LiveMatch final : public MatchSource {
   }
   net::HeightMap heights() const override;
   net::MatchInfo info() const override;
+  sim::ThreadPool& threads() override { return simulation().world().threads(); }
   void step() override;
   std::optional<ReplayEnd> ending() const override;
   LiveMatch* live() override { return this; }

@@ -10,7 +10,7 @@
 #include "tickmarch/net/host.h"
 #include "tickmarch/server/game/replay/replay.h"
 #include "tickmarch/server/game/replay/task_queue.h"
-#include "tickmarch/sim/base/executor.h"
+#include "tickmarch/sim/base/thread_pool.h"
 
 namespace tickmarch::server {
 
@@ -22,25 +22,23 @@ struct Snapshot {
   std::span<const game::Event> events;
 };
 
-// What a Broadcast sends: a match, or a delayed copy of one.
-class SnapshotSource {
- public:
-  virtual ~SnapshotSource() = default;
-
-  // Team 0 sees everything. Other teams are asked for only under fog.
-  virtual Snapshot snapshot(sim::TeamId team) const = 0;
-  virtual std::span<const std::int32_t> player_fields(sim::PlayerId player) const = 0;
-  // Those of a 3D level, which never change.
-  virtual net::HeightMap heights() const { return {}; }
-};
-
 class LiveMatch;
 
 // One thread at a time uses a source, but not always the same one. An exception ends its match.
-class MatchSource : public SnapshotSource {
+class MatchSource {
  public:
+  virtual ~MatchSource() = default;
+
   // The room fills in the players' names and the speed.
   virtual net::MatchInfo info() const = 0;
+  // Those of a 3D level, which never change.
+  virtual net::HeightMap heights() const = 0;
+  // Team 0 sees everything. Other teams are asked for only under fog. Several threads may call this
+  // at once.
+  virtual Snapshot snapshot(sim::TeamId team) const = 0;
+  virtual std::span<const std::int32_t> player_fields(sim::PlayerId player) const = 0;
+  // For parallel loops, during a turn.
+  virtual sim::ThreadPool& threads() = 0;
   virtual void step() = 0;
   // Set once the match is over.
   virtual std::optional<ReplayEnd> ending() const = 0;

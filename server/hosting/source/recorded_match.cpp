@@ -19,8 +19,9 @@ net::Channel channel_of(const Note& note) {
 // Plays back a replay's track, so it needs neither the mode nor the same simulation version.
 class RecordedMatch final : public MatchSource {
  public:
-  explicit RecordedMatch(Replay replay)
+  RecordedMatch(Replay replay, sim::Executor* executor)
       : replay_(std::move(replay)),
+        threads_(1, executor),
         summary_(replay_.summarise()),
         heights_(to_wire(maps::LevelShape::of(replay_.start()->scenario->setup.map).get())) {}
 
@@ -52,6 +53,7 @@ class RecordedMatch final : public MatchSource {
   net::HeightMap heights() const override { return heights_; }
   std::span<const net::Chat> chat() const override { return chat_; }
 
+  sim::ThreadPool& threads() override { return threads_; }
   void step() override {
     damaged_ = !track_.next();
     chat_.clear();
@@ -67,6 +69,7 @@ class RecordedMatch final : public MatchSource {
 
  private:
   Replay replay_;
+  sim::ThreadPool threads_;
   ReplaySummary summary_;
   net::HeightMap heights_;
   TrackPlayer track_{replay_};
@@ -78,11 +81,11 @@ class RecordedMatch final : public MatchSource {
 
 RotationEntry replay_entry(std::filesystem::path replay, sim::Tick tick) {
   SourceFactory make = [file = std::move(replay),
-                        tick](const Lineup&) -> Result<std::unique_ptr<MatchSource>> {
+                        tick](const Lineup& lineup) -> Result<std::unique_ptr<MatchSource>> {
     Result<Replay> opened = Replay::open(file);
     if (!opened) return fail(opened.error());
     if (!opened->start()) return fail(file.string() + ": the map and the units are missing");
-    auto source = std::make_unique<RecordedMatch>(std::move(*opened));
+    auto source = std::make_unique<RecordedMatch>(std::move(*opened), lineup.executor);
     if (!source->seek(tick)) {
       return fail(fmt::format("{}: there is nothing to show from tick {} on", file.string(), tick));
     }

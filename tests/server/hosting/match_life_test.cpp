@@ -601,6 +601,8 @@ TEST_F(MatchLife, OnePortHoldsSeveralMatchesByNameOrByToken) {
 
 // Throws in its hundredth step.
 struct Brittle : MatchSource {
+  net::HeightMap heights() const override { return {}; }
+  sim::ThreadPool& threads() override { return one_thread; }
   Snapshot snapshot(sim::TeamId) const override { return {{tick}, ground}; }
   std::span<const std::int32_t> player_fields(sim::PlayerId) const override { return {}; }
   net::MatchInfo info() const override { return {.width = 1, .height = 1}; }
@@ -611,6 +613,7 @@ struct Brittle : MatchSource {
 
   net::Tick tick = 0;
   Buffer ground = {'.'};
+  sim::ThreadPool one_thread{1};
 };
 
 // Throws for any order.
@@ -627,7 +630,7 @@ TEST_F(MatchLife, AMatchThatFailsEndsAlone) {
       "", [](const Lineup&) { return std::unique_ptr<MatchSource>(new Brittle); }};
   const RotationEntry broken{
       "", [](const Lineup&) -> std::unique_ptr<MatchSource> { throw std::bad_alloc(); }};
-  settings.plan.rotation = {brittle, scenario_entry(touchy, live), broken};
+  settings.plan.rotation = {brittle, scenario_entry(touchy, live), broken, broken};
   host(sandbox(), 1);
   Guest &sound = join(), &stepping = join(), &ordering = join();
   EXPECT_EQ(join().farewell(), "the server cannot start a match");
@@ -638,7 +641,7 @@ TEST_F(MatchLife, AMatchThatFailsEndsAlone) {
   EXPECT_EQ(stepping.farewell(), "the match failed on the server");
   EXPECT_EQ(stepping.all(EventKind::MatchEnded).at(0).text, R"({"reason": "error"})");
   EXPECT_NEAR(sound.client->tick(), 8 * 20, 5);
-  EXPECT_EQ(status().totals.matches_failed, 3);
+  EXPECT_EQ(status().totals.matches_failed, 4);
 }
 
 TEST_F(MatchLife, PreparingAMatchHoldsUpNoOther) {

@@ -86,13 +86,14 @@ TEST_F(SideBySide, ASlowTickDelaysOnlyItsOwnMatchAndLosesNothing) {
   EXPECT_EQ(match(0).tick, held_at);
   EXPECT_EQ(match(1).tick, other_before + 6 * 20);
   EXPECT_EQ(other.all(EventKind::Accepted).size(), 1);
-  EXPECT_THAT(spectator.all(EventKind::MatchStarted), ::testing::IsEmpty());
+  EXPECT_TRUE(spectator.client->synced());
+  EXPECT_EQ(spectator.all(EventKind::Joined).at(0).tick, held_at);
   EXPECT_THAT(slow.chat(), ::testing::ElementsAre("hello"));
 
   trap.open();
   pass(1s);
   EXPECT_EQ(slow.all(EventKind::Accepted).at(0).tick, held_at + 1);
-  EXPECT_TRUE(spectator.client->synced());
+  EXPECT_GT(spectator.client->tick(), held_at);
   EXPECT_EQ(status().totals.matches_failed, 0);
 }
 
@@ -182,6 +183,22 @@ TEST_F(SideBySide, AServerWithTooManyStuckMatchesDrains) {
     pass(1s);
   }
   EXPECT_TRUE(server->stopped());
+}
+
+TEST_F(SideBySide, AShortageRefusesJoinersOnlyWhileItLasts) {
+  std::atomic<bool> is_short = false;
+  host({"plain",
+        [&, make = sandbox().make_source](const Lineup& lineup) {
+          if (is_short) throw std::bad_alloc();
+          return make(lineup);
+        }},
+       1);
+  is_short = true;
+  const Guest& first = join();
+  EXPECT_EQ(join().farewell(), "the server cannot start a match");
+  is_short = false;
+  EXPECT_TRUE(join().client->synced());
+  EXPECT_EQ(first.farewell(), "still there");
 }
 
 TEST_F(SideBySide, MatchesOnThePoolPlayAsTheyDoAlone) {

@@ -62,6 +62,9 @@ TEST(AwakeClock, LeavesOutAllButTheStartOfALongGap) {
   EXPECT_EQ(clock.at(kStart + 400ms), kStart + 400ms);
   EXPECT_EQ(clock.at(kStart + 1min), kStart + 400ms + AwakeClock::kLongestGap);
   EXPECT_EQ(clock.at(kStart + 1min + 100ms), kStart + 500ms + AwakeClock::kLongestGap);
+  EXPECT_EQ(clock.at_past(kStart + 450ms), kStart + 450ms);
+  EXPECT_EQ(clock.at_past(kStart + 30s), kStart + 400ms + AwakeClock::kLongestGap);
+  EXPECT_EQ(clock.at_past(kStart + 1min + 50ms), kStart + 450ms + AwakeClock::kLongestGap);
 }
 
 TEST(LoadMonitor, IsOverloadedAfterAWindowThatLostOverATenth) {

@@ -17,18 +17,13 @@ struct LoggingOutbox : ClientOutbox, ViewOutbox {
   void show(net::PeerId peer, net::ViewId) override {
     sent.push_back(fmt::format("show {}", peer));
   }
-  void publish(net::ViewId, const net::Frame& frame) override {
-    sent.push_back(fmt::format("tick {} x {}", frame.tick, frame.x.back()));
-  }
-  void edit_terrain(net::ViewId, net::Area, net::Bytes terrain) override {
-    sent.push_back(fmt::format("terrain {}", terrain[0]));
+  void publish(net::ViewId, const std::shared_ptr<const net::ViewUpdate>& update) override {
+    sent.push_back(fmt::format("tick {}", update->tick));
   }
   void close_view(net::ViewId, std::string_view result) override { sent.emplace_back(result); }
-  Result<net::ViewId> open_view(const net::MatchInfo&, net::Bytes, const net::HeightMap&) override {
-    return 1;
-  }
+  Result<net::ViewId> open_view(const net::MatchInfo&) override { return 1; }
 
-  void admit(net::PeerId, net::Seat) override {}
+  void admit(net::PeerId, net::Seat, net::Tick) override {}
   void dismiss(net::PeerId, net::Cause, std::string_view) override {}
   void accept(net::PeerId, std::uint64_t, net::Tick) override {}
   void reject(net::PeerId, std::uint64_t, std::string_view) override {}
@@ -41,24 +36,24 @@ struct LoggingOutbox : ClientOutbox, ViewOutbox {
   std::vector<std::string> sent;
 };
 
-// A match that is delayed by two ticks. Each step adds a unit, at x = -1000 times the tick.
-struct SpectatorFeedTest : ::testing::Test, SnapshotSource {
-  SpectatorFeedTest() { feed.record(*this); }
-  Snapshot snapshot(sim::TeamId) const override { return {{tick, x}, terrain, edits}; }
-  std::span<const std::int32_t> player_fields(sim::PlayerId) const override { return {}; }
-
+// A match that is delayed by two ticks. Team 1 has a view too, which spectators must not get.
+struct SpectatorFeedTest : ::testing::Test {
+  void record() {
+    const auto update = std::make_shared<net::ViewUpdate>();
+    update->has_frame = true;
+    update->tick = tick;
+    feed.record(Publication{tick, {{0, {update}}, {1, {update}}}});
+  }
   bool step() {
-    x.push_back(-1000 * static_cast<int>(++tick));
-    feed.record(*this);
-    edits.clear();
+    if (tick == 0) record();
+    ++tick;
+    record();
+    feed.record(Publication{tick});  // a turn without a step
     return feed.publish();
   }
   std::vector<std::string> sent() { return std::exchange(outbox.sent, {}); }
 
   net::Tick tick = 0;
-  std::vector<std::int32_t> x = {0};
-  std::vector<std::uint8_t> terrain = {0};
-  std::vector<CellRect> edits;
   LoggingOutbox outbox;
   SpectatorFeed feed{outbox, outbox, {}, {{.name = "Ada"}}, 2};
 };
@@ -70,19 +65,17 @@ TEST_F(SpectatorFeedTest, SendsEachTickLateWithItsChatAndPlaysOnAfterTheEnd) {
   step();
   feed.record(net::Chat{.text = "hello"});
   EXPECT_THAT(sent(), IsEmpty());
-  terrain = {5};
-  edits.emplace_back();
   step();
-  EXPECT_THAT(sent(), ElementsAre("tick 0 x 0", "show 7"));
+  EXPECT_THAT(sent(), ElementsAre("tick 0", "show 7"));
 
   feed.publish();
   feed.add(9);
-  EXPECT_THAT(sent(), ElementsAre("tick 1 x -1000", "7 hears hello at 1", "show 9"));
+  EXPECT_THAT(sent(), ElementsAre("tick 1", "7 hears hello at 1", "show 9"));
   EXPECT_FALSE(feed.has_ended());
   feed.publish();
   EXPECT_TRUE(feed.has_ended());
   feed.close("result");
-  EXPECT_THAT(sent(), ElementsAre("terrain 5", "tick 2 x -2000", "result"));
+  EXPECT_THAT(sent(), ElementsAre("tick 2", "result"));
 }
 
 TEST_F(SpectatorFeedTest, DelaysTheSeatsTheStartAndTheEndButNotAPause) {

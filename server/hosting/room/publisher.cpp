@@ -1,0 +1,95 @@
+#include "tickmarch/server/hosting/room/publisher.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "tickmarch/server/hosting/source/wire.h"
+
+namespace tickmarch::server {
+namespace {
+
+// In the order of their kinds.
+std::vector<Publication::Notice> notices_of(std::span<const game::Event> events) {
+  std::map<std::pair<game::EventKind, net::PlayerId>, std::vector<net::UnitId>> groups;
+  for (const game::Event& event : events) {
+    const bool is_for_all = event.kind == game::EventKind::Removed;
+    if (!is_for_all && event.player == 0) continue;
+    groups[{event.kind, is_for_all ? 0 : event.player}].push_back(event.unit);
+  }
+  std::vector<Publication::Notice> notices;
+  notices.reserve(groups.size());
+  for (auto& [key, units] : groups) {
+    notices.push_back({static_cast<net::NoticeKind>(key.first), key.second, std::move(units)});
+  }
+  return notices;
+}
+
+}  // namespace
+
+// One stream's part of a publication.
+struct Publisher::Work {
+  sim::TeamId team = 0;
+  Stream* stream = nullptr;
+  bool needs_frame = false, has_edits = false;
+  std::uint32_t parts = 0;
+  std::vector<Publication::Notice> notices;
+};
+
+Publisher::Publisher(net::MatchInfo info, net::Tolerance tolerance,
+                     std::vector<net::EncodedMessage> height_tiles)
+    : info_(std::move(info)), tolerance_(tolerance), height_tiles_(std::move(height_tiles)) {}
+
+Publication Publisher::publish(MatchSource& source, const TeamSet& watched) {
+  Publication publication{.tick = source.snapshot(0).frame.tick};
+  const net::Tick tick = publication.tick;
+  const bool has_stepped = std::exchange(tick_, tick).value_or(tick) != tick;
+  for (const sim::TeamId team : watched) streams_.try_emplace(team);
+  std::vector<Work> views;
+  views.reserve(streams_.size());
+  for (auto& [team, stream] : streams_) {
+    views.push_back({team, &stream, watched.contains(team) && stream.tick != tick});
+  }
+
+  sim::ThreadPool& threads = source.threads();
+  threads.run(static_cast<std::uint32_t>(views.size()), [&](std::uint32_t index) {
+    begin(views[index], source.snapshot(views[index].team), has_stepped);
+  });
+  std::vector<std::pair<net::ViewEncoder*, std::uint32_t>> parts;
+  for (const Work& work : views) {
+    for (std::uint32_t part = 0; part < work.parts; ++part) {
+      parts.emplace_back(&*work.stream->encoder, part);
+    }
+  }
+  threads.run(static_cast<std::uint32_t>(parts.size()),
+              [&](std::uint32_t index) { parts[index].first->encode_part(parts[index].second); });
+
+  for (Work& work : views) {
+    if (!work.needs_frame && !work.has_edits) continue;
+    publication.views[work.team] = {work.stream->encoder->take_update(), std::move(work.notices)};
+  }
+  for (std::size_t player = 1; player <= info_.players.size(); ++player) {
+    const auto fields = source.player_fields(static_cast<sim::PlayerId>(player));
+    publication.player_fields.emplace_back(fields.begin(), fields.end());
+  }
+  if (has_stepped) publication.chat.assign(source.chat().begin(), source.chat().end());
+  return publication;
+}
+
+// Does all for one view but encode its units.
+void Publisher::begin(Work& work, const Snapshot& snapshot, bool has_stepped) const {
+  Stream& stream = *work.stream;
+  if (!stream.encoder) {
+    stream.encoder.emplace(info_, snapshot.terrain, tolerance_, height_tiles_);
+  } else if (has_stepped && !snapshot.terrain_changes.empty()) {
+    std::vector<net::Area> changed;
+    for (const CellRect cells : snapshot.terrain_changes) changed.push_back(to_wire(cells));
+    stream.encoder->edit_terrain(changed, snapshot.terrain);
+    work.has_edits = true;
+  }
+  if (!work.needs_frame) return;
+  stream.tick = snapshot.frame.tick;
+  work.parts = stream.encoder->begin_frame(snapshot.frame);
+  if (has_stepped) work.notices = notices_of(snapshot.events);
+}
+
+}  // namespace tickmarch::server
