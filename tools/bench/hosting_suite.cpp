@@ -80,11 +80,12 @@ Result<ServerLoad> measure(server::Scenario scenario, int matches, const Argumen
   if (auto usable = server::check_replay_folder(folder); !usable) return fail(usable.error());
   scenario.ticks = server::kMaxTicks - 1;  // so that it plays on while its memory is read
   const double memory_before_mb = resident_mb();
+  server::LiveSettings live;
+  live.replay_folder = folder;
   const auto opened = server::Service::open(
       {.listen = "127.0.0.1:0",
        .server = {.host = {.max_clients_per_address = net::kMaxClients},
-                  .plan = {{server::scenario_entry(scenario, {.replay_folder = folder})},
-                           {.players = kClientsInMatch}},
+                  .plan = {{server::scenario_entry(scenario, live)}, {.players = kClientsInMatch}},
                   .max_matches = std::max(matches, 1),
                   .threads = execution_from(arguments).threads}});
   if (!opened) return fail(opened.error());

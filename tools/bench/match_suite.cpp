@@ -77,10 +77,10 @@ Result<void> play_match(MatchStats& stats, const server::Scenario& scenario, int
                         const MatchOptions& options, sim::Executor* executor) {
   Result<Loopback> loopback = Loopback::open(kMatchPlayers);
   if (!loopback) return fail(loopback.error());
-  const server::LiveSettings live{
-      .execution = {.executor = executor},
-      .replay_folder = options.replay_folder,
-      .watch = [&](server::TickPhase phase) { stats.profiler.begin(phase); }};
+  server::LiveSettings live;
+  live.execution.executor = executor;
+  live.replay_folder = options.replay_folder;
+  live.watch = [&](server::TickPhase phase) { stats.profiler.begin(phase); };
   const auto made = server::Server::create(
       {.plan = {{server::scenario_entry(scenario, live)}, {.players = kMatchPlayers}},
        .threads = 0},
