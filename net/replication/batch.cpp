@@ -1,5 +1,7 @@
 #include "tickmarch/net/replication/batch.h"
 
+#include <algorithm>
+
 #include "tickmarch/net/common/bytes.h"
 
 namespace tickmarch::net {
@@ -8,21 +10,15 @@ namespace {
 constexpr std::size_t kHeadBytes = 5;  // the size of the bits, the contents, the count
 constexpr Contents kKnownContents = kFullState | kHeights | kAges;
 
+// A number takes at most 65 bits. A record has a slot, an identity, seven of motion and the fields.
+constexpr std::size_t kMaxRecordBytes = (9 + kMaxFields) * 65 / 8 + 1;
+static_assert(kMaxDatagramBytes + kMaxRecordBytes <= BitWriter::kCapacityBytes);
+
+constexpr std::size_t batch_size(std::size_t bits) { return kHeadBytes + (bits + 7) / 8; }
+
 }  // namespace
 
-BatchWriter::BatchWriter(std::vector<std::uint8_t>& out, std::size_t max_size, Contents contents,
-                         Tick tick)
-    : out_(out),
-      start_(out.size()),
-      max_size_(max_size),
-      contents_(contents),
-      tick_(tick),
-      bits_(out) {
-  out.resize(start_ + kHeadBytes);
-}
-
-bool BatchWriter::add(const UnitRecord& record, std::size_t spare_bytes) {
-  const BitWriter::Mark mark = bits_.mark();
+bool BatchWriter::add(const UnitRecord& record, std::size_t max_bytes) {
   bits_.number(record.slot - state_.next_slot, state_.gaps);
   state_.next_slot = record.slot + 1;
 
@@ -45,10 +41,8 @@ bool BatchWriter::add(const UnitRecord& record, std::size_t spare_bytes) {
     }
   }
 
-  if (bits_.size() + spare_bytes > max_size_) {
-    bits_.rewind(mark);
-    return false;
-  }
+  if (batch_size(bits_.size_in_bits()) > std::min(max_bytes, kMaxDatagramBytes)) return false;
+  kept_bits_ = bits_.size_in_bits();
   ++count_;
   return true;
 }
@@ -76,13 +70,16 @@ void BatchWriter::write_delta(std::int32_t value, std::int32_t& previous, Golomb
   previous = value;
 }
 
-void BatchWriter::finish() {
-  bits_.finish();
-  ByteWriter(std::span(out_).subspan(start_))
-      .number(out_.size() - start_ - kHeadBytes, 2)
+std::size_t BatchWriter::size() const { return count_ == 0 ? 0 : batch_size(kept_bits_); }
+
+void BatchWriter::finish(std::vector<std::uint8_t>& out) const {
+  if (count_ == 0) return;
+  out.resize(out.size() + kHeadBytes);
+  ByteWriter(std::span(out).last(kHeadBytes))
+      .number(size() - kHeadBytes, 2)
       .number(contents_)
       .number(count_);
-  if (count_ == 0) out_.resize(start_);
+  bits_.append_to(out, kept_bits_);
 }
 
 BatchReader::BatchReader(Bytes batches, Tick tick, std::size_t field_count)

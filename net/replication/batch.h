@@ -52,25 +52,23 @@ struct BatchState {
 
 class BatchWriter {
  public:
-  // Appends to `out`, and keeps it within `max_size`.
-  BatchWriter(std::vector<std::uint8_t>& out, std::size_t max_size, Contents contents, Tick tick);
+  BatchWriter(Contents contents, Tick tick) : contents_(contents), tick_(tick) {}
 
-  // Slots must rise. After a record that does not fit, only finish() may be called.
-  // It does not fit unless it leaves `spare_bytes` free.
-  bool add(const UnitRecord& record, std::size_t spare_bytes = 0);
-  std::size_t size() const { return count_ == 0 ? 0 : bits_.size() - start_; }
-  // An empty batch leaves nothing behind.
-  void finish();
+  // False if the batch would then exceed `max_bytes`, or a datagram; only finish() may follow.
+  // Slots must rise.
+  bool add(const UnitRecord& record, std::size_t max_bytes);
+  std::size_t size() const;
+  // Appends the batch, unless it is empty.
+  void finish(std::vector<std::uint8_t>& out) const;
 
  private:
   void write_motion(const Keyframe& keyframe);
   void write_delta(std::int32_t value, std::int32_t& previous, GolombContext& context);
 
-  std::vector<std::uint8_t>& out_;
-  std::size_t start_, max_size_;
   Contents contents_;
   Tick tick_;
   BitWriter bits_;
+  std::size_t kept_bits_ = 0;  // of the records that fitted
   std::uint16_t count_ = 0;
   BatchState state_;
 };

@@ -1,6 +1,7 @@
 // Bit streams, lowest bit first, with an adaptive exponential-Golomb code for numbers.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <vector>
@@ -24,47 +25,42 @@ class GolombContext {
   int widths_ = 0;  // four times the average
 };
 
-// Appends to a vector.
+// Gathers bits in a buffer of its own. The caller must stay within kCapacityBytes.
 class BitWriter {
  public:
-  explicit BitWriter(std::vector<std::uint8_t>& out) : out_(out) {}
+  static constexpr std::size_t kCapacityBytes = 1600;
 
   // At most 40 at once.
   void bits(std::uint64_t value, int count) {
-    held_ |= value << held_count_;
-    for (held_count_ += count; held_count_ >= 8; held_count_ -= 8, held_ >>= 8) {
-      out_.push_back(static_cast<std::uint8_t>(held_));
-    }
+    const std::size_t word = size_ / 64, offset = size_ % 64;
+    words_[word] |= value << offset;
+    words_[word + 1] = value >> 1 >> (63 - offset);
+    size_ += count;
   }
   void number(std::uint32_t value, GolombContext& context) {
     const int order = context.order();
     const std::uint64_t shifted = value + (std::uint64_t{1} << order);
     const int width = static_cast<int>(std::bit_width(shifted)) - 1;
-    bits(std::uint64_t{1} << (width - order), width - order + 1);
-    bits(shifted ^ std::uint64_t{1} << width, width);
+    size_ += width - order;  // zeros
+    bits((shifted ^ std::uint64_t{1} << width) << 1 | 1, width + 1);
     context.learn(value);
   }
 
-  struct Mark {
-    std::size_t size;
-    std::uint64_t held;
-    int held_count;
-  };
-  Mark mark() const { return {out_.size(), held_, held_count_}; }
-  void rewind(const Mark& mark) {
-    out_.resize(mark.size);
-    held_ = mark.held;
-    held_count_ = mark.held_count;
+  std::uint32_t size_in_bits() const { return size_; }
+  // Appends the first `count` bits, and zeros to fill the last byte.
+  void append_to(std::vector<std::uint8_t>& out, std::size_t count) const {
+    const std::size_t start = out.size();
+    out.resize(start + (count + 7) / 8);
+    const std::span bytes = std::span(out).subspan(start);
+    for (std::size_t i = 0; i < bytes.size(); ++i) {
+      bytes[i] = static_cast<std::uint8_t>(words_[i / 8] >> i % 8 * 8);
+    }
+    if (count % 8 != 0) bytes.back() &= static_cast<std::uint8_t>((1U << count % 8) - 1);
   }
 
-  // The size that the whole vector will have after finish().
-  std::size_t size() const { return out_.size() + (held_count_ > 0 ? 1 : 0); }
-  void finish() { bits(0, (8 - held_count_) % 8); }
-
  private:
-  std::vector<std::uint8_t>& out_;
-  std::uint64_t held_ = 0;
-  int held_count_ = 0;
+  std::array<std::uint64_t, kCapacityBytes / 8 + 2> words_{};
+  std::uint32_t size_ = 0;
 };
 
 // Reading past the end gives zeros, and makes ok() false.

@@ -131,7 +131,8 @@ Bytes Replicator::fill(std::uint64_t packet_number, std::size_t room) {
       return Entry{slot & (kMaxUnits - 1), batch.contents};
     });
   }
-  for (bool fits = shared_.empty(); fits && has_more();) fits = send_stale(room, sent);
+  for (bool fits = shared_.empty(); fits && has_more();)
+    fits = send_stale(room - bytes_.size(), sent);
 
   if (!sent.entries.empty()) ++in_flight_;
   return bytes_;
@@ -142,10 +143,7 @@ Bytes Replicator::fill(std::uint64_t packet_number, std::size_t room) {
 bool Replicator::send_stale(std::size_t room, SentUnits& sent) {
   Queue& queue = queues_[serving_];
   const Contents flags = kAges | view_.height_flag();
-  const std::size_t start = bytes_.size();
-  motion_bytes_.clear();
-  BatchWriter motion(motion_bytes_, room - start, kMotion | flags, view_.tick());
-  BatchWriter full(bytes_, room, kFullState | flags, view_.tick());
+  BatchWriter full(kFullState | flags, view_.tick()), motion(kMotion | flags, view_.tick());
   const auto has_quota = [&] {
     return static_cast<double>(full.size() + motion.size()) < quota_bytes_ - reserved_bytes_;
   };
@@ -155,17 +153,17 @@ bool Replicator::send_stale(std::size_t room, SentUnits& sent) {
     const UnitRecord record = view_.record(slot);
     // An empty slot has no motion to tell.
     const bool is_full = needs_full_state_.contains(slot) || !record.identity.present();
-    fits = is_full ? full.add(record, motion.size()) : motion.add(record, full.size());
+    fits =
+        is_full ? full.add(record, room - motion.size()) : motion.add(record, room - full.size());
     if (!fits) break;
     queue.slots.erase(slot);
     needs_full_state_.erase(slot);
     sent.entries.push_back({slot & (kMaxUnits - 1), is_full ? kFullState : kMotion});
   }
   queue.cursor = slot == SlotSet::kNone ? 0 : slot;
-  full.finish();
-  motion.finish();
-  bytes_.insert(bytes_.end(), motion_bytes_.begin(), motion_bytes_.end());
-  quota_bytes_ -= static_cast<double>(bytes_.size() - start);
+  full.finish(bytes_);
+  motion.finish(bytes_);
+  quota_bytes_ -= static_cast<double>(full.size() + motion.size());
   if (queue.slots.empty() || quota_bytes_ <= reserved_bytes_) serve_from(serving_ + 1);
   return fits;
 }

@@ -91,7 +91,7 @@ class Replicator {
 
   std::vector<SentUnits> sent_;  // those in flight, then spares that keep their memory
   std::size_t in_flight_ = 0;
-  std::vector<std::uint8_t> bytes_, motion_bytes_;
+  std::vector<std::uint8_t> bytes_;
 };
 
 }  // namespace tickmarch::net

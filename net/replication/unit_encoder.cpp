@@ -129,16 +129,16 @@ void UnitEncoder::collect(std::uint64_t Masks::* mask, UnitChanges& changes) con
   }
 }
 
-void UnitEncoder::write_batches(Tick tick, UnitChanges& changes) {
+void UnitEncoder::write_batches(Tick tick, UnitChanges& changes) const {
   const Contents contents = changes.contents | (has_heights_ ? kHeights : 0);
-  bytes_.clear();
   for (std::size_t next = 0; next < changes.slots.size();) {
-    BatchWriter writer(bytes_, bytes_.size() + kPacketRoomBytes, contents, tick);
-    while (next < changes.slots.size() && writer.add(changes.record(next, field_count_))) ++next;
-    writer.finish();
-    changes.batch_ends.push_back({next, bytes_.size()});
+    BatchWriter writer(contents, tick);
+    while (next < changes.slots.size() &&
+           writer.add(changes.record(next, field_count_), kPacketRoomBytes))
+      ++next;
+    writer.finish(changes.bytes);
+    changes.batch_ends.push_back({next, changes.bytes.size()});
   }
-  changes.bytes = bytes_;
 }
 
 }  // namespace tickmarch::net

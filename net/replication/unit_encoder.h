@@ -35,7 +35,7 @@ class UnitEncoder {
   void compare_identities(const Frame& frame, std::size_t block);
   void compare_fields(const Frame& frame, std::size_t block);
   void collect(std::uint64_t Masks::* mask, UnitChanges& changes) const;
-  void write_batches(Tick tick, UnitChanges& changes);
+  void write_batches(Tick tick, UnitChanges& changes) const;
 
   std::size_t first_slot_, field_count_;
   bool has_heights_ = false;
@@ -46,7 +46,6 @@ class UnitEncoder {
   std::vector<std::uint16_t> generation_;
   std::vector<std::int32_t> fields_;  // by block, then by field, then by slot
   std::vector<Masks> masks_;          // by block
-  std::vector<std::uint8_t> bytes_;
 };
 
 }  // namespace tickmarch::net

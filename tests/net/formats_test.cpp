@@ -36,9 +36,9 @@ std::vector<ByteVector> recorded(const std::string& label) {
 
 ByteVector batch_of(const std::vector<UnitRecord>& records, Contents contents, Tick tick) {
   ByteVector bytes;
-  BatchWriter writer(bytes, kPacketRoomBytes, contents, tick);
-  for (const UnitRecord& record : records) EXPECT_TRUE(writer.add(record));
-  writer.finish();
+  BatchWriter writer(contents, tick);
+  for (const UnitRecord& record : records) EXPECT_TRUE(writer.add(record, kPacketRoomBytes));
+  writer.finish(bytes);
   return bytes;
 }
 
@@ -262,17 +262,17 @@ TEST(Batches, AnyRecordsComeBackTheSame) {
     for (std::int32_t& field : fields) field = any(0);
     std::vector<UnitRecord> records;
     ByteVector bytes;
-    BatchWriter writer(bytes, kPacketRoomBytes, kFullState | kHeights | kAges, ~0U);
+    BatchWriter writer(kFullState | kHeights | kAges, ~0U);
     for (std::uint32_t slot = 0;; slot += 1 + dice.below(1000)) {
       const UnitRecord record{
           slot,
           {static_cast<PlayerId>(1 + dice.below(2)), 255, 4095},
           {static_cast<Tick>(any(0)), point(kPositionShift), point(kVelocityShift)},
           fields};
-      if (!writer.add(record)) break;
+      if (!writer.add(record, kPacketRoomBytes)) break;
       records.push_back(record);
     }
-    writer.finish();
+    writer.finish(bytes);
     ASSERT_LE(bytes.size(), kPacketRoomBytes);
 
     BatchReader reader(bytes, ~0U, fields.size());

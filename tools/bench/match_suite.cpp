@@ -25,15 +25,6 @@ namespace {
 
 constexpr int kMatchPlayers = 8;
 constexpr std::array kSweptSizes = {2'000, 5'000, 20'000, 50'000, 100'000, 200'000};
-// By TickPhase.
-constexpr std::array<const char*, TickProfiler::kPhases> kPhaseNames = {
-    "receiving and applying orders",
-    "world: paths and movement",
-    "fog",
-    "mode: fighting, gathering, training",
-    "recording",
-    "teams' views",
-    "replication, encrypted and sent"};
 
 struct MatchOptions {
   int teams = 0, seconds = 0, threads = 0;
@@ -72,13 +63,15 @@ struct MatchRuns {
 };
 
 // The server has no threads of its own, so this one does all that the network thread and the
-// match's worker would, and can time it. The parallel loops go to `executor`.
+// match's worker would, and can time it.
 Result<void> play_match(MatchStats& stats, const server::Scenario& scenario, int units,
-                        const MatchOptions& options, sim::Executor* executor) {
+                        const MatchOptions& options, int threads) {
+  server::WorkerPool helpers(threads - 1);
+  stats.profiler.set_helpers(helpers.executor());
   Result<Loopback> loopback = Loopback::open(kMatchPlayers);
   if (!loopback) return fail(loopback.error());
   server::LiveSettings live;
-  live.execution.executor = executor;
+  live.execution.executor = &stats.profiler;
   live.replay_folder = options.replay_folder;
   live.watch = [&](server::TickPhase phase) { stats.profiler.begin(phase); };
   const auto made = server::Server::create(
@@ -127,10 +120,9 @@ Result<MatchRuns> measure_match(int units, const MatchOptions& options) {
   const auto scenario = large_match_scene(kMatchPlayers, options.teams, units, options.seed);
   if (!scenario) return fail(scenario.error());
   MatchRuns runs{units, scenario->setup.ticks_per_second};
-  Result<void> played = play_match(runs.alone, *scenario, units, options, &runs.alone.profiler);
+  Result<void> played = play_match(runs.alone, *scenario, units, options, 1);
   if (played && options.threads > 1) {
-    server::WorkerPool helpers(options.threads - 1);
-    played = play_match(runs.together.emplace(), *scenario, units, options, helpers.executor());
+    played = play_match(runs.together.emplace(), *scenario, units, options, options.threads);
   }
   if (!played) return fail(played.error());
 
@@ -180,16 +172,16 @@ void print_phases(const MatchRuns& runs, int threads) {
   }
   Table together(fmt::format("{} units on more threads", runs.units), header);
 
-  for (std::size_t phase = 0; phase <= kPhaseNames.size(); ++phase) {
-    const char* name = phase < kPhaseNames.size() ? kPhaseNames[phase] : "the whole tick";
-    const auto& [wall, cpu, in_slowest_ms, work] = runs.alone.profiler.phase(phase);
+  const std::vector<const TickProfiler::Times*> rows = runs.alone.profiler.rows();
+  for (std::size_t phase = 0; phase < rows.size(); ++phase) {
+    const auto& [name, wall, cpu, in_slowest_ms, work] = *rows[phase];
     alone.add({name, figure(wall.mean_ms()), figure(wall.percentile_ms(0.99)),
                figure(cpu.mean_ms()),
                whole_percent(work.all_ms / runs.alone.profiler.whole().work.all_ms),
                figure(cpu.percentile_ms(0.99)), figure(cpu.max_ms()), figure(in_slowest_ms)});
     std::vector<std::string> row = {name, whole_percent(work.serial_share())};
     if (runs.together) {
-      const server::DurationHistogram& shared = runs.together->profiler.phase(phase).wall;
+      const server::DurationHistogram& shared = runs.together->profiler.rows().at(phase)->wall;
       row.insert(row.end(), {figure(shared.mean_ms()), figure(shared.percentile_ms(0.99)),
                              figure(wall.mean_ms() / shared.mean_ms())});
     }

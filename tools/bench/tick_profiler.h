@@ -1,10 +1,12 @@
 // Splits the ticks of one thread among their phases, in wall time and in that thread's CPU time.
 //
-// As a match's executor it also sees every parallel loop, which it runs on the calling thread. That
-// gives each phase's serial share, and from it a projection for more cores by Amdahl's law.
+// As a match's executor it also learns the parts of the world's step, and sees every parallel loop.
+// That gives each phase's serial share, and from it a projection for more cores by Amdahl's law.
 #pragma once
 
 #include <array>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "tickmarch/server/game/tick_phase.h"
@@ -16,8 +18,6 @@ namespace tickmarch::tools {
 class TickProfiler final : public sim::Executor {
  public:
   static constexpr std::array kProjectedCores = {8U, 16U};
-  static constexpr std::size_t kPhases =
-      static_cast<std::size_t>(server::TickPhase::Replication) + 1;
 
   // The CPU time of some work, and how it would divide among cores.
   struct Work {
@@ -31,33 +31,49 @@ class TickProfiler final : public sim::Executor {
       return all_ms / (all_ms - in_loops_ms + projected_loops_ms[index]);
     }
   };
-  // Of a phase, or of the whole tick.
+  // Of a phase, a part of one, or the whole tick.
   struct Times {
+    std::string name;
     server::DurationHistogram wall, cpu;
     double cpu_ms_in_slowest_tick = 0;
     Work work;
   };
 
+  TickProfiler();
+
+  // Without helpers, loops run on the calling thread. Only then are they timed.
+  void set_helpers(sim::Executor* helpers) { helpers_ = helpers; }
   void start_tick();
   void begin(server::TickPhase next);
   void end_tick();
   void run(sim::ParallelLoop& loop) override;
+  void begin_phase(std::string_view part) override;
 
-  // Index kPhases is the whole tick.
-  const Times& phase(std::size_t index) const { return times_[index]; }
-  const Times& whole() const { return times_[kPhases]; }
+  // The phases in order, with the world's parts after it, and last the whole tick.
+  std::vector<const Times*> rows() const;
+  const Times& whole() const { return rows_[kWhole].times; }
 
  private:
-  struct Lap {
+  static constexpr std::size_t kWhole =
+      static_cast<std::size_t>(server::TickPhase::Replication) + 1;
+
+  struct Row {
+    Times times;
+    // Of this tick.
     double wall_ms = 0;
     Work work;
   };
 
+  // Adds to the present phase, to its part if it has one, and to the whole tick.
+  void charge(double wall_ms, const Work& work);
+  void end_lap();
+
+  sim::Executor* helpers_ = nullptr;
+  std::vector<Row> rows_;  // the phases, the whole tick, and then the parts
   std::size_t phase_ = 0;
+  std::optional<std::size_t> part_;
   double since_wall_ms_ = 0, since_cpu_ms_ = 0;
-  bool is_timing_ = false;             // in a tick, and not in a loop
-  std::array<Lap, kPhases + 1> laps_;  // of this tick; the last is their sum
-  std::vector<Times> times_{kPhases + 1};
+  bool is_timing_ = false;  // in a tick, and not in a loop
 };
 
 }  // namespace tickmarch::tools

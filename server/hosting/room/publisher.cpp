@@ -40,8 +40,9 @@ Publisher::Publisher(net::MatchInfo info, net::Tolerance tolerance,
     : info_(std::move(info)), tolerance_(tolerance), height_tiles_(std::move(height_tiles)) {}
 
 Publication Publisher::publish(MatchSource& source, const TeamSet& watched) {
-  Publication publication{.tick = source.snapshot(0).frame.tick};
-  const net::Tick tick = publication.tick;
+  const net::Frame whole = source.snapshot(0).frame;
+  const net::Tick tick = whole.tick;
+  Publication publication{.tick = tick};
   const bool has_stepped = std::exchange(tick_, tick).value_or(tick) != tick;
   for (const sim::TeamId team : watched) streams_.try_emplace(team);
   std::vector<Work> views;
@@ -50,7 +51,8 @@ Publication Publisher::publish(MatchSource& source, const TeamSet& watched) {
     views.push_back({team, &stream, watched.contains(team) && stream.tick != tick});
   }
 
-  sim::ThreadPool& threads = source.threads();
+  sim::ThreadPool alone(1);
+  sim::ThreadPool& threads = whole.x.size() < kLeastUnitsForThreads ? alone : source.threads();
   threads.run(static_cast<std::uint32_t>(views.size()), [&](std::uint32_t index) {
     begin(views[index], source.snapshot(views[index].team), has_stepped);
   });

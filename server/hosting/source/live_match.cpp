@@ -81,9 +81,11 @@ sim::TeamId team_viewed_by(const Simulation& simulation, sim::PlayerId player) {
 // Calls job(entry, index) for each entry of a small map.
 template <class Map, class Job>
 void for_each_in_parallel(const Simulation& simulation, Map& map, const Job& job) {
-  simulation.world().threads().run(
-      static_cast<std::uint32_t>(map.size()),
-      [&](std::uint32_t index) { job(*std::next(map.begin(), index), index); });
+  sim::ThreadPool alone(1);
+  const bool is_small = simulation.units().size() < kLeastUnitsForThreads;
+  (is_small ? alone : simulation.world().threads())
+      .run(static_cast<std::uint32_t>(map.size()),
+           [&](std::uint32_t index) { job(*std::next(map.begin(), index), index); });
 }
 
 // Call at tick 0 and after every step, since a team remembers what it has seen. The first call

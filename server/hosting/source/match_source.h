@@ -22,6 +22,9 @@ struct Snapshot {
   std::span<const game::Event> events;
 };
 
+// With fewer units, a match's views and bots take less time than waking a thread to help.
+inline constexpr std::size_t kLeastUnitsForThreads = 2000;
+
 class LiveMatch;
 
 // One thread at a time uses a source, but not always the same one. An exception ends its match.
@@ -37,7 +40,7 @@ class MatchSource {
   // at once.
   virtual Snapshot snapshot(sim::TeamId team) const = 0;
   virtual std::span<const std::int32_t> player_fields(sim::PlayerId player) const = 0;
-  // For parallel loops, during a turn.
+  // For parallel loops during a turn. A small match should leave them alone.
   virtual sim::ThreadPool& threads() = 0;
   virtual void step() = 0;
   // Set once the match is over.
