@@ -33,7 +33,7 @@ class WorkerPool::Shared final : public sim::Executor, public std::enable_shared
       : limit(threads), on_done_(std::move(on_done)) {}
 
   void start() {
-    const int count = 2 * limit + kSpareThreads;
+    const int count = limit + kSpareThreads + most_preparations();
     const Lock lock(mutex_);
     // So that a worker allocates nothing, and so cannot fail.
     running_.reserve(count);
@@ -114,6 +114,8 @@ class WorkerPool::Shared final : public sim::Executor, public std::enable_shared
   };
 
   Queue& queue_of(const Task& task) { return task.kind_ == Kind::Tick ? ticks_ : preparations_; }
+  // One more than the cores, so that even on one core a start that is slow holds up no other.
+  int most_preparations() const { return limit + 1; }
   int idle_cores() const { return limit - static_cast<int>(running_.size()) - helping_; }
 
   void serve() {
@@ -139,7 +141,7 @@ class WorkerPool::Shared final : public sim::Executor, public std::enable_shared
       if (task->kind_ == Kind::Tick && now - task->since_ < kSlice) ++ticks;
     }
     if (!ticks_.empty() && ticks < limit) return &ticks_;
-    return !preparations_.empty() && preparations < limit ? &preparations_ : nullptr;
+    return !preparations_.empty() && preparations < most_preparations() ? &preparations_ : nullptr;
   }
 
   // False if the task was abandoned, so that this thread is no longer the pool's.

@@ -53,8 +53,8 @@ class WorkerPool {
     Clock::duration cpu_at_start_{};
   };
 
-  // Starts 2 * threads + kSpareThreads threads, or throws. With 0 it starts none, and submit() does
-  // the work itself. `on_done` is called on a worker after each task, and must be quick.
+  // Starts 2 * threads + 1 + kSpareThreads threads, or throws. With 0 it starts none, and submit()
+  // does the work itself. `on_done` is called on a worker after each task, and must be quick.
   explicit WorkerPool(int threads, std::function<void()> on_done = {});
   WorkerPool(const WorkerPool&) = delete;
   WorkerPool& operator=(const WorkerPool&) = delete;

@@ -212,7 +212,7 @@ std::optional<Room::TickTimes> Room::collect_turn() {
   const std::optional<MatchRunner::Played> played = match_.collect();
   if (!played) return std::nullopt;
   if (match_.failure()) {
-    crash(*match_.failure());
+    crash("in a tick: " + *match_.failure());
   } else {
     for (const PendingOrder& order : played->orders) answer(order, played->first_tick);
     publish(played->publication);

@@ -70,12 +70,12 @@ void Turn::prepare(const SourceFactory& make_source, const Lineup& lineup,
     return {};
   };
   Result<void> made;
-  if (const Result<void> returned = attempt([&] { made = make(); }); !returned) made = returned;
+  if (auto returned = attempt([&] { made = make(); }); !returned) made = std::move(returned);
   if (!made) failure = std::move(made.error());
 }
 
 void Turn::play() {
-  const Result<void> played = attempt([&] {
+  Result<void> played = attempt([&] {
     if (LiveMatch* live = source->live()) {
       live->open_replay();
       live->note(std::move(input.notes));
@@ -87,7 +87,7 @@ void Turn::play() {
     publication = publisher->publish(*source, input.watched);
     facts = facts_of(*source);
   });
-  if (!played) failure = "in a tick: " + played.error();
+  if (!played) failure = std::move(played.error());  // a copy might fail for lack of memory
 }
 
 }  // namespace tickmarch::server

@@ -38,6 +38,7 @@ struct WorkerPoolTest : ::testing::Test {
 
 TEST_F(WorkerPoolTest, LongTicksAndPreparationsHoldUpNoOtherTick) {
   start_blocked(TaskKind::Preparation);
+  start_blocked(TaskKind::Preparation);
   std::vector<std::shared_ptr<WorkerPool::Task>> waiting(20);
   for (auto& task : waiting) task = block(TaskKind::Preparation);
   for (int i = 0; i < WorkerPool::kSpareThreads; ++i) start_blocked(TaskKind::Tick);
