@@ -150,6 +150,10 @@ bool Simulation::sees_any(sim::TeamId team, CellRect cells) const {
   return state_->fog.sees_any(team, cells);
 }
 
+std::span<const CellRect> Simulation::newly_seen(sim::TeamId team) const {
+  return state_->fog.newly_seen(team);
+}
+
 const maps::Terrain& Simulation::ground() const { return state_->ground; }
 std::span<const maps::Edit> Simulation::edits() const { return state_->edits; }
 std::span<const game::Event> Simulation::events() const { return state_->events; }

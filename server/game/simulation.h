@@ -63,6 +63,8 @@ class Simulation {
   UnitTable units() const;
   std::span<const std::int32_t> player_fields(sim::PlayerId player) const;
   bool sees_any(sim::TeamId team, CellRect cells) const;
+  // Boxes that cover the cells which came into the team's sight in the last step.
+  std::span<const CellRect> newly_seen(sim::TeamId team) const;
   // The map with the edits so far. Structures are units, and leave no mark here.
   const maps::Terrain& ground() const;
   // What happened in the last step, or in start(). Edits are both the input's and the mode's.

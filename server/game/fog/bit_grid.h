@@ -17,6 +17,17 @@ inline constexpr int kMaxSightCells = sim::kMaxSight / kCell;
 // The cells around a centre cell: 2 * radius + 1 rows from the top, each with bit 0 at the left.
 using BitWindow = std::array<std::uint64_t, 2 * kMaxSightCells + 1>;
 
+// The range of a unit type's sight.
+constexpr int sight_in_cells(Coord sight) {
+  return std::clamp((sight + kCell / 2) / kCell, 0, kMaxSightCells);
+}
+
+// The cells of a window's row that are within its radius. `y` counts from the middle.
+constexpr std::uint64_t disc_row(int radius, int y) {
+  const int half = isqrt(radius * radius + radius - y * y);
+  return ((std::uint64_t{1} << (2 * half + 1)) - 1) << (radius - half);
+}
+
 class BitGrid {
  public:
   BitGrid(int width, int height)
@@ -44,14 +55,21 @@ class BitGrid {
     return false;
   }
 
-  // Copies a window out, and returns whether any of its bits is set.
-  bool read(Cell middle, int radius, BitWindow& square) const {
+  // The 64 cells of a row from that one on.
+  std::uint64_t row(Cell from) const {
+    const std::uint64_t* left = &words_[word_of(from)];
+    return *left >> bit_of(from) | left[down_] << 1 << (63 - bit_of(from));
+  }
+
+  // Copies out the rows of a window from `top` to `bottom`, which count from its middle. Returns
+  // whether any of their bits is set.
+  bool read(Cell middle, int radius, int top, int bottom, BitWindow& square) const {
     const Cell corner{middle.x - radius, middle.y - radius};
     const std::uint64_t *left = &words_[word_of(corner)], *right = left + down_;
     const std::uint64_t mask = kAll >> (63 - 2 * radius);
     const int shift = bit_of(corner);
     std::uint64_t any = 0;
-    for (int y = 0; y <= 2 * radius; ++y) {
+    for (int y = radius + top; y <= radius + bottom; ++y) {
       any |= square[y] = (left[y] >> shift | right[y] << 1 << (63 - shift)) & mask;
     }
     return any != 0;
@@ -66,8 +84,6 @@ class BitGrid {
     if (shift + 2 * radius < 64) return;
     for (int y = 0; y <= 2 * radius; ++y) right[y] |= square[y] >> (64 - shift);
   }
-
-  static void fields(auto& self, auto& archive) { archive(self.words_); }
 
  private:
   static constexpr std::uint64_t kAll = ~std::uint64_t{0};

@@ -4,68 +4,118 @@
 #include <utility>
 
 #include "tickmarch/maps/navmesh/level_shape.h"
+#include "tickmarch/sim/base/thread_pool.h"
 
 namespace tickmarch::server {
 namespace {
 
 constexpr std::uint16_t kEveryone = UINT16_MAX;
+constexpr std::uint32_t kChangedStripsInAJob = 8;
 
-bool flies(const sim::Setup& setup, const sim::UnitType& type) {
-  return type.size == 0 && setup.movement_classes[type.movement_class].flies;
+bool has_team(std::uint16_t teams, sim::TeamId team) {
+  return team <= sim::kMaxPlayers && (teams & sim::team_bit(team)) != 0;
 }
 
 }  // namespace
 
+Fog::Vision::Vision(const sim::World& world, const game::Elevations& elevations)
+    : viewshed(world.ground(), elevations,
+               world.level() != nullptr ? &world.level()->solids() : nullptr),
+      viewers(world, viewshed),
+      sight(world.terrain().width(), world.terrain().height()) {}
+
 Fog::Fog(const sim::World& world, const game::Elevations* elevations, int player_count)
     : seen_by_(world.units().size(), kEveryone) {
   if (elevations == nullptr) return;
-  const maps::Terrain& terrain = world.setup().map.terrain;
-  viewshed_.emplace(terrain, *elevations,
-                    world.level() != nullptr ? &world.level()->solids() : nullptr);
-  for (int player = 1; player <= player_count; ++player) {
-    const sim::TeamId team = world.setup().team_of(static_cast<sim::PlayerId>(player));
-    if (index_of_team_[team] != 0) continue;
-    teams_.push_back({team, VisibilityMap(terrain.width(), terrain.height())});
-    index_of_team_[team] = static_cast<std::uint8_t>(teams_.size());
-  }
+  vision_ = std::make_unique<Vision>(world, *elevations);
+  for (int player = 1; player <= player_count; ++player)
+    teams_ |= sim::team_bit(world.setup().team_of(static_cast<sim::PlayerId>(player)));
+  // A save does not say which strips were stale.
+  vision_->sight.invalidate(maps::area_of(world.terrain()), teams_);
 }
 
 void Fog::after_step(const sim::World& world, ChangedSlots& changed) {
-  if (!viewshed_) return;
-  if (world.tick() % kVisibilityInterval == 0) return recompute(world, changed);
-  // A unit that takes a link can leave a team's sight in one tick, and must not be seen arriving.
-  if (!world.setup().map.links.empty()) update_seen_by(world, changed);
+  if (vision_) update(world, world.tick(), changed);
 }
 
 void Fog::recompute(const sim::World& world, ChangedSlots& changed) {
-  if (!viewshed_) return;
-  const sim::Setup& setup = world.setup();
-  const sim::UnitsView units = world.units();
-  for (Team& team : teams_) team.visibility.clear();
-  for (std::uint32_t slot = 0; slot < units.size(); ++slot) {
-    const sim::TeamId team = setup.team_of(units.player[slot]);
-    if (team == 0) continue;
-    const sim::UnitType& type = setup.unit_types[units.type[slot]];
-    teams_[index_of_team_[team] - 1].visibility.add(*viewshed_, units.place(slot), type.sight,
-                                                    flies(setup, type));
-  }
-  update_seen_by(world, changed);
-}
-
-void Fog::update_seen_by(const sim::World& world, ChangedSlots& changed) {
-  const sim::Setup& setup = world.setup();
+  if (!vision_) return;
+  update(world, std::nullopt, changed);
   const sim::UnitsView units = world.units();
   for (std::uint32_t slot = 0; slot < units.size(); ++slot) {
     if (units.player[slot] == 0) continue;
-    const std::uint16_t seen = teams_seeing(setup, units, slot);
+    const std::uint16_t seen = teams_seeing(world, vision_->viewers[slot]);
     if (std::exchange(seen_by_[slot], seen) != seen) changed.mark(slot);
   }
 }
 
+void Fog::update(const sim::World& world, std::optional<sim::Tick> tick, ChangedSlots& changed) {
+  Viewers& viewers = vision_->viewers;
+  viewers.follow(world);
+  viewers.take_stirred([&](CellRect cells, std::uint16_t teams) {
+    vision_->sight.invalidate(maps::grown(cells, viewers.reach()), teams);
+  });
+  vision_->sight.recompute(tick, viewers, vision_->viewshed, world.threads());
+  update_seen_by(world, changed);
+}
+
+// Only a unit that has moved, or is in a strip that has changed, can be seen by other teams now.
+void Fog::update_seen_by(const sim::World& world, ChangedSlots& changed) {
+  const Viewers& viewers = vision_->viewers;
+  const std::span<const CellRect> strips = vision_->sight.changed();
+  const auto strip_jobs =
+      static_cast<std::uint32_t>((strips.size() + kChangedStripsInAJob - 1) / kChangedStripsInAJob);
+  const std::uint32_t jobs = strip_jobs + viewers.moved_list_count();
+  if (parts_.size() < jobs) parts_.resize(jobs);
+  world.threads().run(jobs, [&](std::uint32_t job) {
+    const auto check = [&](const Viewer& viewer) {
+      const std::uint16_t seen = teams_seeing(world, viewer);
+      if (seen != seen_by_[viewer.slot]) parts_[job].sightings.push_back({viewer.slot, seen});
+    };
+    if (job >= strip_jobs) {
+      for (const Viewer& viewer : viewers.moved(job - strip_jobs)) check(viewer);
+      return;
+    }
+    const std::span<const CellRect> rest = strips.subspan(std::size_t{job} * kChangedStripsInAJob);
+    for (const CellRect cells :
+         rest.first(std::min<std::size_t>(rest.size(), kChangedStripsInAJob))) {
+      viewers.for_buckets(cells, [&](std::span<const Viewer> bucket, bool) {
+        for (const Viewer& viewer : bucket) {
+          if (!viewer.structure) check(viewer);
+        }
+      });
+      // A structure may reach in from outside.
+      viewers.for_buckets(
+          maps::grown(cells, sim::kMaxStructureSize),
+          [&](std::span<const Viewer> bucket, bool has_structures) {
+            for (const Viewer& viewer : bucket.first(has_structures ? bucket.size() : 0)) {
+              if (viewer.structure) check(viewer);
+            }
+          });
+    }
+  });
+  for (Part& part : std::span(parts_).first(jobs)) {
+    for (const auto [slot, seen] : part.sightings) {
+      seen_by_[slot] = seen;
+      changed.mark(slot);
+    }
+    part.sightings.clear();
+  }
+}
+
+inline std::uint16_t Fog::teams_seeing(const sim::World& world, const Viewer& viewer) const {
+  const std::uint16_t own = sim::team_bit(viewer.team);
+  if (!viewer.structure) return own | vision_->sight.teams_seeing(viewer.cell(), viewer.flies);
+  const sim::UnitsView units = world.units();
+  const sim::UnitType& type = world.setup().unit_types[units.type[viewer.slot]];
+  return own | vision_->sight.teams_seeing_any(sim::footprint_of(type, units.at(viewer.slot)));
+}
+
 void Fog::reveal_edits(sim::World& world) const {
-  for (const Team& team : teams_) {
-    world.reveal_edits(team.id, std::array{maps::area_of(world.terrain())},
-                       [&team](CellRect cells) { return team.visibility.sees_any(cells); });
+  for (sim::TeamId team = 1; team <= sim::kMaxPlayers; ++team) {
+    if (!has_team(teams_, team)) continue;
+    world.reveal_edits(team, newly_seen(team),
+                       [this, team](CellRect cells) { return sees_any(team, cells); });
   }
 }
 
@@ -80,56 +130,39 @@ void Fog::reveal_neutrals(sim::World& world) const {
     sites.insert(
         key(sim::footprint_of(world.setup().unit_types[units.type[slot]], units.at(slot))));
   }
-  for (const Team& team : teams_) {
-    world.reveal_edits(team.id, std::array{maps::area_of(world.terrain())},
+  for (sim::TeamId team = 1; team <= sim::kMaxPlayers; ++team) {
+    if (!has_team(teams_, team)) continue;
+    world.reveal_edits(team, std::array{maps::area_of(world.terrain())},
                        [&](CellRect cells) { return sites.contains(key(cells)); });
   }
 }
 
 void Fog::spawned(const sim::World& world, std::uint32_t slot) {
   seen_by_.resize(world.units().size());
-  seen_by_[slot] = viewshed_ ? teams_seeing(world.setup(), world.units(), slot) : kEveryone;
+  if (vision_) vision_->viewers.add(world, slot);
+  seen_by_[slot] = vision_ ? teams_seeing(world, vision_->viewers[slot]) : kEveryone;
+}
+
+void Fog::removed(std::uint32_t slot) {
+  if (vision_) vision_->viewers.remove(slot);
+  seen_by_[slot] = 0;
 }
 
 void Fog::ground_changed(const maps::Terrain& ground, CellRect cells) {
-  if (viewshed_) viewshed_->terrain_changed(ground, cells);
-}
-
-const VisibilityMap* Fog::visibility_of(sim::TeamId team) const {
-  if (team >= index_of_team_.size() || index_of_team_[team] == 0) return nullptr;
-  return &teams_[index_of_team_[team] - 1].visibility;
+  if (vision_ && vision_->viewshed.terrain_changed(ground, cells))
+    vision_->sight.invalidate(maps::grown(cells, vision_->viewers.reach()), teams_);
 }
 
 bool Fog::sees(sim::TeamId team, Cell cell) const {
-  const VisibilityMap* sight = visibility_of(team);
-  return sight != nullptr ? sight->sees(cell) : !viewshed_;
+  return !vision_ || has_team(vision_->sight.teams_seeing(cell), team);
 }
 
 bool Fog::sees_any(sim::TeamId team, CellRect cells) const {
-  const VisibilityMap* sight = visibility_of(team);
-  return sight != nullptr ? sight->sees_any(cells) : !viewshed_;
+  return !vision_ || has_team(vision_->sight.teams_seeing_any(cells), team);
 }
 
-std::uint16_t Fog::teams_seeing(const sim::Setup& setup, const sim::UnitsView& units,
-                                std::uint32_t slot) const {
-  const sim::UnitType& type = setup.unit_types[units.type[slot]];
-  std::uint16_t seen = sim::team_bit(setup.team_of(units.player[slot]));
-  const auto add_teams = [&](auto sees_it) {
-    for (const Team& team : teams_) {
-      if (sees_it(team.visibility)) seen |= sim::team_bit(team.id);
-    }
-  };
-  if (type.size != 0) {
-    add_teams([cells = sim::footprint_of(type, units.at(slot))](const VisibilityMap& sight) {
-      return sight.sees_any(cells);
-    });
-  } else {
-    const bool flying = flies(setup, type);
-    const Cell cell =
-        flying ? cell_of(units.at(slot)) : viewshed_->standing_cell(units.place(slot));
-    add_teams([&](const VisibilityMap& sight) { return sight.sees(cell, flying); });
-  }
-  return seen;
+std::span<const CellRect> Fog::newly_seen(sim::TeamId team) const {
+  return has_team(teams_, team) ? vision_->sight.newly_seen(team) : std::span<const CellRect>();
 }
 
 }  // namespace tickmarch::server

@@ -28,25 +28,21 @@ int slope_of(Coord rise, int half_steps) { return rise * 256 / half_steps; }
 
 }  // namespace
 
-LevelViewshed::Shadows::Shadows() {
-  slopes_.reserve(BitWindow().size() / 2 * maps::kMaxSolidsInColumn);
-}
-
 // The solid fills its cell from the near side to the far one, so a thin deck has no cracks.
 void LevelViewshed::Shadows::add(Coord bottom_rise, Coord top_rise, int step) {
   const int near = 2 * step - 1, far = 2 * step + 1;
   const Slopes added{slope_of(bottom_rise, bottom_rise < 0 ? near : far),
                      slope_of(top_rise, top_rise > 0 ? near : far)};
-  for (Slopes& slopes : slopes_) {
+  for (Slopes& slopes : std::span(slopes_).first(count_)) {
     if (added.low > slopes.high || added.high < slopes.low) continue;
     slopes = {std::min(slopes.low, added.low), std::max(slopes.high, added.high)};
     return;
   }
-  slopes_.push_back(added);
+  slopes_[count_++] = added;
 }
 
 bool LevelViewshed::Shadows::hide(Coord rise, int step) const {
-  return std::ranges::any_of(slopes_, [&](Slopes slopes) {
+  return std::ranges::any_of(std::span(slopes_).first(count_), [&](Slopes slopes) {
     const int slope = slope_of(rise, 2 * step);
     return slopes.low <= slope && slope <= slopes.high;
   });
@@ -90,7 +86,7 @@ Cell LevelViewshed::standing_cell(Place place) const {
 }
 
 // Whether nothing in range is high enough to hide anything.
-bool LevelViewshed::is_even_around(const Viewer& viewer) const {
+bool LevelViewshed::is_even_around(const Viewpoint& viewer) const {
   const auto [low, high] = maps::grown({viewer.cell, viewer.cell}, viewer.radius);
   const Cell first = range_tile_of(low), last = range_tile_of(high);
   Range all{.lowest = viewer.height};
@@ -105,15 +101,15 @@ bool LevelViewshed::is_even_around(const Viewer& viewer) const {
 
 // The ray goes `radius` cells along `major` for `slant` along `minor`. Slopes are kept as a rise
 // over a number of steps, since every step of one ray is equally long.
-void LevelViewshed::cast_ray(const Viewer& viewer, Cell major, Cell minor, int slant,
-                             BitWindow& seen) {
+void LevelViewshed::cast_ray(const Viewpoint& viewer, Cell major, Cell minor, int slant,
+                             BitWindow& seen) const {
   const int radius = viewer.radius;
   const BitWindow& disc = Viewshed::disc(radius);
   const Coord eye = viewer.height + kEyeHeight;
   Coord ground = viewer.height, target = ground, horizon_rise = -1;
   int horizon_steps = 0;  // straight down
   Cell offset;
-  shadows_.clear();
+  Shadows shadows;
   for (int step = 1, error = radius; step <= radius; ++step) {
     offset = {offset.x + major.x, offset.y + major.y};
     error += 2 * slant;
@@ -136,7 +132,7 @@ void LevelViewshed::cast_ray(const Viewer& viewer, Cell major, Cell minor, int s
     }
     // A wall is seen by its face, though a roof may hide its top.
     const bool shaded =
-        shadows_.hide(target + kEyeHeight - eye, step) && (!is_wall || shadows_.hide(0, step));
+        shadows.hide(target + kEyeHeight - eye, step) && (!is_wall || shadows.hide(0, step));
     if (step <= kAlwaysSeen || (clears(target + kEyeHeight) && !shaded))
       seen[radius + offset.y] |= bit;
     if (solids.empty()) continue;
@@ -144,18 +140,20 @@ void LevelViewshed::cast_ray(const Viewer& viewer, Cell major, Cell minor, int s
     ground = solids[under].top();
     if (clears(ground)) horizon_rise = ground - eye, horizon_steps = step;
     for (const maps::Solid solid : solids.subspan(under + 1))
-      shadows_.add(solid.bottom() - eye, solid.top() - eye, step);
+      shadows.add(solid.bottom() - eye, solid.top() - eye, step);
   }
 }
 
-const BitWindow& LevelViewshed::visible_from(Cell from, Coord height, int radius) {
+BitWindow LevelViewshed::visible_from(Cell from, Coord height, int radius) const {
   height = std::clamp(height, -maps::kMaxHeight, maps::kMaxHeight);
-  const Viewer viewer{from, (height + kViewerHeightStep - 1) & -kViewerHeightStep, radius};
+  const Viewpoint viewer{from, (height + kViewerHeightStep - 1) & -kViewerHeightStep, radius};
   if (is_even_around(viewer)) return Viewshed::disc(radius);
   // Viewers that are near each other get different entries.
   const std::size_t key =
       from.y * 131 + from.x + (viewer.height / kViewerHeightStep * 32 + radius) * 1237;
-  Cached& entry = cache_[key & (cache_.size() - 1)];
+  const std::size_t index = key & (cache_.size() - 1);
+  const std::lock_guard lock(locks_[index % locks_.size()]);
+  Cached& entry = cache_[index];
   if (entry.viewer == viewer) return entry.seen;
 
   entry = {viewer};

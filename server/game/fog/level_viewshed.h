@@ -4,9 +4,11 @@
 // cell. Rays go from the viewer to each cell on the rim of its range and keep the steepest slope so
 // far, their horizon (the R2 viewshed algorithm). A ray follows the ground under it, and passes
 // beneath whatever a unit could walk beneath. Each solid overhead hides only the slopes between its
-// bottom and its top. The geometry never changes, so results are cached.
+// bottom and its top. The geometry never changes, so results are cached. Several threads may
+// use it at once.
 #pragma once
 
+#include <mutex>
 #include <vector>
 
 #include "tickmarch/maps/navmesh/solids.h"
@@ -27,20 +29,19 @@ class LevelViewshed {
   // The cell that a unit there looks from and is seen in. That is its own, unless it shares that
   // with a wall; then it is the nearest open one, which is on the unit's side of the wall.
   Cell standing_cell(Place place) const;
-  // The part of Viewshed::disc() that is in sight from a floor of that height. Valid until the next
-  // call.
-  const BitWindow& visible_from(Cell from, Coord height, int radius);
+  // The part of Viewshed::disc() that is in sight from a floor of that height.
+  BitWindow visible_from(Cell from, Coord height, int radius) const;
 
  private:
-  struct Viewer {
+  struct Viewpoint {
     Cell cell;
     Coord height = 0;
     int radius = -1;
 
-    friend bool operator==(const Viewer&, const Viewer&) = default;
+    friend bool operator==(const Viewpoint&, const Viewpoint&) = default;
   };
   struct Cached {
-    Viewer viewer;
+    Viewpoint viewer;
     BitWindow seen{};
   };
   // Of the tops of all solids in some cells.
@@ -51,8 +52,6 @@ class LevelViewshed {
   // The slopes that the solids above a ray's ground hide. Rises are measured from the eye.
   class Shadows {
    public:
-    Shadows();
-    void clear() { slopes_.clear(); }
     void add(Coord bottom_rise, Coord top_rise, int step);
     bool hide(Coord rise, int step) const;
 
@@ -60,18 +59,19 @@ class LevelViewshed {
     struct Slopes {
       int low, high;
     };
-    std::vector<Slopes> slopes_;
+    std::array<Slopes, kMaxSightCells * maps::kMaxSolidsInColumn> slopes_;
+    std::size_t count_ = 0;  // how many of them are in use
   };
 
   bool is_open(Cell cell, Coord height) const;
-  bool is_even_around(const Viewer& viewer) const;
-  void cast_ray(const Viewer& viewer, Cell major, Cell minor, int slant, BitWindow& seen);
+  bool is_even_around(const Viewpoint& viewer) const;
+  void cast_ray(const Viewpoint& viewer, Cell major, Cell minor, int slant, BitWindow& seen) const;
 
   const maps::CellSolids& solids_;
   CellRect tiles_;
   std::vector<Range> ranges_;  // by tile
-  std::vector<Cached> cache_;
-  Shadows shadows_;  // of the ray being cast
+  mutable std::vector<Cached> cache_;
+  mutable std::array<std::mutex, 64> locks_;  // each guards every 64th entry
 };
 
 }  // namespace tickmarch::server

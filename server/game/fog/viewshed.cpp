@@ -70,52 +70,61 @@ Viewshed::Viewshed(const maps::Terrain& terrain, const game::Elevations& elevati
   terrain_changed(terrain, {{0, 0}, {terrain.width() - 1, terrain.height() - 1}});
 }
 
-void Viewshed::terrain_changed(const maps::Terrain& terrain, CellRect cells) {
+bool Viewshed::terrain_changed(const maps::Terrain& terrain, CellRect cells) {
+  bool changed = false;
   for (int y = cells.low.y; y <= cells.high.y; ++y) {
     for (int x = cells.low.x; x <= cells.high.x; ++x) {
       const std::uint8_t level = level_of_[terrain.at({x, y})];
       if (std::exchange(levels_[y * width_ + x], level) == level) continue;
       for (std::size_t i = 0; i < above_.size(); ++i) above_[i].set({x, y}, level > i);
+      changed = true;
     }
   }
+  return changed;
 }
 
 const BitWindow& Viewshed::disc(int radius) {
   static constexpr auto kDiscs = [] {
     std::array<BitWindow, kMaxSightCells + 1> discs{};
     for (int r = 0; r <= kMaxSightCells; ++r) {
-      for (int y = -r; y <= r; ++y) {
-        const int half = isqrt(r * r + r - y * y);
-        discs[r][y + r] = ((std::uint64_t{1} << (2 * half + 1)) - 1) << (r - half);
-      }
+      for (int y = -r; y <= r; ++y) discs[r][y + r] = disc_row(r, y);
     }
     return discs;
   }();
   return kDiscs[radius];
 }
 
-const BitWindow& Viewshed::visible_from(Cell from, Coord height, int radius) {
-  const BitWindow& seen = visible_over_elevations(from, radius);
-  if (!geometry_) return seen;
-  const BitWindow& clear = geometry_->visible_from(from, height, radius);
-  for (int row = 0; row <= 2 * radius; ++row) seen_[row] = seen[row] & clear[row];
-  return seen_;
+void Viewshed::visible_from(Cell from, Coord height, int radius, int top, int bottom,
+                            BitWindow& seen) const {
+  visible_over_elevations(from, radius, top, bottom, seen);
+  if (!geometry_) return;
+  const BitWindow clear = geometry_->visible_from(from, height, radius);
+  for (int row = radius + top; row <= radius + bottom; ++row) seen[row] &= clear[row];
 }
 
-const BitWindow& Viewshed::visible_over_elevations(Cell from, int radius) {
-  const std::size_t level = levels_[from.y * width_ + from.x];
+void Viewshed::visible_over_elevations(Cell from, int radius, int top, int bottom,
+                                       BitWindow& seen) const {
+  const std::size_t level = level_at(from);
   const BitWindow& whole = disc(radius);
-  if (level == above_.size() || !above_[level].read(from, radius, higher_)) return whole;
+  BitWindow higher;
+  if (level == above_.size() ||
+      !above_[level].read(from, radius, std::min(top, 0), std::max(bottom, 0), higher)) {
+    for (int row = radius + top; row <= radius + bottom; ++row) seen[row] = whole[row];
+    return;
+  }
 
   static const auto kShadows = std::make_unique<const ShadowTable>();
   const int left = kMaxSightCells - radius;
-  // An even count of rows vectorises, which beats visiting only the rows behind each blocker.
-  const int rows = (radius | 1) + 1;
   for (const int way : {-1, 1}) {
+    // The viewer's own row is in both halves, and one of them will do for it.
+    const int farthest = way < 0 ? -top : bottom;
+    if (farthest < 0 || (farthest == 0 && (way < 0 || top < 0))) continue;
+    // An even count of rows vectorises, which beats visiting only the rows behind each blocker.
+    const int rows = (farthest | 1) + 1;
     ShadowTable::Rows hidden;
     std::fill_n(hidden.begin(), rows, 0);
-    for (int row = 0; row <= radius; ++row) {
-      for (std::uint64_t blockers = higher_[radius + way * row] << left; blockers != 0;) {
+    for (int row = 0; row <= farthest; ++row) {
+      for (std::uint64_t blockers = higher[radius + way * row] << left; blockers != 0;) {
         // Adding the lowest set bit carries through the first run, to the bit just past it.
         const std::uint64_t carried = blockers + (blockers & (0 - blockers));
         const ShadowTable::Rows& after = kShadows->from[row][std::countr_zero(blockers)];
@@ -123,10 +132,9 @@ const BitWindow& Viewshed::visible_over_elevations(Cell from, int radius) {
         for (int y = 0; y < rows; ++y) hidden[y] |= after[y] & before[y];
         blockers &= carried;
       }
-      seen_[radius + way * row] = whole[radius + row] & ~(hidden[row] >> left);
+      seen[radius + way * row] = whole[radius + row] & ~(hidden[row] >> left);
     }
   }
-  return seen_;
 }
 
 }  // namespace tickmarch::server

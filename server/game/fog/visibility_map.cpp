@@ -9,13 +9,14 @@ void VisibilityMap::clear() {
   sky_.clear();
 }
 
-void VisibilityMap::add(Viewshed& viewshed, Place place, Coord sight, bool flies) {
+void VisibilityMap::add(const Viewshed& viewshed, Place place, Coord sight, bool flies) {
   const Cell own = flies ? cell_of(place.at) : viewshed.standing_cell(place);
   const Cell cell{std::clamp(own.x, 0, width_ - 1), std::clamp(own.y, 0, height_ - 1)};
-  const int radius = std::clamp((sight + kCell / 2) / kCell, 0, kMaxSightCells);
+  const int radius = sight_in_cells(sight);
   sky_.paint(cell, radius, Viewshed::disc(radius));
-  ground_.paint(cell, radius,
-                flies ? Viewshed::disc(radius) : viewshed.visible_from(cell, place.height, radius));
+  BitWindow seen = Viewshed::disc(radius);
+  if (!flies) viewshed.visible_from(cell, place.height, radius, -radius, radius, seen);
+  ground_.paint(cell, radius, seen);
 }
 
 bool VisibilityMap::sees_any(CellRect cells) const {

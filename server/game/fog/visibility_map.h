@@ -1,5 +1,6 @@
-// The cells that one team sees: the union of its units' viewsheds. Flying units are seen, and see,
-// over any terrain, so there is one layer for the ground and one for the sky.
+// The cells that one team sees, worked out from nothing: the union of its units' viewsheds. The
+// page draws its fog with this; a match keeps a SightMap up to date instead. Flying units are seen,
+// and see, over any terrain, so there is one layer for the ground and one for the sky.
 #pragma once
 
 #include "tickmarch/server/game/fog/viewshed.h"
@@ -13,7 +14,7 @@ class VisibilityMap {
 
   void clear();
   // Adds what one unit sees. `sight` is its range, which is rounded to whole cells.
-  void add(Viewshed& viewshed, Place place, Coord sight, bool flies);
+  void add(const Viewshed& viewshed, Place place, Coord sight, bool flies);
 
   // Whether a unit in that cell is seen. False off the map.
   bool sees(Cell cell, bool flies = false) const {
@@ -21,8 +22,6 @@ class VisibilityMap {
            (flies ? sky_ : ground_).has(cell);
   }
   bool sees_any(CellRect cells) const;
-
-  static void fields(auto& self, auto& archive) { archive(self.ground_, self.sky_); }
 
  private:
   int width_, height_;

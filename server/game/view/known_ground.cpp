@@ -6,43 +6,53 @@ namespace tickmarch::server {
 
 KnownGround::KnownGround(const Simulation& simulation, sim::TeamId team)
     : team_(team),
-      terrain_(simulation.world().setup().map.terrain),
-      across_((terrain_.width() + kTile - 1) / kTile) {
-  mark_stale({{0, 0}, {terrain_.width() - 1, terrain_.height() - 1}});
-  update(simulation);
+      original_(&simulation.scenario().setup.map.terrain),
+      across_((original_->width() + kTile - 1) / kTile),
+      stale_(static_cast<std::size_t>(across_) * ((original_->height() + kTile - 1) / kTile)) {
+  if (*original_ == simulation.ground()) return;
+  for (int tile = 0; tile < std::ssize(stale_); ++tile)
+    stale_[tile] = refresh_tile(simulation, tile);
   changes_.clear();
+}
+
+template <class Visit>
+void KnownGround::for_tiles(CellRect cells, Visit visit) const {
+  for (int y = cells.low.y / kTile; y <= cells.high.y / kTile; ++y) {
+    for (int x = cells.low.x / kTile; x <= cells.high.x / kTile; ++x) visit(y * across_ + x);
+  }
 }
 
 void KnownGround::update(const Simulation& simulation) {
+  original_ = &simulation.scenario().setup.map.terrain;
   changes_.clear();
-  for (const maps::Edit& edit : simulation.edits()) mark_stale(edit.cells);
-  if (!simulation.edits().empty()) {
-    std::ranges::sort(stale_tiles_);
-    stale_tiles_.erase(std::ranges::unique(stale_tiles_).begin(), stale_tiles_.end());
+  to_refresh_.clear();
+  for (const maps::Edit& edit : simulation.edits())
+    for_tiles(edit.cells, [&](int tile) { to_refresh_.push_back(tile); });
+  for (const CellRect cells : simulation.newly_seen(team_)) {
+    for_tiles(cells, [&](int tile) {
+      if (stale_[tile]) to_refresh_.push_back(tile);
+    });
   }
-  // Check on every tick. If only an edit triggered this, its timing would reveal unseen edits.
-  std::erase_if(stale_tiles_, [&](int tile) { return !refresh_tile(simulation, tile); });
-}
-
-void KnownGround::mark_stale(CellRect cells) {
-  for (int y = cells.low.y / kTile; y <= cells.high.y / kTile; ++y) {
-    for (int x = cells.low.x / kTile; x <= cells.high.x / kTile; ++x)
-      stale_tiles_.push_back(y * across_ + x);
-  }
+  std::ranges::sort(to_refresh_);
+  to_refresh_.erase(std::ranges::unique(to_refresh_).begin(), to_refresh_.end());
+  for (const int tile : to_refresh_) stale_[tile] = refresh_tile(simulation, tile);
 }
 
 bool KnownGround::refresh_tile(const Simulation& simulation, int tile) {
-  const Cell low{tile % across_ * kTile, tile / across_ * kTile};
-  const Cell high{std::min(low.x + kTile, terrain_.width()) - 1,
-                  std::min(low.y + kTile, terrain_.height()) - 1};
   const maps::Terrain& ground = simulation.ground();
+  const Cell low{tile % across_ * kTile, tile / across_ * kTile};
+  const Cell high{std::min(low.x + kTile, ground.width()) - 1,
+                  std::min(low.y + kTile, ground.height()) - 1};
+  if (!simulation.sees_any(team_, {low, high})) return true;
   bool learnt = false, wrong = false;
   for (int y = low.y; y <= high.y; ++y) {
     for (int x = low.x; x <= high.x; ++x) {
-      if (terrain_.at({x, y}) == ground.at({x, y})) continue;
+      if (terrain().at({x, y}) == ground.at({x, y})) continue;
       const bool seen = simulation.game().sees(team_, Cell{x, y});
-      if (seen) terrain_.set({x, y}, ground.at({x, y}));
       (seen ? learnt : wrong) = true;
+      if (!seen) continue;
+      if (!edited_) edited_ = *original_;
+      edited_->set({x, y}, ground.at({x, y}));
     }
   }
   if (learnt) changes_.push_back({low, high});

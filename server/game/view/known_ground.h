@@ -1,6 +1,11 @@
 // The ground as a team under fog knows it: the original map, and the edited cells that the team has
-// seen. Tiles that an edit touches are stale until the team has seen each cell that differs.
+// seen. Tiles that an edit touches are stale until the team has seen each cell that differs, and
+// are looked at again only when it gains sight over them.
 #pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
 
 #include "tickmarch/server/game/simulation.h"
 
@@ -10,24 +15,29 @@ class KnownGround {
  public:
   KnownGround(const Simulation& simulation, sim::TeamId team);
 
+  // Call it after every step.
   void update(const Simulation& simulation);
 
-  const maps::Terrain& terrain() const { return terrain_; }
-  // The tiles that changed in the last update.
+  // Both are valid until the next update or step. The second has the tiles that changed in the last
+  // update.
+  const maps::Terrain& terrain() const { return edited_ ? *edited_ : *original_; }
   std::span<const CellRect> changes() const { return changes_; }
 
  private:
   static constexpr int kTile = 16;
 
-  void mark_stale(CellRect cells);
+  template <class Visit>
+  void for_tiles(CellRect cells, Visit visit) const;
   // Copies the cells that the team sees, and returns whether the tile is still stale.
   bool refresh_tile(const Simulation& simulation, int tile);
 
   sim::TeamId team_;
-  maps::Terrain terrain_;
+  const maps::Terrain* original_;
+  std::optional<maps::Terrain> edited_;  // a copy, made when the team first sees an edit
   int across_;
   // Changes are reported by tile, since an edit's own rectangle would reveal its unseen part.
-  std::vector<int> stale_tiles_;
+  std::vector<bool> stale_;
+  std::vector<int> to_refresh_;  // scratch
   std::vector<CellRect> changes_;
 };
 
