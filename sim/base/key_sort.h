@@ -7,6 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "tickmarch/sim/base/scratch.h"
+
 namespace tickmarch::sim {
 
 class KeySort {
@@ -20,11 +22,12 @@ class KeySort {
     return static_cast<std::uint32_t>(number) ^ 1U << 31;
   }
 
-  // Empties the list, and makes room for so many items.
-  void reset(std::size_t capacity) {
-    items_.clear();
-    if (capacity > items_.capacity()) items_.reserve(capacity + capacity / 2);
+  // Maps the memory for a sort of so many items.
+  void reserve(std::size_t count) {
+    reserve_mapped(items_, count);
+    reserve_mapped(spare_, count);
   }
+  void clear() { items_.clear(); }
   void add(std::uint32_t key, std::uint32_t value) { items_.push_back({key, value}); }
   // Items with equal keys keep their order. The span is good until the next call of any member.
   std::span<const Item> sort();

@@ -1,28 +1,46 @@
 #include "tickmarch/sim/escort/escort.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace tickmarch::sim {
 
-void Escort::update(Tick now) {
-  if (!queues_.any_escorted() || now % setup_.tuning.escort_ticks != 0) return;
+// The turn depends on nothing that another team does.
+bool Escort::has_turn(const OrderGroup& group, Tick now) const {
+  const auto age = static_cast<Tick>(group.priority / 2);
+  return (now + group.player + group.leader + age) % setup_.tuning.escort_ticks == 0;
+}
+
+void Escort::update(Tick now, ThreadPool& threads) {
+  if (!queues_.any_escorted()) return;
   marching_.clear();
-  for (UnitId unit = 0; unit < units_.size(); ++unit) {
-    if (queues_.current(unit).group == kNone) continue;
-    OrderGroup& group = queues_.group_of(unit);
-    if (group.kind == OrderKind::Follow &&
-        units_.generation[group.leader] != group.leader_generation) {
+  by_group_.clear();
+  GroupId judged = kNone;
+  bool is_due = false;
+  queues_.escorted().for_each([&](UnitId unit) {
+    const GroupId id = queues_.current(unit).group;
+    OrderGroup& group = queues_[id];
+    if (std::exchange(judged, id) != id) is_due = has_turn(group, now);
+    if (!is_due) return;
+    if (group.kind == OrderKind::Formation) {
+      if (!follower_.on_corridor(unit) || follower_.corridor(unit)->is_detour()) return;
+      by_group_.add(id, static_cast<std::uint32_t>(marching_.size()));
+      marching_.push_back({unit});
+    } else if (units_.generation[group.leader] != group.leader_generation) {
       follower_.finish(unit, FollowEvent::Kind::GaveUp);
-    } else if (group.kind == OrderKind::Follow) {
+    } else {
       track_leader(group, now);
       keep_following(unit, now);
-    } else if (group.kind == OrderKind::Formation && follower_.on_corridor(unit) &&
-               !follower_.corridor(unit)->is_detour()) {
-      marching_.push_back(unit);
     }
-  }
-  close_files();
-  keep_formations();
+  });
+  constexpr std::uint32_t kMarchersPerJob = 1024;
+  threads.run_each(marching_.size(), kMarchersPerJob, [&](std::uint32_t, std::uint32_t i) {
+    marching_[i].to_go = distance_along_corridor(marching_[i].unit);
+  });
+  for_each_run(by_group_.sort(), [&](Ranked formation) {
+    close_files(formation);
+    keep_in_step(formation);
+  });
 }
 
 void Escort::track_leader(OrderGroup& group, Tick now) const {
@@ -56,48 +74,40 @@ void Escort::keep_following(UnitId unit, Tick now) {
 
 Coord Escort::distance_along_corridor(UnitId unit) const {
   const std::uint32_t cursor = follower_.state(unit).cursor;
-  return cursor == 0 ? mover_.distance_to_go(unit)
-                     : follower_.corridor(unit)->distance_to_end(cursor, units_.at(unit));
+  return cursor == 0 || follower_.state(unit).corner == CornerKind::End
+             ? mover_.distance_to_go(unit)
+             : follower_.corridor(unit)->distance_to_end(cursor, units_.at(unit));
 }
 
 // A choke shuffles the units of a file. They then trade places in the ranks, and do not overtake.
-void Escort::close_files() {
+void Escort::close_files(Ranked formation) {
   ranked_.clear();
-  for (const UnitId unit : marching_) {
-    if (follower_.state(unit).corner == CornerKind::End) continue;
-    const UnitOrder& order = queues_.current(unit);
-    const std::uint64_t file =
-        std::uint64_t{order.group} << 32 | units_.body(unit).radius << 9 | order.lane;
-    ranked_.push_back({file, std::max(distance_along_corridor(unit), 0), unit});
+  for (const KeySort::Item item : formation) {
+    const auto [unit, to_go] = marching_[item.value];
+    if (follower_.state(unit).corner != CornerKind::End) ranked_.add(std::max(to_go, 0), unit);
   }
-  std::ranges::sort(ranked_);
-  for (std::size_t i = 1; i < ranked_.size(); ++i) {
-    UnitOrder &ahead = queues_.current(ranked_[i - 1].unit),
-              &behind = queues_.current(ranked_[i].unit);
-    if (ranked_[i - 1].key == ranked_[i].key && ahead.depth > behind.depth)
-      std::swap(ahead, behind);
+  ranked_.sort();
+  const Ranked files = ranked_.sort_by([&](UnitId unit) {
+    return static_cast<std::uint32_t>(units_.body(unit).radius << 9 | queues_.current(unit).lane);
+  });
+  for (std::size_t i = 1; i < files.size(); ++i) {
+    UnitOrder &ahead = queues_.current(files[i - 1].value),
+              &behind = queues_.current(files[i].value);
+    if (files[i - 1].key == files[i].key && ahead.depth > behind.depth) std::swap(ahead, behind);
   }
 }
 
-void Escort::keep_formations() {
+void Escort::keep_in_step(Ranked members) {
   ranked_.clear();
-  for (const UnitId unit : marching_) {
+  for (const KeySort::Item item : members) {
+    const auto [unit, to_go] = marching_[item.value];
     // How far the middle of the formation would have to go, if this unit were in its place.
-    const Coord to_go = follower_.state(unit).corner == CornerKind::End
-                            ? mover_.distance_to_go(unit)
-                            : distance_along_corridor(unit) - queues_.current(unit).depth;
-    ranked_.push_back({queues_.current(unit).group, std::max(to_go, 0), unit});
+    const bool at_end = follower_.state(unit).corner == CornerKind::End;
+    ranked_.add(std::max(to_go - (at_end ? 0 : queues_.current(unit).depth), 0), unit);
   }
-  std::ranges::sort(ranked_);
-  for (std::size_t first = 0, end = 0; first < ranked_.size(); first = end) {
-    while (end < ranked_.size() && ranked_[end].key == ranked_[first].key) ++end;
-    keep_in_step(std::span(ranked_).subspan(first, end - first));
-  }
-}
-
-void Escort::keep_in_step(std::span<const Ranked> formation) {
-  const auto lag = [&](std::size_t i) { return formation[i].to_go; };
-  OrderGroup& group = queues_.group_of(formation.front().unit);
+  const Ranked formation = ranked_.sort();
+  const auto lag = [&](std::size_t i) { return static_cast<Coord>(formation[i].key); };
+  OrderGroup& group = queues_.group_of(formation.front().value);
   // The formation waits for three quarters of those who are with it, and not at all for stragglers.
   const Coord together = 2 * group.formation_radius + 8 * kCell, median = lag(formation.size() / 2);
   std::size_t first = 0, last = formation.size() - 1;
@@ -112,10 +122,10 @@ void Escort::keep_in_step(std::span<const Ranked> formation) {
   for (std::size_t i = 0; i < formation.size(); ++i) {
     // This pace closes a gap in about a second, if the unit can go that fast.
     const Coord catching_up = i < first ? 0 : (lag(i) - reference) / setup_.ticks_per_second;
-    mover_.limit_pace(formation[i].unit, std::max(group.pace + catching_up, group.pace / 2));
+    mover_.limit_pace(formation[i].value, std::max(group.pace + catching_up, group.pace / 2));
   }
-  group.origin = {mean_of(formation, [&](const Ranked& member) { return units_.at(member.unit); }),
-                  units_.height[formation[formation.size() / 2].unit]};
+  group.origin = {mean_of(formation, [&](KeySort::Item member) { return units_.at(member.value); }),
+                  units_.height[formation[formation.size() / 2].value]};
 }
 
 }  // namespace tickmarch::sim

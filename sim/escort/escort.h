@@ -1,7 +1,8 @@
 // Steers the two kinds of order that need it on the way. Followers get their leader's place as
 // their goal and match its pace. A formation's units get the paces that keep its ranks together.
 //
-// It keeps no state of its own, and runs once in every MovementTuning::escort_ticks.
+// It keeps no state of its own, and comes to each group once in every MovementTuning::escort_ticks.
+// Groups take their turns on different ticks.
 #pragma once
 
 #include <cstdint>
@@ -24,23 +25,23 @@ class Escort {
         follower_(follower),
         mover_(mover) {}
 
-  void update(Tick now);
+  void update(Tick now, ThreadPool& threads);
 
  private:
-  // Sorts the units of each formation, or of each file of one, from front to back.
-  struct Ranked {
-    std::uint64_t key;
-    Coord to_go;
+  // A unit that is in formation on its route.
+  struct Marcher {
     UnitId unit;
-    auto operator<=>(const Ranked&) const = default;
+    Coord to_go = 0;  // along its corridor
   };
+  using Ranked = std::span<const KeySort::Item>;
 
+  bool has_turn(const OrderGroup& group, Tick now) const;
   void track_leader(OrderGroup& group, Tick now) const;
   void keep_following(UnitId unit, Tick now);
   Coord distance_along_corridor(UnitId unit) const;
-  void close_files();
-  void keep_formations();
-  void keep_in_step(std::span<const Ranked> formation);
+  // Both take one formation, as indices into marching_.
+  void close_files(Ranked formation);
+  void keep_in_step(Ranked members);
 
   const Setup& setup_;
   const Units& units_;
@@ -48,8 +49,10 @@ class Escort {
   OrderQueues& queues_;
   PathFollower& follower_;
   Mover& mover_;
-  std::vector<UnitId> marching_;  // scratch: the units that are in formation on its route
-  std::vector<Ranked> ranked_;    // scratch
+  // Scratch.
+  std::vector<Marcher> marching_;
+  KeySort by_group_;
+  KeySort ranked_;  // its values are units
 };
 
 }  // namespace tickmarch::sim

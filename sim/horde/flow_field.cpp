@@ -34,7 +34,7 @@ constexpr Work kNodeWork = 8, kRegionWork = 10;
 void FlowField::attach(const Setup& setup, const Navigator& navigator, ProfileId profile) {
   setup_ = &setup;
   lattice_.attach(setup, navigator, profile);
-  flows_.resize(lattice_.size());
+  flows_.reserve(lattice_.reserved_size());
   buckets_.resize(kBuckets);
 }
 
@@ -63,7 +63,7 @@ void FlowField::begin(std::span<const Quarry> targets, std::span<const Place> ch
     Flow& flow = flows_[node];
     if (flow.stamp != 0 && flow.stamp / 2 != earlier_stamp_ / 2) flow.stamp = kOldStamp;
   }
-  stage_ = Stage::Links;
+  stage_ = lattice_.is_complete() ? Stage::Links : Stage::Nodes;
 }
 
 Work FlowField::advance(Work budget) {
@@ -75,6 +75,11 @@ Work FlowField::advance(Work budget) {
 void FlowField::step(Work& work) {
   ++work;
   switch (stage_) {
+    case Stage::Nodes:
+      lattice_.add_row(work);
+      flows_.resize(lattice_.size());
+      if (lattice_.is_complete()) stage_ = Stage::Links;
+      return;
     case Stage::Links:
       if (cursor_ < setup_->map.links.size()) return attach_link(cursor_++, work);
       std::ranges::sort(hops_);

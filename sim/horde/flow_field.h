@@ -54,6 +54,7 @@ class FlowField {
   // After an edit of those cells. False if no wave has been near them.
   bool terrain_changed(CellRect cells) { return lattice_.forget(cells); }
 
+  // Until the lattice is complete, there is nothing to follow.
   const Lattice& lattice() const { return lattice_; }
   Flow operator[](Node node) const { return flows_[node]; }
   // Whether it is from the last wave that ended, or from the one under way.
@@ -81,6 +82,7 @@ class FlowField {
  private:
   enum class Stage : std::uint32_t {
     Done,
+    Nodes,    // the first wave makes the lattice, and the memory for the field
     Links,    // finds the nodes at the ends of each link
     Seeds,    // puts the nodes beside each target in the queue
     Flood,    // spreads until it has passed the chasers that can reach a target

@@ -241,6 +241,7 @@ class FlowSteering {
 
 Lead steer_by_flow(const SteeringInput& input, UnitId target, Gait gait) {
   Lead lead;
+  if (!input.field.lattice().is_complete()) return {Lead::Kind::NoFlow};
   FlowSteering(input, gait, lead).steer(target);
   return lead;
 }

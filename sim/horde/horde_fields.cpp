@@ -54,13 +54,13 @@ void HordeFields::forget_target(UnitId unit) {
 bool HordeFields::has_room(HordeId id, std::span<const UnitId> units) const {
   std::bitset<kMaxProfiles> wanted;
   for (const UnitId unit : units) wanted.set(units_.body(unit).profile);
+  const Navigator& navigator = graphs_.of(static_cast<PlayerId>(id.player));
   std::size_t nodes = 0;
   for (const Field& field : fields_) {
     if (field.horde == kNone || player_of(field) != id.player) continue;
-    nodes += field.flow.lattice().size();
+    nodes += Lattice::size_for(setup_, navigator, field.profile);
     if (horde_of(field).id == id) wanted.reset(field.profile);
   }
-  const Navigator& navigator = graphs_.of(static_cast<PlayerId>(id.player));
   for (ProfileId profile = 0; profile < kMaxProfiles; ++profile) {
     if (wanted[profile]) nodes += Lattice::size_for(setup_, navigator, profile);
   }

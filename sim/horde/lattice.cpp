@@ -13,29 +13,14 @@ namespace {
 
 constexpr int kLevelShift = kCellShift - 1;
 
-// Calls visit(square, place) for each floor under the middle of each square of a level.
-void for_level_nodes(const maps::Terrain& terrain, const maps::Floors& floors, auto visit) {
-  constexpr Coord kPitch = 1 << kLevelShift;
-  for (int y = 0; y < 2 * terrain.height(); ++y) {
-    for (int x = 0; x < 2 * terrain.width(); ++x) {
-      const Vec2 at{x * kPitch + kPitch / 2, y * kPitch + kPitch / 2};
-      const maps::Column column = floors.column_of(at);
-      if (!floors.contains(column)) continue;
-      for (maps::FloorId floor = floors.first(column); floor < floors.end(column); ++floor) {
-        visit(Cell{x + 1, y + 1}, Place{at, floors.height_of(floor)});
-      }
-    }
-  }
-}
-
 }  // namespace
 
 std::size_t Lattice::size_for(const Setup& setup, const Navigator& navigator, ProfileId profile) {
   const maps::Floors* floors = level_floors(navigator, profile);
   if (floors == nullptr) return setup.map.terrain.cells().size();
-  std::size_t count = 0;
-  for_level_nodes(setup.map.terrain, *floors, [&](Cell, Place) { ++count; });
-  return count;
+  // Each floor covers one column.
+  const std::size_t count = floors->end(floors->columns().high);
+  return count << 2 * floors->shift() >> 2 * kLevelShift;
 }
 
 void Lattice::attach(const Setup& setup, const Navigator& navigator, ProfileId profile) {
@@ -50,17 +35,42 @@ void Lattice::attach(const Setup& setup, const Navigator& navigator, ProfileId p
   for (int step = 0; step < 8; ++step)
     strides_[step] = grid::kSteps[step].y * across_ + grid::kSteps[step].x;
   const std::size_t squares = static_cast<std::size_t>(across_) * down_;
-  if (floors == nullptr) return ways_.resize(squares);
+  if (floors == nullptr) return ways_.reserve(squares);
 
-  const bool loaded = !places_.empty();
-  for_level_nodes(setup.map.terrain, *floors, [&](Cell at, Place place) {
-    const Square square = at.y * across_ + at.x;
-    first_.resize(square + 1, static_cast<Node>(square_of_.size()));
-    square_of_.push_back(square);
-    if (!loaded) places_.push_back(place);
-  });
-  first_.resize(squares + 1, static_cast<Node>(square_of_.size()));
-  ways_.resize(square_of_.size());
+  const std::size_t expected = size_for(setup, navigator, profile);
+  first_.reserve(squares + 1);
+  square_of_.reserve(expected);
+  places_.reserve(expected);
+  ways_.reserve(expected);
+  first_.assign(1, 0);
+  square_of_.clear();
+  for (int y = 0; y < rows_made_; ++y) index_row(y);
+}
+
+void Lattice::add_row(Work& work) {
+  const Node before = size();
+  if (has_floors()) index_row(rows_made_);
+  ++rows_made_;
+  ways_.resize(has_floors() ? square_of_.size() : static_cast<std::size_t>(rows_made_) * across_);
+  work +=
+      has_floors() ? std::min<Work>(across_ + 2 * (size() - before), kMaxStepWork) : across_ / 2;
+}
+
+// Gives a node to each floor under the middle of each square. Places that were loaded are kept.
+void Lattice::index_row(int y) {
+  const maps::Floors& floors = *level_floors(*navigator_, profile_);
+  for (int x = 0; x < across_; ++x) {
+    const Square square = y * across_ + x;
+    const Vec2 at = centre_of(square);
+    const maps::Column column = floors.column_of(at);
+    if (x > 0 && y > 0 && x < across_ - 1 && y < down_ - 1 && floors.contains(column)) {
+      for (maps::FloorId floor = floors.first(column); floor < floors.end(column); ++floor) {
+        if (places_.size() == square_of_.size()) places_.push_back({at, floors.height_of(floor)});
+        square_of_.push_back(square);
+      }
+    }
+    first_.push_back(static_cast<Node>(square_of_.size()));
+  }
 }
 
 Lattice::Node Lattice::on_floor(Square square, Coord height) const {
@@ -170,6 +180,7 @@ Lattice::Ways Lattice::survey_now(Node node, Work& work) {
 }
 
 bool Lattice::forget(CellRect cells) {
+  if (!is_complete()) return false;
   const maps::Box box = maps::box_of(cells, radius_ + 2 * pitch());
   bool knew = false;
   for_nodes(box.low, box.high, [&](Node node) {

@@ -32,18 +32,22 @@ class Lattice {
     std::uint16_t link_exit : 1;
   };
 
-  // How many nodes a lattice for that profile has.
+  // How many nodes a lattice for that profile has. For a level, it is an estimate.
   static std::size_t size_for(const Setup& setup, const Navigator& navigator, ProfileId profile);
 
-  // Must come before any other call, and again after the fields were loaded.
+  // Must come before any other call, and again after the fields were loaded. It makes no nodes.
   void attach(const Setup& setup, const Navigator& navigator, ProfileId profile);
+  // Makes the nodes of one more row. Nothing may be asked about nodes until all are made.
+  void add_row(Work& work);
+  bool is_complete() const { return rows_made_ == down_; }
 
   const Navigator& navigator() const { return *navigator_; }
   ProfileId profile() const { return profile_; }
   Coord radius() const { return radius_; }
-  bool has_floors() const { return !first_.empty(); }
+  bool has_floors() const { return shift_ != kCellShift; }
   // The distance between neighbours.
   Coord pitch() const { return 1 << shift_; }
+  std::size_t reserved_size() const { return ways_.capacity(); }
   Node size() const { return static_cast<Node>(ways_.size()); }
 
   Place place(Node node) const { return has_floors() ? places_[node] : Place{centre_of(node)}; }
@@ -74,6 +78,7 @@ class Lattice {
   bool forget(CellRect cells);
 
   static void fields(auto& self, auto& archive) {
+    archive(self.rows_made_);
     if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) {
       archive(self.ways_, self.places_);
     }
@@ -97,6 +102,7 @@ class Lattice {
             (static_cast<Coord>(square / across) - 1) * pitch() + offset_};
   }
   Node first_in(Square square) const { return has_floors() ? first_[square] : square; }
+  void index_row(int y);
   Node on_floor(Square square, Coord height) const;
   void for_nodes(Vec2 low, Vec2 high, auto visit) const;
   Measured measure(Node node, Work& work) const;
@@ -108,6 +114,7 @@ class Lattice {
   Coord radius_ = 0;
   Coord offset_ = 0;  // of a node within its square, along both axes
   int shift_ = kCellShift, across_ = 0, down_ = 0;
+  int rows_made_ = 0;
   std::array<int, 8> strides_{};
   std::vector<Ways> ways_;
 

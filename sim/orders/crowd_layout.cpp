@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdlib>
 #include <functional>
 #include <utility>
 
+#include "tickmarch/sim/base/key_sort.h"
 #include "tickmarch/sim/path/grid/steps.h"
-#include "tickmarch/sim/path/queries/cell_search.h"
 
 namespace tickmarch::sim {
 namespace {
@@ -17,11 +18,8 @@ constexpr std::int32_t kRoomInACell = kCell * kCell * 215 / 1000;
 // The units that find no plot in a crowd that needs more gather round it.
 constexpr std::int64_t kMostPlots = 1 << 17;
 constexpr Coord kUnreached = INT32_MAX, kLongestWalk = 1 << 29;
-
-std::pair<int, int> row_then_column(Cell cell) { return {cell.y, cell.x}; }
-std::pair<int, int> order_of(const CrowdLayout::Plot& plot) {
-  return row_then_column(cell_of(plot.place.at));
-}
+// A cell search takes about this many times as long as the work that it counts.
+constexpr Work kSearchWeight = 2;
 
 // How much longer a walk in eight directions is than the straight line.
 Coord octile_excess(Vec2 way) {
@@ -33,103 +31,151 @@ Coord octile_excess(Vec2 way) {
 
 void CrowdLayout::clear() {
   radius_ = reach_ = 0;
+  area_ = vacated_area_ = 0;
   has_entry_ = false;
   plots_.clear();
   free_.clear();
+  begin({});
 }
 
-void CrowdLayout::reset(const Navigator& navigator, const Body& body, Place middle,
-                        std::int64_t area, Coord furthest, Work& work) {
+void CrowdLayout::begin(const Task& task) {
+  task_ = task;
+  progress_ = {};
+  progress_.nodes.reserve(task.size + task.size / 4);
+}
+
+void CrowdLayout::reset(PlayerId owner, const Body& body, Place middle, std::int64_t area,
+                        Coord furthest) {
   clear();
   middle_ = middle.at;
+  owner_ = owner;
   profile_ = body.profile;
   radius_ = body.radius;
-  // Without this, a crowd in the open would be an octagon.
-  const std::function<std::int64_t(Vec2)> rounding = [&](Vec2 at) {
-    return -octile_excess(at - middle.at);
-  };
-  CellSearch search(navigator, profile_, radius_, {});
-  search.begin({.from = middle, .limit = kLongestWalk, .estimate = &rounding});
-  const std::int64_t wanted = std::min(area / kRoomInACell + 1, kMostPlots);
-  while (std::ssize(plots_) < wanted) {
-    const std::optional<CellSearch::Step> step = search.next();
-    if (!step || !within(middle.at, step->place.at, furthest)) break;
-    plots_.push_back(
-        {step->place, kUnreached, kRoomInACell, static_cast<std::int32_t>(plots_.size())});
-    reach_ = std::max(reach_, static_cast<Coord>(step->cost));
-  }
-  work += search.work();
-  area_ = std::min(area, std::ssize(plots_) * kRoomInACell);
-  vacated_area_ = 0;
-  sort_plots();
+  area_ = area;
+  const auto wanted = static_cast<std::int32_t>(std::min(area / kRoomInACell + 1, kMostPlots));
+  plots_.reserve(wanted);
+  make_buckets(wanted);
+  begin({Task::Kind::Ground, middle, wanted, wanted, furthest});
 }
 
-// The new plots get shallower the further they are from the entry and from the middle.
-void CrowdLayout::extend(const Navigator& navigator, std::uint32_t entry, std::int64_t area,
-                         Work& work) {
-  const std::int64_t wanted =
-      std::min(shortfall(area) / kRoomInACell + 1, kMostPlots - std::ssize(plots_));
-  area_ = area + vacated_area_;
-  const Plot from = plots_[entry];
-  const Coord rim = distance(middle_, from.place.at);
-  const std::function<std::int64_t(Vec2)> keep_outside = [&](Vec2 at) {
-    const bool is_inside = plot_in(cell_of(at)) != kNone && !within(at, from.place.at, 2 * kCell);
-    return is_inside ? kLongestWalk : 2 * std::max(distance(middle_, at) - rim, 0);
-  };
-  CellSearch search(navigator, profile_, radius_, {});
-  search.begin({.from = from.place, .limit = kLongestWalk, .estimate = &keep_outside});
-  std::vector<Plot> added;
-  const Coord old_reach = reach_;
-  while (std::ssize(added) < wanted) {
-    const std::optional<CellSearch::Step> step = search.next();
-    if (!step) break;
-    if (plot_in(cell_of(step->place.at)) != kNone) continue;
-    added.push_back({step->place, from.depth - static_cast<Coord>(step->cost + step->estimate),
-                     kRoomInACell, static_cast<std::int32_t>(plots_.size() + added.size())});
-    reach_ = std::max(reach_, old_reach + static_cast<Coord>(step->cost));
-  }
-  work += 2 * search.work() + std::ssize(plots_);
-  plots_.insert(plots_.end(), added.begin(), added.end());
-  sort_plots();
-  list_free_plots();
-}
-
-// Of two floors above each other, it keeps the one that was found first.
-void CrowdLayout::sort_plots() {
-  std::ranges::stable_sort(plots_, {}, order_of);
-  plots_.erase(std::ranges::unique(plots_, {}, order_of).begin(), plots_.end());
-}
-
-void CrowdLayout::add_entry(const Navigator& navigator, std::uint32_t plot, Work& work) {
+void CrowdLayout::add_entry(std::uint32_t plot) {
   has_entry_ = true;
-  const Place entry = plots_[plot].place;
-  const std::function<std::int64_t(Vec2)> keep_inside = [&](Vec2 at) {
-    return plot_in(cell_of(at)) == kNone ? kLongestWalk : 0;
-  };
+  begin({Task::Kind::Depths, plots_[plot].place, static_cast<std::int32_t>(plots_.size())});
+}
+
+void CrowdLayout::extend(std::uint32_t entry, std::int64_t area) {
+  const auto wanted = static_cast<std::int32_t>(
+      std::min(shortfall(area) / kRoomInACell + 1, kMostPlots - std::ssize(plots_)));
+  area_ = area + vacated_area_;
+  if (wanted == 0) return;
+  if (std::ssize(plots_) + wanted > 2 * std::ssize(buckets_))
+    make_buckets(std::ssize(plots_) + wanted);
+  begin(
+      {Task::Kind::Extension, plots_[entry].place, wanted, wanted, 0, plots_[entry].depth, reach_});
+}
+
+Work CrowdLayout::work_for_a_tick() const {
+  constexpr Work kWorkForAPlot = 40 * kSearchWeight, kTicksForASearch = 10;
+  return std::max(task_.size * kWorkForAPlot / kTicksForASearch, kMaxStepWork);
+}
+
+Work CrowdLayout::advance(const Navigator& navigator, Work budget) {
+  if (!is_busy()) return 0;
+  const std::function<std::int64_t(Vec2)> steering = [&](Vec2 at) { return estimate(at); };
+  const CellSearch::Query query{.from = task_.from, .limit = kLongestWalk, .estimate = &steering};
   CellSearch search(navigator, profile_, radius_, {});
-  search.begin({.from = entry, .limit = kLongestWalk, .estimate = &keep_inside});
-  while (const std::optional<CellSearch::Step> step = search.next()) {
-    const std::uint32_t reached = plot_in(cell_of(step->place.at));
-    if (reached == kNone) continue;
-    plots_[reached].depth = std::min(plots_[reached].depth, static_cast<Coord>(step->cost));
+  const bool has_begun = !progress_.buckets.empty();
+  search.resume(query, std::move(progress_));
+  if (!has_begun) search.begin(query);
+  do {
+    const std::optional<CellSearch::Step> step = search.next();
+    if (!step || !take_step(*step, search)) return kSearchWeight * search.work() + end_task();
+  } while (kSearchWeight * search.work() < budget);
+  progress_ = search.suspend();
+  return kSearchWeight * search.work();
+}
+
+std::int64_t CrowdLayout::estimate(Vec2 at) const {
+  // Without this, a crowd in the open would be an octagon.
+  if (task_.kind == Task::Kind::Ground) return -octile_excess(at - middle_);
+  const bool is_inside = plot_in(cell_of(at)) != kNone;
+  if (task_.kind == Task::Kind::Depths) return is_inside ? 0 : kLongestWalk;
+  if (is_inside && !within(at, task_.from.at, 2 * kCell)) return kLongestWalk;
+  return 2 * std::max(distance(middle_, at) - distance(middle_, task_.from.at), 0);
+}
+
+// Returns whether the search goes on.
+bool CrowdLayout::take_step(const CellSearch::Step& step, CellSearch& search) {
+  const auto cost = static_cast<Coord>(step.cost);
+  // Of two floors above each other, the plot is on the one that was found first.
+  const std::uint32_t known = plot_in(cell_of(step.place.at));
+  if (task_.kind == Task::Kind::Depths) {
+    if (known == kNone) return true;
+    Plot& plot = plots_[known];
+    // What lies beyond is nearer to another entry too.
+    if (plot.depth < cost && std::abs(plot.place.height - step.place.height) < kCell)
+      search.prune();
+    plot.depth = std::min(plot.depth, cost);
+    return true;
   }
-  work += 2 * search.work();
-  list_free_plots();
+  if (task_.kind == Task::Kind::Ground) {
+    if (!within(middle_, step.place.at, task_.furthest)) return false;
+    if (known == kNone) add_plot(step.place, kUnreached);
+  } else {
+    if (known != kNone) return true;
+    // The new plots get shallower the further they are from the entry and from the middle.
+    add_plot(step.place, task_.depth - static_cast<Coord>(step.cost + step.estimate));
+  }
+  reach_ = std::max(reach_, task_.reach + cost);
+  return --task_.wanted > 0;
+}
+
+Work CrowdLayout::end_task() {
+  if (task_.kind == Task::Kind::Ground) {
+    area_ = std::min(area_, std::int64_t{task_.size - task_.wanted} * kRoomInACell);
+  } else {
+    list_free_plots();
+  }
+  begin({});
+  return std::ssize(plots_);
 }
 
 void CrowdLayout::list_free_plots() {
-  free_.clear();
+  KeySort by_depth;
   for (std::uint32_t index = 0; index < plots_.size(); ++index) {
-    if (plots_[index].room > 0 && plots_[index].depth != kUnreached) free_.push_back(index);
+    const Plot& plot = plots_[index];
+    if (plot.room > 0 && plot.depth != kUnreached)
+      by_depth.add(KeySort::signed_key(plot.depth), index);
   }
-  std::ranges::stable_sort(free_, {}, [&](std::uint32_t index) { return plots_[index].depth; });
+  free_.clear();
+  for (const KeySort::Item item : by_depth.sort()) free_.push_back(item.value);
+}
+
+std::size_t CrowdLayout::bucket_of(Cell cell) const {
+  const int mask = (1 << side_shift_) - 1;
+  return (cell.y & mask) << side_shift_ | (cell.x & mask);
+}
+
+void CrowdLayout::make_buckets(std::int64_t plot_count) {
+  side_shift_ = static_cast<int>(std::bit_width(static_cast<unsigned>(isqrt(plot_count))));
+  buckets_.assign(std::size_t{1} << 2 * side_shift_, kNone);
+  for (std::uint32_t index = 0; index < plots_.size(); ++index) {
+    Plot& plot = plots_[index];
+    plot.same_bucket = std::exchange(buckets_[bucket_of(cell_of(plot.place.at))], index);
+  }
+}
+
+void CrowdLayout::add_plot(Place place, Coord depth) {
+  const auto index = static_cast<std::uint32_t>(plots_.size());
+  plots_.push_back(
+      {place, depth, kRoomInACell, std::exchange(buckets_[bucket_of(cell_of(place.at))], index)});
 }
 
 std::uint32_t CrowdLayout::plot_in(Cell cell) const {
-  const auto found = std::ranges::lower_bound(plots_, row_then_column(cell), {}, order_of);
-  return found == plots_.end() || cell_of(found->place.at) != cell
-             ? kNone
-             : static_cast<std::uint32_t>(found - plots_.begin());
+  if (plots_.empty()) return kNone;
+  std::uint32_t plot = buckets_[bucket_of(cell)];
+  while (plot != kNone && cell_of(plots_[plot].place.at) != cell) plot = plots_[plot].same_bucket;
+  return plot;
 }
 
 std::uint32_t CrowdLayout::plot_near(Vec2 at) const {
@@ -160,12 +206,12 @@ std::uint32_t CrowdLayout::choose(Vec2 from, std::int64_t area, Work& work) cons
   std::uint32_t best = free_.back();
   std::int64_t most = INT64_MIN;
   int tries = 0;
-  const std::int64_t last_rank = area / kRoomInACell;
+  const std::int64_t last_plot = area / kRoomInACell;
   for (std::ptrdiff_t i = std::ssize(free_) - 1; i >= 0; i -= 1 + tries++ / kTriesAtOneStride) {
     const Plot& plot = plots_[free_[i]];
     std::int64_t worth = std::int64_t{plot.depth} * 2;
     if (worth <= most) break;
-    if (plot.rank > last_rank) worth -= 4 * std::int64_t{reach_};
+    if (free_[i] > last_plot) worth -= 4 * std::int64_t{reach_};
     if (worth <= most) continue;
     if (most != INT64_MIN && length_squared(plot.place.at - from) >= squared(worth - most))
       continue;
@@ -176,18 +222,18 @@ std::uint32_t CrowdLayout::choose(Vec2 from, std::int64_t area, Work& work) cons
   return best;
 }
 
-void CrowdLayout::take(std::uint32_t plot, Coord radius) {
+void CrowdLayout::take(std::uint32_t plot, Coord radius, Work& work) {
   const Cell middle = cell_of(plots_[plot].place.at);
   std::int64_t needed = squared(radius);
+  std::size_t filled = 0;
   const auto take_from = [&](std::uint32_t index) {
+    ++work;
     if (index == kNone || plots_[index].room == 0) return;
     const auto share =
         static_cast<std::int32_t>(std::min<std::int64_t>(needed, plots_[index].room));
     needed -= share;
     plots_[index].room -= share;
-    if (plots_[index].room != 0) return;
-    const auto listed = std::find(free_.rbegin(), free_.rend(), index);
-    if (listed != free_.rend()) free_.erase(std::next(listed).base());
+    if (plots_[index].room == 0 && plots_[index].depth != kUnreached) ++filled;
   };
   for (int ring = 0; ring <= 2 + radius * 3 / 2 / kCell; ++ring) {
     for (int y = -ring; y <= ring; ++y) {
@@ -196,6 +242,12 @@ void CrowdLayout::take(std::uint32_t plot, Coord radius) {
       }
     }
   }
+  // Plots are given out from near the back of the list, so only that part needs to be gone through.
+  const auto has_no_room = [&](std::uint32_t index) { return plots_[index].room == 0; };
+  auto from = free_.end();
+  while (filled != 0 && from != free_.begin()) filled -= has_no_room(*--from) ? 1 : 0;
+  work += (free_.end() - from) / 4;
+  free_.erase(std::remove_if(from, free_.end(), has_no_room), free_.end());
 }
 
 }  // namespace tickmarch::sim

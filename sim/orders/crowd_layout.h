@@ -4,12 +4,16 @@
 // disc in the open, and takes the shape of the walls elsewhere. A cell's depth is the walk to it
 // from where the group comes in. The deepest cells are given out first, so that nobody stops in the
 // way of those behind, and a choke is the last place to fill.
+//
+// Finding the ground, measuring depths from an entry and adding ground are each a search over the
+// cells. One runs at a time, and advance() carries it on within a budget.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
 #include "tickmarch/sim/base/pool.h"
+#include "tickmarch/sim/path/queries/cell_search.h"
 #include "tickmarch/sim/units.h"
 
 namespace tickmarch::sim {
@@ -27,18 +31,27 @@ class CrowdLayout {
     Place place;
     Coord depth;
     std::int32_t room;  // what is left, as a sum of squared radii
-    std::int32_t rank;  // how many plots are nearer to the middle
+    std::uint32_t same_bucket = kNone;
   };
 
   void clear();
-  // Finds ground for units like `body` whose squared radii add up to `area`. It stops at the
-  // first cell that is more than `furthest` from the middle.
-  void reset(const Navigator& navigator, const Body& body, Place middle, std::int64_t area,
-             Coord furthest, Work& work);
-  // Units come in at that plot. Nothing can be given out before the first call.
-  void add_entry(const Navigator& navigator, std::uint32_t plot, Work& work);
+  // Each of these three begins a search, and the last two need a layout that is not busy.
+  //
+  // Finds ground for the owner's units like `body`, whose squared radii add up to `area`. It stops
+  // at the first cell that is more than `furthest` from the middle.
+  void reset(PlayerId owner, const Body& body, Place middle, std::int64_t area, Coord furthest);
+  // Units come in at that plot. Nothing can be given out until the first such search has ended.
+  void add_entry(std::uint32_t plot);
   // For a layout that is full, though the crowd now has this `area`: adds ground behind that entry.
-  void extend(const Navigator& navigator, std::uint32_t entry, std::int64_t area, Work& work);
+  void extend(std::uint32_t entry, std::int64_t area);
+  // Returns the work spent. Ending a search is one step, whose cost follows the number of plots.
+  Work advance(const Navigator& navigator, Work budget);
+  bool is_busy() const { return task_.kind != Task::Kind::None; }
+  // Whether reset() has found all its ground.
+  bool has_ground() const { return !is_blank() && task_.kind != Task::Kind::Ground; }
+  // The pace at which the search ends well before a crowd of this size can gather.
+  Work work_for_a_tick() const;
+
   // A unit that had room here has left the group.
   void vacate(Coord radius) { vacated_area_ += squared(radius); }
 
@@ -46,6 +59,7 @@ class CrowdLayout {
   std::int64_t shortfall(std::int64_t area) const { return area + vacated_area_ - area_; }
   bool is_mostly_vacated() const { return 2 * vacated_area_ > area_; }
   Coord unit_radius() const { return radius_; }
+  PlayerId owner() const { return owner_; }
   bool is_blank() const { return radius_ == 0; }
   bool has_entry() const { return has_entry_; }
   bool is_full() const { return free_.empty(); }
@@ -62,30 +76,53 @@ class CrowdLayout {
   // be full.
   std::uint32_t choose(Vec2 from, std::int64_t area, Work& work) const;
   // Sets aside room for a unit, in that plot and those round it.
-  void take(std::uint32_t plot, Coord radius);
+  void take(std::uint32_t plot, Coord radius, Work& work);
 
   static void fields(auto& self, auto& archive) {
     archive(self.middle_, self.profile_, self.radius_, self.reach_, self.has_entry_, self.area_,
-            self.vacated_area_, self.used_tick);
+            self.vacated_area_, self.used_tick, self.owner_, self.task_);
     if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) {
-      archive(self.plots_, self.free_);
+      archive(self.plots_, self.free_, self.buckets_, self.side_shift_, self.progress_);
     }
   }
 
   Tick used_tick = 0;  // when a unit last looked for a plot here
 
  private:
+  // The search that is under way.
+  struct Task {
+    enum class Kind : std::uint32_t { None, Ground, Depths, Extension };
+    Kind kind = Kind::None;
+    Place from;
+    std::int32_t size = 0;       // how many plots it is expected to cover
+    std::int32_t wanted = 0;     // how many more it is to add
+    Coord furthest = 0;          // from the middle, for Ground
+    Coord depth = 0, reach = 0;  // of its entry and of the layout when it began, for Extension
+  };
+
+  void begin(const Task& task);
+  std::int64_t estimate(Vec2 at) const;
+  bool take_step(const CellSearch::Step& step, CellSearch& search);
+  Work end_task();
+  std::size_t bucket_of(Cell cell) const;
+  void make_buckets(std::int64_t plot_count);
+  void add_plot(Place place, Coord depth);
   std::uint32_t plot_in(Cell cell) const;
-  void sort_plots();
   void list_free_plots();
 
   Vec2 middle_;
+  PlayerId owner_ = 0;
   ProfileId profile_ = 0;
   Coord radius_ = 0, reach_ = 0;
   bool has_entry_ = false;
   std::int64_t area_ = 0, vacated_area_ = 0;  // that it was laid out for, and that has left since
-  std::vector<Plot> plots_;                   // row by row
+  std::vector<Plot> plots_;                   // from the middle outward
   std::vector<std::uint32_t> free_;           // the plots that have room, with the deepest last
+  // A square grid that repeats over the map, with a linked list of the plots in each of its cells.
+  std::vector<std::uint32_t> buckets_;
+  int side_shift_ = 0;
+  Task task_;
+  CellSearch::Progress progress_;
 };
 
 }  // namespace tickmarch::sim

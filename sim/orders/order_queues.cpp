@@ -88,14 +88,12 @@ void OrderQueues::set_arrived(UnitId unit, bool arrived) {
   if (current(unit).arrived == arrived) return;
   current(unit).arrived = arrived;
   group_of(unit).arrived_area += arrived ? area_of(unit) : -area_of(unit);
+  if (group_of(unit).kind == OrderKind::Formation) escorted_.assign(unit, !arrived);
 }
 
 std::uint32_t OrderQueues::make_crowd(UnitId unit) {
   std::uint32_t& id = group_of(unit).crowds[units_.body(unit).flies ? 1 : 0];
-  if (id == kNone) {
-    id = crowds_.acquire();
-    crowds_[id].clear();
-  }
+  if (id == kNone) id = crowds_.acquire();
   return id;
 }
 
@@ -118,7 +116,9 @@ void OrderQueues::leave_group(UnitId unit, const UnitOrder& order) {
   if (is_escorted(group.kind)) --escorted_count_;
   if (group.mode_order != kNone) mode_orders_.release(group.mode_order);
   for (const std::uint32_t crowd : group.crowds) {
-    if (crowd != kNone) crowds_.release(crowd);
+    if (crowd == kNone) continue;
+    crowds_[crowd].clear();
+    crowds_.release(crowd);
   }
   groups_.release(order.group);
 }
@@ -161,12 +161,18 @@ void OrderQueues::clear_queued(UnitId unit) {
 void OrderQueues::drop_current(UnitId unit) {
   if (current(unit).group != kNone) leave_group(unit, current(unit));
   current(unit) = {};
+  escorted_.reset(unit);
+}
+
+void OrderQueues::replace_current(UnitId unit, const UnitOrder& order) {
+  join_group(unit, order);
+  if (current(unit).group != kNone) leave_group(unit, current(unit));
+  current(unit) = order;
+  escorted_.assign(unit, is_escorted(groups_[order.group].kind));
 }
 
 void OrderQueues::advance(UnitId unit) {
-  drop_current(unit);
-  current(unit) = queued(unit, 0);
-  join_group(unit, current(unit));
+  replace_current(unit, queued(unit, 0));
   erase_queued(unit, 0);
 }
 

@@ -13,6 +13,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "tickmarch/sim/base/bit_set.h"
 #include "tickmarch/sim/base/pool.h"
 #include "tickmarch/sim/orders/crowd_layout.h"
 #include "tickmarch/sim/units.h"
@@ -73,6 +74,12 @@ struct UnitOrder {
   bool slot_in_crowd = false;  // its formation slot is a plot of a CrowdLayout
 };
 
+// Units that have the same number go to the same place on the same ground. It leaves bit 31 clear.
+inline std::uint32_t walking_party(const UnitOrder& order, const Body& body) {
+  static_assert(kMaxProfiles <= 32 && std::int64_t{kMaxUnits} * (kMaxQueuedOrders + 4) < 1 << 25);
+  return order.group << 6 | body.profile << 1 | (order.returning ? 1 : 0);
+}
+
 // Whether an order of that kind is complete once the unit is at its goal.
 constexpr bool ends_on_arrival(OrderKind kind) {
   return kind == OrderKind::Move || kind == OrderKind::Formation;
@@ -81,7 +88,7 @@ constexpr bool ends_on_arrival(OrderKind kind) {
 class OrderQueues {
  public:
   explicit OrderQueues(const Units& units);
-  void resize(UnitId unit_count) { queues_.resize(unit_count); }
+  void resize(UnitId unit_count) { resize_all(unit_count, queues_, escorted_); }
 
   // A move or follow like one that the player has given to other units joins their group, so that
   // all gather as one crowd and do not fight over the spot. Any other order gets a new group, whose
@@ -99,6 +106,8 @@ class OrderQueues {
   }
   // Whether any group follows a unit or keeps formation.
   bool any_escorted() const { return escorted_count_ != 0; }
+  // The units whose current order is to follow, or a formation in which they have yet to arrive.
+  const BitSet& escorted() const { return escorted_; }
 
   // The order at the front. Its group is kNone if the unit has none. A move stays here after the
   // unit has arrived, so that the rest of its group can gather round it.
@@ -138,18 +147,21 @@ class OrderQueues {
   }
   // Gives it a blank layout if it has none. Returns a number that no other layout has.
   std::uint32_t make_crowd(UnitId unit);
+  // Those that are not in use are blank.
+  Pool<CrowdLayout>& crowds() { return crowds_; }
 
   void push_back(UnitId unit, const UnitOrder& order);
   void push_front(UnitId unit, const UnitOrder& order);
   void erase_queued(UnitId unit, std::uint32_t index);
   void clear_queued(UnitId unit);
   void drop_current(UnitId unit);
+  void replace_current(UnitId unit, const UnitOrder& order);
   // Drops the current order, and takes the first queued one in its place. There must be one.
   void advance(UnitId unit);
 
   static void fields(auto& self, auto& archive) {
     archive(self.groups_, self.mode_orders_, self.crowds_, self.queues_, self.nodes_, self.recent_,
-            self.created_counts_, self.escorted_count_);
+            self.created_counts_, self.escorted_count_, self.escorted_);
   }
 
  private:
@@ -178,6 +190,7 @@ class OrderQueues {
   // By team, so that the moment at which a count wraps tells nothing of the other teams.
   std::array<std::uint32_t, kMaxPlayers + 1> created_counts_{};
   std::uint32_t escorted_count_ = 0;
+  BitSet escorted_;
 };
 
 }  // namespace tickmarch::sim

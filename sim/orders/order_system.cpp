@@ -58,8 +58,9 @@ Result<void> OrderSystem::check_target(const Order& order) const {
 
 // Where the unit will be when the order begins.
 Place OrderSystem::starting_place(const Order& order, UnitId unit) const {
+  if (!order.queued || !must_wait(unit)) return units_.place(unit);
   const UnitOrder& before = queues_.last(unit);
-  if (!order.queued || !must_wait(unit) || before.group == kNone) return units_.place(unit);
+  if (before.group == kNone) return units_.place(unit);
   const OrderGroup& group = queues_[before.group];
   if (group.kind == OrderKind::Formation) return {before.formation_slot, group.goal.height};
   // An order with no walk need not name a place, and then has (0, 0).
@@ -67,22 +68,20 @@ Place OrderSystem::starting_place(const Order& order, UnitId unit) const {
   return group.kind == OrderKind::Move || has_place ? group.goal : units_.place(unit);
 }
 
-// Fills marchers_, and returns the middle of their starting places.
+// Puts the units in layout_, and returns the middle of their starting places.
 Place OrderSystem::gather_marchers(const Order& order) {
-  ids_ = order.units;
-  if (!std::ranges::is_sorted(ids_)) std::ranges::sort(ids_);
-  ids_.erase(std::unique(ids_.begin(), ids_.end()), ids_.end());
-
-  const Vec2 middle = mean_of(ids_, [&](UnitId unit) { return starting_place(order, unit).at; });
-  const Vec2 middle_now = mean_of(ids_, [&](UnitId unit) { return units_.at(unit); });
-  marchers_.clear();
-  for (const UnitId unit : ids_) {
+  using Marcher = GroupLayout::Marcher;
+  const std::span<Marcher> marchers = layout_.begin(order.units);
+  for (Marcher& marcher : marchers) marcher.offset = starting_place(order, marcher.unit).at;
+  const Vec2 middle = mean_of(marchers, [](const Marcher& marcher) { return marcher.offset; });
+  const Vec2 middle_now =
+      mean_of(marchers, [&](const Marcher& marcher) { return units_.at(marcher.unit); });
+  for (Marcher& marcher : marchers) {
     // Units that will start from one shared waypoint pass it in the shape that they have now.
-    const Vec2 start = starting_place(order, unit).at;
-    marchers_.push_back({unit, &units_.body(unit),
-                         start != middle ? start - middle : units_.at(unit) - middle_now});
+    marcher.offset =
+        marcher.offset != middle ? marcher.offset - middle : units_.at(marcher.unit) - middle_now;
   }
-  return {middle, starting_place(order, ids_.front()).height};
+  return {middle, starting_place(order, marchers.front().unit).height};
 }
 
 void OrderSystem::apply(const Order& order, const ModeOrder* mode_order) {
@@ -104,12 +103,15 @@ void OrderSystem::give(const Order& order, const ModeOrder* mode_order, bool is_
   const GroupId id = queues_.group_for(order, mode_order, setup_.team_of(order.player));
   OrderGroup& group = queues_[id];
   // The extra count keeps the group alive while its members leave it only to join it again.
-  if (group.member_count++ == 0) events_.push_back({OrderEvent::Kind::NewGroup, ids_.front(), id});
+  const std::span<const GroupLayout::Marcher> marchers = layout_.marchers();
+  if (group.member_count++ == 0)
+    events_.push_back({OrderEvent::Kind::NewGroup, marchers.front().unit, id});
   group.origin = middle;
   if (order.kind == OrderKind::Follow) group.goal = units_.place(order.target);
-  if (has_goal(order.kind)) lay_out(graphs_.of(order.player), order.facing, group, marchers_);
+  if (has_goal(order.kind)) layout_.lay_out(graphs_.of(order.player), order.facing, group);
 
-  for (Marcher& marcher : marchers_) {
+  const bool is_plain = mode_order == nullptr && !is_errand;
+  for (const GroupLayout::Marcher& marcher : marchers) {
     const UnitId unit = marcher.unit;
     // Clicking again on the same spot changes nothing for a unit that is still on its way there.
     if (queues_.current(unit).group == id && has_order(unit) &&
@@ -117,17 +119,23 @@ void OrderSystem::give(const Order& order, const ModeOrder* mode_order, bool is_
         (is_errand || queues_.queued_count(unit) == 0)) {
       continue;
     }
-    marcher.order.group = id;
+    const UnitOrder part = layout_.order_of(marcher, id, group);
     const bool waits = order.queued && must_wait(unit);
     if (!waits && !is_errand) queues_.clear_queued(unit);
-    is_errand ? queues_.push_front(unit, marcher.order) : queues_.push_back(unit, marcher.order);
-    group.peak_area = std::max(group.peak_area, group.area);
+    if (is_plain && !waits) {
+      unannounced_.reset(unit);
+      queues_.replace_current(unit, part);
+      move(unit);
+      continue;
+    }
+    is_errand ? queues_.push_front(unit, part) : queues_.push_back(unit, part);
     if (waits) {
       events_.push_back({OrderEvent::Kind::Queued, unit});
     } else {
       is_errand ? advance_and_move(unit) : begin_next_order(unit);
     }
   }
+  group.peak_area = std::max(group.peak_area, group.area);
   --group.member_count;
 }
 
@@ -170,9 +178,13 @@ void OrderSystem::begin_next_order(UnitId unit) {
   queues_.is_open_ended(next) ? queues_.set_diverted(unit, true) : advance_and_move(unit);
 }
 
-// Makes the first queued order the current one, and sets the unit walking or standing.
 void OrderSystem::advance_and_move(UnitId unit) {
   queues_.advance(unit);
+  move(unit);
+}
+
+// Sets the unit walking or standing, as its current order says.
+void OrderSystem::move(UnitId unit) {
   const OrderKind kind = queues_.group_of(unit).kind;
   if (has_goal(kind)) return set_out(unit, OrderEvent::Kind::Walk);
   stand(unit, kind == OrderKind::Hold ? OrderEvent::Kind::Hold : OrderEvent::Kind::Stand);

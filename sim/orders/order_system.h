@@ -33,9 +33,12 @@ struct OrderEvent {
 class OrderSystem {
  public:
   OrderSystem(const Setup& setup, const NavGraphs& graphs, Units& units)
-      : setup_(setup), graphs_(graphs), units_(units), queues_(units) {}
+      : setup_(setup), graphs_(graphs), units_(units), queues_(units), layout_(units) {}
 
-  void resize(UnitId unit_count) { resize_all(unit_count, queues_, turned_tick_, unannounced_); }
+  void resize(UnitId unit_count) {
+    resize_all(unit_count, queues_, turned_tick_, unannounced_, layout_);
+    reserve_mapped(events_, unit_count + 1);
+  }
 
   // Why the order cannot be carried out, in words for the player.
   Result<void> check(const Order& order) const;
@@ -93,6 +96,7 @@ class OrderSystem {
   // Announces the first queued order, and then diverts the unit or calls advance_and_move().
   void begin_next_order(UnitId unit);
   void advance_and_move(UnitId unit);
+  void move(UnitId unit);
   void stand(UnitId unit, OrderEvent::Kind kind);
   void set_out(UnitId unit, OrderEvent::Kind kind);
 
@@ -104,8 +108,7 @@ class OrderSystem {
   std::vector<UnitId> finished_, begun_;
   BitSet unannounced_;  // the units in begun_, less those whose order has since been replaced
   std::vector<OrderEvent> events_;
-  std::vector<UnitId> ids_;        // scratch
-  std::vector<Marcher> marchers_;  // scratch: the units of the order that is being applied
+  GroupLayout layout_;  // scratch: of the order that is being applied
 };
 
 }  // namespace tickmarch::sim

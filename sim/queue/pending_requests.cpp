@@ -19,6 +19,7 @@ void PendingRequests::unlink(List& list, Links Entry::* links, UnitId unit) {
 
 void PendingRequests::add(PlayerId player, const Query& query, Blockers blockers,
                           std::span<const UnitId> units, Tick now) {
+  sorted_tick_.reset();
   const std::uint32_t id = requests_.acquire();
   Request& request = requests_[id];
   request = {query, player};
@@ -46,25 +47,38 @@ void PendingRequests::remove(UnitId unit) {
 }
 
 void PendingRequests::sort_newcomers(Tick now) {
-  for (List& line : lines_) {
-    newcomers_.clear();
-    while (line.last != kNone && entries_[line.last].since == now) {
-      newcomers_.push_back(std::uint64_t{entries_[line.last].last_served} << 32 | line.last);
-      unlink(line, &Entry::in_line, line.last);
-    }
-    std::ranges::sort(newcomers_);
-    for (const std::uint64_t key : newcomers_)
-      append(line, &Entry::in_line, static_cast<UnitId>(key));
-  }
+  if (std::exchange(sorted_tick_, now) == now) return;
+  for (PlayerId player = 1; player <= kMaxPlayers; ++player) sort_newcomers(player, now);
 }
 
-std::uint32_t PendingRequests::newcomer_count(PlayerId player, Tick now) const {
-  std::uint32_t count = 0;
-  for (UnitId unit = lines_[player].last; unit != kNone && entries_[unit].since == now;
-       unit = entries_[unit].in_line.previous) {
-    ++count;
+void PendingRequests::sort_newcomers(PlayerId player, Tick now) {
+  List& line = lines_[player];
+  newcomers_[player] = {};
+  parties_.clear();
+  for (std::uint32_t request = kNone; line.last != kNone && entries_[line.last].since == now;) {
+    const UnitId unit = line.last;
+    const Entry& entry = entries_[unit];
+    if (std::exchange(request, entry.request) != entry.request)
+      parties_.push_back({unit, unit, unit, entry.last_served});
+    Party& party = parties_.back();
+    party = {unit, party.last, std::min(party.least, unit),
+             std::min(party.last_served, entry.last_served)};
+    ++newcomers_[player].units;
+    line.last = entry.in_line.previous;
   }
-  return count;
+  newcomers_[player].requests = static_cast<std::uint32_t>(parties_.size());
+
+  sorter_.clear();
+  for (std::uint32_t i = 0; i < parties_.size(); ++i) sorter_.add(parties_[i].least, i);
+  sorter_.sort();
+  for (const auto item :
+       sorter_.sort_by([&](std::uint32_t i) { return parties_[i].last_served; })) {
+    const Party& party = parties_[item.value];
+    (line.last == kNone ? line.first : entries_[line.last].in_line.next) = party.first;
+    entries_[party.first].in_line.previous = line.last;
+    entries_[party.last].in_line.next = kNone;
+    line.last = party.last;
+  }
 }
 
 void PendingRequests::leave(UnitId unit) {
@@ -93,7 +107,7 @@ void PendingRequests::pop(PlayerId player, SearchJob& job) {
   while (request.members.first != kNone) {
     const UnitId unit = request.members.first;
     entries_[unit].last_served = served_count_;
-    job.members.push_back({unit, entries_[unit].ticket, entries_[unit].since, 0});
+    job.members.push_back({unit, entries_[unit].ticket, entries_[unit].since});
     leave(unit);
   }
 }

@@ -23,12 +23,25 @@ RequestQueue::RequestQueue(const Units& units, NavGraphs& graphs) : units_(units
 
 void RequestQueue::submit(const Query& query, std::span<const UnitId> units, Tick now,
                           Blockers blockers) {
-  pending_.add(units_.player[units.front()], query, std::move(blockers), units, now);
+  const PlayerId player = units_.player[units.front()];
+  if (units.size() <= kMostUnitsInARequest)
+    return pending_.add(player, query, std::move(blockers), units, now);
+  // Neighbours go in the same part, so that they still share routes.
+  by_tile_.clear();
+  for (const UnitId unit : units) by_tile_.add(start_tile(units_.place(unit)), unit);
+  const std::span<const KeySort::Item> sorted = by_tile_.sort();
+  for (std::size_t i = 0; i < sorted.size(); ++i) {
+    part_.push_back(sorted[i].value);
+    if (part_.size() < kMostUnitsInARequest && i + 1 < sorted.size()) continue;
+    pending_.add(player, query, blockers, part_, now);
+    part_.clear();
+  }
 }
 
 // A player pays only if none of its line was waiting when it last paid. No request is then held up
 // twice, however often units leave the line and join it again.
 Work RequestQueue::charge_newcomers(Work budget, Tick now) {
+  pending_.sort_newcomers(now);
   Work asking = 0, total = 0;
   for (PlayerId player = 1; player <= kMaxPlayers; ++player)
     asking += wants_work(player, true) ? 1 : 0;
@@ -38,7 +51,9 @@ Work RequestQueue::charge_newcomers(Work budget, Tick now) {
       continue;
     // A quarter of its share is left for searches.
     const Work most = std::max<Work>(budget / asking * 3 / 4 - account.used, 0);
-    const Work work = std::min(pending_.newcomer_count(player, now) * kNewcomerWork, most);
+    const auto [units, requests] = pending_.newcomers(player);
+    const Work work =
+        std::min(requests * kNewcomerWork + (units - requests) * kGroupNewcomerWork, most);
     if (work == 0) continue;
     account.charged_until = now + 1;
     account.used += work;
@@ -113,13 +128,21 @@ void RequestQueue::plan_slices(PlayerId player, Work share, bool may_start) {
   Account& account = accounts_[player];
   const auto wanted =
       static_cast<std::size_t>(std::clamp<Work>(share / (2 * kMaxStepWork), 1, kJobsPerPlayer));
+  // Jobs that run side by side end together, so no more begin than the share has members' work for.
+  const auto work_for_members = [&](std::uint32_t index) {
+    return (std::ssize(account.jobs[index].members) - 1) * kMemberWork;
+  };
+  Work room = share;
+  for (const std::uint32_t index : account.running) room -= work_for_members(index);
   for (std::uint32_t index = 0;
-       may_start && account.running.size() < wanted && !pending_.empty(player); ++index) {
+       may_start && room > 0 && account.running.size() < wanted && !pending_.empty(player);
+       ++index) {
     if (std::ranges::find(account.running, index) != account.running.end()) continue;
     pending_.pop(player, account.jobs[index]);
     account.jobs[index].graph = graphs_.id_of(player);
     account.jobs[index].prepare(units_);
     account.running.push_back(index);
+    room -= work_for_members(index);
   }
   // Jobs that run side by side each leave room for an overrun, so that together they keep to the
   // share.
@@ -192,11 +215,8 @@ std::vector<std::uint64_t> RequestQueue::waits(PlayerId player, Tick now) const 
         count_wait(waits, now - member.since);
       }
     }
-  }
-  for (UnitId unit = 0; pending_.request_count() != 0 && unit < units_.size(); ++unit) {
-    if (pending_.contains(unit) && (player == 0 || units_.player[unit] == player)) {
+    for (UnitId unit = pending_.oldest(owner); unit != kNone; unit = pending_.next(unit))
       count_wait(waits, now - pending_.since(unit));
-    }
   }
   return waits;
 }

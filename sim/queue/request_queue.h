@@ -24,6 +24,10 @@ namespace tickmarch::sim {
 
 // What it costs to take in one unit's order and to guess its first steps.
 inline constexpr Work kNewcomerWork = 200;
+// The same for each further unit of a group.
+inline constexpr Work kGroupNewcomerWork = 20;
+// A larger group is searched for in parts, so that no tick has to hand out routes to all of it.
+inline constexpr std::size_t kMostUnitsInARequest = 4096;
 
 class RequestQueue {
  public:
@@ -32,11 +36,14 @@ class RequestQueue {
 
   RequestQueue(const Units& units, NavGraphs& graphs);
 
-  void resize(UnitId unit_count) { pending_.resize(unit_count); }
+  void resize(UnitId unit_count) {
+    pending_.resize(unit_count);
+    if (unit_count > kMostUnitsInARequest) by_tile_.reserve(unit_count);
+  }
 
-  // The units, all of one player, share one search. It replaces what any of them waits for, unless
-  // that search has begun: it then finishes, so that a stream of orders cannot keep any from
-  // ending.
+  // The units, all of one player, share one search, or one for each kMostUnitsInARequest of them.
+  // It replaces what any of them waits for, unless that search has begun: it then finishes, so that
+  // a stream of orders cannot keep any from ending.
   void submit(const Query& query, std::span<const UnitId> units, Tick now, Blockers blockers = {});
   void cancel(UnitId unit) { pending_.remove(unit); }
   // False if the unit has been given another request, or none, since the job began.
@@ -103,7 +110,11 @@ class RequestQueue {
   std::array<Account, kMaxPlayers + 1> accounts_;
   Work debt_ = 0;               // by which earlier ticks passed their budget
   bool searches_turn_ = false;  // a repair has just ended, so searches go before the next
+
+  // Scratch.
   std::vector<Slice> round_;
+  KeySort by_tile_;
+  std::vector<UnitId> part_;
 };
 
 }  // namespace tickmarch::sim

@@ -6,17 +6,30 @@
 #include <mutex>
 #include <vector>
 
+#include "tickmarch/sim/base/key_sort.h"
 #include "tickmarch/sim/nav/nav_graphs.h"
 #include "tickmarch/sim/queue/blockers.h"
 #include "tickmarch/sim/units.h"
 
 namespace tickmarch::sim {
 
+// What each unit after the first adds to a search: for finding its region, and for taking its route
+// and its first corners.
+inline constexpr Work kMemberWork = 80;
+
+// Units of one request that stand in the same tile, 8 cells square and on one floor, share a route.
+inline std::uint32_t start_tile(Place place) {
+  constexpr int kTileShift = kCellShift + 3;
+  static_assert(maps::kMaxMapSide * kCell >> kTileShift <= 1 << 9);
+  return static_cast<std::uint32_t>((place.height / kFloorGap & 1023) << 18 |
+                                    (place.at.y >> kTileShift) << 9 | place.at.x >> kTileShift);
+}
+
 // How many routes the units of one request get from its one search.
 enum class Sharing : std::uint32_t {
   Nearby,  // one for each cluster of units that stand together
   None,    // one each
-  All,     // one, from Query::start
+  All,     // one, from Query::start; as Nearby for units that are cut off from there
 };
 
 // What a request asks for. The nav graph is that of the units' owner.
@@ -42,17 +55,19 @@ class SearchPool {
   std::vector<std::unique_ptr<Search>> spare_;
 };
 
-// A request that has left the queue and is being searched.
+// A request that has left the queue and is being searched. Members that are cut off from each other
+// can get to different places, so it makes one search for each region that they are in.
 class SearchJob {
  public:
   struct Member {
     UnitId unit;
     std::uint32_t ticket;  // tells whether the unit has asked for something else since
     Tick since;            // when it began to wait
-    std::uint32_t start;   // index of its route
+    Place place;           // where it was when the job began
+    std::uint32_t start;   // index of its route, once the job is done
   };
 
-  // Once the query, blockers and members are set: decides which members share a route.
+  // Once the query, blockers and members are set.
   void prepare(const Units& units);
   Work advance(Work budget, SearchPool& pool);
   // After loading: repeats the search as far as it had got.
@@ -63,8 +78,7 @@ class SearchJob {
   Route& route(std::size_t start) { return routes_[start]; }
 
   static void fields(auto& self, auto& archive) {
-    archive(self.graph, self.query, self.blockers, self.members, self.starts_, self.radius_,
-            self.spent_);
+    archive(self.graph, self.query, self.blockers, self.members, self.radius_, self.spent_);
   }
 
   NavGraphId graph = 0;
@@ -73,16 +87,25 @@ class SearchJob {
   std::vector<Member> members;
 
  private:
-  Work begin(SearchPool& pool);
+  Work step(Work budget, SearchPool& pool);
+  void locate_member(const Navigator& navigator);
+  void choose_starts(const Navigator& navigator);
+  Work begin_search(SearchPool& pool);
+  void end_search(SearchPool& pool);
 
-  std::vector<Place> starts_;
   Coord radius_ = 0;
   Work spent_ = 0;
 
+  // Repeating the work brings these back.
+  std::vector<std::uint32_t> regions_;  // by member, as far as they are known
+  Work owed_ = 0;                       // before the next member is located
+  std::vector<Place> starts_;
+  std::vector<std::uint32_t> region_ends_;  // indices into starts_, the last first
+  std::uint32_t first_start_ = 0;           // of the region that is being searched
   bool done_ = false;
   std::unique_ptr<Search> search_;
   std::vector<Route> routes_;
-  std::vector<std::uint64_t> clusters_;
+  KeySort clusters_;
 };
 
 }  // namespace tickmarch::sim

@@ -9,19 +9,21 @@ namespace {
 // Fewer than this just gather round a crowd that has no room for them.
 constexpr int kFewestToExtendFor = 32;
 
-// False if the unit's corridor ends outside a crowd that others are still joining.
+// False if the ground is still being found, or the unit's corridor ends outside a crowd that others
+// are still joining.
 bool can_join(const PickInput& in, CrowdLayout& crowd, Work& work) {
   constexpr int kUnusedMs = 5'000;
   const Place end = in.corridor.end();
   if (crowd.is_blank() || crowd.is_mostly_vacated() ||
-      (crowd.plot_near(end.at) == kNone &&
+      (!crowd.is_busy() && crowd.plot_near(end.at) == kNone &&
        in.now - crowd.used_tick >= in.setup.ticks_in(kUnusedMs))) {
     const Body& body = in.units.body(in.unit);
-    crowd.reset(in.navigator, body, end, in.orders.crowd_area(in.unit),
-                gathering_radius(in.orders.group_of(in.unit).area) - body.radius - kCell, work);
+    crowd.reset(in.units.player[in.unit], body, end, in.orders.crowd_area(in.unit),
+                gathering_radius(in.orders.group_of(in.unit).area) - body.radius - kCell);
+    work += crowd.advance(in.navigator, kMaxStepWork);
     crowd.used_tick = in.now;
   }
-  if (crowd.plot_near(end.at) == kNone) return false;
+  if (!crowd.has_ground() || crowd.plot_near(end.at) == kNone) return false;
   crowd.used_tick = in.now;
   return true;
 }
@@ -38,15 +40,28 @@ class CrowdPicker {
         searches_alone_(state.searches_alone),
         work_(work) {}
 
+  // Tells the layout where the corridor comes in, unless that is near a known entry. False if that
+  // must wait.
+  bool enter() {
+    if (corridor_.enters_crowd && crowd_.has_entry()) return true;
+    if (crowd_.is_busy()) return false;
+    const auto [entry, is_start] = find_entry();
+    if (!crowd_.has_entry() || (!is_start && crowd_[entry].depth > crowd_.reach() / 2)) {
+      crowd_.add_entry(entry);
+      work_ += crowd_.advance(in_.navigator, kMaxStepWork);
+    }
+    return true;
+  }
+
   std::optional<Corners> pick() {
-    if (!corridor_.enters_crowd || !crowd_.has_entry()) add_entry();
     plot_ = order_.slot_in_crowd ? crowd_.plot_near(order_.formation_slot) : kNone;
     has_plot_ = plot_ != kNone;
     if (!has_plot_) {
       if (const std::int64_t needed = in_.orders.crowd_area(in_.unit);
-          crowd_.is_full() &&
+          crowd_.is_full() && !crowd_.is_busy() &&
           crowd_.shortfall(needed) > kFewestToExtendFor * squared(crowd_.unit_radius())) {
-        crowd_.extend(in_.navigator, find_entry().plot, needed, work_);
+        crowd_.extend(find_entry().plot, needed);
+        work_ += crowd_.advance(in_.navigator, kMaxStepWork);
       }
       if (crowd_.is_full()) return std::nullopt;
       // Small units among large ones keep to the middle.
@@ -86,14 +101,6 @@ class CrowdPicker {
     return {entry, inside};
   }
 
-  // One that comes in near a known entry adds nothing.
-  void add_entry() {
-    const auto [entry, is_start] = find_entry();
-    if (!crowd_.has_entry() || (!is_start && crowd_[entry].depth > crowd_.reach() / 2)) {
-      crowd_.add_entry(in_.navigator, entry, work_);
-    }
-  }
-
   // Before the last leg, a short cut must not trade the corridor's cheap ground for dear.
   bool is_in_sight(Place place) const {
     const std::optional<std::int64_t> cost =
@@ -120,7 +127,7 @@ class CrowdPicker {
   }
 
   void claim() {
-    if (!std::exchange(has_plot_, true)) crowd_.take(plot_, body_.radius);
+    if (!std::exchange(has_plot_, true)) crowd_.take(plot_, body_.radius, work_);
     order_.has_formation_slot = order_.slot_in_crowd = true;
     order_.formation_slot = crowd_[plot_].place.at;
   }
@@ -194,7 +201,9 @@ class CrowdPicker {
 CrowdPick pick_in_crowd(const PickInput& input, CrowdLayout& crowd, UnitOrder& order,
                         const FollowState& state, Work& work) {
   if (!can_join(input, crowd, work)) return {};
-  return {CrowdPicker(input, crowd, order, state, work).pick(), true};
+  CrowdPicker picker(input, crowd, order, state, work);
+  const bool entered = picker.enter();
+  return {picker.pick(), entered};
 }
 
 }  // namespace tickmarch::sim

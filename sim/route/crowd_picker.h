@@ -16,7 +16,7 @@ struct CrowdPick {
 };
 
 // For a pick whose outcome was NearCrowd. It changes only the crowd and the unit's order. The first
-// unit to ask has the crowd laid out.
+// unit to ask has the crowd laid out. A small one is done at once, and a large one is left busy.
 CrowdPick pick_in_crowd(const PickInput& input, CrowdLayout& crowd, UnitOrder& order,
                         const FollowState& state, Work& work);
 

@@ -67,7 +67,7 @@ void PathFollower::swap_slots(UnitId unit, UnitId other) {
 }
 
 void PathFollower::reached_corner(UnitId unit) {
-  if (!on_corridor(unit)) return need_guess_.push_back(unit);
+  if (!on_corridor(unit)) return guesser_.ask(unit);
   if (states_[unit].is_led != 0) return disturb(unit);
   if (states_[unit].corner == CornerKind::End && is_routed(unit) && !orders_.passes_through(unit)) {
     return finish(unit, FollowEvent::Kind::Arrived);
@@ -83,13 +83,14 @@ bool PathFollower::is_routed(UnitId unit) const {
 // Whether a route to that place will do until the unit has one to its goal.
 bool PathFollower::is_near_goal(UnitId unit, Place place) const {
   const Vec2 goal = orders_.goal_of(unit).at;
-  return within(place.at, goal, std::max(3 * kCell, distance(units_.at(unit), goal) / 8));
+  return length_squared(place.at - goal) <=
+         std::max(squared(3 * kCell), length_squared(units_.at(unit) - goal) / squared(8));
 }
 
 void PathFollower::drop_corridor(UnitId unit) {
   FollowState& state = states_[unit];
   if (state.corridor == kNone) return;
-  if (--corridors_[state.corridor].walker_count == 0) corridors_.release(state.corridor);
+  corridors_.leave(state.corridor, unit);
   state = {.searches_alone = state.searches_alone, .awaits_corners = state.awaits_corners};
   events_.push_back({FollowEvent::Kind::NewLeg, unit});
 }
@@ -114,7 +115,7 @@ void PathFollower::drop_bypass(UnitId unit) {
 void PathFollower::reroute(UnitId unit) {
   units_.fire(unit, PathEvent::RouteLost);
   if (units_.path_state(unit) == PathState::NeedInitPath) need_route_.push_back(unit);
-  if (corridor(unit) == nullptr) need_guess_.push_back(unit);
+  if (corridor(unit) == nullptr) guesser_.ask(unit);
 }
 
 void PathFollower::search_again(UnitId unit) {
@@ -140,15 +141,10 @@ void PathFollower::request_detour(const Query& query, std::span<const UnitId> un
   requests_.submit(query, units, now, std::move(blockers));
 }
 
-// Units with the same key share a search. The region keeps apart those that reach different places.
-PathFollower::RequestKey PathFollower::request_key(UnitId unit) const {
-  const ProfileId profile = units_.body(unit).profile;
-  const bool alone = orders_.group_of(unit).member_count == 1;
-  const std::uint32_t region = alone ? 0 : navigator(unit).region(profile, units_.place(unit));
-  return {std::uint64_t{orders_.current(unit).group} << 39 | std::uint64_t{profile} << 34 |
-              std::uint64_t{orders_.current(unit).returning} << 33 |
-              std::uint64_t{states_[unit].searches_alone} << 32 | region,
-          bypass_of_[unit]};
+// Units with the same key, and the same bypass, share a search.
+std::uint32_t PathFollower::request_key(UnitId unit) const {
+  return walking_party(orders_.current(unit), units_.body(unit)) << 1 |
+         (states_[unit].searches_alone ? 1 : 0);
 }
 
 Query PathFollower::query_for(UnitId unit) const {
@@ -159,9 +155,7 @@ Query PathFollower::query_for(UnitId unit) const {
     query.goal = bypasses_[bypass_of_[unit]].bypass.onward.points[0].place;
   if (states_[unit].searches_alone) {
     query.sharing = Sharing::None;  // a shared route may be what failed it
-  } else if (group.kind == OrderKind::Formation &&
-             navigator(unit).region(profile, group.origin) ==
-                 navigator(unit).region(profile, units_.place(unit))) {
+  } else if (group.kind == OrderKind::Formation) {
     query.sharing = Sharing::All;
   }
   return query;
@@ -169,22 +163,30 @@ Query PathFollower::query_for(UnitId unit) const {
 
 void PathFollower::request_routes(Tick now) {
   keyed_.clear();
-  keyed_.reserve(need_route_.size());
   for (const UnitId unit : need_route_) {
     if (units_.path_state(unit) != PathState::NeedInitPath) continue;
     units_.fire(unit, PathEvent::Requested);
-    keyed_.emplace_back(request_key(unit), unit);
-    if (corridor(unit) == nullptr) need_guess_.push_back(unit);
+    keyed_.add(request_key(unit), unit);
+    if (corridor(unit) == nullptr) guesser_.ask(unit);
   }
+  for_each_run(keyed_.sort(), [&](std::span<const KeySort::Item> party) {
+    need_route_.clear();
+    for (const KeySort::Item item : party) need_route_.push_back(item.value);
+    submit(need_route_, now);
+  });
   need_route_.clear();
+}
 
-  std::ranges::sort(keyed_);
-  for (std::size_t i = 0; i < keyed_.size();) {
-    sharing_.clear();
-    for (const RequestKey key = keyed_[i].first; i < keyed_.size() && keyed_[i].first == key; ++i) {
-      sharing_.push_back(keyed_[i].second);
+// An army is split between a few bypasses at most.
+void PathFollower::submit(std::span<UnitId> party, Tick now) {
+  while (!party.empty()) {
+    const std::uint32_t bypass = bypass_of_[party.front()];
+    std::size_t count = 0;
+    for (UnitId& unit : party) {
+      if (bypass_of_[unit] == bypass) std::swap(party[count++], unit);
     }
-    requests_.submit(query_for(sharing_.front()), sharing_, now);
+    requests_.submit(query_for(party.front()), party.first(count), now);
+    party = party.subspan(count);
   }
 }
 
@@ -243,50 +245,59 @@ void PathFollower::take_routes(SearchJob& job) {
                            orders_.current(unit).width, in_ranks, job.blockers);
       if (bypass != kNone)
         corridors_[id].continue_by(bypasses_[bypass].bypass, orders_.goal_of(unit));
+      if (const Body& body = units_.body(unit); !body.flies)
+        corridors_.watch(id, job.graph, body.radius, !setup_.map.links.empty());
     }
     drop_corridor(unit);
     states_[unit].corridor = id;
-    ++corridors_[id].walker_count;
+    corridors_.join(id, unit);
     disturb(unit);
   }
 }
 
 void PathFollower::react_to_edit(const GraphEdit& edit) {
   const bool blocks = edit.edit.kind == maps::EditKind::Block;
-  if (blocks) blocked_leg_.assign(corridors_.size(), kNone);
-  for (UnitId unit = 0; unit < units_.size(); ++unit) {
-    if (corridor(unit) == nullptr || units_.body(unit).flies ||
-        graphs_.id_of(units_.player[unit]) != edit.graph) {
-      continue;
+  const CellRect cells = edit.edit.cells;
+  keyed_.clear();
+  corridors_.for_each_near(edit, [&](Corridors::Id id) {
+    blocks ? find_blocked(id, cells) : find_shortened(id, cells);
+  });
+  const TraceKind kind = blocks ? TraceKind::RouteBlocked : TraceKind::ShortcutOpened;
+  for (const KeySort::Item item : keyed_.sort()) {
+    const UnitId unit = item.value;
+    if (TraceEvent* event = trace_.add(unit, kind)) event->cells = cells;
+    if (is_routed(unit)) drop_bypass(unit);
+    if (blocks) {
+      drop_corridor(unit);
+      events_.push_back({FollowEvent::Kind::RouteBlocked, unit});
     }
-    blocks ? react_to_block(unit, edit.edit.cells) : react_to_clearing(unit, edit.edit.cells);
+    reroute(unit);
   }
 }
 
-void PathFollower::react_to_block(UnitId unit, CellRect cells) {
-  const Corridor& way = *corridor(unit);
-  std::uint32_t& leg = blocked_leg_[states_[unit].corridor];
-  if (leg == kNone) leg = way.last_leg_near(cells, units_.body(unit).radius + way.width());
-  if (leg == 0 || leg < states_[unit].cursor) return;
-  if (TraceEvent* event = trace_.add(unit, TraceKind::RouteBlocked)) event->cells = cells;
-  if (is_routed(unit)) drop_bypass(unit);
-  drop_corridor(unit);
-  events_.push_back({FollowEvent::Kind::RouteBlocked, unit});
-  reroute(unit);
+// This and the next add the corridor's walkers whom the edit concerns to keyed_.
+void PathFollower::find_blocked(Corridors::Id id, CellRect cells) {
+  const Corridor& way = corridors_[id];
+  std::uint32_t leg = kNone;
+  corridors_.for_each_walker(id, [&](UnitId unit) {
+    if (leg == kNone) leg = way.last_leg_near(cells, units_.body(unit).radius + way.width());
+    if (leg != 0 && leg >= states_[unit].cursor) keyed_.add(unit, unit);
+  });
 }
 
-void PathFollower::react_to_clearing(UnitId unit, CellRect cells) {
-  const Corridor& way = *corridor(unit);
-  // Traffic decides whether a short cut is worth leaving a bypass for.
-  if (way.has_via_from(states_[unit].cursor) && way.end().at == way.asked_goal().at) return;
+void PathFollower::find_shortened(Corridors::Id id, CellRect cells) {
+  const Corridor& way = corridors_[id];
   const Vec2 goal = way.asked_goal().at;
-  // No way through the cells costs less than this, unless it takes a link. What is left of the
-  // route costs no more than the whole did.
-  const Coord through = maps::distance_to(units_.at(unit), cells) + maps::distance_to(goal, cells);
-  if (through >= way.cost() && way.end().at == goal && setup_.map.links.empty()) return;
-  if (TraceEvent* event = trace_.add(unit, TraceKind::ShortcutOpened)) event->cells = cells;
-  if (is_routed(unit)) drop_bypass(unit);
-  reroute(unit);
+  const bool reaches_goal = way.end().at == goal;
+  const Coord onward = maps::distance_to(goal, cells);
+  corridors_.for_each_walker(id, [&](UnitId unit) {
+    // Traffic decides whether a short cut is worth leaving a bypass for.
+    if (reaches_goal && way.has_via_from(states_[unit].cursor)) return;
+    // No way through the cells costs less than this, unless it takes a link. What is left of the
+    // route costs no more than the whole did.
+    const Coord through = maps::distance_to(units_.at(unit), cells) + onward;
+    if (through < way.cost() || !reaches_goal || !setup_.map.links.empty()) keyed_.add(unit, unit);
+  });
 }
 
 // In each round the players who still wait share what is left, so what one leaves the others use.
@@ -294,6 +305,10 @@ void PathFollower::update_corners(Work budget, Tick now,
                                   std::span<const std::uint16_t> stalled_ticks,
                                   ThreadPool& threads) {
   constexpr int kMostRounds = 4;
+  budget -= std::min(crowds_.advance(budget / 2, threads), budget / 2);
+  for (const UnitId unit : crowds_.woken()) {
+    if (on_corridor(unit) && !orders_.current(unit).slot_in_crowd) disturb(unit);
+  }
   for (int round = 0; round < kMostRounds && budget > 0; ++round) {
     const Work asking =
         std::ranges::count_if(need_corners_, [](const auto& line) { return !line.empty(); });
@@ -343,6 +358,7 @@ Work PathFollower::commit_picks(Tick now) {
     for (; i < tasks.size() && tasks[i].payer == player; ++i) {
       PickBatch::Task& task = tasks[i];
       task.corridor->enters_crowd |= task.entered_crowd;
+      if (task.waits_for_crowd) crowds_.wait(task.unit);
       task.stage == PickBatch::Stage::Done ? commit(task, now) : unserved_.push_back(task.unit);
       work += task.work;
     }
@@ -413,28 +429,16 @@ void PathFollower::commit(PickBatch::Task& task, Tick now) {
 }
 
 void PathFollower::guess_corners(ThreadPool& threads) {
-  std::erase_if(need_guess_, [&](UnitId unit) {
+  const auto needs_guess = [&](UnitId unit) {
     const PathState state = units_.path_state(unit);
-    return state == PathState::Finish || state == PathState::WaitingForDestination ||
-           on_corridor(unit);
-  });
-  guesses_.resize(need_guess_.size());
-  constexpr std::uint32_t kGuessesPerJob = 128;
-  threads.run_each(need_guess_.size(), kGuessesPerJob, [&](std::uint32_t, std::uint32_t i) {
-    const UnitId unit = need_guess_[i];
-    const ProfileId profile = units_.body(unit).profile;
-    guesses_[i] = navigator(unit).guess(profile, units_.place(unit), orders_.goal_of(unit)).at;
-  });
-  for (std::size_t i = 0; i < need_guess_.size(); ++i) {
-    const UnitId unit = need_guess_[i];
+    return state != PathState::Finish && state != PathState::WaitingForDestination &&
+           !on_corridor(unit) && orders_.current(unit).group != kNone;
+  };
+  guesser_.answer(threads, needs_guess, [&](UnitId unit, Vec2 corner) {
     states_[unit].corner = CornerKind::Guess;
-    if (guesses_[i] == units_.at(unit)) {
-      mover_.halt(unit);
-    } else {
-      mover_.head_for(unit, {guesses_[i], guesses_[i], units_.body(unit).step});
-    }
-  }
-  need_guess_.clear();
+    if (corner == units_.at(unit)) return mover_.halt(unit);
+    mover_.head_for(unit, {corner, corner, units_.body(unit).step});
+  });
 }
 
 }  // namespace tickmarch::sim

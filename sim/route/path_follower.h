@@ -14,6 +14,9 @@
 #include <vector>
 
 #include "tickmarch/sim/queue/request_queue.h"
+#include "tickmarch/sim/route/corridors.h"
+#include "tickmarch/sim/route/crowd_scheduler.h"
+#include "tickmarch/sim/route/guesser.h"
 #include "tickmarch/sim/route/pick_batch.h"
 #include "tickmarch/sim/unit_trace.h"
 
@@ -38,8 +41,11 @@ class PathFollower {
                RequestQueue& requests, Mover& mover, LinkTurns& links, UnitTrace& trace);
 
   void resize(UnitId unit_count) {
-    resize_all(unit_count, states_, leads_);
+    resize_all(unit_count, states_, leads_, corridors_, guesser_, crowds_);
     bypass_of_.resize(unit_count, kNone);
+    reserve_mapped(need_route_, unit_count);
+    reserve_mapped(events_, unit_count);
+    keyed_.reserve(unit_count);
   }
 
   // Sets out for the goal of the unit's current order. Its path state must be NeedInitPath.
@@ -97,13 +103,12 @@ class PathFollower {
   std::vector<FollowEvent>& events() { return events_; }
 
   static void fields(auto& self, auto& archive) {
-    archive(self.states_, self.corridors_, self.need_route_, self.need_guess_, self.bypasses_,
-            self.bypass_of_, self.leads_);
+    archive(self.states_, self.corridors_, self.need_route_, self.guesser_, self.crowds_,
+            self.bypasses_, self.bypass_of_, self.leads_);
     for (auto& line : self.need_corners_) archive(line);
   }
 
  private:
-  using RequestKey = std::pair<std::uint64_t, std::uint32_t>;
   struct Lead {
     Vec2 corner;
     Tick until = 0;
@@ -117,15 +122,16 @@ class PathFollower {
 
   const Navigator& navigator(UnitId unit) const { return graphs_.of(units_.player[unit]); }
   bool is_near_goal(UnitId unit, Place place) const;
-  RequestKey request_key(UnitId unit) const;
+  std::uint32_t request_key(UnitId unit) const;
   Query query_for(UnitId unit) const;
+  void submit(std::span<UnitId> party, Tick now);
   void trace_route(SearchJob& job, const SearchJob::Member& member);
   void drop_corridor(UnitId unit);
   void drop_bypass(UnitId unit);
   void reroute(UnitId unit);
   void retry(UnitId unit);
-  void react_to_block(UnitId unit, CellRect cells);
-  void react_to_clearing(UnitId unit, CellRect cells);
+  void find_blocked(Corridors::Id id, CellRect cells);
+  void find_shortened(Corridors::Id id, CellRect cells);
   Corners with_lead(UnitId unit, Corners corners, Tick now);
   void add_picks(PlayerId player, Work share, std::span<const std::uint16_t> stalled_ticks);
   Work commit_picks(Tick now);
@@ -142,21 +148,22 @@ class PathFollower {
 
   std::vector<FollowState> states_;  // by unit
   std::vector<Lead> leads_;
-  Pool<Corridor> corridors_;
+  Corridors corridors_;
+  Guesser guesser_{setup_, graphs_, units_, orders_};
+  CrowdScheduler crowds_{graphs_, orders_};
   Pool<PendingBypass> bypasses_;
   std::vector<std::uint32_t> bypass_of_;  // by unit, until it is near the bypass
   // The units that each phase has to serve, oldest first. A phase skips any whose state has
   // changed.
-  std::vector<UnitId> need_route_, need_guess_;
+  std::vector<UnitId> need_route_;
   std::array<std::vector<UnitId>, kMaxPlayers + 1> need_corners_;  // by player
   std::vector<FollowEvent> events_;
 
   // Scratch.
   PickBatch picks_{setup_, graphs_, units_, orders_};
-  std::vector<std::pair<RequestKey, UnitId>> keyed_;
-  std::vector<UnitId> sharing_, unserved_;
-  std::vector<std::uint32_t> corridor_of_start_, blocked_leg_;
-  std::vector<Vec2> guesses_;
+  KeySort keyed_;  // its values are units
+  std::vector<UnitId> unserved_;
+  std::vector<std::uint32_t> corridor_of_start_;
 };
 
 }  // namespace tickmarch::sim

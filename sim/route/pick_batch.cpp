@@ -45,7 +45,7 @@ void PickBatch::run_pass(Stage stage, ThreadPool& threads) {
 void PickBatch::cut_jobs(Stage stage) {
   std::array<std::uint32_t, kMaxPlayers + 1> counts{};
   for (const Task& task : tasks_) counts[task.payer] += task.stage == stage ? 1 : 0;
-  by_job_.reset(tasks_.size());
+  by_job_.clear();
   for (std::uint32_t index = 0; index < tasks_.size(); ++index) {
     const Task& task = tasks_[index];
     if (task.stage != stage) continue;
@@ -78,9 +78,11 @@ void PickBatch::pick_on_corridor(Task& task) const {
 }
 
 void PickBatch::pick_in_its_crowd(Task& task) {
-  const CrowdPick found = pick_in_crowd(input_for(task), *orders_.crowd_of(task.unit),
-                                        orders_.current(task.unit), task.state, task.work);
+  CrowdLayout& crowd = *orders_.crowd_of(task.unit);
+  const CrowdPick found =
+      pick_in_crowd(input_for(task), crowd, orders_.current(task.unit), task.state, task.work);
   task.entered_crowd = found.entered;
+  task.waits_for_crowd = crowd.is_busy();
   task.stage = found.corners ? Stage::Done : Stage::BackOnCorridor;
   if (found.corners) task.pick = leave_corridor(task.state, *found.corners);
 }

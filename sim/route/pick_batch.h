@@ -29,6 +29,7 @@ class PickBatch {
     PlayerId payer = 0;
     bool stalled = false;
     bool entered_crowd = false;       // the crowd now knows where its corridor comes in
+    bool waits_for_crowd = false;     // its layout was left busy
     Stage stage = Stage::OnCorridor;  // short of Done if the budget ran out
     Corridor* corridor = nullptr;
     FollowState state;  // before the pick, and once it is done after it

@@ -77,7 +77,7 @@ struct World::Systems {
     threads.begin_phase("orders");
     orders.begin_next_orders(tick);
     dispatch();
-    escort.update(tick);
+    escort.update(tick, threads);
     threads.begin_phase("traffic");
     traffic.update(tick, seen_by);
     dispatch();

@@ -37,6 +37,19 @@ void CellSearch::begin(const Query& query) {
   join(outside, distance(query.from.at, outside.at));
 }
 
+CellSearch::Progress CellSearch::suspend() {
+  return {unexpanded_, std::move(nodes_), std::move(buckets_), std::move(open_)};
+}
+
+void CellSearch::resume(const Query& query, Progress progress) {
+  query_ = query;
+  work_ = 0;
+  unexpanded_ = progress.unexpanded;
+  nodes_ = std::move(progress.nodes);
+  buckets_ = std::move(progress.buckets);
+  open_ = std::move(progress.open);
+}
+
 std::optional<CellSearch::Step> CellSearch::next() {
   if (unexpanded_ != kNoNode) expand(nodes_[std::exchange(unexpanded_, kNoNode)]);
   while (!open_.empty()) {

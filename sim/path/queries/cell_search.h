@@ -17,6 +17,7 @@ namespace tickmarch::sim {
 
 class CellSearch {
  public:
+  struct Progress;
   struct Reached {
     Place place;
     std::int64_t cost;
@@ -39,9 +40,14 @@ class CellSearch {
              std::span<const maps::Link> links);
 
   void begin(const Query& query);
+  // A search can be put away, and taken up by another with the same profile, links and query.
+  Progress suspend();
+  void resume(const Query& query, Progress progress);
+  // The search does not go on from the place that next() returned last.
+  void prune() { unexpanded_ = kNoNode; }
   // The place with the least cost plus estimate that has not been returned yet.
   std::optional<Step> next();
-  Work work() const { return work_; }  // since begin()
+  Work work() const { return work_; }  // since begin() or resume()
 
   // The search's point in that cell. It lies in the middle of any gap that the unit just fits.
   Vec2 point_in(Cell cell) const { return {cell.x * kCell + offset_, cell.y * kCell + offset_}; }
@@ -52,6 +58,10 @@ class CellSearch {
   struct Node : Step {
     std::uint32_t same_bucket;  // the next node of its hash bucket
     bool closed;
+
+    static void fields(auto& self, auto& archive) {
+      archive(self.place, self.cost, self.estimate, self.same_bucket, self.closed);
+    }
   };
 
   std::size_t bucket_of(Vec2 at) const;
@@ -73,6 +83,19 @@ class CellSearch {
   std::vector<Node> nodes_;
   std::vector<std::uint32_t> buckets_;
   std::vector<std::pair<std::int64_t, std::uint32_t>> open_;  // a heap
+};
+
+struct CellSearch::Progress {
+  std::uint32_t unexpanded = kNoNode;
+  std::vector<Node> nodes;
+  std::vector<std::uint32_t> buckets;  // empty if no search has begun
+  std::vector<std::pair<std::int64_t, std::uint32_t>> open;
+
+  static void fields(auto& self, auto& archive) {
+    archive(self.unexpanded, self.nodes, self.buckets);
+    archive.length(self.open);
+    for (auto& [priority, node] : self.open) archive(priority, node);
+  }
 };
 
 }  // namespace tickmarch::sim

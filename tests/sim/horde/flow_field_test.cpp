@@ -103,6 +103,16 @@ TEST(FlowField, HasTheLeastCostToAnyTarget) {
   }
 }
 
+TEST(FlowField, ItsMemoryIsFilledWithinTheBudgetToo) {
+  FieldOnMap map(3);
+  EXPECT_EQ(map.field.lattice().size(), 0);
+  map.field.begin(map.random_targets(1), {});
+  map.field.advance(100);
+  EXPECT_LT(map.field.lattice().size(), map.terrain().cells().size() / 4);
+  map.field.advance(kUnlimitedWork);
+  EXPECT_GE(map.field.lattice().size(), map.terrain().cells().size());
+}
+
 TEST(FlowField, SlicingChangesNothing) {
   FieldOnMap whole(3), sliced(3);
   const std::vector<Quarry> targets = whole.random_targets(4);
@@ -146,6 +156,8 @@ TEST(FlowField, CostsLittleForAChaserThatIsNearOrShutIn) {
   field.attach(setup, *navigator, 0);
   const Quarry target{7, {centre_of({100, 100})}};
   const std::array chasers = {Place{centre_of({105, 100})}, Place{centre_of({405, 405})}};
+  field.begin({}, {});  // the first wave also pays for the memory
+  field.advance(kUnlimitedWork);
   field.begin({&target, 1}, chasers);
   EXPECT_LT(field.advance(kUnlimitedWork), 512 * 512 / 8);
   const Flow corner = field[field.lattice().under({centre_of({401, 401})})];

@@ -143,7 +143,7 @@ TEST(RequestQueue, AGroupCostsOneSearchAndStandsWhereItsOldestStood) {
   rig.ask({4, 3, 1}, 10);
   rig.queue.cancel(0);
   EXPECT_EQ(rig.queue.depth(), 2);
-  EXPECT_EQ(rig.serve(1000), 20);
+  EXPECT_EQ(rig.serve(1000), 20 + 2 * kMemberWork);
   EXPECT_EQ(rig.order, (std::vector<UnitId>{4, 3, 1, 2}));
 }
 
@@ -201,7 +201,7 @@ TEST(RequestQueue, UnitsThatLeaveTheLineAndJoinItAgainHoldARequestUpOnlyOnce) {
 
 // The bound in docs/movement.md: with N units, each search at most S, P players asking and a budget
 // of B, no unit waits longer than ceil((N + 1) S P / B) + 1 ticks, whatever anyone orders.
-// S includes the charge for a newcomer.
+// S includes the charges for a newcomer, and for the other member of a pair.
 TEST(RequestQueue, NoWaitPassesTheStatedBound) {
   for (std::uint64_t seed = 0; seed < 120; ++seed) {
     Random random(seed);
@@ -219,7 +219,7 @@ TEST(RequestQueue, NoWaitPassesTheStatedBound) {
       }
       ASSERT_LE(seed % 4 < 2 ? rig.serve(budget) : rig.charge_and_serve(budget), budget) << seed;
     }
-    const Work most = dearest + (seed % 4 < 2 ? 0 : kNewcomerWork);
+    const Work most = dearest + kMemberWork + (seed % 4 < 2 ? 0 : kNewcomerWork);
     const Work bound = (Work{each + 1} * most * players + budget - 1) / budget + 1;
     EXPECT_LE(rig.longest_wait(0), bound) << seed;
   }

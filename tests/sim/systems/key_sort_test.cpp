@@ -16,7 +16,7 @@ TEST(KeySort, AgreesWithAStableSortAtEverySizeAndSpreadOfKeys) {
   for (const std::uint32_t count : {0, 1, 2, 32, 33, 500, 5'000}) {
     for (const int shift : {0, 1, 9, 20, 31}) {
       std::vector<KeySort::Item> items;
-      sorter.reset(count);
+      sorter.clear();
       for (std::uint32_t i = 0; i < count; ++i) {
         const auto bits = static_cast<std::uint32_t>(random.below(1 << 16)) << 16 |
                           static_cast<std::uint32_t>(random.below(1 << 16));
