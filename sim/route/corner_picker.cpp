@@ -1,6 +1,7 @@
 #include "tickmarch/sim/route/corner_picker.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 namespace tickmarch::sim {
@@ -44,9 +45,7 @@ class CornerPicker {
     const bool sure = on_point && (fresh || can_advance);
     const std::uint32_t next = fresh ? 1 : follow_.cursor + 1;
     if (!sure || corridor_.width() != 0) {
-      for (std::uint32_t index = furthest_to_try(fresh); index > follow_.cursor; --index) {
-        if (try_portal(index)) return Outcome::Walking;
-      }
+      if (skip_ahead(fresh)) return Outcome::Walking;
       // A unit that is past the corner at its cursor joins the leg after that corner.
       const bool beyond = can_advance || (((fresh && !on_point) || follow_.is_led != 0) &&
                                           can_pass(follow_.cursor) && is_past(follow_.cursor));
@@ -180,6 +179,22 @@ class CornerPicker {
     return true;
   }
 
+  // Heads for a portal beyond the cursor, if one is in sight. A unit in a jam is picked for again
+  // and again, but its view hardly changes until its distance from the corner has by a quarter.
+  bool skip_ahead(bool fresh) {
+    const int away = std::min(distance(here_.at, point(follow_.cursor).at) / (kCell / 4), 65'535);
+    if (std::abs(away - follow_.looked_from) < follow_.looked_from / 4 && !follow_.reached &&
+        !in_formation() && !is_past(follow_.cursor) &&
+        !corridor_.is_beyond(follow_.cursor, here_.at)) {
+      return false;
+    }
+    for (std::uint32_t index = furthest_to_try(fresh); index > follow_.cursor; --index) {
+      if (try_portal(index)) return true;
+    }
+    follow_.looked_from = static_cast<std::uint16_t>(away);
+    return false;
+  }
+
   std::uint32_t furthest_to_try(bool fresh) {
     std::uint32_t index = follow_.cursor;
     if (!in_formation()) {
@@ -189,8 +204,11 @@ class CornerPicker {
              corridor_.is_beyond(index + 1, here_.at)) {
         ++index;
       }
-      for (std::uint32_t i = 0; i < (fresh ? kCornersToSkipAtFirst : 1) && can_pass(index); ++i)
+      if (!can_pass(index)) return index;
+      for (++index; fresh && index <= kCornersToSkipAtFirst && may_be_level_with(index - 1) &&
+                    can_pass(index);) {
         ++index;
+      }
       return index;
     }
     // A formation cuts no corners: it takes each portal in turn.
@@ -202,6 +220,9 @@ class CornerPicker {
     return index;
   }
 
+  bool may_be_level_with(std::uint32_t index) const {
+    return within(here_.at, point(index).at, Corridor::kSharedStart) || is_past(index);
+  }
   bool is_past(std::uint32_t index) const { return corridor_.is_past(index, here_.at); }
 
   // Heads for the portal if it can: for its own lane, for a point halfway from there to the corner,
@@ -291,6 +312,7 @@ class CornerPicker {
     if (std::exchange(follow_.cursor, index) == index) return;
     result_.new_leg = true;
     follow_.closes_in = 0;
+    follow_.looked_from = 0;
   }
 
   void head_for(std::uint32_t index, Vec2 target) {

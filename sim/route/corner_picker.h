@@ -36,9 +36,12 @@ struct FollowState {
   bool searches_alone = false;  // a route has failed it since it last made progress
   bool awaits_corners = false;  // it is in the PathFollower's list for new ones
   // 1 once it has been to its lane at the cursor and could not go on from there.
-  std::uint16_t closes_in = 0;
+  std::uint8_t closes_in = 0;
   // 1 if the mover has another corner before that one, which leads through a jam.
-  std::uint16_t is_led = 0;
+  std::uint8_t is_led = 0;
+  // Its distance from the corner at the cursor, in quarter cells, when it last failed to see past
+  // that corner; or 0.
+  std::uint16_t looked_from = 0;
 };
 
 struct PickInput {

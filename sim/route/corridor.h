@@ -58,6 +58,9 @@ class Corridor {
   // A unit that is this far past a via point does not turn back for it.
   static constexpr Coord kWellPast = 12 * kCell;
 
+  // Those who share a route start within this distance of its first point.
+  static constexpr Coord kSharedStart = 12 * kCell;
+
   struct Ahead {
     Place place;
     Vec2 forward;  // the direction there, or zero if it is where the look began

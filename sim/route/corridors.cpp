@@ -18,8 +18,8 @@ Corridors::Id Corridors::acquire() {
 }
 
 void Corridors::watch(Id id, NavGraphId graph, Coord radius, bool has_links) {
-  // Smoothing may move a corner this far, and a route's walkers may start this far from it.
-  constexpr Coord kSmoothing = 2 * kCell, kSharedStart = 12 * kCell;
+  // Smoothing may move a corner this far.
+  constexpr Coord kSmoothing = 2 * kCell;
   constexpr Coord kAnywhere = 2 * maps::kMaxMapSide * kCell;
   const Corridor& way = pool_[id];
   const Vec2 start = way.point(0).place.at, goal = way.asked_goal().at;
@@ -30,7 +30,8 @@ void Corridors::watch(Id id, NavGraphId graph, Coord radius, bool has_links) {
   const auto reach = static_cast<Coord>(
       has_links || way.end().at != goal
           ? kAnywhere
-          : std::min<std::int64_t>(way.cost() / 2 + way.width() + kSharedStart, kAnywhere));
+          : std::min<std::int64_t>(way.cost() / 2 + way.width() + Corridor::kSharedStart,
+                                   kAnywhere));
   watches_[id].route = widened(route, radius + way.width() + kSmoothing);
   watches_[id].short_cuts = widened({middle, middle}, reach);
   watches_[id].graph = graph;
