@@ -5,6 +5,7 @@
 #include "tickmarch/maps/bounds.h"
 #include "tickmarch/maps/navmesh/level_shape.h"
 #include "tickmarch/server/game/game_state.h"
+#include "tickmarch/server/game/parallel_mode.h"
 #include "tickmarch/sim/orders/order_system.h"
 #include "tickmarch/sim/spatial_index.h"
 
@@ -15,14 +16,37 @@ sim::PathQueries& path_queries(Game::State& state, PlayerId player, std::uint8_t
   const std::pair key(state.setup.team_of(player), type);
   auto found = state.path_queries.find(key);
   if (found == state.path_queries.end()) {
-    const sim::UnitType& kind = state.setup.unit_types[type];
     found = state.path_queries
-                .try_emplace(key, state.world.navigator(player), sim::profile_id(state.setup, kind),
-                             kind.radius, state.setup.map.links)
+                .try_emplace(key, state.world.navigator(player), state.profiles[type],
+                             state.setup.unit_types[type].radius, state.setup.map.links)
                 .first;
   }
   return found->second;
 }
+
+// A mode's goals, moved onto the map and with distances in range. A few need no allocation.
+class ValidGoals {
+ public:
+  ValidGoals(const Game::State& state, std::span<const Goal> goals) : size_(goals.size()) {
+    constexpr Coord kFurthest = 2 * maps::kMaxMapSide * kCell;
+    if (size_ > few_.size()) many_.resize(size_);
+    std::ranges::transform(
+        goals, many_.empty() ? few_.data() : many_.data(), [&](const Goal& goal) {
+          const Place low = state.onto_map({goal.low, goal.height});
+          maps::Box box{low.at, low.at};
+          box.include(state.onto_map({goal.high}).at);
+          const Coord most = std::clamp(goal.max_distance, 0, kFurthest);
+          return Goal{box.low, box.high, low.height, std::clamp(goal.min_distance, 0, most), most};
+        });
+  }
+
+  std::span<const Goal> list() const { return {many_.empty() ? few_.data() : many_.data(), size_}; }
+
+ private:
+  std::size_t size_;
+  std::array<Goal, 32> few_;
+  std::vector<Goal> many_;
+};
 
 bool is_structure(const Game::State& state, std::uint8_t type) {
   return state.setup.unit_types.at(type).size != 0;
@@ -184,24 +208,28 @@ NearestGoal Game::nearest_goal(PlayerId player, std::uint8_t type, Place from,
                                std::span<const Goal> goals, std::int64_t max_cost,
                                std::int64_t max_work) const {
   if (is_structure(state_, type)) return {.place = from};
-  constexpr Coord kFurthest = 2 * maps::kMaxMapSide * kCell;
-  std::vector<Goal>& valid = state_.goals;
-  valid.clear();
-  for (const Goal& goal : goals) {
-    const Place low = state_.onto_map({goal.low, goal.height});
-    maps::Box box{low.at, low.at};
-    box.include(state_.onto_map({goal.high}).at);
-    const Coord most = std::clamp(goal.max_distance, 0, kFurthest);
-    valid.push_back({box.low, box.high, low.height, std::clamp(goal.min_distance, 0, most), most});
-  }
+  const ValidGoals valid(state_, goals);
   return path_queries(state_, player, type)
-      .nearest_goal(state_.onto_map(from), valid, max_cost, max_work);
+      .nearest_goal(state_.onto_map(from), valid.list(), max_cost, max_work);
 }
+
+GoalInLine nearest_goal_in_line(const Game& game, PlayerId player, std::uint8_t type, Place from,
+                                std::span<const Goal> goals, std::int64_t max_cost) {
+  const Game::State& state = Game::State::of(game);
+  if (is_structure(state, type)) return {{.place = from}, true};
+  const ValidGoals valid(state, goals);
+  sim::GoalFinder finder(state.world.navigator(player), state.profiles[type],
+                         state.setup.map.links);
+  const auto [way, is_settled] = finder.find_in_line(state.onto_map(from), valid.list(), max_cost);
+  return {way, is_settled};
+}
+
+sim::ThreadPool& threads_of(const Game& game) { return Game::State::of(game).world.threads(); }
 
 Place Game::line_of_walk(PlayerId player, std::uint8_t type, Place from, Place to) const {
   if (is_structure(state_, type)) return from;
-  return path_queries(state_, player, type)
-      .line_of_walk(state_.onto_map(from), state_.onto_map(to));
+  return sim::PathQueries::line_of_walk(state_.world.navigator(player), state_.profiles[type],
+                                        state_.onto_map(from), state_.onto_map(to));
 }
 
 Result<std::vector<Place>> Game::within_cost(PlayerId player, std::uint8_t type, Place from,
@@ -234,7 +262,7 @@ Result<UnitId> Game::spawn(PlayerId player, std::uint8_t type, Place place) {
     return fail("there is no player " + std::to_string(player));
   if (types()[type].size != 0 && !has_room(type, place.at)) return fail("there is no room there");
   const std::optional<std::uint32_t> slot = state_.slots.take(player);
-  if (!slot) return fail("the player has as many units as a match can hold");
+  if (!slot) return fail("a match holds at most " + std::to_string(sim::kMaxUnits) + " units");
 
   state_.world.spawn(*slot, spawn);
   if (*slot >= state_.table.size()) state_.refresh_tables();
@@ -342,8 +370,7 @@ void Game::finish(Outcome outcome) {
 }
 
 void Game::set_field(UnitId unit, int index, std::int32_t value) {
-  std::int32_t& field = state_.fields.at(index).at(slot_of(unit));
-  if (std::exchange(field, value) != value) state_.changed.mark(slot_of(unit));
+  state_.set_field(index, slot_of(unit), value);
 }
 
 void Game::set_player_field(PlayerId player, int index, std::int32_t value) {

@@ -18,6 +18,12 @@ std::vector<Game::State::Player> players_of(const server::Scenario& scenario) {
   return players;
 }
 
+std::uint64_t hash_of_field(std::uint64_t index, std::uint64_t slot, std::int32_t value) {
+  if (value == 0) return 0;
+  return Random((index << server::kSlotBits | slot) << 32 | static_cast<std::uint32_t>(value))
+      .next();
+}
+
 }  // namespace
 
 Game::State::State(std::shared_ptr<const server::Scenario> planned, sim::World made)
@@ -31,6 +37,9 @@ Game::State::State(std::shared_ptr<const server::Scenario> planned, sim::World m
       fog(world, scenario->fog ? &scenario->rules->elevations : nullptr,
           static_cast<int>(players.size())),
       fields(info.unit_fields.size()) {
+  for (const sim::UnitType& type : setup.unit_types) {
+    profiles.push_back(type.size == 0 ? sim::profile_id(setup, type) : 0);
+  }
   refresh_tables();
   for (std::uint32_t slot = 0; slot < table.size(); ++slot) reset_slot(slot);
 }
@@ -54,10 +63,17 @@ void Game::State::refresh_tables() {
 
 void Game::State::reset_slot(std::uint32_t slot) {
   living_listed = false;
-  changed.mark(slot);
+  changed.mark(slot, server::kEveryField);
   for (std::size_t i = 0; i < fields.size(); ++i) {
-    fields[i][slot] = info.unit_fields[i].is_unit ? static_cast<std::int32_t>(kNoUnit) : 0;
+    set_field(i, slot, info.unit_fields[i].is_unit ? static_cast<std::int32_t>(kNoUnit) : 0);
   }
+}
+
+void Game::State::set_field(std::size_t index, std::uint32_t slot, std::int32_t value) {
+  const std::int32_t before = std::exchange(fields.at(index).at(slot), value);
+  if (before == value) return;
+  fields_hash += hash_of_field(index, slot, value) - hash_of_field(index, slot, before);
+  changed.mark(slot, server::FieldSet{1} << index);
 }
 
 Result<const Order*> Game::State::for_world(const Order& order, OrderKind kind) {

@@ -31,6 +31,8 @@ struct Game::State {
     }
   };
 
+  static State& of(const Game& game) { return game.state_; }
+
   bool is_player(PlayerId player) const { return player >= 1 && player <= players.size(); }
   const sim::UnitType& type_in(std::uint32_t slot) const {
     return setup.unit_types[table.type[slot]];
@@ -41,6 +43,8 @@ struct Game::State {
   void refresh_tables();
   // Call when a unit is put in the slot or removed from it.
   void reset_slot(std::uint32_t slot);
+  // All writes to `fields` go through this.
+  void set_field(std::size_t index, std::uint32_t slot, std::int32_t value);
   // The order as the world takes it, if the world accepts it: by slot, without structures, and with
   // that built-in kind. Valid until the next call.
   Result<const Order*> for_world(const Order& order, OrderKind kind);
@@ -58,6 +62,9 @@ struct Game::State {
   server::SlotAllocator slots;
   server::Fog fog;
   std::vector<std::vector<std::int32_t>> fields;  // by field, and then by slot
+  // The sum of a hash of each value in `fields` that is not 0. The state's hash has it in their
+  // place.
+  std::uint64_t fields_hash = 0;
   // By slot: 1 if it is walking on an order, and not on the mode's errand. Its owner then hears how
   // the walk ends.
   std::vector<std::uint8_t> reports;
@@ -74,8 +81,8 @@ struct Game::State {
   std::vector<UnitId> living;
   bool living_listed = false, announcing = false;
   std::map<std::pair<TeamId, std::uint8_t>, sim::PathQueries> path_queries;  // by team and type
-  std::vector<Goal> goals;        // scratch for nearest_goal()
-  Order world_order, mode_order;  // scratch for for_world() and validate_order()
+  std::vector<sim::ProfileId> profiles;  // by type; 0 for a structure
+  Order world_order, mode_order;         // scratch for for_world() and validate_order()
 
   Game game{*this};
   std::unique_ptr<Mode> mode = info.make();

@@ -11,6 +11,7 @@
 #include <optional>
 
 #include "tickmarch/server/game/scenario/scenario.h"
+#include "tickmarch/server/game/slots/changed_slots.h"
 #include "tickmarch/server/game/slots/unit_id.h"
 #include "tickmarch/server/game/tick_phase.h"
 #include "tickmarch/server/mode.h"
@@ -23,7 +24,7 @@ struct UnitTable : sim::UnitsView {
   std::span<const std::uint16_t> seen_by;                 // bit n for team n + 1
   std::span<const std::span<const std::int32_t>> fields;  // one for each of the mode's unit_fields
   // Unsorted: each slot whose unit, fields or seen_by changed in the last step.
-  std::span<const std::uint32_t> changed;
+  std::span<const SlotChange> changed;
 
   game::UnitId id(std::uint32_t slot) const { return id_of(*this, slot); }
 };

@@ -1,6 +1,7 @@
 #include "tickmarch/server/game/state_archive.h"
 
 #include "tickmarch/server/game/game_state.h"
+#include "tickmarch/server/game/parallel_mode.h"
 #include "tickmarch/sim/base/archive.h"
 
 namespace tickmarch::server {
@@ -27,7 +28,8 @@ template <class Archive>
 void visit(game::Game::State& state, Archive& archive) {
   for (auto& player : state.players) archive(player);
   bool over = state.outcome.has_value();
-  archive(state.slots, state.fog, state.fields, state.reports, over);
+  archive(state.slots, state.fog, state.fields_hash, state.reports, over);
+  if constexpr (Archive::kWholeState) archive(state.fields);
   if (over) {
     game::Outcome& outcome = state.outcome ? *state.outcome : state.outcome.emplace();
     archive(outcome.reason, outcome.winners);
@@ -82,3 +84,7 @@ Result<std::unique_ptr<game::Game::State>> load_state(std::shared_ptr<const Scen
 }
 
 }  // namespace tickmarch::server
+
+bool tickmarch::game::only_hashes(const Keeper& keeper) {
+  return dynamic_cast<const server::ArchiveKeeper<sim::Hasher>*>(&keeper) != nullptr;
+}

@@ -12,6 +12,7 @@
 #include <cstring>
 #include <span>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace tickmarch::sim {
@@ -44,13 +45,18 @@ class Archive {
       derived().bytes(&value, sizeof value);
     } else if constexpr (requires { value.capacity(); }) {
       derived().length(value);
-      if constexpr (PlainBytes<typename T::value_type>) {
-        if (!value.empty()) derived().bytes(value.data(), value.size() * sizeof value[0]);
-      } else {
-        for (auto& element : value) visit(element);
-      }
+      derived().elements(std::span(value));
     } else {
       T::fields(value, derived());
+    }
+  }
+
+  template <class T>
+  void elements(std::span<T> list) {
+    if constexpr (PlainBytes<std::remove_const_t<T>>) {
+      if (!list.empty()) derived().bytes(list.data(), list.size_bytes());
+    } else {
+      for (T& element : list) visit(element);
     }
   }
 };
@@ -113,9 +119,13 @@ class Reader : public Archive<Reader> {
   bool overran_ = false;
 };
 
+// Hashes all that it is given, or one of several slices of that, so that threads can share the
+// work. A slice has its share of each long list, and the first also has all the rest.
 class Hasher : public Archive<Hasher> {
  public:
   Hasher() = default;
+  Hasher(std::uint32_t slice, std::uint32_t slice_count)
+      : slice_(slice), slice_count_(slice_count) {}
 
   // A hash is taken on every tick. So a class may leave bulky fields out of it, if any difference
   // in them would soon show in the others.
@@ -123,6 +133,7 @@ class Hasher : public Archive<Hasher> {
 
   // Most fields are a few bytes, and are far cheaper to hash in bulk. Inlined, each is a store.
   [[gnu::always_inline]] void bytes(const void* data, std::size_t size) {
+    if (slice_ != 0) return;
     if (size > pending_.size() - pending_size_) return hash_now(data, size);
     if (size > 0) std::memcpy(pending_.data() + pending_size_, data, size);
     pending_size_ += size;
@@ -131,11 +142,23 @@ class Hasher : public Archive<Hasher> {
     const auto size = static_cast<std::uint32_t>(list.size());
     bytes(&size, sizeof size);
   }
+  template <class T>
+  void elements(std::span<T> list) {
+    if (slice_count_ == 1 || list.size() < kLongList) return Archive::elements(list);
+    const std::uint32_t slice = std::exchange(slice_, 0), count = std::exchange(slice_count_, 1);
+    const std::size_t begin = list.size() * slice / count, end = list.size() * (slice + 1) / count;
+    Archive::elements(list.subspan(begin, end - begin));
+    slice_ = slice;
+    slice_count_ = count;
+  }
   std::uint64_t hash() const { return hash_bytes(pending_.data(), pending_size_, hash_); }
 
  private:
+  static constexpr std::size_t kLongList = 64;
+
   void hash_now(const void* data, std::size_t size);
 
+  std::uint32_t slice_ = 0, slice_count_ = 1;  // 0 and 1 while inside its share of a list
   std::uint64_t hash_ = 0;
   std::size_t pending_size_ = 0;
   std::array<std::uint8_t, 4096> pending_{};

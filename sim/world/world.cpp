@@ -467,11 +467,20 @@ PathStats World::path_stats(PlayerId player) const {
 }
 
 StateHash World::hash() const {
+  constexpr std::uint32_t kUnitsInSlice = 2048, kMaxSlices = 64;
+  const Systems& all = *systems_;
+  const std::uint32_t count = std::min(1 + all.units.size() / kUnitsInSlice, kMaxSlices);
+  std::array<std::array<std::uint64_t, kMaxSlices>, kStateParts.size()> slices{};
+  threads().run(count, [&](std::uint32_t slice) {
+    for (std::size_t part = 0; part < kStateParts.size(); ++part) {
+      Hasher hasher(slice, count);
+      Systems::visit_part(all, part, hasher);
+      slices[part][slice] = hasher.hash();
+    }
+  });
   StateHash hash;
   for (std::size_t part = 0; part < kStateParts.size(); ++part) {
-    Hasher hasher;
-    Systems::visit_part(std::as_const(*systems_), part, hasher);
-    hash.parts[part] = hasher.hash();
+    hash.parts[part] = hash_bytes(slices[part].data(), count * sizeof(std::uint64_t), 0);
   }
   hash.whole = hash_bytes(hash.parts.data(), sizeof hash.parts, 0);
   return hash;

@@ -128,7 +128,8 @@ Recorder::Recorder(const Simulation& simulation, std::unique_ptr<Sink> sink,
                                          : std::make_shared<TaskQueue>(1)),
       sampler_(simulation.units(), simulation.scenario().fog) {
   capture_tick(simulation);
-  encoder_ = std::make_unique<Encoder>(start_of(simulation), sampler_.last(), spool_);
+  encoder_ =
+      std::make_unique<Encoder>(start_of(simulation), sampler_.first(simulation.units()), spool_);
   const std::lock_guard lock(mutex_);
   schedule_encoding();
 }
@@ -175,7 +176,7 @@ void Recorder::record(const sim::TickInput& input, const Simulation& simulation)
     stretch.part_hashes.push_back(static_cast<std::uint16_t>(part));
   }
   capture_tick(simulation);
-  sampler_.capture(simulation.units(), batch.samples);
+  sampler_.capture(simulation.units(), simulation.world().threads(), batch.samples);
   if (stretch.hashes.size() == steps_per_stretch_ || batch.input_bytes > kMaxInputBytes) {
     submit_batch();
   }

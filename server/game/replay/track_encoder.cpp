@@ -1,9 +1,10 @@
 #include "tickmarch/server/game/replay/track_encoder.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
+#include <cstring>
 #include <limits>
-#include <numeric>
 #include <utility>
 
 namespace tickmarch::server {
@@ -53,6 +54,18 @@ Segment next_segment(Series ahead, std::int32_t value, std::int32_t velocity) {
   return longest_segment(ahead, value);
 }
 
+std::int32_t state_of(const UnitTable& units, std::uint32_t slot) {
+  static_assert(sizeof(sim::MoveState) == 1 && sizeof(sim::PathState) == 1);
+  return static_cast<int>(units.move_state[slot]) << 4 | static_cast<int>(units.path_state[slot]);
+}
+
+// Each value equals the next, which memcmp finds sooner than a loop would.
+bool is_all_zero(std::span<const Coord> values) {
+  return values.empty() ||
+         (values[0] == 0 &&
+          std::memcmp(values.data(), values.data() + 1, values.size_bytes() - sizeof(Coord)) == 0);
+}
+
 class KeyframeWriter {
  public:
   explicit KeyframeWriter(TrackPiece::Streams& out) : out_(out) {}
@@ -77,67 +90,83 @@ void SampleBuffer::clear() {
 
 TrackSampler::TrackSampler(const UnitTable& units, bool fog)
     : fog_(fog), last_(kFirstField + units.fields.size()) {
-  std::vector<std::uint32_t> all(units.size());
-  std::iota(all.begin(), all.end(), 0);
-  UnitTable whole = units;
-  whole.changed = all;
   SampleBuffer unused;
-  capture(whole, unused);
+  capture_changes(units, all_changed(units.size()), unused);
 }
 
-void TrackSampler::capture(const UnitTable& units, SampleBuffer& samples) {
-  const std::size_t slots = units.size();
-  if (slots > last_[kX].size()) {
-    for (std::vector<std::int32_t>& values : last_) values.resize(slots);
-  }
-  const std::array<std::span<const Coord>, kState> motion = {units.x, units.y, units.height};
-  const sim::PlayerId* const players = units.player.data();
-  for (std::size_t channel = 0; channel < kState; ++channel) {
-    Coord* const last = last_[channel].data();
-    const std::span<const Coord> now = motion[channel];
-    std::vector<Coord>& row = samples.motion[channel][samples.steps];
-    row.resize(slots);
-    Coord* const copy = row.data();
-    // An empty slot stays where it was, which costs nothing.
-    for (std::size_t slot = 0; slot < now.size(); ++slot) {
-      const Coord place = now[slot], before = last[slot];
-      copy[slot] = last[slot] = players[slot] != 0 ? place : before;
-    }
-  }
+Sample TrackSampler::first(const UnitTable& units) const {
+  Sample sample = last_;
+  sample[kX].assign(units.x.begin(), units.x.end());
+  sample[kY].assign(units.y.begin(), units.y.end());
+  sample[kHeight].assign(units.height.begin(), units.height.end());
+  sample[kHeight].resize(units.size());
+  return sample;
+}
 
-  samples.changes.resize(last_.size());
-  capture_states(units, samples);
-  for (const std::uint32_t slot : units.changed) {
-    take(kIdentity, slot, units.generation[slot] << 16 | units.type[slot] << 8 | players[slot],
-         samples);
-    if (players[slot] == 0) continue;
-    if (fog_) take(kSeenBy, slot, units.seen_by[slot], samples);
-    for (std::size_t field = 0; field < units.fields.size(); ++field) {
-      take(kFirstField + field, slot, units.fields[field][slot], samples);
-    }
+void TrackSampler::capture(const UnitTable& units, sim::ThreadPool& threads,
+                           SampleBuffer& samples) {
+  // A small match is not worth waking a thread for.
+  constexpr std::size_t kFewSlots = 4096;
+  const std::array<std::span<const Coord>, kState> motion = {units.x, units.y, units.height};
+  const auto capture_part = [&](std::uint32_t part) {
+    if (part == kState) return capture_changes(units, units.changed, samples);
+    // An empty slot keeps its last place, which costs nothing in the file. Most maps are flat.
+    const std::span<const Coord> now = motion[part];
+    std::vector<Coord>& row = samples.motion[part][samples.steps];
+    is_all_zero(now) ? row.clear() : row.assign(now.begin(), now.end());
+  };
+  if (units.size() > kFewSlots) {
+    threads.run(kState + 1, capture_part);
+  } else {
+    for (std::uint32_t part = 0; part <= kState; ++part) capture_part(part);
   }
+  samples.slot_count = static_cast<std::uint32_t>(units.size());
   ++samples.steps;
 }
 
+void TrackSampler::capture_changes(const UnitTable& units, std::span<const SlotChange> changed,
+                                   SampleBuffer& samples) {
+  for (std::size_t channel = kState; channel < last_.size(); ++channel) {
+    last_[channel].resize(units.size());
+  }
+  samples.changes.resize(last_.size());
+  capture_states(units, samples);
+  for (const auto [slot, fields] : changed) {
+    const sim::PlayerId player = units.player[slot];
+    if (fields == kEveryField) {
+      take(kIdentity, slot, units.generation[slot] << 16 | units.type[slot] << 8 | player, samples);
+      if (player != 0) take(kState, slot, state_of(units, slot), samples);
+    }
+    if (player == 0) continue;
+    if (fog_) take(kSeenBy, slot, units.seen_by[slot], samples);
+    for (FieldSet left = fields; left != 0; left &= left - 1) {
+      const std::size_t field = std::countr_zero(left);
+      if (field >= units.fields.size()) break;
+      take(kFirstField + field, slot, units.fields[field][slot], samples);
+    }
+  }
+}
+
+// Few states change in a tick, so it compares a block at a time.
 void TrackSampler::capture_states(const UnitTable& units, SampleBuffer& samples) {
   constexpr std::uint32_t kBlock = 8;
   const auto slots = static_cast<std::uint32_t>(units.size());
-  states_.resize(slots);
-  std::int32_t* const now = states_.data();
-  const sim::MoveState* const moves = units.move_state.data();
-  const sim::PathState* const paths = units.path_state.data();
-  for (std::size_t slot = 0; slot < slots; ++slot) {
-    now[slot] = static_cast<int>(moves[slot]) << 4 | static_cast<int>(paths[slot]);
-  }
-  const std::int32_t* const last = last_[kState].data();
+  move_states_.resize(slots);
+  path_states_.resize(slots);
   for (std::uint32_t first = 0; first < slots; first += kBlock) {
-    const std::uint32_t end = std::min(first + kBlock, slots);
-    std::int32_t differs = end - first < kBlock ? 1 : 0;
-    if (differs == 0) {
-      for (std::size_t i = 0; i < kBlock; ++i) differs |= now[first + i] ^ last[first + i];
+    if (slots - first >= kBlock &&
+        std::memcmp(&units.move_state[first], &move_states_[first], kBlock) == 0 &&
+        std::memcmp(&units.path_state[first], &path_states_[first], kBlock) == 0) {
+      continue;
     }
-    for (std::uint32_t slot = first; differs != 0 && slot < end; ++slot) {
-      if (units.player[slot] != 0) take(kState, slot, now[slot], samples);
+    for (std::uint32_t slot = first; slot < std::min(first + kBlock, slots); ++slot) {
+      if (move_states_[slot] == units.move_state[slot] &&
+          path_states_[slot] == units.path_state[slot]) {
+        continue;
+      }
+      move_states_[slot] = units.move_state[slot];
+      path_states_[slot] = units.path_state[slot];
+      if (units.player[slot] != 0) take(kState, slot, state_of(units, slot), samples);
     }
   }
 }
@@ -157,8 +186,7 @@ TrackEncoder::TrackEncoder(Sample first, std::span<const game::Field> fields)
 }
 
 void TrackEncoder::encode(SampleBuffer& samples, bool full, TrackPiece& piece) {
-  const std::size_t slots =
-      samples.steps == 0 ? values_[kX].size() : samples.motion[kX][samples.steps - 1].size();
+  const std::size_t slots = std::max<std::size_t>(values_[kX].size(), samples.slot_count);
   piece.slot_count = static_cast<std::uint32_t>(slots);
   piece.channels.resize(values_.size());
   samples.changes.resize(values_.size());
@@ -199,6 +227,11 @@ std::size_t TrackEncoder::living() const {
 
 void TrackEncoder::find_keyframes(SampleBuffer& samples, std::size_t channel) {
   const std::size_t slots = values_[channel].size();
+  const auto is_empty = [](const std::vector<Coord>& row) { return row.empty(); };
+  if (std::ranges::all_of(std::span(samples.motion[channel]).first(samples.steps), is_empty) &&
+      is_all_zero(values_[channel]) && is_all_zero(velocities_[channel])) {
+    return;
+  }
   std::array<const Coord*, kMaxStretchSteps> rows{};
   for (std::size_t step = 0; step < samples.steps; ++step) {
     samples.motion[channel][step].resize(slots);

@@ -6,6 +6,7 @@
 
 #include "tickmarch/server/game/replay/track.h"
 #include "tickmarch/server/game/simulation.h"
+#include "tickmarch/sim/base/thread_pool.h"
 
 namespace tickmarch::server {
 
@@ -17,28 +18,36 @@ struct SampleBuffer {
   };
 
   std::uint32_t steps = 0;
-  std::array<std::array<std::vector<Coord>, kMaxStretchSteps>, kState> motion;  // by channel
+  std::uint32_t slot_count = 0;  // after the last step
+  // By channel and step. A row that is shorter than slot_count goes on with zeros.
+  std::array<std::array<std::vector<Coord>, kMaxStretchSteps>, kState> motion;
   std::vector<std::vector<Change>> changes;  // of the other channels
 
   void clear();
 };
 
-// Copies the units into a SampleBuffer. This is the only part that runs on the tick's thread.
+// Copies the units into a SampleBuffer. This is the only part that runs within the tick. It copies
+// the positions whole, and of the rest only what changed.
 class TrackSampler {
  public:
   TrackSampler(const UnitTable& units, bool fog);
 
+  // All channels of the units that it was made with. Only before the first capture().
+  Sample first(const UnitTable& units) const;
   // Call after every step.
-  void capture(const UnitTable& units, SampleBuffer& samples);
-  const Sample& last() const { return last_; }
+  void capture(const UnitTable& units, sim::ThreadPool& threads, SampleBuffer& samples);
 
  private:
   void capture_states(const UnitTable& units, SampleBuffer& samples);
+  void capture_changes(const UnitTable& units, std::span<const SlotChange> changed,
+                       SampleBuffer& samples);
   void take(std::size_t channel, std::uint32_t slot, std::int32_t value, SampleBuffer& samples);
 
   bool fog_;
-  Sample last_;
-  std::vector<std::int32_t> states_;
+  Sample last_;  // of the channels from kState on
+  // As they were at the last capture, in empty slots too.
+  std::vector<sim::MoveState> move_states_;
+  std::vector<sim::PathState> path_states_;
 };
 
 // Turns each SampleBuffer into keyframes, away from the tick's thread.

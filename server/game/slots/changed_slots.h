@@ -1,5 +1,5 @@
-// A dirty list: the slots that changed in this step, each listed once. Views read it in place of
-// scanning every unit.
+// A dirty list: the slots that changed in this step, each listed once, and which of the mode's
+// fields did. Views and the replay read it in place of scanning every unit.
 #pragma once
 
 #include <cstdint>
@@ -8,23 +8,41 @@
 
 namespace tickmarch::server {
 
+using FieldSet = std::uint32_t;  // bit n stands for the mode's unit field n
+inline constexpr FieldSet kEveryField = ~FieldSet{0};
+
+struct SlotChange {
+  std::uint32_t slot;
+  FieldSet fields;  // all of them if a unit came or went
+};
+
 class ChangedSlots {
  public:
-  void mark(std::uint32_t slot) {
-    if (slot >= marked_.size()) marked_.resize(slot + 1);
-    if (marked_[slot] == 0) list_.push_back(slot);
-    marked_[slot] = 1;
+  void mark(std::uint32_t slot, FieldSet fields = 0) {
+    if (slot >= place_.size()) place_.resize(slot + 1);
+    if (place_[slot] == 0) {
+      list_.push_back({slot, 0});
+      place_[slot] = static_cast<std::uint32_t>(list_.size());
+    }
+    list_[place_[slot] - 1].fields |= fields;
   }
   void clear() {
-    for (const std::uint32_t slot : list_) marked_[slot] = 0;
+    for (const SlotChange change : list_) place_[change.slot] = 0;
     list_.clear();
   }
 
-  std::span<const std::uint32_t> list() const { return list_; }
+  std::span<const SlotChange> list() const { return list_; }
 
  private:
-  std::vector<std::uint8_t> marked_;
-  std::vector<std::uint32_t> list_;
+  std::vector<std::uint32_t> place_;  // by slot: 1 + its index in the list, or 0
+  std::vector<SlotChange> list_;
 };
+
+// A list in which all of so many slots are new.
+inline std::vector<SlotChange> all_changed(std::size_t slots) {
+  std::vector<SlotChange> all(slots);
+  for (std::uint32_t slot = 0; slot < slots; ++slot) all[slot] = {slot, kEveryField};
+  return all;
+}
 
 }  // namespace tickmarch::server

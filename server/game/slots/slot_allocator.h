@@ -1,61 +1,62 @@
-// Hands out unit slots. Each player draws from blocks of its own, so the slots that a player gets
-// do not depend on what the others have built. The simulation breaks ties by slot, and so a shared
-// free list would leak information through the fog.
+// Hands out unit slots, in blocks that each belong to one team, or to the neutral units.
+//
+// The simulation breaks ties by slot, and a slot's block decides on which ticks its unit is checked
+// for progress. A shared free list would so let a team notice what the others do in the fog.
+// Instead:
+//
+// - Each team's first kFixedBlocks lie at fixed places, between those of the others.
+// - Its later blocks come from a shared pool, which keeps the slots dense however the units are
+//   divided. They rise, and have fixed places in the cycle of checks. So the order of a team's own
+//   units, and the ticks of their checks, still depend on that team alone.
+// - Only when the pool has no such block, in a match that is nearly full, will any slot do.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
+#include "tickmarch/sim/base/bit_set.h"
 #include "tickmarch/sim/setup.h"
 
 namespace tickmarch::server {
 
 class SlotAllocator {
  public:
-  // The setup's own units have the first slots. The blocks begin at a whole number of the
-  // simulation's check cycles, or the tick on which a unit is checked would tell how many those
-  // were.
-  SlotAllocator(const sim::Setup& setup, int player_count) : owners_(player_count + 1) {
-    const std::size_t cycle = setup.tuning.progress_check_ticks * kBlock;
-    first_ = static_cast<std::uint32_t>((setup.units.size() + cycle - 1) / cycle * cycle);
-  }
+  // The setup's own units have the first slots.
+  SlotAllocator(const sim::Setup& setup, int player_count);
 
-  std::optional<std::uint32_t> take(sim::PlayerId player) {
-    Owner& owner = owners_[index_of(player)];
-    if (!owner.free.empty()) {
-      const std::uint32_t slot = owner.free.back();
-      owner.free.pop_back();
-      return slot;
-    }
-    const std::size_t block = owner.taken / kBlock * owners_.size() + index_of(player);
-    const std::size_t slot = first_ + block * kBlock + owner.taken % kBlock;
-    if (slot >= sim::kMaxUnits) return std::nullopt;
-    ++owner.taken;
-    return slot;
-  }
+  // Nothing if the match is full.
+  std::optional<std::uint32_t> take(sim::PlayerId player);
   void give_back(sim::PlayerId player, std::uint32_t slot) {
-    owners_[index_of(player)].free.push_back(slot);
+    owners_[owner_of_[player]].free.push_back(slot);
   }
 
   static void fields(auto& self, auto& archive) {
-    for (auto& owner : self.owners_) archive(owner.taken, owner.free);
+    archive(self.taken_);
+    for (auto& owner : self.owners_) archive(owner.block_count, owner.last_block, owner.free);
   }
 
  private:
   static constexpr std::uint32_t kBlock = sim::kUnitsCheckedTogether;
+  static constexpr std::uint32_t kBlocks = sim::kMaxUnits / kBlock, kFixedBlocks = 2048 / kBlock;
 
   struct Owner {
-    std::uint32_t taken = 0;
-    std::vector<std::uint32_t> free;
+    std::uint32_t block_count = 0, last_block = 0;
+    std::vector<std::uint32_t> free;  // the next to be used is last
   };
 
-  std::size_t index_of(sim::PlayerId player) const {
-    return player == sim::kNeutral ? owners_.size() - 1 : player - 1;
-  }
+  // Both return kBlocks or more if there is none.
+  std::uint32_t preferred_block(std::uint32_t owner) const;
+  std::uint32_t first_free_block(std::uint32_t from, std::uint32_t stride) const;
+  void take_block(Owner& owner, std::uint32_t block);
 
-  std::uint32_t first_;
+  std::uint32_t setup_slots_;
+  std::uint32_t cycle_;                       // in blocks
+  std::uint32_t first_block_;                 // of the fixed ones
+  std::array<std::uint8_t, 256> owner_of_{};  // by player
   std::vector<Owner> owners_;
+  sim::BitSet taken_{kBlocks};
 };
 
 }  // namespace tickmarch::server

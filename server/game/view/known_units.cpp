@@ -1,7 +1,7 @@
 #include "tickmarch/server/game/view/known_units.h"
 
 #include <algorithm>
-#include <numeric>
+#include <bit>
 #include <tuple>
 
 #include "tickmarch/server/game/fog/fog.h"
@@ -12,26 +12,39 @@ using game::kNoUnit;
 using game::slot_of;
 
 KnownUnits::KnownUnits(const Simulation& simulation, sim::TeamId team)
-    : team_(team), tick_(simulation.tick()), fields_(simulation.mode().unit_fields.size()) {
+    : team_(team),
+      tick_(simulation.tick()),
+      fields_(simulation.mode().unit_fields.size()),
+      slot_for_(simulation.units().size()) {
+  for (int player = 1; player <= simulation.game().player_count(); ++player) {
+    is_ally_[player] = simulation.game().team_of(static_cast<sim::PlayerId>(player)) == team;
+  }
+  for (std::size_t i = 0; i < fields_.size(); ++i) {
+    const game::Field& field = simulation.mode().unit_fields[i];
+    all_fields_ |= FieldSet{1} << i;
+    public_fields_ |= FieldSet{!field.secret} << i;
+    unit_fields_ |= FieldSet{field.is_unit} << i;
+  }
   // Slot 0 stays empty, so that an order which leaves its target at 0 names nobody.
   allocate_slot();
   // Everyone knows the neutral structures at the start, as they know the map.
-  std::vector<std::uint32_t> all(simulation.units().size());
-  std::iota(all.begin(), all.end(), 0);
+  const std::vector<SlotChange> all = all_changed(simulation.units().size());
   gain_sight(simulation, all, true);
   copy(simulation, all);
-  lose_sight(simulation);
+  lose_sight(simulation, all);
 }
 
 void KnownUnits::update(const Simulation& simulation) {
   tick_ = simulation.tick();
   events_.clear();
+  const UnitTable units = simulation.units();
+  slot_for_.resize(units.size());
   // Copy dead units' events before their ids are dropped, and the rest after new units get ids.
   copy_events(simulation, true);
-  lose_sight(simulation);
-  gain_sight(simulation, simulation.units().changed, false);
+  lose_sight(simulation, units.changed);
+  gain_sight(simulation, units.changed, false);
   copy_events(simulation, false);
-  copy(simulation, simulation.units().changed);
+  copy(simulation, units.changed);
 }
 
 UnitFrame KnownUnits::frame() const {
@@ -55,31 +68,42 @@ void KnownUnits::copy_events(const Simulation& simulation, bool of_dead_units) {
   }
 }
 
-void KnownUnits::lose_sight(const Simulation& simulation) {
+void KnownUnits::lose_sight(const Simulation& simulation, std::span<const SlotChange> changed) {
   const UnitTable units = simulation.units();
   const game::Game& game = simulation.game();
-  const std::uint16_t own = sim::team_bit(team_);
-  for (std::uint32_t slot = 1; slot < player_.size(); ++slot) {
-    if (player_[slot] == 0) continue;
-    const std::uint32_t real = slot_of(real_[slot]);
-    in_sight_[slot] = (units.seen_by[real] & own) != 0 && units.id(real) == real_[slot] ? 1 : 0;
-    if (in_sight_[slot] != 0) continue;
-    // A structure is remembered until the team sees its site without it.
-    const bool remembered =
-        game.types()[type_[slot]].size != 0 &&
-        (tick_ % kVisibilityInterval != 0 ||
-         !simulation.sees_any(team_, game.footprint(type_[slot], {x_[slot], y_[slot]})));
-    if (!remembered) forget(slot);
+  lost_.clear();
+  for (const auto [real, fields] : changed) {
+    const std::uint32_t slot = slot_for_[real];
+    if (slot == 0) continue;
+    const bool seen =
+        (units.seen_by[real] & sim::team_bit(team_)) != 0 && units.id(real) == real_[slot];
+    if (seen == (in_sight_[slot] != 0)) continue;
+    in_sight_[slot] = seen ? 1 : 0;
+    if (seen) {
+      copy_fields(units, slot, kEveryField);
+    } else {
+      (game.types()[type_[slot]].size != 0 ? remembered_ : lost_).push_back(slot);
+    }
   }
+  // A structure is remembered until the team sees its site, with or without it.
+  std::erase_if(remembered_, [&](std::uint32_t slot) {
+    if (in_sight_[slot] != 0) return true;
+    const bool is_gone =
+        tick_ % kVisibilityInterval == 0 &&
+        simulation.sees_any(team_, game.footprint(type_[slot], {x_[slot], y_[slot]}));
+    if (is_gone) lost_.push_back(slot);
+    return is_gone;
+  });
+  // The order of the changes depends on the real slots, and must not decide which id is used next.
+  std::ranges::sort(lost_);
+  for (const std::uint32_t slot : lost_) forget(slot);
 }
 
-void KnownUnits::gain_sight(const Simulation& simulation, std::span<const std::uint32_t> changed,
+void KnownUnits::gain_sight(const Simulation& simulation, std::span<const SlotChange> changed,
                             bool with_neutrals) {
   const UnitTable units = simulation.units();
-  const game::Game& game = simulation.game();
-  slot_for_.resize(units.size());
   arrivals_.clear();
-  for (const std::uint32_t real : changed) {
+  for (const auto [real, fields] : changed) {
     const bool shown = (units.seen_by[real] & sim::team_bit(team_)) != 0 ||
                        (with_neutrals && units.player[real] == sim::kNeutral);
     if (shown && units.player[real] != 0 && real_[slot_for_[real]] != units.id(real))
@@ -87,7 +111,7 @@ void KnownUnits::gain_sight(const Simulation& simulation, std::span<const std::u
   }
   // Other teams' units get ids in order of position, since slot order would reveal their ages.
   std::ranges::sort(arrivals_, {}, [&](std::uint32_t real) {
-    const bool others = game.team_of(units.player[real]) != team_;
+    const bool others = !is_ally_[units.player[real]];
     return std::tuple(others, units.player[real], others ? units.y[real] : 0,
                       others ? units.x[real] : 0, real);
   });
@@ -97,6 +121,7 @@ void KnownUnits::gain_sight(const Simulation& simulation, std::span<const std::u
     player_[slot] = units.player[real];
     type_[slot] = units.type[real];
     in_sight_[slot] = 1;
+    copy_fields(units, slot, kEveryField);
   }
 }
 
@@ -108,7 +133,7 @@ std::uint32_t KnownUnits::allocate_slot() {
   }
   const auto slot = static_cast<std::uint32_t>(player_.size());
   const auto extend = [](auto&... arrays) { (arrays.emplace_back(), ...); };
-  extend(x_, y_, height_, player_, type_, in_sight_, generation_);
+  extend(x_, y_, height_, player_, type_, in_sight_, is_naming_, generation_);
   real_.push_back(kNoUnit);
   field_table_.clear();
   for (std::vector<std::int32_t>& field : fields_) {
@@ -119,42 +144,61 @@ std::uint32_t KnownUnits::allocate_slot() {
 }
 
 void KnownUnits::forget(std::uint32_t slot) {
+  // A remembered structure may have died, and its real slot have a new unit by now.
+  if (std::uint32_t& known = slot_for_[slot_of(real_[slot])]; known == slot) known = 0;
   player_[slot] = in_sight_[slot] = 0;
   real_[slot] = kNoUnit;
   generation_[slot] = static_cast<std::uint16_t>((generation_[slot] + 1) % sim::kGenerations);
   free_.push_back(slot);
 }
 
-void KnownUnits::copy(const Simulation& simulation, std::span<const std::uint32_t> changed) {
+void KnownUnits::copy(const Simulation& simulation, std::span<const SlotChange> changed) {
   const UnitTable units = simulation.units();
-  const sim::Setup& setup = simulation.world().setup();
-  const std::vector<game::Field>& kinds = simulation.mode().unit_fields;
-  const auto is_visible = [&](std::size_t field, std::uint32_t slot) {
-    return !kinds[field].secret || setup.team_of(player_[slot]) == team_;
-  };
-  for (std::uint32_t slot = 1; slot < player_.size(); ++slot) {
+  copy_positions(units);
+  for (const auto [real, fields] : changed) {
+    const std::uint32_t slot = fields != 0 ? slot_for_[real] : 0;
+    if (in_sight_[slot] != 0) copy_fields(units, slot, fields);
+  }
+  // A field that holds a unit id also changes when the unit that it names enters or leaves sight.
+  std::erase_if(naming_, [&](std::uint32_t slot) {
+    is_naming_[slot] = in_sight_[slot] != 0 && copy_unit_fields(units, slot);
+    return !is_naming_[slot];
+  });
+}
+
+void KnownUnits::copy_positions(const UnitTable& units) {
+  for (std::size_t slot = 1; slot < in_sight_.size(); ++slot) {
     if (in_sight_[slot] == 0) continue;
     const std::uint32_t real = slot_of(real_[slot]);
     x_[slot] = units.x[real];
     y_[slot] = units.y[real];
     height_[slot] = units.height[real];
   }
-  for (const std::uint32_t real : changed) {
-    const std::uint32_t slot = slot_for_[real];
-    if (slot == 0 || real_id(slot) != units.id(real)) continue;
-    for (std::size_t i = 0; i < kinds.size(); ++i) {
-      fields_[i][slot] = is_visible(i, slot) ? units.fields[i][real] : 0;
-    }
+}
+
+void KnownUnits::copy_fields(const UnitTable& units, std::uint32_t slot, FieldSet fields) {
+  const FieldSet visible = is_ally_[player_[slot]] ? all_fields_ : public_fields_;
+  if ((fields & unit_fields_) != 0 && !is_naming_[slot]) {
+    is_naming_[slot] = true;
+    naming_.push_back(slot);
   }
-  // A field that holds a unit id also changes when the unit that it names enters or leaves sight.
-  for (std::size_t i = 0; i < kinds.size(); ++i) {
-    for (std::uint32_t slot = 1; kinds[i].is_unit && slot < player_.size(); ++slot) {
-      if (in_sight_[slot] == 0) continue;
-      const game::UnitId named = units.fields[i][slot_of(real_[slot])];
-      fields_[i][slot] = static_cast<std::int32_t>(
-          named != kNoUnit && is_visible(i, slot) ? id_for(named) : kNoUnit);
-    }
+  for (FieldSet left = fields & all_fields_ & ~unit_fields_; left != 0; left &= left - 1) {
+    const int i = std::countr_zero(left);
+    fields_[i][slot] = (visible >> i & 1) != 0 ? units.fields[i][slot_of(real_[slot])] : 0;
   }
+}
+
+bool KnownUnits::copy_unit_fields(const UnitTable& units, std::uint32_t slot) {
+  const FieldSet visible = is_ally_[player_[slot]] ? all_fields_ : public_fields_;
+  bool names_any = false;
+  for (FieldSet left = unit_fields_; left != 0; left &= left - 1) {
+    const int i = std::countr_zero(left);
+    const game::UnitId named =
+        (visible >> i & 1) != 0 ? units.fields[i][slot_of(real_[slot])] : kNoUnit;
+    fields_[i][slot] = static_cast<std::int32_t>(id_for(named));
+    names_any = names_any || named != kNoUnit;
+  }
+  return names_any;
 }
 
 }  // namespace tickmarch::server

@@ -3,6 +3,7 @@
 // reveal nothing about unseen units. The simulation's own ids and slots are called "real" here.
 #pragma once
 
+#include <bitset>
 #include <deque>
 
 #include "tickmarch/server/game/simulation.h"
@@ -14,7 +15,8 @@ class KnownUnits {
  public:
   KnownUnits(const Simulation& simulation, sim::TeamId team);
 
-  // Call after every step.
+  // Call after every step. It only reads the simulation, so teams can be updated in parallel. Apart
+  // from copying the positions of the units in sight, its cost follows what changed.
   void update(const Simulation& simulation);
 
   UnitFrame frame() const;
@@ -28,26 +30,35 @@ class KnownUnits {
   // The id under which the team sees that unit, or kNoUnit.
   game::UnitId id_for(game::UnitId real) const;
   void copy_events(const Simulation& simulation, bool of_dead_units);
-  void lose_sight(const Simulation& simulation);
-  void gain_sight(const Simulation& simulation, std::span<const std::uint32_t> changed,
+  void lose_sight(const Simulation& simulation, std::span<const SlotChange> changed);
+  void gain_sight(const Simulation& simulation, std::span<const SlotChange> changed,
                   bool with_neutrals);
   std::uint32_t allocate_slot();
   void forget(std::uint32_t slot);
-  void copy(const Simulation& simulation, std::span<const std::uint32_t> changed);
+  void copy(const Simulation& simulation, std::span<const SlotChange> changed);
+  void copy_positions(const UnitTable& units);
+  void copy_fields(const UnitTable& units, std::uint32_t slot, FieldSet fields);
+  // Returns whether any of those fields names a unit, in sight or not.
+  bool copy_unit_fields(const UnitTable& units, std::uint32_t slot);
 
   sim::TeamId team_;
   sim::Tick tick_ = 0;
+  std::bitset<256> is_ally_;  // by player
+  FieldSet all_fields_ = 0, public_fields_ = 0, unit_fields_ = 0;
   // By the team's own slot.
   std::vector<Coord> x_, y_, height_;
   std::vector<std::uint8_t> player_, type_, in_sight_;
+  std::vector<bool> is_naming_;  // it is in naming_
   std::vector<std::uint16_t> generation_;
   std::vector<game::UnitId> real_;
   std::vector<std::vector<std::int32_t>> fields_;
   std::vector<std::span<const std::int32_t>> field_table_;
   std::deque<std::uint32_t> free_;
 
-  std::vector<std::uint32_t> slot_for_;  // the team's slot for each real one; 0 for none
-  std::vector<std::uint32_t> arrivals_;
+  std::vector<std::uint32_t> slot_for_;         // the team's slot for each real one; 0 for none
+  std::vector<std::uint32_t> remembered_;       // the slots of structures that are out of sight
+  std::vector<std::uint32_t> naming_;           // the slots that may have a unit's id in a field
+  std::vector<std::uint32_t> arrivals_, lost_;  // scratch
   std::vector<game::Event> events_;
 };
 

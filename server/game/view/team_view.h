@@ -25,7 +25,8 @@ class TeamView {
   TeamView(TeamView&&) = default;
   TeamView& operator=(TeamView&&) = default;
 
-  // Call after every step, since a team knows only what it has seen along the way.
+  // Call after every step, since a team knows only what it has seen along the way. Different
+  // views may be updated at once.
   void update(const Simulation& simulation);
 
   // All valid until the next update or step. Remembered structures are in the frame, as last seen.

@@ -1,4 +1,6 @@
 // Keeps each player's counts and gold in step with the units that it has.
+#include <algorithm>
+
 #include "tickmarch/server/modes/skirmish/internal.h"
 
 namespace tickmarch::skirmish {
@@ -30,8 +32,12 @@ void count_building(Context& ctx, const UnitAi& ai, int change) {
 // Units whose team sees this one go drop the orders that name it. The others find out when they get
 // there. A gatherer keeps its order, and looks for another mine.
 void drop_orders_on(Context& ctx, UnitId unit) {
-  for (UnitAi& ai : ctx.state.ais) {
-    if (ai.id == kNoUnit || ai.id == unit || ai.idle() || !ctx.game.sees(ai.team, unit)) continue;
+  std::vector<std::uint8_t>& has_targets = ctx.state.has_targets;
+  for (auto next = has_targets.begin();
+       (next = std::find(next, has_targets.end(), 1)) != has_targets.end(); ++next) {
+    UnitAi& ai = ctx.state.ais[next - has_targets.begin()];
+    if (ai.idle() && ctx.game.order_count(ai.id) == 0) *next = 0;
+    if (ai.idle() || ai.id == unit || !ctx.game.sees(ai.team, unit)) continue;
     const auto names_it = [&](const auto& order) {
       return order.target == unit && order.kind != kGather;
     };
@@ -51,6 +57,7 @@ UnitAi& register_unit(Context& ctx, UnitId unit, bool finished) {
   if (slot_of(unit) >= state.ais.size()) {
     state.ais.resize(slot_of(unit) + 1);
     state.wake_at.resize(state.ais.size(), kNever);
+    state.has_targets.resize(state.ais.size());
   }
   const PlayerId player = ctx.game.owner_of(unit);
   UnitAi& ai = ctx.ai_of(unit) = {.id = unit,

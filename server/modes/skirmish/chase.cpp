@@ -56,12 +56,13 @@ void fan_out(Context& ctx, UnitAi& ai, const UnitAi& foe, Place nearest) {
       take_spot(ctx, ai, here, height, keeps ? 0 : ai.tries / kStepsRound);
   if (!spot && some_taken) {
     ai.closed_in_at = ctx.now;  // it is only waiting its turn
-    return ctx.game.stop(ai.id);
+    return ctx.steer(ai, Steering::Stop);
   }
+  if (ctx.plan != nullptr) ctx.plan->takes_spot = true;
   ai.aim = spot.value_or(nearest.at);
   ai.has_spot = 1;
   ai.jammed_at = ctx.now + ctx.ticks(kJammedAfterMs);
-  ctx.game.move(ai.id, spot ? way_round(ctx, ai, foe, {*spot, height}) : nearest);
+  ctx.steer(ai, Steering::Move, spot ? way_round(ctx, ai, foe, {*spot, height}) : nearest);
 }
 
 // Where to walk, so as to come into range at `first`. That is as far on toward the foe as a
@@ -102,7 +103,7 @@ bool close_in(Context& ctx, UnitAi& ai, Coord gap) {
   const bool on_course = ai.motion == Motion::Closing && (ai.has_spot != 0 || !fans_out) &&
                          within(ai.foe_at, there.at, std::max(kCell, gap / 2));
   const bool round_a_unit = fans_out && ctx.type_of(ctx.ai_of(ai.foe)).size == 0;
-  if (on_course && ctx.game.busy(ai.id) && (!round_a_unit || ctx.now < ai.jammed_at)) return true;
+  if (on_course && ctx.busy(ai) && (!round_a_unit || ctx.now < ai.jammed_at)) return true;
 
   const bool ordered = ai.job.kind == kAttack;
   const Goal goal = firing_places(ctx, ai, ai.foe);
@@ -137,7 +138,7 @@ bool close_in(Context& ctx, UnitAi& ai, Coord gap) {
     ai.jammed_at = kNever;
   }
   ai.aim = aim.at;
-  ctx.game.move(ai.id, aim);
+  ctx.steer(ai, Steering::Move, aim);
   return true;
 }
 

@@ -29,6 +29,9 @@ void order_unit(Context& ctx, const UnitAi& ai, OrderKind kind, Place to, UnitId
 
 // jobs.cpp
 void act(Context& ctx, UnitId unit);
+// Fills ctx.plan, whose AI it is given, with what act() would do. Not for buildings, or for workers
+// at work.
+void plan_fighter(Context& ctx, UnitAi& ai);
 // For Mode::order_began.
 void begin_order(Context& ctx, UnitAi& ai, const Order& order);
 // Changes what the unit is doing, and leaves its queue as it is.
@@ -98,10 +101,11 @@ void pay(Context& ctx, PlayerId player, std::int32_t price);
 // ways.cpp
 inline constexpr std::int64_t kAnyWalk = INT64_MAX;
 inline constexpr std::int64_t kMostSearchWork = 200'000;  // for one choice
+void open_search_accounts(Context& ctx);
 // Whether nothing but units stands between the two places.
 bool is_straight(const Context& ctx, const UnitAi& ai, Place from, Place to);
 // As Game::nearest_goal(), within the team's allowance of work. If a walk of any length may do and
-// the answer is only a guess, the unit will soon choose again.
+// the answer is only a guess, the unit will soon choose again. A search makes a plan void.
 NearestGoal find_way(Context& ctx, UnitAi& ai, Place from, std::span<const Goal> goals,
                      std::int64_t max_cost = kAnyWalk);
 

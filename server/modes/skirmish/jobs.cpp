@@ -9,31 +9,31 @@ constexpr Coord kLeashRange = 12 * kCell;  // how far an idle unit chases before
 constexpr int kMostTries = 12;
 
 void end_if_stopped(Context& ctx, UnitAi& ai) {
-  if (!ctx.game.busy(ai.id)) return end_job(ctx, ai);
+  if (!ctx.busy(ai)) return end_job(ctx, ai);
   ctx.wake_in(ai, kCheckWalkMs);
 }
 
 void guard(Context& ctx, UnitAi& ai) {
   if (ai.motion == Motion::OnJob) ai.job.to = ctx.game.place_of(ai.id);
   if (ai.motion == Motion::Closing && !within(ctx.at(ai), ai.job.to.at, kLeashRange)) {
-    ctx.game.move(ai.id, ai.job.to);
+    ctx.steer(ai, Steering::Move, ai.job.to);
     return set_job(ctx, ai, {.kind = OrderKind::Move, .to = ai.job.to});
   }
   if (fight(ctx, ai, true) || ai.motion == Motion::OnJob) return;
   ai.motion = Motion::OnJob;
-  ctx.game.stop(ai.id);
+  ctx.steer(ai, Steering::Stop);
 }
 
 // An attack-move or a patrol. The engine does the walking, and a fight only diverts the unit.
 void fight_on_the_way(Context& ctx, UnitAi& ai) {
-  if (ai.motion == Motion::OnJob && !ctx.game.busy(ai.id)) return end_job(ctx, ai);
+  if (ai.motion == Motion::OnJob && !ctx.busy(ai)) return end_job(ctx, ai);
   if (fight(ctx, ai, true)) return;
   if (ai.motion != Motion::OnJob) {
     // Units that march on in the same tick share one search, so they all wait for the same tick.
     const Tick period = ctx.ticks(kCheckWalkMs);
     if (ctx.now % period != 0) return ctx.wake(ai, ctx.now + period - ctx.now % period);
     ai.motion = Motion::OnJob;
-    ctx.game.resume(ai.id);
+    ctx.steer(ai, Steering::Resume);
   }
   // A move's arrival wakes the unit, but a patrol can end with no event.
   if (ai.job.kind == OrderKind::Patrol) end_if_stopped(ctx, ai);
@@ -46,7 +46,7 @@ void attack(Context& ctx, UnitAi& ai) {
     ai.job.to = ctx.footing_of(ai.foe);
     return (void)engage(ctx, ai);
   }
-  if (ai.foe != kNoUnit) ctx.game.move(ai.id, ai.job.to);  // to where it was last seen
+  if (ai.foe != kNoUnit) ctx.steer(ai, Steering::Move, ai.job.to);  // to where it was last seen
   ai.motion = Motion::OnJob;
   ai.foe = kNoUnit;
   end_if_stopped(ctx, ai);
@@ -73,7 +73,7 @@ void do_job(Context& ctx, UnitAi& ai) {
   // The engine does the walking. A follower may be at rest, and still be following.
   if (kind == OrderKind::Follow && ctx.game.order_count(ai.id) != 0)
     return ctx.wake_in(ai, kCheckWalkMs);
-  if (!ctx.game.busy(ai.id)) end_job(ctx, ai);
+  if (!ctx.busy(ai)) end_job(ctx, ai);
 }
 
 Activity activity_of(const UnitAi& ai) {
@@ -83,6 +83,15 @@ Activity activity_of(const UnitAi& ai) {
   if (kind == kGather) return Gathering;
   if (kind == kBuild || kind == kRepair) return Building;
   return ai.idle() ? Idle : Moving;
+}
+
+void finish_acting(const Context& ctx, UnitAi& ai) {
+  ctx.wake(ai, ai.rethink_at);
+  const Activity activity = activity_of(ai);
+  ctx.show_activity(ai, activity);
+  const bool working =
+      (activity == Gathering || activity == Building) && ai.motion == Motion::Standing;
+  if (ai.foe == kNoUnit && !working) ctx.show_target(ai, kNoUnit);
 }
 
 }  // namespace
@@ -95,12 +104,13 @@ void act(Context& ctx, UnitId unit) {
     fight(ctx, ai, false);
     train(ctx, unit);
   }
-  const UnitAi& ai = ctx.ai_of(unit);
-  const Activity activity = activity_of(ai);
-  ctx.game.set_field(unit, Doing, activity);
-  const bool working =
-      (activity == Gathering || activity == Building) && ai.motion == Motion::Standing;
-  if (ai.foe == kNoUnit && !working) ctx.show_target(ai, kNoUnit);
+  finish_acting(ctx, ctx.ai_of(unit));
+}
+
+void plan_fighter(Context& ctx, UnitAi& ai) {
+  ctx.state.wake_at[slot_of(ai.id)] = kNever;
+  do_job(ctx, ai);
+  finish_acting(ctx, ai);
 }
 
 void begin_order(Context& ctx, UnitAi& ai, const Order& order) {
@@ -110,7 +120,7 @@ void begin_order(Context& ctx, UnitAi& ai, const Order& order) {
            .target = order.target,
            .to = order.to});
   if (order.kind == OrderKind::Stop) ctx.game.end_order(ai.id);
-  if (order.kind == OrderKind::Hold) ctx.game.hold(ai.id);
+  if (order.kind == OrderKind::Hold) ctx.steer(ai, Steering::Hold);
   if (order.kind == kAttack) ai.foe = order.target;
 }
 
@@ -123,13 +133,17 @@ void set_job(Context& ctx, UnitAi& ai, const Job& job) {
   ai.depot = kNoUnit;
   ai.turn = Turn::None;
   ai.done_at = kNever;
-  ctx.game.set_field(ai.id, Doing, activity_of(ai));
+  ctx.show_activity(ai, activity_of(ai));
   ctx.wake(ai, ctx.now + 1);
 }
 
 bool has_next(const Context& ctx, const UnitAi& ai) { return ctx.game.order_count(ai.id) > 1; }
 
 void end_job(Context& ctx, UnitAi& ai) {
+  if (ctx.plan != nullptr) {
+    ctx.plan->is_void = true;
+    return;
+  }
   set_job(ctx, ai, {});
   ctx.game.end_order(ai.id);
 }

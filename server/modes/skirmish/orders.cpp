@@ -52,6 +52,8 @@ void order_units(Context& ctx, Order order, std::span<const UnitId> units) {
     } else {
       (order.queued && !ai.idle() ? order : at_once).units.push_back(unit);
       ctx.wake(ai, ctx.now + 1);
+      if (order.target != kNoUnit && order.kind != kGather)
+        ctx.state.has_targets[slot_of(unit)] = 1;
     }
   }
   for (const Order* part : {&at_once, &order}) {

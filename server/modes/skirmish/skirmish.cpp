@@ -2,13 +2,19 @@
 #include <algorithm>
 
 #include "tickmarch/server/modes/skirmish/internal.h"
+#include "tickmarch/server/modes/skirmish/planner.h"
 
 namespace tickmarch::skirmish {
 namespace {
 
+// A large army takes several ticks to go.
 void destroy_all(Context& ctx, PlayerId player) {
-  for (const UnitAi& ai : ctx.state.ais) {
-    if (ai.id != kNoUnit && ai.player == player) destroy_unit(ctx, ai.id);
+  constexpr int kMostInATick = 1000;
+  int left = kMostInATick;
+  for (const UnitId unit : ctx.game.units()) {
+    if (ctx.game.owner_of(unit) != player) continue;
+    destroy_unit(ctx, unit);
+    if (--left == 0) return;
   }
 }
 
@@ -62,10 +68,7 @@ class Skirmish final : public game::Mode {
 
   void tick(Game& game) override {
     Context ctx{game, state_, scratch_};
-    // By index, since acting can add units.
-    for (std::size_t slot = 0; slot < state_.wake_at.size(); ++slot) {
-      if (state_.wake_at[slot] <= ctx.now) act(ctx, state_.ais[slot].id);
-    }
+    planner_.run(ctx);
     land_shots(ctx);
     check_defeats(ctx);
   }
@@ -90,6 +93,7 @@ class Skirmish final : public game::Mode {
  private:
   State state_;
   Scratch scratch_;
+  Planner planner_;
 };
 
 }  // namespace

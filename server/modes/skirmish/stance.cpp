@@ -27,7 +27,7 @@ bool is_in_a_friends_way(Context& ctx, const UnitAi& ai) {
                       game::Teams{1} << ai.team, ctx.scratch.found);
   return std::ranges::any_of(ctx.scratch.found, [&](UnitId unit) {
     const UnitAi& other = ctx.ai_of(unit);
-    return is_passing(ctx, other, ai.foe) && flies(other) == flies(ai);
+    return unit != ai.id && is_passing(ctx, other, ai.foe) && flies(other) == flies(ai);
   });
 }
 
@@ -40,7 +40,7 @@ void stand_to_fight(Context& ctx, UnitAi& ai) {
   const Motion stance =
       is_melee && !is_in_a_friends_way(ctx, ai) ? Motion::Braced : Motion::Standing;
   if (std::exchange(ai.motion, stance) == stance) return;
-  stance == Motion::Braced ? ctx.game.hold(ai.id) : ctx.game.stop(ai.id);
+  ctx.steer(ai, stance == Motion::Braced ? Steering::Hold : Steering::Stop);
 }
 
 }  // namespace tickmarch::skirmish

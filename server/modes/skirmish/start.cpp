@@ -110,7 +110,7 @@ int place_units(Context& ctx, PlayerId player, std::uint8_t type, Cell start,
       continue;
     const Result<UnitId> unit =
         ctx.game.spawn(player, type, {centre_of(cell), ctx.game.ground_height(centre_of(start))});
-    if (!unit) break;
+    if (!unit) throw std::runtime_error(unit.error());
     all_round(cell, [&](Cell part) { return bit(part) = true; });
     register_unit(ctx, *unit);
     ++placed;
@@ -166,6 +166,7 @@ void set_up(Context& ctx) {
   if (!std::ranges::equal(game.types(), ctx.rules.types)) {
     throw std::runtime_error("a skirmish takes its unit types from the rules");
   }
+  open_search_accounts(ctx);
   bool has_armies = false;
   for (const UnitId unit : game.units())
     has_armies |= register_unit(ctx, unit).player != game::kNeutral;

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <array>
+#include <utility>
 
+#include "tickmarch/server/game/parallel_mode.h"
 #include "tickmarch/server/modes/skirmish/skirmish.h"
 #include "tickmarch/server/rules.h"
 
@@ -66,6 +68,9 @@ struct UnitAi {
   bool is_order_target = false;                    // some order has named it
   std::array<std::uint8_t, kMaxTraining> queue{};  // of a building: 1 + a type, or 0
   Job job;
+  // Copies of its fields Target and Doing, which are far apart in memory.
+  UnitId shown_target = kNoUnit;
+  std::int32_t shown_activity = Idle;
   Vec2 aim;               // where it is walking while Closing
   Vec2 site;              // the mine, depot or building that a worker's `aim` was chosen for
   Tick done_at = kNever;  // when its digging, its next stroke of building, or its training is done
@@ -102,6 +107,19 @@ struct Shot {
   std::uint16_t weapon = 0, player = 0;
 };
 
+enum class Steering : std::uint8_t { None, Move, Stop, Hold, Resume };
+
+// What a unit means to do in this tick. Units plan in parallel, each on a copy of its AI, and the
+// plans are then carried out in order.
+struct Plan {
+  UnitAi ai;
+  Steering steering = Steering::None;
+  Place to;  // of a move
+  std::optional<Shot> shot;
+  bool takes_spot = false;  // beside its foe
+  bool is_void = false;     // it has to do what no plan can hold, and so must act by itself
+};
+
 // The answer of a search, which serves the units of one type that ask the same from near `from`.
 struct KnownWay {
   std::uint64_t key = 0;
@@ -120,21 +138,35 @@ struct PlayerState {
   std::array<std::int32_t, sim::kMaxUnitTypes> finished{};  // buildings, by type
 };
 
+// A team's work on searches for what is nearest.
+struct SearchAccount {
+  std::int64_t spent = 0;  // or left unused, so far
+  std::int64_t spent_in_tick = 0;
+  Tick tick = 0;
+  std::uint32_t rank = 0;  // among the teams, from 0
+};
+
 struct State {
   // By slot.
   std::vector<UnitAi> ais;
-  std::vector<Tick> wake_at;  // when the unit next acts
+  std::vector<Tick> wake_at;              // when the unit next acts
+  std::vector<std::uint8_t> has_targets;  // 0 if none of its orders ends when its target is gone
+  // Of each unit's AI whenever it has acted, which it does soon after any other change to it.
+  std::uint64_t ais_hash = 0;
 
   std::vector<Shot> shots;
   std::vector<UnitId> depots;
   std::array<PlayerState, sim::kMaxPlayers + 1> players{};
 
+  std::uint32_t team_count = 0;
   // By team.
-  std::array<std::int64_t, sim::kMaxPlayers + 1> search_work{};  // spent, or left unused, so far
+  std::array<SearchAccount, sim::kMaxPlayers + 1> searches{};
   std::vector<std::vector<KnownWay>> known_ways{sim::kMaxPlayers + 1};
 
   void keep(game::Keeper& keeper) {
-    keeper(ais, wake_at, shots, depots, players, search_work, known_ways);
+    if (!game::only_hashes(keeper)) keeper(ais);
+    keeper(wake_at, has_targets, ais_hash, shots, depots, players, team_count, searches,
+           known_ways);
   }
 };
 
@@ -150,6 +182,8 @@ struct Context {
   Game& game;
   State& state;
   Scratch& scratch;
+  // Set while a unit plans. It may then change only this, the scratch, and when it wakes.
+  Plan* plan = nullptr;
   const game::Rules& rules = game.rules();
   Tick now = game.tick();
   int ticks_per_second = game.ticks_per_second();
@@ -189,8 +223,21 @@ struct Context {
     game.set_player_field(player, field,
                           static_cast<std::int32_t>(std::min<std::int64_t>(sum, INT32_MAX)));
   }
-  void show_target(const UnitAi& who, UnitId target) const {
-    game.set_field(who.id, Target, static_cast<std::int32_t>(target));
+
+  // These work while the unit plans, too.
+  void steer(const UnitAi& who, Steering how, Place to = {}) const;
+  bool busy(const UnitAi& who) const {
+    if (plan == nullptr || plan->steering == Steering::None) return game.busy(who.id);
+    return plan->steering == Steering::Move || plan->steering == Steering::Resume;
+  }
+  void shoot(const Shot& shot) const;
+  void show_target(UnitAi& who, UnitId target) const {
+    if (std::exchange(who.shown_target, target) != target && plan == nullptr)
+      game.set_field(who.id, Target, static_cast<std::int32_t>(target));
+  }
+  void show_activity(UnitAi& who, Activity activity) const {
+    if (std::exchange(who.shown_activity, activity) != activity && plan == nullptr)
+      game.set_field(who.id, Doing, activity);
   }
 };
 

@@ -12,7 +12,6 @@ constexpr int kFutileChaseMs = 3000;           // with a chase that gains nothin
 constexpr std::size_t kMostFoesCompared = 32;  // of one rank, in one search
 constexpr Coord kMinAcquireRange = 6 * kCell;
 constexpr Coord kFloorHeight = 2 * kCell;
-constexpr int kShotCounterWraps = 64;
 
 // From rim to rim. An aircraft is in range at any height, and so is all that is below it.
 Coord gap_to(const Context& ctx, const UnitAi& ai, UnitId other) {
@@ -29,6 +28,9 @@ bool in_range(const game::Weapon& weapon, Coord gap) {
 }
 
 bool is_fighter(const game::Traits& traits) { return traits.weapon && traits.carries == 0; }
+bool is_fighter(const Context& ctx, UnitId unit) {
+  return is_fighter(ctx.rules.traits[ctx.game.type_of(unit)]);
+}
 
 // Fighters come before workers, and those before buildings.
 int rank_of(const Context& ctx, std::uint8_t type) {
@@ -88,7 +90,7 @@ UnitId best_within(Context& ctx, UnitAi& ai, Coord reach) {
   // Most often nothing is in the way, and the others need not be compared.
   const Goal goal = firing_places(ctx, ai, best);
   const NearestGoal straight =
-      ctx.game.nearest_goal(ai.player, ai.type, here, {&goal, 1}, kLongestChaseWalk, 0);
+      nearest_goal_in_line(ctx.game, ai.player, ai.type, here, {&goal, 1}, kLongestChaseWalk).way;
   return straight.status == GoalStatus::Found ? best : best_on_foot(ctx, ai, reach);
 }
 
@@ -98,7 +100,7 @@ UnitId search(Context& ctx, UnitAi& ai, bool may_chase) {
   // In the middle of a fight a small circle is enough, and is much cheaper to search.
   if (ai.motion != Motion::OnJob) {
     const UnitId near = best_within(ctx, ai, std::max(range, 2 * kCell));
-    if (near != kNoUnit && is_fighter(ctx.traits(ctx.ai_of(near)))) return near;
+    if (near != kNoUnit && is_fighter(ctx, near)) return near;
   }
   return best_within(ctx, ai, std::max(range + 2 * kCell, kMinAcquireRange));
 }
@@ -107,10 +109,9 @@ void fire(Context& ctx, UnitAi& ai, Coord gap) {
   const game::Weapon& weapon = ctx.weapon_of(ai);
   const Coord speed = weapon.projectile_speed;
   const Tick flight = speed == 0 ? 0 : (gap * ctx.ticks_per_second + speed - 1) / speed;
-  ctx.state.shots.push_back({ctx.now + flight, ai.id, ai.foe, ctx.at(ctx.ai_of(ai.foe)),
-                             ctx.traits(ai).weapon.value_or(0), ai.player});
+  ctx.shoot({ctx.now + flight, ai.id, ai.foe, ctx.game.place_of(ai.foe).at,
+             ctx.traits(ai).weapon.value_or(0), ai.player});
   ai.reloaded_at = ctx.now + ctx.ticks(weapon.cooldown_ms);
-  ctx.game.set_field(ai.id, Shots, (ctx.game.field(ai.id, Shots) + 1) % kShotCounterWraps);
   ctx.show_target(ai, ai.foe);
 }
 
@@ -137,9 +138,10 @@ bool engage(Context& ctx, UnitAi& ai) {
     ai.least_gap = gap;
   }
   if (!close_in(ctx, ai, gap)) return false;
-  const Coord closing_speed = ctx.type_of(ai).speed + ctx.type_of(ctx.ai_of(ai.foe)).speed;
+  const Coord closing_speed =
+      ctx.type_of(ai).speed + ctx.rules.types[ctx.game.type_of(ai.foe)].speed;
   const auto soonest_ms = std::int64_t{gap - weapon.range} * 1000 / closing_speed;
-  const bool waiting = !ctx.game.busy(ai.id);
+  const bool waiting = !ctx.busy(ai);
   ctx.wake_in(
       ai, waiting ? kSearchEveryMs
                   : static_cast<int>(std::clamp<std::int64_t>(soonest_ms, 150, kSearchEveryMs)));
@@ -160,7 +162,7 @@ bool fight(Context& ctx, UnitAi& ai, bool may_chase) {
       ai.search_at = ctx.now;
     } else {
       const bool ordered = ctx.type_of(ai).size > 0 && ai.foe == ai.job.target;
-      settled = gap <= weapon.range && (ordered || is_fighter(ctx.traits(ctx.ai_of(ai.foe))));
+      settled = gap <= weapon.range && (ordered || is_fighter(ctx, ai.foe));
     }
   }
   if (!settled && ctx.now >= ai.search_at) {

@@ -214,6 +214,7 @@ void dig(Context& ctx, UnitAi& ai, UnitAi& mine) {
 
 void help_with(Context& ctx, UnitAi& ai, UnitId building) {
   ctx.ai_of(building).is_order_target = true;
+  ctx.state.has_targets[slot_of(ai.id)] = 1;
   set_job(ctx, ai, {.kind = kRepair, .target = building, .to = ai.job.to});
 }
 

@@ -45,13 +45,12 @@ bool at_goal_height(const Goal& goal, Coord height) {
 
 }  // namespace
 
-NearestGoal GoalFinder::find(Place from, std::span<const Goal> goals, std::int64_t max_cost,
-                             Work max_work) {
-  if (goals.empty()) return {.place = from};
+GoalFinder::InLine GoalFinder::find_in_line(Place from, std::span<const Goal> goals,
+                                            std::int64_t max_cost) {
+  if (goals.empty()) return {{.place = from}, true};
   from_ = from;
   goals_ = goals;
   max_cost_ = std::min(max_cost, kUnlimitedWork);
-  max_work_ = max_work;
   best_ = {.cost = INT64_MAX};
   for (std::size_t index = 0; index < goals.size(); ++index) {
     const Coord apart = distance_to_goal(goals[index], from.at);
@@ -59,20 +58,30 @@ NearestGoal GoalFinder::find(Place from, std::span<const Goal> goals, std::int64
   }
   best_.place = {goal_point(goals[best_.index], from.at), goals[best_.index].height};
   find_shortcuts();
-  const std::int64_t least = std::min(best_.cost, least_by_link(from.at));
+  least_cost_ = std::min(best_.cost, least_by_link(from.at));
 
   try_straight(from, 0, best_.index);
   best_.work = 0;
-  const auto found = [&] { return best_.status == GoalStatus::Found; };
-  if ((found() && best_.cost <= least + kGoodEnough) || least > max_cost_) return best_;
+  const bool found = best_.status == GoalStatus::Found;
+  InLine line{best_, (found && best_.cost <= least_cost_ + kGoodEnough) || least_cost_ > max_cost_};
+  if (!found && !line.is_settled) line.way.status = GoalStatus::Unknown;
+  return line;
+}
 
-  bool finished = max_work > 0;
-  if (finished && max_cost_ <= kMostByCells) {
+NearestGoal GoalFinder::find(Place from, std::span<const Goal> goals, std::int64_t max_cost,
+                             Work max_work) {
+  const InLine line = find_in_line(from, goals, max_cost);
+  if (line.is_settled || max_work <= 0) return line.way;
+
+  max_work_ = max_work;
+  const auto found = [&] { return best_.status == GoalStatus::Found; };
+  bool finished = true;
+  if (max_cost_ <= kMostByCells) {
     finished = search_cells(max_cost_);
-  } else if (finished) {
-    const std::int64_t short_walk = least + kShortDetour;
-    if (least <= kNearGoal) finished = search_cells(short_walk);
-    if (finished && !(found() && least <= kNearGoal && best_.cost <= short_walk))
+  } else {
+    const std::int64_t short_walk = least_cost_ + kShortDetour;
+    if (least_cost_ <= kNearGoal) finished = search_cells(short_walk);
+    if (finished && !(found() && least_cost_ <= kNearGoal && best_.cost <= short_walk))
       finished = search_graph();
   }
   if (!finished && !found()) best_.status = GoalStatus::Unknown;
@@ -134,11 +143,11 @@ bool GoalFinder::search_cells(std::int64_t limit) {
     best_.work += std::ssize(goals_) + std::ssize(shortcuts_);
     return std::min<std::int64_t>(least_distance(at), least_by_link(at));
   };
-  cells_.begin({.from = from_, .limit = std::min(limit, to_beat()), .estimate = &estimate});
+  cells_->begin({.from = from_, .limit = std::min(limit, to_beat()), .estimate = &estimate});
   bool finished = true;
-  while (const std::optional<CellSearch::Step> step = cells_.next()) {
+  while (const std::optional<CellSearch::Step> step = cells_->next()) {
     if (step->cost + step->estimate >= to_beat()) break;
-    finished = best_.work + cells_.work() < max_work_;
+    finished = best_.work + cells_->work() < max_work_;
     if (!finished) break;
     if (step->estimate > kLastStep) continue;
     best_.work += std::ssize(goals_);
@@ -147,7 +156,7 @@ bool GoalFinder::search_cells(std::int64_t limit) {
         try_straight(step->place, step->cost, index);
     }
   }
-  best_.work += cells_.work();
+  best_.work += cells_->work();
   return finished;
 }
 
@@ -176,7 +185,7 @@ void GoalFinder::list_edge(const Goal& goal) {
   for (Cell cell = low; cell.y <= high.y && best_.work < max_work_; ++cell.y) {
     best_.work += (high.x - low.x) / 2 + 1;
     for (cell.x = low.x; cell.x <= high.x; ++cell.x) {
-      const Vec2 at = cells_.point_in(cell);
+      const Vec2 at = cells_->point_in(cell);
       if (std::abs(distance(at, box_point(goal, at)) - edge) > kCell) continue;
       const Place place{goal_point(goal, at), goal.height};
       if (navigator_.line_cost(profile_, place, place, best_.work)) edge_.push_back(place);
@@ -203,7 +212,7 @@ bool GoalFinder::search_edge(std::size_t index) {
     std::optional<CellSearch::Reached> corner;  // the last of the route
     if (reached) {
       if (!search_route(end)) return false;
-      const Route& route = search_.route(0);
+      const Route& route = search_->route(0);
       if (route.points.empty()) continue;
       std::int64_t last_leg = 0;
       const std::int64_t cost = route_cost(route, links_, [&](Place a, Place b) {
@@ -224,10 +233,10 @@ bool GoalFinder::search_edge(std::size_t index) {
 }
 
 bool GoalFinder::search_route(Place goal) {
-  search_.begin(profile_, {&from_, 1}, goal);
-  best_.work += search_.advance(std::max<Work>(1, max_work_ - best_.work));
-  if (!search_.done()) return false;
-  best_.work += navigator_.tighten(profile_, search_.route(0), UINT32_MAX);
+  search_->begin(profile_, {&from_, 1}, goal);
+  best_.work += search_->advance(std::max<Work>(1, max_work_ - best_.work));
+  if (!search_->done()) return false;
+  best_.work += navigator_.tighten(profile_, search_->route(0), UINT32_MAX);
   return true;
 }
 

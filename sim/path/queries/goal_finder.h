@@ -21,7 +21,16 @@ class GoalFinder {
   // Keeps references to all that it is given. The two searches are only scratch memory to it.
   GoalFinder(const Navigator& navigator, ProfileId profile, std::span<const maps::Link> links,
              CellSearch& cells, Search& search)
-      : navigator_(navigator), profile_(profile), links_(links), cells_(cells), search_(search) {}
+      : navigator_(navigator), profile_(profile), links_(links), cells_(&cells), search_(&search) {}
+  // For find_in_line() alone. It is cheap to make, so each thread can have its own.
+  GoalFinder(const Navigator& navigator, ProfileId profile, std::span<const maps::Link> links)
+      : navigator_(navigator), profile_(profile), links_(links) {}
+
+  struct InLine {
+    NearestGoal way;  // as find() gives with no work
+    bool is_settled;  // no search would better it
+  };
+  InLine find_in_line(Place from, std::span<const Goal> goals, std::int64_t max_cost);
 
   // As Game::nearest_goal().
   NearestGoal find(Place from, std::span<const Goal> goals, std::int64_t max_cost, Work max_work);
@@ -49,13 +58,14 @@ class GoalFinder {
   const Navigator& navigator_;
   ProfileId profile_;
   std::span<const maps::Link> links_;
-  CellSearch& cells_;
-  Search& search_;
+  CellSearch* cells_ = nullptr;
+  Search* search_ = nullptr;
 
   // Of the query under way.
   Place from_;
   std::span<const Goal> goals_;
   std::int64_t max_cost_ = 0;
+  std::int64_t least_cost_ = 0;  // that any walk could have
   Work max_work_ = 0;
   NearestGoal best_;
   std::vector<Shortcut> shortcuts_;

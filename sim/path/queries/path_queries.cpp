@@ -74,16 +74,17 @@ Result<std::optional<PathQueries::Target>> PathQueries::nearest_target(
   return best;
 }
 
-Place PathQueries::line_of_walk(Place from, Place to) const {
+Place PathQueries::line_of_walk(const Navigator& navigator, ProfileId profile, Place from,
+                                Place to) {
   Work work = 0;
-  if (navigator_.line_cost(profile_, from, to, work)) return to;
+  if (navigator.line_cost(profile, from, to, work)) return to;
   const Coord span = distance(from.at, to.at);
   Place reached = from;
   for (Coord clear = 0, blocked = span; blocked - clear > kLineOfWalkPrecision;) {
     const Coord along = clear + (blocked - clear) / 2;
     const Vec2 on_line = from.at + scaled(to.at - from.at, along, span);
-    const Place next = navigator_.slide(profile_, reached, on_line);
-    if (next.at == on_line && navigator_.line_cost(profile_, from, next, work)) {
+    const Place next = navigator.slide(profile, reached, on_line);
+    if (next.at == on_line && navigator.line_cost(profile, from, next, work)) {
       clear = along;
       reached = next;
     } else {

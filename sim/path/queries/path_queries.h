@@ -54,7 +54,10 @@ class PathQueries {
   }
 
   // How far the unit gets in a straight line: `to`, or a place just short of the first wall.
-  Place line_of_walk(Place from, Place to) const;
+  Place line_of_walk(Place from, Place to) const {
+    return line_of_walk(navigator_, profile_, from, to);
+  }
+  static Place line_of_walk(const Navigator& navigator, ProfileId profile, Place from, Place to);
   // One place in each cell that can be reached for at most `limit` by straight steps, diagonal
   // steps and links, the cheapest first. Fails if there are more than kMaxReachedPlaces.
   Result<std::vector<Reached>> within_cost(Place from, std::int64_t limit) const;

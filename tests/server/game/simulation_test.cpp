@@ -247,6 +247,29 @@ TEST(Simulation, ALoadedCopyOnOtherThreadsCarriesOnAlike) {
   }
 }
 
+TEST(Simulation, TheHashFollowsEachFieldAtOnceAndForgetsHowItGotThere) {
+  std::array tables{Table(32, 32, false), Table(32, 32, false)};
+  std::array<UnitId, 2> units{};
+  for (Table& table : tables) {
+    units = {table.spawn(1, Table::kSoldier, place(4, 4)),
+             table.spawn(1, Table::kSoldier, place(8, 8))};
+  }
+  const auto agree_after = [&](UnitId unit, int field, int value) {
+    tables[0].act([&](Game& game) { game.set_field(units[0], Table::kHealth, 5); });
+    tables[1].act([&](Game& game) {
+      for (const UnitId each : units) {
+        for (const int index : {Table::kHealth, Table::kPlan}) game.set_field(each, index, 0);
+      }
+      game.set_field(unit, field, value);
+    });
+    return tables[0].simulation().hash() == tables[1].simulation().hash();
+  };
+  EXPECT_FALSE(agree_after(units[1], Table::kHealth, 5));
+  EXPECT_FALSE(agree_after(units[0], Table::kPlan, 5));
+  EXPECT_FALSE(agree_after(units[0], Table::kHealth, 6));
+  EXPECT_TRUE(agree_after(units[0], Table::kHealth, 5));
+}
+
 TEST(Game, UnitsNearAgreesWithLookingAtEach) {
   Simulation simulation = Simulation::create(havoc(1)).value();
   const Game& game = simulation.game();

@@ -205,6 +205,36 @@ TEST(Combat, AMoveThatWaitedItsTurnStillReportsItsArrival) {
   EXPECT_EQ(arena.notices(game::EventKind::Arrived), 2);
 }
 
+// It has enough units to be planned and hashed in several parts.
+TEST(Combat, ALargeBattleIsTheSameOnAnyThreadsAndAfterLoading) {
+  Arena arena;
+  arena.scenario.fog = true;
+  arena.scenario.setup.map.terrain = maps::Terrain(64, 256);
+  for (int y = 0; y < 256; y += 12)
+    arena.scenario.setup.map.terrain.fill({{32, y}, {32, y + 4}}, maps::kCliff);
+  std::array<sim::Order, 2> charges;
+  for (int i = 0; i < 4600; ++i) {
+    const int side = i % 2, rank = i / 2 % 10, file = i / 20;
+    charges[side].units.push_back(arena.add(1 + side, rank < 5 ? "infantry" : "ranger",
+                                            side == 0 ? 29.5 - rank : 35.5 + rank, 10.5 + file));
+    charges[side].player = static_cast<sim::PlayerId>(1 + side);
+    charges[side].kind = kAttackMove;
+    charges[side].to = {cells(side == 0 ? 60 : 4, 128)};
+  }
+  const auto scenario = std::make_shared<const server::Scenario>(arena.scenario);
+  server::Simulation alone = server::Simulation::create(scenario).value();
+  server::Simulation shared = server::Simulation::create(scenario, {.threads = 3}).value();
+  for (sim::TickInput input{{charges[0], charges[1]}}; alone.tick() < 120; input = {}) {
+    if (alone.tick() == 60)
+      shared = server::Simulation::load(scenario, shared.save(), {.threads = 2}).value();
+    alone.step(input);
+    shared.step(input);
+    ASSERT_EQ(alone.hash().parts, shared.hash().parts) << alone.tick();
+  }
+  EXPECT_TRUE(alone.save() == shared.save());
+  EXPECT_GT(alone.game().player_field(1, Kills), 20);
+}
+
 TEST(Fog, AWorkerBuildsWhatIsWiderThanItsSight) {
   Arena arena(rules_with("size = 2", "size = 14"));
   arena.scenario.fog = true;

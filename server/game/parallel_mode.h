@@ -1,0 +1,26 @@
+// What a built-in mode needs to think for many units at once. It is not installed, since it ties a
+// mode to the engine's internals.
+//
+// Inside a parallel pass, a mode may call nearest_goal_in_line() and these of Game: line_of_walk(),
+// and the const calls that are neither path queries nor units().
+#pragma once
+
+#include "tickmarch/server/mode.h"
+#include "tickmarch/sim/base/thread_pool.h"
+
+namespace tickmarch::game {
+
+sim::ThreadPool& threads_of(const Game& game);
+
+struct GoalInLine {
+  NearestGoal way;  // as Game::nearest_goal() gives with no work
+  bool is_settled;  // no search would better it
+};
+GoalInLine nearest_goal_in_line(const Game& game, PlayerId player, std::uint8_t type, Place from,
+                                std::span<const Goal> goals, std::int64_t max_cost);
+
+// Whether the keeper hashes, and does not save or load. A mode may then give it a digest in place
+// of something bulky.
+bool only_hashes(const Keeper& keeper);
+
+}  // namespace tickmarch::game

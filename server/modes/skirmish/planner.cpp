@@ -1,0 +1,149 @@
+#include "tickmarch/server/modes/skirmish/planner.h"
+
+#include <cstring>
+
+#include "tickmarch/server/modes/skirmish/internal.h"
+#include "tickmarch/sim/base/archive.h"
+
+namespace tickmarch::skirmish {
+namespace {
+
+constexpr std::uint32_t kSlotsInPart = 2048;
+constexpr int kShotCounterWraps = 64;
+
+std::uint64_t hash_of(const UnitAi& ai) { return sim::hash_bytes(&ai, sizeof ai, 0); }
+
+void prefetch(const UnitAi& ai) {
+  constexpr std::size_t kCacheLine = 64;
+  const auto* bytes = reinterpret_cast<const char*>(&ai);
+  for (std::size_t at = 0; at < sizeof ai; at += kCacheLine) __builtin_prefetch(bytes + at);
+  __builtin_prefetch(bytes + sizeof ai - 1);
+}
+
+bool can_plan(const Context& ctx, const UnitAi& ai) {
+  const OrderKind kind = ai.job.kind;
+  return ctx.type_of(ai).size == 0 && kind != kGather && kind != kBuild && kind != kRepair;
+}
+
+// Most plans only look round and find nothing. They change two members that no other unit reads, so
+// they need not wait for their turn.
+bool carry_out_if_private(const Plan& plan, UnitAi& ai) {
+  if (plan.steering != Steering::None || plan.shot) return false;
+  UnitAi rest = plan.ai;
+  rest.search_at = ai.search_at;
+  rest.job.to = ai.job.to;
+  if (std::memcmp(&rest, &ai, sizeof ai) != 0) return false;
+  ai.search_at = plan.ai.search_at;
+  ai.job.to = plan.ai.job.to;
+  return true;
+}
+
+void carry_out(const Context& ctx, const Plan& plan) {
+  UnitAi& ai = ctx.ai_of(plan.ai.id);
+  ctx.show_target(ai, plan.ai.shown_target);
+  ctx.show_activity(ai, static_cast<Activity>(plan.ai.shown_activity));
+  ai = plan.ai;
+  ctx.steer(ai, plan.steering, plan.to);
+  if (plan.shot) ctx.shoot(*plan.shot);
+}
+
+}  // namespace
+
+void Context::steer(const UnitAi& who, Steering how, Place to) const {
+  if (plan != nullptr) {
+    plan->is_void = plan->is_void || plan->steering != Steering::None;
+    plan->steering = how;
+    plan->to = to;
+    return;
+  }
+  switch (how) {
+    case Steering::None:
+      return;
+    case Steering::Move:
+      return game.move(who.id, to);
+    case Steering::Stop:
+      return game.stop(who.id);
+    case Steering::Hold:
+      return game.hold(who.id);
+    case Steering::Resume:
+      return game.resume(who.id);
+  }
+}
+
+void Context::shoot(const Shot& shot) const {
+  if (plan != nullptr) {
+    plan->shot = shot;
+    return;
+  }
+  state.shots.push_back(shot);
+  game.set_field(shot.shooter, Shots, (game.field(shot.shooter, Shots) + 1) % kShotCounterWraps);
+}
+
+void Planner::run(Context& ctx) {
+  State& state = ctx.state;
+  const std::size_t slots = state.ais.size();
+  parts_.resize((slots + kSlotsInPart - 1) / kSlotsInPart);
+  claims_.resize(slots);
+  game::threads_of(ctx.game).run_parts(
+      slots, kSlotsInPart, [&](std::uint32_t index, std::uint32_t begin, std::uint32_t end) {
+        Context own{ctx.game, state, parts_[index].scratch};
+        plan_part(own, parts_[index], begin, end);
+      });
+
+  for (Part& part : parts_) {
+    state.ais_hash += part.ais_hash;
+    for (const Plan& plan : part.plans) {
+      if (!plan.takes_spot || claim_spot(ctx, plan.ai)) {
+        carry_out(ctx, plan);
+      } else {
+        part.unplanned.push_back(slot_of(plan.ai.id));
+      }
+    }
+  }
+  for (const Part& part : parts_) {
+    for (const std::uint32_t slot : part.unplanned) {
+      if (state.ais[slot].id == kNoUnit) continue;
+      act(ctx, state.ais[slot].id);
+      state.ais_hash += hash_of(state.ais[slot]);
+    }
+  }
+}
+
+void Planner::plan_part(Context& ctx, Part& part, std::uint32_t begin, std::uint32_t end) {
+  constexpr std::size_t kPrefetchAhead = 4;
+  State& state = ctx.state;
+  part.unplanned.clear();
+  part.plans.clear();
+  part.ais_hash = 0;
+  // This has no branch, since the CPU would mispredict one for most of the units that are due.
+  part.due.resize(kSlotsInPart);
+  std::size_t count = 0;
+  for (std::uint32_t slot = begin; slot < end; ++slot) {
+    part.due[count] = slot;
+    count += state.wake_at[slot] <= ctx.now ? 1 : 0;
+  }
+
+  for (std::size_t i = 0; i < count; ++i) {
+    if (i + kPrefetchAhead < count) prefetch(state.ais[part.due[i + kPrefetchAhead]]);
+    UnitAi& ai = state.ais[part.due[i]];
+    Plan plan{.ai = ai, .is_void = !can_plan(ctx, ai)};
+    ctx.plan = &plan;
+    if (!plan.is_void) plan_fighter(ctx, plan.ai);
+    ctx.plan = nullptr;
+    if (plan.is_void) {
+      part.unplanned.push_back(part.due[i]);
+      continue;
+    }
+    part.ais_hash += hash_of(plan.ai);
+    if (!carry_out_if_private(plan, ai)) part.plans.push_back(plan);
+  }
+}
+
+bool Planner::claim_spot(const Context& ctx, const UnitAi& ai) {
+  Claim& claim = claims_[slot_of(ai.foe)];
+  if (claim.tick != ctx.now) claim = {ctx.now};
+  const game::Teams own = game::Teams{1} << ai.team;
+  return (std::exchange(claim.teams, claim.teams | own) & own) == 0;
+}
+
+}  // namespace tickmarch::skirmish
