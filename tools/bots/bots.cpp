@@ -94,7 +94,10 @@ class BotClient {
     }
     next_think_ = client_->tick() + bot_->think_interval();
     observe(*client_, units_, seen_);
-    for (sim::Order& order : bot_->think(seen_)) {
+    // A client holds up no tick, so it thinks to the end at once.
+    std::vector<sim::Order> orders = bot_->think(seen_);
+    while (bot_->is_thinking()) std::ranges::move(bot_->think(seen_), std::back_inserter(orders));
+    for (sim::Order& order : orders) {
       const std::size_t count = order.units.size();
       if (!client_->order(server::to_wire(std::move(order)))) break;
       report_.units_ordered += count;

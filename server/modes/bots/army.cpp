@@ -77,6 +77,13 @@ std::optional<Vec2> find_threat(const Blackboard& now, Territory& territory) {
 
 }  // namespace
 
+Army::Assignment& Army::assignment_of(game::UnitId unit) {
+  const std::uint32_t slot = game::slot_of(unit);
+  if (slot >= assignments_.size()) assignments_.resize(slot + 1);
+  if (assignments_[slot].unit != unit) assignments_[slot] = {unit};
+  return assignments_[slot];
+}
+
 void Army::scout(Blackboard& now, Territory& territory) {
   const auto found = std::ranges::find(now.fighters, scout_, &Entity::id);
   if (found != now.fighters.end() && now.fighters.size() + now.buildings.size() > 1) {
@@ -89,7 +96,7 @@ void Army::scout(Blackboard& now, Territory& territory) {
   scout_ = game::kNoUnit;
   if (now.seconds < std::max(next_scout_s_, now.difficulty.peace_s) || now.workers.empty()) return;
   const Entity* fastest = min_by(now.fighters, [&](const Entity& fighter) {
-    return assignments_[fighter.id].in_wave
+    return assignment_of(fighter.id).in_wave
                ? Key()
                : Key(fighter.traits->cost - fighter.unit_type->speed / 16);
   });
@@ -99,7 +106,7 @@ void Army::scout(Blackboard& now, Territory& territory) {
 void Army::send(Blackboard& now, std::span<const Entity> entities, Vec2 goal, Coord near_enough) {
   std::vector<game::UnitId> ids;
   for (const Entity& entity : entities) {
-    Assignment& assignment = assignments_[entity.id];
+    Assignment& assignment = assignment_of(entity.id);
     if (entity.fields[Doing] == Attacking || within(entity.at, goal, near_enough)) continue;
     const bool going =
         within(assignment.goal, goal, std::max(6 * kCell, distance(entity.at, goal) / 4));
@@ -166,10 +173,10 @@ void Army::attack(Blackboard& now, Territory& territory, Entities wave) {
 }
 
 void Army::command(Blackboard& now, Territory& territory) {
-  if (!rally_point_) {
+  if (wave_value_ == 0) wave_value_ = now.random.between(600, 3000);
+  if (!rally_point_ && territory.is_surveyed()) {
     rally_point_ =
         territory.toward(unseen_start(now, territory).value_or(territory.home().at), kRallySteps);
-    wave_value_ = now.random.between(600, 3000);
   }
   scout(now, territory);
   // With nothing left to dig or to carry it to, the workers fight.
@@ -182,15 +189,13 @@ void Army::command(Blackboard& now, Territory& territory) {
   }
   const std::optional<Vec2> threat = find_threat(now, territory);
   Entities reserve, wave, defenders;
-  std::map<game::UnitId, Assignment> living;
   for (const Entity& fighter : now.fighters) {
-    const bool in_wave = (living[fighter.id] = assignments_[fighter.id]).in_wave;
+    const bool in_wave = assignment_of(fighter.id).in_wave;
     const bool defends =
         threat && (!in_wave ||
                    territory.walks().cost({*threat}, {fighter.at}, kRecallWithin, Walks::Way::In));
     (defends ? defenders : in_wave ? wave : reserve).push_back(fighter);
   }
-  assignments_ = std::move(living);
   if (threat) send(now, defenders, *threat, 0);
 
   const int value = value_of(reserve);
@@ -200,10 +205,10 @@ void Army::command(Blackboard& now, Territory& territory) {
   if (!reserve.empty() && now.seconds >= now.difficulty.peace_s &&
       (value >= wave_value_ || full || now.seconds > grew_s_ + kStalledAfterS ||
        now.buildings.empty())) {
-    for (const Entity& fighter : reserve) assignments_[fighter.id].in_wave = true;
+    for (const Entity& fighter : reserve) assignment_of(fighter.id).in_wave = true;
     wave.insert(wave.end(), reserve.begin(), reserve.end());
     if (value >= wave_value_) wave_value_ += now.random.between(500, 2500);
-  } else {
+  } else if (rally_point_) {
     send(now, reserve, *rally_point_, 4 * kCell + isqrt(std::ssize(reserve)) * kCell);
   }
   attack(now, territory, std::move(wave));

@@ -2,8 +2,6 @@
 // a rally point, and sends them to attack in waves of growing value.
 #pragma once
 
-#include <map>
-
 #include "tickmarch/server/modes/bots/territory.h"
 
 namespace tickmarch::server::bots {
@@ -14,11 +12,13 @@ class Army {
 
  private:
   struct Assignment {
+    game::UnitId unit = game::kNoUnit;
     bool in_wave = false;
     Vec2 goal;
     int ordered_s = -1000;
   };
 
+  Assignment& assignment_of(game::UnitId unit);
   void scout(Blackboard& now, Territory& territory);
 
   // The enemy building that is nearest on foot; null if none can be reached.
@@ -29,7 +29,7 @@ class Army {
   // Orders an attack-move, but skips units that are fighting or already heading for the goal.
   void send(Blackboard& now, std::span<const Entity> entities, Vec2 goal, Coord near_enough);
 
-  std::map<game::UnitId, Assignment> assignments_;
+  std::vector<Assignment> assignments_;  // by slot
   game::UnitId scout_ = game::kNoUnit;
   int next_scout_s_ = 0;
   game::UnitId target_ = game::kNoUnit;

@@ -13,7 +13,6 @@ bool Blackboard::is_enemy(std::size_t other) const {
 
 void Blackboard::update(const Observation& seen) {
   seconds = static_cast<int>(seen.tick / match.ticks_per_second);
-  terrain = seen.terrain;
   gold = seen.player_fields[skirmish::Gold];
   supply = seen.player_fields[skirmish::Supply];
   supply_limit = seen.player_fields[skirmish::SupplyLimit];

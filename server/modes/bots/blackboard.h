@@ -11,7 +11,7 @@
 
 namespace tickmarch::server::bots {
 
-// A unit, building or mine that the bot knows of. It is valid for one think().
+// A unit, building or mine that the bot knows of. It is valid until the next observation.
 struct Entity : SeenUnit {
   const sim::UnitType* unit_type = nullptr;
   const game::Traits* traits = nullptr;
@@ -46,6 +46,10 @@ struct Blackboard {
   std::vector<sim::Order> orders;
 
   void update(const Observation& seen);
+  bool contains(Cell cell) const {
+    return cell.x >= 0 && cell.y >= 0 && cell.x < match.width && cell.y < match.height;
+  }
+  std::uint32_t index_of(Cell cell) const { return cell.y * match.width + cell.x; }  // in `terrain`
   bool is_enemy(std::size_t other) const;
   const maps::Costs& costs(std::uint8_t type) const {
     return rules.movement_classes[rules.types[type].movement_class].costs;

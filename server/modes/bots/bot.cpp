@@ -1,6 +1,7 @@
 #include "tickmarch/server/modes/bots/bot.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "tickmarch/maps/random.h"
 #include "tickmarch/maps/terrain.h"
@@ -85,19 +86,52 @@ class SkirmishBot final : public Bot {
   sim::Tick think_interval() const override { return match_.ticks_per_second; }
 
   std::vector<sim::Order> think(const Observation& seen) override {
-    if (seen.player_fields.size() < skirmish::kPlayerFields) return {};  // not received yet
-    now_.update(seen);
-    if (!territory_) find_home();
-    if (!territory_) return {};
-    territory_->walks().begin_think(now_);
-    territory_->mark_explored(now_);
-    economy_.think(now_, *territory_);
-    production_.train(now_);
-    army_.command(now_, *territory_);
+    now_.terrain = seen.terrain;
+    if (stage_ == Stage::Done) begin_thinking(seen);
+    if (stage_ == Stage::Done) return {};
+    territory_->walks().begin_slice();
+    if (stage_ == Stage::Survey) {
+      territory_->survey();
+      --surveys_left_;
+    }
+    if (stage_ == Stage::Economy && attempt(economy_, &bots::Economy::think)) {
+      production_.train(now_);
+      stage_ = Stage::Army;
+    }
+    if (stage_ == Stage::Army && attempt(army_, &bots::Army::command)) stage_ = Stage::Survey;
+    if (stage_ == Stage::Survey && (surveys_left_ == 0 || territory_->is_surveyed()))
+      stage_ = Stage::Done;
     return std::exchange(now_.orders, {});
   }
 
+  bool is_thinking() const override { return stage_ != Stage::Done; }
+
  private:
+  enum class Stage : std::uint8_t { Economy, Army, Survey, Done };
+  static constexpr int kSurveysEachThink = 8;
+
+  void begin_thinking(const Observation& seen) {
+    if (seen.player_fields.size() < skirmish::kPlayerFields) return;  // not received yet
+    now_.update(seen);
+    if (!territory_) find_home();
+    if (!territory_) return;
+    territory_->walks().begin_think();
+    territory_->mark_explored(now_);
+    stage_ = Stage::Economy;
+    surveys_left_ = kSurveysEachThink;
+  }
+
+  // Lets a manager decide. If the tick's slice of searching runs out, it undoes all that it did.
+  template <class Manager>
+  bool attempt(Manager& manager, void (Manager::*decide)(bots::Blackboard&, bots::Territory&)) {
+    auto changing = std::tie(manager, random_, now_.gold, now_.supply, now_.fighters, now_.orders);
+    auto before = std::apply([](const auto&... each) { return std::tuple(each...); }, changing);
+    (manager.*decide)(now_, *territory_);
+    const bool succeeded = territory_->end_attempt();
+    if (!succeeded) changing = std::move(before);
+    return succeeded;
+  }
+
   void find_home() {
     const bots::Entity* home = nullptr;
     for (const bots::Entities* own : {&now_.fighters, &now_.workers, &now_.buildings}) {
@@ -116,6 +150,8 @@ class SkirmishBot final : public Bot {
   bots::Economy economy_;
   bots::Production production_;
   bots::Army army_;
+  Stage stage_ = Stage::Done;
+  int surveys_left_ = 0;
 };
 
 }  // namespace

@@ -28,9 +28,14 @@ Result<LocalBot> LocalBot::create(const net::MatchInfo& match, sim::PlayerId pla
 }
 
 std::vector<sim::Order> LocalBot::play(const Simulation& simulation, const TeamView& view) {
-  if (simulation.tick() < next_think_ || !simulation.game().playing(player_)) return {};
-  next_think_ = simulation.tick() + bot_->think_interval();
-  observe(view.frame(), seen_);
+  if (!simulation.game().playing(player_)) return {};
+  if (!bot_->is_thinking()) {
+    // The bots of a match begin on different ticks.
+    if (!next_think_) next_think_ = simulation.tick() + (player_ - 1) % bot_->think_interval();
+    if (simulation.tick() < *next_think_) return {};
+    next_think_ = simulation.tick() + bot_->think_interval();
+    observe(view.frame(), seen_);
+  }
   seen_.terrain = view.terrain().cells();
   seen_.player_fields = simulation.player_fields(player_);
   std::vector<sim::Order> orders;

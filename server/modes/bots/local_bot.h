@@ -21,7 +21,7 @@ class LocalBot {
 
   std::unique_ptr<Bot> bot_;
   sim::PlayerId player_;
-  sim::Tick next_think_ = 0;
+  std::optional<sim::Tick> next_think_;
   Observation seen_;
 };
 

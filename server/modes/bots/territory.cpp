@@ -1,100 +1,52 @@
 #include "tickmarch/server/modes/bots/territory.h"
 
 #include <algorithm>
-
-#include "tickmarch/maps/generate/placement.h"
+#include <utility>
 
 namespace tickmarch::server::bots {
 namespace {
 
 constexpr int kSectorCells = 12;
 constexpr int kSitesTried = 60;
-
-maps::Terrain terrain_of(const Blackboard& now) {
-  maps::Terrain terrain(now.match.width, now.match.height);
-  std::ranges::copy(now.terrain, terrain.cells().begin());
-  return terrain;
-}
-
-// A server may send any numbers.
-std::vector<Hop> hops_of(const net::MatchInfo& match, const maps::Terrain& terrain) {
-  std::vector<Hop> hops;
-  for (const net::Link& link : match.links) {
-    const Hop hop{cell_of({link.from.x, link.from.y}), cell_of({link.to.x, link.to.y}), link.cost};
-    if (terrain.contains(hop.from) && terrain.contains(hop.to) && hop.cost >= 0)
-      hops.push_back(hop);
-  }
-  return hops;
-}
-
-// A breadth-first search, as if there were no buildings. It takes a link only to where it cannot
-// walk.
-std::vector<std::int32_t> steps_from(Cell home, const maps::Terrain& terrain,
-                                     const maps::Costs& costs, std::span<const Hop> hops) {
-  std::vector<std::int32_t> steps(terrain.cells().size(), maps::kUnreached);
-  const auto steps_at = [&](Cell cell) -> std::int32_t& {
-    return steps[cell.y * terrain.width() + cell.x];
-  };
-  std::vector<Cell> ring, next;
-  const auto visit = [&](Cell cell, std::int32_t count) {
-    if (!terrain.contains(cell) || steps_at(cell) >= 0 ||
-        costs[terrain.at(cell) & ~maps::kBuiltOn] == 0)
-      return;
-    steps_at(cell) = count;
-    next.push_back(cell);
-  };
-  for (visit(home, 0); !next.empty();) {
-    ring.swap(next);
-    next.clear();
-    for (const auto [x, y] : ring) {
-      for (const Cell cell : {Cell{x + 1, y}, Cell{x - 1, y}, Cell{x, y + 1}, Cell{x, y - 1}})
-        visit(cell, steps_at({x, y}) + 1);
-    }
-    if (!next.empty()) continue;
-    for (const Hop& hop : hops) {
-      if (next.empty() && steps_at(hop.from) >= 0) visit(hop.to, steps_at(hop.from) + 1);
-    }
-  }
-  return steps;
-}
+constexpr std::size_t kSectorsCompared = 64;  // on foot, for one scout
 
 }  // namespace
 
 Territory::Territory(const Blackboard& now, Site home, const maps::Costs& costs)
-    : Territory(now.match, terrain_of(now), home, costs) {}
-
-Territory::Territory(const net::MatchInfo& match, const maps::Terrain& terrain, Site home,
-                     const maps::Costs& costs)
-    : width_(terrain.width()),
-      height_(terrain.height()),
+    : width_(now.match.width),
+      height_(now.match.height),
       sectors_across_(width_ / kSectorCells + 1),
       home_(home),
-      steps_(steps_from(cell_of(home.at), terrain, costs, hops_of(match, terrain))),
+      field_(now, cell_of(home.at), costs),
       sectors_(static_cast<std::size_t>(sectors_across_) * (height_ / kSectorCells + 1)),
-      walks_(terrain, costs, hops_of(match, terrain), steps_) {
-  for (Cell cell; cell.y < height_; ++cell.y) {
-    for (cell.x = 0; cell.x < width_; ++cell.x) {
-      if (steps_[cell.y * width_ + cell.x] < 0) continue;
-      const auto middle_of = [](int along) {
-        return (along - along % kSectorCells + kSectorCells / 2) * kCell;
-      };
-      const Vec2 middle{middle_of(cell.x), middle_of(cell.y)}, here = centre_of(cell);
-      Vec2& spot = sectors_[sector_of(here)].spot;
-      if (spot == Vec2{} || length_squared(here - middle) < length_squared(spot - middle))
-        spot = here;
-    }
+      walks_(now, costs, field_) {
+  survey();
+}
+
+void Territory::survey() {
+  const auto middle_of = [](int along) {
+    return (along - along % kSectorCells + kSectorCells / 2) * kCell;
+  };
+  for (const Cell cell : field_.spread()) {
+    const Vec2 middle{middle_of(cell.x), middle_of(cell.y)}, here = centre_of(cell);
+    Vec2& spot = sectors_[sector_of(here)].spot;
+    if (spot == Vec2{} || length_squared(here - middle) < length_squared(spot - middle))
+      spot = here;
   }
+}
+
+bool Territory::end_attempt() {
+  const bool succeeded = walks_.end_attempt();
+  for (; !sent_.empty(); sent_.pop_back()) {
+    if (!succeeded) sent_.back().first->sent_s = sent_.back().second;
+  }
+  return succeeded;
 }
 
 std::size_t Territory::sector_of(Vec2 at) const {
   const Cell cell = cell_of(at);
   return std::clamp(cell.y, 0, height_ - 1) / kSectorCells * sectors_across_ +
          std::clamp(cell.x, 0, width_ - 1) / kSectorCells;
-}
-
-int Territory::steps_to(Vec2 at) const {
-  const auto [x, y] = cell_of(at);
-  return x < 0 || y < 0 || x >= width_ || y >= height_ ? maps::kUnreached : steps_[y * width_ + x];
 }
 
 Vec2 Territory::toward(Vec2 goal, int steps) const {
@@ -127,23 +79,42 @@ void Territory::mark_explored(const Blackboard& now) {
 bool Territory::has_seen(Vec2 at) const { return sectors_[sector_of(at)].seen_s != kNeverSeen; }
 
 bool Territory::all_explored() const {
-  return std::ranges::all_of(sectors_, [](const Sector& sector) {
-    return sector.spot == Vec2{} || std::max(sector.seen_s, sector.sent_s) != kNeverSeen;
-  });
+  return is_surveyed() && std::ranges::all_of(sectors_, [](const Sector& sector) {
+           return sector.spot == Vec2{} || std::max(sector.seen_s, sector.sent_s) != kNeverSeen;
+         });
 }
 
 Vec2 Territory::next_to_explore(const Blackboard& now, Vec2 from) {
   constexpr int kForgottenAfterS = 900;
-  const auto spot_of = [](const Sector& sector) { return Site{sector.spot}; };
-  Sector* best = walks_.nearest({from}, sectors_, spot_of, [&](const Sector& sector) {
-    if (sector.spot == Vec2{}) return Key();
+  struct Candidate {
+    Sector* sector;
+    std::int64_t handicap;
+    std::pair<std::int64_t, const Sector*> by_air;  // no two are equal
+  };
+  std::vector<Candidate> candidates;  // a heap of the best so far, with the worst on top
+  for (Sector& sector : sectors_) {
+    if (sector.spot == Vec2{}) continue;
     const int age_s =
         std::min(now.seconds - std::max(sector.seen_s, sector.sent_s), kForgottenAfterS);
-    return Key(std::int64_t{sector.likely ? -2 : -1} * age_s * kCell);
-  });
+    const std::int64_t handicap = std::int64_t{sector.likely ? -2 : -1} * age_s * kCell;
+    const Vec2 way = sector.spot - from;
+    const decltype(Candidate::by_air) by_air{handicap + std::max(std::abs(way.x), std::abs(way.y)),
+                                             &sector};
+    if (candidates.size() == kSectorsCompared) {
+      if (by_air >= candidates.front().by_air) continue;
+      std::ranges::pop_heap(candidates, {}, &Candidate::by_air);
+      candidates.pop_back();
+    }
+    candidates.push_back({&sector, handicap, by_air});
+    std::ranges::push_heap(candidates, {}, &Candidate::by_air);
+  }
+  std::ranges::sort(candidates, {}, &Candidate::by_air);
+  const Candidate* best = walks_.nearest(
+      {from}, candidates, [](const Candidate& one) { return Site{one.sector->spot}; },
+      [](const Candidate& one) { return Key(one.handicap); });
   if (best == nullptr) return home_.at;
-  best->sent_s = now.seconds;
-  return best->spot;
+  sent_.emplace_back(best->sector, std::exchange(best->sector->sent_s, now.seconds));
+  return best->sector->spot;
 }
 
 bool Territory::is_clear(const Blackboard& now, std::uint8_t type, Vec2 site, int margin) const {

@@ -1,4 +1,4 @@
-// What a skirmish bot knows of the map. A breadth-first distance field from its home says which
+// What a skirmish bot knows of the map. A distance field from its home says which
 // cells it could reach if there were no buildings, and Walks measures the way as it is now. A
 // coarse grid of sectors records when each was last visited, for scouting.
 #pragma once
@@ -9,14 +9,21 @@ namespace tickmarch::server::bots {
 
 class Territory {
  public:
+  // It keeps a reference to the blackboard, and surveys the first slice of the map.
   Territory(const Blackboard& now, Site home, const maps::Costs& costs);
   Territory(const Territory&) = delete;
   Territory& operator=(const Territory&) = delete;
 
+  // Learns of one more slice of the map. What it has not reached yet counts as cut off.
+  void survey();
+  bool is_surveyed() const { return field_.is_complete(); }
+  // As Walks::end_attempt(). If the attempt has failed, the scouts that it sent are forgotten.
+  bool end_attempt();
+
   Walks& walks() { return walks_; }
   Site home() const { return home_; }
   // Steps from home; negative where there is no way.
-  int steps_to(Vec2 at) const;
+  int steps_to(Vec2 at) const { return field_.steps_to(cell_of(at)); }
   // The place so many steps from home, on the way to `goal`.
   Vec2 toward(Vec2 goal, int steps) const;
 
@@ -40,16 +47,14 @@ class Territory {
     bool likely = false;  // to hold a base, since a mine or an enemy building is in or beside it
   };
 
-  Territory(const net::MatchInfo& match, const maps::Terrain& terrain, Site home,
-            const maps::Costs& costs);
-
   std::size_t sector_of(Vec2 at) const;
   bool is_clear(const Blackboard& now, std::uint8_t type, Vec2 site, int margin) const;
 
   int width_, height_, sectors_across_;
   Site home_;
-  std::vector<std::int32_t> steps_;
+  HomeField field_;
   std::vector<Sector> sectors_;
+  std::vector<std::pair<Sector*, int>> sent_;  // in this attempt, each with its earlier sent_s
   Walks walks_;
 };
 

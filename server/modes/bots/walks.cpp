@@ -1,5 +1,7 @@
 #include "tickmarch/server/modes/bots/walks.h"
 
+#include <utility>
+
 #include "tickmarch/sim/setup.h"
 
 namespace tickmarch::server::bots {
@@ -19,11 +21,15 @@ std::int64_t octile(Cell from, Cell to) {
 
 }  // namespace
 
-Walks::Walks(maps::Terrain terrain, const maps::Costs& costs, std::span<const Hop> hops,
-             std::span<const std::int32_t> from_home)
-    : terrain_(std::move(terrain)), costs_(costs), from_home_(from_home) {
+Walks::Walks(const Blackboard& now, const maps::Costs& costs, const HomeField& from_home)
+    : now_(now),
+      costs_(costs),
+      from_home_(from_home),
+      is_built_on_(now.terrain.size()),
+      cost_to_(now.terrain.size(), kNoWay),
+      settled_(now.terrain.size()) {
   auto& [out, in] = hops_;
-  for (const Hop& hop : hops) {
+  for (const Hop& hop : from_home.hops()) {
     out.push_back(hop);
     in.push_back({hop.to, hop.from, hop.cost});
   }
@@ -31,31 +37,53 @@ Walks::Walks(maps::Terrain terrain, const maps::Costs& costs, std::span<const Ho
     std::ranges::stable_sort(list, {}, [&](const Hop& hop) { return index_of(hop.from); });
 }
 
-void Walks::begin_think(const Blackboard& now) {
+void Walks::begin_think() {
   cells_left_ = kMostCellsEachThink;
   start_.reset();
-  // A client gets structures as units, and not as part of the terrain.
-  std::ranges::copy(now.terrain, terrain_.cells().begin());
+  for (const std::uint32_t index : built_on_) is_built_on_[index] = false;
+  built_on_.clear();
   for (const Entities* structures :
-       {&now.buildings, &now.allied_buildings, &now.enemy_buildings, &now.mines}) {
+       {&now_.buildings, &now_.allied_buildings, &now_.enemy_buildings, &now_.mines}) {
     for (const Entity& structure : *structures) {
       const auto [low, high] = sim::footprint_of(*structure.unit_type, structure.at);
       for (Cell cell = low; cell.y <= high.y; ++cell.y) {
         for (cell.x = low.x; cell.x <= high.x; ++cell.x) {
-          if (terrain_.contains(cell)) terrain_.set(cell, terrain_.at(cell) | maps::kBuiltOn);
+          if (now_.contains(cell)) built_on_.push_back(index_of(cell));
         }
       }
     }
   }
+  for (const std::uint32_t index : built_on_) is_built_on_[index] = true;
+}
+
+bool Walks::end_attempt() {
+  if (!ran_out_) answers_.clear();
+  asked_ = 0;
+  return !std::exchange(ran_out_, false);
 }
 
 Key Walks::cost(Site start, Site goal, std::int64_t limit, Way way) {
+  const Question question{start, goal, limit, way};
+  if (asked_ < answers_.size() && answers_[asked_].first == question)
+    return answers_[asked_++].second;
+  // Once the slice has run out any answer will do, and this one makes the caller ask least.
+  if (ran_out_) return 0;
+  const Key answer = measure(question);
+  if (ran_out_) return 0;
+  answers_.resize(asked_++);
+  answers_.emplace_back(question, answer);
+  return answer;
+}
+
+Key Walks::measure(const Question& question) {
+  const Site start = question.start, goal = question.goal;
+  const std::int64_t limit = question.limit;
+  const Way way = question.way;
   const std::int64_t bound = at_least(start.at, goal.at, way);
   if (bound > limit) return std::nullopt;
   const std::vector<Cell> starts = doors_of(start);
   std::vector<Cell> ends = doors_of(goal);
   // No walk leads out of what can be reached from home, and only a link leads into it.
-  const auto is_homeland = [&](Cell cell) { return from_home_[index_of(cell)] >= 0; };
   std::erase_if(ends, [&](Cell end) {
     const bool by_link = !hops(way).empty() && is_homeland(end) == (way == Way::Out);
     return !by_link && std::ranges::none_of(starts, [&](Cell first) {
@@ -85,6 +113,8 @@ Key Walks::cost(Site start, Site goal, std::int64_t limit, Way way) {
       return guessed > limit ? Key() : Key(guessed);
     }
     if (in_coords(open_.front().first) > limit) return std::nullopt;
+    ran_out_ = slice_left_ <= 0;
+    if (ran_out_) return std::nullopt;
     const std::optional<Cell> cell = settle_next();
     if (cell && std::ranges::find(ends, *cell) != ends.end()) end_at(*cell);
   }
@@ -95,7 +125,7 @@ Key Walks::cost(Site start, Site goal, std::int64_t limit, Way way) {
 // Of two places, one may be much further from home than the line between them is long.
 std::int64_t Walks::guess(Cell from, Cell to, Coord straight) const {
   if (!hops(Way::Out).empty()) return straight;
-  const std::int64_t steps = std::abs(from_home_[index_of(from)] - from_home_[index_of(to)]);
+  const std::int64_t steps = std::abs(from_home_.steps_to(from) - from_home_.steps_to(to));
   return std::max<std::int64_t>(straight, in_coords(steps * kDiagonalStep / 2));
 }
 
@@ -138,7 +168,7 @@ std::optional<Cell> Walks::ground_near(Vec2 at, bool from_home_only) const {
       for (int x = -ring; x <= ring; x += std::abs(y) == ring ? 1 : 2 * ring) {
         const Cell cell{middle.x + x, middle.y + y};
         if (factor(cell) == 0) continue;
-        if (from_home_[index_of(cell)] >= 0) return cell;
+        if (is_homeland(cell)) return cell;
         if (!from_home_only) found = cell;
       }
     }
@@ -164,10 +194,8 @@ bool Walks::is_plain_line(Cell from, Cell to) const {
 }
 
 void Walks::restart(Start start, std::span<const Cell> doors) {
-  cost_to_.resize(terrain_.cells().size(), kNoWay);
-  settled_.resize(cost_to_.size());
   for (const std::uint32_t index : touched_) {
-    cost_to_[index] = kNoWay;
+    cost_to_.write(index) = kNoWay;
     settled_[index] = false;
   }
   touched_.clear();
@@ -189,14 +217,14 @@ void Walks::head_for(Cell goal) {
   std::erase_if(open_, [&](const auto& entry) { return settled_[entry.second]; });
   for (auto& [total, index] : open_) total = cost_to_[index] + estimate(cell_at(index));
   std::ranges::make_heap(open_, std::greater<>());
-  cells_left_ -= static_cast<int>(open_.size() / 8);
+  spend(static_cast<int>(open_.size() / 8));
 }
 
 void Walks::reach(Cell cell, std::int64_t cost) {
   const std::uint32_t index = index_of(cell);
   if (cost >= cost_to_[index]) return;
   if (cost_to_[index] == kNoWay) touched_.push_back(index);
-  cost_to_[index] = static_cast<std::int32_t>(cost);
+  cost_to_.write(index) = static_cast<std::int32_t>(cost);
   open_.emplace_back(cost + estimate(cell), index);
   std::ranges::push_heap(open_, std::greater<>());
 }
@@ -207,7 +235,7 @@ std::optional<Cell> Walks::settle_next() {
   open_.pop_back();
   if (settled_[index]) return std::nullopt;
   settled_[index] = true;
-  --cells_left_;
+  spend(1);
   const std::int64_t so_far = cost_to_[index];
   const Cell here = cell_at(index);
   const auto step = [&](Cell to, std::int64_t length) {

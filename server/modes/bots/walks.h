@@ -3,13 +3,17 @@
 //
 // A clear straight line answers at once. Otherwise A* runs from the start until the goal is
 // settled, and goes on from there for the next question about the same start.
+//
+// Searches are spread over ticks. An attempt at a decision gets one slice of work. If that runs
+// out, the bot discards what it decided and makes the same attempt in the next tick. That gets the
+// earlier answers from memory, and the search goes on where it stopped.
 #pragma once
 
 #include <algorithm>
 #include <functional>
 #include <tuple>
 
-#include "tickmarch/server/modes/bots/blackboard.h"
+#include "tickmarch/server/modes/bots/home_field.h"
 
 namespace tickmarch::server::bots {
 
@@ -18,33 +22,30 @@ namespace tickmarch::server::bots {
 struct Site {
   Vec2 at;
   int size = 0;  // of a structure, in cells
+
+  friend bool operator==(Site, Site) = default;
 };
 
 inline Site site_of(const Entity& entity) { return {entity.at, entity.unit_type->size}; }
 
-// One of the map's links.
-struct Hop {
-  Cell from, to;
-  std::int32_t cost;
-};
-
 class Walks {
  public:
   static constexpr std::int64_t kAnyLength = INT32_MAX;
-  static constexpr int kMostCellsEachThink = 1 << 17;
+  static constexpr int kMostCellsEachThink = 1 << 17, kSearchedInSlice = 1 << 13;
 
   // Whether walks lead out from the first site or in to it. They differ because of one-way links.
   enum class Way : std::uint8_t { Out, In };
 
-  // `from_home` has each cell's straight steps from the bot's home if there were no buildings, or a
-  // negative number if there is no way. It must outlive this.
-  Walks(maps::Terrain terrain, const maps::Costs& costs, std::span<const Hop> hops,
-        std::span<const std::int32_t> from_home);
+  // It keeps references to the blackboard and the field.
+  Walks(const Blackboard& now, const maps::Costs& costs, const HomeField& from_home);
 
-  // Takes in the terrain and the structures as they are now, and renews the allowance of cells to
-  // search. Once that is spent, a walk that is not known to be impossible is guessed, mostly from
-  // the straight line.
-  void begin_think(const Blackboard& now);
+  // Takes in the structures as they are now, and renews the allowance of cells to search. Once that
+  // is spent, a walk that is not known to be impossible is guessed, mostly from the straight line.
+  void begin_think();
+  // Renews the work that the attempts of one tick may do.
+  void begin_slice() { slice_left_ = kSearchedInSlice; }
+  // False if the slice ran out, so that the answers since the last call were not all sound.
+  bool end_attempt();
 
   // In Coords, times the cost of the ground. Nothing if there is no way within `limit`. A place
   // where nobody can stand, such as that of an aircraft over a cliff, counts as the ground beside
@@ -92,11 +93,26 @@ class Walks {
     friend bool operator==(Start, Start) = default;
   };
 
-  std::uint32_t index_of(Cell cell) const { return cell.y * terrain_.width() + cell.x; }
+  struct Question {
+    Site start, goal;
+    std::int64_t limit;
+    Way way;
+
+    friend bool operator==(const Question&, const Question&) = default;
+  };
+
+  std::uint32_t index_of(Cell cell) const { return now_.index_of(cell); }
   Cell cell_at(std::uint32_t index) const {
-    return {static_cast<int>(index) % terrain_.width(), static_cast<int>(index) / terrain_.width()};
+    return {static_cast<int>(index) % now_.match.width, static_cast<int>(index) / now_.match.width};
   }
-  int factor(Cell cell) const { return terrain_.factor(costs_, cell); }
+  int factor(Cell cell) const {
+    if (!now_.contains(cell)) return 0;
+    const std::uint32_t index = index_of(cell);
+    return costs_[now_.terrain[index] | (is_built_on_[index] ? maps::kBuiltOn : 0)];
+  }
+  bool is_homeland(Cell cell) const { return from_home_.steps_to(cell) >= 0; }
+  Key measure(const Question& question);
+  void spend(int cells) { cells_left_ -= cells, slice_left_ -= cells; }
   std::span<const Hop> hops(Way way) const { return hops_[static_cast<std::size_t>(way)]; }
   std::int64_t guess(Cell from, Cell to, Coord straight) const;
   // No walk between the two is shorter.
@@ -112,18 +128,25 @@ class Walks {
   // Returns the cell, unless it was settled before.
   std::optional<Cell> settle_next();
 
-  maps::Terrain terrain_;
+  const Blackboard& now_;
   maps::Costs costs_;
   std::array<std::vector<Hop>, 2> hops_;  // by Way, and sorted by index_of(from); In is reversed
-  std::span<const std::int32_t> from_home_;
-  int cells_left_ = kMostCellsEachThink;
+  const HomeField& from_home_;
+  std::vector<bool> is_built_on_;        // by cell; a client gets structures only as units
+  std::vector<std::uint32_t> built_on_;  // those cells
+  int cells_left_ = kMostCellsEachThink, slice_left_ = INT32_MAX;
+
+  // Of the attempt under way, and of those that it repeats.
+  std::vector<std::pair<Question, Key>> answers_;
+  std::size_t asked_ = 0;
+  bool ran_out_ = false;
 
   // Of the search under way. A straight step on plain ground costs 10.
   std::optional<Start> start_;
   Way way_ = Way::Out;
   Cell goal_;
-  std::int64_t by_link_ = 0;           // least_from_links() of the goal
-  std::vector<std::int32_t> cost_to_;  // by cell
+  std::int64_t by_link_ = 0;  // least_from_links() of the goal
+  CellNumbers cost_to_;
   std::vector<bool> settled_;
   std::vector<std::uint32_t> touched_;                        // the cells that have a cost
   std::vector<std::pair<std::int64_t, std::uint32_t>> open_;  // a heap, by cost plus estimate

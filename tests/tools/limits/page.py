@@ -56,8 +56,8 @@ DECLARED = {
     "Work of one search for [what is nearest](skirmish.md#nearest) in a skirmish": (
         "server/modes/skirmish kMostSearchWork"
     ),
-    "Work of a team's such searches": "server/modes/skirmish kWorkEachSecond",
-    "Cells that a bot searches": "server/modes/bots kMostCellsEachThink",
+    "Work of all such searches, shared equally by the teams": "server/modes/skirmish kWorkEachSecond",
+    "Cells that a bot searches": "server/modes/bots kMostCellsEachThink kSearchedInSlice",
     "Orders that wait for a verdict": "net kMaxWaitingOrders",
     "Orders from a client": "tools/serve order-rate",
     "Units in a client's orders": "tools/serve unit-rate",

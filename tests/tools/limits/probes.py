@@ -29,6 +29,14 @@ def queued_orders(n):
     return scenario(ticks=n + 2, unit_types={"a": {"speed": 0.25}}, orders=orders)
 
 
+def one_army(n):
+    """A skirmish spawns them all for its only player, of two types so that each is within its limit."""
+    kinds = "".join(f"[units.{name}]\nhealth = 1\nradius = 0.4\nspeed = 1\n" for name in "uv")
+    text = f"start.units = {{u = {n - 1}, v = 1}}\n{kinds}"
+    field = File(moving_ai(540, 540), name="field.map")
+    return ["run", "--bots", "1", "--ticks", "0", "--map", field, "--rules", File(text, name="a.toml")]
+
+
 def dots(n):
     return ("#" + "." * 256 + "\n") * (n // 256) + "#" + "." * (n % 256)
 
@@ -100,6 +108,7 @@ FILE_PROBES = [
     ("Players", WORKS, lambda n: scenario(units=[{**UNIT, "player": n}])),
     ("Players", WORKS, lambda n: serve("--players", str(n))),
     ("Units", WORKS, lambda n: scenario(units=repeated(UNIT, n))),
+    ("Units that one player may have", WORKS, one_army),
     ("Ticks", WORKS, lambda n: ["serve", "--check-config", "--scenario", scenario(ticks=n)[1]]),
     ("Unit types", WORKS,
      lambda n: scenario(unit_types={"a": {}, **{str(i): {} for i in range(n - 1)}})),

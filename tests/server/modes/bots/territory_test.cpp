@@ -62,7 +62,7 @@ TEST_F(BotTerritory, WalksRoundBuildingsForAsLongAsTheyStand) {
   const auto build_on = [&](Cell cell, Entities& list) {
     list.emplace_back().at = centre_of(cell);
     list.back().unit_type = &block;
-    walks.begin_think(now);
+    walks.begin_think();
   };
   for (int y = 31; y < 48; ++y) build_on({20, y}, now.enemy_buildings);
   EXPECT_EQ(walks.cost(west, east), (2 * (4 * 14 + 6 * 10) + 2 * 10) * kCell / 10);
@@ -73,7 +73,7 @@ TEST_F(BotTerritory, WalksRoundBuildingsForAsLongAsTheyStand) {
   EXPECT_EQ(walks.cost(west, in_wall), 5 * kCell);
   EXPECT_EQ(walks.cost(east, in_wall), 5 * kCell);
   now.enemy_buildings.clear();
-  walks.begin_think(now);
+  walks.begin_think();
   EXPECT_EQ(walks.cost(west, east), 10 * kCell);
 }
 
@@ -110,6 +110,55 @@ TEST_F(BotTerritory, FindsSitesWithRoomAroundThemOnItsOwnSideOfAWall) {
     EXPECT_GE(std::min(cells.low.x, cells.low.y), 1);
     EXPECT_LT(cells.high.x, 19);
   }
+}
+
+// A wall with a gap at its far end makes a search visit most of the map.
+struct LargeTerritory : ::testing::Test {
+  static maps::Terrain walled() {
+    maps::Terrain walled(400, 300);
+    walled.fill({{200, 0}, {200, 297}}, maps::kCliff);
+    return walled;
+  }
+
+  maps::Terrain terrain = walled();
+  net::MatchInfo match{.width = 400, .height = 300};
+  Random random{1};
+  Blackboard now{.match = match,
+                 .rules = *default_rules(),
+                 .player = 1,
+                 .random = random,
+                 .terrain = terrain.cells()};
+  Site west{centre_of({190, 5})}, east{centre_of({210, 5})};
+  Territory territory{now, west, maps::land_costs()};
+};
+
+TEST_F(LargeTerritory, IsSurveyedASliceAtATimeFromHomeOutwards) {
+  EXPECT_EQ(territory.steps_to(centre_of({100, 5})), 90);
+  EXPECT_LT(territory.steps_to(east.at), 0);
+  int slices = 1;
+  for (; !territory.is_surveyed(); ++slices) territory.survey();
+  EXPECT_EQ(slices, 400 * 300 / HomeField::kCellsInSlice + 1);
+  EXPECT_EQ(territory.steps_to(east.at), 20 + 2 * 293);
+}
+
+TEST_F(LargeTerritory, RepeatedAttemptsEndWithTheAnswersOfOneLongSearch) {
+  Territory at_once(now, west, maps::land_costs());
+  while (!territory.is_surveyed()) territory.survey(), at_once.survey();
+  const auto decide = [&](Territory& known) {
+    return std::tuple{known.next_to_explore(now, west.at), known.walks().cost(west, east),
+                      known.walks().cost(east, west)};
+  };
+  const auto expected = decide(at_once);
+  int attempts = 1;
+  for (;; ++attempts) {
+    ASSERT_LE(attempts, Walks::kMostCellsEachThink / Walks::kSearchedInSlice + 1);
+    territory.walks().begin_slice();
+    const auto decided = decide(territory);
+    if (!territory.end_attempt()) continue;
+    EXPECT_EQ(decided, expected);
+    break;
+  }
+  EXPECT_GT(attempts, 4);
 }
 
 }  // namespace
