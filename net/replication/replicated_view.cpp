@@ -26,18 +26,17 @@ void ReplicatedView::apply(std::shared_ptr<const ViewUpdate> update) {
 
 void ReplicatedView::apply(const UnitChanges& changes) {
   const std::size_t field_count = info_.field_names.size();
-  for (std::size_t i = 0; i < changes.slots.size(); ++i) {
-    const UnitRecord record = changes.record(i, field_count);
-    Slot& slot = slots_[record.slot];
-    if ((changes.contents & kIdentity) != 0) {
-      slot.identity = record.identity;
-      slot.identity_tick = tick_;
-    }
-    if ((changes.contents & kMotion) != 0) slot.keyframe = record.keyframe;
-    if ((changes.contents & kFields) != 0) {
-      std::ranges::copy(record.fields, fields_.data() + record.slot * field_count);
-      slot.fields_tick = tick_;
-    }
+  for (std::size_t i = 0; i < changes.identities.size(); ++i) {
+    slots_[changes.slots[i]].identity = changes.identities[i];
+    slots_[changes.slots[i]].identity_tick = tick_;
+  }
+  for (std::size_t i = 0; i < changes.keyframes.size(); ++i) {
+    slots_[changes.slots[i]].keyframe = changes.keyframes[i];
+  }
+  for (std::size_t i = 0; i * field_count < changes.fields.size(); ++i) {
+    std::copy_n(&changes.fields[i * field_count], field_count,
+                &fields_[changes.slots[i] * field_count]);
+    slots_[changes.slots[i]].fields_tick = tick_;
   }
 
   UnitChanges::BatchEnd start;

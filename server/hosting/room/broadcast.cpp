@@ -57,9 +57,10 @@ void Broadcast::refresh(net::PeerId peer, Client& client) {
   }
   if (info_.player_field_names.empty()) return;
   const net::Seat seat = client.seat;
-  for (net::PlayerId player = 1; player <= player_fields_.size(); ++player) {
-    if (seat.player == 0 || seat.player == player || info_.players[player - 1].team == seat.team) {
-      outbox_.tell_fields(peer, tick_, player, player_fields_[player - 1]);
+  for (std::size_t index = 0; index < player_fields_.size(); ++index) {
+    const auto player = static_cast<net::PlayerId>(index + 1);
+    if (seat.player == 0 || seat.player == player || info_.players[index].team == seat.team) {
+      outbox_.tell_fields(peer, tick_, player, player_fields_[index]);
     }
   }
 }
