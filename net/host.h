@@ -119,6 +119,9 @@ struct Frame {
   std::span<const std::uint8_t> type;
   std::span<const std::uint16_t> generation;              // below 4096; may be empty
   std::span<const std::span<const std::int32_t>> fields;  // one for each of field_names
+  // The last tick in which any field of the slot changed, which spares the encoder comparing them.
+  // It may be empty, but then in every frame of the view.
+  std::span<const Tick> field_ticks;
 };
 
 // The highest surface of a 3D level, as a grid of square samples. A flat map has none.

@@ -39,14 +39,19 @@ void UnitEncoder::encode(const Frame& frame, std::span<UnitChanges, kKindsOfChan
   player_.resize(size);
   type_.resize(size);
   generation_.resize(size);
-  fields_.resize(masks_.size() * field_count_ * kBlock);
+  if (frame.field_ticks.empty()) fields_.resize(masks_.size() * field_count_ * kBlock);
   has_heights_ = has_heights_ || has_raised_unit(own(frame.player), own(frame.height));
 
   for (std::size_t block = 0; block < masks_.size(); ++block) {
     masks_[block] = {.present = masks_[block].present};
     compare_identities(frame, block);
-    compare_fields(frame, block);
+    if (frame.field_ticks.empty()) {
+      compare_fields(frame, block);
+    } else {
+      check_field_ticks(frame, block);
+    }
   }
+  tick_ = frame.tick;
   const std::span<const std::uint64_t> moved =
       tracker_.update(frame.tick, own(frame.x), own(frame.y),
                       has_heights_ ? own(frame.height) : std::span<const std::int32_t>());
@@ -61,7 +66,7 @@ void UnitEncoder::encode(const Frame& frame, std::span<UnitChanges, kKindsOfChan
                                  std::pair(kFields, &Masks::altered)};
   for (std::size_t kind = 0; kind < kKindsOfChange; ++kind) {
     changes[kind].contents = kKinds[kind].first;
-    collect(kKinds[kind].second, changes[kind]);
+    collect(frame, kKinds[kind].second, changes[kind]);
     write_batches(frame.tick, changes[kind]);
   }
 }
@@ -107,7 +112,15 @@ void UnitEncoder::compare_fields(const Frame& frame, std::size_t block) {
   }
 }
 
-void UnitEncoder::collect(std::uint64_t Masks::* mask, UnitChanges& changes) const {
+void UnitEncoder::check_field_ticks(const Frame& frame, std::size_t block) {
+  const auto ticks = slice(frame.field_ticks, first_slot_ + block * kBlock, kBlock);
+  LaneFlags is_newer{};
+  for (std::size_t lane = 0; lane < ticks.size(); ++lane) is_newer[lane] = ticks[lane] > tick_;
+  masks_[block].altered = mask_of(is_newer);
+}
+
+void UnitEncoder::collect(const Frame& frame, std::uint64_t Masks::* mask,
+                          UnitChanges& changes) const {
   std::size_t count = 0;
   for (const Masks& masks : masks_) count += std::popcount(masks.*mask);
   const auto has = [&](Contents part) { return (changes.contents & part) != 0; };
@@ -118,12 +131,12 @@ void UnitEncoder::collect(std::uint64_t Masks::* mask, UnitChanges& changes) con
 
   for (std::size_t block = 0; block < masks_.size(); ++block) {
     for (std::uint64_t bits = masks_[block].*mask; bits != 0; bits &= bits - 1) {
-      const std::size_t lane = std::countr_zero(bits), index = block * kBlock + lane;
+      const std::size_t index = block * kBlock + std::countr_zero(bits);
       changes.slots.push_back(static_cast<std::uint32_t>(first_slot_ + index));
       if (has(kIdentity)) changes.identities.push_back(identity(index));
       if (has(kMotion)) changes.keyframes.push_back(tracker_.reckoned(index));
       for (std::size_t field = 0; has(kFields) && field < field_count_; ++field) {
-        changes.fields.push_back(fields_[(block * field_count_ + field) * kBlock + lane]);
+        changes.fields.push_back(frame.fields[field][first_slot_ + index]);
       }
     }
   }

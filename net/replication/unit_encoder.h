@@ -34,18 +34,21 @@ class UnitEncoder {
   Identity identity(std::size_t index) const;
   void compare_identities(const Frame& frame, std::size_t block);
   void compare_fields(const Frame& frame, std::size_t block);
-  void collect(std::uint64_t Masks::* mask, UnitChanges& changes) const;
+  void check_field_ticks(const Frame& frame, std::size_t block);
+  void collect(const Frame& frame, std::uint64_t Masks::* mask, UnitChanges& changes) const;
   void write_batches(Tick tick, UnitChanges& changes) const;
 
   std::size_t first_slot_, field_count_;
   bool has_heights_ = false;
   KeyframeTracker tracker_;
   // The last frame, indexed from `first_slot_`.
+  Tick tick_ = 0;
   std::vector<PlayerId> player_;
   std::vector<std::uint8_t> type_;
   std::vector<std::uint16_t> generation_;
-  std::vector<std::int32_t> fields_;  // by block, then by field, then by slot
-  std::vector<Masks> masks_;          // by block
+  std::vector<std::int32_t>
+      fields_;                // by block, field and slot; not kept if frames have field_ticks
+  std::vector<Masks> masks_;  // by block
 };
 
 }  // namespace tickmarch::net

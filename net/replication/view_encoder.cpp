@@ -53,6 +53,8 @@ void ViewEncoder::check(const Frame& frame) const {
   if (count < frame_.x.size() || count > kMaxUnits || !fits(frame.y) || !fits(frame.player) ||
       !fits(frame.type) || !(frame.height.empty() || fits(frame.height)) ||
       !(frame.generation.empty() || fits(frame.generation)) ||
+      !(frame.field_ticks.empty() || fits(frame.field_ticks)) ||
+      (!frame_.x.empty() && frame.field_ticks.empty() != frame_.field_ticks.empty()) ||
       frame.fields.size() != field_count_ || !std::ranges::all_of(frame.fields, fits)) {
     throw std::invalid_argument("a frame's columns do not fit its view");
   }

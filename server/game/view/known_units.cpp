@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <tuple>
+#include <utility>
 
 #include "tickmarch/server/game/fog/fog.h"
 
@@ -48,7 +49,7 @@ void KnownUnits::update(const Simulation& simulation) {
 }
 
 UnitFrame KnownUnits::frame() const {
-  return {tick_, x_, y_, height_, player_, type_, generation_, field_table_};
+  return {tick_, x_, y_, height_, player_, type_, generation_, field_table_, field_ticks_};
 }
 
 game::UnitId KnownUnits::id_for(game::UnitId real) const {
@@ -133,7 +134,7 @@ std::uint32_t KnownUnits::allocate_slot() {
   }
   const auto slot = static_cast<std::uint32_t>(player_.size());
   const auto extend = [](auto&... arrays) { (arrays.emplace_back(), ...); };
-  extend(x_, y_, height_, player_, type_, in_sight_, is_naming_, generation_);
+  extend(x_, y_, height_, player_, type_, in_sight_, is_naming_, generation_, field_ticks_);
   real_.push_back(kNoUnit);
   field_table_.clear();
   for (std::vector<std::int32_t>& field : fields_) {
@@ -184,8 +185,12 @@ void KnownUnits::copy_fields(const UnitTable& units, std::uint32_t slot, FieldSe
   }
   for (FieldSet left = fields & all_fields_ & ~unit_fields_; left != 0; left &= left - 1) {
     const int i = std::countr_zero(left);
-    fields_[i][slot] = (visible >> i & 1) != 0 ? units.fields[i][slot_of(real_[slot])] : 0;
+    set_field(i, slot, (visible >> i & 1) != 0 ? units.fields[i][slot_of(real_[slot])] : 0);
   }
+}
+
+void KnownUnits::set_field(int field, std::uint32_t slot, std::int32_t value) {
+  if (std::exchange(fields_[field][slot], value) != value) field_ticks_[slot] = tick_;
 }
 
 bool KnownUnits::copy_unit_fields(const UnitTable& units, std::uint32_t slot) {
@@ -195,7 +200,7 @@ bool KnownUnits::copy_unit_fields(const UnitTable& units, std::uint32_t slot) {
     const int i = std::countr_zero(left);
     const game::UnitId named =
         (visible >> i & 1) != 0 ? units.fields[i][slot_of(real_[slot])] : kNoUnit;
-    fields_[i][slot] = static_cast<std::int32_t>(id_for(named));
+    set_field(i, slot, static_cast<std::int32_t>(id_for(named)));
     names_any = names_any || named != kNoUnit;
   }
   return names_any;

@@ -38,6 +38,7 @@ class KnownUnits {
   void copy(const Simulation& simulation, std::span<const SlotChange> changed);
   void copy_positions(const UnitTable& units);
   void copy_fields(const UnitTable& units, std::uint32_t slot, FieldSet fields);
+  void set_field(int field, std::uint32_t slot, std::int32_t value);
   // Returns whether any of those fields names a unit, in sight or not.
   bool copy_unit_fields(const UnitTable& units, std::uint32_t slot);
 
@@ -52,6 +53,7 @@ class KnownUnits {
   std::vector<std::uint16_t> generation_;
   std::vector<game::UnitId> real_;
   std::vector<std::vector<std::int32_t>> fields_;
+  std::vector<sim::Tick> field_ticks_;
   std::vector<std::span<const std::int32_t>> field_table_;
   std::deque<std::uint32_t> free_;
 

@@ -16,6 +16,8 @@ struct UnitFrame {
   std::span<const std::uint8_t> type;
   std::span<const std::uint16_t> generation;
   std::span<const std::span<const std::int32_t>> fields;  // one for each of the mode's unit_fields
+  // The last tick in which any field of the slot changed. Only a view under fog keeps these.
+  std::span<const sim::Tick> field_ticks;
 };
 
 }  // namespace tickmarch::server

@@ -34,8 +34,8 @@ net::Area to_wire(CellRect cells) {
 }
 
 net::Frame to_wire(const UnitFrame& frame) {
-  return {frame.tick,   frame.x,    frame.y,          frame.height,
-          frame.player, frame.type, frame.generation, frame.fields};
+  return {frame.tick, frame.x,          frame.y,      frame.height,     frame.player,
+          frame.type, frame.generation, frame.fields, frame.field_ticks};
 }
 
 net::HeightMap to_wire(const maps::LevelShape* level) {

@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include "tickmarch/net/replication/replicated_view.h"
 #include "tickmarch/tests/server/hosting/hosted.h"
 
 namespace tickmarch::server {
@@ -32,6 +33,35 @@ TEST_F(Publishing, OnlyWatchedViewsAreEncodedAndEachTickOnce) {
   EXPECT_EQ(teams({0, 1}), TeamSet{0});
   source->step();
   EXPECT_EQ(teams({1, 2}), (TeamSet{1, 2}));
+}
+
+TEST_F(Publishing, TheHostsCopyOfEachViewFollowsAWholeFight) {
+  const std::unique_ptr<MatchSource> source = skirmish().make_source({.teams = {1, 2}}).value();
+  for (sim::PlayerId player = 1; player <= 2; ++player) source->live()->set_bot(player, true);
+  Publisher publisher(source->info(), {}, {});
+  std::vector<net::ReplicatedView> copies(3, net::ReplicatedView(source->info()));
+  std::size_t removals = 0;
+  for (int tick = 0; tick < 12'000 && removals < 20; ++tick, source->step()) {
+    const TeamSet watched = tick % 50 < 40 ? TeamSet{0, 1, 2} : TeamSet{2};
+    for (const auto& [team, view] : publisher.publish(*source, watched).views) {
+      copies[team].apply(view.update);
+      for (const auto& notice : view.notices) removals += notice.kind == net::NoticeKind::Removed;
+    }
+    for (const sim::TeamId team : watched) {
+      const net::Frame frame = source->snapshot(team).frame;
+      for (std::uint32_t slot = 0; slot < frame.x.size(); ++slot) {
+        const net::UnitRecord record = copies[team].record(slot);
+        ASSERT_EQ(record.identity.player, frame.player[slot]);
+        if (frame.player[slot] == 0) continue;
+        ASSERT_EQ(record.identity.generation, frame.generation[slot]);
+        ASSERT_NEAR(record.keyframe.at(frame.tick).x, frame.x[slot], net::Tolerance().moving);
+        for (std::size_t field = 0; field < frame.fields.size(); ++field) {
+          ASSERT_EQ(record.fields[field], frame.fields[field][slot]) << tick;
+        }
+      }
+    }
+  }
+  EXPECT_GE(removals, 20);
 }
 
 TEST_F(Publishing, AViewThatNobodyWatchedIsUpToDateForTheNextJoinerEvenInAPause) {
