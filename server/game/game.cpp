@@ -13,15 +13,10 @@ namespace tickmarch::game {
 namespace {
 
 sim::PathQueries& path_queries(Game::State& state, PlayerId player, std::uint8_t type) {
-  const std::pair key(state.setup.team_of(player), type);
-  auto found = state.path_queries.find(key);
-  if (found == state.path_queries.end()) {
-    found = state.path_queries
-                .try_emplace(key, state.world.navigator(player), state.profiles[type],
-                             state.setup.unit_types[type].radius, state.setup.map.links)
-                .first;
-  }
-  return found->second;
+  const auto made = state.path_queries[state.setup.team_of(player)].try_emplace(
+      type, state.world.navigator(player), state.profiles[type],
+      state.setup.unit_types[type].radius, state.setup.map.links);
+  return made.first->second;
 }
 
 // A mode's goals, moved onto the map and with distances in range. A few need no allocation.

@@ -80,7 +80,8 @@ struct Game::State {
   std::vector<Result<void>> verdicts;  // of this step's orders
   std::vector<UnitId> living;
   bool living_listed = false, announcing = false;
-  std::map<std::pair<TeamId, std::uint8_t>, sim::PathQueries> path_queries;  // by team and type
+  std::array<std::map<std::uint8_t, sim::PathQueries>, sim::kMaxPlayers + 1>
+      path_queries;                      // by team and type
   std::vector<sim::ProfileId> profiles;  // by type; 0 for a structure
   Order world_order, mode_order;         // scratch for for_world() and validate_order()
 

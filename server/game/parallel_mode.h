@@ -1,8 +1,8 @@
 // What a built-in mode needs to think for many units at once. It is not installed, since it ties a
 // mode to the engine's internals.
 //
-// Inside a parallel pass, a mode may call nearest_goal_in_line() and these of Game: line_of_walk(),
-// and the const calls that are neither path queries nor units().
+// Inside a parallel pass, a mode may call nearest_goal_in_line() and Game's const members, except
+// units(). But only one thread at a time may make a team's path queries, other than line_of_walk().
 #pragma once
 
 #include "tickmarch/server/mode.h"

@@ -467,16 +467,17 @@ PathStats World::path_stats(PlayerId player) const {
 }
 
 StateHash World::hash() const {
-  constexpr std::uint32_t kUnitsInSlice = 2048, kMaxSlices = 64;
+  // Shorter runs of memory are slower to read, and a small world is not worth waking a thread for.
+  constexpr std::uint32_t kUnitsInSlice = 8192, kFewUnits = 2048, kParts = kStateParts.size();
   const Systems& all = *systems_;
-  const std::uint32_t count = std::min(1 + all.units.size() / kUnitsInSlice, kMaxSlices);
-  std::array<std::array<std::uint64_t, kMaxSlices>, kStateParts.size()> slices{};
-  threads().run(count, [&](std::uint32_t slice) {
-    for (std::size_t part = 0; part < kStateParts.size(); ++part) {
-      Hasher hasher(slice, count);
-      Systems::visit_part(all, part, hasher);
-      slices[part][slice] = hasher.hash();
-    }
+  const std::uint32_t count = 1 + all.units.size() / kUnitsInSlice;
+  std::array<std::array<std::uint64_t, 1 + kMaxUnits / kUnitsInSlice>, kParts> slices{};
+  const std::uint32_t in_job = all.units.size() < kFewUnits ? kParts : 1;
+  threads().run_each(std::size_t{count} * kParts, in_job, [&](std::uint32_t, std::uint32_t index) {
+    const std::uint32_t slice = index / kParts, part = index % kParts;
+    Hasher hasher(slice, count);
+    Systems::visit_part(all, part, hasher);
+    slices[part][slice] = hasher.hash();
   });
   StateHash hash;
   for (std::size_t part = 0; part < kStateParts.size(); ++part) {

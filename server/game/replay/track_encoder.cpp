@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstdlib>
 #include <cstring>
 #include <limits>
@@ -13,14 +14,12 @@ namespace {
 // One unit's values in one channel, from some tick to the end of the piece.
 using Series = std::span<const std::int32_t>;
 
-int steps_within_tolerance(Series ahead, std::int32_t value, std::int32_t velocity) {
-  int steps = 0;
-  for (const std::int32_t wanted : ahead) {
-    value += velocity;
-    if (std::abs(value - wanted) > kTrackTolerance) break;
-    ++steps;
+// It looks at the end first, where a miss is most likely.
+bool stays_within_tolerance(Series ahead, std::int32_t value, std::int32_t velocity) {
+  for (auto steps = static_cast<int>(ahead.size()); steps > 0; --steps) {
+    if (std::abs(value + velocity * steps - ahead[steps - 1]) > kTrackTolerance) return false;
   }
-  return steps;
+  return true;
 }
 
 struct Segment {
@@ -28,35 +27,52 @@ struct Segment {
   int steps = 0;
 };
 
+constexpr auto kReciprocals = [] {
+  std::array<float, kMaxStretchSteps + 1> table{};
+  for (int i = 1; i <= kMaxStretchSteps; ++i) table[i] = 1.0F / static_cast<float>(i);
+  return table;
+}();
+
 // The longest segment that stays within tolerance and ends on the path, not at the tolerance's
 // edge: from there the next segment would have to swing back.
 Segment longest_segment(Series ahead, std::int32_t value) {
   Segment best;
   float slowest = std::numeric_limits<float>::lowest(), fastest = std::numeric_limits<float>::max();
   for (int steps = 1; steps <= std::ssize(ahead) && slowest <= fastest; ++steps) {
-    const float each = 1.0F / static_cast<float>(steps);
+    const float each = kReciprocals[steps];
     const auto way = static_cast<float>(ahead[steps - 1] - value);
     // The margin covers rounding, so that floating point decides only the file's size.
     slowest = std::max(slowest, (way - (kTrackTolerance - kVelocityStep)) * each);
     fastest = std::min(fastest, (way + (kTrackTolerance - kVelocityStep)) * each);
     const float aim = way * each / kVelocityStep;
-    const int velocity = static_cast<int>(aim + (aim < 0 ? -0.5F : 0.5F)) * kVelocityStep;
+    const int velocity = static_cast<int>(aim + std::copysign(0.5F, aim)) * kVelocityStep;
     const auto rounded = static_cast<float>(velocity);
-    if (steps == 1 || (rounded >= slowest && rounded <= fastest)) best = {velocity, steps};
+    // This has no branch, since the CPU would mispredict one often.
+    const int fits =
+        -static_cast<int>(steps == 1 || std::min(rounded - slowest, fastest - rounded) >= 0);
+    best = {(velocity & fits) | (best.velocity & ~fits), (steps & fits) | (best.steps & ~fits)};
   }
   return best;
 }
 
 Segment next_segment(Series ahead, std::int32_t value, std::int32_t velocity) {
   const int all = static_cast<int>(ahead.size());
-  if (steps_within_tolerance(ahead, value, 0) == all) return {0, all};
-  if (steps_within_tolerance(ahead, value, velocity) == all) return {velocity, all};
+  if (stays_within_tolerance(ahead, value, 0)) return {0, all};
+  if (stays_within_tolerance(ahead, value, velocity)) return {velocity, all};
   return longest_segment(ahead, value);
 }
 
 std::int32_t state_of(const UnitTable& units, std::uint32_t slot) {
   static_assert(sizeof(sim::MoveState) == 1 && sizeof(sim::PathState) == 1);
   return static_cast<int>(units.move_state[slot]) << 4 | static_cast<int>(units.path_state[slot]);
+}
+
+// The first in the lowest bits. It goes on with zeros if there are fewer.
+std::uint64_t eight_bytes(std::span<const std::byte> bytes) {
+  std::uint64_t word = 0;
+  bytes.size() >= sizeof word ? std::memcpy(&word, bytes.data(), sizeof word)
+                              : std::memcpy(&word, bytes.data(), bytes.size());
+  return word;
 }
 
 // Each value equals the next, which memcmp finds sooner than a loop would.
@@ -147,25 +163,22 @@ void TrackSampler::capture_changes(const UnitTable& units, std::span<const SlotC
   }
 }
 
-// Few states change in a tick, so it compares a block at a time.
+// Few states change in a tick, so it compares eight slots at a time.
 void TrackSampler::capture_states(const UnitTable& units, SampleBuffer& samples) {
-  constexpr std::uint32_t kBlock = 8;
   const auto slots = static_cast<std::uint32_t>(units.size());
-  move_states_.resize(slots);
-  path_states_.resize(slots);
-  for (std::uint32_t first = 0; first < slots; first += kBlock) {
-    if (slots - first >= kBlock &&
-        std::memcmp(&units.move_state[first], &move_states_[first], kBlock) == 0 &&
-        std::memcmp(&units.path_state[first], &path_states_[first], kBlock) == 0) {
-      continue;
-    }
-    for (std::uint32_t slot = first; slot < std::min(first + kBlock, slots); ++slot) {
-      if (move_states_[slot] == units.move_state[slot] &&
-          path_states_[slot] == units.path_state[slot]) {
-        continue;
-      }
-      move_states_[slot] = units.move_state[slot];
-      path_states_[slot] = units.path_state[slot];
+  move_states_.resize((slots + 7) / 8);
+  path_states_.resize(move_states_.size());
+  for (std::uint32_t first = 0; first < slots; first += 8) {
+    const auto renew = [first](auto states, std::uint64_t& last) {
+      const std::uint64_t now = eight_bytes(std::as_bytes(states).subspan(first));
+      return std::exchange(last, now) ^ now;
+    };
+    std::uint64_t differs = renew(units.move_state, move_states_[first / 8]) |
+                            renew(units.path_state, path_states_[first / 8]);
+    while (differs != 0) {
+      const int byte = std::countr_zero(differs) / 8;
+      differs &= ~(std::uint64_t{0xFF} << 8 * byte);
+      const std::uint32_t slot = first + byte;
       if (units.player[slot] != 0) take(kState, slot, state_of(units, slot), samples);
     }
   }

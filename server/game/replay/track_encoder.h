@@ -45,9 +45,8 @@ class TrackSampler {
 
   bool fog_;
   Sample last_;  // of the channels from kState on
-  // As they were at the last capture, in empty slots too.
-  std::vector<sim::MoveState> move_states_;
-  std::vector<sim::PathState> path_states_;
+  // As they were at the last capture, in empty slots too, and eight to a word.
+  std::vector<std::uint64_t> move_states_, path_states_;
 };
 
 // Turns each SampleBuffer into keyframes, away from the tick's thread.

@@ -73,6 +73,7 @@ void KnownUnits::lose_sight(const Simulation& simulation, std::span<const SlotCh
   const UnitTable units = simulation.units();
   const game::Game& game = simulation.game();
   lost_.clear();
+  bool any_came_back = false;
   for (const auto [real, fields] : changed) {
     const std::uint32_t slot = slot_for_[real];
     if (slot == 0) continue;
@@ -82,19 +83,24 @@ void KnownUnits::lose_sight(const Simulation& simulation, std::span<const SlotCh
     in_sight_[slot] = seen ? 1 : 0;
     if (seen) {
       copy_fields(units, slot, kEveryField);
+      any_came_back = true;
+    } else if (game.types()[type_[slot]].size != 0) {
+      remembered_.push_back(slot);
     } else {
-      (game.types()[type_[slot]].size != 0 ? remembered_ : lost_).push_back(slot);
+      lost_.push_back(slot);
     }
   }
   // A structure is remembered until the team sees its site, with or without it.
-  std::erase_if(remembered_, [&](std::uint32_t slot) {
-    if (in_sight_[slot] != 0) return true;
-    const bool is_gone =
-        tick_ % kVisibilityInterval == 0 &&
-        simulation.sees_any(team_, game.footprint(type_[slot], {x_[slot], y_[slot]}));
-    if (is_gone) lost_.push_back(slot);
-    return is_gone;
-  });
+  may_see_sites_ = may_see_sites_ || !simulation.newly_seen(team_).empty();
+  const bool looks = tick_ % kVisibilityInterval == 0 && std::exchange(may_see_sites_, false);
+  if (looks || any_came_back)
+    std::erase_if(remembered_, [&](std::uint32_t slot) {
+      if (in_sight_[slot] != 0) return true;
+      const bool is_gone =
+          looks && simulation.sees_any(team_, game.footprint(type_[slot], {x_[slot], y_[slot]}));
+      if (is_gone) lost_.push_back(slot);
+      return is_gone;
+    });
   // The order of the changes depends on the real slots, and must not decide which id is used next.
   std::ranges::sort(lost_);
   for (const std::uint32_t slot : lost_) forget(slot);

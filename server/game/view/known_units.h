@@ -57,9 +57,10 @@ class KnownUnits {
   std::vector<std::span<const std::int32_t>> field_table_;
   std::deque<std::uint32_t> free_;
 
-  std::vector<std::uint32_t> slot_for_;         // the team's slot for each real one; 0 for none
-  std::vector<std::uint32_t> remembered_;       // the slots of structures that are out of sight
-  std::vector<std::uint32_t> naming_;           // the slots that may have a unit's id in a field
+  std::vector<std::uint32_t> slot_for_;    // the team's slot for each real one; 0 for none
+  std::vector<std::uint32_t> remembered_;  // the slots of structures that are out of sight
+  bool may_see_sites_ = false;             // cells have come into sight since it looked for those
+  std::vector<std::uint32_t> naming_;      // the slots that may have a unit's id in a field
   std::vector<std::uint32_t> arrivals_, lost_;  // scratch
   std::vector<game::Event> events_;
 };

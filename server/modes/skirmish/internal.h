@@ -105,7 +105,7 @@ void open_search_accounts(Context& ctx);
 // Whether nothing but units stands between the two places.
 bool is_straight(const Context& ctx, const UnitAi& ai, Place from, Place to);
 // As Game::nearest_goal(), within the team's allowance of work. If a walk of any length may do and
-// the answer is only a guess, the unit will soon choose again. A search makes a plan void.
+// the answer is only a guess, the unit will soon choose again.
 NearestGoal find_way(Context& ctx, UnitAi& ai, Place from, std::span<const Goal> goals,
                      std::int64_t max_cost = kAnyWalk);
 

@@ -82,13 +82,15 @@ void Context::shoot(const Shot& shot) const {
 void Planner::run(Context& ctx) {
   State& state = ctx.state;
   const std::size_t slots = state.ais.size();
-  parts_.resize((slots + kSlotsInPart - 1) / kSlotsInPart);
+  parts_.resize(state.team_count + (slots + kSlotsInPart - 1) / kSlotsInPart);
   claims_.resize(slots);
   game::threads_of(ctx.game).run_parts(
       slots, kSlotsInPart, [&](std::uint32_t index, std::uint32_t begin, std::uint32_t end) {
-        Context own{ctx.game, state, parts_[index].scratch};
-        plan_part(own, parts_[index], begin, end);
+        Part& part = parts_[state.team_count + index];
+        find_due(ctx, part, begin, end);
+        plan_part(ctx, part, false);
       });
+  plan_searchers(ctx);
 
   for (Part& part : parts_) {
     state.ais_hash += part.ais_hash;
@@ -109,33 +111,53 @@ void Planner::run(Context& ctx) {
   }
 }
 
-void Planner::plan_part(Context& ctx, Part& part, std::uint32_t begin, std::uint32_t end) {
+// This has no branch, since the CPU would mispredict one for most of the units that are due.
+void Planner::find_due(const Context& ctx, Part& part, std::uint32_t begin, std::uint32_t end) {
+  std::array<std::uint32_t, kSlotsInPart> due{};
+  std::size_t count = 0;
+  for (std::uint32_t slot = begin; slot < end; ++slot) {
+    due[count] = slot;
+    count += ctx.state.wake_at[slot] <= ctx.now ? 1 : 0;
+  }
+  part.due.assign(due.data(), due.data() + count);
+}
+
+void Planner::plan_searchers(const Context& ctx) {
+  const State& state = ctx.state;
+  for (Part& team : std::span(parts_).first(state.team_count)) team.due.clear();
+  bool any = false;
+  for (const Part& part : std::span(parts_).subspan(state.team_count)) {
+    for (const std::uint32_t slot : part.searching) {
+      parts_[state.searches[state.ais[slot].team].rank].due.push_back(slot);
+      any = true;
+    }
+  }
+  // With nothing to do they are all one job, which wakes no thread.
+  game::threads_of(ctx.game).run_each(
+      state.team_count, any ? 1 : sim::kMaxPlayers,
+      [&](std::uint32_t, std::uint32_t rank) { plan_part(ctx, parts_[rank], true); });
+}
+
+void Planner::plan_part(const Context& shared, Part& part, bool may_search) {
   constexpr std::size_t kPrefetchAhead = 4;
-  State& state = ctx.state;
+  std::vector<UnitAi>& ais = shared.state.ais;
+  part.searching.clear();
   part.unplanned.clear();
   part.plans.clear();
   part.ais_hash = 0;
-  // This has no branch, since the CPU would mispredict one for most of the units that are due.
-  part.due.resize(kSlotsInPart);
-  std::size_t count = 0;
-  for (std::uint32_t slot = begin; slot < end; ++slot) {
-    part.due[count] = slot;
-    count += state.wake_at[slot] <= ctx.now ? 1 : 0;
-  }
-
-  for (std::size_t i = 0; i < count; ++i) {
-    if (i + kPrefetchAhead < count) prefetch(state.ais[part.due[i + kPrefetchAhead]]);
-    UnitAi& ai = state.ais[part.due[i]];
-    Plan plan{.ai = ai, .is_void = !can_plan(ctx, ai)};
-    ctx.plan = &plan;
+  Plan plan;
+  Context ctx{shared.game, shared.state, part.scratch, &plan};
+  for (std::size_t i = 0; i < part.due.size(); ++i) {
+    if (i + kPrefetchAhead < part.due.size()) prefetch(ais[part.due[i + kPrefetchAhead]]);
+    const std::uint32_t slot = part.due[i];
+    plan = {.ai = ais[slot], .may_search = may_search, .is_void = !can_plan(ctx, ais[slot])};
     if (!plan.is_void) plan_fighter(ctx, plan.ai);
-    ctx.plan = nullptr;
-    if (plan.is_void) {
-      part.unplanned.push_back(part.due[i]);
+    if (plan.is_void || plan.needs_search) {
+      (plan.needs_search ? part.searching : part.unplanned).push_back(slot);
       continue;
     }
     part.ais_hash += hash_of(plan.ai);
-    if (!carry_out_if_private(plan, ai)) part.plans.push_back(plan);
+    if (!carry_out_if_private(plan, ais[slot])) part.plans.push_back(plan);
   }
 }
 

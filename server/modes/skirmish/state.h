@@ -116,8 +116,10 @@ struct Plan {
   Steering steering = Steering::None;
   Place to;  // of a move
   std::optional<Shot> shot;
-  bool takes_spot = false;  // beside its foe
-  bool is_void = false;     // it has to do what no plan can hold, and so must act by itself
+  bool may_search = false;    // given: no other thread plans for its team
+  bool needs_search = false;  // and may not, so it must plan again
+  bool takes_spot = false;    // beside its foe
+  bool is_void = false;       // it has to do what no plan can hold, and so must act by itself
 };
 
 // The answer of a search, which serves the units of one type that ask the same from near `from`.
@@ -182,7 +184,8 @@ struct Context {
   Game& game;
   State& state;
   Scratch& scratch;
-  // Set while a unit plans. It may then change only this, the scratch, and when it wakes.
+  // Set while a unit plans. It may then change only this, the scratch, when it wakes, and
+  // what its team keeps of searches.
   Plan* plan = nullptr;
   const game::Rules& rules = game.rules();
   Tick now = game.tick();

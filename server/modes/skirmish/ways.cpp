@@ -69,10 +69,10 @@ void charge(Context& ctx, TeamId team, std::int64_t work) {
 // As Game::nearest_goal(), for a unit that may be planning.
 NearestGoal search_way(Context& ctx, const UnitAi& ai, Place from, std::span<const Goal> goals,
                        std::int64_t max_cost, std::int64_t max_work) {
-  if (ctx.plan != nullptr) {
+  if (ctx.plan != nullptr && !ctx.plan->may_search) {
     const auto [way, is_settled] =
         nearest_goal_in_line(ctx.game, ai.player, ai.type, from, goals, max_cost);
-    if (!is_settled && max_work > 0) ctx.plan->is_void = true;
+    if (!is_settled && max_work > 0) ctx.plan->needs_search = true;
     return way;
   }
   const NearestGoal way =
