@@ -24,6 +24,8 @@ class InplaceVector {
   const T& front() const { return items_[0]; }
   const T& back() const { return items_[size_ - 1]; }
 
+  static void fields(auto& self, auto& archive) { archive(self.items_, self.size_); }
+
  private:
   std::array<T, kCapacity> items_{};
   std::size_t size_ = 0;

@@ -4,6 +4,22 @@
 #include <utility>
 
 namespace tickmarch::sim {
+namespace {
+
+// All the members, or as many as fit.
+template <std::size_t kMost>
+InplaceVector<UnitId, kMost> sample_of(std::span<const UnitId> members) {
+  InplaceVector<UnitId, kMost> sample;
+  for (std::uint32_t i = 0; i < std::min(members.size(), kMost); ++i) {
+    // Steps of the golden ratio spread a sample evenly, even over units that stand in rows.
+    const std::uint32_t share = i * 0x9E3779B9U;
+    sample.try_push_back(
+        members[members.size() <= kMost ? i : std::uint64_t{share} * members.size() >> 32]);
+  }
+  return sample;
+}
+
+}  // namespace
 
 void Armies::set_out(UnitId unit) {
   const OrderKind kind = orders_.group_of(unit).kind;
@@ -19,25 +35,19 @@ bool Armies::is_under_way(UnitId unit) const {
          orders_.current(unit).group != kNone;
 }
 
-void Armies::drop_former_members(Army& army) const {
-  std::erase_if(army.members, [&](UnitId unit) {
-    return army_of_[unit] != army.id || !is_under_way(unit) ||
+Work Armies::drop_former_members(Army& army) const {
+  // The team comes first, since another team's thread may be writing the rest.
+  std::erase_if(army.members, [&, team = army.team()](UnitId unit) {
+    return units_.team(unit) != team || army_of_[unit] != army.id || !is_under_way(unit) ||
            orders_.current(unit).group != army.group;
   });
+  return std::ssize(army.members) / 2;
 }
 
-void Armies::drop_former_members(TeamId team) {
-  for (Army& army : armies_[team]) drop_former_members(army);
-  std::erase_if(armies_[team], [](const Army& army) { return army.members.empty(); });
-}
-
-bool Armies::update(TeamId team, Tick now, Work& work) {
-  drop_former_members(team);
-  for (const Army& army : armies_[team]) work += std::ssize(army.members) / 2;
-
+bool Armies::enlist_recruits(TeamId team, Tick now, Work& work) {
   std::vector<std::pair<std::uint64_t, UnitId>> keyed;
   for (const UnitId unit : std::exchange(recruits_[team], {})) {
-    if (army_of_[unit] != kRecruit || units_.team(unit) != team) continue;
+    if (units_.team(unit) != team || army_of_[unit] != kRecruit) continue;
     army_of_[unit] = 0;
     if (!is_under_way(unit)) continue;
     keyed.emplace_back(std::uint64_t{orders_.current(unit).group} << 1 | units_.body(unit).flies,
@@ -62,20 +72,28 @@ bool Armies::enlist(TeamId team, std::vector<UnitId> recruits, Tick now) {
   const Vec2 middle = mean_of(recruits, [&](UnitId unit) { return units_.at(unit); });
   for (Army& army : armies_[team]) {
     if (army.group == group && army.via.empty() && army.way.size() != 0 &&
-        units_.body(army.members.front()).flies == units_.body(first).flies &&
+        army.flies == units_.body(first).flies &&
         within(army.way[army.way.nearest(middle)].centre.at, middle, army.way.width())) {
+      // An empty army's group may be gone, and its number given to another.
+      drop_former_members(army);
+      if (army.members.empty()) continue;
       add_members(army, recruits);
       return false;
     }
   }
   if (recruits.size() < kFewestMembers || armies_[team].size() >= kMostInATeam) return false;
-  split_off(team, {.group = group, .created_tick = now}, std::move(recruits));
+  split_off(team, {.group = group, .flies = units_.body(first).flies, .created_tick = now},
+            std::move(recruits));
   return true;
 }
 
 Army& Armies::split_off(TeamId team, const Army& from, std::vector<UnitId> members) {
-  last_id_ = last_id_ % (kRecruit - 1) + 1;
-  Army army{.id = last_id_, .group = from.group, .created_tick = from.created_tick};
+  std::uint32_t& serial = last_serials_[team];
+  serial = (serial + 1) % (kRecruit >> Army::kTeamBits);
+  Army army{.id = serial << Army::kTeamBits | team,
+            .group = from.group,
+            .flies = from.flies,
+            .created_tick = from.created_tick};
   add_members(army, members);
   return armies_[team].emplace_back(std::move(army));
 }
@@ -86,12 +104,13 @@ void Armies::add_members(Army& army, std::span<const UnitId> units) {
 }
 
 UnitId Armies::typical_member(const Army& army) const {
+  const auto sample = sample_of<1024>(army.members);
   std::array<std::int64_t, kMaxProfiles> areas{};
-  for (const UnitId unit : army.members)
+  for (const UnitId unit : sample)
     areas[units_.body(unit).profile] += squared(units_.body(unit).radius);
   const auto profile = static_cast<ProfileId>(std::ranges::max_element(areas) - areas.begin());
-  const Vec2 middle = mean_of(army.members, [&](UnitId unit) { return units_.at(unit); });
-  return std::ranges::min(army.members, {}, [&](UnitId unit) {
+  const Vec2 middle = mean_of(sample, [&](UnitId unit) { return units_.at(unit); });
+  return std::ranges::min(sample, {}, [&](UnitId unit) {
     return std::pair(units_.body(unit).profile != profile,
                      length_squared(units_.at(unit) - middle));
   });
@@ -100,11 +119,7 @@ UnitId Armies::typical_member(const Army& army) const {
 Column Armies::column_of(const Army& army, Work& work) const {
   Column column{.group = army.group, .radius = army.way.radius(), .waits_for = army.waits_for};
   column.slowest = orders_[army.group].pace;
-  const std::size_t size = army.members.size(), sampled = std::min(size, Column::kSampleSize);
-  for (std::uint32_t i = 0; i < sampled; ++i) {
-    // Steps of the golden ratio spread a sample evenly, even over units that stand in rows.
-    const std::uint32_t share = i * 0x9E3779B9U;
-    const UnitId unit = army.members[sampled == size ? i : share * size >> 32];
+  for (const UnitId unit : sample_of<Column::kSampleSize>(army.members)) {
     const Body& body = units_.body(unit);
     column.area += squared(body.radius);
     column.fastest = std::max(column.fastest, std::min(body.step, orders_[army.group].pace));

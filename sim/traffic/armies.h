@@ -14,8 +14,13 @@
 namespace tickmarch::sim {
 
 struct Army {
-  std::uint32_t id = 0;  // never 0
+  static constexpr std::uint32_t kTeamBits = 5;
+
+  std::uint32_t id = 0;  // its serial number in its team, and then the team
   GroupId group = kNone;
+  bool flies = false;
+  // Until Armies::drop_former_members(), it lists units that have left or died, whose slots may
+  // hold anything.
   std::vector<UnitId> members;
   Way way;
   ViaPoints via;  // that the way goes by
@@ -23,17 +28,21 @@ struct Army {
   // It keeps to its way until its tail is this far along, so that it cannot flip between two.
   Coord committed_until = INT32_MIN;
   Tick created_tick = 0, plan_tick = 0, next_plan_tick = 0, next_guide_tick = 0;
+  Work guide_work = 0;  // at its last turn
   GroupId waits_for = kNone;
   Tick wait_ends_tick = 0;      // at the latest
   std::int32_t late_ticks = 0;  // by which the wait holds its front back
   bool way_is_stale = true;
   bool is_paced = false;  // whether some members have a pace limit from traffic
 
+  TeamId team() const { return id & ((1U << kTeamBits) - 1); }
+  std::uint32_t serial() const { return id >> kTeamBits; }
+
   static void fields(auto& self, auto& archive) {
-    archive(self.id, self.group, self.members, self.way, self.via, self.centre_line,
-            self.committed_until, self.created_tick, self.plan_tick, self.next_plan_tick,
-            self.next_guide_tick, self.waits_for, self.wait_ends_tick, self.late_ticks,
-            self.way_is_stale, self.is_paced);
+    archive(self.id, self.group, self.flies, self.guide_work, self.members, self.way, self.via,
+            self.centre_line, self.committed_until, self.created_tick, self.plan_tick,
+            self.next_plan_tick, self.next_guide_tick, self.waits_for, self.wait_ends_tick,
+            self.late_ticks, self.way_is_stale, self.is_paced);
   }
 };
 
@@ -51,11 +60,12 @@ class Armies {
   void set_out(UnitId unit);
   bool has_recruits(TeamId team) const { return !recruits_[team].empty(); }
 
-  // Drops the members that have ended their walk, and the armies that have none left.
-  void drop_former_members(TeamId team);
-  void drop_former_members(Army& army) const;
-  // The same, and then puts the units that have set out into armies. Returns whether any is new.
-  bool update(TeamId team, Tick now, Work& work);
+  // Different teams' armies may be changed on different threads at once.
+  //
+  // Drops the members that have ended their walk, and returns the work.
+  Work drop_former_members(Army& army) const;
+  // Puts the units that have set out into armies. Returns whether any army is new.
+  bool enlist_recruits(TeamId team, Tick now, Work& work);
   // Makes a new army of units that have been taken out of another's members.
   Army& split_off(TeamId team, const Army& from, std::vector<UnitId> members);
 
@@ -69,12 +79,13 @@ class Armies {
            army.members.size() >= kFewestMembers;
   }
   // The member that stands for an army: of the profile that most have, the nearest to the middle.
+  // A large army is judged by a sample.
   UnitId typical_member(const Army& army) const;
   // The army must have a way.
   Column column_of(const Army& army, Work& work) const;
 
   static void fields(auto& self, auto& archive) {
-    archive(self.army_of_, self.last_id_);
+    archive(self.army_of_, self.last_serials_);
     for (auto& recruits : self.recruits_) archive(recruits);
     for (auto& armies : self.armies_) archive(armies);
   }
@@ -90,8 +101,8 @@ class Armies {
   const Units& units_;
   const OrderQueues& orders_;
   std::vector<std::uint32_t> army_of_;  // by unit: an army's id, kRecruit or 0
-  std::uint32_t last_id_ = 0;
   std::array<std::vector<UnitId>, kMaxPlayers + 1> recruits_;  // by team
+  std::array<std::uint32_t, kMaxPlayers + 1> last_serials_{};
   std::array<std::vector<Army>, kMaxPlayers + 1> armies_;
 };
 

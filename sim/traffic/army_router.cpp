@@ -24,36 +24,36 @@ Hindrance hindrance_in(const Forecast& forecast) {
 
 }  // namespace
 
-ArmyRouter::ArmyRouter(const Setup& setup, const NavGraphs& graphs, const Units& units,
-                       OrderQueues& orders, PathFollower& follower, Mover& mover, UnitTrace& trace,
+ArmyRouter::ArmyRouter(TeamId team, const Setup& setup, const Navigator& navigator,
+                       const Units& units, OrderQueues& orders, Mover& mover, UnitTrace& trace,
                        Armies& armies, TrafficSurvey& survey)
-    : setup_(setup),
-      graphs_(graphs),
+    : team_(team),
+      setup_(setup),
+      navigator_(navigator),
       units_(units),
       orders_(orders),
-      follower_(follower),
       mover_(mover),
       trace_(trace),
       armies_(armies),
       survey_(survey),
-      meter_(units, mover, setup.ticks_in(kReviewMs)),
-      searches_(graphs.size()) {}
+      meter_(units, mover, setup.ticks_in(kReviewMs)) {}
 
-BypassDispatcher ArmyRouter::dispatcher_for(const Army& army) {
-  const NavGraphId graph = graphs_.id_of(units_.player[army.members.front()]);
-  return {units_, orders_, follower_, graphs_[graph], searches_[graph], work_};
+BypassDispatcher ArmyRouter::dispatcher() {
+  return {units_, orders_, dispatches_, navigator_, search_, work_};
 }
 
 WayFinder ArmyRouter::finder_for(const Army& army) {
-  const NavGraphId graph = graphs_.id_of(units_.player[army.members.front()]);
   const Body& body = units_.body(armies_.typical_member(army));
   work_ += std::ssize(army.members);
-  return {graphs_[graph], searches_[graph], body.profile, body.radius, work_};
+  return {navigator_, search_, body.profile, body.radius, work_};
 }
 
 // By the army's via points if it still has them ahead, and they still lead to its goal.
-void ArmyRouter::find_way(Army& army) {
-  if (!army.way_is_stale && (army.way.size() != 0 || now_ < army.next_plan_tick)) return;
+Work ArmyRouter::find_way(Army& army, Tick now) {
+  if (!army.way_is_stale && (army.way.size() != 0 || now < army.next_plan_tick)) return 0;
+  now_ = now;
+  work_ = armies_.drop_former_members(army);
+  if (army.members.empty()) return work_;
   const UnitId typical = armies_.typical_member(army);
   const Place start = units_.place(typical), goal = orders_[army.group].goal;
   const Coord width = orders_.current(typical).width;
@@ -72,7 +72,8 @@ void ArmyRouter::find_way(Army& army) {
     army.way = std::move(bypass);
     army.committed_until = army.way.walked_at(army.via.back().at);
   }
-  if (was_bypassing) dispatcher_for(army).send(army);
+  if (was_bypassing) dispatcher().send(army);
+  return work_;
 }
 
 Coord ArmyRouter::max_extra_length(const Army& army) const {
@@ -80,8 +81,15 @@ Coord ArmyRouter::max_extra_length(const Army& army) const {
   return tuning_.bypass_cells * kCell + tuning_.bypass_radii * radius;
 }
 
-void ArmyRouter::decide(TeamId team, std::size_t index, Work budget) {
-  Army& army = armies_.of(team)[index];
+Work ArmyRouter::decide(std::size_t index, Tick now, bool may_search) {
+  now_ = now;
+  work_ = armies_.drop_former_members(armies_.of(team_)[index]);
+  choose(index, may_search);
+  return work_;
+}
+
+void ArmyRouter::choose(std::size_t index, bool may_search) {
+  Army& army = armies_.of(team_)[index];
   if (!survey_.has(index) || !armies_.is_steered(army)) return release(army);
   const Column column = survey_.take_turn(index);
   const Way& way = army.way;
@@ -90,7 +98,7 @@ void ArmyRouter::decide(TeamId team, std::size_t index, Work budget) {
   const Forecast forecast = forecast_among(way, column, survey_.map(), survey_.columns(), 0, work_);
   const bool waits = is_worth_waiting(army, forecast.wait);
   const std::int32_t after_waiting = forecast.finish - (waits ? forecast.wait.gain : 0);
-  if (!(waits && army.waits_for != kNone) && may_bypass(army, column, forecast, budget)) {
+  if (!(waits && army.waits_for != kNone) && may_search && may_bypass(army, column, forecast)) {
     const int fewest = kWholeShare * Armies::kFewestMembers / static_cast<int>(army.members.size());
     const maps::Terrain& terrain = setup_.map.terrain;
     WayFinder finder = finder_for(army);
@@ -101,7 +109,7 @@ void ArmyRouter::decide(TeamId team, std::size_t index, Work budget) {
         finder);
     army.plan_tick = now_;
     if (!plan.branches.empty() && plan.finish <= after_waiting)
-      return take_bypass(team, index, std::move(plan), forecast);
+      return take_bypass(index, std::move(plan), forecast);
     army.next_plan_tick = now_ + setup_.ticks_in(kPlanAgainMs);
   }
 
@@ -124,7 +132,7 @@ void ArmyRouter::decide(TeamId team, std::size_t index, Work budget) {
   } else {
     run_queue(army, column, forecast);
   }
-  if (waits != waited) survey_.enter(index, work_);
+  if (waits != waited) survey_.enter(index, now_, work_);
 }
 
 bool ArmyRouter::is_worth_waiting(const Army& army, const Forecast::Wait& wait) const {
@@ -136,10 +144,10 @@ bool ArmyRouter::is_worth_waiting(const Army& army, const Forecast::Wait& wait) 
          std::cmp_less_equal(wait.ticks, setup_.ticks_in(tuning_.max_wait_ms));
 }
 
-bool ArmyRouter::may_bypass(const Army& army, const Column& column, const Forecast& forecast,
-                            Work budget) const {
+bool ArmyRouter::may_bypass(const Army& army, const Column& column,
+                            const Forecast& forecast) const {
   const Forecast::Meeting& meeting = forecast.meeting;
-  if (forecast.finish - forecast.free_finish <= min_gain() || work_ > budget) return false;
+  if (forecast.finish - forecast.free_finish <= min_gain()) return false;
   const bool meets = meeting.delay > min_gain();
   // It is too late to go another way once it has met the other army, or has moved over for it.
   if ((meets && meeting.has_begun) || (!army.centre_line.empty() && forecast.is_mostly_a_meeting()))
@@ -153,19 +161,17 @@ bool ArmyRouter::may_bypass(const Army& army, const Column& column, const Foreca
   return is_news || (column.tail() >= army.committed_until && now_ >= army.next_plan_tick);
 }
 
-void ArmyRouter::take_bypass(TeamId team, std::size_t index, BypassPlan plan,
-                             const Forecast& forecast) {
-  std::vector<Army>& armies = armies_.of(team);
+void ArmyRouter::take_bypass(std::size_t index, BypassPlan plan, const Forecast& forecast) {
+  std::vector<Army>& armies = armies_.of(team_);
   release(armies[index]);
-  const BypassDispatcher dispatcher = dispatcher_for(armies[index]);
   const std::size_t size = armies[index].members.size();
   const Coord width = armies[index].way.width();
-  std::vector<std::vector<UnitId>> parts = dispatcher.divide(armies[index], plan);
+  std::vector<std::vector<UnitId>> parts = dispatcher().divide(armies[index], plan);
   for (std::size_t i = 0; i < parts.size(); ++i) {
     Branch& branch = plan.branches[i];
     if (branch.via.empty() ? armies[index].members.empty() : parts[i].empty()) continue;
     Army& part = branch.via.empty() ? armies[index]
-                                    : armies_.split_off(team, armies[index], std::move(parts[i]));
+                                    : armies_.split_off(team_, armies[index], std::move(parts[i]));
     part.plan_tick = now_;
     if (branch.via.empty()) {
       part.committed_until = std::max(part.committed_until, plan.too_late);
@@ -177,11 +183,11 @@ void ArmyRouter::take_bypass(TeamId team, std::size_t index, BypassPlan plan,
       trace(part, plan.branches.size() > 1 ? TraceKind::SplitOff : TraceKind::Bypassed,
             hindrance_in(forecast), forecast.meeting.army);
     }
-    if (plan.branches.size() > 1 || part.way.width() != width) dispatcher.close_ranks(part, size);
-    dispatcher.send(part);
-    if (&part != &armies[index]) survey_.enter(armies.size() - 1, work_);
+    if (plan.branches.size() > 1 || part.way.width() != width) dispatcher().close_ranks(part, size);
+    dispatcher().send(part);
+    if (&part != &armies[index]) survey_.enter(armies.size() - 1, now_, work_);
   }
-  survey_.enter(index, work_);
+  survey_.enter(index, now_, work_);
 }
 
 void ArmyRouter::draw_centre_line(Army& army, const Forecast& forecast) {
@@ -230,7 +236,8 @@ void ArmyRouter::trace(const Army& army, TraceKind kind, Hindrance hindrance, st
   event.group_size = static_cast<std::uint32_t>(army.members.size());
   for (const Place& via : army.via) event.route.push_back(via.at);
   event.hindrance = hindrance;
-  if (hindrance == Hindrance::Army) event.other = survey_.army_of(other).members.front();
+  if (hindrance == Hindrance::Army && !survey_.army_of(other).members.empty())
+    event.other = survey_.army_of(other).members.front();
 }
 
 }  // namespace tickmarch::sim

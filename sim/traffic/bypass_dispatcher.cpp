@@ -59,7 +59,7 @@ void BypassDispatcher::close_ranks(Army& part, std::size_t former_size) const {
 }
 
 void BypassDispatcher::send(const Army& army) const {
-  if (army.via.empty()) return follower.send_by(army.members, {});
+  if (army.via.empty()) return dispatches.push_back({army.members});
   const Way& way = army.way;
   const int nearest = way.nearest(army.via.front().at);
   const int index = army.via.size() == 1 ? way.narrowest_near(nearest, 2 * kCell) : nearest;
@@ -87,10 +87,10 @@ void BypassDispatcher::send(const Army& army) const {
       continue;
     }
     if (army.via.size() == 1) finder.begin_earlier(onward, with_length(section.forward, run_up));
-    follower.send_by(alike,
-                     {std::move(onward), static_cast<std::uint32_t>(army.via.size()), across});
+    dispatches.push_back(
+        {alike, {std::move(onward), static_cast<std::uint32_t>(army.via.size()), across}});
   }
-  follower.send_by(direct, {});
+  dispatches.push_back({std::move(direct)});
 }
 
 }  // namespace tickmarch::sim

@@ -10,6 +10,12 @@
 
 namespace tickmarch::sim {
 
+// The arguments for a call of PathFollower::send_by().
+struct Dispatch {
+  std::vector<UnitId> units;
+  Bypass bypass;
+};
+
 struct BypassDispatcher {
   // Takes the units of each branch with via points out of the army's members, and returns them in
   // the order of the branches. The leftmost lanes go to the leftmost branch, so that none cross.
@@ -22,7 +28,7 @@ struct BypassDispatcher {
 
   const Units& units;
   OrderQueues& orders;
-  PathFollower& follower;
+  std::vector<Dispatch>& dispatches;
   const Navigator& navigator;
   std::unique_ptr<Search>& search;
   Work& work;

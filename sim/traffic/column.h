@@ -31,6 +31,11 @@ struct Column {
   std::int64_t area_behind(Coord along) const {
     return area * (std::ranges::lower_bound(walked, along) - walked.begin()) / std::ssize(walked);
   }
+
+  static void fields(auto& self, auto& archive) {
+    archive(self.army, self.group, self.area, self.radius, self.fastest, self.slowest, self.lift,
+            self.walked, self.is_current, self.can_move_over, self.waits_for);
+  }
 };
 
 inline std::int32_t ticks_to_walk(std::int64_t length, Coord step) {

@@ -25,6 +25,18 @@ constexpr int kWrongSideCost = 4 * kPlainCost;
 constexpr std::array kSteps = {-1, 1, -CrowdField::kSide, CrowdField::kSide};
 constexpr std::int32_t kUnreached = INT32_MAX / 2;
 
+constexpr int kCrowdBits = 21;
+
+std::uint64_t pack_crowd(int cover, Vec2 flow) {
+  return cover + (flow.x + flow.y * (std::int64_t{1} << kCrowdBits)) * (1 << kCrowdBits);
+}
+int cover_of(std::uint64_t crowd) { return static_cast<int>(crowd & ((1 << kCrowdBits) - 1)); }
+Vec2 flow_of(std::uint64_t crowd) {
+  const std::int64_t both = static_cast<std::int64_t>(crowd) >> kCrowdBits;
+  const std::int64_t y = (both + (1 << (kCrowdBits - 1))) >> kCrowdBits;
+  return {static_cast<Coord>(both - y * (1 << kCrowdBits)), static_cast<Coord>(y)};
+}
+
 }  // namespace
 
 void CrowdField::begin(const Navigator& navigator, const Body& body, Vec2 middle) {
@@ -38,6 +50,7 @@ void CrowdField::begin(const Navigator& navigator, const Body& body, Vec2 middle
   origin_ = {(cell.x - kSide / 2) * kCell + shift, (cell.y - kSide / 2) * kCell + shift};
   states_.resize(std::size_t{kSide} * kSide);
   nodes_.resize(states_.size());
+  crowds_.resize(states_.size());
   for (const std::uint32_t node : opened_) states_[node] = State::Unknown;
   opened_.clear();
   exit_.clear();
@@ -94,6 +107,7 @@ bool CrowdField::open(std::uint32_t node, Place from, Work& work) {
     fits = navigator_->line_cost(profile_, place, place, work).has_value();
   }
   nodes_[node] = {.time = kUnreached, .height = place.height};
+  crowds_[node] = 0;
   states_[node] = fits ? State::Open : State::Wall;
   opened_.push_back(node);
   return fits;
@@ -190,36 +204,36 @@ std::pair<Vec2, Coord> CrowdField::extent() const {
 // A unit is spread over a square that is a few of its own kind across, which evens out the crowd.
 void CrowdField::add_unit(Place place, Coord radius, Vec2 velocity, Work& work) {
   const std::uint32_t node = node_at(place.at);
-  if (!is_on_its_floor(node, place)) return;
+  // A pile must not overflow the sums.
+  if (!is_on_its_floor(node, place) || cover_of(crowds_[node]) > kFullCover) return;
   const int reach = std::clamp((radius * 5 / 2) >> kCellShift, 2, kBorder);
   const int side = 2 * reach + 1;
   const auto cover = static_cast<int>(std::min<std::int64_t>(
       squared(radius) * 22 / 7 * kFullCover / squared(side * kCell), kFullCover));
-  const int flow_x = std::clamp(velocity.x, -pace_, pace_) * cover / pace_;
-  const int flow_y = std::clamp(velocity.y, -pace_, pace_) * cover / pace_;
-  for (int y = -reach; y <= reach; ++y) {
-    for (int x = -reach; x <= reach; ++x) {
-      Node& near = nodes_[node + y * kSide + x];
-      if (near.cover > kFullCover) continue;  // a pile must not overflow it
-      near.cover = static_cast<std::int16_t>(near.cover + cover);
-      near.flow_x = static_cast<std::int16_t>(near.flow_x + flow_x);
-      near.flow_y = static_cast<std::int16_t>(near.flow_y + flow_y);
+  const std::uint64_t crowd =
+      pack_crowd(cover, {std::clamp(velocity.x, -pace_, pace_) * cover / pace_,
+                         std::clamp(velocity.y, -pace_, pace_) * cover / pace_});
+  const auto spread_over = [&](int cells) {
+    std::uint64_t* row = &crowds_[node - reach * (kSide + 1)];
+    for (int y = 0; y < cells; ++y, row += kSide) {
+      for (int x = 0; x < cells; ++x) row[x] += crowd;
     }
-  }
-  work += side * side / 2;
+  };
+  side == 5 ? spread_over(5) : spread_over(side);  // the usual size is unrolled
+  work += 2 + side * side / 8;
 }
 
 // The cost is that of crossing the node in the direction `way`.
 void CrowdField::set_cost(std::uint32_t node, Vec2 way) {
   Node& here = nodes_[node];
   int cost = kPlainCost * navigator_->factor_at(profile_, place_of(node));
-  if (here.cover > kLooseCover) {
+  if (const int cover = cover_of(crowds_[node]); cover > kLooseCover) {
     // Their speed in that direction; kPlainCost is the army's full pace.
-    const int speed = (here.flow_x * way.x + here.flow_y * way.y) / here.cover;
+    const int speed = static_cast<int>(dot(flow_of(crowds_[node]), way)) / cover;
     const int hindrance = kStandingCost * std::max(kPlainCost - speed, 0) / kPlainCost +
                           kQueueCost * std::clamp(kCrawl - speed, 0, kCrawl) / kCrawl;
-    cost += cost * hindrance / kPlainCost *
-            (std::min<int>(here.cover, kPackedCover) - kLooseCover) / (kPackedCover - kLooseCover);
+    cost += cost * hindrance / kPlainCost * (std::min(cover, kPackedCover) - kLooseCover) /
+            (kPackedCover - kLooseCover);
   }
   if (here.is_wrong_side) cost += kWrongSideCost;
   here.cost = static_cast<std::int16_t>(std::min(cost, kDearestCell));

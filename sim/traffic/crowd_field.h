@@ -59,12 +59,10 @@ class CrowdField {
   struct Node {
     std::int32_t time;  // a cell of plain, empty ground takes kPlainCost
     Coord height;
-    std::int16_t cover;           // the share of the ground round it that units cover
-    std::int16_t flow_x, flow_y;  // the same, times their velocity as a share of the pace
-    std::int16_t cost;            // of crossing it
-    std::int16_t way_x, way_y;    // the direction of the quickest way, of length kPlainCost
-    std::uint8_t nearest_point;   // of the centre line, plus 1; 0 if it is not known
-    std::uint8_t done_sides;      // a bit for each neighbour that is done, and that it can step to
+    std::int16_t cost;           // of crossing it
+    std::int16_t way_x, way_y;   // the direction of the quickest way, of length kPlainCost
+    std::uint8_t nearest_point;  // of the centre line, plus 1; 0 if it is not known
+    std::uint8_t done_sides;     // a bit for each neighbour that is done, and that it can step to
     bool is_wrong_side;
     bool wanted, is_exit;
     bool is_past_exit;  // the search came to it from the exit's far side
@@ -95,6 +93,9 @@ class CrowdField {
   Vec2 origin_;  // of the first node's square
   std::vector<State> states_;
   std::vector<Node> nodes_;
+  // By node, three signed numbers in one word, so that one addition adds them all: the share of
+  // the ground round it that units cover, and the same times their velocity as a share of the pace.
+  std::vector<std::uint64_t> crowds_;
   std::vector<std::uint32_t> opened_;  // every node that is not Unknown
   std::vector<std::uint32_t> exit_;
   std::vector<std::uint32_t> frontier_;  // of keep_right_of()

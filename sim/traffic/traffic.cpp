@@ -1,8 +1,7 @@
 #include "tickmarch/sim/traffic/traffic.h"
 
 #include <algorithm>
-#include <numeric>
-#include <tuple>
+#include <bitset>
 #include <utility>
 
 #include "tickmarch/maps/bounds.h"
@@ -10,17 +9,25 @@
 namespace tickmarch::sim {
 
 Traffic::Traffic(const Setup& setup, const NavGraphs& graphs, const Units& units,
-                 OrderQueues& orders, PathFollower& follower, Mover& mover, SpatialIndex& index,
-                 UnitTrace& trace)
+                 OrderQueues& orders, PathFollower& follower, Mover& mover,
+                 const SpatialIndex& index, UnitTrace& trace)
     : setup_(setup),
       graphs_(graphs),
       units_(units),
       orders_(orders),
+      follower_(follower),
       armies_(setup.tuning, units, orders),
-      survey_(setup.map.terrain, units, armies_),
-      router_(setup, graphs, units, orders, follower, mover, trace, armies_, survey_),
-      jam_guide_(setup, graphs, units, mover, index, follower) {
-  for (Team& team : teams_) team.review_credit = most_review_credit();
+      jam_finder_{setup.tuning, graphs, units, mover, follower},
+      jam_guide_(setup, graphs, units, mover, index) {
+  std::bitset<kMaxPlayers + 1> teams;
+  for (PlayerId player = 1; player <= setup.player_count(); ++player)
+    teams.set(setup.team_of(player));
+  const Work share = setup.path_budget / std::max(static_cast<Work>(teams.count()), Work{2});
+  guide_allowance_ = share / kGuideBudgetDivisor + 1;
+  for (TeamId team = 1; team <= kMaxPlayers; ++team) {
+    reviews_.emplace_back(team, share / kReviewBudgetDivisor + 1, setup, graphs, units, orders,
+                          mover, trace, armies_);
+  }
 }
 
 void Traffic::react_to_edit(const GraphEdit& edit) {
@@ -40,89 +47,90 @@ void Traffic::react_to_edit(const GraphEdit& edit) {
   }
 }
 
-void Traffic::update(Tick now, std::span<const std::uint16_t> seen_by) {
+void Traffic::update(Tick now, ThreadPool& threads, std::span<const std::uint16_t> seen_by) {
+  guided_.clear();
+  advancing_.clear();
   for (TeamId team = 1; team <= kMaxPlayers; ++team) {
-    guide_through_jams(team, now, seen_by);
-    review_if_due(team, now);
+    choose_armies_to_guide(team, now);
+    if (reviews_[team - 1].begin_tick(now)) advancing_.push_back(&reviews_[team - 1]);
   }
-}
-
-// The army that has waited longest goes first.
-void Traffic::guide_through_jams(TeamId team, Tick now, std::span<const std::uint16_t> seen_by) {
-  Work& credit = teams_[team].guide_credit;
-  const Work allowance = setup_.path_budget / kGuideBudgetDivisor + 1;
-  credit = std::min(credit + allowance, allowance);
-  std::vector<Army>& armies = armies_.of(team);
-  while (credit > 0 && !armies.empty()) {
-    Army& army = *std::ranges::min_element(armies, {}, &Army::next_guide_tick);
-    if (now < army.next_guide_tick) break;
-    army.next_guide_tick = now + jam_guide_.period();
-    armies_.drop_former_members(army);
-    if (armies_.is_steered(army)) credit -= jam_guide_.guide(army, now, seen_by);
-  }
-}
-
-void Traffic::review_if_due(TeamId team, Tick now) {
-  Team& state = teams_[team];
-  const Tick period = setup_.ticks_in(ArmyRouter::kReviewMs);
-  state.review_credit = std::min(
-      state.review_credit + setup_.path_budget / kReviewBudgetDivisor + 1, most_review_credit());
-  const bool is_due = now >= state.next_review_tick && !armies_.of(team).empty();
-  if (!is_due && !armies_.has_recruits(team)) return;
-  if (state.review_credit < 0) {
-    if (is_due && now - state.next_review_tick >= period) let_all_go(team);
-    return;
-  }
-  Work work = 0;
-  if (armies_.update(team, now, work)) state.next_review_tick = now;
-  if (now >= state.next_review_tick && !armies_.of(team).empty() &&
-      graphs_[graphs_.id_of_team(team)].ready()) {
-    work += review(team, now, state.review_credit - work);
-    state.next_review_tick = now + period;
-  }
-  state.review_credit -= work;
-}
-
-// What a review decides is good only until the next, so nobody is held while there is none.
-void Traffic::let_all_go(TeamId team) {
-  const auto is_held = [](const Army& army) { return army.is_paced || !army.centre_line.empty(); };
-  if (std::ranges::none_of(armies_.of(team), is_held)) return;
-  armies_.drop_former_members(team);
-  for (Army& army : armies_.of(team)) router_.release(army);
-}
-
-Work Traffic::review(TeamId team, Tick now, Work budget) {
-  std::vector<Army>& armies = armies_.of(team);
-  router_.begin_review(now);
-  for (Army& army : armies) {
-    if (router_.work() <= budget) router_.find_way(army);
-  }
-  Work surveying = 0;
-  survey_.fill(team, now, surveying);
-  // The smaller of two armies gives way, or else the one with the newer order.
-  turns_.resize(armies.size());
-  std::iota(turns_.begin(), turns_.end(), 0);
-  std::ranges::sort(turns_, {}, [&](std::size_t index) {
-    return std::tuple(armies[index].members.size(), orders_[armies[index].group].priority, index);
+  find_jams(threads);
+  // A jam has copies of what it needs of its army, so a review may change that meanwhile.
+  threads.run(static_cast<std::uint32_t>(advancing_.size() + jams_.size()), [&](std::uint32_t job) {
+    job < advancing_.size() ? advancing_[job]->advance(now)
+                            : jam_guide_.guide(*jams_[job - advancing_.size()], seen_by);
   });
-  for (const std::size_t index : turns_) router_.decide(team, index, budget - surveying);
-  return surveying + router_.work();
+  hand_on_results(now);
+}
+
+// The army that has waited longest goes first. Each is expected to cost what it did the last time.
+void Traffic::choose_armies_to_guide(TeamId team, Tick now) {
+  Work& credit = guide_credits_[team];
+  credit = std::min(credit + guide_allowance_, guide_allowance_);
+  std::vector<Army>& armies = armies_.of(team);
+  const Tick period = jam_guide_.period();
+  for (Work left = credit; left > 0 && !armies.empty();) {
+    const auto army = std::ranges::min_element(armies, {}, &Army::next_guide_tick);
+    if (now < army->next_guide_tick) break;
+    // Armies that set out together take their later turns on different ticks.
+    const bool is_new = army->next_guide_tick == 0;
+    army->next_guide_tick = now + (is_new ? 1 + army->serial() % period : period);
+    if (!armies_.is_steered(*army)) continue;
+    guided_.push_back({team, static_cast<std::size_t>(army - armies.begin())});
+    left -= std::max(army->guide_work, std::ssize(army->members));
+  }
+}
+
+void Traffic::find_jams(ThreadPool& threads) {
+  threads.run(static_cast<std::uint32_t>(guided_.size()), [&](std::uint32_t job) {
+    Guided& guided = guided_[job];
+    Army& army = armies_.of(guided.team)[guided.index];
+    guided.work = armies_.drop_former_members(army);
+    if (armies_.is_steered(army)) guided.work += jam_finder_.find(army, guided.jams);
+    guided.id = army.id;
+  });
+  jams_.clear();
+  for (Guided& guided : guided_) {
+    for (Jam& jam : guided.jams) {
+      jam_finder_.find_way_out(jam);
+      jams_.push_back(&jam);
+    }
+  }
+}
+
+void Traffic::hand_on_results(Tick now) {
+  for (Guided& guided : guided_) {
+    for (const Jam& jam : guided.jams) {
+      guided.work += jam.work;
+      for (const auto [unit, corner] : jam.leads)
+        follower_.lead_by(unit, corner, now + 2 * jam_guide_.period());
+    }
+    guide_credits_[guided.team] -= guided.work;
+    // A review that began meanwhile has moved the armies up over those that were empty.
+    std::vector<Army>& armies = armies_.of(guided.team);
+    const auto army = std::ranges::find(armies, guided.id, &Army::id);
+    if (army != armies.end()) army->guide_work = guided.work;
+  }
+  for (TrafficReview* review : advancing_) {
+    for (Dispatch& dispatch : review->dispatches())
+      follower_.send_by(dispatch.units, std::move(dispatch.bypass));
+    review->dispatches().clear();
+  }
 }
 
 std::vector<TrafficCost> Traffic::costs(TeamId team, Tick now) {
-  // Until its next review, an army still lists those that have left it or died. Their slots may
-  // hold anything, such as a structure with no speed.
+  if (team == 0 || team > kMaxPlayers) return {};
   std::vector<Army> listed = armies_.of(team);
-  for (Army& army : armies_.of(team)) {
-    std::erase_if(army.members, [&](UnitId unit) {
-      return units_.team(unit) != team || orders_.current(unit).group != army.group;
-    });
-  }
+  TrafficSurvey survey(team, setup_.map.terrain, units_, armies_);
   Work work = 0;
-  survey_.fill(team, now, work);
+  for (UnitId next = 0; !survey.enter_standing(next, work);) continue;
+  for (std::size_t index = 0; index < listed.size(); ++index) {
+    armies_.drop_former_members(armies_.of(team)[index]);
+    survey.enter(index, now, work);
+  }
   armies_.of(team) = std::move(listed);
   std::vector<TrafficCost> costs;
-  survey_.map().for_each([&](Cell low, const Visit& visit) {
+  survey.map().for_each([&](Cell low, const Visit& visit) {
     constexpr int kLast = TrafficMap::kTile / kCell - 1;
     costs.push_back({{low, {low.x + kLast, low.y + kLast}},
                      visit.fill,

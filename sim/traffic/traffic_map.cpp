@@ -9,9 +9,13 @@ TrafficMap::TrafficMap(const maps::Terrain& terrain)
     : across_(terrain.width() * kCell / kTile + 1), down_(terrain.height() * kCell / kTile + 1) {}
 
 void TrafficMap::clear() {
-  first_.resize(std::size_t{1} * across_ * down_, kNone);
   for (const Entry& entry : entries_) first_[entry.tile] = kNone;
   entries_.clear();
+}
+
+void TrafficMap::index_entries() {
+  first_.assign(entries_.empty() ? 0 : std::size_t{1} * across_ * down_, kNone);
+  for (std::uint32_t i = 0; i < entries_.size(); ++i) first_[entries_[i].tile] = i;
 }
 
 std::uint32_t TrafficMap::tile_of(Vec2 at) const {
@@ -20,6 +24,7 @@ std::uint32_t TrafficMap::tile_of(Vec2 at) const {
 }
 
 TrafficMap::Entry& TrafficMap::entry_for(Vec2 at, const Visit& visit) {
+  if (first_.empty()) first_.resize(std::size_t{1} * across_ * down_, kNone);
   const std::uint32_t tile = tile_of(at);
   for (std::uint32_t i = first_[tile]; i != kNone && entries_[i].visit.army == visit.army;
        i = entries_[i].next) {
@@ -31,8 +36,8 @@ TrafficMap::Entry& TrafficMap::entry_for(Vec2 at, const Visit& visit) {
 
 void TrafficMap::add_standing(Place place, Coord radius) {
   Entry& entry = entry_for(place.at, {.height = place.height});
-  entry.area += squared(radius);
-  const std::int64_t covered = entry.area * 22 / 7;
+  entry.area = static_cast<std::uint32_t>(std::min(entry.area + squared(radius), squared(kTile)));
+  const std::int64_t covered = std::int64_t{entry.area} * 22 / 7;
   entry.visit.fill = static_cast<std::int32_t>(
       std::min<std::int64_t>(covered * kWholeShare / squared(kTile), kWholeShare));
 }

@@ -1,8 +1,9 @@
 // Where a team's units stand, and where and when its armies will pass: a coarse grid of tiles, each
-// with a list of visits. It is scratch memory, filled afresh for each review of a team's traffic.
+// with a list of visits. It is filled afresh for each review of a team's traffic.
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 #include <vector>
 
 #include "tickmarch/sim/units.h"
@@ -51,6 +52,7 @@ class TrafficMap {
 
   // Calls `use` with each visit to the tile, on the floor of that place.
   void for_each_at(Place place, auto use) const {
+    if (entries_.empty()) return;
     for (std::uint32_t i = first_[tile_of(place.at)]; i != kNone; i = entries_[i].next) {
       if (on_one_floor(entries_[i].visit.height, place.height)) use(entries_[i].visit);
     }
@@ -63,19 +65,26 @@ class TrafficMap {
     }
   }
 
+  // A difference in the entries would show in what the armies do, so they are not hashed.
+  static void fields(auto& self, auto& archive) {
+    if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) archive(self.entries_);
+    if constexpr (!std::is_const_v<std::remove_reference_t<decltype(self)>>) self.index_entries();
+  }
+
  private:
   struct Entry {
     Visit visit;
     std::uint32_t tile, next;
-    std::int64_t area;  // the sum of the squared radii of standing units
+    std::uint32_t area;  // the sum of the squared radii of standing units, up to a tile's area
   };
 
   static bool on_one_floor(Coord a, Coord b) { return a - b < kTile && b - a < kTile; }
   std::uint32_t tile_of(Vec2 at) const;
+  void index_entries();
   Entry& entry_for(Vec2 at, const Visit& visit);
 
   int across_, down_;
-  std::vector<std::uint32_t> first_;  // by tile; empty until it is first needed
+  std::vector<std::uint32_t> first_;  // by tile; empty until there is an entry
   std::vector<Entry> entries_;
 };
 

@@ -6,27 +6,31 @@
 
 namespace tickmarch::sim {
 
-void TrafficSurvey::fill(TeamId team, Tick now, Work& work) {
-  team_ = team;
-  now_ = now;
+void TrafficSurvey::clear() {
   map_.clear();
-  for (UnitId unit = 0; unit < units_.size(); ++unit) {
-    if (units_.team(unit) != team || units_.body(unit).structure ||
-        units_.path_state(unit) != PathState::WaitingForDestination) {
-      continue;
-    }
-    const Body& body = units_.body(unit);
-    map_.add_standing({units_.at(unit), units_.height[unit] + (body.flies ? kFlyersLift : 0)},
-                      body.radius);
-    work += 2;
-  }
   columns_.clear();
   army_of_column_.clear();
   column_of_army_.clear();
-  for (std::size_t index = 0; index < armies_.of(team).size(); ++index) enter(index, work);
 }
 
-void TrafficSurvey::enter(std::size_t index, Work& work) {
+bool TrafficSurvey::enter_standing(UnitId& next, Work& work) {
+  constexpr int kUnitsAtATime = 2048;
+  // Other teams' units are not counted, or their number would show in this team's timing.
+  for (int count = 0; next < units_.size(); ++next) {
+    if (units_.path_state(next) != PathState::WaitingForDestination || units_.team(next) != team_ ||
+        units_.body(next).structure) {
+      continue;
+    }
+    if (count++ == kUnitsAtATime) return false;
+    const Body& body = units_.body(next);
+    map_.add_standing({units_.at(next), units_.height[next] + (body.flies ? kFlyersLift : 0)},
+                      body.radius);
+    work += 2;
+  }
+  return true;
+}
+
+void TrafficSurvey::enter(std::size_t index, Tick now, Work& work) {
   const Army& army = armies_.of(team_)[index];
   column_of_army_.resize(armies_.of(team_).size(), kNone);
   if (const std::uint32_t old = std::exchange(column_of_army_[index], kNone); old != kNone)
@@ -35,7 +39,7 @@ void TrafficSurvey::enter(std::size_t index, Work& work) {
   Column column = armies_.column_of(army, work);
   column.army = column_of_army_[index] = static_cast<std::uint32_t>(columns_.size());
   column.can_move_over = armies_.is_steered(army) && column.tail() >= army.committed_until &&
-                         now_ >= army.next_plan_tick;
+                         now >= army.next_plan_tick;
   const std::int32_t late_start = army.waits_for != kNone ? army.late_ticks : 0;
   enter_visits(army.way, column, forecast_alone(army.way, column, late_start, work), map_, work);
   columns_.push_back(column);

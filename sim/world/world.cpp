@@ -79,7 +79,7 @@ struct World::Systems {
     dispatch();
     escort.update(tick, threads);
     threads.begin_phase("traffic");
-    traffic.update(tick, seen_by);
+    traffic.update(tick, threads, seen_by);
     dispatch();
 
     // Following routes has a budget beside that for searches, so that neither starves the other.
