@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "tickmarch/sim/base/bit_set.h"
+#include "tickmarch/sim/base/thread_pool.h"
 #include "tickmarch/sim/units.h"
 
 namespace tickmarch::sim {
@@ -33,7 +34,13 @@ class SpatialIndex {
   static bool leaves_tile(Vec2 from, Vec2 to) {
     return ((from.x ^ to.x) | (from.y ^ to.y)) >> kTileShift != 0;
   }
-  void moved(UnitId unit, Vec2 from);
+  struct Crossing {
+    UnitId unit;
+    Vec2 from;
+  };
+  void moved(Crossing crossing);
+  // The same for many different units.
+  void moved(std::span<const Crossing> crossings, ThreadPool& threads);
   // It must be the other way until now.
   void set_asleep(UnitId unit, bool asleep);
 
@@ -47,6 +54,8 @@ class SpatialIndex {
   static constexpr int kTileShift = kCellShift + 2;
   // A tile's list has room for a power of two of entries, and at least this many.
   static constexpr std::uint32_t kShortestList = 8;
+  // Rows of tiles are dealt to this many stripes, which different threads can change at once.
+  static constexpr std::uint32_t kStripeCount = 8;
 
   struct Entry {
     UnitId unit;
@@ -55,7 +64,7 @@ class SpatialIndex {
     bool is_structure;
   };
   struct Tile {
-    std::uint32_t first = 0, count = 0;  // in entries_, in rising order of unit
+    std::uint32_t first = 0, count = 0;  // in its stripe's entries, in rising order of unit
     std::uint32_t awake_count = 0, sleeper_count = 0;
     // These two may count units that have left.
     std::uint32_t teams = 0;
@@ -63,30 +72,44 @@ class SpatialIndex {
     std::uint8_t room_shift = 0;  // the list has room for 1 << this many; none if it is 0
   };
 
+  struct Change {
+    std::uint32_t tile;
+    UnitId unit;
+    bool enters;
+  };
+  struct alignas(64) Stripe {
+    // Its tiles' lists. Those that are free are chained through their first entries, by size.
+    std::vector<Entry> entries;
+    std::array<std::uint32_t, 32> first_free{};
+    std::vector<Change> changes;  // scratch
+  };
+
   std::uint32_t tile_at(Vec2 at) const {
-    return (at.y >> kTileShift) * across_ + (at.x >> kTileShift);
+    return (at.y >> kTileShift) * stride_ + (at.x >> kTileShift);
   }
-  std::span<const Entry> list_of(const Tile& tile) const {
-    return {entries_.data() + tile.first, tile.count};
+  static std::uint32_t stripe_of_row(int row) { return row / 2 % kStripeCount; }
+  Stripe& stripe_at(Vec2 at) { return stripes_[stripe_of_row(at.y >> kTileShift)]; }
+  static std::span<const Entry> list_of(const Stripe& stripe, const Tile& tile) {
+    return {stripe.entries.data() + tile.first, tile.count};
   }
-  Entry* place_of(const Tile& tile, UnitId unit);
-  void insert(std::uint32_t index, Entry entry);
-  Entry erase(std::uint32_t index, UnitId unit);
-  void set_room(Tile& tile, int shift);
+  static Entry* place_of(Stripe& stripe, const Tile& tile, UnitId unit);
+  static void set_room(Stripe& stripe, Tile& tile, int shift);
+  void insert(Stripe& stripe, std::uint32_t index, UnitId unit);
+  void erase(Stripe& stripe, std::uint32_t index, UnitId unit);
+  void apply_changes(Stripe& stripe);
   void count(std::uint32_t index, UnitId unit, int change);
   bool is_near_one_awake(Vec2 at, Coord reach) const;
 
   const Setup& setup_;
   const Units& units_;
   int across_, down_;
+  int stride_;        // from a tile to the one below it; no word of a BitSet holds two rows
   Coord widest_ = 0;  // of all types
   std::vector<Tile> tiles_;
   BitSet with_awake_, with_sleepers_;  // tiles
   BitSet asleep_;                      // units
   std::uint32_t sleeper_count_ = 0;
-  // All the tiles' lists. Those that are free are chained through their first entries, by size.
-  std::vector<Entry> entries_;
-  std::array<std::uint32_t, 32> first_free_{};
+  std::array<Stripe, kStripeCount> stripes_;
   std::vector<std::uint32_t> searched_;  // scratch: tiles
 };
 

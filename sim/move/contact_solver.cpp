@@ -37,8 +37,10 @@ void ContactSolver::solve(std::span<const UnitId> in_play, ThreadPool& threads,
     }
   });
   pass([&](Contacts& contacts, std::uint32_t begin, std::uint32_t end) {
-    kernels_.find_neighbours(agents_, hash_, contacts, begin, end);
-    kernels_.steer(agents_, contacts, begin, end);
+    neighbour_lists_.with([&](NeighbourLists& lists) {
+      kernels_.find_neighbours(agents_, hash_, contacts, lists, begin, end);
+      kernels_.steer(agents_, contacts, lists, begin, end);
+    });
     hook(begin, end);
     slide_along_walls(contacts, agents_.step[0]);
   });

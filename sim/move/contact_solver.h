@@ -13,6 +13,7 @@
 #include <span>
 #include <vector>
 
+#include "tickmarch/sim/base/scratch_pool.h"
 #include "tickmarch/sim/base/thread_pool.h"
 #include "tickmarch/sim/move/kernels/kernels.h"
 #include "tickmarch/sim/move/penetration_limit.h"
@@ -56,6 +57,7 @@ class ContactSolver {
   SpatialHash hash_;
   Agents agents_;
   std::vector<Contacts> contacts_;  // by run of agents
+  ScratchPool<NeighbourLists> neighbour_lists_;
   PenetrationLimit penetration_limit_;
 };
 

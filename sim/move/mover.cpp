@@ -1,10 +1,12 @@
 #include "tickmarch/sim/move/mover.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <utility>
 
 #include "tickmarch/sim/move/avoidance.h"
+#include "tickmarch/sim/path/common/prefetch.h"
 
 namespace tickmarch::sim {
 namespace {
@@ -99,7 +101,7 @@ void Mover::teleport(UnitId unit, Place place) {
   units_.x[unit] = place.at.x;
   units_.y[unit] = place.at.y;
   units_.height[unit] = place.height;
-  index_.moved(unit, from);
+  index_.moved({unit, from});
 }
 
 void Mover::eject(UnitId unit, std::optional<CellRect> built) {
@@ -133,9 +135,8 @@ bool Mover::can_push(UnitId unit, UnitId other) const {
 
 void Mover::find_blockers(UnitId unit, Vec2 to, std::vector<UnitId>& found) const {
   found.clear();
-  const auto place = std::ranges::lower_bound(in_play_, unit);
-  if (place == in_play_.end() || *place != unit) return;
-  const std::uint32_t agent = solver_.hash().agent_of(place - in_play_.begin());
+  const std::uint32_t agent = unit < agent_of_.size() ? agent_of_[unit] : kNone;
+  if (agent >= in_play_.size() || solver_.hash().unit_of(agent) != unit) return;
   const Contacts& contacts = solver_.contacts_of(agent);
   contacts.for_each(agent % kRunAgents, [&](std::uint32_t entry) {
     const auto [gap, radii] = unpack(contacts.bodies[entry]);
@@ -156,29 +157,52 @@ void Mover::step(Tick tick, ThreadPool& threads, std::span<const std::uint16_t> 
   tick_ = tick;
   seen_by_ = seen_by;
   choose_units_in_play();
+  agent_of_.resize(units_.size());
   solver_.begin(in_play_);
   threads.run_each(in_play_.size(), kUnitsPerJob, [&](std::uint32_t, std::uint32_t i) {
     solver_.set_input(i, in_play_[i], input_for(in_play_[i]));
   });
-  solver_.solve(in_play_, threads, [this](auto... run) { apply_inertia(run...); });
+  solver_.solve(in_play_, threads, [this](std::uint32_t begin, std::uint32_t end) {
+    apply_inertia(begin, end);
+    look_ahead(begin, end);
+  });
 
   while (deferred_.size() <= in_play_.size() / kUnitsPerJob) {
     deferred_.emplace_back().crossings.reserve(kUnitsPerJob);
   }
-  threads.run_each(in_play_.size(), kUnitsPerJob,
-                   [&](std::uint32_t part, std::uint32_t i) { commit(i, deferred_[part]); });
+  threads.run_parts(in_play_.size(), kUnitsPerJob,
+                    [&](std::uint32_t part, std::uint32_t begin, std::uint32_t end) {
+                      constexpr std::uint32_t kLead = 16;
+                      const Agents& agents = solver_.agents();
+                      for (std::uint32_t i = begin; i < end; ++i) {
+                        const std::uint32_t later =
+                            solver_.hash().agent_of(std::min(i + kLead, end - 1));
+                        prefetch(&solver_.steps()[later]);
+                        prefetch(&agents.outcome[2 * std::size_t{later}]);
+                        commit(i, deferred_[part]);
+                      }
+                    });
+  apply_deferred(threads);
+  advance_ejections();
+}
+
+void Mover::apply_deferred(ThreadPool& threads) {
   signals_.clear();
+  crossings_.clear();
+  crossings_.reserve(std::bit_ceil(in_play_.size()));
   for (Deferred& deferred : deferred_) {
     signals_.insert(signals_.end(), deferred.signals.begin(), deferred.signals.end());
-    for (const auto [unit, from] : deferred.crossings) index_.moved(unit, from);
-    for (const UnitId unit : deferred.woken) set_awake(unit, true);
-    for (const UnitId unit : deferred.settled) set_awake(unit, false);
+    crossings_.insert(crossings_.end(), deferred.crossings.begin(), deferred.crossings.end());
     deferred.signals.clear();
     deferred.crossings.clear();
+  }
+  index_.moved(crossings_, threads);
+  for (Deferred& deferred : deferred_) {
+    for (const UnitId unit : deferred.woken) set_awake(unit, true);
+    for (const UnitId unit : deferred.settled) set_awake(unit, false);
     deferred.woken.clear();
     deferred.settled.clear();
   }
-  advance_ejections();
 }
 
 void Mover::choose_units_in_play() {
@@ -201,7 +225,7 @@ inline SolverInput Mover::input_for(UnitId unit) {
   const Walls::Surroundings around = walls_.around(body, input.at);
   if (around == Walls::Surroundings::Wall) input.longest_step |= SolverInput::kNearWalls;
   const bool aside = (flags_[unit] & kAside) != 0;
-  if (aside ? aside_[unit].priority == 0 : !units_.walking(unit)) {
+  if (!steps_out(unit)) {
     input.traits &= ~trait::kKeepsRight;
     input.inherited = agitation_[unit];
     if (!awake_.test(unit)) input.traits |= trait::kAsleep;
@@ -248,9 +272,10 @@ void Mover::apply_inertia(std::uint32_t begin, std::uint32_t end) {
   const Agents& agents = solver_.agents();
   const UnitId unit = in_play_[index];
   const std::uint32_t agent = solver_.hash().agent_of(index);
-  const bool walking = (agents.traits[agent] & trait::kWalking) != 0;
+  agent_of_[unit] = agent;
   const std::uint8_t flags = flags_[unit];
-  inherited_rank_[unit] = walking ? agents.inherited[agent] : 0;
+  const bool walking = steps_out(unit);
+  inherited_rank_[unit] = walking ? agents.inherited(agent) : 0;
   Vec2 step = unpack(solver_.steps()[agent]);
   bool carries_on = true;
   if (!walking) {
@@ -273,21 +298,31 @@ void Mover::apply_inertia(std::uint32_t begin, std::uint32_t end) {
   }
   if (!walking) return;
 
-  if (((tick_ + unit) & (look_ahead_ticks_ - 1)) == 0) look_ahead(unit, agent);
   if (within(at, corner_[unit], reach_[unit])) {
     units_.fire(unit, MoveEvent::ReachedCorner);
     if (units_.walking(unit)) corner_[unit] = second_corner_[unit];
     deferred.signals.push_back({MoveSignal::Kind::ReachedCorner, unit, unit});
-  } else if (const std::int32_t blocker = agents.blocker[agent]; blocker >= 0) {
+  } else if (const std::int32_t blocker = agents.blocker(agent); blocker >= 0) {
     deferred.signals.push_back({MoveSignal::Kind::Bumped, unit, solver_.hash().unit_of(blocker)});
   }
 }
 
-// What it decides holds until its next look.
-void Mover::look_ahead(UnitId unit, std::uint32_t agent) {
-  const bool keeps_right = (flags_[unit] & kGoesStraight) == 0 &&
-                           sees_oncoming(solver_, units_, group_, agent, seen_by_);
-  traits_[unit] = (traits_[unit] & ~trait::kKeepsRight) | (keeps_right ? trait::kKeepsRight : 0);
+// Walkers take turns at this. What one decides holds until its next look.
+void Mover::look_ahead(std::uint32_t begin, std::uint32_t end) {
+  std::array<std::uint32_t, kRunAgents> due;
+  std::size_t count = 0;
+  for (std::uint32_t agent = begin; agent < end; ++agent) {
+    due[count] = agent;
+    count += ((tick_ + solver_.hash().unit_of(agent)) & (look_ahead_ticks_ - 1)) == 0 ? 1 : 0;
+  }
+  for (const std::uint32_t agent : std::span(due).first(count)) {
+    const UnitId unit = solver_.hash().unit_of(agent);
+    if ((solver_.agents().traits[agent] & trait::kWalking) == 0 || (flags_[unit] & kAside) != 0)
+      continue;
+    const bool keeps_right = (flags_[unit] & kGoesStraight) == 0 &&
+                             sees_oncoming(solver_, units_, group_, agent, seen_by_);
+    traits_[unit] = (traits_[unit] & ~trait::kKeepsRight) | (keeps_right ? trait::kKeepsRight : 0);
+  }
 }
 
 Vec2 Mover::squeeze(UnitId unit, std::uint32_t agent, Vec2 step) {
@@ -321,7 +356,7 @@ bool Mover::overlaps(std::uint32_t agent, int parts) const {
 // out, so even a heap that has no room to undo its overlaps comes to rest.
 Vec2 Mover::take_push(UnitId unit, std::uint32_t agent, Vec2 push, Deferred& deferred) {
   constexpr Coord kFriction = 3;
-  const int touched = solver_.agents().inherited[agent];
+  const int touched = solver_.agents().inherited(agent);
   // Units that were put on top of each other get this many times as long.
   constexpr Tick kPatienceOfAPile = 16;
   const bool fades =

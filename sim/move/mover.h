@@ -132,13 +132,8 @@ class Mover {
   };
   // What one parallel job of commit() leaves for the calling thread to do.
   struct alignas(64) Deferred {
-    struct Crossing {  // into another tile of the SpatialIndex
-      UnitId unit;
-      Vec2 from;
-    };
-
     std::vector<MoveSignal> signals;
-    std::vector<Crossing> crossings;
+    std::vector<SpatialIndex::Crossing> crossings;
     std::vector<UnitId> woken, settled;
   };
 
@@ -146,6 +141,10 @@ class Mover {
   // Whether a friend with another priority is pushing it back.
   bool is_pushed_back(UnitId unit) const {
     return inherited_rank_[unit] != 0 && inherited_rank_[unit] >> kPriorityShift != priority_[unit];
+  }
+  // Whether it walks in this step, toward its corner or aside.
+  bool steps_out(UnitId unit) const {
+    return (flags_[unit] & kAside) != 0 ? aside_[unit].priority != 0 : units_.walking(unit);
   }
   bool is_wedged(UnitId unit, std::uint32_t agent) const;
   bool overlaps(std::uint32_t agent, int parts) const;
@@ -156,9 +155,10 @@ class Mover {
   // The phases of step(), in order.
   void choose_units_in_play();
   SolverInput input_for(UnitId unit);
-  void look_ahead(UnitId unit, std::uint32_t agent);
+  void look_ahead(std::uint32_t begin, std::uint32_t end);
   void apply_inertia(std::uint32_t begin, std::uint32_t end);
   void commit(std::uint32_t index, Deferred& deferred);
+  void apply_deferred(ThreadPool& threads);
   void advance_ejections();
 
   // Both return the step that the unit takes in place of the solver's.
@@ -189,10 +189,12 @@ class Mover {
   Tick tick_ = 0;
   std::span<const std::uint16_t> seen_by_;
   BitSet nearby_;
-  std::vector<UnitId> in_play_;  // the units that are awake, and the sleepers near them
+  std::vector<UnitId> in_play_;          // the units that are awake, and the sleepers near them
+  std::vector<std::uint32_t> agent_of_;  // by unit; any number for one that is not in play
   ContactSolver solver_;
   std::vector<Deferred> deferred_;
   std::vector<MoveSignal> signals_;
+  std::vector<SpatialIndex::Crossing> crossings_;
 };
 
 }  // namespace tickmarch::sim

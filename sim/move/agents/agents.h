@@ -89,19 +89,23 @@ struct Agents {
   Field
       summary;  // traits, rank, heading and velocity side by side, for a neighbour to load at once
   std::array<Field, 2> step;  // packed: one pass reads one and writes the other
-  Field
-      inherited;  // for a walker, the rank of those that push it; else the most agitation beside it
-  Field blocker;  // the nearest agent that stands in its way, or -1
+  Field outcome;              // two words for each, side by side: see inherited() and blocker()
+
+  // For a walker, the rank of those that push it; else the most agitation beside it.
+  std::int32_t inherited(std::size_t agent) const { return outcome[2 * agent]; }
+  // The nearest agent that stands in its way, or -1.
+  std::int32_t blocker(std::size_t agent) const { return outcome[2 * agent + 1]; }
 
   void resize(std::uint32_t agents) {
     count = agents;
     // Kernels read whole vectors past the end.
     for (Field* field : {&x, &y, &height, &extent, &traits, &rank, &place, &velocity, &pace,
-                         &longest_step, &heading, &step[0], &step[1], &inherited, &blocker}) {
+                         &longest_step, &heading, &step[0], &step[1]}) {
       field->resize(agents + 2 * kBlockAgents);
       std::fill(field->begin() + agents, field->end(), 0);
     }
     summary.resize(4 * heading.size());
+    outcome.resize(2 * heading.size());
   }
 };
 
@@ -116,11 +120,7 @@ struct Contacts {
   std::vector<Packed> constraint;        // x: the gap; y: this unit's share of undoing an overlap
   std::vector<Packed> bodies;            // x: the gap between the rims; y: the sum of the radii
 
-  // Neighbours as they are found: for each agent, where its list starts, and the lists.
-  std::vector<std::int32_t> first_found, found;
-  // For each size class and agent: where the two runs of agents that it may reach begin and end.
-  std::vector<std::int32_t> runs;
-  std::vector<std::int32_t> room;  // for the vector in hand: how far each may step toward the other
+  std::vector<std::int32_t> first_found;  // by agent, and more: where its neighbours' list starts
   std::vector<std::uint32_t> near_walls, too_deep;  // agents
 
   // Calls `visit` with each entry of the run's `index`-th agent that has a neighbour.
@@ -131,6 +131,14 @@ struct Contacts {
       visit(first + row * kBlockAgents);
     }
   }
+};
+
+// What is needed only while one run's contacts are made. Runs share it, so it stays in the cache.
+struct NeighbourLists {
+  std::vector<std::int32_t> found;  // the agents' lists, one after the other
+  // For each size class and agent: where the two runs of agents that it may reach begin and end.
+  std::vector<std::int32_t> runs;
+  std::vector<std::int32_t> room;  // for the vector in hand: how far each may step toward the other
 };
 
 }  // namespace tickmarch::sim

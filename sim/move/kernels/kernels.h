@@ -17,9 +17,10 @@ struct Kernels {
                       Contacts& contacts, std::uint32_t begin, std::uint32_t end);
   // Lists the neighbours that each could touch in this tick.
   void (*find_neighbours)(const Agents& agents, const SpatialHash& hash, Contacts& contacts,
-                          std::uint32_t begin, std::uint32_t end);
+                          NeighbourLists& lists, std::uint32_t begin, std::uint32_t end);
   // Makes the contacts, and sets step[0] to where each wants to go, given its neighbours.
-  void (*steer)(Agents& agents, Contacts& contacts, std::uint32_t begin, std::uint32_t end);
+  void (*steer)(Agents& agents, Contacts& contacts, NeighbourLists& lists, std::uint32_t begin,
+                std::uint32_t end);
   // From step[from], writes to the other array steps that overlap less.
   void (*separate)(Agents& agents, const Contacts& contacts, int from, std::uint32_t begin,
                    std::uint32_t end);

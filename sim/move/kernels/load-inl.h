@@ -7,6 +7,7 @@
 #endif
 
 #include "tickmarch/sim/move/kernels/simd-inl.h"
+#include "tickmarch/sim/path/common/prefetch.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tickmarch::sim::HWY_NAMESPACE {
@@ -37,6 +38,12 @@ void load_agents(const SolverInput* inputs, const SpatialHash& hash, Agents& age
   std::int32_t* near_walls_end = near_walls.data();
   for (std::uint32_t at = begin; at < end; at += kSimdWidth) {
     const auto* units = reinterpret_cast<const std::int32_t*>(hash.agent_units() + at);
+    constexpr std::uint32_t kLead = 32;
+    for (std::uint32_t later = at + kLead; later < std::min(at + kLead + kSimdWidth, end);
+         ++later) {
+      prefetch(&inputs[hash.unit_of(later)].at);
+      prefetch(&inputs[hash.unit_of(later)].longest_step);
+    }
     const auto [x, y, to_x, to_y] = gather_four<kWords>(words, units);
     const auto [traits, priority, rest, inherited] = gather_four<kWords>(words + 4, units);
     const auto [velocity, pace, extent, longest_step] = gather_four<kWords>(words + 8, units);

@@ -132,29 +132,29 @@ HWY_INLINE std::int32_t* find_in_class(const Candidates& in, const SizeClass& si
 // With `kOneClass`, all agents are of one size class. That is usual, and makes a much shorter loop.
 template <bool kFloors, bool kOneClass>
 void find_all(const Agents& agents, const SpatialHash& hash, Contacts& contacts,
-              std::uint32_t begin, std::uint32_t end) {
+              NeighbourLists& lists, std::uint32_t begin, std::uint32_t end) {
   constexpr std::size_t kWordsForAClass = std::size_t{4} * kRunAgents;
   const Candidates in{agents.x.data(), agents.y.data(), agents.height.data(), agents.extent.data(),
                       hash.first_agents()};
   const std::span<const SizeClass* const> classes = hash.classes_in_play();
-  contacts.runs.resize(std::max(contacts.runs.size(), classes.size() * kWordsForAClass));
+  lists.runs.resize(std::max(lists.runs.size(), classes.size() * kWordsForAClass));
   std::size_t room = kBlockAgents;
   for (std::size_t i = 0; i < classes.size(); ++i) {
     room += classes[i]->most_neighbours;
-    find_runs(agents, hash, *classes[i], begin, end, &contacts.runs[i * kWordsForAClass]);
+    find_runs(agents, hash, *classes[i], begin, end, &lists.runs[i * kWordsForAClass]);
   }
   contacts.first_found.resize(end - begin + 2 * kBlockAgents);
   std::int32_t* first_found = contacts.first_found.data();
-  const std::int32_t* runs = contacts.runs.data();
+  const std::int32_t* runs = lists.runs.data();
   const SizeClass only_class = *classes.front();
-  std::int32_t* found = contacts.found.data();
-  std::size_t count = 0, capacity = contacts.found.size();
+  std::int32_t* found = lists.found.data();
+  std::size_t count = 0, capacity = lists.found.size();
   for (std::uint32_t agent = begin; agent < end; ++agent, runs += 4) {
     *first_found++ = static_cast<std::int32_t>(count);
     // Twice the room, since steering reads each list as far as the longest one in its SIMD vector.
     if (HWY_UNLIKELY(capacity < count + 2 * room)) {
-      contacts.found.resize(capacity = 2 * (count + room));
-      found = contacts.found.data();
+      lists.found.resize(capacity = 2 * (count + room));
+      found = lists.found.data();
     }
     if constexpr (kOneClass) {
       count = find_in_class<kFloors>(in, only_class, agent, runs, found + count) - found;
@@ -172,11 +172,11 @@ void find_all(const Agents& agents, const SpatialHash& hash, Contacts& contacts,
 }
 
 void find_neighbours(const Agents& agents, const SpatialHash& hash, Contacts& contacts,
-                     std::uint32_t begin, std::uint32_t end) {
+                     NeighbourLists& lists, std::uint32_t begin, std::uint32_t end) {
   const auto find = agents.has_floors                    ? find_all<true, false>
                     : hash.classes_in_play().size() == 1 ? find_all<false, true>
                                                          : find_all<false, false>;
-  find(agents, hash, contacts, begin, end);
+  find(agents, hash, contacts, lists, begin, end);
 }
 
 }  // namespace

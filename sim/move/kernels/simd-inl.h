@@ -41,30 +41,43 @@ HWY_INLINE Ints gather(const Agents::Field& field, const std::int32_t* indices) 
                                           _mm256_blend_epi32(at(6), at(7), 0x80), 0xC0);
   return {_mm256_blend_epi32(low, high, 0xF0)};
 }
+#else
+HWY_INLINE Ints gather(const Agents::Field& field, const std::int32_t* indices) {
+  return hn::GatherIndex(Tag(), field.data(), hn::LoadU(Tag(), indices));
+}
+#endif
+
 // Four words in a row, from kStride times each index.
+#if HWY_TARGET == HWY_SCALAR
 template <std::size_t kStride>
 HWY_INLINE std::array<Ints, 4> gather_four(const std::int32_t* words, const std::int32_t* indices) {
-  const auto pair = [&](int element) {
-    const hn::Half<Tag> half;
-    return hn::Combine(Tag(), hn::LoadU(half, words + kStride * indices[element + 4]),
-                       hn::LoadU(half, words + kStride * indices[element]));
-  };
-  const Ints a = pair(0), b = pair(1), c = pair(2), d = pair(3);
+  const std::int32_t* first = words + kStride * indices[0];
+  return {all(first[0]), all(first[1]), all(first[2]), all(first[3])};
+}
+#else
+// Each block of four elements gets the words of the first index in that block.
+template <std::size_t kStride, class D>
+HWY_INLINE hn::Vec<D> load_blocks(D tag, const std::int32_t* words, const std::int32_t* indices) {
+  if constexpr (hn::MaxLanes(D()) == 4) {
+    return hn::LoadU(tag, words + kStride * indices[0]);
+  } else {
+    const hn::Half<D> half;
+    return hn::Combine(tag, load_blocks<kStride>(half, words, indices + hn::MaxLanes(half)),
+                       load_blocks<kStride>(half, words, indices));
+  }
+}
+// Plain loads and a transposition are several times as fast as four gather instructions.
+template <std::size_t kStride>
+HWY_INLINE std::array<Ints, 4> gather_four(const std::int32_t* words, const std::int32_t* indices) {
+  const Ints a = load_blocks<kStride>(Tag(), words, indices);
+  const Ints b = load_blocks<kStride>(Tag(), words, indices + 1);
+  const Ints c = load_blocks<kStride>(Tag(), words, indices + 2);
+  const Ints d = load_blocks<kStride>(Tag(), words, indices + 3);
   const Ints ac_low = hn::InterleaveLower(Tag(), a, c), ac_high = hn::InterleaveUpper(Tag(), a, c);
   const Ints bd_low = hn::InterleaveLower(Tag(), b, d), bd_high = hn::InterleaveUpper(Tag(), b, d);
   return {hn::InterleaveLower(Tag(), ac_low, bd_low), hn::InterleaveUpper(Tag(), ac_low, bd_low),
           hn::InterleaveLower(Tag(), ac_high, bd_high),
           hn::InterleaveUpper(Tag(), ac_high, bd_high)};
-}
-#else
-HWY_INLINE Ints gather(const Agents::Field& field, const std::int32_t* indices) {
-  return hn::GatherIndex(Tag(), field.data(), hn::LoadU(Tag(), indices));
-}
-template <std::size_t kStride>
-HWY_INLINE std::array<Ints, 4> gather_four(const std::int32_t* words, const std::int32_t* indices) {
-  const Ints first = hn::LoadU(Tag(), indices) * all(kStride);
-  const auto word = [&](int index) { return hn::GatherIndex(Tag(), words + index, first); };
-  return {word(0), word(1), word(2), word(3)};
 }
 #endif
 HWY_INLINE Ints counting_from(std::uint32_t first) {

@@ -31,14 +31,14 @@ struct Pair {
 
 // Fills in each contact's neighbour and normal, and leaves the distance in its constraint. These
 // loads wait on each other, so they get short loops of their own, which the CPU can overlap.
-HWY_INLINE void measure(const Agents& agents, Contacts& contacts, std::uint32_t at,
-                        std::uint32_t begin, std::size_t first_entry, std::uint32_t rows) {
+HWY_INLINE void measure(const Agents& agents, Contacts& contacts, NeighbourLists& lists,
+                        std::uint32_t at, std::uint32_t begin, std::size_t first_entry,
+                        std::uint32_t rows) {
   const Ints self = counting_from(at), place = load(agents.place, at);
   const Ints first = load(contacts.first_found, at - begin),
              last = load(contacts.first_found, at - begin + 1);
   for (std::uint32_t row = 0; row < rows;) {
-    for (const Ints other :
-         gather_four<1>(&contacts.found[row], &contacts.first_found[at - begin])) {
+    for (const Ints other : gather_four<1>(&lists.found[row], &contacts.first_found[at - begin])) {
       store(choose(first + all(row) < last, other, self), contacts.other,
             first_entry + row * kBlockAgents);
       ++row;
@@ -223,15 +223,16 @@ HWY_INLINE Ints react(const Side& self, const Side& other, const Pair& pair,
   return choose(real, room, longest_step);
 }
 
-HWY_INLINE void steer_vector(Agents& agents, Contacts& contacts, std::uint32_t begin,
-                             std::uint32_t at, std::uint32_t first_row, std::uint32_t rows) {
+HWY_INLINE void steer_vector(Agents& agents, Contacts& contacts, NeighbourLists& lists,
+                             std::uint32_t begin, std::uint32_t at, std::uint32_t first_row,
+                             std::uint32_t rows) {
   const Ints traits = load(agents.traits, at);
   const Side self{counting_from(at),           traits,
                   load(agents.rank, at),       {load(agents.heading, at)},
                   {load(agents.velocity, at)}, has(traits, trait::kWalking)};
   const Ints longest_step = load(agents.longest_step, at);
   const std::size_t first_entry = first_row * kBlockAgents + at % kBlockAgents;
-  measure(agents, contacts, at, begin, first_entry, rows);
+  measure(agents, contacts, lists, at, begin, first_entry, rows);
   const Ints pace = load(agents.pace, at);
   Steering steering{pace, pace, all(-1), hn::ShiftRight<2>(pace), all(0), {all(0)}};
 
@@ -246,7 +247,7 @@ HWY_INLINE void steer_vector(Agents& agents, Contacts& contacts, std::uint32_t b
     const Pair pair =
         pair_of(self, other, {load(contacts.normal, entry)}, load(contacts.constraint, entry));
     const Constraint constraint = constraint_for(self, other, pair);
-    store(react(self, other, pair, constraint, real, longest_step, steering), contacts.room,
+    store(react(self, other, pair, constraint, real, longest_step, steering), lists.room,
           row * kSimdWidth);
 
     store(only(real, vectors(constraint.gap, constraint.share).bits), contacts.constraint, entry);
@@ -263,17 +264,17 @@ HWY_INLINE void steer_vector(Agents& agents, Contacts& contacts, std::uint32_t b
   // Stepping round one neighbour must not press into another.
   for (std::uint32_t row = 0; row < rows; ++row) {
     const Vectors normal{load(contacts.normal, first_entry + row * kBlockAgents)};
-    const Ints excess = positive(along(wish, normal) - load(contacts.room, row * kSimdWidth));
+    const Ints excess = positive(along(wish, normal) - load(lists.room, row * kSimdWidth));
     wish = sum(wish, times(normal, hn::Neg(excess)));
   }
   store(wish.bits, agents.step[0], at);
-  store(choose(self.walking, positive(steering.inherited - all(1)),
-               hn::Min(steering.inherited, all(kFullAgitation))),
-        agents.inherited, at);
-  store(steering.blocker, agents.blocker, at);
+  hn::StoreInterleaved2(choose(self.walking, positive(steering.inherited - all(1)),
+                               hn::Min(steering.inherited, all(kFullAgitation))),
+                        steering.blocker, Tag(), &agents.outcome[std::size_t{2} * at]);
 }
 
-void steer(Agents& agents, Contacts& contacts, std::uint32_t begin, std::uint32_t end) {
+void steer(Agents& agents, Contacts& contacts, NeighbourLists& lists, std::uint32_t begin,
+           std::uint32_t end) {
   contacts.first_row.assign(1, 0);
   contacts.row_count.clear();
   for (std::uint32_t block = begin; block < end; block += kBlockAgents) {
@@ -285,7 +286,7 @@ void steer(Agents& agents, Contacts& contacts, std::uint32_t begin, std::uint32_
       const auto rows = static_cast<std::uint32_t>(hn::GetLane(hn::MaxOfLanes(Tag(), counts)));
       contacts.row_count.push_back(rows);
       most_rows = std::max(most_rows, rows);
-      contacts.room.resize(std::max<std::size_t>(contacts.room.size(), rows * kSimdWidth));
+      lists.room.resize(std::max<std::size_t>(lists.room.size(), rows * kSimdWidth));
       // Neighbours are filled in four rows at a time.
       if (const std::size_t entries = (first_row + rows + 3) * std::size_t{kBlockAgents};
           HWY_UNLIKELY(contacts.other.size() < entries)) {
@@ -295,7 +296,7 @@ void steer(Agents& agents, Contacts& contacts, std::uint32_t begin, std::uint32_
           field->resize(entries * 3 / 2);
         }
       }
-      steer_vector(agents, contacts, begin, at, first_row, rows);
+      steer_vector(agents, contacts, lists, begin, at, first_row, rows);
     }
     contacts.first_row.push_back(first_row + most_rows);
   }

@@ -23,6 +23,7 @@ TEST(SpatialIndex, AgreesWithAScanAndWithANewIndexWhateverHappenedBefore) {
   Units units(setup);
   units.resize(kCount);
   SpatialIndex index(setup, units);
+  ThreadPool threads(3);
   BitSet asleep(kCount);
 
   for (int round = 0; round < 3000; ++round) {
@@ -36,9 +37,15 @@ TEST(SpatialIndex, AgreesWithAScanAndWithANewIndexWhateverHappenedBefore) {
       asleep.assign(unit, !asleep.test(unit));
       index.set_asleep(unit, asleep.test(unit));
     } else if (random.below(2) == 0) {
-      const Vec2 from = units.at(unit);
-      units.put(unit, {units.player[unit], units.type[unit], {somewhere()}});
-      if (SpatialIndex::leaves_tile(from, units.at(unit))) index.moved(unit, from);
+      const bool all_move = round % 10 == 0;
+      std::vector<SpatialIndex::Crossing> crossings;
+      for (UnitId one = 0; one < kCount; ++one) {
+        if (!units.exists(one) || (one != unit && !all_move)) continue;
+        const Vec2 from = units.at(one);
+        units.put(one, {units.player[one], units.type[one], {somewhere()}});
+        if (SpatialIndex::leaves_tile(from, units.at(one))) crossings.push_back({one, from});
+      }
+      index.moved(crossings, threads);
     } else {
       index.remove(unit);
       units.take_away(unit);
