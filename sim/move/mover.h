@@ -89,8 +89,9 @@ class Mover {
   Vec2 velocity(UnitId unit) const { return unpack(velocity_[unit]); }
   int ground_factor(UnitId unit) const { return walls_.ground_factor(unit); }
   // The length of the step that it would take with nobody in the way.
-  Coord free_pace(UnitId unit) const {
-    return std::min(pace_on(unit, ground_factor(unit)), pace_limit_[unit]);
+  Coord free_pace(UnitId unit) const { return free_pace(unit, ground_factor(unit)); }
+  Coord free_pace(UnitId unit, int ground_factor) const {
+    return std::min(pace_on(unit, ground_factor), pace_limit_[unit]);
   }
   std::int32_t priority(UnitId unit) const { return priority_[unit]; }
   bool turning(UnitId unit) const { return any_inertia_ && momentum_[unit].turning != 0; }

@@ -11,7 +11,7 @@ void Arrival::new_group(GroupId group) {
   neighbours_[group] = {};
 }
 
-bool Arrival::has_arrived(UnitId unit, UnitId touched, Tick now) {
+bool Arrival::has_arrived(UnitId unit, UnitId touched, Tick now, Scratch& scratch) const {
   if (follower_.corridor(unit)->asked_goal() != orders_.goal_of(unit)) return false;
   const bool in_ranks = orders_.group_of(unit).kind == OrderKind::Formation;
   const bool settled =
@@ -28,10 +28,8 @@ bool Arrival::has_arrived(UnitId unit, UnitId touched, Tick now) {
                              !mover_.can_push(unit, touched) &&
                              within(mover_.corner(unit), units_.at(touched),
                                     units_.body(unit).radius + units_.body(touched).radius);
-  return spot_is_taken ||
-         (!in_ranks && !orders_.passes_through(unit) && is_in_its_crowd(unit, touched) &&
-          joins_crowd(unit, touched, now)) ||
-         (settled && !in_a_queue(unit, now) && is_way_full(unit));
+  return spot_is_taken || (is_in_its_crowd(unit, touched) && joins_crowd(unit, touched, now)) ||
+         (settled && !in_a_queue(unit, now) && is_way_full(unit, scratch));
 }
 
 bool Arrival::in_a_queue(UnitId unit, Tick now) const {
@@ -87,23 +85,34 @@ bool Arrival::is_near_enough(UnitId unit, Tick now) const {
 }
 
 bool Arrival::is_in_its_crowd(UnitId unit, UnitId other) const {
-  if (!orders_.current(other).arrived || units_.team(other) != units_.team(unit)) return false;
+  if (!orders_.current(other).arrived || units_.team(other) != units_.team(unit) ||
+      orders_.group_of(unit).kind == OrderKind::Formation || orders_.passes_through(unit)) {
+    return false;
+  }
   const OrderGroup &own = orders_.group_of(unit), &its = orders_.group_of(other);
   return &own == &its ||
          within(own.goal.at, its.goal.at,
                 crowd_radius(own.area) + crowd_radius(std::min(own.area, its.area)));
 }
 
+bool Arrival::needs_count(UnitId unit, UnitId touched, Tick now) const {
+  const GroupId group = orders_.current(unit).group;
+  return now >= neighbours_[group].next_count_tick &&
+         (orders_.current(touched).group != group || neighbours_[group].area != 0) &&
+         follower_.corridor(unit)->asked_goal() == orders_.goal_of(unit) &&
+         is_in_its_crowd(unit, touched);
+}
+
 // Each count looks a little beyond the crowd that the last one found.
-void Arrival::count_neighbours(UnitId unit, Tick now) {
+void Arrival::count_neighbours(UnitId unit, Tick now, Scratch& scratch) {
   const GroupId group = orders_.current(unit).group;
   Neighbours& neighbours = neighbours_[group];
   if (now < neighbours.next_count_tick) return;
   const Coord radius = crowd_radius(orders_[group].area + neighbours.area);
   neighbours = {.next_count_tick = now + tuning_.progress_check_ticks / 2};
   const Vec2 middle = follower_.corridor(unit)->end().at;
-  index_.find(middle, 2 * radius, 1U << units_.team(unit), nearby_);
-  for (const UnitId other : nearby_) {
+  index_.find(middle, 2 * radius, 1U << units_.team(unit), scratch.nearby);
+  for (const UnitId other : scratch.nearby) {
     const GroupId its_group = orders_.current(other).group;
     if (its_group != group && its_group != kNone && units_.meet(unit, other) &&
         within(orders_[its_group].goal.at, orders_[group].goal.at, 2 * radius)) {
@@ -113,11 +122,10 @@ void Arrival::count_neighbours(UnitId unit, Tick now) {
 }
 
 // A unit stops when it meets one that has arrived, unless that would leave a tail.
-bool Arrival::joins_crowd(UnitId unit, UnitId other, Tick now) {
+bool Arrival::joins_crowd(UnitId unit, UnitId other, Tick now) const {
   const UnitOrder& order = orders_.current(unit);
   const OrderGroup& group = orders_.group_of(unit);
-  const std::int64_t& shared = neighbours_[order.group].area;
-  if (orders_.current(other).group != order.group || shared != 0) count_neighbours(unit, now);
+  const std::int64_t shared = neighbours_[order.group].area;
   const Coord radius = units_.body(unit).radius, walk = walk_to_end(unit);
   // Formation slots are laid out for a group that has the place to itself.
   if (shared != 0 && walk <= crowd_radius(group.area + shared) + radius &&
@@ -137,12 +145,13 @@ bool Arrival::joins_crowd(UnitId unit, UnitId other, Tick now) {
                      (follows ? orders_.following_distance(unit) : 2 * radius);
 }
 
-bool Arrival::is_way_full(UnitId unit) {
+bool Arrival::is_way_full(UnitId unit, Scratch& scratch) const {
   constexpr Coord kLongestCrowd = 256 * kCell;
-  way_ahead(units_, mover_, follower_, unit, kLongestCrowd, way_);
+  std::vector<Vec2>& way = scratch.way;
+  way_ahead(units_, mover_, follower_, unit, kLongestCrowd, way);
   const Corridor& corridor = *follower_.corridor(unit);
   if (corridor.asked_goal() != orders_.goal_of(unit) ||
-      (follower_.state(unit).corner != CornerKind::End && way_.back() != corridor.end().at)) {
+      (follower_.state(unit).corner != CornerKind::End && way.back() != corridor.end().at)) {
     return false;
   }
   const Coord radius = units_.body(unit).radius;
@@ -150,13 +159,13 @@ bool Arrival::is_way_full(UnitId unit) {
     return units_.mobile(other) && !units_.walking(other) && units_.meet(unit, other);
   };
   // From the far end, where a gap is likeliest.
-  for (std::size_t leg = way_.size() - 1; leg > 0; --leg) {
-    const int samples = distance(way_[leg], way_[leg - 1]) * 2 / radius + 1;
+  for (std::size_t leg = way.size() - 1; leg > 0; --leg) {
+    const int samples = distance(way[leg], way[leg - 1]) * 2 / radius + 1;
     for (int i = 0; i < samples; ++i) {
-      const Vec2 at = way_[leg] + scaled(way_[leg - 1] - way_[leg], i, samples);
-      if (within(at, way_.front(), radius * 3 / 2)) return true;
-      index_.find(at, radius * 3 / 4, 1U << units_.team(unit), nearby_);
-      if (std::ranges::none_of(nearby_, stands)) return false;
+      const Vec2 at = way[leg] + scaled(way[leg - 1] - way[leg], i, samples);
+      if (within(at, way.front(), radius * 3 / 2)) return true;
+      index_.find(at, radius * 3 / 4, 1U << units_.team(unit), scratch.nearby);
+      if (std::ranges::none_of(scratch.nearby, stands)) return false;
     }
   }
   return true;

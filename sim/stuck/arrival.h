@@ -14,8 +14,14 @@ namespace tickmarch::sim {
 
 class Arrival {
  public:
+  // Each thread that asks needs its own.
+  struct Scratch {
+    std::vector<UnitId> nearby;
+    std::vector<Vec2> way;
+  };
+
   Arrival(const Setup& setup, const Units& units, const OrderQueues& orders, const Mover& mover,
-          SpatialIndex& index, PathFollower& follower, const StuckDetector& detector)
+          const SpatialIndex& index, PathFollower& follower, const StuckDetector& detector)
       : tuning_(setup.tuning),
         units_(units),
         orders_(orders),
@@ -27,11 +33,14 @@ class Arrival {
   void new_group(GroupId group);
 
   // For a routed unit. `touched` is a standing unit that it has walked into, or kNone.
-  bool has_arrived(UnitId unit, UnitId touched, Tick now);
+  bool has_arrived(UnitId unit, UnitId touched, Tick now, Scratch& scratch) const;
   // Whether it will count as arrived where it is, if it gets no nearer.
   bool is_near_enough(UnitId unit, Tick now) const;
   // Whether friends stand all along the rest of its way, so that it can get no nearer.
-  bool is_way_full(UnitId unit);
+  bool is_way_full(UnitId unit, Scratch& scratch) const;
+  // Whether it is time to count the units of other groups in its crowd, and the count itself.
+  bool needs_count(UnitId unit, UnitId touched, Tick now) const;
+  void count_neighbours(UnitId unit, Tick now, Scratch& scratch);
 
   static void fields(auto& self, auto& archive) { archive(self.neighbours_); }
 
@@ -48,19 +57,16 @@ class Arrival {
   Coord settling_radius(UnitId unit) const;
   Coord walk_to_end(UnitId unit) const;
   bool is_in_its_crowd(UnitId unit, UnitId other) const;
-  void count_neighbours(UnitId unit, Tick now);
-  bool joins_crowd(UnitId unit, UnitId other, Tick now);
+  bool joins_crowd(UnitId unit, UnitId other, Tick now) const;
 
   const MovementTuning& tuning_;
   const Units& units_;
   const OrderQueues& orders_;
   const Mover& mover_;
-  SpatialIndex& index_;
+  const SpatialIndex& index_;
   PathFollower& follower_;
   const StuckDetector& detector_;
   std::vector<Neighbours> neighbours_;  // by group
-  std::vector<UnitId> nearby_;          // scratch
-  std::vector<Vec2> way_;               // scratch
 };
 
 }  // namespace tickmarch::sim

@@ -23,7 +23,7 @@ Work DetourPlanner::plan(Work budget, Tick now, std::span<const std::uint16_t> s
     if (!follower_.is_routed(unit)) continue;
     const int side_cells = kWindowCells[std::min(detector_.rung(unit), kWidestWindow)];
     Blockers blockers = find_blockers(unit, side_cells, seen_by);
-    work += units_.size() + squared(side_cells) / 64;  // the index may have had to be rebuilt
+    work += 4 * std::ssize(nearby_) + squared(side_cells) / 32;
     // With only friends about, a detour would be the same way again, and its group would share it.
     if (blockers.empty()) {
       follower_.search_again(unit);

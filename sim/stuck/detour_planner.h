@@ -17,7 +17,7 @@ namespace tickmarch::sim {
 class DetourPlanner {
  public:
   DetourPlanner(const Setup& setup, const NavGraphs& graphs, const Units& units,
-                const OrderQueues& orders, const Mover& mover, SpatialIndex& index,
+                const OrderQueues& orders, const Mover& mover, const SpatialIndex& index,
                 PathFollower& follower, StuckDetector& detector, UnitTrace& trace)
       : setup_(setup),
         graphs_(graphs),
@@ -48,7 +48,7 @@ class DetourPlanner {
   const Units& units_;
   const OrderQueues& orders_;
   const Mover& mover_;
-  SpatialIndex& index_;
+  const SpatialIndex& index_;
   PathFollower& follower_;
   StuckDetector& detector_;
   UnitTrace& trace_;

@@ -37,6 +37,12 @@ bool RefugeSearch::find(const Navigator& navigator, const RefugeQuery& query,
   }
 }
 
+bool RefugeSearch::stayed_within(Coord radius) const {
+  return std::ranges::all_of(points_, [&](const Point& point) {
+    return within(points_.front().place.at, point.place.at, radius);
+  });
+}
+
 // A unit that is wedged may have to slide straight out before it can reach any of the points.
 // Between two corners, only a narrow fan of directions leads out.
 void RefugeSearch::slide_out(int directions, Work& work) {

@@ -47,6 +47,8 @@ class RefugeSearch {
   // on beyond the search, the path leads as far as that got. False if the unit is in a dead end.
   bool find(const Navigator& navigator, const RefugeQuery& query, std::vector<Place>& path,
             Work& work);
+  // Whether the last search stayed this near to its start.
+  bool stayed_within(Coord radius) const;
 
  private:
   static constexpr Coord kSpacing = kCell / 2;

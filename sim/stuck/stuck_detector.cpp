@@ -61,8 +61,7 @@ ProgressCheck StuckDetector::check(UnitId unit, const ProgressSample& sample, Ti
   if (sample.free_pace < kShortestStep) {  // it has been told to wait
     new_leg(unit);
     stalled_ticks_[unit] = 0;
-    excuse(sample.group, now);
-    return {};
+    return {.for_group = ProgressCheck::ForGroup::Excuse};
   }
   UnitProgress& progress = units_[unit];
   const Coord free_walk = sample.free_pace * static_cast<Coord>(tuning_.progress_check_ticks);
@@ -73,11 +72,13 @@ ProgressCheck StuckDetector::check(UnitId unit, const ProgressSample& sample, Ti
   } else if (sample.to_go <= progress.best_on_leg - std::min(kCell / 4, free_walk / 2)) {
     progress.best_on_leg = sample.to_go;
     check.verdict = got_nearer(unit, sample, std::min(kCell / 2, free_walk / 2));
-    const bool gets_on = sample.toward_goal ? check.verdict == Verdict::NewBest : !check.held_up;
+    // One that is shut out could walk one detour after another, and be its own excuse.
+    const bool gets_on = sample.toward_goal ? check.verdict == Verdict::NewBest
+                                            : !check.held_up && !has_tried_long(unit);
     // A crawl counts too, unless it is only the crowd closing up behind those who have given up.
     if (gets_on && !(check.held_up && is_giving_up(sample.group, now)) &&
         !is_short_of_obstacle(sample, now)) {
-      groups_[sample.group].progress_tick = now;
+      check.for_group = ProgressCheck::ForGroup::Progress;
     }
   } else if (check.held_up) {
     check.verdict = stalled(unit, sample, now);

@@ -5,7 +5,7 @@
 // before. That timer decides how widely it searches, and when it gives up. A search that did not
 // help moves the timer on. The times are in MovementTuning.
 //
-// It reads nothing but the samples, and only returns verdicts: StuckRecovery acts on them.
+// It reads nothing but the samples, and only returns verdicts: the Ladder decides what follows.
 #pragma once
 
 #include <algorithm>
@@ -38,8 +38,11 @@ struct ProgressCheck {
     GiveUp,
   };
 
+  enum class ForGroup : std::uint8_t { Nothing, Progress, Excuse };
+
   Verdict verdict = Verdict::None;
   bool held_up = false;  // it has covered less than half of a free walk since the last check
+  ForGroup for_group = ForGroup::Nothing;
 };
 
 class StuckDetector {
@@ -73,8 +76,13 @@ class StuckDetector {
   }
   void member_gave_up(GroupId group, Tick now) { groups_[group].gave_up_tick = now; }
 
-  // Once for each walker in every MovementTuning::progress_check_ticks.
+  // Once for each walker in every MovementTuning::progress_check_ticks. It changes no group, so
+  // different units can be checked at once. The caller then passes on what counts for the group.
   ProgressCheck check(UnitId unit, const ProgressSample& sample, Tick now);
+  void count_for_group(GroupId group, ProgressCheck::ForGroup what, Tick now) {
+    if (what == ProgressCheck::ForGroup::Progress) groups_[group].progress_tick = now;
+    if (what == ProgressCheck::ForGroup::Excuse) excuse(group, now);
+  }
   // In place of check(), for a horde's member. Its goal moves, so the caller judges its progress.
   void add_stall(UnitId unit, Tick ticks) {
     stalled_ticks_[unit] =

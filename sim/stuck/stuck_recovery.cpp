@@ -4,164 +4,148 @@
 
 namespace tickmarch::sim {
 
+void StuckRecovery::update(std::span<const MoveSignal> bumps, Tick now, ThreadPool& threads) {
+  constexpr std::size_t kChecksPerJob = 192;
+  now_ = now;
+  const Tick period = tuning_.progress_check_ticks;
+  due_.clear();
+  mover_.awake().for_each([&](UnitId unit) { due_.push_back(unit); }, now % period, period);
+  const std::size_t count = std::max(due_.size(), bumps.size()) / kChecksPerJob + 1;
+  jobs_.resize(std::max(jobs_.size(), count));
+  const std::span<Job> jobs = std::span(jobs_).first(count);
+  const auto part_of = [count](auto all, std::size_t job) {
+    const std::size_t begin = all.size() * job / count;
+    return all.subspan(begin, all.size() * (job + 1) / count - begin);
+  };
+
+  threads.run(static_cast<std::uint32_t>(count), [&](std::uint32_t job) {
+    for (const UnitId unit : part_of(std::span(due_), job)) check_progress(unit, jobs[job]);
+  });
+  std::size_t decisions = bumps.size();
+  for (Job& job : jobs) {
+    for (const auto [group, kind] : job.progress) detector_.count_for_group(group, kind, now);
+    job.progress.clear();
+    decisions += job.held_up.size();
+  }
+
+  // The ladder reads what the checks wrote of other units, so it needs a pass of its own.
+  const auto decide = [&](std::uint32_t job) {
+    const Ladder steps = ladder(jobs[job]);
+    for (const MoveSignal& bump : part_of(bumps, job)) steps.bumped(bump.unit, bump.other);
+    for (const auto [unit, verdict] : jobs[job].held_up) steps.held_up(unit, verdict);
+    jobs[job].held_up.clear();
+  };
+  if (decisions != 0) threads.run(static_cast<std::uint32_t>(count), decide);
+  for (Job& job : jobs) {
+    for (const Remedy& remedy : job.output.remedies) apply(remedy, job);
+    job.output.remedies.clear();
+  }
+}
+
+void StuckRecovery::check_yielding(Tick now) {
+  yielding_.check_progress(now, due_);
+  for (const UnitId backed_out : due_) detours_.ask(backed_out);
+}
+
+Ladder StuckRecovery::ladder(Job& job) const {
+  return {tuning_,  units_,    orders_,  mover_, follower_, detector_,
+          arrival_, yielding_, detours_, now_,   job.output};
+}
+
+// It writes only what belongs to this unit.
+void StuckRecovery::check_progress(UnitId unit, Job& job) {
+  using enum ProgressCheck::Verdict;
+  if (!units_.walking(unit) || !follower_.is_routed(unit) || mover_.ejecting(unit) ||
+      yielding_.yields(unit)) {
+    return;
+  }
+  const GroupId group = orders_.current(unit).group;
+  const int ground_factor = mover_.ground_factor(unit);
+  const auto [verdict, held_up, for_group] = detector_.check(
+      unit,
+      {.group = group,
+       .alone = orders_[group].member_count == 1,
+       .to_go = mover_.distance_to_go(unit),
+       .free_pace = mover_.free_pace(unit, ground_factor),
+       .toward_goal = follower_.corridor(unit)->asked_goal() == orders_.goal_of(unit),
+       .full_turn_ticks = mover_.turning(unit) ? full_turn_ticks(units_.body(unit)) : 0},
+      now_);
+  if (const Progress progress{group, for_group};
+      for_group != ProgressCheck::ForGroup::Nothing &&
+      (job.progress.empty() || job.progress.back() != progress)) {
+    job.progress.push_back(progress);
+  }
+  if (held_up) {
+    job.held_up.push_back({unit, verdict});
+  } else if (on_costly_ground(unit, ground_factor)) {
+    job.output.remedies.push_back({Remedy::Kind::PickCorners, unit, kNone});
+  }
+  mover_.allow_keeping_right(unit, !held_up || !is_off_to_the_right(unit));
+  if (verdict == NewBest) follower_.made_progress(unit);
+  if (verdict < Stalled) yielding_.note_place(unit);
+}
+
 // Whether the unit has been pushed onto ground that costs much more than its route's.
-bool StuckRecovery::on_costly_ground(UnitId unit) const {
-  const int factor = mover.ground_factor(unit);
-  return factor > 1 &&
-         factor * kCell >
-             follower.corridor(unit)->portal(follower.state(unit).cursor).leg_price * 3 / 2;
+bool StuckRecovery::on_costly_ground(UnitId unit, int ground_factor) const {
+  return ground_factor > 1 &&
+         ground_factor * kCell >
+             follower_.corridor(unit)->portal(follower_.state(unit).cursor).leg_price * 3 / 2;
 }
 
 // Whether it is further to the right of its corner than it is short of it. To keep right from there
 // would take it along the bank, and not past the crowd on the bridge.
 bool StuckRecovery::is_off_to_the_right(UnitId unit) const {
-  const std::uint32_t cursor = follower.state(unit).cursor;
+  const std::uint32_t cursor = follower_.state(unit).cursor;
   if (cursor == 0) return false;
-  const Corridor& corridor = *follower.corridor(unit);
+  const Corridor& corridor = *follower_.corridor(unit);
   const Vec2 leg = corridor.point(cursor).place.at - corridor.point(cursor - 1).place.at;
-  const Vec2 offset = units.at(unit) - mover.corner(unit);
+  const Vec2 offset = units_.at(unit) - mover_.corner(unit);
   return cross(leg, offset) > -dot(leg, offset) + std::int64_t{length(leg)} * kCell;
 }
 
-// Two who are in each other's way to their slots swap them, if that makes their walks more even.
-// One that has none takes the slot of the one behind it.
-void StuckRecovery::trade_slots(UnitId unit) const {
-  if (!orders.current(unit).slot_in_crowd) return;
-  mover.find_blockers(unit, mover.corner(unit), blockers);
-  for (const UnitId other : blockers) {
-    const UnitOrder &order = orders.current(unit), &its = orders.current(other);
-    if (its.group != order.group || units.type[other] != units.type[unit] ||
-        !follower.is_routed(other) || follower.state(other).corner < CornerKind::Crowd) {
-      continue;
-    }
-    const Vec2 ahead = units.at(other) - units.at(unit);
-    if (its.slot_in_crowd ? dot(ahead, order.formation_slot - its.formation_slot) > 0
-                          : dot(ahead, order.formation_slot - units.at(other)) > 0) {
-      return follower.swap_slots(unit, other);
-    }
-  }
-}
-
-void StuckRecovery::bumped(UnitId unit, UnitId other) const {
-  if (follower.is_routed(unit) && arrival.has_arrived(unit, other, now)) {
-    follower.finish(unit, FollowEvent::Kind::Arrived);
-  }
-}
-
-void StuckRecovery::check_progress(UnitId unit) const {
-  using enum ProgressCheck::Verdict;
-  if (!units.walking(unit) || !follower.is_routed(unit) || mover.ejecting(unit) ||
-      yielding.yields(unit)) {
-    return;
-  }
-  const auto [verdict, held_up] = detector.check(
-      unit,
-      {.group = orders.current(unit).group,
-       .alone = orders.group_of(unit).member_count == 1,
-       .to_go = mover.distance_to_go(unit),
-       .free_pace = mover.free_pace(unit),
-       .toward_goal = follower.corridor(unit)->asked_goal() == orders.goal_of(unit),
-       .full_turn_ticks = mover.turning(unit) ? full_turn_ticks(units.body(unit)) : 0},
-      now);
-  // It may have been pushed past its corner or out of sight of it, or another may stand on it.
-  if (held_up || on_costly_ground(unit)) {
-    const Body& body = units.body(unit);
-    follower.disturb(unit, held_up && follower.state(unit).corner != CornerKind::End &&
-                               within(units.at(unit), mover.corner(unit), body.radius + body.step));
-  }
-  if (held_up) trade_slots(unit);
-  mover.allow_keeping_right(unit, !held_up || !is_off_to_the_right(unit));
-  if (verdict == NewBest) follower.made_progress(unit);
-  verdict >= Stalled ? climb(unit, verdict) : yielding.note_place(unit);
-}
-
-void StuckRecovery::check_yielding() const {
-  yielding.check_progress(now, blockers);
-  for (const UnitId backed_out : blockers) detours.ask(backed_out);
-}
-
-void StuckRecovery::climb(UnitId unit, ProgressCheck::Verdict verdict) const {
-  using enum ProgressCheck::Verdict;
-  mover.find_blockers(unit, mover.corner(unit), blockers);
-  const auto standing = std::ranges::find_if(
-      blockers, [&](UnitId other) { return !units.walking(other) && !yielding.yields(other); });
-  if (arrival.has_arrived(unit, kNone, now) ||
-      (standing != blockers.end() && arrival.has_arrived(unit, *standing, now))) {
-    return follower.finish(unit, FollowEvent::Kind::Arrived);
-  }
-  if (verdict == GiveUp) return follower.finish(unit, FollowEvent::Kind::GaveUp);
-  if (!detector.stalled_for(unit, tuning.wait_ms)) return;
-  // It will arrive where it is, once it has settled.
-  if (standing != blockers.end() && arrival.is_way_full(unit)) return;
-
-  // Within a group only the head of a jam asks, or the whole queue would mill about.
-  const bool is_head = std::ranges::none_of(blockers, [&](UnitId other) {
-    return mover.makes_way_for(other, unit) && yielding.goes_before(other, unit);
-  });
-  const auto obstacle = std::ranges::find_if(
-      blockers, [&](UnitId other) { return detours.is_obstacle(other, unit); });
-  if (obstacle != blockers.end()) {
-    detector.met_obstacle(orders.current(unit).group, mover.distance_to_go(unit), now);
-  } else if (detector.stalled_for(unit, tuning.jammed_after_ms) &&
-             !detector.in_a_queue(orders.current(unit).group, now)) {
-    mover.squeeze_out(unit);  // friends that are jammed in a narrow place may have locked together
-  }
-  for (const UnitId other : blockers) {
-    const bool in_its_queue =
-        units.walking(other) && orders.current(other).group == orders.current(unit).group;
-    if (mover.makes_way_for(other, unit) && (is_head || !in_its_queue)) {
-      settle_right_of_way(unit, other);
-    }
-  }
-  if (obstacle != blockers.end() &&
-      (verdict == SearchAgain ||
-       detector.take_detour_turn(unit, orders.current(unit).group, now))) {
-    if (TraceEvent* event = trace.add(unit, TraceKind::HeldUp)) event->other = *obstacle;
-    // If detours have not helped, the unit may be wedged too tightly for one to begin.
-    // In a lane it holds its ground.
-    if (verdict != SearchAgain || mover.is_hemmed_in(unit) || !yielding.back_out(unit)) {
-      detours.ask(unit);
-    }
-  } else if (verdict == SearchAgain) {
-    trace.add(unit, TraceKind::Stalled);
-    // In a queue before an obstacle, backing out gains nothing.
-    const GroupId group = orders.current(unit).group;
-    if (blockers.empty() || detector.has_met_obstacle(group, now) ||
-        detector.is_giving_up(group, now) || !yielding.back_out(unit)) {
-      follower.search_again(unit);
-    }
-  }
-}
-
-// A queue that moves is left alone, and so are two walkers who can push each other: the contact
-// solver sorts out a crowd better than asking does.
-void StuckRecovery::settle_right_of_way(UnitId unit, UnitId other) const {
-  const GroupId group = orders.current(unit).group, its_group = orders.current(other).group;
-  const bool walks = units.walking(other) && !yielding.yields(other);
-  if (walks && !follower.is_routed(other)) return;
-  if (walks) detector.waits_for(group, its_group);
-  if (detector.is_giving_up(group, now) ||
-      (walks && detector.has_met_obstacle(group, now) && !follower.corridor(unit)->is_detour()) ||
-      (its_group == group && arrival.is_near_enough(unit, now))) {
-    return;
-  }
-  const bool matched = walks && mover.can_push(unit, other) && mover.can_push(other, unit);
-  const bool jammed =
-      detector.is_jammed(group, matched ? tuning.jammed_after_ms : tuning.wait_ms, now) ||
-      (!matched && (!walks || its_group != group) &&
-       detector.stalled_for(unit, tuning.jammed_after_ms));
-  if (!walks) return jammed ? yielding.ask(other, unit) : void();
-
-  const Vec2 its_heading = mover.corner(other) - units.at(other);
-  const bool oncoming = dot(its_heading, mover.corner(unit) - units.at(unit)) < 0 &&
-                        dot(its_heading, units.at(unit) - units.at(other)) > 0;
-  const bool in_a_lane = oncoming && its_group != group && mover.is_hemmed_in(unit);
-  const bool goes_first = yielding.goes_before(unit, other);
-  if ((jammed && detector.stalled_for(other, 0)) || (in_a_lane && !matched)) {
-    if (goes_first) yielding.ask(other, unit);
-    if (!goes_first && oncoming) yielding.ask(unit, other);
-  } else if (in_a_lane && !goes_first) {
-    yielding.check_for_dead_end(unit, other);
+void StuckRecovery::apply(const Remedy& remedy, Job& job) {
+  using enum Remedy::Kind;
+  const auto [kind, unit, other] = remedy;
+  if (!follower_.is_routed(unit)) return;  // an earlier remedy has ended its walk
+  const GroupId group = orders_.current(unit).group;
+  switch (kind) {
+    case PickCorners:
+    case PassCorner:
+      return follower_.disturb(unit, kind == PassCorner);
+    case TradeSlots:
+      // Either may have traded with a third since.
+      if (ladder(job).would_trade_slots(unit, other)) follower_.swap_slots(unit, other);
+      return;
+    case CountNeighbours:
+      return arrival_.count_neighbours(unit, now_, job.output.scratch);
+    case Arrive:
+      return follower_.finish(unit, FollowEvent::Kind::Arrived);
+    case NoteObstacle:
+      return detector_.met_obstacle(group, mover_.distance_to_go(unit), now_);
+    case WaitFor:
+      return detector_.waits_for(group, orders_.current(other).group);
+    case SqueezeOut:
+      return mover_.squeeze_out(unit);
+    case AskToMakeWay:
+      return yielding_.ask(other, unit);
+    case MakeWay:
+      return yielding_.ask(unit, other);
+    case CheckForDeadEnd:
+      return yielding_.check_for_dead_end(unit, other);
+    case DetourInTurn:
+    case Detour:
+    case BackOutOrDetour:
+      if (kind == DetourInTurn && !detector_.take_detour_turn(unit, group, now_)) return;
+      if (TraceEvent* event = trace_.add(unit, TraceKind::HeldUp)) event->other = other;
+      if (kind != BackOutOrDetour || !yielding_.back_out(unit)) detours_.ask(unit);
+      return;
+    case SearchAgain:
+    case BackOutOrSearchAgain:
+      trace_.add(unit, TraceKind::Stalled);
+      if (kind == SearchAgain || !yielding_.back_out(unit)) follower_.search_again(unit);
+      return;
+    case GiveUp:
+      return follower_.finish(unit, FollowEvent::Kind::GaveUp);
   }
 }
 

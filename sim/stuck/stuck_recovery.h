@@ -1,51 +1,76 @@
-// The ladder for a unit that gets nowhere. It climbs for as long as it is held up:
+// After each step, checks the progress of some of the walkers, and carries out what the Ladder
+// decides for those that are held up or have bumped into others.
 //
-// 1. It waits, and looks for new corners.
-// 2. It asks the friends in its way to make way, and squeezes free if it is locked to them,
-// 3. or backs out for them, if they have the right of way or are leaving a dead end.
-// 4. It searches again: for a detour round units that will not make way, or else for a new route.
-// 5. It gives up, and says so.
-//
-// The StuckDetector says when, and Arrival whether the unit has come far enough to stop instead.
-// This class keeps no state. It acts through Yielding, the DetourPlanner and the PathFollower.
+// Checks and decisions run in parallel, and all see the groups as the step left them. The remedies
+// are then applied in order. This class keeps no state.
 #pragma once
 
+#include <span>
 #include <vector>
 
-#include "tickmarch/sim/route/path_follower.h"
-#include "tickmarch/sim/stuck/arrival.h"
-#include "tickmarch/sim/stuck/detour_planner.h"
-#include "tickmarch/sim/stuck/stuck_detector.h"
-#include "tickmarch/sim/stuck/yielding.h"
+#include "tickmarch/sim/stuck/ladder.h"
 
 namespace tickmarch::sim {
 
-// It is made anew for each tick, after the Mover's step.
-struct StuckRecovery {
-  // For the mover's signal that `unit` has walked into `other`, which stands.
-  void bumped(UnitId unit, UnitId other) const;
-  void check_progress(UnitId unit) const;
-  void check_yielding() const;
+class StuckRecovery {
+ public:
+  StuckRecovery(const MovementTuning& tuning, const Units& units, const OrderQueues& orders,
+                Mover& mover, PathFollower& follower, StuckDetector& detector, Arrival& arrival,
+                Yielding& yielding, DetourPlanner& detours, UnitTrace& trace)
+      : tuning_(tuning),
+        units_(units),
+        orders_(orders),
+        mover_(mover),
+        follower_(follower),
+        detector_(detector),
+        arrival_(arrival),
+        yielding_(yielding),
+        detours_(detours),
+        trace_(trace) {}
 
-  const MovementTuning& tuning;
-  const Units& units;
-  const OrderQueues& orders;
-  Mover& mover;
-  PathFollower& follower;
-  StuckDetector& detector;
-  Arrival& arrival;
-  Yielding& yielding;
-  DetourPlanner& detours;
-  UnitTrace& trace;
-  std::vector<UnitId>& blockers;  // scratch
-  Tick now;
+  // `bumps` are the Mover's signals of that kind.
+  void update(std::span<const MoveSignal> bumps, Tick now, ThreadPool& threads);
+  // After the events of update() have been handed on.
+  void check_yielding(Tick now);
 
  private:
-  bool on_costly_ground(UnitId unit) const;
+  struct HeldUp {
+    UnitId unit;
+    ProgressCheck::Verdict verdict;
+  };
+  struct Progress {
+    GroupId group;
+    ProgressCheck::ForGroup kind;
+
+    friend bool operator==(const Progress&, const Progress&) = default;
+  };
+  struct alignas(64) Job {
+    std::vector<Progress> progress;
+    std::vector<HeldUp> held_up;
+    Ladder::Output output;
+  };
+
+  Ladder ladder(Job& job) const;
+  void check_progress(UnitId unit, Job& job);
+  bool on_costly_ground(UnitId unit, int ground_factor) const;
   bool is_off_to_the_right(UnitId unit) const;
-  void trade_slots(UnitId unit) const;
-  void climb(UnitId unit, ProgressCheck::Verdict verdict) const;
-  void settle_right_of_way(UnitId unit, UnitId other) const;
+  void apply(const Remedy& remedy, Job& job);
+
+  const MovementTuning& tuning_;
+  const Units& units_;
+  const OrderQueues& orders_;
+  Mover& mover_;
+  PathFollower& follower_;
+  StuckDetector& detector_;
+  Arrival& arrival_;
+  Yielding& yielding_;
+  DetourPlanner& detours_;
+  UnitTrace& trace_;
+
+  // For one tick.
+  Tick now_ = 0;
+  std::vector<UnitId> due_;
+  std::vector<Job> jobs_;
 };
 
 }  // namespace tickmarch::sim

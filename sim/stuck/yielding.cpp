@@ -11,6 +11,8 @@ namespace {
 
 // Left between the rims of a unit in its refuge and of the one that passes.
 constexpr Coord kPassingMargin = kCell / 8;
+// How far off a search for a refuge takes other units into account.
+constexpr Coord kFarSight = 12 * kCell;
 
 // The next priority above that of any order, and above this one. Odd values are for those who
 // yield.
@@ -92,13 +94,15 @@ bool Yielding::back_out(UnitId unit) {
   mover_.find_blockers(unit, older.at, nearby_);
   const auto walks = [&](UnitId other) { return units_.walking(other); };
   if (std::ranges::any_of(nearby_, walks)) return false;
-  path_ = {newer, older};
-  cause_ = unit;
-  begin(unit, unit, mover_.priority(unit));
+  begin({.unit = unit,
+         .asker = unit,
+         .cause = unit,
+         .priority = mover_.priority(unit),
+         .path = {newer, older}});
   return true;
 }
 
-void Yielding::way_of(UnitId unit, std::vector<Vec2>& way) {
+void Yielding::way_of(UnitId unit, std::vector<Vec2>& way) const {
   if (!yields(unit)) {
     return way_ahead(units_, mover_, follower_, unit, 2 * RefugeSearch::kRange, way);
   }
@@ -106,34 +110,35 @@ void Yielding::way_of(UnitId unit, std::vector<Vec2>& way) {
   for (const Place corner : yields_[yield_of_[unit]].path) way.push_back(corner.at);
 }
 
-void Yielding::fill_query(UnitId unit, UnitId asker, Work& work) {
-  constexpr Coord kUnitsCountWithin = 12 * kCell;
+void Yielding::fill_query(UnitId unit, UnitId asker, Coord sight, Scratch& scratch,
+                          Work& work) const {
+  RefugeQuery& query = scratch.query;
   const Body& body = units_.body(unit);
   const UnitId leader = leader_of(asker);
-  query_.mover = &mover_;
-  query_.unit = unit;
-  query_.profile = body.profile;
-  query_.radius = body.radius;
-  query_.start = units_.place(unit);
-  query_.room = 2 * units_.body(leader).radius;
-  query_.needs_room = false;
+  query.mover = &mover_;
+  query.unit = unit;
+  query.profile = body.profile;
+  query.radius = body.radius;
+  query.start = units_.place(unit);
+  query.room = 2 * units_.body(leader).radius;
+  query.needs_room = false;
   // A walker that backs away past the leader's goal would only have to push it off again.
-  query_.stays_beside =
+  query.stays_beside =
       units_.walking(unit) && !yields(unit) && priority_of(asker) <= kMaxOrderPriority;
-  query_.ways.resize(asker == leader ? 1 : 2);
-  query_.solid.clear();
-  query_.taken.clear();
-  for (std::size_t i = 0; i < query_.ways.size(); ++i) {
+  query.ways.resize(asker == leader ? 1 : 2);
+  query.solid.clear();
+  query.taken.clear();
+  for (std::size_t i = 0; i < query.ways.size(); ++i) {
     const UnitId other = i == 0 ? leader : asker;
     const Coord radii = body.radius + units_.body(other).radius;
-    way_of(other, query_.ways[i].points);
-    query_.ways[i].clearance = radii + kPassingMargin;
+    way_of(other, query.ways[i].points);
+    query.ways[i].clearance = radii + kPassingMargin;
     // One that is itself on its way aside will not be there for long.
-    query_.solid.push_back({units_.at(other), other == leader ? radii : radii * 3 / 4});
+    query.solid.push_back({units_.at(other), other == leader ? radii : radii * 3 / 4});
   }
-  index_.find(units_.at(unit), kUnitsCountWithin, SpatialIndex::kEveryTeam, nearby_);
-  work += 100 + 2 * std::ssize(nearby_);
-  for (const UnitId other : nearby_) {
+  index_.find(units_.at(unit), sight, SpatialIndex::kEveryTeam, scratch.nearby);
+  work += 100 + 2 * std::ssize(scratch.nearby);
+  for (const UnitId other : scratch.nearby) {
     if (other == unit || !units_.mobile(other) || !units_.meet(unit, other) ||
         !is_seen(seen_by_, other, units_.team(unit))) {
       continue;
@@ -143,72 +148,143 @@ void Yielding::fill_query(UnitId unit, UnitId asker, Work& work) {
       disc.centre = yields_[yield_of_[other]].path.back().at;
     }
     if (!mover_.makes_way_for(other, unit)) {
-      query_.solid.push_back({units_.at(other), disc.radius});
+      query.solid.push_back({units_.at(other), disc.radius});
     } else if (yields(other) || !units_.walking(other)) {
-      query_.taken.push_back(disc);
+      query.taken.push_back(disc);
     }
   }
 }
 
-// The unit sets out along path_.
-void Yielding::begin(UnitId unit, UnitId asker, std::int32_t priority) {
-  const UnitId leader = asker == unit ? unit : leader_of(asker);
+// Most refuges are close by, and in a crowd it is far cheaper to look only there.
+bool Yielding::look_for_refuge(UnitId unit, UnitId asker, Scratch& scratch,
+                               std::vector<Place>& path, Work& work) const {
+  const Coord radius = units_.body(unit).radius;
+  const auto search = [&](Coord sight) {
+    fill_query(unit, asker, sight, scratch, work);
+    return scratch.search.find(graphs_.of(units_.player[unit]), scratch.query, path, work);
+  };
+  if (const Coord near = 3 * kCell + 4 * radius; near < kFarSight) {
+    const bool found = search(near);
+    if (scratch.search.stayed_within(near - radius)) return found;
+  }
+  return search(kFarSight);
+}
+
+// Fills in the leader, and where the unit is.
+void Yielding::begin(Yield yield) {
+  const UnitId unit = yield.unit;
+  yield.leader = yield.asker == unit ? unit : leader_of(yield.asker);
+  yield.checked_at = units_.at(unit);
   if (!yields(unit)) {
     yield_of_[unit] = static_cast<std::uint32_t>(yields_.size());
     yields_.emplace_back();
   }
-  yields_[yield_of_[unit]] = {unit, leader, asker, cause_, priority, path_, units_.at(unit)};
+  yields_[yield_of_[unit]] = std::move(yield);
 }
 
-bool Yielding::find_refuge(UnitId unit, UnitId asker, std::int32_t priority, Work& work) {
-  if (!search_.find(graphs_.of(units_.player[unit]), query_, path_, work)) return false;
-  begin(unit, asker, priority);
-  trace_.add(unit, TraceKind::GaveWay);
-  return true;
-}
-
-void Yielding::serve(Request request, Work& work) {
+bool Yielding::is_valid(Request request) const {
   const auto [unit, asker, walks_aside] = request;
-  if (!units_.exists(unit) || !units_.exists(asker) || !units_.mobile(unit) ||
-      !mover_.makes_way_for(unit, asker) || !leads(leader_of(asker)) || !goes_before(asker, unit) ||
-      (is_walking_aside(unit) && priority_of(unit) == priority_of(asker))) {
-    return;
-  }
-  const std::int32_t priority = priority_of(asker);
-  cause_ = yields(asker) ? yields_[yield_of_[asker]].cause : asker;
-  fill_query(unit, asker, work);
-  if (walks_aside != 0 ? find_refuge(unit, asker, priority, work)
-                       : search_.find(graphs_.of(units_.player[unit]), query_, path_, work)) {
-    return;
-  }
-
-  // Whoever is leaving a dead end goes first. An idle unit comes out to where there is room.
-  if (follower_.is_routed(unit)) {
-    cancel(unit);
-    mover_.set_priority(unit, promoted_over(priority));
-  } else {
-    query_.solid.erase(query_.solid.begin(), query_.solid.begin() + std::ssize(query_.ways));
-    query_.needs_room = true;
-    // Straight behind the leader, it would be pushed in again.
-    std::vector<Vec2>& way = query_.ways.front().points;
-    way.insert(way.begin(), way[0] + with_length(way[0] - way[1], RefugeSearch::kRange));
-    if (!find_refuge(unit, unit, promoted_over(priority), work)) {
-      query_.needs_room = false;
-      if (!find_refuge(unit, unit, promoted_over(priority), work)) return;
-    }
-  }
-  if (walks_aside == 0 || !leads(unit)) return;
-  fill_query(asker, unit, work);
-  find_refuge(asker, unit, promoted_over(priority), work);
+  return units_.exists(unit) && units_.exists(asker) && units_.mobile(unit) &&
+         mover_.makes_way_for(unit, asker) && leads(leader_of(asker)) && goes_before(asker, unit) &&
+         !(is_walking_aside(unit) && priority_of(unit) == priority_of(asker));
 }
 
-void Yielding::steer(Work budget, Tick now, std::span<const std::uint16_t> seen_by) {
-  seen_by_ = seen_by;
-  Work work = 0;
-  for (std::size_t i = 0; i < requests_.size() && work < budget; ++i) {
-    serve(requests_[(i + now) % requests_.size()], work);
+// As many as the budget is likely to cover, from another place in the list on each tick.
+std::span<Yielding::Attempt> Yielding::choose_requests(Work budget, Tick now) {
+  constexpr Work kUsualSearchWork = 2'000;
+  const std::size_t first = std::uint64_t{now * 0x9E3779B9U} * requests_.size() >> 32;
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < requests_.size() && budget > 0; ++i) {
+    const Request request = requests_[(first + i) % requests_.size()];
+    if (!is_valid(request)) continue;
+    if (count == attempts_.size()) attempts_.emplace_back();
+    attempts_[count++].request = request;
+    budget -= kUsualSearchWork;
   }
   requests_.clear();
+  return std::span(attempts_).first(count);
+}
+
+// The searches knew nothing of each other, so what is no longer true is searched for again.
+void Yielding::serve(std::span<Attempt> attempts, Work budget) {
+  for (const Attempt& attempt : attempts) budget -= attempt.work;
+  Work work = 0;
+  std::size_t served = 0;
+  for (Attempt& attempt : attempts) {
+    const UnitId unit = attempt.request.unit, asker = attempt.request.asker;
+    if (!is_valid(attempt.request)) continue;
+    const auto is_taken_by = [&](const Attempt& earlier) {
+      const UnitId other = earlier.request.unit;
+      return other != unit &&
+             (other == asker || within(attempt.path.back().at, earlier.path.back().at,
+                                       units_.body(unit).radius + units_.body(other).radius));
+    };
+    if (!attempt.found || std::ranges::any_of(attempts.first(served), is_taken_by)) {
+      if (work > std::max<Work>(budget, 0)) continue;
+      scratch_.with([&](Scratch& scratch) {
+        attempt.found = attempt.found && look_for_refuge(unit, asker, scratch, attempt.path, work);
+        if (!attempt.found) leave_dead_end(attempt.request, scratch, work);
+      });
+    }
+    if (!attempt.found || attempt.request.walks_aside == 0) continue;
+    begin({.unit = unit,
+           .asker = asker,
+           .cause = cause_of(asker),
+           .priority = priority_of(asker),
+           .path = attempt.path});
+    trace_.add(unit, TraceKind::GaveWay);
+    std::swap(attempts[served++], attempt);
+  }
+}
+
+// Whoever is leaving a dead end goes first. An idle unit comes out to where there is room.
+void Yielding::leave_dead_end(Request request, Scratch& scratch, Work& work) {
+  const UnitId unit = request.unit, asker = request.asker;
+  Yield yield{.cause = cause_of(asker), .priority = promoted_over(priority_of(asker))};
+  const auto set_out = [&](UnitId one, UnitId for_whom) {
+    yield.unit = one;
+    yield.asker = for_whom;
+    begin(yield);
+    trace_.add(one, TraceKind::GaveWay);
+  };
+  if (follower_.is_routed(unit)) {
+    cancel(unit);
+    mover_.set_priority(unit, yield.priority);
+  } else {
+    fill_query(unit, asker, kFarSight, scratch, work);
+    RefugeQuery& query = scratch.query;
+    query.solid.erase(query.solid.begin(), query.solid.begin() + std::ssize(query.ways));
+    // Straight behind the leader, it would be pushed in again.
+    std::vector<Vec2>& way = query.ways.front().points;
+    way.insert(way.begin(), way[0] + with_length(way[0] - way[1], RefugeSearch::kRange));
+    const auto search = [&](bool needs_room) {
+      query.needs_room = needs_room;
+      return scratch.search.find(graphs_.of(units_.player[unit]), query, yield.path, work);
+    };
+    if (!search(true) && !search(false)) return;
+    set_out(unit, unit);
+  }
+  if (request.walks_aside != 0 && leads(unit) &&
+      look_for_refuge(asker, unit, scratch, yield.path, work)) {
+    set_out(asker, unit);
+  }
+}
+
+void Yielding::steer(Work budget, Tick now, ThreadPool& threads,
+                     std::span<const std::uint16_t> seen_by) {
+  seen_by_ = seen_by;
+  const std::span<Attempt> attempts = choose_requests(budget, now);
+  threads.run(static_cast<std::uint32_t>(attempts.size()), [&](std::uint32_t index) {
+    Attempt& attempt = attempts[index];
+    attempt.work = 0;
+    scratch_.with([&](Scratch& scratch) {
+      attempt.found = look_for_refuge(attempt.request.unit, attempt.request.asker, scratch,
+                                      attempt.path, attempt.work);
+    });
+  });
+  serve(attempts, budget);
+
+  Work work = 0;
   for (Yield& yield : yields_) {
     follow_path(yield, work);
     if (yield.path.empty()) {

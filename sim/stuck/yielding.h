@@ -13,6 +13,7 @@
 #include <span>
 #include <vector>
 
+#include "tickmarch/sim/base/scratch_pool.h"
 #include "tickmarch/sim/route/path_follower.h"
 #include "tickmarch/sim/stuck/refuge_search.h"
 #include "tickmarch/sim/stuck/stuck_detector.h"
@@ -22,8 +23,8 @@ namespace tickmarch::sim {
 class Yielding {
  public:
   Yielding(const Setup& setup, const NavGraphs& graphs, const Units& units,
-           const OrderQueues& orders, Mover& mover, SpatialIndex& index, PathFollower& follower,
-           StuckDetector& detector, UnitTrace& trace)
+           const OrderQueues& orders, Mover& mover, const SpatialIndex& index,
+           PathFollower& follower, StuckDetector& detector, UnitTrace& trace)
       : setup_(setup),
         graphs_(graphs),
         units_(units),
@@ -58,7 +59,7 @@ class Yielding {
   // The phases of a tick. The first comes before the Mover's step. It serves requests until the
   // budget is spent; the rest are made again if they are still needed.
   // `seen_by` is as for World::step.
-  void steer(Work budget, Tick now, std::span<const std::uint16_t> seen_by);
+  void steer(Work budget, Tick now, ThreadPool& threads, std::span<const std::uint16_t> seen_by);
   // Replaces `backed_out` with the units that have done so, which now need detours.
   void check_progress(Tick now, std::vector<UnitId>& backed_out);
 
@@ -95,6 +96,19 @@ class Yielding {
     }
   };
 
+  struct Scratch {
+    RefugeSearch search;
+    RefugeQuery query;
+    std::vector<UnitId> nearby;
+  };
+  // A request, and what a search for it found.
+  struct alignas(64) Attempt {
+    Request request;
+    bool found = false;
+    std::vector<Place> path;
+    Work work = 0;
+  };
+
   UnitId leader_of(UnitId unit) const {
     return yields(unit) ? yields_[yield_of_[unit]].leader : unit;
   }
@@ -104,11 +118,18 @@ class Yielding {
   std::int32_t priority_of(UnitId unit) const;
   bool leads(UnitId unit) const;
   void end(UnitId unit);
-  void way_of(UnitId unit, std::vector<Vec2>& way);
-  void fill_query(UnitId unit, UnitId asker, Work& work);
-  void begin(UnitId unit, UnitId asker, std::int32_t priority);
-  bool find_refuge(UnitId unit, UnitId asker, std::int32_t priority, Work& work);
-  void serve(Request request, Work& work);
+  void way_of(UnitId unit, std::vector<Vec2>& way) const;
+  void fill_query(UnitId unit, UnitId asker, Coord sight, Scratch& scratch, Work& work) const;
+  bool look_for_refuge(UnitId unit, UnitId asker, Scratch& scratch, std::vector<Place>& path,
+                       Work& work) const;
+  void begin(Yield yield);
+  bool is_valid(Request request) const;
+  std::span<Attempt> choose_requests(Work budget, Tick now);
+  void serve(std::span<Attempt> attempts, Work budget);
+  void leave_dead_end(Request request, Scratch& scratch, Work& work);
+  UnitId cause_of(UnitId asker) const {
+    return yields(asker) ? yields_[yield_of_[asker]].cause : asker;
+  }
   bool has_passed(UnitId leader, UnitId unit);
   bool is_over(const Yield& yield);
   void keep_askers_waiting(const Yield& yield);
@@ -120,7 +141,7 @@ class Yielding {
   const Units& units_;
   const OrderQueues& orders_;
   Mover& mover_;
-  SpatialIndex& index_;
+  const SpatialIndex& index_;
   PathFollower& follower_;
   StuckDetector& detector_;
   UnitTrace& trace_;
@@ -132,10 +153,8 @@ class Yielding {
 
   // Scratch.
   std::span<const std::uint16_t> seen_by_;
-  RefugeSearch search_;
-  RefugeQuery query_;
-  std::vector<Place> path_;
-  UnitId cause_ = 0;
+  ScratchPool<Scratch> scratch_;
+  std::vector<Attempt> attempts_;
   std::vector<Vec2> way_;
   std::vector<UnitId> nearby_;
 };

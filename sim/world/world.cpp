@@ -57,6 +57,8 @@ struct World::Systems {
                         follower, stuck,  trace};
   Arrival arrival{setup, units, orders.queues(), mover, index, follower, stuck};
   Yielding yielding{setup, graphs, units, orders.queues(), mover, index, follower, stuck, trace};
+  StuckRecovery recovery{setup.tuning, units,   orders.queues(), mover,   follower,
+                         stuck,        arrival, yielding,        detours, trace};
   Escort escort{setup, units, orders, follower, mover};
   Traffic traffic{setup, graphs, units, orders.queues(), follower, mover, index, trace};
   Hordes hordes{setup, graphs, units, mover, links, stuck, yielding, trace};
@@ -68,6 +70,7 @@ struct World::Systems {
   std::vector<Event> events;
   Work work_last_tick = 0;
   std::vector<UnitId> nearby;
+  std::vector<MoveSignal> bumps;
 
   void resize(UnitId count) {
     resize_all(count, units, mover, requests, orders, follower, stuck, yielding, traffic, hordes);
@@ -99,7 +102,7 @@ struct World::Systems {
     hordes.steer(tick, threads, seen_by);
 
     threads.begin_phase("making way");
-    yielding.steer(budget / 4, tick, seen_by);
+    yielding.steer(budget / 4, tick, threads, seen_by);
     threads.begin_phase("moving");
     mover.step(tick, threads, seen_by);
     threads.begin_phase("stall checks");
@@ -158,25 +161,17 @@ struct World::Systems {
     }
   }
 
-  // A unit that arrives counts at once for the next that bumps into it, so each check is
-  // dispatched.
   void check_walkers() {
-    const StuckRecovery recovery{setup.tuning, units,    orders.queues(), mover, follower, stuck,
-                                 arrival,      yielding, detours,         trace, nearby,   tick};
-    for (const auto [kind, unit, other] : mover.signals()) {
-      if (hordes.take_signal({kind, unit, other}, tick)) continue;
-      kind == MoveSignal::Kind::Bumped ? recovery.bumped(unit, other)
-                                       : follower.reached_corner(unit);
-      dispatch();
+    bumps.clear();
+    for (const MoveSignal& signal : mover.signals()) {
+      if (hordes.take_signal(signal, tick)) continue;
+      signal.kind == MoveSignal::Kind::Bumped ? bumps.push_back(signal)
+                                              : follower.reached_corner(signal.unit);
     }
-    const Tick period = setup.tuning.progress_check_ticks;
-    mover.awake().for_each(
-        [&](UnitId unit) {
-          recovery.check_progress(unit);
-          dispatch();
-        },
-        tick % period, period);
-    recovery.check_yielding();
+    dispatch();
+    recovery.update(bumps, tick, threads);
+    dispatch();
+    recovery.check_yielding(tick);
     dispatch();
   }
 

@@ -16,7 +16,9 @@ class Stuck : public ::testing::Test {
 
   Verdict check() {
     now += setup.tuning.progress_check_ticks;
-    return detector.check(0, sample, now).verdict;
+    const ProgressCheck result = detector.check(0, sample, now);
+    detector.count_for_group(sample.group, result.for_group, now);
+    return result.verdict;
   }
   // Checks unit 0 until it gets the verdict, calling `between` before each check.
   double seconds_until(Verdict wanted, auto between) {
