@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <thread>
 
+#include "tickmarch/server/game/match/map_cache.h"
 #include "tickmarch/server/hosting/base/attempt.h"
 
 namespace tickmarch::server {
@@ -38,12 +40,17 @@ Result<std::unique_ptr<Server>> Server::create(ServerSettings settings, net::Dat
       std::min(net::kMaxClients, settings.max_matches * for_match + kSpareConnections);
   Result<net::Host> host = net::Host::create(settings.host, sink);
   if (!host) return fail(host.error());
+  const std::atomic<bool>* stop = settings.stop;
   std::unique_ptr<Server> server;
   const Result<void> started =
       attempt([&] { server = std::make_unique<Server>(std::move(settings), std::move(*host)); });
   if (!started) return fail("cannot start the server's threads: " + started.error());
   Room* first = server->rooms_.vacant_room();
   if (first == nullptr) return fail("there is no room for a match");
+  while (stop != nullptr && !first->takes_joiners().value_or(true)) {
+    if (*stop) server->context_.maps->cancel();
+    std::this_thread::sleep_for(1ms);
+  }
   if (const Result<bool> ready = first->takes_joiners(true); !ready) return fail(ready.error());
   return server;
 }
@@ -56,9 +63,12 @@ Server::Server(ServerSettings settings, net::Host host)
                pool_,
                start_replay_threads(settings.threads),
                settings.host.grace,
-               settings.host.tolerance},
+               settings.host.tolerance,
+               std::make_shared<MapCache>()},
       rooms_(context_, std::move(settings.plan), settings.max_matches, settings.matches),
       scheduler_(rooms_, context_.totals) {}
+
+Server::~Server() { context_.maps->cancel(); }
 
 void Server::receive(net::HostTime now, const net::Address& from, net::Bytes datagram,
                      std::optional<net::Time> arrived) {
@@ -245,6 +255,7 @@ Result<void> Server::end(std::string_view match) {
 
 void Server::stop() {
   if (std::exchange(stopping_, true)) return;
+  context_.maps->cancel();
   rooms_.drain();
   for (const auto& room : rooms_.all()) {
     room->guard([&] { room->close("stopped", net::Cause::ServerClosed); });

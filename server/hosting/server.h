@@ -8,6 +8,7 @@
 // is slow, throws or never returns affects no other.
 #pragma once
 
+#include <atomic>
 #include <memory>
 
 #include "tickmarch/server/hosting/bans/ban_list.h"
@@ -32,6 +33,8 @@ struct ServerSettings {
   int threads = 1;
   // Called on another thread when due() has come early, because a match is back from the pool.
   std::function<void()> wake;
+  // Once it is set, Server::create() stops preparing the first map, and fails.
+  const std::atomic<bool>* stop = nullptr;
 };
 
 class Server {
@@ -40,6 +43,9 @@ class Server {
   // prepared.
   static Result<std::unique_ptr<Server>> create(ServerSettings settings, net::DatagramSink& sink);
   Server(ServerSettings settings, net::Host host);
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
+  ~Server();
 
   // `arrived` is as for net::Host.
   void receive(net::HostTime now, const net::Address& from, net::Bytes datagram,

@@ -76,7 +76,7 @@ sim::Order random_order(const game::Game& game, Random& random) {
 
 }  // namespace
 
-std::uint64_t play_melee(sim::Execution execution, bool reload) {
+std::uint64_t play_melee(const sim::Execution& execution, bool reload) {
   const std::shared_ptr<const Scenario> scenario = melee_scenario();
   Simulation simulation = Simulation::create(scenario, execution).value();
   Random random(1);

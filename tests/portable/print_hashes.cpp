@@ -19,7 +19,7 @@ namespace {
 constexpr std::uint64_t kSeed = 7;
 constexpr Tick kTicks = 120;
 
-std::uint64_t play_chaos(const Setup& setup, bool hordes, Execution execution, bool reload) {
+std::uint64_t play_chaos(const Setup& setup, bool hordes, const Execution& execution, bool reload) {
   World world = World::create(setup, execution).value();
   Random random(kSeed);
   for (Tick tick = 0; tick < kTicks; ++tick) {

@@ -31,7 +31,7 @@ struct CrowdCost : TickCost {
 };
 
 // Measures wall time, since threads do not reduce CPU time.
-CrowdCost play(const server::Scenario& scene, sim::Execution execution) {
+CrowdCost play(const server::Scenario& scene, const sim::Execution& execution) {
   CrowdCost cost;
   const double heap_before = heap_bytes();
   sim::World world = sim::World::create(scene.setup, execution).value();

@@ -89,9 +89,10 @@ Result<void> host_matches(const Arguments& arguments, Planner plan, server::Admi
   Result<server::ServiceSettings> settings = plan(arguments);
   if (!settings) return fail(settings.error());
   settings->ban_file = arguments.text("ban-file");
+  settings->server.stop = &stop;
   const char* audience = audience_of(settings->server.host);
   auto opened = server::Service::open(std::move(*settings));
-  if (!opened) return fail(opened.error());
+  if (!opened) return stop ? Result<void>() : fail(opened.error());
   server::Service& service = **opened;
 
   const auto plan_with_map = [arguments,

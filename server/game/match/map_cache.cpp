@@ -7,13 +7,24 @@
 namespace tickmarch::server {
 
 Result<MapCache::Map> MapCache::get(const sim::Setup& setup, sim::ThreadPool& threads) {
+  return find_or_prepare(setup, threads, true);
+}
+
+void MapCache::prepare_ahead(const sim::Setup& setup, sim::ThreadPool& threads) {
+  (void)find_or_prepare(setup, threads, false);
+}
+
+bool MapCache::is_preparing(const sim::Setup& setup) const {
+  return std::ranges::any_of(preparing_, [&](const sim::MapKey* key) { return key->fits(setup); });
+}
+
+Result<MapCache::Map> MapCache::find_or_prepare(const sim::Setup& setup, sim::ThreadPool& threads,
+                                                bool waits) {
   if (Result<void> valid = sim::validate(setup); !valid) return fail(valid.error());
   std::vector<Entry> dropped;  // freed after the lock is released, since that takes a while
   std::unique_lock lock(mutex_);
-  prepared_.wait(lock, [&] {
-    return std::ranges::none_of(preparing_,
-                                [&](const sim::MapKey* key) { return key->fits(setup); });
-  });
+  if (!waits && is_preparing(setup)) return nullptr;
+  prepared_.wait(lock, [&] { return !is_preparing(setup); });
   const auto found =
       std::ranges::find_if(entries_, [&](const Entry& entry) { return entry.map->fits(setup); });
   Result<Map> map;

@@ -26,6 +26,8 @@ class MapCache {
 
   // Prepares the map if it is not here, or waits for the thread that is preparing it.
   Result<Map> get(const sim::Setup& setup, sim::ThreadPool& threads);
+  // For a later get(). It returns at once if another thread is preparing the map.
+  void prepare_ahead(const sim::Setup& setup, sim::ThreadPool& threads);
   // Makes every preparation fail, those under way and all later ones.
   void cancel() { stop_.request_stop(); }
 
@@ -35,6 +37,8 @@ class MapCache {
     std::size_t size;
   };
 
+  bool is_preparing(const sim::Setup& setup) const;
+  Result<Map> find_or_prepare(const sim::Setup& setup, sim::ThreadPool& threads, bool waits);
   Result<Map> prepare(const sim::Setup& setup, sim::ThreadPool& threads,
                       std::unique_lock<std::mutex>& lock);
   std::vector<Entry> take_excess();

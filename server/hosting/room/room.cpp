@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "tickmarch/server/game/match/map_cache.h"
 #include "tickmarch/server/game/text/escape.h"
 #include "tickmarch/server/hosting/base/addresses.h"
 #include "tickmarch/server/hosting/base/attempt.h"
+#include "tickmarch/server/hosting/base/headroom.h"
+#include "tickmarch/sim/base/thread_pool.h"
 
 namespace tickmarch::server {
 namespace {
@@ -30,7 +33,7 @@ Room::Room(ServerContext& context, std::uint64_t number, MatchPlan plan, std::si
       pauses_(seats_, plan_.policy,
               {std::bind_front(&Room::is_playing, this),
                std::bind_front(&Room::on_pause_changed, this)}) {
-  if (!plan_.lobby) prepare();
+  plan_.lobby ? prepare_map() : prepare();
 }
 
 Phase Room::phase() const {
@@ -112,10 +115,23 @@ void Room::update_lobby() {
   prepare();
 }
 
+// Whatever goes wrong here is reported when the match itself is prepared.
+void Room::prepare_map() {
+  if (!entry().setup || !context_.maps) return;
+  context_.pool.submit(WorkerPool::Kind::Preparation, [maps = context_.maps, setup = entry().setup,
+                                                       executor = context_.pool.executor()] {
+    (void)attempt([&] {
+      sim::ThreadPool threads(1, executor);
+      if (check_headroom()) maps->prepare_ahead(*setup, threads);
+    });
+  });
+}
+
 void Room::prepare() {
   Lineup lineup{.match = number_,
                 .executor = context_.pool.executor(),
-                .replay_threads = context_.replay_threads};
+                .replay_threads = context_.replay_threads,
+                .maps = context_.maps};
   PlayerSet bots;
   for (int player = 1; player <= seats_.size() && plan_.lobby; ++player) {
     lineup.teams.push_back(seats_.seat(player).team);
@@ -314,6 +330,7 @@ bool Room::replan(const MatchPlan& plan, std::size_t rotation_index) {
   }
   plan_ = plan;
   rotation_index_ = rotation_index;
+  prepare_map();
   lobby_.cancel_countdown();
   lobby_changed_ = true;
   return true;

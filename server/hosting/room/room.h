@@ -36,6 +36,7 @@ struct ServerContext {
   ReplayThreads replay_threads;
   net::Duration grace{};  // how long a seat is kept for an absent player
   net::Tolerance tolerance;
+  std::shared_ptr<MapCache> maps;
   net::Time now;     // by the AwakeClock: for countdowns, pauses and other waits for clients
   net::Time steady;  // by the steady clock: for ticks
   Totals totals;
@@ -130,6 +131,7 @@ class Room {
   void between_turns(std::function<void()> work);
   void check_stuck();
   void update_lobby();
+  void prepare_map();
   void prepare();
   void begin();
   void open_broadcasts();

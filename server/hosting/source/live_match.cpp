@@ -7,6 +7,8 @@
 #include <ctime>
 #include <random>
 
+#include "tickmarch/server/game/match/map_cache.h"
+#include "tickmarch/server/game/replay/log_player.h"
 #include "tickmarch/server/game/replay/spool.h"
 #include "tickmarch/server/hosting/base/heap.h"
 #include "tickmarch/server/hosting/log/log.h"
@@ -14,13 +16,21 @@
 #include "tickmarch/server/hosting/source/wire.h"
 #include "tickmarch/server/modes/bots/match_info.h"
 #include "tickmarch/server/modes/modes.h"
+#include "tickmarch/sim/base/thread_pool.h"
 
 namespace tickmarch::server {
 namespace {
 
-LiveSettings on_threads_of(const Lineup& lineup, LiveSettings settings) {
+// The settings, with the threads and the prepared map that the server's matches share.
+Result<LiveSettings> shared_with(const Lineup& lineup, const sim::Setup& setup,
+                                 LiveSettings settings) {
   if (lineup.executor != nullptr) settings.execution.executor = lineup.executor;
   settings.spool.threads = lineup.replay_threads;
+  if (!lineup.maps) return settings;
+  sim::ThreadPool threads(settings.execution.threads, settings.execution.executor);
+  Result<MapCache::Map> map = lineup.maps->get(setup, threads);
+  if (!map) return fail(map.error());
+  settings.execution.map = std::move(*map);
   return settings;
 }
 
@@ -254,14 +264,17 @@ Result<void> check_replay_folder(const std::filesystem::path& folder) {
 
 RotationEntry scenario_entry(Scenario scenario, LiveSettings settings) {
   const auto planned = std::make_shared<const Scenario>(std::move(scenario));
-  SourceFactory make = [planned, settings = std::move(settings)](const Lineup& lineup) {
-    if (lineup.teams.empty()) return fresh_match(planned, on_threads_of(lineup, settings));
+  SourceFactory make = [planned, settings = std::move(settings)](
+                           const Lineup& lineup) -> Result<std::unique_ptr<MatchSource>> {
+    const Result<LiveSettings> shared = shared_with(lineup, planned->setup, settings);
+    if (!shared) return fail(shared.error());
+    if (lineup.teams.empty()) return fresh_match(planned, *shared);
     auto own = std::make_shared<Scenario>(*planned);
     own->setup.teams = lineup.teams;
     own->seed += lineup.match - 1;
-    return fresh_match(std::move(own), on_threads_of(lineup, settings));
+    return fresh_match(std::move(own), *shared);
   };
-  return {planned->map_name, std::move(make), planned->fog};
+  return {planned->map_name, std::move(make), planned->fog, {planned, &planned->setup}};
 }
 
 RotationEntry resumed_entry(std::filesystem::path replay, std::optional<sim::Tick> tick,
@@ -270,8 +283,12 @@ RotationEntry resumed_entry(std::filesystem::path replay, std::optional<sim::Tic
                            const Lineup& lineup) -> Result<std::unique_ptr<MatchSource>> {
     const Result<Replay> opened = Replay::open(file);
     if (!opened) return fail(opened.error());
-    auto source =
-        resumed_match(*opened, tick.value_or(opened->last_tick()), on_threads_of(lineup, settings));
+    if (auto able = can_simulate(*opened, program_modes()); !able)
+      return fail(file.string() + ": " + able.error());
+    auto source = shared_with(lineup, opened->start()->scenario->setup, settings)
+                      .and_then([&](const LiveSettings& shared) {
+                        return resumed_match(*opened, tick.value_or(opened->last_tick()), shared);
+                      });
     if (!source) return fail(file.string() + ": " + source.error());
     return source;
   };

@@ -12,7 +12,13 @@
 #include "tickmarch/server/game/replay/task_queue.h"
 #include "tickmarch/sim/base/thread_pool.h"
 
+namespace tickmarch::sim {
+struct Setup;
+}
+
 namespace tickmarch::server {
+
+class MapCache;
 
 // One tick of a match, as one team may know it. It points into its source until the next step.
 struct Snapshot {
@@ -58,6 +64,7 @@ struct Lineup {
   // The threads that all matches share. If they are null, the match starts its own.
   sim::Executor* executor = nullptr;
   ReplayThreads replay_threads;
+  std::shared_ptr<MapCache> maps;  // if it is null, the match prepares its own map
 };
 
 // Called once for each match, on the worker pool, and perhaps for several matches at once.
@@ -69,6 +76,7 @@ struct RotationEntry {
   std::string map_name;
   SourceFactory make_source;
   bool fog = false;
+  std::shared_ptr<const sim::Setup> setup;  // if it is set, a lobby prepares its map ahead
 };
 
 // Plays back a replay's track from a tick on.

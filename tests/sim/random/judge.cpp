@@ -113,7 +113,7 @@ class Judge {
 
 std::string play_and_judge(const RandomScene& scene,
                            const std::function<void(const World&)>& after_step,
-                           Execution execution) {
+                           const Execution& execution) {
   Result<World> world = World::create(scene.setup, execution);
   if (!world) throw std::runtime_error(world.error());
   const auto step = [&] {

@@ -36,6 +36,6 @@ inline constexpr int kSlowestArrival = 3;
 inline constexpr Tick kTicksToRest = 200;
 std::string play_and_judge(const RandomScene& scene,
                            const std::function<void(const World&)>& after_step = {},
-                           Execution execution = {});
+                           const Execution& execution = {});
 
 }  // namespace tickmarch::sim
