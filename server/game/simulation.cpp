@@ -36,7 +36,7 @@ std::optional<game::Outcome> last_team_standing(const game::Game& game) {
 Result<Simulation> Simulation::create(std::shared_ptr<const Scenario> scenario,
                                       sim::Execution execution) {
   if (!scenario->mode.make || !scenario->rules) return fail("the scenario needs a mode and rules");
-  Result<sim::World> world = sim::World::create(game::world_setup(*scenario), execution);
+  Result<sim::World> world = sim::World::create(game::world_setup(*scenario), std::move(execution));
   if (!world) return fail(world.error());
   auto state = std::make_unique<game::Game::State>(std::move(scenario), std::move(*world));
   try {
@@ -52,7 +52,7 @@ Result<Simulation> Simulation::create(std::shared_ptr<const Scenario> scenario,
 
 Result<Simulation> Simulation::load(std::shared_ptr<const Scenario> scenario,
                                     std::span<const std::uint8_t> saved, sim::Execution execution) {
-  auto state = load_state(std::move(scenario), saved, execution);
+  auto state = load_state(std::move(scenario), saved, std::move(execution));
   if (!state) return fail(state.error());
   return Simulation(std::move(*state));
 }

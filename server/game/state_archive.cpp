@@ -72,7 +72,8 @@ Result<std::unique_ptr<game::Game::State>> load_state(std::shared_ptr<const Scen
   }
   std::vector<std::uint8_t> saved_world;
   reader(saved_world);
-  Result<sim::World> world = sim::World::load(game::world_setup(*scenario), saved_world, execution);
+  Result<sim::World> world =
+      sim::World::load(game::world_setup(*scenario), saved_world, std::move(execution));
   if (!world) return fail(world.error());
   auto state = std::make_unique<game::Game::State>(std::move(scenario), std::move(*world));
   visit(*state, reader);

@@ -22,7 +22,7 @@ Result<void> check_track(const Replay& replay) {
   return {};
 }
 
-Result<std::string> verify(const Replay& replay, sim::Execution execution) {
+Result<std::string> verify(const Replay& replay, const sim::Execution& execution) {
   const server::ReplaySummary summary = replay.summarise();
   if (!summary.damage.empty()) return fail(joined(summary.damage, "; "));
   if (!replay.start()) return std::string("verified 0 ticks; the file is cut short there");
@@ -71,7 +71,8 @@ Result<void> trace_from_track(const Replay& replay, TickRange range, OutputFile&
 
 }  // namespace
 
-Result<std::string> verify_replay(const std::filesystem::path& file, sim::Execution execution) {
+Result<std::string> verify_replay(const std::filesystem::path& file,
+                                  const sim::Execution& execution) {
   const Result<Replay> replay = Replay::open(file);
   if (!replay) return fail(replay.error());
   return verify(*replay, execution).map_error([&](const auto& why) {

@@ -15,11 +15,12 @@ std::string replay_info_text(const server::Replay& replay, bool as_json);
 
 // Re-simulates the replay and checks every hash, then decodes its track. Returns a sentence that
 // says how much was verified. Errors begin with the path.
-Result<std::string> verify_replay(const std::filesystem::path& file, sim::Execution execution);
+Result<std::string> verify_replay(const std::filesystem::path& file,
+                                  const sim::Execution& execution);
 
 // Re-simulates the replay with the unit trace on, and prints a line for each event in the range.
 Result<void> explain_unit(const server::Replay& replay, game::UnitId unit, TickRange range,
-                          sim::Execution execution);
+                          const sim::Execution& execution);
 
 struct ExportJob {
   std::filesystem::path replay;

@@ -9,7 +9,7 @@ namespace tickmarch::server {
 
 Result<Match> Match::create(const std::shared_ptr<const Scenario>& scenario,
                             sim::Execution execution) {
-  Result<Simulation> simulation = Simulation::create(scenario, execution);
+  Result<Simulation> simulation = Simulation::create(scenario, std::move(execution));
   if (!simulation) return fail(simulation.error());
   // Where neither the mode nor the fog has a say, an order that is wrong now is a fault in the
   // file.
@@ -28,7 +28,7 @@ Result<Match> Match::create(const std::shared_ptr<const Scenario>& scenario,
 }
 
 Result<Match> Match::resume(const Replay& replay, const ModeRegistry& modes, sim::Tick tick,
-                            sim::Execution execution, std::unique_ptr<Sink> sink,
+                            const sim::Execution& execution, std::unique_ptr<Sink> sink,
                             const SpoolSettings& settings,
                             const std::function<void(const Simulation&)>& watch) {
   Result<LogPlayer> log = LogPlayer::create(replay, modes, execution);

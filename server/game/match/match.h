@@ -21,7 +21,7 @@ class Match {
   // Simulates a replay up to `tick`, and records those ticks again into `sink`, if there is one.
   // `watch` is called at tick 0 and after each step.
   static Result<Match> resume(const Replay& replay, const ModeRegistry& modes, sim::Tick tick,
-                              sim::Execution execution, std::unique_ptr<Sink> sink,
+                              const sim::Execution& execution, std::unique_ptr<Sink> sink,
                               const SpoolSettings& settings,
                               const std::function<void(const Simulation&)>& watch = {});
 

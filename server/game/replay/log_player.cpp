@@ -54,13 +54,13 @@ Result<void> can_simulate(const Replay& replay, const ModeRegistry& modes) {
 }
 
 Result<LogPlayer> LogPlayer::create(const Replay& replay, const ModeRegistry& modes,
-                                    sim::Execution execution) {
+                                    const sim::Execution& execution) {
   if (auto able = can_simulate(replay, modes); !able) return fail(able.error());
   return start(replay, *modes.find(replay.start()->scenario->mode.name).value(), execution);
 }
 
 Result<LogPlayer> LogPlayer::start(const Replay& replay, const game::ModeInfo& mode,
-                                   sim::Execution execution) {
+                                   const sim::Execution& execution) {
   auto scenario = std::make_shared<Scenario>(*replay.start()->scenario);
   scenario->mode = mode;
   Result<SharedRules> rules = rules_from_json(scenario->rules->json);

@@ -13,7 +13,7 @@ Result<void> can_simulate(const Replay& replay, const ModeRegistry& modes);
 class LogPlayer {
  public:
   static Result<LogPlayer> create(const Replay& replay, const ModeRegistry& modes,
-                                  sim::Execution execution = {});
+                                  const sim::Execution& execution = {});
 
   // False at the end of the log. An error names the tick and the parts of the state that differ.
   Result<bool> step();
@@ -28,8 +28,8 @@ class LogPlayer {
 
  private:
   static Result<LogPlayer> start(const Replay& replay, const game::ModeInfo& mode,
-                                 sim::Execution execution);
-  LogPlayer(const Replay& replay, sim::Execution execution, Simulation simulation)
+                                 const sim::Execution& execution);
+  LogPlayer(const Replay& replay, const sim::Execution& execution, Simulation simulation)
       : replay_(&replay), execution_(execution), simulation_(std::move(simulation)) {}
 
   const Replay* replay_;

@@ -1,6 +1,8 @@
 // Matches on a real worker pool, in virtual time, beside one whose mode does not return.
 #include <gmock/gmock.h>
 
+#include "tickmarch/server/game/match/map_cache.h"
+#include "tickmarch/sim/base/thread_pool.h"
 #include "tickmarch/tests/server/game/replay/recording.h"
 #include "tickmarch/tests/server/hosting/hosted.h"
 
@@ -111,6 +113,27 @@ TEST_F(SideBySide, AMatchThatIsEndedDuringATickEndsAfterIt) {
   EXPECT_EQ(slow.farewell(), "match ended");
   ASSERT_TRUE(server->wait_for_replays(10s));
   EXPECT_EQ(Replay::open(held.replay).value().last_tick(), held.tick + 1);
+}
+
+TEST(SharedMaps, ALobbyPreparesItsMapAheadAndAStoppedServerPreparesNoMore) {
+  Hosted hosted;
+  hosted.settings.plan.mode = "skirmish";
+  hosted.settings.plan.lobby = true;
+  RotationEntry entry = hosted.skirmish();
+  std::shared_ptr<MapCache> maps;
+  // The match is given no map to prepare, so only the lobby can have put it in the cache.
+  entry.make_source = [&maps, make = entry.make_source](Lineup lineup) {
+    maps = std::exchange(lineup.maps, nullptr);
+    return make(lineup);
+  };
+  hosted.host(entry);
+  hosted.join();
+  hosted.start();
+  ASSERT_NE(maps, nullptr);
+  hosted.server->stop();
+  sim::ThreadPool threads(1);
+  EXPECT_TRUE(maps->get(*entry.setup, threads));
+  EXPECT_FALSE(maps->get(*hosted.sandbox().setup, threads));
 }
 
 struct StuckIn : SideBySide, ::testing::WithParamInterface<Callback> {};
