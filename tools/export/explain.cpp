@@ -212,7 +212,7 @@ class UnitExplainer {
 }  // namespace
 
 Result<void> explain_unit(const server::Replay& replay, game::UnitId unit, TickRange range,
-                          const sim::Execution& execution) {
+                          sim::Execution execution) {
   execution.traced_unit = game::slot_of(unit);
   Result<server::LogPlayer> log =
       server::LogPlayer::create(replay, server::program_modes(), execution);

@@ -20,7 +20,7 @@ Result<std::string> verify_replay(const std::filesystem::path& file,
 
 // Re-simulates the replay with the unit trace on, and prints a line for each event in the range.
 Result<void> explain_unit(const server::Replay& replay, game::UnitId unit, TickRange range,
-                          const sim::Execution& execution);
+                          sim::Execution execution);
 
 struct ExportJob {
   std::filesystem::path replay;

@@ -149,8 +149,9 @@ void Fog::removed(std::uint32_t slot) {
 }
 
 void Fog::ground_changed(const maps::Terrain& ground, CellRect cells) {
-  if (vision_ && vision_->viewshed.terrain_changed(ground, cells))
-    vision_->sight.invalidate(maps::grown(cells, vision_->viewers.reach()), teams_);
+  if (!vision_ || !vision_->viewshed.terrain_changed(ground, cells)) return;
+  vision_->viewers.levels_changed(cells);
+  vision_->sight.invalidate(maps::grown(cells, vision_->viewers.reach()), teams_);
 }
 
 bool Fog::sees(sim::TeamId team, Cell cell) const {

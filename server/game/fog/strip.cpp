@@ -69,8 +69,8 @@ class Strip::Painter {
     for (unsigned rest = teams; rest != 0; rest &= rest - 1) canvases_[std::countr_zero(rest)] = {};
   }
 
-  // Its sight must reach into the strip's columns and into its rows. `level` is its cell's.
-  void add(const Viewer& viewer, int level) {
+  // Its sight must reach into the strip's columns and into its rows.
+  void add(const Viewer& viewer) {
     Canvas& canvas = canvases_[viewer.team - 1];
     const Cell at{viewer.x - origin_.x, viewer.y - origin_.y};
     const RowShift shift(at.x - kMaxSightCells);
@@ -85,7 +85,7 @@ class Strip::Painter {
     constexpr std::uint64_t kCloseColumns = ((1ULL << (2 * kAlwaysSeen + 1)) - 1)
                                             << (kMaxSightCells - kAlwaysSeen);
     canvas.close[kMaxSightCells + at.y] |= shift(kCloseColumns);
-    const RowPairs& low_enough = not_above(level);
+    const RowPairs& low_enough = not_above(viewer.level);
     RowPairs unseen;
     TwoRows any{};
     for (std::size_t i = 0; i < unseen.size(); ++i) {
@@ -147,22 +147,22 @@ class Strip::Painter {
 bool Strip::recompute(CellRect cells, std::uint16_t teams, const Viewers& viewers,
                       const Viewshed& viewshed, std::vector<Gain>& gains) {
   Painter painter(cells, teams, viewshed);
-  const auto paint = [&](std::span<const Viewer> rest, bool) {
+  const auto paint = [&painter, teams, low = cells.low, high = cells.high](
+                         std::span<const Viewer> rest, bool) {
     std::array<const Viewer*, 64> in_range;
     while (!rest.empty()) {
       // They are listed without a branch, which would often be mispredicted.
       const std::size_t count = std::min(rest.size(), in_range.size());
       std::size_t found = 0;
       for (const Viewer& viewer : rest.first(count)) {
-        const int away = std::max(std::max(cells.low.x - viewer.x, viewer.x - cells.high.x),
-                                  std::max(cells.low.y - viewer.y, viewer.y - cells.high.y));
+        // Each difference is negative if the viewer's sight falls short of that side.
+        const int radius = viewer.radius;
+        const int sides = (viewer.x + radius - low.x) | (high.x + radius - viewer.x) |
+                          (viewer.y + radius - low.y) | (high.y + radius - viewer.y);
         in_range[found] = &viewer;
-        found += (away <= viewer.radius ? 1U : 0U) & (2U * teams >> viewer.team);
+        found += static_cast<unsigned>(~sides) >> 31 & (2U * teams >> viewer.team);
       }
-      // In a loop of their own, the waits for memory overlap.
-      std::array<int, in_range.size()> levels;
-      for (std::size_t i = 0; i < found; ++i) levels[i] = viewshed.level_at(in_range[i]->cell());
-      for (std::size_t i = 0; i < found; ++i) painter.add(*in_range[i], levels[i]);
+      for (const Viewer* viewer : std::span(in_range).first(found)) painter.add(*viewer);
       rest = rest.subspan(count);
     }
   };

@@ -56,6 +56,7 @@ void Viewers::locate(Viewer& viewer, Place place) const {
   viewer.x = static_cast<std::int16_t>(std::clamp(cell.x, 0, last_cell_.x));
   viewer.y = static_cast<std::int16_t>(std::clamp(cell.y, 0, last_cell_.y));
   viewer.height = on_level_ && !viewer.flies ? place.height : 0;
+  viewer.level = viewshed_.level_at(viewer.cell());
 }
 
 void Viewers::insert(const Viewer& viewer) {
@@ -75,6 +76,15 @@ void Viewers::remove(std::uint32_t slot) {
   homes_[gone.slot].index = home.index;
   bucket.viewers.pop_back();
   homes_[slot] = {};
+}
+
+void Viewers::levels_changed(CellRect cells) {
+  for_buckets(cells, [&](std::span<const Viewer> bucket, bool) {
+    for (const Viewer& viewer : bucket) {
+      const Home home = homes_[viewer.slot];
+      buckets_[home.bucket].viewers[home.index].level = viewshed_.level_at(viewer.cell());
+    }
+  });
 }
 
 void Viewers::stir(const Viewer& viewer) {
@@ -149,7 +159,11 @@ void Viewers::relocate(const sim::UnitsView& units, std::span<const std::uint32_
     } else if (bucket_of(viewer) != home.bucket) {
       part.leavers.push_back(viewer);
     } else {
-      stored.x = viewer.x, stored.y = viewer.y, stored.height = viewer.height;
+      // Member by member, since reading it whole would wait for the level to come from memory.
+      stored.x = viewer.x;
+      stored.y = viewer.y;
+      stored.height = viewer.height;
+      stored.level = viewer.level;
     }
   }
 }

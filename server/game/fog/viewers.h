@@ -17,7 +17,8 @@ struct Viewer {
   std::int16_t x = 0, y = 0;  // the cell that it looks from, and is seen in
   std::uint8_t radius = 0;    // of its sight, in cells
   sim::TeamId team = 0;       // 0 for a neutral structure, which sees nothing
-  bool flies = false, structure = false;
+  std::uint8_t level = 0;     // as Viewshed::level_at() has it
+  bool flies : 1 = false, structure : 1 = false;
 
   Cell cell() const { return {x, y}; }
 };
@@ -31,6 +32,8 @@ class Viewers {
 
   void add(const sim::World& world, std::uint32_t slot);
   void remove(std::uint32_t slot);
+  // Call it when the viewshed has new levels for these cells.
+  void levels_changed(CellRect cells);
   // Finds the units that have moved to another cell, or on a level to another height.
   void follow(const sim::World& world);
 

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdlib>
+#include <limits>
 #include <memory>
 #include <set>
 #include <utility>
@@ -12,18 +13,20 @@ namespace {
 // The line from the viewer to a cell crosses each row in one run of cells. A run of blockers in
 // that row hides the cell exactly when the two runs overlap, so its shadow is from[row][first
 // blocker] & up_to[row][last blocker]. Rows count away from the viewer, up or down. Columns and
-// bits count from kMaxSightCells to the viewer's left.
+// bits count from kRadius to the viewer's left.
+template <class Word>
 struct ShadowTable {
-  static constexpr int kColumns = 2 * kMaxSightCells + 1;
-  using Rows = std::array<std::uint64_t, kMaxSightCells + 1>;
+  static constexpr int kRadius = std::numeric_limits<Word>::digits / 2 - 1;
+  static constexpr int kColumns = 2 * kRadius + 1;
+  using Rows = std::array<Word, kRadius + 1>;
 
   ShadowTable() {
-    for (int y = 0; y <= kMaxSightCells; ++y) {
-      for (int x = -kMaxSightCells; x <= kMaxSightCells; ++x) add_line_to(x, y);
+    for (int y = 0; y <= kRadius; ++y) {
+      for (int x = -kRadius; x <= kRadius; ++x) add_line_to(x, y);
     }
-    for (int row = 0; row <= kMaxSightCells; ++row) {
+    for (int row = 0; row <= kRadius; ++row) {
       for (int i = 1; i < kColumns; ++i) {
-        for (int y = row; y <= kMaxSightCells; ++y) {
+        for (int y = row; y <= kRadius; ++y) {
           up_to[row][i][y] |= up_to[row][i - 1][y];
           from[row][kColumns - 1 - i][y] |= from[row][kColumns - i][y];
         }
@@ -37,18 +40,43 @@ struct ShadowTable {
     // Mirrored lines round alike, so that neither side of a symmetric map sees more.
     constexpr int kShift = 16, kHalf = 1 << (kShift - 1);
     const int dx = (std::abs(x) << kShift) / steps + 1, dy = (y << kShift) / steps + 1;
-    const std::uint64_t bit = std::uint64_t{1} << (x + kMaxSightCells);
+    const Word bit = Word{1} << (x + kRadius);
     for (int i = 1; i <= steps; ++i) {
       const int row = (dy * i + kHalf) >> kShift;
-      const int column = kMaxSightCells + ((dx * i + kHalf) >> kShift) * (x < 0 ? -1 : 1);
+      const int column = kRadius + ((dx * i + kHalf) >> kShift) * (x < 0 ? -1 : 1);
       from[row][column][y] |= bit;
       up_to[row][column][y] |= bit;
     }
   }
 
   // By row and column: the cells whose line touches that row from that column on, or up to it.
-  std::array<std::array<Rows, kColumns>, kMaxSightCells + 1> from{}, up_to{};
+  alignas(64) std::array<std::array<Rows, kColumns>, kRadius + 1> from{}, up_to{};
 };
+
+// Writes the rows of a window from its middle to the `farthest`, going up or down.
+template <class Word>
+void cast_shadows(const BitWindow& higher, int radius, int way, int farthest, BitWindow& seen) {
+  using Table = ShadowTable<Word>;
+  static const auto kShadows = std::make_unique<const Table>();
+  const BitWindow& whole = Viewshed::disc(radius);
+  const int left = Table::kRadius - radius;
+  // Doing all rows of a short table, or an even count of a long one, vectorises. That beats
+  // visiting only the rows behind each blocker.
+  typename Table::Rows hidden{};
+  const int rows = sizeof hidden <= 64 ? Table::kRadius + 1 : (farthest | 1) + 1;
+  for (int row = 0; row <= farthest; ++row) {
+    for (auto blockers = static_cast<Word>(higher[radius + way * row] << left); blockers != 0;) {
+      // Adding the lowest set bit carries through the first run, to the bit just past it.
+      const Word carried = blockers + (blockers & (0 - blockers));
+      const auto& after = kShadows->from[row][std::countr_zero(blockers)];
+      const auto& before = kShadows->up_to[row][std::countr_zero(carried) - 1];
+      for (int y = 0; y < rows; ++y) hidden[y] |= after[y] & before[y];
+      blockers &= carried;
+    }
+  }
+  for (int row = 0; row <= farthest; ++row)
+    seen[radius + way * row] = whole[radius + row] & ~std::uint64_t{hidden[row] >> left};
+}
 
 }  // namespace
 
@@ -113,26 +141,15 @@ void Viewshed::visible_over_elevations(Cell from, int radius, int top, int botto
     return;
   }
 
-  static const auto kShadows = std::make_unique<const ShadowTable>();
-  const int left = kMaxSightCells - radius;
   for (const int way : {-1, 1}) {
     // The viewer's own row is in both halves, and one of them will do for it.
     const int farthest = way < 0 ? -top : bottom;
     if (farthest < 0 || (farthest == 0 && (way < 0 || top < 0))) continue;
-    // An even count of rows vectorises, which beats visiting only the rows behind each blocker.
-    const int rows = (farthest | 1) + 1;
-    ShadowTable::Rows hidden;
-    std::fill_n(hidden.begin(), rows, 0);
-    for (int row = 0; row <= farthest; ++row) {
-      for (std::uint64_t blockers = higher[radius + way * row] << left; blockers != 0;) {
-        // Adding the lowest set bit carries through the first run, to the bit just past it.
-        const std::uint64_t carried = blockers + (blockers & (0 - blockers));
-        const ShadowTable::Rows& after = kShadows->from[row][std::countr_zero(blockers)];
-        const ShadowTable::Rows& before = kShadows->up_to[row][std::countr_zero(carried) - 1];
-        for (int y = 0; y < rows; ++y) hidden[y] |= after[y] & before[y];
-        blockers &= carried;
-      }
-      seen[radius + way * row] = whole[radius + row] & ~(hidden[row] >> left);
+    // Most sight is short enough for a table that stays in the cache.
+    if (radius <= ShadowTable<std::uint32_t>::kRadius) {
+      cast_shadows<std::uint32_t>(higher, radius, way, farthest, seen);
+    } else {
+      cast_shadows<std::uint64_t>(higher, radius, way, farthest, seen);
     }
   }
 }

@@ -38,7 +38,7 @@ class Viewshed {
                     BitWindow& seen) const;
 
   // How many other elevations are lower than the cell's.
-  int level_at(Cell cell) const { return levels_[cell.y * width_ + cell.x]; }
+  std::uint8_t level_at(Cell cell) const { return levels_[cell.y * width_ + cell.x]; }
   // Which of the 64 cells of a row, from that one on, are higher than the level.
   std::uint64_t row_above(int level, Cell from) const {
     return level < std::ssize(above_) ? above_[level].row(from) : 0;
