@@ -45,10 +45,10 @@ TEST(World, ASteadyTickAllocatesNothing) {
 
 TEST(PreparedMap, AClonePaysOnlyForThePartOfTheMapThatItsEditsChange) {
   for (const Graph graph : {Graph::Grid, Graph::Navmesh}) {
-    Scene scene(320, 320);
+    Scene scene(512, 512);
     Random random(1);
-    for (int rock = 0; rock < 500; ++rock) {
-      const Cell low{random.below(316), random.below(316)};
+    for (int rock = 0; rock < 1200; ++rock) {
+      const Cell low{random.below(508), random.below(508)};
       scene.fill(low, {low.x + 3, low.y + 3});
     }
     scene.setup.graph = graph;
@@ -71,9 +71,9 @@ TEST(PreparedMap, AClonePaysOnlyForThePartOfTheMapThatItsEditsChange) {
       return own_bytes(*team);
     };
     const std::size_t untouched = own_bytes(*team), base = bytes_after_building(64);
-    const std::size_t everywhere = bytes_after_building(320);
+    const std::size_t everywhere = bytes_after_building(512);
     EXPECT_LT(untouched, everywhere / 50);
-    EXPECT_LT(base, everywhere / 6);
+    EXPECT_LT(base, everywhere / 10);
   }
 }
 

@@ -128,6 +128,7 @@ TEST(SharedMaps, ALobbyPreparesItsMapAheadAndAStoppedServerPreparesNoMore) {
   };
   hosted.host(entry);
   hosted.join();
+  hosted.join();
   hosted.start();
   ASSERT_NE(maps, nullptr);
   hosted.server->stop();

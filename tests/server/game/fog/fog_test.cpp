@@ -51,7 +51,7 @@ class FoggyField {
     check_cells();
     for (std::uint32_t slot = 0; slot < world_.units().size(); ++slot) {
       ASSERT_EQ(fog_.seen_by()[slot], teams_seeing(slot)) << "slot " << slot;
-      ASSERT_EQ(std::ranges::count(changed_.list(), slot),
+      ASSERT_EQ(std::ranges::count(changed_.list(), slot, &SlotChange::slot),
                 seen_before[slot] != teams_seeing(slot) ? 1 : 0);
     }
   }
