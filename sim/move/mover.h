@@ -44,6 +44,7 @@ class Mover {
   void add(UnitId unit);
   void remove(UnitId unit);
 
+  // Several threads may call this at once, for different units that are awake.
   void head_for(UnitId unit, const Corners& corners);
   void halt(UnitId unit);
   // Nobody can push a unit that is holding.

@@ -20,6 +20,19 @@ class CornerPicker {
       : in_(input), follow_(state), work_(work), result_(result) {}
 
   Outcome pick() {
+    const Outcome outcome = pick_on_corridor();
+    follow_.is_led = (outcome == Outcome::Walking || outcome == Outcome::WaitsAtLink) &&
+                     !result_.hop_to && follow_.corner < CornerKind::Crowd && has_lead();
+    if (follow_.is_led == 0) return outcome;
+    // The distance to go stays what it is by the corridor, so that progress is measured as before.
+    const Vec2 lead = in_.lead.corner, onward = result_.corners.first;
+    const Coord rest = result_.corners.rest + distance(here_.at, onward) - distance(here_.at, lead);
+    result_.corners = {lead, onward, lead_reach(), false, std::max(rest, 0)};
+    return outcome;
+  }
+
+ private:
+  Outcome pick_on_corridor() {
     const bool fresh = follow_.cursor == 0;
     if (!open(std::max(follow_.cursor, 1U))) return Outcome::Lost;
     // From a point of the route itself, the next is known to be in sight and needs no line check.
@@ -50,6 +63,10 @@ class CornerPicker {
       const bool beyond = can_advance || (((fresh && !on_point) || follow_.is_led != 0) &&
                                           can_pass(follow_.cursor) && is_past(follow_.cursor));
       if (beyond && !in_formation() && join_leg(follow_.cursor + 1)) return Outcome::Walking;
+      if (!fresh && !beyond && keeps_its_lane()) {
+        head_for(follow_.cursor, lane_at(follow_.cursor));
+        return Outcome::Walking;
+      }
       if ((fresh || !sure) && try_portal(follow_.cursor)) return Outcome::Walking;
     }
     if (!sure) return join_leg(follow_.cursor) || go_back() ? Outcome::Walking : Outcome::Lost;
@@ -57,7 +74,11 @@ class CornerPicker {
     return Outcome::Walking;
   }
 
- private:
+  Coord lead_reach() const { return body_.radius + body_.step + 1; }
+  bool has_lead() const {
+    return in_.now < in_.lead.until && !within(here_.at, in_.lead.corner, lead_reach()) &&
+           !corridor_.is_detour();
+  }
   Place point(std::uint32_t index) const { return corridor_.point(index).place; }
   bool open(std::uint32_t index) {
     return corridor_.open_up_to(in_.navigator, index, work_) && index <= corridor_.last();
@@ -218,6 +239,13 @@ class CornerPicker {
       ++index;
     }
     return index;
+  }
+
+  // A unit that is led does not walk to its lane yet, so the line there need not be checked again.
+  // Most picks in a jam are of this kind.
+  bool keeps_its_lane() const {
+    return follow_.corner == CornerKind::Lane && !follow_.reached && follow_.closes_in == 0 &&
+           !in_.stalled && has_lead() && !corridor_.is_beyond(follow_.cursor, here_.at);
   }
 
   bool may_be_level_with(std::uint32_t index) const {
@@ -384,6 +412,7 @@ Pick leave_corridor(FollowState& state, const Corners& corners) {
   state.cursor = std::max(state.cursor, 1U);
   state.corner = corners.last ? CornerKind::End : CornerKind::Crowd;
   state.reached = false;
+  state.is_led = 0;
   return {.corners = corners, .new_leg = was_on_corridor};
 }
 

@@ -44,6 +44,12 @@ struct FollowState {
   std::uint16_t looked_from = 0;
 };
 
+// Until then, a unit walks by that corner before the next on its corridor.
+struct LeadCorner {
+  Vec2 corner;
+  Tick until = 0;
+};
+
 struct PickInput {
   const Setup& setup;
   const Navigator& navigator;
@@ -52,6 +58,7 @@ struct PickInput {
   Corridor& corridor;  // opened as far as the unit looks ahead
   Tick now;
   UnitId unit;
+  LeadCorner lead;
   bool stalled;
   bool skips_crowd;            // its crowd has no place for it
   LinkTurns* links = nullptr;  // needed only after Outcome::AtLink

@@ -1,9 +1,11 @@
 #include "tickmarch/sim/route/corridor.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include "tickmarch/maps/bounds.h"
+#include "tickmarch/sim/path/grid/steps.h"
 #include "tickmarch/sim/path/path_result.h"
 #include "tickmarch/sim/units.h"
 
@@ -134,9 +136,14 @@ Corridor::Portal Corridor::make_portal(const Navigator& navigator, std::uint32_t
   Portal portal{here.at, here.at, 0, kCell};
   std::int64_t rest = 0;
   for (std::uint32_t i = index + 1; i <= last() && rest < kLongestRest; ++i) {
-    rest += distance(point(i - 1).place.at, point(i).place.at);
+    // A rough route has hundreds of legs, and only an estimate of them is needed.
+    const Vec2 leg = point(i).place.at - point(i - 1).place.at;
+    rest +=
+        i < route_.final_count
+            ? length(leg)
+            : static_cast<Coord>(grid::octile(std::abs(leg.x), std::abs(leg.y)) / grid::kStraight);
   }
-  work += last() - index + 1;
+  work += (last() - index) / 4 + 1;
   portal.rest = static_cast<Coord>(std::min(rest, kLongestRest));
   if (index == 0 || point(index).by_link != 0) return portal;
 

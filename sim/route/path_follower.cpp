@@ -314,17 +314,16 @@ void PathFollower::update_corners(Work budget, Tick now,
         std::ranges::count_if(need_corners_, [](const auto& line) { return !line.empty(); });
     picks_.clear();
     for (PlayerId player = 0; player <= kMaxPlayers; ++player) {
-      if (!need_corners_[player].empty()) add_picks(player, budget / asking, stalled_ticks);
+      if (!need_corners_[player].empty()) add_picks(player, budget / asking);
     }
     if (picks_.tasks().empty()) return;
-    picks_.run(now, threads);
-    budget -= commit_picks(now);
+    picks_.run(now, leads_, stalled_ticks, threads);
+    budget -= commit_picks(threads);
   }
 }
 
 // Takes from the head of the player's line as many units as the share is likely to pay for.
-void PathFollower::add_picks(PlayerId player, Work share,
-                             std::span<const std::uint16_t> stalled_ticks) {
+void PathFollower::add_picks(PlayerId player, Work share) {
   constexpr Work kTypicalPickWork = 64;
   std::vector<UnitId>& line = need_corners_[player];
   const Work count = std::min<Work>(std::ssize(line), share / kTypicalPickWork + 1);
@@ -337,11 +336,12 @@ void PathFollower::add_picks(PlayerId player, Work share,
       // The slot may have changed hands while it was in the line.
       need_corners_[units_.player[unit]].push_back(unit);
     } else {
+      FollowState served = states_[unit];
+      served.awaits_corners = false;
       picks_.add({.unit = unit,
                   .payer = player,
-                  .stalled = stalled_ticks[unit] != 0,
                   .corridor = way,
-                  .state = states_[unit],
+                  .state = served,
                   .allowance = share / count});
     }
   }
@@ -349,17 +349,29 @@ void PathFollower::add_picks(PlayerId player, Work share,
 }
 
 // Returns the work spent. Those whom the budget did not reach go back to the head of their line.
-Work PathFollower::commit_picks(Tick now) {
-  Work work = 0;
+Work PathFollower::commit_picks(ThreadPool& threads) {
+  constexpr std::uint32_t kCommitsPerJob = 128;
   const std::span<PickBatch::Task> tasks = picks_.tasks();
+  threads.run_each(tasks.size(), kCommitsPerJob, [&](std::uint32_t, std::uint32_t i) {
+    if (!is_plain(tasks[i])) return;
+    take_corners(tasks[i]);
+    tasks[i].is_committed = true;
+  });
+  Work work = 0;
   for (std::size_t i = 0; i < tasks.size();) {
     const PlayerId player = tasks[i].payer;
     unserved_.clear();
     for (; i < tasks.size() && tasks[i].payer == player; ++i) {
       PickBatch::Task& task = tasks[i];
-      task.corridor->enters_crowd |= task.entered_crowd;
+      if (task.entered_crowd) task.corridor->enters_crowd = true;
       if (task.waits_for_crowd) crowds_.wait(task.unit);
-      task.stage == PickBatch::Stage::Done ? commit(task, now) : unserved_.push_back(task.unit);
+      if (task.stage != PickBatch::Stage::Done) {
+        unserved_.push_back(task.unit);
+      } else if (!task.is_committed) {
+        commit(task);
+      } else if (task.pick.new_leg) {
+        events_.push_back({FollowEvent::Kind::NewLeg, task.unit});
+      }
       work += task.work;
     }
     std::vector<UnitId>& line = need_corners_[player];
@@ -368,21 +380,21 @@ Work PathFollower::commit_picks(Tick now) {
   return work;
 }
 
-// The distance to go stays what it is by the corridor, so that progress is measured as before.
-Corners PathFollower::with_lead(UnitId unit, Corners corners, Tick now) {
-  const Lead lead = leads_[unit];
-  const Body& body = units_.body(unit);
-  const Vec2 at = units_.at(unit);
-  const Coord reach = body.radius + body.step + 1;
-  if (now >= lead.until || states_[unit].corner >= CornerKind::Crowd ||
-      within(at, lead.corner, reach) || corridor(unit)->is_detour())
-    return corners;
-  states_[unit].is_led = 1;
-  return {lead.corner, corners.first, reach, false,
-          std::max(corners.rest + distance(at, corners.first) - distance(at, lead.corner), 0)};
+// Whether take_corners() is all that the pick needs, and changes nothing that another unit shares.
+bool PathFollower::is_plain(const PickBatch::Task& task) const {
+  return task.stage == PickBatch::Stage::Done && task.pick.outcome == Pick::Outcome::Walking &&
+         mover_.awake().test(task.unit) &&
+         (bypass_of_[task.unit] == kNone ||
+          task.corridor->is_short_of_via(states_[task.unit].cursor, units_.at(task.unit)));
 }
 
-void PathFollower::commit(PickBatch::Task& task, Tick now) {
+void PathFollower::take_corners(const PickBatch::Task& task) {
+  states_[task.unit] = task.state;
+  mover_.head_for(task.unit, task.pick.corners);
+  units_.fire(task.unit, PathEvent::CornersTaken);
+}
+
+void PathFollower::commit(PickBatch::Task& task) {
   const UnitId unit = task.unit;
   // A unit that is waiting for a new route may still be walking its old one.
   const bool route_is_current = units_.path_state(unit) == PathState::NeedUpdate;
@@ -398,8 +410,6 @@ void PathFollower::commit(PickBatch::Task& task, Tick now) {
   }
   const Pick& pick = task.pick;
   state = task.state;
-  state.awaits_corners = false;
-  state.is_led = 0;
   if (pick.new_leg) events_.push_back({FollowEvent::Kind::NewLeg, unit});
   switch (pick.outcome) {
     case Pick::Outcome::WaitsAtLink:
@@ -410,8 +420,7 @@ void PathFollower::commit(PickBatch::Task& task, Tick now) {
         mover_.teleport(unit, *pick.hop_to);
         leads_[unit] = {};
       }
-      mover_.head_for(unit, with_lead(unit, pick.corners, now));
-      return units_.fire(unit, PathEvent::CornersTaken);
+      return take_corners(task);
     case Pick::Outcome::NearCrowd:
     case Pick::Outcome::AtLink:  // neither is the last word of a pick
     case Pick::Outcome::Lost:

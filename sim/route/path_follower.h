@@ -109,10 +109,6 @@ class PathFollower {
   }
 
  private:
-  struct Lead {
-    Vec2 corner;
-    Tick until = 0;
-  };
   struct PendingBypass {
     Bypass bypass;
     std::uint32_t unit_count = 0;
@@ -132,10 +128,11 @@ class PathFollower {
   void retry(UnitId unit);
   void find_blocked(Corridors::Id id, CellRect cells);
   void find_shortened(Corridors::Id id, CellRect cells);
-  Corners with_lead(UnitId unit, Corners corners, Tick now);
-  void add_picks(PlayerId player, Work share, std::span<const std::uint16_t> stalled_ticks);
-  Work commit_picks(Tick now);
-  void commit(PickBatch::Task& task, Tick now);
+  void add_picks(PlayerId player, Work share);
+  Work commit_picks(ThreadPool& threads);
+  bool is_plain(const PickBatch::Task& task) const;
+  void take_corners(const PickBatch::Task& task);
+  void commit(PickBatch::Task& task);
 
   const Setup& setup_;
   const NavGraphs& graphs_;
@@ -147,7 +144,7 @@ class PathFollower {
   UnitTrace& trace_;
 
   std::vector<FollowState> states_;  // by unit
-  std::vector<Lead> leads_;
+  std::vector<LeadCorner> leads_;
   Corridors corridors_;
   Guesser guesser_{setup_, graphs_, units_, orders_};
   CrowdScheduler crowds_{graphs_, orders_};

@@ -21,19 +21,24 @@ PickInput PickBatch::input_for(const Task& task) const {
           .corridor = *task.corridor,
           .now = now_,
           .unit = task.unit,
-          .stalled = task.stalled,
+          .lead = leads_[task.unit],
+          .stalled = stalled_ticks_[task.unit] != 0,
           .skips_crowd = task.stage == Stage::BackOnCorridor};
 }
 
-void PickBatch::run(Tick now, ThreadPool& threads) {
+void PickBatch::run(Tick now, std::span<const LeadCorner> leads,
+                    std::span<const std::uint16_t> stalled_ticks, ThreadPool& threads) {
   now_ = now;
+  leads_ = leads;
+  stalled_ticks_ = stalled_ticks;
   for (const Stage stage : {Stage::OnCorridor, Stage::InCrowd, Stage::BackOnCorridor}) {
-    run_pass(stage, threads);
+    cut_jobs(stage);
+    if (jobs_.empty()) return;
+    run_jobs(threads);
   }
 }
 
-void PickBatch::run_pass(Stage stage, ThreadPool& threads) {
-  cut_jobs(stage);
+void PickBatch::run_jobs(ThreadPool& threads) {
   std::size_t picks = 0;
   for (const auto job : jobs_) picks += job.size();
   // A few picks are done sooner than another thread wakes.

@@ -6,7 +6,7 @@
 // place for. Each job takes its picks in the order in which they were added, and stops when it has
 // spent their allowances.
 //
-// It changes no unit's state and no corners: the PathFollower commits the results, in order.
+// It changes no unit's state and no corners: the PathFollower commits the results.
 #pragma once
 
 #include <cstdint>
@@ -27,10 +27,10 @@ class PickBatch {
   struct Task {
     UnitId unit = kNone;
     PlayerId payer = 0;
-    bool stalled = false;
     bool entered_crowd = false;       // the crowd now knows where its corridor comes in
     bool waits_for_crowd = false;     // its layout was left busy
     Stage stage = Stage::OnCorridor;  // short of Done if the budget ran out
+    bool is_committed = false;        // for the caller
     Corridor* corridor = nullptr;
     FollowState state;  // before the pick, and once it is done after it
     Work allowance = 0, work = 0;
@@ -43,15 +43,16 @@ class PickBatch {
   void clear() { tasks_.clear(); }
   // Tasks that share a corridor or a crowd must have one payer.
   void add(const Task& task) { tasks_.push_back(task); }
-  // Each job can pass its allowances by one pick.
-  void run(Tick now, ThreadPool& threads);
+  // Each job can pass its allowances by one pick. Both spans are indexed by unit.
+  void run(Tick now, std::span<const LeadCorner> leads,
+           std::span<const std::uint16_t> stalled_ticks, ThreadPool& threads);
   std::span<Task> tasks() { return tasks_; }
   // For a pick that is left to the caller.
   PickInput input_for(const Task& task) const;
 
  private:
-  void run_pass(Stage stage, ThreadPool& threads);
   void cut_jobs(Stage stage);
+  void run_jobs(ThreadPool& threads);
   void run_job(std::span<const KeySort::Item> job);
   void pick_on_corridor(Task& task) const;
   void pick_in_its_crowd(Task& task);
@@ -61,6 +62,8 @@ class PickBatch {
   const Units& units_;
   OrderQueues& orders_;
   Tick now_ = 0;
+  std::span<const LeadCorner> leads_;
+  std::span<const std::uint16_t> stalled_ticks_;
   std::vector<Task> tasks_;
   KeySort by_job_;
   std::vector<std::span<const KeySort::Item>> jobs_;  // the values are indices into tasks_
