@@ -58,16 +58,16 @@ class CornerPicker {
     const bool sure = on_point && (fresh || can_advance);
     const std::uint32_t next = fresh ? 1 : follow_.cursor + 1;
     if (!sure || corridor_.width() != 0) {
-      if (skip_ahead(fresh)) return Outcome::Walking;
+      const bool same_view = has_same_view();
+      if (!same_view && skip_ahead(fresh)) return Outcome::Walking;
       // A unit that is past the corner at its cursor joins the leg after that corner.
       const bool beyond = can_advance || (((fresh && !on_point) || follow_.is_led != 0) &&
                                           can_pass(follow_.cursor) && is_past(follow_.cursor));
       if (beyond && !in_formation() && join_leg(follow_.cursor + 1)) return Outcome::Walking;
-      if (!fresh && !beyond && keeps_its_lane()) {
-        head_for(follow_.cursor, lane_at(follow_.cursor));
-        return Outcome::Walking;
-      }
-      if ((fresh || !sure) && try_portal(follow_.cursor)) return Outcome::Walking;
+      if (!fresh && !beyond && keep_corner_unchecked()) return Outcome::Walking;
+      const bool tries_portal =
+          fresh || (!sure && !(same_view && follow_.corner == CornerKind::Rejoin));
+      if (tries_portal && try_portal(follow_.cursor)) return Outcome::Walking;
     }
     if (!sure) return join_leg(follow_.cursor) || go_back() ? Outcome::Walking : Outcome::Lost;
     head_for(next, point(next).at);
@@ -200,19 +200,23 @@ class CornerPicker {
     return true;
   }
 
-  // Heads for a portal beyond the cursor, if one is in sight. A unit in a jam is picked for again
-  // and again, but its view hardly changes until its distance from the corner has by a quarter.
+  int quarters_to_corner() const {
+    return std::min(distance(here_.at, point(follow_.cursor).at) / (kCell / 4), 65'535);
+  }
+  // A unit in a jam is picked for again and again, but a portal that was out of its sight seldom
+  // comes into it before its distance from the corner has changed by a quarter.
+  bool has_same_view() const {
+    return follow_.looked_from != 0 && !follow_.reached && !in_formation() &&
+           std::abs(quarters_to_corner() - follow_.looked_from) < follow_.looked_from / 4 &&
+           !is_past(follow_.cursor) && !corridor_.is_beyond(follow_.cursor, here_.at);
+  }
+
+  // Heads for a portal beyond the cursor, if one is in sight.
   bool skip_ahead(bool fresh) {
-    const int away = std::min(distance(here_.at, point(follow_.cursor).at) / (kCell / 4), 65'535);
-    if (std::abs(away - follow_.looked_from) < follow_.looked_from / 4 && !follow_.reached &&
-        !in_formation() && !is_past(follow_.cursor) &&
-        !corridor_.is_beyond(follow_.cursor, here_.at)) {
-      return false;
-    }
     for (std::uint32_t index = furthest_to_try(fresh); index > follow_.cursor; --index) {
       if (try_portal(index)) return true;
     }
-    follow_.looked_from = static_cast<std::uint16_t>(away);
+    follow_.looked_from = static_cast<std::uint16_t>(quarters_to_corner());
     return false;
   }
 
@@ -241,11 +245,22 @@ class CornerPicker {
     return index;
   }
 
-  // A unit that is led does not walk to its lane yet, so the line there need not be checked again.
-  // Most picks in a jam are of this kind.
-  bool keeps_its_lane() const {
-    return follow_.corner == CornerKind::Lane && !follow_.reached && follow_.closes_in == 0 &&
-           !in_.stalled && has_lead() && !corridor_.is_beyond(follow_.cursor, here_.at);
+  // A unit that is led does not walk to its corridor's corner yet, so the line there need not be
+  // checked again. Most picks in a jam are of this kind.
+  bool keep_corner_unchecked() {
+    const std::uint32_t index = follow_.cursor;
+    if (!has_lead() || follow_.reached || follow_.corner >= CornerKind::Crowd ||
+        corridor_.is_beyond(index, here_.at) || corridor_.point(index).by_link != 0) {
+      return false;
+    }
+    const Vec2 corner = point(index).at;
+    if (follow_.corner == CornerKind::Rejoin) {
+      const Vec2 beside = nearest_on_segment(here_.at, point(index - 1).at, corner);
+      return rejoin_at(index, beside + scaled(corner - beside, 1, 9));
+    }
+    head_for(index, follow_.corner == CornerKind::Lane && follow_.closes_in == 0 ? lane_at(index)
+                                                                                 : corner);
+    return true;
   }
 
   bool may_be_level_with(std::uint32_t index) const {

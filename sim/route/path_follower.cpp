@@ -50,6 +50,12 @@ void PathFollower::finish(UnitId unit, FollowEvent::Kind ending) {
 
 void PathFollower::disturb(UnitId unit, bool reached) {
   states_[unit].reached |= reached;
+  // One that is led would get the same first corner again.
+  if (reached || states_[unit].is_led == 0 || leads_[unit].until <= next_tick_)
+    ask_for_corners(unit);
+}
+
+void PathFollower::ask_for_corners(UnitId unit) {
   units_.fire(unit, PathEvent::Disturbed);
   if (!std::exchange(states_[unit].awaits_corners, true))
     need_corners_[units_.player[unit]].push_back(unit);
@@ -62,13 +68,13 @@ void PathFollower::swap_slots(UnitId unit, UnitId other) {
   std::swap(order.slot_in_crowd, its.slot_in_crowd);
   for (const UnitId one : {unit, other}) {
     states_[one].corner = CornerKind::Crowd;
-    disturb(one);
+    ask_for_corners(one);
   }
 }
 
 void PathFollower::reached_corner(UnitId unit) {
   if (!on_corridor(unit)) return guesser_.ask(unit);
-  if (states_[unit].is_led != 0) return disturb(unit);
+  if (states_[unit].is_led != 0) return ask_for_corners(unit);
   if (states_[unit].corner == CornerKind::End && is_routed(unit) && !orders_.passes_through(unit)) {
     return finish(unit, FollowEvent::Kind::Arrived);
   }
@@ -232,7 +238,7 @@ void PathFollower::take_routes(SearchJob& job) {
       if (wanted && job.blockers.empty()) {
         retry(unit);
       } else {
-        disturb(unit);
+        ask_for_corners(unit);
       }
       continue;
     }
@@ -251,7 +257,7 @@ void PathFollower::take_routes(SearchJob& job) {
     drop_corridor(unit);
     states_[unit].corridor = id;
     corridors_.join(id, unit);
-    disturb(unit);
+    ask_for_corners(unit);
   }
 }
 
@@ -305,9 +311,10 @@ void PathFollower::update_corners(Work budget, Tick now,
                                   std::span<const std::uint16_t> stalled_ticks,
                                   ThreadPool& threads) {
   constexpr int kMostRounds = 4;
+  next_tick_ = now + 1;
   budget -= std::min(crowds_.advance(budget / 2, threads), budget / 2);
   for (const UnitId unit : crowds_.woken()) {
-    if (on_corridor(unit) && !orders_.current(unit).slot_in_crowd) disturb(unit);
+    if (on_corridor(unit) && !orders_.current(unit).slot_in_crowd) ask_for_corners(unit);
   }
   for (int round = 0; round < kMostRounds && budget > 0; ++round) {
     const Work asking =

@@ -77,7 +77,7 @@ class PathFollower {
   // Until then, a unit that is routed walks by that corner before the next on its corridor.
   void lead_by(UnitId unit, Vec2 corner, Tick until) {
     leads_[unit] = {corner, until};
-    disturb(unit);
+    ask_for_corners(unit);
   }
 
   // The phases of a tick, in order.
@@ -104,7 +104,7 @@ class PathFollower {
 
   static void fields(auto& self, auto& archive) {
     archive(self.states_, self.corridors_, self.need_route_, self.guesser_, self.crowds_,
-            self.bypasses_, self.bypass_of_, self.leads_);
+            self.bypasses_, self.bypass_of_, self.leads_, self.next_tick_);
     for (auto& line : self.need_corners_) archive(line);
   }
 
@@ -122,6 +122,7 @@ class PathFollower {
   Query query_for(UnitId unit) const;
   void submit(std::span<UnitId> party, Tick now);
   void trace_route(SearchJob& job, const SearchJob::Member& member);
+  void ask_for_corners(UnitId unit);
   void drop_corridor(UnitId unit);
   void drop_bypass(UnitId unit);
   void reroute(UnitId unit);
@@ -145,6 +146,7 @@ class PathFollower {
 
   std::vector<FollowState> states_;  // by unit
   std::vector<LeadCorner> leads_;
+  Tick next_tick_ = 0;  // in which corners are picked
   Corridors corridors_;
   Guesser guesser_{setup_, graphs_, units_, orders_};
   CrowdScheduler crowds_{graphs_, orders_};
