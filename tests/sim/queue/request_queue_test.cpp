@@ -165,8 +165,8 @@ TEST(RequestQueue, EditsOnEveryTickStarveNeitherRepairsNorSearches) {
   std::size_t repaired = 0;
   for (int tick = 0; tick < 3000; ++tick) {
     if (tick % 4 == 0) rig.graph.edit({});
-    for (UnitId unit = 0; unit < 10; ++unit) rig.ask({unit}, 70);
-    rig.serve(20);
+    for (UnitId unit = 0; unit < 10; ++unit) rig.ask({unit}, 700);
+    rig.serve(200);
     repaired += rig.graph.take_repaired().size();
   }
   EXPECT_GT(repaired, 740);

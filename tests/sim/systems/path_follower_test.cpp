@@ -90,6 +90,37 @@ TEST_F(Following, OnlyABlockOnTheWayAheadCostsTheRoute) {
   EXPECT_EQ(units.path_state(0), PathState::NeedInitPath);
 }
 
+TEST_F(Following, OnlyAClearingThatMayShortenTheRouteCostsASearch) {
+  run_phases();
+  follower.react_to_edit({0, {maps::EditKind::Clear, {{58, 58}, {63, 58}}}});
+  EXPECT_TRUE(follower.is_routed(0));
+  follower.react_to_edit({0, {maps::EditKind::Clear, {{30, 9}, {30, 11}}}});
+  EXPECT_EQ(units.path_state(0), PathState::NeedInitPath);
+  EXPECT_NE(follower.corridor(0), nullptr);
+}
+
+TEST_F(Following, ALedUnitIsPickedForWhenItReachesItsLeadOrThatHasRunOut) {
+  run_phases();
+  const Vec2 corner = mover.corner(0), lead = point(14, 10);
+  follower.lead_by(0, lead, now + 3);
+  run_phases();
+  EXPECT_EQ(mover.corner(0), lead);
+  EXPECT_EQ(mover.second_corner(0), corner);
+  follower.disturb(0);
+  EXPECT_EQ(units.path_state(0), PathState::ReadyToMove);
+  run_phases();
+  run_phases();
+  follower.disturb(0);
+  run_phases();
+  EXPECT_EQ(mover.corner(0), corner);
+
+  follower.lead_by(0, lead, now + 100);
+  run_phases();
+  reach_corner();
+  run_phases();
+  EXPECT_EQ(mover.corner(0), corner);
+}
+
 TEST_F(Following, AUnitThatCannotGetBackToItsRouteSaysSoAndSearchesAgain) {
   run_phases();
   mover.teleport(0, {point(61.5, 61.5)});
