@@ -138,7 +138,7 @@ class Floors {
   std::shared_ptr<const Shape> shape_;  // null on a grid map, as are the two pointers into it
   const FloorId* first_ = nullptr;
   const Coord* heights_ = nullptr;
-  PagedArray<Surface, 8> surfaces_;
+  PagedArray<Surface, 10> surfaces_;  // in large pages, so that their table stays in the cache
 };
 
 // Whether the class can enter cliffs and buildings. On a level, such a unit moves over the flat

@@ -79,8 +79,6 @@ Result<std::unique_ptr<game::Game::State>> load_state(std::shared_ptr<const Scen
   visit(*state, reader);
   if (!reader.read_exactly()) return fail("the saved state has the wrong length");
   state->refresh_tables();
-  state->fog.ground_changed(state->ground,
-                            {{0, 0}, {state->ground.width() - 1, state->ground.height() - 1}});
   return state;
 }
 
