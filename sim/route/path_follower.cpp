@@ -209,6 +209,11 @@ void PathFollower::trace_route(SearchJob& job, const SearchJob::Member& member) 
 
 void PathFollower::take_routes(SearchJob& job) {
   corridor_of_start_.assign(job.route_count(), kNone);
+  // A slot may have changed hands during the search, and no two players may share a corridor.
+  const auto asker = std::ranges::find_if(
+      job.members, [&](const SearchJob::Member& member) { return requests_.still_wanted(member); });
+  const PlayerId player =
+      units_.player[(asker != job.members.end() ? *asker : job.members[0]).unit];
   for (const SearchJob::Member& member : job.members) {
     const UnitId unit = member.unit;
     const bool wanted = requests_.still_wanted(member);
@@ -216,7 +221,7 @@ void PathFollower::take_routes(SearchJob& job) {
     // is close to the new one. A unit that has joined a horde meanwhile has no order.
     const bool will_do = !wanted && units_.path_state(unit) == PathState::Computing &&
                          job.blockers.empty() && corridor(unit) == nullptr &&
-                         graphs_.id_of(units_.player[unit]) == job.graph &&
+                         units_.player[unit] == player && graphs_.id_of(player) == job.graph &&
                          units_.body(unit).profile == job.query.profile &&
                          orders_.current(unit).group != kNone && is_near_goal(unit, job.query.goal);
     if (!wanted && !will_do) continue;

@@ -37,7 +37,7 @@ class PricedNavigator final : public Navigator {
 
   void edit(const maps::Edit&) override {
     EXPECT_EQ(under_way_, 0);
-    repair_left_ += 50;
+    repair_left_ += 50'000;
   }
   Work repair(Work budget) override {
     const Work spent = std::min(budget, repair_left_);
@@ -165,8 +165,8 @@ TEST(RequestQueue, EditsOnEveryTickStarveNeitherRepairsNorSearches) {
   std::size_t repaired = 0;
   for (int tick = 0; tick < 3000; ++tick) {
     if (tick % 4 == 0) rig.graph.edit({});
-    for (UnitId unit = 0; unit < 10; ++unit) rig.ask({unit}, 700);
-    rig.serve(200);
+    for (UnitId unit = 0; unit < 10; ++unit) rig.ask({unit}, 70'000);
+    rig.serve(20'000);
     repaired += rig.graph.take_repaired().size();
   }
   EXPECT_GT(repaired, 740);
