@@ -97,6 +97,8 @@ class BotClient {
     // A client holds up no tick, so it thinks to the end at once.
     std::vector<sim::Order> orders = bot_->think(seen_);
     while (bot_->is_thinking()) std::ranges::move(bot_->think(seen_), std::back_inserter(orders));
+    constexpr int kSurveysEachThink = 8;
+    for (int i = 0; i < kSurveysEachThink; ++i) bot_->survey(seen_.terrain);
     for (sim::Order& order : orders) {
       const std::size_t count = order.units.size();
       if (!client_->order(server::to_wire(std::move(order)))) break;

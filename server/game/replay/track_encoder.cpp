@@ -254,6 +254,12 @@ void TrackEncoder::find_keyframes(SampleBuffer& samples, std::size_t channel) {
   for (std::uint32_t slot = 0; slot < slots; ++slot) {
     std::int32_t &value = values_[channel][slot], &velocity = velocities_[channel][slot];
     std::int32_t differs = velocity;
+    // The rows are more than the CPU can follow by itself.
+    constexpr std::uint32_t kInCacheLine = 16, kAhead = 4 * kInCacheLine;
+    if (slot % kInCacheLine == 0 && slot + kAhead < slots) {
+      for (std::size_t step = 0; step < samples.steps; ++step)
+        __builtin_prefetch(rows[step] + slot + kAhead);
+    }
     for (std::size_t step = 0; step < samples.steps; ++step) {
       path[step] = rows[step][slot];
       differs |= path[step] ^ value;

@@ -90,25 +90,23 @@ class SkirmishBot final : public Bot {
     if (stage_ == Stage::Done) begin_thinking(seen);
     if (stage_ == Stage::Done) return {};
     territory_->walks().begin_slice();
-    if (stage_ == Stage::Survey) {
-      territory_->survey();
-      --surveys_left_;
-    }
     if (stage_ == Stage::Economy && attempt(economy_, &bots::Economy::think)) {
       production_.train(now_);
       stage_ = Stage::Army;
     }
-    if (stage_ == Stage::Army && attempt(army_, &bots::Army::command)) stage_ = Stage::Survey;
-    if (stage_ == Stage::Survey && (surveys_left_ == 0 || territory_->is_surveyed()))
-      stage_ = Stage::Done;
+    if (stage_ == Stage::Army && attempt(army_, &bots::Army::command)) stage_ = Stage::Done;
     return std::exchange(now_.orders, {});
   }
 
   bool is_thinking() const override { return stage_ != Stage::Done; }
 
+  void survey(std::span<const std::uint8_t> terrain) override {
+    now_.terrain = terrain;
+    if (territory_) territory_->survey();
+  }
+
  private:
-  enum class Stage : std::uint8_t { Economy, Army, Survey, Done };
-  static constexpr int kSurveysEachThink = 8;
+  enum class Stage : std::uint8_t { Economy, Army, Done };
 
   void begin_thinking(const Observation& seen) {
     if (seen.player_fields.size() < skirmish::kPlayerFields) return;  // not received yet
@@ -118,7 +116,6 @@ class SkirmishBot final : public Bot {
     territory_->walks().begin_think();
     territory_->mark_explored(now_);
     stage_ = Stage::Economy;
-    surveys_left_ = kSurveysEachThink;
   }
 
   // Lets a manager decide. If the tick's slice of searching runs out, it undoes all that it did.
@@ -151,7 +148,6 @@ class SkirmishBot final : public Bot {
   bots::Production production_;
   bots::Army army_;
   Stage stage_ = Stage::Done;
-  int surveys_left_ = 0;
 };
 
 }  // namespace

@@ -40,10 +40,12 @@ class Bot {
   virtual ~Bot() = default;
 
   virtual sim::Tick think_interval() const = 0;
-  // Each call does a bounded amount of searching. While is_thinking(), call it again on each tick
+  // Each call does a bounded amount of searching. While is_thinking(), call it again on later ticks
   // with the same observation, in which only the terrain may have changed.
   virtual std::vector<sim::Order> think(const Observation& seen) = 0;
   virtual bool is_thinking() const { return false; }
+  // Learns a slice more of a large map. Call it several times between thoughts.
+  virtual void survey(std::span<const std::uint8_t> /*terrain*/) {}
 };
 
 // An easy bot keeps a small base and army, and leaves a newcomer in peace for the first minutes.

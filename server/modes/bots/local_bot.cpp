@@ -3,6 +3,8 @@
 namespace tickmarch::server {
 namespace {
 
+constexpr sim::Tick kBotsInATurn = 2;
+
 void observe(const UnitFrame& frame, Observation& seen) {
   seen.tick = frame.tick;
   seen.units.clear();
@@ -29,12 +31,19 @@ Result<LocalBot> LocalBot::create(const net::MatchInfo& match, sim::PlayerId pla
 
 std::vector<sim::Order> LocalBot::play(const Simulation& simulation, const TeamView& view) {
   if (!simulation.game().playing(player_)) return {};
-  if (!bot_->is_thinking()) {
-    // The bots of a match begin on different ticks.
-    if (!next_think_) next_think_ = simulation.tick() + (player_ - 1) % bot_->think_interval();
-    if (simulation.tick() < *next_think_) return {};
-    next_think_ = simulation.tick() + bot_->think_interval();
+  const sim::Tick now = simulation.tick();
+  // The bots of a match begin their thoughts on different ticks, and take turns at longer work.
+  if (!next_think_) next_think_ = now + (player_ - 1) % bot_->think_interval();
+  const sim::Tick period = (simulation.game().player_count() + kBotsInATurn - 1) / kBotsInATurn;
+  const bool has_turn = (now + player_) % period == 0;
+  if (bot_->is_thinking()) {
+    if (!has_turn) return {};
+  } else if (now >= *next_think_) {
+    next_think_ = now + bot_->think_interval();
     observe(view.frame(), seen_);
+  } else {
+    if (has_turn) bot_->survey(view.terrain().cells());
+    return {};
   }
   seen_.terrain = view.terrain().cells();
   seen_.player_fields = simulation.player_fields(player_);

@@ -9,6 +9,7 @@ namespace {
 constexpr int kSectorCells = 12;
 constexpr int kSitesTried = 60;
 constexpr std::size_t kSectorsCompared = 64;  // on foot, for one scout
+constexpr int kMostCellsForScouts = 1 << 14;
 
 }  // namespace
 
@@ -109,9 +110,11 @@ Vec2 Territory::next_to_explore(const Blackboard& now, Vec2 from) {
     std::ranges::push_heap(candidates, {}, &Candidate::by_air);
   }
   std::ranges::sort(candidates, {}, &Candidate::by_air);
+  walks_.search_at_most(kMostCellsForScouts);
   const Candidate* best = walks_.nearest(
       {from}, candidates, [](const Candidate& one) { return Site{one.sector->spot}; },
       [](const Candidate& one) { return Key(one.handicap); });
+  walks_.search_at_most(Walks::kMostCellsEachThink);
   if (best == nullptr) return home_.at;
   sent_.emplace_back(best->sector, std::exchange(best->sector->sent_s, now.seconds));
   return best->sector->spot;

@@ -101,14 +101,14 @@ Key Walks::measure(const Question& question) {
     return straight;
 
   if (start_ != Start{from, start.size, way}) restart({from, start.size, way}, starts);
-  if (goal_ != to && cells_left_ > 0) head_for(to);
+  if (goal_ != to && cells_left_ > reserve_) head_for(to);
   std::int64_t least = kNoWay;
   const auto end_at = [&](Cell end) {
     least = std::min(least, cost_to_[index_of(end)] + octile(end, to));
   };
   for (const Cell end : ends) end_at(end);
   while (!open_.empty() && (goal_ != to || open_.front().first < least)) {
-    if (cells_left_ <= 0) {
+    if (cells_left_ <= reserve_) {
       const std::int64_t guessed = guess(starts.front(), ends.front(), straight);
       return guessed > limit ? Key() : Key(guessed);
     }

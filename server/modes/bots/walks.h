@@ -42,6 +42,9 @@ class Walks {
   // Takes in the structures as they are now, and renews the allowance of cells to search. Once that
   // is spent, a walk that is not known to be impossible is guessed, mostly from the straight line.
   void begin_think();
+  // For a choice in which a guess will do: it searches only until the thought has taken this many
+  // cells in all.
+  void search_at_most(int cells) { reserve_ = kMostCellsEachThink - cells; }
   // Renews the work that the attempts of one tick may do.
   void begin_slice() { slice_left_ = kSearchedInSlice; }
   // False if the slice ran out, so that the answers since the last call were not all sound.
@@ -135,6 +138,7 @@ class Walks {
   std::vector<bool> is_built_on_;        // by cell; a client gets structures only as units
   std::vector<std::uint32_t> built_on_;  // those cells
   int cells_left_ = kMostCellsEachThink, slice_left_ = INT32_MAX;
+  int reserve_ = 0;  // of cells_left_
 
   // Of the attempt under way, and of those that it repeats.
   std::vector<std::pair<Question, Key>> answers_;
