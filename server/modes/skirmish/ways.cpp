@@ -109,12 +109,14 @@ NearestGoal find_way(Context& ctx, UnitAi& ai, Place from, std::span<const Goal>
     return {static_cast<GoalStatus>(known.status), known.index, known.to, known.cost};
   }
 
-  const NearestGoal way =
-      search_way(ctx, ai, from, goals, max_cost, allowed_work(ctx, ai.team, is_long));
+  const std::int64_t max_work = allowed_work(ctx, ai.team, is_long);
+  const NearestGoal way = search_way(ctx, ai, from, goals, max_cost, max_work);
   if (!is_long) return way;
 
-  // That there is no way is not remembered, since a unit may give up on it.
-  if (way.work >= kMostSearchWork || (way.work > 0 && way.status == GoalStatus::Found)) {
+  // That there is no way is not remembered, since a unit may give up on it. Nor is what a
+  // longer search could better.
+  const bool is_best = way.status == GoalStatus::Found && way.work < max_work;
+  if (way.work >= kMostSearchWork || (way.work > 0 && is_best)) {
     known = {.key = key,
              .cost = way.cost,
              .from = from,
