@@ -10,25 +10,33 @@
 namespace tickmarch::server::bots {
 namespace {
 
-// Home is west of a wall that has a gap at its south end. The south-east corner is shut off.
-struct BotTerritory : ::testing::Test {
-  static maps::Terrain walled() {
-    maps::Terrain walled(48, 48);
-    walled.fill({{20, 0}, {20, 29}}, maps::kCliff);
-    walled.fill({{35, 35}, {35, 47}}, maps::kCliff);
-    walled.fill({{35, 35}, {47, 35}}, maps::kCliff);
-    return walled;
-  }
+maps::Terrain with_cliffs(int width, int height, std::initializer_list<CellRect> cliffs) {
+  maps::Terrain terrain(width, height);
+  for (const CellRect cells : cliffs) terrain.fill(cells, maps::kCliff);
+  return terrain;
+}
 
-  maps::Terrain terrain = walled();
-  net::MatchInfo match{.width = 48, .height = 48};
+struct OnMap : ::testing::Test {
+  OnMap(maps::Terrain map, Cell home)
+      : terrain(std::move(map)), territory(now, {centre_of(home)}, maps::land_costs()) {}
+
+  maps::Terrain terrain;
+  net::MatchInfo match{.width = terrain.width(), .height = terrain.height()};
   Random random{1};
   Blackboard now{.match = match,
                  .rules = *default_rules(),
                  .player = 1,
                  .random = random,
                  .terrain = terrain.cells()};
-  Territory territory{now, {centre_of({15, 10})}, maps::land_costs()};
+  Territory territory;
+};
+
+// Home is west of a wall that has a gap at its south end. The south-east corner is shut off.
+struct BotTerritory : OnMap {
+  BotTerritory()
+      : OnMap(
+            with_cliffs(48, 48, {{{20, 0}, {20, 29}}, {{35, 35}, {35, 47}}, {{35, 35}, {47, 35}}}),
+            {15, 10}) {}
 };
 
 TEST_F(BotTerritory, MeasuresTheWalkAndNotTheStraightLine) {
@@ -113,23 +121,10 @@ TEST_F(BotTerritory, FindsSitesWithRoomAroundThemOnItsOwnSideOfAWall) {
 }
 
 // A wall with a gap at its far end makes a search visit most of the map.
-struct LargeTerritory : ::testing::Test {
-  static maps::Terrain walled() {
-    maps::Terrain walled(400, 300);
-    walled.fill({{200, 0}, {200, 297}}, maps::kCliff);
-    return walled;
-  }
+struct LargeTerritory : OnMap {
+  LargeTerritory() : OnMap(with_cliffs(400, 300, {{{200, 0}, {200, 297}}}), {190, 5}) {}
 
-  maps::Terrain terrain = walled();
-  net::MatchInfo match{.width = 400, .height = 300};
-  Random random{1};
-  Blackboard now{.match = match,
-                 .rules = *default_rules(),
-                 .player = 1,
-                 .random = random,
-                 .terrain = terrain.cells()};
-  Site west{centre_of({190, 5})}, east{centre_of({210, 5})};
-  Territory territory{now, west, maps::land_costs()};
+  Site west = territory.home(), east{centre_of({210, 5})};
 };
 
 TEST_F(LargeTerritory, IsSurveyedASliceAtATimeFromHomeOutwards) {

@@ -210,7 +210,7 @@ TEST(Combat, ALargeBattleIsTheSameOnAnyThreadsAndAfterLoading) {
   Arena arena;
   arena.scenario.fog = true;
   arena.scenario.setup.map.terrain = maps::Terrain(64, 256);
-  for (int y = 0; y < 256; y += 12)
+  for (int y = 0; y + 4 < 256; y += 12)
     arena.scenario.setup.map.terrain.fill({{32, y}, {32, y + 4}}, maps::kCliff);
   std::array<sim::Order, 2> charges;
   for (int i = 0; i < 4600; ++i) {
