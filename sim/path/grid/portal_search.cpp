@@ -9,9 +9,11 @@
 namespace tickmarch::sim::grid {
 namespace {
 
-// The heuristic is inflated by one part in this. Of the many routes that are nearly as good as the
-// best, the search then follows one instead of trying them all.
-constexpr Cost kInflationDivisor = 16;
+// The heuristic is inflated by some sixteenths. Of the many routes that are nearly as good as the
+// best, the search then follows one instead of trying them all. Over a long way more is harmless:
+// its errors average out, and smoothing removes most of them.
+constexpr Cost kInflation = 1, kLongWayInflation = 3;
+constexpr Cost kLongWay = 384 * kStraight;
 constexpr Work kPopWork = 4, kEstimateWork = 3;
 
 // A key of the open list holds a portal's priority, its visit, and its index in the cluster.
@@ -98,7 +100,7 @@ inline Uint32x4 PortalSearch::estimate(PortalId first) const {
       least[i] = std::max(least[i], std::min(walk, to_first_link_));
     }
   }
-  return least + least / kInflationDivisor;
+  return least + (is_long_way_ ? least / 16 * kLongWayInflation : least / 16 * kInflation);
 }
 
 // Relaxes the portals of a cluster. `costs` has the cost to each from where the search has entered
@@ -145,6 +147,7 @@ void PortalSearch::choose_heuristic() {
   const PortalGraph& graph = hierarchy_->graph();
   use_landmarks_ = landmarks.valid();
   use_octile_ = true;
+  is_long_way_ = false;
   if (!use_landmarks_ || sources_.size() != 1) return;
 
   const Cell source = sources_[0].node;
@@ -152,6 +155,7 @@ void PortalSearch::choose_heuristic() {
   work_ += 2 * graph.cluster_at(goal_).portal_count;
   const Cost backward = landmarks.nearer_by(source_range_.low, at_goal);
   const Cost forward = landmarks.nearer_by(at_goal, source_range_.low);
+  is_long_way_ = std::max(backward, forward) > kLongWay * hierarchy_->obstacles().least_factor();
   // Where the landmarks know more than the straight line, that seldom repays its cost.
   use_octile_ =
       std::max(backward, forward) < octile(source, goal_) * hierarchy_->obstacles().least_factor();

@@ -96,7 +96,7 @@ class PortalSearch {
   DistanceRange source_range_{};
   CellRect bounds_;
   Cost to_first_link_ = kNoCost;  // no route that takes a link costs less
-  bool use_landmarks_ = false, use_octile_ = false;
+  bool use_landmarks_ = false, use_octile_ = false, is_long_way_ = false;
   bool forward_ = false;  // the goal and the only source have changed places until finish()
 };
 
