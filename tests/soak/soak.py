@@ -120,8 +120,8 @@ class Soak:
             return faults + ["too short to tell"]
         for number, quarter in enumerate(quarters(self.samples), 1):
             print(f"quarter {number}: {quarter}")
-        # Each running match has a file and two threads.
-        return faults + growth(self.samples, Usage(slack_mb, MATCHES_AT_ONCE, 2 * MATCHES_AT_ONCE))
+        # Each running match has a file, and no thread of its own.
+        return faults + growth(self.samples, Usage(slack_mb, MATCHES_AT_ONCE, 0))
 
 
 def main() -> int:

@@ -31,6 +31,9 @@ endif()
 
 if(TICKMARCH_SANITIZE)
   add_compile_options(-O1 -g1 -fsanitize=${TICKMARCH_SANITIZE} -fno-sanitize-recover=all)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    add_compile_options(-Wno-maybe-uninitialized) # instrumented code makes it warn falsely
+  endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND TICKMARCH_SANITIZE MATCHES "thread")
     add_compile_options(-Wno-tsan) # Asio has fences, which it does not model
   endif()
