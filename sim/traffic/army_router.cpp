@@ -147,7 +147,8 @@ bool ArmyRouter::is_worth_waiting(const Army& army, const Forecast::Wait& wait) 
 bool ArmyRouter::may_bypass(const Army& army, const Column& column,
                             const Forecast& forecast) const {
   const Forecast::Meeting& meeting = forecast.meeting;
-  if (forecast.finish - forecast.free_finish <= min_gain()) return false;
+  // Any other way is longer, and forecasts are rough, so it could not win back a smaller delay.
+  if (forecast.finish - forecast.free_finish <= min_gain() * 3 / 2) return false;
   const bool meets = meeting.delay > min_gain();
   // It is too late to go another way once it has met the other army, or has moved over for it.
   if ((meets && meeting.has_begun) || (!army.centre_line.empty() && forecast.is_mostly_a_meeting()))

@@ -230,14 +230,20 @@ class BypassPlanner {
 
   // They are in order of their distance from the army's way.
   void try_beside(std::vector<Option> proposed) {
+    // Once a way on one side is clear, any further out would only be longer.
+    bool left_is_clear = false, right_is_clear = false;
     for (Option& option : proposed) {
-      if (!may_try(option) || (shortest(option) - column_.tail()) / column_.slowest >= best_finish_)
+      bool& is_clear = option.branch.offset > 0 ? right_is_clear : left_is_clear;
+      if (is_clear || !may_try(option) ||
+          (shortest(option) - column_.tail()) / column_.slowest >= best_finish_) {
         continue;
+      }
       option.branch.way = finder_.measure(std::move(option.before), option.onward, way_.width());
       if (option.branch.way.size() == 0 || has_gap_at_via(option.branch)) continue;
       fit_to_room(option.branch);
       const int side = option.branch.offset > 0 ? 1 : -1;
-      forecast(std::move(option), side);
+      is_clear = forecast(std::move(option), side) &&
+                 options_.back().forecast.meeting.delay < in_.min_gain / 8;
     }
   }
 
@@ -247,12 +253,14 @@ class BypassPlanner {
     return finder_.work() <= last_work_ && shortest(option) <= longest_;
   }
 
-  void forecast(Option option, int moves_over) {
-    if (option.branch.way.length() > longest_) return;
+  // Adds it to the options, unless it is too long.
+  bool forecast(Option option, int moves_over) {
+    if (option.branch.way.length() > longest_) return false;
     option.forecast = forecast_among(option.branch.way, column_, in_.map, in_.columns, moves_over,
                                      finder_.work());
     best_finish_ = std::min(best_finish_, option.forecast.finish);
     options_.push_back(std::move(option));
+    return true;
   }
 
   static bool passes_gap_of(const Option& option, const Option& other) {

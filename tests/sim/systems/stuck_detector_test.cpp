@@ -99,6 +99,18 @@ TEST_F(Stuck, GainingTheSameGroundAgainDoesNotResetTheTimer) {
   EXPECT_NEAR(seconds_until(Verdict::GiveUp, pace_to_and_fro), 30, 1.5);
 }
 
+TEST_F(Stuck, AStragglersOwnDetoursAreNoExcuse) {
+  sample.alone = sample.toward_goal = false;
+  detector.climb_to(0, 4);
+  int checks = 0;
+  // Every two seconds it walks a little way along a new detour, and is stopped again.
+  const auto try_detours = [&] {
+    if (checks % 5 == 0) detector.new_leg(0);
+    sample.to_go = (checks++ % 5 == 0 ? 12 : 10) * kCell;
+  };
+  EXPECT_LT(seconds_until(Verdict::GiveUp, try_detours), 25);
+}
+
 TEST_F(Stuck, AUnitWhoseGroupGetsOnWaitsTwentyTimesAsLong) {
   sample.alone = false;
   EXPECT_NEAR(seconds_until(Verdict::GiveUp, [&] { detector.excuse(0, now); }), 300, 1);
