@@ -36,7 +36,7 @@ bool sees_oncoming(const ContactSolver& solver, const Units& units,
   const Agents& agents = solver.agents();
   const SpatialHash& hash = solver.hash();
   const UnitId unit = hash.unit_of(agent);
-  const SizeClass& size_class = hash.size_class_of(units.type[unit]);
+  const SizeClass& size_class = solver.size_class_of(unit);
   const Vec2 at{agents.x[agent], agents.y[agent]}, heading = unpack(agents.heading[agent]);
   const Coord spacing = 5 * agents.extent[agent];
   const std::int64_t furthest_squared = 2 * length_squared(solver.input(unit).to);

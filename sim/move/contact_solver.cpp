@@ -12,9 +12,10 @@ ContactSolver::ContactSolver(const Units& units, const Walls& walls, bool vector
   agents_.has_floors = walls.has_floors();
 }
 
-void ContactSolver::begin(std::span<const UnitId> in_play) {
+void ContactSolver::begin(std::span<const UnitId> in_play, std::span<const Gear> gears) {
+  gears_ = gears;
   inputs_.resize(units_.size());
-  hash_.prepare(units_, in_play);
+  hash_.prepare(units_, gears, in_play);
 }
 
 void ContactSolver::solve(std::span<const UnitId> in_play, ThreadPool& threads,

@@ -30,16 +30,20 @@ class ContactSolver {
   ContactSolver(const Units& units, const Walls& walls, bool vectorised);
 
   // A tick calls begin(), then set_input() on any thread for each of the units, and then solve().
-  void begin(std::span<const UnitId> in_play);
+  // `gears` is indexed by unit, and must last until the next call.
+  void begin(std::span<const UnitId> in_play, std::span<const Gear> gears);
   void set_input(std::size_t index, UnitId unit, const SolverInput& input) {
     inputs_[unit] = input;
-    hash_.put(index, units_.type[unit], mid_step(input.at, input.velocity));
+    hash_.put(index, units_.type[unit], gears_[unit], mid_step(input.at, input.velocity));
   }
   void solve(std::span<const UnitId> in_play, ThreadPool& threads, const AfterSteering& hook);
 
   // All valid until the next begin().
   const SolverInput& input(UnitId unit) const { return inputs_[unit]; }
   const SpatialHash& hash() const { return hash_; }
+  const SizeClass& size_class_of(UnitId unit) const {
+    return hash_.size_class_of(units_.type[unit], gears_[unit]);
+  }
   Agents& agents() { return agents_; }
   const Agents& agents() const { return agents_; }
   const Contacts& contacts_of(std::uint32_t agent) const { return contacts_[agent / kRunAgents]; }
@@ -53,6 +57,7 @@ class ContactSolver {
   const Units& units_;
   const Walls& walls_;
   Kernels kernels_;
+  std::span<const Gear> gears_;
   std::vector<SolverInput> inputs_;  // by unit
   SpatialHash hash_;
   Agents agents_;

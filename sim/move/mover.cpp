@@ -25,6 +25,7 @@ Mover::Mover(const Setup& setup, const Walls& walls, Units& units, SpatialIndex&
       solver_(units, walls, vectorised) {
   for (const Body& body : units.bodies) {
     any_inertia_ = any_inertia_ || body.has_inertia();
+    any_gears_ = any_gears_ || gear_count(body) > 1;
     waking_reach_ = std::max(waking_reach_, 3 * body.extent);
   }
 }
@@ -157,8 +158,9 @@ void Mover::step(Tick tick, ThreadPool& threads, std::span<const std::uint16_t> 
   tick_ = tick;
   seen_by_ = seen_by;
   choose_units_in_play();
-  agent_of_.resize(units_.size());
-  solver_.begin(in_play_);
+  resize_all(units_.size(), gears_, agent_of_);
+  if (any_gears_) choose_gears(threads);
+  solver_.begin(in_play_, gears_);
   threads.run_each(in_play_.size(), kUnitsPerJob, [&](std::uint32_t, std::uint32_t i) {
     solver_.set_input(i, in_play_[i], input_for(in_play_[i]));
   });
@@ -213,15 +215,26 @@ void Mover::choose_units_in_play() {
   nearby_.for_each([&](UnitId unit) { in_play_.push_back(unit); });
 }
 
+void Mover::choose_gears(ThreadPool& threads) {
+  threads.run_each(in_play_.size(), kUnitsPerJob, [&](std::uint32_t, std::uint32_t i) {
+    const UnitId unit = in_play_[i];
+    const Body& body = units_.body(unit);
+    gears_[unit] = gear_count(body) == 1
+                       ? 0
+                       : gear_for(body, velocity(unit), index_.ground_for_each(units_.at(unit)));
+  });
+}
+
 inline SolverInput Mover::input_for(UnitId unit) {
   const Body& body = units_.body(unit);
+  const Gear gear = gears_[unit];
   SolverInput input{.at = units_.at(unit),
                     .traits = traits_[unit],
                     .priority = priority_[unit],
                     .rest = rest_[unit],
                     .velocity = velocity_[unit],
-                    .extent = body.extent,
-                    .longest_step = body.longest_step};
+                    .extent = extent_in(gear, body),
+                    .longest_step = body.longest_step >> gear};
   const Walls::Surroundings around = walls_.around(body, input.at);
   if (around == Walls::Surroundings::Wall) input.longest_step |= SolverInput::kNearWalls;
   const bool aside = (flags_[unit] & kAside) != 0;
@@ -233,7 +246,9 @@ inline SolverInput Mover::input_for(UnitId unit) {
   }
   input.traits |= trait::kWalking;
   input.inherited = inherited_rank_[unit];
-  input.pace = pace_on(unit, around == Walls::Surroundings::Plain ? 1 : ground_factor(unit));
+  input.pace =
+      std::min(pace_on(unit, around == Walls::Surroundings::Plain ? 1 : ground_factor(unit)),
+               body.step >> gear);
   if (aside) {
     input.to = aside_[unit].to - input.at;
     input.priority = aside_[unit].priority;

@@ -156,6 +156,7 @@ class Mover {
 
   // The phases of step(), in order.
   void choose_units_in_play();
+  void choose_gears(ThreadPool& threads);
   SolverInput input_for(UnitId unit);
   void look_ahead(std::uint32_t begin, std::uint32_t end);
   void apply_inertia(std::uint32_t begin, std::uint32_t end);
@@ -172,7 +173,7 @@ class Mover {
   Units& units_;
   SpatialIndex& index_;
   Tick look_ahead_ticks_;  // a power of two
-  bool any_inertia_ = false;
+  bool any_inertia_ = false, any_gears_ = false;
   Coord waking_reach_ = 0;  // how far off a unit can push a sleeper, or push another into one
 
   // By unit.
@@ -192,6 +193,7 @@ class Mover {
   std::span<const std::uint16_t> seen_by_;
   BitSet nearby_;
   std::vector<UnitId> in_play_;          // the units that are awake, and the sleepers near them
+  std::vector<Gear> gears_;              // by unit
   std::vector<std::uint32_t> agent_of_;  // by unit; any number for one that is not in play
   ContactSolver solver_;
   std::vector<Deferred> deferred_;

@@ -1,6 +1,5 @@
 #include "tickmarch/sim/move/penetration_limit.h"
 
-#include <algorithm>
 #include <bit>
 
 namespace tickmarch::sim {
@@ -25,6 +24,7 @@ void PenetrationLimit::stop(const Kernels& kernels, Agents::Field& steps,
     agents_.insert(agents_.end(), run.too_deep.begin(), run.too_deep.end());
     run.too_deep.clear();
   }
+  is_listed_.resize(steps.size() / kBlockAgents);
   // A unit that has stopped goes no deeper into anyone, so this loop ends.
   while (!agents_.empty()) {
     blocks_.clear();
@@ -32,13 +32,15 @@ void PenetrationLimit::stop(const Kernels& kernels, Agents::Field& steps,
       steps[agent] = 0;
       const Contacts& run = runs[agent / kRunAgents];
       run.for_each(agent % kRunAgents, [&](std::uint32_t entry) {
-        blocks_.push_back(run.other[entry] / kBlockAgents * kBlockAgents);
+        const std::uint32_t block = run.other[entry] / kBlockAgents;
+        if (is_listed_.test(block)) return;
+        is_listed_.set(block);
+        blocks_.push_back(block * kBlockAgents);
       });
     }
-    std::ranges::sort(blocks_);
-    blocks_.erase(std::unique(blocks_.begin(), blocks_.end()), blocks_.end());
     agents_.clear();
     for (const std::uint32_t block : blocks_) {
+      is_listed_.reset(block / kBlockAgents);
       append_agents(block, kernels.too_deep(steps, runs[block / kRunAgents], block), agents_);
     }
   }

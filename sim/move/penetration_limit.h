@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "tickmarch/sim/base/bit_set.h"
 #include "tickmarch/sim/move/agents/agents.h"
 #include "tickmarch/sim/move/kernels/kernels.h"
 
@@ -23,6 +24,7 @@ class PenetrationLimit {
 
  private:
   std::vector<std::uint32_t> agents_, blocks_;
+  BitSet is_listed_;  // in blocks_
 };
 
 }  // namespace tickmarch::sim

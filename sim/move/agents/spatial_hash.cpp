@@ -4,30 +4,31 @@
 #include <bit>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 namespace tickmarch::sim {
 
 SpatialHash::SpatialHash(const Units& units) : class_of_type_(units.bodies.size()) {
-  std::vector<std::uint32_t> types(units.bodies.size());
-  std::iota(types.begin(), types.end(), 0);
-  std::ranges::sort(types, {}, [&](std::uint32_t type) {
-    return std::tuple(units.bodies[type].flies, units.bodies[type].extent, type);
-  });
-  Coord smallest = 0, largest = 0;
-  for (const std::uint32_t type : types) {
+  std::vector<std::tuple<bool, Coord, std::size_t, Gear>> sizes;
+  for (std::size_t type = 0; type < units.bodies.size(); ++type) {
     const Body& body = units.bodies[type];
-    if (body.structure) continue;
-    if (size_classes_.empty() || size_classes_.back().flies != body.flies ||
-        body.extent > 2 * smallest) {
-      size_classes_.push_back({.radius = body.radius, .flies = body.flies});
-      smallest = body.extent;
+    for (Gear gear = 0; !body.structure && gear < gear_count(body); ++gear)
+      sizes.emplace_back(body.flies, extent_in(gear, body), type, gear);
+  }
+  std::ranges::sort(sizes);
+  Coord smallest = 0, largest = 0;
+  for (const auto& [flies, extent, type, gear] : sizes) {
+    const Coord radius = units.bodies[type].radius;
+    if (size_classes_.empty() || size_classes_.back().flies != flies || extent > 2 * smallest) {
+      size_classes_.push_back({.radius = radius, .flies = flies});
+      smallest = extent;
     }
-    largest = std::max(largest, body.extent);
-    size_classes_.back().extent = body.extent;
-    size_classes_.back().radius = std::min(size_classes_.back().radius, body.radius);
+    largest = std::max(largest, extent);
+    size_classes_.back().extent = extent;
+    size_classes_.back().radius = std::min(size_classes_.back().radius, radius);
     size_classes_.back().scale = (1 << (SizeClass::kCoarseShift + SizeClass::kScaleShift)) /
-                                 (2 * body.extent + (1 << SizeClass::kCoarseShift) / 2);
-    class_of_type_[type] = static_cast<std::uint8_t>(size_classes_.size() - 1);
+                                 (2 * extent + (1 << SizeClass::kCoarseShift) / 2);
+    class_of_type_[type][gear] = static_cast<std::uint8_t>(size_classes_.size() - 1);
   }
   for (SizeClass& size_class : size_classes_) {
     const std::int64_t fitting = squared((largest + size_class.extent) / size_class.radius);
@@ -36,12 +37,21 @@ SpatialHash::SpatialHash(const Units& units) : class_of_type_(units.bodies.size(
   }
 }
 
-void SpatialHash::prepare(const Units& units, std::span<const UnitId> ids) {
+void SpatialHash::prepare(const Units& units, std::span<const Gear> gears,
+                          std::span<const UnitId> ids) {
   for (SizeClass& size_class : size_classes_) size_class.unit_count = 0;
   if (size_classes_.size() == 1) {
     size_classes_[0].unit_count = static_cast<std::uint32_t>(ids.size());
   } else {
-    for (const UnitId unit : ids) ++size_classes_[class_of_type_[units.type[unit]]].unit_count;
+    // Runs of one class are counted in a register, which is much quicker than in memory.
+    std::uint32_t size_class = 0, run = 0;
+    for (const UnitId unit : ids) {
+      const std::uint32_t its = class_of_type_[units.type[unit]][gears[unit]];
+      if (its != size_class)
+        size_classes_[std::exchange(size_class, its)].unit_count += std::exchange(run, 0);
+      ++run;
+    }
+    if (run != 0) size_classes_[size_class].unit_count += run;
   }
   std::uint32_t bins = 0;
   classes_in_play_.clear();

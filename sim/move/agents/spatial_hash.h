@@ -5,11 +5,13 @@
 // depend on the map. Far units that land in one bin fail the distance test.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "tickmarch/sim/move/agents/agents.h"
+#include "tickmarch/sim/move/agents/gears.h"
 #include "tickmarch/sim/units.h"
 
 namespace tickmarch::sim {
@@ -46,16 +48,17 @@ class SpatialHash {
   explicit SpatialHash(const Units& units);
 
   // Call these in order. put() may run on any thread, once for each of the ids.
-  void prepare(const Units& units, std::span<const UnitId> ids);
-  void put(std::size_t index, std::uint8_t type, Vec2 at) {
-    agent_[index] = size_class_of(type).bin_at(at);
+  // `gears` is indexed by unit.
+  void prepare(const Units& units, std::span<const Gear> gears, std::span<const UnitId> ids);
+  void put(std::size_t index, std::uint8_t type, Gear gear, Vec2 at) {
+    agent_[index] = size_class_of(type, gear).bin_at(at);
   }
   void sort(std::span<const UnitId> ids);
 
   // Those that have any units.
   std::span<const SizeClass* const> classes_in_play() const { return classes_in_play_; }
-  const SizeClass& size_class_of(std::uint8_t type) const {
-    return size_classes_[class_of_type_[type]];
+  const SizeClass& size_class_of(std::uint8_t type, Gear gear) const {
+    return size_classes_[class_of_type_[type][gear]];
   }
   // By bin: its first agent. The next bin's entry is where it ends.
   const std::uint32_t* first_agents() const { return first_agent_.data(); }
@@ -68,7 +71,7 @@ class SpatialHash {
  private:
   std::vector<SizeClass> size_classes_;
   std::vector<const SizeClass*> classes_in_play_;
-  std::vector<std::uint8_t> class_of_type_;
+  std::vector<std::array<std::uint8_t, kMostGears>> class_of_type_;
   std::vector<std::uint32_t> first_agent_, agent_;
   std::vector<UnitId> unit_of_agent_;
 };

@@ -194,6 +194,32 @@ TEST(Encounters, FastUnitsDoNotPassThroughALineOrAWall) {
   EXPECT_LT(scene.worst_wall_depth, 0.03);
 }
 
+TEST(Encounters, AFastSwarmGathersSpeedButALoneUnitNeedNot) {
+  Scene scene(200, 64);
+  scene.setup.unit_types[0] = {.radius = cells(0.1), .speed = kMaxSpeed};
+  const Group swarm = scene.spawn_block({8, 8}, 16, 16, 1, Scene::kSoldier, 0.25);
+  const UnitId lone = scene.spawn(point(8, 50));
+  scene.move(swarm, point(180, 10));
+  scene.move({lone}, point(180, 50));
+  scene.step();
+  EXPECT_NEAR(scene.cells_walked(lone), 2, 0.01);
+  EXPECT_GT(scene.cells_walked(swarm.back()), 0.05);
+  for (const UnitId unit : swarm) ASSERT_LT(scene.cells_walked(unit), 0.7);
+  scene.step(129);  // half as long again as the lone one needs
+  EXPECT_LT(scene.furthest_from(swarm, point(180, 10)), 8);
+}
+
+TEST(Encounters, AFastSwarmDoesNotPassThroughALine) {
+  Scene scene = rooms_with_lane(3);
+  const std::uint8_t gnat = scene.add_type({.radius = cells(0.15), .speed = kMaxSpeed});
+  scene.order(OrderKind::Hold, scene.spawn_block({30, 15}, 1, 4, 2, Scene::kSoldier, 0.75));
+  const Group swarm = scene.spawn_block({5, 13}, 14, 14, 1, gnat, 0.35);
+  scene.move(swarm, point(55.5, 15.5));
+  scene.step(150);
+  for (const UnitId unit : swarm) EXPECT_LT(scene.at(unit).x, cells(30.5));
+  EXPECT_LT(scene.worst_wall_depth, 0.05);
+}
+
 TEST(Encounters, APileOnOneSpotSpreadsOutAndRests) {
   Scene scene(48, 48);
   for (int i = 0; i < 300; ++i) scene.spawn(point(24, 24));
