@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "tickmarch/sim/path/common/prefetch.h"
+#include "tickmarch/sim/base/prefetch.h"
 
 namespace tickmarch::sim {
 namespace {

@@ -5,8 +5,8 @@
 #include <bit>
 #include <utility>
 
+#include "tickmarch/sim/base/prefetch.h"
 #include "tickmarch/sim/move/avoidance.h"
-#include "tickmarch/sim/path/common/prefetch.h"
 
 namespace tickmarch::sim {
 namespace {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "tickmarch/maps/bounds.h"
-#include "tickmarch/sim/path/common/prefetch.h"
+#include "tickmarch/sim/base/prefetch.h"
 
 namespace tickmarch::server {
 namespace {

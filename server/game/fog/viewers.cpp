@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "tickmarch/sim/base/prefetch.h"
 #include "tickmarch/sim/base/thread_pool.h"
-#include "tickmarch/sim/path/common/prefetch.h"
 
 namespace tickmarch::server {
 namespace {

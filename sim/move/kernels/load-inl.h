@@ -6,8 +6,8 @@
 #define TICKMARCH_LOAD_INL_H
 #endif
 
+#include "tickmarch/sim/base/prefetch.h"
 #include "tickmarch/sim/move/kernels/simd-inl.h"
-#include "tickmarch/sim/path/common/prefetch.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tickmarch::sim::HWY_NAMESPACE {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "tickmarch/sim/path/common/prefetch.h"
+#include "tickmarch/sim/base/prefetch.h"
 
 namespace tickmarch::sim::grid {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "tickmarch/maps/bounds.h"
-#include "tickmarch/sim/path/common/prefetch.h"
+#include "tickmarch/sim/base/prefetch.h"
 #include "tickmarch/sim/path/grid/smoothing.h"
 #include "tickmarch/sim/path/path_result.h"
 
