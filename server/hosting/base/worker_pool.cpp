@@ -38,6 +38,7 @@ class WorkerPool::Shared final : public sim::Executor, public std::enable_shared
     // So that a worker allocates nothing, and so cannot fail.
     running_.reserve(count);
     loops_.reserve(count);
+    helpers_.reserve(count);
     for (int i = 0; i < count; ++i) threads_.emplace_back(&Shared::serve, shared_from_this());
   }
 
@@ -73,13 +74,13 @@ class WorkerPool::Shared final : public sim::Executor, public std::enable_shared
     if (task.is_done()) return;
     std::erase_if(queue_of(task), [&](const auto& queued) { return queued.get() == &task; });
     if (task.state_.exchange(Task::State::Abandoned) != Task::State::Running) return;
-    ++runaway_count;
     std::erase(running_, &task);
-    const auto thread = std::ranges::find(threads_, task.thread_, &std::thread::get_id);
-    thread->detach();
-    threads_.erase(thread);
-    // If no thread can be had, the pool goes on with one fewer.
-    (void)attempt([&] { threads_.emplace_back(&Shared::serve, shared_from_this()); });
+    replace_thread(task.thread_);
+    // What never returns may be a job of one of its loops, on another thread.
+    std::erase_if(helpers_, [&](const Helper& helper) {
+      if (helper.owner == task.thread_) replace_thread(helper.thread);
+      return helper.owner == task.thread_;
+    });
   }
 
   void run(sim::ParallelLoop& loop) override {
@@ -110,20 +111,33 @@ class WorkerPool::Shared final : public sim::Executor, public std::enable_shared
 
   struct OpenLoop {
     sim::ParallelLoop* loop = nullptr;
+    std::thread::id owner = std::this_thread::get_id();
     std::atomic<int> helpers = 0;
   };
+  struct Helper {
+    std::thread::id thread, owner;
+  };
+
+  // Leaves the thread running. If no other can be had, the pool goes on with one fewer.
+  void replace_thread(std::thread::id id) {
+    ++runaway_count;
+    const auto thread = std::ranges::find(threads_, id, &std::thread::get_id);
+    thread->detach();
+    threads_.erase(thread);
+    (void)attempt([&] { threads_.emplace_back(&Shared::serve, shared_from_this()); });
+  }
 
   Queue& queue_of(const Task& task) { return task.kind_ == Kind::Tick ? ticks_ : preparations_; }
-  // One more than the cores, so that even on one core a start that is slow holds up no other.
+  // One more than the cores, so that even on one core a second match can start beside a slow one.
   int most_preparations() const { return limit + 1; }
-  int idle_cores() const { return limit - static_cast<int>(running_.size()) - helping_; }
+  int idle_cores() const { return limit - static_cast<int>(running_.size() + helpers_.size()); }
 
   void serve() {
     for (Lock lock(mutex_); !closing_;) {
       if (Queue* queue = queue_to_serve()) {
         if (!run_next(*queue, lock)) return;
       } else if (!loops_.empty() && idle_cores() > 0) {
-        help(*loops_.front(), lock);
+        if (!help(*loops_.front(), lock)) return;
       } else if (ticks_.empty()) {
         changed_.wait(lock);
       } else {
@@ -173,10 +187,12 @@ class WorkerPool::Shared final : public sim::Executor, public std::enable_shared
     return true;
   }
 
-  void help(OpenLoop& open, Lock& lock) {
+  // False if the task that it helped was abandoned meanwhile, and this thread with it.
+  bool help(OpenLoop& open, Lock& lock) {
     // The passes of a tick follow each other sooner than a sleeping thread wakes.
     constexpr int kPollsForTheNextLoop = 200;
-    ++helping_;
+    const std::thread::id self = std::this_thread::get_id();
+    helpers_.push_back({self, open.owner});
     ++open.helpers;
     lock.unlock();
     open.loop->work();
@@ -188,7 +204,10 @@ class WorkerPool::Shared final : public sim::Executor, public std::enable_shared
       std::this_thread::yield();
     }
     lock.lock();
-    --helping_;
+    if (std::erase_if(helpers_, [&](const Helper& helper) { return helper.thread == self; }) != 0)
+      return true;
+    --runaway_count;
+    return false;
   }
 
   void withdraw(OpenLoop& open) {
@@ -204,7 +223,7 @@ class WorkerPool::Shared final : public sim::Executor, public std::enable_shared
   Queue ticks_, preparations_;
   std::vector<Task*> running_;
   std::vector<OpenLoop*> loops_;  // that may have jobs to claim
-  int helping_ = 0;
+  std::vector<Helper> helpers_;
   bool closing_ = false;
   std::vector<std::thread> threads_;
 };

@@ -64,7 +64,7 @@ bool MatchRunner::set_bot(net::PlayerId player, bool plays) {
 void MatchRunner::play(bool steps, TeamSet watched) {
   auto turn = std::make_shared<Turn>();
   turn->input = std::exchange(input_, {.bots = input_.bots});
-  // Only a step can judge an order, so one that came just before a pause waits for its end.
+  // Only a step can judge an order, so any that there are wait for the next.
   if (!steps) input_.orders.swap(turn->input.orders);
   turn->input.watched = std::move(watched);
   turn->steps = steps;

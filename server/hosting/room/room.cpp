@@ -73,7 +73,9 @@ void Room::update() {
     if (*ready) begin();
   }
   if (is_running()) update_absences();
-  if (has_begun() && !is_in_turn()) {
+  if (pauses_.current()) refuse_waiting_orders();
+  // The first turn opens the replay, which runs the mode and so must not happen on this thread.
+  if (has_begun() && !is_in_turn() && (match_.has_played() || !is_running())) {
     const bool plays_out = !plan_.lobby && match_.facts().has_time_limit;
     if (seats_.members().empty() && !plays_out) end({"abandoned"});
   }
@@ -443,6 +445,18 @@ void Room::order(net::HostEvent& event, const Member& member) {
                      check()};
   if (!order.verdict) return answer(order, match_.tick());
   match_.submit(std::move(order));
+}
+
+// Verdicts go out in sequence, so an order that waited for a pause to end would hold up the rest.
+void Room::refuse_waiting_orders() {
+  for (PendingOrder& order : match_.withdraw_orders()) {
+    if (order.peer == 0) {
+      match_.submit(std::move(order));
+    } else {
+      order.verdict = fail("the match is paused");
+      answer(order, match_.tick());
+    }
+  }
 }
 
 void Room::answer(const PendingOrder& order, net::Tick tick) {

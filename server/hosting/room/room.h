@@ -145,6 +145,7 @@ class Room {
   void reset_lobby();
   void forfeit(net::PlayerId player);
   void order(net::HostEvent& event, const Member& member);
+  void refuse_waiting_orders();
   void answer(const PendingOrder& order, net::Tick tick);
   Result<void> request(net::PeerId peer, Member& member, const net::Request& request);
   Result<void> inspect(net::PeerId peer, const net::Request& request);

@@ -54,6 +54,23 @@ TEST_F(WorkerPoolTest, AnAbandonedTaskCostsThePoolNoThread) {
   EXPECT_TRUE(runs_a_tick());
 }
 
+TEST_F(WorkerPoolTest, AHelperThatNeverReturnsIsAbandonedWithItsTask) {
+  auto both = std::make_shared<std::latch>(3);
+  {
+    WorkerPool two(2);
+    const auto task =
+        two.submit(TaskKind::Tick, [both, released = released, executor = two.executor()] {
+          sim::ThreadPool(1, executor).run(2, [&](std::uint32_t) {
+            both->count_down();
+            released.wait();
+          });
+        });
+    both->arrive_and_wait();
+    two.abandon(*task);
+  }  // the pool must not wait for either
+  EXPECT_EQ(WorkerPool::runaways(), 2);
+}
+
 TEST(SharedLoops, IdleWorkersHelpWithATasksLoop) {
   WorkerPool pool(3);
   std::latch all_three(3);
