@@ -206,6 +206,22 @@ void SpatialIndex::find(Vec2 at, Coord radius, std::uint32_t teams,
   }
 }
 
+std::int64_t SpatialIndex::ground_for_each(UnitId unit) const {
+  // Few bodies fit in a tile more often than this, and a pile must not cost its size squared.
+  constexpr std::int64_t kMostCounted = 256;
+  const Tile& tile = tiles_[tile_at(units_.at(unit))];
+  std::int64_t count = 0;
+  if (std::has_single_bit(tile.teams)) {
+    count = std::min<std::int64_t>(tile.count, kMostCounted);
+  } else {
+    for (const Entry& entry :
+         list_of(stripes_[stripe_of_row(units_.y[unit] >> kTileShift)], tile)) {
+      if (entry.team == units_.team(unit) && ++count == kMostCounted) break;
+    }
+  }
+  return squared(1 << kTileShift) / count;
+}
+
 bool SpatialIndex::is_near_one_awake(Vec2 at, Coord reach) const {
   const int left = std::max((at.x - reach) >> kTileShift, 0);
   const int right = std::min((at.x + reach) >> kTileShift, across_ - 1);

@@ -46,10 +46,8 @@ class SpatialIndex {
 
   // Replaces `found` with the units of those teams that are within `radius` by distance_to_body().
   void find(Vec2 at, Coord radius, std::uint32_t teams, std::vector<UnitId>& found) const;
-  // The area for each of the units round a place where there is one.
-  std::int64_t ground_for_each(Vec2 at) const {
-    return squared(1 << kTileShift) / tiles_[tile_at(at)].count;
-  }
+  // The area that there is for each of the unit's team round it. Others may be unseen.
+  std::int64_t ground_for_each(UnitId unit) const;
   // Adds to `found` every sleeper within `reach` of a unit that is awake, and some that are
   // further. Only one thread may call it at a time.
   void find_sleepers(Coord reach, BitSet& found);

@@ -161,7 +161,7 @@ bool Hordes::settle_in_crowd(UnitId unit, Tick now) {
   const Member& member = members_[unit];
   if (member.target == kNone || due_.test(unit) || member.to_go > crowd_of(unit).radius())
     return false;
-  mover_.find_blockers(unit, mover_.corner(unit), blockers_);
+  mover_.find_friends_ahead(unit, mover_.corner(unit), blockers_);
   const auto ahead = std::ranges::find_if(
       blockers_, [&](UnitId other) { return horde_of(other) == horde_of(unit); });
   if (ahead != blockers_.end()) rest(unit, *ahead, now);

@@ -29,13 +29,14 @@ class ContactSolver {
 
   ContactSolver(const Units& units, const Walls& walls, bool vectorised);
 
-  // A tick calls begin(), then set_input() on any thread for each of the units, and then solve().
+  // A tick calls begin(), then on any thread put() and fills in the input() for each of the units,
+  // and then calls solve().
   // `gears` is indexed by unit, and must last until the next call.
   void begin(std::span<const UnitId> in_play, std::span<const Gear> gears);
-  void set_input(std::size_t index, UnitId unit, const SolverInput& input) {
-    inputs_[unit] = input;
-    hash_.put(index, units_.type[unit], gears_[unit], mid_step(input.at, input.velocity));
+  void put(std::size_t index, UnitId unit, Vec2 middle_of_step) {
+    hash_.put(index, units_.type[unit], gears_[unit], middle_of_step);
   }
+  SolverInput& input(UnitId unit) { return inputs_[unit]; }
   void solve(std::span<const UnitId> in_play, ThreadPool& threads, const AfterSteering& hook);
 
   // All valid until the next begin().

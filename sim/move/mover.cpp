@@ -149,6 +149,17 @@ void Mover::find_blockers(UnitId unit, Vec2 to, std::vector<UnitId>& found) cons
   std::ranges::sort(found);  // the contacts' order depends on far units
 }
 
+void Mover::find_friends_ahead(UnitId unit, Vec2 to, std::vector<UnitId>& found) const {
+  const Body& body = units_.body(unit);
+  const Vec2 at = units_.at(unit);
+  index_.find(at, body.radius + std::max(body.radius / 2, body.step), 1U << units_.team(unit),
+              found);
+  std::erase_if(found, [&](UnitId other) {
+    return !units_.meet(unit, other) || dot(units_.at(other) - at, to - at) <= 0;
+  });
+  std::ranges::sort(found);
+}
+
 Coord Mover::pace_on(UnitId unit, int ground_factor) const {
   const Coord step = units_.body(unit).step;
   return ground_factor > 1 ? std::max(step / ground_factor, kShortestStep) : step;
@@ -162,7 +173,9 @@ void Mover::step(Tick tick, ThreadPool& threads, std::span<const std::uint16_t> 
   if (any_gears_) choose_gears(threads);
   solver_.begin(in_play_, gears_);
   threads.run_each(in_play_.size(), kUnitsPerJob, [&](std::uint32_t, std::uint32_t i) {
-    solver_.set_input(i, in_play_[i], input_for(in_play_[i]));
+    const UnitId unit = in_play_[i];
+    solver_.put(i, unit, mid_step(units_.at(unit), velocity_[unit]));
+    fill_input(unit, solver_.input(unit));
   });
   solver_.solve(in_play_, threads, [this](std::uint32_t begin, std::uint32_t end) {
     apply_inertia(begin, end);
@@ -219,52 +232,52 @@ void Mover::choose_gears(ThreadPool& threads) {
   threads.run_each(in_play_.size(), kUnitsPerJob, [&](std::uint32_t, std::uint32_t i) {
     const UnitId unit = in_play_[i];
     const Body& body = units_.body(unit);
-    gears_[unit] = gear_count(body) == 1
-                       ? 0
-                       : gear_for(body, velocity(unit), index_.ground_for_each(units_.at(unit)));
+    gears_[unit] =
+        gear_count(body) == 1 ? 0 : gear_for(body, velocity(unit), index_.ground_for_each(unit));
   });
 }
 
-inline SolverInput Mover::input_for(UnitId unit) {
+// Each member is written straight to its place. A copy of the whole would stall on those writes.
+[[gnu::always_inline]] inline void Mover::fill_input(UnitId unit, SolverInput& input) const {
   const Body& body = units_.body(unit);
   const Gear gear = gears_[unit];
-  SolverInput input{.at = units_.at(unit),
-                    .traits = traits_[unit],
-                    .priority = priority_[unit],
-                    .rest = rest_[unit],
-                    .velocity = velocity_[unit],
-                    .extent = extent_in(gear, body),
-                    .longest_step = body.longest_step >> gear};
-  const Walls::Surroundings around = walls_.around(body, input.at);
-  if (around == Walls::Surroundings::Wall) input.longest_step |= SolverInput::kNearWalls;
-  const bool aside = (flags_[unit] & kAside) != 0;
+  const Vec2 at = units_.at(unit);
+  const Walls::Surroundings around = walls_.around(body, at);
+  const bool near_walls = around == Walls::Surroundings::Wall;
+  std::int32_t traits = traits_[unit];
+  input.at = at;
+  input.priority = priority_[unit];
+  input.rest = rest_[unit];
+  input.velocity = velocity_[unit];
+  input.extent = extent_in(gear, body);
+  input.longest_step = body.longest_step >> gear | (near_walls ? SolverInput::kNearWalls : 0);
   if (!steps_out(unit)) {
-    input.traits &= ~trait::kKeepsRight;
+    input.to = {};
+    input.traits = (traits & ~trait::kKeepsRight) | (awake_.test(unit) ? 0 : trait::kAsleep);
     input.inherited = agitation_[unit];
-    if (!awake_.test(unit)) input.traits |= trait::kAsleep;
-    return input;
+    input.pace = 0;
+    return;
   }
-  input.traits |= trait::kWalking;
+  traits |= trait::kWalking;
   input.inherited = inherited_rank_[unit];
-  input.pace =
-      std::min(pace_on(unit, around == Walls::Surroundings::Plain ? 1 : ground_factor(unit)),
-               body.step >> gear);
-  if (aside) {
-    input.to = aside_[unit].to - input.at;
+  const int factor = around == Walls::Surroundings::Plain ? 1 : ground_factor(unit);
+  const Coord pace = std::min(pace_on(unit, factor), body.step >> gear);
+  if ((flags_[unit] & kAside) != 0) {
+    input.to = aside_[unit].to - at;
+    input.traits = traits;
     input.priority = aside_[unit].priority;
     input.rest = 0;
-    return input;
+    input.pace = pace;
+    return;
   }
-  if (around == Walls::Surroundings::Wall && is_pushed_back(unit) && is_hemmed_in(unit)) {
-    input.traits |= trait::kHemmedIn;
-  }
-  input.to = corner_[unit] - input.at;
-  input.pace = std::min(input.pace, pace_limit_[unit]);
+  if (is_pushed_back(unit) && near_walls && is_hemmed_in(unit)) traits |= trait::kHemmedIn;
+  const Vec2 to = corner_[unit] - at;
   // It would circle a corner that is near.
-  if ((input.traits & trait::kKeepsRight) != 0 && within({}, input.to, 5 * body.extent)) {
-    input.traits &= ~trait::kKeepsRight;
-  }
-  return input;
+  if ((traits & trait::kKeepsRight) != 0 && within({}, to, 5 * body.extent))
+    traits &= ~trait::kKeepsRight;
+  input.to = to;
+  input.traits = traits;
+  input.pace = std::min(pace, pace_limit_[unit]);
 }
 
 void Mover::apply_inertia(std::uint32_t begin, std::uint32_t end) {
@@ -324,13 +337,21 @@ void Mover::apply_inertia(std::uint32_t begin, std::uint32_t end) {
 
 // Walkers take turns at this. What one decides holds until its next look.
 void Mover::look_ahead(std::uint32_t begin, std::uint32_t end) {
-  std::array<std::uint32_t, kRunAgents> due;
+  std::array<std::uint32_t, kRunAgents> agents;
   std::size_t count = 0;
+  const Tick tick = tick_, mask = look_ahead_ticks_ - 1;
   for (std::uint32_t agent = begin; agent < end; ++agent) {
-    due[count] = agent;
-    count += ((tick_ + solver_.hash().unit_of(agent)) & (look_ahead_ticks_ - 1)) == 0 ? 1 : 0;
+    agents[count] = agent;
+    count += ((tick + solver_.hash().unit_of(agent)) & mask) == 0 ? 1 : 0;
   }
-  for (const std::uint32_t agent : std::span(due).first(count)) {
+  const std::span<const std::uint32_t> due = std::span(agents).first(count);
+  for (const std::uint32_t agent : due) {
+    const UnitId unit = solver_.hash().unit_of(agent);
+    prefetch(&flags_[unit]);
+    prefetch(&traits_[unit]);
+    prefetch(&solver_.input(unit));
+  }
+  for (const std::uint32_t agent : due) {
     const UnitId unit = solver_.hash().unit_of(agent);
     if ((solver_.agents().traits[agent] & trait::kWalking) == 0 || (flags_[unit] & kAside) != 0)
       continue;

@@ -108,8 +108,11 @@ class Mover {
   bool is_hemmed_in(UnitId unit) const {
     return walls_.hem_in(unit, corner_[unit] - units_.at(unit));
   }
-  // After a step: replaces `found` with the units that this one touches on the side toward `to`.
+  // Replaces `found` with the units that this one touches on the side toward `to`. It reads the
+  // solver's contacts, which are not saved, so call it only between step() and the tick's end.
   void find_blockers(UnitId unit, Vec2 to, std::vector<UnitId>& found) const;
+  // The same for friends alone. It is slower, and may be called at any time.
+  void find_friends_ahead(UnitId unit, Vec2 to, std::vector<UnitId>& found) const;
 
   static void fields(auto& self, auto& archive) {
     archive(self.corner_, self.second_corner_, self.reach_, self.rest_, self.pace_limit_,
@@ -157,7 +160,7 @@ class Mover {
   // The phases of step(), in order.
   void choose_units_in_play();
   void choose_gears(ThreadPool& threads);
-  SolverInput input_for(UnitId unit);
+  void fill_input(UnitId unit, SolverInput& input) const;
   void look_ahead(std::uint32_t begin, std::uint32_t end);
   void apply_inertia(std::uint32_t begin, std::uint32_t end);
   void commit(std::uint32_t index, Deferred& deferred);

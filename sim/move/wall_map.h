@@ -21,6 +21,8 @@ class WallMap {
   // Whether it has a wall or slow ground.
   bool rough_near(Vec2 point, Coord reach) const { return rough_.any_near(point, reach); }
 
+  bool is_rough(Cell cell) const { return rough_.span(cell.x, cell.x, cell.y) != 0; }
+
   bool fits(Vec2 centre, Coord radius) const;
   // The nearest place where the circle fits, if its centre is in the open and there is room.
   std::optional<Vec2> push_out(Vec2 centre, Coord radius) const;

@@ -54,7 +54,10 @@ int Walls::ground_factor(UnitId unit) const {
   const Body& body = units_.body(unit);
   if (on_floors(body))
     return graphs_.of(units_.player[unit]).factor_at(body.profile, units_.place(unit));
-  return setup_.movement_classes[body.movement_class].costs[terrain_.at(cell_of(units_.at(unit)))];
+  // The bits are far likelier to be in the cache than the terrain is.
+  const Cell cell = cell_of(units_.at(unit));
+  if (!maps_[body.movement_class]->is_rough(cell)) return 1;
+  return setup_.movement_classes[body.movement_class].costs[terrain_.at(cell)];
 }
 
 Vec2 Walls::slide(UnitId unit, Vec2 step) const {

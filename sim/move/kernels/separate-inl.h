@@ -7,6 +7,9 @@
 #define TICKMARCH_SEPARATE_INL_H
 #endif
 
+#include <algorithm>
+
+#include "tickmarch/sim/base/prefetch.h"
 #include "tickmarch/sim/move/kernels/simd-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -36,6 +39,11 @@ class ContactRows {
   }
   HWY_INLINE Contact operator[](std::uint32_t row) const {
     const std::size_t entry = first_ + row * kBlockAgents;
+    // A run's arrays are too short for the CPU to foresee these by itself.
+    const std::size_t later = std::min(entry + 12 * kBlockAgents, contacts_.other.size());
+    prefetch(contacts_.normal.data() + later);
+    prefetch(contacts_.constraint.data() + later);
+    prefetch(contacts_.other.data() + later);
     const Vectors normal{load(contacts_.normal, entry)};
     const Ints constraint = load(contacts_.constraint, entry);
     return {normal, low_half(constraint), hn::And(high_half(constraint), all(kStandsFirm - 1)),

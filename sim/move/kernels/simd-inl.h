@@ -31,21 +31,28 @@ HWY_INLINE Ints load(const Agents::Field& field, std::size_t index) {
 HWY_INLINE void store(Ints values, Agents::Field& field, std::size_t index) {
   hn::StoreU(values, Tag(), field.data() + index);
 }
-// AVX2's gather instruction is slower than plain loads, on AMD's CPUs and on Intel's patched ones.
-#if HWY_TARGET == HWY_AVX2
-HWY_INLINE Ints gather(const Agents::Field& field, const std::int32_t* indices) {
-  const auto at = [&](int element) { return _mm256_set1_epi32(field[indices[element]]); };
+// x86's gather instructions are slower than plain loads, on AMD's CPUs and on Intel's patched ones.
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+HWY_INLINE hn::Vec256<std::int32_t> gather_eight(const std::int32_t* words,
+                                                 const std::int32_t* indices) {
+  const auto at = [&](int element) { return _mm256_set1_epi32(words[indices[element]]); };
   const __m256i low = _mm256_blend_epi32(_mm256_blend_epi32(at(0), at(1), 0x02),
                                          _mm256_blend_epi32(at(2), at(3), 0x08), 0x0C);
   const __m256i high = _mm256_blend_epi32(_mm256_blend_epi32(at(4), at(5), 0x20),
                                           _mm256_blend_epi32(at(6), at(7), 0x80), 0xC0);
   return {_mm256_blend_epi32(low, high, 0xF0)};
 }
-#else
-HWY_INLINE Ints gather(const Agents::Field& field, const std::int32_t* indices) {
-  return hn::GatherIndex(Tag(), field.data(), hn::LoadU(Tag(), indices));
-}
 #endif
+HWY_INLINE Ints gather(const Agents::Field& field, const std::int32_t* indices) {
+#if HWY_ARCH_X86 && HWY_TARGET < HWY_AVX2
+  return hn::Combine(Tag(), gather_eight(field.data(), indices + 8),
+                     gather_eight(field.data(), indices));
+#elif HWY_TARGET == HWY_AVX2
+  return gather_eight(field.data(), indices);
+#else
+  return hn::GatherIndex(Tag(), field.data(), hn::LoadU(Tag(), indices));
+#endif
+}
 
 // Four words in a row, from kStride times each index.
 #if HWY_TARGET == HWY_SCALAR
@@ -80,8 +87,11 @@ HWY_INLINE std::array<Ints, 4> gather_four(const std::int32_t* words, const std:
           hn::InterleaveUpper(Tag(), ac_high, bd_high)};
 }
 #endif
+// Highway's Iota stores its elements one by one, and loading them as a vector then stalls.
 HWY_INLINE Ints counting_from(std::uint32_t first) {
-  return hn::Iota(Tag(), static_cast<std::int32_t>(first));
+  static constexpr std::array<std::int32_t, kBlockAgents> kCounting = {
+      0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  return hn::LoadU(Tag(), kCounting.data()) + all(static_cast<std::int32_t>(first));
 }
 
 HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(Tag(), mask); }
