@@ -55,18 +55,26 @@ bool Armies::enlist_recruits(TeamId team, Tick now, Work& work) {
   }
   if (!std::ranges::is_sorted(keyed)) std::ranges::sort(keyed);
   work += std::ssize(keyed);
+  // Armies whose units have all left stay listed until the next review, and must not count.
+  std::int64_t room = kMostInATeam - std::ssize(armies_[team]);
+  if (room < std::ssize(keyed) / kFewestMembers) {
+    for (Army& army : armies_[team]) {
+      work += drop_former_members(army);
+      room += army.members.empty() ? 1 : 0;
+    }
+  }
   bool any_new = false;
   for (std::size_t i = 0; i < keyed.size();) {
     std::vector<UnitId> recruits;
     for (const std::uint64_t key = keyed[i].first; i < keyed.size() && keyed[i].first == key; ++i)
       recruits.push_back(keyed[i].second);
-    any_new |= enlist(team, std::move(recruits), now);
+    any_new |= enlist(team, std::move(recruits), now, room);
   }
   return any_new;
 }
 
 // The units of a queued order begin it one after another, so they join those that went before.
-bool Armies::enlist(TeamId team, std::vector<UnitId> recruits, Tick now) {
+bool Armies::enlist(TeamId team, std::vector<UnitId> recruits, Tick now, std::int64_t& room) {
   const UnitId first = recruits.front();
   const GroupId group = orders_.current(first).group;
   const Vec2 middle = mean_of(recruits, [&](UnitId unit) { return units_.at(unit); });
@@ -81,8 +89,13 @@ bool Armies::enlist(TeamId team, std::vector<UnitId> recruits, Tick now) {
       return false;
     }
   }
-  if (recruits.size() < kFewestMembers || armies_[team].size() >= kMostInATeam) return false;
-  split_off(team, {.group = group, .flies = units_.body(first).flies, .created_tick = now},
+  if (recruits.size() < kFewestMembers || room <= 0) return false;
+  --room;
+  split_off(team,
+            {.group = group,
+             .flies = units_.body(first).flies,
+             .is_plain_move = orders_[group].kind == OrderKind::Move,
+             .created_tick = now},
             std::move(recruits));
   return true;
 }
@@ -93,6 +106,7 @@ Army& Armies::split_off(TeamId team, const Army& from, std::vector<UnitId> membe
   Army army{.id = serial << Army::kTeamBits | team,
             .group = from.group,
             .flies = from.flies,
+            .is_plain_move = from.is_plain_move,
             .created_tick = from.created_tick};
   add_members(army, members);
   return armies_[team].emplace_back(std::move(army));

@@ -19,6 +19,7 @@ struct Army {
   std::uint32_t id = 0;  // its serial number in its team, and then the team
   GroupId group = kNone;
   bool flies = false;
+  bool is_plain_move = false;
   // Until Armies::drop_former_members(), it lists units that have left or died, whose slots may
   // hold anything.
   std::vector<UnitId> members;
@@ -28,7 +29,8 @@ struct Army {
   // It keeps to its way until its tail is this far along, so that it cannot flip between two.
   Coord committed_until = INT32_MIN;
   Tick created_tick = 0, plan_tick = 0, next_plan_tick = 0, next_guide_tick = 0;
-  Work guide_work = 0;  // at its last turn
+  Work guide_work = 0;   // at its last turn
+  Tick quiet_until = 0;  // it needs no decision before then, unless another army sets out
   GroupId waits_for = kNone;
   Tick wait_ends_tick = 0;      // at the latest
   std::int32_t late_ticks = 0;  // by which the wait holds its front back
@@ -39,10 +41,10 @@ struct Army {
   std::uint32_t serial() const { return id >> kTeamBits; }
 
   static void fields(auto& self, auto& archive) {
-    archive(self.id, self.group, self.flies, self.guide_work, self.members, self.way, self.via,
-            self.centre_line, self.committed_until, self.created_tick, self.plan_tick,
-            self.next_plan_tick, self.next_guide_tick, self.waits_for, self.wait_ends_tick,
-            self.late_ticks, self.way_is_stale, self.is_paced);
+    archive(self.id, self.group, self.flies, self.is_plain_move, self.guide_work, self.quiet_until,
+            self.members, self.way, self.via, self.centre_line, self.committed_until,
+            self.created_tick, self.plan_tick, self.next_plan_tick, self.next_guide_tick,
+            self.waits_for, self.wait_ends_tick, self.late_ticks, self.way_is_stale, self.is_paced);
   }
 };
 
@@ -58,6 +60,8 @@ class Armies {
   void resize(UnitId unit_count) { army_of_.resize(unit_count); }
   // The unit has set out on its current order, and leaves any army that it was in.
   void set_out(UnitId unit);
+  // The unit is gone.
+  void forget(UnitId unit) { army_of_[unit] = 0; }
   bool has_recruits(TeamId team) const { return !recruits_[team].empty(); }
 
   // Different teams' armies may be changed on different threads at once.
@@ -75,7 +79,7 @@ class Armies {
   // Whether traffic may change its way and its pace. A formation keeps its own, and the others
   // make room for it.
   bool is_steered(const Army& army) const {
-    return tuning_.avoid_traffic != 0 && orders_[army.group].kind == OrderKind::Move &&
+    return tuning_.avoid_traffic != 0 && army.is_plain_move &&
            army.members.size() >= kFewestMembers;
   }
   // The member that stands for an army: of the profile that most have, the nearest to the middle.
@@ -94,7 +98,7 @@ class Armies {
   static constexpr std::uint32_t kRecruit = kNone;
 
   bool is_under_way(UnitId unit) const;
-  bool enlist(TeamId team, std::vector<UnitId> recruits, Tick now);
+  bool enlist(TeamId team, std::vector<UnitId> recruits, Tick now, std::int64_t& room);
   void add_members(Army& army, std::span<const UnitId> units);
 
   const MovementTuning& tuning_;

@@ -62,6 +62,7 @@ Work ArmyRouter::find_way(Army& army, Tick now) {
   WayFinder finder = finder_for(army);
   army.way = finder.way_by(start, {}, goal, width);
   army.way_is_stale = false;
+  army.quiet_until = 0;
   army.centre_line.clear();
   if (army.way.size() == 0) army.next_plan_tick = now_ + setup_.ticks_in(kPlanAgainMs);
   army.committed_until = INT32_MIN;
@@ -82,6 +83,10 @@ Coord ArmyRouter::max_extra_length(const Army& army) const {
 }
 
 Work ArmyRouter::decide(std::size_t index, Tick now, bool may_search) {
+  if (now < armies_.of(team_)[index].quiet_until) {
+    if (survey_.has(index)) survey_.take_turn(index);
+    return 1;
+  }
   now_ = now;
   work_ = armies_.drop_former_members(armies_.of(team_)[index]);
   choose(index, may_search);
@@ -132,6 +137,9 @@ void ArmyRouter::choose(std::size_t index, bool may_search) {
   } else {
     run_queue(army, column, forecast);
   }
+  // With nothing to keep up, it sits out the next review.
+  if (!army.is_paced && !army.centre_line.is_binding() && forecast.wait.gain == 0 && may_search)
+    army.quiet_until = now_ + setup_.ticks_in(kReviewMs * 3 / 2);
   if (waits != waited) survey_.enter(index, now_, work_);
 }
 

@@ -96,6 +96,8 @@ void Traffic::find_jams(ThreadPool& threads) {
       jams_.push_back(&jam);
     }
   }
+  // Threads take jobs from both ends, so this leaves the small ones to fill in at the last.
+  std::ranges::sort(jams_, {}, [](const Jam* jam) { return jam->walkers.size(); });
 }
 
 void Traffic::hand_on_results(Tick now) {

@@ -33,6 +33,7 @@ class Traffic {
 
   void resize(UnitId unit_count) { armies_.resize(unit_count); }
   void set_out(UnitId unit) { armies_.set_out(unit); }
+  void forget(UnitId unit) { armies_.forget(unit); }
   void react_to_edit(const GraphEdit& edit);
   // Before routes are requested, so that an army takes the right way from its first step.
   // `seen_by` is as for World::step.

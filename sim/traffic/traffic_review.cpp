@@ -59,7 +59,10 @@ void TrafficReview::advance(Tick now) {
 void TrafficReview::begin(Tick now) {
   constexpr Work kLeastSlice = 12'000;
   slice_ = std::max(std::exchange(routine_work_, 0) * 2 / period_, kLeastSlice);
-  if (std::exchange(has_new_army_, false)) slice_ = std::max(slice_, hurried_slice());
+  if (std::exchange(has_new_army_, false)) {
+    slice_ = std::max(slice_, hurried_slice());
+    for (Army& army : armies_.of(team_)) army.quiet_until = 0;
+  }
   next_tick_ = now + period_;
   std::erase_if(armies_.of(team_), [](const Army& army) { return army.members.empty(); });
   go_on_to(Stage::FindWays);

@@ -401,6 +401,7 @@ void World::remove(UnitId unit) {
   if (all.units.mobile(unit)) {
     all.drop_orders(unit);
     all.yielding.forget(unit);
+    all.traffic.forget(unit);
     all.mover.remove(unit);
   } else {
     all.terrain_changed(all.terrain.set_occupied(all.footprint(unit), false));

@@ -40,7 +40,7 @@ struct Execution {
   int threads = 1;
   bool vectorised = true;
   UnitId traced_unit = kNone;  // the unit whose World::unit_trace() is kept
-  // If set, it supplies the threads and `threads` is ignored. It must outlive each step.
+  // If set, it supplies the threads and `threads` is ignored. It must outlive the world.
   Executor* executor = nullptr;
   // If set, the world shares it and does not prepare its own. It must fit the setup.
   std::shared_ptr<const PreparedMap> map = nullptr;
@@ -156,7 +156,7 @@ class World {
   const OrderSystem& orders() const;
   // For the caller's own parallel passes between steps.
   ThreadPool& threads() const;
-  // As SpatialIndex::find. It may rebuild the index, so two threads must not call it at once.
+  // As SpatialIndex::find. Any number of threads may call it at once.
   void units_near(Vec2 at, Coord radius, std::uint32_t teams, std::vector<UnitId>& found) const;
   // For questions about paths. Profile ids index profiles_of(setup()).
   const Navigator& navigator(PlayerId player = 1) const;
