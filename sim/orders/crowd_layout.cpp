@@ -15,6 +15,9 @@ namespace {
 
 // The sum of squared radii that a cell holds, when bodies cover two thirds of it.
 constexpr std::int32_t kRoomInACell = kCell * kCell * 215 / 1000;
+// Where a crowd grows back along its way, those who come later press it tighter. If it had no more
+// room there, the last would stop short of it.
+constexpr std::int32_t kRoomInAnExtension = kCell * kCell * 240 / 1000;
 // The units that find no plot in a crowd that needs more gather round it.
 constexpr std::int64_t kMostPlots = 1 << 17;
 constexpr Coord kUnreached = INT32_MAX, kLongestWalk = 1 << 29;
@@ -167,8 +170,9 @@ void CrowdLayout::make_buckets(std::int64_t plot_count) {
 
 void CrowdLayout::add_plot(Place place, Coord depth) {
   const auto index = static_cast<std::uint32_t>(plots_.size());
+  const std::int32_t room = task_.kind == Task::Kind::Extension ? kRoomInAnExtension : kRoomInACell;
   plots_.push_back(
-      {place, depth, kRoomInACell, std::exchange(buckets_[bucket_of(cell_of(place.at))], index)});
+      {place, depth, room, std::exchange(buckets_[bucket_of(cell_of(place.at))], index)});
 }
 
 std::uint32_t CrowdLayout::plot_in(Cell cell) const {
