@@ -25,19 +25,31 @@ void StuckRecovery::update(std::span<const MoveSignal> bumps, Tick now, ThreadPo
   for (Job& job : jobs) {
     for (const auto [group, kind] : job.progress) detector_.count_for_group(group, kind, now);
     job.progress.clear();
-    decisions += job.held_up.size();
+    decisions += job.troubled.size();
   }
 
   // The ladder reads what the checks wrote of other units, so it needs a pass of its own.
   const auto decide = [&](std::uint32_t job) {
     const Ladder steps = ladder(jobs[job]);
     for (const MoveSignal& bump : part_of(bumps, job)) steps.bumped(bump.unit, bump.other);
-    for (const auto [unit, verdict] : jobs[job].held_up) steps.held_up(unit, verdict);
-    jobs[job].held_up.clear();
+    std::vector<Remedy>& remedies = jobs[job].output.remedies;
+    jobs[job].bump_remedies = remedies.size();
+    for (const auto [unit, verdict, held_up] : jobs[job].troubled) {
+      held_up ? steps.held_up(unit, verdict)
+              : remedies.push_back({Remedy::Kind::PickCorners, unit, kNone});
+    }
+    jobs[job].troubled.clear();
   };
-  if (decisions != 0) threads.run(static_cast<std::uint32_t>(count), decide);
+  if (decisions == 0) return;
+  threads.run(static_cast<std::uint32_t>(count), decide);
+  // All bumps come first. Where the jobs were cut depends on unseen units, and must not show.
   for (Job& job : jobs) {
-    for (const Remedy& remedy : job.output.remedies) apply(remedy, job);
+    for (const Remedy& remedy : std::span(job.output.remedies).first(job.bump_remedies))
+      apply(remedy, job);
+  }
+  for (Job& job : jobs) {
+    for (const Remedy& remedy : std::span(job.output.remedies).subspan(job.bump_remedies))
+      apply(remedy, job);
     job.output.remedies.clear();
   }
 }
@@ -75,11 +87,8 @@ void StuckRecovery::check_progress(UnitId unit, Job& job) {
       (job.progress.empty() || job.progress.back() != progress)) {
     job.progress.push_back(progress);
   }
-  if (held_up) {
-    job.held_up.push_back({unit, verdict});
-  } else if (on_costly_ground(unit, ground_factor)) {
-    job.output.remedies.push_back({Remedy::Kind::PickCorners, unit, kNone});
-  }
+  if (held_up || on_costly_ground(unit, ground_factor))
+    job.troubled.push_back({unit, verdict, held_up});
   mover_.allow_keeping_right(unit, !held_up || !is_off_to_the_right(unit));
   if (verdict == NewBest) follower_.made_progress(unit);
   if (verdict < Stalled) yielding_.note_place(unit);

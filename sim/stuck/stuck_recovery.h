@@ -34,9 +34,10 @@ class StuckRecovery {
   void check_yielding(Tick now);
 
  private:
-  struct HeldUp {
+  struct Troubled {
     UnitId unit;
     ProgressCheck::Verdict verdict;
+    bool held_up;  // or else it is only on costly ground
   };
   struct Progress {
     GroupId group;
@@ -46,8 +47,9 @@ class StuckRecovery {
   };
   struct alignas(64) Job {
     std::vector<Progress> progress;
-    std::vector<HeldUp> held_up;
+    std::vector<Troubled> troubled;
     Ladder::Output output;
+    std::size_t bump_remedies = 0;  // so many of the first are for bumps
   };
 
   Ladder ladder(Job& job) const;

@@ -189,20 +189,24 @@ bool Yielding::is_valid(Request request) const {
          !(is_walking_aside(unit) && priority_of(unit) == priority_of(asker));
 }
 
-// As many as the budget is likely to cover, from another place in the list on each tick.
+// As many as the budget is likely to cover, from another place in the list on each tick. They keep
+// their order, so that other teams' requests make no difference while there is room for all.
 std::span<Yielding::Attempt> Yielding::choose_requests(Work budget, Tick now) {
   constexpr Work kUsualSearchWork = 2'000;
   const std::size_t first = std::uint64_t{now * 0x9E3779B9U} * requests_.size() >> 32;
-  std::size_t count = 0;
+  std::size_t count = 0, before_wrapping = 0;
   for (std::size_t i = 0; i < requests_.size() && budget > 0; ++i) {
     const Request request = requests_[(first + i) % requests_.size()];
     if (!is_valid(request)) continue;
     if (count == attempts_.size()) attempts_.emplace_back();
     attempts_[count++].request = request;
+    if (first + i < requests_.size()) before_wrapping = count;
     budget -= kUsualSearchWork;
   }
   requests_.clear();
-  return std::span(attempts_).first(count);
+  const std::span<Attempt> chosen = std::span(attempts_).first(count);
+  std::ranges::rotate(chosen, chosen.begin() + static_cast<std::ptrdiff_t>(before_wrapping));
+  return chosen;
 }
 
 // The searches knew nothing of each other, so what is no longer true is searched for again.
@@ -215,7 +219,7 @@ void Yielding::serve(std::span<Attempt> attempts, Work budget) {
     if (!is_valid(attempt.request)) continue;
     const auto is_taken_by = [&](const Attempt& earlier) {
       const UnitId other = earlier.request.unit;
-      return other != unit &&
+      return other != unit && units_.team(other) == units_.team(unit) &&
              (other == asker || within(attempt.path.back().at, earlier.path.back().at,
                                        units_.body(unit).radius + units_.body(other).radius));
     };

@@ -35,24 +35,28 @@ bool Armies::is_under_way(UnitId unit) const {
          orders_.current(unit).group != kNone;
 }
 
+// The team comes first, since another team's thread may be writing the rest.
+bool Armies::is_member(UnitId unit, const Army& army) const {
+  return units_.team(unit) == army.team() && army_of_[unit] == army.id && is_under_way(unit) &&
+         orders_.current(unit).group == army.group;
+}
+
 Work Armies::drop_former_members(Army& army) const {
-  // The team comes first, since another team's thread may be writing the rest.
-  std::erase_if(army.members, [&, team = army.team()](UnitId unit) {
-    return units_.team(unit) != team || army_of_[unit] != army.id || !is_under_way(unit) ||
-           orders_.current(unit).group != army.group;
-  });
+  std::erase_if(army.members, [&](UnitId unit) { return !is_member(unit, army); });
   return std::ssize(army.members) / 2;
 }
 
 bool Armies::enlist_recruits(TeamId team, Tick now, Work& work) {
   std::vector<std::pair<std::uint64_t, UnitId>> keyed;
-  for (const UnitId unit : std::exchange(recruits_[team], {})) {
+  keyed.reserve(recruits_[team].size());
+  for (const UnitId unit : recruits_[team]) {
     if (units_.team(unit) != team || army_of_[unit] != kRecruit) continue;
     army_of_[unit] = 0;
     if (!is_under_way(unit)) continue;
     keyed.emplace_back(std::uint64_t{orders_.current(unit).group} << 1 | units_.body(unit).flies,
                        unit);
   }
+  recruits_[team].clear();
   if (!std::ranges::is_sorted(keyed)) std::ranges::sort(keyed);
   work += std::ssize(keyed);
   // Armies whose units have all left stay listed until the next review, and must not count.
@@ -63,13 +67,15 @@ bool Armies::enlist_recruits(TeamId team, Tick now, Work& work) {
       room += army.members.empty() ? 1 : 0;
     }
   }
-  bool any_new = false;
-  for (std::size_t i = 0; i < keyed.size();) {
-    std::vector<UnitId> recruits;
-    for (const std::uint64_t key = keyed[i].first; i < keyed.size() && keyed[i].first == key; ++i)
-      recruits.push_back(keyed[i].second);
-    any_new |= enlist(team, std::move(recruits), now, room);
+  std::vector<std::vector<UnitId>> parties;
+  for (std::size_t i = 0; i < keyed.size(); ++i) {
+    if (i == 0 || keyed[i].first != keyed[i - 1].first) parties.emplace_back();
+    parties.back().push_back(keyed[i].second);
   }
+  // Not by their groups' numbers, which depend on other teams' orders.
+  std::ranges::sort(parties, {}, [](const std::vector<UnitId>& party) { return party.front(); });
+  bool any_new = false;
+  for (std::vector<UnitId>& party : parties) any_new |= enlist(team, std::move(party), now, room);
   return any_new;
 }
 
@@ -82,9 +88,10 @@ bool Armies::enlist(TeamId team, std::vector<UnitId> recruits, Tick now, std::in
     if (army.group == group && army.via.empty() && army.way.size() != 0 &&
         army.flies == units_.body(first).flies &&
         within(army.way[army.way.nearest(middle)].centre.at, middle, army.way.width())) {
-      // An empty army's group may be gone, and its number given to another.
+      // A dead army's group number may be in use again, which depends on unseen orders.
+      if (std::ranges::none_of(army.members, [&](UnitId unit) { return is_member(unit, army); }))
+        continue;
       drop_former_members(army);
-      if (army.members.empty()) continue;
       add_members(army, recruits);
       return false;
     }

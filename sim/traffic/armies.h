@@ -98,6 +98,7 @@ class Armies {
   static constexpr std::uint32_t kRecruit = kNone;
 
   bool is_under_way(UnitId unit) const;
+  bool is_member(UnitId unit, const Army& army) const;
   bool enlist(TeamId team, std::vector<UnitId> recruits, Tick now, std::int64_t& room);
   void add_members(Army& army, std::span<const UnitId> units);
 

@@ -8,6 +8,6 @@
 namespace tickmarch::server {
 
 // The last hash; 0 if too little happened for it to mean anything.
-std::uint64_t play_melee(sim::Execution execution, bool reload);
+std::uint64_t play_melee(const sim::Execution& execution, bool reload);
 
 }  // namespace tickmarch::server

@@ -212,7 +212,8 @@ TEST(Encounters, AFastSwarmGathersSpeedButALoneUnitNeedNot) {
 TEST(Encounters, AFastSwarmDoesNotPassThroughALine) {
   Scene scene = rooms_with_lane(3);
   const std::uint8_t gnat = scene.add_type({.radius = cells(0.15), .speed = kMaxSpeed});
-  scene.order(OrderKind::Hold, scene.spawn_block({30, 15}, 1, 4, 2, Scene::kSoldier, 0.75));
+  const std::uint8_t guard = scene.add_type({.radius = cells(0.49)});
+  scene.order(OrderKind::Hold, scene.spawn_block({30, 15}, 1, 3, 2, guard));
   const Group swarm = scene.spawn_block({5, 13}, 14, 14, 1, gnat, 0.35);
   scene.move(swarm, point(55.5, 15.5));
   scene.step(150);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "tickmarch/maps/bounds.h"
 #include "tickmarch/maps/formats/obj.h"
 #include "tickmarch/maps/navmesh/bake.h"
 #include "tickmarch/tests/sim/support/scene.h"
@@ -384,6 +385,23 @@ TEST_P(Traffic, AJamIsLedOnlyRoundTheEnemiesThatItsTeamSees) {
   };
   EXPECT_EQ(places_with({83, 47}, false), places_with({130, 5}, false));
   EXPECT_NE(places_with({83, 47}, true), places_with({130, 5}, true));
+}
+
+TEST(ManyArmies, ThoseThatHaveNewOrdersDoNotUseUpATeamsLimit) {
+  Scene scene(256, 160);
+  std::vector<Group> squads;
+  squads.reserve(200);
+  for (int i = 0; i < 200; ++i)
+    squads.push_back(scene.spawn_block({4 + i % 10 * 24, 2 + i / 10 * 8}, 4, 4));
+  for (const Coord ahead : {cells(16), cells(15)}) {
+    for (const Group& squad : squads) scene.move(squad, scene.at(squad[5]) + Vec2{ahead, 0});
+    scene.step(ahead == cells(16) ? 3 : 40);
+  }
+  // The last squad to be enlisted is an army, so its way is in the forecast.
+  const Cell before_it = cell_of(scene.at(squads.back()[5]) + point(3, 0));
+  EXPECT_TRUE(std::ranges::any_of(scene.world().traffic_costs(1), [&](const TrafficCost& cost) {
+    return cost.forward != Vec2{} && maps::overlap(cost.cells, {before_it, before_it});
+  }));
 }
 
 TEST_P(Traffic, ALoadedCopyOnOtherThreadsCarriesOnAlike) {

@@ -45,6 +45,9 @@ def numbers_in_source(folder: str, name: str) -> list[float]:
 # The rows that no single call of the program shows: a folder, and names in it.
 DECLARED = {
     "Warnings about a map": "maps kMaxWarnings",
+    "Prepared maps that no match is using: cells, times pairs of class and radius": (
+        "server/game/match kMaxIdleSize"
+    ),
     "Hordes of a player": "sim/horde kMaxHordes",
     "Nodes in a player's flow fields": "sim/horde kMaxFlowNodes",
     "Units that a building has in training": "server/modes/skirmish kMaxTraining",
