@@ -172,11 +172,9 @@ void Mover::step(Tick tick, ThreadPool& threads, std::span<const std::uint16_t> 
   resize_all(units_.size(), gears_, agent_of_);
   if (any_gears_) choose_gears(threads);
   solver_.begin(in_play_, gears_);
-  threads.run_each(in_play_.size(), kUnitsPerJob, [&](std::uint32_t, std::uint32_t i) {
-    const UnitId unit = in_play_[i];
-    solver_.put(i, unit, mid_step(units_.at(unit), velocity_[unit]));
-    fill_input(unit, solver_.input(unit));
-  });
+  threads.run_parts(
+      in_play_.size(), kUnitsPerJob,
+      [&](std::uint32_t, std::uint32_t begin, std::uint32_t end) { fill_inputs(begin, end); });
   solver_.solve(in_play_, threads, [this](std::uint32_t begin, std::uint32_t end) {
     apply_inertia(begin, end);
     look_ahead(begin, end);
@@ -187,15 +185,7 @@ void Mover::step(Tick tick, ThreadPool& threads, std::span<const std::uint16_t> 
   }
   threads.run_parts(in_play_.size(), kUnitsPerJob,
                     [&](std::uint32_t part, std::uint32_t begin, std::uint32_t end) {
-                      constexpr std::uint32_t kLead = 16;
-                      const Agents& agents = solver_.agents();
-                      for (std::uint32_t i = begin; i < end; ++i) {
-                        const std::uint32_t later =
-                            solver_.hash().agent_of(std::min(i + kLead, end - 1));
-                        prefetch(&solver_.steps()[later]);
-                        prefetch(&agents.outcome[2 * std::size_t{later}]);
-                        commit(i, deferred_[part]);
-                      }
+                      commit_all(begin, end, deferred_[part]);
                     });
   apply_deferred(threads);
   advance_ejections();
@@ -280,6 +270,19 @@ void Mover::choose_gears(ThreadPool& threads) {
   input.pace = std::min(pace, pace_limit_[unit]);
 }
 
+// The bins have a loop of their own, which is short enough for the CPU to overlap many units.
+void Mover::fill_inputs(std::uint32_t begin, std::uint32_t end) {
+  constexpr std::uint32_t kLead = 12;
+  for (std::uint32_t i = begin; i < end; ++i) {
+    const UnitId unit = in_play_[i];
+    solver_.put(i, unit, mid_step(units_.at(unit), velocity_[unit]));
+  }
+  for (std::uint32_t i = begin; i < end; ++i) {
+    prefetch(&solver_.input(in_play_[std::min(i + kLead, end - 1)]));
+    fill_input(in_play_[i], solver_.input(in_play_[i]));
+  }
+}
+
 void Mover::apply_inertia(std::uint32_t begin, std::uint32_t end) {
   Agents& agents = solver_.agents();
   for (std::uint32_t agent = begin; any_inertia_ && agent < end; ++agent) {
@@ -332,6 +335,16 @@ void Mover::apply_inertia(std::uint32_t begin, std::uint32_t end) {
     deferred.signals.push_back({MoveSignal::Kind::ReachedCorner, unit, unit});
   } else if (const std::int32_t blocker = agents.blocker(agent); blocker >= 0) {
     deferred.signals.push_back({MoveSignal::Kind::Bumped, unit, solver_.hash().unit_of(blocker)});
+  }
+}
+
+void Mover::commit_all(std::uint32_t begin, std::uint32_t end, Deferred& deferred) {
+  constexpr std::uint32_t kLead = 32;
+  for (std::uint32_t i = begin; i < end; ++i) {
+    const std::size_t later = solver_.hash().agent_of(std::min(i + kLead, end - 1));
+    prefetch(&solver_.steps()[later]);
+    prefetch(&solver_.agents().outcome[2 * later]);
+    commit(i, deferred);
   }
 }
 

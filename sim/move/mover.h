@@ -162,8 +162,10 @@ class Mover {
   void choose_gears(ThreadPool& threads);
   void fill_input(UnitId unit, SolverInput& input) const;
   void look_ahead(std::uint32_t begin, std::uint32_t end);
+  void fill_inputs(std::uint32_t begin, std::uint32_t end);
   void apply_inertia(std::uint32_t begin, std::uint32_t end);
   void commit(std::uint32_t index, Deferred& deferred);
+  void commit_all(std::uint32_t begin, std::uint32_t end, Deferred& deferred);
   void apply_deferred(ThreadPool& threads);
   void advance_ejections();
 

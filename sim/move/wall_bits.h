@@ -21,6 +21,10 @@ class WallBits {
     const int bit = 1 << (cell.x + kBorder) % 8;
     byte = static_cast<std::uint8_t>(value ? byte | bit : byte & ~bit);
   }
+  bool test(Cell cell) const {
+    const auto x = static_cast<unsigned>(cell.x + kBorder);
+    return (bytes_[(cell.y + kBorder) * row_bytes_ + x / 8] >> x % 8 & 1) != 0;
+  }
   // Up to 57 cells of a row, from `left` to `right`.
   std::uint64_t span(int left, int right, int y) const {
     return word_at(left, y) >> static_cast<unsigned>(left + kBorder) % 8 &

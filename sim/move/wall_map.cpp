@@ -10,7 +10,10 @@
 namespace tickmarch::sim {
 
 WallMap::WallMap(const maps::Terrain& terrain, const maps::Costs& costs)
-    : costs_(costs), solid_(terrain.width(), terrain.height()), rough_(solid_) {
+    : costs_(costs),
+      solid_(terrain.width(), terrain.height()),
+      rough_(solid_),
+      beside_rough_(solid_) {
   update(terrain, {{0, 0}, {terrain.width() - 1, terrain.height() - 1}});
 }
 
@@ -21,6 +24,10 @@ void WallMap::update(const maps::Terrain& terrain, CellRect cells) {
       solid_.set({x, y}, factor == 0);
       rough_.set({x, y}, factor != 1);
     }
+  }
+  for (int y = cells.low.y - 1; y <= cells.high.y + 1; ++y) {
+    for (int x = cells.low.x - 1; x <= cells.high.x + 1; ++x)
+      beside_rough_.set({x, y}, rough_.any_near(centre_of({x, y}), kCell));
   }
 }
 

@@ -19,9 +19,11 @@ class WallMap {
   // Whether the square that reaches this far from the point has a wall.
   bool wall_near(Vec2 point, Coord reach) const { return solid_.any_near(point, reach); }
   // Whether it has a wall or slow ground.
-  bool rough_near(Vec2 point, Coord reach) const { return rough_.any_near(point, reach); }
+  bool rough_near(Vec2 point, Coord reach) const {
+    return (reach > kCell || beside_rough_.test(cell_of(point))) && rough_.any_near(point, reach);
+  }
 
-  bool is_rough(Cell cell) const { return rough_.span(cell.x, cell.x, cell.y) != 0; }
+  bool is_rough(Cell cell) const { return rough_.test(cell); }
 
   bool fits(Vec2 centre, Coord radius) const;
   // The nearest place where the circle fits, if its centre is in the open and there is room.
@@ -34,6 +36,7 @@ class WallMap {
 
   maps::Costs costs_{};
   WallBits solid_, rough_;
+  WallBits beside_rough_;  // the rough cells and their eight neighbours
 };
 
 }  // namespace tickmarch::sim

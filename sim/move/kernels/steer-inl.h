@@ -9,6 +9,7 @@
 
 #include <algorithm>
 
+#include "tickmarch/sim/base/prefetch.h"
 #include "tickmarch/sim/move/kernels/simd-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -46,6 +47,10 @@ HWY_INLINE void measure(const Agents& agents, Contacts& contacts, NeighbourLists
   }
   for (std::uint32_t row = 0; row < rows; ++row) {
     const std::size_t entry = first_entry + row * kBlockAgents;
+    // For the rows that will be written soon.
+    const std::size_t later = std::min(entry + 8 * kBlockAgents, contacts.other.size());
+    for (auto* field : {&contacts.other, &contacts.normal, &contacts.constraint, &contacts.bodies})
+      prefetch(field->data() + later);
     const Ints other = load(contacts.other, entry);
     Vectors apart = wrapped_difference({gather(agents.place, &contacts.other[entry])}, {place});
     // Two on one spot part in a direction that differs from pair to pair, so a pile spreads out.
@@ -226,6 +231,12 @@ HWY_INLINE Ints react(const Side& self, const Side& other, const Pair& pair,
 HWY_INLINE void steer_vector(Agents& agents, Contacts& contacts, NeighbourLists& lists,
                              std::uint32_t begin, std::uint32_t at, std::uint32_t first_row,
                              std::uint32_t rows) {
+  // Too many arrays are read at once for the CPU to foresee them.
+  const std::uint32_t later = at + kBlockAgents;
+  for (auto* field : {&agents.traits, &agents.rank, &agents.heading, &agents.velocity,
+                      &agents.longest_step, &agents.pace}) {
+    prefetch(field->data() + later);
+  }
   const Ints traits = load(agents.traits, at);
   const Side self{counting_from(at),           traits,
                   load(agents.rank, at),       {load(agents.heading, at)},
