@@ -9,7 +9,7 @@
 namespace tickmarch::sim {
 
 NavGraphs::NavGraphs(const Setup& setup, std::span<const TeamId> teams, Navigators navigators)
-    : setup_(setup), graphs_(std::move(navigators)), unseen_(teams.size()) {
+    : setup_(setup), graphs_(std::move(navigators)), unseen_(teams.size()), logs_(graphs_.size()) {
   for (std::size_t i = 0; i < teams.size(); ++i)
     id_of_team_[teams[i]] = static_cast<std::uint8_t>(i);
 }
@@ -36,25 +36,11 @@ void NavGraphs::reveal_edits(TeamId team, std::span<const CellRect> newly_seen,
   for (const maps::Edit& edit : revealed_) enqueue({id_of_team_[team], edit});
 }
 
-bool NavGraphs::ready() const { return std::ranges::all_of(graphs_, &Navigator::ready); }
-
-Work NavGraphs::work_on_graphs(Work budget) {
-  if (graphs_.size() == 1) return graphs_.front()->repair(budget);
-  // One step at a time, so that the choice of graph does not depend on how the work is sliced.
-  Work spent = 0;
-  while (spent < budget) {
-    auto next = std::ranges::find_if_not(graphs_, &Navigator::ready);
-    if (next == graphs_.end()) next = std::ranges::find_if_not(graphs_, &Navigator::settled);
-    if (next == graphs_.end()) break;
-    spent += (*next)->repair(1);
-  }
-  return spent;
-}
-
-Work NavGraphs::work_and_log(Work budget) {
-  const Work spent = work_on_graphs(budget);
-  if (log_.empty() || log_.back().edit_count != applied_count_) log_.push_back({applied_count_, 0});
-  log_.back().work += spent;
+Work NavGraphs::work_and_log(NavGraphId graph, Work budget) {
+  const Work spent = graphs_[graph]->repair(budget);
+  std::vector<RepairLogEntry>& log = logs_[graph];
+  if (log.empty() || log.back().edit_count != applied_count_) log.push_back({applied_count_, 0});
+  log.back().work += spent;
   return spent;
 }
 
@@ -75,13 +61,24 @@ Work NavGraphs::repair(Work budget) {
   }
   // In small slices, since a navigator spends what is left of a budget on improvements.
   constexpr Work kSlice = 1000;
-  while (!ready() && spent < budget) spent += work_and_log(std::min(kSlice, budget - spent));
-  if (ready()) repaired_count_ = applied_count_;
+  for (NavGraphId graph = 0; graph < size(); ++graph) {
+    while (!graphs_[graph]->ready() && spent < budget)
+      spent += work_and_log(graph, std::min(kSlice, budget - spent));
+  }
+  if (std::ranges::all_of(graphs_, &Navigator::ready)) repaired_count_ = applied_count_;
   return spent;
 }
 
+// A graph's share is the same whatever the others need. Otherwise a team could tell from its own
+// routes that another has seen an edit.
 Work NavGraphs::improve(Work budget) {
-  return std::ranges::all_of(graphs_, &Navigator::settled) ? 0 : work_and_log(budget);
+  constexpr Work kOneShareIn = 16, kMostToShare = 4;
+  const Work share = setup_.path_budget / kOneShareIn / std::min<Work>(size(), kMostToShare) + 1;
+  Work spent = 0;
+  for (NavGraphId graph = 0; graph < size() && spent < budget; ++graph) {
+    if (!graphs_[graph]->settled()) spent += work_and_log(graph, std::min(share, budget - spent));
+  }
+  return spent;
 }
 
 std::span<const GraphEdit> NavGraphs::take_repaired() {
@@ -107,15 +104,19 @@ std::span<const GraphEdit> NavGraphs::take_repaired() {
 }
 
 void NavGraphs::restore() {
-  std::uint64_t applied = 0;
-  const auto apply_up_to = [&](std::uint64_t count) {
-    for (; applied < count; ++applied) graphs_[edits_[applied].graph]->edit(edits_[applied].edit);
-  };
-  for (const RepairLogEntry& entry : log_) {
-    apply_up_to(entry.edit_count);
-    work_on_graphs(std::max<Work>(entry.work, 1));
+  for (NavGraphId graph = 0; graph < size(); ++graph) {
+    std::uint64_t applied = 0;
+    const auto apply_up_to = [&](std::uint64_t count) {
+      for (; applied < count; ++applied) {
+        if (edits_[applied].graph == graph) graphs_[graph]->edit(edits_[applied].edit);
+      }
+    };
+    for (const RepairLogEntry& entry : logs_[graph]) {
+      apply_up_to(entry.edit_count);
+      graphs_[graph]->repair(std::max<Work>(entry.work, 1));
+    }
+    apply_up_to(applied_count_);
   }
-  apply_up_to(applied_count_);
 }
 
 }  // namespace tickmarch::sim

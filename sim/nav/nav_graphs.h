@@ -53,7 +53,8 @@ class NavGraphs {
   bool mid_repair() const { return repaired_count_ != applied_count_; }
 
   // Both return the work spent, and neither may be called while a search is under way. improve()
-  // does the work that only makes searches faster or better.
+  // does the work that only makes searches faster or better. It takes a small share of the path
+  // budget, so that a tick with no searches stays cheap.
   Work repair(Work budget);
   Work improve(Work budget);
 
@@ -65,7 +66,7 @@ class NavGraphs {
     archive(self.edits_hash_, self.applied_count_, self.repaired_count_, self.reported_count_,
             self.unseen_);
     if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) {
-      archive(self.edits_, self.log_);
+      archive(self.edits_, self.logs_);
     }
   }
   // Repeats the log on new navigators, after the fields were loaded.
@@ -78,9 +79,7 @@ class NavGraphs {
   };
 
   void enqueue(const GraphEdit& edit);
-  bool ready() const;
-  Work work_on_graphs(Work budget);
-  Work work_and_log(Work budget);
+  Work work_and_log(NavGraphId graph, Work budget);
 
   const Setup& setup_;
   Navigators graphs_;
@@ -92,7 +91,7 @@ class NavGraphs {
   std::uint64_t edits_hash_ = 0;
   // How many of edits_ were given to a navigator, fully repaired, and returned by take_repaired().
   std::uint64_t applied_count_ = 0, repaired_count_ = 0, reported_count_ = 0;
-  std::vector<RepairLogEntry> log_;
+  std::vector<std::vector<RepairLogEntry>> logs_;  // by graph
 };
 
 }  // namespace tickmarch::sim

@@ -77,8 +77,7 @@ Work RequestQueue::serve(Work budget, Tick now, ThreadPool& threads, const Deliv
     plan_round(left, now, may_start);
     searches_turn_ = false;
     if (round_.empty() && graphs_.up_to_date()) {
-      // Improvements get a small share, so that a tick with no searches stays cheap.
-      left -= graphs_.improve(std::min(left, budget / 16 + 1));
+      left -= graphs_.improve(left);
       break;
     }
     left -= run_round(now, threads, deliver);

@@ -182,7 +182,8 @@ std::vector<std::string> play_in_the_west(std::uint64_t west_seed, std::uint64_t
 }
 
 TEST(Fog, MatchesThatDifferOnlyOutOfSightTellATeamTheSame) {
-  for (std::uint64_t seed = 0; seed < 5; ++seed) {
+  // In the last three, a unit guesses its way while its graph is still being improved.
+  for (const std::uint64_t seed : {0, 1, 2, 3, 4, 41, 43, 60}) {
     const std::vector<std::string> one = play_in_the_west(seed, 100),
                                    other = play_in_the_west(seed, 200 + seed);
     for (std::size_t i = 0; i < one.size(); ++i)
