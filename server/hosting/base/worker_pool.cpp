@@ -134,8 +134,8 @@ class WorkerPool::Shared final : public sim::Executor, public std::enable_shared
 
   void serve() {
     for (Lock lock(mutex_); !closing_;) {
-      if (Queue* queue = queue_to_serve()) {
-        if (!run_next(*queue, lock)) return;
+      if (const std::shared_ptr<Task> task = take_next()) {
+        if (!run_task(*task, lock)) return;
       } else if (!loops_.empty() && idle_cores() > 0) {
         if (!help(*loops_.front(), lock)) return;
       } else if (ticks_.empty()) {
@@ -146,39 +146,50 @@ class WorkerPool::Shared final : public sim::Executor, public std::enable_shared
     }
   }
 
+  bool waits_for_map(const Task& task) const {
+    return std::ranges::any_of(running_, [&](const Task* other) {
+      return other->kind_ == Kind::MapPreparation && other->map_ == task.map_;
+    });
+  }
+
   // Null if no task may start now.
-  Queue* queue_to_serve() {
+  std::shared_ptr<Task> take_next() {
     const Clock::time_point now = Clock::now();
     int ticks = 0, preparations = 0;
     for (const Task* task : running_) {
-      if (task->kind_ == Kind::Preparation) ++preparations;
+      if (task->kind_ != Kind::Tick) ++preparations;
       if (task->kind_ == Kind::Tick && now - task->since_ < kSlice) ++ticks;
     }
-    if (!ticks_.empty() && ticks < limit) return &ticks_;
-    return !preparations_.empty() && preparations < most_preparations() ? &preparations_ : nullptr;
+    const bool takes_tick = !ticks_.empty() && ticks < limit;
+    if (!takes_tick && preparations >= most_preparations()) return nullptr;
+    Queue& queue = takes_tick ? ticks_ : preparations_;
+    const auto next = std::ranges::find_if(
+        queue, [&](const auto& task) { return takes_tick || !waits_for_map(*task); });
+    if (next == queue.end()) return nullptr;
+    std::shared_ptr<Task> task = std::move(*next);
+    queue.erase(next);
+    return task;
   }
 
   // False if the task was abandoned, so that this thread is no longer the pool's.
-  bool run_next(Queue& queue, Lock& lock) {
-    const std::shared_ptr<Task> task = std::move(queue.front());
-    queue.pop_front();
+  bool run_task(Task& task, Lock& lock) {
     const Clock::time_point now = Clock::now();
-    task->timing_.queued = now - std::exchange(task->since_, now);
-    task->thread_ = std::this_thread::get_id();
-    pthread_getcpuclockid(pthread_self(), &task->cpu_clock_);
-    task->cpu_at_start_ = thread_cpu_time();
-    task->state_ = Task::State::Running;
-    running_.push_back(task.get());
+    task.timing_.queued = now - std::exchange(task.since_, now);
+    task.thread_ = std::this_thread::get_id();
+    pthread_getcpuclockid(pthread_self(), &task.cpu_clock_);
+    task.cpu_at_start_ = thread_cpu_time();
+    task.state_ = Task::State::Running;
+    running_.push_back(&task);
     if (!ticks_.empty() || !preparations_.empty()) changed_.notify_one();
     lock.unlock();
-    perform(*task);
+    perform(task);
     lock.lock();
-    if (task->state_ == Task::State::Abandoned) {
+    if (task.state_ == Task::State::Abandoned) {
       --runaway_count;
       return false;
     }
-    std::erase(running_, task.get());
-    task->state_ = Task::State::Done;
+    std::erase(running_, &task);
+    task.state_ = Task::State::Done;
     has_news = true;
     done_.notify_all();
     lock.unlock();
@@ -244,9 +255,11 @@ WorkerPool::WorkerPool(int threads, std::function<void()> on_done)
 
 WorkerPool::~WorkerPool() { shared_->close(); }
 
-std::shared_ptr<WorkerPool::Task> WorkerPool::submit(Kind kind, std::function<void()> work) {
+std::shared_ptr<WorkerPool::Task> WorkerPool::submit(Kind kind, std::function<void()> work,
+                                                     const void* map) {
   auto task = std::make_shared<Task>();
   task->kind_ = kind;
+  task->map_ = map;
   task->work_ = std::move(work);
   task->since_ = Clock::now();
   if (has_threads()) {

@@ -24,7 +24,7 @@ class WorkerPool {
   static constexpr std::chrono::milliseconds kSlice{10};
   static constexpr int kSpareThreads = 4;
 
-  enum class Kind : std::uint8_t { Tick, Preparation };
+  enum class Kind : std::uint8_t { Tick, Preparation, MapPreparation };
   struct Timing {
     Clock::duration queued{}, ran{};
     Clock::duration cpu{};  // of the task's own thread
@@ -45,6 +45,7 @@ class WorkerPool {
 
     std::atomic<State> state_ = State::Queued;
     Kind kind_ = Kind::Tick;
+    const void* map_ = nullptr;
     std::function<void()> work_;
     Clock::time_point since_;  // when it was submitted, and then when it started
     std::thread::id thread_;
@@ -62,7 +63,9 @@ class WorkerPool {
   ~WorkerPool();
 
   // `work` must not throw, and must own all that it uses, since it may outlive the pool.
-  std::shared_ptr<Task> submit(Kind kind, std::function<void()> work);
+  // A preparation stays queued while a MapPreparation of the same `map` runs. It would only wait
+  // for that, and keep a thread from matches on other maps.
+  std::shared_ptr<Task> submit(Kind kind, std::function<void()> work, const void* map = nullptr);
   void wait(const Task& task);
   // Drops a task that is queued. One that is running keeps its thread, and the pool starts another.
   void abandon(Task& task);

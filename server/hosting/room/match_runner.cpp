@@ -6,12 +6,14 @@
 
 namespace tickmarch::server {
 
-void MatchRunner::lend(Job job, std::shared_ptr<Turn> turn, std::function<void(Turn&)> work) {
+void MatchRunner::lend(Job job, std::shared_ptr<Turn> turn, std::function<void(Turn&)> work,
+                       const sim::Setup* map) {
   using enum WorkerPool::Kind;
   turn->source = std::move(source_);
   turn->publisher = std::move(publisher_);
-  task_ = pool_.submit(job == Job::Prepare ? Preparation : Tick,
-                       [turn, work = std::move(work)] { work(*turn); });
+  task_ = pool_.submit(
+      job == Job::Prepare ? Preparation : Tick, [turn, work = std::move(work)] { work(*turn); },
+      map);
   turn_ = std::move(turn);
   job_ = job;
   running_since_.reset();
@@ -30,12 +32,15 @@ std::shared_ptr<Turn> MatchRunner::take_back() {
   return std::move(turn_);
 }
 
-void MatchRunner::prepare(SourceFactory make_source, Lineup lineup, PlayerSet bots) {
+void MatchRunner::prepare(SourceFactory make_source, Lineup lineup, PlayerSet bots,
+                          const sim::Setup* map) {
   auto turn = std::make_shared<Turn>();
   turn->input.bots = bots;
-  lend(Job::Prepare, std::move(turn),
-       [make = std::move(make_source), lineup = std::move(lineup),
-        tolerance = tolerance_](Turn& lent) { lent.prepare(make, lineup, tolerance); });
+  lend(
+      Job::Prepare, std::move(turn),
+      [make = std::move(make_source), lineup = std::move(lineup),
+       tolerance = tolerance_](Turn& lent) { lent.prepare(make, lineup, tolerance); },
+      map);
 }
 
 Result<bool> MatchRunner::poll(bool waits) {

@@ -31,7 +31,9 @@ class MatchRunner {
   explicit MatchRunner(WorkerPool& pool, net::Tolerance tolerance = {})
       : pool_(pool), tolerance_(tolerance) {}
 
-  void prepare(SourceFactory make_source, Lineup lineup, PlayerSet bots = {});
+  // `map` is as for WorkerPool::submit().
+  void prepare(SourceFactory make_source, Lineup lineup, PlayerSet bots = {},
+               const sim::Setup* map = nullptr);
   // Whether the source has been prepared. The error is why it could not be.
   Result<bool> poll(bool waits = false);
   void begin();
@@ -90,7 +92,8 @@ class MatchRunner {
  private:
   enum class Job : std::uint8_t { Prepare, Play, Destroy };
 
-  void lend(Job job, std::shared_ptr<Turn> turn, std::function<void(Turn&)> work);
+  void lend(Job job, std::shared_ptr<Turn> turn, std::function<void(Turn&)> work,
+            const sim::Setup* map = nullptr);
   std::shared_ptr<Turn> take_back();
 
   WorkerPool& pool_;

@@ -33,7 +33,8 @@ Room::Room(ServerContext& context, std::uint64_t number, MatchPlan plan, std::si
       pauses_(seats_, plan_.policy,
               {std::bind_front(&Room::is_playing, this),
                std::bind_front(&Room::on_pause_changed, this)}) {
-  plan_.lobby ? prepare_map() : prepare();
+  prepare_map();
+  if (!plan_.lobby) prepare();
 }
 
 Phase Room::phase() const {
@@ -120,13 +121,14 @@ void Room::update_lobby() {
 // Whatever goes wrong here is reported when the match itself is prepared.
 void Room::prepare_map() {
   if (!entry().setup || !context_.maps) return;
-  context_.pool.submit(WorkerPool::Kind::Preparation, [maps = context_.maps, setup = entry().setup,
-                                                       executor = context_.pool.executor()] {
+  const auto work = [maps = context_.maps, setup = entry().setup,
+                     executor = context_.pool.executor()] {
     (void)attempt([&] {
       sim::ThreadPool threads(1, executor);
       if (check_headroom()) maps->prepare_ahead(*setup, threads);
     });
-  });
+  };
+  context_.pool.submit(WorkerPool::Kind::MapPreparation, work, entry().setup.get());
 }
 
 void Room::prepare() {
@@ -139,7 +141,7 @@ void Room::prepare() {
     lineup.teams.push_back(seats_.seat(player).team);
     bots[player - 1] = seats_.seat(player).bot_playing;
   }
-  match_.prepare(entry().make_source, std::move(lineup), bots);
+  match_.prepare(entry().make_source, std::move(lineup), bots, entry().setup.get());
 }
 
 Result<bool> Room::takes_joiners(bool waits) {

@@ -46,6 +46,19 @@ TEST_F(WorkerPoolTest, LongTicksAndPreparationsHoldUpNoOtherTick) {
   for (const auto& task : waiting) EXPECT_FALSE(task->has_started());
 }
 
+TEST_F(WorkerPoolTest, MatchesThatWaitForOneMapHoldUpNoneOnAnother) {
+  const int slow_map = 0, other_map = 0;
+  const auto wait_for_map = [released = released] { released.wait(); };
+  pool.submit(TaskKind::MapPreparation, wait_for_map, &slow_map);
+  std::vector<std::shared_ptr<WorkerPool::Task>> waiting(20);
+  for (auto& task : waiting) task = pool.submit(TaskKind::Preparation, wait_for_map, &slow_map);
+  pool.wait(*pool.submit(TaskKind::Preparation, [] {}, &other_map));
+  for (const auto& task : waiting) EXPECT_FALSE(task->has_started());
+
+  std::exchange(release, {}).set_value();
+  for (const auto& task : waiting) pool.wait(*task);
+}
+
 TEST_F(WorkerPoolTest, AnAbandonedTaskCostsThePoolNoThread) {
   for (int i = 0; i < 20; ++i) {
     pool.abandon(*start_blocked(i % 2 == 0 ? TaskKind::Tick : TaskKind::Preparation));
