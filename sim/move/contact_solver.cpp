@@ -20,7 +20,7 @@ void ContactSolver::begin(std::span<const UnitId> in_play, std::span<const Gear>
 
 void ContactSolver::solve(std::span<const UnitId> in_play, ThreadPool& threads,
                           const AfterSteering& hook) {
-  hash_.sort(in_play);
+  hash_.sort(in_play, threads);
   agents_.resize(static_cast<std::uint32_t>(in_play.size()));
   contacts_.resize(std::max<std::size_t>(contacts_.size(), agents_.count / kRunAgents + 1));
   const auto pass = [&](const auto& job) {

@@ -66,19 +66,62 @@ void SpatialHash::prepare(const Units& units, std::span<const Gear> gears,
     bins += size_class.bin_count;
     if (size_class.unit_count != 0) classes_in_play_.push_back(&size_class);
   }
-  first_agent_.assign(bins + 1, 0);
+  first_agent_.resize(bins + 1);
+  bin_.resize(ids.size());
   agent_.resize(ids.size());
   unit_of_agent_.resize(ids.size() + kBlockAgents);
 }
 
 // A counting sort that fills each bin from its end, leaving the counts as the bins' starts.
-void SpatialHash::sort(std::span<const UnitId> ids) {
-  for (const std::uint32_t bin : agent_) ++first_agent_[bin];
-  std::partial_sum(first_agent_.begin(), first_agent_.end(), first_agent_.begin());
-  for (std::size_t i = ids.size(); i-- > 0;) {
-    agent_[i] = --first_agent_[agent_[i]];
+// `for_each_index` goes backward through the ids that are in those bins.
+void SpatialHash::sort_bins(std::span<const UnitId> ids, std::span<std::uint32_t> bins,
+                            std::uint32_t first_agent, auto for_each_index) {
+  std::ranges::fill(bins, 0);
+  for_each_index([&](std::uint32_t i) { ++first_agent_[bin_[i]]; });
+  bins.front() += first_agent;
+  std::partial_sum(bins.begin(), bins.end(), bins.begin());
+  for_each_index([&](std::uint32_t i) {
+    agent_[i] = --first_agent_[bin_[i]];
     unit_of_agent_[agent_[i]] = ids[i];
+  });
+}
+
+// Many ids are first dealt to ranges of bins, which are then sorted side by side.
+void SpatialHash::sort(std::span<const UnitId> ids, ThreadPool& threads) {
+  constexpr std::uint32_t kIdsPerJob = 4096, kFewestToShare = 4 * kIdsPerJob;
+  const auto count = static_cast<std::uint32_t>(ids.size());
+  if (count < kFewestToShare) {
+    return sort_bins(ids, first_agent_, 0, [&](auto visit) {
+      for (std::uint32_t i = count; i-- > 0;) visit(i);
+    });
   }
+  const std::size_t bins = first_agent_.size() - 1;
+  const int shift = static_cast<int>(std::bit_width((bins - 1) / kRanges));
+  dealt_.resize((count + kIdsPerJob - 1) / kIdsPerJob);
+  threads.run_parts(count, kIdsPerJob,
+                    [&](std::uint32_t part, std::uint32_t begin, std::uint32_t end) {
+                      Dealt& dealt = dealt_[part];
+                      for (std::vector<std::uint32_t>& range : dealt) range.clear();
+                      for (std::uint32_t i = end; i-- > begin;)
+                        dealt[bin_[i] >> shift].push_back(i);
+                    });
+  std::array<std::uint32_t, kRanges> firsts{};
+  for (std::uint32_t range = 1; range < kRanges; ++range) {
+    firsts[range] = firsts[range - 1];
+    for (const Dealt& dealt : dealt_)
+      firsts[range] += static_cast<std::uint32_t>(dealt[range - 1].size());
+  }
+  threads.run(static_cast<std::uint32_t>(((bins - 1) >> shift) + 1), [&](std::uint32_t range) {
+    const std::size_t low = std::size_t{range} << shift;
+    const auto its_bins =
+        std::span(first_agent_).subspan(low, std::min(std::size_t{1} << shift, bins - low));
+    sort_bins(ids, its_bins, firsts[range], [&](auto visit) {
+      for (std::size_t part = dealt_.size(); part-- > 0;) {
+        for (const std::uint32_t i : dealt_[part][range]) visit(i);
+      }
+    });
+  });
+  first_agent_.back() = count;
 }
 
 }  // namespace tickmarch::sim

@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "tickmarch/sim/base/thread_pool.h"
 #include "tickmarch/sim/move/agents/agents.h"
 #include "tickmarch/sim/move/agents/gears.h"
 #include "tickmarch/sim/units.h"
@@ -51,9 +52,9 @@ class SpatialHash {
   // `gears` is indexed by unit.
   void prepare(const Units& units, std::span<const Gear> gears, std::span<const UnitId> ids);
   void put(std::size_t index, std::uint8_t type, Gear gear, Vec2 at) {
-    agent_[index] = size_class_of(type, gear).bin_at(at);
+    bin_[index] = size_class_of(type, gear).bin_at(at);
   }
-  void sort(std::span<const UnitId> ids);
+  void sort(std::span<const UnitId> ids, ThreadPool& threads);
 
   // Those that have any units.
   std::span<const SizeClass* const> classes_in_play() const { return classes_in_play_; }
@@ -69,10 +70,19 @@ class SpatialHash {
   std::uint32_t agent_of(std::size_t index) const { return agent_[index]; }
 
  private:
+  static constexpr std::uint32_t kRanges = 16;
+  // For each range of bins, the indices that one job found in it.
+  using Dealt = std::array<std::vector<std::uint32_t>, kRanges>;
+
+  void sort_bins(std::span<const UnitId> ids, std::span<std::uint32_t> bins,
+                 std::uint32_t first_agent, auto for_each_index);
+
   std::vector<SizeClass> size_classes_;
   std::vector<const SizeClass*> classes_in_play_;
   std::vector<std::array<std::uint8_t, kMostGears>> class_of_type_;
-  std::vector<std::uint32_t> first_agent_, agent_;
+  std::vector<std::uint32_t> first_agent_;
+  std::vector<std::uint32_t> bin_, agent_;  // by index into the ids
+  std::vector<Dealt> dealt_;
   std::vector<UnitId> unit_of_agent_;
 };
 
