@@ -171,9 +171,6 @@ void SpatialIndex::erase(Stripe& stripe, std::uint32_t index, UnitId unit) {
 void SpatialIndex::find(Vec2 at, Coord radius, std::uint32_t teams,
                         std::vector<UnitId>& found) const {
   found.clear();
-  const auto tile_of = [](std::int64_t coord, int tiles) {
-    return static_cast<int>(std::clamp<std::int64_t>(coord >> kTileShift, 0, tiles - 1));
-  };
   // The added 1 makes this agree with distance_to_body(), which rounds down.
   const auto is_within = [=](Vec2 centre, Coord half_side, Coord rim) {
     return length_squared(gap_to_square(at, centre, half_side)) <

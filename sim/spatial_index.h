@@ -6,11 +6,13 @@
 // are, and not on how they came there.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "tickmarch/maps/bounds.h"
 #include "tickmarch/sim/base/bit_set.h"
 #include "tickmarch/sim/base/thread_pool.h"
 #include "tickmarch/sim/units.h"
@@ -46,6 +48,15 @@ class SpatialIndex {
 
   // Replaces `found` with the units of those teams that are within `radius` by distance_to_body().
   void find(Vec2 at, Coord radius, std::uint32_t teams, std::vector<UnitId>& found) const;
+  // Calls visit(unit, team) for each unit whose centre is in the box, and for some beside it.
+  void for_each_around(maps::Box box, auto visit) const {
+    for (int y = tile_of(box.low.y, down_); y <= tile_of(box.high.y, down_); ++y) {
+      for (int x = tile_of(box.low.x, across_); x <= tile_of(box.high.x, across_); ++x) {
+        for (const Entry& entry : list_of(stripes_[stripe_of_row(y)], tiles_[y * stride_ + x]))
+          visit(entry.unit, entry.team);
+      }
+    }
+  }
   // The area that there is for each of the unit's team round it. Others may be unseen.
   std::int64_t ground_for_each(UnitId unit) const;
   // Adds to `found` every sleeper within `reach` of a unit that is awake, and some that are
@@ -86,6 +97,10 @@ class SpatialIndex {
     std::vector<Change> changes;  // scratch
   };
 
+  // The column or row that is nearest to the coordinate, of so many.
+  static int tile_of(std::int64_t coord, int tiles) {
+    return static_cast<int>(std::clamp<std::int64_t>(coord >> kTileShift, 0, tiles - 1));
+  }
   std::uint32_t tile_at(Vec2 at) const {
     return (at.y >> kTileShift) * stride_ + (at.x >> kTileShift);
   }

@@ -104,6 +104,11 @@ class Navigator {
   virtual std::optional<std::int64_t> line_cost(ProfileId profile, Place from, Place to,
                                                 Work& work) const = 0;
 
+  // The same for a unit that stands: the factor of the ground under it, or 0 if it does not fit.
+  virtual int standing_factor(ProfileId profile, Place place, Work& work) const {
+    return line_cost(profile, place, place, work) ? factor_at(profile, place) : 0;
+  }
+
   // True for a level with floors above each other, where the terrain grid cannot say where the
   // walls are. Only then does the mover call slide() and factor_at().
   virtual bool has_floors() const { return false; }

@@ -58,11 +58,6 @@ void CrowdField::begin(const Navigator& navigator, const Body& body, Vec2 middle
   needs_two_floors_ = false;
 }
 
-std::uint32_t CrowdField::node_at(Vec2 at) const {
-  const int x = (at.x - origin_.x) >> kCellShift, y = (at.y - origin_.y) >> kCellShift;
-  return std::min(x, y) >= 0 && std::max(x, y) < kSide ? y * kSide + x : kNone;
-}
-
 Vec2 CrowdField::centre_of(std::uint32_t node) const {
   return origin_ + Vec2{static_cast<Coord>(node % kSide) * kCell + kCell / 2,
                         static_cast<Coord>(node / kSide) * kCell + kCell / 2};
@@ -98,19 +93,21 @@ bool CrowdField::open(std::uint32_t node, Place from, Work& work) {
   const int x = static_cast<int>(node % kSide), y = static_cast<int>(node / kSide);
   if (std::min(x, y) < kBorder || std::max(x, y) >= kSide - kBorder) return false;
   Place place{centre_of(node), from.height};
-  bool fits = true;
+  int factor = 0;
   if (has_floors_) {
     const std::optional<Place> reached = step_on_floors(from, place.at, work);
     if (!reached) return false;  // it may yet be reached from another side
     place = *reached;
+    factor = navigator_->factor_at(profile_, place);
   } else {
-    fits = navigator_->line_cost(profile_, place, place, work).has_value();
+    factor = navigator_->standing_factor(profile_, place, work);
   }
-  nodes_[node] = {.time = kUnreached, .height = place.height};
+  nodes_[node] = {
+      .time = kUnreached, .height = place.height, .cost = static_cast<std::int16_t>(factor)};
   crowds_[node] = 0;
-  states_[node] = fits ? State::Open : State::Wall;
+  states_[node] = factor != 0 ? State::Open : State::Wall;
   opened_.push_back(node);
-  return fits;
+  return factor != 0;
 }
 
 void CrowdField::want(Place place, Work& work) {
@@ -191,14 +188,15 @@ void CrowdField::take_side(std::uint32_t node, std::span<const CentreLine::Point
   frontier_.push_back(node);
 }
 
-std::pair<Vec2, Coord> CrowdField::extent() const {
-  Vec2 low = exit_middle_, high = exit_middle_;
+maps::Box CrowdField::extent() const {
+  Cell low{kSide, kSide}, high;
   for (const std::uint32_t node : opened_) {
-    const Vec2 at = centre_of(node);
-    low = {std::min(low.x, at.x), std::min(low.y, at.y)};
-    high = {std::max(high.x, at.x), std::max(high.y, at.y)};
+    const int x = static_cast<int>(node % kSide), y = static_cast<int>(node / kSide);
+    low = {std::min(low.x, x), std::min(low.y, y)};
+    high = {std::max(high.x, x), std::max(high.y, y)};
   }
-  return {low + scaled(high - low, 1, 2), distance(low, high) / 2 + kCell};
+  return {origin_ + Vec2{low.x * kCell, low.y * kCell},
+          origin_ + Vec2{(high.x + 1) * kCell - 1, (high.y + 1) * kCell - 1}};
 }
 
 // A unit is spread over a square that is a few of its own kind across, which evens out the crowd.
@@ -226,7 +224,7 @@ void CrowdField::add_unit(Place place, Coord radius, Vec2 velocity, Work& work) 
 // The cost is that of crossing the node in the direction `way`.
 void CrowdField::set_cost(std::uint32_t node, Vec2 way) {
   Node& here = nodes_[node];
-  int cost = kPlainCost * navigator_->factor_at(profile_, place_of(node));
+  int cost = kPlainCost * here.cost;
   if (const int cover = cover_of(crowds_[node]); cover > kLooseCover) {
     // Their speed in that direction; kPlainCost is the army's full pace.
     const int speed = static_cast<int>(dot(flow_of(crowds_[node]), way)) / cover;

@@ -8,13 +8,14 @@
 // It is scratch memory for one profile on one floor, filled afresh for each jam.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <utility>
 #include <vector>
 
+#include "tickmarch/maps/bounds.h"
 #include "tickmarch/sim/path/navigator.h"
 #include "tickmarch/sim/traffic/centre_line.h"
 
@@ -40,8 +41,9 @@ class CrowdField {
   bool needs_two_floors() const { return needs_two_floors_; }
   // Makes the open ground on the left of the line dear.
   void keep_right_of(const CentreLine& line, Work& work);
-  // The centre and radius of a circle that holds all the open ground.
-  std::pair<Vec2, Coord> extent() const;
+  // A box that holds all the open ground.
+  maps::Box extent() const;
+  bool is_open_at(Vec2 at) const { return is_open(node_at(at)); }
   // Enters any unit, of the jam or not.
   void add_unit(Place place, Coord radius, Vec2 velocity, Work& work);
   void search(Work& work);
@@ -59,7 +61,7 @@ class CrowdField {
   struct Node {
     std::int32_t time;  // a cell of plain, empty ground takes kPlainCost
     Coord height;
-    std::int16_t cost;           // of crossing it
+    std::int16_t cost;           // of crossing it; until it is queued, the ground's factor
     std::int16_t way_x, way_y;   // the direction of the quickest way, of length kPlainCost
     std::uint8_t nearest_point;  // of the centre line, plus 1; 0 if it is not known
     std::uint8_t done_sides;     // a bit for each neighbour that is done, and that it can step to
@@ -72,7 +74,10 @@ class CrowdField {
   };
 
   // kNone outside the square.
-  std::uint32_t node_at(Vec2 at) const;
+  std::uint32_t node_at(Vec2 at) const {
+    const int x = (at.x - origin_.x) >> kCellShift, y = (at.y - origin_.y) >> kCellShift;
+    return std::min(x, y) >= 0 && std::max(x, y) < kSide ? y * kSide + x : kNone;
+  }
   Vec2 centre_of(std::uint32_t node) const;
   Place place_of(std::uint32_t node) const { return {centre_of(node), nodes_[node].height}; }
   bool is_open(std::uint32_t node) const { return node != kNone && states_[node] >= State::Open; }

@@ -19,11 +19,10 @@ void JamGuide::guide(Jam& jam, std::span<const std::uint16_t> seen_by) {
   std::erase_if(jam.walkers, [&](const Jam::Walker& walker) {
     return walker.to_go <= jam.leader.to_go - jam.way_out.back().length + JamFinder::kNearExit;
   });
-  scratch_.with([&](Scratch& scratch) {
-    CrowdField& field = scratch.field;
+  fields_.with([&](CrowdField& field) {
     if (!open_field(jam, field)) return;
     field.keep_right_of(jam.centre_line, jam.work);
-    add_units(jam, seen_by, scratch);
+    add_units(jam, seen_by, field);
     field.search(jam.work);
     jam.leads.reserve(jam.walkers.size());
     for (const Jam::Walker& walker : jam.walkers) lead(jam, walker.unit, field);
@@ -51,18 +50,18 @@ bool JamGuide::open_field(Jam& jam, CrowdField& field) const {
 }
 
 // Friends, and the enemies that the team sees.
-void JamGuide::add_units(Jam& jam, std::span<const std::uint16_t> seen_by, Scratch& scratch) const {
+void JamGuide::add_units(Jam& jam, std::span<const std::uint16_t> seen_by,
+                         CrowdField& field) const {
   const UnitId leader = jam.leader.unit;
   const TeamId team = units_.team(leader);
-  const auto [centre, radius] = scratch.field.extent();
-  index_.find(centre, radius, SpatialIndex::kEveryTeam, scratch.nearby);
-  for (const UnitId unit : scratch.nearby) {
+  index_.for_each_around(field.extent(), [&](UnitId unit, TeamId its_team) {
+    if (!field.is_open_at(units_.at(unit))) return;
     const Body& body = units_.body(unit);
     if (!body.structure && body.flies == units_.body(leader).flies &&
-        (units_.team(unit) == team || is_seen(seen_by, unit, team))) {
-      scratch.field.add_unit(units_.place(unit), body.radius, mover_.velocity(unit), jam.work);
+        (its_team == team || is_seen(seen_by, unit, team))) {
+      field.add_unit(units_.place(unit), body.radius, mover_.velocity(unit), jam.work);
     }
-  }
+  });
 }
 
 // The field's way may bend round a wall, but the unit walks straight.

@@ -7,7 +7,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "tickmarch/sim/base/scratch_pool.h"
 #include "tickmarch/sim/traffic/crowd_field.h"
@@ -27,13 +26,8 @@ class JamGuide {
   void guide(Jam& jam, std::span<const std::uint16_t> seen_by);
 
  private:
-  struct Scratch {
-    CrowdField field;
-    std::vector<UnitId> nearby;
-  };
-
   bool open_field(Jam& jam, CrowdField& field) const;
-  void add_units(Jam& jam, std::span<const std::uint16_t> seen_by, Scratch& scratch) const;
+  void add_units(Jam& jam, std::span<const std::uint16_t> seen_by, CrowdField& field) const;
   void lead(Jam& jam, UnitId unit, const CrowdField& field) const;
 
   const Setup& setup_;
@@ -41,7 +35,7 @@ class JamGuide {
   const Units& units_;
   const Mover& mover_;
   const SpatialIndex& index_;
-  ScratchPool<Scratch> scratch_;
+  ScratchPool<CrowdField> fields_;
 };
 
 }  // namespace tickmarch::sim

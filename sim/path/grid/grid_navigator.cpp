@@ -125,6 +125,11 @@ std::optional<std::int64_t> GridNavigator::line_cost(ProfileId profile, Place fr
   return profiles_[profile].collider.with_tolerance().line_cost(from.at, to.at, work);
 }
 
+int GridNavigator::standing_factor(ProfileId profile, Place place, Work& work) const {
+  const grid::GridCollider collider = profiles_[profile].collider.with_tolerance();
+  return collider.obstacles().factor_under(place.at, collider.radius(), work);
+}
+
 int GridNavigator::factor_at(ProfileId profile, Place place) const {
   return std::max(profiles_[profile].collider.obstacles().factor(cell_of(place.at)), 1);
 }

@@ -54,6 +54,7 @@ class GridNavigator final : public Navigator {
   Work tighten(ProfileId profile, Route& route, std::uint32_t wanted) const override;
   std::optional<std::int64_t> line_cost(ProfileId profile, Place from, Place to,
                                         Work& work) const override;
+  int standing_factor(ProfileId profile, Place place, Work& work) const override;
   int factor_at(ProfileId profile, Place place) const override;
 
   std::span<const grid::GridProfile> profiles() const { return profiles_; }

@@ -164,6 +164,18 @@ std::optional<Cell> ObstacleMap::cast_circle(Vec2 from, Vec2 to, Coord span, Coo
   return hit ? std::optional(Cell{hit->y, hit->x}) : std::nullopt;
 }
 
+int ObstacleMap::factor_under(Vec2 centre, Coord radius, Work& work) const {
+  const Cell low = cell_of(centre - Vec2{radius, radius});
+  const Cell high = cell_of(centre + Vec2{radius - 1, radius - 1});
+  const int under = factor(cell_of(centre));
+  bool is_clear = true;
+  for (int y = low.y; under != 0 && low != high && is_clear && y <= high.y; ++y)
+    is_clear = !any_blocked(low.x, high.x, y);
+  if (!is_clear) return cast_circle(centre, centre, 0, radius, work) ? 0 : under;
+  work += kLineWork + (high.y - low.y + 1) / kRowsPerWork;
+  return under;
+}
+
 // What the costly cells under a line add to its cost. It sums their widths along the main axis, row
 // by row, and scales the sum to the line's length.
 std::int64_t ObstacleMap::extra_cost(Vec2 from, Vec2 to, Coord span, Work& work) const {

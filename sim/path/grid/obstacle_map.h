@@ -42,6 +42,8 @@ class ObstacleMap {
   // Sweeps a circle along a line, and returns one of the first blocked cells that it overlaps.
   // Touching is not overlapping. `span` is the distance between the ends, which callers often have.
   std::optional<Cell> cast_circle(Vec2 from, Vec2 to, Coord span, Coord radius, Work& work) const;
+  // The factor at the middle of a circle, or 0 if the circle overlaps a blocked cell.
+  int factor_under(Vec2 centre, Coord radius, Work& work) const;
   // The line's length, weighted by the factors under it. It must cross no blocked cell.
   std::int64_t cost(Vec2 from, Vec2 to, Coord span, Work& work) const {
     return std::int64_t{span} * least_factor_ + (uniform() ? 0 : extra_cost(from, to, span, work));
