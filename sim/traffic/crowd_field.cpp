@@ -103,7 +103,7 @@ bool CrowdField::open(std::uint32_t node, Place from, Work& work) {
     factor = navigator_->standing_factor(profile_, place, work);
   }
   nodes_[node] = {
-      .time = kUnreached, .height = place.height, .cost = static_cast<std::int16_t>(factor)};
+      .time = kUnreached, .height = place.height, .factor = static_cast<std::uint8_t>(factor)};
   crowds_[node] = 0;
   states_[node] = factor != 0 ? State::Open : State::Wall;
   opened_.push_back(node);
@@ -112,8 +112,9 @@ bool CrowdField::open(std::uint32_t node, Place from, Work& work) {
 
 void CrowdField::want(Place place, Work& work) {
   const std::uint32_t node = node_at(place.at);
-  if (node != kNone && open(node, place, work) && !std::exchange(nodes_[node].wanted, true))
-    ++wanted_left_;
+  if (node == kNone || !open(node, place, work) || nodes_[node].wanted) return;
+  nodes_[node].wanted = true;
+  ++wanted_left_;
 }
 
 // A breadth-first search, from the nodes that were opened from the one with index `first` on.
@@ -224,7 +225,7 @@ void CrowdField::add_unit(Place place, Coord radius, Vec2 velocity, Work& work) 
 // The cost is that of crossing the node in the direction `way`.
 void CrowdField::set_cost(std::uint32_t node, Vec2 way) {
   Node& here = nodes_[node];
-  int cost = kPlainCost * here.cost;
+  int cost = kPlainCost * here.factor;
   if (const int cover = cover_of(crowds_[node]); cover > kLooseCover) {
     // Their speed in that direction; kPlainCost is the army's full pace.
     const int speed = static_cast<int>(dot(flow_of(crowds_[node]), way)) / cover;

@@ -61,13 +61,15 @@ class CrowdField {
   struct Node {
     std::int32_t time;  // a cell of plain, empty ground takes kPlainCost
     Coord height;
-    std::int16_t cost;           // of crossing it; until it is queued, the ground's factor
+    std::int16_t cost;           // of crossing it
     std::int16_t way_x, way_y;   // the direction of the quickest way, of length kPlainCost
     std::uint8_t nearest_point;  // of the centre line, plus 1; 0 if it is not known
     std::uint8_t done_sides;     // a bit for each neighbour that is done, and that it can step to
-    bool is_wrong_side;
-    bool wanted, is_exit;
-    bool is_past_exit;  // the search came to it from the exit's far side
+    std::uint8_t factor;         // of its ground
+    bool is_wrong_side : 1;
+    bool is_exit : 1;
+    bool is_past_exit : 1;  // the search came to it from the exit's far side
+    bool wanted : 1;
   };
   struct Queued {
     std::uint32_t node, next;
