@@ -115,6 +115,22 @@ TEST_F(SideBySide, AMatchThatIsEndedDuringATickEndsAfterIt) {
   EXPECT_EQ(Replay::open(held.replay).value().last_tick(), held.tick + 1);
 }
 
+TEST_F(SideBySide, AnOrderThatAPauseOvertakesIsRefusedAndHoldsUpNoOther) {
+  const auto [slow, other] = play_two();
+  trap.armed = Callback::Tick;
+  pass(100ms);
+  slow.order({.kind = net::OrderKind::Stop, .units = {0}});
+  pass(100ms);
+  ASSERT_TRUE(server->pause("1"));
+  trap.open();
+  pass(1s);
+  EXPECT_EQ(slow.all(EventKind::Rejected).at(0).text, "the match is paused");
+  ASSERT_TRUE(server->resume("1"));
+  slow.order({.kind = net::OrderKind::Stop, .units = {0}});
+  pass(1s);
+  EXPECT_EQ(slow.all(EventKind::Accepted).size(), 1);
+}
+
 TEST(SharedMaps, ALobbyPreparesItsMapAheadAndAStoppedServerPreparesNoMore) {
   Hosted hosted;
   hosted.settings.plan.mode = "skirmish";
