@@ -198,7 +198,7 @@ void print_sizes(std::span<const MatchRuns> sizes, int threads, double detour_un
   Table cost("A unit's CPU time on one thread, compared with movement alone",
              {"units", "ns/tick", "the march, ns/tick", "÷ the march", "÷ DetourCrowd"});
   Table pace("The whole tick in wall time",
-             {"units", "threads", "ms/tick", "p99 ÷ mean", "speed-up"});
+             {"units", "threads", "ms/tick", "p99 ÷ mean", "p99 ÷ its second's mean", "speed-up"});
   for (const MatchRuns& runs : sizes) {
     const std::string units = std::to_string(runs.units);
     const double march_unit_ms = runs.march_ms / runs.units;
@@ -208,6 +208,7 @@ void print_sizes(std::span<const MatchRuns> sizes, int threads, double detour_un
       const server::DurationHistogram& wall = stats.profiler.whole().wall;
       pace.add({units, std::to_string(count), figure(wall.mean_ms()),
                 figure(wall.percentile_ms(0.99) / wall.mean_ms()),
+                figure(stats.profiler.local_p99(runs.ticks_per_second / 2)),
                 figure(runs.alone.profiler.whole().wall.mean_ms() / wall.mean_ms())});
     };
     add(1, runs.alone);

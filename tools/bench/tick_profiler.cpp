@@ -1,6 +1,8 @@
 #include "tickmarch/tools/bench/tick_profiler.h"
 
 #include <algorithm>
+#include <numeric>
+#include <span>
 #include <utility>
 
 #include "tickmarch/tools/cli/cpu_time.h"
@@ -71,6 +73,7 @@ void TickProfiler::end_tick() {
   const auto nanoseconds = [](double ms) {
     return std::chrono::nanoseconds(static_cast<std::int64_t>(ms * 1e6));
   };
+  tick_wall_ms_.push_back(rows_[kWhole].wall_ms);
   const bool is_slowest = rows_[kWhole].work.all_ms > whole().cpu.max_ms();
   for (auto& [times, taken_ms, work] : rows_) {
     times.wall.add(nanoseconds(taken_ms));
@@ -92,6 +95,19 @@ void TickProfiler::run(sim::ParallelLoop& loop) {
     work.projected_loops_ms[i] = work.in_loops_ms * rounds / loop.count();
   }
   charge(0, work);
+}
+
+double TickProfiler::local_p99(std::size_t reach) const {
+  std::vector<double> ratios;
+  for (std::size_t tick = 0; tick < tick_wall_ms_.size(); ++tick) {
+    const auto around = std::span(tick_wall_ms_)
+                            .first(std::min(tick + reach + 1, tick_wall_ms_.size()))
+                            .subspan(tick - std::min(tick, reach));
+    ratios.push_back(tick_wall_ms_[tick] * static_cast<double>(around.size()) /
+                     std::reduce(around.begin(), around.end()));
+  }
+  std::ranges::sort(ratios);
+  return ratios.at(ratios.size() * 99 / 100);
 }
 
 std::vector<const TickProfiler::Times*> TickProfiler::rows() const {

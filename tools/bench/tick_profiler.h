@@ -52,6 +52,9 @@ class TickProfiler final : public sim::Executor {
   // The phases in order, with the world's parts after it, and last the whole tick.
   std::vector<const Times*> rows() const;
   const Times& whole() const { return rows_[kWhole].times; }
+  // The p99 of each tick's wall time over the mean of those up to `reach` before and after it. So
+  // it shows spikes, and not that the match grows busier.
+  double local_p99(std::size_t reach) const;
 
  private:
   static constexpr std::size_t kWhole =
@@ -70,6 +73,7 @@ class TickProfiler final : public sim::Executor {
 
   sim::Executor* helpers_ = nullptr;
   std::vector<Row> rows_;  // the phases, the whole tick, and then the parts
+  std::vector<double> tick_wall_ms_;
   std::size_t phase_ = 0;
   std::optional<std::size_t> part_;
   double since_wall_ms_ = 0, since_cpu_ms_ = 0;
