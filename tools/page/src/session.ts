@@ -74,6 +74,16 @@ export class Session {
     this.bridge.send("request", request);
   }
 
+  /** Gives up the seat, and ends the program that serves the page, if it is the viewer's own. */
+  quit(): void {
+    this.bridge.send("quit");
+  }
+
+  /** Leaves the match, if still in it, and joins the next. */
+  rejoin(): void {
+    this.bridge.send("rejoin");
+  }
+
   nameOf(player: number): string {
     const names = [
       this.lobby?.seats.at(player - 1)?.name,

@@ -64,7 +64,14 @@ export interface Status {
   state: "connecting" | "joined" | "reconnecting" | "closed";
   player: number;
   team: number;
+  /** Why the client left: the cause by name, such as "serverClosed", and in words. */
+  cause: string | null;
   left: string;
+  /** While reconnecting, for how much longer the seat is held. */
+  secondsToRejoin: number;
+  endTick: number | null;
+  /** Where the finished match can be watched. */
+  replayUrl: string | null;
   /** JSON, or plain words if the match was stopped. */
   result: string | null;
 }
