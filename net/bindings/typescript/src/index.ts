@@ -1,0 +1,3 @@
+export { Client } from "./client.ts";
+export { listMatches } from "./summary.ts";
+export type * from "./types.ts";

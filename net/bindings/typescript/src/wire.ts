@@ -1,0 +1,27 @@
+// The classes that flatc generates from net/schema/tickmarch.fbs, under one name.
+export { Acks } from "wire/acks.ts";
+export { Area } from "wire/area.ts";
+export { Body } from "wire/body.ts";
+export { Camera } from "wire/camera.ts";
+export { Chat } from "wire/chat.ts";
+export { Fragment } from "wire/fragment.ts";
+export { Goodbye } from "wire/goodbye.ts";
+export { Heights } from "wire/heights.ts";
+export { Hello } from "wire/hello.ts";
+export { Inspection } from "wire/inspection.ts";
+export { Lobby } from "wire/lobby.ts";
+export { MatchEnd } from "wire/match-end.ts";
+export { MatchStart } from "wire/match-start.ts";
+export { Message } from "wire/message.ts";
+export { Notice } from "wire/notice.ts";
+export { Order } from "wire/order.ts";
+export { Packet } from "wire/packet.ts";
+export { PlayerFields } from "wire/player-fields.ts";
+export { Point } from "wire/point.ts";
+export { Refusal } from "wire/refusal.ts";
+export { Request } from "wire/request.ts";
+export { SocketGrant } from "wire/socket-grant.ts";
+export { SocketRequest } from "wire/socket-request.ts";
+export { Terrain } from "wire/terrain.ts";
+export { Verdict } from "wire/verdict.ts";
+export { Welcome } from "wire/welcome.ts";
