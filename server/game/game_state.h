@@ -21,13 +21,15 @@ namespace tickmarch::game {
 struct Game::State {
   State(std::shared_ptr<const server::Scenario> planned, sim::World made);
 
+  enum class Standing : std::uint8_t { Defeated, Playing, Surrendered };
+
   struct Player {
     Random random;
-    bool playing = true;
+    Standing standing = Standing::Playing;
     std::vector<std::int32_t> values;  // one for each of the mode's player_fields
 
     static void fields(auto& self, auto& archive) {
-      archive(self.random, self.playing, self.values);
+      archive(self.random, self.standing, self.values);
     }
   };
 

@@ -16,6 +16,8 @@ namespace {
 static_assert(static_cast<int>(game::EventKind::GaveUp) ==
               static_cast<int>(sim::EventKind::GaveUp));
 
+using Standing = game::Game::State::Standing;
+
 // The outcome once a team has been knocked out and at most one still has a player in the match.
 std::optional<game::Outcome> last_team_standing(const game::Game& game) {
   game::Teams all = 0, standing = 0;
@@ -80,7 +82,9 @@ void Simulation::step(const sim::TickInput& input, const PhaseCallback& on_phase
     const Result<const sim::Order*> valid = validate_order(state, order);
     state.verdicts.push_back(valid.map([](const sim::Order*) {}));
     if (!valid) continue;
-    if (order.kind == sim::OrderKind::Surrender) game.defeat(order.player);
+    if (order.kind == sim::OrderKind::Surrender) {
+      state.players[order.player - 1].standing = Standing::Surrendered;
+    }
     state.mode->order(game, **valid);
   }
 
@@ -111,7 +115,12 @@ void Simulation::step(const sim::TickInput& input, const PhaseCallback& on_phase
     if (auto decided = last_team_standing(game)) state.outcome = std::move(decided);
   }
   if (!state.outcome && tick() >= state.scenario->ticks) game.finish({"time limit"});
-  if (state.outcome) state.mode->end(game, *state.outcome);
+  if (!state.outcome) return;
+  state.mode->end(game, *state.outcome);
+  // A defeated player shares its team's victory, but one who gave up does not.
+  std::erase_if(state.outcome->winners, [&](sim::PlayerId player) {
+    return state.is_player(player) && state.players[player - 1].standing == Standing::Surrendered;
+  });
 }
 
 sim::Tick Simulation::tick() const { return state_->world.tick(); }

@@ -127,6 +127,20 @@ TEST(Game, TheLastTeamPlayingWins) {
   EXPECT_EQ(table.send({}), "the match is over");
 }
 
+TEST(Game, APlayerWhoSurrenderedDoesNotShareItsTeamsVictory) {
+  for (const bool mode_names_winners : {false, true}) {
+    Table table(8, 8, false, {1, 1, 1, 2});
+    EXPECT_EQ(table.send({.kind = sim::OrderKind::Surrender}), "");
+    table.step();
+    table.act([&](Game& game) {
+      game.defeat(1);
+      game.defeat(2);
+      mode_names_winners ? game.finish({"victory", {1, 2, 3}}) : game.defeat(4);
+    });
+    EXPECT_THAT(table.simulation().result_json(), HasSubstr(R"("victory", "winners": [2, 3])"));
+  }
+}
+
 TEST(Game, ADrawAndATimeLimitHaveNoWinners) {
   Table drawn(8, 8, false), late(8, 8, false);
   drawn.act([](Game& game) {
