@@ -44,8 +44,38 @@ std::string describe_chats(std::vector<server::Note> notes) {
   });
 }
 
+// The ticks of a replay that can be shown, and those that are lost to damage.
+struct Extent {
+  net::Tick last_tick = 0;
+  net::Tick end_tick = 0;                            // of the match, as far as the file tells
+  std::vector<std::array<std::int64_t, 2>> missing;  // the first and last tick of each gap
+};
+
+// After a lost stretch, the track can be shown again from the next one that has a full frame.
+Extent extent_of(const server::Replay& replay, const server::ChunkFile& file, bool is_damaged) {
+  Extent extent;
+  std::int64_t shown = -1;
+  for (const server::Chunk& chunk : replay.stretches()) {
+    if ((!chunk.full && chunk.first_tick != shown) || (is_damaged && !replay.read(chunk))) continue;
+    if (chunk.first_tick > shown + 1) extent.missing.push_back({shown + 1, chunk.first_tick - 1});
+    shown = extent.last_tick = chunk.last_tick;
+  }
+  extent.end_tick = replay.last_tick();
+  for (const server::Chunk& chunk : file.chunks()) {
+    if (chunk.kind == server::ChunkKind::End)
+      extent.end_tick = std::max(extent.end_tick, chunk.last_tick);
+  }
+  if (extent.end_tick > shown) extent.missing.push_back({shown + 1, extent.end_tick});
+  return extent;
+}
+
+std::string describe_result(const std::optional<server::ReplayEnd>& end) {
+  if (!end) return "null";
+  return json_text(end->result_json.empty() ? end->reason : end->result_json);
+}
+
 std::string describe_timeline(const server::Replay& replay, const server::ReplaySummary& summary,
-                              const server::Timeline& timeline) {
+                              const server::Timeline& timeline, const Extent& extent) {
   const game::ModeInfo& mode = replay.start()->scenario->mode;
   const auto moment = [&](const server::Timeline::Point& point) {
     std::vector<std::string> rows;
@@ -69,24 +99,29 @@ std::string describe_timeline(const server::Replay& replay, const server::Replay
   for (const auto& [tick, event] : timeline.notices) {
     mark(tick, server::name_of(event.kind, mode), event.player);
   }
-  const server::ReplayEnd end = summary.end.value_or(server::ReplayEnd{"the replay is cut short"});
-  return fmt::format(R"({{"lastTick":{},"result":{},"damage":{},"moments":{},"marks":{}}})",
-                     replay.last_tick(),
-                     json_text(end.result_json.empty() ? end.reason : end.result_json),
-                     json_list(summary.damage, json_text), json_list(timeline.points, moment),
-                     json_list(marks, std::identity()));
+  return fmt::format(
+      R"({{"lastTick":{},"endTick":{},"result":{},"missing":{},"moments":{},"marks":{}}})",
+      extent.last_tick, extent.end_tick, describe_result(summary.end),
+      json_list(extent.missing, [](const auto& gap) { return json_numbers(gap); }),
+      json_list(timeline.points, moment), json_list(marks, std::identity()));
+}
+
+// A page that stays open while another replay takes its port tells the two apart by this number.
+int serial_of(const Section& overview, const server::ReplaySummary& summary) {
+  return static_cast<int>((overview.hash ^ summary.hash.value_or(0)) & INT32_MAX);
 }
 
 class ReplaySource final : public PageSource {
  public:
   ReplaySource(std::filesystem::path file, server::Replay replay,
-               const server::ReplaySummary& summary)
+               const server::ReplaySummary& summary, const server::Timeline& timeline,
+               const Extent& extent)
       : file_(std::move(file)),
         replay_(std::move(replay)),
-        sections_(match_of(start(), summary), start().scenario->setup.map, 1) {
-    const server::Timeline timeline = replay_.timeline();
-    overview_ = Section(describe_timeline(replay_, summary, timeline));
-    chat_ = Section(describe_chats(timeline.notes));
+        overview_(describe_timeline(replay_, summary, timeline, extent)),
+        chat_(describe_chats(timeline.notes)),
+        sections_(match_of(start(), summary), start().scenario->setup.map,
+                  serial_of(overview_, summary)) {
     sections_.set_elevations(start().scenario->rules->elevations);
     if (const auto level = maps::LevelShape::of(start().scenario->setup.map))
       sections_.set_solids({level->solids()});
@@ -196,8 +231,8 @@ class ReplaySource final : public PageSource {
   std::filesystem::path file_;
   server::Replay replay_;
   server::TrackPlayer track_{replay_};
-  MatchSections sections_;
   Section overview_, chat_;
+  MatchSections sections_;
   bool ground_changed_ = true;
   std::optional<ReplayInspector> inspector_;
 };
@@ -209,7 +244,11 @@ Result<std::unique_ptr<PageSource>> replay_source(const std::filesystem::path& f
   if (!replay) return fail(replay.error());
   if (!replay->start()) return fail(file.string() + ": the map and the units are missing");
   const server::ReplaySummary summary = replay->summarise();
-  auto source = std::make_unique<ReplaySource>(file, std::move(*replay), summary);
+  const Result<server::ChunkFile> chunks = server::ChunkFile::open(file);
+  if (!chunks) return fail(file.string() + ": " + chunks.error());
+  const server::Timeline timeline = replay->timeline();
+  const Extent extent = extent_of(*replay, *chunks, !summary.damage.empty());
+  auto source = std::make_unique<ReplaySource>(file, std::move(*replay), summary, timeline, extent);
   if (!source->seek(0)) return fail(file.string() + ": it has no tick that can be shown");
   return source;
 }

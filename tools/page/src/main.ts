@@ -10,24 +10,13 @@ import { Overlay } from "./draw/overlay.ts";
 import type { Painter } from "./draw/painter.ts";
 import { drawScene } from "./draw/scene.ts";
 import { TerrainLayer } from "./draw/terrain_layer.ts";
-import { Keys } from "./input/keys.ts";
 import { listenOnMap, listenOnMinimap } from "./input/pointer.ts";
 import { clamp } from "./model/geometry.ts";
 import type { Unit } from "./model/units.ts";
 import { Session, type Scene } from "./session.ts";
-import { commandCard, quickSelections } from "./ui/command_card.ts";
-import { chatBox } from "./ui/chat.ts";
-import { debugPanel } from "./ui/debug.ts";
-import { dialogs } from "./ui/dialogs.ts";
 import { labelled, make, elementById } from "./ui/dom.ts";
-import { graphs } from "./ui/graphs.ts";
-import { hints } from "./ui/hints.ts";
-import { lobbyScreen } from "./ui/lobby.ts";
-import { banner, toast } from "./ui/messages.ts";
-import { playerList } from "./ui/players.ts";
-import { selectionPanel } from "./ui/selection_panel.ts";
-import { timeline } from "./ui/timeline.ts";
-import { topBar } from "./ui/top_bar.ts";
+import { toast } from "./ui/messages.ts";
+import { createPanels } from "./ui/panels.ts";
 
 const SYNC_MS = 45,
   FASTEST_SYNC_MS = 30,
@@ -57,25 +46,7 @@ const sprites = new SpriteDrawer(painter, camera),
   ground = new TerrainLayer(painter);
 const overlay = new Overlay(painter.ctx, camera);
 const renderStats = { painter: painter.name, fps: 0, frameMs: 0 };
-const chat = chatBox(session),
-  keys = new Keys(session, chat.open);
-const panels = [
-  chat.panel,
-  debugPanel(session, renderStats),
-  ...[
-    banner,
-    commandCard,
-    dialogs,
-    graphs,
-    hints,
-    lobbyScreen,
-    playerList,
-    quickSelections,
-    selectionPanel,
-    timeline,
-    topBar,
-  ].map((panel) => panel(session)),
-];
+const { refresh: refreshPanels, keys } = createPanels(session, renderStats);
 let lastFrameAt = 0,
   lastPanelsAt = 0,
   meanGapMs = 16;
@@ -115,12 +86,7 @@ function frame(): void {
   if (scene && session.bridgeState !== "gone") drawMap(scene, now);
   if (now - lastPanelsAt >= PANELS_MS) {
     lastPanelsAt = now;
-    document.body.className = scene
-      ? scene.game.player === 0
-        ? "watching"
-        : "playing"
-      : "waiting";
-    for (const panel of panels) panel();
+    refreshPanels();
     scene?.minimap.draw(minimap, scene, ground.overview, camera, now);
   }
   meanGapMs += (Math.min(now - lastFrameAt, 1000) - meanGapMs) * 0.05;

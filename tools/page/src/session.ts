@@ -19,9 +19,11 @@ import type {
   Match,
   Notice,
   Replay,
+  Seat,
   Sections,
   Status,
 } from "./model/wire.ts";
+import { View } from "./view.ts";
 
 /** The state that lasts for one match. */
 export interface Scene {
@@ -46,15 +48,7 @@ const SKIRMISH_ALERTS = new Map([
 export class Session {
   readonly camera = new Camera();
   readonly bridge: BridgeClient;
-  /** What the viewer has chosen to see. */
-  readonly view = {
-    dialog: undefined as "help" | "menu" | "result" | undefined,
-    /** The player whose view a spectator has; 0 shows everything. */
-    player: 0,
-    debug: false,
-    graph: false,
-    traffic: false,
-  };
+  readonly view = new View();
   bridgeState: "awaited" | "there" | "gone" = "awaited";
   scene: Scene | undefined;
   chat: Chat[] = [];
@@ -90,6 +84,31 @@ export class Session {
       this.scene?.game.match.players.at(player - 1)?.name,
     ];
     return names.find(Boolean) ?? `Player ${player}`;
+  }
+
+  /** Undefined for a spectator, and in a replay. */
+  ownSeat(): Seat | undefined {
+    const player = this.status?.player ?? 0;
+    return player > 0 ? this.lobby?.seats.at(player - 1) : undefined;
+  }
+
+  /** Whether the viewer is a player who is still in a running match. */
+  isPlaying(): boolean {
+    return Boolean(this.scene?.game.player) && this.result() === null && !this.ownSeat()?.out;
+  }
+
+  result(): string | null {
+    return this.replay?.result ?? this.status?.result ?? null;
+  }
+
+  /** True once, when a replay has played to its end and shows its last tick. */
+  hasPlayedToEnd(): boolean {
+    const { playhead, scene } = this;
+    return (
+      playhead !== undefined &&
+      scene?.game.frame.tick === playhead.lastTick &&
+      playhead.takeFinish()
+    );
   }
 
   /** The time left in the countdown or the pause. */
@@ -157,7 +176,8 @@ export class Session {
     );
     this.camera.setMap(width, height);
     this.view.player = 0;
-    this.playhead = this.replay && new Playhead(this.replay.lastTick, match.ticksPerSecond);
+    if (this.replay) this.view.dialog = undefined;
+    this.playhead = this.replay && new Playhead(this.replay, match.ticksPerSecond);
     game.moments = this.replay?.moments ?? [];
     return {
       game,
@@ -169,17 +189,22 @@ export class Session {
     };
   }
 
-  private applyFrame(scene: Scene, sections: Sections, snap: boolean, now: number): void {
+  private applyFrame(scene: Scene, sections: Sections, seeked: boolean, now: number): void {
     const { game, controls, effects } = scene,
       { terrain, fog, mesh, traffic, frame, units } = sections;
     if (terrain) game.terrain = new Terrain(game.match.width, game.match.height, terrain);
     if (fog) scene.fog.apply(fog);
     game.mesh = mesh ?? game.mesh;
     game.traffic = traffic ?? game.traffic;
+    const stepsBack = this.replay && !seeked && frame && frame.tick < game.frame.tick;
+    const snap = seeked || stepsBack === true;
     game.frame = frame ?? game.frame;
     if (!this.replay) game.recordMoment();
 
     const changes = units ? game.units.apply(units, now, snap) : { fired: [], gone: [] };
+    if (seeked) game.headings.clear();
+    if (stepsBack) game.headings.rewind(frame.tick, units !== undefined);
+    else if (this.replay && (units || seeked)) game.headings.record(game.frame.tick);
     if (units && !game.started && units.length > 0) this.lookAtStart(game);
     if (changes.gone.length > 0) controls.selection.dropGone();
     const removed = [];

@@ -1,4 +1,4 @@
-// Starts the real binary and a real browser, and acts in the page as a user does.
+// Starts the real binary and a real browser. A file of tests shares one browser.
 import assert from "node:assert/strict";
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -6,14 +6,17 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { after, test } from "node:test";
 import { type Browser, chromium, type Page } from "playwright-core";
 
-import type { Point } from "../src/model/geometry.ts";
+import { Cable } from "./cable.ts";
+import { Tab, TIMEOUT_MS } from "./tab.ts";
 
 const BINARY = resolve(process.env.TEST_BINARY ?? "../../build/tickmarch");
-const TIMEOUT_MS = 60_000;
+const SERVE = ["serve", "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"];
+const DEFAULT_SIZE = { width: 960, height: 600 };
 
-export function launchBrowser(): Promise<Browser> {
+function launchBrowser(): Promise<Browser> {
   const onPath = (process.env.PATH ?? "")
     .split(delimiter)
     .map((folder) => join(folder, "chromium"));
@@ -22,97 +25,28 @@ export function launchBrowser(): Promise<Browser> {
   return chromium.launch({ executablePath, args: ["--disable-quic"] });
 }
 
-export interface ShownUnit extends Point {
-  id: number;
-  player: number;
-  type: string;
-  selected: boolean;
+let launched: Promise<Browser> | undefined;
+after(async () => (await launched)?.close());
+
+/** Defines a test, which also fails if a page reports an error. */
+export function inBrowser(name: string, body: (harness: Harness) => Promise<void>): void {
+  void test(name, async () => {
+    const harness = new Harness(await (launched ??= launchBrowser()));
+    try {
+      await body(harness);
+    } finally {
+      await harness.close();
+    }
+    assert.deepEqual(harness.errors, []);
+  });
 }
 
-export class Tab {
-  constructor(
-    readonly page: Page,
-    readonly bridge: ChildProcess,
-  ) {}
-
-  /** The units, at the positions where they are drawn. */
-  units(): Promise<ShownUnit[]> {
-    return this.page.evaluate(() =>
-      (tickmarch.scene?.game.units.list ?? []).map(({ id, player, kind, x, y, selected }) => ({
-        id,
-        player,
-        type: kind.name,
-        x,
-        y,
-        selected,
-      })),
-    );
-  }
-
-  async selected(): Promise<number[]> {
-    return (await this.units()).filter((unit) => unit.selected).map((unit) => unit.id);
-  }
-
-  async until(what: string, holds: (units: ShownUnit[]) => boolean): Promise<ShownUnit[]> {
-    for (const deadline = Date.now() + TIMEOUT_MS; ;) {
-      const units = await this.units();
-      if (holds(units)) return units;
-      assert(
-        Date.now() < deadline,
-        `waited in vain for ${what}: ${JSON.stringify(units.slice(0, 20))}`,
-      );
-      await this.page.waitForTimeout(50);
-    }
-  }
-
-  onScreen(place: Point): Promise<[number, number]> {
-    return this.page.evaluate(
-      ({ x, y }): [number, number] => [tickmarch.camera.screenX(x), tickmarch.camera.screenY(y)],
-      { x: place.x, y: place.y },
-    );
-  }
-
-  async click(place: Point, button: "left" | "right" = "left"): Promise<void> {
-    await this.page.mouse.click(...(await this.onScreen(place)), { button });
-  }
-
-  async box(from: Point, to: Point): Promise<void> {
-    await this.page.mouse.move(...(await this.onScreen(from)));
-    await this.page.mouse.down();
-    await this.page.mouse.move(...(await this.onScreen(to)), { steps: 2 });
-    await this.page.mouse.up();
-  }
-
-  async press(name: string): Promise<void> {
-    await this.page.getByRole("button", { name, exact: true }).click();
-  }
-
-  async sees(part: string, text: string | RegExp): Promise<void> {
-    await this.page.locator(part).filter({ hasText: text }).first().waitFor();
-  }
-
-  /** The mean red, green and blue of a square of pixels, from a screenshot. */
-  async colourAt(place: Point, side = 1): Promise<number[]> {
-    const [x, y] = (await this.onScreen(place)).map((value) => Math.round(value - side / 2));
-    await this.page.evaluate(async () => {
-      for (let frame = 0; frame < 4; ++frame) await new Promise(requestAnimationFrame);
-    });
-    const png = await this.page.screenshot({ clip: { x, y, width: side, height: side } });
-    const pixels = await this.page.evaluate(
-      async (bytes) => {
-        const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
-        const ctx = new OffscreenCanvas(image.width, image.height).getContext("2d");
-        ctx?.drawImage(image, 0, 0);
-        return [...(ctx?.getImageData(0, 0, image.width, image.height).data ?? [])];
-      },
-      [...png],
-    );
-    return [0, 1, 2].map(
-      (channel) =>
-        pixels.reduce((sum, value, index) => (index % 4 === channel ? sum + value : sum), 0) /
-        side ** 2,
-    );
-  }
+/** A running `serve --web`. */
+export interface Host {
+  udp: string;
+  /** The page's URL. */
+  web: string;
+  process: ChildProcess;
 }
 
 export class Harness {
@@ -121,6 +55,7 @@ export class Harness {
   readonly errors: string[] = [];
   private readonly children: ChildProcess[] = [];
   private readonly pages: Page[] = [];
+  private readonly cables: Cable[] = [];
 
   constructor(private readonly browser: Browser) {}
 
@@ -136,13 +71,45 @@ export class Harness {
 
   /** Starts a server, and returns its address. */
   async serve(...flags: string[]): Promise<string> {
-    const words = ["serve", "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0", ...flags];
-    return (await this.start(words, /udp=(\S+)/)).found;
+    return (await this.start([...SERVE, ...flags], /udp=(\S+)/)).found[1];
   }
 
+  /** Starts a server that browsers can join. */
+  async host(...flags: string[]): Promise<Host> {
+    const words = [...SERVE, "--web", "127.0.0.1:0", ...flags];
+    const { child, found } = await this.start(words, /udp=(\S+).* web=(\S+)/);
+    return { udp: found[1], web: `http://${found[2]}/`, process: child };
+  }
+
+  /** Joins a server over UDP. The client reads orders and requests from its stdin. */
+  async client(address: string, ...flags: string[]): Promise<ChildProcess> {
+    return (await this.start(["client", address, ...flags], /"joined"/)).child;
+  }
+
+  /** Lays a cable to a page's server, which the test can cut. */
+  async cable(url: string): Promise<Cable> {
+    const cable = await Cable.to(url);
+    this.cables.push(cable);
+    return cable;
+  }
+
+  /** Runs a command that serves the page, and returns the page's URL. */
+  async bridge(words: string[]): Promise<{ url: string; process: ChildProcess }> {
+    const { child, found } = await this.start([...words, "--no-browser"], /^http:\S+$/);
+    return { url: found[0], process: child };
+  }
+
+  /** Runs a command that serves the page, and opens that. */
   async open(words: string[], query = ""): Promise<Tab> {
-    const { child, found: url } = await this.start([...words, "--no-browser"], /^(http:\S+)$/);
-    const page = await this.browser.newPage({ viewport: { width: 960, height: 600 } });
+    const bridge = await this.bridge(words);
+    return new Tab((await this.visit(bridge.url + query)).page, bridge.process);
+  }
+
+  /** Opens a URL in a window that shares nothing with the others. */
+  async visit(url: string): Promise<Tab> {
+    const context = await this.browser.newContext({ viewport: DEFAULT_SIZE });
+    const page = await context.newPage(),
+      { origin } = new URL(url);
     this.pages.push(page);
     page.setDefaultTimeout(TIMEOUT_MS);
     page.on("pageerror", (error) => this.errors.push(error.stack ?? error.message));
@@ -158,14 +125,16 @@ export class Harness {
       }
     });
     page.on("request", (request) => {
-      if (!request.url().startsWith(url)) this.errors.push(`a request for ${request.url()}`);
+      if (!request.url().startsWith(`${origin}/`))
+        this.errors.push(`a request for ${request.url()}`);
     });
-    await page.goto(url + query);
-    return new Tab(page, child);
+    await page.goto(url);
+    return new Tab(page);
   }
 
   async close(): Promise<void> {
-    for (const page of this.pages) await page.close();
+    for (const page of this.pages) await page.context().close();
+    for (const cable of this.cables) cable.close();
     for (const child of this.children) {
       if (child.kill("SIGKILL")) await once(child, "exit");
     }
@@ -178,8 +147,11 @@ export class Harness {
     let log = "";
     child.stderr.on("data", (chunk) => (log += String(chunk)));
     for await (const line of createInterface(child.stdout)) {
-      const found = wanted.exec(line)?.[1];
-      if (found) return { child, found };
+      const found = wanted.exec(line);
+      if (!found) continue;
+      // A program whose output is not read would come to a halt.
+      setImmediate(() => child.stdout.resume());
+      return { child, found };
     }
     throw new Error(`tickmarch ${words.join(" ")} ended: ${log}`);
   }

@@ -11,6 +11,7 @@ export class Fog {
   private readonly image: ImageData;
   private readonly explored: Uint8Array;
   private readonly shade: Uint8Array;
+  private bits: Uint8Array = new Uint8Array();
 
   /** A spectator may join late or seek, and so never `remembers` what a team has explored. */
   constructor(match: Match, remembers: boolean) {
@@ -23,7 +24,27 @@ export class Fog {
     this.shade = new Uint8Array(width * height);
   }
 
+  /** The lengths of the runs of unexplored and of explored pixels, in turn. */
+  exploredRuns(): number[] {
+    const runs = [0];
+    for (const explored of this.explored) {
+      if (explored === runs.length % 2) runs.push(0);
+      ++runs[runs.length - 1];
+    }
+    return runs;
+  }
+
+  addExplored(runs: number[]): void {
+    let at = 0;
+    runs.forEach((length, index) => {
+      if (index % 2 === 1) this.explored.fill(1, at, at + length);
+      at += length;
+    });
+    this.apply(this.bits);
+  }
+
   apply(bits: Uint8Array): void {
+    this.bits = bits;
     this.shown = bits.length > 0;
     if (!this.shown) return;
     const { shade, explored } = this,

@@ -1,12 +1,79 @@
 // What the selection can be told to do: the buttons of the command card, and their keys.
-import { isStructure, type UnitKind, type OrderName, titleOf } from "../model/catalog.ts";
+import {
+  type Catalog,
+  isStructure,
+  type UnitKind,
+  type OrderName,
+  titleOf,
+} from "../model/catalog.ts";
 import type { Game } from "../model/game.ts";
 import type { Point } from "../model/geometry.ts";
 import type { Unit } from "../model/units.ts";
 import type { OrderSender } from "./order_sender.ts";
 import { obstacles, siteFor } from "./placement.ts";
 
-const SPARE_KEYS = "QWERTYUVBNJKL";
+// For what is built or trained, and then for a mode's own orders.
+const SPARE_KEYS = "QWERTYUVBNJKL".split("");
+
+// The orders that have a key of their own. `skirmish` says if one is only for it, or only not.
+const ORDERS = {
+  attack_move: {
+    title: "Attack",
+    key: "A",
+    skirmish: true,
+    help: "Go to a place and fight all enemies on the way, or attack one.",
+  },
+  move: {
+    title: "Move",
+    key: "M",
+    skirmish: false,
+    help: "Go to a place. A right click does the same.",
+  },
+  stop: { title: "Stop", key: "S", help: "Drop all orders." },
+  hold: { title: "Hold", key: "H", help: "Stand, and give way to nobody." },
+  patrol: { title: "Patrol", key: "P", help: "Walk to a place and back, again and again." },
+  formation: { title: "Formation", key: "F", help: "March to a place in ranks." },
+  follow: { title: "Follow", key: "O", help: "Keep up with a unit." },
+  rally: {
+    title: "Rally",
+    key: "G",
+    skirmish: true,
+    brief: "Set a building's rally point",
+    help: "Where new units go. A right click does the same.",
+  },
+  cancel: {
+    title: "Cancel",
+    key: "X",
+    skirmish: true,
+    brief: "Cancel training or building",
+    help: "Drop the last of the queue, or tear down what is unfinished.",
+  },
+} satisfies Partial<Record<OrderName, KeyedOrder>>;
+
+interface KeyedOrder {
+  title: string;
+  key: string;
+  skirmish?: boolean;
+  /** For the list of keys, where the title would not do. */
+  brief?: string;
+  help: string;
+}
+
+const keyed = (order: keyof typeof ORDERS) => ({ ...ORDERS[order], order });
+
+/** Every key that can start an action in this match, for some selection. */
+export function orderKeys({ skirmish, customOrders }: Catalog): { keys: string[]; help: string }[] {
+  const fixed = Object.values<KeyedOrder>(ORDERS)
+    .filter((order) => (order.skirmish ?? skirmish) === skirmish)
+    .map(({ key, title, brief }) => ({ keys: [key], help: brief ?? title }));
+  if (skirmish)
+    return [...fixed, { keys: SPARE_KEYS, help: "Build or train, as the buttons show" }];
+  return fixed.concat(
+    customOrders
+      .slice(0, SPARE_KEYS.length)
+      .map(({ name }, index) => ({ keys: [SPARE_KEYS[index]], help: titleOf(name) })),
+  );
+}
 
 export interface Action {
   title: string;
@@ -60,43 +127,29 @@ function whyUnavailable(game: Game, { traits }: UnitKind): string | undefined {
 }
 
 function moveActions(game: Game, sender: OrderSender, units: Unit[]): Action[] {
-  const walk = (order: OrderName, key: string, help: string): Action => ({
-    title: titleOf(order),
-    key,
-    help,
-    order,
+  const walk = (order: keyof typeof ORDERS): Action => ({
+    ...keyed(order),
     atTarget: (to, _, queued) => sender.give(order, units, { to, queued }),
   });
-  const stand = (order: OrderName, key: string, help: string): Action => ({
-    title: titleOf(order),
-    key,
-    help,
-    order,
+  const stand = (order: keyof typeof ORDERS): Action => ({
+    ...keyed(order),
     run: (queued) => sender.give(order, units, { queued }),
   });
   const attack: Action = {
-    title: "Attack",
-    key: "A",
-    order: "attack_move",
-    help: "Go to a place and fight all enemies on the way, or attack one.",
+    ...keyed("attack_move"),
     atTarget: (to, target, queued) => {
       if (target && game.isEnemy(target)) sender.rightClick(units, to, target, queued);
       else sender.give("attack_move", units, { to, queued });
     },
   };
   return [
-    game.catalog.skirmish
-      ? attack
-      : walk("move", "M", "Go to a place. A right click does the same."),
-    stand("stop", "S", "Drop all orders."),
-    stand("hold", "H", "Stand, and give way to nobody."),
-    walk("patrol", "P", "Walk to a place and back, again and again."),
-    walk("formation", "F", "March to a place in ranks."),
+    game.catalog.skirmish ? attack : walk("move"),
+    stand("stop"),
+    stand("hold"),
+    walk("patrol"),
+    walk("formation"),
     {
-      title: "Follow",
-      key: "O",
-      help: "Keep up with a unit.",
-      order: "follow",
+      ...keyed("follow"),
       atTarget: (_, target, queued) => sender.give("follow", units, { target, queued }),
       check: (_, target) => (target ? undefined : "Click a unit to follow"),
     },
@@ -141,10 +194,7 @@ export function actionsFor(game: Game, sender: OrderSender, units: Unit[]): Acti
     );
     if (moving.length === 0 && names.size > 0) {
       actions.push({
-        title: "Rally",
-        key: "G",
-        order: "rally",
-        help: "Where new units go. A right click does the same.",
+        ...keyed("rally"),
         atTarget: (to, target) => sender.give("rally", makers, { to: target ?? to }),
       });
     }
@@ -153,10 +203,7 @@ export function actionsFor(game: Game, sender: OrderSender, units: Unit[]): Acti
     );
     if (moving.length === 0 && busy.length > 0) {
       actions.push({
-        title: "Cancel",
-        key: "X",
-        order: "cancel",
-        help: "Drop the last of the queue, or tear down what is unfinished.",
+        ...keyed("cancel"),
         run: () => sender.give("cancel", busy),
       });
     }
@@ -170,5 +217,8 @@ export function actionsFor(game: Game, sender: OrderSender, units: Unit[]): Acti
     });
   }
   let spare = 0;
-  return actions.map((action) => ({ ...action, key: action.key || SPARE_KEYS.charAt(spare++) }));
+  return actions.map((action) => ({
+    ...action,
+    key: action.key || (SPARE_KEYS.at(spare++) ?? ""),
+  }));
 }

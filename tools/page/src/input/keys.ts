@@ -1,75 +1,17 @@
-// Keyboard shortcuts, and panning by the arrow keys or at the window's edge.
-import type { Playhead } from "../model/playhead.ts";
-import type { Session, Scene } from "../session.ts";
+// Runs the keyboard's shortcuts, and pans by the arrow keys or at the window's edge.
+import type { Session } from "../session.ts";
+import { type ShortcutGroup, shortcutsFor } from "./shortcuts.ts";
 
 const PAN_PIXELS_PER_MS = 1.1;
 const EDGE_PIXELS = 4;
-const ALERT_MS = 15_000;
 
-function replayKey(event: KeyboardEvent, playhead: Playhead, shown: number): boolean {
-  switch (event.key) {
-    case " ":
-      playhead.toggle();
-      break;
-    case ",":
-      playhead.step(shown, -1);
-      break;
-    case ".":
-      playhead.step(shown, 1);
-      break;
-    case "j":
-      playhead.skip(-10);
-      break;
-    case "l":
-      playhead.skip(10);
-      break;
-    case "[":
-      playhead.changeSpeed(-1);
-      break;
-    case "]":
-      playhead.changeSpeed(1);
-      break;
-    case "Home":
-      playhead.seek(0);
-      break;
-    case "End":
-      playhead.seek(playhead.lastTick);
-      break;
-    default:
-      return false;
-  }
-  return true;
-}
-
-function playKey(event: KeyboardEvent, session: Session, { controls }: Scene): boolean {
-  const digit = /^Digit(\d)$/.exec(event.code)?.[1];
-  if (digit !== undefined) {
-    const saves = event.ctrlKey || event.metaKey || event.shiftKey;
-    if (saves) controls.selection.saveGroup(Number(digit), event.shiftKey);
-    else controls.recall(controls.selection.groups[Number(digit)]);
-    return true;
-  }
-  if (event.ctrlKey || event.metaKey) return false;
+/** The names by which a shortcut may know a key, the best first. */
+function namesOf({ key, code, ctrlKey, metaKey }: KeyboardEvent): string[] {
+  const digit = code.startsWith("Digit") ? [code] : [];
+  if (ctrlKey || metaKey) return digit;
+  if (/^[a-z]$/i.test(key)) return [key.toUpperCase()];
   // On a layout without Latin letters, use the key's physical position.
-  const letter = /^[a-z]$/i.test(event.key)
-    ? event.key.toUpperCase()
-    : event.code.replace(/^Key/, "");
-  const action = controls.actions().find(({ key }) => key !== "" && key === letter);
-  if (action) {
-    controls.start(action.title, event.shiftKey);
-  } else if (letter === "Z") {
-    controls.recall(controls.army());
-  } else if (letter === "I") {
-    controls.recall(controls.idleWorkers(), true);
-  } else if (event.key === " ") {
-    const { alert } = controls;
-    if (alert && performance.now() - alert.at < ALERT_MS) session.camera.lookAt(alert);
-    else controls.lookHome();
-    controls.alert = undefined;
-  } else {
-    return false;
-  }
-  return true;
+  return code.startsWith("Key") ? [key, code.slice(3)] : [key, ...digit];
 }
 
 export class Keys {
@@ -99,6 +41,13 @@ export class Keys {
     });
   }
 
+  shortcuts(): ShortcutGroup[] {
+    return shortcutsFor(this.session, {
+      openChat: this.openChat,
+      hold: (arrow) => this.held.add(arrow),
+    });
+  }
+
   pan(elapsedMs: number): void {
     const way = (less: string, more: string) =>
       Number(this.held.has(more)) - Number(this.held.has(less));
@@ -115,38 +64,21 @@ export class Keys {
     return (
       altKey ||
       target instanceof HTMLInputElement ||
-      target instanceof HTMLSelectElement ||
+      (target instanceof HTMLSelectElement && key !== "Escape") ||
+      (target instanceof HTMLAnchorElement && key === "Enter") ||
       (target instanceof HTMLButtonElement && (key === " " || key === "Enter"))
     );
   }
 
   private press(event: KeyboardEvent): boolean {
-    const { session } = this,
-      { scene, playhead, view } = session;
-    if (event.key === "?" || event.key === "F1") {
-      view.dialog = view.dialog === "help" ? undefined : "help";
-    } else if (event.key === "Escape") {
-      if (view.dialog) view.dialog = undefined;
-      else if (scene?.controls.targeting) scene.controls.targeting = undefined;
-      else view.dialog = "menu";
-    } else if (event.key === "Enter" && !playhead) {
-      this.openChat(event.shiftKey);
-    } else if (event.key === "F3") {
-      view.debug = !view.debug;
-    } else if (event.key.startsWith("Arrow")) {
-      this.held.add(event.key);
-    } else if (["+", "=", "-"].includes(event.key) && !event.ctrlKey && !event.metaKey) {
-      session.camera.zoomBy(event.key === "-" ? 0.8 : 1.25);
-    } else if (scene && !view.dialog) {
-      const watches =
-        playhead &&
-        !event.ctrlKey &&
-        !event.metaKey &&
-        replayKey(event, playhead, scene.game.frame.tick);
-      return watches === true || playKey(event, session, scene);
-    } else {
-      return false;
+    const live = this.shortcuts()
+      .filter(({ always }) => always === true || !this.session.view.dialog)
+      .flatMap(({ shortcuts }) => shortcuts);
+    for (const name of namesOf(event)) {
+      const shortcut = live.find(({ keys }) => keys?.includes(name));
+      shortcut?.run?.(name, event);
+      if (shortcut) return true;
     }
-    return true;
+    return false;
   }
 }

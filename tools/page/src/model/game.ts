@@ -1,6 +1,7 @@
 // One match, as the viewer knows it.
 import { Catalog, type UnitKind } from "./catalog.ts";
 import type { Point } from "./geometry.ts";
+import { HeadingHistory } from "./headings.ts";
 import type { Terrain } from "./terrain.ts";
 import { type Unit, Units } from "./units.ts";
 import { CELL, type Frame, type Match, type Moment, NEUTRAL, type Traffic } from "./wire.ts";
@@ -10,6 +11,7 @@ const MAX_MOMENTS = 2048;
 export class Game {
   readonly catalog: Catalog;
   readonly units: Units;
+  readonly headings: HeadingHistory;
   frame: Frame = { tick: 0, playerFields: [], news: [], newsEnd: 0, inspection: null };
   mesh: Int32Array = new Int32Array();
   traffic: Traffic = { truncated: false, tiles: [] };
@@ -27,6 +29,7 @@ export class Game {
   ) {
     this.catalog = new Catalog(match);
     this.units = new Units(match, this.catalog);
+    this.headings = new HeadingHistory(this.units);
     this.momentTicks = match.ticksPerSecond;
   }
 
@@ -92,6 +95,8 @@ export class Game {
   /** Samples a live match for the graphs, and halves the rate when the history is full. */
   recordMoment(): void {
     const { tick, playerFields } = this.frame;
+    // The fields come some time after a spectator joins, and until then they are unknown, not 0.
+    if (playerFields.length === 0 || playerFields.some(({ length }) => length === 0)) return;
     if (tick < (this.moments.at(-1)?.tick ?? -Infinity) + this.momentTicks) return;
     this.moments.push({ tick, playerFields, removed: 0 });
     if (this.moments.length < MAX_MOMENTS) return;

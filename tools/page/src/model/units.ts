@@ -17,6 +17,10 @@ export class Unit {
   x = 0;
   y = 0;
   heading = 0;
+  /** The heading that it is turning to. */
+  wantedHeading = 0;
+  /** The direction in which the last frame moved it, if it did. */
+  course: number | undefined;
   selected = false;
   /** The number of the last frame that included this unit. */
   frame = 0;
@@ -24,7 +28,6 @@ export class Unit {
   private fromY = 0;
   private toX = 0;
   private toY = 0;
-  private wantedHeading = 0;
   private rows: Int32Array = NO_ROWS;
   private row = 0;
 
@@ -45,8 +48,9 @@ export class Unit {
     const across = x - this.toX,
       down = y - this.toY;
     // A smaller move is a push from a neighbour, and should not turn the unit.
-    if (!snap && across * across + down * down > 0.0015)
-      this.wantedHeading = Math.atan2(down, across);
+    const moved = this.rows !== NO_ROWS && across * across + down * down > 0.0015;
+    this.course = moved ? Math.atan2(down, across) : undefined;
+    if (!snap) this.wantedHeading = this.course ?? this.wantedHeading;
     this.fromX = this.x = snap ? x : this.x;
     this.fromY = this.y = snap ? y : this.y;
     this.toX = x;
@@ -58,6 +62,10 @@ export class Unit {
   face(point: Point, atOnce = false): void {
     this.wantedHeading = Math.atan2(point.y - this.y, point.x - this.x);
     if (atOnce) this.heading = this.wantedHeading;
+  }
+
+  turnAtOnce(heading: number): void {
+    this.heading = this.wantedHeading = heading;
   }
 
   interpolate(share: number, maxTurn: number): void {

@@ -83,6 +83,8 @@ export interface Seat {
   team: number;
   ready: boolean;
   connected: boolean;
+  /** The match goes on without this player, who has lost or surrendered. */
+  out: boolean;
   pausesLeft: number;
 }
 
@@ -170,9 +172,13 @@ export interface Moment {
 }
 
 export interface Replay {
+  /** The last tick that can be shown, and that of the match, which is later if its end is lost. */
   lastTick: number;
-  result: string;
-  damage: string[];
+  endTick: number;
+  /** Null if the file is cut short. */
+  result: string | null;
+  /** The ticks that are lost to damage, in order. */
+  missing: [first: number, last: number][];
   moments: Moment[];
   marks: { tick: number; kind: string; player: number }[];
 }

@@ -1,13 +1,24 @@
+// The chat: a panel beside the lobby, and in a match a few lines over the map that fade.
 import type { Chat } from "../model/wire.ts";
 import type { Session } from "../session.ts";
-import { labelled, make, nameTag, type Panel, elementById, CachedElement } from "./dom.ts";
+import {
+  button,
+  labelled,
+  make,
+  nameTag,
+  sentence,
+  type Panel,
+  elementById,
+  CachedElement,
+} from "./dom.ts";
 
-const LINES = 8;
+const LINES_OVER_MAP = 8;
 const LINGER_SECONDS = 15;
 const MAX_BYTES = 256;
 
-function line({ channel, name, text }: Chat): HTMLElement {
-  if (channel === "server") return make("p", "server", text);
+function line({ channel, player, name, text }: Chat): HTMLElement {
+  // A line about a player starts with its name, which must stay as it is.
+  if (channel === "server") return make("p", "server", player > 0 ? text : sentence(text));
   return make(
     "p",
     "",
@@ -19,24 +30,38 @@ function line({ channel, name, text }: Chat): HTMLElement {
 }
 
 export function chatBox(session: Session): { panel: Panel; open: (toTeam: boolean) => void } {
-  const content = new CachedElement(make("div", "lines")),
+  const root = elementById("chat"),
+    content = new CachedElement(make("div", "lines")),
     input = labelled("Chat", make("input", ""));
   let toTeam = false,
     heard = session.chat,
     heardAt = 0,
     scene = session.scene;
-  const setChannel = (team: boolean) => {
-    toTeam = team;
-    input.placeholder = team
-      ? "To your team. Tab: to all"
-      : "Say something to all. Tab: to your team";
+  const hasTeam = () => (session.status?.player ?? 0) > 0;
+  const showChannel = () => {
+    const title = !hasTeam() ? "Spectators" : toTeam ? "Team" : "All";
+    if (channel.textContent === title) return;
+    channel.textContent = title;
+    channel.disabled = !hasTeam();
+    input.placeholder = !hasTeam()
+      ? "Say something to the spectators"
+      : toTeam
+        ? "Say something to your team. Tab: to all"
+        : "Say something to all. Tab: to your team";
   };
-  setChannel(false);
+  const setChannel = (team: boolean) => {
+    toTeam = team && hasTeam();
+    showChannel();
+  };
+  const channel = button("channel", () => setChannel(!toTeam));
+  channel.title = "Who hears you";
+  channel.tabIndex = -1;
   input.maxLength = MAX_BYTES;
   input.addEventListener("keydown", (event) => {
     const text = input.value.trim();
     if (event.isComposing) return;
-    if (event.key === "Tab" && session.scene) {
+    // Shift+Tab still leaves the field.
+    if (event.key === "Tab" && !event.shiftKey && hasTeam()) {
       event.preventDefault();
       setChannel(!toTeam);
     } else if (event.key === "Enter" && new TextEncoder().encode(text).length > MAX_BYTES) {
@@ -45,32 +70,39 @@ export function chatBox(session: Session): { panel: Panel; open: (toTeam: boolea
       if (event.key === "Enter" && text)
         session.request({ kind: toTeam ? "chatToTeam" : "chatToAll", text });
       input.value = "";
-      if (session.scene) input.blur();
+      if (session.scene || event.key === "Escape") input.blur();
     }
   });
-  elementById("chat").append(content.element, input);
+  const entry = make("div", "entry", channel, input);
+  content.element.role = "log";
+  root.append(content.element, entry);
 
   const lines = (): Chat[] => {
     const { chat, replay } = session,
       now = performance.now();
     if (chat !== heard) [heard, heardAt] = [chat, now];
-    if (replay && scene) {
-      const { tick } = scene.game.frame,
-        oldest = tick - LINGER_SECONDS * scene.game.match.ticksPerSecond;
-      return chat.filter((said) => said.tick <= tick && said.tick >= oldest);
-    }
-    return !scene || document.activeElement === input || now - heardAt < LINGER_SECONDS * 1000
-      ? chat
-      : [];
+    if (!scene || document.activeElement === input) return chat;
+    if (!replay) return now - heardAt < LINGER_SECONDS * 1000 ? chat.slice(-LINES_OVER_MAP) : [];
+    const { tick } = scene.game.frame,
+      oldest = tick - LINGER_SECONDS * scene.game.match.ticksPerSecond;
+    return chat.filter((said) => said.tick <= tick && said.tick >= oldest).slice(-LINES_OVER_MAP);
   };
   return {
     panel: () => {
-      const shown = lines().slice(-LINES);
-      input.hidden = session.status === undefined;
+      root.hidden = !session.scene && !session.status;
+      entry.hidden = !session.status;
+      showChannel();
       // Give up the focus when the match starts, so that keys reach the game.
       if (session.scene !== scene && input.value === "") input.blur();
       scene = session.scene;
-      content.show(shown, () => shown.map(line));
+      // Follow the newest line, unless the reader has scrolled back.
+      const log = content.element,
+        shown = lines();
+      content.show(shown, () => {
+        const follows = log.scrollHeight - log.scrollTop - log.clientHeight < 20;
+        if (follows) queueMicrotask(() => log.scrollTo(0, log.scrollHeight));
+        return shown.map(line);
+      });
     },
     open: (team) => {
       setChannel(team);

@@ -83,7 +83,7 @@ export function quickSelections(session: Session): Panel {
     ]
       .map((pick) => ({ ...pick, count: pick.units().length }))
       .filter(({ count }) => count > 0);
-    content.show([session.scene.game.match.serial, picks], () =>
+    content.show(picks, () =>
       picks.map(({ key, title, units, count }) =>
         button(
           title === "Idle" ? "urgent" : "",

@@ -2,6 +2,10 @@
 // policy enforces that.
 import { type Art, drawArt } from "../draw/sprite_atlas.ts";
 import { resizeCanvas, contextOf } from "../draw/painter.ts";
+import { keepingFocus } from "./focus.ts";
+
+// How long a control may show a choice that the server has not confirmed.
+const UNCONFIRMED_MS = 700;
 
 export type Child = Node | string | false | undefined;
 
@@ -57,12 +61,22 @@ export function choice(
     make("select", "", ...options.map((text) => make("option", "", text))),
   );
   element.selectedIndex = chosen;
+  // After a choice with the mouse, the keys go back to the game.
+  let byKeys = false;
+  for (const type of ["keydown", "pointerdown"]) {
+    element.addEventListener(type, () => {
+      byKeys = type === "keydown";
+    });
+  }
   element.addEventListener("change", () => {
     choose(element.selectedIndex);
-    element.blur();
+    if (!byKeys) element.blur();
   });
   return element;
 }
+
+/** Capitalises the server's words, which begin in lower case. */
+export const sentence = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const keyCap = (key: string): HTMLElement => make("kbd", "", key);
 
@@ -102,8 +116,13 @@ export function definitionList(...rows: ([string, Child] | false | undefined)[])
   );
 }
 
-/** An element whose children are rebuilt only when the data that it shows has changed. */
+/**
+ * An element whose children are rebuilt only when the data that it shows has changed. The focus
+ * stays where it was, and a control that the user has changed goes back to showing the data, so a
+ * choice that was refused or lost does not look as if it held.
+ */
 export class CachedElement {
+  private static generation = 0;
   private key: string | undefined;
   private pressed = false;
 
@@ -112,6 +131,11 @@ export class CachedElement {
     element.addEventListener("pointerdown", (event) => {
       this.pressed = event.target instanceof Element && event.target.closest("button") !== null;
     });
+    element.addEventListener("change", () =>
+      setTimeout(() => {
+        this.key = undefined;
+      }, UNCONFIRMED_MS),
+    );
     for (const end of ["pointerup", "pointercancel", "blur"]) {
       addEventListener(end, () =>
         setTimeout(() => {
@@ -121,11 +145,17 @@ export class CachedElement {
     }
   }
 
+  /** Makes every element rebuild, so that nothing of the last match shows in the next. */
+  static invalidateAll(): void {
+    ++CachedElement.generation;
+  }
+
   show(shows: unknown, build: () => Child[]): void {
-    const key = JSON.stringify(shows);
-    if (key === this.key || this.pressed) return;
+    const { element } = this,
+      key = JSON.stringify([CachedElement.generation, shows]);
+    if (key === this.key || this.pressed || element.querySelector(":is(select:open)")) return;
     this.key = key;
-    this.element.replaceChildren(...present(build()));
+    keepingFocus(element, () => element.replaceChildren(...present(build())));
   }
 
   hide(): void {

@@ -1,7 +1,16 @@
 // Tutorial hints: the one thing that a new player should do next.
-import { isFighter, isMine, isStructure, isWorker, type UnitKind } from "../model/catalog.ts";
+import {
+  ACTIVITIES,
+  isFighter,
+  isMine,
+  isStructure,
+  isWorker,
+  type UnitKind,
+} from "../model/catalog.ts";
+import type { Game } from "../model/game.ts";
 import type { Unit } from "../model/units.ts";
 import type { Session, Scene } from "../session.ts";
+import { Stored } from "../storage.ts";
 import { button, labelled, make, type Panel, elementById, CachedElement } from "./dom.ts";
 
 const ENOUGH_WORKERS = 10;
@@ -10,6 +19,26 @@ const ENOUGH_BARRACKS = 3;
 const SPARE_SUPPLY = 3;
 // A player with more units than this gets no hints.
 const MAX_UNITS = 100;
+
+const hidden = new Stored<boolean>("localStorage", "hintsHidden");
+
+/** Whether the player wants hints. The browser remembers it for later matches. */
+export const hintChoice = {
+  wanted: hidden.get() !== true,
+  set(wanted: boolean): void {
+    this.wanted = wanted;
+    hidden.set(!wanted);
+  },
+};
+
+/** An unfinished building on which nobody works, unless a builder may be on its way there. */
+function abandonedSite(game: Game, own: Unit[]): Unit | undefined {
+  const targets = own
+    .filter((unit) => ACTIVITIES[unit.field(game.catalog.field.activity)] === "building")
+    .map((unit) => game.units.targetOf(unit));
+  if (targets.includes(undefined)) return undefined;
+  return own.find((unit) => !game.isFinished(unit) && !targets.includes(unit));
+}
 
 function skirmishHint({ game, controls }: Scene): string | undefined {
   const { catalog } = game,
@@ -33,6 +62,12 @@ function skirmishHint({ game, controls }: Scene): string | undefined {
 
   const workers = owned(isWorker).length,
     base = owned(trains(isWorker)).at(0);
+  const site = abandonedSite(game, own);
+  if (site && workers > 0) {
+    return `Nobody is building your ${site.kind.name}. To finish it, select a ${worker.name} and right-click it.`;
+  }
+  if (base && workers === 0 && idle(base))
+    return `You have no ${worker.name} left: click your ${base.kind.name}, and train one.`;
   if (controls.idleWorkers().length > workers / 3 && catalog.kinds.some(isMine)) {
     return "Press I to select your idle workers, and right-click a pile of gold.";
   }
@@ -82,23 +117,20 @@ function hintFor(scene: Scene): string | undefined {
 
 export function hints(session: Session): Panel {
   const content = new CachedElement(elementById("hint"));
-  let wanted = true;
   return () => {
-    const { scene, status } = session;
+    const { scene } = session;
     const hint =
-      wanted && scene && status?.result === null && !scene.controls.targeting && hintFor(scene);
+      hintChoice.wanted &&
+      scene &&
+      session.isPlaying() &&
+      !scene.controls.targeting &&
+      hintFor(scene);
     if (!hint) return content.hide();
     content.show(hint, () => [
       make("span", "", hint),
       labelled(
         "Hide the hints",
-        button(
-          "plain",
-          () => {
-            wanted = false;
-          },
-          "×",
-        ),
+        button("plain", () => hintChoice.set(false), "×"),
       ),
     ]);
   };

@@ -14,6 +14,7 @@ import {
   artCanvas,
   CachedElement,
 } from "./dom.ts";
+import { quitButton } from "./menu.ts";
 
 function seatRow(session: Session, lobby: Lobby, seat: Seat, number: number): HTMLElement {
   const player = session.status?.player ?? 0;
@@ -32,6 +33,7 @@ function seatRow(session: Session, lobby: Lobby, seat: Seat, number: number): HT
         )
       : `Team ${seat.team}`;
   const ready = seat.ready || seat.bot;
+  const state = seat.bot || seat.connected ? (ready ? "✓ Ready" : "Not ready") : "Away";
   const cells: Child[][] = [
     [
       artCanvas(
@@ -49,11 +51,11 @@ function seatRow(session: Session, lobby: Lobby, seat: Seat, number: number): HT
       ? [
           nameTag(session.nameOf(number)),
           own && make("small", "", " you"),
-          seat.bot && !seat.name.startsWith("bot") && make("small", "", " bot"),
+          seat.bot && !/\bbot\b/i.test(seat.name) && make("small", "", " bot"),
         ]
       : [make("small", "", "Empty")],
     [teamCell],
-    [seat.taken && make("span", ready ? "good" : "dim", ready ? "✓ Ready" : "Not ready")],
+    [seat.taken && make("span", state === "✓ Ready" ? "good" : "dim", state)],
     [
       seat.bot && requestButton("Remove", { kind: "removeBot", seat: number }),
       !seat.taken && requestButton("Sit here", { kind: "takeSeat", seat: number }),
@@ -74,46 +76,48 @@ function progress(session: Session, lobby: Lobby, seat: Seat | undefined): strin
   return seat.ready ? "Waiting for the others…" : "The match starts when everyone is ready.";
 }
 
-function lobbyPanel(session: Session, lobby: Lobby): Child[] {
-  const player = session.status?.player ?? 0,
-    seat = player > 0 ? lobby.seats.at(player - 1) : undefined;
-  const waits = lobby.phase === "lobby" || lobby.phase === "countdown";
+function lobbyChoices(session: Session, lobby: Lobby): Child[] {
+  const seat = session.ownSeat(),
+    waits = lobby.phase === "lobby" || lobby.phase === "countdown";
   return [
-    make("h2", "", titleOf(lobby.mode), make("small", "", ` on ${lobby.map}`)),
-    make(
-      "table",
-      "",
-      ...lobby.seats.map((other, index) => seatRow(session, lobby, other, index + 1)),
-    ),
-    lobby.spectators > 0 && make("small", "", `${lobby.spectators} watching`),
-    make(
-      "div",
-      "choices",
-      make("span", "progress", progress(session, lobby, seat)),
-      button("", () => session.bridge.send("quit"), "Quit"),
-      seat &&
-        waits &&
-        button(
-          seat.ready ? "" : "primary",
-          () => session.request({ kind: seat.ready ? "unready" : "ready" }),
-          seat.ready ? "Not ready" : "Ready",
-        ),
-    ),
+    make("span", "progress", progress(session, lobby, seat)),
+    quitButton(session),
+    seat &&
+      waits &&
+      button(
+        seat.ready ? "" : "primary",
+        () => session.request({ kind: seat.ready ? "unready" : "ready" }),
+        seat.ready ? "Not ready" : "Ready",
+      ),
   ];
 }
 
+/** Only the seats scroll, so that Ready is always in reach. */
 export function lobbyScreen(session: Session): Panel {
-  const content = new CachedElement(elementById("lobby"));
+  const root = elementById("lobby");
+  const parts = [make("h2", ""), make("div", "scrolls"), make("div", "choices")];
+  const [heading, seats, choices] = parts.map((element) => new CachedElement(element));
+  root.append(make("h1", "", "Tickmarch"), make("section", "panel", ...parts));
   return () => {
     const { lobby, status, scene } = session;
-    if (scene) return content.hide();
-    content.show([lobby, status, session.secondsLeft()], () => [
-      make("h1", "", "Tickmarch"),
+    root.hidden = scene !== undefined;
+    if (root.hidden || !lobby?.seats.length) {
+      heading.show("loading", () => ["Loading…"]);
+      seats.hide();
+      return choices.hide();
+    }
+    heading.show([lobby.mode, lobby.map, lobby.spectators], () => [
+      titleOf(lobby.mode),
       make(
-        "section",
-        "panel",
-        ...(lobby?.seats.length ? lobbyPanel(session, lobby) : ["Loading…"]),
+        "small",
+        "",
+        ` on ${lobby.map}`,
+        lobby.spectators > 0 && `, ${lobby.spectators} watching`,
       ),
     ]);
+    seats.show([lobby.seats, lobby.phase, status?.player], () => [
+      make("table", "", ...lobby.seats.map((seat, at) => seatRow(session, lobby, seat, at + 1))),
+    ]);
+    choices.show([lobby, status, session.secondsLeft()], () => lobbyChoices(session, lobby));
   };
 }

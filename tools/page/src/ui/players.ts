@@ -39,7 +39,7 @@ export function playerList(session: Session): Panel {
       element.disabled = !match.fog;
       return element;
     };
-    content.show([match.serial, rows, view.player], () => [
+    content.show([rows, view.player], () => [
       row(
         0,
         make("span", "name", match.fog ? "Everyone's view" : "Players"),

@@ -1,10 +1,14 @@
+// The screens at the end: a match's result, a player's defeat, and a closed connection.
 import { badgeArt } from "../draw/unit_art.ts";
 import { titleOf } from "../model/catalog.ts";
+import type { Status } from "../model/wire.ts";
 import type { Session, Scene } from "../session.ts";
-import { type Child, make, nameTag, artCanvas } from "./dom.ts";
+import { button, type Child, make, nameTag, artCanvas, sentence } from "./dom.ts";
+import { dialogButton, quitButton } from "./menu.ts";
 
 // The skirmish's other player fields, such as gold, are not totals of the match.
 const SKIRMISH_STATISTICS = ["score", "gathered", "trained", "built", "kills", "losses"];
+const SHUT_DOWN = "The server was shut down";
 
 interface Result {
   reason: string;
@@ -30,17 +34,18 @@ function parse(text: string): Result {
   }
 }
 
-export function resultScreen(session: Session, { game, skins }: Scene, text: string): Child[] {
-  const { reason, winners, players } = parse(text);
+const wasShutDown = (status: Status | undefined) => status?.cause === "serverClosed";
+
+function verdictOf(session: Session, { game }: Scene, { reason, winners }: Result): string {
+  if (game.player > 0 && winners.includes(game.player)) return "Victory";
+  if (reason === "draw") return "Draw";
+  return game.player > 0 && (winners.length > 0 || session.ownSeat()?.out)
+    ? "Defeat"
+    : "Match over";
+}
+
+function statistics(session: Session, { game, skins }: Scene, { winners, players }: Result): Child {
   const columns = game.catalog.skirmish ? SKIRMISH_STATISTICS : game.match.playerFields;
-  const verdict =
-    winners.length === 0 || game.player === 0
-      ? reason === "draw"
-        ? "Draw"
-        : "Match over"
-      : winners.includes(game.player)
-        ? "Victory"
-        : "Defeat";
   const row = (entry: Map<string, unknown>, index: number) =>
     make(
       "tr",
@@ -55,24 +60,125 @@ export function resultScreen(session: Session, { game, skins }: Scene, text: str
       ),
       ...columns.map((name) => make("td", "number", String(Number(entry.get(name) ?? 0)))),
     );
-  return [
-    make("h1", verdict.toLowerCase(), verdict),
-    make(
-      "p",
-      "dim",
-      `${["victory", "draw", ""].includes(reason) ? "Ended" : titleOf(reason)} at ${game.clockText()}`,
-    ),
+  const heads = columns.map((name) => make("th", "number", titleOf(name)));
+  return (
     players.length > 0 &&
+    make(
+      "div",
+      "scrolls",
       make(
         "table",
         "",
-        make(
-          "tr",
-          "",
-          make("th", ""),
-          ...columns.map((name) => make("th", "number", titleOf(name))),
-        ),
+        make("tr", "", make("th", ""), ...heads),
         ...players.slice(0, game.match.players.length).map(row),
       ),
+    )
+  );
+}
+
+const rejoinButton = (session: Session, title: string) =>
+  button("primary", () => session.rejoin(), title);
+
+/** It opens in another tab, so that this one can still play again. */
+function replayLink(url: string): HTMLElement {
+  const link = make("a", "button", "Watch the replay");
+  link.href = url;
+  link.target = "_blank";
+  return link;
+}
+
+function nextSteps(session: Session): Child[] {
+  const { status, playhead } = session,
+    shutDown = wasShutDown(status);
+  const url = shutDown ? null : status?.replayUrl;
+  return [
+    status &&
+      !url &&
+      make(
+        "p",
+        "dim note",
+        "The host has this match's replay. To watch the file, run ",
+        make("code", "", "tickmarch replay view FILE"),
+      ),
+    make(
+      "div",
+      "choices",
+      dialogButton(session, "Look at the map"),
+      url ? replayLink(url) : undefined,
+      quitButton(session),
+      playhead &&
+        dialogButton(session, "Watch again", { classes: "primary", act: () => playhead.restart() }),
+      status && !shutDown && rejoinButton(session, "Play again"),
+    ),
+  ];
+}
+
+export function resultScreen(session: Session): Child[] {
+  const { scene, status, replay } = session,
+    text = session.result();
+  if (!scene) return [];
+  const time = scene.game.clockText(replay?.endTick ?? status?.endTick ?? undefined);
+  if (text === null) {
+    return [
+      make("h2", "", "The replay stops here"),
+      make("p", "dim", `All after ${scene.game.clockText()} is missing, and so is the result.`),
+      ...nextSteps(session),
+    ];
+  }
+  const result = parse(text),
+    { reason } = result,
+    verdict = verdictOf(session, scene, result);
+  const ending = `${["victory", "draw", ""].includes(reason) ? "Ended" : sentence(reason)} at ${time}`;
+  const cutShort = wasShutDown(status) && reason === "stopped";
+  // The server says why it closed a match that failed, or why it removed this player.
+  const why = status?.state === "closed" && status.cause !== "matchEnded" && !cutShort;
+  return [
+    cutShort ? make("h2", "centred", SHUT_DOWN) : make("h1", verdict.toLowerCase(), verdict),
+    make(
+      "p",
+      "dim centred",
+      ending,
+      why && `. ${wasShutDown(status) ? SHUT_DOWN : sentence(status.left)}`,
+    ),
+    statistics(session, scene, result),
+    ...nextSteps(session),
+  ];
+}
+
+/** For a player who has lost or surrendered while the match goes on. */
+export function outScreen(session: Session): Child[] {
+  const team = session.ownSeat()?.team;
+  const mayWin =
+    !session.scene?.controls.sender.given.has("surrender") &&
+    session.lobby?.seats.some((seat) => seat.team === team && !seat.out);
+  // A server may have room for one match only, which ends early only when everyone has left it.
+  const isAlone =
+    session.lobby?.spectators === 0 &&
+    session.lobby.seats.every((seat) => seat === session.ownSeat() || !seat.taken || seat.bot);
+  return [
+    make("h1", "defeat", mayWin ? "Knocked out" : "Defeat"),
+    make(
+      "p",
+      "dim centred",
+      mayWin ? "Your team fights on. If it wins, so do you." : "The match goes on without you.",
+      !isAlone && " Stay for its result to play the next one with the others.",
+    ),
+    make(
+      "div",
+      "choices",
+      quitButton(session),
+      dialogButton(session, "Stay for the result", { classes: isAlone ? "" : "primary" }),
+      isAlone && rejoinButton(session, "Play again"),
+    ),
+  ];
+}
+
+export function disconnectedScreen(session: Session): Child[] {
+  const { status } = session,
+    shutDown = wasShutDown(status);
+  return [
+    make("h2", "", shutDown ? SHUT_DOWN : "Disconnected"),
+    !shutDown && make("p", "dim", sentence(status?.left ?? "")),
+    make("div", "choices", quitButton(session), rejoinButton(session, "Join again")),
   ];
 }

@@ -41,7 +41,7 @@ function resourceList(game: Game): Child[] {
   ];
 }
 
-export function topBar(session: Session): Panel {
+export function topBar(session: Session, openChat: (toTeam: boolean) => void): Panel {
   const elements = ["who", "stocks", "clock", "tools"].map(
     (name) => new CachedElement(make("div", name)),
   );
@@ -53,26 +53,25 @@ export function topBar(session: Session): Panel {
     const { game, skins } = session.scene,
       { player, match } = game;
     const name = player > 0 ? session.nameOf(player) : session.replay ? "Replay" : "Watching";
-    who.show([match.serial, name], () => [
+    who.show(name, () => [
       player > 0 && artCanvas(badgeArt(skins.style(player)), 18),
       nameTag(name),
       make("small", "", `${match.mode} on ${match.map}`),
     ]);
-    resources.show([match.serial, player > 0 && game.frame.playerFields.at(player - 1)], () =>
-      resourceList(game),
-    );
+    resources.show(player > 0 && game.frame.playerFields.at(player - 1), () => resourceList(game));
     clock.show(game.clockText(), () => [game.clockText()]);
     tools.show(view.debug, () => [
       button(
-        view.debug ? "on" : "",
+        view.debug ? "on wide-only" : "wide-only",
         () => {
           view.debug = !view.debug;
         },
         "Debug",
         keyCap("F3"),
       ),
+      session.status && button("", () => openChat(false), "Chat", keyCap("Enter")),
       button(
-        "",
+        "wide-only",
         () => {
           view.dialog = "help";
         },

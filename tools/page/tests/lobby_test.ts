@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import type { Locator } from "playwright-core";
+
+import { DUEL, SKIRMISH } from "./fixtures.ts";
+import { inBrowser } from "./harness.ts";
+
+/** Whether a click in the middle of the element would reach it, with no scrolling. */
+function isInReach(element: Locator): Promise<boolean> {
+  return element.evaluate((target) => {
+    const { x, y, width, height, right } = target.getBoundingClientRect();
+    const hit = document.elementFromPoint(x + width / 2, y + height / 2);
+    return right <= innerWidth && target.contains(hit);
+  });
+}
+
+inBrowser("Tab in the lobby's chat speaks to the team alone", async (harness) => {
+  const address = await harness.serve(...DUEL);
+  const blue = await harness.open(["play", address, "--name", "Blue"]);
+  const red = await harness.open(["play", address, "--name", "Red"]);
+  await blue.sees("#lobby", "Red");
+  await blue.page.keyboard.press("Enter");
+  await blue.page.keyboard.press("Tab");
+  await blue.sees("#chat .channel", "Team");
+  await blue.say("a secret");
+  await blue.sees("#chat", "[team] Blue: a secret");
+  await blue.page.keyboard.press("Tab");
+  await blue.say("hello");
+  await red.sees("#chat", "Blue: hello");
+  assert.doesNotMatch(await red.page.locator("#chat").innerText(), /secret/);
+});
+
+inBrowser(
+  "in a small window the chat scrolls, and covers neither seats nor Ready",
+  async (harness) => {
+    const tab = await harness.open(["play", await harness.serve(...SKIRMISH, "--players", "8")]);
+    const { page } = tab;
+    await tab.sees("#lobby", "Add bot");
+    for (let line = 1; line <= 8; ++line) await tab.say(`${"a long line ".repeat(20)}${line}`);
+    await tab.sees("#chat", "line 8");
+    for (const [width, height] of [
+      [1366, 650],
+      [960, 600],
+      [390, 844],
+      [390, 600],
+    ]) {
+      await page.setViewportSize({ width, height });
+      const size = `${width} by ${height}`;
+      for (const control of await page.locator("#lobby table :is(button, select), #chat p").all()) {
+        await control.evaluate((element) => element.scrollIntoView({ block: "center" }));
+        assert(await isInReach(control), `${await control.innerText()} at ${size}`);
+      }
+      assert(await isInReach(page.getByRole("button", { name: "Ready" })), `Ready at ${size}`);
+      assert(await isInReach(page.getByRole("textbox", { name: "Chat" })), `the chat at ${size}`);
+      assert(await page.getByRole("log").evaluate((log) => log.scrollTop > 0), size);
+      assert.equal(await page.evaluate(() => scrollX + scrollY + document.body.scrollTop), 0, size);
+    }
+  },
+);
+
+inBrowser(
+  "the lobby's controls keep the keyboard's focus when the seats change",
+  async (harness) => {
+    const address = await harness.serve(...SKIRMISH, "--players", "4");
+    const tab = await harness.open(["play", address]),
+      { keyboard } = tab.page;
+    await tab.page.getByLabel("Team of seat 1").focus();
+    await harness.client(address, "--name", "Red");
+    await tab.sees("#lobby", "Red");
+    assert.equal(await tab.focused(), "Team of seat 1");
+    await keyboard.press("ArrowDown");
+    await tab.page.waitForFunction(() => tickmarch.ownSeat()?.team === 2);
+
+    for (let presses = 0; presses < 2; ++presses) await keyboard.press("Tab");
+    assert.equal(await tab.focused(), "Add bot");
+    await keyboard.press("Enter");
+    await tab.sees("#lobby", "Remove");
+    assert.equal(await tab.focused(), "Remove");
+  },
+);
