@@ -76,7 +76,7 @@ function drawMap(scene: Scene, now: number): void {
 }
 
 function measureScreen(): void {
-  [camera.width, camera.height] = [innerWidth, innerHeight];
+  camera.resize(innerWidth, innerHeight);
 }
 
 function frame(): void {

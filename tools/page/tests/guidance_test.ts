@@ -38,14 +38,17 @@ inBrowser("the help lists the keys that apply, and no others", async (harness) =
     "Enter",
     "F3",
   ]);
+  await player.page.close();
 
   const spectator = await harness.open(["play", address, "--spectate"]);
   await spectator.first("base");
   assert.deepEqual(await among(spectator), ["Enter", "F3"]);
+  await spectator.page.close();
 
   const sandbox = await harness.open(["play", await harness.serve("--scenario", march(harness))]);
   await sandbox.first("soldier");
   assert.deepEqual(await among(sandbox), ["M", "S", "Z", "Space", "Enter", "F3"]);
+  await sandbox.page.close();
 
   harness.run("run", march(harness, { ticks: 4000 }), "--record", "march.tmr");
   const replay = await harness.open(["replay", "view", "march.tmr"]);
@@ -59,6 +62,8 @@ inBrowser("a hint says to finish a building whose builders were called off", asy
   const base = await tab.first("base");
   await tab.page.waitForFunction(() => Number(tickmarch.scene?.game.playerField("gold")) >= 150);
   await tab.box({ x: base.x - 9, y: base.y - 5 }, { x: base.x + 9, y: base.y + 5 });
+  await tab.page.keyboard.press("s");
+  await tab.sees("#hint", "right-click a pile of gold");
   await tab.press("Barracks");
   await tab.click(siteBeside(base));
   const site = await tab.first("barracks");

@@ -4,13 +4,16 @@ import type { Locator } from "playwright-core";
 import { DUEL, SKIRMISH } from "./fixtures.ts";
 import { inBrowser } from "./harness.ts";
 
-/** Whether a click in the middle of the element would reach it, with no scrolling. */
-function isInReach(element: Locator): Promise<boolean> {
-  return element.evaluate((target) => {
-    const { x, y, width, height, right } = target.getBoundingClientRect();
-    const hit = document.elementFromPoint(x + width / 2, y + height / 2);
-    return right <= innerWidth && target.contains(hit);
-  });
+/** The texts of those elements that a click would not reach, even after scrolling to them. */
+function outOfReach(elements: Locator): Promise<string[]> {
+  return elements.evaluateAll((all) =>
+    all.flatMap((target) => {
+      target.scrollIntoView({ block: "nearest" });
+      const { x, y, width, height, right } = target.getBoundingClientRect();
+      const hit = document.elementFromPoint(x + width / 2, y + height / 2);
+      return right <= innerWidth && target.contains(hit) ? [] : [target.textContent];
+    }),
+  );
 }
 
 inBrowser("Tab in the lobby's chat speaks to the team alone", async (harness) => {
@@ -45,12 +48,8 @@ inBrowser(
     ]) {
       await page.setViewportSize({ width, height });
       const size = `${width} by ${height}`;
-      for (const control of await page.locator("#lobby table :is(button, select), #chat p").all()) {
-        await control.evaluate((element) => element.scrollIntoView({ block: "center" }));
-        assert(await isInReach(control), `${await control.innerText()} at ${size}`);
-      }
-      assert(await isInReach(page.getByRole("button", { name: "Ready" })), `Ready at ${size}`);
-      assert(await isInReach(page.getByRole("textbox", { name: "Chat" })), `the chat at ${size}`);
+      const parts = page.locator("#lobby :is(button, select, .name), #chat :is(p, input)");
+      assert.deepEqual(await outOfReach(parts), [], size);
       assert(await page.getByRole("log").evaluate((log) => log.scrollTop > 0), size);
       assert.equal(await page.evaluate(() => scrollX + scrollY + document.body.scrollTop), 0, size);
     }

@@ -159,7 +159,7 @@ inBrowser("a cut or damaged replay says which times are missing", async (harness
   bytes[from(200)[0].offset + 45] ^= 255;
   bytes[from(580)[0].offset + 9] ^= 255;
   writeFileSync(join(harness.folder, "damaged.tmr"), bytes);
-  const resumes = from(220).filter(({ full }) => full)[0].firstTick;
+  const resumes = Number(from(220).find(({ full }) => full)?.firstTick);
   const tab = await openPaused(harness, "damaged.tmr");
   await tab.sees(
     "#banner",

@@ -40,7 +40,6 @@ inBrowser(
     assert.deepEqual(await tab.first("house").then(({ x, y }) => ({ x, y })), site);
     await page.keyboard.press("s");
     await tab.sees(".quick", "Idle 6");
-    await tab.sees("#hint", "right-click a pile of gold");
     const gathered = await page.evaluate(() => tickmarch.scene?.game.playerField("gathered") ?? 0);
     const mines = (await tab.units()).filter(({ type }) => type === "mine");
     await tab.click(mines.sort((a, b) => distance(a, base) - distance(b, base))[0], "right");

@@ -53,7 +53,9 @@ export class Tab {
 
   async first(type: string): Promise<ShownUnit> {
     const isOne = (unit: ShownUnit) => unit.type === type;
-    return (await this.until(type, (units) => units.some(isOne))).filter(isOne)[0];
+    const found = (await this.until(type, (units) => units.some(isOne))).find(isOne);
+    assert(found);
+    return found;
   }
 
   onScreen(place: Point): Promise<[number, number]> {

@@ -53,6 +53,13 @@ export class Camera {
     this.lookAt({ x: this.x + before.x - after.x, y: this.y + before.y - after.y });
   }
 
+  /** A camera that shows the whole map goes on doing so. */
+  resize(width: number, height: number): void {
+    const showsAll = this.zoom <= this.farthest() && this.zoom < PLAYING_ZOOM;
+    [this.width, this.height] = [width, height];
+    if (showsAll) this.setMap(this.map.width, this.map.height);
+  }
+
   setMap(width: number, height: number): void {
     this.map = { width, height };
     this.frame({ left: 0, top: 0, right: width, bottom: height });

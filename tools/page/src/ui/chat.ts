@@ -44,10 +44,10 @@ export function chatBox(session: Session): { panel: Panel; open: (toTeam: boolea
     channel.textContent = title;
     channel.disabled = !hasTeam();
     input.placeholder = !hasTeam()
-      ? "Say something to the spectators"
+      ? "Say something"
       : toTeam
-        ? "Say something to your team. Tab: to all"
-        : "Say something to all. Tab: to your team";
+        ? "To your team. Tab: to all"
+        : "To all. Tab: to your team";
   };
   const setChannel = (team: boolean) => {
     toTeam = team && hasTeam();

@@ -16,6 +16,11 @@ import {
 } from "./dom.ts";
 import { quitButton } from "./menu.ts";
 
+function readiness({ bot, connected, ready }: Seat): HTMLElement {
+  if (bot || (connected && ready)) return make("span", "good", "✓ Ready");
+  return make("span", "dim", connected ? "Not ready" : "Connection lost");
+}
+
 function seatRow(session: Session, lobby: Lobby, seat: Seat, number: number): HTMLElement {
   const player = session.status?.player ?? 0;
   const open = lobby.phase === "lobby" && player > 0,
@@ -32,8 +37,6 @@ function seatRow(session: Session, lobby: Lobby, seat: Seat, number: number): HT
           session.request({ kind: "setTeam", seat: own ? 0 : number, team: index + 1 }),
         )
       : `Team ${seat.team}`;
-  const ready = seat.ready || seat.bot;
-  const state = seat.bot || seat.connected ? (ready ? "✓ Ready" : "Not ready") : "Away";
   const cells: Child[][] = [
     [
       artCanvas(
@@ -55,8 +58,8 @@ function seatRow(session: Session, lobby: Lobby, seat: Seat, number: number): HT
         ]
       : [make("small", "", "Empty")],
     [teamCell],
-    [seat.taken && make("span", state === "✓ Ready" ? "good" : "dim", state)],
     [
+      seat.taken && !(seat.bot && open) && readiness(seat),
       seat.bot && requestButton("Remove", { kind: "removeBot", seat: number }),
       !seat.taken && requestButton("Sit here", { kind: "takeSeat", seat: number }),
       !seat.taken && requestButton("Add bot", { kind: "addBot", seat: number }),
