@@ -35,7 +35,7 @@ struct ClientOptions {
   std::vector<std::uint8_t> token;  // a connect token, which lists server addresses
   std::string ticket;               // an earlier client's ticket(), to take its seat back
   Duration connect_timeout = std::chrono::seconds(10);
-  Duration reconnect_timeout = std::chrono::seconds(30);  // or the server's grace time, if less
+  Duration reconnect_timeout = std::chrono::hours(24);  // or the server's grace time, if less
 };
 
 enum class ClientState : std::uint8_t { Connecting, Joined, Reconnecting, Closed };

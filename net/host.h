@@ -25,6 +25,7 @@
 #include "tickmarch/net/lobby.h"
 #include "tickmarch/net/summary.h"
 #include "tickmarch/net/types.h"
+#include "tickmarch/net/web_socket.h"
 
 namespace tickmarch::net {
 
@@ -60,6 +61,8 @@ struct HostSettings {
   std::uint64_t protocol_id = kDefaultProtocolId;
   // A token must list one of these: the bound address, or those that players reach it by.
   std::vector<Address> public_addresses;
+  // Where to answer browsers, if there are any. It must outlive the host.
+  SocketSink* sockets = nullptr;
 
   int max_clients = 128;  // seated or dropped, spectators included
   int max_clients_per_address = 128;
@@ -107,6 +110,9 @@ struct HostEvent {
 
   // Left
   Cause cause = Cause::Other;
+
+  // Joining and Resumed: the client will say ready again after the teams have changed.
+  bool confirms_teams = false;
 };
 
 // The units of a view at one tick, as arrays indexed by slot. The arrays may grow from tick to
@@ -164,6 +170,8 @@ class Host {
   // that it waited for a busy host counts as a queue on the link, which lowers the client's send
   // rate.
   void receive(HostTime now, const Address& from, Bytes datagram, std::optional<Time> arrived = {});
+  // The same for a browser. It needs HostSettings::sockets.
+  void receive(HostTime now, const SocketEvent& event);
   // Times out silent clients. Call it, and flush(), at least ten times a second while anyone is
   // connected.
   void update(HostTime now);
@@ -191,6 +199,7 @@ class Host {
   void tell_fields(PeerId peer, Tick tick, PlayerId player, std::span<const std::int32_t> values);
   // Sets the answer to status queries. needs_password and needs_token come from the settings.
   void set_summary(ServerSummary summary);
+  const ServerSummary& summary() const;
 
   // Publish its first update before it is shown.
   Result<ViewId> open_view(const MatchInfo& info);
@@ -199,7 +208,8 @@ class Host {
   // Takes each update of one ViewEncoder, in order. Flush after each frame: catching clients up on
   // a skipped one costs more.
   void publish(ViewId view, const std::shared_ptr<const ViewUpdate>& update);
-  // Tells the view's clients that the match is over. They stay connected until dismissed.
+  // Tells the view's clients that the match is over. They stay connected until dismissed, and
+  // one that reconnects is told again.
   void close_view(ViewId view, std::string_view result = {});
 
   // False once every client has left or been told to. To shut down, dismiss everyone and keep

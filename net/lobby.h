@@ -28,6 +28,7 @@ struct LobbySeat {
   bool connected = false;    // false for a client that has dropped; a bot may stand in for it
   bool bot_playing = false;  // as the occupant, or standing in for a client
   std::uint8_t pauses_left = 0;
+  bool out = false;  // the player has lost or surrendered
 
   friend bool operator==(const LobbySeat&, const LobbySeat&) = default;
 };
@@ -39,13 +40,16 @@ struct Lobby {
   Phase phase = Phase::Lobby;
   std::vector<LobbySeat> seats;  // player 1's first
   std::uint32_t spectators = 0;
-  // What was left of the countdown or the pause when this was sent; 0 for a pause with no limit.
+  // What was left of the countdown, the pause or the wait for `awaited` when this was sent; 0 for a
+  // pause with no limit.
   std::uint32_t remaining_ms = 0;
   // The player who paused, or who dropped and is waited for; 0 for the server's operator.
   PlayerId paused_by = 0;
   bool may_resume = false;              // this client may end the pause
   std::uint32_t spectator_delay_s = 0;  // in match time, not real time
   bool debug = false;                   // the server answers Inspect
+  std::vector<std::string> awaited{};   // the players of the last match whom the lobby waits for
+  std::string replay{};  // once the match is over: the id of its replay on the server's web port
 
   friend bool operator==(const Lobby&, const Lobby&) = default;
 };

@@ -266,13 +266,7 @@ Result<Client> Client::create(std::vector<Address> addresses, ClientOptions opti
     token = std::move(*read);
   }
   if (!options.ticket.empty()) {
-    const auto bytes = from_base64(options.ticket);
-    if (!bytes || bytes->size() != sizeof(Ticket) + sizeof(Key)) {
-      return failure("the ticket is not one that a client gave");
-    }
-    ByteReader in(*bytes);
-    target.ticket = in.array<Ticket>();
-    target.server_key = in.array<Key>();
+    if (auto taken = take_ticket(options.ticket, target); !taken) return failure(taken.error());
     if (options.server_key && options.server_key != target.server_key) {
       return failure("the ticket is from a server other than the pinned one");
     }

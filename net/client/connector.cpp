@@ -2,6 +2,17 @@
 
 namespace tickmarch::net {
 
+Result<void> take_ticket(std::string_view text, HandshakeClient::Target& target) {
+  const auto bytes = from_base64(text);
+  if (!bytes || bytes->size() != sizeof(Ticket) + sizeof(Key)) {
+    return failure("the ticket is not one that a client gave");
+  }
+  ByteReader in(*bytes);
+  target.ticket = in.array<Ticket>();
+  target.server_key = in.array<Key>();
+  return {};
+}
+
 Connector::Connector(HandshakeClient::Target target, std::optional<ConnectToken> token,
                      DatagramSink& sink, Time now)
     : target_(std::move(target)), sink_(sink), needs_token_(token.has_value()) {

@@ -9,6 +9,9 @@
 
 namespace tickmarch::net {
 
+// Sets the ticket and the server's key from what Client::ticket() gave.
+Result<void> take_ticket(std::string_view text, HandshakeClient::Target& target);
+
 class Connector {
  public:
   enum class State : std::uint8_t { Connecting, Up, Lost, Failed };

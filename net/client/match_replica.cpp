@@ -1,5 +1,7 @@
 #include "tickmarch/net/client/match_replica.h"
 
+#include <utility>
+
 #include "tickmarch/net/replication/terrain.h"
 #include "tickmarch/net/session/id_list.h"
 
@@ -30,6 +32,7 @@ bool MatchReplica::apply(Time now, const Message& message, std::int64_t newest_p
                   .notice = notice->kind,
                   .units = unpack_ids(notice->packed_units)});
   } else if (const auto* end = std::get_if<message::MatchEnd>(&message)) {
+    if (std::exchange(has_ended_, true)) return true;  // it is sent again after a reconnect
     state_.clock.stop_at(end->tick);
     events_.push({.kind = EventKind::MatchEnded, .tick = end->tick, .text = end->result});
   } else if (const auto* lobby = std::get_if<message::Lobby>(&message)) {
@@ -66,7 +69,7 @@ void MatchReplica::start_match(Time now, const message::MatchStart& start) {
   state_.player_fields = {};
   state_.clock = PlayoutClock(now, start.tick, start.info.ticks_per_second * start.info.speed);
   state_.clock.pause(state_.lobby.phase == Phase::Paused);
-  state_.synced = false;
+  state_.synced = has_ended_ = false;
   events_.push({EventKind::MatchStarted, start.tick});
 }
 

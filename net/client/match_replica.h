@@ -47,6 +47,7 @@ class MatchReplica {
   EventQueue& events_;
   State state_;
   TokenBucket starts_;
+  bool has_ended_ = false;
   // Packets up to this number may hold the units of another match. Empty before a MatchStart.
   std::optional<std::int64_t> starts_after_;
 };

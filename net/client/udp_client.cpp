@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "tickmarch/net/client.h"
+#include "tickmarch/net/client/server_addresses.h"
 #include "tickmarch/net/session/status_query.h"
 #include "tickmarch/net/transport/crypto.h"
 #include "tickmarch/net/udp_socket.h"
@@ -14,20 +15,6 @@ constexpr Duration kQueryInterval = std::chrono::milliseconds(250);
 constexpr int kMaxDatagramsInPoll = 4096;  // a flood must not hold up the caller's frame
 
 Time now() { return std::chrono::steady_clock::now(); }
-
-Result<std::vector<Address>> servers_at(std::string_view host_and_port) {
-  auto addresses = resolve(host_and_port);
-  if (!addresses) return addresses;
-  // A server on every interface prints the wildcard address, so take that to mean this machine.
-  for (Address& address : *addresses) {
-    const std::uint16_t port = address.port;
-    if (port == 0) return failure("cannot connect to port 0");
-    if (address == Address{{}, port} || address == Address::v4({}, port)) {
-      address = Address::v4({127, 0, 0, 1}, port);
-    }
-  }
-  return addresses;
-}
 
 std::optional<SummaryPage> ask_page(UdpSocket& socket, std::span<const Address> servers,
                                     std::uint16_t first_match, Time deadline) {

@@ -57,8 +57,8 @@ class Host::Impl {
 
   HostContext host;
   PeerTable peers{host};
-  SessionTable sessions{host, peers};
   HandshakeServer handshake{host, std::bind_front(&PeerTable::holder_of, &peers)};
+  SessionTable sessions{host, peers, handshake};
   std::map<ViewId, std::shared_ptr<ReplicatedView>> views;
   ViewId next_view = 1;
   ServerSummary summary;
@@ -97,6 +97,11 @@ void Host::receive(HostTime now, const Address& from, Bytes datagram, std::optio
   } else {
     ++impl_->host.counters.datagrams_throttled;
   }
+}
+
+void Host::receive(HostTime now, const SocketEvent& event) {
+  impl_->now = now.steady;
+  impl_->sessions.receive(now, event);
 }
 
 void Host::update(HostTime now) {
@@ -172,6 +177,8 @@ void Host::set_summary(ServerSummary summary) {
   impl_->summary = std::move(summary);
 }
 
+const ServerSummary& Host::summary() const { return impl_->summary; }
+
 Result<ViewId> Host::open_view(const MatchInfo& info) {
   if (auto valid = validate(info); !valid) return failure(valid.error());
   const ViewId id = impl_->next_view++;
@@ -199,7 +206,7 @@ void Host::close_view(ViewId view, std::string_view result) {
   if (!found) return;
   const EncodedMessage end = encode(message::MatchEnd{found->tick(), std::string(result)});
   for (auto* scheduler : impl_->sessions.showing(*found)) scheduler->end_match(impl_->now, end);
-  impl_->peers.forget(*found);
+  impl_->peers.end_view(*found, end);
   impl_->views.erase(view);
 }
 

@@ -59,6 +59,7 @@ void PacketScheduler::say_goodbye(Time now, const message::Goodbye& goodbye) {
   held_.push_back(encode(goodbye));
   if (!is_holding) stop_showing();
   leave_by_ = now + kLongestGoodbye;
+  leaving_cause_ = goodbye.cause;
 }
 
 bool PacketScheduler::has_left(Time now) {
@@ -91,6 +92,7 @@ void PacketScheduler::follow_view(Time now) {
 void PacketScheduler::begin_round(Time now, const Interest& interest, double sync_share_bytes) {
   endpoint_.update(now);
   follow_view(now);
+  is_idle_ = false;
 
   // When both have a lot to send, the stream and the units get half each.
   stream_quota_bytes_ = endpoint_.congestion().available(now);
@@ -104,6 +106,14 @@ void PacketScheduler::begin_round(Time now, const Interest& interest, double syn
                 endpoint_.owes_ack_of_fragments() || now - endpoint_.last_sent() >= kHeartbeat;
 }
 
+void PacketScheduler::begin_idle_round(Time now) {
+  endpoint_.update(now);
+  follow_view(now);
+  is_idle_ = true;
+  stream_quota_bytes_ = 0;
+  has_packet_ = endpoint_.owes_ack_of_fragments() || now - endpoint_.last_sent() >= kHeartbeat;
+}
+
 bool PacketScheduler::has_fragments(Time now) {
   return stream_quota_bytes_ > 0 && endpoint_.outgoing().has_due(now);
 }
@@ -112,7 +122,7 @@ std::optional<Bytes> PacketScheduler::next_packet(Time now, PacketWriter& writer
   if (!has_packet_) return {};
   const std::size_t used = endpoint_.begin_packet(now, stream_quota_bytes_ > 0, packet_);
   stream_quota_bytes_ -= static_cast<double>(used);
-  if (replicator_) {
+  if (replicator_ && !is_idle_) {
     packet_.tick = view_->tick();
     packet_.units = replicator_->fill(endpoint_.next_number(), kPacketRoomBytes - used);
     packet_.more = replicator_->has_more();

@@ -28,10 +28,13 @@ class PacketScheduler {
   // Starts a round of packets, to be taken with next_packet() until there are none. While syncing,
   // the round keeps to `sync_share_bytes` as well as to the congestion limit.
   void begin_round(Time now, const Interest& interest, double sync_share_bytes);
+  // A round of nothing but a heartbeat, for a client that would only build up a backlog.
+  void begin_idle_round(Time now);
   std::optional<Bytes> next_packet(Time now, PacketWriter& writer);
 
   bool is_syncing() const { return view_ && !told_synced_; }
   bool is_leaving() const { return leave_by_.has_value(); }
+  std::optional<Cause> leaving_cause() const { return leaving_cause_; }
   // The Goodbye has been acknowledged, or its time has run out.
   bool has_left(Time now);
   // The client acknowledges messages more slowly than they are posted, and too many are waiting.
@@ -56,8 +59,9 @@ class PacketScheduler {
   std::vector<EncodedMessage> held_;
   Time hold_until_;
   std::optional<Time> leave_by_;
+  std::optional<Cause> leaving_cause_;
 
-  bool has_packet_ = false;
+  bool has_packet_ = false, is_idle_ = false;
   double stream_quota_bytes_ = 0;
   Packet packet_;
 };

@@ -13,6 +13,7 @@ void Peer::send_welcome() {
   is_welcomed = true;
   send_verdicts();
   if (view) scheduler()->show(view);
+  if (match_end) scheduler()->post(match_end);
 }
 
 void Peer::send(const Message& message) {
@@ -32,6 +33,7 @@ void Peer::send_verdicts() {
 
 void Peer::show(std::shared_ptr<ReplicatedView> shown) {
   view = std::move(shown);
+  match_end.reset();
   if (!is_welcomed) return send_welcome();
   if (scheduler() != nullptr) scheduler()->show(view);
 }

@@ -23,7 +23,7 @@ struct Session {
 struct Peer {
   // Null unless the peer is admitted and connected. Until then, the calls below send nothing.
   PacketScheduler* scheduler() const { return seat && session ? &session->scheduler : nullptr; }
-  // Sends the Welcome, the verdicts that are owed, and the view.
+  // Sends the Welcome, the verdicts that are owed, and the view or its end.
   void send_welcome();
   // Sends the Welcome first if that is still due, since no message may overtake it.
   void send(const Message& message);
@@ -47,6 +47,7 @@ struct Peer {
   std::optional<Seat> seat;  // once admitted
   bool is_welcomed = false;  // the Welcome waits for show() or a flush, so as to carry the tick
   std::shared_ptr<ReplicatedView> view;
+  EncodedMessage match_end;  // once its view has closed
   Area camera;
   TokenBucket requests;
 };

@@ -109,6 +109,7 @@ std::optional<Cause> PeerTable::greet(Time now, Session& session, const Address&
   peer->orders.resend_from(hello.first_unanswered.value_or(peer->orders.next_number()));
   peer->send_welcome();
   events_.push_back({HostEventKind::Resumed, peer->id, from});
+  events_.back().confirms_teams = hello.confirms_teams;
   return {};
 }
 
@@ -132,6 +133,7 @@ void PeerTable::add(Session& session, const Address& from, const message::Hello&
   const Claims claims = claims_of(session.verified, hello);
   events_.push_back({HostEventKind::Joining, id, from, claims, peer.client_id,
                      claims.match.empty() ? hello.match : claims.match});
+  events_.back().confirms_teams = hello.confirms_teams;
 }
 
 void PeerTable::release_orders(Time now, Peer& peer) {
@@ -184,9 +186,11 @@ void PeerTable::dismiss(Time now, PeerId id, Cause cause, std::string_view reaso
   std::erase_if(events_, [&](const HostEvent& event) { return event.peer == id; });
 }
 
-void PeerTable::forget(const ReplicatedView& view) {
+void PeerTable::end_view(const ReplicatedView& view, const EncodedMessage& end) {
   for (auto& [id, peer] : peers_) {
-    if (peer.view.get() == &view) peer.view.reset();
+    if (peer.view.get() != &view) continue;
+    peer.view.reset();
+    peer.match_end = end;
   }
 }
 

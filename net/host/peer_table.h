@@ -25,8 +25,8 @@ class PeerTable {
   // Both destroy the peer. The first emits Left, and the second withdraws the peer's events.
   void remove(Time now, Peer& peer, Cause cause);
   void dismiss(Time now, PeerId id, Cause cause, std::string_view reason);
-  // Keeps a closed view from being shown to the peers that resume later.
-  void forget(const ReplicatedView& view);
+  // The view's peers that resume later get `end` in its place.
+  void end_view(const ReplicatedView& view, const EncodedMessage& end);
 
   Peer* find(PeerId id);
   Peer* holder_of(const Ticket& ticket);

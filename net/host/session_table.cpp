@@ -12,9 +12,30 @@ constexpr double kSyncBytesInFlush = 200'000;
 
 }  // namespace
 
+SessionTable::SessionTable(HostContext& host, PeerTable& peers, HandshakeServer& handshake)
+    : host_(host),
+      peers_(peers),
+      sockets_(host, *this, handshake, netcode_.acceptor(), netcode_.capacity()),
+      sessions_(netcode_.capacity() + sockets_.capacity()) {}
+
+Transport& SessionTable::transport_of(ConnectionIndex index) {
+  if (index < netcode_.capacity()) return netcode_;
+  return sockets_;
+}
+
 void SessionTable::receive(HostTime now, const Address& from, Bytes datagram, Time arrived) {
   arrived_ = arrived;
   netcode_.receive(now, from, datagram);
+}
+
+void SessionTable::receive(HostTime now, const SocketEvent& event) {
+  arrived_ = event.arrived;
+  sockets_.receive(now, event);
+}
+
+void SessionTable::update(Time now) {
+  netcode_.update(now);
+  sockets_.update(now);
 }
 
 void SessionTable::on_connected(Time now, ConnectionIndex index, const VerifiedToken& verified) {
@@ -35,7 +56,8 @@ void SessionTable::on_payload(Time now, ConnectionIndex index, Bytes payload) {
   while (is_valid && !session.scheduler.is_leaving()) {
     auto message = endpoint.incoming().next(session.peer ? kMaxMessageBytes : kMaxHelloBytes);
     if (message && !*message) break;
-    is_valid = message && peers_.receive(now, session, netcode_.address_of(index), **message);
+    is_valid =
+        message && peers_.receive(now, session, transport_of(index).address_of(index), **message);
   }
   if (is_valid) return;
   ++host_.counters.datagrams_malformed;
@@ -59,10 +81,12 @@ void SessionTable::flush(Time now) {
 
 void SessionTable::flush(Time now, ConnectionIndex index, double sync_share_bytes) {
   auto& [scheduler, verified, hello_by, peer] = *sessions_[index];
+  Transport& transport = transport_of(index);
   const bool awaits_hello = peer == nullptr && !scheduler.is_leaving();
   if (scheduler.has_left(now) || scheduler.is_overflowing() || (awaits_hello && now >= hello_by)) {
+    const Cause cause = scheduler.leaving_cause().value_or(Cause::TimedOut);
     on_closed(now, index, Cause::TimedOut);
-    netcode_.disconnect(now, index);
+    transport.disconnect(now, index, cause);
     return;
   }
   if (awaits_hello) return;
@@ -70,12 +94,16 @@ void SessionTable::flush(Time now, ConnectionIndex index, double sync_share_byte
   Interest interest;
   if (peer != nullptr && peer->seat) {
     if (!peer->is_welcomed) peer->send_welcome();
-    peer->address = netcode_.address_of(index);
+    peer->address = transport.address_of(index);
     interest = {peer->seat->player, peer->camera};
   }
-  scheduler.begin_round(now, interest, sync_share_bytes);
+  if (transport.queues() && scheduler.endpoint().is_stalled(now)) {
+    scheduler.begin_idle_round(now);
+  } else {
+    scheduler.begin_round(now, interest, sync_share_bytes);
+  }
   while (const auto payload = scheduler.next_packet(now, writer_)) {
-    netcode_.send(now, index, *payload);
+    transport.send(now, index, *payload);
   }
 }
 

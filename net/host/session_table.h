@@ -1,4 +1,4 @@
-// Owns the netcode server, and a Session for each of its connections. Inbound, it reassembles
+// Owns the two transports, and a Session for each of their connections. Inbound, it reassembles
 // packets into messages for the PeerTable; outbound, it sends what each session has scheduled.
 #pragma once
 
@@ -7,16 +7,17 @@
 
 #include "tickmarch/net/host/peer_table.h"
 #include "tickmarch/net/transport/netcode_server.h"
+#include "tickmarch/net/transport/socket_server.h"
 
 namespace tickmarch::net {
 
-class SessionTable final : private NetcodeServer::Handler {
+class SessionTable final : private Transport::Handler {
  public:
-  SessionTable(HostContext& host, PeerTable& peers)
-      : host_(host), peers_(peers), sessions_(netcode_.capacity()) {}
+  SessionTable(HostContext& host, PeerTable& peers, HandshakeServer& handshake);
 
   void receive(HostTime now, const Address& from, Bytes datagram, Time arrived);
-  void update(Time now) { netcode_.update(now); }
+  void receive(HostTime now, const SocketEvent& event);
+  void update(Time now);
   // Sends a round of packets to each session, and closes those that are finished or too slow.
   void flush(Time now);
 
@@ -29,12 +30,14 @@ class SessionTable final : private NetcodeServer::Handler {
   void on_payload(Time now, ConnectionIndex index, Bytes payload) override;
   void on_closed(Time now, ConnectionIndex index, Cause cause) override;
   void flush(Time now, ConnectionIndex index, double sync_share_bytes);
+  Transport& transport_of(ConnectionIndex index);
 
   HostContext& host_;
   PeerTable& peers_;
   NetcodeServer netcode_{host_, *this};
+  SocketServer sockets_;
   std::vector<std::unique_ptr<Session>> sessions_;  // by connection
-  Time arrived_;                                    // of the datagram that is being received
+  Time arrived_;                                    // of the payload that is being received
   Packet received_;
   PacketWriter writer_;
 };

@@ -29,7 +29,8 @@ auto write(FlatBufferBuilder& /*out*/, const message::Unknown& /*unknown*/) {
 
 auto write(FlatBufferBuilder& out, const message::Hello& hello) {
   return wire::CreateHello(out, hello.version, put(out, hello.name, kMaxNameBytes), hello.spectate,
-                           put(out, hello.match, kMaxNameBytes), hello.first_unanswered);
+                           put(out, hello.match, kMaxNameBytes), hello.first_unanswered,
+                           hello.confirms_teams);
 }
 
 auto write(FlatBufferBuilder& out, const message::Order& numbered) {
@@ -94,8 +95,9 @@ std::vector<std::uint8_t> get(const ByteVector* bytes) {
 Area get(const wire::Area* area) { return {area->x(), area->y(), area->width(), area->height()}; }
 
 std::optional<Message> read(const wire::Hello& in) {
-  return message::Hello{in.version(), get(in.name(), kMaxNameBytes), in.spectate(),
-                        get(in.match(), kMaxNameBytes), in.first_unanswered()};
+  return message::Hello{in.version(),          get(in.name(), kMaxNameBytes),
+                        in.spectate(),         get(in.match(), kMaxNameBytes),
+                        in.first_unanswered(), in.confirms_teams()};
 }
 
 std::optional<Message> read(const wire::Order& in) {
@@ -240,13 +242,18 @@ auto write(FlatBufferBuilder& out, const message::Lobby& told) {
   const auto seats = put_each(out, lobby.seats, [&](const LobbySeat& seat) {
     return wire::CreateLobbySeat(out, byte_of(seat.occupant), put(out, seat.name, kMaxNameBytes),
                                  seat.team, seat.ready, seat.connected, seat.bot_playing,
-                                 seat.pauses_left);
+                                 seat.pauses_left, seat.out);
   });
+  const auto put_name = [&](const std::string& name) {
+    return out.CreateString(clean_text(name, kMaxNameBytes));
+  };
+  const auto awaited = lobby.awaited.empty() ? 0 : put_each(out, lobby.awaited, put_name);
   return wire::CreateLobby(
       out, told.seat.player, told.seat.team, put(out, lobby.match, kMaxNameBytes),
       put(out, lobby.mode, kMaxNameBytes), put(out, lobby.map_name, kMaxReasonBytes),
       byte_of(lobby.phase), seats, lobby.spectators, lobby.remaining_ms, lobby.paused_by,
-      lobby.may_resume, lobby.spectator_delay_s, lobby.debug);
+      lobby.may_resume, lobby.spectator_delay_s, lobby.debug, awaited,
+      put(out, lobby.replay, kMaxNameBytes));
 }
 
 std::optional<Message> read(const wire::Lobby& in) {
@@ -259,7 +266,8 @@ std::optional<Message> read(const wire::Lobby& in) {
               .paused_by = in.paused_by(),
               .may_resume = in.may_resume(),
               .spectator_delay_s = in.spectator_delay_s(),
-              .debug = in.debug()};
+              .debug = in.debug(),
+              .replay = get(in.replay(), kMaxNameBytes)};
   const auto get_seat = [](const wire::LobbySeat& seat) {
     return LobbySeat{static_cast<Occupant>(seat.occupant()),
                      get(seat.name(), kMaxNameBytes),
@@ -267,8 +275,11 @@ std::optional<Message> read(const wire::Lobby& in) {
                      seat.ready(),
                      seat.connected(),
                      seat.bot_playing(),
-                     seat.pauses_left()};
+                     seat.pauses_left(),
+                     seat.out()};
   };
+  const auto get_name = [](const flatbuffers::String& name) { return get(&name, kMaxNameBytes); };
+  if (!get_each(in.awaited(), kMaxPlayers, lobby.awaited, get_name)) return {};
   // So that a client can index the seats by these two.
   if (!get_each(in.seats(), kMaxPlayers, lobby.seats, get_seat) ||
       std::max(in.player(), in.paused_by()) > lobby.seats.size()) {

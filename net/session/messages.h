@@ -31,6 +31,7 @@ struct Hello {
   bool spectate = false;
   std::string match;
   std::optional<std::uint64_t> first_unanswered;
+  bool confirms_teams = false;
 };
 
 struct Order {

@@ -11,6 +11,7 @@ using std::chrono::milliseconds;
 
 // An ack may wait for the peer's next heartbeat.
 constexpr Duration kAckSlack = milliseconds(150);
+constexpr Duration kLongestAckLag = milliseconds(500);
 constexpr Duration kLeastReordering = milliseconds(10);
 constexpr Duration kLongestRoundTrip = milliseconds(3000);
 constexpr double kLossSmoothing = 1.0 / 64;
@@ -83,6 +84,11 @@ void ReliableEndpoint::settle(std::uint64_t number, bool delivered) {
 
 Duration ReliableEndpoint::loss_timeout() const { return round_trip_ + 4 * variation_ + kAckSlack; }
 
+bool ReliableEndpoint::is_stalled(Time now) const {
+  return next_number_ > 0 &&
+         now - newest_delivered_.value_or(first_sent_) > least_round_trip_ + kLongestAckLag;
+}
+
 // A packet is lost once it is overdue, or once one that was sent sufficiently later is
 // acknowledged.
 void ReliableEndpoint::update(Time now) {
@@ -116,6 +122,7 @@ std::size_t ReliableEndpoint::begin_packet(Time now, bool with_fragments, Packet
 }
 
 void ReliableEndpoint::end_packet(Time now, const Packet& packet, std::size_t payload_bytes) {
+  if (next_number_ == 0) first_sent_ = now;
   SentPacket& record = sent(next_number_++);
   record = {now, false, false};
   for (const Fragment& fragment : packet.fragments) {

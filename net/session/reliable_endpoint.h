@@ -35,6 +35,8 @@ class ReliableEndpoint {
   bool receive(Time now, const Packet& packet);
   // Declares overdue packets lost, and adapts the send rate.
   void update(Time now);
+  // Whether the peer's acks are well behind, because it or the link has stopped taking packets.
+  bool is_stalled(Time now) const;
   // Each sent packet is reported once, in no fixed order. The caller clears the list.
   std::vector<Delivery>& deliveries() { return deliveries_; }
 
@@ -83,7 +85,7 @@ class ReliableEndpoint {
 
   std::vector<SentPacket> sent_;
   std::uint64_t next_number_ = 0, first_unsettled_ = 0;
-  Time last_sent_;
+  Time first_sent_, last_sent_;
   std::optional<Time> newest_delivered_;  // when the newest acknowledged packet was sent
   std::vector<Delivery> deliveries_;
 

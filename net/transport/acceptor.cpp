@@ -21,7 +21,7 @@ void Acceptor::receive_request(HostTime now, const Address& from, Bytes datagram
   const PrivateToken& token = verified->token;
   if (connections_.is_connected(from, *verified)) return;
 
-  const auto mac = ByteReader(Bytes(sealed->secret).last(kMacBytes)).array<TokenMac>();
+  const TokenMac mac = mac_of(*sealed);
   auto refusal = check_token(now, from, *sealed, *verified);
   if (!refusal && !claim(mac, from)) refusal = Cause::TokenInvalid;
   if (!refusal && !connections_.has_room_for(from)) refusal = Cause::Full;
@@ -67,6 +67,28 @@ std::optional<VerifiedToken> Acceptor::receive_response(const Address& from,
 
 void Acceptor::expire_pending(Time now) {
   std::erase_if(pending_, [&](const auto& entry) { return entry.second.deadline <= now; });
+}
+
+tl::expected<VerifiedToken, Cause> Acceptor::redeem(HostTime now, const Address& from,
+                                                    Bytes token) {
+  const Result<ConnectToken> whole = read_connect_token(token);
+  auto verified = whole ? verify(whole->sealed) : std::nullopt;
+  // Over UDP, anyone on the path sees the sealed part. Only the holder has the key beside it.
+  if (!verified || verified->self_issued ||
+      !secure_equal(whole->params.keys.to_server, verified->token.params.keys.to_server)) {
+    return tl::unexpected(Cause::TokenInvalid);
+  }
+  if (const auto refusal = check_token(now, from, whole->sealed, *verified)) {
+    return tl::unexpected(*refusal);
+  }
+  const TokenMac mac = mac_of(whole->sealed);
+  if (uses_.contains(mac) || !claim(mac, from)) return tl::unexpected(Cause::TokenInvalid);
+  uses_.at(mac).spent = true;
+  return std::move(*verified);
+}
+
+Acceptor::TokenMac Acceptor::mac_of(const SealedToken& sealed) {
+  return ByteReader(Bytes(sealed.secret).last(kMacBytes)).array<TokenMac>();
 }
 
 std::optional<VerifiedToken> Acceptor::verify(const SealedToken& sealed) const {

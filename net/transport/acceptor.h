@@ -8,15 +8,9 @@
 
 #include "tickmarch/net/transport/host_context.h"
 #include "tickmarch/net/transport/netcode_packet.h"
-#include "tickmarch/net/transport/token.h"
+#include "tickmarch/net/transport/transport.h"
 
 namespace tickmarch::net {
-
-// A connect token that decrypted with one of the server's keys.
-struct VerifiedToken {
-  PrivateToken token;
-  bool self_issued = false;  // by the HandshakeServer, rather than by a token service
-};
 
 class Acceptor {
  public:
@@ -35,6 +29,8 @@ class Acceptor {
   // Returns the token of a client that has passed the challenge, and is to be connected.
   std::optional<VerifiedToken> receive_response(const Address& from, const NetcodePacket& packet);
   void expire_pending(Time now);
+  // Checks and spends a whole connect token that came over TLS, and so needs no challenge.
+  tl::expected<VerifiedToken, Cause> redeem(HostTime now, const Address& from, Bytes token);
 
  private:
   using TokenMac = ByteArray<kMacBytes>;
@@ -50,6 +46,7 @@ class Acceptor {
     Time deadline;
   };
 
+  static TokenMac mac_of(const SealedToken& sealed);
   std::optional<VerifiedToken> verify(const SealedToken& sealed) const;
   std::optional<Cause> check_token(HostTime now, const Address& from, const SealedToken& sealed,
                                    const VerifiedToken& verified) const;

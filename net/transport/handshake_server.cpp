@@ -34,6 +34,17 @@ void HandshakeServer::receive(HostTime now, const Address& from, Bytes datagram)
   }
 }
 
+std::optional<Cause> HandshakeServer::check(Time now, const Address& from,
+                                            std::string_view password, const Ticket& ticket) {
+  const SessionKeys keys{random_key(), random_key()};  // so that each attempt counts as a guess
+  return check_credentials(now, {prove_password(password, keys), ticket}, keys, limits_of(from));
+}
+
+HandshakeServer::SubnetLimits& HandshakeServer::limits_of(const Address& address) {
+  const Key hash = keyed_hash(subnet_key_, subnet_of(address).ip);
+  return limits_[ByteReader(hash).number<std::uint32_t>() % kSubnetBuckets];
+}
+
 Cookie HandshakeServer::cookie_for(const Address& address, std::int64_t period) const {
   ByteArray<26> message{};
   ByteWriter(message).bytes(address.ip).number(address.port).number(period);
@@ -43,8 +54,7 @@ Cookie HandshakeServer::cookie_for(const Address& address, std::int64_t period) 
 // The cookie has proved the address, so a forged sender cannot use up another subnet's limits.
 void HandshakeServer::authenticate(HostTime now, const Address& from, const AuthRequest& auth,
                                    Bytes datagram) {
-  const Key hash = keyed_hash(subnet_key_, subnet_of(from).ip);
-  SubnetLimits& limits = limits_[ByteReader(hash).number<std::uint32_t>() % kSubnetBuckets];
+  SubnetLimits& limits = limits_of(from);
   if (!limits.handshakes.try_spend(now.steady, kHandshakesPerSubnet) ||
       !handshakes_.try_spend(now.steady, kHandshakesInAll)) {
     ++host_.counters.datagrams_throttled;

@@ -18,6 +18,9 @@ class HandshakeServer {
   HandshakeServer(HostContext& host, TicketCheck holds_seat);
 
   void receive(HostTime now, const Address& from, Bytes datagram);
+  // Checks a password or a ticket that came over TLS. Returns the cause if it is refused.
+  std::optional<Cause> check(Time now, const Address& from, std::string_view password,
+                             const Ticket& ticket);
 
  private:
   struct SubnetLimits {
@@ -25,6 +28,7 @@ class HandshakeServer {
     Key last_wrong_attempt{};
   };
 
+  SubnetLimits& limits_of(const Address& address);
   Cookie cookie_for(const Address& address, std::int64_t period) const;
   void authenticate(HostTime now, const Address& from, const AuthRequest& auth, Bytes datagram);
   std::optional<Cause> check_credentials(Time now, const Credentials& credentials,

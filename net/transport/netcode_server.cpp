@@ -18,10 +18,8 @@ bool is_from_connected_client(NetcodeType type) {
 
 }  // namespace
 
-// The connections beyond max_clients let a dropped player back into a full server, and let other
-// joiners be told that it is full.
 NetcodeServer::NetcodeServer(HostContext& host, Handler& handler)
-    : host_(host), handler_(handler), clients_(host.settings.max_clients * 2 + 16) {}
+    : host_(host), handler_(handler), clients_(connections_for(host.settings.max_clients)) {}
 
 void NetcodeServer::receive(HostTime now, const Address& from, Bytes datagram) {
   // A connection request is the one packet that is not encrypted, and its prefix is 0.
@@ -56,7 +54,8 @@ void NetcodeServer::update(Time now) {
     if (!client) continue;
     if (now - client->last_heard >= client->timeout) {
       handler_.on_closed(now, index, Cause::TimedOut);
-      disconnect(now, index);  // a client that was only stalled then comes back at once
+      disconnect(now, index,
+                 Cause::TimedOut);  // a client that was only stalled then comes back at once
     } else if (now - client->last_sent >=
                (client->confirmed ? kKeepAliveInterval : kResendInterval)) {
       send_keep_alive(now, index);
@@ -70,7 +69,7 @@ void NetcodeServer::send(Time now, ConnectionIndex index, Bytes payload) {
   send(now, *clients_[index], NetcodeType::Payload, payload);
 }
 
-void NetcodeServer::disconnect(Time now, ConnectionIndex index) {
+void NetcodeServer::disconnect(Time now, ConnectionIndex index, Cause /*cause*/) {
   for (int copy = 0; copy < kDisconnectCopies; ++copy) {
     send(now, *clients_[index], NetcodeType::Disconnect, {});
   }

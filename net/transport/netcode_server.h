@@ -1,6 +1,4 @@
-// The transport layer, server side: encrypted connections over UDP, by the netcode 1.02 standard. A
-// payload that reaches the handler is authentic and not a duplicate, but payloads may be lost or
-// reordered; reliability is left to net/session.
+// The Transport for native clients: encrypted connections over UDP, by the netcode 1.02 standard.
 //
 // Beyond the standard, a connection can move to a new address after QUIC-style path validation. An
 // address that has not proved itself is never sent more bytes than it sent.
@@ -15,30 +13,22 @@
 
 namespace tickmarch::net {
 
-using ConnectionIndex = std::uint32_t;
-
-class NetcodeServer final : private Acceptor::Connections {
+class NetcodeServer final : public Transport, private Acceptor::Connections {
  public:
-  // Only on_payload() may call back into the server.
-  class Handler {
-   public:
-    virtual ~Handler() = default;
-    virtual void on_connected(Time now, ConnectionIndex index, const VerifiedToken& verified) = 0;
-    virtual void on_payload(Time now, ConnectionIndex index, Bytes payload) = 0;
-    virtual void on_closed(Time now, ConnectionIndex index, Cause cause) = 0;
-  };
-
   NetcodeServer(HostContext& host, Handler& handler);
 
   void receive(HostTime now, const Address& from, Bytes datagram);
   // Times out silent clients, and sends keep-alives.
   void update(Time now);
-  void send(Time now, ConnectionIndex index, Bytes payload);
-  // Tells the client and frees its index. Does not call on_closed().
-  void disconnect(Time now, ConnectionIndex index);
 
-  const Address& address_of(ConnectionIndex index) const { return clients_[index]->address; }
-  std::size_t capacity() const { return clients_.size(); }
+  void send(Time now, ConnectionIndex index, Bytes payload) override;
+  void disconnect(Time now, ConnectionIndex index, Cause cause) override;
+  const Address& address_of(ConnectionIndex index) const override {
+    return clients_[index]->address;
+  }
+  bool queues() const override { return false; }
+  ConnectionIndex capacity() const { return static_cast<ConnectionIndex>(clients_.size()); }
+  Acceptor& acceptor() { return acceptor_; }
 
  private:
   struct PathValidation {

@@ -1,4 +1,6 @@
 # tickmarch::server: hosts matches over the network.
+find_path(BOOST_INCLUDE_DIR boost/beast/websocket.hpp REQUIRED) # only headers are used
+find_package(OpenSSL REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(prometheus-cpp REQUIRED)
 find_package(spdlog REQUIRED)
@@ -12,8 +14,9 @@ if(NOT httplib_FOUND)
 endif()
 
 tickmarch_layer(server)
+target_include_directories(tickmarch_server SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
 target_compile_definitions(tickmarch_server PRIVATE TICKMARCH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tickmarch_server
   PUBLIC tickmarch::modes tickmarch::net
   PRIVATE httplib::httplib nlohmann_json::nlohmann_json prometheus-cpp::core spdlog::spdlog
-          PkgConfig::sodium Threads::Threads)
+          OpenSSL::SSL PkgConfig::sodium Threads::Threads)

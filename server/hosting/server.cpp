@@ -52,6 +52,7 @@ Result<std::unique_ptr<Server>> Server::create(ServerSettings settings, net::Dat
     std::this_thread::sleep_for(1ms);
   }
   if (const Result<bool> ready = first->takes_joiners(true); !ready) return fail(ready.error());
+  server->survey_rooms();
   return server;
 }
 
@@ -64,7 +65,8 @@ Server::Server(ServerSettings settings, net::Host host)
                start_replay_threads(settings.threads),
                settings.host.grace,
                settings.host.tolerance,
-               std::make_shared<MapCache>()},
+               std::make_shared<MapCache>(),
+               std::move(settings.finished_replays)},
       rooms_(context_, std::move(settings.plan), settings.max_matches, settings.matches),
       scheduler_(rooms_, context_.totals) {}
 
@@ -75,6 +77,13 @@ void Server::receive(net::HostTime now, const net::Address& from, net::Bytes dat
   const net::HostTime awake_now = awake(now);
   host_.receive(awake_now, from, datagram,
                 awake_.at_past(std::min(arrived.value_or(now.steady), now.steady)));
+  if (!rooms_.is_playing()) due_ = std::min(due_, now.steady + kWaitingInterval);
+}
+
+void Server::receive(net::HostTime now, net::SocketEvent event) {
+  const net::HostTime awake_now = awake(now);
+  event.arrived = awake_.at_past(std::min(event.arrived, now.steady));
+  host_.receive(awake_now, event);
   if (!rooms_.is_playing()) due_ = std::min(due_, now.steady + kWaitingInterval);
 }
 
@@ -156,7 +165,8 @@ bool Server::answer(const net::HostEvent& joiner, bool has_waited) {
   Member member{.name = joiner.claims.name,
                 .address = joiner.address,
                 .client_id = joiner.client_id,
-                .claimed = joiner.claims.seat};
+                .claimed = joiner.claims.seat,
+                .confirms_teams = joiner.confirms_teams};
   const auto refuse = [&](net::Cause cause, std::string_view why = {}) {
     host_.dismiss(joiner.peer, cause, why);
     ++context_.totals.joins_refused;

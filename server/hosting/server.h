@@ -31,6 +31,8 @@ struct ServerSettings {
   // The WorkerPool's. With 0, update() itself prepares and steps the matches, as virtual time
   // needs.
   int threads = 1;
+  // If it is set, each finished match is listed there, and its clients are told the id.
+  std::shared_ptr<FinishedReplays> finished_replays;
   // Called on another thread when due() has come early, because a match is back from the pool.
   std::function<void()> wake;
   // Once it is set, Server::create() stops preparing the first map, and fails.
@@ -50,6 +52,7 @@ class Server {
   // `arrived` is as for net::Host.
   void receive(net::HostTime now, const net::Address& from, net::Bytes datagram,
                std::optional<net::Time> arrived = {});
+  void receive(net::HostTime now, net::SocketEvent event);
   net::Time due() const { return pool_.has_news() ? net::Time() : due_; }
   void update(net::HostTime now);
 
@@ -77,6 +80,7 @@ class Server {
   }
 
   net::Key public_key() const { return host_.public_key(); }
+  const net::ServerSummary& summary() const { return host_.summary(); }
   ServerStatus status(net::Time now) const;
 
  private:

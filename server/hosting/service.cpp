@@ -5,6 +5,7 @@
 #include "tickmarch/server/hosting/base/addresses.h"
 #include "tickmarch/server/hosting/base/attempt.h"
 #include "tickmarch/server/hosting/log/log.h"
+#include "tickmarch/server/hosting/web/summary_json.h"
 
 namespace tickmarch::server {
 namespace {
@@ -37,6 +38,14 @@ Result<std::vector<net::Address>> public_addresses(const ServiceSettings& settin
   return std::vector{loopback_v4(bound.port), loopback_v6(bound.port)};
 }
 
+WebSettings web_settings_of(const ServiceSettings& settings) {
+  const net::HostSettings& host = settings.server.host;
+  WebSettings web = *settings.web;
+  web.policy.takes_secrets = host.require_token || !host.password.empty();
+  web.max_sockets_per_address = host.max_clients_per_address;
+  return web;
+}
+
 }  // namespace
 
 Result<std::unique_ptr<Service>> Service::open(ServiceSettings settings) {
@@ -55,6 +64,9 @@ Result<std::unique_ptr<Service>> Service::open(ServiceSettings settings) {
   if (!addresses) return fail(addresses.error());
   settings.server.host.public_addresses = std::move(*addresses);
   settings.server.wake = [&socket = *service->socket_] { socket.wake(); };
+  if (settings.web) {
+    if (auto opened = service->open_web(settings); !opened) return fail(opened.error());
+  }
   auto server = Server::create(std::move(settings.server), *service->socket_);
   if (!server) return fail(server.error());
   service->server_ = std::move(*server);
@@ -62,7 +74,31 @@ Result<std::unique_ptr<Service>> Service::open(ServiceSettings settings) {
   return service;
 }
 
+Result<void> Service::open_web(ServiceSettings& settings) {
+  WebSettings web = web_settings_of(settings);
+  web.wake = settings.server.wake;
+  web.routes = [this, others = web.routes](const WebRequest& request, const WebReply& reply) {
+    if (request.path != "/matches" || request.method == "POST") return others(request, reply);
+    std::unique_lock lock(mutex_);
+    const net::ServerSummary summary = summary_;
+    lock.unlock();
+    reply({200, summary_json(summary), "application/json"});
+  };
+  auto opened = WebServer::open(std::move(web));
+  if (!opened) return fail(opened.error());
+  web_ = std::move(*opened);
+  settings.server.host.sockets = web_.get();
+  return {};
+}
+
+std::optional<net::Address> Service::web_address() const {
+  return web_ ? std::optional(web_->address()) : std::nullopt;
+}
+
 Result<void> Service::check(ServiceSettings settings) {
+  if (settings.web) {
+    if (auto usable = WebServer::check(web_settings_of(settings)); !usable) return usable;
+  }
   struct NullSink : net::DatagramSink {
     void send(const net::Address& /*to*/, net::Bytes /*datagram*/) override {}
   } sink;
@@ -73,6 +109,11 @@ Result<void> Service::check(ServiceSettings settings) {
 }
 
 void Service::receive_until_due() {
+  if (web_) {
+    std::vector<net::SocketEvent> events = web_->take_events();
+    const net::HostTime now = net::HostTime::now();
+    for (net::SocketEvent& event : events) server_->receive(now, std::move(event));
+  }
   const net::Time soonest = Clock::now() + kMinReceiveTime;
   for (net::HostTime now = net::HostTime::now(); now.steady < std::max(server_->due(), soonest);
        now = net::HostTime::now()) {
@@ -113,8 +154,11 @@ Result<void> Service::run(const std::atomic<bool>& stop) {
 
 void Service::post_status() {
   ServerStatus status = server_->status(Clock::now());
+  if (web_) status.web = web_->stats();
+  net::ServerSummary summary = web_ ? server_->summary() : net::ServerSummary();
   const std::lock_guard lock(mutex_);
   std::swap(status_, status);
+  std::swap(summary_, summary);
 }
 
 ServerStatus Service::status() const {

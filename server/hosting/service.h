@@ -1,5 +1,5 @@
-// Runs a Server on a UDP socket and the real clock. One thread calls run(), and only that thread
-// touches the server. Others read a copy of its status, or queue calls for it.
+// Runs a Server on a UDP socket, perhaps a web port, and the real clock. One thread calls run(),
+// and only that thread touches the server. Others read a copy of its status, or queue calls for it.
 #pragma once
 
 #include <atomic>
@@ -13,6 +13,7 @@
 #include "tickmarch/net/udp_socket.h"
 #include "tickmarch/server/hosting/bans/ban_file.h"
 #include "tickmarch/server/hosting/server.h"
+#include "tickmarch/server/hosting/web/web_server.h"
 
 namespace tickmarch::server {
 
@@ -21,6 +22,9 @@ struct ServiceSettings {
   std::vector<std::string> public_addresses;  // that tokens may name; by default the bound one
   std::filesystem::path ban_file;             // empty for none
   ServerSettings server;
+  // The service answers /socket and /matches, and the routes all the rest. It also sets `wake`, and
+  // what follows from the host's settings.
+  std::optional<WebSettings> web;
 };
 
 class Service {
@@ -31,6 +35,7 @@ class Service {
   static Result<void> check(ServiceSettings settings);
 
   std::string udp_address() const { return net::to_string(socket_->local_address()); }
+  std::optional<net::Address> web_address() const;
   net::Key public_key() const { return server_->public_key(); }
 
   // Serves until `stop` is set or the last match has ended. Fails if a replay could not be
@@ -49,6 +54,7 @@ class Service {
     std::promise<Result<void>> answer;
   };
 
+  Result<void> open_web(ServiceSettings& settings);
   void receive_until_due();
   void serve_once(bool stops);
   void answer_calls(bool last);
@@ -62,8 +68,11 @@ class Service {
 
   mutable std::mutex mutex_;  // for the members below
   ServerStatus status_;
+  net::ServerSummary summary_;
   std::vector<Call> calls_;
   bool ended_ = false;
+
+  std::unique_ptr<WebServer> web_;  // last, since its thread uses the rest
 };
 
 }  // namespace tickmarch::server

@@ -12,7 +12,7 @@ Result<void> check_serve_call(const Arguments& arguments) {
   if (arguments.has("protocol-id") && !parse_id(arguments.text("protocol-id"))) {
     return fail("--protocol-id must be a 64-bit number");
   }
-  return {};
+  return check_web_call(arguments);
 }
 
 // A fleet's annotations can change the settings after start-up, so every check is repeated here.
@@ -21,6 +21,8 @@ Result<server::ServiceSettings> plan(const Arguments& arguments) {
   const std::int64_t count = arguments.has("resume") ? 1 : arguments.integer("matches");
   Result<net::HostSettings> host = host_settings_from(arguments);
   if (!host) return fail(host.error());
+  auto web = web_settings_from(arguments);
+  if (!web) return fail(web.error());
   Result<server::MatchPlan> matches = match_plan_from(arguments);
   if (!matches) return fail(matches.error());
   return server::ServiceSettings{.listen = arguments.text("listen"),
@@ -29,7 +31,8 @@ Result<server::ServiceSettings> plan(const Arguments& arguments) {
                                             .plan = std::move(*matches),
                                             .max_matches = arguments.integer<int>("max-matches"),
                                             .matches = static_cast<std::uint64_t>(count),
-                                            .threads = execution_from(arguments).threads}};
+                                            .threads = execution_from(arguments).threads},
+                                 .web = std::move(*web)};
 }
 
 ExitStatus serve(const Arguments& arguments) {
@@ -42,7 +45,7 @@ ExitStatus serve(const Arguments& arguments) {
 Command serve_command() {
   std::vector<Setting> settings;
   for (const auto declare :
-       {match_settings, policy_settings, network_settings, operation_settings}) {
+       {match_settings, policy_settings, network_settings, web_settings, operation_settings}) {
     for (Setting& setting : declare()) settings.push_back(std::move(setting));
   }
   return {.name = "serve",
@@ -51,7 +54,8 @@ Command serve_command() {
               "A skirmish begins when the players in its lobby are ready, and a sandbox or a\n"
               "scenario when its first player joins. A fresh match follows each.\n"
               "SIGTERM or Ctrl-C ends the matches, finishes their replays and exits.\n\n"
-              "Examples:\n  tickmarch serve --mode skirmish --teams 2 --max-matches 10\n"
+              "Examples:\n  tickmarch serve --mode skirmish --web :8080\n"
+              "  tickmarch serve --mode skirmish --teams 2 --max-matches 10\n"
               "  tickmarch serve --players 2 --units 1000\n"
               "  tickmarch serve --scenario gap.json --listen 127.0.0.1:0",
           .settings = std::move(settings),

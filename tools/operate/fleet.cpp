@@ -25,11 +25,16 @@ constexpr std::string_view kPrefix = "tickmarch/";
 // The settings that an allocation's annotations may change, which are those of the match. Who may
 // join, the limits on clients, and where the process listens and writes stay with the fleet's
 // owner.
-const std::vector<std::string_view> kAnnotatable = {
-    "mode",       "rules",   "map",       "scenario",    "resume",     "replay",          "at",
-    "graph",      "players", "units",     "map-size",    "seed",       "max-matches",     "matches",
-    "teams",      "bots",    "bot-level", "empty-seats", "countdown",  "lobby-time",      "pauses",
-    "pause-time", "on-drop", "grace",     "result-time", "spectators", "spectator-delay", "speed"};
+const std::vector<std::string_view> kAnnotatable = {"mode",        "rules",       "map",
+                                                    "scenario",    "resume",      "replay",
+                                                    "at",          "graph",       "players",
+                                                    "units",       "map-size",    "seed",
+                                                    "max-matches", "matches",     "teams",
+                                                    "bots",        "bot-level",   "empty-seats",
+                                                    "countdown",   "lobby-time",  "pauses",
+                                                    "pause-time",  "on-drop",     "grace",
+                                                    "result-time", "spectators",  "spectator-delay",
+                                                    "speed",       "rematch-time"};
 
 // A node lists names, such as its host name, that a pod may be unable to look up. Those are left
 // out, so that they do not keep players from the other addresses.

@@ -5,9 +5,11 @@
 #include <algorithm>
 
 #include "tickmarch/server/hosting/bans/ban_file.h"
+#include "tickmarch/server/hosting/base/addresses.h"
 #include "tickmarch/server/hosting/base/heap.h"
 #include "tickmarch/server/hosting/http/http.h"
 #include "tickmarch/server/hosting/log/log.h"
+#include "tickmarch/tools/bridge/page_routes.h"
 #include "tickmarch/tools/cli/secret_file.h"
 #include "tickmarch/tools/cli/settings.h"
 #include "tickmarch/tools/cli/shared_settings.h"
@@ -84,12 +86,24 @@ const char* audience_of(const net::HostSettings& host) {
   return host.password.empty() ? "anyone" : "clients with the password or a token";
 }
 
+// The server cannot know the name by which others reach it, so this is the link for its own
+// machine.
+std::string link_to(const net::Address& web, bool has_tls) {
+  const std::string host =
+      server::is_every_interface(web) ? fmt::format("localhost:{}", web.port) : net::to_string(web);
+  return fmt::format("{}://{}/", has_tls ? "https" : "http", host);
+}
+
 Result<void> host_matches(const Arguments& arguments, Planner plan, server::Admin& admin,
                           const std::string& http_address, const std::atomic<bool>& stop) {
   Result<server::ServiceSettings> settings = plan(arguments);
   if (!settings) return fail(settings.error());
   settings->ban_file = arguments.text("ban-file");
   settings->server.stop = &stop;
+  if (settings->web) {
+    settings->server.finished_replays = std::make_shared<server::FinishedReplays>();
+    settings->web->routes = page_routes({"server", settings->server.finished_replays});
+  }
   const char* audience = audience_of(settings->server.host);
   auto opened = server::Service::open(std::move(*settings));
   if (!opened) return stop ? Result<void>() : fail(opened.error());
@@ -113,8 +127,12 @@ Result<void> host_matches(const Arguments& arguments, Planner plan, server::Admi
   const std::string udp = service.udp_address();
   log(LogLevel::Info, fmt::format("open to {} on {}; the public key is {}", audience, udp,
                                   net::to_base64(service.public_key())));
-  const AdminConsole console(fmt::format("ready udp={} http={}\n", udp, http_address),
-                             arguments.on("no-console") ? nullptr : &admin);
+  std::string ready = fmt::format("ready udp={} http={}", udp, http_address);
+  if (const std::optional<net::Address> web = service.web_address()) {
+    ready += " web=" + net::to_string(*web);
+    log(LogLevel::Info, "browsers can join at " + link_to(*web, arguments.has("web-cert")));
+  }
+  const AdminConsole console(ready + "\n", arguments.on("no-console") ? nullptr : &admin);
   Result<void> hosted = service.run(stop);
   admin.attach(nullptr);
   return hosted;

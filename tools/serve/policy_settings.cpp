@@ -24,6 +24,9 @@ std::vector<Setting> policy_settings() {
       integer_setting("countdown", "Seconds from when all are ready to the start", "5", 0, 600),
       integer_setting("lobby-time", "Seconds after which a lobby waits for nobody; 0 is no limit",
                       "0", 0, 86'400),
+      integer_setting("rematch-time",
+                      "Seconds after a match for which a lobby waits for its players to come back",
+                      "60", 0, 3600),
       integer_setting("pauses", "Pauses that each player may call in a match", "3", 0, 255),
       integer_setting("pause-time", "Seconds that a player's pause lasts at most", "60", 1, 3600),
       choice_setting(
@@ -51,6 +54,7 @@ server::MatchPolicy policy_from(const Arguments& arguments, const server::MatchP
   using std::chrono::seconds;
   server::MatchPolicy policy{.countdown = seconds(arguments.integer("countdown")),
                              .lobby_time = seconds(arguments.integer("lobby-time")),
+                             .rematch_time = seconds(arguments.integer("rematch-time")),
                              .pauses = arguments.integer<int>("pauses"),
                              .pause_time = seconds(arguments.integer("pause-time")),
                              .result_time = plan.lobby ? kResultTime : seconds(0),

@@ -1,9 +1,10 @@
-// The flags of `serve`, in three groups. Each group has a function that declares its flags, and one
+// The flags of `serve`, in four groups. Each group has a function that declares its flags, and one
 // that turns their values into the server's settings.
 #pragma once
 
 #include "tickmarch/server/hosting/room/plan.h"
 #include "tickmarch/server/hosting/source/live_match.h"
+#include "tickmarch/server/hosting/web/web_server.h"
 #include "tickmarch/tools/cli/command.h"
 
 namespace tickmarch::tools {
@@ -17,6 +18,12 @@ server::MatchPolicy policy_from(const Arguments& arguments, const server::MatchP
 
 std::vector<Setting> network_settings();
 Result<net::HostSettings> host_settings_from(const Arguments& arguments);
+
+std::vector<Setting> web_settings();
+// Fails if a flag lacks another that it needs.
+Result<void> check_web_call(const Arguments& arguments);
+// Nothing without --web. The routes are left to the caller.
+Result<std::optional<server::WebSettings>> web_settings_from(const Arguments& arguments);
 
 // A match that is made from a map and a mode, and not from a scenario file.
 struct MatchRecipe {

@@ -49,7 +49,7 @@ namespace Tickmarch
         /// <summary>An earlier client's Ticket, to take its seat back.</summary>
         public string Ticket { get; set; }
         public TimeSpan ConnectTimeout { get; set; } = TimeSpan.FromSeconds(10);
-        public TimeSpan ReconnectTimeout { get; set; } = TimeSpan.FromSeconds(30);
+        public TimeSpan ReconnectTimeout { get; set; } = TimeSpan.FromDays(1);
     }
 
     public sealed class Order

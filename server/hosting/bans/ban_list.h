@@ -1,16 +1,13 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <set>
 #include <string>
 
 #include "tickmarch/maps/result.h"
-#include "tickmarch/net/datagram.h"
+#include "tickmarch/server/hosting/base/network_set.h"
 
 namespace tickmarch::server {
-
-using IpBytes = std::array<std::uint8_t, 16>;  // IPv4 is mapped into IPv6
 
 // The addresses, networks and token holders that a server refuses.
 class BanList {
@@ -22,8 +19,7 @@ class BanList {
   bool bans(const net::Address& address, std::optional<std::uint64_t> client_id) const;
 
  private:
-  std::set<std::pair<int, IpBytes>> networks_;  // each prefix, after its length in bits
-  std::set<int> prefix_lengths_;
+  NetworkSet networks_;
   std::set<std::uint64_t> client_ids_;
 };
 

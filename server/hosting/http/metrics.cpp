@@ -129,6 +129,17 @@ void add_clients(Metrics& metrics, const ServerStatus& status) {
                   network.datagrams_throttled);
 }
 
+void add_web(Metrics& metrics, const WebStats& web) {
+  metrics.gauge("web_connections", "Open connections to the web port.", web.connections);
+  metrics.counter("web_requests_total", "HTTP requests to the web port.", web.requests);
+  metrics.counter("web_refused_total", "Requests and connections that the web port refused.",
+                  web.refusals);
+  metrics.counter("web_received_bytes_total", "WebSocket payload received.", web.bytes_received);
+  metrics.counter("web_sent_bytes_total", "WebSocket payload sent.", web.bytes_sent);
+  metrics.counter("web_packets_dropped_total", "WebSocket messages dropped from a full queue.",
+                  web.packets_dropped);
+}
+
 void add_process(Metrics& metrics, const ServerStatus& status) {
   auto& build = metrics.add("build_info", "Always 1; its label is the version.", MetricType::Gauge);
   build.label = {{"version", TICKMARCH_VERSION}};
@@ -150,6 +161,7 @@ std::string metrics_text(const ServerStatus& status) {
   add_matches(metrics, status);
   add_ticks(metrics, status);
   add_clients(metrics, status);
+  add_web(metrics, status.web);
   add_process(metrics, status);
   return metrics.text();
 }

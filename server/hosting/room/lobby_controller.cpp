@@ -24,6 +24,9 @@ Result<LobbyController::Update> LobbyController::update(net::Time now) {
     deadline_ = now + policy_.lobby_time;
   }
   Update update;
+  Awaited awaited = find_awaited(now);
+  update.changed = awaited != awaited_;
+  awaited_ = std::move(awaited);
   if (is_out_of_time(now) && !can_start(now)) {
     restore_teams();
     if (!can_start(now)) return fail("the lobby's time is up, and there is no second team");
@@ -37,7 +40,7 @@ Result<LobbyController::Update> LobbyController::update(net::Time now) {
     update.announcements.push_back(obstacle);
   }
   const bool counts_down = ready && possible;
-  update.changed = counts_down != countdown_ends_.has_value();
+  update.changed |= counts_down != countdown_ends_.has_value();
   if (!counts_down) {
     cancel_countdown();
     return update;
@@ -62,6 +65,7 @@ bool LobbyController::all_ready() const {
 }
 
 Result<void> LobbyController::can_start(net::Time now) const {
+  if (!awaited_.names.empty()) return fail("waiting for the other players of the last match");
   const bool waits = policy_.empty_seats == EmptySeats::Wait && !is_out_of_time(now);
   std::set<std::uint8_t> teams;
   for (const net::LobbySeat& seat : seats_.all()) {
@@ -71,6 +75,39 @@ Result<void> LobbyController::can_start(net::Time now) const {
   }
   if (teams.size() < 2 && seats_.size() > 1) return fail("waiting for a second team");
   return {};
+}
+
+LobbyController::Awaited LobbyController::find_awaited(net::Time now) const {
+  Awaited awaited;
+  if (is_out_of_time(now) || seats_.count(Occupant::Nobody) == 0) return awaited;
+  std::set<const Rematch*> listed;
+  for (const auto& [peer, member] : seats_.members()) {
+    const Rematch* rematch = member.rematch.get();
+    if (rematch == nullptr || now >= rematch->deadline || !listed.insert(rematch).second) continue;
+    for (const Member& absent : rematch->absent) {
+      if (awaited.names.size() == net::kMaxPlayers) break;
+      awaited.names.push_back(shown_name(absent.name, absent.seat.player));
+      awaited.until = std::max(awaited.until.value_or(now), rematch->deadline);
+    }
+  }
+  return awaited;
+}
+
+// For each seat, its team if the match began now, or 0 if it would be left out.
+std::vector<std::uint8_t> LobbyController::teams_in_play() const {
+  std::vector<std::uint8_t> teams;
+  for (const net::LobbySeat& seat : seats_.all()) {
+    const bool plays = seat.occupant != Occupant::Nobody || policy_.empty_seats == EmptySeats::Bots;
+    teams.push_back(plays ? seat.team : 0);
+  }
+  return teams;
+}
+
+void LobbyController::unready_all_but(const Member& member) {
+  for (const auto& [peer, other] : seats_.members()) {
+    if (&other == &member || other.seat.player == 0 || !other.confirms_teams) continue;
+    seats_.seat(other.seat.player).ready = false;
+  }
 }
 
 // Puts each seat back in the team that it was dealt, unless a token fixes its team.
@@ -99,7 +136,10 @@ Result<void> LobbyController::request(Member& member, const net::Request& reques
     }
     if (member.claimed.player != 0) return fail("a token that fixes the seat cannot change bots");
   }
+  const std::vector<std::uint8_t> teams = teams_in_play();
+  const std::uint8_t own_team = member.seat.team;
   Result<void> applied = apply(member, request);
+  if (teams != teams_in_play() || own_team != member.seat.team) unready_all_but(member);
   // Nobody should be sent into a match that changed in its last second.
   if (applied && request.kind != Ready) cancel_countdown();
   return applied;

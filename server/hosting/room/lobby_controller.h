@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "tickmarch/server/hosting/room/seat_table.h"
+#include "tickmarch/server/hosting/room/rematches.h"
 
 namespace tickmarch::server {
 
@@ -16,6 +16,14 @@ class LobbyController {
     bool changed = false;  // the seats or the countdown, so the clients must be told
     bool starts = false;   // the countdown has run out, and the seats are locked
     std::vector<std::string> announcements;
+  };
+
+  // The players of earlier matches whom the lobby waits for.
+  struct Awaited {
+    std::vector<std::string> names;
+    std::optional<net::Time> until;
+
+    friend bool operator==(const Awaited&, const Awaited&) = default;
   };
 
   // Both must outlive it.
@@ -31,12 +39,16 @@ class LobbyController {
 
   // Set while it counts down.
   std::optional<net::Time> countdown_ends() const { return countdown_ends_; }
+  const Awaited& awaited() const { return awaited_; }
 
  private:
   bool is_out_of_time(net::Time now) const { return deadline_ && now >= *deadline_; }
   bool all_ready() const;
   Result<void> can_start(net::Time now) const;
+  Awaited find_awaited(net::Time now) const;
   void restore_teams();
+  std::vector<std::uint8_t> teams_in_play() const;
+  void unready_all_but(const Member& member);
 
   Result<void> apply(Member& member, const net::Request& request);
   Result<void> check_seat(int player, net::Occupant expected) const;
@@ -48,7 +60,8 @@ class LobbyController {
   const MatchPolicy& policy_;
   std::optional<net::Time> countdown_ends_;
   std::optional<net::Time> deadline_;  // by MatchPolicy::lobby_time
-  std::string obstacle_;               // why a ready lobby cannot start, as last announced
+  Awaited awaited_;
+  std::string obstacle_;  // why a ready lobby cannot start, as last announced
 };
 
 }  // namespace tickmarch::server

@@ -37,6 +37,8 @@ struct MatchPolicy {
   std::chrono::seconds countdown{5};
   // This long after its first player joins, a lobby stops waiting for anyone. 0 is no limit.
   std::chrono::seconds lobby_time{0};
+  // For this long after a match, a lobby with one of its players waits for the others.
+  std::chrono::seconds rematch_time{0};
   int pauses = 3;                           // for each player
   std::chrono::seconds pause_time{60};      // the longest that a player's pause lasts
   std::chrono::seconds result_time{0};      // how long clients stay connected after the end

@@ -74,6 +74,7 @@ void Room::update() {
     if (*ready) begin();
   }
   if (is_running()) update_absences();
+  announce_seats();
   if (pauses_.current()) refuse_waiting_orders();
   // The first turn opens the replay, which runs the mode and so must not happen on this thread.
   if (has_begun() && !is_in_turn() && (match_.has_played() || !is_running())) {
@@ -208,6 +209,16 @@ void Room::update_absences() {
   }
 }
 
+// Tells everyone who has surrendered, lost, left, dropped or come back.
+void Room::announce_seats() {
+  if (!is_running() || !plan_.lobby || !match_.facts().is_live) return;
+  for (net::PlayerId player = 1; player <= seats_.size(); ++player) {
+    const bool is_out = !is_playing(player);
+    lobby_changed_ |= std::exchange(seats_.seat(player).out, is_out) != is_out;
+  }
+  for (const net::Chat& line : announcer_.update(seats_.all())) deliver(line);
+}
+
 // Turns.
 
 void Room::between_turns(std::function<void()> work) {
@@ -236,6 +247,7 @@ std::optional<Room::TickTimes> Room::collect_turn() {
   } else {
     for (const PendingOrder& order : played->orders) answer(order, played->first_tick);
     publish(played->publication);
+    announce_seats();
     if (const auto ending = match_.facts().ending; ending && is_running()) end(*ending);
     if (played->stepped) publish_feed();
   }
@@ -284,7 +296,14 @@ void Room::end(const ReplayEnd& ending) {
                            fmt::format("match {} ends at tick {}: {} result={}", number_,
                                        match_.tick(), ending.reason, result_));
   }
-  context_.replays.adopt(match_.finish(whole));
+  if (match_.has_begun() && plan_.lobby) {
+    context_.rematches.expect(seats_.members(), context_.now, plan_.policy.rematch_time);
+  }
+  std::shared_ptr<Recorder> recorder = match_.finish(whole);
+  if (recorder && context_.finished_replays && !match_.replay_file().empty()) {
+    replay_id_ = context_.finished_replays->add(match_.replay_file(), recorder);
+  }
+  context_.replays.adopt(std::move(recorder));
 }
 
 void Room::close_feed() {
@@ -351,6 +370,9 @@ bool Room::lets_watch(const Member& member) const {
 void Room::join(net::PeerId peer, const Member& member, const std::string& match_name) {
   if (is_unclaimed() && !is_named() && !match_name.empty()) name_ = match_name;
   seats_.add(peer, member);
+  if (member.seat.player != 0) {
+    seats_.members().at(peer).rematch = context_.rematches.on_joined(member, context_.now);
+  }
   ++context_.totals.joins;
   lobby_changed_ = true;
   if (!plan_.lobby && !broadcast_) open_broadcasts();
@@ -386,6 +408,7 @@ void Room::handle(net::HostEvent& event) {
     return report(member, NoteKind::Dropped, "fell silent");
   }
   member.address = event.address;
+  member.confirms_teams = event.confirms_teams;
   report(member, NoteKind::Resumed, "is back");
   if (broadcast_) broadcast_->on_reconnected(event.peer);
   if (feed_) feed_->on_reconnected(event.peer);
@@ -465,6 +488,7 @@ void Room::answer(const PendingOrder& order, net::Tick tick) {
   if (order.peer == 0) return;
   if (order.verdict) {
     ++context_.totals.orders_accepted;
+    if (order.order.kind == net::OrderKind::Surrender) announcer_.on_surrendered(order.player);
     return context_.clients.accept(order.peer, order.number, tick);
   }
   ++context_.totals.orders_rejected;
@@ -557,7 +581,9 @@ void Room::announce(const std::string& text) {
 void Room::deliver(const net::Chat& chat, sim::TeamId team) {
   using enum net::Channel;
   const bool is_private = chat.channel == Team || chat.channel == Spectators;
-  const bool is_held = feed_ && (chat.channel == All || (chat.channel == Team && team == 0));
+  const bool tells_of_match = chat.channel == All || (chat.channel == Team && team == 0) ||
+                              (chat.channel == Announcement && chat.player != 0);
+  const bool is_held = feed_ && tells_of_match;
   if (is_held) feed_->record(chat);
   for (const auto& [peer, member] : seats_.members()) {
     if ((is_private && member.seat.team != team) || (is_held && is_delayed(member))) continue;
@@ -568,8 +594,10 @@ void Room::deliver(const net::Chat& chat, sim::TeamId team) {
 void Room::tell_lobby() {
   lobby_changed_ = false;
   const PauseController::Pause pause = pauses_.current().value_or(PauseController::Pause());
-  const net::Time ends =
-      (has_begun() ? pause.ends : lobby_.countdown_ends()).value_or(context_.now);
+  const LobbyController::Awaited& awaited = lobby_.awaited();
+  const std::optional<net::Time> lobby_ends =
+      awaited.until ? awaited.until : lobby_.countdown_ends();
+  const net::Time ends = (has_begun() ? pause.ends : lobby_ends).value_or(context_.now);
   const auto remaining = std::chrono::ceil<std::chrono::milliseconds>(ends - context_.now);
   net::Lobby live{
       .match = name_,
@@ -581,7 +609,9 @@ void Room::tell_lobby() {
       .remaining_ms = static_cast<std::uint32_t>(remaining.count()),
       .paused_by = pause.player,
       .spectator_delay_s = static_cast<std::uint32_t>(plan_.policy.spectator_delay.count()),
-      .debug = plan_.policy.debug};
+      .debug = plan_.policy.debug,
+      .awaited = awaited.names,
+      .replay = replay_id_};
   const net::Lobby delayed = feed_ ? feed_->delay(live) : live;
   for (const auto& [peer, member] : seats_.members()) {
     live.may_resume = pauses_.may_resume(member.seat.player);

@@ -19,10 +19,12 @@
 
 #include "tickmarch/server/hosting/base/tick_clock.h"
 #include "tickmarch/server/hosting/log/log.h"
+#include "tickmarch/server/hosting/room/finished_replays.h"
 #include "tickmarch/server/hosting/room/lobby_controller.h"
 #include "tickmarch/server/hosting/room/match_runner.h"
 #include "tickmarch/server/hosting/room/pause_controller.h"
 #include "tickmarch/server/hosting/room/replay_monitor.h"
+#include "tickmarch/server/hosting/room/seat_announcer.h"
 #include "tickmarch/server/hosting/room/spectator_feed.h"
 
 namespace tickmarch::server {
@@ -37,10 +39,12 @@ struct ServerContext {
   net::Duration grace{};  // how long a seat is kept for an absent player
   net::Tolerance tolerance;
   std::shared_ptr<MapCache> maps;
+  std::shared_ptr<FinishedReplays> finished_replays;  // null if nobody could watch them
   net::Time now;     // by the AwakeClock: for countdowns, pauses and other waits for clients
   net::Time steady;  // by the steady clock: for ticks
   Totals totals;
   ReplayMonitor replays;
+  Rematches rematches;
   std::string last_replay, last_result;
   // One limiter for each kind of line, so that a flood of one kind does not hide another.
   LogLimiter client_log, refusal_log, order_log, match_log;
@@ -136,6 +140,7 @@ class Room {
   void begin();
   void open_broadcasts();
   void update_absences();
+  void announce_seats();
   void publish(const Publication& publication);
   void close_feed();
   void dismiss_after_result();
@@ -165,6 +170,7 @@ class Room {
   SeatTable seats_;
   LobbyController lobby_{seats_, plan_.policy};
   PauseController pauses_;
+  SeatAnnouncer announcer_;
   MatchRunner match_{context_.pool, context_.tolerance};
   std::vector<std::function<void()>> after_turn_;
   std::optional<Broadcast> broadcast_;  // to all who are not delayed
@@ -176,7 +182,7 @@ class Room {
   bool lobby_changed_ = false;  // the next update() sends every client a net::Lobby
   bool has_crashed_ = false;
   TickTimes tick_times_;
-  std::string result_;
+  std::string result_, replay_id_;
   net::Time result_ends_;
 };
 

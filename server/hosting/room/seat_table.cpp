@@ -16,6 +16,10 @@ std::string describe(const Member& member, const std::string& what) {
                      json_text(member.name));
 }
 
+std::string shown_name(const std::string& name, int player) {
+  return name.empty() ? fmt::format("Player {}", player) : name;
+}
+
 Result<void> check_team(int team) {
   if (team >= 1 && team <= sim::kMaxPlayers) return {};
   return fail(fmt::format("a team is from 1 to {}, not {}", sim::kMaxPlayers, team));
@@ -37,7 +41,7 @@ net::LobbySeat SeatTable::empty_seat(int player) const {
 
 void SeatTable::put_bot(int player) {
   seat(player) = {.occupant = Occupant::Bot,
-                  .name = "bot",
+                  .name = fmt::format("Bot {}", player),
                   .team = seat(player).team,
                   .ready = true,
                   .bot_playing = true,
@@ -114,7 +118,8 @@ void SeatTable::add(net::PeerId peer, Member member) {
                     .name = member.name,
                     .team = member.seat.team,
                     .connected = true,
-                    .pauses_left = seat(player).pauses_left};
+                    .pauses_left = seat(player).pauses_left,
+                    .out = seat(player).out};
   }
   members_[peer] = std::move(member);
 }
@@ -126,7 +131,8 @@ void SeatTable::remove(net::PeerId peer) {
   net::LobbySeat& left = seat(player);
   left = {.name = locked_ ? left.name : "",
           .team = teams_fixed_ ? left.team : empty_seat(player).team,
-          .pauses_left = left.pauses_left};
+          .pauses_left = left.pauses_left,
+          .out = left.out};
 }
 
 void SeatTable::lock(EmptySeats empty_seats) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,8 @@
 
 namespace tickmarch::server {
 
+struct Rematch;
+
 // A client in a room.
 struct Member {
   net::Seat seat;  // player 0 is a spectator
@@ -17,6 +20,8 @@ struct Member {
   net::Address address;
   std::optional<std::uint64_t> client_id;  // from its connect token
   net::Seat claimed;                       // the seat and team that its token fixes, or 0
+  bool confirms_teams = false;             // as in net::HostEvent
+  std::shared_ptr<const Rematch> rematch;  // null unless it has just played with others
   net::TokenBucket chat;
 };
 
@@ -24,6 +29,9 @@ using Members = std::map<net::PeerId, Member>;
 
 // A log line about a member. The name comes last and in quotes, so that it cannot forge a field.
 std::string describe(const Member& member, const std::string& what);
+
+// What other players call a player, who may have no name.
+std::string shown_name(const std::string& name, int player);
 
 Result<void> check_team(int team);
 

@@ -26,6 +26,7 @@ net::Lobby SpectatorFeed::delay(net::Lobby live) {
   using enum net::Phase;
   queue_.back().seats = std::exchange(live.seats, seats_);
   live.debug = false;
+  live.replay.clear();
   if (live.phase == Playing || live.phase == Over) live.phase = tick_ ? Playing : Starting;
   return live;
 }

@@ -26,6 +26,14 @@ struct Totals {
   std::array<std::uint64_t, kTickBucketsMs.size() + 1> ticks_by_bucket{};
 };
 
+// Of the web port. All but `connections` are counted since the server started.
+struct WebStats {
+  std::uint64_t connections = 0;
+  std::uint64_t requests = 0, refusals = 0;
+  std::uint64_t bytes_received = 0, bytes_sent = 0;  // in WebSocket messages
+  std::uint64_t packets_dropped = 0;                 // because a queue was full
+};
+
 struct ClientStatus {
   net::PeerId id = 0;  // for Server::kick
   net::Seat seat;
@@ -69,6 +77,7 @@ struct ServerStatus {
   TimeStats late_ms;  // from when a tick was due to its start
   Totals totals;
   net::HostCounters network;
+  WebStats web;
 };
 
 inline std::string_view state_of(const ServerStatus& status) {

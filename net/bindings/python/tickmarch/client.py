@@ -92,7 +92,7 @@ class Client:
         token: str = "",
         ticket: str = "",
         connect_timeout_s: float = 10,
-        reconnect_timeout_s: float = 30,
+        reconnect_timeout_s: float = 86_400,
     ) -> None:
         """Starts to join; poll() does the rest. The key and the token are in base64."""
         self._library = _abi.library()
