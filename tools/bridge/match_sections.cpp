@@ -10,7 +10,7 @@ MatchSections::MatchSections(net::MatchInfo match, maps::Map map, int serial)
       elevations_(rules_->elevations),
       initial_terrain_(map.terrain),
       terrain_(map.terrain),
-      match_section_(describe_match(match_, *rules_, serial)),
+      match_section_(describe_match(match_, serial)),
       terrain_section_(Section::of<maps::Ground>(initial_terrain_.cells())),
       mesh_(std::move(map)) {}
 
@@ -45,37 +45,14 @@ void MatchSections::write(SyncResponse& response, const SyncRequest& sync, const
   response.add("fog", fog_section_);
   response.add("units", units.section());
   if (match_.navmesh && sync.mesh_type && *sync.mesh_type < match_.unit_types.size()) {
-    response.add("mesh", mesh_.section(profile_of(*sync.mesh_type), edits_since_start(units)));
+    const sim::Profile profile = profile_of(match_.unit_types[*sync.mesh_type], *rules_);
+    response.add("mesh", mesh_.section(profile, edits_since_start(units)));
   }
 }
 
-sim::Profile MatchSections::profile_of(std::uint8_t type) const {
-  const net::UnitType& shown = match_.unit_types[type];
-  sim::Profile profile{shown.flies ? maps::air_costs() : maps::land_costs(),
-                       std::clamp(shown.radius, sim::kMinRadius, sim::kMaxRadius)};
-  if (const auto ruled = rules_->type_named(shown.name)) {
-    profile.costs = rules_->movement_classes[rules_->types[*ruled].movement_class].costs;
-  }
-  return profile;
-}
-
-// One edit for each run of changed cells in a row, and one for each structure.
+// The edits of the terrain, and one for each structure.
 std::vector<maps::Edit> MatchSections::edits_since_start(const UnitRows& units) const {
-  std::vector<maps::Edit> edits;
-  for (int y = 0; y < terrain_.height(); ++y) {
-    for (int x = 0; x < terrain_.width(); ++x) {
-      const maps::Ground ground = terrain_.at({x, y});
-      if (ground == initial_terrain_.at({x, y})) continue;
-      const auto kind =
-          (ground & maps::kBuiltOn) != 0 ? maps::EditKind::Block : maps::EditKind::Clear;
-      if (!edits.empty() && edits.back().kind == kind &&
-          edits.back().cells.high == Cell{x - 1, y}) {
-        ++edits.back().cells.high.x;
-      } else {
-        edits.push_back({kind, {{x, y}, {x, y}}});
-      }
-    }
-  }
+  std::vector<maps::Edit> edits = edits_between(initial_terrain_, terrain_);
   for (std::size_t index = 0; index < units.size(); ++index) {
     const net::UnitType& type = match_.unit_types[units[index].type];
     if (type.size > 0) edits.push_back({maps::EditKind::Block, footprint_of(type, units[index])});

@@ -30,7 +30,6 @@ class MatchSections {
   void write(SyncResponse& response, const SyncRequest& sync, const UnitRows& units);
 
  private:
-  sim::Profile profile_of(std::uint8_t type) const;
   std::vector<maps::Edit> edits_since_start(const UnitRows& units) const;
 
   net::MatchInfo match_;

@@ -28,6 +28,34 @@ Section draw(maps::Map& map, const sim::Profile& profile, const std::vector<maps
 
 }  // namespace
 
+sim::Profile profile_of(const net::UnitType& type, const game::Rules& rules) {
+  sim::Profile profile{type.flies ? maps::air_costs() : maps::land_costs(),
+                       std::clamp(type.radius, sim::kMinRadius, sim::kMaxRadius)};
+  if (const auto ruled = rules.type_named(type.name)) {
+    profile.costs = rules.movement_classes[rules.types[*ruled].movement_class].costs;
+  }
+  return profile;
+}
+
+std::vector<maps::Edit> edits_between(const maps::Terrain& before, const maps::Terrain& after) {
+  std::vector<maps::Edit> edits;
+  for (int y = 0; y < after.height(); ++y) {
+    for (int x = 0; x < after.width(); ++x) {
+      const maps::Ground ground = after.at({x, y});
+      if (ground == before.at({x, y})) continue;
+      const auto kind =
+          (ground & maps::kBuiltOn) != 0 ? maps::EditKind::Block : maps::EditKind::Clear;
+      if (!edits.empty() && edits.back().kind == kind &&
+          edits.back().cells.high == Cell{x - 1, y}) {
+        ++edits.back().cells.high.x;
+      } else {
+        edits.push_back({kind, {{x, y}, {x, y}}});
+      }
+    }
+  }
+  return edits;
+}
+
 const Section& NavmeshOverlay::section(const sim::Profile& profile, std::vector<maps::Edit> edits) {
   if (drawing_.valid() && drawing_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
     section_ = drawing_.get();

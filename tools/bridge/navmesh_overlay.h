@@ -4,10 +4,16 @@
 
 #include <future>
 
+#include "tickmarch/server/rules.h"
 #include "tickmarch/sim/setup.h"
 #include "tickmarch/tools/bridge/sync.h"
 
 namespace tickmarch::tools {
+
+// What a client can tell of how a type moves.
+sim::Profile profile_of(const net::UnitType& type, const game::Rules& rules);
+// One edit for each run of changed cells in a row. The terrains must be of one size.
+std::vector<maps::Edit> edits_between(const maps::Terrain& before, const maps::Terrain& after);
 
 class NavmeshOverlay {
  public:

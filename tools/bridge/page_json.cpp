@@ -17,41 +17,13 @@ std::string describe_point(net::Point point) {
   return fmt::format(R"({{"x":{},"y":{}}})", in_cells(point.x), in_cells(point.y));
 }
 
-std::string describe_weapon(const game::Rules& rules, const game::Weapon& weapon) {
-  std::string damage;
-  for (std::size_t type = 0; type < weapon.damage.size(); ++type) {
-    damage += fmt::format("{}[{},{}]", type == 0 ? "" : ",", json_text(rules.types[type].name),
-                          weapon.damage[type]);
-  }
-  return fmt::format(R"({{"range":{},"splash":{},"speed":{},"seconds":{},"damage":[{}]}})",
-                     in_cells(weapon.range), in_cells(weapon.splash),
-                     in_cells(weapon.projectile_speed), weapon.cooldown_ms / 1000.0, damage);
-}
-
-std::string describe_traits(const game::Rules& rules, std::string_view name) {
-  const std::optional<std::uint8_t> type = rules.type_named(name);
-  if (!type) return "null";
-  const game::Traits& traits = rules.traits[*type];
-  const auto name_of = [&](std::uint8_t other) { return json_text(rules.types[other].name); };
-  const maps::Costs& costs = rules.movement_classes[rules.types[*type].movement_class].costs;
-  std::string ground(maps::kGroundSymbols);
-  std::erase_if(ground, [&](char symbol) { return costs[symbol] == 0; });
-  return fmt::format(
-      R"({{"health":{},"armour":{},"cost":{},"seconds":{},"supply":{},"houses":{},"makes":{},)"
-      R"("needs":{},"carries":{},"depot":{},"gold":{},"ground":{},"weapon":{}}})",
-      traits.health, traits.armour, traits.cost, traits.time_ms / 1000.0, traits.supply,
-      traits.houses, json_list(traits.makes, name_of), json_list(traits.needs, name_of),
-      traits.carries, traits.depot, traits.gold, json_text(ground),
-      traits.weapon ? describe_weapon(rules, rules.weapons[*traits.weapon]) : "null");
-}
-
 }  // namespace
 
-std::string describe_match(const net::MatchInfo& match, const game::Rules& rules, int serial) {
-  const auto type = [&](const net::UnitType& one) {
-    return fmt::format(R"({{"name":{},"radius":{},"speed":{},"size":{},"flies":{},"traits":{}}})",
+std::string describe_match(const net::MatchInfo& match, int serial) {
+  const auto type = [](const net::UnitType& one) {
+    return fmt::format(R"({{"name":{},"radius":{},"speed":{},"size":{},"flies":{},"sight":{}}})",
                        json_text(one.name), in_cells(one.radius), in_cells(one.speed), one.size,
-                       one.flies, describe_traits(rules, one.name));
+                       one.flies, in_cells(one.sight));
   };
   const auto player = [](const net::Player& one) {
     return fmt::format(R"({{"name":{},"team":{},"bot":{}}})", json_text(one.name), one.team,
@@ -60,12 +32,13 @@ std::string describe_match(const net::MatchInfo& match, const game::Rules& rules
   return fmt::format(
       R"({{"serial":{},"map":{},"width":{},"height":{},"ticksPerSecond":{},"speed":{},"mode":{},)"
       R"("fog":{},"fogStride":{},"navmesh":{},"types":{},"fields":{},"playerFields":{},)"
-      R"("orders":{},"players":{},"starts":{}}})",
+      R"("orders":{},"players":{},"starts":{},"rules":{}}})",
       serial, json_text(match.map_name), match.width, match.height, match.ticks_per_second,
       match.speed, json_text(match.mode), match.fog, FogMask::stride_for(match), match.navmesh,
       json_list(match.unit_types, type), json_list(match.field_names, json_text),
       json_list(match.player_field_names, json_text), json_list(match.order_names, json_text),
-      json_list(match.players, player), json_list(match.starts, describe_point));
+      json_list(match.players, player), json_list(match.starts, describe_point),
+      json_text(match.rules));
 }
 
 std::string describe_lobby(const net::Lobby& lobby) {

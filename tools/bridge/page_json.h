@@ -4,7 +4,6 @@
 #include <string>
 
 #include "tickmarch/net/lobby.h"
-#include "tickmarch/server/rules.h"
 #include "tickmarch/tools/cli/text.h"
 
 namespace tickmarch::tools {
@@ -16,8 +15,8 @@ std::string json_list(const auto& items, auto describe) {
 
 std::string json_numbers(const auto& numbers) { return '[' + joined(numbers, ",") + ']'; }
 
-// `serial` tells a match from the previous one. A type that the rules lack has null traits.
-std::string describe_match(const net::MatchInfo& match, const game::Rules& rules, int serial);
+// `serial` tells a match from the previous one.
+std::string describe_match(const net::MatchInfo& match, int serial);
 std::string describe_lobby(const net::Lobby& lobby);
 std::string describe_chat(net::Tick tick, const net::Chat& chat);
 std::string describe_notice(net::NoticeKind kind, const net::MatchInfo& match,

@@ -8,6 +8,7 @@ export default defineConfig(js.configs.recommended, {
   languageOptions: { parserOptions: { projectService: true } },
   rules: {
     "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+    "@typescript-eslint/no-unused-private-class-members": "error",
     // As in the C++, `return act()` ends a function that gives nothing.
     "@typescript-eslint/no-confusing-void-expression": [
       "error",

@@ -1,7 +1,7 @@
-// The page's entry point. It starts three loops: syncing with the bridge, drawing the map, and
+// The page's entry point. It starts three loops: taking in the match's state, drawing the map, and
 // updating the panels.
 //
-// model/ holds what the bridge sent, input/ turns the mouse and keys into orders, draw/ renders the
+// model/ holds the match or the replay, input/ turns the mouse and keys into orders, draw/ renders the
 // map, and ui/ has the HTML panels. Session ties them together. The page simulates nothing.
 import { SpriteDrawer } from "./draw/sprite_drawer.ts";
 import { CanvasPainter } from "./draw/canvas_painter.ts";
@@ -11,6 +11,7 @@ import type { Painter } from "./draw/painter.ts";
 import { drawScene } from "./draw/scene.ts";
 import { TerrainLayer } from "./draw/terrain_layer.ts";
 import { listenOnMap, listenOnMinimap } from "./input/pointer.ts";
+import { Refusal } from "./model/bridge_client.ts";
 import { clamp } from "./model/geometry.ts";
 import type { Unit } from "./model/units.ts";
 import { Session, type Scene } from "./session.ts";
@@ -98,12 +99,16 @@ function frame(): void {
 async function keepInSync(): Promise<never> {
   for (;;) {
     const started = performance.now();
+    let failed = false;
     try {
       await session.sync();
       session.bridgeState = "there";
     } catch (error) {
+      const refusal = error instanceof Refusal ? error : undefined;
       if (session.bridgeState === "there") console.warn(error);
-      session.bridgeState = "gone";
+      if (!refusal?.isPassing)
+        [session.bridgeState, session.refusal] = ["gone", refusal?.message ?? ""];
+      failed = true;
     }
     // In a replay, asking just as each tick is due keeps the motion even.
     const spent = performance.now() - started,
@@ -112,9 +117,7 @@ async function keepInSync(): Promise<never> {
       tickDue < 2 * SYNC_MS
         ? clamp(tickDue + 1, FASTEST_SYNC_MS - spent, Infinity)
         : SYNC_MS - spent;
-    await new Promise((done) =>
-      setTimeout(done, session.bridgeState === "gone" || document.hidden ? IDLE_SYNC_MS : wait),
-    );
+    await new Promise((done) => setTimeout(done, failed || document.hidden ? IDLE_SYNC_MS : wait));
   }
 }
 

@@ -1,14 +1,17 @@
 // The page's whole state, and how each sync response changes it.
+import type { Order } from "tickmarch";
+
 import { Effects } from "./draw/effects.ts";
 import { Fog } from "./draw/fog.ts";
 import { Minimap } from "./draw/minimap.ts";
 import { UnitSkins } from "./draw/unit_skins.ts";
 import { Camera } from "./input/camera.ts";
 import { Controls } from "./input/controls.ts";
-import { isStructure, titleOf } from "./model/catalog.ts";
+import { Backend, type Source } from "./model/backend.ts";
+import { isStructure } from "./model/catalog.ts";
 import { Game } from "./model/game.ts";
 import { clamp } from "./model/geometry.ts";
-import { BridgeClient } from "./model/bridge_client.ts";
+import { pageUrl } from "./model/live/player.ts";
 import { Playhead } from "./model/playhead.ts";
 import { Terrain } from "./model/terrain.ts";
 import type {
@@ -23,6 +26,7 @@ import type {
   Sections,
   Status,
 } from "./model/wire.ts";
+import { sentence } from "./ui/dom.ts";
 import { View } from "./view.ts";
 
 /** The state that lasts for one match. */
@@ -47,9 +51,15 @@ const SKIRMISH_ALERTS = new Map([
 
 export class Session {
   readonly camera = new Camera();
-  readonly bridge: BridgeClient;
+  readonly backend = new Backend((why, request) => {
+    this.announce(sentence(why), "fault");
+    if (request === "chatToAll" || request === "chatToTeam") this.onChatRefused?.();
+  });
+  onChatRefused: (() => void) | undefined;
   readonly view = new View();
   bridgeState: "awaited" | "there" | "gone" = "awaited";
+  /** While it is "gone": what the program said, if it is there but refuses. */
+  refusal = "";
   scene: Scene | undefined;
   chat: Chat[] = [];
   /** Set only in a live match. */
@@ -59,23 +69,33 @@ export class Session {
   /** Set only in a replay. */
   replay: Replay | undefined;
   playhead: Playhead | undefined;
+  private source: Source | undefined;
 
-  constructor(readonly announce: Announce) {
-    this.bridge = new BridgeClient((why) => announce(titleOf(why), "fault"));
-  }
+  constructor(readonly announce: Announce) {}
 
   request(request: LobbyRequest): void {
-    this.bridge.send("request", request);
+    this.backend.player?.request(request);
   }
 
   /** Gives up the seat, and ends the program that serves the page, if it is the viewer's own. */
   quit(): void {
-    this.bridge.send("quit");
+    this.backend.quit();
   }
 
   /** Leaves the match, if still in it, and joins the next. */
   rejoin(): void {
-    this.bridge.send("rejoin");
+    this.backend.player?.joinNext();
+  }
+
+  /** A link with which others join this match. Only a server's own page has one. */
+  inviteUrl(): string | undefined {
+    const match = this.backend.isPublic ? this.lobby?.match : undefined;
+    return match && `${pageUrl()}?match=${encodeURIComponent(match)}`;
+  }
+
+  /** A server does not simulate its replays again for whoever asks. */
+  get canDebug(): boolean {
+    return !(this.replay && this.backend.isPublic);
   }
 
   nameOf(player: number): string {
@@ -118,8 +138,15 @@ export class Session {
   }
 
   async sync(): Promise<void> {
+    const source = await this.backend.source();
+    if (source !== this.source) {
+      this.source = source;
+      this.scene = this.status = this.lobby = this.view.dialog = undefined;
+      this.chat = [];
+    }
+    if (!source) return;
     const snap = this.playhead?.takeSeek() ?? false;
-    this.apply(await this.bridge.sync(this.syncRequest(snap)), snap, performance.now());
+    this.apply(await source.sync(this.syncRequest(snap)), snap, performance.now());
   }
 
   private syncRequest(snap: boolean): SyncRequest {
@@ -158,10 +185,10 @@ export class Session {
     this.chat = chat ?? this.chat;
     this.replay = replay ?? this.replay;
     if (lobby) [this.lobby, this.lobbyAt] = [lobby, now];
-    if (match !== undefined) {
-      this.scene = match ? this.createScene(match) : undefined;
+    if (match) {
+      this.scene = this.createScene(match);
       // The bridge would skip a section that equals the previous match's, so ask for all again.
-      this.bridge.refresh();
+      this.source?.refresh();
     } else if (this.scene) {
       this.applyFrame(this.scene, sections, snap, now);
     }
@@ -179,9 +206,13 @@ export class Session {
     if (this.replay) this.view.dialog = undefined;
     this.playhead = this.replay && new Playhead(this.replay, match.ticksPerSecond);
     game.moments = this.replay?.moments ?? [];
+    const { player } = this.backend,
+      live = player?.source,
+      send = async (order: Order) => (await player?.order(order)) ?? false;
+    game.units.place = live && ((units) => live.place(units));
     return {
       game,
-      controls: new Controls(game, this.camera, this.bridge, (why) => this.announce(why, "fault")),
+      controls: new Controls(game, this.camera, send, (why) => this.announce(why, "fault")),
       skins: new UnitSkins(game),
       effects: new Effects(game),
       fog: new Fog(match, game.player !== 0),
@@ -209,8 +240,7 @@ export class Session {
     if (changes.gone.length > 0) controls.selection.dropGone();
     const removed = [];
     for (const news of frame?.news ?? []) {
-      if (news.kind === "rejected") this.announce(titleOf(news.text), "fault");
-      else if (!news.own && news.name === "removed") removed.push(news.units);
+      if (!news.own && news.name === "removed") removed.push(news.units);
       else if (game.player !== 0) this.notice(scene, news, now);
     }
     if (snap) effects.clear();

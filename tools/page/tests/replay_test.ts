@@ -279,7 +279,7 @@ inBrowser(
     await tab.sees("#timeline", "1:01 / 3:20 · tick 1234");
 
     assert(tab.bridge);
-  tab.bridge.kill();
+    tab.bridge.kill();
     await once(tab.bridge, "exit");
     await harness.bridge([
       "replay",

@@ -42,10 +42,16 @@ export class Connection {
     patienceMs: number,
     private readonly owner: ConnectionOwner,
   ) {
-    this.silenceTimer = setTimeout(() => this.end("timedOut"), patienceMs);
+    this.silenceTimer = setTimeout(() => {
+      this.end("timedOut");
+    }, patienceMs);
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => socket.send(request as Uint8Array<ArrayBuffer>);
-    socket.onmessage = ({ data }) => this.receive(data);
+    socket.onopen = () => {
+      socket.send(request as Uint8Array<ArrayBuffer>);
+    };
+    socket.onmessage = ({ data }) => {
+      this.receive(data);
+    };
     socket.onerror = () => undefined; // a close follows, but Node.js throws if nothing listens
     socket.onclose = ({ code, reason }) => {
       this.end(code >= FIRST_CAUSE_CODE ? causeOf(code - FIRST_CAUSE_CODE) : "timedOut", reason);
@@ -119,6 +125,8 @@ export class Connection {
 
   private expectMore(): void {
     clearTimeout(this.silenceTimer);
-    this.silenceTimer = setTimeout(() => this.end("timedOut"), this.timeoutMs);
+    this.silenceTimer = setTimeout(() => {
+      this.end("timedOut");
+    }, this.timeoutMs);
   }
 }

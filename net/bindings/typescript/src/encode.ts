@@ -82,9 +82,17 @@ export function encodeHello(options: ClientOptions, firstUnanswered: bigint | nu
   return message(wire.Body.Hello, (out) => {
     // The code from flatc 2.0 would leave out an optional number that is 0.
     out.forceDefaults(true);
-    const name = text(out, "a name", options.name, MAX_NAME_BYTES),
+    const { Hello } = wire,
+      name = text(out, "a name", options.name, MAX_NAME_BYTES),
       match = text(out, "a match's name", options.match, MAX_NAME_BYTES);
-    return wire.Hello.createHello(out, VERSION, name, !!options.spectate, match, firstUnanswered);
+    Hello.startHello(out);
+    Hello.addVersion(out, VERSION);
+    Hello.addName(out, name);
+    Hello.addSpectate(out, options.spectate ?? false);
+    Hello.addMatch(out, match);
+    if (firstUnanswered !== null) Hello.addFirstUnanswered(out, firstUnanswered);
+    Hello.addConfirmsTeams(out, options.confirmsTeams ?? false);
+    return Hello.endHello(out);
   });
 }
 

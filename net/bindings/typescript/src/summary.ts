@@ -5,11 +5,10 @@ const PATIENCE_MS = 10_000;
 
 interface SummaryJson {
   version: string;
-  needs_password: boolean;
-  needs_token: boolean;
+  access: string;
   draining: boolean;
   max_matches: number;
-  matches: (Omit<MatchSummary, "mapName"> & { map_name: string })[];
+  matches: (Omit<MatchSummary, "mapName"> & { map: string })[];
 }
 
 /** What a server is hosting, without joining it. `url` is that of its page. */
@@ -20,10 +19,10 @@ export async function listMatches(url: string): Promise<ServerSummary> {
   const summary = (await response.json()) as SummaryJson;
   return {
     version: summary.version,
-    needsPassword: summary.needs_password,
-    needsToken: summary.needs_token,
+    needsPassword: summary.access === "password",
+    needsToken: summary.access === "token",
     draining: summary.draining,
     maxMatches: summary.max_matches,
-    matches: summary.matches.map(({ map_name, ...match }) => ({ ...match, mapName: map_name })),
+    matches: summary.matches.map(({ map, ...match }) => ({ ...match, mapName: map })),
   };
 }

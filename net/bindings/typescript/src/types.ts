@@ -20,6 +20,8 @@ export interface ClientOptions {
   spectate?: boolean | undefined;
   /** The name of the match to join or open. Without one, the server chooses. */
   match?: string | undefined;
+  /** Stop being ready whenever another player changes the teams. Set it for people. */
+  confirmsTeams?: boolean | undefined;
   password?: string | undefined;
   /** A connect token, in base64. */
   token?: string | undefined;

@@ -87,7 +87,8 @@ export class UnitReplica {
    */
   apply(batches: Uint8Array, tick: number, drawnTick: number): void {
     const { reader } = this;
-    for (reader.open(batches, tick); reader.next();) {
+    reader.open(batches, tick);
+    while (reader.next()) {
       if (reader.slot >= this.slotCount) this.grow(reader.slot + 1);
       const { words } = this,
         slot = reader.slot * this.slotWords;

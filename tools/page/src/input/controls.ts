@@ -2,11 +2,10 @@
 import { isFighter, isWorker } from "../model/catalog.ts";
 import type { Game } from "../model/game.ts";
 import { type Box, middleOf, type Point } from "../model/geometry.ts";
-import type { BridgeClient } from "../model/bridge_client.ts";
 import type { Unit } from "../model/units.ts";
 import { type Action, actionsFor } from "./actions.ts";
 import type { Camera } from "./camera.ts";
-import { OrderSender } from "./order_sender.ts";
+import { OrderSender, type SendOrder } from "./order_sender.ts";
 import { Selection } from "./selection.ts";
 
 const CLICK_SLACK_PIXELS = 6;
@@ -26,11 +25,11 @@ export class Controls {
   constructor(
     private readonly game: Game,
     private readonly camera: Camera,
-    bridge: BridgeClient,
+    send: SendOrder,
     private readonly showError: (why: string) => void,
   ) {
     this.selection = new Selection(game);
-    this.sender = new OrderSender(game, bridge);
+    this.sender = new OrderSender(game, send);
   }
 
   actions(): Action[] {

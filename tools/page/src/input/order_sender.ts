@@ -1,5 +1,7 @@
 // Turns the player's input into orders. The server does not report a unit's order queue, so this
 // also keeps an estimate of it, for drawing.
+import type { Order } from "tickmarch";
+
 import {
   ACTIVITIES,
   isMine,
@@ -11,7 +13,6 @@ import {
 } from "../model/catalog.ts";
 import type { Game } from "../model/game.ts";
 import { clamp, distance, type Point } from "../model/geometry.ts";
-import type { BridgeClient } from "../model/bridge_client.ts";
 import type { Unit } from "../model/units.ts";
 
 // How long after an order the unit's fields can be trusted to show its effect.
@@ -30,17 +31,28 @@ export interface SentOrder extends OrderDetails {
   givenAt: number;
 }
 
+/** Sends an order, and resolves to whether the server took it. */
+export type SendOrder = (order: Order) => Promise<boolean>;
+
+/** An order without a verdict yet, and the plans that it replaced. */
+interface Unanswered {
+  steps: SentOrder[];
+  queued: boolean;
+  before: Map<Unit, SentOrder[]>;
+}
+
 export class OrderSender {
   /** Each unit's estimated order queue. */
   readonly plans = new Map<Unit, SentOrder[]>();
   /** The latest orders, whose targets flash on the map. */
   recent: SentOrder[] = [];
-  /** Every kind of order given so far. The hints use it. */
+  /** Every kind of order that the server has taken. The hints use it. */
   readonly given = new Set<OrderName | number>();
+  private readonly unanswered = new Set<Unanswered>();
 
   constructor(
     private readonly game: Game,
-    private readonly bridge: BridgeClient,
+    private readonly send: SendOrder,
   ) {}
 
   give(order: OrderName | number, units: Unit[], details: OrderDetails = {}): void {
@@ -48,22 +60,25 @@ export class OrderSender {
     const { width, height } = this.game.match,
       point = target ?? details.to;
     const to = point && { x: clamp(point.x, 0, width - 0.01), y: clamp(point.y, 0, height - 0.01) };
-    this.bridge.send("order", {
+    const steps = to ? [{ ...details, order, to, givenAt: performance.now() }] : [],
+      planners = typeof order === "number" ? [] : units.filter((unit) => !isStructure(unit.kind)),
+      sent: Unanswered = { steps, queued, before: new Map(planners.map((unit) => [unit, []])) };
+    this.recent = [...this.recent.slice(-7), ...steps];
+    this.unanswered.add(sent);
+    this.plan(sent);
+
+    void this.send({
       kind: typeof order === "number" ? order : orderNumber(order),
       units: units.map((unit) => unit.id),
-      to: to && [to.x, to.y],
+      to,
       target: target?.id,
-      type: type?.index,
+      data: type && [type.index],
       queued,
+    }).then((accepted) => {
+      if (accepted) this.given.add(order);
+      else this.withdraw(sent);
+      this.unanswered.delete(sent);
     });
-    this.given.add(order);
-
-    const steps = to ? [{ ...details, order, to, givenAt: performance.now() }] : [];
-    this.recent = [...this.recent.slice(-7), ...steps];
-    for (const unit of units) {
-      if (isStructure(unit.kind) || typeof order === "number") continue;
-      this.plans.set(unit, queued ? [...(this.plans.get(unit) ?? []), ...steps] : steps);
-    }
   }
 
   /** The order that a right click on `target`, or on open ground, gives the unit. */
@@ -131,6 +146,23 @@ export class OrderSender {
         this.plans.set(unit, plan.slice(1));
       }
     }
+  }
+
+  private plan({ steps, queued, before }: Unanswered): void {
+    for (const unit of before.keys()) {
+      const plan = this.plans.get(unit) ?? [];
+      before.set(unit, plan);
+      this.plans.set(unit, queued ? [...plan, ...steps] : steps);
+    }
+  }
+
+  /** Undoes all the unanswered orders, newest first, and plans the others again. */
+  private withdraw(refused: Unanswered): void {
+    for (const { before } of [...this.unanswered].reverse()) {
+      for (const [unit, plan] of before) this.plans.set(unit, plan);
+    }
+    for (const other of this.unanswered) if (other !== refused) this.plan(other);
+    this.recent = this.recent.filter((step) => !refused.steps.includes(step));
   }
 
   private isDone(unit: Unit, { order, target, to, type }: SentOrder): boolean {

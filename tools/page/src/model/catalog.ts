@@ -1,5 +1,6 @@
 // Interprets a match's unit types, fields and orders, which the page knows only by name.
-import type { Match, Traits, UnitType } from "./wire.ts";
+import { Rules, type Traits } from "./rules.ts";
+import type { Match, UnitType } from "./wire.ts";
 
 // In the order of their numbers on the wire.
 const BUILT_IN = ["move", "stop", "hold", "patrol", "follow", "formation", "surrender"] as const;
@@ -19,22 +20,6 @@ export type OrderName = (typeof BUILT_IN)[number] | (typeof SKIRMISH)[number];
 
 /** The values of the skirmish's field `activity`. */
 export const ACTIVITIES = ["idle", "moving", "attacking", "gathering", "building", "holding"];
-
-const NO_TRAITS: Traits = {
-  health: 0,
-  armour: 0,
-  cost: 0,
-  seconds: 0,
-  supply: 0,
-  houses: 0,
-  makes: [],
-  needs: [],
-  carries: 0,
-  depot: false,
-  gold: 0,
-  ground: "",
-  weapon: null,
-};
 
 /** A unit type from the wire, with the values that the page derives from it. */
 export interface UnitKind extends UnitType {
@@ -61,12 +46,13 @@ export class Catalog {
   readonly field;
 
   constructor(match: Match) {
+    const rules = new Rules(match.rules);
     this.kinds = match.types.map((type, index) => ({
       ...type,
       index,
       title: titleOf(type.name),
-      traits: type.traits ?? NO_TRAITS,
-      hasRules: type.traits !== null,
+      traits: rules.traitsOf(type.name),
+      hasRules: rules.describes(type.name),
       halfSize: type.size > 0 ? type.size / 2 : type.radius,
     }));
     this.skirmish = SKIRMISH.every((name, index) => match.orders[index] === name);

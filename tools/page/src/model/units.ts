@@ -1,12 +1,12 @@
-// The visible units, interpolated between the frames that the bridge sends.
+// The visible units, interpolated between frames.
 //
 // Each frame sets a unit's target position, and drawing moves the unit there over a little more
-// than the mean gap between frames.
+// than the mean gap between frames. In a live match the SDK knows better where each is.
 import type { Catalog, UnitKind } from "./catalog.ts";
 import { clamp, type Point } from "./geometry.ts";
 import { CELL, type Match } from "./wire.ts";
 
-const FIXED_WORDS = 4;
+export const FIXED_WORDS = 4;
 // Interpolation lasts this many frame gaps, so that one late frame does not halt the units.
 const INTERPOLATION_GAPS = 1.7;
 const MAX_GAP_MS = 300;
@@ -87,6 +87,8 @@ export interface Changes {
 export class Units {
   list: Unit[] = [];
   readonly byId = new Map<number, Unit>();
+  /** Overrides the interpolated positions. */
+  place: ((units: readonly Unit[]) => void) | undefined;
   private frame = 0;
   private arrivedAt = 0;
   private interpolatedAt = 0;
@@ -141,6 +143,7 @@ export class Units {
     const maxTurn = Math.max(0, now - this.interpolatedAt) * TURN_RADIANS_PER_MS;
     this.interpolatedAt = now;
     for (const unit of this.list) unit.interpolate(share, maxTurn);
+    this.place?.(this.list);
   }
 
   has(unit: Unit): boolean {

@@ -1,34 +1,16 @@
-// The messages between the page and the bridge. tools/bridge/sync.h describes the protocol.
+// The state that the page takes in. For a replay it comes from the bridge, as tools/bridge/sync.h
+// describes; for a live match, live/ makes it from the SDK's.
 import type { Point } from "./geometry.ts";
 
 /** Binary sections hold lengths in 1/1024 of a cell. JSON holds them in cells. */
 export const CELL = 1024;
 export const NEUTRAL = 255;
 
-export interface Weapon {
-  range: number;
-  splash: number;
-  /** The projectile's speed; 0 for a weapon that hits at once. */
-  speed: number;
-  seconds: number;
-  damage: [type: string, amount: number][];
-}
-
-export interface Traits {
-  health: number;
-  armour: number;
-  cost: number;
-  seconds: number;
-  supply: number;
-  houses: number;
-  makes: string[];
-  needs: string[];
-  carries: number;
-  depot: boolean;
-  gold: number;
-  /** The symbols of the ground that it can stand on. */
-  ground: string;
-  weapon: Weapon | null;
+/** What serves the page: `serve --web`, `play` or `replay view`. */
+export interface Program {
+  kind: "server" | "relay" | "replay";
+  /** Whether it shows the replays of finished matches. */
+  replays: boolean;
 }
 
 export interface UnitType {
@@ -38,7 +20,7 @@ export interface UnitType {
   /** A structure's side in cells; 0 for a mobile unit. */
   size: number;
   flies: boolean;
-  traits: Traits | null;
+  sight: number;
 }
 
 export interface Match {
@@ -58,6 +40,8 @@ export interface Match {
   orders: string[];
   players: { name: string; team: number; bot: boolean }[];
   starts: Point[];
+  /** JSON; it may be empty. */
+  rules: string;
 }
 
 export interface Status {
@@ -99,6 +83,8 @@ export interface Lobby {
   pausedBy: number;
   mayResume: boolean;
   delaySeconds: number;
+  /** The players of the last match whom this lobby waits for. */
+  awaited: string[];
   debug: boolean;
 }
 
@@ -155,7 +141,7 @@ export interface Frame {
   tick: number;
   /** A row for each player, from player 1. It is empty if hidden from the viewer. */
   playerFields: number[][];
-  news: (Notice | { kind: "rejected"; text: string })[];
+  news: Notice[];
   newsEnd: number;
   inspection: Inspection | null;
   link?: { roundTripMs: number; loss: number; sent: number; received: number };
@@ -189,7 +175,7 @@ export interface Sections {
   lobby?: Lobby;
   chat?: Chat[];
   replay?: Replay;
-  match?: Match | null;
+  match?: Match;
   frame?: Frame;
   terrain?: Uint8Array;
   fog?: Uint8Array;

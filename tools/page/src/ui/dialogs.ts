@@ -1,7 +1,7 @@
 // Shows the one dialog that is due, and keeps the keyboard inside it.
 import type { ShortcutGroup } from "../input/shortcuts.ts";
 import type { Session } from "../session.ts";
-import { type Child, make, type Panel, elementById, CachedElement } from "./dom.ts";
+import { type Child, make, type Panel, elementById, CachedElement, sentence } from "./dom.ts";
 import { helpScreen } from "./help.ts";
 import { confirmQuit, confirmSurrender, dialogButton, menu } from "./menu.ts";
 import { disconnectedScreen, outScreen, resultScreen } from "./result.ts";
@@ -29,8 +29,8 @@ export function dialogs(session: Session, shortcuts: () => ShortcutGroup[]): Pan
     (session: Session) => Child[]
   > = {
     stopped: () => [
-      make("h2", "", "Tickmarch has stopped"),
-      make("p", "dim", "You can close this tab."),
+      make("h2", "", session.refusal ? "This cannot be shown" : "Tickmarch has stopped"),
+      make("p", "dim", sentence(session.refusal) || "You can close this tab."),
     ],
     disconnected: disconnectedScreen,
     result: resultScreen,

@@ -31,7 +31,10 @@ export function quitButton(session: Session): HTMLButtonElement {
 function pauseButton(session: Session): Child {
   const { lobby } = session;
   if (lobby?.phase === "paused") {
-    return lobby.mayResume && dialogButton(session, "Resume the match", { act: () => session.request({ kind: "resume" }) });
+    return (
+      lobby.mayResume &&
+      dialogButton(session, "Resume the match", { act: () => session.request({ kind: "resume" }) })
+    );
   }
   return dialogButton(session, `Pause (${session.ownSeat()?.pausesLeft ?? 0} left)`, {
     act: () => session.request({ kind: "pause" }),

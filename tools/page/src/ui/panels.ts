@@ -9,6 +9,7 @@ import { dialogs } from "./dialogs.ts";
 import { CachedElement, type Panel } from "./dom.ts";
 import { graphs } from "./graphs.ts";
 import { hints } from "./hints.ts";
+import { joinScreen } from "./join.ts";
 import { lobbyScreen } from "./lobby.ts";
 import { banner } from "./messages.ts";
 import { playerList } from "./players.ts";
@@ -33,6 +34,7 @@ export function createPanels(
       commandCard,
       graphs,
       hints,
+      joinScreen,
       lobbyScreen,
       playerList,
       quickSelections,
