@@ -8,6 +8,7 @@ import { Stored } from "./storage.ts";
 interface Memory {
   serial: number;
   player: number;
+  ticksPerSecond: number;
   groups: number[][];
   selected: number[];
   explored: number[];
@@ -19,11 +20,15 @@ interface Memory {
 
 const stored = new Stored<Memory>("sessionStorage", "match");
 
+/** A page that is reloaded after the end gets the result, but no description of the match. */
+export const rememberedTickRate = (): number | undefined => stored.get()?.ticksPerSecond;
+
 function memoryOf({ camera, playhead }: Session, { game, controls, fog }: Scene): Memory {
   const { selection, sender } = controls;
   return {
     serial: game.match.serial,
     player: game.player,
+    ticksPerSecond: game.match.ticksPerSecond,
     groups: selection.groups.map((group) => group.map(({ id }) => id)),
     selected: selection.units.map(({ id }) => id),
     explored: fog.exploredRuns(),

@@ -6,31 +6,35 @@ import { inBrowser } from "./harness.ts";
 inBrowser(
   "a spectator who joins at 2:00 sees the true income, with axes and values",
   async (harness) => {
-    recordSkirmish(harness, "bots.tmr", 600);
-    const address = await harness.serve("--replay", "bots.tmr", "--at", "2400", "--speed", "4");
-    const { page } = await harness.open(["play", address, "--spectate"]);
+    recordSkirmish(harness, "bots.tmr", 150);
+    const host = await harness.host("--replay", "bots.tmr", "--at", "2400", "--speed", "5");
+    const tab = await harness.visit(host.web),
+      { page } = tab;
     await page.setViewportSize({ width: 1366, height: 650 });
-    const graph = page.locator(".graph").last(),
-      value = graph.locator(".values span").first();
-    await graph
-      .getByRole("img", { name: /^Gold a minute, 0 to \d+, from 2:\d\d to \d:\d\d$/ })
-      .waitFor();
-    await value.filter({ hasText: /\d/ }).waitFor();
-    const moments = await page.evaluate(() => tickmarch.scene?.game.moments ?? []);
-    const gathered = ({ playerFields }: (typeof moments)[0]) => playerFields[0][5];
-    assert(gathered(moments[0]) > 0, "the history starts with the first true values");
+    await tab.enter("Watcher");
+    await tab.press("Look at the map");
+    const plot = page.getByRole("img", {
+        name: /^Gold a minute, 0 to \d+, from 2:\d\d to 2:\d\d$/,
+      }),
+      readout = page.locator(".values").last();
 
-    // The earliest value on the graph is the mean since the history began, and not a part of it.
-    const earliest = moments.filter(({ tick }) => tick >= moments[0].tick + 200)[0];
-    const income =
-      ((gathered(earliest) - gathered(moments[0])) * 1200) / (earliest.tick - moments[0].tick);
-    assert(income > 200);
-    await page.evaluate((tick) => {
-      const game = tickmarch.scene?.game;
-      if (!game) return;
-      game.moments = game.moments.filter((moment) => moment.tick <= tick);
-      game.recordMoment = () => undefined;
-    }, earliest.tick);
-    await value.filter({ hasText: new RegExp(`^${Math.round(income)}$`) }).waitFor();
+    const moments = await page.evaluate(() => tickmarch.scene?.game.moments ?? []),
+      [first, last] = [moments[0], moments[moments.length - 1]];
+    const gathered = last.playerFields[0][5] - first.playerFields[0][5],
+      mean = (gathered * 1200) / (last.tick - first.tick);
+    assert(first.playerFields[0][5] > 0 && mean > 500, "the history starts with true values");
+
+    // Along the time axis, the income is unknown at first, and then at once near its mean.
+    const width = await plot.evaluate(({ clientWidth }) => clientWidth),
+      values = [];
+    for (const x of [0, width * 0.6, width - 1]) {
+      const before = await readout.textContent();
+      await plot.hover({ position: { x, y: 20 } });
+      await readout.filter({ hasNotText: before ?? "" }).waitFor();
+      values.push(await readout.locator("span").first().innerText());
+    }
+    assert.equal(values[0], "–");
+    for (const value of values.slice(1))
+      assert(Math.abs(Number(value) / mean - 1) < 0.25, `${value} of ${mean}`);
   },
 );

@@ -105,6 +105,13 @@ export class Harness {
     return new Tab((await this.visit(bridge.url + query)).page, bridge.process);
   }
 
+  /** Opens a server's page, and enters from its first screen. */
+  async join(url: string, name: string, button = "Play"): Promise<Tab> {
+    const tab = await this.visit(url);
+    await tab.enter(name, button);
+    return tab;
+  }
+
   /** Opens a URL in a window that shares nothing with the others. */
   async visit(url: string): Promise<Tab> {
     const context = await this.browser.newContext({ viewport: DEFAULT_SIZE });

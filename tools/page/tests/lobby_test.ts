@@ -17,9 +17,9 @@ function outOfReach(elements: Locator): Promise<string[]> {
 }
 
 inBrowser("Tab in the lobby's chat speaks to the team alone", async (harness) => {
-  const address = await harness.serve(...DUEL);
-  const blue = await harness.open(["play", address, "--name", "Blue"]);
-  const red = await harness.open(["play", address, "--name", "Red"]);
+  const { web } = await harness.host(...DUEL);
+  const blue = await harness.join(web, "Blue");
+  const red = await harness.join(web, "Red");
   await blue.sees("#lobby", "Red");
   await blue.page.keyboard.press("Enter");
   await blue.page.keyboard.press("Tab");
@@ -35,7 +35,7 @@ inBrowser("Tab in the lobby's chat speaks to the team alone", async (harness) =>
 inBrowser(
   "in a small window the chat scrolls, and covers neither seats nor Ready",
   async (harness) => {
-    const tab = await harness.open(["play", await harness.serve(...SKIRMISH, "--players", "8")]);
+    const tab = await harness.join((await harness.host(...SKIRMISH, "--players", "8")).web, "Blue");
     const { page } = tab;
     await tab.sees("#lobby", "Add bot");
     for (let line = 1; line <= 8; ++line) await tab.say(`${"a long line ".repeat(20)}${line}`);
@@ -48,7 +48,7 @@ inBrowser(
     ]) {
       await page.setViewportSize({ width, height });
       const size = `${width} by ${height}`;
-      const parts = page.locator("#lobby :is(button, select, .name), #chat :is(p, input)");
+      const parts = page.locator("#lobby :is(button, select, input, .name), #chat :is(p, input)");
       assert.deepEqual(await outOfReach(parts), [], size);
       assert(await page.getByRole("log").evaluate((log) => log.scrollTop > 0), size);
       assert.equal(await page.evaluate(() => scrollX + scrollY + document.body.scrollTop), 0, size);
@@ -74,5 +74,33 @@ inBrowser(
     await keyboard.press("Enter");
     await tab.sees("#lobby", "Remove");
     assert.equal(await tab.focused(), "Remove");
+  },
+);
+
+inBrowser(
+  "bots have names of their own, and a change of teams takes Ready back",
+  async (harness) => {
+    const host = await harness.host(
+      ...SKIRMISH,
+      "--players",
+      "4",
+      "--bots",
+      "2",
+      "--countdown",
+      "60",
+    );
+    const tab = await harness.join(host.web, "Blue");
+    await tab.sees("#lobby", /Blue.*Bot 3.*Bot 4/);
+    assert.equal(
+      await tab.page.getByLabel("Link to this match").inputValue(),
+      `${host.web}?match=1`,
+    );
+    const red = await harness.client(host.udp, "--name", "Red");
+    await tab.sees("#lobby", "Red");
+    await tab.press("Ready");
+    await tab.sees("#lobby .own", "✓ Ready");
+    red.stdin?.write('{"request": "team", "team": 3}\n');
+    await tab.sees("#lobby .own", "Not ready");
+    await tab.sees("#chat .server", /team/);
   },
 );

@@ -80,8 +80,12 @@ export class Tab {
     await this.page.getByRole("button", { name, exact: true }).click();
   }
 
-  async sees(part: string, text: string | RegExp): Promise<void> {
-    await this.page.locator(part).filter({ hasText: text }).first().waitFor();
+  async sees(
+    part: string,
+    text: string | RegExp,
+    state: "visible" | "attached" = "visible",
+  ): Promise<void> {
+    await this.page.locator(part).filter({ hasText: text }).first().waitFor({ state });
   }
 
   async seesNo(part: string, text: string | RegExp): Promise<void> {
@@ -93,6 +97,12 @@ export class Tab {
     await this.page.getByRole("button", { name: /^Menu/ }).click();
     await this.page.getByRole("dialog").getByRole("button", { name: item }).click();
     if (answer) await this.press(answer);
+  }
+
+  /** Fills in the first screen. */
+  async enter(name: string, button = "Play"): Promise<void> {
+    await this.page.getByLabel("Your name").fill(name);
+    await this.press(button);
   }
 
   async say(text: string): Promise<void> {

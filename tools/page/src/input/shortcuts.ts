@@ -55,6 +55,7 @@ function general(session: Session, { openChat }: Effects): Shortcut[] {
     hasTeam && row("Shift + Enter", "Chat to your team"),
     hasTeam && row("Tab, in the chat", "Switch between all and your team"),
     scene &&
+      session.canDebug &&
       row("F3", "Debug", ["F3"], () => {
         view.debug = !view.debug;
       }),
@@ -120,6 +121,7 @@ function replaying(playhead: Playhead, { game }: Scene): Shortcut[] {
 export function shortcutsFor(session: Session, effects: Effects): ShortcutGroup[] {
   const { scene, playhead } = session,
     groups: ShortcutGroup[] = [];
+  if (!scene && !session.status) return [];
   if (scene && playhead) groups.push({ title: "Replay", shortcuts: replaying(playhead, scene) });
   if (scene && session.isPlaying())
     groups.push({ title: "Orders", shortcuts: commanding(session, scene) });

@@ -8,6 +8,11 @@ import { CELL, type Frame, type Match, type Moment, NEUTRAL, type Traffic } from
 
 const MAX_MOMENTS = 2048;
 
+export function clockText(tick: number, ticksPerSecond: number): string {
+  const seconds = Math.floor(tick / ticksPerSecond);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
 export class Game {
   readonly catalog: Catalog;
   readonly units: Units;
@@ -88,8 +93,7 @@ export class Game {
   }
 
   clockText(tick = this.frame.tick): string {
-    const seconds = Math.floor(tick / this.match.ticksPerSecond);
-    return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+    return clockText(tick, this.match.ticksPerSecond);
   }
 
   /** Samples a live match for the graphs, and halves the rate when the history is full. */

@@ -34,6 +34,7 @@ export function chatBox(session: Session): { panel: Panel; open: (toTeam: boolea
     content = new CachedElement(make("div", "lines")),
     input = labelled("Chat", make("input", ""));
   let toTeam = false,
+    sent = "",
     heard = session.chat,
     heardAt = 0,
     scene = session.scene;
@@ -67,12 +68,16 @@ export function chatBox(session: Session): { panel: Panel; open: (toTeam: boolea
     } else if (event.key === "Enter" && new TextEncoder().encode(text).length > MAX_BYTES) {
       session.announce(`A line of chat holds at most ${MAX_BYTES} bytes`, "fault");
     } else if (event.key === "Enter" || event.key === "Escape") {
-      if (event.key === "Enter" && text)
-        session.request({ kind: toTeam ? "chatToTeam" : "chatToAll", text });
       input.value = "";
       if (session.scene || event.key === "Escape") input.blur();
+      if (event.key === "Escape" || !text) return;
+      sent = text;
+      session.request({ kind: toTeam ? "chatToTeam" : "chatToAll", text });
     }
   });
+  session.onChatRefused = () => {
+    input.value ||= sent;
+  };
   const entry = make("div", "entry", channel, input);
   content.element.role = "log";
   root.append(content.element, entry);

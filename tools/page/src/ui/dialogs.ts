@@ -12,7 +12,9 @@ const COVERED = "body > :not(#dialog, #chat, #messages)";
 function dialogDue(session: Session) {
   const { view, status, scene } = session;
   if (session.bridgeState === "gone") return "stopped";
-  if (status?.state === "closed" && (status.result === null || !scene)) return "disconnected";
+  if (status?.state === "closed" && status.result === null) return "disconnected";
+  // After a reload at the end, there is no map to look at.
+  if (!scene && session.result() !== null && status) return "result";
   if (view.dialog !== "result") return view.dialog;
   if (!scene) return undefined;
   return session.replay || session.result() !== null ? "result" : "out";
@@ -55,7 +57,10 @@ export function dialogs(session: Session, shortcuts: () => ShortcutGroup[]): Pan
     const due = dialogDue(session),
       focused = document.activeElement;
     root.hidden = !due;
-    sheet.show([due, session.status, session.lobby], () => (due ? screens[due](session) : []));
+    const surrendered = session.scene?.controls.sender.given.has("surrender");
+    sheet.show([due, session.status, session.lobby, surrendered], () =>
+      due ? screens[due](session) : [],
+    );
     if (due === shown) return;
     if (!shown) opener = focused;
     shown = due;

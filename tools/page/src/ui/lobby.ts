@@ -7,6 +7,7 @@ import {
   button,
   type Child,
   choice,
+  labelled,
   make,
   nameTag,
   type Panel,
@@ -75,6 +76,10 @@ function progress(session: Session, lobby: Lobby, seat: Seat | undefined): strin
       ? `Spectators are ${lobby.delaySeconds} s behind…`
       : "Loading the match…";
   }
+  if (lobby.awaited.length > 0) {
+    const names = new Intl.ListFormat("en-GB").format(lobby.awaited);
+    return `Waiting ${session.secondsLeft()} s more for ${names}, from the last match…`;
+  }
   if (!seat) return "You are watching. Waiting for the players…";
   return seat.ready ? "Waiting for the others…" : "The match starts when everyone is ready.";
 }
@@ -95,18 +100,48 @@ function lobbyChoices(session: Session, lobby: Lobby): Child[] {
   ];
 }
 
+function invitation(session: Session, url: string): Child[] {
+  const link = labelled("Link to this match", make("input", ""));
+  link.readOnly = true;
+  link.value = url;
+  link.addEventListener("focus", () => link.select());
+  const copy = async () => {
+    await navigator.clipboard.writeText(url);
+    session.announce("The link is copied", "news");
+  };
+  const isLocal = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+  return [
+    make("span", "dim", "Invite"),
+    link,
+    // Browsers give the clipboard only to pages that came by HTTPS or from localhost.
+    isSecureContext && button("", () => void copy().catch(() => link.focus()), "Copy link"),
+    isLocal &&
+      make(
+        "small",
+        "",
+        `For friends, put this machine's address in place of ${location.hostname}.`,
+      ),
+  ];
+}
+
 /** Only the seats scroll, so that Ready is always in reach. */
 export function lobbyScreen(session: Session): Panel {
   const root = elementById("lobby");
-  const parts = [make("h2", ""), make("div", "scrolls"), make("div", "choices")];
-  const [heading, seats, choices] = parts.map((element) => new CachedElement(element));
+  const parts = [
+    make("h2", ""),
+    make("div", "scrolls"),
+    make("div", "invite"),
+    make("div", "choices"),
+  ];
+  const [heading, seats, invite, choices] = parts.map((element) => new CachedElement(element));
   root.append(make("h1", "", "Tickmarch"), make("section", "panel", ...parts));
   return () => {
     const { lobby, status, scene } = session;
     root.hidden = scene !== undefined;
     if (root.hidden || !lobby?.seats.length) {
-      heading.show("loading", () => ["Loading…"]);
+      heading.show("loading", () => ["Joining…"]);
       seats.hide();
+      invite.hide();
       return choices.hide();
     }
     heading.show([lobby.mode, lobby.map, lobby.spectators], () => [
@@ -121,6 +156,8 @@ export function lobbyScreen(session: Session): Panel {
     seats.show([lobby.seats, lobby.phase, status?.player], () => [
       make("table", "", ...lobby.seats.map((seat, at) => seatRow(session, lobby, seat, at + 1))),
     ]);
+    const url = session.inviteUrl();
+    invite.show(url ?? null, () => (url ? invitation(session, url) : []));
     choices.show([lobby, status, session.secondsLeft()], () => lobbyChoices(session, lobby));
   };
 }

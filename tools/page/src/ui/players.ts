@@ -26,6 +26,7 @@ export function playerList(session: Session): Panel {
     const rows = match.players.map((_, index) => ({
       player: index + 1,
       name: session.nameOf(index + 1),
+      out: session.lobby?.seats.at(index)?.out === true,
       values: columns.map((name) => game.playerField(name, index + 1) ?? 0),
     }));
     const row = (player: number, ...cells: (HTMLElement | string)[]) => {
@@ -45,13 +46,13 @@ export function playerList(session: Session): Panel {
         make("span", "name", match.fog ? "Everyone's view" : "Players"),
         ...columns.map((name) => make("small", "number", titleOf(name))),
       ),
-      ...rows.map(({ player, name, values }) =>
+      ...rows.map(({ player, name, out, values }) =>
         labelled(
           `View of ${name}`,
           row(
             player,
             artCanvas(badgeArt(skins.style(player)), 16),
-            nameTag(name),
+            out ? make("s", "name dim", nameTag(name)) : nameTag(name),
             ...values.map((value) => make("span", "number", String(value))),
           ),
         ),

@@ -1,8 +1,11 @@
 // The screens at the end: a match's result, a player's defeat, and a closed connection.
+import { playerStyleOf } from "../draw/palette.ts";
 import { badgeArt } from "../draw/unit_art.ts";
+import { rememberedTickRate } from "../memory.ts";
 import { titleOf } from "../model/catalog.ts";
+import { clockText } from "../model/game.ts";
 import type { Status } from "../model/wire.ts";
-import type { Session, Scene } from "../session.ts";
+import type { Session } from "../session.ts";
 import { button, type Child, make, nameTag, artCanvas, sentence } from "./dom.ts";
 import { dialogButton, quitButton } from "./menu.ts";
 
@@ -36,16 +39,27 @@ function parse(text: string): Result {
 
 const wasShutDown = (status: Status | undefined) => status?.cause === "serverClosed";
 
-function verdictOf(session: Session, { game }: Scene, { reason, winners }: Result): string {
-  if (game.player > 0 && winners.includes(game.player)) return "Victory";
+function verdictOf(session: Session, { reason, winners }: Result): string {
+  const player = session.status?.player ?? 0;
+  if (winners.includes(player)) return "Victory";
   if (reason === "draw") return "Draw";
-  return game.player > 0 && (winners.length > 0 || session.ownSeat()?.out)
-    ? "Defeat"
-    : "Match over";
+  return player > 0 && (winners.length > 0 || session.ownSeat()?.out) ? "Defeat" : "Match over";
 }
 
-function statistics(session: Session, { game, skins }: Scene, { winners, players }: Result): Child {
-  const columns = game.catalog.skirmish ? SKIRMISH_STATISTICS : game.match.playerFields;
+/** When the match ended, as " at 1:23", if that is known. */
+function endTime({ scene, status, replay }: Session): string {
+  const tick = replay?.endTick ?? status?.endTick,
+    rate = scene?.game.match.ticksPerSecond ?? rememberedTickRate();
+  return typeof tick === "number" && rate ? ` at ${clockText(tick, rate)}` : "";
+}
+
+function statistics(session: Session, { winners, players }: Result): Child {
+  if (players.length === 0) return undefined;
+  const { scene, lobby, status } = session,
+    teams = (scene?.game.match.players ?? lobby?.seats ?? []).map(({ team }) => team);
+  const fields = [...players[0].keys()].filter((name) => name !== "player" && name !== "team");
+  const isSkirmish = scene?.game.catalog.skirmish ?? lobby?.mode === "skirmish",
+    columns = isSkirmish ? SKIRMISH_STATISTICS : fields;
   const row = (entry: Map<string, unknown>, index: number) =>
     make(
       "tr",
@@ -53,7 +67,7 @@ function statistics(session: Session, { game, skins }: Scene, { winners, players
       make(
         "td",
         "",
-        artCanvas(badgeArt(skins.style(index + 1)), 16),
+        artCanvas(badgeArt(playerStyleOf(index + 1, teams, status?.player ?? 0)), 16),
         " ",
         nameTag(session.nameOf(index + 1)),
         winners.includes(index + 1) && make("span", "good", " ★ won"),
@@ -61,18 +75,11 @@ function statistics(session: Session, { game, skins }: Scene, { winners, players
       ...columns.map((name) => make("td", "number", String(Number(entry.get(name) ?? 0)))),
     );
   const heads = columns.map((name) => make("th", "number", titleOf(name)));
-  return (
-    players.length > 0 &&
-    make(
-      "div",
-      "scrolls",
-      make(
-        "table",
-        "",
-        make("tr", "", make("th", ""), ...heads),
-        ...players.slice(0, game.match.players.length).map(row),
-      ),
-    )
+  const rows = players.slice(0, teams.length).map(row);
+  return make(
+    "div",
+    "scrolls",
+    make("table", "", make("tr", "", make("th", ""), ...heads), ...rows),
   );
 }
 
@@ -103,7 +110,7 @@ function nextSteps(session: Session): Child[] {
     make(
       "div",
       "choices",
-      dialogButton(session, "Look at the map"),
+      session.scene && dialogButton(session, "Look at the map"),
       url ? replayLink(url) : undefined,
       quitButton(session),
       playhead &&
@@ -116,19 +123,19 @@ function nextSteps(session: Session): Child[] {
 export function resultScreen(session: Session): Child[] {
   const { scene, status, replay } = session,
     text = session.result();
-  if (!scene) return [];
-  const time = scene.game.clockText(replay?.endTick ?? status?.endTick ?? undefined);
   if (text === null) {
+    const time = scene?.game.clockText(replay?.lastTick) ?? "";
     return [
-      make("h2", "", "The replay stops here"),
-      make("p", "dim", `All after ${scene.game.clockText()} is missing, and so is the result.`),
+      make("h2", "", "This replay is cut short"),
+      make("p", "dim", `All after ${time} is missing, and so is the result.`),
       ...nextSteps(session),
     ];
   }
   const result = parse(text),
     { reason } = result,
-    verdict = verdictOf(session, scene, result);
-  const ending = `${["victory", "draw", ""].includes(reason) ? "Ended" : sentence(reason)} at ${time}`;
+    verdict = verdictOf(session, result);
+  const ending =
+    (["victory", "draw", ""].includes(reason) ? "Ended" : sentence(reason)) + endTime(session);
   const cutShort = wasShutDown(status) && reason === "stopped";
   // The server says why it closed a match that failed, or why it removed this player.
   const why = status?.state === "closed" && status.cause !== "matchEnded" && !cutShort;
@@ -140,7 +147,7 @@ export function resultScreen(session: Session): Child[] {
       ending,
       why && `. ${wasShutDown(status) ? SHUT_DOWN : sentence(status.left)}`,
     ),
-    statistics(session, scene, result),
+    statistics(session, result),
     ...nextSteps(session),
   ];
 }

@@ -61,14 +61,15 @@ export function topBar(session: Session, openChat: (toTeam: boolean) => void): P
     resources.show(player > 0 && game.frame.playerFields.at(player - 1), () => resourceList(game));
     clock.show(game.clockText(), () => [game.clockText()]);
     tools.show(view.debug, () => [
-      button(
-        view.debug ? "on wide-only" : "wide-only",
-        () => {
-          view.debug = !view.debug;
-        },
-        "Debug",
-        keyCap("F3"),
-      ),
+      session.canDebug &&
+        button(
+          view.debug ? "on wide-only" : "wide-only",
+          () => {
+            view.debug = !view.debug;
+          },
+          "Debug",
+          keyCap("F3"),
+        ),
       session.status && button("", () => openChat(false), "Chat", keyCap("Enter")),
       button(
         "wide-only",
