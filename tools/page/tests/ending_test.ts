@@ -19,7 +19,7 @@ async function playSomeSeconds(tab: Tab): Promise<void> {
 inBrowser(
   "of three sides one surrenders and one drops; then come the replay and a rematch",
   async (harness) => {
-    const host = await harness.host(...THREE, "--grace", "1");
+    const host = await harness.host(...THREE, "--timeout", "2", "--rematch-time", "300");
     const blue = await harness.join(host.web, "Blue"),
       red = await harness.join(host.web, "Red");
     await red.sees("#lobby .own", "Red");
@@ -29,10 +29,13 @@ inBrowser(
 
     await blue.menu("Surrender", "Yes, surrender");
     await blue.sees("#dialog", /Defeat.*The match goes on without you/);
-    green.kill("SIGKILL");
+    green.kill("SIGSTOP");
     await blue.press("Stay for the result");
     await red.sees("#chat", "Blue surrendered");
     await red.sees("#chat", "Green lost the connection");
+green.kill("SIGCONT");
+await red.sees("#chat", "Green is back");
+green.kill("SIGINT");
     await red.sees("#dialog h1", "Victory");
     await blue.sees("#dialog", /Defeat.*Ended at/);
 

@@ -59,11 +59,11 @@ inBrowser(
 inBrowser(
   "the lobby's controls keep the keyboard's focus when the seats change",
   async (harness) => {
-    const address = await harness.serve(...SKIRMISH, "--players", "4");
-    const tab = await harness.open(["play", address]),
+    const host = await harness.host(...SKIRMISH, "--players", "4");
+    const tab = await harness.join(host.web, "Blue"),
       { keyboard } = tab.page;
     await tab.page.getByLabel("Team of seat 1").focus();
-    await harness.client(address, "--name", "Red");
+    await harness.client(host.udp, "--name", "Red");
     await tab.sees("#lobby", "Red");
     assert.equal(await tab.focused(), "Team of seat 1");
     await keyboard.press("ArrowDown");
@@ -80,15 +80,7 @@ inBrowser(
 inBrowser(
   "bots have names of their own, and a change of teams takes Ready back",
   async (harness) => {
-    const host = await harness.host(
-      ...SKIRMISH,
-      "--players",
-      "4",
-      "--bots",
-      "2",
-      "--countdown",
-      "60",
-    );
+    const host = await harness.host("--mode", "skirmish", "--bots", "2", "--countdown", "60");
     const tab = await harness.join(host.web, "Blue");
     await tab.sees("#lobby", /Blue.*Bot 3.*Bot 4/);
     assert.equal(
