@@ -97,8 +97,7 @@ PlayerId Game::player_count() const { return static_cast<PlayerId>(state_.player
 TeamId Game::team_of(PlayerId player) const { return state_.setup.team_of(player); }
 Teams Game::enemies_of(PlayerId player) const { return ~(Teams{1} | Teams{1} << team_of(player)); }
 bool Game::playing(PlayerId player) const {
-  return state_.is_player(player) &&
-         state_.players[player - 1].standing == State::Standing::Playing;
+  return state_.is_player(player) && state_.players[player - 1].playing;
 }
 
 std::span<const sim::UnitType> Game::types() const { return state_.setup.unit_types; }
@@ -359,10 +358,7 @@ void Game::notify(EventKind kind, UnitId unit) {
   if (alive(unit)) state_.events.push_back({kind, unit, owner_of(unit)});
 }
 
-void Game::defeat(PlayerId player) {
-  State::Standing& standing = state_.players.at(player - 1).standing;
-  if (standing == State::Standing::Playing) standing = State::Standing::Defeated;
-}
+void Game::defeat(PlayerId player) { state_.players.at(player - 1).playing = false; }
 
 void Game::finish(Outcome outcome) {
   if (!state_.outcome) state_.outcome = std::move(outcome);

@@ -12,7 +12,7 @@ std::vector<Game::State::Player> players_of(const server::Scenario& scenario) {
   std::vector<Game::State::Player> players;
   Random seeds(scenario.seed);
   for (int left = scenario.setup.player_count(); left > 0; --left) {
-    players.push_back({Random(seeds.next()), Game::State::Standing::Playing,
+    players.push_back({Random(seeds.next()), true,
                        std::vector<std::int32_t>(scenario.mode.player_fields.size())});
   }
   return players;

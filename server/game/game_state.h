@@ -21,15 +21,17 @@ namespace tickmarch::game {
 struct Game::State {
   State(std::shared_ptr<const server::Scenario> planned, sim::World made);
 
-  enum class Standing : std::uint8_t { Defeated, Playing, Surrendered };
-
   struct Player {
     Random random;
-    Standing standing = Standing::Playing;
+    bool playing = true;
     std::vector<std::int32_t> values;  // one for each of the mode's player_fields
+    bool surrendered = false;
 
-    static void fields(auto& self, auto& archive) {
-      archive(self.random, self.standing, self.values);
+    template <class Archive>
+    static void fields(auto& self, Archive& archive) {
+      archive(self.random, self.playing, self.values);
+      // It only decides the winners, which are hashed.
+      if constexpr (Archive::kWholeState) archive(self.surrendered);
     }
   };
 

@@ -16,8 +16,6 @@ namespace {
 static_assert(static_cast<int>(game::EventKind::GaveUp) ==
               static_cast<int>(sim::EventKind::GaveUp));
 
-using Standing = game::Game::State::Standing;
-
 // The outcome once a team has been knocked out and at most one still has a player in the match.
 std::optional<game::Outcome> last_team_standing(const game::Game& game) {
   game::Teams all = 0, standing = 0;
@@ -83,7 +81,8 @@ void Simulation::step(const sim::TickInput& input, const PhaseCallback& on_phase
     state.verdicts.push_back(valid.map([](const sim::Order*) {}));
     if (!valid) continue;
     if (order.kind == sim::OrderKind::Surrender) {
-      state.players[order.player - 1].standing = Standing::Surrendered;
+      game.defeat(order.player);
+      state.players[order.player - 1].surrendered = true;
     }
     state.mode->order(game, **valid);
   }
@@ -119,7 +118,7 @@ void Simulation::step(const sim::TickInput& input, const PhaseCallback& on_phase
   state.mode->end(game, *state.outcome);
   // A defeated player shares its team's victory, but one who gave up does not.
   std::erase_if(state.outcome->winners, [&](sim::PlayerId player) {
-    return state.is_player(player) && state.players[player - 1].standing == Standing::Surrendered;
+    return state.is_player(player) && state.players[player - 1].surrendered;
   });
 }
 
