@@ -33,9 +33,9 @@ inBrowser(
     await blue.press("Stay for the result");
     await red.sees("#chat", "Blue surrendered");
     await red.sees("#chat", "Green lost the connection");
-green.kill("SIGCONT");
-await red.sees("#chat", "Green is back");
-green.kill("SIGINT");
+    green.kill("SIGCONT");
+    await red.sees("#chat", "Green is back");
+    green.kill("SIGINT");
     await red.sees("#dialog h1", "Victory");
     await blue.sees("#dialog", /Defeat.*Ended at/);
 

@@ -126,7 +126,7 @@ export class Harness {
       if (
         ["error", "warning"].includes(message.type()) &&
         /Error|Policy|Trusted/.test(text) &&
-        !text.includes("Failed to fetch")
+        !/Failed to fetch|^WebSocket connection to .* failed/.test(text)
       ) {
         this.errors.push(text);
       }

@@ -6,12 +6,6 @@ import { readdirSync } from "node:fs";
 import { DUEL, march, near } from "./fixtures.ts";
 import { inBrowser } from "./harness.ts";
 import { printedBy, until } from "./sdk_support.ts";
-import type { Tab } from "./tab.ts";
-
-async function enter(tab: Tab, name: string, button = "Play"): Promise<void> {
-  await tab.page.getByLabel("Your name").fill(name);
-  await tab.press(button);
-}
 
 inBrowser(
   "a browser, a UDP client and a bot play to the result, through a cut",
@@ -24,7 +18,7 @@ inBrowser(
     );
     const cable = await harness.cable(host.web),
       tab = await harness.visit(`${cable.url}?match=friday`);
-    await enter(tab, "Ada");
+    await tab.enter("Ada");
     await tab.sees("#lobby", "Ada");
     const native = await harness.client(
         host.udp,
@@ -104,7 +98,7 @@ inBrowser(
       { page } = tab;
     await tab.sees("#join tr", /<b>ours<\/b>Skirmish on .*1 of 2 seatsWaiting for players/);
     await page.getByLabel("Password").fill("barley");
-    await enter(tab, "Ada", "Join <b>ours</b>");
+    await tab.enter("Ada", "Join <b>ours</b>");
     await tab.sees("#join", "Wrong password");
     await page.getByLabel("Password").fill("sesame");
     await tab.press("Join <b>ours</b>");
@@ -127,7 +121,7 @@ inBrowser(
   async (harness) => {
     const host = await harness.host("--scenario", march(harness)),
       tab = await harness.visit(host.web);
-    await enter(tab, "Ada");
+    await tab.enter("Ada");
     await tab.first("soldier");
     await tab.page.keyboard.press("Enter");
     await tab.say("still here");
