@@ -106,15 +106,20 @@ function invitation(session: Session, url: string): Child[] {
   link.value = url;
   link.addEventListener("focus", () => link.select());
   const copy = async () => {
-    await navigator.clipboard.writeText(url);
-    session.announce("The link is copied", "news");
+    try {
+      await navigator.clipboard.writeText(url);
+      session.announce("The link is copied", "news");
+    } catch {
+      link.focus();
+      session.announce("The browser does not let the page copy. Press Ctrl+C.", "fault");
+    }
   };
   const isLocal = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
   return [
     make("span", "dim", "Invite"),
     link,
     // Browsers give the clipboard only to pages that came by HTTPS or from localhost.
-    isSecureContext && button("", () => void copy().catch(() => link.focus()), "Copy link"),
+    isSecureContext && button("", () => void copy(), "Copy link"),
     isLocal &&
       make(
         "small",
