@@ -29,7 +29,7 @@ if(TICKMARCH_PAGE)
             ${ESBUILD} ${page_source}/main.ts ${page_source}/style.css ${page_source}/index.html
             ${page_source}/icon.svg --alias:wire=${page_built}/generated/tickmarch/wire
             --loader:.html=copy --loader:.svg=copy --bundle --target=es2022
-            --format=esm --log-level=warning --outdir=${page_built}
+            --minify-whitespace --format=esm --log-level=warning --outdir=${page_built}
     COMMAND ${CMAKE_COMMAND} -Dfolder=${page_built} -P ${CMAKE_CURRENT_LIST_DIR}/embed.cmake
     DEPENDS ${page_files} ${schema} ${page_built}/npm/installed ${CMAKE_CURRENT_LIST_DIR}/embed.cmake
     COMMENT "Bundling the page" VERBATIM)

@@ -101,7 +101,7 @@ if(TICKMARCH_SERVER)
   install(DIRECTORY tools/deploy DESTINATION ${share}/tickmarch COMPONENT server
           PATTERN Dockerfile* EXCLUDE PATTERN *.service EXCLUDE)
   install(FILES tools/deploy/tickmarch.service DESTINATION lib/systemd/system COMPONENT server)
-  install(DIRECTORY docs examples TYPE DOC COMPONENT server)
+  install(DIRECTORY docs examples TYPE DOC COMPONENT server PATTERN node_modules EXCLUDE)
   install(FILES README.md TYPE DOC COMPONENT server)
   if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
     install_printed(tickmarch.1 CALL manual INTO ${CMAKE_INSTALL_MANDIR}/man1)

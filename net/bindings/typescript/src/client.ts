@@ -158,7 +158,7 @@ export class Client {
     return this.#replica.match;
   }
 
-  /** Whether the terrain and the units are complete and being kept up to date. */
+  /** Whether the terrain and the units have all arrived. It is false while reconnecting. */
   get synced(): boolean {
     return this.#replica.synced;
   }
@@ -244,6 +244,8 @@ export class Client {
     // A server with no room for another socket may have some before the seat is lost.
     const isWorthRetrying = cause === "timedOut" || (cause === "full" && this.#ticket !== "");
     const now = performance.now();
+    if (cause === "wrongPassword" && !this.#options.password)
+      reason = "the server needs a password";
     if (!isWorthRetrying) return this.#close(cause, reason);
     if (this.#state === "joined") {
       this.#state = "reconnecting";

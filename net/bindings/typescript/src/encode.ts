@@ -16,7 +16,8 @@ import * as wire from "./wire.ts";
 
 const MAX_NAME_BYTES = 64;
 const MAX_CHAT_BYTES = 256;
-const MAX_PASSWORD_BYTES = 1024;
+// What a SocketRequest of 4,096 bytes has room for.
+const MAX_PASSWORD_BYTES = 4000;
 const MAX_ORDER_DATA_BYTES = 4096;
 const TOKEN_BYTES = 2048;
 const MAX_INT = 2 ** 31 - 1;

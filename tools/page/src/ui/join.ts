@@ -126,8 +126,8 @@ export function joinScreen(session: Session): Panel {
     root.hidden = !player || player.source !== undefined;
     if (!player || root.hidden) return;
     if (wasHidden) {
-      if (!player.refusal || !match.input.value)
-        match.input.value = new URLSearchParams(location.search).get("match") ?? "";
+      match.input.value =
+        player.entry.match ?? new URLSearchParams(location.search).get("match") ?? "";
       name.input.focus();
       listAt = 0;
     }

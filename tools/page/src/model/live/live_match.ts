@@ -11,6 +11,8 @@ import { Viewshed } from "./viewshed.ts";
 const MAX_FOG_SIDE = 512;
 // The server recomputes what teams see every fourth tick.
 const FOG_TICKS = 2;
+// When tens of thousands march, the fog is updated less often, so that it takes at most this share.
+const FOG_SHARE_OF_TIME = 0.15;
 
 function describe(match: sdk.Match, serial: number, hasNavmesh: boolean): Match {
   const { width, height, ticksPerSecond, speed, mode, fog, rules, players, starts } = match;
@@ -49,6 +51,7 @@ export class LiveMatch {
   private terrain: Terrain | undefined;
   private sight: Sight | undefined;
   private sightTick = 0;
+  private sightDueAt = 0;
 
   /** Only `tickmarch play` can bake a navmesh. Elsewhere the debug view offers the grid. */
   constructor(
@@ -98,14 +101,16 @@ export class LiveMatch {
       this.sight = undefined;
       return new Uint8Array();
     }
+    const started = performance.now();
     if (this.sight?.team !== team) {
       const viewshed = new Viewshed(terrain, this.elevations, this.heightAt);
       this.sight = new Sight(this.match, viewshed, team, spectates);
-    } else if (Math.abs(this.tick - this.sightTick) < FOG_TICKS) {
+    } else if (Math.abs(this.tick - this.sightTick) < FOG_TICKS || started < this.sightDueAt) {
       return undefined;
     }
     this.sightTick = this.tick;
     this.sight.update(units);
+    this.sightDueAt = started + (performance.now() - started) / FOG_SHARE_OF_TIME;
     return this.sight.mask();
   }
 

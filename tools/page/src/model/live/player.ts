@@ -38,7 +38,8 @@ export class Player {
   source: LiveSource | undefined;
   /** Why the first screen is back. */
   refusal = "";
-  private entry: Entry = {};
+  /** What it last joined with. */
+  entry: Entry = {};
 
   constructor(
     private readonly program: Program,
@@ -116,6 +117,9 @@ export class Player {
       const kept = keptChat.get(),
         seat = { ticket: client.ticket, name: this.entry.name, spectate: this.entry.spectate };
       if (kept?.serial === source.serial()) source.chat = kept.chat;
+      // A token is good only once.
+      this.entry = { ...this.entry, token: undefined };
+      history.replaceState(null, "", location.pathname + location.search);
       if (isDirect) for (const place of [tabSeat, lastSeat]) place.set(seat);
     });
     client.on("chat", () => keptChat.set({ serial: source.serial(), chat: source.chat }));

@@ -8,17 +8,23 @@ import type { Viewpoint, Viewshed } from "./viewshed.ts";
 
 const MAX_RADIUS = 31;
 
-/** How many viewsheds cover each cell. */
+/** The union of some viewsheds. Each run costs two writes, however long it is. */
 class Coverage {
-  readonly counts: Uint16Array;
-  private readonly viewers = new Map<number, { cells: number[]; round: number }>();
+  /** 1 for each cell that is seen. */
+  readonly seen: Uint8Array;
+  /** For each cell, how many more viewsheds cover it than the one to its left. */
+  private readonly steps: Int16Array;
+  private readonly isRowStale: Uint8Array;
+  private readonly viewers = new Map<number, { runs: number[]; round: number }>();
   private round = 0;
 
   constructor(
     private readonly match: Match,
     private readonly viewshed: Viewshed,
   ) {
-    this.counts = new Uint16Array(match.width * match.height);
+    this.seen = new Uint8Array(match.width * match.height);
+    this.steps = new Int16Array(match.width * match.height);
+    this.isRowStale = new Uint8Array(match.height);
   }
 
   add(from: Viewpoint, radius: number, flies: boolean): void {
@@ -30,19 +36,37 @@ class Coverage {
       known.round = this.round;
       return;
     }
-    const cells = this.viewshed.cellsSeen(from, radius, flies);
-    for (const cell of cells) ++this.counts[cell];
-    this.viewers.set(key, { cells, round: this.round });
+    const runs = this.viewshed.runsSeen(from, radius, flies);
+    this.count(runs, 1);
+    this.viewers.set(key, { runs, round: this.round });
   }
 
-  /** Drops the viewers that have not been added since the last call. */
+  /** Drops the viewers that have not been added since the last call, and updates `seen`. */
   endRound(): void {
-    for (const [key, { cells, round }] of this.viewers) {
+    const { seen, steps, isRowStale } = this,
+      { width, height } = this.match;
+    for (const [key, { runs, round }] of this.viewers) {
       if (round === this.round) continue;
-      for (const cell of cells) --this.counts[cell];
+      this.count(runs, -1);
       this.viewers.delete(key);
     }
     ++this.round;
+    for (let y = 0; y < height; ++y) {
+      if (!isRowStale[y]) continue;
+      for (let cell = y * width, covers = 0; cell < (y + 1) * width; ++cell)
+        seen[cell] = (covers += steps[cell]) > 0 ? 1 : 0;
+    }
+    isRowStale.fill(0);
+  }
+
+  private count(runs: number[], change: number): void {
+    const { width } = this.match;
+    for (let at = 0; at < runs.length; at += 3) {
+      const y = runs[at];
+      this.steps[y * width + runs[at + 1]] += change;
+      if (runs[at + 2] < width) this.steps[y * width + runs[at + 2]] -= change;
+      this.isRowStale[y] = 1;
+    }
   }
 }
 
@@ -80,14 +104,14 @@ export class Sight {
     if (units.player[index] === NEUTRAL || this.isOwn(units.player[index])) return true;
     const { width, types } = this.match,
       type = types[units.type[index]],
-      { counts } = (type.flies ? this.sky : undefined) ?? this.ground;
+      { seen } = (type.flies ? this.sky : undefined) ?? this.ground;
     if (type.size === 0) {
       const { x, y } = this.viewpointOf(units, index, type);
-      return counts[y * width + x] > 0;
+      return seen[y * width + x] > 0;
     }
     const { x, y, side } = footprintOf(units, index, type);
     for (let row = y; row < y + side; ++row) {
-      if (counts.subarray(row * width + x, row * width + x + side).some(Boolean)) return true;
+      if (seen.subarray(row * width + x, row * width + x + side).some(Boolean)) return true;
     }
     return false;
   }
@@ -95,12 +119,12 @@ export class Sight {
   /** A bit for every `fogStride`th cell each way, row by row, lowest bit first. */
   mask(): Uint8Array {
     const { width, height, fogStride } = this.match,
-      { counts } = this.ground,
+      { seen } = this.ground,
       samples = Math.ceil(width / fogStride) * Math.ceil(height / fogStride),
       bits = new Uint8Array(Math.ceil(samples / 8));
     for (let y = 0, sample = 0; y < height; y += fogStride) {
       for (let x = 0; x < width; x += fogStride, ++sample) {
-        if (counts[y * width + x] > 0) bits[sample >> 3] |= 1 << (sample & 7);
+        if (seen[y * width + x] > 0) bits[sample >> 3] |= 1 << (sample & 7);
       }
     }
     return bits;

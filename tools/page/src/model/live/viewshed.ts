@@ -1,5 +1,6 @@
 // Line of sight over the ground, by the rules of server/game/fog. It is only for drawing the fog:
 // the server decides which units a player is sent.
+import { clamp } from "../geometry.ts";
 import type { Terrain } from "../terrain.ts";
 
 // Within this many cells the ground hides nothing.
@@ -12,6 +13,7 @@ const CLIFF = "@".charCodeAt(0);
 const PLAIN = ".".charCodeAt(0);
 const SAMPLE_OFFSETS = [0.125, 0.375, 0.625, 0.875];
 const HOLE = -Infinity;
+const TILE_SHIFT = 3;
 
 /** A cell, and the height of the floor that is stood on there. */
 export interface Viewpoint {
@@ -20,10 +22,10 @@ export interface Viewpoint {
   height: number;
 }
 
-const isInDisc = (x: number, y: number, radius: number) => x * x + y * y <= radius * (radius + 1);
-
 export class Viewshed {
   private readonly elevations: Uint8Array;
+  /** The highest elevation in each tile of 8 by 8 cells; -1 until it is needed. */
+  private readonly peaks: Int16Array;
   /** On a 3D level, each cell's highest surface; NaN until it is needed. */
   private readonly tops: Float32Array | undefined;
 
@@ -34,6 +36,7 @@ export class Viewshed {
     private readonly heightAt?: (x: number, y: number) => number,
   ) {
     this.elevations = elevations.slice();
+    this.peaks = new Int16Array(((terrain.height >> TILE_SHIFT) + 1) * this.tilesAcross()).fill(-1);
     if (!heightAt) return;
     this.tops = new Float32Array(terrain.cells.length).fill(NaN);
     // A level's cliffs are its steep faces and its holes, which hide only what they are in front of.
@@ -62,26 +65,58 @@ export class Viewshed {
     return best;
   }
 
-  /** The indices of the cells in sight. One who `flies` sees all that are in range. */
-  cellsSeen(from: Viewpoint, radius: number, flies: boolean): number[] {
+  /**
+   * The cells in sight, as runs along rows: for each, the row, its first column and the one past its
+   * last. One who `flies` sees all that are in range.
+   */
+  runsSeen(from: Viewpoint, radius: number, flies: boolean): number[] {
     const { width, height } = this.terrain,
       own = this.elevationAt(from.x, from.y);
     // What is under a roof is unknown, and too little fog is better than hiding what the server sent.
-    const seesAll = flies || (this.tops && this.top(from.x, from.y) >= from.height + HEADROOM);
-    const clear = this.tops && !seesAll ? this.castRays(from, radius) : undefined;
-    const cells = [];
-    let hasHigher = false;
+    const seesAll = flies || (this.tops && this.top(from.x, from.y) >= from.height + HEADROOM),
+      clear = this.tops && !seesAll ? this.castRays(from, radius) : undefined,
+      hasHigher = !seesAll && this.peakAround(from, radius) > own;
+    const sees = (x: number, y: number) =>
+      clear?.has(y * width + x) !== false && (!hasHigher || this.isLineLow(from, x, y, own));
+    const runs = [];
     for (let y = Math.max(0, from.y - radius); y <= from.y + radius && y < height; ++y) {
-      for (let x = Math.max(0, from.x - radius); x <= from.x + radius && x < width; ++x) {
-        hasHigher ||= this.elevationAt(x, y) > own;
-        if (isInDisc(x - from.x, y - from.y, radius)) cells.push(y * width + x);
+      const half = Math.floor(Math.sqrt(radius * (radius + 1) - (y - from.y) ** 2)),
+        end = Math.min(width, from.x + half + 1);
+      for (let x = Math.max(0, from.x - half); x < end; ++x) {
+        const first = x;
+        if (!clear && !hasHigher) x = end;
+        while (x < end && sees(x, y)) ++x;
+        if (x > first) runs.push(y, first, x);
       }
     }
-    if (seesAll || (!hasHigher && !clear)) return cells;
-    return cells.filter((cell) => {
-      if (clear?.has(cell) === false) return false;
-      return !hasHigher || this.isLineLow(from, cell % width, Math.floor(cell / width), own);
-    });
+    return runs;
+  }
+
+  private tilesAcross(): number {
+    return (this.terrain.width >> TILE_SHIFT) + 1;
+  }
+
+  /** The highest elevation in the tiles that the range touches. */
+  private peakAround({ x, y }: Viewpoint, radius: number): number {
+    const tileOf = (cell: number, side: number) => clamp(cell, 0, side - 1) >> TILE_SHIFT,
+      { width, height } = this.terrain;
+    let peak = 0;
+    for (let row = tileOf(y - radius, height); row <= tileOf(y + radius, height); ++row) {
+      for (let column = tileOf(x - radius, width); column <= tileOf(x + radius, width); ++column)
+        peak = Math.max(peak, this.peakOfTile(column, row));
+    }
+    return peak;
+  }
+
+  private peakOfTile(column: number, row: number): number {
+    const { peaks } = this,
+      tile = row * this.tilesAcross() + column;
+    if (peaks[tile] >= 0) return peaks[tile];
+    for (let y = row << TILE_SHIFT; y >> TILE_SHIFT === row; ++y) {
+      for (let x = column << TILE_SHIFT; x >> TILE_SHIFT === column; ++x)
+        peaks[tile] = Math.max(peaks[tile], this.elevationAt(x, y));
+    }
+    return peaks[tile];
   }
 
   private elevationAt(x: number, y: number): number {
