@@ -106,8 +106,8 @@ void PacketScheduler::begin_round(Time now, const Interest& interest, double syn
                 endpoint_.owes_ack_of_fragments() || now - endpoint_.last_sent() >= kHeartbeat;
 }
 
+// It declares nothing lost: the packets are only waiting, and their loss would cut the send rate.
 void PacketScheduler::begin_idle_round(Time now) {
-  endpoint_.update(now);
   follow_view(now);
   is_idle_ = true;
   stream_quota_bytes_ = 0;

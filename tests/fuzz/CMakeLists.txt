@@ -24,6 +24,7 @@ set(patterns
   maps/navmesh/tile_* maps/navmesh/recast/* sim/path/mesh/*
   net/client/* net/common/* net/host/* net/replication/* net/session/* net/transport/*
   server/hosting/admin/* server/hosting/bans/* server/game/text/* server/game/rules/* server/game/scenario/*
+  server/hosting/base/network_set server/hosting/web/web_policy
   server/game/replay/chunks server/game/replay/contents server/game/replay/decode server/game/replay/replay
   server/game/replay/track server/game/replay/*_player
   tools/bridge/sync tools/cli/config tools/cli/settings tools/client/line_input
@@ -52,4 +53,4 @@ target_compile_options(fuzz PRIVATE -fsanitize=fuzzer)
 # Where a library has a parser too, the linker takes the first, which is the one compiled here.
 target_link_options(fuzz PRIVATE -fsanitize=fuzzer LINKER:--allow-multiple-definition)
 target_link_libraries(fuzz PRIVATE fmt::fmt tomlplusplus::tomlplusplus cpp-httplib DetourCrowd
-  Detour hwy png prometheus-cpp-core pugixml Recast sodium spdlog z zstd)
+  Detour crypto ssl hwy png prometheus-cpp-core pugixml Recast sodium spdlog z zstd)

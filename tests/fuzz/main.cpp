@@ -24,6 +24,8 @@ struct Target {
 constexpr auto kTargets = std::to_array<Target>({{"datagram", datagram, 1400},
                                                  {"host", host, 1400},
                                                  {"client", client, 1400},
+                                                 {"headers", headers, 400},
+                                                 {"sockets", sockets, 1400},
                                                  {"grid", grid},
                                                  {"tiled", tiled},
                                                  {"level", level},

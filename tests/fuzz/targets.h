@@ -25,6 +25,8 @@ void require(bool holds, std::string_view why = "",
 void datagram(Input input);
 void host(Input input);
 void client(Input input);
+void headers(Input input);
+void sockets(Input input);
 
 void grid(Input input);
 void tiled(Input input);

@@ -235,7 +235,7 @@ TEST_F(Peers, OneThatResumesIsShownItsViewUnlessThatHasClosed) {
   const auto view = std::make_shared<ReplicatedView>(MatchInfo{"", 1, 1});
   peer.show(view);
   EXPECT_EQ(sent_to<message::MatchStart>(connect(peer.welcome.ticket)).size(), 1);
-  peers.forget(*view);
+  peers.end_view(*view, encode(message::MatchEnd{}));
   EXPECT_THAT(sent_to<message::MatchStart>(connect(peer.welcome.ticket)), IsEmpty());
 }
 

@@ -8,12 +8,13 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
-#include <mutex>
 #include <thread>
 
+#include "tickmarch/net/client/relay.h"
 #include "tickmarch/server/game/text/json.h"
+#include "tickmarch/tools/bridge/live_navmesh.h"
 #include "tickmarch/tools/bridge/page_server.h"
-#include "tickmarch/tools/bridge/page_source.h"
+#include "tickmarch/tools/bridge/replay_viewers.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 
 namespace tickmarch::tools {
@@ -62,46 +63,22 @@ void open_browser(const std::string& url) {
   posix_spawn_file_actions_destroy(&files);
 }
 
-Result<std::string> answer(PageSource& source, std::string_view name, std::string_view text) {
+// Prints the page's URL, and opens it.
+void offer_page(const server::WebServer& web, const Arguments& arguments) {
+  const std::string url = "http://" + net::to_string(web.address()) + "/";
+  std::puts(url.c_str());
+  std::fflush(stdout);
+  std::fputs("The page is at that address until you quit there or press Ctrl-C.\n", stderr);
+  if (!arguments.on("no-browser")) open_browser(url);
+}
+
+Result<std::string> answer_mesh(LiveNavmesh& mesh, std::string_view json) {
   try {
-    const server::JsonDocument document(text);
-    const server::Json json(document);
-    if (name != "sync") return source.command(name, json).map([] { return std::string(); });
-    const SyncRequest sync = read_sync_request(json);
-    SyncResponse response(sync);
-    source.write(response, sync);
-    return response.take();
+    const server::JsonDocument document(json);
+    return mesh.answer(server::Json(document));
   } catch (const server::JsonError& error) {
     return fail(error.what());
   }
-}
-
-Result<void> serve(const Result<std::unique_ptr<PageSource>>& source, const Arguments& arguments,
-                   const std::atomic<bool>& stop) {
-  if (!source) return fail(source.error());
-  std::mutex mutex;
-  std::atomic<bool> quit = false;
-  const auto api = [&](std::string_view name, std::string_view text) -> Result<std::string> {
-    if (name == "quit") {
-      quit = true;
-      return {};
-    }
-    const std::lock_guard lock(mutex);
-    return answer(**source, name, text);
-  };
-  const auto server = PageServer::open(arguments.integer<int>("page-port"), api);
-  if (!server) return fail(server.error());
-
-  std::puts((*server)->url().c_str());
-  std::fflush(stdout);
-  std::fputs("The page is at that address until you quit there or press Ctrl-C.\n", stderr);
-  if (!arguments.on("no-browser") && !stop) open_browser((*server)->url());
-  while (!stop && !quit) {
-    std::this_thread::sleep_for(kPollInterval);
-    const std::lock_guard lock(mutex);
-    (*source)->poll();
-  }
-  return {};
 }
 
 }  // namespace
@@ -113,13 +90,56 @@ std::vector<Setting> page_settings() {
 }
 
 Result<void> play_in_browser(const std::string& address, const net::ClientOptions& client,
-                             const Arguments& arguments, const std::atomic<bool>& stop) {
-  return serve(live_source(address, client, stop), arguments, stop);
+                             const Arguments& arguments, const std::atomic<bool>& stop,
+                             std::shared_ptr<const server::FinishedReplays> replays) {
+  std::atomic<bool> quit = false;
+  LiveNavmesh mesh;
+  const auto command = [&](std::string_view name, std::string_view json) -> Result<std::string> {
+    if (name == "mesh") return answer_mesh(mesh, json);
+    if (name != "quit") return fail("there is no such command");
+    quit = true;
+    return {};
+  };
+  const auto web =
+      open_page_server(arguments.integer<int>("page-port"), {"relay", std::move(replays), command});
+  if (!web) return fail(web.error());
+  const auto opened = net::Relay::open(address, client, **web);
+  if (!opened) return fail(opened.error());
+  net::Relay& relay = **opened;
+
+  while (!stop && !relay.has_joined().value_or(true)) relay.poll();
+  if (stop) return {};
+  if (const auto joined = relay.has_joined(); !joined)
+    return fail("cannot join: " + joined.error());
+  offer_page(**web, arguments);
+  while (!stop && !quit) {
+    for (const net::SocketEvent& event : (*web)->take_events()) relay.receive(event);
+    relay.poll();
+  }
+  return {};
 }
 
 Result<void> view_in_browser(const std::filesystem::path& replay, const Arguments& arguments,
                              const std::atomic<bool>& stop) {
-  return serve(replay_source(replay), arguments, stop);
+  const Result<std::unique_ptr<PageSource>> source = replay_source(replay);
+  if (!source) return fail(source.error());
+  std::atomic<bool> quit = false;
+  const auto command = [&](std::string_view name, std::string_view json) -> Result<std::string> {
+    if (name == "sync") return answer_sync(**source, json, true);
+    if (name != "quit") return fail("there is no such command");
+    quit = true;
+    return {};
+  };
+  const auto web = open_page_server(arguments.integer<int>("page-port"), {"replay", {}, command});
+  if (!web) return fail(web.error());
+  if (!stop) offer_page(**web, arguments);
+  while (!stop && !quit) {
+    std::this_thread::sleep_for(kPollInterval);
+    for (const net::SocketEvent& event : (*web)->take_events()) {
+      (*web)->close(event.socket, net::Cause::Other, "this page shows a replay");
+    }
+  }
+  return {};
 }
 
 }  // namespace tickmarch::tools

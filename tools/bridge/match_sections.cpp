@@ -34,11 +34,6 @@ void MatchSections::update_fog(const UnitRows& units, std::uint8_t team, net::Ti
   fog_section_ = fog_->section();
 }
 
-bool MatchSections::shows(const UnitRows::Row& unit) const {
-  const std::uint8_t team = team_of(match_, unit.player);
-  return fog_team_ == 0 || team == 0 || team == fog_team_ || fog_->sees(unit);
-}
-
 void MatchSections::write(SyncResponse& response, const SyncRequest& sync, const UnitRows& units) {
   response.add("match", match_section_);
   response.add("terrain", terrain_section_);

@@ -1,4 +1,4 @@
-// Builds the sections of a sync response that live matches and replays have in common: the match's
+// Builds the sections of a sync response that show the match itself: the match's
 // description, the terrain, the fog, the units and the navmesh.
 #pragma once
 
@@ -18,14 +18,12 @@ class MatchSections {
   const net::MatchInfo& match() const { return match_; }
   void set_elevations(const game::Elevations& elevations) { elevations_ = elevations; }
   // For a 3D level, before the first update_fog().
-  void set_solids(KnownSolids solids) { solids_ = std::move(solids); }
+  void set_solids(maps::CellSolids solids) { solids_ = std::move(solids); }
   // Takes one byte for each cell of the map.
   void set_terrain(std::span<const std::uint8_t> cells);
 
   // Recomputes what the team sees, unless that is already known for this tick. Team 0 sees all.
   void update_fog(const UnitRows& units, std::uint8_t team, net::Tick tick);
-  // Whether the team last given to update_fog() sees the unit. Neutral units always show.
-  bool shows(const UnitRows::Row& unit) const;
 
   void write(SyncResponse& response, const SyncRequest& sync, const UnitRows& units);
 
@@ -35,7 +33,7 @@ class MatchSections {
   net::MatchInfo match_;
   server::SharedRules rules_;
   game::Elevations elevations_;
-  std::optional<KnownSolids> solids_;
+  std::optional<maps::CellSolids> solids_;
   maps::Terrain initial_terrain_, terrain_;
   Section match_section_, terrain_section_, fog_section_;
   std::optional<FogMask> fog_;

@@ -42,9 +42,3 @@ std::span<const tickmarch::tools::Asset> tickmarch::tools::page_assets() { retur
 ]])
   target_sources(tickmarch_tools PRIVATE ${page_built}/no_assets.cpp)
 endif()
-
-# The server's folder has found it, but a package's target is seen only in the folder that did.
-if(NOT TARGET httplib::httplib)
-  find_package(httplib REQUIRED)
-endif()
-target_link_libraries(tickmarch_tools PRIVATE httplib::httplib)

@@ -41,21 +41,6 @@ std::string describe_match(const net::MatchInfo& match, int serial) {
       json_text(match.rules));
 }
 
-std::string describe_lobby(const net::Lobby& lobby) {
-  const auto seat = [](const net::LobbySeat& one) {
-    return fmt::format(
-        R"({{"taken":{},"bot":{},"name":{},"team":{},"ready":{},"connected":{},"pausesLeft":{}}})",
-        one.occupant != net::Occupant::Nobody, one.occupant == net::Occupant::Bot,
-        json_text(one.name), one.team, one.ready, one.connected, one.pauses_left);
-  };
-  return fmt::format(
-      R"({{"match":{},"mode":{},"map":{},"phase":{},"seats":{},"spectators":{},"remainingMs":{},)"
-      R"("pausedBy":{},"mayResume":{},"delaySeconds":{},"debug":{}}})",
-      json_text(lobby.match), json_text(lobby.mode), json_text(lobby.map_name),
-      json_text(name_of(lobby.phase)), json_list(lobby.seats, seat), lobby.spectators,
-      lobby.remaining_ms, lobby.paused_by, lobby.may_resume, lobby.spectator_delay_s, lobby.debug);
-}
-
 std::string describe_chat(net::Tick tick, const net::Chat& chat) {
   return fmt::format(R"({{"kind":"chat","tick":{},"channel":{},"player":{},"name":{},"text":{}}})",
                      tick, json_text(name_of(chat.channel)), chat.player, json_text(chat.name),

@@ -17,7 +17,6 @@ std::string json_numbers(const auto& numbers) { return '[' + joined(numbers, ","
 
 // `serial` tells a match from the previous one.
 std::string describe_match(const net::MatchInfo& match, int serial);
-std::string describe_lobby(const net::Lobby& lobby);
 std::string describe_chat(net::Tick tick, const net::Chat& chat);
 std::string describe_notice(net::NoticeKind kind, const net::MatchInfo& match,
                             std::span<const net::UnitId> units);

@@ -18,7 +18,7 @@ server::WebResponse get_from(const PageSite& site, std::string_view path) {
   for (const Asset& asset : page_assets()) {
     if (asset.path == path) return {200, std::string(asset.bytes), std::string(asset.type)};
   }
-  return {404, "there is no such file"};
+  return {404, page_assets().empty() ? kBuiltWithoutPage : "there is no such file"};
 }
 
 }  // namespace

@@ -10,6 +10,9 @@
 
 namespace tickmarch::tools {
 
+inline constexpr const char* kBuiltWithoutPage =
+    "this program was built without the page (TICKMARCH_PAGE)";
+
 struct PageSite {
   // Tells the page what it is talking to: "server", "relay" or "replay".
   std::string_view kind;

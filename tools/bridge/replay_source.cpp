@@ -124,7 +124,7 @@ class ReplaySource final : public PageSource {
                   serial_of(overview_, summary)) {
     sections_.set_elevations(start().scenario->rules->elevations);
     if (const auto level = maps::LevelShape::of(start().scenario->setup.map))
-      sections_.set_solids({level->solids()});
+      sections_.set_solids(level->solids());
   }
 
   // If the tick is damaged, this stays on the tick that was shown and returns false.

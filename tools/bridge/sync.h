@@ -79,17 +79,6 @@ class UnitRows {
 
   // Returns the new row's fields, zeroed, for the caller to fill.
   std::span<std::int32_t> add(const Row& row);
-  template <class Wanted>
-  void keep(Wanted wanted) {
-    std::size_t kept = 0;
-    for (std::size_t index = 0; index < size(); ++index) {
-      if (!wanted((*this)[index])) continue;
-      if (kept != index) std::copy_n(&words_[index * width_], width_, &words_[kept * width_]);
-      heights_[kept++] = heights_[index];
-    }
-    heights_.resize(kept);
-    words_.resize(kept * width_);
-  }
 
   std::size_t size() const { return words_.size() / width_; }
   Row operator[](std::size_t index) const;

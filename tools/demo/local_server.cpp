@@ -10,9 +10,10 @@
 
 namespace tickmarch::tools {
 
-Result<server::ServerStatus> host_while(
-    const server::Scenario& scenario, server::MatchPlan plan, std::uint64_t matches,
-    const Arguments& arguments, const std::function<Result<void>(const std::string&)>& play) {
+Result<server::ServerStatus> host_while(const server::Scenario& scenario, server::MatchPlan plan,
+                                        std::uint64_t matches, const Arguments& arguments,
+                                        const std::function<Result<void>(const std::string&)>& play,
+                                        std::shared_ptr<server::FinishedReplays> replays) {
   const server::LiveSettings live{
       execution_from(arguments), arguments.text("replay-dir"), {}, bot_level_from(arguments)};
   if (auto usable = server::check_replay_folder(live.replay_folder); !usable) {
@@ -20,9 +21,11 @@ Result<server::ServerStatus> host_while(
   }
   plan.mode = scenario.mode.name;
   plan.rotation = {server::scenario_entry(scenario, live)};
-  const auto opened = server::Service::open(
-      {.listen = "127.0.0.1:0",
-       .server = {.plan = std::move(plan), .matches = matches, .threads = live.execution.threads}});
+  const auto opened = server::Service::open({.listen = "127.0.0.1:0",
+                                             .server = {.plan = std::move(plan),
+                                                        .matches = matches,
+                                                        .threads = live.execution.threads,
+                                                        .finished_replays = std::move(replays)}});
   if (!opened) return fail(opened.error());
   server::Service& service = **opened;
 

@@ -12,9 +12,11 @@ namespace tickmarch::tools {
 inline constexpr int kDemoPlayers = 2;
 
 // Hosts the scenario under the plan, calls `play` with the address, and stops when that returns.
-Result<server::ServerStatus> host_while(
-    const server::Scenario& scenario, server::MatchPlan plan, std::uint64_t matches,
-    const Arguments& arguments, const std::function<Result<void>(const std::string&)>& play);
+// With `replays`, it lists its finished matches there.
+Result<server::ServerStatus> host_while(const server::Scenario& scenario, server::MatchPlan plan,
+                                        std::uint64_t matches, const Arguments& arguments,
+                                        const std::function<Result<void>(const std::string&)>& play,
+                                        std::shared_ptr<server::FinishedReplays> replays = {});
 
 struct Played {
   server::ServerStatus status;

@@ -43,9 +43,11 @@ Result<void> play_in_person(const server::Scenario& scenario, server::MatchPlan 
   plan.policy.pauses = UINT8_MAX;
   plan.policy.pause_time = 1h;
   plan.policy.debug = true;
-  const auto status = host_while(scenario, plan, 0, arguments, [&](const std::string& address) {
-    return play_in_browser(address, {.name = "player"}, arguments, stop_on_signals());
-  });
+  const auto replays = std::make_shared<server::FinishedReplays>();
+  const auto play = [&](const std::string& address) {
+    return play_in_browser(address, {.name = "player"}, arguments, stop_on_signals(), replays);
+  };
+  const auto status = host_while(scenario, plan, 0, arguments, play, replays);
   if (!status) return fail(status.error());
   if (!status->replay.empty()) fmt::print("Replay     {}\n", status->replay);
   return {};

@@ -66,14 +66,14 @@ with Client(address, name="Zoë", match="ours") as client:
     refused = wait_for(client, EventKind.REFUSED)
     assert (refused.request, refused.text) == (RequestKind.TAKE_SEAT, "seat 2 is taken")
     assert (client.lobby.match, client.lobby.phase, client.lobby.debug) == ("ours", 0, True)
-    assert client.lobby.seats[1] == Seat("bot", Occupant.BOT, 7, True, False, True, 3)
+    assert client.lobby.seats[1] == Seat("Bot 2", Occupant.BOT, 7, True, False, True, 3)
     assert fails(TickmarchError, lambda: client.chat("x" * 257))
 
     client.request(RequestKind.READY)
     wait_for(client, EventKind.SYNCED)
     match = client.match
     assert (match.mode, match.fog, match.navmesh, match.speed) == ("skirmish", True, False, 1)
-    assert match.players == [Player("Zoë", 1, False), Player("bot", 7, True)]
+    assert match.players == [Player("Zoë", 1, False), Player("Bot 2", 7, True)]
     assert match.order_named("train") == 1029 and match.notice_names and json.loads(match.rules)
     assert match.unit_id_fields == 1 << match.field_names.index("target")
     assert len(match.starts) == 2 and match.starts[1][0] % 1 == 0.5

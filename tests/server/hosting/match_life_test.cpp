@@ -106,8 +106,8 @@ TEST_F(MatchLife, ALobbyIsArrangedCountsDownAndFillsItsEmptySeats) {
 
   start();
   EXPECT_THAT(bo.client->match().players,
-              ElementsAre(net::Player{"Ada", 1}, net::Player{"bot", 1, true},
-                          net::Player{"bot", 2, true}, net::Player{"Bo", 2}));
+              ElementsAre(net::Player{"Ada", 1}, net::Player{"Bot 2", 1, true},
+                          net::Player{"Bot 3", 2, true}, net::Player{"Bo", 2}));
   EXPECT_EQ(ask(bo, {TakeSeat, 2}), "the match has begun");
   EXPECT_EQ(join().farewell(), "the match has begun");
   EXPECT_EQ(ask(bo, {Inspect}), "the server does not allow debugging");

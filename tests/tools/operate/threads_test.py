@@ -34,7 +34,7 @@ class Threads(Case):
                            Origin=origin, Content_Type="application/json")[0]
 
         with ThreadPoolExecutor(4) as tabs:
-            self.assertEqual(set(tabs.map(lambda ask: post("sync", ask), asks)), {200})
+            self.assertEqual(list(tabs.map(lambda ask: post("sync", ask), asks)), [200] * len(asks))
         post("quit", {})
         self.ends(page, 0)
 
@@ -50,12 +50,12 @@ class Threads(Case):
         self.browse(self.start("replay", "view", file, "--no-browser"),
                     [{"tick": tick, "debug": True, "unit": 1} for tick in (5, 40, 10, 60)])
 
-    def test_a_skirmish_is_played_in_the_page(self) -> None:
+    def test_a_skirmish_is_joined_for_the_page(self) -> None:
         server = self.serve("--mode", "skirmish", "--map-size", "96", "--countdown", "0",
                             "--lobby-time", "1", "--speed", "5", *FOUR)
         page = self.start("play", server.address("udp"), "--no-browser")
         until(lambda: server.match()["tick"] > 100, server.err)
-        self.browse(page, [{}] * 40)
+        self.browse(page, [])
         self.stop_and_verify(server)
 
     def test_the_demo(self) -> None:

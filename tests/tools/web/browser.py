@@ -82,7 +82,7 @@ class Browser:
             return closed.code
         return None
 
-    def send(self, kind: str, **fields: Any) -> None:
+    def send(self, kind: str, /, **fields: Any) -> None:
         body = encode(table("Message", bodyType=getattr(Body, kind), body=table(kind, **fields)))
         # The prefix counts in the alignment, so the buffer moves up by four more bytes.
         root = struct.pack("<I", struct.unpack_from("<I", body)[0] + 4)

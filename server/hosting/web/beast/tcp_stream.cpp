@@ -1,5 +1,7 @@
 #include "tickmarch/server/hosting/web/beast/tcp_stream.h"
 
+#include <tuple>
+
 namespace tickmarch::server {
 namespace {
 
@@ -10,7 +12,7 @@ constexpr net::Rate kWebBytesRead{2 << 20, 8 << 20};
 
 TcpStream::TcpStream(TcpSocket socket, asio::ssl::context* tls) : socket_(std::move(socket)) {
   ErrorCode ignored;
-  (void)socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
+  std::ignore = socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
   if (tls != nullptr) tls_.emplace(socket_, *tls);
 }
 
@@ -43,7 +45,7 @@ void TcpStream::count_read(std::size_t bytes) {
 void TcpStream::finish(const Done& done) {
   const auto end_tcp = [this, done](ErrorCode /*error*/) {
     ErrorCode ignored;
-    (void)socket_.shutdown(TcpSocket::shutdown_send, ignored);
+    std::ignore = socket_.shutdown(TcpSocket::shutdown_send, ignored);
     drained_.resize(kMostWritten);
     drain(done);
   };
@@ -60,7 +62,7 @@ void TcpStream::drain(const Done& done) {
 
 void TcpStream::close() {
   ErrorCode ignored;
-  (void)socket_.close(ignored);
+  std::ignore = socket_.close(ignored);
 }
 
 }  // namespace tickmarch::server
