@@ -98,6 +98,10 @@ export class Session {
     return !(this.replay && this.backend.isPublic);
   }
 
+  get canChat(): boolean {
+    return this.status !== undefined && this.status.state !== "closed";
+  }
+
   nameOf(player: number): string {
     const names = [
       this.lobby?.seats.at(player - 1)?.name,

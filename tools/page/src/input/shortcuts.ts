@@ -41,7 +41,7 @@ const applying = (...rows: (Shortcut | false | undefined)[]) =>
 
 function general(session: Session, { openChat }: Effects): Shortcut[] {
   const { view, scene, status } = session,
-    hasTeam = (status?.player ?? 0) > 0;
+    hasTeam = session.canChat && (status?.player ?? 0) > 0;
   return applying(
     row("Esc", "Cancel, or open the menu", ["Escape"], () => {
       if (view.dialog) view.dialog = undefined;
@@ -51,7 +51,7 @@ function general(session: Session, { openChat }: Effects): Shortcut[] {
     row("?", "These keys", ["?", "F1"], () => {
       view.dialog = view.dialog === "help" ? undefined : "help";
     }),
-    status && row("Enter", "Chat", ["Enter"], (_, { shiftKey }) => openChat(shiftKey)),
+    session.canChat && row("Enter", "Chat", ["Enter"], (_, { shiftKey }) => openChat(shiftKey)),
     hasTeam && row("Shift + Enter", "Chat to your team"),
     hasTeam && row("Tab, in the chat", "Switch between all and your team"),
     scene &&

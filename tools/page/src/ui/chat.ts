@@ -95,7 +95,7 @@ export function chatBox(session: Session): { panel: Panel; open: (toTeam: boolea
   return {
     panel: () => {
       root.hidden = !session.scene && !session.status;
-      entry.hidden = !session.status;
+      entry.hidden = !session.canChat;
       showChannel();
       // Give up the focus when the match starts, so that keys reach the game.
       if (session.scene !== scene && input.value === "") input.blur();

@@ -60,7 +60,7 @@ export function topBar(session: Session, openChat: (toTeam: boolean) => void): P
     ]);
     resources.show(player > 0 && game.frame.playerFields.at(player - 1), () => resourceList(game));
     clock.show(game.clockText(), () => [game.clockText()]);
-    tools.show(view.debug, () => [
+    tools.show([view.debug, session.canChat], () => [
       session.canDebug &&
         button(
           view.debug ? "on wide-only" : "wide-only",
@@ -70,7 +70,7 @@ export function topBar(session: Session, openChat: (toTeam: boolean) => void): P
           "Debug",
           keyCap("F3"),
         ),
-      session.status && button("", () => openChat(false), "Chat", keyCap("Enter")),
+      session.canChat && button("", () => openChat(false), "Chat", keyCap("Enter")),
       button(
         "wide-only",
         () => {
