@@ -63,6 +63,9 @@ std::optional<WebResponse> check_body(const WebRequest& request, std::size_t max
 }  // namespace
 
 tl::expected<net::Address, WebResponse> WebPolicy::screen(const WebRequest& request) const {
+  if (request.host.empty() || request.host.find(',') != std::string::npos) {
+    return refusal(403, "a request must name one Host");
+  }
   net::Address client = request.peer;
   bool is_https = has_tls;
   const bool is_proxied = proxies.contains(request.peer);

@@ -37,11 +37,16 @@ class PageServerGuards : public ::testing::Test {
     origin = "Origin: http://127.0.0.1:" + port + "\r\n";
   }
 
-  // What comes back until the server closes, or `enough` bytes. The parts are sent a moment apart.
-  std::string exchange(const std::vector<std::string>& parts, std::size_t enough = SIZE_MAX) const {
+  int dial() const {
     const int line = socket(AF_INET, SOCK_STREAM, 0);
     const sockaddr_in address{AF_INET, htons(server->address().port), {htonl(INADDR_LOOPBACK)}};
     EXPECT_EQ(connect(line, reinterpret_cast<const sockaddr*>(&address), sizeof address), 0);
+    return line;
+  }
+
+  // What comes back until the server closes, or `enough` bytes. The parts are sent a moment apart.
+  std::string exchange(const std::vector<std::string>& parts, std::size_t enough = SIZE_MAX) const {
+    const int line = dial();
     for (const std::string& part : parts) {
       if (&part != parts.data()) usleep(50'000);
       send(line, part.data(), part.size(), MSG_NOSIGNAL);
@@ -161,6 +166,31 @@ TEST_F(PageServerGuards, EveryAnswerHasThePolicyAndErrorsArePlainText) {
     EXPECT_THAT(answer, HasSubstr("frame-ancestors 'none'"));
     EXPECT_THAT(answer, HasSubstr("X-Content-Type-Options: nosniff"));
   }
+}
+
+TEST_F(PageServerGuards, PacketsForASocketThatIsNotReadAreDroppedAndHoldNobodyUp) {
+  const int line = dial();
+  const std::string upgrade =
+      "GET /socket HTTP/1.1\r\n" + host +
+      "Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+      "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
+  send(line, upgrade.data(), upgrade.size(), MSG_NOSIGNAL);
+  char first = 0;
+  ASSERT_EQ(read(line, &first, 1), 1);
+  const std::array<std::uint8_t, 6> empty_message = {0x82, 0x80};
+  send(line, empty_message.data(), empty_message.size(), MSG_NOSIGNAL);
+  std::vector<net::SocketEvent> events;
+  while ((events = server->take_events()).empty()) usleep(1000);
+
+  const std::array<std::uint8_t, 1000> packet{};
+  for (int round = 0; round < 100; ++round) {
+    for (int count = 0; count < 100; ++count) server->send(events[0].socket, packet);
+    EXPECT_EQ(status_of(get(host, "/api/page")), "200");
+  }
+  const server::WebStats stats = server->stats();
+  EXPECT_LT(stats.bytes_sent, 2'000'000);
+  EXPECT_EQ(stats.bytes_sent / packet.size() + stats.packets_dropped, 10'000);
+  close(line);
 }
 
 TEST_F(PageServerGuards, ItListensOnLoopbackOnly) {

@@ -7,12 +7,15 @@ namespace {
 
 // Four times what a client's congestion control allows it.
 constexpr net::Rate kWebBytesRead{2 << 20, 8 << 20};
+// The kernel would otherwise keep megabytes for each slow reader.
+constexpr int kSendBufferBytes = 256 << 10;
 
 }  // namespace
 
 TcpStream::TcpStream(TcpSocket socket, asio::ssl::context* tls) : socket_(std::move(socket)) {
   ErrorCode ignored;
   std::ignore = socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
+  std::ignore = socket_.set_option(TcpSocket::send_buffer_size(kSendBufferBytes), ignored);
   if (tls != nullptr) tls_.emplace(socket_, *tls);
 }
 
