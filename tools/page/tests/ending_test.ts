@@ -1,7 +1,7 @@
 // The ways in which a match ends for a player, and what comes next.
 import assert from "node:assert/strict";
 
-import { DUEL, SKIRMISH, walledField } from "./fixtures.ts";
+import { DUEL, SKIRMISH, fight } from "./fixtures.ts";
 import { inBrowser } from "./harness.ts";
 import { Tab, TIMEOUT_MS } from "./tab.ts";
 
@@ -94,15 +94,15 @@ inBrowser(
 );
 
 inBrowser("one who is knocked out shares the victory of an ally", async (harness) => {
-  const unit = (player: number, type: string, x: number, y: number) => ({
-    player,
-    type,
-    at: [x, y],
-  });
-  const scenario = harness.write("fall.json", {
-    ...{ map: walledField(harness), ticks: 100_000, mode: "skirmish", teams: [1, 2, 1] },
-    units: [unit(1, "worker", 4, 4), unit(2, "tank", 7, 4), unit(3, "house", 28, 3)],
-  });
+  const scenario = fight(
+    harness,
+    [
+      [1, "worker", 4, 4],
+      [2, "tank", 7, 4],
+      [3, "house", 28, 3],
+    ],
+    { teams: [1, 2, 1] },
+  );
   const host = await harness.host("--scenario", scenario, "--speed", "4");
   const tab = await harness.join(host.web, "Blue");
   await tab.sees("#dialog", /Knocked out.*Your team fights on/);

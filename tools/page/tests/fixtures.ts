@@ -13,6 +13,21 @@ export function walledField(harness: Harness): string {
   return harness.write("field.map", `type octile\nheight 16\nwidth 32\nmap\n${rows}`);
 }
 
+/** A skirmish on the walled field. Each unit is given as its player, type and place. */
+export function fight(
+  harness: Harness,
+  units: [number, string, number, number][],
+  more: object = {},
+): string {
+  return harness.write("fight.json", {
+    map: walledField(harness),
+    ticks: 100_000,
+    mode: "skirmish",
+    units: units.map(([player, type, x, y]) => ({ player, type, at: [x, y] })),
+    ...more,
+  });
+}
+
 export function march(harness: Harness, more: object = {}): string {
   const unit = (player: number, x: number, y: number) => ({ player, type: "soldier", at: [x, y] });
   return harness.write("march.json", {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 
-import { march, near, walledField } from "./fixtures.ts";
+import { march, near, fight } from "./fixtures.ts";
 import { inBrowser } from "./harness.ts";
 
 for (const [painter, name] of [
@@ -75,18 +75,15 @@ inBrowser("Shift queues, groups recall, and the debug view follows a unit", asyn
 });
 
 inBrowser("an attack-move fights its way to victory", async (harness) => {
-  const unit = (player: number, type: string, x: number, y: number) => ({
-    player,
-    type,
-    at: [x, y],
-  });
-  const scenario = harness.write("fight.json", {
-    map: walledField(harness),
-    ticks: 20_000,
-    mode: "skirmish",
-    fog: true,
-    units: [unit(1, "tank", 6, 5), unit(1, "tank", 6, 8), unit(2, "house", 22, 4)],
-  });
+  const scenario = fight(
+    harness,
+    [
+      [1, "tank", 6, 5],
+      [1, "tank", 6, 8],
+      [2, "house", 22, 4],
+    ],
+    { fog: true },
+  );
   const tab = await harness.open([
     "play",
     await harness.serve("--scenario", scenario, "--speed", "4"),

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { basesOf, march, near, recordSkirmish, walledField } from "./fixtures.ts";
+import { basesOf, march, near, recordSkirmish, fight } from "./fixtures.ts";
 import { type Harness, inBrowser } from "./harness.ts";
 import type { Tab } from "./tab.ts";
 
@@ -176,18 +176,15 @@ inBrowser("a cut or damaged replay says which times are missing", async (harness
 });
 
 inBrowser("a step back shows what the step forward showed, and fires no shot", async (harness) => {
-  const unit = (player: number, type: string, x: number, y: number) => ({
-    player,
-    type,
-    at: [x, y],
-  });
-  const scenario = harness.write("fight.json", {
-    map: walledField(harness),
-    ticks: 600,
-    mode: "skirmish",
-    units: [unit(1, "scout", 4, 13), unit(1, "ranger", 22, 4), unit(2, "base", 27, 4)],
-    orders: [{ tick: 102, player: 1, order: "move", units: [0], to: [4, 1] }],
-  });
+  const scenario = fight(
+    harness,
+    [
+      [1, "scout", 4, 13],
+      [1, "ranger", 22, 4],
+      [2, "base", 27, 4],
+    ],
+    { ticks: 600, orders: [{ tick: 102, player: 1, order: "move", units: [0], to: [4, 1] }] },
+  );
   harness.run("run", scenario, "--record", "fight.tmr");
   const tab = await openPaused(harness, "fight.tmr");
   // It waits until the units have stopped turning.
@@ -236,18 +233,16 @@ inBrowser("a step back shows what the step forward showed, and fires no shot", a
 inBrowser(
   "the timeline shows every player's marks, also those at the same time",
   async (harness) => {
-    const unit = (player: number, x: number) => ({ player, type: "ranger", at: [x, 4] });
-    const scenario = harness.write("duel.json", {
-      map: walledField(harness),
-      ticks: 200,
-      mode: "skirmish",
-      units: [
-        unit(1, 4),
-        unit(2, 8),
-        { player: 1, type: "house", at: [20, 4] },
-        { player: 2, type: "house", at: [28, 12] },
+    const scenario = fight(
+      harness,
+      [
+        [1, "ranger", 4, 4],
+        [2, "ranger", 8, 4],
+        [1, "house", 20, 4],
+        [2, "house", 28, 12],
       ],
-    });
+      { ticks: 200 },
+    );
     harness.run("run", scenario, "--record", "duel.tmr");
     const tab = await openPaused(harness, "duel.tmr");
     const marks = await tab.page.evaluate(() => tickmarch.replay?.marks ?? []);
