@@ -13,7 +13,8 @@
 #include "tickmarch/server/hosting/base/addresses.h"
 #include "tickmarch/server/hosting/base/attempt.h"
 #include "tickmarch/server/hosting/log/log.h"
-#include "tickmarch/server/hosting/web/beast/web_connection.h"
+#include "tickmarch/server/hosting/web/beast/http_connection.h"
+#include "tickmarch/server/hosting/web/beast/socket_connection.h"
 
 namespace tickmarch::server {
 namespace {
@@ -186,8 +187,11 @@ class WebPort final : public WebConnection::Owner, public std::enable_shared_fro
       return note_refusal(peer, "too many connections");
     }
     const net::SocketId id = ++last_id_;
-    const auto connection =
-        std::make_shared<WebConnection>(*this, id, std::move(socket), peer, tls_.get());
+    auto stream = std::make_unique<TcpStream>(std::move(socket), tls_.get());
+    adopt(id, std::make_shared<HttpConnection>(*this, id, peer, std::move(stream)));
+  }
+
+  void adopt(net::SocketId id, std::shared_ptr<WebConnection> connection) override {
     connections_[id] = connection;
     count_connections();
     connection->start();
@@ -222,7 +226,7 @@ class WebPort final : public WebConnection::Owner, public std::enable_shared_fro
     };
     if (client && !spend(from, 1)) {
       client = tl::unexpected(WebResponse{429, "too many requests from this address"});
-    } else if (client && request.path == WebConnection::kSocketPath &&
+    } else if (client && request.path == HttpConnection::kSocketPath &&
                std::ranges::count_if(connections_, is_own_socket) >=
                    settings_.max_sockets_per_address + kSpareWebConnections) {
       client = tl::unexpected(WebResponse{429, "too many connections from this address"});
@@ -251,7 +255,7 @@ class WebPort final : public WebConnection::Owner, public std::enable_shared_fro
       const std::shared_ptr<WebPort> port = weak.lock();
       if (!port) return;
       asio::post(port->context_, [&own = *port, id, answer = std::move(response)]() mutable {
-        if (const auto connection = own.find(id)) connection->respond(std::move(answer));
+        if (const auto http = own.find<HttpConnection>(id)) http->respond(std::move(answer));
       });
     });
   }
@@ -265,7 +269,7 @@ class WebPort final : public WebConnection::Owner, public std::enable_shared_fro
       ++stats_.packets_dropped;
       if (event.kind == Message) return;
       lock.unlock();
-      return find(event.socket)->end_socket(net::Cause::TimedOut, {});
+      return find<SocketConnection>(event.socket)->end(net::Cause::TimedOut, {});
     }
     events_.push_back(std::move(event));
     const bool is_first = events_.size() == 1;
@@ -284,9 +288,11 @@ class WebPort final : public WebConnection::Owner, public std::enable_shared_fro
     stats_.connections = connections_.size();
   }
 
-  std::shared_ptr<WebConnection> find(net::SocketId id) const {
+  template <class Connection>
+  std::shared_ptr<Connection> find(net::SocketId id) const {
     const auto found = connections_.find(id);
-    return found == connections_.end() ? nullptr : found->second;
+    if (found == connections_.end()) return nullptr;
+    return std::dynamic_pointer_cast<Connection>(found->second);
   }
 
   void carry_out() {
@@ -295,11 +301,11 @@ class WebPort final : public WebConnection::Owner, public std::enable_shared_fro
     lock.unlock();
     std::uint64_t sent_bytes = 0, dropped = 0;
     for (Command& command : commands) {
-      const auto connection = find(command.socket);
+      const auto connection = find<SocketConnection>(command.socket);
       const std::size_t size = command.message.size();
       if (!connection) continue;
       if (command.cause) {
-        connection->end_socket(*command.cause, command.reason);
+        connection->end(*command.cause, command.reason);
       } else if (connection->send(std::move(command.message))) {
         sent_bytes += size;
       } else {
