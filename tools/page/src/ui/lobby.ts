@@ -104,7 +104,9 @@ function invitation(session: Session, url: string): Child[] {
   const link = labelled("Link to this match", make("input", ""));
   link.readOnly = true;
   link.value = url;
-  link.addEventListener("focus", () => link.select());
+  link.addEventListener("focus", () => {
+    link.select();
+  });
   const copy = async () => {
     try {
       await navigator.clipboard.writeText(url);
