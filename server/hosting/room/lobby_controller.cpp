@@ -24,13 +24,17 @@ Result<LobbyController::Update> LobbyController::update(net::Time now) {
     deadline_ = now + policy_.lobby_time;
   }
   Update update;
+  if (std::exchange(has_taken_ready_back_, false)) {
+    update.announcements.emplace_back("the teams have changed, so say ready again");
+  }
   Awaited awaited = find_awaited(now);
   update.changed = awaited != awaited_;
   awaited_ = std::move(awaited);
   if (is_out_of_time(now) && !can_start(now)) {
     restore_teams();
     if (!can_start(now)) return fail("the lobby's time is up, and there is no second team");
-    update.announcements = {"the lobby's time is up, so the teams are as the server dealt them"};
+    update.announcements.emplace_back(
+        "the lobby's time is up, so the teams are as the server dealt them");
     cancel_countdown();  // it starts again below, which reports the change
   }
   const Result<void> possible = can_start(now);
@@ -106,7 +110,7 @@ std::vector<std::uint8_t> LobbyController::teams_in_play() const {
 void LobbyController::unready_all_but(const Member& member) {
   for (const auto& [peer, other] : seats_.members()) {
     if (&other == &member || other.seat.player == 0 || !other.confirms_teams) continue;
-    seats_.seat(other.seat.player).ready = false;
+    has_taken_ready_back_ |= std::exchange(seats_.seat(other.seat.player).ready, false);
   }
 }
 

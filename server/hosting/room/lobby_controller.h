@@ -61,7 +61,8 @@ class LobbyController {
   std::optional<net::Time> countdown_ends_;
   std::optional<net::Time> deadline_;  // by MatchPolicy::lobby_time
   Awaited awaited_;
-  std::string obstacle_;  // why a ready lobby cannot start, as last announced
+  bool has_taken_ready_back_ = false;  // and has yet to say why
+  std::string obstacle_;               // why a ready lobby cannot start, as last announced
 };
 
 }  // namespace tickmarch::server

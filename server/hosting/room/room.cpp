@@ -209,13 +209,15 @@ void Room::update_absences() {
   }
 }
 
-// Tells everyone who has surrendered, lost, left, dropped or come back.
+// Marks the seats that are out. In a match with a lobby, it also says in the chat who has
+// surrendered, lost, left, dropped or come back.
 void Room::announce_seats() {
-  if (!is_running() || !plan_.lobby || !match_.facts().is_live) return;
+  if (!is_running() || !match_.facts().is_live) return;
   for (net::PlayerId player = 1; player <= seats_.size(); ++player) {
     const bool is_out = !is_playing(player);
     lobby_changed_ |= std::exchange(seats_.seat(player).out, is_out) != is_out;
   }
+  if (!plan_.lobby) return;
   for (const net::Chat& line : announcer_.update(seats_.all())) deliver(line);
 }
 

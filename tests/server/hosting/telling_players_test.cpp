@@ -126,7 +126,10 @@ TEST(ChangedTeams, UnreadyTheOthersWhoAskedToConfirmThem) {
   }
   EXPECT_THAT(ask(1, {net::RequestKind::AddBot}), ElementsAre(true, true, true));
   EXPECT_THAT(ask(1, {net::RequestKind::SetTeam, 0, 1}), ElementsAre(true, true, true));
+  EXPECT_THAT(lobby.update({})->announcements, ElementsAre());
   EXPECT_THAT(ask(1, {net::RequestKind::SetTeam, 4, 1}), ElementsAre(true, false, true));
+  EXPECT_THAT(lobby.update({})->announcements,
+              ElementsAre("the teams have changed, so say ready again"));
   EXPECT_THAT(ask(3, {net::RequestKind::SetTeam, 0, 2}), ElementsAre(false, false, true));
 }
 
