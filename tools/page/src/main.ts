@@ -11,6 +11,7 @@ import type { Painter } from "./draw/painter.ts";
 import { drawScene } from "./draw/scene.ts";
 import { TerrainLayer } from "./draw/terrain_layer.ts";
 import { listenOnMap, listenOnMinimap } from "./input/pointer.ts";
+import { rememberMatch } from "./memory.ts";
 import { Refusal } from "./model/bridge_client.ts";
 import { clamp } from "./model/geometry.ts";
 import type { Unit } from "./model/units.ts";
@@ -48,6 +49,7 @@ const sprites = new SpriteDrawer(painter, camera),
 const overlay = new Overlay(painter.ctx, camera);
 const renderStats = { painter: painter.name, fps: 0, frameMs: 0 };
 const { refresh: refreshPanels, keys } = createPanels(session, renderStats);
+const restoreMemory = rememberMatch(session);
 let lastFrameAt = 0,
   lastPanelsAt = 0,
   meanGapMs = 16;
@@ -102,6 +104,7 @@ async function keepInSync(): Promise<never> {
     let failed = false;
     try {
       await session.sync();
+      restoreMemory();
       session.bridgeState = "there";
     } catch (error) {
       const refusal = error instanceof Refusal ? error : undefined;

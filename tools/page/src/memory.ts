@@ -57,7 +57,10 @@ function restore({ camera, playhead }: Session, scene: Scene, memory: Memory): v
   playhead.playing = memory.playhead.playing;
 }
 
-/** Returns a function to call often, which restores the memory once the match's units are there. */
+/**
+ * Returns a function that restores the memory once the match's units are there. Call it right after
+ * each sync, so that it cannot undo what the player has done since they appeared.
+ */
 export function rememberMatch(session: Session): () => void {
   let restored: Scene | undefined;
   // A page is hidden before it is reloaded, and before a phone discards it.

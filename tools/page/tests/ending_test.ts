@@ -44,6 +44,7 @@ inBrowser(
     await red.page.getByRole("link", { name: "Watch the replay" }).click();
     const viewer = new Tab(await opened);
     viewer.page.setDefaultTimeout(TIMEOUT_MS);
+    await viewer.page.waitForLoadState();
     await viewer.first("base");
     await viewer.page.keyboard.press("]");
     await viewer.page.keyboard.press("]");

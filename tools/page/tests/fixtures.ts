@@ -57,6 +57,6 @@ export function recordSkirmish(harness: Harness, file: string, seconds: number):
 
 /** A place beside a base where a building fits: toward the middle of the map, away from the mines. */
 export const siteBeside = (base: Point): Point => ({
-  x: base.x + Math.sign(48 - base.x) * 6,
-  y: base.y,
+  x: base.x + Math.sign(48 - base.x) * 5,
+  y: base.y + Math.sign(48 - base.y) * 4,
 });

@@ -4,7 +4,7 @@ import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { after, test } from "node:test";
 import { type Browser, chromium, type Page } from "playwright-core";
@@ -34,6 +34,9 @@ export function inBrowser(name: string, body: (harness: Harness) => Promise<void
     const harness = new Harness(await (launched ??= launchBrowser()));
     try {
       await body(harness);
+    } catch (error) {
+      await harness.photograph(name);
+      throw error;
     } finally {
       await harness.close();
     }
@@ -137,6 +140,14 @@ export class Harness {
     });
     await page.goto(url);
     return new Tab(page);
+  }
+
+  /** Saves a screenshot of each open page, to show what a failed test saw. */
+  async photograph(name: string): Promise<void> {
+    const stem = join(dirname(BINARY), "screenshots", name.replaceAll(/\W+/g, "-"));
+    for (const [index, page] of this.pages.entries()) {
+      await page.screenshot({ path: `${stem}-${index}.png` }).catch(() => undefined);
+    }
   }
 
   async close(): Promise<void> {

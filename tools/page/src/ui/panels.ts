@@ -1,6 +1,5 @@
 // All the HTML panels, and the keys that act on them.
 import { Keys } from "../input/keys.ts";
-import { rememberMatch } from "../memory.ts";
 import type { Session } from "../session.ts";
 import { chatBox } from "./chat.ts";
 import { commandCard, quickSelections } from "./command_card.ts";
@@ -24,7 +23,6 @@ export function createPanels(
   const chat = chatBox(session),
     keys = new Keys(session, chat.open);
   const panels = [
-    rememberMatch(session),
     chat.panel,
     debugPanel(session, renderStats),
     dialogs(session, () => keys.shortcuts()),
