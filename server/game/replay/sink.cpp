@@ -16,11 +16,7 @@ class FileSink : public Sink {
   explicit FileSink(std::filesystem::path file) : file_(std::move(file)) {}
   FileSink(const FileSink&) = delete;
   FileSink& operator=(const FileSink&) = delete;
-  ~FileSink() override {
-    if (descriptor_ < 0) return;
-    if (size_ == 0 && !is_deleted()) ::unlink(file_.c_str());  // the disk took none of it
-    ::close(descriptor_);
-  }
+  ~FileSink() override { close(); }
 
   Result<void> create() {
     descriptor_ = ::open(file_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
@@ -35,7 +31,10 @@ class FileSink : public Sink {
 
   Result<std::size_t> write(Bytes bytes) override {
     if (auto there = ensure_file(); !there) return fail(there.error());
-    return append(bytes);
+    Result<std::size_t> written = append(bytes);
+    // The program may exit before the next try, which creates the file again.
+    if (!written && size_ == 0) close();
+    return written;
   }
 
   Result<void> sync() override {
@@ -46,6 +45,13 @@ class FileSink : public Sink {
   }
 
  private:
+  // A file of which the disk took nothing is not left behind.
+  void close() {
+    if (descriptor_ < 0) return;
+    if (size_ == 0 && !is_deleted()) ::unlink(file_.c_str());
+    ::close(std::exchange(descriptor_, -1));
+  }
+
   bool is_deleted() const {
     struct stat status{};
     return fstat(descriptor_, &status) == 0 && status.st_nlink == 0;
