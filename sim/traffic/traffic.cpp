@@ -20,8 +20,8 @@ Traffic::Traffic(const Setup& setup, const NavGraphs& graphs, const Units& units
       jam_finder_{setup.tuning, graphs, units, mover, follower},
       jam_guide_(setup, graphs, units, mover, index) {
   std::bitset<kMaxPlayers + 1> teams;
-  for (PlayerId player = 1; player <= setup.player_count(); ++player)
-    teams.set(setup.team_of(player));
+  for (int player = 1; player <= setup.player_count(); ++player)
+    teams.set(setup.team_of(static_cast<PlayerId>(player)));
   const Work share = setup.path_budget / std::max(static_cast<Work>(teams.count()), Work{2});
   guide_allowance_ = share / kGuideBudgetDivisor + 1;
   for (TeamId team = 1; team <= kMaxPlayers; ++team) {

@@ -42,6 +42,7 @@ TEST(PreparedMap, WorldsThatShareOneOnDifferentThreadsPlayAsIfEachHadItsOwn) {
     std::array<std::vector<StateHash>, 3> played;
     {
       std::vector<std::jthread> threads;
+      threads.reserve(played.size());
       for (std::size_t seed = 0; seed < played.size(); ++seed)
         threads.emplace_back([&, seed] { played[seed] = hashes_of(setup, seed, sharing); });
     }

@@ -213,8 +213,8 @@ void Room::update_absences() {
 // surrendered, lost, left, dropped or come back.
 void Room::announce_seats() {
   if (!is_running() || !match_.facts().is_live) return;
-  for (net::PlayerId player = 1; player <= seats_.size(); ++player) {
-    const bool is_out = !is_playing(player);
+  for (int player = 1; player <= seats_.size(); ++player) {
+    const bool is_out = !is_playing(static_cast<net::PlayerId>(player));
     lobby_changed_ |= std::exchange(seats_.seat(player).out, is_out) != is_out;
   }
   if (!plan_.lobby) return;

@@ -22,6 +22,7 @@ TEST(MapCache, ThreadsThatAskAtOnceGetOneMap) {
   std::array<MapCache::Map, 4> maps;
   {
     std::vector<std::jthread> threads;
+    threads.reserve(maps.size());
     for (MapCache::Map& map : maps)
       threads.emplace_back([&] { map = plain_from(cache, 1000).value(); });
   }

@@ -59,7 +59,8 @@ DECLARED = {
     "Work of one search for [what is nearest](skirmish.md#nearest) in a skirmish": (
         "server/modes/skirmish kMostSearchWork"
     ),
-    "Work of all such searches, shared equally by the teams": "server/modes/skirmish kWorkEachSecond",
+    "Work of all such searches, shared equally by the teams":
+        "server/modes/skirmish kWorkEachSecond",
     "Cells that a bot searches": "server/modes/bots kMostCellsEachThink kSearchedInSlice",
     "Orders that wait for a verdict": "net kMaxWaitingOrders",
     "Orders from a client": "tools/serve order-rate",
@@ -91,7 +92,8 @@ DECLARED = {
     "TLS handshakes in all": "server/hosting kTlsHandshakesInAll",
     "A request's headers": "server/hosting kMaxWebHeaderBytes",
     "A request's body": "server/hosting kMaxWebBodyBytes",
-    "Seconds to send a request, and to read its answer": "server/hosting kWebRequestTime kWebResponseTime",
+    "Seconds to send a request, and to read its answer":
+        "server/hosting kWebRequestTime kWebResponseTime",
     "Seconds to send a WebSocket's first message": "server/hosting kSocketOpeningTime",
     "A WebSocket message": "net kMaxSocketMessageBytes",
     "Messages and pings on a WebSocket": "server/hosting kSocketFrames",

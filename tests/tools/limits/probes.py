@@ -30,11 +30,12 @@ def queued_orders(n):
 
 
 def one_army(n):
-    """A skirmish spawns them all for its only player, of two types so that each is within its limit."""
+    """A skirmish spawns them all for one player, of two types so that each is within its limit."""
     kinds = "".join(f"[units.{name}]\nhealth = 1\nradius = 0.4\nspeed = 1\n" for name in "uv")
     text = f"start.units = {{u = {n - 1}, v = 1}}\n{kinds}"
     field = File(moving_ai(540, 540), name="field.map")
-    return ["run", "--bots", "1", "--ticks", "0", "--map", field, "--rules", File(text, name="a.toml")]
+    rules = File(text, name="a.toml")
+    return ["run", "--bots", "1", "--ticks", "0", "--map", field, "--rules", rules]
 
 
 def dots(n):

@@ -37,8 +37,8 @@ class Port(WebCase):
         for origin, status in {"http://" + web: 101, "https://game.example": 101, "null": 403,
                                "http://game.example": 403, f"http://{web}.example": 403}.items():
             self.assertEqual(self.status_of_upgrade(server, origin=origin), status, origin)
-        self.assertEqual(
-            self.status_of_upgrade(server, host="other.example", origin="http://other.example"), 403)
+        rebound = {"host": "other.example", "origin": "http://other.example"}
+        self.assertEqual(self.status_of_upgrade(server, **rebound), 403)
         line = self.line(web)
         line.sendall(f"GET /matches HTTP/1.0\r\nHost: {web}\r\nOrigin: https://game.example\r\n\r\n"
                      .encode())
