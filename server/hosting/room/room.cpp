@@ -204,7 +204,7 @@ void Room::update_absences() {
       seat.bot_playing = !seat.connected && plan_.policy.on_drop == DropPolicy::Bot;
     }
     if (match_.set_bot(player, seat.bot_playing) && seat.bot_playing) {
-      match_.note(NoteKind::Bot, player, "bot");
+      match_.note(NoteKind::Bot, player, bot_name(player));
     }
   }
 }

@@ -20,6 +20,8 @@ std::string shown_name(const std::string& name, int player) {
   return name.empty() ? fmt::format("Player {}", player) : name;
 }
 
+std::string bot_name(int player) { return fmt::format("Bot {}", player); }
+
 Result<void> check_team(int team) {
   if (team >= 1 && team <= sim::kMaxPlayers) return {};
   return fail(fmt::format("a team is from 1 to {}, not {}", sim::kMaxPlayers, team));
@@ -41,7 +43,7 @@ net::LobbySeat SeatTable::empty_seat(int player) const {
 
 void SeatTable::put_bot(int player) {
   seat(player) = {.occupant = Occupant::Bot,
-                  .name = fmt::format("Bot {}", player),
+                  .name = bot_name(player),
                   .team = seat(player).team,
                   .ready = true,
                   .bot_playing = true,

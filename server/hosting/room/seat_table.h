@@ -32,6 +32,7 @@ std::string describe(const Member& member, const std::string& what);
 
 // What other players call a player, who may have no name.
 std::string shown_name(const std::string& name, int player);
+std::string bot_name(int player);
 
 Result<void> check_team(int team);
 

@@ -116,6 +116,7 @@ TEST_F(MatchLife, ALobbyIsArrangedCountsDownAndFillsItsEmptySeats) {
     EXPECT_FALSE(eve.client->player_fields(player).empty());
   }
   EXPECT_THAT(noted(2), ElementsAre(NoteKind::Bot));
+  EXPECT_EQ(last_replay().summarise().players.at(1).name, "Bot 2");
   EXPECT_GT(last_replay().summarise().orders, 0);
 }
 
