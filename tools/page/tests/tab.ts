@@ -21,8 +21,9 @@ export class Tab {
     readonly bridge?: ChildProcess,
   ) {}
 
-  /** The units, at the positions where they are drawn. */
-  units(): Promise<ShownUnit[]> {
+  /** The units, at the positions where they are drawn. The page has them before it shows the map. */
+  async units(): Promise<ShownUnit[]> {
+    if (!(await this.page.locator("#map").isVisible())) return [];
     return this.page.evaluate(() =>
       (tickmarch.scene?.game.units.list ?? []).map(({ id, player, kind, x, y, selected }) => ({
         id,
