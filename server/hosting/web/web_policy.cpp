@@ -44,6 +44,11 @@ bool names_loopback(std::string_view host) {
   return address ? is_loopback(*address) : without_port(host) == "localhost";
 }
 
+// Browsers leave out HTTP's default port.
+bool names_port(std::string_view host, std::uint16_t port) {
+  return host.ends_with(fmt::format(":{}", port)) || (port == 80 && without_port(host) == host);
+}
+
 std::optional<WebResponse> check_body(const WebRequest& request, std::size_t max_bytes) {
   if (request.method != "POST") {
     if (request.method != "GET" && request.method != "HEAD") {
@@ -78,6 +83,9 @@ tl::expected<net::Address, WebResponse> WebPolicy::screen(const WebRequest& requ
   } else if (is_on_loopback && !has_tls && !names_loopback(request.host)) {
     // Any other name could be an attacker's, pointed at this machine by DNS rebinding.
     return refusal(403, "this port answers only to localhost, or to a proxy named by --web-proxy");
+  }
+  if (needs_own_port && !names_port(request.host, port)) {
+    return refusal(403, fmt::format("this page is only at http://127.0.0.1:{}/", port));
   }
   if (takes_secrets && !is_https && !is_loopback(client)) {
     return refusal(403,

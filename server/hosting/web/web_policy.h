@@ -23,7 +23,9 @@ struct WebPolicy {
   NetworkSet proxies;                // whose X-Forwarded-For and X-Forwarded-Proto are believed
   bool has_tls = false;
   bool is_on_loopback = false;  // the port listens nowhere else
-  bool takes_secrets = false;   // clients will send a password or a token
+  bool needs_own_port = false;  // Host must name `port`, so no other can be forwarded to it
+  std::uint16_t port = 0;
+  bool takes_secrets = false;  // clients will send a password or a token
   std::size_t max_body_bytes = kMaxWebBodyBytes;
 };
 

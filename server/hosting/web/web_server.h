@@ -15,7 +15,7 @@ namespace tickmarch::server {
 struct WebSettings {
   std::string listen;                      // HOST:PORT
   std::string certificate_file, key_file;  // in PEM; both are empty for plain HTTP
-  WebPolicy policy;                        // open() sets has_tls and is_on_loopback
+  WebPolicy policy;                        // open() sets has_tls, is_on_loopback and port
   int max_connections = 512;
   int max_sockets_per_address = 128;
   WebRoutes routes;  // answers all but /socket

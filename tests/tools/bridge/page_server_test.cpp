@@ -98,9 +98,9 @@ TEST_F(PageServerGuards, ThePageItselfIsServedUnderBothNames) {
 }
 
 TEST_F(PageServerGuards, OtherHostsAreRefused) {
-  for (const std::string& name :
-       std::vector<std::string>{"other.invalid:" + port, "localhost.other.invalid:" + port,
-                                "otherlocalhost:" + port, "127.0.0.1.other.invalid"}) {
+  for (const std::string& name : std::vector<std::string>{
+           "other.invalid:" + port, "localhost.other.invalid:" + port, "otherlocalhost:" + port,
+           "127.0.0.1.other.invalid", "127.0.0.1", "127.0.0.1:1" + port}) {
     const std::string headers = "Host: " + name + "\r\n";
     EXPECT_EQ(status_of(get(headers)), "403") << name;
     EXPECT_EQ(status_of(post(fmt::format("{}Origin: http://{}\r\n{}", headers, name, json))), "403")
@@ -158,6 +158,7 @@ TEST_F(PageServerGuards, NothingButTheEmbeddedFilesIsServed) {
 
 TEST_F(PageServerGuards, EveryAnswerHasThePolicyAndErrorsArePlainText) {
   const std::string refusal = exchange({post(host + origin + json, "{}", "bad")});
+  EXPECT_THAT(refusal, HasSubstr("Cross-Origin-Opener-Policy: same-origin"));
   EXPECT_THAT(refusal, EndsWith("<b>no</b>"));
   EXPECT_THAT(refusal, HasSubstr("Content-Type: text/plain"));
   for (const std::string& answer : {refusal, exchange({get(host)}), exchange({get("")})}) {

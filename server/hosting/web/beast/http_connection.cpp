@@ -104,6 +104,7 @@ void HttpConnection::respond(WebResponse response) {
   response_.set(http::field::content_type, response.type);
   response_.set(http::field::cache_control, "no-store");
   response_.set("Content-Security-Policy", kContentPolicy);
+  response_.set("Cross-Origin-Opener-Policy", "same-origin");
   response_.set("Cross-Origin-Resource-Policy", "same-origin");
   response_.set("Referrer-Policy", "same-origin");
   response_.set("X-Content-Type-Options", "nosniff");

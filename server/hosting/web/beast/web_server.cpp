@@ -116,7 +116,10 @@ class WebPort final : public WebConnection::Owner, public std::enable_shared_fro
     ErrorCode error;
     for (const net::Address& address : addresses) {
       error = listen_on(acceptor_, address);
-      if (!error) return address_of(acceptor_.local_endpoint());
+      if (!error) {
+        settings_.policy.port = acceptor_.local_endpoint().port();
+        return address_of(acceptor_.local_endpoint());
+      }
       if (error == asio::error::address_in_use) break;
     }
     return fail(fmt::format("cannot serve the page on {}: {}", net::to_string(addresses.front()),
