@@ -52,7 +52,7 @@ struct Extent {
 };
 
 // After a lost stretch, the track can be shown again from the next one that has a full frame.
-Extent extent_of(const server::Replay& replay, const server::ChunkFile& file, bool is_damaged) {
+Extent extent_of(const server::Replay& replay, bool is_damaged) {
   Extent extent;
   std::int64_t shown = -1;
   for (const server::Chunk& chunk : replay.stretches()) {
@@ -61,7 +61,7 @@ Extent extent_of(const server::Replay& replay, const server::ChunkFile& file, bo
     shown = extent.last_tick = chunk.last_tick;
   }
   extent.end_tick = replay.last_tick();
-  for (const server::Chunk& chunk : file.chunks()) {
+  for (const server::Chunk& chunk : replay.chunks()) {
     if (chunk.kind == server::ChunkKind::End)
       extent.end_tick = std::max(extent.end_tick, chunk.last_tick);
   }
@@ -244,10 +244,8 @@ Result<std::unique_ptr<PageSource>> replay_source(const std::filesystem::path& f
   if (!replay) return fail(replay.error());
   if (!replay->start()) return fail(file.string() + ": the map and the units are missing");
   const server::ReplaySummary summary = replay->summarise();
-  const Result<server::ChunkFile> chunks = server::ChunkFile::open(file);
-  if (!chunks) return fail(file.string() + ": " + chunks.error());
   const server::Timeline timeline = replay->timeline();
-  const Extent extent = extent_of(*replay, *chunks, !summary.damage.empty());
+  const Extent extent = extent_of(*replay, !summary.damage.empty());
   auto source = std::make_unique<ReplaySource>(file, std::move(*replay), summary, timeline, extent);
   if (!source->seek(0)) return fail(file.string() + ": it has no tick that can be shown");
   return source;

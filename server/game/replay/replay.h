@@ -60,6 +60,8 @@ class Replay {
   std::uint64_t size() const { return file_.size(); }
   // Missing if the file is cut there, or damaged both there and in the copy at its end.
   const std::optional<ReplayStart>& start() const { return start_; }
+  // All that the file holds, also those that are out of order.
+  const std::vector<Chunk>& chunks() const { return file_.chunks(); }
   // In order of tick, with gaps where chunks are lost.
   const std::vector<Chunk>& stretches() const { return stretches_; }
   sim::Tick last_tick() const { return stretches_.empty() ? 0 : stretches_.back().last_tick; }
