@@ -1,6 +1,10 @@
 // The state that the page takes in. For a replay it comes from the bridge, as tools/bridge/sync.h
 // describes; for a live match, live/ makes it from the SDK's.
+import type { Chat, Lobby, Request, RequestKind, Seat } from "tickmarch";
+
 import type { Point } from "./geometry.ts";
+
+export type { Chat, Lobby, Seat };
 
 /** Binary sections hold lengths in 1/1024 of a cell. JSON holds them in cells. */
 export const CELL = 1024;
@@ -58,42 +62,6 @@ export interface Status {
   replayUrl: string | null;
   /** JSON, or plain words if the match was stopped. */
   result: string | null;
-}
-
-export interface Seat {
-  taken: boolean;
-  bot: boolean;
-  name: string;
-  team: number;
-  ready: boolean;
-  connected: boolean;
-  /** The match goes on without this player, who has lost or surrendered. */
-  out: boolean;
-  pausesLeft: number;
-}
-
-export interface Lobby {
-  match: string;
-  mode: string;
-  map: string;
-  phase: "lobby" | "countdown" | "starting" | "playing" | "paused" | "over";
-  seats: Seat[];
-  spectators: number;
-  remainingMs: number;
-  pausedBy: number;
-  mayResume: boolean;
-  delaySeconds: number;
-  /** The players of the last match whom this lobby waits for. */
-  awaited: string[];
-  debug: boolean;
-}
-
-export interface Chat {
-  tick: number;
-  channel: "all" | "team" | "spectators" | "server";
-  player: number;
-  name: string;
-  text: string;
 }
 
 export interface Notice {
@@ -196,19 +164,4 @@ export interface SyncRequest {
   traffic?: boolean;
 }
 
-export interface LobbyRequest {
-  kind:
-    | "ready"
-    | "unready"
-    | "setTeam"
-    | "takeSeat"
-    | "addBot"
-    | "removeBot"
-    | "pause"
-    | "resume"
-    | "chatToAll"
-    | "chatToTeam";
-  seat?: number;
-  team?: number;
-  text?: string;
-}
+export type LobbyRequest = Request & { kind: Exclude<RequestKind, "inspect"> };

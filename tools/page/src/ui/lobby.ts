@@ -17,12 +17,14 @@ import {
 } from "./dom.ts";
 import { quitButton } from "./menu.ts";
 
-function readiness({ bot, connected, ready }: Seat): HTMLElement {
-  if (bot || (connected && ready)) return make("span", "good", "✓ Ready");
+function readiness({ occupant, connected, ready }: Seat): HTMLElement {
+  if (occupant === "bot" || (connected && ready)) return make("span", "good", "✓ Ready");
   return make("span", "dim", connected ? "Not ready" : "Connection lost");
 }
 
 function seatRow(session: Session, lobby: Lobby, seat: Seat, number: number): HTMLElement {
+  const isTaken = seat.occupant !== "nobody",
+    isBot = seat.occupant === "bot";
   const player = session.status?.player ?? 0;
   const open = lobby.phase === "lobby" && player > 0,
     own = number === player;
@@ -33,7 +35,7 @@ function seatRow(session: Session, lobby: Lobby, seat: Seat, number: number): HT
     (_, index) => `Team ${index + 1}`,
   );
   const teamCell =
-    open && (own || seat.bot)
+    open && (own || isBot)
       ? choice(`Team of seat ${number}`, teams, seat.team - 1, (index) =>
           session.request({ kind: "setTeam", seat: own ? 0 : number, team: index + 1 }),
         )
@@ -51,19 +53,19 @@ function seatRow(session: Session, lobby: Lobby, seat: Seat, number: number): HT
         24,
       ),
     ],
-    seat.taken
+    isTaken
       ? [
           nameTag(session.nameOf(number)),
           own && make("small", "", " you"),
-          seat.bot && !/\bbot\b/i.test(seat.name) && make("small", "", " bot"),
+          isBot && !/\bbot\b/i.test(seat.name) && make("small", "", " bot"),
         ]
       : [make("small", "", "Empty")],
     [teamCell],
     [
-      seat.taken && !(seat.bot && open) && readiness(seat),
-      seat.bot && requestButton("Remove", { kind: "removeBot", seat: number }),
-      !seat.taken && requestButton("Sit here", { kind: "takeSeat", seat: number }),
-      !seat.taken && requestButton("Add bot", { kind: "addBot", seat: number }),
+      isTaken && !(isBot && open) && readiness(seat),
+      isBot && requestButton("Remove", { kind: "removeBot", seat: number }),
+      !isTaken && requestButton("Sit here", { kind: "takeSeat", seat: number }),
+      !isTaken && requestButton("Add bot", { kind: "addBot", seat: number }),
     ],
   ];
   return make("tr", own ? "own" : "", ...cells.map((cell) => make("td", "", ...cell)));
@@ -72,8 +74,8 @@ function seatRow(session: Session, lobby: Lobby, seat: Seat, number: number): HT
 function progress(session: Session, lobby: Lobby, seat: Seat | undefined): string {
   if (lobby.phase === "countdown") return `Starting in ${session.secondsLeft()}…`;
   if (lobby.phase !== "lobby") {
-    return !seat && lobby.delaySeconds > 0
-      ? `Spectators are ${lobby.delaySeconds} s behind…`
+    return !seat && lobby.spectatorDelaySeconds > 0
+      ? `Spectators are ${lobby.spectatorDelaySeconds} s behind…`
       : "Loading the match…";
   }
   if (lobby.awaited.length > 0) {
@@ -151,12 +153,12 @@ export function lobbyScreen(session: Session): Panel {
       invite.hide();
       return choices.hide();
     }
-    heading.show([lobby.mode, lobby.map, lobby.spectators], () => [
+    heading.show([lobby.mode, lobby.mapName, lobby.spectators], () => [
       titleOf(lobby.mode),
       make(
         "small",
         "",
-        ` on ${lobby.map}`,
+        ` on ${lobby.mapName}`,
         lobby.spectators > 0 && `, ${lobby.spectators} watching`,
       ),
     ]);

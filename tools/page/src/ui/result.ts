@@ -161,7 +161,7 @@ export function outScreen(session: Session): Child[] {
   // A server may have room for one match only, which ends early only when everyone has left it.
   const isAlone =
     session.lobby?.spectators === 0 &&
-    session.lobby.seats.every((seat) => seat === session.ownSeat() || !seat.taken || seat.bot);
+    session.lobby.seats.every((seat) => seat === session.ownSeat() || seat.occupant !== "client");
   return [
     make("h1", "defeat", mayWin ? "Knocked out" : "Defeat"),
     make(

@@ -1,7 +1,7 @@
 import type * as sdk from "tickmarch";
 
 import type { Unit } from "../units.ts";
-import type { Chat, Lobby, Notice, Program, Sections, Status, SyncRequest } from "../wire.ts";
+import type { Chat, Notice, Program, Sections, Status, SyncRequest } from "../wire.ts";
 import { Inspector } from "./inspector.ts";
 import { LiveMatch } from "./live_match.ts";
 
@@ -9,19 +9,6 @@ const MAX_NEWS = 1024;
 const MAX_CHAT_KEPT = 100;
 // A ticket's first characters stay the same for as long as the seat does.
 const LASTING_TICKET_LENGTH = 16;
-
-function describeLobby({ mapName, spectatorDelaySeconds, seats, ...rest }: sdk.Lobby): Lobby {
-  return {
-    ...rest,
-    map: mapName,
-    delaySeconds: spectatorDelaySeconds,
-    seats: seats.map(({ occupant, ...seat }) => ({
-      ...seat,
-      taken: occupant !== "nobody",
-      bot: occupant === "bot",
-    })),
-  };
-}
 
 /** Turns one SDK client's state and events into sections, as the bridge does for a replay. */
 export class LiveSource {
@@ -40,7 +27,7 @@ export class LiveSource {
     private readonly program: Program,
   ) {
     this.inspector = new Inspector(client);
-    client.on("lobbyChanged", (lobby) => (this.changed.lobby = describeLobby(lobby)));
+    client.on("lobbyChanged", (lobby) => (this.changed.lobby = lobby));
     client.on("synced", (match) => this.show(match));
     client.on("terrainChanged", () => this.refresh());
     client.on("chat", (line) => (this.chat = [...this.chat, line].slice(-MAX_CHAT_KEPT)));
