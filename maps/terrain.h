@@ -43,13 +43,15 @@ Costs air_costs();
 enum class EditKind : std::uint32_t {
   Block,   // builds on the cells
   Clear,   // removes what was built, and levels to plain any ground that land units cannot enter
-  Vacate,  // only removes what was built, as when a structure falls; never sent by a player
+  Vacate,  // only removes what was built, and leaves the ground as it was
+  Paint,   // makes the cells Edit::ground, and leaves what was built
 };
 
 // A change to a rectangle of cells.
 struct Edit {
   EditKind kind = EditKind::Block;
   CellRect cells;
+  std::uint32_t ground = 0;  // for Paint: one of kGroundSymbols
 
   friend bool operator==(const Edit&, const Edit&) = default;
 };

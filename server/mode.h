@@ -7,6 +7,7 @@
 // the end of structs. So give each switch a default, and do not unpack a struct with auto [a, b].
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -55,6 +56,30 @@ enum class EventKind : std::uint16_t {
 // The kind of the notice that is ModeInfo::notices[index].
 constexpr EventKind own_notice(int index) { return static_cast<EventKind>(1024 + index); }
 
+// The kind of the effect that is ModeInfo::effects[index].
+constexpr std::uint16_t own_effect(int index) { return static_cast<std::uint16_t>(1024 + index); }
+// The engine's own effect, which tells a team of Game::reveal(). Its first value is the radius.
+inline constexpr std::uint16_t kRevealEffect = 0;
+
+// Something for clients to draw or play, such as a projectile or a blast. It changes nothing.
+struct Effect {
+  std::uint16_t kind = own_effect(0);
+  // Each end is at a unit, or if that is kNoUnit at a place. With neither a target nor `to`, the
+  // effect has only one end.
+  UnitId source = kNoUnit;
+  Place from;
+  UnitId target = kNoUnit;
+  std::optional<Place> to;
+  Tick ticks = 0;                        // for how long it flies or lasts
+  std::array<std::int32_t, 4> values{};  // mean what the mode likes
+  // Under fog, one of these teams gets it only if it sees both ends, or if `through_fog` is set.
+  Teams audience = kAllTeams;
+  bool through_fog = false;
+};
+
+// For Game::freeze() and Game::reveal().
+inline constexpr Tick kForever = UINT32_MAX;
+
 struct Event {
   EventKind kind;
   UnitId unit;
@@ -67,13 +92,19 @@ struct Outcome {
 };
 
 struct Rules;  // rules.h
+struct ModeInfo;
 
 // What a mode can ask and do. Distances are in 1/1024 of a cell.
+//
+// A call that is given a dead unit where it needs a living one, or a player, team, type or index
+// that does not exist, throws std::invalid_argument. That names the call and the value, and ends
+// the match. A call that returns a Result reports its faults there.
 class Game {
  public:
   Tick tick() const;
   int ticks_per_second() const;
   const Rules& rules() const;
+  const ModeInfo& info() const;          // after ModeInfo::fit_to_rules
   const maps::Terrain& terrain() const;  // with structures and edits
   // The highest surface of a 3D level at that point, walkable or not. 0 on a grid map, and where
   // the level has nothing.
@@ -90,10 +121,27 @@ class Game {
   // unseen does not change the numbers that another draws.
   std::uint32_t random(PlayerId player, std::uint32_t bound);
 
-  PlayerId player_count() const;          // players count from 1
-  TeamId team_of(PlayerId player) const;  // 0 for kNeutral
-  Teams enemies_of(PlayerId player) const;
-  bool playing(PlayerId player) const;  // until it surrenders or is defeated
+  PlayerId player_count() const;            // of the seats; players count from 1
+  TeamId team_of(PlayerId player) const;    // 0 for kNeutral
+  Teams enemies_of(PlayerId player) const;  // all but its own team, its allies and the neutral
+  bool playing(PlayerId player) const;      // until it surrenders or is defeated
+  // The player that owns the units of ModeInfo::sides[index]. The sides come after the seats, and
+  // each has a team of its own. They neither win nor keep a match going.
+  PlayerId side(int index) const;
+  // Which option of ModeInfo::choices[index] the player has.
+  int choice(PlayerId player, int index) const;
+
+  // Teams never change, but what they are to each other does. Allies are no enemies, and win
+  // together. An alliance is mutual, and shares nothing by itself.
+  bool allied(TeamId team, TeamId other) const;  // true of a team and itself
+  void set_allied(TeamId team, TeamId other, bool allied);
+  // `to` sees and detects all that the units of `from` do, and those units too.
+  bool shares_sight(TeamId from, TeamId to) const;
+  void share_sight(TeamId from, TeamId to, bool shared);
+  // `with` may order those of the owner's units that it sees, and its team gets their secret
+  // fields. The mode gets such an order as the owner's own.
+  bool shares_control(PlayerId owner, PlayerId with) const;
+  void share_control(PlayerId owner, PlayerId with, bool shared);
 
   std::span<const sim::UnitType> types() const;
   // The living units, in order of slot. Valid until the next call after a spawn or a removal.
@@ -104,7 +152,16 @@ class Game {
   Place place_of(UnitId unit) const;
   PlayerId owner_of(UnitId unit) const;
   std::uint8_t type_of(UnitId unit) const;
-  bool busy(UnitId unit) const;  // it has somewhere to go
+  bool busy(UnitId unit) const;       // it has somewhere to go
+  Coord speed_of(UnitId unit) const;  // a second
+  Coord sight_of(UnitId unit) const;
+  Coord detection_of(UnitId unit) const;
+  Vec2 facing_of(UnitId unit) const;  // a direction, kCell long
+  bool frozen(UnitId unit) const;
+  bool cloaked(UnitId unit) const;
+  UnitId carrier_of(UnitId unit) const;  // kNoUnit unless it is stowed
+  std::vector<UnitId> cargo_of(UnitId unit) const;
+  Teams open_to(UnitId unit) const;  // none unless it is a gate
   // From a point to the unit's rim or a structure's wall; 0 inside.
   Coord distance_to(Vec2 from, UnitId unit) const;
   // Replaces `found` with the units of those teams that are within `radius` by distance_to().
@@ -148,7 +205,46 @@ class Game {
   // Fails off the map, past the limit of units, and for a structure that has no room. On a 3D
   // level it stands on the floor that is nearest to the place's height, or flies above the ground.
   Result<UnitId> spawn(PlayerId player, std::uint8_t type, Place place);
+  // Its cargo comes out where it stood.
   void remove(UnitId unit);
+
+  // These change a living unit, which keeps its id, its fields and its orders.
+  // Speed and sight are brought within the limits of a type's. A structure has no speed.
+  void set_speed(UnitId unit, Coord speed);
+  void set_sight(UnitId unit, Coord sight);
+  // It leaves its horde. Under fog, it no longer follows or is followed by another team's units.
+  Result<void> set_owner(UnitId unit, PlayerId player);
+  // It gets the new type's speed and sight. A unit stays a unit, and a structure a structure, which
+  // fails if it has no room.
+  Result<void> set_type(UnitId unit, std::uint8_t type);
+  // Fails off the map, and for a structure or a stowed unit.
+  Result<void> teleport(UnitId unit, Place to);
+  // Moves it `by` so much, evenly over that many ticks and sliding along any wall, in place of an
+  // earlier push. It passes through other units, and then goes on with its orders. A push is cut
+  // to 64 cells, and to 4 in a tick. It does nothing to a structure or a stowed unit.
+  void push(UnitId unit, Vec2 by, Tick ticks);
+  // For so many ticks from now it stands, and no other unit can move it; 0 thaws it. It takes
+  // orders, and carries them out afterwards.
+  void freeze(UnitId unit, Tick ticks = kForever);
+  // Takes it off the map, to go along with the carrier. It sees nothing, units_near() and hordes
+  // pass it over, and under fog only its own team knows of it. Its orders wait. A structure cannot
+  // be stowed, and cargo cannot hold cargo.
+  Result<void> stow(UnitId unit, UnitId carrier);
+  Result<void> let_out(UnitId unit, Place at);
+  // Turns it at once, until it walks on. A walking unit faces the way that it goes.
+  void face(UnitId unit, Vec2 direction);
+
+  // Under fog, another team sees a cloaked unit only where it both sees and detects. It collides
+  // only with its own team. Fails for a structure, whose cells would give it away.
+  Result<void> set_cloaked(UnitId unit, bool cloaked);
+  // It detects within that range, or within its sight if that is shorter.
+  void set_detection(UnitId unit, Coord range);
+  // The team sees a disc, over any ground, for so many ticks. Like all sight, that begins and ends
+  // up to four ticks late. Fails while the team has 256 others.
+  Result<void> reveal(TeamId team, Vec2 at, Coord radius, Tick ticks, bool detects = false);
+  // Those teams walk and find routes through a structure whose type is a gate. It starts closed
+  // to all. A unit that it closes on walks out.
+  Result<void> open_gate(UnitId gate, Teams teams);
   // Carries out one of the engine's kinds from Move to Formation, or says why it cannot. The owner
   // hears when each unit arrives or gives up.
   Result<void> command(const Order& order);
@@ -190,6 +286,8 @@ class Game {
   Result<void> edit(const maps::Edit& edit);
   // Tells the unit's owner, and the replay.
   void notify(EventKind kind, UnitId unit);
+  // Tells clients, and the replay. Those past 4,096 in a tick are dropped.
+  void show(const Effect& effect);
   void defeat(PlayerId player);
   // The match ends after this tick. Only the first call counts, and a "time limit" gives way if
   // one team is left standing on the same tick.
@@ -269,6 +367,13 @@ class Mode {
   // An order that was given by Game::enqueue() is now under way for this unit. The call comes from
   // inside enqueue() or end_order(), or after a walk has ended. These calls never nest.
   virtual void order_began(Game& /*game*/, UnitId /*unit*/, const Order& /*order*/) {}
+
+  // These three let a mode keep its books while other code, such as a mode that builds on it, acts
+  // on the units. They come from inside the call that does so, and must not remove that unit.
+  virtual void spawned(Game& /*game*/, UnitId /*unit*/) {}
+  virtual void removing(Game& /*game*/, UnitId /*unit*/) {}  // it is still alive
+  // It has a new owner or type, was stowed or let out, or command() or join_horde() gave it orders.
+  virtual void changed(Game& /*game*/, UnitId /*unit*/) {}
 };
 
 // A whole number that goes to clients and into the replay.
@@ -276,6 +381,18 @@ struct Field {
   std::string name;
   bool secret = false;   // under fog, only the owner's team gets it
   bool is_unit = false;  // holds a UnitId, which a team gets only while it sees that unit
+};
+
+// Something that each player picks in the lobby, such as a faction. Seats get the options in turn
+// until their players choose.
+struct Choice {
+  std::string name;
+  std::vector<std::string> options;
+};
+
+// One file of a scripted mode.
+struct ScriptFile {
+  std::string name, text;
 };
 
 struct ModeInfo {
@@ -298,6 +415,19 @@ struct ModeInfo {
   bool movement_only = false;
   // The default of `movement.split_armies`: whether the units of one order may take several gaps.
   bool split_armies = true;
+  std::vector<std::string> effects{};
+  // Owners of units that have no seat, such as creeps. Seats and sides are at most 16 in all.
+  std::vector<std::string> sides{};
+  std::vector<Choice> choices{};
+  // All seats are one team. The match ends in "defeat" when all of them are out.
+  bool co_op = false;
+  // If set, it is called on a copy of this for each match, and may add to its lists what the rules
+  // define. It must depend on nothing else.
+  std::function<void(ModeInfo&, const Rules&)> fit_to_rules{};
+  // Paths of the files to use where the command names none; empty for the program's defaults.
+  std::string default_rules{}, default_map{};
+  // Only the engine sets this: the files of a mode in Lua, the main one first, which replays keep.
+  std::vector<ScriptFile> script{};
 };
 
 }  // namespace tickmarch::game

@@ -39,6 +39,9 @@ struct UnitType {
   Coord sight = 9 * kCell;
   // Above 0, it is a structure: it never moves, and blocks a square of so many cells a side.
   std::int32_t size = 0;
+  // Above 0, the structure is a rectangle: `size` cells along x, and so many along y.
+  std::int32_t size_y = 0;
+  bool gate = false;  // the structure can be opened to some teams
 
   friend bool operator==(const UnitType&, const UnitType&) = default;
 };

@@ -83,8 +83,9 @@ std::vector<std::string> texts_of(const List* list, std::size_t most = kMaxListe
 Place place_of(const stored::Place& place) { return {{place.x(), place.y()}, place.height()}; }
 Cell cell_from(const stored::Cell& cell) { return {cell.x(), cell.y()}; }
 maps::Edit edit_of(const stored::Edit& edit) {
-  return {static_cast<maps::EditKind>(edit.kind()),
-          {cell_from(edit.low()), cell_from(edit.high())}};
+  return {static_cast<maps::EditKind>(edit.kind() & 0xFF),
+          {cell_from(edit.low()), cell_from(edit.high())},
+          edit.kind() >> 8 & 0xFF};
 }
 
 Script read_inputs(const stored::Inputs* inputs) {

@@ -31,9 +31,9 @@ auto add_text(Builder& builder, const std::string& text) {
 }
 
 stored::Edit stored_edit(const GroundEdit& made) {
-  const auto [kind, cells] = made.edit;
+  const auto [kind, cells, ground] = made.edit;
   return {made.tick, stored_cell(cells.low), stored_cell(cells.high),
-          static_cast<std::uint32_t>(kind)};
+          static_cast<std::uint32_t>(kind) | ground << 8};
 }
 
 auto add_texts(Builder& builder, const std::vector<std::string>& texts) {
