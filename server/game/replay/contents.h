@@ -16,6 +16,10 @@ inline constexpr std::size_t kMaxStoredTextBytes = 1024;     // a name, a reason
 inline constexpr std::size_t kMaxStoredJsonBytes = 4 << 20;  // the rules, or the result
 inline constexpr std::size_t kMaxNotesInStretch = 4096;
 inline constexpr std::size_t kMaxInputsInChunk = 2'000'000;  // orders, and again edits
+// Of a scripted mode: its files, the text of them all, and the name of each.
+inline constexpr std::size_t kMaxStoredScriptFiles = 64, kMaxStoredScriptBytes = 1 << 20,
+                             kMaxStoredScriptNameBytes = 128;
+inline constexpr std::size_t kMaxStoredChoices = 64;  // of a mode, and again the options of each
 
 // Indexed by the values of sim::PathState and sim::MoveState in the track.
 struct StateNames {
@@ -25,8 +29,8 @@ StateNames current_state_names();
 
 // All that a viewer needs to know of a match before its first tick.
 struct ReplayStart {
-  // Read from a file, its rules have only `json` and `elevations`, and its mode has only its
-  // version and its names.
+  // Read from a file, its rules have only `json` and `elevations`, and its mode has no
+  // functions.
   std::shared_ptr<const Scenario> scenario;
   int player_count = 0;
   std::uint32_t simulation_version = sim::kSimulationVersion;

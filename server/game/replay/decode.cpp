@@ -173,7 +173,8 @@ sim::Setup read_setup(const stored::Start& start) {
   for_each(start.unit_types(), kMaxListed, [&](const stored::UnitType& from) {
     setup.unit_types.push_back({text_of(from.name()), from.radius(), from.speed(),
                                 from.acceleration(), from.turn_rate(), from.mass(),
-                                from.movement_class(), from.sight(), from.size()});
+                                from.movement_class(), from.sight(), from.size(), from.size_y(),
+                                from.gate()});
     require(from.movement_class() < setup.movement_classes.size(), "a type in it has no class");
   });
   for_each(start.units(), kMaxSpawns, [&](const stored::Spawn& from) {
@@ -181,8 +182,7 @@ sim::Setup read_setup(const stored::Start& start) {
   });
   setup.teams = numbers(start.teams());
   const auto is_team = [](sim::TeamId team) { return team >= 1 && team <= sim::kMaxPlayers; };
-  require(setup.teams.size() <= sim::kMaxPlayers && std::ranges::all_of(setup.teams, is_team) &&
-              start.player_count() <= sim::kMaxPlayers,
+  require(setup.teams.size() <= sim::kMaxPlayers && std::ranges::all_of(setup.teams, is_team),
           "it has too many players or teams");
   return setup;
 }
@@ -192,9 +192,22 @@ game::ModeInfo read_mode(const stored::Mode& from) {
                       .version = from.version(),
                       .orders = texts_of(from.orders()),
                       .notices = texts_of(from.notices()),
-                      .player_fields = texts_of(from.player_fields(), kMaxTrackFields)};
+                      .player_fields = texts_of(from.player_fields(), kMaxTrackFields),
+                      .effects = texts_of(from.effects()),
+                      .sides = texts_of(from.sides(), sim::kMaxPlayers),
+                      .co_op = from.co_op()};
   for_each(from.unit_fields(), kMaxTrackFields, [&](const stored::Field& field) {
     mode.unit_fields.push_back({text_of(field.name()), field.secret(), field.is_unit()});
+  });
+  for_each(from.choices(), kMaxStoredChoices, [&](const stored::Choice& choice) {
+    mode.choices.push_back({text_of(choice.name()), texts_of(choice.options(), kMaxStoredChoices)});
+    require(!mode.choices.back().options.empty(), "a choice in it has no options");
+  });
+  std::size_t bytes_left = kMaxStoredScriptBytes;
+  for_each(from.script(), kMaxStoredScriptFiles, [&](const stored::ScriptFile& file) {
+    mode.script.push_back(
+        {text_of(file.name(), kMaxStoredScriptNameBytes), text_of(file.text(), bytes_left)});
+    bytes_left -= mode.script.back().text.size();
   });
   return mode;
 }
@@ -267,6 +280,8 @@ Result<ReplayStart> decode_start(Bytes payload) {
   return decode<stored::Start>(payload, [](const stored::Start& from) {
     game::ModeInfo mode = read_mode(present(from.mode()));
     mode.fog = from.fog();
+    require(from.player_count() + mode.sides.size() <= sim::kMaxPlayers,
+            "it has too many players or teams");
     Scenario scenario{.map_name = text_of(present(from.map()).name()),
                       .setup = read_setup(from),
                       .ticks = from.planned_ticks(),

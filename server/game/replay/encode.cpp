@@ -104,8 +104,19 @@ Offset<stored::Mode> add_mode(Builder& builder, const game::ModeInfo& mode) {
   const auto fields = builder.CreateVector(converted(mode.unit_fields, [&](const auto& field) {
     return stored::CreateField(builder, add_text(builder, field.name), field.secret, field.is_unit);
   }));
-  return stored::CreateMode(builder, name, mode.version, orders, notices, fields,
-                            add_texts(builder, mode.player_fields));
+  const auto player_fields = add_texts(builder, mode.player_fields);
+  const auto effects = add_texts(builder, mode.effects);
+  const auto sides = add_texts(builder, mode.sides);
+  const auto choices = builder.CreateVector(converted(mode.choices, [&](const auto& choice) {
+    const auto choice_name = add_text(builder, choice.name);
+    return stored::CreateChoice(builder, choice_name, add_texts(builder, choice.options));
+  }));
+  const auto script = builder.CreateVector(converted(mode.script, [&](const auto& file) {
+    const auto file_name = builder.CreateString(file.name);
+    return stored::CreateScriptFile(builder, file_name, builder.CreateString(file.text));
+  }));
+  return stored::CreateMode(builder, name, mode.version, orders, notices, fields, player_fields,
+                            effects, sides, choices, mode.co_op, script);
 }
 
 Offset<stored::Movement> add_movement(Builder& builder, const sim::MovementTuning& tuning) {
@@ -168,7 +179,7 @@ Buffer encode_start(const ReplayStart& start) {
   const auto types = builder.CreateVector(converted(setup.unit_types, [&](const auto& type) {
     return stored::CreateUnitType(builder, add_text(builder, type.name), type.radius, type.speed,
                                   type.acceleration, type.turn_rate, type.mass, type.movement_class,
-                                  type.sight, type.size);
+                                  type.sight, type.size, type.size_y, type.gate);
   }));
   const auto units = builder.CreateVectorOfStructs(converted(setup.units, [](const auto& spawn) {
     return stored::Spawn(stored_place(spawn.place), spawn.player, spawn.type);

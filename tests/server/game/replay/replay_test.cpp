@@ -128,6 +128,55 @@ TEST(Replay, HoldsAllOfAGameMode) {
   EXPECT_EQ(removed, 46);
 }
 
+// The start of the churn's replay, after a change to its scenario and a trip through the format.
+Result<ReplayStart> stored_with(const std::function<void(Scenario&)>& change) {
+  ReplayStart start = *open_bytes(churn_recording().bytes)->start();
+  Scenario scenario = *start.scenario;
+  change(scenario);
+  start.scenario = std::make_shared<Scenario>(std::move(scenario));
+  return decode_start(encode_start(start));
+}
+
+TEST(Replay, KeepsAModesListsAndItsScriptByteForByte) {
+  const std::string text = std::string(5000, '\n') + '\0' + "\xff";
+  const Result<ReplayStart> start = stored_with([&](Scenario& scenario) {
+    scenario.mode.effects = {"bolt"};
+    scenario.mode.sides = {"creeps"};
+    scenario.mode.choices = {{"faction", {"humans", "orcs"}}};
+    scenario.mode.co_op = true;
+    scenario.mode.script = {{"mode.lua", text}, {"lib/empty.lua", ""}};
+    scenario.setup.unit_types.push_back({.name = "gate", .size = 1, .size_y = 3, .gate = true});
+  });
+  ASSERT_TRUE(start) << start.error();
+  const game::ModeInfo& mode = start->scenario->mode;
+  EXPECT_THAT(mode.effects, ElementsAre("bolt"));
+  EXPECT_THAT(mode.sides, ElementsAre("creeps"));
+  EXPECT_EQ(mode.choices.at(0).name, "faction");
+  EXPECT_THAT(mode.choices.at(0).options, ElementsAre("humans", "orcs"));
+  EXPECT_TRUE(mode.co_op);
+  EXPECT_EQ(mode.script.at(0).text, text);
+  EXPECT_EQ(mode.script.at(1).name, "lib/empty.lua");
+  EXPECT_EQ(start->scenario->setup.unit_types.back(),
+            (sim::UnitType{.name = "gate", .size = 1, .size_y = 3, .gate = true}));
+}
+
+TEST(Replay, AModesListsAndItsScriptHaveLimits) {
+  const auto reads = [](std::size_t files, std::size_t name_bytes, std::size_t bytes_each) {
+    return stored_with([&](Scenario& scenario) {
+             scenario.mode.script.assign(
+                 files, {std::string(name_bytes, 'a'), std::string(bytes_each, ' ')});
+           })
+        .has_value();
+  };
+  EXPECT_TRUE(reads(64, 128, 1 << 14));
+  EXPECT_FALSE(reads(65, 1, 1));
+  EXPECT_FALSE(reads(1, 129, 1));
+  EXPECT_FALSE(reads(64, 1, (1 << 14) + 1));
+  EXPECT_TRUE(stored_with([](Scenario& scenario) { scenario.mode.sides.resize(14); }));
+  EXPECT_FALSE(stored_with([](Scenario& scenario) { scenario.mode.sides.resize(15); }));
+  EXPECT_FALSE(stored_with([](Scenario& scenario) { scenario.mode.choices = {{"empty", {}}}; }));
+}
+
 TEST(Replay, TheTrackSeeksToAnyTickInAnyOrder) {
   for (const Recording* recording : {&golden_recording(), &churn_recording()}) {
     const Replay replay = open_bytes(recording->bytes).value();
