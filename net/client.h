@@ -5,6 +5,7 @@
 // One thread at a time may use a client, and a client starts no threads.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <memory>
@@ -25,6 +26,7 @@ class UdpSocket;
 
 inline constexpr std::size_t kMaxWaitingOrders = 4096;
 inline constexpr std::size_t kMaxWaitingRequests = 64;
+inline constexpr std::size_t kMaxWaitingEffects = 16384;
 
 struct ClientOptions {
   std::string name;
@@ -81,6 +83,32 @@ struct Unit {
   std::uint8_t type = 0;  // always an index into MatchInfo::unit_types
   float x = 0, y = 0, height = 0;
   float velocity_x = 0, velocity_y = 0;
+  float facing = 0;  // in radians from +x toward +y, from -pi to pi
+};
+
+// What the engine tells of a unit, beside the mode's fields. Distances are in cells.
+struct UnitStatus {
+  bool cloaked = false, frozen = false;
+  bool stowed = false;  // it is inside its carrier, so do not draw it
+  float speed = 0;      // a second; this and the sight are its type's until the mode changes them
+  float sight = 0;
+  float detection = 0;  // the range within which it sees cloaked units
+  UnitId carrier = kNoUnit;
+  std::uint32_t open_to = 0;  // of a gate: bit n for each team n that may pass
+
+  friend bool operator==(const UnitStatus&, const UnitStatus&) = default;
+};
+
+// Something to draw or play, such as a projectile or a blast. Positions are in cells.
+struct Effect {
+  Tick tick = 0;           // at which it begins
+  Tick ticks = 0;          // for how long it flies or lasts
+  std::uint16_t kind = 0;  // kRevealEffect, or from kFirstOwnKind; a server may send others
+  UnitId source = kNoUnit, target = kNoUnit;  // the units at its ends, if any; they may be gone
+  float x = 0, y = 0, height = 0;
+  bool has_to = false;  // if not, it has one end, and the next three repeat that
+  float to_x = 0, to_y = 0, to_height = 0;
+  std::array<std::int32_t, 4> values{};  // mean what the mode likes
 };
 
 // The protocol without I/O: give it datagrams and the time. Most programs want UdpClient.
@@ -145,6 +173,13 @@ class Client {
   std::span<const std::int32_t> fields(UnitId unit) const;
   // The newest values of MatchInfo::player_field_names. A player gets only those of its own team.
   std::span<const std::int32_t> player_fields(PlayerId player) const;
+  // The newest; nothing for an unknown unit.
+  std::optional<UnitStatus> unit_status(UnitId unit) const;
+  // The newest. It is all 0 for a player of another team.
+  PlayerStatus player_status(PlayerId player) const;
+  // Replaces `effects` with those that have arrived since the last call. Some may be lost on the
+  // way, and only the newest kMaxWaitingEffects are kept.
+  void take_effects(std::vector<Effect>& effects);
 
  private:
   class Parts;

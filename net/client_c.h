@@ -33,9 +33,13 @@ enum {
   TICKMARCH_SURRENDER
 };
 
-/* The owner of what belongs to nobody; the kind of a mode's first order, and first notice. */
+/* The owner of what belongs to nobody; the kind of a mode's first order, notice and effect. */
 enum { TICKMARCH_NEUTRAL = 255, TICKMARCH_FIRST_OWN_KIND = 1024 };
 #define TICKMARCH_NO_UNIT UINT32_MAX
+
+/* The effect that tells a team of an area that it sees for a time. Its first value is the radius,
+ * in 1/1024 of a cell. */
+enum { TICKMARCH_REVEAL_EFFECT };
 
 /* Kinds of event. Each comment names the fields of TickmarchEvent that the kind sets. */
 enum {
@@ -89,7 +93,8 @@ enum {
   TICKMARCH_RESUME,
   TICKMARCH_CHAT_TO_ALL,  /* text */
   TICKMARCH_CHAT_TO_TEAM, /* text */
-  TICKMARCH_INSPECT       /* unit, or TICKMARCH_NO_UNIT */
+  TICKMARCH_INSPECT,      /* unit, or TICKMARCH_NO_UNIT */
+  TICKMARCH_CHOOSE        /* text, such as "faction=orcs", for `seat` as in SET_TEAM */
 };
 
 enum {
@@ -198,7 +203,8 @@ typedef struct TickmarchMatch {
   uint32_t start_count, player_count;
   uint32_t order_count, notice_count, player_field_count; /* of the mode's own names */
   uint32_t fog, navmesh;
-  uint32_t speed; /* seconds of the match that pass in a real one */
+  uint32_t speed;        /* seconds of the match that pass in a real one */
+  uint32_t effect_count; /* of the mode's own names */
 } TickmarchMatch;
 
 typedef struct TickmarchUnitType {
@@ -208,13 +214,23 @@ typedef struct TickmarchUnitType {
   double sight;
   uint32_t size; /* a structure's side in cells; 0 for other units */
   uint32_t flies;
+  uint32_t size_y; /* above 0, the structure is `size` cells along x, and so many along y */
+  uint32_t gate;
 } TickmarchUnitType;
 
 /* A player as the match began. */
 typedef struct TickmarchPlayer {
   const char* name;
   uint32_t team, bot;
+  uint32_t seatless; /* a side of the mode, such as creeps; these come after the seats */
 } TickmarchPlayer;
+
+/* Bit n stands for team or player n. */
+typedef struct TickmarchPlayerStatus {
+  uint32_t allies;     /* the teams that are allied with the player's */
+  uint32_t sight_from; /* the teams that share their sight with it */
+  uint32_t controls;   /* the other players whose units it may order */
+} TickmarchPlayerStatus;
 
 typedef struct TickmarchLobby {
   const char *match, *mode, *map_name;
@@ -225,11 +241,21 @@ typedef struct TickmarchLobby {
   uint32_t may_resume;
   uint32_t spectator_delay_s;
   uint32_t debug; /* the server answers TICKMARCH_INSPECT */
+  uint32_t choice_count;
+  uint32_t co_op; /* all seats are one team */
 } TickmarchLobby;
+
+/* Something that each player picks before the match, such as a faction. */
+typedef struct TickmarchChoice {
+  const char* name;
+  const char* const* options;
+  uint32_t option_count;
+} TickmarchChoice;
 
 typedef struct TickmarchSeat {
   const char* name;
   uint32_t occupant, team, ready, connected, bot_playing, pauses_left;
+  const uint8_t* picks; /* for each of the lobby's choices, an index into its options */
 } TickmarchSeat;
 
 typedef struct TickmarchInspection {
@@ -256,6 +282,26 @@ typedef struct TickmarchUnit {
   float x, y, height;
   float velocity_x, velocity_y; /* cells a second */
 } TickmarchUnit;
+
+typedef struct TickmarchUnitStatus {
+  uint32_t cloaked, frozen;
+  uint32_t stowed;     /* it is inside its carrier, so do not draw it */
+  uint32_t carrier;    /* or TICKMARCH_NO_UNIT */
+  double speed, sight; /* its type's, until the mode changes them */
+  double detection;    /* the range within which it sees cloaked units */
+  uint32_t open_to;    /* of a gate: bit n for each team n that may pass */
+} TickmarchUnitStatus;
+
+/* Something to draw or play, such as a projectile or a blast. */
+typedef struct TickmarchEffect {
+  uint32_t tick;  /* at which it begins */
+  uint32_t ticks; /* for how long it flies or lasts */
+  uint32_t kind;
+  uint32_t source, target; /* the units at its ends, or TICKMARCH_NO_UNIT; they may be gone */
+  uint32_t has_to;         /* if not, it has one end, and `to` repeats that */
+  TickmarchPoint from, to;
+  int32_t values[4]; /* mean what the mode likes */
+} TickmarchEffect;
 
 /* The error message of the last call that failed on this thread. */
 TICKMARCH_API const char* tickmarch_error(void);
@@ -304,6 +350,8 @@ TICKMARCH_API const char* tickmarch_notice_name(TickmarchClient* client, uint32_
 TICKMARCH_API const char* tickmarch_player_field_name(TickmarchClient* client, uint32_t index);
 TICKMARCH_API const TickmarchUnitType* tickmarch_unit_type(TickmarchClient* client, uint32_t index);
 TICKMARCH_API const char* tickmarch_field_name(TickmarchClient* client, uint32_t index);
+TICKMARCH_API const char* tickmarch_effect_name(TickmarchClient* client, uint32_t index);
+TICKMARCH_API const TickmarchChoice* tickmarch_choice(TickmarchClient* client, uint32_t index);
 
 /* Every unit at a recent tick, as accurately as is known. For game logic. */
 TICKMARCH_API const TickmarchUnit* tickmarch_units(TickmarchClient* client, uint32_t tick,
@@ -311,10 +359,22 @@ TICKMARCH_API const TickmarchUnit* tickmarch_units(TickmarchClient* client, uint
 /* Every unit at a fractional tick, with corrections blended in so nothing jumps. For drawing. */
 TICKMARCH_API const TickmarchUnit* tickmarch_smooth_units(TickmarchClient* client, double tick,
                                                           uint32_t* count);
+/* For each unit that the last call of tickmarch_units(), or of tickmarch_smooth_units(), gave: the
+ * way that it faces, in radians from +x toward +y. Valid for as long as those units are. */
+TICKMARCH_API const float* tickmarch_facings(TickmarchClient* client);
+TICKMARCH_API const float* tickmarch_smooth_facings(TickmarchClient* client);
 /* The newest values of the match's fields; null for an unknown unit, or if there are none. */
 TICKMARCH_API const int32_t* tickmarch_fields(TickmarchClient* client, uint32_t unit);
 /* The same for a player, from 1. A player gets only those of its own team. */
 TICKMARCH_API const int32_t* tickmarch_player_fields(TickmarchClient* client, uint32_t player);
+/* The newest; null for an unknown unit. */
+TICKMARCH_API const TickmarchUnitStatus* tickmarch_unit_status(TickmarchClient* client,
+                                                               uint32_t unit);
+/* The newest. It is all 0 for a player of another team. */
+TICKMARCH_API const TickmarchPlayerStatus* tickmarch_player_status(TickmarchClient* client,
+                                                                   uint32_t player);
+/* Null when there are no more. Some may be lost on the way, and only the newest 16,384 are kept. */
+TICKMARCH_API const TickmarchEffect* tickmarch_next_effect(TickmarchClient* client);
 
 #ifdef __cplusplus
 }

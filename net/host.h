@@ -12,6 +12,7 @@
 //   host.flush()
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -115,6 +116,39 @@ struct HostEvent {
   bool confirms_teams = false;
 };
 
+// What the engine tells of each unit, beside the mode's fields. docs/protocol.md gives the values
+// of each column, of which 0 is the usual one.
+enum StatusColumn : std::uint8_t {
+  kFacingColumn,
+  kFlagsColumn,
+  kSpeedColumn,
+  kSightColumn,
+  kDetectionColumn,
+  kCarrierColumn,
+  kOpenToColumn,
+  kStatusColumns,
+};
+using StatusRow = std::array<std::int32_t, kStatusColumns>;
+inline constexpr std::int32_t kCloakedBit = 1, kFrozenBit = 2, kStowedBit = 4;
+
+// Something for clients to draw or play, as the game gives it.
+struct EffectRecord {
+  struct End {
+    UnitId unit = kNoUnit;
+    std::optional<Point> place;  // on the wire, none if it is where the unit is
+
+    bool exists() const { return unit != kNoUnit || place; }
+    friend bool operator==(const End&, const End&) = default;
+  };
+
+  std::uint16_t kind = 0;
+  End from, to;
+  Tick ticks = 0;
+  std::array<std::int32_t, 4> values{};
+
+  friend bool operator==(const EffectRecord&, const EffectRecord&) = default;
+};
+
 // The units of a view at one tick, as arrays indexed by slot. The arrays may grow from tick to
 // tick, but not shrink.
 struct Frame {
@@ -128,6 +162,9 @@ struct Frame {
   // The last tick in which any field of the slot changed, which spares the encoder comparing them.
   // It may be empty, but then in every frame of the view.
   std::span<const Tick> field_ticks;
+  // One for each StatusColumn, and the same shortcut. Either may be empty, in every frame.
+  std::span<const std::span<const std::int32_t>> status{};
+  std::span<const Tick> status_ticks{};
 };
 
 // The highest surface of a 3D level, as a grid of square samples. A flat map has none.
@@ -197,6 +234,8 @@ class Host {
   void refuse(PeerId peer, RequestKind kind, std::string_view reason);
   // Call after show(). Sends nothing if the values are unchanged, so it may be called each tick.
   void tell_fields(PeerId peer, Tick tick, PlayerId player, std::span<const std::int32_t> values);
+  // The same for a player's status, which a client takes to be all 0 until it is told.
+  void tell_status(PeerId peer, Tick tick, PlayerId player, PlayerStatus status);
   // Sets the answer to status queries. needs_password and needs_token come from the settings.
   void set_summary(ServerSummary summary);
   const ServerSummary& summary() const;

@@ -12,6 +12,8 @@ namespace tickmarch::net {
 inline constexpr std::size_t kMaxChatBytes = 256;
 inline constexpr std::size_t kMaxRoutePoints = 1024;
 inline constexpr std::size_t kMaxTrafficTiles = 2048;
+inline constexpr std::size_t kMaxChoices = 16;
+inline constexpr std::size_t kMaxOptions = 64;  // of a choice
 
 // The wire and the C ABI carry the values of all these enums.
 enum class Phase : std::uint8_t { Lobby, Countdown, Starting, Playing, Paused, Over };
@@ -19,6 +21,14 @@ enum class Occupant : std::uint8_t { Nobody, Client, Bot };
 
 // "lobby", "countdown", "starting", "playing", "paused" or "over".
 std::string_view name_of(Phase phase);
+
+// Something that each player picks before the match, such as a faction.
+struct Choice {
+  std::string name;
+  std::vector<std::string> options;
+
+  friend bool operator==(const Choice&, const Choice&) = default;
+};
 
 struct LobbySeat {
   Occupant occupant = Occupant::Nobody;
@@ -28,7 +38,8 @@ struct LobbySeat {
   bool connected = false;    // false for a client that has dropped; a bot may stand in for it
   bool bot_playing = false;  // as the occupant, or standing in for a client
   std::uint8_t pauses_left = 0;
-  bool out = false;  // the player has lost or surrendered
+  bool out = false;                   // the player has lost or surrendered
+  std::vector<std::uint8_t> picks{};  // for each of Lobby::choices, an index into its options
 
   friend bool operator==(const LobbySeat&, const LobbySeat&) = default;
 };
@@ -50,6 +61,8 @@ struct Lobby {
   bool debug = false;                   // the server answers Inspect
   std::vector<std::string> awaited{};   // the players of the last match whom the lobby waits for
   std::string replay{};  // once the match is over: the id of its replay on the server's web port
+  std::vector<Choice> choices{};
+  bool co_op = false;  // all seats are one team, and stay so
 
   friend bool operator==(const Lobby&, const Lobby&) = default;
 };
@@ -67,6 +80,7 @@ enum class RequestKind : std::uint8_t {
   ChatToAll,   // text
   ChatToTeam,  // text
   Inspect,     // unit, or kNoUnit for the server's load alone; traffic, and team
+  Choose,      // text, such as "faction=orcs", for `seat` as in SetTeam; only before play
 };
 
 struct Request {

@@ -20,7 +20,7 @@ inline constexpr std::uint32_t kMaxUnits = 1 << 18;  // in a match, and in an or
 inline constexpr int kMaxMapSide = 4096;
 inline constexpr std::size_t kMaxFields = 32;  // of a unit, and again of a player
 inline constexpr std::size_t kMaxPlayers = 16;
-inline constexpr std::size_t kMaxOwnKinds = 256;  // of a mode's orders, and again of its notices
+inline constexpr std::size_t kMaxOwnKinds = 256;  // of a mode's orders, notices or effects
 inline constexpr std::size_t kMaxRulesBytes = 1 << 20;
 inline constexpr int kMaxSpeed = 100;
 inline constexpr std::size_t kMaxNameBytes = 64;
@@ -29,8 +29,10 @@ inline constexpr std::size_t kMaxOrderDataBytes = 4096;
 
 inline constexpr PlayerId kNeutral = 255;  // owns what belongs to nobody, such as mines
 inline constexpr UnitId kNoUnit = UINT32_MAX;
-// The kind of MatchInfo::order_names[0], and of notice_names[0].
+// The kind of MatchInfo::order_names[0], of notice_names[0] and of effect_names[0].
 inline constexpr std::uint16_t kFirstOwnKind = 1024;
+// The effect that tells a team of an area that it sees for a time. Its first value is the radius.
+inline constexpr std::uint16_t kRevealEffect = 0;
 
 constexpr std::uint32_t slot_of(UnitId unit) { return unit & ((1U << kSlotBits) - 1); }
 
@@ -72,6 +74,8 @@ struct UnitType {
   std::int32_t sight = 0;
   std::int32_t size = 0;  // a structure's side in cells; 0 for other units
   bool flies = false;
+  std::int32_t size_y = 0;  // above 0, the structure is `size` cells along x, and so many along y
+  bool gate = false;        // the structure can be open to some teams
 
   friend bool operator==(const UnitType&, const UnitType&) = default;
 };
@@ -81,8 +85,18 @@ struct Player {
   std::string name;
   std::uint8_t team = 0;
   bool bot = false;
+  bool seatless = false;  // a side of the mode, such as creeps; it also counts as a bot
 
   friend bool operator==(const Player&, const Player&) = default;
+};
+
+// What others are to a player, which may change during play. Bit n stands for team or player n.
+struct PlayerStatus {
+  std::uint32_t allies = 0;      // the teams that are allied with its own
+  std::uint32_t sight_from = 0;  // the teams that share their sight with its own
+  std::uint32_t controls = 0;    // the other players whose units it may order
+
+  friend bool operator==(PlayerStatus, PlayerStatus) = default;
 };
 
 // A one-way connection between two places of the map, such as a teleporter.
@@ -107,11 +121,12 @@ struct MatchInfo {
   std::string rules;  // as JSON; may be empty
   std::vector<std::string> order_names, notice_names;  // the mode's own, from kFirstOwnKind
   std::vector<std::string> player_field_names;
-  std::vector<Player> players;  // player 1 first
-  std::vector<Point> starts;    // the middle of each start's cell, player 1's first
-  std::int32_t speed = 1;       // seconds of the match that pass in a real one
-  bool navmesh = false;         // paths are found on a navmesh, not on the grid
-  std::vector<Link> links{};    // up to 1,024; a server of release 0.1 sends none
+  std::vector<Player> players;              // player 1 first; the seatless come last
+  std::vector<Point> starts;                // the middle of each start's cell, player 1's first
+  std::int32_t speed = 1;                   // seconds of the match that pass in a real one
+  bool navmesh = false;                     // paths are found on a navmesh, not on the grid
+  std::vector<Link> links{};                // up to 1,024; a server of release 0.1 sends none
+  std::vector<std::string> effect_names{};  // the mode's own, from kFirstOwnKind
 
   friend bool operator==(const MatchInfo&, const MatchInfo&) = default;
 };

@@ -333,4 +333,15 @@ std::span<const std::int32_t> Client::player_fields(PlayerId player) const {
   return parts_->match().player_fields[player - 1];
 }
 
+std::optional<UnitStatus> Client::unit_status(UnitId unit) const {
+  return parts_->match().units.status(unit);
+}
+
+PlayerStatus Client::player_status(PlayerId player) const {
+  if (player < 1 || player > kMaxPlayers) return {};
+  return parts_->match().player_status[player - 1];
+}
+
+void Client::take_effects(std::vector<Effect>& effects) { parts_->match_.take_effects(effects); }
+
 }  // namespace tickmarch::net

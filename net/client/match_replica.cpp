@@ -52,6 +52,8 @@ bool MatchReplica::apply(Time now, const Message& message, std::int64_t newest_p
   } else if (const auto* fields = std::get_if<message::PlayerFields>(&message)) {
     if (fields->values.size() != state_.info.player_field_names.size()) return false;
     state_.player_fields[fields->player - 1] = fields->values;
+  } else if (const auto* told = std::get_if<message::PlayerStatus>(&message)) {
+    state_.player_status[told->player - 1] = told->status;
   } else if (const auto* inspection = std::get_if<Inspection>(&message)) {
     state_.inspection = *inspection;
     events_.push({EventKind::Inspected, inspection->tick});
@@ -67,6 +69,8 @@ void MatchReplica::start_match(Time now, const message::MatchStart& start) {
   state_.heights = {};
   state_.units = UnitReplica(start.info);
   state_.player_fields = {};
+  state_.player_status = {};
+  effects_ = {};
   state_.clock = PlayoutClock(now, start.tick, start.info.ticks_per_second * start.info.speed);
   state_.clock.pause(state_.lobby.phase == Phase::Paused);
   state_.synced = has_ended_ = false;
@@ -76,6 +80,7 @@ void MatchReplica::start_match(Time now, const message::MatchStart& start) {
 bool MatchReplica::apply_units(Time now, const Packet& packet, std::int64_t number) {
   if (!packet.tick || !starts_after_ || number <= *starts_after_) return true;
   if (!state_.units.apply(packet.units, *packet.tick, state_.clock.drawn())) return false;
+  if (!effects_.apply(packet.units, *packet.tick, state_.units)) return false;
   if (!packet.more) state_.clock.observe(now, *packet.tick);
   return true;
 }

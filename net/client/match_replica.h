@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "tickmarch/net/client/effect_queue.h"
 #include "tickmarch/net/client/event_queue.h"
 #include "tickmarch/net/client/playout_clock.h"
 #include "tickmarch/net/common/token_bucket.h"
@@ -23,6 +24,7 @@ class MatchReplica {
     Inspection inspection;
     MatchInfo info;
     std::array<std::vector<std::int32_t>, kMaxPlayers> player_fields;
+    std::array<PlayerStatus, kMaxPlayers> player_status;
     std::vector<std::uint8_t> terrain;
     HeightReplica heights;
     UnitReplica units;
@@ -36,6 +38,7 @@ class MatchReplica {
   bool apply(Time now, const Message& message, std::int64_t newest_packet);
   bool apply_units(Time now, const Packet& packet, std::int64_t number);
   void advance(Time now) { state_.clock.advance(now); }
+  void take_effects(std::vector<Effect>& effects) { effects_.take(effects); }
   // The state stays readable, but takes no units until the server starts the match again.
   void on_disconnected();
 
@@ -46,6 +49,7 @@ class MatchReplica {
 
   EventQueue& events_;
   State state_;
+  EffectQueue effects_;
   TokenBucket starts_;
   bool has_ended_ = false;
   // Packets up to this number may hold the units of another match. Empty before a MatchStart.

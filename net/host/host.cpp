@@ -171,6 +171,12 @@ void Host::tell_fields(PeerId peer, Tick tick, PlayerId player,
   found->scheduler()->post_fields(tick, player, values);
 }
 
+void Host::tell_status(PeerId peer, Tick tick, PlayerId player, PlayerStatus status) {
+  const Peer* found = impl_->peers.find(peer);
+  if (found == nullptr || found->scheduler() == nullptr) return;
+  found->scheduler()->post_status(tick, player, status);
+}
+
 void Host::set_summary(ServerSummary summary) {
   summary.needs_token = impl_->host.settings.require_token;
   summary.needs_password = !summary.needs_token && !impl_->host.settings.password.empty();

@@ -39,11 +39,18 @@ void PacketScheduler::post_fields(Tick tick, PlayerId player,
   post(encode(message::PlayerFields{tick, player, told}));
 }
 
+void PacketScheduler::post_status(Tick tick, PlayerId player, PlayerStatus status) {
+  if (!view_ || player < 1 || player > kMaxPlayers) return;
+  if (std::exchange(told_status_[player - 1], status) == status) return;
+  post(encode(message::PlayerStatus{tick, player, status}));
+}
+
 void PacketScheduler::stop_showing() {
   replicator_.reset();
   view_.reset();
   told_synced_ = false;
   told_fields_ = {};
+  told_status_ = {};
   for (EncodedMessage& message : held_) post(std::move(message));
   held_.clear();
 }

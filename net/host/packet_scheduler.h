@@ -18,8 +18,9 @@ class PacketScheduler {
 
   void post(EncodedMessage message) { endpoint_.outgoing().post(std::move(message)); }
   void show(std::shared_ptr<ReplicatedView> view);
-  // Does nothing if the values are those last posted since show().
+  // These do nothing if the values are those last posted since show().
   void post_fields(Tick tick, PlayerId player, std::span<const std::int32_t> values);
+  void post_status(Tick tick, PlayerId player, PlayerStatus status);
   // The MatchEnd, and a Goodbye after it, are held for a while so that the last frame arrives
   // first.
   void end_match(Time now, EncodedMessage end);
@@ -56,6 +57,7 @@ class PacketScheduler {
   Time next_units_round_;
   bool told_synced_ = false;
   std::array<std::vector<std::int32_t>, kMaxPlayers> told_fields_;
+  std::array<PlayerStatus, kMaxPlayers> told_status_;
   std::vector<EncodedMessage> held_;
   Time hold_until_;
   std::optional<Time> leave_by_;

@@ -7,19 +7,11 @@
 #include <span>
 #include <vector>
 
-#include "tickmarch/net/replication/bits.h"
+#include "tickmarch/net/replication/batch_frame.h"
+#include "tickmarch/net/replication/deltas.h"
 #include "tickmarch/net/replication/keyframes.h"
 
 namespace tickmarch::net {
-
-// Flags that say what every record of a batch holds.
-using Contents = std::uint8_t;
-inline constexpr Contents kIdentity = 1;
-inline constexpr Contents kMotion = 2;
-inline constexpr Contents kFields = 4;
-inline constexpr Contents kHeights = 8;
-inline constexpr Contents kAges = 16;  // keyframes may be older than the packet's tick
-inline constexpr Contents kFullState = kIdentity | kMotion | kFields;
 
 // Which unit is in a slot.
 struct Identity {
@@ -38,6 +30,7 @@ struct UnitRecord {
   Identity identity;
   Keyframe keyframe;
   std::span<const std::int32_t> fields;
+  StatusRow status{};
 };
 
 // The previous record's values and the adaptive codes. The reader keeps its copy in step.
@@ -48,32 +41,29 @@ struct BatchState {
   std::array<std::int32_t, kMaxFields> fields{};
   GolombContext gaps{3}, positions{8}, velocities{5}, heights, climb_rates, ages;
   std::array<GolombContext, kMaxFields> field_contexts{};
+  RowCoder status;
 };
 
 class BatchWriter {
  public:
-  BatchWriter(Contents contents, Tick tick) : contents_(contents), tick_(tick) {}
+  BatchWriter(Contents contents, Tick tick) : batch_(contents), tick_(tick) {}
 
   // False if the batch would then exceed `max_bytes`, or a datagram; only finish() may follow.
   // Slots must rise.
   bool add(const UnitRecord& record, std::size_t max_bytes);
-  std::size_t size() const;
+  std::size_t size() const { return batch_.size(); }
   // Appends the batch, unless it is empty.
-  void finish(std::vector<std::uint8_t>& out) const;
+  void finish(std::vector<std::uint8_t>& out) const { batch_.finish(out); }
 
  private:
   void write_motion(const Keyframe& keyframe);
-  void write_delta(std::int32_t value, std::int32_t& previous, GolombContext& context);
 
-  Contents contents_;
+  BatchBuffer batch_;
   Tick tick_;
-  BitWriter bits_;
-  std::size_t kept_bits_ = 0;  // of the records that fitted
-  std::uint16_t count_ = 0;
   BatchState state_;
 };
 
-// Walks the records of every batch in a packet, skipping batches of unknown contents.
+// Walks the records of every batch in a packet, skipping those that are not of units.
 class BatchReader {
  public:
   BatchReader(Bytes batches, Tick tick, std::size_t field_count);
@@ -86,7 +76,6 @@ class BatchReader {
  private:
   bool open_batch();
   void read_motion();
-  std::int32_t read_delta(std::int32_t& previous, GolombContext& context);
 
   Bytes rest_;
   Tick tick_;

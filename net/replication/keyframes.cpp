@@ -60,9 +60,10 @@ std::span<const std::uint64_t> KeyframeTracker::update(Tick tick, std::span<cons
     }
     const std::uint64_t used = ~std::uint64_t{0} >> (kLanes - count);
     const std::uint64_t fresh = used & (elapsed > kLongestGap ? used : ~block.known);
+    const std::uint64_t due = fresh | std::exchange(block.renewed, 0);
     block.known = used;
     changed_[index] = 0;
-    if (block.is_at_rest && fresh == 0 &&
+    if (block.is_at_rest && due == 0 &&
         std::equal(position.begin(), position.begin() + axes, block.last.begin())) {
       continue;
     }
@@ -72,8 +73,8 @@ std::span<const std::uint64_t> KeyframeTracker::update(Tick tick, std::span<cons
       const int lane = std::countr_zero(lanes);
       for (std::size_t axis = 0; axis < axes; ++axis) block.last[axis][lane] = position[axis][lane];
     }
-    changed_[index] = fresh | (axes == 2 ? block.step<2>(position, tolerance_)
-                                         : block.step<3>(position, tolerance_));
+    changed_[index] = due | (axes == 2 ? block.step<2>(position, tolerance_)
+                                       : block.step<3>(position, tolerance_));
     for (std::uint64_t lanes = changed_[index]; lanes != 0; lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
       for (std::size_t axis = 0; axis < axes; ++axis) {
@@ -131,6 +132,11 @@ std::uint64_t KeyframeTracker::Block::step(const Vectors& __restrict position,
 void KeyframeTracker::forget(std::size_t unit) {
   if (unit / kLanes >= blocks_.size()) return;
   blocks_[unit / kLanes].known &= ~(std::uint64_t{1} << unit % kLanes);
+}
+
+void KeyframeTracker::renew(std::size_t unit) {
+  if (unit / kLanes >= blocks_.size()) return;
+  blocks_[unit / kLanes].renewed |= std::uint64_t{1} << unit % kLanes;
 }
 
 Keyframe KeyframeTracker::reckoned(std::size_t unit) const {

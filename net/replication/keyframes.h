@@ -53,6 +53,8 @@ class KeyframeTracker {
                                         std::span<const std::int32_t> height);
   // Makes the next update treat the unit as new.
   void forget(std::size_t unit);
+  // Makes the next update give the unit a keyframe, which goes on at its velocity.
+  void renew(std::size_t unit);
   // The unit's keyframe, carried forward to the tick of the last update.
   Keyframe reckoned(std::size_t unit) const;
 
@@ -64,7 +66,7 @@ class KeyframeTracker {
     template <std::size_t kAxes>
     std::uint64_t step(const Vectors& position, Tolerance tolerance);
 
-    std::uint64_t known = 0;
+    std::uint64_t known = 0, renewed = 0;
     bool is_at_rest = false;  // no unit moves, either in truth or by its keyframe
     Vectors last{};
     Vectors smoothed_x16{};  // the velocity over recent ticks

@@ -29,6 +29,7 @@ void ReplicatedView::apply(const UnitChanges& changes) {
   for (std::size_t i = 0; i < changes.identities.size(); ++i) {
     slots_[changes.slots[i]].identity = changes.identities[i];
     slots_[changes.slots[i]].identity_tick = tick_;
+    if (changes.slots[i] < status_.size()) status_[changes.slots[i]] = {};
   }
   for (std::size_t i = 0; i < changes.keyframes.size(); ++i) {
     slots_[changes.slots[i]].keyframe = changes.keyframes[i];
@@ -37,6 +38,11 @@ void ReplicatedView::apply(const UnitChanges& changes) {
     std::copy_n(&changes.fields[i * field_count], field_count,
                 &fields_[changes.slots[i] * field_count]);
     slots_[changes.slots[i]].fields_tick = tick_;
+  }
+  for (std::size_t i = 0; i < changes.status.size(); ++i) {
+    if (changes.slots[i] >= status_.size()) status_.resize(changes.slots[i] + 1);
+    status_[changes.slots[i]] = changes.status[i];
+    slots_[changes.slots[i]].status_tick = tick_;
   }
 
   UnitChanges::BatchEnd start;
@@ -52,7 +58,13 @@ void ReplicatedView::apply(const UnitChanges& changes) {
 UnitRecord ReplicatedView::record(std::uint32_t slot) const {
   const std::size_t count = info_.field_names.size();
   return {slot, slots_[slot].identity, slots_[slot].keyframe,
-          std::span(fields_).subspan(slot * count, count)};
+          std::span(fields_).subspan(slot * count, count),
+          slot < status_.size() ? status_[slot] : StatusRow{}};
+}
+
+std::span<const std::vector<std::uint8_t>> ReplicatedView::effect_batches() const {
+  if (!last_frame_) return {};
+  return last_frame_->effect_batches;
 }
 
 bool ReplicatedView::is_superseded(std::uint32_t slot, Contents contents, Tick tick) const {
@@ -60,7 +72,8 @@ bool ReplicatedView::is_superseded(std::uint32_t slot, Contents contents, Tick t
   if (state.identity_tick > tick) return true;
   if (!state.identity.present()) return false;
   return (contents == kMotion && state.keyframe.tick > tick) ||
-         (contents == kFields && state.fields_tick > tick);
+         (contents == kFields && state.fields_tick > tick) ||
+         (contents == kStatus && state.status_tick > tick);
 }
 
 }  // namespace tickmarch::net

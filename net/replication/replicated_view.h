@@ -34,6 +34,7 @@ class ReplicatedView {
   // The changes of the last frame. Each fits in a packet.
   std::span<const Batch> batches() const { return batches_; }
   std::size_t batch_bytes() const { return batch_bytes_; }
+  std::span<const std::vector<std::uint8_t>> effect_batches() const;
 
   Identity identity(std::uint32_t slot) const { return slots_[slot].identity; }
   const Keyframe& keyframe(std::uint32_t slot) const { return slots_[slot].keyframe; }
@@ -46,7 +47,7 @@ class ReplicatedView {
  private:
   struct Slot {
     Identity identity;
-    Tick identity_tick = 0, fields_tick = 0;
+    Tick identity_tick = 0, fields_tick = 0, status_tick = 0;
     Keyframe keyframe;
   };
 
@@ -59,6 +60,7 @@ class ReplicatedView {
   bool has_heights_ = false;
   std::vector<Slot> slots_;
   std::vector<std::int32_t> fields_;  // slot by slot
+  std::vector<StatusRow> status_;     // as far as the last slot that has had one
 
   std::shared_ptr<const ViewUpdate> last_frame_;  // which the batches point into
   std::vector<Batch> batches_;

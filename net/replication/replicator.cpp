@@ -9,6 +9,9 @@ namespace {
 // The share of its quota that each queue, and the shared batches, leave to the queues below.
 constexpr double kReservedShare = 0.25;
 constexpr double kReservedShareInSync = 0.75;  // what the shared batches leave to a joiner
+// The share of what the units leave that effects may take. The rest stays for the units' next
+// frame.
+constexpr double kEffectsShare = 0.5;
 constexpr double kTypicalRecordBytes = 8;
 // How many slots' priorities are reviewed in a round: after the camera has moved, and otherwise.
 constexpr std::uint32_t kFastReview = 32768, kSlowReview = 4096;
@@ -27,12 +30,26 @@ double Replicator::begin_round(double quota_bytes, const Interest& interest) {
   review_priorities(interest);
   const auto batch_bytes = static_cast<double>(view_.batch_bytes());
   const double share = queues_[Unsynced].slots.empty() ? kReservedShare : kReservedShareInSync;
+  effects_ = has_new_frame() ? view_.effect_batches() : decltype(effects_)();
   take_frame(batch_bytes <=
              quota_bytes - std::min(quota_bytes * share, stale_units() * kTypicalRecordBytes));
   const double shared_bytes = shared_.empty() ? 0 : batch_bytes;
-  quota_bytes_ = quota_bytes - shared_bytes;
+  const double unit_bytes = shared_bytes + stale_units() * kTypicalRecordBytes;
+  const double effect_bytes = take_effects((quota_bytes - unit_bytes) * kEffectsShare);
+  quota_bytes_ = quota_bytes - shared_bytes - effect_bytes;
   serve_from(0);
-  return std::min(quota_bytes, shared_bytes + stale_units() * kTypicalRecordBytes);
+  return std::min(quota_bytes, unit_bytes + effect_bytes);
+}
+
+// Leaves out the round's effects that do not fit, and returns the size of the rest.
+double Replicator::take_effects(double spare_bytes) {
+  std::size_t count = 0, bytes = 0;
+  while (count < effects_.size() &&
+         static_cast<double>(bytes + effects_[count].size()) <= spare_bytes) {
+    bytes += effects_[count++].size();
+  }
+  effects_ = effects_.first(count);
+  return static_cast<double>(bytes);
 }
 
 // Forwards the new frame's batches if it can. Otherwise, or if frames were missed, marks the units
@@ -49,7 +66,7 @@ void Replicator::take_frame(bool can_share) {
     }
   } else if (has_new_frame()) {
     for (std::uint32_t slot = 0; slot < view_.size(); ++slot) {
-      for (const Contents contents : {kMotion, kFields}) {
+      for (const Contents contents : {kMotion, kFields, kStatus}) {
         if (view_.is_superseded(slot, contents, tick_seen_)) mark_stale(slot, contents);
       }
     }
@@ -59,7 +76,7 @@ void Replicator::take_frame(bool can_share) {
 }
 
 void Replicator::mark_stale(std::uint32_t slot, Contents contents) {
-  if (contents != kMotion) needs_full_state_.insert(slot);
+  if (contents != kMotion) (contents == kStatus ? needs_status_ : needs_full_state_).insert(slot);
   const Priority priority = priority_of(slot);
   if (queues_[priority].slots.contains(slot)) return;
   for (Queue& queue : queues_) queue.slots.erase(slot);
@@ -131,8 +148,14 @@ Bytes Replicator::fill(std::uint64_t packet_number, std::size_t room) {
       return Entry{slot & (kMaxUnits - 1), batch.contents};
     });
   }
-  for (bool fits = shared_.empty(); fits && has_more();)
+  for (bool fits = shared_.empty(); fits && has_stale_to_send();)
     fits = send_stale(room - bytes_.size(), sent);
+  // They come last, since a client needs their units.
+  for (; shared_.empty() && !has_stale_to_send() && !effects_.empty();
+       effects_ = effects_.subspan(1)) {
+    if (bytes_.size() + effects_.front().size() > room) break;
+    bytes_.insert(bytes_.end(), effects_.front().begin(), effects_.front().end());
+  }
 
   if (!sent.entries.empty()) ++in_flight_;
   return bytes_;
@@ -144,8 +167,13 @@ bool Replicator::send_stale(std::size_t room, SentUnits& sent) {
   Queue& queue = queues_[serving_];
   const Contents flags = kAges | view_.height_flag();
   BatchWriter full(kFullState | flags, view_.tick()), motion(kMotion | flags, view_.tick());
+  BatchWriter status(kStatus, view_.tick());
+  const auto size = [&] { return full.size() + motion.size() + status.size(); };
   const auto has_quota = [&] {
-    return static_cast<double>(full.size() + motion.size()) < quota_bytes_ - reserved_bytes_;
+    return static_cast<double>(size()) < quota_bytes_ - reserved_bytes_;
+  };
+  const auto add = [&](BatchWriter& writer, const UnitRecord& record) {
+    return writer.add(record, room - size() + writer.size());
   };
   bool fits = true;
   std::uint32_t slot = queue.slots.next(queue.cursor);
@@ -153,17 +181,21 @@ bool Replicator::send_stale(std::size_t room, SentUnits& sent) {
     const UnitRecord record = view_.record(slot);
     // An empty slot has no motion to tell.
     const bool is_full = needs_full_state_.contains(slot) || !record.identity.present();
-    fits =
-        is_full ? full.add(record, room - motion.size()) : motion.add(record, room - full.size());
+    // An identity stands for a status of zeros, so any other goes in the same packet.
+    const bool with_status = is_full ? record.status != StatusRow{} : needs_status_.contains(slot);
+    fits = (!with_status || add(status, record)) && add(is_full ? full : motion, record);
     if (!fits) break;
     queue.slots.erase(slot);
     needs_full_state_.erase(slot);
+    needs_status_.erase(slot);
     sent.entries.push_back({slot & (kMaxUnits - 1), is_full ? kFullState : kMotion});
+    if (with_status && !is_full) sent.entries.push_back({slot & (kMaxUnits - 1), kStatus});
   }
   queue.cursor = slot == SlotSet::kNone ? 0 : slot;
   full.finish(bytes_);
   motion.finish(bytes_);
-  quota_bytes_ -= static_cast<double>(full.size() + motion.size());
+  status.finish(bytes_);
+  quota_bytes_ -= static_cast<double>(size());
   if (queue.slots.empty() || quota_bytes_ <= reserved_bytes_) serve_from(serving_ + 1);
   return fits;
 }

@@ -1,11 +1,12 @@
 // Keeps one client up to date with a view, by eventual consistency as in the Tribes networking
 // model. It forwards the view's shared batches while the budget allows. A unit whose update was
 // lost or skipped becomes stale, and waits in one of four queues. When its turn comes it is sent as
-// it then is: only its keyframe, if nothing else is stale.
+// it then is: only its keyframe and status, if nothing else is stale.
 //
 // The queues are served in order of priority, and each leaves a quarter of the budget to those
 // below it. So a client that cannot be sent everything has its camera's area fresh, then its own
-// units, and the rest in round robin.
+// units, and the rest in round robin. A frame's effects get some of what the units leave, and are
+// never sent again.
 #pragma once
 
 #include <array>
@@ -34,7 +35,7 @@ class Replicator {
   // Starts a round of packets that may take about `quota_bytes`. Returns the bytes it expects to
   // use.
   double begin_round(double quota_bytes, const Interest& interest);
-  bool has_more() const { return !shared_.empty() || serving_ < queues_.size(); }
+  bool has_more() const { return !shared_.empty() || has_stale_to_send() || !effects_.empty(); }
   // The batches for the packet with this number; valid until the next call.
   Bytes fill(std::uint64_t packet_number, std::size_t room);
   // Reports what became of a packet. If it was lost, its units become stale.
@@ -64,7 +65,9 @@ class Replicator {
     std::vector<Entry> entries;
   };
 
+  bool has_stale_to_send() const { return serving_ < queues_.size(); }
   void take_frame(bool can_share);
+  double take_effects(double spare_bytes);
   void mark_stale(std::uint32_t slot, Contents contents);
   Priority priority_of(std::uint32_t slot) const;
   void review_priorities(const Interest& interest);
@@ -75,8 +78,8 @@ class Replicator {
   const ReplicatedView& view_;
   std::uint64_t frames_seen_;
   Tick tick_seen_;
-  std::array<Queue, Other + 1> queues_;  // by priority; a stale unit is in exactly one
-  SlotSet needs_full_state_;             // of the stale units
+  std::array<Queue, Other + 1> queues_;      // by priority; a stale unit is in exactly one
+  SlotSet needs_full_state_, needs_status_;  // of the stale units
   SlotSet unconfirmed_;
 
   Interest interest_;
@@ -84,7 +87,8 @@ class Replicator {
   std::uint32_t unreviewed_ = 0;  // slots, since the interest last changed
 
   // The present round.
-  std::span<const ReplicatedView::Batch> shared_;  // still to send
+  std::span<const ReplicatedView::Batch> shared_;       // still to send
+  std::span<const std::vector<std::uint8_t>> effects_;  // likewise
   std::size_t serving_ = queues_.size();
   double quota_bytes_ = 0;
   double reserved_bytes_ = 0;  // of the quota, for the queues below

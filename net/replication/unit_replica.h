@@ -22,6 +22,9 @@ class UnitReplica {
   void units_at(Tick tick, std::vector<Unit>& units) const;
   void smooth_units_at(double tick, std::vector<Unit>& units) const;
   std::span<const std::int32_t> fields(UnitId unit) const;
+  // These give nothing for an unknown unit.
+  std::optional<UnitStatus> status(UnitId unit) const;
+  std::optional<Point> place_at(UnitId unit, Tick tick) const;
 
  private:
   static constexpr std::size_t kHistory = 8;
@@ -30,24 +33,36 @@ class UnitReplica {
   struct Segment {
     Keyframe keyframe;
     float delay_ticks = 0;  // after the keyframe's tick
+    float heading = 0;      // of its velocity
 
+    bool moves() const { return keyframe.velocity.x != 0 || keyframe.velocity.y != 0; }
     double drawn_from() const { return keyframe.tick + double{delay_ticks}; }
   };
   struct Slot {
     Identity identity;
-    Tick identity_tick = 0, fields_tick = 0;
+    Tick identity_tick = 0, fields_tick = 0, status_tick = 0;
+    StatusRow status{};
+    // The facing column last changed at this tick, from this value.
+    Tick facing_tick = 0;
+    std::int32_t earlier_facing = 0;
+    float heading = 0;  // of the last segment that moved, among those that the history has lost
     std::uint32_t count = 0;
     std::array<Segment, kHistory> history;  // oldest first
 
     std::span<const Segment> segments() const { return std::span(history).first(count); }
+    std::size_t segment_at(Tick tick) const;
+    float facing(std::size_t segment, double tick) const;
   };
 
-  static void replace(Slot& slot, const UnitRecord& record);
+  const Slot* find(UnitId unit) const;
+  static void replace(Slot& slot, const UnitRecord& record, Tick tick);
+  static void set_status(Slot& slot, const StatusRow& status, Tick tick);
   static void insert(Slot& slot, const Keyframe& keyframe, double drawn_tick);
   template <class Sample>
-  void sample_all(std::vector<Unit>& units, Sample sample) const;
+  void sample_all(std::vector<Unit>& units, double tick, Sample sample) const;
 
-  std::size_t type_count_ = 0, field_count_ = 0;
+  std::vector<UnitType> types_;
+  std::size_t field_count_ = 0;
   double ticks_per_second_ = 0;
   std::vector<Slot> slots_;
   std::vector<std::int32_t> fields_;  // slot by slot

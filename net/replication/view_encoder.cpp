@@ -4,6 +4,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "tickmarch/net/replication/effect_batch.h"
+
 namespace tickmarch::net {
 
 ViewEncoder::ViewEncoder(const MatchInfo& info, Bytes terrain, Tolerance tolerance,
@@ -42,6 +44,11 @@ void ViewEncoder::encode_part(std::uint32_t part) {
   parts_[part].encode(frame_, std::span(update_.units).subspan(part * kKinds).first<kKinds>());
 }
 
+void ViewEncoder::set_effects(std::vector<EffectRecord> effects) {
+  if (!update_.has_frame) throw std::invalid_argument("effects need a frame");
+  update_.effect_batches = encode_effects(std::move(effects), frame_);
+}
+
 std::shared_ptr<const ViewUpdate> ViewEncoder::take_update() {
   update_.has_heights = std::ranges::any_of(parts_, &UnitEncoder::has_heights);
   return std::make_shared<const ViewUpdate>(std::exchange(update_, {}));
@@ -57,6 +64,13 @@ void ViewEncoder::check(const Frame& frame) const {
       (!frame_.x.empty() && frame.field_ticks.empty() != frame_.field_ticks.empty()) ||
       frame.fields.size() != field_count_ || !std::ranges::all_of(frame.fields, fits)) {
     throw std::invalid_argument("a frame's columns do not fit its view");
+  }
+  if (!(frame.status.empty() || frame.status.size() == kStatusColumns) ||
+      !std::ranges::all_of(frame.status, fits) ||
+      !(frame.status_ticks.empty() || fits(frame.status_ticks)) ||
+      (!frame_.x.empty() && (frame.status.empty() != frame_.status.empty() ||
+                             frame.status_ticks.empty() != frame_.status_ticks.empty()))) {
+    throw std::invalid_argument("a frame's status does not fit its view");
   }
   if (last_tick_ && frame.tick <= *last_tick_) {
     throw std::invalid_argument("a frame's tick must rise");

@@ -26,6 +26,8 @@ class ViewEncoder {
   // once, on any thread. The frame must stay valid until all are.
   std::uint32_t begin_frame(const Frame& frame);
   void encode_part(std::uint32_t part);
+  // The effects of the frame that was last given, which must still be valid. At most once for it.
+  void set_effects(std::vector<EffectRecord> effects);
 
   // All that was encoded since the last call. The host must get every update, in order.
   std::shared_ptr<const ViewUpdate> take_update();

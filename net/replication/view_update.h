@@ -21,15 +21,17 @@ struct UnitChanges {
     if (!keyframes.empty()) record.keyframe = keyframes[index];
     if (!fields.empty())
       record.fields = std::span(fields).subspan(index * field_count, field_count);
+    if (!status.empty()) record.status = status[index];
     return record;
   }
 
-  Contents contents = 0;             // kFullState, kMotion or kFields
+  Contents contents = 0;             // kFullState, kMotion, kFields or kStatus
   std::vector<std::uint32_t> slots;  // rising
   // In the order of `slots`. Those that the contents leave out are empty.
   std::vector<Identity> identities;
   std::vector<Keyframe> keyframes;
   std::vector<std::int32_t> fields;
+  std::vector<StatusRow> status;
 
   std::vector<std::uint8_t> bytes;
   std::vector<BatchEnd> batch_ends;  // each batch fits in a packet
@@ -44,6 +46,7 @@ struct ViewUpdate {
   std::uint32_t slot_count = 0;
   bool has_heights = false;  // from the first frame in which a unit has one
   std::vector<UnitChanges> units;
+  std::vector<std::vector<std::uint8_t>> effect_batches;
 };
 
 }  // namespace tickmarch::net

@@ -145,10 +145,11 @@ auto write(FlatBufferBuilder& out, const message::MatchStart& start) {
   const MatchInfo& info = start.info;
   const auto types = put_each(out, info.unit_types, [&](const UnitType& type) {
     return wire::CreateUnitType(out, put(out, type.name, kMaxReasonBytes), type.radius, type.speed,
-                                type.sight, type.size, type.flies);
+                                type.sight, type.size, type.flies, type.size_y, type.gate);
   });
   const auto players = put_each(out, info.players, [&](const Player& player) {
-    return wire::CreatePlayer(out, put(out, player.name, kMaxNameBytes), player.team, player.bot);
+    return wire::CreatePlayer(out, put(out, player.name, kMaxNameBytes), player.team, player.bot,
+                              player.seatless);
   });
   std::vector<wire::Link> hops;
   hops.reserve(info.links.size());
@@ -156,13 +157,14 @@ auto write(FlatBufferBuilder& out, const message::MatchStart& start) {
     hops.emplace_back(wire::Point(from.x, from.y, from.height), wire::Point(to.x, to.y, to.height),
                       cost);
   const auto links = hops.empty() ? 0 : out.CreateVectorOfStructs(hops);
+  const auto effects = info.effect_names.empty() ? 0 : put_names(out, info.effect_names);
   return wire::CreateMatchStart(
       out, start.tick, put(out, info.map_name, kMaxReasonBytes), info.width, info.height,
       info.ticks_per_second, types, put_names(out, info.field_names), info.unit_id_fields,
       put(out, info.mode, kMaxNameBytes), info.fog,
       put(out, on_one_line(info.rules), kMaxRulesBytes), put_names(out, info.order_names),
       put_names(out, info.notice_names), put_names(out, info.player_field_names), players,
-      put(out, info.starts), info.speed, info.navmesh, links);
+      put(out, info.starts), info.speed, info.navmesh, links, effects);
 }
 
 std::optional<Message> read(const wire::MatchStart& in) {
@@ -182,10 +184,13 @@ std::optional<Message> read(const wire::MatchStart& in) {
                     type.speed(),
                     type.sight(),
                     type.size(),
-                    type.flies()};
+                    type.flies(),
+                    type.size_y(),
+                    type.gate()};
   };
   const auto get_player = [](const wire::Player& player) {
-    return Player{get(player.name(), kMaxNameBytes), player.team(), player.bot()};
+    return Player{get(player.name(), kMaxNameBytes), player.team(), player.bot(),
+                  player.seatless()};
   };
   const auto get_link = [](const wire::Link& link) {
     return Link{get_point(link.from()), get_point(link.to()), link.cost()};
@@ -194,6 +199,7 @@ std::optional<Message> read(const wire::MatchStart& in) {
                     get_names(in.field_names(), kMaxFields, info.field_names) &&
                     get_names(in.order_names(), kMaxOwnKinds, info.order_names) &&
                     get_names(in.notice_names(), kMaxOwnKinds, info.notice_names) &&
+                    get_names(in.effect_names(), kMaxOwnKinds, info.effect_names) &&
                     get_names(in.player_field_names(), kMaxFields, info.player_field_names) &&
                     get_each(in.players(), kMaxPlayers, info.players, get_player) &&
                     get_each(in.starts(), kMaxPlayers, info.starts, get_point) &&
@@ -209,6 +215,17 @@ auto write(FlatBufferBuilder& out, const message::PlayerFields& fields) {
 std::optional<Message> read(const wire::PlayerFields& in) {
   if (in.player() < 1 || in.player() > kMaxPlayers || in.values()->size() > kMaxFields) return {};
   return message::PlayerFields{in.tick(), in.player(), {in.values()->begin(), in.values()->end()}};
+}
+
+auto write(FlatBufferBuilder& out, const message::PlayerStatus& told) {
+  const auto [allies, sight_from, controls] = told.status;
+  return wire::CreatePlayerStatus(out, told.tick, told.player, allies, sight_from, controls);
+}
+
+std::optional<Message> read(const wire::PlayerStatus& in) {
+  if (in.player() < 1 || in.player() > kMaxPlayers) return {};
+  return message::PlayerStatus{
+      in.tick(), in.player(), {in.allies(), in.sight_from(), in.controls()}};
 }
 
 // The lobby, requests and their answers.
@@ -242,18 +259,44 @@ auto write(FlatBufferBuilder& out, const message::Lobby& told) {
   const auto seats = put_each(out, lobby.seats, [&](const LobbySeat& seat) {
     return wire::CreateLobbySeat(out, byte_of(seat.occupant), put(out, seat.name, kMaxNameBytes),
                                  seat.team, seat.ready, seat.connected, seat.bot_playing,
-                                 seat.pauses_left, seat.out);
+                                 seat.pauses_left, seat.out,
+                                 seat.picks.empty() ? 0 : put(out, seat.picks));
   });
   const auto put_name = [&](const std::string& name) {
     return out.CreateString(clean_text(name, kMaxNameBytes));
   };
   const auto awaited = lobby.awaited.empty() ? 0 : put_each(out, lobby.awaited, put_name);
+  const auto put_choice = [&](const Choice& choice) {
+    const auto name = put_name(choice.name);
+    return wire::CreateChoice(out, name, put_each(out, choice.options, put_name));
+  };
+  const auto choices = lobby.choices.empty() ? 0 : put_each(out, lobby.choices, put_choice);
   return wire::CreateLobby(
       out, told.seat.player, told.seat.team, put(out, lobby.match, kMaxNameBytes),
       put(out, lobby.mode, kMaxNameBytes), put(out, lobby.map_name, kMaxReasonBytes),
       byte_of(lobby.phase), seats, lobby.spectators, lobby.remaining_ms, lobby.paused_by,
       lobby.may_resume, lobby.spectator_delay_s, lobby.debug, awaited,
-      put(out, lobby.replay, kMaxNameBytes));
+      put(out, lobby.replay, kMaxNameBytes), choices, lobby.co_op);
+}
+
+// Reads the choices, and each seat's picks, so that a client can index the options by those.
+bool get_choices(const wire::Lobby& in, Lobby& lobby) {
+  bool fits = true;
+  const auto get_name = [](const flatbuffers::String& name) { return get(&name, kMaxNameBytes); };
+  const auto get_choice = [&](const wire::Choice& from) {
+    Choice choice{get(from.name(), kMaxNameBytes)};
+    fits = fits && get_each(from.options(), kMaxOptions, choice.options, get_name);
+    return choice;
+  };
+  if (!get_each(in.choices(), kMaxChoices, lobby.choices, get_choice) || !fits) return false;
+  const auto is_listed = [](std::uint8_t pick, const Choice& choice) {
+    return pick < choice.options.size();
+  };
+  for (flatbuffers::uoffset_t index = 0; index < lobby.seats.size(); ++index) {
+    lobby.seats[index].picks = get(in.seats()->Get(index)->picks());
+    if (!std::ranges::equal(lobby.seats[index].picks, lobby.choices, is_listed)) return false;
+  }
+  return true;
 }
 
 std::optional<Message> read(const wire::Lobby& in) {
@@ -267,7 +310,8 @@ std::optional<Message> read(const wire::Lobby& in) {
               .may_resume = in.may_resume(),
               .spectator_delay_s = in.spectator_delay_s(),
               .debug = in.debug(),
-              .replay = get(in.replay(), kMaxNameBytes)};
+              .replay = get(in.replay(), kMaxNameBytes),
+              .co_op = in.co_op()};
   const auto get_seat = [](const wire::LobbySeat& seat) {
     return LobbySeat{static_cast<Occupant>(seat.occupant()),
                      get(seat.name(), kMaxNameBytes),
@@ -282,7 +326,7 @@ std::optional<Message> read(const wire::Lobby& in) {
   if (!get_each(in.awaited(), kMaxPlayers, lobby.awaited, get_name)) return {};
   // So that a client can index the seats by these two.
   if (!get_each(in.seats(), kMaxPlayers, lobby.seats, get_seat) ||
-      std::max(in.player(), in.paused_by()) > lobby.seats.size()) {
+      std::max(in.player(), in.paused_by()) > lobby.seats.size() || !get_choices(in, lobby)) {
     return {};
   }
   return message::Lobby{{in.player(), in.team()}, std::move(lobby)};
@@ -348,6 +392,7 @@ std::optional<Message> read(const wire::Message& in) {
   if (const auto* lobby = in.body_as_Lobby()) return read(*lobby);
   if (const auto* chat = in.body_as_Chat()) return read(*chat);
   if (const auto* fields = in.body_as_PlayerFields()) return read(*fields);
+  if (const auto* status = in.body_as_PlayerStatus()) return read(*status);
   if (const auto* inspection = in.body_as_Inspection()) return read(*inspection);
   if (const auto* camera = in.body_as_Camera()) return message::Camera{get(camera->area())};
   if (in.body_as_Synced() != nullptr) return message::Synced{};
@@ -411,14 +456,27 @@ Result<void> validate(const MatchInfo& info) {
   if (std::max(info.field_names.size(), info.player_field_names.size()) > kMaxFields) {
     return too_many(kMaxFields, " fields for a unit or a player");
   }
-  if (std::max(info.order_names.size(), info.notice_names.size()) > kMaxOwnKinds) {
-    return too_many(kMaxOwnKinds, " kinds of order or notice of its own");
+  if (std::max({info.order_names.size(), info.notice_names.size(), info.effect_names.size()}) >
+      kMaxOwnKinds) {
+    return too_many(kMaxOwnKinds, " kinds of order, notice or effect of its own");
   }
   if (std::max(info.players.size(), info.starts.size()) > kMaxPlayers) {
     return too_many(kMaxPlayers, " players and starts");
   }
   if (info.links.size() > kMaxLinks) return too_many(kMaxLinks, " links");
   if (info.rules.size() > kMaxRulesBytes) return too_many(kMaxRulesBytes, " bytes of rules");
+  return {};
+}
+
+Result<void> validate(const std::vector<Choice>& choices) {
+  if (choices.size() > kMaxChoices) {
+    return failure("a lobby has at most " + std::to_string(kMaxChoices) + " choices");
+  }
+  for (const Choice& choice : choices) {
+    if (choice.options.empty() || choice.options.size() > kMaxOptions) {
+      return failure("a choice has 1 to " + std::to_string(kMaxOptions) + " options");
+    }
+  }
   return {};
 }
 

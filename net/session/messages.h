@@ -116,6 +116,12 @@ struct PlayerFields {
   std::vector<std::int32_t> values;
 };
 
+struct PlayerStatus {
+  Tick tick = 0;
+  PlayerId player = 0;
+  net::PlayerStatus status;
+};
+
 }  // namespace message
 
 // In the order of the schema's Body union.
@@ -124,7 +130,7 @@ using Message =
                  message::Welcome, message::Goodbye, message::Verdict, message::MatchStart,
                  message::Terrain, message::Synced, message::Notice, message::MatchEnd, Request,
                  message::Refusal, message::Lobby, message::Chat, message::PlayerFields, Inspection,
-                 message::Heights>;
+                 message::Heights, message::PlayerStatus>;
 
 // A message with its size prefix. It is shared, so that one encoding serves many streams.
 using EncodedMessage = std::shared_ptr<const std::vector<std::uint8_t>>;
@@ -135,5 +141,6 @@ std::optional<Message> decode(Bytes bytes);
 
 // Fails if the match is past what the protocol can carry.
 Result<void> validate(const MatchInfo& info);
+Result<void> validate(const std::vector<Choice>& choices);
 
 }  // namespace tickmarch::net

@@ -98,6 +98,38 @@ TEST(Messages, KeepLinksUpToTheirLimit) {
   EXPECT_FALSE(decode(*encode(message::MatchStart{0, info})));
 }
 
+TEST(Messages, KeepSidesGatesAndTheNamesOfEffects) {
+  MatchInfo info{.width = 1,
+                 .height = 1,
+                 .unit_types = {{.size = 1, .size_y = 3, .gate = true}},
+                 .players = {{"creeps", 2, true, true}}};
+  info.effect_names.assign(kMaxOwnKinds, "bolt");
+  EXPECT_TRUE(
+      std::get<message::MatchStart>(decode(*encode(message::MatchStart{0, info})).value()).info ==
+      info);
+  info.effect_names.emplace_back();
+  EXPECT_FALSE(decode(*encode(message::MatchStart{0, info})));
+  EXPECT_FALSE(decode(*encode(message::PlayerStatus{0, 17})));
+}
+
+TEST(Messages, KeepChoicesUpToTheirLimitsAndOnlyPicksThatAreListed) {
+  const Lobby full{.seats = {{.picks = ByteVector(kMaxChoices, kMaxOptions - 1)}},
+                   .choices = {kMaxChoices, {"faction", {kMaxOptions, "orcs"}}},
+                   .co_op = true};
+  EXPECT_TRUE(validate(full.choices));
+  EXPECT_TRUE(std::get<message::Lobby>(decode(*encode(message::Lobby{{}, full})).value()).lobby ==
+              full);
+  std::vector<Lobby> wrong(4, full);
+  wrong[0].choices.push_back(full.choices[0]);
+  wrong[0].seats[0].picks.push_back(0);
+  wrong[1].choices[1].options.emplace_back();
+  wrong[2].seats[0].picks[1] = kMaxOptions;
+  wrong[3].seats[0].picks.pop_back();
+  for (const Lobby& lobby : wrong) EXPECT_FALSE(decode(*encode(message::Lobby{{}, lobby})));
+  EXPECT_FALSE(validate(wrong[0].choices));
+  EXPECT_FALSE(validate(wrong[1].choices));
+}
+
 TEST(Messages, KeepTrafficUpToItsLimit) {
   const Request request{.kind = RequestKind::Inspect, .traffic = {1, 2, 30, 40}};
   EXPECT_EQ(std::get<Request>(decode(*encode(request)).value()), request);
@@ -405,7 +437,9 @@ INSTANTIATE_TEST_SUITE_P(
         },
         +[](RawServer& server) { server.send_units(9, batch_of({{kMaxUnits}}, kMotion, 9)); },
         +[](RawServer& server) { server.send_units(9, batch_of({{0, {1, 1}}}, kIdentity, 9)); },
-        +[](RawServer& server) { server.send_units(9, ByteVector{1, 0, kMotion, 9, 0, 1}); }));
+        +[](RawServer& server) { server.send_units(9, ByteVector{1, 0, kMotion, 9, 0, 1}); },
+        +[](RawServer& server) { server.send_units(9, ByteVector{1, 0, kStatus, 9, 0, 1}); },
+        +[](RawServer& server) { server.send_units(9, ByteVector{1, 0, kEffects, 9, 0, 1}); }));
 
 TEST(Sockets, AddressesAreReadAsPeopleWriteThem) {
   const auto first = [](std::string_view text) { return to_string(resolve(text).value().at(0)); };

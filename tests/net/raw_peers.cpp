@@ -151,7 +151,8 @@ std::vector<Message> sample_messages() {
           message::PlayerFields{80, 2, {-50}},
           Inspection{
               90, 3, 4, 500, 7, "Computing", "WaitingForPath", {{1, 2, 3}}, {{4, 5, 6}, {7, 8, 9}}},
-          whole_start()};
+          whole_start(),
+          message::PlayerStatus{100, 2, {4, 8, 16}}};
 }
 
 }  // namespace tickmarch::net

@@ -32,6 +32,7 @@ void Game::add_units(int count, Network& dice) {
   for (auto* column : {&height, &step_x, &step_y}) column->resize(x.size());
   health.resize(x.size(), 100);
   generation.resize(x.size());
+  for (std::vector<std::int32_t>& column : status) column.resize(x.size());
 }
 
 void Game::step(double turning, Network& dice) {
@@ -162,8 +163,19 @@ void Rig::tick() {
 
 void Rig::publish() {
   const std::array<std::span<const std::int32_t>, 1> fields = {game.health};
-  encoder_->encode(
-      {game.tick, game.x, game.y, game.height, game.player, game.type, game.generation, fields});
+  std::array<std::span<const std::int32_t>, kStatusColumns> status;
+  std::ranges::copy(game.status, status.begin());
+  encoder_->encode({game.tick,
+                    game.x,
+                    game.y,
+                    game.height,
+                    game.player,
+                    game.type,
+                    game.generation,
+                    fields,
+                    {},
+                    status});
+  encoder_->set_effects(std::exchange(game.effects, {}));
   host.publish(view, encoder_->take_update());
 }
 

@@ -25,6 +25,8 @@ struct Game {
   std::vector<std::int32_t> x, y, height, step_x, step_y, health;
   std::vector<std::uint8_t> player, type;
   std::vector<std::uint16_t> generation;
+  std::array<std::vector<std::int32_t>, kStatusColumns> status;
+  std::vector<EffectRecord> effects;  // of this tick
 };
 
 struct Guest {

@@ -18,7 +18,12 @@ struct TickmarchClient {
   net::Event event;
   std::string ticket;
   std::vector<net::Unit> units;
-  std::vector<TickmarchUnit> exact_units, smooth_units;
+  struct Sample {
+    std::vector<TickmarchUnit> units;
+    std::vector<float> facings;
+  } exact, smooth;
+  std::vector<net::Effect> effects;
+  std::size_t effects_given = 0;
   TickmarchEvent flat_event{};
   TickmarchStatus status{};
   TickmarchMatch match{};
@@ -28,6 +33,11 @@ struct TickmarchClient {
   TickmarchSeat seat{};
   TickmarchInspection inspection{};
   std::vector<TickmarchPoint> starts, corners, route;
+  TickmarchChoice choice{};
+  std::vector<const char*> options;
+  TickmarchUnitStatus unit_status{};
+  TickmarchPlayerStatus player_status{};
+  TickmarchEffect effect{};
 };
 
 namespace {
@@ -41,7 +51,8 @@ static_assert(sizeof(TickmarchUnit) == 28);
 static_assert(TICKMARCH_PHASE_OVER == static_cast<int>(net::Phase::Over));
 static_assert(TICKMARCH_OCCUPANT_BOT == static_cast<int>(net::Occupant::Bot));
 static_assert(TICKMARCH_CHANNEL_ANNOUNCEMENT == static_cast<int>(net::Channel::Announcement));
-static_assert(TICKMARCH_INSPECT == static_cast<int>(net::RequestKind::Inspect));
+static_assert(TICKMARCH_CHOOSE == static_cast<int>(net::RequestKind::Choose));
+static_assert(TICKMARCH_REVEAL_EFFECT == net::kRevealEffect);
 static_assert(TICKMARCH_NEUTRAL == net::kNeutral && TICKMARCH_FIRST_OWN_KIND == net::kFirstOwnKind);
 
 thread_local std::string last_error;
@@ -144,15 +155,17 @@ net::Order order_of(const TickmarchOrder& given) {
           .data = {given.data, given.data + given.data_size}};
 }
 
-const TickmarchUnit* flatten(const std::vector<net::Unit>& units, std::vector<TickmarchUnit>& flat,
+const TickmarchUnit* flatten(const std::vector<net::Unit>& units, TickmarchClient::Sample& flat,
                              std::uint32_t* count) {
-  flat.resize(units.size());
-  std::ranges::transform(units, flat.begin(), [](const net::Unit& unit) {
+  flat.units.resize(units.size());
+  flat.facings.resize(units.size());
+  std::ranges::transform(units, flat.facings.begin(), &net::Unit::facing);
+  std::ranges::transform(units, flat.units.begin(), [](const net::Unit& unit) {
     return TickmarchUnit{unit.id, unit.player, unit.type,       unit.x,
                          unit.y,  unit.height, unit.velocity_x, unit.velocity_y};
   });
-  if (count != nullptr) *count = count_of(flat);
-  return flat.data();
+  if (count != nullptr) *count = count_of(units);
+  return flat.units.data();
 }
 
 const char* name_in(TickmarchClient* client, std::vector<std::string> net::MatchInfo::* list,
@@ -249,7 +262,7 @@ const TickmarchUnit* tickmarch_units(TickmarchClient* client, std::uint32_t tick
   if (count != nullptr) *count = 0;
   return with_client(client, [&](net::Client& inner) {
     inner.units_at(tick, client->units);
-    return flatten(client->units, client->exact_units, count);
+    return flatten(client->units, client->exact, count);
   });
 }
 
@@ -258,7 +271,57 @@ const TickmarchUnit* tickmarch_smooth_units(TickmarchClient* client, double tick
   if (count != nullptr) *count = 0;
   return with_client(client, [&](net::Client& inner) {
     inner.smooth_units_at(tick, client->units);
-    return flatten(client->units, client->smooth_units, count);
+    return flatten(client->units, client->smooth, count);
+  });
+}
+
+const float* tickmarch_facings(TickmarchClient* client) {
+  return with_client(client, [&](net::Client&) { return client->exact.facings.data(); });
+}
+
+const float* tickmarch_smooth_facings(TickmarchClient* client) {
+  return with_client(client, [&](net::Client&) { return client->smooth.facings.data(); });
+}
+
+const TickmarchUnitStatus* tickmarch_unit_status(TickmarchClient* client, std::uint32_t unit) {
+  return with_client(client, [&](net::Client& inner) -> const TickmarchUnitStatus* {
+    const std::optional<net::UnitStatus> status = inner.unit_status(unit);
+    if (!status) return nullptr;
+    client->unit_status = {status->cloaked, status->frozen, status->stowed,    status->carrier,
+                           status->speed,   status->sight,  status->detection, status->open_to};
+    return &client->unit_status;
+  });
+}
+
+const TickmarchPlayerStatus* tickmarch_player_status(TickmarchClient* client,
+                                                     std::uint32_t player) {
+  return with_client(client, [&](net::Client& inner) {
+    const net::PlayerStatus status =
+        inner.player_status(static_cast<net::PlayerId>(std::min(player, 255U)));
+    client->player_status = {status.allies, status.sight_from, status.controls};
+    return &client->player_status;
+  });
+}
+
+const TickmarchEffect* tickmarch_next_effect(TickmarchClient* client) {
+  return with_client(client, [&](net::Client& inner) -> const TickmarchEffect* {
+    if (client->effects_given == client->effects.size()) {
+      inner.take_effects(client->effects);
+      client->effects_given = 0;
+    }
+    if (client->effects.empty()) return nullptr;
+    const net::Effect& effect = client->effects[client->effects_given++];
+    client->effect = {effect.tick,
+                      effect.ticks,
+                      effect.kind,
+                      effect.source,
+                      effect.target,
+                      effect.has_to,
+                      {effect.x, effect.y, effect.height},
+                      {effect.to_x, effect.to_y, effect.to_height},
+                      {}};
+    std::ranges::copy(effect.values, client->effect.values);
+    return &client->effect;
   });
 }
 
@@ -297,7 +360,8 @@ const TickmarchMatch* tickmarch_match(TickmarchClient* client) {
                      count_of(info.player_field_names),
                      info.fog,
                      info.navmesh,
-                     static_cast<std::uint32_t>(info.speed)};
+                     static_cast<std::uint32_t>(info.speed),
+                     count_of(info.effect_names)};
     return &client->match;
   });
 }
@@ -309,13 +373,16 @@ double tickmarch_ground_height(TickmarchClient* client, double x, double y) {
 const TickmarchUnitType* tickmarch_unit_type(TickmarchClient* client, std::uint32_t index) {
   return with_client(client, [&](net::Client& inner) -> const TickmarchUnitType* {
     if (index >= inner.match().unit_types.size()) return nullptr;
-    const auto& [name, radius, speed, sight, size, flies] = inner.match().unit_types[index];
+    const auto& [name, radius, speed, sight, size, flies, size_y, gate] =
+        inner.match().unit_types[index];
     client->unit_type = {name.c_str(),
                          in_cells(radius),
                          in_cells(speed),
                          in_cells(sight),
                          static_cast<std::uint32_t>(size),
-                         flies};
+                         flies,
+                         static_cast<std::uint32_t>(size_y),
+                         gate};
     return &client->unit_type;
   });
 }
@@ -323,8 +390,8 @@ const TickmarchUnitType* tickmarch_unit_type(TickmarchClient* client, std::uint3
 const TickmarchPlayer* tickmarch_player(TickmarchClient* client, std::uint32_t index) {
   return with_client(client, [&](net::Client& inner) -> const TickmarchPlayer* {
     if (index >= inner.match().players.size()) return nullptr;
-    const auto& [name, team, bot] = inner.match().players[index];
-    client->player = {name.c_str(), team, bot};
+    const auto& [name, team, bot, seatless] = inner.match().players[index];
+    client->player = {name.c_str(), team, bot, seatless};
     return &client->player;
   });
 }
@@ -343,6 +410,10 @@ const char* tickmarch_order_name(TickmarchClient* client, std::uint32_t index) {
 
 const char* tickmarch_notice_name(TickmarchClient* client, std::uint32_t index) {
   return name_in(client, &net::MatchInfo::notice_names, index);
+}
+
+const char* tickmarch_effect_name(TickmarchClient* client, std::uint32_t index) {
+  return name_in(client, &net::MatchInfo::effect_names, index);
 }
 
 std::int32_t tickmarch_request(TickmarchClient* client, const TickmarchRequest* request) {
@@ -373,7 +444,9 @@ const TickmarchLobby* tickmarch_lobby(TickmarchClient* client) {
                      lobby.paused_by,
                      lobby.may_resume,
                      lobby.spectator_delay_s,
-                     lobby.debug};
+                     lobby.debug,
+                     count_of(lobby.choices),
+                     lobby.co_op};
     return &client->lobby;
   });
 }
@@ -385,8 +458,19 @@ const TickmarchSeat* tickmarch_seat(TickmarchClient* client, std::uint32_t index
     client->seat = {seat.name.c_str(), static_cast<std::uint32_t>(seat.occupant),
                     seat.team,         seat.ready,
                     seat.connected,    seat.bot_playing,
-                    seat.pauses_left};
+                    seat.pauses_left,  seat.picks.data()};
     return &client->seat;
+  });
+}
+
+const TickmarchChoice* tickmarch_choice(TickmarchClient* client, std::uint32_t index) {
+  return with_client(client, [&](net::Client& inner) -> const TickmarchChoice* {
+    if (index >= inner.lobby().choices.size()) return nullptr;
+    const auto& [name, options] = inner.lobby().choices[index];
+    client->options.clear();
+    for (const std::string& option : options) client->options.push_back(option.c_str());
+    client->choice = {name.c_str(), client->options.data(), count_of(options)};
+    return &client->choice;
   });
 }
 
