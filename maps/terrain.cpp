@@ -46,7 +46,7 @@ void Terrain::apply(const Edit& edit) {
   const Costs land = land_costs();
   for (int y = edit.cells.low.y; y <= edit.cells.high.y; ++y) {
     for (int x = edit.cells.low.x; x <= edit.cells.high.x; ++x) {
-      set({x, y}, edited_ground(at({x, y}), edit.kind, land));
+      set({x, y}, edited_ground(at({x, y}), edit, land));
     }
   }
 }

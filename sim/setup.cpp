@@ -62,6 +62,9 @@ void check_types(const Setup& setup, RangeChecks& checks) {
   for (const UnitType& type : setup.unit_types) {
     const std::string subject = "unit type " + maps::quote(type.name);
     checks.range(subject + ": size", type.size, 0, kMaxStructureSize);
+    checks.range(subject + ": size along y", type.size_y, 0,
+                 type.size != 0 ? kMaxStructureSize : 0);
+    checks.require(!type.gate || type.size != 0, subject, " is a gate, and so needs a size");
     checks.range(subject + ": sight", type.sight, 0, kMaxSight, kCell);
     checks.range(subject + ": radius", type.radius, type.size == 0 ? kMinRadius : 0, kMaxRadius,
                  kCell);
@@ -88,10 +91,12 @@ void check_tuning(const MovementTuning& tuning, RangeChecks& checks) {
 void check_graphs(const Setup& setup, RangeChecks& checks) {
   constexpr std::int64_t kMaxGraphCells = std::int64_t{1} << 30;
   if (!checks.result()) return;
-  checks.range("the map's cells, times the pairs of class and radius, times the teams under fog,",
-               std::ssize(setup.map.terrain.cells()) * std::ssize(profiles_of(setup)) *
-                   std::max<std::int64_t>(1, std::ssize(setup.teams_with_graphs())),
-               0, kMaxGraphCells);
+  checks.range(
+      "the map's cells, times the pairs of class and radius, times the teams under fog or with "
+      "gates,",
+      std::ssize(setup.map.terrain.cells()) * std::ssize(profiles_of(setup)) *
+          std::max<std::int64_t>(1, std::ssize(setup.teams_with_graphs())),
+      0, kMaxGraphCells);
 }
 
 void check_units(const Setup& setup, RangeChecks& checks) {
@@ -153,9 +158,12 @@ int Setup::player_count() const {
   return count;
 }
 
+bool Setup::has_gates() const { return std::ranges::any_of(unit_types, &UnitType::gate); }
+
 std::vector<TeamId> Setup::teams_with_graphs() const {
   std::vector<TeamId> found;
-  for (int player = 1, last = team_graphs ? player_count() : 0; player <= last; ++player) {
+  for (int player = 1, last = team_graphs || has_gates() ? player_count() : 0; player <= last;
+       ++player) {
     const TeamId team = team_of(static_cast<PlayerId>(player));
     if (std::ranges::find(found, team) == found.end()) found.push_back(team);
   }
@@ -163,9 +171,8 @@ std::vector<TeamId> Setup::teams_with_graphs() const {
 }
 
 CellRect footprint_of(const UnitType& type, Vec2 at) {
-  const Coord to_first_centre = (type.size - 1) * kCell / 2;
-  const Cell low = cell_of(at - Vec2{to_first_centre, to_first_centre});
-  return {low, {low.x + type.size - 1, low.y + type.size - 1}};
+  const Cell low = cell_of(at - half_size_of(type) + Vec2{kCell / 2, kCell / 2});
+  return {low, {low.x + size_of(type).x - 1, low.y + size_of(type).y - 1}};
 }
 
 Profile profile_of(const Setup& setup, const UnitType& type) {

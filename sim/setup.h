@@ -70,7 +70,9 @@ struct Setup {
 
   Tick ticks_in(int milliseconds) const { return ticks_per_second * milliseconds / 1000; }
   int player_count() const;
-  // The teams that have a nav graph of their own, in order of their first player.
+  bool has_gates() const;
+  // The teams that have a nav graph of their own, in order of their first player. With gates they
+  // all do.
   std::vector<TeamId> teams_with_graphs() const;
   TeamId team_of(PlayerId player) const {
     if (player == 0 || player == kNeutral) return 0;
@@ -85,6 +87,13 @@ Result<void> validate(const Setup& setup);
 // The error is the rest of a sentence about the unit, such as "is outside the map".
 Result<void> validate(const Setup& setup, const Spawn& spawn);
 
+// Of a structure, in cells; zero for a unit.
+constexpr Cell size_of(const UnitType& type) {
+  return {type.size, type.size_y != 0 ? type.size_y : type.size};
+}
+constexpr Vec2 half_size_of(const UnitType& type) {
+  return {size_of(type).x * kCell / 2, size_of(type).y * kCell / 2};
+}
 // The cells that a structure covers, put as near to `at` as the grid allows.
 CellRect footprint_of(const UnitType& type, Vec2 at);
 

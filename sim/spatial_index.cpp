@@ -10,18 +10,20 @@
 namespace tickmarch::sim {
 namespace {
 
-Vec2 gap_to_square(Vec2 from, Vec2 centre, Coord half_side) {
-  return {std::max(std::abs(from.x - centre.x) - half_side, 0),
-          std::max(std::abs(from.y - centre.y) - half_side, 0)};
+Vec2 gap_to_box(Vec2 from, Vec2 centre, Vec2 half) {
+  return {std::max(std::abs(from.x - centre.x) - half.x, 0),
+          std::max(std::abs(from.y - centre.y) - half.y, 0)};
 }
 
 Coord rim_of(const UnitType& type) { return type.size == 0 ? type.radius : 0; }
-Coord half_side_of(const UnitType& type) { return type.size * kCell / 2; }
+Coord reach_of(const UnitType& type) {
+  return rim_of(type) + std::max(half_size_of(type).x, half_size_of(type).y);
+}
 
 }  // namespace
 
 Coord distance_to_body(Vec2 from, Vec2 centre, const UnitType& type) {
-  return std::max(length(gap_to_square(from, centre, half_side_of(type))) - rim_of(type), 0);
+  return std::max(length(gap_to_box(from, centre, half_size_of(type))) - rim_of(type), 0);
 }
 
 SpatialIndex::SpatialIndex(const Setup& setup, const Units& units)
@@ -35,7 +37,7 @@ SpatialIndex::SpatialIndex(const Setup& setup, const Units& units)
       with_sleepers_(tiles_.size()) {
   for (Stripe& stripe : stripes_) stripe.first_free.fill(kNone);
   for (const UnitType& type : setup.unit_types) {
-    widest_ = std::max(widest_, rim_of(type) + half_side_of(type));
+    widest_ = std::max(widest_, reach_of(type));
   }
 }
 
@@ -139,8 +141,8 @@ SpatialIndex::Entry* SpatialIndex::place_of(Stripe& stripe, const Tile& tile, Un
 
 void SpatialIndex::insert(Stripe& stripe, std::uint32_t index, UnitId unit) {
   const UnitType& type = setup_.unit_types[units_.type[unit]];
-  const Entry entry{unit, static_cast<std::int16_t>(rim_of(type) + half_side_of(type)),
-                    units_.team(unit), type.size != 0};
+  const Entry entry{unit, static_cast<std::int16_t>(reach_of(type)), units_.team(unit),
+                    type.size != 0};
   Tile& tile = tiles_[index];
   if (tile.count == 0 || tile.count == 1U << tile.room_shift)
     set_room(stripe, tile, std::countr_zero(std::max(2 * tile.count, kShortestList)));
@@ -172,9 +174,8 @@ void SpatialIndex::find(Vec2 at, Coord radius, std::uint32_t teams,
                         std::vector<UnitId>& found) const {
   found.clear();
   // The added 1 makes this agree with distance_to_body(), which rounds down.
-  const auto is_within = [=](Vec2 centre, Coord half_side, Coord rim) {
-    return length_squared(gap_to_square(at, centre, half_side)) <
-           squared(std::int64_t{radius} + rim + 1);
+  const auto is_within = [=](Vec2 centre, Vec2 half, Coord rim) {
+    return length_squared(gap_to_box(at, centre, half)) < squared(std::int64_t{radius} + rim + 1);
   };
   const std::int64_t reach = std::int64_t{radius} + widest_ + 1;
   const int left = tile_of(at.x - reach, across_), right = tile_of(at.x + reach, across_);
@@ -185,16 +186,19 @@ void SpatialIndex::find(Vec2 at, Coord radius, std::uint32_t teams,
       if ((tile.teams & teams) == 0) continue;
       constexpr Coord kHalf = 1 << (kTileShift - 1);
       const Vec2 centre{(x << kTileShift) + kHalf, (y << kTileShift) + kHalf};
-      if (!is_within(centre, kHalf + tile.widest, 0)) continue;
+      if (!is_within(centre, {kHalf + tile.widest, kHalf + tile.widest}, 0)) continue;
       const Vec2 furthest{std::abs(centre.x - at.x) + kHalf, std::abs(centre.y - at.y) + kHalf};
       const bool is_inside = within({}, furthest, radius);
       std::size_t size = found.size();
       found.resize(size + tile.count);
       // Keeping an entry takes no branch, since the CPU would mispredict one half of the time.
       for (const Entry& entry : list_of(stripes_[stripe_of_row(y)], tile)) {
-        const Coord half_side = entry.is_structure ? entry.reach : 0;
         const bool near =
-            is_inside || is_within(units_.at(entry.unit), half_side, entry.reach - half_side);
+            is_inside ||
+            (entry.is_structure
+                 ? is_within(units_.at(entry.unit),
+                             half_size_of(setup_.unit_types[units_.type[entry.unit]]), 0)
+                 : is_within(units_.at(entry.unit), {}, entry.reach));
         found[size] = entry.unit;
         size += static_cast<std::size_t>(near) & teams >> entry.team;
       }

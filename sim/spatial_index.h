@@ -72,7 +72,7 @@ class SpatialIndex {
 
   struct Entry {
     UnitId unit;
-    std::int16_t reach;  // from its centre to its rim, or to a structure's wall
+    std::int16_t reach;  // from its centre to its rim, or to a structure's further wall
     TeamId team;
     bool is_structure;
   };

@@ -36,6 +36,13 @@ enum class PathEvent : std::uint8_t {
 
 enum class MoveEvent : std::uint8_t { GotCorners, GotLastCorner, ReachedCorner, Halted };
 
+// What a game has done to a unit, as bits. The first three hold it: its path machine then waits in
+// NeedInitPath, if it has somewhere to go.
+enum Condition : std::uint8_t { kFrozen = 1, kPushed = 2, kStowed = 4, kCloaked = 8 };
+
+// A unit's facing is an Angle, with this bit added while it faces the way that it walks instead.
+inline constexpr std::uint16_t kFacesItsWay = 256;
+
 // An event that means nothing in a state leaves it as it is.
 PathState transition(PathState state, PathEvent event);
 MoveState transition(MoveState state, MoveEvent event);

@@ -7,20 +7,6 @@
 namespace tickmarch::sim {
 namespace {
 
-// The direction at `degrees` / `divisor`, by Taylor series. It holds for angles up to a half turn.
-Vec2 direction_at(int degrees, int divisor) {
-  constexpr int kShift = 24;
-  constexpr std::int64_t kPi = 52'707'179;
-  const std::int64_t angle = kPi * degrees / (180 * divisor);
-  std::int64_t term = std::int64_t{1} << kShift, cosine = 0, sine = 0;
-  for (int power = 0; power < 20; ++power) {
-    (power % 2 == 0 ? cosine : sine) += power % 4 < 2 ? term : -term;
-    term = (term * angle >> kShift) / (power + 1);
-  }
-  constexpr int kSpare = kShift - kDirectionShift;
-  return {static_cast<Coord>(cosine >> kSpare), std::max(1, static_cast<Coord>(sine >> kSpare))};
-}
-
 int weight_of(const UnitType& type) {
   const std::int64_t mass =
       type.mass != 0 ? type.mass : 100 * squared(type.radius) / squared(kCell);
@@ -30,20 +16,29 @@ int weight_of(const UnitType& type) {
   return doublings * kWeightsPerDoubling + static_cast<int>(fine >> doublings & 3);
 }
 
+Coord step_at(Coord speed, int ticks_per_second) {
+  return (speed + ticks_per_second / 2) / ticks_per_second;
+}
+
+void give_step(Body& body, Coord step) {
+  body.step = step;
+  body.longest_step = step + step / 4;
+  // A unit that reverses can leave its extent, but not by enough to pass through another.
+  body.extent = body.radius + step - std::min(step / 2, body.radius / 4);
+}
+
 Body body_of(const Setup& setup, const UnitType& type) {
   if (type.size != 0) return {.structure = true};
   const int rate = setup.ticks_per_second;
   Body body;
   body.radius = type.radius;
-  body.step = (type.speed + rate / 2) / rate;
-  body.longest_step = body.step + body.step / 4;
-  // A unit that reverses can leave its extent, but not by enough to pass through another.
-  body.extent = body.radius + body.step - std::min(body.step / 2, body.radius / 4);
+  give_step(body, step_at(type.speed, rate));
   if (type.acceleration != 0) {
     body.acceleration = std::max(1, (type.acceleration << kSpeedShift) / (rate * rate));
   }
   if (type.turn_rate != 0 && type.turn_rate < 180 * rate) {
     body.turn = direction_at(type.turn_rate, rate);
+    body.turn.y = std::max(body.turn.y, 1);
   }
   body.weight = weight_of(type);
   body.profile = profile_id(setup, type);
@@ -54,30 +49,62 @@ Body body_of(const Setup& setup, const UnitType& type) {
 
 }  // namespace
 
-Units::Units(const Setup& setup) {
+Units::Units(const Setup& setup) : ticks_per_second_(setup.ticks_per_second) {
   for (PlayerId owner = 1; owner <= kMaxPlayers; ++owner)
     team_of_player_[owner] = setup.team_of(owner);
   for (const UnitType& unit_type : setup.unit_types) {
     bodies.push_back(body_of(setup, unit_type));
+    bodies.back().type = static_cast<std::uint8_t>(bodies.size() - 1);
   }
 }
 
 void Units::resize(UnitId count) {
-  resize_all(count, x, y, height, player, type, generation);
+  resize_all(count, x, y, height, player, type, generation, conditions, body_of_);
+  if (!own_step_.empty()) own_step_.resize(count);
   path_state_.resize(count, PathState::WaitingForDestination);
   move_state_.resize(count, MoveState::WaitingForPath);
 }
 
 void Units::put(UnitId unit, const Spawn& spawn) {
-  x[unit] = spawn.place.at.x;
-  y[unit] = spawn.place.at.y;
-  height[unit] = spawn.place.height;
+  set_place(unit, spawn.place);
   player[unit] = spawn.player;
-  type[unit] = spawn.type;
+  set_type(unit, spawn.type);
+}
+
+void Units::set_type(UnitId unit, std::uint8_t new_type) {
+  body_of_[unit] = type[unit] = new_type;
+  if (!own_step_.empty()) own_step_[unit] = 0;
+}
+
+void Units::set_speed(UnitId unit, Coord speed) {
+  set_step(unit, step_at(speed, ticks_per_second_));
+}
+
+void Units::set_step(UnitId unit, Coord step) {
+  if (step == bodies[type[unit]].step) return set_type(unit, type[unit]);
+  const auto [variant, is_new] =
+      variants_.try_emplace({type[unit], step}, static_cast<std::uint32_t>(bodies.size()));
+  if (is_new) give_step(bodies.emplace_back(Body(bodies[type[unit]])), step);
+  body_of_[unit] = variant->second;
+  own_step_.resize(size());
+  own_step_[unit] = step;
+}
+
+void Units::restore() {
+  body_of_.assign(type.begin(), type.end());
+  for (UnitId unit = 0; unit < own_step_.size(); ++unit) {
+    if (own_step_[unit] != 0) set_step(unit, own_step_[unit]);
+  }
+}
+
+void Units::set_condition(UnitId unit, Condition condition, bool holds) {
+  if (condition == kCloaked) cloaked_count_ += int{holds} - int{cloaked(unit)};
+  conditions[unit] = holds ? conditions[unit] | condition : conditions[unit] & ~condition;
 }
 
 void Units::take_away(UnitId unit) {
   player[unit] = 0;
+  set_condition(unit, kCloaked, false);
   generation[unit] = static_cast<std::uint16_t>((generation[unit] + 1) % kGenerations);
 }
 

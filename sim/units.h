@@ -5,18 +5,16 @@
 #include <array>
 #include <cstdint>
 #include <cstdlib>
+#include <map>
 #include <span>
 #include <vector>
 
+#include "tickmarch/sim/base/angles.h"
 #include "tickmarch/sim/base/pool.h"
 #include "tickmarch/sim/setup.h"
 #include "tickmarch/sim/states.h"
 
 namespace tickmarch::sim {
-
-// Directions are vectors of this length.
-inline constexpr int kDirectionShift = 14;
-inline constexpr Coord kDirection = 1 << kDirectionShift;
 
 // Speeds that accelerate are kept this much finer than a Coord a tick.
 inline constexpr int kSpeedShift = 8;
@@ -37,7 +35,8 @@ inline constexpr Coord kNoPaceLimit = kMaxSpeed;
 // In a step shorter than this, rounding would decide the direction.
 inline constexpr Coord kShortestStep = 3;
 
-// How a type of unit moves, with speeds given for one tick.
+// How a type of unit moves, with speeds given for one tick. A unit that has been given a speed of
+// its own has a variant of its type's body.
 struct Body {
   Coord radius = 0;
   Coord step = 0;          // at full speed on plain ground
@@ -49,6 +48,7 @@ struct Body {
   int weight = 0;          // the logarithm of its mass
   ProfileId profile = 0;
   int movement_class = 0;
+  std::uint8_t type = 0;
   bool flies = false;
   bool structure = false;  // none of the above applies
 
@@ -83,6 +83,23 @@ class Units {
   void resize(UnitId count);
   void put(UnitId unit, const Spawn& spawn);
   void take_away(UnitId unit);
+  // The Mover moves a unit that is on the map, and keeps the index up to date.
+  void set_place(UnitId unit, Place place) {
+    x[unit] = place.at.x;
+    y[unit] = place.at.y;
+    height[unit] = place.height;
+  }
+  // The unit gets that type's speed.
+  void set_type(UnitId unit, std::uint8_t new_type);
+  void set_speed(UnitId unit, Coord speed);
+  bool any_variants() const { return !variants_.empty(); }
+  bool has_own_speed(UnitId unit) const { return body_of_[unit] != type[unit]; }
+
+  void set_condition(UnitId unit, Condition condition, bool holds);
+  bool held(UnitId unit) const { return (conditions[unit] & (kFrozen | kPushed | kStowed)) != 0; }
+  bool stowed(UnitId unit) const { return (conditions[unit] & kStowed) != 0; }
+  bool cloaked(UnitId unit) const { return (conditions[unit] & kCloaked) != 0; }
+  bool any_cloaked() const { return cloaked_count_ != 0; }
 
   bool exists(UnitId unit) const { return unit < size() && player[unit] != 0; }
   bool mobile(UnitId unit) const { return player[unit] != 0 && !body(unit).structure; }
@@ -91,12 +108,16 @@ class Units {
   Result<void> check_can_be_sent(UnitId unit, PlayerId by) const;
   Vec2 at(UnitId unit) const { return {x[unit], y[unit]}; }
   Place place(UnitId unit) const { return {at(unit), height[unit]}; }
-  const Body& body(UnitId unit) const { return bodies[type[unit]]; }
-  // Whether the two collide: both fly, or both are on one floor.
+  std::uint32_t body_index(UnitId unit) const { return body_of_[unit]; }
+  const Body& body(UnitId unit) const { return bodies[body_of_[unit]]; }
+  // Whether the two collide: both fly, or both are on one floor, and neither is cloaked from the
+  // other.
   bool meet(UnitId unit, UnitId other) const {
     return body(unit).flies == body(other).flies &&
-           (body(unit).flies || std::abs(height[unit] - height[other]) < kFloorGap);
+           (body(unit).flies || std::abs(height[unit] - height[other]) < kFloorGap) &&
+           (!(cloaked(unit) || cloaked(other)) || team(unit) == team(other));
   }
+  TeamId team_of(PlayerId owner) const { return team_of_player_[owner]; }
   TeamId team(UnitId unit) const { return team_of_player_[player[unit]]; }
 
   std::span<const PathState> path_states() const { return path_state_; }
@@ -113,16 +134,26 @@ class Units {
 
   static void fields(auto& self, auto& archive) {
     archive(self.x, self.y, self.height, self.player, self.type, self.generation, self.path_state_,
-            self.move_state_);
+            self.move_state_, self.conditions, self.cloaked_count_, self.own_step_);
   }
+  // After the fields were loaded.
+  void restore();
 
-  std::vector<Body> bodies;  // by type
+  std::vector<Body> bodies;  // by type, and then the variants
   std::vector<Coord> x, y, height;
   std::vector<PlayerId> player;  // 0 where there is no unit
   std::vector<std::uint8_t> type;
   std::vector<std::uint16_t> generation;  // how many units the slot has had, modulo kGenerations
+  std::vector<std::uint8_t> conditions;
 
  private:
+  void set_step(UnitId unit, Coord step);
+
+  int ticks_per_second_;
+  std::vector<std::uint32_t> body_of_;
+  std::vector<Coord> own_step_;  // 0 for its type's; empty until a unit has another
+  std::map<std::pair<std::uint8_t, Coord>, std::uint32_t> variants_;  // by type and step
+  std::uint32_t cloaked_count_ = 0;
   std::array<TeamId, 256> team_of_player_{};
   std::vector<PathState> path_state_;
   std::vector<MoveState> move_state_;

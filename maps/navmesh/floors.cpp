@@ -93,7 +93,7 @@ void Floors::apply(const Edit& edit) {
         Surface surface = surfaces_[floor];
         surface.uniform_radius =
             static_cast<std::uint8_t>(std::min<int>(surface.uniform_radius, std::max(1, away)));
-        if (away <= 0) surface.ground = edited_ground(surface.ground, edit.kind, land);
+        if (away <= 0) surface.ground = edited_ground(surface.ground, edit, land);
         surfaces_.set(floor, surface);
       }
     }

@@ -11,7 +11,8 @@ namespace {
 std::vector<Game::State::Player> players_of(const server::Scenario& scenario) {
   std::vector<Game::State::Player> players;
   Random seeds(scenario.seed);
-  for (int left = scenario.setup.player_count(); left > 0; --left) {
+  for (int left = scenario.setup.player_count() + static_cast<int>(scenario.mode.sides.size());
+       left > 0; --left) {
     players.push_back({Random(seeds.next()), true,
                        std::vector<std::int32_t>(scenario.mode.player_fields.size())});
   }
@@ -40,6 +41,7 @@ Game::State::State(std::shared_ptr<const server::Scenario> planned, sim::World m
   for (const sim::UnitType& type : setup.unit_types) {
     profiles.push_back(type.size == 0 ? sim::profile_id(setup, type) : 0);
   }
+  for (PlayerId player = 1; is_player(player); ++player) teams |= Teams{1} << setup.team_of(player);
   refresh_tables();
   for (std::uint32_t slot = 0; slot < table.size(); ++slot) reset_slot(slot);
 }
@@ -59,6 +61,12 @@ void Game::State::refresh_tables() {
     field.resize(table.size());
     field_table.emplace_back(field);
   }
+  status_ticks.resize(table.size());
+  status_table.clear();
+  for (std::vector<std::int32_t>& column : status) {
+    column.resize(table.size());
+    status_table.emplace_back(column);
+  }
 }
 
 void Game::State::reset_slot(std::uint32_t slot) {
@@ -67,13 +75,77 @@ void Game::State::reset_slot(std::uint32_t slot) {
   for (std::size_t i = 0; i < fields.size(); ++i) {
     set_field(i, slot, info.unit_fields[i].is_unit ? static_cast<std::int32_t>(kNoUnit) : 0);
   }
+  for (std::size_t i = 0; i < status.size(); ++i)
+    set_status(static_cast<server::UnitStatus>(i), slot, 0);
 }
 
 void Game::State::set_field(std::size_t index, std::uint32_t slot, std::int32_t value) {
-  const std::int32_t before = std::exchange(fields.at(index).at(slot), value);
+  const std::int32_t before = std::exchange(fields[index][slot], value);
   if (before == value) return;
   fields_hash += hash_of_field(index, slot, value) - hash_of_field(index, slot, before);
   changed.mark(slot, server::FieldSet{1} << index);
+}
+
+bool Game::State::set_status(server::UnitStatus column, std::uint32_t slot, std::int32_t value) {
+  const std::int32_t before = std::exchange(status[column][slot], value);
+  if (before == value) return false;
+  const int bit = server::kFirstStatusBit + column;
+  fields_hash += hash_of_field(bit, slot, value) - hash_of_field(bit, slot, before);
+  changed.mark(slot, server::FieldSet{1} << bit);
+  // It may be called before the world's step or after it, and the later tick covers both.
+  status_ticks[slot] = world.tick() + 1;
+  return true;
+}
+
+// Few change in a tick, so each block of slots is first compared in a loop that vectorises.
+void Game::State::refresh_unit_status() {
+  constexpr std::uint32_t kBlock = 64;
+  const auto facing_of = [](std::int32_t facing) {
+    return facing < sim::kFacesItsWay ? facing + 1 : 0;
+  };
+  const auto flags_of = [](std::int32_t conditions) {
+    return ((conditions & sim::kCloaked) != 0 ? server::kCloakedFlag : 0) |
+           ((conditions & sim::kFrozen) != 0 ? server::kFrozenFlag : 0) |
+           ((conditions & sim::kStowed) != 0 ? server::kStowedFlag : 0);
+  };
+  const auto refresh = [&](server::UnitStatus column, auto source, auto shown) {
+    const std::int32_t* last = status[column].data();
+    for (std::size_t first = 0; first < source.size(); first += kBlock) {
+      const std::size_t end = std::min(first + kBlock, source.size());
+      std::int32_t differs = 0;
+      for (std::size_t slot = first; slot < end; ++slot)
+        differs |= shown(source[slot]) ^ last[slot];
+      for (std::size_t slot = first; differs != 0 && slot < end; ++slot)
+        set_status(column, static_cast<std::uint32_t>(slot), shown(source[slot]));
+    }
+  };
+  refresh(server::kFacingStatus, table.facing, facing_of);
+  refresh(server::kFlagsStatus, table.conditions, flags_of);
+}
+
+void Game::State::refresh_player_status() {
+  for (PlayerId player = 1; is_player(player); ++player) {
+    const TeamId team = setup.team_of(player);
+    const std::uint16_t own = sim::team_bit(team);
+    players[player - 1].status = {static_cast<std::int32_t>(diplomacy.allies_of(team)),
+                                  (fog.grants().with_givers(own) & ~own) << 1,
+                                  static_cast<std::int32_t>(diplomacy.controlled_by(player))};
+  }
+}
+
+server::Senses Game::State::senses_of(std::uint32_t slot) const {
+  const std::int32_t own = status[server::kSightStatus][slot];
+  return {own != 0 ? own - 1 : type_in(slot).sight, status[server::kDetectionStatus][slot]};
+}
+
+void Game::State::look_again(std::uint32_t slot) { fog.put(world, slot, senses_of(slot), changed); }
+
+void Game::State::announce_changes(std::span<const UnitId> units) {
+  // The list may be the one that Game::units() gave, which the hook can change.
+  const std::vector<UnitId> copy(units.begin(), units.end());
+  for (const UnitId unit : copy) {
+    if (alive(unit)) mode->changed(game, unit);
+  }
 }
 
 Result<const Order*> Game::State::for_world(const Order& order, OrderKind kind) {
@@ -82,12 +154,10 @@ Result<const Order*> Game::State::for_world(const Order& order, OrderKind kind) 
   if (kind == OrderKind::Stop) world_order.to = onto_map(order.to);  // the world does not check it
   world_order.units.clear();
   for (const UnitId unit : order.units) {
-    if (!game.alive(unit)) return fail("unit " + std::to_string(unit) + " does not exist");
+    if (!alive(unit)) return no_such_unit(unit);
     if (type_in(slot_of(unit)).size == 0) world_order.units.push_back(slot_of(unit));
   }
-  if (kind == OrderKind::Follow && !game.alive(order.target)) {
-    return fail("unit " + std::to_string(order.target) + " does not exist");
-  }
+  if (kind == OrderKind::Follow && !game.alive(order.target)) return no_such_unit(order.target);
   world_order.target = slot_of(order.target);
   return world.check(world_order).map([&]() -> const Order* { return &world_order; });
 }
@@ -108,9 +178,14 @@ void Game::State::announce_orders() {
   announcing = false;
 }
 
+tl::unexpected<std::string> no_such_unit(UnitId unit) {
+  return fail("unit " + std::to_string(unit) + " does not exist");
+}
+
 sim::Setup world_setup(const server::Scenario& scenario) {
   sim::Setup setup = scenario.setup;
   setup.team_graphs = scenario.fog;
+  if (!scenario.mode.sides.empty()) setup.teams = server::teams_with_sides(scenario);
   return setup;
 }
 

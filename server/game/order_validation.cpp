@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "tickmarch/server/game/game_state.h"
 
@@ -34,8 +35,7 @@ bool follows_out_of_sight(const game::Game& game, const sim::Order& order) {
           game.team_of(game.owner_of(order.target)) != game.team_of(order.player));
 }
 
-}  // namespace
-
+// What it returns is valid until the next call.
 Result<const sim::Order*> validate_order(game::Game::State& state, const sim::Order& order) {
   const game::Game& game = state.game;
   if (state.outcome) return fail("the match is over");
@@ -80,6 +80,43 @@ Result<const sim::Order*> validate_order(game::Game::State& state, const sim::Or
   if (order.kind == OrderKind::Surrender) return &shown;
   if (Result<void> valid = state.mode->check(game, shown); !valid) return fail(valid.error());
   return &shown;
+}
+
+// The order's part for each owner of its units. None unless it names another player's, and may.
+std::vector<sim::Order> split_by_owner(const game::Game::State& state, const sim::Order& order) {
+  const game::Game& game = state.game;
+  if (!game.playing(order.player) || state.diplomacy.controlled_by(order.player) == 0 ||
+      order.kind == OrderKind::Surrender || order.units.size() > sim::kMaxUnits) {
+    return {};
+  }
+  std::map<sim::PlayerId, std::vector<game::UnitId>> by_owner;
+  for (const game::UnitId unit : order.units) {
+    if (!game.alive(unit) || !state.diplomacy.may_order(order.player, game.owner_of(unit)))
+      return {};
+    by_owner[game.owner_of(unit)].push_back(unit);
+  }
+  std::vector<sim::Order> parts;
+  for (auto& [owner, units] : by_owner) {
+    sim::Order& part = parts.emplace_back(order);
+    part.player = owner;
+    part.units = std::move(units);
+  }
+  return parts;
+}
+
+}  // namespace
+
+Result<void> judge_order(game::Game::State& state, const sim::Order& order,
+                         const std::function<void(const sim::Order&)>& carry_out) {
+  const auto judge = [&](const sim::Order& part) {
+    return validate_order(state, part).map([&](const sim::Order* valid) { carry_out(*valid); });
+  };
+  const std::vector<sim::Order> parts = split_by_owner(state, order);
+  Result<void> verdict = judge(parts.empty() ? order : parts.front());
+  for (std::size_t i = 1; i < parts.size(); ++i) {
+    if (judge(parts[i])) verdict = {};
+  }
+  return verdict;
 }
 
 }  // namespace tickmarch::server

@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "tickmarch/server/game/game_state.h"
+#include "tickmarch/server/game/mode_check.h"
 #include "tickmarch/server/game/order_validation.h"
 #include "tickmarch/server/game/state_archive.h"
 #include "tickmarch/server/game/text/escape.h"
@@ -16,19 +17,50 @@ namespace {
 static_assert(static_cast<int>(game::EventKind::GaveUp) ==
               static_cast<int>(sim::EventKind::GaveUp));
 
-// The outcome once a team has been knocked out and at most one still has a player in the match.
+// The outcome once a team has been knocked out, and all that still have a player are allies.
 std::optional<game::Outcome> last_team_standing(const game::Game& game) {
-  game::Teams all = 0, standing = 0;
+  game::Teams all = 0, standing = 0, at_war = 0;
   for (sim::PlayerId player = 1; player <= game.player_count(); ++player) {
     all |= game::Teams{1} << game.team_of(player);
-    if (game.playing(player)) standing |= game::Teams{1} << game.team_of(player);
+    if (!game.playing(player)) continue;
+    standing |= game::Teams{1} << game.team_of(player);
+    at_war |= game.enemies_of(player);
   }
-  if (std::popcount(standing) > 1 || standing == all) return std::nullopt;
-  game::Outcome outcome{standing == 0 ? "draw" : "victory"};
+  if ((standing & at_war) != 0 || standing == all) return std::nullopt;
+  game::Outcome outcome{standing != 0 ? "victory" : game.info().co_op ? "defeat" : "draw"};
   for (sim::PlayerId player = 1; player <= game.player_count(); ++player) {
     if ((standing >> game.team_of(player) & 1) != 0) outcome.winners.push_back(player);
   }
   return outcome;
+}
+
+// The mode's part of a tick, after the units have moved.
+void run_mode(game::Game::State& state) {
+  game::Game& game = state.game;
+  state.announce_orders();
+  for (const game::Event& event : state.events_for_mode) {
+    if (game.alive(event.unit)) state.mode->event(game, event);
+  }
+  state.mode->tick(game);
+
+  if (state.info.lobby && (!state.outcome || state.outcome->reason == "time limit")) {
+    if (auto decided = last_team_standing(game)) state.outcome = std::move(decided);
+  }
+  if (!state.outcome && game.tick() >= state.scenario->ticks) game.finish({"time limit"});
+  if (!state.outcome) return;
+  state.mode->end(game, *state.outcome);
+  // A defeated player shares its team's victory, but one who gave up does not.
+  std::erase_if(state.outcome->winners, [&](sim::PlayerId player) {
+    return state.is_player(player) && state.players[player - 1].surrendered;
+  });
+}
+
+// A copy with the mode fitted to the rules, if it has yet to be.
+std::shared_ptr<const Scenario> with_fitted_mode(std::shared_ptr<const Scenario> scenario) {
+  if (!scenario->mode.fit_to_rules) return scenario;
+  auto copy = std::make_shared<Scenario>(*scenario);
+  copy->mode = fitted(copy->mode, *copy->rules);
+  return copy;
 }
 
 }  // namespace
@@ -36,6 +68,16 @@ std::optional<game::Outcome> last_team_standing(const game::Game& game) {
 Result<Simulation> Simulation::create(std::shared_ptr<const Scenario> scenario,
                                       sim::Execution execution) {
   if (!scenario->mode.make || !scenario->rules) return fail("the scenario needs a mode and rules");
+  scenario = with_fitted_mode(std::move(scenario));
+  const game::ModeInfo& mode = scenario->mode;
+  if (Result<void> valid = check_lists(mode); !valid)
+    return fail(fmt::format("the {} mode, with these rules: {}", mode.name, valid.error()));
+  if (scenario->setup.player_count() + std::ssize(mode.sides) > sim::kMaxPlayers &&
+      !mode.sides.empty()) {
+    return fail(
+        fmt::format("the {} mode has {} sides of its own, which leaves seats for {} players",
+                    mode.name, mode.sides.size(), sim::kMaxPlayers - mode.sides.size()));
+  }
   Result<sim::World> world = sim::World::create(game::world_setup(*scenario), std::move(execution));
   if (!world) return fail(world.error());
   auto state = std::make_unique<game::Game::State>(std::move(scenario), std::move(*world));
@@ -44,6 +86,7 @@ Result<Simulation> Simulation::create(std::shared_ptr<const Scenario> scenario,
   } catch (const std::exception& error) {
     return fail(fmt::format("the {} mode cannot start: {}", state->info.name, error.what()));
   }
+  state->refresh_unit_status();
   state->fog.recompute(state->world, state->changed);
   state->fog.reveal_neutrals(state->world);
   if (state->scenario->ticks == 0) state->game.finish({"time limit"});
@@ -52,7 +95,7 @@ Result<Simulation> Simulation::create(std::shared_ptr<const Scenario> scenario,
 
 Result<Simulation> Simulation::load(std::shared_ptr<const Scenario> scenario,
                                     std::span<const std::uint8_t> saved, sim::Execution execution) {
-  auto state = load_state(std::move(scenario), saved, std::move(execution));
+  auto state = load_state(with_fitted_mode(std::move(scenario)), saved, std::move(execution));
   if (!state) return fail(state.error());
   return Simulation(std::move(*state));
 }
@@ -63,7 +106,7 @@ Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
 Result<void> Simulation::check(const sim::Order& order) const {
-  return validate_order(*state_, order).map([](const sim::Order*) {});
+  return judge_order(*state_, order, [](const sim::Order&) {});
 }
 
 void Simulation::step(const sim::TickInput& input, const PhaseCallback& on_phase) {
@@ -71,20 +114,20 @@ void Simulation::step(const sim::TickInput& input, const PhaseCallback& on_phase
   game::Game& game = state.game;
   state.edits.clear();
   state.events.clear();
+  state.effects.clear();
   state.changed.clear();
   state.verdicts.clear();
   const bool was_over = state.outcome.has_value();
 
   for (const maps::Edit& edit : input.edits) (void)game.edit(edit);
   for (const sim::Order& order : input.orders) {
-    const Result<const sim::Order*> valid = validate_order(state, order);
-    state.verdicts.push_back(valid.map([](const sim::Order*) {}));
-    if (!valid) continue;
-    if (order.kind == sim::OrderKind::Surrender) {
-      game.defeat(order.player);
-      state.players[order.player - 1].surrendered = true;
-    }
-    state.mode->order(game, **valid);
+    state.verdicts.push_back(judge_order(state, order, [&](const sim::Order& valid) {
+      if (valid.kind == sim::OrderKind::Surrender) {
+        game.defeat(valid.player);
+        state.players[valid.player - 1].surrendered = true;
+      }
+      state.mode->order(game, valid);
+    }));
   }
 
   begin_phase(on_phase, TickPhase::World);
@@ -103,23 +146,8 @@ void Simulation::step(const sim::TickInput& input, const PhaseCallback& on_phase
     state.events_for_mode.push_back(event);
     if (state.reports[slot] != 0) state.events.push_back(event);
   }
-  if (was_over) return;
-  state.announce_orders();
-  for (const game::Event& event : state.events_for_mode) {
-    if (game.alive(event.unit)) state.mode->event(game, event);
-  }
-  state.mode->tick(game);
-
-  if (state.info.lobby && (!state.outcome || state.outcome->reason == "time limit")) {
-    if (auto decided = last_team_standing(game)) state.outcome = std::move(decided);
-  }
-  if (!state.outcome && tick() >= state.scenario->ticks) game.finish({"time limit"});
-  if (!state.outcome) return;
-  state.mode->end(game, *state.outcome);
-  // A defeated player shares its team's victory, but one who gave up does not.
-  std::erase_if(state.outcome->winners, [&](sim::PlayerId player) {
-    return state.is_player(player) && state.players[player - 1].surrendered;
-  });
+  if (!was_over) run_mode(state);
+  state.refresh_unit_status();
 }
 
 sim::Tick Simulation::tick() const { return state_->world.tick(); }
@@ -146,12 +174,22 @@ const game::ModeInfo& Simulation::mode() const { return state_->info; }
 const game::Game& Simulation::game() const { return state_->game; }
 const sim::World& Simulation::world() const { return state_->world; }
 UnitTable Simulation::units() const {
-  return {state_->table, state_->fog.seen_by(), state_->field_table, state_->changed.list()};
+  return {state_->table,          state_->fog.seen_by(), state_->field_table,
+          state_->changed.list(), state_->status_table,  state_->status_ticks};
 }
 
 std::span<const std::int32_t> Simulation::player_fields(sim::PlayerId player) const {
   if (!state_->is_player(player)) return {};
   return state_->players[player - 1].values;
+}
+
+std::span<const std::int32_t> Simulation::player_status(sim::PlayerId player) const {
+  if (!state_->is_player(player)) return {};
+  return state_->players[player - 1].status;
+}
+
+bool Simulation::may_order(sim::PlayerId player, sim::PlayerId owner) const {
+  return state_->diplomacy.may_order(player, owner);
 }
 
 bool Simulation::sees_any(sim::TeamId team, CellRect cells) const {
@@ -165,6 +203,7 @@ std::span<const CellRect> Simulation::newly_seen(sim::TeamId team) const {
 const maps::Terrain& Simulation::ground() const { return state_->ground; }
 std::span<const maps::Edit> Simulation::edits() const { return state_->edits; }
 std::span<const game::Event> Simulation::events() const { return state_->events; }
+std::span<const ShownEffect> Simulation::effects() const { return state_->effects; }
 std::span<const Result<void>> Simulation::verdicts() const { return state_->verdicts; }
 
 sim::StateHash Simulation::hash() const { return hash_state(*state_); }

@@ -13,6 +13,7 @@
 #include "tickmarch/server/game/scenario/scenario.h"
 #include "tickmarch/server/game/slots/changed_slots.h"
 #include "tickmarch/server/game/slots/unit_id.h"
+#include "tickmarch/server/game/status.h"
 #include "tickmarch/server/game/tick_phase.h"
 #include "tickmarch/server/mode.h"
 #include "tickmarch/sim/world/world.h"
@@ -23,8 +24,16 @@ namespace tickmarch::server {
 struct UnitTable : sim::UnitsView {
   std::span<const std::uint16_t> seen_by;                 // bit n for team n + 1
   std::span<const std::span<const std::int32_t>> fields;  // one for each of the mode's unit_fields
-  // Unsorted: each slot whose unit, fields or seen_by changed in the last step.
+  // Unsorted: each slot whose unit, fields, status or seen_by changed in the last step.
   std::span<const SlotChange> changed;
+  std::span<const std::span<const std::int32_t>> status{};  // one for each UnitStatus
+  // No earlier than the last tick in which the slot's status changed.
+  std::span<const sim::Tick> status_ticks{};
+
+  // By its bit in a FieldSet.
+  std::span<const std::int32_t> column(int bit) const {
+    return bit < kFirstStatusBit ? fields[bit] : status[bit - kFirstStatusBit];
+  }
 
   game::UnitId id(std::uint32_t slot) const { return id_of(*this, slot); }
 };
@@ -63,6 +72,9 @@ class Simulation {
   // All valid until the next step.
   UnitTable units() const;
   std::span<const std::int32_t> player_fields(sim::PlayerId player) const;
+  std::span<const std::int32_t> player_status(sim::PlayerId player) const;  // by PlayerStatus
+  // Whether the player may order that owner's units.
+  bool may_order(sim::PlayerId player, sim::PlayerId owner) const;
   bool sees_any(sim::TeamId team, CellRect cells) const;
   // Boxes that cover the cells which came into the team's sight in the last step.
   std::span<const CellRect> newly_seen(sim::TeamId team) const;
@@ -71,6 +83,7 @@ class Simulation {
   // What happened in the last step, or in start(). Edits are both the input's and the mode's.
   std::span<const maps::Edit> edits() const;
   std::span<const game::Event> events() const;
+  std::span<const ShownEffect> effects() const;
   // One for each order of the last step's input: it was carried out, or else why not, in words for
   // the player. Each is judged after the orders before it, and a refused one changes nothing.
   std::span<const Result<void>> verdicts() const;

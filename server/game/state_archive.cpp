@@ -28,8 +28,11 @@ template <class Archive>
 void visit(game::Game::State& state, Archive& archive) {
   for (auto& player : state.players) archive(player);
   bool over = state.outcome.has_value();
-  archive(state.slots, state.fog, state.fields_hash, state.reports, over);
-  if constexpr (Archive::kWholeState) archive(state.fields);
+  archive(state.slots, state.fog, state.fields_hash, state.reports, state.diplomacy, over);
+  if constexpr (Archive::kWholeState) {
+    archive(state.fields);
+    for (auto& column : state.status) archive(column);
+  }
   if (over) {
     game::Outcome& outcome = state.outcome ? *state.outcome : state.outcome.emplace();
     archive(outcome.reason, outcome.winners);
@@ -40,7 +43,7 @@ void visit(game::Game::State& state, Archive& archive) {
 
 std::uint64_t fingerprint(const Scenario& scenario) {
   sim::Hasher hasher;
-  hasher(scenario.mode.name, scenario.mode.version, scenario.fog, scenario.seed);
+  hasher(scenario.mode.name, scenario.mode.version, scenario.fog, scenario.seed, scenario.choices);
   return hasher.hash();
 }
 
@@ -79,6 +82,10 @@ Result<std::unique_ptr<game::Game::State>> load_state(std::shared_ptr<const Scen
   visit(*state, reader);
   if (!reader.read_exactly()) return fail("the saved state has the wrong length");
   state->refresh_tables();
+  state->refresh_player_status();
+  for (std::uint32_t slot = 0; slot < state->table.size(); ++slot) {
+    if (state->table.player[slot] != 0) state->look_again(slot);
+  }
   return state;
 }
 

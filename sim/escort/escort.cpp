@@ -108,6 +108,12 @@ void Escort::keep_in_step(Ranked members) {
   const Ranked formation = ranked_.sort();
   const auto lag = [&](std::size_t i) { return static_cast<Coord>(formation[i].key); };
   OrderGroup& group = queues_.group_of(formation.front().value);
+  Coord slowest = kNoPaceLimit;
+  for (const KeySort::Item member : formation) {
+    if (units_.has_own_speed(member.value)) group.has_own_speeds = 1;
+    slowest = std::min(slowest, units_.body(member.value).step);
+  }
+  if (group.has_own_speeds != 0) group.pace = slowest;
   // The formation waits for three quarters of those who are with it, and not at all for stragglers.
   const Coord together = 2 * group.formation_radius + 8 * kCell, median = lag(formation.size() / 2);
   std::size_t first = 0, last = formation.size() - 1;

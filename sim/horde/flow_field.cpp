@@ -118,7 +118,8 @@ void FlowField::seed(const Quarry& target, Work& work) {
   const bool on_any_floor =
       !lattice_.has_floors() || setup_->movement_classes[type.movement_class].flies;
   const Coord touching = lattice_.radius() + lattice_.pitch() * 3 / 4;
-  const Coord half_side = type.size != 0 ? type.size * kCell / 2 : type.radius;
+  const Coord half_side =
+      type.size != 0 ? std::max(half_size_of(type).x, half_size_of(type).y) : type.radius;
   lattice_.find(target.place.at, fits ? lattice_.pitch() / 2 : half_side + touching, found_);
   Node seeded = kNone;
   for (const Node node : found_) {

@@ -64,10 +64,9 @@ class FlowSteering {
   bool chase(UnitId target, Coord by_field) {
     const Place place = in_.units.place(target);
     const Body& other = in_.units.body(target);
-    const Coord half_side = type_of(target).size * kCell / 2;
-    if (!within(here_.at, place.at, kChaseRange + body_.radius + other.radius + 2 * half_side))
+    const Vec2 half = half_size_of(type_of(target));
+    if (!within(here_.at, place.at, kChaseRange + body_.radius + other.radius + half.x + half.y))
       return false;
-    const Vec2 half{half_side, half_side};
     const Vec2 nearest = maps::Box{place.at - half, place.at + half}.nearest(here_.at);
     const Coord touching = body_.radius + other.radius, gap = gap_to(target);
     const Vec2 aim =

@@ -19,7 +19,8 @@ struct Prey {
   BitSet listed;            // by unit: others that it hunts
 
   bool includes(const Units& units, UnitId unit) const {
-    return units.exists(unit) && ((teams >> units.team(unit) & 1) != 0 || listed.test(unit));
+    return units.exists(unit) && !units.stowed(unit) &&
+           ((teams >> units.team(unit) & 1) != 0 || listed.test(unit));
   }
   static void fields(auto& self, auto& archive) { archive(self.teams, self.listed); }
 };

@@ -81,6 +81,17 @@ void Hordes::leave(UnitId unit) {
   enrolled_.reset(unit);
   due_.reset(unit);
   trace(unit, TraceKind::LeftHorde);
+  stand(unit);
+}
+
+void Hordes::suspend(UnitId unit) {
+  if (!is_member(unit)) return;
+  stop_resting(unit);
+  due_.set(unit);
+  stand(unit);
+}
+
+void Hordes::stand(UnitId unit) {
   mover_.halt(unit);
   units_.fire(unit, PathEvent::Ended);
   units_.fire(unit, PathEvent::Released);
@@ -105,12 +116,12 @@ void Hordes::steer(Tick now, ThreadPool& threads, std::span<const std::uint16_t>
   if (members_.empty()) return;
   enrolled_.for_each(
       [&](UnitId unit) {
-        if (check_on(unit, now, seen_by)) due_.set(unit);
+        if (!units_.held(unit) && check_on(unit, now, seen_by)) due_.set(unit);
       },
       now % check_ticks_, check_ticks_);
   steered_.clear();
   due_.for_each([&](UnitId unit) {
-    if (!mover_.ejecting(unit)) steered_.push_back(unit);
+    if (!mover_.ejecting(unit) && !units_.held(unit)) steered_.push_back(unit);
   });
 
   constexpr std::uint32_t kMembersPerJob = 256;
@@ -268,14 +279,11 @@ void Hordes::rest(UnitId unit, UnitId behind, Tick now) {
   }
   if (member.target != kNone) {
     const Body& body = units_.body(unit);
-    const Coord touching =
-        half_side_of(member.target) + units_.body(member.target).radius + body.radius;
+    const Vec2 half = half_size(member.target);
+    const Coord touching = (half.x + half.y) / 2 + units_.body(member.target).radius + body.radius;
     crowd_of(unit).add({body, units_.at(unit) - member.target_at, touching, behind != kNone}, now);
   }
-  if (units_.path_state(unit) == PathState::WaitingForDestination) return;
-  mover_.halt(unit);
-  units_.fire(unit, PathEvent::Ended);
-  units_.fire(unit, PathEvent::Released);
+  if (units_.path_state(unit) != PathState::WaitingForDestination) stand(unit);
 }
 
 void Hordes::stop_resting(UnitId unit) {
@@ -369,7 +377,7 @@ bool Hordes::move_along(UnitId unit) {
   const Member& member = members_[unit];
   const Body& body = units_.body(unit);
   const Vec2 out = units_.at(unit) - member.target_at;
-  const Vec2 half{half_side_of(member.target), half_side_of(member.target)};
+  const Vec2 half = half_size(member.target);
   const Vec2 normal = out - maps::Box{-half, half}.nearest(out);
   return walk_aside(
       unit, with_length(crowd_of(unit).away_from_front(out, normal), 3 * body.radius + body.step));

@@ -38,6 +38,8 @@ class Hordes {
   void join(HordeId horde, UnitId unit, Tick now);
   // Stops the unit, if it is a member.
   void leave(UnitId unit);
+  // Stops the unit, if it is a member, until it is no longer held.
+  void suspend(UnitId unit);
   // Before a unit is removed, whether it is a member, a target or neither.
   void remove(UnitId unit);
   std::optional<HordeId> horde_of(UnitId unit) const;
@@ -73,9 +75,7 @@ class Hordes {
   };
 
   bool is_member(UnitId unit) const { return unit < members_.size() && enrolled_.test(unit); }
-  Coord half_side_of(UnitId unit) const {
-    return setup_.unit_types[units_.type[unit]].size * kCell / 2;
-  }
+  Vec2 half_size(UnitId unit) const { return half_size_of(setup_.unit_types[units_.type[unit]]); }
   // A member's first check may come just after it has set out, so this takes two.
   bool is_stalled(UnitId unit) const { return stuck_.stalled_ticks()[unit] > check_ticks_; }
   bool is_jammed(UnitId unit) const {
@@ -89,6 +89,7 @@ class Hordes {
   void rest(UnitId unit, UnitId behind, Tick now);
   bool is_spreading(UnitId unit, Tick now);
   void stop_resting(UnitId unit);
+  void stand(UnitId unit);
   void bumped(UnitId unit, UnitId other, Tick now);
   void meet_stranger(UnitId unit, UnitId other, Tick now);
   // These five return false if the member cannot.

@@ -21,6 +21,8 @@ void ContactSolver::begin(std::span<const UnitId> in_play, std::span<const Gear>
 void ContactSolver::solve(std::span<const UnitId> in_play, ThreadPool& threads,
                           const AfterSteering& hook) {
   hash_.sort(in_play, threads);
+  agents_.any_cloaked = units_.any_cloaked();
+  agents_.cloaked.resize(agents_.any_cloaked ? in_play.size() : 0);
   agents_.resize(static_cast<std::uint32_t>(in_play.size()));
   contacts_.resize(std::max<std::size_t>(contacts_.size(), agents_.count / kRunAgents + 1));
   const auto pass = [&](const auto& job) {
@@ -36,6 +38,8 @@ void ContactSolver::solve(std::span<const UnitId> in_play, ThreadPool& threads,
       const UnitId unit = hash_.unit_of(agent);
       agents_.height[agent] = units_.body(unit).flies ? 0 : units_.height[unit];
     }
+    for (std::uint32_t agent = begin; agents_.any_cloaked && agent < end; ++agent)
+      agents_.cloaked[agent] = units_.cloaked(hash_.unit_of(agent)) ? 1 : 0;
   });
   pass([&](Contacts& contacts, std::uint32_t begin, std::uint32_t end) {
     neighbour_lists_.with([&](NeighbourLists& lists) {

@@ -34,7 +34,7 @@ class ContactSolver {
   // `gears` is indexed by unit, and must last until the next call.
   void begin(std::span<const UnitId> in_play, std::span<const Gear> gears);
   void put(std::size_t index, UnitId unit, Vec2 middle_of_step) {
-    hash_.put(index, units_.type[unit], gears_[unit], middle_of_step);
+    hash_.put(index, units_.body_index(unit), gears_[unit], middle_of_step);
   }
   SolverInput& input(UnitId unit) { return inputs_[unit]; }
   void solve(std::span<const UnitId> in_play, ThreadPool& threads, const AfterSteering& hook);
@@ -43,7 +43,7 @@ class ContactSolver {
   const SolverInput& input(UnitId unit) const { return inputs_[unit]; }
   const SpatialHash& hash() const { return hash_; }
   const SizeClass& size_class_of(UnitId unit) const {
-    return hash_.size_class_of(units_.type[unit], gears_[unit]);
+    return hash_.size_class_of(units_.body_index(unit), gears_[unit]);
   }
   Agents& agents() { return agents_; }
   const Agents& agents() const { return agents_; }

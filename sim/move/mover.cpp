@@ -25,8 +25,15 @@ Mover::Mover(const Setup& setup, const Walls& walls, Units& units, SpatialIndex&
       solver_(units, walls, vectorised) {
   for (const Body& body : units.bodies) {
     any_inertia_ = any_inertia_ || body.has_inertia();
-    any_gears_ = any_gears_ || gear_count(body) > 1;
     waking_reach_ = std::max(waking_reach_, 3 * body.extent);
+  }
+}
+
+void Mover::learn_bodies() {
+  for (; known_bodies_ < units_.bodies.size(); ++known_bodies_) {
+    const Body& body = units_.bodies[known_bodies_];
+    any_gears_ = any_gears_ || gear_count(body) > 1;
+    any_outreach_ = any_outreach_ || 3 * body.extent > waking_reach_;
   }
 }
 
@@ -34,26 +41,44 @@ void Mover::resize(UnitId unit_count) {
   resize_all(unit_count, corner_, second_corner_, reach_, rest_, pace_limit_, group_, priority_,
              inherited_rank_, traits_, velocity_, still_ticks_, agitation_, flags_, aside_, awake_,
              ejecting_);
+  facing_.resize(unit_count, kFacesItsWay);
   if (any_inertia_) momentum_.resize(unit_count);
 }
 
 void Mover::add(UnitId unit) {
+  traits_[unit] = 0;
+  if (any_inertia_) momentum_[unit] = {};
+  put_back(unit);
+}
+
+void Mover::put_back(UnitId unit) {
   const Body& body = units_.body(unit);
-  traits_[unit] = body.radius | body.weight << trait::kWeightShift |
+  traits_[unit] = (traits_[unit] & trait::kHolding) | body.radius |
+                  body.weight << trait::kWeightShift |
                   (units_.team(unit) - 1) << trait::kTeamShift | (body.flies ? trait::kFlies : 0) |
                   (body.has_inertia() ? trait::kInertia : 0);
   pace_limit_[unit] = kNoPaceLimit;
-  flags_[unit] = kWasPut;
-  if (any_inertia_) momentum_[unit] = {};
-  agitation_[unit] = kFullAgitation;
+  flags_[unit] = 0;
   awake_.set(unit);
+  settle(unit);
+}
+
+void Mover::settle(UnitId unit) {
+  wake(unit);
+  flags_[unit] |= kWasPut;
+  agitation_[unit] = kFullAgitation;
   eject(unit);
 }
 
-void Mover::remove(UnitId unit) {
+void Mover::forget(UnitId unit) {
+  priority_[unit] = 0;
+  facing_[unit] = kFacesItsWay;
+}
+
+void Mover::lift(UnitId unit) {
   wake(unit);
   awake_.reset(unit);
-  velocity_[unit] = priority_[unit] = 0;
+  velocity_[unit] = 0;
   if (!ejecting_.test(unit)) return;
   ejecting_.reset(unit);
   std::erase_if(ejections_, [unit](const Ejection& ejection) { return ejection.unit == unit; });
@@ -72,10 +97,29 @@ void Mover::head_for(UnitId unit, const Corners& corners) {
   second_corner_[unit] = corners.second;
   reach_[unit] = corners.reach;
   rest_[unit] = corners.rest;
+  if (!turning(unit)) facing_[unit] |= kFacesItsWay;
   units_.fire(unit, corners.last ? MoveEvent::GotLastCorner : MoveEvent::GotCorners);
 }
 
+Angle Mover::facing(UnitId unit) const {
+  if ((facing_[unit] & kFacesItsWay) == 0 || !units_.walking(unit))
+    return static_cast<Angle>(facing_[unit]);
+  if (units_.body(unit).has_inertia() && momentum_[unit].facing != Vec2{})
+    return angle_of(momentum_[unit].facing);
+  // Close to its corner, the last step says more than what is left does.
+  const Vec2 ahead = corner_[unit] - units_.at(unit);
+  const Vec2 way = within({}, ahead, units_.body(unit).radius) ? velocity(unit) : ahead;
+  return way != Vec2{} ? angle_of(way) : static_cast<Angle>(facing_[unit]);
+}
+
+void Mover::face(UnitId unit, Angle angle) {
+  if (units_.body(unit).turn != Vec2{}) momentum_[unit].facing = direction_at(angle);
+  if (!units_.walking(unit)) facing_[unit] = angle;
+}
+
 void Mover::halt(UnitId unit) {
+  // One that has never walked keeps the bit, so that nothing need be sent of it.
+  if (units_.walking(unit) || facing_[unit] != kFacesItsWay) facing_[unit] = facing(unit);
   units_.fire(unit, MoveEvent::Halted);
   traits_[unit] &= ~trait::kKeepsRight;
   flags_[unit] &= kSetsOut;
@@ -99,9 +143,7 @@ void Mover::set_holding(UnitId unit, bool holding) {
 void Mover::teleport(UnitId unit, Place place) {
   wake(unit);
   const Vec2 from = units_.at(unit);
-  units_.x[unit] = place.at.x;
-  units_.y[unit] = place.at.y;
-  units_.height[unit] = place.height;
+  units_.set_place(unit, place);
   index_.moved({unit, from});
 }
 
@@ -168,6 +210,7 @@ Coord Mover::pace_on(UnitId unit, int ground_factor) const {
 void Mover::step(Tick tick, ThreadPool& threads, std::span<const std::uint16_t> seen_by) {
   tick_ = tick;
   seen_by_ = seen_by;
+  learn_bodies();
   choose_units_in_play();
   resize_all(units_.size(), gears_, agent_of_);
   if (any_gears_) choose_gears(threads);
@@ -213,6 +256,16 @@ void Mover::apply_deferred(ThreadPool& threads) {
 void Mover::choose_units_in_play() {
   nearby_ = awake_;
   index_.find_sleepers(waking_reach_, nearby_);
+  if (any_outreach_) {
+    awake_.for_each([&](UnitId unit) {
+      if (3 * units_.body(unit).extent <= waking_reach_) return;
+      index_.find(units_.at(unit), units_.body(unit).extent + waking_reach_,
+                  SpatialIndex::kEveryTeam, found_);
+      for (const UnitId other : found_) {
+        if (units_.mobile(other)) nearby_.set(other);
+      }
+    });
+  }
   for (const Ejection& ejection : ejections_) nearby_.reset(ejection.unit);
   in_play_.clear();
   nearby_.for_each([&](UnitId unit) { in_play_.push_back(unit); });
@@ -232,7 +285,7 @@ void Mover::choose_gears(ThreadPool& threads) {
   const Body& body = units_.body(unit);
   const Gear gear = gears_[unit];
   const Vec2 at = units_.at(unit);
-  const Walls::Surroundings around = walls_.around(body, at);
+  const Walls::Surroundings around = walls_.around(unit, body, at);
   const bool near_walls = around == Walls::Surroundings::Wall;
   std::int32_t traits = traits_[unit];
   input.at = at;
@@ -243,7 +296,8 @@ void Mover::choose_gears(ThreadPool& threads) {
   input.longest_step = body.longest_step >> gear | (near_walls ? SolverInput::kNearWalls : 0);
   if (!steps_out(unit)) {
     input.to = {};
-    input.traits = (traits & ~trait::kKeepsRight) | (awake_.test(unit) ? 0 : trait::kAsleep);
+    input.traits = (traits & ~trait::kKeepsRight) | (awake_.test(unit) ? 0 : trait::kAsleep) |
+                   (units_.held(unit) ? trait::kHolding : 0);
     input.inherited = agitation_[unit];
     input.pace = 0;
     return;
@@ -295,6 +349,11 @@ void Mover::apply_inertia(std::uint32_t begin, std::uint32_t end) {
     Packed& step = agents.step[0][agent];
     step = pack(drive(units_.body(unit), momentum_[unit], unpack(step), solver_.input(unit).to,
                       units_.move_state(unit) == MoveState::MoveToLastCorner));
+    // Its steps show its facing, unless it turns on the spot.
+    const Momentum& momentum = momentum_[unit];
+    const bool pivots = momentum.turning != 0 && momentum.fine_speed == 0;
+    if (units_.walking(unit))
+      facing_[unit] = pivots ? angle_of(momentum.facing) : facing_[unit] | kFacesItsWay;
   }
 }
 
@@ -310,7 +369,7 @@ void Mover::apply_inertia(std::uint32_t begin, std::uint32_t end) {
   Vec2 step = unpack(solver_.steps()[agent]);
   bool carries_on = true;
   if (!walking) {
-    step = take_push(unit, agent, step, deferred);
+    step = take_push(unit, agent, units_.held(unit) ? Vec2{} : step, deferred);
   } else if ((flags & (kSqueezes | kSetsOut)) != 0) {
     const Vec2 steered = std::exchange(step, squeeze(unit, agent, step));
     carries_on = step == steered;
@@ -330,6 +389,8 @@ void Mover::apply_inertia(std::uint32_t begin, std::uint32_t end) {
   if (!walking) return;
 
   if (within(at, corner_[unit], reach_[unit])) {
+    if (units_.move_state(unit) != MoveState::MoveToFirstCorner)
+      facing_[unit] = facing(unit) | kFacesItsWay;
     units_.fire(unit, MoveEvent::ReachedCorner);
     if (units_.walking(unit)) corner_[unit] = second_corner_[unit];
     deferred.signals.push_back({MoveSignal::Kind::ReachedCorner, unit, unit});

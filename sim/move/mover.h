@@ -42,12 +42,20 @@ class Mover {
   void resize(UnitId unit_count);
   // Only for units that can move.
   void add(UnitId unit);
-  void remove(UnitId unit);
+  void lift(UnitId unit);
+  // After lift(), it goes on as it was, though perhaps elsewhere or with another body.
+  void put_back(UnitId unit);
+  // For a structure, or a unit that was lifted, when its slot is given up.
+  void forget(UnitId unit);
+  // For one that may have been left on top of others, or in a wall.
+  void settle(UnitId unit);
 
   // Several threads may call this at once, for different units that are awake.
   void head_for(UnitId unit, const Corners& corners);
   void halt(UnitId unit);
-  // Nobody can push a unit that is holding.
+  // It has no effect on a unit that walks, unless that has a turn rate.
+  void face(UnitId unit, Angle angle);
+  // Nobody can push a unit that is holding, or is held.
   void set_holding(UnitId unit, bool holding);
   // Walkers of one `group` are going the same way, and never take each other for oncoming traffic.
   // `priority` is from 1 to kMaxPriority: when friends meet head-on, the lower gives way.
@@ -87,6 +95,8 @@ class Mover {
   Coord distance_to_go(UnitId unit) const {
     return rest_[unit] + distance(units_.at(unit), corner_[unit]);
   }
+  std::span<const std::uint16_t> facings() const { return facing_; }  // see kFacesItsWay
+  Angle facing(UnitId unit) const;
   Vec2 velocity(UnitId unit) const { return unpack(velocity_[unit]); }
   int ground_factor(UnitId unit) const { return walls_.ground_factor(unit); }
   // The length of the step that it would take with nobody in the way.
@@ -100,7 +110,7 @@ class Mover {
   // Whether `unit` is a friend of `other` that does not hold.
   bool makes_way_for(UnitId unit, UnitId other) const {
     return ((traits_[unit] ^ traits_[other]) & trait::kTeamMask) == 0 &&
-           (traits_[unit] & trait::kHolding) == 0;
+           (traits_[unit] & trait::kHolding) == 0 && !units_.held(unit);
   }
   bool can_push(UnitId unit, UnitId other) const;
   bool fits(UnitId unit, Vec2 at) const { return walls_.leave_room_for(unit, at); }
@@ -118,7 +128,7 @@ class Mover {
     archive(self.corner_, self.second_corner_, self.reach_, self.rest_, self.pace_limit_,
             self.group_, self.priority_, self.inherited_rank_, self.traits_, self.velocity_,
             self.still_ticks_, self.agitation_, self.flags_, self.aside_, self.momentum_,
-            self.awake_, self.ejecting_, self.ejections_);
+            self.awake_, self.ejecting_, self.ejections_, self.facing_);
   }
 
  private:
@@ -158,6 +168,7 @@ class Mover {
   void set_awake(UnitId unit, bool awake);
 
   // The phases of step(), in order.
+  void learn_bodies();
   void choose_units_in_play();
   void choose_gears(ThreadPool& threads);
   void fill_input(UnitId unit, SolverInput& input) const;
@@ -179,7 +190,9 @@ class Mover {
   SpatialIndex& index_;
   Tick look_ahead_ticks_;  // a power of two
   bool any_inertia_ = false, any_gears_ = false;
-  Coord waking_reach_ = 0;  // how far off a unit can push a sleeper, or push another into one
+  Coord waking_reach_ = 0;     // how far off a unit can push a sleeper, or push another into one
+  bool any_outreach_ = false;  // some variant of a body reaches further than that allows for
+  std::size_t known_bodies_ = 0;
 
   // By unit.
   std::vector<Vec2> corner_, second_corner_;
@@ -188,6 +201,7 @@ class Mover {
   std::vector<std::int32_t> priority_, inherited_rank_, traits_;
   std::vector<Packed> velocity_;
   std::vector<std::uint8_t> flags_, still_ticks_, agitation_;
+  std::vector<std::uint16_t> facing_;
   std::vector<Aside> aside_;
   std::vector<Momentum> momentum_;  // empty if no type has inertia
   BitSet awake_, ejecting_;
@@ -197,6 +211,7 @@ class Mover {
   Tick tick_ = 0;
   std::span<const std::uint16_t> seen_by_;
   BitSet nearby_;
+  std::vector<UnitId> found_;
   std::vector<UnitId> in_play_;          // the units that are awake, and the sleepers near them
   std::vector<Gear> gears_;              // by unit
   std::vector<std::uint32_t> agent_of_;  // by unit; any number for one that is not in play

@@ -17,10 +17,13 @@ WallMap::WallMap(const maps::Terrain& terrain, const maps::Costs& costs)
   update(terrain, {{0, 0}, {terrain.width() - 1, terrain.height() - 1}});
 }
 
-void WallMap::update(const maps::Terrain& terrain, CellRect cells) {
+void WallMap::update(const maps::Terrain& terrain, CellRect cells,
+                     const std::function<bool(Cell)>& is_passage) {
   for (int y = cells.low.y; y <= cells.high.y; ++y) {
     for (int x = cells.low.x; x <= cells.high.x; ++x) {
-      const int factor = costs_[terrain.at({x, y})];
+      const maps::Ground ground = terrain.at({x, y});
+      const bool passes = (ground & maps::kBuiltOn) != 0 && is_passage && is_passage({x, y});
+      const int factor = costs_[passes ? ground & ~maps::kBuiltOn : ground];
       solid_.set({x, y}, factor == 0);
       rough_.set({x, y}, factor != 1);
     }

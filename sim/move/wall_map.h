@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "tickmarch/maps/terrain.h"
@@ -13,7 +14,9 @@ class WallMap {
  public:
   WallMap(const maps::Terrain& terrain, const maps::Costs& costs);
 
-  void update(const maps::Terrain& terrain, CellRect cells);
+  // `is_passage` may say of a cell that is built on that it can be walked through.
+  void update(const maps::Terrain& terrain, CellRect cells,
+              const std::function<bool(Cell)>& is_passage = {});
   const maps::Costs& costs() const { return costs_; }
 
   // Whether the square that reaches this far from the point has a wall.

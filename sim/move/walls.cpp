@@ -29,24 +29,34 @@ Coord room_at(const Navigator& navigator, ProfileId profile, Place place) {
 
 }  // namespace
 
-Walls::Walls(const Setup& setup, const maps::Terrain& terrain, const NavGraphs& graphs,
+Walls::Walls(const Setup& setup, const TerrainLayers& terrain, const NavGraphs& graphs,
              const Units& units, std::vector<std::optional<WallMap>> maps)
     : setup_(setup),
-      terrain_(terrain),
+      layers_(terrain),
+      terrain_(terrain.combined()),
       graphs_(graphs),
       units_(units),
       has_floors_(graphs[0].has_floors()),
+      has_gates_(setup.has_gates()),
       maps_(std::move(maps)) {
   maps_.resize(setup.movement_classes.size());
   for (const Body& body : units.bodies) {
     if (body.structure || maps_[body.movement_class]) continue;
-    maps_[body.movement_class].emplace(terrain, setup.movement_classes[body.movement_class].costs);
+    maps_[body.movement_class].emplace(terrain_, setup.movement_classes[body.movement_class].costs);
+  }
+  const std::vector<std::optional<WallMap>> first = has_gates_ ? maps_ : decltype(maps_)();
+  for (NavGraphId graph = 1; has_gates_ && graph < graphs.size(); ++graph) {
+    first_map_of_team_[graphs.team_of(graph)] = maps_.size();
+    maps_.insert(maps_.end(), first.begin(), first.end());
   }
 }
 
 void Walls::terrain_changed(CellRect cells) {
-  for (std::optional<WallMap>& obstacles : maps_) {
-    if (obstacles) obstacles->update(terrain_, cells);
+  for (std::size_t i = 0; i < maps_.size(); ++i) {
+    const TeamId team =
+        graphs_.team_of(static_cast<NavGraphId>(i / setup_.movement_classes.size()));
+    if (maps_[i])
+      maps_[i]->update(terrain_, cells, [&](Cell cell) { return layers_.is_passage(cell, team); });
   }
 }
 
@@ -56,8 +66,10 @@ int Walls::ground_factor(UnitId unit) const {
     return graphs_.of(units_.player[unit]).factor_at(body.profile, units_.place(unit));
   // The bits are far likelier to be in the cache than the terrain is.
   const Cell cell = cell_of(units_.at(unit));
-  if (!maps_[body.movement_class]->is_rough(cell)) return 1;
-  return setup_.movement_classes[body.movement_class].costs[terrain_.at(cell)];
+  if (!map_for(unit, body).is_rough(cell)) return 1;
+  const bool in_gate = layers_.is_passage(cell, units_.team(unit));
+  return setup_.movement_classes[body.movement_class]
+      .costs[(in_gate ? layers_.ground() : terrain_).at(cell)];
 }
 
 Vec2 Walls::slide(UnitId unit, Vec2 step) const {
@@ -66,7 +78,7 @@ Vec2 Walls::slide(UnitId unit, Vec2 step) const {
   const Vec2 left =
       on_floors(body)
           ? graphs_.of(units_.player[unit]).slide(body.profile, from, from.at + step).at - from.at
-          : maps_[body.movement_class]->slide(from.at, step, body.radius);
+          : map_for(unit, body).slide(from.at, step, body.radius);
   // Two walls that meet at a sharp angle can push a unit much further than it stepped.
   return within({}, left, body.longest_step + body.longest_step / 20 + 1) ? left : Vec2{};
 }
@@ -90,7 +102,7 @@ bool Walls::hem_in(UnitId unit, Vec2 forward) const {
 std::optional<Place> Walls::find_exit(UnitId unit, std::optional<CellRect> built) const {
   const Body& body = units_.body(unit);
   const Navigator& navigator = graphs_.of(units_.player[unit]);
-  const WallMap& obstacles = *maps_[body.movement_class];
+  const WallMap& obstacles = map_for(unit, body);
   const Place place = units_.place(unit);
   Work work = 0;
   if (on_floors(body)) {

@@ -9,7 +9,11 @@
 namespace tickmarch::sim {
 
 NavGraphs::NavGraphs(const Setup& setup, std::span<const TeamId> teams, Navigators navigators)
-    : setup_(setup), graphs_(std::move(navigators)), unseen_(teams.size()), logs_(graphs_.size()) {
+    : setup_(setup),
+      graphs_(std::move(navigators)),
+      teams_(teams.begin(), teams.end()),
+      unseen_(setup.team_graphs ? teams.size() : 0),
+      logs_(graphs_.size()) {
   for (std::size_t i = 0; i < teams.size(); ++i)
     id_of_team_[teams[i]] = static_cast<std::uint8_t>(i);
 }
@@ -24,9 +28,8 @@ void NavGraphs::enqueue(const GraphEdit& edit) {
   edits_hash_ = hash_bytes(&edit, sizeof edit, edits_hash_);
 }
 
-void NavGraphs::edit(const maps::Edit& edit) {
-  if (unseen_.empty()) enqueue({0, edit});
-  for (UnseenEdits& unseen : unseen_) unseen.add(edit);
+void NavGraphs::edit(NavGraphId graph, const maps::Edit& edit, bool of_structure) {
+  unseen_.empty() ? enqueue({graph, edit}) : unseen_[graph].add(edit, of_structure);
 }
 
 void NavGraphs::reveal_edits(TeamId team, std::span<const CellRect> newly_seen,
@@ -89,12 +92,17 @@ std::span<const GraphEdit> NavGraphs::take_repaired() {
     constexpr int kMostToTellApart = 16;
     const bool merges = std::ranges::count(edits, graph, &GraphEdit::graph) > kMostToTellApart;
     std::array<std::optional<maps::Edit>, 2> merged;  // what was blocked, and what was opened
-    for (const auto& [on, edit] : edits) {
-      if (on != graph) continue;
+    const auto report = [&](const maps::Edit& edit) {
       if (!merges) repaired_.push_back({graph, edit});
       std::optional<maps::Edit>& all = merged[edit.kind == maps::EditKind::Block ? 0 : 1];
       all = {edit.kind, maps::including(maps::including(all.value_or(edit).cells, edit.cells.low),
                                         edit.cells.high)};
+    };
+    for (const auto& [on, edit] : edits) {
+      if (on != graph) continue;
+      const bool paints = edit.kind == maps::EditKind::Paint;
+      if (paints) report({maps::EditKind::Block, edit.cells});
+      report(paints ? maps::Edit{maps::EditKind::Clear, edit.cells} : edit);
     }
     for (const std::optional<maps::Edit>& all : merged) {
       if (merges && all) repaired_.push_back({graph, *all});

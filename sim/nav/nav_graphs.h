@@ -2,7 +2,8 @@
 //
 // Without fog all teams share one graph. Under fog each team has its own, which shows an edit only
 // once the team has seen it; otherwise a route would give away an unseen building. The teams'
-// graphs are clones of one, and share all that their edits have not changed.
+// graphs are clones of one, and share all that their edits have not changed. They also have their
+// own if there are gates, which may be open to some teams only.
 //
 // A graph must not change under a search, so edits wait here until the request queue calls
 // repair(). The edits and the work spent on them are logged. That log is the graphs' saved form,
@@ -40,10 +41,12 @@ class NavGraphs {
   NavGraphId size() const { return static_cast<NavGraphId>(graphs_.size()); }
   NavGraphId id_of_team(TeamId team) const { return id_of_team_[team]; }
   NavGraphId id_of(PlayerId player) const { return id_of_team(setup_.team_of(player)); }
+  TeamId team_of(NavGraphId id) const { return teams_.empty() ? 0 : teams_[id]; }  // 0 if shared
   const Navigator& operator[](NavGraphId id) const { return *graphs_[id]; }
   const Navigator& of(PlayerId player) const { return *graphs_[id_of(player)]; }
 
-  void edit(const maps::Edit& edit);
+  // `of_structure` is as for UnseenEdits::add().
+  void edit(NavGraphId graph, const maps::Edit& edit, bool of_structure);
   // As in World.
   void reveal_edits(TeamId team, std::span<const CellRect> newly_seen,
                     const std::function<bool(CellRect)>& sees_any);
@@ -60,6 +63,7 @@ class NavGraphs {
 
   // The edits whose repair has ended since the last call, by graph. If a graph has many, they are
   // merged into one box of each kind, so that the cost of reacting does not grow with their number.
+  // Paint may both close and open ground, and comes as one edit of each kind.
   std::span<const GraphEdit> take_repaired();
 
   static void fields(auto& self, auto& archive) {
@@ -83,8 +87,9 @@ class NavGraphs {
 
   const Setup& setup_;
   Navigators graphs_;
+  std::vector<TeamId> teams_;
   std::array<std::uint8_t, kMaxPlayers + 1> id_of_team_{};
-  std::vector<UnseenEdits> unseen_;   // by graph; empty if the graph is shared
+  std::vector<UnseenEdits> unseen_;   // by graph; empty without fog
   std::vector<maps::Edit> revealed_;  // scratch
   std::vector<GraphEdit> repaired_;   // scratch
   std::vector<GraphEdit> edits_;

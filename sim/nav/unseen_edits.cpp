@@ -17,17 +17,27 @@ int chain_of(int square_x, int square_y) {
 
 std::uint64_t digest_of(const maps::Edit& edit) { return hash_bytes(&edit, sizeof edit, 0); }
 
+// Whether the older edit leaves no trace once the newer one is made.
+bool supersedes(const maps::Edit& newer, const maps::Edit& older, bool of_structure) {
+  using enum maps::EditKind;
+  if (newer.cells != older.cells) return false;
+  if (newer.kind == Vacate) return !of_structure && (older.kind == Block || older.kind == Vacate);
+  return newer.kind == (older.kind == Paint ? Paint : Clear);
+}
+
 }  // namespace
 
 // A large edit is cut into pieces, so that a long wall is revealed bit by bit. A structure fits in
 // one.
-void UnseenEdits::add(const maps::Edit& edit) {
+void UnseenEdits::add(const maps::Edit& edit, bool of_structure) {
   const auto [low, high] = edit.cells;
   for (int y = low.y; y <= high.y; y += kPieceSide) {
     for (int x = low.x; x <= high.x; x += kPieceSide) {
       add_piece(
           {edit.kind,
-           {{x, y}, {std::min(x + kPieceSide - 1, high.x), std::min(y + kPieceSide - 1, high.y)}}});
+           {{x, y}, {std::min(x + kPieceSide - 1, high.x), std::min(y + kPieceSide - 1, high.y)}},
+           edit.ground},
+          of_structure);
     }
   }
 }
@@ -56,16 +66,16 @@ void UnseenEdits::remove_over(CellRect cells, Removes removes) {
   }
 }
 
-void UnseenEdits::add_piece(const maps::Edit& piece) {
+void UnseenEdits::add_piece(const maps::Edit& piece, bool of_structure) {
   Entry under;  // the newest that it overlaps
   remove_over(piece.cells, [&](const Entry& entry) {
-    if (piece.kind == maps::EditKind::Clear && entry.edit.cells == piece.cells) return true;
+    if (supersedes(piece, entry.edit, of_structure)) return true;
     if (entry.number > under.number) under = entry;
     return false;
   });
   if (under.number != 0 && under.edit == piece) return;
   // What was built and has fallen unseen never shows.
-  if (under.number != 0 && piece.kind == maps::EditKind::Vacate &&
+  if (under.number != 0 && of_structure && piece.kind == maps::EditKind::Vacate &&
       under.edit == maps::Edit{maps::EditKind::Block, piece.cells}) {
     return remove_over(piece.cells,
                        [&](const Entry& entry) { return entry.number == under.number; });

@@ -18,7 +18,8 @@ namespace tickmarch::sim {
 
 class UnseenEdits {
  public:
-  void add(const maps::Edit& edit);
+  // `of_structure` says that a Vacate opens what one Block of the same cells has closed.
+  void add(const maps::Edit& edit, bool of_structure = true);
   // Moves to `found`, oldest first, each edit that is seen and each older one that lies under it.
   // It asks only about the edits that touch `newly_seen`, or were added since the last call.
   void take_seen(std::span<const CellRect> newly_seen,
@@ -41,7 +42,7 @@ class UnseenEdits {
     std::uint32_t older = kNone;  // the next in its chain
   };
 
-  void add_piece(const maps::Edit& piece);
+  void add_piece(const maps::Edit& piece, bool of_structure);
   void insert(const maps::Edit& piece);
   // Removes each entry that overlaps the cells, and for which removes(entry) returns true.
   template <class Removes>

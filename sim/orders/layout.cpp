@@ -81,12 +81,14 @@ void GroupLayout::lay_out(const Navigator& navigator, Vec2 facing, OrderGroup& g
     const Body& body = units_.body(marcher.unit);
     area += squared(body.radius);
     if (formation) group.pace = std::min(group.pace, body.step);
+    if (formation && units_.has_own_speed(marcher.unit)) group.has_own_speeds = 1;
   }
   const ProfileId profile = units_.body(marchers_.front().unit).profile;
   const Vec2 setting_out = first_direction(navigator, profile, group.origin, group.goal);
   if (!formation) return assign_lanes(group, setting_out, crowd_radius(area));
   const Vec2 arriving = -first_direction(navigator, profile, group.goal, group.origin);
   facing = facing == Vec2{} ? arriving : with_length(scaled(facing, 256, 1), kDirection);
+  group.facing = angle_of(facing);
   group.formation_radius = assign_ranks(setting_out, arriving, facing);
 }
 

@@ -1,6 +1,7 @@
 #include "tickmarch/sim/orders/order_queues.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "tickmarch/maps/random.h"
@@ -112,6 +113,12 @@ void OrderQueues::leave_group(UnitId unit, const UnitOrder& order) {
   if (const Body& body = units_.body(unit); order.slot_in_crowd) {
     crowds_[group.crowds[body.flies ? 1 : 0]].vacate(body.radius);
   }
+  release(order.group);
+}
+
+// Takes one from the group's count of members.
+void OrderQueues::release(GroupId id) {
+  OrderGroup& group = groups_[id];
   if (--group.member_count != 0) return;
   if (is_escorted(group.kind)) --escorted_count_;
   if (group.mode_order != kNone) mode_orders_.release(group.mode_order);
@@ -120,7 +127,78 @@ void OrderQueues::leave_group(UnitId unit, const UnitOrder& order) {
     crowds_[crowd].clear();
     crowds_.release(crowd);
   }
-  groups_.release(order.group);
+  groups_.release(id);
+}
+
+std::vector<UnitOrder*> OrderQueues::all_orders(UnitId unit) {
+  std::vector<UnitOrder*> orders;
+  if (current(unit).group != kNone) orders.push_back(&current(unit));
+  for (std::uint32_t node = queues_[unit].first; node != kNone; node = nodes_[node].next)
+    orders.push_back(&nodes_[node].order);
+  return orders;
+}
+
+// A group like that one, for the unit's new owner. Units that change hands together gather
+// together.
+GroupId OrderQueues::copy_for(UnitId unit, GroupId id, bool is_current) {
+  const OrderGroup old = groups_[id];
+  const std::optional<ModeOrder> attached =
+      mode_order(id) ? std::optional(*mode_order(id)) : std::nullopt;
+  const Order order{.player = units_.player[unit],
+                    .kind = old.kind,
+                    .queued = !is_current || old.kind == OrderKind::Follow,
+                    .to = old.goal,
+                    .target = old.leader};
+  const GroupId copy = group_for(order, attached ? &*attached : nullptr, units_.team(unit));
+  OrderGroup& group = groups_[copy];
+  if (group.member_count != 0) return copy;
+  group.origin = old.origin;
+  group.pace = old.pace;
+  group.formation_radius = old.formation_radius;
+  group.facing = old.facing;
+  group.has_own_speeds = old.has_own_speeds;
+  group.leader_generation = old.leader_generation;
+  return copy;
+}
+
+void OrderQueues::regroup(UnitId unit, const std::function<void()>& change,
+                          std::vector<GroupId>& made) {
+  const std::vector<UnitOrder*> orders = all_orders(unit);
+  for (UnitOrder* order : orders) {
+    ++groups_[order->group].member_count;  // which keeps the group alive meanwhile
+    leave_group(unit, *order);
+    if (std::exchange(order->slot_in_crowd, false)) order->has_formation_slot = false;
+  }
+  change();
+  for (UnitOrder* order : orders) {
+    const GroupId old = order->group;
+    if (groups_[old].player != units_.player[unit]) {
+      order->group = copy_for(unit, old, order == &current(unit));
+      if (groups_[order->group].member_count == 0) made.push_back(order->group);
+    }
+    join_group(unit, *order);
+    OrderGroup& group = groups_[order->group];
+    group.peak_area = std::max(group.peak_area, group.area);
+    if (order->arrived) group.arrived_area += area_of(unit);
+    release(old);
+  }
+}
+
+void OrderQueues::part_from_strangers(UnitId unit) {
+  constexpr std::uint16_t kNoGeneration = kGenerations;
+  for (GroupId id = 0; any_escorted() && id < groups_.size(); ++id) {
+    OrderGroup& group = groups_[id];
+    if (group.member_count == 0 || group.kind != OrderKind::Follow || group.leader != unit)
+      continue;
+    if (units_.team_of(static_cast<PlayerId>(group.player)) != units_.team(unit))
+      group.leader_generation = kNoGeneration;
+  }
+  // regroup() has given it a group of its own for each.
+  for (const UnitOrder* order : all_orders(unit)) {
+    OrderGroup& group = groups_[order->group];
+    if (group.kind == OrderKind::Follow && units_.team(group.leader) != units_.team(unit))
+      group.leader_generation = kNoGeneration;
+  }
 }
 
 void OrderQueues::push_back(UnitId unit, const UnitOrder& order) {

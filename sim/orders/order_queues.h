@@ -11,6 +11,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "tickmarch/sim/base/bit_set.h"
@@ -50,8 +51,10 @@ struct OrderGroup {
   std::uint32_t member_count = 0;
   Coord pace = kNoPaceLimit;  // of a formation: its slowest unit's step
   Coord formation_radius = 0;
-  std::uint32_t mode_order = kNone, padding = 0;
-  Tick goal_tick = 0;  // when the goal last moved with the leader
+  std::uint32_t mode_order = kNone;
+  std::uint16_t facing = 0;          // of a formation: the Angle at which it ends up
+  std::uint16_t has_own_speeds = 0;  // 1 once a member has had one, so that the pace may change
+  Tick goal_tick = 0;                // when the goal last moved with the leader
   OrderKind kind = OrderKind::Move;
   std::uint16_t leader_generation = 0;
   // The layouts of its crowds on the ground and in the air, once a unit has come near the goal.
@@ -150,6 +153,12 @@ class OrderQueues {
   // Those that are not in use are blank.
   Pool<CrowdLayout>& crowds() { return crowds_; }
 
+  // Calls change(), which gives the unit another type or owner, and keeps the books right. Each of
+  // its orders moves to a group of the new owner's. Those groups that are new are added to `made`.
+  void regroup(UnitId unit, const std::function<void()>& change, std::vector<GroupId>& made);
+  // Makes the orders to follow this unit, and its own, fail where the two are of different teams.
+  void part_from_strangers(UnitId unit);
+
   void push_back(UnitId unit, const UnitOrder& order);
   void push_front(UnitId unit, const UnitOrder& order);
   void erase_queued(UnitId unit, std::uint32_t index);
@@ -179,6 +188,9 @@ class OrderQueues {
   std::int64_t area_of(UnitId unit) const { return squared(units_.body(unit).radius); }
   void join_group(UnitId unit, const UnitOrder& order);
   void leave_group(UnitId unit, const UnitOrder& order);
+  void release(GroupId id);
+  GroupId copy_for(UnitId unit, GroupId id, bool is_current);
+  std::vector<UnitOrder*> all_orders(UnitId unit);
 
   const Units& units_;
   Pool<OrderGroup> groups_;

@@ -171,6 +171,12 @@ void OrderSystem::clear(UnitId unit) {
   units_.fire(unit, PathEvent::Released);
 }
 
+void OrderSystem::regroup(UnitId unit, const std::function<void()>& change) {
+  std::vector<GroupId> made;
+  queues_.regroup(unit, change, made);
+  for (const GroupId group : made) events_.push_back({OrderEvent::Kind::NewGroup, unit, group});
+}
+
 void OrderSystem::begin_next_order(UnitId unit) {
   const GroupId next = queues_.queued(unit, 0).group;
   unannounced_.assign(unit, queues_.mode_order(next) != nullptr);

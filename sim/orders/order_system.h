@@ -51,6 +51,8 @@ class OrderSystem {
   void end_order(UnitId unit, std::uint32_t index);
   // Drops all of a unit's orders, before it is removed.
   void clear(UnitId unit);
+  // As OrderQueues::regroup().
+  void regroup(UnitId unit, const std::function<void()>& change);
   // Sends the unit to its group's goal, which has moved.
   void walk_again(UnitId unit) { set_out(unit, OrderEvent::Kind::WalkAgain); }
 

@@ -170,7 +170,7 @@ Query PathFollower::query_for(UnitId unit) const {
 void PathFollower::request_routes(Tick now) {
   keyed_.clear();
   for (const UnitId unit : need_route_) {
-    if (units_.path_state(unit) != PathState::NeedInitPath) continue;
+    if (units_.path_state(unit) != PathState::NeedInitPath || units_.held(unit)) continue;
     units_.fire(unit, PathEvent::Requested);
     keyed_.add(request_key(unit), unit);
     if (corridor(unit) == nullptr) guesser_.ask(unit);
@@ -453,7 +453,7 @@ void PathFollower::guess_corners(ThreadPool& threads) {
   const auto needs_guess = [&](UnitId unit) {
     const PathState state = units_.path_state(unit);
     return state != PathState::Finish && state != PathState::WaitingForDestination &&
-           !on_corridor(unit) && orders_.current(unit).group != kNone;
+           !on_corridor(unit) && orders_.current(unit).group != kNone && !units_.held(unit);
   };
   guesser_.answer(threads, needs_guess, [&](UnitId unit, Vec2 corner) {
     states_[unit].corner = CornerKind::Guess;

@@ -32,7 +32,7 @@ void Armies::set_out(UnitId unit) {
 bool Armies::is_under_way(UnitId unit) const {
   const PathState state = units_.path_state(unit);
   return state != PathState::WaitingForDestination && state != PathState::Finish &&
-         orders_.current(unit).group != kNone;
+         orders_.current(unit).group != kNone && !units_.held(unit);
 }
 
 // The team comes first, since another team's thread may be writing the rest.

@@ -41,7 +41,7 @@ void Traffic::react_to_edit(const GraphEdit& edit) {
       const Coord through = maps::distance_to(way[0].centre.at, cells) +
                             maps::distance_to(orders_[army.group].goal.at, cells);
       army.way_is_stale = maps::distance_to(nearest.centre.at, cells) < way.width() + 3 * kCell ||
-                          (edit.edit.kind == maps::EditKind::Clear &&
+                          (edit.edit.kind != maps::EditKind::Block &&
                            (through < way.length() || !army.via.empty()));
     }
   }

@@ -18,7 +18,7 @@ bool TrafficSurvey::enter_standing(UnitId& next, Work& work) {
   // Other teams' units are not counted, or their number would show in this team's timing.
   for (int count = 0; next < units_.size(); ++next) {
     if (units_.path_state(next) != PathState::WaitingForDestination || units_.team(next) != team_ ||
-        units_.body(next).structure) {
+        units_.body(next).structure || units_.stowed(next)) {
       continue;
     }
     if (count++ == kUnitsAtATime) return false;

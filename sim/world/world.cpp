@@ -7,6 +7,7 @@
 #include "tickmarch/sim/base/archive.h"
 #include "tickmarch/sim/escort/escort.h"
 #include "tickmarch/sim/horde/hordes.h"
+#include "tickmarch/sim/move/restraints.h"
 #include "tickmarch/sim/nav/terrain_layers.h"
 #include "tickmarch/sim/stuck/stuck_recovery.h"
 #include "tickmarch/sim/traffic/traffic.h"
@@ -24,7 +25,7 @@ std::uint64_t fingerprint(const Setup& setup) {
   for (const Spawn& spawn : setup.units) hasher(spawn.player, spawn.type);
   for (const UnitType& type : setup.unit_types) {
     hasher(type.radius, type.speed, type.acceleration, type.turn_rate, type.mass, type.size,
-           setup.movement_classes[type.movement_class].costs,
+           type.size_y, type.gate, setup.movement_classes[type.movement_class].costs,
            setup.movement_classes[type.movement_class].flies);
   }
   const int width = setup.map.terrain.width();
@@ -46,8 +47,9 @@ struct World::Systems {
   Units units{setup};
   UnitTrace trace{units, execution.traced_unit};
   SpatialIndex index{setup, units};
-  Walls walls{setup, terrain.combined(), graphs, units, execution.map->wall_maps(setup)};
+  Walls walls{setup, terrain, graphs, units, execution.map->wall_maps(setup)};
   Mover mover{setup, walls, units, index, execution.vectorised};
+  Restraints restraints{units, walls, mover};
   RequestQueue requests{units, graphs};
   OrderSystem orders{setup, graphs, units};
   LinkTurns links{setup.map.links};
@@ -73,7 +75,8 @@ struct World::Systems {
   std::vector<MoveSignal> bumps;
 
   void resize(UnitId count) {
-    resize_all(count, units, mover, requests, orders, follower, stuck, yielding, traffic, hordes);
+    resize_all(count, units, mover, restraints, requests, orders, follower, stuck, yielding,
+               traffic, hordes);
   }
 
   void step(std::span<const std::uint16_t> seen_by) {
@@ -107,6 +110,7 @@ struct World::Systems {
     mover.step(tick, threads, seen_by);
     threads.begin_phase("stall checks");
     check_walkers();
+    for (const UnitId unit : restraints.step()) release(unit);
     altitudes.update();
     threads.begin_phase({});
     ++tick;
@@ -127,11 +131,80 @@ struct World::Systems {
     work_last_tick = setup.path_budget - left;
   }
 
-  void terrain_changed(std::span<const maps::Edit> changes) {
-    for (const maps::Edit& change : changes) {
-      walls.terrain_changed(change.cells);
-      graphs.edit(change);
+  // After the terrain has taken the edit.
+  void terrain_changed(const maps::Edit& edit, bool of_structure) {
+    walls.terrain_changed(edit.cells);
+    for (NavGraphId graph = 0; graph < graphs.size(); ++graph) tell(graph, edit, of_structure);
+  }
+
+  void tell(NavGraphId graph, const maps::Edit& edit, bool of_structure) {
+    for (const maps::Edit& change : terrain.changes_for(edit, graphs.team_of(graph)))
+      graphs.edit(graph, change, of_structure);
+  }
+
+  void set_occupied(UnitId structure, bool occupied) {
+    if (setup.unit_types[units.type[structure]].gate) terrain.set_open(footprint(structure), 0);
+    terrain_changed(terrain.set_occupied(footprint(structure), occupied), true);
+  }
+
+  // Where a unit of that type ends up that is put there.
+  Place seat(std::uint8_t type, Place place) const {
+    if (setup.unit_types[type].size == 0) {
+      if (level != nullptr)
+        place.height = units.bodies[type].flies ? 0 : level->floor_height(place);
+      return place;
     }
+    const CellRect cells = footprint_of(setup.unit_types[type], place.at);
+    place.at = maps::box_of(cells).middle();
+    if (level != nullptr)
+      place.height = level->site_height(cells, place.height).value_or(level->floor_height(place));
+    return place;
+  }
+
+  // Ends the unit's walk and drops its route, but keeps its orders.
+  void suspend(UnitId unit) {
+    if (!units.mobile(unit)) return;
+    hordes.suspend(unit);
+    const PathState state = units.path_state(unit);
+    if (state != PathState::WaitingForDestination && state != PathState::Finish)
+      units.fire(unit, PathEvent::Ordered);
+    follower.stop(unit);
+    yielding.cancel(unit);
+    yielding.forget(unit);
+    traffic.forget(unit);
+    dispatch();
+  }
+
+  // Has it set out again, unless it is still held.
+  void release(UnitId unit) {
+    if (units.held(unit) || units.path_state(unit) != PathState::NeedInitPath) return;
+    handle(OrderEvent{OrderEvent::Kind::Walk, unit});
+    dispatch();
+  }
+
+  // For a change to what holds the unit.
+  void restrain(UnitId unit, const auto& change) {
+    const bool was_held = units.held(unit);
+    change();
+    if (units.held(unit) != was_held) was_held ? release(unit) : suspend(unit);
+  }
+
+  // Between these two the unit is in no index, and may get any place, type or owner.
+  void lift(UnitId unit) {
+    if (units.stowed(unit)) return;
+    suspend(unit);
+    if (units.mobile(unit)) mover.lift(unit);
+    index.remove(unit);
+  }
+
+  void put_down(UnitId unit, Place place) {
+    if (units.stowed(unit)) return;
+    units.set_place(unit, seat(units.type[unit], place));
+    index.add(unit);
+    if (units.mobile(unit)) mover.put_back(unit);
+    restraints.carry(unit);
+    altitudes.update(unit);
+    release(unit);
   }
 
   void drop_orders(UnitId unit) {
@@ -221,6 +294,8 @@ struct World::Systems {
     const GroupId group = orders.queues().current(unit).group;
     switch (event.kind) {
       case FollowEvent::Kind::Arrived:
+        if (const OrderGroup& its = orders.queues()[group]; its.kind == OrderKind::Formation)
+          mover.face(unit, static_cast<Angle>(its.facing));
         if (ends_on_arrival(orders.queues()[group].kind))
           events.push_back({EventKind::Arrived, unit});
         return orders.finished(unit, true);
@@ -246,7 +321,7 @@ struct World::Systems {
       case 0:
         return archive(self.terrain, self.graphs);
       case 1:
-        return archive(self.tick, self.units, self.mover);
+        return archive(self.tick, self.units, self.mover, self.restraints);
       case 2:
         return archive(self.orders);
       case 3:
@@ -291,8 +366,14 @@ World::~World() = default;
 Result<void> World::check(const Order& order) const { return systems_->orders.check(order); }
 
 Result<void> World::check(const maps::Edit& edit) const {
-  if (edit.kind != maps::EditKind::Block && edit.kind != maps::EditKind::Clear) {
+  if (edit.kind > maps::EditKind::Paint) {
     return fail("unknown kind of edit " + std::to_string(static_cast<unsigned>(edit.kind)));
+  }
+  const bool is_ground =
+      edit.ground < maps::kBuiltOn &&
+      maps::kGroundSymbols.find(static_cast<char>(edit.ground)) != std::string_view::npos;
+  if (edit.kind == maps::EditKind::Paint ? !is_ground : edit.ground != 0) {
+    return fail("only paint takes a ground, which is one of " + std::string(maps::kGroundSymbols));
   }
   if (edit.cells.low.x > edit.cells.high.x || edit.cells.low.y > edit.cells.high.y) {
     return fail("the edit's first corner must be its top left one");
@@ -365,7 +446,8 @@ std::optional<std::uint32_t> World::horde_of(UnitId unit) const {
 }
 
 void World::apply(const maps::Edit& edit) {
-  systems_->terrain_changed(systems_->terrain.edit(edit));
+  systems_->terrain.edit(edit);
+  systems_->terrain_changed(edit, false);
 }
 
 void World::reveal_edits(TeamId team, std::span<const CellRect> newly_seen,
@@ -376,38 +458,113 @@ void World::reveal_edits(TeamId team, std::span<const CellRect> newly_seen,
 void World::spawn(UnitId unit, Spawn spawn) {
   Systems& all = *systems_;
   if (unit >= all.units.size()) all.resize(unit + 1);
-  const UnitType& type = all.setup.unit_types[spawn.type];
-  if (type.size != 0) {
-    const CellRect cells = footprint_of(type, spawn.place.at);
-    spawn.place.at = maps::box_of(cells).middle();
-    all.terrain_changed(all.terrain.set_occupied(cells, true));
-    if (all.level != nullptr) {
-      spawn.place.height = all.level->site_height(cells, spawn.place.height)
-                               .value_or(all.level->floor_height(spawn.place));
-    }
-  } else if (all.level != nullptr) {
-    spawn.place.height =
-        all.units.bodies[spawn.type].flies ? 0 : all.level->floor_height(spawn.place);
-  }
+  spawn.place = all.seat(spawn.type, spawn.place);
   all.units.put(unit, spawn);
   all.index.add(unit);
-  if (type.size == 0) all.mover.add(unit);
+  all.units.mobile(unit) ? all.mover.add(unit) : all.set_occupied(unit, true);
   all.altitudes.update(unit);
 }
 
 void World::remove(UnitId unit) {
   Systems& all = *systems_;
+  const bool is_on_map = !all.units.stowed(unit);
   all.hordes.remove(unit);
   if (all.units.mobile(unit)) {
     all.drop_orders(unit);
     all.yielding.forget(unit);
     all.traffic.forget(unit);
-    all.mover.remove(unit);
+    is_on_map ? all.mover.lift(unit) : all.restraints.let_out(unit);
   } else {
-    all.terrain_changed(all.terrain.set_occupied(all.footprint(unit), false));
+    all.set_occupied(unit, false);
   }
-  all.index.remove(unit);
+  all.mover.forget(unit);
+  all.restraints.freeze(unit, 0);
+  all.restraints.push(unit, {}, 0);
+  if (is_on_map) all.index.remove(unit);
   all.units.take_away(unit);
+}
+
+void World::set_speed(UnitId unit, Coord speed) { systems_->units.set_speed(unit, speed); }
+
+void World::set_owner(UnitId unit, PlayerId player) {
+  Systems& all = *systems_;
+  all.hordes.leave(unit);
+  all.lift(unit);
+  all.orders.regroup(unit, [&] { all.units.player[unit] = player; });
+  all.dispatch();
+  if (all.setup.team_graphs) all.orders.queues().part_from_strangers(unit);
+  all.put_down(unit, units().place(unit));
+}
+
+void World::set_type(UnitId unit, std::uint8_t type) {
+  Systems& all = *systems_;
+  const UnitType &was = all.setup.unit_types[all.units.type[unit]],
+                 &now = all.setup.unit_types[type];
+  const bool moves_walls = size_of(was) != size_of(now) || was.gate != now.gate;
+  const std::optional<HordeId> horde = all.hordes.horde_of(unit);
+  all.hordes.leave(unit);
+  all.lift(unit);
+  const Place place = units().place(unit);
+  if (moves_walls) all.set_occupied(unit, false);
+  all.orders.regroup(unit, [&] { all.units.set_type(unit, type); });
+  all.put_down(unit, place);
+  if (moves_walls) all.set_occupied(unit, true);
+  if (horde) (void)join_horde(all.units.player[unit], horde->number, {&unit, 1});
+}
+
+void World::teleport(UnitId unit, Place to) {
+  systems_->lift(unit);
+  systems_->put_down(unit, to);
+}
+
+void World::push(UnitId unit, Vec2 by, Tick ticks) {
+  systems_->restrain(unit, [&] { systems_->restraints.push(unit, by, ticks); });
+}
+
+void World::freeze(UnitId unit, Tick ticks) {
+  systems_->restrain(unit, [&] { systems_->restraints.freeze(unit, ticks); });
+}
+
+void World::stow(UnitId unit, UnitId carrier) {
+  systems_->lift(unit);
+  systems_->restraints.stow(unit, carrier);
+  systems_->altitudes.update(unit);
+}
+
+void World::let_out(UnitId unit, Place at) {
+  systems_->restraints.let_out(unit);
+  systems_->put_down(unit, at);
+}
+
+void World::face(UnitId unit, Vec2 direction) { systems_->mover.face(unit, angle_of(direction)); }
+
+void World::set_cloaked(UnitId unit, bool cloaked) {
+  Systems& all = *systems_;
+  all.units.set_condition(unit, kCloaked, cloaked);
+  if (!cloaked && !all.units.stowed(unit)) all.mover.settle(unit);
+}
+
+void World::open_gate(UnitId gate, std::uint16_t teams) {
+  Systems& all = *systems_;
+  const CellRect cells = all.footprint(gate);
+  const std::uint16_t changed = all.terrain.set_open(cells, teams) ^ teams;
+  if (changed != 0) all.walls.terrain_changed(cells);
+  for (NavGraphId graph = 0; graph < all.graphs.size(); ++graph) {
+    const std::uint16_t team = team_bit(all.graphs.team_of(graph));
+    if ((changed & team) == 0) continue;
+    all.tell(graph, {(teams & team) != 0 ? maps::EditKind::Vacate : maps::EditKind::Block, cells},
+             true);
+  }
+}
+
+Vec2 World::facing_of(UnitId unit) const {
+  return with_length(direction_at(systems_->mover.facing(unit)), kCell);
+}
+
+std::vector<UnitId> World::cargo_of(UnitId unit) const {
+  std::vector<UnitId> cargo;
+  for (const Stowage stowage : systems_->restraints.cargo_of(unit)) cargo.push_back(stowage.unit);
+  return cargo;
 }
 
 Tick World::tick() const { return systems_->tick; }
@@ -436,7 +593,9 @@ UnitsView World::units() const {
           units.type,
           units.path_states(),
           units.move_states(),
-          units.generation};
+          units.generation,
+          units.conditions,
+          systems_->mover.facings()};
 }
 
 Inspection World::inspect(UnitId unit) const {
@@ -503,14 +662,13 @@ Result<World> World::load(Setup setup, std::span<const std::uint8_t> saved, Exec
     Systems::visit_part(all, part, reader);
   if (!reader.read_exactly()) return fail("the saved state has the wrong length");
 
+  all.units.restore();
   all.altitudes.update();
   all.graphs.restore();
   all.requests.restore();
   all.hordes.flow_fields().restore();
-  const maps::Terrain& map = all.setup.map.terrain;
-  all.walls.terrain_changed({{0, 0}, {map.width() - 1, map.height() - 1}});
   for (UnitId unit = 0; unit < all.units.size(); ++unit) {
-    if (!all.units.exists(unit)) continue;
+    if (!all.units.exists(unit) || all.units.stowed(unit)) continue;
     all.index.add(unit);
     if (!all.units.mobile(unit)) {
       all.terrain.set_occupied(all.footprint(unit), true);
@@ -518,6 +676,8 @@ Result<World> World::load(Setup setup, std::span<const std::uint8_t> saved, Exec
       all.index.set_asleep(unit, true);
     }
   }
+  const maps::Terrain& map = all.setup.map.terrain;
+  all.walls.terrain_changed({{0, 0}, {map.width() - 1, map.height() - 1}});
   return world;
 }
 

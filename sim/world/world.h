@@ -53,7 +53,9 @@ struct UnitsView {
   std::span<const std::uint8_t> type;
   std::span<const PathState> path_state;
   std::span<const MoveState> move_state;
-  std::span<const std::uint16_t> generation;  // rises when a unit is removed, modulo kGenerations
+  std::span<const std::uint16_t> generation;   // rises when a unit is removed, modulo kGenerations
+  std::span<const std::uint8_t> conditions{};  // bits of Condition
+  std::span<const std::uint16_t> facing{};     // see kFacesItsWay
 
   std::size_t size() const { return x.size(); }
   Vec2 at(UnitId unit) const { return {x[unit], y[unit]}; }
@@ -139,7 +141,22 @@ class World {
   // Takes a free id below kMaxUnits, a place on the map, and for a structure a footprint on it. On
   // a level, the place's height only picks the floor.
   void spawn(UnitId unit, Spawn spawn);
+  // Let its cargo out before the next step or spawn.
   void remove(UnitId unit);
+
+  // These change a unit that exists, and keep its orders. Game, in server/mode.h, says what each
+  // does and what it takes; the caller has checked that.
+  void set_speed(UnitId unit, Coord speed);
+  void set_owner(UnitId unit, PlayerId player);
+  void set_type(UnitId unit, std::uint8_t type);
+  void teleport(UnitId unit, Place to);
+  void push(UnitId unit, Vec2 by, Tick ticks);
+  void freeze(UnitId unit, Tick ticks);
+  void stow(UnitId unit, UnitId carrier);
+  void let_out(UnitId unit, Place at);
+  void face(UnitId unit, Vec2 direction);
+  void set_cloaked(UnitId unit, bool cloaked);
+  void open_gate(UnitId gate, std::uint16_t teams);  // as team_bit() has them
   // With Setup::team_graphs: passes to the team's nav graph each edit of which it sees some cell.
   // `newly_seen` must cover every cell that has come into its sight since the last call.
   void reveal_edits(TeamId team, std::span<const CellRect> newly_seen,
@@ -154,6 +171,8 @@ class World {
   std::span<const Event> events() const;  // of the last step
   bool busy(UnitId unit) const;           // whether it has somewhere to go
   const OrderSystem& orders() const;
+  Vec2 facing_of(UnitId unit) const;  // kCell long
+  std::vector<UnitId> cargo_of(UnitId unit) const;
   // For the caller's own parallel passes between steps.
   ThreadPool& threads() const;
   // As SpatialIndex::find. Any number of threads may call it at once.

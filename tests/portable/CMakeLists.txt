@@ -12,7 +12,8 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
 
   # The simulation of a match, without the readers of rules, scenarios and replays.
   set(server ${TICKMARCH_ROOT}/server)
-  file(GLOB sources ${server}/game/*.cpp ${server}/game/fog/*.cpp ${server}/game/slots/*.cpp
+  file(GLOB sources ${server}/game/*.cpp ${server}/game/api/*.cpp ${server}/game/fog/*.cpp
+                    ${server}/game/slots/*.cpp
                     ${server}/game/text/escape.cpp ${server}/modes/skirmish/*.cpp)
   add_library(modes STATIC ${sources})
   add_library(tickmarch::modes ALIAS modes)

@@ -35,6 +35,11 @@ Fog::Fog(const sim::World& world, const game::Elevations* elevations, int player
 }
 
 void Fog::after_step(const sim::World& world, ChangedSlots& changed) {
+  std::erase_if(grants_.reveals(), [&](const Reveal& reveal) {
+    if (world.tick() <= reveal.until) return false;
+    invalidate(reveal.cells(), sim::team_bit(static_cast<sim::TeamId>(reveal.team)));
+    return true;
+  });
   if (vision_) update(world, world.tick(), changed);
 }
 
@@ -43,19 +48,30 @@ void Fog::recompute(const sim::World& world, ChangedSlots& changed) {
   update(world, std::nullopt, changed);
   const sim::UnitsView units = world.units();
   for (std::uint32_t slot = 0; slot < units.size(); ++slot) {
-    if (units.player[slot] == 0) continue;
-    const std::uint16_t seen = teams_seeing(world, vision_->viewers[slot]);
-    if (std::exchange(seen_by_[slot], seen) != seen) changed.mark(slot);
+    if (units.player[slot] != 0) update_seen_by(world, slot, changed);
   }
+}
+
+void Fog::update_seen_by(const sim::World& world, std::uint32_t slot, ChangedSlots& changed) {
+  const std::uint16_t seen =
+      vision_->viewers.has(slot)
+          ? teams_seeing(world, vision_->viewers[slot])
+          : grants_.with_takers(sim::team_bit(world.setup().team_of(world.units().player[slot])));
+  if (std::exchange(seen_by_[slot], seen) != seen) changed.mark(slot);
+}
+
+// For a change in what those teams themselves see there.
+void Fog::invalidate(CellRect cells, std::uint16_t teams) {
+  if (vision_) vision_->sight.invalidate(cells, grants_.with_takers(teams));
 }
 
 void Fog::update(const sim::World& world, std::optional<sim::Tick> tick, ChangedSlots& changed) {
   Viewers& viewers = vision_->viewers;
   viewers.follow(world);
   viewers.take_stirred([&](CellRect cells, std::uint16_t teams) {
-    vision_->sight.invalidate(maps::grown(cells, viewers.reach()), teams);
+    invalidate(maps::grown(cells, viewers.reach()), teams);
   });
-  vision_->sight.recompute(tick, viewers, vision_->viewshed, world.threads());
+  vision_->sight.recompute(tick, {viewers, vision_->viewshed, grants_}, world.threads());
   update_seen_by(world, changed);
 }
 
@@ -104,8 +120,14 @@ void Fog::update_seen_by(const sim::World& world, ChangedSlots& changed) {
 }
 
 inline std::uint16_t Fog::teams_seeing(const sim::World& world, const Viewer& viewer) const {
-  const std::uint16_t own = sim::team_bit(viewer.team);
-  if (!viewer.structure) return own | vision_->sight.teams_seeing(viewer.cell(), viewer.flies);
+  const std::uint16_t own = grants_.with_takers(sim::team_bit(viewer.team));
+  if (!viewer.structure) {
+    const SightMap& sight = vision_->sight;
+    const std::uint16_t seeing =
+        sight.teams_seeing(viewer.cell(), viewer.flies ? Strip::kSky : Strip::kGround);
+    return own |
+           (viewer.cloaked ? seeing & sight.teams_seeing(viewer.cell(), Strip::kDetected) : seeing);
+  }
   const sim::UnitsView units = world.units();
   const sim::UnitType& type = world.setup().unit_types[units.type[viewer.slot]];
   return own | vision_->sight.teams_seeing_any(sim::footprint_of(type, units.at(viewer.slot)));
@@ -137,10 +159,31 @@ void Fog::reveal_neutrals(sim::World& world) const {
   }
 }
 
-void Fog::spawned(const sim::World& world, std::uint32_t slot) {
+void Fog::put(const sim::World& world, std::uint32_t slot, Senses senses, ChangedSlots& changed) {
   seen_by_.resize(world.units().size());
-  if (vision_) vision_->viewers.add(world, slot);
-  seen_by_[slot] = vision_ ? teams_seeing(world, vision_->viewers[slot]) : kEveryone;
+  if (!vision_) {
+    seen_by_[slot] = kEveryone;
+    return;
+  }
+  vision_->viewers.remove(slot);
+  vision_->viewers.add(world, slot, senses);
+  update_seen_by(world, slot, changed);
+}
+
+void Fog::share_sight(const sim::World& world, sim::TeamId from, sim::TeamId to, bool shared,
+                      ChangedSlots& changed) {
+  grants_.share(from, to, shared);
+  if (!vision_) return;
+  vision_->sight.invalidate(maps::area_of(world.terrain()), sim::team_bit(to));
+  const sim::UnitsView units = world.units();
+  for (std::uint32_t slot = 0; slot < units.size(); ++slot) {
+    if (world.setup().team_of(units.player[slot]) == from) update_seen_by(world, slot, changed);
+  }
+}
+
+void Fog::reveal(const Reveal& reveal) {
+  grants_.reveals().push_back(reveal);
+  invalidate(reveal.cells(), sim::team_bit(static_cast<sim::TeamId>(reveal.team)));
 }
 
 void Fog::removed(std::uint32_t slot) {
@@ -152,6 +195,10 @@ void Fog::ground_changed(const maps::Terrain& ground, CellRect cells) {
   if (!vision_ || !vision_->viewshed.terrain_changed(ground, cells)) return;
   vision_->viewers.levels_changed(cells);
   vision_->sight.invalidate(maps::grown(cells, vision_->viewers.reach()), teams_);
+}
+
+std::uint16_t Fog::teams_seeing(Cell cell) const {
+  return vision_ ? vision_->sight.teams_seeing(cell) : kEveryone;
 }
 
 bool Fog::sees(sim::TeamId team, Cell cell) const {

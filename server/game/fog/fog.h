@@ -1,7 +1,8 @@
 // Fog of war: which cells and which units each team sees.
 //
 // A SightMap has the cells, each as it was at its last turn. After every step, a unit is seen by
-// its own team and by those that see its cell. Those masks are part of the hashed state, since
+// its own team, by those with which that shares its sight, and by those that see its cell and, if
+// it is cloaked, detect there. Those masks are part of the hashed state, since
 // modes and routes depend on them. What a team remembers, and what its clients are told, is left to
 // TeamView.
 #pragma once
@@ -30,19 +31,26 @@ class Fog {
   void reveal_edits(sim::World& world) const;
   // Every team knows where the neutral structures stand at the start.
   void reveal_neutrals(sim::World& world) const;
-  void spawned(const sim::World& world, std::uint32_t slot);
+  // For a unit that is new, or has changed in any way but by walking.
+  void put(const sim::World& world, std::uint32_t slot, Senses senses, ChangedSlots& changed);
   void removed(std::uint32_t slot);
   void ground_changed(const maps::Terrain& ground, CellRect cells);
 
+  void share_sight(const sim::World& world, sim::TeamId from, sim::TeamId to, bool shared,
+                   ChangedSlots& changed);
+  void reveal(const Reveal& reveal);
+  const SightGrants& grants() const { return grants_; }
+
   // By slot: bit n is set if team n + 1 sees the unit.
   std::span<const std::uint16_t> seen_by() const { return seen_by_; }
+  std::uint16_t teams_seeing(Cell cell) const;
   bool sees(sim::TeamId team, Cell cell) const;
   bool sees_any(sim::TeamId team, CellRect cells) const;
   // Boxes that cover the cells which came into the team's sight in the last step.
   std::span<const CellRect> newly_seen(sim::TeamId team) const;
 
   static void fields(auto& self, auto& archive) {
-    archive(self.seen_by_);
+    archive(self.seen_by_, self.grants_);
     if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) {
       if (self.vision_) archive(self.vision_->sight);
     }
@@ -67,10 +75,13 @@ class Fog {
 
   void update(const sim::World& world, std::optional<sim::Tick> tick, ChangedSlots& changed);
   void update_seen_by(const sim::World& world, ChangedSlots& changed);
+  void update_seen_by(const sim::World& world, std::uint32_t slot, ChangedSlots& changed);
+  void invalidate(CellRect cells, std::uint16_t teams);
   std::uint16_t teams_seeing(const sim::World& world, const Viewer& viewer) const;
 
   std::unique_ptr<Vision> vision_;  // null without fog
   std::uint16_t teams_ = 0;         // a bit for each team in the match
+  SightGrants grants_;
   std::vector<std::uint16_t> seen_by_;
   std::vector<Part> parts_;
 };

@@ -47,8 +47,8 @@ void SightMap::invalidate(CellRect cells, std::uint16_t teams) {
   });
 }
 
-void SightMap::recompute(std::optional<sim::Tick> tick, const Viewers& viewers,
-                         const Viewshed& viewshed, sim::ThreadPool& threads) {
+void SightMap::recompute(std::optional<sim::Tick> tick, const SightSources& sources,
+                         sim::ThreadPool& threads) {
   due_.clear();
   for (sim::Tick turn = 0; turn < kVisibilityInterval; ++turn) {
     if (tick && *tick % kVisibilityInterval != turn) continue;
@@ -59,7 +59,7 @@ void SightMap::recompute(std::optional<sim::Tick> tick, const Viewers& viewers,
   if (parts_.size() < part_count) parts_.resize(part_count);
   threads.run_each(due_.size(), kStripsInAJob, [&](std::uint32_t part, std::uint32_t index) {
     const std::uint32_t strip = due_[index];
-    if (strips_[strip].recompute(cells_of(strip), stale_teams_[strip], viewers, viewshed,
+    if (strips_[strip].recompute(cells_of(strip), stale_teams_[strip], sources,
                                  parts_[part].gains)) {
       parts_[part].changed.push_back(cells_of(strip));
     }

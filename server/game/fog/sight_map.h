@@ -25,7 +25,7 @@ class SightMap {
   // Notes that those teams may see these cells differently. They may reach past the map.
   void invalidate(CellRect cells, std::uint16_t teams);
   // Gives the strips their turn in that tick, or with no tick all of them.
-  void recompute(std::optional<sim::Tick> tick, const Viewers& viewers, const Viewshed& viewshed,
+  void recompute(std::optional<sim::Tick> tick, const SightSources& sources,
                  sim::ThreadPool& threads);
 
   // Both are of the last recompute(). The first has the strips in which anything changed.
@@ -33,10 +33,10 @@ class SightMap {
   std::span<const CellRect> newly_seen(sim::TeamId team) const { return newly_seen_[team]; }
 
   // Both return a bit for each team that sees something there. Nobody sees off the map.
-  std::uint16_t teams_seeing(Cell cell, bool flies = false) const {
+  std::uint16_t teams_seeing(Cell cell, Strip::Layer layer = Strip::kGround) const {
     if (!maps::overlap(area_, {cell, cell})) return 0;
     return strips_[(cell.y >> Strip::kHeightShift) * across_ + (cell.x >> Strip::kWidthShift)]
-        .teams_seeing(cell, flies);
+        .teams_seeing(cell, layer);
   }
   std::uint16_t teams_seeing_any(CellRect cells) const;
 

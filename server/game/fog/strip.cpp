@@ -4,6 +4,7 @@
 #include <bit>
 #include <bitset>
 #include <cstring>
+#include <functional>
 #include <utility>
 
 #include "tickmarch/maps/bounds.h"
@@ -75,6 +76,11 @@ class Strip::Painter {
     const Cell at{viewer.x - origin_.x, viewer.y - origin_.y};
     const RowShift shift(at.x - kMaxSightCells);
     const std::uint64_t* disc = &kPaddedDiscs[viewer.radius][kDiscMiddle - at.y];
+    if (viewer.detection != 0) {
+      const std::uint64_t* near = &kPaddedDiscs[viewer.detection][kDiscMiddle - at.y];
+      for (std::size_t i = 0; i < canvas.detected.size(); ++i)
+        canvas.detected[i] |= shift(two_rows_at(near + 2 * i));
+    }
     if (viewer.flies || viewer.radius <= kAlwaysSeen) {
       for (std::size_t i = 0; i < canvas.sky.size(); ++i) {
         canvas.sky[i] |= shift(two_rows_at(disc + 2 * i));
@@ -96,9 +102,35 @@ class Strip::Painter {
     if ((any[0] | any[1]) != 0) look(viewer, at, std::bit_cast<Rows>(unseen), canvas.ground);
   }
 
+  void add(const Reveal& reveal) {
+    Canvas& canvas = canvases_[reveal.team - 1];
+    const Cell at{reveal.middle.x - origin_.x, reveal.middle.y - origin_.y};
+    for (int y = std::max(at.y - reveal.radius, 0);
+         y <= std::min(at.y + reveal.radius, kHeight - 1); ++y) {
+      const int half = isqrt(squared(reveal.radius) + reveal.radius - squared(y - at.y));
+      const int left = std::max(at.x - half, 0), right = std::min(at.x + half, kWidth - 1);
+      const std::uint64_t row = left <= right ? columns_between(left, right) : 0;
+      canvas.ground[y / 2][y % 2] |= row;
+      canvas.sky[y / 2][y % 2] |= row;
+      if (reveal.detects != 0) canvas.detected[y / 2][y % 2] |= row;
+    }
+  }
+
+  // What those teams see together.
+  Layers joint_layers(std::uint16_t teams) const {
+    Layers joint = layers(static_cast<sim::TeamId>(std::countr_zero(teams) + 1));
+    for (unsigned rest = teams & (teams - 1U); rest != 0; rest &= rest - 1) {
+      const Layers more = layers(static_cast<sim::TeamId>(std::countr_zero(rest) + 1));
+      for (std::size_t layer = 0; layer < joint.size(); ++layer)
+        std::ranges::transform(joint[layer], more[layer], joint[layer].begin(), std::bit_or());
+    }
+    return joint;
+  }
+
   Layers layers(sim::TeamId team) const {
     const Canvas& canvas = canvases_[team - 1];
-    Layers layers{std::bit_cast<Rows>(canvas.ground), std::bit_cast<Rows>(canvas.sky)};
+    Layers layers{std::bit_cast<Rows>(canvas.ground), std::bit_cast<Rows>(canvas.sky),
+                  std::bit_cast<Rows>(canvas.detected)};
     for (int y = 0; y < kHeight; ++y) {
       for (int from = y - kAlwaysSeen; from <= y + kAlwaysSeen; ++from)
         layers[kGround][y] |= canvas.close[kMaxSightCells + from];
@@ -109,7 +141,7 @@ class Strip::Painter {
 
  private:
   struct Canvas {
-    RowPairs ground, sky;
+    RowPairs ground, sky, detected;
     // A viewer sees the cells within kAlwaysSeen however high they are. This has those in its own
     // row, from kMaxSightCells above the strip on.
     std::array<std::uint64_t, kHeight + 2 * kMaxSightCells> close;
@@ -144,10 +176,16 @@ class Strip::Painter {
   std::bitset<Viewshed::kMaxLevels> levels_read_;
 };
 
-bool Strip::recompute(CellRect cells, std::uint16_t teams, const Viewers& viewers,
-                      const Viewshed& viewshed, std::vector<Gain>& gains) {
-  Painter painter(cells, teams, viewshed);
-  const auto paint = [&painter, teams, low = cells.low, high = cells.high](
+bool Strip::recompute(CellRect cells, std::uint16_t teams, const SightSources& sources,
+                      std::vector<Gain>& gains) {
+  const Viewers& viewers = sources.viewers;
+  const std::uint16_t painted = sources.grants.with_givers(teams);
+  Painter painter(cells, painted, sources.viewshed);
+  for (const Reveal& reveal : sources.grants.reveals()) {
+    if ((2U * painted >> reveal.team & 1) != 0 && maps::overlap(reveal.cells(), cells))
+      painter.add(reveal);
+  }
+  const auto paint = [&painter, painted, low = cells.low, high = cells.high](
                          std::span<const Viewer> rest, bool) {
     std::array<const Viewer*, 64> in_range;
     while (!rest.empty()) {
@@ -160,7 +198,7 @@ bool Strip::recompute(CellRect cells, std::uint16_t teams, const Viewers& viewer
         const int sides = (viewer.x + radius - low.x) | (high.x + radius - viewer.x) |
                           (viewer.y + radius - low.y) | (high.y + radius - viewer.y);
         in_range[found] = &viewer;
-        found += static_cast<unsigned>(~sides) >> 31 & (2U * teams >> viewer.team);
+        found += static_cast<unsigned>(~sides) >> 31 & (2U * painted >> viewer.team);
       }
       for (const Viewer* viewer : std::span(in_range).first(found)) painter.add(*viewer);
       rest = rest.subspan(count);
@@ -174,7 +212,9 @@ bool Strip::recompute(CellRect cells, std::uint16_t teams, const Viewers& viewer
   bool changed = false;
   for (unsigned rest = teams; rest != 0; rest &= rest - 1) {
     const auto team = static_cast<sim::TeamId>(std::countr_zero(rest) + 1);
-    changed = store(team, painter.layers(team), cells.low, gains) || changed;
+    changed = store(team, painter.joint_layers(sources.grants.with_givers(sim::team_bit(team))),
+                    cells.low, gains) ||
+              changed;
   }
   return changed;
 }

@@ -26,14 +26,18 @@ Viewers::Viewers(const sim::World& world, const Viewshed& viewshed)
     reach_ = std::max(reach_, sight_in_cells(type.sight));
   const sim::UnitsView units = world.units();
   for (std::uint32_t slot = 0; slot < units.size(); ++slot) {
-    if (units.player[slot] != 0) add(world, slot);
+    if (units.player[slot] != 0)
+      add(world, slot, {world.setup().unit_types[units.type[slot]].sight});
   }
 }
 
-void Viewers::add(const sim::World& world, std::uint32_t slot) {
+void Viewers::add(const sim::World& world, std::uint32_t slot, Senses senses) {
   const sim::Setup& setup = world.setup();
   const sim::UnitsView units = world.units();
   const sim::UnitType& type = setup.unit_types[units.type[slot]];
+  if ((units.conditions[slot] & sim::kStowed) != 0) return;
+  const int radius = sight_in_cells(senses.sight);
+  reach_ = std::max(reach_, radius);
   if (slot >= homes_.size()) {
     homes_.resize(slot + 1);
     for (std::vector<Coord>* coords : {&x_, &y_, &height_}) coords->resize(slot + 1);
@@ -42,10 +46,12 @@ void Viewers::add(const sim::World& world, std::uint32_t slot) {
   y_[slot] = units.y[slot];
   height_[slot] = units.height[slot];
   Viewer viewer{.slot = slot,
-                .radius = static_cast<std::uint8_t>(sight_in_cells(type.sight)),
+                .radius = static_cast<std::uint8_t>(radius),
                 .team = setup.team_of(units.player[slot]),
                 .flies = type.size == 0 && setup.movement_classes[type.movement_class].flies,
-                .structure = type.size != 0};
+                .structure = type.size != 0,
+                .cloaked = (units.conditions[slot] & sim::kCloaked) != 0};
+  viewer.detection = std::min(sight_in_cells(senses.detection), radius) & kMaxSightCells;
   locate(viewer, units.place(slot));
   insert(viewer);
   stir(viewer);
@@ -67,6 +73,7 @@ void Viewers::insert(const Viewer& viewer) {
 }
 
 void Viewers::remove(std::uint32_t slot) {
+  if (!has(slot)) return;
   const Home home = homes_[slot];
   Bucket& bucket = buckets_[home.bucket];
   Viewer& gone = bucket.viewers[home.index];

@@ -11,6 +11,11 @@
 
 namespace tickmarch::server {
 
+// How far a unit sees, and how far it detects cloaked ones.
+struct Senses {
+  Coord sight = 0, detection = 0;
+};
+
 struct Viewer {
   std::uint32_t slot = 0;
   Coord height = 0;
@@ -18,7 +23,8 @@ struct Viewer {
   std::uint8_t radius = 0;    // of its sight, in cells
   sim::TeamId team = 0;       // 0 for a neutral structure, which sees nothing
   std::uint8_t level = 0;     // as Viewshed::level_at() has it
-  bool flies : 1 = false, structure : 1 = false;
+  bool flies : 1 = false, structure : 1 = false, cloaked : 1 = false;
+  std::uint8_t detection : 5 = 0;  // in cells, and at most `radius`
 
   Cell cell() const { return {x, y}; }
 };
@@ -30,14 +36,18 @@ class Viewers {
   // Keeps a reference to the viewshed.
   Viewers(const sim::World& world, const Viewshed& viewshed);
 
-  void add(const sim::World& world, std::uint32_t slot);
-  void remove(std::uint32_t slot);
+  // A stowed unit is left out.
+  void add(const sim::World& world, std::uint32_t slot, Senses senses);
+  void remove(std::uint32_t slot);  // if it is there
+  bool has(std::uint32_t slot) const {
+    return slot < homes_.size() && homes_[slot].bucket != kNoBucket;
+  }
   // Call it when the viewshed has new levels for these cells.
   void levels_changed(CellRect cells);
   // Finds the units that have moved to another cell, or on a level to another height.
   void follow(const sim::World& world);
 
-  // The longest sight of any type, in cells.
+  // The longest sight of any type, or of any unit so far, in cells.
   int reach() const { return reach_; }
   const Viewer& operator[](std::uint32_t slot) const {
     return buckets_[homes_[slot].bucket].viewers[homes_[slot].index];

@@ -4,47 +4,16 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <set>
 
 #include "tickmarch/maps/formats/text.h"
-#include "tickmarch/server/game/rules/unit_types.h"
+#include "tickmarch/server/game/mode_check.h"
 
 namespace tickmarch::server {
 namespace {
 
-// Names become flags' values, JSON keys and CSV headers.
-Result<void> check_names(const char* what, const std::vector<std::string>& names, std::size_t most,
-                         std::set<std::string_view> taken = {}) {
-  if (names.size() > most) return fail(fmt::format("it has more than {} {}s", most, what));
-  for (const std::string& name : names) {
-    const bool plain =
-        !name.empty() && name.size() <= kMaxNameBytes && name[0] >= 'a' &&
-        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string::npos;
-    if (!plain) {
-      return fail(
-          fmt::format("the {} {} must be a small letter and then up to {} of a-z, 0-9, _ and -",
-                      what, maps::quote(name), kMaxNameBytes - 1));
-    }
-    if (!taken.insert(name).second)
-      return fail(fmt::format("the {} {} is taken", what, maps::quote(name)));
-  }
-  return {};
-}
-
 Result<void> check_mode(const game::ModeInfo& mode, const std::vector<std::string_view>& known) {
   if (!mode.make) return fail("it has no make()");
-  std::vector<std::string> fields;
-  fields.reserve(mode.unit_fields.size());
-  for (const game::Field& field : mode.unit_fields) fields.push_back(field.name);
-  for (const Result<void>& valid :
-       {check_names("name", {mode.name}, 1, {known.begin(), known.end()}),
-        check_names("order", mode.orders, kMaxOwnKinds, {kOrderNames.begin(), kOrderNames.end()}),
-        check_names("notice", mode.notices, kMaxOwnKinds, {kEventNames.begin(), kEventNames.end()}),
-        check_names("unit field", fields, kMaxFields),
-        check_names("player field", mode.player_fields, kMaxFields, {"player", "team"})}) {
-    if (!valid) return valid;
-  }
-  return {};
+  return check_names("name", {mode.name}, 1, known).and_then([&] { return check_lists(mode); });
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tickmarch/maps/formats/suggest.h"
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/maps/generate/generate.h"
 #include "tickmarch/maps/generate/placement.h"
@@ -54,7 +55,7 @@ class ScenarioReader {
   Scenario read(const Json& root) && {
     root.allow_keys({"map", "ticks", "ticks_per_second", "graph", "path_budget", "costs",
                      "movement_classes", "unit_types", "links", "units", "orders", "edits", "mode",
-                     "rules", "fog", "teams", "seed", "movement"});
+                     "rules", "fog", "teams", "seed", "movement", "choices"});
     scenario_.ticks = root["ticks"].integer(0, kMaxTicks);
     if (const auto rate = root.find("ticks_per_second")) {
       setup_.ticks_per_second = rate->integer(sim::kMinTicksPerSecond, sim::kMaxTicksPerSecond);
@@ -64,6 +65,8 @@ class ScenarioReader {
     }
     read_game(root);
     read_types(root);
+    scenario_.mode = fitted(scenario_.mode, *scenario_.rules);
+    for (const Json& picks : root.items_of("choices", sim::kMaxPlayers)) read_choices(picks);
     setup_.tuning = tuning_of(scenario_.mode, *scenario_.rules);
     read_movement(root, setup_.tuning);
     words_.orders = scenario_.mode.orders;
@@ -82,6 +85,7 @@ class ScenarioReader {
           setup_.map, static_cast<int>(setup_.teams.size()), setup_.movement_classes.front().costs);
       if (!found) root["map"].refuse(": " + found.error());
     }
+    if (scenario_.mode.co_op) setup_.teams.assign(setup_.player_count(), 1);
     for (const Json& order : root.items_of("orders")) read_scripted_order(order);
     for (const Json& edit : root.items_of("edits")) read_edit(edit);
     return std::move(scenario_);
@@ -115,9 +119,34 @@ class ScenarioReader {
       const Result<SharedRules> rules = modes_.rules_in(file_named(*rules_name, folder_));
       if (!rules) rules_name->refuse(": " + rules.error());
       scenario_.rules = *rules;
+    } else if (!scenario_.mode.default_rules.empty()) {
+      const Result<SharedRules> rules = modes_.rules_in(scenario_.mode.default_rules);
+      if (!rules) root["mode"].refuse(": " + rules.error());
+      scenario_.rules = *rules;
     }
     setup_.movement_classes = scenario_.rules->movement_classes;
     setup_.unit_types = scenario_.rules->types;
+  }
+
+  // Those of the next player.
+  void read_choices(const Json& json) {
+    const std::vector<game::Choice>& choices = scenario_.mode.choices;
+    const auto player = static_cast<sim::PlayerId>(scenario_.choices.size() + 1);
+    std::vector<std::string_view> names;
+    std::vector<std::uint8_t> picks;
+    for (const game::Choice& choice : choices) {
+      picks.push_back(static_cast<std::uint8_t>(option_chosen(scenario_, player, names.size())));
+      names.emplace_back(choice.name);
+    }
+    for (const Json& pick : json.members(UINT8_MAX)) {
+      const auto index = std::ranges::find(names, pick.key()) - names.begin();
+      if (index == std::ssize(names))
+        pick.refuse(" is not a choice of the mode" + maps::suggestion(pick.key(), names));
+      const std::vector<std::string_view> options(choices[index].options.begin(),
+                                                  choices[index].options.end());
+      picks[index] = static_cast<std::uint8_t>(pick.one_of(options));
+    }
+    scenario_.choices.push_back(std::move(picks));
   }
 
   void read_map(const Json& json) {
@@ -215,12 +244,21 @@ class ScenarioReader {
   }
 
   void read_edit(const Json& json) {
-    json.allow_keys({"tick", "edit", "from", "to"});
+    json.allow_keys({"tick", "edit", "from", "to", "ground"});
     const auto kind = static_cast<maps::EditKind>(json["edit"].one_of(kEditNames));
     const Cell from = cell_on_map(json["from"]), to = cell_on_map(json["to"]);
     const CellRect cells{{std::min(from.x, to.x), std::min(from.y, to.y)},
                          {std::max(from.x, to.x), std::max(from.y, to.y)}};
-    input_for(json).edits.push_back({kind, cells});
+    maps::Edit edit{kind, cells};
+    if (kind == maps::EditKind::Paint) {
+      const std::string_view symbol = json["ground"].text();
+      if (symbol.size() != 1 || maps::kGroundSymbols.find(symbol) == std::string_view::npos)
+        json["ground"].refuse(fmt::format(" must be one of {}", maps::kGroundSymbols));
+      edit.ground = static_cast<maps::Ground>(symbol[0]);
+    } else if (const auto ground = json.find("ground")) {
+      ground->refuse(" has a meaning only for paint");
+    }
+    input_for(json).edits.push_back(edit);
   }
 
   std::filesystem::path folder_;
@@ -250,7 +288,7 @@ Result<Scenario> plan_match(maps::Map map, std::string map_name, const game::Mod
   }
 
   Scenario scenario{.map_name = std::move(map_name),
-                    .mode = mode,
+                    .mode = fitted(mode, *rules),
                     .rules = std::move(rules),
                     .fog = mode.fog,
                     .seed = seed};
@@ -259,6 +297,7 @@ Result<Scenario> plan_match(maps::Map map, std::string map_name, const game::Mod
   setup.movement_classes = scenario.rules->movement_classes;
   setup.unit_types = scenario.rules->types;
   setup.teams = std::move(teams);
+  if (mode.co_op) std::ranges::fill(setup.teams, 1);
   setup.tuning = tuning_of(mode, *scenario.rules);
   if (const Result<void> ready = prepare_setup(setup, loading); !ready)
     return fail(scenario.map_name + ": " + ready.error());

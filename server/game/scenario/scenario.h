@@ -4,10 +4,12 @@
 // match has begun.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "tickmarch/maps/result.h"
 #include "tickmarch/server/game/scenario/mode_registry.h"
@@ -20,7 +22,7 @@ inline constexpr std::size_t kMaxOrderDataBytes = 4096;
 
 // Indexed by sim::Graph and by maps::EditKind.
 inline constexpr std::array<std::string_view, 2> kGraphNames = {"grid", "navmesh"};
-inline constexpr std::array<std::string_view, 2> kEditNames = {"block", "clear"};
+inline constexpr std::array<std::string_view, 4> kEditNames = {"block", "clear", "vacate", "paint"};
 
 // By the tick that each input is listed for; it applies in the step that leaves that tick.
 using Script = std::map<sim::Tick, sim::TickInput>;
@@ -39,7 +41,34 @@ struct Scenario {
   SharedRules rules;
   bool fog = false;
   std::uint64_t seed = 1;
+  // By player from 1, the option of each of the mode's choices. Any that are missing are dealt.
+  std::vector<std::vector<std::uint8_t>> choices{};
 };
+
+// The mode after ModeInfo::fit_to_rules, which it then no longer has.
+inline game::ModeInfo fitted(game::ModeInfo mode, const game::Rules& rules) {
+  if (const auto fit = std::exchange(mode.fit_to_rules, {})) fit(mode, rules);
+  return mode;
+}
+
+inline int option_chosen(const Scenario& scenario, sim::PlayerId player, std::size_t choice) {
+  const std::size_t count = scenario.mode.choices[choice].options.size(), seat = player - 1;
+  const bool is_given = seat < scenario.choices.size() && choice < scenario.choices[seat].size();
+  return static_cast<int>((is_given ? scenario.choices[seat][choice] : seat) % count);
+}
+
+// The team of each seat, and then of each of the mode's sides, which get the lowest that are left.
+inline std::vector<sim::TeamId> teams_with_sides(const Scenario& scenario) {
+  std::vector<sim::TeamId> teams;
+  for (int player = 1, seats = scenario.setup.player_count(); player <= seats; ++player)
+    teams.push_back(scenario.setup.team_of(static_cast<sim::PlayerId>(player)));
+  const std::size_t count =
+      std::min<std::size_t>(teams.size() + scenario.mode.sides.size(), sim::kMaxPlayers);
+  for (sim::TeamId team = 1; teams.size() < count; ++team) {
+    if (std::ranges::count(teams, team) == 0) teams.push_back(team);
+  }
+  return teams;
+}
 
 // What the command line says about loading a map.
 struct LoadOptions {

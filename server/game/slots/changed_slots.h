@@ -8,12 +8,14 @@
 
 namespace tickmarch::server {
 
-using FieldSet = std::uint32_t;  // bit n stands for the mode's unit field n
+// Bit n stands for the mode's unit field n, and bit kFirstStatusBit + n for its UnitStatus n.
+using FieldSet = std::uint64_t;
+inline constexpr int kFirstStatusBit = 32;
 inline constexpr FieldSet kEveryField = ~FieldSet{0};
 
 struct SlotChange {
   std::uint32_t slot;
-  FieldSet fields;  // all of them if a unit came or went
+  FieldSet fields;  // all of them if a unit came or went, or has another type or owner
 };
 
 class ChangedSlots {

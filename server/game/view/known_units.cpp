@@ -12,10 +12,13 @@ namespace tickmarch::server {
 using game::kNoUnit;
 using game::slot_of;
 
+constexpr int kCarrierBit = kFirstStatusBit + kCarrierStatus;
+
 KnownUnits::KnownUnits(const Simulation& simulation, sim::TeamId team)
     : team_(team),
       tick_(simulation.tick()),
       fields_(simulation.mode().unit_fields.size()),
+      status_(kUnitStatusCount),
       slot_for_(simulation.units().size()) {
   for (int player = 1; player <= simulation.game().player_count(); ++player) {
     is_ally_[player] = simulation.game().team_of(static_cast<sim::PlayerId>(player)) == team;
@@ -26,6 +29,11 @@ KnownUnits::KnownUnits(const Simulation& simulation, sim::TeamId team)
     public_fields_ |= FieldSet{!field.secret} << i;
     unit_fields_ |= FieldSet{field.is_unit} << i;
   }
+  constexpr FieldSet kStatus = ((FieldSet{1} << kUnitStatusCount) - 1) << kFirstStatusBit;
+  all_fields_ |= kStatus;
+  public_fields_ |= kStatus;
+  unit_fields_ |= FieldSet{1} << kCarrierBit;
+  refresh_trust(simulation);
   // Slot 0 stays empty, so that an order which leaves its target at 0 names nobody.
   allocate_slot();
   // Everyone knows the neutral structures at the start, as they know the map.
@@ -41,15 +49,45 @@ void KnownUnits::update(const Simulation& simulation) {
   const UnitTable units = simulation.units();
   slot_for_.resize(units.size());
   // Copy dead units' events before their ids are dropped, and the rest after new units get ids.
+  effects_.clear();
+  name_effects(simulation);
   copy_events(simulation, true);
   lose_sight(simulation, units.changed);
   gain_sight(simulation, units.changed, false);
   copy_events(simulation, false);
-  copy(simulation, units.changed);
+  name_effects(simulation);
+  refresh_trust(simulation) ? copy(simulation, all_changed(units.size()))
+                            : copy(simulation, units.changed);
+}
+
+// The first call in a step lists the effects, and each gives ids to the ends that still lack one.
+void KnownUnits::name_effects(const Simulation& simulation) {
+  std::size_t next = 0;
+  for (const auto& [real, teams] : simulation.effects()) {
+    if ((teams >> team_ & 1) == 0) continue;
+    if (next == effects_.size()) {
+      game::Effect& listed = effects_.emplace_back(real);
+      listed.source = listed.target = kNoUnit;
+    }
+    game::Effect& effect = effects_[next++];
+    if (effect.source == kNoUnit) effect.source = id_for(real.source);
+    if (effect.target == kNoUnit) effect.target = id_for(real.target);
+  }
+}
+
+// Returns whether it has changed.
+bool KnownUnits::refresh_trust(const Simulation& simulation) {
+  std::bitset<256> trusted = is_ally_;
+  for (sim::PlayerId player = 1; player <= simulation.game().player_count(); ++player) {
+    if (is_ally_[player])
+      trusted |= static_cast<std::uint32_t>(simulation.player_status(player)[kControlsStatus]);
+  }
+  return std::exchange(is_trusted_, trusted) != trusted;
 }
 
 UnitFrame KnownUnits::frame() const {
-  return {tick_, x_, y_, height_, player_, type_, generation_, field_table_, field_ticks_};
+  return {tick_,       x_,           y_,           height_,       player_,      type_,
+          generation_, field_table_, field_ticks_, status_table_, status_ticks_};
 }
 
 game::UnitId KnownUnits::id_for(game::UnitId real) const {
@@ -86,6 +124,8 @@ void KnownUnits::lose_sight(const Simulation& simulation, std::span<const SlotCh
       any_came_back = true;
     } else if (game.types()[type_[slot]].size != 0) {
       remembered_.push_back(slot);
+      // The team knows when it has lost one of its own to another.
+      if (is_ally_[player_[slot]] && game.alive(real_[slot])) copy_fields(units, slot, kEveryField);
     } else {
       lost_.push_back(slot);
     }
@@ -125,8 +165,6 @@ void KnownUnits::gain_sight(const Simulation& simulation, std::span<const SlotCh
   for (const std::uint32_t real : arrivals_) {
     const std::uint32_t slot = slot_for_[real] = allocate_slot();
     real_[slot] = units.id(real);
-    player_[slot] = units.player[real];
-    type_[slot] = units.type[real];
     in_sight_[slot] = 1;
     copy_fields(units, slot, kEveryField);
   }
@@ -140,13 +178,18 @@ std::uint32_t KnownUnits::allocate_slot() {
   }
   const auto slot = static_cast<std::uint32_t>(player_.size());
   const auto extend = [](auto&... arrays) { (arrays.emplace_back(), ...); };
-  extend(x_, y_, height_, player_, type_, in_sight_, is_naming_, generation_, field_ticks_);
+  extend(x_, y_, height_, player_, type_, in_sight_, is_naming_, generation_, field_ticks_,
+         status_ticks_);
   real_.push_back(kNoUnit);
-  field_table_.clear();
-  for (std::vector<std::int32_t>& field : fields_) {
-    extend(field);
-    field_table_.emplace_back(field);
-  }
+  const auto extend_columns = [](auto& columns, auto& table) {
+    table.clear();
+    for (std::vector<std::int32_t>& column : columns) {
+      column.emplace_back();
+      table.emplace_back(column);
+    }
+  };
+  extend_columns(fields_, field_table_);
+  extend_columns(status_, status_table_);
   return slot;
 }
 
@@ -156,7 +199,8 @@ void KnownUnits::forget(std::uint32_t slot) {
   player_[slot] = in_sight_[slot] = 0;
   real_[slot] = kNoUnit;
   generation_[slot] = static_cast<std::uint16_t>((generation_[slot] + 1) % sim::kGenerations);
-  free_.push_back(slot);
+  // A slot that has had every generation is not used again, or an old id would name a new unit.
+  if (generation_[slot] != 0) free_.push_back(slot);
 }
 
 void KnownUnits::copy(const Simulation& simulation, std::span<const SlotChange> changed) {
@@ -184,29 +228,36 @@ void KnownUnits::copy_positions(const UnitTable& units) {
 }
 
 void KnownUnits::copy_fields(const UnitTable& units, std::uint32_t slot, FieldSet fields) {
-  const FieldSet visible = is_ally_[player_[slot]] ? all_fields_ : public_fields_;
+  if (fields == kEveryField) {
+    player_[slot] = units.player[slot_of(real_[slot])];
+    type_[slot] = units.type[slot_of(real_[slot])];
+  }
+  const FieldSet visible = is_trusted_[player_[slot]] ? all_fields_ : public_fields_;
   if ((fields & unit_fields_) != 0 && !is_naming_[slot]) {
     is_naming_[slot] = true;
     naming_.push_back(slot);
   }
   for (FieldSet left = fields & all_fields_ & ~unit_fields_; left != 0; left &= left - 1) {
     const int i = std::countr_zero(left);
-    set_field(i, slot, (visible >> i & 1) != 0 ? units.fields[i][slot_of(real_[slot])] : 0);
+    set_column(i, slot, (visible >> i & 1) != 0 ? units.column(i)[slot_of(real_[slot])] : 0);
   }
 }
 
-void KnownUnits::set_field(int field, std::uint32_t slot, std::int32_t value) {
-  if (std::exchange(fields_[field][slot], value) != value) field_ticks_[slot] = tick_;
+void KnownUnits::set_column(int bit, std::uint32_t slot, std::int32_t value) {
+  const bool is_field = bit < kFirstStatusBit;
+  std::int32_t& known = (is_field ? fields_[bit] : status_[bit - kFirstStatusBit])[slot];
+  if (std::exchange(known, value) != value) (is_field ? field_ticks_ : status_ticks_)[slot] = tick_;
 }
 
 bool KnownUnits::copy_unit_fields(const UnitTable& units, std::uint32_t slot) {
-  const FieldSet visible = is_ally_[player_[slot]] ? all_fields_ : public_fields_;
+  const FieldSet visible = is_trusted_[player_[slot]] ? all_fields_ : public_fields_;
   bool names_any = false;
   for (FieldSet left = unit_fields_; left != 0; left &= left - 1) {
     const int i = std::countr_zero(left);
+    const game::UnitId bias = i == kCarrierBit ? 1 : 0;
     const game::UnitId named =
-        (visible >> i & 1) != 0 ? units.fields[i][slot_of(real_[slot])] : kNoUnit;
-    set_field(i, slot, static_cast<std::int32_t>(id_for(named)));
+        (visible >> i & 1) != 0 ? units.column(i)[slot_of(real_[slot])] - bias : kNoUnit;
+    set_column(i, slot, static_cast<std::int32_t>(id_for(named) + bias));
     names_any = names_any || named != kNoUnit;
   }
   return names_any;

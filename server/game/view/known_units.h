@@ -21,6 +21,7 @@ class KnownUnits {
 
   UnitFrame frame() const;
   std::span<const game::Event> events() const { return events_; }
+  std::span<const game::Effect> effects() const { return effects_; }
   // The simulation's id for a slot of the frame; kNoUnit for what is only remembered.
   game::UnitId real_id(std::uint32_t slot) const {
     return in_sight_[slot] != 0 ? real_[slot] : game::kNoUnit;
@@ -30,6 +31,8 @@ class KnownUnits {
   // The id under which the team sees that unit, or kNoUnit.
   game::UnitId id_for(game::UnitId real) const;
   void copy_events(const Simulation& simulation, bool of_dead_units);
+  void name_effects(const Simulation& simulation);
+  bool refresh_trust(const Simulation& simulation);
   void lose_sight(const Simulation& simulation, std::span<const SlotChange> changed);
   void gain_sight(const Simulation& simulation, std::span<const SlotChange> changed,
                   bool with_neutrals);
@@ -38,13 +41,15 @@ class KnownUnits {
   void copy(const Simulation& simulation, std::span<const SlotChange> changed);
   void copy_positions(const UnitTable& units);
   void copy_fields(const UnitTable& units, std::uint32_t slot, FieldSet fields);
-  void set_field(int field, std::uint32_t slot, std::int32_t value);
+  void set_column(int bit, std::uint32_t slot, std::int32_t value);
   // Returns whether any of those fields names a unit, in sight or not.
   bool copy_unit_fields(const UnitTable& units, std::uint32_t slot);
 
   sim::TeamId team_;
   sim::Tick tick_ = 0;
-  std::bitset<256> is_ally_;  // by player
+  std::bitset<256> is_ally_;     // by player
+  std::bitset<256> is_trusted_;  // by player: the team gets its secret fields
+  // These count the columns of the status as fields.
   FieldSet all_fields_ = 0, public_fields_ = 0, unit_fields_ = 0;
   // By the team's own slot.
   std::vector<Coord> x_, y_, height_;
@@ -52,9 +57,9 @@ class KnownUnits {
   std::vector<bool> is_naming_;  // it is in naming_
   std::vector<std::uint16_t> generation_;
   std::vector<game::UnitId> real_;
-  std::vector<std::vector<std::int32_t>> fields_;
-  std::vector<sim::Tick> field_ticks_;
-  std::vector<std::span<const std::int32_t>> field_table_;
+  std::vector<std::vector<std::int32_t>> fields_, status_;
+  std::vector<sim::Tick> field_ticks_, status_ticks_;
+  std::vector<std::span<const std::int32_t>> field_table_, status_table_;
   std::deque<std::uint32_t> free_;
 
   std::vector<std::uint32_t> slot_for_;    // the team's slot for each real one; 0 for none
@@ -63,6 +68,7 @@ class KnownUnits {
   std::vector<std::uint32_t> naming_;      // the slots that may have a unit's id in a field
   std::vector<std::uint32_t> arrivals_, lost_;  // scratch
   std::vector<game::Event> events_;
+  std::vector<game::Effect> effects_;
 };
 
 }  // namespace tickmarch::server

@@ -32,14 +32,18 @@ void TeamView::update(const Simulation& simulation) {
 }
 
 void TeamView::refresh(const Simulation& simulation) {
+  for (sim::PlayerId player = 1; player <= simulation.game().player_count(); ++player)
+    controls_[player] = simulation.player_status(player)[kControlsStatus];
   if (units_) {
     frame_ = units_->frame();
     events_ = units_->events();
     return;
   }
   const UnitTable all = simulation.units();
-  frame_ = {simulation.tick(), all.x,    all.y,          all.height,
-            all.player,        all.type, all.generation, all.fields};
+  frame_ = {simulation.tick(), all.x,      all.y, all.height, all.player,      all.type,
+            all.generation,    all.fields, {},    all.status, all.status_ticks};
+  effects_.clear();
+  for (const ShownEffect& shown : simulation.effects()) effects_.push_back(shown.effect);
   events_ = simulation.events();
   whole_ground_ = &simulation.ground();
   edited_.clear();
@@ -63,12 +67,16 @@ Result<sim::Order> TeamView::translate(sim::Order order, sim::PlayerId player) c
     const Presence presence = presence_in(frame_, unit);
     if (presence == Presence::Never) return fail(fmt::format("unit {} does not exist", unit));
     if (presence == Presence::Gone) continue;
-    if (const sim::PlayerId owner = frame_.player[game::slot_of(unit)]; owner != player) {
+    const sim::PlayerId owner = frame_.player[game::slot_of(unit)];
+    const bool is_shared =
+        std::max(player, owner) <= sim::kMaxPlayers && (controls_[player] >> owner & 1) != 0;
+    if (owner != player && !is_shared) {
       return fail(owner == sim::kNeutral
                       ? fmt::format("unit {} belongs to nobody", unit)
                       : fmt::format("unit {} belongs to player {}", unit, owner));
     }
-    order.units[kept++] = real_id(unit);
+    // Another player's structure may only be remembered.
+    if (real_id(unit) != game::kNoUnit) order.units[kept++] = real_id(unit);
   }
   if (kept == 0 && !order.units.empty()) return fail("its units are gone");
   order.units.resize(kept);

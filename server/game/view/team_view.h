@@ -38,6 +38,9 @@ class TeamView {
   // In this view's ids. Removed is for all who watch the view, and the others are for the owner.
   std::span<const game::Event> events() const { return events_; }
 
+  // Those that the team gets, in this view's ids. An end at a unit that it does not see has none.
+  std::span<const game::Effect> effects() const { return units_ ? units_->effects() : effects_; }
+
   // Turns the ids in a player's order from this view's into the simulation's, and drops units that
   // died while the order was on its way. Simulation::check() comes next.
   Result<sim::Order> translate(sim::Order order, sim::PlayerId player) const;
@@ -54,7 +57,9 @@ class TeamView {
   // Only without fog.
   const maps::Terrain* whole_ground_ = nullptr;
   std::vector<CellRect> edited_;
+  std::vector<game::Effect> effects_;
 
+  std::array<std::uint32_t, sim::kMaxPlayers + 1> controls_{};  // by player: kControlsStatus
   UnitFrame frame_;
   std::span<const game::Event> events_;
 };

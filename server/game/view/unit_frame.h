@@ -18,6 +18,9 @@ struct UnitFrame {
   std::span<const std::span<const std::int32_t>> fields;  // one for each of the mode's unit_fields
   // The last tick in which any field of the slot changed. Only a view under fog keeps these.
   std::span<const sim::Tick> field_ticks;
+  std::span<const std::span<const std::int32_t>> status{};  // one for each UnitStatus
+  // No earlier than the last tick in which the slot's status changed.
+  std::span<const sim::Tick> status_ticks{};
 };
 
 }  // namespace tickmarch::server

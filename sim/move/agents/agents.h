@@ -75,7 +75,8 @@ struct Agents {
   using Field = std::vector<std::int32_t>;
 
   std::uint32_t count = 0;
-  bool has_floors = false;
+  bool has_floors = false, any_cloaked = false;
+  std::vector<std::uint8_t> cloaked;  // 1 or 0; empty unless any is
 
   Field x, y;  // of the middle of its step
   Field height, extent, traits, rank;

@@ -8,7 +8,7 @@
 
 namespace tickmarch::sim {
 
-SpatialHash::SpatialHash(const Units& units) : class_of_type_(units.bodies.size()) {
+SpatialHash::SpatialHash(const Units& units) : class_of_body_(units.bodies.size()) {
   std::vector<std::tuple<bool, Coord, std::size_t, Gear>> sizes;
   for (std::size_t type = 0; type < units.bodies.size(); ++type) {
     const Body& body = units.bodies[type];
@@ -26,27 +26,58 @@ SpatialHash::SpatialHash(const Units& units) : class_of_type_(units.bodies.size(
     largest = std::max(largest, extent);
     size_classes_.back().extent = extent;
     size_classes_.back().radius = std::min(size_classes_.back().radius, radius);
-    size_classes_.back().scale = (1 << (SizeClass::kCoarseShift + SizeClass::kScaleShift)) /
-                                 (2 * extent + (1 << SizeClass::kCoarseShift) / 2);
-    class_of_type_[type][gear] = static_cast<std::uint8_t>(size_classes_.size() - 1);
+    class_of_body_[type][gear] = static_cast<std::uint8_t>(size_classes_.size() - 1);
+  }
+  first_spare_ = size_classes_.size();
+  for (const bool flies : {false, true}) {
+    Coord radius = kMaxRadius;
+    for (const Body& body : units.bodies) {
+      if (!body.structure && body.flies == flies) radius = std::min(radius, body.radius);
+    }
+    for (Coord extent = radius; extent < kMaxRadius + kMaxSpeed / kMinTicksPerSecond;) {
+      extent += extent / 2;
+      size_classes_.push_back({.extent = extent, .radius = radius, .flies = flies});
+    }
   }
   for (SizeClass& size_class : size_classes_) {
-    const std::int64_t fitting = squared((largest + size_class.extent) / size_class.radius);
+    size_class.scale = (1 << (SizeClass::kCoarseShift + SizeClass::kScaleShift)) /
+                       (2 * size_class.extent + (1 << SizeClass::kCoarseShift) / 2);
+    const std::int64_t fitting =
+        squared((std::max(largest, size_class.extent) + size_class.extent) / size_class.radius);
     size_class.most_neighbours =
         static_cast<std::uint32_t>(std::min<std::int64_t>(16 + fitting, 2048));
+  }
+}
+
+// In each gear it takes the smallest class that holds it, of its type's and then of the spares.
+void SpatialHash::add_variant(const Units& units, const Body& body) {
+  std::vector<std::uint8_t> classes;
+  for (Gear gear = gear_count(units.bodies[body.type]); gear-- > 0;)
+    classes.push_back(class_of_body_[body.type][gear]);
+  for (std::size_t spare = first_spare_; spare < size_classes_.size(); ++spare) {
+    if (size_classes_[spare].flies == body.flies)
+      classes.push_back(static_cast<std::uint8_t>(spare));
+  }
+  std::array<std::uint8_t, kMostGears>& by_gear = class_of_body_.emplace_back();
+  for (Gear gear = 0; gear < gear_count(body); ++gear) {
+    by_gear[gear] = *std::ranges::find_if(classes, [&](std::uint8_t index) {
+      return size_classes_[index].extent >= extent_in(gear, body);
+    });
   }
 }
 
 void SpatialHash::prepare(const Units& units, std::span<const Gear> gears,
                           std::span<const UnitId> ids) {
   for (SizeClass& size_class : size_classes_) size_class.unit_count = 0;
-  if (size_classes_.size() == 1) {
+  while (class_of_body_.size() < units.bodies.size())
+    add_variant(units, units.bodies[class_of_body_.size()]);
+  if (first_spare_ == 1 && !units.any_variants()) {
     size_classes_[0].unit_count = static_cast<std::uint32_t>(ids.size());
   } else {
     // Runs of one class are counted in a register, which is much quicker than in memory.
     std::uint32_t size_class = 0, run = 0;
     for (const UnitId unit : ids) {
-      const std::uint32_t its = class_of_type_[units.type[unit]][gears[unit]];
+      const std::uint32_t its = class_of_body_[units.body_index(unit)][gears[unit]];
       if (its != size_class)
         size_classes_[std::exchange(size_class, its)].unit_count += std::exchange(run, 0);
       ++run;

@@ -51,15 +51,15 @@ class SpatialHash {
   // Call these in order. put() may run on any thread, once for each of the ids.
   // `gears` is indexed by unit.
   void prepare(const Units& units, std::span<const Gear> gears, std::span<const UnitId> ids);
-  void put(std::size_t index, std::uint8_t type, Gear gear, Vec2 at) {
-    bin_[index] = size_class_of(type, gear).bin_at(at);
+  void put(std::size_t index, std::uint32_t body, Gear gear, Vec2 at) {
+    bin_[index] = size_class_of(body, gear).bin_at(at);
   }
   void sort(std::span<const UnitId> ids, ThreadPool& threads);
 
   // Those that have any units.
   std::span<const SizeClass* const> classes_in_play() const { return classes_in_play_; }
-  const SizeClass& size_class_of(std::uint8_t type, Gear gear) const {
-    return size_classes_[class_of_type_[type][gear]];
+  const SizeClass& size_class_of(std::uint32_t body, Gear gear) const {
+    return size_classes_[class_of_body_[body][gear]];
   }
   // By bin: its first agent. The next bin's entry is where it ends.
   const std::uint32_t* first_agents() const { return first_agent_.data(); }
@@ -74,12 +74,16 @@ class SpatialHash {
   // For each range of bins, the indices that one job found in it.
   using Dealt = std::array<std::vector<std::uint32_t>, kRanges>;
 
+  void add_variant(const Units& units, const Body& body);
   void sort_bins(std::span<const UnitId> ids, std::span<std::uint32_t> bins,
                  std::uint32_t first_agent, auto for_each_index);
 
+  // Those of the types, and then spares for units that are made faster than their type. They never
+  // change, since they decide what a unit notices, and an unseen one's speed must not.
   std::vector<SizeClass> size_classes_;
+  std::size_t first_spare_ = 0;
   std::vector<const SizeClass*> classes_in_play_;
-  std::vector<std::array<std::uint8_t, kMostGears>> class_of_type_;
+  std::vector<std::array<std::uint8_t, kMostGears>> class_of_body_;
   std::vector<std::uint32_t> first_agent_;
   std::vector<std::uint32_t> bin_, agent_;  // by index into the ids
   std::vector<Dealt> dealt_;

@@ -129,6 +129,18 @@ HWY_INLINE std::int32_t* find_in_class(const Candidates& in, const SizeClass& si
   return std::min(out, full);
 }
 
+// Drops from an agent's list those of other teams, where either of the two is cloaked. Returns the
+// list's new end.
+HWY_NOINLINE std::int32_t* drop_cloaked(const Agents& agents, std::uint32_t agent,
+                                        std::int32_t* first, const std::int32_t* last) {
+  std::int32_t* out = first;
+  for (; first != last; ++first) {
+    const bool strangers = ((agents.traits[agent] ^ agents.traits[*first]) & trait::kTeamMask) != 0;
+    if (!strangers || (agents.cloaked[agent] | agents.cloaked[*first]) == 0) *out++ = *first;
+  }
+  return out;
+}
+
 // With `kOneClass`, all agents are of one size class. That is usual, and makes a much shorter loop.
 template <bool kFloors, bool kOneClass>
 void find_all(const Agents& agents, const SpatialHash& hash, Contacts& contacts,
@@ -166,6 +178,8 @@ void find_all(const Agents& agents, const SpatialHash& hash, Contacts& contacts,
                                        found + count) -
                 found;
       }
+      if (agents.any_cloaked)
+        count = drop_cloaked(agents, agent, found + first_found[-1], found + count) - found;
     }
   }
   std::fill_n(first_found, 2 * kBlockAgents, count);
@@ -173,9 +187,10 @@ void find_all(const Agents& agents, const SpatialHash& hash, Contacts& contacts,
 
 void find_neighbours(const Agents& agents, const SpatialHash& hash, Contacts& contacts,
                      NeighbourLists& lists, std::uint32_t begin, std::uint32_t end) {
-  const auto find = agents.has_floors                    ? find_all<true, false>
-                    : hash.classes_in_play().size() == 1 ? find_all<false, true>
-                                                         : find_all<false, false>;
+  const auto find = agents.has_floors ? find_all<true, false>
+                    : hash.classes_in_play().size() == 1 && !agents.any_cloaked
+                        ? find_all<false, true>
+                        : find_all<false, false>;
   find(agents, hash, contacts, lists, begin, end);
 }
 

@@ -138,7 +138,7 @@ bool ObstacleMap::apply(const maps::Edit& edit) {
   bool changed = false;
   for (Cell cell = edit.cells.low; cell.y <= edit.cells.high.y; ++cell.y) {
     for (cell.x = edit.cells.low.x; cell.x <= edit.cells.high.x; ++cell.x) {
-      changed = set(cell, maps::edited_ground(ground_[index(cell)], edit.kind, land)) || changed;
+      changed = set(cell, maps::edited_ground(ground_[index(cell)], edit, land)) || changed;
     }
   }
   return changed;

@@ -171,8 +171,8 @@ static_assert(!std::is_copy_constructible_v<Game>);
 TEST(Game, AFieldOfNoUnitOrOfNoSuchIndexThrows) {
   Table table(8, 8, false);
   const UnitId unit = table.spawn(1, Table::kSoldier, place(4, 4));
-  EXPECT_THROW((void)table.game().field(game::kNoUnit, 0), std::out_of_range);
-  EXPECT_THROW(table.act([&](Game& game) { game.set_field(unit, 3, 1); }), std::out_of_range);
+  EXPECT_THROW((void)table.game().field(game::kNoUnit, 0), std::invalid_argument);
+  EXPECT_THROW(table.act([&](Game& game) { game.set_field(unit, 3, 1); }), std::invalid_argument);
 }
 
 TEST(Game, BadCommandsAndModesAreRefused) {

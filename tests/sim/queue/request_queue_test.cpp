@@ -164,7 +164,7 @@ TEST(RequestQueue, EditsOnEveryTickStarveNeitherRepairsNorSearches) {
   Rig rig(1, 10);
   std::size_t repaired = 0;
   for (int tick = 0; tick < 3000; ++tick) {
-    if (tick % 4 == 0) rig.graph.edit({});
+    if (tick % 4 == 0) rig.graph.edit(0, {}, false);
     for (UnitId unit = 0; unit < 10; ++unit) rig.ask({unit}, 70'000);
     rig.serve(20'000);
     repaired += rig.graph.take_repaired().size();

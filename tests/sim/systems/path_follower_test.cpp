@@ -48,7 +48,8 @@ class Following : public ::testing::Test, public Field {
   static constexpr Vec2 kGoal = point(50.5, 10.5);
   UnitTrace trace{units};
   SpatialIndex index{setup, units};
-  Walls walls{setup, setup.map.terrain, graphs, units};
+  TerrainLayers terrain{setup.map.terrain};
+  Walls walls{setup, terrain, graphs, units};
   Mover mover{setup, walls, units, index, true};
   RequestQueue requests{units, graphs};
   OrderQueues orders{units};

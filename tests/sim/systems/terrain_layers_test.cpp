@@ -16,19 +16,19 @@ TEST(TerrainLayers, NeitherLayerUndoesTheOtherAndTheChangesKeepACopyUpToDate) {
   for (int round = 0; round < 2000; ++round) {
     const Cell low{random.below(8), random.below(8)};
     const CellRect cells{low, {low.x + random.below(5), low.y + random.below(5)}};
-    std::span<const maps::Edit> changes;
+    maps::Edit made;
     if (random.below(2) == 0) {
-      const maps::Edit edit{random.below(3) == 0 ? maps::EditKind::Block : maps::EditKind::Clear,
-                            cells};
-      edited.apply(edit);
-      changes = layers.edit(edit);
+      made = {static_cast<maps::EditKind>(random.below(4)), cells};
+      if (made.kind == maps::EditKind::Paint) made.ground = random.below(2) == 0 ? 'W' : 'H';
+      edited.apply(made);
+      layers.edit(made);
     } else if (random.below(4) >= std::ssize(structures)) {
-      changes = layers.set_occupied(structures.emplace_back(cells), true);
+      made = layers.set_occupied(structures.emplace_back(cells), true);
     } else {
-      changes = layers.set_occupied(structures.front(), false);
+      made = layers.set_occupied(structures.front(), false);
       structures.erase(structures.begin());
     }
-    for (const maps::Edit& change : changes) copy.apply(change);
+    for (const maps::Edit& change : layers.changes_for(made, 0)) copy.apply(change);
 
     maps::Terrain expected = edited;
     for (const CellRect site : structures) expected.apply({maps::EditKind::Block, site});
