@@ -68,11 +68,14 @@ function drawUnits({ unitTypes }: Match): void {
     scene.add((crowd = makeCrowd(2 * units.count)));
     crowd.frustumCulled = false;
   }
-  const matrix = new THREE.Matrix4();
+  const matrix = new THREE.Matrix4(),
+    scale = new THREE.Vector3();
   for (let i = 0; i < units.count; ++i) {
-    const { size, radius } = unitTypes[units.type[i]];
-    const side = size || 2 * radius;
-    matrix.makeScale(side, 1, side).setPosition(units.x[i], units.height[i] + 0.5, units.y[i]);
+    const { size, sizeY, radius } = unitTypes[units.type[i]];
+    scale.set(size || 2 * radius, 1, sizeY || 2 * radius);
+    if (client.unitStatus(units.id[i])?.stowed) scale.setScalar(0);
+    matrix.makeRotationY(size > 0 ? 0 : -units.facing[i]).scale(scale);
+    matrix.setPosition(units.x[i], units.height[i] + 0.5, units.y[i]);
     crowd.setMatrixAt(i, matrix);
     crowd.setColorAt(i, PLAYER_COLOURS[(units.player[i] - 1) % PLAYER_COLOURS.length]);
   }

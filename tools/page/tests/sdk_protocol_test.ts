@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { Client, type ClientOptions } from "tickmarch";
 
 import { openMessage } from "../../../net/bindings/typescript/src/decode.ts";
+import { EffectReader } from "../../../net/bindings/typescript/src/effect_reader.ts";
 import { Emitter } from "../../../net/bindings/typescript/src/emitter.ts";
 import { packIds, unpackIds } from "../../../net/bindings/typescript/src/id_list.ts";
 import { MatchReplica } from "../../../net/bindings/typescript/src/match_replica.ts";
@@ -19,38 +20,99 @@ const RECORDED = readFileSync("../../tests/net/version_1.txt", "utf8")
   .map((line) => new Uint8Array(Buffer.from(line.slice("message ".length), "base64")));
 
 const SOLDIERS = {
-  unitTypes: [{ name: "soldier", radius: 0.4, speed: 4, sight: 8, size: 0, flies: false }],
+  unitTypes: [
+    {
+      name: "soldier",
+      radius: 0.4,
+      speed: 4,
+      sight: 8,
+      size: 0,
+      sizeY: 0,
+      flies: false,
+      gate: false,
+    },
+  ],
   fieldNames: ["health"],
   ticksPerSecond: 20,
 };
 
-/** A batch with one unit of player 1 in slot 0, written as docs/protocol.md describes it. */
-function batchOf(x: number, velocityX: number, health: number, generation = 0): Uint8Array {
-  const bits: number[] = [],
-    widths = { gap: 12, position: 32, velocity: 20, field: 0 };
-  const put = (value: number, count: number) => {
-    for (let bit = 0; bit < count; ++bit) bits.push(Math.floor(value / 2 ** bit) % 2);
+/** Writes a batch of one record as docs/protocol.md describes it. */
+class BatchWriter {
+  private readonly bits: number[] = [];
+  private readonly widths: Partial<Record<string, number>> = {
+    ...{ gap: 12, position: 32, velocity: 20 },
+    ...{ "from slot": 12, "to slot": 12, "from place": 32, "to place": 32 },
   };
-  const number = (context: keyof typeof widths, value: number) => {
-    const order = widths[context] >> 2,
+
+  put(value: number, count: number): void {
+    for (let bit = 0; bit < count; ++bit) this.bits.push(Math.floor(value / 2 ** bit) % 2);
+  }
+
+  number(context: string, value: number): void {
+    const mean = this.widths[context] ?? 0,
+      order = mean >> 2,
       width = (value + 2 ** order).toString(2).length - 1;
-    put(2 ** (width - order), width - order + 1);
-    put(value + 2 ** order, width);
-    widths[context] += 32 - Math.clz32(value >>> 1) - order;
-  };
-  const signed = (context: keyof typeof widths, value: number) => {
-    number(context, value < 0 ? -2 * value - 1 : 2 * value);
-  };
-  number("gap", 0);
-  put(1 + 2 * (1 + 2 ** 16 * generation), 29);
-  for (const cells of [x, 0]) signed("position", cells * 16);
-  put(1, 1);
-  for (const cellsATick of [velocityX, 0]) signed("velocity", cellsATick * 256);
-  signed("field", health);
-  const bytes = new Uint8Array(5 + Math.ceil(bits.length / 8));
-  bytes.set([bytes.length - 5, 0, 7, 1, 0]);
-  bits.forEach((bit, at) => (bytes[5 + (at >> 3)] |= bit << (at & 7)));
-  return bytes;
+    this.put(2 ** (width - order), width - order + 1);
+    this.put(value + 2 ** order, width);
+    this.widths[context] = mean + 32 - Math.clz32(value >>> 1) - order;
+  }
+
+  signed(context: string, value: number): void {
+    this.number(context, value < 0 ? -2 * value - 1 : 2 * value);
+  }
+
+  row(columns: number[]): void {
+    this.number(
+      "mask",
+      columns.reduce((mask, value, at) => mask + (value ? 2 ** at : 0), 0),
+    );
+    for (const [at, value] of columns.entries()) if (value) this.signed(`column ${at}`, value);
+  }
+
+  finish(contents: number): Uint8Array {
+    const bytes = new Uint8Array(5 + Math.ceil(this.bits.length / 8));
+    bytes.set([bytes.length - 5, 0, contents, 1, 0]);
+    this.bits.forEach((bit, at) => (bytes[5 + (at >> 3)] |= bit << (at & 7)));
+    return bytes;
+  }
+}
+
+/** A batch with one unit of player 1 in slot 0. */
+function batchOf(
+  x: number,
+  velocityX: number,
+  health: number,
+  generation = 0,
+  contents = 7,
+): Uint8Array {
+  const out = new BatchWriter();
+  out.number("gap", 0);
+  if (contents & 1) out.put(1 + 2 * (1 + 2 ** 16 * generation), 29);
+  for (const cells of [x, 0]) out.signed("position", cells * 16);
+  out.put(1, 1);
+  for (const cellsATick of [velocityX, 0]) out.signed("velocity", cellsATick * 256);
+  out.signed("field", health);
+  return out.finish(contents);
+}
+
+const motionOf = (x: number, velocityX: number) => batchOf(x, velocityX, 0, 0, 6);
+
+function statusOf(...columns: number[]): Uint8Array {
+  const out = new BatchWriter();
+  out.number("gap", 0);
+  out.row(columns);
+  return out.finish(32);
+}
+
+/** An effect from the unit in that slot to the place (3, 4), at a height of 1. */
+function effectOf(kind: number, slot: number): Uint8Array {
+  const out = new BatchWriter();
+  out.row([30, 7, 0, -1, 0, 2 + 4 * 1, kind]);
+  out.signed("from slot", slot);
+  out.number("from generation", 0);
+  for (const cells of [3, 4]) out.signed("to place", cells * 16);
+  out.signed("to height", 16);
+  return out.finish(64);
 }
 
 void test("id lists match the protocol's example, and keep any ids in any order", () => {
@@ -107,6 +169,60 @@ void test("a unit's newest state wins in whatever order it arrives", () => {
     assert.deepEqual([count, ids[0], x[0], velocityX[0]], [1, id, 11, -10]);
     assert.deepEqual([[...units.fields(id)], [...units.fields(0)]], [[extreme], []]);
   }
+});
+
+void test("a unit's newest status wins, and an identity without one clears it", () => {
+  const laterColumns = Array.from({ length: 25 }, () => 9);
+  const updates: [Uint8Array, number][] = [
+    [batchOf(10, 0, 1), 5],
+    [statusOf(0, 2), 5],
+    [statusOf(0, 1 + 4, 2048, 1, 512, 8, 6, ...laterColumns), 9],
+  ];
+  for (const order of ["012", "021", "102", "120", "201", "210"]) {
+    const units = new UnitReplica(SOLDIERS);
+    for (const index of order) units.apply(...updates[Number(index)], 0);
+    assert.deepEqual(units.status(0), {
+      ...{ cloaked: true, frozen: false, stowed: true },
+      ...{ speed: 2, sight: 0, detection: 0.5, carrier: 7, openTo: 6 },
+    });
+    units.apply(batchOf(10, 0, 1), 12, 0);
+    assert.deepEqual(units.status(0), {
+      ...{ cloaked: false, frozen: false, stowed: false },
+      ...{ speed: 4, sight: 8, detection: 0, carrier: undefined, openTo: 0 },
+    });
+    assert.equal(units.status(1), undefined);
+  }
+});
+
+void test("a unit faces the way that it last moved, unless it has been turned since", () => {
+  const units = new UnitReplica(SOLDIERS),
+    degreesAt = (tick: number) => Math.round((units.sample(tick, false).facing[0] * 180) / Math.PI);
+  units.apply(batchOf(10, -0.5, 1), 1, 0);
+  for (let tick = 2; tick < 20; ++tick) units.apply(motionOf(9, 0), tick, 0);
+  units.apply(statusOf(1 + 192), 30, 0);
+  assert.deepEqual([29, 30].map(degreesAt), [180, -90]);
+  units.apply(statusOf(0), 40, 0);
+  units.apply(motionOf(9, 0.5), 43, 0);
+  assert.deepEqual([39, 42, 43].map(degreesAt), [-90, -90, 0]);
+});
+
+void test("an effect starts where its unit is, and is dropped if that or its kind is unknown", () => {
+  const units = new UnitReplica(SOLDIERS),
+    effects = new EffectReader(["bolt"], units),
+    packet = Uint8Array.from(
+      [effectOf(1025, 0), effectOf(1024, 1), effectOf(1024, 0), motionOf(1, 0)].flatMap((batch) => [
+        ...batch,
+      ]),
+    );
+  units.apply(batchOf(10, 0.25, 1), 1, 0);
+  assert.deepEqual(effects.read(packet, 5), [
+    {
+      ...{ name: "bolt", own: true, tick: 5, ticks: 30, values: [7, 0, -1, 0] },
+      ...{ source: 0, from: { x: 11, y: 0, height: 0 } },
+      ...{ target: undefined, to: { x: 3, y: 4, height: 1 } },
+    },
+  ]);
+  assert.throws(() => effects.read(Uint8Array.of(1, 0, 64, 9, 0, 1), 5), /cut short/);
 });
 
 void test("a correction is blended in, and a teleport is not", () => {

@@ -23,8 +23,10 @@ import type {
   Lobby,
   Match,
   Order,
+  PlayerStatus,
   Request,
   Units,
+  UnitStatus,
   Verdict,
 } from "./types.ts";
 import * as wire from "./wire.ts";
@@ -209,6 +211,16 @@ export class Client {
   /** The newest values of the match's `playerFieldNames`; empty for a player of another team. */
   playerFields(player: number): readonly number[] {
     return this.#replica.playerFields.get(player) ?? [];
+  }
+
+  /** The newest; undefined for an unknown unit. */
+  unitStatus(unit: number): UnitStatus | undefined {
+    return this.#replica.units.status(unit);
+  }
+
+  /** The newest. It is all 0 for a player of another team. */
+  playerStatus(player: number): PlayerStatus {
+    return { allies: 0, sightFrom: 0, controls: 0, ...this.#replica.playerStatus.get(player) };
   }
 
   #kindOf({ kind }: Order): number {

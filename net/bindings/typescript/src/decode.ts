@@ -12,10 +12,12 @@ import {
   NO_UNIT,
   TICKET_BYTES,
 } from "./protocol.ts";
-import type { Area, Chat, Inspection, Lobby, Match, Point } from "./types.ts";
+import type { Area, Chat, Inspection, Lobby, Match, PlayerStatus, Point } from "./types.ts";
 import * as wire from "./wire.ts";
 
-const MAX_KINDS = 256; // of units, and of a mode's orders and notices
+const MAX_KINDS = 256; // of units, and of a mode's orders, notices and effects
+const MAX_CHOICES = 16;
+const MAX_OPTIONS = 64;
 const MAX_LINKS = 1024;
 const MAX_ROUTE_POINTS = 1024;
 const MAX_TRAFFIC_TILES = 2048;
@@ -84,7 +86,9 @@ export function readMatch(start: wire.MatchStart): Match {
         speed: type.speed() / CELL,
         sight: type.sight() / CELL,
         size: type.size(),
+        sizeY: type.sizeY() > 0 ? type.sizeY() : type.size(),
         flies: type.flies(),
+        gate: type.gate(),
       }),
     ),
     fieldNames: list(start.fieldNamesLength(), MAX_FIELDS, (at) => start.fieldNames(at)),
@@ -94,10 +98,12 @@ export function readMatch(start: wire.MatchStart): Match {
     ),
     orderNames: list(start.orderNamesLength(), MAX_KINDS, (at) => start.orderNames(at)),
     noticeNames: list(start.noticeNamesLength(), MAX_KINDS, (at) => start.noticeNames(at)),
+    effectNames: list(start.effectNamesLength(), MAX_KINDS, (at) => start.effectNames(at)),
     players: list(start.playersLength(), MAX_PLAYERS, (at) => start.players(at)).map((player) => ({
       name: player.name() ?? "",
       team: player.team(),
       bot: player.bot(),
+      seatless: player.seatless(),
     })),
     starts: list(start.startsLength(), MAX_PLAYERS, (at) => start.starts(at)).map(readPoint),
     links: list(start.linksLength(), MAX_LINKS, (at) => start.links(at)).map((link) => ({
@@ -112,9 +118,25 @@ export function readPlayerFields(fields: wire.PlayerFields): number[] {
   return list(fields.valuesLength(), MAX_FIELDS, (at) => fields.values(at));
 }
 
+export function readPlayerStatus(status: wire.PlayerStatus): PlayerStatus {
+  return { allies: status.allies(), sightFrom: status.sightFrom(), controls: status.controls() };
+}
+
 export function readLobby(lobby: wire.Lobby): Lobby {
   const seats = list(lobby.seatsLength(), MAX_PLAYERS, (at) => lobby.seats(at));
   expect(Math.max(lobby.player(), lobby.pausedBy()) <= seats.length, "a player has no seat");
+  const choices = list(lobby.choicesLength(), MAX_CHOICES, (at) => lobby.choices(at)).map(
+    (choice) => ({
+      name: choice.name() ?? "",
+      options: list(choice.optionsLength(), MAX_OPTIONS, (at) => choice.options(at)),
+    }),
+  );
+  const picksOf = (seat: wire.LobbySeat) => {
+    const picks = list(seat.picksLength(), MAX_CHOICES, (at) => seat.picks(at));
+    const isListed = (pick: number, at: number) => pick < choices[at].options.length;
+    expect(picks.length === choices.length && picks.every(isListed), "a pick is not listed");
+    return picks;
+  };
   return {
     match: lobby.match() ?? "",
     mode: lobby.mode() ?? "",
@@ -129,6 +151,7 @@ export function readLobby(lobby: wire.Lobby): Lobby {
       botPlaying: seat.botPlaying(),
       pausesLeft: seat.pausesLeft(),
       out: seat.out(),
+      picks: picksOf(seat),
     })),
     spectators: lobby.spectators(),
     remainingMs: lobby.remainingMs(),
@@ -138,6 +161,8 @@ export function readLobby(lobby: wire.Lobby): Lobby {
     debug: lobby.debug(),
     awaited: list(lobby.awaitedLength(), MAX_PLAYERS, (at) => lobby.awaited(at)),
     replay: lobby.replay() ?? "",
+    choices,
+    coOp: lobby.coOp(),
   };
 }
 

@@ -136,7 +136,12 @@ export function encodeRequest(request: Request): Uint8Array {
   if (kind < 0) throw new RangeError(`there is no request "${request.kind}"`);
   return message(wire.Body.Request, (out) => {
     const { Request } = wire,
-      textAt = text(out, "a line of chat", request.text, MAX_CHAT_BYTES);
+      textAt = text(
+        out,
+        request.kind === "choose" ? "a choice" : "a line of chat",
+        request.text,
+        MAX_CHAT_BYTES,
+      );
     Request.startRequest(out);
     Request.addKind(out, kind);
     Request.addSeat(out, whole("the seat", request.seat ?? 0, 0, 255));

@@ -5,14 +5,16 @@ import {
   readLobby,
   readMatch,
   readPlayerFields,
+  readPlayerStatus,
 } from "./decode.ts";
+import { EffectReader } from "./effect_reader.ts";
 import type { Emitter } from "./emitter.ts";
 import { GroundReplica } from "./ground_replica.ts";
 import { unpackIds } from "./id_list.ts";
 import { PlayoutClock } from "./playout_clock.ts";
-import { expect, FIRST_OWN_KIND, NOTICES, REQUESTS } from "./protocol.ts";
+import { expect, nameOfKind, NOTICES, REQUESTS } from "./protocol.ts";
 import type { UnitPacket } from "./reliable_endpoint.ts";
-import type { Lobby, Match } from "./types.ts";
+import type { Lobby, Match, PlayerStatus } from "./types.ts";
 import { UnitReplica } from "./unit_replica.ts";
 import * as wire from "./wire.ts";
 
@@ -29,7 +31,9 @@ export class MatchReplica {
   units = new UnitReplica({ unitTypes: [], fieldNames: [], ticksPerSecond: 0 });
   clock = new PlayoutClock(0, 0, 0);
   readonly playerFields = new Map<number, number[]>();
+  readonly playerStatus = new Map<number, PlayerStatus>();
   synced = false;
+  private effects = new EffectReader([], this.units);
   /** Packets up to this number may hold the units of another match. */
   private startsAfter = Infinity;
 
@@ -61,6 +65,11 @@ export class MatchReplica {
         this.playerFields.set(fields.player(), readPlayerFields(fields));
         return;
       }
+      case Body.PlayerStatus: {
+        const status = bodyOf(message, new wire.PlayerStatus());
+        this.playerStatus.set(status.player(), readPlayerStatus(status));
+        return;
+      }
       case Body.Notice:
         return this.takeNotice(bodyOf(message, new wire.Notice()));
       case Body.MatchEnd: {
@@ -85,7 +94,11 @@ export class MatchReplica {
 
   applyUnits(now: number, { number, tick, units, more }: UnitPacket): void {
     if (tick === null || number <= this.startsAfter) return;
-    if (units) this.units.apply(units, tick, this.clock.drawn);
+    if (units) {
+      this.units.apply(units, tick, this.clock.drawn);
+      const effects = this.effects.read(units, tick);
+      if (effects.length > 0) this.events.emit("effects", effects);
+    }
     if (!more) this.clock.observe(now, tick);
   }
 
@@ -106,7 +119,9 @@ export class MatchReplica {
     const match = (this.match = readMatch(start));
     this.ground = new GroundReplica(match.width, match.height);
     this.units = new UnitReplica(match);
+    this.effects = new EffectReader(match.effectNames, this.units);
     this.playerFields.clear();
+    this.playerStatus.clear();
     this.clock = new PlayoutClock(now, start.tick(), match.ticksPerSecond * match.speed);
     this.clock.pause(this.lobby?.phase === "paused");
     this.synced = false;
@@ -114,11 +129,9 @@ export class MatchReplica {
   }
 
   private takeNotice(notice: wire.Notice): void {
-    const kind = notice.kind(),
-      own = kind >= FIRST_OWN_KIND,
-      name = own ? this.match?.noticeNames.at(kind - FIRST_OWN_KIND) : NOTICES.at(kind);
-    if (name === undefined) return;
+    const kind = nameOfKind(notice.kind(), NOTICES, this.match?.noticeNames ?? []);
+    if (!kind) return;
     const units = unpackIds(notice.unitsArray() ?? new Uint8Array());
-    this.events.emit("notice", { name, own, tick: notice.tick(), units });
+    this.events.emit("notice", { ...kind, tick: notice.tick(), units });
   }
 }

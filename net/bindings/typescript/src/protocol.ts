@@ -17,6 +17,7 @@ export const KEY_BYTES = 32;
 // These list names in the order of their numbers.
 export const ORDERS = ["move", "stop", "hold", "patrol", "follow", "formation", "surrender"];
 export const NOTICES = ["arrived", "gave_up", "removed"];
+export const EFFECTS = ["reveal"];
 export const REQUESTS: RequestKind[] = [
   "ready",
   "unready",
@@ -29,6 +30,7 @@ export const REQUESTS: RequestKind[] = [
   "chatToAll",
   "chatToTeam",
   "inspect",
+  "choose",
 ];
 /** Each cause, with the words for it when the server gives none. */
 export const CAUSES: Record<Cause, string> = {
@@ -55,6 +57,15 @@ export const CAUSES: Record<Cause, string> = {
 export function causeOf(number: number): Cause {
   return (Object.keys(CAUSES) as Cause[]).at(number) ?? "other";
 }
+
+/** Names a kind of notice or effect, which is the engine's or else the mode's `own`. */
+export function nameOfKind(kind: number, builtIn: string[], ownNames: string[]) {
+  const own = kind >= FIRST_OWN_KIND,
+    name = own ? ownNames.at(kind - FIRST_OWN_KIND) : builtIn.at(kind);
+  return name === undefined ? undefined : { name, own };
+}
+
+export const slotOf = (unit: number): number => unit & ((1 << SLOT_BITS) - 1);
 
 /** Checks what the server sent. The connection turns the error into the cause "protocolError". */
 export function expect(holds: unknown, fault: string): asserts holds {

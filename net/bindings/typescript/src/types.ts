@@ -90,13 +90,15 @@ export type RequestKind =
   | "resume"
   | "chatToAll"
   | "chatToTeam"
-  | "inspect";
+  | "inspect"
+  | "choose";
 
 /** docs/protocol.md says which fields each kind reads. */
 export interface Request {
   kind: RequestKind;
   seat?: number | undefined;
   team?: number | undefined;
+  /** A line of chat, or for "choose" a choice and its option, such as "faction=orcs". */
   text?: string | undefined;
   unit?: number | undefined;
   /** Where an inspection is to list traffic. */
@@ -117,6 +119,14 @@ export interface Seat {
   pausesLeft: number;
   /** The player has lost or surrendered, and the match goes on. */
   out: boolean;
+  /** For each of the lobby's `choices`, an index into its options. */
+  picks: number[];
+}
+
+/** Something that each player picks before the match, such as a faction. */
+export interface Choice {
+  name: string;
+  options: string[];
 }
 
 export interface Lobby {
@@ -140,6 +150,9 @@ export interface Lobby {
   awaited: string[];
   /** Once the match is over, the server's page shows it at `?replay=` and this id, if not empty. */
   replay: string;
+  choices: Choice[];
+  /** All seats are one team, and stay so. */
+  coOp: boolean;
 }
 
 export interface UnitType {
@@ -148,9 +161,30 @@ export interface UnitType {
   /** In cells a second. */
   speed: number;
   sight: number;
-  /** A structure's side; 0 for other units. */
+  /** A structure's cells along x, and along y; both are 0 for other units. */
   size: number;
+  sizeY: number;
   flies: boolean;
+  /** The structure can be open to some teams. */
+  gate: boolean;
+}
+
+export interface Player {
+  name: string;
+  team: number;
+  bot: boolean;
+  /** A side of the mode, such as creeps. It also counts as a bot. */
+  seatless: boolean;
+}
+
+/** What others are to a player, which may change during play. Bit n stands for team or player n. */
+export interface PlayerStatus {
+  /** The teams that are allied with its own. */
+  allies: number;
+  /** The teams that share their sight with its own. */
+  sightFrom: number;
+  /** The other players whose units it may order. */
+  controls: number;
 }
 
 /** What stays the same for a whole match. */
@@ -174,8 +208,9 @@ export interface Match {
   /** The mode's own kinds. */
   orderNames: string[];
   noticeNames: string[];
-  /** As the match began, player 1 first. */
-  players: { name: string; team: number; bot: boolean }[];
+  effectNames: string[];
+  /** As the match began, player 1 first. The seatless come last. */
+  players: Player[];
   starts: Point[];
   /** One-way connections, such as teleporters. A cell's walk on plain ground costs 10. */
   links: { from: Point; to: Point; cost: number }[];
@@ -193,6 +228,42 @@ export interface Units {
   height: Float32Array;
   velocityX: Float32Array;
   velocityY: Float32Array;
+  /** In radians from +x toward +y, from -pi to pi. */
+  facing: Float32Array;
+}
+
+/** What the engine tells of a unit, beside the mode's fields. */
+export interface UnitStatus {
+  cloaked: boolean;
+  frozen: boolean;
+  /** It is inside its carrier, so do not draw it. */
+  stowed: boolean;
+  /** In cells a second. This and the sight are its type's until the mode changes them. */
+  speed: number;
+  sight: number;
+  /** The range within which it sees cloaked units. */
+  detection: number;
+  carrier: number | undefined;
+  /** Of a gate: bit n for each team n that may pass. */
+  openTo: number;
+}
+
+/** Something to draw or play, such as a projectile or a blast. */
+export interface Effect {
+  /** "reveal", or with `own` one of the match's `effectNames`. */
+  name: string;
+  own: boolean;
+  /** When it begins, and for how long it flies or lasts. */
+  tick: number;
+  ticks: number;
+  from: Point;
+  /** Undefined if it has only one end. */
+  to: Point | undefined;
+  /** The units at its ends, if any. They may be gone. */
+  source: number | undefined;
+  target: number | undefined;
+  /** Four, which mean what the mode likes. A reveal's first is its radius, in 1/1024 of a cell. */
+  values: number[];
 }
 
 export interface Chat {
@@ -260,6 +331,8 @@ export interface Events {
   /** The terrain, the heights and all units have arrived. */
   synced: Match;
   notice: Notice;
+  /** Those of one packet. Each is due when `renderTick` reaches its tick. Some may be lost. */
+  effects: Effect[];
   terrainChanged: Area;
   /** The result is JSON. */
   matchEnded: { tick: number; result: string };

@@ -8,11 +8,13 @@ import {
   KEYFRAME_WORDS,
   MOTION,
   POSITION,
+  STATUS,
   TICK,
   VELOCITY,
 } from "./batch_reader.ts";
-import { CELL, expect, SLOT_BITS } from "./protocol.ts";
-import type { Match, Units } from "./types.ts";
+import { CELL, expect, SLOT_BITS, slotOf } from "./protocol.ts";
+import type { Match, Point, Units, UnitStatus } from "./types.ts";
+import { angleOf, FACING, readStatus, STATUS_COLUMNS } from "./unit_status.ts";
 
 const HISTORY = 8;
 const BLEND_TICKS = 4;
@@ -23,10 +25,15 @@ const LONGEST_BLEND = 6 * CELL;
 const DELAY = KEYFRAME_WORDS;
 const SEGMENT_WORDS = KEYFRAME_WORDS + 1;
 const DELAY_STEPS_IN_TICK = 1024;
-// A slot's words. Its segments follow, oldest first, and then its fields.
+// A slot's words. Its status follows, then its segments, oldest first, and then its fields.
 const [PLAYER, TYPE, GENERATION, IDENTITY_TICK, FIELDS_TICK, COUNT] = [0, 1, 2, 3, 4, 5];
-const SEGMENTS = 6;
+// The facing column last changed at FACING_TICK, from EARLIER_FACING. COURSE has the x and y of the
+// last velocity that was not 0, among those that the history has lost.
+const [STATUS_TICK, FACING_TICK, EARLIER_FACING, COURSE] = [6, 7, 8, 9];
+const STATUS_ROW = 11;
+const SEGMENTS = STATUS_ROW + STATUS_COLUMNS;
 const FIRST_FIELD = SEGMENTS + HISTORY * SEGMENT_WORDS;
+const USUAL_STATUS = new Int32Array(STATUS_COLUMNS);
 
 /** Arrays for samples of the units, which are used again by the next sample. */
 class SampleBuffer {
@@ -44,6 +51,7 @@ class SampleBuffer {
       height: floats(),
       velocityX: floats(),
       velocityY: floats(),
+      facing: floats(),
     };
   }
 
@@ -53,7 +61,7 @@ class SampleBuffer {
   }
 
   first(count: number): Units {
-    const { id, player, type, x, y, height, velocityX, velocityY } = this.arrays;
+    const { id, player, type, x, y, height, velocityX, velocityY, facing } = this.arrays;
     return {
       count,
       id: id.subarray(0, count),
@@ -64,6 +72,7 @@ class SampleBuffer {
       height: height.subarray(0, count),
       velocityX: velocityX.subarray(0, count),
       velocityY: velocityY.subarray(0, count),
+      facing: facing.subarray(0, count),
     };
   }
 }
@@ -97,10 +106,13 @@ export class UnitReplica {
         expect(isKnown, "a unit is of no known type");
         if (tick < words[slot + IDENTITY_TICK]) continue;
         words[slot + IDENTITY_TICK] = tick;
+        if (tick > words[slot + STATUS_TICK]) this.takeStatus(slot, USUAL_STATUS, tick);
         this.takeIdentity(slot);
         if (reader.player === 0) continue;
       }
       if (reader.contents & MOTION) this.takeKeyframe(slot, drawnTick);
+      if (reader.contents === STATUS && tick >= words[slot + STATUS_TICK])
+        this.takeStatus(slot, reader.status, tick);
       if (reader.contents & FIELDS && tick >= words[slot + FIELDS_TICK]) {
         words[slot + FIELDS_TICK] = tick;
         words.set(reader.fields, slot + FIRST_FIELD);
@@ -109,10 +121,24 @@ export class UnitReplica {
   }
 
   fields(unit: number): Int32Array {
-    const slot = (unit & ((1 << SLOT_BITS) - 1)) * this.slotWords;
-    const isThere =
-      this.words[slot + PLAYER] > 0 && this.words[slot + GENERATION] === unit >>> SLOT_BITS;
-    return this.words.subarray(slot + FIRST_FIELD, isThere ? slot + this.slotWords : 0);
+    const slot = this.find(unit);
+    if (slot === undefined) return new Int32Array();
+    return this.words.subarray(slot + FIRST_FIELD, slot + this.slotWords);
+  }
+
+  status(unit: number): UnitStatus | undefined {
+    const slot = this.find(unit);
+    if (slot === undefined) return undefined;
+    return readStatus(this.words, slot + STATUS_ROW, this.match.unitTypes[this.words[slot + TYPE]]);
+  }
+
+  placeAt(unit: number, tick: number): Point | undefined {
+    const slot = this.find(unit);
+    if (slot === undefined || this.words[slot + COUNT] === 0) return undefined;
+    const segment = this.segmentAt(slot, tick, false),
+      when = Math.max(tick, this.startOf(segment, false)),
+      [x, y, height] = [0, 1, 2].map((axis) => this.along(segment, axis, when) / CELL);
+    return { x, y, height };
   }
 
   sample(tick: number, smoothly: boolean): Units {
@@ -123,9 +149,7 @@ export class UnitReplica {
     let count = 0;
     for (let index = 0, slot = 0; index < this.slotCount; ++index, slot += this.slotWords) {
       if (words[slot + PLAYER] === 0 || words[slot + COUNT] === 0) continue;
-      const oldest = slot + SEGMENTS;
-      let segment = oldest + (words[slot + COUNT] - 1) * SEGMENT_WORDS;
-      while (segment > oldest && this.startOf(segment, smoothly) > tick) segment -= SEGMENT_WORDS;
+      const segment = this.segmentAt(slot, tick, smoothly);
       const when = Math.max(tick, this.startOf(segment, smoothly));
       out.id[count] = index | (words[slot + GENERATION] << SLOT_BITS);
       out.player[count] = words[slot + PLAYER];
@@ -135,10 +159,48 @@ export class UnitReplica {
       out.height[count] = this.along(segment, 2, when) / CELL;
       out.velocityX[count] = words[segment + VELOCITY] * toCellsASecond;
       out.velocityY[count] = words[segment + VELOCITY + 1] * toCellsASecond;
-      if (smoothly) this.blend(oldest, segment, tick, out, count);
+      out.facing[count] = this.facingOf(slot, segment, tick);
+      if (smoothly) this.blend(slot + SEGMENTS, segment, tick, out, count);
       ++count;
     }
     return buffer.first(count);
+  }
+
+  /** Where the words of a known unit's slot start. */
+  private find(unit: number): number | undefined {
+    const slot = slotOf(unit) * this.slotWords;
+    const isThere =
+      this.words[slot + PLAYER] > 0 && this.words[slot + GENERATION] === unit >>> SLOT_BITS;
+    return isThere ? slot : undefined;
+  }
+
+  private segmentAt(slot: number, tick: number, asDrawn: boolean): number {
+    const oldest = slot + SEGMENTS;
+    let segment = oldest + (this.words[slot + COUNT] - 1) * SEGMENT_WORDS;
+    while (segment > oldest && this.startOf(segment, asDrawn) > tick) segment -= SEGMENT_WORDS;
+    return segment;
+  }
+
+  private moves(segment: number): boolean {
+    return this.words[segment + VELOCITY] !== 0 || this.words[segment + VELOCITY + 1] !== 0;
+  }
+
+  /** A unit that was turned, and now faces the way that it goes, keeps its angle until it does go. */
+  private facingOf(slot: number, segment: number, tick: number): number {
+    const { words } = this,
+      oldest = slot + SEGMENTS,
+      changedAt = words[slot + FACING_TICK],
+      earlier = words[slot + EARLIER_FACING];
+    const isEarlier = tick < changedAt && changedAt > words[oldest + TICK],
+      column = isEarlier ? earlier : words[slot + STATUS_ROW + FACING];
+    if (column !== 0) return angleOf(column);
+    for (; segment >= oldest; segment -= SEGMENT_WORDS) {
+      if (this.moves(segment))
+        return Math.atan2(words[segment + VELOCITY + 1], words[segment + VELOCITY]);
+      if (!isEarlier && earlier !== 0 && words[segment + TICK] <= changedAt)
+        return angleOf(earlier);
+    }
+    return Math.atan2(words[slot + COURSE + 1], words[slot + COURSE]);
   }
 
   /** Adds what has yet to fade of the jumps between segments. */
@@ -178,7 +240,7 @@ export class UnitReplica {
 
   /**
    * When a slot gets a new unit, the old unit's keyframes go. Newer ones stay: they are the new
-   * unit's, and arrived before its identity.
+   * unit's, and arrived before its identity. A new owner or type alone keeps them all.
    */
   private takeIdentity(slot: number): void {
     const { words, reader } = this,
@@ -190,9 +252,25 @@ export class UnitReplica {
     while (words[slot + COUNT] > 0 && words[slot + SEGMENTS + TICK] < reader.keyframe[TICK]) {
       this.dropOldest(slot);
     }
+    words[slot + COURSE] = words[slot + COURSE + 1] = words[slot + FACING_TICK] = 0;
+    words[slot + EARLIER_FACING] = words[slot + STATUS_ROW + FACING];
+  }
+
+  private takeStatus(slot: number, row: Int32Array, tick: number): void {
+    const { words } = this,
+      facing = words[slot + STATUS_ROW + FACING];
+    if (row[FACING] !== facing && tick > words[slot + FACING_TICK]) {
+      words[slot + EARLIER_FACING] = facing;
+      words[slot + FACING_TICK] = tick;
+    }
+    for (let column = 0; column < STATUS_COLUMNS; ++column)
+      words[slot + STATUS_ROW + column] = row[column];
+    words[slot + STATUS_TICK] = tick;
   }
 
   private dropOldest(slot: number): void {
+    const velocity = slot + SEGMENTS + VELOCITY;
+    if (this.moves(slot + SEGMENTS)) this.words.copyWithin(slot + COURSE, velocity, velocity + 2);
     this.words.copyWithin(slot + SEGMENTS, slot + SEGMENTS + SEGMENT_WORDS, slot + FIRST_FIELD);
     --this.words[slot + COUNT];
   }
