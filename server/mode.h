@@ -104,8 +104,9 @@ class Game {
   Tick tick() const;
   int ticks_per_second() const;
   const Rules& rules() const;
-  const ModeInfo& info() const;          // after ModeInfo::fit_to_rules
-  const maps::Terrain& terrain() const;  // with structures and edits
+  const ModeInfo& info() const;              // after ModeInfo::fit_to_rules
+  const maps::Terrain& terrain() const;      // with structures and edits
+  const maps::Terrain& map_terrain() const;  // without them, as every player knows it
   // The highest surface of a 3D level at that point, walkable or not. 0 on a grid map, and where
   // the level has nothing.
   Coord ground_height(Vec2 at) const;

@@ -37,7 +37,8 @@ inline constexpr game::EventKind kTrained = game::own_notice(0), kBuilt = game::
                                  kResearched = game::own_notice(6);
 inline constexpr int kNotices = 7;
 
-// The first value of each is the index of the weapon. A blast's second is its radius.
+// The first value of each is the index of the weapon. A blast's second is its radius. A blow in
+// melee has no effect, and shows only in the field Shots.
 inline constexpr std::uint16_t kShot = game::own_effect(0), kBlast = game::own_effect(1);
 inline constexpr int kEffects = 2;
 
@@ -92,21 +93,25 @@ class Skirmish : public game::Mode {
   ~Skirmish() override;
 
   void start(game::Game& game) override;
-  // These two pass over orders of the kinds that you have added. To give units an order as their
-  // player could, call order() with one that has passed check().
+  // These two pass over orders of the kinds that you have added. You may call order() to give units
+  // an order as their player could. It ignores one that check() refuses.
   Result<void> check(const game::Game& game, const game::Order& order) const override;
   void order(game::Game& game, const game::Order& order) override;
-  void order_began(game::Game& game, game::UnitId unit, const game::Order& order) override;
   void event(game::Game& game, const game::Event& event) override;
   void tick(game::Game& game) override;
   void end(game::Game& game, game::Outcome& outcome) override;
   void keep(game::Keeper& keeper) override;
+  void order_began(game::Game& game, game::UnitId unit, const game::Order& order) final;
   void spawned(game::Game& game, game::UnitId unit) final;
   void removing(game::Game& game, game::UnitId unit) final;
   void changed(game::Game& game, game::UnitId unit) final;
 
   // The hooks below come from inside tick(). Those that get a Game to change may do anything.
 
+  // As Mode::order_began(), for an order of your own kind. The unit does nothing by itself until
+  // the order ends.
+  virtual void own_order_began(game::Game& /*game*/, game::UnitId /*unit*/,
+                               const game::Order& /*order*/) {}
   // A shot has landed. Returns the damage that it does.
   virtual std::int32_t damage(game::Game& /*game*/, const Hit& hit) { return hit.damage; }
   // The victim has no health left, and is removed after this unless heal() gives it some.

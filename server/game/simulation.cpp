@@ -6,8 +6,8 @@
 #include <bit>
 
 #include "tickmarch/server/game/game_state.h"
-#include "tickmarch/server/game/mode_check.h"
 #include "tickmarch/server/game/order_validation.h"
+#include "tickmarch/server/game/scenario/mode_check.h"
 #include "tickmarch/server/game/state_archive.h"
 #include "tickmarch/server/game/text/escape.h"
 

@@ -1,5 +1,6 @@
 # tickmarch::modes: the sandbox, the skirmish, their rules and their bots.
 tickmarch_layer(modes)
+tickmarch_expose_headers(tickmarch_modes server/skirmish.h)
 # Plain values, from which a bot learns of its match. The network library is not linked.
 tickmarch_expose_headers(tickmarch_modes net/types.h)
 target_link_libraries(tickmarch_modes PUBLIC tickmarch::game)

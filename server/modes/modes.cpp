@@ -2,7 +2,7 @@
 
 #include "tickmarch/server/modes/rules/default_rules.h"
 #include "tickmarch/server/modes/sandbox/sandbox.h"
-#include "tickmarch/server/modes/skirmish/skirmish.h"
+#include "tickmarch/server/skirmish.h"
 
 namespace tickmarch::server {
 

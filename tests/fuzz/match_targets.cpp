@@ -6,7 +6,7 @@
 #include "tickmarch/server/game/simulation.h"
 #include "tickmarch/server/modes/modes.h"
 #include "tickmarch/server/modes/rules/default_rules.h"
-#include "tickmarch/server/modes/skirmish/skirmish.h"
+#include "tickmarch/server/skirmish.h"
 #include "tickmarch/tests/fuzz/targets.h"
 
 namespace tickmarch::fuzz {

@@ -14,7 +14,8 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   set(server ${TICKMARCH_ROOT}/server)
   file(GLOB sources ${server}/game/*.cpp ${server}/game/api/*.cpp ${server}/game/fog/*.cpp
                     ${server}/game/slots/*.cpp
-                    ${server}/game/text/escape.cpp ${server}/modes/skirmish/*.cpp)
+                    ${server}/game/text/escape.cpp ${server}/game/scenario/mode_check.cpp
+                    ${server}/modes/skirmish/*.cpp)
   add_library(modes STATIC ${sources})
   add_library(tickmarch::modes ALIAS modes)
   tickmarch_expose_headers(modes server)

@@ -2,7 +2,7 @@
 
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/game/simulation.h"
-#include "tickmarch/server/modes/skirmish/skirmish.h"
+#include "tickmarch/server/skirmish.h"
 
 namespace tickmarch::server {
 namespace {
@@ -43,6 +43,8 @@ std::shared_ptr<const game::Rules> melee_rules() {
                     .range = 5 * kCell,
                     .projectile_speed = 12 * kCell,
                     .splash = kCell}};
+  rules.start_resources = {rules.start_gold};
+  for (game::Traits& traits : rules.traits) traits.price = {traits.cost};
   return std::make_shared<game::Rules>(std::move(rules));
 }
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "tickmarch/server/modes/rules/default_rules.h"
-#include "tickmarch/server/modes/skirmish/skirmish.h"
+#include "tickmarch/server/skirmish.h"
 #include "tickmarch/tools/bots/bot_match.h"
 
 namespace tickmarch::tools {

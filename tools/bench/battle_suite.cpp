@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "tickmarch/server/game/simulation.h"
-#include "tickmarch/server/modes/skirmish/skirmish.h"
+#include "tickmarch/server/skirmish.h"
 #include "tickmarch/tools/bench/battle_scenes.h"
 #include "tickmarch/tools/bench/crowd_scenes.h"
 #include "tickmarch/tools/cli/cpu_time.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tickmarch/server/modes/skirmish/skirmish.h"
+#include "tickmarch/server/skirmish.h"
 
 namespace tickmarch::tools {
 namespace {

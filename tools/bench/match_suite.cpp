@@ -8,7 +8,7 @@
 #include "tickmarch/net/client.h"
 #include "tickmarch/server/hosting/server.h"
 #include "tickmarch/server/hosting/source/live_match.h"
-#include "tickmarch/server/modes/skirmish/skirmish.h"
+#include "tickmarch/server/skirmish.h"
 #include "tickmarch/tools/bench/battle_scenes.h"
 #include "tickmarch/tools/bench/crowd_scenes.h"
 #include "tickmarch/tools/bench/detour.h"

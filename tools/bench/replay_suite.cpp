@@ -5,7 +5,7 @@
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/game/match/match.h"
 #include "tickmarch/server/game/replay/track_player.h"
-#include "tickmarch/server/modes/skirmish/skirmish.h"
+#include "tickmarch/server/skirmish.h"
 #include "tickmarch/tools/bench/battle_scenes.h"
 #include "tickmarch/tools/cli/cpu_time.h"
 #include "tickmarch/tools/cli/progress.h"

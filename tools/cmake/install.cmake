@@ -92,7 +92,7 @@ if(TICKMARCH_SERVER)
   find_linked_libraries(server tickmarch_tools)
   set_target_properties(tickmarch PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS tickmarch ${server_layers} COMPONENT server)
-  install_headers(server tools/main.h server/mode.h server/rules.h
+  install_headers(server tools/main.h server/mode.h server/rules.h server/skirmish.h
     # What those include.
     maps/geometry.h maps/map_object.h maps/result.h maps/terrain.h sim/goal.h sim/types.h)
   install_pkg_config(server tickmarch "Tickmarch server, for programs that add game modes"

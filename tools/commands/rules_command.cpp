@@ -9,11 +9,28 @@
 namespace tickmarch::tools {
 namespace {
 
+// Plain gold is a bare number.
+std::string price_text(const game::Rules& rules, const game::Price& price) {
+  std::string text = std::to_string(price[0]);
+  for (std::size_t i = 1; i < rules.resources.size(); ++i) {
+    if (price[i] > 0) text += fmt::format(" + {} {}", price[i], rules.resources[i]);
+  }
+  return text;
+}
+
+void list_upgrades(const game::Rules& rules) {
+  Table table("Upgrades", {"name", "number", "cost"});
+  for (std::size_t i = 0; i < rules.upgrades.size(); ++i)
+    table.add(
+        {rules.upgrades[i].name, std::to_string(i), price_text(rules, rules.upgrades[i].price)});
+  table.print();
+}
+
 void list_types(const game::Rules& rules) {
   Table table("Types", {"name", "number", "cost", "health", "armour", "weapon"});
   for (std::size_t i = 0; i < rules.types.size(); ++i) {
     const game::Traits& traits = rules.traits[i];
-    table.add({rules.types[i].name, std::to_string(i), std::to_string(traits.cost),
+    table.add({rules.types[i].name, std::to_string(i), price_text(rules, traits.price),
                std::to_string(traits.health), std::to_string(traits.armour),
                traits.weapon ? rules.weapons[*traits.weapon].name : ""});
   }
@@ -28,6 +45,7 @@ ExitStatus show_rules(const Arguments& arguments) {
     fmt::print("{}\n", server::rules_for_clients((*rules)->json));
   } else if (arguments.has("file")) {
     list_types(**rules);
+    if (!(*rules)->upgrades.empty()) list_upgrades(**rules);
   } else {
     fmt::print("{}", server::default_rules_text());
   }

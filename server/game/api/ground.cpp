@@ -7,6 +7,7 @@
 namespace tickmarch::game {
 
 const maps::Terrain& Game::terrain() const { return state_.world.terrain(); }
+const maps::Terrain& Game::map_terrain() const { return state_.setup.map.terrain; }
 std::span<const Cell> Game::starts() const { return state_.setup.map.starts; }
 std::span<const Cell> Game::resource_sites() const { return state_.setup.map.resources; }
 std::span<const maps::MapObject> Game::map_objects() const { return state_.setup.map.objects; }

@@ -2,11 +2,10 @@
 #pragma once
 
 #include "tickmarch/server/game/text/json.h"
+#include "tickmarch/server/game/text/names.h"
 #include "tickmarch/sim/setup.h"
 
 namespace tickmarch::server {
-
-inline constexpr std::size_t kMaxNameBytes = 64;  // of any name that a mode or its rules define
 
 using Classes = std::vector<sim::MovementClass>;
 // Each kind's name, and its map symbols.

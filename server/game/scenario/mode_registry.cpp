@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "tickmarch/maps/formats/text.h"
-#include "tickmarch/server/game/mode_check.h"
+#include "tickmarch/server/game/scenario/mode_check.h"
 
 namespace tickmarch::server {
 namespace {

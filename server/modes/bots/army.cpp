@@ -19,8 +19,7 @@ constexpr std::size_t kSearchParty = 3, kPartiesAtOnce = 6;
 // The total cost, without workers: drafting those must not look like an army that is still growing.
 int value_of(const Entities& entities) {
   std::int64_t value = 0;
-  for (const Entity& entity : entities)
-    value += entity.traits->carries > 0 ? 0 : entity.traits->cost;
+  for (const Entity& entity : entities) value += entity.traits->carries > 0 ? 0 : entity.worth();
   return static_cast<int>(std::min<std::int64_t>(value, INT32_MAX / 2));
 }
 
@@ -94,11 +93,12 @@ void Army::scout(Blackboard& now, Territory& territory) {
     if (!now.workers.empty()) return (void)now.fighters.erase(found);
   }
   scout_ = game::kNoUnit;
-  if (now.seconds < std::max(next_scout_s_, now.difficulty.peace_s) || now.workers.empty()) return;
+  if (now.seconds < std::max(next_scout_s_, now.difficulty.peace_s) || now.workers.empty() ||
+      !now.has_rivals())
+    return;
   const Entity* fastest = min_by(now.fighters, [&](const Entity& fighter) {
-    return assignment_of(fighter.id).in_wave
-               ? Key()
-               : Key(fighter.traits->cost - fighter.unit_type->speed / 16);
+    return assignment_of(fighter.id).in_wave ? Key()
+                                             : Key(fighter.worth() - fighter.unit_type->speed / 16);
   });
   if (fastest != nullptr) scout_ = fastest->id;
 }
@@ -135,7 +135,8 @@ std::optional<Vec2> Army::unseen_start(const Blackboard& now, Territory& territo
   std::vector<Site> starts;
   for (std::size_t i = 0; i < count; ++i) {
     const Vec2 start{now.match.starts[i].x, now.match.starts[i].y};
-    if (now.is_enemy(i + 1) && !territory.has_seen(start) && territory.steps_to(start) >= 0)
+    if (!now.match.players[i].seatless && now.is_enemy(i + 1) && !territory.has_seen(start) &&
+        territory.steps_to(start) >= 0)
       starts.push_back({start});
   }
   return next_start_ = first_to_go_to(territory, starts);
@@ -202,7 +203,8 @@ void Army::command(Blackboard& now, Territory& territory) {
   if (value > last_reserve_value_ && now.seconds > 0) grew_s_ = now.seconds;
   if (!threat) last_reserve_value_ = value;
   const bool full = now.supply + 4 >= now.rules.max_supply;
-  if (!reserve.empty() && now.seconds >= now.difficulty.peace_s &&
+  const bool has_aim = now.has_rivals() || !now.enemy_buildings.empty();
+  if (has_aim && !reserve.empty() && now.seconds >= now.difficulty.peace_s &&
       (value >= wave_value_ || full || now.seconds > grew_s_ + kStalledAfterS ||
        now.buildings.empty())) {
     for (const Entity& fighter : reserve) assignment_of(fighter.id).in_wave = true;

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "tickmarch/server/modes/bots/bot_seats.h"
-#include "tickmarch/server/modes/skirmish/skirmish.h"
+#include "tickmarch/server/modes/skirmish/layout.h"
+#include "tickmarch/server/modes/skirmish/products.h"
 
 namespace tickmarch::server {
 namespace {
@@ -18,19 +21,35 @@ Result<void> check_books(const game::Game& game, sim::PlayerId player) {
     if (has(field) < 0)
       return fail(fmt::format("player {} has {} in field {}", player, has(field), field));
   }
-  if (has(Gold) != game.rules().start_gold + has(Gathered) - has(Spent)) {
-    return fail(fmt::format("the gold of player {} does not add up", player));
+  const game::Rules& rules = game.rules();
+  const Layout layout(rules, game.info());
+  std::int64_t missing = std::int64_t{worth_of(rules.start_resources)} + has(Gathered) - has(Spent);
+  for (int resource = 0; resource < std::ssize(rules.resources); ++resource) {
+    const std::int32_t stock = has(layout.stock(resource));
+    if (stock < 0)
+      return fail(fmt::format("player {} has {} {}", player, stock, rules.resources[resource]));
+    missing -= stock;
   }
+  if (missing != 0) return fail(fmt::format("the resources of player {} do not add up", player));
   int supply = 0;
   for (const game::UnitId unit : game.units()) {
     if (game.owner_of(unit) != player) continue;
     supply += game.rules().traits[game.type_of(unit)].supply;
     auto queue = std::uint64_t{static_cast<std::uint32_t>(game.field(unit, Queue))} << 8 |
                  game.field(unit, Training);
-    for (; queue != 0; queue >>= 8) supply += game.rules().traits[(queue & 0xFF) - 1].supply;
+    for (; queue != 0; queue >>= 8)
+      supply += product_of(rules, static_cast<int>(queue & 0xFF) - 1).supply;
   }
   if (supply == has(Supply)) return {};
   return fail(fmt::format("player {} is charged {} supply for {}", player, has(Supply), supply));
+}
+
+bool is_in_own_gate(const game::Game& game, game::UnitId unit) {
+  std::vector<game::UnitId> found;
+  game.units_near(game.place_of(unit).at, 0, game::kAllTeams, found);
+  return std::ranges::any_of(found, [&](game::UnitId other) {
+    return (game.open_to(other) >> game.team_of(game.owner_of(unit)) & 1) != 0;
+  });
 }
 
 }  // namespace
@@ -54,12 +73,13 @@ Result<void> Audit::check_unit(const game::Game& game, game::UnitId unit) {
       !game.alive(target)) {
     return broken("fired at a dead unit");
   }
-  if (type.size > 0) return {};
+  if (type.size > 0 || game.carrier_of(unit) != game::kNoUnit) return {};
   const maps::Costs& costs = game.rules().movement_classes[type.movement_class].costs;
   const Cell cell = cell_of(game.place_of(unit).at);
   if (!game.terrain().contains(cell)) return broken("is off the map");
   const maps::Ground ground = game.terrain().at(cell);
-  record.buried_ticks = costs[ground] == 0 ? record.buried_ticks + 1 : 0;
+  const bool is_buried = costs[ground] == 0 && !game.frozen(unit) && !is_in_own_gate(game, unit);
+  record.buried_ticks = is_buried ? record.buried_ticks + 1 : 0;
   const bool too_long = record.buried_ticks > kSecondsToWalkOut * game.ticks_per_second();
   if (too_long || costs[ground & ~maps::kBuiltOn] == 0) return broken("is in a wall");
   return {};

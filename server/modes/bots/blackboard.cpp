@@ -4,16 +4,34 @@
 
 namespace tickmarch::server::bots {
 
+skirmish::Layout layout_of(const net::MatchInfo& match, const game::Rules& rules) {
+  game::ModeInfo mode{.orders = match.order_names, .player_fields = match.player_field_names};
+  for (const std::string& name : match.field_names) mode.unit_fields.push_back({name});
+  return {rules, mode};
+}
+
+bool Blackboard::has_rivals() const {
+  for (std::size_t i = 0; i < match.players.size(); ++i) {
+    if (!match.players[i].seatless && is_enemy(i + 1)) return true;
+  }
+  return match.players.empty();
+}
+
 bool Blackboard::is_enemy(std::size_t other) const {
   const auto team_of = [&](std::size_t who) {
     return who - 1 < match.players.size() ? match.players[who - 1].team : who;
   };
-  return team_of(other) != team_of(player);
+  const std::size_t team = team_of(other);
+  return team != team_of(player) && (team > sim::kMaxPlayers || (allies >> team & 1) == 0);
 }
 
 void Blackboard::update(const Observation& seen) {
   seconds = static_cast<int>(seen.tick / match.ticks_per_second);
-  gold = seen.player_fields[skirmish::Gold];
+  tick = seen.tick;
+  allies = seen.allies;
+  for (int resource = 0; resource < std::ssize(rules.resources); ++resource)
+    purse.amounts[resource] = seen.player_fields[layout.stock(resource)];
+  if (!rules.upgrades.empty()) upgrades = seen.player_fields[layout.upgrades()];
   supply = seen.player_fields[skirmish::Supply];
   supply_limit = seen.player_fields[skirmish::SupplyLimit];
   for (Entities* list : {&workers, &fighters, &buildings, &mines, &allied_buildings, &enemy_units,
@@ -38,11 +56,23 @@ void Blackboard::update(const Observation& seen) {
   }
 }
 
-bool Blackboard::unlocked(std::uint8_t type) const {
-  return std::ranges::all_of(rules.traits[type].needs, [&](std::uint8_t needed) {
+bool Blackboard::unlocked(std::uint8_t product) const {
+  const auto stands = [&](std::uint8_t type) {
     return std::ranges::any_of(
-        buildings, [&](const Entity& own) { return own.type == needed && own.finished(); });
-  });
+        buildings, [&](const Entity& own) { return own.type == type && own.finished(); });
+  };
+  const auto is_had = [&](std::uint8_t upgrade) { return (upgrades >> upgrade & 1) != 0; };
+  const skirmish::Product wanted = skirmish::product_of(rules, product);
+  return std::ranges::all_of(wanted.needs, stands) &&
+         std::ranges::all_of(wanted.needs_upgrades, is_had);
+}
+
+bool Blackboard::lacks_source_of(const game::Price& price) const {
+  for (int resource = 1; resource < game::kMaxResources; ++resource) {
+    if (price[resource] > std::max(0, purse.amounts[resource]) && (gathered >> resource & 1) == 0)
+      return true;
+  }
+  return false;
 }
 
 sim::Order& Blackboard::order(game::OrderKind kind, std::vector<game::UnitId> units, Vec2 to) {

@@ -1,13 +1,14 @@
 // The blackboard that a skirmish bot's managers share: the latest observation sorted into lists,
-// the gold and supply that are left to spend, and the orders decided so far.
+// the resources and supply that are left to spend, and the orders decided so far.
 #pragma once
 
 #include <optional>
 
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/modes/bots/bot.h"
-#include "tickmarch/server/modes/skirmish/skirmish.h"
-#include "tickmarch/server/rules.h"
+#include "tickmarch/server/modes/bots/purse.h"
+#include "tickmarch/server/modes/skirmish/layout.h"
+#include "tickmarch/server/modes/skirmish/products.h"
 
 namespace tickmarch::server::bots {
 
@@ -17,6 +18,7 @@ struct Entity : SeenUnit {
   const game::Traits* traits = nullptr;
   std::span<const std::int32_t> fields;
 
+  std::int32_t worth() const { return skirmish::worth_of(traits->price); }
   bool idle() const { return fields[skirmish::Doing] == skirmish::Idle; }
   bool finished() const { return fields[skirmish::Unbuilt] == 0; }
 };
@@ -30,20 +32,28 @@ struct Difficulty {
   bool expands = true;
 };
 
+skirmish::Layout layout_of(const net::MatchInfo& match, const game::Rules& rules);
+
 struct Blackboard {
   const net::MatchInfo& match;
   const game::Rules& rules;
   sim::PlayerId player;
   Random& random;
   Difficulty difficulty;
+  skirmish::Layout layout = layout_of(match, rules);
 
+  sim::Tick tick = 0;
   int seconds = 0;
+  game::Teams allies = 0;
+  std::uint32_t upgrades = 0;  // bit n if it has upgrade n
   std::span<const std::uint8_t> terrain;
   Entities workers, fighters, buildings;  // its own
   Entities mines, allied_buildings, enemy_units, enemy_buildings;
   // What is left after the orders so far.
-  std::int32_t gold = 0, supply = 0, supply_limit = 0;
+  Purse purse;
+  std::int32_t supply = 0, supply_limit = 0;
   std::vector<sim::Order> orders;
+  std::uint8_t gathered = 0;  // bit n if the economy has a source of resource n
 
   void update(const Observation& seen);
   bool contains(Cell cell) const {
@@ -51,14 +61,18 @@ struct Blackboard {
   }
   std::uint32_t index_of(Cell cell) const { return cell.y * match.width + cell.x; }  // in `terrain`
   bool is_enemy(std::size_t other) const;
+  // Whether it has an enemy among the seats. If not, it is there to hold out.
+  bool has_rivals() const;
   const maps::Costs& costs(std::uint8_t type) const {
     return rules.movement_classes[rules.types[type].movement_class].costs;
   }
   bool flies(std::uint8_t type) const {
     return rules.movement_classes[rules.types[type].movement_class].flies;
   }
-  // Whether the buildings that the type needs are finished.
-  bool unlocked(std::uint8_t type) const;
+  // Whether it has the finished buildings and the upgrades that the product needs.
+  bool unlocked(std::uint8_t product) const;
+  // Whether the price needs more of some resource, other than gold, than it has or is gathering.
+  bool lacks_source_of(const game::Price& price) const;
   // Adds an order, and returns it so that the caller can set its target or data.
   sim::Order& order(game::OrderKind kind, std::vector<game::UnitId> units, Vec2 to = {});
 };

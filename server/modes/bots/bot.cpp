@@ -6,6 +6,7 @@
 #include "tickmarch/maps/random.h"
 #include "tickmarch/maps/terrain.h"
 #include "tickmarch/server/game/rules/rules_file.h"
+#include "tickmarch/server/modes/bots/abilities.h"
 #include "tickmarch/server/modes/bots/army.h"
 #include "tickmarch/server/modes/bots/economy.h"
 #include "tickmarch/server/modes/bots/production.h"
@@ -71,7 +72,7 @@ class MarchBot final : public Bot {
 constexpr bots::Difficulty kEasy{
     .workers = 9, .producers = 1, .army_supply = 12, .peace_s = 360, .expands = false};
 
-// A rule-based bot, whose three managers share a blackboard and spend its gold in turn. It picks
+// A rule-based bot, whose three managers share a blackboard and spend its purse in turn. It picks
 // types by their traits and never by name, so it also plays a studio's own rules.
 class SkirmishBot final : public Bot {
  public:
@@ -91,7 +92,9 @@ class SkirmishBot final : public Bot {
     if (stage_ == Stage::Done) return {};
     territory_->walks().begin_slice();
     if (stage_ == Stage::Economy && attempt(economy_, &bots::Economy::think)) {
+      bots::Production::research(now_);
       production_.train(now_);
+      bots::use_abilities(now_);
       stage_ = Stage::Army;
     }
     if (stage_ == Stage::Army && attempt(army_, &bots::Army::command)) stage_ = Stage::Done;
@@ -109,7 +112,7 @@ class SkirmishBot final : public Bot {
   enum class Stage : std::uint8_t { Economy, Army, Done };
 
   void begin_thinking(const Observation& seen) {
-    if (seen.player_fields.size() < skirmish::kPlayerFields) return;  // not received yet
+    if (seen.player_fields.size() < match_.player_field_names.size()) return;  // not received yet
     now_.update(seen);
     if (!territory_) find_home();
     if (!territory_) return;
@@ -121,7 +124,7 @@ class SkirmishBot final : public Bot {
   // Lets a manager decide. If the tick's slice of searching runs out, it undoes all that it did.
   template <class Manager>
   bool attempt(Manager& manager, void (Manager::*decide)(bots::Blackboard&, bots::Territory&)) {
-    auto changing = std::tie(manager, random_, now_.gold, now_.supply, now_.fighters, now_.orders);
+    auto changing = std::tie(manager, random_, now_.purse, now_.supply, now_.fighters, now_.orders);
     auto before = std::apply([](const auto&... each) { return std::tuple(each...); }, changing);
     (manager.*decide)(now_, *territory_);
     const bool succeeded = territory_->end_attempt();
@@ -150,16 +153,43 @@ class SkirmishBot final : public Bot {
   Stage stage_ = Stage::Done;
 };
 
+// By its first names, as far as a server of any release has them.
+bool is_skirmish(const net::MatchInfo& match) {
+  constexpr std::size_t kFirstOrders = 8;
+  const game::ModeInfo mode = skirmish::skirmish_mode();
+  const auto begins = [](std::span<const std::string> names, const auto& first, auto name_of) {
+    return names.size() >= first.size() &&
+           std::ranges::equal(names.first(first.size()), first, {}, {}, name_of);
+  };
+  return begins(match.order_names, std::span(mode.orders).first(kFirstOrders), std::identity()) &&
+         begins(match.field_names, mode.unit_fields, &game::Field::name) &&
+         begins(match.player_field_names, mode.player_fields, std::identity());
+}
+
+// Whether the match has all that the rules would add to a skirmish.
+bool fits_rules(const net::MatchInfo& match, const game::Rules& rules) {
+  game::ModeInfo added;
+  skirmish::add_what_rules_define(added, rules);
+  const auto has = [](const std::vector<std::string>& names, const std::string& name) {
+    return std::ranges::count(names, name) > 0;
+  };
+  return rules.types.size() == match.unit_types.size() &&
+         std::ranges::all_of(
+             added.unit_fields,
+             [&](const auto& field) { return has(match.field_names, field.name); }) &&
+         std::ranges::search(match.player_field_names, added.player_fields).size() ==
+             added.player_fields.size();
+}
+
 }  // namespace
 
 Result<std::unique_ptr<Bot>> make_bot(const net::MatchInfo& match, sim::PlayerId player,
                                       std::uint64_t seed, BotStyle style) {
   seed = Random(seed).next() + player;
-  if (match.mode != "skirmish") return std::make_unique<MarchBot>(match, player, seed, style);
+  if (!is_skirmish(match)) return std::make_unique<MarchBot>(match, player, seed, style);
   Result<SharedRules> rules = rules_from_json(match.rules);
   if (!rules) return fail(rules.error());
-  if ((*rules)->types.size() != match.unit_types.size() ||
-      match.field_names.size() < skirmish::kUnitFields) {
+  if (!fits_rules(match, **rules)) {
     return fail("the match's types or fields are not those of a skirmish by its rules");
   }
   return std::make_unique<SkirmishBot>(match, std::move(*rules), player, Random(seed).next(),

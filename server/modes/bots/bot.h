@@ -33,6 +33,7 @@ struct Observation {
   std::vector<SeenUnit> units;
   std::vector<std::int32_t> fields;  // unit by unit, one for each of MatchInfo::field_names
   std::span<const std::int32_t> player_fields;
+  game::Teams allies = 0;
 };
 
 class Bot {
@@ -59,7 +60,8 @@ struct BotStyle {
   double seconds_between_orders = 10;
 };
 
-// In a skirmish it plays to win. In any other mode it marches its units about.
+// In a skirmish, or a mode that builds on it, it plays to win. In any other mode it marches its
+// units about.
 Result<std::unique_ptr<Bot>> make_bot(const net::MatchInfo& match, sim::PlayerId player,
                                       std::uint64_t seed, BotStyle style = {});
 

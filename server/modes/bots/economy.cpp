@@ -18,7 +18,8 @@ bool can_make(const Entity& maker, std::uint8_t type) {
 }
 
 bool serves(Walks& walks, const Entity& building, const Entity& mine) {
-  return building.traits->depot && within(building.at, mine.at, kMineReach) &&
+  return building.traits->depot && (building.traits->resources >> mine.traits->resource & 1) != 0 &&
+         within(building.at, mine.at, kMineReach) &&
          walks.cost(site_of(building), site_of(mine), kMineWalk);
 }
 
@@ -35,7 +36,9 @@ template <class KeyOf>
 std::optional<std::uint8_t> choose(const Blackboard& now, KeyOf key) {
   if (now.workers.empty()) return std::nullopt;
   const std::uint8_t* type = min_by(now.workers.front().traits->makes, [&](std::uint8_t each) {
-    return now.unlocked(each) ? key(each, now.rules.traits[each]) : Key();
+    return now.unlocked(each) && !now.lacks_source_of(now.rules.traits[each].price)
+               ? key(each, now.rules.traits[each])
+               : Key();
   });
   return type != nullptr ? std::optional(*type) : std::nullopt;
 }
@@ -44,11 +47,13 @@ std::optional<std::uint8_t> choose(const Blackboard& now, KeyOf key) {
 
 void Economy::think(Blackboard& now, Territory& territory) {
   update_plans(now, territory.walks());
+  harvesters_.assign(now, territory);
   assign_workers(now, territory.walks());
   finish_abandoned(now, territory.walks());
   build_supply(now, territory);
   train_workers(now);
   if (now.difficulty.expands) expand(now, territory);
+  build_for_technology(now, territory);
   build_producers(now, territory);
 }
 
@@ -59,13 +64,16 @@ void Economy::update_plans(Blackboard& now, Walks& walks) {
                          (worker->fields[Doing] != Building && now.seconds > plan.ordered_s + 1);
     return dropped || any_within(now.buildings, plan.site, kCell);
   });
-  for (const Plan& plan : plans_) now.gold -= now.rules.traits[plan.type].cost;
+  for (const Plan& plan : plans_) now.purse.spend(now.rules.traits[plan.type].price);
   own_mines_ = now.mines;
   std::erase_if(own_mines_, [&](const Entity& mine) {
     return std::ranges::none_of(now.buildings, [&](const Entity& own) {
       return own.finished() && serves(walks, own, mine);
     });
   });
+  now.gathered = 0;
+  for (const Entity& mine : own_mines_)
+    now.gathered |= static_cast<std::uint8_t>(1U << mine.traits->resource);
 }
 
 void Economy::assign_workers(Blackboard& now, Walks& walks) {
@@ -74,7 +82,7 @@ void Economy::assign_workers(Blackboard& now, Walks& walks) {
   std::map<game::UnitId, int> crew;
   std::map<game::UnitId, game::UnitId> still;
   for (const Entity& worker : now.workers) {
-    if (worker.fields[Doing] != Gathering) continue;
+    if (worker.fields[Doing] != Gathering || harvesters_.employs(worker.id)) continue;
     const auto digging = static_cast<game::UnitId>(worker.fields[Target]);
     const auto known = mine_of_.find(worker.id);
     if (digging == game::kNoUnit && known == mine_of_.end()) continue;
@@ -83,23 +91,27 @@ void Economy::assign_workers(Blackboard& now, Walks& walks) {
   mine_of_ = std::move(still);
   for (const Entity& worker : now.workers) {
     const auto known = mine_of_.find(worker.id);
-    if (!worker.idle() && known == mine_of_.end()) continue;
+    const bool is_free = worker.idle() || harvesters_.has_released(worker.id);
+    if (harvesters_.employs(worker.id) || (!is_free && known == mine_of_.end())) continue;
     // Move a busy worker only from a crowded mine to one that clearly needs more workers.
     const Entity* mine = walks.nearest({worker.at}, own_mines_, site_of, [&](const Entity& each) {
       const int full = each.traits->diggers * kWorkersPerDigger;
-      const bool wanted = worker.idle() || (crew[known->second] > full && crew[each.id] < full - 1);
-      return wanted ? Key(crew[each.id] * kWalkPerWorker) : Key();
+      const bool wanted = is_free || (crew[known->second] > full && crew[each.id] < full - 1);
+      const bool is_able = (worker.traits->resources >> each.traits->resource & 1) != 0;
+      // Gold buys the most, so other mines get their workers later.
+      const int rank = each.traits->resource == 0 ? crew[each.id] : 3 * crew[each.id] + 4;
+      return wanted && is_able ? Key(rank * kWalkPerWorker) : Key();
     });
-    if (mine == nullptr && worker.idle()) mine = walks.nearest({worker.at}, now.mines);
+    if (mine == nullptr && is_free) mine = walks.nearest({worker.at}, now.mines);
     if (mine == nullptr) continue;
-    if (!worker.idle()) --crew[known->second];
+    if (!is_free) --crew[known->second];
     now.order(kGather, {worker.id}, mine->at).target = mine->id;
     ++crew[mine_of_[worker.id] = mine->id];
   }
 }
 
 void Economy::train_workers(Blackboard& now) const {
-  int wanted = now.mines.empty() ? 0 : 2;
+  int wanted = (now.mines.empty() ? 0 : 2) + harvesters_.workers_wanted();
   for (const Entity& mine : own_mines_) wanted += mine.traits->diggers * kWorkersPerDigger;
   wanted = std::min({wanted, now.difficulty.workers, now.rules.max_supply / 4 + 1}) -
            static_cast<int>(now.workers.size());
@@ -109,8 +121,7 @@ void Economy::train_workers(Blackboard& now) const {
       if (traits.carries == 0 || !building.finished() || !now.unlocked(type) || wanted-- <= 0)
         continue;
       if (building.fields[Training] != 0 || now.supply + traits.supply > now.supply_limit) break;
-      now.gold -= traits.cost;
-      if (now.gold < 0) return;
+      if (!now.purse.spend(traits.price)) return;
       now.supply += traits.supply;
       now.order(kTrain, {building.id}).data = {type};
       break;
@@ -142,7 +153,8 @@ void Economy::build_supply(Blackboard& now, Territory& territory) {
   }
   if (planned >= std::min(now.rules.max_supply, now.supply + headroom)) return;
   const auto type = choose(now, [](std::uint8_t, const game::Traits& traits) {
-    return traits.houses > 0 ? Key(traits.cost * 100 / traits.houses) : Key();
+    return traits.houses > 0 ? Key(std::int64_t{worth_of(traits.price)} * 100 / traits.houses)
+                             : Key();
   });
   if (type) build_at_home(now, territory, *type);
 }
@@ -150,10 +162,12 @@ void Economy::build_supply(Blackboard& now, Territory& territory) {
 void Economy::expand(Blackboard& now, Territory& territory) {
   constexpr int kRunningLow = 3000;
   const auto type = choose(now, [](std::uint8_t, const game::Traits& traits) {
-    return traits.depot ? Key(traits.cost) : Key();
+    return traits.depot && (traits.resources & 1) != 0 ? Key(worth_of(traits.price)) : Key();
   });
   if (expand_at_s_ == 0) expand_at_s_ = now.seconds + now.random.between(180, 480);
-  const auto is_rich = [](const Entity& mine) { return mine.fields[Load] > kRunningLow; };
+  const auto is_rich = [](const Entity& mine) {
+    return mine.traits->resource == 0 && mine.fields[Load] > kRunningLow;
+  };
   const auto rich = std::ranges::count_if(own_mines_, is_rich);
   const bool due = rich == 0 || (now.seconds >= expand_at_s_ && rich < 4);
   if (!type || !due || std::ranges::count(plans_, *type, &Plan::type) > 0) return;
@@ -170,8 +184,8 @@ void Economy::expand(Blackboard& now, Territory& territory) {
   if (mine == nullptr) return;
   const auto site = territory.find_site(now, *type, site_of(*mine), 5, 11, 1);
   if (!site) return;
-  build(now, territory.walks(), *type, *site);
-  if (now.gold >= 0) expand_at_s_ = now.seconds + now.random.between(120, 300);
+  if (build(now, territory.walks(), *type, *site))
+    expand_at_s_ = now.seconds + now.random.between(120, 300);
 }
 
 void Economy::build_producers(Blackboard& now, Territory& territory) {
@@ -182,16 +196,37 @@ void Economy::build_producers(Blackboard& now, Territory& territory) {
     if (is_producer(now, type)) producers += count(now, type);
     if (now.rules.traits[type].weapon) towers += count(now, type);
   }
-  const bool fortify = towers < producers / 4;
-  const auto type = choose(now, [&](std::uint8_t each, const game::Traits& traits) {
-    const bool wanted = fortify ? traits.weapon.has_value() : is_producer(now, each);
-    return wanted ? Key((2 * count(now, each) + 1) * traits.cost) : Key();
-  });
+  const bool fortify = towers < (now.has_rivals() ? producers / 4 : 2 * producers);
+  const auto choose_among = [&](bool armed) {
+    return choose(now, [&](std::uint8_t each, const game::Traits& traits) {
+      const bool wanted = armed ? traits.weapon.has_value() : is_producer(now, each);
+      return wanted ? Key((2 * count(now, each) + 1) * std::int64_t{worth_of(traits.price)})
+                    : Key();
+    });
+  };
+  std::optional<std::uint8_t> type = choose_among(fortify);
+  if (!type) type = choose_among(false);
   if (!type || producers >= now.difficulty.producers || now.supply >= now.rules.max_supply) return;
   // Gold that piles up means that there are too few places to spend it.
   const bool overdue = producers <= static_cast<int>(now.workers.size()) / 8 - 1;
-  const bool rich = plans_.empty() && now.gold >= now.rules.traits[*type].cost + 60 * producers;
+  game::Price plenty = now.rules.traits[*type].price;
+  plenty[0] += 60 * producers;
+  const bool rich = plans_.empty() && now.purse.affords(plenty);
   if (overdue || rich) build_at_home(now, territory, *type);
+}
+
+// One of each building that is no producer, but researches or is needed for something.
+void Economy::build_for_technology(Blackboard& now, Territory& territory) {
+  constexpr std::size_t kLeastFighters = 4;
+  if (now.fighters.size() < kLeastFighters) return;
+  const auto type = choose(now, [&](std::uint8_t each, const game::Traits& traits) {
+    const bool is_needed = std::ranges::any_of(now.rules.traits, [&](const game::Traits& other) {
+      return std::ranges::count(other.needs, each) > 0;
+    });
+    const bool wanted = (is_needed || !traits.researches.empty()) && !is_producer(now, each);
+    return wanted && count(now, each) == 0 ? Key(worth_of(traits.price)) : Key();
+  });
+  if (type) build_at_home(now, territory, *type);
 }
 
 int Economy::count(const Blackboard& now, std::uint8_t type) const {
@@ -210,10 +245,8 @@ const Entity* Economy::free_builder(const Blackboard& now, Walks& walks, std::ui
 }
 
 void Economy::build_at_home(Blackboard& now, Territory& territory, std::uint8_t type) {
-  if (now.gold < now.rules.traits[type].cost) {
-    now.gold -= now.rules.traits[type].cost;
-    return;
-  }
+  const game::Price& price = now.rules.traits[type].price;
+  if (!now.purse.affords(price)) return (void)now.purse.spend(price);
   const int reach =
       16 + static_cast<int>(now.buildings.size()) / 2 + 2 * std::min(failed_searches_, 20);
   const int margin = failed_searches_ < 5 ? 2 : failed_searches_ < 20 ? 1 : 0;
@@ -222,14 +255,14 @@ void Economy::build_at_home(Blackboard& now, Territory& territory, std::uint8_t 
   if (site) build(now, territory.walks(), type, *site);
 }
 
-void Economy::build(Blackboard& now, Walks& walks, std::uint8_t type, Vec2 site) {
+bool Economy::build(Blackboard& now, Walks& walks, std::uint8_t type, Vec2 site) {
   const Entity* worker = free_builder(now, walks, type, {site});
   const auto is_close = [&](const Plan& other) { return within(other.site, site, 8 * kCell); };
-  if (worker == nullptr || std::ranges::any_of(plans_, is_close)) return;
-  now.gold -= now.rules.traits[type].cost;
-  if (now.gold < 0) return;
+  if (worker == nullptr || std::ranges::any_of(plans_, is_close)) return true;
+  if (!now.purse.spend(now.rules.traits[type].price)) return false;
   now.order(kBuild, {worker->id}, site).data = {type};
   plans_.push_back({worker->id, type, site, now.seconds});
+  return true;
 }
 
 }  // namespace tickmarch::server::bots

@@ -4,13 +4,13 @@
 
 #include <map>
 
-#include "tickmarch/server/modes/bots/territory.h"
+#include "tickmarch/server/modes/bots/harvesters.h"
 
 namespace tickmarch::server::bots {
 
 class Economy {
  public:
-  // Subtracts from now.gold what it spends and what it is saving up for, so that may go negative.
+  // Subtracts from now.purse what it spends, and what it is saving up for.
   void think(Blackboard& now, Territory& territory);
 
  private:
@@ -29,13 +29,16 @@ class Economy {
   void build_supply(Blackboard& now, Territory& territory);
   void expand(Blackboard& now, Territory& territory);
   void build_producers(Blackboard& now, Territory& territory);
+  void build_for_technology(Blackboard& now, Territory& territory);
 
   int count(const Blackboard& now, std::uint8_t type) const;  // planned ones too
   const Entity* free_builder(const Blackboard& now, Walks& walks, std::uint8_t type,
                              Site near) const;
   void build_at_home(Blackboard& now, Territory& territory, std::uint8_t type);
-  void build(Blackboard& now, Walks& walks, std::uint8_t type, Vec2 site);
+  // False if it is saving up for it.
+  bool build(Blackboard& now, Walks& walks, std::uint8_t type, Vec2 site);
 
+  Harvesters harvesters_;
   std::vector<Plan> plans_;
   Entities own_mines_;                            // beside its depots
   std::map<game::UnitId, game::UnitId> mine_of_;  // by worker

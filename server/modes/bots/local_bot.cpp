@@ -47,6 +47,7 @@ std::vector<sim::Order> LocalBot::play(const Simulation& simulation, const TeamV
   }
   seen_.terrain = view.terrain().cells();
   seen_.player_fields = simulation.player_fields(player_);
+  seen_.allies = simulation.player_status(player_)[kAlliesStatus];
   std::vector<sim::Order> orders;
   for (sim::Order& wish : bot_->think(seen_)) {
     if (Result<sim::Order> order = view.translate(std::move(wish), player_))

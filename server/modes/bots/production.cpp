@@ -22,22 +22,61 @@ std::int64_t kill_rate(const game::Rules& rules, std::size_t type, std::size_t v
 // The type's share of the total strength, in percent, against an enemy army of equal cost.
 int odds(const game::Rules& rules, std::size_t type, std::size_t enemy) {
   const auto strength = [&](std::size_t of, std::size_t against) {
-    return std::int64_t{isqrt(kill_rate(rules, of, against))} * (rules.traits[against].cost + 1);
+    return std::int64_t{isqrt(kill_rate(rules, of, against))} *
+           (worth_of(rules.traits[against].price) + 1);
   };
   const std::int64_t own = strength(type, enemy);
   return static_cast<int>(own * 100 / (own + strength(enemy, type) + 1));
 }
 
+// It wants one detector or user of abilities of each type for so many fighters.
+bool lacks_support(const Blackboard& now, std::uint8_t type) {
+  constexpr int kFightersForOne = 8;
+  const game::Traits& traits = now.rules.traits[type];
+  return (traits.detects > 0 || !traits.abilities.empty()) &&
+         std::ranges::count(now.fighters, type, &Entity::type) <
+             std::ssize(now.fighters) / kFightersForOne;
+}
+
+bool is_in_a_queue(const Blackboard& now, std::uint8_t product) {
+  return std::ranges::any_of(now.buildings, [&](const Entity& building) {
+    auto queue = std::uint64_t{static_cast<std::uint32_t>(building.fields[Queue])} << 8 |
+                 building.fields[Training];
+    while (queue != 0 && (queue & 0xFF) != product + 1U) queue >>= 8;
+    return queue != 0;
+  });
+}
+
 }  // namespace
+
+// One at a time, once there is an army to gain by it.
+void Production::research(Blackboard& now) {
+  constexpr std::size_t kLeastFighters = 6;
+  if (now.fighters.size() < kLeastFighters) return;
+  for (const Entity& building : now.buildings) {
+    if (!building.finished() || building.fields[Queue] != 0) continue;
+    for (const std::uint8_t upgrade : building.traits->researches) {
+      const std::uint8_t product = product_for_upgrade(now.rules, upgrade);
+      if ((now.upgrades >> upgrade & 1) != 0 || !now.unlocked(product)) continue;
+      const game::Price& price = now.rules.upgrades[upgrade].price;
+      if (is_in_a_queue(now, product) || !now.purse.affords(price)) continue;
+      now.purse.spend(price);
+      now.order(kResearch, {building.id}).data = {upgrade};
+      return;
+    }
+  }
+}
 
 std::optional<std::uint8_t> Production::pick_type(Blackboard& now, const Entity& building) const {
   std::optional<std::uint8_t> pick;
   int all_weights = 0;
   for (const std::uint8_t type : building.traits->makes) {
     const game::Traits& traits = now.rules.traits[type];
-    if (!traits.weapon || traits.carries > 0 || !now.unlocked(type) ||
-        now.costs(type)[maps::kPlain] == 0)
+    if (traits.carries > 0 || !now.unlocked(type) || now.costs(type)[maps::kPlain] == 0 ||
+        now.lacks_source_of(traits.price))
       continue;
+    if (lacks_support(now, type)) return type;
+    if (!traits.weapon) continue;
     std::int64_t sum = 0, seen = 1;
     for (std::size_t enemy = 0; enemy < enemy_mix_.size(); ++enemy) {
       const bool fights = now.rules.traits[enemy].weapon && now.rules.types[enemy].size == 0;
@@ -54,7 +93,7 @@ std::optional<std::uint8_t> Production::pick_type(Blackboard& now, const Entity&
 void Production::train(Blackboard& now) {
   std::vector<std::int64_t> seen(now.rules.types.size());
   for (const Entity& enemy : now.enemy_units)
-    seen[enemy.type] += enemy.traits->carries > 0 ? 0 : enemy.traits->cost;
+    seen[enemy.type] += enemy.traits->carries > 0 ? 0 : enemy.worth();
   enemy_mix_.resize(seen.size());
   for (std::size_t type = 0; type < seen.size(); ++type) {
     enemy_mix_[type] = static_cast<int>(
@@ -63,7 +102,8 @@ void Production::train(Blackboard& now) {
   std::int64_t room = now.difficulty.army_supply;
   for (const Entity& fighter : now.fighters) room -= std::max(1, fighter.traits->supply);
   for (const Entity& building : now.buildings) {
-    if (building.fields[Training] == 0) continue;
+    if (building.fields[Training] == 0 || upgrade_of(now.rules, building.fields[Training] - 1))
+      continue;
     const game::Traits& recruit = now.rules.traits[building.fields[Training] - 1];
     if (recruit.carries == 0) room -= std::max(1, recruit.supply);
   }
@@ -81,8 +121,12 @@ void Production::train(Blackboard& now) {
     const std::uint8_t type = next_type_[building.id];
     const game::Traits& traits = now.rules.traits[type];
     if (now.supply + traits.supply > now.supply_limit) continue;
-    if (now.gold < traits.cost) return;
-    now.gold -= traits.cost;
+    if (now.lacks_source_of(traits.price)) {
+      next_type_.erase(building.id);
+      continue;
+    }
+    if (!now.purse.affords(traits.price)) return;
+    now.purse.spend(traits.price);
     now.supply += traits.supply;
     room -= std::max(1, traits.supply);
     if (now.unlocked(type)) now.order(kTrain, {building.id}).data = {type};

@@ -10,6 +10,7 @@ namespace tickmarch::server::bots {
 
 class Production {
  public:
+  static void research(Blackboard& now);
   void train(Blackboard& now);
 
  private:

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "tickmarch/maps/bounds.h"
+#include "tickmarch/sim/setup.h"
+
 namespace tickmarch::server::bots {
 namespace {
 
@@ -121,10 +124,9 @@ Vec2 Territory::next_to_explore(const Blackboard& now, Vec2 from) {
 }
 
 bool Territory::is_clear(const Blackboard& now, std::uint8_t type, Vec2 site, int margin) const {
-  const int size = now.rules.types[type].size;
-  const Cell low = cell_of(site - Vec2{size * kCell / 2, size * kCell / 2});
-  for (int y = low.y - margin; y < low.y + size + margin; ++y) {
-    for (int x = low.x - margin; x < low.x + size + margin; ++x) {
+  const auto [low, high] = maps::grown(sim::footprint_of(now.rules.types[type], site), margin);
+  for (int y = low.y; y <= high.y; ++y) {
+    for (int x = low.x; x <= high.x; ++x) {
       if (steps_to(centre_of({x, y})) < 0 || now.costs(type)[now.terrain[y * width_ + x]] == 0)
         return false;
     }
@@ -135,8 +137,9 @@ bool Territory::is_clear(const Blackboard& now, std::uint8_t type, Vec2 site, in
     for (const Entity& other : *standing) {
       // Workers need the ground between mines and depots.
       const int gap = !depot && (other.traits->gold > 0 || other.traits->depot) ? 2 + margin : 2;
-      const Coord apart = (size + other.unit_type->size + 2 * gap) * kCell / 2;
-      if (std::abs(other.at.x - site.x) < apart && std::abs(other.at.y - site.y) < apart)
+      const Vec2 apart = sim::half_size_of(now.rules.types[type]) +
+                         sim::half_size_of(*other.unit_type) + Vec2{gap * kCell, gap * kCell};
+      if (std::abs(other.at.x - site.x) < apart.x && std::abs(other.at.y - site.y) < apart.y)
         return false;
     }
   }
@@ -145,13 +148,14 @@ bool Territory::is_clear(const Blackboard& now, std::uint8_t type, Vec2 site, in
 
 std::optional<Vec2> Territory::find_site(const Blackboard& now, std::uint8_t type, Site anchor,
                                          int least_cells, int most_cells, int margin) {
-  const Coord to_middle = now.rules.types[type].size % 2 * kCell / 2;
+  const Cell size = sim::size_of(now.rules.types[type]);
+  const Vec2 to_middle{size.x % 2 * kCell / 2, size.y % 2 * kCell / 2};
   for (int tried = 0; tried < kSitesTried; ++tried) {
     const int cells = least_cells + (most_cells - least_cells) * tried / kSitesTried;
     const Vec2 way{now.random.between(-kCell, kCell), now.random.between(-kCell, kCell)};
     const Cell cell = cell_of(anchor.at + with_length(way, cells * kCell) +
-                              Vec2{kCell / 2 - to_middle, kCell / 2 - to_middle});
-    const Vec2 site{cell.x * kCell + to_middle, cell.y * kCell + to_middle};
+                              Vec2{kCell / 2, kCell / 2} - to_middle);
+    const Vec2 site = Vec2{cell.x * kCell, cell.y * kCell} + to_middle;
     const std::int64_t longest_walk = std::int64_t{cells + most_cells} * kCell;
     if (is_clear(now, type, site, margin) && walks_.cost(anchor, {site}, longest_walk)) return site;
   }

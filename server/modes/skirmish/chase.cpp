@@ -15,8 +15,8 @@ constexpr Coord kLongestDetour = 8 * kCell;
 // Drops from scratch.spots those where a friend fights, or is about to.
 void drop_taken_spots(Context& ctx, const UnitAi& ai, const UnitAi& foe) {
   const Coord radius = ctx.type_of(ai).radius;
-  const Coord around =
-      ctx.type_of(foe).size * kCell + ctx.type_of(foe).radius + 2 * radius + kFanOutFrom;
+  const Coord around = std::max(ctx.type_of(foe).size, ctx.type_of(foe).size_y) * kCell +
+                       ctx.type_of(foe).radius + 2 * radius + kFanOutFrom;
   ctx.game.units_near(ctx.at(foe), around, game::Teams{1} << ai.team, ctx.scratch.found);
   for (const UnitId unit : ctx.scratch.found) {
     const UnitAi& other = ctx.ai_of(unit);
@@ -122,7 +122,7 @@ bool close_in(Context& ctx, UnitAi& ai, Coord gap) {
     ai.detour_until = 0;
   } else if (!on_course) {
     const std::int64_t walk = (way.cost - kFanOutFrom) * ctx.ticks_per_second;
-    ai.detour_until = ctx.now + static_cast<Tick>(walk / ctx.type_of(ai).speed) + 1;
+    ai.detour_until = ctx.now + static_cast<Tick>(walk / ctx.game.speed_of(ai.id)) + 1;
   }
 
   const bool too_near = gap < weapon.min_range;

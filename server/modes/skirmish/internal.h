@@ -5,42 +5,68 @@
 // team cannot see.
 #pragma once
 
+#include <algorithm>
+
 #include "tickmarch/maps/bounds.h"
 #include "tickmarch/server/modes/skirmish/state.h"
+#include "tickmarch/sim/setup.h"
 
 namespace tickmarch::skirmish {
+
+inline bool lists(std::span<const std::uint8_t> list, int index) {
+  return std::ranges::find(list, index) != list.end();
+}
+inline bool has_bit(std::uint32_t bits, int index) { return (bits >> index & 1) != 0; }
 
 // start.cpp
 void set_up(Context& ctx);
 
+// victory.cpp
+// The engine then ends the match if only allies are left.
+void check_defeats(Context& ctx);
+// For Mode::end.
+void settle_scores(const Context& ctx, game::Outcome& outcome);
+
 // order_rules.cpp
 bool sees_all(const Game& game, TeamId team, CellRect cells);
+bool is_enemy(const Game& game, PlayerId player, UnitId unit);
 bool is_for_buildings(OrderKind kind);
 // Whether an order of that kind is aimed at a unit. The target of any other kind is ignored.
-bool has_target(OrderKind kind);
+bool has_target(const Facts& facts, OrderKind kind);
 // Whether this unit has a part in the order.
-bool can_obey(const Game& game, const UnitAi& ai, const Order& order);
-Result<void> check_order(const Game& game, const State& state, const Order& order);
+bool can_obey(const Facts& facts, const UnitAi& ai, const Order& order);
+// Of a valid order to train, build or research.
+std::uint8_t product_ordered(const game::Rules& rules, const Order& order);
+Result<void> check_order(const Facts& facts, const Order& order);
 
 // orders.cpp
-void take_order(Context& ctx, const Order& order);
+void take_order(Context& ctx, Order order);
 // Orders one unit as its player could, in place of its other orders.
 void order_unit(Context& ctx, const UnitAi& ai, OrderKind kind, Place to, UnitId target = kNoUnit);
 
 // jobs.cpp
 void act(Context& ctx, UnitId unit);
-// Fills ctx.plan, whose AI it is given, with what act() would do. Not for buildings, or for workers
-// at work.
+// Whether all that the unit does when it acts fits into a Plan, as a rule.
+bool can_plan(const Context& ctx, const UnitAi& ai);
+// Fills ctx.plan, whose AI it is given, with what act() would do.
 void plan_fighter(Context& ctx, UnitAi& ai);
 // For Mode::order_began.
 void begin_order(Context& ctx, UnitAi& ai, const Order& order);
+// Makes the unit's job agree with its queue or its horde, which something else has changed.
+void adopt_orders(Context& ctx, UnitAi& ai);
 // Changes what the unit is doing, and leaves its queue as it is.
 void set_job(Context& ctx, UnitAi& ai, const Job& job);
 bool has_next(const Context& ctx, const UnitAi& ai);
 // Begins the unit's next order, if it has one.
 void end_job(Context& ctx, UnitAi& ai);
+// Ends it, and tells the unit's player why.
+void quit(Context& ctx, UnitAi& ai, game::EventKind notice);
 
 // targeting.cpp
+// From rim to rim. An aircraft is in range at any height, and so is all that is below it.
+Coord gap_to(const Context& ctx, const UnitAi& ai, UnitId other);
+// Whether it is an enemy in sight, which the unit's weapon can hurt.
+bool can_fight(const Context& ctx, const UnitAi& ai, UnitId other);
 // Picks a foe and fights it. False if there is none.
 bool fight(Context& ctx, UnitAi& ai, bool may_chase);
 // Fires at ai.foe, which is in sight, or closes in on it. False if it was not ordered to attack
@@ -62,19 +88,69 @@ void stand_to_fight(Context& ctx, UnitAi& ai);
 // damage.cpp
 // All of a tick's hits land before anyone falls.
 void land_shots(Context& ctx);
+void take_health(Context& ctx, const Hit& hit);
 
-// workers.cpp
-void gather(Context& ctx, UnitAi& ai);
+// walks.cpp
+enum class Walk : std::uint8_t { There, OnTheWay, Failed };
+// Walks a worker to a spot beside the cells or the structure, and stops it there.
+Walk approach(Context& ctx, UnitAi& ai, CellRect cells, Coord height);
+Walk approach(Context& ctx, UnitAi& ai, UnitId structure);
+// Walks a unit toward something that may move. It is never There: the caller says what is near.
+Walk head_for(Context& ctx, UnitAi& ai, Place place);
+// The height of the floor that an order for that place means. Of several floors it is one that the
+// worker can reach, and so not the ground inside a hill.
+Coord floor_meant(const Context& ctx, const UnitAi& ai, Place place);
+// The places from which a worker of that type can work on what covers the cells.
+Goal working_places(const Context& ctx, std::uint8_t type, CellRect cells, Coord height);
+
+// construction.cpp
 void build(Context& ctx, UnitId worker);
 void repair(Context& ctx, UnitAi& ai);
+
+// gathering.cpp
+void gather(Context& ctx, UnitAi& ai);
 // Sends an idle unit to a mine nearby, if it can gather and sees one.
 void find_work(Context& ctx, UnitAi& ai);
 // Whether it would find one from there.
 bool has_work_at(Context& ctx, UnitAi& ai, Place place);
-// The mine in sight that is on or beside that point, or kNoUnit.
-UnitId mine_at(Context& ctx, TeamId team, Vec2 at);
-// The places from which a worker of that type can work on what covers the cells.
-Goal working_places(const Context& ctx, std::uint8_t type, CellRect cells, Coord height);
+// The mine in sight that is on or beside that point and that the unit can work, or kNoUnit.
+UnitId mine_at(Context& ctx, const UnitAi& ai, Vec2 at);
+// Gives a gatherer what it has dug or cut.
+void take_load(Context& ctx, UnitAi& ai, int resource, std::int32_t amount);
+
+// harvest.cpp
+// The index of the crop that the unit's team believes to be in the cell, if the unit can gather it.
+std::optional<int> crop_at(const Context& ctx, const UnitAi& ai, Cell cell);
+// For a gatherer with no load, whose job names a crop.
+void harvest(Context& ctx, UnitAi& ai);
+
+// cargo.cpp
+bool has_room_in(const Game& game, UnitId carrier, std::uint8_t type);
+void board(Context& ctx, UnitAi& ai);
+void unload(Context& ctx, UnitAi& ai);
+// Lets out all that can stand beside the carrier, on the side toward that point.
+void let_all_out(Context& ctx, const UnitAi& carrier, Vec2 toward);
+
+// abilities.cpp
+void use_ability(Context& ctx, UnitAi& ai, int index);
+// Whether that unit is what the ability is aimed at: an enemy, or a friend.
+bool suits_aim(const Game& game, PlayerId player, const game::Ability& ability, UnitId target);
+
+// upgrades.cpp
+// What a player's upgrades add to a type.
+struct Bonus {
+  std::int32_t damage = 0, armour = 0;
+  Coord speed = 0, sight = 0;
+};
+Bonus bonus_of(const game::Rules& rules, const State& state, PlayerId player, std::uint8_t type);
+inline Bonus bonus_of(const Context& ctx, const UnitAi& ai) {
+  return bonus_of(ctx.rules, ctx.state, ai.player, ai.type);
+}
+// What a unit of that type turns into, with the player's upgrades.
+std::uint8_t upgraded_type(const Context& ctx, PlayerId player, std::uint8_t type);
+void apply_upgrade(Context& ctx, PlayerId player, int upgrade);
+// Adds to the unit's speed and sight, or with a sign of -1 takes away.
+void add_bonus(const Context& ctx, const UnitAi& ai, const Bonus& bonus, int sign = 1);
 
 // turns.cpp
 inline constexpr Coord kTurnWithin = 3 * kCell;  // of Nook::outside
@@ -86,17 +162,25 @@ bool may_enter(Context& ctx, const UnitAi& ai);
 
 // training.cpp
 int queue_length(const UnitAi& building);
-void queue_training(Context& ctx, UnitAi& building, std::uint8_t type);
+void queue_training(Context& ctx, UnitAi& building, std::uint8_t product);
 void cancel_last(Context& ctx, UnitAi& building);
 void train(Context& ctx, UnitId building);
+// Tells the unit's player, and then the mode.
+void report_completed(Context& ctx, UnitId unit, game::EventKind notice);
 
 // bookkeeping.cpp
-// Gives a unit that has just been spawned its AI, and counts it for its player.
-UnitAi& register_unit(Context& ctx, UnitId unit, bool finished = true);
+// For Mode::spawned, removing and changed.
+void register_unit(Context& ctx, UnitId unit);
+void forget_unit(Context& ctx, UnitId unit);
+void update_unit(Context& ctx, UnitId unit);
 void complete_building(Context& ctx, UnitAi& building);
-void destroy_unit(Context& ctx, UnitId unit);
-// A negative price is a refund.
-void pay(Context& ctx, PlayerId player, std::int32_t price);
+// Opens a gate to its player's team and their allies, or closes it.
+void tend_gate(Context& ctx, UnitAi& gate);
+// A resource of which the player has less than the price, if there is one.
+std::optional<int> lacking(const Game& game, const Layout& layout, PlayerId player,
+                           const game::Price& price);
+// A negative percent is a refund.
+void pay(Context& ctx, PlayerId player, const game::Price& price, int percent = 100);
 
 // ways.cpp
 inline constexpr std::int64_t kAnyWalk = INT64_MAX;
@@ -112,6 +196,8 @@ NearestGoal find_way(Context& ctx, UnitAi& ai, Place from, std::span<const Goal>
 // spots.cpp
 Vec2 middle_of_map(const Game& game);
 CellRect cells_of(const Context& ctx, const UnitAi& structure);
+// A unit's radius, or that of the circle that fits inside a structure.
+Coord inner_radius(const sim::UnitType& type);
 // Whether a body of that type can stand there, as far as the team knows.
 bool seems_open(const Game& game, TeamId team, std::uint8_t type, Vec2 at);
 // Fills scratch.spots with the open places where that type would touch the cells, or the unit.

@@ -6,22 +6,27 @@
 namespace tickmarch::skirmish {
 namespace {
 
+constexpr int kRefundForUnfinished = 75;  // percent
+
 void order_buildings(Context& ctx, const Order& order, std::span<const UnitId> buildings) {
-  if (order.kind == kTrain) {
+  if (order.kind == kTrain || order.kind == kResearch) {
     const UnitId freest =
         std::ranges::min(buildings, {}, [&](UnitId unit) { return queue_length(ctx.ai_of(unit)); });
-    return queue_training(ctx, ctx.ai_of(freest), order.data[0]);
+    return queue_training(ctx, ctx.ai_of(freest), product_ordered(ctx.rules, order));
   }
   for (const UnitId unit : buildings) {
     UnitAi& ai = ctx.ai_of(unit);
     if (order.kind == kRally) {
       ctx.game.set_field(unit, RallyX, order.to.at.x);
       ctx.game.set_field(unit, RallyY, order.to.at.y);
+    } else if (order.kind == kLock) {
+      ai.is_locked = order.data[0];
+      tend_gate(ctx, ai);
     } else if (ai.unbuilt_ticks == 0) {
       cancel_last(ctx, ai);
     } else {
-      pay(ctx, ai.player, -ctx.traits(ai).cost * 3 / 4);
-      destroy_unit(ctx, unit);
+      pay(ctx, ai.player, ctx.traits(ai).price, -kRefundForUnfinished);
+      ctx.game.remove(unit);
     }
   }
 }
@@ -34,20 +39,21 @@ std::optional<OrderKind> walk_for(OrderKind kind) {
   return is_steered ? std::nullopt : std::optional(kind);
 }
 
-void order_units(Context& ctx, Order order, std::span<const UnitId> units) {
-  if (!has_target(order.kind)) order.target = kNoUnit;
+void order_units(Context& ctx, Order order) {
   if (order.kind == kAttack && order.target == kNoUnit) order.kind = kAttackMove;
   if (order.target != kNoUnit) {
     order.to = ctx.footing_of(order.target);
     ctx.ai_of(order.target).is_order_target = true;
   }
   // An idle unit may be chasing a foe of its own accord. A queued order does not wait for that.
-  order.units.clear();
+  const std::vector<UnitId> units = std::exchange(order.units, {});
   Order at_once = order;
   at_once.queued = false;
   for (const UnitId unit : units) {
     UnitAi& ai = ctx.ai_of(unit);
-    if (ctx.type_of(ai).size > 0) {
+    if (ctx.type_of(ai).size > 0 && order.kind == kUnload) {
+      let_all_out(ctx, ai, order.to.at);
+    } else if (ctx.type_of(ai).size > 0) {
       ai.foe = ai.job.target = order.target;  // a tower keeps it for as long as it is in range
     } else {
       (order.queued && !ai.idle() ? order : at_once).units.push_back(unit);
@@ -69,14 +75,21 @@ void order_unit(Context& ctx, const UnitAi& ai, OrderKind kind, Place to, UnitId
       walk_for(kind));
 }
 
-void take_order(Context& ctx, const Order& order) {
-  if (order.kind == OrderKind::Surrender) return;
-  std::vector<UnitId> units = order.units;
+// A mode may call this with any order, so it takes nothing on trust.
+void take_order(Context& ctx, Order order) {
+  const Facts facts{ctx.game, ctx.state, ctx.layout};
+  if (order.kind == OrderKind::Surrender || ctx.layout.is_modes_own(order.kind)) return;
+  std::vector<UnitId>& units = order.units;
   std::ranges::sort(units);
   units.erase(std::unique(units.begin(), units.end()), units.end());
-  std::erase_if(units, [&](UnitId unit) { return !can_obey(ctx.game, ctx.ai_of(unit), order); });
+  std::erase_if(units, [&](UnitId unit) {
+    return !ctx.game.alive(unit) || ctx.game.owner_of(unit) != order.player;
+  });
+  if (!has_target(facts, order.kind) || !ctx.game.alive(order.target)) order.target = kNoUnit;
+  if (order.player == game::kNeutral || !check_order(facts, order)) return;
+  std::erase_if(units, [&](UnitId unit) { return !can_obey(facts, ctx.ai_of(unit), order); });
   if (is_for_buildings(order.kind)) return order_buildings(ctx, order, units);
-  order_units(ctx, order, units);
+  order_units(ctx, std::move(order));
 }
 
 }  // namespace tickmarch::skirmish

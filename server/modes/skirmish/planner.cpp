@@ -20,11 +20,6 @@ void prefetch(const UnitAi& ai) {
   __builtin_prefetch(bytes + sizeof ai - 1);
 }
 
-bool can_plan(const Context& ctx, const UnitAi& ai) {
-  const OrderKind kind = ai.job.kind;
-  return ctx.type_of(ai).size == 0 && kind != kGather && kind != kBuild && kind != kRepair;
-}
-
 // Most plans only look round and find nothing. They change two members that no other unit reads, so
 // they need not wait for their turn.
 bool carry_out_if_private(const Plan& plan, UnitAi& ai) {
@@ -67,6 +62,8 @@ void Context::steer(const UnitAi& who, Steering how, Place to) const {
       return game.hold(who.id);
     case Steering::Resume:
       return game.resume(who.id);
+    case Steering::Rejoin:
+      return (void)game.join_horde(who.player, who.job.type, {&who.id, 1});
   }
 }
 
@@ -77,6 +74,17 @@ void Context::shoot(const Shot& shot) const {
   }
   state.shots.push_back(shot);
   game.set_field(shot.shooter, Shots, (game.field(shot.shooter, Shots) + 1) % kShotCounterWraps);
+  if (!game.busy(shot.shooter)) game.face(shot.shooter, shot.at - game.place_of(shot.shooter).at);
+  const game::Weapon& weapon = rules.weapons[shot.weapon];
+  if (weapon.range <= kMaxMeleeRange) return;
+  game::Effect effect{
+      .kind = kShot, .source = shot.shooter, .ticks = shot.lands_at - now, .values = {shot.weapon}};
+  if (weapon.splash > 0) {
+    effect.to = Place{shot.at, game.ground_height(shot.at)};
+  } else {
+    effect.target = shot.target;
+  }
+  game.show(effect);
 }
 
 void Planner::run(Context& ctx) {
@@ -148,7 +156,7 @@ void Planner::plan_part(const Context& shared, Part& part, bool may_search) {
   part.plans.clear();
   part.ais_hash = 0;
   Plan plan;
-  Context ctx{shared.game, shared.state, part.scratch, &plan};
+  Context ctx{shared.game, shared.mode, shared.constants, shared.state, part.scratch, &plan};
   for (std::size_t i = 0; i < part.due.size(); ++i) {
     if (i + kPrefetchAhead < part.due.size()) prefetch(ais[part.due[i + kPrefetchAhead]]);
     const std::uint32_t slot = part.due[i];

@@ -3,7 +3,8 @@
 // Fighters, which are nearly all of them, plan in parallel from the state as the tick found it.
 // Those that need a search plan again, with one job for each team, since a team shares an allowance
 // for those. The plans are then carried out in order. Last, those act one by one that do more than
-// a plan can hold: workers, buildings, and fighters that have finished an order.
+// a plan can hold: workers, buildings, fighters that have finished an order, and those whose
+// targets the mode chooses.
 #pragma once
 
 #include "tickmarch/server/modes/skirmish/state.h"

@@ -1,5 +1,6 @@
-// The mode's hooks, and who has won.
+// The class that modes build on, which hands each call to the file that deals with it.
 #include <algorithm>
+#include <stdexcept>
 
 #include "tickmarch/server/modes/skirmish/internal.h"
 #include "tickmarch/server/modes/skirmish/planner.h"
@@ -7,96 +8,153 @@
 namespace tickmarch::skirmish {
 namespace {
 
-// A large army takes several ticks to go.
-void destroy_all(Context& ctx, PlayerId player) {
-  constexpr int kMostInATick = 1000;
-  int left = kMostInATick;
-  for (const UnitId unit : ctx.game.units()) {
-    if (ctx.game.owner_of(unit) != player) continue;
-    destroy_unit(ctx, unit);
-    if (--left == 0) return;
-  }
+// These refuse an argument as Game's calls do.
+void require(bool exists, const char* call, const char* what, std::int64_t value) {
+  if (exists) return;
+  throw std::invalid_argument(std::string(call) + ": there is no " + what + " " +
+                              std::to_string(value));
 }
-
-// The engine then ends the match if only one team is left.
-void check_defeats(Context& ctx) {
-  Game& game = ctx.game;
-  for (PlayerId player = 1; player <= game.player_count(); ++player) {
-    const PlayerState& side = ctx.state.players[player];
-    if (game.playing(player) && (side.had_vital != 0 ? side.vital : side.units) == 0)
-      game.defeat(player);
-    if (!game.playing(player) && side.units > 0) destroy_all(ctx, player);
-  }
-  const auto limit = static_cast<Tick>(ctx.rules.time_limit_s * ctx.ticks_per_second);
-  if (limit != 0 && ctx.now >= limit) game.finish({"time limit"});
+void require_unit(const Game& game, const char* call, UnitId unit) {
+  require(game.alive(unit), call, "unit", unit);
 }
-
-// The players of the team with the highest score; nobody if the best teams are level.
-std::vector<PlayerId> best_scorers(const Game& game) {
-  std::array<std::int64_t, sim::kMaxPlayers + 1> scores{};
-  for (PlayerId player = 1; player <= game.player_count(); ++player) {
-    if (game.playing(player)) scores[game.team_of(player)] += game.player_field(player, Score);
-  }
-  const auto* best = std::ranges::max_element(scores);
-  if (std::ranges::count(scores, *best) > 1) return {};
-  std::vector<PlayerId> players;
-  for (PlayerId player = 1; player <= game.player_count(); ++player) {
-    if (game.team_of(player) == best - scores.data()) players.push_back(player);
-  }
-  return players;
+void require_player(const Game& game, const char* call, PlayerId player) {
+  require(player >= 1 && player <= game.player_count() + game.info().sides.size(), call, "player",
+          player);
 }
-
-class Skirmish final : public game::Mode {
- public:
-  void start(Game& game) override {
-    Context ctx{game, state_, scratch_};
-    set_up(ctx);
-  }
-
-  Result<void> check(const Game& game, const Order& order) const override {
-    return check_order(game, state_, order);
-  }
-
-  void order(Game& game, const Order& order) override {
-    Context ctx{game, state_, scratch_};
-    take_order(ctx, order);
-  }
-
-  void event(Game& /*game*/, const game::Event& event) override {
-    state_.wake_at[slot_of(event.unit)] = 0;
-  }
-
-  void tick(Game& game) override {
-    Context ctx{game, state_, scratch_};
-    planner_.run(ctx);
-    land_shots(ctx);
-    check_defeats(ctx);
-  }
-
-  void end(Game& game, game::Outcome& outcome) override {
-    const Context ctx{game, state_, scratch_};
-    for (PlayerId player = 1; player <= game.player_count(); ++player) {
-      ctx.add(player, Kills, state_.players[player].unseen_kills);
-      ctx.add(player, Score, state_.players[player].unseen_score);
-    }
-    if (outcome.reason == "time limit" && ctx.rules.score_decides)
-      outcome.winners = best_scorers(game);
-  }
-
-  void order_began(Game& game, UnitId unit, const Order& order) override {
-    Context ctx{game, state_, scratch_};
-    begin_order(ctx, ctx.ai_of(unit), order);
-  }
-
-  void keep(game::Keeper& keeper) override { state_.keep(keeper); }
-
- private:
-  State state_;
-  Scratch scratch_;
-  Planner planner_;
-};
+void require_index(const auto& list, const char* call, const char* what, int index) {
+  require(index >= 0 && index < std::ssize(list), call, what, index);
+}
 
 }  // namespace
+
+struct Skirmish::Parts {
+  // They are found at the first call, since a loaded match has no start().
+  const Constants& constants_for(const Skirmish& mode, const Game& game) {
+    if (constants) return *constants;
+    if (!std::ranges::equal(game.types(), game.rules().types))
+      throw std::runtime_error("a skirmish takes its unit types from the rules");
+    constants.emplace(Constants{Layout(game.rules(), game.info())});
+    for (std::size_t type = 0; type < game.types().size(); ++type)
+      constants->chooses_targets[type] =
+          mode.chooses_targets(game, static_cast<std::uint8_t>(type));
+    return *constants;
+  }
+  Context context(Skirmish& mode, Game& game) {
+    return {game, mode, constants_for(mode, game), state, scratch};
+  }
+
+  State state;
+  std::optional<Constants> constants;
+  Scratch scratch;
+  Planner planner;
+};
+
+Skirmish::Skirmish() : parts_(std::make_unique<Parts>()) {}
+Skirmish::~Skirmish() = default;
+
+void Skirmish::start(Game& game) {
+  Context ctx = parts_->context(*this, game);
+  set_up(ctx);
+}
+
+Result<void> Skirmish::check(const Game& game, const Order& order) const {
+  return check_order({game, parts_->state, parts_->constants_for(*this, game).layout}, order);
+}
+
+void Skirmish::order(Game& game, const Order& order) {
+  Context ctx = parts_->context(*this, game);
+  take_order(ctx, order);
+}
+
+void Skirmish::event(Game& /*game*/, const game::Event& event) {
+  parts_->state.wake_at[slot_of(event.unit)] = 0;
+}
+
+void Skirmish::tick(Game& game) {
+  Context ctx = parts_->context(*this, game);
+  parts_->planner.run(ctx);
+  for (const auto& call : std::exchange(ctx.scratch.deferred, {})) call(ctx);
+  land_shots(ctx);
+  check_defeats(ctx);
+}
+
+void Skirmish::end(Game& game, game::Outcome& outcome) {
+  settle_scores(parts_->context(*this, game), outcome);
+}
+
+void Skirmish::keep(game::Keeper& keeper) { parts_->state.keep(keeper); }
+
+void Skirmish::order_began(Game& game, UnitId unit, const Order& order) {
+  Context ctx = parts_->context(*this, game);
+  begin_order(ctx, ctx.ai_of(unit), order);
+}
+
+void Skirmish::spawned(Game& game, UnitId unit) {
+  Context ctx = parts_->context(*this, game);
+  register_unit(ctx, unit);
+}
+
+void Skirmish::removing(Game& game, UnitId unit) {
+  Context ctx = parts_->context(*this, game);
+  forget_unit(ctx, unit);
+}
+
+void Skirmish::changed(Game& game, UnitId unit) {
+  Context ctx = parts_->context(*this, game);
+  update_unit(ctx, unit);
+}
+
+void Skirmish::hurt(Game& game, const Hit& hit) {
+  require_unit(game, __func__, hit.victim);
+  if (hit.player != 0) require_player(game, __func__, hit.player);
+  if (hit.weapon) require_index(game.rules().weapons, __func__, "weapon", *hit.weapon);
+  Context ctx = parts_->context(*this, game);
+  take_health(ctx, hit);
+}
+
+void Skirmish::heal(Game& game, UnitId unit, std::int32_t health) {
+  require_unit(game, __func__, unit);
+  const Context ctx = parts_->context(*this, game);
+  const std::int32_t has = game.field(unit, Health);
+  const std::int32_t lacks = ctx.traits(ctx.ai_of(unit)).health - has;
+  game.set_field(unit, Health, has + std::max(0, std::min(health, lacks)));
+}
+
+std::int32_t Skirmish::stock(const Game& game, PlayerId player, int resource) const {
+  require_player(game, __func__, player);
+  require_index(game.rules().resources, __func__, "resource", resource);
+  return game.player_field(player, parts_->constants_for(*this, game).layout.stock(resource));
+}
+
+void Skirmish::give(Game& game, PlayerId player, int resource, std::int32_t amount) {
+  require_player(game, __func__, player);
+  require_index(game.rules().resources, __func__, "resource", resource);
+  const Context ctx = parts_->context(*this, game);
+  amount = std::max(amount, -stock(game, player, resource));
+  ctx.add(player, ctx.layout.stock(resource), amount);
+  ctx.add(player, amount > 0 ? Gathered : Spent, std::abs(amount));
+}
+
+bool Skirmish::has_upgrade(const Game& game, PlayerId player, int upgrade) const {
+  require_player(game, __func__, player);
+  require_index(game.rules().upgrades, __func__, "upgrade", upgrade);
+  return has_bit(parts_->state.players[player].upgrades, upgrade);
+}
+
+void Skirmish::grant_upgrade(Game& game, PlayerId player, int upgrade) {
+  require_player(game, __func__, player);
+  require_index(game.rules().upgrades, __func__, "upgrade", upgrade);
+  Context ctx = parts_->context(*this, game);
+  apply_upgrade(ctx, player, upgrade);
+}
+
+Coord Skirmish::usual_speed(const Game& game, UnitId unit) const {
+  require_unit(game, __func__, unit);
+  const std::uint8_t type = game.type_of(unit);
+  if (game.types()[type].size > 0) return 0;
+  const Bonus bonus = bonus_of(game.rules(), parts_->state, game.owner_of(unit), type);
+  return std::min(game.types()[type].speed + bonus.speed, sim::kMaxSpeed);
+}
 
 game::ModeInfo skirmish_mode() {
   const auto secret = [](const char* name) { return game::Field{.name = name, .secret = true}; };
@@ -105,8 +163,9 @@ game::ModeInfo skirmish_mode() {
       .version = 2,
       .make = [] { return std::make_unique<Skirmish>(); },
       .fog = true,
-      .orders = {"attack", "attack_move", "gather", "build", "repair", "train", "cancel", "rally"},
-      .notices = {"trained", "built", "attacked", "no_room", "no_gold", "no_mine"},
+      .orders = {"attack", "attack_move", "gather", "build", "repair", "train", "cancel", "rally",
+                 "research", "board", "unload", "lock"},
+      .notices = {"trained", "built", "attacked", "no_room", "no_gold", "no_mine", "researched"},
       .unit_fields = {{"health"},
                       {.name = "target", .is_unit = true},
                       {"shots"},
@@ -119,7 +178,9 @@ game::ModeInfo skirmish_mode() {
                       secret("rally_x"),
                       secret("rally_y")},
       .player_fields = {"gold", "supply", "supply_limit", "army", "workers", "gathered", "spent",
-                        "trained", "built", "kills", "losses", "score"}};
+                        "trained", "built", "kills", "losses", "score"},
+      .effects = {"shot", "blast"},
+      .fit_to_rules = add_what_rules_define};
 }
 
 }  // namespace tickmarch::skirmish

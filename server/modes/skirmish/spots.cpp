@@ -33,6 +33,11 @@ CellRect cells_of(const Context& ctx, const UnitAi& structure) {
   return ctx.game.footprint(structure.type, ctx.at(structure));
 }
 
+Coord inner_radius(const sim::UnitType& type) {
+  const Vec2 half = sim::half_size_of(type);
+  return type.size > 0 ? std::min(half.x, half.y) : type.radius;
+}
+
 bool seems_open(const Game& game, TeamId team, std::uint8_t type, Vec2 at) {
   const game::Rules& rules = game.rules();
   const maps::Terrain& terrain = game.terrain();
@@ -54,12 +59,15 @@ void find_spots(Context& ctx, TeamId team, std::uint8_t type, CellRect cells) {
   const Coord out = ctx.rules.types[type].radius + kSpotMargin;
   const auto [low, high] = maps::box_of(cells);
   ctx.scratch.spots.clear();
-  for (Coord along = kCell / 2; along < high.x - low.x; along += kCell) {
-    for (const Vec2 spot : {Vec2{low.x + along, low.y - out}, Vec2{low.x + along, high.y + out},
-                            Vec2{low.x - out, low.y + along}, Vec2{high.x + out, low.y + along}}) {
+  const auto try_both = [&](Vec2 one, Vec2 other) {
+    for (const Vec2 spot : {one, other}) {
       if (seems_open(ctx.game, team, type, spot)) ctx.scratch.spots.push_back(spot);
     }
-  }
+  };
+  for (Coord x = low.x + kCell / 2; x < high.x; x += kCell)
+    try_both({x, low.y - out}, {x, high.y + out});
+  for (Coord y = low.y + kCell / 2; y < high.y; y += kCell)
+    try_both({low.x - out, y}, {high.x + out, y});
 }
 
 void find_spots(Context& ctx, TeamId team, std::uint8_t type, const UnitAi& round) {

@@ -15,7 +15,8 @@ constexpr Coord kPassingWithin = 3 * kCell;  // from rim to rim
 
 // Whether the unit is on its way to somewhere other than the fight with `foe`.
 bool is_passing(const Context& ctx, const UnitAi& ai, UnitId foe) {
-  if (ai.job.kind == kAttackMove || ai.job.kind == OrderKind::Patrol) return false;
+  if (ai.job.kind == kAttackMove || ai.job.kind == OrderKind::Patrol || ai.job.kind == kHunt)
+    return false;
   return (ai.foe == kNoUnit || (ai.job.kind == kAttack && ai.foe != foe)) && ctx.game.busy(ai.id);
 }
 
@@ -36,6 +37,7 @@ bool is_in_a_friends_way(Context& ctx, const UnitAi& ai) {
 void stand_to_fight(Context& ctx, UnitAi& ai) {
   if (ai.job.kind == OrderKind::Hold || ctx.type_of(ai).size > 0) return;
   const bool is_melee = ctx.weapon_of(ai).range <= kMaxMeleeRange;
+  if (is_melee && ai.job.kind == kHunt) return;  // the horde stops it at its target
   if (is_melee) ctx.wake_in(ai, kLookBehindMs);
   const Motion stance =
       is_melee && !is_in_a_friends_way(ctx, ai) ? Motion::Braced : Motion::Standing;

@@ -51,10 +51,8 @@ bool place_structure(Context& ctx, PlayerId player, std::uint8_t type, Cell near
   for (const Cell cell : cells_round(ctx, type, near, kCellsToTry)) {
     const Vec2 site = player == game::kNeutral ? centre_of(cell) : site_at(ctx, cell);
     if (!ctx.game.has_room(type, site)) continue;
-    const Result<UnitId> unit =
-        ctx.game.spawn(player, type, {site, ctx.game.ground_height(centre_of(near))});
-    if (unit) register_unit(ctx, *unit);
-    return unit.has_value();
+    return ctx.game.spawn(player, type, {site, ctx.game.ground_height(centre_of(near))})
+        .has_value();
   }
   return false;
 }
@@ -85,12 +83,12 @@ void put_pockets_last(const maps::Terrain& terrain, const maps::Costs& costs,
   std::ranges::stable_partition(cells, [&](Cell cell) { return !in_pocket[index(cell)]; });
 }
 
-int place_units(Context& ctx, PlayerId player, std::uint8_t type, Cell start,
+int place_units(Context& ctx, PlayerId player, std::uint8_t type, int wanted, Cell start,
                 std::vector<bool>& taken) {
   const maps::Terrain& terrain = ctx.game.terrain();
   const sim::UnitType& body = ctx.rules.types[type];
   const maps::Costs& costs = ctx.rules.movement_classes[body.movement_class].costs;
-  const int out = (body.radius + kCell / 2 - 1) / kCell, wanted = ctx.rules.start_units[type];
+  const int out = (body.radius + kCell / 2 - 1) / kCell;
   const auto all_round = [&](Cell middle, auto holds) {
     for (int i = 0; i < squared(2 * out + 1); ++i) {
       if (!holds(Cell{middle.x - out + i % (2 * out + 1), middle.y - out + i / (2 * out + 1)}))
@@ -112,7 +110,6 @@ int place_units(Context& ctx, PlayerId player, std::uint8_t type, Cell start,
         ctx.game.spawn(player, type, {centre_of(cell), ctx.game.ground_height(centre_of(start))});
     if (!unit) throw std::runtime_error(unit.error());
     all_round(cell, [&](Cell part) { return bit(part) = true; });
-    register_unit(ctx, *unit);
     ++placed;
   }
   return placed;
@@ -126,8 +123,11 @@ void place_player(Context& ctx, PlayerId player, bool structures, std::vector<bo
   for (std::size_t index = 0; index < ctx.rules.types.size(); ++index) {
     const auto type = static_cast<std::uint8_t>(index);
     int missing = ctx.rules.start_units[type];
+    if (!ctx.rules.factions.empty())
+      missing +=
+          ctx.rules.factions[ctx.game.choice(player, ctx.layout.faction())].start_units[type];
     if (missing == 0 || (ctx.rules.types[type].size > 0) != structures) continue;
-    if (!structures) missing -= place_units(ctx, player, type, start, taken);
+    if (!structures) missing -= place_units(ctx, player, type, missing, start, taken);
     while (structures && missing > 0 && place_structure(ctx, player, type, start)) --missing;
     if (missing == 0) continue;
     throw std::runtime_error("the start of " + who + " has no room for its " +
@@ -135,12 +135,14 @@ void place_player(Context& ctx, PlayerId player, bool structures, std::vector<bo
   }
 }
 
-void send_workers_to_mines(Context& ctx, PlayerId player) {
+void send_workers_to_mines(Context& ctx, PlayerId player, const game::Traits& mine) {
   std::int64_t work_left = kMostSearchWork;
   std::vector<Goal>& sites = ctx.scratch.goals;
   std::optional<Vec2> chosen;
   for (UnitAi& ai : ctx.state.ais) {
-    if (ai.id == kNoUnit || ai.player != player || ctx.traits(ai).carries == 0) continue;
+    if (ai.id == kNoUnit || ai.player != player || ctx.traits(ai).carries == 0 ||
+        !has_bit(ctx.traits(ai).resources, mine.resource))
+      continue;
     // Every player knows where the map's sites are.
     sites.clear();
     for (const Cell site : ctx.game.resource_sites()) {
@@ -163,18 +165,22 @@ void send_workers_to_mines(Context& ctx, PlayerId player) {
 
 void set_up(Context& ctx) {
   Game& game = ctx.game;
-  if (!std::ranges::equal(game.types(), ctx.rules.types)) {
-    throw std::runtime_error("a skirmish takes its unit types from the rules");
-  }
   open_search_accounts(ctx);
   bool has_armies = false;
-  for (const UnitId unit : game.units())
-    has_armies |= register_unit(ctx, unit).player != game::kNeutral;
+  for (const UnitId unit : game.units()) {
+    // Those of the scenario are new to the skirmish; any that the mode has spawned are not.
+    if (slot_of(unit) >= ctx.state.ais.size() || ctx.ai_of(unit).id != unit)
+      register_unit(ctx, unit);
+    has_armies |= game.owner_of(unit) <= game.player_count();
+  }
   const auto each_player = [&](auto step) {
     for (int player = 1; player <= game.player_count(); ++player)
       step(static_cast<PlayerId>(player));
   };
-  each_player([&](PlayerId player) { ctx.add(player, Gold, ctx.rules.start_gold); });
+  each_player([&](PlayerId player) {
+    for (int resource = 0; resource < std::ssize(ctx.rules.resources); ++resource)
+      ctx.add(player, ctx.layout.stock(resource), ctx.rules.start_resources[resource]);
+  });
 
   std::vector<bool> taken(game.terrain().cells().size());
   if (!has_armies) each_player([&](PlayerId player) { place_player(ctx, player, true, taken); });
@@ -186,7 +192,8 @@ void set_up(Context& ctx) {
   }
   if (has_armies) return;
   each_player([&](PlayerId player) { place_player(ctx, player, false, taken); });
-  each_player([&](PlayerId player) { send_workers_to_mines(ctx, player); });
+  if (mine == ctx.rules.traits.end()) return;
+  each_player([&](PlayerId player) { send_workers_to_mines(ctx, player, *mine); });
 }
 
 }  // namespace tickmarch::skirmish

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <array>
+#include <bitset>
+#include <functional>
 #include <utility>
 
 #include "tickmarch/server/game/parallel_mode.h"
-#include "tickmarch/server/modes/skirmish/skirmish.h"
-#include "tickmarch/server/rules.h"
+#include "tickmarch/server/modes/skirmish/layout.h"
+#include "tickmarch/server/modes/skirmish/products.h"
 
 namespace tickmarch::skirmish {
 
@@ -26,11 +28,17 @@ using game::UnitId;
 inline constexpr Tick kNever = UINT32_MAX;
 inline constexpr int kCheckWalkMs = 500;  // between checks of whether a walk has ended
 
+// The job of a horde's member, which has no order.
+inline constexpr OrderKind kHunt{1023};
+// Job::type of a gatherer that harvests Rules::crops[0].
+inline constexpr std::uint16_t kFirstCrop = 256;
+
 // What a unit is doing about the order at the head of its queue. The kind is that of an order; Stop
 // stands for none.
 struct Job {
   OrderKind kind = OrderKind::Stop;
-  std::uint16_t type = 0;  // to build, or of the mine when it was last seen
+  // The type to build, that of the mine when it was last seen, a crop, or the number of a horde.
+  std::uint16_t type = 0;
   UnitId target = kNoUnit;
   Place to;  // the goal, where the target was last seen, or the place that an idle unit guards
 };
@@ -66,7 +74,7 @@ struct UnitAi {
   Motion motion = Motion::OnJob;
   std::uint8_t tries = 0;                          // walks that fell short
   bool is_order_target = false;                    // some order has named it
-  std::array<std::uint8_t, kMaxTraining> queue{};  // of a building: 1 + a type, or 0
+  std::array<std::uint8_t, kMaxTraining> queue{};  // of a building: 1 + a product, or 0
   Job job;
   // Copies of its fields Target and Doing, which are far apart in memory.
   UnitId shown_target = kNoUnit;
@@ -84,7 +92,7 @@ struct UnitAi {
   Coord least_gap = 0;         // to the foe, in this chase
   Tick closed_in_at = 0;       // when the chase last got anywhere
   Tick detour_until = 0;       // when its way round an obstacle should have brought it near the foe
-  std::uint32_t has_spot = 0;  // 1 if `aim` is where it means to strike from
+  std::uint32_t has_spot = 0;  // 1 if it has chosen where to strike from, or a cell to harvest
   Tick jammed_at = 0;          // when it stops trying its present way round the foe
   Tick no_chase_until = 0;
   Tick search_at = 0;  // when it next looks for a foe
@@ -95,6 +103,9 @@ struct UnitAi {
   // number of diggers apart, and the remainder of that division is carried over.
   Tick next_digger_at = 0;
   std::int32_t digger_remainder = 0;
+  // Of a gate: the teams that the skirmish last opened it to, and 1 if its player has locked it.
+  game::Teams open_to = 0;
+  std::uint32_t is_locked = 0;
 
   bool idle() const { return job.kind == OrderKind::Stop; }
 };
@@ -105,9 +116,26 @@ struct Shot {
   UnitId shooter = kNoUnit, target = kNoUnit;
   Vec2 at;
   std::uint16_t weapon = 0, player = 0;
+  std::int32_t bonus = 0;  // to its damage, from upgrades
 };
 
-enum class Steering : std::uint8_t { None, Move, Stop, Hold, Resume };
+// A Hit that has taken the last of a unit's health.
+struct FatalHit {
+  static constexpr std::uint16_t kNoWeapon = UINT16_MAX;
+
+  UnitId victim = kNoUnit, attacker = kNoUnit;
+  std::int32_t damage = 0;
+  std::uint16_t player = 0, weapon = kNoWeapon;
+};
+
+// A cell of a crop that is no longer as the map had it.
+struct CutCell {
+  std::uint32_t index = 0;     // into the terrain's cells
+  std::int32_t taken = 0;      // of the crop that is there now
+  game::Teams known_gone = 0;  // the teams that have seen that the map's crop is gone
+};
+
+enum class Steering : std::uint8_t { None, Move, Stop, Hold, Resume, Rejoin };
 
 // What a unit means to do in this tick. Units plan in parallel, each on a copy of its AI, and the
 // plans are then carried out in order.
@@ -136,6 +164,7 @@ struct PlayerState {
   std::int32_t houses = 0;                           // the supply that its buildings give
   std::int32_t unseen_kills = 0, unseen_score = 0;   // kept back until the end, because of fog
   std::uint32_t units_made = 0;
+  std::uint32_t upgrades = 0, researching = 0;              // bit n for upgrade n
   Tick no_alarm_until = 0;                                  // it has just been told of an attack
   std::array<std::int32_t, sim::kMaxUnitTypes> finished{};  // buildings, by type
 };
@@ -157,7 +186,9 @@ struct State {
   std::uint64_t ais_hash = 0;
 
   std::vector<Shot> shots;
+  std::vector<FatalHit> fatal_hits;
   std::vector<UnitId> depots;
+  std::vector<CutCell> cut_cells;  // by index
   std::array<PlayerState, sim::kMaxPlayers + 1> players{};
 
   std::uint32_t team_count = 0;
@@ -167,31 +198,45 @@ struct State {
 
   void keep(game::Keeper& keeper) {
     if (!game::only_hashes(keeper)) keeper(ais);
-    keeper(wake_at, has_targets, ais_hash, shots, depots, players, team_count, searches,
-           known_ways);
+    keeper(wake_at, has_targets, ais_hash, shots, fatal_hits, depots, cut_cells, players,
+           team_count, searches, known_ways);
   }
 };
 
+// What follows from the rules and the mode, and so is not saved.
+struct Constants {
+  Layout layout;
+  std::bitset<sim::kMaxUnitTypes> chooses_targets;  // by type, as the mode's hook says
+};
+
+struct Context;
+
 // Reused, so that a steady tick allocates nothing.
 struct Scratch {
-  std::vector<UnitId> found, fallen;
+  std::vector<UnitId> found, victims;
   std::vector<Vec2> spots;
   std::vector<Goal> goals;
+  // Calls of the mode's hooks, which may do anything, and so wait until all units have acted.
+  std::vector<std::function<void(Context&)>> deferred;
+  bool lays_foundation = false;  // the building that is being spawned is unfinished
 };
 
 // What one call of the mode works on.
 struct Context {
   Game& game;
+  Skirmish& mode;
+  const Constants& constants;
   State& state;
   Scratch& scratch;
   // Set while a unit plans. It may then change only this, the scratch, when it wakes, and
   // what its team keeps of searches.
   Plan* plan = nullptr;
   const game::Rules& rules = game.rules();
+  const Layout& layout = constants.layout;
   Tick now = game.tick();
   int ticks_per_second = game.ticks_per_second();
 
-  // Registering a new unit invalidates these references.
+  // Spawning a unit invalidates these references.
   UnitAi& ai_of(UnitId unit) const { return state.ais[slot_of(unit)]; }
   const sim::UnitType& type_of(const UnitAi& of) const { return rules.types[of.type]; }
   const game::Traits& traits(const UnitAi& of) const { return rules.traits[of.type]; }
@@ -217,21 +262,25 @@ struct Context {
   }
   void wake_in(const UnitAi& who, std::int32_t ms) const { wake(who, now + ticks(ms)); }
 
-  // To a team, a unit that has died and one that is out of sight are the same.
+  // To a team, a unit that has died, one that is out of sight and one that is stowed are the same.
   bool in_sight(TeamId team, UnitId unit) const {
-    return game.alive(unit) && game.sees(team, unit);
+    return game.sees(team, unit) && game.carrier_of(unit) == kNoUnit;
   }
-  void add(PlayerId player, PlayerField field, std::int64_t amount) const {
+  void add(PlayerId player, int field, std::int64_t amount) const {
     const std::int64_t sum = game.player_field(player, field) + amount;
     game.set_player_field(player, field,
                           static_cast<std::int32_t>(std::min<std::int64_t>(sum, INT32_MAX)));
+  }
+
+  void defer(std::function<void(Context&)> call) const {
+    scratch.deferred.push_back(std::move(call));
   }
 
   // These work while the unit plans, too.
   void steer(const UnitAi& who, Steering how, Place to = {}) const;
   bool busy(const UnitAi& who) const {
     if (plan == nullptr || plan->steering == Steering::None) return game.busy(who.id);
-    return plan->steering == Steering::Move || plan->steering == Steering::Resume;
+    return plan->steering != Steering::Stop && plan->steering != Steering::Hold;
   }
   void shoot(const Shot& shot) const;
   void show_target(UnitAi& who, UnitId target) const {
@@ -242,6 +291,13 @@ struct Context {
     if (std::exchange(who.shown_activity, activity) != activity && plan == nullptr)
       game.set_field(who.id, Doing, activity);
   }
+};
+
+// What judging an order may read.
+struct Facts {
+  const Game& game;
+  const State& state;
+  const Layout& layout;
 };
 
 }  // namespace tickmarch::skirmish

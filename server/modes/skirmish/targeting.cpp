@@ -1,5 +1,6 @@
 // Choosing a foe, and firing at it.
 #include <algorithm>
+#include <stdexcept>
 #include <tuple>
 
 #include "tickmarch/server/modes/skirmish/internal.h"
@@ -12,16 +13,6 @@ constexpr int kFutileChaseMs = 3000;           // with a chase that gains nothin
 constexpr std::size_t kMostFoesCompared = 32;  // of one rank, in one search
 constexpr Coord kMinAcquireRange = 6 * kCell;
 constexpr Coord kFloorHeight = 2 * kCell;
-
-// From rim to rim. An aircraft is in range at any height, and so is all that is below it.
-Coord gap_to(const Context& ctx, const UnitAi& ai, UnitId other) {
-  const sim::UnitType& body = ctx.type_of(ai);
-  const Place here = ctx.game.place_of(ai.id);
-  const Coord own = body.size > 0 ? body.size * kCell / 2 : body.radius;
-  const Coord climb = std::abs(ctx.game.place_of(other).height - here.height) - kFloorHeight;
-  const bool climbs = climb > 0 && !ctx.flies(ai.id) && !ctx.flies(other);
-  return std::max(climbs ? climb : 0, ctx.game.distance_to(here.at, other) - own);
-}
 
 bool in_range(const game::Weapon& weapon, Coord gap) {
   return gap >= weapon.min_range && gap <= weapon.range;
@@ -74,9 +65,8 @@ UnitId best_on_foot(Context& ctx, UnitAi& ai, Coord reach) {
 }
 
 UnitId best_within(Context& ctx, UnitAi& ai, Coord reach) {
-  const sim::UnitType& body = ctx.type_of(ai);
   const Place here = ctx.game.place_of(ai.id);
-  ctx.game.units_near(here.at, reach + std::max(body.size * kCell / 2, body.radius),
+  ctx.game.units_near(here.at, reach + inner_radius(ctx.type_of(ai)),
                       ctx.game.enemies_of(ai.player), ctx.scratch.found);
   UnitId best = kNoUnit;
   FoeKey least{INT32_MAX, 0, 0, 0};
@@ -94,15 +84,36 @@ UnitId best_within(Context& ctx, UnitAi& ai, Coord reach) {
   return straight.status == GoalStatus::Found ? best : best_on_foot(ctx, ai, reach);
 }
 
+// Lets the mode choose among the enemies within reach.
+UnitId ask_mode(Context& ctx, UnitAi& ai, Coord reach) {
+  const UnitId best = best_within(ctx, ai, reach);
+  if (best == kNoUnit) return kNoUnit;
+  std::vector<UnitId>& foes = ctx.scratch.found;
+  std::erase_if(foes, [&](UnitId foe) { return !is_fair_game(ctx, ai, foe, reach); });
+  const Vec2 here = ctx.at(ai);
+  std::ranges::stable_sort(
+      foes, {}, [&](UnitId foe) { return std::pair(foe != best, foe_key(ctx, here, foe)); });
+  foes.resize(std::min(foes.size(), kMostFoesCompared));
+  const UnitId chosen = ctx.mode.choose_target(ctx.game, ai.id, foes);
+  if (chosen == kNoUnit) {
+    ai.foe = kNoUnit;
+  } else if (std::ranges::count(foes, chosen) == 0) {
+    throw std::invalid_argument("choose_target: unit " + std::to_string(chosen) +
+                                " is not one of the foes");
+  }
+  return chosen;
+}
+
 UnitId search(Context& ctx, UnitAi& ai, bool may_chase) {
   const Coord range = ctx.weapon_of(ai).range;
-  if (!may_chase) return best_within(ctx, ai, range);
+  const Coord reach = may_chase ? std::max(range + 2 * kCell, kMinAcquireRange) : range;
+  if (ctx.constants.chooses_targets[ai.type]) return ask_mode(ctx, ai, reach);
   // In the middle of a fight a small circle is enough, and is much cheaper to search.
-  if (ai.motion != Motion::OnJob) {
+  if (may_chase && ai.motion != Motion::OnJob) {
     const UnitId near = best_within(ctx, ai, std::max(range, 2 * kCell));
     if (near != kNoUnit && is_fighter(ctx, near)) return near;
   }
-  return best_within(ctx, ai, std::max(range + 2 * kCell, kMinAcquireRange));
+  return best_within(ctx, ai, reach);
 }
 
 void fire(Context& ctx, UnitAi& ai, Coord gap) {
@@ -110,7 +121,7 @@ void fire(Context& ctx, UnitAi& ai, Coord gap) {
   const Coord speed = weapon.projectile_speed;
   const Tick flight = speed == 0 ? 0 : (gap * ctx.ticks_per_second + speed - 1) / speed;
   ctx.shoot({ctx.now + flight, ai.id, ai.foe, ctx.game.place_of(ai.foe).at,
-             ctx.traits(ai).weapon.value_or(0), ai.player});
+             ctx.traits(ai).weapon.value_or(0), ai.player, bonus_of(ctx, ai).damage});
   ai.reloaded_at = ctx.now + ctx.ticks(weapon.cooldown_ms);
   ctx.show_target(ai, ai.foe);
 }
@@ -123,6 +134,20 @@ void drop_chase(Context& ctx, UnitAi& ai) {
 }
 
 }  // namespace
+
+Coord gap_to(const Context& ctx, const UnitAi& ai, UnitId other) {
+  const Place here = ctx.game.place_of(ai.id);
+  const Coord climb = std::abs(ctx.game.place_of(other).height - here.height) - kFloorHeight;
+  const bool climbs = climb > 0 && !ctx.flies(ai.id) && !ctx.flies(other);
+  return std::max(climbs ? climb : 0,
+                  ctx.game.distance_to(here.at, other) - inner_radius(ctx.type_of(ai)));
+}
+
+bool can_fight(const Context& ctx, const UnitAi& ai, UnitId other) {
+  return ctx.traits(ai).weapon && ctx.in_sight(ai.team, other) &&
+         is_enemy(ctx.game, ai.player, other) &&
+         ctx.weapon_of(ai).damage[ctx.game.type_of(other)] > 0;
+}
 
 bool engage(Context& ctx, UnitAi& ai) {
   const game::Weapon& weapon = ctx.weapon_of(ai);
@@ -149,20 +174,24 @@ bool engage(Context& ctx, UnitAi& ai) {
 }
 
 bool fight(Context& ctx, UnitAi& ai, bool may_chase) {
-  if (!ctx.traits(ai).weapon) return false;
+  if (!ctx.traits(ai).weapon) {
+    ai.foe = kNoUnit;  // its type may have changed
+    return false;
+  }
   const game::Weapon& weapon = ctx.weapon_of(ai);
   may_chase = may_chase && ctx.now >= ai.no_chase_until;
   const bool had_foe = ai.foe != kNoUnit;
   bool settled = false;
   if (had_foe) {
-    const bool seen = ctx.in_sight(ai.team, ai.foe);
+    const bool seen = can_fight(ctx, ai, ai.foe);
     const Coord gap = seen ? gap_to(ctx, ai, ai.foe) : 0;
     if (!seen || gap < weapon.min_range || (gap > weapon.range && !may_chase)) {
       ai.foe = kNoUnit;
       ai.search_at = ctx.now;
     } else {
       const bool ordered = ctx.type_of(ai).size > 0 && ai.foe == ai.job.target;
-      settled = gap <= weapon.range && (ordered || is_fighter(ctx, ai.foe));
+      settled = gap <= weapon.range &&
+                (ordered || (is_fighter(ctx, ai.foe) && !ctx.constants.chooses_targets[ai.type]));
     }
   }
   if (!settled && ctx.now >= ai.search_at) {

@@ -1,4 +1,4 @@
-// A building's queue of units.
+// A building's queue of units and upgrades.
 #include <algorithm>
 
 #include "tickmarch/server/modes/skirmish/internal.h"
@@ -18,7 +18,8 @@ void show_queue(Context& ctx, UnitAi& building) {
 
 void begin_first(Context& ctx, UnitAi& building) {
   const std::uint8_t first = building.queue[0];
-  building.done_at = first == 0 ? kNever : ctx.now + ctx.ticks(ctx.rules.traits[first - 1].time_ms);
+  building.done_at =
+      first == 0 ? kNever : ctx.now + ctx.ticks(product_of(ctx.rules, first - 1).time_ms);
   ctx.game.set_field(building.id, Progress, 0);
   ctx.wake(building, ctx.now + 1);
 }
@@ -102,11 +103,36 @@ Result<UnitId> spawn_beside(Context& ctx, const UnitAi& building, std::uint8_t t
   return ctx.game.spawn(building.player, type, {spots[index], height});
 }
 
+// Counts a product into or out of what the player's queues hold.
+void count_queued(Context& ctx, PlayerId player, int product, int change) {
+  ctx.add(player, Supply, std::int64_t{change} * product_of(ctx.rules, product).supply);
+  if (const std::optional<int> upgrade = upgrade_of(ctx.rules, product))
+    ctx.state.players[player].researching ^= 1U << *upgrade;
+}
+
+void finish_first(Context& ctx, UnitAi& building) {
+  count_queued(ctx, building.player, building.queue[0] - 1, -1);
+  std::shift_left(building.queue.begin(), building.queue.end(), 1);
+  building.queue.back() = 0;
+  begin_first(ctx, building);
+  show_queue(ctx, building);
+}
+
+void finish_research(Context& ctx, UnitAi& building, int upgrade) {
+  finish_first(ctx, building);
+  apply_upgrade(ctx, building.player, upgrade);
+  ctx.game.notify(kResearched, building.id);
+  ctx.defer([player = building.player, upgrade](Context& later) {
+    later.mode.researched(later.game, player, upgrade);
+  });
+}
+
 void send_to_rally(Context& ctx, UnitAi& recruit, Vec2 rally) {
   if (rally == Vec2{}) return find_work(ctx, recruit);
-  const UnitId mine = ctx.traits(recruit).carries > 0 ? mine_at(ctx, recruit.team, rally) : kNoUnit;
+  const UnitId mine = ctx.traits(recruit).carries > 0 ? mine_at(ctx, recruit, rally) : kNoUnit;
+  const bool gathers = mine != kNoUnit || crop_at(ctx, recruit, cell_of(rally));
   const Place to{rally, ctx.game.place_of(recruit.id).height};
-  order_unit(ctx, recruit, mine == kNoUnit ? OrderKind::Move : kGather, to, mine);
+  order_unit(ctx, recruit, gathers ? kGather : OrderKind::Move, to, mine);
 }
 
 }  // namespace
@@ -115,21 +141,20 @@ int queue_length(const UnitAi& building) {
   return static_cast<int>(std::ranges::find(building.queue, 0) - building.queue.begin());
 }
 
-void queue_training(Context& ctx, UnitAi& building, std::uint8_t type) {
+void queue_training(Context& ctx, UnitAi& building, std::uint8_t product) {
   const int place = queue_length(building);
-  building.queue[place] = type + 1;
-  pay(ctx, building.player, ctx.rules.traits[type].cost);
-  ctx.add(building.player, Supply, ctx.rules.traits[type].supply);
+  building.queue[place] = product + 1;
+  pay(ctx, building.player, product_of(ctx.rules, product).price);
+  count_queued(ctx, building.player, product, 1);
   if (place == 0) begin_first(ctx, building);
   show_queue(ctx, building);
 }
 
 void cancel_last(Context& ctx, UnitAi& building) {
   const int place = queue_length(building) - 1;
-  const game::Traits& traits = ctx.rules.traits[building.queue[place] - 1];
-  building.queue[place] = 0;
-  pay(ctx, building.player, -traits.cost);
-  ctx.add(building.player, Supply, -traits.supply);
+  const int product = std::exchange(building.queue[place], 0) - 1;
+  pay(ctx, building.player, product_of(ctx.rules, product).price, -100);
+  count_queued(ctx, building.player, product, -1);
   if (place == 0) begin_first(ctx, building);
   show_queue(ctx, building);
 }
@@ -137,28 +162,34 @@ void cancel_last(Context& ctx, UnitAi& building) {
 void train(Context& ctx, UnitId building) {
   UnitAi& ai = ctx.ai_of(building);
   if (ai.queue[0] == 0) return;
-  const auto type = static_cast<std::uint8_t>(ai.queue[0] - 1);
-  const game::Traits& traits = ctx.rules.traits[type];
+  const auto product = static_cast<std::uint8_t>(ai.queue[0] - 1);
   if (ctx.now < ai.done_at) {
-    const Tick whole = ctx.ticks(traits.time_ms), left = std::min(whole, ai.done_at - ctx.now);
+    const Tick whole = ctx.ticks(product_of(ctx.rules, product).time_ms);
+    const Tick left = std::min(whole, ai.done_at - ctx.now);
     const Tick steps = (whole - left) * kProgressSteps / whole;
     ctx.game.set_field(building, Progress, static_cast<std::int32_t>(steps * 100 / kProgressSteps));
     return ctx.wake(ai, ctx.now + std::min(left, whole / kProgressSteps + 1));
   }
-  const Result<UnitId> recruit = spawn_beside(ctx, ai, type);
+  if (const std::optional<int> upgrade = upgrade_of(ctx.rules, product))
+    return finish_research(ctx, ai, *upgrade);
+  const PlayerId player = ai.player;
+  const Result<UnitId> recruit = spawn_beside(ctx, ai, upgraded_type(ctx, player, product));
   if (!recruit) {
     ctx.game.notify(kNoRoom, building);
     ai.done_at = ctx.now + ctx.ticks(kRetryMs);
     return ctx.wake(ai, ai.done_at);
   }
-  std::shift_left(ai.queue.begin(), ai.queue.end(), 1);
-  ai.queue.back() = 0;
-  begin_first(ctx, ai);
-  show_queue(ctx, ai);
-  ctx.add(ai.player, Supply, -traits.supply);  // register_unit() counts it again
-  ctx.add(ai.player, Trained, 1);
-  ctx.game.notify(kTrained, *recruit);
-  send_to_rally(ctx, register_unit(ctx, *recruit), rally_of(ctx, building));
+  finish_first(ctx, ctx.ai_of(building));
+  ctx.add(player, Trained, 1);
+  report_completed(ctx, *recruit, kTrained);
+  send_to_rally(ctx, ctx.ai_of(*recruit), rally_of(ctx, building));
+}
+
+void report_completed(Context& ctx, UnitId unit, game::EventKind notice) {
+  ctx.game.notify(notice, unit);
+  ctx.defer([unit](Context& later) {
+    if (later.game.alive(unit)) later.mode.completed(later.game, unit);
+  });
 }
 
 }  // namespace tickmarch::skirmish

@@ -36,8 +36,8 @@ int count_spots(Context& ctx, UnitAi& ai, Place from) {
 }  // namespace
 
 std::optional<Nook> find_nook(Context& ctx, UnitAi& ai, CellRect cells, Place inside) {
-  const int side = cells.high.x - cells.low.x + 1;
-  if (std::ssize(ctx.scratch.spots) == 4 * std::ptrdiff_t{side}) return std::nullopt;
+  const int perimeter = 2 * (cells.high.x - cells.low.x + cells.high.y - cells.low.y + 2);
+  if (std::ssize(ctx.scratch.spots) == perimeter) return std::nullopt;
   const maps::Box box = maps::box_of(cells);
   Place place = inside;
   const auto walk_out_to = [&](Coord out) {

@@ -85,7 +85,8 @@ NearestGoal search_way(Context& ctx, const UnitAi& ai, Place from, std::span<con
 
 void open_search_accounts(Context& ctx) {
   State& state = ctx.state;
-  for (int player = 1; player <= ctx.game.player_count(); ++player) {
+  const auto last = ctx.game.player_count() + std::ssize(ctx.game.info().sides);
+  for (int player = 1; player <= last; ++player) {
     const TeamId team = ctx.game.team_of(static_cast<PlayerId>(player));
     if (!state.known_ways[team].empty()) continue;
     state.known_ways[team].resize(kWaysRemembered);

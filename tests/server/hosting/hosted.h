@@ -11,7 +11,7 @@
 #include "tickmarch/server/hosting/source/live_match.h"
 #include "tickmarch/server/modes/rules/default_rules.h"
 #include "tickmarch/server/modes/sandbox/sandbox.h"
-#include "tickmarch/server/modes/skirmish/skirmish.h"
+#include "tickmarch/server/skirmish.h"
 #include "tickmarch/tests/support/files.h"
 
 namespace tickmarch::server {

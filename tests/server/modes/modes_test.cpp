@@ -9,7 +9,7 @@
 #include "tickmarch/server/modes/bots/bot_seats.h"
 #include "tickmarch/server/modes/bots/match_info.h"
 #include "tickmarch/server/modes/sandbox/sandbox.h"
-#include "tickmarch/server/modes/skirmish/skirmish.h"
+#include "tickmarch/server/skirmish.h"
 #include "tickmarch/tests/support/files.h"
 
 namespace tickmarch::server {

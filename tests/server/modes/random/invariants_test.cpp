@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "tickmarch/server/game/view/team_view.h"
-#include "tickmarch/server/modes/skirmish/skirmish.h"
+#include "tickmarch/server/skirmish.h"
 #include "tickmarch/tests/server/modes/random/order_witness.h"
 #include "tickmarch/tests/server/modes/random/random_match.h"
 

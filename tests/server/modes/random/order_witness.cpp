@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "tickmarch/server/modes/skirmish/skirmish.h"
+#include "tickmarch/server/skirmish.h"
 
 namespace tickmarch::server {
 namespace {
@@ -33,6 +33,9 @@ class OrderWitness final : public game::Mode {
   void tick(Game& game) override { inner_->tick(game); }
   void end(Game& game, game::Outcome& outcome) override { inner_->end(game, outcome); }
   void keep(game::Keeper& keeper) override { inner_->keep(keeper); }
+  void spawned(Game& game, UnitId unit) override { inner_->spawned(game, unit); }
+  void removing(Game& game, UnitId unit) override { inner_->removing(game, unit); }
+  void changed(Game& game, UnitId unit) override { inner_->changed(game, unit); }
   void order_began(Game& game, UnitId unit, const Order& order) override {
     begun_.push_back(unit);
     inner_->order_began(game, unit, order);

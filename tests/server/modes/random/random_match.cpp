@@ -4,7 +4,7 @@
 
 #include "tickmarch/server/modes/rules/default_rules.h"
 #include "tickmarch/server/modes/sandbox/sandbox.h"
-#include "tickmarch/server/modes/skirmish/skirmish.h"
+#include "tickmarch/server/skirmish.h"
 
 namespace tickmarch::server {
 namespace {
@@ -72,7 +72,7 @@ void vary(Random& random, sim::UnitType& type) {
 SharedRules random_rules(Random& random) {
   constexpr int kMaxAmount = 1'000'000, kHourMs = 3'600'000;
   game::Rules rules = *default_rules();
-  rules.start_gold = extreme(random, 0, 2000, kMaxAmount);
+  rules.start_resources[0] = rules.start_gold = extreme(random, 0, 2000, kMaxAmount);
   rules.max_supply = extreme(random, 0, rules.max_supply, kMaxAmount);
   for (sim::UnitType& type : rules.types) {
     if (random.below(3) == 0) vary(random, type);
@@ -83,7 +83,7 @@ SharedRules random_rules(Random& random) {
       continue;
     }
     traits.health = extreme(random, 1, traits.health, kMaxAmount);
-    traits.cost = extreme(random, 0, traits.cost, kMaxAmount);
+    traits.price[0] = traits.cost = extreme(random, 0, traits.cost, kMaxAmount);
     traits.time_ms = extreme(random, 0, 500, kHourMs);
     if (traits.carries == 0) continue;
     traits.carries = extreme(random, 1, traits.carries, kMaxAmount);

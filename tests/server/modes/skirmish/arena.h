@@ -5,7 +5,7 @@
 
 #include "tickmarch/server/modes/bots/audit.h"
 #include "tickmarch/server/modes/rules/default_rules.h"
-#include "tickmarch/server/modes/skirmish/skirmish.h"
+#include "tickmarch/server/skirmish.h"
 
 namespace tickmarch::testing {
 

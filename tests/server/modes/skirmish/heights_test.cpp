@@ -133,8 +133,8 @@ TEST(Heights, AWorkerBuildsOnTopOfAMesaButNotAcrossItsEdge) {
 
 TEST(Heights, BotsStartGatherAndBuildOnTheGround) {
   const auto plan = std::make_shared<const server::Scenario>(
-      server::plan_match(maps::parse_obj(mesa_text(), "").value(), "mesa", skirmish_mode(),
-                         server::default_rules(), {1, 2}, 1)
+      server::plan_match(maps::parse_obj(mesa_text(), "").value(), "mesa",
+                         skirmish::skirmish_mode(), server::default_rules(), {1, 2}, 1)
           .value());
   server::Simulation match = server::Simulation::create(plan).value();
   server::BotSeats bots = server::BotSeats::create(match, 2).value();

@@ -22,7 +22,7 @@ using Planned = std::shared_ptr<const server::Scenario>;
 Planned plan(maps::Map map, std::vector<sim::TeamId> teams, std::uint64_t seed,
              server::SharedRules rules = server::default_rules()) {
   return std::make_shared<const server::Scenario>(
-      server::plan_match(std::move(map), "test", skirmish_mode(), std::move(rules),
+      server::plan_match(std::move(map), "test", skirmish::skirmish_mode(), std::move(rules),
                          std::move(teams), seed)
           .value());
 }

@@ -1,4 +1,4 @@
-#include "tickmarch/server/game/mode_check.h"
+#include "tickmarch/server/game/scenario/mode_check.h"
 
 #include <fmt/core.h>
 
@@ -6,25 +6,18 @@
 #include <set>
 
 #include "tickmarch/maps/formats/text.h"
-#include "tickmarch/server/game/rules/unit_types.h"
 #include "tickmarch/server/game/scenario/mode_registry.h"
+#include "tickmarch/server/game/text/names.h"
 
 namespace tickmarch::server {
 
-// Names become flags' values, JSON keys and CSV headers.
 Result<void> check_names(const char* what, const std::vector<std::string>& names, std::size_t most,
                          std::span<const std::string_view> taken) {
   if (names.size() > most) return fail(fmt::format("it has more than {} {}s", most, what));
   std::set<std::string_view> known(taken.begin(), taken.end());
   for (const std::string& name : names) {
-    const bool plain =
-        !name.empty() && name.size() <= kMaxNameBytes && name[0] >= 'a' &&
-        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string::npos;
-    if (!plain) {
-      return fail(
-          fmt::format("the {} {} must be a small letter and then up to {} of a-z, 0-9, _ and -",
-                      what, maps::quote(name), kMaxNameBytes - 1));
-    }
+    if (!is_plain_name(name))
+      return fail(fmt::format("the {} {} must be {}", what, maps::quote(name), kPlainNameRule));
     if (!known.insert(name).second)
       return fail(fmt::format("the {} {} is taken", what, maps::quote(name)));
   }

@@ -1,3 +1,4 @@
+// The limits on what a mode declares.
 #pragma once
 
 #include "tickmarch/server/mode.h"
