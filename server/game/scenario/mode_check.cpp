@@ -27,7 +27,6 @@ Result<void> check_names(const char* what, const std::vector<std::string>& names
 Result<void> check_lists(const game::ModeInfo& mode) {
   constexpr std::size_t kMaxChoices = 8, kMaxOptions = 32;
   constexpr std::array<std::string_view, 2> kResultKeys = {"player", "team"};
-  constexpr std::array<std::string_view, 1> kEffectNames = {"reveal"};
   const auto names_of = [](const auto& list) {
     std::vector<std::string> names;
     names.reserve(list.size());

@@ -22,6 +22,7 @@ inline constexpr std::size_t kMaxFields = 32;     // of a unit, and again of a p
 inline constexpr std::array<std::string_view, 7> kOrderNames = {
     "move", "stop", "hold", "patrol", "follow", "formation", "surrender"};
 inline constexpr std::array<std::string_view, 3> kEventNames = {"arrived", "gave_up", "removed"};
+inline constexpr std::array<std::string_view, 1> kEffectNames = {"reveal"};
 
 class ModeRegistry {
  public:

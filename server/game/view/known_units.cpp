@@ -101,8 +101,7 @@ void KnownUnits::copy_events(const Simulation& simulation, bool of_dead_units) {
     const game::UnitId id = id_for(event.unit);
     if (id == kNoUnit || game.alive(event.unit) == of_dead_units) continue;
     const bool removal = event.kind == game::EventKind::Removed;
-    if (removal || game.team_of(event.player) == team_)
-      events_.push_back({event.kind, id, event.player});
+    if (removal || is_trusted_[event.player]) events_.push_back({event.kind, id, event.player});
     if (removal && of_dead_units) forget(slot_of(id));
   }
 }

@@ -35,7 +35,8 @@ class TeamView {
   std::span<const CellRect> terrain_changes() const {
     return ground_ ? ground_->changes() : edited_;
   }
-  // In this view's ids. Removed is for all who watch the view, and the others are for the owner.
+  // In this view's ids. Removed is for all who watch the view, and the others are for those who
+  // may order the unit.
   std::span<const game::Event> events() const { return events_; }
 
   // Those that the team gets, in this view's ids. An end at a unit that it does not see has none.
