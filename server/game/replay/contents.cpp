@@ -13,6 +13,12 @@ std::string_view name_among(Kind kind, const Names& built_in, Kind first_own,
                           : name_at(own, index - static_cast<std::size_t>(first_own));
 }
 
+std::span<const std::int32_t> row_at(const Stretch& stretch, std::span<const std::int32_t> rows,
+                                     sim::Tick tick) {
+  const std::size_t row = rows.size() / (stretch.hashes.size() + 1);
+  return rows.subspan((tick - stretch.label.first_tick) * row, row);
+}
+
 }  // namespace
 
 StateNames current_state_names() {
@@ -40,9 +46,16 @@ std::string_view name_of(game::EventKind kind, const game::ModeInfo& mode) {
   return name_among(kind, kEventNames, game::own_notice(0), mode.notices);
 }
 
+std::string_view effect_name(std::uint16_t kind, const game::ModeInfo& mode) {
+  return name_among(kind, kEffectNames, game::own_effect(0), mode.effects);
+}
+
 std::span<const std::int32_t> Stretch::player_fields_at(sim::Tick tick) const {
-  const std::size_t row = player_fields.size() / (hashes.size() + 1);
-  return std::span(player_fields).subspan((tick - label.first_tick) * row, row);
+  return row_at(*this, player_fields, tick);
+}
+
+std::span<const std::int32_t> Stretch::player_status_at(sim::Tick tick) const {
+  return row_at(*this, player_status, tick);
 }
 
 }  // namespace tickmarch::server

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tickmarch/server/game/replay/track.h"
+#include "tickmarch/server/game/replay/track_effects.h"
 #include "tickmarch/server/game/scenario/scenario.h"
 #include "tickmarch/server/mode.h"
 
@@ -81,6 +82,9 @@ std::string_view name_at(const auto& names, auto value) {
 std::string_view name_of(NoteKind kind);
 std::string_view name_of(sim::OrderKind kind, const game::ModeInfo& mode);
 std::string_view name_of(game::EventKind kind, const game::ModeInfo& mode);
+std::string_view effect_name(std::uint16_t kind, const game::ModeInfo& mode);
+
+inline constexpr std::size_t kPlayerStatusRow = std::size_t{kPlayerStatusCount} * sim::kMaxPlayers;
 
 // One chunk of play: about a second of the log and the track. During a pause it has only notes.
 struct Stretch {
@@ -95,8 +99,14 @@ struct Stretch {
   std::vector<std::int32_t> player_fields;
   Buffer ground;  // if the label is full: how it differs from the map's, at the first tick
   TrackPiece track;
+  // A row for each tick likewise, with one PlayerStatus of every possible player, then the next...
+  // It may be empty for all zeros.
+  std::vector<std::int32_t> player_status{};
+  std::vector<TrackEffect> effects{};
 
-  std::span<const std::int32_t> player_fields_at(sim::Tick tick) const;  // one row
+  // Each gives one row.
+  std::span<const std::int32_t> player_fields_at(sim::Tick tick) const;
+  std::span<const std::int32_t> player_status_at(sim::Tick tick) const;
 };
 
 struct ReplayEnd {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <iterator>
 #include <stdexcept>
 
 #include "tickmarch/maps/formats/stored_objects.h"
@@ -221,6 +222,16 @@ std::shared_ptr<const game::Rules> read_rules(const stored::Start& start) {
   return rules;
 }
 
+std::vector<std::vector<std::uint8_t>> read_picks(const stored::Start& start,
+                                                  const std::vector<game::Choice>& choices) {
+  std::vector<std::vector<std::uint8_t>> picks;
+  Bytes rest = bytes_of(start.picks());
+  require(rest.size() == start.player_count() * choices.size(), "its picks do not add up");
+  for (; !rest.empty(); rest = rest.subspan(choices.size()))
+    picks.emplace_back(rest.data(), rest.data() + choices.size());
+  return picks;
+}
+
 TrackPiece read_track(const stored::Track& from, std::size_t payload_bytes) {
   require(from.slot_count() <= sim::kMaxUnits, "it has too many units");
   std::size_t copied = 0;
@@ -230,11 +241,19 @@ TrackPiece read_track(const stored::Track& from, std::size_t payload_bytes) {
     return numbers(list);
   };
   TrackPiece track{from.slot_count()};
-  for_each(from.channels(), kFirstField + kMaxTrackFields, [&](const stored::Channel& channel) {
-    track.channels.push_back({bytes(channel.frame()), bytes(channel.gaps()),
-                              bytes(channel.changes()), channel.replaces()});
-  });
-  require(track.channels.size() >= kFirstField, "its track lacks a channel");
+  const auto read = [&](const auto* list, std::size_t most) {
+    std::vector<TrackPiece::Streams> channels;
+    for_each(list, most, [&](const stored::Channel& channel) {
+      channels.push_back({bytes(channel.frame()), bytes(channel.gaps()), bytes(channel.changes()),
+                          channel.replaces()});
+    });
+    return channels;
+  };
+  track.channels = read(from.channels(), kFirstStatus + kMaxTrackFields);
+  require(track.channels.size() >= kFirstStatus, "its track lacks a channel");
+  std::vector<TrackPiece::Streams> status = read(from.status(), kMaxTrackFields);
+  status.resize(kUnitStatusCount);
+  std::ranges::move(status, std::inserter(track.channels, track.channels.begin() + kFirstStatus));
   return track;
 }
 
@@ -255,9 +274,10 @@ std::vector<UnitEvent> read_events(const stored::Stretch& from, sim::Tick tick) 
   return events;
 }
 
-std::vector<std::int32_t> read_player_fields(const stored::Stretch& from, std::size_t rows) {
+// The players' fields, or their status.
+std::vector<std::int32_t> read_rows(Bytes bytes, std::size_t rows) {
   std::vector<std::int32_t> fields;
-  VarintReader packed(bytes_of(from.player_fields()));
+  VarintReader packed(bytes);
   while (packed.more() && fields.size() < rows * sim::kMaxPlayers * kMaxTrackFields) {
     fields.push_back(packed.next_signed());
   }
@@ -290,6 +310,7 @@ Result<ReplayStart> decode_start(Bytes payload) {
                       .rules = read_rules(from),
                       .fog = from.fog(),
                       .seed = from.seed()};
+    scenario.choices = read_picks(from, scenario.mode.choices);
     return ReplayStart{.scenario = std::make_shared<const Scenario>(std::move(scenario)),
                        .player_count = from.player_count(),
                        .simulation_version = from.simulation_version(),
@@ -313,9 +334,12 @@ Result<Stretch> decode_stretch(const ChunkLabel& label, Bytes payload) {
                     .hashes = numbers(from.hashes()),
                     .part_hashes = numbers(from.part_hashes()),
                     .events = read_events(from, label.first_tick),
-                    .player_fields = read_player_fields(from, steps + 1),
+                    .player_fields = read_rows(bytes_of(from.player_fields()), steps + 1),
                     .ground = numbers(from.ground()),
-                    .track = read_track(present(from.track()), payload.size())};
+                    .track = read_track(present(from.track()), payload.size()),
+                    .player_status = read_rows(bytes_of(from.player_status()), steps + 1)};
+    require(unpack_effects(bytes_of(from.effects()), label.first_tick, stretch.effects),
+            "its effects do not add up");
     for_each(from.notes(), kMaxNotesInStretch, [&](const stored::Note& note) {
       stretch.notes.push_back({std::clamp(note.tick(), label.first_tick, label.last_tick),
                                static_cast<NoteKind>(note.kind()), note.player(),
@@ -327,7 +351,8 @@ Result<Stretch> decode_stretch(const ChunkLabel& label, Bytes payload) {
     require(stretch.inputs.empty() || (stretch.inputs.begin()->first >= label.first_tick &&
                                        stretch.inputs.rbegin()->first < label.last_tick),
             "it has input for another tick");
-    require(in_order(stretch.events, label) && in_order(stretch.edits, label),
+    require(in_order(stretch.events, label) && in_order(stretch.edits, label) &&
+                in_order(stretch.effects, label),
             "its events are out of order");
     return stretch;
   });

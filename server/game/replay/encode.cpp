@@ -143,16 +143,22 @@ Offset<stored::Track> add_track(Builder& builder, const TrackPiece& track,
   const auto changes = add_all(&TrackPiece::Streams::changes, true);
   const auto gaps = add_all(&TrackPiece::Streams::gaps, false);
   sizes.push_back(builder.GetSize());
-  std::vector<Offset<stored::Channel>> channels(track.channels.size());
-  for (std::size_t i = 0; i < channels.size(); ++i) {
-    channels[i] =
-        stored::CreateChannel(builder, frames[i], gaps[i], changes[i], track.channels[i].replaces);
+  const auto is_used = [&](std::size_t i) { return !frames[i].IsNull() || !gaps[i].IsNull(); };
+  std::size_t status_end = std::min<std::size_t>(kFirstField, track.channels.size());
+  while (status_end > kFirstStatus && !is_used(status_end - 1)) --status_end;
+  std::vector<Offset<stored::Channel>> channels, status;
+  for (std::size_t i = 0; i < track.channels.size(); ++i) {
+    if (is_status(i) && i >= status_end) continue;
+    (is_status(i) ? status : channels)
+        .push_back(stored::CreateChannel(builder, frames[i], gaps[i], changes[i],
+                                         track.channels[i].replaces));
   }
-  return stored::CreateTrackDirect(builder, track.slot_count, &channels);
+  return stored::CreateTrackDirect(builder, track.slot_count, &channels,
+                                   status.empty() ? nullptr : &status);
 }
 
-Buffer packed_player_fields(const Stretch& stretch) {
-  const std::vector<std::int32_t>& fields = stretch.player_fields;
+// `fields` has a row for each tick of the stretch.
+Buffer packed_rows(const Stretch& stretch, std::span<const std::int32_t> fields) {
   const std::size_t row = fields.size() / (stretch.hashes.size() + 1);
   Buffer packed;
   for (std::size_t i = 0; i < fields.size(); ++i) {
@@ -192,13 +198,21 @@ Buffer encode_start(const ReplayStart& start) {
   const auto rules = builder.CreateString(scenario.rules->json);
   const auto elevations = add_bytes(builder, scenario.rules->elevations);
   const auto movement = add_movement(builder, setup.tuning);
+  Buffer options;
+  for (sim::PlayerId player = 1; player <= start.player_count; ++player) {
+    for (std::size_t choice = 0; choice < scenario.mode.choices.size(); ++choice) {
+      if (scenario.mode.choices[choice].options.empty()) continue;
+      options.push_back(static_cast<std::uint8_t>(option_chosen(scenario, player, choice)));
+    }
+  }
+  const auto picks = add_bytes(builder, options);
   return finished(
       builder, stored::CreateStart(
                    builder, start.simulation_version, product_version, mode, start.started_unix_s,
                    map, static_cast<std::uint8_t>(setup.graph), setup.ticks_per_second,
                    setup.path_budget, classes, types, units, scenario.ticks, script, start.hash,
                    parts, path_states, move_states, static_cast<std::uint8_t>(start.player_count),
-                   teams, scenario.fog, scenario.seed, rules, elevations, movement));
+                   teams, scenario.fog, scenario.seed, rules, elevations, movement, picks));
 }
 
 Buffer encode_stretch(const Stretch& stretch, std::vector<std::size_t>* block_starts) {
@@ -220,11 +234,17 @@ Buffer encode_stretch(const Stretch& stretch, std::vector<std::size_t>* block_st
     put_varint(generations, event.unit >> kSlotBits);
   }
   const std::vector<stored::Edit> edits = converted(stretch.edits, stored_edit);
-  const Buffer fields = packed_player_fields(stretch);
+  const Buffer fields = packed_rows(stretch, stretch.player_fields);
+  const bool has_status =
+      std::ranges::any_of(stretch.player_status, [](int bits) { return bits != 0; });
+  const Buffer status = has_status ? packed_rows(stretch, stretch.player_status) : Buffer();
+  const Buffer effects = pack_effects(stretch.effects, stretch.label.first_tick);
+  const auto unless_empty = [](const Buffer& bytes) { return bytes.empty() ? nullptr : &bytes; };
   Buffer payload = finished(
-      builder, stored::CreateStretchDirect(builder, inputs, &stretch.hashes, &stretch.part_hashes,
-                                           track, &notes, &steps, &kinds, &slots, &generations,
-                                           &edits, &fields, &stretch.ground));
+      builder,
+      stored::CreateStretchDirect(builder, inputs, &stretch.hashes, &stretch.part_hashes, track,
+                                  &notes, &steps, &kinds, &slots, &generations, &edits, &fields,
+                                  &stretch.ground, unless_empty(status), unless_empty(effects)));
   // A FlatBuffer is built from its end.
   std::ranges::reverse(sizes);
   if (block_starts != nullptr)

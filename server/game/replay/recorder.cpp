@@ -6,7 +6,8 @@
 namespace tickmarch::server {
 namespace {
 
-// A storm of orders or events ends a stretch early, which keeps chunks far below their limits.
+// A storm of orders, events or effects ends a stretch early, which keeps chunks far below their
+// limits.
 constexpr std::size_t kMaxInputBytes = std::size_t{8} << 20;
 // Damage loses the track up to the next full frame, so those come as often as this budget allows.
 constexpr std::size_t kFrameBytesPerSecond = 800, kFrameBytesPerUnit = 8;
@@ -147,10 +148,18 @@ void Recorder::capture_tick(const Simulation& simulation) {
   for (const game::Event& event : simulation.events()) stretch.events.push_back({tick, event});
   for (const maps::Edit& edit : simulation.edits()) stretch.edits.push_back({tick, edit});
   batch.input_bytes += simulation.edits().size() * sizeof(GroundEdit) +
-                       simulation.events().size() * sizeof(UnitEvent);
-  for (int player = 1; player <= simulation.game().player_count(); ++player) {
-    const auto fields = simulation.player_fields(static_cast<sim::PlayerId>(player));
+                       simulation.events().size() * sizeof(UnitEvent) +
+                       simulation.effects().size() * sizeof(TrackEffect);
+  const UnitTable units = simulation.units();
+  for (const ShownEffect& shown : simulation.effects())
+    stretch.effects.push_back(to_track(shown, tick, units));
+  stretch.player_status.resize(stretch.player_status.size() + kPlayerStatusRow);
+  const std::span<std::int32_t> row = std::span(stretch.player_status).last(kPlayerStatusRow);
+  for (sim::PlayerId player = 1; player <= simulation.game().player_count(); ++player) {
+    const auto fields = simulation.player_fields(player), status = simulation.player_status(player);
     stretch.player_fields.insert(stretch.player_fields.end(), fields.begin(), fields.end());
+    for (std::size_t column = 0; column < status.size(); ++column)
+      row[column * sim::kMaxPlayers + player - 1] = status[column];
   }
   if (simulation.outcome()) result_json_ = simulation.result_json();
 }
@@ -197,6 +206,7 @@ void Recorder::submit_batch() {
   const Stretch& done = filling().stretch;
   const sim::Tick tick = done.label.last_tick;
   const std::span<const std::int32_t> fields = done.player_fields_at(tick);
+  const std::span<const std::int32_t> status = done.player_status_at(tick);
   {
     std::unique_lock lock(mutex_);
     schedule_encoding();
@@ -213,6 +223,8 @@ void Recorder::submit_batch() {
   stretch.events.clear();
   stretch.edits.clear();
   stretch.player_fields.assign(fields.begin(), fields.end());
+  stretch.player_status.assign(status.begin(), status.end());
+  stretch.effects.clear();
   batch.samples.clear();
   batch.input_bytes = 0;
 }

@@ -29,7 +29,8 @@ Result<void> TrackDecoder::enter(const TrackPiece& piece, bool full, std::uint32
   }
   for (std::size_t channel = 0; channel < channels; ++channel) {
     const TrackPiece::Streams& streams = piece.channels[channel];
-    if (!is_complete(streams, full ? slots : 0, slots * steps)) {
+    const bool has_frame = full && !(is_status(channel) && streams.frame.empty());
+    if (!is_complete(streams, has_frame ? slots : 0, slots * steps)) {
       return fail("its track has the wrong length");
     }
     values_[channel].resize(slots);

@@ -12,6 +12,7 @@
 #include "tickmarch/maps/geometry.h"
 #include "tickmarch/maps/terrain.h"
 #include "tickmarch/server/game/replay/varints.h"
+#include "tickmarch/server/game/status.h"
 
 namespace tickmarch::server {
 
@@ -21,7 +22,20 @@ inline constexpr int kMaxStretchSteps = 32;
 inline constexpr std::size_t kMaxTrackFields = 64;  // of a unit, and again of a player
 
 // Those before kState are motion. kIdentity packs a unit's generation, type and player.
-enum Channel : std::uint8_t { kX, kY, kHeight, kState, kIdentity, kSeenBy, kFirstField };
+enum Channel : std::uint8_t {
+  kX,
+  kY,
+  kHeight,
+  kState,
+  kIdentity,
+  kSeenBy,
+  kFirstStatus,
+  kFirstField = kFirstStatus + kUnitStatusCount,
+};
+
+constexpr bool is_status(std::size_t channel) {
+  return channel >= kFirstStatus && channel < kFirstField;
+}
 
 // Every slot at one tick, by channel.
 using Sample = std::vector<std::vector<std::int32_t>>;

@@ -147,6 +147,9 @@ void TrackSampler::capture_changes(const UnitTable& units, std::span<const SlotC
   }
   samples.changes.resize(last_.size());
   capture_states(units, samples);
+  const auto first_bits = [](std::size_t count) { return (FieldSet{1} << count) - 1; };
+  const FieldSet columns = first_bits(units.fields.size()) | first_bits(units.status.size())
+                                                                 << kFirstStatusBit;
   for (const auto [slot, fields] : changed) {
     const sim::PlayerId player = units.player[slot];
     if (fields == kEveryField) {
@@ -155,10 +158,10 @@ void TrackSampler::capture_changes(const UnitTable& units, std::span<const SlotC
     }
     if (player == 0) continue;
     if (fog_) take(kSeenBy, slot, units.seen_by[slot], samples);
-    for (FieldSet left = fields; left != 0; left &= left - 1) {
-      const std::size_t field = std::countr_zero(left);
-      if (field >= units.fields.size()) break;
-      take(kFirstField + field, slot, units.fields[field][slot], samples);
+    for (FieldSet left = fields & columns; left != 0; left &= left - 1) {
+      const int bit = std::countr_zero(left);
+      take(bit < kFirstStatusBit ? kFirstField + bit : kFirstStatus + bit - kFirstStatusBit, slot,
+           units.column(bit)[slot], samples);
     }
   }
 }
@@ -192,9 +195,10 @@ void TrackSampler::take(std::size_t channel, std::uint32_t slot, std::int32_t va
 
 TrackEncoder::TrackEncoder(Sample first, std::span<const game::Field> fields)
     : values_(std::move(first)), velocities_(kState), replaces_(kFirstField) {
-  // Velocities, states and unit ids repeat more often than their differences do, so store the
-  // values.
+  // Velocities, states, status and unit ids repeat more often than their differences do, so store
+  // the values.
   replaces_[kX] = replaces_[kY] = replaces_[kHeight] = replaces_[kState] = true;
+  std::fill(replaces_.begin() + kFirstStatus, replaces_.end(), true);
   for (const game::Field& field : fields) replaces_.push_back(field.is_unit);
 }
 
@@ -209,7 +213,8 @@ void TrackEncoder::encode(SampleBuffer& samples, bool full, TrackPiece& piece) {
     out.replaces = replaces_[channel];
     std::vector<std::int32_t>& values = values_[channel];
     values.resize(slots);
-    for (std::size_t slot = 0; full && slot < slots; ++slot) {
+    const bool has_frame = full && !(is_status(channel) && is_all_zero(values));
+    for (std::size_t slot = 0; has_frame && slot < slots; ++slot) {
       put_signed(out.frame, minus(values[slot], slot == 0 ? 0 : values[slot - 1]));
     }
     KeyframeWriter writer(out);

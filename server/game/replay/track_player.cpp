@@ -30,9 +30,14 @@ bool TrackPlayer::seek(sim::Tick tick) {
   take_notes(tick_);
   if (ground_changes_.size() > kMaxGroundChanges) ground_changes_ = {all_of(ground_)};
   unpack_units();
+  unpack_players();
 
-  const auto row = stretch_.player_fields_at(tick_);
-  player_fields_.assign(row.begin(), row.end());
+  effects_.clear();
+  for (const TrackEffect& effect :
+       std::ranges::equal_range(stretch_.effects, tick_, {}, &TrackEffect::tick)) {
+    const std::optional<ShownEffect> shown = from_track(effect, units());
+    if (shown && effects_.size() < kMaxEffectsInTick) effects_.push_back(*shown);
+  }
   events_.clear();
   for (const UnitEvent& event :
        std::ranges::equal_range(stretch_.events, tick_, {}, &UnitEvent::tick)) {
@@ -137,13 +142,28 @@ void TrackPlayer::unpack_units() {
   unpack(kIdentity, generations_, [](int identity) { return identity >> 16 & 0xFFF; });
   const int without_fog = start && start->scenario->fog ? 0 : 0xFFFF;
   unpack(kSeenBy, seen_by_, [=](int teams) { return teams | without_fog; });
+  status_.assign(sample.begin() + kFirstStatus, sample.begin() + kFirstField);
   fields_.assign(sample.begin() + kFirstField, sample.end());
+}
+
+void TrackPlayer::unpack_players() {
+  const auto fields = stretch_.player_fields_at(tick_), status = stretch_.player_status_at(tick_);
+  player_fields_.assign(fields.begin(), fields.end());
+  for (std::size_t i = 0; i < kPlayerStatusRow; ++i)
+    player_status_[i % sim::kMaxPlayers][i / sim::kMaxPlayers] = i < status.size() ? status[i] : 0;
 }
 
 UnitTable TrackPlayer::units() const {
   return {{x_, y_, height_, players_, types_, path_states_, move_states_, generations_},
           seen_by_,
-          fields_};
+          fields_,
+          {},
+          status_};
+}
+
+std::span<const std::int32_t> TrackPlayer::player_status(sim::PlayerId player) const {
+  if (player == 0 || player > sim::kMaxPlayers) return {};
+  return player_status_[player - 1];
 }
 
 std::span<const std::int32_t> TrackPlayer::player_fields(sim::PlayerId player) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 #include <vector>
@@ -28,8 +29,10 @@ class TrackPlayer {
   sim::Tick tick() const { return tick_; }
   UnitTable units() const;
   std::span<const std::int32_t> player_fields(sim::PlayerId player) const;
+  std::span<const std::int32_t> player_status(sim::PlayerId player) const;
   const maps::Terrain& ground() const { return ground_; }
   std::span<const game::Event> events() const { return events_; }
+  std::span<const ShownEffect> effects() const { return effects_; }
   // What was noted between the tick before and this one.
   std::span<const Note> notes() const { return notes_; }
   // Covers all that differs from the tick that was shown before, or at first from the map.
@@ -46,6 +49,7 @@ class TrackPlayer {
   void play_until(sim::Tick tick);
   void take_notes(sim::Tick tick);
   void unpack_units();
+  void unpack_players();
 
   const Replay* replay_;
   std::size_t next_chunk_ = 0;
@@ -60,9 +64,11 @@ class TrackPlayer {
   std::vector<sim::PathState> path_states_;
   std::vector<sim::MoveState> move_states_;
   std::vector<std::uint16_t> generations_, seen_by_;
-  std::vector<std::span<const std::int32_t>> fields_;
+  std::vector<std::span<const std::int32_t>> fields_, status_;
   std::vector<std::int32_t> player_fields_;
+  std::array<std::array<std::int32_t, kPlayerStatusCount>, sim::kMaxPlayers> player_status_{};
   std::vector<game::Event> events_;
+  std::vector<ShownEffect> effects_;
   std::vector<Note> notes_;
 
   maps::Terrain ground_;

@@ -112,6 +112,7 @@ DECLARED = {
     "Steps in a chunk": "server/game/replay kMaxStretchSteps",
     "Orders in a chunk, and again edits": "server/game/replay kMaxInputsInChunk",
     "Events in a chunk": "server/game/replay kMaxEvents",
+    "Effects in a chunk": "server/game/replay kMaxEffectsInChunk",
     "Notes in a chunk": "server/game/replay kMaxNotesInStretch",
     "Fields in a chunk, of a unit and of a player": "server/game/replay kMaxTrackFields",
 }

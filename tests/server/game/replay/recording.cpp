@@ -37,7 +37,8 @@ std::shared_ptr<const Scenario> golden_scenario() {
   return scenario;
 }
 
-void Moment::add(const UnitTable& units, std::span<const game::Event> events) {
+void Moment::add(const UnitTable& units, std::span<const game::Event> events,
+                 std::span<const ShownEffect> effects) {
   for (std::uint32_t slot = 0; slot < units.size(); ++slot) {
     if (units.player[slot] == 0) continue;
     places.push_back({units.at(slot), units.height.empty() ? 0 : units.height[slot]});
@@ -45,9 +46,16 @@ void Moment::add(const UnitTable& units, std::span<const game::Event> events) {
                       static_cast<int>(units.path_state[slot]),
                       static_cast<int>(units.move_state[slot]), units.seen_by[slot]});
     for (const auto field : units.fields) others.back().push_back(field[slot]);
+    for (const auto column : units.status) others.back().push_back(column[slot]);
   }
   for (const auto [kind, unit, player] : events) {
     others.push_back({static_cast<int>(kind), static_cast<int>(unit), player});
+  }
+  for (const auto& [effect, teams] : effects) {
+    others.push_back({effect.kind, static_cast<int>(effect.source), static_cast<int>(effect.target),
+                      effect.to.has_value(), static_cast<int>(effect.ticks),
+                      static_cast<int>(teams)});
+    others.emplace_back(effect.values.begin(), effect.values.end());
   }
 }
 

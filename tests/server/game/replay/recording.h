@@ -25,20 +25,23 @@ struct Disk {
 // All that a viewer is shown at one tick.
 struct Moment {
   std::vector<Place> places;             // of the living
-  std::vector<std::vector<int>> others;  // a row for each of those, each event and each player
+  std::vector<std::vector<int>> others;  // a row for each of those, each event, effect and player
   maps::Terrain ground;
 
   template <class Source>
   static Moment of(const Source& source) {
     Moment moment{.ground = source.ground()};
-    moment.add(source.units(), source.events());
+    moment.add(source.units(), source.events(), source.effects());
     for (sim::PlayerId player = 1; player <= 2; ++player) {
       const auto fields = source.player_fields(player);
       moment.others.emplace_back(fields.begin(), fields.end());
+      const auto status = source.player_status(player);
+      moment.others.back().insert(moment.others.back().end(), status.begin(), status.end());
     }
     return moment;
   }
-  void add(const UnitTable& units, std::span<const game::Event> events);
+  void add(const UnitTable& units, std::span<const game::Event> events,
+           std::span<const ShownEffect> effects);
 };
 
 struct Recording {
