@@ -48,6 +48,10 @@ class HostOutbox final : public ClientOutbox, public ViewOutbox {
                    std::span<const std::int32_t> values) override {
     host_.tell_fields(peer, tick, player, values);
   }
+  void tell_status(net::PeerId peer, net::Tick tick, net::PlayerId player,
+                   net::PlayerStatus status) override {
+    host_.tell_status(peer, tick, player, status);
+  }
 
  private:
   net::Host& host_;

@@ -27,6 +27,7 @@ bool Broadcast::has_waiting_clients() const {
 void Broadcast::publish(const Publication& publication) {
   tick_ = publication.tick;
   player_fields_ = publication.player_fields;
+  player_status_ = publication.player_status;
   for (const auto& [team, view] : publication.views) {
     if (!streams_.contains(team)) {
       const Result<net::ViewId> opened = outbox_.open_view(info_);
@@ -41,11 +42,18 @@ void Broadcast::publish(const Publication& publication) {
     const auto view = publication.views.find(team_of(client));
     if (client.is_shown && view != publication.views.end()) {
       for (const auto& [kind, player, units] : view->second.notices) {
-        if (player == 0 || player == client.seat.player) outbox_.notify(peer, kind, tick_, units);
+        if (player == 0 || may_order(client.seat.player, player))
+          outbox_.notify(peer, kind, tick_, units);
       }
     }
     refresh(peer, client);
   }
+}
+
+bool Broadcast::may_order(net::PlayerId player, net::PlayerId owner) const {
+  if (player == owner) return true;
+  return player != 0 && player <= player_status_.size() && owner <= net::kMaxPlayers &&
+         (player_status_[player - 1].controls >> owner & 1) != 0;
 }
 
 void Broadcast::refresh(net::PeerId peer, Client& client) {
@@ -55,13 +63,15 @@ void Broadcast::refresh(net::PeerId peer, Client& client) {
     outbox_.show(peer, stream->second.view);
     client.is_shown = true;
   }
-  if (info_.player_field_names.empty()) return;
   const net::Seat seat = client.seat;
   for (std::size_t index = 0; index < player_fields_.size(); ++index) {
     const auto player = static_cast<net::PlayerId>(index + 1);
-    if (seat.player == 0 || seat.player == player || info_.players[index].team == seat.team) {
+    if (seat.player != 0 && seat.player != player && info_.players[index].team != seat.team)
+      continue;
+    if (!info_.player_field_names.empty())
       outbox_.tell_fields(peer, tick_, player, player_fields_[index]);
-    }
+    if (index < player_status_.size())
+      outbox_.tell_status(peer, tick_, player, player_status_[index]);
   }
 }
 

@@ -8,8 +8,8 @@
 namespace tickmarch::server {
 
 // Routes a match's publications to some of a room's clients: under fog one view for each team, and
-// otherwise one for all. It also sends each client the notices about its own units, and the player
-// fields that it may see.
+// otherwise one for all. It also sends each client the notices about the units that it may order,
+// and the players' fields and status that it may see.
 class Broadcast {
  public:
   // The outbox must outlive it.
@@ -21,7 +21,7 @@ class Broadcast {
   // The client is shown its view at once if that is up to date, and otherwise waits until it is.
   void add(net::PeerId peer, net::Seat seat);
   void remove(net::PeerId peer);
-  // Sends the player fields again. The host restores the view by itself.
+  // Sends the players' fields and status again. The host restores the view by itself.
   void on_reconnected(net::PeerId peer);
   // The views that the next publication should have.
   TeamSet watched_teams() const;
@@ -42,7 +42,9 @@ class Broadcast {
   };
 
   sim::TeamId team_of(const Client& client) const { return info_.fog ? client.seat.team : 0; }
-  // Shows the client its view if that is due, and sends the player fields that have changed.
+  bool may_order(net::PlayerId player, net::PlayerId owner) const;
+  // Shows the client its view if that is due, and sends the players' fields and status that have
+  // changed.
   void refresh(net::PeerId peer, Client& client);
 
   ViewOutbox& outbox_;
@@ -52,6 +54,7 @@ class Broadcast {
   // As of the last publication.
   net::Tick tick_ = 0;
   std::vector<std::vector<std::int32_t>> player_fields_;
+  std::vector<net::PlayerStatus> player_status_;
 };
 
 }  // namespace tickmarch::server

@@ -1,10 +1,13 @@
 #include "tickmarch/server/hosting/room/lobby_controller.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
 #include <utility>
+
+#include "tickmarch/server/game/text/escape.h"
 
 namespace tickmarch::server {
 namespace {
@@ -77,7 +80,8 @@ Result<void> LobbyController::can_start(net::Time now) const {
     if (empty && waits) return fail("waiting until every seat is taken");
     if (!empty || policy_.empty_seats == EmptySeats::Bots) teams.insert(seat.team);
   }
-  if (teams.size() < 2 && seats_.size() > 1) return fail("waiting for a second team");
+  if (teams.size() < 2 && seats_.size() > 1 && !seats_.rules().co_op)
+    return fail("waiting for a second team");
   return {};
 }
 
@@ -134,7 +138,7 @@ Result<void> LobbyController::request(Member& member, const net::Request& reques
   }
   // In either case, the empty seats may be meant for players who are on their way.
   if (request.kind == AddBot || request.kind == RemoveBot ||
-      (request.kind == SetTeam && names_other_seat(request, member))) {
+      ((request.kind == SetTeam || request.kind == Choose) && names_other_seat(request, member))) {
     if (policy_.empty_seats == EmptySeats::Wait) {
       return fail("this lobby waits for players, so its bots cannot be changed");
     }
@@ -151,7 +155,12 @@ Result<void> LobbyController::request(Member& member, const net::Request& reques
 
 Result<void> LobbyController::apply(Member& member, const net::Request& request) {
   using enum net::RequestKind;
+  const bool names_team = request.kind == SetTeam || (request.kind == AddBot && request.team != 0);
+  if (seats_.rules().co_op && names_team && request.team != 1) {
+    return fail("in this mode, all players are one team");
+  }
   if (request.kind == SetTeam) return set_team(member, request);
+  if (request.kind == Choose) return choose(member, request);
   if (request.kind == TakeSeat) return take_seat(member, request.seat);
   if (request.kind == AddBot) return add_bot(request);
   if (request.kind == RemoveBot) {
@@ -181,6 +190,28 @@ Result<void> LobbyController::set_team(Member& member, const net::Request& reque
   }
   if (member.claimed.team != 0) return fail("the token fixes the team");
   member.seat.team = seats_.seat(member.seat.player).team = request.team;
+  return {};
+}
+
+Result<void> LobbyController::choose(const Member& member, const net::Request& request) {
+  const bool is_for_bot = names_other_seat(request, member);
+  if (auto valid = check_seat(request.seat, Occupant::Bot); is_for_bot && !valid) return valid;
+  const std::vector<net::Choice>& choices = seats_.rules().choices;
+  if (choices.empty()) return fail("this mode has nothing to choose");
+  const std::size_t equals = request.text.find('=');
+  if (equals == std::string::npos) {
+    return fail(
+        fmt::format("a choice is written as {}={}", choices[0].name, choices[0].options[0]));
+  }
+  const std::string name = request.text.substr(0, equals), wanted = request.text.substr(equals + 1);
+  const auto choice = std::ranges::find(choices, name, &net::Choice::name);
+  if (choice == choices.end()) return fail("this mode has no choice " + json_text(name));
+  const auto option = std::ranges::find(choice->options, wanted);
+  if (option == choice->options.end()) {
+    return fail(fmt::format("{} is one of: {}", name, fmt::join(choice->options, ", ")));
+  }
+  seats_.seat(is_for_bot ? request.seat : member.seat.player).picks[choice - choices.begin()] =
+      static_cast<std::uint8_t>(option - choice->options.begin());
   return {};
 }
 

@@ -8,8 +8,9 @@
 
 namespace tickmarch::server {
 
-// The rules of a room before its match: which changes to seats, teams and bots players may make,
-// and when the countdown runs. It edits the seat table and sends nothing; Room tells the clients.
+// The rules of a room before its match: which changes to seats, teams, picks and bots players may
+// make, and when the countdown runs. It edits the seat table and sends nothing; Room tells the
+// clients.
 class LobbyController {
  public:
   struct Update {
@@ -32,7 +33,8 @@ class LobbyController {
   // Starts, cancels or finishes the countdown. Fails if the lobby's time is up and its match can
   // never start.
   Result<Update> update(net::Time now);
-  // Applies a player's request of a kind from Ready to RemoveBot. The error is for that player.
+  // Applies a player's request of a kind from Ready to RemoveBot, or Choose. The error is for that
+  // player.
   Result<void> request(Member& member, const net::Request& request, net::Time now);
   void on_player_left(net::Time now);
   void cancel_countdown() { countdown_ends_.reset(); }
@@ -53,6 +55,7 @@ class LobbyController {
   Result<void> apply(Member& member, const net::Request& request);
   Result<void> check_seat(int player, net::Occupant expected) const;
   Result<void> set_team(Member& member, const net::Request& request);
+  Result<void> choose(const Member& member, const net::Request& request);
   Result<void> take_seat(Member& member, int player);
   Result<void> add_bot(const net::Request& request);
 

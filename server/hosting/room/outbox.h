@@ -36,6 +36,8 @@ class ViewOutbox {
                       std::span<const net::UnitId> units) = 0;
   virtual void tell_fields(net::PeerId peer, net::Tick tick, net::PlayerId player,
                            std::span<const std::int32_t> values) = 0;
+  virtual void tell_status(net::PeerId peer, net::Tick tick, net::PlayerId player,
+                           net::PlayerStatus status) = 0;
 };
 
 }  // namespace tickmarch::server

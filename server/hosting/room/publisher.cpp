@@ -70,8 +70,10 @@ Publication Publisher::publish(MatchSource& source, const TeamSet& watched) {
     publication.views[work.team] = {work.stream->encoder->take_update(), std::move(work.notices)};
   }
   for (std::size_t player = 1; player <= info_.players.size(); ++player) {
+    if (info_.players[player - 1].seatless) break;
     const auto fields = source.player_fields(static_cast<sim::PlayerId>(player));
     publication.player_fields.emplace_back(fields.begin(), fields.end());
+    publication.player_status.push_back(source.player_status(static_cast<sim::PlayerId>(player)));
   }
   if (has_stepped) publication.chat.assign(source.chat().begin(), source.chat().end());
   return publication;
@@ -91,7 +93,12 @@ void Publisher::begin(Work& work, const Snapshot& snapshot, bool has_stepped) co
   if (!work.needs_frame) return;
   stream.tick = snapshot.frame.tick;
   work.parts = stream.encoder->begin_frame(snapshot.frame);
-  if (has_stepped) work.notices = notices_of(snapshot.events);
+  if (!has_stepped) return;
+  work.notices = notices_of(snapshot.events);
+  std::vector<net::EffectRecord> effects;
+  effects.reserve(snapshot.effects.size());
+  for (const game::Effect& effect : snapshot.effects) effects.push_back(to_wire(effect));
+  stream.encoder->set_effects(std::move(effects));
 }
 
 }  // namespace tickmarch::server

@@ -15,7 +15,7 @@ using TeamSet = std::set<sim::TeamId>;
 
 // All that clients are to learn of one turn. It points to nothing in the match.
 struct Publication {
-  // The events of one kind. A client hears of its own units, and of every removal.
+  // The events of one kind. A client hears of the units that it may order, and of every removal.
   struct Notice {
     net::NoticeKind kind{};
     net::PlayerId player = 0;  // 0 for all who watch the view
@@ -29,7 +29,8 @@ struct Publication {
   net::Tick tick = 0;
   std::map<sim::TeamId, View> views;                     // those that have changed
   std::vector<std::vector<std::int32_t>> player_fields;  // player 1's first
-  std::vector<net::Chat> chat;                           // that a replay has recorded
+  std::vector<net::PlayerStatus> player_status;  // likewise; the mode's sides are in neither
+  std::vector<net::Chat> chat;                   // that a replay has recorded
 };
 
 // Encodes a match's views, inside its turns and on its threads. A view is first encoded when it is

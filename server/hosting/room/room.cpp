@@ -29,7 +29,7 @@ Room::Room(ServerContext& context, std::uint64_t number, MatchPlan plan, std::si
       name_(std::to_string(number)),
       plan_(std::move(plan)),
       rotation_index_(rotation_index),
-      seats_(plan_.seating, plan_.policy.pauses),
+      seats_(plan_.seating, plan_.policy.pauses, entry().lobby_rules),
       pauses_(seats_, plan_.policy,
               {std::bind_front(&Room::is_playing, this),
                std::bind_front(&Room::on_pause_changed, this)}) {
@@ -140,6 +140,7 @@ void Room::prepare() {
   PlayerSet bots;
   for (int player = 1; player <= seats_.size() && plan_.lobby; ++player) {
     lineup.teams.push_back(seats_.seat(player).team);
+    lineup.picks.push_back(seats_.seat(player).picks);
     bots[player - 1] = seats_.seat(player).bot_playing;
   }
   match_.prepare(entry().make_source, std::move(lineup), bots, entry().setup.get());
@@ -151,6 +152,7 @@ Result<bool> Room::takes_joiners(bool waits) {
   if (ready.value_or(false)) {
     const LiveMatch* live = match_.live();
     seats_.fit(match_.info(), live ? live->earlier_seats() : std::vector<ReplaySeat>());
+    if (live != nullptr) seats_.fit(live->lobby_rules(), live->picks());
   }
   return ready;
 }
@@ -286,17 +288,21 @@ void Room::end(const ReplayEnd& ending) {
     answer(order, match_.tick());
   }
   pauses_.clear();
-  const ReplayEnd whole = match_.with_standing(ending);
+  ReplayEnd whole = match_.with_standing(ending);
   result_ = whole.result_json.empty() ? fmt::format(R"({{"reason": {}}})", json_text(ending.reason))
                                       : whole.result_json;
   if (broadcast_) broadcast_->close(result_);
   broadcast_.reset();
+  if (match_.failure()) {
+    whole.result_json = fmt::format(R"({{"reason": {}, "winners": [], "error": {}}})",
+                                    json_text(ending.reason), json_text(*match_.failure()));
+  }
   if (match_.has_begun()) {
     ++context_.totals.matches_ended;
-    context_.last_result = result_;
+    context_.last_result = match_.failure() ? whole.result_json : result_;
     context_.match_log.log(LogLevel::Info,
                            fmt::format("match {} ends at tick {}: {} result={}", number_,
-                                       match_.tick(), ending.reason, result_));
+                                       match_.tick(), ending.reason, context_.last_result));
   }
   if (match_.has_begun() && plan_.lobby) {
     context_.rematches.expect(seats_.members(), context_.now, plan_.policy.rematch_time);
@@ -339,7 +345,8 @@ void Room::guard(const std::function<void()>& work) {
   if (const Result<void> done = attempt(work); !done) crash(done.error());
 }
 
-// Only the log gets the error, since it may name the server's files or units under fog.
+// The log, the status and the replay get the error. Clients do not, since it may name the server's
+// files or units under fog.
 void Room::crash(const std::string& error, std::string_view told) {
   if (!std::exchange(has_crashed_, true)) {
     ++context_.totals.matches_failed;
@@ -350,7 +357,8 @@ void Room::crash(const std::string& error, std::string_view told) {
 }
 
 bool Room::replan(const MatchPlan& plan, std::size_t rotation_index) {
-  if (has_begun() || !plan_.lobby || !plan.lobby || plan.seating.players != plan_.seating.players) {
+  if (has_begun() || !plan_.lobby || !plan.lobby || plan.seating.players != plan_.seating.players ||
+      plan.rotation[rotation_index % plan.rotation.size()].lobby_rules != seats_.rules()) {
     return false;
   }
   plan_ = plan;
@@ -444,7 +452,7 @@ void Room::reset_lobby() {
   name_ = std::to_string(number_);
   if (!plan_.lobby) return;
   Members spectators = std::move(seats_.members());
-  seats_ = SeatTable(plan_.seating, plan_.policy.pauses);
+  seats_ = SeatTable(plan_.seating, plan_.policy.pauses, entry().lobby_rules);
   seats_.members() = std::move(spectators);
 }
 
@@ -505,7 +513,7 @@ void Room::answer(const PendingOrder& order, net::Tick tick) {
 Result<void> Room::request(net::PeerId peer, Member& member, const net::Request& request) {
   using enum net::RequestKind;
   const net::PlayerId player = member.seat.player;
-  if (request.kind > Inspect) {
+  if (request.kind > Choose) {
     return fail(fmt::format("there is no request of kind {}", static_cast<int>(request.kind)));
   }
   if (request.kind == ChatToAll || request.kind == ChatToTeam) return chat(member, request);
@@ -613,7 +621,9 @@ void Room::tell_lobby() {
       .spectator_delay_s = static_cast<std::uint32_t>(plan_.policy.spectator_delay.count()),
       .debug = plan_.policy.debug,
       .awaited = awaited.names,
-      .replay = replay_id_};
+      .replay = replay_id_,
+      .choices = seats_.rules().choices,
+      .co_op = seats_.rules().co_op};
   const net::Lobby delayed = feed_ ? feed_->delay(live) : live;
   for (const auto& [peer, member] : seats_.members()) {
     live.may_resume = pauses_.may_resume(member.seat.player);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "tickmarch/server/game/text/escape.h"
 
@@ -27,8 +28,12 @@ Result<void> check_team(int team) {
   return fail(fmt::format("a team is from 1 to {}, not {}", sim::kMaxPlayers, team));
 }
 
-SeatTable::SeatTable(SeatLayout layout, int pauses)
-    : layout_(layout), pauses_(static_cast<std::uint8_t>(pauses)) {
+SeatTable::SeatTable(SeatLayout layout, int pauses, LobbyRules rules)
+    : layout_(layout),
+      pauses_(static_cast<std::uint8_t>(pauses)),
+      rules_(std::move(rules)),
+      teams_fixed_(rules_.co_op) {
+  if (rules_.co_op) layout_.teams = 1;
   for (int player = 1; player <= layout_.players; ++player) {
     seats_.push_back(empty_seat(player));
     if (player > layout_.players - layout_.bots) put_bot(player);
@@ -38,7 +43,10 @@ SeatTable::SeatTable(SeatLayout layout, int pauses)
 net::LobbySeat SeatTable::empty_seat(int player) const {
   const int teams = layout_.teams > 0 ? layout_.teams : layout_.players;
   const auto team = static_cast<std::uint8_t>((player - 1) * teams / layout_.players + 1);
-  return {.team = team, .pauses_left = pauses_};
+  net::LobbySeat empty{.team = team, .pauses_left = pauses_};
+  for (const net::Choice& choice : rules_.choices)
+    empty.picks.push_back(static_cast<std::uint8_t>((player - 1) % choice.options.size()));
+  return empty;
 }
 
 void SeatTable::put_bot(int player) {
@@ -47,13 +55,15 @@ void SeatTable::put_bot(int player) {
                   .team = seat(player).team,
                   .ready = true,
                   .bot_playing = true,
-                  .pauses_left = pauses_};
+                  .pauses_left = pauses_,
+                  .picks = seat(player).picks};
 }
 
 void SeatTable::fit(const net::MatchInfo& match, const std::vector<ReplaySeat>& earlier) {
   teams_fixed_ = match.fog;
-  // Under fog, a seat beyond the match's players would have no team view.
-  if (match.fog) seats_.resize(std::min(seats_.size(), match.players.size()));
+  // A seat beyond the match's own would have no team view under fog, or would be the mode's side.
+  const std::size_t own = std::ranges::count(match.players, false, &net::Player::seatless);
+  if (match.fog || own < match.players.size()) seats_.resize(std::min(seats_.size(), own));
   for (std::size_t i = 0; i < std::min(seats_.size(), match.players.size()); ++i) {
     seats_[i].team = match.players[i].team;
   }
@@ -65,6 +75,14 @@ void SeatTable::fit(const net::MatchInfo& match, const std::vector<ReplaySeat>& 
       reserved_[holder.player] = holder.name;
     }
   }
+}
+
+void SeatTable::fit(LobbyRules rules, const std::vector<std::vector<std::uint8_t>>& picks) {
+  rules_ = std::move(rules);
+  picks_fixed_ = true;
+  teams_fixed_ |= rules_.co_op;
+  for (int player = 1; player <= size(); ++player)
+    seat(player).picks = player <= std::ssize(picks) ? picks[player - 1] : empty_seat(player).picks;
 }
 
 int SeatTable::count(Occupant occupant) const {
@@ -121,7 +139,8 @@ void SeatTable::add(net::PeerId peer, Member member) {
                     .team = member.seat.team,
                     .connected = true,
                     .pauses_left = seat(player).pauses_left,
-                    .out = seat(player).out};
+                    .out = seat(player).out,
+                    .picks = seat(player).picks};
   }
   members_[peer] = std::move(member);
 }
@@ -134,11 +153,12 @@ void SeatTable::remove(net::PeerId peer) {
   left = {.name = locked_ ? left.name : "",
           .team = teams_fixed_ ? left.team : empty_seat(player).team,
           .pauses_left = left.pauses_left,
-          .out = left.out};
+          .out = left.out,
+          .picks = picks_fixed_ ? left.picks : empty_seat(player).picks};
 }
 
 void SeatTable::lock(EmptySeats empty_seats) {
-  locked_ = teams_fixed_ = true;
+  locked_ = teams_fixed_ = picks_fixed_ = true;
   for (int player = size(); player >= 1; --player) {
     if (seat(player).occupant != Occupant::Nobody) continue;
     if (empty_seats == EmptySeats::Bots) {

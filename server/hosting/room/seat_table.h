@@ -40,11 +40,13 @@ Result<void> check_team(int team);
 // players may change.
 class SeatTable {
  public:
-  explicit SeatTable(SeatLayout layout = {}, int pauses = 0);
+  explicit SeatTable(SeatLayout layout = {}, int pauses = 0, LobbyRules rules = {});
 
   // For a match with no lobby: takes its teams, and reserves the seats of a resumed match for their
   // earlier holders.
   void fit(const net::MatchInfo& match, const std::vector<ReplaySeat>& earlier);
+  // The same for the choices that it has made already, player 1's first.
+  void fit(LobbyRules rules, const std::vector<std::vector<std::uint8_t>>& picks);
 
   // The seat that the claims name, else the one reserved for the name, else the lowest free one.
   Result<net::Seat> seat_for(const net::Claims& claims) const;
@@ -55,11 +57,12 @@ class SeatTable {
   // token can claim a seat.
   void lock(EmptySeats empty_seats);
 
-  // The seat as the layout deals it, with nobody in it.
+  // The seat as the layout deals it, with nobody in it. The seats get a choice's options in turn.
   net::LobbySeat empty_seat(int player) const;
   // The lowest empty seat that is reserved for the name, or without a name for nobody; else 0.
   int free_seat(const std::string& reserved_for = {}) const;
   std::vector<net::PlayerId> empty_reserved_seats() const;
+  const LobbyRules& rules() const { return rules_; }
   int size() const { return static_cast<int>(seats_.size()); }
   int count(net::Occupant occupant) const;
   int spectators() const;
@@ -73,10 +76,11 @@ class SeatTable {
  private:
   SeatLayout layout_;
   std::uint8_t pauses_;
+  LobbyRules rules_;
   std::vector<net::LobbySeat> seats_;
   std::map<int, std::string> reserved_;  // names, by player
   Members members_;
-  bool teams_fixed_ = false, locked_ = false;
+  bool teams_fixed_ = false, picks_fixed_ = false, locked_ = false;
   bool renumbered_ = false;  // by lock(), so the seats in tokens no longer apply
 };
 

@@ -18,7 +18,7 @@ void SpectatorFeed::record(const Publication& live) {
   const auto view = live.views.find(0);
   if (view == live.views.end()) return;
   if (!queue_.back().publication.views.empty()) queue_.emplace_back();
-  queue_.back().publication = {live.tick, {*view}, live.player_fields};
+  queue_.back().publication = {live.tick, {*view}, live.player_fields, live.player_status};
 }
 
 // A pause is not delayed, since it stops the feed too.

@@ -7,6 +7,7 @@
 #include <ctime>
 #include <random>
 
+#include "tickmarch/net/session/messages.h"
 #include "tickmarch/server/game/match/map_cache.h"
 #include "tickmarch/server/game/replay/log_player.h"
 #include "tickmarch/server/game/replay/spool.h"
@@ -32,6 +33,15 @@ Result<LiveSettings> shared_with(const Lineup& lineup, const sim::Setup& setup,
   if (!map) return fail(map.error());
   settings.execution.map = std::move(*map);
   return settings;
+}
+
+LobbyRules lobby_rules_of(const game::ModeInfo& mode) {
+  LobbyRules rules{.co_op = mode.co_op};
+  for (const game::Choice& choice : mode.choices)
+    rules.choices.push_back({choice.name, choice.options});
+  // The match then fails to start, and says why.
+  if (!net::validate(rules.choices)) rules.choices.clear();
+  return rules;
 }
 
 // A team's traffic shows the routes of all its players, and a player may inspect only its own.
@@ -156,7 +166,24 @@ const TeamView& LiveMatch::view_of(sim::PlayerId player) const {
 
 Snapshot LiveMatch::snapshot(sim::TeamId team) const {
   const TeamView& view = history_.views.at(team);
-  return {to_wire(view.frame()), view.terrain().cells(), view.terrain_changes(), view.events()};
+  return {to_wire(view.frame()), view.terrain().cells(), view.terrain_changes(), view.events(),
+          view.effects()};
+}
+
+net::PlayerStatus LiveMatch::player_status(sim::PlayerId player) const {
+  return player_status_of(simulation().player_status(player));
+}
+
+LobbyRules LiveMatch::lobby_rules() const { return lobby_rules_of(simulation().mode()); }
+
+std::vector<std::vector<std::uint8_t>> LiveMatch::picks() const {
+  const game::Game& game = simulation().game();
+  std::vector<std::vector<std::uint8_t>> picks(game.player_count());
+  for (sim::PlayerId player = 1; player <= game.player_count(); ++player) {
+    for (int choice = 0; choice < std::ssize(game.info().choices); ++choice)
+      picks[player - 1].push_back(static_cast<std::uint8_t>(game.choice(player, choice)));
+  }
+  return picks;
 }
 
 net::HeightMap LiveMatch::heights() const { return to_wire(simulation().world().level()); }
@@ -271,10 +298,15 @@ RotationEntry scenario_entry(Scenario scenario, LiveSettings settings) {
     if (lineup.teams.empty()) return fresh_match(planned, *shared);
     auto own = std::make_shared<Scenario>(*planned);
     own->setup.teams = lineup.teams;
+    own->choices = lineup.picks;
     own->seed += lineup.match - 1;
     return fresh_match(std::move(own), *shared);
   };
-  return {planned->map_name, std::move(make), planned->fog, {planned, &planned->setup}};
+  return {planned->map_name,
+          std::move(make),
+          planned->fog,
+          {planned, &planned->setup},
+          lobby_rules_of(fitted(planned->mode, *planned->rules))};
 }
 
 RotationEntry resumed_entry(std::filesystem::path replay, std::optional<sim::Tick> tick,

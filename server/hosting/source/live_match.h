@@ -40,6 +40,7 @@ class LiveMatch final : public MatchSource {
   std::span<const std::int32_t> player_fields(sim::PlayerId player) const override {
     return simulation().player_fields(player);
   }
+  net::PlayerStatus player_status(sim::PlayerId player) const override;
   net::HeightMap heights() const override;
   net::MatchInfo info() const override;
   sim::ThreadPool& threads() override { return simulation().world().threads(); }
@@ -50,6 +51,9 @@ class LiveMatch final : public MatchSource {
   const Simulation& simulation() const { return match_.simulation(); }
   bool has_time_limit() const { return simulation().scenario().ticks < kMaxTicks; }
   const std::vector<ReplaySeat>& earlier_seats() const { return history_.seats; }
+  // The mode's choices, and each player's options of them, player 1's first.
+  LobbyRules lobby_rules() const;
+  std::vector<std::vector<std::uint8_t>> picks() const;
 
   // Before the first step. Returns the file that the match is to be recorded to, if any.
   std::filesystem::path begin();
@@ -60,7 +64,7 @@ class LiveMatch final : public MatchSource {
   void note(std::vector<Note> notes);
 
   // Queues an order for the next step, and returns its index in verdicts(). It fails if the order
-  // names a unit that the player does not know as its own.
+  // names a unit that the player does not know as one that it may order.
   Result<std::size_t> submit(net::Order&& order, sim::PlayerId player);
   std::span<const Result<void>> verdicts() const { return match_.verdicts(); }  // of the last step
   Result<net::Inspection> inspect(const net::Request& request, sim::PlayerId player) const;
@@ -82,7 +86,8 @@ class LiveMatch final : public MatchSource {
 // Creates the folder if need be, and tries writing a file in it.
 Result<void> check_replay_folder(const std::filesystem::path& folder);
 
-// Each match plays the scenario. A match from a lobby has that lobby's teams, and its own seed.
+// Each match plays the scenario. A match from a lobby has that lobby's teams and picks, and its own
+// seed.
 RotationEntry scenario_entry(Scenario scenario, LiveSettings settings);
 // Goes on from a tick of the replay, by default its last. It prunes no replays.
 RotationEntry resumed_entry(std::filesystem::path replay, std::optional<sim::Tick> tick,

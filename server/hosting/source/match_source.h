@@ -26,6 +26,7 @@ struct Snapshot {
   net::Bytes terrain;                         // the whole map, a byte for each cell
   std::span<const CellRect> terrain_changes;  // in this tick
   std::span<const game::Event> events;
+  std::span<const game::Effect> effects{};
 };
 
 // With fewer units, a match's views and bots take less time than waking a thread to help.
@@ -46,6 +47,7 @@ class MatchSource {
   // at once.
   virtual Snapshot snapshot(sim::TeamId team) const = 0;
   virtual std::span<const std::int32_t> player_fields(sim::PlayerId player) const = 0;
+  virtual net::PlayerStatus player_status(sim::PlayerId /*player*/) const { return {}; }
   // For parallel loops during a turn. A small match should leave them alone.
   virtual sim::ThreadPool& threads() = 0;
   virtual void step() = 0;
@@ -64,19 +66,29 @@ struct Lineup {
   // The threads that all matches share. If they are null, the match starts its own.
   sim::Executor* executor = nullptr;
   ReplayThreads replay_threads;
-  std::shared_ptr<MapCache> maps;  // if it is null, the match prepares its own map
+  std::shared_ptr<MapCache> maps;                  // if it is null, the match prepares its own map
+  std::vector<std::vector<std::uint8_t>> picks{};  // like `teams`, each seat's LobbySeat::picks
 };
 
 // Called once for each match, on the worker pool, and perhaps for several matches at once.
 using SourceFactory = std::function<Result<std::unique_ptr<MatchSource>>(const Lineup&)>;
 
-// One of the matches that a server hosts in turn. A lobby needs the name and the fog before the
-// source exists.
+// What a game mode asks of its lobby.
+struct LobbyRules {
+  std::vector<net::Choice> choices;
+  bool co_op = false;
+
+  friend bool operator==(const LobbyRules&, const LobbyRules&) = default;
+};
+
+// One of the matches that a server hosts in turn. A lobby needs the name, the fog and its rules
+// before the source exists.
 struct RotationEntry {
   std::string map_name;
   SourceFactory make_source;
   bool fog = false;
   std::shared_ptr<const sim::Setup> setup;  // if it is set, a lobby prepares its map ahead
+  LobbyRules lobby_rules{};
 };
 
 // Plays back a replay's track from a tick on.

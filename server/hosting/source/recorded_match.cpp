@@ -41,14 +41,26 @@ class RecordedMatch final : public MatchSource {
   // Everyone is a spectator.
   Snapshot snapshot(sim::TeamId /*team*/) const override {
     const UnitTable units = track_.units();
-    return {{track_.tick(), units.x, units.y, units.height, units.player, units.type,
-             units.generation, units.fields},
+    return {{track_.tick(),
+             units.x,
+             units.y,
+             units.height,
+             units.player,
+             units.type,
+             units.generation,
+             units.fields,
+             {},
+             units.status},
             track_.ground().cells(),
             track_.ground_changes(),
-            track_.events()};
+            track_.events(),
+            effects_};
   }
   std::span<const std::int32_t> player_fields(sim::PlayerId player) const override {
     return track_.player_fields(player);
+  }
+  net::PlayerStatus player_status(sim::PlayerId player) const override {
+    return player_status_of(track_.player_status(player));
   }
   net::HeightMap heights() const override { return heights_; }
   std::span<const net::Chat> chat() const override { return chat_; }
@@ -56,6 +68,8 @@ class RecordedMatch final : public MatchSource {
   sim::ThreadPool& threads() override { return threads_; }
   void step() override {
     damaged_ = !track_.next();
+    effects_.clear();
+    for (const ShownEffect& shown : track_.effects()) effects_.push_back(shown.effect);
     chat_.clear();
     for (const Note& note : track_.notes()) {
       if (note.kind != NoteKind::Chat && note.kind != NoteKind::TeamChat) continue;
@@ -73,6 +87,7 @@ class RecordedMatch final : public MatchSource {
   ReplaySummary summary_;
   net::HeightMap heights_;
   TrackPlayer track_{replay_};
+  std::vector<game::Effect> effects_;
   std::vector<net::Chat> chat_;
   bool damaged_ = false;
 };

@@ -16,7 +16,13 @@ static_assert(static_cast<int>(net::OrderKind::Surrender) ==
 static_assert(static_cast<int>(net::NoticeKind::Removed) ==
               static_cast<int>(game::EventKind::Removed));
 static_assert(net::kFirstOwnKind == static_cast<int>(game::own_order(0)) &&
-              net::kFirstOwnKind == static_cast<int>(game::own_notice(0)));
+              net::kFirstOwnKind == static_cast<int>(game::own_notice(0)) &&
+              net::kFirstOwnKind == game::own_effect(0) &&
+              net::kRevealEffect == game::kRevealEffect);
+static_assert(int{net::kStatusColumns} == kUnitStatusCount &&
+              int{net::kOpenToColumn} == kOpenToStatus);
+static_assert(net::kCloakedBit == kCloakedFlag && net::kFrozenBit == kFrozenFlag &&
+              net::kStowedBit == kStowedFlag);
 
 net::Order to_wire(sim::Order order) {
   return {.kind = static_cast<net::OrderKind>(order.kind),
@@ -34,8 +40,18 @@ net::Area to_wire(CellRect cells) {
 }
 
 net::Frame to_wire(const UnitFrame& frame) {
-  return {frame.tick, frame.x,          frame.y,      frame.height,     frame.player,
-          frame.type, frame.generation, frame.fields, frame.field_ticks};
+  return {frame.tick,        frame.x,      frame.y,           frame.height,
+          frame.player,      frame.type,   frame.generation,  frame.fields,
+          frame.field_ticks, frame.status, frame.status_ticks};
+}
+
+net::EffectRecord to_wire(const game::Effect& effect) {
+  const auto point = [](Place place) { return net::Point{place.at.x, place.at.y, place.height}; };
+  return {effect.kind,
+          {effect.source, point(effect.from)},
+          {effect.target, effect.to ? std::optional(point(*effect.to)) : std::nullopt},
+          effect.ticks,
+          effect.values};
 }
 
 net::HeightMap to_wire(const maps::LevelShape* level) {

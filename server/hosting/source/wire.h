@@ -12,6 +12,7 @@ namespace tickmarch::server {
 net::Order to_wire(sim::Order order);
 net::Area to_wire(CellRect cells);
 net::Frame to_wire(const UnitFrame& frame);
+net::EffectRecord to_wire(const game::Effect& effect);
 // Empty for null, which is a grid map.
 net::HeightMap to_wire(const maps::LevelShape* level);
 // The player is left for TeamView::translate() to set.

@@ -25,14 +25,15 @@ net::MatchInfo describe_match(const Scenario& scenario, const maps::LevelShape* 
                       .order_names = mode.orders,
                       .notice_names = mode.notices,
                       .player_field_names = mode.player_fields,
-                      .navmesh = setup.graph == sim::Graph::Navmesh};
+                      .navmesh = setup.graph == sim::Graph::Navmesh,
+                      .effect_names = mode.effects};
   if (with_rules) info.rules = rules_for_clients(scenario.rules->json);
   for (const sim::UnitType& type : setup.unit_types) {
     // A replay's types are not checked.
     const bool flies = type.movement_class < setup.movement_classes.size() &&
                        setup.movement_classes[type.movement_class].flies;
-    info.unit_types.push_back(
-        {wire_name(type.name), type.radius, type.speed, type.sight, type.size, flies});
+    info.unit_types.push_back({wire_name(type.name), type.radius, type.speed, type.sight, type.size,
+                               flies, type.size_y, type.gate});
   }
   for (const game::Field& field : mode.unit_fields) {
     if (field.is_unit && info.field_names.size() < net::kMaxFields) {
@@ -46,6 +47,13 @@ net::MatchInfo describe_match(const Scenario& scenario, const maps::LevelShape* 
     const Vec2 start = centre_of(setup.map.starts[player - 1]);
     info.starts.push_back(
         {start.x, start.y, level != nullptr ? level->floor_height({start, maps::kMaxHeight}) : 0});
+  }
+  const std::vector<sim::TeamId> teams = teams_with_sides(scenario);
+  for (const std::string& side : mode.sides) {
+    // A replay's players need not agree with its units.
+    const std::size_t index = info.players.size();
+    info.players.push_back(
+        {wire_name(side), index < teams.size() ? teams[index] : sim::TeamId{0}, true, true});
   }
   const auto point = [](Place place) { return net::Point{place.at.x, place.at.y, place.height}; };
   for (const maps::Link& link : setup.map.links) {
@@ -68,6 +76,12 @@ net::MatchInfo match_info(const ReplayStart& start, const ModeRegistry& modes) {
   const Result<const game::ModeInfo*> mode = modes.find(start.scenario->mode.name);
   return describe_match(*start.scenario, maps::LevelShape::of(start.scenario->setup.map).get(),
                         start.player_count, !mode || !(*mode)->movement_only);
+}
+
+net::PlayerStatus player_status_of(std::span<const std::int32_t> row) {
+  if (row.empty()) return {};
+  const auto bits = [&](PlayerStatus column) { return static_cast<std::uint32_t>(row[column]); };
+  return {bits(kAlliesStatus), bits(kSightFromStatus), bits(kControlsStatus)};
 }
 
 }  // namespace tickmarch::server

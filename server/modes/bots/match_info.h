@@ -8,8 +8,11 @@
 
 namespace tickmarch::server {
 
-// In both, the players have their teams but no names.
+// In both, the seats have their teams but no names. The mode's sides follow them.
 net::MatchInfo match_info(const Simulation& simulation);
 net::MatchInfo match_info(const ReplayStart& start, const ModeRegistry& modes);
+
+// Takes a row that is indexed by PlayerStatus, or an empty one for all zeros.
+net::PlayerStatus player_status_of(std::span<const std::int32_t> row);
 
 }  // namespace tickmarch::server

@@ -1,1 +1,2 @@
-target_sources(${program} PRIVATE ${PROJECT_SOURCE_DIR}/tests/server/game/replay/recording.cpp)
+target_sources(${program} PRIVATE ${PROJECT_SOURCE_DIR}/tests/server/game/replay/recording.cpp
+  ${PROJECT_SOURCE_DIR}/tests/server/game/replay/showcase.cpp)

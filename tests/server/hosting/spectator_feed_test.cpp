@@ -32,6 +32,7 @@ struct LoggingOutbox : ClientOutbox, ViewOutbox {
   void tell(net::PeerId, const net::Inspection&) override {}
   void notify(net::PeerId, net::NoticeKind, net::Tick, std::span<const net::UnitId>) override {}
   void tell_fields(net::PeerId, net::Tick, net::PlayerId, std::span<const std::int32_t>) override {}
+  void tell_status(net::PeerId, net::Tick, net::PlayerId, net::PlayerStatus) override {}
 
   std::vector<std::string> sent;
 };
