@@ -57,6 +57,7 @@ ExitStatus export_rows(const Arguments& arguments) {
                 .orders = arguments.text("orders"),
                 .chat = arguments.text("chat"),
                 .events = arguments.text("events"),
+                .effects = arguments.text("effects"),
                 .range = range_from(arguments),
                 .from_track = arguments.on("track"),
                 .execution = execution_from(arguments)};
@@ -65,14 +66,15 @@ ExitStatus export_rows(const Arguments& arguments) {
     job.format = format == "csv" ? RowFormat::Csv : RowFormat::JsonLines;
   }
   std::set<std::filesystem::path> outputs;
-  for (const std::filesystem::path& file : {job.trace, job.orders, job.chat, job.events}) {
+  for (const std::filesystem::path& file :
+       {job.trace, job.orders, job.chat, job.events, job.effects}) {
     if (!file.empty() &&
         !outputs.insert(std::filesystem::absolute(file).lexically_normal()).second) {
       return usage_error("each output needs a file of its own");
     }
   }
   if (outputs.empty())
-    return usage_error("name at least one of --trace, --orders, --chat and --events");
+    return usage_error("name at least one of --trace, --orders, --chat, --events and --effects");
   return export_replay(job);
 }
 
@@ -103,6 +105,7 @@ Command export_command(const Setting& file) {
                    {"chat", "What the players and the spectators said", Kind::Path},
                    {"events", "Joins, pauses, edits, arrivals, deaths and the mode's notices",
                     Kind::Path},
+                   {"effects", "What the mode showed, such as shots", Kind::Path},
                    tick_setting("from-tick", "The first tick to write"),
                    tick_setting("to-tick", "The last tick to write"),
                    choice_setting("format", "With auto, JSON Lines for .jsonl files and else CSV",

@@ -53,9 +53,35 @@ class UnitExplainer {
     }
     for (const sim::TraceEvent& event : new_events) print(event.at, event_text(event));
     at_ = game_.place_of(unit_).at;
+    print_changes();
   }
 
  private:
+  // What the mode can change about a living unit, and that bears on how it moves.
+  struct Condition {
+    sim::PlayerId owner = 0;
+    std::uint8_t type = 0;
+    Coord speed = 0;
+    bool frozen = false;
+    game::UnitId carrier = game::kNoUnit;
+  };
+
+  void print_changes() {
+    const Condition now{game_.owner_of(unit_), game_.type_of(unit_), game_.speed_of(unit_),
+                        game_.frozen(unit_), game_.carrier_of(unit_)};
+    const Condition before = std::exchange(condition_, now)
+                                 .value_or(Condition{now.owner, now.type, type_of(unit_).speed});
+    if (now.owner != before.owner || now.type != before.type)
+      print(at_, "is now " + unit_text(unit_));
+    if (now.speed != before.speed)
+      print(at_, fmt::format("has a speed of {:.1f}", in_cells(now.speed)));
+    if (now.frozen != before.frozen) print(at_, now.frozen ? "is frozen" : "thaws");
+    if (now.carrier != before.carrier) {
+      print(at_,
+            now.carrier == game::kNoUnit ? "is let out" : "is stowed in " + unit_text(now.carrier));
+    }
+  }
+
   void print(Vec2 at, const std::string& text) {
     const bool repeats = text == last_text_;
     last_text_ = text;
@@ -207,6 +233,7 @@ class UnitExplainer {
   Vec2 at_;  // before the last step
   std::size_t events_printed_ = 0;
   std::string last_text_;
+  std::optional<Condition> condition_;  // at the last tick
 };
 
 }  // namespace

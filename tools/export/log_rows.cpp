@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "tickmarch/server/game/replay/track_player.h"
+
 namespace tickmarch::tools {
 namespace {
 
@@ -101,7 +103,22 @@ void write_edit(Row row, const maps::Edit& edit) {
       .skip(3)
       .point("from", true, low.x, low.y)
       .point("to", true, high.x, high.y)
-      .skip(1)
+      .text("text", edit.kind == maps::EditKind::Paint
+                        ? std::string(1, static_cast<char>(edit.ground))
+                        : "")
+      .write();
+}
+
+void write_effect(Row row, const game::Effect& effect, const game::ModeInfo& mode) {
+  const Place from = effect.from, to = effect.to.value_or(Place{});
+  row.text("effect", server::effect_name(effect.kind, mode))
+      .plain("ticks", effect.ticks)
+      .plain("source", effect.source, effect.source != game::kNoUnit)
+      .point("from", true, cells_text(from.at.x), cells_text(from.at.y), cells_text(from.height))
+      .plain("target", effect.target, effect.target != game::kNoUnit)
+      .point("to", effect.to.has_value(), cells_text(to.at.x), cells_text(to.at.y),
+             cells_text(to.height))
+      .list("values", effect.values)
       .write();
 }
 
@@ -162,6 +179,19 @@ void write_events(const server::Replay& replay, TickRange range, OutputFile& out
   };
   write_rows(replay, range, output, "tick,event,player,name,unit,from_x,from_y,to_x,to_y,text",
              visit);
+}
+
+void write_effects(const server::Replay& replay, TickRange range, OutputFile& output) {
+  if (output.format() == RowFormat::Csv) {
+    output.write(
+        "tick,effect,ticks,source,from_x,from_y,from_height,target,to_x,to_y,to_height,values\n");
+  }
+  server::TrackPlayer track(replay);
+  for (bool more = track.seek(range.from); more && track.tick() <= range.to && !output.failed();
+       more = track.next()) {
+    for (const server::ShownEffect& shown : track.effects())
+      write_effect(Row(output, track.tick()), shown.effect, mode_of(replay));
+  }
 }
 
 }  // namespace tickmarch::tools

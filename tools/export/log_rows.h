@@ -1,4 +1,4 @@
-// Exports a replay's orders, chat and events as CSV or JSON Lines. None of this needs the
+// Exports a replay's orders, chat, events and effects as CSV or JSON Lines. None of this needs the
 // simulation.
 #pragma once
 
@@ -23,5 +23,7 @@ void write_orders(const server::Replay& replay, TickRange range, OutputFile& out
 void write_chat(const server::Replay& replay, TickRange range, OutputFile& output);
 // Joins and departures, pauses, map edits and unit events.
 void write_events(const server::Replay& replay, TickRange range, OutputFile& output);
+// They come from the track, and so do their places.
+void write_effects(const server::Replay& replay, TickRange range, OutputFile& output);
 
 }  // namespace tickmarch::tools

@@ -42,6 +42,7 @@ std::string utc_text(std::time_t unix_s) {
 std::vector<InfoField> start_fields(const server::Replay& replay, sim::Tick ticks) {
   const server::ReplayStart& start = *replay.start();
   const sim::Setup& setup = start.scenario->setup;
+  const std::vector<std::string>& sides = start.scenario->mode.sides;
   return {
       text_field("map", start.scenario->map_name),
       plain_field("width", setup.map.terrain.width()),
@@ -50,6 +51,7 @@ std::vector<InfoField> start_fields(const server::Replay& replay, sim::Tick tick
       text_field("graph", setup.graph == sim::Graph::Grid ? "grid" : "navmesh"),
       text_field("mode", start.scenario->mode.name),
       plain_field("mode_version", start.scenario->mode.version),
+      {"sides", joined(sides, ", ", server::printable), "[" + joined(sides, ", ", json_text) + "]"},
       plain_field("fog", start.scenario->fog),
       plain_field("seed", start.scenario->seed),
       plain_field("units", setup.units.size()),
@@ -59,6 +61,22 @@ std::vector<InfoField> start_fields(const server::Replay& replay, sim::Tick tick
       plain_field("verifiable", server::can_simulate(replay, server::program_modes()).has_value()),
       plain_field("ticks_per_second", setup.ticks_per_second),
       plain_field("seconds", std::round(ticks * 100.0 / setup.ticks_per_second) / 100)};
+}
+
+// A seat's options as text and as JSON, each after a comma. Both are empty if there are no choices.
+InfoField picks_of(const server::Replay& replay, sim::PlayerId player) {
+  if (!replay.start() || player > replay.start()->player_count) return {};
+  const server::Scenario& scenario = *replay.start()->scenario;
+  InfoField picks;
+  std::vector<std::string> keys;
+  for (std::size_t i = 0; i < scenario.mode.choices.size(); ++i) {
+    const game::Choice& choice = scenario.mode.choices[i];
+    const std::string& option = choice.options[server::option_chosen(scenario, player, i)];
+    picks.text += ", " + server::printable(option);
+    keys.push_back(json_text(choice.name) + ": " + json_text(option));
+  }
+  if (!keys.empty()) picks.json = R"(, "picks": {)" + joined(keys) + '}';
+  return picks;
 }
 
 InfoField players_field(const server::Replay& replay, std::vector<server::ReplaySeat> seats) {
@@ -71,11 +89,12 @@ InfoField players_field(const server::Replay& replay, std::vector<server::Replay
   std::vector<std::string> texts, objects;
   for (const auto& [player, name, bot] : seats) {
     const int team = replay.start() ? replay.start()->scenario->setup.team_of(player) : player;
-    texts.push_back(fmt::format("{}{} (team {}{})", player,
-                                name.empty() ? "" : " " + json_text(name), team,
-                                bot ? ", bot" : ""));
-    objects.push_back(fmt::format(R"({{"player": {}, "name": {}, "team": {}, "bot": {}}})", player,
-                                  json_text(name), team, bot));
+    const InfoField picks = picks_of(replay, player);
+    texts.push_back(fmt::format("{}{} (team {}{}{})", player,
+                                name.empty() ? "" : " " + json_text(name), team, bot ? ", bot" : "",
+                                picks.text));
+    objects.push_back(fmt::format(R"({{"player": {}, "name": {}, "team": {}, "bot": {}{}}})",
+                                  player, json_text(name), team, bot, picks.json));
   }
   return {"players", joined(texts), "[" + joined(objects) + "]"};
 }
@@ -92,7 +111,10 @@ InfoField result_field(const std::optional<server::ReplayEnd>& end) {
     const char* label = winners.empty()       ? ""
                         : winners.size() == 1 ? " for player "
                                               : " for players ";
-    return {"result", server::printable(result["reason"].text()) + label + joined(winners),
+    const std::optional<server::Json> error = result.find("error");
+    return {"result",
+            server::printable(result["reason"].text()) + label + joined(winners) +
+                (error ? ": " + server::printable(error->text()) : ""),
             result.dump()};
   } catch (const server::JsonError&) {
     // The match was stopped, and has no outcome.

@@ -97,7 +97,8 @@ Result<void> export_replay(const ExportJob& job) {
   }
 
   Result<void> traced;
-  for (const std::filesystem::path* file : {&job.trace, &job.orders, &job.chat, &job.events}) {
+  for (const std::filesystem::path* file :
+       {&job.trace, &job.orders, &job.chat, &job.events, &job.effects}) {
     if (file->empty()) continue;
     Result<OutputFile> output =
         OutputFile::create(*file, job.format.value_or(format_of(*file)), job.replay);
@@ -108,6 +109,8 @@ Result<void> export_replay(const ExportJob& job) {
       write_chat(*replay, job.range, *output);
     } else if (file == &job.events) {
       write_events(*replay, job.range, *output);
+    } else if (file == &job.effects) {
+      write_effects(*replay, job.range, *output);
     } else {
       traced = simulates ? trace_by_simulating(*replay, job, *output)
                          : trace_from_track(*replay, job.range, *output);

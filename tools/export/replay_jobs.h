@@ -24,7 +24,8 @@ Result<void> explain_unit(const server::Replay& replay, game::UnitId unit, TickR
 
 struct ExportJob {
   std::filesystem::path replay;
-  std::filesystem::path trace, orders, chat, events;  // the outputs; an empty path is skipped
+  std::filesystem::path trace, orders, chat, events,
+      effects;  // the outputs; an empty path is skipped
   TickRange range;
   std::optional<RowFormat> format;  // if unset, chosen by each file's extension
   bool from_track = false;          // even if the replay could be simulated
