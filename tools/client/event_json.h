@@ -15,6 +15,8 @@ std::string state_json(const net::Client& client, net::Tick tick);
 std::optional<std::string_view> notice_name(net::NoticeKind kind, const net::MatchInfo& match);
 // Empty for a notice that has no name.
 std::string notice_json(const net::MatchInfo& match, const net::Event& notice);
+// Empty for an effect that has no name.
+std::string effect_json(const net::MatchInfo& match, const net::Effect& effect);
 std::string result_json(const net::Event& end);
 std::string inspection_json(const net::Inspection& inspection);
 

@@ -29,9 +29,9 @@ constexpr std::uint64_t kMaxStateAgeTicks = 40;
 constexpr std::string_view kSandboxMode = "sandbox";
 
 // Indexed by net::RequestKind.
-constexpr std::array<std::string_view, 11> kRequestNames = {
+constexpr std::array<std::string_view, 12> kRequestNames = {
     "ready", "unready", "team", "seat",      "add_bot", "remove_bot",
-    "pause", "resume",  "chat", "team_chat", "inspect"};
+    "pause", "resume",  "chat", "team_chat", "inspect", "choose"};
 
 template <class... Values>
 void print_line(fmt::format_string<Values...> format, Values&&... values) {
@@ -64,6 +64,7 @@ class StdioClient {
       if (stop) client_.leave();
       for (net::Event event; !result_ && client_.next_event(event);) handle(event);
       if (!result_) {
+        print_effects();
         print_states();
         if (client_.state() == net::ClientState::Joined) read_lines();
       }
@@ -181,6 +182,7 @@ class StdioClient {
         start_match();
         return next_state_.reset();
       case MatchEnded:
+        print_effects();
         print_states();
         if (client_.match().mode != kSandboxMode) print_json(result_json(event));
         return;
@@ -192,7 +194,7 @@ class StdioClient {
             event.tick, net::name_of(event.channel), event.player, json_text(event.name),
             json_text(event.text));
       case Refused:
-        if (event.request > net::RequestKind::Inspect) return;
+        if (event.request > net::RequestKind::Choose) return;
         return print_line(R"({{"event": "refused", "request": "{}", "reason": {}}})",
                           kRequestNames[static_cast<std::size_t>(event.request)],
                           json_text(event.text));
@@ -247,6 +249,11 @@ class StdioClient {
     }
   }
 
+  void print_effects() {
+    client_.take_effects(effects_);
+    for (const net::Effect& effect : effects_) print_json(effect_json(client_.match(), effect));
+  }
+
   void print_states() {
     if (!next_state_ || !client_.synced()) return;
     const std::uint64_t newest = client_.tick();
@@ -269,6 +276,7 @@ class StdioClient {
   bool said_ready_ = false;
   net::Phase last_phase_ = net::Phase::Playing;
   std::string last_lobby_;
+  std::vector<net::Effect> effects_;
   std::optional<Result<void>> result_;
 };
 
@@ -276,7 +284,7 @@ class StdioClient {
 
 net::Request read_request(const server::Json& json) {
   using enum net::RequestKind;
-  static_assert(kRequestNames.size() == static_cast<std::size_t>(Inspect) + 1);
+  static_assert(kRequestNames.size() == static_cast<std::size_t>(Choose) + 1);
   net::Request request{static_cast<net::RequestKind>(json["request"].one_of(kRequestNames))};
   const auto number = [&](std::string_view key, bool required) {
     const bool given = required || json.find(key);
@@ -292,6 +300,10 @@ net::Request read_request(const server::Json& json) {
   } else if (request.kind == ChatToAll || request.kind == ChatToTeam) {
     json.allow_keys({"request", "text"});
     request.text = json["text"].text();
+  } else if (request.kind == Choose) {
+    json.allow_keys({"request", "seat", "choice", "option"});
+    request.seat = number("seat", false);
+    request.text = fmt::format("{}={}", json["choice"].text(), json["option"].text());
   } else if (request.kind == Inspect) {
     json.allow_keys({"request", "unit"});
     if (const auto unit = json.find("unit")) request.unit = server::read_id(*unit);
