@@ -132,6 +132,58 @@ namespace Tickmarch
         public int GetSmoothUnits(double tick, ref Unit[] units) =>
             ReadUnits(Native.tickmarch_smooth_units(handle, tick, out int count), count, ref units);
 
+        /// <summary>
+        /// Also gives the way that each unit faces, in radians from +x toward +y.
+        /// </summary>
+        public int GetUnits(uint tick, ref Unit[] units, ref float[] facings) =>
+            ReadFacings(GetUnits(tick, ref units), Native.tickmarch_facings(handle), ref facings);
+
+        public int GetSmoothUnits(double tick, ref Unit[] units, ref float[] facings) =>
+            ReadFacings(
+                GetSmoothUnits(tick, ref units), Native.tickmarch_smooth_facings(handle), ref facings);
+
+        /// <summary>The newest; null for an unknown unit.</summary>
+        public UnitStatus? GetUnitStatus(uint unit)
+        {
+            IntPtr pointer = Native.tickmarch_unit_status(handle, unit);
+            if (pointer == IntPtr.Zero) return null;
+            var native = Marshal.PtrToStructure<Native.UnitStatus>(pointer);
+            return new UnitStatus
+            {
+                Cloaked = native.Cloaked != 0,
+                Frozen = native.Frozen != 0,
+                Stowed = native.Stowed != 0,
+                Carrier = native.Carrier,
+                Speed = (float)native.Speed,
+                Sight = (float)native.Sight,
+                Detection = (float)native.Detection,
+                OpenTo = native.OpenTo,
+            };
+        }
+
+        /// <summary>The newest. It is all 0 for a player of another team.</summary>
+        public PlayerStatus GetPlayerStatus(int player) =>
+            Marshal.PtrToStructure<PlayerStatus>(Native.tickmarch_player_status(handle, player));
+
+        /// <summary>Null when there are no more. Some may be lost on the way.</summary>
+        public Effect NextEffect()
+        {
+            IntPtr pointer = Native.tickmarch_next_effect(handle);
+            if (pointer == IntPtr.Zero) return null;
+            var native = Marshal.PtrToStructure<Native.Effect>(pointer);
+            return new Effect
+            {
+                Tick = native.Tick,
+                Ticks = native.Ticks,
+                Kind = native.Kind,
+                Source = native.Source,
+                Target = native.Target,
+                From = native.From,
+                To = native.HasTo != 0 ? native.To : (Point?)null,
+                Values = native.Values,
+            };
+        }
+
         /// <summary>The newest value of one of Match.FieldNames; null if there is none.</summary>
         public int? GetField(uint unit, int index)
         {
@@ -163,6 +215,14 @@ namespace Tickmarch
         {
             if (units == null || units.Length < count) units = new Unit[count + count / 4];
             Copy(source, units, count * UnitBytes);
+            return count;
+        }
+
+        private int ReadFacings(int count, IntPtr source, ref float[] facings)
+        {
+            if (facings == null || facings.Length < count) facings = new float[count + count / 4];
+            if (count > 0) Marshal.Copy(source, facings, 0, count);
+            GC.KeepAlive(this);
             return count;
         }
 

@@ -67,6 +67,7 @@ namespace Tickmarch
                 FieldNames = ReadNames(native.FieldCount, Native.tickmarch_field_name),
                 OrderNames = ReadNames(native.OrderCount, Native.tickmarch_order_name),
                 NoticeNames = ReadNames(native.NoticeCount, Native.tickmarch_notice_name),
+                EffectNames = ReadNames(native.EffectCount, Native.tickmarch_effect_name),
                 PlayerFieldNames =
                     ReadNames(native.PlayerFieldCount, Native.tickmarch_player_field_name),
             };
@@ -87,7 +88,9 @@ namespace Tickmarch
                 MayResume = native.MayResume != 0,
                 SpectatorDelayS = native.SpectatorDelayS,
                 Debug = native.Debug != 0,
-                Seats = Native.ReadEach(native.SeatCount, ReadSeat),
+                Seats = Native.ReadEach(native.SeatCount, i => ReadSeat(i, native.ChoiceCount)),
+                Choices = Native.ReadEach(native.ChoiceCount, ReadChoice),
+                CoOp = native.CoOp != 0,
             };
         }
 
@@ -124,6 +127,8 @@ namespace Tickmarch
                 Sight = native.Sight,
                 Size = native.Size,
                 Flies = native.Flies != 0,
+                SizeY = native.SizeY,
+                Gate = native.Gate != 0,
             };
         }
 
@@ -136,10 +141,11 @@ namespace Tickmarch
                 Name = Native.ReadText(native.Name),
                 Team = native.Team,
                 Bot = native.Bot != 0,
+                Seatless = native.Seatless != 0,
             };
         }
 
-        private Seat ReadSeat(int index)
+        private Seat ReadSeat(int index, int choiceCount)
         {
             var native = Marshal.PtrToStructure<Native.Seat>(Native.tickmarch_seat(handle, index));
             return new Seat
@@ -151,6 +157,20 @@ namespace Tickmarch
                 Connected = native.Connected != 0,
                 BotPlaying = native.BotPlaying != 0,
                 PausesLeft = native.PausesLeft,
+                Picks = Native.ReadEach(choiceCount, i => (int)Marshal.ReadByte(native.Picks, i)),
+            };
+        }
+
+        private Choice ReadChoice(int index)
+        {
+            var native = Marshal.PtrToStructure<Native.Choice>(
+                Native.tickmarch_choice(handle, index));
+            return new Choice
+            {
+                Name = Native.ReadText(native.Name),
+                Options = Native.ReadEach(
+                    native.OptionCount,
+                    i => Native.ReadText(Marshal.ReadIntPtr(native.Options, i * IntPtr.Size))),
             };
         }
 

@@ -10,7 +10,7 @@ namespace Tickmarch
     public enum RequestKind
     {
         Ready, Unready, SetTeam, TakeSeat, AddBot, RemoveBot, Pause, Resume, ChatToAll, ChatToTeam,
-        Inspect,
+        Inspect, Choose,
     }
 
     public sealed class Request
@@ -31,6 +31,15 @@ namespace Tickmarch
         public bool Connected { get; internal set; }
         public bool BotPlaying { get; internal set; }
         public int PausesLeft { get; internal set; }
+        /// <summary>For each of Lobby.Choices, an index into its options.</summary>
+        public int[] Picks { get; internal set; }
+    }
+
+    /// <summary>Something that each player picks before the match, such as a faction.</summary>
+    public sealed class Choice
+    {
+        public string Name { get; internal set; }
+        public string[] Options { get; internal set; }
     }
 
     public sealed class Lobby
@@ -48,6 +57,9 @@ namespace Tickmarch
         public bool MayResume { get; internal set; }
         public uint SpectatorDelayS { get; internal set; }
         public bool Debug { get; internal set; }
+        public Choice[] Choices { get; internal set; }
+        /// <summary>All seats are one team.</summary>
+        public bool CoOp { get; internal set; }
     }
 
     public sealed class Inspection

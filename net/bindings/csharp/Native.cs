@@ -91,7 +91,7 @@ namespace Tickmarch
             public uint UnitIdFields;
             public IntPtr Mode, Rules, Starts;
             public int StartCount, PlayerCount, OrderCount, NoticeCount, PlayerFieldCount;
-            public int Fog, Navmesh, Speed;
+            public int Fog, Navmesh, Speed, EffectCount;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -99,14 +99,34 @@ namespace Tickmarch
         {
             public IntPtr Name;
             public double Radius, Speed, Sight;
-            public int Size, Flies;
+            public int Size, Flies, SizeY, Gate;
         }
 
         [StructLayout(LayoutKind.Sequential)]
         internal struct Player
         {
             public IntPtr Name;
-            public int Team, Bot;
+            public int Team, Bot, Seatless;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct UnitStatus
+        {
+            public int Cloaked, Frozen, Stowed;
+            public uint Carrier;
+            public double Speed, Sight, Detection;
+            public uint OpenTo;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal sealed class Effect
+        {
+            public uint Tick, Ticks;
+            public int Kind;
+            public uint Source, Target;
+            public int HasTo;
+            public Point From, To;
+            [MarshalAs(UnmanagedType.ByValArray, SizeConst = 4)] public int[] Values;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -128,7 +148,14 @@ namespace Tickmarch
             public uint RemainingMs;
             public int PausedBy, MayResume;
             public uint SpectatorDelayS;
-            public int Debug;
+            public int Debug, ChoiceCount, CoOp;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Choice
+        {
+            public IntPtr Name, Options;
+            public int OptionCount;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -137,6 +164,7 @@ namespace Tickmarch
             public IntPtr Name;
             public Occupant Occupant;
             public int Team, Ready, Connected, BotPlaying, PausesLeft;
+            public IntPtr Picks;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -219,6 +247,20 @@ namespace Tickmarch
         internal static extern IntPtr tickmarch_fields(Handle client, uint unit);
         [DllImport(Library, CallingConvention = C)]
         internal static extern IntPtr tickmarch_player_fields(Handle client, int player);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_facings(Handle client);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_smooth_facings(Handle client);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_unit_status(Handle client, uint unit);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_player_status(Handle client, int player);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_next_effect(Handle client);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_effect_name(Handle client, int index);
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern IntPtr tickmarch_choice(Handle client, int index);
         [DllImport(Library, CallingConvention = C)]
         internal static extern IntPtr tickmarch_player(Handle client, int index);
         [DllImport(Library, CallingConvention = C)]

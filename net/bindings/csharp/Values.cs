@@ -113,6 +113,9 @@ namespace Tickmarch
         /// <summary>A structure's side in cells; 0 for other units.</summary>
         public int Size { get; internal set; }
         public bool Flies { get; internal set; }
+        /// <summary>Above 0, the structure is Size cells along x, and so many along y.</summary>
+        public int SizeY { get; internal set; }
+        public bool Gate { get; internal set; }
     }
 
     /// <summary>A player as the match began.</summary>
@@ -121,6 +124,20 @@ namespace Tickmarch
         public string Name { get; internal set; }
         public int Team { get; internal set; }
         public bool Bot { get; internal set; }
+        /// <summary>A side of the mode, such as creeps. These come after the seats.</summary>
+        public bool Seatless { get; internal set; }
+    }
+
+    /// <summary>Bit n stands for team or player n.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct PlayerStatus
+    {
+        /// <summary>The teams that are allied with the player's.</summary>
+        public uint Allies;
+        /// <summary>The teams that share their sight with it.</summary>
+        public uint SightFrom;
+        /// <summary>The other players whose units it may order.</summary>
+        public uint Controls;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -131,7 +148,7 @@ namespace Tickmarch
 
     public sealed class Match
     {
-        /// <summary>The kind of OrderNames[0], and of NoticeNames[0].</summary>
+        /// <summary>The kind of OrderNames[0], NoticeNames[0] and EffectNames[0].</summary>
         public static readonly int FirstOwnKind = 1024;
 
         public string MapName { get; internal set; }
@@ -151,6 +168,7 @@ namespace Tickmarch
         public int Speed { get; internal set; }
         public string[] OrderNames { get; internal set; }
         public string[] NoticeNames { get; internal set; }
+        public string[] EffectNames { get; internal set; }
         public string[] PlayerFieldNames { get; internal set; }
         /// <summary>Player 1 first.</summary>
         public Player[] Players { get; internal set; }
@@ -177,5 +195,43 @@ namespace Tickmarch
         /// <summary>An index into Match.UnitTypes.</summary>
         public ushort Type;
         public float X, Y, Height, VelocityX, VelocityY;
+    }
+
+    public struct UnitStatus
+    {
+        public bool Cloaked, Frozen;
+        /// <summary>It is inside its carrier, so do not draw it.</summary>
+        public bool Stowed;
+        /// <summary>Unit.None unless it is stowed.</summary>
+        public uint Carrier;
+        /// <summary>Its type's, until the mode changes it.</summary>
+        public float Speed, Sight;
+        /// <summary>The range within which it sees cloaked units.</summary>
+        public float Detection;
+        /// <summary>Of a gate: bit n for each team n that may pass.</summary>
+        public uint OpenTo;
+    }
+
+    /// <summary>Something to draw or play, such as a projectile or a blast.</summary>
+    public sealed class Effect
+    {
+        /// <summary>
+        /// The team sees a disc, whose radius is the first value, in 1/1024 of a cell.
+        /// </summary>
+        public static readonly int RevealKind = 0;
+
+        public uint Tick { get; internal set; }
+        /// <summary>For how long it flies or lasts.</summary>
+        public uint Ticks { get; internal set; }
+        /// <summary>RevealKind, or from Match.FirstOwnKind.</summary>
+        public int Kind { get; internal set; }
+        /// <summary>The unit at its start, which may be gone, or Unit.None.</summary>
+        public uint Source { get; internal set; }
+        public uint Target { get; internal set; }
+        public Point From { get; internal set; }
+        /// <summary>Null if it has only one end.</summary>
+        public Point? To { get; internal set; }
+        /// <summary>Four, which mean what the mode likes.</summary>
+        public int[] Values { get; internal set; }
     }
 }

@@ -10,8 +10,10 @@ from ctypes import (
     Structure,
     c_char_p,
     c_double,
+    c_float,
     c_int32,
     c_int64,
+    c_uint8,
     c_uint32,
     c_uint64,
     c_void_p,
@@ -82,31 +84,59 @@ class Match(Structure):
         (c_char_p, "mode rules"),
         (POINTER(Point), "starts"),
         (c_uint32, "start_count player_count order_count notice_count player_field_count"),
-        (c_uint32, "fog navmesh speed"),
+        (c_uint32, "fog navmesh speed effect_count"),
     )
 
 
 class UnitType(Structure):
     _fields_ = _fields(
-        (c_char_p, "name"), (c_double, "radius speed sight"), (c_uint32, "size flies")
+        (c_char_p, "name"), (c_double, "radius speed sight"), (c_uint32, "size flies size_y gate")
     )
 
 
 class Player(Structure):
-    _fields_ = _fields((c_char_p, "name"), (c_uint32, "team bot"))
+    _fields_ = _fields((c_char_p, "name"), (c_uint32, "team bot seatless"))
+
+
+class PlayerStatus(Structure):
+    _fields_ = _fields((c_uint32, "allies sight_from controls"))
+
+
+class UnitStatus(Structure):
+    _fields_ = _fields(
+        (c_uint32, "cloaked frozen stowed carrier"),
+        (c_double, "speed sight detection"),
+        (c_uint32, "open_to"),
+    )
+
+
+class Effect(Structure):
+    _fields_ = _fields(
+        (c_uint32, "tick ticks kind source target has_to"),
+        (Point, "at to"),
+        (c_int32 * 4, "values"),
+    )
 
 
 class Lobby(Structure):
     _fields_ = _fields(
         (c_char_p, "match mode map_name"),
         (c_uint32, "phase seat_count spectators remaining_ms paused_by may_resume"),
-        (c_uint32, "spectator_delay_s debug"),
+        (c_uint32, "spectator_delay_s debug choice_count co_op"),
+    )
+
+
+class Choice(Structure):
+    _fields_ = _fields(
+        (c_char_p, "name"), (POINTER(c_char_p), "options"), (c_uint32, "option_count")
     )
 
 
 class Seat(Structure):
     _fields_ = _fields(
-        (c_char_p, "name"), (c_uint32, "occupant team ready connected bot_playing pauses_left")
+        (c_char_p, "name"),
+        (c_uint32, "occupant team ready connected bot_playing pauses_left"),
+        (POINTER(c_uint8), "picks"),
     )
 
 
@@ -157,6 +187,13 @@ _SIGNATURES: dict[str, list[Any]] = {
     "request": [c_int32, c_void_p, POINTER(Request)],
     "lobby": [POINTER(Lobby), c_void_p],
     "seat": [POINTER(Seat), c_void_p, c_uint32],
+    "choice": [POINTER(Choice), c_void_p, c_uint32],
+    "effect_name": [c_char_p, c_void_p, c_uint32],
+    "facings": [POINTER(c_float), c_void_p],
+    "smooth_facings": [POINTER(c_float), c_void_p],
+    "unit_status": [POINTER(UnitStatus), c_void_p, c_uint32],
+    "player_status": [POINTER(PlayerStatus), c_void_p, c_uint32],
+    "next_effect": [POINTER(Effect), c_void_p],
     "inspection": [POINTER(Inspection), c_void_p],
     "ask_summary": [POINTER(Summary), c_char_p, c_uint32],
     "summary_match": [POINTER(MatchSummary), c_uint32],

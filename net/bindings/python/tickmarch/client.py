@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 from tickmarch import _abi
 from tickmarch.values import (
     NO_UNIT,
+    Choice,
+    Effect,
     Event,
     Inspection,
     Lobby,
@@ -17,12 +19,14 @@ from tickmarch.values import (
     MatchSummary,
     OrderKind,
     Player,
+    PlayerStatus,
     Point,
     RequestKind,
     Seat,
     Status,
     Summary,
     Unit,
+    UnitStatus,
     UnitType,
 )
 
@@ -106,6 +110,7 @@ class Client:
         self._address: int = self._library.tickmarch_connect(_text(address), options)
         if not self._address:
             raise _error()
+        self._unit_count = self._smooth_count = 0
         self._close = weakref.finalize(self, self._library.tickmarch_close, self._address)
 
     def __enter__(self) -> Client:
@@ -195,6 +200,7 @@ class Client:
             field_names=self._names(library.tickmarch_field_name, raw.field_count),
             order_names=self._names(library.tickmarch_order_name, raw.order_count),
             notice_names=self._names(library.tickmarch_notice_name, raw.notice_count),
+            effect_names=self._names(library.tickmarch_effect_name, raw.effect_count),
             player_field_names=self._names(
                 library.tickmarch_player_field_name, raw.player_field_count
             ),
@@ -203,8 +209,15 @@ class Client:
     @property
     def lobby(self) -> Lobby:
         raw = self._library.tickmarch_lobby(self._handle).contents
-        seats = self._list(Seat, self._library.tickmarch_seat, raw.seat_count)
-        return _copy(Lobby, raw, seats=seats)
+        seats, choices = [], []
+        for index in range(raw.seat_count):
+            seat = self._library.tickmarch_seat(self._handle, index).contents
+            seats.append(_copy(Seat, seat, picks=tuple(seat.picks[: raw.choice_count])))
+        for index in range(raw.choice_count):
+            choice = self._library.tickmarch_choice(self._handle, index).contents
+            options = [option.decode() for option in choice.options[: choice.option_count]]
+            choices.append(_copy(Choice, choice, options=options))
+        return _copy(Lobby, raw, seats=seats, choices=choices)
 
     @property
     def inspection(self) -> Inspection:
@@ -225,14 +238,46 @@ class Client:
         """Every unit at a recent tick, by default the newest. For game logic."""
         count = ctypes.c_uint32()
         when = self.status.tick if tick is None else _unsigned(tick)
-        return self._read(self._library.tickmarch_units(self._handle, when, count), count.value)
+        start = self._library.tickmarch_units(self._handle, when, count)
+        self._unit_count = count.value
+        return self._read(start, count.value)
 
     def smooth_units(self, tick: float | None = None) -> list[Unit]:
         """Every unit at any time, by default the render tick, with no jumps. For drawing."""
         count = ctypes.c_uint32()
         when = self.status.render_tick if tick is None else tick
         start = self._library.tickmarch_smooth_units(self._handle, when, count)
+        self._smooth_count = count.value
         return self._read(start, count.value)
+
+    def facings(self) -> list[float]:
+        """The way that each unit of the last units() faces, in radians from +x toward +y."""
+        return list(self._library.tickmarch_facings(self._handle)[: self._unit_count])
+
+    def smooth_facings(self) -> list[float]:
+        """The same for the last smooth_units()."""
+        return list(self._library.tickmarch_smooth_facings(self._handle)[: self._smooth_count])
+
+    def unit_status(self, unit: int) -> UnitStatus | None:
+        """The newest; None for an unknown unit."""
+        pointer = self._library.tickmarch_unit_status(self._handle, _unsigned(unit))
+        return _copy(UnitStatus, pointer.contents) if pointer else None
+
+    def player_status(self, player: int) -> PlayerStatus:
+        """The newest. It is all 0 for a player of another team."""
+        pointer = self._library.tickmarch_player_status(self._handle, _unsigned(player))
+        return _copy(PlayerStatus, pointer.contents)
+
+    def take_effects(self) -> list[Effect]:
+        """Those that have arrived since the last call. Some may be lost on the way."""
+        effects = []
+        while pointer := self._library.tickmarch_next_effect(self._handle):
+            raw = pointer.contents
+            at, to = _points([raw.at, raw.to], 2)
+            effects.append(
+                _copy(Effect, raw, at=at, to=to if raw.has_to else None, values=list(raw.values))
+            )
+        return effects
 
     def fields(self, unit: int) -> list[int]:
         """The newest values of Match.field_names; empty for an unknown unit."""

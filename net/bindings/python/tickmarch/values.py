@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
 NEUTRAL = 255  # the owner of what belongs to nobody
 NO_UNIT = 2**32 - 1
-FIRST_OWN_KIND = 1024  # the kind of Match.order_names[0], and of notice_names[0]
+FIRST_OWN_KIND = 1024  # the kind of Match.order_names[0], notice_names[0] and effect_names[0]
+REVEAL_EFFECT = 0  # the team sees a disc, whose radius is the first value, in 1/1024 of a cell
 
 Point = tuple[float, float, float]  # x, y, height
 
@@ -88,6 +89,7 @@ class RequestKind(IntEnum):
     CHAT_TO_ALL = 8
     CHAT_TO_TEAM = 9
     INSPECT = 10
+    CHOOSE = 11  # with a text such as "faction=orcs"
 
 
 class Cause(IntEnum):
@@ -151,6 +153,8 @@ class UnitType:
     sight: float
     size: int  # a structure's side in cells; 0 for other units
     flies: bool
+    size_y: int = 0  # above 0, the structure is `size` cells along x, and so many along y
+    gate: bool = False
 
 
 @dataclass(frozen=True)
@@ -158,6 +162,16 @@ class Player:
     name: str
     team: int
     bot: bool
+    seatless: bool = False  # a side of the mode, such as creeps; these come after the seats
+
+
+@dataclass(frozen=True)
+class PlayerStatus:
+    """Bit n stands for team or player n."""
+
+    allies: int  # the teams that are allied with the player's
+    sight_from: int  # the teams that share their sight with it
+    controls: int  # the other players whose units it may order
 
 
 @dataclass(frozen=True)
@@ -179,6 +193,7 @@ class Match:
     player_field_names: list[str]
     players: list[Player]  # player 1 first
     starts: list[Point]
+    effect_names: list[str] = field(default_factory=list)
 
     def order_named(self, name: str) -> int:
         """The kind of one of the mode's own orders, such as "train"."""
@@ -194,6 +209,15 @@ class Seat:
     connected: bool
     bot_playing: bool
     pauses_left: int
+    picks: tuple[int, ...] = ()  # for each of Lobby.choices, an index into its options
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Something that each player picks before the match, such as a faction."""
+
+    name: str
+    options: list[str]
 
 
 @dataclass(frozen=True)
@@ -209,6 +233,8 @@ class Lobby:
     may_resume: bool
     spectator_delay_s: int
     debug: bool
+    choices: list[Choice] = field(default_factory=list)
+    co_op: bool = False  # all seats are one team
 
 
 @dataclass(frozen=True)
@@ -245,6 +271,32 @@ class Summary:
     draining: bool
     max_matches: int
     matches: list[MatchSummary]
+
+
+@dataclass(frozen=True)
+class UnitStatus:
+    cloaked: bool
+    frozen: bool
+    stowed: bool  # it is inside its carrier, so do not draw it
+    carrier: int  # or NO_UNIT
+    speed: float  # this and the sight are its type's until the mode changes them
+    sight: float
+    detection: float  # the range within which it sees cloaked units
+    open_to: int  # of a gate: bit n for each team n that may pass
+
+
+@dataclass(frozen=True)
+class Effect:
+    """Something to draw or play, such as a projectile or a blast."""
+
+    tick: int  # at which it begins
+    ticks: int  # for how long it flies or lasts
+    kind: int  # REVEAL_EFFECT, or from FIRST_OWN_KIND
+    source: int  # this and the target are units, which may be gone, or NO_UNIT
+    target: int
+    at: Point
+    to: Point | None  # None if it has only one end
+    values: list[int]  # four, which mean what the mode likes
 
 
 class Unit(NamedTuple):
