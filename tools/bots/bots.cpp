@@ -23,6 +23,7 @@ void observe(const net::Client& client, std::vector<net::Unit>& units, server::O
   seen.tick = client.tick();
   seen.terrain = client.terrain();
   seen.player_fields = client.player_fields(client.seat().player);
+  seen.allies = client.player_status(client.seat().player).allies;
   seen.units.clear();
   seen.fields.clear();
   client.units_at(client.tick(), units);

@@ -44,7 +44,9 @@ void Walks::begin_think() {
   built_on_.clear();
   for (const Entities* structures :
        {&now_.buildings, &now_.allied_buildings, &now_.enemy_buildings, &now_.mines}) {
+    const bool is_friendly = structures == &now_.buildings || structures == &now_.allied_buildings;
     for (const Entity& structure : *structures) {
+      if (is_friendly && structure.unit_type->gate && structure.finished()) continue;
       const auto [low, high] = sim::footprint_of(*structure.unit_type, structure.at);
       for (Cell cell = low; cell.y <= high.y; ++cell.y) {
         for (cell.x = low.x; cell.x <= high.x; ++cell.x) {

@@ -41,6 +41,11 @@ std::string describe(const TeamView& view) {
     line += fmt::format("[{}.{} p{} t{} {},{}", slot, frame.generation[slot], frame.player[slot],
                         frame.type[slot], frame.x[slot], frame.y[slot]);
     for (const auto& field : frame.fields) line += fmt::format(" {}", field[slot]);
+    for (const auto& column : frame.status) line += fmt::format(" {}", column[slot]);
+  }
+  for (const game::Effect& effect : view.effects()) {
+    line += fmt::format("[effect {} {} {} {},{}", effect.kind, effect.source, effect.target,
+                        effect.from.at.x, effect.from.at.y);
   }
   for (const game::Event& event : view.events()) {
     line += fmt::format("[event {} {}", static_cast<int>(event.kind), event.unit);
@@ -60,13 +65,18 @@ Table::Table(int width, int height, bool fog, std::vector<sim::TeamId> teams) {
                    .orders = {"aim"},
                    .notices = {"hurt"},
                    .unit_fields = {{"health"}, {"plan", true}, {"target", false, true}},
-                   .player_fields = {"gold"}};
+                   .player_fields = {"gold"},
+                   .effects = {"spark"}};
   scenario.rules = default_rules();
   scenario.fog = fog;
   scenario.setup.map.terrain = maps::Terrain(width, height);
   scenario.setup.teams = std::move(teams);
   scenario.setup.unit_types = {
-      {.name = "soldier"}, {.name = "bird", .movement_class = 3}, {.name = "house", .size = 4}};
+      {.name = "soldier"},
+      {.name = "bird", .movement_class = 3},
+      {.name = "house", .size = 4},
+      {.name = "gate", .size = 1, .size_y = 4, .gate = true},
+      {.name = "giant", .radius = kCell, .speed = 2 * kCell, .sight = 14 * kCell}};
 }
 
 Simulation& Table::simulation() {
@@ -95,6 +105,14 @@ void Table::step(int ticks) {
     view_->update(*simulation_);
     told.push_back(describe(*view_));
   }
+}
+
+int Table::walk(game::UnitId unit) {
+  int ticks = 0;
+  do {
+    step();
+  } while (++ticks < 2000 && game().busy(unit));
+  return ticks;
 }
 
 std::string Table::send(const sim::Order& order) {

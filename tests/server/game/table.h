@@ -13,9 +13,10 @@ constexpr Place place(double x, double y) {
 
 class Table {
  public:
-  static constexpr std::uint8_t kSoldier = 0, kBird = 1, kHouse = 2;
+  static constexpr std::uint8_t kSoldier = 0, kBird = 1, kHouse = 2, kGate = 3, kGiant = 4;
   static constexpr int kHealth = 0, kPlan = 1, kTarget = 2;  // the plan is secret
   static constexpr sim::OrderKind kAim = game::own_order(0);
+  static constexpr std::uint16_t kSpark = game::own_effect(0);
 
   Table(int width, int height, bool fog, std::vector<sim::TeamId> teams = {1, 2});
 
@@ -23,9 +24,12 @@ class Table {
   void act(std::function<void(game::Game&)> action);
   game::UnitId spawn(sim::PlayerId player, std::uint8_t type, Place at);
   void step(int ticks = 1);
+  // Steps until the unit is at rest, and returns how many ticks that took; at most 2,000.
+  int walk(game::UnitId unit);
 
   Simulation& simulation();
   const game::Game& game() { return simulation().game(); }
+  Vec2 at(game::UnitId unit) { return game().place_of(unit).at; }
   TeamView& view() { return simulation(), *view_; }  // team 1's
   // As player 1's client sends it. Returns the reason if it is refused.
   std::string send(const sim::Order& order);

@@ -5,7 +5,9 @@
 #include <cstdlib>
 
 #include "tickmarch/server/game/view/team_view.h"
-#include "tickmarch/server/skirmish.h"
+#include "tickmarch/server/modes/skirmish/layout.h"
+#include "tickmarch/server/modes/skirmish/products.h"
+#include "tickmarch/tests/server/modes/random/meddler.h"
 #include "tickmarch/tests/server/modes/random/order_witness.h"
 #include "tickmarch/tests/server/modes/random/random_match.h"
 
@@ -31,7 +33,9 @@ class Inspector {
  private:
   void remember() {
     before_.clear();
-    for (const game::UnitId unit : game_.units()) before_[unit] = game_.place_of(unit).at;
+    for (const game::UnitId unit : game_.units()) {
+      if (game_.carrier_of(unit) == game::kNoUnit) before_[unit] = game_.place_of(unit).at;
+    }
     terrain_before_ = game_.terrain();
   }
 
@@ -57,6 +61,20 @@ class Inspector {
     });
   }
 
+  bool was_jolted(game::UnitId unit) const {
+    const std::vector<game::Field>& fields = game_.info().unit_fields;
+    const auto field = std::ranges::find(fields, kJoltedField, &game::Field::name);
+    return field != fields.end() && game_.field(unit, static_cast<int>(field - fields.begin())) ==
+                                        static_cast<std::int32_t>(match_.tick());
+  }
+
+  bool is_in_a_gate(Vec2 at) const {
+    std::vector<game::UnitId> found;
+    game_.units_near(at, 0, game::kAllTeams, found);
+    return std::ranges::any_of(
+        found, [&](game::UnitId unit) { return game_.types()[game_.type_of(unit)].gate; });
+  }
+
   void check_unit(game::UnitId unit) {
     const sim::UnitType& type = setup_.unit_types[game_.type_of(unit)];
     const Vec2 at = game_.place_of(unit).at;
@@ -64,8 +82,15 @@ class Inspector {
     if (game_.owner_of(unit) != sim::kNeutral) {
       EXPECT_TRUE(game_.sees(game_.team_of(game_.owner_of(unit)), unit)) << "unit " << unit;
     }
+    if (const game::UnitId carrier = game_.carrier_of(unit); carrier != game::kNoUnit) {
+      EXPECT_TRUE(at == game_.place_of(carrier).at) << "unit " << unit << " left its carrier";
+      return;
+    }
     const auto before = before_.find(unit);
-    if (before == before_.end()) return;
+    if (before == before_.end() || was_jolted(unit)) {
+      digging_until_[unit] = match_.tick() + 1;
+      return;
+    }
     if (type.size != 0) {
       EXPECT_TRUE(at == before->second) << "structure " << unit << " moved";
     } else if (terrain_before_.factor(costs_of(type), cell_of(before->second)) == 0 ||
@@ -73,7 +98,7 @@ class Inspector {
                hopped(before->second, at, type)) {
       // It goes straight to the nearest open ground, through whatever lies between.
       digging_until_[unit] = match_.tick() + setup_.ticks_per_second;
-    } else if (match_.tick() > digging_until_[unit] &&
+    } else if (match_.tick() > digging_until_[unit] && !is_in_a_gate(at) &&
                terrain_before_.factor(costs_of(type), cell_of(at)) == 0 &&
                game_.terrain().factor(costs_of(type), cell_of(at)) == 0) {
       // Only a unit that was already up against a wall may be in one now.
@@ -100,10 +125,18 @@ class Inspector {
 
   void check_books() const {
     using namespace skirmish;
+    const game::Rules& rules = game_.rules();
     for (sim::PlayerId player = 1; player <= game_.player_count(); ++player) {
       const auto has = [&](int field) { return std::int64_t{game_.player_field(player, field)}; };
       for (int field = 0; field < kPlayerFields; ++field) EXPECT_GE(has(field), 0) << field;
-      EXPECT_EQ(has(Gold), game_.rules().start_gold + has(Gathered) - has(Spent));
+      std::int64_t stock = 0, supply = 0;
+      for (int resource = 0; resource < std::ssize(rules.resources); ++resource)
+        stock += has(Layout(rules, game_.info()).stock(resource));
+      EXPECT_EQ(stock, worth_of(rules.start_resources) + has(Gathered) - has(Spent));
+      for (const game::UnitId unit : game_.units()) {
+        if (game_.owner_of(unit) == player) supply += rules.traits[game_.type_of(unit)].supply;
+      }
+      EXPECT_GE(has(Supply), supply);
     }
     for (const game::UnitId unit : game_.units()) {
       const int most = game_.rules().traits[game_.type_of(unit)].health;
@@ -129,7 +162,11 @@ std::size_t play(std::uint64_t seed) {
   const sim::Execution other_way{.threads = seed % 15 == 0 ? 2 : 1, .vectorised = false};
   const std::shared_ptr<const Scenario> scenario = random_scenario(seed);
   std::size_t carried_out = 0;
-  Simulation match = Simulation::create(with_order_witness(*scenario, carried_out)).value();
+  // A meddler's own orders would mislead the witness.
+  const bool has_witness = scenario->mode.sides.empty();
+  Simulation match =
+      Simulation::create(has_witness ? with_order_witness(*scenario, carried_out) : scenario)
+          .value();
   Simulation twin = Simulation::create(scenario, other_way).value();
   Inspector inspector(match);
   Random random(~seed);
@@ -144,7 +181,7 @@ std::size_t play(std::uint64_t seed) {
       if (match.verdicts()[i]) accepted.orders.push_back(input.orders[i]);
     }
     orders += accepted.orders.size();
-    EXPECT_EQ(carried_out, orders);
+    EXPECT_EQ(carried_out, has_witness ? orders : 0);
     twin.step(accepted);
     EXPECT_EQ(match.hash().parts, twin.hash().parts);
     inspector.check();
@@ -158,7 +195,7 @@ std::uint64_t setting(const char* variable, std::uint64_t fallback) {
 }
 
 TEST(RandomMatches, KeepTheirInvariants) {
-  const std::uint64_t first = setting("MATCH_SEED", 0), count = setting("MATCH_COUNT", 16);
+  const std::uint64_t first = setting("MATCH_SEED", 0), count = setting("MATCH_COUNT", 32);
   std::size_t orders = 0;
   for (std::uint64_t seed = first; seed < first + count && !HasFailure(); ++seed) {
     SCOPED_TRACE("again: MATCH_SEED=" + std::to_string(seed) + " MATCH_COUNT=1");

@@ -73,11 +73,16 @@ class OrderWitness final : public game::Mode {
     if (!game.alive(unit)) return order.kind == skirmish::kCancel;
     const Backlog now = backlog_of(game, unit);
     if (game.types()[game.type_of(unit)].size != 0) {
-      if (order.kind == skirmish::kTrain) return now.training == before.training + 1;
+      if (order.kind == skirmish::kLock)
+        return game.field(unit, skirmish::Unbuilt) > 0 ||
+               (game.open_to(unit) == 0) == (order.data[0] == 1);
+      if (order.kind == skirmish::kTrain || order.kind == skirmish::kResearch)
+        return now.training == before.training + 1;
       if (order.kind == skirmish::kCancel) return now.training == before.training - 1;
       if (order.kind == skirmish::kRally)
         return game.field(unit, skirmish::RallyX) == order.to.at.x;
-      return order.kind == skirmish::kAttack;  // a tower shows its target only when it fires
+      // A tower shows its target only when it fires, and cargo comes out only if there is room.
+      return order.kind == skirmish::kAttack || order.kind == skirmish::kUnload;
     }
     if (!is_skirmish_ && order.kind == game::own_order(0)) return game.horde_of(unit).has_value();
     if (std::ranges::count(begun_, unit) != 0) return true;

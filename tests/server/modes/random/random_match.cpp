@@ -5,6 +5,8 @@
 #include "tickmarch/server/modes/rules/default_rules.h"
 #include "tickmarch/server/modes/sandbox/sandbox.h"
 #include "tickmarch/server/skirmish.h"
+#include "tickmarch/tests/server/modes/full_rules.h"
+#include "tickmarch/tests/server/modes/random/meddler.h"
 
 namespace tickmarch::server {
 namespace {
@@ -59,6 +61,7 @@ void vary(Random& random, sim::UnitType& type) {
   type.sight = extreme(random, 0, type.sight, sim::kMaxSight);
   if (type.size != 0) {
     type.size = extreme(random, 1, type.size, sim::kMaxStructureSize);
+    type.size_y = extreme(random, 0, type.size_y, sim::kMaxStructureSize);
     return;
   }
   type.radius = extreme(random, sim::kMinRadius, type.radius, sim::kMaxRadius);
@@ -69,9 +72,8 @@ void vary(Random& random, sim::UnitType& type) {
   type.movement_class = static_cast<std::uint8_t>(extreme(random, 0, type.movement_class, 3));
 }
 
-SharedRules random_rules(Random& random) {
+SharedRules random_rules(Random& random, game::Rules rules) {
   constexpr int kMaxAmount = 1'000'000, kHourMs = 3'600'000;
-  game::Rules rules = *default_rules();
   rules.start_resources[0] = rules.start_gold = extreme(random, 0, 2000, kMaxAmount);
   rules.max_supply = extreme(random, 0, rules.max_supply, kMaxAmount);
   for (sim::UnitType& type : rules.types) {
@@ -131,9 +133,10 @@ sim::Order random_order(const Simulation& match, Random& random) {
       .queued = random.below(3) == 0,
       .units = {chosen},
       .to = random.below(8) == 0 ? game.place_of(anyone()) : random_place(random, game.terrain()),
-      .target = anyone(),
+      .target = random.below(8) == 0 ? game::kNoUnit : anyone(),
       .facing = {facing(), facing()},
-      .data = {static_cast<std::uint8_t>(random.below(static_cast<int>(game.types().size())))}};
+      .data = {static_cast<std::uint8_t>(
+          random.below(random.below(3) == 0 ? 2 : static_cast<int>(game.types().size())))}};
   // A unit may be named twice.
   for (int left = extreme(random, 0, 6, 200); left > 0; --left) {
     const game::UnitId other = anyone();
@@ -147,7 +150,7 @@ sim::Order random_order(const Simulation& match, Random& random) {
 
 std::shared_ptr<const Scenario> random_scenario(std::uint64_t seed) {
   Random random(seed);
-  const bool skirmish = (seed & 1) != 0;
+  const bool skirmish = (seed & 1) != 0, meddles = (seed & 8) != 0;
   Scenario scenario{.mode = skirmish ? skirmish::skirmish_mode() : sandbox_mode(),
                     .rules = default_rules(),
                     .fog = (seed & 4) != 0,
@@ -158,16 +161,20 @@ std::shared_ptr<const Scenario> random_scenario(std::uint64_t seed) {
   setup.path_budget = extreme(random, 1, 20'000, sim::kDefaultPathBudget);
   setup.teams = {1, 2, static_cast<sim::TeamId>(extreme(random, 1, 3, sim::kMaxPlayers))};
   if (skirmish) {
-    scenario.rules = random_rules(random);
+    const bool is_full = meddles || random.below(2) == 0;
+    scenario.rules = random_rules(
+        random, is_full ? *rules_from_toml(testing::kFullRules, "").value() : *default_rules());
     setup.movement_classes = scenario.rules->movement_classes;
     setup.unit_types = scenario.rules->types;
   } else {
     setup.unit_types.resize(4);
+    if (meddles) setup.unit_types.push_back({.name = "gate", .size = 1, .size_y = 4, .gate = true});
     for (sim::UnitType& type : setup.unit_types) vary(random, type);
   }
   std::uint8_t& hill = setup.movement_classes.front().costs[maps::kHill];
   hill = static_cast<std::uint8_t>(extreme(random, 0, hill, maps::kMaxFactor));
   add_units(random, scenario);
+  if (meddles) add_meddler(scenario);
   const Result<void> ready =
       prepare_setup(setup, {(seed & 2) != 0 ? sim::Graph::Navmesh : sim::Graph::Grid});
   if (!ready) throw std::runtime_error(ready.error());

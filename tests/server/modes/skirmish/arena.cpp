@@ -76,7 +76,11 @@ std::string Arena::give(sim::Order order) {
 }
 
 std::string Arena::send(game::OrderKind kind, Units units, Vec2 to, bool queued) {
-  return give({.kind = kind, .queued = queued, .units = std::move(units), .to = {to}});
+  return give({.kind = kind,
+               .queued = queued,
+               .units = std::move(units),
+               .to = {to},
+               .target = game::kNoUnit});
 }
 
 std::string Arena::aim(game::OrderKind kind, Units units, UnitId target, bool queued) {
@@ -90,6 +94,10 @@ std::string Arena::make(game::OrderKind kind, Units units, std::string_view type
                .units = std::move(units),
                .to = {to},
                .data = {type_named(type)}});
+}
+
+std::string Arena::set(game::OrderKind kind, Units units, int byte) {
+  return give({.kind = kind, .units = std::move(units), .data = {static_cast<std::uint8_t>(byte)}});
 }
 
 void Arena::step() {
@@ -111,6 +119,12 @@ double Arena::run_until(const std::function<bool()>& done, double most) {
 }
 
 int Arena::has(int player, skirmish::PlayerField index) {
+  return game().player_field(static_cast<sim::PlayerId>(player), index);
+}
+
+int Arena::has(int player, std::string_view field) {
+  const std::vector<std::string>& names = game().info().player_fields;
+  const auto index = static_cast<int>(std::ranges::find(names, field) - names.begin());
   return game().player_field(static_cast<sim::PlayerId>(player), index);
 }
 

@@ -35,6 +35,9 @@ class Arena {
   std::string make(game::OrderKind kind, Units units, std::string_view type, Vec2 to = {},
                    bool queued = false);
 
+  // An order whose data is one byte.
+  std::string set(game::OrderKind kind, Units units, int byte);
+
   void run(double seconds);
   // The seconds that it took; the test fails if it takes more than `most`.
   double run_until(const std::function<bool()>& done, double most);
@@ -45,6 +48,7 @@ class Arena {
   Vec2 at(UnitId unit) { return game().place_of(unit).at; }
   int field(UnitId unit, skirmish::UnitField index) { return game().field(unit, index); }
   int has(int player, skirmish::PlayerField index);
+  int has(int player, std::string_view field);
   Units all(int player, std::string_view type);
   int notices(game::EventKind kind) const;
 
