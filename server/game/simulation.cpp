@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "tickmarch/server/game/game_state.h"
@@ -148,6 +149,9 @@ void Simulation::step(const sim::TickInput& input, const PhaseCallback& on_phase
   }
   if (!was_over) run_mode(state);
   state.refresh_unit_status();
+  // Or a change that came after the world's step would be sent again on the next tick.
+  for (const SlotChange change : state.changed.list())
+    state.status_ticks[change.slot] = std::min(state.status_ticks[change.slot], game.tick());
 }
 
 sim::Tick Simulation::tick() const { return state_->world.tick(); }
