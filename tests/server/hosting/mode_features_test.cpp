@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <numbers>
-#include <stdexcept>
+#include <numeric>
 
 #include "tickmarch/server/hosting/room/publisher.h"
 #include "tickmarch/tests/server/game/replay/showcase.h"
@@ -260,6 +260,28 @@ TEST(CloakedUnit, ChangesNoByteOfAnotherTeamsStream) {
   EXPECT_GT(stream_of(1, idle).size(), 2000);
   EXPECT_EQ(stream_of(1, idle), stream_of(1, busy));
   EXPECT_NE(stream_of(2, idle), stream_of(2, busy));
+}
+
+TEST(MarchingUnits, TheirStatusAddsUnderAHundredthToTheirBytes) {
+  const Scenario sandbox = make_sandbox({.map_size = 96, .players = 2, .units = 100}).value();
+  const auto source = scenario_entry(sandbox, {}).make_source({}).value();
+  const Vec2 goal = centre_of(sandbox.setup.map.starts[1]);
+  net::Order march{.units = std::vector<net::UnitId>(100), .to = {goal.x, goal.y}};
+  std::iota(march.units.begin(), march.units.end(), 0);
+  ASSERT_TRUE(source->live()->submit(std::move(march), 1));
+  Publisher publisher(source->info(), {}, {});
+  std::size_t status_bytes = 0, other_bytes = 0;
+  (void)publisher.publish(*source, {0});
+  for (int tick = 0; tick < 400; ++tick) {
+    source->step();
+    const Publication publication = publisher.publish(*source, {0});
+    for (const net::UnitChanges& changes : publication.views.at(0).update->units)
+      (changes.contents == net::kStatus ? status_bytes : other_bytes) += changes.bytes.size();
+  }
+  RecordProperty("status_bytes", static_cast<int>(status_bytes));
+  RecordProperty("other_bytes", static_cast<int>(other_bytes));
+  EXPECT_GT(other_bytes, 5000);
+  EXPECT_LT(status_bytes, other_bytes / 100);
 }
 
 }  // namespace
