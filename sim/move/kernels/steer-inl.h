@@ -8,6 +8,7 @@
 #endif
 
 #include <algorithm>
+#include <array>
 
 #include "tickmarch/sim/base/prefetch.h"
 #include "tickmarch/sim/move/kernels/simd-inl.h"
@@ -29,6 +30,24 @@ struct Pair {
   Ints gap, radii;
   Ints approach, other_approach;  // cosines: how directly each heads for the other
 };
+
+// How far apart each pair is in the order of agents. Cloaked agents that the pair does not meet are
+// left out of the count, or it would give them away.
+HWY_NOINLINE Ints agents_apart(const Agents& agents, Ints self, Ints other, Mask wanted) {
+  if (!agents.any_cloaked) return hn::Abs(self - other);
+  std::array<std::int32_t, kBlockAgents> low{}, count{};
+  hn::StoreU(hn::Min(self, other), Tag(), low.data());
+  hn::StoreU(only(wanted, hn::Abs(self - other)), Tag(), count.data());
+  for (std::size_t i = 0; i < count.size(); ++i) {
+    const std::int32_t first = low[i], last = first + count[i];
+    for (std::int32_t agent = first + 1; agent < last; ++agent) {
+      const bool is_met = (agents.cloaked[first] | agents.cloaked[last]) != 0 &&
+                          ((agents.traits[agent] ^ agents.traits[first]) & trait::kTeamMask) == 0;
+      count[i] -= agents.cloaked[agent] != 0 && !is_met ? 1 : 0;
+    }
+  }
+  return hn::LoadU(Tag(), count.data());
+}
 
 // Fills in each contact's neighbour and normal, and leaves the distance in its constraint. These
 // loads wait on each other, so they get short loops of their own, which the CPU can overlap.
@@ -56,7 +75,9 @@ HWY_INLINE void measure(const Agents& agents, Contacts& contacts, NeighbourLists
     // Two on one spot part in a direction that differs from pair to pair, so a pile spreads out.
     const Mask same_spot = but_not(apart.bits == all(0), self == other);
     if (HWY_UNLIKELY(any(same_spot))) {
-      const Ints mixed = hn::And(hn::Abs(self - other) + x_of({place}), all(0xFFF)) * all(40503);
+      const Ints mixed =
+          hn::And(agents_apart(agents, self, other, same_spot) + x_of({place}), all(0xFFF)) *
+          all(40503);
       const Ints sign = choose(self < other, all(1), all(-1));
       const Vectors random = vectors((hn::And(hn::ShiftRight<4>(mixed), all(14)) - all(7)) * sign,
                                      (hn::And(hn::ShiftRight<9>(mixed), all(14)) - all(7)) * sign);

@@ -84,7 +84,8 @@ std::vector<std::string> play_among_spies(std::uint64_t seed, std::uint64_t spy_
 }
 
 TEST(Cloak, MatchesThatDifferOnlyInCloakedUnitsTellATeamTheSame) {
-  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+  // In the last, two units start on one spot as a spy goes by.
+  for (const std::uint64_t seed : {0, 1, 2, 3, 4, 11}) {
     const std::vector<std::string> one = play_among_spies(seed, 100),
                                    other = play_among_spies(seed, 200 + seed);
     for (std::size_t i = 0; i < one.size(); ++i)
