@@ -127,6 +127,10 @@ Timeline Replay::timeline() const {
         timeline.notices.push_back(happened);
       }
     }
+    for (const TrackEffect& effect : stretch->effects) {
+      if (effect.kind == game::kRevealEffect && timeline.reveals.size() < kMaxTimelineMarks)
+        timeline.reveals.push_back(effect);
+    }
     const sim::Tick since = chunk.last_tick - timeline.points.back().tick;
     if (since >= apart || (since > 0 && chunk.last_tick == last_tick())) {
       add_point(*stretch, chunk.last_tick);

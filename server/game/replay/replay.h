@@ -50,6 +50,7 @@ struct Timeline {
   std::vector<Point> points;  // from tick 0, a second apart, or more in a long match
   std::vector<Note> notes;
   std::vector<UnitEvent> notices;  // the events that are the mode's own
+  std::vector<TrackEffect> reveals;
 };
 
 class Replay {
