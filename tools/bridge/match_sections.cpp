@@ -22,7 +22,8 @@ void MatchSections::set_terrain(std::span<const std::uint8_t> cells) {
   fog_.reset();
 }
 
-void MatchSections::update_fog(const UnitRows& units, std::uint8_t team, net::Tick tick) {
+void MatchSections::update_fog(const UnitRows& units, std::uint8_t team, Lookouts lookouts,
+                               net::Tick tick) {
   if (!match_.fog) team = 0;
   if (fog_ && team == fog_team_ && tick == fog_tick_) return;
   fog_team_ = team;
@@ -30,7 +31,7 @@ void MatchSections::update_fog(const UnitRows& units, std::uint8_t team, net::Ti
   fog_section_ = {};
   if (team == 0) return;
   if (!fog_) fog_.emplace(match_, terrain_, elevations_, solids_ ? &*solids_ : nullptr);
-  fog_->update(units, team);
+  fog_->update(units, std::move(lookouts));
   fog_section_ = fog_->section();
 }
 
@@ -39,18 +40,20 @@ void MatchSections::write(SyncResponse& response, const SyncRequest& sync, const
   response.add("terrain", terrain_section_);
   response.add("fog", fog_section_);
   response.add("units", units.section());
+  response.add("statuses", Section(describe_statuses(units.rows(), match_)));
   if (match_.navmesh && sync.mesh_type && *sync.mesh_type < match_.unit_types.size()) {
     const sim::Profile profile = profile_of(match_.unit_types[*sync.mesh_type], *rules_);
     response.add("mesh", mesh_.section(profile, edits_since_start(units)));
   }
 }
 
-// The edits of the terrain, and one for each structure.
+// The edits of the terrain, and one for each structure but an open gate.
 std::vector<maps::Edit> MatchSections::edits_since_start(const UnitRows& units) const {
   std::vector<maps::Edit> edits = edits_between(initial_terrain_, terrain_);
-  for (std::size_t index = 0; index < units.size(); ++index) {
-    const net::UnitType& type = match_.unit_types[units[index].type];
-    if (type.size > 0) edits.push_back({maps::EditKind::Block, footprint_of(type, units[index])});
+  for (const UnitRows::Row& unit : units.rows()) {
+    const net::UnitType& type = match_.unit_types[unit.type];
+    if (type.size > 0 && unit.status[server::kOpenToStatus] == 0)
+      edits.push_back({maps::EditKind::Block, footprint_of(type, unit)});
   }
   return edits;
 }

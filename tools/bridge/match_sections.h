@@ -1,5 +1,5 @@
 // Builds the sections of a sync response that show the match itself: the match's
-// description, the terrain, the fog, the units and the navmesh.
+// description, the terrain, the fog, the units with their status, and the navmesh.
 #pragma once
 
 #include "tickmarch/server/game/rules/rules_file.h"
@@ -23,7 +23,7 @@ class MatchSections {
   void set_terrain(std::span<const std::uint8_t> cells);
 
   // Recomputes what the team sees, unless that is already known for this tick. Team 0 sees all.
-  void update_fog(const UnitRows& units, std::uint8_t team, net::Tick tick);
+  void update_fog(const UnitRows& units, std::uint8_t team, Lookouts lookouts, net::Tick tick);
 
   void write(SyncResponse& response, const SyncRequest& sync, const UnitRows& units);
 

@@ -26,6 +26,14 @@ Section draw(maps::Map& map, const sim::Profile& profile, const std::vector<maps
   return Section::of<std::int32_t>(words);
 }
 
+maps::Edit edit_between(maps::Ground before, maps::Ground after, Cell cell) {
+  const CellRect cells{cell, cell};
+  if ((after & maps::kBuiltOn) != 0) return {maps::EditKind::Block, cells};
+  if (before == (after | maps::kBuiltOn)) return {maps::EditKind::Vacate, cells};
+  if (after == maps::kPlain) return {maps::EditKind::Clear, cells};
+  return {maps::EditKind::Paint, cells, after};
+}
+
 }  // namespace
 
 sim::Profile profile_of(const net::UnitType& type, const game::Rules& rules) {
@@ -43,13 +51,12 @@ std::vector<maps::Edit> edits_between(const maps::Terrain& before, const maps::T
     for (int x = 0; x < after.width(); ++x) {
       const maps::Ground ground = after.at({x, y});
       if (ground == before.at({x, y})) continue;
-      const auto kind =
-          (ground & maps::kBuiltOn) != 0 ? maps::EditKind::Block : maps::EditKind::Clear;
-      if (!edits.empty() && edits.back().kind == kind &&
+      const maps::Edit edit = edit_between(before.at({x, y}), ground, {x, y});
+      if (!edits.empty() && edits.back().kind == edit.kind && edits.back().ground == edit.ground &&
           edits.back().cells.high == Cell{x - 1, y}) {
         ++edits.back().cells.high.x;
       } else {
-        edits.push_back({kind, {{x, y}, {x, y}}});
+        edits.push_back(edit);
       }
     }
   }

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "tickmarch/net/lobby.h"
+#include "tickmarch/tools/bridge/sync.h"
 #include "tickmarch/tools/cli/text.h"
 
 namespace tickmarch::tools {
@@ -20,6 +21,12 @@ std::string describe_match(const net::MatchInfo& match, int serial);
 std::string describe_chat(net::Tick tick, const net::Chat& chat);
 std::string describe_notice(net::NoticeKind kind, const net::MatchInfo& match,
                             std::span<const net::UnitId> units);
+// The effect must be of one of the mode's own kinds.
+std::string describe_effect(const game::Effect& effect, net::Tick tick,
+                            const net::MatchInfo& match);
+// Lists only the units that differ from their types by more than their facing.
+std::string describe_statuses(std::span<const UnitRows::Row> units, const net::MatchInfo& match);
+std::string describe_player_status(std::span<const std::int32_t> status);
 std::string describe_inspection(const net::Inspection& inspection);
 std::string describe_traffic(std::span<const net::TrafficTile> tiles);
 

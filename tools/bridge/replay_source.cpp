@@ -1,6 +1,7 @@
 // The PageSource for a replay. The page owns the playhead, and names the tick that it wants.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "tickmarch/maps/navmesh/level_shape.h"
@@ -23,6 +24,22 @@ using server::NoteKind;
 
 // A longer jump counts as a seek, and the events that it skips are not sent.
 constexpr net::Tick kMaxPlayedTicks = 64;
+// The page draws no more effects than this at once, and none from further outside its camera.
+constexpr std::size_t kMaxEffects = 600;
+constexpr int kEffectMarginCells = 12;
+
+// What happened in the ticks that were played since the last sync.
+struct News {
+  std::vector<net::UnitId> removed;
+  std::vector<std::string> effects;
+};
+
+bool is_near(const net::Area& camera, Place place) {
+  const Cell cell = cell_of(place.at);
+  return cell.x >= camera.x - kEffectMarginCells && cell.y >= camera.y - kEffectMarginCells &&
+         cell.x < camera.x + camera.width + kEffectMarginCells &&
+         cell.y < camera.y + camera.height + kEffectMarginCells;
+}
 
 net::MatchInfo match_of(const server::ReplayStart& start, const server::ReplaySummary& summary) {
   net::MatchInfo match = server::match_info(start, server::program_modes());
@@ -120,6 +137,7 @@ class ReplaySource final : public PageSource {
         replay_(std::move(replay)),
         overview_(describe_timeline(replay_, summary, timeline, extent)),
         chat_(describe_chats(timeline.notes)),
+        reveals_(timeline.reveals),
         sections_(match_of(start(), summary), start().scenario->setup.map,
                   serial_of(overview_, summary)) {
     sections_.set_elevations(start().scenario->rules->elevations);
@@ -140,24 +158,32 @@ class ReplaySource final : public PageSource {
   }
 
   void write(SyncResponse& response, const SyncRequest& sync) override {
-    const std::vector<net::UnitId> removed = play_to(sync);
+    const std::uint8_t team = sections_.match().fog ? sync.team : 0;
+    const News news = play_to(sync, team);
     if (std::exchange(ground_changed_, false)) sections_.set_terrain(track_.ground().cells());
-    const UnitRows units = units_seen_by(sections_.match().fog ? sync.team : 0);
-    sections_.update_fog(units, sync.team, track_.tick());
+    const UnitRows units = units_seen_by(team);
+    sections_.update_fog(units, team, lookouts_of(team), track_.tick());
     response.add("replay", overview_);
     response.add("chat", chat_);
     sections_.write(response, sync, units);
 
-    sim::PlayerId player = 0;
-    const std::string fields = json_list(sections_.match().players, [&](const net::Player&) {
-      return json_numbers(track_.player_fields(++player));
-    });
+    const auto for_players = [&](auto describe) {
+      sim::PlayerId player = 0;
+      return json_list(sections_.match().players,
+                       [&](const net::Player&) { return describe(++player); });
+    };
     response.add(
         "frame",
         Section(fmt::format(
-            R"({{"tick":{},"playerFields":{},"news":[{}],"newsEnd":{},{}}})", track_.tick(), fields,
-            describe_notice(net::NoticeKind::Removed, sections_.match(), removed),
-            track_.tick() + 1, sync.debug ? inspect(response, sync) : kNoInspection)));
+            R"({{"tick":{},"playerFields":{},"playerStatus":{},"news":[{}],"effects":{},)"
+            R"("newsEnd":{},{}}})",
+            track_.tick(),
+            for_players([&](auto player) { return json_numbers(track_.player_fields(player)); }),
+            for_players(
+                [&](auto player) { return describe_player_status(track_.player_status(player)); }),
+            describe_notice(net::NoticeKind::Removed, sections_.match(), news.removed),
+            json_list(news.effects, std::identity()), track_.tick() + 1,
+            sync.debug ? inspect(response, sync) : kNoInspection)));
   }
 
  private:
@@ -165,20 +191,51 @@ class ReplaySource final : public PageSource {
 
   const server::ReplayStart& start() const { return *replay_.start(); }
 
-  // Moves to the requested tick, and returns the units that were removed on the way.
-  std::vector<net::UnitId> play_to(const SyncRequest& sync) {
+  // Moves to the requested tick, and returns what the team saw on the way. Team 0 sees all.
+  News play_to(const SyncRequest& sync, std::uint8_t team) {
     const net::Tick wanted = std::min(sync.tick, replay_.last_tick());
-    std::vector<net::UnitId> removed;
+    News news;
     if (sync.news_from != track_.tick() + 1 || wanted - track_.tick() > kMaxPlayedTicks) {
       seek(wanted);
-      return removed;
+      return news;
     }
     while (track_.tick() < wanted && seek(track_.tick() + 1)) {
       for (const game::Event& event : track_.events()) {
-        if (event.kind == game::EventKind::Removed) removed.push_back(event.unit);
+        if (event.kind == game::EventKind::Removed) news.removed.push_back(event.unit);
+      }
+      for (const server::ShownEffect& shown : track_.effects()) {
+        if (news.effects.size() < kMaxEffects && is_drawn(shown, sync.camera, team))
+          news.effects.push_back(describe_effect(shown.effect, track_.tick(), sections_.match()));
       }
     }
-    return removed;
+    return news;
+  }
+
+  bool is_drawn(const server::ShownEffect& shown, const net::Area& camera,
+                std::uint8_t team) const {
+    const game::Effect& effect = shown.effect;
+    const int index = effect.kind - net::kFirstOwnKind;
+    return index >= 0 && index < std::ssize(sections_.match().effect_names) &&
+           (team == 0 || (shown.teams >> team & 1) != 0) &&
+           (is_near(camera, effect.from) || is_near(camera, effect.to.value_or(effect.from)));
+  }
+
+  Lookouts lookouts_of(std::uint8_t team) const {
+    const auto& players = sections_.match().players;
+    const auto member = std::ranges::find(players, team, &net::Player::team);
+    Lookouts lookouts{.teams = game::Teams{1} << team};
+    if (member == players.end()) return lookouts;
+    const auto player = static_cast<sim::PlayerId>(member - players.begin() + 1);
+    lookouts.teams |= track_.player_status(player)[server::kSightFromStatus];
+    for (const server::TrackEffect& reveal : reveals_) {
+      if (reveal.tick > track_.tick() || lookouts.reveals.size() == server::kMaxReveals) break;
+      const std::optional<Place>& middle = reveal.ends[0].place;
+      if (!middle || track_.tick() - reveal.tick > reveal.ticks || (reveal.teams >> team & 1) == 0)
+        continue;
+      const Coord radius = std::clamp(reveal.values[0], 0, 2 * net::kMaxMapSide * kCell);
+      lookouts.reveals.push_back({cell_of(middle->at), (radius + kCell / 2) / kCell});
+    }
+    return lookouts;
   }
 
   UnitRows units_seen_by(std::uint8_t team) const {
@@ -189,8 +246,11 @@ class ReplaySource final : public PageSource {
       const bool seen =
           team == 0 || player == sim::kNeutral || (units.seen_by[slot] >> (team - 1) & 1) != 0;
       if (player == 0 || !seen) continue;
-      const auto row = rows.add({units.id(slot), units.x[slot], units.y[slot], player,
-                                 units.type[slot], units.height[slot]});
+      UnitRows::Row unit{units.id(slot), units.x[slot],    units.y[slot],
+                         player,         units.type[slot], units.height[slot]};
+      for (std::size_t column = 0; column < unit.status.size(); ++column)
+        unit.status[column] = units.status[column][slot];
+      const auto row = rows.add(unit);
       for (std::size_t field = 0; field < row.size(); ++field)
         row[field] = units.fields[field][slot];
     }
@@ -232,6 +292,7 @@ class ReplaySource final : public PageSource {
   server::Replay replay_;
   server::TrackPlayer track_{replay_};
   Section overview_, chat_;
+  std::vector<server::TrackEffect> reveals_;
   MatchSections sections_;
   bool ground_changed_ = true;
   std::optional<ReplayInspector> inspector_;

@@ -57,22 +57,18 @@ void SyncResponse::add(std::string_view name, const Section& section) {
   bytes_.append(section.bytes).append(-section.bytes.size() % 4, '\0');
 }
 
-std::span<std::int32_t> UnitRows::add(const Row& row) {
-  words_.insert(words_.end(),
-                {static_cast<std::int32_t>(row.id), row.x, row.y, row.player | row.type << 8});
-  heights_.push_back(row.height);
-  words_.resize(words_.size() + width_ - kFixedWords);
-  return std::span(words_).last(width_ - kFixedWords);
+std::int32_t UnitRows::Row::sight(const net::UnitType& its_type) const {
+  const std::int32_t column = status[server::kSightStatus];
+  return column > 0 ? column - 1 : its_type.sight;
 }
 
-UnitRows::Row UnitRows::operator[](std::size_t index) const {
-  const std::int32_t* words = &words_[index * width_];
-  return {static_cast<net::UnitId>(words[0]),
-          words[1],
-          words[2],
-          static_cast<net::PlayerId>(words[3]),
-          static_cast<std::uint8_t>(words[3] >> 8),
-          heights_[index]};
+std::span<std::int32_t> UnitRows::add(const Row& row) {
+  const std::int32_t facing = std::clamp(row.status[server::kFacingStatus], 0, 256);
+  words_.insert(words_.end(), {static_cast<std::int32_t>(row.id), row.x, row.y,
+                               row.player | row.type << 8 | facing << 16});
+  rows_.push_back(row);
+  words_.resize(words_.size() + width_ - kFixedWords);
+  return std::span(words_).last(width_ - kFixedWords);
 }
 
 }  // namespace tickmarch::tools

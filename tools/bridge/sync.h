@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <optional>
 #include <span>
@@ -13,6 +14,7 @@
 #include <vector>
 
 #include "tickmarch/net/types.h"
+#include "tickmarch/server/game/status.h"
 
 namespace tickmarch::server {
 class Json;
@@ -63,8 +65,8 @@ class SyncResponse {
   std::string bytes_;
 };
 
-// The "units" section: for each unit, 32-bit words with its id, x, y, player + 256 * type, and then
-// the mode's fields.
+// The "units" section: for each unit, 32-bit words with its id, x, y, its player, type and facing
+// from bits 0, 8 and 16 on, and then the mode's fields.
 class UnitRows {
  public:
   struct Row {
@@ -72,7 +74,12 @@ class UnitRows {
     std::int32_t x, y;
     net::PlayerId player;
     std::uint8_t type;
-    std::int32_t height = 0;  // for the fog; it is not in the section
+    // Of these, the section has only the facing.
+    std::int32_t height = 0;
+    std::array<std::int32_t, server::kUnitStatusCount> status{};
+
+    bool has_flag(std::int32_t flag) const { return (status[server::kFlagsStatus] & flag) != 0; }
+    std::int32_t sight(const net::UnitType& its_type) const;
   };
 
   explicit UnitRows(std::size_t field_count = 0) : width_(kFixedWords + field_count) {}
@@ -80,15 +87,15 @@ class UnitRows {
   // Returns the new row's fields, zeroed, for the caller to fill.
   std::span<std::int32_t> add(const Row& row);
 
-  std::size_t size() const { return words_.size() / width_; }
-  Row operator[](std::size_t index) const;
+  std::span<const Row> rows() const { return rows_; }
   Section section() const { return Section::of(std::span(words_)); }
 
  private:
   static constexpr std::size_t kFixedWords = 4;
 
   std::size_t width_;
-  std::vector<std::int32_t> words_, heights_;
+  std::vector<Row> rows_;
+  std::vector<std::int32_t> words_;
 };
 
 }  // namespace tickmarch::tools

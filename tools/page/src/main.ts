@@ -58,7 +58,7 @@ function cursorFor({ controls }: Scene, hovered: Unit | undefined): string {
   if (controls.targeting) return "crosshair";
   if (!hovered || controls.dragged) return "default";
   const leader = controls.selection.own().at(0);
-  return leader && controls.sender.defaultOrder(leader, hovered) === "attack"
+  return leader && controls.sender.defaultOrder(leader, hovered, hovered) === "attack"
     ? "crosshair"
     : "pointer";
 }

@@ -45,7 +45,7 @@ export type Announce = (text: string, tone: "news" | "fault") => void;
 const SKIRMISH_ALERTS = new Map([
   ["attacked", "is under attack! Press Space to look."],
   ["no_room", "has no room"],
-  ["no_gold", "has no gold to build with"],
+  ["no_gold", "cannot pay for what it was to build"],
   ["no_mine", "has no mine or depot in reach"],
 ]);
 
@@ -226,7 +226,7 @@ export class Session {
 
   private applyFrame(scene: Scene, sections: Sections, seeked: boolean, now: number): void {
     const { game, controls, effects } = scene,
-      { terrain, fog, mesh, traffic, frame, units } = sections;
+      { terrain, fog, mesh, traffic, frame, units, statuses } = sections;
     if (terrain) game.terrain = new Terrain(game.match.width, game.match.height, terrain);
     if (fog) scene.fog.apply(fog);
     game.mesh = mesh ?? game.mesh;
@@ -235,13 +235,15 @@ export class Session {
     const snap = seeked || stepsBack === true;
     game.frame = frame ?? game.frame;
     if (!this.replay) game.recordMoment();
+    scene.skins.followAlliances();
 
     const changes = units ? game.units.apply(units, now, snap) : { fired: [], gone: [] };
+    if (statuses) game.units.applyStatuses(statuses);
     if (seeked) game.headings.clear();
     if (stepsBack) game.headings.rewind(frame.tick, units !== undefined);
     else if (this.replay && (units || seeked)) game.headings.record(game.frame.tick);
     if (units && !game.started && units.length > 0) this.lookAtStart(game);
-    if (changes.gone.length > 0) controls.selection.dropGone();
+    if (changes.gone.length > 0 || statuses?.length) controls.selection.dropGone();
     const removed = [];
     for (const news of frame?.news ?? []) {
       if (!news.own && news.name === "removed") removed.push(news.units);
@@ -250,8 +252,7 @@ export class Session {
     if (snap) effects.clear();
     else
       effects.apply(
-        changes,
-        removed.flat(),
+        { ...changes, removed: removed.flat(), shown: frame?.effects ?? [] },
         this.camera.view(),
         this.playhead?.speed ?? game.match.speed,
         now,

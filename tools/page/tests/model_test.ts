@@ -24,9 +24,21 @@ function studioGame(): Game {
     fields: [],
     playerFields: [],
     orders: ["dash", "build"],
+    effects: [],
     players: [],
     starts: [],
-    types: [{ name: "runner", radius: 0.4, speed: 4, size: 0, flies: false, sight: 8 }],
+    types: [
+      {
+        name: "runner",
+        radius: 0.4,
+        speed: 4,
+        size: 0,
+        sizeY: 0,
+        flies: false,
+        gate: false,
+        sight: 8,
+      },
+    ],
     rules: "",
   };
   return new Game(match, 1, new Terrain(8, 8, new Uint8Array(64)));

@@ -215,8 +215,8 @@ inBrowser("a step back shows what the step forward showed, and fires no shot", a
   await tab.page.evaluate(() => {
     const { effects } = tickmarch.scene ?? {};
     if (effects)
-      effects.apply = ({ fired }) => {
-        if (fired.length > 0) throw new Error("a unit fired on a step back");
+      effects.apply = ({ fired, shown }) => {
+        if (fired.length + shown.length > 0) throw new Error("a unit fired on a step back");
       };
   });
   for (const expected of forward.reverse().slice(1)) {

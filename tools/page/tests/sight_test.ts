@@ -53,6 +53,7 @@ async function compare(harness: Harness, scenario: string, isLevel: boolean) {
         [x, y] = [1, 2].map((word) => Float32Array.from(column(word), (parts) => parts / CELL));
       const units = {
         ...{ count, x, y, height: x.map((_, at) => heightAt(x[at], y[at])) },
+        id: Uint32Array.from(column(0)),
         player: Uint8Array.from(column(3)),
         type: Uint8Array.from(column(3), (word) => word >> 8),
       } as Units;

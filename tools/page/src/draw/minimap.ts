@@ -1,5 +1,5 @@
 import type { Camera } from "../input/camera.ts";
-import { isMine, isStructure } from "../model/catalog.ts";
+import { isStructure } from "../model/catalog.ts";
 import type { Point } from "../model/geometry.ts";
 import type { Unit } from "../model/units.ts";
 import type { Match } from "../model/wire.ts";
@@ -7,7 +7,7 @@ import type { Scene } from "../session.ts";
 import { drawArt } from "./sprite_atlas.ts";
 import { badgeArt } from "./unit_art.ts";
 import { resizeCanvas, contextOf, type Bitmap } from "./painter.ts";
-import { BAD, GOLD, INK } from "./palette.ts";
+import { BAD, INK } from "./palette.ts";
 
 const PING_MS = 4000;
 const DOT_PIXELS = 3;
@@ -35,7 +35,7 @@ export class Minimap {
     now: number,
   ): void {
     const { game, skins, fog, controls } = scene,
-      { width, height, starts, players } = game.match;
+      { width, height, starts } = game.match;
     const ctx = contextOf(canvas),
       pixels = canvas.clientWidth,
       pixel = this.side / pixels;
@@ -49,26 +49,33 @@ export class Minimap {
       ctx.globalAlpha = 0.75;
       ctx.drawImage(fog.bitmap.canvas, 0, 0, width, height);
       ctx.globalAlpha = 1;
-      starts.slice(0, players.length).forEach(({ x, y }, index) => {
-        if (game.teamOf(index + 1) === game.teamOf(game.player)) return;
+      starts.slice(0, game.seats.length).forEach(({ x, y }, index) => {
+        if (game.isFriend(index + 1)) return;
         drawArt(ctx, badgeArt(skins.style(index + 1)), x - 6 * pixel, y - 6 * pixel, 12 * pixel);
       });
     }
 
     // Teams that are not solid get a dark core, as they do on the map.
-    const dot = (unit: Unit, { x, y }: Point, size: number) => {
-      const { colour, pattern } = skins.style(unit.player);
-      ctx.fillStyle = unit.selected ? "#fff" : isMine(unit.kind) ? GOLD : colour;
-      ctx.fillRect(x - size / 2, y - size / 2, size, size);
+    const dot = (unit: Unit, { x, y }: Point, across: number, down = across) => {
+      const { colour, pattern } = skins.style(unit.player),
+        { resource } = unit.kind.traits;
+      ctx.fillStyle = unit.selected
+        ? "#fff"
+        : resource === undefined
+          ? colour
+          : skins.resources[resource].colour;
+      ctx.fillRect(x - across / 2, y - down / 2, across, down);
       if (pattern === "solid") return;
       ctx.fillStyle = INK;
-      ctx.fillRect(x - size / 5, y - size / 5, size / 2.5, size / 2.5);
+      ctx.fillRect(x - across / 5, y - down / 5, across / 2.5, down / 2.5);
     };
     // Draw at most one dot in each square of a coarse grid, however large the crowd.
     const square = DOT_PIXELS * pixel,
       dots = new Map<number, Unit>();
     for (const unit of game.units.list) {
-      if (isStructure(unit.kind)) dot(unit, unit, Math.max(unit.kind.size, 4 * pixel));
+      const { size, sizeY } = unit.kind;
+      if (isStructure(unit.kind))
+        dot(unit, unit, Math.max(size, 4 * pixel), Math.max(sizeY, 4 * pixel));
       else dots.set(Math.floor(unit.y / square) * pixels + Math.floor(unit.x / square), unit);
     }
     const snap = (value: number) => (Math.floor(value / square) + 0.5) * square;

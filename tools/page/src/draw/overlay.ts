@@ -56,7 +56,7 @@ export class Overlay {
         "#ffffff",
       );
     } else if (hovered && !controls.targeting?.makes) {
-      this.label(hovered.kind.title, { x: hovered.x, y: hovered.y + hovered.kind.halfSize }, 18);
+      this.label(hovered.kind.title, { x: hovered.x, y: hovered.y + hovered.kind.half.y }, 18);
     }
   }
 
@@ -164,7 +164,7 @@ export class Overlay {
     const site = siteFor(kind, this.camera.toMap(controls.pointer));
     const blocked = obstacles(game, kind, site),
       arm = this.camera.zoom * 0.25;
-    this.square(site, kind.size, kind.size, blocked.length > 0 ? BAD : GOOD);
+    this.square(site, kind.size, kind.sizeY, blocked.length > 0 ? BAD : GOOD);
     for (const cell of blocked) {
       this.mark(`M${-arm} ${-arm}L${arm} ${arm}M${arm} ${-arm}L${-arm} ${arm}`, cell, BAD);
     }

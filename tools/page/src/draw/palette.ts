@@ -31,6 +31,9 @@ const WARM = [
   "#b8f05a",
 ];
 
+// For the sides that have no seat.
+const SEATLESS = ["#e8483f", "#c06be8", "#c9c27a", "#a9806a"];
+
 const PATTERNS = ["solid", "hollow", "striped", "halved", "dotted", "checked"] as const;
 
 export interface PlayerStyle {
@@ -40,18 +43,19 @@ export interface PlayerStyle {
 
 export const NEUTRAL_STYLE: PlayerStyle = { colour: "#b9b2a3", pattern: "solid" };
 
-/** With two teams, one is cool and the other warm. */
+/** The first team is cool and a second is warm, unless there are more. */
 function colourOf(player: number, teams: number[]): string {
   const team = teams[player - 1],
     allies = (among: number[]) => among.filter((other) => other === team).length;
-  if (new Set(teams).size === 2 && allies(teams) > 0 && allies(teams) <= COOL.length) {
+  if (new Set(teams).size <= 2 && allies(teams) > 0 && allies(teams) <= COOL.length) {
     return (team === teams[0] ? COOL : WARM)[allies(teams.slice(0, player - 1))];
   }
   return (player % 2 === 1 ? COOL : WARM)[((player - 1) >> 1) % COOL.length];
 }
 
 /**
- * `teams` starts with player 1's. Only the viewer's team (for a spectator, player 1's) is solid.
+ * `teams` are those of the seats, from player 1's. Only the viewer's team (for a spectator, player
+ * 1's) is solid.
  */
 export function playerStyleOf(player: number, teams: number[], viewer: number): PlayerStyle {
   const teamOf = (someone: number) => teams.at(someone - 1) ?? someone;
@@ -60,9 +64,17 @@ export function playerStyleOf(player: number, teams: number[], viewer: number): 
   const rank = team < home ? team - 1 : team - 2;
   return {
     colour: colourOf(player, teams),
-    pattern: team === home ? "solid" : PATTERNS[1 + (Math.max(0, rank) % (PATTERNS.length - 1))],
+    pattern: team === home ? "solid" : foreignPattern(Math.max(0, rank)),
   };
 }
+
+/** For the mode's side of that index. Its pattern follows those of the seats' other teams. */
+export function sideStyleOf(side: number, teams: number[]): PlayerStyle {
+  const rank = Math.max(0, new Set(teams).size - 1) + side;
+  return { colour: SEATLESS[side % SEATLESS.length], pattern: foreignPattern(rank) };
+}
+
+const foreignPattern = (rank: number) => PATTERNS[1 + (rank % (PATTERNS.length - 1))];
 
 /** Fills and outlines a shape that lies within -1 to 1. */
 export function paintPlayerStyle(

@@ -5,14 +5,19 @@ import { type Point, touches } from "../model/geometry.ts";
 import type { Unit } from "../model/units.ts";
 import type { Scene } from "../session.ts";
 import type { SpriteDrawer } from "./sprite_drawer.ts";
-import { UNIT_ART_SCALE, STRUCTURE_ART_SCALE } from "./unit_art.ts";
-import { BRACKETS, FOREIGN_RING, NUGGET, RING, SCAFFOLD, SHADOW, swatch } from "./marker_art.ts";
+import { STRUCTURE_ART_SCALE } from "./structure_art.ts";
+import { UNIT_ART_SCALE } from "./unit_art.ts";
+import { BRACKETS_MARGIN } from "./unit_skins.ts";
+import { CLOAK, FOREIGN_RING, ICE, PASSENGER, RING, SHADOW, swatch } from "./marker_art.ts";
 import { BAD, GOLD, GOOD, INK } from "./palette.ts";
 import type { TerrainLayer } from "./terrain_layer.ts";
 
 const MIN_UNIT_PIXELS = 5;
-// Below this zoom, health bars and carried gold would hide the units.
+// Below this zoom, health bars and loads would hide the units.
 const DETAIL_ZOOM = 9;
+const CLOAKED_ALPHA = 0.45;
+const MAX_PASSENGERS_SHOWN = 12;
+const PASSENGER_PIXELS = 7;
 
 const BAR = {
   back: swatch(INK),
@@ -34,28 +39,52 @@ function drawStructure(sprites: SpriteDrawer, { game, skins }: Scene, unit: Unit
   const { zoom } = sprites.camera,
     unbuilt = unit.field(game.catalog.field.unbuilt);
   sprites.draw(
-    skins.art(unit.kind, unit.player),
+    skins.art(unit.kind, unit.player, unit.kind.gate && game.isOpen(unit)),
     unit,
     pixelsOf(unit.kind, zoom),
     0,
     unbuilt > 0 ? 0.85 - unbuilt * 0.005 : 1,
   );
-  if (unbuilt > 0) sprites.draw(SCAFFOLD, unit, unit.kind.size * zoom);
+  if (unbuilt > 0)
+    sprites.draw(skins.frames[unit.kind.index].scaffold, unit, 2 * unit.kind.halfSize * zoom);
 }
 
 function drawMovers(sprites: SpriteDrawer, { game, skins }: Scene, units: Unit[]): void {
   const { zoom } = sprites.camera,
-    { gold } = game.catalog.field;
+    { gold, carrying } = game.catalog.field;
   for (const unit of units) {
     if (!unit.selected) continue;
-    const ring = game.player === 0 || unit.player === game.player ? RING : FOREIGN_RING;
+    const ring = game.player === 0 || game.canOrder(unit) ? RING : FOREIGN_RING;
     sprites.draw(ring, unit, unit.kind.halfSize * 2.7 * zoom + 4);
   }
   for (const unit of units) {
-    sprites.draw(skins.art(unit.kind, unit.player), unit, pixelsOf(unit.kind, zoom), unit.heading);
+    const { kind, player, heading, status } = unit,
+      pixels = pixelsOf(kind, zoom);
+    sprites.draw(
+      skins.art(kind, player),
+      unit,
+      pixels,
+      heading,
+      status.cloaked ? CLOAKED_ALPHA : 1,
+    );
+    if (status.cloaked) sprites.draw(CLOAK, unit, pixels);
+    if (status.frozen) sprites.draw(ICE, unit, pixels);
   }
   if (zoom < DETAIL_ZOOM) return;
-  for (const unit of units) if (unit.field(gold) > 0) sprites.draw(NUGGET, unit, zoom * 0.55);
+  for (const unit of units) {
+    const load = unit.field(gold) > 0 && skins.resources.at(unit.field(carrying));
+    if (load) sprites.draw(load.icon, unit, zoom * 0.55);
+  }
+}
+
+/** A row of dots under a carrier. */
+function drawCargo(sprites: SpriteDrawer, { x, y, kind, cargo }: Unit): void {
+  const count = Math.min(cargo.length, MAX_PASSENGERS_SHOWN),
+    step = PASSENGER_PIXELS / sprites.camera.zoom;
+  for (let index = 0; index < count; ++index) {
+    const at = { x: x + (index - (count - 1) / 2) * step, y: y + kind.half.y + step / 2 };
+    sprites.draw(PASSENGER, at, PASSENGER_PIXELS);
+  }
 }
 
 function drawBars(sprites: SpriteDrawer, { game }: Scene, unit: Unit, hovered: boolean): void {
@@ -66,11 +95,10 @@ function drawBars(sprites: SpriteDrawer, { game }: Scene, unit: Unit, hovered: b
   const work =
     unbuilt > 0 ? 100 - unbuilt : unit.field(field.training) > 0 ? unit.field(field.progress) : -1;
   if (health === undefined || (health === 1 && work < 0 && !unit.selected && !hovered)) return;
-  const width = Math.round(Math.max(14, unit.kind.halfSize * 2 * camera.zoom));
+  const width = Math.round(Math.max(14, unit.kind.half.x * 2 * camera.zoom));
   const left = Math.round(camera.screenX(unit.x) - width / 2);
   const top =
-    Math.round(camera.screenY(unit.y - unit.kind.halfSize * (isStructure(unit.kind) ? 1 : 1.3))) -
-    7;
+    Math.round(camera.screenY(unit.y - unit.kind.half.y * (isStructure(unit.kind) ? 1 : 1.3))) - 7;
   sprites.fill(BAR.back, left - 1, top - 1, width + 2, work < 0 ? 5 : 9);
   sprites.fill(
     health > 0.6 ? BAR.well : health > 0.3 ? BAR.hurt : BAR.dying,
@@ -124,7 +152,7 @@ export function drawScene(
   hovered: Unit | undefined,
   now: number,
 ): void {
-  const { game, effects } = scene,
+  const { game, skins, effects } = scene,
     { camera } = sprites,
     view = camera.view();
   const structures: Unit[] = [],
@@ -140,7 +168,8 @@ export function drawScene(
   for (const unit of structures) drawStructure(sprites, scene, unit);
   if (scene.fog.shown) drawFog(sprites, scene);
   for (const unit of structures) {
-    if (unit.selected) sprites.draw(BRACKETS, unit, (unit.kind.size + 0.5) * camera.zoom + 4);
+    const pixels = (2 * unit.kind.halfSize + BRACKETS_MARGIN) * camera.zoom + 4;
+    if (unit.selected) sprites.draw(skins.frames[unit.kind.index].brackets, unit, pixels);
   }
   drawGhosts(sprites, scene);
   drawMovers(sprites, scene, walkers);
@@ -152,6 +181,9 @@ export function drawScene(
   effects.draw("inAir", sprites, now);
   if (camera.zoom < DETAIL_ZOOM) return;
   for (const units of [structures, walkers, flyers]) {
-    for (const unit of units) drawBars(sprites, scene, unit, unit === hovered);
+    for (const unit of units) {
+      drawBars(sprites, scene, unit, unit === hovered);
+      drawCargo(sprites, unit);
+    }
   }
 }

@@ -1,5 +1,5 @@
 import type { Camera } from "../input/camera.ts";
-import type { Point } from "../model/geometry.ts";
+import { distance, type Point } from "../model/geometry.ts";
 import { type Art, SpriteAtlas } from "./sprite_atlas.ts";
 import type { Painter, Sprite } from "./painter.ts";
 
@@ -26,6 +26,15 @@ export class SpriteDrawer {
       angle,
       alpha,
     );
+  }
+
+  /** Draws a straight line with a swatch. `pixels` is its width. */
+  line(swatch: Art, from: Point, to: Point, pixels: number, alpha = 1): void {
+    const { camera } = this,
+      length = distance(from, to) * camera.zoom,
+      left = camera.screenX((from.x + to.x) / 2) - length / 2,
+      top = camera.screenY((from.y + to.y) / 2) - pixels / 2;
+    this.fill(swatch, left, top, length, pixels, Math.atan2(to.y - from.y, to.x - from.x), alpha);
   }
 
   /** Fills a rectangle of the screen with a swatch. */

@@ -1,12 +1,10 @@
-// Vector art for units and structures, seen from above and facing right. A body's radius is 1.
+// Vector art for units, seen from above and facing right. A body's radius is 1.
 import type { Art } from "./sprite_atlas.ts";
 import type { Context2D } from "./painter.ts";
-import { circle, GOLD, INK, IRON, type PlayerStyle, paintPlayerStyle, STEEL } from "./palette.ts";
+import { circle, INK, IRON, type PlayerStyle, paintPlayerStyle, STEEL } from "./palette.ts";
 
 /** The half-width of a unit's sprite, in body radii. */
 export const UNIT_ART_SCALE = 1.6;
-/** The half-width of a structure's sprite, in halves of its side. */
-export const STRUCTURE_ART_SCALE = 1.12;
 
 interface Silhouette {
   under?: string;
@@ -14,7 +12,7 @@ interface Silhouette {
   over?: string;
 }
 
-const round = (r: number, x = 0): string =>
+export const round = (r: number, x = 0): string =>
   `M${x + r} 0A${r} ${r} 0 1 0 ${x - r} 0A${r} ${r} 0 1 0 ${x + r} 0Z`;
 
 const SILHOUETTES = {
@@ -67,11 +65,14 @@ export interface UnitLook {
   silhouette: SilhouetteName | number;
   /** The number of dots that tell apart types with the same silhouette. */
   pips: number;
-  emblem?: "deposit" | "star" | "turret" | "trainee" | "house" | "letter";
-  letter: string;
 }
 
-function paintPart(ctx: Context2D, path: string | undefined, colour: string, pixel: number): void {
+export function paintPart(
+  ctx: Context2D,
+  path: string | undefined,
+  colour: string,
+  pixel: number,
+): void {
   if (path === undefined) return;
   const shape = new Path2D(path);
   ctx.strokeStyle = INK;
@@ -81,7 +82,12 @@ function paintPart(ctx: Context2D, path: string | undefined, colour: string, pix
   ctx.fill(shape);
 }
 
-function paintSilhouette(ctx: Context2D, look: UnitLook, style: PlayerStyle, pixel: number): void {
+export function paintSilhouette(
+  ctx: Context2D,
+  look: UnitLook,
+  style: PlayerStyle,
+  pixel: number,
+): void {
   const silhouette: Silhouette =
     typeof look.silhouette === "number"
       ? { body: PLAIN_BODIES[look.silhouette % PLAIN_BODIES.length] }
@@ -100,82 +106,6 @@ export function unitArt(look: UnitLook, style: PlayerStyle): Art {
     if (pixel >= 0.25) return paintPlayerStyle(ctx, circle(0, 0, 0.78), style, pixel * 0.55, 0.3);
     ctx.scale(1 / UNIT_ART_SCALE, 1 / UNIT_ART_SCALE);
     paintSilhouette(ctx, look, style, pixel * UNIT_ART_SCALE);
-  };
-}
-
-function paintDeposit(ctx: Context2D, pixel: number): void {
-  ctx.fillStyle = "#3b3527";
-  ctx.fill(new Path2D("M-.95-.4L-.5-.92L.45-.95L.96-.35L.92.55L.4.96L-.55.92L-.96.4Z"));
-  for (const [x, y, size] of [
-    [-0.42, -0.3, 0.5],
-    [0.4, -0.25, 0.58],
-    [-0.05, 0.38, 0.56],
-  ]) {
-    ctx.save();
-    ctx.translate(x, y);
-    ctx.scale(size, size);
-    paintPart(ctx, "M0-1.1L.75-.3L.55.8H-.55L-.75-.3Z", GOLD, pixel / size);
-    ctx.fillStyle = "#c98f12";
-    ctx.fill(new Path2D("M0-1.1L.75-.3L.55.8H.1L.2-.2Z"));
-    ctx.fillStyle = "#fff8d0";
-    ctx.fill(new Path2D("M0-1.1L-.75-.3L-.2-.25Z"));
-    ctx.restore();
-  }
-}
-
-function paintEmblem(ctx: Context2D, look: UnitLook, style: PlayerStyle, pixel: number): void {
-  if (look.emblem === "star") {
-    paintPart(
-      ctx,
-      "M0-.46L.12-.14L.45-.13L.19.08L.28.4L0 .22L-.28.4L-.19.08L-.45-.13L-.12-.14Z",
-      "#fff",
-      pixel,
-    );
-  } else if (look.emblem === "house") {
-    paintPart(ctx, "M0-.4L.42 0H.27V.32H.08V.08H-.08V.32H-.27V0H-.42Z", "#fff", pixel);
-  } else if (look.emblem === "turret") {
-    ctx.rotate(-Math.PI / 4);
-    paintPart(ctx, `${round(0.36)}M.3-.2H1V-.06H.3ZM.3.2H1V.06H.3Z`, STEEL, pixel);
-  } else if (look.emblem === "trainee" && look.silhouette === "melee") {
-    // The melee silhouette is unreadable as an emblem, so draw crossed swords.
-    for (const turn of [-Math.PI / 4, Math.PI / 2]) {
-      ctx.rotate(turn);
-      paintPart(
-        ctx,
-        "M0-.5L.07-.38V.18H.18V.27H.05V.46H-.05V.27H-.18V.18H-.07V-.38Z",
-        "#fff",
-        pixel,
-      );
-    }
-  } else if (look.emblem === "trainee") {
-    ctx.rotate(-Math.PI / 2);
-    ctx.scale(0.33, 0.33);
-    paintSilhouette(ctx, look, { ...style, colour: "#fff", pattern: "solid" }, pixel / 0.33);
-  } else {
-    ctx.scale(0.01, 0.01);
-    ctx.font = "bold 72px system-ui, sans-serif";
-    ctx.textAlign = "center";
-    ctx.fillStyle = "#fff";
-    ctx.fillText(look.letter, 0, 26);
-  }
-}
-
-export function structureArt(look: UnitLook, style: PlayerStyle): Art {
-  return (ctx, pixel) => {
-    ctx.scale(1 / STRUCTURE_ART_SCALE, 1 / STRUCTURE_ART_SCALE);
-    if (look.emblem === "deposit") return paintDeposit(ctx, pixel);
-    if (pixel >= 0.125)
-      return paintPlayerStyle(ctx, new Path2D("M-.9-.9H.9V.9H-.9Z"), style, pixel * 0.7);
-    ctx.fillStyle = "#00000055";
-    ctx.fillRect(-0.88, -0.88, 1.98, 1.98);
-    paintPart(ctx, "M-.94-.94H.94V.94H-.94Z", "#69727e", pixel * 0.5);
-    ctx.fillStyle = IRON;
-    for (const x of [-0.94, 0.6]) for (const y of [-0.94, 0.6]) ctx.fillRect(x, y, 0.34, 0.34);
-    const roof =
-      look.emblem === "turret" ? round(0.76) : "M-.5-.78H.5L.78-.5V.5L.5.78H-.5L-.78.5V-.5Z";
-    paintPlayerStyle(ctx, new Path2D(roof), style, pixel, 0.07);
-    if (look.emblem !== "turret") paintPart(ctx, round(0.52), "#2a313b", pixel * 0.5);
-    paintEmblem(ctx, look, style, pixel);
   };
 }
 

@@ -1,5 +1,5 @@
 // The player's input state in one match: the selection, targeting and the drag box.
-import { isFighter, isWorker } from "../model/catalog.ts";
+import { isDepot, isFighter, isWorker } from "../model/catalog.ts";
 import type { Game } from "../model/game.ts";
 import { type Box, middleOf, type Point } from "../model/geometry.ts";
 import type { Unit } from "../model/units.ts";
@@ -76,7 +76,8 @@ export class Controls {
   }
 
   /** Selects the units. If they are selected already, it centres the camera on them. */
-  recall(units: Unit[], looks = false): void {
+  recall(group: Unit[], looks = false): void {
+    const units = group.filter((unit) => !unit.status.stowed);
     if (units.length === 0) return;
     const again =
       units.length === this.selection.units.length && units.every((unit) => unit.selected);
@@ -87,7 +88,7 @@ export class Controls {
 
   lookHome(): void {
     const own = this.game.own();
-    const home = own.find((unit) => unit.kind.traits.depot) ?? own.at(0);
+    const home = own.find((unit) => isDepot(unit.kind)) ?? own.at(0);
     if (home) this.camera.lookAt(home);
   }
 }

@@ -4,9 +4,7 @@ import type { Order } from "tickmarch";
 
 import {
   ACTIVITIES,
-  isMine,
   isStructure,
-  isWorker,
   type UnitKind,
   type OrderName,
   orderNumber,
@@ -21,7 +19,9 @@ const SETTLING_MS = 1200;
 export interface OrderDetails {
   to?: Point;
   target?: Unit | undefined;
+  /** The order's one byte of data is the type's index, or else `value`. */
   type?: UnitKind;
+  value?: number;
   queued?: boolean;
 }
 
@@ -56,7 +56,7 @@ export class OrderSender {
   ) {}
 
   give(order: OrderName | number, units: Unit[], details: OrderDetails = {}): void {
-    const { target, type, queued = false } = details;
+    const { target, type, value = type?.index, queued = false } = details;
     const { width, height } = this.game.match,
       point = target ?? details.to;
     const to = point && { x: clamp(point.x, 0, width - 0.01), y: clamp(point.y, 0, height - 0.01) };
@@ -72,7 +72,7 @@ export class OrderSender {
       units: units.map((unit) => unit.id),
       to,
       target: target?.id,
-      data: type && [type.index],
+      data: value === undefined ? undefined : [value],
       queued,
     }).then((accepted) => {
       if (accepted) this.given.add(order);
@@ -81,8 +81,8 @@ export class OrderSender {
     });
   }
 
-  /** The order that a right click on `target`, or on open ground, gives the unit. */
-  defaultOrder(unit: Unit, target: Unit | undefined): OrderName | undefined {
+  /** The order that a right click on `target`, or on the ground at `to`, gives the unit. */
+  defaultOrder(unit: Unit, to: Point, target: Unit | undefined): OrderName | undefined {
     const { game } = this,
       { traits } = unit.kind;
     if (!game.catalog.skirmish) return isStructure(unit.kind) ? undefined : "move";
@@ -94,20 +94,32 @@ export class OrderSender {
       return "attack";
     }
     if (isStructure(unit.kind)) return traits.makes.length > 0 ? "rally" : undefined;
-    if (!target || !isStructure(target.kind) || game.isEnemy(target)) return "move";
-    if (isMine(target.kind)) return isWorker(unit.kind) ? "gather" : "move";
+    const resource = target ? target.kind.traits.resource : game.cropAt(to);
+    if (resource !== undefined && traits.gathers.includes(resource)) return "gather";
+    if (!target || game.teamOf(target.player) !== game.teamOf(unit.player)) return "move";
     const needsWork = !game.isFinished(target) || game.healthOf(target) !== 1;
-    return needsWork && traits.makes.includes(target.kind.name) ? "repair" : "move";
+    if (needsWork && traits.makes.includes(target.kind.name)) return "repair";
+    return this.canBoard(unit, target) ? "board" : "move";
+  }
+
+  canBoard({ player, kind }: Unit, carrier: Unit): boolean {
+    const { bulk } = kind.traits;
+    return (
+      bulk > 0 &&
+      carrier.player === player &&
+      this.game.isFinished(carrier) &&
+      this.game.roomIn(carrier) >= bulk
+    );
   }
 
   rightClick(units: Unit[], to: Point, target: Unit | undefined, queued: boolean): void {
-    const defaults = units.map((unit) => this.defaultOrder(unit, target));
+    const defaults = units.map((unit) => this.defaultOrder(unit, to, target));
     for (const order of new Set(defaults)) {
       if (!order) continue;
       const doers = units.filter((_, index) => defaults[index] === order);
       if (order === "move") this.give(order, doers, { to, queued });
       else if (order === "rally") this.give(order, doers, { to: target ?? to });
-      else this.give(order, doers, { target, queued });
+      else this.give(order, doers, { to, target, queued });
     }
   }
 
@@ -140,7 +152,7 @@ export class OrderSender {
         catalog.skirmish &&
         unit.field(catalog.field.activity) === 0 &&
         now - (plan.at(-1)?.givenAt ?? 0) > SETTLING_MS;
-      if (!step || idle || !units.has(unit)) {
+      if (!step || idle || !units.has(unit) || unit.status.stowed) {
         this.plans.delete(unit);
       } else if (this.isDone(unit, step)) {
         this.plans.set(unit, plan.slice(1));
@@ -168,7 +180,7 @@ export class OrderSender {
   private isDone(unit: Unit, { order, target, to, type }: SentOrder): boolean {
     if (order === "build") return this.game.units.at(to, 0)?.kind === type;
     if (order === "attack_move") return distance(unit, to) < 3;
-    if (!target) return false;
+    if (!target) return order === "gather" && distance(unit, to) < 3;
     const works = order === "gather" || order === "repair";
     return (
       !this.game.units.has(target) || (works && distance(unit, target) < target.kind.halfSize + 2)

@@ -10,14 +10,14 @@ export class Selection {
 
   constructor(private readonly game: Game) {}
 
-  /** The selected units that the player owns. */
+  /** The selected units that the player can order. */
   own(): Unit[] {
-    return this.units.filter((unit) => unit.player === this.game.player);
+    return this.units.filter((unit) => this.game.canOrder(unit));
   }
 
   set(units: Unit[]): void {
     for (const unit of this.units) unit.selected = false;
-    this.units = [...new Set(units)];
+    this.units = [...new Set(units)].filter((unit) => !unit.status.stowed);
     for (const unit of this.units) unit.selected = true;
   }
 
@@ -55,15 +55,16 @@ export class Selection {
     this.groups[digit] = [...new Set([...(adds ? this.groups[digit] : []), ...members])];
   }
 
+  /** A stowed unit leaves the selection, and stays in its groups. */
   dropGone(): void {
     const living = (list: Unit[]) => list.filter((unit) => this.game.units.has(unit));
-    this.units = living(this.units);
+    this.set(living(this.units));
     this.groups.forEach((group, digit) => {
       this.groups[digit] = living(group);
     });
   }
 
   private canGroup(unit: Unit): boolean {
-    return this.game.player === 0 || unit.player === this.game.player;
+    return this.game.player === 0 || this.game.canOrder(unit);
   }
 }

@@ -2,7 +2,7 @@
 // two cannot disagree.
 import type { Playhead } from "../model/playhead.ts";
 import type { Scene, Session } from "../session.ts";
-import { orderKeys } from "./actions.ts";
+import { orderKeys } from "./order_keys.ts";
 
 const ALERT_MS = 15_000;
 const DIGITS = Array.from({ length: 10 }, (_, digit) => `Digit${digit}`);

@@ -1,12 +1,24 @@
 // One match, as the viewer knows it.
-import { Catalog, type UnitKind } from "./catalog.ts";
+import { Catalog, type Product } from "./catalog.ts";
 import type { Point } from "./geometry.ts";
 import { HeadingHistory } from "./headings.ts";
+import type { Upgrade } from "./rules.ts";
 import type { Terrain } from "./terrain.ts";
 import { type Unit, Units } from "./units.ts";
-import { CELL, type Frame, type Match, type Moment, NEUTRAL, type Traffic } from "./wire.ts";
+import {
+  CELL,
+  type Frame,
+  hasBit,
+  type Match,
+  type Moment,
+  NEUTRAL,
+  type Player,
+  type PlayerStatus,
+  type Traffic,
+} from "./wire.ts";
 
 const MAX_MOMENTS = 2048;
+const NO_TIES: PlayerStatus = { allies: 0, sightFrom: 0, controls: 0 };
 
 export function clockText(tick: number, ticksPerSecond: number): string {
   const seconds = Math.floor(tick / ticksPerSecond);
@@ -17,7 +29,17 @@ export class Game {
   readonly catalog: Catalog;
   readonly units: Units;
   readonly headings: HeadingHistory;
-  frame: Frame = { tick: 0, playerFields: [], news: [], newsEnd: 0, inspection: null };
+  /** The players that are not sides of the mode. */
+  readonly seats: Player[];
+  frame: Frame = {
+    tick: 0,
+    playerFields: [],
+    playerStatus: [],
+    news: [],
+    effects: [],
+    newsEnd: 0,
+    inspection: null,
+  };
   mesh: Int32Array = new Int32Array();
   traffic: Traffic = { truncated: false, tiles: [] };
   /** The history: all of a replay, or of a live match since the page was opened. */
@@ -35,6 +57,7 @@ export class Game {
     this.catalog = new Catalog(match);
     this.units = new Units(match, this.catalog);
     this.headings = new HeadingHistory(this.units);
+    this.seats = match.players.filter((one) => !one.seatless);
     this.momentTicks = match.ticksPerSecond;
   }
 
@@ -43,11 +66,32 @@ export class Game {
     return this.match.players.at(player - 1)?.team ?? player;
   }
 
-  isEnemy(unit: Unit): boolean {
-    return unit.player !== NEUTRAL && this.teamOf(unit.player) !== this.teamOf(this.player);
+  statusOf(player: number): PlayerStatus {
+    return (player > 0 ? this.frame.playerStatus.at(player - 1) : undefined) ?? NO_TIES;
   }
 
-  hasAllies(): boolean {
+  /** Whether the player is of the viewer's team, or of one that is allied with it. */
+  isFriend(player: number, viewer = this.player): boolean {
+    const team = this.teamOf(player);
+    return team === this.teamOf(viewer) || hasBit(this.statusOf(viewer).allies, team);
+  }
+
+  isEnemy(unit: Unit): boolean {
+    return unit.player !== NEUTRAL && !this.isFriend(unit.player);
+  }
+
+  /** Whether the viewer owns the unit, or has been given control of it. */
+  canOrder({ player }: Unit): boolean {
+    return player === this.player || hasBit(this.statusOf(this.player).controls, player);
+  }
+
+  /** Whether a gate lets the viewer's team through, or for a spectator any team. */
+  isOpen({ status, player }: Unit): boolean {
+    const isAnyones = this.player === 0 || player === this.player;
+    return isAnyones ? status.openTo !== 0 : hasBit(status.openTo, this.teamOf(this.player));
+  }
+
+  hasTeammates(): boolean {
     const team = this.teamOf(this.player);
     return this.match.players.filter((player) => player.team === team).length > 1;
   }
@@ -63,6 +107,26 @@ export class Game {
       : this.frame.playerFields.at(player - 1)?.at(index);
   }
 
+  hasUpgrade({ index }: Upgrade, player: number): boolean {
+    return hasBit(this.playerField("upgrades", player) ?? 0, index);
+  }
+
+  /** The resource that can be harvested there. */
+  cropAt({ x, y }: Point): number | undefined {
+    return this.catalog.rules.crops.get(this.terrain.at(Math.floor(x), Math.floor(y)));
+  }
+
+  /** The room that a carrier has left. */
+  roomIn({ kind, cargo }: Unit): number {
+    return cargo.reduce((room, unit) => room - unit.kind.traits.bulk, kind.traits.holds);
+  }
+
+  /** Until the unit can use an ability again. */
+  cooldownSeconds(unit: Unit): number {
+    const ticks = unit.field(this.catalog.field.readyAt) - this.frame.tick;
+    return Math.max(0, Math.ceil(ticks / this.match.ticksPerSecond));
+  }
+
   isFinished(unit: Unit): boolean {
     return unit.field(this.catalog.field.unbuilt) === 0;
   }
@@ -76,14 +140,15 @@ export class Game {
       : Math.min(1, Math.max(0, unit.field(health) / most));
   }
 
-  /** The type that a building is training, followed by those in its queue. */
-  queueOf(unit: Unit): UnitKind[] {
-    const { field, kinds } = this.catalog,
+  /** What a building is training or researching, followed by the rest of its queue. */
+  queueOf(unit: Unit): Product[] {
+    const { field, kinds, rules } = this.catalog,
       waiting = unit.field(field.queue);
+    const product = (index: number) => kinds.at(index) ?? rules.upgrades.at(index - kinds.length);
     return [
       unit.field(field.training),
       ...[0, 8, 16, 24].map((shift) => (waiting >>> shift) & 255),
-    ].flatMap((number) => (number > 0 ? (kinds.at(number - 1) ?? []) : []));
+    ].flatMap((number) => (number > 0 ? (product(number - 1) ?? []) : []));
   }
 
   rallyOf(unit: Unit): Point | undefined {
@@ -98,7 +163,8 @@ export class Game {
 
   /** Samples a live match for the graphs, and halves the rate when the history is full. */
   recordMoment(): void {
-    const { tick, playerFields } = this.frame;
+    const { tick } = this.frame,
+      playerFields = this.frame.playerFields.slice(0, this.seats.length);
     // The fields come some time after a spectator joins, and until then they are unknown, not 0.
     if (playerFields.length === 0 || playerFields.some(({ length }) => length === 0)) return;
     if (tick < (this.moments.at(-1)?.tick ?? -Infinity) + this.momentTicks) return;

@@ -28,6 +28,11 @@ export function touches(box: Box, point: Point, margin = 0): boolean {
   );
 }
 
+/** Whether the point is inside the rectangle that reaches `half` each way from `middle`. */
+export function covers(middle: Point, half: Point, point: Point): boolean {
+  return Math.abs(middle.x - point.x) < half.x && Math.abs(middle.y - point.y) < half.y;
+}
+
 export function distance(a: Point, b: Point): number {
   return Math.hypot(a.x - b.x, a.y - b.y);
 }

@@ -5,8 +5,9 @@ const MAX_HEADINGS = 1_000_000;
 const MAX_FRAMES = 2000;
 
 /**
- * How the units faced in a replay's latest frames. A replay does not record that: a unit faces the
- * way that it last moved. So a step back needs this to show what was shown on the way forward.
+ * How the units faced in a replay's latest frames. A replay records that only for a unit that was
+ * turned: any other faces the way that it last moved. So a step back needs this to show what was
+ * shown on the way forward.
  */
 export class HeadingHistory {
   private frames: { tick: number; ids: Uint32Array; headings: Float64Array }[] = [];
@@ -48,7 +49,7 @@ export class HeadingHistory {
     if (!moved) return;
     // This tick has not been shown, so the best guess is that each unit faces where it goes next.
     for (const unit of units.list) {
-      if (unit.course !== undefined && !units.targetOf(unit))
+      if (unit.course !== undefined && unit.facing === undefined && !units.targetOf(unit))
         unit.turnAtOnce(unit.course + Math.PI);
     }
   }

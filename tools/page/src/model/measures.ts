@@ -31,9 +31,10 @@ export function measuresOf(game: Game): Measure[] {
   const army = all.find(({ title }) => title === "Army"),
     gathered = all.find(({ title }) => title === "Gathered");
   if (!game.catalog.skirmish || !army || !gathered) return all;
+  const income = game.catalog.rules.resources.length > 1 ? "Gathered" : "Gold";
   return [
     army,
-    { title: "Gold a minute", values: (player) => perMinute(game, gathered.values(player)) },
+    { title: `${income} a minute`, values: (player) => perMinute(game, gathered.values(player)) },
     ...all.filter((other) => other !== army),
   ];
 }

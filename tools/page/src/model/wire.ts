@@ -1,30 +1,34 @@
 // The state that the page takes in. For a replay it comes from the bridge, as tools/bridge/sync.h
 // describes; for a live match, live/ makes it from the SDK's.
-import type { Chat, Lobby, Request, RequestKind, Seat } from "tickmarch";
+import type {
+  Chat,
+  Effect,
+  Lobby,
+  Player,
+  PlayerStatus,
+  Request,
+  RequestKind,
+  Seat,
+  UnitStatus,
+  UnitType,
+} from "tickmarch";
 
 import type { Point } from "./geometry.ts";
 
-export type { Chat, Lobby, Seat };
+export type { Chat, Effect, Lobby, Player, PlayerStatus, Seat, UnitStatus, UnitType };
 
 /** Binary sections hold lengths in 1/1024 of a cell. JSON holds them in cells. */
 export const CELL = 1024;
 export const NEUTRAL = 255;
+
+/** For sets of teams, players or upgrades. */
+export const hasBit = (set: number, bit: number): boolean => bit < 32 && ((set >>> bit) & 1) === 1;
 
 /** What serves the page: `serve --web`, `play` or `replay view`. */
 export interface Program {
   kind: "server" | "relay" | "replay";
   /** Whether it shows the replays of finished matches. */
   replays: boolean;
-}
-
-export interface UnitType {
-  name: string;
-  radius: number;
-  speed: number;
-  /** A structure's side in cells; 0 for a mobile unit. */
-  size: number;
-  flies: boolean;
-  sight: number;
 }
 
 export interface Match {
@@ -42,7 +46,8 @@ export interface Match {
   fields: string[];
   playerFields: string[];
   orders: string[];
-  players: { name: string; team: number; bot: boolean }[];
+  effects: string[];
+  players: Player[];
   starts: Point[];
   /** JSON; it may be empty. */
   rules: string;
@@ -104,12 +109,15 @@ export interface Traffic {
   tiles: TrafficTile[];
 }
 
-/** What changes on every tick. `news` has the events since the request's `newsFrom`. */
+/** What changes on every tick. `news` and `effects` have those since the request's `newsFrom`. */
 export interface Frame {
   tick: number;
   /** A row for each player, from player 1. It is empty if hidden from the viewer. */
   playerFields: number[][];
+  /** One for each player, from player 1. It is all 0 if hidden from the viewer. */
+  playerStatus: PlayerStatus[];
   news: Notice[];
+  effects: Effect[];
   newsEnd: number;
   inspection: Inspection | null;
   link?: { roundTripMs: number; loss: number; sent: number; received: number };
@@ -137,6 +145,9 @@ export interface Replay {
   marks: { tick: number; kind: string; player: number }[];
 }
 
+/** Each unit whose status is not the usual one of its type, by id. */
+export type Statuses = [unit: number, status: UnitStatus][];
+
 /** A sync response. It holds only the sections that changed since the last one. */
 export interface Sections {
   status?: Status;
@@ -148,6 +159,7 @@ export interface Sections {
   terrain?: Uint8Array;
   fog?: Uint8Array;
   units?: Int32Array;
+  statuses?: Statuses;
   mesh?: Int32Array;
   traffic?: Traffic;
 }

@@ -1,43 +1,32 @@
 // The command card, and the quick selections beside the minimap.
 import type { Action } from "../input/actions.ts";
-import type { OrderName } from "../model/catalog.ts";
+import type { Price } from "../model/rules.ts";
 import type { Session, Scene } from "../session.ts";
-import {
-  button,
-  icon,
-  keyCap,
-  make,
-  type Panel,
-  elementById,
-  artCanvas,
-  CachedElement,
-} from "./dom.ts";
+import { button, keyCap, make, type Panel, elementById, artCanvas, CachedElement } from "./dom.ts";
+import { orderIcon } from "./order_icons.ts";
 
-const ICONS: Partial<Record<OrderName, string>> = {
-  move: "M3 12H20M14 6L20 12L14 18",
-  attack_move: "M12 2V8M12 16V22M2 12H8M16 12H22M19 12A7 7 0 1 0 5 12A7 7 0 1 0 19 12",
-  stop: "M6 6H18V18H6Z",
-  hold: "M12 3L20 6V12Q20 18 12 21Q4 18 4 12V6Z",
-  patrol: "M4 8H20L16 4M20 16H4L8 20",
-  formation: "M4 10L12 4L20 10M4 16L12 10L20 16M4 22L12 16L20 22",
-  follow: "M2 12H11M7 8L11 12L7 16M22 12A3.5 3.5 0 1 0 15 12A3.5 3.5 0 1 0 22 12",
-  rally: "M6 21V3L19 8L6 13",
-  cancel: "M5 5L19 19M19 5L5 19",
-};
-const OTHER_ICON = "M12 3L21 12L12 21L3 12Z";
+/** A line for each resource that it takes. */
+function priceTag({ skins }: Scene, price: Price): HTMLElement {
+  const lines = price.map((amount, index) => {
+    const { icon, colour } = skins.resources[index],
+      line = make("span", "", String(amount), price.length > 1 && artCanvas(icon, 9));
+    line.style.setProperty("--resource", colour);
+    return amount > 0 && line;
+  });
+  return make("span", "cost", ...lines);
+}
 
-function actionButton({ game, controls, skins }: Scene, action: Action): HTMLElement {
-  const { title, key, help, makes, order, disabledReason } = action;
+function actionButton(scene: Scene, action: Action): HTMLElement {
+  const { game, controls, skins } = scene;
+  const { title, key, help, makes, price, order, disabledReason } = action;
   const classes = `action ${disabledReason ? "barred" : ""} ${controls.targeting?.title === title ? "on" : ""}`;
   const element = button(
     classes,
     (event) => controls.start(title, event.shiftKey),
-    makes
-      ? artCanvas(skins.art(makes, game.player), 34)
-      : icon((order && ICONS[order]) ?? OTHER_ICON, 24),
+    makes ? artCanvas(skins.art(makes, game.player), 34) : orderIcon(order, 24),
     make("span", "title", title),
-    key !== "" && keyCap(key),
-    makes && make("span", "cost", String(makes.traits.cost)),
+    key !== undefined && keyCap(key),
+    price && priceTag(scene, price),
     make(
       "span",
       "tip panel",

@@ -41,7 +41,7 @@ function simulationRows({ game, controls }: Scene): Rows {
 }
 
 function trafficNote({ game }: Scene): string | undefined {
-  if (game.hasAllies()) return "Traffic would show your allies' routes. Spectators can see it.";
+  if (game.hasTeammates()) return "Traffic would show your allies' routes. Spectators can see it.";
   return game.traffic.truncated ? "Zoom in to see all the traffic." : undefined;
 }
 

@@ -89,7 +89,7 @@ class Graph {
     this.drawn = state;
 
     const measure = measures[this.chosen],
-      lines = match.players.map((_, index) => measure.values(index + 1));
+      lines = game.seats.map((_, index) => measure.values(index + 1));
     this.plot(scene, measure.title, lines, [first, last], tick);
     const at = moments.filter((moment) => moment.tick <= tick).length - 1;
     const values = lines.map((line) => line[at] ?? "–");

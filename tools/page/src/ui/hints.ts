@@ -1,6 +1,7 @@
 // Tutorial hints: the one thing that a new player should do next.
 import {
   ACTIVITIES,
+  isDepot,
   isFighter,
   isMine,
   isStructure,
@@ -44,8 +45,12 @@ function skirmishHint({ game, controls }: Scene): string | undefined {
   const { catalog } = game,
     { given, plans } = controls.sender,
     own = game.own();
-  const worker = catalog.kinds.find(isWorker);
-  if (!worker || own.length > MAX_UNITS) return undefined;
+  if (own.length > MAX_UNITS) return undefined;
+  // Each faction may have a worker of its own.
+  const worker = own
+    .flatMap(({ kind }) => [kind, ...catalog.named(kind.traits.makes)])
+    .find(isWorker);
+  if (!worker) return undefined;
   const field = (name: string) => game.playerField(name) ?? 0;
   const trains = (wanted: (kind: UnitKind) => boolean) => (kind: UnitKind) =>
     isStructure(kind) && catalog.named(kind.traits.makes).some(wanted);
@@ -74,7 +79,7 @@ function skirmishHint({ game, controls }: Scene): string | undefined {
   if (base && !given.has("train") && field("trained") === 0) {
     return `Your workers gather gold. Click your ${base.kind.name}, and press Q to train one more.`;
   }
-  const house = basics.find((kind) => kind.traits.houses > 0 && !kind.traits.depot);
+  const house = basics.find((kind) => kind.traits.houses > 0 && !isDepot(kind));
   if (house && !coming(house) && field("supply") + SPARE_SUPPLY > field("supply_limit")) {
     return `You are short of supply: ${build(house)}`;
   }
@@ -83,12 +88,13 @@ function skirmishHint({ game, controls }: Scene): string | undefined {
   if (barracks && trainers.length === 0 && !coming(barracks))
     return `Prepare an army: ${build(barracks)}`;
   const waiting = controls.army().filter((unit) => unit.field(catalog.field.activity) === 0);
-  if (waiting.length >= ENOUGH_FIGHTERS) {
+  const hasRival = game.seats.some((_, index) => !game.isFriend(index + 1));
+  if (hasRival && waiting.length >= ENOUGH_FIGHTERS) {
     return "Press Z to select your army, then A, and click the enemy on the minimap. Destroy all their buildings to win.";
   }
   const idleTrainer = trainers.find(idle);
   if (idleTrainer)
-    return `Click your ${idleTrainer.kind.name} and train fighters. Gather ${ENOUGH_FIGHTERS} before you attack.`;
+    return `Click your ${idleTrainer.kind.name} and train fighters.${hasRival ? ` Gather ${ENOUGH_FIGHTERS} before you attack.` : ""}`;
   if (base && workers < ENOUGH_WORKERS && idle(base)) {
     return `More workers bring more gold: train about ${ENOUGH_WORKERS} at your ${base.kind.name}.`;
   }
@@ -96,7 +102,7 @@ function skirmishHint({ game, controls }: Scene): string | undefined {
     barracks &&
     trainers.length < ENOUGH_BARRACKS &&
     !coming(barracks) &&
-    field("gold") >= 2 * barracks.traits.cost
+    field("gold") >= 2 * barracks.traits.price[0]
   ) {
     return `With gold to spare, train in more places: ${build(barracks)}`;
   }

@@ -40,6 +40,18 @@ function seatRow(session: Session, lobby: Lobby, seat: Seat, number: number): HT
           session.request({ kind: "setTeam", seat: own ? 0 : number, team: index + 1 }),
         )
       : `Team ${seat.team}`;
+  const pickCell = ({ name, options }: Lobby["choices"][0], at: number): Child[] => {
+    if (!open || !(own || isBot)) return [isTaken && titleOf(options[seat.picks[at]])];
+    return [
+      choice(`${titleOf(name)} of seat ${number}`, options.map(titleOf), seat.picks[at], (index) =>
+        session.request({
+          kind: "choose",
+          seat: own ? 0 : number,
+          text: `${name}=${options[index]}`,
+        }),
+      ),
+    ];
+  };
   const cells: Child[][] = [
     [
       artCanvas(
@@ -60,7 +72,8 @@ function seatRow(session: Session, lobby: Lobby, seat: Seat, number: number): HT
           isBot && !/\bbot\b/i.test(seat.name) && make("small", "", " bot"),
         ]
       : [make("small", "", "Empty")],
-    [teamCell],
+    ...lobby.choices.map(pickCell),
+    ...(lobby.coOp ? [] : [[teamCell]]),
     [
       isTaken && !(isBot && open) && readiness(seat),
       isBot && requestButton("Remove", { kind: "removeBot", seat: number }),
@@ -153,12 +166,13 @@ export function lobbyScreen(session: Session): Panel {
       invite.hide();
       return choices.hide();
     }
-    heading.show([lobby.mode, lobby.mapName, lobby.spectators], () => [
+    heading.show([lobby.mode, lobby.mapName, lobby.coOp, lobby.spectators], () => [
       titleOf(lobby.mode),
       make(
         "small",
         "",
         ` on ${lobby.mapName}`,
+        lobby.coOp && ", all on one team",
         lobby.spectators > 0 && `, ${lobby.spectators} watching`,
       ),
     ]);

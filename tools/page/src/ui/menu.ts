@@ -76,7 +76,7 @@ function confirmation(session: Session, verb: string, outcome: string, act: () =
 }
 
 export function confirmSurrender(session: Session): Child[] {
-  const outcome = session.scene?.game.hasAllies()
+  const outcome = session.scene?.game.hasTeammates()
     ? "You lose this match, even if your team goes on to win it."
     : "You lose this match.";
   return confirmation(session, "Surrender", outcome, () =>

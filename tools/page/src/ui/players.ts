@@ -13,6 +13,8 @@ import {
   CachedElement,
 } from "./dom.ts";
 
+const MAX_RESOURCES = 4;
+
 export function playerList(session: Session): Panel {
   const content = new CachedElement(elementById("players")),
     { view } = session;
@@ -21,9 +23,9 @@ export function playerList(session: Session): Panel {
     const { game, skins } = session.scene,
       { match } = game;
     const columns = game.catalog.skirmish
-      ? ["gold", "supply", "army"]
+      ? [...game.catalog.rules.resources.slice(0, MAX_RESOURCES), "supply", "army"]
       : match.playerFields.slice(0, 3);
-    const rows = match.players.map((_, index) => ({
+    const rows = game.seats.map((_, index) => ({
       player: index + 1,
       name: session.nameOf(index + 1),
       out: session.lobby?.seats.at(index)?.out === true,
@@ -40,7 +42,7 @@ export function playerList(session: Session): Panel {
       element.disabled = !match.fog;
       return element;
     };
-    content.show([rows, view.player], () => [
+    content.show([rows, view.player, skins.allies], () => [
       row(
         0,
         make("span", "name", match.fog ? "Everyone's view" : "Players"),

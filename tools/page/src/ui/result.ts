@@ -2,7 +2,7 @@
 import { playerStyleOf } from "../draw/palette.ts";
 import { badgeArt } from "../draw/unit_art.ts";
 import { rememberedTickRate } from "../memory.ts";
-import { titleOf } from "../model/catalog.ts";
+import { hasSkirmishStatistics, titleOf } from "../model/catalog.ts";
 import { clockText } from "../model/game.ts";
 import type { Status } from "../model/wire.ts";
 import type { Session } from "../session.ts";
@@ -43,7 +43,8 @@ function verdictOf(session: Session, { reason, winners }: Result): string {
   const player = session.status?.player ?? 0;
   if (winners.includes(player)) return "Victory";
   if (reason === "draw") return "Draw";
-  return player > 0 && (winners.length > 0 || session.ownSeat()?.out) ? "Defeat" : "Match over";
+  const hasLost = winners.length > 0 || reason === "defeat" || session.ownSeat()?.out;
+  return player > 0 && hasLost ? "Defeat" : "Match over";
 }
 
 /** When the match ended, as " at 1:23", if that is known. */
@@ -56,10 +57,11 @@ function endTime({ scene, status, replay }: Session): string {
 function statistics(session: Session, { winners, players }: Result): Child {
   if (players.length === 0) return undefined;
   const { scene, lobby, status } = session,
-    teams = (scene?.game.match.players ?? lobby?.seats ?? []).map(({ team }) => team);
+    teams = (scene?.game.seats ?? lobby?.seats ?? []).map(({ team }) => team);
   const fields = [...players[0].keys()].filter((name) => name !== "player" && name !== "team");
-  const isSkirmish = scene?.game.catalog.skirmish ?? lobby?.mode === "skirmish",
-    columns = isSkirmish ? SKIRMISH_STATISTICS : fields;
+  const columns = hasSkirmishStatistics(fields)
+    ? [...SKIRMISH_STATISTICS, ...(scene?.game.catalog.customPlayerFields ?? [])]
+    : fields;
   const row = (entry: Map<string, unknown>, index: number) =>
     make(
       "tr",
@@ -135,7 +137,8 @@ export function resultScreen(session: Session): Child[] {
     { reason } = result,
     verdict = verdictOf(session, result);
   const ending =
-    (["victory", "draw", ""].includes(reason) ? "Ended" : sentence(reason)) + endTime(session);
+    (["victory", "defeat", "draw", ""].includes(reason) ? "Ended" : sentence(reason)) +
+    endTime(session);
   const cutShort = wasShutDown(status) && reason === "stopped";
   // The server says why it closed a match that failed, or why it removed this player.
   const why = status?.state === "closed" && status.cause !== "matchEnded" && !cutShort;

@@ -1,5 +1,5 @@
 import { badgeArt } from "../draw/unit_art.ts";
-import { ACTIVITIES, isMine, isStructure, type UnitKind, titleOf } from "../model/catalog.ts";
+import { ACTIVITIES, isStructure, type Product, type UnitKind, titleOf } from "../model/catalog.ts";
 import type { Game } from "../model/game.ts";
 import type { Unit } from "../model/units.ts";
 import { NEUTRAL } from "../model/wire.ts";
@@ -16,6 +16,7 @@ import {
   artCanvas,
   CachedElement,
 } from "./dom.ts";
+import { orderIcon } from "./order_icons.ts";
 
 const MAX_KINDS = 12;
 
@@ -25,30 +26,67 @@ function meter(share: number, classes = ""): HTMLElement {
   return make("span", `meter ${classes}`, filled);
 }
 
-function statsOf(game: Game, unit: Unit): [string, string][] {
-  const { field, skirmish } = game.catalog,
-    { traits } = unit.kind;
-  if (!skirmish)
-    return game.match.fields.map((name, index) => [titleOf(name), String(unit.field(index))]);
-  if (isMine(unit.kind)) return [["Gold", String(unit.field(field.gold))]];
-  const rows: [string, string][] = [["Health", `${unit.field(field.health)} / ${traits.health}`]];
-  if (traits.armour > 0) rows.push(["Armour", String(traits.armour)]);
-  if (traits.weapon) rows.push(["Range", traits.weapon.range.toFixed(1)]);
-  if (!game.isFinished(unit)) rows.push(["Built", `${100 - unit.field(field.unbuilt)}%`]);
-  if (!isStructure(unit.kind) && (game.player === 0 || !game.isEnemy(unit))) {
-    rows.push(["Doing", ACTIVITIES.at(unit.field(field.activity)) ?? "unknown"]);
-  }
-  return rows;
+type Row = [string, string] | false;
+
+function skirmishStats(game: Game, unit: Unit): Row[] {
+  const { field, rules } = game.catalog,
+    { name, traits } = unit.kind;
+  if (traits.resource !== undefined)
+    return [[titleOf(rules.resources[traits.resource]), String(unit.field(field.gold))]];
+  const armour = rules.upgrades
+    .filter((upgrade) => upgrade.improves.includes(name) && game.hasUpgrade(upgrade, unit.player))
+    .reduce((sum, { gains }) => sum + gains.armour, traits.armour);
+  const knowsSecrets =
+    game.player === 0 ||
+    game.canOrder(unit) ||
+    game.teamOf(unit.player) === game.teamOf(game.player);
+  const cooldown = game.cooldownSeconds(unit);
+  return [
+    ["Health", `${unit.field(field.health)} / ${traits.health}`],
+    armour > 0 && ["Armour", String(armour)],
+    traits.weapon !== null && ["Range", traits.weapon.range.toFixed(1)],
+    !game.isFinished(unit) && ["Built", `${100 - unit.field(field.unbuilt)}%`],
+    knowsSecrets &&
+      !isStructure(unit.kind) && ["Doing", ACTIVITIES.at(unit.field(field.activity)) ?? "unknown"],
+    knowsSecrets &&
+      traits.holds > 0 && ["Cargo", `${traits.holds - game.roomIn(unit)} / ${traits.holds}`],
+    cooldown > 0 && ["Ready in", `${cooldown} s`],
+  ];
 }
 
-function portrait(session: Session, { game, skins }: Scene, unit: Unit): Child[] {
-  const health = game.healthOf(unit),
-    queue = game.queueOf(unit);
+function statsOf(game: Game, unit: Unit): Row[] {
+  const { skirmish, customFields } = game.catalog,
+    { kind, status } = unit,
+    states = (["cloaked", "frozen"] as const).filter((state) => status[state]);
+  return [
+    ...(skirmish ? skirmishStats(game, unit) : []),
+    states.length > 0 && ["State", states.join(", ")],
+    status.speed !== kind.speed && ["Speed", `${Math.round((100 * status.speed) / kind.speed)}%`],
+    status.detection > 0 && ["Detects", status.detection.toFixed(1)],
+    kind.gate && ["Gate", game.isOpen(unit) ? "open" : "closed"],
+    ...customFields.map((name): Row => [
+      titleOf(name),
+      String(unit.field(game.match.fields.indexOf(name))),
+    ]),
+  ];
+}
+
+function tile({ skins }: Scene, product: Product, player: number, footer: Child): HTMLElement {
+  const art =
+    "traits" in product ? artCanvas(skins.art(product, player), 32) : orderIcon("research", 32);
+  return labelled(titleOf(product.name), make("div", "tile", art, footer));
+}
+
+function portrait(session: Session, scene: Scene, unit: Unit): Child[] {
+  const { game, skins } = scene,
+    health = game.healthOf(unit),
+    progress = unit.field(game.catalog.field.progress) / 100;
+  const row = (tiles: HTMLElement[]) => tiles.length > 0 && make("div", "queue", ...tiles);
   return [
     make(
       "div",
       "portrait",
-      artCanvas(skins.art(unit.kind, unit.player), 64),
+      artCanvas(skins.art(unit.kind, unit.player, game.isOpen(unit)), 64),
       health !== undefined && meter(health),
     ),
     make(
@@ -64,22 +102,14 @@ function portrait(session: Session, { game, skins }: Scene, unit: Unit): Child[]
         ),
     ),
     definitionList(...statsOf(game, unit)),
-    queue.length > 0 &&
-      make(
-        "div",
-        "queue",
-        ...queue.map((kind, index) =>
-          labelled(
-            kind.title,
-            make(
-              "div",
-              "tile",
-              artCanvas(skins.art(kind, unit.player), 32),
-              index === 0 && meter(unit.field(game.catalog.field.progress) / 100, "work"),
-            ),
-          ),
+    row(
+      game
+        .queueOf(unit)
+        .map((product, at) =>
+          tile(scene, product, unit.player, at === 0 && meter(progress, "work")),
         ),
-      ),
+    ),
+    row(unit.cargo.slice(0, MAX_KINDS).map(({ kind, player }) => tile(scene, kind, player, false))),
   ];
 }
 
@@ -130,7 +160,10 @@ export function selectionPanel(session: Session): Panel {
       return content.show(shows, build);
     }
     const [unit] = units;
-    content.show([unit.id, scene.game.match.fields.map((_, index) => unit.field(index))], () =>
+    const { game, skins } = scene,
+      fields = game.match.fields.map((_, index) => unit.field(index)),
+      looks = [unit.kind.index, unit.player, skins.allies, unit.cargo.map(({ id }) => id)];
+    content.show([unit.id, fields, looks, statsOf(game, unit)], () =>
       portrait(session, scene, unit),
     );
   };

@@ -89,7 +89,7 @@ export function timeline(session: Session): Panel {
     paintedWidth = canvas.clientWidth;
     const { laneHeight } = track;
     badges.show(laneHeight, () =>
-      game.match.players.map((_, index) =>
+      game.seats.map((_, index) =>
         labelled(
           session.nameOf(index + 1),
           artCanvas(badgeArt(skins.style(index + 1)), laneHeight),

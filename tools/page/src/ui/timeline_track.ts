@@ -28,7 +28,7 @@ export class TimelineTrack {
     private readonly replay: Replay,
     readonly scene: Scene,
   ) {
-    this.players = scene.game.match.players.length;
+    this.players = scene.game.seats.length;
     this.laneHeight = clamp(Math.floor(80 / this.players), 7, 13);
     this.height = this.players * this.laneHeight + LOSSES_HEIGHT;
     this.marks = replay.marks.filter(({ kind }) => kind !== "trained");

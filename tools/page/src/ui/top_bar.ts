@@ -1,8 +1,6 @@
 import { badgeArt } from "../draw/unit_art.ts";
-import { NUGGET } from "../draw/marker_art.ts";
 import { titleOf } from "../model/catalog.ts";
-import type { Game } from "../model/game.ts";
-import type { Session } from "../session.ts";
+import type { Scene, Session } from "../session.ts";
 import {
   button,
   type Child,
@@ -22,22 +20,24 @@ const HOUSE = "M12 3L22 12H19V21H5V12H2Z";
 const resource = (name: string, value: string, art?: Child, short = false) =>
   make("span", short ? "stock short" : "stock", art, make("b", "", value), make("small", "", name));
 
-function resourceList(game: Game): Child[] {
-  const field = (name: string) => game.playerField(name) ?? 0;
+function resourceList({ game, skins }: Scene): Child[] {
+  const field = (name: string) => game.playerField(name) ?? 0,
+    { skirmish, rules, customPlayerFields } = game.catalog;
   if (game.player === 0) return [];
-  if (!game.catalog.skirmish) {
-    return game.match.playerFields
-      .slice(0, MAX_FIELDS)
-      .map((name) => resource(titleOf(name), String(field(name))));
-  }
+  const stock = (name: string, art?: Child) => resource(titleOf(name), String(field(name)), art);
+  const others = customPlayerFields
+    .slice(0, skirmish ? MAX_FIELDS / 2 : MAX_FIELDS)
+    .map((name) => stock(name));
+  if (!skirmish) return others;
   return [
-    resource("Gold", String(field("gold")), artCanvas(NUGGET, 18)),
+    ...rules.resources.map((name, at) => stock(name, artCanvas(skins.resources[at].icon, 18))),
     resource(
       "Supply",
       `${field("supply")}/${field("supply_limit")}`,
       icon(HOUSE, 16, "#9fb3c8", true),
       field("supply") >= field("supply_limit"),
     ),
+    ...others,
   ];
 }
 
@@ -49,8 +49,9 @@ export function topBar(session: Session, openChat: (toTeam: boolean) => void): P
     { view } = session;
   elementById("top").append(...elements.map((content) => content.element));
   return () => {
-    if (!session.scene) return;
-    const { game, skins } = session.scene,
+    const { scene } = session;
+    if (!scene) return;
+    const { game, skins } = scene,
       { player, match } = game;
     const name = player > 0 ? session.nameOf(player) : session.replay ? "Replay" : "Watching";
     who.show(name, () => [
@@ -58,7 +59,7 @@ export function topBar(session: Session, openChat: (toTeam: boolean) => void): P
       nameTag(name),
       make("small", "", `${match.mode} on ${match.map}`),
     ]);
-    resources.show(player > 0 && game.frame.playerFields.at(player - 1), () => resourceList(game));
+    resources.show(player > 0 && game.frame.playerFields.at(player - 1), () => resourceList(scene));
     clock.show(game.clockText(), () => [game.clockText()]);
     tools.show([view.debug, session.canChat], () => [
       session.canDebug &&

@@ -2,10 +2,17 @@ import type * as sdk from "tickmarch";
 
 import { Rules } from "../rules.ts";
 import { Terrain } from "../terrain.ts";
-import { FIXED_WORDS } from "../units.ts";
-import { CELL, type Match, type Sections, type SyncRequest } from "../wire.ts";
+import { FIXED_WORDS, packedWord } from "../units.ts";
+import {
+  CELL,
+  type Match,
+  type PlayerStatus,
+  type Sections,
+  type Statuses,
+  type SyncRequest,
+} from "../wire.ts";
 import { NavmeshRequests } from "./navmesh_requests.ts";
-import { Sight } from "./sight.ts";
+import { type Reveal, Sight, type SightGrants } from "./sight.ts";
 import { Viewshed } from "./viewshed.ts";
 
 const MAX_FOG_SIDE = 512;
@@ -25,7 +32,13 @@ function describe(match: sdk.Match, serial: number, hasNavmesh: boolean): Match 
     fields: match.fieldNames,
     playerFields: match.playerFieldNames,
     orders: match.orderNames,
+    effects: match.effectNames,
   };
+}
+
+function isUsual(status: sdk.UnitStatus, { speed, sight }: sdk.UnitType): boolean {
+  const isAsItsType = status.speed === speed && status.sight === sight && status.detection === 0;
+  return isAsItsType && !status.cloaked && !status.frozen && !status.stowed && status.openTo === 0;
 }
 
 function hasHeights(client: sdk.Client, { width, height }: sdk.Match): boolean {
@@ -41,9 +54,10 @@ function hasHeights(client: sdk.Client, { width, height }: sdk.Match): boolean {
  */
 export class LiveMatch {
   readonly match: Match;
-  /** The time and the players' fields of the last sample. */
+  /** The time, and the players' fields and status, of the last sample. */
   tick = 0;
   playerFields: number[][] = [];
+  playerStatus: PlayerStatus[] = [];
   private readonly elevations: Uint8Array;
   private readonly heightAt: ((x: number, y: number) => number) | undefined;
   private readonly navmesh: NavmeshRequests | undefined;
@@ -73,7 +87,7 @@ export class LiveMatch {
   }
 
   /** While the connection is lost there is nothing new, and the page keeps what it has. */
-  sample(request: SyncRequest): Sections {
+  sample(request: SyncRequest, reveals: Reveal[]): Sections {
     const { client, match } = this,
       sections: Sections = {};
     if (!client.synced) return sections;
@@ -83,20 +97,28 @@ export class LiveMatch {
     }
     this.tick = client.renderTick;
     this.playerFields = match.players.map((_, index) => [...client.playerFields(index + 1)]);
+    this.playerStatus = match.players.map((_, index) => client.playerStatus(index + 1));
     const units = client.smoothUnits(this.tick),
+      statuses = new Map((sections.statuses = this.statusesOf(units))),
       spectates = client.player === 0,
       team = spectates ? (request.team ?? 0) : client.team,
-      fog = this.updateSight(this.terrain, units, match.fog ? team : 0, spectates);
+      member = match.players.findIndex((player) => player.team === team);
+    const grants = {
+        statuses,
+        reveals,
+        sightFrom: member < 0 ? 0 : this.playerStatus[member].sightFrom,
+      },
+      fog = this.updateSight(this.terrain, units, grants, match.fog ? team : 0);
     if (fog) sections.fog = fog;
     sections.units = this.rowsOf(units, spectates ? this.sight : undefined);
     if (this.navmesh && request.meshType !== undefined) {
-      sections.mesh = this.navmesh.latest(request.meshType, this.terrain, units);
+      sections.mesh = this.navmesh.latest(request.meshType, this.terrain, units, statuses);
     }
     return sections;
   }
 
   /** Returns the fog if it may have changed. Team 0 sees all. */
-  private updateSight(terrain: Terrain, units: sdk.Units, team: number, spectates: boolean) {
+  private updateSight(terrain: Terrain, units: sdk.Units, grants: SightGrants, team: number) {
     if (team === 0) {
       this.sight = undefined;
       return new Uint8Array();
@@ -104,14 +126,24 @@ export class LiveMatch {
     const started = performance.now();
     if (this.sight?.team !== team) {
       const viewshed = new Viewshed(terrain, this.elevations, this.heightAt);
-      this.sight = new Sight(this.match, viewshed, team, spectates);
+      this.sight = new Sight(this.match, viewshed, team, this.client.player === 0);
     } else if (Math.abs(this.tick - this.sightTick) < FOG_TICKS || started < this.sightDueAt) {
       return undefined;
     }
     this.sightTick = this.tick;
-    this.sight.update(units);
+    this.sight.update(units, grants);
     this.sightDueAt = started + (performance.now() - started) / FOG_SHARE_OF_TIME;
     return this.sight.mask();
+  }
+
+  private statusesOf({ count, id, type }: sdk.Units): Statuses {
+    const statuses: Statuses = [];
+    for (let index = 0; index < count; ++index) {
+      const status = this.client.unitStatus(id[index]);
+      if (status && !isUsual(status, this.match.types[type[index]]))
+        statuses.push([id[index], status]);
+    }
+    return statuses;
   }
 
   private rowsOf(units: sdk.Units, sight: Sight | undefined): Int32Array {
@@ -123,7 +155,7 @@ export class LiveMatch {
       rows[row] = units.id[index];
       rows[row + 1] = Math.round(units.x[index] * CELL);
       rows[row + 2] = Math.round(units.y[index] * CELL);
-      rows[row + 3] = units.player[index] | (units.type[index] << 8);
+      rows[row + 3] = packedWord(units.player[index], units.type[index], units.facing[index]);
       if (width > FIXED_WORDS) rows.set(this.client.fields(units.id[index]), row + FIXED_WORDS);
       row += width;
     }

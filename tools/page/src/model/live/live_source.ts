@@ -2,6 +2,7 @@ import type * as sdk from "tickmarch";
 
 import type { Unit } from "../units.ts";
 import type { Chat, Notice, Program, Sections, Status, SyncRequest } from "../wire.ts";
+import { EffectInbox } from "./effect_inbox.ts";
 import { Inspector } from "./inspector.ts";
 import { LiveMatch } from "./live_match.ts";
 
@@ -17,6 +18,7 @@ export class LiveSource {
   /** The sections that have changed since the last sync. */
   private changed: Sections = {};
   private news: Notice[] = [];
+  private readonly effects: EffectInbox;
   private readonly inspector: Inspector;
   private end: sdk.Events["matchEnded"] | undefined;
   private left: sdk.Events["left"] | undefined;
@@ -26,6 +28,7 @@ export class LiveSource {
     readonly client: sdk.Client,
     private readonly program: Program,
   ) {
+    this.effects = new EffectInbox(client);
     this.inspector = new Inspector(client);
     client.on("lobbyChanged", (lobby) => (this.changed.lobby = lobby));
     client.on("synced", (match) => this.show(match));
@@ -56,7 +59,7 @@ export class LiveSource {
     if (!live || "match" in sections) return sections;
     if (request.camera) client.setCamera(request.camera);
     inspector.update(request);
-    const sample = live.sample(request),
+    const sample = live.sample(request, this.effects.revealsAt(live.tick)),
       { roundTripMs, loss, bytesSent, bytesReceived } = client.link;
     return {
       ...sections,
@@ -65,7 +68,9 @@ export class LiveSource {
       frame: {
         tick: live.tick,
         playerFields: live.playerFields,
+        playerStatus: live.playerStatus,
         news: this.news.splice(0),
+        effects: this.effects.take(),
         newsEnd: 0,
         inspection: inspector.inspection,
         link: { roundTripMs, loss, sent: bytesSent, received: bytesReceived },

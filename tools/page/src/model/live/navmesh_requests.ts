@@ -2,11 +2,13 @@ import type { Units } from "tickmarch";
 
 import { post } from "../bridge_client.ts";
 import type { Terrain } from "../terrain.ts";
-import type { Match } from "../wire.ts";
+import type { Match, UnitStatus } from "../wire.ts";
 import { footprintOf } from "./sight.ts";
 
 const ASK_EVERY_MS = 500;
 const BLOCKED = 128;
+
+type StatusById = ReadonlyMap<number, UnitStatus>;
 
 /** Each run of equal values, as the value and then its length. */
 function runsOf(cells: Uint8Array): number[] {
@@ -29,20 +31,25 @@ export class NavmeshRequests {
   constructor(private readonly match: Match) {}
 
   /** Returns the last answer, and asks again if it is time to. */
-  latest(type: number, terrain: Terrain, units: Units): Int32Array {
-    if (performance.now() >= this.askAt) void this.ask(type, terrain, units);
+  latest(type: number, terrain: Terrain, units: Units, statuses: StatusById): Int32Array {
+    if (performance.now() >= this.askAt) void this.ask(type, terrain, units, statuses);
     return this.mesh;
   }
 
-  private async ask(type: number, terrain: Terrain, units: Units): Promise<void> {
+  private async ask(
+    type: number,
+    terrain: Terrain,
+    units: Units,
+    statuses: StatusById,
+  ): Promise<void> {
     const { width, height, rules, types } = this.match,
       { name, radius, flies } = types[type],
       cells = terrain.cells.slice();
     for (let index = 0; index < units.count; ++index) {
-      if (types[units.type[index]].size === 0) continue;
-      const { x, y, side } = footprintOf(units, index, types[units.type[index]]);
-      for (let row = y; row < y + side; ++row) {
-        for (let column = x; column < x + side; ++column) cells[row * width + column] |= BLOCKED;
+      if (types[units.type[index]].size === 0 || statuses.get(units.id[index])?.openTo) continue;
+      const { x, y, across, down } = footprintOf(units, index, types[units.type[index]]);
+      for (let row = y; row < y + down; ++row) {
+        for (let column = x; column < x + across; ++column) cells[row * width + column] |= BLOCKED;
       }
     }
     this.askAt = Infinity;
