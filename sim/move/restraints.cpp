@@ -31,7 +31,8 @@ void Restraints::freeze(UnitId unit, Tick ticks) {
 void Restraints::push(UnitId unit, Vec2 by, Tick ticks) {
   if (ticks == 0 && held_.empty()) return;
   const std::int64_t most =
-      std::min<std::int64_t>(kLongestPush, std::int64_t{kLongestPushInATick} * ticks);
+      kCell *
+      std::min<std::int64_t>(kLongestPushCells, std::int64_t{kLongestPushCellsInATick} * ticks);
   held(unit).push =
       within({}, by, static_cast<Coord>(most)) ? by : with_length(by, static_cast<Coord>(most));
   held(unit).push_ticks = ticks;

@@ -12,7 +12,7 @@
 
 namespace tickmarch::sim {
 
-inline constexpr Coord kLongestPush = 64 * kCell, kLongestPushInATick = 4 * kCell;
+inline constexpr int kLongestPushCells = 64, kLongestPushCellsInATick = 4;
 
 struct Stowage {
   UnitId carrier, unit;

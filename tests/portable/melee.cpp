@@ -48,8 +48,29 @@ std::shared_ptr<const game::Rules> melee_rules() {
   return std::make_shared<game::Rules>(std::move(rules));
 }
 
+// It also changes living units, so that those calls are compared between builds.
+class Melee final : public skirmish::Skirmish {
+ public:
+  void tick(game::Game& game) override {
+    Skirmish::tick(game);
+    const auto count = static_cast<std::uint32_t>(game.units().size());
+    const game::UnitId unit = game.units()[game.random(1, count)];
+    const game::UnitId other = game.units()[game.random(1, count)];
+    const Vec2 way = game.place_of(other).at - game.place_of(unit).at;
+    const std::uint32_t deed = game.random(1, 24);
+    if (deed == 0) game.set_speed(unit, length(way) / 4);
+    if (deed == 1) game.push(unit, scaled(way, 1, 4), 9);
+    if (deed == 2) game.freeze(unit, 15);
+    if (deed == 3) game.push(unit, game.facing_of(other), 1);
+    if (deed == 4) (void)game.set_cloaked(unit, true);
+    if (deed == 5) game.set_detection(unit, 5 * kCell);
+    if (deed == 6) (void)game.stow(unit, other);
+  }
+};
+
 std::shared_ptr<const Scenario> melee_scenario() {
   Scenario scenario{.mode = skirmish::skirmish_mode(), .rules = melee_rules(), .fog = true};
+  scenario.mode.make = [] { return std::make_unique<Melee>(); };
   sim::Setup& setup = scenario.setup;
   setup.map = {.terrain = maps::Terrain(kSide, kSide),
                .starts = {{12, 12}, {50, 14}, {30, 50}},
