@@ -30,9 +30,7 @@ auto guarded(Call call) -> decltype(call()) {
   }
 }
 
-}  // namespace
-
-Result<void> can_simulate(const Replay& replay, const ModeRegistry& modes) {
+Result<game::ModeInfo> mode_to_simulate(const Replay& replay, const ModeRegistry& modes) {
   const std::optional<ReplayStart>& start = replay.start();
   if (!start) return fail("the map and the units are missing");
   const auto needs = [&](const std::string& what, const std::string& but) {
@@ -47,16 +45,23 @@ Result<void> can_simulate(const Replay& replay, const ModeRegistry& modes) {
   const std::string wanted =
       fmt::format("version {} of the game mode '{}'", start->scenario->mode.version,
                   printable(start->scenario->mode.name));
-  const Result<const game::ModeInfo*> mode = modes.find(start->scenario->mode.name);
-  if (!mode) return needs(wanted, "this program has no such mode");
-  if ((*mode)->version == start->scenario->mode.version) return {};
-  return needs(wanted, fmt::format("this is version {}", (*mode)->version));
+  Result<game::ModeInfo> mode = modes.open_recorded(start->scenario->mode);
+  if (!mode) return needs(wanted, mode.error());
+  if (mode->version == start->scenario->mode.version) return mode;
+  return needs(wanted, fmt::format("this is version {}", mode->version));
+}
+
+}  // namespace
+
+Result<void> can_simulate(const Replay& replay, const ModeRegistry& modes) {
+  return mode_to_simulate(replay, modes).map([](const game::ModeInfo&) {});
 }
 
 Result<LogPlayer> LogPlayer::create(const Replay& replay, const ModeRegistry& modes,
                                     const sim::Execution& execution) {
-  if (auto able = can_simulate(replay, modes); !able) return fail(able.error());
-  return start(replay, *modes.find(replay.start()->scenario->mode.name).value(), execution);
+  return mode_to_simulate(replay, modes).and_then([&](const game::ModeInfo& mode) {
+    return start(replay, mode, execution);
+  });
 }
 
 Result<LogPlayer> LogPlayer::start(const Replay& replay, const game::ModeInfo& mode,

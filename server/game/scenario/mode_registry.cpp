@@ -33,6 +33,33 @@ Result<const game::ModeInfo*> ModeRegistry::find(std::string_view name) const {
                           fmt::join(names(), ", ")));
 }
 
+Result<game::ModeInfo> ModeRegistry::open(const std::string& name_or_script) const {
+  if (!name_or_script.ends_with(kScriptEnding)) {
+    return find(name_or_script).map([](const game::ModeInfo* mode) { return *mode; });
+  }
+  if (!script_loader_.from_file) return fail(name_or_script + ": " + kNoScripts);
+  Result<game::ModeInfo> mode = script_loader_.from_file(name_or_script, script_printer_);
+  if (!mode) return mode;
+  // Clients and bots know a mode by its name, so a script cannot take that of another.
+  if (const Result<void> valid = check_mode(*mode, names()); !valid) {
+    return fail(name_or_script + ": " + valid.error());
+  }
+  return mode;
+}
+
+Result<game::ModeInfo> ModeRegistry::open_recorded(const game::ModeInfo& recorded) const {
+  if (recorded.script.empty()) {
+    const Result<const game::ModeInfo*> mode = find(recorded.name);
+    if (!mode) return fail("this program has no such mode");
+    return **mode;
+  }
+  if (!script_loader_.from_replay) return fail(kNoScripts);
+  const Result<game::ModeInfo> mode = script_loader_.from_replay(recorded);
+  const Result<void> valid = mode ? check_mode(*mode, {}) : fail(mode.error());
+  if (!valid) return fail("its script does not load: " + valid.error());
+  return mode;
+}
+
 std::vector<std::string_view> ModeRegistry::names() const {
   std::vector<std::string_view> names;
   names.reserve(modes_.size());
@@ -42,6 +69,11 @@ std::vector<std::string_view> ModeRegistry::names() const {
 
 Result<SharedRules> ModeRegistry::rules_in(const std::filesystem::path& file) const {
   return file.empty() ? default_rules_ : load_rules(file);
+}
+
+Result<SharedRules> ModeRegistry::rules_for(const game::ModeInfo& mode,
+                                            const std::filesystem::path& file) const {
+  return rules_in(file.empty() ? std::filesystem::path(mode.default_rules) : file);
 }
 
 }  // namespace tickmarch::server

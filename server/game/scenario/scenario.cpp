@@ -94,7 +94,12 @@ class ScenarioReader {
  private:
   void read_game(const Json& root) {
     scenario_.mode = modes_.default_mode();
-    if (const auto mode = root.find("mode")) {
+    const auto mode = root.find("mode");
+    if (mode && mode->text().ends_with(kScriptEnding)) {
+      Result<game::ModeInfo> script = modes_.open(file_named(*mode, folder_));
+      if (!script) mode->refuse(": " + script.error());
+      scenario_.mode = std::move(*script);
+    } else if (mode) {
       const std::vector<std::string_view> known = modes_.names();
       scenario_.mode = *modes_.find(known[mode->one_of(known)]).value();
     }
