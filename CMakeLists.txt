@@ -3,6 +3,7 @@ project(tickmarch VERSION 0.1.0 DESCRIPTION "An authoritative RTS game server" L
 
 option(TICKMARCH_SERVER "Build the server and its tools; without, only the client SDK" ON)
 option(TICKMARCH_PAGE "Build the page into the server, which needs esbuild and npm" ON)
+option(TICKMARCH_LUA "Run game modes in Lua, which needs Lua 5.4 compiled as C++" ON)
 option(TICKMARCH_INSTALL "Give install rules and packages" ${PROJECT_IS_TOP_LEVEL})
 option(TICKMARCH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TICKMARCH_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})

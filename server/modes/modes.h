@@ -5,7 +5,8 @@
 
 namespace tickmarch::server {
 
-// The sandbox, which is the default mode, and the skirmish, with the built-in rules.
+// The sandbox, which is the default mode, and the skirmish, with the built-in rules. It also opens
+// modes in Lua, unless the build leaves that out.
 ModeRegistry built_in_modes();
 
 // The built-in modes, and those that a studio's main() adds before any other thread starts. This

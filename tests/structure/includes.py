@@ -19,6 +19,7 @@ FORBIDDEN = [
     ("server/game", "server/modes"),
     ("server/game", "server/hosting"),
     ("server/modes", "server/hosting"),
+    ("server/modes/script/sandbox", "sim"),
 ]
 
 

@@ -13,19 +13,22 @@ namespace tickmarch::tools {
 Result<server::Scenario> plan_bot_match(const BotMatchOptions& options,
                                         const server::LoadOptions& loading) {
   constexpr std::int64_t kDefaultLimitS = std::int64_t{3} * 3600;
-  const Result<const game::ModeInfo*> mode = server::program_modes().find(options.mode);
+  const Result<game::ModeInfo> mode = server::program_modes().open(options.mode);
   if (!mode) return fail(mode.error());
-  if (!(*mode)->lobby)
+  if (!mode->lobby)
     return fail("the " + options.mode + " mode gives no units, so it needs a scenario");
-  auto opened = server::open_map(options.map, options.map_size,
-                                 static_cast<int>(options.teams.size()), options.seed);
+  const Result<server::SharedRules> rules =
+      options.rules ? options.rules : server::program_modes().rules_for(*mode, {});
+  if (!rules) return fail(rules.error());
+  auto opened =
+      server::open_map(options.map.empty() ? mode->default_map : options.map.string(),
+                       options.map_size, static_cast<int>(options.teams.size()), options.seed);
   if (!opened) return fail(opened.error());
   auto& [map, name] = *opened;
-  Result<server::Scenario> scenario = server::plan_match(
-      std::move(map), name, **mode, options.rules, options.teams, options.seed, loading);
+  Result<server::Scenario> scenario =
+      server::plan_match(std::move(map), name, *mode, *rules, options.teams, options.seed, loading);
   if (!scenario) return scenario;
-  const std::int64_t seconds =
-      options.rules->time_limit_s > 0 ? options.rules->time_limit_s : kDefaultLimitS;
+  const std::int64_t seconds = (*rules)->time_limit_s > 0 ? (*rules)->time_limit_s : kDefaultLimitS;
   scenario->ticks = static_cast<sim::Tick>(seconds * scenario->setup.ticks_per_second);
   return scenario;
 }

@@ -7,10 +7,10 @@
 namespace tickmarch::tools {
 
 struct BotMatchOptions {
-  std::string mode = "skirmish";
-  std::filesystem::path map;  // if empty, one is generated from the size and the seed
+  std::string mode = "skirmish";  // or the path of a script
+  std::filesystem::path map;      // if empty, the mode's, or one from the size and the seed
   int map_size = 192;
-  server::SharedRules rules = server::default_rules();
+  server::SharedRules rules;  // if null, the mode's or the built-in ones
   std::vector<sim::TeamId> teams;
   std::uint64_t seed = 1;
 };

@@ -46,6 +46,8 @@ struct Setting {
   // Settings that cannot be used with this one. The one from the source of higher precedence wins,
   // and giving both in one source is an error.
   std::vector<std::string_view> excludes;
+  // For Text or a Choice: a value with this ending is a path, whatever the choices are.
+  std::string_view file_ending;
 };
 
 // The checked values of a command's settings. Asking for a name that was not declared throws.

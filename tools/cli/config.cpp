@@ -28,7 +28,7 @@ std::string text_of(const Setting& setting, const Json& value,
     return value.dump();
   }
   const std::string text(value.text());
-  return setting.kind == Kind::Path && !text.empty() ? (folder / text).string() : text;
+  return names_a_file(setting, text) ? (folder / text).string() : text;
 }
 
 GivenSettings settings_in(const Json& root, const Command& command,
@@ -73,7 +73,7 @@ std::string toml_value(const Setting& setting, const std::string& text) {
   if (setting.kind == Kind::Integer) return std::to_string(std::stoll(text));
   if (setting.kind == Kind::Number) return fmt::format("{}", std::stod(text));
   // Paths are made absolute, because the printed file may be saved in any folder.
-  return toml_text(setting.kind == Kind::Path ? std::filesystem::absolute(text).string() : text);
+  return toml_text(names_a_file(setting, text) ? std::filesystem::absolute(text).string() : text);
 }
 
 std::string toml_line(const Setting& setting, const std::vector<std::string>& texts) {

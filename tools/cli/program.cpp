@@ -31,6 +31,8 @@ void reserve_standard_streams() {
 
 ExitStatus run(int argc, const char* const* argv, std::vector<game::ModeInfo> modes) {
   try {
+    server::program_modes().set_script_printer(
+        [](std::string_view line) { std::fputs((std::string(line) + '\n').c_str(), stderr); });
     for (game::ModeInfo& mode : modes) {
       if (auto added = server::program_modes().add(std::move(mode)); !added) return added;
     }

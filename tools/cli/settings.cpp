@@ -35,7 +35,7 @@ Result<void> check_value(const Setting& setting, std::string& text) {
     case Kind::Number:
       return check_range<double>(setting, text, "a number");
     case Kind::Choice:
-      if (std::ranges::count(setting.choices, text) > 0) return {};
+      if (std::ranges::count(setting.choices, text) > 0 || names_a_file(setting, text)) return {};
       return fail("cannot be " + maps::quote(text) + maps::suggestion(text, setting.choices));
     case Kind::Switch: {
       const std::string word = upper_case(text);
@@ -134,7 +134,10 @@ std::string_view default_of(const Setting& setting) {
 std::string value_name_of(const Setting& setting) {
   if (setting.kind == Kind::Switch) return "";
   if (!setting.value_name.empty()) return std::string(setting.value_name);
-  if (setting.kind == Kind::Choice) return joined(setting.choices, "|");
+  if (setting.kind == Kind::Choice) {
+    return joined(setting.choices, "|") +
+           (setting.file_ending.empty() ? "" : "|FILE" + std::string(setting.file_ending));
+  }
   if (setting.kind == Kind::Path) return "FILE";
   return setting.kind == Kind::Text ? "TEXT" : "N";
 }
@@ -153,6 +156,11 @@ std::string help_of(const Setting& setting) {
   if (!default_of(setting).empty()) notes.push_back(fmt::format("default {}", default_of(setting)));
   if (notes.empty()) return std::string(setting.help);
   return fmt::format("{} ({})", setting.help, fmt::join(notes, "; "));
+}
+
+bool names_a_file(const Setting& setting, std::string_view text) {
+  if (setting.kind == Kind::Path) return !text.empty();
+  return !setting.file_ending.empty() && text.ends_with(setting.file_ending);
 }
 
 bool is_in_config(const Setting& setting) {

@@ -28,6 +28,7 @@ std::string_view default_of(const Setting& setting);
 std::string value_name_of(const Setting& setting);  // empty for a switch
 std::string range_of(const Setting& setting);       // empty unless it is a number
 std::string help_of(const Setting& setting);        // with its range and default
+bool names_a_file(const Setting& setting, std::string_view text);
 bool is_in_config(const Setting& setting);
 
 // The `serve` command, whose config file other commands also read.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tools/cli/text.h"
 
 namespace tickmarch::tools {
@@ -19,6 +20,12 @@ Setting choice_setting(std::string_view name, std::string_view help,
 
 Setting file_argument(std::string_view name, std::string_view help, bool required) {
   return {.name = name, .help = help, .kind = Kind::Path, .positional = true, .required = required};
+}
+
+Setting mode_setting(std::string_view help) {
+  Setting setting = choice_setting("mode", help, server::program_modes().names());
+  setting.file_ending = server::kScriptEnding;
+  return setting;
 }
 
 Setting seed_setting() { return integer_setting("seed", "Random seed", "1", 0, INT32_MAX); }

@@ -17,6 +17,9 @@ Setting choice_setting(std::string_view name, std::string_view help,
 // A path that is given by position, not by a flag.
 Setting file_argument(std::string_view name, std::string_view help, bool required = true);
 
+// One of the program's modes, or a script.
+Setting mode_setting(std::string_view help);
+
 Setting seed_setting();
 
 Setting threads_setting();

@@ -98,6 +98,10 @@ if(TICKMARCH_SERVER)
   install_pkg_config(server tickmarch "Tickmarch server, for programs that add game modes"
     LIBRARIES ${server_layers} tickmarch_net ${server_libraries} FOLDERS ${server_folders})
   install(FILES server/game/replay/replay.fbs DESTINATION ${share}/tickmarch/schema COMPONENT server)
+  if(TICKMARCH_LUA)
+    install(FILES docs/lua/tickmarch.lua .luacheckrc DESTINATION ${share}/tickmarch/lua
+            COMPONENT server)
+  endif()
   install(DIRECTORY tools/deploy DESTINATION ${share}/tickmarch COMPONENT server
           PATTERN Dockerfile* EXCLUDE PATTERN *.service EXCLUDE)
   install(FILES tools/deploy/tickmarch.service DESTINATION lib/systemd/system COMPONENT server)

@@ -1,4 +1,3 @@
-#include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tools/bridge/bridge.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/demo/local_server.h"
@@ -18,8 +17,8 @@ ExitStatus demo(const Arguments& arguments) {
 }  // namespace
 
 Command demo_command() {
-  Setting mode{"mode", "The game mode", Kind::Choice, "", "skirmish"};
-  mode.choices = server::program_modes().names();
+  Setting mode = mode_setting("The game mode");
+  mode.fallback = "skirmish";
   Setting level = bot_level_setting();
   level.help = "The opponent's difficulty with --play";
   level.fallback = "easy";

@@ -119,8 +119,8 @@ ExitStatus run(const Arguments& arguments) {
     const Result<std::vector<sim::TeamId>> teams = parse_teams(arguments.text("teams"), bots);
     if (!teams) return usage_error("--teams " + teams.error());
     bots = static_cast<int>(teams->size());
-    const Result<server::SharedRules> rules =
-        server::program_modes().rules_in(arguments.text("rules"));
+    Result<server::SharedRules> rules = nullptr;
+    if (arguments.has("rules")) rules = server::load_rules(arguments.text("rules"));
     if (!rules) return fail(rules.error());
     scenario = plan_bot_match({.mode = arguments.text("mode"),
                                .map = arguments.text("map"),
@@ -145,29 +145,31 @@ Command run_command() {
       .details =
           "Prints the final hash, the tick times, the waits for paths and any result as JSON.\n\n"
           "Examples:\n  tickmarch run gap.json --trace gap.csv --record gap.tmr\n"
-          "  tickmarch run --mode skirmish --bots 4 --teams 1,1,2,2 --seed 7",
-      .settings = {{.name = "scenario",
-                    .help = "A scenario in JSON",
-                    .kind = Kind::Path,
-                    .positional = true,
-                    .excludes = {"mode", "map", "map-size", "rules", "teams"}},
-                   integer_setting("bots", "Number of bots, seated from player 1", "0", 0,
-                                   sim::kMaxPlayers),
-                   {"mode", "The game mode that the bots play", Kind::Text, "NAME", "skirmish"},
-                   {"map", "The bots' map; without it, one is generated from the seed", Kind::Path},
-                   integer_setting("map-size", "Side of a generated map, in cells", "192",
-                                   maps::kMinGeneratedSide, maps::kMaxMapSide),
-                   {"rules", "A rules file, in place of the built-in rules", Kind::Path},
-                   {"teams", "Each bot's team, such as 1,1,2,2; without it, each is alone",
-                    Kind::Text, "LIST"},
-                   bot_level_setting(),
-                   seed_setting(),
-                   integer_setting("ticks", "End the match after this many ticks", "", 0,
-                                   server::kMaxTicks),
-                   {"trace", "Write every unit at every tick, as .csv or .jsonl", Kind::Path},
-                   {"record", "Write a replay to a new file", Kind::Path},
-                   graph_setting(),
-                   threads_setting()},
+          "  tickmarch run --mode skirmish --bots 4 --teams 1,1,2,2 --seed 7\n"
+          "  tickmarch run --mode examples/hill/mode.lua --bots 2 --ticks 1200",
+      .settings =
+          {{.name = "scenario",
+            .help = "A scenario in JSON",
+            .kind = Kind::Path,
+            .positional = true,
+            .excludes = {"mode", "map", "map-size", "rules", "teams"}},
+           integer_setting("bots", "Number of bots, seated from player 1", "0", 0,
+                           sim::kMaxPlayers),
+           {"mode", "The game mode that the bots play", Kind::Text, "NAME|FILE.lua", "skirmish"},
+           {"map", "The bots' map; by default the mode's, or one from the seed", Kind::Path},
+           integer_setting("map-size", "Side of a generated map, in cells", "192",
+                           maps::kMinGeneratedSide, maps::kMaxMapSide),
+           {"rules", "A rules file, in place of the mode's or the built-in rules", Kind::Path},
+           {"teams", "Each bot's team, such as 1,1,2,2; without it, each is alone", Kind::Text,
+            "LIST"},
+           bot_level_setting(),
+           seed_setting(),
+           integer_setting("ticks", "End the match after this many ticks", "", 0,
+                           server::kMaxTicks),
+           {"trace", "Write every unit at every tick, as .csv or .jsonl", Kind::Path},
+           {"record", "Write a replay to a new file", Kind::Path},
+           graph_setting(),
+           threads_setting()},
       .run = run};
 }
 

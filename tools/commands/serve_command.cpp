@@ -1,3 +1,5 @@
+#include "tickmarch/server/hosting/log/log.h"
+#include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/operate/operate.h"
 #include "tickmarch/tools/serve/settings.h"
@@ -37,6 +39,8 @@ Result<server::ServiceSettings> plan(const Arguments& arguments) {
 
 ExitStatus serve(const Arguments& arguments) {
   if (auto valid = check_serve_call(arguments); !valid) return usage_error(valid.error());
+  server::program_modes().set_script_printer(
+      [](std::string_view line) { log(server::LogLevel::Info, line); });
   return operate(arguments, plan);
 }
 

@@ -46,7 +46,7 @@ Result<void> add_maps(const Arguments& arguments, const server::LiveSettings& li
   if (maps.empty()) maps.emplace_back();
   for (const std::string& map : maps) {
     Result<server::Scenario> scenario =
-        scenario_from({.mode = plan.mode,
+        scenario_from({.mode = arguments.text("mode"),
                        .rules = arguments.text("rules"),
                        .map = map,
                        .map_size = arguments.integer<int>("map-size"),
@@ -56,9 +56,10 @@ Result<void> add_maps(const Arguments& arguments, const server::LiveSettings& li
                       loading_from(arguments));
     if (!scenario) return fail(scenario.error());
     log_warnings(scenario->setup.map);
+    plan.mode = scenario->mode.name;
+    plan.lobby = scenario->mode.lobby;
     plan.rotation.push_back(server::scenario_entry(std::move(*scenario), live));
   }
-  plan.lobby = (*server::program_modes().find(plan.mode))->lobby;
   return {};
 }
 
@@ -81,8 +82,13 @@ Result<void> add_rotation(const Arguments& arguments, server::MatchPlan& plan) {
   Result<server::Scenario> scenario =
       server::load_scenario(file, server::program_modes(), loading_from(arguments));
   if (!scenario) return fail(scenario.error());
-  if (arguments.has("mode") && scenario->mode.name != plan.mode) {
-    return fail(fmt::format("{}: its mode is {}, not {}", file, scenario->mode.name, plan.mode));
+  if (arguments.has("mode")) {
+    const Result<game::ModeInfo> asked = server::program_modes().open(arguments.text("mode"));
+    if (!asked) return fail(asked.error());
+    if (asked->name != scenario->mode.name) {
+      return fail(
+          fmt::format("{}: its mode is {}, not {}", file, scenario->mode.name, asked->name));
+    }
   }
   log_warnings(scenario->setup.map);
   plan.mode = scenario->mode.name;
@@ -100,8 +106,7 @@ std::vector<Setting> match_settings() {
     return setting;
   };
   return {
-      unless(choice_setting("mode", "The game that is played", server::program_modes().names()),
-             {"resume", "replay"}),
+      unless(mode_setting("The game that is played"), {"resume", "replay"}),
       unless({"rules", "A TOML file of rules, in place of the built-in ones", Kind::Path}, planned),
       unless({.name = "map",
               .help = "Host this map, and not a generated one; several are played in turn",
@@ -136,28 +141,30 @@ std::vector<Setting> match_settings() {
 
 Result<server::Scenario> scenario_from(const MatchRecipe& recipe,
                                        const server::LoadOptions& loading) {
-  const Result<const game::ModeInfo*> mode = server::program_modes().find(recipe.mode);
+  const Result<game::ModeInfo> mode = server::program_modes().open(recipe.mode);
   if (!mode) return fail(mode.error());
-  const Result<server::SharedRules> rules = server::program_modes().rules_in(recipe.rules);
+  const Result<server::SharedRules> rules = server::program_modes().rules_for(*mode, recipe.rules);
   if (!rules) return fail(rules.error());
-  if (!(*mode)->lobby) {
+  const std::filesystem::path map_file =
+      recipe.map.empty() ? mode->default_map : recipe.map.string();
+  if (!mode->lobby) {
     Result<server::Scenario> scenario = server::make_sandbox(
-        {recipe.map, recipe.map_size, recipe.seed, recipe.players, recipe.units}, loading);
+        {map_file, recipe.map_size, recipe.seed, recipe.players, recipe.units}, loading);
     if (!scenario) return scenario;
-    scenario->mode = **mode;
-    scenario->fog = (*mode)->fog;
+    scenario->mode = *mode;
+    scenario->fog = mode->fog;
     scenario->seed = recipe.seed;
     scenario->rules = *rules;
-    scenario->setup.tuning = server::tuning_of(**mode, **rules);
+    scenario->setup.tuning = server::tuning_of(*mode, **rules);
     return scenario;
   }
-  auto map = server::open_map(recipe.map, recipe.map_size, recipe.players, recipe.seed);
+  auto map = server::open_map(map_file, recipe.map_size, recipe.players, recipe.seed);
   if (!map) return fail(map.error());
   std::vector<sim::TeamId> teams;
   teams.reserve(recipe.players);
   for (int team = 1; team <= recipe.players; ++team)
     teams.push_back(static_cast<sim::TeamId>(team));
-  return server::plan_match(std::move(map->map), map->name, **mode, *rules, std::move(teams),
+  return server::plan_match(std::move(map->map), map->name, *mode, *rules, std::move(teams),
                             recipe.seed, loading);
 }
 

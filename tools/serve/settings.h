@@ -27,9 +27,9 @@ Result<std::optional<server::WebSettings>> web_settings_from(const Arguments& ar
 
 // A match that is made from a map and a mode, and not from a scenario file.
 struct MatchRecipe {
-  std::string mode = "sandbox";
-  std::filesystem::path rules;  // empty takes the built-in ones
-  std::filesystem::path map;    // if empty, one is generated from the size and the seed
+  std::string mode = "sandbox";  // or the path of a script
+  std::filesystem::path rules;   // if empty, the mode's or the built-in ones
+  std::filesystem::path map;     // if empty, the mode's, or one from the size and the seed
   int map_size = 256;
   std::uint64_t seed = 1;
   int players = 4;
