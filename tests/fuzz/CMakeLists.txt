@@ -27,9 +27,11 @@ set(patterns
   server/hosting/base/network_set server/hosting/web/web_policy
   server/game/replay/chunks server/game/replay/contents server/game/replay/decode server/game/replay/replay
   server/game/replay/track server/game/replay/*_player
+  server/modes/script/* server/modes/script/api/* server/modes/script/sandbox/*
   tools/bridge/sync tools/cli/config tools/cli/settings tools/client/line_input
   tools/client/stdio_client tools/path/path_job
-  tests/net/network tests/net/raw_peers tests/net/rig)
+  tests/net/network tests/net/raw_peers tests/net/rig
+  tests/server/modes/script/proving_ground tests/server/modes/script/random_script)
 list(TRANSFORM patterns PREPEND ${TICKMARCH_ROOT}/)
 list(TRANSFORM patterns APPEND .cpp)
 file(GLOB parsers CONFIGURE_DEPENDS ${patterns})
@@ -37,6 +39,7 @@ file(GLOB parsers CONFIGURE_DEPENDS ${patterns})
 find_package(fmt REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_path(RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
+find_path(LUA_INCLUDE_DIR lua.h PATH_SUFFIXES lua5.4 REQUIRED)
 
 add_executable(fuzz ${targets} ${parsers})
 tickmarch_unite(fuzz)
@@ -48,9 +51,9 @@ foreach(folder tools server/hosting server/modes server/game sim net maps)
   target_link_libraries(fuzz PRIVATE ${release}/${folder}/libtickmarch_${layer}.a)
 endforeach()
 target_include_directories(fuzz SYSTEM PRIVATE
-  ${release}/net/generated ${release}/server/game/generated ${RECAST_INCLUDE_DIR})
+  ${release}/net/generated ${release}/server/game/generated ${RECAST_INCLUDE_DIR} ${LUA_INCLUDE_DIR})
 target_compile_options(fuzz PRIVATE -fsanitize=fuzzer)
 # Where a library has a parser too, the linker takes the first, which is the one compiled here.
 target_link_options(fuzz PRIVATE -fsanitize=fuzzer LINKER:--allow-multiple-definition)
 target_link_libraries(fuzz PRIVATE fmt::fmt tomlplusplus::tomlplusplus cpp-httplib DetourCrowd
-  Detour crypto ssl hwy png prometheus-cpp-core pugixml Recast sodium spdlog z zstd)
+  Detour crypto ssl hwy lua5.4-c++ png prometheus-cpp-core pugixml Recast sodium spdlog z zstd)

@@ -34,6 +34,8 @@ constexpr auto kTargets = std::to_array<Target>({{"datagram", datagram, 1400},
                                                  {"rules", rules},
                                                  {"lines", lines},
                                                  {"settings", settings},
+                                                 {"lua", lua},
+                                                 {"bindings", bindings, 1024},
                                                  {"replay", replay, 60'000, mutate_replay},
                                                  {"verify", verify, 60'000, mutate_replay}});
 

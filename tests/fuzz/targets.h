@@ -38,6 +38,9 @@ void rules(Input input);
 void lines(Input input);
 void settings(Input input);
 
+void lua(Input input);
+void bindings(Input input);
+
 void replay(Input input);
 void verify(Input input);
 
