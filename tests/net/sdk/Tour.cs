@@ -98,6 +98,42 @@ public static class Tour
         Check(WaitFor(client, EventKind.MatchEnded).Text.Contains("victory"));
     }
 
+    private static void Choose(Client client)
+    {
+        client.Send(new Request { Kind = RequestKind.Choose, Text = "clan=bear" });
+        client.Send(new Request { Kind = RequestKind.Ready });
+        WaitFor(client, EventKind.Synced);
+        Lobby lobby = client.GetLobby();
+        Check(lobby.CoOp && lobby.Choices[0].Name == "clan");
+        Check(lobby.Choices[0].Options[lobby.Seats[0].Picks[0]] == "bear");
+        Match match = client.GetMatch();
+        Check(match.Players[1].Seatless && match.EffectNames[0] == "bolt");
+        Check(match.UnitTypes[1].Gate && match.UnitTypes[1].SizeY == 3);
+    }
+
+    private static void Showcase(Client client)
+    {
+        Effect bolt;
+        while (client.Status.Tick < 5 || (bolt = client.NextEffect()) == null)
+        {
+            client.Poll(TimeSpan.FromMilliseconds(25));
+        }
+        Check(bolt.Kind == 1024 && bolt.Ticks == 5 && bolt.Source == 0 && bolt.Target == Unit.None);
+        Check((int)bolt.From.X == 2 && (int)bolt.To.Value.X == 7 && bolt.Values[1] == -1);
+        UnitStatus scout = client.GetUnitStatus(0).Value, passenger = client.GetUnitStatus(1).Value;
+        Check(scout.Cloaked && scout.Frozen && !scout.Stowed && (int)(scout.Speed * 2) == 3);
+        Check((int)scout.Sight == 8 && (int)scout.Detection == 3);
+        Check(passenger.Stowed && passenger.Carrier == 0);
+        Check(client.GetUnitStatus(2).Value.OpenTo == 2 && client.GetUnitStatus(3) == null);
+        PlayerStatus player = client.GetPlayerStatus(1);
+        Check(player.Allies == 4 && player.SightFrom == 0 && player.Controls == 4);
+        Unit[] units = null;
+        float[] exact = null, smooth = null;
+        Check(client.GetUnits(client.Status.Tick, ref units, ref exact) == 3);
+        Check(client.GetSmoothUnits(client.Status.RenderTick, ref units, ref smooth) == 3);
+        Check((int)(exact[0] * 100) == 157 && (int)(smooth[0] * 100) == 157);
+    }
+
     private static void Main(string[] arguments)
     {
         string address = arguments[0];
@@ -133,6 +169,11 @@ public static class Tour
         {
             WaitFor(visitor, EventKind.Synced);
             Check(visitor.GetGroundHeight(10, 32) == 2 && visitor.GetGroundHeight(32, 10) == 5.1875);
+        }
+        using (var player = new Client(arguments[3]))
+        {
+            Choose(player);
+            Showcase(player);
         }
         Console.WriteLine("done");
     }

@@ -50,6 +50,14 @@ struct Hosted : ::testing::Test {
                           "0", "--result-time", "0", "--debug"});
   }
 
+  ServerProcess serve_showcase(Words flags = {}) {
+    std::string map = "type octile\nheight 48\nwidth 48\nmap\n";
+    for (int row = 0; row < 48; ++row) map += std::string(48, '.') + '\n';
+    flags.insert(flags.end(), {"--mode", fixture("net/sdk/showcase/mode.lua"), "--players", "1",
+                               "--countdown", "0", "--map", folder.write("open.map", map)});
+    return ServerProcess(flags);
+  }
+
   // Ground at height 2, and a ridge that is 5.2 high at x = 32.
   static ServerProcess serve_level() {
     return ServerProcess({"--map", fixture("maps/navmesh/files/ridge.obj"), "--units", "4"});
@@ -82,8 +90,9 @@ TEST_F(Hosted, PythonExampleAndBindings) {
   const ServerProcess server = serve({"--password-file", folder.write("password", "sésame")});
   const ServerProcess skirmish = serve_skirmish();
   const ServerProcess level = serve_level();
+  const ServerProcess showcase = serve_showcase();
   const Finished tour = shell(python + source("tests/net/sdk/tour.py") + " " + server.udp + " " +
-                              skirmish.udp + " " + level.udp);
+                              skirmish.udp + " " + level.udp + " " + showcase.udp);
   EXPECT_EQ(tour.out, "done\n");
 }
 
@@ -100,8 +109,9 @@ TEST_F(Hosted, CSharpExampleAndBindings) {
   const ServerProcess server = serve({"--password-file", folder.write("password", "sésame")});
   const ServerProcess skirmish = serve_skirmish();
   const ServerProcess level = serve_level();
+  const ServerProcess showcase = serve_showcase();
   EXPECT_EQ(shell(build("tests/net/sdk/Tour.cs") + " " + server.udp + " " + skirmish.udp + " " +
-                  level.udp)
+                  level.udp + " " + showcase.udp)
                 .out,
             "done\n");
 }
@@ -130,6 +140,11 @@ TEST_F(Hosted, TheCAbiRefusesBadArgumentsAndTakesStructsOfOtherVersions) {
   EXPECT_EQ(tickmarch_order(client, &order.known), -1);
   EXPECT_EQ(tickmarch_unit_type(client, 0), nullptr);
   EXPECT_EQ(tickmarch_seat(client, 0), nullptr);
+  EXPECT_EQ(tickmarch_choice(client, 0), nullptr);
+  EXPECT_EQ(tickmarch_effect_name(client, 0), nullptr);
+  EXPECT_EQ(tickmarch_unit_status(client, 0), nullptr);
+  EXPECT_EQ(tickmarch_next_effect(client), nullptr);
+  EXPECT_EQ(tickmarch_player_status(client, 257)->allies, 0);
   EXPECT_EQ(tickmarch_player_fields(client, 257), nullptr);
   const TickmarchRequest request{.size = sizeof request, .kind = TICKMARCH_TAKE_SEAT, .seat = 257};
   EXPECT_EQ(tickmarch_request(client, &request), -1);
@@ -193,6 +208,62 @@ TEST_F(Hosted, TheClientMakesRequestsInALobbyAndItsOrdersWaitForTheMatch) {
                "\n");
   EXPECT_THAT(client.line_with(R"("result")"), ContainsRegex(R"("winners": ?\[1\])"));
   EXPECT_EQ(client.finish().exit_code, 0);
+}
+
+TEST_F(Hosted, TheClientChoosesAndPrintsStatusAndEffectsAndSoDoesTheReplay) {
+  ServerProcess server = serve_showcase({"--matches", "1", "--result-time", "0"});
+  Process client({"client", server.udp, "--unready"});
+  client.write(R"({"request": "choose", "choice": "clan", "option": "fox"}
+{"request": "choose", "choice": "clan", "option": "bear"}
+)");
+  EXPECT_THAT(client.line_with("refused"),
+              HasSubstr(R"("choose", "reason": "clan is one of: wolf, bear")"));
+  EXPECT_THAT(client.line_with(R"("clan": "bear")"),
+              HasSubstr(R"("choices": {"clan": ["wolf", "bear"]}, "co_op": true})"));
+  client.write(R"({"request": "ready"})"
+               "\n");
+  EXPECT_THAT(client.line_with(R"("event": "match")"),
+              HasSubstr(R"("name": "creeps", "bot": true, "seatless": true})"));
+  EXPECT_THAT(
+      client.line_with(R"("effect": "bolt")"),
+      HasSubstr(
+          R"("ticks": 5, "source": 0, "from": [2.500, 1.500], "to": [7.000, 2.000], "values": [9, -1, 0, 0]})"));
+  const std::string state = client.line_with(R"("stowed")");
+  for (
+      const char* part :
+      {R"("allies": [2], "controls": [2])", R"("stowed": true, "carrier": 0})", R"("open_to": [1])",
+       R"("facing": 1.571, "cloaked": true, "frozen": true, "speed": 1.500, "detection": 3.000})"}) {
+    EXPECT_THAT(state, HasSubstr(part));
+  }
+  client.write(R"({"order": "surrender"})"
+               "\n");
+  EXPECT_EQ(client.finish().exit_code, 0);
+  EXPECT_EQ(server.process.finish().exit_code, 0);
+
+  const std::string file = std::filesystem::directory_iterator(server.replays.path())->path();
+  const auto replay = [&](Words words) {
+    words.insert(words.begin() + 1, file);
+    words.insert(words.begin(), "replay");
+    return run_tickmarch(words).out;
+  };
+  EXPECT_THAT(replay({"info", "--json"}),
+              ContainsRegex(R"("sides": \["creeps"\].*"picks": \{"clan": "bear"\})"));
+  EXPECT_EQ(replay({"export", "--effects", "-", "--to-tick", "1"}),
+            "tick,effect,ticks,source,from_x,from_y,from_height,target,to_x,to_y,to_height,values\n"
+            "1,bolt,5,0,2.5000,1.5000,0.0000,,7.0000,2.0000,0.0000,9 -1 0 0\n");
+  Words trace = {"export",      "--trace", "-",         "--format", "jsonl",
+                 "--from-tick", "2",       "--to-tick", "2"};
+  const std::string simulated = replay(trace);
+  EXPECT_THAT(
+      simulated,
+      HasSubstr(
+          R"("facing":1.571,"cloaked":true,"frozen":true,"speed":1.5000,"detection":3.0000,)"));
+  trace.emplace_back("--track");
+  EXPECT_EQ(replay(trace), simulated);
+  EXPECT_THAT(replay({"explain", "--unit", "0"}),
+              ContainsRegex("has a speed of 1.5\n.*is frozen\n"));
+  EXPECT_THAT(replay({"explain", "--unit", "1"}),
+              HasSubstr("is stowed in unit 0 (scout of player 1)"));
 }
 
 TEST_F(Hosted, TheClientReadsUtf16AndTakesItsSeatBackAfterACrash) {

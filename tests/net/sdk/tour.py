@@ -7,6 +7,7 @@ import sys
 import tickmarch
 from tickmarch import Cause, Client, EventKind, OrderKind, State, TickmarchError, UnitType
 from tickmarch import Channel, Occupant, Phase, Player, RequestKind, Seat
+from tickmarch import NO_UNIT, Choice, Effect, PlayerStatus, UnitStatus
 
 
 def wait_for(client, kind):
@@ -101,4 +102,27 @@ with Client(sys.argv[3]) as client:
     wait_for(client, EventKind.SYNCED)
     assert (client.ground_height(10, 32), client.ground_height(32, 10)) == (2, 5.1875)
     assert all(abs(u.height - client.ground_height(u.x, u.y)) < 0.3 for u in client.units())
+
+with Client(sys.argv[4]) as client:
+    client.request(RequestKind.CHOOSE, text="clan=bear")
+    client.request(RequestKind.READY)
+    wait_for(client, EventKind.SYNCED)
+    while client.status.tick < 5:
+        client.poll(0.025)
+    lobby, match = client.lobby, client.match
+    assert lobby.choices == [Choice("clan", ["wolf", "bear"])]
+    assert lobby.co_op and lobby.seats[0].picks == (1,)
+    assert match.players[1] == Player("creeps", 2, True, True) and match.effect_names == ["bolt"]
+    assert (match.unit_types[1].size_y, match.unit_types[1].gate) == (3, True)
+    assert client.unit_status(0) == UnitStatus(True, True, False, NO_UNIT, 1.5, 8, 3, 0)
+    assert client.unit_status(1).stowed and client.unit_status(1).carrier == 0
+    assert client.unit_status(2).open_to == 1 << 1 and client.unit_status(3) is None
+    assert client.player_status(1) == PlayerStatus(1 << 2, 0, 1 << 2)
+    assert client.facings() == client.smooth_facings() == []
+    assert len(client.units()) == len(client.smooth_units()) == 3
+    assert client.facings() == client.smooth_facings() and round(client.facings()[0], 2) == 1.57
+    while not (effects := client.take_effects()):
+        client.poll(0.025)
+    bolt = Effect(effects[0].tick, 5, 1024, 0, NO_UNIT, (2.5, 1.5, 0), (7, 2, 0), [9, -1, 0, 0])
+    assert effects[0] == bolt and client.take_effects() == []
 print("done")
