@@ -75,6 +75,15 @@ bool Blackboard::lacks_source_of(const game::Price& price) const {
   return false;
 }
 
+bool Blackboard::has_plenty_of(int resource) const {
+  if (resource == 0) return false;
+  for (int product = 0; product < std::ssize(rules.types) + std::ssize(rules.upgrades); ++product) {
+    if (purse.amounts[resource] < 2 * skirmish::product_of(rules, product).price[resource])
+      return false;
+  }
+  return true;
+}
+
 sim::Order& Blackboard::order(game::OrderKind kind, std::vector<game::UnitId> units, Vec2 to) {
   return orders.emplace_back(sim::Order{.player = player,
                                         .kind = kind,

@@ -73,6 +73,8 @@ struct Blackboard {
   bool unlocked(std::uint8_t product) const;
   // Whether the price needs more of some resource, other than gold, than it has or is gathering.
   bool lacks_source_of(const game::Price& price) const;
+  // Whether it could pay for the dearest thing twice. It never has plenty of gold.
+  bool has_plenty_of(int resource) const;
   // Adds an order, and returns it so that the caller can set its target or data.
   sim::Order& order(game::OrderKind kind, std::vector<game::UnitId> units, Vec2 to = {});
 };

@@ -89,9 +89,14 @@ void Economy::assign_workers(Blackboard& now, Walks& walks) {
     ++crew[still[worker.id] = digging != game::kNoUnit ? digging : known->second];
   }
   mine_of_ = std::move(still);
+  const auto is_needless = [&](game::UnitId id) {
+    const auto mine = std::ranges::find(own_mines_, id, &Entity::id);
+    return mine != own_mines_.end() && now.has_plenty_of(mine->traits->resource);
+  };
   for (const Entity& worker : now.workers) {
     const auto known = mine_of_.find(worker.id);
-    const bool is_free = worker.idle() || harvesters_.has_released(worker.id);
+    const bool is_free = worker.idle() || harvesters_.has_released(worker.id) ||
+                         (known != mine_of_.end() && is_needless(known->second));
     if (harvesters_.employs(worker.id) || (!is_free && known == mine_of_.end())) continue;
     // Move a busy worker only from a crowded mine to one that clearly needs more workers.
     const Entity* mine = walks.nearest({worker.at}, own_mines_, site_of, [&](const Entity& each) {
@@ -100,9 +105,9 @@ void Economy::assign_workers(Blackboard& now, Walks& walks) {
       const bool is_able = (worker.traits->resources >> each.traits->resource & 1) != 0;
       // Gold buys the most, so other mines get their workers later.
       const int rank = each.traits->resource == 0 ? crew[each.id] : 3 * crew[each.id] + 4;
-      return wanted && is_able ? Key(rank * kWalkPerWorker) : Key();
+      return wanted && is_able && !is_needless(each.id) ? Key(rank * kWalkPerWorker) : Key();
     });
-    if (mine == nullptr && is_free) mine = walks.nearest({worker.at}, now.mines);
+    if (mine == nullptr && worker.idle()) mine = walks.nearest({worker.at}, now.mines);
     if (mine == nullptr) continue;
     if (!is_free) --crew[known->second];
     now.order(kGather, {worker.id}, mine->at).target = mine->id;

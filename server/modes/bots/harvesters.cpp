@@ -31,15 +31,9 @@ std::optional<Vec2> find_crop(const Blackboard& now, const Territory& territory,
   return best;
 }
 
-// A third of the workers, or one once it could pay for the dearest thing twice.
 int crew_for(const Blackboard& now, int resource) {
-  std::int32_t dearest = 0;
-  for (std::size_t i = 0; i < now.rules.types.size() + now.rules.upgrades.size(); ++i)
-    dearest =
-        std::max(dearest, skirmish::product_of(now.rules, static_cast<int>(i)).price[resource]);
-  if (dearest == 0) return 0;
   const int third = static_cast<int>(now.workers.size() + 1) / 3;
-  return std::min(third, now.purse.amounts[resource] >= 2 * dearest ? 1 : kMostOnACrop);
+  return now.has_plenty_of(resource) ? 0 : std::min(third, kMostOnACrop);
 }
 
 }  // namespace

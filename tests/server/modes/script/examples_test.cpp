@@ -2,8 +2,10 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <set>
 
 #include "tickmarch/server/game/simulation.h"
+#include "tickmarch/server/modes/bots/audit.h"
 #include "tickmarch/server/modes/bots/bot_seats.h"
 #include "tickmarch/server/modes/modes.h"
 #include "tickmarch/server/skirmish.h"
@@ -62,6 +64,62 @@ TEST(HillExample, TheTeamThatIsAloneOnTheHillWins) {
   play_until(hill, 2000);
   EXPECT_THAT(hill.outcome().value().winners, ElementsAre(1));
   EXPECT_EQ(game.player_field(1, 0), 60);
+}
+
+TEST(RealmsExample, BotsUseItsResourcesUpgradeSpellsAndCloakToTheEnd) {
+  server::Simulation realms = start_example("realms");
+  const game::Game& game = realms.game();
+  EXPECT_EQ(units_of(game, game.side(0), "wolf").size(), 6);
+  server::BotSeats bots = server::BotSeats::create(realms, 2).value();
+  server::Audit audit;
+  std::set<std::string> seen;
+  while (!realms.outcome()) {
+    realms.step({.orders = bots.play(realms)});
+    const Result<void> sound = audit.check(realms);
+    ASSERT_TRUE(sound) << sound.error();
+    for (const auto& [effect, teams] : realms.effects())
+      seen.insert(game.info().effects.at(effect.kind - game::own_effect(0)));
+    for (const game::Event& event : realms.events()) {
+      if (event.kind == skirmish::kResearched) seen.insert("researched");
+      if (event.kind == skirmish::kTrained && game.cloaked(event.unit)) seen.insert("cloaked");
+    }
+  }
+  EXPECT_EQ(realms.outcome()->reason, "victory");
+  EXPECT_THAT(seen, ElementsAre("cloaked", "gust", "researched", "shot", "slow"));
+  EXPECT_LT(std::ranges::count(game.terrain().cells(), maps::kTrees),
+            std::ranges::count(game.map_terrain().cells(), maps::kTrees) - 20);
+}
+
+TEST(RealmsExample, ABalloonTakesAPeasantToTheShrineAndAnotherWalksThroughItsGate) {
+  server::Simulation realms = start_example("realms");
+  const game::Game& game = realms.game();
+  const std::vector<game::UnitId> peasants = units_of(game, 1, "peasant");
+  const auto order = [&](sim::OrderKind kind, game::UnitId unit, Cell to, game::UnitId target) {
+    realms.step({.orders = {{1,
+                             kind,
+                             false,
+                             {unit},
+                             {centre_of(to)},
+                             target,
+                             {},
+                             {game.rules().type_named("balloon").value()}}}});
+    EXPECT_TRUE(realms.verdicts()[0]) << realms.verdicts()[0].error();
+  };
+  constexpr int kCrystal = skirmish::kPlayerFields + 1;
+  order(skirmish::kTrain, units_of(game, 1, "castle").at(0), {}, game::kNoUnit);
+  order(sim::OrderKind::Move, peasants[1], {40, 40}, game::kNoUnit);
+  play_until(realms, 8 * 20);
+  EXPECT_EQ(cell_of(game.place_of(peasants[1]).at), (Cell{40, 40}));
+
+  play_until(realms, 21 * 20);
+  const game::UnitId balloon = units_of(game, 1, "balloon").at(0);
+  order(skirmish::kBoard, peasants[0], {}, balloon);
+  play_until(realms, 27 * 20);
+  order(skirmish::kUnload, balloon, {60, 40}, game::kNoUnit);
+  EXPECT_FALSE(game.sees(1, units_of(game, 2, "den").at(0)));
+  play_until(realms, 38 * 20);
+  EXPECT_EQ(game.player_field(1, kCrystal), 200);
+  EXPECT_TRUE(game.sees(1, units_of(game, 2, "den").at(0)));
 }
 
 TEST(SurvivalExample, BotsHoldOutUntilDawnAgainstTwentyThousand) {
