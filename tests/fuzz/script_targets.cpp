@@ -1,5 +1,5 @@
 // Modes in Lua, as a replay holds them.
-#include "tickmarch/server/game/mode_check.h"
+#include "tickmarch/server/game/scenario/mode_check.h"
 #include "tickmarch/server/modes/script/script.h"
 #include "tickmarch/tests/fuzz/targets.h"
 #include "tickmarch/tests/server/modes/script/proving_ground.h"

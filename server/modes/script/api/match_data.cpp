@@ -132,7 +132,7 @@ MatchData make_match_data(const Context& context) {
   lua_newtable(lua);
   for (std::size_t i = 0; i < context.game().types().size(); ++i) {
     push_type_info(context, i);
-    lua_rawseti(lua, -2, static_cast<lua_Integer>(i + 1));
+    lua_rawseti(lua, -2, static_cast<lua_Integer>(i) + 1);
   }
   data.types = luaL_ref(lua, LUA_REGISTRYINDEX);
 

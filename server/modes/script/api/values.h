@@ -220,7 +220,7 @@ template <Literal Name>
 void push(const Context& context, const Stored<Name>& stored) {
   lua_rawgeti(context.lua, LUA_REGISTRYINDEX, stored.reference);
   if (!stored.index) return;
-  lua_rawgeti(context.lua, -1, static_cast<lua_Integer>(*stored.index + 1));
+  lua_rawgeti(context.lua, -1, static_cast<lua_Integer>(*stored.index) + 1);
   lua_remove(context.lua, -2);
 }
 

@@ -8,7 +8,8 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstring>
+#include <unordered_map>
+#include <utility>
 
 #include "tickmarch/server/modes/script/sandbox/limits.h"
 #include "tickmarch/server/modes/script/sandbox/stack.h"
@@ -197,8 +198,8 @@ class StateReader {
 
   void push_table(std::uint64_t number) {
     if (number < fixtures_.count()) return fixtures_.push(static_cast<std::uint32_t>(number));
-    const auto index = static_cast<lua_Integer>(number - fixtures_.count() + 1);
-    require(index >= 1 && index <= new_count_ + 1);
+    require(std::cmp_less_equal(number - fixtures_.count(), new_count_));
+    const lua_Integer index = static_cast<lua_Integer>(number) - fixtures_.count() + 1;
     if (index > new_count_) {
       lua_newtable(lua_);
       lua_rawseti(lua_, new_tables_, ++new_count_);
