@@ -54,7 +54,7 @@ Result<game::ModeInfo> ModeRegistry::open_recorded(const game::ModeInfo& recorde
     return **mode;
   }
   if (!script_loader_.from_replay) return fail(kNoScripts);
-  const Result<game::ModeInfo> mode = script_loader_.from_replay(recorded);
+  Result<game::ModeInfo> mode = script_loader_.from_replay(recorded);
   const Result<void> valid = mode ? check_mode(*mode, {}) : fail(mode.error());
   if (!valid) return fail("its script does not load: " + valid.error());
   return mode;
