@@ -199,10 +199,11 @@ Buffer encode_start(const ReplayStart& start) {
   const auto elevations = add_bytes(builder, scenario.rules->elevations);
   const auto movement = add_movement(builder, setup.tuning);
   Buffer options;
-  for (sim::PlayerId player = 1; player <= start.player_count; ++player) {
+  for (int player = 1; player <= start.player_count; ++player) {
     for (std::size_t choice = 0; choice < scenario.mode.choices.size(); ++choice) {
       if (scenario.mode.choices[choice].options.empty()) continue;
-      options.push_back(static_cast<std::uint8_t>(option_chosen(scenario, player, choice)));
+      options.push_back(static_cast<std::uint8_t>(
+          option_chosen(scenario, static_cast<sim::PlayerId>(player), choice)));
     }
   }
   const auto picks = add_bytes(builder, options);
