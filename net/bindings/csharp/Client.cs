@@ -135,12 +135,17 @@ namespace Tickmarch
         /// <summary>
         /// Also gives the way that each unit faces, in radians from +x toward +y.
         /// </summary>
-        public int GetUnits(uint tick, ref Unit[] units, ref float[] facings) =>
-            ReadFacings(GetUnits(tick, ref units), Native.tickmarch_facings(handle), ref facings);
+        public int GetUnits(uint tick, ref Unit[] units, ref float[] facings)
+        {
+            int count = GetUnits(tick, ref units);
+            return ReadFacings(count, Native.tickmarch_facings(handle), ref facings);
+        }
 
-        public int GetSmoothUnits(double tick, ref Unit[] units, ref float[] facings) =>
-            ReadFacings(
-                GetSmoothUnits(tick, ref units), Native.tickmarch_smooth_facings(handle), ref facings);
+        public int GetSmoothUnits(double tick, ref Unit[] units, ref float[] facings)
+        {
+            int count = GetSmoothUnits(tick, ref units);
+            return ReadFacings(count, Native.tickmarch_smooth_facings(handle), ref facings);
+        }
 
         /// <summary>The newest; null for an unknown unit.</summary>
         public UnitStatus? GetUnitStatus(uint unit)
