@@ -4,26 +4,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { basesOf, march, near, recordSkirmish, fight } from "./fixtures.ts";
-import { type Harness, inBrowser } from "./harness.ts";
-import type { Tab } from "./tab.ts";
-
-async function seek(tab: Tab, tick: number): Promise<void> {
-  await tab.page.getByLabel("Timeline").fill(String(tick));
-  await tab.page.waitForFunction((wanted) => tickmarch.scene?.game.frame.tick === wanted, tick);
-}
-
-async function step(tab: Tab, key: "," | "."): Promise<void> {
-  const shown = await tab.page.evaluate(() => tickmarch.scene?.game.frame.tick);
-  await tab.page.keyboard.press(key);
-  await tab.page.waitForFunction((was) => tickmarch.scene?.game.frame.tick !== was, shown);
-}
-
-async function openPaused(harness: Harness, file: string): Promise<Tab> {
-  const tab = await harness.open(["replay", "view", file]);
-  await tab.press("Pause");
-  await tab.page.getByRole("button", { name: "Play", exact: true }).waitFor();
-  return tab;
-}
+import { inBrowser } from "./harness.ts";
+import { openPaused, seek, step } from "./replay_controls.ts";
 
 /** The chunks of a replay that hold play, as docs/replays.md describes them. */
 function stretchesOf(bytes: Buffer): { offset: number; firstTick: number; full: boolean }[] {

@@ -3,6 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Order } from "tickmarch";
 
+import { Effects } from "../src/draw/effects.ts";
+import type { SpriteDrawer } from "../src/draw/sprite_drawer.ts";
 import { UnitSkins } from "../src/draw/unit_skins.ts";
 import { actionsFor } from "../src/input/actions.ts";
 import { OrderSender } from "../src/input/order_sender.ts";
@@ -10,18 +12,22 @@ import { obstacles, siteFor } from "../src/input/placement.ts";
 import { Selection } from "../src/input/selection.ts";
 import { Catalog } from "../src/model/catalog.ts";
 import { Game } from "../src/model/game.ts";
+import type { Point } from "../src/model/geometry.ts";
 import { Terrain } from "../src/model/terrain.ts";
 import { packedWord, type Unit } from "../src/model/units.ts";
-import { CELL, type Match, NEUTRAL, type UnitStatus } from "../src/model/wire.ts";
+import { CELL, type Effect, type Match, NEUTRAL, type UnitStatus } from "../src/model/wire.ts";
 
 const RULES = {
   resources: ["wood", "crystal"],
   terrain: { trees: { symbols: "T", harvest: { resource: "wood", amount: 40 } } },
-  weapons: { axe: { damage: 5, range: 0.5, cooldown: 1 } },
+  weapons: {
+    axe: { damage: 5, range: 0.5, cooldown: 1 },
+    bow: { damage: 5, range: 9, cooldown: 1, projectile_speed: 4 },
+  },
   units: {
     peasant: { health: 40, carries: 10, gathers: ["gold", "wood"], builds: ["gate"] },
     knight: { health: 90, cost: { gold: 50, crystal: 5 }, weapon: "axe", bulk: 2, tags: ["foot"] },
-    mage: { health: 30, abilities: ["slow"], needs: ["plate"] },
+    mage: { health: 30, weapon: "bow", abilities: ["slow"], needs: ["plate"] },
     cart: { health: 60, holds: 3 },
   },
   buildings: {
@@ -62,9 +68,9 @@ type Values = Partial<Record<string, number>>;
 type Placed = [player: number, type: string, fields?: Values];
 
 /** Player 1's view. Unit n stands at (8, 4n + 0.5), and the top left cell has trees. */
-function stage(placed: Placed[], stock: Values = {}) {
+function stage(placed: Placed[], stock: Values = {}, match = MATCH) {
   const cells = new Uint8Array(256).fill(".".charCodeAt(0)).fill("T".charCodeAt(0), 0, 1),
-    game = new Game(MATCH, 1, new Terrain(16, 16, cells)),
+    game = new Game(match, 1, new Terrain(16, 16, cells)),
     sent: Order[] = [],
     sender = new OrderSender(game, (order) => Promise.resolve(sent.push(order) > 0));
   const place = (all: Placed[]) => {
@@ -74,7 +80,7 @@ function stage(placed: Placed[], stock: Values = {}) {
       const head = [id, 8 * CELL, (4 * id + 0.5) * CELL, packedWord(player, index, -Math.PI / 2)];
       return [...head, ...MATCH.fields.map((name) => values[name] ?? 0)];
     });
-    game.units.apply(Int32Array.from(rows), 0, false);
+    return game.units.apply(Int32Array.from(rows), 0, false);
   };
   place(placed);
   game.frame.playerFields = [MATCH.playerFields.map((name) => stock[name] ?? 0), [], []];
@@ -235,4 +241,33 @@ void test("an ally is solid and not attacked, and its units obey once it shares 
     [skins.style(3).pattern, sender.defaultOrder(own, creep, creep), game.seats.length],
     ["striped", "attack", 2],
   );
+});
+
+void test("an arrow is drawn from its effect, or for release 0.1 from the count of shots", () => {
+  /** The y of each sprite, so long after unit 0 fires at unit 1, which is 4 cells down. */
+  const drawnAfter = (ms: number, type: string, match: Match, shown: Effect[] = []) => {
+    const fight = (shots: number): Placed[] => [
+      [1, type, { target: 1, shots }],
+      [2, "cart"],
+    ];
+    const { game, place } = stage(fight(0), {}, match),
+      effects = new Effects(game),
+      drawn: string[] = [],
+      sprites = {
+        camera: { zoom: 1 },
+        draw: (_: unknown, { y }: Point) => drawn.push(y.toFixed(2)),
+      };
+    const view = { left: 0, top: 0, right: 16, bottom: 16 };
+    effects.apply({ ...place(fight(1)), removed: [], shown }, view, 1, 0);
+    effects.draw("inAir", sprites as unknown as SpriteDrawer, ms);
+    return drawn;
+  };
+  const arrow: Effect = {
+    ...{ name: "shot", own: true, tick: 2, ticks: 40, values: [1, 0, 0, 0], source: 0, target: 1 },
+    ...{ from: { x: 8, y: 0.5, height: 0 }, to: { x: 8, y: 4.5, height: 0 } },
+  };
+  assert.deepEqual(drawnAfter(500, "mage", MATCH), []);
+  assert.deepEqual(drawnAfter(1100, "mage", MATCH, [arrow]), ["2.64"]);
+  assert.deepEqual(drawnAfter(500, "mage", { ...MATCH, effects: [] }), ["2.64"]);
+  assert.deepEqual(drawnAfter(100, "knight", MATCH), ["4.22"], "a blow has no effect of its own");
 });

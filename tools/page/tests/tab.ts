@@ -4,6 +4,7 @@ import type { ChildProcess } from "node:child_process";
 import type { Page } from "playwright-core";
 
 import type { Point } from "../src/model/geometry.ts";
+import type { UnitStatus } from "../src/model/wire.ts";
 
 export const TIMEOUT_MS = Number(process.env.TEST_TIMEOUT_MS ?? 60_000);
 
@@ -12,6 +13,7 @@ export interface ShownUnit extends Point {
   player: number;
   type: string;
   selected: boolean;
+  status: UnitStatus;
 }
 
 export class Tab {
@@ -25,14 +27,17 @@ export class Tab {
   async units(): Promise<ShownUnit[]> {
     if (!(await this.page.locator("#map").isVisible())) return [];
     return this.page.evaluate(() =>
-      (tickmarch.scene?.game.units.list ?? []).map(({ id, player, kind, x, y, selected }) => ({
-        id,
-        player,
-        type: kind.name,
-        x,
-        y,
-        selected,
-      })),
+      (tickmarch.scene?.game.units.list ?? []).map(
+        ({ id, player, kind, x, y, selected, status }) => ({
+          id,
+          player,
+          type: kind.name,
+          x,
+          y,
+          selected,
+          status,
+        }),
+      ),
     );
   }
 
@@ -63,6 +68,17 @@ export class Tab {
     return this.page.evaluate(
       ({ x, y }): [number, number] => [tickmarch.camera.screenX(x), tickmarch.camera.screenY(y)],
       { x: place.x, y: place.y },
+    );
+  }
+
+  /** Puts that place in the middle of the window, at so many pixels to a cell. */
+  async look({ x, y }: Point, zoom: number): Promise<void> {
+    await this.page.evaluate(
+      (view) => {
+        tickmarch.camera.zoom = view.zoom;
+        tickmarch.camera.lookAt(view);
+      },
+      { x, y, zoom },
     );
   }
 

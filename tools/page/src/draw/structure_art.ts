@@ -84,7 +84,7 @@ function paintEmblem(ctx: Context2D, look: StructureLook, style: PlayerStyle, pi
 function paintGate(ctx: Context2D, half: Point, style: PlayerStyle, pixel: number, open: boolean) {
   if (half.y > half.x) ctx.rotate(Math.PI / 2);
   const length = Math.max(half.x, half.y),
-    post = Math.min(0.94, length * 0.3),
+    post = Math.min(0.94, length * 0.18),
     inner = length - 2 * post;
   ctx.fillStyle = "#00000030";
   ctx.fill(new Path2D(rectangle(length, 0.94)));

@@ -1,5 +1,5 @@
 // Picks each unit type's art from its traits, so that a studio's own rules need no art.
-import { type Catalog, isDepot, isStructure, isWorker, type UnitKind } from "../model/catalog.ts";
+import { type Catalog, takesGold, isStructure, isWorker, type UnitKind } from "../model/catalog.ts";
 import type { Game } from "../model/game.ts";
 import type { Point } from "../model/geometry.ts";
 import { isMelee } from "../model/rules.ts";
@@ -30,7 +30,7 @@ function silhouetteOf(kind: UnitKind): SilhouetteName | number {
 function emblemOf(kind: UnitKind): StructureLook["emblem"] {
   const { weapon, makes, houses } = kind.traits;
   if (kind.gate) return "gate";
-  if (isDepot(kind)) return "star";
+  if (takesGold(kind)) return "star";
   if (weapon) return "turret";
   return makes.length > 0 ? "trainee" : houses > 0 ? "house" : "letter";
 }

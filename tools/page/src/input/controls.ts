@@ -1,5 +1,5 @@
 // The player's input state in one match: the selection, targeting and the drag box.
-import { isDepot, isFighter, isWorker } from "../model/catalog.ts";
+import { takesGold, isFighter, isWorker } from "../model/catalog.ts";
 import type { Game } from "../model/game.ts";
 import { type Box, middleOf, type Point } from "../model/geometry.ts";
 import type { Unit } from "../model/units.ts";
@@ -88,7 +88,7 @@ export class Controls {
 
   lookHome(): void {
     const own = this.game.own();
-    const home = own.find((unit) => isDepot(unit.kind)) ?? own.at(0);
+    const home = own.find((unit) => takesGold(unit.kind)) ?? own.at(0);
     if (home) this.camera.lookAt(home);
   }
 }

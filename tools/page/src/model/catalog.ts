@@ -148,5 +148,7 @@ export function orderNumber(name: OrderName): number {
 export const isStructure = (kind: UnitKind): boolean => kind.size > 0;
 export const isWorker = (kind: UnitKind): boolean => kind.traits.carries > 0;
 export const isMine = (kind: UnitKind): boolean => kind.traits.resource !== undefined;
-export const isDepot = (kind: UnitKind): boolean => kind.traits.takes.length > 0;
-export const isFighter = (kind: UnitKind): boolean => !isStructure(kind) && !isWorker(kind);
+export const takesGold = (kind: UnitKind): boolean => kind.traits.takes.includes(0);
+const isTransport = ({ traits }: UnitKind) => traits.holds > 0 && !traits.weapon;
+export const isFighter = (kind: UnitKind): boolean =>
+  !isStructure(kind) && !isWorker(kind) && !isTransport(kind);

@@ -1,7 +1,7 @@
 // Tutorial hints: the one thing that a new player should do next.
 import {
   ACTIVITIES,
-  isDepot,
+  takesGold,
   isFighter,
   isMine,
   isStructure,
@@ -79,7 +79,7 @@ function skirmishHint({ game, controls }: Scene): string | undefined {
   if (base && !given.has("train") && field("trained") === 0) {
     return `Your workers gather gold. Click your ${base.kind.name}, and press Q to train one more.`;
   }
-  const house = basics.find((kind) => kind.traits.houses > 0 && !isDepot(kind));
+  const house = basics.find((kind) => kind.traits.houses > 0 && !takesGold(kind));
   if (house && !coming(house) && field("supply") + SPARE_SUPPLY > field("supply_limit")) {
     return `You are short of supply: ${build(house)}`;
   }

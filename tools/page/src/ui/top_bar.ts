@@ -6,6 +6,7 @@ import {
   type Child,
   icon,
   keyCap,
+  labelled,
   make,
   nameTag,
   type Panel,
@@ -18,7 +19,16 @@ const MAX_FIELDS = 6;
 const HOUSE = "M12 3L22 12H19V21H5V12H2Z";
 
 const resource = (name: string, value: string, art?: Child, short = false) =>
-  make("span", short ? "stock short" : "stock", art, make("b", "", value), make("small", "", name));
+  labelled(
+    name,
+    make(
+      "span",
+      short ? "stock short" : "stock",
+      art,
+      make("b", "", value),
+      make("small", "", name),
+    ),
+  );
 
 function resourceList({ game, skins }: Scene): Child[] {
   const field = (name: string) => game.playerField(name) ?? 0,
