@@ -1,4 +1,5 @@
--- Gives a client one of everything that it can be told. Player 1 has a scout, its passenger and a gate.
+-- Gives a client one of everything that it can be told.
+-- Player 1 has a scout, its passenger and a gate.
 ---@type Mode
 local mode = {
   rules = "rules.toml",
@@ -25,7 +26,8 @@ function mode.tick()
     game.freeze(state.scout)
     game.stow(state.passenger, state.scout)
   end
-  game.show { kind = "bolt", from = state.scout, to = { x = 7, y = 2 }, seconds = 0.25, values = { 9, -1 } }
+  local to = { x = 7, y = 2 }
+  game.show { kind = "bolt", from = state.scout, to = to, seconds = 0.25, values = { 9, -1 } }
 end
 
 return mode
