@@ -27,7 +27,9 @@ function mode.start()
   end
   for _, geode in ipairs(game.map_objects("Geode")) do game.spawn("neutral", "geode", geode) end
   for _, gate in ipairs(game.map_objects("Gate")) do
-    if gate.properties.owner <= game.player_count() then game.spawn(gate.properties.owner, "gate", gate) end
+    if gate.properties.owner <= game.player_count() then
+      game.spawn(gate.properties.owner, "gate", gate)
+    end
   end
 end
 
@@ -71,7 +73,8 @@ local function check_shrine()
       local player = game.owner_of(visitor)
       state.shrine_found = true
       pay(player, { crystal = shrine.properties.crystal })
-      game.reveal(game.team_of(player), shrine, math.max(game.map_size()), shrine.properties.seconds)
+      local everywhere = math.max(game.map_size())
+      game.reveal(game.team_of(player), shrine, everywhere, shrine.properties.seconds)
       game.notify("treasure", visitor)
       return
     end
