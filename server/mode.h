@@ -375,6 +375,16 @@ class Mode {
   virtual void removing(Game& /*game*/, UnitId /*unit*/) {}  // it is still alive
   // It has a new owner or type, was stowed or let out, or command() or join_horde() gave it orders.
   virtual void changed(Game& /*game*/, UnitId /*unit*/) {}
+
+  // A match of an earlier release, or of another version of the mode, goes on from here. It has its
+  // units, fields and ground, but what keep() lists is as start() left it, and no unit has an
+  // order. `orders` are those that may still be under way, the oldest first, each with the living
+  // units that it applies to. Those of the mode's own kinds may well have been carried out.
+  virtual void restored(Game& game, std::span<const Order> orders) {
+    for (const Order& order : orders) {
+      if (order.kind < own_order(0)) (void)game.command(order);
+    }
+  }
 };
 
 // A whole number that goes to clients and into the replay.

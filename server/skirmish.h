@@ -101,6 +101,7 @@ class Skirmish : public game::Mode {
   void tick(game::Game& game) override;
   void end(game::Game& game, game::Outcome& outcome) override;
   void keep(game::Keeper& keeper) override;
+  void restored(game::Game& game, std::span<const game::Order> orders) override;
   void order_began(game::Game& game, game::UnitId unit, const game::Order& order) final;
   void spawned(game::Game& game, game::UnitId unit) final;
   void removing(game::Game& game, game::UnitId unit) final;

@@ -34,7 +34,8 @@ Game::State::State(std::shared_ptr<const server::Scenario> planned, sim::World m
       setup(world.setup()),
       ground(world.ground()),
       players(players_of(*scenario)),
-      slots(setup, static_cast<int>(players.size())),
+      slots(setup, static_cast<int>(players.size()),
+            scenario->situation ? scenario->situation->slots.size() : setup.units.size()),
       fog(world, scenario->fog ? &scenario->rules->elevations : nullptr,
           static_cast<int>(players.size())),
       fields(info.unit_fields.size()) {

@@ -8,6 +8,7 @@
 
 #include "tickmarch/server/game/game_state.h"
 #include "tickmarch/server/game/order_validation.h"
+#include "tickmarch/server/game/restore.h"
 #include "tickmarch/server/game/scenario/mode_check.h"
 #include "tickmarch/server/game/state_archive.h"
 #include "tickmarch/server/game/text/escape.h"
@@ -79,19 +80,26 @@ Result<Simulation> Simulation::create(std::shared_ptr<const Scenario> scenario,
         fmt::format("the {} mode has {} sides of its own, which leaves seats for {} players",
                     mode.name, mode.sides.size(), sim::kMaxPlayers - mode.sides.size()));
   }
-  Result<sim::World> world = sim::World::create(game::world_setup(*scenario), std::move(execution));
+  Result<sim::World> world = sim::World::create(game::world_setup(*scenario), execution);
   if (!world) return fail(world.error());
-  auto state = std::make_unique<game::Game::State>(std::move(scenario), std::move(*world));
+  auto state = std::make_unique<game::Game::State>(scenario, std::move(*world));
   try {
     state->mode->start(state->game);
+    if (scenario->situation) {
+      execution.map = state->world.prepared_map();
+      auto restored = restore_situation(*state, std::move(execution));
+      if (!restored) return fail(restored.error());
+      state = std::move(*restored);
+    }
   } catch (const std::exception& error) {
-    return fail(fmt::format("the {} mode cannot start: {}", state->info.name, error.what()));
+    return fail(fmt::format("the {} mode cannot start: {}", scenario->mode.name, error.what()));
   }
   state->refresh_unit_status();
   state->fog.recompute(state->world, state->changed);
-  state->fog.reveal_neutrals(state->world);
-  if (state->scenario->ticks == 0) state->game.finish({"time limit"});
-  return Simulation(std::move(state));
+  if (state->game.tick() >= scenario->ticks) state->game.finish({"time limit"});
+  Simulation simulation(std::move(state));
+  simulation.state_->fog.reveal_structures(simulation.state_->world, simulation.known_at_start());
+  return simulation;
 }
 
 Result<Simulation> Simulation::load(std::shared_ptr<const Scenario> scenario,
@@ -194,6 +202,19 @@ std::span<const std::int32_t> Simulation::player_status(sim::PlayerId player) co
 
 bool Simulation::may_order(sim::PlayerId player, sim::PlayerId owner) const {
   return state_->diplomacy.may_order(player, owner);
+}
+
+std::vector<std::uint16_t> Simulation::known_at_start() const {
+  const sim::UnitsView& units = state_->table;
+  const Situation* situation = scenario().situation.get();
+  std::vector<std::uint16_t> known(units.size());
+  for (std::uint32_t slot = 0; slot < units.size(); ++slot) {
+    if (units.player[slot] == 0 || state_->type_in(slot).size == 0) continue;
+    if (situation != nullptr && slot < situation->slots.size())
+      known[slot] = situation->slots[slot].known_to;
+    if (units.player[slot] == sim::kNeutral) known[slot] = UINT16_MAX;
+  }
+  return known;
 }
 
 bool Simulation::sees_any(sim::TeamId team, CellRect cells) const {

@@ -40,7 +40,7 @@ struct UnitTable : sim::UnitsView {
 
 class Simulation {
  public:
-  // Runs the mode's start().
+  // Runs the mode's start(), and then begins at the scenario's situation, if it has one.
   static Result<Simulation> create(std::shared_ptr<const Scenario> scenario,
                                    sim::Execution execution = {});
   // Takes what save() wrote for the same scenario. The mode's start() does not run again.
@@ -75,6 +75,9 @@ class Simulation {
   std::span<const std::int32_t> player_status(sim::PlayerId player) const;  // by PlayerStatus
   // Whether the player may order that owner's units.
   bool may_order(sim::PlayerId player, sim::PlayerId owner) const;
+  // By slot, as seen_by: the teams that know of a structure without seeing it, as they do of the
+  // neutral ones. It has a meaning only before the first step.
+  std::vector<std::uint16_t> known_at_start() const;
   bool sees_any(sim::TeamId team, CellRect cells) const;
   // Boxes that cover the cells which came into the team's sight in the last step.
   std::span<const CellRect> newly_seen(sim::TeamId team) const;

@@ -89,6 +89,16 @@ Result<std::unique_ptr<game::Game::State>> load_state(std::shared_ptr<const Scen
   return state;
 }
 
+void copy_kept(game::Mode& from, game::Mode& to) {
+  sim::Writer writer;
+  ArchiveKeeper saver(writer);
+  from.keep(saver);
+  const std::vector<std::uint8_t> kept = std::move(writer).sealed(0);
+  sim::Reader reader(kept);
+  ArchiveKeeper loader(reader);
+  to.keep(loader);
+}
+
 }  // namespace tickmarch::server
 
 bool tickmarch::game::only_hashes(const Keeper& keeper) {

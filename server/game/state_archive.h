@@ -19,4 +19,7 @@ Result<std::unique_ptr<game::Game::State>> load_state(std::shared_ptr<const Scen
                                                       std::span<const std::uint8_t> saved,
                                                       sim::Execution execution);
 
+// Gives one mode what another of its kind keeps.
+void copy_kept(game::Mode& from, game::Mode& to);
+
 }  // namespace tickmarch::server

@@ -358,6 +358,19 @@ Result<World> World::create(Setup setup, Execution execution) {
   return world;
 }
 
+Result<World> World::create_at(Setup setup, Tick tick, std::span<const std::uint16_t> generations,
+                               Execution execution) {
+  if (generations.size() > kMaxUnits) return fail("it has too many units");
+  Result<World> world = create_empty(std::move(setup), std::move(execution));
+  if (!world) return world;
+  Systems& all = *world->systems_;
+  all.tick = tick;
+  all.resize(static_cast<UnitId>(generations.size()));
+  std::ranges::transform(generations, all.units.generation.begin(),
+                         [](std::uint16_t generation) { return generation % kGenerations; });
+  return world;
+}
+
 World::World(std::unique_ptr<Systems> systems) : systems_(std::move(systems)) {}
 World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;
@@ -569,6 +582,9 @@ std::vector<UnitId> World::cargo_of(UnitId unit) const {
 
 Tick World::tick() const { return systems_->tick; }
 const Setup& World::setup() const { return systems_->setup; }
+const std::shared_ptr<const PreparedMap>& World::prepared_map() const {
+  return systems_->execution.map;
+}
 const maps::Terrain& World::terrain() const { return systems_->terrain.combined(); }
 const maps::Terrain& World::ground() const { return systems_->terrain.ground(); }
 const maps::LevelShape* World::level() const { return systems_->level; }

@@ -108,6 +108,9 @@ struct ModeOrder;
 class World {
  public:
   static Result<World> create(Setup setup, Execution execution = {});
+  // At that tick, with none of the setup's units, and an empty slot for each of the generations.
+  static Result<World> create_at(Setup setup, Tick tick, std::span<const std::uint16_t> generations,
+                                 Execution execution = {});
   // Continues from what save() wrote in a world with the same setup and simulation version. Damage
   // is detected, but forgery is not: load only what you saved. Replays are the lasting format.
   static Result<World> load(Setup setup, std::span<const std::uint8_t> saved,
@@ -164,6 +167,7 @@ class World {
 
   Tick tick() const;  // how many steps were taken
   const Setup& setup() const;
+  const std::shared_ptr<const PreparedMap>& prepared_map() const;
   const maps::Terrain& terrain() const;   // with the edits so far, and with structures
   const maps::Terrain& ground() const;    // without structures
   const maps::LevelShape* level() const;  // null on a grid map

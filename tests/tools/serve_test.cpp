@@ -163,6 +163,16 @@ TEST(Serve, AKilledServerLeavesAReplayToResume) {
   EXPECT_EQ(run_tickmarch({"replay", "verify", only_replay(resumed)}).exit_code, 0);
 }
 
+TEST(Serve, ResumesAMatchOfTheFirstReleaseAndSaysWhatItCouldNotKeep) {
+  ServerProcess resumed({"--resume", testing::fixture("release/0.1/files/skirmish.tmr"), "--at",
+                         "40", "--grace", "0", "--speed", "20"});
+  EXPECT_THAT(request(resumed, "GET /status"), HasSubstr("\"tick\": 40"));
+  const Process back({"bots", resumed.udp, "--count", "1"});
+  EXPECT_EQ(resumed.process.finish().exit_code, 0);
+  EXPECT_THAT(resumed.process.err(), HasSubstr("rebuilt at tick 40 without: routes"));
+  EXPECT_THAT(run_tickmarch({"replay", "verify", only_replay(resumed)}).out, HasSubstr("verified"));
+}
+
 TEST(Serve, TakesItsPasswordAndBansFromFilesAndRevealsNeither) {
   const testing::ScratchFolder folder;
   folder.write("right", "\xEF\xBB\xBFopen sesame\r\n");

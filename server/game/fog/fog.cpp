@@ -1,6 +1,6 @@
 #include "tickmarch/server/game/fog/fog.h"
 
-#include <set>
+#include <map>
 #include <utility>
 
 #include "tickmarch/maps/navmesh/level_shape.h"
@@ -141,21 +141,23 @@ void Fog::reveal_edits(sim::World& world) const {
   }
 }
 
-void Fog::reveal_neutrals(sim::World& world) const {
+void Fog::reveal_structures(sim::World& world, std::span<const std::uint16_t> known_to) const {
   const sim::UnitsView units = world.units();
-  std::set<std::array<int, 4>> sites;
+  std::map<std::array<int, 4>, std::uint16_t> sites;
   const auto key = [](CellRect cells) {
     return std::array{cells.low.x, cells.low.y, cells.high.x, cells.high.y};
   };
   for (std::uint32_t slot = 0; slot < units.size(); ++slot) {
-    if (units.player[slot] != sim::kNeutral) continue;
-    sites.insert(
-        key(sim::footprint_of(world.setup().unit_types[units.type[slot]], units.at(slot))));
+    if (known_to[slot] == 0) continue;
+    sites[key(sim::footprint_of(world.setup().unit_types[units.type[slot]], units.at(slot)))] |=
+        known_to[slot];
   }
   for (sim::TeamId team = 1; team <= sim::kMaxPlayers; ++team) {
     if (!has_team(teams_, team)) continue;
-    world.reveal_edits(team, std::array{maps::area_of(world.terrain())},
-                       [&](CellRect cells) { return sites.contains(key(cells)); });
+    world.reveal_edits(team, std::array{maps::area_of(world.terrain())}, [&](CellRect cells) {
+      const auto site = sites.find(key(cells));
+      return site != sites.end() && has_team(site->second, team);
+    });
   }
 }
 

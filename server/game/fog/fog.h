@@ -29,8 +29,9 @@ class Fog {
   // Lets each team's nav graph learn of the edits and structures that the team sees. Call it once
   // after each of the two above.
   void reveal_edits(sim::World& world) const;
-  // Every team knows where the neutral structures stand at the start.
-  void reveal_neutrals(sim::World& world) const;
+  // Lets the graphs learn of the structures that their teams know at the start. `known_to` is as
+  // seen_by().
+  void reveal_structures(sim::World& world, std::span<const std::uint16_t> known_to) const;
   // For a unit that is new, or has changed in any way but by walking.
   void put(const sim::World& world, std::uint32_t slot, Senses senses, ChangedSlots& changed);
   void removed(std::uint32_t slot);

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <iterator>
 
+#include "tickmarch/server/game/replay/rebuild.h"
+#include "tickmarch/server/game/text/escape.h"
+
 namespace tickmarch::server {
 
 Result<Match> Match::create(const std::shared_ptr<const Scenario>& scenario,
@@ -27,10 +30,33 @@ Result<Match> Match::create(const std::shared_ptr<const Scenario>& scenario,
   return Match(std::move(*simulation));
 }
 
+Result<Match> Match::rebuild(const Replay& replay, const ModeRegistry& modes, sim::Tick tick,
+                             const sim::Execution& execution) {
+  Result<Scenario> scenario = rebuilt_scenario(replay, modes, tick);
+  if (!scenario) return fail(scenario.error());
+  Result<Simulation> simulation =
+      Simulation::create(std::make_shared<const Scenario>(std::move(*scenario)), execution);
+  if (!simulation) return fail(printable(simulation.error()));
+  return Match(std::move(*simulation));
+}
+
 Result<Match> Match::resume(const Replay& replay, const ModeRegistry& modes, sim::Tick tick,
                             const sim::Execution& execution, std::unique_ptr<Sink> sink,
                             const SpoolSettings& settings,
                             const std::function<void(const Simulation&)>& watch) {
+  if (!can_simulate(replay, modes)) {
+    Result<Match> match = rebuild(replay, modes, tick, execution);
+    if (!match) return match;
+    if (watch) watch(match->simulation());
+    if (!sink) return match;
+    match->record_to(std::move(sink), settings);
+    for (const ReplaySeat& seat : replay.summarise().players)
+      match->recorder_->note(
+          {tick, seat.bot ? NoteKind::Bot : NoteKind::Joined, seat.player, seat.name});
+    return match;
+  }
+  if (tick < replay.first_tick())
+    return fail(fmt::format("it begins at tick {}", replay.first_tick()));
   Result<LogPlayer> log = LogPlayer::create(replay, modes, execution);
   if (!log) return fail(log.error());
   const Simulation& simulation = log->simulation();

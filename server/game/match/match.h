@@ -19,13 +19,14 @@ class Match {
   static Result<Match> create(const std::shared_ptr<const Scenario>& scenario,
                               sim::Execution execution);
   // Simulates a replay up to `tick`, and records those ticks again into `sink`, if there is one.
-  // `watch` is called at tick 0 and after each step.
+  // `watch` is called at the first tick and after each step. A replay that cannot be simulated is
+  // rebuilt, and then `tick` is the first.
   static Result<Match> resume(const Replay& replay, const ModeRegistry& modes, sim::Tick tick,
                               const sim::Execution& execution, std::unique_ptr<Sink> sink,
                               const SpoolSettings& settings,
                               const std::function<void(const Simulation&)>& watch = {});
 
-  // Only at tick 0.
+  // Only at the first tick.
   void record_to(std::unique_ptr<Sink> sink, const SpoolSettings& settings = {});
   const std::shared_ptr<Recorder>& recorder() { return recorder_; }
   // Ends the replay, and hands over its recorder, if any, which may still be writing. `standing` is
@@ -51,6 +52,9 @@ class Match {
 
  private:
   explicit Match(Simulation simulation) : simulation_(std::move(simulation)) {}
+
+  static Result<Match> rebuild(const Replay& replay, const ModeRegistry& modes, sim::Tick tick,
+                               const sim::Execution& execution);
 
   Simulation simulation_;
   std::vector<sim::Order> submitted_;

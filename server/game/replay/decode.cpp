@@ -232,6 +232,35 @@ std::vector<std::vector<std::uint8_t>> read_picks(const stored::Start& start,
   return picks;
 }
 
+std::shared_ptr<const Situation> read_situation(const stored::Situation* from) {
+  if (from == nullptr) return nullptr;
+  require(from->tick() <= kMaxTicks, "it begins too late");
+  Situation situation{.tick = from->tick(),
+                      .orders = input_at(read_inputs(from->orders()), 0).orders};
+  for_each(from->edits(), kMaxInputsInChunk,
+           [&](const stored::Edit& edit) { situation.edits.push_back(edit_of(edit)); });
+  for_each(from->slots(), sim::kMaxUnits, [&](const stored::SlotState& slot) {
+    situation.slots.push_back(
+        {{slot.player(), slot.type(), place_of(slot.place())}, slot.generation(), slot.known_to()});
+  });
+  const auto at_most = [](const flatbuffers::Vector<std::int32_t>* list, std::size_t most) {
+    require(list == nullptr || list->size() <= most, "a list in it is too long");
+    return numbers(list);
+  };
+  const auto read_columns = [&](const auto* list, auto& columns) {
+    for_each(list, kMaxTrackFields, [&](const stored::Numbers& column) {
+      columns.push_back(at_most(column.values(), situation.slots.size()));
+    });
+  };
+  read_columns(from->fields(), situation.fields);
+  read_columns(from->status(), situation.status);
+  for_each(from->players(), sim::kMaxPlayers, [&](const stored::PlayerState& player) {
+    situation.players.push_back({player.surrendered(), at_most(player.fields(), kMaxTrackFields),
+                                 at_most(player.status(), kMaxTrackFields)});
+  });
+  return std::make_shared<const Situation>(std::move(situation));
+}
+
 TrackPiece read_track(const stored::Track& from, std::size_t payload_bytes) {
   require(from.slot_count() <= sim::kMaxUnits, "it has too many units");
   std::size_t copied = 0;
@@ -311,6 +340,7 @@ Result<ReplayStart> decode_start(Bytes payload) {
                       .fog = from.fog(),
                       .seed = from.seed()};
     scenario.choices = read_picks(from, scenario.mode.choices);
+    scenario.situation = read_situation(from.situation());
     return ReplayStart{.scenario = std::make_shared<const Scenario>(std::move(scenario)),
                        .player_count = from.player_count(),
                        .simulation_version = from.simulation_version(),

@@ -126,6 +126,29 @@ Offset<stored::Movement> add_movement(Builder& builder, const sim::MovementTunin
                                 tuning.max_wait_ms);
 }
 
+Offset<stored::Situation> add_situation(Builder& builder, const Situation* situation) {
+  if (situation == nullptr) return {};
+  const auto add_columns = [&](const std::vector<std::vector<std::int32_t>>& columns) {
+    return converted(
+        columns, [&](const auto& column) { return stored::CreateNumbersDirect(builder, &column); });
+  };
+  const auto edits =
+      converted(situation->edits, [](const maps::Edit& edit) { return stored_edit({0, edit}); });
+  const auto slots = converted(situation->slots, [](const Situation::Slot& slot) {
+    return stored::SlotState(stored_place(slot.unit.place), slot.generation, slot.known_to,
+                             slot.unit.player, slot.unit.type);
+  });
+  const auto fields = add_columns(situation->fields);
+  const auto status = add_columns(situation->status);
+  const auto players = converted(situation->players, [&](const Situation::Player& player) {
+    return stored::CreatePlayerStateDirect(builder, player.surrendered, &player.fields,
+                                           &player.status);
+  });
+  const auto orders = add_inputs(builder, {{0, {.orders = situation->orders}}});
+  return stored::CreateSituationDirect(builder, situation->tick, &edits, &slots, &fields, &status,
+                                       &players, orders);
+}
+
 // Similar streams are stored together, which compresses better. `sizes` gets the builder's size at
 // each boundary between groups.
 Offset<stored::Track> add_track(Builder& builder, const TrackPiece& track,
@@ -207,13 +230,14 @@ Buffer encode_start(const ReplayStart& start) {
     }
   }
   const auto picks = add_bytes(builder, options);
-  return finished(
-      builder, stored::CreateStart(
-                   builder, start.simulation_version, product_version, mode, start.started_unix_s,
-                   map, static_cast<std::uint8_t>(setup.graph), setup.ticks_per_second,
-                   setup.path_budget, classes, types, units, scenario.ticks, script, start.hash,
-                   parts, path_states, move_states, static_cast<std::uint8_t>(start.player_count),
-                   teams, scenario.fog, scenario.seed, rules, elevations, movement, picks));
+  const auto situation = add_situation(builder, scenario.situation.get());
+  return finished(builder, stored::CreateStart(
+                               builder, start.simulation_version, product_version, mode,
+                               start.started_unix_s, map, static_cast<std::uint8_t>(setup.graph),
+                               setup.ticks_per_second, setup.path_budget, classes, types, units,
+                               scenario.ticks, script, start.hash, parts, path_states, move_states,
+                               static_cast<std::uint8_t>(start.player_count), teams, scenario.fog,
+                               scenario.seed, rules, elevations, movement, picks, situation));
 }
 
 Buffer encode_stretch(const Stretch& stretch, std::vector<std::size_t>* block_starts) {

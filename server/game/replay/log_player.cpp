@@ -57,6 +57,15 @@ Result<void> can_simulate(const Replay& replay, const ModeRegistry& modes) {
   return mode_to_simulate(replay, modes).map([](const game::ModeInfo&) {});
 }
 
+Result<Scenario> scenario_to_play(const Replay& replay, const game::ModeInfo& mode) {
+  Scenario scenario = *replay.start()->scenario;
+  Result<SharedRules> rules = rules_from_json(scenario.rules->json);
+  if (!rules) return fail("its rules: " + printable(rules.error()));
+  scenario.rules = std::move(*rules);
+  scenario.mode = fitted(mode, *scenario.rules);
+  return scenario;
+}
+
 Result<LogPlayer> LogPlayer::create(const Replay& replay, const ModeRegistry& modes,
                                     const sim::Execution& execution) {
   return mode_to_simulate(replay, modes).and_then([&](const game::ModeInfo& mode) {
@@ -66,14 +75,13 @@ Result<LogPlayer> LogPlayer::create(const Replay& replay, const ModeRegistry& mo
 
 Result<LogPlayer> LogPlayer::start(const Replay& replay, const game::ModeInfo& mode,
                                    const sim::Execution& execution) {
-  auto scenario = std::make_shared<Scenario>(*replay.start()->scenario);
-  scenario->mode = mode;
-  Result<SharedRules> rules = rules_from_json(scenario->rules->json);
-  if (!rules) return fail("its rules: " + printable(rules.error()));
-  scenario->rules = std::move(*rules);
+  Result<Scenario> planned = scenario_to_play(replay, mode);
+  if (!planned) return fail(planned.error());
+  const auto scenario = std::make_shared<const Scenario>(std::move(*planned));
   Result<Simulation> simulation = guarded([&] { return Simulation::create(scenario, execution); });
   if (!simulation) return fail(printable(simulation.error()));
-  if (simulation->hash().whole != replay.start()->hash) return fail("the state differs at tick 0");
+  if (simulation->hash().whole != replay.start()->hash)
+    return fail(fmt::format("the state differs at tick {}", simulation->tick()));
   return LogPlayer(replay, execution, std::move(*simulation));
 }
 

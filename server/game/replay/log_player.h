@@ -9,6 +9,9 @@ namespace tickmarch::server {
 // Fails, in words for the user, if it needs another simulation version, mode or mode version.
 Result<void> can_simulate(const Replay& replay, const ModeRegistry& modes);
 
+// The replay's scenario, to be played in that mode by the replay's own rules.
+Result<Scenario> scenario_to_play(const Replay& replay, const game::ModeInfo& mode);
+
 // Keeps a reference to the replay.
 class LogPlayer {
  public:
@@ -17,7 +20,7 @@ class LogPlayer {
 
   // False at the end of the log. An error names the tick and the parts of the state that differ.
   Result<bool> step();
-  // Simulates every tick on the way, and to go back starts from tick 0.
+  // Simulates every tick on the way, and to go back starts again.
   Result<void> seek(sim::Tick tick);
 
   const Simulation& simulation() const { return simulation_; }
@@ -30,7 +33,9 @@ class LogPlayer {
   static Result<LogPlayer> start(const Replay& replay, const game::ModeInfo& mode,
                                  const sim::Execution& execution);
   LogPlayer(const Replay& replay, const sim::Execution& execution, Simulation simulation)
-      : replay_(&replay), execution_(execution), simulation_(std::move(simulation)) {}
+      : replay_(&replay), execution_(execution), simulation_(std::move(simulation)) {
+    stretch_.label.last_tick = simulation_.tick();
+  }
 
   const Replay* replay_;
   sim::Execution execution_;

@@ -69,7 +69,10 @@ ReplayStart start_of(const Simulation& simulation) {
 class Recorder::Encoder {
  public:
   Encoder(ReplayStart start, Sample first, Spool& spool)
-      : start_(std::move(start)), stretches_(start_, std::move(first)), spool_(spool) {}
+      : start_(std::move(start)),
+        stretches_(start_, std::move(first)),
+        spool_(spool),
+        last_tick_(start_.scenario->first_tick()) {}
 
   void begin() {
     if (std::exchange(has_begun_, true)) return;
@@ -117,7 +120,7 @@ class Recorder::Encoder {
   StretchEncoder stretches_;
   Spool& spool_;
   Result<Buffer> start_chunk_;
-  sim::Tick last_tick_ = 0;
+  sim::Tick last_tick_;
   bool has_begun_ = false, has_failed_ = false;
 };
 
@@ -128,6 +131,7 @@ Recorder::Recorder(const Simulation& simulation, std::unique_ptr<Sink> sink,
       threads_(settings.threads.encoders ? settings.threads.encoders
                                          : std::make_shared<TaskQueue>(1)),
       sampler_(simulation.units(), simulation.scenario().fog) {
+  filling().stretch.label.first_tick = simulation.tick();
   capture_tick(simulation);
   encoder_ =
       std::make_unique<Encoder>(start_of(simulation), sampler_.first(simulation.units()), spool_);

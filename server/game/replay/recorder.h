@@ -15,12 +15,12 @@ namespace tickmarch::server {
 
 inline constexpr int kMaxSecondsBetweenFrames = 20;
 
-// The start chunk for a simulation at tick 0, stamped with this release and the wall clock.
+// The start chunk for a simulation at its first tick, stamped with this release and the wall clock.
 ReplayStart start_of(const Simulation& simulation);
 
 class Recorder {
  public:
-  // `simulation` is at tick 0.
+  // `simulation` is at its first tick.
   Recorder(const Simulation& simulation, std::unique_ptr<Sink> sink, const SpoolSettings& settings);
   // Without finish(), the file ends as it would after a crash.
   ~Recorder();

@@ -80,7 +80,7 @@ Result<Stretch> Replay::read(const Chunk& stretch) const {
 }
 
 ReplaySummary Replay::summarise() const {
-  ReplaySummary summary{.damage = damage_};
+  ReplaySummary summary{.ticks = first_tick(), .damage = damage_};
   if (start_) summary.hash = start_->hash;
   std::map<int, ReplaySeat> players;
   for (const Chunk& chunk : stretches_) {

@@ -47,7 +47,7 @@ struct Timeline {
     std::array<std::uint32_t, sim::kMaxPlayers> removed{};
   };
 
-  std::vector<Point> points;  // from tick 0, a second apart, or more in a long match
+  std::vector<Point> points;  // from its first tick, a second apart, or more in a long match
   std::vector<Note> notes;
   std::vector<UnitEvent> notices;  // the events that are the mode's own
   std::vector<TrackEffect> reveals;
@@ -65,7 +65,10 @@ class Replay {
   const std::vector<Chunk>& chunks() const { return file_.chunks(); }
   // In order of tick, with gaps where chunks are lost.
   const std::vector<Chunk>& stretches() const { return stretches_; }
-  sim::Tick last_tick() const { return stretches_.empty() ? 0 : stretches_.back().last_tick; }
+  sim::Tick first_tick() const { return start_ ? start_->scenario->first_tick() : 0; }
+  sim::Tick last_tick() const {
+    return stretches_.empty() ? first_tick() : stretches_.back().last_tick;
+  }
   Result<Stretch> read(const Chunk& stretch) const;
 
   // These read and check every chunk, but simulate nothing and decode no motion.

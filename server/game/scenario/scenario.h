@@ -13,6 +13,7 @@
 
 #include "tickmarch/maps/result.h"
 #include "tickmarch/server/game/scenario/mode_registry.h"
+#include "tickmarch/server/game/scenario/situation.h"
 #include "tickmarch/sim/world/world.h"
 
 namespace tickmarch::server {
@@ -43,6 +44,9 @@ struct Scenario {
   std::uint64_t seed = 1;
   // By player from 1, the option of each of the mode's choices. Any that are missing are dealt.
   std::vector<std::vector<std::uint8_t>> choices{};
+  std::shared_ptr<const Situation> situation{};
+
+  sim::Tick first_tick() const { return situation ? situation->tick : 0; }
 };
 
 // The mode after ModeInfo::fit_to_rules, which it then no longer has.

@@ -4,8 +4,8 @@
 
 namespace tickmarch::server {
 
-SlotAllocator::SlotAllocator(const sim::Setup& setup, int player_count)
-    : setup_slots_(static_cast<std::uint32_t>(setup.units.size())),
+SlotAllocator::SlotAllocator(const sim::Setup& setup, int player_count, std::size_t setup_slots)
+    : setup_slots_(static_cast<std::uint32_t>(setup_slots)),
       cycle_(setup.tuning.progress_check_ticks),
       // At a whole number of cycles, or the tick of a unit's check would tell how many the setup
       // had.

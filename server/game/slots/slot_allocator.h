@@ -23,8 +23,10 @@ namespace tickmarch::server {
 
 class SlotAllocator {
  public:
-  // The setup's own units have the first slots.
-  SlotAllocator(const sim::Setup& setup, int player_count);
+  // The first `setup_slots` are taken from the start.
+  SlotAllocator(const sim::Setup& setup, int player_count, std::size_t setup_slots);
+  SlotAllocator(const sim::Setup& setup, int player_count)
+      : SlotAllocator(setup, player_count, setup.units.size()) {}
 
   // Nothing if the match is full.
   std::optional<std::uint32_t> take(sim::PlayerId player);

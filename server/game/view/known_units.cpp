@@ -36,9 +36,8 @@ KnownUnits::KnownUnits(const Simulation& simulation, sim::TeamId team)
   refresh_trust(simulation);
   // Slot 0 stays empty, so that an order which leaves its target at 0 names nobody.
   allocate_slot();
-  // Everyone knows the neutral structures at the start, as they know the map.
   const std::vector<SlotChange> all = all_changed(simulation.units().size());
-  gain_sight(simulation, all, true);
+  gain_sight(simulation, all, simulation.known_at_start());
   copy(simulation, all);
   lose_sight(simulation, all);
 }
@@ -53,7 +52,7 @@ void KnownUnits::update(const Simulation& simulation) {
   name_effects(simulation);
   copy_events(simulation, true);
   lose_sight(simulation, units.changed);
-  gain_sight(simulation, units.changed, false);
+  gain_sight(simulation, units.changed);
   copy_events(simulation, false);
   name_effects(simulation);
   refresh_trust(simulation) ? copy(simulation, all_changed(units.size()))
@@ -146,12 +145,12 @@ void KnownUnits::lose_sight(const Simulation& simulation, std::span<const SlotCh
 }
 
 void KnownUnits::gain_sight(const Simulation& simulation, std::span<const SlotChange> changed,
-                            bool with_neutrals) {
+                            std::span<const std::uint16_t> known) {
   const UnitTable units = simulation.units();
   arrivals_.clear();
   for (const auto [real, fields] : changed) {
-    const bool shown = (units.seen_by[real] & sim::team_bit(team_)) != 0 ||
-                       (with_neutrals && units.player[real] == sim::kNeutral);
+    const bool shown =
+        ((units.seen_by[real] | (known.empty() ? 0 : known[real])) & sim::team_bit(team_)) != 0;
     if (shown && units.player[real] != 0 && real_[slot_for_[real]] != units.id(real))
       arrivals_.push_back(real);
   }

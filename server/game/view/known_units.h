@@ -35,7 +35,7 @@ class KnownUnits {
   bool refresh_trust(const Simulation& simulation);
   void lose_sight(const Simulation& simulation, std::span<const SlotChange> changed);
   void gain_sight(const Simulation& simulation, std::span<const SlotChange> changed,
-                  bool with_neutrals);
+                  std::span<const std::uint16_t> known = {});
   std::uint32_t allocate_slot();
   void forget(std::uint32_t slot);
   void copy(const Simulation& simulation, std::span<const SlotChange> changed);

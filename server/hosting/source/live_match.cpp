@@ -10,6 +10,7 @@
 #include "tickmarch/net/session/messages.h"
 #include "tickmarch/server/game/match/map_cache.h"
 #include "tickmarch/server/game/replay/log_player.h"
+#include "tickmarch/server/game/replay/rebuild.h"
 #include "tickmarch/server/game/replay/spool.h"
 #include "tickmarch/server/hosting/base/heap.h"
 #include "tickmarch/server/hosting/log/log.h"
@@ -108,8 +109,8 @@ void for_each_in_parallel(const Simulation& simulation, Map& map, const Job& job
            [&](std::uint32_t index) { job(*std::next(map.begin(), index), index); });
 }
 
-// Call at tick 0 and after every step, since a team remembers what it has seen. The first call
-// creates the views.
+// Call at the first tick and after every step, since a team remembers what it has seen. The first
+// call creates the views.
 void update_views(LiveMatch::TeamViews& views, const Simulation& simulation) {
   for_each_in_parallel(simulation, views,
                        [&](auto& entry, std::uint32_t) { entry.second.update(simulation); });
@@ -149,6 +150,11 @@ Result<std::unique_ptr<MatchSource>> resumed_match(const Replay& replay, sim::Ti
   if (!match) return fail(match.error());
   if (match->over()) {
     return fail(fmt::format("the match is over at tick {}; resume it from an earlier one", tick));
+  }
+  if (!can_simulate(replay, program_modes())) {
+    log(LogLevel::Warning,
+        fmt::format("the match is of another version, and was rebuilt at tick {} without: {}", tick,
+                    kNotRebuilt));
   }
   return std::make_unique<LiveMatch>(std::move(*match), settings, std::move(history));
 }
@@ -315,8 +321,7 @@ RotationEntry resumed_entry(std::filesystem::path replay, std::optional<sim::Tic
                            const Lineup& lineup) -> Result<std::unique_ptr<MatchSource>> {
     const Result<Replay> opened = Replay::open(file);
     if (!opened) return fail(opened.error());
-    if (auto able = can_simulate(*opened, program_modes()); !able)
-      return fail(file.string() + ": " + able.error());
+    if (!opened->start()) return fail(file.string() + ": the map and the units are missing");
     auto source = shared_with(lineup, opened->start()->scenario->setup, settings)
                       .and_then([&](const LiveSettings& shared) {
                         return resumed_match(*opened, tick.value_or(opened->last_tick()), shared);

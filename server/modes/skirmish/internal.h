@@ -21,6 +21,10 @@ inline bool has_bit(std::uint32_t bits, int index) { return (bits >> index & 1) 
 // start.cpp
 void set_up(Context& ctx);
 
+// restore.cpp
+// For Mode::restored. It works from the fields alone.
+void restore(Context& ctx, std::span<const Order> orders);
+
 // victory.cpp
 // The engine then ends the match if only allies are left.
 void check_defeats(Context& ctx);
@@ -163,6 +167,8 @@ bool may_enter(Context& ctx, const UnitAi& ai);
 // training.cpp
 int queue_length(const UnitAi& building);
 void queue_training(Context& ctx, UnitAi& building, std::uint8_t product);
+// Takes up the queue that the building's fields show, which has been paid for.
+void restore_queue(Context& ctx, UnitAi& building);
 void cancel_last(Context& ctx, UnitAi& building);
 void train(Context& ctx, UnitId building);
 // Tells the unit's player, and then the mode.

@@ -84,6 +84,11 @@ void Skirmish::end(Game& game, game::Outcome& outcome) {
 
 void Skirmish::keep(game::Keeper& keeper) { parts_->state.keep(keeper); }
 
+void Skirmish::restored(Game& game, std::span<const Order> orders) {
+  Context ctx = parts_->context(*this, game);
+  restore(ctx, orders);
+}
+
 void Skirmish::order_began(Game& game, UnitId unit, const Order& order) {
   Context ctx = parts_->context(*this, game);
   begin_order(ctx, ctx.ai_of(unit), order);

@@ -150,6 +150,25 @@ void queue_training(Context& ctx, UnitAi& building, std::uint8_t product) {
   show_queue(ctx, building);
 }
 
+void restore_queue(Context& ctx, UnitAi& building) {
+  const auto byte_of = [&](int field, int index) {
+    return static_cast<std::uint8_t>(ctx.game.field(building.id, field) >> 8 * index);
+  };
+  const int products = static_cast<int>(ctx.rules.types.size() + ctx.rules.upgrades.size());
+  for (int place = 0; place < kMaxTraining; ++place) {
+    const std::uint8_t entry = place == 0 ? byte_of(Training, 0) : byte_of(Queue, place - 1);
+    if (entry == 0 || entry > products) break;
+    building.queue[place] = entry;
+    count_queued(ctx, building.player, entry - 1, 1);
+  }
+  const std::int64_t progress = std::clamp(ctx.game.field(building.id, Progress), 0, 100);
+  begin_first(ctx, building);
+  show_queue(ctx, building);
+  if (building.queue[0] == 0) return;
+  building.done_at -= static_cast<Tick>((building.done_at - ctx.now) * progress / 100);
+  ctx.game.set_field(building.id, Progress, static_cast<std::int32_t>(progress));
+}
+
 void cancel_last(Context& ctx, UnitAi& building) {
   const int place = queue_length(building) - 1;
   const int product = std::exchange(building.queue[place], 0) - 1;

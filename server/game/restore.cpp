@@ -1,0 +1,136 @@
+#include "tickmarch/server/game/restore.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "tickmarch/server/game/state_archive.h"
+#include "tickmarch/sim/base/angles.h"
+
+namespace tickmarch::server {
+namespace {
+
+using game::Game;
+using game::UnitId;
+
+Result<void> put_units(Game::State& state, const Situation& situation) {
+  for (std::uint32_t slot = 0; slot < situation.slots.size(); ++slot) {
+    const sim::Spawn& unit = situation.slots[slot].unit;
+    if (unit.player == 0) continue;
+    if (const Result<void> valid = sim::validate(state.setup, unit); !valid)
+      return fail(fmt::format("unit {} {}", slot, valid.error()));
+    if (unit.player != sim::kNeutral && !state.is_player(unit.player))
+      return fail(fmt::format("unit {} belongs to no player", slot));
+    state.world.spawn(slot, unit);
+  }
+  state.refresh_tables();
+  // The players take turns at the empty slots, so that the lowest of each are used first.
+  for (auto slot = static_cast<std::uint32_t>(situation.slots.size()); slot-- > 0;) {
+    state.reset_slot(slot);
+    if (state.table.player[slot] != 0) {
+      state.look_again(slot);
+    } else if (!state.players.empty()) {
+      state.slots.give_back(static_cast<sim::PlayerId>(1 + slot % state.players.size()), slot);
+    }
+  }
+  return {};
+}
+
+// Calls set(unit, column, value) for each living unit in each column that is there.
+void for_each_value(const Game::State& state, std::span<const std::vector<std::int32_t>> columns,
+                    std::size_t count, const auto& set) {
+  for (std::size_t column = 0; column < std::min(count, columns.size()); ++column) {
+    const std::size_t slots = std::min(columns[column].size(), state.table.size());
+    for (std::uint32_t slot = 0; slot < slots; ++slot) {
+      if (state.table.player[slot] != 0)
+        set(id_of(state.table, slot), static_cast<int>(column), columns[column][slot]);
+    }
+  }
+}
+
+// A unit that was frozen thaws, since a situation does not say for how long it was.
+void set_status(Game& game, UnitId unit, int column, std::int32_t value) {
+  if (value == 0) return;
+  if (column == kFacingStatus)
+    game.face(unit, sim::direction_at(static_cast<sim::Angle>(value - 1)));
+  if (column == kFlagsStatus) (void)game.set_cloaked(unit, (value & kCloakedFlag) != 0);
+  if (column == kSpeedStatus) game.set_speed(unit, value);
+  if (column == kSightStatus) game.set_sight(unit, std::max(value, 1) - 1);
+  if (column == kDetectionStatus) game.set_detection(unit, value);
+  if (column == kCarrierStatus) (void)game.stow(unit, static_cast<UnitId>(value) - 1);
+  if (column == kOpenToStatus) (void)game.open_gate(unit, value);
+}
+
+void set_player(Game::State& state, sim::PlayerId player, const Situation::Player& saved) {
+  Game& game = state.game;
+  Game::State::Player& seat = state.players[player - 1];
+  std::copy_n(saved.fields.begin(), std::min(saved.fields.size(), seat.values.size()),
+              seat.values.begin());
+  seat.surrendered = saved.surrendered;
+  seat.playing = !saved.surrendered;
+  if (saved.status.size() < kPlayerStatusCount) return;
+  const auto has = [&](PlayerStatus column, int bit) {
+    return (saved.status[column] >> bit & 1) != 0;
+  };
+  for (sim::PlayerId other = 1; state.is_player(other); ++other) {
+    const sim::TeamId team = game.team_of(player), its = game.team_of(other);
+    if (has(kAlliesStatus, its)) game.set_allied(team, its, true);
+    if (has(kSightFromStatus, its)) game.share_sight(its, team, true);
+    if (has(kControlsStatus, other)) game.share_control(other, player, true);
+  }
+}
+
+// Those that make sense in this match, each with only the units that are its player's.
+std::vector<game::Order> valid_orders(const Game::State& state, std::vector<game::Order> orders) {
+  const game::OrderKind end = game::own_order(static_cast<int>(state.info.orders.size()));
+  for (game::Order& order : orders) {
+    std::erase_if(order.units, [&](UnitId unit) {
+      return !state.alive(unit) || state.game.owner_of(unit) != order.player;
+    });
+    order.to = state.onto_map(order.to);
+  }
+  std::erase_if(orders, [&](const game::Order& order) {
+    const bool is_known = order.kind <= game::OrderKind::Formation ||
+                          (order.kind >= game::own_order(0) && order.kind < end);
+    return !is_known || order.units.empty() || !state.is_player(order.player);
+  });
+  return orders;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Game::State>> restore_situation(Game::State& started,
+                                                       sim::Execution execution) {
+  const Situation& situation = *started.scenario->situation;
+  std::vector<std::uint16_t> generations(situation.slots.size());
+  std::ranges::transform(situation.slots, generations.begin(), &Situation::Slot::generation);
+  Result<sim::World> world = sim::World::create_at(
+      game::world_setup(*started.scenario), situation.tick, generations, std::move(execution));
+  if (!world) return fail(world.error());
+  auto state = std::make_unique<Game::State>(started.scenario, std::move(*world));
+  Game& game = state->game;
+  // The mode hears of nothing until all is in its place.
+  std::unique_ptr<game::Mode> mode = std::exchange(state->mode, std::make_unique<game::Mode>());
+
+  for (const maps::Edit& edit : situation.edits) {
+    if (const Result<void> made = game.edit(edit); !made) return fail(made.error());
+  }
+  if (const Result<void> put = put_units(*state, situation); !put) return fail(put.error());
+  for_each_value(
+      *state, situation.fields, state->fields.size(),
+      [&](UnitId unit, int field, std::int32_t value) { game.set_field(unit, field, value); });
+  for_each_value(
+      *state, situation.status, kUnitStatusCount,
+      [&](UnitId unit, int column, std::int32_t value) { set_status(game, unit, column, value); });
+  const std::size_t seats = std::min<std::size_t>(situation.players.size(), game.player_count());
+  for (sim::PlayerId player = 1; player <= seats; ++player)
+    set_player(*state, player, situation.players[player - 1]);
+  state->fog.recompute(state->world, state->changed);
+
+  copy_kept(*started.mode, *mode);
+  state->mode = std::move(mode);
+  state->mode->restored(game, valid_orders(*state, situation.orders));
+  return state;
+}
+
+}  // namespace tickmarch::server
