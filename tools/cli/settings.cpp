@@ -135,8 +135,7 @@ std::string value_name_of(const Setting& setting) {
   if (setting.kind == Kind::Switch) return "";
   if (!setting.value_name.empty()) return std::string(setting.value_name);
   if (setting.kind == Kind::Choice) {
-    return joined(setting.choices, "|") +
-           (setting.file_ending.empty() ? "" : "|FILE" + std::string(setting.file_ending));
+    return joined(setting.choices, "|") + (setting.file_ending.empty() ? "" : "|FILE");
   }
   if (setting.kind == Kind::Path) return "FILE";
   return setting.kind == Kind::Text ? "TEXT" : "N";

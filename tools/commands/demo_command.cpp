@@ -17,7 +17,7 @@ ExitStatus demo(const Arguments& arguments) {
 }  // namespace
 
 Command demo_command() {
-  Setting mode = mode_setting("The game mode");
+  Setting mode = mode_setting("The game mode; a file is a .lua script");
   mode.fallback = "skirmish";
   Setting level = bot_level_setting();
   level.help = "The opponent's difficulty with --play";

@@ -106,7 +106,8 @@ std::vector<Setting> match_settings() {
     return setting;
   };
   return {
-      unless(mode_setting("The game that is played"), {"resume", "replay"}),
+      unless(mode_setting("The game that is played; a file is a .lua script"),
+             {"resume", "replay"}),
       unless({"rules", "A TOML file of rules, in place of the built-in ones", Kind::Path}, planned),
       unless({.name = "map",
               .help = "Host this map, and not a generated one; several are played in turn",
