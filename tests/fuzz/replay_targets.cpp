@@ -2,6 +2,7 @@
 // none would get past the checksums.
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/game/replay/log_player.h"
+#include "tickmarch/server/game/replay/rebuild.h"
 #include "tickmarch/server/game/replay/track_player.h"
 #include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tests/fuzz/targets.h"
@@ -47,6 +48,10 @@ void verify(Input input) {
   if (!read) return;
   if (auto player = server::LogPlayer::create(*read, server::program_modes()))
     std::ignore = player->seek(60);
+  const sim::Tick tick = std::min(read->first_tick() + 40, read->last_tick());
+  if (auto scenario = server::rebuilt_scenario(*read, server::program_modes(), tick))
+    std::ignore =
+        server::Simulation::create(std::make_shared<server::Scenario>(std::move(*scenario)));
 }
 
 std::size_t mutate_replay(std::span<std::uint8_t> room, std::size_t size, unsigned seed) {
