@@ -29,12 +29,12 @@ std::vector<std::uint8_t> data_of(const RecordReader& table) {
     }
     data.push_back(static_cast<std::uint8_t>(byte));
   }
-  std::optional<std::uint8_t> first = table.find<Type>("type");
-  if (const auto upgrade = table.find<Upgrade>("upgrade")) {
-    first = static_cast<std::uint8_t>(upgrade->value);
-  }
-  if (first && data.empty()) data.resize(1);
-  if (first) data[0] = *first;
+  const auto set_first = [&](auto number) {
+    data.resize(std::max<std::size_t>(data.size(), 1));
+    data[0] = static_cast<std::uint8_t>(number);
+  };
+  if (const auto type = table.find<Type>("type")) set_first(type->value);
+  if (const auto upgrade = table.find<Upgrade>("upgrade")) set_first(upgrade->value);
   return data;
 }
 
