@@ -9,13 +9,14 @@
 namespace tickmarch::tools {
 namespace {
 
-// Plain gold is a bare number.
+// Where gold is the only resource, it is a bare number.
 std::string price_text(const game::Rules& rules, const game::Price& price) {
-  std::string text = std::to_string(price[0]);
-  for (std::size_t i = 1; i < rules.resources.size(); ++i) {
-    if (price[i] > 0) text += fmt::format(" + {} {}", price[i], rules.resources[i]);
+  std::string text;
+  for (std::size_t i = 0; i < rules.resources.size() && rules.resources.size() > 1; ++i) {
+    if (price[i] > 0)
+      text += fmt::format("{}{} {}", text.empty() ? "" : ", ", price[i], rules.resources[i]);
   }
-  return text;
+  return text.empty() ? std::to_string(price[0]) : text;
 }
 
 void list_upgrades(const game::Rules& rules) {

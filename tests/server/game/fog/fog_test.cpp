@@ -28,7 +28,8 @@ class FoggyField {
     const sim::PlayerId player = world_.units().player[slot];
     if (player == 0) {
       world_.spawn(slot, random_spawn());
-      fog_.spawned(world_, slot);
+      fog_.put(world_, slot, {world_.setup().unit_types[world_.units().type[slot]].sight},
+               changed_);
     } else if (random_.below(4) == 0) {
       fog_.removed(slot);
       world_.remove(slot);

@@ -191,8 +191,8 @@ void call_skirmish(Skirmish& mode, Game& game, const Arguments& with, int which)
   if (which == 2) mode.give(game, with.player, with.index, with.vector.x / 256);
   if (which == 3 && with.ticks < 4) mode.grant_upgrade(game, with.player, with.index);
   if (which == 4) mode.Skirmish::order(game, with.order);
-  if (which == 5) EXPECT_LE(mode.usual_speed(game, with.unit), sim::kMaxSpeed);
-  if (which == 6) EXPECT_GE(mode.stock(game, with.player, with.index), 0);
+  EXPECT_TRUE(which != 5 || mode.usual_speed(game, with.unit) <= sim::kMaxSpeed);
+  EXPECT_TRUE(which != 6 || mode.stock(game, with.player, with.index) >= 0);
   if (which == 7) (void)mode.has_upgrade(game, with.player, with.index);
 }
 
