@@ -213,7 +213,8 @@ class Game {
   // Speed and sight are brought within the limits of a type's. A structure has no speed.
   void set_speed(UnitId unit, Coord speed);
   void set_sight(UnitId unit, Coord sight);
-  // It leaves its horde. Under fog, it no longer follows or is followed by another team's units.
+  // Its cargo changes hands too, or for kNeutral comes out. It leaves its horde. Under fog, it no
+  // longer follows or is followed by another team's units.
   Result<void> set_owner(UnitId unit, PlayerId player);
   // It gets the new type's speed and sight. A unit stays a unit, and a structure a structure, which
   // fails if it has no room.
@@ -222,7 +223,8 @@ class Game {
   Result<void> teleport(UnitId unit, Place to);
   // Moves it `by` so much, evenly over that many ticks and sliding along any wall, in place of an
   // earlier push. It passes through other units, and then goes on with its orders. A push is cut
-  // to 64 cells, and to 4 in a tick. It does nothing to a structure or a stowed unit.
+  // to 64 cells, and to 4 in a tick. It does nothing to a structure or a stowed unit, and with 0
+  // ticks only ends an earlier push.
   void push(UnitId unit, Vec2 by, Tick ticks);
   // For so many ticks from now it stands, and no other unit can move it; 0 thaws it. It takes
   // orders, and carries them out afterwards.
@@ -432,6 +434,8 @@ struct ModeInfo {
   std::vector<Choice> choices{};
   // All seats are one team. The match ends in "defeat" when all of them are out.
   bool co_op = false;
+  // The built-in bots know how to play it, so by default a lobby gives them its empty seats.
+  bool suits_bots = false;
   // If set, it is called on a copy of this for each match, and may add to its lists what the rules
   // define. It must depend on nothing else.
   std::function<void(ModeInfo&, const Rules&)> fit_to_rules{};

@@ -1,8 +1,9 @@
 // The built-in game, for a mode to build on. See docs/skirmish.md and docs/game-modes.md.
 //
 // Derive from Skirmish, and declare the mode with skirmish_mode(), to whose lists you may append.
-// An override of one of Mode's hooks must call the Skirmish's. Use Game's calls as in any mode: the
-// skirmish keeps up with units that you spawn, remove or change.
+// An override of one of Mode's hooks must call the Skirmish's. The skirmish keeps up with units
+// that you spawn, remove or change. It also steers them, so Game::move(), stop() and hold() last
+// only until a unit next thinks; give orders with order().
 //
 // Later releases only add: calls, hooks that do nothing by default, and names at the end of each
 // list. So count your own from the constants here.
@@ -107,7 +108,8 @@ class Skirmish : public game::Mode {
   void removing(game::Game& game, game::UnitId unit) final;
   void changed(game::Game& game, game::UnitId unit) final;
 
-  // The hooks below come from inside tick(). Those that get a Game to change may do anything.
+  // The hooks below come from inside tick() or order(). Those that get a Game to change may do
+  // anything.
 
   // As Mode::order_began(), for an order of your own kind. The unit does nothing by itself until
   // the order ends.

@@ -356,6 +356,11 @@ function game.contains(area, place) end
 ---@return boolean
 function game.ground_at(place) end
 
+---The symbol that its cell had before any edit, or nil off the map.
+---@param place Where
+---@return string?
+function game.map_ground_at(place) end
+
 ---The highest surface of a 3D level there; 0 on a grid map.
 ---@param place Where
 ---@return Cells

@@ -145,6 +145,14 @@ TEST(Serve, ATwoOnTwoOfBotsGoesFromLobbyToVictoryThroughADropAndALateSpectator) 
   EXPECT_EQ(verified.exit_code, 0) << verified.err;
 }
 
+TEST(Serve, GivesEmptySeatsToBotsInAModeBuiltOnTheSkirmish) {
+  const testing::ScratchFolder folder;
+  ServerProcess server({"--mode", folder.write("own.lua", R"(return { base = "skirmish" })"),
+                        "--players", "3", "--map-size", "96", "--countdown", "0"});
+  const Process player({"bots", server.udp, "--count", "1"});
+  EXPECT_THAT(await(server, "/status", R"("state": "running")"), HasSubstr(R"("bots": 2)"));
+}
+
 TEST(Serve, AKilledServerLeavesAReplayToResume) {
   ServerProcess killed({"--scenario", testing::fixture("server/replays/golden.json")});
   const Process bot({"bots", killed.udp, "--count", "1"});

@@ -58,6 +58,7 @@ Result<void> add_maps(const Arguments& arguments, const server::LiveSettings& li
     log_warnings(scenario->setup.map);
     plan.mode = scenario->mode.name;
     plan.lobby = scenario->mode.lobby;
+    plan.suits_bots = scenario->mode.suits_bots;
     plan.rotation.push_back(server::scenario_entry(std::move(*scenario), live));
   }
   return {};

@@ -17,10 +17,10 @@ std::vector<Setting> policy_settings() {
       integer_setting("bots", "Bots that have the last seats from the start", "0", 0,
                       sim::kMaxPlayers),
       bot_level_setting(),
-      choice_setting(
-          "empty-seats",
-          "What a ready lobby does with its empty seats; auto is bots in a skirmish, else closed",
-          {"auto", "bots", "closed", "wait"}),
+      choice_setting("empty-seats",
+                     "What a ready lobby does with its empty seats; auto is bots in a mode built "
+                     "on the skirmish, else closed",
+                     {"auto", "bots", "closed", "wait"}),
       integer_setting("countdown", "Seconds from when all are ready to the start", "5", 0, 600),
       integer_setting("lobby-time", "Seconds after which a lobby waits for nobody; 0 is no limit",
                       "0", 0, 86'400),
@@ -66,7 +66,7 @@ server::MatchPolicy policy_from(const Arguments& arguments, const server::MatchP
   if (!policy.guards_fog) policy.spectator_delay = seconds(arguments.integer("spectator-delay"));
 
   const std::string empty = arguments.text("empty-seats"), drop = arguments.text("on-drop");
-  if (empty == "bots" || (empty == "auto" && plan.mode == "skirmish")) {
+  if (empty == "bots" || (empty == "auto" && plan.suits_bots)) {
     policy.empty_seats = server::EmptySeats::Bots;
   }
   if (empty == "wait") policy.empty_seats = server::EmptySeats::Wait;

@@ -154,19 +154,28 @@ void Game::set_speed(UnitId unit, Coord speed) {
 
 Result<void> Game::set_owner(UnitId unit, PlayerId player) {
   if (!alive(unit)) return no_such_unit(unit);
-  const std::uint32_t slot = slot_of(unit);
   if (Result<void> valid = check_spawn(state_, {player, type_of(unit), place_of(unit)}); !valid)
     return valid;
   if (player == owner_of(unit)) return {};
-  state_.world.set_owner(slot, player);
-  state_.changed.mark(slot, server::kEveryField);
-  state_.look_again(slot);
-  state_.announce_changes({&unit, 1});
+  // Its old team would otherwise watch the cargo go wherever the carrier does.
+  std::vector<UnitId> taken = cargo_of(unit);
+  taken.push_back(unit);
+  for (const UnitId each : taken) {
+    if (player == kNeutral && each != unit) {
+      put_back(state_, slot_of(each), place_of(unit));
+      continue;
+    }
+    if (owner_of(each) != player) state_.world.set_owner(slot_of(each), player);
+    state_.changed.mark(slot_of(each), server::kEveryField);
+    state_.look_again(slot_of(each));
+  }
+  state_.announce_changes(taken);
   return {};
 }
 
 Result<void> Game::set_type(UnitId unit, std::uint8_t type) {
   if (!alive(unit)) return no_such_unit(unit);
+  if (type == type_of(unit)) return {};
   const std::uint32_t slot = slot_of(unit);
   const Place place = place_of(unit);
   if (Result<void> valid = check_spawn(state_, {owner_of(unit), type, place}); !valid) return valid;

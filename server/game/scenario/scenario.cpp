@@ -230,22 +230,23 @@ class ScenarioReader {
   void read_scripted_order(const Json& json) {
     sim::Order order = read_order(json, true, words_);
     order.player = player_of(json);
-    // A mode that spawns units may have ids that the file does not list.
-    const auto is_listed = [&](sim::UnitId unit, std::string_view key) {
-      if (unit >= setup_.units.size() && scenario_.mode.movement_only) {
-        json[key].refuse(fmt::format(": there is no unit {}", unit));
-      }
-      return unit < setup_.units.size();
+    // Other modes may spawn units and change their owners, so only the match can judge the order.
+    if (scenario_.mode.movement_only) check_units_of(order, json);
+    if (const auto to = json.find("to")) place_on_map(*to);
+    input_for(json).orders.push_back(std::move(order));
+  }
+
+  void check_units_of(const sim::Order& order, const Json& json) const {
+    const auto require_listed = [&](sim::UnitId unit, std::string_view key) {
+      if (unit >= setup_.units.size()) json[key].refuse(fmt::format(": there is no unit {}", unit));
     };
     for (const sim::UnitId unit : order.units) {
-      if (!is_listed(unit, "units")) continue;
+      require_listed(unit, "units");
       if (const int owner = setup_.units[unit].player; owner != order.player) {
         json["units"].refuse(fmt::format(": unit {} belongs to player {}", unit, owner));
       }
     }
-    if (order.kind == sim::OrderKind::Follow) is_listed(order.target, "target");
-    if (const auto to = json.find("to")) place_on_map(*to);
-    input_for(json).orders.push_back(std::move(order));
+    if (order.kind == sim::OrderKind::Follow) require_listed(order.target, "target");
   }
 
   void read_edit(const Json& json) {

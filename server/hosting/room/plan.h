@@ -57,7 +57,8 @@ struct MatchPlan {
   std::vector<RotationEntry> rotation;  // new rooms take these in turn
   SeatLayout seating;
   std::string mode = "sandbox";
-  bool lobby = false;  // otherwise a match begins when its first player joins
+  bool lobby = false;       // otherwise a match begins when its first player joins
+  bool suits_bots = false;  // see ModeInfo
   MatchPolicy policy;
 };
 

@@ -10,12 +10,25 @@ using Aim = game::Ability::Aim;
 
 constexpr Coord kTouching = kCell / 2;  // as near as a walk is sure to get
 
+}  // namespace
+
+bool is_instant(const game::Ability& ability, const Order& order) {
+  return ability.aim == Aim::Nothing && !order.queued;
+}
+
 // An earlier hook of this tick may have changed anything.
 void cast(Context& ctx, UnitId unit, int index, const Order& order) {
   Game& game = ctx.game;
-  if (!game.alive(unit) || game.owner_of(unit) != order.player) return;
-  if (order.target != kNoUnit && !game.alive(order.target)) return;
+  if (!game.alive(unit) || game.owner_of(unit) != order.player || game.frozen(unit) ||
+      game.carrier_of(unit) != kNoUnit ||
+      ctx.now < static_cast<Tick>(game.field(unit, ctx.layout.ready_at()))) {
+    return;
+  }
   const game::Ability& ability = ctx.rules.abilities[index];
+  if (order.target != kNoUnit && (!ctx.in_sight(game.team_of(order.player), order.target) ||
+                                  !suits_aim(game, order.player, ability, order.target))) {
+    return;
+  }
   if (lacking(game, ctx.layout, order.player, ability.price)) return game.notify(kNoGold, unit);
   pay(ctx, order.player, ability.price);
   game.set_field(unit, ctx.layout.ready_at(),
@@ -23,8 +36,6 @@ void cast(Context& ctx, UnitId unit, int index, const Order& order) {
   if (ability.aim != Aim::Nothing) game.face(unit, order.to.at - game.place_of(unit).at);
   ctx.mode.ability_used(game, unit, index, order);
 }
-
-}  // namespace
 
 bool suits_aim(const Game& game, PlayerId player, const game::Ability& ability, UnitId target) {
   return game.owner_of(target) != game::kNeutral &&

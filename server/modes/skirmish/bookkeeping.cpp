@@ -134,13 +134,13 @@ void update_unit(Context& ctx, UnitId unit) {
     const bool same_type = type == ai.type;
     while (player != ai.player && queue_length(ai) > 0) cancel_last(ctx, ai);
     count_unit(ctx, ai, -1);
-    if (same_type) add_bonus(ctx, ai, bonus_of(ctx, ai), -1);  // a new type has lost it already
+    const Bonus had = same_type ? bonus_of(ctx, ai) : Bonus{};  // a new type has lost it already
     ai.type = type;
     ai.player = player;
     ai.team = ctx.game.team_of(player);
     if (!same_type) apply_new_type(ctx, ai, before);
     count_unit(ctx, ai, 1);
-    add_bonus(ctx, ai, bonus_of(ctx, ai));
+    replace_bonus(ctx, ai, had, bonus_of(ctx, ai));
     tend_gate(ctx, ai);
   }
   if (ctx.type_of(ai).size == 0) return adopt_orders(ctx, ai);

@@ -53,7 +53,8 @@ void build(Context& ctx, UnitId worker) {
 void repair(Context& ctx, UnitAi& ai) {
   if (!ctx.game.alive(ai.job.target)) return end_job(ctx, ai);
   UnitAi& building = ctx.ai_of(ai.job.target);
-  if (building.team != ai.team || !lists(ctx.traits(ai).makes, building.type))
+  if (building.team != ai.team || !lists(ctx.traits(ai).makes, building.type) ||
+      ctx.game.field(building.id, Health) == 0)
     return end_job(ctx, ai);
   const std::int64_t most = ctx.traits(building).health;
   const std::int32_t health = ctx.game.field(building.id, Health);

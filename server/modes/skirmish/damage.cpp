@@ -43,7 +43,9 @@ void retaliate(Context& ctx, UnitAi& victim, UnitId shooter) {
 
 void strike(Context& ctx, const Shot& shot, UnitId unit, bool glancing) {
   const Game& game = ctx.game;
-  if (!game.alive(unit) || game.carrier_of(unit) != kNoUnit) return;
+  if (!game.alive(unit) || game.carrier_of(unit) != kNoUnit ||
+      !is_enemy(game, static_cast<PlayerId>(shot.player), unit))
+    return;
   const UnitAi& victim = ctx.ai_of(unit);
   const std::int32_t force = ctx.rules.weapons[shot.weapon].damage[victim.type];
   if (force == 0 || game.field(unit, Health) == 0) return;

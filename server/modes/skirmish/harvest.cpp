@@ -1,7 +1,7 @@
 // Gathering from the ground itself, as in felling trees.
 //
-// A unit sees little of a wood, which is higher than it is. So its team believes the map about a
-// cell that is out of sight, unless it has seen that the crop there is gone.
+// A unit sees little of a wood, which is higher than it is. So about a cell that is out of sight,
+// its team believes what its harvesters last saw there, or else the map.
 #include <algorithm>
 #include <tuple>
 
@@ -11,6 +11,7 @@ namespace tickmarch::skirmish {
 namespace {
 
 constexpr int kNextCellWithin = 16;
+constexpr Coord kLookFrom = kCell;
 constexpr std::size_t kCellsCompared = 12;  // on foot
 
 std::uint32_t index_of(const Context& ctx, Cell cell) {
@@ -24,15 +25,26 @@ CutCell& cut_cell(Context& ctx, Cell cell) {
   return found != cut.end() && found->index == index ? *found : *cut.insert(found, {index});
 }
 
-maps::Ground believed_ground(const Context& ctx, TeamId team, Cell cell) {
-  const Game& game = ctx.game;
-  if (game.sees(team, cell)) return game.terrain().at(cell);
+maps::Ground remembered_ground(const Context& ctx, TeamId team, Cell cell) {
   const std::vector<CutCell>& cut = ctx.state.cut_cells;
   const std::uint32_t index = index_of(ctx, cell);
   const auto found = std::ranges::lower_bound(cut, index, {}, &CutCell::index);
-  const bool is_gone =
-      found != cut.end() && found->index == index && has_bit(found->known_gone, team);
-  return is_gone ? maps::kPlain : game.map_terrain().at(cell);
+  const bool is_known =
+      found != cut.end() && found->index == index && found->last_seen[team - 1] != 0;
+  return is_known ? found->last_seen[team - 1] : ctx.game.map_terrain().at(cell);
+}
+
+// Buildings come and go, so only the ground under them is remembered.
+void remember_ground(Context& ctx, TeamId team, Cell cell) {
+  const auto ground = static_cast<maps::Ground>(ctx.game.terrain().at(cell) & ~maps::kBuiltOn);
+  if (remembered_ground(ctx, team, cell) != ground)
+    cut_cell(ctx, cell).last_seen[team - 1] = ground;
+}
+
+maps::Ground believed_ground(Context& ctx, TeamId team, Cell cell) {
+  if (!ctx.game.sees(team, cell)) return remembered_ground(ctx, team, cell);
+  remember_ground(ctx, team, cell);
+  return ctx.game.terrain().at(cell);
 }
 
 bool is_of(const game::Crop& crop, maps::Ground ground) {
@@ -40,7 +52,7 @@ bool is_of(const game::Crop& crop, maps::Ground ground) {
 }
 
 // Whether the cell has the crop, and the worker could stand on it or beside it.
-bool is_workable(const Context& ctx, const UnitAi& ai, const game::Crop& crop, Cell cell) {
+bool is_workable(Context& ctx, const UnitAi& ai, const game::Crop& crop, Cell cell) {
   const maps::Terrain& terrain = ctx.game.terrain();
   if (!terrain.contains(cell) || !is_of(crop, believed_ground(ctx, ai.team, cell))) return false;
   const maps::Costs& costs = ctx.rules.movement_classes[ctx.type_of(ai).movement_class].costs;
@@ -77,6 +89,11 @@ bool choose_cell(Context& ctx, UnitAi& ai, const game::Crop& crop) {
       }
     }
   }
+  // If it knows of none, it goes to look, since a mode may have made the crop grow there.
+  if (cells.empty() && !within(ctx.at(ai), ai.job.to.at, kLookFrom) &&
+      head_for(ctx, ai, ai.job.to) == Walk::OnTheWay) {
+    return false;
+  }
   drop_taken_cells(ctx, ai);
   sort_spots(ctx, ai.job.to.at);
   const Place here = ctx.game.place_of(ai.id);
@@ -108,13 +125,13 @@ void cut(Context& ctx, UnitAi& ai, const game::Crop& crop, Cell cell) {
   record.taken += load;
   if (record.taken < crop.amount) return;
   record.taken = 0;
-  record.known_gone |= game::Teams{1} << ai.team;
   (void)ctx.game.edit({maps::EditKind::Paint, {cell, cell}, crop.leaves});
+  remember_ground(ctx, ai.team, cell);
 }
 
 }  // namespace
 
-std::optional<int> crop_at(const Context& ctx, const UnitAi& ai, Cell cell) {
+std::optional<int> crop_at(Context& ctx, const UnitAi& ai, Cell cell) {
   if (ctx.traits(ai).carries == 0 || !ctx.game.terrain().contains(cell)) return std::nullopt;
   for (int index = 0; index < std::ssize(ctx.rules.crops); ++index) {
     const game::Crop& crop = ctx.rules.crops[index];
@@ -130,7 +147,6 @@ void harvest(Context& ctx, UnitAi& ai) {
   const game::Crop& crop = ctx.rules.crops[ai.job.type - kFirstCrop];
   Cell cell = cell_of(ai.job.to.at);
   if (ai.has_spot != 0 && !is_of(crop, believed_ground(ctx, ai.team, cell))) {
-    cut_cell(ctx, cell).known_gone |= game::Teams{1} << ai.team;
     ai.has_spot = 0;
     ai.done_at = kNever;
   }
@@ -144,7 +160,7 @@ void harvest(Context& ctx, UnitAi& ai) {
     cut(ctx, ai, crop, cell);
   } else if (walk == Walk::There) {
     // It can tell by touch, even before its team's sight has caught up.
-    cut_cell(ctx, cell).known_gone |= game::Teams{1} << ai.team;
+    remember_ground(ctx, ai.team, cell);
     ai.done_at = kNever;
     ctx.wake_in(ai, kCheckWalkMs);
   }

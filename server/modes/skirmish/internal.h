@@ -124,7 +124,7 @@ void take_load(Context& ctx, UnitAi& ai, int resource, std::int32_t amount);
 
 // harvest.cpp
 // The index of the crop that the unit's team believes to be in the cell, if the unit can gather it.
-std::optional<int> crop_at(const Context& ctx, const UnitAi& ai, Cell cell);
+std::optional<int> crop_at(Context& ctx, const UnitAi& ai, Cell cell);
 // For a gatherer with no load, whose job names a crop.
 void harvest(Context& ctx, UnitAi& ai);
 
@@ -137,6 +137,10 @@ void let_all_out(Context& ctx, const UnitAi& carrier, Vec2 toward);
 
 // abilities.cpp
 void use_ability(Context& ctx, UnitAi& ai, int index);
+// One with no aim takes no time, and unless it is queued leaves the unit to its other orders.
+bool is_instant(const game::Ability& ability, const Order& order);
+// Takes the price and calls the mode's hook, unless the unit is no longer able to.
+void cast(Context& ctx, UnitId unit, int index, const Order& order);
 // Whether that unit is what the ability is aimed at: an enemy, or a friend.
 bool suits_aim(const Game& game, PlayerId player, const game::Ability& ability, UnitId target);
 
@@ -153,8 +157,9 @@ inline Bonus bonus_of(const Context& ctx, const UnitAi& ai) {
 // What a unit of that type turns into, with the player's upgrades.
 std::uint8_t upgraded_type(const Context& ctx, PlayerId player, std::uint8_t type);
 void apply_upgrade(Context& ctx, PlayerId player, int upgrade);
-// Adds to the unit's speed and sight, or with a sign of -1 takes away.
-void add_bonus(const Context& ctx, const UnitAi& ai, const Bonus& bonus, int sign = 1);
+// These two change the unit's speed and sight. The second leaves alone what a mode has set.
+void add_bonus(const Context& ctx, const UnitAi& ai, const Bonus& bonus);
+void replace_bonus(const Context& ctx, const UnitAi& ai, const Bonus& before, const Bonus& after);
 
 // turns.cpp
 inline constexpr Coord kTurnWithin = 3 * kCell;  // of Nook::outside

@@ -118,7 +118,7 @@ bool is_able(const Context& ctx, const UnitAi& ai) {
   return false;
 }
 
-Job job_for(const Context& ctx, const UnitAi& ai, const Order& order) {
+Job job_for(Context& ctx, const UnitAi& ai, const Order& order) {
   Job job{.kind = order.kind, .target = order.target, .to = order.to};
   if (order.kind == kBuild && !order.data.empty()) job.type = order.data[0];
   if (order.kind == kGather && order.target == kNoUnit) {
@@ -142,11 +142,11 @@ void finish_acting(const Context& ctx, UnitAi& ai) {
 void act(Context& ctx, UnitId unit) {
   ctx.state.wake_at[slot_of(unit)] = kNever;
   UnitAi& ai = ctx.ai_of(unit);
+  tend_gate(ctx, ai);
   if (!is_able(ctx, ai)) return;
   if (ctx.type_of(ai).size == 0) {
     do_job(ctx, ai);
   } else if (ai.unbuilt_ticks == 0) {
-    tend_gate(ctx, ai);
     fight(ctx, ai, false);
     train(ctx, unit);
   }

@@ -204,7 +204,9 @@ bool can_obey(const Facts& facts, const UnitAi& ai, const Order& order) {
   if (order.kind == kUnload) return order.queued ? traits.holds > 0 : !game.cargo_of(ai.id).empty();
   if (const std::optional<int> ability = facts.layout.ability_of(order.kind)) {
     const auto ready_at = static_cast<Tick>(game.field(ai.id, facts.layout.ready_at()));
-    return lists(traits.abilities, *ability) && (order.queued || ready_at <= game.tick() + 1);
+    const bool can_wait = !is_instant(rules.abilities[*ability], order) || !game.frozen(ai.id);
+    return lists(traits.abilities, *ability) && can_wait &&
+           (order.queued || ready_at <= game.tick());
   }
   if (order.kind == OrderKind::Follow) return ai.id != order.target;
   return !is_for_buildings(order.kind);

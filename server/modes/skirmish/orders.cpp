@@ -89,7 +89,13 @@ void take_order(Context& ctx, Order order) {
   if (order.player == game::kNeutral || !check_order(facts, order)) return;
   std::erase_if(units, [&](UnitId unit) { return !can_obey(facts, ctx.ai_of(unit), order); });
   if (is_for_buildings(order.kind)) return order_buildings(ctx, order, units);
-  order_units(ctx, std::move(order));
+  const std::optional<int> ability = ctx.layout.ability_of(order.kind);
+  if (!ability || !is_instant(ctx.rules.abilities[*ability], order))
+    return order_units(ctx, std::move(order));
+  for (const UnitId unit : std::exchange(units, {})) {
+    units = {unit};
+    cast(ctx, unit, *ability, order);
+  }
 }
 
 }  // namespace tickmarch::skirmish

@@ -60,6 +60,9 @@ std::optional<Order> remainder_of(Context& ctx, Order order) {
   if (order.kind != kAttack && order.kind != kRepair) return order;
   if (!ctx.game.alive(order.target))
     return order.kind == kAttack && order.target == kNoUnit ? std::optional(order) : std::nullopt;
+  // Or the unit would learn where its target has gone.
+  if (!ctx.game.sees(ctx.game.team_of(order.player), order.target)) order.target = kNoUnit;
+  if (order.target == kNoUnit) return order;
   const UnitAi& target = ctx.ai_of(order.target);
   const bool is_whole = ctx.game.field(target.id, Health) == ctx.traits(target).health;
   return order.kind == kRepair && is_whole && target.unbuilt_ticks == 0 ? std::nullopt
@@ -116,7 +119,8 @@ void restore_orders(Context& ctx, std::span<const Order> orders,
              (ctx.ai_of(unit).idle() && !explains(order->kind, activities[slot_of(unit)]));
     });
     order->queued = true;
-    take_order(ctx, std::move(*order));
+    // A builder pays on arrival, so its order stands whatever the player has now.
+    order->kind == kBuild ? (void)ctx.game.enqueue(*order) : take_order(ctx, std::move(*order));
   }
   for (UnitAi& ai : ctx.state.ais) {
     if (ai.id != kNoUnit && ai.idle() && ctx.type_of(ai).size == 0) guess_work(ctx, ai, structures);

@@ -185,6 +185,7 @@ game::ModeInfo skirmish_mode() {
       .player_fields = {"gold", "supply", "supply_limit", "army", "workers", "gathered", "spent",
                         "trained", "built", "kills", "losses", "score"},
       .effects = {"shot", "blast"},
+      .suits_bots = true,
       .fit_to_rules = add_what_rules_define};
 }
 

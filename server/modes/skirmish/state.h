@@ -128,11 +128,11 @@ struct FatalHit {
   std::uint16_t player = 0, weapon = kNoWeapon;
 };
 
-// A cell of a crop that is no longer as the map had it.
+// A cell that workers have cut, or have found to differ from the map.
 struct CutCell {
-  std::uint32_t index = 0;     // into the terrain's cells
-  std::int32_t taken = 0;      // of the crop that is there now
-  game::Teams known_gone = 0;  // the teams that have seen that the map's crop is gone
+  std::uint32_t index = 0;                                 // into the terrain's cells
+  std::int32_t taken = 0;                                  // of the crop that is there now
+  std::array<maps::Ground, sim::kMaxPlayers> last_seen{};  // by team, from 1; 0 for the map's
 };
 
 enum class Steering : std::uint8_t { None, Move, Stop, Hold, Resume, Rejoin };

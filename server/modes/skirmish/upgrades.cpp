@@ -34,10 +34,19 @@ std::uint8_t upgraded_type(const Context& ctx, PlayerId player, std::uint8_t typ
 }
 
 // It adds to what the unit has now, so that a spell's change stays.
-void add_bonus(const Context& ctx, const UnitAi& ai, const Bonus& bonus, int sign) {
+void add_bonus(const Context& ctx, const UnitAi& ai, const Bonus& bonus) {
   Game& game = ctx.game;
-  if (bonus.speed != 0) game.set_speed(ai.id, game.speed_of(ai.id) + sign * bonus.speed);
-  if (bonus.sight != 0) game.set_sight(ai.id, game.sight_of(ai.id) + sign * bonus.sight);
+  if (bonus.speed != 0) game.set_speed(ai.id, game.speed_of(ai.id) + bonus.speed);
+  if (bonus.sight != 0) game.set_sight(ai.id, game.sight_of(ai.id) + bonus.sight);
+}
+
+void replace_bonus(const Context& ctx, const UnitAi& ai, const Bonus& before, const Bonus& after) {
+  Game& game = ctx.game;
+  const sim::UnitType& type = ctx.type_of(ai);
+  if (game.speed_of(ai.id) == std::min(type.speed + before.speed, sim::kMaxSpeed))
+    game.set_speed(ai.id, type.speed + after.speed);
+  if (game.sight_of(ai.id) == std::min(type.sight + before.sight, sim::kMaxSight))
+    game.set_sight(ai.id, type.sight + after.sight);
 }
 
 void apply_upgrade(Context& ctx, PlayerId player, int upgrade) {

@@ -186,6 +186,11 @@ void bind_map(Binder& bind) {
          return {std::string(1, static_cast<char>(ground & ~maps::kBuiltOn)),
                  (ground & maps::kBuiltOn) != 0};
        });
+  bind("map_ground_at(place)", "The symbol that its cell had before any edit, or nil off the map.",
+       [](const Game& game, Where place) -> optional<std::string> {
+         if (!game.terrain().contains(cell_of(place.value.at))) return {};
+         return std::string(1, static_cast<char>(game.map_terrain().at(cell_of(place.value.at))));
+       });
   bind("ground_height(place)", "The highest surface of a 3D level there; 0 on a grid map.",
        [](const Game& game, Where place) { return Distance{game.ground_height(place.value.at)}; });
   bind("floor_height(place)", "The floor there that is nearest to the place's height.",

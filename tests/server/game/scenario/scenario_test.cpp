@@ -151,6 +151,16 @@ TEST_F(ScenarioFile, TakesItsDefaultsAndItsRulesOfPlayFromTheRegistry) {
   EXPECT_EQ(load_with(R"("mode": "sandbox", )" + order).value().setup.unit_types, rules->types);
 }
 
+TEST_F(ScenarioFile, MayOrderAUnitThatItsModeCouldHandOver) {
+  ModeRegistry modes({.name = "trade", .make = [] { return std::make_unique<game::Mode>(); }},
+                     rules_from_toml("[units.pawn]\nhealth = 1", "").value());
+  const Result<Scenario> scenario = load_scenario(folder.write("s.json", R"({"map": "a.map",
+      "ticks": 9, "units": [{"player": 1, "type": "pawn", "at": [0.5, 0.5]}],
+      "orders": [{"tick": 5, "player": 2, "order": "stop", "units": [0]}]})"),
+                                                  modes);
+  EXPECT_TRUE(scenario) << scenario.error();
+}
+
 TEST(OrderJson, TakesNoTickOrPlayer) {
   EXPECT_EQ(parse_order(R"({"order": "move", "units": [3, 1], "to": [1.5, 2, -1]})").value(),
             (sim::Order{.units = {3, 1}, .to = {{1536, 2048}, -1024}}));

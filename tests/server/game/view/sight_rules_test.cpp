@@ -129,6 +129,17 @@ TEST(Sight, CargoIsBlindAndKnownOnlyToItsTeam) {
   EXPECT_THAT(table.ids_of(2), IsEmpty());
 }
 
+TEST(Sight, ACapturedCarriersCargoDoesNotShowWhereItGoes) {
+  Table table(64, 16, true);
+  const UnitId own = table.spawn(1, Table::kSoldier, place(10, 8));
+  const UnitId bird = table.spawn(1, Table::kBird, place(14, 10));
+  table.act([&](Game& game) { EXPECT_TRUE(game.stow(own, bird) && game.set_owner(bird, 2)); });
+  table.step(kTicksToLookRound);
+  EXPECT_EQ(table.game().owner_of(own), 2);
+  EXPECT_FALSE(table.game().sees(1, own));
+  EXPECT_TRUE(table.game().sees(2, own));
+}
+
 TEST(Sight, AnEffectReachesThoseWhoSeeBothEnds) {
   Table table(64, 16, true);
   const UnitId own = table.spawn(1, Table::kSoldier, place(4, 8));

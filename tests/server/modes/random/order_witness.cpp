@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "tickmarch/server/skirmish.h"
+#include "tickmarch/server/modes/skirmish/layout.h"
 
 namespace tickmarch::server {
 namespace {
@@ -86,6 +86,9 @@ class OrderWitness final : public game::Mode {
     }
     if (!is_skirmish_ && order.kind == game::own_order(0)) return game.horde_of(unit).has_value();
     if (std::ranges::count(begun_, unit) != 0) return true;
+    const skirmish::Layout layout(game.rules(), game.info());
+    if (is_skirmish_ && layout.ability_of(order.kind) && !order.queued)
+      return game.field(unit, layout.ready_at()) > static_cast<std::int32_t>(game.tick());
     // A unit that was at rest is done with a stop or a hold at once.
     if (now.orders == 0)
       return order.kind == sim::OrderKind::Stop || order.kind == sim::OrderKind::Hold;

@@ -100,9 +100,10 @@ TEST(LuaApi, ReadsTheRulesAndTheMap) {
     print(camp.name, camp.properties.delay, camp.middle.x, game.contains(camp, { x = 9, y = 20 }))
     game.edit("paint", { x = 1, y = 20 }, { x = 2, y = 21 }, "T")
     print(game.ground_at { x = 2, y = 21 }, (game.ground_at { x = 15, y = 0 }), game.starts()[2].x)
+    print((game.map_ground_at { x = 2, y = 21 }))
     local route = game.path(1, "soldier", { x = 12, y = 2 }, { x = 20, y = 2 })
     print(route[#route].x, route[#route - 1].y > 10))"),
-            "Proof 5 50 10 2; camp 2.5 12.0 false; T W 25.5; 20.0 true");
+            "Proof 5 50 10 2; camp 2.5 12.0 false; T W 25.5; .; 20.0 true");
 }
 
 TEST(LuaApi, FieldsEffectsAndNoticesReachTheEngine) {

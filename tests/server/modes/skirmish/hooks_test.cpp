@@ -23,6 +23,7 @@ struct Script {
   std::function<void(Skirmish&, Game&)> once;
   std::function<int(Game&, const Hit&)> damage;
   std::function<void(Skirmish&, Game&, const Hit&)> died;
+  std::function<void(Game&, const game::Order&)> used;
   std::function<UnitId(std::span<const UnitId>)> choose;
   std::vector<std::string> heard;
 };
@@ -55,8 +56,9 @@ class Scripted final : public Skirmish {
   void researched(Game& game, game::PlayerId player, int upgrade) override {
     hear(game.rules().upgrades[upgrade].name, player);
   }
-  void ability_used(Game& game, UnitId unit, int ability, const game::Order& /*order*/) override {
+  void ability_used(Game& game, UnitId unit, int ability, const game::Order& order) override {
     hear(game.rules().abilities[ability].name, unit);
+    if (script_.used) script_.used(game, order);
   }
   bool chooses_targets(const Game& game, std::uint8_t type) const override {
     return script_.choose && game.types()[type].name == "archer";
@@ -160,6 +162,64 @@ TEST_F(OnTheSkirmish, ACasterWalksIntoRangePaysAndWaitsForItsCooldown) {
   arena.run_until([&] { return script.heard.size() == 3; }, 4);
   EXPECT_THAT(script.heard, ElementsAre("hex 2", "roar 2", "flare 2"));
   EXPECT_NEAR(arena.at(mage).x, 20 * kCell, kCell);
+}
+
+TEST_F(OnTheSkirmish, AnAbilityWithNoAimLeavesAUnitToItsWalk) {
+  const UnitId mage = arena.add(1, "mage", 20, 30);
+  arena.send(game::OrderKind::Move, {mage}, cells(40, 30));
+  arena.run(1);
+  arena.send(kRoar, {mage}, {});
+  arena.run(5);
+  EXPECT_THAT(script.heard, ElementsAre("roar 2"));
+  EXPECT_TRUE(within(arena.at(mage), cells(40, 30), kCell));
+}
+
+TEST_F(OnTheSkirmish, ASecondCasterSparesWhatTheFirstHasConverted) {
+  const Units mages = {arena.add(1, "mage", 29, 29), arena.add(1, "mage", 29, 31)};
+  const UnitId enemy = arena.add(2, "miner", 32, 30);
+  script.used = [](Game& game, const game::Order& order) { (void)game.set_owner(order.target, 1); };
+  arena.aim(kHex, mages, enemy);
+  arena.run(1);
+  EXPECT_THAT(script.heard, ElementsAre("hex 2"));
+  EXPECT_EQ(arena.has(1, "wood"), 70);
+}
+
+TEST_F(OnTheSkirmish, WorkersHarvestWhatTheModePlantsOutOfTheirDepotsSight) {
+  arena.scenario.fog = true;
+  arena.add(1, "base", 10.5, 30.5);
+  const UnitId worker = arena.add(1, "worker", 29.5, 30.5);
+  const auto plant = [](Skirmish& /*mode*/, Game& game) {
+    EXPECT_TRUE(game.edit({maps::EditKind::Paint, {{30, 30}, {30, 30}}, maps::kTrees}));
+  };
+  act(plant);
+  arena.run(0.3);
+  arena.send(kGather, {worker}, cells(30.5, 30.5));
+  arena.run_until([&] { return arena.has(1, "wood") == 125; }, 40);
+  act(plant);
+  arena.run_until([&] { return arena.has(1, "wood") == 150; }, 45);
+}
+
+TEST_F(OnTheSkirmish, NoRepairSavesABuildingThatTheModeHasDestroyed) {
+  const UnitId mill = arena.add(1, "mill", 30.5, 30), worker = arena.add(1, "worker", 28.4, 30);
+  act([&](Skirmish& mode, Game& game) { mode.hurt(game, {.victim = mill, .damage = 100}); });
+  arena.aim(kRepair, {worker}, mill);
+  arena.run_until([&] { return arena.field(mill, Health) > 100; }, 2);
+  arena.run(0.45);  // to the tick before the next stroke
+  act([&](Skirmish& mode, Game& game) { mode.hurt(game, {.victim = mill, .damage = 999}); });
+  EXPECT_FALSE(arena.alive(mill));
+}
+
+TEST_F(OnTheSkirmish, UpgradesAndSpellsOutlastAChangeOfOwnerOrToTheSameType) {
+  const UnitId guard = arena.add(1, "guard", 10, 30), slowed = arena.add(1, "guard", 50, 30);
+  act([&](Skirmish& mode, Game& game) {
+    mode.grant_upgrade(game, 1, 0);
+    EXPECT_TRUE(game.set_type(guard, type("guard")));
+    game.set_speed(slowed, kCell);
+    EXPECT_TRUE(game.set_owner(slowed, 2));
+  });
+  EXPECT_EQ(arena.game().speed_of(guard), 5 * kCell);
+  EXPECT_EQ(arena.game().speed_of(slowed), kCell);
+  EXPECT_EQ(arena.game().sight_of(slowed), 9 * kCell);
 }
 
 TEST_F(OnTheSkirmish, TheModeHearsOfWhatIsFinished) {
