@@ -150,7 +150,7 @@ TEST(Serve, GivesEmptySeatsToBotsInAModeBuiltOnTheSkirmish) {
   ServerProcess server({"--mode", folder.write("own.lua", R"(return { base = "skirmish" })"),
                         "--players", "3", "--map-size", "96", "--countdown", "0"});
   const Process player({"bots", server.udp, "--count", "1"});
-  EXPECT_THAT(await(server, "/status", R"("state": "running")"), HasSubstr(R"("bots": 2)"));
+  EXPECT_THAT(await(server, "/status", R"("phase": "playing")"), HasSubstr(R"("seats": 3)"));
 }
 
 TEST(Serve, AKilledServerLeavesAReplayToResume) {
