@@ -123,8 +123,8 @@ Result<std::unique_ptr<Game::State>> restore_situation(Game::State& started,
       *state, situation.status, kUnitStatusCount,
       [&](UnitId unit, int column, std::int32_t value) { set_status(game, unit, column, value); });
   const std::size_t seats = std::min<std::size_t>(situation.players.size(), game.player_count());
-  for (sim::PlayerId player = 1; player <= seats; ++player)
-    set_player(*state, player, situation.players[player - 1]);
+  for (std::size_t seat = 0; seat < seats; ++seat)
+    set_player(*state, static_cast<sim::PlayerId>(seat + 1), situation.players[seat]);
   state->fog.recompute(state->world, state->changed);
 
   copy_kept(*started.mode, *mode);

@@ -81,8 +81,9 @@ class History {
     }
     for (const auto column : units.status)
       situation_.status.emplace_back(column.begin(), column.end());
-    for (sim::PlayerId player = 1; player <= situation_.players.size(); ++player) {
-      Situation::Player& seat = situation_.players[player - 1];
+    for (std::size_t at = 0; at < situation_.players.size(); ++at) {
+      const auto player = static_cast<sim::PlayerId>(at + 1);
+      Situation::Player& seat = situation_.players[at];
       seat.fields.clear();
       for (const std::string& name : mode.player_fields) {
         const auto index = find_named(recorded_.mode.player_fields, name);

@@ -39,9 +39,9 @@ struct OnTheMarch : testing::Test {
 TEST_F(OnTheMarch, ASlowedUnitKeepsItsOrders) {
   table.act([&](Game& game) { game.set_speed(unit, kCell); });
   EXPECT_EQ(table.game().speed_of(unit), kCell);
-  EXPECT_NEAR(covered_in(40), 2 * kCell, kCell / 16);
+  EXPECT_NEAR(covered_in(40), 2 * kCell, kCell / 16.0);
   table.act([&](Game& game) { game.set_speed(unit, 8 * kCell); });
-  EXPECT_NEAR(covered_in(20), 8 * kCell, kCell / 4);
+  EXPECT_NEAR(covered_in(20), 8 * kCell, kCell / 4.0);
   expect_it_to_finish();
 }
 
@@ -56,7 +56,7 @@ TEST_F(OnTheMarch, ANewTypeBringsItsSpeedAndSight) {
   EXPECT_EQ(table.game().sight_of(unit), 14 * kCell);
   EXPECT_EQ(table.game().field(unit, Table::kHealth), 7);
   table.step(2);
-  EXPECT_NEAR(covered_in(20), 2 * kCell, kCell / 8);
+  EXPECT_NEAR(covered_in(20), 2 * kCell, kCell / 8.0);
   expect_it_to_finish();
 }
 

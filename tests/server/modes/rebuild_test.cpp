@@ -85,9 +85,8 @@ TEST(Rebuild, ASandboxKeepsEachKindOfOrder) {
   Simulation match = rebuilt(replay, 40);
   const game::Game& game = match.game();
   const auto kinds_of = [&](UnitId unit) {
-    std::vector<sim::OrderKind> kinds;
-    for (std::size_t i = 0; i < game.order_count(unit); ++i)
-      kinds.push_back(game.order_at(unit, i).value().kind);
+    std::vector<sim::OrderKind> kinds(game.order_count(unit));
+    for (std::size_t i = 0; i < kinds.size(); ++i) kinds[i] = game.order_at(unit, i).value().kind;
     return kinds;
   };
   using enum sim::OrderKind;

@@ -19,7 +19,8 @@ TEST(TerrainLayers, NeitherLayerUndoesTheOtherAndTheChangesKeepACopyUpToDate) {
     maps::Edit made;
     if (random.below(2) == 0) {
       made = {static_cast<maps::EditKind>(random.below(4)), cells};
-      if (made.kind == maps::EditKind::Paint) made.ground = random.below(2) == 0 ? 'W' : 'H';
+      if (made.kind == maps::EditKind::Paint)
+        made.ground = random.below(2) == 0 ? std::uint32_t{'W'} : std::uint32_t{'H'};
       edited.apply(made);
       layers.edit(made);
     } else if (random.below(4) >= std::ssize(structures)) {
