@@ -18,6 +18,8 @@ include(../../tools/cmake/compiler.cmake)
 include(../../tools/cmake/layers.cmake)
 set(release ${TICKMARCH_ROOT}/build)
 
+# With a small function, list the files that call it in its library. There, g++ may count on the
+# registers that its own copy leaves alone, and the copy from here replaces that one.
 set(patterns
   maps/formats/* maps/import/* maps/import/tiled/* maps/load/load_map maps/map_object
   maps/navmesh/[fl]* maps/navmesh/baked
@@ -25,8 +27,7 @@ set(patterns
   net/client/* net/common/* net/host/* net/replication/* net/session/* net/transport/*
   server/hosting/admin/* server/hosting/bans/* server/game/text/* server/game/rules/* server/game/scenario/*
   server/hosting/base/network_set server/hosting/web/web_policy
-  server/game/replay/chunks server/game/replay/contents server/game/replay/decode server/game/replay/replay
-  server/game/replay/track server/game/replay/*_player
+  server/game/replay/* server/game/restore
   server/modes/script/* server/modes/script/api/* server/modes/script/sandbox/*
   tools/bridge/sync tools/cli/config tools/cli/settings tools/client/line_input
   tools/client/stdio_client tools/path/path_job

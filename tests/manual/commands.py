@@ -20,7 +20,7 @@ LONG_RUNNING = [
     (r"\bserve\b(?!.*--(check|print)-config)", "^ready "),
     (r'"order".* client ', '"accepted"'),
     (r" client ", '"joined"'),
-    (r" (play |replay view |demo --play)", "^http://"),
+    (r" (play |replay view |demo .*--play)", "^http://"),
 ]
 
 
