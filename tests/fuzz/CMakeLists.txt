@@ -27,7 +27,9 @@ set(patterns
   net/client/* net/common/* net/host/* net/replication/* net/session/* net/transport/*
   server/hosting/admin/* server/hosting/bans/* server/game/text/* server/game/rules/* server/game/scenario/*
   server/hosting/base/network_set server/hosting/web/web_policy
-  server/game/replay/* server/game/restore
+  server/game/replay/chunks server/game/replay/contents server/game/replay/decode server/game/replay/replay
+  server/game/replay/track server/game/replay/*_player server/game/replay/pending_orders
+  server/game/replay/rebuild server/game/restore
   server/modes/script/* server/modes/script/api/* server/modes/script/sandbox/*
   tools/bridge/sync tools/cli/config tools/cli/settings tools/client/line_input
   tools/client/stdio_client tools/path/path_job
