@@ -25,7 +25,7 @@ Result<Room*> RoomList::room_for(const net::HostEvent& joiner, bool overloaded) 
   const bool watches = joiner.claims.spectator || plan_.seating.players == 0;
   std::string refusal = "the server has no room for another match";
   for (const auto& room : rooms_) {
-    if (room->is_over() || room->is_vacant()) continue;
+    if (room->is_ending() || room->is_vacant()) continue;
     if (name == room->name()) return room.get();
     if (!name.empty() || (room->is_named() && !watches)) continue;
     const Result<net::Seat> seat = room->seats().seat_for(joiner.claims);
@@ -54,7 +54,7 @@ Room* RoomList::vacant_room() {
   std::uint64_t promised = context_.totals.matches_started;
   for (const auto& room : rooms_) {
     if (room->is_vacant()) return room.get();
-    open += room->is_over() ? 0 : 1;
+    open += room->is_ending() ? 0 : 1;
     promised += room->phase() <= net::Phase::Starting ? 1 : 0;
   }
   if (draining_ || open >= max_open_ || (max_total_ > 0 && promised >= max_total_)) return nullptr;

@@ -77,10 +77,7 @@ void Room::update() {
   announce_seats();
   if (pauses_.current()) refuse_waiting_orders();
   // The first turn opens the replay, which runs the mode and so must not happen on this thread.
-  if (has_begun() && !is_in_turn() && (match_.has_played() || !is_running())) {
-    const bool plays_out = !plan_.lobby && match_.facts().has_time_limit;
-    if (seats_.members().empty() && !plays_out) end({"abandoned"});
-  }
+  if (is_deserted() && !is_in_turn() && (match_.has_played() || !is_running())) end({"abandoned"});
 
   const bool ticks = phase() == Phase::Playing || (is_over() && feed_);
   if (!ticks) clock_.reset();
@@ -89,6 +86,12 @@ void Room::update() {
   }
   if (lobby_changed_) tell_lobby();
   if (is_over()) dismiss_after_result();
+}
+
+bool Room::is_deserted() const {
+  if (!has_begun() || !seats_.members().empty()) return false;
+  const bool plays_out = !plan_.lobby && match_.facts().has_time_limit;
+  return !plays_out;
 }
 
 void Room::check_stuck() {

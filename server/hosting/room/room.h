@@ -71,6 +71,8 @@ class Room {
   bool is_vacant() const { return !has_begun() && seats_.members().empty(); }
   // Only spectators, if anyone, are waiting in it.
   bool is_unclaimed() const { return !has_begun() && !seats_.has_players(); }
+  // It is over, or everyone has left it and it ends as soon as its current turn does.
+  bool is_ending() const { return is_over() || is_deserted(); }
   // It can be destroyed without blocking.
   bool is_closed() const { return is_over() && seats_.members().empty() && match_.is_gone(); }
   const SeatTable& seats() const { return seats_; }
@@ -133,6 +135,7 @@ class Room {
 
   void enter(net::Phase phase);
   void between_turns(std::function<void()> work);
+  bool is_deserted() const;
   void check_stuck();
   void update_lobby();
   void prepare_map();

@@ -105,12 +105,16 @@ struct Hosted {
   }
 
   Guest& join(net::ClientOptions options = {}, std::optional<net::Address> from = {}) {
+    Guest& guest = begin_to_join(std::move(options), from);
+    pass(500ms);
+    return guest;
+  }
+  Guest& begin_to_join(net::ClientOptions options = {}, std::optional<net::Address> from = {}) {
     const auto number = static_cast<std::uint8_t>(guests.size() + 1);
     Guest& guest =
         guests.emplace_back(from.value_or(net::Address::v4({198, 51, 100, number}, 2000)), wire);
     guest.client =
         net::Client::create({kServerAddress}, std::move(options), guest, now.steady).value();
-    pass(500ms);
     return guest;
   }
 

@@ -225,6 +225,24 @@ TEST_F(MatchLife, AnAbandonedMatchHasItsPlayersStatistics) {
   EXPECT_EQ(last_replay().summarise().end->result_json, status().result);
 }
 
+TEST_F(MatchLife, AMatchThatAllHaveLeftMakesRoomForTheNextAtOnce) {
+  host_skirmish();
+  Guest* player = &join();
+  // One leaves late in the next one's handshake. In some rounds, one tick learns of both.
+  for (int round = 0; round < 5; ++round) {
+    ASSERT_EQ(ask(*player, {AddBot}), "");
+    ASSERT_EQ(ask(*player, {Ready}), "");
+    pass(policy.countdown + 1s + round * 10ms);
+    Guest& next = begin_to_join();
+    pass(40ms);
+    player->client->leave();
+    pass(1s);
+    ASSERT_EQ(next.farewell(), "still there") << round;
+    EXPECT_EQ(next.lobby().match, std::to_string(round + 2));
+    player = &next;
+  }
+}
+
 TEST_F(MatchLife, AResumedMatchStandsStillUntilItsPlayersAreBack) {
   resume(interrupted());
   const net::Tick from = match().tick;
