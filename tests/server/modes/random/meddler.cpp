@@ -145,7 +145,10 @@ const auto kCalls = std::to_array<Call>({
     [](Game& game, const Arguments& with) { game.push(with.unit, with.vector, with.ticks); },
     [](Game& game, const Arguments& with) { game.freeze(with.unit, with.ticks); },
     [](Game& game, const Arguments& with) { game.face(with.unit, with.vector); },
-    [](Game& game, const Arguments& with) { (void)game.stow(with.unit, with.other); },
+    [](Game& game, const Arguments& with) {
+      // It may be out again, somewhere else, before the tick ends.
+      if (game.stow(with.unit, with.other)) jolt(game, with.unit);
+    },
     [](Game& game, const Arguments& with) {
       for (const UnitId cargo : game.cargo_of(with.unit)) (void)game.let_out(cargo, with.place);
       (void)game.let_out(with.other, with.place);
