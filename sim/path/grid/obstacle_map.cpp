@@ -120,9 +120,10 @@ ObstacleMap::ObstacleMap(const maps::Terrain& terrain, const maps::Costs& costs)
 
 // Returns whether the cell's factor may have changed.
 bool ObstacleMap::set(Cell cell, maps::Ground ground) {
+  const int now = costs_[ground];
+  if (now != 0 && now < least_factor_) lower_least_factor(now);
   ground_.set(index(cell), ground);
   const auto [x, y] = cell;
-  const int now = costs_[ground];
   const bool blocked = now == 0, costly = now > least_factor_, was_costly = costly_[0].at(x, y);
   if (!costly && !was_costly && blocked == blocked_[0].at(x, y)) return false;
   costly_cells_ += int{costly} - int{was_costly};
@@ -131,6 +132,14 @@ bool ObstacleMap::set(Cell cell, maps::Ground ground) {
   costly_[0].set(x, y, costly);
   costly_[1].set(y, x, costly);
   return true;
+}
+
+// For ground that is painted, and cheaper than any that the map had. All open cells become costly.
+void ObstacleMap::lower_least_factor(int factor) {
+  least_factor_ = factor;
+  for (Cell cell; cell.y < height_; ++cell.y) {
+    for (cell.x = 0; cell.x < width_; ++cell.x) set(cell, ground_[index(cell)]);
+  }
 }
 
 bool ObstacleMap::apply(const maps::Edit& edit) {

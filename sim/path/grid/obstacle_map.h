@@ -63,6 +63,7 @@ class ObstacleMap {
            (cell.x & (kTileSide - 1));
   }
   bool set(Cell cell, maps::Ground ground);
+  void lower_least_factor(int factor);
   std::int64_t extra_cost(Vec2 from, Vec2 to, Coord span, Work& work) const;
 
   int width_, height_, tiles_across_;

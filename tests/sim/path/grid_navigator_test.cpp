@@ -114,6 +114,26 @@ void compare_with_dijkstra(Rig& rig, Random& random, Totals& totals) {
   }
 }
 
+TEST(GridNavigator, AgreesWithDijkstraOnPaintedGroundThatIsCheaperThanAnyOnTheMap) {
+  Totals totals;
+  for (int seed = 0; seed < 40 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    maps::Map map = random_map(random, 130, false);
+    Profile profile = random_profile(random);
+    profile.costs[maps::kPlain] = 4;
+    profile.costs['2'] = 2;
+    profile.costs['3'] = 1;
+    Rig rig(map, profile);
+    for (const char road : {'2', '3', '2'}) {
+      rig.edit({maps::EditKind::Paint, random_edit(random, map.terrain).cells,
+                static_cast<maps::Ground>(road)});
+      rig.navigator.repair(kUnlimitedWork);
+      compare_with_dijkstra(rig, random, totals);
+    }
+  }
+}
+
 TEST(GridNavigator, AgreesWithDijkstraUnderRandomEdits) {
   Totals totals;
   for (int seed = 0; seed < 200 && !HasFailure(); ++seed) {
