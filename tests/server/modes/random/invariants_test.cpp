@@ -35,6 +35,7 @@ class Inspector {
     before_.clear();
     for (const game::UnitId unit : game_.units()) {
       if (game_.carrier_of(unit) == game::kNoUnit) before_[unit] = game_.place_of(unit).at;
+      jolts_before_[unit] = jolts_of(unit);
     }
     terrain_before_ = game_.terrain();
   }
@@ -61,11 +62,10 @@ class Inspector {
     });
   }
 
-  bool was_jolted(game::UnitId unit) const {
+  std::int32_t jolts_of(game::UnitId unit) const {
     const std::vector<game::Field>& fields = game_.info().unit_fields;
     const auto field = std::ranges::find(fields, kJoltedField, &game::Field::name);
-    return field != fields.end() && game_.field(unit, static_cast<int>(field - fields.begin())) ==
-                                        static_cast<std::int32_t>(match_.tick());
+    return field == fields.end() ? 0 : game_.field(unit, static_cast<int>(field - fields.begin()));
   }
 
   bool is_in_a_gate(Vec2 at) const {
@@ -87,7 +87,7 @@ class Inspector {
       return;
     }
     const auto before = before_.find(unit);
-    if (before == before_.end() || was_jolted(unit)) {
+    if (before == before_.end() || jolts_of(unit) != jolts_before_[unit]) {
       digging_until_[unit] = match_.tick() + 1;
       return;
     }
@@ -151,6 +151,7 @@ class Inspector {
   const sim::Setup& setup_ = match_.scenario().setup;
   TeamView view_;
   std::map<game::UnitId, Vec2> before_;
+  std::map<game::UnitId, std::int32_t> jolts_before_;
   std::map<game::UnitId, sim::Tick> digging_until_;
   maps::Terrain terrain_before_;
 };

@@ -103,7 +103,7 @@ void jolt(Game& game, UnitId unit) {
   const int field = static_cast<int>(
       std::ranges::find(game.info().unit_fields, kJoltedField, &game::Field::name) -
       game.info().unit_fields.begin());
-  game.set_field(unit, field, static_cast<std::int32_t>(game.tick()));
+  game.set_field(unit, field, game.field(unit, field) + 1);
 }
 
 void edit_ground(Game& game, const Arguments& with) {
@@ -150,8 +150,11 @@ const auto kCalls = std::to_array<Call>({
       if (game.stow(with.unit, with.other)) jolt(game, with.unit);
     },
     [](Game& game, const Arguments& with) {
-      for (const UnitId cargo : game.cargo_of(with.unit)) (void)game.let_out(cargo, with.place);
-      (void)game.let_out(with.other, with.place);
+      std::vector<UnitId> leaving = game.cargo_of(with.unit);
+      leaving.push_back(with.other);
+      for (const UnitId unit : leaving) {
+        if (game.let_out(unit, with.place)) jolt(game, unit);
+      }
     },
     [](Game& game, const Arguments& with) { (void)game.open_gate(with.unit, with.teams); },
     [](Game& game, const Arguments& with) {

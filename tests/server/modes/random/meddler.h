@@ -4,7 +4,7 @@
 
 namespace tickmarch::server {
 
-// The unit field of such a mode that holds the last tick in which it moved the unit by force.
+// The unit field of such a mode that counts how often it has moved the unit by force.
 inline constexpr std::string_view kJoltedField = "jolted";
 
 // Makes the scenario's mode one that calls every function of the mode API with random arguments,
