@@ -40,7 +40,7 @@ Publisher::Publisher(net::MatchInfo info, net::Tolerance tolerance,
     : info_(std::move(info)), tolerance_(tolerance), height_tiles_(std::move(height_tiles)) {}
 
 Publication Publisher::publish(MatchSource& source, const TeamSet& watched) {
-  const net::Frame whole = source.snapshot(0).frame;
+  const net::Frame whole = source.team_frame(0).frame;
   const net::Tick tick = whole.tick;
   Publication publication{.tick = tick};
   const bool has_stepped = std::exchange(tick_, tick).value_or(tick) != tick;
@@ -54,7 +54,7 @@ Publication Publisher::publish(MatchSource& source, const TeamSet& watched) {
   sim::ThreadPool alone(1);
   sim::ThreadPool& threads = whole.x.size() < kLeastUnitsForThreads ? alone : source.threads();
   threads.run(static_cast<std::uint32_t>(views.size()), [&](std::uint32_t index) {
-    begin(views[index], source.snapshot(views[index].team), has_stepped);
+    begin(views[index], source.team_frame(views[index].team), has_stepped);
   });
   std::vector<std::pair<net::ViewEncoder*, std::uint32_t>> parts;
   for (const Work& work : views) {
@@ -80,24 +80,24 @@ Publication Publisher::publish(MatchSource& source, const TeamSet& watched) {
 }
 
 // Does all for one view but encode its units.
-void Publisher::begin(Work& work, const Snapshot& snapshot, bool has_stepped) const {
+void Publisher::begin(Work& work, const TeamFrame& seen, bool has_stepped) const {
   Stream& stream = *work.stream;
   if (!stream.encoder) {
-    stream.encoder.emplace(info_, snapshot.terrain, tolerance_, height_tiles_);
-  } else if (has_stepped && !snapshot.terrain_changes.empty()) {
+    stream.encoder.emplace(info_, seen.terrain, tolerance_, height_tiles_);
+  } else if (has_stepped && !seen.terrain_changes.empty()) {
     std::vector<net::Area> changed;
-    for (const CellRect cells : snapshot.terrain_changes) changed.push_back(to_wire(cells));
-    stream.encoder->edit_terrain(changed, snapshot.terrain);
+    for (const CellRect cells : seen.terrain_changes) changed.push_back(to_wire(cells));
+    stream.encoder->edit_terrain(changed, seen.terrain);
     work.has_edits = true;
   }
   if (!work.needs_frame) return;
-  stream.tick = snapshot.frame.tick;
-  work.parts = stream.encoder->begin_frame(snapshot.frame);
+  stream.tick = seen.frame.tick;
+  work.parts = stream.encoder->begin_frame(seen.frame);
   if (!has_stepped) return;
-  work.notices = notices_of(snapshot.events);
+  work.notices = notices_of(seen.events);
   std::vector<net::EffectRecord> effects;
-  effects.reserve(snapshot.effects.size());
-  for (const game::Effect& effect : snapshot.effects) effects.push_back(to_wire(effect));
+  effects.reserve(seen.effects.size());
+  for (const game::Effect& effect : seen.effects) effects.push_back(to_wire(effect));
   stream.encoder->set_effects(std::move(effects));
 }
 

@@ -50,7 +50,7 @@ class Publisher {
   };
   struct Work;
 
-  void begin(Work& work, const Snapshot& snapshot, bool has_stepped) const;
+  void begin(Work& work, const TeamFrame& seen, bool has_stepped) const;
 
   net::MatchInfo info_;
   net::Tolerance tolerance_;

@@ -12,7 +12,7 @@ namespace tickmarch::server {
 namespace {
 
 MatchFacts facts_of(MatchSource& source) {
-  const net::Frame frame = source.snapshot(0).frame;
+  const net::Frame frame = source.team_frame(0).frame;
   MatchFacts facts{.tick = frame.tick, .ending = source.ending()};
   facts.units = frame.player.size() - std::ranges::count(frame.player, 0);
   LiveMatch* live = source.live();

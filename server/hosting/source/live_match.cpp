@@ -170,7 +170,7 @@ const TeamView& LiveMatch::view_of(sim::PlayerId player) const {
   return history_.views.at(team_viewed_by(simulation(), player));
 }
 
-Snapshot LiveMatch::snapshot(sim::TeamId team) const {
+TeamFrame LiveMatch::team_frame(sim::TeamId team) const {
   const TeamView& view = history_.views.at(team);
   return {to_wire(view.frame()), view.terrain().cells(), view.terrain_changes(), view.events(),
           view.effects()};

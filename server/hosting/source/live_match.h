@@ -36,7 +36,7 @@ class LiveMatch final : public MatchSource {
 
   LiveMatch(Match match, LiveSettings settings, History history);
 
-  Snapshot snapshot(sim::TeamId team) const override;
+  TeamFrame team_frame(sim::TeamId team) const override;
   std::span<const std::int32_t> player_fields(sim::PlayerId player) const override {
     return simulation().player_fields(player);
   }

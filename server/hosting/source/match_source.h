@@ -1,5 +1,5 @@
 // Where a room's match comes from: a simulation (LiveMatch), or a replay that is played back. A
-// source only steps and gives snapshots. Clients, seats and the clock are left to the room.
+// source only steps and gives frames. Clients, seats and the clock are left to the room.
 #pragma once
 
 #include <filesystem>
@@ -21,7 +21,7 @@ namespace tickmarch::server {
 class MapCache;
 
 // One tick of a match, as one team may know it. It points into its source until the next step.
-struct Snapshot {
+struct TeamFrame {
   net::Frame frame;
   net::Bytes terrain;                         // the whole map, a byte for each cell
   std::span<const CellRect> terrain_changes;  // in this tick
@@ -45,7 +45,7 @@ class MatchSource {
   virtual net::HeightMap heights() const = 0;
   // Team 0 sees everything. Other teams are asked for only under fog. Several threads may call this
   // at once.
-  virtual Snapshot snapshot(sim::TeamId team) const = 0;
+  virtual TeamFrame team_frame(sim::TeamId team) const = 0;
   virtual std::span<const std::int32_t> player_fields(sim::PlayerId player) const = 0;
   virtual net::PlayerStatus player_status(sim::PlayerId /*player*/) const { return {}; }
   // For parallel loops during a turn. A small match should leave them alone.

@@ -39,7 +39,7 @@ class RecordedMatch final : public MatchSource {
   }
 
   // Everyone is a spectator.
-  Snapshot snapshot(sim::TeamId /*team*/) const override {
+  TeamFrame team_frame(sim::TeamId /*team*/) const override {
     const UnitTable units = track_.units();
     return {{track_.tick(),
              units.x,

@@ -622,7 +622,7 @@ TEST_F(MatchLife, OnePortHoldsSeveralMatchesByNameOrByToken) {
 struct Brittle : MatchSource {
   net::HeightMap heights() const override { return {}; }
   sim::ThreadPool& threads() override { return one_thread; }
-  Snapshot snapshot(sim::TeamId) const override { return {{tick}, ground}; }
+  TeamFrame team_frame(sim::TeamId) const override { return {{tick}, ground}; }
   std::span<const std::int32_t> player_fields(sim::PlayerId) const override { return {}; }
   net::MatchInfo info() const override { return {.width = 1, .height = 1}; }
   std::optional<ReplayEnd> ending() const override { return std::nullopt; }

@@ -48,7 +48,7 @@ TEST_F(Publishing, TheHostsCopyOfEachViewFollowsAWholeFight) {
       for (const auto& notice : view.notices) removals += notice.kind == net::NoticeKind::Removed;
     }
     for (const sim::TeamId team : watched) {
-      const net::Frame frame = source->snapshot(team).frame;
+      const net::Frame frame = source->team_frame(team).frame;
       for (std::uint32_t slot = 0; slot < frame.x.size(); ++slot) {
         const net::UnitRecord record = copies[team].record(slot);
         ASSERT_EQ(record.identity.player, frame.player[slot]);
