@@ -21,6 +21,7 @@
 #include <string_view>
 #include <vector>
 
+#include "tickmarch/net/client_record.h"
 #include "tickmarch/net/datagram.h"
 #include "tickmarch/net/keys.h"
 #include "tickmarch/net/lobby.h"
@@ -33,6 +34,8 @@ namespace tickmarch::net {
 // Ids are never reused, and a call with one that is gone does nothing.
 using PeerId = std::uint64_t;  // a client; the id lasts as long as its seat, across reconnects
 using ViewId = std::uint64_t;  // a match as some clients see it: whole, or through a team's fog
+// The caller's name for a client of an earlier run that it expects back.
+using ReturnId = std::uint32_t;
 
 struct ViewUpdate;
 
@@ -114,6 +117,11 @@ struct HostEvent {
 
   // Joining and Resumed: the client will say ready again after the teams have changed.
   bool confirms_teams = false;
+  // Joining and Resumed: what a later run needs to expect() this client. Only with a private key.
+  // Its ledger is where a joiner's begins, and the caller keeps that up.
+  std::optional<ClientRecord> record{};
+  // Joining: the joiner has shown that it is this expected client.
+  std::optional<ReturnId> returning{};
 };
 
 // What the engine tells of each unit, beside the mode's fields. docs/protocol.md gives the values
@@ -215,6 +223,15 @@ class Host {
   bool next_event(HostEvent& event);
   // Sends what the calls below have queued.
   void flush(HostTime now);
+
+  // Lets a client of an earlier run join by its ticket, or by a token with its client id, until it
+  // is admitted or forgotten. Its orders go on from the record's ledger. False if the record was
+  // made under another key.
+  bool expect(ReturnId id, const ClientRecord& record);
+  void forget(ReturnId id);
+  // For a server that is about to be restarted. Sends each client what was queued for it, and
+  // disconnects it with no Goodbye, so that it keeps trying. Nobody is answered from then on.
+  void suspend();
 
   // Gives a joiner its seat. A later call changes the seat, which the client learns with the next
   // lobby that it is told. Its Welcome has `tick`, unless it has been shown a view by then.

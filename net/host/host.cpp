@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <utility>
 
 #include "tickmarch/net/host/session_table.h"
 #include "tickmarch/net/session/id_list.h"
@@ -57,7 +58,7 @@ class Host::Impl {
 
   HostContext host;
   PeerTable peers{host};
-  HandshakeServer handshake{host, std::bind_front(&PeerTable::holder_of, &peers)};
+  HandshakeServer handshake{host, std::bind_front(&PeerTable::knows, &peers)};
   SessionTable sessions{host, peers, handshake};
   std::map<ViewId, std::shared_ptr<ReplicatedView>> views;
   ViewId next_view = 1;
@@ -91,7 +92,7 @@ void Host::receive(HostTime now, const Address& from, Bytes datagram, std::optio
   } else if (datagram[0] != kHandshakePrefix) {
     impl_->sessions.receive(now, from, datagram, arrived.value_or(now.steady));
   } else if (const auto query = read_query(datagram); !query) {
-    impl_->handshake.receive(now, from, datagram);
+    if (!impl_->host.is_suspended) impl_->handshake.receive(now, from, datagram);
   } else if (impl_->queries.try_spend(now.steady, kQueriesInAll)) {
     impl_->host.send(from, write_page(*query, impl_->summary));
   } else {
@@ -117,9 +118,21 @@ void Host::flush(HostTime now) {
   impl_->sessions.flush(now.steady);
 }
 
+bool Host::expect(ReturnId id, const ClientRecord& record) {
+  return impl_->peers.expected().add(id, record);
+}
+
+void Host::forget(ReturnId id) { impl_->peers.expected().remove(id); }
+
+void Host::suspend() {
+  impl_->host.is_suspended = true;
+  impl_->peers.hang_up(impl_->now);
+}
+
 void Host::admit(PeerId peer, Seat seat, Tick tick) {
   Peer* found = impl_->peers.find(peer);
   if (found == nullptr) return;
+  if (const auto id = std::exchange(found->returning, {})) forget(*id);
   found->seat = seat;
   found->welcome.tick = tick;
 }

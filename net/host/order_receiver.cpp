@@ -15,6 +15,22 @@ Rate with_burst(double per_second, double duration) { return {per_second, per_se
 
 }  // namespace
 
+void OrderReceiver::restore(const OrderLedger& ledger, std::uint64_t first_unanswered) {
+  const std::uint64_t oldest =
+      ledger.next - std::min<std::uint64_t>(ledger.next, kMaxWaitingOrders);
+  first_number_ = next_to_send_ = std::max(first_unanswered, oldest);
+  for (std::uint64_t number = first_number_; number < ledger.next; ++number) {
+    const std::optional<bool> accepted = ledger.was_accepted(number);
+    message::Verdict verdict{number, true, ledger.last_tick};
+    if (accepted != true) {
+      verdict = {number, false, 0,
+                 accepted ? "it was rejected before the server restarted"
+                          : "the server has restarted, and no longer knows if it was applied"};
+    }
+    verdicts_.emplace_back(std::move(verdict));
+  }
+}
+
 OrderReceiver::Outcome OrderReceiver::receive(Time now, message::Order order) {
   if (order.number != next_number()) return Outcome::Invalid;
   if (verdicts_.size() == kMaxWaitingOrders) {

@@ -24,6 +24,9 @@ class OrderReceiver {
       : orders_per_second_(settings.orders_per_second),
         units_per_second_(settings.ordered_units_per_second) {}
 
+  // For a client of an earlier run, before all else. The orders from `first_unanswered` that the
+  // ledger has get their verdicts from it, and only later ones are taken again.
+  void restore(const OrderLedger& ledger, std::uint64_t first_unanswered);
   Outcome receive(Time now, message::Order order);
   // The next order for the game, with its units unpacked. A burst is paced over several ticks.
   std::optional<message::Order> release(Time now);

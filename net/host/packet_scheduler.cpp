@@ -69,6 +69,12 @@ void PacketScheduler::say_goodbye(Time now, const message::Goodbye& goodbye) {
   leaving_cause_ = goodbye.cause;
 }
 
+void PacketScheduler::hang_up(Time now) {
+  if (is_leaving()) return;
+  stop_showing();
+  leave_by_ = now + kLongestGoodbye;
+}
+
 bool PacketScheduler::has_left(Time now) {
   return leave_by_ && (now >= *leave_by_ || (held_.empty() && endpoint_.outgoing().is_drained()));
 }

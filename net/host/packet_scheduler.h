@@ -25,6 +25,8 @@ class PacketScheduler {
   // first.
   void end_match(Time now, EncodedMessage end);
   void say_goodbye(Time now, const message::Goodbye& goodbye);
+  // Leaves once what was posted has arrived, but with no Goodbye, so the client comes back.
+  void hang_up(Time now);
 
   // Starts a round of packets, to be taken with next_packet() until there are none. While syncing,
   // the round keeps to `sync_share_bytes` as well as to the congestion limit.

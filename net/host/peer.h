@@ -38,6 +38,7 @@ struct Peer {
   OrderReceiver orders;
   message::Welcome welcome;                // its ticket, key and grace time hold for every session
   std::optional<std::uint64_t> client_id;  // from a token service
+  std::optional<ReturnId> returning;       // until it is admitted
   Session* session = nullptr;
   Address address;
   Time dropped_at;

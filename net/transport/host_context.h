@@ -16,6 +16,7 @@ struct HostContext {
   const HostSettings settings;
   DatagramSink& sink;
   HostCounters counters{};
+  bool is_suspended = false;
   const KeyPair identity = KeyPair::derived_from(settings.private_key.value_or(random_key()));
   const Key grant_key = random_key();  // seals the tokens that the server issues itself
 };

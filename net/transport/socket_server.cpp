@@ -32,6 +32,7 @@ void SocketServer::receive(HostTime now, const SocketEvent& event) {
 }
 
 void SocketServer::open(HostTime now, const SocketEvent& event) {
+  if (host_.is_suspended) return host_.settings.sockets->close(event.socket, Cause::TimedOut, {});
   const auto free = std::ranges::find_if(clients_, [](const auto& client) { return !client; });
   const auto verified =
       free == clients_.end() ? tl::unexpected(Cause::Full) : authenticate(now, event);

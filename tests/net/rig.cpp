@@ -71,6 +71,12 @@ Rig::Rig(HostSettings settings, std::uint64_t seed)
   open_match();
 }
 
+void Rig::restart(HostSettings settings) {
+  host = Host::create(std::move(settings), port).value();
+  events.clear();
+  open_match();
+}
+
 void Rig::open_match() {
   const MatchInfo info{"field",   Game::kWidth, Game::kHeight, 20, {{"foot", 400, 4096}, {"cart"}},
                        {"health"}};

@@ -49,6 +49,8 @@ class Rig {
   void start(Guest& player, ClientOptions options, std::vector<Address> servers = {kServerAddress});
   // Joins and waits for the state.
   Guest& seated(ClientOptions options = {}, Conditions conditions = {});
+  // Replaces the host with a new one, as after a crash. The clients notice by themselves.
+  void restart(HostSettings settings);
   void open_match();
   void open_match(const MatchInfo& info, const HeightMap& heights);
   void edit(Area area, std::uint8_t ground);
