@@ -10,12 +10,22 @@ class Army {
  public:
   void command(Blackboard& now, Territory& territory);
 
+  static void fields(auto& self, auto& archive) {
+    remember(archive, self.assignments_, self.scout_, self.next_scout_s_, self.target_,
+             self.keep_target_until_s_, self.rally_point_, self.next_start_, self.wave_value_,
+             self.grew_s_, self.last_reserve_value_);
+  }
+
  private:
   struct Assignment {
     game::UnitId unit = game::kNoUnit;
     bool in_wave = false;
     Vec2 goal;
     int ordered_s = -1000;
+
+    static void fields(auto& self, auto& archive) {
+      remember(archive, self.unit, self.in_wave, self.goal, self.ordered_s);
+    }
   };
 
   Assignment& assignment_of(game::UnitId unit);

@@ -34,15 +34,49 @@ void Blackboard::update(const Observation& seen) {
   if (!rules.upgrades.empty()) upgrades = seen.player_fields[layout.upgrades()];
   supply = seen.player_fields[skirmish::Supply];
   supply_limit = seen.player_fields[skirmish::SupplyLimit];
+  sort_units(seen.units, seen.fields);
+}
+
+Blackboard::Thought Blackboard::thought() const {
+  Thought saved{tick, allies, upgrades, purse, supply, supply_limit};
+  for (const Entities* list : {&workers, &fighters, &buildings, &mines, &allied_buildings,
+                               &enemy_units, &enemy_buildings}) {
+    for (const Entity& entity : *list) {
+      saved.units.push_back(entity);
+      saved.unit_fields.insert(saved.unit_fields.end(), entity.fields.begin(), entity.fields.end());
+    }
+  }
+  return saved;
+}
+
+bool Blackboard::resume(const Thought& saved) {
+  const auto fits = [&](const SeenUnit& unit) {
+    return unit.type < rules.types.size() && contains(cell_of(unit.at));
+  };
+  if (saved.unit_fields.size() != saved.units.size() * match.field_names.size() ||
+      !std::ranges::all_of(saved.units, fits))
+    return false;
+  tick = saved.tick;
+  seconds = static_cast<int>(tick / match.ticks_per_second);
+  allies = saved.allies;
+  upgrades = saved.upgrades;
+  purse = saved.purse;
+  supply = saved.supply;
+  supply_limit = saved.supply_limit;
+  sort_units(saved.units, saved.unit_fields);
+  return true;
+}
+
+void Blackboard::sort_units(std::span<const SeenUnit> units, std::span<const std::int32_t> fields) {
   for (Entities* list : {&workers, &fighters, &buildings, &mines, &allied_buildings, &enemy_units,
                          &enemy_buildings}) {
     list->clear();
   }
   const std::size_t width = match.field_names.size();
-  for (std::size_t i = 0; i < seen.units.size(); ++i) {
-    const SeenUnit& unit = seen.units[i];
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    const SeenUnit& unit = units[i];
     const Entity entity{unit, &rules.types[unit.type], &rules.traits[unit.type],
-                        std::span(seen.fields).subspan(i * width, width)};
+                        fields.subspan(i * width, width)};
     const bool stands = entity.unit_type->size > 0;
     if (entity.traits->gold > 0) {
       mines.push_back(entity);

@@ -6,6 +6,7 @@
 
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/modes/bots/bot.h"
+#include "tickmarch/server/modes/bots/memory.h"
 #include "tickmarch/server/modes/bots/purse.h"
 #include "tickmarch/server/modes/skirmish/layout.h"
 #include "tickmarch/server/modes/skirmish/products.h"
@@ -35,6 +36,22 @@ struct Difficulty {
 skirmish::Layout layout_of(const net::MatchInfo& match, const game::Rules& rules);
 
 struct Blackboard {
+  // What it holds in the middle of a thought, between two ticks.
+  struct Thought {
+    sim::Tick tick = 0;
+    game::Teams allies = 0;
+    std::uint32_t upgrades = 0;
+    Purse purse;
+    std::int32_t supply = 0, supply_limit = 0;
+    std::vector<SeenUnit> units;
+    std::vector<std::int32_t> unit_fields;
+
+    static void fields(auto& self, auto& archive) {
+      archive(self.tick, self.allies, self.upgrades, self.purse, self.supply, self.supply_limit,
+              self.units, self.unit_fields);
+    }
+  };
+
   const net::MatchInfo& match;
   const game::Rules& rules;
   sim::PlayerId player;
@@ -56,6 +73,12 @@ struct Blackboard {
   std::uint8_t gathered = 0;  // bit n if the economy has a source of resource n
 
   void update(const Observation& seen);
+  Thought thought() const;
+  // The entities then point into `saved`. False if it does not fit the match.
+  bool resume(const Thought& saved);
+  void sort_units(std::span<const SeenUnit> units, std::span<const std::int32_t> fields);
+
+  std::size_t cell_count() const { return static_cast<std::size_t>(match.width) * match.height; }
   bool contains(Cell cell) const {
     return cell.x >= 0 && cell.y >= 0 && cell.x < match.width && cell.y < match.height;
   }

@@ -14,14 +14,16 @@
 namespace tickmarch::server {
 namespace {
 
+using SharedMatchInfo = std::shared_ptr<const net::MatchInfo>;
+
 // A bot for any mode, which only sends squads to enemies and to random places.
 class MarchBot final : public Bot {
  public:
-  MarchBot(net::MatchInfo match, sim::PlayerId player, std::uint64_t seed, BotStyle style)
+  MarchBot(SharedMatchInfo match, sim::PlayerId player, std::uint64_t seed, BotStyle style)
       : match_(std::move(match)), player_(player), random_(seed), style_(style) {}
 
   sim::Tick think_interval() const override {
-    const double ticks = style_.seconds_between_orders * match_.ticks_per_second;
+    const double ticks = style_.seconds_between_orders * match_->ticks_per_second;
     return std::max<sim::Tick>(1, static_cast<sim::Tick>(ticks));
   }
 
@@ -31,7 +33,7 @@ class MarchBot final : public Bot {
     for (const SeenUnit& unit : seen.units) {
       if (unit.player != player_) {
         others.push_back(unit);
-      } else if (match_.unit_types[unit.type].size == 0) {
+      } else if (match_->unit_types[unit.type].size == 0) {
         own.push_back(unit.id);
       }
     }
@@ -46,6 +48,13 @@ class MarchBot final : public Bot {
     return orders;
   }
 
+  std::unique_ptr<Bot> clone() const override { return std::make_unique<MarchBot>(*this); }
+  void save(sim::Writer& writer) const override { bots::remember(writer, random_, has_marched_); }
+  bool load(sim::Reader& reader) override {
+    bots::remember(reader, random_, has_marched_);
+    return true;
+  }
+
  private:
   // At first every squad makes for the enemy; later half of them roam.
   Place goal(const Observation& seen, std::span<const SeenUnit> others) {
@@ -56,13 +65,13 @@ class MarchBot final : public Bot {
     const maps::Costs land = maps::land_costs();
     Cell cell;
     for (int tries = 0; tries < 100; ++tries) {
-      cell = {random_.below(match_.width), random_.below(match_.height)};
-      if (land[seen.terrain[cell.y * match_.width + cell.x]] != 0) break;
+      cell = {random_.below(match_->width), random_.below(match_->height)};
+      if (land[seen.terrain[cell.y * match_->width + cell.x]] != 0) break;
     }
     return {centre_of(cell)};
   }
 
-  net::MatchInfo match_;
+  SharedMatchInfo match_;
   sim::PlayerId player_;
   Random random_;
   BotStyle style_;
@@ -76,15 +85,14 @@ constexpr bots::Difficulty kEasy{
 // types by their traits and never by name, so it also plays a studio's own rules.
 class SkirmishBot final : public Bot {
  public:
-  SkirmishBot(net::MatchInfo match, SharedRules rules, sim::PlayerId player, std::uint64_t seed,
-              BotLevel level)
+  SkirmishBot(SharedMatchInfo match, SharedRules rules, sim::PlayerId player, Random random,
+              bots::Difficulty difficulty)
       : match_(std::move(match)),
         rules_(std::move(rules)),
-        random_(seed),
-        now_{match_, *rules_, player, random_,
-             level == BotLevel::Easy ? kEasy : bots::Difficulty{}} {}
+        random_(random),
+        now_{*match_, *rules_, player, random_, difficulty} {}
 
-  sim::Tick think_interval() const override { return match_.ticks_per_second; }
+  sim::Tick think_interval() const override { return match_->ticks_per_second; }
 
   std::vector<sim::Order> think(const Observation& seen) override {
     now_.terrain = seen.terrain;
@@ -108,11 +116,74 @@ class SkirmishBot final : public Bot {
     if (territory_) territory_->survey();
   }
 
+  std::unique_ptr<Bot> clone() const override {
+    auto copy =
+        std::make_unique<SkirmishBot>(match_, rules_, now_.player, random_, now_.difficulty);
+    copy->restore(memory());
+    return copy;
+  }
+
+  void save(sim::Writer& writer) const override {
+    const Memory known = memory();
+    writer(known);
+  }
+
+  bool load(sim::Reader& reader) override {
+    Memory known{.territory = {.field = bots::HomeField::blank_memory(now_)}};
+    reader(known);
+    const bool has_place = known.has_home ? known.territory.fits(now_) : known.stage == Stage::Done;
+    return has_place && known.stage <= Stage::Done && known.economy.fits(now_) &&
+           known.production.fits(now_) && restore(std::move(known));
+  }
+
  private:
   enum class Stage : std::uint8_t { Economy, Army, Done };
 
+  // All that it knows between two ticks, with no pointer into itself.
+  struct Memory {
+    Random random{0};
+    Stage stage = Stage::Done;
+    bots::Economy economy;
+    bots::Production production;
+    bots::Army army;
+    bool has_home = false;
+    bots::Territory::Memory territory;
+    bots::Blackboard::Thought blackboard;
+    bots::Walks::Thought walks;
+
+    static void fields(auto& self, auto& archive) {
+      bots::remember(archive, self.random, self.stage, self.economy, self.production, self.army,
+                     self.has_home);
+      if (self.has_home) archive(self.territory);
+      if (self.stage != Stage::Done) archive(self.blackboard, self.walks);
+    }
+  };
+
+  Memory memory() const {
+    Memory known{random_, stage_, economy_, production_, army_, territory_.has_value()};
+    if (!territory_) return known;
+    known.territory = territory_->memory();
+    if (!is_thinking()) return known;
+    known.blackboard = now_.thought();
+    known.walks = territory_->walks().thought();
+    return known;
+  }
+
+  // For a new bot. False if the thought does not fit the match.
+  bool restore(Memory known) {
+    random_ = known.random;
+    stage_ = known.stage;
+    economy_ = std::move(known.economy);
+    production_ = std::move(known.production);
+    army_ = std::move(known.army);
+    if (!known.has_home) return true;
+    territory_.emplace(now_, std::move(known.territory));
+    resumed_ = std::move(known.blackboard);
+    return !is_thinking() || (now_.resume(resumed_) && territory_->walks().resume(known.walks));
+  }
+
   void begin_thinking(const Observation& seen) {
-    if (seen.player_fields.size() < match_.player_field_names.size()) return;  // not received yet
+    if (seen.player_fields.size() < match_->player_field_names.size()) return;  // not received yet
     now_.update(seen);
     if (!territory_) find_home();
     if (!territory_) return;
@@ -142,10 +213,11 @@ class SkirmishBot final : public Bot {
     if (home != nullptr) territory_.emplace(now_, bots::site_of(*home), now_.costs(home->type));
   }
 
-  net::MatchInfo match_;
+  SharedMatchInfo match_;
   SharedRules rules_;
   Random random_;
   bots::Blackboard now_;
+  bots::Blackboard::Thought resumed_;  // stands in for the observation of a restored thought
   std::optional<bots::Territory> territory_;
   bots::Economy economy_;
   bots::Production production_;
@@ -183,17 +255,32 @@ bool fits_rules(const net::MatchInfo& match, const game::Rules& rules) {
 
 }  // namespace
 
+Result<BotFactory> BotFactory::create(net::MatchInfo match) {
+  BotFactory factory;
+  if (is_skirmish(match)) {
+    Result<SharedRules> rules = rules_from_json(match.rules);
+    if (!rules) return fail(rules.error());
+    if (!fits_rules(match, **rules)) {
+      return fail("the match's types or fields are not those of a skirmish by its rules");
+    }
+    factory.rules_ = std::move(*rules);
+  }
+  factory.match_ = std::make_shared<const net::MatchInfo>(std::move(match));
+  return factory;
+}
+
+std::unique_ptr<Bot> BotFactory::make(sim::PlayerId player, std::uint64_t seed,
+                                      BotStyle style) const {
+  seed = Random(seed).next() + player;
+  if (!rules_) return std::make_unique<MarchBot>(match_, player, seed, style);
+  return std::make_unique<SkirmishBot>(match_, rules_, player, Random(Random(seed).next()),
+                                       style.level == BotLevel::Easy ? kEasy : bots::Difficulty{});
+}
+
 Result<std::unique_ptr<Bot>> make_bot(const net::MatchInfo& match, sim::PlayerId player,
                                       std::uint64_t seed, BotStyle style) {
-  seed = Random(seed).next() + player;
-  if (!is_skirmish(match)) return std::make_unique<MarchBot>(match, player, seed, style);
-  Result<SharedRules> rules = rules_from_json(match.rules);
-  if (!rules) return fail(rules.error());
-  if (!fits_rules(match, **rules)) {
-    return fail("the match's types or fields are not those of a skirmish by its rules");
-  }
-  return std::make_unique<SkirmishBot>(match, std::move(*rules), player, Random(seed).next(),
-                                       style.level);
+  return BotFactory::create(match).map(
+      [&](const BotFactory& factory) { return factory.make(player, seed, style); });
 }
 
 }  // namespace tickmarch::server

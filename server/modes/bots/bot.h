@@ -15,6 +15,7 @@
 #include "tickmarch/maps/result.h"
 #include "tickmarch/net/types.h"
 #include "tickmarch/server/mode.h"
+#include "tickmarch/sim/base/archive.h"
 
 namespace tickmarch::server {
 
@@ -24,6 +25,10 @@ struct SeenUnit {
   std::uint8_t type = 0;
   Vec2 at;
   Coord height = 0;
+
+  static void fields(auto& self, auto& archive) {
+    archive(self.id, self.player, self.type, self.at, self.height);
+  }
 };
 
 // What one player knows at one tick, in the ids of that player's view.
@@ -47,6 +52,13 @@ class Bot {
   virtual bool is_thinking() const { return false; }
   // Learns a slice more of a large map. Call it several times between thoughts.
   virtual void survey(std::span<const std::uint8_t> /*terrain*/) {}
+
+  // A copy, or a new bot of the same match that has loaded what this one saved, plays exactly as
+  // this one would. Each has its own copy of the observation that it is thinking about.
+  virtual std::unique_ptr<Bot> clone() const = 0;
+  virtual void save(sim::Writer& writer) const = 0;
+  // False if what it read does not fit the match. The bot is then of no use.
+  virtual bool load(sim::Reader& reader) = 0;
 };
 
 // An easy bot keeps a small base and army, and leaves a newcomer in peace for the first minutes.
@@ -60,8 +72,21 @@ struct BotStyle {
   double seconds_between_orders = 10;
 };
 
-// In a skirmish, or a mode that builds on it, it plays to win. In any other mode it marches its
-// units about.
+// Makes bots for one match, which share its description and its rules. In a skirmish, or a mode
+// that builds on it, they play to win. In any other mode they march their units about.
+class BotFactory {
+ public:
+  static Result<BotFactory> create(net::MatchInfo match);
+
+  std::unique_ptr<Bot> make(sim::PlayerId player, std::uint64_t seed, BotStyle style = {}) const;
+
+ private:
+  BotFactory() = default;
+
+  std::shared_ptr<const net::MatchInfo> match_;
+  std::shared_ptr<const game::Rules> rules_;  // null unless it is a skirmish
+};
+
 Result<std::unique_ptr<Bot>> make_bot(const net::MatchInfo& match, sim::PlayerId player,
                                       std::uint64_t seed, BotStyle style = {});
 

@@ -57,6 +57,12 @@ void Economy::think(Blackboard& now, Territory& territory) {
   build_producers(now, territory);
 }
 
+bool Economy::fits(const Blackboard& now) const {
+  return failed_searches_ >= 0 && std::ranges::all_of(plans_, [&](const Plan& plan) {
+           return plan.type < now.rules.types.size() && now.contains(cell_of(plan.site));
+         });
+}
+
 void Economy::update_plans(Blackboard& now, Walks& walks) {
   std::erase_if(plans_, [&](const Plan& plan) {
     const auto worker = std::ranges::find(now.workers, plan.worker, &Entity::id);

@@ -13,6 +13,13 @@ class Economy {
   // Subtracts from now.purse what it spends, and what it is saving up for.
   void think(Blackboard& now, Territory& territory);
 
+  static void fields(auto& self, auto& archive) {
+    remember(archive, self.harvesters_, self.plans_, self.mine_of_, self.failed_searches_,
+             self.expand_at_s_);
+  }
+  // Whether what was loaded can be of this match.
+  bool fits(const Blackboard& now) const;
+
  private:
   // A building that has been ordered, and does not stand yet.
   struct Plan {
@@ -20,6 +27,10 @@ class Economy {
     std::uint8_t type = 0;
     Vec2 site;
     int ordered_s = 0;
+
+    static void fields(auto& self, auto& archive) {
+      archive(self.worker, self.type, self.site, self.ordered_s);
+    }
   };
 
   void update_plans(Blackboard& now, Walks& walks);
@@ -40,7 +51,7 @@ class Economy {
 
   Harvesters harvesters_;
   std::vector<Plan> plans_;
-  Entities own_mines_;                            // beside its depots
+  Entities own_mines_;                            // beside its depots; for one thought
   std::map<game::UnitId, game::UnitId> mine_of_;  // by worker
   int failed_searches_ = 0;                       // for a site; more of them widen the search
   int expand_at_s_ = 0;

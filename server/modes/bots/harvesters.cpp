@@ -45,7 +45,7 @@ void Harvesters::assign(Blackboard& now, const Territory& territory) {
   });
   released_ = game::kNoUnit;
   wanted_ = 0;
-  for (std::size_t index = 0; index < now.rules.crops.size(); ++index) {
+  for (std::uint32_t index = 0; index < now.rules.crops.size(); ++index) {
     const game::Crop& crop = now.rules.crops[index];
     const std::optional<Vec2> place = find_crop(now, territory, crop);
     if (!place) continue;

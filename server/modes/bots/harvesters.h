@@ -18,8 +18,11 @@ class Harvesters {
   bool has_released(game::UnitId worker) const { return released_ == worker; }
   int workers_wanted() const { return wanted_; }
 
+  // The other members last for one thought.
+  static void fields(auto& self, auto& archive) { remember(archive, self.crop_of_); }
+
  private:
-  std::map<game::UnitId, std::size_t> crop_of_;  // by worker
+  std::map<game::UnitId, std::uint32_t> crop_of_;  // by worker
   game::UnitId released_ = game::kNoUnit;
   int wanted_ = 0;
 };

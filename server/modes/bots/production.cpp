@@ -7,6 +7,8 @@ namespace {
 
 using namespace skirmish;
 
+constexpr int kMostSeen = 1'000'000;  // of an enemy type, in gold
+
 // How fast one type kills another, in thousandths of a victim a second.
 std::int64_t kill_rate(const game::Rules& rules, std::size_t type, std::size_t victim) {
   const game::Traits &own = rules.traits[type], &other = rules.traits[victim];
@@ -90,6 +92,12 @@ std::optional<std::uint8_t> Production::pick_type(Blackboard& now, const Entity&
   return pick;
 }
 
+bool Production::fits(const Blackboard& now) const {
+  return std::ranges::all_of(enemy_mix_, [](int seen) { return seen >= 0 && seen <= kMostSeen; }) &&
+         std::ranges::all_of(
+             next_type_, [&](const auto& entry) { return entry.second < now.rules.types.size(); });
+}
+
 void Production::train(Blackboard& now) {
   std::vector<std::int64_t> seen(now.rules.types.size());
   for (const Entity& enemy : now.enemy_units)
@@ -97,12 +105,12 @@ void Production::train(Blackboard& now) {
   enemy_mix_.resize(seen.size());
   for (std::size_t type = 0; type < seen.size(); ++type) {
     enemy_mix_[type] = static_cast<int>(
-        std::clamp<std::int64_t>(seen[type], enemy_mix_[type] - enemy_mix_[type] / 200, 1'000'000));
+        std::clamp<std::int64_t>(seen[type], enemy_mix_[type] - enemy_mix_[type] / 200, kMostSeen));
   }
   std::int64_t room = now.difficulty.army_supply;
   for (const Entity& fighter : now.fighters) room -= std::max(1, fighter.traits->supply);
   for (const Entity& building : now.buildings) {
-    if (building.fields[Training] == 0 || upgrade_of(now.rules, building.fields[Training] - 1))
+    if (building.fields[Training] <= 0 || upgrade_of(now.rules, building.fields[Training] - 1))
       continue;
     const game::Traits& recruit = now.rules.traits[building.fields[Training] - 1];
     if (recruit.carries == 0) room -= std::max(1, recruit.supply);

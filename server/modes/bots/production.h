@@ -13,6 +13,12 @@ class Production {
   static void research(Blackboard& now);
   void train(Blackboard& now);
 
+  static void fields(auto& self, auto& archive) {
+    remember(archive, self.enemy_mix_, self.next_type_);
+  }
+  // Whether what was loaded can be of this match.
+  bool fits(const Blackboard& now) const;
+
  private:
   std::optional<std::uint8_t> pick_type(Blackboard& now, const Entity& building) const;
 

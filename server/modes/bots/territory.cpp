@@ -14,15 +14,41 @@ constexpr int kSitesTried = 60;
 constexpr std::size_t kSectorsCompared = 64;  // on foot, for one scout
 constexpr int kMostCellsForScouts = 1 << 14;
 
+int sectors_along(int cells) { return cells / kSectorCells + 1; }
+
+std::size_t sector_count(const net::MatchInfo& match) {
+  return static_cast<std::size_t>(sectors_along(match.width)) * sectors_along(match.height);
+}
+
 }  // namespace
+
+bool Territory::Memory::fits(const Blackboard& now) const {
+  const auto is_on_map = [&](Cell cell) { return now.contains(cell); };
+  const auto is_sound = [&](const Sector& sector) {
+    return is_on_map(cell_of(sector.spot)) && std::min(sector.seen_s, sector.sent_s) >= kNeverSeen;
+  };
+  return is_on_map(cell_of(home.at)) && home.size >= 0 && home.size <= sim::kMaxStructureSize &&
+         std::ranges::all_of(field.queue, is_on_map) &&
+         std::ranges::max(field.costs) <= maps::kMaxFactor &&
+         sectors.size() == sector_count(now.match) && std::ranges::all_of(sectors, is_sound);
+}
+
+Territory::Territory(const Blackboard& now, Memory memory)
+    : width_(now.match.width),
+      height_(now.match.height),
+      sectors_across_(sectors_along(width_)),
+      home_(memory.home),
+      field_(now, std::move(memory.field)),
+      sectors_(std::move(memory.sectors)),
+      walks_(now, field_.memory().costs, field_) {}
 
 Territory::Territory(const Blackboard& now, Site home, const maps::Costs& costs)
     : width_(now.match.width),
       height_(now.match.height),
-      sectors_across_(width_ / kSectorCells + 1),
+      sectors_across_(sectors_along(width_)),
       home_(home),
       field_(now, cell_of(home.at), costs),
-      sectors_(static_cast<std::size_t>(sectors_across_) * (height_ / kSectorCells + 1)),
+      sectors_(sector_count(now.match)),
       walks_(now, costs, field_) {
   survey();
 }

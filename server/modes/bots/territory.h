@@ -9,8 +9,31 @@ namespace tickmarch::server::bots {
 
 class Territory {
  public:
+  static constexpr int kNeverSeen = -1'000'000;
+  struct Sector {
+    Vec2 spot;  // its reachable cell nearest the middle; zero if it has none
+    int seen_s = kNeverSeen, sent_s = kNeverSeen;
+    bool likely = false;  // to hold a base, since a mine or an enemy building is in or beside it
+
+    static void fields(auto& self, auto& archive) {
+      remember(archive, self.spot, self.seen_s, self.sent_s, self.likely);
+    }
+  };
+
+  // All that lasts from one thought to the next.
+  struct Memory {
+    Site home;
+    HomeField::Memory field;
+    std::vector<Sector> sectors;
+
+    static void fields(auto& self, auto& archive) { archive(self.home, self.field, self.sectors); }
+    // Whether what was loaded can be of this match.
+    bool fits(const Blackboard& now) const;
+  };
+
   // It keeps a reference to the blackboard, and surveys the first slice of the map.
   Territory(const Blackboard& now, Site home, const maps::Costs& costs);
+  Territory(const Blackboard& now, Memory memory);
   Territory(const Territory&) = delete;
   Territory& operator=(const Territory&) = delete;
 
@@ -20,7 +43,9 @@ class Territory {
   // As Walks::end_attempt(). If the attempt has failed, the scouts that it sent are forgotten.
   bool end_attempt();
 
+  Memory memory() const { return {home_, field_.memory(), sectors_}; }
   Walks& walks() { return walks_; }
+  const Walks& walks() const { return walks_; }
   Site home() const { return home_; }
   // Steps from home; negative where there is no way.
   int steps_to(Vec2 at) const { return field_.steps_to(cell_of(at)); }
@@ -40,13 +65,6 @@ class Territory {
                                 int least_cells, int most_cells, int margin);
 
  private:
-  static constexpr int kNeverSeen = -1'000'000;
-  struct Sector {
-    Vec2 spot;  // its reachable cell nearest the middle; zero if it has none
-    int seen_s = kNeverSeen, sent_s = kNeverSeen;
-    bool likely = false;  // to hold a base, since a mine or an enemy building is in or beside it
-  };
-
   std::size_t sector_of(Vec2 at) const;
   bool is_clear(const Blackboard& now, std::uint8_t type, Vec2 site, int margin) const;
 

@@ -25,9 +25,9 @@ Walks::Walks(const Blackboard& now, const maps::Costs& costs, const HomeField& f
     : now_(now),
       costs_(costs),
       from_home_(from_home),
-      is_built_on_(now.terrain.size()),
-      cost_to_(now.terrain.size(), kNoWay),
-      settled_(now.terrain.size()) {
+      is_built_on_(now.cell_count()),
+      cost_to_(now.cell_count(), kNoWay),
+      settled_(now.cell_count()) {
   auto& [out, in] = hops_;
   for (const Hop& hop : from_home.hops()) {
     out.push_back(hop);
@@ -58,6 +58,45 @@ void Walks::begin_think() {
   for (const std::uint32_t index : built_on_) is_built_on_[index] = true;
 }
 
+Walks::Thought Walks::thought() const {
+  Thought saved{cells_left_, answers_, start_};
+  if (!start_) return saved;
+  saved.goal = goal_;
+  for (const std::uint32_t index : touched_)
+    saved.reached.push_back({index, static_cast<std::uint32_t>(cost_to_[index]), settled_[index]});
+  for (const auto& [total, index] : open_)
+    saved.open.push_back({static_cast<std::uint32_t>(total), index});
+  return saved;
+}
+
+bool Walks::resume(const Thought& saved) {
+  begin_think();
+  const auto is_sound = [](const Answer& answer) {
+    return answer.cost.value_or(0) >= 0 && answer.cost.value_or(0) <= kAnyLength;
+  };
+  if (std::abs(std::int64_t{saved.cells_left}) > kMostCellsEachThink ||
+      !std::ranges::all_of(saved.answers, is_sound))
+    return false;
+  cells_left_ = saved.cells_left;
+  answers_ = saved.answers;
+  if (!saved.start) return true;
+  if (saved.start->way > Way::In || !now_.contains(saved.start->cell) || !now_.contains(saved.goal))
+    return false;
+  restart(*saved.start, {});
+  head_for(saved.goal);
+  for (const auto& [index, cost, is_settled] : saved.reached) {
+    if (index >= settled_.size() || cost >= kNoWay) return false;
+    touched_.push_back(index);
+    cost_to_.write(index) = static_cast<std::int32_t>(cost);
+    settled_[index] = is_settled != 0;
+  }
+  for (const auto& [total, index] : saved.open) {
+    if (index >= settled_.size() || cost_to_[index] == kNoWay) return false;
+    open_.emplace_back(total, index);
+  }
+  return true;
+}
+
 bool Walks::end_attempt() {
   if (!ran_out_) answers_.clear();
   asked_ = 0;
@@ -66,14 +105,14 @@ bool Walks::end_attempt() {
 
 Key Walks::cost(Site start, Site goal, std::int64_t limit, Way way) {
   const Question question{start, goal, limit, way};
-  if (asked_ < answers_.size() && answers_[asked_].first == question)
-    return answers_[asked_++].second;
+  if (asked_ < answers_.size() && answers_[asked_].question == question)
+    return answers_[asked_++].cost;
   // Once the slice has run out any answer will do, and this one makes the caller ask least.
   if (ran_out_) return 0;
   const Key answer = measure(question);
   if (ran_out_) return 0;
   answers_.resize(asked_++);
-  answers_.emplace_back(question, answer);
+  answers_.push_back({question, answer});
   return answer;
 }
 

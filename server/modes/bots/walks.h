@@ -36,12 +36,64 @@ class Walks {
   // Whether walks lead out from the first site or in to it. They differ because of one-way links.
   enum class Way : std::uint8_t { Out, In };
 
+  struct Start {
+    Cell cell;
+    int size = 0;
+    Way way = Way::Out;
+
+    friend bool operator==(Start, Start) = default;
+    static void fields(auto& self, auto& archive) { archive(self.cell, self.size, self.way); }
+  };
+
+  struct Question {
+    Site start, goal;
+    std::int64_t limit = 0;
+    Way way = Way::Out;
+
+    friend bool operator==(const Question&, const Question&) = default;
+  };
+
+  struct Answer {
+    Question question;
+    Key cost;
+
+    static void fields(auto& self, auto& archive) {
+      auto& [start, goal, limit, way] = self.question;
+      remember(archive, start, goal, limit, way, self.cost);
+    }
+  };
+
+  // What it holds in the middle of a thought, between two attempts.
+  struct Thought {
+    struct Reached {
+      std::uint32_t index, cost, is_settled;
+    };
+    struct Open {
+      std::uint32_t total, index;
+    };
+
+    int cells_left = 0;
+    std::vector<Answer> answers;
+    std::optional<Start> start;
+    Cell goal;
+    std::vector<Reached> reached;
+    std::vector<Open> open;
+
+    static void fields(auto& self, auto& archive) {
+      remember(archive, self.cells_left, self.answers, self.start, self.goal, self.reached,
+               self.open);
+    }
+  };
+
   // It keeps references to the blackboard and the field.
   Walks(const Blackboard& now, const maps::Costs& costs, const HomeField& from_home);
 
   // Takes in the structures as they are now, and renews the allowance of cells to search. Once that
   // is spent, a walk that is not known to be impossible is guessed, mostly from the straight line.
   void begin_think();
+  Thought thought() const;
+  // For new walks, once the blackboard has its units. False if it does not fit the map.
+  bool resume(const Thought& saved);
   // For a choice in which a guess will do: it searches only until the thought has taken this many
   // cells in all.
   void search_at_most(int cells) { reserve_ = kMostCellsEachThink - cells; }
@@ -88,22 +140,6 @@ class Walks {
   }
 
  private:
-  struct Start {
-    Cell cell;
-    int size;
-    Way way;
-
-    friend bool operator==(Start, Start) = default;
-  };
-
-  struct Question {
-    Site start, goal;
-    std::int64_t limit;
-    Way way;
-
-    friend bool operator==(const Question&, const Question&) = default;
-  };
-
   std::uint32_t index_of(Cell cell) const { return now_.index_of(cell); }
   Cell cell_at(std::uint32_t index) const {
     return {static_cast<int>(index) % now_.match.width, static_cast<int>(index) / now_.match.width};
@@ -141,7 +177,7 @@ class Walks {
   int reserve_ = 0;  // of cells_left_
 
   // Of the attempt under way, and of those that it repeats.
-  std::vector<std::pair<Question, Key>> answers_;
+  std::vector<Answer> answers_;
   std::size_t asked_ = 0;
   bool ran_out_ = false;
 
