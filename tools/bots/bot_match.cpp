@@ -7,28 +7,28 @@
 
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/server/modes/modes.h"
+#include "tickmarch/server/modes/recipe.h"
 
 namespace tickmarch::tools {
 
 Result<server::Scenario> plan_bot_match(const BotMatchOptions& options,
                                         const server::LoadOptions& loading) {
   constexpr std::int64_t kDefaultLimitS = std::int64_t{3} * 3600;
-  const Result<game::ModeInfo> mode = server::program_modes().open(options.mode);
-  if (!mode) return fail(mode.error());
-  if (!mode->lobby)
-    return fail("the " + options.mode + " mode gives no units, so it needs a scenario");
-  const Result<server::SharedRules> rules =
-      options.rules ? options.rules : server::program_modes().rules_for(*mode, {});
-  if (!rules) return fail(rules.error());
-  auto opened =
-      server::open_map(options.map.empty() ? mode->default_map : options.map.string(),
-                       options.map_size, static_cast<int>(options.teams.size()), options.seed);
-  if (!opened) return fail(opened.error());
-  auto& [map, name] = *opened;
   Result<server::Scenario> scenario =
-      server::plan_match(std::move(map), name, *mode, *rules, options.teams, options.seed, loading);
+      server::scenario_from({.mode = options.mode,
+                             .read_rules = options.rules,
+                             .map = options.map,
+                             .map_size = options.map_size,
+                             .seed = options.seed,
+                             .players = static_cast<int>(options.teams.size()),
+                             .teams = options.teams,
+                             .units = 1},
+                            server::program_modes(), loading);
   if (!scenario) return scenario;
-  const std::int64_t seconds = (*rules)->time_limit_s > 0 ? (*rules)->time_limit_s : kDefaultLimitS;
+  if (!scenario->mode.lobby)
+    return fail("the " + options.mode + " mode gives no units, so it needs a scenario");
+  const std::int64_t limit_s = scenario->rules->time_limit_s;
+  const std::int64_t seconds = limit_s > 0 ? limit_s : kDefaultLimitS;
   scenario->ticks = static_cast<sim::Tick>(seconds * scenario->setup.ticks_per_second);
   return scenario;
 }

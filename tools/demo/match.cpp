@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 
 #include "tickmarch/server/game/text/json.h"
+#include "tickmarch/server/modes/modes.h"
+#include "tickmarch/server/modes/recipe.h"
 #include "tickmarch/tools/bridge/bridge.h"
 #include "tickmarch/tools/cli/map_warnings.h"
 #include "tickmarch/tools/cli/shared_settings.h"
@@ -57,13 +59,13 @@ Result<void> play_in_person(const server::Scenario& scenario, server::MatchPlan 
 
 Result<void> demo_match(const Arguments& arguments) {
   const Result<server::Scenario> scenario =
-      scenario_from({.mode = arguments.text("mode"),
-                     .rules = arguments.text("rules"),
-                     .map = arguments.text("map"),
-                     .map_size = kMapSize,
-                     .seed = arguments.integer<std::uint64_t>("seed"),
-                     .players = kDemoPlayers},
-                    loading_from(arguments));
+      server::scenario_from({.mode = arguments.text("mode"),
+                             .rules = arguments.text("rules"),
+                             .map = arguments.text("map"),
+                             .map_size = kMapSize,
+                             .seed = arguments.integer<std::uint64_t>("seed"),
+                             .players = kDemoPlayers},
+                            server::program_modes(), loading_from(arguments));
   if (!scenario) return fail(scenario.error());
   print_warnings(scenario->setup.map);
   server::MatchPlan plan{.seating = {.players = kDemoPlayers},

@@ -4,11 +4,10 @@
 #include <algorithm>
 
 #include "tickmarch/maps/generate/generate.h"
-#include "tickmarch/server/game/rules/movement.h"
 #include "tickmarch/server/hosting/log/log.h"
 #include "tickmarch/server/hosting/server.h"
 #include "tickmarch/server/modes/modes.h"
-#include "tickmarch/server/modes/sandbox/sandbox.h"
+#include "tickmarch/server/modes/recipe.h"
 #include "tickmarch/tools/cli/shared_settings.h"
 #include "tickmarch/tools/serve/settings.h"
 
@@ -21,7 +20,7 @@ int seats_for(const Arguments& arguments) {
   if (arguments.has("replay")) return 0;
   if (arguments.has("players")) return arguments.integer<int>("players");
   const bool planned = arguments.has("scenario") || arguments.has("resume");
-  return planned ? sim::kMaxPlayers : MatchRecipe().players;
+  return planned ? sim::kMaxPlayers : server::MatchRecipe().players;
 }
 
 Result<server::LiveSettings> live_settings_from(const Arguments& arguments) {
@@ -46,14 +45,14 @@ Result<void> add_maps(const Arguments& arguments, const server::LiveSettings& li
   if (maps.empty()) maps.emplace_back();
   for (const std::string& map : maps) {
     Result<server::Scenario> scenario =
-        scenario_from({.mode = arguments.text("mode"),
-                       .rules = arguments.text("rules"),
-                       .map = map,
-                       .map_size = arguments.integer<int>("map-size"),
-                       .seed = arguments.integer<std::uint64_t>("seed"),
-                       .players = plan.seating.players,
-                       .units = arguments.integer<int>("units")},
-                      loading_from(arguments));
+        server::scenario_from({.mode = arguments.text("mode"),
+                               .rules = arguments.text("rules"),
+                               .map = map,
+                               .map_size = arguments.integer<int>("map-size"),
+                               .seed = arguments.integer<std::uint64_t>("seed"),
+                               .players = plan.seating.players,
+                               .units = arguments.integer<int>("units")},
+                              server::program_modes(), loading_from(arguments));
     if (!scenario) return fail(scenario.error());
     log_warnings(scenario->setup.map);
     plan.mode = scenario->mode.name;
@@ -139,35 +138,6 @@ std::vector<Setting> match_settings() {
       integer_setting("keep-replays-days", "Delete replays older than so many days; 0 never does",
                       "0", 0, 36'500),
       threads_setting()};
-}
-
-Result<server::Scenario> scenario_from(const MatchRecipe& recipe,
-                                       const server::LoadOptions& loading) {
-  const Result<game::ModeInfo> mode = server::program_modes().open(recipe.mode);
-  if (!mode) return fail(mode.error());
-  const Result<server::SharedRules> rules = server::program_modes().rules_for(*mode, recipe.rules);
-  if (!rules) return fail(rules.error());
-  const std::filesystem::path map_file =
-      recipe.map.empty() ? mode->default_map : recipe.map.string();
-  if (!mode->lobby) {
-    Result<server::Scenario> scenario = server::make_sandbox(
-        {map_file, recipe.map_size, recipe.seed, recipe.players, recipe.units}, loading);
-    if (!scenario) return scenario;
-    scenario->mode = *mode;
-    scenario->fog = mode->fog;
-    scenario->seed = recipe.seed;
-    scenario->rules = *rules;
-    scenario->setup.tuning = server::tuning_of(*mode, **rules);
-    return scenario;
-  }
-  auto map = server::open_map(map_file, recipe.map_size, recipe.players, recipe.seed);
-  if (!map) return fail(map.error());
-  std::vector<sim::TeamId> teams;
-  teams.reserve(recipe.players);
-  for (int team = 1; team <= recipe.players; ++team)
-    teams.push_back(static_cast<sim::TeamId>(team));
-  return server::plan_match(std::move(map->map), map->name, *mode, *rules, std::move(teams),
-                            recipe.seed, loading);
 }
 
 Result<server::MatchPlan> match_plan_from(const Arguments& arguments) {

@@ -25,18 +25,4 @@ Result<void> check_web_call(const Arguments& arguments);
 // Nothing without --web. The routes are left to the caller.
 Result<std::optional<server::WebSettings>> web_settings_from(const Arguments& arguments);
 
-// A match that is made from a map and a mode, and not from a scenario file.
-struct MatchRecipe {
-  std::string mode = "sandbox";  // or the path of a script
-  std::filesystem::path rules;   // if empty, the mode's or the built-in ones
-  std::filesystem::path map;     // if empty, the mode's, or one from the size and the seed
-  int map_size = 256;
-  std::uint64_t seed = 1;
-  int players = 4;
-  int units = 200;  // for each player, in a mode with no lobby
-};
-
-Result<server::Scenario> scenario_from(const MatchRecipe& recipe,
-                                       const server::LoadOptions& loading);
-
 }  // namespace tickmarch::tools

@@ -314,10 +314,15 @@ Result<Scenario> load_scenario(const std::filesystem::path& file, const ModeRegi
                                const LoadOptions& loading) {
   const Result<std::string> text = maps::read_text_file(file);
   if (!text) return fail(text.error());
+  return scenario_from_text(*text, file, modes, loading);
+}
+
+Result<Scenario> scenario_from_text(std::string_view text, const std::filesystem::path& file,
+                                    const ModeRegistry& modes, const LoadOptions& loading) {
   Scenario scenario;
   LoadOptions settled = loading;
   try {
-    const JsonDocument document(*text);
+    const JsonDocument document(text);
     const Json root(document);
     scenario = ScenarioReader(file.parent_path(), modes).read(root);
     if (const auto graph = root.find("graph")) {

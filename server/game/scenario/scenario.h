@@ -90,6 +90,10 @@ Result<Scenario> plan_match(maps::Map map, std::string map_name, const game::Mod
 Result<Scenario> load_scenario(const std::filesystem::path& file, const ModeRegistry& modes,
                                const LoadOptions& loading = {});
 
+// The same for the text of that file, which is not read.
+Result<Scenario> scenario_from_text(std::string_view text, const std::filesystem::path& file,
+                                    const ModeRegistry& modes, const LoadOptions& loading = {});
+
 // Picks the graph (by default the navmesh for a 3D level, and otherwise the grid), validates the
 // setup, and bakes the navmesh if it is needed.
 Result<void> prepare_setup(sim::Setup& setup, const LoadOptions& loading);
