@@ -22,8 +22,5 @@ target_compile_definitions(tickmarch_net PRIVATE ASIO_NO_DEPRECATED)
 target_link_libraries(tickmarch_net
   PUBLIC tl::expected
   PRIVATE PkgConfig::sodium PkgConfig::zstd Threads::Threads)
-# It also goes into the shared library of the C ABI.
-set_target_properties(tickmarch_net PROPERTIES
-  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 
 add_subdirectory(bindings)

@@ -44,6 +44,9 @@ function(tickmarch_layer layer)
   add_library(tickmarch_${layer} STATIC ${sources})
   add_library(tickmarch::${layer} ALIAS tickmarch_${layer})
   target_compile_features(tickmarch_${layer} PUBLIC cxx_std_20)
+  # Layers also go into shared libraries. With hidden symbols, their code is as fast as a program's.
+  set_target_properties(tickmarch_${layer} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
   file(RELATIVE_PATH folder ${TICKMARCH_ROOT} ${CMAKE_CURRENT_SOURCE_DIR})
   tickmarch_expose_headers(tickmarch_${layer} ${folder})
   tickmarch_unite(tickmarch_${layer})

@@ -3,14 +3,14 @@
 #include "tickmarch/net/client_c.h"
 
 #include <algorithm>
-#include <cmath>
-#include <cstring>
 #include <stdexcept>
 
+#include "tickmarch/net/bindings/c/flat.h"
 #include "tickmarch/net/client.h"
 #include "tickmarch/net/summary.h"
 
 namespace net = tickmarch::net;
+using namespace tickmarch::net::flat;
 
 // The handle. It owns everything that the pointers returned to C point to.
 struct TickmarchClient {
@@ -55,19 +55,7 @@ static_assert(TICKMARCH_CHOOSE == static_cast<int>(net::RequestKind::Choose));
 static_assert(TICKMARCH_REVEAL_EFFECT == net::kRevealEffect);
 static_assert(TICKMARCH_NEUTRAL == net::kNeutral && TICKMARCH_FIRST_OWN_KIND == net::kFirstOwnKind);
 
-thread_local std::string last_error;
 thread_local net::ServerSummary last_summary;
-
-// No exception may cross into C.
-template <class Value, class Work>
-Value guarded(Value on_failure, Work work) {
-  try {
-    return work();
-  } catch (const std::exception& error) {
-    last_error = error.what();
-    return on_failure;
-  }
-}
 
 // Runs `work` on the handle's client. Returns null, or -1 for a number, if that fails.
 template <class Work>
@@ -79,40 +67,6 @@ auto with_client(TickmarchClient* handle, Work work) {
     if (handle == nullptr) throw std::invalid_argument("the client is null");
     return work(*handle->client);
   });
-}
-
-template <class Value>
-Value or_throw(net::Result<Value> result, const std::string& context = "") {
-  if (!result) throw std::invalid_argument(context + result.error());
-  return std::move(*result);
-}
-
-// The caller's struct may be of an earlier or a later version. Fields that it lacks are zero.
-template <class Struct>
-Struct read_sized(const Struct* given) {
-  Struct known{};
-  if (given == nullptr) return known;
-  if (given->size < sizeof given->size) throw std::invalid_argument("the struct's size is not set");
-  std::memcpy(&known, given, std::min<std::size_t>(given->size, sizeof known));
-  return known;
-}
-
-std::string text(const char* given) { return given == nullptr ? "" : given; }
-
-template <class Container>
-std::uint32_t count_of(const Container& container) {
-  return static_cast<std::uint32_t>(container.size());
-}
-
-double in_cells(std::int32_t distance) { return distance / double{net::kCellSize}; }
-
-const TickmarchPoint* flatten(const std::vector<net::Point>& points,
-                              std::vector<TickmarchPoint>& flat) {
-  flat.resize(points.size());
-  std::ranges::transform(points, flat.begin(), [](net::Point point) {
-    return TickmarchPoint{in_cells(point.x), in_cells(point.y), in_cells(point.height)};
-  });
-  return flat.data();
 }
 
 net::ClientOptions options_of(const TickmarchOptions& given) {
@@ -132,31 +86,8 @@ net::ClientOptions options_of(const TickmarchOptions& given) {
   return options;
 }
 
-std::int32_t from_cells(double cells) {
-  if (!(std::abs(cells) <= 1e6)) {
-    throw std::invalid_argument("a coordinate must be a number within a million cells");
-  }
-  return static_cast<std::int32_t>(std::lround(cells * net::kCellSize));
-}
-
-net::Order order_of(const TickmarchOrder& given) {
-  if ((given.units == nullptr && given.unit_count > 0) ||
-      (given.data == nullptr && given.data_size > 0)) {
-    throw std::invalid_argument("the order has a count, but no array");
-  }
-  if (given.kind > UINT16_MAX) throw std::invalid_argument("an order's kind is at most 65535");
-  return {.kind = static_cast<net::OrderKind>(given.kind),
-          .queued = given.queued != 0,
-          .units = {given.units, given.units + given.unit_count},
-          .to = {from_cells(given.x), from_cells(given.y), from_cells(given.height)},
-          .target = given.target,
-          .facing_x = from_cells(given.facing_x),
-          .facing_y = from_cells(given.facing_y),
-          .data = {given.data, given.data + given.data_size}};
-}
-
-const TickmarchUnit* flatten(const std::vector<net::Unit>& units, TickmarchClient::Sample& flat,
-                             std::uint32_t* count) {
+const TickmarchUnit* flatten_units(const std::vector<net::Unit>& units,
+                                   TickmarchClient::Sample& flat, std::uint32_t* count) {
   flat.units.resize(units.size());
   flat.facings.resize(units.size());
   std::ranges::transform(units, flat.facings.begin(), &net::Unit::facing);
@@ -262,7 +193,7 @@ const TickmarchUnit* tickmarch_units(TickmarchClient* client, std::uint32_t tick
   if (count != nullptr) *count = 0;
   return with_client(client, [&](net::Client& inner) {
     inner.units_at(tick, client->units);
-    return flatten(client->units, client->exact, count);
+    return flatten_units(client->units, client->exact, count);
   });
 }
 
@@ -271,7 +202,7 @@ const TickmarchUnit* tickmarch_smooth_units(TickmarchClient* client, double tick
   if (count != nullptr) *count = 0;
   return with_client(client, [&](net::Client& inner) {
     inner.smooth_units_at(tick, client->units);
-    return flatten(client->units, client->smooth, count);
+    return flatten_units(client->units, client->smooth, count);
   });
 }
 
@@ -341,27 +272,7 @@ const std::int32_t* tickmarch_player_fields(TickmarchClient* client, std::uint32
 
 const TickmarchMatch* tickmarch_match(TickmarchClient* client) {
   return with_client(client, [&](net::Client& inner) {
-    const net::MatchInfo& info = inner.match();
-    client->match = {info.map_name.c_str(),
-                     inner.terrain().data(),
-                     info.width,
-                     info.height,
-                     info.ticks_per_second,
-                     count_of(info.unit_types),
-                     count_of(info.field_names),
-                     info.unit_id_fields,
-                     info.mode.c_str(),
-                     info.rules.c_str(),
-                     flatten(info.starts, client->starts),
-                     count_of(info.starts),
-                     count_of(info.players),
-                     count_of(info.order_names),
-                     count_of(info.notice_names),
-                     count_of(info.player_field_names),
-                     info.fog,
-                     info.navmesh,
-                     static_cast<std::uint32_t>(info.speed),
-                     count_of(info.effect_names)};
+    client->match = flatten(inner.match(), inner.terrain().data(), client->starts);
     return &client->match;
   });
 }
@@ -373,16 +284,7 @@ double tickmarch_ground_height(TickmarchClient* client, double x, double y) {
 const TickmarchUnitType* tickmarch_unit_type(TickmarchClient* client, std::uint32_t index) {
   return with_client(client, [&](net::Client& inner) -> const TickmarchUnitType* {
     if (index >= inner.match().unit_types.size()) return nullptr;
-    const auto& [name, radius, speed, sight, size, flies, size_y, gate] =
-        inner.match().unit_types[index];
-    client->unit_type = {name.c_str(),
-                         in_cells(radius),
-                         in_cells(speed),
-                         in_cells(sight),
-                         static_cast<std::uint32_t>(size),
-                         flies,
-                         static_cast<std::uint32_t>(size_y),
-                         gate};
+    client->unit_type = flatten(inner.match().unit_types[index]);
     return &client->unit_type;
   });
 }

@@ -61,14 +61,4 @@ net::HeightMap to_wire(const maps::LevelShape* level) {
   return {to_wire(level->solids().area()), level->columns_per_cell(), level->tops()};
 }
 
-sim::Order from_wire(net::Order order) {
-  return {.kind = static_cast<sim::OrderKind>(order.kind),
-          .queued = order.queued,
-          .units = std::move(order.units),
-          .to = {{order.to.x, order.to.y}, order.to.height},
-          .target = order.target,
-          .facing = {order.facing_x, order.facing_y},
-          .data = std::move(order.data)};
-}
-
 }  // namespace tickmarch::server

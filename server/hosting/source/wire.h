@@ -15,7 +15,5 @@ net::Frame to_wire(const UnitFrame& frame);
 net::EffectRecord to_wire(const game::Effect& effect);
 // Empty for null, which is a grid map.
 net::HeightMap to_wire(const maps::LevelShape* level);
-// The player is left for TeamView::translate() to set.
-sim::Order from_wire(net::Order order);
 
 }  // namespace tickmarch::server

@@ -84,4 +84,14 @@ net::PlayerStatus player_status_of(std::span<const std::int32_t> row) {
   return {bits(kAlliesStatus), bits(kSightFromStatus), bits(kControlsStatus)};
 }
 
+sim::Order from_wire(net::Order order) {
+  return {.kind = static_cast<sim::OrderKind>(order.kind),
+          .queued = order.queued,
+          .units = std::move(order.units),
+          .to = {{order.to.x, order.to.y}, order.to.height},
+          .target = order.target,
+          .facing = {order.facing_x, order.facing_y},
+          .data = std::move(order.data)};
+}
+
 }  // namespace tickmarch::server

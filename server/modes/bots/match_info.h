@@ -15,4 +15,7 @@ net::MatchInfo match_info(const ReplayStart& start, const ModeRegistry& modes);
 // Takes a row that is indexed by PlayerStatus, or an empty one for all zeros.
 net::PlayerStatus player_status_of(std::span<const std::int32_t> row);
 
+// The player is left for TeamView::translate() to set.
+sim::Order from_wire(net::Order order);
+
 }  // namespace tickmarch::server
