@@ -7,7 +7,10 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <span>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -60,14 +63,50 @@ class Pages {
     is_own_.assign(count(), false);
   }
 
+  // Calls visit(page, its items, the shared ones that they began as) for each that is not shared.
+  void for_own_pages(const auto& visit) const {
+    for (const Page& page : own_) visit(page.index, std::span(page.items), page.original);
+  }
+
+  // As in sim/base/archive.h. Only the pages that are not shared are saved, so load into a copy of
+  // the same original.
+  template <class Archive>
+  static void fields(auto& self, Archive& archive) {
+    std::uint64_t count = self.count();
+    std::vector<std::uint64_t> indices;
+    for (const Page& page : self.own_) indices.push_back(page.index);
+    archive(count, indices);
+    if constexpr (Archive::kLoads) {
+      const auto is_page = [&](std::uint64_t index) { return index < count; };
+      if (!archive.require(count <= (self.blank_ ? kMaxLoadedPages : 0) &&
+                           std::ranges::all_of(indices, is_page)))
+        return;
+      for (const Page& page : std::exchange(self.own_, {})) self.table_[page.index] = page.original;
+      self.is_own_.assign(self.count(), false);
+      self.grow_to(count);
+      for (const std::uint64_t index : indices) self.write(index);
+    }
+    for (auto& page : self.own_) {
+      if constexpr (std::is_trivially_copyable_v<T>) {  // and must have no padding
+        archive.changed_bytes(page.items.data(), page.original, page.items.size() * sizeof(T));
+      } else {
+        for (auto& item : page.items) archive(item);
+      }
+    }
+  }
+
  private:
+  static constexpr std::size_t kMaxLoadedPages = std::size_t{1} << 24;
+
   struct Page {
     std::size_t index;
     std::vector<T> items;
+    T* original;  // in shared_ or blank_
   };
 
   [[gnu::noinline]] void take(std::size_t page) {
-    own_.push_back({page, std::vector<T>(table_[page], table_[page] + blank_->size())});
+    own_.push_back(
+        {page, std::vector<T>(table_[page], table_[page] + blank_->size()), table_[page]});
     table_[page] = own_.back().items.data();
     is_own_[page] = true;
   }
@@ -106,6 +145,19 @@ class PagedArray {
   }
   void take_all() { pages_.take_all(); }
   void share() { pages_.share(); }
+  // Calls visit(index, the element as it was shared) for each element of the pages that are not.
+  void for_own_elements(const auto& visit) const {
+    pages_.for_own_pages([&](std::size_t page, std::span<const T> items, const T* original) {
+      for (std::size_t i = 0; i < items.size() && (page << kShift) + i < size_; ++i)
+        visit((page << kShift) + i, original[i]);
+    });
+  }
+
+  template <class Archive>
+  static void fields(auto& self, Archive& archive) {
+    archive(self.pages_, self.size_);
+    if constexpr (Archive::kLoads) archive.require(self.size_ <= self.pages_.count() << kShift);
+  }
 
  private:
   Pages<T> pages_;

@@ -378,10 +378,19 @@ class Mode {
   // It has a new owner or type, was stowed or let out, or command() or join_horde() gave it orders.
   virtual void changed(Game& /*game*/, UnitId /*unit*/) {}
 
-  // A match of an earlier release, or of another version of the mode, goes on from here. It has its
-  // units, fields and ground, but what keep() lists is as start() left it, and no unit has an
-  // order. `orders` are those that may still be under way, the oldest first, each with the living
-  // units that it applies to. Those of the mode's own kinds may well have been carried out.
+  // These two carry a match over to another release, other rules or another version of the mode.
+  // start() has run, and then the saved units, fields, orders and ground have replaced its own.
+  //
+  // The first loads what keep() listed in that version, which had those rules. Override it once the
+  // list has changed, or if it holds numbers of types, which other rules may give differently. It
+  // must read all that there is. It is not called for a match that is rebuilt from a replay's
+  // track.
+  virtual void migrate(Keeper& keeper, std::uint32_t /*version*/, const Rules& /*rules*/) {
+    keep(keeper);
+  }
+  // The second is called just before the match goes on. `orders` is empty, unless it was rebuilt
+  // from a track: no unit then has an order, and these may still be under way, the oldest first.
+  // Those of the mode's own kinds may well have been carried out.
   virtual void restored(Game& game, std::span<const Order> orders) {
     for (const Order& order : orders) {
       if (order.kind < own_order(0)) (void)game.command(order);

@@ -112,6 +112,8 @@ class Floors {
   // Changes every floor of the cells as Terrain::apply() would. It makes no new floors.
   void apply(const Edit& edit);
 
+  static void fields(auto& self, auto& archive) { archive(self.surfaces_); }
+
  private:
   // What an edit can change of a floor.
   struct Surface {

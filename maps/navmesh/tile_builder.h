@@ -34,6 +34,11 @@ class TileBuilder {
   std::span<const VoxelLayer> layers() const { return layers_; }
   TilePolygons& result() { return result_; }
 
+  static void fields(auto& self, auto& archive) {
+    archive(self.tile_, self.column_, self.merged_count_, self.layers_, self.result_.polygons,
+            self.result_.corners);
+  }
+
  private:
   static constexpr int kColumnCount = kTileColumns * kTileColumns;
 

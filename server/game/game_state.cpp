@@ -47,6 +47,14 @@ Game::State::State(std::shared_ptr<const server::Scenario> planned, sim::World m
   for (std::uint32_t slot = 0; slot < table.size(); ++slot) reset_slot(slot);
 }
 
+Result<void> Game::State::check_spawn(const sim::Spawn& spawn) const {
+  if (Result<void> valid = sim::validate(setup, spawn); !valid)
+    return fail("the unit " + valid.error());
+  if (spawn.player != kNeutral && !is_player(spawn.player))
+    return fail("there is no player " + std::to_string(spawn.player));
+  return {};
+}
+
 Place Game::State::onto_map(Place place) const {
   constexpr Coord kHighest = maps::kMaxMapSide * kCell;
   return {{std::clamp(place.at.x, 0, ground.width() * kCell - 1),

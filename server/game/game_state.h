@@ -49,6 +49,8 @@ struct Game::State {
   const sim::UnitType& type_in(std::uint32_t slot) const {
     return setup.unit_types[table.type[slot]];
   }
+  // Whether the player may have a unit of that type there.
+  Result<void> check_spawn(const sim::Spawn& spawn) const;
   // The nearest place that is on the map.
   Place onto_map(Place place) const;
   // Call after the world has gained slots or was loaded, since the spans into it are then stale.

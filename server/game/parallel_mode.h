@@ -19,8 +19,4 @@ struct GoalInLine {
 GoalInLine nearest_goal_in_line(const Game& game, PlayerId player, std::uint8_t type, Place from,
                                 std::span<const Goal> goals, std::int64_t max_cost);
 
-// Whether the keeper hashes, and does not save or load. A mode may then give it a digest in place
-// of something bulky.
-bool only_hashes(const Keeper& keeper);
-
 }  // namespace tickmarch::game

@@ -6,12 +6,14 @@
 #include <algorithm>
 #include <bit>
 
+#include "tickmarch/server/game/capture.h"
 #include "tickmarch/server/game/game_state.h"
 #include "tickmarch/server/game/order_validation.h"
 #include "tickmarch/server/game/restore.h"
 #include "tickmarch/server/game/scenario/mode_check.h"
 #include "tickmarch/server/game/state_archive.h"
 #include "tickmarch/server/game/text/escape.h"
+#include "tickmarch/sim/base/archive.h"
 
 namespace tickmarch::server {
 namespace {
@@ -104,9 +106,20 @@ Result<Simulation> Simulation::create(std::shared_ptr<const Scenario> scenario,
 
 Result<Simulation> Simulation::load(std::shared_ptr<const Scenario> scenario,
                                     std::span<const std::uint8_t> saved, sim::Execution execution) {
-  auto state = load_state(with_fitted_mode(std::move(scenario)), saved, std::move(execution));
+  sim::Reader reader(saved);
+  if (!reader.unseal(0)) return fail("the saved state is damaged");
+  return load(std::move(scenario), reader, std::move(execution));
+}
+
+Result<Simulation> Simulation::load(std::shared_ptr<const Scenario> scenario, sim::Reader& reader,
+                                    sim::Execution execution) {
+  auto state = load_state(with_fitted_mode(std::move(scenario)), reader, std::move(execution));
   if (!state) return fail(state.error());
   return Simulation(std::move(*state));
+}
+
+Simulation Simulation::clone(sim::Execution execution) const {
+  return Simulation(clone_state(*state_, std::move(execution)));
 }
 
 Simulation::Simulation(std::unique_ptr<game::Game::State> state) : state_(std::move(state)) {}
@@ -182,6 +195,9 @@ std::string Simulation::result_json(std::string_view unfinished_reason) const {
 }
 
 const Scenario& Simulation::scenario() const { return *state_->scenario; }
+const std::shared_ptr<const Scenario>& Simulation::shared_scenario() const {
+  return state_->scenario;
+}
 const game::ModeInfo& Simulation::mode() const { return state_->info; }
 const game::Game& Simulation::game() const { return state_->game; }
 const sim::World& Simulation::world() const { return state_->world; }
@@ -212,7 +228,8 @@ std::vector<std::uint16_t> Simulation::known_at_start() const {
     if (units.player[slot] == 0 || state_->type_in(slot).size == 0) continue;
     if (situation != nullptr && slot < situation->slots.size())
       known[slot] = situation->slots[slot].known_to;
-    if (units.player[slot] == sim::kNeutral) known[slot] = UINT16_MAX;
+    const bool has_memories = situation != nullptr && !situation->memories.empty();
+    if (units.player[slot] == sim::kNeutral && !has_memories) known[slot] = UINT16_MAX;
   }
   return known;
 }
@@ -232,6 +249,13 @@ std::span<const ShownEffect> Simulation::effects() const { return state_->effect
 std::span<const Result<void>> Simulation::verdicts() const { return state_->verdicts; }
 
 sim::StateHash Simulation::hash() const { return hash_state(*state_); }
-std::vector<std::uint8_t> Simulation::save() const { return save_state(*state_); }
+void Simulation::save(sim::Writer& writer) const { save_state(*state_, writer); }
+Situation Simulation::situation() const { return capture_situation(*state_); }
+
+std::vector<std::uint8_t> Simulation::save() const {
+  sim::Writer writer(world().expected_save_bytes());
+  save(writer);
+  return std::move(writer).sealed(0);
+}
 
 }  // namespace tickmarch::server

@@ -47,6 +47,11 @@ class Simulation {
   static Result<Simulation> load(std::shared_ptr<const Scenario> scenario,
                                  std::span<const std::uint8_t> saved,
                                  sim::Execution execution = {});
+  // The same, from a part of an archive, whose checksum is left to the caller.
+  static Result<Simulation> load(std::shared_ptr<const Scenario> scenario, sim::Reader& reader,
+                                 sim::Execution execution);
+  // An independent copy, which shares the scenario and the prepared map.
+  Simulation clone(sim::Execution execution = {}) const;
 
   Simulation(Simulation&&) noexcept;
   Simulation& operator=(Simulation&&) noexcept;
@@ -65,6 +70,7 @@ class Simulation {
   std::string result_json(std::string_view unfinished_reason = "unfinished") const;
 
   const Scenario& scenario() const;
+  const std::shared_ptr<const Scenario>& shared_scenario() const;
   const game::ModeInfo& mode() const;
   const game::Game& game() const;
   const sim::World& world() const;
@@ -92,7 +98,11 @@ class Simulation {
   std::span<const Result<void>> verdicts() const;
 
   sim::StateHash hash() const;  // the part "game" is the mode's
+  // The exact state, which only the same versions load.
   std::vector<std::uint8_t> save() const;
+  void save(sim::Writer& writer) const;
+  // What any later version can go on from, but for what teams remember.
+  Situation situation() const;
 
  private:
   explicit Simulation(std::unique_ptr<game::Game::State> state);

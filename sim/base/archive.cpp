@@ -14,6 +14,11 @@ std::uint64_t hash_bytes(const void* data, std::size_t size, std::uint64_t seed)
   return XXH3_64bits_withSeed(data, size, seed);
 }
 
+void xor_bytes(void* data, const void* mask, std::size_t size) {
+  auto* bytes = static_cast<std::uint8_t*>(data);
+  for (std::size_t i = 0; i < size; ++i) bytes[i] ^= static_cast<const std::uint8_t*>(mask)[i];
+}
+
 void Hasher::hash_now(const void* data, std::size_t size) {
   hash_ = hash_bytes(data, size, hash());
   pending_size_ = 0;

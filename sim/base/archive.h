@@ -2,15 +2,20 @@
 //
 //   static void fields(auto& self, auto& archive) { archive(self.first_, self.second_); }
 //
-// A field is a value with no padding, a vector of fields, or a class with such a list. What is
-// derived from other fields is left out of the list, and rebuilt after loading.
+// A field is a value with no padding, a standard container or pair of fields, or a class with such
+// a list. What is derived from other fields is left out of the list, and rebuilt after loading.
+//
+// The same history must give the same bytes, on any thread count and after any number of loads,
+// since `replay verify` compares them. So list no scratch memory.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -20,6 +25,7 @@ namespace tickmarch::sim {
 static_assert(std::endian::native == std::endian::little);
 
 std::uint64_t hash_bytes(const void* data, std::size_t size, std::uint64_t seed);
+void xor_bytes(void* data, const void* mask, std::size_t size);
 
 // Every byte of it is value, with no padding to differ between compilers.
 template <class T>
@@ -43,9 +49,18 @@ class Archive {
   void visit(T& value) {
     if constexpr (PlainBytes<std::remove_const_t<T>>) {
       derived().bytes(&value, sizeof value);
+    } else if constexpr (std::is_same_v<std::remove_const_t<T>, std::vector<bool>>) {
+      std::vector<std::uint8_t> flags(value.begin(), value.end());
+      visit(flags);
+      if constexpr (!std::is_const_v<T>) value.assign(flags.begin(), flags.end());
     } else if constexpr (requires { value.capacity(); }) {
       derived().length(value);
       derived().elements(std::span(value));
+    } else if constexpr (requires { std::tuple_size<T>::value; }) {
+      std::apply([&](auto&... members) { (visit(members), ...); }, value);
+    } else if constexpr (requires { value.max_size(); }) {  // a deque
+      derived().length(value);
+      for (auto& element : value) visit(element);
     } else {
       T::fields(value, derived());
     }
@@ -61,20 +76,33 @@ class Archive {
   }
 };
 
+// For fields(), which asks Loads<decltype(archive)>.
+template <class Reference>
+concept Loads = std::remove_cvref_t<Reference>::kLoads;
+
 class Writer : public Archive<Writer> {
  public:
   Writer() = default;
+  // Room for so many bytes saves growing on the way.
+  explicit Writer(std::size_t expected_size) { written_.reserve(expected_size); }
 
-  static constexpr bool kWholeState = true;
+  static constexpr bool kWholeState = true, kLoads = false;
 
   void bytes(const void* data, std::size_t size) {
-    written_.resize(written_.size() + size);
-    std::memcpy(written_.data() + written_.size() - size, data, size);
+    const auto* first = static_cast<const std::uint8_t*>(data);
+    written_.insert(written_.end(), first, first + size);
   }
   void length(const auto& list) {
     const std::uint64_t size = list.size();
     bytes(&size, sizeof size);
   }
+  // Bytes that are mostly as in `original`, which the reader has too. Those become zeros.
+  void changed_bytes(const void* data, const void* original, std::size_t size) {
+    bytes(data, size);
+    xor_bytes(written_.data() + written_.size() - size, original, size);
+  }
+
+  std::vector<std::uint8_t> take() && { return std::move(written_); }
   // All that was written, and then a checksum that starts from `seed`.
   std::vector<std::uint8_t> sealed(std::uint64_t seed) && {
     const std::uint64_t sum = hash_bytes(written_.data(), written_.size(), seed);
@@ -86,23 +114,31 @@ class Writer : public Archive<Writer> {
   std::vector<std::uint8_t> written_;
 };
 
+// It never reads past its input. After a fault it reads nothing more, and lists come out empty.
 class Reader : public Archive<Reader> {
  public:
-  static constexpr bool kWholeState = true;
+  static constexpr bool kWholeState = true, kLoads = true;
 
   explicit Reader(std::span<const std::uint8_t> input) : rest_(input) {}
 
   void bytes(void* data, std::size_t size) {
-    overran_ = overran_ || size > rest_.size();
-    if (overran_) return;
+    if (!require(size <= rest_.size()) || size == 0) return;
     std::memcpy(data, rest_.data(), size);
     rest_ = rest_.subspan(size);
   }
   void length(auto& list) {
     std::uint64_t size = 0;
     bytes(&size, sizeof size);
-    overran_ = overran_ || size > rest_.size();
-    list.resize(overran_ ? 0 : size);
+    list.resize(require(size <= rest_.size()) ? size : 0);
+  }
+  void changed_bytes(void* data, const void* original, std::size_t size) {
+    bytes(data, size);
+    if (!failed_) xor_bytes(data, original, size);
+  }
+  // Notes a fault unless it holds. Returns whether there has been none.
+  bool require(bool holds) {
+    failed_ = failed_ || !holds;
+    return !failed_;
   }
   // Before reading: takes off the checksum of Writer::sealed(), and returns whether it is right.
   bool unseal(std::uint64_t seed) {
@@ -112,11 +148,13 @@ class Reader : public Archive<Reader> {
     rest_ = rest_.first(rest_.size() - sizeof sum);
     return sum == hash_bytes(rest_.data(), rest_.size(), seed);
   }
-  bool read_exactly() const { return !overran_ && rest_.empty(); }
+  std::size_t left() const { return rest_.size(); }
+  bool failed() const { return failed_; }
+  bool read_exactly() const { return !failed_ && rest_.empty(); }
 
  private:
   std::span<const std::uint8_t> rest_;
-  bool overran_ = false;
+  bool failed_ = false;
 };
 
 // Hashes all that it is given, or one of several slices of that, so that threads can share the
@@ -129,7 +167,7 @@ class Hasher : public Archive<Hasher> {
 
   // A hash is taken on every tick. So a class may leave bulky fields out of it, if any difference
   // in them would soon show in the others.
-  static constexpr bool kWholeState = false;
+  static constexpr bool kWholeState = false, kLoads = false;
 
   // Most fields are a few bytes, and are far cheaper to hash in bulk. Inlined, each is a store.
   [[gnu::always_inline]] void bytes(const void* data, std::size_t size) {

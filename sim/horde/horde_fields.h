@@ -83,6 +83,7 @@ class HordeFields {
   // Spends up to `budget` more on the waves that members stand waiting for. Returns the work spent.
   Work hurry(Work budget, ThreadPool& threads);
 
+  std::span<const Horde> hordes() const { return hordes_; }
   Field& operator[](FieldId id) { return fields_[id]; }
   const Field& operator[](FieldId id) const { return fields_[id]; }
   Horde& horde_of(const Field& field) { return hordes_[field.horde]; }

@@ -37,6 +37,11 @@ class Restraints {
   // Puts its cargo where it is.
   void carry(UnitId carrier);
 
+  // What is left of the two.
+  Tick frozen_ticks(UnitId unit) const { return held_.empty() ? 0 : held_[unit].frozen_ticks; }
+  Tick push_ticks(UnitId unit) const { return held_.empty() ? 0 : held_[unit].push_ticks; }
+  Vec2 push_of(UnitId unit) const { return held_.empty() ? Vec2{} : held_[unit].push; }
+
   // Call after the mover's step. Returns the units that are now free, until the next call.
   std::span<const UnitId> step();
 

@@ -12,8 +12,7 @@ NavGraphs::NavGraphs(const Setup& setup, std::span<const TeamId> teams, Navigato
     : setup_(setup),
       graphs_(std::move(navigators)),
       teams_(teams.begin(), teams.end()),
-      unseen_(setup.team_graphs ? teams.size() : 0),
-      logs_(graphs_.size()) {
+      unseen_(setup.team_graphs ? teams.size() : 0) {
   for (std::size_t i = 0; i < teams.size(); ++i)
     id_of_team_[teams[i]] = static_cast<std::uint8_t>(i);
 }
@@ -39,14 +38,6 @@ void NavGraphs::reveal_edits(TeamId team, std::span<const CellRect> newly_seen,
   for (const maps::Edit& edit : revealed_) enqueue({id_of_team_[team], edit});
 }
 
-Work NavGraphs::work_and_log(NavGraphId graph, Work budget) {
-  const Work spent = graphs_[graph]->repair(budget);
-  std::vector<RepairLogEntry>& log = logs_[graph];
-  if (log.empty() || log.back().edit_count != applied_count_) log.push_back({applied_count_, 0});
-  log.back().work += spent;
-  return spent;
-}
-
 Work NavGraphs::repair(Work budget) {
   Work spent = 0;
   // Later edits wait for the next repair, so that a stream of them cannot keep this one from
@@ -55,8 +46,8 @@ Work NavGraphs::repair(Work budget) {
     // Besides its cells, an edit may copy shared pages. On a navmesh it visits the floors around
     // it.
     const Work edit_work = setup_.graph == Graph::Navmesh ? 4000 : 500;
-    while (applied_count_ < edits_.size() && spent < budget) {
-      const auto& [graph, edit] = edits_[applied_count_++];
+    while (applied_count_ < reported_count_ + edits_.size() && spent < budget) {
+      const auto& [graph, edit] = edits_[applied_count_++ - reported_count_];
       graphs_[graph]->edit(edit);
       spent += edit_work + Work{edit.cells.high.x - edit.cells.low.x + 1} *
                                (edit.cells.high.y - edit.cells.low.y + 1);
@@ -66,7 +57,7 @@ Work NavGraphs::repair(Work budget) {
   constexpr Work kSlice = 1000;
   for (NavGraphId graph = 0; graph < size(); ++graph) {
     while (!graphs_[graph]->ready() && spent < budget)
-      spent += work_and_log(graph, std::min(kSlice, budget - spent));
+      spent += graphs_[graph]->repair(std::min(kSlice, budget - spent));
   }
   if (std::ranges::all_of(graphs_, &Navigator::ready)) repaired_count_ = applied_count_;
   return spent;
@@ -79,14 +70,15 @@ Work NavGraphs::improve(Work budget) {
   const Work share = setup_.path_budget / kOneShareIn / std::min<Work>(size(), kMostToShare) + 1;
   Work spent = 0;
   for (NavGraphId graph = 0; graph < size() && spent < budget; ++graph) {
-    if (!graphs_[graph]->settled()) spent += work_and_log(graph, std::min(share, budget - spent));
+    if (!graphs_[graph]->settled())
+      spent += graphs_[graph]->repair(std::min(share, budget - spent));
   }
   return spent;
 }
 
 std::span<const GraphEdit> NavGraphs::take_repaired() {
   const std::uint64_t first = std::exchange(reported_count_, repaired_count_);
-  const auto edits = std::span(edits_).subspan(first, repaired_count_ - first);
+  const auto edits = std::span(edits_).first(repaired_count_ - first);
   repaired_.clear();
   for (NavGraphId graph = 0; graph < size(); ++graph) {
     constexpr int kMostToTellApart = 16;
@@ -108,23 +100,22 @@ std::span<const GraphEdit> NavGraphs::take_repaired() {
       if (merges && all) repaired_.push_back({graph, *all});
     }
   }
+  edits_.erase(edits_.begin(), edits_.begin() + std::ssize(edits));
   return repaired_;
 }
 
-void NavGraphs::restore() {
-  for (NavGraphId graph = 0; graph < size(); ++graph) {
-    std::uint64_t applied = 0;
-    const auto apply_up_to = [&](std::uint64_t count) {
-      for (; applied < count; ++applied) {
-        if (edits_[applied].graph == graph) graphs_[graph]->edit(edits_[applied].edit);
-      }
-    };
-    for (const RepairLogEntry& entry : logs_[graph]) {
-      apply_up_to(entry.edit_count);
-      graphs_[graph]->repair(std::max<Work>(entry.work, 1));
-    }
-    apply_up_to(applied_count_);
-  }
+void NavGraphs::save_navigators(Writer& writer) const {
+  for (const std::unique_ptr<Navigator>& graph : graphs_) graph->save(writer);
+}
+
+void NavGraphs::load_navigators(Reader& reader) {
+  for (const std::unique_ptr<Navigator>& graph : graphs_) graph->load(reader);
+}
+
+NavGraphs::Navigators NavGraphs::clone_navigators() const {
+  Navigators clones;
+  for (const std::unique_ptr<Navigator>& graph : graphs_) clones.push_back(graph->clone());
+  return clones;
 }
 
 }  // namespace tickmarch::sim

@@ -6,8 +6,7 @@
 // own if there are gates, which may be open to some teams only.
 //
 // A graph must not change under a search, so edits wait here until the request queue calls
-// repair(). The edits and the work spent on them are logged. That log is the graphs' saved form,
-// so a Navigator needs no code for saving.
+// repair().
 #pragma once
 
 #include <array>
@@ -47,11 +46,13 @@ class NavGraphs {
 
   // `of_structure` is as for UnseenEdits::add().
   void edit(NavGraphId graph, const maps::Edit& edit, bool of_structure);
+  // The graph takes it without waiting for its team to see it.
+  void edit_at_once(NavGraphId graph, const maps::Edit& edit) { enqueue({graph, edit}); }
   // As in World.
   void reveal_edits(TeamId team, std::span<const CellRect> newly_seen,
                     const std::function<bool(CellRect)>& sees_any);
 
-  bool up_to_date() const { return repaired_count_ == edits_.size(); }
+  bool up_to_date() const { return repaired_count_ == reported_count_ + edits_.size(); }
   // Whether a repair has begun and not ended. No search may run then.
   bool mid_repair() const { return repaired_count_ != applied_count_; }
 
@@ -69,21 +70,15 @@ class NavGraphs {
   static void fields(auto& self, auto& archive) {
     archive(self.edits_hash_, self.applied_count_, self.repaired_count_, self.reported_count_,
             self.unseen_);
-    if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) {
-      archive(self.edits_, self.logs_);
-    }
+    if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) archive(self.edits_);
   }
-  // Repeats the log on new navigators, after the fields were loaded.
-  void restore();
+  // The fields leave out the navigators, which are either saved and loaded, or cloned.
+  void save_navigators(Writer& writer) const;
+  void load_navigators(Reader& reader);
+  Navigators clone_navigators() const;
 
  private:
-  struct RepairLogEntry {
-    std::uint64_t edit_count;  // how many edits had been applied
-    Work work;
-  };
-
   void enqueue(const GraphEdit& edit);
-  Work work_and_log(NavGraphId graph, Work budget);
 
   const Setup& setup_;
   Navigators graphs_;
@@ -92,11 +87,11 @@ class NavGraphs {
   std::vector<UnseenEdits> unseen_;   // by graph; empty without fog
   std::vector<maps::Edit> revealed_;  // scratch
   std::vector<GraphEdit> repaired_;   // scratch
-  std::vector<GraphEdit> edits_;
+  std::vector<GraphEdit> edits_;      // those that take_repaired() has yet to return
   std::uint64_t edits_hash_ = 0;
-  // How many of edits_ were given to a navigator, fully repaired, and returned by take_repaired().
+  // How many edits in all were given to a navigator, fully repaired, and returned by
+  // take_repaired().
   std::uint64_t applied_count_ = 0, repaired_count_ = 0, reported_count_ = 0;
-  std::vector<std::vector<RepairLogEntry>> logs_;  // by graph
 };
 
 }  // namespace tickmarch::sim

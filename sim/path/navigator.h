@@ -4,7 +4,7 @@
 // Everything is deterministic, and does not depend on how work is sliced: a job runs in fixed
 // steps and stops at the first step boundary at or past its budget, so one call whose budget is
 // the sum of what several calls spent ends in the same state. A saved world relies on this: it
-// stores edits, queries and the work spent on them, and repeats them on loading.
+// stores a search as its query and the work spent, and repeats that on loading.
 #pragma once
 
 #include <cstdint>
@@ -16,6 +16,9 @@
 #include "tickmarch/maps/map.h"
 
 namespace tickmarch::sim {
+
+class Reader;
+class Writer;
 
 // Budgets count this, never time. One unit is about the cost of relaxing one graph edge, and other
 // jobs are weighed to match.
@@ -73,6 +76,10 @@ class Navigator {
   // An independent copy. It shares the tables that were built at first, page by page, until an edit
   // changes them, so it is cheap in time and memory.
   virtual std::unique_ptr<Navigator> clone() const = 0;
+  // Saves what has changed since it was cloned from a prepared navigator, repairs under way
+  // included. Load that into a new clone of the same.
+  virtual void save(Writer& writer) const = 0;
+  virtual void load(Reader& reader) = 0;
 
   // Neither is called while a search is between begin() and done().
   virtual void edit(const maps::Edit& edit) = 0;

@@ -17,6 +17,9 @@
 namespace tickmarch::sim {
 namespace {
 
+constexpr const char* kNotLoadable =
+    "the saved state is damaged, or from another setup or simulation version";
+
 // Ties a save to its simulation and its setup.
 std::uint64_t fingerprint(const Setup& setup) {
   Hasher hasher;
@@ -39,11 +42,15 @@ std::uint64_t fingerprint(const Setup& setup) {
 // Each system is given those above it that it reads or calls. What goes the other way is events.
 struct World::Systems {
   const Setup setup;
-  const Execution execution;  // with a map
+  const Execution execution;                // with a map
+  const Systems* const original = nullptr;  // only for setting up a clone
 
   Tick tick = 0;
   TerrainLayers terrain{setup.map.terrain};
-  NavGraphs graphs{setup, setup.teams_with_graphs(), execution.map->navigator()};
+  NavGraphs graphs =
+      original != nullptr
+          ? NavGraphs(setup, setup.teams_with_graphs(), original->graphs.clone_navigators())
+          : NavGraphs(setup, setup.teams_with_graphs(), execution.map->navigator());
   Units units{setup};
   UnitTrace trace{units, execution.traced_unit};
   SpatialIndex index{setup, units};
@@ -333,6 +340,30 @@ struct World::Systems {
         return;
     }
   }
+
+  static void fields(auto& self, auto& archive) {
+    for (std::size_t part = 0; part < kStateParts.size(); ++part) visit_part(self, part, archive);
+  }
+
+  // Rebuilds what follows from the fields, once they and the navigators are in place.
+  void restore() {
+    units.restore();
+    altitudes.update();
+    requests.restore();
+    hordes.flow_fields().restore();
+    for (UnitId unit = 0; unit < units.size(); ++unit) {
+      if (!units.exists(unit) || units.stowed(unit)) continue;
+      index.add(unit);
+      if (!units.mobile(unit)) {
+        terrain.set_occupied(footprint(unit), true);
+      } else if (!mover.awake().test(unit)) {
+        index.set_asleep(unit, true);
+      }
+    }
+    if (terrain.combined() != setup.map.terrain)
+      walls.terrain_changed(
+          {{0, 0}, {setup.map.terrain.width() - 1, setup.map.terrain.height() - 1}});
+  }
 };
 
 Result<World> World::create_empty(Setup setup, Execution execution) {
@@ -468,6 +499,17 @@ void World::reveal_edits(TeamId team, std::span<const CellRect> newly_seen,
   systems_->graphs.reveal_edits(team, newly_seen, sees_any);
 }
 
+void World::edit_belief(TeamId team, const maps::Edit& edit, bool at_once) {
+  Systems& all = *systems_;
+  const NavGraphId graph = all.graphs.id_of_team(team);
+  if (!all.setup.team_graphs || all.graphs.team_of(graph) != team) return;
+  if (at_once) {
+    all.graphs.edit_at_once(graph, edit);
+  } else {
+    all.tell(graph, edit, false);
+  }
+}
+
 void World::spawn(UnitId unit, Spawn spawn) {
   Systems& all = *systems_;
   if (unit >= all.units.size()) all.resize(unit + 1);
@@ -580,6 +622,23 @@ std::vector<UnitId> World::cargo_of(UnitId unit) const {
   return cargo;
 }
 
+Restraint World::restraint_of(UnitId unit) const {
+  const Restraints& all = systems_->restraints;
+  return {all.frozen_ticks(unit), all.push_ticks(unit), all.push_of(unit)};
+}
+
+std::vector<Hunt> World::hunts() const {
+  std::vector<Hunt> hunts;
+  for (const HordeFields::Horde& horde : systems_->hordes.flow_fields().hordes()) {
+    Hunt& hunt = hunts.emplace_back(
+        Hunt{static_cast<PlayerId>(horde.id.player), horde.id.number, horde.prey.teams});
+    for (UnitId unit = 0; unit < systems_->units.size(); ++unit) {
+      if (horde.prey.listed.test(unit)) hunt.targets.push_back(unit);
+    }
+  }
+  return hunts;
+}
+
 Tick World::tick() const { return systems_->tick; }
 const Setup& World::setup() const { return systems_->setup; }
 const std::shared_ptr<const PreparedMap>& World::prepared_map() const {
@@ -658,43 +717,53 @@ StateHash World::hash() const {
   return hash;
 }
 
-std::vector<std::uint8_t> World::save() const {
-  Writer writer;
-  for (std::size_t part = 0; part < kStateParts.size(); ++part) {
-    Systems::visit_part(std::as_const(*systems_), part, writer);
-  }
-  return std::move(writer).sealed(fingerprint(setup()));
+std::size_t World::expected_save_bytes() const {
+  return (std::size_t{64} << 10) + std::size_t{512} * systems_->units.size() +
+         4 * terrain().cells().size();
 }
 
-Result<World> World::load(Setup setup, std::span<const std::uint8_t> saved, Execution execution) {
+void World::save(Writer& writer) const {
+  const std::uint64_t setup_hash = fingerprint(setup());
+  writer(setup_hash, std::as_const(*systems_));
+  systems_->graphs.save_navigators(writer);
+}
+
+std::vector<std::uint8_t> World::save() const {
+  Writer writer(expected_save_bytes());
+  save(writer);
+  return std::move(writer).sealed(0);
+}
+
+Result<World> World::load(Setup setup, Reader& reader, Execution execution) {
   Result<World> world = create_empty(std::move(setup), std::move(execution));
   if (!world) return world;
   Systems& all = *world->systems_;
-  Reader reader(saved);
-  if (!reader.unseal(fingerprint(all.setup))) {
-    return fail("the saved state is damaged, or from another setup or simulation version");
-  }
-  for (std::size_t part = 0; part < kStateParts.size(); ++part)
-    Systems::visit_part(all, part, reader);
-  if (!reader.read_exactly()) return fail("the saved state has the wrong length");
-
-  all.units.restore();
-  all.altitudes.update();
-  all.graphs.restore();
-  all.requests.restore();
-  all.hordes.flow_fields().restore();
-  for (UnitId unit = 0; unit < all.units.size(); ++unit) {
-    if (!all.units.exists(unit) || all.units.stowed(unit)) continue;
-    all.index.add(unit);
-    if (!all.units.mobile(unit)) {
-      all.terrain.set_occupied(all.footprint(unit), true);
-    } else if (!all.mover.awake().test(unit)) {
-      all.index.set_asleep(unit, true);
-    }
-  }
-  const maps::Terrain& map = all.setup.map.terrain;
-  all.walls.terrain_changed({{0, 0}, {map.width() - 1, map.height() - 1}});
+  std::uint64_t setup_hash = 0;
+  reader(setup_hash);
+  if (setup_hash != fingerprint(all.setup)) return fail(kNotLoadable);
+  reader(all);
+  all.graphs.load_navigators(reader);
+  if (reader.failed()) return fail("the saved state has the wrong length");
+  all.restore();
   return world;
+}
+
+Result<World> World::load(Setup setup, std::span<const std::uint8_t> saved, Execution execution) {
+  Reader reader(saved);
+  if (!reader.unseal(0)) return fail(kNotLoadable);
+  return load(std::move(setup), reader, std::move(execution));
+}
+
+World World::clone(Execution execution) const {
+  Writer writer(expected_save_bytes());
+  writer(std::as_const(*systems_));
+  const std::vector<std::uint8_t> bytes = std::move(writer).take();
+  execution.map = prepared_map();
+  World copy(std::make_unique<Systems>(setup(), std::move(execution), systems_.get()));
+  Reader reader(bytes);
+  reader(*copy.systems_);
+  copy.systems_->restore();
+  return copy;
 }
 
 }  // namespace tickmarch::sim

@@ -102,6 +102,19 @@ struct Inspection {
   std::vector<Place> route;   // the whole of it, which a group may share
 };
 
+// What is left of a unit's freeze and of its push.
+struct Restraint {
+  Tick frozen_ticks = 0, push_ticks = 0;
+  Vec2 push;
+};
+
+// What World::hunt() last gave a horde, without the targets that have been removed.
+struct Hunt {
+  PlayerId player = 0;
+  std::uint32_t horde = 0, teams = 0;
+  std::vector<UnitId> targets;
+};
+
 class OrderSystem;
 struct ModeOrder;
 
@@ -112,9 +125,13 @@ class World {
   static Result<World> create_at(Setup setup, Tick tick, std::span<const std::uint16_t> generations,
                                  Execution execution = {});
   // Continues from what save() wrote in a world with the same setup and simulation version. Damage
-  // is detected, but forgery is not: load only what you saved. Replays are the lasting format.
+  // is detected, but forgery is not.
   static Result<World> load(Setup setup, std::span<const std::uint8_t> saved,
                             Execution execution = {});
+  // The same, from a part of an archive, whose checksum is left to the caller.
+  static Result<World> load(Setup setup, Reader& reader, Execution execution);
+  // An independent copy, which shares the prepared map.
+  World clone(Execution execution = {}) const;
   World(World&&) noexcept;
   World& operator=(World&&) noexcept;
   ~World();
@@ -165,6 +182,9 @@ class World {
   void reveal_edits(TeamId team, std::span<const CellRect> newly_seen,
                     const std::function<bool(CellRect)>& sees_any);
 
+  // Likewise: changes only what the team believes. Its graph takes the edit at once, or when seen.
+  void edit_belief(TeamId team, const maps::Edit& edit, bool at_once);
+
   Tick tick() const;  // how many steps were taken
   const Setup& setup() const;
   const std::shared_ptr<const PreparedMap>& prepared_map() const;
@@ -177,6 +197,8 @@ class World {
   const OrderSystem& orders() const;
   Vec2 facing_of(UnitId unit) const;  // kCell long
   std::vector<UnitId> cargo_of(UnitId unit) const;
+  Restraint restraint_of(UnitId unit) const;
+  std::vector<Hunt> hunts() const;
   // For the caller's own parallel passes between steps.
   ThreadPool& threads() const;
   // As SpatialIndex::find. Any number of threads may call it at once.
@@ -191,6 +213,9 @@ class World {
 
   StateHash hash() const;
   std::vector<std::uint8_t> save() const;
+  void save(Writer& writer) const;
+  // Roughly how many bytes that takes.
+  std::size_t expected_save_bytes() const;
   // For one player, or with 0 for all.
   PathStats path_stats(PlayerId player = 0) const;
 

@@ -29,7 +29,8 @@ set(patterns
   server/hosting/base/network_set server/hosting/web/web_policy
   server/game/replay/chunks server/game/replay/contents server/game/replay/decode server/game/replay/replay
   server/game/replay/track server/game/replay/*_player server/game/replay/pending_orders
-  server/game/replay/rebuild server/game/restore
+  server/game/replay/rebuild server/game/replay/roster server/game/restore server/game/match/migration
+  server/game/match/resume server/game/view/* server/modes/skirmish/*
   server/modes/script/* server/modes/script/api/* server/modes/script/sandbox/*
   tools/bridge/sync tools/cli/config tools/cli/settings tools/client/line_input
   tools/client/stdio_client tools/path/path_job

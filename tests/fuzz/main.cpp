@@ -37,7 +37,8 @@ constexpr auto kTargets = std::to_array<Target>({{"datagram", datagram, 1400},
                                                  {"lua", lua},
                                                  {"bindings", bindings, 1024},
                                                  {"replay", replay, 60'000, mutate_replay},
-                                                 {"verify", verify, 60'000, mutate_replay}});
+                                                 {"verify", verify, 60'000, mutate_replay},
+                                                 {"save", save, 60'000, mutate_replay}});
 
 const Target* chosen = nullptr;
 

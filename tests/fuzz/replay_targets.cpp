@@ -1,7 +1,7 @@
 // Inputs are replay files. Most changes are made inside a chunk, which is then packed again, or
 // none would get past the checksums.
 #include "tickmarch/maps/random.h"
-#include "tickmarch/server/game/replay/log_player.h"
+#include "tickmarch/server/game/match/match.h"
 #include "tickmarch/server/game/replay/rebuild.h"
 #include "tickmarch/server/game/replay/track_player.h"
 #include "tickmarch/server/modes/modes.h"
@@ -48,10 +48,29 @@ void verify(Input input) {
   if (!read) return;
   if (auto player = server::LogPlayer::create(*read, server::program_modes()))
     std::ignore = player->seek(60);
-  const sim::Tick tick = std::min(read->first_tick() + 40, read->last_tick());
-  if (auto scenario = server::rebuilt_scenario(*read, server::program_modes(), tick))
+  if (read->start())
     std::ignore =
-        server::Simulation::create(std::make_shared<server::Scenario>(std::move(*scenario)));
+        server::rebuild_situation(*read, std::min(read->first_tick() + 40, read->last_tick()));
+}
+
+// Loads the file's last tick as it is, and again with other rules, which migrates it.
+void save(Input input) {
+  using namespace server;
+  static const SharedRules kOtherRules =
+      rules_from_json(R"({"custom":{"patch":2},)" + program_modes().default_rules()->json.substr(1))
+          .value();
+  const auto read = Replay::from_bytes({input.begin(), input.end()});
+  if (!read || read->last_tick() - read->first_tick() > 200) return;
+  for (const SharedRules& rules : {SharedRules(), kOtherRules}) {
+    Result<Resumed> resumed = Match::resume(*read, program_modes(), {.rules = rules});
+    if (!resumed) continue;
+    try {
+      for (int step = 0; step < 12; ++step) resumed->match.step();
+      require(encode_save(resumed->match.save()).has_value());
+    } catch (const std::exception&) {
+      continue;  // a mode may end its match with an error
+    }
+  }
 }
 
 std::size_t mutate_replay(std::span<std::uint8_t> room, std::size_t size, unsigned seed) {

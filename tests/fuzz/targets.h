@@ -43,6 +43,7 @@ void bindings(Input input);
 
 void replay(Input input);
 void verify(Input input);
+void save(Input input);
 
 // Each changes the first `size` bytes of `room`, and returns the new size.
 std::size_t mutate_navmesh(std::span<std::uint8_t> room, std::size_t size, unsigned seed);

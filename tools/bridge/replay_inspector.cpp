@@ -75,6 +75,7 @@ Result<void> ReplayInspector::simulate(const std::stop_token& stop) {
   Clock::duration took{};
   for (std::unique_lock lock(mutex_); !stop.stop_requested();) {
     reached_ = player->simulation().tick();
+    wanted_tick_ = std::max(wanted_tick_, replay_.first_tick());
     if (reached_ + kTicksKept >= wanted_tick_ && !recent_.contains(reached_)) {
       net::Inspection found = inspection_of(player->simulation(), subject_);
       found.tick_us = static_cast<std::uint32_t>(took / std::chrono::microseconds(1));
@@ -84,12 +85,18 @@ Result<void> ReplayInspector::simulate(const std::stop_token& stop) {
       wanted_changed_.wait(lock, stop, [&] { return !recent_.contains(wanted_tick_); });
       continue;
     }
-    const net::Tick next = wanted_tick_ < reached_ ? 0 : reached_ + 1;
-    if (next == 0) recent_.clear();
+    const net::Tick wanted = wanted_tick_;
+    if (wanted < reached_) recent_.clear();
     lock.unlock();
-    const Clock::time_point started = Clock::now();
-    if (Result<void> sought = player->seek(next); !sought) return sought;
-    took = next == 0 ? Clock::duration() : Clock::now() - started;
+    if (Result<void> near = player->go_near(wanted); !near) return near;
+    took = {};
+    if (player->simulation().tick() == reached_) {
+      const Clock::time_point started = Clock::now();
+      const Result<bool> stepped = player->step();
+      if (!stepped) return fail(stepped.error());
+      if (!*stepped) return fail(fmt::format("it ends at tick {}", reached_));
+      took = Clock::now() - started;
+    }
     lock.lock();
   }
   return {};

@@ -87,8 +87,8 @@ ExitStatus run_match(const Arguments& arguments, server::Scenario scenario, int 
     output = std::move(*created);
   }
   if (*sink) match->record_to(std::move(*sink));
-  for (sim::PlayerId player = 1; player <= bot_count && match->recorder() != nullptr; ++player) {
-    match->recorder()->note({0, server::NoteKind::Bot, player, fmt::format("bot {}", player)});
+  for (sim::PlayerId player = 1; player <= bot_count; ++player) {
+    match->note({0, server::NoteKind::Bot, player, fmt::format("bot {}", player)});
   }
 
   const server::DurationHistogram times = play(*match, *bots, output);

@@ -241,8 +241,8 @@ class UnitExplainer {
 Result<void> explain_unit(const server::Replay& replay, game::UnitId unit, TickRange range,
                           sim::Execution execution) {
   execution.traced_unit = game::slot_of(unit);
-  Result<server::LogPlayer> log =
-      server::LogPlayer::create(replay, server::program_modes(), execution);
+  Result<server::LogPlayer> log = server::LogPlayer::create(
+      replay, server::program_modes(), execution, std::max(range.from, sim::Tick{1}) - 1);
   if (!log) return fail(log.error());
   const server::Simulation& simulation = log->simulation();
   UnitExplainer explainer(simulation, unit, range);

@@ -59,6 +59,7 @@ std::vector<InfoField> start_fields(const server::Replay& replay, sim::Tick tick
       text_field("release", start.product_version),
       plain_field("simulation_version", start.simulation_version),
       plain_field("verifiable", server::can_simulate(replay, server::program_modes()).has_value()),
+      plain_field("first_tick", replay.first_tick()),
       plain_field("ticks_per_second", setup.ticks_per_second),
       plain_field("seconds", std::round(ticks * 100.0 / setup.ticks_per_second) / 100)};
 }
@@ -138,6 +139,8 @@ std::string replay_info_text(const server::Replay& replay, bool as_json) {
                                plain_field("complete", summary.end.has_value()),
                                result_field(summary.end),
                                plain_field("bytes", replay.size()),
+                               plain_field("snapshots", summary.snapshots),
+                               plain_field("snapshot_bytes", summary.snapshot_bytes),
                                {"damage", joined(summary.damage, "; "),
                                 "[" + joined(summary.damage, ", ", json_text) + "]"}});
 

@@ -30,9 +30,11 @@ Result<std::string> verify(const Replay& replay, const sim::Execution& execution
       server::LogPlayer::create(replay, server::program_modes(), execution);
   if (!log) return fail(log.error());
   Progress progress("verifying", summary.ticks);
-  Result<bool> more = true;
-  while ((more = log->step()).value_or(false)) progress.show(log->simulation().tick());
-  if (!more) return fail(more.error());
+  for (Result<bool> more = true; !more || *more; more = log->step()) {
+    if (!more) return fail(more.error());
+    if (auto same = log->check_snapshots(); !same) return fail(same.error());
+    progress.show(log->simulation().tick());
+  }
   if (auto playable = check_track(replay); !playable) return fail(playable.error());
   return fmt::format("verified {} ticks, to hash {}{}", log->simulation().tick(),
                      server::hash_text(log->simulation().hash().whole),
@@ -41,7 +43,7 @@ Result<std::string> verify(const Replay& replay, const sim::Execution& execution
 
 Result<void> trace_by_simulating(const Replay& replay, const ExportJob& job, OutputFile& output) {
   Result<server::LogPlayer> log =
-      server::LogPlayer::create(replay, server::program_modes(), job.execution);
+      server::LogPlayer::create(replay, server::program_modes(), job.execution, job.range.from);
   if (!log) return fail(log.error());
   const server::Simulation& simulation = log->simulation();
   TraceWriter trace(output, simulation.scenario());

@@ -63,6 +63,22 @@ Result<void> add_maps(const Arguments& arguments, const server::LiveSettings& li
   return {};
 }
 
+Result<void> add_resumed(const Arguments& arguments, std::optional<sim::Tick> at,
+                         const server::LiveSettings& live, server::MatchPlan& plan) {
+  std::optional<game::ModeInfo> mode;
+  if (arguments.has("mode")) {
+    Result<game::ModeInfo> opened = server::program_modes().open(arguments.text("mode"));
+    if (!opened) return fail(opened.error());
+    mode = std::move(*opened);
+  }
+  Result<server::SharedRules> rules = nullptr;
+  if (arguments.has("rules")) rules = server::load_rules(arguments.text("rules"));
+  if (!rules) return fail(rules.error());
+  plan.rotation = {
+      server::resumed_entry(arguments.text("resume"), at, live, std::move(mode), *rules)};
+  return {};
+}
+
 Result<void> add_rotation(const Arguments& arguments, server::MatchPlan& plan) {
   std::optional<sim::Tick> at;
   if (arguments.has("at")) at = arguments.integer<sim::Tick>("at");
@@ -72,10 +88,7 @@ Result<void> add_rotation(const Arguments& arguments, server::MatchPlan& plan) {
   }
   const Result<server::LiveSettings> live = live_settings_from(arguments);
   if (!live) return fail(live.error());
-  if (arguments.has("resume")) {
-    plan.rotation = {server::resumed_entry(arguments.text("resume"), at, *live)};
-    return {};
-  }
+  if (arguments.has("resume")) return add_resumed(arguments, at, *live, plan);
   if (!arguments.has("scenario")) return add_maps(arguments, *live, plan);
 
   const std::string file = arguments.text("scenario");
@@ -106,17 +119,18 @@ std::vector<Setting> match_settings() {
     return setting;
   };
   return {
-      unless(mode_setting("The game that is played; a file is a .lua script"),
-             {"resume", "replay"}),
-      unless({"rules", "A TOML file of rules, in place of the built-in ones", Kind::Path}, planned),
+      unless(mode_setting("The game that is played; a file is a .lua script"), {"replay"}),
+      unless({"rules", "A TOML file of rules, in place of the built-in ones", Kind::Path},
+             {"scenario", "replay"}),
       unless({.name = "map",
               .help = "Host this map, and not a generated one; several are played in turn",
               .kind = Kind::Path,
               .repeats = true},
              planned),
       unless({"scenario", "Host this scenario", Kind::Path}, {"resume", "replay"}),
-      unless({"resume", "Go on with the match in a replay, and exit after it", Kind::Path},
-             {"replay", "matches"}),
+      unless(
+          {"resume", "Go on with the match in a save or a replay, and exit after it", Kind::Path},
+          {"replay", "matches"}),
       {"replay", "Show a replay to whoever joins", Kind::Path},
       integer_setting("at", "The tick to resume or to show from", "", 0, server::kMaxTicks),
       unless(graph_setting(), {"resume", "replay"}),

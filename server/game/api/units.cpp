@@ -12,21 +12,12 @@ namespace {
 
 using server::id_of;
 
-// Whether the player may have a unit of that type there.
-Result<void> check_spawn(const Game::State& state, const sim::Spawn& spawn) {
-  if (Result<void> valid = sim::validate(state.setup, spawn); !valid)
-    return fail("the unit " + valid.error());
-  if (spawn.player != kNeutral && !state.is_player(spawn.player))
-    return fail("there is no player " + std::to_string(spawn.player));
-  return {};
-}
-
 // For a unit that can move, and the place that it is to be put.
 Result<void> check_place(const Game::State& state, UnitId unit, Place place) {
   if (!state.alive(unit)) return no_such_unit(unit);
   const std::uint32_t slot = slot_of(unit);
   if (state.type_in(slot).size != 0) return fail("a structure cannot move");
-  return check_spawn(state, {state.table.player[slot], state.table.type[slot], place});
+  return state.check_spawn({state.table.player[slot], state.table.type[slot], place});
 }
 
 void put_back(Game::State& state, std::uint32_t slot, Place at) {
@@ -111,7 +102,7 @@ void Game::set_field(UnitId unit, int index, std::int32_t value) {
 
 Result<UnitId> Game::spawn(PlayerId player, std::uint8_t type, Place place) {
   const sim::Spawn spawn{player, type, place};
-  if (Result<void> valid = check_spawn(state_, spawn); !valid) return fail(valid.error());
+  if (Result<void> valid = state_.check_spawn(spawn); !valid) return fail(valid.error());
   if (types()[type].size != 0 && !has_room(type, place.at)) return fail("there is no room there");
   const std::optional<std::uint32_t> slot = state_.slots.take(player);
   if (!slot) return fail("a match holds at most " + std::to_string(sim::kMaxUnits) + " units");
@@ -154,7 +145,7 @@ void Game::set_speed(UnitId unit, Coord speed) {
 
 Result<void> Game::set_owner(UnitId unit, PlayerId player) {
   if (!alive(unit)) return no_such_unit(unit);
-  if (Result<void> valid = check_spawn(state_, {player, type_of(unit), place_of(unit)}); !valid)
+  if (Result<void> valid = state_.check_spawn({player, type_of(unit), place_of(unit)}); !valid)
     return valid;
   if (player == owner_of(unit)) return {};
   // Its old team would otherwise watch the cargo go wherever the carrier does.
@@ -178,7 +169,7 @@ Result<void> Game::set_type(UnitId unit, std::uint8_t type) {
   if (type == type_of(unit)) return {};
   const std::uint32_t slot = slot_of(unit);
   const Place place = place_of(unit);
-  if (Result<void> valid = check_spawn(state_, {owner_of(unit), type, place}); !valid) return valid;
+  if (Result<void> valid = state_.check_spawn({owner_of(unit), type, place}); !valid) return valid;
   const sim::UnitType &was = state_.type_in(slot), &now = types()[type];
   if ((was.size != 0) != (now.size != 0))
     return fail("a unit stays a unit, and a structure a structure");
@@ -189,7 +180,8 @@ Result<void> Game::set_type(UnitId unit, std::uint8_t type) {
   state_.set_status(server::kSightStatus, slot, 0);
   // A gate that stays one stays open, though its cells may be others.
   const Teams open = now.gate ? open_to(unit) : 0;
-  now.gate ? (void)open_gate(unit, open) : (void)state_.set_status(server::kOpenToStatus, slot, 0);
+  state_.set_status(server::kOpenToStatus, slot, 0);
+  if (now.gate) (void)open_gate(unit, open);
   state_.changed.mark(slot, server::kEveryField);
   state_.look_again(slot);
   state_.announce_changes({&unit, 1});

@@ -4,9 +4,8 @@
 
 #include <algorithm>
 #include <iterator>
-
-#include "tickmarch/server/game/replay/rebuild.h"
-#include "tickmarch/server/game/text/escape.h"
+#include <stdexcept>
+#include <utility>
 
 namespace tickmarch::server {
 
@@ -27,56 +26,46 @@ Result<Match> Match::create(const std::shared_ptr<const Scenario>& scenario,
     }
     if (!valid) return fail(fmt::format("what is listed for tick {}: {}", tick, valid.error()));
   }
-  return Match(std::move(*simulation));
+  return Match(MatchState(std::move(*simulation)));
 }
 
-Result<Match> Match::rebuild(const Replay& replay, const ModeRegistry& modes, sim::Tick tick,
-                             const sim::Execution& execution) {
-  Result<Scenario> scenario = rebuilt_scenario(replay, modes, tick);
-  if (!scenario) return fail(scenario.error());
-  Result<Simulation> simulation =
-      Simulation::create(std::make_shared<const Scenario>(std::move(*scenario)), execution);
-  if (!simulation) return fail(printable(simulation.error()));
-  return Match(std::move(*simulation));
-}
-
-Result<Match> Match::resume(const Replay& replay, const ModeRegistry& modes, sim::Tick tick,
-                            const sim::Execution& execution, std::unique_ptr<Sink> sink,
-                            const SpoolSettings& settings,
-                            const std::function<void(const Simulation&)>& watch) {
-  if (!can_simulate(replay, modes)) {
-    Result<Match> match = rebuild(replay, modes, tick, execution);
-    if (!match) return match;
-    if (watch) watch(match->simulation());
-    if (!sink) return match;
-    match->record_to(std::move(sink), settings);
-    for (const ReplaySeat& seat : replay.summarise().players)
-      match->recorder_->note(
-          {tick, seat.bot ? NoteKind::Bot : NoteKind::Joined, seat.player, seat.name});
-    return match;
-  }
-  if (tick < replay.first_tick())
-    return fail(fmt::format("it begins at tick {}", replay.first_tick()));
-  Result<LogPlayer> log = LogPlayer::create(replay, modes, execution);
-  if (!log) return fail(log.error());
-  const Simulation& simulation = log->simulation();
-  std::shared_ptr<Recorder> recorder;
-  if (sink) recorder = std::make_shared<Recorder>(simulation, std::move(sink), settings);
-  if (watch) watch(simulation);
-  while (simulation.tick() < tick) {
-    if (auto stepped = log->seek(simulation.tick() + 1); !stepped) return fail(stepped.error());
-    if (watch) watch(simulation);
-    if (!recorder) continue;
-    for (const Note& note : log->notes()) recorder->note(note);
-    recorder->record(log->input(), simulation);
-  }
-  Match match(std::move(*log).take_simulation());
-  match.recorder_ = std::move(recorder);
-  return match;
+Match Match::clone(const sim::Execution& execution) const {
+  Match copy(state_.clone(execution));
+  copy.roster_ = roster_;
+  copy.submitted_ = submitted_;
+  return copy;
 }
 
 void Match::record_to(std::unique_ptr<Sink> sink, const SpoolSettings& settings) {
-  recorder_ = std::make_shared<Recorder>(simulation_, std::move(sink), settings);
+  recorder_ = std::make_shared<Recorder>(simulation(), std::move(sink), settings);
+  if (simulation().tick() != scenario().first_tick()) return save_into_replay();
+  for (const auto& [player, name, bot] : seats())
+    recorder_->note({simulation().tick(), bot ? NoteKind::Bot : NoteKind::Joined, player, name});
+  record_host_data();
+}
+
+void Match::record_host_data() {
+  for (const auto& [id, bytes] : host_data())
+    recorder_->set_host_data({simulation().tick(), id, bytes});
+}
+
+void Match::save_into_replay() {
+  if (recorder_)
+    recorder_->add_snapshot(take_snapshot(state_), roster_, Save{situation_of(state_)});
+}
+
+void Match::note(Note note) {
+  note.tick = simulation().tick();
+  roster_.apply(note);
+  if (recorder_) recorder_->note(std::move(note));
+}
+
+void Match::set_host_data(std::uint8_t id, Bytes bytes) {
+  if (bytes.size() > kMaxHostDataBytes)
+    throw std::invalid_argument("set_host_data: too many bytes");
+  HostData data{simulation().tick(), id, {bytes.begin(), bytes.end()}};
+  roster_.apply(data);
+  if (recorder_) recorder_->set_host_data(std::move(data));
 }
 
 std::shared_ptr<Recorder> Match::finish(std::string reason, std::string standing) {
@@ -90,20 +79,28 @@ std::size_t Match::submit(sim::Order order) {
 }
 
 const sim::TickInput& Match::step(const PhaseCallback& watch) {
-  input_ = input_at(scenario().script, simulation_.tick());
+  if (recorder_ && recorder_->wants_snapshot()) {
+    begin_phase(watch, TickPhase::Recording);
+    recorder_->add_snapshot(take_snapshot(state_), roster_);
+    begin_phase(watch, TickPhase::Orders);
+  }
+  input_ = input_at(scenario().script, simulation().tick());
   scripted_ = input_.orders.size();
   // After the script's orders, so that a player has the last word.
   std::ranges::move(submitted_, std::back_inserter(input_.orders));
   submitted_.clear();
-  simulation_.step(input_, watch);
+  state_.simulation.step(input_, watch);
 
   begin_phase(watch, TickPhase::Recording);
   std::size_t accepted = 0;
   for (std::size_t i = 0; i < input_.orders.size(); ++i) {
-    if (simulation_.verdicts()[i]) std::swap(input_.orders[accepted++], input_.orders[i]);
+    if (simulation().verdicts()[i]) std::swap(input_.orders[accepted++], input_.orders[i]);
   }
   input_.orders.resize(accepted);
-  if (recorder_) recorder_->record(input_, simulation_);
+  if (recorder_) recorder_->record(input_, simulation());
+
+  begin_phase(watch, TickPhase::Views);
+  state_.views.update(simulation());
   return input_;
 }
 

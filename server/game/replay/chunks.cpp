@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cerrno>
 #include <optional>
 
@@ -39,7 +40,9 @@ Number take(const std::uint8_t*& at) {
 }
 
 std::size_t limit_for(const ChunkLabel& label) {
-  return label.kind == ChunkKind::Start ? kMaxStartBytes : kMaxChunkBytes;
+  if (label.kind == ChunkKind::Snapshot) return kMaxSnapshotBytes;
+  return label.kind == ChunkKind::Start || label.kind == ChunkKind::Save ? kMaxStartBytes
+                                                                         : kMaxChunkBytes;
 }
 
 std::uint64_t checksum_of(Bytes bytes) { return XXH64(bytes.data(), bytes.size(), 0); }
@@ -61,6 +64,21 @@ std::size_t compress(Bytes payload, std::span<const std::size_t> block_starts,
   }
   in.size = payload.size();
   return ZSTD_compressStream2(packer.get(), &out, &in, ZSTD_e_end) == 0 ? out.pos : 0;
+}
+
+// As `zstd --patch-from` does. Snapshots are large, so it takes a fast level.
+std::size_t compress_against(Bytes payload, Bytes earlier, std::span<std::uint8_t> into) {
+  constexpr int kLevel = 3, kLeastWindowLog = 10;
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> packer(ZSTD_createCCtx(),
+                                                                    ZSTD_freeCCtx);
+  const auto window_log = static_cast<int>(std::bit_width(payload.size() + earlier.size()));
+  ZSTD_CCtx_setParameter(packer.get(), ZSTD_c_compressionLevel, kLevel);
+  ZSTD_CCtx_setParameter(packer.get(), ZSTD_c_windowLog, std::max(window_log, kLeastWindowLog));
+  ZSTD_CCtx_setParameter(packer.get(), ZSTD_c_enableLongDistanceMatching, 1);
+  ZSTD_CCtx_refPrefix(packer.get(), earlier.data(), earlier.size());
+  const std::size_t size =
+      ZSTD_compress2(packer.get(), into.data(), into.size(), payload.data(), payload.size());
+  return ZSTD_isError(size) != 0 ? 0 : size;
 }
 
 // The header has a checksum of its own, so a damaged size is never mistaken for a truncated file.
@@ -101,25 +119,15 @@ Result<void> check_format_version(const Buffer& found) {
                           version, kReplayFormatVersion));
 }
 
-}  // namespace
-
-Buffer file_signature() {
-  Buffer bytes(kSignatureBytes);
-  std::uint8_t* at = std::ranges::copy(kMagic, bytes.data()).out;
-  put(at, kReplayFormatVersion);
-  return bytes;
-}
-
-Result<Buffer> pack_chunk(const ChunkLabel& label, Bytes payload,
-                          std::span<const std::size_t> block_starts) {
+Result<Buffer> pack(const ChunkLabel& label, Bytes payload, std::size_t spare_bytes,
+                    const auto& compress_into) {
   const std::size_t most = limit_for(label);
-  const std::size_t bound = ZSTD_compressBound(payload.size()) + 16 * block_starts.size();
+  const std::size_t bound = ZSTD_compressBound(payload.size()) + spare_bytes;
   if (bound > most) {
     return fail(fmt::format("a chunk is larger than the limit of {} bytes", most));
   }
   Buffer bytes(kHeaderBytes + bound);
-  const std::size_t packed =
-      compress(payload, block_starts, std::span(bytes).subspan(kHeaderBytes));
+  const std::size_t packed = compress_into(std::span(bytes).subspan(kHeaderBytes));
   if (packed == 0) return fail("a chunk cannot be compressed");
   bytes.resize(kHeaderBytes + packed);
   bytes.shrink_to_fit();
@@ -137,6 +145,29 @@ Result<Buffer> pack_chunk(const ChunkLabel& label, Bytes payload,
   return bytes;
 }
 
+}  // namespace
+
+Buffer file_signature() {
+  Buffer bytes(kSignatureBytes);
+  std::uint8_t* at = std::ranges::copy(kMagic, bytes.data()).out;
+  put(at, kReplayFormatVersion);
+  return bytes;
+}
+
+Result<Buffer> pack_chunk(const ChunkLabel& label, Bytes payload,
+                          std::span<const std::size_t> block_starts) {
+  return pack(label, payload, 16 * block_starts.size(),
+              [&](std::span<std::uint8_t> into) { return compress(payload, block_starts, into); });
+}
+
+Result<Buffer> pack_chunk_against(const ChunkLabel& label, Bytes payload, Bytes earlier) {
+  return pack(label, payload, 0, [&](std::span<std::uint8_t> into) {
+    return compress_against(payload, earlier, into);
+  });
+}
+
+std::uint64_t Chunk::end() const { return offset + kHeaderBytes + packed_bytes; }
+
 Result<ChunkFile> ChunkFile::open(const std::filesystem::path& file) {
   ChunkFile opened;
   std::error_code error;
@@ -147,6 +178,17 @@ Result<ChunkFile> ChunkFile::open(const std::filesystem::path& file) {
   if (stream == nullptr) return fail("cannot open: " + std::generic_category().message(errno));
   opened.file_.reset(stream, [](std::FILE* done) { std::fclose(done); });
   opened.size_ = std::max<off_t>(0, lseek(fileno(stream), 0, SEEK_END));
+  return indexed(std::move(opened));
+}
+
+Result<ChunkFile> ChunkFile::from_bytes(Buffer bytes) {
+  ChunkFile opened;
+  opened.size_ = bytes.size();
+  opened.memory_ = std::make_shared<const Buffer>(std::move(bytes));
+  return indexed(std::move(opened));
+}
+
+Result<ChunkFile> ChunkFile::indexed(ChunkFile opened) {
   if (const Buffer signature = opened.read(0, kSignatureBytes); has_magic(signature)) {
     if (auto known = check_format_version(signature); !known) return fail(known.error());
   } else if (has_chunk_header(opened.read(0, kMaxSearchedBytes))) {
@@ -154,12 +196,16 @@ Result<ChunkFile> ChunkFile::open(const std::filesystem::path& file) {
   } else {
     return fail("not a Tickmarch replay");
   }
-  if (auto indexed = opened.index(); !indexed) return fail(indexed.error());
+  if (auto listed = opened.index(); !listed) return fail(listed.error());
   return opened;
 }
 
 Buffer ChunkFile::read(std::uint64_t offset, std::size_t most) const {
   Buffer bytes(std::min<std::uint64_t>(most, size_ - std::min(offset, size_)));
+  if (memory_) {
+    if (!bytes.empty()) std::copy_n(memory_->data() + offset, bytes.size(), bytes.data());
+    return bytes;
+  }
   std::size_t filled = 0;
   while (filled < bytes.size()) {
     const ssize_t count = pread(fileno(file_.get()), &bytes[filled], bytes.size() - filled,
@@ -183,7 +229,7 @@ Result<void> ChunkFile::index() {
     const bool ended = !chunks_.empty() && chunks_.back().kind == ChunkKind::End;
     if (std::optional<Chunk> chunk = parse_header(Bytes(window).subspan(offset - window_start))) {
       chunk->offset = offset;
-      offset += kHeaderBytes + chunk->packed_bytes;
+      offset = chunk->end();
       if (offset > size_) break;
       if (chunks_.size() == kMaxChunks) return fail(fmt::format("more than {} chunks", kMaxChunks));
       chunks_.push_back(*chunk);
@@ -216,19 +262,28 @@ std::uint64_t ChunkFile::next_header(std::uint64_t from, bool& only_zeros) const
   return size_;
 }
 
-Result<Buffer> ChunkFile::unpack(const Chunk& chunk) const {
+Result<Buffer> ChunkFile::packed(const Chunk& chunk) const {
   const std::size_t most = limit_for(chunk);
   if (std::max(chunk.packed_bytes, chunk.unpacked_bytes) > most) {
     return fail(fmt::format("it is larger than the limit of {} bytes", most));
   }
-  const Buffer packed = read(chunk.offset + kHeaderBytes, chunk.packed_bytes);
-  if (checksum_of(packed) != chunk.checksum) return fail("its checksum is wrong");
-  if (ZSTD_getFrameContentSize(packed.data(), packed.size()) != chunk.unpacked_bytes) {
+  Buffer bytes = read(chunk.offset + kHeaderBytes, chunk.packed_bytes);
+  if (checksum_of(bytes) != chunk.checksum) return fail("its checksum is wrong");
+  return bytes;
+}
+
+Result<Buffer> ChunkFile::unpack(const Chunk& chunk, Bytes earlier) const {
+  Result<Buffer> stored = packed(chunk);
+  if (!stored) return stored;
+  if (ZSTD_getFrameContentSize(stored->data(), stored->size()) != chunk.unpacked_bytes) {
     return fail("its size is wrong");
   }
+  const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> unpacker(ZSTD_createDCtx(),
+                                                                      ZSTD_freeDCtx);
+  ZSTD_DCtx_refPrefix(unpacker.get(), earlier.data(), earlier.size());
   Buffer payload(chunk.unpacked_bytes);
-  if (ZSTD_decompress(payload.data(), payload.size(), packed.data(), packed.size()) !=
-      payload.size()) {
+  if (ZSTD_decompressDCtx(unpacker.get(), payload.data(), payload.size(), stored->data(),
+                          stored->size()) != payload.size()) {
     return fail("it does not decompress");
   }
   return payload;

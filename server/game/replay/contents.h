@@ -16,11 +16,19 @@ namespace tickmarch::server {
 inline constexpr std::size_t kMaxStoredTextBytes = 1024;     // a name, a reason or a line of chat
 inline constexpr std::size_t kMaxStoredJsonBytes = 4 << 20;  // the rules, or the result
 inline constexpr std::size_t kMaxNotesInStretch = 4096;
+inline constexpr std::size_t kMaxHostDataBytes = 128;
 inline constexpr std::size_t kMaxInputsInChunk = 2'000'000;  // orders, and again edits
 // Of a scripted mode: its files, the text of them all, and the name of each.
 inline constexpr std::size_t kMaxStoredScriptFiles = 64, kMaxStoredScriptBytes = 1 << 20,
                              kMaxStoredScriptNameBytes = 128;
 inline constexpr std::size_t kMaxStoredChoices = 64;  // of a mode, and again the options of each
+
+// Raise it when the same state comes to be saved as other bytes. Older snapshots are then passed
+// over: a replay is simulated from its start, and a save goes on from its situation.
+inline constexpr std::uint32_t kSnapshotLayout = 1;
+
+// So many snapshots in a row may each be packed against the one before, the full one included.
+inline constexpr std::size_t kMaxSnapshotChain = 32;
 
 // Indexed by the values of sim::PathState and sim::MoveState in the track.
 struct StateNames {
@@ -40,6 +48,11 @@ struct ReplayStart {
   std::uint64_t hash = 0;
   std::vector<std::string> state_parts{sim::kStateParts.begin(), sim::kStateParts.end()};
   StateNames state_names = current_state_names();
+  std::uint32_t snapshot_layout = kSnapshotLayout;
+  // If set, the file begins at this tick with a snapshot, as a save does.
+  std::optional<sim::Tick> snapshot_tick{};
+
+  sim::Tick first_tick() const { return snapshot_tick.value_or(scenario->first_tick()); }
 };
 
 enum class NoteKind : std::uint16_t {
@@ -62,6 +75,22 @@ struct Note {
   std::string name, text;
 
   friend bool operator==(const Note&, const Note&) = default;
+};
+
+// The last person to take a seat, or its bot if no person ever did.
+struct ReplaySeat {
+  sim::PlayerId player = 0;
+  std::string name;
+  bool bot = false;
+
+  friend bool operator==(const ReplaySeat&, const ReplaySeat&) = default;
+};
+
+// See Match::set_host_data().
+struct HostData {
+  sim::Tick tick = 0;
+  std::uint8_t id = 0;
+  Buffer bytes;
 };
 
 // In these two, `tick` is the first at which the change is visible.
@@ -103,10 +132,18 @@ struct Stretch {
   // It may be empty for all zeros.
   std::vector<std::int32_t> player_status{};
   std::vector<TrackEffect> effects{};
+  std::vector<HostData> host_data{};
+  std::vector<ReplaySeat> seats{};  // only before a snapshot: all of them, at the last tick
 
   // Each gives one row.
   std::span<const std::int32_t> player_fields_at(sim::Tick tick) const;
   std::span<const std::int32_t> player_status_at(sim::Tick tick) const;
+};
+
+// What a save has besides its snapshot.
+struct Save {
+  Situation situation;
+  Buffer bots;
 };
 
 struct ReplayEnd {
@@ -117,12 +154,14 @@ struct ReplayEnd {
 Buffer encode_start(const ReplayStart& start);
 // Fills `block_starts` for pack_chunk().
 Buffer encode_stretch(const Stretch& stretch, std::vector<std::size_t>* block_starts = nullptr);
+Buffer encode_save_chunk(const Save& save);
 Buffer encode_end(const ReplayEnd& end);
 
 // These accept any bytes, and use memory in proportion to them. They check only what reading needs,
 // since the limits of a simulation change with its version.
 Result<ReplayStart> decode_start(Bytes payload);
 Result<Stretch> decode_stretch(const ChunkLabel& label, Bytes payload);
+Result<Save> decode_save_chunk(Bytes payload);
 Result<ReplayEnd> decode_end(Bytes payload);
 
 }  // namespace tickmarch::server

@@ -232,34 +232,112 @@ std::vector<std::vector<std::uint8_t>> read_picks(const stored::Start& start,
   return picks;
 }
 
-std::shared_ptr<const Situation> read_situation(const stored::Situation* from) {
-  if (from == nullptr) return nullptr;
-  require(from->tick() <= kMaxTicks, "it begins too late");
-  Situation situation{.tick = from->tick(),
-                      .orders = input_at(read_inputs(from->orders()), 0).orders};
-  for_each(from->edits(), kMaxInputsInChunk,
-           [&](const stored::Edit& edit) { situation.edits.push_back(edit_of(edit)); });
-  for_each(from->slots(), sim::kMaxUnits, [&](const stored::SlotState& slot) {
-    situation.slots.push_back(
-        {{slot.player(), slot.type(), place_of(slot.place())}, slot.generation(), slot.known_to()});
-  });
-  const auto at_most = [](const flatbuffers::Vector<std::int32_t>* list, std::size_t most) {
-    require(list == nullptr || list->size() <= most, "a list in it is too long");
-    return numbers(list);
-  };
-  const auto read_columns = [&](const auto* list, auto& columns) {
-    for_each(list, kMaxTrackFields, [&](const stored::Numbers& column) {
-      columns.push_back(at_most(column.values(), situation.slots.size()));
-    });
-  };
-  read_columns(from->fields(), situation.fields);
-  read_columns(from->status(), situation.status);
-  for_each(from->players(), sim::kMaxPlayers, [&](const stored::PlayerState& player) {
-    situation.players.push_back({player.surrendered(), at_most(player.fields(), kMaxTrackFields),
-                                 at_most(player.status(), kMaxTrackFields)});
-  });
-  return std::make_shared<const Situation>(std::move(situation));
+template <class Number>
+std::vector<Number> at_most(const flatbuffers::Vector<Number>* list, std::size_t most) {
+  require(list == nullptr || list->size() <= most, "a list in it is too long");
+  return numbers(list);
 }
+
+// Tables can share one list, so all the lists of a situation together have a limit.
+class SituationReader {
+ public:
+  explicit SituationReader(std::size_t payload_bytes) : items_left_(payload_bytes) {}
+
+  Situation read(const stored::Situation& from) {
+    require(from.tick() <= kMaxTicks, "it begins too late");
+    Situation situation{.tick = from.tick(),
+                        .edits = edits(from.edits()),
+                        .slots = slots(from.slots()),
+                        .fields = columns(from.fields()),
+                        .status = columns(from.status()),
+                        .orders = input_at(read_inputs(from.orders()), 0).orders,
+                        .rules_json = text_of(from.rules(), kMaxStoredJsonBytes),
+                        .given = given(from)};
+    for_each(from.players(), sim::kMaxPlayers, [&](const stored::PlayerState& player) {
+      Situation::Player& read = situation.players.emplace_back(
+          Situation::Player{player.surrendered(), at_most(player.fields(), kMaxTrackFields),
+                            at_most(player.status(), kMaxTrackFields), player.defeated()});
+      const std::vector<std::uint32_t> halves = at_most(player.random(), 2);
+      if (halves.size() == 2) read.random = std::uint64_t{halves[1]} << 32 | halves[0];
+    });
+    for_each(from.restraints(), sim::kMaxUnits, [&](const stored::Restraint& held) {
+      situation.restraints.push_back({held.unit(),
+                                      held.frozen_ticks(),
+                                      held.push_ticks(),
+                                      {held.push().x(), held.push().y()}});
+    });
+    for_each(from.hordes(), kMaxListed, [&](const stored::Horde& horde) {
+      situation.hordes.push_back({horde.player(), horde.number(), horde.teams(),
+                                  by_slot(horde.targets()), by_slot(horde.members())});
+    });
+    for_each(from.reveals(), kMaxListed * sim::kMaxPlayers, [&](const stored::Reveal& reveal) {
+      situation.reveals.push_back({reveal.team(), reveal.detects(), cell_from(reveal.middle()),
+                                   reveal.radius(), reveal.until()});
+    });
+    for_each(from.memories(), sim::kMaxPlayers, [&](const stored::Memory& memory) {
+      situation.memories.push_back({memory.team(), slots(memory.slots()),
+                                    by_slot(memory.real_ids()), columns(memory.fields()),
+                                    columns(memory.status()), edits(memory.edits())});
+    });
+    if (const stored::Kept* kept = from.kept())
+      situation.kept = {kept->mode_version(), numbers(kept->bytes())};
+    return situation;
+  }
+
+ private:
+  template <class List>
+  const List* counted(const List* list) {
+    const std::size_t size = list != nullptr ? list->size() : 0;
+    require(size <= items_left_, "its situation repeats itself");
+    items_left_ -= size;
+    return list;
+  }
+
+  template <class Number>
+  std::vector<Number> by_slot(const flatbuffers::Vector<Number>* list) {
+    return at_most(counted(list), kMaxSpawns);
+  }
+
+  std::vector<maps::Edit> edits(const flatbuffers::Vector<const stored::Edit*>* list) {
+    std::vector<maps::Edit> read;
+    for_each(counted(list), kMaxInputsInChunk,
+             [&](const stored::Edit& edit) { read.push_back(edit_of(edit)); });
+    return read;
+  }
+
+  std::vector<Situation::Slot> slots(const flatbuffers::Vector<const stored::SlotState*>* list) {
+    std::vector<Situation::Slot> read;
+    for_each(counted(list), kMaxSpawns, [&](const stored::SlotState& slot) {
+      read.push_back({{slot.player(), slot.type(), place_of(slot.place())},
+                      slot.generation(),
+                      slot.known_to()});
+    });
+    return read;
+  }
+
+  Situation::Columns columns(
+      const flatbuffers::Vector<flatbuffers::Offset<stored::Numbers>>* list) {
+    Situation::Columns read;
+    for_each(list, kMaxTrackFields,
+             [&](const stored::Numbers& column) { read.push_back(by_slot(column.values())); });
+    return read;
+  }
+
+  static std::vector<Situation::GivenOrder> given(const stored::Situation& from) {
+    std::vector<sim::Order> orders = std::move(read_inputs(from.given())[0].orders);
+    const Bytes calls = bytes_of(from.calls());
+    require(calls.size() == orders.size(), "its orders do not add up");
+    std::vector<Situation::GivenOrder> read;
+    for (std::size_t i = 0; i < orders.size(); ++i) {
+      read.push_back(
+          {std::move(orders[i]), static_cast<Situation::GivenOrder::Call>(calls[i] % 4)});
+      if (calls[i] >= 4) read.back().walk = static_cast<sim::OrderKind>(calls[i] / 4 - 1);
+    }
+    return read;
+  }
+
+  std::size_t items_left_;
+};
 
 TrackPiece read_track(const stored::Track& from, std::size_t payload_bytes) {
   require(from.slot_count() <= sim::kMaxUnits, "it has too many units");
@@ -326,7 +404,7 @@ bool in_order(const std::vector<Timed>& list, const ChunkLabel& label) {
 }  // namespace
 
 Result<ReplayStart> decode_start(Bytes payload) {
-  return decode<stored::Start>(payload, [](const stored::Start& from) {
+  return decode<stored::Start>(payload, [&](const stored::Start& from) {
     game::ModeInfo mode = read_mode(present(from.mode()));
     mode.fog = from.fog();
     require(from.player_count() + mode.sides.size() <= sim::kMaxPlayers,
@@ -340,7 +418,12 @@ Result<ReplayStart> decode_start(Bytes payload) {
                       .fog = from.fog(),
                       .seed = from.seed()};
     scenario.choices = read_picks(from, scenario.mode.choices);
-    scenario.situation = read_situation(from.situation());
+    if (from.situation() != nullptr)
+      scenario.situation = std::make_shared<const Situation>(
+          SituationReader(payload.size()).read(*from.situation()));
+    std::optional<sim::Tick> snapshot_tick;
+    if (from.snapshot_tick()) snapshot_tick = from.snapshot_tick().value();
+    require(snapshot_tick.value_or(0) <= kMaxTicks, "it begins too late");
     return ReplayStart{.scenario = std::make_shared<const Scenario>(std::move(scenario)),
                        .player_count = from.player_count(),
                        .simulation_version = from.simulation_version(),
@@ -348,7 +431,9 @@ Result<ReplayStart> decode_start(Bytes payload) {
                        .started_unix_s = from.started_unix_s(),
                        .hash = from.hash(),
                        .state_parts = texts_of(from.state_parts()),
-                       .state_names = {texts_of(from.path_states()), texts_of(from.move_states())}};
+                       .state_names = {texts_of(from.path_states()), texts_of(from.move_states())},
+                       .snapshot_layout = from.snapshot_layout(),
+                       .snapshot_tick = snapshot_tick};
   });
 }
 
@@ -378,6 +463,15 @@ Result<Stretch> decode_stretch(const ChunkLabel& label, Bytes payload) {
     for_each(from.edits(), kMaxInputsInChunk, [&](const stored::Edit& edit) {
       stretch.edits.push_back({edit.tick(), edit_of(edit)});
     });
+    for_each(from.host_data(), 2 * kMaxNotesInStretch, [&](const stored::HostData& data) {
+      stretch.host_data.push_back(
+          {data.tick(), data.id(), at_most(data.bytes(), kMaxHostDataBytes)});
+    });
+    for_each(from.seats(), sim::kMaxPlayers, [&](const stored::Seat& seat) {
+      require(seat.player() >= 1 && seat.player() <= sim::kMaxPlayers,
+              "a seat in it has no player");
+      stretch.seats.push_back({seat.player(), text_of(seat.name()), seat.bot()});
+    });
     require(stretch.inputs.empty() || (stretch.inputs.begin()->first >= label.first_tick &&
                                        stretch.inputs.rbegin()->first < label.last_tick),
             "it has input for another tick");
@@ -385,6 +479,13 @@ Result<Stretch> decode_stretch(const ChunkLabel& label, Bytes payload) {
                 in_order(stretch.effects, label),
             "its events are out of order");
     return stretch;
+  });
+}
+
+Result<Save> decode_save_chunk(Bytes payload) {
+  return decode<stored::Save>(payload, [&](const stored::Save& save) {
+    return Save{SituationReader(payload.size()).read(present(save.situation())),
+                numbers(save.bots())};
   });
 }
 

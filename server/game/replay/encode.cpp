@@ -126,27 +126,83 @@ Offset<stored::Movement> add_movement(Builder& builder, const sim::MovementTunin
                                 tuning.max_wait_ms);
 }
 
-Offset<stored::Situation> add_situation(Builder& builder, const Situation* situation) {
-  if (situation == nullptr) return {};
-  const auto add_columns = [&](const std::vector<std::vector<std::int32_t>>& columns) {
-    return converted(
-        columns, [&](const auto& column) { return stored::CreateNumbersDirect(builder, &column); });
-  };
-  const auto edits =
-      converted(situation->edits, [](const maps::Edit& edit) { return stored_edit({0, edit}); });
-  const auto slots = converted(situation->slots, [](const Situation::Slot& slot) {
+auto add_edits(Builder& builder, const std::vector<maps::Edit>& edits) {
+  return builder.CreateVectorOfStructs(
+      converted(edits, [](const maps::Edit& edit) { return stored_edit({0, edit}); }));
+}
+
+auto add_slots(Builder& builder, const std::vector<Situation::Slot>& slots) {
+  return builder.CreateVectorOfStructs(converted(slots, [](const Situation::Slot& slot) {
     return stored::SlotState(stored_place(slot.unit.place), slot.generation, slot.known_to,
                              slot.unit.player, slot.unit.type);
-  });
-  const auto fields = add_columns(situation->fields);
-  const auto status = add_columns(situation->status);
-  const auto players = converted(situation->players, [&](const Situation::Player& player) {
-    return stored::CreatePlayerStateDirect(builder, player.surrendered, &player.fields,
-                                           &player.status);
-  });
+  }));
+}
+
+auto add_columns(Builder& builder, const Situation::Columns& columns) {
+  return builder.CreateVector(converted(
+      columns, [&](const auto& column) { return stored::CreateNumbersDirect(builder, &column); }));
+}
+
+Offset<stored::PlayerState> add_player(Builder& builder, const Situation::Player& player) {
+  const std::uint64_t state = player.random.value_or(0);
+  const std::vector<std::uint32_t> random = {static_cast<std::uint32_t>(state),
+                                             static_cast<std::uint32_t>(state >> 32)};
+  return stored::CreatePlayerStateDirect(builder, player.surrendered, &player.fields,
+                                         &player.status, player.defeated,
+                                         player.random ? &random : nullptr);
+}
+
+Offset<stored::Memory> add_memory(Builder& builder, const Situation::Memory& memory) {
+  const auto slots = add_slots(builder, memory.slots);
+  const auto ids = builder.CreateVector(memory.real_ids);
+  const auto fields = add_columns(builder, memory.fields);
+  const auto status = add_columns(builder, memory.status);
+  return stored::CreateMemory(builder, memory.team, slots, ids, fields, status,
+                              add_edits(builder, memory.edits));
+}
+
+Offset<stored::Situation> add_situation(Builder& builder, const Situation* situation) {
+  if (situation == nullptr) return {};
+  const auto add_each = [&](const auto& items, auto add) {
+    return builder.CreateVector(
+        converted(items, [&](const auto& item) { return add(builder, item); }));
+  };
+  const auto edits = add_edits(builder, situation->edits);
+  const auto slots = add_slots(builder, situation->slots);
+  const auto fields = add_columns(builder, situation->fields);
+  const auto status = add_columns(builder, situation->status);
+  const auto players = add_each(situation->players, add_player);
   const auto orders = add_inputs(builder, {{0, {.orders = situation->orders}}});
-  return stored::CreateSituationDirect(builder, situation->tick, &edits, &slots, &fields, &status,
-                                       &players, orders);
+  const auto rules = builder.CreateString(situation->rules_json);
+  const auto given = add_inputs(
+      builder,
+      {{0, {.orders = converted(situation->given, [](const auto& one) { return one.order; })}}});
+  const auto calls = builder.CreateVector(converted(situation->given, [](const auto& one) {
+    return static_cast<std::uint8_t>(static_cast<int>(one.call) +
+                                     (one.walk ? 4 * (1 + static_cast<int>(*one.walk)) : 0));
+  }));
+  const auto restraints =
+      builder.CreateVectorOfStructs(converted(situation->restraints, [](const auto& held) {
+        return stored::Restraint(held.unit, held.frozen_ticks, held.push_ticks,
+                                 {held.push.x, held.push.y});
+      }));
+  const auto hordes = add_each(situation->hordes, [](Builder& into, const Situation::Horde& horde) {
+    return stored::CreateHordeDirect(into, horde.player, horde.number, horde.teams, &horde.targets,
+                                     &horde.members);
+  });
+  const auto reveals =
+      builder.CreateVectorOfStructs(converted(situation->reveals, [](const auto& reveal) {
+        return stored::Reveal(stored_cell(reveal.middle), reveal.radius, reveal.until, reveal.team,
+                              reveal.detects);
+      }));
+  const auto memories = add_each(situation->memories, add_memory);
+  const auto kept = situation->kept
+                        ? stored::CreateKeptDirect(builder, situation->kept->mode_version,
+                                                   &situation->kept->bytes)
+                        : Offset<stored::Kept>();
+  return stored::CreateSituation(builder, situation->tick, edits, slots, fields, status, players,
+                                 orders, rules, given, calls, restraints, hordes, reveals, memories,
+                                 kept);
 }
 
 // Similar streams are stored together, which compresses better. `sizes` gets the builder's size at
@@ -231,13 +287,16 @@ Buffer encode_start(const ReplayStart& start) {
   }
   const auto picks = add_bytes(builder, options);
   const auto situation = add_situation(builder, scenario.situation.get());
-  return finished(builder, stored::CreateStart(
-                               builder, start.simulation_version, product_version, mode,
-                               start.started_unix_s, map, static_cast<std::uint8_t>(setup.graph),
-                               setup.ticks_per_second, setup.path_budget, classes, types, units,
-                               scenario.ticks, script, start.hash, parts, path_states, move_states,
-                               static_cast<std::uint8_t>(start.player_count), teams, scenario.fog,
-                               scenario.seed, rules, elevations, movement, picks, situation));
+  flatbuffers::Optional<std::uint32_t> snapshot_tick;
+  if (start.snapshot_tick) snapshot_tick = *start.snapshot_tick;
+  return finished(
+      builder, stored::CreateStart(
+                   builder, start.simulation_version, product_version, mode, start.started_unix_s,
+                   map, static_cast<std::uint8_t>(setup.graph), setup.ticks_per_second,
+                   setup.path_budget, classes, types, units, scenario.ticks, script, start.hash,
+                   parts, path_states, move_states, static_cast<std::uint8_t>(start.player_count),
+                   teams, scenario.fog, scenario.seed, rules, elevations, movement, picks,
+                   situation, start.snapshot_layout, snapshot_tick));
 }
 
 Buffer encode_stretch(const Stretch& stretch, std::vector<std::size_t>* block_starts) {
@@ -264,17 +323,30 @@ Buffer encode_stretch(const Stretch& stretch, std::vector<std::size_t>* block_st
       std::ranges::any_of(stretch.player_status, [](int bits) { return bits != 0; });
   const Buffer status = has_status ? packed_rows(stretch, stretch.player_status) : Buffer();
   const Buffer effects = pack_effects(stretch.effects, stretch.label.first_tick);
-  const auto unless_empty = [](const Buffer& bytes) { return bytes.empty() ? nullptr : &bytes; };
+  const auto host_data = converted(stretch.host_data, [&](const HostData& data) {
+    return stored::CreateHostDataDirect(builder, data.tick, data.id, &data.bytes);
+  });
+  const auto seats = converted(stretch.seats, [&](const ReplaySeat& seat) {
+    return stored::CreateSeat(builder, seat.player, add_text(builder, seat.name), seat.bot);
+  });
+  const auto unless_empty = [](const auto& list) { return list.empty() ? nullptr : &list; };
   Buffer payload = finished(
       builder,
       stored::CreateStretchDirect(builder, inputs, &stretch.hashes, &stretch.part_hashes, track,
                                   &notes, &steps, &kinds, &slots, &generations, &edits, &fields,
-                                  &stretch.ground, unless_empty(status), unless_empty(effects)));
+                                  &stretch.ground, unless_empty(status), unless_empty(effects),
+                                  unless_empty(host_data), unless_empty(seats)));
   // A FlatBuffer is built from its end.
   std::ranges::reverse(sizes);
   if (block_starts != nullptr)
     *block_starts = converted(sizes, [&](std::size_t size) { return payload.size() - size; });
   return payload;
+}
+
+Buffer encode_save_chunk(const Save& save) {
+  Builder builder;
+  const auto situation = add_situation(builder, &save.situation);
+  return finished(builder, stored::CreateSave(builder, situation, add_bytes(builder, save.bots)));
 }
 
 Buffer encode_end(const ReplayEnd& end) {

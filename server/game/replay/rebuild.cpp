@@ -3,42 +3,24 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 
-#include "tickmarch/server/game/replay/log_player.h"
+#include "tickmarch/server/game/ground_difference.h"
 #include "tickmarch/server/game/replay/pending_orders.h"
 #include "tickmarch/server/game/replay/track_player.h"
-#include "tickmarch/server/game/text/escape.h"
 
 namespace tickmarch::server {
 namespace {
 
-// Where an item of that name is in the list, if it is.
-template <class NameOf = std::identity>
-std::optional<std::size_t> find_named(const auto& list, const std::string& name,
-                                      NameOf name_of = {}) {
-  const auto found = std::ranges::find(list, name, name_of);
-  return found == list.end() ? std::nullopt : std::optional<std::size_t>(found - list.begin());
-}
-
-// Renumbers the mode's own kinds by their names, and drops those that it no longer has.
-void translate(std::vector<game::Order>& orders, const game::ModeInfo& from,
-               const game::ModeInfo& to) {
-  std::erase_if(orders, [&](game::Order& order) {
-    if (order.kind < game::own_order(0)) return false;
-    const auto index = find_named(to.orders, std::string(name_of(order.kind, from)));
-    if (index) order.kind = game::own_order(static_cast<int>(*index));
-    return !index;
-  });
-}
-
 // Follows a replay from its first tick, and gathers what no single tick of the track shows.
 class History {
  public:
-  explicit History(const Replay& replay)
-      : replay_(replay), recorded_(*replay.start()->scenario), track_(replay) {
+  // `first` is the situation at the first tick, if the replay begins at one.
+  History(const Replay& replay, const Situation& first) : replay_(replay), track_(replay) {
     situation_.players.resize(replay.start()->player_count);
-    if (!recorded_.situation) return;
-    const Situation& first = *recorded_.situation;
+    for (const Situation::GivenOrder& given : first.given) {
+      if (given.call != Situation::GivenOrder::Call::Steer) pending_.add(given.order, {});
+    }
     for (const game::Order& order : first.orders) {
       // A patrol among them has its way back already.
       game::Order listed = order;
@@ -56,10 +38,6 @@ class History {
       if (chunk.first_tick > tick) break;
       const Result<Stretch> stretch = replay_.read(chunk);
       if (!stretch) return fail(stretch.error());
-      for (const GroundEdit& made : stretch->edits) {
-        if (made.tick <= tick) situation_.edits.push_back(made.edit);
-      }
-      if (situation_.edits.size() > kMaxInputsInChunk) return fail("it has too many edits");
       for (sim::Tick now = chunk.first_tick; now < std::min(chunk.last_tick, tick); ++now) {
         for (const game::Order& order : input_at(stretch->inputs, now).orders) take(order);
         if (Result<void> shown = show(now + 1); !shown) return shown;
@@ -68,31 +46,24 @@ class History {
     return {};
   }
 
-  // At the tick that was read last, in the numbers of that mode.
-  Situation situation_for(const game::ModeInfo& mode) && {
+  // At the tick that was read last.
+  Situation situation() && {
     const UnitTable units = track_.units();
+    const auto copied = [](std::span<const std::int32_t> values) {
+      return std::vector(values.begin(), values.end());
+    };
     situation_.tick = track_.tick();
+    situation_.edits = edits_between(replay_.start()->scenario->setup.map.terrain, track_.ground());
     for (std::uint32_t slot = 0; slot < units.size(); ++slot)
       situation_.slots[slot].unit = {units.player[slot], units.type[slot], units.place(slot)};
-    for (const game::Field& field : mode.unit_fields) {
-      const auto index = find_named(recorded_.mode.unit_fields, field.name, &game::Field::name);
-      std::vector<std::int32_t>& column = situation_.fields.emplace_back();
-      if (index) column.assign(units.fields[*index].begin(), units.fields[*index].end());
-    }
-    for (const auto column : units.status)
-      situation_.status.emplace_back(column.begin(), column.end());
+    std::ranges::transform(units.fields, std::back_inserter(situation_.fields), copied);
+    std::ranges::transform(units.status, std::back_inserter(situation_.status), copied);
     for (std::size_t at = 0; at < situation_.players.size(); ++at) {
       const auto player = static_cast<sim::PlayerId>(at + 1);
-      Situation::Player& seat = situation_.players[at];
-      seat.fields.clear();
-      for (const std::string& name : mode.player_fields) {
-        const auto index = find_named(recorded_.mode.player_fields, name);
-        seat.fields.push_back(index ? track_.player_fields(player)[*index] : 0);
-      }
-      seat.status.assign(track_.player_status(player).begin(), track_.player_status(player).end());
+      situation_.players[at].fields = copied(track_.player_fields(player));
+      situation_.players[at].status = copied(track_.player_status(player));
     }
     situation_.orders = pending_.list();
-    translate(situation_.orders, recorded_.mode, mode);
     return std::move(situation_);
   }
 
@@ -141,7 +112,6 @@ class History {
   }
 
   const Replay& replay_;
-  const Scenario& recorded_;
   TrackPlayer track_;
   PendingOrders pending_;
   Situation situation_;
@@ -149,23 +119,14 @@ class History {
 
 }  // namespace
 
-Result<Scenario> rebuilt_scenario(const Replay& replay, const ModeRegistry& modes, sim::Tick tick) {
-  if (!replay.start()) return fail("the map and the units are missing");
-  const game::ModeInfo& recorded = replay.start()->scenario->mode;
-  const Result<game::ModeInfo> mode = modes.open_recorded(recorded);
-  if (!mode)
-    return fail(
-        fmt::format("it needs the game mode '{}', and {}", printable(recorded.name), mode.error()));
-  Result<Scenario> scenario = scenario_to_play(replay, *mode);
-  if (!scenario) return scenario;
-  if (tick < replay.first_tick() || tick > replay.last_tick())
-    return fail(fmt::format("it has ticks {} to {}", replay.first_tick(), replay.last_tick()));
-  History history(replay);
+Result<Situation> rebuild_situation(const Replay& replay, sim::Tick tick) {
+  const Result<std::optional<Save>> saved = replay.save_at(replay.first_tick());
+  if (!saved) return fail(saved.error());
+  const Situation* planned = replay.start()->scenario->situation.get();
+  const Situation none;
+  History history(replay, *saved ? (*saved)->situation : planned != nullptr ? *planned : none);
   if (const Result<void> read = history.read_until(tick); !read) return fail(read.error());
-  scenario->situation =
-      std::make_shared<const Situation>(std::move(history).situation_for(scenario->mode));
-  for (auto& [at, input] : scenario->script) translate(input.orders, recorded, scenario->mode);
-  return scenario;
+  return std::move(history).situation();
 }
 
 }  // namespace tickmarch::server

@@ -1,4 +1,5 @@
-// Lets a match go on when its replay cannot be simulated, as that of an earlier release cannot.
+// Works out a match's situation when its replay can be neither simulated nor loaded, as that of an
+// earlier release cannot.
 #pragma once
 
 #include <string_view>
@@ -12,8 +13,8 @@ inline constexpr std::string_view kNotRebuilt =
     "routes, shots in flight, cooldowns, timed effects, hordes, what teams knew of edited ground "
     "and of structures that are gone, and whatever the mode keeps outside its fields";
 
-// The replay's scenario, in this program's version of its mode, with the Situation that the track
-// and the log give for that tick. It reads every tick up to there.
-Result<Scenario> rebuilt_scenario(const Replay& replay, const ModeRegistry& modes, sim::Tick tick);
+// What the track and the log give for that tick, in the numbers of the replay's own scenario. It
+// reads every tick up to there. The replay must have a start.
+Result<Situation> rebuild_situation(const Replay& replay, sim::Tick tick);
 
 }  // namespace tickmarch::server

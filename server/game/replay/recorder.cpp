@@ -9,162 +9,64 @@ namespace {
 // A storm of orders, events or effects ends a stretch early, which keeps chunks far below their
 // limits.
 constexpr std::size_t kMaxInputBytes = std::size_t{8} << 20;
-// Damage loses the track up to the next full frame, so those come as often as this budget allows.
-constexpr std::size_t kFrameBytesPerSecond = 800, kFrameBytesPerUnit = 8;
+// Snapshots are at least this far apart, and later a share of the ticks so far. That bounds the
+// share of a match that has to be simulated to reach any tick, however long it runs.
+constexpr sim::Tick kStretchesBetweenSnapshots = 5, kSnapshotsInAWhole = 64;
 
 }  // namespace
 
-// What the encoder remembers from one stretch to the next.
-class StretchEncoder {
- public:
-  StretchEncoder(const ReplayStart& start, Sample first)
-      : map_(start.scenario->setup.map.terrain),
-        track_(std::move(first), start.scenario->mode.unit_fields),
-        ticks_per_second_(start.scenario->setup.ticks_per_second) {}
-
-  Result<Buffer> encode(Stretch& stretch, SampleBuffer& samples) {
-    const sim::Tick tick = stretch.label.first_tick;
-    stretch.label.full = tick >= next_frame_;
-    stretch.ground.clear();
-    if (stretch.label.full) {
-      if (std::exchange(edited_, false)) difference_ = ground_difference(map_, *ground_);
-      stretch.ground = difference_;
-      const std::size_t bytes = kFrameBytesPerUnit * track_.living() + difference_.size();
-      const std::size_t seconds =
-          std::min<std::size_t>(1 + bytes / kFrameBytesPerSecond, kMaxSecondsBetweenFrames);
-      next_frame_ = tick + static_cast<sim::Tick>(seconds) * ticks_per_second_;
-    }
-    for (const GroundEdit& edit : stretch.edits) {
-      if (!ground_) ground_ = map_;
-      ground_->apply(edit.edit);
-      edited_ = true;
-    }
-    track_.encode(samples, stretch.label.full, stretch.track);
-    std::vector<std::size_t> block_starts;
-    const Buffer payload = encode_stretch(stretch, &block_starts);
-    return pack_chunk(stretch.label, payload, block_starts);
-  }
-
-  void force_full_frame() { next_frame_ = 0; }
-
- private:
-  const maps::Terrain& map_;
-  std::optional<maps::Terrain> ground_;
-  bool edited_ = false;
-  Buffer difference_;
-  TrackEncoder track_;
-  sim::Tick ticks_per_second_, next_frame_ = 0;
-};
-
-ReplayStart start_of(const Simulation& simulation) {
-  return {.scenario = std::make_shared<Scenario>(simulation.scenario()),
-          .player_count = simulation.game().player_count(),
-          .product_version = TICKMARCH_VERSION,
-          .started_unix_s = std::chrono::system_clock::to_time_t(std::chrono::system_clock::now()),
-          .hash = simulation.hash().whole};
-}
-
-// Writes the chunks of one replay to its spool, in order. It does not throw: if memory runs out,
-// the replay ends there, as it would after a crash.
-class Recorder::Encoder {
- public:
-  Encoder(ReplayStart start, Sample first, Spool& spool)
-      : start_(std::move(start)),
-        stretches_(start_, std::move(first)),
-        spool_(spool),
-        last_tick_(start_.scenario->first_tick()) {}
-
-  void begin() {
-    if (std::exchange(has_begun_, true)) return;
-    unless_failed([&] {
-      spool_.append(file_signature());
-      start_chunk_ = pack_chunk({.kind = ChunkKind::Start}, encode_start(start_));
-      append(start_chunk_);
-    });
-  }
-
-  void encode(Batch& batch) {
-    unless_failed([&] {
-      if (!append(stretches_.encode(batch.stretch, batch.samples))) stretches_.force_full_frame();
-      last_tick_ = batch.stretch.label.last_tick;
-    });
-  }
-
-  void close(const std::optional<ReplayEnd>& end) {
-    unless_failed([&] {
-      if (!end) return;
-      // Nothing can be shown without the start chunk, so store a second copy.
-      append(start_chunk_);
-      append(pack_chunk({ChunkKind::End, false, last_tick_, last_tick_}, encode_end(*end)));
-    });
-    spool_.close();
-  }
-
- private:
-  template <class Work>
-  void unless_failed(const Work& work) {
-    try {
-      if (!has_failed_) work();
-    } catch (const std::bad_alloc&) {
-      has_failed_ = true;
-      spool_.report_loss("out of memory");
-    }
-  }
-
-  bool append(Result<Buffer> chunk) {
-    if (!chunk) spool_.report_loss(chunk.error());
-    return chunk && spool_.append(std::move(*chunk));
-  }
-
-  ReplayStart start_;
-  StretchEncoder stretches_;
-  Spool& spool_;
-  Result<Buffer> start_chunk_;
-  sim::Tick last_tick_;
-  bool has_begun_ = false, has_failed_ = false;
-};
-
 Recorder::Recorder(const Simulation& simulation, std::unique_ptr<Sink> sink,
                    const SpoolSettings& settings)
+    : Recorder(simulation, nullptr, std::move(sink), settings) {}
+
+Recorder::Recorder(const Simulation& simulation, const ReplayStart& start,
+                   std::unique_ptr<Sink> sink, const SpoolSettings& settings)
+    : Recorder(simulation, &start, std::move(sink), settings) {}
+
+Recorder::Recorder(const Simulation& simulation, const ReplayStart* earlier,
+                   std::unique_ptr<Sink> sink, const SpoolSettings& settings)
     : steps_per_stretch_(std::min(simulation.scenario().setup.ticks_per_second, kMaxStretchSteps)),
       spool_(std::move(sink), settings),
-      threads_(settings.threads.encoders ? settings.threads.encoders
-                                         : std::make_shared<TaskQueue>(1)),
-      sampler_(simulation.units(), simulation.scenario().fog) {
+      threads_(settings.threads.encoders),
+      sampler_(simulation.units(), simulation.scenario().fog),
+      first_tick_(earlier != nullptr ? earlier->first_tick() : simulation.tick()),
+      next_snapshot_(simulation.tick() + kStretchesBetweenSnapshots * steps_per_stretch_) {
+  Opening opening =
+      opening_of(simulation, sampler_,
+                 earlier != nullptr || simulation.tick() != simulation.scenario().first_tick());
+  if (settings.threadless) {
+    threads_ = nullptr;
+  } else {
+    opening.start.started_unix_s =
+        std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
+    if (!threads_) threads_ = std::make_shared<TaskQueue>(1);
+  }
+  opening.continues = earlier != nullptr;
+  if (earlier != nullptr) opening.start = *earlier;
   filling().stretch.label.first_tick = simulation.tick();
   capture_tick(simulation);
-  encoder_ =
-      std::make_unique<Encoder>(start_of(simulation), sampler_.first(simulation.units()), spool_);
-  const std::lock_guard lock(mutex_);
-  schedule_encoding();
+  encoder_ = std::make_unique<ReplayEncoder>(std::move(opening), [this](Result<Buffer> chunk) {
+    if (!chunk) spool_.report_loss(chunk.error());
+    return chunk && spool_.append(std::move(*chunk));
+  });
+  std::unique_lock lock(mutex_);
+  schedule_encoding(lock);
 }
 
 // The spool closes itself once it has written what was encoded.
 Recorder::~Recorder() {
+  if (!finished_ && !is_torn_ && is_full()) submit_batch();
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return !is_encoding_; });
 }
 
+bool Recorder::is_full() {
+  return filling().stretch.hashes.size() == steps_per_stretch_ ||
+         filling().input_bytes > kMaxInputBytes;
+}
+
 void Recorder::capture_tick(const Simulation& simulation) {
-  Batch& batch = filling();
-  Stretch& stretch = batch.stretch;
-  const sim::Tick tick = stretch.label.last_tick = simulation.tick();
-  for (const game::Event& event : simulation.events()) stretch.events.push_back({tick, event});
-  for (const maps::Edit& edit : simulation.edits()) stretch.edits.push_back({tick, edit});
-  batch.input_bytes += simulation.edits().size() * sizeof(GroundEdit) +
-                       simulation.events().size() * sizeof(UnitEvent) +
-                       simulation.effects().size() * sizeof(TrackEffect);
-  const UnitTable units = simulation.units();
-  for (const ShownEffect& shown : simulation.effects())
-    stretch.effects.push_back(to_track(shown, tick, units));
-  stretch.player_status.resize(stretch.player_status.size() + kPlayerStatusRow);
-  const std::span<std::int32_t> row = std::span(stretch.player_status).last(kPlayerStatusRow);
-  for (sim::PlayerId player = 1; player <= simulation.game().player_count(); ++player) {
-    const auto fields = simulation.player_fields(player), status = simulation.player_status(player);
-    stretch.player_fields.insert(stretch.player_fields.end(), fields.begin(), fields.end());
-    for (std::size_t column = 0; column < status.size(); ++column)
-      row[column * sim::kMaxPlayers + player - 1] = status[column];
-  }
+  filling().capture(simulation);
   if (simulation.outcome()) result_json_ = simulation.result_json();
 }
 
@@ -174,6 +76,7 @@ void Recorder::record(const sim::TickInput& input, const Simulation& simulation)
   if (finished_) return;
   paused_ = false;
   is_torn_ = true;
+  if (is_full()) submit_batch();
   Batch& batch = filling();
   Stretch& stretch = batch.stretch;
   if (!input.orders.empty() || !input.edits.empty()) {
@@ -190,9 +93,6 @@ void Recorder::record(const sim::TickInput& input, const Simulation& simulation)
   }
   capture_tick(simulation);
   sampler_.capture(simulation.units(), simulation.world().threads(), batch.samples);
-  if (stretch.hashes.size() == steps_per_stretch_ || batch.input_bytes > kMaxInputBytes) {
-    submit_batch();
-  }
   is_torn_ = false;
 }
 
@@ -205,6 +105,35 @@ void Recorder::note(Note note) {
   if (paused_ || notes.size() == kMaxNotesInStretch) submit_batch();
 }
 
+void Recorder::set_host_data(HostData data) {
+  const std::lock_guard lock(filling_mutex_);
+  if (finished_ || is_torn_) return;
+  std::vector<HostData>& list = filling().stretch.host_data;
+  list.push_back(std::move(data));
+  if (paused_ || list.size() == kMaxNotesInStretch) submit_batch();
+}
+
+bool Recorder::wants_snapshot() {
+  const std::lock_guard lock(filling_mutex_);
+  const Stretch& stretch = filling().stretch;
+  const SnapshotBudget& budget = budgets_[filled_ % budgets_.size()];
+  return !finished_ && is_full() && stretch.label.last_tick >= next_snapshot_ &&
+         budget.has_room(budget.next_bytes);
+}
+
+void Recorder::add_snapshot(Buffer snapshot, const Roster& roster, std::optional<Save> save) {
+  const std::lock_guard lock(filling_mutex_);
+  if (finished_ || is_torn_) return;
+  Batch& batch = filling();
+  const sim::Tick tick = batch.stretch.label.last_tick;
+  next_snapshot_ = tick + std::max(kStretchesBetweenSnapshots * steps_per_stretch_,
+                                   (tick - first_tick_) / kSnapshotsInAWhole);
+  roster.write(batch.stretch);
+  batch.snapshot = std::move(snapshot);
+  batch.save = std::move(save);
+  submit_batch();
+}
+
 // Blocks only if the encoder is two batches behind. In a live match the disk cannot cause that.
 void Recorder::submit_batch() {
   const Stretch& done = filling().stretch;
@@ -213,8 +142,8 @@ void Recorder::submit_batch() {
   const std::span<const std::int32_t> status = done.player_status_at(tick);
   {
     std::unique_lock lock(mutex_);
-    schedule_encoding();
     ++filled_;
+    schedule_encoding(lock);
     changed_.wait(lock, [&] { return filled_ - encoded_ < batches_.size(); });
   }
   Batch& batch = filling();
@@ -229,18 +158,22 @@ void Recorder::submit_batch() {
   stretch.player_fields.assign(fields.begin(), fields.end());
   stretch.player_status.assign(status.begin(), status.end());
   stretch.effects.clear();
+  stretch.host_data.clear();
+  stretch.seats.clear();
   batch.samples.clear();
   batch.input_bytes = 0;
 }
 
 void Recorder::finish(std::string reason, std::string standing) {
-  const std::scoped_lock lock(filling_mutex_, mutex_);
+  const std::lock_guard filling_lock(filling_mutex_);
+  std::unique_lock lock(mutex_);
   if (finished_) return;
-  schedule_encoding();
   const Stretch& last = filling().stretch;
-  if (!is_torn_ && (filled_ == 0 || !last.hashes.empty() || !last.notes.empty())) ++filled_;
+  const bool has_news = !last.hashes.empty() || !last.notes.empty() || !last.host_data.empty();
+  if (!is_torn_ && (filled_ == 0 || has_news)) ++filled_;
   end_ = {std::move(reason), std::move(result_json_.empty() ? standing : result_json_)};
   finished_ = true;
+  schedule_encoding(lock);
 }
 
 Result<void> Recorder::wait(std::chrono::milliseconds timeout) const {
@@ -250,31 +183,47 @@ Result<void> Recorder::wait(std::chrono::milliseconds timeout) const {
   return fail(state.trouble.empty() ? "the disk is slow" : state.trouble);
 }
 
-// Call with mutex_ held.
-void Recorder::schedule_encoding() {
+// The lock holds mutex_.
+void Recorder::schedule_encoding(std::unique_lock<std::mutex>& lock) {
   if (is_encoding_) return;
-  threads_->post([this] { encode_batches(); });
+  if (!threads_) return encode_batches(lock);
+  threads_->post([this] {
+    std::unique_lock own(mutex_);
+    encode_batches(own);
+  });
   is_encoding_ = true;
 }
 
-void Recorder::encode_batches() {
-  encoder_->begin();
-  std::unique_lock lock(mutex_);
-  while (encoded_ < filled_) {
-    Batch& batch = batches_[encoded_ % batches_.size()];
+void Recorder::encode_batches(std::unique_lock<std::mutex>& lock) {
+  const auto unlocked = [&](const std::function<void()>& work) {
     lock.unlock();
-    encoder_->encode(batch);
+    unless_failed(work);
     lock.lock();
+  };
+  if (!std::exchange(has_begun_, true)) unlocked([&] { encoder_->begin(); });
+  while (encoded_ < filled_) {
+    const std::size_t index = encoded_ % batches_.size();
+    unlocked([&] { encoder_->encode(batches_[index]); });
+    budgets_[index] = encoder_->budget();
     ++encoded_;
     changed_.notify_all();
   }
-  if (finished_) {
-    lock.unlock();
-    encoder_->close(end_);
-    lock.lock();
+  if (end_) {
+    unlocked([&] { encoder_->end(*end_); });
+    spool_.close();
   }
   is_encoding_ = false;
   changed_.notify_all();
+}
+
+// If memory runs out, the replay ends there, as it would after a crash.
+void Recorder::unless_failed(const std::function<void()>& work) {
+  try {
+    if (!has_failed_) work();
+  } catch (const std::bad_alloc&) {
+    has_failed_ = true;
+    spool_.report_loss("out of memory");
+  }
 }
 
 }  // namespace tickmarch::server

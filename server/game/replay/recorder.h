@@ -7,28 +7,33 @@
 #include <mutex>
 #include <optional>
 
-#include "tickmarch/server/game/replay/contents.h"
+#include "tickmarch/server/game/replay/replay_encoder.h"
+#include "tickmarch/server/game/replay/roster.h"
 #include "tickmarch/server/game/replay/spool.h"
-#include "tickmarch/server/game/replay/track_encoder.h"
 
 namespace tickmarch::server {
 
-inline constexpr int kMaxSecondsBetweenFrames = 20;
-
-// The start chunk for a simulation at its first tick, stamped with this release and the wall clock.
-ReplayStart start_of(const Simulation& simulation);
-
 class Recorder {
  public:
-  // `simulation` is at its first tick.
+  // The replay opens where the simulation is. Past its first tick, call add_snapshot() next, with a
+  // save.
   Recorder(const Simulation& simulation, std::unique_ptr<Sink> sink, const SpoolSettings& settings);
+  // Goes on with a replay whose bytes the sink has, up to a snapshot of the simulation as it is.
+  Recorder(const Simulation& simulation, const ReplayStart& start, std::unique_ptr<Sink> sink,
+           const SpoolSettings& settings);
   // Without finish(), the file ends as it would after a crash.
   ~Recorder();
 
   // Call after each step, with the input that it took. This and note() do nothing after finish().
   void record(const sim::TickInput& input, const Simulation& simulation);
-  // During a pause no step flushes the stretch, so each note is then written at once.
+  // During a pause no step flushes the stretch, so each of these two is then written at once.
   void note(Note note);
+  // A full stretch waits for the next step, so this is in the same chunk as the step before it.
+  void set_host_data(HostData data);
+  // Just before a step: whether the time has come for a snapshot, and the file has room for one.
+  bool wants_snapshot();
+  // Writes one of the present tick. With a `save` it is written whether there is room or not.
+  void add_snapshot(Buffer snapshot, const Roster& roster, std::optional<Save> save = {});
   // Ends the replay, without waiting. It stores the match's result or, if there is none,
   // `standing`. Any thread may call it, even while the tick's thread is stuck in the game mode.
   void finish(std::string reason, std::string standing = {});
@@ -38,29 +43,34 @@ class Recorder {
   SpoolHealth health() const { return spool_.health(); }
 
  private:
-  class Encoder;
-  struct Batch {
-    Stretch stretch;
-    SampleBuffer samples;
-    std::size_t input_bytes = 0;
-  };
+  Recorder(const Simulation& simulation, const ReplayStart* earlier, std::unique_ptr<Sink> sink,
+           const SpoolSettings& settings);
 
   Batch& filling() { return batches_[filled_ % batches_.size()]; }
+  bool is_full();
   void capture_tick(const Simulation& simulation);
   void submit_batch();
-  void schedule_encoding();
-  void encode_batches();
+  void schedule_encoding(std::unique_lock<std::mutex>& lock);
+  void encode_batches(std::unique_lock<std::mutex>& lock);
+  void unless_failed(const std::function<void()>& work);
 
   sim::Tick steps_per_stretch_;
   Spool spool_;
-  std::shared_ptr<TaskQueue> threads_;
-  std::unique_ptr<Encoder> encoder_;  // used only by the encoding task
+  std::shared_ptr<TaskQueue> threads_;  // null if it is threadless
+  // Used only by the encoding task.
+  std::unique_ptr<ReplayEncoder> encoder_;
+  bool has_begun_ = false, has_failed_ = false;
+
   std::array<Batch, 3> batches_;
+  // As it was once each batch had been encoded. The tick reads only that of the batch that it is
+  // filling again, so which ticks get a snapshot does not depend on how fast the encoder runs.
+  std::array<SnapshotBudget, 3> budgets_{};
 
   std::mutex filling_mutex_;  // for the batch that is being filled, and the members below
   bool paused_ = false;
   std::string result_json_;
   TrackSampler sampler_;
+  sim::Tick first_tick_, next_snapshot_;
   bool is_torn_ = false;  // an exception left half a tick in the batch
 
   std::mutex mutex_;  // for the members below. To change filled_ or finished_, hold both.

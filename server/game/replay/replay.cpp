@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <map>
+#include <algorithm>
 
 namespace tickmarch::server {
 namespace {
@@ -12,22 +12,19 @@ void report(std::vector<std::string>& damage, std::string what) {
 }
 
 std::string damage_to(const Chunk& chunk, const std::string& why) {
-  const std::string holds = chunk.kind == ChunkKind::Start
-                                ? "the map and the units"
-                                : fmt::format("ticks {} to {}", chunk.first_tick, chunk.last_tick);
+  std::string holds = fmt::format("ticks {} to {}", chunk.first_tick, chunk.last_tick);
+  if (chunk.kind == ChunkKind::Start) holds = "the map and the units";
+  if (chunk.kind == ChunkKind::Snapshot || chunk.kind == ChunkKind::Save)
+    holds = fmt::format("the state at tick {}", chunk.last_tick);
   return fmt::format("the chunk at byte {} ({}) is damaged: {}", chunk.offset, holds, why);
 }
 
-void add_to(ReplaySummary& summary, const Stretch& stretch, std::map<int, ReplaySeat>& seats) {
+void add_to(ReplaySummary& summary, const Stretch& stretch, Roster& roster) {
   summary.ticks = stretch.label.last_tick;
   if (!stretch.hashes.empty()) summary.hash = stretch.hashes.back();
   for (const auto& [tick, input] : stretch.inputs) summary.orders += input.orders.size();
   summary.edits += stretch.edits.size();
-  for (const Note& note : stretch.notes) {
-    if (note.player == 0) continue;
-    if (note.kind == NoteKind::Joined) seats[note.player] = {note.player, note.name, false};
-    if (note.kind == NoteKind::Bot) seats.insert({note.player, {note.player, note.name, true}});
-  }
+  roster.read(stretch, kMaxTicks);
 }
 
 // Whether it has the fields that the start lists.
@@ -45,6 +42,12 @@ Result<Replay> Replay::open(const std::filesystem::path& file) {
   return Replay(std::move(*chunks));
 }
 
+Result<Replay> Replay::from_bytes(Buffer bytes) {
+  return ChunkFile::from_bytes(std::move(bytes)).map([](ChunkFile file) {
+    return Replay(std::move(file));
+  });
+}
+
 Replay::Replay(ChunkFile file) : file_(std::move(file)), damage_(file_.damage()) {
   const std::vector<Chunk>& chunks = file_.chunks();
   std::string why;
@@ -56,6 +59,8 @@ Replay::Replay(ChunkFile file) : file_(std::move(file)), damage_(file_.damage())
   }
   if (!chunks.empty() && !start_) report(damage_, "the map and the units are missing" + why);
   for (const Chunk& chunk : chunks) {
+    if (chunk.kind == ChunkKind::Snapshot && chunk.last_tick == last_tick())
+      snapshots_.push_back(chunk);
     if (chunk.kind != ChunkKind::Stretch && chunk.kind != ChunkKind::End) continue;
     if (chunk.first_tick < last_tick() || chunk.last_tick < chunk.first_tick ||
         chunk.last_tick > kMaxTicks) {
@@ -79,19 +84,65 @@ Result<Stretch> Replay::read(const Chunk& stretch) const {
       .map_error([&](const std::string& why) { return damage_to(stretch, why); });
 }
 
+Result<Buffer> Replay::read_snapshot(std::size_t index, Bytes earlier) const {
+  std::size_t first = index;
+  while (earlier.empty() && first > 0 && !snapshots_[first].full) --first;
+  if (index - first >= kMaxSnapshotChain)
+    return fail(damage_to(snapshots_[index], "it depends on too many others"));
+  Result<Buffer> state;
+  for (std::size_t next = first; next <= index; ++next) {
+    const Chunk& chunk = snapshots_[next];
+    state = file_.unpack(chunk, chunk.full ? Bytes() : next == first ? earlier : Bytes(*state));
+    if (!state) return fail(damage_to(chunk, state.error()));
+  }
+  return state;
+}
+
+Result<std::optional<Save>> Replay::save_at(sim::Tick tick) const {
+  for (std::size_t index = chunks().size(); index-- > 0;) {
+    const Chunk& chunk = chunks()[index];
+    if (chunk.kind != ChunkKind::Save || chunk.last_tick != tick) continue;
+    Result<Save> save = file_.unpack(chunk).and_then(decode_save_chunk);
+    if (save && save->situation.tick == tick) return std::move(*save);
+    return fail(damage_to(chunk, save ? "its ticks do not add up" : save.error()));
+  }
+  return std::nullopt;
+}
+
+Roster Replay::read_roster(sim::Tick until) const {
+  const auto later = std::ranges::upper_bound(snapshots_, until, {}, &Chunk::last_tick);
+  const sim::Tick from = later == snapshots_.begin() ? 0 : std::prev(later)->last_tick;
+  Roster roster;
+  for (const Chunk& chunk : stretches_) {
+    if (chunk.last_tick < from || chunk.first_tick > until) continue;
+    if (const Result<Stretch> stretch = read(chunk)) roster.read(*stretch, until);
+  }
+  return roster;
+}
+
+Roster Replay::roster_at(sim::Tick tick) const {
+  Roster roster = read_roster(tick);
+  if (tick < last_tick()) roster.take_seats_of(read_roster(last_tick()));
+  return roster;
+}
+
 ReplaySummary Replay::summarise() const {
   ReplaySummary summary{.ticks = first_tick(), .damage = damage_};
   if (start_) summary.hash = start_->hash;
-  std::map<int, ReplaySeat> players;
+  Roster players;
   for (const Chunk& chunk : stretches_) {
     const Result<Stretch> stretch = read(chunk);
     stretch ? add_to(summary, *stretch, players) : report(summary.damage, stretch.error());
   }
-  for (const auto& [player, seat] : players) summary.players.push_back(seat);
+  summary.players = players.seats();
 
   for (const Chunk& chunk : file_.chunks()) {
     if (chunk.offset == start_offset_ || chunk.kind == ChunkKind::Stretch) continue;
-    const Result<Buffer> payload = file_.unpack(chunk);
+    const bool is_snapshot = chunk.kind == ChunkKind::Snapshot;
+    summary.snapshots += is_snapshot ? 1 : 0;
+    if (is_snapshot || chunk.kind == ChunkKind::Save)
+      summary.snapshot_bytes += chunk.end() - chunk.offset;
+    const Result<Buffer> payload = is_snapshot ? file_.packed(chunk) : file_.unpack(chunk);
     if (!payload) report(summary.damage, damage_to(chunk, payload.error()));
     if (!payload || chunk.kind != ChunkKind::End) continue;
     const Result<ReplayEnd> end = decode_end(*payload);

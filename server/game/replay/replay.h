@@ -3,8 +3,9 @@
 // A replay is a start chunk, then a "stretch" for about each second of play, then an end chunk. A
 // stretch holds two records. The log is the input and a hash for each tick, which LogPlayer
 // simulates again exactly. The track is the units' keyframed state, which TrackPlayer shows without
-// simulating. Recorder writes both. Every file is untrusted: damage is reported, and never crashes
-// a reader.
+// simulating. Snapshots lie between the stretches, so that LogPlayer need not begin at the start.
+// Recorder writes them all. Every file is untrusted: damage is reported, and never crashes a
+// reader.
 #pragma once
 
 #include <filesystem>
@@ -12,24 +13,16 @@
 #include <string>
 #include <vector>
 
-#include "tickmarch/server/game/replay/contents.h"
+#include "tickmarch/server/game/replay/roster.h"
 
 namespace tickmarch::server {
-
-// The last person to take a seat, or its bot if no person ever did.
-struct ReplaySeat {
-  sim::PlayerId player = 0;
-  std::string name;
-  bool bot = false;
-
-  friend bool operator==(const ReplaySeat&, const ReplaySeat&) = default;
-};
 
 // What `replay info` prints.
 struct ReplaySummary {
   sim::Tick ticks = 0;
   std::optional<std::uint64_t> hash;  // of the last tick
   std::uint64_t orders = 0, edits = 0;
+  std::uint64_t snapshots = 0, snapshot_bytes = 0;
   std::vector<ReplaySeat> players;
   std::optional<ReplayEnd> end;  // missing after a crash
   std::vector<std::string> damage;
@@ -57,6 +50,7 @@ class Replay {
  public:
   // Fails only for what is no replay at all. Errors begin with the path.
   static Result<Replay> open(const std::filesystem::path& file);
+  static Result<Replay> from_bytes(Buffer bytes);
 
   std::uint64_t size() const { return file_.size(); }
   // Missing if the file is cut there, or damaged both there and in the copy at its end.
@@ -65,11 +59,22 @@ class Replay {
   const std::vector<Chunk>& chunks() const { return file_.chunks(); }
   // In order of tick, with gaps where chunks are lost.
   const std::vector<Chunk>& stretches() const { return stretches_; }
-  sim::Tick first_tick() const { return start_ ? start_->scenario->first_tick() : 0; }
+  sim::Tick first_tick() const { return start_ ? start_->first_tick() : 0; }
   sim::Tick last_tick() const {
     return stretches_.empty() ? first_tick() : stretches_.back().last_tick;
   }
   Result<Stretch> read(const Chunk& stretch) const;
+  const ChunkFile& file() const { return file_; }
+
+  // In order of tick. Each comes after the stretch that ends at its tick.
+  const std::vector<Chunk>& snapshots() const { return snapshots_; }
+  // Most are packed against the one before, so pass that as `earlier` if it is at hand.
+  Result<Buffer> read_snapshot(std::size_t index, Bytes earlier = {}) const;
+  // The last at that tick; nothing if the match was not saved there.
+  Result<std::optional<Save>> save_at(sim::Tick tick) const;
+  // Whoever held each seat last in the whole file, with the host's data as of that tick. It reads
+  // only from the snapshots before those two.
+  Roster roster_at(sim::Tick tick) const;
 
   // These read and check every chunk, but simulate nothing and decode no motion.
   ReplaySummary summarise() const;
@@ -78,10 +83,12 @@ class Replay {
  private:
   explicit Replay(ChunkFile file);
 
+  Roster read_roster(sim::Tick until) const;
+
   ChunkFile file_;
   std::optional<ReplayStart> start_;
   std::uint64_t start_offset_ = 0;
-  std::vector<Chunk> stretches_;
+  std::vector<Chunk> stretches_, snapshots_;
   std::vector<std::string> damage_;
 };
 

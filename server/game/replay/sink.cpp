@@ -1,11 +1,13 @@
 #include "tickmarch/server/game/replay/sink.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <random>
 #include <utility>
 
 namespace tickmarch::server {
@@ -103,6 +105,40 @@ class FileSink : public Sink {
   std::size_t size_ = 0;
 };
 
+class CopyingSink : public Sink {
+ public:
+  CopyingSink(ChunkFile earlier, std::uint64_t size, std::unique_ptr<Sink> sink)
+      : earlier_(std::move(earlier)), size_(size), sink_(std::move(sink)) {}
+
+  Result<std::size_t> write(Bytes bytes) override {
+    constexpr std::uint64_t kBlockBytes = 1 << 20;
+    if (copied_ == size_) return sink_->write(bytes);
+    const Buffer block = earlier_.read(copied_, std::min(kBlockBytes, size_ - copied_));
+    if (block.empty()) return fail("the replay that it goes on from cannot be read");
+    return sink_->write(block).map([&](std::size_t count) {
+      copied_ += count;
+      return std::size_t{0};
+    });
+  }
+  Result<void> sync() override { return sink_->sync(); }
+
+ private:
+  ChunkFile earlier_;
+  std::uint64_t size_, copied_ = 0;
+  std::unique_ptr<Sink> sink_;
+};
+
+Result<void> write_new_file(const std::filesystem::path& file, Bytes bytes) {
+  FileSink sink(file);
+  if (Result<void> created = sink.create(); !created) return created;
+  while (!bytes.empty()) {
+    const Result<std::size_t> written = sink.write(bytes);
+    if (!written) return fail(written.error());
+    bytes = bytes.subspan(*written);
+  }
+  return sink.sync();
+}
+
 }  // namespace
 
 Result<std::unique_ptr<Sink>> create_file(const std::filesystem::path& file) {
@@ -113,6 +149,22 @@ Result<std::unique_ptr<Sink>> create_file(const std::filesystem::path& file) {
 
 std::unique_ptr<Sink> create_file_later(std::filesystem::path file) {
   return std::make_unique<FileSink>(std::move(file));
+}
+
+std::unique_ptr<Sink> after_copy_of(ChunkFile earlier, std::uint64_t size,
+                                    std::unique_ptr<Sink> sink) {
+  return std::make_unique<CopyingSink>(std::move(earlier), size, std::move(sink));
+}
+
+Result<void> replace_file(const std::filesystem::path& file, Bytes bytes) {
+  std::filesystem::path part = file;
+  part += fmt::format(".{:08x}.part", std::random_device()());
+  Result<void> written = write_new_file(part, bytes);
+  std::error_code error;
+  if (written) std::filesystem::rename(part, file, error);
+  if (error) written = fail(file.string() + ": cannot write: " + error.message());
+  if (!written) std::filesystem::remove(part, error);
+  return written;
 }
 
 }  // namespace tickmarch::server

@@ -20,5 +20,12 @@ class Sink {
 Result<std::unique_ptr<Sink>> create_file(const std::filesystem::path& file);
 // The same, but it is created, with its folder, by the first write.
 std::unique_ptr<Sink> create_file_later(std::filesystem::path file);
+// Before anything else, it passes on the first `size` bytes of that file, a block for each write.
+std::unique_ptr<Sink> after_copy_of(ChunkFile earlier, std::uint64_t size,
+                                    std::unique_ptr<Sink> sink);
+
+// Writes a file beside it, and renames that once it is safely on the disk. So a write that is cut
+// short leaves the old file as it was.
+Result<void> replace_file(const std::filesystem::path& file, Bytes bytes);
 
 }  // namespace tickmarch::server

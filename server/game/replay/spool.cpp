@@ -28,7 +28,7 @@ struct Spool::Shared : std::enable_shared_from_this<Shared> {
   std::size_t front_written = 0;  // bytes of the queue's first buffer
   // Since when it has waited for a thread, or for one call of the sink.
   std::optional<Clock::time_point> busy_since;
-  Clock::time_point synced = Clock::now();
+  Clock::time_point synced;
   bool has_task = false, closing = false, abandoned = false;
   SpoolHealth health;
 
@@ -40,7 +40,7 @@ struct Spool::Shared : std::enable_shared_from_this<Shared> {
 
   template <class Call>
   auto unlocked(Lock& lock, Call call) {
-    busy_since = Clock::now();
+    if (!settings.threadless) busy_since = Clock::now();
     lock.unlock();
     decltype(call()) result;
     try {
@@ -70,14 +70,20 @@ struct Spool::Shared : std::enable_shared_from_this<Shared> {
   void sync(Lock& lock) {
     const Result<void> done = unlocked(lock, [&] { return sink->sync(); });
     if (!done) fault(done.error(), true);
-    synced = Clock::now();
+    if (!settings.threadless) synced = Clock::now();
   }
 
-  // Call with the lock held. If it fails, the next append() or close() tries again.
-  void schedule(std::chrono::milliseconds delay = {}) {
+  // If it fails, the next append() or close() tries again.
+  void schedule(Lock& lock, std::chrono::milliseconds delay = {}) {
     if (has_task || health.closed) return;
+    if (settings.threadless) return run(lock);
     try {
-      settings.threads.writers->post([self = shared_from_this()] { self->run(); }, delay);
+      settings.threads.writers->post(
+          [self = shared_from_this()] {
+            Lock own(self->mutex);
+            self->run(own);
+          },
+          delay);
       has_task = true;
       busy_since = Clock::now() + delay;
     } catch (const std::bad_alloc&) {
@@ -85,11 +91,10 @@ struct Spool::Shared : std::enable_shared_from_this<Shared> {
     }
   }
 
-  void run() {
-    Lock lock(mutex);
+  void run(Lock& lock) {
     busy_since.reset();
     const Result<void> written = write_queue(lock);
-    const bool gives_up = !written && (!settings.live || abandoned);
+    const bool gives_up = !written && (!settings.live || settings.threadless || abandoned);
     if (!written) fault(written.error(), gives_up);
     if (written && !health.lost) health.trouble.clear();
     if (gives_up || (written && closing)) {
@@ -99,24 +104,27 @@ struct Spool::Shared : std::enable_shared_from_this<Shared> {
       health.closed = true;
       return changed.notify_all();
     }
-    if (written && Clock::now() - synced >= kSyncInterval) sync(lock);
+    if (written && !settings.threadless && Clock::now() - synced >= kSyncInterval) sync(lock);
     has_task = false;
-    if (!written) return schedule(settings.retry_interval);
-    if (closing || !queue.empty()) schedule();
+    if (!written) return schedule(lock, settings.retry_interval);
+    if (closing || !queue.empty()) schedule(lock);
   }
 };
 
 Spool::Spool(std::unique_ptr<Sink> sink, SpoolSettings settings)
     : shared_(std::make_shared<Shared>()) {
-  if (!settings.threads.writers) settings.threads.writers = std::make_shared<TaskQueue>(1);
+  if (!settings.threadless) {
+    if (!settings.threads.writers) settings.threads.writers = std::make_shared<TaskQueue>(1);
+    shared_->synced = Clock::now();
+  }
   shared_->sink = std::move(sink);
   shared_->settings = std::move(settings);
 }
 
 Spool::~Spool() {
-  const Shared::Lock lock(shared_->mutex);
+  Shared::Lock lock(shared_->mutex);
   shared_->closing = shared_->abandoned = true;
-  shared_->schedule();
+  shared_->schedule(lock);
 }
 
 bool Spool::append(Buffer bytes) {
@@ -135,7 +143,7 @@ bool Spool::append(Buffer bytes) {
       shared.busy_since && Clock::now() - *shared.busy_since >= shared.settings.slow_after;
   if (slow && shared.settings.live) shared.fault("the disk is slow", false);
   shared.queued_bytes += shared.queue.emplace_back(std::move(bytes)).size();
-  shared.schedule();
+  shared.schedule(lock);
   return true;
 }
 
@@ -145,13 +153,14 @@ void Spool::report_loss(std::string why) {
 }
 
 void Spool::close() {
-  const Shared::Lock lock(shared_->mutex);
+  Shared::Lock lock(shared_->mutex);
   shared_->closing = true;
-  shared_->schedule();
+  shared_->schedule(lock);
 }
 
 bool Spool::wait_until_closed(std::chrono::milliseconds timeout) const {
   Shared::Lock lock(shared_->mutex);
+  if (shared_->settings.threadless) return shared_->health.closed;
   return shared_->changed.wait_for(lock, timeout, [&] { return shared_->health.closed; });
 }
 

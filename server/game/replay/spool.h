@@ -20,6 +20,8 @@ struct SpoolSettings {
   std::chrono::milliseconds retry_interval{1000};
   std::chrono::milliseconds slow_after{5000};  // a write that takes longer is a fault
   ReplayThreads threads;
+  // The caller's thread encodes and writes, no clock is read, and the first failure is final.
+  bool threadless = false;
 };
 
 struct SpoolHealth {

@@ -45,6 +45,7 @@ struct Scenario {
   // By player from 1, the option of each of the mode's choices. Any that are missing are dealt.
   std::vector<std::vector<std::uint8_t>> choices{};
   std::shared_ptr<const Situation> situation{};
+  SharedRules earlier_rules{};  // the situation's, if they differ
 
   sim::Tick first_tick() const { return situation ? situation->tick : 0; }
 };

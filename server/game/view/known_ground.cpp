@@ -2,17 +2,39 @@
 
 #include <algorithm>
 
+#include "tickmarch/sim/base/archive.h"
+
 namespace tickmarch::server {
 
-KnownGround::KnownGround(const Simulation& simulation, sim::TeamId team)
+KnownGround::KnownGround(const Simulation& simulation, sim::TeamId team,
+                         std::span<const maps::Edit> believed)
     : team_(team),
       original_(&simulation.scenario().setup.map.terrain),
       across_((original_->width() + kTile - 1) / kTile),
       stale_(static_cast<std::size_t>(across_) * ((original_->height() + kTile - 1) / kTile)) {
-  if (*original_ == simulation.ground()) return;
+  if (!believed.empty()) edited_ = *original_;
+  for (const maps::Edit& edit : believed) edited_->apply(edit);
+  if (terrain() == simulation.ground()) return;
   for (int tile = 0; tile < std::ssize(stale_); ++tile)
     stale_[tile] = refresh_tile(simulation, tile);
   changes_.clear();
+}
+
+void KnownGround::save(sim::Writer& writer) const {
+  const bool is_edited = edited_.has_value();
+  writer(stale_, is_edited);
+  if (edited_)
+    writer.changed_bytes(edited_->cells().data(), original_->cells().data(),
+                         original_->cells().size());
+}
+
+void KnownGround::load(sim::Reader& reader) {
+  bool is_edited = false;
+  reader(stale_, is_edited);
+  edited_ = is_edited ? std::optional(*original_) : std::nullopt;
+  if (edited_)
+    reader.changed_bytes(edited_->cells().data(), original_->cells().data(),
+                         original_->cells().size());
 }
 
 template <class Visit>

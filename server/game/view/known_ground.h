@@ -13,7 +13,9 @@ namespace tickmarch::server {
 
 class KnownGround {
  public:
-  KnownGround(const Simulation& simulation, sim::TeamId team);
+  // The team believes in those edits of the map, and learns what it sees.
+  KnownGround(const Simulation& simulation, sim::TeamId team,
+              std::span<const maps::Edit> believed = {});
 
   // Call it after every step.
   void update(const Simulation& simulation);
@@ -22,6 +24,9 @@ class KnownGround {
   // update.
   const maps::Terrain& terrain() const { return edited_ ? *edited_ : *original_; }
   std::span<const CellRect> changes() const { return changes_; }
+
+  void save(sim::Writer& writer) const;
+  void load(sim::Reader& reader);
 
  private:
   static constexpr int kTile = 16;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "tickmarch/server/game/fog/fog.h"
+#include "tickmarch/sim/base/archive.h"
 
 namespace tickmarch::server {
 
@@ -14,7 +15,8 @@ using game::slot_of;
 
 constexpr int kCarrierBit = kFirstStatusBit + kCarrierStatus;
 
-KnownUnits::KnownUnits(const Simulation& simulation, sim::TeamId team)
+KnownUnits::KnownUnits(const Simulation& simulation, sim::TeamId team,
+                       const Situation::Memory* memory)
     : team_(team),
       tick_(simulation.tick()),
       fields_(simulation.mode().unit_fields.size()),
@@ -36,10 +38,79 @@ KnownUnits::KnownUnits(const Simulation& simulation, sim::TeamId team)
   refresh_trust(simulation);
   // Slot 0 stays empty, so that an order which leaves its target at 0 names nobody.
   allocate_slot();
+  if (memory != nullptr) recall(simulation, *memory);
   const std::vector<SlotChange> all = all_changed(simulation.units().size());
   gain_sight(simulation, all, simulation.known_at_start());
   copy(simulation, all);
   lose_sight(simulation, all);
+}
+
+// The simulation has checked the memory.
+void KnownUnits::recall(const Simulation& simulation, const Situation::Memory& memory) {
+  const auto take = [](const Situation::Columns& from, Situation::Columns& to, std::uint32_t slot) {
+    for (std::size_t column = 0; column < std::min(from.size(), to.size()); ++column) {
+      if (slot < from[column].size()) to[column][slot] = from[column][slot];
+    }
+  };
+  while (player_.size() < memory.slots.size()) allocate_slot();
+  for (std::uint32_t slot = 1; slot < memory.slots.size(); ++slot) {
+    const game::UnitId real = memory.real_ids[slot];
+    const sim::Spawn& unit = memory.slots[slot].unit;
+    generation_[slot] = memory.slots[slot].generation % sim::kGenerations;
+    const bool is_there = simulation.game().alive(real) && slot_for_[slot_of(real)] == 0;
+    if (is_there) slot_for_[slot_of(real)] = slot;
+    if (is_there || unit.player != 0) real_[slot] = real;
+    if (unit.player != 0) {
+      std::tie(player_[slot], type_[slot], x_[slot], y_[slot], height_[slot]) =
+          std::tuple(unit.player, unit.type, unit.place.at.x, unit.place.at.y, unit.place.height);
+      take(memory.fields, fields_, slot);
+      take(memory.status, status_, slot);
+    } else if (is_there) {
+      in_sight_[slot] = 1;
+    } else if (generation_[slot] != 0) {
+      free_.push_back(slot);
+    }
+  }
+  refresh_lists();
+}
+
+void KnownUnits::remember(Situation::Memory& memory, std::span<Situation::Slot> real_slots) const {
+  memory.real_ids = real_;
+  memory.slots.resize(real_.size());
+  for (std::uint32_t slot = 0; slot < real_.size(); ++slot) {
+    memory.slots[slot].generation = generation_[slot];
+    if (real_[slot] == kNoUnit) continue;
+    Situation::Slot& real = real_slots[slot_of(real_[slot])];
+    if (id_of(slot_of(real_[slot]), real.generation) == real_[slot])
+      real.known_to |= sim::team_bit(team_);
+  }
+  if (remembered_.empty()) return;
+  const std::size_t count = std::ranges::max(remembered_) + 1;
+  memory.fields.assign(fields_.size(), std::vector<std::int32_t>(count));
+  memory.status.assign(status_.size(), std::vector<std::int32_t>(count));
+  for (const std::uint32_t slot : remembered_) {
+    memory.slots[slot].unit = {player_[slot], type_[slot], {{x_[slot], y_[slot]}, height_[slot]}};
+    for (std::size_t i = 0; i < fields_.size(); ++i) memory.fields[i][slot] = fields_[i][slot];
+    for (std::size_t i = 0; i < status_.size(); ++i) memory.status[i][slot] = status_[i][slot];
+  }
+}
+
+void KnownUnits::save(sim::Writer& writer) const { visit(*this, writer); }
+
+void KnownUnits::load(sim::Reader& reader) {
+  visit(*this, reader);
+  if (!reader.failed()) refresh_lists();
+}
+
+void KnownUnits::refresh_lists() {
+  field_table_.assign(fields_.begin(), fields_.end());
+  status_table_.assign(status_.begin(), status_.end());
+  remembered_.clear();
+  naming_.clear();
+  for (std::uint32_t slot = 0; slot < player_.size(); ++slot) {
+    if (player_[slot] != 0 && in_sight_[slot] == 0) remembered_.push_back(slot);
+    if (is_naming_[slot]) naming_.push_back(slot);
+  }
 }
 
 void KnownUnits::update(const Simulation& simulation) {

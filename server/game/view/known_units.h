@@ -13,7 +13,9 @@ namespace tickmarch::server {
 
 class KnownUnits {
  public:
-  KnownUnits(const Simulation& simulation, sim::TeamId team);
+  // A memory is that of the situation at which the simulation has just begun.
+  KnownUnits(const Simulation& simulation, sim::TeamId team,
+             const Situation::Memory* memory = nullptr);
 
   // Call after every step. It only reads the simulation, so teams can be updated in parallel. Apart
   // from copying the positions of the units in sight, its cost follows what changed.
@@ -27,7 +29,20 @@ class KnownUnits {
     return in_sight_[slot] != 0 ? real_[slot] : game::kNoUnit;
   }
 
+  void save(sim::Writer& writer) const;
+  void load(sim::Reader& reader);
+  // Fills in the team's memory of units, and marks the structures that it knows of.
+  void remember(Situation::Memory& memory, std::span<Situation::Slot> real_slots) const;
+
  private:
+  static void visit(auto& self, auto& archive) {
+    archive(self.tick_, self.x_, self.y_, self.height_, self.player_, self.type_, self.in_sight_,
+            self.is_naming_, self.generation_, self.real_, self.fields_, self.status_,
+            self.field_ticks_, self.status_ticks_, self.free_, self.slot_for_, self.may_see_sites_);
+  }
+  void recall(const Simulation& simulation, const Situation::Memory& memory);
+  // Derives the lists of slots, and the spans into the columns.
+  void refresh_lists();
   // The id under which the team sees that unit, or kNoUnit.
   game::UnitId id_for(game::UnitId real) const;
   void copy_events(const Simulation& simulation, bool of_dead_units);

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "tickmarch/server/game/ground_difference.h"
+
 namespace tickmarch::server {
 namespace {
 
@@ -15,14 +19,43 @@ Presence presence_in(const UnitFrame& frame, game::UnitId unit) {
                                                                          : Presence::Never;
 }
 
+// What the team knew in the situation at which the simulation has just begun, if it has.
+const Situation::Memory* memory_of(const Simulation& simulation, sim::TeamId team) {
+  const Situation* situation = simulation.scenario().situation.get();
+  if (situation == nullptr || situation->tick != simulation.tick()) return nullptr;
+  const auto found = std::ranges::find(situation->memories, team, &Situation::Memory::team);
+  return found != situation->memories.end() ? &*found : nullptr;
+}
+
 }  // namespace
 
-TeamView::TeamView(const Simulation& simulation, sim::TeamId team) {
+TeamView::TeamView(const Simulation& simulation, sim::TeamId team) : team_(team) {
   if (team != 0 && simulation.scenario().fog) {
-    units_.emplace(simulation, team);
-    ground_.emplace(simulation, team);
+    const Situation::Memory* memory = memory_of(simulation, team);
+    units_.emplace(simulation, team, memory);
+    ground_.emplace(simulation, team,
+                    memory != nullptr ? std::span(memory->edits) : std::span<const maps::Edit>());
   }
   refresh(simulation);
+}
+
+void TeamView::save(sim::Writer& writer) const {
+  if (units_) units_->save(writer);
+  if (ground_) ground_->save(writer);
+}
+
+void TeamView::load(sim::Reader& reader, const Simulation& simulation) {
+  if (units_) units_->load(reader);
+  if (ground_) ground_->load(reader);
+  refresh(simulation);
+}
+
+void TeamView::remember(const Simulation& simulation, Situation& situation) const {
+  if (!units_) return;
+  Situation::Memory& memory = situation.memories.emplace_back();
+  memory.team = team_;
+  memory.edits = edits_between(simulation.scenario().setup.map.terrain, terrain());
+  units_->remember(memory, situation.slots);
 }
 
 void TeamView::update(const Simulation& simulation) {

@@ -3,7 +3,7 @@
 //
 // Two matches that differ only in what a team has not seen must give it identical views. So under
 // fog a team has unit ids of its own (KnownUnits) and its own copy of the ground (KnownGround). A
-// view only reads the simulation, and is neither saved nor hashed.
+// view only reads the simulation, and is not hashed.
 #pragma once
 
 #include <optional>
@@ -48,10 +48,17 @@ class TeamView {
   // The simulation's slot for one of this view's ids, if that unit is in sight.
   std::optional<std::uint32_t> slot_behind(game::UnitId unit) const;
 
+  // Load what a view of the same team saved, beside the same state of the simulation.
+  void save(sim::Writer& writer) const;
+  void load(sim::Reader& reader, const Simulation& simulation);
+  // Under fog, adds what the team knows to the simulation's situation.
+  void remember(const Simulation& simulation, Situation& situation) const;
+
  private:
   void refresh(const Simulation& simulation);
   game::UnitId real_id(game::UnitId unit) const;
 
+  sim::TeamId team_;
   // Only under fog.
   std::optional<KnownUnits> units_;
   std::optional<KnownGround> ground_;

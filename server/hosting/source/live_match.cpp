@@ -9,8 +9,6 @@
 
 #include "tickmarch/net/session/messages.h"
 #include "tickmarch/server/game/match/map_cache.h"
-#include "tickmarch/server/game/replay/log_player.h"
-#include "tickmarch/server/game/replay/rebuild.h"
 #include "tickmarch/server/game/replay/spool.h"
 #include "tickmarch/server/hosting/base/heap.h"
 #include "tickmarch/server/hosting/log/log.h"
@@ -95,10 +93,6 @@ std::filesystem::path new_replay_in(const std::filesystem::path& folder) {
                               std::random_device()());
 }
 
-sim::TeamId team_viewed_by(const Simulation& simulation, sim::PlayerId player) {
-  return simulation.scenario().fog ? simulation.scenario().setup.team_of(player) : 0;
-}
-
 // Calls job(entry, index) for each entry of a small map.
 template <class Map, class Job>
 void for_each_in_parallel(const Simulation& simulation, Map& map, const Job& job) {
@@ -107,19 +101,6 @@ void for_each_in_parallel(const Simulation& simulation, Map& map, const Job& job
   (is_small ? alone : simulation.world().threads())
       .run(static_cast<std::uint32_t>(map.size()),
            [&](std::uint32_t index) { job(*std::next(map.begin(), index), index); });
-}
-
-// Call at the first tick and after every step, since a team remembers what it has seen. The first
-// call creates the views.
-void update_views(LiveMatch::TeamViews& views, const Simulation& simulation) {
-  for_each_in_parallel(simulation, views,
-                       [&](auto& entry, std::uint32_t) { entry.second.update(simulation); });
-  if (!views.empty()) return;
-  views.try_emplace(0, simulation, 0);
-  for (int player = 1; player <= simulation.game().player_count(); ++player) {
-    const sim::TeamId team = team_viewed_by(simulation, static_cast<sim::PlayerId>(player));
-    views.try_emplace(team, simulation, team);
-  }
 }
 
 Result<std::unique_ptr<MatchSource>> fresh_match(const std::shared_ptr<const Scenario>& scenario,
@@ -135,43 +116,45 @@ Result<std::unique_ptr<MatchSource>> fresh_match(const std::shared_ptr<const Sce
   return std::make_unique<LiveMatch>(std::move(*match), settings, LiveMatch::History());
 }
 
-Result<std::unique_ptr<MatchSource>> resumed_match(const Replay& replay, sim::Tick tick,
-                                                   const LiveSettings& settings) {
-  if (tick > replay.last_tick()) return fail(fmt::format("it ends at tick {}", replay.last_tick()));
-  LiveMatch::History history{.seats = replay.summarise().players};
-  std::unique_ptr<Sink> sink;
+Result<std::unique_ptr<MatchSource>> resumed_match(const Replay& replay, ResumeOptions options,
+                                                   const Lineup& lineup, LiveSettings settings) {
+  LiveMatch::History history;
   if (!settings.replay_folder.empty()) {
     history.file = new_replay_in(settings.replay_folder);
-    sink = std::make_unique<DeferredSink>(create_file_later(history.file), history.release);
+    options.sink = std::make_unique<DeferredSink>(create_file_later(history.file), history.release);
   }
-  Result<Match> match = Match::resume(
-      replay, program_modes(), tick, settings.execution, std::move(sink), settings.spool,
-      [&](const Simulation& simulation) { update_views(history.views, simulation); });
-  if (!match) return fail(match.error());
-  if (match->over()) {
-    return fail(fmt::format("the match is over at tick {}; resume it from an earlier one", tick));
+  if (lineup.executor != nullptr) settings.execution.executor = lineup.executor;
+  settings.spool.threads = lineup.replay_threads;
+  options.execution = settings.execution;
+  options.spool = settings.spool;
+  options.prepare_map = [&](const sim::Setup& setup) {
+    return shared_with(lineup, setup, settings).map([](const LiveSettings& shared) {
+      return shared.execution.map;
+    });
+  };
+  Result<Resumed> resumed = Match::resume(replay, program_modes(), std::move(options));
+  if (!resumed) return fail(resumed.error());
+  if (resumed->match.over()) {
+    return fail(fmt::format("the match is over at tick {}; resume it from an earlier one",
+                            resumed->match.simulation().tick()));
   }
-  if (!can_simulate(replay, program_modes())) {
-    log(LogLevel::Warning,
-        fmt::format("the match is of another version, and was rebuilt at tick {} without: {}", tick,
-                    kNotRebuilt));
-  }
-  return std::make_unique<LiveMatch>(std::move(*match), settings, std::move(history));
+  if (!resumed->lost.empty()) log(LogLevel::Warning, resumed->lost);
+  history.seats = resumed->match.seats();
+  return std::make_unique<LiveMatch>(std::move(resumed->match), std::move(settings),
+                                     std::move(history));
 }
 
 }  // namespace
 
 LiveMatch::LiveMatch(Match match, LiveSettings settings, History history)
-    : match_(std::move(match)), settings_(std::move(settings)), history_(std::move(history)) {
-  if (history_.views.empty()) update_views(history_.views, simulation());
-}
+    : match_(std::move(match)), settings_(std::move(settings)), history_(std::move(history)) {}
 
 const TeamView& LiveMatch::view_of(sim::PlayerId player) const {
-  return history_.views.at(team_viewed_by(simulation(), player));
+  return match_.views().of_player(player);
 }
 
 TeamFrame LiveMatch::team_frame(sim::TeamId team) const {
-  const TeamView& view = history_.views.at(team);
+  const TeamView& view = match_.views().of_team(team);
   return {to_wire(view.frame()), view.terrain().cells(), view.terrain_changes(), view.events(),
           view.effects()};
 }
@@ -205,8 +188,6 @@ void LiveMatch::step() {
     for (sim::Order& order : orders) match_.submit(std::move(order));
   }
   match_.step(settings_.watch);
-  begin_phase(settings_.watch, TickPhase::Views);
-  update_views(history_.views, simulation());
   begin_phase(settings_.watch, TickPhase::Replication);
 }
 
@@ -229,10 +210,7 @@ void LiveMatch::open_replay() {
 }
 
 void LiveMatch::note(std::vector<Note> notes) {
-  for (Note& note : notes) {
-    note.tick = simulation().tick();
-    if (recorder()) recorder()->note(std::move(note));
-  }
+  for (Note& note : notes) match_.note(std::move(note));
 }
 
 Result<std::size_t> LiveMatch::submit(net::Order&& order, sim::PlayerId player) {
@@ -316,16 +294,15 @@ RotationEntry scenario_entry(Scenario scenario, LiveSettings settings) {
 }
 
 RotationEntry resumed_entry(std::filesystem::path replay, std::optional<sim::Tick> tick,
-                            LiveSettings settings) {
-  SourceFactory make = [file = std::move(replay), tick, settings = std::move(settings)](
-                           const Lineup& lineup) -> Result<std::unique_ptr<MatchSource>> {
+                            LiveSettings settings, std::optional<game::ModeInfo> mode,
+                            SharedRules rules) {
+  SourceFactory make =
+      [file = std::move(replay), tick, settings = std::move(settings), mode = std::move(mode),
+       rules = std::move(rules)](const Lineup& lineup) -> Result<std::unique_ptr<MatchSource>> {
     const Result<Replay> opened = Replay::open(file);
     if (!opened) return fail(opened.error());
-    if (!opened->start()) return fail(file.string() + ": the map and the units are missing");
-    auto source = shared_with(lineup, opened->start()->scenario->setup, settings)
-                      .and_then([&](const LiveSettings& shared) {
-                        return resumed_match(*opened, tick.value_or(opened->last_tick()), shared);
-                      });
+    auto source =
+        resumed_match(*opened, {.tick = tick, .mode = mode, .rules = rules}, lineup, settings);
     if (!source) return fail(file.string() + ": " + source.error());
     return source;
   };

@@ -21,14 +21,12 @@ struct LiveSettings {
   SpoolSettings spool{.live = true};
 };
 
-// A simulated match, with a view for each team, the server's bots and the replay's file. Orders
+// A simulated match, with the server's bots and the replay's file. Orders
 // arrive in the unit ids of their player's view, and the errors are for that player.
 class LiveMatch final : public MatchSource {
  public:
-  using TeamViews = std::map<sim::TeamId, TeamView>;
   // What has built up beside the simulation. It starts out empty, unless the match is resumed.
   struct History {
-    TeamViews views;
     std::vector<ReplaySeat> seats;  // who played before the match was saved
     std::filesystem::path file;     // the replay; nothing is written to it until `release` is set
     std::shared_ptr<std::atomic<bool>> release = std::make_shared<std::atomic<bool>>(false);
@@ -89,8 +87,10 @@ Result<void> check_replay_folder(const std::filesystem::path& folder);
 // Each match plays the scenario. A match from a lobby has that lobby's teams and picks, and its own
 // seed.
 RotationEntry scenario_entry(Scenario scenario, LiveSettings settings);
-// Goes on from a tick of the replay, by default its last. It prunes no replays.
+// Goes on from a tick of the replay, by default its last, and with the mode and the rules that it
+// had, unless others are given. It prunes no replays.
 RotationEntry resumed_entry(std::filesystem::path replay, std::optional<sim::Tick> tick,
-                            LiveSettings settings);
+                            LiveSettings settings, std::optional<game::ModeInfo> mode = {},
+                            SharedRules rules = {});
 
 }  // namespace tickmarch::server

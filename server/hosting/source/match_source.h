@@ -10,6 +10,7 @@
 #include "tickmarch/net/host.h"
 #include "tickmarch/server/game/replay/replay.h"
 #include "tickmarch/server/game/replay/task_queue.h"
+#include "tickmarch/server/game/view/team_views.h"
 #include "tickmarch/sim/base/thread_pool.h"
 
 namespace tickmarch::sim {
@@ -28,9 +29,6 @@ struct TeamFrame {
   std::span<const game::Event> events;
   std::span<const game::Effect> effects{};
 };
-
-// With fewer units, a match's views and bots take less time than waking a thread to help.
-inline constexpr std::size_t kLeastUnitsForThreads = 2000;
 
 class LiveMatch;
 

@@ -80,6 +80,7 @@ void read(const Context& context, int at, Declaration& out) {
   info.name = table.find<std::string>("name").value_or("");
   // A replay has the script itself, so the version is that of what runs it.
   info.version = 1000 * kRuntimeVersion + (out.on_skirmish ? info.version : 0);
+  out.version = table.find<int>("version").value_or(out.version);
   info.default_rules = file_beside(table, "rules");
   info.default_map = file_beside(table, "map");
   info.fog = table.find<bool>("fog").value_or(info.fog);

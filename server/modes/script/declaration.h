@@ -18,6 +18,7 @@ enum class Hook : std::uint8_t {
   OrderBegan,
   Event,
   Finish,
+  Migrate,
   Damage,
   Died,
   Completed,
@@ -26,13 +27,14 @@ enum class Hook : std::uint8_t {
   ChooseTarget,
 };
 inline constexpr auto kHookNames = std::to_array<const char*>(
-    {"start", "tick", "check", "order", "order_began", "event", "finish", "damage", "died",
-     "completed", "researched", "ability_used", "choose_target"});
+    {"start", "tick", "check", "order", "order_began", "event", "finish", "migrate", "damage",
+     "died", "completed", "researched", "ability_used", "choose_target"});
 
 struct Declaration {
   // It has no make(). The name is empty if the file gives none, and the paths are as written.
   game::ModeInfo info;
   bool on_skirmish = false;
+  std::int32_t version = 1;              // the script's own, for its hook migrate
   std::bitset<kHookNames.size()> hooks;  // those that are defined
   std::optional<std::vector<std::string>> choosing_types;
 };

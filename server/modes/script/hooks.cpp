@@ -144,7 +144,37 @@ void Hooks::finish(game::Game& game, game::Outcome& outcome) {
 
 void Hooks::keep(game::Keeper& keeper) {
   if (program_ && !program_->vm().failed()) save();
+  if (const game::Migration* migration = game::migration_of(keeper))
+    return keep_for_migration(keeper, *migration);
   keeper(saved_);
+}
+
+void Hooks::keep_for_migration(game::Keeper& keeper, const game::Migration& migration) {
+  if (migration.loads) saved_.clear();
+  prepare(migration.game);
+  FixtureNames fixtures = names_of(*fixtures_);
+  std::vector<std::vector<char>> names;
+  for (const std::string& name : fixtures.names) names.emplace_back(name.begin(), name.end());
+  std::int32_t version = declaration().version;
+  keeper(version, fixtures.state_count, names, saved_);
+  if (!migration.loads) return;
+  fixtures.names.clear();
+  for (const std::vector<char>& name : names) fixtures.names.emplace_back(name.begin(), name.end());
+  run_unmetered([&] { load_state(program_->vm().lua(), *fixtures_, saved_, fixtures); });
+  is_stale_ = true;
+  save();
+  migrated_from_ = version;
+}
+
+void Hooks::restored(game::Game& game) {
+  const std::optional<std::int32_t> version = std::exchange(migrated_from_, {});
+  if (!version || !has(Hook::Migrate)) return;
+  program_->vm().meter().refill({limits().start_steps, "to migrate"});
+  program_->allow_printing(kLinesInStart);
+  tell(Hook::Migrate, game, int{*version});
+  run_unmetered([&] { fixtures_->check(); });
+  save();
+  begin_tick();
 }
 
 Result<void> Hooks::check(const game::Game& game, const game::Order& order) {

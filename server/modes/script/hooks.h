@@ -6,6 +6,7 @@
 
 #include <memory>
 
+#include "tickmarch/server/game/keeping.h"
 #include "tickmarch/server/modes/script/api/values.h"
 #include "tickmarch/server/modes/script/declaration.h"
 #include "tickmarch/server/modes/script/sandbox/fixtures.h"
@@ -34,6 +35,8 @@ class Hooks {
   void tick(game::Game& game);
   void finish(game::Game& game, game::Outcome& outcome);
   void keep(game::Keeper& keeper);
+  // After a migration, calls the script's hook.
+  void restored(game::Game& game);
 
   // The rest need has().
   Result<void> check(const game::Game& game, const game::Order& order);
@@ -60,6 +63,7 @@ class Hooks {
   void run(const std::function<void()>& work);
   void run_unmetered(const std::function<void()>& work);
   void save();
+  void keep_for_migration(game::Keeper& keeper, const game::Migration& migration);
   void begin_tick();
 
   std::shared_ptr<const Script> script_;
@@ -71,6 +75,7 @@ class Hooks {
   int depth_ = 0;          // of calls to run()
   bool is_stale_ = false;  // a hook has run since saved_ was made
   game::Tick next_audit_ = 0;
+  std::optional<std::int32_t> migrated_from_;  // the version, until restored()
 };
 
 }  // namespace tickmarch::script

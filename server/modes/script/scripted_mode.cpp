@@ -58,6 +58,11 @@ class Scripted : public Base {
     hooks().keep(keeper);
   }
 
+  void restored(game::Game& game, std::span<const game::Order> orders) override {
+    Base::restored(game, orders);
+    hooks().restored(game);
+  }
+
  protected:
   Hooks& hooks() const { return *hooks_; }
 

@@ -84,13 +84,16 @@ void drop_orders_on(Context& ctx, UnitId unit) {
 
 }  // namespace
 
+void make_room_for_units(State& state, std::size_t slot_count) {
+  if (slot_count <= state.ais.size()) return;
+  state.ais.resize(slot_count);
+  state.wake_at.resize(slot_count, kNever);
+  state.has_targets.resize(slot_count);
+}
+
 void register_unit(Context& ctx, UnitId unit) {
   State& state = ctx.state;
-  if (slot_of(unit) >= state.ais.size()) {
-    state.ais.resize(slot_of(unit) + 1);
-    state.wake_at.resize(state.ais.size(), kNever);
-    state.has_targets.resize(state.ais.size());
-  }
+  make_room_for_units(state, slot_of(unit) + 1);
   const PlayerId player = ctx.game.owner_of(unit);
   UnitAi& ai = ctx.ai_of(unit) = {.id = unit,
                                   .type = ctx.game.type_of(unit),

@@ -22,8 +22,13 @@ inline bool has_bit(std::uint32_t bits, int index) { return (bits >> index & 1) 
 void set_up(Context& ctx);
 
 // restore.cpp
-// For Mode::restored. It works from the fields alone.
-void restore(Context& ctx, std::span<const Order> orders);
+// For Mode::restored. Without what was saved, it works from the fields alone.
+struct Saved;
+void restore(Context& ctx, std::span<const Order> orders, const Saved* saved);
+// The seats and the sides.
+inline int owner_count(const Game& game) {
+  return game.player_count() + static_cast<int>(game.info().sides.size());
+}
 
 // victory.cpp
 // The engine then ends the match if only allies are left.
@@ -44,6 +49,10 @@ std::uint8_t product_ordered(const game::Rules& rules, const Order& order);
 Result<void> check_order(const Facts& facts, const Order& order);
 
 // orders.cpp
+// How the engine is to walk the units; nothing if their AI steers them.
+std::optional<OrderKind> walk_for(OrderKind kind);
+// So that the unit drops the order when it sees its target go.
+void note_target(Context& ctx, UnitId unit, const Order& order);
 void take_order(Context& ctx, Order order);
 // Orders one unit as its player could, in place of its other orders.
 void order_unit(Context& ctx, const UnitAi& ai, OrderKind kind, Place to, UnitId target = kNoUnit);
@@ -150,6 +159,7 @@ struct Bonus {
   std::int32_t damage = 0, armour = 0;
   Coord speed = 0, sight = 0;
 };
+Bonus bonus_of(const game::Rules& rules, std::uint32_t upgrades, std::uint8_t type);
 Bonus bonus_of(const game::Rules& rules, const State& state, PlayerId player, std::uint8_t type);
 inline Bonus bonus_of(const Context& ctx, const UnitAi& ai) {
   return bonus_of(ctx.rules, ctx.state, ai.player, ai.type);
@@ -181,6 +191,7 @@ void report_completed(Context& ctx, UnitId unit, game::EventKind notice);
 
 // bookkeeping.cpp
 // For Mode::spawned, removing and changed.
+void make_room_for_units(State& state, std::size_t slot_count);
 void register_unit(Context& ctx, UnitId unit);
 void forget_unit(Context& ctx, UnitId unit);
 void update_unit(Context& ctx, UnitId unit);

@@ -1,18 +1,12 @@
 #include "tickmarch/server/modes/skirmish/layout.h"
 
-#include <algorithm>
-#include <functional>
+#include "tickmarch/server/game/text/find_named.h"
 
 namespace tickmarch::skirmish {
 namespace {
 
 constexpr const char *kUpgradesField = "upgrades", *kCarryingField = "carrying",
                      *kReadyAtField = "ready_at", *kFactionChoice = "faction";
-
-template <class NameOf = std::identity>
-int index_named(const auto& list, std::string_view name, NameOf name_of = {}) {
-  return static_cast<int>(std::ranges::find(list, name, name_of) - list.begin());
-}
 
 }  // namespace
 
@@ -30,13 +24,17 @@ void add_what_rules_define(game::ModeInfo& mode, const game::Rules& rules) {
 
 Layout::Layout(const game::Rules& rules, const game::ModeInfo& mode)
     : rules_(&rules),
-      first_ability_(rules.abilities.empty() ? 0
-                                             : index_named(mode.orders, rules.abilities[0].name)),
-      second_resource_(
-          rules.resources.size() > 1 ? index_named(mode.player_fields, rules.resources[1]) : 0),
-      upgrades_(index_named(mode.player_fields, kUpgradesField)),
-      carrying_(index_named(mode.unit_fields, kCarryingField, &game::Field::name)),
-      ready_at_(index_named(mode.unit_fields, kReadyAtField, &game::Field::name)),
-      faction_(index_named(mode.choices, kFactionChoice, &game::Choice::name)) {}
+      first_ability_(rules.abilities.empty()
+                         ? 0
+                         : server::find_named(mode.orders, rules.abilities[0].name).value_or(0)),
+      second_resource_(rules.resources.size() > 1
+                           ? server::find_named(mode.player_fields, rules.resources[1]).value_or(0)
+                           : 0),
+      upgrades_(server::find_named(mode.player_fields, kUpgradesField).value_or(0)),
+      carrying_(
+          server::find_named(mode.unit_fields, kCarryingField, &game::Field::name).value_or(0)),
+      ready_at_(
+          server::find_named(mode.unit_fields, kReadyAtField, &game::Field::name).value_or(0)),
+      faction_(server::find_named(mode.choices, kFactionChoice, &game::Choice::name).value_or(0)) {}
 
 }  // namespace tickmarch::skirmish

@@ -31,14 +31,6 @@ void order_buildings(Context& ctx, const Order& order, std::span<const UnitId> b
   }
 }
 
-// How the engine is to walk the units; nothing if their AI steers them.
-std::optional<OrderKind> walk_for(OrderKind kind) {
-  if (kind == kAttackMove) return OrderKind::Move;
-  const bool is_steered =
-      kind >= game::own_order(0) || kind == OrderKind::Stop || kind == OrderKind::Hold;
-  return is_steered ? std::nullopt : std::optional(kind);
-}
-
 void order_units(Context& ctx, Order order) {
   if (order.kind == kAttack && order.target == kNoUnit) order.kind = kAttackMove;
   if (order.target != kNoUnit) {
@@ -58,8 +50,7 @@ void order_units(Context& ctx, Order order) {
     } else {
       (order.queued && !ai.idle() ? order : at_once).units.push_back(unit);
       ctx.wake(ai, ctx.now + 1);
-      if (order.target != kNoUnit && order.kind != kGather)
-        ctx.state.has_targets[slot_of(unit)] = 1;
+      note_target(ctx, unit, order);
     }
   }
   for (const Order* part : {&at_once, &order}) {
@@ -68,6 +59,19 @@ void order_units(Context& ctx, Order order) {
 }
 
 }  // namespace
+
+std::optional<OrderKind> walk_for(OrderKind kind) {
+  if (kind == kAttackMove) return OrderKind::Move;
+  const bool is_steered =
+      kind >= game::own_order(0) || kind == OrderKind::Stop || kind == OrderKind::Hold;
+  return is_steered ? std::nullopt : std::optional(kind);
+}
+
+void note_target(Context& ctx, UnitId unit, const Order& order) {
+  if (!ctx.game.alive(order.target)) return;
+  ctx.ai_of(order.target).is_order_target = true;
+  if (order.kind != kGather) ctx.state.has_targets[slot_of(unit)] = 1;
+}
 
 void order_unit(Context& ctx, const UnitAi& ai, OrderKind kind, Place to, UnitId target) {
   (void)ctx.game.enqueue(

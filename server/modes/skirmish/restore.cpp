@@ -3,6 +3,8 @@
 #include <map>
 
 #include "tickmarch/server/modes/skirmish/internal.h"
+#include "tickmarch/server/modes/skirmish/renumbering.h"
+#include "tickmarch/server/modes/skirmish/saved.h"
 
 namespace tickmarch::skirmish {
 namespace {
@@ -14,6 +16,9 @@ void restore_unit(Context& ctx, UnitId unit) {
   const std::int32_t health = game.field(unit, Health), load = game.field(unit, Load);
   const std::int32_t unbuilt = is_structure ? std::clamp(game.field(unit, Unbuilt), 0, 100) : 0;
   const bool is_locked = unbuilt == 0 && game.open_to(unit) == 0;
+  const game::Teams open_to = game.open_to(unit);
+  const bool is_cloaked = game.cloaked(unit);
+  const Coord detection = game.detection_of(unit);
   ctx.scratch.lays_foundation = unbuilt > 0;
   register_unit(ctx, unit);
   ctx.scratch.lays_foundation = false;
@@ -22,6 +27,13 @@ void restore_unit(Context& ctx, UnitId unit) {
   ai.unbuilt_ticks = (ai.unbuilt_ticks * unbuilt + 99) / 100;
   ai.is_locked = is_locked && ctx.type_of(ai).gate ? 1 : 0;
   tend_gate(ctx, ai);
+  // What the mode has made of these stands, unless the rules have changed them.
+  if (ctx.type_of(ai).gate) (void)game.open_gate(unit, open_to);
+  const game::Rules& was = game::earlier_rules(game);
+  const game::Traits& before = was.traits[was.type_named(ctx.type_of(ai).name).value_or(0)];
+  (void)game.set_cloaked(unit, before.cloaked == traits.cloaked ? is_cloaked : traits.cloaked);
+  game.set_detection(unit,
+                     before.detects == traits.detects || unbuilt > 0 ? detection : traits.detects);
   game.set_field(unit, Unbuilt, unbuilt);
   game.set_field(unit, Health, std::min(std::max(health, 1), traits.health));
   game.set_field(unit, Load, std::max(load, traits.gold > 0 ? 1 : 0));
@@ -46,7 +58,7 @@ const UnitAi* nearest(const Context& ctx, std::span<const UnitId> structures, co
 
 // What is left to do of an order; nothing if it is done.
 std::optional<Order> remainder_of(Context& ctx, Order order) {
-  if (is_for_buildings(order.kind)) return std::nullopt;
+  if (is_for_buildings(order.kind) || !renumber_order(ctx, order)) return std::nullopt;
   if (order.kind == kBuild && order.data.size() == 1 && order.data[0] < ctx.rules.types.size()) {
     const Vec2 site = maps::box_of(ctx.game.footprint(order.data[0], order.to.at)).middle();
     ctx.game.units_near(site, 0, game::Teams{1} << ctx.game.team_of(order.player),
@@ -120,34 +132,59 @@ void restore_orders(Context& ctx, std::span<const Order> orders,
     });
     order->queued = true;
     // A builder pays on arrival, so its order stands whatever the player has now.
-    order->kind == kBuild ? (void)ctx.game.enqueue(*order) : take_order(ctx, std::move(*order));
+    if (order->kind == kBuild) {
+      (void)ctx.game.enqueue(*order);
+    } else {
+      take_order(ctx, std::move(*order));
+    }
   }
   for (UnitAi& ai : ctx.state.ais) {
     if (ai.id != kNoUnit && ai.idle() && ctx.type_of(ai).size == 0) guess_work(ctx, ai, structures);
   }
 }
 
+// A unit that had the usual speed or sight for its type and upgrades gets the new rules' usual.
+void restore_bonus(Context& ctx, const UnitAi& ai, std::uint32_t earlier_upgrades) {
+  const game::Rules& was = game::earlier_rules(ctx.game);
+  const std::optional<std::uint8_t> type = was.type_named(ctx.type_of(ai).name);
+  if (!type) return;
+  Bonus had = bonus_of(was, earlier_upgrades, *type);
+  // Without a bonus it has its type's, whatever that is now.
+  if (had.speed != 0) had.speed += was.types[*type].speed - ctx.type_of(ai).speed;
+  if (had.sight != 0) had.sight += was.types[*type].sight - ctx.type_of(ai).sight;
+  replace_bonus(ctx, ai, had, bonus_of(ctx, ai));
+}
+
+std::uint32_t upgrades_shown(const Context& ctx, const game::Rules& rules, PlayerId player) {
+  if (rules.upgrades.empty() || ctx.rules.upgrades.empty()) return 0;
+  return ctx.game.player_field(player, ctx.layout.upgrades()) & ((1U << rules.upgrades.size()) - 1);
+}
+
 }  // namespace
 
-void restore(Context& ctx, std::span<const Order> orders) {
+void restore(Context& ctx, std::span<const Order> orders, const Saved* saved) {
   Game& game = ctx.game;
   ctx.state = {};
+  make_room_for_units(ctx.state, game.slot_count());
   open_search_accounts(ctx);
-  for (PlayerId player = 1; player <= game.player_count(); ++player) {
+  std::array<std::uint32_t, 256> earlier_upgrades{};
+  for (PlayerId player = 1; player <= owner_count(game); ++player) {
+    earlier_upgrades[player] = upgrades_shown(ctx, game::earlier_rules(game), player);
     for (const int count : {Supply, SupplyLimit, Army, Workers})
       game.set_player_field(player, count, 0);
   }
+  renumber_fields(ctx);
   std::vector<UnitId> structures;
   for (const UnitId unit : game.units()) {
     restore_unit(ctx, unit);
     if (ctx.type_of(ctx.ai_of(unit)).size > 0) structures.push_back(unit);
   }
   // Only now, since the units have their bonuses already.
-  for (PlayerId player = 1; player <= game.player_count() && !ctx.rules.upgrades.empty();
-       ++player) {
-    ctx.state.players[player].upgrades =
-        game.player_field(player, ctx.layout.upgrades()) & ((1U << ctx.rules.upgrades.size()) - 1);
-  }
+  for (PlayerId player = 1; player <= owner_count(game); ++player)
+    ctx.state.players[player].upgrades = upgrades_shown(ctx, ctx.rules, player);
+  for (const UnitId unit : game.units())
+    restore_bonus(ctx, ctx.ai_of(unit), earlier_upgrades[game.owner_of(unit)]);
+  if (saved != nullptr) return recall(ctx, *saved);
   restore_orders(ctx, orders, structures);
 }
 

@@ -4,6 +4,7 @@
 
 #include "tickmarch/server/modes/skirmish/internal.h"
 #include "tickmarch/server/modes/skirmish/planner.h"
+#include "tickmarch/server/modes/skirmish/saved.h"
 
 namespace tickmarch::skirmish {
 namespace {
@@ -18,8 +19,7 @@ void require_unit(const Game& game, const char* call, UnitId unit) {
   require(game.alive(unit), call, "unit", unit);
 }
 void require_player(const Game& game, const char* call, PlayerId player) {
-  require(player >= 1 && player <= game.player_count() + game.info().sides.size(), call, "player",
-          player);
+  require(player >= 1 && player <= owner_count(game), call, "player", player);
 }
 void require_index(const auto& list, const char* call, const char* what, int index) {
   require(index >= 0 && index < std::ssize(list), call, what, index);
@@ -44,6 +44,7 @@ struct Skirmish::Parts {
   }
 
   State state;
+  std::optional<Saved> saved;  // between Mode::migrate() and restored()
   std::optional<Constants> constants;
   Scratch scratch;
   Planner planner;
@@ -82,11 +83,17 @@ void Skirmish::end(Game& game, game::Outcome& outcome) {
   settle_scores(parts_->context(*this, game), outcome);
 }
 
-void Skirmish::keep(game::Keeper& keeper) { parts_->state.keep(keeper); }
+void Skirmish::keep(game::Keeper& keeper) {
+  const game::Migration* migration = game::migration_of(keeper);
+  if (migration == nullptr) return parts_->state.keep(keeper);
+  if (migration->loads) return parts_->saved.emplace().keep(keeper);
+  Saved(parts_->state).keep(keeper);
+}
 
 void Skirmish::restored(Game& game, std::span<const Order> orders) {
   Context ctx = parts_->context(*this, game);
-  restore(ctx, orders);
+  const std::optional<Saved> saved = std::exchange(parts_->saved, {});
+  restore(ctx, orders, saved ? &*saved : nullptr);
 }
 
 void Skirmish::order_began(Game& game, UnitId unit, const Order& order) {

@@ -6,6 +6,7 @@
 #include <functional>
 #include <utility>
 
+#include "tickmarch/server/game/keeping.h"
 #include "tickmarch/server/game/parallel_mode.h"
 #include "tickmarch/server/modes/skirmish/layout.h"
 #include "tickmarch/server/modes/skirmish/products.h"

@@ -6,9 +6,12 @@
 namespace tickmarch::skirmish {
 
 Bonus bonus_of(const game::Rules& rules, const State& state, PlayerId player, std::uint8_t type) {
+  return player == game::kNeutral ? Bonus{} : bonus_of(rules, state.players[player].upgrades, type);
+}
+
+Bonus bonus_of(const game::Rules& rules, std::uint32_t upgrades, std::uint8_t type) {
   Bonus sum;
-  if (player == game::kNeutral) return sum;
-  for (std::uint32_t left = state.players[player].upgrades; left != 0; left &= left - 1) {
+  for (std::uint32_t left = upgrades; left != 0; left &= left - 1) {
     const game::Upgrade& upgrade = rules.upgrades[std::countr_zero(left)];
     if (!lists(upgrade.types, type)) continue;
     sum = {sum.damage + upgrade.damage, sum.armour + upgrade.armour, sum.speed + upgrade.speed,

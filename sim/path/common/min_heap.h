@@ -36,6 +36,8 @@ class MinHeap {
     return least;
   }
 
+  static void fields(auto& self, auto& archive) { archive(self.keys_); }
+
  private:
   void sift_up(std::size_t hole, std::uint64_t key) {
     for (; hole > 0 && key < keys_[(hole - 1) / 2]; hole = (hole - 1) / 2) {

@@ -63,6 +63,9 @@ class BitRows {
 
   std::size_t memory_bytes() const { return bands_.count() * kBandRows * stride_; }
 
+  // Load it into a bitmap of the same size, with the same shared bands.
+  static void fields(auto& self, auto& archive) { archive(self.bands_); }
+
  private:
   static_assert(std::endian::native == std::endian::little);
 

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <type_traits>
 #include <vector>
 
 #include "tickmarch/sim/path/grid/node_grid.h"
@@ -37,6 +38,7 @@ struct PartnerPlace {
   std::uint16_t cluster = 0;
   std::uint16_t index = 0;  // of the partner in its cluster
   std::uint16_t portal_count = 0;
+  std::uint16_t unused = 0;  // in place of padding, so that it can be saved
 };
 
 // A node where a route may leave or enter its cluster; HPA* calls it a transition. Portals come in
@@ -52,6 +54,7 @@ struct ClusterPortal {
 
   Cell node() const { return {x, y}; }
 };
+static_assert(std::has_unique_object_representations_v<ClusterPortal>, "it is saved as bytes");
 
 // The path across a cluster, from one border portal to the node just beyond another. It is traced
 // when the cluster is built, so that a search only has to copy it.
@@ -86,6 +89,13 @@ struct Cluster {
   std::array<std::uint16_t, 4> crossable{};   // a bit for each node of a side that can be crossed
   std::array<std::uint8_t, 5> side_starts{};  // each side's first portal, then the first link end
   std::uint16_t portal_capacity = 0;          // how many ids are reserved for it
+
+  // It leaves out the two large tables, which follow from the cluster's nodes.
+  static void fields(auto& self, auto& archive) {
+    archive(self.first_portal, self.portal_count, self.component_count, self.uniform_factor,
+            self.first_portal_cost, self.paths, self.crossable, self.side_starts,
+            self.portal_capacity);
+  }
 
   int border_count() const { return side_starts[4]; }
   int component_at(int local) const {

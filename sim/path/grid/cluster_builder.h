@@ -27,6 +27,11 @@ class ClusterBuilder {
   std::span<const ClusterPortal> portals() const { return portals_; }
   std::span<const LocalCost> portal_costs() const { return portal_costs_; }
 
+  static void fields(auto& self, auto& archive) {
+    archive(self.cluster_, self.cluster_.node_costs, self.cluster_.components, self.portals_,
+            self.portal_costs_, self.measured_, self.traced_, self.factors_, self.step_costs_);
+  }
+
  private:
   // The working arrays add a border of closed nodes to the cluster, to save bounds checks.
   static constexpr int kStride = kClusterSide + 2;

@@ -53,6 +53,16 @@ std::unique_ptr<Navigator> GridNavigator::clone() const {
   return std::make_unique<GridNavigator>(*this);
 }
 
+void GridNavigator::save(Writer& writer) const {
+  for (const grid::ObstacleMap& obstacles : obstacles_) writer(obstacles);
+  for (const grid::Hierarchy& hierarchy : hierarchies_) hierarchy.save(writer);
+}
+
+void GridNavigator::load(Reader& reader) {
+  for (grid::ObstacleMap& obstacles : obstacles_) reader(obstacles);
+  for (grid::Hierarchy& hierarchy : hierarchies_) hierarchy.load(reader);
+}
+
 void GridNavigator::edit(const maps::Edit& edit) {
   for (grid::ObstacleMap& obstacles : obstacles_) {
     if (!obstacles.apply(edit)) continue;

@@ -42,6 +42,8 @@ class GridNavigator final : public Navigator {
   GridNavigator& operator=(const GridNavigator&) = delete;
 
   std::unique_ptr<Navigator> clone() const override;
+  void save(Writer& writer) const override;
+  void load(Reader& reader) override;
   void edit(const maps::Edit& edit) override;
   Work repair(Work budget) override;
   bool ready() const override;

@@ -100,6 +100,22 @@ void Hierarchy::install(ClusterId id, ClusterBuilder& builder) {
   landmarks_.on_cluster_rebuilt(id, !same_connections);
 }
 
+// The cluster that is being rebuilt has its new nodes already, so its old tables are saved whole.
+void Hierarchy::save(Writer& writer) const {
+  visit(*this, writer);
+  if (!building_) return;
+  const Cluster& old = graph_.cluster(dirty_[rebuilt_]);
+  writer(old.node_costs, old.components);
+}
+
+void Hierarchy::load(Reader& reader) {
+  visit(*this, reader);
+  if (!reader.require(!building_ || rebuilt_ < dirty_.size())) return;
+  Cluster old;
+  if (building_) reader(old.node_costs, old.components);
+  graph_.restore_tables(node_grid_, building_ ? dirty_[rebuilt_] : graph_.cluster_count(), old);
+}
+
 std::size_t Hierarchy::memory_bytes() const {
   return sizeof *this + node_grid_.memory_bytes() + graph_.memory_bytes() +
          regions_.memory_bytes() + landmarks_.memory_bytes();

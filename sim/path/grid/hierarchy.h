@@ -42,7 +42,15 @@ class Hierarchy {
 
   std::size_t memory_bytes() const;
 
+  void save(Writer& writer) const;
+  void load(Reader& reader);
+
  private:
+  static void visit(auto& self, auto& archive) {
+    archive(self.node_grid_, self.graph_, self.regions_, self.landmarks_, self.dirty_, self.queued_,
+            self.rebuilt_, self.building_);
+    if (self.building_) archive(self.builder_);
+  }
   Work rebuild_step();
   void install(ClusterId id, ClusterBuilder& builder);
 

@@ -71,6 +71,12 @@ class GridLandmarks {
 
   std::size_t memory_bytes() const;
 
+  static void fields(auto& self, auto& archive) {
+    archive(self.distances_, self.to_repair_, self.next_to_repair_, self.queued_, self.staleness_,
+            self.phase_, self.round_, self.half_written_, self.cursor_);
+    if (self.phase_ != Phase::Done) archive(self.candidates_, self.costs_, self.open_);
+  }
+
  private:
   enum class Phase : std::uint8_t { Choose, Seed, Measure, Write, Done };
   struct Candidate {

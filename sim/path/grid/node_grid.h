@@ -117,6 +117,8 @@ class NodeGrid {
 
   std::size_t memory_bytes() const { return tiles_.size() * sizeof(Tile); }
 
+  static void fields(auto& self, auto& archive) { archive(self.tiles_); }
+
  private:
   using Tile = std::array<std::uint8_t, squared(Neighbourhood::kStride)>;
 

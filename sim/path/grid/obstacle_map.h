@@ -53,6 +53,10 @@ class ObstacleMap {
     return ground_.size() + 2 * (blocked_[0].memory_bytes() + blocked_[1].memory_bytes());
   }
 
+  static void fields(auto& self, auto& archive) {
+    archive(self.ground_, self.least_factor_, self.costly_cells_, self.blocked_, self.costly_);
+  }
+
  private:
   // The ground is stored in square tiles, one to a page.
   static constexpr int kTileShift = 5, kTileSide = 1 << kTileShift;

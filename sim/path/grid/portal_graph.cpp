@@ -110,6 +110,19 @@ void PortalGraph::retire_portals(const Cluster& cluster) {
   }
 }
 
+void PortalGraph::restore_tables(const NodeGrid& node_grid, ClusterId stale,
+                                 const Cluster& tables) {
+  ClusterBuilder builder;
+  clusters_.for_own_elements([&](std::size_t index, const Cluster&) {
+    const auto id = static_cast<ClusterId>(index);
+    builder.begin(node_grid, origin(id), link_ends(id));
+    while (!builder.done()) builder.measure();
+    const Cluster& source = id == stale ? tables : builder.cluster();
+    clusters_.write(id).node_costs = source.node_costs;
+    clusters_.write(id).components = source.components;
+  });
+}
+
 void PortalGraph::share() {
   clusters_.share();
   portals_.share();

@@ -92,8 +92,16 @@ class PortalGraph {
   void replace(ClusterId id, ClusterBuilder& builder);
 
   void share();
+  // After loading: gives each cluster that has changed the tables that Cluster::fields() leaves
+  // out. The cluster `stale`, if there is one, no longer fits its nodes, and gets those of
+  // `tables`.
+  void restore_tables(const NodeGrid& node_grid, ClusterId stale, const Cluster& tables);
 
   std::size_t memory_bytes() const;
+
+  static void fields(auto& self, auto& archive) {
+    archive(self.clusters_, self.portals_, self.portal_costs_, self.links_);
+  }
 
  private:
   // A row has the costs from one portal to all of its cluster's, and never spans two pages: a

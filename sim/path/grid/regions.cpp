@@ -141,6 +141,12 @@ Work GridRegions::connect(RegionId from) {
   return work;
 }
 
+void GridRegions::Table::assign(const std::vector<bool>& bits) {
+  const int side = static_cast<int>(linked);
+  reach = BitRows(side, side);
+  for (int i = 0; i < side * side; ++i) reach.set(i % side, i / side, bits[i]);
+}
+
 void GridRegions::share() {
   labels_.share();
   for (Table& table : tables_) table.reach.share();

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "tickmarch/sim/base/archive.h"
 #include "tickmarch/sim/path/grid/bit_rows.h"
 #include "tickmarch/sim/path/grid/portal_graph.h"
 
@@ -55,12 +56,30 @@ class GridRegions {
 
   std::size_t memory_bytes() const;
 
+  static void fields(auto& self, auto& archive) {
+    archive(self.labels_, self.tables_, self.live_, self.phase_, self.cursor_, self.frontier_,
+            self.hops_);
+  }
+
  private:
   enum class Phase : std::uint8_t { Erase, FloodLinks, FloodRest, Connect, Done };
   struct Table {
     RegionId count = 0;
     RegionId linked = 0;  // regions 1 to this have a link
     BitRows reach;        // bit (to - 1, from - 1), for those regions
+
+    // The bits are listed one by one, since the bitmap is made anew whenever the map is labelled.
+    static void fields(auto& self, auto& archive) {
+      const int side = static_cast<int>(self.linked);
+      std::vector<bool> bits;
+      for (int i = 0; i < side * side; ++i) bits.push_back(self.reach.at(i % side, i / side));
+      archive(self.count, self.linked, bits);
+      if constexpr (Loads<decltype(archive)>) {
+        if (archive.require(bits.size() == std::uint64_t{self.linked} * self.linked))
+          self.assign(bits);
+      }
+    }
+    void assign(const std::vector<bool>& bits);
   };
   // Of one cluster's components, by table. Most clusters have only one, which needs no pointer.
   struct Labels {
@@ -73,6 +92,7 @@ class GridRegions {
     const std::array<RegionId, 2>& of(int component) const {
       return component == 1 ? first : others[component - 2];
     }
+    static void fields(auto& self, auto& archive) { archive(self.first, self.others); }
   };
   struct Component {
     ClusterId cluster;

@@ -45,11 +45,15 @@ class MeshLandmarks {
   bool usable() const { return queues_[kUrgent].empty(); }
   bool settled() const { return usable() && queues_[kLater].empty(); }
 
+  static void fields(auto& self, auto& archive) {
+    archive(self.distances_, self.states_, self.queues_, self.repairs_);
+  }
+
  private:
   static constexpr int kUrgent = 0, kLater = 1;
   struct State {
-    std::uint32_t added_in = 0;  // the value of `repairs_` when the portal was added
-    std::array<bool, 2> queued{};
+    std::uint32_t added_in = 0;    // the value of `repairs_` when the portal was added
+    std::array<bool, 4> queued{};  // by queue; four, so that there is no padding to save
   };
 
   Distances plus(const Distances& distances, std::int64_t cost) const;

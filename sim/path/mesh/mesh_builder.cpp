@@ -48,6 +48,7 @@ void MeshBuilder::finish(const Preparation& preparation) {
   labels_stale_ = true;
   for (enter(Phase::AttachLinks); !settled(); step()) preparation.throw_if_cancelled();
   flood_ = {};
+  labels_swapped_ = false;
   graph_->mesh.share();
   graph_->regions.labels.share();
 }
@@ -238,6 +239,11 @@ Work MeshBuilder::flood_all() {
   return 1 + 12 * std::ssize(graph_->mesh.link_portals());
 }
 
+void MeshBuilder::swap_labels() {
+  std::swap(graph_->regions.labels, flood_.components());
+  labels_swapped_ = !labels_swapped_;
+}
+
 Work MeshBuilder::follow_links() {
   MeshRegions& regions = graph_->regions;
   if (!links_.same_hops(regions.links)) {
@@ -245,7 +251,7 @@ Work MeshBuilder::follow_links() {
     std::swap(regions.links, links_);
   }
   if (std::exchange(labels_stale_, false)) {
-    std::swap(regions.labels, flood_.components());
+    swap_labels();
     regions.extents.swap(flood_.extents());
   }
   enter(dirty_.empty() ? Phase::Idle : Phase::NextTile);

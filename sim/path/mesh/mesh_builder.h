@@ -32,6 +32,19 @@ class MeshBuilder {
   bool ready() const { return phase_ == Phase::Idle && graph_->landmarks.usable(); }
   bool settled() const { return phase_ == Phase::Idle && graph_->landmarks.settled(); }
 
+  // Load it before its graph, whose labels it may have swapped with those of the flood.
+  template <class Archive>
+  static void fields(auto& self, Archive& archive) {
+    bool swapped = self.labels_swapped_;
+    archive(swapped);
+    if constexpr (Archive::kLoads) {
+      if (swapped != self.labels_swapped_) self.swap_labels();
+    }
+    archive(self.tile_builder_, self.dirty_, self.is_dirty_, self.phase_, self.index_, self.tile_,
+            self.flood_, self.components_before_, self.components_after_, self.inherited_,
+            self.labels_stale_, self.links_);
+  }
+
  private:
   enum class Phase {
     Idle,
@@ -62,6 +75,7 @@ class MeshBuilder {
   Work follow_links();
   void list_components_around_tile(std::vector<RegionId>& components);
   Work adopt_portals();
+  void swap_labels();
 
   MeshGraph* graph_;
   maps::TileBuilder tile_builder_;
@@ -74,6 +88,7 @@ class MeshBuilder {
   ComponentFlood flood_;
   std::vector<RegionId> components_before_, components_after_, inherited_;
   bool labels_stale_ = false;
+  bool labels_swapped_ = false;  // an odd number of times since finish()
   LinkReachability links_;
 };
 

@@ -31,6 +31,10 @@ struct MeshGraph {
   // than walking.
   std::int64_t cheapest_hop(const maps::Box& starts, Work& work) const;
 
+  static void fields(auto& self, auto& archive) {
+    archive(self.mesh, self.regions, self.landmarks);
+  }
+
   FloorCollider collider;
   NavMesh mesh;
   MeshRegions regions;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "tickmarch/sim/base/archive.h"
 #include "tickmarch/sim/path/mesh/funnel.h"
 #include "tickmarch/sim/path/mesh/mesh_builder.h"
 #include "tickmarch/sim/path/mesh/mesh_search.h"
@@ -43,8 +44,8 @@ class MeshNavigator final : public Navigator {
   }
   MeshNavigator& operator=(const MeshNavigator&) = delete;
 
-  Result<void> load(const maps::Map& map, std::span<const Profile> profiles,
-                    std::span<const maps::BakedMesh> meshes, const Preparation& preparation) {
+  Result<void> build(const maps::Map& map, std::span<const Profile> profiles,
+                     std::span<const maps::BakedMesh> meshes, const Preparation& preparation) {
     graphs_.reserve(profiles.size());  // builders refer to them
     builders_.reserve(profiles.size());
     std::size_t polygons_left = maps::kMaxPolygons;
@@ -69,6 +70,9 @@ class MeshNavigator final : public Navigator {
   std::unique_ptr<Navigator> clone() const override {
     return std::make_unique<MeshNavigator>(*this);
   }
+
+  void save(Writer& writer) const override { visit(*this, writer); }
+  void load(Reader& reader) override { visit(*this, reader); }
 
   void edit(const maps::Edit& edit) override {
     floors_.apply(edit);
@@ -145,6 +149,13 @@ class MeshNavigator final : public Navigator {
   }
 
  private:
+  static void visit(auto& self, auto& archive) {
+    archive(self.floors_, self.edited_);
+    if (self.air_) archive(*self.air_);
+    for (auto& builder : self.builders_) archive(builder);
+    for (auto& graph : self.graphs_) archive(graph);
+  }
+
   maps::Floors floors_;
   std::optional<maps::Floors> air_;  // on a level, the flat ground that flying units use
   std::vector<mesh::MeshGraph> graphs_;
@@ -162,7 +173,7 @@ Result<std::unique_ptr<Navigator>> make_mesh_navigator(const maps::Map& map,
   Result<maps::BakedNavmesh> baked = maps::read_baked(map.navmesh, map.terrain);
   if (!baked) return fail(baked.error());
   auto navigator = std::make_unique<MeshNavigator>(map.terrain, std::move(baked->floor_data));
-  if (const Result<void> loaded = navigator->load(map, profiles, baked->meshes, preparation);
+  if (const Result<void> loaded = navigator->build(map, profiles, baked->meshes, preparation);
       !loaded) {
     return fail(loaded.error());
   }

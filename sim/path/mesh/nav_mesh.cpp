@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "tickmarch/sim/base/archive.h"
 #include "tickmarch/sim/path/path_result.h"
 
 namespace tickmarch::sim::mesh {
@@ -175,6 +176,41 @@ Work NavMesh::attach_link(std::uint32_t index) {
                   .link_cost = static_cast<std::int32_t>(hop_cost(links_[index])),
                   .link = index});
   return work;
+}
+
+// Only a tile that was replaced has corners of its own.
+void NavMesh::keep_corners(Writer& writer) const {
+  tiles_.for_own_elements([&](std::size_t index, const Tile& original) {
+    const Tile& tile = tiles_[index];
+    const bool is_replaced = tile.corners != original.corners;
+    writer(is_replaced);
+    if (!is_replaced) return;
+    writer(*tile.corners);
+    for (const PolygonId id : tile.polygons) {
+      const std::span<const Vec2> own = polygons_[id].corners;
+      const auto first = static_cast<std::uint32_t>(own.data() - tile.corners->data());
+      const auto count = static_cast<std::uint32_t>(own.size());
+      writer(first, count);
+    }
+  });
+}
+
+void NavMesh::keep_corners(Reader& reader) {
+  tiles_.for_own_elements([&](std::size_t index, const Tile&) {
+    bool is_replaced = false;
+    reader(is_replaced);
+    if (!is_replaced) return;
+    const auto corners = std::make_shared<std::vector<Vec2>>();
+    reader(*corners);
+    tiles_.write(index).corners = corners;
+    for (const PolygonId id : tiles_[index].polygons) {
+      std::uint32_t first = 0, count = 0;
+      reader(first, count);
+      if (!reader.require(id < polygons_.size() && std::size_t{first} + count <= corners->size()))
+        return;
+      polygons_.write(id).corners = std::span(*corners).subspan(first, count);
+    }
+  });
 }
 
 void NavMesh::share() {

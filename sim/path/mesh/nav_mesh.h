@@ -71,6 +71,12 @@ class NavMesh {
   std::vector<PortalId>& new_portals() { return new_portals_; }
   void share();
 
+  static void fields(auto& self, auto& archive) {
+    archive(self.link_portals_, self.tiles_, self.polygons_, self.portals_, self.free_polygons_,
+            self.free_portals_, self.new_portals_);
+    self.keep_corners(archive);
+  }
+
  private:
   // For find(), each tile is divided into buckets of 8 by 8 columns.
   static constexpr int kBucketShift = 3;
@@ -82,12 +88,18 @@ class NavMesh {
     std::vector<PolygonId> polygons;
     std::vector<PolygonId> by_bucket;  // for each bucket in turn, the polygons that overlap it
     std::array<std::uint32_t, kBucketsAcross * kBucketsAcross + 1> bucket_starts{};
+
+    static void fields(auto& self, auto& archive) {
+      archive(self.polygons, self.by_bucket, self.bucket_starts);
+    }
   };
   struct Nearest {
     MeshPoint spot;
     std::int64_t distance_squared = kUnlimitedWork;
   };
 
+  void keep_corners(Writer& writer) const;
+  void keep_corners(Reader& reader);
   Cell bucket_of(Vec2 point) const;
   std::span<const PolygonId> bucket(Cell index) const;
   void fill_buckets(Tile& tile) const;

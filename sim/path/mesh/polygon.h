@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <optional>
 #include <span>
+#include <type_traits>
 #include <vector>
 
 #include "tickmarch/maps/bounds.h"
@@ -35,6 +36,10 @@ struct PortalSide {
   PolygonId beyond = kNone;
   std::int32_t link_cost = 0;  // at a link's exit, the cost of the hop
   PortalKind kind = PortalKind::Edge;
+
+  static void fields(auto& self, auto& archive) {
+    archive(self.at, self.portal, self.beyond, self.link_cost, self.kind);
+  }
 };
 
 // A vertex of the search graph: a point on the edge that two polygons share, or the entrance of a
@@ -51,6 +56,7 @@ struct Portal {
   // The other of its two polygons.
   PolygonId beyond(PolygonId side) const { return sides[0] ^ sides[1] ^ side; }
 };
+static_assert(std::has_unique_object_representations_v<Portal>, "it is saved as bytes");
 
 // A convex area with one cost factor.
 struct Polygon {
@@ -60,6 +66,11 @@ struct Polygon {
   std::int16_t band = 0;  // its height band; see maps::VoxelGrid
   std::uint8_t factor = 1;
   bool connected = false;  // NavMesh::connect() has made its portals
+
+  // The NavMesh saves the corners.
+  static void fields(auto& self, auto& archive) {
+    archive(self.portals, self.box, self.band, self.factor, self.connected);
+  }
 
   bool contains(Vec2 point) const;
   // Its nearest point to `point`.

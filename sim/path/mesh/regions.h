@@ -29,6 +29,11 @@ class ComponentFlood {
   std::vector<CellRect>& extents() { return extents_; }
   std::span<const PolygonId> seeds() const { return seeds_; }
 
+  static void fields(auto& self, auto& archive) {
+    archive(self.block_, self.tiles_, self.cleared_tiles_, self.seed_tile_, self.seed_index_,
+            self.open_, self.seeds_, self.components_, self.extents_);
+  }
+
  private:
   CellRect block_;
   std::vector<Cell> tiles_;
@@ -50,6 +55,10 @@ class LinkReachability {
   bool touches(RegionId label) const { return index_of(label) < labels_.size(); }
   bool leads(RegionId from, RegionId to) const;
 
+  static void fields(auto& self, auto& archive) {
+    archive(self.hops_, self.labels_, self.reached_);
+  }
+
  private:
   std::size_t index_of(RegionId label) const;
 
@@ -65,6 +74,7 @@ struct MeshRegions {
   LinkReachability links;
 
   bool reaches(RegionId from, RegionId to) const { return from == to || links.leads(from, to); }
+  static void fields(auto& self, auto& archive) { archive(self.labels, self.extents, self.links); }
 };
 
 }  // namespace tickmarch::sim::mesh

@@ -7,6 +7,7 @@
 
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/game/match/match.h"
+#include "tickmarch/server/game/match/migration.h"
 #include "tickmarch/server/game/replay/track_player.h"
 #include "tickmarch/server/modes/bots/audit.h"
 #include "tickmarch/server/modes/bots/bot_seats.h"
@@ -24,13 +25,22 @@ using ::testing::IsEmpty;
 Replay kept(const std::string& path) { return Replay::open(testing::fixture(path)).value(); }
 
 Match resumed(const Replay& replay, sim::Tick tick, std::unique_ptr<Sink> sink = nullptr) {
-  return Match::resume(replay, built_in_modes(), tick, {}, std::move(sink), {}).value();
+  return Match::resume(replay, built_in_modes(), {.tick = tick, .sink = std::move(sink)})
+      .value()
+      .match;
+}
+
+// From the track, even where the replay could be simulated.
+Scenario rebuilt_scenario(const Replay& replay, sim::Tick tick) {
+  Scenario earlier = *replay.start()->scenario;
+  earlier.rules = rules_from_json(earlier.rules->json).value();
+  return migrated(earlier, rebuild_situation(replay, tick).value(),
+                  built_in_modes().open(earlier.mode.name).value(), earlier.rules)
+      .value();
 }
 
 Simulation rebuilt(const Replay& replay, sim::Tick tick) {
-  return Simulation::create(
-             std::make_shared<Scenario>(rebuilt_scenario(replay, built_in_modes(), tick).value()))
-      .value();
+  return Simulation::create(std::make_shared<Scenario>(rebuilt_scenario(replay, tick))).value();
 }
 
 void expect_as_in_track(const Simulation& match, const Replay& replay) {
@@ -132,13 +142,12 @@ TEST(Rebuild, ItsOwnReplayBeginsAtThatTickVerifiesAndResumes) {
   EXPECT_EQ(std::pair(replay.first_tick(), summary.ticks), std::pair(30U, 80U));
   EXPECT_EQ(resumed(replay, 80).simulation().hash(), match.simulation().hash());
   expect_as_in_track(rebuilt(replay, 55), replay);
-  EXPECT_EQ(Match::resume(replay, built_in_modes(), 29, {}, nullptr, {}).error(),
-            "it begins at tick 30");
+  EXPECT_EQ(Match::resume(replay, built_in_modes(), {.tick = 29}).error(), "it begins at tick 30");
 }
 
 TEST(Rebuild, AModeThatIsGoneIsNamed) {
   EXPECT_THAT(
-      rebuilt_scenario(kept("server/replays/bygone-3-simulation-1.tmr"), built_in_modes(), 9)
+      Match::resume(kept("server/replays/bygone-3-simulation-1.tmr"), built_in_modes(), {.tick = 9})
           .error(),
       HasSubstr("it needs the game mode 'bygone'"));
 }
@@ -216,9 +225,7 @@ TEST(Rebuild, BotsUnderFogAreFoundAtTheSameWorkWithTheSameKnowledge) {
 }
 
 TEST(Rebuild, AForgedSituationIsRefusedOrPlays) {
-  const Scenario honest =
-      rebuilt_scenario(kept("server/replays/skirmish-1-simulation-1.tmr"), built_in_modes(), 150)
-          .value();
+  const Scenario honest = rebuilt_scenario(kept("server/replays/skirmish-1-simulation-1.tmr"), 150);
   Random random(1);
   int refused = 0;
   for (int round = 0; round < 300; ++round) {

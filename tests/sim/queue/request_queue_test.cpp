@@ -13,6 +13,8 @@ namespace {
 // A search costs the x of its goal, and a repair 50, in steps of 1.
 class PricedNavigator final : public Navigator {
  public:
+  void save(Writer& /*writer*/) const override {}
+  void load(Reader& /*reader*/) override {}
   class PricedSearch final : public Search {
    public:
     explicit PricedSearch(int& under_way) : under_way_(under_way) {}

@@ -10,6 +10,7 @@ Record mode_record() {
       "Mode",
       "What a mode's file returns. Every key is optional.",
       {{"name", "string?", "By default, that of the file's folder."},
+       {"version", "integer?", "Yours to raise when `state` changes its shape; 1 by default."},
        {"base", "'skirmish'?", "Builds on the skirmish, with its combat, economy and bots."},
        {"rules", "string?", "A rules file in this folder, used unless the command names one."},
        {"map", "string?", "A map in this folder, used unless the command names one."},
@@ -34,6 +35,9 @@ Record mode_record() {
        {"event", "fun(event: Event)?", "A unit has arrived, or given up."},
        {"finish", "(fun(outcome: Outcome): Outcome?)?",
         "The match has ended. It may change the outcome, or return another."},
+       {"migrate", "fun(version: integer)?",
+        "The match goes on from a save of that version, or of other rules. `state` is as it was "
+        "saved."},
        {"damage", "(fun(hit: Hit): number?)?",
         "Skirmish: a shot has landed. Returns its damage, or nothing for the usual."},
        {"died", "fun(hit: Hit)?",

@@ -1,6 +1,7 @@
 // The bytes hold the value of `state`, and then the size and the sorted entries of each table:
 // first the fixtures that may change, then the new tables in the order that they were met. A table
-// as a value is its number; those of new tables follow the fixtures'.
+// as a value is its number; those of new tables follow the fixtures'. Saves hold these bytes, so
+// every later release must read them.
 #include "tickmarch/server/modes/script/sandbox/saved_state.h"
 
 #include <fmt/core.h>
@@ -8,6 +9,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <map>
 #include <unordered_map>
 #include <utility>
 
@@ -156,16 +158,25 @@ class StateWriter {
 
 class StateReader {
  public:
-  StateReader(lua_State* lua, const Fixtures& fixtures, std::span<const std::uint8_t> saved)
-      : lua_(lua), fixtures_(fixtures), rest_(saved) {}
+  StateReader(lua_State* lua, const Fixtures& fixtures, std::span<const std::uint8_t> saved,
+              const FixtureNames* earlier)
+      : lua_(lua),
+        fixtures_(fixtures),
+        earlier_(earlier),
+        state_count_(earlier != nullptr ? earlier->state_count : fixtures.state_count()),
+        count_(earlier != nullptr ? earlier->names.size() : fixtures.count()),
+        rest_(saved) {}
 
   void read() {
     lua_newtable(lua_);
     new_tables_ = lua_gettop(lua_);
+    require(state_count_ <= count_);
+    if (earlier_ != nullptr) match_fixtures();
     push_value();
+    require(lua_istable(lua_, -1));
     lua_setglobal(lua_, "state");
-    for (std::uint32_t number = 0; number < fixtures_.state_count(); ++number) {
-      fixtures_.push(number);
+    for (std::uint32_t number = 0; number < state_count_; ++number) {
+      push_table(number);
       fill_table();
     }
     for (lua_Integer i = 1; i <= new_count_; ++i) {
@@ -173,7 +184,7 @@ class StateReader {
       fill_table();
     }
     require(rest_.empty());
-    lua_pop(lua_, 1);
+    lua_settop(lua_, new_tables_ - 1);
   }
 
  private:
@@ -196,10 +207,36 @@ class StateReader {
     }
   }
 
+  // Leaves a list, by the earlier numbers, above that of the new tables. Several fixtures may have
+  // one name, and are then matched in their order.
+  void match_fixtures() {
+    std::multimap<std::pair<bool, std::string_view>, std::uint32_t> unmatched;
+    for (std::uint32_t number = 0; number < fixtures_.count(); ++number)
+      unmatched.insert({{number < fixtures_.state_count(), fixtures_.name_of(number)}, number});
+    lua_newtable(lua_);
+    for (std::uint32_t number = 0; number < count_; ++number) {
+      const auto [first, end] =
+          unmatched.equal_range({number < state_count_, earlier_->names[number]});
+      if (first != end) {
+        fixtures_.push(first->second);
+        unmatched.erase(first);
+      } else {
+        lua_newtable(lua_);
+      }
+      lua_rawseti(lua_, -2, number + 1);
+    }
+  }
+
   void push_table(std::uint64_t number) {
-    if (number < fixtures_.count()) return fixtures_.push(static_cast<std::uint32_t>(number));
-    require(std::cmp_less_equal(number - fixtures_.count(), new_count_));
-    const lua_Integer index = static_cast<lua_Integer>(number) - fixtures_.count() + 1;
+    if (number < count_ && earlier_ == nullptr)
+      return fixtures_.push(static_cast<std::uint32_t>(number));
+    if (number < count_) {
+      require(lua_rawgeti(lua_, new_tables_ + 1, static_cast<lua_Integer>(number) + 1) ==
+              LUA_TTABLE);
+      return;
+    }
+    require(std::cmp_less_equal(number - count_, new_count_));
+    const auto index = static_cast<lua_Integer>(number - count_ + 1);
     if (index > new_count_) {
       lua_newtable(lua_);
       lua_rawseti(lua_, new_tables_, ++new_count_);
@@ -228,6 +265,7 @@ class StateReader {
     }
     for (std::uint64_t left = read_number(); left > 0; --left) {
       push_value();
+      require(is_key(lua_, -1));
       push_value();
       lua_rawset(lua_, table);
     }
@@ -236,6 +274,8 @@ class StateReader {
 
   lua_State* lua_;
   const Fixtures& fixtures_;
+  const FixtureNames* earlier_;
+  std::size_t state_count_, count_;  // of the fixtures that it was saved with
   std::span<const std::uint8_t> rest_;
   int new_tables_ = 0;
   lua_Integer new_count_ = 0;
@@ -248,7 +288,19 @@ std::vector<std::uint8_t> save_state(lua_State* lua, const Fixtures& fixtures) {
 }
 
 void load_state(lua_State* lua, const Fixtures& fixtures, std::span<const std::uint8_t> saved) {
-  StateReader(lua, fixtures, saved).read();
+  StateReader(lua, fixtures, saved, nullptr).read();
+}
+
+FixtureNames names_of(const Fixtures& fixtures) {
+  FixtureNames all{fixtures.state_count()};
+  for (std::uint32_t number = 0; number < fixtures.count(); ++number)
+    all.names.push_back(fixtures.name_of(number));
+  return all;
+}
+
+void load_state(lua_State* lua, const Fixtures& fixtures, std::span<const std::uint8_t> saved,
+                const FixtureNames& earlier) {
+  StateReader(lua, fixtures, saved, &earlier).read();
 }
 
 }  // namespace tickmarch::script

@@ -567,7 +567,9 @@ TEST(Match, ResumedFromAReplayItEndsAsTheOriginalDid) {
   for (const Recording* recording : {&golden_recording(), &churn_recording()}) {
     const auto disk = std::make_shared<Disk>();
     const Replay replay = open_bytes(recording->bytes).value();
-    Match match = Match::resume(replay, modes_with_churn(), 111, {}, Disk::sink(disk), {}).value();
+    Match match = Match::resume(replay, modes_with_churn(), {.tick = 111, .sink = Disk::sink(disk)})
+                      .value()
+                      .match;
     EXPECT_EQ(match.world().tick(), 111);
     while (!match.over()) match.step();
     EXPECT_EQ(match.simulation().hash().whole, recording->hash);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "tickmarch/server/game/match/migration.h"
 #include "tickmarch/server/game/view/team_view.h"
 #include "tickmarch/server/modes/skirmish/layout.h"
 #include "tickmarch/server/modes/skirmish/products.h"
@@ -156,6 +157,29 @@ class Inspector {
   maps::Terrain terrain_before_;
 };
 
+// With nothing changed, a match that is migrated has the same units with the same orders, and
+// plays.
+void expect_to_migrate(const Simulation& match) {
+  const Scenario& scenario = match.scenario();
+  Result<Simulation> moved = Simulation::create(
+      std::make_shared<Scenario>(
+          migrated(scenario, match.situation(), scenario.mode, scenario.rules).value()),
+      {.map = match.world().prepared_map()});
+  ASSERT_TRUE(moved) << moved.error();
+  const game::Game &was = match.game(), &is = moved->game();
+  EXPECT_EQ(moved->ground(), match.ground());
+  ASSERT_TRUE(std::ranges::equal(is.units(), was.units()));
+  for (const game::UnitId unit : was.units()) {
+    const auto facts_in = [&](const game::Game& game) {
+      return std::tuple(game.owner_of(unit), game.type_of(unit), game.place_of(unit).at.x,
+                        game.place_of(unit).at.y, game.frozen(unit), game.cloaked(unit),
+                        game.carrier_of(unit), game.speed_of(unit), game.horde_of(unit));
+    };
+    ASSERT_EQ(facts_in(is), facts_in(was)) << unit;
+  }
+  for (int step = 0; step < 5; ++step) moved->step({});
+}
+
 // Beside it runs a twin that computes in another way, is saved and loaded now and then, and is
 // given only the orders that were accepted.
 std::size_t play(std::uint64_t seed) {
@@ -174,7 +198,13 @@ std::size_t play(std::uint64_t seed) {
   std::size_t orders = 0;
   while (match.tick() < kTicks && !match.outcome() && !::testing::Test::HasFailure()) {
     SCOPED_TRACE("tick " + std::to_string(match.tick()));
-    if (random.below(120) == 0) twin = Simulation::load(scenario, twin.save(), other_way).value();
+    if (random.below(120) == 0) {
+      // A replay's snapshots are verified by their bytes.
+      EXPECT_TRUE(match.save() == twin.save());
+      twin = match.tick() % 3 == 0 ? twin.clone(other_way)
+                                   : Simulation::load(scenario, twin.save(), other_way).value();
+      expect_to_migrate(twin);
+    }
     const sim::TickInput input = random_input(match, random);
     match.step(input);
     sim::TickInput accepted{.edits = input.edits};
