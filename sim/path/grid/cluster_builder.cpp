@@ -26,6 +26,9 @@ Work ClusterBuilder::begin(const NodeGrid& node_grid, Cell origin,
   portals_.clear();
   measured_ = 0;
   traced_ = 0;
+  // Nothing of the last cluster may stay, since a builder at work is saved byte for byte.
+  cluster_.first_portal = cluster_.first_portal_cost = cluster_.portal_capacity = 0;
+  step_costs_ = {};
   bool uniform = true;
   for (int local = 0; local < kClusterNodes; ++local) {
     const Cell node = local_node(origin, local);
@@ -48,8 +51,8 @@ Work ClusterBuilder::begin(const NodeGrid& node_grid, Cell origin,
     if (node_grid.factor(end.node()) != 0) add_portal(end);
   }
   cluster_.portal_count = static_cast<std::uint16_t>(portals_.size());
-  portal_costs_.resize(portals_.size() * portals_.size());
-  cluster_.node_costs.resize(uniform ? 0 : portals_.size() * kClusterNodes);
+  portal_costs_.assign(portals_.size() * portals_.size(), 0);
+  cluster_.node_costs.assign(uniform ? 0 : portals_.size() * kClusterNodes, 0);
   return (uniform ? kLayoutWork / 4 : kLayoutWork) + static_cast<Work>(link_ends.size());
 }
 
