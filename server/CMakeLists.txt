@@ -1,4 +1,7 @@
-# Each links the one before it. Only the last needs the network.
+# Each links those before it. Only the last needs the network.
 add_subdirectory(game)
 add_subdirectory(modes)
-add_subdirectory(hosting)
+add_subdirectory(library)
+if(TICKMARCH_SERVER)
+  add_subdirectory(hosting)
+endif()

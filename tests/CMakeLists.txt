@@ -25,6 +25,8 @@ foreach(folder IN LISTS folders)
   string(REGEX MATCH "^[a-z]+" layer ${folder})
   if(folder MATCHES "^server/(game|modes)")
     set(layer modes) # and so no network library
+  elseif(folder MATCHES "^server/library")
+    set(layer match) # the shared library, as its users have it
   endif()
   string(REPLACE "/" "_" program ${folder}_tests)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)

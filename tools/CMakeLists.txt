@@ -12,7 +12,7 @@ endforeach()
 tickmarch_layer(tools EXCLUDE "^main\\.cpp$")
 target_include_directories(tickmarch_tools SYSTEM PRIVATE ${DETOUR_INCLUDE_DIR})
 target_link_libraries(tickmarch_tools
-  PUBLIC tickmarch::server tickmarch::sim tickmarch::net tickmarch::maps
+  PUBLIC tickmarch::server tickmarch::library tickmarch::sim tickmarch::net tickmarch::maps
          fmt::fmt
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads ${peers})
 

@@ -45,6 +45,14 @@ TEST(QueueBench, TheRequestQueueStarvesNoUnitWhereACapDoes) {
   }
 }
 
+TEST(LibraryBench, TheLearnersOrdersAreAcceptedAndTheirUnitsFight) {
+  constexpr int kLiving = 1, kAccepted = 2;
+  const std::string out = run_suite("library");
+  EXPECT_EQ(number_at(out, "160", kAccepted), 100);
+  EXPECT_LT(number_at(out, "160", kLiving), 160);
+  EXPECT_GT(number_at(out, "160", kLiving), 80);
+}
+
 TEST(HordeBench, TheHordeKeepsWalkingAndCatchesTargets) {
   constexpr int kWalking = 3, kCaught = 4;
   const std::string out = run_suite("horde");

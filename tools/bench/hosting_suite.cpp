@@ -133,7 +133,7 @@ Result<ServerLoad> measure_skirmishes(const server::Scenario& scenario, int matc
 Result<double> bare_seconds_per_tick(const server::Scenario& scenario, double ticks) {
   auto simulation = server::Simulation::create(std::make_shared<server::Scenario>(scenario));
   if (!simulation) return fail(simulation.error());
-  auto seats = server::BotSeats::create(*simulation, kClientsInMatch);
+  auto seats = server::BotsWithViews::create(*simulation, kClientsInMatch);
   if (!seats) return fail(seats.error());
   const double start_ms = thread_ms();
   while (simulation->tick() < ticks && !simulation->outcome()) {

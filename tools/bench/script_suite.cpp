@@ -78,7 +78,7 @@ ExitStatus bench_script(const Arguments& arguments) {
   ScriptCost row, all;
   Progress progress("playing", scenario->ticks);
   while (!match->over()) {
-    for (sim::Order& order : bots->play(simulation)) match->submit(std::move(order));
+    bots->play(*match);
     script_ms = 0;
     const double start_ms = thread_ms();
     match->step();

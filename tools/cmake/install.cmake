@@ -1,4 +1,4 @@
-# All that `cmake --install` gives, in two components: sdk for game clients, and server.
+# All that `cmake --install` gives, in three components: sdk for game clients, match, and server.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
@@ -73,21 +73,34 @@ endfunction()
 
 add_custom_target(tickmarch_installable ALL)
 
-add_dependencies(tickmarch_installable tickmarch_client)
-find_linked_libraries(net tickmarch_net)
-install(TARGETS tickmarch_client tickmarch_net COMPONENT sdk)
-install_headers(sdk net/client.h net/client_c.h net/datagram.h net/keys.h net/lobby.h
-                net/result.h net/summary.h net/types.h)
-install(DIRECTORY net/schema net/bindings/csharp net/bindings/python
-        DESTINATION ${share}/tickmarch COMPONENT sdk
-        PATTERN __pycache__ EXCLUDE PATTERN .mypy_cache EXCLUDE)
-install_pkg_config(sdk tickmarch-client "Tickmarch client library for C" LIBRARIES tickmarch_client)
-install_pkg_config(sdk tickmarch-net "Tickmarch client library for C++"
-                   LIBRARIES tickmarch_net ${net_libraries} FOLDERS ${net_folders})
+if(TICKMARCH_CLIENT)
+  add_dependencies(tickmarch_installable tickmarch_client)
+  find_linked_libraries(net tickmarch_net)
+  install(TARGETS tickmarch_client tickmarch_net COMPONENT sdk)
+  install_headers(sdk net/client.h net/client_c.h net/datagram.h net/keys.h net/lobby.h
+                  net/result.h net/summary.h net/types.h)
+  install(DIRECTORY net/schema net/bindings/csharp net/bindings/python
+          DESTINATION ${share}/tickmarch COMPONENT sdk
+          PATTERN __pycache__ EXCLUDE PATTERN .mypy_cache EXCLUDE)
+  install_pkg_config(sdk tickmarch-client "Tickmarch client library for C"
+                     LIBRARIES tickmarch_client)
+  install_pkg_config(sdk tickmarch-net "Tickmarch client library for C++"
+                     LIBRARIES tickmarch_net ${net_libraries} FOLDERS ${net_folders})
+endif()
+
+if(TICKMARCH_MATCH)
+  add_dependencies(tickmarch_installable tickmarch_match)
+  set_target_properties(tickmarch_match PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS tickmarch_match COMPONENT match)
+  install_headers(match server/match.h server/match_c.h net/client_c.h)
+  install(DIRECTORY net/bindings/csharp DESTINATION ${share}/tickmarch COMPONENT match)
+  install_pkg_config(match tickmarch-match "A Tickmarch match as a library, for C and C++"
+                     LIBRARIES tickmarch_match)
+endif()
 
 if(TICKMARCH_SERVER)
-  set(server_layers tickmarch_tools tickmarch_server tickmarch_modes tickmarch_game tickmarch_sim
-                    tickmarch_maps)
+  set(server_layers tickmarch_tools tickmarch_server tickmarch_library tickmarch_modes
+                    tickmarch_game tickmarch_sim tickmarch_maps)
   add_dependencies(tickmarch_installable tickmarch)
   find_linked_libraries(server tickmarch_tools)
   set_target_properties(tickmarch PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
@@ -123,5 +136,7 @@ configure_package_config_file(tools/cmake/tickmarch-config.cmake.in ${staged}/ti
   NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)
 write_basic_package_version_file(${staged}/tickmarch-config-version.cmake
                                  COMPATIBILITY AnyNewerVersion)
-install(FILES ${staged}/tickmarch-config.cmake ${staged}/tickmarch-config-version.cmake
-        DESTINATION ${package_folder} COMPONENT sdk)
+foreach(component sdk match)
+  install(FILES ${staged}/tickmarch-config.cmake ${staged}/tickmarch-config-version.cmake
+          DESTINATION ${package_folder} COMPONENT ${component})
+endforeach()

@@ -51,3 +51,15 @@ function(tickmarch_layer layer)
   tickmarch_expose_headers(tickmarch_${layer} ${folder})
   tickmarch_unite(tickmarch_${layer})
 endfunction()
+
+# Makes the shared library `target` export its C functions and nothing else, since engines load it
+# beside their own libraries.
+function(tickmarch_export_c_abi target)
+  set_target_properties(${target} PROPERTIES
+    VERSION 1.0.0 SOVERSION 1 CXX_VISIBILITY_PRESET hidden
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    target_link_options(${target} PRIVATE
+      LINKER:--version-script=${TICKMARCH_ROOT}/net/bindings/c/exports.map)
+  endif()
+endfunction()

@@ -38,7 +38,7 @@ server::DurationHistogram play(server::Match& match, server::BotSeats& bots,
   server::DurationHistogram times;
   Progress progress("running", match.scenario().ticks);
   while (!match.over() && !(output && output->failed())) {
-    for (sim::Order& order : bots.play(simulation)) match.submit(std::move(order));
+    bots.play(match);
     const Clock::time_point start = Clock::now();
     match.step();
     times.add(Clock::now() - start);

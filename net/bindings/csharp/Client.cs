@@ -81,22 +81,7 @@ namespace Tickmarch
             if (order == null) throw new ArgumentNullException(nameof(order));
             using (var pins = new Native.Pins())
             {
-                var native = new Native.Order
-                {
-                    Size = Marshal.SizeOf<Native.Order>(),
-                    Kind = order.Kind,
-                    Units = pins.Array(order.Units),
-                    UnitCount = order.Units?.Length ?? 0,
-                    Data = pins.Array(order.Data),
-                    DataSize = order.Data?.Length ?? 0,
-                    Queued = order.Queued ? 1 : 0,
-                    Target = order.Target,
-                    X = order.X,
-                    Y = order.Y,
-                    Height = order.Height,
-                    FacingX = order.FacingX,
-                    FacingY = order.FacingY,
-                };
+                Native.Order native = Native.OrderOf(order, pins);
                 long number = Native.tickmarch_order(handle, ref native);
                 if (number < 0) throw Native.Error();
                 return number;

@@ -49,28 +49,15 @@ namespace Tickmarch
         public Match GetMatch()
         {
             var native = Marshal.PtrToStructure<Native.Match>(Native.tickmarch_match(handle));
-            return new Match
-            {
-                MapName = Native.ReadText(native.MapName),
-                Width = native.Width,
-                Height = native.Height,
-                TicksPerSecond = native.TicksPerSecond,
-                UnitIdFields = native.UnitIdFields,
-                Mode = Native.ReadText(native.Mode),
-                Rules = Native.ReadText(native.Rules),
-                Fog = native.Fog != 0,
-                Navmesh = native.Navmesh != 0,
-                Speed = native.Speed,
-                Starts = Native.ReadPoints(native.Starts, native.StartCount),
-                UnitTypes = Native.ReadEach(native.UnitTypeCount, ReadUnitType),
-                Players = Native.ReadEach(native.PlayerCount, ReadPlayer),
-                FieldNames = ReadNames(native.FieldCount, Native.tickmarch_field_name),
-                OrderNames = ReadNames(native.OrderCount, Native.tickmarch_order_name),
-                NoticeNames = ReadNames(native.NoticeCount, Native.tickmarch_notice_name),
-                EffectNames = ReadNames(native.EffectCount, Native.tickmarch_effect_name),
-                PlayerFieldNames =
-                    ReadNames(native.PlayerFieldCount, Native.tickmarch_player_field_name),
-            };
+            Match match = Native.ReadMatch(native, i => Native.tickmarch_unit_type(handle, i));
+            match.Players = Native.ReadEach(native.PlayerCount, ReadPlayer);
+            match.FieldNames = ReadNames(native.FieldCount, Native.tickmarch_field_name);
+            match.OrderNames = ReadNames(native.OrderCount, Native.tickmarch_order_name);
+            match.NoticeNames = ReadNames(native.NoticeCount, Native.tickmarch_notice_name);
+            match.EffectNames = ReadNames(native.EffectCount, Native.tickmarch_effect_name);
+            match.PlayerFieldNames =
+                ReadNames(native.PlayerFieldCount, Native.tickmarch_player_field_name);
+            return match;
         }
 
         public Lobby GetLobby()
@@ -114,23 +101,6 @@ namespace Tickmarch
 
         private string[] ReadNames(int count, Func<Native.Handle, int, IntPtr> name) =>
             Native.ReadEach(count, index => Native.ReadText(name(handle, index)));
-
-        private UnitType ReadUnitType(int index)
-        {
-            var native = Marshal.PtrToStructure<Native.UnitType>(
-                Native.tickmarch_unit_type(handle, index));
-            return new UnitType
-            {
-                Name = Native.ReadText(native.Name),
-                Radius = native.Radius,
-                Speed = native.Speed,
-                Sight = native.Sight,
-                Size = native.Size,
-                Flies = native.Flies != 0,
-                SizeY = native.SizeY,
-                Gate = native.Gate != 0,
-            };
-        }
 
         private Player ReadPlayer(int index)
         {

@@ -198,6 +198,57 @@ namespace Tickmarch
             return values;
         }
 
+        internal static Order OrderOf(Tickmarch.Order order, Pins pins) => new Order
+        {
+            Size = Marshal.SizeOf<Order>(),
+            Kind = order.Kind,
+            Units = pins.Array(order.Units),
+            UnitCount = order.Units?.Length ?? 0,
+            Data = pins.Array(order.Data),
+            DataSize = order.Data?.Length ?? 0,
+            Queued = order.Queued ? 1 : 0,
+            Target = order.Target,
+            X = order.X,
+            Y = order.Y,
+            Height = order.Height,
+            FacingX = order.FacingX,
+            FacingY = order.FacingY,
+        };
+
+        // Without the players and the names.
+        internal static Tickmarch.Match ReadMatch(Match native, Func<int, IntPtr> unitType) =>
+            new Tickmarch.Match
+            {
+                MapName = ReadText(native.MapName),
+                Width = native.Width,
+                Height = native.Height,
+                TicksPerSecond = native.TicksPerSecond,
+                UnitIdFields = native.UnitIdFields,
+                Mode = ReadText(native.Mode),
+                Rules = ReadText(native.Rules),
+                Fog = native.Fog != 0,
+                Navmesh = native.Navmesh != 0,
+                Speed = native.Speed,
+                Starts = ReadPoints(native.Starts, native.StartCount),
+                UnitTypes = ReadEach(native.UnitTypeCount, i => ReadUnitType(unitType(i))),
+            };
+
+        private static Tickmarch.UnitType ReadUnitType(IntPtr pointer)
+        {
+            var native = Marshal.PtrToStructure<UnitType>(pointer);
+            return new Tickmarch.UnitType
+            {
+                Name = ReadText(native.Name),
+                Radius = native.Radius,
+                Speed = native.Speed,
+                Sight = native.Sight,
+                Size = native.Size,
+                Flies = native.Flies != 0,
+                SizeY = native.SizeY,
+                Gate = native.Gate != 0,
+            };
+        }
+
         internal static Point[] ReadPoints(IntPtr start, int count) =>
             ReadEach(count, i => Marshal.PtrToStructure<Point>(start + i * Marshal.SizeOf<Point>()));
 

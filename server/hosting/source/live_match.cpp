@@ -93,16 +93,6 @@ std::filesystem::path new_replay_in(const std::filesystem::path& folder) {
                               std::random_device()());
 }
 
-// Calls job(entry, index) for each entry of a small map.
-template <class Map, class Job>
-void for_each_in_parallel(const Simulation& simulation, Map& map, const Job& job) {
-  sim::ThreadPool alone(1);
-  const bool is_small = simulation.units().size() < kLeastUnitsForThreads;
-  (is_small ? alone : simulation.world().threads())
-      .run(static_cast<std::uint32_t>(map.size()),
-           [&](std::uint32_t index) { job(*std::next(map.begin(), index), index); });
-}
-
 Result<std::unique_ptr<MatchSource>> fresh_match(const std::shared_ptr<const Scenario>& scenario,
                                                  const LiveSettings& settings) {
   release_free_heap();
@@ -180,13 +170,7 @@ net::HeightMap LiveMatch::heights() const { return to_wire(simulation().world().
 net::MatchInfo LiveMatch::info() const { return match_info(simulation()); }
 
 void LiveMatch::step() {
-  std::array<std::vector<sim::Order>, sim::kMaxPlayers> wishes;
-  for_each_in_parallel(simulation(), bots_, [&](auto& entry, std::uint32_t index) {
-    wishes[index] = entry.second.play(simulation(), view_of(entry.first));
-  });
-  for (std::vector<sim::Order>& orders : wishes) {
-    for (sim::Order& order : orders) match_.submit(std::move(order));
-  }
+  bots_.play(match_);
   match_.step(settings_.watch);
   begin_phase(settings_.watch, TickPhase::Replication);
 }
@@ -250,14 +234,11 @@ bool LiveMatch::is_playing(sim::PlayerId player) const {
 }
 
 void LiveMatch::set_bot(sim::PlayerId player, bool plays) {
-  if (bot_seats_[player - 1] == plays) return;
-  bot_seats_[player - 1] = plays;
-  bots_.erase(player);
-  if (!plays || !is_playing(player)) return;
-  Result<LocalBot> bot =
-      LocalBot::create(info(), player, simulation().scenario().seed, settings_.bot_level);
-  if (!bot) throw std::runtime_error(bot.error());
-  bots_.emplace(player, std::move(*bot));
+  if (player > simulation().game().player_count()) return;
+  if (bots_.level(player).has_value() == plays) return;
+  const Result<void> seated =
+      bots_.set(simulation(), player, plays ? std::optional(settings_.bot_level) : std::nullopt);
+  if (!seated) throw std::runtime_error(seated.error());
 }
 
 Result<void> check_replay_folder(const std::filesystem::path& folder) {

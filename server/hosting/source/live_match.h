@@ -1,14 +1,12 @@
 #pragma once
 
 #include <atomic>
-#include <bitset>
-#include <map>
 
 #include "tickmarch/server/game/match/match.h"
 #include "tickmarch/server/game/replay/prune.h"
 #include "tickmarch/server/game/tick_phase.h"
 #include "tickmarch/server/hosting/source/match_source.h"
-#include "tickmarch/server/modes/bots/local_bot.h"
+#include "tickmarch/server/modes/bots/bot_seats.h"
 
 namespace tickmarch::server {
 
@@ -77,8 +75,7 @@ class LiveMatch final : public MatchSource {
   Match match_;
   LiveSettings settings_;
   History history_;
-  std::bitset<sim::kMaxPlayers> bot_seats_;  // a defeated player's has no entry in bots_
-  std::map<sim::PlayerId, LocalBot> bots_;
+  BotSeats bots_;
 };
 
 // Creates the folder if need be, and tries writing a file in it.

@@ -115,7 +115,8 @@ Result<void> Audit::check(const Simulation& simulation) {
 Result<Trial> play_trial(std::shared_ptr<const Scenario> scenario) {
   Result<Simulation> simulation = Simulation::create(std::move(scenario));
   if (!simulation) return fail(simulation.error());
-  Result<BotSeats> seats = BotSeats::create(*simulation, simulation->game().player_count());
+  Result<BotsWithViews> seats =
+      BotsWithViews::create(*simulation, simulation->game().player_count());
   if (!seats) return fail(seats.error());
   Trial trial;
   Audit audit;

@@ -46,8 +46,8 @@ class Bot {
   virtual ~Bot() = default;
 
   virtual sim::Tick think_interval() const = 0;
-  // Each call does a bounded amount of searching. While is_thinking(), call it again on later ticks
-  // with the same observation, in which only the terrain may have changed.
+  // Each call does a bounded amount of searching. While is_thinking(), call it again on later
+  // ticks. It then reads only the terrain anew, and the first observation must stay as it was.
   virtual std::vector<sim::Order> think(const Observation& seen) = 0;
   virtual bool is_thinking() const { return false; }
   // Learns a slice more of a large map. Call it several times between thoughts.

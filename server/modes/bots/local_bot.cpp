@@ -1,5 +1,7 @@
 #include "tickmarch/server/modes/bots/local_bot.h"
 
+#include "tickmarch/server/modes/bots/memory.h"
+
 namespace tickmarch::server {
 namespace {
 
@@ -22,11 +24,20 @@ void observe(const UnitFrame& frame, Observation& seen) {
 
 }  // namespace
 
-Result<LocalBot> LocalBot::create(const net::MatchInfo& match, sim::PlayerId player,
-                                  std::uint64_t seed, BotLevel level) {
-  Result<std::unique_ptr<Bot>> bot = make_bot(match, player, seed, {level});
-  if (!bot) return fail(bot.error());
-  return LocalBot(std::move(*bot), player);
+LocalBot::LocalBot(const LocalBot& other)
+    : bot_(other.bot_->clone()),
+      player_(other.player_),
+      level_(other.level_),
+      next_think_(other.next_think_) {}
+
+void LocalBot::save(sim::Writer& writer) const {
+  bots::remember(writer, next_think_);
+  bot_->save(writer);
+}
+
+bool LocalBot::load(sim::Reader& reader) {
+  bots::remember(reader, next_think_);
+  return bot_->load(reader);
 }
 
 std::vector<sim::Order> LocalBot::play(const Simulation& simulation, const TeamView& view) {

@@ -8,19 +8,28 @@ namespace tickmarch::server {
 
 class LocalBot {
  public:
-  static Result<LocalBot> create(const net::MatchInfo& match, sim::PlayerId player,
-                                 std::uint64_t seed, BotLevel level = BotLevel::Hard);
+  LocalBot(const BotFactory& factory, sim::PlayerId player, std::uint64_t seed, BotLevel level)
+      : bot_(factory.make(player, seed, {level})), player_(player), level_(level) {}
+  LocalBot(const LocalBot& other);
+  LocalBot& operator=(const LocalBot& other) { return *this = LocalBot(other); }
+  LocalBot(LocalBot&&) = default;
+  LocalBot& operator=(LocalBot&&) = default;
+
+  sim::PlayerId player() const { return player_; }
+  BotLevel level() const { return level_; }
+  // As in Bot.
+  bool is_thinking() const { return bot_->is_thinking(); }
+  void save(sim::Writer& writer) const;
+  bool load(sim::Reader& reader);
 
   // Call once a tick, with the updated view of its team. The orders are in the simulation's ids,
   // and are yet to be checked.
   std::vector<sim::Order> play(const Simulation& simulation, const TeamView& view);
 
  private:
-  LocalBot(std::unique_ptr<Bot> bot, sim::PlayerId player)
-      : bot_(std::move(bot)), player_(player) {}
-
   std::unique_ptr<Bot> bot_;
   sim::PlayerId player_;
+  BotLevel level_;
   std::optional<sim::Tick> next_think_;
   Observation seen_;
 };

@@ -2,7 +2,6 @@
 // sim/base/archive.h takes.
 #pragma once
 
-#include <map>
 #include <optional>
 
 #include "tickmarch/sim/base/archive.h"
@@ -12,7 +11,7 @@ namespace tickmarch::server::bots {
 template <class Archive, class Value>
 void remember_one(Archive& archive, Value& value) {
   using Plain = std::remove_const_t<Value>;
-  constexpr bool kLoads = std::is_same_v<Archive, sim::Reader>;
+  constexpr bool kLoads = Archive::kLoads;
   if constexpr (std::is_same_v<Plain, bool>) {
     std::uint8_t flag = value ? 1 : 0;
     archive(flag);

@@ -1,13 +1,11 @@
 // The examples, the bindings and the client command, against the real server.
 #include <gmock/gmock.h>
-#include <sys/wait.h>
 
 #include <cmath>
-#include <cstdio>
 
 #include "tickmarch/net/client_c.h"
 #include "tickmarch/net/keys.h"
-#include "tickmarch/tests/support/process.h"
+#include "tickmarch/tests/support/shell.h"
 
 namespace tickmarch::testing {
 namespace {
@@ -17,19 +15,6 @@ using ::testing::HasSubstr;
 using Words = std::vector<std::string>;
 
 constexpr std::string_view kMove = R"({"order": "move", "units": [0], "to": [5, 2]})";
-
-// With stderr in `out`.
-Finished shell(const std::string& command) {
-  Finished finished;
-  std::FILE* pipe = popen(("(" + command + ") 2>&1").c_str(), "r");
-  for (int byte = 0; (byte = std::fgetc(pipe)) != EOF;) finished.out += static_cast<char>(byte);
-  const int status = pclose(pipe);
-  finished.exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-  return finished;
-}
-
-std::string in_quotes(const std::string& path) { return "'" + path + "'"; }
-std::string source(const std::string& path) { return in_quotes(SOURCE_DIR "/" + path); }
 
 struct Hosted : ::testing::Test {
   ServerProcess serve(Words flags = {}, int ticks = 2000) {
@@ -76,10 +61,6 @@ struct Hosted : ::testing::Test {
 TEST_F(Hosted, CExample) { expect_march(in_quotes(MARCH_C)); }
 
 TEST_F(Hosted, CppExample) { expect_march(in_quotes(MARCH_CPP)); }
-
-#define SKIP_WITHOUT(program)                                                          \
-  if (SANITIZED) GTEST_SKIP() << "a sanitized library cannot be loaded into " program; \
-  if (shell("command -v " program).exit_code != 0) GTEST_SKIP() << program " is not installed"
 
 TEST_F(Hosted, PythonExampleAndBindings) {
   SKIP_WITHOUT("python3");

@@ -33,7 +33,7 @@ TEST(BuiltInModes, BotsPlayASkirmishWhoseReplayVerifies) {
   BotSeats bots = BotSeats::create(match.simulation(), 2).value();
   std::uint64_t accepted = 0;
   while (!match.over()) {
-    for (sim::Order& order : bots.play(match.simulation())) match.submit(std::move(order));
+    bots.play(match);
     match.step();
     for (const Result<void>& verdict : match.verdicts()) accepted += verdict ? 1 : 0;
   }

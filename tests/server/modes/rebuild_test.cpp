@@ -177,7 +177,7 @@ TEST(Rebuild, BotsUnderFogAreFoundAtTheSameWorkWithTheSameKnowledge) {
   };
   std::map<sim::Tick, Moment> moments;
   while (played.simulation().tick() < 6000 && !played.over()) {
-    for (sim::Order& order : bots.play(played.simulation())) played.submit(std::move(order));
+    bots.play(played);
     played.step();
     view.update(played.simulation());
     if (played.simulation().tick() % 1499 == 0)

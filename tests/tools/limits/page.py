@@ -81,6 +81,8 @@ DECLARED = {
     "`state`, as it is saved": "server/modes/script kMaxStateBytes",
     "Lines that a script prints in a tick": "server/modes/script kLinesInATick",
     "Lines that it prints in `start`": "server/modes/script kLinesInStart",
+    "Orders that wait for one step": "server/library kMaxOrdersInStep",
+    "Notices that a view gathers in one step": "server/library kMaxNoticesInStep",
     "Orders that wait for a verdict": "net kMaxWaitingOrders",
     "Orders from a client": "tools/serve order-rate",
     "Units in a client's orders": "tools/serve unit-rate",

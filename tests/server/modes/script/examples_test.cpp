@@ -70,7 +70,7 @@ TEST(RealmsExample, BotsUseItsResourcesUpgradeSpellsAndCloakToTheEnd) {
   server::Simulation realms = start_example("realms");
   const game::Game& game = realms.game();
   EXPECT_EQ(units_of(game, game.side(0), "wolf").size(), 6);
-  server::BotSeats bots = server::BotSeats::create(realms, 2).value();
+  server::BotsWithViews bots = server::BotsWithViews::create(realms, 2).value();
   server::Audit audit;
   std::set<std::string> seen;
   while (!realms.outcome()) {
@@ -125,7 +125,7 @@ TEST(RealmsExample, ABalloonTakesAPeasantToTheShrineAndAnotherWalksThroughItsGat
 TEST(SurvivalExample, BotsHoldOutUntilDawnAgainstTwentyThousand) {
   server::Simulation survival = start_example("survival");
   const game::Game& game = survival.game();
-  server::BotSeats bots = server::BotSeats::create(survival, 2).value();
+  server::BotsWithViews bots = server::BotsWithViews::create(survival, 2).value();
   int most_attackers = 0, explosions = 0;
   while (!survival.outcome()) {
     survival.step({.orders = bots.play(survival)});

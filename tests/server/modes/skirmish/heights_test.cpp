@@ -137,7 +137,7 @@ TEST(Heights, BotsStartGatherAndBuildOnTheGround) {
                          skirmish::skirmish_mode(), server::default_rules(), {1, 2}, 1)
           .value());
   server::Simulation match = server::Simulation::create(plan).value();
-  server::BotSeats bots = server::BotSeats::create(match, 2).value();
+  server::BotsWithViews bots = server::BotsWithViews::create(match, 2).value();
   while (match.tick() < 150 * 20) match.step({bots.play(match)});
   const game::Game& game = match.game();
   std::set<Coord> heights;

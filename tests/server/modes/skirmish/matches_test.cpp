@@ -172,7 +172,7 @@ std::string endgame(Arena& arena, sim::Tick ticks) {
   arena.add(1, "house", 6, 6);
   arena.add_army(1, "infantry", 5, 12);
   server::Simulation& match = arena.simulation();
-  server::BotSeats bots = server::BotSeats::create(match, 1).value();
+  server::BotsWithViews bots = server::BotsWithViews::create(match, 1).value();
   while (!match.outcome()) match.step({bots.play(match)});
   return match.outcome()->reason;
 }
@@ -199,7 +199,7 @@ TEST(Bots, GatherAndBuildOnDenseNoise) {
     ground = random.below(100) < 33 ? maps::kCliff : maps::kPlain;
   for (const int at : {12, 80}) map.terrain.fill({{at, at}, {at + 6, at + 6}}, maps::kPlain);
   server::Simulation match = server::Simulation::create(plan(std::move(map), {1, 2}, 1)).value();
-  server::BotSeats bots = server::BotSeats::create(match, 2).value();
+  server::BotsWithViews bots = server::BotsWithViews::create(match, 2).value();
   while (match.tick() < 300 * 20 && !match.outcome()) match.step({bots.play(match)});
   for (const sim::PlayerId player : {sim::PlayerId{1}, sim::PlayerId{2}}) {
     EXPECT_GT(match.player_fields(player)[Gathered], 500);
@@ -212,14 +212,14 @@ TEST(Bots, TakeOverAnyPositionAndASavedMatchGoesOnTheSame) {
   const Planned scenario = small_match(3);
   server::Simulation match = server::Simulation::create(scenario).value();
   server::Simulation copy = server::Simulation::create(scenario).value();
-  server::BotSeats bots = server::BotSeats::create(match, 2).value();
+  server::BotsWithViews bots = server::BotsWithViews::create(match, 2).value();
   while (!match.outcome()) {
     if (match.tick() % 1999 == 1998) {
       ASSERT_EQ(copy.hash(), match.hash()) << match.tick();
       copy = server::Simulation::load(scenario, match.save()).value();
     }
     // From then on, player 2 is left alone.
-    if (match.tick() == 6000) bots = server::BotSeats::create(match, 1).value();
+    if (match.tick() == 6000) bots = server::BotsWithViews::create(match, 1).value();
     const sim::TickInput input{bots.play(match)};
     match.step(input);
     copy.step(input);
@@ -230,7 +230,8 @@ TEST(Bots, TakeOverAnyPositionAndASavedMatchGoesOnTheSame) {
 
 TEST(Bots, AnEasyOneStaysHomeAtFirstButStillBeatsAPlayerWhoDoesNothing) {
   server::Simulation match = server::Simulation::create(small_match(1)).value();
-  server::BotSeats bots = server::BotSeats::create(match, 1, server::BotLevel::Easy).value();
+  server::BotsWithViews bots =
+      server::BotsWithViews::create(match, 1, server::BotLevel::Easy).value();
   while (!match.outcome()) {
     match.step({bots.play(match)});
     ASSERT_LE(match.player_fields(1)[Supply], 9 + 15);
@@ -247,7 +248,8 @@ TEST(Bots, AnEasyOneKeepsToItsArmyHoweverManyBarracksItHas) {
     arena.add(1, "house", 4 + 6 * i, 10);
   }
   server::Simulation& match = arena.simulation();
-  server::BotSeats bots = server::BotSeats::create(match, 1, server::BotLevel::Easy).value();
+  server::BotsWithViews bots =
+      server::BotsWithViews::create(match, 1, server::BotLevel::Easy).value();
   while (match.tick() < 60 * 20) match.step({bots.play(match)});
   EXPECT_EQ(match.player_fields(1)[Supply], 12);
 }
@@ -284,7 +286,7 @@ TEST(Fog, ABotIsToldTheSameWhateverItsUnseenEnemyBuilds) {
     server::Simulation match =
         server::Simulation::create(plan(maps::generate_map({192, 2, 1}).value(), {1, 2}, 1))
             .value();
-    server::BotSeats bots = server::BotSeats::create(match, bot_count).value();
+    server::BotsWithViews bots = server::BotsWithViews::create(match, bot_count).value();
     server::TeamView view(match, 1);
     std::vector<std::vector<std::int64_t>> ticks;
     while (ticks.size() < 6000 && (ticks.empty() || !ticks.back().empty())) {

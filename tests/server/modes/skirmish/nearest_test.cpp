@@ -44,7 +44,7 @@ class OnFoot : public ::testing::TestWithParam<std::tuple<sim::Graph, bool>> {
   // Player 1 is a bot, and the other does nothing.
   void play_bot(int seconds) {
     server::Simulation& match = arena.simulation();
-    server::BotSeats bots = server::BotSeats::create(match, 1).value();
+    server::BotsWithViews bots = server::BotsWithViews::create(match, 1).value();
     for (int tick = 0; tick < 20 * seconds; ++tick) match.step({bots.play(match)});
   }
 
@@ -367,7 +367,7 @@ TEST_P(OnFoot, ABotAttacksTheBuildingBeyondALinkFirst) {
   arena.add(1, "house", 60, 8);
   arena.add_army(1, "infantry", 10, 10);
   server::Simulation& match = arena.simulation();
-  server::BotSeats bots = server::BotSeats::create(match, 1).value();
+  server::BotsWithViews bots = server::BotsWithViews::create(match, 1).value();
   while (arena.alive(beyond) && arena.alive(over_land) && match.tick() < 20 * 200)
     match.step({bots.play(match)});
   EXPECT_FALSE(arena.alive(beyond));
