@@ -39,6 +39,7 @@ foreach(folder IN LISTS folders)
 endforeach()
 
 add_subdirectory(portable)
+add_subdirectory(python)
 add_subdirectory(release)
 add_subdirectory(fuzz)
 add_subdirectory(structure)

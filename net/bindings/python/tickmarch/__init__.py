@@ -1,6 +1,7 @@
-"""A client for the Tickmarch RTS server. Distances are in cells."""
+"""A client for the Tickmarch RTS server, and matches in this process. Distances are in cells."""
 
 from tickmarch.client import Client, TickmarchError, ask_summary
+from tickmarch.local import LocalMatch, MatchPlayer, MatchStatus, Notice, Plan, View
 from tickmarch.values import (
     FIRST_OWN_KIND,
     NEUTRAL,
@@ -46,12 +47,17 @@ __all__ = [
     "EventKind",
     "Inspection",
     "Lobby",
+    "LocalMatch",
     "Match",
+    "MatchPlayer",
+    "MatchStatus",
     "MatchSummary",
+    "Notice",
     "NoticeKind",
     "Occupant",
     "OrderKind",
     "Phase",
+    "Plan",
     "Player",
     "PlayerStatus",
     "RequestKind",
@@ -63,5 +69,6 @@ __all__ = [
     "Unit",
     "UnitStatus",
     "UnitType",
+    "View",
     "ask_summary",
 ]

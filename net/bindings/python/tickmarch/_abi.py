@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import struct
+from array import array
+from collections.abc import Iterable
 from ctypes import (
     CDLL,
     POINTER,
@@ -17,19 +19,18 @@ from ctypes import (
     c_uint32,
     c_uint64,
     c_void_p,
+    sizeof,
 )
 from functools import lru_cache
 from typing import Any
 
+from tickmarch._library import fields, load, unsigned
+
 UNIT = struct.Struct("=IHH5f")
 
 
-def _fields(*groups: tuple[Any, str]) -> list[tuple[str, Any]]:
-    return [(name, kind) for kind, names in groups for name in names.split()]
-
-
 class Options(Structure):
-    _fields_ = _fields(
+    _fields_ = fields(
         (c_uint32, "size spectate"),
         (c_char_p, "name match password server_key token ticket"),
         (c_uint32, "connect_timeout_ms reconnect_timeout_ms"),
@@ -37,7 +38,7 @@ class Options(Structure):
 
 
 class Order(Structure):
-    _fields_ = _fields(
+    _fields_ = fields(
         (c_uint32, "size kind"),
         (c_void_p, "units"),
         (c_char_p, "data"),
@@ -46,16 +47,36 @@ class Order(Structure):
     )
 
 
+def flat_order(
+    kind: int,
+    units: Iterable[int],
+    to: tuple[float, float],
+    height: float,
+    queued: bool,
+    target: int,
+    facing: tuple[float, float],
+    data: bytes,
+) -> Order:
+    order = Order(sizeof(Order), unsigned(kind))
+    order.ids = array("I", units)  # not a field; it keeps the memory alive
+    order.units, order.unit_count = order.ids.buffer_info()
+    order.data, order.data_size = data, len(data)
+    order.queued, order.target = queued, unsigned(target)
+    (order.x, order.y), order.height = to, height
+    order.facing_x, order.facing_y = facing
+    return order
+
+
 class Request(Structure):
-    _fields_ = _fields((c_uint32, "size kind"), (c_char_p, "text"), (c_uint32, "seat team unit"))
+    _fields_ = fields((c_uint32, "size kind"), (c_char_p, "text"), (c_uint32, "seat team unit"))
 
 
 class Point(Structure):
-    _fields_ = _fields((c_double, "x y height"))
+    _fields_ = fields((c_double, "x y height"))
 
 
 class Event(Structure):
-    _fields_ = _fields(
+    _fields_ = fields(
         (c_uint32, "kind tick"),
         (c_uint64, "order"),
         (c_char_p, "text"),
@@ -68,7 +89,7 @@ class Event(Structure):
 
 
 class Status(Structure):
-    _fields_ = _fields(
+    _fields_ = fields(
         (c_uint32, "state synced player team tick waiting_orders"),
         (c_double, "server_tick render_tick round_trip_ms loss"),
         (c_uint64, "bytes_sent bytes_received"),
@@ -76,7 +97,7 @@ class Status(Structure):
 
 
 class Match(Structure):
-    _fields_ = _fields(
+    _fields_ = fields(
         (c_char_p, "map_name"),
         (c_void_p, "terrain"),
         (c_int32, "width height ticks_per_second"),
@@ -89,21 +110,21 @@ class Match(Structure):
 
 
 class UnitType(Structure):
-    _fields_ = _fields(
+    _fields_ = fields(
         (c_char_p, "name"), (c_double, "radius speed sight"), (c_uint32, "size flies size_y gate")
     )
 
 
 class Player(Structure):
-    _fields_ = _fields((c_char_p, "name"), (c_uint32, "team bot seatless"))
+    _fields_ = fields((c_char_p, "name"), (c_uint32, "team bot seatless"))
 
 
 class PlayerStatus(Structure):
-    _fields_ = _fields((c_uint32, "allies sight_from controls"))
+    _fields_ = fields((c_uint32, "allies sight_from controls"))
 
 
 class UnitStatus(Structure):
-    _fields_ = _fields(
+    _fields_ = fields(
         (c_uint32, "cloaked frozen stowed carrier"),
         (c_double, "speed sight detection"),
         (c_uint32, "open_to"),
@@ -111,7 +132,7 @@ class UnitStatus(Structure):
 
 
 class Effect(Structure):
-    _fields_ = _fields(
+    _fields_ = fields(
         (c_uint32, "tick ticks kind source target has_to"),
         (Point, "at to"),
         (c_int32 * 4, "values"),
@@ -119,7 +140,7 @@ class Effect(Structure):
 
 
 class Lobby(Structure):
-    _fields_ = _fields(
+    _fields_ = fields(
         (c_char_p, "match mode map_name"),
         (c_uint32, "phase seat_count spectators remaining_ms paused_by may_resume"),
         (c_uint32, "spectator_delay_s debug choice_count co_op"),
@@ -127,13 +148,13 @@ class Lobby(Structure):
 
 
 class Choice(Structure):
-    _fields_ = _fields(
+    _fields_ = fields(
         (c_char_p, "name"), (POINTER(c_char_p), "options"), (c_uint32, "option_count")
     )
 
 
 class Seat(Structure):
-    _fields_ = _fields(
+    _fields_ = fields(
         (c_char_p, "name"),
         (c_uint32, "occupant team ready connected bot_playing pauses_left"),
         (POINTER(c_uint8), "picks"),
@@ -141,7 +162,7 @@ class Seat(Structure):
 
 
 class Inspection(Structure):
-    _fields_ = _fields(
+    _fields_ = fields(
         (c_char_p, "path_state move_state"),
         (POINTER(Point), "corners route"),
         (c_uint32, "corner_count route_count tick queue_depth oldest_wait_ticks tick_us unit"),
@@ -149,14 +170,14 @@ class Inspection(Structure):
 
 
 class Summary(Structure):
-    _fields_ = _fields(
+    _fields_ = fields(
         (c_char_p, "version"),
         (c_uint32, "needs_password needs_token draining max_matches match_count"),
     )
 
 
 class MatchSummary(Structure):
-    _fields_ = _fields(
+    _fields_ = fields(
         (c_char_p, "name mode map_name"), (c_uint32, "phase seats players bots spectators tick")
     )
 
@@ -202,12 +223,4 @@ _SIGNATURES: dict[str, list[Any]] = {
 
 @lru_cache(maxsize=None)
 def library() -> CDLL:
-    name = os.environ.get("LIBTICKMARCH", "libtickmarch_client.so.1")
-    try:
-        loaded = CDLL(name)
-    except OSError as error:
-        raise OSError(f"{error}; install it, or put its path in LIBTICKMARCH") from None
-    for function, (result, *arguments) in _SIGNATURES.items():
-        entry = getattr(loaded, f"tickmarch_{function}")
-        entry.restype, entry.argtypes = result, arguments
-    return loaded
+    return load("libtickmarch_client.so.1", _SIGNATURES, os.environ.get("LIBTICKMARCH"))

@@ -1,13 +1,12 @@
 from __future__ import annotations
 
 import ctypes
-import dataclasses
 import weakref
-from array import array
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 from tickmarch import _abi
+from tickmarch._library import TickmarchError, Value, c_text, copy_struct, unsigned
 from tickmarch.values import (
     NO_UNIT,
     Choice,
@@ -30,38 +29,11 @@ from tickmarch.values import (
     UnitType,
 )
 
-Value = TypeVar("Value")
-
-
-class TickmarchError(Exception):
-    """The library refused a call. A refusal by the server comes as an event instead."""
-
-
-def _text(value: str) -> bytes:
-    if "\0" in value:
-        raise ValueError("text cannot contain a null character")
-    return value.encode()
-
-
-def _unsigned(value: float) -> int:
-    if not 0 <= value < 2**32:  # ctypes would silently wrap it
-        raise ValueError(f"{value} is out of range")
-    return round(value)
+__all__ = ["Client", "TickmarchError", "ask_summary"]
 
 
 def _error() -> TickmarchError:
     return TickmarchError(_abi.library().tickmarch_error().decode(errors="replace"))
-
-
-def _copy(kind: type[Value], raw: Any, **values: object) -> Value:
-    """Takes each field that is not given from the struct's field of the same name."""
-    for field in dataclasses.fields(kind):
-        if field.name not in values:
-            value = getattr(raw, field.name)
-            if str(field.type) == "bool":
-                value = bool(value)
-            values[field.name] = value.decode() if isinstance(value, bytes) else value
-    return kind(**values)
 
 
 def _points(start: Any, count: int) -> list[Point]:
@@ -71,14 +43,14 @@ def _points(start: Any, count: int) -> list[Point]:
 def ask_summary(address: str, patience_s: float = 3) -> Summary:
     """What a server is hosting, without joining it. Blocks until it answers."""
     library = _abi.library()
-    pointer = library.tickmarch_ask_summary(_text(address), _unsigned(patience_s * 1000))
+    pointer = library.tickmarch_ask_summary(c_text(address), unsigned(patience_s * 1000))
     if not pointer:
         raise _error()
     matches = [
-        _copy(MatchSummary, library.tickmarch_summary_match(index).contents)
+        copy_struct(MatchSummary, library.tickmarch_summary_match(index).contents)
         for index in range(pointer.contents.match_count)
     ]
-    return _copy(Summary, pointer.contents, matches=matches)
+    return copy_struct(Summary, pointer.contents, matches=matches)
 
 
 class Client:
@@ -103,11 +75,11 @@ class Client:
         options = _abi.Options(
             ctypes.sizeof(_abi.Options),
             spectate,
-            *map(_text, (name, match, password, server_key, token, ticket)),
-            max(1, _unsigned(connect_timeout_s * 1000)),
-            max(1, _unsigned(reconnect_timeout_s * 1000)),
+            *map(c_text, (name, match, password, server_key, token, ticket)),
+            max(1, unsigned(connect_timeout_s * 1000)),
+            max(1, unsigned(reconnect_timeout_s * 1000)),
         )
-        self._address: int = self._library.tickmarch_connect(_text(address), options)
+        self._address: int = self._library.tickmarch_connect(c_text(address), options)
         if not self._address:
             raise _error()
         self._unit_count = self._smooth_count = 0
@@ -124,14 +96,14 @@ class Client:
 
     def poll(self, wait_s: float = 0) -> list[Event]:
         """Sends and receives, waiting at most 25 ms. Call it at least twenty times a second."""
-        if self._library.tickmarch_poll(self._handle, _unsigned(wait_s * 1000)) != 0:
+        if self._library.tickmarch_poll(self._handle, unsigned(wait_s * 1000)) != 0:
             raise _error()
         events = []
         while pointer := self._library.tickmarch_next_event(self._handle):
             raw = pointer.contents
             units = raw.units[: raw.unit_count]
             area = (raw.x, raw.y, raw.width, raw.height)
-            events.append(_copy(Event, raw, units=units, area=area))
+            events.append(copy_struct(Event, raw, units=units, area=area))
         return events
 
     def order(
@@ -147,13 +119,7 @@ class Client:
         data: bytes = b"",
     ) -> int:
         """Returns the number that the order's ACCEPTED or REJECTED event will have."""
-        ids = array("I", units)
-        order = _abi.Order(ctypes.sizeof(_abi.Order), _unsigned(kind))
-        order.units, order.unit_count = ids.buffer_info()
-        order.data, order.data_size = data, len(data)
-        order.queued, order.target = queued, _unsigned(target)
-        (order.x, order.y), order.height = to, height
-        order.facing_x, order.facing_y = facing
+        order = _abi.flat_order(kind, units, to, height, queued, target, facing, data)
         number: int = self._library.tickmarch_order(self._handle, order)
         if number < 0:
             raise _error()
@@ -166,8 +132,8 @@ class Client:
         self, kind: int, *, seat: int = 0, team: int = 0, text: str = "", unit: int = NO_UNIT
     ) -> None:
         """The answer is a LOBBY_CHANGED, CHAT, INSPECTED or REFUSED event."""
-        request = _abi.Request(ctypes.sizeof(_abi.Request), _unsigned(kind), _text(text))
-        request.seat, request.team, request.unit = map(_unsigned, (seat, team, unit))
+        request = _abi.Request(ctypes.sizeof(_abi.Request), unsigned(kind), c_text(text))
+        request.seat, request.team, request.unit = map(unsigned, (seat, team, unit))
         if self._library.tickmarch_request(self._handle, request) != 0:
             raise _error()
 
@@ -180,7 +146,7 @@ class Client:
 
     @property
     def status(self) -> Status:
-        return _copy(Status, self._library.tickmarch_status(self._handle).contents)
+        return copy_struct(Status, self._library.tickmarch_status(self._handle).contents)
 
     @property
     def ticket(self) -> str:
@@ -191,7 +157,7 @@ class Client:
     def match(self) -> Match:
         library = self._library
         raw = library.tickmarch_match(self._handle).contents
-        return _copy(
+        return copy_struct(
             Match,
             raw,
             unit_types=self._list(UnitType, library.tickmarch_unit_type, raw.unit_type_count),
@@ -212,18 +178,19 @@ class Client:
         seats, choices = [], []
         for index in range(raw.seat_count):
             seat = self._library.tickmarch_seat(self._handle, index).contents
-            seats.append(_copy(Seat, seat, picks=tuple(seat.picks[: raw.choice_count])))
+            seats.append(copy_struct(Seat, seat, picks=tuple(seat.picks[: raw.choice_count])))
         for index in range(raw.choice_count):
             choice = self._library.tickmarch_choice(self._handle, index).contents
             options = [option.decode() for option in choice.options[: choice.option_count]]
-            choices.append(_copy(Choice, choice, options=options))
-        return _copy(Lobby, raw, seats=seats, choices=choices)
+            choices.append(copy_struct(Choice, choice, options=options))
+        return copy_struct(Lobby, raw, seats=seats, choices=choices)
 
     @property
     def inspection(self) -> Inspection:
         raw = self._library.tickmarch_inspection(self._handle).contents
         corners = _points(raw.corners, raw.corner_count)
-        return _copy(Inspection, raw, corners=corners, route=_points(raw.route, raw.route_count))
+        route = _points(raw.route, raw.route_count)
+        return copy_struct(Inspection, raw, corners=corners, route=route)
 
     def terrain(self) -> bytes:
         """A byte for each cell, row by row."""
@@ -237,7 +204,7 @@ class Client:
     def units(self, tick: int | None = None) -> list[Unit]:
         """Every unit at a recent tick, by default the newest. For game logic."""
         count = ctypes.c_uint32()
-        when = self.status.tick if tick is None else _unsigned(tick)
+        when = self.status.tick if tick is None else unsigned(tick)
         start = self._library.tickmarch_units(self._handle, when, count)
         self._unit_count = count.value
         return self._read(start, count.value)
@@ -260,13 +227,13 @@ class Client:
 
     def unit_status(self, unit: int) -> UnitStatus | None:
         """The newest; None for an unknown unit."""
-        pointer = self._library.tickmarch_unit_status(self._handle, _unsigned(unit))
-        return _copy(UnitStatus, pointer.contents) if pointer else None
+        pointer = self._library.tickmarch_unit_status(self._handle, unsigned(unit))
+        return copy_struct(UnitStatus, pointer.contents) if pointer else None
 
     def player_status(self, player: int) -> PlayerStatus:
         """The newest. It is all 0 for a player of another team."""
-        pointer = self._library.tickmarch_player_status(self._handle, _unsigned(player))
-        return _copy(PlayerStatus, pointer.contents)
+        pointer = self._library.tickmarch_player_status(self._handle, unsigned(player))
+        return copy_struct(PlayerStatus, pointer.contents)
 
     def take_effects(self) -> list[Effect]:
         """Those that have arrived since the last call. Some may be lost on the way."""
@@ -274,28 +241,27 @@ class Client:
         while pointer := self._library.tickmarch_next_effect(self._handle):
             raw = pointer.contents
             at, to = _points([raw.at, raw.to], 2)
-            effects.append(
-                _copy(Effect, raw, at=at, to=to if raw.has_to else None, values=list(raw.values))
-            )
+            end = to if raw.has_to else None
+            effects.append(copy_struct(Effect, raw, at=at, to=end, values=list(raw.values)))
         return effects
 
     def fields(self, unit: int) -> list[int]:
         """The newest values of Match.field_names; empty for an unknown unit."""
         count = self._library.tickmarch_match(self._handle).contents.field_count
-        values = self._library.tickmarch_fields(self._handle, _unsigned(unit))
+        values = self._library.tickmarch_fields(self._handle, unsigned(unit))
         return list(values[:count]) if values else []
 
     def player_fields(self, player: int) -> list[int]:
         """The newest values of Match.player_field_names; empty for a player of another team."""
         count = self._library.tickmarch_match(self._handle).contents.player_field_count
-        values = self._library.tickmarch_player_fields(self._handle, _unsigned(player))
+        values = self._library.tickmarch_player_fields(self._handle, unsigned(player))
         return list(values[:count]) if values else []
 
     def _names(self, entry: Any, count: int) -> list[str]:
         return [entry(self._handle, index).decode() for index in range(count)]
 
     def _list(self, kind: type[Value], entry: Any, count: int) -> list[Value]:
-        return [_copy(kind, entry(self._handle, index).contents) for index in range(count)]
+        return [copy_struct(kind, entry(self._handle, index).contents) for index in range(count)]
 
     @staticmethod
     def _read(start: int, count: int) -> list[Unit]:
