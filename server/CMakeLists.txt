@@ -2,6 +2,7 @@
 add_subdirectory(game)
 add_subdirectory(modes)
 add_subdirectory(library)
+add_subdirectory(training)
 if(TICKMARCH_SERVER)
   add_subdirectory(hosting)
 endif()
