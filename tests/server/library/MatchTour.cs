@@ -81,9 +81,10 @@ internal static class MatchTour
             Expect(earlier.GetStatus().Tick == 9, "a tick of the replay");
     }
 
-    private static void Scripts(string showcase, string talker)
+    private static void Scripts(string showcase, string talker, string map)
     {
-        using (var plan = new Plan(new PlanOptions { Mode = showcase, MapSize = 64, Choices = new[] { "clan=bear" } }))
+        var options = new PlanOptions { Mode = showcase, Map = map, Choices = new[] { "clan=bear" } };
+        using (var plan = new Plan(options))
         using (var match = new LocalMatch(plan))
         {
             Expect(match.GetMatch().Players[1].Seatless, "a side");
@@ -105,7 +106,7 @@ internal static class MatchTour
     {
         Sandbox();
         Skirmish(arguments[2]);
-        Scripts(arguments[0], arguments[1]);
+        Scripts(arguments[0], arguments[1], Path.Combine(arguments[2], "open.map"));
         Console.WriteLine("done");
     }
 }

@@ -16,11 +16,14 @@
 namespace tickmarch::testing {
 
 struct Library : ::testing::Test {
+  void write_plain(std::string_view name, int width, int height) const {
+    std::string map = "type octile\nheight " + std::to_string(height) + "\nwidth " + std::to_string(width) + "\nmap\n";
+    for (int row = 0; row < height; ++row) map += std::string(width, '.') + '\n';
+    folder.write(name, map);
+  }
   // A plain of 40 by 8 cells. `keys` are the scenario's others.
   local::Plan field(const std::string& keys) const {
-    std::string map = "type octile\nheight 8\nwidth 40\nmap\n";
-    for (int row = 0; row < 8; ++row) map += std::string(40, '.') + '\n';
-    folder.write("field.map", map);
+    write_plain("field.map", 40, 8);
     const std::string text = R"({"map": "field.map", "ticks": 400, )" + keys + "}";
     return local::Plan({.scenario = path("field.json").c_str(), .scenario_text = text.c_str()});
   }

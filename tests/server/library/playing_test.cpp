@@ -33,14 +33,14 @@ TEST_F(Library, DescribesItsMatch) {
   EXPECT_EQ(info.terrain[int(info.starts[0].y) * 64 + int(info.starts[0].x)], '.');
 }
 
-TEST_F(Library, AViewHasOnlyWhatItsTeamSeesUnderItsOwnIds) {
+TEST_F(Library, AViewHasOnlyWhatItsTeamSees) {
   local::Match match(two_scouts(R"("fog": true, "edits": [
     {"tick": 0, "edit": "block", "from": [28, 1], "to": [28, 1]}])"),
                      1);
   match.step(2);
   EXPECT_THAT(owners_in(match.view(0)), ElementsAre(2, 1));
-  EXPECT_THAT(owners_in(match.view(1)), ElementsAre(1));
-  EXPECT_EQ(match.view(1).x[0], 5 * TICKMARCH_CELL / 2);
+  EXPECT_THAT(owners_in(match.view(1)), ElementsAre(0, 1));
+  EXPECT_EQ(match.view(1).x[1], 5 * TICKMARCH_CELL / 2);
   EXPECT_EQ(match.view(1).terrain[40 + 28], '.');
   EXPECT_FALSE(match.view(1).terrain_changed);
   EXPECT_TRUE(match.view(0).terrain_changed);
@@ -49,16 +49,16 @@ TEST_F(Library, AViewHasOnlyWhatItsTeamSeesUnderItsOwnIds) {
   EXPECT_EQ(std::count(row, row + 40, 1), 8);
   EXPECT_EQ(match.visible(0)[39], 1);
 
-  move(match, 1, 0, 27.5);
+  move(match, 1, 1, 27.5);
   EXPECT_EQ(match.step(100), 100U);
   EXPECT_EQ(match.verdict(0), "");
   const TickmarchView& view = match.view(1);
-  EXPECT_THAT(owners_in(view), ElementsAre(1, 2));
+  EXPECT_EQ(std::ranges::count(owners_in(view), 2), 1);
   EXPECT_TRUE(view.terrain_changed);
   EXPECT_NE(view.terrain[40 + 28], '.');
   ASSERT_EQ(view.notice_count, 1U);
   EXPECT_EQ(view.notices[0].kind, TICKMARCH_ARRIVED);
-  EXPECT_EQ(view.notices[0].unit, 0U);
+  EXPECT_EQ(view.notices[0].unit, 1U);
   EXPECT_NEAR(view.notices[0].tick, 2 + 25 * 20 / 8.0, 4);
   EXPECT_EQ(match.view(2).notice_count, 0U);
   match.step();
@@ -181,7 +181,7 @@ TEST_F(Library, SeatsGetTheirChoices) {
   EXPECT_EQ(match.player(1).fields[0], 1);
   EXPECT_EQ(match.player(2).fields[0], 0);
   choices = {nullptr, "clan=baer"};
-  EXPECT_ERROR(local::Plan(options), R"(player 2: "baer" is not an option of clan)");
+  EXPECT_ERROR(local::Plan(options), "player 2: 'baer' is not an option of clan");
 }
 
 TEST_F(Library, BadOptionsGetAnErrorThatNamesThem) {

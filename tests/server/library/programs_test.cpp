@@ -14,6 +14,7 @@ TEST_F(Library, TheExampleWinsAFightByLookingAhead) {
 TEST_F(Library, CSharpMakesEveryCall) {
   SKIP_WITHOUT_LUA();
   SKIP_WITHOUT("mcs");
+  write_plain("open.map", 48, 48);
   const std::string program = in_quotes(path("tour.exe"));
   const Finished built = shell("mcs -out:" + program + " " + source("net/bindings/csharp") +
                                "/*.cs " + source("tests/server/library/MatchTour.cs"));

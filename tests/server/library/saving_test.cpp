@@ -38,7 +38,7 @@ TEST_F(Library, SoDoThoseOfAModeInLua) {
 TEST_F(Library, ACloneHasTheWaitingOrdersAndThenGoesItsOwnWay) {
   local::Match match(two_scouts(), 1);
   move(match, 1, 9, 20);
-  move(match, 1, 0, 20);
+  move(match, 1, 1, 20);
   local::Match clone = match.clone();
   clone.step(10);
   EXPECT_EQ(clone.verdict(0), "unit 9 does not exist");
@@ -46,10 +46,10 @@ TEST_F(Library, ACloneHasTheWaitingOrdersAndThenGoesItsOwnWay) {
   EXPECT_EQ(match.status().tick, 0U);
   match.step(10);
   EXPECT_EQ(clone.hash(), match.hash());
-  move(clone, 1, 0, 1);
+  move(clone, 1, 1, 1);
   clone.step(10);
   match.step(10);
-  EXPECT_LT(clone.view(1).x[0], match.view(1).x[0]);
+  EXPECT_LT(clone.view(1).x[1], match.view(1).x[1]);
 }
 
 TEST_F(Library, ASaveIsWrittenOnAnotherThreadWhileTheMatchGoesOn) {
