@@ -2,17 +2,34 @@
 
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/modes/bots/bot_seats.h"
-#include "tickmarch/server/modes/modes.h"
-#include "tickmarch/server/modes/recipe.h"
+#include "tickmarch/server/modes/rules/default_rules.h"
+#include "tickmarch/server/skirmish.h"
 
 namespace tickmarch::server {
 namespace {
 
-// The map is too large to survey at once, and its searches take several ticks.
+// The map is too large to survey at once. A long cliff lies between each base and the other, and
+// between the first and the mines, so the searches of both its economy and its army take ticks.
 struct BotMemory : ::testing::Test {
   static Scenario scenario() {
-    return scenario_from({.mode = "skirmish", .map_size = 256, .players = 2}, built_in_modes(), {})
-        .value();
+    Scenario made{.mode = skirmish::skirmish_mode(), .rules = default_rules()};
+    sim::Setup& setup = made.setup;
+    setup.map.terrain = maps::Terrain(200, 200);
+    setup.map.terrain.fill({{100, 0}, {103, 190}}, maps::kCliff);
+    setup.movement_classes = made.rules->movement_classes;
+    setup.unit_types = made.rules->types;
+    const auto add = [&](sim::PlayerId player, std::string_view type, Cell cell) {
+      setup.units.push_back({player, made.rules->type_named(type).value_or(0), {centre_of(cell)}});
+    };
+    for (const int y : {10, 40}) add(sim::kNeutral, "mine", {150, y});
+    for (sim::PlayerId player = 1; player <= 2; ++player) {
+      const int x = player == 1 ? 60 : 140;
+      add(player, "base", {x, 10});
+      add(player, "barracks", {x, 30});
+      for (int i = 0; i < 4; ++i) add(player, "worker", {x + i, 16});
+      for (int i = 0; i < 4; ++i) add(player, "tank", {x + 3 * i, 22});
+    }
+    return made;
   }
   void step() {
     bots.play(match);
@@ -29,7 +46,7 @@ struct BotMemory : ::testing::Test {
 TEST_F(BotMemory, CopiedAndLoadedBotsGiveTheSameOrdersEvenInTheMiddleOfAThought) {
   BotSeats copied = bots, loaded = bots;
   int thoughts_parted = 0;
-  while (match.simulation().tick() < 3000) {
+  while (match.simulation().tick() < 2000) {
     if (bots.is_thinking() || match.simulation().tick() % 97 == 1) {
       thoughts_parted += bots.is_thinking() ? 1 : 0;
       copied = BotSeats(copied);
