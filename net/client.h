@@ -20,9 +20,11 @@
 #include "tickmarch/net/lobby.h"
 #include "tickmarch/net/types.h"
 
+struct TickmarchLocalServer;
+
 namespace tickmarch::net {
 
-class UdpSocket;
+class DatagramChannel;
 
 inline constexpr std::size_t kMaxWaitingOrders = 4096;
 inline constexpr std::size_t kMaxWaitingRequests = 64;
@@ -195,6 +197,10 @@ class UdpClient : public Client {
   // empty.
   static Result<std::unique_ptr<UdpClient>> connect(std::string_view host_and_port,
                                                     ClientOptions options = {});
+  // Joins a match in this process, from tickmarch/server/offline_c.h, with no socket. poll() then
+  // also steps the match.
+  static Result<std::unique_ptr<UdpClient>> connect_local(TickmarchLocalServer* server,
+                                                          ClientOptions options = {});
   ~UdpClient() override;
 
   // Receives what has arrived and sends what is due. If nothing has arrived, waits for up to
@@ -203,9 +209,11 @@ class UdpClient : public Client {
   void poll(Duration wait = {}, Tick pause_at = std::numeric_limits<Tick>::max());
 
  private:
-  UdpClient(Client client, std::unique_ptr<UdpSocket> socket);
+  UdpClient(Client client, std::unique_ptr<DatagramChannel> channel);
+  static Result<std::unique_ptr<UdpClient>> over(Result<std::unique_ptr<DatagramChannel>> channel,
+                                                 std::vector<Address> addresses, ClientOptions options);
 
-  std::unique_ptr<UdpSocket> socket_;
+  std::unique_ptr<DatagramChannel> channel_;
 };
 
 }  // namespace tickmarch::net

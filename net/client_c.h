@@ -119,6 +119,7 @@ enum {
 };
 
 typedef struct TickmarchClient TickmarchClient;
+typedef struct TickmarchLocalServer TickmarchLocalServer;
 
 /* Set `size` to the struct's sizeof. A field that is left at zero has its default. */
 typedef struct TickmarchOptions {
@@ -316,6 +317,10 @@ TICKMARCH_API const TickmarchMatchSummary* tickmarch_summary_match(uint32_t inde
  * options may be null, and so may the address if they have a token. */
 TICKMARCH_API TickmarchClient* tickmarch_connect(const char* address,
                                                  const TickmarchOptions* options);
+/* The same for a match in this process, from tickmarch/server/offline_c.h. Of the options, only the
+ * name and `spectate` count. tickmarch_poll() then also steps the match. */
+TICKMARCH_API TickmarchClient* tickmarch_connect_local(TickmarchLocalServer* server,
+                                                       const TickmarchOptions* options);
 /* Gives up the seat, and frees the client. */
 TICKMARCH_API void tickmarch_close(TickmarchClient* client);
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "tickmarch/net/client.h"
+#include "tickmarch/net/client/datagram_channel.h"
 #include "tickmarch/net/client/server_addresses.h"
 #include "tickmarch/net/session/status_query.h"
 #include "tickmarch/net/transport/crypto.h"
@@ -56,26 +57,42 @@ Result<std::unique_ptr<UdpClient>> UdpClient::connect(std::string_view host_and_
                                                       ClientOptions options) {
   auto addresses = host_and_port.empty() ? std::vector<Address>() : servers_at(host_and_port);
   if (!addresses) return failure(addresses.error());
-  auto socket = UdpSocket::open(":0");
-  if (!socket) return failure(socket.error());
-  auto client = Client::create(std::move(*addresses), std::move(options), **socket, now());
-  if (!client) return failure(client.error());
-  return std::unique_ptr<UdpClient>(new UdpClient(std::move(*client), std::move(*socket)));
+  return over(open_udp_channel(), std::move(*addresses), std::move(options));
 }
 
-UdpClient::UdpClient(Client client, std::unique_ptr<UdpSocket> socket)
-    : Client(std::move(client)), socket_(std::move(socket)) {}
+// A local server needs no secret, so a program may give the options that it has for a remote one.
+Result<std::unique_ptr<UdpClient>> UdpClient::connect_local(TickmarchLocalServer* server,
+                                                            ClientOptions options) {
+  return over(open_local_channel(server), {kLocalServerAddress},
+              {.name = std::move(options.name),
+               .spectate = options.spectate,
+               .connect_timeout = std::chrono::hours(24)});
+}
+
+Result<std::unique_ptr<UdpClient>> UdpClient::over(Result<std::unique_ptr<DatagramChannel>> channel,
+                                                   std::vector<Address> addresses,
+                                                   ClientOptions options) {
+  if (!channel) return failure(channel.error());
+  auto client = Client::create(std::move(addresses), std::move(options), **channel, now());
+  if (!client) return failure(client.error());
+  return std::unique_ptr<UdpClient>(new UdpClient(std::move(*client), std::move(*channel)));
+}
+
+UdpClient::UdpClient(Client client, std::unique_ptr<DatagramChannel> channel)
+    : Client(std::move(client)), channel_(std::move(channel)) {}
 
 UdpClient::~UdpClient() { leave(); }
 
 void UdpClient::poll(Duration wait, Tick pause_at) {
-  auto datagram = socket_->receive();
+  channel_->update();
+  auto datagram = channel_->receive();
   if (!datagram && wait > Duration{}) {
     update(now());
-    socket_->wait(now() + std::min(wait, kLongestWait));
-    datagram = socket_->receive();
+    channel_->wait(now() + std::min(wait, kLongestWait));
+    channel_->update();
+    datagram = channel_->receive();
   }
-  for (int count = 1; datagram; datagram = socket_->receive(), ++count) {
+  for (int count = 1; datagram; datagram = channel_->receive(), ++count) {
     const Tick before = tick();
     receive(now(), datagram->from, datagram->bytes);
     if ((before < pause_at && tick() >= pause_at) || count == kMaxDatagramsInPoll) break;

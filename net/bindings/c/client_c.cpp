@@ -118,6 +118,13 @@ TickmarchClient* tickmarch_connect(const char* address, const TickmarchOptions* 
   });
 }
 
+TickmarchClient* tickmarch_connect_local(TickmarchLocalServer* server, const TickmarchOptions* options) {
+  return guarded<TickmarchClient*>(nullptr, [&] {
+    return new TickmarchClient{
+        or_throw(net::UdpClient::connect_local(server, options_of(read_sized(options))))};
+  });
+}
+
 void tickmarch_close(TickmarchClient* client) { delete client; }
 
 std::int32_t tickmarch_poll(TickmarchClient* client, std::uint32_t wait_ms) {
