@@ -1,14 +1,23 @@
 // Joins a match, sends one of its units three cells to the right, and leaves when it is there.
-// Usage: March.exe HOST:PORT
+// Usage: March.exe HOST:PORT, or March.exe --offline
 using System;
 using Tickmarch;
 
 public static class March
 {
+    private static Client Join(string address, ClientOptions options)
+    {
+        if (address != "--offline") return new Client(address, options);
+        // The client keeps what it needs. A game would keep the match, to save it.
+        using (var plan = new Plan(new PlanOptions { Mode = "sandbox", MapSize = 64, Units = 1 }))
+        using (var match = new LocalMatch(plan))
+            return Client.Offline(match, options);
+    }
+
     private static int Main(string[] arguments)
     {
         string address = arguments.Length > 0 ? arguments[0] : "localhost";
-        using (var client = new Client(address, new ClientOptions { Name = "C#" }))
+        using (var client = Join(address, new ClientOptions { Name = "C#" }))
         {
             for (Unit[] units = null; ;)
             {

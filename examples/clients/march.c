@@ -1,7 +1,11 @@
 /* Joins a match, sends one of its units three cells to the right, and leaves when it is there.
- * Usage: march HOST:PORT */
+ * Usage: march HOST:PORT, or if it is built with -DWITH_OFFLINE, march --offline */
 #include <stdio.h>
+#include <string.h>
 #include <tickmarch/net/client_c.h>
+#ifdef WITH_OFFLINE
+#include <tickmarch/server/offline_c.h>
+#endif
 
 static void send_first_unit(TickmarchClient* client) {
   const TickmarchStatus* status = tickmarch_status(client);
@@ -47,9 +51,29 @@ static int play(TickmarchClient* client) {
   return 1;
 }
 
+static TickmarchClient* join(const char* address, const TickmarchOptions* options) {
+#ifdef WITH_OFFLINE
+  if (strcmp(address, "--offline") == 0) {
+    const TickmarchPlanOptions sandbox = {
+        .size = sizeof sandbox, .mode = "sandbox", .map_size = 64, .units = 1};
+    TickmarchPlan* plan = tickmarch_plan_create(&sandbox);
+    TickmarchLocalMatch* match = plan != NULL ? tickmarch_match_create(plan, 1) : NULL;
+    TickmarchLocalServer* server = match != NULL ? tickmarch_match_serve(match, NULL) : NULL;
+    if (server == NULL) fprintf(stderr, "%s\n", tickmarch_match_error());
+    TickmarchClient* client = tickmarch_connect_local(server, options);
+    /* The client keeps what it needs. A game would keep the match, to save it. */
+    tickmarch_local_server_close(server);
+    tickmarch_match_close(match);
+    tickmarch_plan_close(plan);
+    return client;
+  }
+#endif
+  return tickmarch_connect(address, options);
+}
+
 int main(int argc, char** argv) {
   const TickmarchOptions options = {.size = sizeof options, .name = "C"};
-  TickmarchClient* client = tickmarch_connect(argc > 1 ? argv[1] : "localhost", &options);
+  TickmarchClient* client = join(argc > 1 ? argv[1] : "localhost", &options);
   if (client == NULL) {
     fprintf(stderr, "%s\n", tickmarch_error());
     return 1;

@@ -34,8 +34,7 @@ Result<Room*> RoomList::room_for(const net::HostEvent& joiner, bool overloaded) 
   }
   Room* vacant = vacant_room();
   // A joiner may give a new room any name but a number, since the server hands those out.
-  const bool is_number = !name.empty() && name.find_first_not_of("0123456789") == std::string::npos;
-  if (is_number) {
+  if (is_number(name)) {
     vacant = find([&](const Room& room) { return room.is_vacant() && room.name() == name; });
     if (vacant == nullptr) return fail("there is no match " + name);
   } else if (!name.empty() && watches && !joiner.client_id) {

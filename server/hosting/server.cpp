@@ -52,6 +52,7 @@ Result<std::unique_ptr<Server>> Server::create(ServerSettings settings, net::Dat
     std::this_thread::sleep_for(1ms);
   }
   if (const Result<bool> ready = first->takes_joiners(true); !ready) return fail(ready.error());
+  server->returning_.expect(*first);
   server->survey_rooms();
   return server;
 }
@@ -68,7 +69,9 @@ Server::Server(ServerSettings settings, net::Host host)
                std::make_shared<MapCache>(),
                std::move(settings.finished_replays)},
       rooms_(context_, std::move(settings.plan), settings.max_matches, settings.matches),
-      scheduler_(rooms_, context_.totals) {}
+      returning_(host_, rooms_, settings.host),
+      scheduler_(rooms_, context_.totals),
+      has_key_(settings.host.private_key.has_value()) {}
 
 Server::~Server() { context_.maps->cancel(); }
 
@@ -145,10 +148,15 @@ void Server::limit_stuck_matches() {
 
 // Hands each event that the host has queued to its client's room.
 void Server::route_events() {
-  std::erase_if(waiting_, [&](const auto& joiner) { return answer(joiner, true); });
+  returning_.update(context_.now, waiting_);
+  const bool holds = returning_.holds_joiners();
+  if (!holds) {
+    std::ranges::stable_partition(waiting_, [](const auto& joiner) { return joiner.returning.has_value(); });
+    std::erase_if(waiting_, [&](const auto& joiner) { return answer(joiner, true); });
+  }
   for (net::HostEvent event; host_.next_event(event);) {
     if (event.kind == net::HostEventKind::Joining) {
-      if (!answer(event, false)) waiting_.push_back(event);
+      if (holds || !answer(event, false)) waiting_.push_back(event);
     } else if (Room* room = rooms_.room_of(event.peer)) {
       room->guard([&] { room->handle(event); });
       // It may have come back from a banned address.
@@ -166,7 +174,8 @@ bool Server::answer(const net::HostEvent& joiner, bool has_waited) {
                 .address = joiner.address,
                 .client_id = joiner.client_id,
                 .claimed = joiner.claims.seat,
-                .confirms_teams = joiner.confirms_teams};
+                .confirms_teams = joiner.confirms_teams,
+                .record = joiner.record};
   const auto refuse = [&](net::Cause cause, std::string_view why = {}) {
     host_.dismiss(joiner.peer, cause, why);
     ++context_.totals.joins_refused;
@@ -177,8 +186,11 @@ bool Server::answer(const net::HostEvent& joiner, bool has_waited) {
   };
   if (rooms_.is_done()) return refuse(net::Cause::ServerClosed);
   if (bans_.bans(member.address, member.client_id)) return refuse(net::Cause::Banned);
-  const Result<Room*> found = rooms_.room_for(joiner, load_.overloaded());
+  net::Claims claims = joiner.claims;
+  const Result<Room*> found = joiner.returning ? returning_.place(joiner, claims)
+                                               : rooms_.room_for(joiner, load_.overloaded());
   if (!found) return refuse(net::Cause::Full, found.error());
+  if (*found == nullptr) return refuse(net::Cause::SeatLost);
   Room& room = **found;
   const Result<bool> is_open = room.takes_joiners();
   if (!is_open) {
@@ -187,14 +199,16 @@ bool Server::answer(const net::HostEvent& joiner, bool has_waited) {
     return has_waited && refuse(net::Cause::Other, "the server cannot start a match");
   }
   if (!*is_open) return false;
-  const Result<net::Seat> seat = room.seats().seat_for(joiner.claims);
+  const Result<net::Seat> seat = room.seats().seat_for(claims);
   if (!seat) return refuse(net::Cause::Full, seat.error());
   if (seat->player == 0 && !room.lets_watch(member)) {
     return refuse(net::Cause::Other,
                   "spectators would see through the fog; the server needs --spectator-delay");
   }
   member.seat = *seat;
+  member.name = claims.name;
   room.guard([&] { room.join(joiner.peer, member, joiner.match); });
+  returning_.on_seated(room, joiner);
   return true;
 }
 
@@ -261,6 +275,28 @@ Result<void> Server::end(std::string_view match) {
       match, "has begun or has clients",
       [](const Room& room) { return !room.is_vacant() && !room.is_over(); },
       [](Room& room) { room.end({"stopped"}); });
+}
+
+Result<std::vector<Server::Saving>> Server::save(std::string_view match) {
+  std::vector<Saving> saves;
+  return rooms_
+      .for_each(match, "is being played", &Room::is_resumable,
+                [&](Room& room) { saves.push_back({room.name(), room.save()}); })
+      .map([&] { return std::move(saves); });
+}
+
+Result<void> Server::suspend() {
+  if (!has_key_) return fail("without --key-file, no client could come back");
+  if (stopping_) return fail("the server is stopping");
+  for (const auto& room : rooms_.all()) {
+    if (!room->is_resumable()) room->guard([&] { room->close("stopped", net::Cause::ServerClosed); });
+  }
+  host_.suspend();
+  for (const auto& room : rooms_.all()) {
+    if (room->is_resumable()) room->guard([&] { room->suspend(); });
+  }
+  stop();
+  return {};
 }
 
 void Server::stop() {

@@ -14,6 +14,7 @@
 #include "tickmarch/server/hosting/bans/ban_list.h"
 #include "tickmarch/server/hosting/base/awake_clock.h"
 #include "tickmarch/server/hosting/host_outbox.h"
+#include "tickmarch/server/hosting/returning_clients.h"
 #include "tickmarch/server/hosting/stats/load_monitor.h"
 #include "tickmarch/server/hosting/tick_scheduler.h"
 
@@ -64,23 +65,35 @@ class Server {
   Result<void> pause(std::string_view match);  // until resume()
   Result<void> resume(std::string_view match);
   Result<void> end(std::string_view match);
+  // Begins a save of each match, or says why not. Its outcome is set on another thread.
+  struct Saving {
+    std::string match;
+    Result<std::shared_future<SaveOutcome>> outcome;
+  };
+  Result<std::vector<Saving>> save(std::string_view match);
   // For the matches that follow. A lobby with clients takes it too, if its seats stay the same.
   void set_plan(MatchPlan plan) { rooms_.set_plan(std::move(plan)); }
   // Closes the lobbies, lets the running matches finish, and then stops.
   void drain() { rooms_.drain(); }
   // Ends the matches and tells the clients. Go on updating until stopped().
   void stop();
+  // The same, but the clients of running matches are not told, and so keep trying until a server
+  // with the same key resumes their match. It fails if there is no key.
+  Result<void> suspend();
 
   bool stopped() const;
   // The matches that are with the pool. A caller in virtual time can wait for them.
   int matches_away() const;
-  // Fails unless the replays of all finished matches reach the disk.
+  // Fails unless the replays of all finished matches, and all saves, reach the disk.
   Result<void> wait_for_replays(std::chrono::milliseconds timeout) {
-    return context_.replays.wait(timeout);
+    const Result<void> saved = context_.saves.wait(timeout);
+ return context_.replays.wait(timeout).and_then([&] { return saved; });
   }
 
   net::Key public_key() const { return host_.public_key(); }
   const net::ServerSummary& summary() const { return host_.summary(); }
+  // Of the last match that failed.
+  const std::optional<std::string>& last_failure() const { return context_.last_failure; }
   ServerStatus status(net::Time now) const;
 
  private:
@@ -97,13 +110,14 @@ class Server {
   WorkerPool pool_;
   ServerContext context_;
   RoomList rooms_;
+  ReturningClients returning_;
   BanList bans_;
   std::vector<net::HostEvent> waiting_;  // joiners that have no answer yet
   TickScheduler scheduler_;
   LoadMonitor load_;
   AwakeClock awake_;
   net::Time due_, next_survey_, last_flush_;
-  bool stopping_ = false;
+  bool has_key_, stopping_ = false;
   std::optional<net::Time> stop_deadline_;
 };
 

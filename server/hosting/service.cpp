@@ -50,6 +50,7 @@ WebSettings web_settings_of(const ServiceSettings& settings) {
 
 Result<std::unique_ptr<Service>> Service::open(ServiceSettings settings) {
   auto service = std::make_unique<Service>();
+  service->suspends_ = settings.suspends;
   auto socket = net::UdpSocket::open(settings.listen);
   if (!socket) return fail(socket.error());
   if (is_every_interface((*socket)->local_address())) (*socket)->answer_from_asked_address();
@@ -130,7 +131,7 @@ void Service::serve_once(bool stops) {
   const net::HostTime now = net::HostTime::now();
   if (now.steady < server_->due()) return;
   if (auto bans = bans_ ? bans_->take_change() : std::nullopt) server_->set_bans(std::move(*bans));
-  if (stops) server_->stop();
+  if (stops && !(suspends_ && server_->suspend())) server_->stop();
   server_->update(now);
   if (now.steady >= next_status_ || stops) {
     post_status();

@@ -22,6 +22,7 @@ struct ServiceSettings {
   std::vector<std::string> public_addresses;  // that tokens may name; by default the bound one
   std::filesystem::path ban_file;             // empty for none
   ServerSettings server;
+  bool suspends = false;  // run() answers `stop` with Server::suspend()
   // The service answers /socket and /matches, and the routes all the rest. It also sets `wake`, and
   // what follows from the host's settings.
   std::optional<WebSettings> web;
@@ -63,6 +64,7 @@ class Service {
   std::unique_ptr<net::UdpSocket> socket_;
   std::unique_ptr<BanWatcher> bans_;
   std::unique_ptr<Server> server_;
+  bool suspends_ = false;
   net::Time next_status_;
   LogLimiter fault_log_;
 

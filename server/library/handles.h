@@ -37,6 +37,7 @@ struct TickmarchLocalMatch {
 
   // Shared with any client that plays in it.
   std::shared_ptr<tickmarch::server::LocalMatch> local;
+  std::weak_ptr<void> server;  // of offline_c.h; while it lasts, only it may change the match
   std::vector<tickmarch::Result<void>> verdicts;
   std::vector<std::uint8_t> accepted;
   TickmarchMatchStatus status{};

@@ -103,8 +103,7 @@ Result<void> LocalMatch::step() {
       match_.step();
     }
   } catch (const std::exception& error) {
-    health_ = fail(fmt::format("the {} mode failed: {}", simulation().mode().name, error.what()));
-    end_recording("error");
+    set_failed(error.what());
     return health_;
   }
   verdicts_.clear();
@@ -114,6 +113,11 @@ Result<void> LocalMatch::step() {
   waiting_.clear();
   if (const auto& outcome = simulation().outcome()) end_recording(outcome->reason);
   return {};
+}
+
+void LocalMatch::set_failed(std::string_view error) {
+  health_ = fail(fmt::format("the {} mode failed: {}", simulation().mode().name, error));
+  end_recording("error");
 }
 
 void LocalMatch::take_verdicts(std::vector<Result<void>>& verdicts) {

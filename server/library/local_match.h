@@ -37,6 +37,8 @@ class LocalMatch {
   void take_verdicts(std::vector<Result<void>>& verdicts);
   // Fails once the mode has thrown, since the state may then be anything.
   const Result<void>& health() const { return health_; }
+  // For whoever steps match() itself, and catches what the mode throws.
+  void set_failed(std::string_view error);
 
   SavedMatch save() const;
   // The recording ends with the match, or at stop_recording(), which returns any fault in writing.

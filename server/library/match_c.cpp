@@ -46,6 +46,10 @@ auto with_match(const TickmarchLocalMatch* handle, Work work) {
   });
 }
 
+void check_unserved(const TickmarchLocalMatch& handle) {
+  if (!handle.server.expired()) refuse("the match is being served; close its clients first");
+}
+
 sim::PlayerId seat_of(const LocalMatch& local, std::uint32_t player) {
   const std::uint32_t seats = local.simulation().game().player_count();
   if (player < 1 || player > seats)
@@ -205,7 +209,8 @@ TickmarchLocalMatch* tickmarch_match_load(const TickmarchLoadOptions* options) {
 
 std::int32_t tickmarch_match_reset(TickmarchLocalMatch* match, std::uint64_t seed) {
   return guarded(-1, [&] {
-    or_throw(required(match, "the match").local->reset(seed));
+    check_unserved(required(match, "the match"));
+    or_throw(match->local->reset(seed));
     forget_last_step(*match);
     return 0;
   });
@@ -216,6 +221,7 @@ void tickmarch_match_close(TickmarchLocalMatch* match) { delete match; }
 std::int32_t tickmarch_match_set_bot(TickmarchLocalMatch* match, std::uint32_t player,
                                      std::uint32_t level) {
   return with_match(match, [&](LocalMatch& local) {
+    check_unserved(*match);
     if (level > TICKMARCH_BOT_EASY) refuse(fmt::format("there is no bot level {}", level));
     std::optional<server::BotLevel> bot;
     if (level != TICKMARCH_BOT_NONE) bot = static_cast<server::BotLevel>(level - 1);
@@ -227,6 +233,7 @@ std::int32_t tickmarch_match_set_bot(TickmarchLocalMatch* match, std::uint32_t p
 std::int32_t tickmarch_match_order(TickmarchLocalMatch* match, std::uint32_t player,
                                    const TickmarchOrder* order) {
   return with_match(match, [&](LocalMatch& local) {
+    check_unserved(*match);
     const TickmarchOrder given = read_sized(&required(order, "the order"));
     const sim::PlayerId seat = seat_of(local, player);
     check_room_for(local, 1, given.unit_count, given.data_size);
@@ -237,6 +244,7 @@ std::int32_t tickmarch_match_order(TickmarchLocalMatch* match, std::uint32_t pla
 std::int32_t tickmarch_match_orders(TickmarchLocalMatch* match, std::uint32_t player,
                                     const TickmarchOrderArrays* orders) {
   return with_match(match, [&](LocalMatch& local) {
+    check_unserved(*match);
     const TickmarchOrderArrays given = read_sized(&required(orders, "the orders' pointer"));
     const sim::PlayerId seat = seat_of(local, player);
     check_room_for(local, given.count, 1, given.data_size);
@@ -254,6 +262,7 @@ std::int32_t tickmarch_match_orders(TickmarchLocalMatch* match, std::uint32_t pl
 
 std::int32_t tickmarch_match_step(TickmarchLocalMatch* match, std::uint32_t ticks) {
   return with_match(match, [&](LocalMatch& local) {
+    check_unserved(*match);
     const sim::Tick first = local.simulation().tick();
     for (std::uint32_t done = 0; done < ticks; ++done) {
       const bool was_over = local.match().over();

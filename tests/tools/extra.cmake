@@ -2,7 +2,7 @@ include(support/process.cmake)
 add_test(NAME Dev.InstallsOrListsWhatIsMissing COMMAND bash ${CMAKE_CURRENT_LIST_DIR}/dev_test.sh)
 
 # These are in Python, for its HTTP, terminals and sockets. CI steps run the others.
-foreach(part Admin Capacity Faults Fleet Settings Threads)
+foreach(part Admin Capacity Faults Fleet Restart Settings Threads)
   string(TOLOWER ${part}_test module)
   add_test(NAME Operate.${part} COMMAND python3 -B -m unittest ${module}
            WORKING_DIRECTORY ${CMAKE_CURRENT_LIST_DIR}/operate)

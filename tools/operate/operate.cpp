@@ -100,6 +100,7 @@ Result<void> host_matches(const Arguments& arguments, Planner plan, server::Admi
   if (!settings) return fail(settings.error());
   settings->ban_file = arguments.text("ban-file");
   settings->server.stop = &stop;
+  settings->suspends = arguments.text("on-stop") == "suspend";
   if (settings->web) {
     settings->server.finished_replays = std::make_shared<server::FinishedReplays>();
     settings->web->routes = page_routes({"server", settings->server.finished_replays});
@@ -141,6 +142,9 @@ Result<void> host_matches(const Arguments& arguments, Planner plan, server::Admi
 Result<void> serve(const Arguments& arguments, Planner plan) {
   const Result<std::optional<std::uint16_t>> sidecar = sidecar_port(arguments);
   if (!sidecar) return fail(sidecar.error());
+  if (arguments.text("on-stop") == "suspend" && !arguments.has("key-file")) {
+    return fail("--on-stop suspend needs --key-file, or no client could come back");
+  }
   if (auto bans = check_bans(arguments); !bans) return bans;
   const Result<std::string> token = admin_token(arguments);
   if (!token) return fail(token.error());
@@ -183,6 +187,10 @@ std::vector<Setting> operation_settings() {
           {"admin-token-file",
            "Allow changes over HTTP with the token in this file, made if missing", Kind::Path},
           {"no-console", "Read no admin commands from stdin", Kind::Switch},
+          choice_setting("on-stop",
+                         "Whether SIGTERM and Ctrl-C end the matches, or leave the clients trying "
+                         "until a server resumes theirs",
+                         {"end", "suspend"}),
           {"ban-file", "Addresses and clients to refuse; edits apply at once", Kind::Path, "",
            "bans.txt"},
           {.name = "log-level",

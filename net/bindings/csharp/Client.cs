@@ -15,6 +15,11 @@ namespace Tickmarch
 
         /// <summary>Starts to join; Poll does the rest. A token needs no address.</summary>
         public Client(string address, ClientOptions options = null)
+            : this(options, (pins, native) => Native.tickmarch_connect(pins.Text(address), ref native))
+        {
+        }
+
+        private Client(ClientOptions options, Func<Native.Pins, Native.Options, Native.Handle> connect)
         {
             if (options == null) options = new ClientOptions();
             using (var pins = new Native.Pins())
@@ -32,7 +37,7 @@ namespace Tickmarch
                     ConnectTimeoutMs = Math.Max(1, Milliseconds(options.ConnectTimeout)),
                     ReconnectTimeoutMs = Math.Max(1, Milliseconds(options.ReconnectTimeout)),
                 };
-                handle = Native.tickmarch_connect(pins.Text(address), ref native);
+                handle = connect(pins, native);
             }
             if (handle.IsInvalid) throw Native.Error();
         }

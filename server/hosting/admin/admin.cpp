@@ -17,6 +17,8 @@ namespace {
 
 using Answer = Result<std::string>;
 
+constexpr std::chrono::seconds kSaveTimeout{30};
+
 // The first word, and the rest without the spaces around it.
 std::pair<std::string, std::string> split(std::string_view text) {
   constexpr std::string_view kSpaces = " \t\r\n";
@@ -70,6 +72,7 @@ struct Call {
   const Admin::Target& target;
   std::string rest;  // of the line, after the command's name
   bool trusted;
+  std::unique_lock<std::mutex>* changing = nullptr;  // held for a Change
 
   ServerStatus status() const { return target.service->status(); }
   Answer on_server(std::function<Result<void>(Server&)> task, std::string done = "ok") const {
@@ -163,6 +166,48 @@ Answer change_map(const Call& call) {
                     "ok; matches that have begun keep their map");
 }
 
+Result<std::string> saved_file(const Server::Saving& saving, net::Time deadline) {
+  if (!saving.outcome) return fail(saving.outcome.error());
+  if (saving.outcome->wait_until(deadline) != std::future_status::ready) {
+    return fail("the disk is slow; the log will say how the save went");
+  }
+  return saving.outcome->get().map([](const auto& file) { return file.string(); });
+}
+
+Answer save(const Call& call) {
+  std::vector<Server::Saving> saves;
+  const Result<void> begun = call.target.service->call([&](Server& server) {
+    return server.save(call.rest).map([&](auto each) { saves = std::move(each); });
+  });
+  if (!begun) return fail(begun.error());
+  call.changing->unlock();  // so that a slow disk holds up no other command
+  const net::Time deadline = std::chrono::steady_clock::now() + kSaveTimeout;
+  std::string saved, failures;
+  for (const Server::Saving& saving : saves) {
+    if (const Result<std::string> file = saved_file(saving, deadline)) {
+      saved += fmt::format("saved match {} to {}\n", printable(saving.match), printable(*file));
+    } else {
+      failures += fmt::format("{}cannot save match {}: {}", failures.empty() ? "" : "; ",
+                              saving.match, file.error());
+    }
+  }
+  if (failures.empty()) return saved;
+  return fail(failures + (saved.empty() ? "" : "; the others are saved, as the log says"));
+}
+
+Answer suspend(const Call& call) {
+  std::string answer = "suspending\n";
+  const auto task = [&](Server& server) {
+    for (const MatchStatus& match : server.status({}).matches) {
+      if (match.replay.empty() || match.phase == net::Phase::Over) continue;
+      answer +=
+          fmt::format("resume match {} from {}\n", printable(match.name), printable(match.replay));
+    }
+    return server.suspend();
+  };
+  return call.target.service->call(task).map([&] { return answer; });
+}
+
 struct Action {
   // Anyone may run a Public action. The others need trust, and a Change is logged.
   enum Kind { Public, Private, Change };
@@ -190,6 +235,8 @@ constexpr std::array kActions = std::to_array<Action>({
      [](const Call& call) { return call.on_match(&Server::pause); }},
     {"resume", "[MATCH]", "End a pause", Action::Change,
      [](const Call& call) { return call.on_match(&Server::resume); }},
+    {"save", "[MATCH]", "Save one match or all, for --resume, and name the files", Action::Change,
+     save},
     {"map", "FILE", "Play the matches that follow on this map", Action::Change, change_map},
     {"end", "[MATCH]", "End one match or all; fresh ones follow", Action::Change,
      [](const Call& call) { return call.on_match(&Server::end); }},
@@ -197,6 +244,8 @@ constexpr std::array kActions = std::to_array<Action>({
      [](const Call& call) { return call.apply(&Server::drain, "draining"); }},
     {"stop", "", "End every match and exit", Action::Change,
      [](const Call& call) { return call.apply(&Server::stop, "stopping"); }},
+    {"suspend", "", "Exit, and leave the clients trying until a server resumes their match",
+     Action::Change, suspend},
 });
 
 const Action* find_action(std::string_view name) {
@@ -261,10 +310,11 @@ Result<std::string> Admin::run(std::string_view line, const Caller& caller) {
   }
   const auto held = target();
   if (!held) return fail("the server is not hosting yet, or no longer");
-  const Call call{*held, rest, caller.trusted};
+  Call call{*held, rest, caller.trusted};
   if (action->kind != Action::Change) return action->run(call);
 
-  const std::lock_guard lock(changing_);
+  std::unique_lock lock(changing_);
+  call.changing = &lock;
   log(LogLevel::Info,
       fmt::format("admin from {}: {}{}{}", caller.name, name, rest.empty() ? "" : " ", rest));
   Answer answer;

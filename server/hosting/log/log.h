@@ -3,6 +3,7 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,14 @@ namespace tickmarch::server {
 
 enum class LogLevel { Debug, Info, Warning, Error };
 enum class LogFormat { Text, Json };
+
+// Where the lines go, from any thread. Offline play sets none, and so links none.
+class LogWriter {
+ public:
+  virtual ~LogWriter() = default;
+  virtual void write(LogLevel level, std::string_view text) = 0;
+};
+void set_log_writer(std::shared_ptr<LogWriter> writer);
 
 // Starts the thread that writes the lines. If stderr cannot keep up, the oldest are dropped.
 // Nothing is logged before this call.

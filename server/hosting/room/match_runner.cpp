@@ -56,7 +56,7 @@ void MatchRunner::begin() {
 }
 
 void MatchRunner::note(NoteKind kind, net::PlayerId player, std::string name, std::string text) {
-  if (!has_begun_ || is_finished_ || replay_file_.empty()) return;
+  if (!has_begun_ || is_finished_ || !facts_.is_live) return;
   input_.notes.push_back({0, kind, player, std::move(name), std::move(text)});
 }
 
@@ -64,6 +64,10 @@ bool MatchRunner::set_bot(net::PlayerId player, bool plays) {
   const bool changes = input_.bots[player - 1] != plays;
   input_.bots[player - 1] = plays;
   return changes;
+}
+
+void MatchRunner::change_records(RecordChanges changes) {
+  for (auto& [id, client] : changes) input_.records[id] = std::move(client);
 }
 
 void MatchRunner::play(bool steps, TeamSet watched) {
@@ -84,6 +88,7 @@ std::optional<MatchRunner::Played> MatchRunner::collect() {
   played.orders = std::move(turn->input.orders);
   played.publication = std::move(turn->publication);
   played.stepped = turn->steps;
+  played.saved = std::move(turn->saved);
   return played;
 }
 
@@ -110,12 +115,17 @@ ReplayEnd MatchRunner::with_standing(ReplayEnd ending) const {
   return ending;
 }
 
-std::shared_ptr<Recorder> MatchRunner::finish(const ReplayEnd& ending) {
+std::shared_ptr<Recorder> MatchRunner::finish(const ReplayEnd& ending, bool may_go_on) {
   std::shared_ptr<Recorder> recorder = std::move(facts_.recorder);
   if (LiveMatch* match = live()) {
     // A match that ends before its first turn still leaves a replay.
     if (has_begun_ && !has_played_) (void)attempt([&] { match->open_replay(); });
-    (void)attempt([&] { match->note(std::move(input_.notes)); });
+    (void)attempt([&] {
+      match->records().apply(std::move(input_.records));
+      match->write_records();
+      match->note(std::move(input_.notes));
+      if (may_go_on && !failure_) match->save_into_replay();
+    });
     recorder = match->recorder();
   }
   is_finished_ = true;

@@ -25,6 +25,7 @@ class MatchRunner {
     bool stepped = false;
     Publication publication;
     WorkerPool::Timing timing;
+    std::optional<Result<MatchCopy>> saved{};
   };
 
   // The pool must outlive it.
@@ -38,11 +39,14 @@ class MatchRunner {
   Result<bool> poll(bool waits = false);
   void begin();
 
-  // These three are input for the next turn. Notes are dropped unless the match is running.
+  // These are input for the next turn. Notes are dropped unless the match is running.
   void submit(PendingOrder order) { input_.orders.push_back(std::move(order)); }
   void note(NoteKind kind, net::PlayerId player, std::string name, std::string text = {});
   // Hands a player's army to a bot, or takes it back. False if that changes nothing.
   bool set_bot(net::PlayerId player, bool plays);
+  void change_records(RecordChanges changes);
+  // Only for a live match.
+  void ask_for_save() { input_.saves = true; }
   bool has_notes() const { return !input_.notes.empty(); }
 
   // Starts a turn of play. The source must be here.
@@ -67,8 +71,9 @@ class MatchRunner {
   ReplayEnd with_standing(ReplayEnd ending) const;
   // Takes back the orders that no turn has judged.
   std::vector<PendingOrder> withdraw_orders() { return std::exchange(input_.orders, {}); }
-  // Not during a turn of play. Returns the recorder, if any, which is still writing.
-  std::shared_ptr<Recorder> finish(const ReplayEnd& ending);
+  // Not during a turn of play. Returns the recorder, if any, which is still writing. A match that
+  // `may_go_on` leaves a save in its replay.
+  std::shared_ptr<Recorder> finish(const ReplayEnd& ending, bool may_go_on = false);
   // After finish(), call this until is_gone(). The pool destroys the source.
   void dispose();
   bool is_gone() const { return !is_away() && !source_; }

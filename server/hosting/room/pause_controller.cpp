@@ -3,7 +3,8 @@
 namespace tickmarch::server {
 
 void PauseController::begin(Pause pause) {
-  if (pause.player != 0) --seats_.seat(pause.player).pauses_left;
+  if (pause.player != 0 && policy_.limits_pauses) --seats_.seat(pause.player).pauses_left;
+  if (pause.player != 0 && !policy_.limits_pauses) pause.ends.reset();
   current_ = pause;
   hooks_.on_change(pause.player);
 }

@@ -41,6 +41,7 @@ struct MatchPolicy {
   std::chrono::seconds rematch_time{0};
   int pauses = 3;                           // for each player
   std::chrono::seconds pause_time{60};      // the longest that a player's pause lasts
+  bool limits_pauses = true;                // if not, a player's pause is free and has no end
   std::chrono::seconds result_time{0};      // how long clients stay connected after the end
   std::chrono::seconds spectator_delay{0};  // in game time
   // Under fog, admit only spectators with a token or on loopback, since a player could otherwise

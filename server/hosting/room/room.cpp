@@ -20,6 +20,8 @@ using net::Phase;
 using Clock = std::chrono::steady_clock;
 
 constexpr net::Rate kChatLines{1, 8};
+constexpr net::Rate kSaves{0.5, 3};
+constexpr const char* kAbandoned = "abandoned";
 
 }  // namespace
 
@@ -77,7 +79,7 @@ void Room::update() {
   announce_seats();
   if (pauses_.current()) refuse_waiting_orders();
   // The first turn opens the replay, which runs the mode and so must not happen on this thread.
-  if (is_deserted() && !is_in_turn() && (match_.has_played() || !is_running())) end({"abandoned"});
+  if (is_deserted() && !is_in_turn() && (match_.has_played() || !is_running())) end({kAbandoned});
 
   const bool ticks = phase() == Phase::Playing || (is_over() && feed_);
   if (!ticks) clock_.reset();
@@ -156,6 +158,7 @@ Result<bool> Room::takes_joiners(bool waits) {
     const LiveMatch* live = match_.live();
     seats_.fit(match_.info(), live ? live->earlier_seats() : std::vector<ReplaySeat>());
     if (live != nullptr) seats_.fit(live->lobby_rules(), live->picks());
+    if (live != nullptr) roll_.set_earlier(live->earlier_clients());
   }
   return ready;
 }
@@ -163,6 +166,7 @@ Result<bool> Room::takes_joiners(bool waits) {
 void Room::begin() {
   enter(Phase::Playing);
   match_.begin();
+  for (const auto& [peer, member] : seats_.members()) roll_.add(peer, member);
   const std::string file = match_.replay_file();
   context_.last_replay = file;
   ++context_.totals.matches_started;
@@ -234,21 +238,27 @@ void Room::between_turns(std::function<void()> work) {
 }
 
 bool Room::needs_turn_without_step() const {
-  if (is_running() && !match_.has_played()) return true;
-  return !clock_ && broadcast_ && (match_.has_notes() || broadcast_->has_waiting_clients());
+  if (is_running() && (!match_.has_played() || is_save_due())) return true;
+  const bool has_input = match_.has_notes() || (is_running() && roll_.has_changes());
+  return !clock_ && broadcast_ && (has_input || broadcast_->has_waiting_clients());
 }
 
 void Room::start_turn(std::optional<net::Duration> late) {
   tick_times_.late = late.value_or(net::Duration());
   TeamSet watched = broadcast_ ? broadcast_->watched_teams() : TeamSet();
   if (feed_) watched.insert(0);
+  if (is_running()) match_.change_records(roll_.take_changes());
+  if (is_save_due()) match_.ask_for_save();
+  has_just_stepped_ = false;
   match_.play(late.has_value(), std::move(watched));
 }
 
 std::optional<Room::TickTimes> Room::collect_turn() {
   const net::Time started = Clock::now();
-  const std::optional<MatchRunner::Played> played = match_.collect();
+  std::optional<MatchRunner::Played> played = match_.collect();
   if (!played) return std::nullopt;
+  has_just_stepped_ = played->stepped;
+  if (played->saved) write_save(std::move(*played->saved));
   if (match_.failure()) {
     crash("in a tick: " + *match_.failure());
   } else {
@@ -280,6 +290,25 @@ void Room::publish_feed() {
   }
 }
 
+// Saves.
+
+Result<std::shared_future<SaveOutcome>> Room::save() {
+  if (last_save_.valid() && last_save_.wait_for(net::Duration()) != std::future_status::ready) {
+    return fail("its last save is still being written");
+  }
+  if (!saves_.try_spend(context_.now, kSaves)) return fail("too many saves; wait two seconds");
+  has_just_stepped_ = false;  // the next tick may be nearly due
+  return last_save_ = save_.emplace().get_future();
+}
+
+void Room::write_save(Result<MatchCopy> saved) {
+  if (!save_) return;
+  std::promise<SaveOutcome> outcome = *std::exchange(save_, std::nullopt);
+  if (!saved) return outcome.set_value(fail(saved.error()));
+  context_.saves.write(std::move(*saved), save_file(match_.replay_file(), match_.tick()),
+                       std::move(outcome));
+}
+
 // The end.
 
 void Room::end(const ReplayEnd& ending) {
@@ -291,6 +320,9 @@ void Room::end(const ReplayEnd& ending) {
     answer(order, match_.tick());
   }
   pauses_.clear();
+  write_save(fail("the match has ended"));
+  if (!is_suspended_) roll_.clear();
+  if (match_.has_begun()) match_.change_records(roll_.take_changes());
   ReplayEnd whole = match_.with_standing(ending);
   result_ = whole.result_json.empty() ? fmt::format(R"({{"reason": {}}})", json_text(ending.reason))
                                       : whole.result_json;
@@ -310,7 +342,7 @@ void Room::end(const ReplayEnd& ending) {
   if (match_.has_begun() && plan_.lobby) {
     context_.rematches.expect(seats_.members(), context_.now, plan_.policy.rematch_time);
   }
-  std::shared_ptr<Recorder> recorder = match_.finish(whole);
+  std::shared_ptr<Recorder> recorder = match_.finish(whole, ending.reason != kAbandoned);
   if (recorder && context_.finished_replays && !match_.replay_file().empty()) {
     replay_id_ = context_.finished_replays->add(match_.replay_file(), recorder);
   }
@@ -344,6 +376,11 @@ void Room::close(const std::string& reason, net::Cause cause, std::string_view w
   }
 }
 
+void Room::suspend() {
+  is_suspended_ = true;
+  close("suspended", net::Cause::ServerClosed);
+}
+
 void Room::guard(const std::function<void()>& work) {
   if (const Result<void> done = attempt(work); !done) crash(done.error());
 }
@@ -355,6 +392,7 @@ void Room::crash(const std::string& error, std::string_view told) {
     ++context_.totals.matches_failed;
     context_.match_log.log(LogLevel::Error, fmt::format("match {} failed: {}", number_, error));
     match_.set_failed(error);
+    context_.last_failure = error;
   }
   close("error", net::Cause::Other, told);
 }
@@ -381,7 +419,7 @@ bool Room::lets_watch(const Member& member) const {
 }
 
 void Room::join(net::PeerId peer, const Member& member, const std::string& match_name) {
-  if (is_unclaimed() && !is_named() && !match_name.empty()) name_ = match_name;
+  if (is_unclaimed() && !is_named() && !match_name.empty() && !is_number(match_name)) name_ = match_name;
   seats_.add(peer, member);
   if (member.seat.player != 0) {
     seats_.members().at(peer).rematch = context_.rematches.on_joined(member, context_.now);
@@ -394,6 +432,7 @@ void Room::join(net::PeerId peer, const Member& member, const std::string& match
   // With no lobby, a spectator starts the match only if no seat is left for a player.
   const bool starts = member.seat.player != 0 || seats_.count(Occupant::Nobody) == 0;
   if (!plan_.lobby && !has_begun() && starts) begin();
+  if (is_running()) roll_.add(peer, member);
   report(member, NoteKind::Joined, "joined");
   pauses_.on_arrived(peer, member.seat.player);
 }
@@ -422,6 +461,8 @@ void Room::handle(net::HostEvent& event) {
   }
   member.address = event.address;
   member.confirms_teams = event.confirms_teams;
+  if (member.record && event.record) member.record->program = event.record->program;
+  if (is_running()) roll_.add(event.peer, member);
   report(member, NoteKind::Resumed, "is back");
   if (broadcast_) broadcast_->on_reconnected(event.peer);
   if (feed_) feed_->on_reconnected(event.peer);
@@ -438,6 +479,7 @@ void Room::leave(net::PeerId peer, std::string_view why) {
   const net::PlayerId player = member.seat.player;
   report(member, NoteKind::Left, fmt::format("left ({})", why));
   seats_.remove(peer);
+  roll_.remove(peer);
   if (broadcast_) broadcast_->remove(peer);
   if (feed_) feed_->remove(peer);
   pauses_.on_left(peer, player);

@@ -19,11 +19,13 @@
 
 #include "tickmarch/server/hosting/base/tick_clock.h"
 #include "tickmarch/server/hosting/log/log.h"
+#include "tickmarch/server/hosting/room/client_roll.h"
 #include "tickmarch/server/hosting/room/finished_replays.h"
 #include "tickmarch/server/hosting/room/lobby_controller.h"
 #include "tickmarch/server/hosting/room/match_runner.h"
 #include "tickmarch/server/hosting/room/pause_controller.h"
 #include "tickmarch/server/hosting/room/replay_monitor.h"
+#include "tickmarch/server/hosting/room/save_writer.h"
 #include "tickmarch/server/hosting/room/seat_announcer.h"
 #include "tickmarch/server/hosting/room/spectator_feed.h"
 
@@ -45,10 +47,17 @@ struct ServerContext {
   Totals totals;
   ReplayMonitor replays;
   Rematches rematches;
+  SaveWriter saves;
   std::string last_replay, last_result;
+  std::optional<std::string> last_failure;
   // One limiter for each kind of line, so that a flood of one kind does not hide another.
   LogLimiter client_log, refusal_log, order_log, match_log;
 };
+
+// The server names its rooms with these, and joiners may not.
+inline bool is_number(std::string_view name) {
+  return !name.empty() && name.find_first_not_of("0123456789") == std::string_view::npos;
+}
 
 class Room {
  public:
@@ -61,6 +70,7 @@ class Room {
   Room(ServerContext& context, std::uint64_t number, MatchPlan plan, std::size_t rotation_index);
   Room(const Room&) = delete;
 
+  std::uint64_t number() const { return number_; }
   // Its number, unless a joiner has named it.
   const std::string& name() const { return name_; }
   bool is_named() const { return name_ != std::to_string(number_); }
@@ -75,7 +85,10 @@ class Room {
   bool is_ending() const { return is_over() || is_deserted(); }
   // It can be destroyed without blocking.
   bool is_closed() const { return is_over() && seats_.members().empty() && match_.is_gone(); }
+  // It is being played and recorded, so it can be saved, and resumed by another server.
+  bool is_resumable() const { return is_running() && !match_.replay_file().empty(); }
   const SeatTable& seats() const { return seats_; }
+  ClientRoll& roll() { return roll_; }
   const Recorder* recorder() const { return match_.facts().recorder.get(); }
   MatchStatus status() const;
   net::MatchSummary summary() const;
@@ -100,7 +113,8 @@ class Room {
   // For a turn of play, or to be prepared or destroyed.
   bool is_match_away() const { return match_.is_away(); }
   bool is_in_turn() const { return match_.is_playing_turn(); }
-  // The match has input or waiting clients and no tick is coming, or has yet to open its replay.
+  // The match has input or waiting clients and no tick is coming, has yet to open its replay, or is
+  // to be saved now.
   bool needs_turn_without_step() const;
   // With `late`, the time since its tick was due, the turn steps the match.
   void start_turn(std::optional<net::Duration> late);
@@ -115,10 +129,15 @@ class Room {
   PauseController& pauses() { return pauses_; }
   // Switches a lobby to another plan. False if it has begun, or its number of seats would change.
   bool replan(const MatchPlan& plan, std::size_t rotation_index);
-  // These two take effect when the turn is back. Clients stay for the policy's result time.
+  // Only if is_resumable(). The match is copied just after its next tick, in the time until the one
+  // after, or at once during a pause. It fails if saves are asked for too quickly.
+  Result<std::shared_future<SaveOutcome>> save();
+  // These three take effect when the turn is back. Clients stay for the policy's result time.
   void end(const ReplayEnd& ending);
   // Ends the match and disconnects everyone at once.
   void close(const std::string& reason, net::Cause cause, std::string_view why = {});
+  // Closes the room, but leaves its clients' records in the replay. The host must be suspended.
+  void suspend();
 
  private:
   const RotationEntry& entry() const {
@@ -145,6 +164,8 @@ class Room {
   void update_absences();
   void announce_seats();
   void publish(const Publication& publication);
+  void write_save(Result<MatchCopy> saved);
+  bool is_save_due() const { return save_ && (!clock_ || has_just_stepped_); }
   void close_feed();
   void dismiss_after_result();
 
@@ -174,6 +195,7 @@ class Room {
   LobbyController lobby_{seats_, plan_.policy};
   PauseController pauses_;
   SeatAnnouncer announcer_;
+  ClientRoll roll_;
   MatchRunner match_{context_.pool, context_.tolerance};
   std::vector<std::function<void()>> after_turn_;
   std::optional<Broadcast> broadcast_;  // to all who are not delayed
@@ -183,7 +205,11 @@ class Room {
   // Never Countdown or Paused, which phase() takes from the two controllers.
   net::Phase phase_ = net::Phase::Lobby;
   bool lobby_changed_ = false;  // the next update() sends every client a net::Lobby
-  bool has_crashed_ = false;
+  bool has_crashed_ = false, is_suspended_ = false;
+  bool has_just_stepped_ = false;                  // the last turn had a step, and none has begun since
+  std::optional<std::promise<SaveOutcome>> save_;  // until the match is copied
+  std::shared_future<SaveOutcome> last_save_;
+  net::TokenBucket saves_;
   TickTimes tick_times_;
   std::string result_, replay_id_;
   net::Time result_ends_;

@@ -23,6 +23,7 @@ struct Member {
   bool confirms_teams = false;             // as in net::HostEvent
   std::shared_ptr<const Rematch> rematch;  // null unless it has just played with others
   net::TokenBucket chat;
+  std::optional<net::ClientRecord> record{};  // as in net::HostEvent
 };
 
 using Members = std::map<net::PeerId, Member>;

@@ -43,10 +43,14 @@ void step_with_orders(LiveMatch& match, std::span<PendingOrder> orders) {
   for (PendingOrder& pending : orders) {
     indices.push_back(match.submit(std::move(pending.order), pending.player));
   }
+  const net::Tick tick = match.simulation().tick();
   match.step();
   for (std::size_t i = 0; i < orders.size(); ++i) {
     orders[i].verdict = indices[i].and_then([&](std::size_t at) { return match.verdicts()[at]; });
+    match.records().add_verdict(orders[i].player, orders[i].peer, orders[i].number,
+                                orders[i].verdict.has_value(), tick);
   }
+  match.write_records();
 }
 
 }  // namespace
@@ -78,6 +82,8 @@ void Turn::play() {
   Result<void> played = attempt([&] {
     if (LiveMatch* live = source->live()) {
       live->open_replay();
+      live->records().apply(std::move(input.records));
+      live->write_records();
       live->note(std::move(input.notes));
       seat_bots(*live, input.bots);
       if (steps) step_with_orders(*live, input.orders);
@@ -88,6 +94,9 @@ void Turn::play() {
     facts = facts_of(*source);
   });
   if (!played) failure = std::move(played.error());  // a copy might fail for lack of memory
+  if (!played || !input.saves) return;
+  Result<void> copied = attempt([&] { saved = source->live()->copy(); });
+  if (!copied) saved = fail(std::move(copied.error()));
 }
 
 }  // namespace tickmarch::server

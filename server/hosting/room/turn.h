@@ -30,6 +30,8 @@ struct TurnInput {
   std::vector<PendingOrder> orders;
   PlayerSet bots;   // whose armies the server's bots play
   TeamSet watched;  // the teams whose view has clients
+  RecordChanges records{};
+  bool saves = false;
 };
 
 // What the room may know of its match while the source is away.
@@ -47,8 +49,8 @@ struct MatchFacts {
 struct Turn {
   // Makes the source and its bots, unless that leaves the process too little memory or files.
   void prepare(const SourceFactory& make_source, const Lineup& lineup, net::Tolerance tolerance);
-  // Opens the replay if it is not open, hands over the input, steps if `steps` is set, and encodes
-  // the watched views.
+  // Opens the replay if it is not open, hands over the input, steps if `steps` is set, encodes the
+  // watched views, and copies the match if the input asks for that.
   void play();
 
   std::unique_ptr<MatchSource> source;
@@ -59,6 +61,7 @@ struct Turn {
   std::optional<net::MatchInfo> info;  // set by prepare()
   MatchFacts facts;
   Publication publication;             // set by play()
+  std::optional<Result<MatchCopy>> saved;  // likewise; a copy that fails does not end the match
   std::optional<std::string> failure;  // neither call throws
 };
 

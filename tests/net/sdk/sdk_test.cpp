@@ -55,10 +55,18 @@ struct Hosted : ::testing::Test {
     EXPECT_EQ(march.exit_code, 0);
   }
 
+  static void expect_offline_march(const std::string& command) {
+    const Finished march = shell(command + " --offline");
+    EXPECT_THAT(march.out, ContainsRegex("^[a-z]+ 0 arrived at [0-9]+, [0-9]+\n$"));
+    EXPECT_EQ(march.exit_code, 0);
+  }
+
   ScratchFolder folder;
 };
 
 TEST_F(Hosted, CExample) { expect_march(in_quotes(MARCH_C)); }
+
+TEST_F(Hosted, CExampleOffline) { expect_offline_march(in_quotes(MARCH_C)); }
 
 TEST_F(Hosted, CppExample) { expect_march(in_quotes(MARCH_CPP)); }
 
@@ -86,7 +94,9 @@ TEST_F(Hosted, CSharpExampleAndBindings) {
     EXPECT_EQ(built.exit_code, 0) << built.out;
     return "LC_ALL=C.UTF-8 LD_LIBRARY_PATH=" + in_quotes(LIBRARY_DIR) + " mono " + program;
   };
-  expect_march(build("examples/clients/March.cs"));
+  const std::string march = build("examples/clients/March.cs");
+  expect_march(march);
+  expect_offline_march(march);
   const ServerProcess server = serve({"--password-file", folder.write("password", "sésame")});
   const ServerProcess skirmish = serve_skirmish();
   const ServerProcess level = serve_level();

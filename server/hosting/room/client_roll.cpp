@@ -1,0 +1,58 @@
+#include "tickmarch/server/hosting/room/client_roll.h"
+
+#include <utility>
+
+namespace tickmarch::server {
+
+void ClientRoll::forget_earlier(RecordId id) {
+  if (earlier_.erase(id) > 0) changed_.insert(id);
+}
+
+std::optional<RecordId> ClientRoll::id_of(net::PeerId peer) const {
+  for (const auto& [id, client] : present_) {
+    if (client.peer == peer) return id;
+  }
+  return std::nullopt;
+}
+
+std::optional<RecordId> ClientRoll::free_spectator_id() const {
+  for (int number = kFirstSpectatorRecord; number <= kLastRecord; ++number) {
+    const auto id = static_cast<RecordId>(number);
+    if (!present_.contains(id) && !earlier_.contains(id)) return id;
+  }
+  return std::nullopt;
+}
+
+void ClientRoll::add(net::PeerId peer, const Member& member) {
+  if (!member.record) return;
+  std::optional<RecordId> id = member.seat.player != 0 ? member.seat.player : id_of(peer);
+  if (!id) id = free_spectator_id();
+  if (!id) return;
+  present_[*id] = {peer, member.name, *member.record};
+  changed_.insert(*id);
+}
+
+void ClientRoll::remove(net::PeerId peer) {
+  if (const std::optional<RecordId> id = id_of(peer)) {
+    present_.erase(*id);
+    changed_.insert(*id);
+  }
+}
+
+void ClientRoll::clear() {
+  for (RecordedClients* clients : {&present_, &earlier_}) {
+    for (const auto& [id, client] : std::exchange(*clients, {})) changed_.insert(id);
+  }
+}
+
+RecordChanges ClientRoll::take_changes() {
+  RecordChanges changes;
+  for (const RecordId id : std::exchange(changed_, {})) {
+    const RecordedClients& clients = present_.contains(id) ? present_ : earlier_;
+    const auto found = clients.find(id);
+    changes[id] = found == clients.end() ? std::nullopt : std::optional(found->second);
+  }
+  return changes;
+}
+
+}  // namespace tickmarch::server
