@@ -1,10 +1,12 @@
-// `bench replay`: the size of a long battle's replay, and the cost of recording and seeking.
+// `bench replay`: the size of a long battle's replay, and the cost of recording, seeking and
+// saving.
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include "tickmarch/maps/random.h"
 #include "tickmarch/server/game/match/match.h"
 #include "tickmarch/server/game/replay/track_player.h"
+#include "tickmarch/server/modes/modes.h"
 #include "tickmarch/server/skirmish.h"
 #include "tickmarch/tools/bench/battle_scenes.h"
 #include "tickmarch/tools/cli/cpu_time.h"
@@ -104,6 +106,58 @@ Result<double> slowest_seek_ms(const server::Replay& replay) {
   return slowest;
 }
 
+// What `--resume --at` does, the map's preparation included, for the tick before each snapshot and
+// for the last. Those are the furthest from one.
+Result<double> slowest_resume_ms(const server::Replay& replay) {
+  std::vector<sim::Tick> ticks = {replay.last_tick()};
+  for (const server::Chunk& snapshot : replay.snapshots()) ticks.push_back(snapshot.last_tick - 1);
+  double slowest = 0;
+  for (const sim::Tick tick : ticks) {
+    const double start = thread_ms();
+    const auto resumed = server::Match::resume(replay, server::program_modes(), {.tick = tick});
+    if (!resumed) return fail(resumed.error());
+    slowest = std::max(slowest, thread_ms() - start);
+  }
+  return slowest;
+}
+
+Result<void> print_snapshots(const server::Replay& replay, double simulating_ms) {
+  const Result<double> resume_ms = slowest_resume_ms(replay);
+  if (!resume_ms) return fail(resume_ms.error());
+  const server::ReplaySummary summary = replay.summarise();
+  const auto bytes = static_cast<double>(summary.snapshot_bytes);
+  Table table("Its snapshots", {"snapshots", "they add", "simulating it all, ms",
+                                "slowest exact seek, ms", "speed-up"});
+  table.add({figure(static_cast<double>(summary.snapshots)),
+             fmt::format("{:.1f}%", bytes / (static_cast<double>(replay.size()) - bytes) * 100),
+             figure(simulating_ms), figure(*resume_ms), figure(simulating_ms / *resume_ms)});
+  table.print();
+  return {};
+}
+
+Result<void> print_saves(const server::Replay& replay, double tick_ms) {
+  Table table("Saves of it", {"at tick", "simulating up to it, ms", "copying, ms", "encoding, ms",
+                              "kB", "loading, ms"});
+  for (const sim::Tick tick : {replay.last_tick() / 30, replay.last_tick() - 1}) {
+    const auto resumed = server::Match::resume(replay, server::program_modes(), {.tick = tick});
+    if (!resumed) return fail(resumed.error());
+    const double start = thread_ms();
+    server::SavedMatch saved = resumed->match.save();
+    const double copied = thread_ms();
+    const Result<server::Replay> file =
+        server::encode_save(std::move(saved)).and_then(server::Replay::from_bytes);
+    if (!file) return fail(file.error());
+    const double encoded = thread_ms();
+    const auto loaded = server::Match::resume(*file, server::program_modes(), {});
+    if (!loaded) return fail(loaded.error());
+    table.add({figure(tick), figure(tick * tick_ms), figure(copied - start),
+               figure(encoded - copied), figure(static_cast<double>(file->size()) / 1000),
+               figure(thread_ms() - encoded)});
+  }
+  table.print();
+  return {};
+}
+
 ExitStatus bench_replay(const Arguments& arguments) {
   const bool quick = arguments.on("quick");
   const int minutes = quick ? 1 : arguments.integer<int>("minutes");
@@ -111,7 +165,7 @@ ExitStatus bench_replay(const Arguments& arguments) {
   if (file.empty())
     file = std::filesystem::temp_directory_path() / fmt::format("tickmarch-bench-{}.tmr", getpid());
   const Result<RecordingCost> costs =
-      record(endless_battle_scene(quick ? 200 : 2000, minutes), file);
+      record(endless_battle_scene(quick ? 200 : arguments.integer<int>("units"), minutes), file);
   const Result<server::Replay> replay = server::Replay::open(file);
   if (!arguments.has("record")) std::filesystem::remove(file);
   if (!costs || !replay) return fail(costs ? replay.error() : costs.error());
@@ -128,15 +182,18 @@ ExitStatus bench_replay(const Arguments& arguments) {
              share(costs->recorded_ms - costs->plain_ms), share(costs->background_ms),
              figure(*seek_ms), figure(costs->plain_ms / *seek_ms)});
   table.print();
-  return {};
+  return print_snapshots(*replay, costs->plain_ms).and_then([&] {
+    return print_saves(*replay, costs->plain_ms / ticks);
+  });
 }
 
 }  // namespace
 
 Command replay_suite() {
   return {.name = "replay",
-          .summary = "The size of replays, and the cost of recording and of seeking",
+          .summary = "The size of replays, and the cost of recording, seeking and saving",
           .settings = {integer_setting("minutes", "The length of the battle", "30", 1, 120),
+                       integer_setting("units", "How many it keeps alive", "2000", 200, 40'000),
                        {"record", "Keep the replay, in a new file", Kind::Path}},
           .run = bench_replay};
 }

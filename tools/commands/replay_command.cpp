@@ -78,6 +78,16 @@ ExitStatus export_rows(const Arguments& arguments) {
   return export_replay(job);
 }
 
+ExitStatus save(const Arguments& arguments) {
+  std::optional<sim::Tick> tick;
+  if (arguments.has("at")) tick = arguments.integer<sim::Tick>("at");
+  const Result<std::string> lost = save_from_replay(
+      arguments.text("file"), tick, arguments.text("output"), execution_from(arguments));
+  if (!lost) return fail(lost.error());
+  if (!lost->empty()) fmt::print(stderr, "tickmarch: {}\n", *lost);
+  return {};
+}
+
 Command explain_command(const Setting& file) {
   return {.name = "explain",
           .summary = "Explain why a unit took its route",
@@ -118,7 +128,7 @@ Command export_command(const Setting& file) {
 }  // namespace
 
 Command replay_command() {
-  const Setting file = file_argument("file", "A replay");
+  const Setting file = file_argument("file", "A replay or a save");
   std::vector<Setting> viewing = page_settings();
   viewing.insert(viewing.begin(), file);
   return {.name = "replay",
@@ -135,6 +145,11 @@ Command replay_command() {
                .run = verify},
               explain_command(file),
               export_command(file),
+              {.name = "save",
+               .summary = "Write one tick as a save, which loads at once and in later releases",
+               .settings = {file, file_argument("output", "A new .tmr file"),
+                            tick_setting("at", "The tick; by default the last"), threads_setting()},
+               .run = save},
               {.name = "view",
                .summary = "Watch a replay in a browser",
                .settings = viewing,

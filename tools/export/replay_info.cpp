@@ -58,6 +58,7 @@ std::vector<InfoField> start_fields(const server::Replay& replay, sim::Tick tick
       text_field("started", utc_text(start.started_unix_s)),
       text_field("release", start.product_version),
       plain_field("simulation_version", start.simulation_version),
+      plain_field("snapshot_layout", start.snapshot_layout),
       plain_field("verifiable", server::can_simulate(replay, server::program_modes()).has_value()),
       plain_field("first_tick", replay.first_tick()),
       plain_field("ticks_per_second", setup.ticks_per_second),

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "tickmarch/server/game/replay/log_player.h"
+#include "tickmarch/server/game/match/match.h"
 #include "tickmarch/server/game/replay/track_player.h"
 #include "tickmarch/server/modes/modes.h"
 #include "tickmarch/tools/cli/progress.h"
@@ -80,6 +80,24 @@ Result<std::string> verify_replay(const std::filesystem::path& file,
   return verify(*replay, execution).map_error([&](const auto& why) {
     return file.string() + ": " + why;
   });
+}
+
+Result<std::string> save_from_replay(const std::filesystem::path& file,
+                                     std::optional<sim::Tick> tick,
+                                     const std::filesystem::path& output,
+                                     const sim::Execution& execution) {
+  if (std::error_code ignored; std::filesystem::exists(output, ignored))
+    return fail(output.string() + ": exists, and is not overwritten");
+  const Result<Replay> replay = Replay::open(file);
+  if (!replay) return fail(replay.error());
+  Result<server::Resumed> resumed = server::Match::resume(*replay, server::program_modes(),
+                                                          {.tick = tick, .execution = execution});
+  if (!resumed) return fail(file.string() + ": " + resumed.error());
+  server::SavedMatch saved = resumed->match.save();
+  saved.bots = std::move(resumed->bots);
+  return server::encode_save(std::move(saved))
+      .and_then([&](const server::Buffer& bytes) { return server::replace_file(output, bytes); })
+      .map([&] { return resumed->lost; });
 }
 
 Result<void> export_replay(const ExportJob& job) {

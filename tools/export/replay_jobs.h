@@ -1,4 +1,4 @@
-// The work of `replay info`, `replay verify`, `replay explain` and `replay export`.
+// The work of `replay info`, `replay verify`, `replay explain`, `replay export` and `replay save`.
 #pragma once
 
 #include <filesystem>
@@ -21,6 +21,13 @@ Result<std::string> verify_replay(const std::filesystem::path& file,
 // Re-simulates the replay with the unit trace on, and prints a line for each event in the range.
 Result<void> explain_unit(const server::Replay& replay, game::UnitId unit, TickRange range,
                           sim::Execution execution);
+
+// Writes the match at a tick of the replay, by default its last, to a new file. If that could not
+// be done exactly, it returns how it was done.
+Result<std::string> save_from_replay(const std::filesystem::path& file,
+                                     std::optional<sim::Tick> tick,
+                                     const std::filesystem::path& output,
+                                     const sim::Execution& execution);
 
 struct ExportJob {
   std::filesystem::path replay;

@@ -21,7 +21,7 @@ struct Situation {
   using Columns = std::vector<std::vector<std::int32_t>>;
 
   struct Slot {
-    sim::Spawn unit;  // its player is 0 if the slot is empty
+    sim::Spawn unit{.player = 0};  // its player is 0 if the slot is empty
     std::uint16_t generation = 0;
     std::uint16_t known_to = 0;  // of a structure: bit n if team n + 1 remembers it
   };

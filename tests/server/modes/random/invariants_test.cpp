@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "tickmarch/server/game/match/migration.h"
+#include "tickmarch/server/game/replay/snapshot.h"
 #include "tickmarch/server/game/view/team_view.h"
 #include "tickmarch/server/modes/skirmish/layout.h"
 #include "tickmarch/server/modes/skirmish/products.h"
@@ -157,13 +158,13 @@ class Inspector {
   maps::Terrain terrain_before_;
 };
 
-// With nothing changed, a match that is migrated has the same units with the same orders, and
-// plays.
-void expect_to_migrate(const Simulation& match) {
+// With nothing changed, a match that is migrated has the same units, and plays.
+void expect_to_migrate(const MatchState& state) {
+  const Simulation& match = state.simulation;
   const Scenario& scenario = match.scenario();
   Result<Simulation> moved = Simulation::create(
       std::make_shared<Scenario>(
-          migrated(scenario, match.situation(), scenario.mode, scenario.rules).value()),
+          migrated(scenario, situation_of(state), scenario.mode, scenario.rules).value()),
       {.map = match.world().prepared_map()});
   ASSERT_TRUE(moved) << moved.error();
   const game::Game &was = match.game(), &is = moved->game();
@@ -177,7 +178,11 @@ void expect_to_migrate(const Simulation& match) {
     };
     ASSERT_EQ(facts_in(is), facts_in(was)) << unit;
   }
-  for (int step = 0; step < 5; ++step) moved->step({});
+  TeamViews views(*moved);
+  for (int step = 0; step < 5; ++step) {
+    moved->step({});
+    views.update(*moved);
+  }
 }
 
 // Beside it runs a twin that computes in another way, is saved and loaded now and then, and is
@@ -189,10 +194,11 @@ std::size_t play(std::uint64_t seed) {
   std::size_t carried_out = 0;
   // A meddler's own orders would mislead the witness.
   const bool has_witness = scenario->mode.sides.empty();
-  Simulation match =
+  MatchState first(
       Simulation::create(has_witness ? with_order_witness(*scenario, carried_out) : scenario)
-          .value();
-  Simulation twin = Simulation::create(scenario, other_way).value();
+          .value());
+  MatchState second(Simulation::create(scenario, other_way).value());
+  Simulation &match = first.simulation, &twin = second.simulation;
   Inspector inspector(match);
   Random random(~seed);
   std::size_t orders = 0;
@@ -200,10 +206,11 @@ std::size_t play(std::uint64_t seed) {
     SCOPED_TRACE("tick " + std::to_string(match.tick()));
     if (random.below(120) == 0) {
       // A replay's snapshots are verified by their bytes.
-      EXPECT_TRUE(match.save() == twin.save());
-      twin = match.tick() % 3 == 0 ? twin.clone(other_way)
-                                   : Simulation::load(scenario, twin.save(), other_way).value();
-      expect_to_migrate(twin);
+      EXPECT_TRUE(take_snapshot(first) == take_snapshot(second));
+      second = match.tick() % 3 == 0
+                   ? second.clone(other_way)
+                   : load_snapshot(scenario, take_snapshot(second), other_way).value();
+      expect_to_migrate(second);
     }
     const sim::TickInput input = random_input(match, random);
     match.step(input);
@@ -214,6 +221,8 @@ std::size_t play(std::uint64_t seed) {
     orders += accepted.orders.size();
     EXPECT_EQ(carried_out, has_witness ? orders : 0);
     twin.step(accepted);
+    first.views.update(match);
+    second.views.update(twin);
     EXPECT_EQ(match.hash().parts, twin.hash().parts);
     inspector.check();
   }
