@@ -68,7 +68,15 @@ void visit(game::Game::State& state, Archive& archive) {
 
 std::uint64_t fingerprint(const Scenario& scenario) {
   sim::Hasher hasher;
-  hasher(scenario.mode.name, scenario.mode.version, scenario.fog, scenario.seed, scenario.choices);
+  hasher(scenario.mode.name, scenario.mode.version, scenario.fog, scenario.seed);
+  // As they come out, since a file spells out those that were left to be dealt.
+  const int seats = scenario.setup.player_count();
+  for (int player = 1; player <= seats; ++player) {
+    for (std::size_t choice = 0; choice < scenario.mode.choices.size(); ++choice) {
+      const int option = option_chosen(scenario, static_cast<sim::PlayerId>(player), choice);
+      hasher(option);
+    }
+  }
   return hasher.hash();
 }
 

@@ -73,7 +73,8 @@ Result<std::unique_ptr<MatchSource>> fresh_match(const std::shared_ptr<const Sce
   }
   Result<Match> match = Match::create(scenario, settings.execution);
   if (!match) return fail(match.error());
-  return std::make_unique<LiveMatch>(std::make_shared<Match>(std::move(*match)), std::make_shared<BotSeats>(), settings, LiveMatch::History());
+  return std::make_unique<LiveMatch>(std::make_shared<Match>(std::move(*match)),
+                                     std::make_shared<BotSeats>(), settings, LiveMatch::History());
 }
 
 Result<std::unique_ptr<MatchSource>> resumed_match(const Replay& replay, ResumeOptions options,
@@ -100,7 +101,8 @@ Result<std::unique_ptr<MatchSource>> resumed_match(const Replay& replay, ResumeO
   }
   if (!resumed->lost.empty()) log(LogLevel::Warning, resumed->lost);
   history.seats = resumed->match.seats();
-  auto bots = std::make_shared<BotSeats>(BotSeats::load(resumed->match.simulation(), resumed->bots));
+  auto bots =
+      std::make_shared<BotSeats>(BotSeats::load(resumed->match.simulation(), resumed->bots));
   return std::make_unique<LiveMatch>(std::make_shared<Match>(std::move(resumed->match)),
                                      std::move(bots), std::move(settings), std::move(history));
 }
@@ -148,8 +150,11 @@ RotationEntry resumed_entry(std::filesystem::path replay, std::optional<sim::Tic
        rules = std::move(rules)](const Lineup& lineup) -> Result<std::unique_ptr<MatchSource>> {
     const Result<Replay> opened = Replay::open(file);
     if (!opened) return fail(opened.error());
-    auto source =
-        resumed_match(*opened, {.tick = tick, .mode = mode, .rules = rules}, lineup, settings);
+    ResumeOptions options;
+    options.tick = tick;
+    options.mode = mode;
+    options.rules = rules;
+    auto source = resumed_match(*opened, std::move(options), lineup, settings);
     if (!source) return fail(file.string() + ": " + source.error());
     return source;
   };

@@ -82,6 +82,16 @@ TEST(Save, GoesOnWithTheSameHashesAndViews) {
   }
 }
 
+TEST(Save, LoadsWhenItsPlayersPicksWereDealt) {
+  const SharedRules rules =
+      patched_rules({{"[victory]", "[factions]\nred = {}\nblue = {}\n[victory]"}});
+  Scenario scenario = played_by_bots(0).scenario();
+  scenario.rules = rules;
+  scenario.mode = built_in_modes().open("skirmish").value();
+  const Match match = Match::create(std::make_shared<Scenario>(scenario), {}).value();
+  EXPECT_EQ(must_load(bytes_of(match)).match.simulation().game().choice(2, 0), 1);
+}
+
 TEST(Save, DoesNotGrowWithTheEditsThatLedToIt) {
   for (const std::string graph : {"grid", "navmesh"}) {
     std::string edits;
