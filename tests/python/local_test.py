@@ -6,7 +6,7 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tickmarch import LocalMatch, NoticeKind, OrderKind, Plan, TickmarchError
+from tickmarch import EventKind, LocalMatch, NoticeKind, OrderKind, Plan, TickmarchError
 
 PLAN = Plan(map_size=64)
 
@@ -99,6 +99,19 @@ class Local(unittest.TestCase):
         choices = [{"clan": "bear"}, {}]
         LocalMatch(Plan(mode=mode, map_size=64, choices=choices, print=lines.append))
         self.assertEqual(lines[-1:], [f"{mode}:3: bear"])
+
+    def test_a_client_plays_it_offline(self):
+        match = LocalMatch(Plan(mode="sandbox", map_size=64, units=1))
+        x, y, _ = match.info.starts[0]
+        with match.connect(name="Ada", speed=20) as client:
+            while not client.status.synced:
+                client.poll(0.025)
+            client.move([unit.id for unit in client.units() if unit.player == 1], (x + 2, y))
+            while not any(event.kind == EventKind.NOTICE for event in client.poll(0.025)):
+                self.assertLess(match.status.tick, 1000)
+            self.assertRaises(TickmarchError, match.step)
+        self.assertAlmostEqual(match.view(1).x[0] / 1024, x + 2, delta=0.2)
+        self.assertEqual(match.step(), 1)
 
     def test_mistakes_are_named(self):
         match, closed = LocalMatch(PLAN), LocalMatch(PLAN)

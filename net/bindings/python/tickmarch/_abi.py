@@ -186,6 +186,7 @@ class MatchSummary(Structure):
 _SIGNATURES: dict[str, list[Any]] = {
     "error": [c_char_p],
     "connect": [c_void_p, c_char_p, POINTER(Options)],
+    "connect_local": [c_void_p, c_void_p, POINTER(Options)],
     "close": [None, c_void_p],
     "poll": [c_int32, c_void_p, c_uint32],
     "next_event": [POINTER(Event), c_void_p],

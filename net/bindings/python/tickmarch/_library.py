@@ -29,6 +29,9 @@ def load(file: str, signatures: dict[str, list[Any]], named: str | None = None) 
     except OSError as error:
         raise OSError(f"{error}; install it, or put its path in LIBTICKMARCH") from None
     for function, (result, *arguments) in signatures.items():
+        # An older or a smaller build lacks some, which then fail only if they are called.
+        if not hasattr(loaded, f"tickmarch_{function}"):
+            continue
         entry = getattr(loaded, f"tickmarch_{function}")
         entry.restype, entry.argtypes = result, arguments
     return loaded

@@ -1,4 +1,4 @@
-"""The structs and functions of match_c.h."""
+"""The structs and functions of match_c.h and offline_c.h."""
 
 from __future__ import annotations
 
@@ -53,6 +53,10 @@ class LoadOptions(Structure):
         (Print, "print"),
         (c_void_p, "print_context"),
     )
+
+
+class ServeOptions(Structure):
+    _fields_ = fields((c_uint32, "size speed"))
 
 
 class Status(Structure):
@@ -117,6 +121,8 @@ _SIGNATURES: dict[str, list[Any]] = {
     "save_bytes": [c_void_p, c_void_p, POINTER(c_uint64)],
     "save_write": [c_int32, c_void_p, c_char_p],
     "save_close": [None, c_void_p],
+    "match_serve": [c_void_p, c_void_p, POINTER(ServeOptions)],
+    "local_server_close": [None, c_void_p],
 }
 
 

@@ -79,11 +79,22 @@ class Client:
             max(1, unsigned(connect_timeout_s * 1000)),
             max(1, unsigned(reconnect_timeout_s * 1000)),
         )
-        self._address: int = self._library.tickmarch_connect(c_text(address), options)
-        if not self._address:
+        self._adopt(self._library.tickmarch_connect(c_text(address), options))
+
+    @classmethod
+    def _connect_local(cls, server: int, name: str, spectate: bool) -> Client:
+        client = cls.__new__(cls)
+        client._library = _abi.library()
+        options = _abi.Options(ctypes.sizeof(_abi.Options), spectate, c_text(name))
+        client._adopt(client._library.tickmarch_connect_local(server, options))
+        return client
+
+    def _adopt(self, address: int) -> None:
+        if not address:
             raise _error()
+        self._address = address
         self._unit_count = self._smooth_count = 0
-        self._close = weakref.finalize(self, self._library.tickmarch_close, self._address)
+        self._close = weakref.finalize(self, self._library.tickmarch_close, address)
 
     def __enter__(self) -> Client:
         return self

@@ -80,6 +80,40 @@ def draw_seed(seed: int | None, random: np.random.Generator) -> int:
     return int(random.integers(2**63)) if seed is None else unsigned(seed, 64)
 
 
+class Window:
+    """Views of a batch's arrays: those of one agent, or with a slice those of many."""
+
+    def __init__(self, batch: Batch, at: tuple[int | slice, int]) -> None:
+        self._observations = [(key, array[at]) for key, array in batch.observations.items()]
+        self._seeds = batch.seeds
+        self.actions, self.mask, self.report = batch.actions[at], batch.masks[at], batch.reports[at]
+
+    def set_actions(self, actions: ArrayLike) -> None:
+        given = np.asarray(actions)
+        if given.shape != self.actions.shape or given.dtype.kind not in "iu":
+            raise ValueError(
+                f"the actions must be integers of shape {self.actions.shape}, "
+                f"not {given.dtype} of shape {given.shape}"
+            )
+        self.actions[...] = given
+
+    def observation(self) -> Observation:
+        return {key: array.copy() for key, array in self._observations}
+
+    def result(self) -> tuple[Observation, float, bool, bool, Info]:
+        """Of one agent in the first episode."""
+        reward, terminated, truncated, outcome, tick, refused, unlisted = self.report.tolist()
+        info = {
+            "action_mask": self.mask.copy(),
+            "outcome": int(outcome),
+            "tick": int(tick),
+            "refused": int(refused),
+            "unlisted": int(unlisted),
+            "seed": self._seeds.item(0),
+        }
+        return self.observation(), reward, terminated != 0, truncated != 0, info
+
+
 class Batch:
     """Each array but the first two is indexed by episode, and then by agent."""
 
@@ -167,23 +201,6 @@ class Batch:
     def save_replay(self, episode: int, path: Path) -> None:
         self._handle.call("batch_save_replay", unsigned(episode), c_path(path))
 
-    def result(self, agent: int) -> tuple[Observation, float, bool, bool, Info]:
-        """For one agent of the first episode, in new arrays."""
-        at = (0, agent)
-        reward, terminated, truncated, outcome, tick, refused, unlisted = self.reports[at].tolist()
-        info = {
-            "action_mask": self.masks[at].copy(),
-            "outcome": int(outcome),
-            "tick": int(tick),
-            "refused": int(refused),
-            "unlisted": int(unlisted),
-            "seed": self.seeds.item(0),
-        }
-        return self.observation(at), reward, terminated != 0, truncated != 0, info
-
-    def observation(self, at: Any) -> Observation:
-        return {key: array[at].copy() for key, array in self.observations.items()}
-
     def observation_space(self) -> spaces.Dict:
         most = float(2**31)
         width, height = self._map_size
@@ -200,22 +217,15 @@ class Batch:
     def action_space(self) -> spaces.MultiDiscrete:
         return spaces.MultiDiscrete(np.full(self.actions.shape[2], len(self.names.actions)))
 
-    def set_actions(self, at: Any, actions: ArrayLike) -> None:
-        given, into = np.asarray(actions), self.actions[at]
-        if given.shape != into.shape or given.dtype.kind not in "iu":
-            raise ValueError(
-                f"the actions must be integers of shape {into.shape}, "
-                f"not {given.dtype} of shape {given.shape}"
-            )
-        into[...] = given
-
     def _adopt(self, address: int) -> None:
         self._handle = Handle(_library(), _library().tickmarch_batch_close, address)
         self._run = _library().tickmarch_batch_run
 
     def _point_at_arrays(self) -> None:
-        """As Buffers."""
         seen = map(self.observations.get, ("units", "others", "player", "grid"))
+        # In the order of Buffers.
         arrays = (self.commands, self.seeds, self.actions, *seen, self.masks, self.reports)
         addresses = [None if array is None else array.ctypes.data for array in arrays]
         self._pointers = (c_void_p * len(addresses))(*addresses)
+        self.agents = [Window(self, (0, agent)) for agent in range(len(self.players))]
+        self.episodes = Window(self, (slice(None), 0))  # the first agent of each

@@ -31,19 +31,20 @@ class Env(Common, gymnasium.Env[Observation, ArrayLike]):
         batch = self._batch
         batch.commands[0], batch.seeds[0] = RESET, draw_seed(seed, self.np_random)
         batch.run()
-        observation, _, _, _, info = batch.result(0)
+        observation, _, _, _, info = batch.agents[0].result()
         return observation, info
 
     def step(self, action: ArrayLike) -> tuple[Observation, float, bool, bool, Info]:
         batch, own_reward = self._batch, self._arguments["reward"]
-        batch.set_actions((0, 0), action)
+        agent = batch.agents[0]
+        agent.set_actions(action)
         batch.commands[0] = STEP
         if own_reward is None:
             batch.run()
-            return batch.result(0)
-        before = batch.observation((0, 0))
+            return agent.result()
+        before = agent.observation()
         batch.run()
-        after, _, terminated, truncated, info = batch.result(0)
+        after, _, terminated, truncated, info = agent.result()
         return after, float(own_reward(before, after, info["outcome"])), terminated, truncated, info
 
     def action_masks(self) -> NDArray[np.bool_]:

@@ -78,17 +78,18 @@ class ParallelEnv(Common, _Base):
     def step(self, actions: Mapping[str, ArrayLike]) -> tuple[dict[str, Any], ...]:
         """The units of an agent that is left out get no new orders."""
         batch, own_reward = self._batch, self._arguments["reward"]
-        for agent in actions.keys() - self._index.keys():
-            raise ValueError(f"there is no agent {agent!r}; they are {', '.join(self._index)}")
+        for agent in actions:
+            if agent not in self._index:
+                raise ValueError(f"there is no agent {agent!r}; they are {', '.join(self._index)}")
         before = {}
         for agent in self.agents:
-            at = (0, self._index[agent])
+            window = batch.agents[self._index[agent]]
             if agent in actions:
-                batch.set_actions(at, actions[agent])
+                window.set_actions(actions[agent])
             else:
-                batch.actions[at] = 0
+                window.actions.fill(0)
             if own_reward is not None:
-                before[agent] = batch.observation(at)
+                before[agent] = window.observation()
         batch.commands[0] = STEP
         batch.run()
         results = after, rewards, terminated, truncated, infos = self._results()
@@ -105,5 +106,9 @@ class ParallelEnv(Common, _Base):
         self._batch.close()
 
     def _results(self) -> tuple[dict[str, Any], ...]:
-        by_agent = [self._batch.result(self._index[agent]) for agent in self.agents]
-        return tuple(dict(zip(self.agents, values)) for values in zip(*by_agent))
+        results: tuple[dict[str, Any], ...] = {}, {}, {}, {}, {}
+        seen, rewards, terminated, truncated, infos = results
+        for agent in self.agents:
+            result = self._batch.agents[self._index[agent]].result()
+            seen[agent], rewards[agent], terminated[agent], truncated[agent], infos[agent] = result
+        return results

@@ -24,8 +24,6 @@ from tickmarch.training._batch import (
 )
 from tickmarch.training._common import Common
 
-_ALL = (slice(None), 0)  # the only agent of each episode
-
 
 def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -77,17 +75,18 @@ class VectorEnv(Common, gymnasium.vector.VectorEnv[Observation, ArrayLike, NDArr
         if len(seeds) != self.num_envs or chosen.shape != (self.num_envs,):
             raise ValueError(f"a list of seeds and a reset_mask must have {self.num_envs} entries")
         self._run(SKIP, {index: seeds[index] for index in np.flatnonzero(chosen).tolist()})
-        return self._batch.observation(_ALL), self._info()
+        return self._batch.episodes.observation(), self._info()
 
     def step(
         self, actions: ArrayLike
     ) -> tuple[Observation, NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], Info]:
         batch, own_reward = self._batch, self._arguments["reward"]
-        batch.set_actions(_ALL, actions)
-        before = None if own_reward is None else batch.observation(_ALL)
+        batch.episodes.set_actions(actions)
+        before = None if own_reward is None else batch.episodes.observation()
         ended = np.flatnonzero(self._report("terminated") + self._report("truncated"))
         self._run(STEP, dict.fromkeys(ended.tolist()))
-        after, info, rewards = batch.observation(_ALL), self._info(), self._report("reward").copy()
+        after, info = batch.episodes.observation(), self._info()
+        rewards = self._report("reward").copy()
         if own_reward is not None:
             rewards[:] = own_reward(before, after, info["outcome"])
             rewards[ended] = 0
@@ -115,11 +114,11 @@ class VectorEnv(Common, gymnasium.vector.VectorEnv[Observation, ArrayLike, NDArr
         batch.run()
 
     def _report(self, name: str) -> NDArray[np.float64]:
-        return self._batch.reports[:, 0, REPORT.index(name)]
+        return self._batch.episodes.report[:, REPORT.index(name)]
 
     def _info(self) -> Info:
         info: Info = {
-            "action_mask": self._batch.masks[_ALL].copy(),
+            "action_mask": self._batch.episodes.mask.copy(),
             **{name: self._report(name).astype(np.int64) for name in REPORT[3:]},
             "seed": self._batch.seeds.copy(),
         }
