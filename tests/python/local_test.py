@@ -6,7 +6,7 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tickmarch import EventKind, LocalMatch, NoticeKind, OrderKind, Plan, TickmarchError
+from tickmarch import Client, EventKind, LocalMatch, NoticeKind, OrderKind, Plan, TickmarchError
 
 PLAN = Plan(map_size=64)
 
@@ -103,7 +103,7 @@ class Local(unittest.TestCase):
     def test_a_client_plays_it_offline(self):
         match = LocalMatch(Plan(mode="sandbox", map_size=64, units=1))
         x, y, _ = match.info.starts[0]
-        with match.connect(name="Ada", speed=20) as client:
+        with Client.offline(match, name="Ada", speed=20) as client:
             while not client.status.synced:
                 client.poll(0.025)
             client.move([unit.id for unit in client.units() if unit.player == 1], (x + 2, y))

@@ -5,8 +5,9 @@ import weakref
 from collections.abc import Iterable
 from typing import Any
 
-from tickmarch import _abi
+from tickmarch import _abi, _match_abi
 from tickmarch._library import TickmarchError, Value, c_text, copy_struct, unsigned
+from tickmarch.local import LocalMatch
 from tickmarch.values import (
     NO_UNIT,
     Choice,
@@ -56,6 +57,8 @@ def ask_summary(address: str, patience_s: float = 3) -> Summary:
 class Client:
     """A connection to a server. One thread at a time may use it; closing it gives up the seat."""
 
+    _in_use: object  # the callbacks of an offline match
+
     def __init__(
         self,
         address: str = "",
@@ -82,11 +85,19 @@ class Client:
         self._adopt(self._library.tickmarch_connect(c_text(address), options))
 
     @classmethod
-    def _connect_local(cls, server: int, name: str, spectate: bool) -> Client:
+    def offline(
+        cls, match: LocalMatch, *, name: str = "", spectate: bool = False, speed: int = 1
+    ) -> Client:
+        """Joins a match in this process, which its polls then step. Keep both on one thread."""
         client = cls.__new__(cls)
-        client._library = _abi.library()
+        client._library, client._in_use = _abi.library(), match._in_use
         options = _abi.Options(ctypes.sizeof(_abi.Options), spectate, c_text(name))
-        client._adopt(client._library.tickmarch_connect_local(server, options))
+        serving = _match_abi.ServeOptions(ctypes.sizeof(_match_abi.ServeOptions), unsigned(speed))
+        server = match._handle.call("match_serve", serving)
+        try:
+            client._adopt(client._library.tickmarch_connect_local(server, options))
+        finally:
+            _match_abi.library().tickmarch_local_server_close(server)
         return client
 
     def _adopt(self, address: int) -> None:

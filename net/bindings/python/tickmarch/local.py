@@ -13,7 +13,6 @@ from typing import Any, NamedTuple, NoReturn, Union
 
 from tickmarch import _abi, _match_abi
 from tickmarch._library import TickmarchError, c_path, c_text, copy_struct, unsigned
-from tickmarch.client import Client
 from tickmarch.values import NO_UNIT, Match, Player, UnitType
 
 Path = Union[str, "os.PathLike[str]"]
@@ -332,21 +331,6 @@ class LocalMatch:
         """A byte for each cell, row by row: 1 if the team sees it now."""
         with self._handle:
             return self._cells(self._handle.call("match_visible", unsigned(team)))
-
-    def connect(self, *, name: str = "", spectate: bool = False, speed: int = 1) -> Client:
-        """Plays offline: the client takes a seat that has no bot, and its polls step the match.
-
-        Until it is closed, the match cannot be changed, and the two must stay on one thread.
-        """
-        library = self._handle.library
-        options = _match_abi.ServeOptions(ctypes.sizeof(_match_abi.ServeOptions), unsigned(speed))
-        server = self._handle.call("match_serve", options)
-        try:
-            client = Client._connect_local(server, name, spectate)
-        finally:
-            library.tickmarch_local_server_close(server)
-        vars(client)["_in_use"] = self._in_use
-        return client
 
     def record(self, path: Path | None) -> None:
         """Records a replay to a new file from now on. None ends it, and reports a failed write."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 import copy
 import ctypes
 import json
-import math
 from collections.abc import Callable, Sequence
 from ctypes import POINTER, c_char_p, c_double, c_int32, c_uint32, c_void_p
 from dataclasses import dataclass
@@ -27,7 +26,6 @@ Reward = Optional[Callable[[Observation, Observation, Any], Any]]
 
 SKIP, STEP, RESET = range(3)  # as Command
 REPORT = ("reward", "terminated", "truncated", "outcome", "tick", "refused", "unlisted")
-MAX_ARRAY_BYTES = 1 << 32
 
 
 @dataclass(frozen=True)
@@ -165,11 +163,6 @@ class Batch:
         if grid is not None:
             self._shapes["grid"] = (len(self.names.grid_planes), *grid)
         each = (episodes, len(self.players))
-        floats = sum(map(math.prod, self._shapes.values()))
-        size = math.prod(each) * (4 * floats + own * (8 + len(self.names.actions)))
-        if size > MAX_ARRAY_BYTES:
-            raise ValueError(f"a step's arrays would take {size} bytes; the limit is 4 GiB")
-
         self.commands = np.zeros(episodes, np.uint8)
         self.seeds = np.zeros(episodes, np.uint64)
         self.actions = np.zeros((*each, own), np.int64)
