@@ -21,6 +21,7 @@ Result<void> check_settings(const Settings& settings, const game::Game& game) {
     const char* name;
     double value, low, high;
   };
+  // Braces would refuse to widen the integers.
   const auto range = [](const char* name, double value, double low, double high) {
     return Range{name, value, low, high};
   };
@@ -125,6 +126,16 @@ Result<std::unique_ptr<Batch>> Batch::create(server::PreparedScenario plan,
 
   const Sizes sizes{unit_columns(game.info()).size(), player_columns(game.info()).size(),
                     Grid::kPlanes.size() * settings.grid_width * settings.grid_height};
+  const std::uint64_t floats =
+      std::uint64_t{design.max_units + design.max_others} * sizes.unit_columns + sizes.player +
+      sizes.grid;
+  const std::uint64_t row_bytes = design.actions.actions().size() + sizeof(std::int64_t);
+  const std::uint64_t bytes = (floats * sizeof(float) + design.max_units * row_bytes) *
+                              design.players.size() * settings.episodes;
+  if (bytes > kMaxArrayBytes) {
+    return fail(fmt::format("a step's arrays would take {} MiB, and the limit is {}", bytes >> 20,
+                            kMaxArrayBytes >> 20));
+  }
   const auto threads = static_cast<int>(std::min(settings.threads, settings.episodes));
   std::unique_ptr<Batch> batch(
       new Batch(std::make_shared<Design>(std::move(design)), sizes, settings.episodes, threads));

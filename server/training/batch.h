@@ -14,6 +14,7 @@ inline constexpr std::uint32_t kMaxEpisodes = 1 << 16;
 inline constexpr std::uint32_t kMaxThreads = 1024;
 inline constexpr std::uint32_t kMaxTicksPerStep = 100'000;
 inline constexpr std::uint32_t kMaxGridSide = 512;
+inline constexpr std::uint64_t kMaxArrayBytes = 4'294'967'296;  // of all Buffers
 
 // As the user gave them. Those that are 0 or empty get their defaults, where they have one.
 struct Settings {

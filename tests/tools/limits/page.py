@@ -127,6 +127,16 @@ DECLARED = {
     "Finished matches that can be watched": "server/hosting kMaxListedReplays",
     "The map and first units, to all joiners together": "net kSyncBytesInFlush",
     "Replay data that waits for the disk": "server/game/replay max_queued_bytes",
+    "Environments of a `VectorEnv`": "server/training kMaxEpisodes",
+    "Its threads": "server/training kMaxThreads",
+    "Ticks in an environment's step": "server/training kMaxTicksPerStep",
+    "Rows of an observation's units, and of its others": "sim kMaxUnits",
+    "A side of an observation's grid, which also must not exceed the map's":
+        "server/training kMaxGridSide",
+    "Actions to choose from": "server/training kMaxActions",
+    "The arrays of one step, for all environments": "server/training kMaxArrayBytes",
+    "Actions other than a wait that an episode keeps for its replay, with one more for each agent "
+    "and step": "server/training kMaxLoggedActions",
     "Floors of all columns": "maps kMaxFloors",
     "Solids of all columns": "maps kMaxSolids",
     "Polygons of all a map's navmeshes": "maps kMaxPolygons",
