@@ -31,31 +31,39 @@ void order_buildings(Context& ctx, const Order& order, std::span<const UnitId> b
   }
 }
 
-void order_units(Context& ctx, Order order) {
+void order_units(Context& ctx, Order& order) {
   if (order.kind == kAttack && order.target == kNoUnit) order.kind = kAttackMove;
   if (order.target != kNoUnit) {
     order.to = ctx.footing_of(order.target);
     ctx.ai_of(order.target).is_order_target = true;
   }
   // An idle unit may be chasing a foe of its own accord. A queued order does not wait for that.
-  const std::vector<UnitId> units = std::exchange(order.units, {});
-  Order at_once = order;
-  at_once.queued = false;
-  for (const UnitId unit : units) {
+  std::vector<UnitId> idle;
+  std::size_t kept = 0;
+  for (const UnitId unit : order.units) {
     UnitAi& ai = ctx.ai_of(unit);
     if (ctx.type_of(ai).size > 0 && order.kind == kUnload) {
       let_all_out(ctx, ai, order.to.at);
     } else if (ctx.type_of(ai).size > 0) {
       ai.foe = ai.job.target = order.target;  // a tower keeps it for as long as it is in range
     } else {
-      (order.queued && !ai.idle() ? order : at_once).units.push_back(unit);
+      if (order.queued && ai.idle()) {
+        idle.push_back(unit);
+      } else {
+        order.units[kept++] = unit;
+      }
       ctx.wake(ai, ctx.now + 1);
       note_target(ctx, unit, order);
     }
   }
-  for (const Order* part : {&at_once, &order}) {
-    if (!part->units.empty()) (void)ctx.game.enqueue(*part, walk_for(part->kind));
+  order.units.resize(kept);
+  if (!idle.empty()) {
+    Order at_once = order;
+    at_once.queued = false;
+    at_once.units = std::move(idle);
+    (void)ctx.game.enqueue(at_once, walk_for(order.kind));
   }
+  if (kept != 0) (void)ctx.game.enqueue(order, walk_for(order.kind));
 }
 
 }  // namespace
@@ -94,8 +102,7 @@ void take_order(Context& ctx, Order order) {
   std::erase_if(units, [&](UnitId unit) { return !can_obey(facts, ctx.ai_of(unit), order); });
   if (is_for_buildings(order.kind)) return order_buildings(ctx, order, units);
   const std::optional<int> ability = ctx.layout.ability_of(order.kind);
-  if (!ability || !is_instant(ctx.rules.abilities[*ability], order))
-    return order_units(ctx, std::move(order));
+  if (!ability || !is_instant(ctx.rules.abilities[*ability], order)) return order_units(ctx, order);
   for (const UnitId unit : std::exchange(units, {})) {
     units = {unit};
     cast(ctx, unit, *ability, order);

@@ -12,6 +12,8 @@ namespace {
 constexpr int kFineShift = 16;  // extra bits for following a slope across the largest map
 constexpr Work kLineWork = 5;
 constexpr int kRowsPerWork = 2;
+// Up to here, it is quicker to look at a line's whole box first than to work out its slope.
+constexpr int kRowsOfShortLine = 6;
 
 constexpr Vec2 transposed(Vec2 v) { return {v.y, v.x}; }
 constexpr bool is_steep(Vec2 v) { return squared(v.y) > squared(v.x); }
@@ -51,7 +53,12 @@ std::optional<Cell> first_hit(const BitRows& blocked, Vec2 a, Vec2 b, Coord span
   const int bottom = (std::max(a.y, b.y) + radius - 1) >> kCellShift;
   const std::int64_t left = (std::min(a.x, b.x) - radius) >> kCellShift;
   const std::int64_t right = (std::max(a.x, b.x) + radius - 1) >> kCellShift;
-  const int first_row = step > 0 ? top : bottom;
+  const int first_row = step > 0 ? top : bottom, rows = bottom - top + 1;
+  if (rows <= kRowsOfShortLine && right - left < BitRows::kWindowBits &&
+      blocked.clear_rows<0>(left, 0, static_cast<int>(right - left + 1), top, 1, rows) == rows) {
+    work += rows / kRowsPerWork;
+    return std::nullopt;
+  }
 
   // In fixed point: the line's x in the middle of the row, its change from row to row, and half the
   // band's width. A horizontal line's band is limited only by `left` and `right`.
@@ -63,7 +70,6 @@ std::optional<Cell> first_hit(const BitRows& blocked, Vec2 a, Vec2 b, Coord span
     middle = (std::int64_t{a.x} << kFineShift) + to_middle * (slope >> kCellShift);
     half = ((std::int64_t{radius} * (span + 1) / rise + 2) << kFineShift) + std::abs(slope) / 2;
   }
-  const int rows = bottom - top + 1;
   const std::int64_t width = (2 * half >> (kFineShift + kCellShift)) + 2;  // in cells, at most
   for (int done = 0, y = first_row; done < rows; ++done, y += step, middle += slope) {
     if (width <= BitRows::kWindowBits) {
