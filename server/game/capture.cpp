@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <map>
 #include <numeric>
 
 #include "tickmarch/server/game/ground_difference.h"
@@ -28,7 +27,7 @@ class OrderLister {
     std::erase_if(slots, [&](std::uint32_t slot) { return !has_orders(slot); });
     const std::vector<std::uint32_t> all = slots;
     for (std::uint32_t index = 0; !slots.empty(); ++index) {
-      listed_at_.clear();
+      first_of_round_ = given_.size();
       for (const std::uint32_t slot : slots) add(slot, index);
       std::erase_if(slots,
                     [&](std::uint32_t slot) { return orders_.order_count(slot) == index + 1; });
@@ -64,9 +63,10 @@ class OrderLister {
         patrols &&
         (queues_.diverted(slot) ? queues_.queued(slot, 0) : queues_.current(slot)).returning;
     const bool steered = index == 0 && is_steered(slot);
-    const auto [entry, is_new] =
-        listed_at_.try_emplace({id, patrols, returns, steered}, given_.size());
-    if (is_new) {
+    if (id >= listed_.size()) listed_.resize(id + 1);
+    std::uint32_t& listed = listed_[id][(patrols ? 1 : 0) + (returns ? 1 : 0) + (steered ? 3 : 0)];
+    if (listed <= first_of_round_) {
+      listed = static_cast<std::uint32_t>(given_.size() + 1);
       Given given{*state_.game.order_at(unit, index),
                   steered ? Given::Call::Steer : Given::Call::Command};
       if (queues_.mode_order(id) != nullptr) {
@@ -81,8 +81,8 @@ class OrderLister {
                        returns ? group.goal : group.origin);
       given_.push_back(std::move(given));
     }
-    given_[entry->second].order.units.push_back(unit);
-    if (patrols) given_[entry->second + 1].order.units.push_back(unit);
+    given_[listed - 1].order.units.push_back(unit);
+    if (patrols) given_[listed].order.units.push_back(unit);
   }
 
   void add_way_to_end(Given& patrol, Place end, Place other_end) {
@@ -110,7 +110,9 @@ class OrderLister {
   const sim::OrderSystem& orders_;
   const sim::OrderQueues& queues_;
   std::vector<Given> given_;
-  std::map<std::tuple<sim::GroupId, bool, bool, bool>, std::size_t> listed_at_;
+  // By group, and then by how a unit takes part in it: 1 + its order's index in given_, or 0.
+  std::vector<std::array<std::uint32_t, 6>> listed_;
+  std::size_t first_of_round_ = 0;  // in given_, of the orders at this index of the queues
 };
 
 std::vector<Situation::Horde> hordes_of(const game::Game::State& state) {

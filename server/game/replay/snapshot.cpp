@@ -5,13 +5,7 @@
 namespace tickmarch::server {
 
 MatchState MatchState::clone(const sim::Execution& execution) const {
-  MatchState copy(simulation.clone(execution));
-  sim::Writer writer;
-  views.save(writer);
-  const Buffer bytes = std::move(writer).take();
-  sim::Reader reader(bytes);
-  copy.views.load(reader, copy.simulation);
-  return copy;
+  return {simulation.clone(execution), views};
 }
 
 Buffer take_snapshot(const MatchState& state) {

@@ -13,6 +13,8 @@ namespace tickmarch::server {
 // A simulation with the views that have followed it.
 struct MatchState {
   explicit MatchState(Simulation begun) : simulation(std::move(begun)), views(simulation) {}
+  MatchState(Simulation cloned, const TeamViews& original)
+      : simulation(std::move(cloned)), views(original, simulation) {}
 
   MatchState clone(const sim::Execution& execution) const;
 

@@ -95,6 +95,14 @@ void KnownUnits::remember(Situation::Memory& memory, std::span<Situation::Slot> 
   }
 }
 
+KnownUnits KnownUnits::clone() const {
+  KnownUnits twin = *this;
+  twin.refresh_lists();
+  twin.events_.clear();
+  twin.effects_.clear();
+  return twin;
+}
+
 void KnownUnits::save(sim::Writer& writer) const { visit(*this, writer); }
 
 void KnownUnits::load(sim::Reader& reader) {

@@ -29,6 +29,8 @@ class KnownUnits {
     return in_sight_[slot] != 0 ? real_[slot] : game::kNoUnit;
   }
 
+  // A plain copy would point into the arrays of the original.
+  KnownUnits clone() const;
   void save(sim::Writer& writer) const;
   void load(sim::Reader& reader);
   // Fills in the team's memory of units, and marks the structures that it knows of.

@@ -39,6 +39,12 @@ TeamView::TeamView(const Simulation& simulation, sim::TeamId team) : team_(team)
   refresh(simulation);
 }
 
+TeamView::TeamView(const TeamView& other, const Simulation& clone)
+    : team_(other.team_), ground_(other.ground_) {
+  if (other.units_) units_ = other.units_->clone();
+  refresh(clone);
+}
+
 void TeamView::save(sim::Writer& writer) const {
   if (units_) units_->save(writer);
   if (ground_) ground_->save(writer);

@@ -21,7 +21,9 @@ class TeamView {
  public:
   // Team 0, and any team without fog, sees everything under the simulation's own ids.
   TeamView(const Simulation& simulation, sim::TeamId team);
-  // A copy would point into the arrays of the original.
+  // The same view of a clone of its simulation.
+  TeamView(const TeamView& other, const Simulation& clone);
+  // A plain copy would point into the arrays of the original.
   TeamView(TeamView&&) = default;
   TeamView& operator=(TeamView&&) = default;
 

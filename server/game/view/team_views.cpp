@@ -23,6 +23,12 @@ TeamViews::TeamViews(const Simulation& simulation) {
   }
 }
 
+TeamViews::TeamViews(const TeamViews& other, const Simulation& clone)
+    : by_team_(other.by_team_), by_player_(other.by_player_) {
+  views_.reserve(other.views_.size());
+  for (const TeamView& view : other.views_) views_.emplace_back(view, clone);
+}
+
 void TeamViews::update(const Simulation& simulation) {
   if (views_.size() == 1 || simulation.units().size() < kLeastUnitsForThreads) {
     for (TeamView& view : views_) view.update(simulation);

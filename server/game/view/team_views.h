@@ -15,6 +15,8 @@ inline constexpr std::size_t kLeastUnitsForThreads = 2000;
 class TeamViews {
  public:
   explicit TeamViews(const Simulation& simulation);
+  // The same views of a clone of their simulation.
+  TeamViews(const TeamViews& other, const Simulation& clone);
 
   // Call after every step.
   void update(const Simulation& simulation);
