@@ -46,7 +46,7 @@ TEST(QueueBench, TheRequestQueueStarvesNoUnitWhereACapDoes) {
 }
 
 TEST(LibraryBench, TheLearnersOrdersAreAcceptedAndTheirUnitsFight) {
-  constexpr int kLiving = 1, kAccepted = 2;
+  constexpr int kLiving = 2, kAccepted = 3;
   const std::string out = run_suite("library");
   EXPECT_EQ(number_at(out, "160", kAccepted), 100);
   EXPECT_LT(number_at(out, "160", kLiving), 160);

@@ -16,8 +16,8 @@ namespace {
 constexpr std::uint32_t kEpisodeTicks = 200;
 constexpr int kUnitsOnAFront = 2000;
 
-// Plays one side. In each step it turns its view into a row of floats for each unit, and gives each
-// of its own a new order at random: to stop, or to move or attack-move two cells in one of 8 ways.
+// Plays one side. In each step it turns its view into a row of floats for each unit, and gives
+// its own new orders at random: to stop, or to move or attack-move two cells in one of 8 ways.
 class RandomLearner {
  public:
   explicit RandomLearner(std::uint32_t player) : player_(player), random_(player) {}
@@ -38,7 +38,8 @@ class RandomLearner {
     }
   }
 
-  void act(local::Match& match) {
+  // Each unit has one chance in `period` of getting an order.
+  void act(local::Match& match, int period) {
     constexpr std::array<Vec2, 8> kWays = {
         {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
     constexpr std::array kKinds = {sim::OrderKind::Move, skirmish::kAttackMove,
@@ -47,6 +48,7 @@ class RandomLearner {
     const Vec2 corner{match.info().width * kCell - 1, match.info().height * kCell - 1};
     units_.clear(), kinds_.clear(), x_.clear(), y_.clear();
     for (const std::uint32_t slot : own_) {
+      if (random_.below(period) != 0) continue;
       const int action = random_.below(17);
       const Vec2 way = kWays[action % 8];
       units_.push_back(local::unit_id(view, slot));
@@ -82,6 +84,30 @@ double mean_ms(double budget_ms, Work work) {
   return timer.elapsed_ms() / count;
 }
 
+// Both sides of a fight, and sums over the steps that they have played.
+struct Training {
+  void play_episode(local::Match& match, std::uint32_t length) {
+    match.reset(++episodes);
+    for (RandomLearner& side : sides) side.observe(match);
+    for (std::uint32_t tick = 0; tick < length; ++tick) {
+      for (RandomLearner& side : sides) side.act(match, period);
+      if (match.step() == 0) break;
+      for (RandomLearner& side : sides) side.observe(match);
+      const TickmarchMatchStatus& status = match.status();
+      ++steps;
+      orders += status.order_count;
+      for (std::uint32_t order = 0; order < status.order_count; ++order)
+        accepted += status.accepted[order];
+      living += static_cast<double>(sides[0].unit_count() + sides[1].unit_count());
+    }
+  }
+
+  int period;
+  std::array<RandomLearner, 2> sides = {RandomLearner(1), RandomLearner(2)};
+  std::uint64_t episodes = 0;
+  double steps = 0, living = 0, orders = 0, accepted = 0;
+};
+
 void add_rows(int units, double budget_ms, Table& steps, Table& costs) {
   server::Scenario scenario = battle_scene(units, std::max(1, units / kUnitsOnAFront));
   scenario.script.clear();
@@ -90,29 +116,18 @@ void add_rows(int units, double budget_ms, Table& steps, Table& costs) {
   const double prepare_ms = preparing.elapsed_ms();
   local::Match match(&plan, 0);
 
-  std::array<RandomLearner, 2> sides = {RandomLearner(1), RandomLearner(2)};
-  double ticks = 0, living = 0, orders = 0, accepted = 0;
-  std::uint64_t seed = 0;
-  const auto play = [&](std::uint32_t length) {
-    match.reset(++seed);
-    for (RandomLearner& side : sides) side.observe(match);
-    for (std::uint32_t tick = 0; tick < length && !match.status().over; ++tick, ++ticks) {
-      for (RandomLearner& side : sides) side.act(match);
-      match.step();
-      for (RandomLearner& side : sides) side.observe(match);
-      const TickmarchMatchStatus& status = match.status();
-      orders += status.order_count;
-      accepted +=
-          static_cast<double>(std::count(status.accepted, status.accepted + status.order_count, 1));
-      living += static_cast<double>(sides[0].unit_count() + sides[1].unit_count());
-    }
-  };
-  const CpuTimer playing;
-  mean_ms(budget_ms, [&] { play(kEpisodeTicks); });
-  steps.add({std::to_string(units), figure(living / ticks), figure(100 * accepted / orders),
-             figure(1000 * ticks / playing.elapsed_ms())});
+  for (const int period : {1, 10}) {
+    Training training{period};
+    const CpuTimer playing;
+    mean_ms(budget_ms, [&] { training.play_episode(match, kEpisodeTicks); });
+    steps.add({std::to_string(units), std::to_string(100 / period),
+               figure(training.living / training.steps),
+               figure(100 * training.accepted / training.orders),
+               figure(1000 * training.steps / playing.elapsed_ms())});
+  }
 
-  play(kEpisodeTicks / 4);
+  Training{1}.play_episode(match, kEpisodeTicks / 4);
+  std::uint64_t seed = 0;
   const double each_ms = budget_ms / 10;
   const double clone_ms = mean_ms(each_ms, [&] { match.clone(); });
   const double copy_ms = mean_ms(each_ms, [&] { match.save(); });
@@ -132,10 +147,10 @@ ExitStatus bench_library(const Arguments& arguments) {
   if (arguments.on("quick")) sizes.resize(2);
   if (arguments.has("units")) sizes = {arguments.integer<int>("units")};
   Table steps(
-      fmt::format("A tick a step, in episodes of {}, under fog. Both sides observe, and order "
-                  "every unit. CPU time on one thread, with the resets.",
+      fmt::format("A tick a step, under fog, in episodes of {}. Both sides observe and act. "
+                  "CPU time on one thread, with the resets.",
                   kEpisodeTicks),
-      {"units", "living, mean", "orders accepted, %", "steps a second"});
+      {"units", "ordered in each step, %", "living, mean", "orders accepted, %", "steps a second"});
   Table costs("CPU ms, in the middle of the fight. A load shares the prepared map.",
               {"units", "prepare", "reset", "clone", "save: copy", "save: copy and encode", "load",
                "save, kB"});
