@@ -79,7 +79,11 @@ export class Harness {
 
   /** Starts a server that browsers can join. */
   async host(...flags: string[]): Promise<Host> {
-    const words = [...SERVE, ...(flags.includes("--web") ? [] : ["--web", "127.0.0.1:0"]), ...flags];
+    const words = [
+      ...SERVE,
+      ...(flags.includes("--web") ? [] : ["--web", "127.0.0.1:0"]),
+      ...flags,
+    ];
     const { child, found } = await this.start(words, /udp=(\S+).* web=(\S+)/);
     return { udp: found[1], web: `http://${found[2]}/`, process: child };
   }
