@@ -211,7 +211,8 @@ class UdpClient : public Client {
  private:
   UdpClient(Client client, std::unique_ptr<DatagramChannel> channel);
   static Result<std::unique_ptr<UdpClient>> over(Result<std::unique_ptr<DatagramChannel>> channel,
-                                                 std::vector<Address> addresses, ClientOptions options);
+                                                 std::vector<Address> addresses,
+                                                 ClientOptions options);
 
   std::unique_ptr<DatagramChannel> channel_;
 };

@@ -5,19 +5,19 @@ using Tickmarch;
 
 public static class March
 {
-    private static Client Join(string address, ClientOptions options)
-    {
-        if (address != "--offline") return new Client(address, options);
-        // The client keeps what it needs. A game would keep the match, to save it.
-        using (var plan = new Plan(new PlanOptions { Mode = "sandbox", MapSize = 64, Units = 1 }))
-        using (var match = new LocalMatch(plan))
-            return Client.Offline(match, options);
-    }
-
     private static int Main(string[] arguments)
     {
         string address = arguments.Length > 0 ? arguments[0] : "localhost";
-        using (var client = Join(address, new ClientOptions { Name = "C#" }))
+        var options = new ClientOptions { Name = "C#" };
+        if (address != "--offline") return Play(new Client(address, options));
+        using (var plan = new Plan(new PlanOptions { Mode = "sandbox", MapSize = 64, Units = 1 }))
+        using (var match = new LocalMatch(plan))
+            return Play(Client.Offline(match, options));
+    }
+
+    private static int Play(Client client)
+    {
+        using (client)
         {
             for (Unit[] units = null; ;)
             {

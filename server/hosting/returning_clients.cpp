@@ -44,7 +44,8 @@ void ReturningClients::update(net::Time now, std::span<const net::HostEvent> wai
   if (!since_) since_ = now;
   const auto is_away = [&](RecordId id) {
     return id < kFirstSpectatorRecord &&
-           std::ranges::none_of(waiting, [&](const auto& joiner) { return joiner.returning == id; });
+           std::ranges::none_of(
+               waiting, [&](const auto& joiner) { return joiner.returning == id; });
   };
   holds_ = holds_ && now < *since_ + hold_time_ && std::ranges::any_of(expected_, is_away);
   if (room() != nullptr && now < *since_ + hold_time_ + grace_) return;

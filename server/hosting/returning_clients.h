@@ -22,8 +22,8 @@ class ReturningClients {
   void update(net::Time now, std::span<const net::HostEvent> waiting);
   bool holds_joiners() const { return holds_; }
 
-  // For a returning joiner: sets its claims to what it had, clears its seat and gives its room. Null
-  // if it is too late.
+  // For a returning joiner: sets its claims to what it had, clears its seat and gives its room.
+  // Null if it is too late.
   Room* place(const net::HostEvent& joiner, net::Claims& claims) const;
   // For any joiner that has been given a seat in the room.
   void on_seated(Room& room, const net::HostEvent& joiner);

@@ -151,7 +151,8 @@ void Server::route_events() {
   returning_.update(context_.now, waiting_);
   const bool holds = returning_.holds_joiners();
   if (!holds) {
-    std::ranges::stable_partition(waiting_, [](const auto& joiner) { return joiner.returning.has_value(); });
+    std::ranges::stable_partition(waiting_,
+                                  [](const auto& joiner) { return joiner.returning.has_value(); });
     std::erase_if(waiting_, [&](const auto& joiner) { return answer(joiner, true); });
   }
   for (net::HostEvent event; host_.next_event(event);) {
@@ -289,7 +290,8 @@ Result<void> Server::suspend() {
   if (!has_key_) return fail("without --key-file, no client could come back");
   if (stopping_) return fail("the server is stopping");
   for (const auto& room : rooms_.all()) {
-    if (!room->is_resumable()) room->guard([&] { room->close("stopped", net::Cause::ServerClosed); });
+    if (!room->is_resumable())
+      room->guard([&] { room->close("stopped", net::Cause::ServerClosed); });
   }
   host_.suspend();
   for (const auto& room : rooms_.all()) {

@@ -87,7 +87,8 @@ class Server {
   // Fails unless the replays of all finished matches, and all saves, reach the disk.
   Result<void> wait_for_replays(std::chrono::milliseconds timeout) {
     const Result<void> saved = context_.saves.wait(timeout);
- return context_.replays.wait(timeout).and_then([&] { return saved; });
+    const Result<void> recorded = context_.replays.wait(timeout);
+    return recorded ? saved : recorded;
   }
 
   net::Key public_key() const { return host_.public_key(); }

@@ -31,7 +31,8 @@ tickmarch::net::Time time_of(std::int64_t now_us) {
 
 void* open_link(TickmarchLocalServer* handle) {
   return flat::guarded<void*>(nullptr, [&]() -> void* {
-    auto opened = std::make_unique<LinkHandle>(LinkHandle{static_cast<ServerHandle*>(handle)->server});
+    auto opened =
+        std::make_unique<LinkHandle>(LinkHandle{static_cast<ServerHandle*>(handle)->server});
     const std::optional<LocalServer::Link> link = opened->server->open();
     if (!link) return nullptr;
     opened->link = *link;
@@ -72,7 +73,8 @@ TickmarchLocalServer* tickmarch_match_serve(TickmarchLocalMatch* match,
     flat::or_throw(match->local->health());
     auto server = std::static_pointer_cast<LocalServer>(match->server.lock());
     if (!server) {
-      const std::uint32_t speed = std::clamp<std::uint32_t>(flat::read_sized(options).speed, 1, INT32_MAX);
+      const std::uint32_t speed =
+          std::clamp<std::uint32_t>(flat::read_sized(options).speed, 1, INT32_MAX);
       server = flat::or_throw(LocalServer::create(match->local, static_cast<int>(speed)));
       match->server = server;
     }

@@ -118,7 +118,8 @@ TickmarchClient* tickmarch_connect(const char* address, const TickmarchOptions* 
   });
 }
 
-TickmarchClient* tickmarch_connect_local(TickmarchLocalServer* server, const TickmarchOptions* options) {
+TickmarchClient* tickmarch_connect_local(TickmarchLocalServer* server,
+                                         const TickmarchOptions* options) {
   return guarded<TickmarchClient*>(nullptr, [&] {
     return new TickmarchClient{
         or_throw(net::UdpClient::connect_local(server, options_of(read_sized(options))))};

@@ -15,12 +15,16 @@ namespace Tickmarch
 
         /// <summary>Starts to join; Poll does the rest. A token needs no address.</summary>
         public Client(string address, ClientOptions options = null)
-            : this(options, (pins, native) => Native.tickmarch_connect(pins.Text(address), ref native))
+            : this(options, (pins, given) => Native.tickmarch_connect(pins.Text(address), ref given))
         {
         }
 
-        private Client(ClientOptions options, Func<Native.Pins, Native.Options, Native.Handle> connect)
+        private Client(
+            ClientOptions options,
+            Func<Native.Pins, Native.Options, Native.Handle> connect,
+            LocalMatch match = null)
         {
+            localMatch = match;
             if (options == null) options = new ClientOptions();
             using (var pins = new Native.Pins())
             {
@@ -42,7 +46,11 @@ namespace Tickmarch
             if (handle.IsInvalid) throw Native.Error();
         }
 
-        public void Dispose() => handle.Dispose();
+        public void Dispose()
+        {
+            handle.Dispose();
+            GC.KeepAlive(localMatch);
+        }
 
         public Status Status => Marshal.PtrToStructure<Status>(Native.tickmarch_status(handle));
 

@@ -18,10 +18,8 @@ namespace Tickmarch
             IntPtr server = MatchNative.Checked(tickmarch_match_serve(match.Handle, ref serving));
             try
             {
-                return new Client(options, (_, native) => tickmarch_connect_local(server, ref native))
-                {
-                    localMatch = match,
-                };
+                return new Client(
+                    options, (_, native) => tickmarch_connect_local(server, ref native), match);
             }
             finally
             {
@@ -30,7 +28,7 @@ namespace Tickmarch
         }
 
         // Keeps alive the delegate that a script prints to.
-        private LocalMatch localMatch;
+        private readonly object localMatch;
 
         [StructLayout(LayoutKind.Sequential)]
         private struct ServeOptions

@@ -419,7 +419,8 @@ bool Room::lets_watch(const Member& member) const {
 }
 
 void Room::join(net::PeerId peer, const Member& member, const std::string& match_name) {
-  if (is_unclaimed() && !is_named() && !match_name.empty() && !is_number(match_name)) name_ = match_name;
+  if (is_unclaimed() && !is_named() && !match_name.empty() && !is_number(match_name))
+    name_ = match_name;
   seats_.add(peer, member);
   if (member.seat.player != 0) {
     seats_.members().at(peer).rematch = context_.rematches.on_joined(member, context_.now);

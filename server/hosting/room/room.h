@@ -206,7 +206,7 @@ class Room {
   net::Phase phase_ = net::Phase::Lobby;
   bool lobby_changed_ = false;  // the next update() sends every client a net::Lobby
   bool has_crashed_ = false, is_suspended_ = false;
-  bool has_just_stepped_ = false;                  // the last turn had a step, and none has begun since
+  bool has_just_stepped_ = false;  // the last turn had a step, and none has begun since
   std::optional<std::promise<SaveOutcome>> save_;  // until the match is copied
   std::shared_future<SaveOutcome> last_save_;
   net::TokenBucket saves_;

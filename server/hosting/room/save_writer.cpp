@@ -15,7 +15,9 @@ struct SaveJob {
     std::filesystem::create_directories(file.parent_path(), error);
     if (error) return fail(file.parent_path().string() + ": " + error.message());
     saved.match.bots = saved.bots.save();
-    return encode_save(std::move(saved.match)).and_then([&](const Buffer& bytes) { return replace_file(file, bytes); });
+    return encode_save(std::move(saved.match)).and_then([&](const Buffer& bytes) {
+      return replace_file(file, bytes);
+    });
   }
   void finish(const Result<void>& written) {
     log(written ? LogLevel::Info : LogLevel::Error,

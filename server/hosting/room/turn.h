@@ -60,9 +60,9 @@ struct Turn {
 
   std::optional<net::MatchInfo> info;  // set by prepare()
   MatchFacts facts;
-  Publication publication;             // set by play()
+  Publication publication;                 // set by play()
   std::optional<Result<MatchCopy>> saved;  // likewise; a copy that fails does not end the match
-  std::optional<std::string> failure;  // neither call throws
+  std::optional<std::string> failure;      // neither call throws
 };
 
 }  // namespace tickmarch::server

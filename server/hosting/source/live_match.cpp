@@ -38,8 +38,12 @@ std::filesystem::path new_replay_in(const std::filesystem::path& folder) {
                               std::random_device()());
 }
 
-LiveMatch::LiveMatch(std::shared_ptr<Match> match, std::shared_ptr<BotSeats> bots, LiveSettings settings, History history)
-    : match_(std::move(match)), bots_(std::move(bots)), settings_(std::move(settings)), history_(std::move(history)) {}
+LiveMatch::LiveMatch(std::shared_ptr<Match> match, std::shared_ptr<BotSeats> bots,
+                     LiveSettings settings, History history)
+    : match_(std::move(match)),
+      bots_(std::move(bots)),
+      settings_(std::move(settings)),
+      history_(std::move(history)) {}
 
 const TeamView& LiveMatch::view_of(sim::PlayerId player) const {
   return match_->views().of_player(player);

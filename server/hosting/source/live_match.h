@@ -26,7 +26,8 @@ struct MatchCopy {
   BotSeats bots;
 };
 
-// A simulated match, with the server's bots, its clients' records and the replay's file. Orders arrive in the unit ids of their player's view, and the errors are for that player.
+// A simulated match, with the server's bots, its clients' records and the replay's file. Orders
+// arrive in the unit ids of their player's view, and the errors are for that player.
 class LiveMatch final : public MatchSource {
  public:
   // What has built up beside the simulation. It starts out empty, unless the match is resumed.
@@ -38,7 +39,8 @@ class LiveMatch final : public MatchSource {
 
   // The match and its bots are shared only in offline play, where the game may read them between
   // turns.
-  LiveMatch(std::shared_ptr<Match> match, std::shared_ptr<BotSeats> bots, LiveSettings settings, History history);
+  LiveMatch(std::shared_ptr<Match> match, std::shared_ptr<BotSeats> bots, LiveSettings settings,
+            History history);
 
   TeamFrame team_frame(sim::TeamId team) const override;
   std::span<const std::int32_t> player_fields(sim::PlayerId player) const override {
