@@ -9,42 +9,43 @@ public static class March
     {
         string address = arguments.Length > 0 ? arguments[0] : "localhost";
         var options = new ClientOptions { Name = "C#" };
-        if (address != "--offline") return Play(new Client(address, options));
+        if (address != "--offline")
+        {
+            using (var online = new Client(address, options)) return Play(online);
+        }
         using (var plan = new Plan(new PlanOptions { Mode = "sandbox", MapSize = 64, Units = 1 }))
         using (var match = new LocalMatch(plan))
-            return Play(Client.Offline(match, options));
+        using (var offline = Client.Offline(match, options))
+            return Play(offline);
     }
 
     private static int Play(Client client)
     {
-        using (client)
+        for (Unit[] units = null; ;)
         {
-            for (Unit[] units = null; ;)
+            client.Poll(TimeSpan.FromMilliseconds(16));
+            Status status = client.Status;
+            int count = client.GetUnits(status.Tick, ref units);
+            int index = Array.FindIndex(units, 0, count, unit => unit.Player == status.Player);
+            for (ClientEvent news; (news = client.NextEvent()) != null;)
             {
-                client.Poll(TimeSpan.FromMilliseconds(16));
-                Status status = client.Status;
-                int count = client.GetUnits(status.Tick, ref units);
-                int index = Array.FindIndex(units, 0, count, unit => unit.Player == status.Player);
-                for (ClientEvent news; (news = client.NextEvent()) != null;)
+                if (news.Kind == EventKind.Rejected || news.Kind == EventKind.Left)
                 {
-                    if (news.Kind == EventKind.Rejected || news.Kind == EventKind.Left)
-                    {
-                        Console.Error.WriteLine(news.Text);
-                        return 1;
-                    }
-                    if (index < 0) continue;
-                    Unit own = units[index];
-                    if (news.Kind == EventKind.Synced)
-                    {
-                        uint[] ids = { own.Id };
-                        client.Send(new Order { Units = ids, X = own.X + 3, Y = own.Y });
-                    }
-                    else if (news.Kind == EventKind.Notice && news.Notice == NoticeKind.Arrived)
-                    {
-                        string name = client.GetMatch().UnitTypes[own.Type].Name;
-                        Console.WriteLine($"{name} {own.Id} arrived at {own.X:F0}, {own.Y:F0}");
-                        return 0;
-                    }
+                    Console.Error.WriteLine(news.Text);
+                    return 1;
+                }
+                if (index < 0) continue;
+                Unit own = units[index];
+                if (news.Kind == EventKind.Synced)
+                {
+                    uint[] ids = { own.Id };
+                    client.Send(new Order { Units = ids, X = own.X + 3, Y = own.Y });
+                }
+                else if (news.Kind == EventKind.Notice && news.Notice == NoticeKind.Arrived)
+                {
+                    string name = client.GetMatch().UnitTypes[own.Type].Name;
+                    Console.WriteLine($"{name} {own.Id} arrived at {own.X:F0}, {own.Y:F0}");
+                    return 0;
                 }
             }
         }

@@ -16,8 +16,8 @@ std::optional<RecordId> ClientRoll::id_of(net::PeerId peer) const {
 }
 
 std::optional<RecordId> ClientRoll::free_spectator_id() const {
-  for (int number = kFirstSpectatorRecord; number <= kLastRecord; ++number) {
-    const auto id = static_cast<RecordId>(number);
+  for (int index = 0; index < kMaxSpectatorRecords; ++index) {
+    const auto id = static_cast<RecordId>(kFirstSpectatorRecord + index);
     if (!present_.contains(id) && !earlier_.contains(id)) return id;
   }
   return std::nullopt;

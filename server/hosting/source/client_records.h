@@ -15,7 +15,8 @@ class Match;
 
 // A player's is its number. Spectators have those above.
 using RecordId = std::uint8_t;
-inline constexpr int kFirstSpectatorRecord = net::kMaxPlayers + 1, kLastRecord = UINT8_MAX;
+inline constexpr int kFirstSpectatorRecord = net::kMaxPlayers + 1, kMaxSpectatorRecords = 239;
+static_assert(kFirstSpectatorRecord + kMaxSpectatorRecords - 1 <= UINT8_MAX);
 
 struct RecordedClient {
   net::PeerId peer = 0;  // 0 for a client of an earlier run
