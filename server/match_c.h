@@ -60,7 +60,7 @@ typedef struct TickmarchPlan TickmarchPlan;
 typedef struct TickmarchLocalMatch TickmarchLocalMatch;
 typedef struct TickmarchSave TickmarchSave;
 
-/* Takes each line that a script prints, on the thread that runs it. */
+/* Takes each line that a script prints, on the thread that runs it. It must not use that match. */
 typedef void (*TickmarchPrint)(void* context, const char* line);
 
 /* Set `size` to the struct's sizeof. A field that is left at zero has its default. */

@@ -21,7 +21,7 @@ class LocalMatch {
   // Ends any recording. The bots' seats get new bots. A failure changes nothing.
   Result<void> reset(std::uint64_t seed);
 
-  LocalMatch(LocalMatch&&) = default;
+  LocalMatch(LocalMatch&&) noexcept = default;
   LocalMatch& operator=(LocalMatch&&) = delete;
   ~LocalMatch();
 

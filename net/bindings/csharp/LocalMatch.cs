@@ -49,8 +49,9 @@ namespace Tickmarch
                 };
                 if (options.Choices != null)
                     native.Choices = pins.Array(Array.ConvertAll(options.Choices, pins.Text));
-                Handle = Checked(tickmarch_plan_create(ref native));
+                Handle = tickmarch_plan_create(ref native);
             }
+            Check(Handle);
         }
 
         public void Dispose() => Handle.Dispose();
@@ -63,7 +64,8 @@ namespace Tickmarch
 
         internal Save(SaveHandle made)
         {
-            handle = Checked(made);
+            handle = made;
+            Check(handle);
         }
 
         public void Dispose() => handle.Dispose();
@@ -97,12 +99,14 @@ namespace Tickmarch
         {
             if (plan == null) throw new ArgumentNullException(nameof(plan));
             printer = plan.Printer;
-            Handle = Checked(tickmarch_match_create(plan.Handle, seed));
+            Handle = tickmarch_match_create(plan.Handle, seed);
+            Check(Handle);
         }
 
         private LocalMatch(Handle made, Printer printer)
         {
-            Handle = Checked(made);
+            Handle = made;
+            Check(Handle);
             this.printer = printer;
         }
 

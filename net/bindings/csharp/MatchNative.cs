@@ -126,8 +126,10 @@ namespace Tickmarch
         internal static IntPtr Checked(IntPtr result) =>
             result != IntPtr.Zero ? result : throw Error();
 
-        internal static T Checked<T>(T made) where T : AnyHandle =>
-            made.IsInvalid ? throw Error() : made;
+        internal static void Check(AnyHandle made)
+        {
+            if (made.IsInvalid) throw Error();
+        }
 
         internal static T Read<T>(IntPtr result) => Marshal.PtrToStructure<T>(Checked(result));
 

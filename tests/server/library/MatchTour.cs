@@ -99,7 +99,8 @@ internal static class MatchTour
             match.Step(2);
             Expect(lines.Count == 2 && lines[1].EndsWith("at 2", StringComparison.Ordinal), "lines");
         }
-        ExpectError<TickmarchException>(() => new Plan(new PlanOptions { Mode = "chess" }).Dispose(), "no mode");
+        options.Mode = "chess";
+        ExpectError<TickmarchException>(() => { using (new Plan(options)) { } }, "no mode");
     }
 
     private static void Main(string[] arguments)
