@@ -108,8 +108,8 @@ Result<void> LocalMatch::step() {
   }
   verdicts_.clear();
   const std::span<const Result<void>> judged = match_.verdicts();
-  for (Result<std::size_t>& order : waiting_)
-    verdicts_.push_back(order ? judged[*order] : fail(std::move(order.error())));
+  for (const Result<std::size_t>& order : waiting_)
+    verdicts_.push_back(order ? judged[*order] : fail(order.error()));
   waiting_.clear();
   if (const auto& outcome = simulation().outcome()) end_recording(outcome->reason);
   return {};

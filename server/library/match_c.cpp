@@ -201,9 +201,10 @@ TickmarchLocalMatch* tickmarch_match_load(const TickmarchLoadOptions* options) {
       sim::ThreadPool alone(1);
       return sim::PreparedMap::prepare(setup, alone);
     };
-    return new_handle(LocalMatch::load(replay, modes, std::move(resume)).map_error([&](auto why) {
-      return given.path != nullptr ? given.path + (": " + why) : why;
-    }));
+    return new_handle(
+        LocalMatch::load(replay, modes, std::move(resume)).map_error([&](const std::string& why) {
+          return given.path != nullptr ? given.path + (": " + why) : why;
+        }));
   });
 }
 

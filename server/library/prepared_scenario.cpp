@@ -118,9 +118,10 @@ Result<Scenario> planned_scenario(const TickmarchPlanOptions& options, const Mod
   }
   Result<Scenario> scenario = scenario_from(recipe, modes, loading);
   if (!scenario || options.choices == nullptr) return scenario;
-  for (sim::PlayerId player = 1; player <= options.player_count; ++player) {
+  for (int player = 1; player <= recipe.players; ++player) {
     const char* words = options.choices[player - 1];
-    auto picks = picks_of(*scenario, player, words != nullptr ? words : "");
+    auto picks =
+        picks_of(*scenario, static_cast<sim::PlayerId>(player), words != nullptr ? words : "");
     if (!picks) return fail(fmt::format("the choices of player {}: {}", player, picks.error()));
     scenario->choices.push_back(std::move(*picks));
   }

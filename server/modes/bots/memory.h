@@ -24,6 +24,7 @@ void remember_one(Archive& archive, Value& value) {
     if constexpr (kLoads) value = is_set ? Plain(std::move(held)) : Plain();
   } else if constexpr (requires { typename Plain::mapped_type; }) {
     std::vector<typename Plain::key_type> keys;
+    keys.reserve(value.size());
     for (const auto& entry : value) keys.push_back(entry.first);
     archive(keys);
     if constexpr (kLoads) {

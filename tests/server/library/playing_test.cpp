@@ -125,6 +125,7 @@ TEST_F(Library, ASeedFixesAMatchOnAnyThreadAndAfterAReset) {
   const local::Plan plan({.map_size = 64});
   std::array<std::uint64_t, 3> hashes{};
   std::vector<std::jthread> threads;
+  threads.reserve(hashes.size());
   for (std::size_t i = 0; i < hashes.size(); ++i) {
     threads.emplace_back([&, i] {
       local::Match match = two_bots(plan, i % 2);
