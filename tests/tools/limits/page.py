@@ -145,6 +145,8 @@ DECLARED = {
     "Floors of all columns": "maps kMaxFloors",
     "Solids of all columns": "maps kMaxSolids",
     "Polygons of all a map's navmeshes": "maps kMaxPolygons",
+    "Snapshots in a row that depend on a full one, with that one":
+        "server/game/replay kMaxSnapshotChain",
     "Steps in a chunk": "server/game/replay kMaxStretchSteps",
     "Orders in a chunk, and again edits": "server/game/replay kMaxInputsInChunk",
     "Events in a chunk": "server/game/replay kMaxEvents",

@@ -212,8 +212,9 @@ FILE_PROBES = [
     ("Cells in the boxes round all triangles", COSTLY, boxes),
     ("Floors above each other", WORKS, storeys),
 
-    ("The first chunk, packed or unpacked", PASSES,
+    ("The first chunk, or the lasting part of a save, packed or unpacked", PASSES,
      lambda n: replay(replay_chunk(1, n, zstd(zeros=n)))),
+    ("A snapshot", COSTLY, lambda n: replay(replay_chunk(4, n, zstd(zeros=n)), True)),
     ("Another chunk", PASSES, lambda n: replay(replay_chunk(2, n, zstd(zeros=n)), True)),
     ("Chunks", COSTLY, lambda n: replay(replay_chunk(99, 0) * n)),
 ]
