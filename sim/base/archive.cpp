@@ -14,6 +14,15 @@ std::uint64_t hash_bytes(const void* data, std::size_t size, std::uint64_t seed)
   return XXH3_64bits_withSeed(data, size, seed);
 }
 
+void Writer::append(const void* data, std::size_t size) {
+  constexpr std::size_t kRoom = 4096;
+  const auto* first = static_cast<const std::uint8_t*>(data);
+  written_.resize(size_);
+  written_.insert(written_.end(), first, first + size);
+  size_ += size;
+  written_.resize(size_ + kRoom);
+}
+
 void xor_bytes(void* data, const void* mask, std::size_t size) {
   auto* bytes = static_cast<std::uint8_t*>(data);
   for (std::size_t i = 0; i < size; ++i) bytes[i] ^= static_cast<const std::uint8_t*>(mask)[i];

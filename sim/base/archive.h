@@ -88,9 +88,12 @@ class Writer : public Archive<Writer> {
 
   static constexpr bool kWholeState = true, kLoads = false;
 
-  void bytes(const void* data, std::size_t size) {
-    const auto* first = static_cast<const std::uint8_t*>(data);
-    written_.insert(written_.end(), first, first + size);
+  // Most fields are a few bytes. Inlined, each is a store.
+  [[gnu::always_inline]] void bytes(const void* data, std::size_t size) {
+    if (size > written_.size() - size_) [[unlikely]]
+      return append(data, size);
+    if (size > 0) std::memcpy(written_.data() + size_, data, size);
+    size_ += size;
   }
   void length(const auto& list) {
     const std::uint64_t size = list.size();
@@ -99,19 +102,25 @@ class Writer : public Archive<Writer> {
   // Bytes that are mostly as in `original`, which the reader has too. Those become zeros.
   void changed_bytes(const void* data, const void* original, std::size_t size) {
     bytes(data, size);
-    xor_bytes(written_.data() + written_.size() - size, original, size);
+    xor_bytes(written_.data() + size_ - size, original, size);
   }
 
-  std::vector<std::uint8_t> take() && { return std::move(written_); }
+  std::vector<std::uint8_t> take() && {
+    written_.resize(size_);
+    return std::move(written_);
+  }
   // All that was written, and then a checksum that starts from `seed`.
   std::vector<std::uint8_t> sealed(std::uint64_t seed) && {
-    const std::uint64_t sum = hash_bytes(written_.data(), written_.size(), seed);
+    const std::uint64_t sum = hash_bytes(written_.data(), size_, seed);
     bytes(&sum, sizeof sum);
-    return std::move(written_);
+    return std::move(*this).take();
   }
 
  private:
-  std::vector<std::uint8_t> written_;
+  void append(const void* data, std::size_t size);
+
+  std::vector<std::uint8_t> written_;  // and then some room
+  std::size_t size_ = 0;
 };
 
 // It never reads past its input. After a fault it reads nothing more, and lists come out empty.

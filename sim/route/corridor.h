@@ -128,7 +128,7 @@ class Corridor {
             self.profile_, self.asked_goal_, self.width_, self.in_ranks_, self.blockers_,
             self.first_via_, self.via_count_, self.via_across_, self.onward_final_count_);
     if constexpr (std::remove_cvref_t<decltype(archive)>::kWholeState) {
-      archive(self.route_.points, self.portals_);
+      if (self.walker_count != 0) archive(self.route_.points, self.portals_);
     }
   }
 

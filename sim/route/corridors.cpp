@@ -50,7 +50,7 @@ void Corridors::leave(Id id, UnitId unit) {
   (previous == kNone ? watches_[id].first : links_[previous].next) = next;
   if (next != kNone) links_[next].previous = previous;
   if (--pool_[id].walker_count != 0) return;
-  watches_[id].graph = kNone;
+  watches_[id] = {};
   pool_.release(id);
 }
 

@@ -718,7 +718,7 @@ StateHash World::hash() const {
 }
 
 std::size_t World::expected_save_bytes() const {
-  return (std::size_t{64} << 10) + std::size_t{512} * systems_->units.size() +
+  return (std::size_t{64} << 10) + std::size_t{768} * systems_->units.size() +
          4 * terrain().cells().size();
 }
 

@@ -36,6 +36,10 @@ Match Match::clone(const sim::Execution& execution) const {
   return copy;
 }
 
+SavedMatch Match::save() const {
+  return {simulation().shared_scenario(), world().prepared_map(), take_snapshot(state_), roster_};
+}
+
 void Match::record_to(std::unique_ptr<Sink> sink, const SpoolSettings& settings) {
   recorder_ = std::make_shared<Recorder>(simulation(), std::move(sink), settings);
   if (simulation().tick() != scenario().first_tick()) return save_into_replay();

@@ -42,7 +42,7 @@ class Match {
   // An independent copy, with the orders that were submitted, and without the recorder.
   Match clone(const sim::Execution& execution = {}) const;
   // It only copies; see encode_save(). Orders that were submitted for the next step are left out.
-  SavedMatch save() const { return copy_for_saving(state_, roster_); }
+  SavedMatch save() const;
 
   // Past the first tick, the replay begins with a save.
   void record_to(std::unique_ptr<Sink> sink, const SpoolSettings& settings = {});

@@ -66,13 +66,15 @@ std::size_t compress(Bytes payload, std::span<const std::size_t> block_starts,
   return ZSTD_compressStream2(packer.get(), &out, &in, ZSTD_e_end) == 0 ? out.pos : 0;
 }
 
-// As `zstd --patch-from` does. Snapshots are large, so it takes a fast level.
+// As `zstd --patch-from` does. A large snapshot takes a faster level, so that the stretches
+// behind it do not wait long.
 std::size_t compress_against(Bytes payload, Bytes earlier, std::span<std::uint8_t> into) {
-  constexpr int kLevel = 3, kLeastWindowLog = 10;
+  constexpr int kLeastWindowLog = 10;
+  const int level = payload.size() < std::size_t{8} << 20 ? 9 : 3;
   const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> packer(ZSTD_createCCtx(),
                                                                     ZSTD_freeCCtx);
   const auto window_log = static_cast<int>(std::bit_width(payload.size() + earlier.size()));
-  ZSTD_CCtx_setParameter(packer.get(), ZSTD_c_compressionLevel, kLevel);
+  ZSTD_CCtx_setParameter(packer.get(), ZSTD_c_compressionLevel, level);
   ZSTD_CCtx_setParameter(packer.get(), ZSTD_c_windowLog, std::max(window_log, kLeastWindowLog));
   ZSTD_CCtx_setParameter(packer.get(), ZSTD_c_enableLongDistanceMatching, 1);
   ZSTD_CCtx_refPrefix(packer.get(), earlier.data(), earlier.size());

@@ -1,32 +1,35 @@
 #include "tickmarch/server/game/replay/saved_match.h"
 
+#include "tickmarch/server/game/replay/replay_encoder.h"
+#include "tickmarch/server/game/text/escape.h"
+
 namespace tickmarch::server {
 
-SavedMatch copy_for_saving(const MatchState& state, const Roster& roster) {
-  const Simulation& simulation = state.simulation;
-  SavedMatch saved{
-      opening_of(simulation, TrackSampler(simulation.units(), simulation.scenario().fog), true)};
-  Batch& batch = saved.batch;
+Result<Buffer> encode_save(SavedMatch saved) try {
+  const Result<MatchState> state =
+      load_snapshot(saved.scenario, saved.snapshot, {.map = saved.map});
+  if (!state) return fail(state.error());
+  const Simulation& simulation = state->simulation;
+  Batch batch;
   batch.stretch.label.first_tick = simulation.tick();
   batch.capture(simulation);
-  roster.write(batch.stretch);
-  batch.snapshot = take_snapshot(state);
-  batch.save = Save{situation_of(state)};
-  return saved;
-}
+  saved.roster.write(batch.stretch);
+  batch.snapshot = std::move(saved.snapshot);
+  batch.save = Save{situation_of(*state), std::move(saved.bots)};
 
-Result<Buffer> encode_save(SavedMatch saved) {
+  const TrackSampler sampler(simulation.units(), simulation.scenario().fog);
   Result<Buffer> file;
-  ReplayEncoder encoder(std::move(saved.opening), [&](Result<Buffer> bytes) {
+  ReplayEncoder encoder(opening_of(simulation, sampler, true), [&](Result<Buffer> bytes) {
     if (file && !bytes) file = fail(bytes.error());
     if (file) file->insert(file->end(), bytes->begin(), bytes->end());
     return file.has_value();
   });
-  if (saved.batch.save) saved.batch.save->bots = std::move(saved.bots);
   encoder.begin();
-  encoder.encode(saved.batch);
+  encoder.encode(batch);
   encoder.end({"saved"});
   return file;
+} catch (const std::exception& error) {
+  return fail("the match cannot be saved: " + printable(error.what()));
 }
 
 }  // namespace tickmarch::server

@@ -12,7 +12,7 @@ Buffer take_snapshot(const MatchState& state) {
   // The mode and the views take about as much again as the world.
   sim::Writer writer(2 * state.simulation.world().expected_save_bytes());
   state.simulation.save(writer);
-  state.views.save(writer);
+  state.views.save(writer, state.simulation);
   return std::move(writer).sealed(0);
 }
 

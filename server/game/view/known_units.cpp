@@ -103,11 +103,46 @@ KnownUnits KnownUnits::clone() const {
   return twin;
 }
 
-void KnownUnits::save(sim::Writer& writer) const { visit(*this, writer); }
+// Most of what a team sees is as in the simulation, so only the difference is saved.
+void KnownUnits::visit(auto& self, auto& archive, const UnitTable& units) {
+  archive(self.tick_, self.player_, self.type_, self.in_sight_, self.is_naming_, self.generation_,
+          self.real_, self.free_, self.may_see_sites_);
+  const std::size_t count = self.real_.size();
+  if constexpr (sim::Loads<decltype(archive)>) {
+    if (!archive.require(self.in_sight_.size() == count)) return;
+  }
+  std::vector<std::int32_t> real(count);
+  const auto visit_column = [&](auto& known, std::span<const std::int32_t> truth) {
+    for (std::size_t slot = 0; slot < count; ++slot) {
+      const std::uint32_t from = slot_of(self.real_[slot]);
+      real[slot] = self.in_sight_[slot] != 0 && from < truth.size() ? truth[from] : 0;
+    }
+    if constexpr (sim::Loads<decltype(archive)>) known.resize(count);
+    archive.changed_bytes(known.data(), real.data(), count * sizeof(std::int32_t));
+  };
+  visit_column(self.x_, units.x);
+  visit_column(self.y_, units.y);
+  visit_column(self.height_, units.height);
+  for (std::size_t i = 0; i < self.fields_.size(); ++i)
+    visit_column(self.fields_[i], units.fields[i]);
+  for (std::size_t i = 0; i < self.status_.size(); ++i)
+    visit_column(self.status_[i], units.status[i]);
+}
 
-void KnownUnits::load(sim::Reader& reader) {
-  visit(*this, reader);
-  if (!reader.failed()) refresh_lists();
+void KnownUnits::save(sim::Writer& writer, const Simulation& simulation) const {
+  visit(*this, writer, simulation.units());
+}
+
+void KnownUnits::load(sim::Reader& reader, const Simulation& simulation) {
+  visit(*this, reader, simulation.units());
+  if (reader.failed()) return;
+  field_ticks_.assign(real_.size(), tick_);
+  status_ticks_ = field_ticks_;
+  std::ranges::fill(slot_for_, 0);
+  for (std::uint32_t slot = 0; slot < real_.size(); ++slot) {
+    if (simulation.game().alive(real_[slot])) slot_for_[slot_of(real_[slot])] = slot;
+  }
+  refresh_lists();
 }
 
 void KnownUnits::refresh_lists() {

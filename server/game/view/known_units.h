@@ -31,17 +31,13 @@ class KnownUnits {
 
   // A plain copy would point into the arrays of the original.
   KnownUnits clone() const;
-  void save(sim::Writer& writer) const;
-  void load(sim::Reader& reader);
+  void save(sim::Writer& writer, const Simulation& simulation) const;
+  void load(sim::Reader& reader, const Simulation& simulation);
   // Fills in the team's memory of units, and marks the structures that it knows of.
   void remember(Situation::Memory& memory, std::span<Situation::Slot> real_slots) const;
 
  private:
-  static void visit(auto& self, auto& archive) {
-    archive(self.tick_, self.x_, self.y_, self.height_, self.player_, self.type_, self.in_sight_,
-            self.is_naming_, self.generation_, self.real_, self.fields_, self.status_,
-            self.field_ticks_, self.status_ticks_, self.free_, self.slot_for_, self.may_see_sites_);
-  }
+  static void visit(auto& self, auto& archive, const UnitTable& units);
   void recall(const Simulation& simulation, const Situation::Memory& memory);
   // Derives the lists of slots, and the spans into the columns.
   void refresh_lists();

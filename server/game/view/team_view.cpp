@@ -45,13 +45,13 @@ TeamView::TeamView(const TeamView& other, const Simulation& clone)
   refresh(clone);
 }
 
-void TeamView::save(sim::Writer& writer) const {
-  if (units_) units_->save(writer);
+void TeamView::save(sim::Writer& writer, const Simulation& simulation) const {
+  if (units_) units_->save(writer, simulation);
   if (ground_) ground_->save(writer);
 }
 
 void TeamView::load(sim::Reader& reader, const Simulation& simulation) {
-  if (units_) units_->load(reader);
+  if (units_) units_->load(reader, simulation);
   if (ground_) ground_->load(reader);
   refresh(simulation);
 }

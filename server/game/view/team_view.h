@@ -51,7 +51,7 @@ class TeamView {
   std::optional<std::uint32_t> slot_behind(game::UnitId unit) const;
 
   // Load what a view of the same team saved, beside the same state of the simulation.
-  void save(sim::Writer& writer) const;
+  void save(sim::Writer& writer, const Simulation& simulation) const;
   void load(sim::Reader& reader, const Simulation& simulation);
   // Under fog, adds what the team knows to the simulation's situation.
   void remember(const Simulation& simulation, Situation& situation) const;

@@ -38,8 +38,8 @@ void TeamViews::update(const Simulation& simulation) {
                                    [&](std::uint32_t index) { views_[index].update(simulation); });
 }
 
-void TeamViews::save(sim::Writer& writer) const {
-  for (const TeamView& view : views_) view.save(writer);
+void TeamViews::save(sim::Writer& writer, const Simulation& simulation) const {
+  for (const TeamView& view : views_) view.save(writer, simulation);
 }
 
 void TeamViews::load(sim::Reader& reader, const Simulation& simulation) {

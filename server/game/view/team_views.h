@@ -27,7 +27,7 @@ class TeamViews {
   const TeamView& of_player(sim::PlayerId player) const { return views_.at(by_player_.at(player)); }
 
   // As in TeamView.
-  void save(sim::Writer& writer) const;
+  void save(sim::Writer& writer, const Simulation& simulation) const;
   void load(sim::Reader& reader, const Simulation& simulation);
   void remember(const Simulation& simulation, Situation& situation) const;
 

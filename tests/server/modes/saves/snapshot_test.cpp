@@ -78,7 +78,7 @@ TEST(Save, GoesOnWithTheSameHashesAndViews) {
   for (const Match* copy : {&resumed.match, &clone}) {
     EXPECT_EQ(copy->seats(), match.seats());
     EXPECT_EQ(copy->host_data(), match.host_data());
-    EXPECT_TRUE(copy->save().batch.snapshot == match.save().batch.snapshot);
+    EXPECT_TRUE(copy->save().snapshot == match.save().snapshot);
   }
 }
 
@@ -104,9 +104,9 @@ TEST(Save, DoesNotGrowWithTheEditsThatLedToIt) {
         "units": [{{"player": 1, "type": "soldier", "at": [5.5, 5.5]}}], "edits": [{}]}})",
         graph, edits));
     play(match, 200);
-    const std::size_t early = match.save().batch.snapshot.size();
+    const std::size_t early = match.save().snapshot.size();
     play(match, 1800);
-    EXPECT_LT(match.save().batch.snapshot.size(), early + 2000) << graph;
+    EXPECT_LT(match.save().snapshot.size(), early + 2000) << graph;
     EXPECT_THAT(match.simulation().situation().edits, IsEmpty());
   }
 }
