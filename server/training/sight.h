@@ -16,8 +16,8 @@ struct Sight {
     const game::Game& game = simulation.game();
     const game::Teams enemies = game.enemies_of(player);
     const std::size_t owners = game.player_count() + game.info().sides.size();
-    for (sim::PlayerId owner = 1; owner <= owners; ++owner) {
-      const bool is_enemy = (enemies >> game.team_of(owner) & 1) != 0;
+    for (std::size_t owner = 1; owner <= owners; ++owner) {
+      const bool is_enemy = (enemies >> game.team_of(static_cast<sim::PlayerId>(owner)) & 1) != 0;
       relations[owner] = is_enemy ? Relation::Enemy : Relation::Friend;
     }
   }
