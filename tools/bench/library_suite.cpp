@@ -16,8 +16,8 @@ namespace {
 constexpr std::uint32_t kEpisodeTicks = 200;
 constexpr int kUnitsOnAFront = 2000;
 
-// Plays one side. In each step it turns its view into a row of floats for each unit, and gives
-// its own new orders at random: to stop, or to move or attack-move two cells in one of 8 ways.
+// Plays one side. In each step it turns its view into a row of floats for each unit, and gives its
+// own new orders at random: to stop, to move two cells, or to attack-move as far toward the enemy.
 class RandomLearner {
  public:
   explicit RandomLearner(std::uint32_t player) : player_(player), random_(player) {}
@@ -50,7 +50,8 @@ class RandomLearner {
     for (const std::uint32_t slot : own_) {
       if (random_.below(period) != 0) continue;
       const int action = random_.below(17);
-      const Vec2 way = kWays[action % 8];
+      Vec2 way = kWays[action % 8];
+      if (kKinds[action / 8] == skirmish::kAttackMove) way.x = player_ == 1 ? 1 : -1;
       units_.push_back(local::unit_id(view, slot));
       kinds_.push_back(static_cast<std::uint32_t>(kKinds[action / 8]));
       x_.push_back(std::clamp(view.x[slot] + 2 * kCell * way.x, 0, corner.x));
