@@ -83,7 +83,7 @@ typedef struct TickmarchPlanOptions {
   /* With this, `scenario` is not read. It names the text in errors, and gives its folder. */
   const char* scenario_text;
   uint32_t fog, graph;
-  TickmarchPrint print; /* must last as long as the plan's matches */
+  TickmarchPrint print; /* must last as long as the plan's matches and their saves */
   void* print_context;
 } TickmarchPlanOptions;
 

@@ -61,9 +61,11 @@ namespace Tickmarch
     public sealed class Save : IDisposable
     {
         private readonly SaveHandle handle;
+        private readonly Printer printer;  // encoding loads the script again
 
-        internal Save(SaveHandle made)
+        internal Save(SaveHandle made, Printer printer)
         {
+            this.printer = printer;
             handle = made;
             Check(handle);
         }
@@ -85,6 +87,7 @@ namespace Tickmarch
         {
             using (var pins = new Native.Pins())
                 Checked(tickmarch_save_write(handle, pins.Text(path)));
+            GC.KeepAlive(printer);
         }
     }
 
@@ -254,7 +257,7 @@ namespace Tickmarch
         public void StopRecording() => Checked(tickmarch_match_record(Handle, IntPtr.Zero));
 
         /// <summary>Only copies the state, and leaves the slow part to the Save.</summary>
-        public Save Save() => new Save(tickmarch_match_save(Handle));
+        public Save Save() => new Save(tickmarch_match_save(Handle), printer);
 
         private static LocalMatch Load(string path, byte[] bytes, LoadOptions options)
         {
