@@ -181,6 +181,27 @@ TEST(Serve, ResumesAMatchOfTheFirstReleaseAndSaysWhatItCouldNotKeep) {
   EXPECT_THAT(run_tickmarch({"replay", "verify", only_replay(resumed)}).out, HasSubstr("verified"));
 }
 
+TEST(Serve, AResumedMatchTakesOtherRulesOnlyFromBesideResume) {
+  const testing::ScratchFolder folder;
+  const std::string replay = folder.path() / "match.tmr", save = folder.path() / "save.tmr";
+  ASSERT_EQ(
+      run_tickmarch({"run", "--bots", "2", "--map-size", "64", "--ticks", "50", "--record", replay})
+          .exit_code,
+      0);
+  ASSERT_EQ(run_tickmarch({"replay", "save", replay, save, "--at", "20"}).exit_code, 0);
+  const std::string rules =
+      folder.write("patched.toml", run_tickmarch({"rules"}).out + "\n[custom]\npatch = 2\n");
+  const std::string config =
+      folder.write("server.toml", "mode = \"sandbox\"\nrules = \"patched.toml\"\n");
+
+  ServerProcess plain({"--config", config, "--resume", save});
+  EXPECT_THAT(request(plain, "GET /status"), HasSubstr("\"tick\": 20"));
+  EXPECT_THAT(plain.process.err(), ::testing::Not(HasSubstr("carried over")));
+  ServerProcess patched({"--config", config, "--resume", save, "--rules", rules});
+  EXPECT_THAT(request(patched, "GET /status"), HasSubstr("\"tick\": 20"));
+  EXPECT_THAT(patched.process.err(), HasSubstr("carried over whole at tick 20"));
+}
+
 TEST(Serve, TakesItsPasswordAndBansFromFilesAndRevealsNeither) {
   const testing::ScratchFolder folder;
   folder.write("right", "\xEF\xBB\xBFopen sesame\r\n");

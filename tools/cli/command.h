@@ -48,6 +48,8 @@ struct Setting {
   std::vector<std::string_view> excludes;
   // For Text or a Choice: a value with this ending is a path, whatever the choices are.
   std::string_view file_ending;
+  // As `excludes`, but both apply if they are given in one source.
+  std::vector<std::string_view> joins{};
 };
 
 // The checked values of a command's settings. Asking for a name that was not declared throws.

@@ -70,9 +70,11 @@ GivenSettings read_environment(const Command& command) {
 Result<void> merge_weaker(const Command& command, GivenSettings weaker, GivenSettings& chosen) {
   for (const Setting& setting : command.settings) {
     if (chosen.contains(setting.name)) weaker.erase(setting.name);
-    for (const std::string_view other : setting.excludes) {
-      if (chosen.contains(setting.name)) weaker.erase(other);
-      if (chosen.contains(other)) weaker.erase(setting.name);
+    for (const auto* others : {&setting.excludes, &setting.joins}) {
+      for (const std::string_view other : *others) {
+        if (chosen.contains(setting.name)) weaker.erase(other);
+        if (chosen.contains(other)) weaker.erase(setting.name);
+      }
     }
   }
   for (const Setting& setting : command.settings) {

@@ -128,9 +128,13 @@ std::vector<Setting> match_settings() {
               .repeats = true},
              planned),
       unless({"scenario", "Host this scenario", Kind::Path}, {"resume", "replay"}),
-      unless(
-          {"resume", "Go on with the match in a save or a replay, and exit after it", Kind::Path},
-          {"replay", "matches"}),
+      {.name = "resume",
+       .help = "Go on with the match in a save or a replay, and exit after it",
+       .kind = Kind::Path,
+       .excludes = {"replay", "matches"},
+       // A config's mode and rules are for new matches, so a plain restart must not migrate to
+       // them.
+       .joins = {"mode", "rules"}},
       {"replay", "Show a replay to whoever joins", Kind::Path},
       integer_setting("at", "The tick to resume or to show from", "", 0, server::kMaxTicks),
       unless(graph_setting(), {"resume", "replay"}),

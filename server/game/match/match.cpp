@@ -53,9 +53,10 @@ void Match::record_host_data() {
     recorder_->set_host_data({simulation().tick(), id, bytes});
 }
 
-void Match::save_into_replay() {
+void Match::save_into_replay(Buffer bots) {
   if (recorder_)
-    recorder_->add_snapshot(take_snapshot(state_), roster_, Save{situation_of(state_)});
+    recorder_->add_snapshot(take_snapshot(state_), roster_,
+                            Save{situation_of(state_), std::move(bots)});
 }
 
 void Match::note(Note note) {

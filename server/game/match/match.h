@@ -49,7 +49,7 @@ class Match {
   const std::shared_ptr<Recorder>& recorder() { return recorder_; }
   // Puts a save into the replay, if there is one, so that a later release can go on from this tick
   // with nothing lost. It is for a match that is stopped before its end.
-  void save_into_replay();
+  void save_into_replay(Buffer bots = {});
   // Ends the replay, and hands over its recorder, if any, which may still be writing. `standing` is
   // the result to store if the match has no outcome.
   std::shared_ptr<Recorder> finish(std::string reason, std::string standing = {});

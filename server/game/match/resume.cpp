@@ -46,8 +46,8 @@ class Match::Resumer {
     const bool can_be_exact = can_simulate(replay_, modes_).has_value();
     if (can_be_exact && is_unchanged) return exactly(*save ? std::move((*save)->bots) : Buffer());
 
-    const std::string searched =
-        "was carried over whole, but for its routes, which are searched again";
+    const std::string searched = fmt::format(
+        "carried over whole at tick {}, but for its routes, which are searched again", tick_);
     if (*save) return migrate(std::move((*save)->situation), searched);
     if (can_be_exact) {
       Result<LogPlayer> log = open_log();
@@ -58,7 +58,7 @@ class Match::Resumer {
     Result<Situation> rebuilt = rebuild_situation(replay_, tick_);
     if (!rebuilt) return fail(rebuilt.error());
     return migrate(std::move(*rebuilt),
-                   fmt::format("was rebuilt from its track without: {}", kNotRebuilt));
+                   fmt::format("rebuilt at tick {} without: {}", tick_, kNotRebuilt));
   }
 
  private:
@@ -145,10 +145,8 @@ class Match::Resumer {
     Match match((MatchState(std::move(*simulation))));
     match.roster_ = replay_.roster_at(tick_);
     if (options_.sink) match.record_to(std::move(options_.sink), options_.spool);
-    return Resumed{std::move(match),
-                   {},
-                   fmt::format("the match is of another version or other rules: at tick {} it {}",
-                               tick_, how)};
+    return Resumed{
+        std::move(match), {}, "the match is of another version or has other rules, and was " + how};
   }
 
   const Replay& replay_;

@@ -104,7 +104,7 @@ std::shared_ptr<Recorder> LiveMatch::recorder() {
 }
 
 void LiveMatch::save_into_replay() {
-  if (recorder() && !match_->over()) match_->save_into_replay();
+  if (recorder() && !match_->over()) match_->save_into_replay(bots_->save());
 }
 
 void LiveMatch::note(std::vector<Note> notes) {

@@ -99,7 +99,11 @@ TEST(MatchInfo, HasTheRulesUnlessUnitsOnlyMoveBothLiveAndInAReplay) {
     const net::MatchInfo live = match_info(simulation);
     EXPECT_EQ(simulation.game().rules().json, modes.default_rules()->json);
     EXPECT_EQ(live.rules, scenario == sandbox ? "" : modes.default_rules()->json);
-    EXPECT_EQ(match_info(decode_start(encode_start(start_of(simulation))).value(), modes), live);
+    EXPECT_EQ(match_info(decode_start(encode_start({simulation.shared_scenario(),
+                                                    simulation.game().player_count()}))
+                             .value(),
+                         modes),
+              live);
   }
 }
 

@@ -70,7 +70,7 @@ TEST_F(BotMemory, OtherBytesGiveNoBotsOrOnesThatCanPlay) {
   const Bytes unsealed = Bytes(good).first(good.size() - sizeof(std::uint64_t));
   const auto sealed = [](Bytes bytes, std::uint64_t version) {
     sim::Writer writer;
-    writer.bytes(bytes.data(), bytes.size());
+    for (const std::uint8_t byte : bytes) writer(byte);
     return std::move(writer).sealed(version);
   };
   const auto loads = [&](const Buffer& bytes) {

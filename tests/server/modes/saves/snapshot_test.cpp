@@ -119,7 +119,8 @@ TEST(Save, AnyDamageIsNamedOrHarmless) {
   for (int round = 0; round < 60; ++round) {
     Buffer bad = good;
     const int at = random.below(static_cast<int>(good.size()));
-    round % 2 == 0 ? bad.resize(at) : void(bad[at] ^= 1 << random.below(8));
+    bad[at] ^= static_cast<std::uint8_t>(1 << random.below(8));
+    if (round % 2 == 0) bad.resize(at);
     const Result<Resumed> resumed =
         loaded(bad, {.execution = {.map = match.world().prepared_map()}});
     if (resumed) {

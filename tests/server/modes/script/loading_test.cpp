@@ -124,7 +124,7 @@ TEST(LuaLoading, AReplayVerifiesAndResumesWithNoOtherFile) {
   EXPECT_EQ(log.simulation().game().units().size(), 30);
 
   server::Match resumed =
-      server::Match::resume(replay, server::built_in_modes(), 20, {}, nullptr, {}).value();
+      server::Match::resume(replay, server::built_in_modes(), {.tick = 20}).value().match;
   resumed.step();
   EXPECT_EQ(resumed.simulation().hash(), hashes[20]);
   EXPECT_THAT(server::can_simulate(replay, {server::sandbox_mode(), nullptr}).error(),
