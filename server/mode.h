@@ -452,6 +452,10 @@ struct ModeInfo {
   std::string default_rules{}, default_map{};
   // Only the engine sets this: the files of a mode in Lua, the main one first, which replays keep.
   std::vector<ScriptFile> script{};
+  // If set, it is called for each order of the mode's own that is yet to be carried out when a
+  // match goes on with other rules. It renumbers what the order's data names, or returns false to
+  // drop it.
+  std::function<bool(Order&, const Rules& was, const Rules& now)> migrate_order{};
 };
 
 }  // namespace tickmarch::game

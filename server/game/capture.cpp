@@ -143,7 +143,8 @@ Situation capture_situation(game::Game::State& state) {
                       .rules_json = state.scenario->rules->json,
                       .given = OrderLister(state).list(),
                       .hordes = hordes_of(state),
-                      .kept = Situation::Kept{state.info.version, save_for_migration(state)}};
+                      .kept = Situation::Kept{state.info.version, save_for_migration(state)},
+                      .outcome = state.outcome};
   const sim::UnitsView& units = state.table;
   situation.slots.reserve(units.size());
   for (std::uint32_t slot = 0; slot < units.size(); ++slot) {

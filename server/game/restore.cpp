@@ -18,8 +18,13 @@ Result<void> put_units(Game::State& state, const Situation& situation) {
   for (std::uint32_t slot = 0; slot < situation.slots.size(); ++slot) {
     const sim::Spawn& unit = situation.slots[slot].unit;
     if (unit.player == 0) continue;
-    if (const Result<void> valid = state.check_spawn(unit); !valid)
-      return fail(fmt::format("slot {}: {}", slot, valid.error()));
+    if (const Result<void> valid = state.check_spawn(unit); !valid) {
+      const bool has_type = unit.type < state.setup.unit_types.size();
+      const Cell cell = cell_of(unit.place.at);
+      return fail(fmt::format("the {} at {}, {}: {}",
+                              has_type ? state.setup.unit_types[unit.type].name : "unit", cell.x,
+                              cell.y, valid.error()));
+    }
     state.world.spawn(slot, unit);
   }
   state.refresh_tables();
@@ -209,6 +214,7 @@ Result<std::unique_ptr<Game::State>> restore_situation(Game::State& started,
   std::vector<game::Order> orders = situation.orders;
   std::erase_if(orders, [&](game::Order& order) { return !fit_to_match(*state, order); });
   state->mode->restored(game, orders);
+  if (situation.outcome) state->outcome = situation.outcome;
   return state;
 }
 

@@ -245,6 +245,7 @@ Result<void> explain_unit(const server::Replay& replay, game::UnitId unit, TickR
       replay, server::program_modes(), execution, std::max(range.from, sim::Tick{1}) - 1);
   if (!log) return fail(log.error());
   const server::Simulation& simulation = log->simulation();
+  const sim::Tick first = simulation.tick();
   UnitExplainer explainer(simulation, unit, range);
   explainer.explain_tick({});
   while (!explainer.removed() && simulation.tick() < range.to) {
@@ -254,7 +255,8 @@ Result<void> explain_unit(const server::Replay& replay, game::UnitId unit, TickR
     explainer.explain_tick(log->input().orders);
   }
   if (explainer.appeared()) return {};
-  return fail(fmt::format("there is no unit {} up to tick {}", unit, simulation.tick()));
+  return fail(fmt::format("there is no unit {}{} up to tick {}", unit,
+                          first > 0 ? fmt::format(" from tick {}", first) : "", simulation.tick()));
 }
 
 }  // namespace tickmarch::tools

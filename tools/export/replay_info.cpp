@@ -61,6 +61,7 @@ std::vector<InfoField> start_fields(const server::Replay& replay, sim::Tick tick
       plain_field("snapshot_layout", start.snapshot_layout),
       plain_field("verifiable", server::can_simulate(replay, server::program_modes()).has_value()),
       plain_field("first_tick", replay.first_tick()),
+      plain_field("from_snapshot", start.snapshot_tick.has_value()),
       plain_field("ticks_per_second", setup.ticks_per_second),
       plain_field("seconds", std::round(ticks * 100.0 / setup.ticks_per_second) / 100)};
 }

@@ -38,12 +38,13 @@ class Renumberer {
     return {};
   }
 
-  // False if the mode no longer has that kind.
+  // False if the mode no longer has that kind, or what the order names.
   bool renumber(game::Order& order) const {
     if (order.kind < game::own_order(0)) return true;
     const std::optional<int> index = find_named(to_.mode.orders, name_of(order.kind, from_.mode));
-    if (index) order.kind = game::own_order(*index);
-    return index.has_value();
+    if (!index) return false;
+    order.kind = game::own_order(*index);
+    return !to_.mode.migrate_order || to_.mode.migrate_order(order, *from_.rules, *to_.rules);
   }
 
   void renumber(std::vector<game::Order>& orders) const {
@@ -108,13 +109,19 @@ class Renumberer {
   std::vector<std::optional<int>> types_;
 };
 
-// A scenario that has types or a tuning of its own keeps them.
+// A scenario that has types, a length or a tuning of its own keeps them.
 void adopt_rules(const Scenario& earlier, Scenario& scenario) {
   sim::Setup& setup = scenario.setup;
   if (earlier.rules->json != scenario.rules->json && setup.unit_types == earlier.rules->types) {
     setup.unit_types = scenario.rules->types;
     setup.movement_classes = scenario.rules->movement_classes;
   }
+  const auto ticks_allowed_by = [&](const game::Rules& rules) {
+    const std::int64_t ticks = std::int64_t{rules.time_limit_s} * setup.ticks_per_second;
+    return static_cast<sim::Tick>(ticks > 0 && ticks < kMaxTicks ? ticks : kMaxTicks);
+  };
+  if (scenario.ticks != kMaxTicks && scenario.ticks == ticks_allowed_by(*earlier.rules))
+    scenario.ticks = ticks_allowed_by(*scenario.rules);
   const sim::MovementTuning tuning = tuning_of(scenario.mode, *scenario.rules);
   if (tuning != tuning_of(scenario.mode, *earlier.rules)) setup.tuning = tuning;
 }

@@ -40,10 +40,15 @@ class Match::Resumer {
       return fail(fmt::format("it ends at tick {}", replay_.last_tick()));
     if (Result<void> chosen = choose_mode_and_rules(); !chosen) return fail(chosen.error());
     Result<std::optional<Save>> save = replay_.save_at(tick_);
-    if (!save) return fail(save.error());
+    Result<Roster> roster = replay_.roster_at(tick_);
+    if (!roster) return fail(roster.error());
+    roster_ = std::move(*roster);
     const bool is_unchanged = is_same_mode(*options_.mode, recorded().mode) &&
                               (!options_.rules || options_.rules->json == recorded().rules->json);
     const bool can_be_exact = can_simulate(replay_, modes_).has_value();
+    // A replay that can be simulated needs nothing of a save in it but the bots' memory.
+    if (!save && can_be_exact && tick_ > replay_.first_tick()) save = std::nullopt;
+    if (!save) return fail(save.error());
     if (can_be_exact && is_unchanged) return exactly(*save ? std::move((*save)->bots) : Buffer());
 
     const std::string searched = fmt::format(
@@ -98,9 +103,11 @@ class Match::Resumer {
     });
   }
 
-  // The new replay copies the old one's bytes up to the snapshot, and records the rest again.
+  // The new replay copies the old one's bytes up to the snapshot, and records the rest again. If
+  // those bytes are damaged, it leaves the sink for a replay that begins at the tick.
   std::shared_ptr<Recorder> recorder_after(const LogPlayer& log) {
-    if (!options_.sink) return nullptr;
+    if (!options_.sink || (log.snapshot() && !replay_.is_intact_before(log.snapshot()->end())))
+      return nullptr;
     if (!log.snapshot())
       return std::make_shared<Recorder>(log.simulation(), std::move(options_.sink), options_.spool);
     return std::make_shared<Recorder>(
@@ -122,9 +129,10 @@ class Match::Resumer {
       recorder->record(log->input(), log->simulation());
     }
     Match match(std::move(*log).take_state());
-    match.roster_ = replay_.roster_at(tick_);
+    match.roster_ = roster_;
     match.recorder_ = recorder;
     if (recorder) match.record_host_data();
+    if (options_.sink) match.record_to(std::move(options_.sink), options_.spool);
     return Resumed{std::move(match), std::move(bots)};
   }
 
@@ -143,7 +151,7 @@ class Match::Resumer {
         });
     if (!simulation) return fail(printable(simulation.error()));
     Match match((MatchState(std::move(*simulation))));
-    match.roster_ = replay_.roster_at(tick_);
+    match.roster_ = roster_;
     if (options_.sink) match.record_to(std::move(options_.sink), options_.spool);
     return Resumed{
         std::move(match), {}, "the match is of another version or has other rules, and was " + how};
@@ -153,6 +161,7 @@ class Match::Resumer {
   const ModeRegistry& modes_;
   ResumeOptions options_;
   sim::Tick tick_;
+  Roster roster_;
 };
 
 Result<Resumed> Match::resume(const Replay& replay, const ModeRegistry& modes,

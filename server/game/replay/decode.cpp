@@ -281,6 +281,8 @@ class SituationReader {
     });
     if (const stored::Kept* kept = from.kept())
       situation.kept = {kept->mode_version(), numbers(kept->bytes())};
+    if (from.end_reason() != nullptr)
+      situation.outcome = {text_of(from.end_reason()), at_most(from.winners(), kMaxListed)};
     return situation;
   }
 

@@ -200,9 +200,12 @@ Offset<stored::Situation> add_situation(Builder& builder, const Situation* situa
                         ? stored::CreateKeptDirect(builder, situation->kept->mode_version,
                                                    &situation->kept->bytes)
                         : Offset<stored::Kept>();
+  const std::optional<game::Outcome>& outcome = situation->outcome;
+  const auto reason = outcome ? add_text(builder, outcome->reason) : Offset<flatbuffers::String>();
+  const auto winners = add_bytes(builder, outcome ? Bytes(outcome->winners) : Bytes());
   return stored::CreateSituation(builder, situation->tick, edits, slots, fields, status, players,
                                  orders, rules, given, calls, restraints, hordes, reveals, memories,
-                                 kept);
+                                 kept, reason, winners);
 }
 
 // Similar streams are stored together, which compresses better. `sizes` gets the builder's size at

@@ -109,21 +109,36 @@ Result<std::optional<Save>> Replay::save_at(sim::Tick tick) const {
   return std::nullopt;
 }
 
-Roster Replay::read_roster(sim::Tick until) const {
+Result<void> Replay::read_roster(sim::Tick until, Roster& roster) const {
   const auto later = std::ranges::upper_bound(snapshots_, until, {}, &Chunk::last_tick);
   const sim::Tick from = later == snapshots_.begin() ? 0 : std::prev(later)->last_tick;
-  Roster roster;
+  Result<void> whole;
+  if (later != snapshots_.begin() &&
+      !std::ranges::binary_search(stretches_, from, {}, &Chunk::last_tick))
+    whole = fail(fmt::format("the seats at tick {} are missing", from));
   for (const Chunk& chunk : stretches_) {
     if (chunk.last_tick < from || chunk.first_tick > until) continue;
-    if (const Result<Stretch> stretch = read(chunk)) roster.read(*stretch, until);
+    const Result<Stretch> stretch = read(chunk);
+    if (stretch) roster.read(*stretch, until);
+    if (!stretch && whole && chunk.last_tick <= until) whole = fail(stretch.error());
   }
+  return whole;
+}
+
+Result<Roster> Replay::roster_at(sim::Tick tick) const {
+  Roster roster, last;
+  if (Result<void> whole = read_roster(tick, roster); !whole) return fail(whole.error());
+  if (tick < last_tick() && read_roster(last_tick(), last)) roster.take_seats_of(last);
   return roster;
 }
 
-Roster Replay::roster_at(sim::Tick tick) const {
-  Roster roster = read_roster(tick);
-  if (tick < last_tick()) roster.take_seats_of(read_roster(last_tick()));
-  return roster;
+bool Replay::is_intact_before(std::uint64_t offset) const {
+  std::uint64_t next = file_signature().size();
+  for (const Chunk& chunk : chunks()) {
+    if (next >= offset || chunk.offset != next || !file_.packed(chunk)) break;
+    next = chunk.end();
+  }
+  return next >= offset;
 }
 
 ReplaySummary Replay::summarise() const {

@@ -74,7 +74,9 @@ class Replay {
   Result<std::optional<Save>> save_at(sim::Tick tick) const;
   // Whoever held each seat last in the whole file, with the host's data as of that tick. It reads
   // only from the snapshots before those two.
-  Roster roster_at(sim::Tick tick) const;
+  Result<Roster> roster_at(sim::Tick tick) const;
+  // Whether the checksums hold for all that comes before that offset.
+  bool is_intact_before(std::uint64_t offset) const;
 
   // These read and check every chunk, but simulate nothing and decode no motion.
   ReplaySummary summarise() const;
@@ -83,7 +85,8 @@ class Replay {
  private:
   explicit Replay(ChunkFile file);
 
-  Roster read_roster(sim::Tick until) const;
+  // It takes in all that can be read, and returns the first fault.
+  Result<void> read_roster(sim::Tick until, Roster& roster) const;
 
   ChunkFile file_;
   std::optional<ReplayStart> start_;

@@ -78,7 +78,7 @@ struct Situation {
   Columns fields, status;
   std::vector<Player> players;      // the seats, and then the sides
   std::vector<game::Order> orders;  // as for Mode::restored()
-  // The rules by which the mode numbered what is in its fields and its orders' data.
+  // The rules by which the mode numbered what is in its fields, and what it keeps.
   std::string rules_json{};
 
   std::vector<GivenOrder> given{};  // in the order in which to give them again
@@ -87,6 +87,7 @@ struct Situation {
   std::vector<Reveal> reveals{};
   std::vector<Memory> memories{};
   std::optional<Kept> kept{};
+  std::optional<game::Outcome> outcome{};
 };
 
 }  // namespace tickmarch::server

@@ -49,8 +49,6 @@ std::uint8_t product_ordered(const game::Rules& rules, const Order& order);
 Result<void> check_order(const Facts& facts, const Order& order);
 
 // orders.cpp
-// How the engine is to walk the units; nothing if their AI steers them.
-std::optional<OrderKind> walk_for(OrderKind kind);
 // So that the unit drops the order when it sees its target go.
 void note_target(Context& ctx, UnitId unit, const Order& order);
 void take_order(Context& ctx, Order order);

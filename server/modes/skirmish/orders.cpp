@@ -31,6 +31,14 @@ void order_buildings(Context& ctx, const Order& order, std::span<const UnitId> b
   }
 }
 
+// How the engine is to walk the units; nothing if their AI steers them.
+std::optional<OrderKind> walk_for(OrderKind kind) {
+  if (kind == kAttackMove) return OrderKind::Move;
+  const bool is_steered =
+      kind >= game::own_order(0) || kind == OrderKind::Stop || kind == OrderKind::Hold;
+  return is_steered ? std::nullopt : std::optional(kind);
+}
+
 void order_units(Context& ctx, Order& order) {
   if (order.kind == kAttack && order.target == kNoUnit) order.kind = kAttackMove;
   if (order.target != kNoUnit) {
@@ -67,13 +75,6 @@ void order_units(Context& ctx, Order& order) {
 }
 
 }  // namespace
-
-std::optional<OrderKind> walk_for(OrderKind kind) {
-  if (kind == kAttackMove) return OrderKind::Move;
-  const bool is_steered =
-      kind >= game::own_order(0) || kind == OrderKind::Stop || kind == OrderKind::Hold;
-  return is_steered ? std::nullopt : std::optional(kind);
-}
 
 void note_target(Context& ctx, UnitId unit, const Order& order) {
   if (!ctx.game.alive(order.target)) return;

@@ -97,29 +97,14 @@ void renumber_fields(Context& ctx) {
     renumber_upgrades(ctx, player);
 }
 
-bool renumber_order(const Context& ctx, Order& order) {
-  if (order.kind != kBuild || order.data.empty()) return true;
-  const std::optional<int> type = renumbered_type(ctx, order.data[0]);
-  order.data[0] = static_cast<std::uint8_t>(type.value_or(0));
-  return type.has_value();
-}
-
-void renumber_queue(Context& ctx, UnitId unit) {
-  std::vector<Order> queue;
-  bool differs = false;
-  for (std::size_t index = 0; index < ctx.game.order_count(unit); ++index) {
-    const Order had = ctx.game.order_at(unit, index).value();
-    if (!renumber_order(ctx, queue.emplace_back(had))) queue.pop_back();
-    differs = differs || queue.size() <= index || queue.back().data != had.data;
-  }
-  if (!differs) return;
-  for (std::size_t left = ctx.game.order_count(unit); left > 0; --left)
-    ctx.game.end_order(unit, left - 1);
-  for (Order& order : queue) {
-    order.units = {unit};
-    order.queued = &order != queue.data();
-    (void)ctx.game.enqueue(order, walk_for(order.kind));
-  }
+bool renumber_order(Order& order, const game::Rules& was, const game::Rules& now) {
+  const bool names_type = order.kind == kBuild || order.kind == kTrain;
+  if (order.data.empty() || (!names_type && order.kind != kResearch)) return true;
+  const std::optional<int> index =
+      names_type ? renumbered(was.types, now.types, order.data[0], &sim::UnitType::name)
+                 : renumbered(was.upgrades, now.upgrades, order.data[0], &game::Upgrade::name);
+  order.data[0] = static_cast<std::uint8_t>(index.value_or(0));
+  return index.has_value();
 }
 
 }  // namespace tickmarch::skirmish

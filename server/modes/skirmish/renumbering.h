@@ -19,9 +19,7 @@ std::optional<int> renumbered_type(const Context& ctx, int type);
 // Before any unit is registered. A product that the rules have lost is refunded, and health keeps
 // its share of the whole.
 void renumber_fields(Context& ctx);
-// False if the order is to build what the rules have lost.
-bool renumber_order(const Context& ctx, Order& order);
-// Gives a unit that has arrived with an order to build, and has been registered, its queue again.
-void renumber_queue(Context& ctx, UnitId unit);
+// For ModeInfo::migrate_order.
+bool renumber_order(Order& order, const game::Rules& was, const game::Rules& now);
 
 }  // namespace tickmarch::skirmish

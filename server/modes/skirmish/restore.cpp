@@ -58,7 +58,7 @@ const UnitAi* nearest(const Context& ctx, std::span<const UnitId> structures, co
 
 // What is left to do of an order; nothing if it is done.
 std::optional<Order> remainder_of(Context& ctx, Order order) {
-  if (is_for_buildings(order.kind) || !renumber_order(ctx, order)) return std::nullopt;
+  if (is_for_buildings(order.kind)) return std::nullopt;
   if (order.kind == kBuild && order.data.size() == 1 && order.data[0] < ctx.rules.types.size()) {
     const Vec2 site = maps::box_of(ctx.game.footprint(order.data[0], order.to.at)).middle();
     ctx.game.units_near(site, 0, game::Teams{1} << ctx.game.team_of(order.player),

@@ -136,7 +136,6 @@ void recall(Context& ctx, const Saved& saved) {
       recall_building(ctx, ai, unit);
       continue;
     }
-    renumber_queue(ctx, ai.id);
     for (std::size_t index = 0; index < ctx.game.order_count(ai.id); ++index)
       note_target(ctx, ai.id, ctx.game.order_at(ai.id, index).value());
     recall_job(ctx, ai, unit);

@@ -4,6 +4,7 @@
 
 #include "tickmarch/server/modes/skirmish/internal.h"
 #include "tickmarch/server/modes/skirmish/planner.h"
+#include "tickmarch/server/modes/skirmish/renumbering.h"
 #include "tickmarch/server/modes/skirmish/saved.h"
 
 namespace tickmarch::skirmish {
@@ -193,7 +194,8 @@ game::ModeInfo skirmish_mode() {
                         "trained", "built", "kills", "losses", "score"},
       .effects = {"shot", "blast"},
       .suits_bots = true,
-      .fit_to_rules = add_what_rules_define};
+      .fit_to_rules = add_what_rules_define,
+      .migrate_order = renumber_order};
 }
 
 }  // namespace tickmarch::skirmish

@@ -136,6 +136,7 @@ Match busy_base() {
               {"player": 2, "type": "base", "at": [90.5, 40.5]}],
     "orders": [{"tick": 0, "player": 1, "order": "train", "units": [1], "type": "infantry"},
                {"tick": 0, "player": 1, "order": "train", "units": [1], "type": "scout"},
+               {"tick": 800, "player": 1, "order": "train", "units": [0], "type": "worker"},
                {"tick": 0, "player": 1, "order": "move", "units": [3], "to": [60.5, 30.5]},
                {"tick": 0, "player": 1, "order": "build", "units": [2], "type": "house", "to": [30, 20]}]})");
   play(match, 20);
@@ -145,7 +146,8 @@ Match busy_base() {
 TEST(Migration, OtherRulesTakeEffectAndWhatIsUnderWayKeepsItsMeaning) {
   // A type before all the others gives each of them another number.
   const SharedRules rules = patched_rules(
-      {{"[units.worker]", "[units.drone]\nhealth = 5\nspeed = 1\n[units.worker]"},
+      {{"cost = 50\ntime = 10", "cost = 0\ntime = 1"},
+       {"[units.worker]", "[units.drone]\nhealth = 5\nspeed = 1\n[units.worker]"},
        {"health = 100\narmour = 1\nspeed = 4", "health = 300\narmour = 1\nspeed = 8"}});
   const testing::ScratchFolder folder;
   Resumed resumed =
@@ -162,7 +164,7 @@ TEST(Migration, OtherRulesTakeEffectAndWhatIsUnderWayKeepsItsMeaning) {
   for (const UnitId unit : game.units()) {
     if (unit > 4 && game.owner_of(unit) == 1) made.push_back(type_name(match, unit));
   }
-  EXPECT_THAT(made, ::testing::UnorderedElementsAre("infantry", "scout", "house"));
+  EXPECT_THAT(made, ::testing::UnorderedElementsAre("infantry", "scout", "house", "worker"));
   EXPECT_TRUE(within(game.place_of(3).at, centre_of({60, 30}), kCell));
 
   ASSERT_TRUE(match.finish("stopped")->wait());
@@ -189,6 +191,14 @@ TEST(Migration, ATypeThatIsGoneIsRefundedInAQueueAndNamedIfItLives) {
                      {R"(needs = ["barracks"])", ""},
                      {R"(needs = ["barracks"])", ""}});
   EXPECT_THAT(loaded(bytes_of(match), {.rules = no_barracks}).error(), HasSubstr("barracks"));
+}
+
+TEST(Migration, AMatchThatIsOverStaysOver) {
+  Match match = busy_base();
+  match.submit({.player = 2, .kind = OrderKind::Surrender});
+  match.step();
+  ASSERT_TRUE(match.over());
+  EXPECT_EQ(upgraded(match).simulation().result_json(), match.simulation().result_json());
 }
 
 // It counts its ticks, and draws a number in each. Version 2 keeps twice the count, and more.

@@ -112,7 +112,8 @@ TEST(Save, DoesNotGrowWithTheEditsThatLedToIt) {
 }
 
 TEST(Save, AnyDamageIsNamedOrHarmless) {
-  const Match match = played_by_bots(200);
+  Match match = played_by_bots(200);
+  match.note({.kind = NoteKind::Joined, .player = 2, .name = "Ada"});
   const Buffer good = bytes_of(match);
   Random random(1);
   int refused = 0;
@@ -125,6 +126,7 @@ TEST(Save, AnyDamageIsNamedOrHarmless) {
         loaded(bad, {.execution = {.map = match.world().prepared_map()}});
     if (resumed) {
       EXPECT_EQ(resumed->match.simulation().hash(), match.simulation().hash()) << at;
+      EXPECT_EQ(resumed->match.seats(), match.seats()) << at;
     } else {
       EXPECT_THAT(resumed.error(), ::testing::ContainsRegex(
                                        "damaged|missing|cut short|not a Tickmarch|format version"))
@@ -133,6 +135,12 @@ TEST(Save, AnyDamageIsNamedOrHarmless) {
     }
   }
   EXPECT_GT(refused, 30);
+  const Chunk seats = Replay::from_bytes(good).value().stretches().front();
+  for (const std::uint64_t at : {seats.offset, seats.end() - 1}) {
+    Buffer bad = good;
+    bad[at] ^= 1;
+    EXPECT_FALSE(loaded(bad)) << at;
+  }
   const Buffer resealed = repacked(good, [](const Chunk& chunk, Buffer& payload) {
     if (chunk.kind == ChunkKind::Snapshot) payload[payload.size() / 2] ^= 1;
   });
@@ -227,9 +235,20 @@ TEST_F(Snapshots, AResumedMatchsReplayHasAllOfIt) {
   EXPECT_EQ(std::pair(replay.first_tick(), replay.last_tick()), std::pair(0U, 3500U));
   EXPECT_THAT(replay.summarise().damage, IsEmpty());
   EXPECT_EQ(verified(replay), "");
-  EXPECT_THAT(replay.roster_at(3500).host_data().at(200), ElementsAre(34));
+  EXPECT_THAT(replay.roster_at(3500).value().host_data().at(200), ElementsAre(34));
   EXPECT_THAT(must_load(from_another_simulation(file_bytes(file))).lost,
               HasSubstr("carried over whole"));
+}
+
+TEST_F(Snapshots, DamageBeforeThemStaysOutOfAResumedMatchsReplay) {
+  Buffer bytes = file_bytes(file_);
+  bytes[replay_.stretches()[1].end() - 1] ^= 1;
+  const std::filesystem::path file = folder_.path() / "resumed.tmr";
+  Match match = must_load(bytes, {.tick = 3456, .sink = create_file(file).value()}).match;
+  ASSERT_TRUE(match.finish("stopped")->wait());
+  const Replay replay = Replay::open(file).value();
+  EXPECT_EQ(replay.first_tick(), 3456);
+  EXPECT_THAT(replay.summarise().damage, IsEmpty());
 }
 
 // If this fails for a change that leaves the hashes alone, raise kSnapshotLayout.
