@@ -20,7 +20,10 @@ typedef struct TickmarchServeOptions {
  *
  * Clients take the seats that have no bot, and the match is stepped inside their polls. Until the
  * server's handles and clients are all closed, the match can be read, saved, cloned and recorded,
- * but not changed. It may be closed at any time. One thread at a time may use all of these. */
+ * but not changed. It may be closed at any time. One thread at a time may use all of these.
+ *
+ * Any call of a client may step the match, so what the match returned before it is no longer valid.
+ * Only the clients get verdicts, notices and changes of terrain; the match's own are empty. */
 TICKMARCH_MATCH_API TickmarchLocalServer* tickmarch_match_serve(
     TickmarchLocalMatch* match, const TickmarchServeOptions* options);
 /* Its clients go on. */

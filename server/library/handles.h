@@ -35,6 +35,14 @@ struct TickmarchLocalMatch {
     std::string name;
   };
 
+  void forget_last_step() {
+    verdicts.clear();
+    for (News& each : news) {
+      each.notices.clear();
+      each.terrain_changed = false;
+    }
+  }
+
   // Shared with any client that plays in it.
   std::shared_ptr<tickmarch::server::LocalMatch> local;
   std::weak_ptr<void> server;  // of offline_c.h; while it lasts, only it may change the match

@@ -72,14 +72,6 @@ sim::TeamId viewer_for(const server::Simulation& simulation, std::uint32_t team)
   return static_cast<sim::TeamId>(simulation.scenario().fog ? team : 0);
 }
 
-void forget_last_step(TickmarchLocalMatch& handle) {
-  handle.verdicts.clear();
-  for (TickmarchLocalMatch::News& news : handle.news) {
-    news.notices.clear();
-    news.terrain_changed = false;
-  }
-}
-
 // Call after each tick.
 void gather_news(TickmarchLocalMatch& handle) {
   const server::Match& match = handle.local->match();
@@ -212,7 +204,7 @@ std::int32_t tickmarch_match_reset(TickmarchLocalMatch* match, std::uint64_t see
   return guarded(-1, [&] {
     check_unserved(required(match, "the match"));
     or_throw(match->local->reset(seed));
-    forget_last_step(*match);
+    match->forget_last_step();
     return 0;
   });
 }
@@ -269,7 +261,7 @@ std::int32_t tickmarch_match_step(TickmarchLocalMatch* match, std::uint32_t tick
       const bool was_over = local.match().over();
       or_throw(local.step());
       if (done == 0) {
-        forget_last_step(*match);
+        match->forget_last_step();
         local.take_verdicts(match->verdicts);
       }
       if (was_over) break;

@@ -53,15 +53,26 @@ Result<std::shared_ptr<LocalServer>> LocalServer::create(std::shared_ptr<LocalMa
   if (match->match().over()) return fail("the match is over");
   if (match->waiting_orders() > 0) return fail("orders are waiting; step the match first");
   auto local = std::make_shared<LocalServer>();
-  Result<std::unique_ptr<Server>> server = Server::create(settings_for(match, speed), *local);
-  if (!server) return fail(server.error());
-  local->server_ = std::move(*server);
   local->match_ = std::move(match);
-  return local;
+  local->speed_ = speed;
+  return local->start_server().map([&] { return local; });
+}
+
+Result<void> LocalServer::start_server() {
+  Result<std::unique_ptr<Server>> server = Server::create(settings_for(match_, speed_), *this);
+  if (!server) return fail(server.error());
+  server_ = std::move(*server);
+  has_had_clients_ = false;
+  return {};
 }
 
 std::optional<LocalServer::Link> LocalServer::open() {
   if (unread_.size() == kMaxLinks) return std::nullopt;
+  // A Server ends when its last client leaves, but the match can go on.
+  const bool has_ended = server_->stopped() || (has_had_clients_ && unread_.empty());
+  if (has_ended && match_->health() && !match_->match().over() && !start_server())
+    return std::nullopt;
+  has_had_clients_ = true;
   while (!unread_.try_emplace(++last_link_).second) continue;
   return last_link_;
 }

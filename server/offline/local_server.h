@@ -19,7 +19,7 @@ class LocalServer final : private net::DatagramSink {
   // Nothing else may change the match for as long as the server lasts.
   static Result<std::shared_ptr<LocalServer>> create(std::shared_ptr<LocalMatch> match, int speed);
 
-  // Nothing if there are too many.
+  // Nothing if there are too many. After the last client has left, it takes the match up again.
   std::optional<Link> open();
   void close(Link link);
 
@@ -30,8 +30,11 @@ class LocalServer final : private net::DatagramSink {
 
  private:
   void send(const net::Address& to, net::Bytes datagram) override;
+  Result<void> start_server();
 
   std::shared_ptr<LocalMatch> match_;
+  int speed_ = 1;
+  bool has_had_clients_ = false;  // since start_server()
   std::map<Link, std::deque<Buffer>> unread_;
   Link last_link_ = 0;
   std::unique_ptr<Server> server_;  // last, since it sends to this

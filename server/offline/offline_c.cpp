@@ -77,6 +77,7 @@ TickmarchLocalServer* tickmarch_match_serve(TickmarchLocalMatch* match,
           std::clamp<std::uint32_t>(flat::read_sized(options).speed, 1, INT32_MAX);
       server = flat::or_throw(LocalServer::create(match->local, static_cast<int>(speed)));
       match->server = server;
+      match->forget_last_step();
     }
     return new ServerHandle{{sizeof(TickmarchLocalServer), open_link, close_link, update_link,
                              send_to_link, receive_from_link},

@@ -123,6 +123,24 @@ TEST_F(Offline, ClientsShareAMatchAndOutliveItsHandle) {
   EXPECT_GT(watcher.units().size(), ada.units().size());
 }
 
+TEST_F(Offline, AServerThatIsKeptTakesClientsAgainAfterTheLastHasLeft) {
+  match.order(1, {.kind = TICKMARCH_STOP});
+  match.step();
+  ASSERT_EQ(match.status().order_count, 1U);
+  const TickmarchServeOptions serving{sizeof serving, 10};
+  TickmarchLocalServer* kept = tickmarch_match_serve(match.handle(), &serving);
+  EXPECT_EQ(match.status().order_count, 0U);
+
+  for (int visit = 0; visit < 3; ++visit) {
+    const std::uint32_t before = match.status().tick;
+    OfflinePlayer ada(match);
+    ada.next(EventKind::Synced);
+    ada.play_until([&] { return match.status().tick > before + 3; });
+  }
+  tickmarch_local_server_close(kept);
+  EXPECT_EQ(match.step(), 1U);
+}
+
 TEST_F(Offline, WhatCannotBeServedIsRefusedWithTheCause) {
   const TickmarchServeOptions too_fast{sizeof too_fast, 101};
   EXPECT_EQ(tickmarch_match_serve(match.handle(), &too_fast), nullptr);
