@@ -147,7 +147,8 @@ std::unique_ptr<Batch> Batch::clone() const {
   std::unique_ptr<Batch> copy(new Batch(design_, sizes_, episodes_.size(), threads_));
   copy->description_ = description_;
   copy->pool_.run(static_cast<std::uint32_t>(episodes_.size()), [&](std::uint32_t index) {
-    if (episodes_[index]) copy->episodes_[index] = std::make_unique<Episode>(*episodes_[index]);
+    if (episodes_[index] && !episodes_[index]->has_failed())
+      copy->episodes_[index] = std::make_unique<Episode>(*episodes_[index]);
   });
   return copy;
 }
@@ -159,7 +160,7 @@ std::span<const std::int64_t> Batch::actions_of(const Buffers& buffers, std::siz
 
 Result<void> Batch::check(const Buffers& buffers, std::size_t episode) const {
   if (buffers.commands[episode] != Command::Step) return {};
-  if (!episodes_[episode]) return fail("call reset() first");
+  if (!episodes_[episode] || episodes_[episode]->has_failed()) return fail("call reset() first");
   if (episodes_[episode]->is_over()) return fail("the episode is over; call reset()");
   const std::size_t count = design_->actions.actions().size();
   for (const std::int64_t action : actions_of(buffers, episode)) {
@@ -203,7 +204,7 @@ Result<void> Batch::run(const Buffers& buffers) {
     try {
       run_one(buffers, episode);
     } catch (const std::exception& error) {
-      episodes_[episode].reset();
+      if (episodes_[episode]) episodes_[episode]->note_failure();
       failures_[episode] = error.what();
     }
   });

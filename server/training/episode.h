@@ -50,6 +50,9 @@ class Episode {
 
   // Takes an action from the table for each own row of each agent. One that is masked is a "wait".
   void step(std::span<const std::int64_t> actions);
+  // After a call has thrown. It can then only be saved as a replay, up to its last whole step.
+  void note_failure() { has_failed_ = true; }
+  bool has_failed() const { return has_failed_; }
   // Whether every agent has been terminated or truncated.
   bool is_over() const;
   void write(std::size_t agent, const Outputs& outputs);
@@ -80,6 +83,7 @@ class Episode {
   server::LocalMatch local_;
   std::vector<Agent> agents_;
   std::uint32_t steps_ = 0;
+  bool has_failed_ = false;
   sim::Tick last_step_ticks_ = 0;
   std::int64_t first_strength_ = 0;     // of all players together
   std::vector<Result<void>> verdicts_;  // scratch

@@ -38,7 +38,7 @@ constexpr auto kTargets = std::to_array<Target>({{"datagram", datagram, 1400},
                                                  {"bindings", bindings, 1024},
                                                  {"replay", replay, 60'000, mutate_replay},
                                                  {"verify", verify, 60'000, mutate_replay},
-                                                 {"save", save, 60'000, mutate_replay}});
+                                                 {"save", save, 120'000, mutate_replay}});
 
 const Target* chosen = nullptr;
 

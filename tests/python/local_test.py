@@ -1,6 +1,8 @@
 """The Python binding of the match library. It needs no NumPy."""
 
 import copy
+import subprocess
+import sys
 import tempfile
 import unittest
 from concurrent.futures import ThreadPoolExecutor
@@ -23,6 +25,15 @@ class Local(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
+
+    def test_the_program_may_end_while_a_thread_steps_a_match(self):
+        program = (
+            "import threading, time, tickmarch as t\n"
+            "match = t.LocalMatch(t.Plan(mode='sandbox', map_size=128, units=500))\n"
+            "threading.Thread(target=lambda: match.step(10**7), daemon=True).start()\n"
+            "time.sleep(0.2)"
+        )
+        self.assertEqual(subprocess.run([sys.executable, "-B", "-c", program]).returncode, 0)
 
     def test_it_tells_of_the_match_and_its_players(self):
         match = among_bots(7)

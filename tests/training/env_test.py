@@ -1,6 +1,7 @@
 """Env: Gymnasium's API, observations, rewards, endings, seeds, clones and replays."""
 
 import pickle
+import tempfile
 import warnings
 
 import gymnasium
@@ -66,11 +67,20 @@ class Api(Case):
         env.close()
         self.assertRaisesRegex(TickmarchError, "closed", env.reset)
 
+    def test_make_vec_takes_gymnasiums_own_options(self):
+        envs = gymnasium.make_vec("Tickmarch-v0", 1, render_mode=None, max_episode_steps=1, **DUEL)
+        envs.reset(seed=1)
+        self.assertTrue(envs.step(np.zeros(envs.action_space.shape, int))[3][0])
+
     def test_a_failing_script_ends_only_that_episode(self):
         env = Env(**self.script('return { name = "bad", tick = function() error("oops") end }'))
         env.reset()
         self.assertRaisesRegex(TickmarchError, "mode.lua:1: oops", env.step, picks(env))
-        self.assertEqual(env.reset()[1]["tick"], 0)
+        self.assertRaisesRegex(TickmarchError, "call reset", env.step, picks(env))
+        with tempfile.TemporaryDirectory() as folder:
+            env.save_replay(f"{folder}/failed.tmr")
+            self.assertEqual(LocalMatch.load(f"{folder}/failed.tmr").status.tick, 0)
+        self.assertEqual(env.reset(seed=np.int64(5))[1]["seed"], 5)
 
 
 class Observations(Case):

@@ -55,7 +55,7 @@ std::vector<InfoField> start_fields(const server::Replay& replay, sim::Tick tick
       plain_field("fog", start.scenario->fog),
       plain_field("seed", start.scenario->seed),
       plain_field("units", setup.units.size()),
-      text_field("started", utc_text(start.started_unix_s)),
+      text_field("started", start.started_unix_s != 0 ? utc_text(start.started_unix_s) : ""),
       text_field("release", start.product_version),
       plain_field("simulation_version", start.simulation_version),
       plain_field("snapshot_layout", start.snapshot_layout),

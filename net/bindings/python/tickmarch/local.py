@@ -102,6 +102,13 @@ def _array(address: int | None, count: int, code: Any) -> memoryview:
     return copy
 
 
+def _close_unless_in_use(lock: RLock, close: Any, address: int) -> None:
+    """At exit, a daemon thread may still be inside the library."""
+    if lock.acquire(blocking=False):
+        close(address)
+        lock.release()
+
+
 class Handle:
     """Owns something of a library's. A lock keeps two threads from using it at once."""
 
@@ -109,7 +116,7 @@ class Handle:
         self.library = library
         self._address: int = self.checked(address)
         self._lock = RLock()
-        self._close = weakref.finalize(self, close, address)
+        self._close = weakref.finalize(self, _close_unless_in_use, self._lock, close, self._address)
 
     def __enter__(self) -> int:
         self._lock.acquire()

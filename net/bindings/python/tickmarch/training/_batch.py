@@ -129,8 +129,14 @@ class Batch:
         max_others: int | None = None,
         grid: tuple[int, int] | None = None,
         stride: float = 4,
+        render_mode: None = None,
+        max_episode_steps: int | None = None,
         **plan: Any,
     ) -> None:
+        # Gymnasium's make_vec() passes these two on.
+        if render_mode is not None:
+            raise TypeError("there is no render_mode; watch an episode with save_replay()")
+        max_steps = max_episode_steps if max_steps is None else max_steps
         settings = _Settings(
             players=(c_uint32 * len(players))(*map(unsigned, players)),
             player_count=len(players),

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import operator
 from typing import Any
 
 import gymnasium
@@ -14,11 +15,7 @@ from tickmarch.training._common import Common
 class Env(Common, gymnasium.Env[Observation, ArrayLike]):
     """One player against bots. docs/training.md lists the options."""
 
-    def __init__(
-        self, *, player: int = 1, reward: Reward = None, render_mode: None = None, **options: Any
-    ) -> None:
-        if render_mode is not None:
-            raise TypeError("there is no render_mode; watch an episode with save_replay()")
+    def __init__(self, *, player: int = 1, reward: Reward = None, **options: Any) -> None:
         self._arguments = dict(options, player=player, reward=reward)
         self._batch = Batch([player], 1, 1, **options)
         self.observation_space = self._batch.observation_space()
@@ -27,6 +24,7 @@ class Env(Common, gymnasium.Env[Observation, ArrayLike]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, Info]:
+        seed = None if seed is None else operator.index(seed)  # such as one of NumPy's
         super().reset(seed=seed)
         batch = self._batch
         batch.commands[0], batch.seeds[0] = RESET, draw_seed(seed, self.np_random)
