@@ -40,6 +40,7 @@ function math.pow(base, exponent) end
 ---What a mode's file returns. Every key is optional.
 ---@class Mode
 ---@field name? string # By default, that of the file's folder.
+---@field version? integer # Yours to raise when `state` changes its shape; 1 by default.
 ---@field base? 'skirmish' # Builds on the skirmish, with its combat, economy and bots.
 ---@field rules? string # A rules file in this folder, used unless the command names one.
 ---@field map? string # A map in this folder, used unless the command names one.
@@ -60,6 +61,7 @@ function math.pow(base, exponent) end
 ---@field order_began? fun(unit: Unit, order: Order) # An order that was given by game.enqueue is now under way for this unit.
 ---@field event? fun(event: Event) # A unit has arrived, or given up.
 ---@field finish? (fun(outcome: Outcome): Outcome?) # The match has ended. It may change the outcome, or return another.
+---@field migrate? fun(version: integer) # The match goes on from a save of that version, or of other rules. `state` is as it was saved.
 ---@field damage? (fun(hit: Hit): number?) # Skirmish: a shot has landed. Returns its damage, or nothing for the usual.
 ---@field died? fun(hit: Hit) # Skirmish: the victim is removed after this, unless it is healed.
 ---@field completed? fun(unit: Unit) # Skirmish: it has been trained, or built to the end.
