@@ -53,16 +53,21 @@ void verify(Input input) {
         server::rebuild_situation(*read, std::min(read->first_tick() + 40, read->last_tick()));
 }
 
-// Loads the file's last tick as it is, and again with other rules, which migrates it.
+// Loads the file's last tick as it is, and migrates it to other rules and to a later version of its
+// mode.
 void save(Input input) {
   using namespace server;
   static const SharedRules kOtherRules =
       rules_from_json(R"({"custom":{"patch":2},)" + program_modes().default_rules()->json.substr(1))
           .value();
   const auto read = Replay::from_bytes({input.begin(), input.end()});
-  if (!read || read->last_tick() - read->first_tick() > 200) return;
-  for (const SharedRules& rules : {SharedRules(), kOtherRules}) {
-    Result<Resumed> resumed = Match::resume(*read, program_modes(), {.rules = rules});
+  if (!read || !read->start() || read->last_tick() - read->first_tick() > 200) return;
+  std::array<ResumeOptions, 3> ways;
+  ways[1].rules = kOtherRules;
+  if (auto mode = program_modes().open_recorded(read->start()->scenario->mode))
+    ++ways[2].mode.emplace(std::move(*mode)).version;
+  for (ResumeOptions& way : ways) {
+    Result<Resumed> resumed = Match::resume(*read, program_modes(), std::move(way));
     if (!resumed) continue;
     try {
       for (int step = 0; step < 12; ++step) resumed->match.step();
