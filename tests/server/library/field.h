@@ -17,7 +17,8 @@ namespace tickmarch::testing {
 
 struct Library : ::testing::Test {
   void write_plain(std::string_view name, int width, int height) const {
-    std::string map = "type octile\nheight " + std::to_string(height) + "\nwidth " + std::to_string(width) + "\nmap\n";
+    std::string map = "type octile\nheight " + std::to_string(height) + "\nwidth " +
+                      std::to_string(width) + "\nmap\n";
     for (int row = 0; row < height; ++row) map += std::string(width, '.') + '\n';
     folder.write(name, map);
   }
