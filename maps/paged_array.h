@@ -73,8 +73,8 @@ class Pages {
   template <class Archive>
   static void fields(auto& self, Archive& archive) {
     std::uint64_t count = self.count();
-    std::vector<std::uint64_t> indices;
-    for (const Page& page : self.own_) indices.push_back(page.index);
+    std::vector<std::uint64_t> indices(self.own_.size());
+    std::ranges::transform(self.own_, indices.begin(), &Page::index);
     archive(count, indices);
     if constexpr (Archive::kLoads) {
       const auto is_page = [&](std::uint64_t index) { return index < count; };

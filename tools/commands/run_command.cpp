@@ -87,7 +87,8 @@ ExitStatus run_match(const Arguments& arguments, server::Scenario scenario, int 
     output = std::move(*created);
   }
   if (*sink) match->record_to(std::move(*sink));
-  for (sim::PlayerId player = 1; player <= bot_count; ++player) {
+  for (int seat = 1; seat <= bot_count; ++seat) {
+    const auto player = static_cast<sim::PlayerId>(seat);
     match->note({0, server::NoteKind::Bot, player, fmt::format("bot {}", player)});
   }
 

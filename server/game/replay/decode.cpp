@@ -423,8 +423,7 @@ Result<ReplayStart> decode_start(Bytes payload) {
     if (from.situation() != nullptr)
       scenario.situation = std::make_shared<const Situation>(
           SituationReader(payload.size()).read(*from.situation()));
-    std::optional<sim::Tick> snapshot_tick;
-    if (from.snapshot_tick()) snapshot_tick = from.snapshot_tick().value();
+    const std::optional<sim::Tick> snapshot_tick = from.snapshot_tick();
     require(snapshot_tick.value_or(0) <= kMaxTicks, "it begins too late");
     return ReplayStart{.scenario = std::make_shared<const Scenario>(std::move(scenario)),
                        .player_count = from.player_count(),

@@ -290,8 +290,6 @@ Buffer encode_start(const ReplayStart& start) {
   }
   const auto picks = add_bytes(builder, options);
   const auto situation = add_situation(builder, scenario.situation.get());
-  flatbuffers::Optional<std::uint32_t> snapshot_tick;
-  if (start.snapshot_tick) snapshot_tick = *start.snapshot_tick;
   return finished(
       builder, stored::CreateStart(
                    builder, start.simulation_version, product_version, mode, start.started_unix_s,
@@ -299,7 +297,7 @@ Buffer encode_start(const ReplayStart& start) {
                    setup.path_budget, classes, types, units, scenario.ticks, script, start.hash,
                    parts, path_states, move_states, static_cast<std::uint8_t>(start.player_count),
                    teams, scenario.fog, scenario.seed, rules, elevations, movement, picks,
-                   situation, start.snapshot_layout, snapshot_tick));
+                   situation, start.snapshot_layout, start.snapshot_tick));
 }
 
 Buffer encode_stretch(const Stretch& stretch, std::vector<std::size_t>* block_starts) {

@@ -154,6 +154,7 @@ void Hooks::keep_for_migration(game::Keeper& keeper, const game::Migration& migr
   prepare(migration.game);
   FixtureNames fixtures = names_of(*fixtures_);
   std::vector<std::vector<char>> names;
+  names.reserve(fixtures.names.size());
   for (const std::string& name : fixtures.names) names.emplace_back(name.begin(), name.end());
   std::int32_t version = declaration().version;
   keeper(version, fixtures.state_count, names, saved_);

@@ -26,8 +26,8 @@ void set_up(Context& ctx);
 struct Saved;
 void restore(Context& ctx, std::span<const Order> orders, const Saved* saved);
 // The seats and the sides.
-inline int owner_count(const Game& game) {
-  return game.player_count() + static_cast<int>(game.info().sides.size());
+inline PlayerId owner_count(const Game& game) {
+  return static_cast<PlayerId>(game.player_count() + game.info().sides.size());
 }
 
 // victory.cpp

@@ -71,8 +71,8 @@ class GridRegions {
     // The bits are listed one by one, since the bitmap is made anew whenever the map is labelled.
     static void fields(auto& self, auto& archive) {
       const int side = static_cast<int>(self.linked);
-      std::vector<bool> bits;
-      for (int i = 0; i < side * side; ++i) bits.push_back(self.reach.at(i % side, i / side));
+      std::vector<bool> bits(static_cast<std::size_t>(side) * side);
+      for (int i = 0; i < side * side; ++i) bits[i] = self.reach.at(i % side, i / side);
       archive(self.count, self.linked, bits);
       if constexpr (Loads<decltype(archive)>) {
         if (archive.require(bits.size() == std::uint64_t{self.linked} * self.linked))

@@ -236,7 +236,7 @@ class StateReader {
       return;
     }
     require(std::cmp_less_equal(number - count_, new_count_));
-    const auto index = static_cast<lua_Integer>(number - count_ + 1);
+    const auto index = static_cast<lua_Integer>(number - count_) + 1;
     if (index > new_count_) {
       lua_newtable(lua_);
       lua_rawseti(lua_, new_tables_, ++new_count_);
