@@ -44,6 +44,26 @@ TEST(World, ALoadedCopyCarriesOnAlike) {
   }
 }
 
+// What a save leaves out, such as the working arrays of a finished repair, must not be in a later
+// one. Replays are verified by the bytes of their snapshots.
+TEST(World, ALoadedCopySavesTheSameBytesAtEveryStepOfARepair) {
+  sim::Setup setup{.path_budget = kSliver, .unit_types = {{.name = "soldier"}}};
+  setup.map.terrain = maps::Terrain(48, 48);
+  World world = World::create(setup).value();
+  for (Tick tick = 0; tick < 400; ++tick) {
+    // A wall across the map comes and goes in bursts. Between them the repairs finish.
+    TickInput input;
+    if (tick % 100 < 20) {
+      input.edits.push_back(
+          {tick % 2 == 0 ? maps::EditKind::Block : maps::EditKind::Clear, {{20, 0}, {20, 47}}});
+    }
+    World copy = World::load(setup, world.save()).value();
+    world.step(input);
+    copy.step(input);
+    ASSERT_TRUE(copy.save() == world.save()) << "tick " << tick;
+  }
+}
+
 TEST(World, ADamagedOrForeignSaveIsRefused) {
   const sim::Setup setup = chaos_setup(1, 50, kSliver);
   std::vector<std::uint8_t> saved = World::create(setup)->save();

@@ -91,9 +91,12 @@ Work GridLandmarks::repair() {
   return work;
 }
 
+// Nothing of the last round may stay, since a rebuild at work is saved byte for byte.
 void GridLandmarks::begin_round() {
   phase_ = Phase::Choose;
   cursor_ = 0;
+  candidates_.clear();
+  costs_.clear();
   open_.clear();
 }
 
@@ -103,7 +106,6 @@ Work GridLandmarks::choose() {
   if (cursor_ == 0) {
     distances_.grow_to(graph_->portal_limit());
     candidates_.assign(regions_->count() + 1, {});
-    costs_.clear();
     costs_.reserve(graph_->portal_limit());
   }
   // ORing these in makes the landmarks that are not yet chosen count as infinitely far.
