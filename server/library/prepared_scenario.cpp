@@ -5,6 +5,7 @@
 #include "tickmarch/maps/formats/suggest.h"
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/maps/generate/generate.h"
+#include "tickmarch/server/game/text/find_named.h"
 #include "tickmarch/server/modes/modes.h"
 #include "tickmarch/server/modes/recipe.h"
 #include "tickmarch/sim/base/thread_pool.h"
@@ -65,8 +66,7 @@ Result<Scenario> listed_scenario(const TickmarchPlanOptions& options, const Mode
 // The index of `word` among the names.
 Result<std::size_t> find_name(std::string_view word, const std::vector<std::string_view>& names,
                               std::string_view what) {
-  const auto found = std::ranges::find(names, word);
-  if (found != names.end()) return found - names.begin();
+  if (const std::optional<int> index = find_named(names, word)) return *index;
   return fail(
       fmt::format("{} is not {}{}", maps::quote(word), what, maps::suggestion(word, names)));
 }

@@ -8,6 +8,7 @@
 #include "tickmarch/maps/formats/suggest.h"
 #include "tickmarch/maps/formats/text.h"
 #include "tickmarch/server/game/scenario/mode_registry.h"
+#include "tickmarch/server/game/text/find_named.h"
 #include "tickmarch/server/skirmish.h"
 
 namespace tickmarch::training {
@@ -59,11 +60,11 @@ std::optional<std::uint32_t> number_in(std::string_view word) {
 }
 
 Result<OrderKind> kind_named(const game::ModeInfo& mode, std::string_view word) {
+  if (const auto own = server::find_named(mode.orders, word)) return game::own_order(*own);
+  if (const auto built_in = server::find_named(server::kOrderNames, word))
+    return static_cast<OrderKind>(*built_in);
   std::vector<std::string_view> known(mode.orders.begin(), mode.orders.end());
   known.insert(known.end(), server::kOrderNames.begin(), server::kOrderNames.end());
-  const auto index = static_cast<int>(std::ranges::find(known, word) - known.begin());
-  if (index < std::ssize(mode.orders)) return game::own_order(index);
-  if (index < std::ssize(known)) return static_cast<OrderKind>(index - std::ssize(mode.orders));
   return fail("there is no order " + maps::quote(word) + maps::suggestion(word, known));
 }
 
@@ -113,10 +114,9 @@ Result<Action> read_action(const server::Simulation& simulation, const std::stri
   std::vector<std::string_view> names;
   if (!rest.empty() && *kind >= game::own_order(0)) {
     names = data_names(simulation, words[0]);
-    const auto named = std::ranges::find(names, rest[0]);
-    const std::uint32_t value = named != names.end()
-                                    ? static_cast<std::uint32_t>(named - names.begin())
-                                    : number_in(rest[0]).value_or(UINT32_MAX);
+    const std::optional<int> named = server::find_named(names, rest[0]);
+    const std::uint32_t value =
+        named ? static_cast<std::uint32_t>(*named) : number_in(rest[0]).value_or(UINT32_MAX);
     if (value <= UINT8_MAX) {
       action.data = {static_cast<std::uint8_t>(value)};
       rest = rest.subspan(1);
@@ -197,9 +197,7 @@ void add_skirmish_actions(const game::Rules& rules, const auto& add, const auto&
 }  // namespace
 
 std::optional<std::size_t> health_field(const game::ModeInfo& mode) {
-  const auto found = std::ranges::find(mode.unit_fields, "health", &game::Field::name);
-  if (found == mode.unit_fields.end()) return std::nullopt;
-  return found - mode.unit_fields.begin();
+  return server::find_named(mode.unit_fields, "health", &game::Field::name);
 }
 
 std::vector<std::string> default_action_names(const server::Simulation& simulation) {
